@@ -1,0 +1,24 @@
+//! Dice notation: text → [`Notation`] → [`Rolled`] → Markdown. It knows no game.
+
+mod error;
+mod grammar;
+mod mods;
+mod pool;
+mod rolled;
+mod show;
+mod source;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use error::DiceError;
+pub use mods::Mods;
+pub use pool::Pool;
+pub use source::{Dice, Loaded, Random, Tape};
+pub use tree::Notation;
+
+const MOST_CHARACTERS: usize = 200;
+const MOST_BRACKETS: usize = 20;
+const MOST_DICE: u32 = 1000;
+const MOST_SIDES: u32 = 10_000;
+const MOST_REPEATS: u32 = 50;

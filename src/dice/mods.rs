@@ -1,0 +1,67 @@
+use std::fmt::{self, Display};
+use std::iter::Sum;
+use std::ops::Add;
+
+use serde::{Deserialize, Serialize};
+
+/// `a d b n p`, netted: `a` cancels `d` and `b` cancels `n`, one for one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mods {
+    #[serde(skip_serializing_if = "is_zero")]
+    pub advantage: i32,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub bonus: i32,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub piercing: i32,
+}
+
+fn is_zero(number: &i32) -> bool {
+    *number == 0
+}
+
+impl Mods {
+    pub const NONE: Self = Self::advantage(0);
+
+    /// `aN`, or `dN` when negative.
+    pub const fn advantage(advantage: i32) -> Self {
+        Self { advantage, bonus: 0, piercing: 0 }
+    }
+
+    pub fn is_none(&self) -> bool {
+        *self == Self::NONE
+    }
+
+    /// Adds `b` or takes off `n`, which never pushes a total below 0.
+    pub fn adjust(self, total: i64) -> i64 {
+        total.saturating_add(self.bonus.into()).max(total.min(0))
+    }
+}
+
+impl Add for Mods {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            advantage: self.advantage.saturating_add(other.advantage),
+            bonus: self.bonus.saturating_add(other.bonus),
+            piercing: self.piercing.saturating_add(other.piercing),
+        }
+    }
+}
+
+impl Sum for Mods {
+    fn sum<I: Iterator<Item = Self>>(mods: I) -> Self {
+        mods.fold(Self::NONE, Add::add)
+    }
+}
+
+impl Display for Mods {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [(self.advantage, 'a', 'd'), (self.bonus, 'b', 'n'), (self.piercing, 'p', 'p')]
+            .into_iter()
+            .filter(|(amount, ..)| *amount != 0)
+            .map(|(n, up, down)| format!("{}{}", if n > 0 { up } else { down }, n.unsigned_abs()));
+        f.write_str(&parts.collect::<Vec<_>>().join(" "))
+    }
+}

@@ -1,0 +1,140 @@
+//! One group of dice, thrown. Dropped dice stay in it.
+
+use super::tree::{Die, End, Group, Step, Test};
+use super::{Dice, DiceError, MOST_DICE};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pool {
+    pub(super) group: Group,
+    pub(super) faces: Vec<Face>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Face {
+    pub value: i64,
+    pub kept: bool,
+    pub exploded: bool,
+}
+
+/// Every die of a roll comes through here, which halts every loop.
+pub(super) struct Budget<'a> {
+    dice: &'a mut dyn Dice,
+    left: u32,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(dice: &'a mut dyn Dice) -> Self {
+        Self { dice, left: MOST_DICE }
+    }
+
+    fn throw(&mut self, die: Die) -> Result<Face, DiceError> {
+        self.left = self.left.checked_sub(1).ok_or(DiceError::TooManyDice)?;
+        Ok(Face::throw(die, self.dice))
+    }
+}
+
+impl Face {
+    fn throw(die: Die, dice: &mut dyn Dice) -> Self {
+        let value = match die {
+            Die::Sided(sides) => dice.roll(sides).into(),
+            Die::Fate => i64::from(dice.roll(3)) - 2,
+        };
+        Self { value, kept: true, exploded: false }
+    }
+}
+
+impl Pool {
+    /// Plain dice, with one more thrown and dropped for each step of Advantage or Disadvantage.
+    pub fn plain(count: u8, sides: u32, advantage: i8, dice: &mut dyn Dice) -> Self {
+        let (count, die, advantage) = (count.into(), Die::Sided(sides), advantage.into());
+        let group = Group { count, die, advantage, steps: Vec::new(), successes: None };
+        let faces = (0..group.thrown()).map(|_| Face::throw(die, dice)).collect();
+        Self::with_advantage(group, faces)
+    }
+
+    pub(super) fn throw(group: &Group, budget: &mut Budget<'_>) -> Result<Self, DiceError> {
+        let faces = (0..group.thrown()).map(|_| budget.throw(group.die));
+        let mut pool = Self::with_advantage(group.clone(), faces.collect::<Result<_, _>>()?);
+        for step in &group.steps {
+            match *step {
+                Step::Drop(end, count) => pool.drop(end, count as usize),
+                Step::Keep(end, count) => {
+                    let other = if end == End::Highest { End::Lowest } else { End::Highest };
+                    pool.drop(other, pool.kept().count().saturating_sub(count as usize));
+                }
+                Step::Explode => pool.explode(budget)?,
+                Step::RerollOnce(test) => pool.reroll(test, false, budget)?,
+                Step::Reroll(test) => pool.reroll(test, true, budget)?,
+            }
+        }
+        Ok(pool)
+    }
+
+    pub fn total(&self) -> i64 {
+        match self.group.successes {
+            Some(test) => self.kept().map(|value| i64::from(test.passes(value))).sum(),
+            None => self.kept().sum(),
+        }
+    }
+
+    fn with_advantage(group: Group, faces: Vec<Face>) -> Self {
+        let end = if group.advantage > 0 { End::Lowest } else { End::Highest };
+        let extra = group.advantage.unsigned_abs() as usize;
+        let mut pool = Self { group, faces };
+        pool.drop(end, extra);
+        pool
+    }
+
+    fn kept(&self) -> impl Iterator<Item = i64> {
+        self.faces.iter().filter(|face| face.kept).map(|face| face.value)
+    }
+
+    fn drop(&mut self, end: End, count: usize) {
+        let mut kept: Vec<&mut Face> = self.faces.iter_mut().filter(|f| f.kept).rev().collect();
+        kept.sort_by_key(|face| if end == End::Lowest { face.value } else { -face.value });
+        kept.into_iter().take(count).for_each(|face| face.kept = false);
+    }
+
+    fn explode(&mut self, budget: &mut Budget<'_>) -> Result<(), DiceError> {
+        let (lowest, highest) = self.group.die.faces().into_inner();
+        if lowest == highest {
+            return Err(DiceError::Endless);
+        }
+        for mut face in std::mem::take(&mut self.faces) {
+            while face.kept && !face.exploded && face.value == highest {
+                self.faces.push(Face { exploded: true, ..face });
+                face = budget.throw(self.group.die)?;
+            }
+            self.faces.push(face);
+        }
+        Ok(())
+    }
+
+    fn reroll(
+        &mut self,
+        test: Test,
+        again: bool,
+        budget: &mut Budget<'_>,
+    ) -> Result<(), DiceError> {
+        if again && self.group.die.faces().all(|face| test.passes(face)) {
+            return Err(DiceError::Endless);
+        }
+        for mut face in std::mem::take(&mut self.faces) {
+            while face.kept && test.passes(face.value) {
+                self.faces.push(Face { kept: false, ..face });
+                face = budget.throw(self.group.die)?;
+                if !again {
+                    break;
+                }
+            }
+            self.faces.push(face);
+        }
+        Ok(())
+    }
+}
+
+impl Group {
+    fn thrown(&self) -> u32 {
+        self.count.saturating_add(self.advantage.unsigned_abs())
+    }
+}

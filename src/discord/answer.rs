@@ -1,0 +1,152 @@
+//! Deciding an interaction, and answering it within Discord's three seconds.
+
+use std::time::Duration;
+
+use serenity::all::{
+    self as api, CreateInteractionResponse as Response, CreateInteractionResponseMessage, Http,
+};
+use serenity::builder::Builder;
+
+use super::render::{self, Message};
+use super::{Shared, without_secrets};
+use crate::ids::InteractionId;
+use crate::table::{Answer, Button, Caller, DraftStep, Post, Press, Request};
+
+/// Past this, a private "thinking" buys time, and the courier posts the public part.
+const PATIENCE: Duration = Duration::from_millis(1500);
+
+/// The way back to whoever sent an interaction.
+pub struct Line<'a> {
+    pub http: &'a Http,
+    pub id: api::InteractionId,
+    pub token: &'a str,
+    /// It came from a private menu, which the next menu should replace.
+    pub from_menu: bool,
+}
+
+impl Line<'_> {
+    pub async fn serve(&self, shared: &Shared, caller: Option<Caller>, request: Request) {
+        let Some(caller) = caller else {
+            return self
+                .refuse("Crossroads works in a server's channels and threads, not here.")
+                .await;
+        };
+        let _busy = shared.work.token();
+        let (id, owned) = (InteractionId(self.id.get()), shared.clone());
+        // A task of its own, so that a panic is an answer too.
+        let mut decision =
+            tokio::spawn(
+                async move { owned.tables.handle(id, &caller, request, &owned.courier).await },
+            );
+        let (decided, deferred) = match tokio::time::timeout(PATIENCE, &mut decision).await {
+            Ok(decided) => (decided, false),
+            Err(_) => {
+                self.first(Response::Defer(
+                    CreateInteractionResponseMessage::new().ephemeral(true),
+                ))
+                .await;
+                (decision.await, true)
+            }
+        };
+        let answer = match decided {
+            Ok(Ok(answer)) => answer,
+            Ok(Err(error)) => fault(&error),
+            Err(error) => fault(&error),
+        };
+        if deferred { self.answer_late(answer).await } else { self.answer(answer).await }
+    }
+
+    pub async fn refuse(&self, why: &str) {
+        self.answer(Answer::Refused(Post::refusal(&why, None))).await;
+    }
+
+    async fn answer(&self, answer: Answer) {
+        match answer {
+            Answer::Repeated => {}
+            Answer::Modal(modal) => drop(self.first(Response::Modal(render::modal(&modal))).await),
+            Answer::Menu(menu) if self.from_menu => {
+                self.first(Response::UpdateMessage(render::menu(&menu).response())).await;
+            }
+            Answer::Menu(menu) => self.answer_privately(vec![render::menu(&menu)]).await,
+            Answer::Private(post) | Answer::Refused(post) => {
+                self.answer_privately(render::post(&post, None)).await
+            }
+            Answer::Public { post, number, receipt, aside } => {
+                let Some(first) = render::post(&post, Some(number)).into_iter().next() else {
+                    return;
+                };
+                if self.first(Response::Message(first.response())).await {
+                    receipt.send(()).ok();
+                    self.follow_up(
+                        aside.iter().flat_map(|aside| render::post(aside, None)).collect(),
+                    )
+                    .await;
+                }
+            }
+        }
+    }
+
+    async fn answer_privately(&self, mut messages: Vec<Message>) {
+        let rest = messages.split_off(messages.len().min(1));
+        if let Some(first) = messages.pop()
+            && self.first(Response::Message(first.response().ephemeral(true))).await
+        {
+            self.follow_up(rest).await;
+        }
+    }
+
+    async fn answer_late(&self, answer: Answer) {
+        let post = match answer {
+            Answer::Repeated => return,
+            Answer::Menu(menu) => return self.fill_in(vec![render::menu(&menu)]).await,
+            Answer::Private(post) | Answer::Refused(post) => post,
+            Answer::Public { aside, .. } => {
+                aside.unwrap_or_else(|| Post::plain("Done. It is posted in the channel."))
+            }
+            // A modal can only be a first response.
+            Answer::Modal(modal) => Post {
+                buttons: vec![Button::main(
+                    "Describe",
+                    Press::Draft(modal.draft, DraftStep::Continue),
+                )],
+                ..Post::plain("It only needs a description.")
+            },
+        };
+        self.fill_in(render::post(&post, None)).await;
+    }
+
+    async fn fill_in(&self, mut messages: Vec<Message>) {
+        let rest = messages.split_off(messages.len().min(1));
+        if let Some(first) = messages.pop()
+            && arrived(first.edit().execute(self.http, self.token).await)
+        {
+            self.follow_up(rest).await;
+        }
+    }
+
+    async fn first(&self, response: Response) -> bool {
+        arrived(response.execute(self.http, (self.id, self.token)).await)
+    }
+
+    async fn follow_up(&self, messages: Vec<Message>) {
+        for message in messages {
+            arrived(
+                message.follow_up().ephemeral(true).execute(self.http, (None, self.token)).await,
+            );
+        }
+    }
+}
+
+fn arrived<T>(result: serenity::Result<T>) -> bool {
+    result
+        .inspect_err(|error| {
+            tracing::warn!(problem = without_secrets(error), "an answer did not arrive")
+        })
+        .is_ok()
+}
+
+fn fault(error: &dyn std::error::Error) -> Answer {
+    tracing::error!(%error, "a command failed");
+    let why = "Something went wrong on my side, and nothing was changed. Try again; if it goes on, tell the bot's host.";
+    Answer::Refused(Post::refusal(&why, None))
+}

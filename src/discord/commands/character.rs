@@ -1,0 +1,85 @@
+//! `/character`
+
+use super::{Done, complete};
+use crate::discord::Context;
+use crate::table::{CharacterRequest, Request};
+use crate::text::Typed;
+
+/// Your characters on this server
+#[poise::command(slash_command, subcommands("create", "show", "list", "choose", "edit", "delete"))]
+pub async fn character(_: Context<'_>) -> Done {
+    Ok(())
+}
+
+async fn serve(ctx: Context<'_>, request: CharacterRequest) -> Done {
+    super::serve(ctx, Request::Character(request)).await
+}
+
+/// Make a character
+#[poise::command(slash_command)]
+async fn create(
+    ctx: Context<'_>,
+    #[description = "Up to 40 characters"] name: Typed,
+    #[description = "Such as B2 A-1 S3, or brawn 2, agility -1"] stats: Option<Typed>,
+    #[description = "The game; by default, this channel's"]
+    #[autocomplete = "complete::system"]
+    system: Option<Typed>,
+    #[description = "An NPC, whose sheet players cannot look up"] npc: Option<bool>,
+    #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
+) -> Done {
+    serve(ctx, CharacterRequest::Create { name, stats, system, npc: npc.unwrap_or(false), avatar })
+        .await
+}
+
+/// Look at a sheet
+#[poise::command(slash_command)]
+async fn show(
+    ctx: Context<'_>,
+    #[description = "By default, your own character"]
+    #[autocomplete = "complete::visible"]
+    name: Option<Typed>,
+) -> Done {
+    serve(ctx, CharacterRequest::Show { name }).await
+}
+
+/// List your characters
+#[poise::command(slash_command)]
+async fn list(ctx: Context<'_>) -> Done {
+    serve(ctx, CharacterRequest::List).await
+}
+
+/// Choose your active character
+#[poise::command(slash_command, rename = "use")]
+async fn choose(
+    ctx: Context<'_>,
+    #[description = "Which"]
+    #[autocomplete = "complete::own"]
+    name: Typed,
+) -> Done {
+    serve(ctx, CharacterRequest::Use { name }).await
+}
+
+/// Change a sheet
+#[poise::command(slash_command)]
+async fn edit(
+    ctx: Context<'_>,
+    #[description = "Whose"]
+    #[autocomplete = "complete::editable"]
+    name: Typed,
+    #[description = "The statistics to change; the rest stay"] stats: Option<Typed>,
+    #[description = "A new name"] rename: Option<Typed>,
+    #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
+) -> Done {
+    serve(ctx, CharacterRequest::Edit { name, stats, rename, avatar }).await
+}
+
+/// Delete one of your characters
+#[poise::command(slash_command)]
+async fn delete(
+    ctx: Context<'_>,
+    #[description = "Which"]
+    #[autocomplete = "complete::own"]
+    name: Typed,
+) -> Done {
+    serve(ctx, CharacterRequest::Delete { name }).await
+}

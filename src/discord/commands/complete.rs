@@ -1,0 +1,70 @@
+//! Autocomplete.
+
+use serenity::all::{CreateAutocompleteResponse, ResolvedValue};
+
+use super::without_note;
+use crate::discord::caller::caller_of;
+use crate::discord::{Context, render};
+use crate::rules::Field;
+use crate::table::{Filled, Intent, Wanted};
+
+/// poise wants a function for each option.
+macro_rules! completers {
+    ($($name:ident => $wanted:expr),+ $(,)?) => {$(
+        pub async fn $name(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+            suggest(ctx, $wanted, typed).await
+        }
+    )+};
+}
+
+completers! {
+    own => Wanted::OwnCharacter,
+    editable => Wanted::Editable,
+    acting => Wanted::Acting,
+    visible => Wanted::Visible,
+    present => Wanted::Present,
+    team => Wanted::Team,
+    team_to_join => Wanted::TeamToJoin,
+    scorer => Wanted::Scorer,
+    statistic => Wanted::Statistic,
+    action => Wanted::Part(Intent::Declare, Field::Action),
+    target => Wanted::Part(Intent::Declare, Field::Target),
+    with => Wanted::Part(Intent::Declare, Field::With),
+    aim => Wanted::Part(Intent::Declare, Field::Aim),
+    defence => Wanted::Part(Intent::Defend, Field::Action),
+    attack => Wanted::Part(Intent::Defend, Field::Attack),
+    defence_with => Wanted::Part(Intent::Defend, Field::With),
+    defence_aim => Wanted::Part(Intent::Defend, Field::Aim),
+    track => Wanted::Track,
+    effect => Wanted::Effect,
+    petitioner => Wanted::Petitioner,
+    roll => Wanted::Roll,
+    outcome => Wanted::Outcome,
+    system => Wanted::System,
+    setting => Wanted::Setting,
+    setting_value => Wanted::SettingValue,
+    topic => Wanted::Topic,
+}
+
+async fn suggest(ctx: Context<'_>, wanted: Wanted, typed: &str) -> CreateAutocompleteResponse {
+    let none = CreateAutocompleteResponse::new();
+    let Context::Application(command) = ctx else { return none };
+    let Some(caller) = caller_of!(command.interaction) else { return none };
+    let option = |name| {
+        command.args.iter().find_map(|option| match option.value {
+            ResolvedValue::String(text) if option.name == name => Some(without_note(text)),
+            _ => None,
+        })
+    };
+    let character = option("as").or_else(|| option("character"));
+    let filled = Filled {
+        character,
+        action: option("action"),
+        against: option("against"),
+        name: option("name"),
+    };
+    let choices = ctx.data().tables.suggest(&caller, wanted, &without_note(typed), filled).await;
+    let choices =
+        choices.inspect_err(|error| tracing::warn!(%error, "no suggestions")).unwrap_or_default();
+    none.set_choices(render::suggestions(choices))
+}

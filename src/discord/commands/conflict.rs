@@ -1,0 +1,161 @@
+//! `/conflict`
+
+use super::{Done, complete};
+use crate::discord::Context;
+use crate::rules::{GoalWish, Kind, Opening};
+use crate::table::{ConflictRequest, Request};
+use crate::text::Typed;
+
+/// Open, join and run a conflict
+#[poise::command(
+    slash_command,
+    subcommands("start", "join", "add", "begin", "goal", "status", "remove", "ally", "end")
+)]
+pub async fn conflict(_: Context<'_>) -> Done {
+    Ok(())
+}
+
+async fn serve(ctx: Context<'_>, request: ConflictRequest) -> Done {
+    super::serve(ctx, Request::Conflict(request)).await
+}
+
+/// Choices travel as places in this list, so a new one goes last.
+#[derive(poise::ChoiceParameter)]
+enum KindChoice {
+    Social,
+}
+
+/// Open a conflict here, and become its GM
+#[poise::command(slash_command)]
+async fn start(
+    ctx: Context<'_>,
+    #[description = "What kind of conflict"] kind: Option<KindChoice>,
+    #[description = "The game, which becomes this channel's"]
+    #[autocomplete = "complete::system"]
+    system: Option<Typed>,
+    #[description = "What to call the conflict"] name: Option<Typed>,
+    #[description = "The Standing that wins; 0 for none"]
+    #[rename = "target-standing"]
+    #[max = 999]
+    target: Option<u32>,
+    #[description = "After this many rounds the best Standing wins; 0 for no limit"]
+    #[max = 9999]
+    rounds: Option<u32>,
+) -> Done {
+    let kind = kind.map(|KindChoice::Social| Kind::Social);
+    let goal = GoalWish { target, rounds, ..GoalWish::default() };
+    serve(ctx, ConflictRequest::Start { kind, system, name, goal }).await
+}
+
+/// Bring your character into the conflict
+#[poise::command(slash_command)]
+async fn join(
+    ctx: Context<'_>,
+    #[description = "By default, your active character"]
+    #[autocomplete = "complete::own"]
+    character: Option<Typed>,
+    #[description = "By default, Players"]
+    #[autocomplete = "complete::team_to_join"]
+    team: Option<Typed>,
+) -> Done {
+    serve(ctx, ConflictRequest::Join { character, team }).await
+}
+
+/// GM: add a saved character, or an NPC made on the spot
+#[poise::command(slash_command)]
+async fn add(
+    ctx: Context<'_>,
+    #[description = "A saved character, or a new name"]
+    #[autocomplete = "complete::visible"]
+    name: Typed,
+    #[description = "By default, Opponents"]
+    #[autocomplete = "complete::team_to_join"]
+    team: Option<Typed>,
+    #[description = "Such as K2 S1"] stats: Option<Typed>,
+    #[description = "How many numbered copies"]
+    #[min = 1]
+    #[max = 60]
+    count: Option<u32>,
+) -> Done {
+    serve(ctx, ConflictRequest::Add { name, team, stats, count }).await
+}
+
+/// GM: begin the first turn
+#[poise::command(slash_command)]
+async fn begin(
+    ctx: Context<'_>,
+    #[description = "The team that started it; without one, the order is rolled"]
+    #[autocomplete = "complete::team"]
+    first: Option<Typed>,
+) -> Done {
+    serve(ctx, ConflictRequest::Begin(Opening { first })).await
+}
+
+/// GM: set how the conflict is won
+#[poise::command(slash_command)]
+async fn goal(
+    ctx: Context<'_>,
+    #[description = "The Standing that wins; 0 for none"]
+    #[rename = "target-standing"]
+    #[max = 999]
+    target: Option<u32>,
+    #[description = "Whose Standing counts: any team, any character, or one of them"]
+    #[rename = "for"]
+    #[autocomplete = "complete::scorer"]
+    scorer: Option<Typed>,
+    #[description = "After this many rounds the best Standing wins; 0 for no limit"]
+    #[max = 9999]
+    rounds: Option<u32>,
+    #[description = "Putting this character Out of Action wins; none for nobody"]
+    #[autocomplete = "complete::present"]
+    eliminate: Option<Typed>,
+    #[description = "Putting this many opponents Out of Action wins; 0 for none"]
+    #[max = 59]
+    eliminations: Option<u32>,
+) -> Done {
+    serve(ctx, ConflictRequest::Goal(GoalWish { target, scorer, rounds, eliminate, eliminations }))
+        .await
+}
+
+/// Show this turn so far, the scores and who is waited on
+#[poise::command(slash_command)]
+async fn status(ctx: Context<'_>) -> Done {
+    serve(ctx, ConflictRequest::Status).await
+}
+
+/// Take your character out of the conflict; the GM can take out any
+#[poise::command(slash_command)]
+async fn remove(
+    ctx: Context<'_>,
+    #[description = "Who leaves"]
+    #[autocomplete = "complete::present"]
+    character: Typed,
+) -> Done {
+    serve(ctx, ConflictRequest::Remove { character }).await
+}
+
+/// GM: make two teams allies, who win together
+#[poise::command(slash_command)]
+async fn ally(
+    ctx: Context<'_>,
+    #[description = "One team"]
+    #[autocomplete = "complete::team"]
+    team: Typed,
+    #[description = "Its ally"]
+    #[autocomplete = "complete::team"]
+    with: Typed,
+    #[description = "Take the first team out of the alliance instead"] remove: Option<bool>,
+) -> Done {
+    serve(ctx, ConflictRequest::Ally { team, with, end: remove.unwrap_or(false) }).await
+}
+
+/// GM: end the conflict now
+#[poise::command(slash_command)]
+async fn end(
+    ctx: Context<'_>,
+    #[description = "The team that wins, if any"]
+    #[autocomplete = "complete::team"]
+    winner: Option<Typed>,
+) -> Done {
+    serve(ctx, ConflictRequest::End { winner }).await
+}

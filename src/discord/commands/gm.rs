@@ -1,0 +1,137 @@
+//! `/gm`
+
+use super::{Done, complete};
+use crate::discord::Context;
+use crate::discord::caller::roles;
+use crate::ids::UserId;
+use crate::rules::Correction;
+use crate::table::{GmRequest, Request};
+use crate::text::Typed;
+
+/// The GM's tools
+#[poise::command(
+    slash_command,
+    subcommands(
+        "next", "adjust", "outcome", "effect", "permit", "resolve", "undo", "share", "claim"
+    )
+)]
+pub async fn gm(_: Context<'_>) -> Done {
+    Ok(())
+}
+
+async fn serve(ctx: Context<'_>, request: GmRequest) -> Done {
+    super::serve(ctx, Request::Gm(request)).await
+}
+
+/// Settle all that is owed by its defaults, and end the turn
+#[poise::command(slash_command)]
+async fn next(ctx: Context<'_>) -> Done {
+    serve(ctx, GmRequest::Next).await
+}
+
+/// Move one of a character's numbers
+#[poise::command(slash_command)]
+async fn adjust(
+    ctx: Context<'_>,
+    #[description = "Whose"]
+    #[autocomplete = "complete::present"]
+    character: Typed,
+    #[description = "Which number"]
+    #[autocomplete = "complete::track"]
+    track: Typed,
+    #[description = "How far, up or down"]
+    #[min = -99]
+    #[max = 99]
+    by: i32,
+    #[description = "Why, for the table to read"]
+    #[max_length = 1000]
+    reason: Option<Typed>,
+) -> Done {
+    serve(ctx, GmRequest::Adjust { character, track, by, reason }).await
+}
+
+/// Correct one of this turn's rolls, and what follows from it
+#[poise::command(slash_command)]
+async fn outcome(
+    ctx: Context<'_>,
+    #[description = "The roll's number"]
+    #[autocomplete = "complete::roll"]
+    roll: Typed,
+    #[description = "The outcome that stands instead"]
+    #[autocomplete = "complete::outcome"]
+    outcome: Option<Typed>,
+    #[description = "Modifiers to add, keeping the dice"] mods: Option<Typed>,
+    #[description = "Throw new dice"] reroll: Option<bool>,
+) -> Done {
+    let correction = Correction { outcome, mods, reroll: reroll.unwrap_or(false) };
+    serve(ctx, GmRequest::Outcome { roll, correction }).await
+}
+
+/// Give a character a modifier, an effect or a note
+#[poise::command(slash_command)]
+async fn effect(
+    ctx: Context<'_>,
+    #[description = "Who"]
+    #[autocomplete = "complete::present"]
+    character: Typed,
+    #[description = "Such as a1, d1 on defences, Social -1, or any note"]
+    #[autocomplete = "complete::effect"]
+    #[max_length = 200]
+    effect: Typed,
+    #[description = "How many rounds it lasts"]
+    #[min = 1]
+    #[max = 999]
+    rounds: Option<u32>,
+    #[description = "Take it off instead"] remove: Option<bool>,
+) -> Done {
+    serve(ctx, GmRequest::Effect { character, effect, rounds, remove: remove.unwrap_or(false) })
+        .await
+}
+
+/// Answer what a character waits on you for, or modify their coming roll
+#[poise::command(slash_command)]
+async fn permit(
+    ctx: Context<'_>,
+    #[description = "Who"]
+    #[autocomplete = "complete::petitioner"]
+    character: Typed,
+    #[description = "Modifiers for the action or defence; b0 for none"] mods: Option<Typed>,
+    #[description = "Say no instead"] refuse: Option<bool>,
+) -> Done {
+    serve(ctx, GmRequest::Permit { character, mods, refuse: refuse.unwrap_or(false) }).await
+}
+
+/// Apply the waiting effects now, before the turn ends
+#[poise::command(slash_command)]
+async fn resolve(ctx: Context<'_>) -> Done {
+    serve(ctx, GmRequest::Resolve).await
+}
+
+/// Take back the last step, in public
+#[poise::command(slash_command)]
+async fn undo(ctx: Context<'_>) -> Done {
+    serve(ctx, GmRequest::Undo).await
+}
+
+/// Add a co-GM for this channel
+#[poise::command(slash_command)]
+async fn share(
+    ctx: Context<'_>,
+    #[description = "Who"] user: serenity::all::User,
+    #[description = "Take them off instead"] remove: Option<bool>,
+) -> Done {
+    let member = match ctx {
+        Context::Application(command) => command.interaction.data.resolved.members.get(&user.id),
+        Context::Prefix(_) => None,
+    };
+    let (roles, remove) =
+        (member.map_or(Vec::new(), |member| roles(&member.roles)), remove.unwrap_or(false));
+    serve(ctx, GmRequest::Share { user: UserId(user.id.get()), roles, is_bot: user.bot, remove })
+        .await
+}
+
+/// Become the GM of this channel
+#[poise::command(slash_command)]
+async fn claim(ctx: Context<'_>) -> Done {
+    serve(ctx, GmRequest::Claim).await
+}

@@ -1,0 +1,95 @@
+//! The slash commands, a family to a file. Each only turns its options into a [`Request`].
+
+#![allow(clippy::too_many_arguments, reason = "poise takes each option as an argument")]
+
+mod character;
+mod complete;
+mod conflict;
+mod gm;
+mod play;
+mod settings;
+
+use poise::{Command, FrameworkError, SlashArgError, SlashArgument};
+use serenity::all::{
+    CommandInteraction, CommandOptionType, CreateCommandOption, InstallationContext,
+    InteractionContext, ResolvedValue,
+};
+
+use super::answer::Line;
+use super::caller::caller_of;
+use super::render::NOTE_MARK;
+use super::{Context, Never, Shared};
+use crate::table::Request;
+use crate::text::Typed;
+
+type Done = Result<(), Never>;
+
+pub fn all() -> Vec<Command<Shared, Never>> {
+    let players = [
+        play::roll(),
+        play::declare(),
+        play::defend(),
+        play::done(),
+        play::standing(),
+        play::help(),
+    ];
+    let families = [conflict::conflict(), gm::gm(), character::character(), settings::settings()];
+    // Without the bot in the server, it could never post a summary.
+    let in_servers = |command| Command {
+        install_context: Some(vec![InstallationContext::Guild]),
+        interaction_context: Some(vec![InteractionContext::Guild]),
+        ..command
+    };
+    players.into_iter().chain(families).map(in_servers).collect()
+}
+
+fn line<'a>(ctx: &'a serenity::all::Context, interaction: &'a CommandInteraction) -> Line<'a> {
+    Line { http: &ctx.http, id: interaction.id, token: &interaction.token, from_menu: false }
+}
+
+async fn serve(ctx: Context<'_>, request: Request) -> Done {
+    if let Context::Application(command) = ctx {
+        let caller = caller_of!(command.interaction);
+        line(ctx.serenity_context(), command.interaction).serve(ctx.data(), caller, request).await;
+    }
+    Ok(())
+}
+
+/// poise only logs these, which would leave the user with no answer.
+pub async fn on_error(error: FrameworkError<'_, Shared, Never>) {
+    let (ctx, interaction) = match (&error, error.ctx()) {
+        (FrameworkError::UnknownInteraction { interaction, .. }, _) => {
+            (error.serenity_context(), *interaction)
+        }
+        (_, Some(Context::Application(command))) => {
+            (command.serenity_context(), command.interaction)
+        }
+        _ => return,
+    };
+    tracing::warn!(command = interaction.data.name, "a command could not be read");
+    line(ctx, interaction)
+        .refuse(
+            "I couldn't read that command. Reload Discord to get the current ones, and try again.",
+        )
+        .await;
+}
+
+/// Clients sometimes send a suggestion's label in place of its value.
+fn without_note(text: &str) -> Typed {
+    text.split_once(NOTE_MARK).map_or(text, |(name, _)| name).into()
+}
+
+#[serenity::async_trait]
+impl SlashArgument for Typed {
+    async fn extract(
+        ctx: &serenity::all::Context,
+        interaction: &CommandInteraction,
+        value: &ResolvedValue<'_>,
+    ) -> Result<Self, SlashArgError> {
+        Ok(without_note(&String::extract(ctx, interaction, value).await?))
+    }
+
+    fn create(option: CreateCommandOption) -> CreateCommandOption {
+        option.kind(CommandOptionType::String).max_length(500)
+    }
+}

@@ -1,0 +1,119 @@
+//! The players' commands.
+
+use super::{Done, complete, serve};
+use crate::discord::Context;
+use crate::rules::{FreeRoll, Wish};
+use crate::table::{Form, Intent, Request};
+use crate::text::Typed;
+
+/// Roll dice or a statistic. With no options, roll what you owe
+#[poise::command(slash_command)]
+pub async fn roll(
+    ctx: Context<'_>,
+    #[description = "Any dice, such as 3d6+2, 4d6kh3 or 3d6 + Brawn a1"] dice: Option<Typed>,
+    #[description = "A statistic, for the game's own roll"]
+    #[autocomplete = "complete::statistic"]
+    stat: Option<Typed>,
+    #[description = "Modifiers, such as a1, d1, b2 or n1"] mods: Option<Typed>,
+    #[description = "The number to measure the roll against"] against: Option<Typed>,
+    #[description = "What the roll is for"]
+    #[max_length = 1000]
+    label: Option<Typed>,
+    #[description = "Show the result only to you and the GM"] secret: Option<bool>,
+    #[description = "Which of your characters, if more than one could"]
+    #[rename = "as"]
+    #[autocomplete = "complete::acting"]
+    character: Option<Typed>,
+) -> Done {
+    let roll = FreeRoll { dice, stat, mods, against, label, secret: secret.unwrap_or(false) };
+    serve(ctx, Request::Roll { roll, character }).await
+}
+
+/// Declare your action for this turn, or change it
+#[poise::command(slash_command)]
+pub async fn declare(
+    ctx: Context<'_>,
+    #[description = "What kind of action"]
+    #[autocomplete = "complete::action"]
+    action: Typed,
+    #[description = "Who it is aimed at; several with commas"]
+    #[autocomplete = "complete::target"]
+    #[max_length = 2500]
+    target: Option<Typed>,
+    #[description = "The statistic that you use"]
+    #[autocomplete = "complete::with"]
+    with: Option<Typed>,
+    #[description = "What it is meant to achieve"]
+    #[autocomplete = "complete::aim"]
+    aim: Option<Typed>,
+    #[description = "What you do, and to what end"]
+    #[max_length = 1000]
+    description: Option<Typed>,
+    #[description = "Modifiers, such as a1, d1, b2 or n1"] mods: Option<Typed>,
+    #[description = "Which of your characters, if more than one could"]
+    #[rename = "as"]
+    #[autocomplete = "complete::acting"]
+    character: Option<Typed>,
+) -> Done {
+    let wish =
+        Wish { action: Some(action), target, with, aim, description, mods, ..Wish::default() };
+    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, wish) })).await
+}
+
+/// Answer an attack on your character
+#[poise::command(slash_command)]
+pub async fn defend(
+    ctx: Context<'_>,
+    #[description = "How you defend, or Waive"]
+    #[autocomplete = "complete::defence"]
+    action: Option<Typed>,
+    #[description = "The statistic that you use"]
+    #[autocomplete = "complete::defence_with"]
+    with: Option<Typed>,
+    #[description = "Which attack; by default the oldest"]
+    #[autocomplete = "complete::attack"]
+    against: Option<Typed>,
+    #[description = "What it is meant to achieve"]
+    #[autocomplete = "complete::defence_aim"]
+    aim: Option<Typed>,
+    #[description = "What you do, and to what end"]
+    #[max_length = 1000]
+    description: Option<Typed>,
+    #[description = "Modifiers, such as a1, d1, b2 or n1"] mods: Option<Typed>,
+    #[description = "Which of your characters, if more than one could"]
+    #[rename = "as"]
+    #[autocomplete = "complete::acting"]
+    character: Option<Typed>,
+) -> Done {
+    let wish = Wish { action, with, aim, description, mods, ..Wish::default() };
+    serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, wish) })).await
+}
+
+/// Declare nothing more this turn
+#[poise::command(slash_command)]
+pub async fn done(
+    ctx: Context<'_>,
+    #[description = "Which of your characters, if more than one could"]
+    #[rename = "as"]
+    #[autocomplete = "complete::acting"]
+    character: Option<Typed>,
+) -> Done {
+    serve(ctx, Request::Done { character }).await
+}
+
+/// Show the scoreboard
+#[poise::command(slash_command)]
+pub async fn standing(ctx: Context<'_>) -> Done {
+    serve(ctx, Request::Standing).await
+}
+
+/// How to play, in five lines or by topic
+#[poise::command(slash_command)]
+pub async fn help(
+    ctx: Context<'_>,
+    #[description = "A rule or a part of the bot"]
+    #[autocomplete = "complete::topic"]
+    topic: Option<Typed>,
+) -> Done {
+    serve(ctx, Request::Help { topic }).await
+}

@@ -1,0 +1,55 @@
+//! Buttons, menus and modals.
+
+use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent, Interaction};
+
+use super::answer::Line;
+use super::caller::caller_of;
+use super::{Never, Shared, custom_id};
+use crate::table::{DraftStep, Press, Request};
+
+pub async fn on_event(
+    framework: poise::FrameworkContext<'_, Shared, Never>,
+    event: &FullEvent,
+) -> Result<(), Never> {
+    let FullEvent::InteractionCreate { interaction } = event else { return Ok(()) };
+    let (caller, press) = match interaction {
+        Interaction::Component(component) => {
+            let mut press = custom_id::decode(&component.data.custom_id);
+            if let Some(Press::Draft(_, DraftStep::Pick(places))) = &mut press
+                && let ComponentInteractionDataKind::StringSelect { values } = &component.data.kind
+            {
+                places.extend(values.iter().filter_map(|value| value.parse::<usize>().ok()));
+            }
+            (caller_of!(component), press)
+        }
+        Interaction::Modal(modal) => {
+            let mut press = custom_id::decode(&modal.data.custom_id);
+            let field = modal.data.components.iter().flat_map(|row| &row.components).next();
+            if let Some(Press::Draft(_, DraftStep::Describe(words))) = &mut press
+                && let Some(ActionRowComponent::InputText(input)) = field
+            {
+                *words = input.value.as_deref().unwrap_or_default().into();
+            }
+            (caller_of!(modal), press)
+        }
+        _ => return Ok(()),
+    };
+    let from_menu =
+        matches!((interaction, &press), (Interaction::Component(_), Some(Press::Draft(..))));
+    let line = Line {
+        http: &framework.serenity_context.http,
+        id: interaction.id(),
+        token: interaction.token(),
+        from_menu,
+    };
+    match press {
+        Some(press) => line.serve(framework.user_data, caller, Request::Press(press)).await,
+        None => {
+            line.refuse(
+                "I don't know that button. `/conflict status` has buttons for what is owed now.",
+            )
+            .await
+        }
+    }
+    Ok(())
+}

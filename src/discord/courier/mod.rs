@@ -1,0 +1,127 @@
+//! Empties the outbox: each channel's posts in order, and no channel held up by another.
+
+mod lane;
+mod rest;
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::sync::{Notify, oneshot};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tokio_util::task::task_tracker::TaskTrackerToken;
+
+use self::rest::Rest;
+use crate::config::Config;
+use crate::ids::{ChannelId, PostNumber};
+use crate::store::Owing;
+use crate::table::{Post, Postbox, Tables};
+
+/// Sent posts are cleared together. After a crash, the channel's history accounts for them.
+const CLEARING_DELAY: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Courier(Arc<Depot>);
+
+struct Depot {
+    rest: Rest,
+    tables: Arc<Tables>,
+    work: TaskTracker,
+    /// A channel has a lane, and a task that drives it, only while it is owed something.
+    lanes: Mutex<HashMap<ChannelId, Lane>>,
+    sent: Mutex<HashMap<ChannelId, PostNumber>>,
+    has_sent: Notify,
+    token_rejected: CancellationToken,
+}
+
+#[derive(Default)]
+struct Lane {
+    queue: VecDeque<Parcel>,
+    /// A new command here is a reason to try a stuck channel again.
+    wake: Arc<Notify>,
+    /// Given up while the lane waits, so that a stuck channel holds up no clean stop.
+    busy: Option<TaskTrackerToken>,
+}
+
+struct Parcel {
+    owing: Owing<Arc<Post>>,
+    origin: Origin,
+}
+
+enum Origin {
+    Fresh,
+    Reply(oneshot::Receiver<()>),
+    /// From an earlier run, which may have sent it.
+    Backlog,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Courier {
+    pub fn start(
+        config: &Config,
+        web: reqwest::Client,
+        tables: Arc<Tables>,
+        work: TaskTracker,
+        backlog: Vec<Owing<Arc<Post>>>,
+    ) -> Self {
+        let (lanes, sent, has_sent, token_rejected) = Default::default();
+        let courier = Self(Arc::new(Depot {
+            rest: Rest::new(config, web),
+            tables,
+            work,
+            lanes,
+            sent,
+            has_sent,
+            token_rejected,
+        }));
+        for owing in backlog {
+            courier.queue(Parcel { owing, origin: Origin::Backlog });
+        }
+        let clerk = courier.clone();
+        tokio::spawn(async move {
+            loop {
+                clerk.0.has_sent.notified().await;
+                tokio::time::sleep(CLEARING_DELAY).await;
+                clerk.flush().await;
+            }
+        });
+        courier
+    }
+
+    pub async fn token_rejected(&self) {
+        self.0.token_rejected.cancelled().await;
+    }
+
+    /// Clears what has been sent from the outbox.
+    pub async fn flush(&self) {
+        let sent = lock(&self.0.sent).clone();
+        match self.0.tables.clear(&sent).await {
+            Ok(()) => {
+                lock(&self.0.sent).retain(|channel, number| sent.get(channel) != Some(number))
+            }
+            Err(error) => tracing::warn!(%error, "could not clear the outbox"),
+        }
+    }
+
+    fn queue(&self, parcel: Parcel) {
+        let channel = parcel.owing.channel;
+        let mut lanes = lock(&self.0.lanes);
+        let lane = lanes.entry(channel).or_insert_with(|| {
+            tokio::spawn(Arc::clone(&self.0).drive(channel));
+            Lane::default()
+        });
+        lane.queue.push_back(parcel);
+        lane.busy.get_or_insert_with(|| self.0.work.token());
+        lane.wake.notify_waiters();
+    }
+}
+
+impl Postbox for Courier {
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<()>>) {
+        self.queue(Parcel { owing, origin: reply.map_or(Origin::Fresh, Origin::Reply) });
+    }
+}

@@ -1,0 +1,95 @@
+//! A [`Press`] as a component's `custom_id`: `format:kind[:number[:argument]]`.
+//!
+//! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
+
+use crate::ids::{LogNumber, Ticket};
+use crate::table::{DraftStep, Press, Span};
+use crate::text::Typed;
+
+pub fn encode(press: &Press) -> String {
+    let span = |kind, Span(first, last): &Span| format!("1:{kind}:{}:{}", first.0, last.0);
+    let one = |kind, ticket: &Ticket| format!("1:{kind}:{}", ticket.0);
+    match press {
+        Press::Status => "1:status".to_owned(),
+        Press::Reveal(entry) => format!("1:reveal:{}", entry.0),
+        Press::Join(conflict) => one("join", conflict),
+        Press::Begin(conflict) => one("begin", conflict),
+        Press::Declare(turn, verb) => format!("1:declare:{}:{}", turn.0, verb.as_str()),
+        Press::EndTurn(turn) => one("end-turn", turn),
+        Press::Roll(debts) => span("roll", debts),
+        Press::RollNpcs(debts) => span("roll-npcs", debts),
+        Press::Defend(debts) => span("defend", debts),
+        Press::Waive(debts) => span("waive", debts),
+        Press::Permit(debts) => span("permit", debts),
+        Press::Refuse(debt) => one("refuse", debt),
+        Press::Draft(draft, DraftStep::Pick(_)) => one("pick", draft),
+        Press::Draft(draft, DraftStep::Page(page)) => format!("1:page:{}:{page}", draft.0),
+        Press::Draft(draft, DraftStep::Continue) => one("continue", draft),
+        Press::Draft(draft, DraftStep::Describe(_)) => one("describe", draft),
+    }
+}
+
+/// What a menu or modal holds arrives beside its id, and is left empty here.
+pub fn decode(id: &str) -> Option<Press> {
+    let mut parts = id.strip_prefix("1:")?.splitn(3, ':');
+    let kind = parts.next()?;
+    let ticket = parts.next().and_then(|number| number.parse().ok()).map(Ticket);
+    let argument = parts.next();
+    let span = || Some(Span(ticket?, Ticket(argument?.parse().ok()?)));
+    Some(match kind {
+        "status" => Press::Status,
+        "reveal" => Press::Reveal(LogNumber(ticket?.0)),
+        "join" => Press::Join(ticket?),
+        "begin" => Press::Begin(ticket?),
+        "declare" => Press::Declare(ticket?, argument?.into()),
+        "end-turn" => Press::EndTurn(ticket?),
+        "roll" => Press::Roll(span()?),
+        "roll-npcs" => Press::RollNpcs(span()?),
+        "defend" => Press::Defend(span()?),
+        "waive" => Press::Waive(span()?),
+        "permit" => Press::Permit(span()?),
+        "refuse" => Press::Refuse(ticket?),
+        "pick" => Press::Draft(ticket?, DraftStep::Pick(Vec::new())),
+        "page" => Press::Draft(ticket?, DraftStep::Page(argument?.parse().ok()?)),
+        "continue" => Press::Draft(ticket?, DraftStep::Continue),
+        "describe" => Press::Draft(ticket?, DraftStep::Describe(Typed::default())),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn posted_ids_keep_their_meaning() {
+        let (ticket, span) = (Ticket(7), Span(Ticket(7), Ticket(9)));
+        for (id, press) in [
+            ("1:status", Press::Status),
+            ("1:reveal:7", Press::Reveal(LogNumber(7))),
+            ("1:join:7", Press::Join(ticket)),
+            ("1:begin:7", Press::Begin(ticket)),
+            ("1:declare:7:Pass", Press::Declare(ticket, "Pass".into())),
+            ("1:end-turn:7", Press::EndTurn(ticket)),
+            ("1:roll:7:9", Press::Roll(span)),
+            ("1:roll-npcs:7:9", Press::RollNpcs(span)),
+            ("1:defend:7:9", Press::Defend(span)),
+            ("1:waive:7:9", Press::Waive(span)),
+            ("1:permit:7:9", Press::Permit(span)),
+            ("1:refuse:7", Press::Refuse(ticket)),
+            ("1:pick:7", Press::Draft(ticket, DraftStep::Pick(Vec::new()))),
+            ("1:page:7:2", Press::Draft(ticket, DraftStep::Page(2))),
+            ("1:continue:7", Press::Draft(ticket, DraftStep::Continue)),
+            ("1:describe:7", Press::Draft(ticket, DraftStep::Describe(Typed::default()))),
+        ] {
+            assert_eq!((encode(&press).as_str(), decode(id)), (id, Some(press)));
+        }
+    }
+
+    #[test]
+    fn other_ids_mean_nothing() {
+        for id in ["", "1:", "2:status", "1:roll:7", "1:join:x", "1:dance:1"] {
+            assert_eq!(decode(id), None, "{id}");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Discord's side: slash commands, buttons, suggestions, rendering, and the courier.
+
+mod answer;
+mod bot;
+mod caller;
+mod commands;
+mod components;
+mod courier;
+mod custom_id;
+mod pages;
+mod render;
+
+use std::sync::Arc;
+
+use tokio_util::task::TaskTracker;
+
+pub use self::bot::Bot;
+use self::courier::Courier;
+use crate::table::Tables;
+
+/// What every handler shares.
+#[derive(Clone)]
+struct Shared {
+    tables: Arc<Tables>,
+    courier: Courier,
+    /// Work in hand, which a clean stop waits for.
+    work: TaskTracker,
+}
+
+/// Handlers answer their own errors, so that each gets a reply.
+type Never = std::convert::Infallible;
+type Context<'a> = poise::Context<'a, Shared, Never>;
+
+/// An error's status and code. Its own text may hold a URL, and so a token.
+fn without_secrets(error: &serenity::Error) -> String {
+    use serenity::all::HttpError;
+    match error {
+        serenity::Error::Http(HttpError::UnsuccessfulRequest(response)) => {
+            format!("HTTP {}, code {}", response.status_code.as_u16(), response.error.code)
+        }
+        serenity::Error::Http(HttpError::Request(error)) if error.is_timeout() => {
+            "timed out".to_owned()
+        }
+        serenity::Error::Http(_) => "no connection".to_owned(),
+        serenity::Error::Json(_) => "an answer that could not be read".to_owned(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,156 @@
+//! Posts, menus and modals as serenity's builders.
+
+use serenity::all::{
+    AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateButton,
+    CreateEmbed, CreateEmbedFooter, CreateInputText, CreateInteractionResponseFollowup,
+    CreateInteractionResponseMessage, CreateMessage, CreateModal, CreateSelectMenu,
+    CreateSelectMenuKind, CreateSelectMenuOption, EditInteractionResponse, InputTextStyle,
+};
+
+use super::custom_id;
+use super::pages::pages;
+use crate::ids::{PostNumber, UserId};
+use crate::rules::Choice;
+use crate::table::{Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
+use crate::text::{Prose, Typed, excerpt};
+
+/// Parts a suggestion's name from its note. No name can hold an em space.
+pub const NOTE_MARK: &str = "\u{2003}· ";
+
+/// One Discord message.
+pub struct Message {
+    pings: Vec<UserId>,
+    embed: CreateEmbed,
+    rows: Vec<CreateActionRow>,
+    /// Names a public message, so that a channel's history can show whether it was posted.
+    pub footer: Option<String>,
+}
+
+/// The four builders take the same parts, and have no trait in common.
+macro_rules! build {
+    ($message:ident, $builder:ty) => {{
+        let users = $message.pings.iter().filter(|user| user.0 != 0).map(|user| user.0);
+        let mentions: Vec<String> = $message.pings.iter().map(UserId::to_string).collect();
+        let builder = <$builder>::new().allowed_mentions(CreateAllowedMentions::new().users(users));
+        let builder = builder.embed($message.embed).components($message.rows);
+        if mentions.is_empty() {
+            builder
+        } else {
+            builder.content(format!("{}, your turn.", mentions.join(" ")))
+        }
+    }};
+}
+
+impl Message {
+    pub fn response(self) -> CreateInteractionResponseMessage {
+        build!(self, CreateInteractionResponseMessage)
+    }
+
+    pub fn follow_up(self) -> CreateInteractionResponseFollowup {
+        build!(self, CreateInteractionResponseFollowup)
+    }
+
+    pub fn edit(self) -> EditInteractionResponse {
+        build!(self, EditInteractionResponse)
+    }
+
+    pub fn create(self) -> CreateMessage {
+        build!(self, CreateMessage)
+    }
+}
+
+/// A long post is several messages. The last one, which stays in view, has the pings and buttons.
+pub fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
+    let pages = pages(post);
+    let count = pages.len();
+    let messages = pages.into_iter().zip(1..).map(|(page, part)| {
+        let mut embed = CreateEmbed::new().colour(colour(post.tone));
+        if !page.description.is_empty() {
+            embed = embed.description(page.description);
+        }
+        embed = embed.fields(
+            page.fields.into_iter().map(|(name, value, narrow)| (clip(&name, 256), value, narrow)),
+        );
+        if let Some(title) = &post.title {
+            embed = embed.title(clip(title, 256));
+        }
+        if let Some(avatar) = post.avatar.as_ref().filter(|_| part == 1) {
+            embed = embed.thumbnail(avatar.as_str());
+        }
+        let of = if count > 1 { format!(", part {part} of {count}") } else { String::new() };
+        let footer = number.map(|number| format!("Post {}{of}", number.0));
+        if let Some(footer) = &footer {
+            embed = embed.footer(CreateEmbedFooter::new(footer));
+        }
+        let (pings, rows) = if part == count {
+            (post.pings.clone(), rows(&post.buttons))
+        } else {
+            Default::default()
+        };
+        Message { pings, embed, rows, footer }
+    });
+    messages.collect()
+}
+
+pub fn menu(menu: &Menu) -> Message {
+    let options = menu.choices.iter().map(|(place, Choice { name, note })| {
+        let option = CreateSelectMenuOption::new(clip(name.as_str(), 100), place.to_string());
+        if note.is_empty() { option } else { option.description(clip(note, 100)) }
+    });
+    let id = custom_id::encode(&Press::Draft(menu.draft, DraftStep::Pick(Vec::new())));
+    let most = u8::try_from(menu.choices.len()).ok().filter(|_| menu.many).unwrap_or(1);
+    let select =
+        CreateSelectMenu::new(id, CreateSelectMenuKind::String { options: options.collect() });
+    let mut rows = rows(&menu.buttons);
+    rows.insert(0, CreateActionRow::SelectMenu(select.max_values(most)));
+    let embed =
+        CreateEmbed::new().colour(colour(Tone::Plain)).description(clip(&menu.prompt, 4096));
+    Message { pings: Vec::new(), embed, rows, footer: None }
+}
+
+pub fn modal(modal: &Modal) -> CreateModal {
+    let id = custom_id::encode(&Press::Draft(modal.draft, DraftStep::Describe(Typed::default())));
+    let input = CreateInputText::new(
+        InputTextStyle::Paragraph,
+        "What do you do, and to what end?",
+        "description",
+    );
+    let input = input.max_length(u16::try_from(Prose::MOST).unwrap_or(u16::MAX));
+    CreateModal::new(id, clip(&modal.title, 45)).components(vec![CreateActionRow::InputText(input)])
+}
+
+pub fn suggestions(choices: Vec<Choice>) -> Vec<AutocompleteChoice> {
+    let suggestion = |Choice { name, note }| {
+        let mark = if note.is_empty() { "" } else { NOTE_MARK };
+        let label = clip(&format!("{}{mark}{note}", name.as_str()), 100);
+        AutocompleteChoice::new(label, clip(name.as_str(), 100))
+    };
+    choices.into_iter().take(25).map(suggestion).collect()
+}
+
+fn rows(buttons: &[Button]) -> Vec<CreateActionRow> {
+    let button = |Button { label, style, press }: &Button| {
+        let style =
+            if *style == Style::Main { ButtonStyle::Primary } else { ButtonStyle::Secondary };
+        CreateButton::new(custom_id::encode(press)).label(clip(label, 80)).style(style)
+    };
+    buttons
+        .chunks(5)
+        .take(5)
+        .map(|row| CreateActionRow::Buttons(row.iter().map(button).collect()))
+        .collect()
+}
+
+/// Labels and headings only point at text that is shown whole elsewhere.
+fn clip(text: &str, most: usize) -> String {
+    let wide = text.chars().take(most).filter(|c| c.len_utf16() == 2).count();
+    excerpt(text, most - wide.min(most / 2))
+}
+
+fn colour(tone: Tone) -> u32 {
+    match tone {
+        Tone::Plain => 0x99_AA_B5,
+        Tone::Summary => 0x58_65_F2,
+        Tone::Refusal => 0xE6_7E_22,
+    }
+}

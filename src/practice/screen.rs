@@ -1,0 +1,112 @@
+//! Messages as lines of a terminal.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::Value;
+
+use super::stand_in::{Message, World, id_of, list, text};
+
+#[derive(Default)]
+pub struct Screen {
+    /// Show Markdown as terminal styles. A transcript keeps it as the bot sent it.
+    pub styled: bool,
+    names: BTreeMap<u64, String>,
+    /// How often each message had been edited when it was last shown.
+    shown: HashMap<u64, u32>,
+}
+
+impl Screen {
+    /// Remembers a user's or role's name, to show in place of their id.
+    pub fn learn(&mut self, name: &str) {
+        self.names.entry(id_of(name)).or_insert_with(|| name.to_owned());
+    }
+
+    /// The messages that are new or have changed.
+    pub fn news(&mut self, world: &World) -> String {
+        let is_news = |message: &&Message| {
+            self.shown.insert(message.id, message.edits) != Some(message.edits)
+        };
+        let news: Vec<&Message> = world.messages.iter().filter(is_news).collect();
+        news.into_iter().map(|message| self.message(message)).collect()
+    }
+
+    pub fn modal(response: &Value) -> String {
+        let data = &response["data"];
+        let label = text(&data["components"][0]["components"][0]["label"]);
+        if response["type"] == 9 {
+            format!("  form “{}”: {label}\n", text(&data["title"]))
+        } else {
+            String::new()
+        }
+    }
+
+    fn message(&self, message: &Message) -> String {
+        let mut lines =
+            Vec::from_iter(message.only_for.iter().map(|user| format!("(only {user} sees this)")));
+        lines.extend(text(&message.body["content"]).lines().map(|line| self.line(line)));
+        for embed in message.embeds() {
+            let heading = |value| {
+                Some(text(value)).filter(|text| !text.is_empty()).map(|text| format!("**{text}**"))
+            };
+            let mut parts = Vec::from_iter(heading(&embed["title"]));
+            parts.push(text(&embed["description"]).to_owned());
+            for field in list(&embed["fields"]) {
+                parts.extend(heading(&field["name"]));
+                parts.extend(text(&field["value"]).lines().map(|line| format!("  {line}")));
+            }
+            parts.extend(embed["thumbnail"]["url"].as_str().map(|url| format!("(picture: {url})")));
+            lines.extend(
+                parts
+                    .iter()
+                    .flat_map(|part| part.lines())
+                    .map(|line| format!("┃ {}", self.line(line))),
+            );
+        }
+        let controls: Vec<String> = message.controls().map(control).collect();
+        lines.extend((!controls.is_empty()).then(|| controls.join(" ")));
+        lines.iter().map(|line| format!("  {}\n", line.trim_end())).collect::<String>() + "\n"
+    }
+
+    fn line(&self, line: &str) -> String {
+        let named = self.names.iter().fold(line.to_owned(), |line, (id, name)| {
+            let name = format!("@{name}");
+            line.replace(&format!("<@{id}>"), &name).replace(&format!("<@&{id}>"), &name)
+        });
+        if self.styled { styled(&named) } else { named }
+    }
+}
+
+fn control(control: &Value) -> String {
+    let entry = |entry: &Value| match text(&entry["description"]) {
+        "" => text(&entry["label"]).to_owned(),
+        note => format!("{} ({note})", text(&entry["label"])),
+    };
+    match control["options"].as_array() {
+        Some(options) => format!("‹{}›", options.iter().map(entry).collect::<Vec<_>>().join(" | ")),
+        None => format!("[{}]", entry(control)),
+    }
+}
+
+/// The few marks that the bot uses, each with the codes that turn its style on and off.
+fn styled(mut rest: &str) -> String {
+    let mut marks = [
+        ("**", [1, 22], false),
+        ("~~", [9, 29], false),
+        ("__", [4, 24], false),
+        ("`", [36, 39], false),
+    ];
+    let mut shown = String::new();
+    while !rest.is_empty() {
+        if let Some((mark, codes, is_on)) =
+            marks.iter_mut().find(|(mark, ..)| rest.starts_with(mark))
+        {
+            shown += &format!("\x1b[{}m", codes[usize::from(*is_on)]);
+            (*is_on, rest) = (!*is_on, &rest[mark.len()..]);
+        } else {
+            let mut chars = rest.strip_prefix('\\').unwrap_or(rest).chars();
+            shown.extend(chars.next().filter(|c| !c.is_control()));
+            rest = chars.as_str();
+        }
+    }
+    shown + "\x1b[0m"
+}

@@ -1,0 +1,118 @@
+//! The lines that a script or the prompt takes.
+
+use jiff::{SignedDuration, Span, SpanRelativeTo};
+
+use super::PracticeError;
+
+pub const USAGE: &str = "\
+ann /roll dice:3d6 a1      Ann sends a command. Any name will do; admin has Manage Server.
+ann press Defend           The newest button or menu entry with that label. A | B picks two.
+ann press Defend ^1        The same label, one message further up.
+ann submit I bow.          Fills in the form that Ann has open.
+ann complete /help topic:  Shows the suggestions for the last option.
+ann has Storytellers       Gives Ann a role.
+in general/ambush          Moves to a channel, or to a thread in it.
+dice 6 5 4                 Loads the next dice.
+clock 45 days              Moves the clock forward.
+deny Embed Links           Takes a permission from the bot here. allow gives it back.
+restart                    Stops the bot without warning, and starts it again.
+expect Decorum             Ends a script unless the last step said this.";
+
+const PERMISSIONS: [(&str, u64); 5] = [
+    ("View Channel", 1 << 10),
+    ("Send Messages", 1 << 11),
+    ("Embed Links", 1 << 14),
+    ("Attach Files", 1 << 15),
+    ("Send Messages in Threads", 1 << 38),
+];
+
+pub enum Line<'a> {
+    Nothing,
+    User(&'a str, Act<'a>),
+    In(&'a str),
+    Dice(Vec<u32>),
+    Clock(SignedDuration),
+    Permission { bit: u64, denied: bool },
+    Restart,
+    Expect(&'a str),
+}
+
+pub enum Act<'a> {
+    Command(&'a str),
+    Complete(&'a str),
+    Press { labels: Vec<&'a str>, skip: usize },
+    Submit(&'a str),
+    Has(&'a str),
+}
+
+fn first_word(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+}
+
+impl<'a> Line<'a> {
+    /// A line with no name at its start is sent as `last_user`.
+    pub fn parse(line: &'a str, last_user: &'a str) -> Result<Self, PracticeError> {
+        let usage = |what: &str| PracticeError::Usage(what.to_owned());
+        let (word, rest) = first_word(line.trim());
+        Ok(match word {
+            _ if word.is_empty() || word.starts_with('#') => Self::Nothing,
+            "in" if !rest.is_empty() => Self::In(rest),
+            "restart" if rest.is_empty() => Self::Restart,
+            "expect" => Self::Expect(rest),
+            "dice" => {
+                let faces = rest.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse);
+                Self::Dice(
+                    faces
+                        .collect::<Result<_, _>>()
+                        .map_err(|_| usage("dice takes faces, as in: dice 6 5 4"))?,
+                )
+            }
+            "clock" => {
+                let time = rest
+                    .parse()
+                    .and_then(|span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+                let time = time.ok().filter(|time| {
+                    (0..100 * 366 * 24).contains(&time.as_hours()) && time.is_positive()
+                });
+                Self::Clock(time.ok_or_else(|| {
+                    usage("clock takes a time to move forward, as in: clock 2 days")
+                })?)
+            }
+            "deny" | "allow" => {
+                let known = PERMISSIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest));
+                let names = || {
+                    usage(&format!(
+                        "{word} takes one of: {}",
+                        PERMISSIONS.map(|(name, _)| name).join(", ")
+                    ))
+                };
+                Self::Permission { bit: known.ok_or_else(names)?.1, denied: word == "deny" }
+            }
+            _ => match (Act::parse(line.trim()), Act::parse(rest)) {
+                (Some(act), _) => Self::User(last_user, act),
+                (_, Some(act)) => Self::User(word, act),
+                _ => return Err(usage(&format!("that is not a line I know. These are:\n{USAGE}"))),
+            },
+        })
+    }
+}
+
+impl<'a> Act<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        Some(match first_word(line) {
+            _ if line.starts_with('/') => Self::Command(line),
+            (_, "") => return None,
+            ("complete", rest) => Self::Complete(rest),
+            ("submit", rest) => Self::Submit(rest),
+            ("has", rest) => Self::Has(rest),
+            ("press", rest) => {
+                let further_up = rest
+                    .rsplit_once(" ^")
+                    .and_then(|(labels, skip)| Some((labels, skip.parse().ok()?)));
+                let (labels, skip) = further_up.unwrap_or((rest, 0));
+                Self::Press { labels: labels.split(" | ").map(str::trim).collect(), skip }
+            }
+            _ => return None,
+        })
+    }
+}

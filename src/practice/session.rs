@@ -1,0 +1,172 @@
+//! A running bot, its stand-in, and the people at the table.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
+use tokio::sync::Mutex;
+use tokio_util::task::TaskTracker;
+use tracing::level_filters::LevelFilter;
+
+use super::PracticeError;
+use super::screen::Screen;
+use super::script::{Act, Line};
+use super::stand_in::{Seat, StandIn, id_of, list, text};
+use crate::clock::Clock;
+use crate::config::Config;
+use crate::dice::Loaded;
+use crate::discord::Bot;
+
+pub struct Session {
+    /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
+    bot: Option<(Runtime, TaskTracker)>,
+    runtime: Runtime,
+    pub stand_in: StandIn,
+    folder: TempDir,
+    dice: Arc<Mutex<Loaded>>,
+    clock: Clock,
+    pub screen: Screen,
+    roles: BTreeMap<String, Vec<String>>,
+    pub channel: String,
+    pub user: String,
+    last_shown: String,
+}
+
+impl Session {
+    pub fn start() -> Result<Self, PracticeError> {
+        let runtime = Runtime::new()?;
+        let mut session = Self {
+            bot: None,
+            stand_in: runtime.block_on(StandIn::start())?,
+            runtime,
+            folder: TempDir::new()?,
+            dice: Arc::default(),
+            clock: Clock::default(),
+            screen: Screen::default(),
+            roles: BTreeMap::new(),
+            channel: "general".to_owned(),
+            user: "gm".to_owned(),
+            last_shown: String::new(),
+        };
+        session.boot()?;
+        Ok(session)
+    }
+
+    fn boot(&mut self) -> Result<(), PracticeError> {
+        let failed = |error: &dyn std::error::Error| PracticeError::Bot(error.to_string());
+        self.bot = None;
+        self.stand_in.world().gateway = None;
+        let config = Config {
+            token: StandIn::TOKEN.to_owned(),
+            database_url: self.folder.path().join("practice.db").to_string_lossy().into_owned(),
+            api_url: Some(self.stand_in.url.parse().map_err(|error| failed(&error))?),
+            log_level: LevelFilter::ERROR,
+        };
+        let runtime = Runtime::new()?;
+        let started = runtime.block_on(Bot::start(&config, self.dice.clone(), self.clock.clone()));
+        self.check()?;
+        let bot = started.map_err(|error| failed(&error))?;
+        let work = bot.work();
+        runtime.spawn(bot.run(std::future::pending()));
+        self.bot = Some((runtime, work));
+        let connected =
+            self.runtime.block_on(self.stand_in.until(|world| world.gateway.as_ref().map(drop)));
+        connected.ok_or_else(|| PracticeError::Bot("it never connected".to_owned()))
+    }
+
+    /// Plays one line, and returns what the channel then shows.
+    pub fn play(&mut self, line: &str) -> Result<String, PracticeError> {
+        let mut aside = String::new();
+        match Line::parse(line, &self.user.clone())? {
+            Line::Nothing => return Ok(aside),
+            Line::Expect(words)
+                if self.last_shown.to_lowercase().contains(&words.to_lowercase()) =>
+            {
+                return Ok(aside);
+            }
+            Line::Expect(words) => return Err(PracticeError::Unsaid(words.to_owned())),
+            Line::In(channel) => self.channel = channel.to_owned(),
+            Line::Dice(faces) => self.dice.blocking_lock().0 = faces.into(),
+            Line::Restart => self.boot()?,
+            Line::Clock(time) => {
+                self.clock.skip(time);
+                self.stand_in.world().seconds_ahead += time.as_secs().unsigned_abs();
+            }
+            Line::Permission { bit, denied } => {
+                let mut world = self.stand_in.world();
+                let bits = world.denied.entry(id_of(&self.channel)).or_default();
+                *bits = if denied { *bits | bit } else { *bits & !bit };
+            }
+            Line::User(user, act) => {
+                self.user = user.to_lowercase();
+                self.screen.learn(user);
+                line.split_whitespace()
+                    .filter_map(|word| word.split_once('@'))
+                    .for_each(|(_, name)| self.screen.learn(name));
+                aside = self.act(act)?;
+            }
+        }
+        if let Some((_, work)) = &self.bot {
+            self.runtime.block_on(work.wait());
+        }
+        self.check()?;
+        self.last_shown = aside + &self.screen.news(&self.stand_in.world());
+        Ok(self.last_shown.clone())
+    }
+
+    pub fn seat<'a>(&'a self, user: &'a str) -> Seat<'a> {
+        Seat { user, channel: &self.channel, roles: &self.roles }
+    }
+
+    /// Returns what the user sees besides messages.
+    fn act(&mut self, act: Act<'_>) -> Result<String, PracticeError> {
+        let seat = self.seat(&self.user);
+        let id = match act {
+            Act::Command(line) => self.stand_in.command(seat, line, false)?,
+            Act::Press { labels, skip } => self.stand_in.press(seat, &labels, skip)?,
+            Act::Submit(words) => self.stand_in.submit(seat, words)?,
+            Act::Complete(line) => {
+                let labels: Vec<String> = self
+                    .suggestions(&self.user, line)?
+                    .into_iter()
+                    .map(|(label, _)| label)
+                    .collect();
+                return Ok(format!(
+                    "  suggests: {}\n",
+                    labels.join(" | ").replace('\u{2003}', " ")
+                ));
+            }
+            Act::Has(role) => {
+                self.screen.learn(role);
+                self.roles.entry(self.user.clone()).or_default().push(role.to_owned());
+                return Ok(String::new());
+            }
+        };
+        let response = self.runtime.block_on(self.stand_in.answer(id));
+        self.check()?;
+        Ok(response?.response.as_ref().map(Screen::modal).unwrap_or_default())
+    }
+
+    /// The label and value of each suggestion for the line's last option.
+    pub fn suggestions(
+        &self,
+        user: &str,
+        line: &str,
+    ) -> Result<Vec<(String, String)>, PracticeError> {
+        let id = self.stand_in.command(self.seat(user), line, true)?;
+        let response =
+            self.runtime.block_on(self.stand_in.answer(id))?.response.unwrap_or_default();
+        let choices = list(&response["data"]["choices"]).iter();
+        Ok(choices
+            .map(|choice| (text(&choice["name"]).to_owned(), text(&choice["value"]).to_owned()))
+            .collect())
+    }
+
+    fn check(&self) -> Result<(), PracticeError> {
+        match std::mem::take(&mut self.stand_in.world().violations) {
+            none if none.is_empty() => Ok(()),
+            violations => Err(PracticeError::Violations(violations)),
+        }
+    }
+}

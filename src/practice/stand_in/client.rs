@@ -1,0 +1,171 @@
+//! What a person can do in Discord's client: type, press, pick and submit.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::world::{Exchange, Message, list, text, user};
+use super::{StandIn, id_of, schema};
+
+const COMMAND: u8 = 2;
+const COMPONENT: u8 = 3;
+const AUTOCOMPLETE: u8 = 4;
+const MODAL: u8 = 5;
+const MANAGE_SERVER: u64 = 1 << 5;
+/// The bits of the bot's invite link.
+const INVITED_WITH: u64 = 2_252_074_691_709_952;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error("Discord would not send that: {0}")]
+    Untypable(String),
+    #[error("the bot did not answer")]
+    Unanswered,
+}
+
+/// A user in a channel. `admin` has Manage Server, and `general/ambush` is a thread.
+#[derive(Clone, Copy)]
+pub struct Seat<'a> {
+    pub user: &'a str,
+    pub channel: &'a str,
+    /// Each user's roles, by name.
+    pub roles: &'a BTreeMap<String, Vec<String>>,
+}
+
+impl Seat<'_> {
+    fn roles_of(&self, user: &str) -> Value {
+        self.roles.get(user).into_iter().flatten().map(|role| id_of(role).to_string()).collect()
+    }
+
+    pub fn sees(&self, message: &Message) -> bool {
+        message.channel == id_of(self.channel)
+            && message.only_for.as_ref().is_none_or(|only| only == self.user)
+    }
+}
+
+impl StandIn {
+    /// Each of these sends an interaction, and returns its id without waiting for an answer.
+    pub fn command(&self, seat: Seat<'_>, line: &str, typing: bool) -> Result<u64, ClientError> {
+        let data =
+            schema::compose(&self.world().commands, line, typing, |user| seat.roles_of(user));
+        self.send(
+            seat,
+            if typing { AUTOCOMPLETE } else { COMMAND },
+            data.map_err(ClientError::Untypable)?,
+            None,
+        )
+    }
+
+    /// Uses the newest button or menu with these labels, passing over `skip` newer messages that have it.
+    pub fn press(&self, seat: Seat<'_>, labels: &[&str], skip: usize) -> Result<u64, ClientError> {
+        let world = self.world();
+        let seen = || world.messages.iter().rev().filter(|message| seat.sees(message));
+        let uses = |exactly| {
+            seen().filter_map(move |m| {
+                Some((m.clone(), m.controls().find_map(|c| operate(c, labels, exactly))?))
+            })
+        };
+        let found = uses(true).nth(skip).or_else(|| uses(false).nth(skip));
+        drop(world);
+        let unseen =
+            || ClientError::Untypable(format!("{} sees no “{}”", seat.user, labels.join(" | ")));
+        let (message, data) = found.ok_or_else(unseen)?;
+        self.send(seat, COMPONENT, data, Some(&message))
+    }
+
+    /// Fills in the modal that the user's last interaction opened.
+    pub fn submit(&self, seat: Seat<'_>, words: &str) -> Result<u64, ClientError> {
+        let world = self.world();
+        let last = world
+            .exchanges
+            .values()
+            .rfind(|e| e.user == seat.user && e.payload["type"] != AUTOCOMPLETE);
+        let modal = last.and_then(|e| e.response.clone()).filter(|response| response["type"] == 9);
+        let source = last.and_then(|exchange| world.message(exchange.source?)).cloned();
+        drop(world);
+        let modal = modal
+            .ok_or_else(|| ClientError::Untypable(format!("{} has no form open", seat.user)))?;
+        let input = &modal["data"]["components"][0]["components"][0];
+        let most = input["max_length"].as_u64().unwrap_or(4000) as usize;
+        if !(1..=most).contains(&words.chars().count()) {
+            return Err(ClientError::Untypable(format!(
+                "the form takes from 1 to {most} characters"
+            )));
+        }
+        let row = json!({ "type": 1, "components": [{ "type": 4, "custom_id": input["custom_id"], "value": words }] });
+        self.send(
+            seat,
+            MODAL,
+            json!({ "custom_id": modal["data"]["custom_id"], "components": [row] }),
+            source.as_ref(),
+        )
+    }
+
+    pub async fn answer(&self, id: u64) -> Result<Exchange, ClientError> {
+        let answered =
+            self.until(|world| world.exchanges.get(&id).filter(|e| e.response.is_some()).cloned());
+        answered.await.ok_or(ClientError::Unanswered)
+    }
+
+    fn send(
+        &self,
+        seat: Seat<'_>,
+        kind: u8,
+        data: Value,
+        source: Option<&Message>,
+    ) -> Result<u64, ClientError> {
+        let mut world = self.world();
+        let (id, channel) = (world.next_id(), id_of(seat.channel));
+        let parent = seat.channel.split_once('/').map(|(parent, _)| id_of(parent));
+        world.parents.extend(parent.map(|parent| (channel, parent)));
+        let granted = INVITED_WITH & !world.denied.get(&channel).unwrap_or(&0);
+        let permissions = if seat.user == "admin" { MANAGE_SERVER } else { 0 };
+        let mut payload = json!({
+            "id": id.to_string(), "token": format!("secret-{id}"), "type": kind, "data": data, "version": 1,
+            "application_id": id_of("bot").to_string(), "app_permissions": granted.to_string(),
+            "guild_id": id_of("server").to_string(), "channel_id": channel.to_string(),
+            "channel": {
+                "id": channel.to_string(), "type": if parent.is_some() { 11 } else { 0 },
+                "parent_id": parent.unwrap_or(id_of("category")).to_string(),
+            },
+            "member": {
+                "user": user(seat.user), "roles": seat.roles_of(seat.user), "permissions": permissions.to_string(),
+                "deaf": false, "mute": false, "flags": 0,
+            },
+            "locale": "en-GB", "entitlements": [], "attachment_size_limit": 10 << 20,
+        });
+        if let Some(message) = source {
+            payload["message"] = message.wire();
+        }
+        world
+            .gateway
+            .as_ref()
+            .and_then(|gateway| gateway.send(payload.clone()).ok())
+            .ok_or(ClientError::Unanswered)?;
+        let (user, source) = (seat.user.to_owned(), source.map(|message| message.id));
+        world.exchanges.insert(id, Exchange { user, payload, source, response: None, reply: None });
+        Ok(id)
+    }
+}
+
+/// The interaction's data, if this button or menu has all the labels.
+fn operate(control: &Value, labels: &[&str], exactly: bool) -> Option<Value> {
+    let entries =
+        control["options"].as_array().map_or(std::slice::from_ref(control), Vec::as_slice);
+    let find = |wanted: &&str| {
+        let wanted = wanted.to_lowercase();
+        entries.iter().find(|entry| {
+            let label = text(&entry["label"]).to_lowercase();
+            if exactly { label == wanted } else { label.contains(&wanted) }
+        })
+    };
+    let picked = labels.iter().map(find).collect::<Option<Vec<_>>>()?;
+    let values: Vec<&Value> = picked.iter().filter_map(|entry| entry.get("value")).collect();
+    let most = if list(&control["options"]).is_empty() {
+        1
+    } else {
+        control["max_values"].as_u64().unwrap_or(1)
+    };
+    (picked.len() as u64 <= most)
+        .then(|| json!({ "custom_id": control["custom_id"], "component_type": control["type"], "values": values }))
+}

@@ -1,0 +1,218 @@
+//! The REST routes.
+
+use std::collections::HashMap;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::world::{Message, World, list, text, user};
+use super::{StandIn, id_of, limits};
+
+const PRIVATE: u64 = 64;
+const NONCE_SECONDS: u64 = 120;
+const TOKEN_SECONDS: u64 = 15 * 60;
+
+/// An HTTP status and Discord's code.
+struct Refused(u16, u32);
+
+type Reply = Result<Value, Refused>;
+
+pub async fn serve(
+    State(stand_in): State<StandIn>,
+    method: Method,
+    Path(path): Path<String>,
+    Query(query): Query<HashMap<String, String>>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let is_bot = headers
+        .get("authorization")
+        .is_some_and(|given| *given == format!("Bot {}", StandIn::TOKEN));
+    let body: Value = serde_json::from_slice(&body).unwrap_or_default();
+    let request = format!("{method} {path}");
+    let reply = {
+        let mut world = stand_in.world();
+        let at = world.faults.iter().position(|fault| request.starts_with(fault.route));
+        let fault = at.map(|at| world.faults.remove(at));
+        let skipped = fault.as_ref().is_some_and(|fault| !fault.after_storing);
+        let parts: Vec<&str> = request.split([' ', '/']).collect();
+        let reply = match parts[..] {
+            _ if skipped => Ok(Value::Null),
+            ["GET", "gateway"] => Ok(json!({ "url": stand_in.gateway_url() })),
+            _ if !is_bot => Err(Refused(401, 0)),
+            _ => world.route(&parts, &query, body, &stand_in.gateway_url()),
+        };
+        world.requests.push(request);
+        fault.map_or(Some(reply), |fault| fault.status.map(|status| Err(Refused(status, 0))))
+    };
+    stand_in.changed.send_replace(());
+    match reply {
+        None => std::future::pending().await,
+        Some(Ok(Value::Null)) => StatusCode::NO_CONTENT.into_response(),
+        Some(Ok(value)) => Json(value).into_response(),
+        Some(Err(Refused(status, code))) => {
+            let status = StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST);
+            (status, Json(json!({ "code": code, "message": "refused", "retry_after": 0.05 })))
+                .into_response()
+        }
+    }
+}
+
+impl World {
+    fn route(
+        &mut self,
+        parts: &[&str],
+        query: &HashMap<String, String>,
+        body: Value,
+        gateway: &str,
+    ) -> Reply {
+        let number = |text: &str| text.parse::<u64>().map_err(|_| Refused(404, 0));
+        match *parts {
+            ["GET", "gateway", "bot"] => Ok(json!({
+                "url": gateway, "shards": 1,
+                "session_start_limit": { "total": 1000, "remaining": 999, "reset_after": 1, "max_concurrency": 1 },
+            })),
+            ["GET", "oauth2", "applications", "@me"] => Ok(json!({
+                "id": id_of("bot").to_string(), "name": "Crossroads", "description": "", "owner": user("host"),
+                "bot_public": false, "bot_require_code_grant": false, "verify_key": "",
+            })),
+            ["PUT", "applications", _, "commands"] => self.register(&body),
+            ["POST", "interactions", id, _, "callback"] => self.callback(number(id)?, body),
+            ["POST", "webhooks", _, token] => {
+                let (user, channel, _) = self.answered(token)?;
+                self.store(channel, Some(user), body).map(Message::wire)
+            }
+            ["PATCH", "webhooks", _, token, "messages", "@original"] => {
+                let (.., reply) = self.answered(token)?;
+                self.edit(reply, &body)
+            }
+            ["POST", "channels", channel, "messages"] => self.post(number(channel)?, body),
+            ["GET", "channels", channel, "messages"] => {
+                let given = |name, or| query.get(name).map_or(Ok(or), |value| number(value));
+                self.history(number(channel)?, given("after", 0)?, given("limit", 50)?)
+            }
+            _ => self
+                .check(vec![format!("there is no route {}", parts.join(" "))])
+                .map(|()| Value::Null),
+        }
+    }
+
+    fn check(&mut self, problems: Vec<String>) -> Result<(), Refused> {
+        let is_fine = problems.is_empty();
+        self.violations.extend(problems);
+        if is_fine { Ok(()) } else { Err(Refused(400, 50035)) }
+    }
+
+    fn register(&mut self, body: &Value) -> Reply {
+        self.check(list(body).iter().flat_map(limits::command).collect())?;
+        self.commands = list(body).to_vec();
+        let mut registered = body.clone();
+        for command in registered.as_array_mut().into_iter().flatten() {
+            command["id"] = id_of(text(&command["name"])).to_string().into();
+            command["application_id"] = id_of("bot").to_string().into();
+            (command["type"], command["version"]) = (1.into(), "1".into());
+        }
+        Ok(registered)
+    }
+
+    fn callback(&mut self, id: u64, body: Value) -> Reply {
+        let exchange = self.exchanges.get(&id).cloned().ok_or(Refused(404, 10062))?;
+        if exchange.response.is_some() {
+            self.violations.push("an interaction was answered twice".to_owned());
+            return Err(Refused(400, 40060));
+        }
+        if self.seconds_since(id) >= 3 {
+            return Err(Refused(404, 10062));
+        }
+        self.check(limits::response(&exchange.payload, &body))?;
+        let (channel, data) = (channel_of(&exchange.payload), body["data"].clone());
+        let reply = match body["type"].as_u64() {
+            Some(4) => Some(self.store(channel, Some(exchange.user), data)?.id),
+            Some(5) => {
+                let thinking = json!({ "content": "Thinking…", "flags": data["flags"] });
+                Some(self.store(channel, Some(exchange.user), thinking)?.id)
+            }
+            Some(7) => self.edit(exchange.source, &data).map(|_| exchange.source)?,
+            _ => None,
+        };
+        self.exchanges
+            .entry(id)
+            .and_modify(|exchange| (exchange.response, exchange.reply) = (Some(body), reply));
+        Ok(Value::Null)
+    }
+
+    /// The user, channel and reply of an interaction whose token is still good.
+    fn answered(&mut self, token: &str) -> Result<(String, u64, Option<u64>), Refused> {
+        let mut exchanges = self.exchanges.iter().rev();
+        let found = exchanges.find(|(_, e)| e.payload["token"] == token && e.response.is_some());
+        let (&id, exchange) = found.ok_or(Refused(404, 10015))?;
+        let answered = (exchange.user.clone(), channel_of(&exchange.payload), exchange.reply);
+        if self.seconds_since(id) > TOKEN_SECONDS { Err(Refused(401, 50027)) } else { Ok(answered) }
+    }
+
+    fn store(
+        &mut self,
+        channel: u64,
+        user: Option<String>,
+        body: Value,
+    ) -> Result<&Message, Refused> {
+        let is_private = body["flags"].as_u64().unwrap_or(0) & PRIVATE != 0;
+        let exposed = (is_private && user.is_none())
+            .then(|| "a channel message cannot be private".to_owned());
+        self.check(limits::message(&body).into_iter().chain(exposed).collect())?;
+        let message = Message {
+            id: self.next_id(),
+            channel,
+            only_for: user.filter(|_| is_private),
+            body,
+            edits: 0,
+        };
+        self.messages.push(message);
+        self.messages.last().ok_or(Refused(500, 0))
+    }
+
+    fn edit(&mut self, id: Option<u64>, body: &Value) -> Reply {
+        self.check(limits::message(body))?;
+        let message =
+            self.messages.iter_mut().rfind(|m| Some(m.id) == id).ok_or(Refused(404, 10008))?;
+        (message.body, message.edits) = (body.clone(), message.edits + 1);
+        Ok(message.wire())
+    }
+
+    fn post(&mut self, channel: u64, body: Value) -> Reply {
+        let send = if self.parents.contains_key(&channel) { 1 << 38 } else { 1 << 11 };
+        if self.denied.get(&channel).is_some_and(|denied| denied & (1 << 10 | 1 << 14 | send) != 0)
+        {
+            return Err(Refused(403, 50013));
+        }
+        let same_nonce = |message: &&Message| {
+            body["enforce_nonce"] == true && message.body["nonce"] == body["nonce"]
+        };
+        if let Some(earlier) = self.messages.iter().rfind(same_nonce).cloned()
+            && self.seconds_since(earlier.id) < NONCE_SECONDS
+        {
+            return Ok(earlier.wire());
+        }
+        self.store(channel, None, body).map(Message::wire)
+    }
+
+    /// The oldest `limit` messages after an id, newest first.
+    fn history(&self, channel: u64, after: u64, limit: u64) -> Reply {
+        let public = self
+            .messages
+            .iter()
+            .filter(|m| m.channel == channel && m.only_for.is_none() && m.id > after);
+        let mut page: Vec<Value> =
+            public.take(limit.min(100) as usize).map(Message::wire).collect();
+        page.reverse();
+        Ok(page.into())
+    }
+}
+
+fn channel_of(payload: &Value) -> u64 {
+    text(&payload["channel_id"]).parse().unwrap_or_default()
+}

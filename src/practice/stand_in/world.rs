@@ -1,0 +1,127 @@
+//! All that the stand-in remembers.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::{Value, json};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::id_of;
+
+const DISCORD_EPOCH_MS: u64 = 1_420_070_400_000;
+
+#[derive(Default)]
+pub struct World {
+    /// The commands as the bot registered them.
+    pub commands: Vec<Value>,
+    pub messages: Vec<Message>,
+    pub exchanges: BTreeMap<u64, Exchange>,
+    /// Everything that Discord would have refused as malformed.
+    pub violations: Vec<String>,
+    /// Permission bits that the bot has lost, by channel.
+    pub denied: HashMap<u64, u64>,
+    /// Faults for the next requests that match, each used once.
+    pub faults: Vec<Fault>,
+    /// Every request so far, as `METHOD path`.
+    pub requests: Vec<String>,
+    pub seconds_ahead: u64,
+    pub gateway: Option<UnboundedSender<Value>>,
+    /// The id of each thread's parent.
+    pub(super) parents: HashMap<u64, u64>,
+    last_id: u64,
+}
+
+/// What to do to the next request whose `METHOD path` starts with `route`.
+pub struct Fault {
+    pub route: &'static str,
+    /// The request is carried out, and only its answer goes wrong.
+    pub after_storing: bool,
+    /// `None` never answers.
+    pub status: Option<u16>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Message {
+    pub id: u64,
+    pub channel: u64,
+    /// The one user who can see it, if it is private.
+    pub only_for: Option<String>,
+    pub body: Value,
+    pub edits: u32,
+}
+
+/// An interaction, and what the bot has answered.
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub user: String,
+    pub payload: Value,
+    /// The message whose component it came from.
+    pub source: Option<u64>,
+    pub response: Option<Value>,
+    pub reply: Option<u64>,
+}
+
+impl World {
+    /// A snowflake, which tells the time and is greater than all before it.
+    pub fn next_id(&mut self) -> u64 {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let millis = u64::try_from(now.as_millis()).unwrap_or_default() + self.seconds_ahead * 1000;
+        self.last_id = (millis.saturating_sub(DISCORD_EPOCH_MS) << 22).max(self.last_id + 1);
+        self.last_id
+    }
+
+    pub(super) fn seconds_since(&mut self, id: u64) -> u64 {
+        ((self.next_id() >> 22) - (id >> 22)) / 1000
+    }
+
+    pub fn message(&self, id: u64) -> Option<&Message> {
+        self.messages.iter().rfind(|message| message.id == id)
+    }
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub(super) fn user(name: &str) -> Value {
+    json!({ "id": id_of(name).to_string(), "username": name, "bot": name == "bot" })
+}
+
+impl Message {
+    pub fn embeds(&self) -> &[Value] {
+        list(&self.body["embeds"])
+    }
+
+    /// Its buttons and menus.
+    pub fn controls(&self) -> impl Iterator<Item = &Value> {
+        list(&self.body["components"]).iter().flat_map(|row| list(&row["components"]))
+    }
+
+    /// All that it says, a line for each part.
+    pub fn text(&self) -> String {
+        let parts = self.embeds().iter().flat_map(embed_texts);
+        let parts: Vec<&str> = std::iter::once(text(&self.body["content"])).chain(parts).collect();
+        parts.join("\n")
+    }
+
+    pub(super) fn wire(&self) -> Value {
+        json!({
+            "id": self.id.to_string(), "channel_id": self.channel.to_string(), "author": user("bot"),
+            "content": text(&self.body["content"]), "embeds": self.embeds(),
+            "components": list(&self.body["components"]), "flags": if self.only_for.is_some() { 64 } else { 0 },
+            "timestamp": "2026-01-01T00:00:00Z", "type": 0, "tts": false, "pinned": false,
+            "mention_everyone": false, "mentions": [], "mention_roles": [], "attachments": [],
+        })
+    }
+}
+
+/// The texts that count toward a message's 6,000 characters.
+pub(super) fn embed_texts(embed: &Value) -> impl Iterator<Item = &str> {
+    let fields = list(&embed["fields"]).iter().flat_map(|field| [&field["name"], &field["value"]]);
+    let head = [&embed["author"]["name"], &embed["title"], &embed["description"]];
+    head.into_iter().chain(fields).chain([&embed["footer"]["text"]]).filter_map(Value::as_str)
+}

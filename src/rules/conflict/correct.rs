@@ -1,0 +1,120 @@
+//! The GM's correction of one roll, and of what follows from it.
+
+use super::Conflict;
+use crate::dice::{Mods, Tape};
+use crate::ids::RollNumber;
+use crate::rules::context::{Occasion, Purpose};
+use crate::rules::roll::{Modifier, Roll};
+use crate::rules::turn::ClashAt;
+use crate::rules::{ActorId, Choice, Context, Refusal};
+use crate::text::{Typed, pick_word};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Correction {
+    pub outcome: Option<Typed>,
+    pub mods: Option<Typed>,
+    pub reroll: bool,
+}
+
+/// Where one of the turn's rolls is.
+#[derive(Clone, Copy)]
+enum Place {
+    Deed(usize),
+    Clash(ClashAt),
+}
+
+impl Conflict {
+    fn rolls(&self) -> impl Iterator<Item = (Place, ActorId, &Roll)> {
+        let deeds = self.turn.deeds.iter().enumerate();
+        let actions =
+            deeds.filter_map(|(at, d)| Some((Place::Deed(at), d.actor, d.roll.as_ref()?)));
+        let clashes = self.turn.clashes();
+        actions.chain(
+            clashes.filter_map(|(at, _, c)| Some((Place::Clash(at), c.target, c.roll.as_ref()?))),
+        )
+    }
+
+    /// This turn's rolls, newest first.
+    pub fn correctable(&self) -> Vec<(RollNumber, Choice)> {
+        let rolls = self.rolls().map(|(_, actor, roll)| {
+            let note =
+                format!("{}, total {}", self.roster[actor].name().as_str(), roll.throw.total);
+            (roll.number, Choice { name: roll.number.to_string().into(), note })
+        });
+        let mut rolls: Vec<_> = rolls.collect();
+        rolls.sort_by_key(|(number, _)| std::cmp::Reverse(*number));
+        rolls
+    }
+
+    pub fn correct(
+        &mut self,
+        number: RollNumber,
+        correction: &Correction,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let found = self.rolls().find(|(_, _, roll)| roll.number == number);
+        let (place, actor, old) = found.ok_or(Refusal::NoSuchRoll(number))?;
+        let roll = Some(self.corrected(actor, old, correction, cx)?);
+        let note = if correction.reroll {
+            format!(", the GM's reroll of {number}")
+        } else {
+            ", as the GM corrects it".to_owned()
+        };
+        match place {
+            Place::Clash(at) => {
+                self.turn.clash_mut(at).roll = roll;
+                self.grade_clash(at, cx.settings);
+                self.post(at.deed, cx.settings);
+                self.report_clash(at, &note, cx);
+            }
+            Place::Deed(deed) => {
+                self.turn.deeds[deed].roll = roll;
+                self.grade_deed(deed, cx.settings);
+                // The defences keep their dice, but may now face another total.
+                let answered =
+                    self.turn.clashes().filter(|(at, _, c)| at.deed == deed && !c.is_open());
+                let mut regraded: Vec<_> =
+                    answered.map(|(at, _, c)| (at, c.grade.clone())).collect();
+                regraded.retain(|(at, before)| {
+                    self.grade_clash(*at, cx.settings);
+                    self.turn.clash(*at).grade != *before
+                });
+                self.post(deed, cx.settings);
+                self.report_deed(deed, &note, cx);
+                for (at, _) in regraded {
+                    self.report_clash(at, ", judged again", cx);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn corrected(
+        &self,
+        actor: ActorId,
+        old: &Roll,
+        correction: &Correction,
+        cx: &mut Context<'_>,
+    ) -> Result<Roll, Refusal> {
+        if *correction == Correction::default() {
+            return Err(Refusal::NoCorrection);
+        }
+        let game = self.rules.system;
+        let outcome = |typed| pick_word("outcome", typed, game.outcomes(), |term| term.as_str());
+        let ruled = correction.outcome.as_ref().map(outcome).transpose()?;
+        let mods = correction.mods.as_ref().map(Mods::parse).transpose()?.unwrap_or_default();
+        let mut modifiers = old.modifiers.clone();
+        modifiers.extend(Modifier::any(Modifier::GM, mods));
+        if correction.reroll {
+            return Ok(Roll { ruled, ..self.throw(actor, Purpose::Reroll, modifiers, cx) });
+        }
+        // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
+        let (settings, roller) = (cx.settings, self.roster[actor].name().clone());
+        let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::Correction };
+        let ((throw, faces), _) = cx.throw(occasion, |fresh| {
+            let mut tape = Tape::new(old.faces.clone(), fresh);
+            (game.throw(&modifiers, settings, &mut tape), tape.into_faces())
+        });
+        Ok(Roll { number: old.number, faces, modifiers, throw, ruled })
+    }
+}

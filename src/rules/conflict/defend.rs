@@ -1,0 +1,144 @@
+//! Answering an attack. Every target answers for themselves, in any order.
+
+use super::Conflict;
+use super::perform::overruled;
+use crate::ids::Ticket;
+use crate::rules::action::Action;
+use crate::rules::context::Purpose;
+use crate::rules::ledger::Cause;
+use crate::rules::roll::{Modifier, Shown};
+use crate::rules::settings::APPROVE_ACTIONS;
+use crate::rules::turn::{Answer, ClashAt, Stage};
+use crate::rules::{ActorId, Choice, Context, Legal, Refusal, Settings, Wish};
+
+impl Conflict {
+    /// The attacks that a character has yet to answer, oldest first.
+    pub fn attacks_on(&self, id: ActorId) -> Vec<(Ticket, Choice)> {
+        let mut attacks: Vec<(Ticket, Choice)> = Vec::new();
+        for (_, deed, clash) in self.turn.clashes().filter(|(_, _, clash)| clash.target == id) {
+            if let (Answer::Owed(ticket), Some(roll)) = (&clash.answer, &deed.roll) {
+                let name = format!("{} {}", self.roster[deed.actor].name().as_str(), roll.number);
+                let note = format!("{}, total {}", deed.action.verb.as_str(), roll.throw.total);
+                attacks.push((*ticket, Choice { name: name.into(), note }));
+            }
+        }
+        attacks.sort_by_key(|(ticket, _)| *ticket);
+        attacks
+    }
+
+    /// The ways to answer the attack that `ticket` names.
+    pub fn defences(&self, ticket: Ticket, settings: &Settings) -> Vec<Legal> {
+        self.owed_clash(ticket).map_or_else(Vec::new, |at| {
+            let (deed, target) = (&self.turn.deeds[at.deed], self.turn.clash(at).target);
+            self.rules.defences(self.scene(settings), deed, target)
+        })
+    }
+
+    fn owed_clash(&self, ticket: Ticket) -> Option<ClashAt> {
+        self.turn.clashes().find(|(_, _, c)| c.answer == Answer::Owed(ticket)).map(|(at, ..)| at)
+    }
+
+    pub fn defend(
+        &mut self,
+        id: ActorId,
+        attack: Ticket,
+        wish: &Wish,
+        by_gm: bool,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let sheet = &self.roster[id].sheet;
+        let at = self.owed_clash(attack).filter(|&at| self.turn.clash(at).target == id);
+        let at = at.ok_or_else(|| Refusal::NoAttack(sheet.name.clone()))?;
+        let legal = self.defences(attack, cx.settings);
+        let mut real = legal.iter().filter(|legal| legal.verb != Action::WAIVE);
+        let chosen = match (&wish.action, real.next(), real.next()) {
+            (None, Some(only), None) => only,
+            (typed, ..) => Legal::find(&legal, typed.as_ref())?,
+        };
+        let action = chosen.resolve(wish, &self.roster)?;
+        if !by_gm && action.rolls() && cx.settings.is_on(&APPROVE_ACTIONS) {
+            let attacker = self.roster[self.turn.deeds[at.deed].actor].name();
+            let said = action.in_full(&self.roster);
+            cx.say_of(sheet, format!("**{}** proposes to answer {attacker}: {said}", sheet.name));
+            self.turn.clash_mut(at).answer = Answer::Proposed(cx.ticket(), action);
+        } else {
+            self.answer(at, action, cx);
+        }
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, at: ClashAt, action: Action, cx: &mut Context<'_>) {
+        let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
+        let roll = action.rolls().then(|| {
+            let scene = self.scene(cx.settings);
+            let mut modifiers = self.rules.modifiers(scene, clash.target, &action, Some(deed));
+            modifiers.extend(Modifier::any(Modifier::STATED, action.mods));
+            modifiers.extend(Modifier::any(Modifier::GM, clash.granted));
+            let purpose = Purpose::Defence(self.roster[deed.actor].name().clone());
+            self.throw(clash.target, purpose, modifiers, cx)
+        });
+        let clash = self.turn.clash_mut(at);
+        (clash.answer, clash.roll) = (Answer::Given(action), roll);
+        self.settle_clash(at, cx);
+    }
+
+    fn settle_clash(&mut self, at: ClashAt, cx: &mut Context<'_>) {
+        self.grade_clash(at, cx.settings);
+        self.post(at.deed, cx.settings);
+        self.report_clash(at, "", cx);
+    }
+
+    pub(super) fn grade_clash(&mut self, at: ClashAt, settings: &Settings) {
+        let (deed, roll) = (&self.turn.deeds[at.deed], self.turn.clash(at).roll.as_ref());
+        let grade = roll.and_then(|roll| self.rules.grade(self.scene(settings), deed, Some(roll)));
+        self.turn.clash_mut(at).grade = overruled(grade, roll);
+    }
+
+    pub(super) fn report_clash(&self, at: ClashAt, note: &str, cx: &mut Context<'_>) {
+        let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
+        let (sheet, attacker) = (&self.roster[clash.target].sheet, self.roster[deed.actor].name());
+        let follows = self.consequences(false, |c| c == Cause::Clash(deed.ticket, clash.target));
+        let name = &sheet.name;
+        match (clash.defence(), &clash.roll) {
+            (Some(action), Some(roll)) => {
+                let text = format!(
+                    "Roll {}{note} · **{name}** answers {attacker} · {}{}\n{}{follows}",
+                    roll.number,
+                    action.headline(&self.roster),
+                    action.quote(),
+                    Shown(&roll.throw, clash.grade.as_ref()),
+                );
+                cx.say_roll(sheet, text, roll, clash.grade.as_ref());
+            }
+            (Some(action), None) => {
+                let quote = action.quote();
+                cx.say_of(
+                    sheet,
+                    format!("**{name}** waives defence against {attacker}.{quote}{follows}"),
+                );
+            }
+            (None, _) => cx.say_of(sheet, format!("**{name}** cannot answer {attacker}.{follows}")),
+        }
+    }
+
+    /// Nothing is owed by someone who has left or is Out of Action.
+    pub(super) fn excuse_the_unable(&mut self, cx: &mut Context<'_>) {
+        let unanswerable = |conflict: &Self| {
+            let mut clashes = conflict.turn.clashes();
+            clashes.find(|(_, _, c)| c.is_open() && !conflict.is_able(c.target)).map(|(at, ..)| at)
+        };
+        while let Some(at) = unanswerable(self) {
+            self.turn.clash_mut(at).answer = Answer::Unable;
+            self.settle_clash(at, cx);
+        }
+        let slot = self.slot();
+        let is_off = |id| !self.is_able(id) || !slot.is_some_and(|s| s.holds(id, &self.roster));
+        let deeds = self.turn.deeds.iter().filter(|deed| deed.roll.is_none());
+        let waited_on = deeds.map(|d| d.actor).chain(self.turn.undeclared.iter().map(|u| u.actor));
+        for id in waited_on.filter(|&id| is_off(id)).collect::<Vec<_>>() {
+            self.turn.undeclared.retain(|undeclared| undeclared.actor != id);
+            self.withdraw(|deed| deed.actor == id && deed.stage != Stage::Done);
+            self.drop_change_of(id);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A conflict, from gathering to verdict, as every game runs it.
+
+mod correct;
+mod declare;
+mod defend;
+mod flow;
+mod muster;
+mod overrule;
+mod perform;
+mod report;
+mod ruling;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::correct::Correction;
+pub use self::flow::Opening;
+pub use self::muster::Entrant;
+use self::ruling::Petition;
+use super::condition::Impact;
+use super::game::{Ruleset, Scene};
+use super::goal::{Ending, Goal, Verdict};
+use super::ledger::{Cause, Ledger};
+use super::roster::{ActorId, Roster};
+use super::turn::{Slot, Turn};
+use super::{Context, Event, GoalWish, Refusal, Settings};
+use crate::ids::Ticket;
+use crate::text::{Name, Typed};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conflict {
+    pub ticket: Ticket,
+    pub name: Name,
+    pub rules: Ruleset,
+    pub roster: Roster,
+    pub(super) goal: Goal,
+    phase: Phase,
+    order: Vec<Slot>,
+    pub(super) turn: Turn,
+    ledger: Ledger,
+    pub(super) petitions: Vec<Petition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Phase {
+    Gathering,
+    Underway,
+    /// The GM has called the turn, so it ends whatever the settings say.
+    TurnCalled,
+    Over(Verdict),
+}
+
+impl Conflict {
+    pub(super) fn open(
+        rules: Ruleset,
+        name: Option<Name>,
+        goal: &GoalWish,
+        cx: &mut Context<'_>,
+    ) -> Result<Self, Refusal> {
+        let mut conflict = Self {
+            ticket: cx.ticket(),
+            name: name.map_or_else(|| Name::new(&rules.kind().to_string().into()), Ok)?,
+            rules,
+            roster: Roster::default(),
+            goal: Goal::default(),
+            phase: Phase::Gathering,
+            order: Vec::new(),
+            turn: Turn::default(),
+            ledger: Ledger::default(),
+            petitions: Vec::new(),
+        };
+        conflict.goal.change(goal, &conflict.roster)?;
+        let (name, stakes) = (&conflict.name, rules.stakes(&conflict));
+        cx.say(format!("**{name}** is open: a {} {}.\n{stakes}", rules.system, rules.kind()));
+        Ok(conflict)
+    }
+
+    pub fn is_gathering(&self) -> bool {
+        self.phase == Phase::Gathering
+    }
+
+    pub fn is_underway(&self) -> bool {
+        matches!(self.phase, Phase::Underway | Phase::TurnCalled)
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Over(_))
+    }
+
+    pub fn round(&self) -> u32 {
+        self.turn.moment.round
+    }
+
+    pub fn turn_ticket(&self) -> Ticket {
+        self.turn.ticket
+    }
+
+    pub fn set_goal(&mut self, wish: &GoalWish, cx: &mut Context<'_>) -> Result<(), Refusal> {
+        if wish.rounds.is_some_and(|rounds| rounds > 0 && rounds < self.round()) {
+            return Err(Refusal::RoundPassed(self.round()));
+        }
+        self.goal.change(wish, &self.roster)?;
+        cx.say(format!("The goal: {}", self.rules.stakes(self)));
+        Ok(())
+    }
+
+    /// Ends the conflict as it stands. Effects that were still waiting do not land.
+    pub fn end(&mut self, winner: Option<&Typed>, cx: &mut Context<'_>) -> Result<(), Refusal> {
+        let winner = winner.map(|typed| self.roster.find_team(typed)).transpose()?;
+        let result = winner.map_or(Ending::Undecided, Ending::Won);
+        self.finish(Verdict { result, reason: "The GM ended the conflict.".to_owned() }, cx);
+        cx.events.push(Event::Summary(self.scoreboard()));
+        Ok(())
+    }
+
+    fn finish(&mut self, verdict: Verdict, cx: &mut Context<'_>) {
+        cx.say(format!("**{}** is over. {}.", self.name, verdict.headline(&self.roster)));
+        self.turn = Turn { moment: self.turn.moment, ..Turn::default() };
+        self.ledger = Ledger::default();
+        self.petitions.clear();
+        self.phase = Phase::Over(verdict);
+    }
+
+    fn require_underway(&self) -> Result<(), Refusal> {
+        if self.is_underway() { Ok(()) } else { Err(Refusal::NotBegun) }
+    }
+
+    fn scene<'a>(&'a self, settings: &'a Settings) -> Scene<'a> {
+        Scene { conflict: self, settings }
+    }
+
+    /// Whether a character is here and In Action.
+    pub(super) fn is_able(&self, id: ActorId) -> bool {
+        self.roster[id].present && self.rules.in_action(&self.roster[id])
+    }
+
+    /// Lands the waiting lines that `due` picks, together.
+    fn land(&mut self, due: impl Fn(Cause) -> bool) -> Vec<Impact> {
+        let landed = self.ledger.land(due);
+        self.replay();
+        landed
+    }
+
+    fn replay(&mut self) -> Vec<ActorId> {
+        self.ledger.replay(&mut self.roster, &*self.rules)
+    }
+
+    /// Makes a change at once that follows from no roll.
+    fn impose(&mut self, impacts: Vec<Impact>, cx: &mut Context<'_>) {
+        let cause = Cause::Direct(cx.ticket());
+        self.ledger.post(cause, impacts);
+        self.land(|other| other == cause);
+        if self.is_gathering() {
+            self.ledger = Ledger::default();
+        }
+    }
+}

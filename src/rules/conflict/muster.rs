@@ -1,0 +1,219 @@
+//! Joining, leaving, alliances, and sheets that change.
+
+use serde::{Deserialize, Serialize};
+
+use super::Conflict;
+use super::ruling::Plea;
+use crate::ids::UserId;
+use crate::rules::condition::{Change, Impact};
+use crate::rules::roster::{Actor, ActorId, MOST_ACTORS};
+use crate::rules::turn::Slot;
+use crate::rules::{Context, Refusal, Settings, Sheet};
+use crate::text::{Name, Typed, listed, same};
+
+/// A character on their way in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub sheet: Sheet,
+    /// `None` when the GMs will play the character.
+    pub player: Option<UserId>,
+    /// `None` for the team that they left, or else `usual_team`.
+    pub team: Option<Name>,
+    pub usual_team: Name,
+}
+
+impl Conflict {
+    /// Once the conflict has begun, a player's entrant waits for the GM.
+    pub fn join(
+        &mut self,
+        entrant: Entrant,
+        by_gm: bool,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        if by_gm || self.is_gathering() {
+            return self.admit(&[entrant], cx);
+        }
+        // Refuse now what could never be granted.
+        let mut trial = self.clone();
+        let id = trial.seat(&entrant, cx.settings)?;
+        let (sheet, team) = (&entrant.sheet, &trial.roster[trial.roster[id].team].name);
+        cx.say_of(sheet, format!("**{}** asks to join {team}.", sheet.name));
+        self.petition(sheet.name.clone(), Plea::Join(entrant), cx)
+    }
+
+    pub fn admit(&mut self, entrants: &[Entrant], cx: &mut Context<'_>) -> Result<(), Refusal> {
+        let seats = entrants.iter().map(|entrant| self.seat(entrant, cx.settings));
+        let ids = seats.collect::<Result<Vec<_>, _>>()?;
+        for &id in &ids {
+            let name = self.roster[id].name();
+            self.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
+            if self.is_underway() && !self.order.iter().any(|slot| slot.holds(id, &self.roster)) {
+                self.order.push(Slot::Team(self.roster[id].team));
+            }
+        }
+        let Some(&first) = ids.first() else { return Ok(()) };
+        let actor = &self.roster[first];
+        let names = listed(self.roster.names(&ids).iter().map(|name| format!("**{name}**")));
+        let verb = if ids.len() == 1 { "joins" } else { "join" };
+        let (team, score) = (&self.roster[actor.team].name, self.rules.score(actor));
+        cx.say_of(&actor.sheet, format!("{names} {verb} {team} ({score})."));
+        Ok(())
+    }
+
+    fn seat(&mut self, entrant: &Entrant, settings: &Settings) -> Result<ActorId, Refusal> {
+        let Entrant { sheet, player, .. } = entrant.clone();
+        if sheet.system != self.rules.system {
+            let (name, theirs, ours) = (sheet.name, sheet.system, self.rules.system);
+            return Err(Refusal::OtherGame { name, theirs, ours });
+        }
+        let known = self.known(&sheet);
+        if known.is_some_and(|id| self.roster[id].present) && sheet.id.is_some() {
+            return Err(Refusal::AlreadyIn(sheet.name));
+        }
+        if self.roster.named(&sheet.name).is_some() {
+            return Err(Refusal::NameTaken(sheet.name));
+        }
+        if self.roster.present().count() >= MOST_ACTORS {
+            return Err(Refusal::TooManyActors);
+        }
+        let old_team = known.map(|id| self.roster[self.roster[id].team].name.clone());
+        let team = entrant.team.as_ref().or(old_team.as_ref()).unwrap_or(&entrant.usual_team);
+        let team = self.roster.team(team)?;
+        let Some(id) = known else {
+            let condition = self.rules.starting_condition(&sheet, settings);
+            let (start, past) = (condition.tracks.clone(), Vec::new());
+            let actor = Actor { sheet, player, team, present: true, start, condition, past };
+            return self.roster.push(actor);
+        };
+        let actor = &mut self.roster[id];
+        (actor.player, actor.team, actor.present) = (player, team, true);
+        // An NPC called back by name alone is the same as before.
+        if sheet.id.is_some() || !sheet.stats.0.is_empty() {
+            actor.sheet = sheet;
+        }
+        Ok(id)
+    }
+
+    /// The seat that this character has, or once had.
+    fn known(&self, sheet: &Sheet) -> Option<ActorId> {
+        let is_them = |old: &Sheet| {
+            old.id == sheet.id && (old.id.is_some() || same(old.name.as_str(), sheet.name.as_str()))
+        };
+        self.roster.everyone_ever().find(|(_, actor)| is_them(&actor.sheet)).map(|(id, _)| id)
+    }
+
+    /// The character in the conflict who plays from this saved sheet.
+    pub fn playing(&self, sheet: &Sheet) -> Option<ActorId> {
+        self.known(sheet).filter(|&id| self.roster[id].present)
+    }
+
+    /// Names for `count` copies, numbered on from any that are here or have been.
+    pub fn copy_names(&self, name: &Name, count: usize) -> Vec<Name> {
+        let is_free = |name: &Name| {
+            !self.roster.everyone_ever().any(|(_, a)| same(a.name().as_str(), name.as_str()))
+        };
+        (1..)
+            .map(|number| name.numbered(number))
+            .filter(is_free)
+            .take(count.min(MOST_ACTORS + 1))
+            .collect()
+    }
+
+    /// What has been rolled against a leaver still lands.
+    pub fn remove(&mut self, id: ActorId, cx: &mut Context<'_>) {
+        self.roster[id].present = false;
+        let sheet = &self.roster[id].sheet;
+        self.petitions.retain(|petition| petition.name != sheet.name);
+        cx.say_of(sheet, format!("**{}** leaves the conflict.", sheet.name));
+        if self.goal.forget(id) {
+            cx.say(format!("The goal named them, and is now: {}", self.rules.stakes(self)));
+        }
+    }
+
+    pub fn ally(
+        &mut self,
+        team: &Typed,
+        with: &Typed,
+        end: bool,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let (team, with) = (self.roster.find_team(team)?, self.roster.find_team(with)?);
+        if team == with {
+            return Err(Refusal::SameTeam);
+        }
+        if !end {
+            self.roster.ally(team, with);
+            let side = self.roster.teams().filter(|&other| self.roster.allied(other, team));
+            cx.say(format!("{} are allies.", listed(side.map(|team| &self.roster[team].name))));
+        } else if self.roster.allied(team, with) {
+            self.roster.break_away(team);
+            cx.say(format!("The alliance is over for {}.", self.roster[team].name));
+        } else {
+            return Err(Refusal::NotAllied);
+        }
+        Ok(())
+    }
+
+    /// Once the conflict has begun, a player's new sheet waits for the GM.
+    pub fn edit(
+        &mut self,
+        id: ActorId,
+        sheet: Sheet,
+        by_gm: bool,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        if by_gm || self.is_gathering() {
+            return self.replace_sheet(id, sheet, cx);
+        }
+        self.check_name(id, &sheet)?;
+        let old = &self.roster[id].sheet;
+        let changes = old.changes(&sheet);
+        cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
+        self.petition(old.name.clone(), Plea::Edit(id, sheet), cx)
+    }
+
+    pub(super) fn replace_sheet(
+        &mut self,
+        id: ActorId,
+        sheet: Sheet,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        self.check_name(id, &sheet)?;
+        let old = &self.roster[id].sheet;
+        cx.say_of(&sheet, format!("**{}** has a new sheet: {}.", old.name, old.changes(&sheet)));
+        for petition in self.petitions.iter_mut().filter(|petition| petition.name == old.name) {
+            petition.name = sheet.name.clone();
+        }
+        cx.sheets.push(sheet.clone());
+        self.roster[id].sheet = sheet;
+        Ok(())
+    }
+
+    fn check_name(&self, id: ActorId, sheet: &Sheet) -> Result<(), Refusal> {
+        match self.roster.named(&sheet.name) {
+            Some(other) if other != id => Err(Refusal::NameTaken(sheet.name.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes up what has changed in sheets and settings since people joined. What the GM has
+    /// adjusted stays, and becomes part of the starting values.
+    pub(super) fn refresh(&mut self, saved: &[Sheet], cx: &mut Context<'_>) {
+        for sheet in saved {
+            if let Some(id) = self.playing(sheet).filter(|&id| self.check_name(id, sheet).is_ok()) {
+                self.roster[id].sheet = sheet.clone();
+            }
+        }
+        let ids: Vec<ActorId> = self.roster.everyone_ever().map(|(id, _)| id).collect();
+        for id in ids {
+            let actor = &self.roster[id];
+            let tracks = self.rules.starting_condition(&actor.sheet, cx.settings).tracks;
+            let moves = tracks.into_iter().map(|(track, now)| {
+                let by = now - actor.start.get(&track).unwrap_or(&0);
+                Impact(id, Change::Move(track, by))
+            });
+            self.impose(moves.collect(), cx);
+            self.roster[id].start = self.roster[id].condition.tracks.clone();
+        }
+    }
+}

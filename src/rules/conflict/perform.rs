@@ -1,0 +1,128 @@
+//! Rolling a locked action, and entering what follows from it in the ledger.
+
+use super::Conflict;
+use crate::dice::Mods;
+use crate::ids::Ticket;
+use crate::rules::action::Nature;
+use crate::rules::context::{Occasion, Purpose};
+use crate::rules::game::Part;
+use crate::rules::ledger::{Cause, describe};
+use crate::rules::roll::{Grade, Modifier, Roll, Shown};
+use crate::rules::turn::{Answer, Clash, Stage};
+use crate::rules::{ActorId, Context, Settings};
+
+impl Conflict {
+    /// Makes the roll that a debt calls for: a locked action's, or the default defence.
+    pub fn roll_owed(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
+        let clash = self.turn.clashes().find(|(_, _, clash)| clash.answer == Answer::Owed(ticket));
+        if let Some((at, deed, clash)) = clash {
+            let defence = self.rules.default_defence(self.scene(cx.settings), deed, clash.target);
+            self.answer(at, defence, cx);
+        } else if let Some(at) = self.turn.deeds.iter().position(|d| d.stage == Stage::Due(ticket))
+        {
+            self.perform(at, cx);
+        }
+        self.excuse_the_unable(cx);
+        self.hand_back_the_impossible(cx);
+    }
+
+    fn perform(&mut self, at: usize, cx: &mut Context<'_>) {
+        let deed = &self.turn.deeds[at];
+        let roll = self.throw(deed.actor, Purpose::Action, deed.modifiers.clone(), cx);
+        let deed = &mut self.turn.deeds[at];
+        (deed.roll, deed.stage, deed.modifiers) = (Some(roll), Stage::Done, Vec::new());
+        if deed.action.nature == Nature::Contested {
+            let clash = |&target| {
+                let answer = Answer::Owed(cx.ticket());
+                Clash { target, answer, granted: Mods::NONE, roll: None, grade: None }
+            };
+            deed.clashes = deed.action.targets.iter().map(clash).collect();
+        }
+        self.grade_deed(at, cx.settings);
+        self.post(at, cx.settings);
+        self.report_deed(at, "", cx);
+    }
+
+    pub(super) fn throw(
+        &self,
+        actor: ActorId,
+        purpose: Purpose,
+        modifiers: Vec<Modifier>,
+        cx: &mut Context<'_>,
+    ) -> Roll {
+        let (settings, roller) = (cx.settings, self.roster[actor].name().clone());
+        let occasion = Occasion { moment: self.turn.moment, roller, purpose };
+        let (throw, faces) =
+            cx.throw(occasion, |dice| self.rules.system.throw(&modifiers, settings, dice));
+        Roll { number: cx.roll_number(), faces, modifiers, throw, ruled: None }
+    }
+
+    pub(super) fn grade_deed(&mut self, at: usize, settings: &Settings) {
+        let deed = &self.turn.deeds[at];
+        let grade = self.rules.grade(self.scene(settings), deed, None);
+        self.turn.deeds[at].grade = overruled(grade, deed.roll.as_ref());
+    }
+
+    /// Enters all that follows from a deed as it now stands, and lands what need not wait.
+    pub(super) fn post(&mut self, at: usize, settings: &Settings) {
+        let deed = &self.turn.deeds[at];
+        let ticket = deed.ticket;
+        let own = [(Cause::AtOnce(ticket), Part::AtOnce), (Cause::Waiting(ticket), Part::Waiting)];
+        let clashes = deed.clashes.iter().map(|c| (Cause::Clash(ticket, c.target), Part::Clash(c)));
+        let parts = own.into_iter().chain(clashes);
+        let lines = parts
+            .map(|(cause, part)| (cause, self.rules.impacts(self.scene(settings), deed, part)));
+        for (cause, impacts) in lines.collect::<Vec<_>>() {
+            self.ledger.post(cause, impacts);
+        }
+        if self.rules.lands_at_once(settings) {
+            self.land_the_settled();
+        } else {
+            self.land(|cause| cause == Cause::AtOnce(ticket));
+        }
+    }
+
+    /// Lands everything but attacks that are still to be answered. Says whether there was any.
+    pub(super) fn land_the_settled(&mut self) -> bool {
+        let open = self.turn.clashes().filter(|(_, _, clash)| clash.is_open());
+        let open: Vec<Cause> =
+            open.map(|(_, deed, c)| Cause::Clash(deed.ticket, c.target)).collect();
+        !self.land(|cause| !open.contains(&cause)).is_empty()
+    }
+
+    pub(super) fn report_deed(&self, at: usize, note: &str, cx: &mut Context<'_>) {
+        let deed = &self.turn.deeds[at];
+        let (Some(roll), sheet) = (&deed.roll, &self.roster[deed.actor].sheet) else { return };
+        let is_open = deed.clashes.iter().any(Clash::is_open);
+        let text = format!(
+            "Roll {}{note} · **{}** · {}\n{}{}",
+            roll.number,
+            sheet.name,
+            deed.action.headline(&self.roster),
+            Shown(&roll.throw, deed.grade.as_ref()),
+            self.consequences(is_open, |cause| match cause {
+                Cause::AtOnce(of) | Cause::Waiting(of) | Cause::Clash(of, _) => of == deed.ticket,
+                Cause::Spent(_) | Cause::Direct(_) => false,
+            }),
+        );
+        cx.say_roll(sheet, text, roll, deed.grade.as_ref());
+    }
+
+    /// A line for what has landed and a line for what waits, each led by a line break.
+    pub(super) fn consequences(&self, is_open: bool, wanted: impl Fn(Cause) -> bool) -> String {
+        let later = if is_open { "Before defences" } else { "At the end of the turn" };
+        let lines = [(true, "At once"), (false, later)].map(|(landed, when)| {
+            match describe(&self.ledger.impacts(landed, &wanted), &self.roster) {
+                nothing if nothing.is_empty() => nothing,
+                changes => format!("\n{when} → {changes}"),
+            }
+        });
+        lines.concat()
+    }
+}
+
+/// The grade, with the GM's outcome in place of the dice's if there is one.
+pub(super) fn overruled(grade: Option<Grade>, roll: Option<&Roll>) -> Option<Grade> {
+    let ruled = roll.and_then(|roll| roll.ruled.clone());
+    grade.map(|grade| Grade { outcome: ruled.unwrap_or(grade.outcome), ..grade })
+}

@@ -1,0 +1,198 @@
+//! What waits for the GM's word.
+
+use serde::{Deserialize, Serialize};
+
+use super::declare::{CHANGED_PLAN, changed_plan};
+use super::{Conflict, Entrant};
+use crate::dice::Mods;
+use crate::ids::Ticket;
+use crate::rules::action::Action;
+use crate::rules::roll::Modifier;
+use crate::rules::roster::MOST_ACTORS;
+use crate::rules::turn::{Answer, ClashAt, Stage};
+use crate::rules::{ActorId, Context, Owed, Refusal, Sheet};
+use crate::text::{Name, Typed, pick};
+
+/// A player's request for something that needs permission.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Petition {
+    pub ticket: Ticket,
+    pub name: Name,
+    plea: Plea,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Plea {
+    Join(Entrant),
+    Edit(ActorId, Sheet),
+    Change(ActorId, Action),
+}
+
+impl Petition {
+    pub fn holds_the_turn(&self) -> bool {
+        matches!(self.plea, Plea::Change(..))
+    }
+
+    fn changes_action_of(&self, id: ActorId) -> bool {
+        matches!(self.plea, Plea::Change(actor, _) if actor == id)
+    }
+}
+
+impl Plea {
+    /// Whether this is a second try at `other`.
+    fn supersedes(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Join(a), Self::Join(b)) => a.sheet.id == b.sheet.id,
+            (Self::Edit(a, _), Self::Edit(b, _)) | (Self::Change(a, _), Self::Change(b, _)) => {
+                a == b
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Conflict {
+    pub(super) fn petition(
+        &mut self,
+        name: Name,
+        plea: Plea,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        self.petitions.retain(|earlier| !plea.supersedes(&earlier.plea));
+        if matches!(plea, Plea::Join(_)) && self.petitions.len() >= MOST_ACTORS {
+            return Err(Refusal::TooManyActors);
+        }
+        self.petitions.push(Petition { ticket: cx.ticket(), name, plea });
+        Ok(())
+    }
+
+    pub(in crate::rules) fn asks_to_change(&self, id: ActorId) -> bool {
+        self.petitions.iter().any(|petition| petition.changes_action_of(id))
+    }
+
+    pub(super) fn drop_change_of(&mut self, id: ActorId) {
+        self.petitions.retain(|petition| !petition.changes_action_of(id));
+    }
+
+    /// Answers all that a character waits on the GM for, or else adds `mods` to their next roll.
+    pub fn permit(
+        &mut self,
+        character: &Typed,
+        mods: Option<&Typed>,
+        refuse: bool,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let mods = mods.map(Mods::parse).transpose()?;
+        let rulings: Vec<_> = self.debts().into_iter().filter(|d| d.owed == Owed::Ruling).collect();
+        let mut names: Vec<&Name> = self.roster.present().map(|(_, actor)| actor.name()).collect();
+        for ruling in &rulings {
+            if !names.contains(&&ruling.name) {
+                names.push(&ruling.name);
+            }
+        }
+        let name = pick("character", character, names, |name| name.as_str())?.clone();
+        let theirs: Vec<_> = rulings.iter().filter(|ruling| ruling.name == name).collect();
+        let is_paperwork =
+            |ticket| self.petitions.iter().any(|p| p.ticket == ticket && !p.holds_the_turn());
+        match mods {
+            Some(_) if refuse => Err(Refusal::ModsOnRuling),
+            Some(mods) if theirs.is_empty() => self.modify_next_roll(&name, mods, cx),
+            Some(_) if theirs.iter().all(|r| is_paperwork(r.ticket)) => Err(Refusal::ModsOnRuling),
+            None if theirs.is_empty() => Err(Refusal::NothingToPermit(name)),
+            _ => theirs.iter().try_for_each(|ruling| self.rule(ruling.ticket, !refuse, mods, cx)),
+        }
+    }
+
+    pub fn rule(
+        &mut self,
+        ticket: Ticket,
+        permitted: bool,
+        mods: Option<Mods>,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let word = if permitted { "permits" } else { "refuses" };
+        let at_cost =
+            |mods: Mods| if mods.is_none() { String::new() } else { format!(", with {mods}") };
+        let granted = mods.unwrap_or_default();
+
+        if let Some(at) = self.petitions.iter().position(|petition| petition.ticket == ticket) {
+            let Petition { name, plea, .. } = self.petitions.remove(at);
+            let cost = mods.unwrap_or(CHANGED_PLAN);
+            cx.say(match &plea {
+                Plea::Join(_) => format!("The GM {word} {name}'s request to join."),
+                Plea::Edit(..) => format!("The GM {word} {name}'s new sheet."),
+                Plea::Change(_, action) if permitted && action.rolls() => {
+                    format!("The GM permits {name}'s change of action{}.", at_cost(cost))
+                }
+                Plea::Change(..) => format!("The GM {word} {name}'s change of action."),
+            });
+            match plea {
+                _ if !permitted => {}
+                Plea::Join(entrant) => self.admit(&[entrant], cx)?,
+                Plea::Edit(id, sheet) => self.replace_sheet(id, sheet, cx)?,
+                Plea::Change(id, action) => {
+                    self.file(id, action, Stage::Declared, changed_plan(cost), cx)
+                }
+            }
+        } else if let Some((at, action)) = self.proposed_defence(ticket) {
+            let name = self.roster[self.turn.clash(at).target].name();
+            cx.say(format!("The GM {word} {name}'s defence{}.", at_cost(granted)));
+            let clash = self.turn.clash_mut(at);
+            (clash.granted, clash.answer) = (clash.granted + granted, Answer::Owed(cx.ticket()));
+            if permitted {
+                self.answer(at, action, cx);
+            }
+        } else if let Some(deed) = self.turn.deeds.iter_mut().find(|deed| deed.ticket == ticket) {
+            let (actor, had_changed) = (deed.actor, !deed.modifiers.is_empty());
+            cx.say(format!(
+                "The GM {word} {}'s action{}.",
+                self.roster[actor].name(),
+                at_cost(granted)
+            ));
+            deed.stage = Stage::Declared;
+            deed.modifiers.extend(Modifier::any(Modifier::GM, granted));
+            if !permitted {
+                self.hand_back(actor, had_changed, cx);
+            }
+        }
+        Ok(())
+    }
+
+    /// A ruling's default answer: it stands as proposed, if it still can.
+    pub(super) fn let_stand(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
+        if let Err(refusal) = self.rule(ticket, true, None, cx) {
+            cx.say(format!("That can no longer be done. {refusal}"));
+        }
+    }
+
+    fn proposed_defence(&self, ticket: Ticket) -> Option<(ClashAt, Action)> {
+        self.turn.clashes().find_map(|(at, _, clash)| match &clash.answer {
+            Answer::Proposed(proposed, action) if *proposed == ticket => Some((at, action.clone())),
+            _ => None,
+        })
+    }
+
+    fn modify_next_roll(
+        &mut self,
+        name: &Name,
+        mods: Mods,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let id = self.roster.find(&name.as_str().into())?;
+        let oldest = self.attacks_on(id).first().map(|(ticket, _)| Answer::Owed(*ticket));
+        let clash = self.turn.clashes().find(|(_, _, c)| Some(&c.answer) == oldest.as_ref());
+        let what = if let Some((at, ..)) = clash {
+            let clash = self.turn.clash_mut(at);
+            clash.granted = clash.granted + mods;
+            "defence"
+        } else {
+            let mut deeds = self.turn.deeds.iter_mut();
+            let deed = deeds.find(|d| d.actor == id && d.action.rolls() && d.stage != Stage::Done);
+            let deed = deed.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
+            deed.modifiers.extend(Modifier::any(Modifier::GM, mods));
+            "action"
+        };
+        cx.say(format!("The GM gives {name}'s {what} {mods}."));
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! What a command is given besides the state, and what it leaves behind.
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Entry, Event, Rolled};
+use super::roll::{Grade, Roll};
+use super::turn::Moment;
+use super::{Settings, Sheet};
+use crate::dice::{Dice, Tape};
+use crate::ids::{RollNumber, Ticket};
+use crate::text::Name;
+
+/// What an undo must not take back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    tickets: u64,
+    rolls: u64,
+    /// The dice of undone rolls, which their rollers get again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    spare: Vec<Thrown>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thrown {
+    occasion: Occasion,
+    faces: Vec<u32>,
+}
+
+/// Who rolled, when, and for what.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Occasion {
+    pub moment: Moment,
+    pub roller: Name,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    Order,
+    Action,
+    Defence(Name),
+    Reroll,
+    /// The further dice of a correction.
+    Correction,
+}
+
+impl Purpose {
+    fn is_the_rollers(&self) -> bool {
+        !matches!(self, Self::Reroll | Self::Correction)
+    }
+}
+
+impl Counters {
+    /// Far more than the rolls that undo can reach back to in one turn.
+    const MOST_SPARE: usize = 2000;
+
+    pub fn ticket(&mut self) -> Ticket {
+        self.tickets += 1;
+        Ticket(self.tickets)
+    }
+
+    pub fn rolls_since(&self, earlier: &Self) -> Vec<RollNumber> {
+        (earlier.rolls + 1..=self.rolls).map(RollNumber).collect()
+    }
+
+    /// Steps are undone newest first, so each goes in front of the ones before it.
+    pub fn keep_undone(&mut self, thrown: Vec<Thrown>) {
+        self.spare.splice(..0, thrown);
+        self.spare.truncate(Self::MOST_SPARE);
+    }
+
+    pub fn forget_undone(&mut self) {
+        self.spare.clear();
+    }
+
+    /// The dice of the same roll if it was undone, or else of the roller's other undone roll.
+    fn take_spare(&mut self, occasion: &Occasion) -> Vec<u32> {
+        let same_turn = |spare: &Thrown| {
+            let Occasion { moment, roller, purpose } = &spare.occasion;
+            (*moment, roller) == (occasion.moment, &occasion.roller)
+                && purpose.is_the_rollers()
+                && occasion.purpose.is_the_rollers()
+        };
+        let exact = self.spare.iter().position(|spare| spare.occasion == *occasion);
+        let at = exact.or_else(|| self.spare.iter().position(same_turn));
+        at.map(|at| self.spare.remove(at).faces).unwrap_or_default()
+    }
+}
+
+pub struct Context<'a> {
+    pub settings: &'a Settings,
+    pub counters: &'a mut Counters,
+    pub dice: &'a mut dyn Dice,
+    pub events: Vec<Event>,
+    /// This command's dice, in case it is undone.
+    pub thrown: Vec<Thrown>,
+    /// Saved sheets that the command changed.
+    pub sheets: Vec<Sheet>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(settings: &'a Settings, counters: &'a mut Counters, dice: &'a mut dyn Dice) -> Self {
+        Self {
+            settings,
+            counters,
+            dice,
+            events: Vec::new(),
+            thrown: Vec::new(),
+            sheets: Vec::new(),
+        }
+    }
+
+    pub fn ticket(&mut self) -> Ticket {
+        self.counters.ticket()
+    }
+
+    pub fn roll_number(&mut self) -> RollNumber {
+        self.counters.rolls += 1;
+        RollNumber(self.counters.rolls)
+    }
+
+    /// Throws dice that an undo will give back.
+    pub(super) fn throw<T>(
+        &mut self,
+        occasion: Occasion,
+        throw: impl FnOnce(&mut dyn Dice) -> T,
+    ) -> (T, Vec<u32>) {
+        let mut tape = Tape::new(self.counters.take_spare(&occasion), self.dice);
+        let result = throw(&mut tape);
+        let faces = tape.into_faces();
+        self.thrown.push(Thrown { occasion, faces: faces.clone() });
+        (result, faces)
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.log(Entry::new(text.into()));
+    }
+
+    pub fn say_of(&mut self, sheet: &Sheet, text: String) {
+        self.log(Entry::about(sheet, text));
+    }
+
+    pub(super) fn say_roll(
+        &mut self,
+        sheet: &Sheet,
+        text: String,
+        roll: &Roll,
+        grade: Option<&Grade>,
+    ) {
+        let roll = Some(Rolled {
+            number: roll.number,
+            faces: roll.faces.clone(),
+            totals: vec![roll.throw.total],
+            outcomes: grade.iter().map(|grade| grade.outcome.clone()).collect(),
+        });
+        self.log(Entry { roll, ..Entry::about(sheet, text) });
+    }
+
+    pub(super) fn log(&mut self, entry: Entry) {
+        self.events.push(Event::Entry(entry));
+    }
+}

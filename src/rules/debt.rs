@@ -1,0 +1,109 @@
+//! Who owes what. Pings, buttons and "waiting on" all come from this one list.
+
+use super::Conflict;
+use super::roster::ActorId;
+use super::turn::{Answer, Clash, Stage};
+use crate::ids::{Ticket, UserId};
+use crate::text::Name;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Debt {
+    pub ticket: Ticket,
+    pub owed: Owed,
+    pub by: Seat,
+    /// The character whom it concerns.
+    pub name: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owed {
+    Declaration(ActorId),
+    Roll(ActorId),
+    Defence {
+        target: ActorId,
+        attacker: ActorId,
+    },
+    Ruling,
+    /// Nothing else is owed, but the turn does not end by itself.
+    EndOfTurn,
+}
+
+/// Who must answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    Player(UserId),
+    Gm,
+}
+
+impl Owed {
+    /// Whether its default answer is a throw of the dice.
+    pub fn is_a_roll(self) -> bool {
+        matches!(self, Self::Roll(_) | Self::Defence { .. })
+    }
+
+    pub fn actor(self) -> Option<ActorId> {
+        match self {
+            Self::Declaration(actor) | Self::Roll(actor) => Some(actor),
+            Self::Defence { target, .. } => Some(target),
+            Self::Ruling | Self::EndOfTurn => None,
+        }
+    }
+}
+
+impl Conflict {
+    pub fn debts(&self) -> Vec<Debt> {
+        let mut debts = self.turn_debts();
+        if debts.is_empty() && self.is_underway() {
+            let (ticket, name) = (self.turn.ticket, self.name.clone());
+            debts.push(Debt { ticket, owed: Owed::EndOfTurn, by: Seat::Gm, name });
+        }
+        let waiting = self.petitions.iter().filter(|petition| !petition.holds_the_turn());
+        debts.extend(waiting.map(|petition| ruling(petition.ticket, &petition.name)));
+        debts
+    }
+
+    /// Whether a character has declared something that they cannot roll yet.
+    pub fn has_a_roll_coming(&self, id: ActorId) -> bool {
+        let is_proposed = |clash: &Clash| clash.target == id && clash.is_open();
+        self.turn.deeds_of(id).any(|deed| deed.action.rolls() && deed.stage != Stage::Done)
+            || self.turn.clashes().any(|(_, _, clash)| is_proposed(clash))
+    }
+
+    /// What the turn cannot end without.
+    pub(super) fn turn_debts(&self) -> Vec<Debt> {
+        let debt = |ticket, owed, id: ActorId| {
+            let actor = &self.roster[id];
+            Debt { ticket, owed, by: actor.seat(), name: actor.name().clone() }
+        };
+        let name = |id: ActorId| self.roster[id].name();
+        let undeclared = self.turn.undeclared.iter();
+        let mut debts: Vec<Debt> =
+            undeclared.map(|u| debt(u.ticket, Owed::Declaration(u.actor), u.actor)).collect();
+        for deed in &self.turn.deeds {
+            match deed.stage {
+                Stage::Proposed => debts.push(ruling(deed.ticket, name(deed.actor))),
+                Stage::Due(ticket) if !self.asks_to_change(deed.actor) => {
+                    debts.push(debt(ticket, Owed::Roll(deed.actor), deed.actor));
+                }
+                _ => {}
+            }
+        }
+        for (_, deed, clash) in self.turn.clashes() {
+            let (target, attacker) = (clash.target, deed.actor);
+            match clash.answer {
+                Answer::Owed(ticket) => {
+                    debts.push(debt(ticket, Owed::Defence { target, attacker }, target));
+                }
+                Answer::Proposed(ticket, _) => debts.push(ruling(ticket, name(target))),
+                Answer::Given(_) | Answer::Unable => {}
+            }
+        }
+        let changes = self.petitions.iter().filter(|petition| petition.holds_the_turn());
+        debts.extend(changes.map(|petition| ruling(petition.ticket, &petition.name)));
+        debts
+    }
+}
+
+fn ruling(ticket: Ticket, name: &Name) -> Debt {
+    Debt { ticket, owed: Owed::Ruling, by: Seat::Gm, name: name.clone() }
+}

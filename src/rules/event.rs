@@ -1,0 +1,85 @@
+//! What happened, in a form that belongs to no one game.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Avatar, Sheet, Term};
+use crate::ids::{RollNumber, UserId};
+use crate::text::Name;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Entry(Entry),
+    Summary(Summary),
+}
+
+/// One thing said to the table and kept in its log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Markdown that anyone may read.
+    pub(super) text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) secret: Option<Secret>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) roll: Option<Rolled>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character: Option<Name>,
+    #[serde(skip)]
+    pub avatar: Option<Avatar>,
+}
+
+/// The whole of an entry that the table sees only part of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Secret {
+    pub text: String,
+    pub readers: Vec<UserId>,
+}
+
+/// A roll's facts, kept beside its text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rolled {
+    pub number: RollNumber,
+    pub faces: Vec<u32>,
+    pub totals: Vec<i64>,
+    pub outcomes: Vec<Term>,
+}
+
+impl Entry {
+    pub fn new(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    pub fn about(sheet: &Sheet, text: String) -> Self {
+        Self {
+            character: Some(sheet.name.clone()),
+            avatar: sheet.avatar.clone(),
+            ..Self::new(text)
+        }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.secret.is_some()
+    }
+}
+
+/// Where a conflict stands, for someone who has read nothing before it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    pub title: String,
+    pub story: Vec<String>,
+    pub panels: Vec<Panel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Panel {
+    pub heading: String,
+    pub lines: Vec<String>,
+    /// Whether it may stand beside another.
+    #[serde(default)]
+    pub narrow: bool,
+}
+
+impl Panel {
+    pub fn wide(heading: impl Into<String>, lines: Vec<String>) -> Self {
+        Self { heading: heading.into(), lines, narrow: false }
+    }
+}

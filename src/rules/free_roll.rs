@@ -1,0 +1,136 @@
+//! `/roll` when nothing is owed: any dice, or the game's own roll.
+
+use super::event::{Entry, Rolled, Secret};
+use super::roll::{Grade, Modifier, Shown, Throw};
+use super::stats::StatSpec;
+use super::{Actor, Context, Refusal, Settings, Sheet, System, Term};
+use crate::dice::{Dice, Mods, Notation, Tape};
+use crate::ids::UserId;
+use crate::text::{Prose, Typed, fold};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FreeRoll {
+    pub dice: Option<Typed>,
+    pub stat: Option<Typed>,
+    pub mods: Option<Typed>,
+    pub against: Option<Typed>,
+    pub label: Option<Typed>,
+    pub secret: bool,
+}
+
+/// Who makes a free roll.
+pub struct Roller<'a> {
+    pub user: UserId,
+    pub system: System,
+    pub sheet: Option<&'a Sheet>,
+    /// The character in this table's conflict, whose effects move their statistics.
+    pub actor: Option<&'a Actor>,
+    /// Who else may see a secret roll.
+    pub gms: &'a [UserId],
+}
+
+impl Roller<'_> {
+    fn stat(&self, typed: &Typed) -> Result<(Term, i32), Refusal> {
+        let system = self.sheet.map_or(self.system, |sheet| sheet.system);
+        let name = StatSpec::find(system.stats().iter().filter(|spec| spec.rolled), typed)?;
+        let sheet = self.sheet.ok_or(Refusal::NoSheet)?;
+        Ok((name.clone(), self.actor.map_or_else(|| sheet.stat(name), |actor| actor.stat(name))))
+    }
+}
+
+/// The throws of a roll, and what to say about them.
+#[derive(Default)]
+struct Made {
+    throws: Vec<(Throw, Option<Grade>)>,
+    labels: Vec<Typed>,
+    notes: Vec<String>,
+}
+
+impl FreeRoll {
+    /// Whether the roll can draw on a sheet, which most typed dice do not.
+    pub fn may_need_a_sheet(&self) -> bool {
+        self.stat.is_some()
+            || self
+                .dice
+                .as_ref()
+                .is_none_or(|d| Notation::parse(d, &|_| Err(String::new())).is_err())
+    }
+
+    pub fn make(&self, roller: &Roller<'_>, cx: &mut Context<'_>) -> Result<(), Refusal> {
+        let label = Prose::optional(self.label.as_ref())?;
+        let mut tape = Tape::new(Vec::new(), cx.dice);
+        let made = self.throw(roller, cx.settings, &mut tape)?;
+        let faces = tape.into_faces();
+        let number = cx.roll_number();
+
+        let who = match roller.sheet {
+            Some(sheet) => format!("**{}** ({})", sheet.name, roller.user),
+            None => roller.user.to_string(),
+        };
+        let labels =
+            label.iter().map(Prose::to_string).chain(made.labels.iter().map(Typed::to_string));
+        let labels: String = labels.map(|label| format!(" · {label}")).collect();
+        let lines =
+            made.throws.iter().map(|(throw, grade)| Shown(throw, grade.as_ref()).to_string());
+        let lines: Vec<String> = lines.chain(made.notes).collect();
+        let text = format!("Roll {number} · {who}{labels}\n{}", lines.join("\n"));
+
+        let mut entry = match roller.sheet {
+            Some(sheet) if !self.secret => Entry::about(sheet, text),
+            _ => Entry::new(text),
+        };
+        if self.secret {
+            let public = format!("Roll {number} · {} rolls in secret.", roller.user);
+            let readers = roller.gms.iter().copied().chain([roller.user]).collect();
+            entry.secret =
+                Some(Secret { text: std::mem::replace(&mut entry.text, public), readers });
+        }
+        let totals = made.throws.iter().map(|(throw, _)| throw.total).collect();
+        let outcomes =
+            made.throws.into_iter().filter_map(|(_, grade)| Some(grade?.outcome)).collect();
+        entry.roll = Some(Rolled { number, faces, totals, outcomes });
+        cx.log(entry);
+        Ok(())
+    }
+
+    fn throw(
+        &self,
+        roller: &Roller<'_>,
+        settings: &Settings,
+        dice: &mut dyn Dice,
+    ) -> Result<Made, Refusal> {
+        let mods = self.mods.as_ref().map(Mods::parse).transpose()?.unwrap_or_default();
+        let stat = self.stat.as_ref().map(|typed| roller.stat(typed)).transpose()?;
+        let number = |typed: &Typed| {
+            fold(typed.as_str()).parse::<i32>().map_err(|_| Refusal::Against(typed.clone()))
+        };
+        let against = self.against.as_ref().map(number).transpose()?.map(i64::from);
+        let game = roller.system;
+        let Some(typed) = &self.dice else {
+            let stat = stat.map(|(name, value)| Modifier::statistic(name, value));
+            let modifiers =
+                Vec::from_iter(stat.into_iter().chain(Modifier::any(Modifier::STATED, mods)));
+            let throw = game.throw(&modifiers, settings, dice);
+            let grade = game.grade(throw.total, against, settings);
+            return Ok(Made { throws: vec![(throw, Some(grade))], ..Made::default() });
+        };
+
+        let mut notation = Notation::parse(typed, &|typed| match roller.stat(typed) {
+            Ok((name, value)) => Ok((name.as_str().into(), value.into())),
+            Err(refusal) => Err(refusal.to_string()),
+        })?;
+        notation.modify(mods)?;
+        let graded = against.is_some() || stat.is_some();
+        if let Some((name, value)) = stat {
+            notation.add(name.as_str().into(), value.into());
+        }
+        let notes = game.restrict(&mut notation, settings).into_iter().chain(notation.reading());
+        let throws = notation.roll(dice)?.into_iter().map(|rolled| {
+            let total = rolled.total;
+            let throw = Throw { working: rolled.to_string(), total, sources: String::new() };
+            (throw, graded.then(|| game.grade(total, against, settings)))
+        });
+        let labels = notation.label.iter().cloned().collect();
+        Ok(Made { throws: throws.collect(), labels, notes: notes.collect() })
+    }
+}

@@ -1,0 +1,232 @@
+//! What a game must provide.
+
+use std::fmt::{self, Debug, Display};
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+
+use super::action::Action;
+use super::condition::{Change, Condition, Effect, Impact};
+use super::conflict::Opening;
+use super::goal::Verdict;
+use super::legal::Legal;
+use super::roll::{Grade, Modifier, Roll, Throw};
+use super::roster::{Actor, ActorId, TeamId};
+use super::settings::{AnySetting, Value};
+use super::stats::StatSpec;
+use super::turn::{Clash, Deed, Slot};
+use super::{Conflict, Context, GAMES, Refusal, Settings, Sheet, Term};
+use crate::dice::{Dice, Notation};
+use crate::text::{Miss, Typed, pick_word};
+
+pub trait Game: Sync {
+    fn name(&self) -> &'static str;
+    /// The game's page of the manual, which `/help` serves by its headings.
+    fn manual(&self) -> &'static str;
+    fn stats(&self) -> &'static [StatSpec];
+    fn settings(&self) -> Vec<&'static dyn AnySetting>;
+    /// The kinds of conflict that the game has. The first is the default.
+    fn conflicts(&self) -> &'static [&'static dyn Rules];
+
+    /// Makes the game's own roll.
+    fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
+    /// Judges a total against a number, or against the game's usual one.
+    fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade;
+    /// Holds typed dice to the game's limits, and says so if that changed them.
+    fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<String>;
+    fn outcomes(&self) -> Vec<Term>;
+}
+
+/// What the rules may look at.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub conflict: &'a Conflict,
+    pub settings: &'a Settings,
+}
+
+impl<'a> Scene<'a> {
+    pub fn actor(self, id: ActorId) -> &'a Actor {
+        &self.conflict.roster[id]
+    }
+}
+
+/// The part of a deed whose impacts are wanted.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    /// What takes effect as soon as it is done.
+    AtOnce,
+    /// What waits for the end of the turn, whatever the targets do.
+    Waiting,
+    /// What passes between the doer and one target, given the answer so far.
+    Clash(&'a Clash),
+}
+
+/// One kind of conflict in one game. The engine runs the turns and asks these questions.
+pub trait Rules: Sync {
+    fn kind(&self) -> Kind;
+    /// The numbers that the GM can adjust.
+    fn tracks(&self) -> Vec<Term>;
+    /// The named effects that the GM can give.
+    fn effects(&self) -> Vec<Effect>;
+    fn starting_condition(&self, sheet: &Sheet, settings: &Settings) -> Condition;
+    fn in_action(&self, actor: &Actor) -> bool;
+    fn turn_order(
+        &self,
+        conflict: &Conflict,
+        opening: &Opening,
+        cx: &mut Context<'_>,
+    ) -> Result<Vec<Slot>, Refusal>;
+
+    /// The actions that get a button when a turn starts.
+    fn buttons(&self) -> Vec<Term>;
+    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal>;
+    /// The first is the usual one.
+    fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal>;
+    /// The best ordinary defence, for a target who does not choose.
+    fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action;
+    /// Something for the GM to notice about a declaration.
+    fn remark(&self, scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String>;
+
+    /// The modifiers of an action, or of a defence against `attack`.
+    fn modifiers(
+        &self,
+        scene: Scene<'_>,
+        actor: ActorId,
+        action: &Action,
+        attack: Option<&Deed>,
+    ) -> Vec<Modifier>;
+    /// How a deed went or, with the target's `defence`, how that went.
+    fn grade(&self, scene: Scene<'_>, deed: &Deed, defence: Option<&Roll>) -> Option<Grade>;
+    fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact>;
+    /// Whether what a deed does to others lands without waiting for the end of the turn.
+    fn lands_at_once(&self, settings: &Settings) -> bool;
+    /// Applies changes to the tracks that arrive together. Their order must not matter.
+    fn land(&self, actor: &mut Actor, changes: &[&Change]);
+    /// What follows, at the end of the turn, from a character going Out of Action.
+    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> (String, Vec<Impact>);
+
+    fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict>;
+    /// How to win, in a sentence or two.
+    fn stakes(&self, conflict: &Conflict) -> String;
+    fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<String>;
+    fn score(&self, actor: &Actor) -> String;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+pub enum Kind {
+    #[strum(serialize = "Social Conflict")]
+    Social,
+}
+
+/// A handle on a game, stored by name.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "Typed", into = "Typed")]
+pub struct System(&'static dyn Game);
+
+impl System {
+    pub const DEFAULT: Self = Self(GAMES[0]);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        GAMES.iter().map(|&game| Self(game))
+    }
+}
+
+impl TryFrom<Typed> for System {
+    type Error = Miss;
+
+    fn try_from(typed: Typed) -> Result<Self, Miss> {
+        pick_word("game", &typed, Self::all(), |system| system.name())
+    }
+}
+
+impl From<System> for Typed {
+    fn from(system: System) -> Self {
+        system.name().into()
+    }
+}
+
+impl Deref for System {
+    type Target = dyn Game;
+
+    fn deref(&self) -> &Self::Target {
+        self.0
+    }
+}
+
+impl PartialEq for System {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Display for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Debug for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Value for System {
+    fn read(typed: &Typed) -> Option<Self> {
+        typed.clone().try_into().ok()
+    }
+
+    fn choices() -> Vec<String> {
+        Self::all().map(|system| system.to_string()).collect()
+    }
+}
+
+/// A handle on one kind of conflict in one game, stored by their names.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "(System, Kind)", into = "(System, Kind)")]
+pub struct Ruleset {
+    pub system: System,
+    rules: &'static dyn Rules,
+}
+
+impl Ruleset {
+    pub fn new(system: System, kind: Option<Kind>) -> Result<Self, Refusal> {
+        let mut kinds = system.conflicts().iter();
+        let rules = kinds.find(|rules| kind.is_none_or(|kind| rules.kind() == kind));
+        rules.map(|&rules| Self { system, rules }).ok_or(Refusal::NoSuchKind(system))
+    }
+}
+
+impl TryFrom<(System, Kind)> for Ruleset {
+    type Error = Refusal;
+
+    fn try_from((system, kind): (System, Kind)) -> Result<Self, Refusal> {
+        Self::new(system, Some(kind))
+    }
+}
+
+impl From<Ruleset> for (System, Kind) {
+    fn from(ruleset: Ruleset) -> Self {
+        (ruleset.system, ruleset.kind())
+    }
+}
+
+impl Deref for Ruleset {
+    type Target = dyn Rules;
+
+    fn deref(&self) -> &Self::Target {
+        self.rules
+    }
+}
+
+impl PartialEq for Ruleset {
+    fn eq(&self, other: &Self) -> bool {
+        (self.system, self.kind()) == (other.system, other.kind())
+    }
+}
+
+impl Debug for Ruleset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.system, self.kind())
+    }
+}

@@ -1,0 +1,154 @@
+//! How a conflict is won.
+
+use serde::{Deserialize, Serialize};
+
+use super::roster::{ActorId, Roster, TeamId};
+use super::{Conflict, Refusal};
+use crate::text::{Typed, fold, listed, pick, plural};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Goal {
+    pub target: Option<u32>,
+    pub rounds: Option<u32>,
+    /// Whose score counts, for `target` and `rounds`.
+    pub scorer: Scorer,
+    pub eliminate: Option<ActorId>,
+    pub eliminations: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scorer {
+    #[default]
+    AnyTeam,
+    AnyCharacter,
+    Team(TeamId),
+    Character(ActorId),
+}
+
+/// Changes to a goal. What is left out stays, and 0 or `none` takes a condition away.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GoalWish {
+    pub target: Option<u32>,
+    pub scorer: Option<Typed>,
+    pub rounds: Option<u32>,
+    pub eliminate: Option<Typed>,
+    pub eliminations: Option<u32>,
+}
+
+impl Goal {
+    pub fn change(&mut self, wish: &GoalWish, roster: &Roster) -> Result<(), Refusal> {
+        for (kept, wanted) in [
+            (&mut self.target, wish.target),
+            (&mut self.rounds, wish.rounds),
+            (&mut self.eliminations, wish.eliminations),
+        ] {
+            *kept = wanted.or(*kept).filter(|&number| number > 0);
+        }
+        if let Some(typed) = &wish.scorer {
+            self.scorer = match fold(typed.as_str()).trim_start_matches("a ") {
+                "team" | "teams" => Scorer::AnyTeam,
+                "character" | "characters" | "individual" => Scorer::AnyCharacter,
+                _ => pick("team or character", typed, Scorer::all(roster), |(_, name)| name)?.0,
+            };
+        }
+        if let Some(typed) = &wish.eliminate {
+            self.eliminate = match roster.find(typed) {
+                Err(_) if fold(typed.as_str()) == "none" => None,
+                found => Some(found?),
+            };
+        }
+        Ok(())
+    }
+
+    /// Drops what depends on a character who has left, and says whether anything did.
+    pub fn forget(&mut self, actor: ActorId) -> bool {
+        let before = self.clone();
+        self.eliminate.take_if(|named| *named == actor);
+        if self.scorer == Scorer::Character(actor) {
+            (self.scorer, self.target) = (Scorer::AnyCharacter, None);
+        }
+        *self != before
+    }
+}
+
+impl Scorer {
+    pub fn all(roster: &Roster) -> Vec<(Self, String)> {
+        let any = [(Self::AnyTeam, "any team"), (Self::AnyCharacter, "any character")];
+        let actors =
+            roster.present().map(|(id, a)| (Self::Character(id), a.name().as_str().into()));
+        // A team may be named after its leader.
+        let teams = roster.teams().map(|team| {
+            let name = &roster[team].name;
+            let suffix = if roster.named(name).is_some() { " (team)" } else { "" };
+            (Self::Team(team), format!("{}{suffix}", name.as_str()))
+        });
+        any.into_iter()
+            .map(|(scorer, name)| (scorer, name.into()))
+            .chain(teams)
+            .chain(actors)
+            .collect()
+    }
+}
+
+impl Conflict {
+    pub(super) fn teams_in_action(&self) -> Vec<TeamId> {
+        let acts = |team: &TeamId| self.roster.members(*team).any(|(id, _)| self.is_able(id));
+        self.roster.teams().filter(acts).collect()
+    }
+
+    /// The teams that have won by putting opponents Out of Action, each with the reason.
+    pub(super) fn eliminations(&self, if_unopposed: &str) -> Vec<(TeamId, String)> {
+        let (roster, goal) = (&self.roster, &self.goal);
+        let claim = |team: TeamId| {
+            let opponents = roster.present().filter(|(_, actor)| !roster.allied(team, actor.team));
+            let (standing, out): (Vec<_>, Vec<_>) =
+                opponents.partition(|(id, _)| self.is_able(*id));
+            let named = out.iter().find(|(id, _)| goal.eliminate == Some(*id));
+            let enough = goal.eliminations.filter(|&needed| out.len() >= needed as usize);
+            let reason = match (named, enough) {
+                (Some((_, actor)), _) => format!("{} is Out of Action.", actor.name()),
+                (_, Some(needed)) => {
+                    format!("They put {} Out of Action.", plural(needed, "opponent"))
+                }
+                _ if standing.is_empty() && out.is_empty() => "No opponent is left.".to_owned(),
+                _ if standing.is_empty() => if_unopposed.to_owned(),
+                _ => return None,
+            };
+            Some((team, reason))
+        };
+        self.teams_in_action().into_iter().filter_map(claim).collect()
+    }
+
+    pub(super) fn elimination_stakes(&self) -> impl Iterator<Item = String> {
+        let named = self.goal.eliminate.map(|id| self.roster[id].name().to_string());
+        let counted = self.goal.eliminations.map(|needed| plural(needed, "opponent"));
+        named.into_iter().chain(counted).map(|whom| format!("Putting {whom} Out of Action wins."))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub result: Ending,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    /// Won by this team, with its allies.
+    Won(TeamId),
+    Drawn,
+    Undecided,
+}
+
+impl Verdict {
+    pub fn headline(&self, roster: &Roster) -> String {
+        match self.result {
+            Ending::Won(winner) => {
+                let side = roster.teams().filter(|&team| roster.allied(team, winner));
+                format!("Victory for {}", listed(side.map(|team| &roster[team].name)))
+            }
+            Ending::Drawn => "A draw".to_owned(),
+            Ending::Undecided => "No winner".to_owned(),
+        }
+    }
+}

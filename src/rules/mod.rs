@@ -1,0 +1,47 @@
+//! The rules engine: state + command + dice → new state + events, or a refusal.
+//!
+//! It does no I/O and reads no clock. What the games share is here, and each game has a folder.
+
+mod action;
+mod condition;
+mod conflict;
+mod context;
+mod debt;
+mod event;
+mod free_roll;
+mod game;
+mod goal;
+mod ledger;
+mod legal;
+mod refusal;
+mod roll;
+mod roster;
+pub mod settings;
+mod sheet;
+mod state;
+mod stats;
+mod term;
+mod turn;
+mod view;
+
+mod sf;
+
+pub use action::{Action, Wish};
+pub use conflict::{Conflict, Correction, Entrant, Opening};
+pub use context::{Context, Counters, Thrown};
+pub use debt::{Debt, Owed, Seat};
+pub use event::{Entry, Event, Panel, Summary};
+pub use free_roll::{FreeRoll, Roller};
+pub use game::{Kind, System};
+pub use goal::{GoalWish, Scorer};
+pub use legal::{Choice, Field, Legal, Question};
+pub use refusal::Refusal;
+pub use roster::{Actor, ActorId};
+pub use settings::Settings;
+pub use sheet::{Avatar, Sheet};
+pub use state::{State, Stepped};
+pub use term::Term;
+pub use view::Audience;
+
+/// Every game. The first is the default.
+const GAMES: &[&dyn game::Game] = &[&sf::CrossroadsSf];

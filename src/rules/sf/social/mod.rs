@@ -1,0 +1,179 @@
+//! Social Conflicts: Standing and Decorum, won with words.
+
+mod actions;
+mod impacts;
+mod victory;
+
+use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING, Timing};
+use super::{CrossroadsSf, order};
+use crate::rules::action::Action;
+use crate::rules::condition::{Change, Condition, Effect, Impact};
+use crate::rules::game::{Game, Part, Rules, Scene};
+use crate::rules::goal::Verdict;
+use crate::rules::roll::{Grade, Modifier, Roll};
+use crate::rules::roster::TeamId;
+use crate::rules::term::{Vocabulary, vocabulary};
+use crate::rules::turn::{Deed, Slot};
+use crate::rules::{
+    Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Refusal, Settings, Sheet, Term,
+};
+
+vocabulary! {
+    pub enum Track { Standing, Decorum }
+}
+
+vocabulary! {
+    enum Verb { Offensive, Manoeuvre, Defensive }
+}
+
+vocabulary! {
+    enum Aim {
+        Recover = "recover",
+        RaiseStanding = "raise my Standing",
+        LowerStanding = "lower their Standing",
+        LowerDecorum = "lower their Decorum",
+        NextAction = "Advantage on next action",
+        Defences = "Advantage on defences",
+        RestoreDecorum = "restore Decorum",
+        Withdraw = "withdraw",
+    }
+}
+
+vocabulary! {
+    enum Status { Withdrawn }
+}
+
+pub struct SocialConflict;
+
+impl Rules for SocialConflict {
+    fn kind(&self) -> Kind {
+        Kind::Social
+    }
+
+    fn tracks(&self) -> Vec<Term> {
+        Track::terms()
+    }
+
+    fn effects(&self) -> Vec<Effect> {
+        vec![impacts::withdrawn()]
+    }
+
+    fn starting_condition(&self, sheet: &Sheet, settings: &Settings) -> Condition {
+        let usual = [
+            (Track::Standing.term(), settings.get(&STARTING_STANDING).0),
+            (Track::Decorum.term(), settings.get(&STARTING_DECORUM).0),
+        ];
+        let tracks =
+            usual.map(|(track, usual)| (track.clone(), sheet.stats.get(&track).unwrap_or(usual)));
+        Condition { tracks: tracks.into(), effects: Vec::new() }
+    }
+
+    fn in_action(&self, actor: &Actor) -> bool {
+        actor.condition.track(Track::Decorum) > 0
+    }
+
+    fn turn_order(
+        &self,
+        conflict: &Conflict,
+        opening: &Opening,
+        cx: &mut Context<'_>,
+    ) -> Result<Vec<Slot>, Refusal> {
+        order::teams(conflict, opening, cx)
+    }
+
+    fn buttons(&self) -> Vec<Term> {
+        vec![Verb::Offensive.term(), Verb::Manoeuvre.term(), Action::PASS]
+    }
+
+    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(scene, actor)
+    }
+
+    fn defences(&self, scene: Scene<'_>, _: &Deed, target: ActorId) -> Vec<Legal> {
+        actions::in_defence(scene, target)
+    }
+
+    fn default_defence(&self, scene: Scene<'_>, _: &Deed, target: ActorId) -> Action {
+        actions::best_defence(scene, target)
+    }
+
+    fn remark(&self, scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String> {
+        actions::repetition_remark(scene, actor, action)
+    }
+
+    fn modifiers(
+        &self,
+        scene: Scene<'_>,
+        actor: ActorId,
+        action: &Action,
+        attack: Option<&Deed>,
+    ) -> Vec<Modifier> {
+        actions::modifiers(scene, actor, action, attack.is_some())
+    }
+
+    fn grade(&self, scene: Scene<'_>, deed: &Deed, defence: Option<&Roll>) -> Option<Grade> {
+        let attack = deed.roll.as_ref()?.throw.total;
+        let difficulty = scene.settings.get(&DIFFICULTY).0.into();
+        Some(match defence {
+            None => CrossroadsSf.grade(attack, None, scene.settings),
+            Some(roll) => {
+                CrossroadsSf.grade(roll.throw.total, Some(attack.max(difficulty)), scene.settings)
+            }
+        })
+    }
+
+    fn impacts(&self, _: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+        impacts::of(deed, part)
+    }
+
+    fn lands_at_once(&self, settings: &Settings) -> bool {
+        settings.get(&EFFECTS) == Timing::Immediate
+    }
+
+    fn land(&self, actor: &mut Actor, changes: &[&Change]) {
+        for (track, value) in &mut actor.condition.tracks {
+            let (mut moved, mut restored) = (*value, 0);
+            for change in changes {
+                match change {
+                    Change::Move(which, by) if which == track => moved = moved.saturating_add(*by),
+                    Change::Restore(which, by) if which == track => restored += by,
+                    _ => {}
+                }
+            }
+            // Whoever began at 0 can still be brought In Action.
+            let ceiling = actor.start.get(track).map_or(1, |start| (*start).max(1));
+            *value = moved.max(moved.saturating_add(restored).min(ceiling)).max(0);
+        }
+    }
+
+    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> (String, Vec<Impact>) {
+        let (roster, actor) = (&conflict.roster, &conflict.roster[fallen]);
+        let team = &roster[actor.team].name;
+        let line = format!(
+            "{}'s Decorum fell to 0, which costs everyone in {team} 1 Standing.",
+            actor.name()
+        );
+        let losers = roster
+            .everyone_ever()
+            .filter(|(id, a)| a.team == actor.team && (a.present || *id == fallen));
+        (line, losers.map(|(id, _)| Impact(id, Change::Move(Track::Standing.term(), -1))).collect())
+    }
+
+    fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
+        victory::verdict(conflict, round_is_over)
+    }
+
+    fn stakes(&self, conflict: &Conflict) -> String {
+        victory::stakes(conflict)
+    }
+
+    fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<String> {
+        Some(format!("Standing {}", victory::team_standing(&conflict.roster, team)))
+    }
+
+    fn score(&self, actor: &Actor) -> String {
+        let [standing, decorum] =
+            [Track::Standing, Track::Decorum].map(|t| actor.condition.track(t));
+        format!("Standing {standing}, Decorum {decorum}")
+    }
+}

@@ -1,0 +1,47 @@
+//! The numbers on a sheet.
+
+use std::sync::LazyLock;
+
+use strum::VariantArray;
+
+use super::social::Track;
+use crate::rules::stats::{STATISTIC, StatSpec};
+use crate::rules::term::{Vocabulary, vocabulary};
+
+vocabulary! {
+    pub enum Statistic { Brawn, Agility, Toughness, Power, Knowledge, Social, Willpower, Cognisance }
+}
+
+vocabulary! {
+    pub enum Characteristic { Health, Movement }
+}
+
+/// The game writes each of these by its first letter.
+pub fn initial(word: impl Vocabulary) -> Option<&'static str> {
+    word.into().get(..1)
+}
+
+pub static SHEET: LazyLock<Vec<StatSpec>> = LazyLock::new(|| {
+    let other = |name, short, default, low| StatSpec {
+        name,
+        short,
+        default,
+        range: low..=99,
+        rolled: false,
+    };
+    let statistics = Statistic::VARIANTS.iter().map(|&stat| StatSpec {
+        name: stat.term(),
+        short: initial(stat),
+        default: Some(0),
+        range: STATISTIC,
+        rolled: true,
+    });
+    statistics
+        .chain([
+            other(Characteristic::Health.term(), initial(Characteristic::Health), None, 0),
+            other(Characteristic::Movement.term(), initial(Characteristic::Movement), Some(10), 0),
+            other(Track::Standing.term(), None, None, 0),
+            other(Track::Decorum.term(), None, None, 1),
+        ])
+        .collect()
+});

@@ -1,0 +1,152 @@
+//! A turn: who has yet to declare, and how far each declared action has got.
+
+use serde::{Deserialize, Serialize};
+
+use super::action::Action;
+use super::roll::{Grade, Modifier, Roll};
+use super::roster::{ActorId, Roster, TeamId};
+use crate::dice::Mods;
+use crate::ids::Ticket;
+use crate::text::Name;
+
+/// A place in the turn order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slot {
+    Team(TeamId),
+    Actor(ActorId),
+}
+
+impl Slot {
+    pub fn name(self, roster: &Roster) -> &Name {
+        match self {
+            Self::Team(team) => &roster[team].name,
+            Self::Actor(actor) => roster[actor].name(),
+        }
+    }
+
+    pub fn holds(self, actor: ActorId, roster: &Roster) -> bool {
+        self == Self::Actor(actor) || self == Self::Team(roster[actor].team)
+    }
+}
+
+/// A point in a conflict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Moment {
+    pub round: u32,
+    pub slot: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub ticket: Ticket,
+    pub moment: Moment,
+    /// The last declaration has come in. One that is handed back does not unlock the others.
+    pub locked: bool,
+    pub undeclared: Vec<Undeclared>,
+    pub deeds: Vec<Deed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Undeclared {
+    pub ticket: Ticket,
+    pub actor: ActorId,
+    /// A locked action was handed back, so the next is a change of plan.
+    pub changed_plan: bool,
+}
+
+/// A declared action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Deed {
+    pub ticket: Ticket,
+    pub actor: ActorId,
+    pub action: Action,
+    pub stage: Stage,
+    /// What the GM has added and, from the lock onward, everything else too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub modifiers: Vec<Modifier>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roll: Option<Roll>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Grade>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clashes: Vec<Clash>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    /// Waiting for the GM's approval.
+    Proposed,
+    /// Waiting for the others to declare.
+    Declared,
+    /// Locked, with its modifiers frozen.
+    Due(Ticket),
+    Done,
+}
+
+/// One target's side of a contested deed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clash {
+    pub target: ActorId,
+    pub answer: Answer,
+    /// What the GM has added to the defence.
+    #[serde(default, skip_serializing_if = "Mods::is_none")]
+    pub granted: Mods,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roll: Option<Roll>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Grade>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Answer {
+    Owed(Ticket),
+    /// Waiting for the GM's approval.
+    Proposed(Ticket, Action),
+    Given(Action),
+    Unable,
+}
+
+impl Clash {
+    pub fn is_open(&self) -> bool {
+        matches!(self.answer, Answer::Owed(_) | Answer::Proposed(..))
+    }
+
+    pub fn defence(&self) -> Option<&Action> {
+        match &self.answer {
+            Answer::Given(action) => Some(action),
+            _ => None,
+        }
+    }
+}
+
+/// Where a clash is in the turn. It holds for the length of one command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClashAt {
+    pub deed: usize,
+    pub clash: usize,
+}
+
+impl Turn {
+    pub fn clashes(&self) -> impl Iterator<Item = (ClashAt, &Deed, &Clash)> {
+        self.deeds.iter().enumerate().flat_map(|(at, deed)| {
+            let clashes = deed.clashes.iter().enumerate();
+            clashes.map(move |(index, clash)| (ClashAt { deed: at, clash: index }, deed, clash))
+        })
+    }
+
+    pub fn clash(&self, at: ClashAt) -> &Clash {
+        &self.deeds[at.deed].clashes[at.clash]
+    }
+
+    pub fn clash_mut(&mut self, at: ClashAt) -> &mut Clash {
+        &mut self.deeds[at.deed].clashes[at.clash]
+    }
+
+    pub fn deeds_of(&self, actor: ActorId) -> impl Iterator<Item = &Deed> {
+        self.deeds.iter().filter(move |deed| deed.actor == actor)
+    }
+
+    pub fn awaits(&self, actor: ActorId) -> bool {
+        self.undeclared.iter().any(|undeclared| undeclared.actor == actor)
+    }
+}

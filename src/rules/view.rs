@@ -1,0 +1,61 @@
+//! What each audience may see. Secrets are removed here and nowhere else.
+
+use super::event::{Entry, Panel, Summary};
+use super::{Refusal, Sheet, State};
+use crate::ids::UserId;
+use crate::text::{Minus, signed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Table,
+    Player(UserId),
+    Gm,
+}
+
+impl Audience {
+    pub fn reads_all_of(self, entry: &Entry) -> bool {
+        match (self, &entry.secret) {
+            (_, None) | (Self::Gm, _) => true,
+            (Self::Player(user), Some(secret)) => secret.readers.contains(&user),
+            (Self::Table, Some(_)) => false,
+        }
+    }
+
+    pub fn read(self, entry: &Entry) -> &str {
+        let secret = entry.secret.as_ref().filter(|_| self.reads_all_of(entry));
+        secret.map_or(&entry.text, |secret| &secret.text)
+    }
+
+    /// An NPC's sheet is for its owner, and for the GM of a conflict that it is in.
+    pub fn sees(self, sheet: &Sheet) -> bool {
+        !sheet.npc || self == Self::Gm || self == Self::Player(sheet.owner)
+    }
+
+    pub fn sheet(self, sheet: &Sheet) -> Vec<Panel> {
+        if !self.sees(sheet) {
+            return vec![Panel::wide("Statistics", vec!["Known only to the GM.".to_owned()])];
+        }
+        let group = |rolled: bool| {
+            let specs = sheet.system.stats().iter().filter(|spec| spec.rolled == rolled);
+            let shown = specs.filter_map(|spec| {
+                let value = sheet.stats.get(&spec.name).or(spec.default)?;
+                let value = if rolled { signed(value) } else { Minus(value.into()).to_string() };
+                Some(format!("{} {value}", spec.name))
+            });
+            shown.collect::<Vec<_>>().join(" · ")
+        };
+        let lines = [group(true), group(false)].into_iter().filter(|line| !line.is_empty());
+        vec![Panel::wide("Statistics", lines.collect())]
+    }
+}
+
+impl State {
+    /// The latest conflict as it stands, with this turn so far.
+    pub fn status(&self) -> Result<Summary, Refusal> {
+        Ok(self.conflict.as_ref().ok_or(Refusal::NoConflict)?.status())
+    }
+
+    pub fn scoreboard(&self) -> Result<Summary, Refusal> {
+        Ok(self.conflict.as_ref().ok_or(Refusal::NoConflict)?.scoreboard())
+    }
+}

@@ -1,0 +1,82 @@
+//! Who may act, and as whom.
+
+use super::Span;
+use super::denial::{Outcome, Stop};
+use super::sitting::Sitting;
+use crate::rules::{ActorId, Choice, Field, Owed, Question, Seat};
+use crate::text::Typed;
+
+impl Sitting<'_> {
+    pub fn is_gm(&self) -> bool {
+        self.record.gms.contains(&self.caller.user)
+    }
+
+    pub fn require_gm(&self) -> Outcome<()> {
+        match &self.record.gms[..] {
+            _ if self.is_gm() => Ok(()),
+            [] => Err(Stop::NoGm),
+            gms => Err(Stop::NotGm(gms.to_vec())),
+        }
+    }
+
+    /// Whether the caller is the one whom a seat stands for.
+    pub fn sits(&self, seat: Seat) -> bool {
+        match seat {
+            Seat::Player(user) => user == self.caller.user,
+            Seat::Gm => self.is_gm(),
+        }
+    }
+
+    /// The caller's own characters in the conflict.
+    pub fn own_actors(&self) -> Vec<ActorId> {
+        let present = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        present.filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
+    }
+
+    /// The character that `as` names. The GM may stand in for anyone.
+    pub fn named_actor(&self, typed: &Typed) -> Outcome<ActorId> {
+        let roster = &self.conflict()?.roster;
+        let id = roster.find(typed)?;
+        if self.is_gm() || self.sits(roster[id].seat()) {
+            Ok(id)
+        } else {
+            Err(Stop::NotYours(roster[id].name().clone()))
+        }
+    }
+
+    pub fn declarer(&self, typed: Option<&Typed>) -> Outcome<ActorId> {
+        let conflict = self.conflict()?;
+        let owing = self.owing(None, |owed| matches!(owed, Owed::Declaration(_)));
+        let mut could_change = self.own_actors();
+        could_change.retain(|&id| conflict.actions(id, &self.settings).is_ok());
+        self.one_of(typed, if owing.is_empty() { could_change } else { owing })
+    }
+
+    pub fn defender(&self, typed: Option<&Typed>, within: Option<Span>) -> Outcome<ActorId> {
+        self.one_of(typed, self.owing(within, |owed| matches!(owed, Owed::Defence { .. })))
+    }
+
+    fn owing(&self, within: Option<Span>, wanted: impl Fn(Owed) -> bool) -> Vec<ActorId> {
+        let mut debts = self.debts();
+        debts.retain(|debt| wanted(debt.owed) && within.is_none_or(|span| span.holds(debt.ticket)));
+        let mut own = self.own_actors();
+        own.retain(|&id| debts.iter().any(|debt| debt.owed.actor() == Some(id)));
+        own
+    }
+
+    fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Outcome<ActorId> {
+        let roster = &self.conflict()?.roster;
+        match (typed, &could[..]) {
+            (Some(typed), _) => self.named_actor(typed),
+            (None, [only]) => Ok(*only),
+            // The rules will say why this one cannot.
+            (None, []) => self.own_actors().first().copied().ok_or(Stop::NotPlaying),
+            (None, several) => {
+                let names =
+                    roster.names(several).into_iter().map(|name| Choice::plain(name.as_str()));
+                Err(Question::one_of(Field::Character, "As which character?", names.collect())
+                    .into())
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! `/character`
+
+use std::collections::HashSet;
+
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting};
+use super::{CharacterRequest, Post};
+use crate::rules::{Audience, Avatar, Seat, Sheet, System};
+use crate::store::{Listed, StoreError};
+use crate::text::{Name, Typed, fold, pick, same};
+
+const MOST_CHARACTERS: usize = 500;
+
+impl Sitting<'_> {
+    pub async fn character_command(&mut self, request: CharacterRequest) -> Outcome<Reply> {
+        match request {
+            CharacterRequest::Create { name, stats, system, npc, avatar } => {
+                let system = system.map_or(Ok(self.system()), System::try_from)?;
+                let mut sheet = Sheet::new(self.caller.user, Name::new(&name)?, system, npc);
+                revise(&mut sheet, stats, avatar)?;
+                self.create(sheet).await
+            }
+            CharacterRequest::Edit { name, stats, rename, avatar } => {
+                let old = self.editable(&name).await?;
+                let name = rename.as_ref().map_or(Ok(old.name.clone()), Name::new)?;
+                let mut new = Sheet { name, ..old.clone() };
+                revise(&mut new, stats, avatar)?;
+                self.edit(old, new).await
+            }
+            CharacterRequest::Show { name } => self.show_sheet(name).await,
+            CharacterRequest::List => self.list().await,
+            CharacterRequest::Use { name } => {
+                let Listed { id, name, .. } = self.own_listing(&name).await?;
+                self.tx.choose_character(id).await?;
+                Ok(Reply::Private(Post::plain(format!("**{name}** is now your active character."))))
+            }
+            CharacterRequest::Delete { name } => self.delete(&name).await,
+        }
+    }
+
+    pub async fn own_characters(&mut self) -> Result<Vec<Listed>, StoreError> {
+        self.tx.characters_of(self.caller.server, self.caller.user).await
+    }
+
+    /// The caller's own, then other people's player characters of other names.
+    pub async fn visible_characters(&mut self) -> Result<Vec<Listed>, StoreError> {
+        let mut own = self.own_characters().await?;
+        let taken: HashSet<_> = own.iter().map(|l| fold(l.name.as_str())).collect();
+        let others = self.tx.characters_of_others(self.caller.server, self.caller.user).await?;
+        own.extend(others.into_iter().filter(|l| !taken.contains(&fold(l.name.as_str()))));
+        Ok(own)
+    }
+
+    async fn own_listing(&mut self, typed: &Typed) -> Outcome<Listed> {
+        Ok(pick("character of yours", typed, self.own_characters().await?, |l| l.name.as_str())?)
+    }
+
+    pub async fn own_character(&mut self, typed: &Typed) -> Outcome<Sheet> {
+        let listed = self.own_listing(typed).await?;
+        self.tx.character(listed.id).await?.ok_or(Stop::NoCharacter)
+    }
+
+    /// Picks among saved characters and those in this conflict, whose copies come first.
+    async fn pick_sheet(
+        &mut self,
+        typed: &Typed,
+        here: Vec<Sheet>,
+        mut saved: Vec<Listed>,
+    ) -> Outcome<Sheet> {
+        saved.retain(|listed| {
+            !here.iter().any(|sheet| same(sheet.name.as_str(), listed.name.as_str()))
+        });
+        let all = here.into_iter().map(Found::Here).chain(saved.into_iter().map(Found::Saved));
+        match pick("character", typed, all, Found::name)? {
+            Found::Here(sheet) => Ok(sheet),
+            Found::Saved(listed) => self.tx.character(listed.id).await?.ok_or(Stop::NoCharacter),
+        }
+    }
+
+    fn sheets_here(&self, wanted: impl Fn(&Sheet, Seat) -> bool) -> Vec<Sheet> {
+        let actors = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        actors.filter(|(_, a)| wanted(&a.sheet, a.seat())).map(|(_, a)| a.sheet.clone()).collect()
+    }
+
+    /// One of the caller's own or, for the GM, an NPC that was made on the spot.
+    async fn editable(&mut self, typed: &Typed) -> Outcome<Sheet> {
+        let here = self.sheets_here(|sheet, seat| sheet.id.is_none() && self.sits(seat));
+        let own = self.own_characters().await?;
+        self.pick_sheet(typed, here, own).await
+    }
+
+    /// Another of the owner's characters that already has this sheet's name.
+    async fn namesake(&mut self, sheet: &Sheet) -> Result<Option<Typed>, StoreError> {
+        let own = self.tx.characters_of(self.caller.server, sheet.owner).await?.into_iter();
+        let mut others = own.filter(|other| Some(other.id) != sheet.id).map(|other| other.name);
+        Ok(others.find(|name| same(name.as_str(), sheet.name.as_str())))
+    }
+
+    async fn create(&mut self, sheet: Sheet) -> Outcome<Reply> {
+        if let Some(name) = self.namesake(&sheet).await? {
+            return Err(Stop::Duplicate(name));
+        }
+        if self.own_characters().await?.len() >= MOST_CHARACTERS {
+            return Err(Stop::TooManyCharacters(MOST_CHARACTERS));
+        }
+        let id = self.tx.add_character(self.caller.server, &sheet).await?;
+        if sheet.npc {
+            return Ok(self.card(&sheet, "Saved. `/conflict add` brings them into a conflict."));
+        }
+        self.tx.choose_character(id).await?;
+        Ok(self.card(&sheet, "Saved, and now your active character."))
+    }
+
+    async fn edit(&mut self, old: Sheet, new: Sheet) -> Outcome<Reply> {
+        if new.id.is_some()
+            && let Some(name) = self.namesake(&new).await?
+        {
+            return Err(Stop::Duplicate(name));
+        }
+        let here =
+            self.conflict().ok().and_then(|c| c.playing(&old).map(|id| (id, &c.roster[id].sheet)));
+        match here {
+            Some((id, played)) if *played != new => {
+                let by_gm = self.is_gm();
+                self.play(|conflict, cx| conflict.edit(id, new, by_gm, cx)).await
+            }
+            _ if old == new => Err(Stop::NoEdit),
+            _ => {
+                self.save_sheets(std::slice::from_ref(&new)).await?;
+                Ok(self.card(&new, "Saved. A conflict that has begun in another channel keeps the old sheet until you edit it there."))
+            }
+        }
+    }
+
+    /// Saves those of the sheets that are still kept, and returns them as they were.
+    pub async fn save_sheets(&mut self, sheets: &[Sheet]) -> Result<Vec<Sheet>, StoreError> {
+        let mut before = Vec::new();
+        for (id, sheet) in sheets.iter().filter_map(|sheet| Some((sheet.id?, sheet))) {
+            let Some(old) = self.tx.character(id).await? else { continue };
+            // The owner may have given the name to another character in the meantime.
+            let name = if self.namesake(sheet).await?.is_some() { &old.name } else { &sheet.name };
+            self.tx.save_character(id, &Sheet { name: name.clone(), ..sheet.clone() }).await?;
+            before.insert(0, old);
+        }
+        Ok(before)
+    }
+
+    async fn delete(&mut self, typed: &Typed) -> Outcome<Reply> {
+        let sheet = self.own_character(typed).await?;
+        if self.conflict().is_ok_and(|conflict| conflict.playing(&sheet).is_some()) {
+            return Err(Stop::InConflict(sheet.name));
+        }
+        if let Some(id) = sheet.id {
+            self.tx.delete_character(id).await?;
+        }
+        Ok(self.card(&sheet, "Deleted. This was the sheet."))
+    }
+
+    async fn show_sheet(&mut self, name: Option<Typed>) -> Outcome<Reply> {
+        let sheet = match name {
+            None => self.usual_sheet().await?.ok_or(Stop::NoCharacter)?,
+            Some(typed) => {
+                let (here, saved) =
+                    (self.sheets_here(|_, _| true), self.visible_characters().await?);
+                self.pick_sheet(&typed, here, saved).await?
+            }
+        };
+        Ok(self.card(&sheet, ""))
+    }
+
+    fn card(&self, sheet: &Sheet, note: &str) -> Reply {
+        let runs_it = self.is_gm() && self.conflict().is_ok_and(|c| c.playing(sheet).is_some());
+        let audience = if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) };
+        let role = if sheet.npc { "NPC of" } else { "character of" };
+        Reply::Private(Post {
+            title: Some(sheet.name.to_string()),
+            panels: audience.sheet(sheet),
+            avatar: sheet.avatar.clone(),
+            ..Post::plain(format!("A {} {role} {}. {note}", sheet.system, sheet.owner))
+        })
+    }
+
+    async fn list(&mut self) -> Outcome<Reply> {
+        let active = self.tx.active_character(self.caller.server, self.caller.user).await?;
+        let line = |listed: Listed| {
+            let is_active = active.as_ref().is_some_and(|sheet| sheet.id == Some(listed.id));
+            let marks = [(listed.npc, " · NPC"), (is_active, " · **active**")];
+            let marks: String =
+                marks.into_iter().filter_map(|(has, mark)| has.then_some(mark)).collect();
+            format!("{}{marks}", listed.name)
+        };
+        let mut lines: Vec<String> = self.own_characters().await?.into_iter().map(line).collect();
+        if lines.is_empty() {
+            lines.push("None yet. `/character create` makes one.".to_owned());
+        }
+        Ok(Reply::Private(Post {
+            title: Some("Your characters".to_owned()),
+            lines,
+            ..Post::default()
+        }))
+    }
+}
+
+enum Found {
+    Here(Sheet),
+    Saved(Listed),
+}
+
+impl Found {
+    fn name(&self) -> &str {
+        match self {
+            Self::Here(sheet) => sheet.name.as_str(),
+            Self::Saved(listed) => listed.name.as_str(),
+        }
+    }
+}
+
+fn revise(sheet: &mut Sheet, stats: Option<Typed>, avatar: Option<Typed>) -> Outcome<()> {
+    sheet.set_stats(stats.as_ref())?;
+    if let Some(avatar) = avatar {
+        sheet.avatar = Avatar::parse(&avatar)?;
+    }
+    Ok(())
+}

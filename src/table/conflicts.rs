@@ -1,0 +1,157 @@
+//! `/conflict`
+
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting};
+use super::{ConflictRequest, Post};
+use crate::rules::settings::SYSTEM;
+use crate::rules::{Entrant, GoalWish, Kind, Opening, Sheet, System};
+use crate::text::{Name, Typed, closest, pick, same};
+
+pub const PLAYERS: &str = "Players";
+pub const OPPONENTS: &str = "Opponents";
+
+impl Sitting<'_> {
+    pub async fn conflict_command(&mut self, request: ConflictRequest) -> Outcome<Reply> {
+        match request {
+            ConflictRequest::Start { kind, system, name, goal } => {
+                self.start(kind, system, name, goal).await
+            }
+            ConflictRequest::Join { character, team } => self.join(character, team).await,
+            ConflictRequest::Add { name, team, stats, count } => {
+                self.add(name, team, stats, count).await
+            }
+            ConflictRequest::Begin(opening) => self.begin(opening).await,
+            ConflictRequest::Status => Ok(self.show(self.record.state.status()?)),
+            ConflictRequest::Remove { character } => self.remove(&character).await,
+            ConflictRequest::Goal(wish) => {
+                self.play_as_gm(|conflict, cx| conflict.set_goal(&wish, cx)).await
+            }
+            ConflictRequest::Ally { team, with, end } => {
+                self.play_as_gm(|conflict, cx| conflict.ally(&team, &with, end, cx)).await
+            }
+            ConflictRequest::End { winner } => {
+                self.play_as_gm(|conflict, cx| conflict.end(winner.as_ref(), cx)).await
+            }
+        }
+    }
+
+    /// The conflict's game, or else the channel's.
+    pub fn system(&self) -> System {
+        self.conflict().map_or(self.settings.get(&SYSTEM), |conflict| conflict.rules.system)
+    }
+
+    async fn start(
+        &mut self,
+        kind: Option<Kind>,
+        system: Option<Typed>,
+        name: Option<Typed>,
+        goal: GoalWish,
+    ) -> Outcome<Reply> {
+        self.require_gm_role()?;
+        if !self.caller.bot_lacks.is_empty() {
+            return Err(Stop::BotLacks(self.caller.bot_lacks.clone()));
+        }
+        let chosen = system.map(System::try_from).transpose()?;
+        let (system, name) =
+            (chosen.unwrap_or(self.system()), name.as_ref().map(Name::new).transpose()?);
+        (self.record.state, _) =
+            self.with_rules(|state, cx| state.start(system, kind, name, &goal, cx))?;
+        if chosen.is_some() {
+            let (server, channel) = (self.caller.server, Some(self.caller.channel));
+            self.tx.set(server, channel, SYSTEM.name, Some(system.name())).await?;
+        }
+        if !self.is_gm() {
+            self.record.gms = vec![self.caller.user];
+        }
+        self.forget_steps().await?;
+        self.known_debts = Some(Vec::new());
+        Ok(self.say(self.gm_line()))
+    }
+
+    pub async fn join(&mut self, character: Option<Typed>, team: Option<Typed>) -> Outcome<Reply> {
+        self.conflict()?;
+        let (server, user) = (self.caller.server, self.caller.user);
+        let sheet = match &character {
+            Some(typed) => self.own_character(typed).await?,
+            None => self.tx.active_character(server, user).await?.ok_or(Stop::NoCharacter)?,
+        };
+        let (team, by_gm) = (self.team_name(team)?, self.is_gm());
+        let entrant = Entrant { sheet, player: Some(user), team, usual_team: Name::fixed(PLAYERS) };
+        self.play(|conflict, cx| conflict.join(entrant, by_gm, cx)).await
+    }
+
+    /// Only a whole name means a team that exists, since any other makes a new one.
+    fn team_name(&self, team: Option<Typed>) -> Outcome<Option<Name>> {
+        Ok(team.as_ref().map(Name::new).transpose()?)
+    }
+
+    async fn add(
+        &mut self,
+        name: Typed,
+        team: Option<Typed>,
+        stats: Option<Typed>,
+        count: Option<u32>,
+    ) -> Outcome<Reply> {
+        let system = self.conflict()?.rules.system;
+        self.require_gm()?;
+        let (user, name, count) = (self.caller.user, Name::new(&name)?, count.unwrap_or(1));
+        // Only a whole name means a saved character, since any other makes an NPC.
+        let known = self.visible_characters().await?;
+        let namesakes = known.iter().filter(|listed| same(listed.name.as_str(), name.as_str()));
+        let namesakes: Vec<_> =
+            namesakes.filter(|listed| listed.owner == user || stats.is_none()).collect();
+        let saved = match namesakes[..] {
+            [] => None,
+            _ => {
+                let listed =
+                    pick("character", &name.as_str().into(), namesakes, |l| l.name.as_str())?;
+                self.tx.character(listed.id).await?
+            }
+        };
+        let slip = closest(name.as_str(), known.iter().map(|listed| listed.name.as_str()));
+        let aside = slip.filter(|_| saved.is_none() && stats.is_none()).map(|slip| {
+            let slip = Typed::from(slip);
+            Post::plain(format!("{name} is a new NPC. If you meant the saved {slip}, `/gm undo` and give that whole name."))
+        });
+
+        let mut sheet = saved.unwrap_or_else(|| Sheet::new(user, name, system, true));
+        sheet.set_stats(stats.as_ref())?;
+        if stats.is_some() || count > 1 {
+            sheet = Sheet { id: None, owner: user, npc: true, ..sheet };
+        }
+        let names = match count {
+            1 => vec![sheet.name.clone()],
+            _ => self.conflict()?.copy_names(&sheet.name, count as usize),
+        };
+        let (player, team) = ((sheet.owner != user).then_some(sheet.owner), self.team_name(team)?);
+        let entrant = |name| {
+            let (sheet, usual_team) = (Sheet { name, ..sheet.clone() }, Name::fixed(OPPONENTS));
+            Entrant { sheet, player, team: team.clone(), usual_team }
+        };
+        let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
+        self.play(|conflict, cx| conflict.admit(&entrants, cx)).await?;
+        Ok(Reply::Public { aside })
+    }
+
+    pub async fn begin(&mut self, opening: Opening) -> Outcome<Reply> {
+        let ids: Vec<_> =
+            self.conflict()?.roster.present().filter_map(|(_, a)| a.sheet.id).collect();
+        let mut saved = Vec::new();
+        for id in ids {
+            saved.extend(self.tx.character(id).await?);
+        }
+        self.play_as_gm(|conflict, cx| conflict.begin(&opening, &saved, cx)).await
+    }
+
+    async fn remove(&mut self, character: &Typed) -> Outcome<Reply> {
+        let id = self.named_actor(character).map_err(|stop| match stop {
+            Stop::NotYours(name) => Stop::NotYoursToRemove(name),
+            other => other,
+        })?;
+        self.play(|conflict, cx| {
+            conflict.remove(id, cx);
+            Ok(())
+        })
+        .await
+    }
+}

@@ -1,0 +1,100 @@
+//! Why a command stopped. The rules have their own refusals; these are the table's.
+
+use crate::ids::{RoleId, UserId};
+use crate::rules::Refusal;
+use crate::store::StoreError;
+use crate::text::{Miss, Name, TextError, Typed, listed, listed_or};
+
+pub type Outcome<T> = Result<T, Stop>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Stop {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Rules(#[from] Refusal),
+    #[error(transparent)]
+    Miss(#[from] Miss),
+    #[error(transparent)]
+    Text(#[from] TextError),
+
+    #[error("Only the GM can do that, and here that is {}.", listed_or(.0))]
+    NotGm(Vec<UserId>),
+    #[error(
+        "Only the GM can do that, and this channel has none. `/conflict start` or `/gm claim` makes you its GM."
+    )]
+    NoGm,
+    #[error("A GM here must have the role {0}. Someone with Manage Server can give it.")]
+    NeedsRole(RoleId),
+    #[error(
+        "A conflict is running here. Taking it over needs Manage Server; or its GM can `/gm share` it with you."
+    )]
+    Takeover,
+    #[error("{0} is already a GM here.")]
+    AlreadyGm(UserId),
+    #[error("{0} is not a GM here.")]
+    NotAGm(UserId),
+    #[error("A channel keeps at least one GM. `/gm share` it with someone else first.")]
+    LastGm,
+    #[error("A channel can have at most {0} GMs. `/gm share` with `remove` makes room.")]
+    TooManyGms(usize),
+    #[error("A bot cannot be a GM. Choose a person.")]
+    BotGm,
+    #[error("I could not post the turn summaries here. Give me {} in this channel, then start again.", listed(.0))]
+    BotLacks(Vec<&'static str>),
+
+    #[error("{0} is not your character. Leave `as` out to act as your own.")]
+    NotYours(Name),
+    #[error("Only {0}'s player or the GM can take them out of the conflict.")]
+    NotYoursToRemove(Name),
+    #[error("You have no character in this conflict. `/conflict join` brings yours in.")]
+    NotPlaying,
+    #[error(
+        "You have no active character. Make one with `/character create`, or choose one with `/character use`."
+    )]
+    NoCharacter,
+    #[error(
+        "You already have a character called {0} on this server. Use another name, or `/character edit` that one."
+    )]
+    Duplicate(Typed),
+    #[error("You can keep at most {0} characters on one server. `/character delete` makes room.")]
+    TooManyCharacters(usize),
+    #[error("{0} is in this channel's conflict. `/conflict remove` them first.")]
+    InConflict(Name),
+    #[error("That changes nothing. Give new `stats`, a `rename` or an `avatar`.")]
+    NoEdit,
+
+    #[error(
+        "That is out of date, so nothing was changed. `/conflict status` has buttons for what is owed now."
+    )]
+    Stale,
+    #[error("You owe nothing that this button is for. {0}")]
+    NotOwed(String),
+    #[error(
+        "Declare first, with `/declare`; the roll comes once the team has declared. For a roll on the side, give `dice` or `stat`."
+    )]
+    DeclareFirst,
+    #[error("It is not time to roll yet. {0} For a roll on the side, give `dice` or `stat`.")]
+    NotYet(String),
+    #[error(
+        "The roll that you owe was fixed when it was declared, so send `/roll` with no options. For a roll on the side, give `dice` or `stat`."
+    )]
+    Frozen,
+    #[error("Only the roller and the GM can see that roll.")]
+    Secret,
+    #[error("A roll goes by its number, such as `12`, and “{0}” is not one.")]
+    RollNumber(Typed),
+    #[error("There is nothing to undo. Undo reaches back {0} steps, within the latest conflict.")]
+    NothingToUndo(u32),
+
+    #[error("`{name}` cannot be “{typed}”. It takes {expected}.")]
+    BadValue { name: &'static str, typed: Typed, expected: String },
+    #[error("Changing that needs Manage Server.")]
+    NeedsManageServer,
+    #[error(
+        "Changing a channel's settings needs its GM, or Manage Server. Where no conflict is running, `/gm claim` makes you the GM."
+    )]
+    NotTheirSettings,
+    #[error("This is not a thread. Leave `scope` out to mean this channel.")]
+    NotAThread,
+}

@@ -1,0 +1,175 @@
+//! A declaration or defence half made through menus. It is stored, so it outlasts a restart.
+
+use serde::{Deserialize, Serialize};
+
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting};
+use super::{Button, Press, Request, Span};
+use crate::ids::{Ticket, UserId};
+use crate::rules::{Choice, Field, Question, Wish};
+use crate::text::{Typed, listed};
+
+const PAGE: usize = 25;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Form {
+    pub intent: Intent,
+    pub character: Option<Typed>,
+    pub against: Option<Typed>,
+    /// The attacks that a defence may answer, when a button began it.
+    pub within: Option<Span>,
+    pub wish: Wish,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Intent {
+    Declare,
+    Defend,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    ticket: Ticket,
+    user: UserId,
+    turn: Ticket,
+    form: Form,
+    question: Question,
+    /// What has been ticked so far, when the choices fill more than one page.
+    ticked: Vec<Typed>,
+    page: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum DraftStep {
+    /// Places in the whole list of choices.
+    Pick(Vec<usize>),
+    Page(usize),
+    Continue,
+    Describe(Typed),
+}
+
+#[derive(Debug)]
+pub struct Menu {
+    pub draft: Ticket,
+    pub prompt: String,
+    /// Each with its place in the whole list.
+    pub choices: Vec<(usize, Choice)>,
+    pub many: bool,
+    pub buttons: Vec<Button>,
+}
+
+#[derive(Debug)]
+pub struct Modal {
+    pub draft: Ticket,
+    /// Raw text.
+    pub title: String,
+}
+
+impl Form {
+    pub fn new(intent: Intent, wish: Wish) -> Self {
+        Self { intent, character: None, against: None, within: None, wish }
+    }
+
+    fn answer(&mut self, field: Field, mut names: Vec<Typed>) {
+        let blank = match field {
+            Field::Target => return self.wish.picked = names,
+            Field::Character => &mut self.character,
+            Field::Attack => &mut self.against,
+            Field::Action => &mut self.wish.action,
+            Field::Aim => &mut self.wish.aim,
+            Field::With => &mut self.wish.with,
+            Field::Description => &mut self.wish.description,
+        };
+        *blank = names.pop();
+    }
+}
+
+impl Draft {
+    fn is_paged(&self) -> bool {
+        self.question.choices.len() > PAGE
+    }
+
+    fn reply(&self) -> Reply {
+        let Question { field, prompt, choices, many } = &self.question;
+        let (draft, who) = (self.ticket, self.form.character.as_ref());
+        if *field == Field::Description {
+            let title = format!("{prompt}: {}", who.map_or("", Typed::as_str));
+            return Reply::Modal(Modal { draft, title });
+        }
+        let mut prompt = who.map_or(prompt.clone(), |who| format!("**{who}** · {prompt}"));
+        let page = |label, page| Button::other(label, Press::Draft(draft, DraftStep::Page(page)));
+        let mut buttons =
+            Vec::from_iter(self.page.checked_sub(1).map(|before| page("Previous", before)));
+        if (self.page + 1) * PAGE < choices.len() {
+            buttons.push(page("More", self.page + 1));
+        }
+        if !self.ticked.is_empty() {
+            prompt += &format!("\nSo far: {}.", listed(&self.ticked));
+            buttons.push(Button::main("Continue", Press::Draft(draft, DraftStep::Continue)));
+        }
+        let choices =
+            choices.iter().cloned().enumerate().skip(self.page * PAGE).take(PAGE).collect();
+        Reply::Menu(Menu { draft, prompt, choices, many: *many, buttons })
+    }
+
+    /// The picks take the place of whatever was ticked on this page before.
+    fn tick(&mut self, places: &[usize]) {
+        let choices = self.question.choices.iter().enumerate();
+        let ticked = choices.filter(|(at, choice)| {
+            places.contains(at) || (at / PAGE != self.page && self.ticked.contains(&choice.name))
+        });
+        self.ticked = ticked.map(|(_, choice)| choice.name.clone()).collect();
+    }
+}
+
+impl Sitting<'_> {
+    pub fn ask(&mut self, form: Form, question: Question) -> Outcome<Reply> {
+        let (user, turn) = (self.caller.user, self.conflict()?.turn_ticket());
+        let ticket = self.record.counters.ticket();
+        Ok(self.keep(Draft { ticket, user, turn, form, question, ticked: Vec::new(), page: 0 }))
+    }
+
+    fn keep(&mut self, draft: Draft) -> Reply {
+        let reply = draft.reply();
+        self.record.drafts.retain(|other| other.user != draft.user && other.turn == draft.turn);
+        self.record.drafts.push(draft);
+        reply
+    }
+
+    fn draft_at(&self, ticket: Ticket) -> Option<usize> {
+        self.record.drafts.iter().position(|d| d.ticket == ticket && d.user == self.caller.user)
+    }
+
+    pub async fn continue_draft(&mut self, ticket: Ticket, step: DraftStep) -> Outcome<Reply> {
+        let mut draft = self.record.drafts.remove(self.draft_at(ticket).ok_or(Stop::Stale)?);
+        self.still(|conflict| conflict.turn_ticket() == draft.turn)?;
+        match step {
+            DraftStep::Page(page) => {
+                draft.page = page.min(draft.question.choices.len().saturating_sub(1) / PAGE);
+                return Ok(self.keep(draft));
+            }
+            DraftStep::Pick(places) => {
+                draft.tick(&places);
+                if draft.question.many && draft.is_paged() {
+                    return Ok(self.keep(draft));
+                }
+            }
+            DraftStep::Describe(words) => draft.ticked = vec![words],
+            DraftStep::Continue => {}
+        }
+        draft.form.answer(draft.question.field, draft.ticked);
+        self.act(draft.form).await
+    }
+
+    /// The words that would be lost if this request were refused.
+    pub fn description_in(&self, request: &Request) -> Option<Typed> {
+        match request {
+            Request::Act(form) => form.wish.description.clone(),
+            Request::Press(Press::Draft(_, DraftStep::Describe(words))) => Some(words.clone()),
+            Request::Press(Press::Draft(ticket, _)) => {
+                self.record.drafts[self.draft_at(*ticket)?].form.wish.description.clone()
+            }
+            _ => None,
+        }
+    }
+}

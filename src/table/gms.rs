@@ -1,0 +1,126 @@
+//! `/gm`, and who the GMs are.
+
+use super::GmRequest;
+use super::denial::{Outcome, Stop};
+use super::settings::{GM_ROLE, GmRole};
+use super::sitting::{Reply, Sitting};
+use crate::ids::{RoleId, UserId};
+use crate::rules::{Conflict, Context, Refusal};
+use crate::text::listed;
+
+const MOST_GMS: usize = 10;
+
+impl Sitting<'_> {
+    pub async fn gm_command(&mut self, request: GmRequest) -> Outcome<Reply> {
+        match request {
+            GmRequest::Claim => self.claim().await,
+            GmRequest::Share { user, roles, is_bot, remove } => {
+                self.share(user, &roles, is_bot, remove)
+            }
+            GmRequest::Undo => self.undo().await,
+            GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
+            GmRequest::Next => self.play_as_gm(|conflict, cx| conflict.call_turn(cx)).await,
+            GmRequest::Resolve => self.play_as_gm(|conflict, cx| conflict.resolve(cx)).await,
+            GmRequest::Permit { character, mods, refuse } => {
+                self.play_as_gm(|conflict, cx| {
+                    conflict.permit(&character, mods.as_ref(), refuse, cx)
+                })
+                .await
+            }
+            GmRequest::Adjust { character, track, by, reason } => {
+                self.play_as_gm(|conflict, cx| {
+                    conflict.adjust(
+                        conflict.roster.find(&character)?,
+                        &track,
+                        by,
+                        reason.as_ref(),
+                        cx,
+                    )
+                })
+                .await
+            }
+            GmRequest::Effect { character, effect, rounds, remove } => {
+                self.play_as_gm(|conflict, cx| match conflict.roster.find(&character)? {
+                    id if remove => conflict.remove_effect(id, &effect, cx),
+                    id => conflict.give_effect(id, &effect, rounds, cx),
+                })
+                .await
+            }
+        }
+    }
+
+    pub async fn play_as_gm(
+        &mut self,
+        command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
+    ) -> Outcome<Reply> {
+        self.conflict()?;
+        self.require_gm()?;
+        self.play(command).await
+    }
+
+    pub fn require_gm_role(&self) -> Outcome<()> {
+        if self.caller.manages_server { Ok(()) } else { self.check_gm_role(&self.caller.roles) }
+    }
+
+    fn check_gm_role(&self, roles: &[RoleId]) -> Outcome<()> {
+        match self.settings.get(&GM_ROLE) {
+            // Everyone has the role whose id is the server's, though no member lists it.
+            GmRole(Some(role)) if !roles.contains(&role) && role.0 != self.caller.server.0 => {
+                Err(Stop::NeedsRole(role))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn gm_line(&self) -> String {
+        let gms = &self.record.gms;
+        format!("The {} {}.", if gms.len() == 1 { "GM is" } else { "GMs are" }, listed(gms))
+    }
+
+    async fn claim(&mut self) -> Outcome<Reply> {
+        let user = self.caller.user;
+        if self.is_gm() {
+            return Err(Stop::AlreadyGm(user));
+        }
+        self.require_gm_role()?;
+        let before = std::mem::replace(&mut self.record.gms, vec![user]);
+        let Ok(conflict) = self.conflict() else {
+            // Otherwise undoing the last conflict's end would be a takeover in two steps.
+            self.forget_steps().await?;
+            return Ok(self.say(self.gm_line()));
+        };
+        if !self.caller.manages_server {
+            return Err(Stop::Takeover);
+        }
+        let notice = format!(
+            "{user} takes over **{}** from {}, with Manage Server.",
+            conflict.name,
+            listed(before)
+        );
+        self.known_debts = Some(self.debts());
+        Ok(self.say(notice))
+    }
+
+    fn share(
+        &mut self,
+        user: UserId,
+        roles: &[RoleId],
+        is_bot: bool,
+        remove: bool,
+    ) -> Outcome<Reply> {
+        self.require_gm()?;
+        match (remove, self.record.gms.contains(&user), self.record.gms.len()) {
+            (true, false, _) => return Err(Stop::NotAGm(user)),
+            (true, true, 1) => return Err(Stop::LastGm),
+            (true, true, _) => self.record.gms.retain(|gm| *gm != user),
+            (false, true, _) => return Err(Stop::AlreadyGm(user)),
+            (false, false, _) if is_bot => return Err(Stop::BotGm),
+            (false, false, MOST_GMS..) => return Err(Stop::TooManyGms(MOST_GMS)),
+            (false, false, _) => {
+                self.check_gm_role(roles)?;
+                self.record.gms.push(user);
+            }
+        }
+        Ok(self.say(self.gm_line()))
+    }
+}

@@ -1,0 +1,101 @@
+//! Declaring and defending, whether typed or begun from a button.
+
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting};
+use super::{Form, Intent, Span};
+use crate::ids::Ticket;
+use crate::rules::{ActorId, Field, Owed, Question, Refusal, Seat};
+use crate::text::{Typed, pick};
+
+impl Sitting<'_> {
+    /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
+    pub async fn act(&mut self, mut form: Form) -> Outcome<Reply> {
+        match self.attempt(&mut form).await {
+            Err(Stop::Rules(Refusal::Missing(question))) => self.ask(form, question),
+            decided => decided,
+        }
+    }
+
+    /// Pins the form to its character and its attack, so that later answers cannot drift.
+    async fn attempt(&mut self, form: &mut Form) -> Outcome<Reply> {
+        let id = match form.intent {
+            Intent::Declare => self.declarer(form.character.as_ref())?,
+            Intent::Defend => self.defender(form.character.as_ref(), form.within)?,
+        };
+        form.character = Some(self.conflict()?.roster[id].name().as_str().into());
+        let by_gm = self.is_gm();
+        if form.intent == Intent::Declare {
+            return self.play(|conflict, cx| conflict.declare(id, &form.wish, by_gm, cx)).await;
+        }
+        let attack = self.attack(id, form)?;
+        form.within = Some(Span::one(attack));
+        self.play(|conflict, cx| conflict.defend(id, attack, &form.wish, by_gm, cx)).await
+    }
+
+    pub fn attack(&self, id: ActorId, form: &Form) -> Outcome<Ticket> {
+        let conflict = self.conflict()?;
+        let mut attacks = conflict.attacks_on(id);
+        attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
+        match (&form.against, &attacks[..]) {
+            (_, []) => Err(Refusal::NoAttack(conflict.roster[id].name().clone()).into()),
+            (None, [_, _, ..]) if form.wish.guided => {
+                let choices = attacks.into_iter().map(|(_, choice)| choice).collect();
+                Err(Question::one_of(Field::Attack, "Against which attack?", choices).into())
+            }
+            (None, [(oldest, _), ..]) => Ok(*oldest),
+            (Some(typed), _) => {
+                // An attack is named `Noble #12`, and either half will do.
+                let number = format!(" #{}", typed.as_str().trim_start_matches('#'));
+                let attacker =
+                    |name: &str| name.rsplit_once(" #").map_or(name, |(who, _)| who).to_owned();
+                let by_number = attacks
+                    .iter()
+                    .find(|(_, c)| c.name == *typed || c.name.as_str().ends_with(&number));
+                let mut by_name: Vec<_> =
+                    attacks.iter().map(|(t, c)| (*t, attacker(c.name.as_str()))).collect();
+                by_name.dedup_by(|later, first| later.1 == first.1);
+                match by_number {
+                    Some((ticket, _)) => Ok(*ticket),
+                    None => Ok(pick("attacker", typed, by_name, |(_, name)| name)?.0),
+                }
+            }
+        }
+    }
+
+    /// Without `as`, it is said for all of the caller's characters who have yet to declare.
+    pub async fn done(&mut self, character: Option<Typed>) -> Outcome<Reply> {
+        let owing = self.debts().into_iter().filter(|debt| self.sits(debt.by));
+        let mut ids: Vec<ActorId> = owing
+            .filter_map(|debt| {
+                matches!(debt.owed, Owed::Declaration(_)).then_some(debt.owed.actor()?)
+            })
+            .collect();
+        if let Some(typed) = &character {
+            ids = vec![self.named_actor(typed)?];
+        } else if ids.is_empty() {
+            self.conflict()?;
+            ids.push(*self.own_actors().first().ok_or(Stop::NotPlaying)?);
+        }
+        self.play(|conflict, cx| ids.iter().try_for_each(|&id| conflict.done(id, cx))).await
+    }
+
+    pub async fn roll_owed(&mut self, tickets: Vec<Ticket>) -> Outcome<Reply> {
+        self.play(|conflict, cx| {
+            tickets.iter().for_each(|&ticket| conflict.roll_owed(ticket, cx));
+            Ok(())
+        })
+        .await
+    }
+
+    /// What `/roll` alone rolls: locked actions and, for the GM, the NPCs' usual defences.
+    pub fn rolls_owed(&self, only: Option<ActorId>) -> Vec<Ticket> {
+        let is_theirs = |by, owed: Owed| only.map_or(self.sits(by), |id| owed.actor() == Some(id));
+        let is_roll =
+            |by, owed: Owed| matches!(owed, Owed::Roll(_)) || (owed.is_a_roll() && by == Seat::Gm);
+        let debts = self.debts().into_iter();
+        debts
+            .filter(|d| is_theirs(d.by, d.owed) && is_roll(d.by, d.owed))
+            .map(|d| d.ticket)
+            .collect()
+    }
+}

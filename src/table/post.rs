@@ -1,0 +1,80 @@
+//! A message, before it is cut to Discord's sizes. Its text is Markdown.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::Press;
+use crate::ids::UserId;
+use crate::rules::{Avatar, Panel, Summary};
+use crate::text::{Prose, Typed};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Post {
+    /// Who is notified. Nothing else in a post notifies anyone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pings: Vec<UserId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub lines: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub panels: Vec<Panel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub avatar: Option<Avatar>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub buttons: Vec<Button>,
+    pub tone: Tone,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Summary,
+    Refusal,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Button {
+    /// Raw text.
+    pub label: String,
+    pub style: Style,
+    pub press: Press,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Style {
+    Main,
+    Other,
+}
+
+impl Button {
+    pub fn main(label: impl Into<String>, press: Press) -> Self {
+        Self { label: label.into(), style: Style::Main, press }
+    }
+
+    pub fn other(label: impl Into<String>, press: Press) -> Self {
+        Self { label: label.into(), style: Style::Other, press }
+    }
+}
+
+impl Post {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { lines: vec![text.into()], ..Self::default() }
+    }
+
+    /// A description that was refused along with its command is given back, to copy.
+    pub fn refusal(why: &impl Display, description: Option<Typed>) -> Self {
+        let description = description.and_then(|typed| Prose::new(&typed).ok());
+        let kept =
+            description.map(|words| format!("\nWhat you wrote, to use again:{}", words.quoted()));
+        Self { tone: Tone::Refusal, ..Self::plain(format!("{why}{}", kept.unwrap_or_default())) }
+    }
+}
+
+impl From<Summary> for Post {
+    fn from(Summary { title, story, panels }: Summary) -> Self {
+        Self { title: Some(title), lines: story, panels, tone: Tone::Summary, ..Self::default() }
+    }
+}

@@ -1,0 +1,126 @@
+//! Buttons. Each names what it answers, so that an old one can answer nothing else.
+
+use serde::{Deserialize, Serialize};
+
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting};
+use super::{DraftStep, Form, Intent, Post, prompt};
+use crate::ids::{LogNumber, Ticket};
+use crate::rules::{Action, Conflict, Debt, Opening, Owed, Seat, Wish};
+use crate::text::Typed;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Press {
+    /// With the conflict's ticket.
+    Join(Ticket),
+    Begin(Ticket),
+    /// With the turn's ticket.
+    Declare(Ticket, Typed),
+    EndTurn(Ticket),
+    Roll(Span),
+    RollNpcs(Span),
+    Defend(Span),
+    Waive(Span),
+    Permit(Span),
+    Refuse(Ticket),
+    Status,
+    Reveal(LogNumber),
+    Draft(Ticket, DraftStep),
+}
+
+/// The tickets of the debts that a button was posted for. Later debts have higher ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span(pub Ticket, pub Ticket);
+
+impl Span {
+    pub fn one(ticket: Ticket) -> Self {
+        Self(ticket, ticket)
+    }
+
+    pub fn over(tickets: impl Iterator<Item = Ticket>) -> Option<Self> {
+        tickets.map(Self::one).reduce(|a, b| Self(a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    pub fn holds(self, ticket: Ticket) -> bool {
+        (self.0..=self.1).contains(&ticket)
+    }
+}
+
+impl Sitting<'_> {
+    pub async fn press(&mut self, press: Press) -> Outcome<Reply> {
+        let guided = |action| Wish { action, guided: true, ..Wish::default() };
+        match press {
+            Press::Status => self.private_status(),
+            Press::Reveal(number) => self.reveal(number).await,
+            Press::Draft(ticket, step) => self.continue_draft(ticket, step).await,
+            Press::Join(conflict) => {
+                self.still(|now| now.ticket == conflict)?;
+                self.join(None, None).await
+            }
+            Press::Begin(conflict) => {
+                self.still(|now| now.ticket == conflict)?;
+                self.begin(Opening::default()).await
+            }
+            Press::Declare(turn, verb) => {
+                self.still(|now| now.turn_ticket() == turn)?;
+                self.act(Form::new(Intent::Declare, guided(Some(verb)))).await
+            }
+            Press::EndTurn(turn) => {
+                self.still(|now| now.turn_ticket() == turn)?;
+                self.pressed(Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
+                self.play(|conflict, cx| conflict.call_turn(cx)).await
+            }
+            Press::Roll(span) => {
+                let rolls =
+                    self.pressed(span, |d| matches!(d.owed, Owed::Roll(_)) && d.by != Seat::Gm)?;
+                self.roll_owed(rolls).await
+            }
+            Press::RollNpcs(span) => {
+                let rolls =
+                    self.pressed(span, |debt| debt.owed.is_a_roll() && debt.by == Seat::Gm)?;
+                self.roll_owed(rolls).await
+            }
+            Press::Defend(span) | Press::Waive(span) => {
+                self.pressed(span, |debt| matches!(debt.owed, Owed::Defence { .. }))?;
+                let waive = matches!(press, Press::Waive(_)).then(|| Action::WAIVE.as_str().into());
+                self.act(Form { within: Some(span), ..Form::new(Intent::Defend, guided(waive)) })
+                    .await
+            }
+            Press::Permit(span) => self.rule(span, true).await,
+            Press::Refuse(ticket) => self.rule(Span::one(ticket), false).await,
+        }
+    }
+
+    async fn rule(&mut self, span: Span, permitted: bool) -> Outcome<Reply> {
+        let rulings = self.pressed(span, |debt| debt.owed == Owed::Ruling)?;
+        self.play(|conflict, cx| {
+            rulings.iter().try_for_each(|&t| conflict.rule(t, permitted, None, cx))
+        })
+        .await
+    }
+
+    pub fn still(&self, holds: impl FnOnce(&Conflict) -> bool) -> Outcome<()> {
+        if self.conflict().is_ok_and(holds) { Ok(()) } else { Err(Stop::Stale) }
+    }
+
+    /// Those of a button's debts that are still open and are the presser's to answer.
+    fn pressed(&self, span: Span, wanted: impl Fn(&Debt) -> bool) -> Outcome<Vec<Ticket>> {
+        let mut open = self.debts();
+        open.retain(|debt| span.holds(debt.ticket) && wanted(debt));
+        let theirs: Vec<Ticket> =
+            open.iter().filter(|d| self.sits(d.by)).map(|d| d.ticket).collect();
+        match (open.is_empty(), theirs.is_empty()) {
+            (true, _) => Err(Stop::Stale),
+            (false, true) => Err(Stop::NotOwed(prompt::waiting_on(self.conflict()?))),
+            (false, false) => Ok(theirs),
+        }
+    }
+
+    fn private_status(&self) -> Outcome<Reply> {
+        let mut post = Post::from(self.record.state.status()?);
+        if let Ok(conflict) = self.conflict() {
+            prompt::add_to(&mut post, conflict);
+        }
+        Ok(Reply::Private(post))
+    }
+}

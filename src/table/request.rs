@@ -1,0 +1,94 @@
+//! Who is asking, and for what.
+
+use super::{Form, Press, Scope};
+use crate::ids::{ChannelId, RoleId, ServerId, UserId};
+use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening};
+use crate::text::Typed;
+
+#[derive(Clone, Debug, Default)]
+pub struct Caller {
+    pub user: UserId,
+    pub roles: Vec<RoleId>,
+    pub manages_server: bool,
+    pub server: ServerId,
+    pub channel: ChannelId,
+    /// The channel that this thread belongs to.
+    pub parent: Option<ChannelId>,
+    /// The permissions that the bot needs here to post by itself, and lacks.
+    pub bot_lacks: Vec<&'static str>,
+}
+
+/// Where a command has a `character`, that is its `as` or its `character` option.
+#[derive(Clone, Debug)]
+pub enum Request {
+    Roll { roll: FreeRoll, character: Option<Typed> },
+    Act(Form),
+    Done { character: Option<Typed> },
+    Standing,
+    Help { topic: Option<Typed> },
+    Press(Press),
+    Conflict(ConflictRequest),
+    Gm(GmRequest),
+    Character(CharacterRequest),
+    Settings(SettingsRequest),
+}
+
+#[derive(Clone, Debug)]
+pub enum ConflictRequest {
+    Start { kind: Option<Kind>, system: Option<Typed>, name: Option<Typed>, goal: GoalWish },
+    Join { character: Option<Typed>, team: Option<Typed> },
+    Add { name: Typed, team: Option<Typed>, stats: Option<Typed>, count: Option<u32> },
+    Begin(Opening),
+    Goal(GoalWish),
+    Status,
+    Remove { character: Typed },
+    Ally { team: Typed, with: Typed, end: bool },
+    End { winner: Option<Typed> },
+}
+
+#[derive(Clone, Debug)]
+pub enum GmRequest {
+    Next,
+    Adjust { character: Typed, track: Typed, by: i32, reason: Option<Typed> },
+    Outcome { roll: Typed, correction: Correction },
+    Effect { character: Typed, effect: Typed, rounds: Option<u32>, remove: bool },
+    Permit { character: Typed, mods: Option<Typed>, refuse: bool },
+    Resolve,
+    Undo,
+    Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
+    Claim,
+}
+
+#[derive(Clone, Debug)]
+pub enum CharacterRequest {
+    Create {
+        name: Typed,
+        stats: Option<Typed>,
+        system: Option<Typed>,
+        npc: bool,
+        avatar: Option<Typed>,
+    },
+    Show {
+        name: Option<Typed>,
+    },
+    List,
+    Use {
+        name: Typed,
+    },
+    Edit {
+        name: Typed,
+        stats: Option<Typed>,
+        rename: Option<Typed>,
+        avatar: Option<Typed>,
+    },
+    Delete {
+        name: Typed,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum SettingsRequest {
+    Show,
+    Set { name: Typed, value: Typed, scope: Option<Scope> },
+    Reset { name: Typed, scope: Option<Scope> },
+}

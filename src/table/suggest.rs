@@ -1,0 +1,193 @@
+//! Suggestions for an option that is being typed.
+
+use super::conflicts::{OPPONENTS, PLAYERS};
+use super::denial::{Outcome, Stop};
+use super::sitting::Sitting;
+use super::{Caller, Form, Intent, Tables, help, settings};
+use crate::dice::Random;
+use crate::rules::{ActorId, Choice, Field, Legal, Owed, Refusal, Scorer, System, Term, Wish};
+use crate::store::{Listed, StoreError};
+use crate::text::{Typed, fold};
+
+/// What kind of thing an option takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    OwnCharacter,
+    Editable,
+    /// Anyone whom the caller may act or roll as.
+    Acting,
+    /// Anyone whose sheet the caller may look up or add.
+    Visible,
+    Present,
+    Team,
+    TeamToJoin,
+    Scorer,
+    Statistic,
+    Part(Intent, Field),
+    Track,
+    Effect,
+    Petitioner,
+    Roll,
+    Outcome,
+    System,
+    Setting,
+    SettingValue,
+    Topic,
+}
+
+/// The options of the same command that are already filled in.
+#[derive(Clone, Debug, Default)]
+pub struct Filled {
+    pub character: Option<Typed>,
+    pub action: Option<Typed>,
+    pub against: Option<Typed>,
+    pub name: Option<Typed>,
+}
+
+impl Tables {
+    /// The best fits first. Where nothing could be done, there are none.
+    pub async fn suggest(
+        &self,
+        caller: &Caller,
+        wanted: Wanted,
+        typed: &Typed,
+        filled: Filled,
+    ) -> Result<Vec<Choice>, StoreError> {
+        let mut dice = Random;
+        let mut sitting = Sitting::open(self.store.read().await?, caller, &mut dice).await?;
+        let choices = match sitting.choices(wanted, filled).await {
+            Err(Stop::Store(error)) => return Err(error),
+            other => other.unwrap_or_default(),
+        };
+        Ok(narrow(choices, typed, wanted == Wanted::Part(Intent::Declare, Field::Target)))
+    }
+}
+
+/// In a list, what is before the last comma stays and the rest is completed.
+fn narrow(choices: Vec<Choice>, typed: &Typed, is_list: bool) -> Vec<Choice> {
+    let (done, last) =
+        typed.as_str().rsplit_once(',').filter(|_| is_list).unwrap_or(("", typed.as_str()));
+    let (mut seen, last): (Vec<String>, _) = (done.split(',').map(fold).collect(), fold(last));
+    let mut fits = Vec::new();
+    for choice in choices {
+        let name = fold(choice.name.as_str());
+        let at = name.find(&last).or(fold(&choice.note).contains(&last).then_some(usize::MAX));
+        if let Some(at) = at.filter(|_| !seen.contains(&name)) {
+            let whole = if done.is_empty() {
+                choice.name
+            } else {
+                format!("{done}, {}", choice.name.as_str()).into()
+            };
+            fits.push(((name != last, at > 0), Choice { name: whole, note: choice.note }));
+            seen.push(name);
+        }
+    }
+    fits.sort_by_key(|(rank, _)| *rank);
+    fits.into_iter().map(|(_, choice)| choice).collect()
+}
+
+fn plain<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Vec<Choice> {
+    names.into_iter().map(|name| Choice::plain(name.as_ref())).collect()
+}
+
+fn saved(characters: Vec<Listed>) -> Vec<Choice> {
+    plain(characters.iter().map(|listed| listed.name.as_str()))
+}
+
+fn terms(terms: Vec<Term>) -> Vec<Choice> {
+    plain(terms.iter().map(Term::as_str))
+}
+
+impl Sitting<'_> {
+    async fn choices(&mut self, wanted: Wanted, filled: Filled) -> Outcome<Vec<Choice>> {
+        Ok(match wanted {
+            Wanted::OwnCharacter => saved(self.own_characters().await?),
+            Wanted::Editable => {
+                [saved(self.own_characters().await?), self.actors(&self.own_actors())].concat()
+            }
+            Wanted::Acting => {
+                let others = if self.is_gm() { self.everyone() } else { Vec::new() };
+                [self.actors(&self.own_actors()), others, saved(self.own_characters().await?)]
+                    .concat()
+            }
+            Wanted::Visible => [saved(self.visible_characters().await?), self.everyone()].concat(),
+            Wanted::Present => self.everyone(),
+            Wanted::Team => self.teams()?,
+            Wanted::TeamToJoin => [self.teams()?, plain([PLAYERS, OPPONENTS])].concat(),
+            Wanted::Scorer => {
+                plain(Scorer::all(&self.conflict()?.roster).into_iter().map(|(_, name)| name))
+            }
+            Wanted::Statistic => plain(
+                self.system()
+                    .stats()
+                    .iter()
+                    .filter(|spec| spec.rolled)
+                    .map(|spec| spec.name.as_str()),
+            ),
+            Wanted::Part(intent, field) => self.parts(intent, field, filled)?,
+            Wanted::Track => terms(self.conflict()?.rules.tracks()),
+            Wanted::Effect => plain(self.conflict()?.effect_suggestions(filled.character.as_ref())),
+            Wanted::Petitioner => {
+                let rulings = self.debts().into_iter().filter(|debt| debt.owed == Owed::Ruling);
+                let waiting = rulings
+                    .map(|d| Choice { name: d.name.as_str().into(), note: "waiting".into() });
+                waiting.chain(self.everyone()).collect()
+            }
+            Wanted::Roll => {
+                self.require_gm()?;
+                self.correctable().await?.into_iter().map(|(_, choice)| choice).collect()
+            }
+            Wanted::Outcome => terms(self.system().outcomes()),
+            Wanted::System => plain(System::all().map(|system| system.name())),
+            Wanted::Setting => plain(settings::all().map(|setting| setting.name())),
+            Wanted::SettingValue => {
+                plain(settings::find(&filled.name.unwrap_or_default())?.choices())
+            }
+            Wanted::Topic => plain(help::topics(self.system()).iter().map(|topic| topic.name)),
+        })
+    }
+
+    fn actors(&self, ids: &[ActorId]) -> Vec<Choice> {
+        self.conflict()
+            .map_or(Vec::new(), |c| plain(c.roster.names(ids).iter().map(|name| name.as_str())))
+    }
+
+    fn everyone(&self) -> Vec<Choice> {
+        self.conflict()
+            .map_or(Vec::new(), |c| plain(c.roster.present().map(|(_, a)| a.name().as_str())))
+    }
+
+    fn teams(&self) -> Outcome<Vec<Choice>> {
+        let roster = &self.conflict()?.roster;
+        Ok(plain(roster.teams().map(|team| roster[team].name.as_str())))
+    }
+
+    fn parts(&self, intent: Intent, field: Field, filled: Filled) -> Outcome<Vec<Choice>> {
+        let conflict = self.conflict()?;
+        let who = |typed| match intent {
+            Intent::Declare => self.declarer(typed),
+            Intent::Defend => self.defender(typed, None),
+        };
+        let id = match who(filled.character.as_ref()) {
+            // `as` is often filled in last, so go by the first who could act.
+            Err(Stop::Rules(Refusal::Missing(asked))) => {
+                who(asked.choices.first().map(|c| &c.name))?
+            }
+            other => other?,
+        };
+        let legal = match (intent, field) {
+            (_, Field::Attack) => {
+                return Ok(conflict.attacks_on(id).into_iter().map(|(_, c)| c).collect());
+            }
+            (Intent::Declare, _) => conflict.actions(id, &self.settings)?,
+            (Intent::Defend, _) => {
+                let form = Form { against: filled.against, ..Form::new(intent, Wish::default()) };
+                conflict.defences(self.attack(id, &form)?, &self.settings)
+            }
+        };
+        let chosen =
+            Legal::find(&legal, filled.action.as_ref()).ok().filter(|_| field != Field::Action);
+        let relevant = chosen.map_or(&legal[..], std::slice::from_ref);
+        Ok(relevant.iter().flat_map(|legal| legal.choices(field, &conflict.roster)).collect())
+    }
+}

@@ -1,0 +1,106 @@
+//! Taking a step back, and reopening the turn that has just ended.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting, Traces};
+use crate::ids::{LogNumber, RollNumber};
+use crate::rules::{Audience, Choice, Correction, Sheet, State, Thrown};
+use crate::store::StoreError;
+use crate::text::{Typed, listed};
+
+const DEPTH: u32 = 30;
+
+/// What it takes to go back over one command.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Step {
+    /// The first line that the command said.
+    label: String,
+    before: State,
+    last_turn: Option<State>,
+    /// The saved sheets that it changed, as they were.
+    sheets: Vec<Sheet>,
+    thrown: Vec<Thrown>,
+    rolls: Vec<RollNumber>,
+    entries: Range<LogNumber>,
+}
+
+impl Step {
+    pub fn new(
+        before: State,
+        last_turn: Option<State>,
+        sheets: Vec<Sheet>,
+        traces: Traces,
+    ) -> Self {
+        let label =
+            traces.entries.first().and_then(|entry| Audience::Table.read(entry).lines().next());
+        let label = label.unwrap_or_default().to_owned();
+        let Traces { thrown, rolls, numbers: entries, .. } = traces;
+        Self { label, before, last_turn, sheets, thrown, rolls, entries }
+    }
+}
+
+impl Sitting<'_> {
+    pub async fn remember(&mut self, step: &Step) -> Result<(), StoreError> {
+        self.tx.push_step(self.caller.channel, step).await?;
+        self.tx.trim_steps(self.caller.channel, DEPTH).await
+    }
+
+    pub async fn forget_steps(&mut self) -> Result<(), StoreError> {
+        self.tx.trim_steps(self.caller.channel, 0).await
+    }
+
+    pub async fn undo(&mut self) -> Outcome<Reply> {
+        self.require_gm()?;
+        let channel = self.caller.channel;
+        let step: Step = self.tx.last_step(channel).await?.ok_or(Stop::NothingToUndo(DEPTH))?;
+        self.tx.drop_last_step(channel).await?;
+        self.tx.mark_undone(channel, step.entries).await?;
+        self.save_sheets(&step.sheets).await?;
+        self.known_debts = Some(self.debts());
+        self.record.state = step.before;
+        self.record.counters.keep_undone(step.thrown);
+
+        let mut notice = format!(
+            "The GM takes back the last step, and all that followed from it:\n> {}",
+            step.label
+        );
+        if !step.rolls.is_empty() {
+            let rolls = if step.rolls.len() == 1 { "Roll" } else { "Rolls" };
+            notice += &format!(
+                "\n{rolls} {} undone. Rolling again this turn gives the same dice.",
+                listed(step.rolls)
+            );
+        }
+        self.say(notice);
+        Ok(self.show(self.record.state.status()?))
+    }
+
+    /// The turn that the last step ended. Its last roll ended it, so the GM had no chance to speak.
+    async fn last_turn(&mut self) -> Result<Option<State>, StoreError> {
+        Ok(self.tx.last_step::<Step>(self.caller.channel).await?.and_then(|step| step.last_turn))
+    }
+
+    pub async fn correctable(&mut self) -> Result<Vec<(RollNumber, Choice)>, StoreError> {
+        let last_turn = self.last_turn().await?;
+        let state = last_turn.as_ref().unwrap_or(&self.record.state);
+        Ok(state.conflict().map(|conflict| conflict.correctable()).unwrap_or_default())
+    }
+
+    pub async fn correct(&mut self, roll: &Typed, correction: &Correction) -> Outcome<Reply> {
+        self.require_gm()?;
+        let digits =
+            roll.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
+        let number = RollNumber(digits.parse().map_err(|_| Stop::RollNumber(roll.clone()))?);
+        let last_turn = self.last_turn().await?;
+        self.advance(|now, cx| {
+            last_turn
+                .as_ref()
+                .unwrap_or(now)
+                .step(cx, |conflict, cx| conflict.correct(number, correction, cx))
+        })
+        .await
+    }
+}

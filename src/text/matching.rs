@@ -1,0 +1,248 @@
+//! Finding what a user meant among names and the games' words.
+
+use std::fmt::{self, Display};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Typed, listed_or};
+
+/// Phones and word processors offer many minus signs.
+pub fn plain_sign(c: char) -> char {
+    match c {
+        '\u{2010}'..='\u{2015}' | '−' | '﹣' | '－' => '-',
+        '＋' => '+',
+        c => c,
+    }
+}
+
+/// The form in which names are compared: no case, accents, or fancy quotes and dashes.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    // An acute accent is a common apostrophe, and decomposing would make it a space.
+    let text = text.chars().map(|c| if c == '´' { '\'' } else { c });
+    for c in text.nfkd().flat_map(char::to_lowercase) {
+        match c {
+            '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
+            '\u{ad}' | '\u{fe0f}' | '\u{feff}' => {}
+            '‘' | '’' | 'ʼ' | 'ʻ' | '′' | '`' => folded.push('\''),
+            '“' | '”' | '„' => folded.push('"'),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            c => folded.push(plain_sign(c)),
+        }
+    }
+    folded.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn same(a: &str, b: &str) -> bool {
+    fold(a) == fold(b)
+}
+
+/// Why typed text named nothing, or too much.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Miss {
+    what: &'static str,
+    typed: Typed,
+    ambiguous: bool,
+    candidates: Vec<Typed>,
+}
+
+impl Miss {
+    const MOST_LISTED: usize = 15;
+
+    pub fn is_ambiguous(&self) -> bool {
+        self.ambiguous
+    }
+}
+
+impl std::error::Error for Miss {}
+
+impl Display for Miss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { what, typed, ambiguous, candidates } = self;
+        let mut shown: Vec<_> = candidates.iter().map(Typed::to_string).collect();
+        if shown.len() > Self::MOST_LISTED {
+            let more = shown.drain(Self::MOST_LISTED..).count();
+            shown.push(format!("one of {more} more"));
+        }
+        if *ambiguous {
+            return write!(f, "Which {what} is “{typed}”: {}?", listed_or(shown));
+        }
+        write!(f, "No {what} matches “{typed}”.")?;
+        match closest(typed.as_str(), candidates.iter().map(Typed::as_str)) {
+            Some(near) => write!(f, " Did you mean {}?", Typed::from(near)),
+            None if shown.is_empty() => Ok(()),
+            None => write!(f, " Try {}.", listed_or(shown)),
+        }
+    }
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = fold(typed);
+    candidates
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &fold(name)), name))
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// Whether a name fits what was typed. Both are folded.
+type Fit = fn(name: &str, typed: &str) -> bool;
+
+const EXACT: Fit = |name, typed| name == typed;
+const PREFIX: Fit = |name, typed| name.starts_with(typed);
+
+/// Picks by name: an exact match wins, then a unique prefix.
+pub fn pick<T>(
+    what: &'static str,
+    typed: &Typed,
+    items: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> &str,
+) -> Result<T, Miss> {
+    // `@Elf` and `"Elf"` mean Elf, unless somebody is really called that.
+    let unwrapped: Fit = |name, typed| name == typed.trim_matches(['"', '@']);
+    first_fit(what, typed, items, name, fold, &[EXACT, PREFIX, unwrapped])
+}
+
+/// Picks one of the bot's own phrases, of which some words are enough, in either spelling.
+pub fn pick_word<T>(
+    what: &'static str,
+    typed: &Typed,
+    items: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> &str,
+) -> Result<T, Miss> {
+    const SPELLINGS: [(&str, &str); 7] = [
+        ("maneuver", "manoeuvre"),
+        ("manoeuver", "manoeuvre"),
+        ("cogniz", "cognis"),
+        ("defense", "defence"),
+        ("armor", "armour"),
+        ("-", " "),
+        ("_", " "),
+    ];
+    let spell = |text: &str| {
+        SPELLINGS.iter().fold(fold(text), |text, (theirs, ours)| text.replace(theirs, ours))
+    };
+    let some_words: Fit =
+        |name, typed| typed.split(' ').all(|part| name.split(' ').any(|w| w.starts_with(part)));
+    first_fit(what, typed, items, name, spell, &[EXACT, PREFIX, some_words])
+}
+
+fn first_fit<T>(
+    what: &'static str,
+    typed: &Typed,
+    items: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> &str,
+    fold: impl Fn(&str) -> String,
+    fits: &[Fit],
+) -> Result<T, Miss> {
+    let wanted = fold(typed.as_str());
+    let mut items: Vec<(String, T)> = items.into_iter().map(|i| (fold(name(&i)), i)).collect();
+    let fit = fits
+        .iter()
+        .filter(|_| !wanted.is_empty())
+        .find(|fit| items.iter().any(|(folded, _)| fit(folded, &wanted)));
+    if let Some(fit) = fit {
+        items.retain(|(folded, _)| fit(folded, &wanted));
+        if items.len() == 1 {
+            return Ok(items.remove(0).1);
+        }
+    }
+    let candidates = items.iter().map(|(_, item)| name(item).into()).collect();
+    Err(Miss { what, typed: typed.clone(), ambiguous: fit.is_some(), candidates })
+}
+
+/// Picks each name in a list, once. A name may itself hold a comma or an "and".
+pub fn pick_many<T: Copy + PartialEq>(
+    what: &'static str,
+    typed: &Typed,
+    items: &[(T, &str)],
+) -> Result<Vec<T>, Miss> {
+    const JOINTS: [&str; 6] = [",", ";", "，", "、", " and ", " & "];
+    let mut picked = Vec::new();
+    let mut rest = typed.as_str();
+    while !rest.is_empty() {
+        let mut cuts: Vec<(usize, usize)> = JOINTS
+            .iter()
+            .flat_map(|joint| rest.match_indices(joint).map(|(at, _)| (at, at + joint.len())))
+            .chain([(rest.len(), rest.len())])
+            .collect();
+        cuts.sort_unstable();
+        let names_one = |&&(end, _): &&(usize, usize)| {
+            let piece = fold(&rest[..end]);
+            items.iter().any(|(_, name)| fold(name) == piece)
+        };
+        let near = cuts.iter().take_while(|(end, _)| *end <= 4 * super::Name::MOST);
+        let (end, next) = *near.filter(names_one).last().unwrap_or(&cuts[0]);
+        let piece = Typed::from(&rest[..end]);
+        if !piece.as_str().is_empty() {
+            let (item, _) = pick(what, &piece, items, |(_, name)| name)?;
+            if !picked.contains(item) {
+                picked.push(*item);
+            }
+        }
+        rest = &rest[next..];
+    }
+    Ok(picked)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NAMES: [&str; 7] =
+        ["Dan", "Daniel", "D'Arcy", "Zoë", "@everyone", "Ash, the Bold", "Salt and Pepper"];
+
+    fn one(typed: &str) -> Result<&'static str, String> {
+        pick("character", &typed.into(), NAMES, |name| name).map_err(|miss| miss.to_string())
+    }
+
+    #[test]
+    fn an_exact_match_wins_then_a_unique_prefix() {
+        for (typed, name) in [
+            ("dan", "Dan"),
+            ("DANI", "Daniel"),
+            ("d’arcy", "D'Arcy"),
+            ("d´arcy", "D'Arcy"),
+            ("zoe", "Zoë"),
+            ("“Dan”", "Dan"),
+            ("@everyone", "@everyone"),
+        ] {
+            assert_eq!(one(typed), Ok(name));
+        }
+    }
+
+    #[test]
+    fn a_miss_says_what_would_work() {
+        assert_eq!(one("da").unwrap_err(), "Which character is “da”: Dan or Daniel?");
+        assert_eq!(
+            one("Danile").unwrap_err(),
+            "No character matches “Danile”. Did you mean Daniel?"
+        );
+        assert!(one("").is_err());
+    }
+
+    #[test]
+    fn lists_take_any_separator_and_names_that_hold_one() {
+        let items: Vec<_> = NAMES.into_iter().enumerate().collect();
+        let many = |typed: &str| pick_many("character", &typed.into(), &items).unwrap();
+        assert_eq!(many("Dan; zoe and Daniel, dan,"), [0, 3, 1]);
+        assert_eq!(many("Dan, Ash, the Bold, and Salt and Pepper"), [0, 5, 6]);
+    }
+
+    #[test]
+    fn some_words_of_a_phrase_are_enough() {
+        let aims = ["lower their Standing", "lower their Decorum", "Manoeuvre"];
+        let word = |typed: &str| pick_word("aim", &typed.into(), aims, |aim| aim);
+        assert_eq!(word("lower decorum"), Ok("lower their Decorum"));
+        assert_eq!(word("Maneuver"), Ok("Manoeuvre"));
+        assert!(word("lower").unwrap_err().is_ambiguous());
+    }
+}

@@ -1,0 +1,13 @@
+//! Text that people type, and how it is matched and shown.
+//!
+//! Messages are Markdown strings built with `format!`. Every type here that holds a user's text
+//! escapes it in `Display`, so it cannot become markup by accident. `as_str` gives the raw text,
+//! for places that show no Markdown, such as buttons and suggestions.
+
+mod markdown;
+mod matching;
+mod typed;
+
+pub use markdown::{Escaped, Minus, excerpt, listed, listed_or, plural, signed};
+pub use matching::{Miss, closest, fold, pick, pick_many, pick_word, plain_sign, same};
+pub use typed::{Name, Prose, TextError, Typed};

@@ -1,0 +1,147 @@
+//! Users' text: as typed, and checked as a name or a description.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Escaped, excerpt, fold};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TextError {
+    #[error("A {0} needs at least one visible character.")]
+    Blank(&'static str),
+    #[error("A {what} can have at most {most} characters, and that one has {found}.")]
+    TooLong { what: &'static str, most: usize, found: usize },
+}
+
+fn within(what: &'static str, most: usize, text: String) -> Result<String, TextError> {
+    match text.chars().count() {
+        found if found > most => Err(TextError::TooLong { what, most, found }),
+        _ if fold(&text).is_empty() => Err(TextError::Blank(what)),
+        _ => Ok(text),
+    }
+}
+
+/// Whatever a user typed, not yet checked.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Typed(String);
+
+impl Typed {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<T: AsRef<str>> From<T> for Typed {
+    fn from(text: T) -> Self {
+        Self(text.as_ref().trim().to_owned())
+    }
+}
+
+impl Display for Typed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Escaped(&self.0).fmt(f)
+    }
+}
+
+/// The name of a character, a team or a conflict.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Name(String);
+
+impl Name {
+    pub const MOST: usize = 40;
+
+    pub fn new(typed: &Typed) -> Result<Self, TextError> {
+        // A direction override would reorder the rest of any line that the name stands in.
+        let overrides = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let words: Vec<&str> = typed.0.split_whitespace().collect();
+        let name = words.join(" ").nfc().filter(|&c| !c.is_control() && !overrides(c)).collect();
+        within("name", Self::MOST, name).map(Self)
+    }
+
+    /// One of the bot's own names, such as a default team.
+    pub fn fixed(name: &'static str) -> Self {
+        Self(name.to_owned())
+    }
+
+    /// `Guard 2`, shortened if the number would not fit.
+    pub fn numbered(&self, number: usize) -> Self {
+        let suffix = format!(" {number}");
+        Self(excerpt(&self.0, Self::MOST - suffix.len()) + &suffix)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Escaped(&self.0).fmt(f)
+    }
+}
+
+/// A description, reason, label or note.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Prose(String);
+
+impl Prose {
+    pub const MOST: usize = 1000;
+    const BRIEF: usize = 160;
+
+    pub fn new(typed: &Typed) -> Result<Self, TextError> {
+        within("description", Self::MOST, typed.0.clone()).map(Self)
+    }
+
+    pub fn optional(typed: Option<&Typed>) -> Result<Option<Self>, TextError> {
+        typed.map(Self::new).transpose()
+    }
+
+    /// The whole text as a block quote, each line led by a line break.
+    pub fn quoted(&self) -> String {
+        let lines = self.0.lines().map(str::trim).filter(|line| !line.is_empty());
+        lines.map(|line| format!("\n> {}", Escaped(line))).collect()
+    }
+
+    /// The start of the text, for a summary of what has already been posted whole.
+    pub fn brief(&self) -> String {
+        Escaped(&excerpt(&self.0, Self::BRIEF)).to_string()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Display for Prose {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Escaped(&self.0).fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_tidied_and_limited() {
+        let name = |text: &str| Name::new(&text.into());
+        assert_eq!(name("  Old \n Tom\u{202e} ").unwrap().as_str(), "Old Tom");
+        assert_eq!(name("\u{200b} "), Err(TextError::Blank("name")));
+        assert!(name(&"é".repeat(40)).is_ok());
+        assert!(matches!(name(&"x".repeat(41)), Err(TextError::TooLong { found: 41, .. })));
+    }
+
+    #[test]
+    fn a_numbered_name_still_fits() {
+        let name = Name::new(&"x".repeat(40).into()).unwrap().numbered(12);
+        assert_eq!(name.as_str(), format!("{}… 12", "x".repeat(36)));
+    }
+
+    #[test]
+    fn every_line_of_a_quote_is_escaped() {
+        let prose = Prose::new(&"Bows.\n\n# Shouts".into()).unwrap();
+        assert_eq!(prose.quoted(), "\n> Bows.\n> \\# Shouts");
+    }
+}
