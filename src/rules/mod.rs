@@ -21,6 +21,8 @@ mod sheet;
 mod state;
 mod stats;
 mod term;
+#[cfg(test)]
+mod tests;
 mod turn;
 mod view;
 

@@ -1,1 +1,239 @@
+//! Invariants over random play, against a real database.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::record::Record;
+use super::*;
+use crate::dice::Random;
+use crate::ids::{ServerId, UserId};
+use crate::rules::{Correction, FreeRoll, GoalWish, Opening, Sheet, Wish};
+use crate::testing::seeded;
+use crate::text::Typed;
+
+const GM: u64 = 1;
+const CHANNEL: ChannelId = ChannelId(7);
+
+struct Nowhere;
+
+impl Postbox for Nowhere {
+    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<()>>) {}
+}
+
+struct Party {
+    tables: Tables,
+    sent: u64,
+    _folder: tempfile::TempDir,
+}
+
+#[derive(Debug, PartialEq)]
+struct Stored {
+    record: Record,
+    sheets: Vec<Sheet>,
+    posts: usize,
+}
+
+impl Party {
+    /// Elf and Dwarf, played by users 2 and 3, against the GM's Noble and Page.
+    async fn begin() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
+        let tables = Tables::new(store, Arc::new(Mutex::new(Random)), Clock::default());
+        let mut party = Self { tables, sent: 0, _folder: folder };
+        let start = ConflictRequest::Start {
+            kind: None,
+            system: None,
+            name: None,
+            goal: GoalWish::default(),
+        };
+        party.send(GM, Request::Conflict(start)).await;
+        for (user, name, npc) in [(2, "Elf", "Noble"), (3, "Dwarf", "Page")] {
+            let create = CharacterRequest::Create {
+                name: name.into(),
+                stats: None,
+                system: None,
+                npc: false,
+                avatar: None,
+            };
+            party.send(user, Request::Character(create)).await;
+            party
+                .send(
+                    user,
+                    Request::Conflict(ConflictRequest::Join { character: None, team: None }),
+                )
+                .await;
+            let add =
+                ConflictRequest::Add { name: npc.into(), team: None, stats: None, count: None };
+            party.send(GM, Request::Conflict(add)).await;
+        }
+        let opening = Opening { first: Some("Players".into()) };
+        party.send(GM, Request::Conflict(ConflictRequest::Begin(opening))).await;
+        party
+    }
+
+    async fn send(&mut self, user: u64, request: Request) -> Answer {
+        self.sent += 1;
+        let caller = Caller {
+            user: UserId(user),
+            channel: CHANNEL,
+            server: ServerId(9),
+            ..Caller::default()
+        };
+        self.tables.handle(InteractionId(self.sent), &caller, request, &Nowhere).await.unwrap()
+    }
+
+    async fn stored(&self) -> Stored {
+        let mut tx = self.tables.store.read().await.unwrap();
+        let mut sheets = Vec::new();
+        for user in [2, 3] {
+            sheets.extend(tx.active_character(ServerId(9), UserId(user)).await.unwrap());
+        }
+        Stored {
+            record: tx.table(CHANNEL).await.unwrap().unwrap(),
+            sheets,
+            posts: tx.outbox::<Post>().await.unwrap().len(),
+        }
+    }
+}
+
+fn typed(options: &'static [&'static str]) -> impl Strategy<Value = Typed> {
+    select(options).prop_map(Typed::from)
+}
+
+fn anyone() -> impl Strategy<Value = Typed> {
+    typed(&["Elf", "Dwarf", "Noble", "Page"])
+}
+
+/// Legal and illegal commands alike, each with who sends it.
+fn command() -> impl Strategy<Value = (u64, Request)> {
+    let act = |intent, actions| {
+        let aim = prop::option::of(typed(&[
+            "lower their Decorum",
+            "lower their Decorum",
+            "restore",
+            "withdraw",
+        ]));
+        (1..4u64, typed(actions), prop::option::of(anyone()), aim, prop::option::of(anyone()))
+            .prop_map(move |(user, action, target, aim, npc)| {
+                let (with, description) = (Some("Social".into()), Some("Speaks.".into()));
+                let target = target.filter(|_| intent == Intent::Declare);
+                let wish = Wish {
+                    action: Some(action),
+                    target,
+                    aim,
+                    with,
+                    description,
+                    ..Wish::default()
+                };
+                (
+                    user,
+                    Request::Act(Form {
+                        character: npc.filter(|_| user == GM),
+                        ..Form::new(intent, wish)
+                    }),
+                )
+            })
+    };
+    let gm = prop_oneof![
+        Just(GmRequest::Next),
+        Just(GmRequest::Resolve),
+        (anyone(), -2..3).prop_map(|(character, by)| GmRequest::Adjust {
+            character,
+            track: "Decorum".into(),
+            by,
+            reason: None
+        }),
+        (anyone(), any::<bool>()).prop_map(|(character, refuse)| GmRequest::Permit {
+            character,
+            mods: None,
+            refuse
+        }),
+        (1..6u32, any::<bool>()).prop_map(|(roll, reroll)| GmRequest::Outcome {
+            roll: roll.to_string().into(),
+            correction: Correction { mods: Some("a1".into()), reroll, outcome: None },
+        }),
+    ];
+    let other = prop_oneof![
+        anyone().prop_map(|character| Request::Conflict(ConflictRequest::Remove { character })),
+        Just(Request::Conflict(ConflictRequest::Join { character: None, team: None })),
+        (anyone(), typed(&["S1", "S2", "S?"])).prop_map(|(name, stats)| {
+            Request::Character(CharacterRequest::Edit {
+                name,
+                stats: Some(stats),
+                rename: None,
+                avatar: None,
+            })
+        }),
+    ];
+    prop_oneof![
+        8 => act(Intent::Declare, &["Offensive", "Offensive", "Manoeuvre"]),
+        2 => act(Intent::Defend, &["Defensive"]),
+        3 => (1..4u64).prop_map(|user| (user, Request::Roll { roll: FreeRoll::default(), character: None })),
+        3 => (select(&[GM, GM, GM, 2]), gm.prop_map(Request::Gm)),
+        2 => (1..4u64, other),
+    ]
+}
+
+/// Each throw in a reply: the dice, the modifiers and the total.
+fn throws(answer: &Answer) -> Vec<String> {
+    let Answer::Public { post, .. } = answer else { return Vec::new() };
+    post.lines
+        .iter()
+        .flat_map(|entry| entry.lines())
+        .filter(|line| line.starts_with("3d6"))
+        .map(String::from)
+        .collect()
+}
+
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(future)
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn a_refusal_changes_nothing(commands in prop::collection::vec(command(), 60)) {
+        block_on(async {
+            let (mut party, mut refusals) = (Party::begin().await, 0);
+            for (user, request) in commands {
+                let before = party.stored().await;
+                if let Answer::Refused(_) = party.send(user, request).await {
+                    assert_eq!(party.stored().await, before);
+                    refusals += 1;
+                }
+            }
+            assert!(refusals > 0);
+        });
+    }
+
+    #[test]
+    fn undo_restores_the_game_and_gives_no_free_reroll(commands in prop::collection::vec(command(), 60)) {
+        block_on(async {
+            let (mut party, mut undone) = (Party::begin().await, 0);
+            for (user, request) in commands {
+                let before = party.stored().await;
+                let first = party.send(user, request.clone()).await;
+                if party.stored().await.record.state == before.record.state {
+                    continue;
+                }
+                party.send(GM, Request::Gm(GmRequest::Undo)).await;
+                let restored = party.stored().await;
+                assert_eq!((restored.record.state, restored.sheets), (before.record.state, before.sheets));
+                assert_eq!(throws(&party.send(user, request).await), throws(&first));
+                undone += 1;
+            }
+            assert!(undone > 0);
+        });
+    }
+}
+
+#[tokio::test]
+async fn a_repeated_interaction_does_nothing() {
+    let mut party = Party::begin().await;
+    party.send(GM, Request::Gm(GmRequest::Next)).await;
+    let before = party.stored().await;
+    party.sent -= 1;
+    assert!(matches!(party.send(GM, Request::Gm(GmRequest::Next)).await, Answer::Repeated));
+    assert_eq!(party.stored().await, before);
+}

@@ -102,6 +102,7 @@ impl Message {
     }
 
     /// All that it says, a line for each part.
+    #[allow(dead_code, reason = "tests of the real process read messages this way")]
     pub fn text(&self) -> String {
         let parts = self.embeds().iter().flat_map(embed_texts);
         let parts: Vec<&str> = std::iter::once(text(&self.body["content"])).chain(parts).collect();

@@ -97,7 +97,11 @@ impl Conflict {
     pub(super) fn report_clash(&self, at: ClashAt, note: &str, cx: &mut Context<'_>) {
         let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
         let (sheet, attacker) = (&self.roster[clash.target].sheet, self.roster[deed.actor].name());
-        let follows = self.consequences(false, |c| c == Cause::Clash(deed.ticket, clash.target));
+        let mut follows =
+            self.consequences(false, |c| c == Cause::Clash(deed.ticket, clash.target));
+        if follows.is_empty() {
+            follows += "\nNothing comes of the exchange.";
+        }
         let name = &sheet.name;
         match (clash.defence(), &clash.roll) {
             (Some(action), Some(roll)) => {

@@ -1,0 +1,142 @@
+//! A table with loaded dice and no I/O.
+
+mod social;
+mod victory;
+
+use super::*;
+use crate::dice::Loaded;
+use crate::ids::UserId;
+use crate::text::{Name, Typed};
+
+pub struct Play {
+    pub state: State,
+    pub counters: Counters,
+    pub settings: Settings,
+    pub dice: Loaded,
+    /// What the last step said.
+    pub said: String,
+}
+
+fn name(text: &str) -> Name {
+    Name::new(&text.into()).unwrap()
+}
+
+/// `Offensive; target:Noble; with:Social`
+fn wish(text: &str) -> Wish {
+    let option =
+        |key: &str| text.split("; ").find_map(|part| part.strip_prefix(key)).map(Typed::from);
+    Wish {
+        action: text.split("; ").next().map(Typed::from),
+        target: option("target:"),
+        with: option("with:"),
+        aim: option("aim:"),
+        mods: option("mods:"),
+        description: Some("Does it.".into()),
+        ..Wish::default()
+    }
+}
+
+/// Three faces that add up to `total`.
+pub fn faces(total: u32) -> [u32; 3] {
+    [total / 3, (total + 1) / 3, total.div_ceil(3)]
+}
+
+impl Play {
+    /// Each of the cast is `name, team` or `name, team, stats`. The first one's team goes first.
+    pub fn new(kind: Kind, cast: &[&str], settings: &[(&str, &str)]) -> Self {
+        let mut play = Self::gather(kind, cast, settings);
+        let first = cast[0].split(", ").nth(1).map(Typed::from);
+        play.dice.0.extend((1..=6).rev());
+        play.step(|c, cx| c.begin(&Opening { first }, &[], cx)).unwrap();
+        play.dice.0.clear();
+        play
+    }
+
+    pub fn gather(kind: Kind, cast: &[&str], settings: &[(&str, &str)]) -> Self {
+        let settings =
+            Settings(settings.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect());
+        let (mut counters, mut dice) = (Counters::default(), Loaded::default());
+        let mut cx = Context::new(&settings, &mut counters, &mut dice);
+        let state = State::default()
+            .start(System::DEFAULT, Some(kind), None, &GoalWish::default(), &mut cx)
+            .unwrap();
+        let mut play = Self { state, counters, settings, dice, said: String::new() };
+        for member in cast {
+            let parts: Vec<_> = member.splitn(3, ", ").collect();
+            let mut sheet = Sheet::new(UserId(1), name(parts[0]), System::DEFAULT, false);
+            sheet.set_stats(parts.get(2).map(Typed::from).as_ref()).unwrap();
+            let entrant =
+                Entrant { sheet, player: Some(UserId(1)), team: None, usual_team: name(parts[1]) };
+            play.step(|c, cx| c.admit(&[entrant], cx)).unwrap();
+        }
+        play
+    }
+
+    pub fn step(
+        &mut self,
+        command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let mut cx = Context::new(&self.settings, &mut self.counters, &mut self.dice);
+        self.state = self.state.step(&mut cx, command)?.state;
+        let said = cx.events.iter().map(|event| match event {
+            Event::Entry(entry) => entry.text.clone(),
+            Event::Summary(summary) => format!("{summary:?}"),
+        });
+        self.said = said.collect::<Vec<_>>().join("\n");
+        Ok(())
+    }
+
+    pub fn conflict(&self) -> &Conflict {
+        self.state.conflict.as_ref().unwrap()
+    }
+
+    pub fn id(&self, who: &str) -> ActorId {
+        self.conflict().roster.find(&who.into()).unwrap()
+    }
+
+    pub fn try_declare(&mut self, who: &str, text: &str) -> Result<(), Refusal> {
+        let id = self.id(who);
+        self.step(|c, cx| c.declare(id, &wish(text), false, cx))
+    }
+
+    pub fn declare(&mut self, who: &str, text: &str) {
+        self.try_declare(who, text).unwrap();
+    }
+
+    pub fn roll(&mut self, who: &str, faces: &[u32]) {
+        let owed = Owed::Roll(self.id(who));
+        let ticket = self.conflict().debts().iter().find(|debt| debt.owed == owed).unwrap().ticket;
+        self.dice.0 = faces.iter().copied().collect();
+        self.step(|c, cx| Ok(c.roll_owed(ticket, cx))).unwrap();
+    }
+
+    pub fn defend(&mut self, who: &str, text: &str, faces: &[u32]) {
+        let id = self.id(who);
+        let attack = self.conflict().attacks_on(id)[0].0;
+        self.dice.0 = faces.iter().copied().collect();
+        self.step(|c, cx| c.defend(id, attack, &wish(text), false, cx)).unwrap();
+    }
+
+    pub fn next(&mut self) {
+        self.step(|c, cx| c.call_turn(cx)).unwrap();
+    }
+
+    pub fn adjust(&mut self, who: &str, track: &str, by: i32) {
+        let id = self.id(who);
+        self.step(|c, cx| c.adjust(id, &track.into(), by, None, cx)).unwrap();
+    }
+
+    pub fn track(&self, who: &str, track: &'static str) -> i32 {
+        self.conflict().roster[self.id(who)].condition.tracks[&Term::fixed(track)]
+    }
+
+    pub fn effects(&self, who: &str) -> String {
+        let effects = &self.conflict().roster[self.id(who)].condition.effects;
+        effects.iter().map(|effect| effect.label()).collect::<Vec<_>>().join(", ")
+    }
+
+    #[track_caller]
+    pub fn assert_said(&self, words: &str) {
+        assert!(self.said.contains(words), "“{words}” is not in:\n{}", self.said);
+    }
+}

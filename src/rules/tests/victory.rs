@@ -1,0 +1,102 @@
+use super::*;
+
+const CAST: [&str; 5] = ["Elf, A", "Dwarf, A", "Noble, B", "Page, B", "Priest, C"];
+
+fn with_goal(goal: GoalWish) -> Play {
+    let mut play = Play::new(Kind::Social, &CAST, &[]);
+    play.step(|c, cx| c.set_goal(&goal, cx)).unwrap();
+    play
+}
+
+fn target(standing: u32, scorer: &str) -> Play {
+    with_goal(GoalWish {
+        target: Some(standing),
+        scorer: Some(scorer.into()),
+        ..GoalWish::default()
+    })
+}
+
+/// Makes the changes, ends the turn, and gives the verdict if there is one.
+fn after(play: &mut Play, track: &str, changes: &[(&str, i32)]) -> Option<String> {
+    changes.iter().for_each(|(who, by)| play.adjust(who, track, *by));
+    assert!(!play.conflict().is_over(), "victory waits for the end of the turn");
+    play.next();
+    play.conflict()
+        .is_over()
+        .then(|| play.state.scoreboard().unwrap().panels.pop().unwrap().heading)
+}
+
+#[test]
+fn team_standing_rounds_down() {
+    let mut play = target(4, "team");
+    assert_eq!(after(&mut play, "Standing", &[("Elf", 3)]), None);
+    assert_eq!(after(&mut play, "Standing", &[("Dwarf", 1)]).unwrap(), "Victory for A");
+}
+
+#[test]
+fn a_character_can_reach_the_target_for_their_team() {
+    assert_eq!(
+        after(&mut target(4, "any character"), "Standing", &[("Page", 2)]).unwrap(),
+        "Victory for B"
+    );
+    let mut named = target(4, "Elf");
+    assert_eq!(after(&mut named, "Standing", &[("Page", 2)]), None);
+    assert_eq!(after(&mut named, "Standing", &[("Elf", 2)]).unwrap(), "Victory for A");
+}
+
+#[test]
+fn teams_that_qualify_together_go_by_team_standing_or_draw() {
+    let both = |priest| {
+        after(&mut target(4, "team"), "Standing", &[("Elf", 4), ("Priest", priest)]).unwrap()
+    };
+    assert_eq!([both(3), both(2)], ["Victory for C", "A draw"]);
+}
+
+#[test]
+fn the_best_standing_wins_when_the_last_round_ends() {
+    for (scorer, winner) in [("team", "Victory for C"), ("character", "Victory for A")] {
+        let mut play = with_goal(GoalWish {
+            rounds: Some(1),
+            scorer: Some(scorer.into()),
+            ..GoalWish::default()
+        });
+        assert_eq!(after(&mut play, "Standing", &[("Elf", 3), ("Dwarf", -2), ("Priest", 1)]), None);
+        assert_eq!(after(&mut play, "Standing", &[]), None);
+        assert_eq!(after(&mut play, "Standing", &[]).unwrap(), winner);
+    }
+}
+
+#[test]
+fn the_last_side_with_decorum_wins_whatever_the_standing() {
+    let mut play = target(5, "team");
+    play.adjust("Priest", "Standing", 9);
+    assert_eq!(after(&mut play, "Decorum", &[("Priest", -2), ("Noble", -2)]), None);
+    assert_eq!(after(&mut play, "Decorum", &[("Page", -2)]).unwrap(), "Victory for A");
+}
+
+#[test]
+fn allies_win_together() {
+    let mut play = with_goal(GoalWish::default());
+    play.step(|c, cx| c.ally(&"C".into(), &"A".into(), false, cx)).unwrap();
+    assert_eq!(
+        after(&mut play, "Decorum", &[("Noble", -2), ("Page", -2)]).unwrap(),
+        "Victory for A and C"
+    );
+}
+
+#[test]
+fn nobody_left_is_a_draw() {
+    let everyone = ["Elf", "Dwarf", "Noble", "Page", "Priest"].map(|who| (who, -2));
+    assert_eq!(after(&mut with_goal(GoalWish::default()), "Decorum", &everyone).unwrap(), "A draw");
+}
+
+#[test]
+fn eliminating_a_named_character_or_enough_of_them_wins() {
+    let mut named = with_goal(GoalWish { eliminate: Some("Noble".into()), ..GoalWish::default() });
+    assert_eq!(after(&mut named, "Decorum", &[("Dwarf", -2)]), None);
+    assert_eq!(after(&mut named, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for C");
+
+    let mut counted = with_goal(GoalWish { eliminations: Some(2), ..GoalWish::default() });
+    assert_eq!(after(&mut counted, "Decorum", &[("Priest", -2)]), None);
+    assert_eq!(after(&mut counted, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
+}

@@ -1,0 +1,84 @@
+//! Each post arrives once and in order, through races, faults and `kill -9`.
+
+use crate::process::Process;
+
+const MID_TURN: &str = "ann /character create name:Elf
+    bo /character create name:Dwarf
+    gm /conflict start
+    gm /conflict add name:Noble stats:Decorum 9
+    ann /conflict join
+    bo /conflict join
+    gm /conflict begin first:Opponents
+    gm /declare action:Offensive target:Elf, Dwarf with:Social description:Sneers.
+    gm /roll";
+
+/// Elf and Dwarf owe a defence, after eight posts.
+async fn mid_turn() -> Process {
+    let process = Process::start().await;
+    process.play(MID_TURN).await;
+    process.until_said("Opponents · Standing").await;
+    process
+}
+
+fn sorted(mut numbers: Vec<u32>) -> Vec<u32> {
+    numbers.sort_unstable();
+    numbers
+}
+
+#[tokio::test]
+async fn two_last_actions_at_the_same_instant_give_one_summary() {
+    let mut process = mid_turn().await;
+    let sent =
+        ["ann press Waive", "bo press Waive", "ann press Waive"].map(|line| process.send(line));
+    let mut refused = 0;
+    for id in sent {
+        refused += usize::from(process.reply_to(id).await.only_for.is_some());
+    }
+    let summary = process.until_said("turn ends").await;
+    assert_eq!(summary.body["allowed_mentions"]["users"].as_array().unwrap().len(), 2);
+    let posts = process.finish().await;
+    assert_eq!((refused, posts.last()), (1, Some(&11)));
+    assert_eq!(sorted(posts), Vec::from_iter(1..=11));
+}
+
+#[tokio::test]
+async fn what_was_owed_at_a_kill_is_posted_and_old_buttons_work() {
+    let mut process = mid_turn().await;
+    process.play("ann press Waive").await;
+    process.fail("POST interactions", None, false);
+    process.send("bo /defend with:Willpower description:Keeps calm.");
+    process.until_faults_are_used().await;
+    process.stop("KILL").await;
+    process.discord.world().seconds_ahead = 45 * 24 * 3600;
+
+    process.boot().await;
+    assert!(process.until_said("Keeps calm.").await.text().starts_with("\nRoll #2"));
+    process.until_said("turn ends").await;
+    process.stop("KILL").await;
+    process.boot().await;
+    assert!(process.play("ann press Pass").await.contains("**Elf** passes"));
+    assert_eq!(sorted(process.finish().await), Vec::from_iter(1..=12));
+}
+
+#[tokio::test]
+async fn a_post_whose_answer_was_lost_is_not_repeated_after_the_nonce_lapses() {
+    let mut process = mid_turn().await;
+    process.fail("POST channels", None, true);
+    process.play("gm /gm next").await;
+    process.until_faults_are_used().await;
+    process.stop("KILL").await;
+    process.discord.world().seconds_ahead = 3600;
+    process.boot().await;
+    assert_eq!(sorted(process.finish().await), Vec::from_iter(1..=10));
+}
+
+#[tokio::test]
+async fn a_failed_reply_and_its_summary_go_through_the_channel_in_order() {
+    let mut process = mid_turn().await;
+    process.fail("POST interactions", Some(404), false);
+    process.fail("POST channels", Some(429), false);
+    process.fail("POST channels", Some(502), true);
+    process.send("gm /gm next");
+    process.until_said("turn ends").await;
+    assert_eq!(process.finish().await[8..], [9, 10]);
+}

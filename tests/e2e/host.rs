@@ -1,0 +1,90 @@
+//! What a host sees when starting and stopping the bot.
+
+use std::process::Command;
+
+use crate::process::Process;
+use crate::stand_in::{StandIn, list, text};
+
+async fn failure(mut command: Command) -> String {
+    let output = tokio::task::spawn_blocking(move || command.output().unwrap()).await.unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[tokio::test]
+async fn a_bad_start_says_what_to_do() {
+    let process = Process::prepare().await;
+    for (name, value, advice) in [
+        ("DISCORD_TOKEN", "", "Set DISCORD_TOKEN"),
+        ("DISCORD_TOKEN", "wrong.token", "Discord rejected the token. Reset it"),
+        ("DISCORD_TOKEN", "two words", "Copy it again"),
+        ("DATABASE_URL", "no/such/folder/x.db", "set DATABASE_URL to another path"),
+        ("LOG_LEVEL", "loud", "Use error, warn"),
+    ] {
+        let mut command = process.command();
+        command.env(name, value);
+        let said = failure(command).await;
+        assert!(said.contains(advice), "{said}");
+    }
+    std::fs::write(process.home.path().join("config.toml"), "# Mine\ndatabse_url = 'x.db'")
+        .unwrap();
+    let said = failure(process.command()).await;
+    assert!(
+        said.contains("line 2: unknown field `databse_url`") && said.contains("`database_url`"),
+        "{said}"
+    );
+}
+
+#[tokio::test]
+async fn a_database_that_cannot_be_written_is_found_at_the_start() {
+    let mut process = Process::start().await;
+    process.finish().await;
+    let mut command = process.command();
+    command.env("DATABASE_URL", "sqlite:crossroads.db?mode=ro");
+    let said = failure(command).await;
+    assert!(said.contains("readonly") && said.contains("can write"), "{said}");
+}
+
+#[tokio::test]
+async fn it_logs_the_invite_and_no_token_and_stops_cleanly() {
+    let mut process = Process::start().await;
+    process.fail("POST interactions", Some(500), false);
+    process.send("ann /roll");
+    process.until_said("Roll #1").await;
+    assert_eq!(process.finish().await, [1]);
+    let log = process.log();
+    assert!(
+        log.contains("&permissions=2252074691709952")
+            && log.contains("did not arrive")
+            && log.contains("stopped"),
+        "{log}"
+    );
+    assert!(!log.contains(StandIn::TOKEN) && !log.contains("secret-"), "{log}");
+}
+
+#[tokio::test]
+async fn the_manual_lists_every_command_with_its_options() {
+    let process = Process::start().await;
+    let manual = include_str!("../../docs/commands.md");
+    for top in &process.discord.world().commands {
+        assert_eq!(
+            (&top["contexts"], &top["integration_types"]),
+            (&serde_json::json!([0]), &serde_json::json!([0]))
+        );
+        let subcommands: Vec<_> =
+            list(&top["options"]).iter().filter(|option| option["type"] == 1).collect();
+        let named = subcommands
+            .iter()
+            .map(|sub| (format!("{} {}", text(&top["name"]), text(&sub["name"])), *sub));
+        let alone = subcommands.is_empty().then(|| (text(&top["name"]).to_owned(), top));
+        for (name, command) in named.chain(alone) {
+            let options =
+                list(&command["options"]).iter().map(|option| match text(&option["name"]) {
+                    name if option["required"] == true => format!(" {name}"),
+                    name => format!(" [{name}]"),
+                });
+            let usage = format!("`/{name}{}`", options.collect::<String>());
+            assert!(manual.contains(&usage), "docs/commands.md lacks {usage}");
+        }
+    }
+}

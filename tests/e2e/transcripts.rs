@@ -1,0 +1,115 @@
+//! Every script in `tests/scripts` is played, and its transcript must match the one kept beside it.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+fn practice(script: &Path) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_crossroads")).arg("practice").arg(script).output().unwrap()
+}
+
+fn transcript(script: &Path) -> String {
+    let output = practice(script);
+    assert!(
+        output.status.success(),
+        "{}: {}",
+        script.display(),
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn written(lines: &str) -> tempfile::NamedTempFile {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(lines.as_bytes()).unwrap();
+    file
+}
+
+#[test]
+fn scripts_match_their_transcripts() {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path("../scripts");
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    let files = std::fs::read_dir("tests/scripts").unwrap().map(|entry| entry.unwrap().path());
+    let scripts: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|end| end == "txt")).collect();
+    assert!(!scripts.is_empty());
+    for script in scripts {
+        let name = script.file_stem().unwrap().to_str().unwrap();
+        settings.bind(|| insta::assert_snapshot!(name, transcript(&script)));
+    }
+}
+
+#[test]
+fn the_readme_shows_a_real_transcript() {
+    let readme = include_str!("../../README.md");
+    let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(transcript(Path::new("tests/scripts/social-encounter.txt")).contains(shown.trim_end()));
+}
+
+#[test]
+fn sixty_characters_with_the_longest_names_and_descriptions_fit() {
+    // Every mark is escaped, which doubles its length.
+    let name = |n: usize| format!("{}{n:02}", "*".repeat(38));
+    let words = format!("{}END", "_🎲".repeat(498) + "_");
+    let mut script = format!("gm /conflict start name:{}\n", name(99));
+    for n in 0..60 {
+        let team = name(if n < 30 { 70 } else { 70 + n % 11 + 1 });
+        script +=
+            &format!("p{n} /character create name:{}\np{n} /conflict join team:{team}\n", name(n));
+    }
+    script += &format!(
+        "gm /conflict add name:One more\nexpect at most 60\ngm /conflict begin first:{}\n",
+        name(70)
+    );
+    let everyone: Vec<_> = (30..60).map(name).collect();
+    script += "p0 press Offensive\np0 press raise\np0 press 30 | 31\np0 press More\np0 press 59\np0 press Continue\n";
+    script += &format!("p0 press Social\np0 submit {words}\nexpect 31 and\nexpect END\n");
+    for n in 1..30 {
+        let targets = if n < 3 { everyone.join(", ") } else { name(30 + n) };
+        script += &format!(
+            "p{n} /declare action:Offensive target:{targets} with:S description:{words}\nexpect END\n"
+        );
+    }
+    script += &format!(
+        "p1 /roll\np30 /defend with:W description:{words}\nexpect END\np5 press Status\ngm /gm next\n"
+    );
+    let shown = transcript(written(&script).path());
+    let summary = &shown[shown.find("turn ends").unwrap()..];
+    assert!(
+        (0..60).all(|n| summary.contains(&format!("{n:02}**: Standing"))),
+        "someone was cut from the scores"
+    );
+    assert_eq!(summary.matches("↳").count(), 3 + 2 * 30 + 27);
+}
+
+#[test]
+fn a_script_stops_at_its_first_fault_and_names_the_line() {
+    for (script, cause) in [
+        ("ann /roll dice:1\nexpect Decorum", "line 2: nothing just said holds “Decorum”"),
+        (
+            "\u{feff}\r\nann /conflict open",
+            "line 2: Discord would not send that: expected one of: start",
+        ),
+        ("ann /gm adjust character:Elf", "it needs track:"),
+        ("ann press Join", "ann sees no “Join”"),
+    ] {
+        let output = practice(written(script).path());
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn the_prompt_goes_on_after_a_mistake() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_crossroads"));
+    let mut child =
+        command.arg("practice").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"/dance\ndice 2\nann /roll dice:d4\n").unwrap();
+    let shown = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(
+        shown.contains("expected one of: roll") && shown.contains("1d4 (2) = **2**"),
+        "{shown}"
+    );
+}
