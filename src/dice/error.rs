@@ -21,6 +21,8 @@ pub enum DiceError {
     Endless,
     #[error("Advantage and Disadvantage need dice to act on, as in `3d6 a1`.")]
     NoDice,
+    #[error("That has no dice. To roll a statistic, put it in `stat`, or add it to dice with `+`.")]
+    OnlyStatistic,
     #[error("That divides by zero.")]
     DivisionByZero,
     #[error("That number is too large to work out.")]

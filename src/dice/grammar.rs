@@ -44,6 +44,9 @@ impl Notation {
         if !reader.rest.trim().is_empty() {
             return Err(reader.leftover());
         }
+        if reader.groups.is_empty() && matches!(expr, Expr::Statistic { .. }) {
+            return Err(DiceError::OnlyStatistic);
+        }
         let label = Some(Typed::from(label)).filter(|label| !label.as_str().is_empty());
         let Reader { groups, mods, disadvantage, .. } = reader;
         let mut notation = Self { repeats, expr, groups, mods, disadvantage, label };
@@ -234,6 +237,11 @@ impl<'a> Reader<'a> {
             "That bracket was never opened.".to_owned()
         } else if word.starts_with('.') {
             "Only whole numbers work.".to_owned()
+        } else if letters.eq_ignore_ascii_case("x") {
+            "To multiply, use `*`. To repeat, put the count first, as in `2x 3d6`.".to_owned()
+        } else if word.starts_with(['<', '>', '=']) {
+            "Straight after dice, that counts successes. To judge the total, use `against`."
+                .to_owned()
         } else if word.eq_ignore_ascii_case("d") {
             "Say how many sides, as in `3d6`, or how much Disadvantage, as in `3d6 d1`.".to_owned()
         } else if let Some(near) = closest(letters, ["adv", "dis", "kh", "kl", "dh", "dl"]) {

@@ -55,6 +55,9 @@ fn unknown_text_is_refused_with_its_position_and_advice() {
         ("(3d6", ["position 5", "closing bracket"]),
         ("3d6)", ["position 4", "never opened"]),
         ("3d6*1.5", ["position 6", "whole numbers"]),
+        ("3d6 x 2", ["position 5", "use `*`"]),
+        ("3d6+2>=10", ["position 6", "use `against`"]),
+        ("Brawn", ["no dice", "`stat`"]),
         ("3d", ["position 2", "how many sides"]),
         ("3d6!!", ["position 4", "notation"]),
     ] {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::event::{Entry, Event, Rolled};
 use super::roll::{Grade, Roll};
 use super::turn::Moment;
-use super::{Settings, Sheet};
+use super::{Edit, Settings, Sheet};
 use crate::dice::{Dice, Tape};
 use crate::ids::{RollNumber, Ticket};
 use crate::text::Name;
@@ -73,11 +73,13 @@ impl Counters {
         self.spare.clear();
     }
 
-    /// The dice of the same roll if it was undone, or else of the roller's other undone roll.
-    fn take_spare(&mut self, occasion: &Occasion) -> Vec<u32> {
+    /// The dice of the same roll if it was undone, or else of one of the roller's undone rolls
+    /// that is no longer `owed`.
+    fn take_spare(&mut self, occasion: &Occasion, owed: &[Purpose]) -> Vec<u32> {
         let same_turn = |spare: &Thrown| {
             let Occasion { moment, roller, purpose } = &spare.occasion;
             (*moment, roller) == (occasion.moment, &occasion.roller)
+                && !owed.contains(purpose)
                 && purpose.is_the_rollers()
                 && occasion.purpose.is_the_rollers()
         };
@@ -94,20 +96,13 @@ pub struct Context<'a> {
     pub events: Vec<Event>,
     /// This command's dice, in case it is undone.
     pub thrown: Vec<Thrown>,
-    /// Saved sheets that the command changed.
-    pub sheets: Vec<Sheet>,
+    /// What the command changed in saved sheets.
+    pub edits: Vec<Edit>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(settings: &'a Settings, counters: &'a mut Counters, dice: &'a mut dyn Dice) -> Self {
-        Self {
-            settings,
-            counters,
-            dice,
-            events: Vec::new(),
-            thrown: Vec::new(),
-            sheets: Vec::new(),
-        }
+        Self { settings, counters, dice, events: Vec::new(), thrown: Vec::new(), edits: Vec::new() }
     }
 
     pub fn ticket(&mut self) -> Ticket {
@@ -123,9 +118,10 @@ impl<'a> Context<'a> {
     pub(super) fn throw<T>(
         &mut self,
         occasion: Occasion,
+        owed: &[Purpose],
         throw: impl FnOnce(&mut dyn Dice) -> T,
     ) -> (T, Vec<u32>) {
-        let mut tape = Tape::new(self.counters.take_spare(&occasion), self.dice);
+        let mut tape = Tape::new(self.counters.take_spare(&occasion, owed), self.dice);
         let result = throw(&mut tape);
         let faces = tape.into_faces();
         self.thrown.push(Thrown { occasion, faces: faces.clone() });

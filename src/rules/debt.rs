@@ -23,9 +23,18 @@ pub enum Owed {
         target: ActorId,
         attacker: ActorId,
     },
-    Ruling,
+    Ruling(Matter),
     /// Nothing else is owed, but the turn does not end by itself.
     EndOfTurn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Matter {
+    Action,
+    Defence,
+    Joining,
+    Sheet,
 }
 
 /// Who must answer.
@@ -36,6 +45,10 @@ pub enum Seat {
 }
 
 impl Owed {
+    pub fn is_a_ruling(self) -> bool {
+        matches!(self, Self::Ruling(_))
+    }
+
     /// Whether its default answer is a throw of the dice.
     pub fn is_a_roll(self) -> bool {
         matches!(self, Self::Roll(_) | Self::Defence { .. })
@@ -45,7 +58,7 @@ impl Owed {
         match self {
             Self::Declaration(actor) | Self::Roll(actor) => Some(actor),
             Self::Defence { target, .. } => Some(target),
-            Self::Ruling | Self::EndOfTurn => None,
+            Self::Ruling(_) | Self::EndOfTurn => None,
         }
     }
 }
@@ -58,7 +71,9 @@ impl Conflict {
             debts.push(Debt { ticket, owed: Owed::EndOfTurn, by: Seat::Gm, name });
         }
         let waiting = self.petitions.iter().filter(|petition| !petition.holds_the_turn());
-        debts.extend(waiting.map(|petition| ruling(petition.ticket, &petition.name)));
+        debts.extend(
+            waiting.map(|petition| ruling(petition.ticket, petition.matter(), &petition.name)),
+        );
         debts
     }
 
@@ -81,7 +96,9 @@ impl Conflict {
             undeclared.map(|u| debt(u.ticket, Owed::Declaration(u.actor), u.actor)).collect();
         for deed in &self.turn.deeds {
             match deed.stage {
-                Stage::Proposed => debts.push(ruling(deed.ticket, name(deed.actor))),
+                Stage::Proposed => {
+                    debts.push(ruling(deed.ticket, Matter::Action, name(deed.actor)))
+                }
                 Stage::Due(ticket) if !self.asks_to_change(deed.actor) => {
                     debts.push(debt(ticket, Owed::Roll(deed.actor), deed.actor));
                 }
@@ -94,16 +111,20 @@ impl Conflict {
                 Answer::Owed(ticket) => {
                     debts.push(debt(ticket, Owed::Defence { target, attacker }, target));
                 }
-                Answer::Proposed(ticket, _) => debts.push(ruling(ticket, name(target))),
+                Answer::Proposed(ticket, _) => {
+                    debts.push(ruling(ticket, Matter::Defence, name(target)))
+                }
                 Answer::Given(_) | Answer::Unable => {}
             }
         }
         let changes = self.petitions.iter().filter(|petition| petition.holds_the_turn());
-        debts.extend(changes.map(|petition| ruling(petition.ticket, &petition.name)));
+        debts.extend(
+            changes.map(|petition| ruling(petition.ticket, petition.matter(), &petition.name)),
+        );
         debts
     }
 }
 
-fn ruling(ticket: Ticket, name: &Name) -> Debt {
-    Debt { ticket, owed: Owed::Ruling, by: Seat::Gm, name: name.clone() }
+fn ruling(ticket: Ticket, matter: Matter, name: &Name) -> Debt {
+    Debt { ticket, owed: Owed::Ruling(matter), by: Seat::Gm, name: name.clone() }
 }

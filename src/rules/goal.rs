@@ -60,14 +60,8 @@ impl Goal {
         Ok(())
     }
 
-    /// Drops what depends on a character who has left, and says whether anything did.
-    pub fn forget(&mut self, actor: ActorId) -> bool {
-        let before = self.clone();
-        self.eliminate.take_if(|named| *named == actor);
-        if self.scorer == Scorer::Character(actor) {
-            (self.scorer, self.target) = (Scorer::AnyCharacter, None);
-        }
-        *self != before
+    pub fn names(&self, actor: ActorId) -> bool {
+        self.eliminate == Some(actor) || self.scorer == Scorer::Character(actor)
     }
 }
 
@@ -100,23 +94,32 @@ impl Conflict {
     pub(super) fn eliminations(&self, if_unopposed: &str) -> Vec<(TeamId, String)> {
         let (roster, goal) = (&self.roster, &self.goal);
         let claim = |team: TeamId| {
-            let opponents = roster.present().filter(|(_, actor)| !roster.allied(team, actor.team));
-            let (standing, out): (Vec<_>, Vec<_>) =
-                opponents.partition(|(id, _)| self.is_able(*id));
+            // Leaving does not undo having been put out.
+            let opponents =
+                || roster.everyone_ever().filter(move |(_, a)| !roster.allied(team, a.team));
+            let out: Vec<_> =
+                opponents().filter(|(_, actor)| !self.rules.in_action(actor)).collect();
             let named = out.iter().find(|(id, _)| goal.eliminate == Some(*id));
-            let enough = goal.eliminations.filter(|&needed| out.len() >= needed as usize);
-            let reason = match (named, enough) {
-                (Some((_, actor)), _) => format!("{} is Out of Action.", actor.name()),
-                (_, Some(needed)) => {
-                    format!("They put {} Out of Action.", plural(needed, "opponent"))
+            let enough = goal.eliminations.is_some_and(|needed| out.len() >= needed as usize);
+            let reason = match named {
+                Some((_, actor)) => format!("{} is Out of Action.", actor.name()),
+                None if enough => {
+                    format!("Out of Action: {}.", listed(out.iter().map(|(_, a)| a.name())))
                 }
-                _ if standing.is_empty() && out.is_empty() => "No opponent is left.".to_owned(),
-                _ if standing.is_empty() => if_unopposed.to_owned(),
-                _ => return None,
+                None if opponents().any(|(id, _)| self.is_able(id)) => return None,
+                None if out.is_empty() => "No opponent is left.".to_owned(),
+                None => if_unopposed.to_owned(),
             };
             Some((team, reason))
         };
-        self.teams_in_action().into_iter().filter_map(claim).collect()
+        let mut claims: Vec<_> = self.teams_in_action().into_iter().filter_map(claim).collect();
+        // With three sides, the one whose turn did it comes before a bystander.
+        let acted =
+            |team| self.turn.deeds.iter().any(|deed| roster.allied(roster[deed.actor].team, team));
+        if claims.iter().any(|(team, _)| acted(*team)) {
+            claims.retain(|(team, _)| acted(*team));
+        }
+        claims
     }
 
     pub(super) fn elimination_stakes(&self) -> impl Iterator<Item = String> {
@@ -144,7 +147,10 @@ impl Verdict {
     pub fn headline(&self, roster: &Roster) -> String {
         match self.result {
             Ending::Won(winner) => {
-                let side = roster.teams().filter(|&team| roster.allied(team, winner));
+                let mut side: Vec<_> =
+                    roster.teams().filter(|&team| roster.allied(team, winner)).collect();
+                side.extend(side.is_empty().then_some(winner));
+                let side = side.into_iter();
                 format!("Victory for {}", listed(side.map(|team| &roster[team].name)))
             }
             Ending::Drawn => "A draw".to_owned(),

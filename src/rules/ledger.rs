@@ -46,6 +46,11 @@ impl Ledger {
         }
     }
 
+    /// Has a line that had landed wait again.
+    pub fn hold(&mut self, cause: Cause) {
+        self.lines.iter_mut().filter(|line| line.cause == cause).for_each(|line| line.batch = None);
+    }
+
     /// Lands the waiting lines that `due` picks, as one batch, and returns what they hold.
     pub fn land(&mut self, due: impl Fn(Cause) -> bool) -> Vec<Impact> {
         let batch = self.lines.iter().filter_map(|line| line.batch).max().map_or(0, |n| n + 1);
@@ -114,7 +119,11 @@ pub fn describe(impacts: &[&Impact], roster: &Roster) -> String {
         let mut changes: Vec<Change> = Vec::new();
         for Impact(_, change) in impacts.iter().filter(|impact| impact.0 == id) {
             let earlier = changes.iter_mut().find_map(|earlier| match (earlier, change) {
-                (Change::Move(a, sum), Change::Move(b, by)) if a == b => Some((sum, by)),
+                (Change::Move(a, sum), Change::Move(b, by))
+                    if a == b && sum.signum() == by.signum() =>
+                {
+                    Some((sum, by))
+                }
                 _ => None,
             });
             match earlier {

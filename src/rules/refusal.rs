@@ -120,7 +120,7 @@ pub enum Refusal {
     #[error("No effects are waiting. An attack's wait until it is defended or waived.")]
     NothingWaiting,
     #[error(
-        "Roll {0} is not one of this turn's. For an earlier turn, use `/gm adjust` or `/gm undo`."
+        "Roll {0} is not one of this turn's actions or defences. For an earlier turn, use `/gm adjust` or `/gm undo`."
     )]
     NoSuchRoll(RollNumber),
     #[error("Say what changes: an `outcome`, some `mods`, or `reroll`.")]

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -33,8 +35,12 @@ impl Sheet {
     }
 
     pub fn stat(&self, name: &Term) -> i32 {
+        self.stated(name).unwrap_or(0)
+    }
+
+    fn stated(&self, name: &Term) -> Option<i32> {
         let default = || self.system.stats().iter().find(|spec| spec.name == *name)?.default;
-        self.stats.get(name).or_else(default).unwrap_or(0)
+        self.stats.get(name).or_else(default)
     }
 
     /// What the table may know of the differences between this sheet and `new`.
@@ -50,12 +56,44 @@ impl Sheet {
             changes.push("other statistics".to_owned());
         } else {
             for (name, &now) in new.stats.0.iter().filter(|(k, v)| self.stats.get(k) != Some(**v)) {
-                let was = Minus(self.stat(name).into());
-                changes.push(format!("{name} {was} → {}", Minus(now.into())));
+                let was = self.stated(name).map(|was| format!("{} → ", Minus(was.into())));
+                changes.push(format!("{name} {}{}", was.unwrap_or_default(), Minus(now.into())));
             }
         }
         changes.join(", ")
     }
+}
+
+/// A change to a saved sheet. It touches only what differs, so other edits to the sheet survive it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    pub from: Sheet,
+    pub to: Sheet,
+}
+
+impl Edit {
+    pub fn apply(&self, sheet: &mut Sheet) {
+        let Self { from, to } = self;
+        patch(&mut sheet.name, &from.name, &to.name);
+        patch(&mut sheet.avatar, &from.avatar, &to.avatar);
+        patch_each(&mut sheet.stats.0, &from.stats.0, &to.stats.0);
+    }
+}
+
+fn patch<T: Clone + PartialEq>(field: &mut T, from: &T, to: &T) {
+    if from != to {
+        *field = to.clone();
+    }
+}
+
+fn patch_each<T: Clone + PartialEq>(
+    map: &mut BTreeMap<Term, T>,
+    from: &BTreeMap<Term, T>,
+    to: &BTreeMap<Term, T>,
+) {
+    map.retain(|key, _| to.contains_key(key) || !from.contains_key(key));
+    let changed = to.iter().filter(|(key, value)| from.get(key) != Some(value));
+    map.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
 }
 
 /// The address of a picture. Discord fetches it; the bot never does.

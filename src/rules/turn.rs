@@ -44,6 +44,9 @@ pub struct Turn {
     pub locked: bool,
     pub undeclared: Vec<Undeclared>,
     pub deeds: Vec<Deed>,
+    /// Those who left after dice were thrown. They still count in this turn's verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leavers: Vec<ActorId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{CharacterRequest, Post};
-use crate::rules::{Audience, Avatar, Seat, Sheet, System};
+use crate::rules::{Audience, Avatar, Edit, Seat, Sheet, System};
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, fold, pick, same};
 
@@ -126,23 +126,27 @@ impl Sitting<'_> {
             }
             _ if old == new => Err(Stop::NoEdit),
             _ => {
-                self.save_sheets(std::slice::from_ref(&new)).await?;
+                self.save_edits(&[Edit { from: old, to: new.clone() }]).await?;
                 Ok(self.card(&new, "Saved. A conflict that has begun in another channel keeps the old sheet until you edit it there."))
             }
         }
     }
 
-    /// Saves those of the sheets that are still kept, and returns them as they were.
-    pub async fn save_sheets(&mut self, sheets: &[Sheet]) -> Result<Vec<Sheet>, StoreError> {
-        let mut before = Vec::new();
-        for (id, sheet) in sheets.iter().filter_map(|sheet| Some((sheet.id?, sheet))) {
+    /// Edits those of the sheets that are still kept, and returns the edits that would undo that.
+    pub async fn save_edits(&mut self, edits: &[Edit]) -> Result<Vec<Edit>, StoreError> {
+        let mut reverse = Vec::new();
+        for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id?, edit))) {
             let Some(old) = self.tx.character(id).await? else { continue };
+            let mut new = old.clone();
+            edit.apply(&mut new);
             // The owner may have given the name to another character in the meantime.
-            let name = if self.namesake(sheet).await?.is_some() { &old.name } else { &sheet.name };
-            self.tx.save_character(id, &Sheet { name: name.clone(), ..sheet.clone() }).await?;
-            before.insert(0, old);
+            if new.name != old.name && self.namesake(&new).await?.is_some() {
+                new.name = old.name.clone();
+            }
+            self.tx.save_character(id, &new).await?;
+            reverse.insert(0, Edit { from: new, to: old });
         }
-        Ok(before)
+        Ok(reverse)
     }
 
     async fn delete(&mut self, typed: &Typed) -> Outcome<Reply> {

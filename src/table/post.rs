@@ -64,6 +64,14 @@ impl Post {
         Self { lines: vec![text.into()], ..Self::default() }
     }
 
+    /// Says that this post was blocked, with its pings and none of anyone's text.
+    pub fn in_place_of_rejected(&self) -> Self {
+        let why =
+            "Discord blocked a post of mine here, perhaps by AutoMod. What it said still stands.";
+        let buttons = vec![Button::other("Status", Press::Status)];
+        Self { pings: self.pings.clone(), buttons, tone: Tone::Refusal, ..Self::plain(why) }
+    }
+
     /// A description that was refused along with its command is given back, to copy.
     pub fn refusal(why: &impl Display, description: Option<Typed>) -> Self {
         let description = description.and_then(|typed| Prose::new(&typed).ok());

@@ -92,7 +92,7 @@ impl Sitting<'_> {
     }
 
     async fn rule(&mut self, span: Span, permitted: bool) -> Outcome<Reply> {
-        let rulings = self.pressed(span, |debt| debt.owed == Owed::Ruling)?;
+        let rulings = self.pressed(span, |debt| debt.owed.is_a_ruling())?;
         self.play(|conflict, cx| {
             rulings.iter().try_for_each(|&t| conflict.rule(t, permitted, None, cx))
         })

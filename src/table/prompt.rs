@@ -3,7 +3,7 @@
 use super::{Button, Post, Press, Span};
 use crate::ids::UserId;
 use crate::rules::{Conflict, Debt, Owed, Panel, Seat};
-use crate::text::{Name, listed};
+use crate::text::{Escaped, Name, listed};
 
 /// Rulings past this many share the "Permit all" button, and have `/gm permit`.
 const MOST_RULING_BUTTONS: usize = 5;
@@ -45,14 +45,23 @@ pub fn waiting_on(conflict: &Conflict) -> String {
         }
         (!names.is_empty()).then(|| listed(names))
     };
+    let mut matters: Vec<String> =
+        debts.iter().filter_map(matter).map(|m| Escaped(&m).to_string()).collect();
+    matters.dedup();
     let parts = [
         names(|owed| matches!(owed, Owed::Declaration(_))).map(|who| format!("{who} to declare")),
         names(|owed| matches!(owed, Owed::Roll(_))).map(|who| format!("{who} to roll")),
         names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend")),
-        names(|owed| owed == Owed::Ruling).map(|who| format!("the GM to rule on {who}")),
+        (!matters.is_empty()).then(|| format!("the GM to rule on {}", listed(matters))),
         names(|owed| owed == Owed::EndOfTurn).map(|_| "the GM to end the turn".to_owned()),
     ];
     format!("Waiting on {}.", parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+/// `Elf's sheet`, as raw text.
+fn matter(debt: &Debt) -> Option<String> {
+    let Owed::Ruling(matter) = debt.owed else { return None };
+    Some(format!("{}'s {matter}", debt.name.as_str()))
 }
 
 fn buttons(conflict: &Conflict) -> Vec<Button> {
@@ -90,15 +99,13 @@ fn buttons(conflict: &Conflict) -> Vec<Button> {
     if let Some(span) = span(&|debt| debt.owed.is_a_roll() && debt.by == Seat::Gm) {
         buttons.push(Button::main("Roll for NPCs", Press::RollNpcs(span)));
     }
-    let rulings: Vec<&Debt> = debts.iter().filter(|debt| debt.owed == Owed::Ruling).collect();
-    for Debt { ticket, name, .. } in rulings.iter().take(MOST_RULING_BUTTONS) {
-        buttons.push(Button::main(
-            format!("Permit {}", name.as_str()),
-            Press::Permit(Span::one(*ticket)),
-        ));
-        buttons.push(Button::other(format!("Refuse {}", name.as_str()), Press::Refuse(*ticket)));
+    let rulings: Vec<_> =
+        debts.iter().filter_map(|debt| Some((debt.ticket, matter(debt)?))).collect();
+    for (ticket, matter) in rulings.iter().take(MOST_RULING_BUTTONS) {
+        buttons.push(Button::main(format!("Permit {matter}"), Press::Permit(Span::one(*ticket))));
+        buttons.push(Button::other(format!("Refuse {matter}"), Press::Refuse(*ticket)));
     }
-    if let Some(span) = span(&|debt| debt.owed == Owed::Ruling).filter(|_| rulings.len() > 1) {
+    if let Some(span) = span(&|debt| debt.owed.is_a_ruling()).filter(|_| rulings.len() > 1) {
         buttons.push(Button::main("Permit all", Press::Permit(span)));
     }
     if span(&|debt| debt.owed == Owed::EndOfTurn).is_some() {

@@ -13,7 +13,7 @@ use super::{Button, Caller, Menu, Modal, Post, Press, Request, prompt};
 use crate::dice::Dice;
 use crate::ids::{InteractionId, LogNumber, RollNumber, Ticket};
 use crate::rules::{
-    Audience, Conflict, Context, Debt, Entry, Event, Refusal, Settings, Sheet, State, Stepped,
+    Audience, Conflict, Context, Debt, Edit, Entry, Event, Refusal, Settings, State, Stepped,
     Summary, Thrown,
 };
 use crate::store::{Owing, Stamp, StoreError, Tx};
@@ -109,13 +109,13 @@ impl<'a> Sitting<'a> {
         let mut counters = self.record.counters.clone();
         let mut cx = Context::new(&self.settings, &mut counters, self.dice);
         let result = run(&self.record.state, &mut cx)?;
-        let Context { events, thrown, sheets, .. } = cx;
+        let Context { events, thrown, edits, .. } = cx;
         let rolls = counters.rolls_since(&self.record.counters);
         self.record.counters = counters;
         let first = self.next_entry();
         let entries: Vec<Entry> = entries(&events).cloned().collect();
         self.events.extend(events);
-        Ok((result, Traces { entries, numbers: first..self.next_entry(), rolls, thrown, sheets }))
+        Ok((result, Traces { entries, numbers: first..self.next_entry(), rolls, thrown, edits }))
     }
 
     /// Plays one step of the conflict, which `/gm undo` can take back.
@@ -133,8 +133,8 @@ impl<'a> Sitting<'a> {
         let (Stepped { state, last_turn }, traces) = self.with_rules(step)?;
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
-        let sheets = self.save_sheets(&traces.sheets).await?;
-        self.remember(&Step::new(before, last_turn, sheets, traces)).await?;
+        let edits = self.save_edits(&traces.edits).await?;
+        self.remember(&Step::new(before, last_turn, edits, traces)).await?;
         Ok(PUBLIC)
     }
 
@@ -190,7 +190,7 @@ pub struct Traces {
     pub numbers: Range<LogNumber>,
     pub rolls: Vec<RollNumber>,
     pub thrown: Vec<Thrown>,
-    pub sheets: Vec<Sheet>,
+    pub edits: Vec<Edit>,
 }
 
 fn during(state: &State) -> Option<(Ticket, u32)> {

@@ -5,7 +5,7 @@ use super::denial::{Outcome, Stop};
 use super::sitting::Sitting;
 use super::{Caller, Form, Intent, Tables, help, settings};
 use crate::dice::Random;
-use crate::rules::{ActorId, Choice, Field, Legal, Owed, Refusal, Scorer, System, Term, Wish};
+use crate::rules::{ActorId, Choice, Field, Legal, Refusal, Scorer, System, Term, Wish};
 use crate::store::{Listed, StoreError};
 use crate::text::{Typed, fold};
 
@@ -78,6 +78,10 @@ fn narrow(choices: Vec<Choice>, typed: &Typed, is_list: bool) -> Vec<Choice> {
             } else {
                 format!("{done}, {}", choice.name.as_str()).into()
             };
+            // Discord cuts a suggestion off there, so the rest of a long list has to be typed.
+            if is_list && whole.as_str().encode_utf16().count() > 100 {
+                continue;
+            }
             fits.push(((name != last, at > 0), Choice { name: whole, note: choice.note }));
             seen.push(name);
         }
@@ -128,7 +132,7 @@ impl Sitting<'_> {
             Wanted::Track => terms(self.conflict()?.rules.tracks()),
             Wanted::Effect => plain(self.conflict()?.effect_suggestions(filled.character.as_ref())),
             Wanted::Petitioner => {
-                let rulings = self.debts().into_iter().filter(|debt| debt.owed == Owed::Ruling);
+                let rulings = self.debts().into_iter().filter(|debt| debt.owed.is_a_ruling());
                 let waiting = rulings
                     .map(|d| Choice { name: d.name.as_str().into(), note: "waiting".into() });
                 waiting.chain(self.everyone()).collect()

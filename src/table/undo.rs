@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting, Traces};
 use crate::ids::{LogNumber, RollNumber};
-use crate::rules::{Audience, Choice, Correction, Sheet, State, Thrown};
+use crate::rules::{Audience, Choice, Correction, Edit, State, Thrown};
 use crate::store::StoreError;
 use crate::text::{Typed, listed};
 
@@ -20,25 +20,21 @@ pub struct Step {
     label: String,
     before: State,
     last_turn: Option<State>,
-    /// The saved sheets that it changed, as they were.
-    sheets: Vec<Sheet>,
+    /// What takes back its changes to saved sheets.
+    #[serde(default)]
+    edits: Vec<Edit>,
     thrown: Vec<Thrown>,
     rolls: Vec<RollNumber>,
     entries: Range<LogNumber>,
 }
 
 impl Step {
-    pub fn new(
-        before: State,
-        last_turn: Option<State>,
-        sheets: Vec<Sheet>,
-        traces: Traces,
-    ) -> Self {
+    pub fn new(before: State, last_turn: Option<State>, edits: Vec<Edit>, traces: Traces) -> Self {
         let label =
             traces.entries.first().and_then(|entry| Audience::Table.read(entry).lines().next());
         let label = label.unwrap_or_default().to_owned();
         let Traces { thrown, rolls, numbers: entries, .. } = traces;
-        Self { label, before, last_turn, sheets, thrown, rolls, entries }
+        Self { label, before, last_turn, edits, thrown, rolls, entries }
     }
 }
 
@@ -58,7 +54,7 @@ impl Sitting<'_> {
         let step: Step = self.tx.last_step(channel).await?.ok_or(Stop::NothingToUndo(DEPTH))?;
         self.tx.drop_last_step(channel).await?;
         self.tx.mark_undone(channel, step.entries).await?;
-        self.save_sheets(&step.sheets).await?;
+        self.save_edits(&step.edits).await?;
         self.known_debts = Some(self.debts());
         self.record.state = step.before;
         self.record.counters.keep_undone(step.thrown);

@@ -75,10 +75,20 @@ async fn a_post_whose_answer_was_lost_is_not_repeated_after_the_nonce_lapses() {
 #[tokio::test]
 async fn a_failed_reply_and_its_summary_go_through_the_channel_in_order() {
     let mut process = mid_turn().await;
-    process.fail("POST interactions", Some(404), false);
-    process.fail("POST channels", Some(429), false);
-    process.fail("POST channels", Some(502), true);
+    process.fail("POST interactions", Some((404, 0)), false);
+    process.fail("POST channels", Some((429, 0)), false);
+    process.fail("POST channels", Some((502, 0)), true);
     process.send("gm /gm next");
     process.until_said("turn ends").await;
     assert_eq!(process.finish().await[8..], [9, 10]);
+}
+
+#[tokio::test]
+async fn a_summary_that_is_filtered_out_still_pings() {
+    let mut process = mid_turn().await;
+    process.fail("POST channels", Some((400, 200_000)), false);
+    process.play("gm /gm next").await;
+    assert!(process.until_said("Discord blocked a post").await.text().contains("your turn"));
+    assert!(process.play("ann press Status").await.contains("Elf and Dwarf to declare"));
+    process.finish().await;
 }

@@ -48,7 +48,7 @@ async fn a_database_that_cannot_be_written_is_found_at_the_start() {
 #[tokio::test]
 async fn it_logs_the_invite_and_no_token_and_stops_cleanly() {
     let mut process = Process::start().await;
-    process.fail("POST interactions", Some(500), false);
+    process.fail("POST interactions", Some((500, 0)), false);
     process.send("ann /roll");
     process.until_said("Roll #1").await;
     assert_eq!(process.finish().await, [1]);

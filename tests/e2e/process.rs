@@ -99,7 +99,7 @@ impl Process {
         found.await.unwrap_or_else(|| panic!("“{words}” was never said"))
     }
 
-    pub fn fail(&self, route: &'static str, status: Option<u16>, after_storing: bool) {
+    pub fn fail(&self, route: &'static str, status: Option<(u16, u32)>, after_storing: bool) {
         self.discord.world().faults.push(Fault { route, status, after_storing });
     }
 

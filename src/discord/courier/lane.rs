@@ -13,7 +13,7 @@ use crate::store::Owing;
 use crate::table::Post;
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
-const FIRST_RETRY_WHEN_BLOCKED: Duration = Duration::from_secs(60);
+const FIRST_RETRY_WHEN_BLOCKED: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
 
 impl Depot {
@@ -35,14 +35,14 @@ impl Depot {
         parcel
     }
 
-    async fn deliver(&self, Parcel { owing, origin }: Parcel) {
+    async fn deliver(&self, Parcel { mut owing, origin }: Parcel) {
         let (mut parts_sent, mut in_doubt) = match origin {
             Origin::Fresh => (0, false),
             Origin::Backlog => (0, true),
             // A reply that failed may still have arrived, with only its answer lost.
             Origin::Reply(arrived) => arrived.await.map_or((0, true), |()| (1, false)),
         };
-        let mut failures: u32 = 0;
+        let (mut failures, mut replaced) = (0_u32, false);
         while let Err(failure) = self.attempt(&owing, &mut parts_sent, in_doubt).await {
             let (channel, post) = (owing.channel.0, owing.number.0);
             let backoff =
@@ -66,7 +66,14 @@ impl Depot {
                     );
                     self.pause(owing.channel, backoff(FIRST_RETRY_WHEN_BLOCKED)).await;
                 }
-                Failure::Hopeless(code) => {
+                Failure::Rejected(code) if !replaced => {
+                    tracing::error!(channel, post, code, "a post was rejected");
+                    owing.post = Arc::new(owing.post.in_place_of_rejected());
+                    (parts_sent, replaced) = (0, true);
+                    // Its own cause would repeat the nonce of a part that did arrive.
+                    owing.cause.0 += 1;
+                }
+                Failure::Rejected(code) | Failure::Gone(code) => {
                     return tracing::error!(channel, post, code, "a post can never be sent");
                 }
                 Failure::TokenRejected => {

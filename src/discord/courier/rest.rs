@@ -35,8 +35,10 @@ pub enum Failure {
     Unsure(String),
     /// It needs a person to act, with Discord's code for why.
     Blocked(u32),
-    /// The channel is gone, or this message will never be accepted.
-    Hopeless(u32),
+    /// There is nowhere to post it.
+    Gone(u32),
+    /// This message will never be accepted, though another might be.
+    Rejected(u32),
     TokenRejected,
 }
 
@@ -146,13 +148,13 @@ fn classify(status: StatusCode, problem: &Problem) -> Failure {
         }
         (StatusCode::UNAUTHORIZED, _) => Failure::TokenRejected,
         // An unknown channel or server; a repeated nonce whose message was deleted.
-        (_, code @ (10003 | 10004 | 10008)) => Failure::Hopeless(code),
+        (_, code @ (10003 | 10004 | 10008)) => Failure::Gone(code),
         // A body that is invalid, empty or too large, the wrong kind of channel, or a filter.
         (
             _,
             code @ (50035 | 50006 | 50109 | 40005 | 50045 | 50008 | 50024 | 40058 | 200_000
             | 240_000),
-        ) => Failure::Hopeless(code),
+        ) => Failure::Rejected(code),
         (_, code) if status.is_client_error() && code != 130_000 => Failure::Blocked(code),
         _ => Failure::Unsure(format!("HTTP {}", status.as_u16())),
     }

@@ -47,7 +47,9 @@ pub async fn serve(
             _ => world.route(&parts, &query, body, &stand_in.gateway_url()),
         };
         world.requests.push(request);
-        fault.map_or(Some(reply), |fault| fault.status.map(|status| Err(Refused(status, 0))))
+        fault.map_or(Some(reply), |fault| {
+            fault.status.map(|(status, code)| Err(Refused(status, code)))
+        })
     };
     stand_in.changed.send_replace(());
     match reply {

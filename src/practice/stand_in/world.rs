@@ -36,8 +36,8 @@ pub struct Fault {
     pub route: &'static str,
     /// The request is carried out, and only its answer goes wrong.
     pub after_storing: bool,
-    /// `None` never answers.
-    pub status: Option<u16>,
+    /// An HTTP status and Discord's code. `None` never answers.
+    pub status: Option<(u16, u32)>,
 }
 
 #[derive(Clone, Debug)]

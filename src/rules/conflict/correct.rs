@@ -4,8 +4,9 @@ use super::Conflict;
 use crate::dice::{Mods, Tape};
 use crate::ids::RollNumber;
 use crate::rules::context::{Occasion, Purpose};
+use crate::rules::ledger::Cause;
 use crate::rules::roll::{Modifier, Roll};
-use crate::rules::turn::ClashAt;
+use crate::rules::turn::{Answer, ClashAt};
 use crate::rules::{ActorId, Choice, Context, Refusal};
 use crate::text::{Typed, pick_word};
 
@@ -86,7 +87,25 @@ impl Conflict {
                 }
             }
         }
+        self.reopen_defences(cx);
         Ok(())
+    }
+
+    /// Whoever had no answer only because of the roll as it was gets their defence after all.
+    fn reopen_defences(&mut self, cx: &mut Context<'_>) {
+        let clashes = self.turn.clashes().filter(|(_, _, clash)| clash.answer == Answer::Unable);
+        for (at, cause, target) in clashes
+            .map(|(at, d, c)| (at, Cause::Clash(d.ticket, c.target), c.target))
+            .collect::<Vec<_>>()
+        {
+            let mut trial = self.clone();
+            trial.ledger.hold(cause);
+            trial.replay();
+            if trial.is_able(target) && !self.turn.leavers.contains(&target) {
+                trial.turn.clash_mut(at).answer = Answer::Owed(cx.ticket());
+                *self = trial;
+            }
+        }
     }
 
     fn corrected(
@@ -111,10 +130,16 @@ impl Conflict {
         // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
         let (settings, roller) = (cx.settings, self.roster[actor].name().clone());
         let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::Correction };
-        let ((throw, faces), _) = cx.throw(occasion, |fresh| {
+        let ((throw, faces), _) = cx.throw(occasion, &[], |fresh| {
             let mut tape = Tape::new(old.faces.clone(), fresh);
             (game.throw(&modifiers, settings, &mut tape), tape.into_faces())
         });
-        Ok(Roll { number: old.number, faces, modifiers, throw, ruled })
+        Ok(Roll {
+            number: old.number,
+            faces,
+            modifiers,
+            throw,
+            ruled: ruled.or_else(|| old.ruled.clone()),
+        })
     }
 }

@@ -100,10 +100,14 @@ impl Conflict {
         modifier: Option<Modifier>,
         cx: &mut Context<'_>,
     ) {
+        // Declaring again does not shed what the GM has added.
+        let given = self.turn.deeds_of(actor).flat_map(|deed| &deed.modifiers);
+        let given = given.filter(|modifier| modifier.source == Modifier::GM).cloned();
+        let modifiers = given.chain(modifier).collect();
         self.withdraw(|deed| deed.actor == actor);
         self.drop_change_of(actor);
         self.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
-        let (ticket, modifiers) = (cx.ticket(), modifier.into_iter().collect());
+        let ticket = cx.ticket();
         let (roll, grade, clashes) = (None, None, Vec::new());
         self.turn.deeds.push(Deed {
             ticket,

@@ -77,7 +77,7 @@ impl Conflict {
             match debt.owed {
                 Owed::Declaration(actor) => self.done(actor, cx)?,
                 Owed::Roll(_) | Owed::Defence { .. } => self.roll_owed(debt.ticket, cx),
-                Owed::Ruling | Owed::EndOfTurn => self.let_stand(debt.ticket, cx),
+                Owed::Ruling(_) | Owed::EndOfTurn => self.let_stand(debt.ticket, cx),
             }
             self.advance(cx);
         }
@@ -108,12 +108,22 @@ impl Conflict {
         let Moment { round, slot } = self.turn.moment;
         let next = Moment { round, slot: slot + 1 };
         let round_is_over = self.next_to_act(next).is_none_or(|next| next.round > round);
-        match self.rules.verdict(self, round_is_over) {
+        match self.verdict(round_is_over) {
             Some(verdict) => self.finish(verdict, cx),
             None => self.start_turn(next, cx),
         }
         summary.panels.extend(self.scoreboard().panels);
         cx.events.push(Event::Summary(summary));
+    }
+
+    /// Nobody changes a turn's verdict by leaving once they have seen its dice.
+    fn verdict(&self, round_is_over: bool) -> Option<Verdict> {
+        if self.turn.leavers.is_empty() || !self.roster.has_opponents() {
+            return self.rules.verdict(self, round_is_over);
+        }
+        let mut whole = self.clone();
+        self.turn.leavers.iter().for_each(|&id| whole.roster[id].present = true);
+        self.rules.verdict(&whole, round_is_over)
     }
 
     fn remember_turn(&mut self) {

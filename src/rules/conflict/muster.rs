@@ -8,8 +8,8 @@ use crate::ids::UserId;
 use crate::rules::condition::{Change, Impact};
 use crate::rules::roster::{Actor, ActorId, MOST_ACTORS};
 use crate::rules::turn::Slot;
-use crate::rules::{Context, Refusal, Settings, Sheet};
-use crate::text::{Name, Typed, listed, same};
+use crate::rules::{Context, Edit, Refusal, Settings, Sheet};
+use crate::text::{Escaped, Name, Typed, closest, listed, same};
 
 /// A character on their way in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,12 +36,18 @@ impl Conflict {
         // Refuse now what could never be granted.
         let mut trial = self.clone();
         let id = trial.seat(&entrant, cx.settings)?;
-        let (sheet, team) = (&entrant.sheet, &trial.roster[trial.roster[id].team].name);
-        cx.say_of(sheet, format!("**{}** asks to join {team}.", sheet.name));
+        let (sheet, team) =
+            (&entrant.sheet, self.introduce(&trial.roster[trial.roster[id].team].name));
+        let old = self.known(sheet).map(|id| self.roster[id].sheet.changes(sheet));
+        let changes = old.filter(|changes| !changes.is_empty());
+        let changes =
+            changes.map(|changes| format!(", with a new sheet: {changes}")).unwrap_or_default();
+        cx.say_of(sheet, format!("**{}** asks to join {team}{changes}.", sheet.name));
         self.petition(sheet.name.clone(), Plea::Join(entrant), cx)
     }
 
     pub fn admit(&mut self, entrants: &[Entrant], cx: &mut Context<'_>) -> Result<(), Refusal> {
+        let before = self.clone();
         let seats = entrants.iter().map(|entrant| self.seat(entrant, cx.settings));
         let ids = seats.collect::<Result<Vec<_>, _>>()?;
         for &id in &ids {
@@ -55,9 +61,21 @@ impl Conflict {
         let actor = &self.roster[first];
         let names = listed(self.roster.names(&ids).iter().map(|name| format!("**{name}**")));
         let verb = if ids.len() == 1 { "joins" } else { "join" };
-        let (team, score) = (&self.roster[actor.team].name, self.rules.score(actor));
-        cx.say_of(&actor.sheet, format!("{names} {verb} {team} ({score})."));
+        let (team, score) =
+            (before.introduce(&self.roster[actor.team].name), self.rules.score(actor));
+        let player = actor.player.map(|user| format!(", played by {user},")).unwrap_or_default();
+        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team} ({score})."));
         Ok(())
+    }
+
+    /// A slip in a team's name makes another team, so a near miss is pointed out.
+    fn introduce(&self, team: &Name) -> String {
+        match closest(team.as_str(), self.roster.teams().map(|t| self.roster[t].name.as_str())) {
+            Some(near) if near != team.as_str() => {
+                format!("{team}, a new team apart from {}", Escaped(near))
+            }
+            _ => team.to_string(),
+        }
     }
 
     fn seat(&mut self, entrant: &Entrant, settings: &Settings) -> Result<ActorId, Refusal> {
@@ -97,7 +115,12 @@ impl Conflict {
     /// The seat that this character has, or once had.
     fn known(&self, sheet: &Sheet) -> Option<ActorId> {
         let is_them = |old: &Sheet| {
-            old.id == sheet.id && (old.id.is_some() || same(old.name.as_str(), sheet.name.as_str()))
+            // A character deleted and made again is still the same character.
+            let is_namesake = same(old.name.as_str(), sheet.name.as_str());
+            match (old.id, sheet.id) {
+                (Some(a), Some(b)) => a == b || (is_namesake && old.owner == sheet.owner),
+                (a, b) => a == b && is_namesake,
+            }
         };
         self.roster.everyone_ever().find(|(_, actor)| is_them(&actor.sheet)).map(|(id, _)| id)
     }
@@ -125,8 +148,11 @@ impl Conflict {
         let sheet = &self.roster[id].sheet;
         self.petitions.retain(|petition| petition.name != sheet.name);
         cx.say_of(sheet, format!("**{}** leaves the conflict.", sheet.name));
-        if self.goal.forget(id) {
-            cx.say(format!("The goal named them, and is now: {}", self.rules.stakes(self)));
+        if self.goal.names(id) {
+            cx.say("The goal still names them. `/conflict goal` changes it.");
+        }
+        if self.turn.deeds.iter().any(|deed| deed.roll.is_some()) {
+            self.turn.leavers.push(id);
         }
     }
 
@@ -184,7 +210,7 @@ impl Conflict {
         for petition in self.petitions.iter_mut().filter(|petition| petition.name == old.name) {
             petition.name = sheet.name.clone();
         }
-        cx.sheets.push(sheet.clone());
+        cx.edits.push(Edit { from: old.clone(), to: sheet.clone() });
         self.roster[id].sheet = sheet;
         Ok(())
     }

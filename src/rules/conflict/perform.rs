@@ -52,8 +52,12 @@ impl Conflict {
     ) -> Roll {
         let (settings, roller) = (cx.settings, self.roster[actor].name().clone());
         let occasion = Occasion { moment: self.turn.moment, roller, purpose };
+        let open = self.turn.clashes().filter(|(_, _, c)| c.target == actor && c.is_open());
+        let owed: Vec<_> = open
+            .map(|(_, deed, _)| Purpose::Defence(self.roster[deed.actor].name().clone()))
+            .collect();
         let (throw, faces) =
-            cx.throw(occasion, |dice| self.rules.system.throw(&modifiers, settings, dice));
+            cx.throw(occasion, &owed, |dice| self.rules.system.throw(&modifiers, settings, dice));
         Roll { number: cx.roll_number(), faces, modifiers, throw, ruled: None }
     }
 

@@ -10,7 +10,7 @@ use crate::rules::action::Action;
 use crate::rules::roll::Modifier;
 use crate::rules::roster::MOST_ACTORS;
 use crate::rules::turn::{Answer, ClashAt, Stage};
-use crate::rules::{ActorId, Context, Owed, Refusal, Sheet};
+use crate::rules::{ActorId, Context, Matter, Refusal, Sheet};
 use crate::text::{Name, Typed, pick};
 
 /// A player's request for something that needs permission.
@@ -31,6 +31,14 @@ pub enum Plea {
 impl Petition {
     pub fn holds_the_turn(&self) -> bool {
         matches!(self.plea, Plea::Change(..))
+    }
+
+    pub fn matter(&self) -> Matter {
+        match self.plea {
+            Plea::Join(_) => Matter::Joining,
+            Plea::Edit(..) => Matter::Sheet,
+            Plea::Change(..) => Matter::Action,
+        }
     }
 
     fn changes_action_of(&self, id: ActorId) -> bool {
@@ -83,7 +91,7 @@ impl Conflict {
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         let mods = mods.map(Mods::parse).transpose()?;
-        let rulings: Vec<_> = self.debts().into_iter().filter(|d| d.owed == Owed::Ruling).collect();
+        let rulings: Vec<_> = self.debts().into_iter().filter(|d| d.owed.is_a_ruling()).collect();
         let mut names: Vec<&Name> = self.roster.present().map(|(_, actor)| actor.name()).collect();
         for ruling in &rulings {
             if !names.contains(&&ruling.name) {
@@ -91,9 +99,13 @@ impl Conflict {
             }
         }
         let name = pick("character", character, names, |name| name.as_str())?.clone();
-        let theirs: Vec<_> = rulings.iter().filter(|ruling| ruling.name == name).collect();
+        let mut theirs: Vec<_> = rulings.iter().filter(|ruling| ruling.name == name).collect();
         let is_paperwork =
             |ticket| self.petitions.iter().any(|p| p.ticket == ticket && !p.holds_the_turn());
+        // A new sheet never rides in on an action's approval.
+        if !theirs.iter().all(|ruling| is_paperwork(ruling.ticket)) {
+            theirs.retain(|ruling| !is_paperwork(ruling.ticket));
+        }
         match mods {
             Some(_) if refuse => Err(Refusal::ModsOnRuling),
             Some(mods) if theirs.is_empty() => self.modify_next_roll(&name, mods, cx),
@@ -143,7 +155,8 @@ impl Conflict {
                 self.answer(at, action, cx);
             }
         } else if let Some(deed) = self.turn.deeds.iter_mut().find(|deed| deed.ticket == ticket) {
-            let (actor, had_changed) = (deed.actor, !deed.modifiers.is_empty());
+            let (actor, had_changed) =
+                (deed.actor, deed.modifiers.iter().any(|m| m.source != Modifier::GM));
             cx.say(format!(
                 "The GM {word} {}'s action{}.",
                 self.roster[actor].name(),

@@ -59,7 +59,7 @@ fn rank<'a, T: Copy, S: Ord + Copy>(
 fn roll(name: &Name, why: &str, bonus: Option<(&str, Average)>, cx: &mut Context<'_>) -> Average {
     let occasion =
         Occasion { moment: Moment::default(), roller: name.clone(), purpose: Purpose::Order };
-    let (die, faces) = cx.throw(occasion, |dice| Pool::plain(1, 6, 0, dice));
+    let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
     let score = bonus.map_or(Average::of([0]), |(_, average)| average).plus(die.total());
     let bonus =
         bonus.map(|(source, average)| format!(" + {source} ({average})")).unwrap_or_default();

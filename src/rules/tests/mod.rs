@@ -107,7 +107,11 @@ impl Play {
         let owed = Owed::Roll(self.id(who));
         let ticket = self.conflict().debts().iter().find(|debt| debt.owed == owed).unwrap().ticket;
         self.dice.0 = faces.iter().copied().collect();
-        self.step(|c, cx| Ok(c.roll_owed(ticket, cx))).unwrap();
+        self.step(|c, cx| {
+            c.roll_owed(ticket, cx);
+            Ok(())
+        })
+        .unwrap();
     }
 
     pub fn defend(&mut self, who: &str, text: &str, faces: &[u32]) {
@@ -115,6 +119,15 @@ impl Play {
         let attack = self.conflict().attacks_on(id)[0].0;
         self.dice.0 = faces.iter().copied().collect();
         self.step(|c, cx| c.defend(id, attack, &wish(text), false, cx)).unwrap();
+    }
+
+    pub fn remove(&mut self, who: &str) {
+        let id = self.id(who);
+        self.step(|c, cx| {
+            c.remove(id, cx);
+            Ok(())
+        })
+        .unwrap();
     }
 
     pub fn next(&mut self) {

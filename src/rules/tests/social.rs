@@ -170,7 +170,7 @@ fn repetition_looks_at_the_previous_round_only_and_keeps_defences_apart() {
 #[test]
 fn a_next_action_modifier_skips_defences_and_survives_a_hand_back() {
     let mut play = social(&["Noble, B", "Page, B", "Elf, A"]);
-    let (elf, page) = (play.id("Elf"), play.id("Page"));
+    let elf = play.id("Elf");
     play.step(|c, cx| c.give_effect(elf, &"a2".into(), None, cx)).unwrap();
     play.declare("Noble", "Offensive; with:S");
     play.declare("Page", "Pass");
@@ -179,7 +179,7 @@ fn a_next_action_modifier_skips_defences_and_survives_a_hand_back() {
     play.assert_said("3d6 (1, 1, 1)");
     play.declare("Elf", "Offensive; target:Page; with:S");
     assert_eq!(play.effects("Elf"), "");
-    play.step(|c, cx| Ok(c.remove(page, cx))).unwrap();
+    play.remove("Page");
     play.declare("Elf", "Offensive; with:S");
     play.roll("Elf", &[6; 4]);
     play.assert_said("a2 (GM), d1 (changed plan)");
@@ -210,6 +210,38 @@ fn correcting_an_attack_judges_its_defences_again_on_the_same_dice() {
     play.assert_said("= **14** against 17: **Failure**");
     play.next();
     assert_eq!(play.scores("Noble"), (0, 2));
+}
+
+#[test]
+fn a_correction_that_undoes_a_fall_gives_back_the_defence() {
+    let settings = [("effects", "immediate"), ("auto-end-turn", "off")];
+    let mut play = Play::new(Kind::Social, &["Elf, A", "Dwarf, A", "Noble, B"], &settings);
+    play.declare("Elf", "Offensive; with:S; aim:lower their Decorum");
+    play.declare("Dwarf", "Offensive; with:S; aim:lower their Standing");
+    play.roll("Elf", &faces(18));
+    play.roll("Dwarf", &faces(12));
+    play.defend("Noble", "Waive", &[]);
+    play.assert_said("cannot answer Dwarf");
+    for (outcome, mods) in [(Some("Failure".into()), None), (None, Some("b1".into()))] {
+        play.step(|c, cx| {
+            c.correct(RollNumber(1), &Correction { outcome, mods, reroll: false }, cx)
+        })
+        .unwrap();
+        assert_eq!(play.scores("Noble"), (2, 2), "and the ruling outlasts a later bonus");
+    }
+    play.defend("Noble", "Defensive; with:W", &faces(14));
+    assert_eq!(play.scores("Noble"), (2, 2));
+}
+
+#[test]
+fn declaring_again_keeps_the_gms_modifiers() {
+    let mut play = social(&["Elf, A", "Dwarf, A", "Noble, B"]);
+    play.declare("Elf", "Offensive; with:S");
+    play.step(|c, cx| c.permit(&"Elf".into(), Some(&"d2".into()), false, cx)).unwrap();
+    play.declare("Elf", "Offensive; with:K");
+    play.declare("Dwarf", "Pass");
+    play.roll("Elf", &[4; 5]);
+    play.assert_said("Modifiers: d2 (GM)");
 }
 
 const TEAM: [&str; 3] = ["Elf", "Dwarf", "Human"];

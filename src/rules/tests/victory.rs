@@ -3,7 +3,7 @@ use super::*;
 const CAST: [&str; 5] = ["Elf, A", "Dwarf, A", "Noble, B", "Page, B", "Priest, C"];
 
 fn with_goal(goal: GoalWish) -> Play {
-    let mut play = Play::new(Kind::Social, &CAST, &[]);
+    let mut play = Play::new(Kind::Social, &CAST, &[("auto-end-turn", "off")]);
     play.step(|c, cx| c.set_goal(&goal, cx)).unwrap();
     play
 }
@@ -94,9 +94,34 @@ fn nobody_left_is_a_draw() {
 fn eliminating_a_named_character_or_enough_of_them_wins() {
     let mut named = with_goal(GoalWish { eliminate: Some("Noble".into()), ..GoalWish::default() });
     assert_eq!(after(&mut named, "Decorum", &[("Dwarf", -2)]), None);
+    // It is B's own turn, so both of its opponents qualify, and C has the higher Standing.
     assert_eq!(after(&mut named, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for C");
 
     let mut counted = with_goal(GoalWish { eliminations: Some(2), ..GoalWish::default() });
     assert_eq!(after(&mut counted, "Decorum", &[("Priest", -2)]), None);
     assert_eq!(after(&mut counted, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
+}
+
+#[test]
+fn the_side_that_did_it_wins_before_a_bystander() {
+    let mut play = with_goal(GoalWish { eliminate: Some("Noble".into()), ..GoalWish::default() });
+    play.adjust("Priest", "Standing", 5);
+    assert_eq!(after(&mut play, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
+}
+
+#[test]
+fn leaving_after_the_dice_does_not_change_the_verdict() {
+    let leaves = |goal, aim, leaver| {
+        let mut play = with_goal(goal);
+        play.adjust("Priest", "Standing", -1);
+        play.declare("Elf", &format!("Offensive; target:Noble; with:S; aim:{aim}"));
+        play.declare("Dwarf", "Pass");
+        play.roll("Elf", &faces(18));
+        play.remove(leaver);
+        play.dice.0 = faces(3).into();
+        after(&mut play, "Standing", &[])
+    };
+    assert_eq!(leaves(GoalWish { target: Some(4), ..GoalWish::default() }, "raise", "Dwarf"), None);
+    let named = GoalWish { eliminate: Some("Noble".into()), ..GoalWish::default() };
+    assert_eq!(leaves(named, "lower their Decorum", "Noble").unwrap(), "Victory for A");
 }
