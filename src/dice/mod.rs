@@ -14,7 +14,9 @@ mod tree;
 pub use error::DiceError;
 pub use mods::Mods;
 pub use pool::Pool;
-pub use source::{Dice, Loaded, Random, Tape};
+#[cfg(any(test, feature = "practice"))]
+pub use source::Loaded;
+pub use source::{Dice, Random, Tape};
 pub use tree::Notation;
 
 const MOST_CHARACTERS: usize = 200;

@@ -1,7 +1,5 @@
 //! Where the faces come from.
 
-use std::collections::VecDeque;
-
 pub trait Dice: Send {
     /// A face from 1 to `sides`.
     fn roll(&mut self, sides: u32) -> u32;
@@ -17,9 +15,11 @@ impl Dice for Random {
 }
 
 /// Shows the faces it was given, in order, and is fair once they run out.
+#[cfg(any(test, feature = "practice"))]
 #[derive(Default)]
-pub struct Loaded(pub VecDeque<u32>);
+pub struct Loaded(pub std::collections::VecDeque<u32>);
 
+#[cfg(any(test, feature = "practice"))]
 impl Dice for Loaded {
     fn roll(&mut self, sides: u32) -> u32 {
         self.0.pop_front().map_or_else(|| Random.roll(sides), |face| face.clamp(1, sides.max(1)))
