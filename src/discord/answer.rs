@@ -69,18 +69,17 @@ impl Line<'_> {
             }
             Answer::Menu(menu) => self.answer_privately(vec![render::menu(&menu)]).await,
             Answer::Private(post) | Answer::Refused(post) => {
-                self.answer_privately(render::post(&post, None)).await
+                self.answer_privately(render::post(&post, None).await).await
             }
             Answer::Public { post, number, receipt, aside } => {
-                let Some(first) = render::post(&post, Some(number)).into_iter().next() else {
+                let Some(first) = render::post(&post, Some(number)).await.into_iter().next() else {
                     return;
                 };
                 if self.first(Response::Message(first.response())).await {
                     receipt.send(()).ok();
-                    self.follow_up(
-                        aside.iter().flat_map(|aside| render::post(aside, None)).collect(),
-                    )
-                    .await;
+                    if let Some(aside) = aside {
+                        self.follow_up(render::post(&aside, None).await).await;
+                    }
                 }
             }
         }
@@ -106,13 +105,13 @@ impl Line<'_> {
             // A modal can only be a first response.
             Answer::Modal(modal) => Post {
                 buttons: vec![Button::main(
-                    "Describe",
+                    "Continue",
                     Press::Draft(modal.draft, DraftStep::Continue),
                 )],
-                ..Post::plain("It only needs a description.")
+                ..Post::plain("There is one thing left to fill in.")
             },
         };
-        self.fill_in(render::post(&post, None)).await;
+        self.fill_in(render::post(&post, None).await).await;
     }
 
     async fn fill_in(&self, mut messages: Vec<Message>) {

@@ -52,6 +52,7 @@ pub fn caller(
         server: ServerId(server?.get()),
         channel: ChannelId(channel.get()),
         parent: thread.and_then(|thread| thread.parent_id).map(|parent| ChannelId(parent.get())),
+        bot_can_attach: !lacks(Permissions::ATTACH_FILES),
         bot_lacks: needed
             .into_iter()
             .filter(|(permission, _)| lacks(*permission))

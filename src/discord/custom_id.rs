@@ -3,6 +3,7 @@
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
 use crate::ids::{LogNumber, Ticket};
+use crate::rules::Kind;
 use crate::table::{DraftStep, Press, Span};
 use crate::text::Typed;
 
@@ -15,6 +16,10 @@ pub fn encode(press: &Press) -> String {
         Press::Join(conflict) => one("join", conflict),
         Press::Begin(conflict) => one("begin", conflict),
         Press::Declare(turn, verb) => format!("1:declare:{}:{}", turn.0, verb.as_str()),
+        Press::StartOver(turn) => one("start-over", turn),
+        Press::Escalate(conflict) => one("escalate", conflict),
+        Press::Quarrel(opposed, Kind::Social) => one("to-social", opposed),
+        Press::Quarrel(opposed, Kind::Combat) => one("to-combat", opposed),
         Press::EndTurn(turn) => one("end-turn", turn),
         Press::Roll(debts) => span("roll", debts),
         Press::RollNpcs(debts) => span("roll-npcs", debts),
@@ -42,6 +47,10 @@ pub fn decode(id: &str) -> Option<Press> {
         "join" => Press::Join(ticket?),
         "begin" => Press::Begin(ticket?),
         "declare" => Press::Declare(ticket?, argument?.into()),
+        "start-over" => Press::StartOver(ticket?),
+        "escalate" => Press::Escalate(ticket?),
+        "to-social" => Press::Quarrel(ticket?, Kind::Social),
+        "to-combat" => Press::Quarrel(ticket?, Kind::Combat),
         "end-turn" => Press::EndTurn(ticket?),
         "roll" => Press::Roll(span()?),
         "roll-npcs" => Press::RollNpcs(span()?),
@@ -70,6 +79,11 @@ mod tests {
             ("1:join:7", Press::Join(ticket)),
             ("1:begin:7", Press::Begin(ticket)),
             ("1:declare:7:Pass", Press::Declare(ticket, "Pass".into())),
+            ("1:declare:7:", Press::Declare(ticket, Typed::default())),
+            ("1:start-over:7", Press::StartOver(ticket)),
+            ("1:escalate:7", Press::Escalate(ticket)),
+            ("1:to-social:7", Press::Quarrel(ticket, Kind::Social)),
+            ("1:to-combat:7", Press::Quarrel(ticket, Kind::Combat)),
             ("1:end-turn:7", Press::EndTurn(ticket)),
             ("1:roll:7:9", Press::Roll(span)),
             ("1:roll-npcs:7:9", Press::RollNpcs(span)),

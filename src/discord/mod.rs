@@ -8,6 +8,7 @@ mod components;
 mod courier;
 mod custom_id;
 mod pages;
+mod picture;
 mod render;
 
 use std::sync::Arc;

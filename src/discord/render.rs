@@ -1,16 +1,17 @@
 //! Posts, menus and modals as serenity's builders.
 
 use serenity::all::{
-    AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateButton,
-    CreateEmbed, CreateEmbedFooter, CreateInputText, CreateInteractionResponseFollowup,
-    CreateInteractionResponseMessage, CreateMessage, CreateModal, CreateSelectMenu,
-    CreateSelectMenuKind, CreateSelectMenuOption, EditInteractionResponse, InputTextStyle,
+    AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment,
+    CreateButton, CreateEmbed, CreateEmbedFooter, CreateInputText,
+    CreateInteractionResponseFollowup, CreateInteractionResponseMessage, CreateMessage,
+    CreateModal, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
+    EditInteractionResponse, InputTextStyle,
 };
 
-use super::custom_id;
 use super::pages::pages;
+use super::{custom_id, picture};
 use crate::ids::{PostNumber, UserId};
-use crate::rules::Choice;
+use crate::rules::{Choice, MapView};
 use crate::table::{Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
 use crate::text::{Prose, Typed, excerpt};
 
@@ -24,15 +25,17 @@ pub struct Message {
     rows: Vec<CreateActionRow>,
     /// Names a public message, so that a channel's history can show whether it was posted.
     pub footer: Option<String>,
+    pub picture: Option<CreateAttachment>,
 }
 
 /// The four builders take the same parts, and have no trait in common.
 macro_rules! build {
-    ($message:ident, $builder:ty) => {{
+    ($message:ident, $builder:ty, $attach:ident) => {{
         let users = $message.pings.iter().filter(|user| user.0 != 0).map(|user| user.0);
         let mentions: Vec<String> = $message.pings.iter().map(UserId::to_string).collect();
         let builder = <$builder>::new().allowed_mentions(CreateAllowedMentions::new().users(users));
         let builder = builder.embed($message.embed).components($message.rows);
+        let builder = $message.picture.into_iter().fold(builder, <$builder>::$attach);
         if mentions.is_empty() {
             builder
         } else {
@@ -43,24 +46,26 @@ macro_rules! build {
 
 impl Message {
     pub fn response(self) -> CreateInteractionResponseMessage {
-        build!(self, CreateInteractionResponseMessage)
+        build!(self, CreateInteractionResponseMessage, add_file)
     }
 
     pub fn follow_up(self) -> CreateInteractionResponseFollowup {
-        build!(self, CreateInteractionResponseFollowup)
+        build!(self, CreateInteractionResponseFollowup, add_file)
     }
 
     pub fn edit(self) -> EditInteractionResponse {
-        build!(self, EditInteractionResponse)
+        build!(self, EditInteractionResponse, new_attachment)
     }
 
     pub fn create(self) -> CreateMessage {
-        build!(self, CreateMessage)
+        build!(self, CreateMessage, add_file)
     }
 }
 
-/// A long post is several messages. The last one, which stays in view, has the pings and buttons.
-pub fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
+/// A long post is several messages. The last one, which stays in view, has the pings, the map
+/// and the buttons.
+pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
+    let mut picture = draw(post.map.clone()).await;
     let pages = pages(post);
     let count = pages.len();
     let messages = pages.into_iter().zip(1..).map(|(page, part)| {
@@ -87,9 +92,25 @@ pub fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
         } else {
             Default::default()
         };
-        Message { pings, embed, rows, footer }
+        let picture = picture.take_if(|_| part == count);
+        if let Some(picture) = &picture {
+            embed = embed.attachment(&picture.filename);
+        }
+        Message { pings, embed, rows, footer, picture }
     });
     messages.collect()
+}
+
+/// Drawing takes long enough to stall other channels, so it has a thread of its own.
+async fn draw(map: Option<MapView>) -> Option<CreateAttachment> {
+    let map = map?;
+    let draw = move || {
+        Some(
+            CreateAttachment::bytes(picture::png(&map)?, "map.png")
+                .description(clip(&map.alt, 1024)),
+        )
+    };
+    tokio::task::spawn_blocking(draw).await.ok()?
 }
 
 pub fn menu(menu: &Menu) -> Message {
@@ -105,16 +126,12 @@ pub fn menu(menu: &Menu) -> Message {
     rows.insert(0, CreateActionRow::SelectMenu(select.max_values(most)));
     let embed =
         CreateEmbed::new().colour(colour(Tone::Plain)).description(clip(&menu.prompt, 4096));
-    Message { pings: Vec::new(), embed, rows, footer: None }
+    Message { pings: Vec::new(), embed, rows, footer: None, picture: None }
 }
 
 pub fn modal(modal: &Modal) -> CreateModal {
     let id = custom_id::encode(&Press::Draft(modal.draft, DraftStep::Describe(Typed::default())));
-    let input = CreateInputText::new(
-        InputTextStyle::Paragraph,
-        "What do you do, and to what end?",
-        "description",
-    );
+    let input = CreateInputText::new(InputTextStyle::Paragraph, modal.label, "description");
     let input = input.max_length(u16::try_from(Prose::MOST).unwrap_or(u16::MAX));
     CreateModal::new(id, clip(&modal.title, 45)).components(vec![CreateActionRow::InputText(input)])
 }

@@ -15,6 +15,7 @@ use super::stand_in::{next_words, text};
 pub fn run(mut session: Session) -> Result<(), PracticeError> {
     let mut out = std::io::stdout();
     session.screen.styled = out.is_terminal();
+    session.screen.folder = Some(session.folder.path().into());
     writeln!(
         out,
         "Crossroads practice. Nothing is kept. Tab completes, Ctrl-D leaves, and /help starts you off.\n\n{USAGE}\n"

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
 use super::stand_in::{Message, World, id_of, list, text};
@@ -10,6 +12,8 @@ use super::stand_in::{Message, World, id_of, list, text};
 pub struct Screen {
     /// Show Markdown as terminal styles. A transcript keeps it as the bot sent it.
     pub styled: bool,
+    /// Where to save pictures, for someone who can open them.
+    pub folder: Option<PathBuf>,
     names: BTreeMap<u64, String>,
     /// How often each message had been edited when it was last shown.
     shown: HashMap<u64, u32>,
@@ -61,6 +65,13 @@ impl Screen {
                     .flat_map(|part| part.lines())
                     .map(|line| format!("┃ {}", self.line(line))),
             );
+        }
+        for (file, (name, bytes)) in list(&message.body["attachments"]).iter().zip(&message.files) {
+            let path =
+                self.folder.as_ref().map(|folder| folder.join(format!("{}-{name}", message.id)));
+            let saved = path.filter(|path| std::fs::write(path, bytes).is_ok());
+            let name = saved.map_or(name.clone(), |path| path.display().to_string());
+            lines.push(format!("┃ ({name}: {})", text(&file["description"])));
         }
         let controls: Vec<String> = message.controls().map(control).collect();
         lines.extend((!controls.is_empty()).then(|| controls.join(" ")));

@@ -23,7 +23,7 @@ pub struct Session {
     bot: Option<(Runtime, TaskTracker)>,
     runtime: Runtime,
     pub stand_in: StandIn,
-    folder: TempDir,
+    pub folder: TempDir,
     dice: Arc<Mutex<Loaded>>,
     clock: Clock,
     pub screen: Screen,

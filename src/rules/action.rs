@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Term;
+use super::condition::Change;
+use super::heading::Heading;
+use super::roll::Modifier;
 use super::roster::{ActorId, Roster};
-use crate::dice::Mods;
+use super::trigger::{Cue, Trigger};
 use crate::text::{Prose, Typed, listed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +21,13 @@ pub struct Wish {
     pub aim: Option<Typed>,
     pub description: Option<Typed>,
     pub mods: Option<Typed>,
+    pub to: Option<Typed>,
+    pub via: Option<Typed>,
+    pub when: Option<Typed>,
+    /// How many actions to put into something that takes any number.
+    pub spend: Option<u8>,
+    /// Start the turn's declarations over.
+    pub replace: bool,
     /// Begun from a button, so ask about every choice and take no default.
     pub guided: bool,
 }
@@ -33,9 +43,23 @@ pub struct Action {
     pub aim: Option<Term>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Prose>,
-    #[serde(default, skip_serializing_if = "Mods::is_none")]
-    pub mods: Mods,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stated: Vec<Modifier>,
     pub nature: Nature,
+    /// How many of the turn's actions it uses.
+    #[serde(default = "one")]
+    pub cost: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heading: Option<Heading>,
+    /// With a trigger, performing the action only holds it ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
+    #[serde(default, skip_serializing_if = "Plan::is_empty")]
+    pub plan: Plan,
+}
+
+fn one() -> u8 {
+    1
 }
 
 /// What performing an action involves.
@@ -45,37 +69,93 @@ pub enum Nature {
     Rolled,
     /// Rolled, and then each target may defend.
     Contested,
+    /// Unrolled, and aimed at an opponent.
+    Guarding,
+    /// Holds the character's later actions until its target has acted.
+    Waiting,
+}
+
+/// What a game has worked out that an action will do. It is worked out again when its time comes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    /// Follows the verb: `to C4 (6 m of 10)`.
+    pub told: String,
+    /// What happens to the actor before any roll.
+    pub sure: Vec<Change>,
+    /// What happens to the actor on each outcome, best first.
+    pub branches: Vec<Branch>,
+    /// What it gives its targets, if it works.
+    pub bestows: Vec<Change>,
+    pub cues: Vec<Cue>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    pub outcome: Term,
+    pub changes: Vec<Change>,
+    pub told: String,
+}
+
+impl Plan {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Action {
-    /// Doing nothing with a turn, in any game.
+    /// Doing nothing more with a turn, in any game.
     pub const PASS: Term = Term::fixed("Pass");
     /// Doing nothing about an attack, in any game.
     pub const WAIVE: Term = Term::fixed("Waive");
+    /// Leads to another action, with a trigger.
+    pub const READY: Term = Term::fixed("Ready Action");
+    /// What `/stance` declares.
+    pub const STANCE: Term = Term::fixed("Stance");
 
     pub fn plain(verb: Term) -> Self {
-        let (targets, mods, nature) = (Vec::new(), Mods::NONE, Nature::Unrolled);
-        Self { verb, targets, with: None, aim: None, description: None, mods, nature }
+        Self {
+            verb,
+            targets: Vec::new(),
+            with: None,
+            aim: None,
+            description: None,
+            stated: Vec::new(),
+            nature: Nature::Unrolled,
+            cost: 1,
+            heading: None,
+            trigger: None,
+            plan: Plan::default(),
+        }
     }
 
     pub fn rolls(&self) -> bool {
-        self.nature != Nature::Unrolled
+        matches!(self.nature, Nature::Rolled | Nature::Contested) && self.trigger.is_none()
     }
 
     /// `Offensive against Elf and Dwarf (lower their Decorum)`
     pub fn headline(&self, roster: &Roster) -> String {
         let mut line = self.verb.to_string();
         if !self.targets.is_empty() {
-            let toward = if self.nature == Nature::Contested { "against" } else { "for" };
+            let toward = if matches!(self.nature, Nature::Contested | Nature::Guarding) {
+                "against"
+            } else {
+                "for"
+            };
             line += &format!(" {toward} {}", listed(roster.names(&self.targets)));
         }
-        line + &self.aim.as_ref().map(|aim| format!(" ({aim})")).unwrap_or_default()
+        line.extend(self.aim.iter().map(|aim| format!(" ({aim})")));
+        if !self.plan.told.is_empty() {
+            line += &format!(" {}", self.plan.told);
+        }
+        line.extend(self.trigger.iter().map(|trigger| format!(", held {}", trigger.told(roster))));
+        line
     }
 
     /// The headline with the statistic, the stated mods and the whole description.
     pub fn in_full(&self, roster: &Roster) -> String {
         let with = self.with.as_ref().map(|with| format!(", with {with}")).unwrap_or_default();
-        let mods = if self.mods.is_none() { String::new() } else { format!(", {}", self.mods) };
+        let mods: String = self.stated.iter().map(|modifier| format!(", {modifier}")).collect();
         format!("{}{with}{mods}{}", self.headline(roster), self.quote())
     }
 

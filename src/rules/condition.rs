@@ -6,18 +6,25 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use super::Term;
+use super::grid::Place;
 use super::roll::Modifier;
 use super::roster::ActorId;
 use super::term::Vocabulary;
 use super::turn::Moment;
 use crate::dice::Mods;
-use crate::text::{Prose, signed};
+use crate::text::{Escaped, Name, Prose, signed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
     pub tracks: BTreeMap<Term, i32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<Effect>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// Without a map: how many range bands this character's own moves have put between them and
+    /// each other character.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub gaps: BTreeMap<ActorId, i32>,
 }
 
 impl Condition {
@@ -27,6 +34,31 @@ impl Condition {
 
     pub fn has(&self, name: impl Vocabulary) -> bool {
         self.effects.iter().any(|effect| matches!(&effect.what, What::Named(n) if n.is(name)))
+    }
+
+    /// Applies a change that means the same in every game.
+    pub fn take(&mut self, change: &Change) {
+        match change {
+            Change::Gain(effect) => self.effects.push(effect.clone()),
+            Change::Lose(effect) => {
+                if let Some(at) = self.effects.iter().position(|held| held == effect) {
+                    self.effects.remove(at);
+                }
+            }
+            Change::Place(place) => self.place = *place,
+            Change::Gap(other, by) => *self.gaps.entry(*other).or_default() += by,
+            Change::Move(..) | Change::Restore(..) | Change::Harm { .. } => {}
+        }
+    }
+
+    /// The changes that take away the effects that `which` picks.
+    pub fn shed(&self, which: impl Fn(&What) -> bool) -> Vec<Change> {
+        self.effects
+            .iter()
+            .filter(|effect| which(&effect.what))
+            .cloned()
+            .map(Change::Lose)
+            .collect()
     }
 
     /// The modifiers that effects put on one kind of roll.
@@ -61,6 +93,15 @@ pub enum What {
     Mods(Mods, Rolls),
     Stat(Term, i32),
     Named(Term),
+    /// Something that holds against one opponent, whose name is kept to show.
+    Against(Term, ActorId, Name),
+    /// So many steps of a task that spans turns.
+    Progress {
+        task: Term,
+        item: Option<Term>,
+        done: i32,
+        needed: i32,
+    },
     Note(Prose),
 }
 
@@ -77,12 +118,19 @@ pub enum Until {
     NextAction,
     /// Ends as the bearer's next turn starts.
     NextTurn,
+    /// Becomes `EndOfTurn` as the bearer's next turn starts.
+    EndOfNextTurn,
+    EndOfTurn,
     /// Ends as the turn order reaches this point.
     Moment(Moment),
     Removed,
 }
 
 impl Effect {
+    pub fn named(name: impl Vocabulary, until: Until) -> Self {
+        Self { what: What::Named(name.term()), source: name.term(), until }
+    }
+
     pub fn on_next_action(advantage: i32, source: Term) -> Self {
         let what = What::Mods(Mods::advantage(advantage), Rolls::Actions);
         Self { what, source, until: Until::NextAction }
@@ -99,6 +147,11 @@ impl Effect {
             What::Mods(mods, Rolls::All) => format!("{mods} on all rolls"),
             What::Stat(stat, by) => format!("{} {}", stat.as_str(), signed(*by)),
             What::Named(name) => name.as_str().to_owned(),
+            What::Against(name, _, whom) => format!("{} against {}", name.as_str(), whom.as_str()),
+            What::Progress { task, item, done, needed } => {
+                let item = item.as_ref().map(|item| format!("{} ", item.as_str()));
+                format!("{}{} {done}/{needed}", item.unwrap_or_default(), task.as_str())
+            }
             What::Note(note) => note.as_str().to_owned(),
         }
     }
@@ -108,12 +161,12 @@ impl Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.what {
             What::Note(note) => write!(f, "“{note}”")?,
-            _ => f.write_str(&self.label())?,
+            _ => Escaped(&self.label()).fmt(f)?,
         }
         match self.until {
             Until::NextTurn => f.write_str(" until their next turn"),
             Until::Moment(moment) => write!(f, " until round {}", moment.round),
-            Until::NextAction | Until::Removed => Ok(()),
+            Until::NextAction | Until::EndOfNextTurn | Until::EndOfTurn | Until::Removed => Ok(()),
         }
     }
 }
@@ -125,6 +178,13 @@ pub enum Change {
     Restore(Term, i32),
     Gain(Effect),
     Lose(Effect),
+    /// A blow to a track, which armour may take instead.
+    Harm {
+        track: Term,
+        piercing: i32,
+    },
+    Place(Option<Place>),
+    Gap(ActorId, i32),
 }
 
 impl Display for Change {
@@ -133,6 +193,10 @@ impl Display for Change {
             Self::Move(track, by) => write!(f, "{track} {}", signed(*by)),
             Self::Restore(track, by) => write!(f, "up to {by} {track} restored"),
             Self::Gain(effect) => effect.fmt(f),
+            Self::Harm { track, piercing: 0 } => write!(f, "{track} +1"),
+            Self::Harm { track, piercing } => write!(f, "{track} +1 at p{piercing}"),
+            Self::Place(Some(place)) => write!(f, "at {}", place.square),
+            Self::Place(None) | Self::Gap(..) => f.write_str("moves"),
             Self::Lose(effect) => write!(f, "no longer {effect}"),
         }
     }

@@ -39,6 +39,8 @@ pub enum Purpose {
     Order,
     Action,
     Defence(Name),
+    /// A roll outside the turns.
+    Called,
     Reroll,
     /// The further dice of a correction.
     Correction,
@@ -46,7 +48,7 @@ pub enum Purpose {
 
 impl Purpose {
     fn is_the_rollers(&self) -> bool {
-        !matches!(self, Self::Reroll | Self::Correction)
+        !matches!(self, Self::Order | Self::Reroll | Self::Correction)
     }
 }
 

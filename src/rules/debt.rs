@@ -23,6 +23,10 @@ pub enum Owed {
         target: ActorId,
         attacker: ActorId,
     },
+    /// A roll that the GM has called for, outside the turns.
+    CalledRoll,
+    /// The other side of an Opposed Action.
+    Opposition,
     Ruling(Matter),
     /// Nothing else is owed, but the turn does not end by itself.
     EndOfTurn,
@@ -44,21 +48,33 @@ pub enum Seat {
     Gm,
 }
 
+impl Debt {
+    /// A roll with nothing left to choose, which a player owes.
+    pub fn is_a_players_roll(&self) -> bool {
+        matches!(self.owed, Owed::Roll(_) | Owed::CalledRoll) && self.by != Seat::Gm
+    }
+}
+
 impl Owed {
     pub fn is_a_ruling(self) -> bool {
         matches!(self, Self::Ruling(_))
     }
 
+    /// Whether `/defend` answers it.
+    pub fn is_an_answer(self) -> bool {
+        matches!(self, Self::Defence { .. } | Self::Opposition)
+    }
+
     /// Whether its default answer is a throw of the dice.
     pub fn is_a_roll(self) -> bool {
-        matches!(self, Self::Roll(_) | Self::Defence { .. })
+        matches!(self, Self::Roll(_) | Self::CalledRoll) || self.is_an_answer()
     }
 
     pub fn actor(self) -> Option<ActorId> {
         match self {
             Self::Declaration(actor) | Self::Roll(actor) => Some(actor),
             Self::Defence { target, .. } => Some(target),
-            Self::Ruling(_) | Self::EndOfTurn => None,
+            Self::CalledRoll | Self::Opposition | Self::Ruling(_) | Self::EndOfTurn => None,
         }
     }
 }

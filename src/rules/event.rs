@@ -2,14 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Avatar, Sheet, Term};
-use crate::ids::{RollNumber, UserId};
+use super::{Avatar, MapView, Sheet, System, Term};
+use crate::ids::{RollNumber, Ticket, UserId};
 use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Entry(Entry),
     Summary(Summary),
+    /// A picture to go with what was just said.
+    Map(MapView),
+    /// A failed Opposed Action that the GM may turn into one of this game's conflicts.
+    Quarrel(Ticket, System),
 }
 
 /// One thing said to the table and kept in its log.
@@ -67,6 +71,7 @@ pub struct Summary {
     pub title: String,
     pub story: Vec<String>,
     pub panels: Vec<Panel>,
+    pub map: Option<MapView>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

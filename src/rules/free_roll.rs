@@ -1,30 +1,33 @@
 //! `/roll` when nothing is owed: any dice, or the game's own roll.
 
+use super::context::{Occasion, Purpose};
 use super::event::{Entry, Rolled, Secret};
 use super::roll::{Grade, Modifier, Shown, Throw};
 use super::stats::StatSpec;
-use super::{Actor, Context, Refusal, Settings, Sheet, System, Term};
-use crate::dice::{Dice, Mods, Notation, Tape};
+use super::turn::Moment;
+use super::{Context, Refusal, Settings, Sheet, State, System, Term};
+use crate::dice::{Dice, Notation};
 use crate::ids::UserId;
-use crate::text::{Prose, Typed, fold};
+use crate::text::{Name, Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FreeRoll {
     pub dice: Option<Typed>,
     pub stat: Option<Typed>,
     pub mods: Option<Typed>,
-    pub against: Option<Typed>,
+    pub against: Option<i64>,
     pub label: Option<Typed>,
     pub secret: bool,
 }
 
 /// Who makes a free roll.
-pub struct Roller<'a> {
+struct Roller<'a> {
     pub user: UserId,
     pub system: System,
     pub sheet: Option<&'a Sheet>,
-    /// The character in this table's conflict, whose effects move their statistics.
-    pub actor: Option<&'a Actor>,
+    pub state: &'a State,
+    /// Assistance that this roll uses up.
+    pub help: Vec<Modifier>,
     /// Who else may see a secret roll.
     pub gms: &'a [UserId],
 }
@@ -34,7 +37,7 @@ impl Roller<'_> {
         let system = self.sheet.map_or(self.system, |sheet| sheet.system);
         let name = StatSpec::find(system.stats().iter().filter(|spec| spec.rolled), typed)?;
         let sheet = self.sheet.ok_or(Refusal::NoSheet)?;
-        Ok((name.clone(), self.actor.map_or_else(|| sheet.stat(name), |actor| actor.stat(name))))
+        Ok((name.clone(), self.state.stat(sheet, name)))
     }
 }
 
@@ -44,6 +47,29 @@ struct Made {
     throws: Vec<(Throw, Option<Grade>)>,
     labels: Vec<Typed>,
     notes: Vec<String>,
+}
+
+impl State {
+    /// Returns the new state if the roll used up any assistance.
+    pub fn roll_freely(
+        &self,
+        roll: &FreeRoll,
+        user: UserId,
+        system: System,
+        sheet: Option<&Sheet>,
+        gms: &[UserId],
+        cx: &mut Context<'_>,
+    ) -> Result<Option<Self>, Refusal> {
+        let helped = sheet.filter(|sheet| roll.is_a_skill_roll() && self.has_help(sheet));
+        let mut after = helped.map(|_| self.clone());
+        let help = after
+            .as_mut()
+            .zip(helped)
+            .map(|(state, sheet)| state.take_help(sheet))
+            .unwrap_or_default();
+        roll.make(&Roller { user, system, sheet, state: self, help, gms }, cx)?;
+        Ok(after)
+    }
 }
 
 impl FreeRoll {
@@ -56,11 +82,23 @@ impl FreeRoll {
                 .is_none_or(|d| Notation::parse(d, &|_| Err(String::new())).is_err())
     }
 
-    pub fn make(&self, roller: &Roller<'_>, cx: &mut Context<'_>) -> Result<(), Refusal> {
+    fn is_a_skill_roll(&self) -> bool {
+        self.dice.is_none() || self.stat.is_some()
+    }
+
+    fn make(&self, roller: &Roller<'_>, cx: &mut Context<'_>) -> Result<(), Refusal> {
         let label = Prose::optional(self.label.as_ref())?;
-        let mut tape = Tape::new(Vec::new(), cx.dice);
-        let made = self.throw(roller, cx.settings, &mut tape)?;
-        let faces = tape.into_faces();
+        // Only an assisted roll can be undone, so only that one can have dice waiting for it.
+        let name = roller
+            .sheet
+            .filter(|_| self.is_a_skill_roll())
+            .map_or(Name::fixed(""), |sheet| sheet.name.clone());
+        let (occasion, settings) = (
+            Occasion { moment: Moment::default(), roller: name, purpose: Purpose::Called },
+            cx.settings,
+        );
+        let (made, faces) = cx.throw(occasion, &[], |dice| self.throw(roller, settings, dice));
+        let made = made?;
         let number = cx.roll_number();
 
         let who = match roller.sheet {
@@ -99,17 +137,14 @@ impl FreeRoll {
         settings: &Settings,
         dice: &mut dyn Dice,
     ) -> Result<Made, Refusal> {
-        let mods = self.mods.as_ref().map(Mods::parse).transpose()?.unwrap_or_default();
+        let stated =
+            [Modifier::stated(self.mods.as_ref(), roller.system)?, roller.help.clone()].concat();
         let stat = self.stat.as_ref().map(|typed| roller.stat(typed)).transpose()?;
-        let number = |typed: &Typed| {
-            fold(typed.as_str()).parse::<i32>().map_err(|_| Refusal::Against(typed.clone()))
-        };
-        let against = self.against.as_ref().map(number).transpose()?.map(i64::from);
+        let against = self.against;
         let game = roller.system;
         let Some(typed) = &self.dice else {
             let stat = stat.map(|(name, value)| Modifier::statistic(name, value));
-            let modifiers =
-                Vec::from_iter(stat.into_iter().chain(Modifier::any(Modifier::STATED, mods)));
+            let modifiers = Vec::from_iter(stat.into_iter().chain(stated));
             let throw = game.throw(&modifiers, settings, dice);
             let grade = game.grade(throw.total, against, settings);
             return Ok(Made { throws: vec![(throw, Some(grade))], ..Made::default() });
@@ -119,15 +154,16 @@ impl FreeRoll {
             Ok((name, value)) => Ok((name.as_str().into(), value.into())),
             Err(refusal) => Err(refusal.to_string()),
         })?;
-        notation.modify(mods)?;
+        notation.modify(Modifier::net(&stated))?;
         let graded = against.is_some() || stat.is_some();
         if let Some((name, value)) = stat {
             notation.add(name.as_str().into(), value.into());
         }
         let notes = game.restrict(&mut notation, settings).into_iter().chain(notation.reading());
+        let sources = stated.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
         let throws = notation.roll(dice)?.into_iter().map(|rolled| {
             let total = rolled.total;
-            let throw = Throw { working: rolled.to_string(), total, sources: String::new() };
+            let throw = Throw { working: rolled.to_string(), total, sources: sources.clone() };
             (throw, graded.then(|| game.grade(total, against, settings)))
         });
         let labels = notation.label.iter().cloned().collect();

@@ -10,13 +10,14 @@ use super::condition::{Change, Condition, Effect, Impact};
 use super::conflict::Opening;
 use super::goal::Verdict;
 use super::legal::Legal;
-use super::roll::{Grade, Modifier, Roll, Throw};
+use super::roll::{Grade, Modifier, Throw};
 use super::roster::{Actor, ActorId, TeamId};
 use super::settings::{AnySetting, Value};
+use super::sheet::Weapon;
 use super::stats::StatSpec;
-use super::turn::{Clash, Deed, Slot};
-use super::{Conflict, Context, GAMES, Refusal, Settings, Sheet, Term};
-use crate::dice::{Dice, Notation};
+use super::turn::{Clash, Deed, Order};
+use super::{Ability, Conflict, Context, GAMES, Panel, Refusal, Settings, Sheet, Term};
+use crate::dice::{Dice, Mods, Notation};
 use crate::text::{Miss, Typed, pick_word};
 
 pub trait Game: Sync {
@@ -35,6 +36,22 @@ pub trait Game: Sync {
     /// Holds typed dice to the game's limits, and says so if that changed them.
     fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<String>;
     fn outcomes(&self) -> Vec<Term>;
+    /// The reasons that a player can give for a modifier, each with its usual size if it has one.
+    fn reasons(&self) -> Vec<(Term, Option<Mods>)>;
+    fn is_failure(&self, outcome: &Term) -> bool;
+    /// What a helper's outcome gives the roll that they assist.
+    fn assistance(&self, outcome: &Term) -> Mods;
+    /// The outcome of a Group Action, and how it comes about.
+    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String);
+
+    fn weapon(&self, typed: &Typed) -> Result<Weapon, Refusal>;
+    fn describe_weapon(&self, weapon: &Weapon) -> String;
+    /// Says which parts the bot applies and which are for the GM, or why it cannot be kept.
+    fn describe_ability(&self, ability: &Ability) -> Result<String, Refusal>;
+    /// Words that a weapon or ability cannot be called.
+    fn reserved_names(&self) -> Vec<Term>;
+    /// Takes lasting harm off a sheet: so much of it, or all.
+    fn rest(&self, sheet: &mut Sheet, amount: Option<u32>);
 }
 
 /// What the rules may look at.
@@ -75,17 +92,38 @@ pub trait Rules: Sync {
         conflict: &Conflict,
         opening: &Opening,
         cx: &mut Context<'_>,
-    ) -> Result<Vec<Slot>, Refusal>;
+    ) -> Result<Order, Refusal>;
+    /// What a Breakdown in Communication turns this into.
+    fn escalates_to(&self) -> Option<Kind> {
+        None
+    }
+    /// The tracks that stay on the sheet afterwards.
+    fn lasting(&self) -> Vec<Term> {
+        Vec::new()
+    }
+    /// The range bands by which distance is kept without a map, nearest first.
+    fn bands(&self) -> Vec<Term> {
+        Vec::new()
+    }
+    fn actions_a_turn(&self) -> u8;
 
     /// The actions that get a button when a turn starts.
     fn buttons(&self) -> Vec<Term>;
     fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal>;
-    /// The first is the usual one.
+    /// Checks an action against the ground, the gear and the distances, and fills in its plan.
+    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal>;
+    /// Whether `other` is within the range of an action that `actor` holds.
+    fn in_range(&self, _: Scene<'_>, _actor: ActorId, _: &Action, _other: ActorId) -> bool {
+        false
+    }
+    /// None, for a target who cannot defend.
     fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal>;
     /// The best ordinary defence, for a target who does not choose.
     fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action;
     /// Something for the GM to notice about a declaration.
-    fn remark(&self, scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String>;
+    fn remark(&self, _: Scene<'_>, _: ActorId, _: &Action) -> Option<String> {
+        None
+    }
 
     /// The modifiers of an action, or of a defence against `attack`.
     fn modifiers(
@@ -95,27 +133,32 @@ pub trait Rules: Sync {
         action: &Action,
         attack: Option<&Deed>,
     ) -> Vec<Modifier>;
-    /// How a deed went or, with the target's `defence`, how that went.
-    fn grade(&self, scene: Scene<'_>, deed: &Deed, defence: Option<&Roll>) -> Option<Grade>;
+    /// How a deed went or, once a target has answered, how that `clash` went.
+    fn grade(&self, scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade>;
     fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact>;
     /// Whether what a deed does to others lands without waiting for the end of the turn.
     fn lands_at_once(&self, settings: &Settings) -> bool;
     /// Applies changes to the tracks that arrive together. Their order must not matter.
     fn land(&self, actor: &mut Actor, changes: &[&Change]);
     /// What follows, at the end of the turn, from a character going Out of Action.
-    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> (String, Vec<Impact>);
+    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> Option<(String, Vec<Impact>)>;
 
     fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict>;
     /// How to win, in a sentence or two.
     fn stakes(&self, conflict: &Conflict) -> String;
     fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<String>;
     fn score(&self, actor: &Actor) -> String;
+    /// Anything else that the scoreboard should say.
+    fn panel(&self, _: &Conflict) -> Option<Panel> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 pub enum Kind {
     #[strum(serialize = "Social Conflict")]
     Social,
+    Combat,
 }
 
 /// A handle on a game, stored by name.
@@ -125,6 +168,14 @@ pub struct System(&'static dyn Game);
 
 impl System {
     pub const DEFAULT: Self = Self(GAMES[0]);
+
+    pub(super) fn of(game: &'static dyn Game) -> Self {
+        Self(game)
+    }
+
+    pub fn kinds(self) -> impl Iterator<Item = Kind> {
+        self.0.conflicts().iter().map(|rules| rules.kind())
+    }
 
     pub fn all() -> impl Iterator<Item = Self> {
         GAMES.iter().map(|&game| Self(game))

@@ -90,6 +90,10 @@ impl Conflict {
         self.roster.teams().filter(acts).collect()
     }
 
+    pub(super) fn is_out_of_rounds(&self, round_is_over: bool) -> bool {
+        round_is_over && self.goal.rounds.is_some_and(|last| self.round() >= last)
+    }
+
     /// The teams that have won by putting opponents Out of Action, each with the reason.
     pub(super) fn eliminations(&self, if_unopposed: &str) -> Vec<(TeamId, String)> {
         let (roster, goal) = (&self.roster, &self.goal);

@@ -30,11 +30,23 @@ struct Line {
 pub enum Cause {
     /// The "next action" modifiers that a deed used up.
     Spent(Ticket),
+    /// What a deed does before any roll.
+    Sure(Ticket),
     AtOnce(Ticket),
     Waiting(Ticket),
     Clash(Ticket, ActorId),
     /// The GM's doing, or the rules' own.
     Direct(Ticket),
+}
+
+impl Cause {
+    /// The deed whose result this is.
+    pub fn deed(self) -> Option<Ticket> {
+        match self {
+            Self::AtOnce(deed) | Self::Waiting(deed) | Self::Clash(deed, _) => Some(deed),
+            Self::Spent(_) | Self::Sure(_) | Self::Direct(_) => None,
+        }
+    }
 }
 
 impl Ledger {
@@ -80,18 +92,7 @@ impl Ledger {
             let actor = &mut roster[id];
             let was_in_action = rules.in_action(actor);
             rules.land(actor, &changes);
-            for change in changes {
-                let effects = &mut actor.condition.effects;
-                match change {
-                    Change::Gain(effect) => effects.push(effect.clone()),
-                    Change::Lose(effect) => {
-                        if let Some(at) = effects.iter().position(|held| held == effect) {
-                            effects.remove(at);
-                        }
-                    }
-                    _ => {}
-                }
-            }
+            changes.into_iter().for_each(|change| actor.condition.take(change));
             if was_in_action && !rules.in_action(actor) {
                 falls.push(id);
             }
@@ -114,6 +115,11 @@ impl Ledger {
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
 pub fn describe(impacts: &[&Impact], roster: &Roster) -> String {
+    // A deed's own words say where it leads, and losing an effect is only book-keeping.
+    let is_news = |impact: &&Impact| {
+        !matches!(impact.1, Change::Place(_) | Change::Gap(..) | Change::Lose(_))
+    };
+    let impacts: Vec<&Impact> = impacts.iter().copied().filter(is_news).collect();
     let touched: BTreeSet<ActorId> = impacts.iter().map(|impact| impact.0).collect();
     let each = touched.into_iter().map(|id| {
         let mut changes: Vec<Change> = Vec::new();
@@ -131,8 +137,11 @@ pub fn describe(impacts: &[&Impact], roster: &Roster) -> String {
                 None => changes.push(change.clone()),
             }
         }
-        let changes: Vec<String> = changes.iter().map(Change::to_string).collect();
-        format!("{}: {}", roster[id].name(), changes.join(", "))
+        let counted = changes.chunk_by(PartialEq::eq).map(|same| match same {
+            [only] => only.to_string(),
+            several => format!("{} (× {})", several[0], several.len()),
+        });
+        format!("{}: {}", roster[id].name(), counted.collect::<Vec<_>>().join(", "))
     });
     each.collect::<Vec<_>>().join("; ")
 }

@@ -3,14 +3,18 @@
 //! It does no I/O and reads no clock. What the games share is here, and each game has a folder.
 
 mod action;
+mod call;
 mod condition;
 mod conflict;
 mod context;
 mod debt;
+mod effect_text;
 mod event;
 mod free_roll;
 mod game;
 mod goal;
+mod grid;
+mod heading;
 mod ledger;
 mod legal;
 mod refusal;
@@ -23,24 +27,27 @@ mod stats;
 mod term;
 #[cfg(test)]
 mod tests;
+mod trigger;
 mod turn;
 mod view;
 
 mod sf;
 
 pub use action::{Action, Wish};
+pub use call::{Attempt, Party, Summons};
 pub use conflict::{Conflict, Correction, Entrant, Opening};
 pub use context::{Context, Counters, Thrown};
 pub use debt::{Debt, Matter, Owed, Seat};
 pub use event::{Entry, Event, Panel, Summary};
-pub use free_roll::{FreeRoll, Roller};
+pub use free_roll::FreeRoll;
 pub use game::{Kind, System};
 pub use goal::{GoalWish, Scorer};
+pub use grid::{MapView, Terrain, Token, column_name};
 pub use legal::{Choice, Field, Legal, Question};
 pub use refusal::Refusal;
 pub use roster::{Actor, ActorId};
 pub use settings::Settings;
-pub use sheet::{Avatar, Edit, Sheet};
+pub use sheet::{Ability, Avatar, Edit, Sheet};
 pub use state::{State, Stepped};
 pub use term::Term;
 pub use view::Audience;

@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::grid::Square;
 use super::roster::{MOST_ACTORS, MOST_EVER, MOST_TEAMS};
-use super::{Avatar, Question, System, Term};
+use super::{Avatar, Kind, Question, System, Term};
 use crate::dice::DiceError;
 use crate::ids::RollNumber;
 use crate::text::{Minus, Miss, Name, TextError, Typed};
@@ -38,8 +39,6 @@ pub enum Refusal {
         "A statistic comes from a sheet. Make one with `/character create`, or choose one with `as`."
     )]
     NoSheet,
-    #[error("`against` takes a whole number, such as `12`, and “{0}” is not one.")]
-    Against(Typed),
 
     #[error("There is no conflict here. Open one with `/conflict start`.")]
     NoConflict,
@@ -74,9 +73,11 @@ pub enum Refusal {
     )]
     NameTaken(Name),
     #[error(
-        "{name} is a {theirs} character, and this conflict is {ours}. Make one for it with `/character create`."
+        "{name} is a {theirs} character, and this is {ours}. Make one for it with `/character create`."
     )]
     OtherGame { name: Name, theirs: System, ours: System },
+    #[error("Only a Social Conflict has Standing. Use `rounds`, `eliminate` or `eliminations`.")]
+    NoStanding,
     #[error("Name two different teams.")]
     SameTeam,
     #[error("Those teams are not allies, so there is no alliance to end.")]
@@ -90,8 +91,75 @@ pub enum Refusal {
     OutOfAction(Name),
     #[error("{0} came in after this turn's declarations, and acts from the next one.")]
     TooLate(Name),
-    #[error("{0} has already rolled this turn. The GM can take that back with `/gm undo`.")]
+    #[error("{0} has already acted this turn. The GM can take that back with `/gm undo`.")]
     AlreadyRolled(Name),
+    #[error("{name} cannot declare {verb}: {why}.")]
+    Barred { name: Name, verb: Term, why: String },
+    #[error(
+        "{verb} would take {cost} actions here, counting any spent waiting, and {left} can still be declared this turn."
+    )]
+    TooCostly { verb: Term, cost: u8, left: u8 },
+    #[error("{0}'s actions are locked. `/declare` with `replace:True` asks the GM for a change.")]
+    Locked(Name),
+    #[error("{0} cannot be held for a trigger. Leave `when` out.")]
+    CannotBeHeld(Term),
+    #[error(
+        "They are already waiting for {0}, so nobody would ever act. Wait for someone else, or act now."
+    )]
+    WaitsInACircle(Name),
+    #[error(
+        "{0} is holding no action. One is held with `/declare` and `when`, from the lock until their next turn."
+    )]
+    NothingHeld(Name),
+    #[error("{0}'s held action has no target. Name one with `target`.")]
+    TriggerNeedsTarget(Name),
+    /// A game's own reason why an action cannot be done as it was declared.
+    #[error("{0}")]
+    Impossible(String),
+    #[error("There is no map here. The GM lays one out with `/map create`.")]
+    NoMap,
+    #[error(
+        "“{0}” is not a square. A square is a column and a row, such as `C4`; a rectangle is two corners, such as `B2:D5`."
+    )]
+    Square(Typed),
+    #[error("{square} is off the map, which runs from A1 to {corner}.")]
+    OffMap { square: Square, corner: Square },
+    #[error("{name} is in the way at {square}. Choose another square.")]
+    Occupied { square: Square, name: Name },
+    #[error("{0} is not on the map. The GM can put them there with `/map place`.")]
+    Unplaced(Name),
+    #[error(
+        "I can't tell where “{0}” is. Give a square such as `C4`, or `toward` or `away from` a character."
+    )]
+    Destination(Typed),
+    #[error("`via` takes at most {0} squares.")]
+    TooManyStops(usize),
+    #[error("A {0} has nothing to escalate to. `/conflict end` ends it.")]
+    CannotEscalate(Kind),
+    #[error("Say how much {0} is worth, as in `{0} a1` or `{0} d1`.")]
+    ReasonNeedsMods(Term),
+    #[error("A new ability needs its `text`: what it does.")]
+    NoAbilityText,
+    #[error("The sheet or the game already uses the name {0} for something else. Choose another.")]
+    ItemNameTaken(Name),
+    #[error("A sheet holds at most {0} weapons, and as many abilities. `remove` makes room.")]
+    TooManyItems(usize),
+    #[error("At most {0} calls for rolls can be open here. `/gm next` settles them.")]
+    TooManyCalls(usize),
+    #[error("{0} has yet to answer the last one. The GM can settle it with `/gm next`.")]
+    StillOpposing(Name),
+    #[error("{0} has already helped with that roll, and the help stands until it is made.")]
+    AlreadyAssisted(Name),
+    #[error("That takes two different characters.")]
+    Themselves,
+    #[error(
+        "{0} is in the conflict, where help is an action. Declare one, or ask the GM for `/gm effect`."
+    )]
+    AssistInConflict(Name),
+    #[error("That names nobody. Give characters' names, with commas.")]
+    NobodyCalled,
+    #[error("There is nothing to heal.")]
+    Unharmed,
     #[error("{0} has already declared exactly that, and it stands.")]
     AlreadyDeclared(Name),
     #[error("{0} has already declared, and that stands. `/declare` changes it.")]

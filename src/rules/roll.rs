@@ -4,10 +4,10 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::Term;
+use super::{Refusal, System, Term};
 use crate::dice::Mods;
 use crate::ids::RollNumber;
-use crate::text::Minus;
+use crate::text::{Minus, Typed, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Modifier {
@@ -21,7 +21,41 @@ pub enum Amount {
     Mods(Mods),
 }
 
+impl Display for Modifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.amount {
+            Amount::Statistic(value) => write!(f, "{} ({})", self.source, Minus(value.into())),
+            Amount::Mods(mods) => write!(f, "{mods} ({})", self.source),
+        }
+    }
+}
+
 impl Modifier {
+    /// Reads a player's `mods`. A part between commas may name its reason: `inelegant`, `size a1`.
+    pub fn stated(typed: Option<&Typed>, system: System) -> Result<Vec<Self>, Refusal> {
+        let Some(typed) = typed else { return Ok(Vec::new()) };
+        let (mut named, mut rest) = (Vec::new(), Vec::new());
+        for part in typed.as_str().split([',', ';']) {
+            let words = fold(part);
+            let reason = system.reasons().into_iter().find_map(|(source, usual)| {
+                let name = fold(source.as_str());
+                let word = [name.as_str(), name.split(' ').next()?]
+                    .into_iter()
+                    .find(|word| words.contains(word))?;
+                Some((words.replacen(word, " ", 1), source, usual))
+            });
+            let Some((others, source, usual)) = reason else {
+                rest.push(part);
+                continue;
+            };
+            let given = Mods::parse(&others.replace(['(', ')', ':'], " ").into())?;
+            let mods = Some(given).filter(|mods| !mods.is_none()).or(usual);
+            named.push(Self::mods(source.clone(), mods.ok_or(Refusal::ReasonNeedsMods(source))?));
+        }
+        named.extend(Self::any(Self::STATED, Mods::parse(&rest.join(",").into())?));
+        Ok(named)
+    }
+
     pub const STATED: Term = Term::fixed("stated");
     pub const GM: Term = Term::fixed("GM");
 
@@ -73,6 +107,20 @@ pub struct Roll {
 pub struct Grade {
     pub against: i64,
     pub outcome: Term,
+    /// The other side's total, when it is their roll that this judges.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opposed: Option<i64>,
+}
+
+impl Grade {
+    /// A line for an outcome that belongs to the other side, led by a line break.
+    pub fn of_the_opposed(&self, whose: impl Display) -> String {
+        let Self { against, outcome, opposed } = self;
+        let line = |total| {
+            format!("\n{whose}: {} against {}, **{outcome}**", Minus(total), Minus(*against))
+        };
+        opposed.map(line).unwrap_or_default()
+    }
 }
 
 /// `3d6 (5, 4, 2) + Knowledge (2) = **13** against 10: **Success**`
@@ -82,7 +130,7 @@ impl Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(throw, grade) = self;
         write!(f, "{} = **{}**", throw.working, Minus(throw.total))?;
-        if let Some(Grade { against, outcome }) = grade {
+        if let Some(Grade { against, outcome, opposed: None }) = grade {
             write!(f, " against {}: **{outcome}**", Minus(*against))?;
         }
         if !throw.sources.is_empty() {

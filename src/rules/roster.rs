@@ -60,6 +60,13 @@ pub struct Past {
     pub defence: bool,
 }
 
+impl TeamId {
+    /// Counted from 0, in the order in which the teams formed.
+    pub fn number(self) -> usize {
+        self.0
+    }
+}
+
 impl Actor {
     pub fn name(&self) -> &Name {
         &self.sheet.name

@@ -6,7 +6,7 @@ use url::Url;
 use super::stats::Stats;
 use super::{Audience, Refusal, System, Term};
 use crate::ids::{CharacterId, UserId};
-use crate::text::{Minus, Name, Typed};
+use crate::text::{Minus, Name, Prose, Typed, pick, same};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -19,11 +19,100 @@ pub struct Sheet {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub avatar: Option<Avatar>,
     pub stats: Stats,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub weapons: BTreeMap<Term, Weapon>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub abilities: BTreeMap<Term, Ability>,
+    /// The tracks that outlast a conflict, such as wounds.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub harm: BTreeMap<Term, i32>,
+}
+
+/// A weapon's numbers and words, which only its game can read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Weapon {
+    pub stats: Stats,
+    pub words: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ability {
+    pub text: Prose,
+    pub speed: Option<Typed>,
 }
 
 impl Sheet {
+    /// How many squares a side the character takes up on a map.
+    pub const SIZE: Term = Term::fixed("Size");
+    /// Of weapons, and of abilities.
+    const MOST_ITEMS: usize = 20;
+
     pub fn new(owner: UserId, name: Name, system: System, npc: bool) -> Self {
-        Self { id: None, owner, name, system, npc, avatar: None, stats: Stats::default() }
+        let (stats, weapons, abilities, harm) = Default::default();
+        Self { id: None, owner, name, system, npc, avatar: None, stats, weapons, abilities, harm }
+    }
+
+    pub fn size(&self) -> i32 {
+        self.stat(&Self::SIZE).max(1)
+    }
+
+    /// Adds a weapon, or replaces the one of that name.
+    pub fn set_weapon(&mut self, name: &Name, stats: Option<&Typed>) -> Result<(), Refusal> {
+        let weapon = self.system.weapon(stats.unwrap_or(&Typed::default()))?;
+        self.check_item_name(name, self.abilities.keys())?;
+        put(&mut self.weapons, name, weapon)
+    }
+
+    /// Adds an ability, or changes what is given of the one of that name.
+    pub fn set_ability(
+        &mut self,
+        name: &Name,
+        text: Option<&Typed>,
+        speed: Option<Typed>,
+    ) -> Result<(), Refusal> {
+        let old = self
+            .abilities
+            .iter()
+            .find(|(key, _)| same(key.as_str(), name.as_str()))
+            .map(|(_, old)| old.clone());
+        let text = Prose::optional(text)?
+            .or(old.as_ref().map(|old| old.text.clone()))
+            .ok_or(Refusal::NoAbilityText)?;
+        let ability = Ability { text, speed: speed.or(old.and_then(|old| old.speed)) };
+        self.system.describe_ability(&ability)?;
+        self.check_item_name(name, self.weapons.keys())?;
+        put(&mut self.abilities, name, ability)
+    }
+
+    fn check_item_name<'a>(
+        &self,
+        name: &Name,
+        others: impl Iterator<Item = &'a Term>,
+    ) -> Result<(), Refusal> {
+        let mut taken = others.cloned().chain(self.system.reserved_names());
+        match taken.any(|other| same(other.as_str(), name.as_str())) {
+            true => Err(Refusal::ItemNameTaken(name.clone())),
+            false => Ok(()),
+        }
+    }
+
+    pub fn remove_weapon(&mut self, name: &Typed) -> Result<(), Refusal> {
+        take(&mut self.weapons, "weapon of theirs", name)
+    }
+
+    pub fn remove_ability(&mut self, name: &Typed) -> Result<(), Refusal> {
+        take(&mut self.abilities, "ability of theirs", name)
+    }
+
+    /// Each weapon and ability, by name, as its game describes it.
+    pub(super) fn items(&self) -> BTreeMap<&Term, String> {
+        let weapons =
+            self.weapons.iter().map(|(name, weapon)| (name, self.system.describe_weapon(weapon)));
+        let describe =
+            |ability| self.system.describe_ability(ability).unwrap_or_else(|why| why.to_string());
+        weapons
+            .chain(self.abilities.iter().map(|(name, ability)| (name, describe(ability))))
+            .collect()
     }
 
     /// Changes the statistics that `typed` names, and leaves the rest.
@@ -52,9 +141,18 @@ impl Sheet {
         if self.avatar != new.avatar {
             changes.push("another avatar".to_owned());
         }
-        if !Audience::Table.sees(self) && self.stats != new.stats {
-            changes.push("other statistics".to_owned());
+        let (had, has) = (self.items(), new.items());
+        if !Audience::Table.sees(self) {
+            changes.extend(
+                (self.stats != new.stats || had != has)
+                    .then(|| "other statistics or gear".to_owned()),
+            );
         } else {
+            changes.extend(
+                had.keys().filter(|name| !has.contains_key(*name)).map(|name| format!("no {name}")),
+            );
+            let gained = has.iter().filter(|(name, told)| had.get(*name) != Some(told));
+            changes.extend(gained.map(|(name, told)| format!("{name} ({told})")));
             for (name, &now) in new.stats.0.iter().filter(|(k, v)| self.stats.get(k) != Some(**v)) {
                 let was = self.stated(name).map(|was| format!("{} → ", Minus(was.into())));
                 changes.push(format!("{name} {}{}", was.unwrap_or_default(), Minus(now.into())));
@@ -62,6 +160,21 @@ impl Sheet {
         }
         changes.join(", ")
     }
+}
+
+fn put<T>(items: &mut BTreeMap<Term, T>, name: &Name, item: T) -> Result<(), Refusal> {
+    items.retain(|other, _| !same(other.as_str(), name.as_str()));
+    if items.len() >= Sheet::MOST_ITEMS {
+        return Err(Refusal::TooManyItems(Sheet::MOST_ITEMS));
+    }
+    items.insert(Term::named(name), item);
+    Ok(())
+}
+
+fn take<T>(items: &mut BTreeMap<Term, T>, what: &'static str, name: &Typed) -> Result<(), Refusal> {
+    let name = pick(what, name, items.keys(), |name| name.as_str())?.clone();
+    items.remove(&name);
+    Ok(())
 }
 
 /// A change to a saved sheet. It touches only what differs, so other edits to the sheet survive it.
@@ -77,6 +190,9 @@ impl Edit {
         patch(&mut sheet.name, &from.name, &to.name);
         patch(&mut sheet.avatar, &from.avatar, &to.avatar);
         patch_each(&mut sheet.stats.0, &from.stats.0, &to.stats.0);
+        patch_each(&mut sheet.weapons, &from.weapons, &to.weapons);
+        patch_each(&mut sheet.abilities, &from.abilities, &to.abilities);
+        patch_each(&mut sheet.harm, &from.harm, &to.harm);
     }
 }
 

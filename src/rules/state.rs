@@ -2,14 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::call::{Call, Help, Quarrel};
 use super::game::Ruleset;
-use super::{Conflict, Context, GoalWish, Kind, Refusal, System};
+use super::{
+    Conflict, Context, Debt, Edit, Event, GoalWish, Kind, Opening, Refusal, Sheet, System,
+};
+use crate::ids::Ticket;
 use crate::text::Name;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     /// The latest conflict, which may be over.
     pub(super) conflict: Option<Conflict>,
+    /// Rolls that are owed outside the turns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) calls: Vec<Call>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) help: Vec<Help>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) quarrels: Vec<Quarrel>,
 }
 
 pub struct Stepped {
@@ -18,10 +29,26 @@ pub struct Stepped {
     pub last_turn: Option<State>,
 }
 
+impl From<State> for Stepped {
+    fn from(state: State) -> Self {
+        Self { state, last_turn: None }
+    }
+}
+
 impl State {
     /// The conflict that is gathering or under way.
     pub fn conflict(&self) -> Result<&Conflict, Refusal> {
-        self.conflict.as_ref().filter(|conflict| !conflict.is_over()).ok_or(Refusal::NoConflict)
+        self.latest().ok().filter(|conflict| !conflict.is_over()).ok_or(Refusal::NoConflict)
+    }
+
+    pub fn latest(&self) -> Result<&Conflict, Refusal> {
+        self.conflict.as_ref().ok_or(Refusal::NoConflict)
+    }
+
+    pub fn debts(&self) -> Vec<Debt> {
+        let mut debts = self.conflict().map(Conflict::debts).unwrap_or_default();
+        debts.extend(self.calls.iter().flat_map(Call::debts));
+        debts
     }
 
     pub fn start(
@@ -36,8 +63,8 @@ impl State {
             return Err(Refusal::ConflictOn(conflict.name.clone()));
         }
         cx.counters.forget_undone();
-        let conflict = Conflict::open(Ruleset::new(system, kind)?, name, goal, cx)?;
-        Ok(Self { conflict: Some(conflict) })
+        let conflict = Some(Conflict::open(Ruleset::new(system, kind)?, name, goal, cx)?);
+        Ok(Self { conflict, calls: self.calls.clone(), ..Self::default() })
     }
 
     /// Plays one command on a copy, then everything that follows from it by itself.
@@ -46,14 +73,101 @@ impl State {
         cx: &mut Context<'_>,
         command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
     ) -> Result<Stepped, Refusal> {
-        let mut conflict = self.conflict()?.clone();
+        let mut state = self.clone();
+        let mut conflict =
+            state.conflict.take().filter(|c| !c.is_over()).ok_or(Refusal::NoConflict)?;
         command(&mut conflict, cx)?;
         conflict.advance(cx);
+        conflict.record_harm(cx);
         let mut last_turn = None;
         if conflict.turn_is_finished(cx.settings) {
-            last_turn = Some(Self { conflict: Some(conflict.clone()) });
+            last_turn = Some(Self { conflict: Some(conflict.clone()), ..state.clone() });
             conflict.end_turn(cx);
+            conflict.record_harm(cx);
         }
-        Ok(Stepped { state: Self { conflict: Some(conflict) }, last_turn })
+        state.conflict = Some(conflict);
+        Ok(Stepped { state, last_turn })
+    }
+
+    /// Makes the rolls that these debts call for, in the conflict or outside it.
+    pub fn roll_owed(&self, tickets: &[Ticket], cx: &mut Context<'_>) -> Result<Stepped, Refusal> {
+        let mut state = self.clone();
+        tickets.iter().for_each(|&ticket| state.answer_call(ticket, cx));
+        if state.conflict().is_err() {
+            return Ok(state.into());
+        }
+        state.step(cx, |conflict, cx| {
+            tickets.iter().for_each(|&ticket| conflict.roll_owed(ticket, cx));
+            Ok(())
+        })
+    }
+
+    /// `/gm next`: makes the rolls that were called for, and ends the turn if there is one.
+    pub fn settle(&self, cx: &mut Context<'_>) -> Result<Stepped, Refusal> {
+        let mut state = self.clone();
+        if !self.calls.is_empty() {
+            cx.say("The GM settles the rolls that were called for.");
+            self.calls
+                .iter()
+                .flat_map(Call::debts)
+                .for_each(|debt| state.answer_call(debt.ticket, cx));
+            if !self.conflict().is_ok_and(Conflict::is_underway) {
+                return Ok(state.into());
+            }
+        }
+        state.step(cx, Conflict::call_turn)
+    }
+
+    /// With an `opening`, the new conflict begins at once. `saved` are the sheets as they now stand.
+    pub fn escalate(
+        &self,
+        opening: Option<&Opening>,
+        saved: &[Sheet],
+        cx: &mut Context<'_>,
+    ) -> Result<Stepped, Refusal> {
+        let state = Self { conflict: Some(self.latest()?.escalated(cx)?), ..self.clone() };
+        match opening {
+            Some(opening) => state.step(cx, |conflict, cx| conflict.begin(opening, saved, cx)),
+            None => {
+                cx.events.push(Event::Summary(state.scoreboard()?));
+                Ok(state.into())
+            }
+        }
+    }
+
+    /// `/gm rest`: heals so much of each character's lasting harm, or all of it.
+    pub fn rest(
+        &self,
+        sheets: &[Sheet],
+        amount: Option<u32>,
+        cx: &mut Context<'_>,
+    ) -> Result<Stepped, Refusal> {
+        let fight = self.conflict().ok().filter(|conflict| !conflict.rules.lasting().is_empty());
+        let (mut fighters, mut healed) = (Vec::new(), false);
+        for from in sheets {
+            if let Some(id) = fight.and_then(|conflict| conflict.playing(from)) {
+                fighters.push(id);
+                continue;
+            }
+            let mut to = from.clone();
+            from.system.rest(&mut to, amount);
+            if to != *from {
+                let left = to.harm.iter().map(|(track, amount)| format!(" {track}: {amount}."));
+                cx.say_of(
+                    &to,
+                    format!("**{}** rests and heals.{}", to.name, left.collect::<String>()),
+                );
+                cx.edits.push(Edit { from: from.clone(), to });
+                healed = true;
+            }
+        }
+        let stepped = match fight {
+            None => self.clone().into(),
+            Some(_) => self.step(cx, |conflict, cx| {
+                fighters.iter().for_each(|&id| healed |= conflict.rest(id, amount, cx));
+                Ok(())
+            })?,
+        };
+        if healed { Ok(stepped) } else { Err(Refusal::Unharmed) }
     }
 }

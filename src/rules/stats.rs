@@ -25,9 +25,20 @@ pub struct StatSpec {
     pub range: RangeInclusive<i32>,
     /// Whether it is added to rolls.
     pub rolled: bool,
+    /// Whether an effect can move it.
+    pub shifts: bool,
 }
 
 impl StatSpec {
+    /// A whole number that belongs to something other than a character.
+    pub fn count(name: Term, short: Option<&'static str>, range: RangeInclusive<i32>) -> Self {
+        Self { name, short, default: None, range, rolled: false, shifts: false }
+    }
+
+    pub fn as_a_shift(&self) -> Self {
+        Self { range: STATISTIC, ..self.clone() }
+    }
+
     pub fn find<'a>(
         specs: impl IntoIterator<Item = &'a Self>,
         typed: &Typed,

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::text::{Escaped, Miss, Typed, pick_word};
+use crate::text::{Escaped, Miss, Name, Typed, pick_word};
 
 /// One of a game's own words (an action, aim, statistic, track or outcome) in the neutral form
 /// that the engine stores and shows. Each game turns it back into its own enum.
@@ -14,6 +14,11 @@ pub struct Term(Cow<'static, str>);
 impl Term {
     pub const fn fixed(word: &'static str) -> Self {
         Self(Cow::Borrowed(word))
+    }
+
+    /// A word of the players' own, such as a weapon's name.
+    pub fn named(name: &Name) -> Self {
+        Self(Cow::Owned(name.as_str().to_owned()))
     }
 
     pub fn as_str(&self) -> &str {

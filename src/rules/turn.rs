@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::action::Action;
+use super::Term;
+use super::action::{Action, Branch};
 use super::roll::{Grade, Modifier, Roll};
 use super::roster::{ActorId, Roster, TeamId};
 use crate::dice::Mods;
@@ -29,6 +30,14 @@ impl Slot {
     }
 }
 
+/// Who acts when.
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    /// Round 0, if there is one.
+    pub surprise: Vec<Slot>,
+    pub rounds: Vec<Slot>,
+}
+
 /// A point in a conflict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Moment {
@@ -47,6 +56,9 @@ pub struct Turn {
     /// Those who left after dice were thrown. They still count in this turn's verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leavers: Vec<ActorId>,
+    /// Declared actions whose actors were put out before they could finish.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stopped: Vec<(ActorId, Term)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,14 +85,52 @@ pub struct Deed {
     pub grade: Option<Grade>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clashes: Vec<Clash>,
+    /// Set when it is a held action that has fired, and so no part of its actor's own turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reaction: Option<Reaction>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reaction {
+    Interrupting(ActorId),
+    Fired,
+}
+
+impl Deed {
+    pub fn new(ticket: Ticket, actor: ActorId, action: Action, stage: Stage) -> Self {
+        let (modifiers, clashes) = Default::default();
+        Self {
+            ticket,
+            actor,
+            action,
+            stage,
+            modifiers,
+            roll: None,
+            grade: None,
+            clashes,
+            reaction: None,
+        }
+    }
+
+    pub fn can_be_withdrawn(&self) -> bool {
+        self.stage != Stage::Done || self.action.verb == Action::PASS
+    }
+
+    /// The part of its plan that its outcome chose.
+    pub fn branch(&self) -> Option<&Branch> {
+        let outcome = &self.grade.as_ref()?.outcome;
+        self.action.plan.branches.iter().find(|branch| branch.outcome == *outcome)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     /// Waiting for the GM's approval.
     Proposed,
-    /// Waiting for the others to declare.
+    /// Waiting for the others to declare, or for its place among its actor's actions.
     Declared,
+    /// What needs no roll has happened.
+    Begun,
     /// Locked, with its modifiers frozen.
     Due(Ticket),
     Done,
@@ -146,7 +196,7 @@ impl Turn {
     }
 
     pub fn deeds_of(&self, actor: ActorId) -> impl Iterator<Item = &Deed> {
-        self.deeds.iter().filter(move |deed| deed.actor == actor)
+        self.deeds.iter().filter(move |deed| deed.actor == actor && deed.reaction.is_none())
     }
 
     pub fn awaits(&self, actor: ActorId) -> bool {

@@ -45,7 +45,14 @@ impl Audience {
             shown.collect::<Vec<_>>().join(" · ")
         };
         let lines = [group(true), group(false)].into_iter().filter(|line| !line.is_empty());
-        vec![Panel::wide("Statistics", lines.collect())]
+        let items = sheet.items().into_iter().map(|(name, told)| format!("**{name}**: {told}"));
+        let harm = sheet.harm.iter().map(|(track, amount)| format!("{track}: {amount}"));
+        let panels = [
+            ("Statistics", lines.collect()),
+            ("Weapons and abilities", items.collect()),
+            ("Unhealed", harm.collect()),
+        ];
+        panels.into_iter().map(|(heading, lines)| Panel::wide(heading, lines)).collect()
     }
 }
 

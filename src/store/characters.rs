@@ -32,17 +32,19 @@ impl Tx<'_> {
         Ok(rows.into_iter().map(listed).collect())
     }
 
-    /// Everyone else's player characters.
+    /// Everyone else's NPCs, or their player characters.
     pub async fn characters_of_others(
         &mut self,
         server: ServerId,
         user: UserId,
+        npcs: bool,
     ) -> Result<Vec<Listed>> {
         let query = sqlx::query_as(
-            "SELECT id, owner, name, npc FROM characters WHERE server = ? AND owner != ? AND NOT npc
+            "SELECT id, owner, name, npc FROM characters WHERE server = ? AND owner != ? AND npc = ?
              ORDER BY name COLLATE NOCASE",
         );
-        let rows = query.bind(server.sql()).bind(user.sql()).fetch_all(&mut *self.0).await?;
+        let rows =
+            query.bind(server.sql()).bind(user.sql()).bind(npcs).fetch_all(&mut *self.0).await?;
         Ok(rows.into_iter().map(listed).collect())
     }
 

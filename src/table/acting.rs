@@ -48,7 +48,7 @@ impl Sitting<'_> {
         let conflict = self.conflict()?;
         let owing = self.owing(None, |owed| matches!(owed, Owed::Declaration(_)));
         let mut could_change = self.own_actors();
-        could_change.retain(|&id| conflict.actions(id, &self.settings).is_ok());
+        could_change.retain(|&id| conflict.actions(id, true, &self.settings).is_ok());
         self.one_of(typed, if owing.is_empty() { could_change } else { owing })
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
-use super::{CharacterRequest, Post};
+use super::{CharacterRequest, Item, Post};
 use crate::rules::{Audience, Avatar, Edit, Seat, Sheet, System};
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, fold, pick, same};
@@ -27,6 +27,19 @@ impl Sitting<'_> {
                 revise(&mut new, stats, avatar)?;
                 self.edit(old, new).await
             }
+            CharacterRequest::Equip { character, name, item, remove } => {
+                let old = self.equippable(character).await?;
+                let mut new = old.clone();
+                match item {
+                    Item::Weapon { .. } if remove => new.remove_weapon(&name)?,
+                    Item::Ability { .. } if remove => new.remove_ability(&name)?,
+                    Item::Weapon { stats } => new.set_weapon(&Name::new(&name)?, stats.as_ref())?,
+                    Item::Ability { text, speed } => {
+                        new.set_ability(&Name::new(&name)?, text.as_ref(), speed)?
+                    }
+                }
+                self.edit(old, new).await
+            }
             CharacterRequest::Show { name } => self.show_sheet(name).await,
             CharacterRequest::List => self.list().await,
             CharacterRequest::Use { name } => {
@@ -46,7 +59,8 @@ impl Sitting<'_> {
     pub async fn visible_characters(&mut self) -> Result<Vec<Listed>, StoreError> {
         let mut own = self.own_characters().await?;
         let taken: HashSet<_> = own.iter().map(|l| fold(l.name.as_str())).collect();
-        let others = self.tx.characters_of_others(self.caller.server, self.caller.user).await?;
+        let others =
+            self.tx.characters_of_others(self.caller.server, self.caller.user, false).await?;
         own.extend(others.into_iter().filter(|l| !taken.contains(&fold(l.name.as_str()))));
         Ok(own)
     }
@@ -89,6 +103,23 @@ impl Sitting<'_> {
         self.pick_sheet(typed, here, own).await
     }
 
+    /// The character that `as` names, or else the caller's usual one.
+    pub async fn equippable(&mut self, character: Option<Typed>) -> Outcome<Sheet> {
+        if let Some(typed) = character {
+            return self.editable(&typed).await;
+        }
+        let usual = self.usual_sheet().await?.ok_or(Stop::NoCharacter)?;
+        match usual.id {
+            Some(id) => self
+                .tx
+                .character(id)
+                .await?
+                .filter(|saved| saved.owner == self.caller.user)
+                .ok_or(Stop::NoCharacter),
+            None => Ok(usual),
+        }
+    }
+
     /// Another of the owner's characters that already has this sheet's name.
     async fn namesake(&mut self, sheet: &Sheet) -> Result<Option<Typed>, StoreError> {
         let own = self.tx.characters_of(self.caller.server, sheet.owner).await?.into_iter();
@@ -121,8 +152,11 @@ impl Sitting<'_> {
             self.conflict().ok().and_then(|c| c.playing(&old).map(|id| (id, &c.roster[id].sheet)));
         match here {
             Some((id, played)) if *played != new => {
-                let by_gm = self.is_gm();
-                self.play(|conflict, cx| conflict.edit(id, new, by_gm, cx)).await
+                // The table is not told what changed on an NPC's sheet, so its GM is.
+                let (by_gm, card) = (self.is_gm(), self.card_post(&new, ""));
+                let aside = Some(card).filter(|_| new.npc);
+                self.play(|conflict, cx| conflict.edit(id, new, by_gm, cx)).await?;
+                Ok(Reply::Public { aside })
             }
             _ if old == new => Err(Stop::NoEdit),
             _ => {
@@ -173,15 +207,19 @@ impl Sitting<'_> {
     }
 
     fn card(&self, sheet: &Sheet, note: &str) -> Reply {
+        Reply::Private(self.card_post(sheet, note))
+    }
+
+    fn card_post(&self, sheet: &Sheet, note: &str) -> Post {
         let runs_it = self.is_gm() && self.conflict().is_ok_and(|c| c.playing(sheet).is_some());
         let audience = if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) };
         let role = if sheet.npc { "NPC of" } else { "character of" };
-        Reply::Private(Post {
+        Post {
             title: Some(sheet.name.to_string()),
             panels: audience.sheet(sheet),
             avatar: sheet.avatar.clone(),
             ..Post::plain(format!("A {} {role} {}. {note}", sheet.system, sheet.owner))
-        })
+        }
     }
 
     async fn list(&mut self) -> Outcome<Reply> {

@@ -4,11 +4,8 @@ use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{ConflictRequest, Post};
 use crate::rules::settings::SYSTEM;
-use crate::rules::{Entrant, GoalWish, Kind, Opening, Sheet, System};
+use crate::rules::{Context, Entrant, GoalWish, Kind, Opening, Refusal, Sheet, State, System};
 use crate::text::{Name, Typed, closest, pick, same};
-
-pub const PLAYERS: &str = "Players";
-pub const OPPONENTS: &str = "Opponents";
 
 impl Sitting<'_> {
     pub async fn conflict_command(&mut self, request: ConflictRequest) -> Outcome<Reply> {
@@ -29,6 +26,10 @@ impl Sitting<'_> {
             ConflictRequest::Ally { team, with, end } => {
                 self.play_as_gm(|conflict, cx| conflict.ally(&team, &with, end, cx)).await
             }
+            ConflictRequest::Escalate { fails: true, .. } => {
+                self.play_as_gm(|conflict, cx| conflict.break_down(cx)).await
+            }
+            ConflictRequest::Escalate { opening, .. } => self.escalate(opening).await,
             ConflictRequest::End { winner } => {
                 self.play_as_gm(|conflict, cx| conflict.end(winner.as_ref(), cx)).await
             }
@@ -47,24 +48,31 @@ impl Sitting<'_> {
         name: Option<Typed>,
         goal: GoalWish,
     ) -> Outcome<Reply> {
-        self.require_gm_role()?;
-        if !self.caller.bot_lacks.is_empty() {
-            return Err(Stop::BotLacks(self.caller.bot_lacks.clone()));
-        }
         let chosen = system.map(System::try_from).transpose()?;
         let (system, name) =
             (chosen.unwrap_or(self.system()), name.as_ref().map(Name::new).transpose()?);
-        (self.record.state, _) =
-            self.with_rules(|state, cx| state.start(system, kind, name, &goal, cx))?;
         if chosen.is_some() {
             let (server, channel) = (self.caller.server, Some(self.caller.channel));
             self.tx.set(server, channel, SYSTEM.name, Some(system.name())).await?;
         }
+        self.open_conflict(|state, cx| state.start(system, kind, name, &goal, cx)).await
+    }
+
+    /// Opens a conflict, with the caller as its GM.
+    pub async fn open_conflict(
+        &mut self,
+        open: impl FnOnce(&State, &mut Context<'_>) -> Result<State, Refusal>,
+    ) -> Outcome<Reply> {
+        self.require_gm_role()?;
+        if !self.caller.bot_lacks.is_empty() {
+            return Err(Stop::BotLacks(self.caller.bot_lacks.clone()));
+        }
+        self.known_debts = Some(self.debts());
+        (self.record.state, _) = self.with_rules(open)?;
         if !self.is_gm() {
             self.record.gms = vec![self.caller.user];
         }
         self.forget_steps().await?;
-        self.known_debts = Some(Vec::new());
         Ok(self.say(self.gm_line()))
     }
 
@@ -76,7 +84,8 @@ impl Sitting<'_> {
             None => self.tx.active_character(server, user).await?.ok_or(Stop::NoCharacter)?,
         };
         let (team, by_gm) = (self.team_name(team)?, self.is_gm());
-        let entrant = Entrant { sheet, player: Some(user), team, usual_team: Name::fixed(PLAYERS) };
+        let entrant =
+            Entrant { sheet, player: Some(user), team, usual_team: Name::fixed(Entrant::PLAYERS) };
         self.play(|conflict, cx| conflict.join(entrant, by_gm, cx)).await
     }
 
@@ -125,7 +134,8 @@ impl Sitting<'_> {
         };
         let (player, team) = ((sheet.owner != user).then_some(sheet.owner), self.team_name(team)?);
         let entrant = |name| {
-            let (sheet, usual_team) = (Sheet { name, ..sheet.clone() }, Name::fixed(OPPONENTS));
+            let (sheet, usual_team) =
+                (Sheet { name, ..sheet.clone() }, Name::fixed(Entrant::OPPONENTS));
             Entrant { sheet, player, team: team.clone(), usual_team }
         };
         let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
@@ -133,14 +143,26 @@ impl Sitting<'_> {
         Ok(Reply::Public { aside })
     }
 
-    pub async fn begin(&mut self, opening: Opening) -> Outcome<Reply> {
+    /// The saved sheets of everyone in the latest conflict, as they now stand.
+    async fn saved_sheets(&mut self) -> Outcome<Vec<Sheet>> {
         let ids: Vec<_> =
-            self.conflict()?.roster.present().filter_map(|(_, a)| a.sheet.id).collect();
+            self.record.state.latest()?.roster.present().filter_map(|(_, a)| a.sheet.id).collect();
         let mut saved = Vec::new();
         for id in ids {
             saved.extend(self.tx.character(id).await?);
         }
+        Ok(saved)
+    }
+
+    pub async fn begin(&mut self, opening: Opening) -> Outcome<Reply> {
+        let saved = self.saved_sheets().await?;
         self.play_as_gm(|conflict, cx| conflict.begin(&opening, &saved, cx)).await
+    }
+
+    pub async fn escalate(&mut self, opening: Option<Opening>) -> Outcome<Reply> {
+        let saved = self.saved_sheets().await?;
+        self.require_gm()?;
+        self.advance(|state, cx| state.escalate(opening.as_ref(), &saved, cx)).await
     }
 
     async fn remove(&mut self, character: &Typed) -> Outcome<Reply> {

@@ -43,6 +43,17 @@ pub enum Stop {
     #[error("I could not post the turn summaries here. Give me {} in this channel, then start again.", listed(.0))]
     BotLacks(Vec<&'static str>),
 
+    #[error("I could not post the map here. Give me Attach Files in this channel, then try again.")]
+    CannotAttach,
+    #[error(
+        "“{0}” is neither a whole number nor a character on this server. With a GM here (`/gm claim`), any other name is theirs to play."
+    )]
+    NoOpposer(Typed),
+    #[error(
+        "An Opposed Action or an Assist is one open Skill Roll. Give `stat` and either a character in `against` or one in `assist`, without `dice` or `secret`."
+    )]
+    NotASkillRoll,
+
     #[error("{0} is not your character. Leave `as` out to act as your own.")]
     NotYours(Name),
     #[error("Only {0}'s player or the GM can take them out of the conflict.")]
@@ -61,7 +72,7 @@ pub enum Stop {
     TooManyCharacters(usize),
     #[error("{0} is in this channel's conflict. `/conflict remove` them first.")]
     InConflict(Name),
-    #[error("That changes nothing. Give new `stats`, a `rename` or an `avatar`.")]
+    #[error("That changes nothing. The sheet is already like that.")]
     NoEdit,
 
     #[error(
@@ -80,6 +91,12 @@ pub enum Stop {
         "The roll that you owe was fixed when it was declared, so send `/roll` with no options. For a roll on the side, give `dice` or `stat`."
     )]
     Frozen,
+    #[error("You have no attack or Opposed Action to answer here.")]
+    NothingToAnswer,
+    #[error(
+        "There is nothing left to choose from this turn. **Start over** changes what is declared."
+    )]
+    NothingToChoose,
     #[error("Only the roller and the GM can see that roll.")]
     Secret,
     #[error("A roll goes by its number, such as `12`, and “{0}” is not one.")]

@@ -6,10 +6,12 @@ use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{Button, Press, Request, Span};
 use crate::ids::{Ticket, UserId};
-use crate::rules::{Choice, Field, Question, Wish};
+use crate::rules::{Choice, Conflict, Field, Question, Wish};
 use crate::text::{Typed, listed};
 
 const PAGE: usize = 25;
+/// The oldest makes way, and can be begun again from its button.
+const MOST_DRAFTS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Form {
@@ -25,6 +27,10 @@ pub struct Form {
 pub enum Intent {
     Declare,
     Defend,
+    /// Against the character in `against`.
+    Oppose,
+    /// Of the character in `against`.
+    Assist,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +69,7 @@ pub struct Modal {
     pub draft: Ticket,
     /// Raw text.
     pub title: String,
+    pub label: &'static str,
 }
 
 impl Form {
@@ -78,6 +85,8 @@ impl Form {
             Field::Action => &mut self.wish.action,
             Field::Aim => &mut self.wish.aim,
             Field::With => &mut self.wish.with,
+            Field::To => &mut self.wish.to,
+            Field::When => &mut self.wish.when,
             Field::Description => &mut self.wish.description,
         };
         *blank = names.pop();
@@ -92,9 +101,14 @@ impl Draft {
     fn reply(&self) -> Reply {
         let Question { field, prompt, choices, many } = &self.question;
         let (draft, who) = (self.ticket, self.form.character.as_ref());
-        if *field == Field::Description {
-            let title = format!("{prompt}: {}", who.map_or("", Typed::as_str));
-            return Reply::Modal(Modal { draft, title });
+        if *field == Field::Description || (*field == Field::To && choices.is_empty()) {
+            let label = if *field == Field::To {
+                "A square, or toward or away from someone"
+            } else {
+                "What do you do, and to what end?"
+            };
+            let title = format!("{} · {prompt}", who.map_or("", Typed::as_str));
+            return Reply::Modal(Modal { draft, title, label });
         }
         let mut prompt = who.map_or(prompt.clone(), |who| format!("**{who}** · {prompt}"));
         let page = |label, page| Button::other(label, Press::Draft(draft, DraftStep::Page(page)));
@@ -124,14 +138,20 @@ impl Draft {
 
 impl Sitting<'_> {
     pub fn ask(&mut self, form: Form, question: Question) -> Outcome<Reply> {
-        let (user, turn) = (self.caller.user, self.conflict()?.turn_ticket());
+        if question.choices.is_empty() && !matches!(question.field, Field::Description | Field::To)
+        {
+            return Err(Stop::NothingToChoose);
+        }
+        let (user, turn) =
+            (self.caller.user, self.conflict().map(Conflict::turn_ticket).unwrap_or_default());
         let ticket = self.record.counters.ticket();
         Ok(self.keep(Draft { ticket, user, turn, form, question, ticked: Vec::new(), page: 0 }))
     }
 
     fn keep(&mut self, draft: Draft) -> Reply {
         let reply = draft.reply();
-        self.record.drafts.retain(|other| other.user != draft.user && other.turn == draft.turn);
+        self.record.drafts.retain(|other| other.user != draft.user);
+        self.record.drafts.drain(..self.record.drafts.len().saturating_sub(MOST_DRAFTS));
         self.record.drafts.push(draft);
         reply
     }
@@ -142,7 +162,9 @@ impl Sitting<'_> {
 
     pub async fn continue_draft(&mut self, ticket: Ticket, step: DraftStep) -> Outcome<Reply> {
         let mut draft = self.record.drafts.remove(self.draft_at(ticket).ok_or(Stop::Stale)?);
-        self.still(|conflict| conflict.turn_ticket() == draft.turn)?;
+        if draft.form.intent == Intent::Declare {
+            self.still(|conflict| conflict.turn_ticket() == draft.turn)?;
+        }
         match step {
             DraftStep::Page(page) => {
                 draft.page = page.min(draft.question.choices.len().saturating_sub(1) / PAGE);
@@ -165,7 +187,12 @@ impl Sitting<'_> {
     pub fn description_in(&self, request: &Request) -> Option<Typed> {
         match request {
             Request::Act(form) => form.wish.description.clone(),
-            Request::Press(Press::Draft(_, DraftStep::Describe(words))) => Some(words.clone()),
+            Request::Roll { roll, .. } => roll.label.clone(),
+            Request::Press(Press::Draft(ticket, DraftStep::Describe(words))) => {
+                let asked = self.draft_at(*ticket).map(|at| &self.record.drafts[at]);
+                let is_a_square = asked.filter(|draft| draft.question.field == Field::To);
+                is_a_square.map_or(Some(words.clone()), |draft| draft.form.wish.description.clone())
+            }
             Request::Press(Press::Draft(ticket, _)) => {
                 self.record.drafts[self.draft_at(*ticket)?].form.wish.description.clone()
             }

@@ -19,7 +19,20 @@ impl Sitting<'_> {
             }
             GmRequest::Undo => self.undo().await,
             GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
-            GmRequest::Next => self.play_as_gm(|conflict, cx| conflict.call_turn(cx)).await,
+            GmRequest::Next => {
+                self.require_gm()?;
+                self.advance(|state, cx| state.settle(cx)).await
+            }
+            GmRequest::Call { who, stat, against, mods, group } => {
+                self.call(&who, stat, against, mods, group).await
+            }
+            GmRequest::Rest { who, wounds } => self.rest(&who, wounds).await,
+            GmRequest::Trigger { character, target } => {
+                self.play_as_gm(|conflict, cx| {
+                    conflict.trigger(conflict.roster.find(&character)?, target.as_ref(), cx)
+                })
+                .await
+            }
             GmRequest::Resolve => self.play_as_gm(|conflict, cx| conflict.resolve(cx)).await,
             GmRequest::Permit { character, mods, refuse } => {
                 self.play_as_gm(|conflict, cx| {

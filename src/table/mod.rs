@@ -1,12 +1,14 @@
 //! One channel's commands, one at a time: who may do this, load, decide, commit.
 
 mod acting;
+mod calls;
 mod characters;
 mod conflicts;
 mod denial;
 mod draft;
 mod gms;
 mod help;
+mod maps;
 mod play;
 mod post;
 mod press;
@@ -32,7 +34,8 @@ pub use self::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::post::{Button, Post, Style, Tone};
 pub use self::press::{Press, Span};
 pub use self::request::{
-    Caller, CharacterRequest, ConflictRequest, GmRequest, Request, SettingsRequest,
+    Caller, CharacterRequest, ConflictRequest, GmRequest, Item, MapRequest, Request,
+    SettingsRequest,
 };
 pub use self::settings::Scope;
 use self::sitting::{Reply, Sitting};

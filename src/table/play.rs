@@ -4,7 +4,7 @@ use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{Form, Intent, Span};
 use crate::ids::Ticket;
-use crate::rules::{ActorId, Field, Owed, Question, Refusal, Seat};
+use crate::rules::{ActorId, Field, Owed, Question, Refusal};
 use crate::text::{Typed, pick};
 
 impl Sitting<'_> {
@@ -19,8 +19,13 @@ impl Sitting<'_> {
     /// Pins the form to its character and its attack, so that later answers cannot drift.
     async fn attempt(&mut self, form: &mut Form) -> Outcome<Reply> {
         let id = match form.intent {
+            Intent::Oppose | Intent::Assist => return self.involve(form).await,
             Intent::Declare => self.declarer(form.character.as_ref())?,
-            Intent::Defend => self.defender(form.character.as_ref(), form.within)?,
+            Intent::Defend => match self.opposition(form)? {
+                Some(debt) => return self.answer_opposed(debt, form).await,
+                None if self.conflict().is_err() => return Err(Stop::NothingToAnswer),
+                None => self.defender(form.character.as_ref(), form.within)?,
+            },
         };
         form.character = Some(self.conflict()?.roster[id].name().as_str().into());
         let by_gm = self.is_gm();
@@ -80,22 +85,6 @@ impl Sitting<'_> {
     }
 
     pub async fn roll_owed(&mut self, tickets: Vec<Ticket>) -> Outcome<Reply> {
-        self.play(|conflict, cx| {
-            tickets.iter().for_each(|&ticket| conflict.roll_owed(ticket, cx));
-            Ok(())
-        })
-        .await
-    }
-
-    /// What `/roll` alone rolls: locked actions and, for the GM, the NPCs' usual defences.
-    pub fn rolls_owed(&self, only: Option<ActorId>) -> Vec<Ticket> {
-        let is_theirs = |by, owed: Owed| only.map_or(self.sits(by), |id| owed.actor() == Some(id));
-        let is_roll =
-            |by, owed: Owed| matches!(owed, Owed::Roll(_)) || (owed.is_a_roll() && by == Seat::Gm);
-        let debts = self.debts().into_iter();
-        debts
-            .filter(|d| is_theirs(d.by, d.owed) && is_roll(d.by, d.owed))
-            .map(|d| d.ticket)
-            .collect()
+        self.advance(|state, cx| state.roll_owed(&tickets, cx)).await
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Press;
 use crate::ids::UserId;
-use crate::rules::{Avatar, Panel, Summary};
+use crate::rules::{Avatar, MapView, Panel, Summary};
 use crate::text::{Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub struct Post {
     pub avatar: Option<Avatar>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub buttons: Vec<Button>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<MapView>,
     pub tone: Tone,
 }
 
@@ -82,7 +84,14 @@ impl Post {
 }
 
 impl From<Summary> for Post {
-    fn from(Summary { title, story, panels }: Summary) -> Self {
-        Self { title: Some(title), lines: story, panels, tone: Tone::Summary, ..Self::default() }
+    fn from(Summary { title, story, panels, map }: Summary) -> Self {
+        Self {
+            title: Some(title),
+            lines: story,
+            panels,
+            map,
+            tone: Tone::Summary,
+            ..Self::default()
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{DraftStep, Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::{Action, Conflict, Debt, Opening, Owed, Seat, Wish};
+use crate::rules::{Action, Conflict, Debt, Kind, Opening, Owed, Seat, Wish};
 use crate::text::Typed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,8 +14,12 @@ pub enum Press {
     /// With the conflict's ticket.
     Join(Ticket),
     Begin(Ticket),
-    /// With the turn's ticket.
+    Escalate(Ticket),
+    /// With the Opposed Action's ticket.
+    Quarrel(Ticket, Kind),
+    /// With the turn's ticket, and the action; a blank one is asked for.
     Declare(Ticket, Typed),
+    StartOver(Ticket),
     EndTurn(Ticket),
     Roll(Span),
     RollNpcs(Span),
@@ -63,16 +67,30 @@ impl Sitting<'_> {
             }
             Press::Declare(turn, verb) => {
                 self.still(|now| now.turn_ticket() == turn)?;
-                self.act(Form::new(Intent::Declare, guided(Some(verb)))).await
+                self.act(Form::new(
+                    Intent::Declare,
+                    guided(Some(verb).filter(|verb| !verb.as_str().is_empty())),
+                ))
+                .await
             }
+            Press::StartOver(turn) => {
+                self.still(|now| now.turn_ticket() == turn)?;
+                self.act(Form::new(Intent::Declare, Wish { replace: true, ..guided(None) })).await
+            }
+            Press::Quarrel(ticket, kind) => self.quarrel(ticket, kind).await,
+            Press::Escalate(conflict) => match self.record.state.latest() {
+                Ok(latest) if latest.ticket == conflict && latest.invites_escalation() => {
+                    self.escalate(None).await
+                }
+                _ => Err(Stop::Stale),
+            },
             Press::EndTurn(turn) => {
                 self.still(|now| now.turn_ticket() == turn)?;
                 self.pressed(Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
                 self.play(|conflict, cx| conflict.call_turn(cx)).await
             }
             Press::Roll(span) => {
-                let rolls =
-                    self.pressed(span, |d| matches!(d.owed, Owed::Roll(_)) && d.by != Seat::Gm)?;
+                let rolls = self.pressed(span, Debt::is_a_players_roll)?;
                 self.roll_owed(rolls).await
             }
             Press::RollNpcs(span) => {
@@ -81,7 +99,7 @@ impl Sitting<'_> {
                 self.roll_owed(rolls).await
             }
             Press::Defend(span) | Press::Waive(span) => {
-                self.pressed(span, |debt| matches!(debt.owed, Owed::Defence { .. }))?;
+                self.pressed(span, |debt| debt.owed.is_an_answer())?;
                 let waive = matches!(press, Press::Waive(_)).then(|| Action::WAIVE.as_str().into());
                 self.act(Form { within: Some(span), ..Form::new(Intent::Defend, guided(waive)) })
                     .await
@@ -111,16 +129,14 @@ impl Sitting<'_> {
             open.iter().filter(|d| self.sits(d.by)).map(|d| d.ticket).collect();
         match (open.is_empty(), theirs.is_empty()) {
             (true, _) => Err(Stop::Stale),
-            (false, true) => Err(Stop::NotOwed(prompt::waiting_on(self.conflict()?))),
+            (false, true) => Err(Stop::NotOwed(prompt::waiting_on(&self.record.state))),
             (false, false) => Ok(theirs),
         }
     }
 
     fn private_status(&self) -> Outcome<Reply> {
         let mut post = Post::from(self.record.state.status()?);
-        if let Ok(conflict) = self.conflict() {
-            prompt::add_to(&mut post, conflict);
-        }
+        prompt::add_to(&mut post, &self.record.state);
         Ok(Reply::Private(post))
     }
 }

@@ -1,22 +1,45 @@
 //! What is next, as words, buttons and pings, all from the list of debts.
 
 use super::{Button, Post, Press, Span};
-use crate::ids::UserId;
-use crate::rules::{Conflict, Debt, Owed, Panel, Seat};
-use crate::text::{Escaped, Name, listed};
+use crate::ids::{Ticket, UserId};
+use crate::rules::{Conflict, Debt, Owed, Panel, Seat, State, System};
+use crate::text::{Escaped, Name, Typed, listed};
 
-/// Rulings past this many share the "Permit all" button, and have `/gm permit`.
-const MOST_RULING_BUTTONS: usize = 5;
+/// Past this many, rulings or called rolls share one button. A message holds 25.
+const MOST_NAMED_RULINGS: usize = 3;
+const MOST_NAMED_ROLLS: usize = 5;
 
-pub fn add_to(post: &mut Post, conflict: &Conflict) {
-    let heading = conflict.whose_turn().map_or("Next".to_owned(), |turn| format!("Next: {turn}"));
-    post.panels.push(Panel::wide(heading, vec![waiting_on(conflict)]));
-    post.buttons.extend(buttons(conflict));
+pub fn add_to(post: &mut Post, state: &State) {
+    let (conflict, debts) = (state.conflict().ok(), state.debts());
+    if let Some(ended) =
+        state.latest().ok().filter(|latest| latest.invites_escalation() && post.title.is_some())
+    {
+        post.buttons.push(Button::other("Escalate to Combat", Press::Escalate(ended.ticket)));
+    }
+    if conflict.is_none() && debts.is_empty() {
+        return;
+    }
+    let heading = conflict
+        .and_then(Conflict::whose_turn)
+        .map_or("Next".to_owned(), |turn| format!("Next: {turn}"));
+    post.panels.push(Panel::wide(heading, vec![waiting_on(state)]));
+    post.buttons
+        .extend(conflict.map(|conflict| turn_buttons(conflict, &debts)).unwrap_or_default());
+    post.buttons.extend(debt_buttons(&debts));
+    post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));
 }
 
-pub fn pings(conflict: &Conflict, known: &[Debt], gms: &[UserId]) -> Vec<UserId> {
+/// Only the latest failure in a post gets buttons, so that their labels are not ambiguous.
+pub fn offer_conflict(post: &mut Post, quarrel: Ticket, system: System) {
+    post.buttons.retain(|button| !matches!(button.press, Press::Quarrel(..)));
+    post.buttons.extend(
+        system.kinds().map(|kind| Button::other(kind.to_string(), Press::Quarrel(quarrel, kind))),
+    );
+}
+
+pub fn pings(state: &State, known: &[Debt], gms: &[UserId]) -> Vec<UserId> {
     let mut users = Vec::new();
-    for debt in conflict.debts() {
+    for debt in state.debts() {
         let is_new = !known.iter().any(|old| (old.ticket, old.owed) == (debt.ticket, debt.owed));
         let owing = match &debt.by {
             Seat::Player(user) => std::slice::from_ref(user),
@@ -31,11 +54,11 @@ pub fn pings(conflict: &Conflict, known: &[Debt], gms: &[UserId]) -> Vec<UserId>
     users
 }
 
-pub fn waiting_on(conflict: &Conflict) -> String {
-    if conflict.is_gathering() {
+pub fn waiting_on(state: &State) -> String {
+    let debts = state.debts();
+    if debts.is_empty() {
         return "Players join, the GM adds the others with `/conflict add`, and then the GM begins.".to_owned();
     }
-    let debts = conflict.debts();
     let names = |wanted: fn(Owed) -> bool| {
         let mut names: Vec<&Name> = Vec::new();
         for debt in debts.iter().filter(|debt| wanted(debt.owed)) {
@@ -50,8 +73,10 @@ pub fn waiting_on(conflict: &Conflict) -> String {
     matters.dedup();
     let parts = [
         names(|owed| matches!(owed, Owed::Declaration(_))).map(|who| format!("{who} to declare")),
-        names(|owed| matches!(owed, Owed::Roll(_))).map(|who| format!("{who} to roll")),
+        names(|owed| matches!(owed, Owed::Roll(_) | Owed::CalledRoll))
+            .map(|who| format!("{who} to roll")),
         names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend")),
+        names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
         (!matters.is_empty()).then(|| format!("the GM to rule on {}", listed(matters))),
         names(|owed| owed == Owed::EndOfTurn).map(|_| "the GM to end the turn".to_owned()),
     ];
@@ -64,33 +89,53 @@ fn matter(debt: &Debt) -> Option<String> {
     Some(format!("{}'s {matter}", debt.name.as_str()))
 }
 
-fn buttons(conflict: &Conflict) -> Vec<Button> {
-    let status = Button::other("Status", Press::Status);
+fn turn_buttons(conflict: &Conflict, debts: &[Debt]) -> Vec<Button> {
+    let (ticket, turn) = (conflict.ticket, conflict.turn_ticket());
     if conflict.is_gathering() {
-        let ticket = conflict.ticket;
         return vec![
             Button::main("Join", Press::Join(ticket)),
             Button::other("Begin", Press::Begin(ticket)),
-            status,
         ];
     }
-    let (debts, turn) = (conflict.debts(), conflict.turn_ticket());
-    let span = |wanted: &dyn Fn(&Debt) -> bool| {
-        Span::over(debts.iter().filter(|d| wanted(d)).map(|d| d.ticket))
-    };
     let mut buttons = Vec::new();
-    if span(&|debt| matches!(debt.owed, Owed::Declaration(_))).is_some() {
+    if debts.iter().any(|debt| matches!(debt.owed, Owed::Declaration(_))) {
         let verbs = conflict.rules.buttons().into_iter();
         buttons.extend(
             verbs.map(|verb| {
                 Button::main(verb.as_str(), Press::Declare(turn, verb.as_str().into()))
             }),
         );
+        if conflict.rules.actions_a_turn() > 1 {
+            buttons.push(Button::other("Other action", Press::Declare(turn, Typed::default())));
+            buttons.push(Button::other("Start over", Press::StartOver(turn)));
+        }
     }
-    if let Some(span) = span(&|debt| matches!(debt.owed, Owed::Roll(_)) && debt.by != Seat::Gm) {
-        buttons.push(Button::main("Roll", Press::Roll(span)));
+    if debts.iter().any(|debt| debt.owed == Owed::EndOfTurn) {
+        buttons.push(Button::main("End turn", Press::EndTurn(turn)));
     }
-    if let Some(span) = span(&|debt| matches!(debt.owed, Owed::Defence { .. })) {
+    buttons
+}
+
+fn debt_buttons(debts: &[Debt]) -> Vec<Button> {
+    let span = |wanted: &dyn Fn(&Debt) -> bool| {
+        Span::over(debts.iter().filter(|d| wanted(d)).map(|d| d.ticket))
+    };
+    let mut buttons = Vec::new();
+    let rolls: Vec<&Debt> = debts.iter().filter(|debt| debt.is_a_players_roll()).collect();
+    if rolls.len() <= MOST_NAMED_ROLLS && rolls.iter().all(|debt| debt.owed == Owed::CalledRoll) {
+        let named = |debt: &&Debt| {
+            Button::main(
+                format!("Roll {}", debt.name.as_str()),
+                Press::Roll(Span::one(debt.ticket)),
+            )
+        };
+        buttons.extend(rolls.iter().map(named));
+    } else {
+        buttons.extend(
+            span(&Debt::is_a_players_roll).map(|span| Button::main("Roll", Press::Roll(span))),
+        );
+    }
+    if let Some(span) = span(&|debt| debt.owed.is_an_answer()) {
         buttons.extend([
             Button::main("Defend", Press::Defend(span)),
             Button::other("Waive", Press::Waive(span)),
@@ -101,16 +146,12 @@ fn buttons(conflict: &Conflict) -> Vec<Button> {
     }
     let rulings: Vec<_> =
         debts.iter().filter_map(|debt| Some((debt.ticket, matter(debt)?))).collect();
-    for (ticket, matter) in rulings.iter().take(MOST_RULING_BUTTONS) {
+    for (ticket, matter) in rulings.iter().take(MOST_NAMED_RULINGS) {
         buttons.push(Button::main(format!("Permit {matter}"), Press::Permit(Span::one(*ticket))));
         buttons.push(Button::other(format!("Refuse {matter}"), Press::Refuse(*ticket)));
     }
     if let Some(span) = span(&|debt| debt.owed.is_a_ruling()).filter(|_| rulings.len() > 1) {
         buttons.push(Button::main("Permit all", Press::Permit(span)));
     }
-    if span(&|debt| debt.owed == Owed::EndOfTurn).is_some() {
-        buttons.push(Button::main("End turn", Press::EndTurn(turn)));
-    }
-    buttons.push(status);
     buttons
 }

@@ -2,7 +2,7 @@
 
 use super::{Form, Press, Scope};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
-use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening};
+use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening, Terrain};
 use crate::text::Typed;
 
 #[derive(Clone, Debug, Default)]
@@ -16,12 +16,13 @@ pub struct Caller {
     pub parent: Option<ChannelId>,
     /// The permissions that the bot needs here to post by itself, and lacks.
     pub bot_lacks: Vec<&'static str>,
+    pub bot_can_attach: bool,
 }
 
 /// Where a command has a `character`, that is its `as` or its `character` option.
 #[derive(Clone, Debug)]
 pub enum Request {
-    Roll { roll: FreeRoll, character: Option<Typed> },
+    Roll { roll: FreeRoll, against: Option<Typed>, assist: Option<Typed>, character: Option<Typed> },
     Act(Form),
     Done { character: Option<Typed> },
     Standing,
@@ -29,21 +30,48 @@ pub enum Request {
     Press(Press),
     Conflict(ConflictRequest),
     Gm(GmRequest),
+    Map(MapRequest),
     Character(CharacterRequest),
     Settings(SettingsRequest),
 }
 
 #[derive(Clone, Debug)]
 pub enum ConflictRequest {
-    Start { kind: Option<Kind>, system: Option<Typed>, name: Option<Typed>, goal: GoalWish },
-    Join { character: Option<Typed>, team: Option<Typed> },
-    Add { name: Typed, team: Option<Typed>, stats: Option<Typed>, count: Option<u32> },
+    Start {
+        kind: Option<Kind>,
+        system: Option<Typed>,
+        name: Option<Typed>,
+        goal: GoalWish,
+    },
+    Join {
+        character: Option<Typed>,
+        team: Option<Typed>,
+    },
+    Add {
+        name: Typed,
+        team: Option<Typed>,
+        stats: Option<Typed>,
+        count: Option<u32>,
+    },
     Begin(Opening),
     Goal(GoalWish),
     Status,
-    Remove { character: Typed },
-    Ally { team: Typed, with: Typed, end: bool },
-    End { winner: Option<Typed> },
+    Remove {
+        character: Typed,
+    },
+    Ally {
+        team: Typed,
+        with: Typed,
+        end: bool,
+    },
+    /// With `fails`, it ends there. With an opening, the Combat begins at once.
+    Escalate {
+        fails: bool,
+        opening: Option<Opening>,
+    },
+    End {
+        winner: Option<Typed>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +81,9 @@ pub enum GmRequest {
     Outcome { roll: Typed, correction: Correction },
     Effect { character: Typed, effect: Typed, rounds: Option<u32>, remove: bool },
     Permit { character: Typed, mods: Option<Typed>, refuse: bool },
+    Call { who: Typed, stat: Typed, against: Option<i64>, mods: Option<Typed>, group: bool },
+    Trigger { character: Typed, target: Option<Typed> },
+    Rest { who: Typed, wounds: Option<u32> },
     Resolve,
     Undo,
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
@@ -84,6 +115,26 @@ pub enum CharacterRequest {
     Delete {
         name: Typed,
     },
+    Equip {
+        character: Option<Typed>,
+        name: Typed,
+        item: Item,
+        remove: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Weapon { stats: Option<Typed> },
+    Ability { text: Option<Typed>, speed: Option<Typed> },
+}
+
+#[derive(Clone, Debug)]
+pub enum MapRequest {
+    Create { width: i32, height: i32 },
+    Place { character: Typed, at: Typed, size: Option<i32> },
+    Terrain { squares: Typed, kind: Terrain },
+    Show,
 }
 
 #[derive(Clone, Debug)]

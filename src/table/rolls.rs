@@ -3,12 +3,36 @@
 use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{Form, Intent, Post, prompt};
-use crate::ids::LogNumber;
-use crate::rules::{ActorId, Audience, FreeRoll, Owed, Roller, Seat, Sheet, Wish};
-use crate::text::{Typed, same};
+use crate::ids::{LogNumber, Ticket};
+use crate::rules::{ActorId, Audience, Debt, FreeRoll, Owed, Seat, Sheet, Wish};
+use crate::text::{Typed, fold, pick, same};
 
 impl Sitting<'_> {
-    pub async fn roll(&mut self, roll: FreeRoll, character: Option<Typed>) -> Outcome<Reply> {
+    pub async fn roll(
+        &mut self,
+        mut roll: FreeRoll,
+        against: Option<Typed>,
+        assist: Option<Typed>,
+        character: Option<Typed>,
+    ) -> Outcome<Reply> {
+        roll.against = against
+            .as_ref()
+            .and_then(|typed| fold(typed.as_str()).parse::<i32>().ok())
+            .map(i64::from);
+        let opposer = against.clone().filter(|_| roll.against.is_none());
+        let (intent, other) = match (opposer, assist) {
+            (None, None) => return self.roll_alone(roll, character).await,
+            _ if roll.dice.is_some() || roll.secret => return Err(Stop::NotASkillRoll),
+            (Some(opposer), None) => (Intent::Oppose, opposer),
+            (None, Some(ally)) if against.is_none() => (Intent::Assist, ally),
+            _ => return Err(Stop::NotASkillRoll),
+        };
+        let wish =
+            Wish { with: roll.stat, mods: roll.mods, description: roll.label, ..Wish::default() };
+        self.act(Form { character, against: Some(other), ..Form::new(intent, wish) }).await
+    }
+
+    async fn roll_alone(&mut self, roll: FreeRoll, character: Option<Typed>) -> Outcome<Reply> {
         if roll.dice.is_none()
             && roll.stat.is_none()
             && let Some(reply) = self.roll_what_is_owed(&roll, &character).await?
@@ -21,53 +45,81 @@ impl Sitting<'_> {
             None => None,
         };
         let (user, gms, system) = (self.caller.user, self.record.gms.clone(), self.system());
-        let ((), traces) = self.with_rules(|state, cx| {
-            let roster = state.conflict().ok().map(|conflict| &conflict.roster);
-            let mut actors = roster.into_iter().flat_map(|roster| roster.present().map(|(_, a)| a));
-            let actor = actors.find(|actor| Some(&actor.sheet) == sheet.as_ref());
-            roll.make(&Roller { user, system, sheet: sheet.as_ref(), actor, gms: &gms }, cx)
+        let (helped, traces) = self.with_rules(|state, cx| {
+            state.roll_freely(&roll, user, system, sheet.as_ref(), &gms, cx)
         })?;
         let secret = traces.entries.iter().find(|entry| entry.is_secret());
         let mut aside = secret.map(|entry| Post::plain(Audience::Player(user).read(entry)));
-        if aside.is_none() && roll.stat.is_some() && !self.rolls_owed(None).is_empty() {
+        if aside.is_none()
+            && roll.stat.is_some()
+            && self.debts().iter().any(|d| d.is_a_players_roll() && self.sits(d.by))
+        {
             aside = Some(Post::plain(
                 "That was a roll on the side. `/roll` with no options makes the one you owe.",
             ));
         }
+        if let Some(state) = helped {
+            self.take_step(state.into(), traces).await?;
+        }
         Ok(Reply::Public { aside })
     }
 
-    /// `None` when nothing is owed or coming, and the game's plain roll is meant.
+    /// The caller's debts, or those of the character that `as` names.
+    fn debts_of(&self, character: Option<&Typed>) -> Outcome<Vec<Debt>> {
+        let mut debts = self.debts();
+        debts.retain(|debt| !debt.owed.is_a_ruling() && debt.owed != Owed::EndOfTurn);
+        let Some(typed) = character else {
+            debts.retain(|debt| self.sits(debt.by));
+            return Ok(debts);
+        };
+        let name = match self.conflict() {
+            Ok(conflict) if conflict.roster.find(typed).is_ok() => {
+                Some(conflict.roster[self.named_actor(typed)?].name())
+            }
+            _ => debts
+                .iter()
+                .map(|debt| &debt.name)
+                .find(|name| pick("", typed, [name], |name| name.as_str()).is_ok()),
+        };
+        let name = name.cloned();
+        debts.retain(|debt| {
+            Some(&debt.name) == name.as_ref() && (self.is_gm() || self.sits(debt.by))
+        });
+        Ok(debts)
+    }
+
+    /// `None` when nothing is owed or coming, and the game's plain roll is meant. For the GM it
+    /// covers the NPCs' usual defences too.
     async fn roll_what_is_owed(
         &mut self,
         roll: &FreeRoll,
         character: &Option<Typed>,
     ) -> Outcome<Option<Reply>> {
-        let Ok(conflict) = self.conflict() else { return Ok(None) };
-        let only = match character {
-            Some(typed) if conflict.roster.find(typed).is_err() => return Ok(None),
-            Some(typed) => Some(self.named_actor(typed)?),
-            None => None,
+        let debts = self.debts_of(character.as_ref())?;
+        let owes = |wanted: fn(Owed) -> bool| debts.iter().any(|debt| wanted(debt.owed));
+        let needs_no_choice = |debt: &&Debt| {
+            debt.is_a_players_roll() || (debt.owed.is_a_roll() && debt.by == Seat::Gm)
         };
-        let actors = only.map_or_else(|| self.own_actors(), |id| vec![id]);
-        let debts = self.debts();
-        let owes = |wanted: fn(Owed) -> bool| {
-            debts
-                .iter()
-                .any(|d| wanted(d.owed) && d.owed.actor().is_some_and(|id| actors.contains(&id)))
+        let tickets: Vec<Ticket> =
+            debts.iter().filter(needs_no_choice).map(|debt| debt.ticket).collect();
+        let actors = match character {
+            Some(typed) => self.named_actor(typed).into_iter().collect(),
+            None => self.own_actors(),
         };
-        let tickets = self.rolls_owed(only);
         if owes(Owed::is_a_roll) && *roll != FreeRoll::default() {
             Err(Stop::Frozen)
         } else if !tickets.is_empty() {
             self.roll_owed(tickets).await.map(Some)
-        } else if owes(Owed::is_a_roll) {
+        } else if owes(Owed::is_an_answer) {
             let form = Form::new(Intent::Defend, Wish { guided: true, ..Wish::default() });
             self.act(Form { character: character.clone(), ..form }).await.map(Some)
         } else if owes(|owed| matches!(owed, Owed::Declaration(_))) {
             Err(Stop::DeclareFirst)
-        } else if actors.iter().any(|&id| conflict.has_a_roll_coming(id)) {
-            Err(Stop::NotYet(prompt::waiting_on(conflict)))
+        } else if self
+            .conflict()
+            .is_ok_and(|conflict| actors.iter().any(|&id| conflict.has_a_roll_coming(id)))
+        {
+            Err(Stop::NotYet(prompt::waiting_on(&self.record.state)))
         } else {
             Ok(None)
         }
@@ -79,7 +131,7 @@ impl Sitting<'_> {
         playing.and_then(|c| Some(c.roster[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
     }
 
-    async fn sheet_to_roll_as(&mut self, typed: &Typed) -> Outcome<Sheet> {
+    pub async fn sheet_to_roll_as(&mut self, typed: &Typed) -> Outcome<Sheet> {
         let saved = self.own_character(typed).await.map(|sheet| self.as_played_here(sheet));
         let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
         match self.conflict() {

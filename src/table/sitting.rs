@@ -68,7 +68,10 @@ impl<'a> Sitting<'a> {
 
     pub async fn decide(&mut self, request: Request) -> Outcome<Reply> {
         match request {
-            Request::Roll { roll, character } => self.roll(roll, character).await,
+            Request::Roll { roll, against, assist, character } => {
+                self.roll(roll, against, assist, character).await
+            }
+            Request::Map(request) => self.map_command(request).await,
             Request::Act(form) => self.act(form).await,
             Request::Done { character } => self.done(character).await,
             Request::Standing => Ok(self.show(self.record.state.scoreboard()?)),
@@ -86,7 +89,7 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn debts(&self) -> Vec<Debt> {
-        self.conflict().map(Conflict::debts).unwrap_or_default()
+        self.record.state.debts()
     }
 
     pub fn say(&mut self, text: String) -> Reply {
@@ -130,7 +133,15 @@ impl<'a> Sitting<'a> {
         &mut self,
         step: impl FnOnce(&State, &mut Context<'_>) -> Result<Stepped, Refusal>,
     ) -> Outcome<Reply> {
-        let (Stepped { state, last_turn }, traces) = self.with_rules(step)?;
+        let (stepped, traces) = self.with_rules(step)?;
+        self.take_step(stepped, traces).await
+    }
+
+    pub async fn take_step(
+        &mut self,
+        Stepped { state, last_turn }: Stepped,
+        traces: Traces,
+    ) -> Outcome<Reply> {
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
         let edits = self.save_edits(&traces.edits).await?;
@@ -153,6 +164,15 @@ impl<'a> Sitting<'a> {
         for event in std::mem::take(&mut self.events) {
             match event {
                 Event::Summary(summary) => posts.push(summary.into()),
+                Event::Map(map) => {
+                    posts.last_mut().into_iter().for_each(|post| post.map = Some(map.clone()))
+                }
+                Event::Quarrel(ticket, system) => {
+                    posts
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|post| prompt::offer_conflict(post, ticket, system));
+                }
                 Event::Entry(entry) => {
                     self.record.last_entry.0 += 1;
                     self.tx.log(stamp, self.record.last_entry, &entry).await?;
@@ -160,11 +180,9 @@ impl<'a> Sitting<'a> {
                 }
             }
         }
-        if let (Some(known), Some(last), Ok(conflict)) =
-            (&self.known_debts, posts.last_mut(), self.conflict())
-        {
-            prompt::add_to(last, conflict);
-            last.pings = prompt::pings(conflict, known, &self.record.gms);
+        if let (Some(known), Some(last)) = (&self.known_debts, posts.last_mut()) {
+            prompt::add_to(last, &self.record.state);
+            last.pings = prompt::pings(&self.record.state, known, &self.record.gms);
             // Whoever sent the command is reading its reply. A summary comes separately.
             if last.title.is_none() {
                 last.pings.retain(|pinged| *pinged != user);
@@ -200,7 +218,7 @@ fn during(state: &State) -> Option<(Ticket, u32)> {
 fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> {
     events.iter().filter_map(|event| match event {
         Event::Entry(entry) => Some(entry),
-        Event::Summary(_) => None,
+        _ => None,
     })
 }
 

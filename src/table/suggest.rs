@@ -1,11 +1,12 @@
 //! Suggestions for an option that is being typed.
 
-use super::conflicts::{OPPONENTS, PLAYERS};
 use super::denial::{Outcome, Stop};
 use super::sitting::Sitting;
 use super::{Caller, Form, Intent, Tables, help, settings};
 use crate::dice::Random;
-use crate::rules::{ActorId, Choice, Field, Legal, Refusal, Scorer, System, Term, Wish};
+use crate::rules::{
+    Action, ActorId, Choice, Entrant, Field, Legal, Refusal, Scorer, System, Term, Wish,
+};
 use crate::store::{Listed, StoreError};
 use crate::text::{Typed, fold};
 
@@ -19,6 +20,13 @@ pub enum Wanted {
     /// Anyone whose sheet the caller may look up or add.
     Visible,
     Present,
+    /// A list of characters, which may name teams.
+    Several,
+    Weapon,
+    Ability,
+    Mods,
+    Stance(Field),
+    Band,
     Team,
     TeamToJoin,
     Scorer,
@@ -59,7 +67,11 @@ impl Tables {
             Err(Stop::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
         };
-        Ok(narrow(choices, typed, wanted == Wanted::Part(Intent::Declare, Field::Target)))
+        Ok(narrow(
+            choices,
+            typed,
+            matches!(wanted, Wanted::Part(_, Field::Target) | Wanted::Several | Wanted::Mods),
+        ))
     }
 }
 
@@ -115,9 +127,35 @@ impl Sitting<'_> {
                     .concat()
             }
             Wanted::Visible => [saved(self.visible_characters().await?), self.everyone()].concat(),
+            Wanted::Several => [
+                self.everyone(),
+                self.teams().unwrap_or_default(),
+                saved(self.visible_characters().await?),
+            ]
+            .concat(),
+            Wanted::Weapon => {
+                terms(self.equippable(filled.character).await?.weapons.into_keys().collect())
+            }
+            Wanted::Ability => {
+                terms(self.equippable(filled.character).await?.abilities.into_keys().collect())
+            }
+            Wanted::Mods => {
+                plain(self.system().reasons().into_iter().flat_map(|(reason, usual)| match usual {
+                    Some(_) => vec![reason.as_str().to_owned()],
+                    None => ["a1", "d1"].map(|mods| format!("{} {mods}", reason.as_str())).into(),
+                }))
+            }
+            Wanted::Stance(field) => self.parts(
+                Intent::Declare,
+                field,
+                Filled { action: Some(Action::STANCE.as_str().into()), ..filled },
+            )?,
+            Wanted::Band => terms(self.conflict()?.rules.bands()),
             Wanted::Present => self.everyone(),
             Wanted::Team => self.teams()?,
-            Wanted::TeamToJoin => [self.teams()?, plain([PLAYERS, OPPONENTS])].concat(),
+            Wanted::TeamToJoin => {
+                [self.teams()?, plain([Entrant::PLAYERS, Entrant::OPPONENTS])].concat()
+            }
             Wanted::Scorer => {
                 plain(Scorer::all(&self.conflict()?.roster).into_iter().map(|(_, name)| name))
             }
@@ -167,10 +205,25 @@ impl Sitting<'_> {
     }
 
     fn parts(&self, intent: Intent, field: Field, filled: Filled) -> Outcome<Vec<Choice>> {
+        let form = Form {
+            character: filled.character.clone(),
+            against: filled.against,
+            ..Form::new(intent, Wish::default())
+        };
+        if intent == Intent::Defend
+            && let Ok(Some(debt)) = self.opposition(&form)
+        {
+            let ways = self.record.state.oppositions(debt.ticket);
+            return Ok(match field {
+                Field::Action => ways.iter().map(Legal::choice).collect(),
+                Field::With => ways.iter().flat_map(Legal::means_choices).collect(),
+                _ => Vec::new(),
+            });
+        }
         let conflict = self.conflict()?;
         let who = |typed| match intent {
             Intent::Declare => self.declarer(typed),
-            Intent::Defend => self.defender(typed, None),
+            _ => self.defender(typed, None),
         };
         let id = match who(filled.character.as_ref()) {
             // `as` is often filled in last, so go by the first who could act.
@@ -183,15 +236,14 @@ impl Sitting<'_> {
             (_, Field::Attack) => {
                 return Ok(conflict.attacks_on(id).into_iter().map(|(_, c)| c).collect());
             }
-            (Intent::Declare, _) => conflict.actions(id, &self.settings)?,
-            (Intent::Defend, _) => {
-                let form = Form { against: filled.against, ..Form::new(intent, Wish::default()) };
-                conflict.defences(self.attack(id, &form)?, &self.settings)
+            (Intent::Declare, _) => {
+                conflict.actions(id, !conflict.is_declaring(id), &self.settings)?
             }
+            _ => conflict.defences(self.attack(id, &form)?, &self.settings),
         };
         let chosen =
             Legal::find(&legal, filled.action.as_ref()).ok().filter(|_| field != Field::Action);
         let relevant = chosen.map_or(&legal[..], std::slice::from_ref);
-        Ok(relevant.iter().flat_map(|legal| legal.choices(field, &conflict.roster)).collect())
+        Ok(relevant.iter().flat_map(|legal| legal.choices(field, id, conflict)).collect())
     }
 }

@@ -66,7 +66,7 @@ impl Party {
                 ConflictRequest::Add { name: npc.into(), team: None, stats: None, count: None };
             party.send(GM, Request::Conflict(add)).await;
         }
-        let opening = Opening { first: Some("Players".into()) };
+        let opening = Opening { first: Some("Players".into()), ..Opening::default() };
         party.send(GM, Request::Conflict(ConflictRequest::Begin(opening))).await;
         party
     }
@@ -168,7 +168,7 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
     prop_oneof![
         8 => act(Intent::Declare, &["Offensive", "Offensive", "Manoeuvre"]),
         2 => act(Intent::Defend, &["Defensive"]),
-        3 => (1..4u64).prop_map(|user| (user, Request::Roll { roll: FreeRoll::default(), character: None })),
+        3 => (1..4u64).prop_map(|user| (user, Request::Roll { roll: FreeRoll::default(), against: None, assist: None, character: None })),
         3 => (select(&[GM, GM, GM, 2]), gm.prop_map(Request::Gm)),
         2 => (1..4u64, other),
     ]

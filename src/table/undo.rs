@@ -56,6 +56,7 @@ impl Sitting<'_> {
         self.tx.mark_undone(channel, step.entries).await?;
         self.save_edits(&step.edits).await?;
         self.known_debts = Some(self.debts());
+        let touched_the_conflict = self.record.state.latest().ok() != step.before.latest().ok();
         self.record.state = step.before;
         self.record.counters.keep_undone(step.thrown);
 
@@ -70,8 +71,9 @@ impl Sitting<'_> {
                 listed(step.rolls)
             );
         }
-        self.say(notice);
-        Ok(self.show(self.record.state.status()?))
+        let reply = self.say(notice);
+        let summary = self.record.state.status().ok().filter(|_| touched_the_conflict);
+        Ok(summary.map_or(reply, |summary| self.show(summary)))
     }
 
     /// The turn that the last step ended. Its last roll ended it, so the GM had no chance to speak.

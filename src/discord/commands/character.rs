@@ -2,11 +2,14 @@
 
 use super::{Done, complete};
 use crate::discord::Context;
-use crate::table::{CharacterRequest, Request};
+use crate::table::{CharacterRequest, Item, Request};
 use crate::text::Typed;
 
 /// Your characters on this server
-#[poise::command(slash_command, subcommands("create", "show", "list", "choose", "edit", "delete"))]
+#[poise::command(
+    slash_command,
+    subcommands("create", "show", "list", "choose", "edit", "weapon", "ability", "delete")
+)]
 pub async fn character(_: Context<'_>) -> Done {
     Ok(())
 }
@@ -82,4 +85,59 @@ async fn delete(
     name: Typed,
 ) -> Done {
     serve(ctx, CharacterRequest::Delete { name }).await
+}
+
+/// Put a weapon or attack spell on a sheet
+#[poise::command(slash_command)]
+async fn weapon(
+    ctx: Context<'_>,
+    #[description = "What it is called"]
+    #[autocomplete = "complete::weapon"]
+    name: Typed,
+    #[description = "Such as Agility, 2 Minor, Medium range, reload 1, p1"] stats: Option<Typed>,
+    #[description = "Take it off the sheet instead"] remove: Option<bool>,
+    #[description = "Whose; by default, your own character"]
+    #[rename = "as"]
+    #[autocomplete = "complete::editable"]
+    character: Option<Typed>,
+) -> Done {
+    serve(
+        ctx,
+        CharacterRequest::Equip {
+            character,
+            name,
+            item: Item::Weapon { stats },
+            remove: remove.unwrap_or(false),
+        },
+    )
+    .await
+}
+
+/// Put an ability on a sheet
+#[poise::command(slash_command)]
+async fn ability(
+    ctx: Context<'_>,
+    #[description = "What it is called"]
+    #[autocomplete = "complete::ability"]
+    name: Typed,
+    #[description = "What it does, such as: heal 1 Minor; Social -1 for 2 rounds"] text: Option<
+        Typed,
+    >,
+    #[description = "single, double, or channel 3"] speed: Option<Typed>,
+    #[description = "Take it off the sheet instead"] remove: Option<bool>,
+    #[description = "Whose; by default, your own character"]
+    #[rename = "as"]
+    #[autocomplete = "complete::editable"]
+    character: Option<Typed>,
+) -> Done {
+    serve(
+        ctx,
+        CharacterRequest::Equip {
+            character,
+            name,
+            item: Item::Ability { text, speed },
+            remove: remove.unwrap_or(false),
+        },
+    )
+    .await
 }

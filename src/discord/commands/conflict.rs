@@ -9,7 +9,9 @@ use crate::text::Typed;
 /// Open, join and run a conflict
 #[poise::command(
     slash_command,
-    subcommands("start", "join", "add", "begin", "goal", "status", "remove", "ally", "end")
+    subcommands(
+        "start", "join", "add", "begin", "goal", "status", "remove", "ally", "escalate", "end"
+    )
 )]
 pub async fn conflict(_: Context<'_>) -> Done {
     Ok(())
@@ -23,6 +25,13 @@ async fn serve(ctx: Context<'_>, request: ConflictRequest) -> Done {
 #[derive(poise::ChoiceParameter)]
 enum KindChoice {
     Social,
+    Combat,
+}
+
+#[derive(PartialEq, poise::ChoiceParameter)]
+enum Breakdown {
+    Combat,
+    Failure,
 }
 
 /// Open a conflict here, and become its GM
@@ -38,11 +47,14 @@ async fn start(
     #[rename = "target-standing"]
     #[max = 999]
     target: Option<u32>,
-    #[description = "After this many rounds the best Standing wins; 0 for no limit"]
+    #[description = "After this many rounds whoever leads wins; 0 for no limit"]
     #[max = 9999]
     rounds: Option<u32>,
 ) -> Done {
-    let kind = kind.map(|KindChoice::Social| Kind::Social);
+    let kind = kind.map(|kind| match kind {
+        KindChoice::Social => Kind::Social,
+        KindChoice::Combat => Kind::Combat,
+    });
     let goal = GoalWish { target, rounds, ..GoalWish::default() };
     serve(ctx, ConflictRequest::Start { kind, system, name, goal }).await
 }
@@ -87,8 +99,18 @@ async fn begin(
     #[description = "The team that started it; without one, the order is rolled"]
     #[autocomplete = "complete::team"]
     first: Option<Typed>,
+    #[description = "Characters or teams caught unprepared, for a Surprise Round"]
+    #[autocomplete = "complete::several"]
+    #[max_length = 2500]
+    surprised: Option<Typed>,
+    #[description = "What the surprised roll: Agility, Social or Cognisance"]
+    #[autocomplete = "complete::statistic"]
+    stat: Option<Typed>,
+    #[description = "How far apart the teams start, without a map; by default, Close"]
+    #[autocomplete = "complete::band"]
+    range: Option<Typed>,
 ) -> Done {
-    serve(ctx, ConflictRequest::Begin(Opening { first })).await
+    serve(ctx, ConflictRequest::Begin(Opening { first, surprised, stat, range })).await
 }
 
 /// GM: set how the conflict is won
@@ -103,7 +125,7 @@ async fn goal(
     #[rename = "for"]
     #[autocomplete = "complete::scorer"]
     scorer: Option<Typed>,
-    #[description = "After this many rounds the best Standing wins; 0 for no limit"]
+    #[description = "After this many rounds whoever leads wins; 0 for no limit"]
     #[max = 9999]
     rounds: Option<u32>,
     #[description = "Putting this character Out of Action wins; none for nobody"]
@@ -158,4 +180,18 @@ async fn end(
     winner: Option<Typed>,
 ) -> Done {
     serve(ctx, ConflictRequest::End { winner }).await
+}
+
+/// GM: communication breaks down, into Combat or into failure
+#[poise::command(slash_command)]
+async fn escalate(
+    ctx: Context<'_>,
+    #[description = "By default, Combat with the same teams"] outcome: Option<Breakdown>,
+    #[description = "The team that strikes first, which begins the Combat at once"]
+    #[autocomplete = "complete::team"]
+    first: Option<Typed>,
+) -> Done {
+    let opening = first.map(|first| Opening { first: Some(first), ..Opening::default() });
+    serve(ctx, ConflictRequest::Escalate { fails: outcome == Some(Breakdown::Failure), opening })
+        .await
 }

@@ -12,7 +12,8 @@ use crate::text::Typed;
 #[poise::command(
     slash_command,
     subcommands(
-        "next", "adjust", "outcome", "effect", "permit", "resolve", "undo", "share", "claim"
+        "next", "adjust", "outcome", "effect", "permit", "call", "trigger", "rest", "resolve",
+        "undo", "share", "claim"
     )
 )]
 pub async fn gm(_: Context<'_>) -> Done {
@@ -134,4 +135,56 @@ async fn share(
 #[poise::command(slash_command)]
 async fn claim(ctx: Context<'_>) -> Done {
     serve(ctx, GmRequest::Claim).await
+}
+
+/// Ask characters for a roll, singly or as a group
+#[poise::command(slash_command)]
+async fn call(
+    ctx: Context<'_>,
+    #[description = "Characters, with commas; in a conflict, teams too"]
+    #[autocomplete = "complete::several"]
+    #[max_length = 2500]
+    who: Typed,
+    #[description = "What they roll"]
+    #[autocomplete = "complete::statistic"]
+    stat: Typed,
+    #[description = "The number to measure it against; by default, the difficulty"]
+    #[min = -99]
+    #[max = 999]
+    against: Option<i64>,
+    #[description = "One result for them all"] group: Option<bool>,
+    #[description = "Modifiers for everyone"]
+    #[autocomplete = "complete::mods"]
+    mods: Option<Typed>,
+) -> Done {
+    serve(ctx, GmRequest::Call { who, stat, against, mods, group: group.unwrap_or(false) }).await
+}
+
+/// Fire the action that a character is holding
+#[poise::command(slash_command)]
+async fn trigger(
+    ctx: Context<'_>,
+    #[description = "Who holds it"]
+    #[autocomplete = "complete::present"]
+    character: Typed,
+    #[description = "Whom it is aimed at, if that was left open"]
+    #[autocomplete = "complete::present"]
+    target: Option<Typed>,
+) -> Done {
+    serve(ctx, GmRequest::Trigger { character, target }).await
+}
+
+/// Let characters rest and heal
+#[poise::command(slash_command)]
+async fn rest(
+    ctx: Context<'_>,
+    #[description = "Characters, with commas; in a conflict, teams too"]
+    #[autocomplete = "complete::several"]
+    #[max_length = 2500]
+    who: Typed,
+    #[description = "How many wounds heal, least first; by default, all"]
+    #[max = 999]
+    wounds: Option<u32>,
+) -> Done {
+    serve(ctx, GmRequest::Rest { who, wounds }).await
 }

@@ -6,6 +6,7 @@ mod character;
 mod complete;
 mod conflict;
 mod gm;
+mod map;
 mod play;
 mod settings;
 
@@ -29,11 +30,13 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         play::roll(),
         play::declare(),
         play::defend(),
+        play::stance(),
         play::done(),
         play::standing(),
         play::help(),
     ];
-    let families = [conflict::conflict(), gm::gm(), character::character(), settings::settings()];
+    let families =
+        [conflict::conflict(), gm::gm(), character::character(), settings::settings(), map::map()];
     // Without the bot in the server, it could never post a summary.
     let in_servers = |command| Command {
         install_context: Some(vec![InstallationContext::Guild]),

@@ -2,7 +2,7 @@
 
 use super::{Done, complete, serve};
 use crate::discord::Context;
-use crate::rules::{FreeRoll, Wish};
+use crate::rules::{Action, FreeRoll, Wish};
 use crate::table::{Form, Intent, Request};
 use crate::text::Typed;
 
@@ -14,9 +14,17 @@ pub async fn roll(
     #[description = "A statistic, for the game's own roll"]
     #[autocomplete = "complete::statistic"]
     stat: Option<Typed>,
-    #[description = "Modifiers, such as a1, d1, b2 or n1"] mods: Option<Typed>,
-    #[description = "The number to measure the roll against"] against: Option<Typed>,
-    #[description = "What the roll is for"]
+    #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
+    #[autocomplete = "complete::mods"]
+    mods: Option<Typed>,
+    #[description = "A number, or a character who then opposes you"]
+    #[autocomplete = "complete::visible"]
+    against: Option<Typed>,
+    #[description = "The ally whom this roll helps"]
+    #[autocomplete = "complete::visible"]
+    assist: Option<Typed>,
+
+    #[description = "What the roll is for; describes an Opposed Action or an Assist"]
     #[max_length = 1000]
     label: Option<Typed>,
     #[description = "Show the result only to you and the GM"] secret: Option<bool>,
@@ -25,11 +33,11 @@ pub async fn roll(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let roll = FreeRoll { dice, stat, mods, against, label, secret: secret.unwrap_or(false) };
-    serve(ctx, Request::Roll { roll, character }).await
+    let roll = FreeRoll { dice, stat, mods, against: None, label, secret: secret.unwrap_or(false) };
+    serve(ctx, Request::Roll { roll, against, assist, character }).await
 }
 
-/// Declare your action for this turn, or change it
+/// Declare an action for this turn, or change what you declared
 #[poise::command(slash_command)]
 pub async fn declare(
     ctx: Context<'_>,
@@ -40,7 +48,7 @@ pub async fn declare(
     #[autocomplete = "complete::target"]
     #[max_length = 2500]
     target: Option<Typed>,
-    #[description = "The statistic that you use"]
+    #[description = "The statistic, weapon or ability that you use"]
     #[autocomplete = "complete::with"]
     with: Option<Typed>,
     #[description = "What it is meant to achieve"]
@@ -49,18 +57,46 @@ pub async fn declare(
     #[description = "What you do, and to what end"]
     #[max_length = 1000]
     description: Option<Typed>,
-    #[description = "Modifiers, such as a1, d1, b2 or n1"] mods: Option<Typed>,
+    #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
+    #[autocomplete = "complete::mods"]
+    mods: Option<Typed>,
+    #[description = "A square, or toward or away from a character"]
+    #[autocomplete = "complete::to"]
+    to: Option<Typed>,
+    #[description = "Squares on the way; for a Leap, where it takes off and lands"] via: Option<
+        Typed,
+    >,
+    #[description = "A trigger that holds the action, such as: someone charges"]
+    #[autocomplete = "complete::when"]
+    when: Option<Typed>,
+    #[description = "How many actions to put into a Channel or Reload"]
+    #[min = 1]
+    #[max = 99]
+    spend: Option<u8>,
+    #[description = "Start this turn's declarations over"] replace: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish =
-        Wish { action: Some(action), target, with, aim, description, mods, ..Wish::default() };
+    let wish = Wish {
+        action: Some(action),
+        target,
+        with,
+        aim,
+        description,
+        mods,
+        to,
+        via,
+        when,
+        spend,
+        replace: replace.unwrap_or(false),
+        ..Wish::default()
+    };
     serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, wish) })).await
 }
 
-/// Answer an attack on your character
+/// Answer an attack or an Opposed Action
 #[poise::command(slash_command)]
 pub async fn defend(
     ctx: Context<'_>,
@@ -79,7 +115,9 @@ pub async fn defend(
     #[description = "What you do, and to what end"]
     #[max_length = 1000]
     description: Option<Typed>,
-    #[description = "Modifiers, such as a1, d1, b2 or n1"] mods: Option<Typed>,
+    #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
+    #[autocomplete = "complete::mods"]
+    mods: Option<Typed>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
     #[autocomplete = "complete::acting"]
@@ -116,4 +154,28 @@ pub async fn help(
     topic: Option<Typed>,
 ) -> Done {
     serve(ctx, Request::Help { topic }).await
+}
+
+/// Take a stance for this turn, before you declare an attack
+#[poise::command(slash_command)]
+pub async fn stance(
+    ctx: Context<'_>,
+    #[description = "Which"]
+    #[autocomplete = "complete::stance"]
+    stance: Typed,
+    #[description = "The defence that a Defensive stance favours"]
+    #[autocomplete = "complete::stance_with"]
+    with: Option<Typed>,
+    #[description = "Which of your characters, if more than one could"]
+    #[rename = "as"]
+    #[autocomplete = "complete::acting"]
+    character: Option<Typed>,
+) -> Done {
+    let wish = Wish {
+        action: Some(Action::STANCE.as_str().into()),
+        aim: Some(stance),
+        with,
+        ..Wish::default()
+    };
+    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, wish) })).await
 }

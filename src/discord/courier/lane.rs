@@ -57,6 +57,10 @@ impl Depot {
                     in_doubt = true;
                     self.pause(owing.channel, backoff(FIRST_RETRY)).await;
                 }
+                // It may be only files that are not allowed, and the words say where everyone is.
+                Failure::Blocked(_) if owing.post.map.is_some() => {
+                    Arc::make_mut(&mut owing.post).map = None
+                }
                 Failure::Blocked(code) => {
                     tracing::warn!(
                         channel,
@@ -91,7 +95,7 @@ impl Depot {
         parts_sent: &mut usize,
         in_doubt: bool,
     ) -> Result<(), Failure> {
-        let messages = render::post(&owing.post, Some(owing.number));
+        let messages = render::post(&owing.post, Some(owing.number)).await;
         if in_doubt && let Some(Message { footer: Some(last), .. }) = messages.last() {
             let posted = self.rest.footers_after(owing.channel, owing.cause, last).await?;
             let found = messages
@@ -100,8 +104,9 @@ impl Depot {
             *parts_sent = found.map_or(*parts_sent, |at| at + 1);
         }
         for message in messages.into_iter().skip(*parts_sent) {
+            let picture = message.picture.clone();
             let message = message.create().nonce(nonce(owing, *parts_sent)).enforce_nonce(true);
-            self.rest.post(owing.channel, &message).await?;
+            self.rest.post(owing.channel, &message, picture).await?;
             *parts_sent += 1;
         }
         Ok(())

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use reqwest::header::{AUTHORIZATION, USER_AGENT};
+use reqwest::multipart::{Form, Part};
 use reqwest::{RequestBuilder, Response, StatusCode};
 use serde::Deserialize;
-use serenity::all::{CreateMessage, MessageId};
+use serenity::all::{CreateAttachment, CreateMessage, MessageId};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
@@ -69,8 +70,22 @@ impl Rest {
         }
     }
 
-    pub async fn post(&self, channel: ChannelId, message: &CreateMessage) -> Result<(), Failure> {
-        self.send(self.web.post(self.messages(channel)).json(message)).await.map(drop)
+    pub async fn post(
+        &self,
+        channel: ChannelId,
+        message: &CreateMessage,
+        file: Option<CreateAttachment>,
+    ) -> Result<(), Failure> {
+        let request = self.web.post(self.messages(channel));
+        let request = match file {
+            None => request.json(message),
+            Some(file) => {
+                let json = serde_json::to_string(message).map_err(|_| Failure::Rejected(0))?;
+                let file = Part::bytes(file.data).file_name(file.filename);
+                request.multipart(Form::new().text("payload_json", json).part("files[0]", file))
+            }
+        };
+        self.send(request).await.map(drop)
     }
 
     /// The footers of the messages after `cause`, as far as the one with `wanted`.

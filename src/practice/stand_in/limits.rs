@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::world::{embed_texts, list, text};
+use super::world::{Files, embed_texts, list, text};
 
 #[derive(Default)]
 struct Problems(Vec<String>);
@@ -32,7 +32,7 @@ impl Problems {
     }
 }
 
-pub fn message(body: &Value) -> Vec<String> {
+pub fn message(body: &Value, files: &Files) -> Vec<String> {
     let mut problems = Problems::default();
     let (embeds, rows) = (list(&body["embeds"]), list(&body["components"]));
     let size: usize =
@@ -43,7 +43,16 @@ pub fn message(body: &Value) -> Vec<String> {
     problems.count("embeds", embeds.len(), 0..=10);
     problems.count("all embeds' text", size, 0..=6000);
     problems.count("users allowed a ping", list(&body["allowed_mentions"]["users"]).len(), 0..=100);
+    files.values().for_each(|file| problems.count("a file's bytes", file.len(), 1..=10 << 20));
+    list(&body["attachments"])
+        .iter()
+        .for_each(|file| problems.length("alt text", &file["description"], 0..=1024));
     for embed in embeds {
+        let shown = text(&embed["image"]["url"]).strip_prefix("attachment://");
+        problems.unless(
+            shown.is_none_or(|name| files.contains_key(name)),
+            "an embed shows a file that is not attached",
+        );
         problems.length("embed title", &embed["title"], 0..=256);
         problems.length("embed description", &embed["description"], 0..=4096);
         problems.length("embed footer", &embed["footer"]["text"], 0..=2048);

@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::routing::{any, get};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
@@ -42,7 +43,13 @@ impl StandIn {
         let routes = Router::new()
             .route("/gateway", get(gateway::upgrade))
             .route("/api/v10/{*path}", any(rest::serve));
-        tokio::spawn(axum::serve(listener, routes.with_state(stand_in.clone())).into_future());
+        tokio::spawn(
+            axum::serve(
+                listener,
+                routes.layer(DefaultBodyLimit::max(25 << 20)).with_state(stand_in.clone()),
+            )
+            .into_future(),
+        );
         Ok(stand_in)
     }
 

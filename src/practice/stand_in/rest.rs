@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::{Path, Query, State};
-use axum::http::{HeaderMap, Method, StatusCode};
+use axum::extract::{FromRequest, Multipart, Path, Query, Request, State};
+use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::world::{Message, World, list, text, user};
+use super::world::{Files, Message, World, list, text, user};
 use super::{StandIn, id_of, limits};
 
 const PRIVATE: u64 = 64;
@@ -26,13 +26,13 @@ pub async fn serve(
     method: Method,
     Path(path): Path<String>,
     Query(query): Query<HashMap<String, String>>,
-    headers: HeaderMap,
-    body: Bytes,
+    request: Request,
 ) -> Response {
+    let headers = request.headers();
     let is_bot = headers
         .get("authorization")
         .is_some_and(|given| *given == format!("Bot {}", StandIn::TOKEN));
-    let body: Value = serde_json::from_slice(&body).unwrap_or_default();
+    let (body, files) = read(request).await.unwrap_or_default();
     let request = format!("{method} {path}");
     let reply = {
         let mut world = stand_in.world();
@@ -44,7 +44,10 @@ pub async fn serve(
             _ if skipped => Ok(Value::Null),
             ["GET", "gateway"] => Ok(json!({ "url": stand_in.gateway_url() })),
             _ if !is_bot => Err(Refused(401, 0)),
-            _ => world.route(&parts, &query, body, &stand_in.gateway_url()),
+            _ => {
+                world.uploading = files;
+                world.route(&parts, &query, body, &stand_in.gateway_url())
+            }
         };
         world.requests.push(request);
         fault.map_or(Some(reply), |fault| {
@@ -62,6 +65,25 @@ pub async fn serve(
                 .into_response()
         }
     }
+}
+
+/// A request's JSON, and any files beside it.
+async fn read(request: Request) -> Option<(Value, Files)> {
+    if !request.headers().get("content-type")?.as_bytes().starts_with(b"multipart/") {
+        return Some((
+            serde_json::from_slice(&Bytes::from_request(request, &()).await.ok()?).ok()?,
+            Files::new(),
+        ));
+    }
+    let (mut form, mut body, mut files) =
+        (Multipart::from_request(request, &()).await.ok()?, Value::Null, Files::new());
+    while let Some(part) = form.next_field().await.ok()? {
+        match part.file_name().map(str::to_owned) {
+            Some(name) => drop(files.insert(name, part.bytes().await.ok()?.into())),
+            None => body = serde_json::from_slice(&part.bytes().await.ok()?).ok()?,
+        }
+    }
+    Some((body, files))
 }
 
 impl World {
@@ -165,29 +187,36 @@ impl World {
         let is_private = body["flags"].as_u64().unwrap_or(0) & PRIVATE != 0;
         let exposed = (is_private && user.is_none())
             .then(|| "a channel message cannot be private".to_owned());
-        self.check(limits::message(&body).into_iter().chain(exposed).collect())?;
+        let files = std::mem::take(&mut self.uploading);
+        self.check(limits::message(&body, &files).into_iter().chain(exposed).collect())?;
         let message = Message {
             id: self.next_id(),
             channel,
             only_for: user.filter(|_| is_private),
             body,
             edits: 0,
+            files,
         };
         self.messages.push(message);
         self.messages.last().ok_or(Refused(500, 0))
     }
 
     fn edit(&mut self, id: Option<u64>, body: &Value) -> Reply {
-        self.check(limits::message(body))?;
+        let files = std::mem::take(&mut self.uploading);
+        self.check(limits::message(body, &files))?;
         let message =
             self.messages.iter_mut().rfind(|m| Some(m.id) == id).ok_or(Refused(404, 10008))?;
-        (message.body, message.edits) = (body.clone(), message.edits + 1);
+        (message.body, message.edits, message.files) = (body.clone(), message.edits + 1, files);
         Ok(message.wire())
     }
 
     fn post(&mut self, channel: u64, body: Value) -> Reply {
         let send = if self.parents.contains_key(&channel) { 1 << 38 } else { 1 << 11 };
-        if self.denied.get(&channel).is_some_and(|denied| denied & (1 << 10 | 1 << 14 | send) != 0)
+        let attach = if self.uploading.is_empty() { 0 } else { 1 << 15 };
+        if self
+            .denied
+            .get(&channel)
+            .is_some_and(|denied| denied & (1 << 10 | 1 << 14 | send | attach) != 0)
         {
             return Err(Refused(403, 50013));
         }

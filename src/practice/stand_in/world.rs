@@ -28,6 +28,8 @@ pub struct World {
     pub gateway: Option<UnboundedSender<Value>>,
     /// The id of each thread's parent.
     pub(super) parents: HashMap<u64, u64>,
+    /// The files of the request in hand.
+    pub(super) uploading: Files,
     last_id: u64,
 }
 
@@ -48,7 +50,11 @@ pub struct Message {
     pub only_for: Option<String>,
     pub body: Value,
     pub edits: u32,
+    pub files: Files,
 }
+
+/// By name.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// An interaction, and what the bot has answered.
 #[derive(Clone, Debug)]

@@ -101,7 +101,9 @@ impl Conflict {
             let mut trial = self.clone();
             trial.ledger.hold(cause);
             trial.replay();
-            if trial.is_able(target) && !self.turn.leavers.contains(&target) {
+            if trial.can_defend(&trial.turn.deeds[at.deed], target, cx.settings)
+                && !self.turn.leavers.contains(&target)
+            {
                 trial.turn.clash_mut(at).answer = Answer::Owed(cx.ticket());
                 *self = trial;
             }

@@ -1,16 +1,18 @@
-//! Declaring an action, changing it, locking it, and having it handed back.
+//! Declaring actions, changing them, and having them handed back.
+
+use std::borrow::Cow;
 
 use super::Conflict;
 use super::ruling::Plea;
 use crate::dice::Mods;
 use crate::rules::action::Action;
-use crate::rules::condition::{Change, Impact, Until};
+use crate::rules::condition::Impact;
 use crate::rules::ledger::Cause;
 use crate::rules::roll::Modifier;
 use crate::rules::settings::APPROVE_ACTIONS;
 use crate::rules::turn::{Deed, Stage, Undeclared};
 use crate::rules::{ActorId, Context, Legal, Refusal, Settings, Term, Wish};
-use crate::text::listed;
+use crate::text::{listed, plural};
 
 /// What a change to a locked action costs, unless the GM says otherwise.
 pub(super) const CHANGED_PLAN: Mods = Mods::advantage(-1);
@@ -21,22 +23,99 @@ pub(super) fn changed_plan(mods: Mods) -> Option<Modifier> {
 
 impl Conflict {
     /// What a character could declare now, or why they cannot.
-    pub fn actions(&self, id: ActorId, settings: &Settings) -> Result<Vec<Legal>, Refusal> {
+    pub fn actions(
+        &self,
+        id: ActorId,
+        replace: bool,
+        settings: &Settings,
+    ) -> Result<Vec<Legal>, Refusal> {
+        self.require_their_turn(id)?;
+        Ok(self.foreseen(id, self.starts_over(replace)).affordable(id, settings))
+    }
+
+    fn require_their_turn(&self, id: ActorId) -> Result<(), Refusal> {
         self.require_underway()?;
         let name = self.roster[id].name().clone();
         if let Some(slot) = self.slot().filter(|slot| !slot.holds(id, &self.roster)) {
             return Err(Refusal::NotTheirTurn { name, up: slot.name(&self.roster).clone() });
         }
-        if self.turn.deeds_of(id).any(|deed| deed.roll.is_some()) {
-            return Err(Refusal::AlreadyRolled(name));
+        let has_acted = self.turn.deeds_of(id).next().is_some();
+        let can_change = self.turn.awaits(id) || self.turn.deeds_of(id).any(Deed::can_be_withdrawn);
+        match (self.is_able(id), can_change) {
+            (_, false) if has_acted => Err(Refusal::AlreadyRolled(name)),
+            (false, _) => Err(Refusal::OutOfAction(name)),
+            (true, false) => Err(Refusal::TooLate(name)),
+            (true, true) => Ok(()),
         }
-        if !self.is_able(id) {
-            return Err(Refusal::OutOfAction(name));
+    }
+
+    /// With one action a turn, a second declaration can only mean a change.
+    fn starts_over(&self, replace: bool) -> bool {
+        replace || self.rules.actions_a_turn() == 1
+    }
+
+    pub(in crate::rules) fn actions_left(&self, id: ActorId) -> u8 {
+        self.turn
+            .deeds_of(id)
+            .fold(self.rules.actions_a_turn(), |left, deed| left.saturating_sub(deed.action.cost))
+    }
+
+    /// The conflict as it will stand once the character's declared actions have all gone well.
+    fn foreseen(&self, id: ActorId, starts_over: bool) -> Cow<'_, Self> {
+        if !self.turn.deeds_of(id).any(Deed::can_be_withdrawn) {
+            return Cow::Borrowed(self);
         }
-        if !self.turn.awaits(id) && self.turn.deeds_of(id).next().is_none() {
-            return Err(Refusal::TooLate(name));
+        let mut future = self.clone();
+        if starts_over {
+            future.withdraw(id);
+            return Cow::Owned(future);
         }
-        Ok(self.rules.actions(self.scene(settings), id))
+        for deed in self.turn.deeds_of(id).filter(|deed| deed.stage != Stage::Done) {
+            let plan = &deed.action.plan;
+            let hoped = plan
+                .sure
+                .iter()
+                .chain(plan.branches.first().into_iter().flat_map(|best| &best.changes));
+            let cause = Cause::Sure(deed.ticket);
+            future.ledger.post(cause, hoped.map(|change| Impact(id, change.clone())).collect());
+            future.land(|other| other == cause);
+        }
+        Cow::Owned(future)
+    }
+
+    fn affordable(&self, id: ActorId, settings: &Settings) -> Vec<Legal> {
+        let (mut all, left) = (self.rules.actions(self.scene(settings), id), self.actions_left(id));
+        for legal in all
+            .iter_mut()
+            .filter(|legal| legal.cost.max(u8::from(legal.verb == Action::PASS)) > left)
+        {
+            legal.bar = Some(match left {
+                0 => "all of this turn's actions are declared. `replace:True`, or **Start over**, changes them".to_owned(),
+                _ => format!("it takes {}, and {left} is left this turn", plural(legal.cost.into(), "action")),
+            });
+        }
+        all
+    }
+
+    /// Reads a wish against the state in which it will be carried out.
+    fn read(&self, id: ActorId, wish: &Wish, settings: &Settings) -> Result<Action, Refusal> {
+        let legal = self.affordable(id, settings);
+        let chosen = self.choose(id, &legal, wish)?;
+        let mut action = chosen.resolve(wish, id, self)?;
+        let left = self.actions_left(id);
+        if action.verb == Action::PASS {
+            action.cost = left;
+        } else if action.trigger.is_some() {
+            // Waiting for the trigger takes an action of its own.
+            action.cost += 1;
+        } else {
+            self.rules.plan(self.scene(settings), id, &mut action)?;
+        }
+        if action.cost > left {
+            return Err(Refusal::TooCostly { verb: action.verb, cost: action.cost, left });
+        }
+        self.check_waiting(id, &action)?;
+        Ok(action)
     }
 
     pub fn declare(
@@ -46,98 +125,127 @@ impl Conflict {
         by_gm: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let legal = self.actions(id, cx.settings)?;
-        let action = Legal::find(&legal, wish.action.as_ref())?.resolve(wish, &self.roster)?;
-        let (sheet, said) = (&self.roster[id].sheet, action.in_full(&self.roster));
-        let name = sheet.name.clone();
-        if self.turn.deeds_of(id).any(|deed| deed.action == action) {
+        self.require_their_turn(id)?;
+        let (sheet, is_awaited) = (&self.roster[id].sheet, self.turn.awaits(id));
+        let (name, starts_over) = (sheet.name.clone(), self.starts_over(wish.replace));
+        let is_locked = self.turn.locked && !is_awaited;
+        if is_locked && !starts_over {
+            return Err(Refusal::Locked(name));
+        }
+        let action = self.foreseen(id, starts_over).read(id, wish, cx.settings)?;
+        let earlier: Vec<&Deed> =
+            self.turn.deeds_of(id).filter(|deed| deed.can_be_withdrawn()).collect();
+        if starts_over && matches!(earlier[..], [only] if only.action == action) {
             return Err(Refusal::AlreadyDeclared(name));
         }
-        let undeclared = self.turn.undeclared.iter().find(|undeclared| undeclared.actor == id);
-        if self.turn.locked && undeclared.is_none() && !by_gm {
+        let said = action.in_full(&self.roster);
+        if is_locked && !by_gm {
             cx.say_of(sheet, format!("**{name}** asks to change their locked action to {said}"));
-            return self.petition(name, Plea::Change(id, action), cx);
+            return self.petition(name, Plea::Change(id, Box::new(action)), cx);
         }
         cx.say_of(
             sheet,
-            match undeclared {
-                Some(_) if action.verb == Action::PASS => {
-                    format!("**{name}** passes.{}", action.quote())
+            match (earlier.is_empty(), starts_over, action.verb == Action::PASS) {
+                (false, true, _) => format!("**{name}** changes their action to {said}"),
+                (false, false, true) => {
+                    format!("**{name}** declares nothing more.{}", action.quote())
                 }
-                Some(_) => format!("**{name}** declares {said}"),
-                None => format!("**{name}** changes their action to {said}"),
+                (true, _, true) => format!("**{name}** passes.{}", action.quote()),
+                (.., false) => format!("**{name}** declares {said}"),
             },
         );
         if let Some(remark) = self.rules.remark(self.scene(cx.settings), id, &action) {
             cx.say(remark);
         }
-        let has_changed = undeclared.map_or(self.turn.locked, |undeclared| undeclared.changed_plan);
+        let has_changed =
+            is_locked || self.turn.undeclared.iter().any(|u| u.actor == id && u.changed_plan);
         let needs_approval =
             !by_gm && action.verb != Action::PASS && cx.settings.is_on(&APPROVE_ACTIONS);
         let stage = if needs_approval { Stage::Proposed } else { Stage::Declared };
-        self.file(id, action, stage, changed_plan(CHANGED_PLAN).filter(|_| has_changed), cx);
+        self.file(
+            id,
+            action,
+            starts_over,
+            stage,
+            changed_plan(CHANGED_PLAN).filter(|_| has_changed),
+            cx,
+        );
         Ok(())
     }
 
     /// Declares nothing more this turn.
     pub fn done(&mut self, id: ActorId, cx: &mut Context<'_>) -> Result<(), Refusal> {
-        self.actions(id, cx.settings)?;
-        let sheet = &self.roster[id].sheet;
+        self.require_their_turn(id)?;
         if !self.turn.awaits(id) {
-            return Err(Refusal::NothingToDeclare(sheet.name.clone()));
+            return Err(Refusal::NothingToDeclare(self.roster[id].name().clone()));
         }
-        cx.say_of(sheet, format!("**{}** passes.", sheet.name));
-        self.file(id, Action::plain(Action::PASS), Stage::Declared, None, cx);
-        Ok(())
+        self.declare(
+            id,
+            &Wish { action: Some(Action::PASS.as_str().into()), ..Wish::default() },
+            true,
+            cx,
+        )
     }
 
-    /// Puts an action in place of whatever the character had declared.
     pub(super) fn file(
         &mut self,
         actor: ActorId,
         action: Action,
+        starts_over: bool,
         stage: Stage,
         modifier: Option<Modifier>,
         cx: &mut Context<'_>,
     ) {
         // Declaring again does not shed what the GM has added.
-        let given = self.turn.deeds_of(actor).flat_map(|deed| &deed.modifiers);
-        let given = given.filter(|modifier| modifier.source == Modifier::GM).cloned();
-        let modifiers = given.chain(modifier).collect();
-        self.withdraw(|deed| deed.actor == actor);
-        self.drop_change_of(actor);
-        self.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
-        let ticket = cx.ticket();
-        let (roll, grade, clashes) = (None, None, Vec::new());
-        self.turn.deeds.push(Deed {
-            ticket,
-            actor,
-            action,
-            stage,
-            modifiers,
-            roll,
-            grade,
-            clashes,
-        });
+        let given =
+            self.turn.deeds_of(actor).filter(|_| starts_over).flat_map(|deed| &deed.modifiers);
+        let modifiers = given
+            .filter(|modifier| modifier.source == Modifier::GM)
+            .cloned()
+            .chain(modifier)
+            .collect();
+        if starts_over {
+            self.withdraw(actor);
+        }
+        self.turn.deeds.push(Deed { modifiers, ..Deed::new(cx.ticket(), actor, action, stage) });
+        if self.actions_left(actor) == 0 {
+            self.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
+        } else if !self.turn.awaits(actor) {
+            self.turn.undeclared.push(Undeclared {
+                ticket: cx.ticket(),
+                actor,
+                changed_plan: self.turn.locked,
+            });
+        }
     }
 
-    /// Takes back unrolled deeds, and with them the modifiers that they had used up.
-    pub(super) fn withdraw(&mut self, which: impl Fn(&Deed) -> bool) {
-        for deed in self.turn.deeds.extract_if(.., |deed| deed.roll.is_none() && which(deed)) {
+    /// Takes back what a character has yet to do, and all that it had used up.
+    pub(super) fn withdraw(&mut self, actor: ActorId) {
+        for deed in
+            self.turn.deeds.extract_if(.., |deed| deed.actor == actor && deed.can_be_withdrawn())
+        {
             self.ledger.post(Cause::Spent(deed.ticket), Vec::new());
+            self.ledger.post(Cause::Sure(deed.ticket), Vec::new());
         }
+        self.drop_change_of(actor);
         self.replay();
     }
 
     pub(super) fn hand_back(&mut self, actor: ActorId, changed_plan: bool, cx: &mut Context<'_>) {
-        self.withdraw(|deed| deed.actor == actor && deed.stage != Stage::Done);
-        self.drop_change_of(actor);
+        self.withdraw(actor);
+        self.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
+        // Whoever waited to see how things went has no plan to change.
+        let changed_plan = changed_plan && !self.has_waited(actor);
         self.turn.undeclared.push(Undeclared { ticket: cx.ticket(), actor, changed_plan });
     }
 
     /// Drops targets who are gone, and hands back an action that has none left.
     pub(super) fn hand_back_the_impossible(&mut self, cx: &mut Context<'_>) {
-        let pending = self.turn.deeds.iter().filter(|deed| deed.stage != Stage::Done);
+        let pending = self
+            .turn
+            .deeds
+            .iter()
+            .filter(|deed| deed.stage != Stage::Done && !self.is_behind_a_wait(deed));
         let lost = pending.map(|deed| (deed.ticket, self.lost_targets(deed, cx.settings)));
         for (ticket, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
             let Some(deed) = self.turn.deeds.iter_mut().find(|d| d.ticket == ticket) else {
@@ -156,7 +264,7 @@ impl Conflict {
         }
     }
 
-    fn lost_targets(&self, deed: &Deed, settings: &Settings) -> Vec<ActorId> {
+    pub(super) fn lost_targets(&self, deed: &Deed, settings: &Settings) -> Vec<ActorId> {
         let mut lost = deed.action.targets.clone();
         if !lost.is_empty() {
             let legal = self.rules.actions(self.scene(settings), deed.actor);
@@ -166,44 +274,5 @@ impl Conflict {
             lost.retain(|target| !allowed.contains(target));
         }
         lost
-    }
-
-    /// Once the last declaration is in, freezes each action's modifiers and calls for its roll.
-    pub(super) fn lock(&mut self, cx: &mut Context<'_>) {
-        if !self.turn.locked && self.turn.undeclared.is_empty() {
-            self.turn.locked = true;
-            if self.turn.deeds.iter().any(|deed| deed.action.rolls()) {
-                cx.say("Declarations are locked.");
-            }
-        }
-        if !self.turn.locked {
-            return;
-        }
-        for at in 0..self.turn.deeds.len() {
-            let deed = &self.turn.deeds[at];
-            if deed.stage != Stage::Declared {
-                continue;
-            }
-            if deed.action.rolls() {
-                self.freeze(at, cx);
-            } else {
-                self.turn.deeds[at].stage = Stage::Done;
-            }
-        }
-    }
-
-    fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
-        let Deed { ticket, actor, ref action, .. } = self.turn.deeds[at];
-        let mut modifiers = self.rules.modifiers(self.scene(cx.settings), actor, action, None);
-        modifiers.extend(Modifier::any(Modifier::STATED, action.mods));
-        let deed = &mut self.turn.deeds[at];
-        deed.modifiers.splice(..0, modifiers);
-        deed.stage = Stage::Due(cx.ticket());
-
-        let effects = self.roster[actor].condition.effects.iter();
-        let spent = effects.filter(|effect| effect.until == Until::NextAction);
-        let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone())));
-        self.ledger.post(Cause::Spent(ticket), spent.collect());
-        self.land(|cause| cause == Cause::Spent(ticket));
     }
 }

@@ -8,7 +8,7 @@ use crate::rules::context::Purpose;
 use crate::rules::ledger::Cause;
 use crate::rules::roll::{Modifier, Shown};
 use crate::rules::settings::APPROVE_ACTIONS;
-use crate::rules::turn::{Answer, ClashAt, Stage};
+use crate::rules::turn::{Answer, ClashAt, Deed, Stage};
 use crate::rules::{ActorId, Choice, Context, Legal, Refusal, Settings, Wish};
 
 impl Conflict {
@@ -55,7 +55,7 @@ impl Conflict {
             (None, Some(only), None) => only,
             (typed, ..) => Legal::find(&legal, typed.as_ref())?,
         };
-        let action = chosen.resolve(wish, &self.roster)?;
+        let action = chosen.resolve(wish, id, self)?;
         if !by_gm && action.rolls() && cx.settings.is_on(&APPROVE_ACTIONS) {
             let attacker = self.roster[self.turn.deeds[at.deed].actor].name();
             let said = action.in_full(&self.roster);
@@ -72,7 +72,7 @@ impl Conflict {
         let roll = action.rolls().then(|| {
             let scene = self.scene(cx.settings);
             let mut modifiers = self.rules.modifiers(scene, clash.target, &action, Some(deed));
-            modifiers.extend(Modifier::any(Modifier::STATED, action.mods));
+            modifiers.extend(action.stated.iter().cloned());
             modifiers.extend(Modifier::any(Modifier::GM, clash.granted));
             let purpose = Purpose::Defence(self.roster[deed.actor].name().clone());
             self.throw(clash.target, purpose, modifiers, cx)
@@ -89,9 +89,12 @@ impl Conflict {
     }
 
     pub(super) fn grade_clash(&mut self, at: ClashAt, settings: &Settings) {
-        let (deed, roll) = (&self.turn.deeds[at.deed], self.turn.clash(at).roll.as_ref());
-        let grade = roll.and_then(|roll| self.rules.grade(self.scene(settings), deed, Some(roll)));
-        self.turn.clash_mut(at).grade = overruled(grade, roll);
+        let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
+        let mut grade = self.rules.grade(self.scene(settings), deed, Some(clash));
+        if grade.as_ref().is_some_and(|grade| grade.opposed.is_some()) {
+            grade = overruled(grade, deed.roll.as_ref());
+        }
+        self.turn.clash_mut(at).grade = overruled(grade, clash.roll.as_ref());
     }
 
     pub(super) fn report_clash(&self, at: ClashAt, note: &str, cx: &mut Context<'_>) {
@@ -102,7 +105,11 @@ impl Conflict {
         if follows.is_empty() {
             follows += "\nNothing comes of the exchange.";
         }
-        let name = &sheet.name;
+        let verdict = clash
+            .grade
+            .as_ref()
+            .map(|g| g.of_the_opposed(format!("{attacker}'s {}", deed.action.verb)));
+        let (name, follows) = (&sheet.name, verdict.unwrap_or_default() + &follows);
         match (clash.defence(), &clash.roll) {
             (Some(action), Some(roll)) => {
                 let text = format!(
@@ -125,11 +132,17 @@ impl Conflict {
         }
     }
 
-    /// Nothing is owed by someone who has left or is Out of Action.
+    pub(super) fn can_defend(&self, deed: &Deed, target: ActorId, settings: &Settings) -> bool {
+        self.is_able(target) && !self.rules.defences(self.scene(settings), deed, target).is_empty()
+    }
+
+    /// Nothing is owed by someone who has left, is Out of Action or has no defence to make.
     pub(super) fn excuse_the_unable(&mut self, cx: &mut Context<'_>) {
+        let settings = cx.settings;
         let unanswerable = |conflict: &Self| {
-            let mut clashes = conflict.turn.clashes();
-            clashes.find(|(_, _, c)| c.is_open() && !conflict.is_able(c.target)).map(|(at, ..)| at)
+            let mut open = conflict.turn.clashes().filter(|(_, _, clash)| clash.is_open());
+            open.find(|(_, deed, c)| !conflict.can_defend(deed, c.target, settings))
+                .map(|(at, ..)| at)
         };
         while let Some(at) = unanswerable(self) {
             self.turn.clash_mut(at).answer = Answer::Unable;
@@ -137,12 +150,26 @@ impl Conflict {
         }
         let slot = self.slot();
         let is_off = |id| !self.is_able(id) || !slot.is_some_and(|s| s.holds(id, &self.roster));
-        let deeds = self.turn.deeds.iter().filter(|deed| deed.roll.is_none());
+        let deeds = self.turn.deeds.iter().filter(|deed| deed.stage != Stage::Done);
         let waited_on = deeds.map(|d| d.actor).chain(self.turn.undeclared.iter().map(|u| u.actor));
         for id in waited_on.filter(|&id| is_off(id)).collect::<Vec<_>>() {
             self.turn.undeclared.retain(|undeclared| undeclared.actor != id);
-            self.withdraw(|deed| deed.actor == id && deed.stage != Stage::Done);
+            // They stay wherever they had got to.
+            for deed in
+                self.turn.deeds.extract_if(.., |deed| deed.actor == id && deed.stage != Stage::Done)
+            {
+                if deed.action.verb != Action::PASS {
+                    cx.say(format!(
+                        "**{}**'s {} comes to nothing.",
+                        self.roster[id].name(),
+                        deed.action.verb
+                    ));
+                    self.turn.stopped.push((id, deed.action.verb));
+                }
+            }
             self.drop_change_of(id);
         }
+        let held = std::mem::take(&mut self.held);
+        self.held = held.into_iter().filter(|held| self.is_able(held.actor)).collect();
     }
 }

@@ -7,15 +7,20 @@ use crate::rules::goal::{Ending, Verdict};
 use crate::rules::ledger::{Cause, Ledger};
 use crate::rules::roster::{ActorId, Past};
 use crate::rules::settings::AUTO_END_TURN;
-use crate::rules::turn::{Moment, Slot, Turn, Undeclared};
-use crate::rules::{Context, Event, Owed, Refusal, Settings, Sheet};
-use crate::text::Typed;
+use crate::rules::turn::{Moment, Order, Slot, Turn, Undeclared};
+use crate::rules::{Context, Event, Owed, Refusal, Settings, Sheet, Summary, Term};
+use crate::text::{Typed, pick_word};
 
 /// How a conflict begins.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Opening {
     /// The team that started it.
     pub first: Option<Typed>,
+    /// The characters or teams caught unprepared, which makes a Surprise Round.
+    pub surprised: Option<Typed>,
+    /// What the surprised roll.
+    pub stat: Option<Typed>,
+    pub range: Option<Typed>,
 }
 
 impl Conflict {
@@ -33,27 +38,72 @@ impl Conflict {
             return Err(Refusal::NoOpponents);
         }
         self.refresh(saved, cx);
-        self.order = self.rules.turn_order(self, opening, cx)?;
-        let order: Vec<_> = self.order.iter().map(|s| s.name(&self.roster).to_string()).collect();
-        cx.say(format!("**{}** begins. Turn order: {}.", self.name, order.join(", then ")));
+        self.set_range(opening.range.as_ref())?;
+        Order { surprise: self.surprise, rounds: self.order } =
+            self.rules.turn_order(self, opening, cx)?;
+        let told = |slots: &[Slot]| {
+            slots
+                .iter()
+                .map(|slot| slot.name(&self.roster).to_string())
+                .collect::<Vec<_>>()
+                .join(", then ")
+        };
+        let surprise = (!self.surprise.is_empty())
+            .then(|| format!(" Surprise Round: {}.", told(&self.surprise)));
+        cx.say(format!(
+            "**{}** begins.{} Turn order: {}.",
+            self.name,
+            surprise.unwrap_or_default(),
+            told(&self.order)
+        ));
         self.phase = Phase::Underway;
-        self.start_turn(Moment { round: 1, slot: 0 }, cx);
+        self.start_turn(Moment::default(), cx);
         cx.events.push(Event::Summary(self.scoreboard()));
         Ok(())
     }
 
+    fn set_range(&mut self, typed: Option<&Typed>) -> Result<(), Refusal> {
+        let Some(typed) = typed else { return Ok(()) };
+        let bands = self.rules.bands();
+        if bands.is_empty() || self.map.is_some() {
+            return Err(Refusal::Unwanted {
+                what: Term::fixed("A conflict with a map, or with no distances,"),
+                option: "range",
+            });
+        }
+        self.range = pick_word("range", typed, bands.iter().zip(0..), |(band, _)| band.as_str())?.1;
+        Ok(())
+    }
+
+    fn order_of(&self, round: u32) -> &[Slot] {
+        if round == 0 { &self.surprise } else { &self.order }
+    }
+
+    fn slot_at(&self, moment: Moment) -> Option<Slot> {
+        self.order_of(moment.round).get(moment.slot).copied()
+    }
+
     pub(super) fn slot(&self) -> Option<Slot> {
-        self.order.get(self.turn.moment.slot).copied()
+        self.slot_at(self.turn.moment)
+    }
+
+    /// The point at which something that lasts `rounds` from now ends.
+    pub(in crate::rules) fn after(&self, rounds: u32) -> Until {
+        let Moment { round, slot } = self.turn.moment;
+        let slot = if round == 0 { 0 } else { slot };
+        Until::Moment(Moment { round: round.max(1).saturating_add(rounds), slot })
     }
 
     pub(in crate::rules) fn advance(&mut self, cx: &mut Context<'_>) {
-        if !self.is_underway() {
-            return;
+        while self.is_underway() {
+            self.excuse_the_unable(cx);
+            self.hand_back_the_impossible(cx);
+            self.call_on_newcomers(cx);
+            self.lock(cx);
+            if !self.proceed(cx) {
+                break;
+            }
         }
-        self.excuse_the_unable(cx);
-        self.hand_back_the_impossible(cx);
-        self.call_on_newcomers(cx);
-        self.lock(cx);
     }
 
     /// Whoever arrives or recovers before their team's declarations lock can still act.
@@ -77,7 +127,7 @@ impl Conflict {
             match debt.owed {
                 Owed::Declaration(actor) => self.done(actor, cx)?,
                 Owed::Roll(_) | Owed::Defence { .. } => self.roll_owed(debt.ticket, cx),
-                Owed::Ruling(_) | Owed::EndOfTurn => self.let_stand(debt.ticket, cx),
+                _ => self.let_stand(debt.ticket, cx),
             }
             self.advance(cx);
         }
@@ -96,7 +146,7 @@ impl Conflict {
         self.ledger.land(|_| true);
         let mut falls = Vec::new();
         for fallen in self.replay() {
-            let (line, impacts) = self.rules.fall(self, fallen);
+            let Some((line, impacts)) = self.rules.fall(self, fallen) else { continue };
             self.ledger.post(Cause::Direct(cx.ticket()), impacts);
             falls.push(line);
         }
@@ -112,7 +162,9 @@ impl Conflict {
             Some(verdict) => self.finish(verdict, cx),
             None => self.start_turn(next, cx),
         }
-        summary.panels.extend(self.scoreboard().panels);
+        let Summary { panels, map, .. } = self.scoreboard();
+        summary.panels.extend(panels);
+        summary.map = map;
         cx.events.push(Event::Summary(summary));
     }
 
@@ -141,17 +193,18 @@ impl Conflict {
         }
     }
 
-    /// Every place in the order, once, from `from` onward.
-    fn moments(&self, from: Moment) -> impl Iterator<Item = Moment> + use<> {
-        let slots = self.order.len();
-        (from.slot..from.slot + slots)
-            .map(move |at| Moment { round: from.round + u32::from(at >= slots), slot: at % slots })
+    /// The rest of this round, from `from` onward, and all of the next.
+    fn moments(&self, from: Moment) -> Vec<Moment> {
+        let round = |round, first| {
+            (first..self.order_of(round).len()).map(move |slot| Moment { round, slot })
+        };
+        round(from.round, from.slot).chain(round(from.round + 1, 0)).collect()
     }
 
     fn next_to_act(&self, from: Moment) -> Option<Moment> {
-        self.moments(from).find(|moment| {
-            let slot = self.order[moment.slot];
-            self.roster.present().any(|(id, _)| slot.holds(id, &self.roster) && self.is_able(id))
+        self.moments(from).into_iter().find(|&moment| {
+            let acts = |id| self.slot_at(moment).is_some_and(|slot| slot.holds(id, &self.roster));
+            self.roster.present().any(|(id, _)| acts(id) && self.is_able(id))
         })
     }
 
@@ -162,22 +215,34 @@ impl Conflict {
             return self.finish(Verdict { result: Ending::Drawn, reason }, cx);
         };
         // A skipped turn still ends the effects that were waiting for it.
-        for moment in self.moments(from).take_while(|moment| *moment <= next) {
-            self.expire(moment);
+        for moment in self.moments(from).into_iter().take_while(|moment| *moment <= next) {
+            self.expire(moment, cx);
         }
         self.turn = Turn { ticket: cx.ticket(), moment: next, ..Turn::default() };
         self.call_on_newcomers(cx);
     }
 
-    fn expire(&mut self, now: Moment) {
+    fn expire(&mut self, now: Moment, cx: &mut Context<'_>) {
         let ids: Vec<ActorId> = self.roster.everyone_ever().map(|(id, _)| id).collect();
         for id in ids {
-            let their_turn = self.order[now.slot].holds(id, &self.roster);
-            self.roster[id].condition.effects.retain(|effect| match effect.until {
+            let their_turn = self.slot_at(now).is_some_and(|slot| slot.holds(id, &self.roster));
+            self.roster[id].condition.effects.retain_mut(|effect| match effect.until {
                 Until::NextTurn => !their_turn,
                 Until::Moment(moment) => moment > now,
-                Until::NextAction | Until::Removed => true,
+                Until::EndOfTurn => false,
+                Until::EndOfNextTurn if their_turn => {
+                    effect.until = Until::EndOfTurn;
+                    true
+                }
+                Until::EndOfNextTurn | Until::NextAction | Until::Removed => true,
             });
+            for unused in self.held.extract_if(.., |held| their_turn && held.actor == id) {
+                cx.say(format!(
+                    "**{}**'s held {} was not used, and is lost.",
+                    self.roster[id].name(),
+                    unused.action.verb
+                ));
+            }
         }
     }
 }

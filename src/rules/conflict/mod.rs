@@ -1,14 +1,18 @@
 //! A conflict, from gathering to verdict, as every game runs it.
 
+mod board;
 mod correct;
 mod declare;
 mod defend;
+mod escalate;
 mod flow;
 mod muster;
 mod overrule;
 mod perform;
+mod proceed;
 mod report;
 mod ruling;
+mod waiting;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,13 +20,15 @@ pub use self::correct::Correction;
 pub use self::flow::Opening;
 pub use self::muster::Entrant;
 use self::ruling::Petition;
+use self::waiting::Held;
 use super::condition::Impact;
 use super::game::{Ruleset, Scene};
 use super::goal::{Ending, Goal, Verdict};
+use super::grid::Map;
 use super::ledger::{Cause, Ledger};
 use super::roster::{ActorId, Roster};
 use super::turn::{Slot, Turn};
-use super::{Context, Event, GoalWish, Refusal, Settings};
+use super::{Context, Edit, Event, GoalWish, Kind, Refusal, Settings};
 use crate::ids::Ticket;
 use crate::text::{Name, Typed};
 
@@ -35,6 +41,16 @@ pub struct Conflict {
     pub(super) goal: Goal,
     phase: Phase,
     order: Vec<Slot>,
+    /// The order of round 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    surprise: Vec<Slot>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) map: Option<Map>,
+    /// Without a map, how many range bands apart the teams started.
+    #[serde(default)]
+    pub(super) range: i32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    held: Vec<Held>,
     pub(super) turn: Turn,
     ledger: Ledger,
     pub(super) petitions: Vec<Petition>,
@@ -64,13 +80,17 @@ impl Conflict {
             goal: Goal::default(),
             phase: Phase::Gathering,
             order: Vec::new(),
+            surprise: Vec::new(),
+            map: None,
+            range: 1,
+            held: Vec::new(),
             turn: Turn::default(),
             ledger: Ledger::default(),
             petitions: Vec::new(),
         };
-        conflict.goal.change(goal, &conflict.roster)?;
+        conflict.change_goal(goal)?;
         let (name, stakes) = (&conflict.name, rules.stakes(&conflict));
-        cx.say(format!("**{name}** is open: a {} {}.\n{stakes}", rules.system, rules.kind()));
+        cx.say(format!("**{name}** is open · {} · {}\n{stakes}", rules.system, rules.kind()));
         Ok(conflict)
     }
 
@@ -94,13 +114,43 @@ impl Conflict {
         self.turn.ticket
     }
 
+    pub fn is_declaring(&self, id: ActorId) -> bool {
+        self.turn.awaits(id)
+    }
+
     pub fn set_goal(&mut self, wish: &GoalWish, cx: &mut Context<'_>) -> Result<(), Refusal> {
         if wish.rounds.is_some_and(|rounds| rounds > 0 && rounds < self.round()) {
             return Err(Refusal::RoundPassed(self.round()));
         }
-        self.goal.change(wish, &self.roster)?;
+        self.change_goal(wish)?;
         cx.say(format!("The goal: {}", self.rules.stakes(self)));
         Ok(())
+    }
+
+    fn change_goal(&mut self, wish: &GoalWish) -> Result<(), Refusal> {
+        let is_about_score = wish.target.is_some_and(|target| target > 0) || wish.scorer.is_some();
+        if is_about_score && self.rules.kind() != Kind::Social {
+            return Err(Refusal::NoStanding);
+        }
+        self.goal.change(wish, &self.roster)
+    }
+
+    /// Writes the tracks that outlast a conflict to the sheets.
+    pub(super) fn record_harm(&mut self, cx: &mut Context<'_>) {
+        let lasting = self.rules.lasting();
+        if lasting.is_empty() || self.is_gathering() {
+            return;
+        }
+        for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+            let actor = &mut self.roster[id];
+            let mut harm = actor.condition.tracks.clone();
+            harm.retain(|track, amount| lasting.contains(track) && *amount != 0);
+            if harm != actor.sheet.harm {
+                let from = actor.sheet.clone();
+                actor.sheet.harm = harm;
+                cx.edits.push(Edit { from, to: actor.sheet.clone() });
+            }
+        }
     }
 
     /// Ends the conflict as it stands. Effects that were still waiting do not land.
@@ -117,6 +167,7 @@ impl Conflict {
         self.turn = Turn { moment: self.turn.moment, ..Turn::default() };
         self.ledger = Ledger::default();
         self.petitions.clear();
+        self.held.clear();
         self.phase = Phase::Over(verdict);
     }
 

@@ -9,7 +9,7 @@ use crate::rules::condition::{Change, Impact};
 use crate::rules::roster::{Actor, ActorId, MOST_ACTORS};
 use crate::rules::turn::Slot;
 use crate::rules::{Context, Edit, Refusal, Settings, Sheet};
-use crate::text::{Escaped, Name, Typed, closest, listed, same};
+use crate::text::{Escaped, Name, Typed, closest, listed, pick_many, same};
 
 /// A character on their way in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,11 @@ pub struct Entrant {
     /// `None` for the team that they left, or else `usual_team`.
     pub team: Option<Name>,
     pub usual_team: Name,
+}
+
+impl Entrant {
+    pub const PLAYERS: &str = "Players";
+    pub const OPPONENTS: &str = "Opponents";
 }
 
 impl Conflict {
@@ -43,7 +48,7 @@ impl Conflict {
         let changes =
             changes.map(|changes| format!(", with a new sheet: {changes}")).unwrap_or_default();
         cx.say_of(sheet, format!("**{}** asks to join {team}{changes}.", sheet.name));
-        self.petition(sheet.name.clone(), Plea::Join(entrant), cx)
+        self.petition(sheet.name.clone(), Plea::Join(Box::new(entrant)), cx)
     }
 
     pub fn admit(&mut self, entrants: &[Entrant], cx: &mut Context<'_>) -> Result<(), Refusal> {
@@ -57,6 +62,7 @@ impl Conflict {
                 self.order.push(Slot::Team(self.roster[id].team));
             }
         }
+        self.place_newcomers(cx);
         let Some(&first) = ids.first() else { return Ok(()) };
         let actor = &self.roster[first];
         let names = listed(self.roster.names(&ids).iter().map(|name| format!("**{name}**")));
@@ -78,7 +84,11 @@ impl Conflict {
         }
     }
 
-    fn seat(&mut self, entrant: &Entrant, settings: &Settings) -> Result<ActorId, Refusal> {
+    pub(super) fn seat(
+        &mut self,
+        entrant: &Entrant,
+        settings: &Settings,
+    ) -> Result<ActorId, Refusal> {
         let Entrant { sheet, player, .. } = entrant.clone();
         if sheet.system != self.rules.system {
             let (name, theirs, ours) = (sheet.name, sheet.system, self.rules.system);
@@ -128,6 +138,31 @@ impl Conflict {
     /// The character in the conflict who plays from this saved sheet.
     pub fn playing(&self, sheet: &Sheet) -> Option<ActorId> {
         self.known(sheet).filter(|&id| self.roster[id].present)
+    }
+
+    /// The characters that a list names: by their own names, by their teams', or as `everyone`.
+    pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>, Refusal> {
+        let roster = &self.roster;
+        let actors =
+            roster.present().map(|(id, actor)| (Some(Slot::Actor(id)), actor.name().as_str()));
+        let teams = roster.teams().map(|team| (Some(Slot::Team(team)), roster[team].name.as_str()));
+        let groups = teams.chain([(None, "everyone"), (None, "all")]);
+        let is_free = |(_, name): &(_, &str)| {
+            !roster.present().any(|(_, actor)| same(actor.name().as_str(), name))
+        };
+        let actors: Vec<_> = actors.collect();
+        // A group's name must not make the start of a character's ambiguous.
+        let named = pick_many("character", typed, &actors).or_else(|_| {
+            pick_many(
+                "character or team",
+                typed,
+                &[actors.clone(), groups.filter(is_free).collect()].concat(),
+            )
+        })?;
+        let is_named =
+            |id: &ActorId| named.iter().any(|slot| slot.is_none_or(|slot| slot.holds(*id, roster)));
+        let ids: Vec<ActorId> = roster.present().map(|(id, _)| id).filter(is_named).collect();
+        if ids.is_empty() { Err(Refusal::NobodyCalled) } else { Ok(ids) }
     }
 
     /// Names for `count` copies, numbered on from any that are here or have been.
@@ -195,7 +230,7 @@ impl Conflict {
         let old = &self.roster[id].sheet;
         let changes = old.changes(&sheet);
         cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
-        self.petition(old.name.clone(), Plea::Edit(id, sheet), cx)
+        self.petition(old.name.clone(), Plea::Edit(id, Box::new(sheet)), cx)
     }
 
     pub(super) fn replace_sheet(

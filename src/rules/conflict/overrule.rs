@@ -1,13 +1,12 @@
 //! The GM's direct changes: tracks, effects, and effects brought forward.
 
+use std::collections::BTreeMap;
+
 use super::Conflict;
-use crate::dice::Mods;
-use crate::rules::condition::{Change, Effect, Impact, Rolls, Until, What};
+use crate::rules::condition::{Change, Effect, Impact, What};
 use crate::rules::roll::Modifier;
-use crate::rules::stats::Stats;
-use crate::rules::turn::Moment;
-use crate::rules::{ActorId, Context, Refusal};
-use crate::text::{Prose, Typed, fold, pick_word, same};
+use crate::rules::{ActorId, Context, Refusal, Sheet, Term};
+use crate::text::{Prose, Typed, pick_word};
 
 const MOST_EFFECTS: usize = 20;
 
@@ -40,10 +39,9 @@ impl Conflict {
         rounds: Option<u32>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let Moment { round, slot } = self.turn.moment;
-        let timed =
-            rounds.map(|n| Until::Moment(Moment { round: round.max(1).saturating_add(n), slot }));
-        let effects = self.read_effects(typed, timed)?;
+        let timed = rounds.map(|rounds| self.after(rounds));
+        let effects =
+            Effect::read(typed, &Modifier::GM, timed, self.rules.system, self.rules.effects())?;
         if self.roster[id].condition.effects.len() + effects.len() > MOST_EFFECTS {
             return Err(Refusal::TooManyEffects(MOST_EFFECTS));
         }
@@ -64,36 +62,25 @@ impl Conflict {
         Ok(())
     }
 
-    /// Reads modifiers (`a1`, `d1 on defences`), a named effect or changes to statistics
-    /// (`Social -1`). Anything else is a note.
-    fn read_effects(&self, typed: &Typed, timed: Option<Until>) -> Result<Vec<Effect>, Refusal> {
-        let effect =
-            |what, usually| Effect { what, source: Modifier::GM, until: timed.unwrap_or(usually) };
-        let text = fold(typed.as_str()).replace("defense", "defence");
-        let (mods, rolls) = text.split_once(" on ").unwrap_or((&text, ""));
-        if let Some(mods) = Mods::parse(&mods.into()).ok().filter(|mods| !mods.is_none()) {
-            let (rolls, usually) = match rolls.trim_end_matches('s') {
-                "" if timed.is_some() => (Rolls::All, Until::Removed),
-                "" | "next action" => (Rolls::Actions, Until::NextAction),
-                "action" => (Rolls::Actions, Until::Removed),
-                "defence" => (Rolls::Defences, Until::Removed),
-                "all roll" | "roll" | "all" => (Rolls::All, Until::Removed),
-                _ => return Err(Refusal::EffectOn(rolls.into())),
-            };
-            return Ok(vec![effect(What::Mods(mods, rolls), usually)]);
+    /// `/gm rest`, for a character in the conflict. Says whether there was anything to heal.
+    pub fn rest(&mut self, id: ActorId, amount: Option<u32>, cx: &mut Context<'_>) -> bool {
+        let (actor, lasting) = (&self.roster[id], self.rules.lasting());
+        let mut sheet = Sheet { harm: actor.condition.tracks.clone(), ..actor.sheet.clone() };
+        self.rules.system.rest(&mut sheet, amount);
+        let now = |tracks: &BTreeMap<Term, i32>, track| tracks.get(track).map_or(0, |n| *n);
+        let moves = lasting
+            .iter()
+            .map(|track| (track, now(&sheet.harm, track) - now(&actor.condition.tracks, track)));
+        let moves = moves
+            .filter(|(_, by)| *by != 0)
+            .map(|(track, by)| Impact(id, Change::Move(track.clone(), by)));
+        let before = actor.condition.clone();
+        self.impose(moves.collect(), cx);
+        let changes = self.changes(id, &before);
+        if !changes.is_empty() {
+            cx.say_of(&sheet, format!("**{}** rests: {}.", sheet.name, changes.join(", ")));
         }
-        if let Some(named) = self.rules.effects().into_iter().find(|e| same(&e.label(), &text)) {
-            return Ok(vec![effect(named.what, named.until)]);
-        }
-        let rolled: Vec<_> =
-            self.rules.system.stats().iter().filter(|s| s.rolled).cloned().collect();
-        match Stats::parse(typed, &rolled) {
-            Ok(Stats(shifts)) if !shifts.is_empty() => Ok(shifts
-                .into_iter()
-                .map(|(stat, by)| effect(What::Stat(stat, by), Until::Removed))
-                .collect()),
-            _ => Ok(vec![effect(What::Note(Prose::new(typed)?), Until::Removed)]),
-        }
+        !changes.is_empty()
     }
 
     /// What the character has, which could be removed, and then what could be given.

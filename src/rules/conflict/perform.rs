@@ -20,13 +20,18 @@ impl Conflict {
             self.answer(at, defence, cx);
         } else if let Some(at) = self.turn.deeds.iter().position(|d| d.stage == Stage::Due(ticket))
         {
+            let actor = self.turn.deeds[at].actor;
             self.perform(at, cx);
+            self.advance(cx);
+            // A second action has nothing left to choose, so it costs no second visit.
+            if let Some(Stage::Due(next)) = self.next_deed(actor).map(|deed| deed.stage) {
+                self.roll_owed(next, cx);
+            }
         }
-        self.excuse_the_unable(cx);
-        self.hand_back_the_impossible(cx);
+        self.advance(cx);
     }
 
-    fn perform(&mut self, at: usize, cx: &mut Context<'_>) {
+    pub(super) fn perform(&mut self, at: usize, cx: &mut Context<'_>) {
         let deed = &self.turn.deeds[at];
         let roll = self.throw(deed.actor, Purpose::Action, deed.modifiers.clone(), cx);
         let deed = &mut self.turn.deeds[at];
@@ -82,33 +87,36 @@ impl Conflict {
         if self.rules.lands_at_once(settings) {
             self.land_the_settled();
         } else {
-            self.land(|cause| cause == Cause::AtOnce(ticket));
+            let (open, is_prompt) = (self.open_clashes(), self.is_prompt(Cause::AtOnce(ticket)));
+            let is_due =
+                |cause: Cause| is_prompt && cause.deed() == Some(ticket) && !open.contains(&cause);
+            self.land(|cause| cause == Cause::AtOnce(ticket) || is_due(cause));
         }
     }
 
     /// Lands everything but attacks that are still to be answered. Says whether there was any.
     pub(super) fn land_the_settled(&mut self) -> bool {
-        let open = self.turn.clashes().filter(|(_, _, clash)| clash.is_open());
-        let open: Vec<Cause> =
-            open.map(|(_, deed, c)| Cause::Clash(deed.ticket, c.target)).collect();
+        let open = self.open_clashes();
         !self.land(|cause| !open.contains(&cause)).is_empty()
+    }
+
+    fn open_clashes(&self) -> Vec<Cause> {
+        let open = self.turn.clashes().filter(|(_, _, clash)| clash.is_open());
+        open.map(|(_, deed, clash)| Cause::Clash(deed.ticket, clash.target)).collect()
     }
 
     pub(super) fn report_deed(&self, at: usize, note: &str, cx: &mut Context<'_>) {
         let deed = &self.turn.deeds[at];
-        let (Some(roll), sheet) = (&deed.roll, &self.roster[deed.actor].sheet) else { return };
+        let sheet = &self.roster[deed.actor].sheet;
         let is_open = deed.clashes.iter().any(Clash::is_open);
-        let text = format!(
-            "Roll {}{note} · **{}** · {}\n{}{}",
-            roll.number,
-            sheet.name,
-            deed.action.headline(&self.roster),
-            Shown(&roll.throw, deed.grade.as_ref()),
-            self.consequences(is_open, |cause| match cause {
-                Cause::AtOnce(of) | Cause::Waiting(of) | Cause::Clash(of, _) => of == deed.ticket,
-                Cause::Spent(_) | Cause::Direct(_) => false,
-            }),
-        );
+        let follows = self.consequences(is_open, |cause| cause.deed() == Some(deed.ticket));
+        let (name, headline) = (&sheet.name, deed.action.headline(&self.roster));
+        let Some(roll) = &deed.roll else {
+            return cx.say_of(sheet, format!("**{name}** · {headline}{follows}"));
+        };
+        let (number, shown) = (roll.number, Shown(&roll.throw, deed.grade.as_ref()));
+        let told = deed.branch().map(|branch| format!("\n{}", branch.told)).unwrap_or_default();
+        let text = format!("Roll {number}{note} · **{name}** · {headline}\n{shown}{told}{follows}");
         cx.say_roll(sheet, text, roll, deed.grade.as_ref());
     }
 

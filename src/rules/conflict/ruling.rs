@@ -23,9 +23,9 @@ pub struct Petition {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Plea {
-    Join(Entrant),
-    Edit(ActorId, Sheet),
-    Change(ActorId, Action),
+    Join(Box<Entrant>),
+    Edit(ActorId, Box<Sheet>),
+    Change(ActorId, Box<Action>),
 }
 
 impl Petition {
@@ -140,10 +140,10 @@ impl Conflict {
             });
             match plea {
                 _ if !permitted => {}
-                Plea::Join(entrant) => self.admit(&[entrant], cx)?,
-                Plea::Edit(id, sheet) => self.replace_sheet(id, sheet, cx)?,
+                Plea::Join(entrant) => self.admit(&[*entrant], cx)?,
+                Plea::Edit(id, sheet) => self.replace_sheet(id, *sheet, cx)?,
                 Plea::Change(id, action) => {
-                    self.file(id, action, Stage::Declared, changed_plan(cost), cx)
+                    self.file(id, *action, true, Stage::Declared, changed_plan(cost), cx)
                 }
             }
         } else if let Some((at, action)) = self.proposed_defence(ticket) {

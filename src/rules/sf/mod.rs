@@ -1,5 +1,7 @@
 //! Crossroads SF: 3d6, five outcomes, and turns taken by teams.
 
+mod ability;
+mod combat;
 mod order;
 mod outcome;
 mod settings;
@@ -12,10 +14,12 @@ use self::settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
 use super::game::{Game, Rules};
 use super::roll::{Grade, Modifier, Throw};
 use super::settings::AnySetting;
+use super::sheet::Weapon;
 use super::stats::StatSpec;
 use super::term::Vocabulary;
-use super::{Settings, Term};
-use crate::dice::{Dice, Notation};
+use super::{Ability, Refusal, Settings, Sheet, System, Term};
+use crate::dice::{Dice, Mods, Notation};
+use crate::text::{Minus, Typed};
 
 pub struct CrossroadsSf;
 
@@ -37,7 +41,7 @@ impl Game for CrossroadsSf {
     }
 
     fn conflicts(&self) -> &'static [&'static dyn Rules] {
-        &[&social::SocialConflict]
+        &[&social::SocialConflict, &combat::Combat]
     }
 
     fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
@@ -47,7 +51,7 @@ impl Game for CrossroadsSf {
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade {
         let against = against.unwrap_or(settings.get(&DIFFICULTY).0.into());
         let outcome = settings.get(&OUTCOME_BANDS).outcome(total.saturating_sub(against));
-        Grade { against, outcome: outcome.term() }
+        Grade { against, outcome: outcome.term(), opposed: None }
     }
 
     fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<String> {
@@ -59,5 +63,59 @@ impl Game for CrossroadsSf {
 
     fn outcomes(&self) -> Vec<Term> {
         Outcome::terms()
+    }
+
+    fn reasons(&self) -> Vec<(Term, Option<Mods>)> {
+        vec![
+            (Term::fixed("Inelegant Solution"), Some(Mods::advantage(-1))),
+            (Term::fixed("size"), None),
+        ]
+    }
+
+    fn is_failure(&self, outcome: &Term) -> bool {
+        outcome.read::<Outcome>().is_some_and(|outcome| outcome.degrees() == 0)
+    }
+
+    fn assistance(&self, outcome: &Term) -> Mods {
+        Mods::advantage(match outcome.read() {
+            Some(Outcome::Failure) => -1,
+            other => other.map_or(0, Outcome::degrees),
+        })
+    }
+
+    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String) {
+        let worth = |outcome: &&Term| match outcome.read() {
+            Some(Outcome::GreatSuccess) => 2,
+            Some(Outcome::Success) => 1,
+            Some(Outcome::Failure) => -1,
+            _ => 0,
+        };
+        let sum: i32 = outcomes.iter().map(worth).sum();
+        let outcome = match sum {
+            1.. => Outcome::Success,
+            0 => Outcome::PartialSuccess,
+            ..0 => Outcome::Failure,
+        };
+        (outcome.term(), format!("with a tally of {}", Minus(sum.into())))
+    }
+
+    fn weapon(&self, typed: &Typed) -> Result<Weapon, Refusal> {
+        combat::weapon::parse(typed)
+    }
+
+    fn describe_weapon(&self, weapon: &Weapon) -> String {
+        combat::weapon::Weapon::from(weapon).to_string()
+    }
+
+    fn describe_ability(&self, ability: &Ability) -> Result<String, Refusal> {
+        ability::describe(ability, System::of(&Self))
+    }
+
+    fn reserved_names(&self) -> Vec<Term> {
+        [vec![combat::weapon::UNARMED], social::aims()].concat()
+    }
+
+    fn rest(&self, sheet: &mut Sheet, amount: Option<u32>) {
+        combat::wounds::rest(&mut sheet.harm, amount);
     }
 }

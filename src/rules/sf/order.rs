@@ -1,28 +1,77 @@
-//! Which team goes first.
+//! Who goes first, with or without a Surprise Round.
 
 use std::cmp::Reverse;
 
-use super::statistic::Statistic;
+use super::statistic::{Statistic, initial};
 use crate::dice::Pool;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::event::{Entry, Rolled};
 use crate::rules::roster::TeamId;
 use crate::rules::term::Vocabulary;
-use crate::rules::turn::{Moment, Slot};
-use crate::rules::{Conflict, Context, Opening, Refusal};
-use crate::text::Name;
+use crate::rules::turn::{Moment, Order, Slot};
+use crate::rules::{ActorId, Conflict, Context, Opening, Refusal, Term};
+use crate::text::{Name, Typed};
 
 /// Loaded dice could tie for ever. Past this, the order in which the teams formed decides.
 const MOST_ROLL_OFFS: usize = 20;
 
-/// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.
-pub fn teams(
+pub fn decide(
     conflict: &Conflict,
     opening: &Opening,
     cx: &mut Context<'_>,
-) -> Result<Vec<Slot>, Refusal> {
+) -> Result<Order, Refusal> {
+    let first = opening.first.as_ref().map(|typed| conflict.roster.find_team(typed)).transpose()?;
+    match (&opening.surprised, &opening.stat) {
+        (Some(surprised), stat) => surprise(conflict, first, surprised, stat.as_ref(), cx),
+        (None, Some(_)) => Err(Refusal::Unwanted {
+            what: Term::fixed("A beginning with nobody surprised"),
+            option: "stat",
+        }),
+        (None, None) => Ok(Order { surprise: Vec::new(), rounds: teams(conflict, first, cx) }),
+    }
+}
+
+/// The unsurprised act one by one, then the surprised by their rolls. After that, teams go by
+/// fewest surprised, and then by their average roll.
+fn surprise(
+    conflict: &Conflict,
+    first: Option<TeamId>,
+    surprised: &Typed,
+    stat: Option<&Typed>,
+    cx: &mut Context<'_>,
+) -> Result<Order, Refusal> {
     let roster = &conflict.roster;
-    let first = opening.first.as_ref().map(|typed| roster.find_team(typed)).transpose()?;
+    let choices = [Statistic::Agility, Statistic::Social, Statistic::Cognisance]
+        .map(|stat| (stat.term(), initial(stat)));
+    let stat = stat.map(|typed| {
+        Term::find("statistic", typed, choices.iter().map(|(name, short)| (name, *short)))
+    });
+    let stat = stat.transpose()?.unwrap_or(&choices[0].0);
+    let surprised = conflict.find_characters(surprised)?;
+    let score = |&id: &ActorId| {
+        let bonus = (stat.as_str(), Average::of([roster[id].stat(stat).into()]));
+        (id, roll(roster[id].name(), "surprised", Some(bonus), cx))
+    };
+    let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
+
+    let mut ready: Vec<ActorId> =
+        roster.present().map(|(id, _)| id).filter(|id| !surprised.contains(id)).collect();
+    ready.sort_by_key(|&id| Some(roster[id].team) != first);
+    let caught = rank(scores.clone(), &|id| roster[id].name(), MOST_ROLL_OFFS, cx);
+    let teams = roster.teams().map(|team| {
+        let theirs = || scores.iter().filter(|(id, _)| roster[*id].team == team);
+        (team, (Reverse(theirs().count()), Average::of(theirs().map(|(_, score)| score.sum))))
+    });
+    let teams = rank(teams.collect(), &|team| &roster[team].name, MOST_ROLL_OFFS, cx);
+    Ok(Order {
+        surprise: ready.into_iter().chain(caught).map(Slot::Actor).collect(),
+        rounds: teams.into_iter().map(Slot::Team).collect(),
+    })
+}
+
+/// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.
+fn teams(conflict: &Conflict, first: Option<TeamId>, cx: &mut Context<'_>) -> Vec<Slot> {
+    let roster = &conflict.roster;
     let mut rest: Vec<TeamId> = roster.teams().filter(|&team| Some(team) != first).collect();
     if rest.len() > 1 {
         let scores = rest.iter().map(|&team| {
@@ -33,7 +82,7 @@ pub fn teams(
         });
         rest = rank(scores.collect(), &|team| &roster[team].name, MOST_ROLL_OFFS, cx);
     }
-    Ok(first.into_iter().chain(rest).map(Slot::Team).collect())
+    first.into_iter().chain(rest).map(Slot::Team).collect()
 }
 
 /// Highest first, with roll-offs among those who tie.

@@ -4,7 +4,6 @@ use super::settings::ADVANTAGE_CAP;
 use crate::dice::{Dice, Mods, Pool};
 use crate::rules::Settings;
 use crate::rules::roll::{Amount, Modifier, Throw};
-use crate::text::Minus;
 
 pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
     let (net, cap) = (Modifier::net(modifiers), settings.get(&ADVANTAGE_CAP).0);
@@ -12,13 +11,13 @@ pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -
     let pool = Pool::plain(3, 6, i8::try_from(advantage).unwrap_or(0), dice);
 
     let (mut working, mut total, mut sources) = (pool.to_string(), pool.total(), Vec::new());
-    for Modifier { source, amount } in modifiers {
-        match *amount {
+    for modifier in modifiers {
+        match modifier.amount {
             Amount::Statistic(value) => {
-                working += &format!(" + {source} ({})", Minus(value.into()));
+                working += &format!(" + {modifier}");
                 total += i64::from(value);
             }
-            Amount::Mods(mods) => sources.push(format!("{mods} ({source})")),
+            Amount::Mods(_) => sources.push(modifier.to_string()),
         }
     }
     let flat = Mods { advantage: 0, ..net };

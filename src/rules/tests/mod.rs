@@ -31,6 +31,10 @@ fn wish(text: &str) -> Wish {
         with: option("with:"),
         aim: option("aim:"),
         mods: option("mods:"),
+        to: option("to:"),
+        via: option("via:"),
+        when: option("when:"),
+        replace: option("replace").is_some(),
         description: Some("Does it.".into()),
         ..Wish::default()
     }
@@ -47,7 +51,7 @@ impl Play {
         let mut play = Self::gather(kind, cast, settings);
         let first = cast[0].split(", ").nth(1).map(Typed::from);
         play.dice.0.extend((1..=6).rev());
-        play.step(|c, cx| c.begin(&Opening { first }, &[], cx)).unwrap();
+        play.step(|c, cx| c.begin(&Opening { first, ..Opening::default() }, &[], cx)).unwrap();
         play.dice.0.clear();
         play
     }
@@ -80,7 +84,7 @@ impl Play {
         self.state = self.state.step(&mut cx, command)?.state;
         let said = cx.events.iter().map(|event| match event {
             Event::Entry(entry) => entry.text.clone(),
-            Event::Summary(summary) => format!("{summary:?}"),
+            other => format!("{other:?}"),
         });
         self.said = said.collect::<Vec<_>>().join("\n");
         Ok(())

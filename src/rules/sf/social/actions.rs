@@ -64,9 +64,11 @@ fn rolled(scene: Scene<'_>, actor: ActorId, verb: Verb, aims: &[Aim]) -> Legal {
         let note = format!("{}{warning}", signed(scene.actor(actor).stat(&name)));
         Means { name, short: initial(stat), note }
     });
+    let abilities =
+        scene.actor(actor).sheet.abilities.keys().filter(|_| verb != Verb::Defensive).cloned();
     Legal {
         nature: Nature::Rolled,
-        aims: aims.iter().map(|aim| aim.term()).collect(),
+        aims: aims.iter().map(|aim| aim.term()).chain(abilities).collect(),
         means: means.collect(),
         needs_description: true,
         ..Legal::plain(verb.term())
@@ -110,8 +112,9 @@ fn repeats(scene: Scene<'_>, actor: ActorId, stat: &Term, defence: bool) -> bool
     last_round(scene, actor).any(|past| past.defence == defence && past.with.as_ref() == Some(stat))
 }
 
-/// Warns of Repetition while the action can still change, and points out a repeated target.
-pub fn repetition_remark(scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String> {
+/// Warns of Repetition while the action can still change, and points out what the GM may
+/// want to rule on.
+pub fn remark(scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String> {
     let roster = &scene.conflict.roster;
     let mut remarks = Vec::new();
     if let Some(stat) = action.with.as_ref().filter(|stat| repeats(scene, actor, stat, false)) {
@@ -131,6 +134,11 @@ pub fn repetition_remark(scene: Scene<'_>, actor: ActorId, action: &Action) -> O
         remarks.push(format!(
             "They targeted {names} last round too, which the GM may count as Repetition."
         ));
+    }
+    if action.with.as_ref().is_some_and(|stat| stat.is(Statistic::Power)) {
+        remarks.push(
+            "The GM may count magic against their Decorum, or `/conflict escalate`.".to_owned(),
+        );
     }
     (!remarks.is_empty()).then(|| remarks.join(" "))
 }

@@ -16,25 +16,35 @@ pub fn withdrawn() -> Effect {
 }
 
 pub fn of(deed: &Deed, part: Part<'_>) -> Vec<Impact> {
-    let (Some(outcome), Some(aim)) = (Outcome::of(deed.grade.as_ref()), aim(&deed.action)) else {
-        return Vec::new();
-    };
+    let Some(outcome) = Outcome::of(deed.grade.as_ref()) else { return Vec::new() };
     let actor = deed.actor;
     match part {
-        Part::Clash(clash) => exchange(actor, aim, outcome, clash),
+        Part::Clash(clash) => exchange(deed, outcome, clash),
         // Hoist by your own petard: once, however many the targets.
         Part::AtOnce if deed.action.verb.is(Verb::Offensive) => match outcome {
             Outcome::PartialSuccess | Outcome::Failure => vec![shift(actor, Track::Decorum, -1)],
             _ => outcome.aftermath(actor).into_iter().collect(),
         },
+        _ if deed.action.verb.is(Verb::Offensive) => Vec::new(),
         Part::AtOnce | Part::Waiting => {
-            let helped =
-                deed.action.targets.iter().filter_map(|&ally| manoeuvre(ally, aim, outcome));
-            let all = helped
-                .chain(outcome.aftermath(actor).filter(|_| deed.action.verb.is(Verb::Manoeuvre)));
+            let help = |&ally: &ActorId| {
+                let usual = aim(&deed.action).and_then(|aim| manoeuvre(ally, aim, outcome));
+                usual.into_iter().chain(spell(deed, ally, outcome.degrees()))
+            };
+            let all = deed.action.targets.iter().flat_map(help).chain(outcome.aftermath(actor));
             all.filter(|Impact(on, _)| (*on == actor) == matches!(part, Part::AtOnce)).collect()
         }
     }
+}
+
+/// An ability takes hold on any success that the target does not recover from.
+fn spell(deed: &Deed, on: ActorId, force: i32) -> impl Iterator<Item = Impact> {
+    deed.action
+        .plan
+        .bestows
+        .iter()
+        .filter(move |_| force > 0)
+        .map(move |change| Impact(on, change.clone()))
 }
 
 fn aim(action: &Action) -> Option<Aim> {
@@ -62,8 +72,8 @@ fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
 }
 
 /// One Offensive Action against one target, with that target's defence.
-fn exchange(attacker: ActorId, attack: Aim, outcome: Outcome, clash: &Clash) -> Vec<Impact> {
-    let defender = clash.target;
+fn exchange(deed: &Deed, outcome: Outcome, clash: &Clash) -> Vec<Impact> {
+    let (attacker, defender) = (deed.actor, clash.target);
     let mut force = outcome.degrees();
     let mut impacts = Vec::new();
     if let (Some(answer), Some(aim)) =
@@ -79,7 +89,8 @@ fn exchange(attacker: ActorId, attack: Aim, outcome: Outcome, clash: &Clash) -> 
         }
         impacts.extend(answer.aftermath(defender));
     }
-    barb(attacker, defender, attack, force).into_iter().chain(impacts).collect()
+    let attack = aim(&deed.action).and_then(|aim| barb(attacker, defender, aim, force));
+    attack.into_iter().chain(spell(deed, defender, force)).chain(impacts).collect()
 }
 
 fn barb(from: ActorId, to: ActorId, aim: Aim, by: i32) -> Option<Impact> {

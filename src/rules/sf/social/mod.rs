@@ -5,15 +5,15 @@ mod impacts;
 mod victory;
 
 use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING, Timing};
-use super::{CrossroadsSf, order};
+use super::{CrossroadsSf, ability, order};
 use crate::rules::action::Action;
 use crate::rules::condition::{Change, Condition, Effect, Impact};
 use crate::rules::game::{Game, Part, Rules, Scene};
 use crate::rules::goal::Verdict;
-use crate::rules::roll::{Grade, Modifier, Roll};
+use crate::rules::roll::{Grade, Modifier};
 use crate::rules::roster::TeamId;
 use crate::rules::term::{Vocabulary, vocabulary};
-use crate::rules::turn::{Deed, Slot};
+use crate::rules::turn::{Clash, Deed, Order};
 use crate::rules::{
     Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Refusal, Settings, Sheet, Term,
 };
@@ -43,6 +43,10 @@ vocabulary! {
     enum Status { Withdrawn }
 }
 
+pub fn aims() -> Vec<Term> {
+    Aim::terms()
+}
+
 pub struct SocialConflict;
 
 impl Rules for SocialConflict {
@@ -65,7 +69,7 @@ impl Rules for SocialConflict {
         ];
         let tracks =
             usual.map(|(track, usual)| (track.clone(), sheet.stats.get(&track).unwrap_or(usual)));
-        Condition { tracks: tracks.into(), effects: Vec::new() }
+        Condition { tracks: tracks.into(), ..Condition::default() }
     }
 
     fn in_action(&self, actor: &Actor) -> bool {
@@ -77,8 +81,29 @@ impl Rules for SocialConflict {
         conflict: &Conflict,
         opening: &Opening,
         cx: &mut Context<'_>,
-    ) -> Result<Vec<Slot>, Refusal> {
-        order::teams(conflict, opening, cx)
+    ) -> Result<Order, Refusal> {
+        order::decide(conflict, opening, cx)
+    }
+
+    fn escalates_to(&self) -> Option<Kind> {
+        Some(Kind::Combat)
+    }
+
+    fn actions_a_turn(&self) -> u8 {
+        1
+    }
+
+    /// An aim that is not one of the game's own is an ability on the sheet.
+    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        if let Some((name, spell)) = action
+            .aim
+            .as_ref()
+            .and_then(|aim| scene.actor(actor).sheet.abilities.get_key_value(aim))
+        {
+            (action.plan.bestows, action.plan.told) =
+                ability::use_now(spell, name, scene.conflict)?;
+        }
+        Ok(())
     }
 
     fn buttons(&self) -> Vec<Term> {
@@ -98,7 +123,7 @@ impl Rules for SocialConflict {
     }
 
     fn remark(&self, scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String> {
-        actions::repetition_remark(scene, actor, action)
+        actions::remark(scene, actor, action)
     }
 
     fn modifiers(
@@ -111,14 +136,16 @@ impl Rules for SocialConflict {
         actions::modifiers(scene, actor, action, attack.is_some())
     }
 
-    fn grade(&self, scene: Scene<'_>, deed: &Deed, defence: Option<&Roll>) -> Option<Grade> {
+    fn grade(&self, scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade> {
         let attack = deed.roll.as_ref()?.throw.total;
         let difficulty = scene.settings.get(&DIFFICULTY).0.into();
-        Some(match defence {
+        Some(match clash {
             None => CrossroadsSf.grade(attack, None, scene.settings),
-            Some(roll) => {
-                CrossroadsSf.grade(roll.throw.total, Some(attack.max(difficulty)), scene.settings)
-            }
+            Some(clash) => CrossroadsSf.grade(
+                clash.roll.as_ref()?.throw.total,
+                Some(attack.max(difficulty)),
+                scene.settings,
+            ),
         })
     }
 
@@ -146,7 +173,7 @@ impl Rules for SocialConflict {
         }
     }
 
-    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> (String, Vec<Impact>) {
+    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> Option<(String, Vec<Impact>)> {
         let (roster, actor) = (&conflict.roster, &conflict.roster[fallen]);
         let team = &roster[actor.team].name;
         let line = format!(
@@ -156,7 +183,10 @@ impl Rules for SocialConflict {
         let losers = roster
             .everyone_ever()
             .filter(|(id, a)| a.team == actor.team && (a.present || *id == fallen));
-        (line, losers.map(|(id, _)| Impact(id, Change::Move(Track::Standing.term(), -1))).collect())
+        Some((
+            line,
+            losers.map(|(id, _)| Impact(id, Change::Move(Track::Standing.term(), -1))).collect(),
+        ))
     }
 
     fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {

@@ -28,10 +28,7 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
     }
     claims.retain(|(team, _)| live.contains(team));
 
-    if claims.is_empty()
-        && round_is_over
-        && goal.rounds.is_some_and(|last| conflict.round() >= last)
-    {
+    if claims.is_empty() && conflict.is_out_of_rounds(round_is_over) {
         let everyone =
             if is_individual(goal.scorer) { Scorer::AnyCharacter } else { Scorer::AnyTeam };
         let mut scores = scores(roster, everyone);

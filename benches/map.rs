@@ -1,0 +1,44 @@
+//! How long a map takes to draw and encode.
+
+#[path = "../src/discord/picture.rs"]
+mod picture;
+#[path = "../src/rules/grid/view.rs"]
+mod rules;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use rules::{MapView, Terrain, Token};
+
+/// A third of it is terrain, and there is a token for each row.
+fn busy_map(side: i32) -> MapView {
+    let kinds = [Terrain::Wall, Terrain::Difficult, Terrain::Gap];
+    let terrain = |column: i32, row: i32| {
+        kinds.get((column * 7 + row * 4) as usize % 9).copied().unwrap_or_default()
+    };
+    let token = |row: i32| Token {
+        label: format!("G{row}"),
+        team: row as usize % 3,
+        column: row * 7 % side,
+        row,
+        size: 1,
+        in_action: row % 5 != 0,
+    };
+    MapView {
+        origin: (0, 0),
+        rows: (0..side).map(|row| (0..side).map(|column| terrain(column, row)).collect()).collect(),
+        tokens: (0..side).map(token).collect(),
+        teams: ["Players", "Raiders", "Wolves"].map(String::from).into_iter().enumerate().collect(),
+        alt: String::new(),
+    }
+}
+
+fn maps(criterion: &mut Criterion) {
+    for side in [20, 52] {
+        let map = busy_map(side);
+        criterion.bench_function(&format!("map {side} by {side}"), |bench| {
+            bench.iter(|| picture::png(&map).unwrap())
+        });
+    }
+}
+
+criterion_group!(benches, maps);
+criterion_main!(benches);

@@ -1,0 +1,79 @@
+//! `/map`
+
+use super::{Done, complete};
+use crate::discord::Context;
+use crate::rules::Terrain;
+use crate::table::{MapRequest, Request};
+use crate::text::Typed;
+
+/// The conflict's battle map
+#[poise::command(slash_command, subcommands("create", "place", "terrain", "show"))]
+pub async fn map(_: Context<'_>) -> Done {
+    Ok(())
+}
+
+async fn serve(ctx: Context<'_>, request: MapRequest) -> Done {
+    super::serve(ctx, Request::Map(request)).await
+}
+
+#[derive(poise::ChoiceParameter)]
+enum TerrainChoice {
+    Wall,
+    Difficult,
+    Gap,
+    Open,
+}
+
+/// GM: lay out a map, in place of any that is there
+#[poise::command(slash_command)]
+async fn create(
+    ctx: Context<'_>,
+    #[description = "Squares across"]
+    #[min = 2]
+    #[max = 52]
+    width: i32,
+    #[description = "Squares down"]
+    #[min = 2]
+    #[max = 52]
+    height: i32,
+) -> Done {
+    serve(ctx, MapRequest::Create { width, height }).await
+}
+
+/// Put a character on a square: the GM at any time, a player before it begins
+#[poise::command(slash_command)]
+async fn place(
+    ctx: Context<'_>,
+    #[description = "Who"]
+    #[autocomplete = "complete::present"]
+    character: Typed,
+    #[description = "A square, such as C4; the top left one of a large creature"] at: Typed,
+    #[description = "2 for a creature of 2 × 2 squares"]
+    #[min = 1]
+    #[max = 2]
+    size: Option<i32>,
+) -> Done {
+    serve(ctx, MapRequest::Place { character, at, size }).await
+}
+
+/// GM: mark walls, difficult ground or gaps, or clear them
+#[poise::command(slash_command)]
+async fn terrain(
+    ctx: Context<'_>,
+    #[description = "Squares and rectangles, such as A1, B2:D5"] squares: Typed,
+    #[description = "What is there"] kind: TerrainChoice,
+) -> Done {
+    let kind = match kind {
+        TerrainChoice::Wall => Terrain::Wall,
+        TerrainChoice::Difficult => Terrain::Difficult,
+        TerrainChoice::Gap => Terrain::Gap,
+        TerrainChoice::Open => Terrain::Open,
+    };
+    serve(ctx, MapRequest::Terrain { squares, kind }).await
+}
+
+/// Show the whole map
+#[poise::command(slash_command)]
+async fn show(ctx: Context<'_>) -> Done {
+    serve(ctx, MapRequest::Show).await
+}

@@ -1,0 +1,120 @@
+//! After the lock: each character's actions in order, as far as they go without anyone's answer.
+
+use super::Conflict;
+use super::waiting::Timing;
+use crate::rules::action::{Action, Nature};
+use crate::rules::condition::{Change, Impact, Until};
+use crate::rules::ledger::Cause;
+use crate::rules::turn::{Deed, Stage};
+use crate::rules::{ActorId, Context};
+
+impl Conflict {
+    pub(super) fn lock(&mut self, cx: &mut Context<'_>) {
+        if !self.turn.locked && self.turn.undeclared.is_empty() {
+            self.turn.locked = true;
+            if self.turn.deeds.iter().any(|deed| deed.action.verb != Action::PASS) {
+                cx.say("Declarations are locked.");
+            }
+        }
+    }
+
+    /// Takes one deed one stage further, and says whether there was one to take.
+    pub(super) fn proceed(&mut self, cx: &mut Context<'_>) -> bool {
+        let can_go = |at: &usize| {
+            let deed = &self.turn.deeds[*at];
+            matches!(deed.stage, Stage::Declared | Stage::Begun)
+                && self.next_deed(deed.actor).is_some_and(|next| next.ticket == deed.ticket)
+                && !self.turn.awaits(deed.actor)
+                && !self.is_held_up(deed)
+        };
+        let Some(at) = (0..self.turn.deeds.len()).find(can_go).filter(|_| self.turn.locked) else {
+            return false;
+        };
+        if self.turn.deeds[at].stage == Stage::Declared {
+            self.set_out(at, cx)
+        } else {
+            self.arrive(at, cx)
+        }
+        true
+    }
+
+    /// What costs nothing, such as a stance, comes first.
+    pub(super) fn next_deed(&self, actor: ActorId) -> Option<&Deed> {
+        self.turn
+            .deeds_of(actor)
+            .filter(|deed| deed.stage != Stage::Done)
+            .min_by_key(|deed| deed.action.cost > 0)
+    }
+
+    /// Checks the action again, lets it be interrupted, and does the part that needs no roll.
+    fn set_out(&mut self, at: usize, cx: &mut Context<'_>) {
+        let Deed { actor, mut action, .. } = self.turn.deeds[at].clone();
+        if action.trigger.is_none() && action.verb != Action::PASS {
+            let cost = action.cost;
+            if let Err(why) = self.rules.plan(self.scene(cx.settings), actor, &mut action) {
+                let sheet = &self.roster[actor].sheet;
+                cx.say_of(
+                    sheet,
+                    format!(
+                        "**{}**'s {} is handed back to declare again. {why}",
+                        sheet.name, action.verb
+                    ),
+                );
+                return self.hand_back(actor, true, cx);
+            }
+            self.turn.deeds[at].action = Action { cost, ..action };
+        }
+        if !self.fire_triggers(at, Timing::Before, cx) {
+            self.land_the_sure(at);
+        }
+    }
+
+    pub(super) fn land_the_sure(&mut self, at: usize) {
+        let deed = &mut self.turn.deeds[at];
+        let (cause, actor) = (Cause::Sure(deed.ticket), deed.actor);
+        deed.stage = Stage::Begun;
+        self.ledger.post(
+            cause,
+            deed.action.plan.sure.iter().map(|change| Impact(actor, change.clone())).collect(),
+        );
+        self.land(|other| other == cause);
+    }
+
+    fn arrive(&mut self, at: usize, cx: &mut Context<'_>) {
+        if !self.turn.deeds[at].action.rolls() {
+            self.finish_unrolled(at, cx);
+            self.fire_triggers(at, Timing::After, cx);
+        } else if !self.fire_triggers(at, Timing::After, cx) {
+            self.freeze(at, cx);
+        }
+    }
+
+    pub(super) fn finish_unrolled(&mut self, at: usize, cx: &mut Context<'_>) {
+        self.turn.deeds[at].stage = Stage::Done;
+        let Deed { actor, action, .. } = self.turn.deeds[at].clone();
+        if action.trigger.is_some() {
+            self.hold(actor, action);
+        } else if action.nature == Nature::Waiting {
+            self.end_wait(actor, &action, cx);
+        } else if action.verb != Action::PASS {
+            self.post(at, cx.settings);
+            self.report_deed(at, "", cx);
+        }
+    }
+
+    /// Fixes a deed's modifiers, and calls for its roll.
+    pub(super) fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
+        let Deed { ticket, actor, ref action, .. } = self.turn.deeds[at];
+        let mut modifiers = self.rules.modifiers(self.scene(cx.settings), actor, action, None);
+        modifiers.extend(action.stated.iter().cloned());
+        let deed = &mut self.turn.deeds[at];
+        deed.modifiers.splice(..0, modifiers);
+        deed.stage = Stage::Due(cx.ticket());
+
+        let effects = self.roster[actor].condition.effects.iter();
+        let spent = effects.filter(|effect| effect.until == Until::NextAction);
+        let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone())));
+        self.ledger.post(Cause::Spent(ticket), spent.collect());
+        self.land(|cause| cause == Cause::Spent(ticket));
+    }
+}

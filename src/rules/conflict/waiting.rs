@@ -1,0 +1,232 @@
+//! Waiting: for an ally to act first, or with an action held for a trigger.
+
+use serde::{Deserialize, Serialize};
+
+use super::Conflict;
+use crate::rules::action::{Action, Nature};
+use crate::rules::ledger::Cause;
+use crate::rules::trigger::{Cue, Trigger};
+use crate::rules::turn::{Clash, Deed, Reaction, Stage};
+use crate::rules::{ActorId, Context, Field, Legal, Question, Refusal, Settings, Wish};
+use crate::text::Typed;
+
+/// An action held ready, until its holder's next turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Held {
+    pub actor: ActorId,
+    pub action: Action,
+}
+
+/// Before or after the part of an action that needs no roll, such as its movement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Timing {
+    Before,
+    After,
+}
+
+impl Conflict {
+    /// The legal action that a wish names. "Ready Action" asks for the trigger, then the action.
+    pub(super) fn choose<'a>(
+        &self,
+        id: ActorId,
+        legal: &'a [Legal],
+        wish: &Wish,
+    ) -> Result<&'a Legal, Refusal> {
+        let chosen = Legal::find(legal, wish.action.as_ref())?;
+        if let Some(why) = chosen.bar.clone() {
+            return Err(Refusal::Barred {
+                name: self.roster[id].name().clone(),
+                verb: chosen.verb.clone(),
+                why,
+            });
+        }
+        if chosen.verb != Action::READY {
+            return Ok(chosen);
+        }
+        Err(if wish.when.is_none() {
+            Question::one_of(
+                Field::When,
+                "What are you waiting for?",
+                chosen.choices(Field::When, id, self),
+            )
+        } else {
+            let holdable = legal.iter().filter(|legal| legal.can_be_held);
+            let verbs = holdable.flat_map(|legal| legal.choices(Field::Action, id, self));
+            Question::one_of(Field::Action, "Which action do you hold ready?", verbs.collect())
+        })
+    }
+
+    /// Two who wait for each other would wait for ever.
+    pub(super) fn check_waiting(&self, id: ActorId, action: &Action) -> Result<(), Refusal> {
+        let awaited = |action: &Action| {
+            action.targets.first().copied().filter(|_| action.nature == Nature::Waiting)
+        };
+        let onward = |actor: &ActorId| {
+            self.turn
+                .deeds_of(*actor)
+                .filter(|d| d.stage != Stage::Done)
+                .find_map(|deed| awaited(&deed.action))
+        };
+        match std::iter::successors(awaited(action), onward)
+            .take(self.turn.deeds.len() + 1)
+            .any(|other| other == id)
+        {
+            true => Err(Refusal::WaitsInACircle(self.roster[id].name().clone())),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn has_waited(&self, id: ActorId) -> bool {
+        self.turn.deeds_of(id).any(|deed| deed.action.nature == Nature::Waiting)
+    }
+
+    /// Its target may yet be brought back, so it is not judged until the wait is over.
+    pub(super) fn is_behind_a_wait(&self, deed: &Deed) -> bool {
+        self.next_deed(deed.actor)
+            .is_some_and(|next| next.action.nature == Nature::Waiting && next.ticket != deed.ticket)
+    }
+
+    /// Whether a deed must wait for an ally to finish, or for an interruption to be answered.
+    pub(super) fn is_held_up(&self, deed: &Deed) -> bool {
+        let is_open =
+            |deed: &Deed| deed.stage != Stage::Done || deed.clashes.iter().any(Clash::is_open);
+        let is_busy =
+            |&ally: &ActorId| self.turn.awaits(ally) || self.turn.deeds_of(ally).any(is_open);
+        let interrupts = |other: &&Deed| other.reaction == Some(Reaction::Interrupting(deed.actor));
+        (deed.action.nature == Nature::Waiting && deed.action.targets.iter().any(is_busy))
+            || self.turn.deeds.iter().filter(interrupts).any(is_open)
+    }
+
+    pub(super) fn end_wait(&mut self, id: ActorId, wait: &Action, cx: &mut Context<'_>) {
+        for &ally in &wait.targets {
+            let theirs: Vec<_> = self.turn.deeds_of(ally).map(|deed| deed.ticket).collect();
+            let before = self.roster.clone();
+            self.land(|cause| cause.deed().is_some_and(|deed| theirs.contains(&deed)));
+            let lines =
+                self.change_lines(before.everyone_ever().map(|(id, actor)| (id, &actor.condition)));
+            let lines: String = lines.iter().map(|line| format!("\n{line}")).collect();
+            let (name, ally) = (self.roster[id].name(), self.roster[ally].name());
+            cx.say(format!("**{name}** has waited for {ally}, whose effects land now.{lines}"));
+        }
+    }
+
+    pub(super) fn hold(&mut self, actor: ActorId, action: Action) {
+        self.held.push(Held { actor, action });
+    }
+
+    /// Fires the held actions that a deed sets off, and says whether there were any.
+    pub(super) fn fire_triggers(
+        &mut self,
+        at: usize,
+        timing: Timing,
+        cx: &mut Context<'_>,
+    ) -> bool {
+        let (cause, mut fired) = (self.turn.deeds[at].clone(), false);
+        let mut next = 0;
+        while let Some(held) = self.held.get(next).filter(|_| self.is_able(cause.actor)) {
+            let is_due = self.is_set_off(held, &cause, timing, cx.settings);
+            let action =
+                is_due.then(|| self.aimed(held, Some(cause.actor), cx.settings).ok()).flatten();
+            match action {
+                Some(action) => {
+                    self.fire(next, action, Reaction::Interrupting(cause.actor), cx);
+                    fired = true;
+                }
+                None => next += 1,
+            }
+        }
+        fired
+    }
+
+    fn is_set_off(&self, held: &Held, deed: &Deed, timing: Timing, settings: &Settings) -> bool {
+        let Some(Trigger::Seen { who, cue, at_me }) = held.action.trigger else { return false };
+        let (cues, mover) = (&deed.action.plan.cues, deed.actor);
+        let is_them = who.map_or(!self.roster.allies(held.actor, mover), |named| named == mover);
+        let happens = match cue {
+            Cue::ComesInRange => {
+                timing == Timing::After
+                    && cues.contains(&Cue::Moves)
+                    && self.rules.in_range(self.scene(settings), held.actor, &held.action, mover)
+            }
+            cue => cues.contains(&cue),
+        };
+        is_them
+            && happens
+            && mover != held.actor
+            && (!at_me || deed.action.targets.contains(&held.actor))
+    }
+
+    /// The held action as it would be done now. One with no target takes whoever set it off.
+    fn aimed(
+        &self,
+        held: &Held,
+        at: Option<ActorId>,
+        settings: &Settings,
+    ) -> Result<Action, Refusal> {
+        let mut action = Action { trigger: None, cost: 1, ..held.action.clone() };
+        let name = self.roster[held.actor].name().clone();
+        if action.targets.is_empty() && action.nature == Nature::Contested {
+            action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
+        }
+        let mut deed = Deed::new(self.turn.ticket, held.actor, action, Stage::Declared);
+        if let Some(&gone) = self.lost_targets(&deed, settings).first() {
+            let (name, verb) = (self.roster[gone].name().clone(), deed.action.verb);
+            return Err(Refusal::BadTarget { name, verb, why: "is not open to it" });
+        }
+        self.rules.plan(self.scene(settings), held.actor, &mut deed.action)?;
+        Ok(deed.action)
+    }
+
+    /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
+    fn fire(&mut self, held: usize, action: Action, reaction: Reaction, cx: &mut Context<'_>) {
+        let actor = self.held.remove(held).actor;
+        let (sheet, at) = (&self.roster[actor].sheet, self.turn.deeds.len());
+        let cause = match reaction {
+            Reaction::Interrupting(other) => format!("interrupts {}", self.roster[other].name()),
+            Reaction::Fired => "is fired by the GM".to_owned(),
+        };
+        cx.say_of(sheet, format!("**{}**'s held action {cause}.{}", sheet.name, action.quote()));
+        let rolls = action.rolls();
+        self.turn.deeds.push(Deed {
+            reaction: Some(reaction),
+            ..Deed::new(cx.ticket(), actor, action, Stage::Declared)
+        });
+        self.land_the_sure(at);
+        if rolls {
+            self.freeze(at, cx);
+            self.perform(at, cx);
+        } else {
+            self.finish_unrolled(at, cx);
+        }
+    }
+
+    /// `/gm trigger`
+    pub fn trigger(
+        &mut self,
+        id: ActorId,
+        target: Option<&Typed>,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let at = self.held.iter().position(|held| held.actor == id);
+        let at = at.ok_or_else(|| Refusal::NothingHeld(self.roster[id].name().clone()))?;
+        let mut held = self.held[at].clone();
+        if let Some(target) = target {
+            held.action.targets = vec![self.roster.find(target)?];
+        }
+        let named = match held.action.trigger {
+            Some(Trigger::Seen { who, .. }) => who,
+            _ => None,
+        };
+        let action = self.aimed(&held, named, cx.settings)?;
+        self.fire(at, action, Reaction::Fired, cx);
+        Ok(())
+    }
+
+    /// What a held action does lands at once, so that it can stop what it interrupts.
+    pub(super) fn is_prompt(&self, cause: Cause) -> bool {
+        self.turn
+            .deeds
+            .iter()
+            .any(|deed| deed.reaction.is_some() && Some(deed.ticket) == cause.deed())
+    }
+}

@@ -1,0 +1,263 @@
+//! Combat: two actions a turn, wounds, and distance with or without a map.
+
+mod actions;
+mod attack;
+mod leap;
+mod movement;
+mod plan;
+mod range;
+pub mod weapon;
+pub mod wounds;
+
+pub use self::wounds::Wound;
+use super::order;
+use super::settings::{EFFECTS, Timing};
+use crate::rules::action::Action;
+use crate::rules::condition::{Change, Condition, Effect, Impact, Until};
+use crate::rules::game::{Part, Rules, Scene};
+use crate::rules::goal::{Ending, Verdict};
+use crate::rules::roll::{Grade, Modifier};
+use crate::rules::roster::TeamId;
+use crate::rules::term::{Vocabulary, vocabulary};
+use crate::rules::turn::{Clash, Deed, Order};
+use crate::rules::{
+    Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Panel, Refusal, Settings, Sheet, Term,
+};
+use crate::text::plural;
+
+vocabulary! {
+    enum Verb {
+        Attack,
+        QuickAttack = "Quick Attack",
+        Charge,
+        Move,
+        Run,
+        Walk,
+        Crawl,
+        Climb,
+        Leap,
+        Jump,
+        Stand,
+        Activate = "Activate Ability",
+        Channel,
+        Reload,
+        Brace,
+        Wait,
+    }
+}
+
+vocabulary! {
+    enum Avoidance { Dodge, Parry, Block, Resist }
+}
+
+vocabulary! {
+    enum Stance { Offensive, Defensive, Basic }
+}
+
+vocabulary! {
+    enum Status {
+        Prone,
+        Unaware,
+        Braced,
+        Running,
+        Offensive = "Offensive stance",
+        Dodging = "Defensive stance (Dodge)",
+        Parrying = "Defensive stance (Parry)",
+        Blocking = "Defensive stance (Block)",
+    }
+}
+
+vocabulary! {
+    /// What is counted across turns.
+    enum Task { Fired = "fired", Reloaded = "reloaded", Channelled = "channelled" }
+}
+
+pub fn named_effects() -> Vec<Effect> {
+    vec![
+        Effect::named(Status::Prone, Until::Removed),
+        Effect::named(Status::Unaware, Until::NextTurn),
+    ]
+}
+
+pub struct Combat;
+
+impl Rules for Combat {
+    fn kind(&self) -> Kind {
+        Kind::Combat
+    }
+
+    fn tracks(&self) -> Vec<Term> {
+        wounds::tracks()
+    }
+
+    fn lasting(&self) -> Vec<Term> {
+        wounds::tracks()
+    }
+
+    fn effects(&self) -> Vec<Effect> {
+        named_effects()
+    }
+
+    fn starting_condition(&self, sheet: &Sheet, _: &Settings) -> Condition {
+        let marked = |track: Term| (track.clone(), sheet.harm.get(&track).map_or(0, |n| *n));
+        Condition {
+            tracks: wounds::tracks().into_iter().map(marked).collect(),
+            ..Condition::default()
+        }
+    }
+
+    fn in_action(&self, actor: &Actor) -> bool {
+        wounds::in_action(&actor.condition)
+    }
+
+    fn turn_order(
+        &self,
+        conflict: &Conflict,
+        opening: &Opening,
+        cx: &mut Context<'_>,
+    ) -> Result<Order, Refusal> {
+        order::decide(conflict, opening, cx)
+    }
+
+    fn bands(&self) -> Vec<Term> {
+        range::steps()
+    }
+
+    fn actions_a_turn(&self) -> u8 {
+        2
+    }
+
+    fn buttons(&self) -> Vec<Term> {
+        vec![
+            Verb::Attack.term(),
+            Verb::QuickAttack.term(),
+            Verb::Move.term(),
+            Verb::Charge.term(),
+            Action::PASS,
+        ]
+    }
+
+    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(scene, actor)
+    }
+
+    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        plan::fill(scene, actor, action)
+    }
+
+    fn in_range(&self, scene: Scene<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
+        let weapon = weapon::Weapon::of(scene.actor(actor), held.with.as_ref());
+        range::between(scene.conflict, actor, other)
+            .is_ok_and(|band| weapon.bands_past(band) == Some(0))
+    }
+
+    fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal> {
+        attack::avoidances(scene, deed, target)
+    }
+
+    fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {
+        attack::best_avoidance(scene, deed, target)
+    }
+
+    fn modifiers(
+        &self,
+        scene: Scene<'_>,
+        actor: ActorId,
+        action: &Action,
+        attack: Option<&Deed>,
+    ) -> Vec<Modifier> {
+        match attack {
+            Some(attack) => attack::avoidance_modifiers(scene, actor, action, attack),
+            None => attack::action_modifiers(scene, actor, action),
+        }
+    }
+
+    fn grade(&self, scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade> {
+        attack::grade(scene, deed, clash)
+    }
+
+    fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+        let (actor, plan) = (deed.actor, &deed.action.plan);
+        let bestowed = |to: &ActorId| {
+            plan.bestows.iter().map(|change| Impact(*to, change.clone())).collect::<Vec<_>>()
+        };
+        let given = |at_once| {
+            deed.action
+                .targets
+                .iter()
+                .filter(move |&&to| (to == actor) == at_once)
+                .flat_map(bestowed)
+        };
+        match part {
+            Part::Clash(clash) => attack::impacts(scene, deed, clash),
+            Part::Waiting => given(false).collect(),
+            Part::AtOnce => {
+                let own = deed.branch().into_iter().flat_map(|branch| &branch.changes);
+                own.map(|change| Impact(actor, change.clone())).chain(given(true)).collect()
+            }
+        }
+    }
+
+    fn lands_at_once(&self, settings: &Settings) -> bool {
+        settings.get(&EFFECTS) == Timing::Immediate
+    }
+
+    fn land(&self, actor: &mut Actor, changes: &[&Change]) {
+        wounds::land(actor, changes);
+    }
+
+    fn fall(&self, _: &Conflict, _: ActorId) -> Option<(String, Vec<Impact>)> {
+        None
+    }
+
+    fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
+        let roster = &conflict.roster;
+        let mut claims = conflict.eliminations("Every opponent is Out of Action.");
+        if claims.is_empty() && conflict.is_out_of_rounds(round_is_over) {
+            let strength = |team| {
+                roster
+                    .present()
+                    .filter(|(id, a)| roster.allied(team, a.team) && conflict.is_able(*id))
+                    .count()
+            };
+            let most = roster.teams().map(strength).max();
+            let reason =
+                format!("They had the most In Action after {}.", plural(conflict.round(), "round"));
+            claims.extend(
+                roster
+                    .teams()
+                    .filter(|&team| Some(strength(team)) == most)
+                    .map(|team| (team, reason.clone())),
+            );
+        }
+        let (winner, reason) = claims.first()?.clone();
+        Some(match claims.iter().all(|(team, _)| roster.allied(*team, winner)) {
+            true => Verdict { result: Ending::Won(winner), reason },
+            false => Verdict {
+                result: Ending::Drawn,
+                reason: "Opposing sides qualified together.".to_owned(),
+            },
+        })
+    }
+
+    fn stakes(&self, conflict: &Conflict) -> String {
+        let timed = conflict
+            .goal
+            .rounds
+            .map(|last| format!("After round {last}, the side with the most In Action wins."));
+        let ways = ["The last side In Action wins.".to_owned()].into_iter().chain(timed);
+        ways.chain(conflict.elimination_stakes()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn team_score(&self, _: &Conflict, _: TeamId) -> Option<String> {
+        None
+    }
+
+    fn score(&self, actor: &Actor) -> String {
+        wounds::score(actor)
+    }
+
+    fn panel(&self, conflict: &Conflict) -> Option<Panel> {
+        conflict.map.is_none().then(|| range::panel(conflict))
+    }
+}

@@ -1,0 +1,333 @@
+//! Moving, running, walking, crawling, climbing and charging, with a map or without.
+
+use strum::VariantArray;
+
+use super::range::{self, Band, FARTHEST, METRES_A_SQUARE};
+use super::weapon::Weapon;
+use super::{Status, Verb};
+use crate::rules::action::{Action, Branch};
+use crate::rules::condition::{Change, Effect, Until, What};
+use crate::rules::game::Scene;
+use crate::rules::grid::{Gait, Ground, Square};
+use crate::rules::heading::{Destination, Heading};
+use crate::rules::sf::outcome::Outcome;
+use crate::rules::sf::statistic::Characteristic;
+use crate::rules::term::Vocabulary;
+use crate::rules::trigger::Cue;
+use crate::rules::{Actor, ActorId, Refusal};
+
+/// A Run is at full speed on its third turn.
+const FULL_STRIDE: i32 = 3;
+
+/// Where a move leads.
+pub struct Way {
+    pub changes: Vec<Change>,
+    pub told: String,
+    /// Whether it ends in difficult ground.
+    pub bogged: bool,
+}
+
+pub fn impossible<T>(why: String) -> Result<T, Refusal> {
+    Err(Refusal::Impossible(why))
+}
+
+fn is_running(what: &What) -> Option<i32> {
+    match what {
+        What::Progress { task, done, .. } if task.is(Status::Running) => Some(*done),
+        _ => None,
+    }
+}
+
+/// How many turns running this one would be, up to full stride.
+pub fn stride(actor: &Actor) -> i32 {
+    let so_far = actor.condition.effects.iter().find_map(|effect| is_running(&effect.what));
+    (so_far.unwrap_or(0) + 1).min(FULL_STRIDE)
+}
+
+/// In metres.
+pub fn allowance(actor: &Actor, verb: Verb) -> i32 {
+    let halves = match verb {
+        Verb::Run => 3 + stride(actor),
+        Verb::Walk | Verb::Crawl => 1,
+        _ => 2,
+    };
+    actor.stat(&Characteristic::Movement.term()).max(0) * halves / 2
+}
+
+/// Carries a Run into the next turn, or ends it.
+pub fn keep_running(actor: &Actor, goes_on: bool) -> Vec<Change> {
+    let mut changes = actor.condition.shed(|what| is_running(what).is_some());
+    let what = What::Progress {
+        task: Status::Running.term(),
+        item: None,
+        done: stride(actor),
+        needed: FULL_STRIDE,
+    };
+    changes.extend(goes_on.then(|| {
+        Change::Gain(Effect { what, ..Effect::named(Status::Running, Until::EndOfNextTurn) })
+    }));
+    changes
+}
+
+pub fn travel(
+    scene: Scene<'_>,
+    id: ActorId,
+    verb: Verb,
+    action: &mut Action,
+) -> Result<(), Refusal> {
+    let actor = scene.actor(id);
+    let way = action.heading.as_ref().map(|heading| way(scene, id, verb, heading)).transpose()?;
+    let plan = &mut action.plan;
+    plan.cues.extend(way.is_some().then_some(Cue::Moves));
+    let Way { changes, told, bogged } =
+        way.unwrap_or(Way { changes: Vec::new(), told: String::new(), bogged: false });
+    plan.told = told;
+    if verb == Verb::Climb {
+        let branch = |outcome: &Outcome| match outcome.degrees() {
+            0 => Branch {
+                outcome: outcome.term(),
+                changes: Vec::new(),
+                told: "The climb is not made. The GM says whether they fall.".to_owned(),
+            },
+            _ => Branch {
+                outcome: outcome.term(),
+                changes: changes.clone(),
+                told: "The climb is made.".to_owned(),
+            },
+        };
+        plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
+        return Ok(());
+    }
+    plan.sure = changes;
+    if verb == Verb::Run {
+        plan.sure.extend(keep_running(actor, !bogged));
+        plan.told += if bogged { ", where difficult ground stops it" } else { "" };
+    }
+    if verb == Verb::Crawl && !actor.condition.has(Status::Prone) {
+        plan.sure.push(Change::Gain(Effect::named(Status::Prone, Until::Removed)));
+    }
+    Ok(())
+}
+
+pub fn way(scene: Scene<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Result<Way, Refusal> {
+    let gait = match verb {
+        Verb::Run => Gait::Running,
+        Verb::Climb => Gait::Climbing,
+        _ => Gait::Ordinary,
+    };
+    if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
+        return Err(Refusal::Themselves);
+    }
+    match scene.conflict.ground(id, gait)? {
+        Some(ground) => on_the_map(scene, id, verb, heading, ground),
+        None => by_bands(scene, id, verb, heading),
+    }
+}
+
+fn on_the_map(
+    scene: Scene<'_>,
+    id: ActorId,
+    verb: Verb,
+    heading: &Heading,
+    ground: Ground<'_>,
+) -> Result<Way, Refusal> {
+    let (start, allowance) = (ground.start.square, allowance(scene.actor(id), verb));
+    let mut stops = heading.via.clone();
+    let (other, toward) = match heading.to {
+        Destination::Square(square) => (Err(square), true),
+        Destination::Toward(other) => (Ok(other), true),
+        Destination::Away(other) => (Ok(other), false),
+        Destination::Metres(_) => {
+            return impossible(
+                "On a map, say where: a square, or `toward` or `away from` someone.".to_owned(),
+            );
+        }
+    };
+    let end = match other {
+        Err(square) => square,
+        Ok(other) => {
+            let left = allowance / METRES_A_SQUARE - cost(&ground, &stops)?;
+            let (from, there) = (
+                stops.last().map_or(start, |last| *last),
+                scene.conflict.place_of(other)?.unwrap_or(ground.start),
+            );
+            let best = if toward {
+                ground.toward(from, there, left)
+            } else {
+                ground.away(from, there, left)
+            };
+            best.map_or(from, |(square, _)| square)
+        }
+    };
+    stops.push(end);
+    let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
+    if metres == 0 {
+        return impossible(format!("That {verb} would leave them where they are, at {start}."));
+    }
+    require_free(&ground, end)?;
+    if metres > allowance {
+        return too_far(&ground, verb, &stops, metres, allowance);
+    }
+    let (changes, told) = (
+        vec![Change::Place(Some(ground.start.at(end)))],
+        format!("from {start} to {end} ({metres} m of {allowance})"),
+    );
+    Ok(Way { changes, told, bogged: ground.is_difficult(end) })
+}
+
+pub fn require_free(ground: &Ground<'_>, square: Square) -> Result<(), Refusal> {
+    match ground.is_free(square) {
+        true => Ok(()),
+        false => impossible(format!(
+            "Someone is at {square}, or has declared a move to it. Choose another square."
+        )),
+    }
+}
+
+const STOPS_A_RUN: &str = "Difficult ground stops a Run: Run to its edge, Leap it, or Move.";
+
+fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
+    let walking = Ground {
+        gait: Gait::Ordinary,
+        held: ground.held.clone(),
+        taken: ground.taken.clone(),
+        ..*ground
+    };
+    walking.cost(ground.start.square, stops).ok().filter(|_| ground.gait == Gait::Running)
+}
+
+/// In squares, from where the mover stands.
+pub fn cost(ground: &Ground<'_>, stops: &[Square]) -> Result<i32, Refusal> {
+    stops.iter().try_for_each(|&stop| ground.map.check(stop).map(drop))?;
+    ground.cost(ground.start.square, stops).or_else(|stop| match at_a_walk(ground, stops) {
+        Some(_) => impossible(STOPS_A_RUN.to_owned()),
+        None if !ground.is_free(stop) => require_free(ground, stop).map(|()| 0),
+        None => {
+            impossible(format!("There is no way to {stop}: walls, gaps or opponents block it."))
+        }
+    })
+}
+
+fn too_far<T>(
+    ground: &Ground<'_>,
+    verb: Verb,
+    stops: &[Square],
+    metres: i32,
+    allowance: i32,
+) -> Result<T, Refusal> {
+    let is_a_detour =
+        at_a_walk(ground, stops).is_some_and(|squares| squares * METRES_A_SQUARE <= allowance);
+    let advice = if is_a_detour { STOPS_A_RUN } else { "Choose a nearer square." };
+    let end = stops.last().map(Square::to_string).unwrap_or_default();
+    impossible(format!(
+        "The way to {end} costs {metres} m, and this {verb} allows {allowance} m. {advice}"
+    ))
+}
+
+fn by_bands(scene: Scene<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Result<Way, Refusal> {
+    let (conflict, actor) = (scene.conflict, scene.actor(id));
+    let (other, direction, words) = match heading.to {
+        Destination::Toward(other) if heading.via.is_empty() => (other, -1, "toward"),
+        Destination::Away(other) if heading.via.is_empty() => (other, 1, "away from"),
+        _ => {
+            return impossible(
+                "There is no map here, so move `toward` or `away from` a character.".to_owned(),
+            );
+        }
+    };
+    let bands = if verb == Verb::Run { (3 + stride(actor)) / 2 } else { 1 };
+    let (name, now) = (scene.actor(other).name(), range::step(conflict, id, other));
+    let next = (now + direction * bands).clamp(0, FARTHEST);
+    if next == now {
+        return impossible(format!("{name} is already at {} range.", Band::of_step(now)));
+    }
+    let (allowance, needed) = (allowance(actor, verb), Band::of_step(now.max(next)).metres());
+    if allowance == 0 || (matches!(verb, Verb::Walk | Verb::Crawl) && allowance < needed) {
+        return impossible(format!(
+            "This {verb} allows {allowance} m, and that band is {needed} m deep."
+        ));
+    }
+    let told = format!("{words} {name} (now {})", Band::of_step(next));
+    Ok(Way { changes: range::reposition(conflict, id, other, next), told, bogged: false })
+}
+
+/// A Move in a straight line that ends within reach of the target.
+pub fn charge(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let (conflict, actor) = (scene.conflict, scene.actor(id));
+    let Some(&target) = action.targets.first() else {
+        return Err(Refusal::NoTargets(action.verb.clone()));
+    };
+    let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), scene.actor(target).name());
+    let chosen =
+        match &action.heading {
+            None => None,
+            Some(Heading { to: Destination::Toward(other), via })
+                if *other == target && via.is_empty() =>
+            {
+                None
+            }
+            Some(Heading { to: Destination::Square(square), via })
+                if via.is_empty() && conflict.map.is_some() =>
+            {
+                Some(*square)
+            }
+            Some(_) => return impossible(
+                "A Charge goes straight at its target. `to` can only choose the square it ends on."
+                    .to_owned(),
+            ),
+        };
+    if range::between(conflict, id, target).is_ok_and(|band| band <= Band::Adjacent) {
+        return impossible(format!("{name} is already Adjacent. Attack instead."));
+    }
+    let (Some(ground), Some(there)) =
+        (conflict.ground(id, Gait::Ordinary)?, conflict.place_of(target)?)
+    else {
+        let Way { changes, .. } = by_bands(
+            scene,
+            id,
+            Verb::Charge,
+            &Heading { to: Destination::Toward(target), via: Vec::new() },
+        )?;
+        let now = range::step(conflict, id, target);
+        if weapon.bands_past(Band::of_step(now - 1)).is_none() {
+            return impossible(format!(
+                "{name} is at {} range, and a Charge closes one band. Move or Run first.",
+                Band::of_step(now)
+            ));
+        }
+        (action.plan.sure, action.plan.cues) = (changes, vec![Cue::Moves, Cue::Charges]);
+        return Ok(());
+    };
+    let (start, allowance) = (ground.start, allowance(actor, Verb::Charge));
+    let ends = ground.map.squares().filter(|&end| {
+        end != start.square && chosen.is_none_or(|chosen| chosen == end) && ground.is_free(end)
+    });
+    let ends = ends.filter_map(|end| {
+        let past =
+            weapon.bands_past(Band::of_metres(start.at(end).steps(there) * METRES_A_SQUARE)?)?;
+        let metres = ground.straight(end).filter(|_| ground.map.in_sight(start.at(end), there))?
+            * METRES_A_SQUARE;
+        Some((
+            metres > allowance,
+            if metres > allowance { 0 } else { past },
+            metres,
+            end.spread(start.square),
+            end,
+        ))
+    });
+    let Some((is_too_far, _, metres, _, end)) = ends.min() else {
+        return impossible(format!(
+            "No straight, clear line from {} ends on a free square within reach of {name}.",
+            start.square
+        ));
+    };
+    if is_too_far {
+        return impossible(format!(
+            "The Charge to {end} costs {metres} m, and it allows {allowance} m. Move or Run first."
+        ));
+    }
+    (action.plan.sure, action.plan.cues) =
+        (vec![Change::Place(Some(start.at(end)))], vec![Cue::Moves, Cue::Charges]);
+    action.plan.told = format!("from {} to {end} ({metres} m of {allowance})", start.square);
+    Ok(())
+}

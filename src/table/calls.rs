@@ -1,0 +1,185 @@
+//! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any roster.
+
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting};
+use super::{Form, Intent, Span};
+use crate::ids::{CharacterId, Ticket};
+use crate::rules::{
+    ActorId, Attempt, Choice, Debt, Field, Kind, Owed, Party, Question, Sheet, Summons,
+};
+use crate::store::Listed;
+use crate::text::{Name, Typed, closest, pick, pick_many, same};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Known {
+    Here(ActorId),
+    Saved(CharacterId),
+}
+
+impl Sitting<'_> {
+    fn party_of(&self, sheet: Sheet) -> Party {
+        let here = self
+            .conflict()
+            .ok()
+            .and_then(|conflict| Some(conflict.roster[conflict.playing(&sheet)?].player));
+        let is_the_gms = sheet.npc && self.record.gms.contains(&sheet.owner);
+        Party { player: here.unwrap_or((!is_the_gms).then_some(sheet.owner)), sheet }
+    }
+
+    /// Everyone in the conflict, then the saved characters of other names.
+    fn known<'a>(&'a self, saved: &'a [Listed]) -> Vec<(Known, &'a str)> {
+        let here = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let mut known: Vec<_> =
+            here.map(|(id, actor)| (Known::Here(id), actor.name().as_str())).collect();
+        let is_new =
+            |listed: &&Listed| !known.iter().any(|(_, name)| same(name, listed.name.as_str()));
+        let others: Vec<_> =
+            saved.iter().filter(is_new).map(|l| (Known::Saved(l.id), l.name.as_str())).collect();
+        known.extend(others);
+        known
+    }
+
+    async fn party(&mut self, known: Known) -> Outcome<Party> {
+        let sheet = match known {
+            Known::Here(id) => self.conflict()?.roster[id].sheet.clone(),
+            Known::Saved(id) => self.tx.character(id).await?.ok_or(Stop::NoCharacter)?,
+        };
+        Ok(self.party_of(sheet))
+    }
+
+    async fn parties(&mut self, typed: &Typed) -> Outcome<Vec<Party>> {
+        let saved = self.visible_characters().await?;
+        let named = match (pick_many("character", typed, &self.known(&saved)), self.conflict()) {
+            (Err(miss), Ok(conflict)) if !miss.is_ambiguous() => conflict
+                .find_characters(typed)
+                .map_err(|_| miss)?
+                .into_iter()
+                .map(Known::Here)
+                .collect(),
+            (named, _) => named?,
+        };
+        let mut parties = Vec::new();
+        for known in named {
+            parties.push(self.party(known).await?);
+        }
+        Ok(parties)
+    }
+
+    /// Someone else's NPC answers only to their whole name. Any other name is a bystander for the GM.
+    async fn opposer(&mut self, typed: &Typed) -> Outcome<Party> {
+        let mut saved = self.visible_characters().await?;
+        let mut npcs =
+            self.tx.characters_of_others(self.caller.server, self.caller.user, true).await?;
+        npcs.retain(|npc| same(npc.name.as_str(), typed.as_str()));
+        if npcs.iter().any(|npc| self.record.gms.contains(&npc.owner)) {
+            npcs.retain(|npc| self.record.gms.contains(&npc.owner));
+        }
+        saved.extend(npcs);
+        let known = self.known(&saved);
+        let is_a_slip = closest(typed.as_str(), known.iter().map(|(_, name)| *name)).is_some();
+        match (
+            pick("character", typed, known, |(_, name)| name).map(|(known, _)| known),
+            self.record.gms.first(),
+        ) {
+            (Ok(known), _) => self.party(known).await,
+            (Err(miss), _) if miss.is_ambiguous() || is_a_slip => Err(miss.into()),
+            (Err(_), None) => Err(Stop::NoOpposer(typed.clone())),
+            (Err(_), Some(&gm)) => Ok(Party {
+                sheet: Sheet::new(gm, Name::new(typed)?, self.system(), true),
+                player: None,
+            }),
+        }
+    }
+
+    /// An Opposed Action or an Assist.
+    pub async fn involve(&mut self, form: &mut Form) -> Outcome<Reply> {
+        let sheet = match &form.character {
+            Some(typed) => self.sheet_to_roll_as(typed).await?,
+            None => self.usual_sheet().await?.ok_or(Stop::NoCharacter)?,
+        };
+        form.character = Some(sheet.name.as_str().into());
+        let (by, typed) = (self.party_of(sheet), form.against.clone().unwrap_or_default());
+        if form.intent == Intent::Oppose {
+            let attempt = Attempt { by, other: self.opposer(&typed).await?, wish: &form.wish };
+            return self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await;
+        }
+        let saved = self.visible_characters().await?;
+        let ally = pick("character", &typed, self.known(&saved), |(_, name)| name)?.0;
+        let attempt = Attempt { by, other: self.party(ally).await?, wish: &form.wish };
+        self.advance(|state, cx| state.assist(&attempt, cx).map(Into::into)).await
+    }
+
+    /// The Opposed Action that a defence means, if it does not mean an attack.
+    pub fn opposition(&self, form: &Form) -> Outcome<Option<Debt>> {
+        let mut open = self.debts();
+        open.retain(|debt| {
+            debt.owed.is_an_answer() && form.within.is_none_or(|span| span.holds(debt.ticket))
+        });
+        match &form.character {
+            None => open.retain(|debt| self.sits(debt.by)),
+            Some(typed) => {
+                let mut names: Vec<Name> = open.iter().map(|debt| debt.name.clone()).collect();
+                names.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+                names.dedup();
+                let named = pick("character", typed, names, |name| name.as_str()).ok();
+                open.retain(|debt| {
+                    Some(&debt.name) == named.as_ref() && (self.is_gm() || self.sits(debt.by))
+                });
+            }
+        }
+        if open.iter().any(|debt| debt.owed != Owed::Opposition) {
+            return Ok(None);
+        }
+        if open.iter().any(|debt| debt.name != open[0].name) {
+            let names = open.iter().map(|debt| Choice::plain(debt.name.as_str())).collect();
+            return Err(Question::one_of(Field::Character, "As which character?", names).into());
+        }
+        Ok(open.into_iter().next())
+    }
+
+    pub async fn answer_opposed(&mut self, debt: Debt, form: &mut Form) -> Outcome<Reply> {
+        (form.character, form.within) =
+            (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
+        self.advance(|state, cx| state.answer_opposed(debt.ticket, &form.wish, cx).map(Into::into))
+            .await
+    }
+
+    pub async fn call(
+        &mut self,
+        who: &Typed,
+        stat: Typed,
+        against: Option<i64>,
+        mods: Option<Typed>,
+        group: bool,
+    ) -> Outcome<Reply> {
+        self.require_gm()?;
+        let summons = Summons { who: self.parties(who).await?, stat, mods, against, group };
+        self.advance(|state, cx| state.call(summons, cx).map(Into::into)).await
+    }
+
+    pub async fn rest(&mut self, who: &Typed, wounds: Option<u32>) -> Outcome<Reply> {
+        self.require_gm()?;
+        let mut sheets = Vec::new();
+        for Party { sheet, .. } in self.parties(who).await? {
+            // A conflict with no wounds of its own holds a copy that may be behind the saved sheet.
+            let saved = match sheet.id {
+                Some(id) => self.tx.character(id).await?,
+                None => None,
+            };
+            sheets.push(saved.unwrap_or(sheet));
+        }
+        self.advance(|state, cx| state.rest(&sheets, wounds, cx)).await
+    }
+
+    /// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.
+    pub async fn quarrel(&mut self, ticket: Ticket, kind: Kind) -> Outcome<Reply> {
+        if !self.record.state.has_quarrel(ticket) {
+            return Err(Stop::Stale);
+        }
+        if !self.record.gms.is_empty() {
+            self.require_gm()?;
+        }
+        let user = self.caller.user;
+        self.open_conflict(|state, cx| state.quarrel(ticket, kind, user, cx)).await
+    }
+}

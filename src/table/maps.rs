@@ -1,0 +1,32 @@
+//! `/map`
+
+use super::MapRequest;
+use super::denial::{Outcome, Stop};
+use super::sitting::{Reply, Sitting};
+
+impl Sitting<'_> {
+    pub async fn map_command(&mut self, request: MapRequest) -> Outcome<Reply> {
+        match request {
+            MapRequest::Show => Ok(self.show(self.record.state.latest()?.whole_map()?)),
+            MapRequest::Create { .. } if !self.caller.bot_can_attach => Err(Stop::CannotAttach),
+            MapRequest::Create { width, height } => {
+                self.play_as_gm(|conflict, cx| conflict.create_map(width, height, cx)).await
+            }
+            MapRequest::Terrain { squares, kind } => {
+                self.play_as_gm(|conflict, cx| conflict.paint(&squares, kind, cx)).await
+            }
+            MapRequest::Place { character, at, size } => {
+                let conflict = self.conflict()?;
+                let id = conflict.roster.find(&character)?;
+                // Players choose where they start. After that, moving is an action.
+                if !(conflict.is_gathering()
+                    && size.is_none()
+                    && self.sits(conflict.roster[id].seat()))
+                {
+                    self.require_gm()?;
+                }
+                self.play(|conflict, cx| conflict.place(id, &at, size, cx)).await
+            }
+        }
+    }
+}
