@@ -7,7 +7,7 @@ use super::record::Record;
 use super::*;
 use crate::dice::Random;
 use crate::ids::{ServerId, UserId};
-use crate::rules::{Correction, FreeRoll, GoalWish, Opening, Sheet, Wish};
+use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening, Sheet, Wish};
 use crate::testing::seeded;
 use crate::text::Typed;
 
@@ -35,13 +35,13 @@ struct Stored {
 
 impl Party {
     /// Elf and Dwarf, played by users 2 and 3, against the GM's Noble and Page.
-    async fn begin() -> Self {
+    async fn begin(kind: Kind) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
         let tables = Tables::new(store, Arc::new(Mutex::new(Random)), Clock::default());
         let mut party = Self { tables, sent: 0, _folder: folder };
         let start = ConflictRequest::Start {
-            kind: None,
+            kind: Some(kind),
             system: None,
             name: None,
             goal: GoalWish::default(),
@@ -66,7 +66,11 @@ impl Party {
                 ConflictRequest::Add { name: npc.into(), team: None, stats: None, count: None };
             party.send(GM, Request::Conflict(add)).await;
         }
-        let opening = Opening { first: Some("Players".into()), ..Opening::default() };
+        let opening = Opening {
+            first: Some("Players".into()),
+            range: (kind == Kind::Combat).then(|| "Adjacent".into()),
+            ..Opening::default()
+        };
         party.send(GM, Request::Conflict(ConflictRequest::Begin(opening))).await;
         party
     }
@@ -137,6 +141,14 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
     let gm = prop_oneof![
         Just(GmRequest::Next),
         Just(GmRequest::Resolve),
+        anyone().prop_map(|who| GmRequest::Rest { who, wounds: None }),
+        anyone().prop_map(|who| GmRequest::Call {
+            who,
+            stat: "B".into(),
+            against: None,
+            mods: None,
+            group: true
+        }),
         (anyone(), -2..3).prop_map(|(character, by)| GmRequest::Adjust {
             character,
             track: "Decorum".into(),
@@ -165,7 +177,27 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
             })
         }),
     ];
+    let fight = (
+        1..4u64,
+        typed(&["Attack", "Quick Attack", "Charge", "Move", "Brace"]),
+        anyone(),
+        anyone(),
+        any::<bool>(),
+    );
+    let fight = fight.prop_map(|(user, action, target, npc, held)| {
+        let when =
+            held.then(|| "someone attacks".into()).filter(|_| action.as_str() == "Quick Attack");
+        let wish = Wish { action: Some(action), target: Some(target), when, ..Wish::default() };
+        (
+            user,
+            Request::Act(Form {
+                character: Some(npc).filter(|_| user == GM),
+                ..Form::new(Intent::Declare, wish)
+            }),
+        )
+    });
     prop_oneof![
+        8 => fight,
         8 => act(Intent::Declare, &["Offensive", "Offensive", "Manoeuvre"]),
         2 => act(Intent::Defend, &["Defensive"]),
         3 => (1..4u64).prop_map(|user| (user, Request::Roll { roll: FreeRoll::default(), against: None, assist: None, character: None })),
@@ -190,12 +222,12 @@ fn block_on<T>(future: impl Future<Output = T>) -> T {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(16))]
 
     #[test]
-    fn a_refusal_changes_nothing(commands in prop::collection::vec(command(), 60)) {
+    fn a_refusal_changes_nothing(kind in select(&[Kind::Social, Kind::Combat]), commands in prop::collection::vec(command(), 80)) {
         block_on(async {
-            let (mut party, mut refusals) = (Party::begin().await, 0);
+            let (mut party, mut refusals) = (Party::begin(kind).await, 0);
             for (user, request) in commands {
                 let before = party.stored().await;
                 if let Answer::Refused(_) = party.send(user, request).await {
@@ -208,9 +240,9 @@ proptest! {
     }
 
     #[test]
-    fn undo_restores_the_game_and_gives_no_free_reroll(commands in prop::collection::vec(command(), 60)) {
+    fn undo_restores_the_game_and_gives_no_free_reroll(kind in select(&[Kind::Social, Kind::Combat]), commands in prop::collection::vec(command(), 80)) {
         block_on(async {
-            let (mut party, mut undone) = (Party::begin().await, 0);
+            let (mut party, mut undone) = (Party::begin(kind).await, 0);
             for (user, request) in commands {
                 let before = party.stored().await;
                 let first = party.send(user, request.clone()).await;
@@ -230,7 +262,7 @@ proptest! {
 
 #[tokio::test]
 async fn a_repeated_interaction_does_nothing() {
-    let mut party = Party::begin().await;
+    let mut party = Party::begin(Kind::Social).await;
     party.send(GM, Request::Gm(GmRequest::Next)).await;
     let before = party.stored().await;
     party.sent -= 1;

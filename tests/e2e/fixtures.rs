@@ -26,3 +26,17 @@ async fn a_social_conflict_in_mid_turn() {
     assert!(process.play("ann /character show").await.contains("Cognisance +2"));
     process.finish().await;
 }
+
+#[tokio::test]
+async fn a_combat_on_a_map_with_a_charge_interrupted() {
+    let mut process = open("combat").await;
+    process.until_said("held action interrupts Troll").await;
+    let status = process.reply_to(process.send("gm /conflict status")).await;
+    assert!(status.files["map.png"].starts_with(b"\x89PNG"));
+    insta::assert_snapshot!(status.text());
+    assert!(process.play("ann press Roll Elf").await.contains("called by the GM"));
+    process.play("gm /gm next").await;
+    assert_eq!(process.until_said("Opponents: turn ends").await.files.len(), 1);
+    assert!(process.play("gm /conflict end\nann /character show").await.contains("Minor wounds: "));
+    process.finish().await;
+}

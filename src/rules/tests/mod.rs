@@ -1,5 +1,7 @@
 //! A table with loaded dice and no I/O.
 
+mod combat;
+mod movement;
 mod social;
 mod victory;
 
@@ -51,7 +53,7 @@ impl Play {
         let mut play = Self::gather(kind, cast, settings);
         let first = cast[0].split(", ").nth(1).map(Typed::from);
         play.dice.0.extend((1..=6).rev());
-        play.step(|c, cx| c.begin(&Opening { first, ..Opening::default() }, &[], cx)).unwrap();
+        play.begin(Opening { first, ..Opening::default() });
         play.dice.0.clear();
         play
     }
@@ -88,6 +90,23 @@ impl Play {
         });
         self.said = said.collect::<Vec<_>>().join("\n");
         Ok(())
+    }
+
+    pub fn begin(&mut self, opening: Opening) {
+        self.step(|c, cx| c.begin(&opening, &[], cx)).unwrap();
+    }
+
+    pub fn arm(&mut self, who: &str, stats: &str) {
+        let id = self.id(who);
+        let mut sheet = self.conflict().roster[id].sheet.clone();
+        sheet.set_weapon(&name("Weapon"), Some(&stats.into())).unwrap();
+        self.step(|c, cx| c.edit(id, sheet, true, cx)).unwrap();
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&mut self, who: &str, text: &str, cause: &str) {
+        let said = self.try_declare(who, text).unwrap_err().to_string();
+        assert!(said.contains(cause), "{text}: {said}");
     }
 
     pub fn conflict(&self) -> &Conflict {

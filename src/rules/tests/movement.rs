@@ -1,0 +1,172 @@
+use super::*;
+
+/// Elf at A5 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is first.
+fn field(elf: &str, terrain: &[(&str, Terrain)]) -> Play {
+    let mut play =
+        Play::gather(Kind::Combat, &[&format!("Elf, A, {elf}"), "Dwarf, A", "Orc, B"], &[]);
+    play.step(|c, cx| c.create_map(40, 9, cx)).unwrap();
+    for (who, at) in [("Dwarf", "A9"), ("Orc", "AN9"), ("Elf", "A5")] {
+        play.put(who, at);
+    }
+    for (squares, kind) in terrain {
+        play.step(|c, cx| c.paint(&squares.into(), *kind, cx)).unwrap();
+    }
+    play.begin(Opening { first: Some("A".into()), ..Opening::default() });
+    play
+}
+
+impl Play {
+    fn put(&mut self, who: &str, at: &str) {
+        let id = self.id(who);
+        self.step(|c, cx| c.place(id, &at.into(), None, cx)).unwrap();
+    }
+
+    fn square(&self, who: &str) -> String {
+        self.conflict().roster[self.id(who)].condition.place.unwrap().square.to_string()
+    }
+
+    fn next_round(&mut self) {
+        self.next();
+        self.next();
+    }
+}
+
+#[test]
+fn a_move_takes_the_cheapest_way_or_says_what_it_would_cost() {
+    for (terrain, action, said) in [
+        (("Z1", Terrain::Wall), "Move; to:E1", "(8 m of 10)"),
+        (("Z1", Terrain::Wall), "Move; to:G5", "costs 12 m, and this Move allows 10 m"),
+        (("Z1", Terrain::Wall), "Walk; to:D5", "costs 6 m, and this Walk allows 5 m"),
+        (("Z1", Terrain::Wall), "Crawl; to:C5", "(4 m of 5)"),
+        (("Z1", Terrain::Wall), "Move; to:B5; via:A3", "(8 m of 10)"),
+        (("B5", Terrain::Difficult), "Move; to:C5", "(4 m of 10)"),
+        (("B1:B9", Terrain::Difficult), "Move; to:C5", "(6 m of 10)"),
+        (("B4:B6", Terrain::Wall), "Move; to:C5", "(8 m of 10)"),
+        (("B1:B9", Terrain::Gap), "Move; to:C5", "no way to C5"),
+        (("B1:B5, C6:C9", Terrain::Wall), "Move; to:C5", "no way to C5"),
+        (("B1:B9", Terrain::Wall), "Climb; to:C5", "(8 m of 10)"),
+        (("C1:C9", Terrain::Difficult), "Run; to:D5", "Difficult ground stops a Run"),
+        (("C1:C9", Terrain::Difficult), "Run; to:C5", "where difficult ground stops it"),
+        (("Z1", Terrain::Wall), "Move; to:A9", "Someone is at A9"),
+        (("Z1", Terrain::Wall), "Move; to:A10", "off the map"),
+        (("C3:C9", Terrain::Wall), "Move; to:toward Orc", "to E4"),
+    ] {
+        let mut play = field("B0", &[terrain]);
+        let told = play
+            .try_declare("Elf", action)
+            .map_or_else(|why| why.to_string(), |()| play.said.clone());
+        assert!(told.contains(said), "{action}: {told}");
+    }
+}
+
+#[test]
+fn a_large_creature_needs_room() {
+    let walls = [("D1:D4, D6:D9", Terrain::Wall)];
+    assert!(field("B0", &walls).try_declare("Elf", "Move; to:E5").is_ok());
+    field("Size 2", &walls).assert_refused("Elf", "Move; to:E5", "no way");
+}
+
+#[test]
+fn allies_cannot_claim_one_square() {
+    let mut play = field("B0", &[]);
+    play.declare("Elf", "Move; to:B7");
+    play.assert_refused("Dwarf", "Move; to:B7", "has declared a move to it");
+}
+
+#[test]
+fn a_run_builds_to_three_times_and_a_pause_resets_it() {
+    let mut play = field("B0", &[]);
+    for (to, allowance) in [("B5", 20), ("C5", 25), ("D5", 30), ("E5", 30)] {
+        play.declare("Elf", &format!("Run; to:{to}"));
+        play.assert_said(&format!("(2 m of {allowance})"));
+        play.next_round();
+    }
+    play.next_round();
+    play.declare("Elf", "Run; to:F5");
+    play.assert_said("(2 m of 20)");
+}
+
+#[test]
+fn range_is_measured_from_where_the_move_ends_and_walls_block_it() {
+    let mut play = field("B0", &[]);
+    play.put("Orc", "G5");
+    play.assert_refused("Elf", "Quick Attack", "Medium range");
+    play.declare("Elf", "Move; to:F4");
+    play.declare("Elf", "Quick Attack");
+    let mut walled = field("B0", &[("D1:D9", Terrain::Wall)]);
+    walled.put("Orc", "G5");
+    walled.arm("Elf", "Long");
+    walled.assert_refused("Elf", "Attack", "A wall stands between");
+}
+
+#[test]
+fn a_charge_is_a_straight_line_within_one_move() {
+    for (terrain, at, said) in [
+        ("Z1", "G5", "to F5 (10 m of 10)"),
+        ("Z1", "H5", "costs 12 m"),
+        ("D3:D7", "G5", "No straight, clear line"),
+        ("Z1", "B4", "already Adjacent"),
+    ] {
+        let mut play = field("B0", &[(terrain, Terrain::Wall)]);
+        play.put("Orc", at);
+        let told = play
+            .try_declare("Elf", "Charge")
+            .map_or_else(|why| why.to_string(), |()| play.said.clone());
+        assert!(told.contains(said), "{at}: {told}");
+    }
+}
+
+#[test]
+fn leaps() {
+    // The stats, the leap, the total rolled if one is needed, where it ends, and any effects.
+    for (stats, leap, total, end, effects) in [
+        ("A0", "to:C5", None, "C5", ""),
+        ("A2", "to:D5", None, "D5", ""),
+        ("A0", "aim:Run; via:B5; to:E5", None, "E5", ""),
+        ("A1", "to:D5", Some(11), "D5", ""),
+        ("A1", "to:D5", Some(9), "D5", "Prone"),
+        ("A1", "to:D5", Some(3), "A5", ""),
+        ("A0", "to:D5", Some(12), "A5", ""),
+        ("A0", "to:D5", Some(16), "D5", ""),
+        ("A0", "via:A5, C5; to:E5", Some(12), "E5", ""),
+        ("A0", "via:A5, C5; to:E5", Some(3), "C5", ""),
+    ] {
+        let mut play = field(stats, &[("B4", Terrain::Gap)]);
+        play.declare("Elf", &format!("Leap; {leap}"));
+        play.declare("Dwarf", "Pass");
+        play.try_declare("Elf", "Pass").ok();
+        if let Some(total) = total {
+            play.roll("Elf", &faces(total));
+        }
+        assert_eq!(
+            [play.square("Elf"), play.effects("Elf")],
+            [end, effects],
+            "{stats} {leap} {total:?}"
+        );
+    }
+    field("A0", &[]).assert_refused("Elf", "Leap; to:E5", "That leap is 6 m");
+    field("A0", &[]).assert_refused("Elf", "Leap; aim:Run; to:D5", "needs a run-up");
+}
+
+#[test]
+fn a_failed_climb_hands_back_the_attack_that_counted_on_it() {
+    let mut play = field("B0", &[("B1:B9", Terrain::Wall)]);
+    play.put("Orc", "D5");
+    play.declare("Elf", "Climb; to:C5");
+    play.declare("Elf", "Quick Attack");
+    play.declare("Dwarf", "Pass");
+    play.roll("Elf", &faces(3));
+    play.assert_said("Quick Attack is handed back");
+    assert_eq!(play.square("Elf"), "A5");
+}
+
+#[test]
+fn a_summary_shows_the_part_of_a_large_map_that_is_in_use() {
+    let mut play = field("B0", &[]);
+    play.put("Orc", "E5");
+    let width = |summary: Summary| summary.map.unwrap().rows[0].len();
+    assert_eq!(
+        [width(play.state.scoreboard().unwrap()), width(play.conflict().whole_map().unwrap())],
+        [20, 40]
+    );
+}
