@@ -33,11 +33,11 @@ impl Line<'_> {
         };
         let _busy = shared.work.token();
         let (id, owned) = (InteractionId(self.id.get()), shared.clone());
-        // A task of its own, so that a panic is an answer too.
-        let mut decision =
-            tokio::spawn(
-                async move { owned.tables.handle(id, &caller, request, &owned.courier).await },
-            );
+        // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
+        let mut decision = tokio::spawn(async move {
+            let answer = owned.tables.handle(id, &caller, request, &owned.courier).await;
+            prepare(answer.unwrap_or_else(|error| fault(&error))).await
+        });
         let (decided, deferred) = match tokio::time::timeout(PATIENCE, &mut decision).await {
             Ok(decided) => (decided, false),
             Err(_) => {
@@ -48,33 +48,30 @@ impl Line<'_> {
                 (decision.await, true)
             }
         };
-        let answer = match decided {
-            Ok(Ok(answer)) => answer,
-            Ok(Err(error)) => fault(&error),
-            Err(error) => fault(&error),
+        let (answer, messages) = match decided {
+            Ok(prepared) => prepared,
+            Err(error) => prepare(fault(&error)).await,
         };
-        if deferred { self.answer_late(answer).await } else { self.answer(answer).await }
+        if deferred {
+            self.answer_late(answer, messages).await
+        } else {
+            self.answer(answer, messages).await
+        }
     }
 
     pub async fn refuse(&self, why: &str) {
-        self.answer(Answer::Refused(Post::refusal(&why, None))).await;
+        self.answer_privately(render::post(&Post::refusal(&why, None), None).await).await;
     }
 
-    async fn answer(&self, answer: Answer) {
+    async fn answer(&self, answer: Answer, messages: Vec<Message>) {
         match answer {
             Answer::Repeated => {}
             Answer::Modal(modal) => drop(self.first(Response::Modal(render::modal(&modal))).await),
             Answer::Menu(menu) if self.from_menu => {
                 self.first(Response::UpdateMessage(render::menu(&menu).response())).await;
             }
-            Answer::Menu(menu) => self.answer_privately(vec![render::menu(&menu)]).await,
-            Answer::Private(post) | Answer::Refused(post) => {
-                self.answer_privately(render::post(&post, None).await).await
-            }
-            Answer::Public { post, number, receipt, aside } => {
-                let Some(first) = render::post(&post, Some(number)).await.into_iter().next() else {
-                    return;
-                };
+            Answer::Public { receipt, aside, .. } => {
+                let Some(first) = messages.into_iter().next() else { return };
                 if self.first(Response::Message(first.response())).await {
                     receipt.send(()).ok();
                     if let Some(aside) = aside {
@@ -82,6 +79,7 @@ impl Line<'_> {
                     }
                 }
             }
+            _ => self.answer_privately(messages).await,
         }
     }
 
@@ -94,11 +92,12 @@ impl Line<'_> {
         }
     }
 
-    async fn answer_late(&self, answer: Answer) {
+    async fn answer_late(&self, answer: Answer, messages: Vec<Message>) {
         let post = match answer {
             Answer::Repeated => return,
-            Answer::Menu(menu) => return self.fill_in(vec![render::menu(&menu)]).await,
-            Answer::Private(post) | Answer::Refused(post) => post,
+            Answer::Menu(_) | Answer::Private(_) | Answer::Refused(_) => {
+                return self.fill_in(messages).await;
+            }
             Answer::Public { aside, .. } => {
                 aside.unwrap_or_else(|| Post::plain("Done. It is posted in the channel."))
             }
@@ -134,6 +133,16 @@ impl Line<'_> {
             );
         }
     }
+}
+
+async fn prepare(answer: Answer) -> (Answer, Vec<Message>) {
+    let messages = match &answer {
+        Answer::Public { post, number, .. } => render::post(post, Some(*number)).await,
+        Answer::Private(post) | Answer::Refused(post) => render::post(post, None).await,
+        Answer::Menu(menu) => vec![render::menu(menu)],
+        Answer::Modal(_) | Answer::Repeated => Vec::new(),
+    };
+    (answer, messages)
 }
 
 fn arrived<T>(result: serenity::Result<T>) -> bool {

@@ -45,7 +45,7 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
     let (columns, rows) = (view.rows.first()?.len(), view.rows.len());
     let cell = (1000 / (columns.max(rows) + 1)).clamp(36, 96) as f32;
     let width = ((columns + 1) as f32 * cell + 4.0).max(640.0);
-    let line = width / 18.0;
+    let line = (width / 18.0).min(72.0);
     let kinds = [(Terrain::Wall, "Wall"), (Terrain::Difficult, "Difficult"), (Terrain::Gap, "Gap")];
     let kinds: Vec<_> = kinds
         .into_iter()
@@ -79,7 +79,9 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
     };
     for ((team, name), at) in view.teams.iter().zip(places.by_ref()) {
         canvas.token(at, line, *team, "", true);
-        caption(&mut canvas, at, name);
+        let legible: String = name.chars().filter(|&c| canvas.font.glyph_id(c).0 != 0).collect();
+        let name = if legible.trim().is_empty() { format!("Team {}", team + 1) } else { legible };
+        caption(&mut canvas, at, &name);
     }
     for ((kind, name), at) in kinds.into_iter().zip(places) {
         canvas.terrain(at, line, kind);
@@ -148,7 +150,7 @@ impl Canvas {
                 &name,
                 (edge(column) + cell / 2.0, cell / 2.0),
                 cell * 0.68,
-                cell * 0.92,
+                cell * 0.76,
                 INK,
                 true,
             );

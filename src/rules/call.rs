@@ -368,9 +368,13 @@ impl State {
         let roll = action
             .rolls()
             .then(|| self.skill_roll(sheet, action.with.as_ref(), &action.stated, cx));
-        let against = roll.as_ref().map(|roll| roll.throw.total);
-        let grade =
-            Grade { opposed: Some(total), ..sheet.system.grade(total, against, cx.settings) };
+        let grade = match &roll {
+            Some(roll) => Grade {
+                opposed: Some(total),
+                ..sheet.system.grade(total, Some(roll.throw.total), cx.settings)
+            },
+            None => sheet.system.grade_waived(total, cx.settings),
+        };
         let (verdict, quote) = (grade.of_the_opposed(format!("{name}'s attempt")), action.quote());
         match &roll {
             Some(roll) => {

@@ -33,6 +33,8 @@ pub trait Game: Sync {
     fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
     /// Judges a total against a number, or against the game's usual one.
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade;
+    /// Judges a total that the other side saw, and chose not to oppose.
+    fn grade_waived(&self, total: i64, settings: &Settings) -> Grade;
     /// Holds typed dice to the game's limits, and says so if that changed them.
     fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<String>;
     fn outcomes(&self) -> Vec<Term>;
@@ -112,6 +114,10 @@ pub trait Rules: Sync {
     fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal>;
     /// Checks an action against the ground, the gear and the distances, and fills in its plan.
     fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal>;
+    /// Why an action that has been set out on can no longer be finished, if it cannot.
+    fn obstacle(&self, _: Scene<'_>, _: &Deed) -> Option<String> {
+        None
+    }
     /// Whether `other` is within the range of an action that `actor` holds.
     fn in_range(&self, _: Scene<'_>, _actor: ActorId, _: &Action, _other: ActorId) -> bool {
         false

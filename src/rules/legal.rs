@@ -260,7 +260,11 @@ impl Legal {
         let guided = wish.guided;
         if action.aim.is_none() {
             if guided && self.aims.len() > 1 {
-                return ask(Field::Aim, "What is the aim?", false);
+                return ask(
+                    Field::Aim,
+                    if self.needs_description { "What is the aim?" } else { "Which kind?" },
+                    false,
+                );
             }
             action.aim = self.aims.first().cloned();
         }
@@ -285,7 +289,10 @@ impl Legal {
             }
             action.with = self.means.first().map(|means| means.name.clone());
         }
-        if action.heading.is_none() && (self.heading == Need::Required || wish.via.is_some()) {
+        let is_a_gamble = guided && self.heading == Need::Optional && self.nature == Nature::Rolled;
+        if action.heading.is_none()
+            && (self.heading == Need::Required || is_a_gamble || wish.via.is_some())
+        {
             return ask(Field::To, "Where to?", false);
         }
         if self.needs_description && action.description.is_none() {

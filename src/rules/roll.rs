@@ -110,15 +110,18 @@ pub struct Grade {
     /// The other side's total, when it is their roll that this judges.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opposed: Option<i64>,
+    /// The other side chose not to roll, so the outcome may be better than the numbers give.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waived: bool,
 }
 
 impl Grade {
     /// A line for an outcome that belongs to the other side, led by a line break.
     pub fn of_the_opposed(&self, whose: impl Display) -> String {
-        let Self { against, outcome, opposed } = self;
-        let line = |total| {
-            format!("\n{whose}: {} against {}, **{outcome}**", Minus(total), Minus(*against))
-        };
+        let Self { against, outcome, opposed, waived } = self;
+        let against =
+            if *waived { "unopposed".to_owned() } else { format!("against {}", Minus(*against)) };
+        let line = |total| format!("\n{whose}: {} {against}, **{outcome}**", Minus(total));
         opposed.map(line).unwrap_or_default()
     }
 }
@@ -130,7 +133,7 @@ impl Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(throw, grade) = self;
         write!(f, "{} = **{}**", throw.working, Minus(throw.total))?;
-        if let Some(Grade { against, outcome, opposed: None }) = grade {
+        if let Some(Grade { against, outcome, opposed: None, .. }) = grade {
             write!(f, " against {}: **{outcome}**", Minus(*against))?;
         }
         if !throw.sources.is_empty() {

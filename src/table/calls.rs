@@ -83,6 +83,11 @@ impl Sitting<'_> {
         ) {
             (Ok(known), _) => self.party(known).await,
             (Err(miss), _) if miss.is_ambiguous() || is_a_slip => Err(miss.into()),
+            (Err(_), Some(_))
+                if typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c)) =>
+            {
+                Err(Stop::NoOpposer(typed.clone()))
+            }
             (Err(_), None) => Err(Stop::NoOpposer(typed.clone())),
             (Err(_), Some(&gm)) => Ok(Party {
                 sheet: Sheet::new(gm, Name::new(typed)?, self.system(), true),

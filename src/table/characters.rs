@@ -84,9 +84,13 @@ impl Sitting<'_> {
         saved.retain(|listed| {
             !here.iter().any(|sheet| same(sheet.name.as_str(), listed.name.as_str()))
         });
-        let all = here.into_iter().map(Found::Here).chain(saved.into_iter().map(Found::Saved));
+        let all = here
+            .into_iter()
+            .map(Box::new)
+            .map(Found::Here)
+            .chain(saved.into_iter().map(Found::Saved));
         match pick("character", typed, all, Found::name)? {
-            Found::Here(sheet) => Ok(sheet),
+            Found::Here(sheet) => Ok(*sheet),
             Found::Saved(listed) => self.tx.character(listed.id).await?.ok_or(Stop::NoCharacter),
         }
     }
@@ -161,7 +165,10 @@ impl Sitting<'_> {
             _ if old == new => Err(Stop::NoEdit),
             _ => {
                 self.save_edits(&[Edit { from: old, to: new.clone() }]).await?;
-                Ok(self.card(&new, "Saved. A conflict that has begun in another channel keeps the old sheet until you edit it there."))
+                Ok(self.card(
+                    &new,
+                    "Saved. Any conflict that they are already in elsewhere keeps the old sheet.",
+                ))
             }
         }
     }
@@ -244,7 +251,7 @@ impl Sitting<'_> {
 }
 
 enum Found {
-    Here(Sheet),
+    Here(Box<Sheet>),
     Saved(Listed),
 }
 

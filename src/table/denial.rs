@@ -46,7 +46,7 @@ pub enum Stop {
     #[error("I could not post the map here. Give me Attach Files in this channel, then try again.")]
     CannotAttach,
     #[error(
-        "“{0}” is neither a whole number nor a character on this server. With a GM here (`/gm claim`), any other name is theirs to play."
+        "“{0}” is neither a whole number nor a character on this server. Where there is a GM, one plain name with no sheet is theirs to play."
     )]
     NoOpposer(Typed),
     #[error(

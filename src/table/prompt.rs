@@ -122,7 +122,11 @@ fn debt_buttons(debts: &[Debt]) -> Vec<Button> {
     };
     let mut buttons = Vec::new();
     let rolls: Vec<&Debt> = debts.iter().filter(|debt| debt.is_a_players_roll()).collect();
-    if rolls.len() <= MOST_NAMED_ROLLS && rolls.iter().all(|debt| debt.owed == Owed::CalledRoll) {
+    let is_their_one_call = |debt: &&Debt| {
+        debt.owed == Owed::CalledRoll
+            && rolls.iter().filter(|other| other.name == debt.name).count() == 1
+    };
+    if rolls.len() <= MOST_NAMED_ROLLS && rolls.iter().all(is_their_one_call) {
         let named = |debt: &&Debt| {
             Button::main(
                 format!("Roll {}", debt.name.as_str()),

@@ -7,6 +7,13 @@ use crate::ids::{LogNumber, Ticket};
 use crate::rules::{ActorId, Audience, Debt, FreeRoll, Owed, Seat, Sheet, Wish};
 use crate::text::{Typed, fold, pick, same};
 
+/// `12`, `DC 12` or `vs. 12`
+fn difficulty(typed: &Typed) -> Option<i64> {
+    let text = fold(typed.as_str());
+    let bare = ["difficulty", "dc", "tn", "vs"].iter().find_map(|word| text.strip_prefix(word));
+    bare.unwrap_or(&text).trim_matches([' ', '.', ':']).parse::<i32>().ok().map(i64::from)
+}
+
 impl Sitting<'_> {
     pub async fn roll(
         &mut self,
@@ -15,10 +22,7 @@ impl Sitting<'_> {
         assist: Option<Typed>,
         character: Option<Typed>,
     ) -> Outcome<Reply> {
-        roll.against = against
-            .as_ref()
-            .and_then(|typed| fold(typed.as_str()).parse::<i32>().ok())
-            .map(i64::from);
+        roll.against = against.as_ref().and_then(difficulty);
         let opposer = against.clone().filter(|_| roll.against.is_none());
         let (intent, other) = match (opposer, assist) {
             (None, None) => return self.roll_alone(roll, character).await,

@@ -6,7 +6,7 @@ use super::Conflict;
 use crate::rules::condition::{Change, Impact};
 use crate::rules::grid::{Gait, Ground, Map, MapView, Place, Square, Terrain, Token};
 use crate::rules::turn::Stage;
-use crate::rules::{ActorId, Context, Event, Refusal, Sheet, Summary};
+use crate::rules::{ActorId, Context, Event, Refusal, Summary};
 use crate::text::{Typed, excerpt, fold, listed, plural};
 
 /// A summary's picture shows at least this many squares a side, and all the creatures.
@@ -182,17 +182,31 @@ impl Conflict {
         }))
     }
 
-    /// A short label for each token, which stays the same as others come and go.
+    /// A short label for each token, which stays the same as others come and go: `El` for Elf, and
+    /// `O1` and `O2` for numbered Orcs, or `Og1` and `Og2` once the Orcs have the O.
     pub(super) fn token_labels(&self) -> Vec<(ActorId, String)> {
-        let mut labels: Vec<(ActorId, String)> = Vec::new();
-        for (id, actor) in self.roster.everyone_ever() {
-            let numbers = (1..).map(|number: usize| number.to_string());
-            let is_free = |label: &String| labels.iter().all(|(_, other)| other != label);
-            let label =
-                initials(&actor.sheet).into_iter().chain(numbers).find(is_free).unwrap_or_default();
-            labels.push((id, label));
-        }
-        labels
+        let mut stems: Vec<((String, bool), String)> = Vec::new();
+        let mut label = |name: &str| {
+            let name = fold(name);
+            let numbered = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok());
+            let (stem, number) = numbered.unwrap_or((&name, ""));
+            let key = (stem.to_owned(), number.is_empty());
+            if !stems.iter().any(|(known, _)| *known == key) {
+                let is_free = |letters: &String| stems.iter().all(|(_, taken)| taken != letters);
+                stems.push((
+                    key.clone(),
+                    initials(stem, !number.is_empty()).find(is_free).unwrap_or_default(),
+                ));
+            }
+            stems
+                .iter()
+                .find(|(known, _)| *known == key)
+                .map(|(_, letters)| format!("{letters}{number}"))
+        };
+        self.roster
+            .everyone_ever()
+            .filter_map(|(id, actor)| Some((id, label(actor.name().as_str())?)))
+            .collect()
     }
 
     pub(super) fn map_view(&self, whole: bool) -> Option<MapView> {
@@ -259,17 +273,16 @@ fn word(terrain: Terrain) -> &'static str {
     }
 }
 
-/// Labels that suit a name, best first: `G2` for Guard 2, `El` for Elf.
-fn initials(sheet: &Sheet) -> Vec<String> {
-    let name = fold(sheet.name.as_str());
+/// Letters that suit a folded name, best first, and then any at all.
+fn initials(name: &str, is_short: bool) -> impl Iterator<Item = String> {
     // The map's font has the Latin, Greek and Cyrillic alphabets.
     let mut letters =
-        name.trim_start_matches("the ").chars().filter(|&c| c.is_alphanumeric() && c < '\u{500}');
-    let Some(first) = letters.next().map(|c| c.to_uppercase().to_string()) else {
-        return Vec::new();
-    };
-    let number =
-        name.rsplit_once(' ').and_then(|(_, last)| last.parse::<u8>().ok()).filter(|n| *n < 100);
-    let seconds = number.map(|n| n.to_string()).into_iter().chain(letters.map(String::from));
-    seconds.map(|second| format!("{first}{second}")).chain([first.clone()]).collect()
+        name.trim_start_matches("the ").chars().filter(|&c| c.is_alphabetic() && c < '\u{500}');
+    let first = letters.next().map(|c| c.to_uppercase().to_string());
+    let own: Vec<String> =
+        letters.map(|second| format!("{}{second}", first.as_deref().unwrap_or_default())).collect();
+    let any = ('A'..='Z')
+        .rev()
+        .flat_map(|first| ('a'..='z').map(move |second| format!("{first}{second}")));
+    first.clone().filter(|_| is_short).into_iter().chain(own).chain(first).chain(any)
 }

@@ -6,7 +6,7 @@ use crate::ids::RollNumber;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::ledger::Cause;
 use crate::rules::roll::{Modifier, Roll};
-use crate::rules::turn::{Answer, ClashAt};
+use crate::rules::turn::{Answer, Clash, ClashAt};
 use crate::rules::{ActorId, Choice, Context, Refusal};
 use crate::text::{Typed, pick_word};
 
@@ -61,6 +61,9 @@ impl Conflict {
         } else {
             ", as the GM corrects it".to_owned()
         };
+        let mut out: Vec<ActorId> =
+            self.turn.stopped.iter().map(|(id, _)| *id).filter(|&id| !self.is_able(id)).collect();
+        out.dedup();
         match place {
             Place::Clash(at) => {
                 self.turn.clash_mut(at).roll = roll;
@@ -70,6 +73,18 @@ impl Conflict {
             }
             Place::Deed(deed) => {
                 self.turn.deeds[deed].roll = roll;
+                // Where both rolls share one outcome, the latest ruling on either holds.
+                let shared = |clash: &&mut Clash| {
+                    clash.grade.as_ref().is_some_and(|grade| grade.opposed.is_some())
+                };
+                let answers = self.turn.deeds[deed]
+                    .clashes
+                    .iter_mut()
+                    .filter(shared)
+                    .flat_map(|clash| &mut clash.roll);
+                answers
+                    .filter(|_| correction.outcome.is_some())
+                    .for_each(|answer| answer.ruled = None);
                 self.grade_deed(deed, cx.settings);
                 // The defences keep their dice, but may now face another total.
                 let answered =
@@ -88,6 +103,15 @@ impl Conflict {
             }
         }
         self.reopen_defences(cx);
+        out.retain(|&id| self.is_able(id));
+        for id in out {
+            self.turn.stopped.retain(|(stopped, _)| *stopped != id);
+            cx.say(format!(
+                "**{}** is In Action after all, and declares again.",
+                self.roster[id].name()
+            ));
+            self.hand_back(id, false, cx);
+        }
         Ok(())
     }
 

@@ -107,7 +107,7 @@ impl Conflict {
             action.cost = left;
         } else if action.trigger.is_some() {
             // Waiting for the trigger takes an action of its own.
-            action.cost += 1;
+            action.cost = self.cost_when_fired(id, &action, settings)? + 1;
         } else {
             self.rules.plan(self.scene(settings), id, &mut action)?;
         }

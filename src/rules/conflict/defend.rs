@@ -4,7 +4,6 @@ use super::Conflict;
 use super::perform::overruled;
 use crate::ids::Ticket;
 use crate::rules::action::Action;
-use crate::rules::context::Purpose;
 use crate::rules::ledger::Cause;
 use crate::rules::roll::{Modifier, Shown};
 use crate::rules::settings::APPROVE_ACTIONS;
@@ -74,7 +73,7 @@ impl Conflict {
             let mut modifiers = self.rules.modifiers(scene, clash.target, &action, Some(deed));
             modifiers.extend(action.stated.iter().cloned());
             modifiers.extend(Modifier::any(Modifier::GM, clash.granted));
-            let purpose = Purpose::Defence(self.roster[deed.actor].name().clone());
+            let purpose = self.defence_against(deed);
             self.throw(clash.target, purpose, modifiers, cx)
         });
         let clash = self.turn.clash_mut(at);
@@ -154,18 +153,13 @@ impl Conflict {
         let waited_on = deeds.map(|d| d.actor).chain(self.turn.undeclared.iter().map(|u| u.actor));
         for id in waited_on.filter(|&id| is_off(id)).collect::<Vec<_>>() {
             self.turn.undeclared.retain(|undeclared| undeclared.actor != id);
-            // They stay wherever they had got to.
-            for deed in
-                self.turn.deeds.extract_if(.., |deed| deed.actor == id && deed.stage != Stage::Done)
+            while let Some(at) = self
+                .turn
+                .deeds
+                .iter()
+                .position(|deed| deed.actor == id && deed.stage != Stage::Done)
             {
-                if deed.action.verb != Action::PASS {
-                    cx.say(format!(
-                        "**{}**'s {} comes to nothing.",
-                        self.roster[id].name(),
-                        deed.action.verb
-                    ));
-                    self.turn.stopped.push((id, deed.action.verb));
-                }
+                self.stop(at, "They cannot act.", cx);
             }
             self.drop_change_of(id);
         }

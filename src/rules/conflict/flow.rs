@@ -88,8 +88,17 @@ impl Conflict {
     }
 
     /// The point at which something that lasts `rounds` from now ends.
-    pub(in crate::rules) fn after(&self, rounds: u32) -> Until {
-        let Moment { round, slot } = self.turn.moment;
+    pub(super) fn after(&self, rounds: u32) -> Until {
+        self.rounds_from(self.turn.moment.slot, rounds)
+    }
+
+    /// The same, for something that lands only as this turn ends.
+    pub(in crate::rules) fn after_turn(&self, rounds: u32) -> Until {
+        self.rounds_from(self.turn.moment.slot + 1, rounds)
+    }
+
+    fn rounds_from(&self, slot: usize, rounds: u32) -> Until {
+        let round = self.round();
         let slot = if round == 0 { 0 } else { slot };
         Until::Moment(Moment { round: round.max(1).saturating_add(rounds), slot })
     }

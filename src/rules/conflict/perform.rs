@@ -1,6 +1,7 @@
 //! Rolling a locked action, and entering what follows from it in the ledger.
 
 use super::Conflict;
+use super::waiting::Timing;
 use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::action::Nature;
@@ -8,7 +9,7 @@ use crate::rules::context::{Occasion, Purpose};
 use crate::rules::game::Part;
 use crate::rules::ledger::{Cause, describe};
 use crate::rules::roll::{Grade, Modifier, Roll, Shown};
-use crate::rules::turn::{Answer, Clash, Stage};
+use crate::rules::turn::{Answer, Clash, Deed, Stage};
 use crate::rules::{ActorId, Context, Settings};
 
 impl Conflict {
@@ -22,6 +23,10 @@ impl Conflict {
         {
             let actor = self.turn.deeds[at].actor;
             self.perform(at, cx);
+            // A Climb or a Leap arrives only with its roll.
+            if self.turn.deeds[at].branch().is_some() {
+                self.fire_triggers(at, Timing::After, cx);
+            }
             self.advance(cx);
             // A second action has nothing left to choose, so it costs no second visit.
             if let Some(Stage::Due(next)) = self.next_deed(actor).map(|deed| deed.stage) {
@@ -58,12 +63,24 @@ impl Conflict {
         let (settings, roller) = (cx.settings, self.roster[actor].name().clone());
         let occasion = Occasion { moment: self.turn.moment, roller, purpose };
         let open = self.turn.clashes().filter(|(_, _, c)| c.target == actor && c.is_open());
-        let owed: Vec<_> = open
-            .map(|(_, deed, _)| Purpose::Defence(self.roster[deed.actor].name().clone()))
-            .collect();
+        let owed: Vec<_> = open.map(|(_, deed, _)| self.defence_against(deed)).collect();
         let (throw, faces) =
             cx.throw(occasion, &owed, |dice| self.rules.system.throw(&modifiers, settings, dice));
         Roll { number: cx.roll_number(), faces, modifiers, throw, ruled: None }
+    }
+
+    /// Tells one character's attacks apart in a way that outlasts an undo, as tickets do not.
+    pub(super) fn defence_against(&self, attack: &Deed) -> Purpose {
+        let name = self.roster[attack.actor].name();
+        let theirs = self
+            .turn
+            .deeds
+            .iter()
+            .filter(|deed| deed.actor == attack.actor && !deed.clashes.is_empty());
+        match theirs.take_while(|deed| deed.ticket != attack.ticket).count() {
+            0 => Purpose::Defence(name.clone()),
+            earlier => Purpose::Defence(name.numbered(earlier + 1)),
+        }
     }
 
     pub(super) fn grade_deed(&mut self, at: usize, settings: &Settings) {

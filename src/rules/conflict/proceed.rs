@@ -84,8 +84,24 @@ impl Conflict {
         if !self.turn.deeds[at].action.rolls() {
             self.finish_unrolled(at, cx);
             self.fire_triggers(at, Timing::After, cx);
+        } else if let Some(why) = self.rules.obstacle(self.scene(cx.settings), &self.turn.deeds[at])
+        {
+            self.stop(at, &why, cx);
         } else if !self.fire_triggers(at, Timing::After, cx) {
             self.freeze(at, cx);
+        }
+    }
+
+    /// The action is spent, and its actor stays wherever they had got to.
+    pub(super) fn stop(&mut self, at: usize, why: &str, cx: &mut Context<'_>) {
+        let Deed { actor, action, .. } = self.turn.deeds.remove(at);
+        if action.verb != Action::PASS {
+            cx.say(format!(
+                "**{}**'s {} comes to nothing. {why}",
+                self.roster[actor].name(),
+                action.verb
+            ));
+            self.turn.stopped.push((actor, action.verb));
         }
     }
 

@@ -96,6 +96,7 @@ impl Conflict {
         {
             changes.push(format!("{} → {}", old.square, new.square));
         }
+        changes.extend((was.gaps != actor.condition.gaps).then(|| "moved".to_owned()));
         let mut gained: Vec<&Effect> = actor.condition.effects.iter().collect();
         for old in &was.effects {
             gained.iter().position(|&new| new == old).map(|at| gained.remove(at));

@@ -143,7 +143,8 @@ impl Conflict {
                 Plea::Join(entrant) => self.admit(&[*entrant], cx)?,
                 Plea::Edit(id, sheet) => self.replace_sheet(id, *sheet, cx)?,
                 Plea::Change(id, action) => {
-                    self.file(id, *action, true, Stage::Declared, changed_plan(cost), cx)
+                    self.check_waiting(id, &action)?;
+                    self.file(id, *action, true, Stage::Declared, changed_plan(cost), cx);
                 }
             }
         } else if let Some((at, action)) = self.proposed_defence(ticket) {

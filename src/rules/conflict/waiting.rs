@@ -110,6 +110,18 @@ impl Conflict {
         }
     }
 
+    /// Checks what cannot change before the trigger comes, which distances can.
+    pub(super) fn cost_when_fired(
+        &self,
+        id: ActorId,
+        action: &Action,
+        settings: &Settings,
+    ) -> Result<u8, Refusal> {
+        let mut trial = Action { targets: Vec::new(), heading: None, ..action.clone() };
+        self.rules.plan(self.scene(settings), id, &mut trial)?;
+        Ok(trial.cost)
+    }
+
     pub(super) fn hold(&mut self, actor: ActorId, action: Action) {
         self.held.push(Held { actor, action });
     }
@@ -125,14 +137,19 @@ impl Conflict {
         let mut next = 0;
         while let Some(held) = self.held.get(next).filter(|_| self.is_able(cause.actor)) {
             let is_due = self.is_set_off(held, &cause, timing, cx.settings);
-            let action =
-                is_due.then(|| self.aimed(held, Some(cause.actor), cx.settings).ok()).flatten();
-            match action {
-                Some(action) => {
+            match is_due.then(|| self.aimed(held, Some(cause.actor), cx.settings)) {
+                Some(Err(why)) if timing == Timing::After => {
+                    cx.say(format!(
+                        "**{}**'s held action cannot be done yet, and stays held. {why}",
+                        self.roster[held.actor].name()
+                    ));
+                    next += 1;
+                }
+                Some(Ok(action)) => {
                     self.fire(next, action, Reaction::Interrupting(cause.actor), cx);
                     fired = true;
                 }
-                None => next += 1,
+                _ => next += 1,
             }
         }
         fired

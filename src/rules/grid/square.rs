@@ -15,7 +15,7 @@ pub struct Square(pub i32, pub i32);
 impl Square {
     /// Reads `C4`, `c 4` or `4C`.
     pub fn read(text: &str) -> Option<Self> {
-        let text = fold(text).replace(' ', "");
+        let text = fold(text).trim_end_matches('.').replace(' ', "");
         let letters = text.trim_matches(|c: char| c.is_ascii_digit());
         let digits = text.strip_prefix(letters).or(text.strip_suffix(letters))?;
         let is_column =

@@ -72,9 +72,10 @@ fn clauses(ability: &Ability, name: &Term, system: System) -> Result<Vec<Clause>
         );
         match effects {
             Ok(effects) if !effects.iter().any(|effect| matches!(effect.what, What::Note(_))) => {
-                // What would otherwise never end lasts a round.
-                let lasts =
-                    |effect: &Effect| rounds.or((effect.until == Until::Removed).then_some(1));
+                let lasts = |effect: &Effect| {
+                    let ends_itself = effect.until == Until::NextAction || combat::is_prone(effect);
+                    (!ends_itself).then(|| rounds.unwrap_or(1))
+                };
                 clauses.extend(
                     effects
                         .into_iter()
@@ -131,7 +132,7 @@ pub fn use_now(
             }
             Clause::Heal(track, count) => left.push(format!("{track} −{count}")),
             Clause::Effect(effect, rounds) => {
-                let until = rounds.map_or(effect.until, |rounds| conflict.after(rounds));
+                let until = rounds.map_or(effect.until, |rounds| conflict.after_turn(rounds));
                 changes.push(Change::Gain(Effect { until, ..effect }));
             }
             Clause::ForTheGm(text) => left.push(format!("“{text}”")),

@@ -51,7 +51,18 @@ impl Game for CrossroadsSf {
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade {
         let against = against.unwrap_or(settings.get(&DIFFICULTY).0.into());
         let outcome = settings.get(&OUTCOME_BANDS).outcome(total.saturating_sub(against));
-        Grade { against, outcome: outcome.term(), opposed: None }
+        Grade { against, outcome: outcome.term(), opposed: None, waived: false }
+    }
+
+    /// Waiving must never beat rolling, or anyone would waive a low total.
+    fn grade_waived(&self, total: i64, settings: &Settings) -> Grade {
+        let grade = self.grade(total, None, settings);
+        let outcome = if grade.outcome.is(Outcome::GreatSuccess) {
+            grade.outcome
+        } else {
+            Outcome::Success.term()
+        };
+        Grade { outcome, opposed: Some(total), waived: true, ..grade }
     }
 
     fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<String> {

@@ -28,13 +28,13 @@ pub static ADVANTAGE_CAP: Setting<Between<0, 20>> = Setting {
 
 pub static STARTING_STANDING: Setting<Between<0, 99>> = Setting {
     name: "starting-standing",
-    about: "Standing at the start of a Social Conflict, unless a sheet gives its own.",
+    about: "The Standing that each character begins with, unless a sheet gives its own.",
     default: Between(2),
 };
 
 pub static STARTING_DECORUM: Setting<Between<1, 99>> = Setting {
     name: "starting-decorum",
-    about: "Decorum at the start of a Social Conflict, unless a sheet gives its own.",
+    about: "The Decorum that each character begins with, unless a sheet gives its own.",
     default: Between(2),
 };
 

@@ -303,3 +303,80 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn waiving_a_poor_attack_does_not_make_it_miss() {
+    let mut play = melee(&["Elf, A", "Orc, B"]);
+    play.declare("Elf", "Attack");
+    play.roll("Elf", &faces(3));
+    play.defend("Orc", "Waive", &[]);
+    assert_eq!(play.marks("Orc")[0], 1);
+}
+
+#[test]
+fn a_charge_at_someone_who_slips_away_is_spent() {
+    let mut play = Play::new(Kind::Combat, &["Elf, A", "Orc, B"], &[]);
+    play.declare("Elf", "Move; to:away from Orc; when:Orc comes in range");
+    play.declare("Orc", "Charge");
+    play.assert_said("Charge comes to nothing. Elf is out of reach.");
+}
+
+#[test]
+fn no_distance_changes_by_more_than_the_move_and_allies_who_go_together_stay_together() {
+    let mut play = Play::gather(Kind::Combat, &["Elf, A", "Dwarf, A", "Orc, B"], &[]);
+    play.begin(Opening {
+        first: Some("A".into()),
+        range: Some("Very Long".into()),
+        ..Opening::default()
+    });
+    play.declare("Elf", "Move; to:toward Orc");
+    play.declare("Dwarf", "Move; to:toward Orc");
+    play.next();
+    play.assert_said("Orc: Long to Elf's group");
+    play.assert_said("Together: Elf and Dwarf");
+    play.next();
+    play.declare("Elf", "Move; to:toward Orc");
+    play.next();
+    play.assert_said("Dwarf: Close to Elf");
+}
+
+#[test]
+fn an_ability_lasts_through_its_users_next_turn_and_only_a_single_one_can_be_held() {
+    let mut play = melee(&["Elf, A", "Orc, B"]);
+    let elf = play.id("Elf");
+    let mut sheet = play.conflict().roster[elf].sheet.clone();
+    sheet
+        .set_ability(
+            &name("Hex"),
+            Some(&"Unaware; Prone; Brawn −1 for 2 rounds".into()),
+            Some("double".into()),
+        )
+        .unwrap();
+    play.step(|c, cx| c.edit(elf, sheet, true, cx)).unwrap();
+    play.assert_refused("Elf", "Activate; target:Orc; when:someone moves", "would take 3 actions");
+    play.declare("Elf", "Activate; target:Orc");
+    let turns = [(); 5].map(|()| {
+        let effects = play.effects("Orc");
+        play.next();
+        effects
+    });
+    let all = "Unaware, Prone, Brawn −1";
+    assert_eq!(turns, [all, all, "Prone, Brawn −1", "Prone, Brawn −1", "Prone"]);
+}
+
+#[test]
+fn overruling_the_shot_that_stopped_a_charge_gives_the_turn_back() {
+    let cast = ["Elf, A", "Orc, B, Minor 0 Major 0 Mortal 0"];
+    let mut play = Play::new(Kind::Combat, &cast, &[("auto-end-turn", "off")]);
+    play.arm("Elf", "Short, channel 1");
+    play.assert_refused("Elf", "Quick Attack; when:someone charges", "Channel it first");
+    play.arm("Elf", "Short");
+    play.declare("Elf", "Quick Attack; when:someone charges");
+    play.next();
+    play.declare("Orc", "Charge");
+    play.defend("Orc", "Waive", &[]);
+    play.assert_said("Charge comes to nothing");
+    let correction = Correction { outcome: Some("Failure".into()), ..Correction::default() };
+    play.step(|c, cx| c.correct(RollNumber(1), &correction, cx)).unwrap();
+    play.declare("Orc", "Charge");
+}

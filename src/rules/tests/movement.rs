@@ -170,3 +170,38 @@ fn a_summary_shows_the_part_of_a_large_map_that_is_in_use() {
         [20, 40]
     );
 }
+
+#[test]
+fn a_leap_comes_in_range_when_it_lands() {
+    let mut play = field("A1", &[]);
+    play.put("Orc", "E5");
+    play.next();
+    play.declare("Orc", "Quick Attack; when:someone comes in range");
+    play.declare("Elf", "Leap; to:D5");
+    play.declare("Elf", "Pass");
+    play.declare("Dwarf", "Pass");
+    assert!(!play.said.contains("interrupts"));
+    play.roll("Elf", &faces(12));
+    play.assert_said("held action interrupts Elf");
+}
+
+#[test]
+fn tokens_of_one_kind_share_their_letters() {
+    let cast = [
+        "Orc 1, A",
+        "Ogre 1, A",
+        "Orc 2, A",
+        "Ogre 2, A",
+        "Orca, B",
+        "The Elf, B",
+        "龍 1, B",
+        "龍 2, B",
+    ];
+    let mut play = Play::gather(Kind::Combat, &cast, &[]);
+    play.step(|c, cx| c.create_map(9, 9, cx)).unwrap();
+    let tokens = play.conflict().whole_map().unwrap().map.unwrap().tokens;
+    assert_eq!(
+        Vec::from_iter(tokens.iter().map(|token| &token.label)),
+        ["O1", "Og1", "O2", "Og2", "Or", "El", "Za1", "Za2"]
+    );
+}

@@ -125,15 +125,28 @@ pub fn action_modifiers(scene: Scene<'_>, id: ActorId, action: &Action) -> Vec<M
         .collect()
 }
 
-/// An attack has no outcome until it is answered. With no Avoidance Roll, it faces the difficulty.
+/// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.
 pub fn grade(scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade> {
     let total = deed.roll.as_ref()?.throw.total;
     let Some(clash) = clash else {
         return (deed.action.nature != Nature::Contested)
             .then(|| CrossroadsSf.grade(total, None, scene.settings));
     };
+    if clash.roll.is_none() && (clash.defence().is_some() || !scene.actor(clash.target).present) {
+        return Some(CrossroadsSf.grade_waived(total, scene.settings));
+    }
     let against = clash.roll.as_ref().map(|roll| roll.throw.total);
     Some(Grade { opposed: Some(total), ..CrossroadsSf.grade(total, against, scene.settings) })
+}
+
+/// An interruption may have taken the target out of reach.
+pub fn obstacle(scene: Scene<'_>, deed: &Deed) -> Option<String> {
+    let &target =
+        deed.action.targets.first().filter(|_| deed.action.nature == Nature::Contested)?;
+    let weapon = Weapon::of(scene.actor(deed.actor), deed.action.with.as_ref());
+    let reaches = range::between(scene.conflict, deed.actor, target)
+        .is_ok_and(|band| weapon.bands_past(band).is_some());
+    (!reaches).then(|| format!("{} is out of reach.", scene.actor(target).name()))
 }
 
 pub fn impacts(scene: Scene<'_>, deed: &Deed, clash: &Clash) -> Vec<Impact> {

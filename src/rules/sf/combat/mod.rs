@@ -13,7 +13,7 @@ pub use self::wounds::Wound;
 use super::order;
 use super::settings::{EFFECTS, Timing};
 use crate::rules::action::Action;
-use crate::rules::condition::{Change, Condition, Effect, Impact, Until};
+use crate::rules::condition::{Change, Condition, Effect, Impact, Until, What};
 use crate::rules::game::{Part, Rules, Scene};
 use crate::rules::goal::{Ending, Verdict};
 use crate::rules::roll::{Grade, Modifier};
@@ -77,6 +77,11 @@ pub fn named_effects() -> Vec<Effect> {
         Effect::named(Status::Prone, Until::Removed),
         Effect::named(Status::Unaware, Until::NextTurn),
     ]
+}
+
+/// Only standing up ends it.
+pub fn is_prone(effect: &Effect) -> bool {
+    effect.what == What::Named(Status::Prone.term())
 }
 
 pub struct Combat;
@@ -143,6 +148,10 @@ impl Rules for Combat {
 
     fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
         plan::fill(scene, actor, action)
+    }
+
+    fn obstacle(&self, scene: Scene<'_>, deed: &Deed) -> Option<String> {
+        attack::obstacle(scene, deed)
     }
 
     fn in_range(&self, scene: Scene<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {

@@ -162,7 +162,9 @@ fn on_the_map(
     stops.push(end);
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
-        return impossible(format!("That {verb} would leave them where they are, at {start}."));
+        return impossible(format!(
+            "That {verb} would leave them at {start}: they are there already, or the way is blocked."
+        ));
     }
     require_free(&ground, end)?;
     if metres > allowance {

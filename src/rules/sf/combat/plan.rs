@@ -93,7 +93,7 @@ fn attack(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refu
         if weapon.bands_past(band).is_none() {
             let (name, with) = (scene.actor(target).name(), action.with.clone().unwrap_or(UNARMED));
             return Err(Refusal::Impossible(format!(
-                "{name} is at {band} range, out of reach for {with}. Charge, or Move and then make a Quick Attack."
+                "{name} is at {band} range, out of reach for {with}. Get closer first: a Charge moves and attacks in one."
             )));
         }
         action.plan.told = format!("at {band} range");

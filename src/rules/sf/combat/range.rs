@@ -65,19 +65,20 @@ pub fn step(conflict: &Conflict, a: ActorId, b: ActorId) -> i32 {
 }
 
 /// Puts the mover at `to` steps from `other`. Each band doubles the last, so from there anyone else
-/// is about as far as the longer of the two legs.
+/// is about as far as the longer of the two legs. No distance changes by more than the move.
 pub fn reposition(conflict: &Conflict, mover: ActorId, other: ActorId, to: i32) -> Vec<Change> {
+    let moved = (to - step(conflict, mover, other)).abs();
     let everyone = conflict.roster.everyone_ever().filter(|(id, _)| *id != mover);
     let changes = everyone.filter_map(|(third, _)| {
         let (now, leg) = (step(conflict, mover, third), step(conflict, other, third));
-        let next = if third == other {
-            to
-        } else if leg == to {
-            now.min(to)
-        } else {
-            leg.max(to)
+        let next = match leg == to {
+            _ if third == other => to,
+            // An ally at the same distance has come the same way.
+            true if conflict.roster.allies(mover, third) => 0,
+            true => now.min(to),
+            false => leg.max(to),
         };
-        (next != now).then_some(Change::Gap(third, next - now))
+        (next != now).then_some(Change::Gap(third, (next - now).clamp(-moved, moved)))
     });
     changes.collect()
 }
@@ -92,25 +93,27 @@ pub fn panel(conflict: &Conflict) -> Panel {
             None => groups.push(vec![id]),
         }
     }
-    let lines = groups.iter().enumerate().filter_map(|(at, group)| {
-        let mut others: Vec<_> = groups[..at]
-            .iter()
-            .map(|other| (step(conflict, group[0], other[0]), other[0]))
-            .collect();
+    let called = |group: &[ActorId]| {
+        format!(
+            "{}{}",
+            conflict.roster[group[0]].name(),
+            if group.len() > 1 { "'s group" } else { "" }
+        )
+    };
+    let together = groups.iter().filter(|group| group.len() > 1);
+    let together =
+        together.map(|group| format!("Together: {}", listed(conflict.roster.names(group))));
+    let apart = groups.iter().enumerate().skip(1).map(|(at, group)| {
+        let mut others: Vec<_> =
+            groups[..at].iter().map(|other| (step(conflict, group[0], other[0]), other)).collect();
         others.sort_unstable();
         let cut = others.drain(others.len().min(MOST_IN_FULL)..).next();
-        let ranges = others.iter().map(|(step, other)| {
-            format!("{} to {}", Band::of_step(*step), conflict.roster[*other].name())
-        });
+        let ranges = others
+            .iter()
+            .map(|(step, other)| format!("{} to {}", Band::of_step(*step), called(other)));
         let rest = cut.map(|(step, _)| format!("{} or more to the rest", Band::of_step(step)));
-        let parts: Vec<String> = (group.len() > 1)
-            .then(|| "Adjacent".to_owned())
-            .into_iter()
-            .chain(ranges)
-            .chain(rest)
-            .collect();
-        (!parts.is_empty())
-            .then(|| format!("{}: {}", listed(conflict.roster.names(group)), parts.join("; ")))
+        format!("{}: {}", called(group), ranges.chain(rest).collect::<Vec<_>>().join("; "))
     });
+    let lines = together.chain(apart);
     Panel::wide("Ranges", lines.collect())
 }

@@ -8,7 +8,7 @@ use super::range::Band;
 use super::wounds::Wound;
 use crate::dice::Mods;
 use crate::rules::sf::statistic::{Statistic, initial};
-use crate::rules::stats::{StatSpec, Stats};
+use crate::rules::stats::StatSpec;
 use crate::rules::term::{Vocabulary, vocabulary};
 use crate::rules::{Actor, Refusal, Term, sheet};
 use crate::text::{Typed, fold, listed};
@@ -36,10 +36,77 @@ pub struct Weapon {
     pub piercing: i32,
 }
 
-/// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`, in any order.
+/// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`, in any order, with or without commas.
 pub fn parse(typed: &Typed) -> Result<sheet::Weapon, Refusal> {
-    const FILLERS: [&str; 8] =
-        ["stat", "statistic", "with", "damage", "dmg", "wound", "wounds", "m"];
+    let mut weapon = sheet::Weapon::default();
+    let words: Vec<Term> = [Statistic::terms(), Band::terms(), Reach::terms()].concat();
+    let specs = specs();
+    for part in fold(typed.as_str()).replace("very long", "verylong").split([',', ';']) {
+        let unreadable = || {
+            let example = "`Agility, 1 Major, Medium range, reload 2, p1`";
+            Refusal::Impossible(format!(
+                "I can't read “{}” as part of a weapon. Write one like {example}.",
+                Typed::from(part)
+            ))
+        };
+        let mut tokens = tokens(part).into_iter().peekable();
+        while let Some(token) = tokens.next() {
+            let mut number = || {
+                tokens
+                    .next_if(|next| next.parse::<i32>().is_ok())
+                    .and_then(|next| next.parse().ok())
+            };
+            let is_word = |word: &&Term| fold(word.as_str()).replace(' ', "") == token;
+            let (name, value) = if let Ok(count) = token.parse::<i32>() {
+                (tokens.next().ok_or_else(unreadable)?, Some(count))
+            } else if let Some(word) = words.iter().find(is_word) {
+                weapon.words.push(word.clone());
+                continue;
+            } else {
+                (token, number())
+            };
+            let initialled = Statistic::VARIANTS
+                .iter()
+                .find(|&&s| initial(s).is_some_and(|i| i.eq_ignore_ascii_case(&name)));
+            match (initialled, value) {
+                (Some(stat), None) => weapon.words.push(stat.term()),
+                // As in `Medium range`.
+                (None, None) if name == "range" => {}
+                _ => {
+                    let name = StatSpec::find(&specs, &name.into()).map_err(|_| unreadable())?;
+                    let value = value.unwrap_or(1);
+                    if let Some(spec) =
+                        specs.iter().find(|spec| spec.name == *name && !spec.range.contains(&value))
+                    {
+                        return Err(Refusal::out_of_range(name, &spec.range));
+                    }
+                    if weapon
+                        .stats
+                        .0
+                        .insert(name.clone(), value)
+                        .is_some_and(|before| before != value)
+                    {
+                        return Err(Refusal::StatTwice(name.clone()));
+                    }
+                }
+            }
+        }
+    }
+    let count = |terms: Vec<Term>| terms.iter().filter(|term| weapon.words.contains(term)).count();
+    let ranges =
+        count(Band::terms()) + usize::from(weapon.stats.get(&Number::Range.term()).is_some());
+    let counts = [
+        ("The statistic", count(Statistic::terms())),
+        ("The range", ranges),
+        ("Melee or ranged", count(Reach::terms())),
+    ];
+    match counts.iter().find(|(_, count)| *count > 1) {
+        Some((what, _)) => Err(Refusal::StatTwice(Term::fixed(what))),
+        None => Ok(weapon),
+    }
+}
+
+fn specs() -> Vec<StatSpec> {
     let tiers =
         Wound::VARIANTS.iter().map(|wound| StatSpec::count(wound.boxes().term(), None, 0..=20));
     let numbers = [
@@ -49,58 +116,22 @@ pub fn parse(typed: &Typed) -> Result<sheet::Weapon, Refusal> {
         (Number::Channel, None, 99),
         (Number::Piercing, Some("p"), 99),
     ];
-    let specs: Vec<_> = tiers
+    tiers
         .chain(numbers.map(|(name, short, most)| StatSpec::count(name.term(), short, 0..=most)))
-        .collect();
-    let words: Vec<Term> = [Statistic::terms(), Band::terms(), Reach::terms()].concat();
+        .collect()
+}
 
-    let mut weapon = sheet::Weapon::default();
-    for part in fold(typed.as_str()).replace("very long", "verylong").split([',', ';']) {
-        let mut tokens: Vec<&str> = part
-            .split([' ', ':', '='])
-            .filter(|token| !token.is_empty() && !FILLERS.contains(token))
-            .collect();
-        let is_initial = |token: &str, word: &Term| {
-            word.read::<Statistic>()
-                .and_then(initial)
-                .is_some_and(|letter| token.trim_matches(['[', ']']).eq_ignore_ascii_case(letter))
-        };
-        let is_alone = tokens.len() == 1;
-        tokens.retain(|token| {
-            let names = |word: &&Term| {
-                fold(word.as_str()).replace(' ', "") == *token
-                    || ((is_alone || token.starts_with('[')) && is_initial(token, word))
-            };
-            words.iter().find(names).inspect(|word| weapon.words.push((*word).clone())).is_none()
-        });
-        if weapon.words.iter().any(|word| word.read::<Band>().is_some()) {
-            tokens.retain(|token| *token != "range");
-        }
-        let metres = |token: &&str| {
-            token.strip_suffix('m').filter(|n| n.parse::<u8>().is_ok()).unwrap_or(token).to_owned()
-        };
-        for (name, value) in
-            Stats::parse(&tokens.iter().map(metres).collect::<Vec<_>>().join(" ").into(), &specs)?.0
-        {
-            if weapon.stats.0.insert(name.clone(), value).is_some() {
-                return Err(Refusal::StatTwice(name));
-            }
-        }
-    }
-    let count = |terms: Vec<Term>| weapon.words.iter().filter(|word| terms.contains(word)).count();
-    let ranges =
-        count(Band::terms()) + usize::from(weapon.stats.get(&Number::Range.term()).is_some());
-    match [
-        ("The statistic", count(Statistic::terms())),
-        ("The range", ranges),
-        ("Melee or ranged", count(Reach::terms())),
-    ]
-    .iter()
-    .find(|(_, n)| *n > 1)
-    {
-        Some((what, _)) => Err(Refusal::StatTwice(Term::fixed(what))),
-        None => Ok(weapon),
-    }
+/// Runs of letters and runs of digits, without the words that only pad them out.
+fn tokens(text: &str) -> Vec<String> {
+    const FILLERS: [&str; 10] =
+        ["stat", "statistic", "with", "and", "damage", "dmg", "wound", "wounds", "m", "metres"];
+    let chars: Vec<char> =
+        text.chars().map(|c| if ":=[]().".contains(c) { ' ' } else { c }).collect();
+    let runs =
+        chars.chunk_by(|a, b| (a.is_ascii_digit(), *a == ' ') == (b.is_ascii_digit(), *b == ' '));
+    runs.map(String::from_iter)
+        .filter(|run| !run.trim().is_empty() && !FILLERS.contains(&run.as_str()))
+        .collect()
 }
 
 impl From<&sheet::Weapon> for Weapon {
@@ -189,6 +220,8 @@ mod tests {
             "Agility, 2 Minor, 1 Major, Medium range, reload 2, p1",
             "minor 2 major 1 range 20 RV2 piercing 1",
             "stat: A; damage: 2 minor wounds; Major: 1; range: 15m; Reload=2; P1",
+            "Agility 2 Minor 1 Major Medium range reload 2 p1",
+            "major, 2 minor and piercing, reload 2, medium.",
             "[A] ranged MEDIUM Minor2 Major1 reload 2 p1",
         ] {
             assert_eq!(
@@ -210,7 +243,8 @@ mod tests {
             ("Brawn Agility", "statistic is given twice"),
             ("sharp", "“sharp”"),
             ("range 81", "0 to 80"),
-            ("damage 2", "“2”"),
+            ("damage 2", "“damage 2”"),
+            ("Agility 2, Major", "Write one like"),
         ] {
             assert!(read(text).unwrap_err().contains(cause), "{text}: {:?}", read(text));
         }
