@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::{Call, Help, Quarrel};
-use super::game::Ruleset;
+use super::system::Ruleset;
 use super::{
     Conflict, Context, Debt, Edit, Event, GoalWish, Kind, Opening, Refusal, Sheet, System,
 };

@@ -83,15 +83,10 @@ impl Sitting<'_> {
             Some(typed) => self.own_character(typed).await?,
             None => self.tx.active_character(server, user).await?.ok_or(Stop::NoCharacter)?,
         };
-        let (team, by_gm) = (self.team_name(team)?, self.is_gm());
+        let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, self.is_gm());
         let entrant =
             Entrant { sheet, player: Some(user), team, usual_team: Name::fixed(Entrant::PLAYERS) };
         self.play(|conflict, cx| conflict.join(entrant, by_gm, cx)).await
-    }
-
-    /// Only a whole name means a team that exists, since any other makes a new one.
-    fn team_name(&self, team: Option<Typed>) -> Outcome<Option<Name>> {
-        Ok(team.as_ref().map(Name::new).transpose()?)
     }
 
     async fn add(
@@ -132,7 +127,10 @@ impl Sitting<'_> {
             1 => vec![sheet.name.clone()],
             _ => self.conflict()?.copy_names(&sheet.name, count as usize),
         };
-        let (player, team) = ((sheet.owner != user).then_some(sheet.owner), self.team_name(team)?);
+        let (player, team) = (
+            (sheet.owner != user).then_some(sheet.owner),
+            team.as_ref().map(Name::new).transpose()?,
+        );
         let entrant = |name| {
             let (sheet, usual_team) =
                 (Sheet { name, ..sheet.clone() }, Name::fixed(Entrant::OPPONENTS));

@@ -1,8 +1,8 @@
 //! A Breakdown in Communication: talk gives way to fighting, or simply fails.
 
 use super::{Conflict, Phase};
-use crate::rules::game::Ruleset;
 use crate::rules::goal::{Ending, Verdict};
+use crate::rules::system::Ruleset;
 use crate::rules::{Context, Entrant, Event, GoalWish, Refusal};
 
 impl Conflict {

@@ -12,6 +12,8 @@ mod perform;
 mod proceed;
 mod report;
 mod ruling;
+mod sheets;
+mod tokens;
 mod waiting;
 
 use serde::{Deserialize, Serialize};
@@ -22,13 +24,14 @@ pub use self::muster::Entrant;
 use self::ruling::Petition;
 use self::waiting::Held;
 use super::condition::Impact;
-use super::game::{Ruleset, Scene};
+use super::game::Scene;
 use super::goal::{Ending, Goal, Verdict};
 use super::grid::Map;
 use super::ledger::{Cause, Ledger};
 use super::roster::{ActorId, Roster};
+use super::system::Ruleset;
 use super::turn::{Slot, Turn};
-use super::{Context, Edit, Event, GoalWish, Kind, Refusal, Settings};
+use super::{Context, Event, GoalWish, Kind, Refusal, Settings};
 use crate::ids::Ticket;
 use crate::text::{Name, Typed};
 
@@ -133,24 +136,6 @@ impl Conflict {
             return Err(Refusal::NoStanding);
         }
         self.goal.change(wish, &self.roster)
-    }
-
-    /// Writes the tracks that outlast a conflict to the sheets.
-    pub(super) fn record_harm(&mut self, cx: &mut Context<'_>) {
-        let lasting = self.rules.lasting();
-        if lasting.is_empty() || self.is_gathering() {
-            return;
-        }
-        for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
-            let actor = &mut self.roster[id];
-            let mut harm = actor.condition.tracks.clone();
-            harm.retain(|track, amount| lasting.contains(track) && *amount != 0);
-            if harm != actor.sheet.harm {
-                let from = actor.sheet.clone();
-                actor.sheet.harm = harm;
-                cx.edits.push(Edit { from, to: actor.sheet.clone() });
-            }
-        }
     }
 
     /// Ends the conflict as it stands. Effects that were still waiting do not land.

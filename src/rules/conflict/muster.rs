@@ -1,14 +1,13 @@
-//! Joining, leaving, alliances, and sheets that change.
+//! Joining, leaving and alliances.
 
 use serde::{Deserialize, Serialize};
 
 use super::Conflict;
 use super::ruling::Plea;
 use crate::ids::UserId;
-use crate::rules::condition::{Change, Impact};
 use crate::rules::roster::{Actor, ActorId, MOST_ACTORS};
 use crate::rules::turn::Slot;
-use crate::rules::{Context, Edit, Refusal, Settings, Sheet};
+use crate::rules::{Context, Refusal, Settings, Sheet};
 use crate::text::{Escaped, Name, Typed, closest, listed, pick_many, same};
 
 /// A character on their way in.
@@ -213,68 +212,5 @@ impl Conflict {
             return Err(Refusal::NotAllied);
         }
         Ok(())
-    }
-
-    /// Once the conflict has begun, a player's new sheet waits for the GM.
-    pub fn edit(
-        &mut self,
-        id: ActorId,
-        sheet: Sheet,
-        by_gm: bool,
-        cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        if by_gm || self.is_gathering() {
-            return self.replace_sheet(id, sheet, cx);
-        }
-        self.check_name(id, &sheet)?;
-        let old = &self.roster[id].sheet;
-        let changes = old.changes(&sheet);
-        cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
-        self.petition(old.name.clone(), Plea::Edit(id, Box::new(sheet)), cx)
-    }
-
-    pub(super) fn replace_sheet(
-        &mut self,
-        id: ActorId,
-        sheet: Sheet,
-        cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        self.check_name(id, &sheet)?;
-        let old = &self.roster[id].sheet;
-        cx.say_of(&sheet, format!("**{}** has a new sheet: {}.", old.name, old.changes(&sheet)));
-        for petition in self.petitions.iter_mut().filter(|petition| petition.name == old.name) {
-            petition.name = sheet.name.clone();
-        }
-        cx.edits.push(Edit { from: old.clone(), to: sheet.clone() });
-        self.roster[id].sheet = sheet;
-        Ok(())
-    }
-
-    fn check_name(&self, id: ActorId, sheet: &Sheet) -> Result<(), Refusal> {
-        match self.roster.named(&sheet.name) {
-            Some(other) if other != id => Err(Refusal::NameTaken(sheet.name.clone())),
-            _ => Ok(()),
-        }
-    }
-
-    /// Takes up what has changed in sheets and settings since people joined. What the GM has
-    /// adjusted stays, and becomes part of the starting values.
-    pub(super) fn refresh(&mut self, saved: &[Sheet], cx: &mut Context<'_>) {
-        for sheet in saved {
-            if let Some(id) = self.playing(sheet).filter(|&id| self.check_name(id, sheet).is_ok()) {
-                self.roster[id].sheet = sheet.clone();
-            }
-        }
-        let ids: Vec<ActorId> = self.roster.everyone_ever().map(|(id, _)| id).collect();
-        for id in ids {
-            let actor = &self.roster[id];
-            let tracks = self.rules.starting_condition(&actor.sheet, cx.settings).tracks;
-            let moves = tracks.into_iter().map(|(track, now)| {
-                let by = now - actor.start.get(&track).unwrap_or(&0);
-                Impact(id, Change::Move(track, by))
-            });
-            self.impose(moves.collect(), cx);
-            self.roster[id].start = self.roster[id].condition.tracks.clone();
-        }
     }
 }

@@ -99,7 +99,9 @@ impl Conflict {
         changes.extend((was.gaps != actor.condition.gaps).then(|| "moved".to_owned()));
         let mut gained: Vec<&Effect> = actor.condition.effects.iter().collect();
         for old in &was.effects {
-            gained.iter().position(|&new| new == old).map(|at| gained.remove(at));
+            if let Some(at) = gained.iter().position(|&new| new == old) {
+                gained.remove(at);
+            }
         }
         changes.extend(gained.iter().map(ToString::to_string));
         let before = Actor { condition: was.clone(), ..actor.clone() };

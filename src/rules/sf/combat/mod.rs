@@ -2,6 +2,7 @@
 
 mod actions;
 mod attack;
+mod charge;
 mod leap;
 mod movement;
 mod plan;

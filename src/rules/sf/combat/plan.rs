@@ -1,7 +1,7 @@
 //! Checking an action against the gear and the distances, and working out what it will do.
 
 use super::weapon::{UNARMED, Weapon};
-use super::{Avoidance, Stance, Status, Task, Verb, leap, movement, range};
+use super::{Avoidance, Stance, Status, Task, Verb, charge, leap, movement, range};
 use crate::rules::action::{Action, Plan};
 use crate::rules::condition::{Change, Effect, Until, What};
 use crate::rules::game::Scene;
@@ -17,7 +17,7 @@ pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
     match verb {
         Verb::Attack | Verb::QuickAttack => attack(scene, id, action),
         Verb::Charge => {
-            movement::charge(scene, id, action)?;
+            charge::charge(scene, id, action)?;
             use_weapon(actor, action)
         }
         Verb::Move | Verb::Run | Verb::Walk | Verb::Crawl | Verb::Climb => {

@@ -1,0 +1,170 @@
+//! Rolls outside the turns that involve more than one person: Opposed Actions, Assists, and the
+//! GM's calls for single rolls and Group Actions.
+
+mod assist;
+mod opposed;
+mod summons;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::assist::Help;
+pub use self::opposed::Quarrel;
+pub use self::summons::Summons;
+use crate::ids::{Ticket, UserId};
+use crate::rules::action::{Action, Nature, Wish};
+use crate::rules::context::{Occasion, Purpose};
+use crate::rules::legal::Means;
+use crate::rules::roll::{Modifier, Roll};
+use crate::rules::turn::Moment;
+use crate::rules::{Context, Debt, Legal, Owed, Refusal, Seat, Sheet, State, Term};
+use crate::text::{same, signed};
+
+const MOST_CALLS: usize = 20;
+const MOST_REMEMBERED: usize = 60;
+
+/// A character outside any roster.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Party {
+    pub sheet: Sheet,
+    /// `None` when the GMs play the character.
+    pub player: Option<UserId>,
+}
+
+/// A Skill Roll that is described before it is made.
+pub struct Attempt<'a> {
+    pub by: Party,
+    pub other: Party,
+    pub wish: &'a Wish,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    matter: Matter,
+    asked: Vec<Asked>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Matter {
+    Called { stat: Term, modifiers: Vec<Modifier>, against: i64, group: bool },
+    Opposed { by: Box<Party>, total: i64 },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Asked {
+    ticket: Ticket,
+    party: Party,
+    outcome: Option<Term>,
+}
+
+impl Call {
+    pub fn debts(&self) -> impl Iterator<Item = Debt> {
+        let owed = if matches!(self.matter, Matter::Opposed { .. }) {
+            Owed::Opposition
+        } else {
+            Owed::CalledRoll
+        };
+        self.asked.iter().filter(|asked| asked.outcome.is_none()).map(
+            move |Asked { ticket, party, .. }| Debt {
+                ticket: *ticket,
+                owed,
+                by: party.player.map_or(Seat::Gm, Seat::Player),
+                name: party.sheet.name.clone(),
+            },
+        )
+    }
+}
+
+impl State {
+    /// A statistic, as any effects in this table's conflict have left it.
+    pub(super) fn stat(&self, sheet: &Sheet, name: &Term) -> i32 {
+        let actor = self
+            .conflict()
+            .ok()
+            .and_then(|conflict| Some(&conflict.roster[conflict.playing(sheet)?]));
+        sheet.stat(name) + actor.map_or(0, |actor| actor.condition.shift(name))
+    }
+
+    fn skill_roll(
+        &mut self,
+        sheet: &Sheet,
+        stat: Option<&Term>,
+        stated: &[Modifier],
+        cx: &mut Context<'_>,
+    ) -> Roll {
+        let stat = stat.map(|stat| Modifier::statistic(stat.clone(), self.stat(sheet, stat)));
+        let modifiers: Vec<Modifier> =
+            stat.into_iter().chain(stated.iter().cloned()).chain(self.take_help(sheet)).collect();
+        let occasion = Occasion {
+            moment: Moment::default(),
+            roller: sheet.name.clone(),
+            purpose: Purpose::Called,
+        };
+        let settings = cx.settings;
+        let (throw, faces) =
+            cx.throw(occasion, &[], |dice| sheet.system.throw(&modifiers, settings, dice));
+        Roll { number: cx.roll_number(), faces, modifiers, throw, ruled: None }
+    }
+
+    /// A described roll with any of the character's statistics.
+    fn any_statistic(&self, sheet: &Sheet, verb: Term) -> Legal {
+        let means = sheet.system.stats().iter().filter(|spec| spec.rolled).map(|spec| Means {
+            name: spec.name.clone(),
+            short: spec.short,
+            note: signed(self.stat(sheet, &spec.name)),
+        });
+        Legal {
+            nature: Nature::Rolled,
+            means: means.collect(),
+            needs_description: true,
+            ..Legal::plain(verb)
+        }
+    }
+
+    fn make_attempt(
+        &mut self,
+        attempt: &Attempt<'_>,
+        verb: &'static str,
+        cx: &mut Context<'_>,
+    ) -> Result<(Action, Roll), Refusal> {
+        let (sheet, other) = (&attempt.by.sheet, &attempt.other.sheet);
+        if same(sheet.name.as_str(), other.name.as_str()) {
+            return Err(Refusal::Themselves);
+        }
+        if sheet.system != other.system {
+            return Err(Refusal::OtherGame {
+                name: other.name.clone(),
+                theirs: other.system,
+                ours: sheet.system,
+            });
+        }
+        let action = self
+            .any_statistic(sheet, Term::fixed(verb))
+            .resolve_alone(attempt.wish, sheet.system)?;
+        let roll = self.skill_roll(sheet, action.with.as_ref(), &action.stated, cx);
+        Ok((action, roll))
+    }
+
+    fn with_room(&self) -> Result<Self, Refusal> {
+        if self.calls.len() < MOST_CALLS {
+            Ok(self.clone())
+        } else {
+            Err(Refusal::TooManyCalls(MOST_CALLS))
+        }
+    }
+
+    fn find_asked(&self, ticket: Ticket) -> Option<(usize, Party)> {
+        self.calls.iter().enumerate().find_map(|(at, call)| {
+            let asked = call
+                .asked
+                .iter()
+                .find(|asked| asked.ticket == ticket && asked.outcome.is_none())?;
+            Some((at, asked.party.clone()))
+        })
+    }
+}
+
+/// Keeps the newest `most`.
+fn remember<T>(list: &mut Vec<T>, item: T, most: usize) {
+    list.push(item);
+    list.drain(..list.len().saturating_sub(most));
+}

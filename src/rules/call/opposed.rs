@@ -1,0 +1,151 @@
+//! Opposed Actions, and the conflicts that a failed one can start.
+
+use super::{Asked, Attempt, Call, Matter, Party, remember};
+use crate::ids::{Ticket, UserId};
+use crate::rules::action::{Action, Nature, Wish};
+use crate::rules::roll::{Grade, Shown};
+use crate::rules::{Context, Entrant, Event, GoalWish, Kind, Legal, Refusal, Sheet, State, Term};
+use crate::text::Name;
+use serde::{Deserialize, Serialize};
+
+const OPPOSE: Term = Term::fixed("Opposed Roll");
+
+/// A failed Opposed Action, which the GM may turn into a conflict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quarrel {
+    ticket: Ticket,
+    parties: [Party; 2],
+}
+
+impl State {
+    pub fn oppose(&self, attempt: Attempt<'_>, cx: &mut Context<'_>) -> Result<Self, Refusal> {
+        let is_same = |call: &Call| {
+            matches!(&call.matter, Matter::Opposed { by, .. } if by.sheet.name == attempt.by.sheet.name)
+                && call.asked.iter().any(|asked| asked.party.sheet.name == attempt.other.sheet.name)
+        };
+        if self.calls.iter().any(is_same) {
+            return Err(Refusal::StillOpposing(attempt.other.sheet.name));
+        }
+        let mut state = self.with_room()?;
+        let (action, roll) = state.make_attempt(&attempt, "Opposed Action", cx)?;
+        let Attempt { by, other, .. } = attempt;
+        let (number, name, against) = (roll.number, &by.sheet.name, &other.sheet.name);
+        let text = format!(
+            "Roll {number} · **{name}** · Opposed Action against {against}{}\n{}",
+            action.quote(),
+            Shown(&roll.throw, None)
+        );
+        cx.say_roll(&by.sheet, text, &roll, None);
+        let matter = Matter::Opposed { by: Box::new(by), total: roll.throw.total };
+        state.calls.push(Call {
+            matter,
+            asked: vec![Asked { ticket: cx.ticket(), party: other, outcome: None }],
+        });
+        Ok(state)
+    }
+
+    /// The ways to answer the Opposed Action that `ticket` names.
+    pub fn oppositions(&self, ticket: Ticket) -> Vec<Legal> {
+        let ways = |(_, party): (usize, Party)| {
+            vec![self.any_statistic(&party.sheet, OPPOSE), Legal::plain(Action::WAIVE)]
+        };
+        self.find_asked(ticket).map(ways).unwrap_or_default()
+    }
+
+    pub fn answer_opposed(
+        &self,
+        ticket: Ticket,
+        wish: &Wish,
+        cx: &mut Context<'_>,
+    ) -> Result<Self, Refusal> {
+        let (at, party) = self.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
+        let (ways, usual) = (self.oppositions(ticket), OPPOSE.as_str().into());
+        let action = Legal::find(&ways, wish.action.as_ref().or(Some(&usual)))?
+            .resolve_alone(wish, party.sheet.system)?;
+        let mut state = self.clone();
+        state.conclude(at, &action, cx);
+        Ok(state)
+    }
+
+    pub(super) fn oppose_by_default(&mut self, at: usize, sheet: &Sheet, cx: &mut Context<'_>) {
+        let stats =
+            sheet.system.stats().iter().filter(|spec| spec.rolled).map(|spec| spec.name.clone());
+        let with = stats.max_by_key(|stat| self.stat(sheet, stat));
+        self.conclude(at, &Action { with, nature: Nature::Rolled, ..Action::plain(OPPOSE) }, cx);
+    }
+
+    fn conclude(&mut self, at: usize, action: &Action, cx: &mut Context<'_>) {
+        let Call { matter, mut asked } = self.calls.remove(at);
+        let (Matter::Opposed { by, total }, Some(Asked { ticket, party, .. })) =
+            (matter, asked.pop())
+        else {
+            return;
+        };
+        let (sheet, name) = (&party.sheet, &by.sheet.name);
+        let roll = action
+            .rolls()
+            .then(|| self.skill_roll(sheet, action.with.as_ref(), &action.stated, cx));
+        let grade = match &roll {
+            Some(roll) => Grade {
+                opposed: Some(total),
+                ..sheet.system.grade(total, Some(roll.throw.total), cx.settings)
+            },
+            None => sheet.system.grade_waived(total, cx.settings),
+        };
+        let (verdict, quote) = (grade.of_the_opposed(format!("{name}'s attempt")), action.quote());
+        match &roll {
+            Some(roll) => {
+                let (number, shown) = (roll.number, Shown(&roll.throw, None));
+                let text = format!(
+                    "Roll {number} · **{}** opposes {name}{quote}\n{shown}{verdict}",
+                    sheet.name
+                );
+                cx.say_roll(sheet, text, roll, Some(&grade));
+            }
+            None => cx.say_of(
+                sheet,
+                format!("**{}** does not oppose {name}.{quote}{verdict}", sheet.name),
+            ),
+        }
+        if sheet.system.is_failure(&grade.outcome) && self.conflict().is_err() {
+            cx.say("The GM may turn this into a conflict.");
+            cx.events.push(Event::Quarrel(ticket, sheet.system));
+            remember(&mut self.quarrels, Quarrel { ticket, parties: [*by, party] }, 5);
+        }
+    }
+
+    pub fn has_quarrel(&self, ticket: Ticket) -> bool {
+        self.quarrels.iter().any(|quarrel| quarrel.ticket == ticket)
+    }
+
+    /// Opens a conflict between the two sides of a failed Opposed Action.
+    pub fn quarrel(
+        &self,
+        ticket: Ticket,
+        kind: Kind,
+        gm: UserId,
+        cx: &mut Context<'_>,
+    ) -> Result<Self, Refusal> {
+        let quarrel = self
+            .quarrels
+            .iter()
+            .find(|quarrel| quarrel.ticket == ticket)
+            .ok_or(Refusal::NobodyCalled)?;
+        let mut parties = quarrel.parties.clone();
+        parties.sort_by_key(|party| party.sheet.npc);
+        let state =
+            self.start(parties[0].sheet.system, Some(kind), None, &GoalWish::default(), cx)?;
+        let stepped = state.step(cx, |conflict, cx| {
+            parties.into_iter().zip([Entrant::PLAYERS, Entrant::OPPONENTS]).try_for_each(
+                |(Party { sheet, player }, team)| {
+                    let player = player.filter(|&player| !(sheet.npc && player == gm));
+                    conflict.admit(
+                        &[Entrant { sheet, player, team: None, usual_team: Name::fixed(team) }],
+                        cx,
+                    )
+                },
+            )
+        })?;
+        Ok(stepped.state)
+    }
+}

@@ -1,0 +1,91 @@
+//! The GM's calls for single rolls and Group Actions.
+
+use super::{Asked, Call, MOST_REMEMBERED, Matter, Party};
+use crate::ids::Ticket;
+use crate::rules::roll::{Modifier, Shown};
+use crate::rules::stats::StatSpec;
+use crate::rules::{Context, Refusal, State};
+use crate::text::{Typed, listed};
+
+/// `/gm call`
+pub struct Summons {
+    pub who: Vec<Party>,
+    pub stat: Typed,
+    pub mods: Option<Typed>,
+    pub against: Option<i64>,
+    pub group: bool,
+}
+
+impl State {
+    pub fn call(&self, summons: Summons, cx: &mut Context<'_>) -> Result<Self, Refusal> {
+        let Summons { who, stat, mods, against, group } = summons;
+        let system = who.first().ok_or(Refusal::NobodyCalled)?.sheet.system;
+        if let Some(Party { sheet, .. }) = who.iter().find(|party| party.sheet.system != system) {
+            return Err(Refusal::OtherGame {
+                name: sheet.name.clone(),
+                theirs: sheet.system,
+                ours: system,
+            });
+        }
+        if who.len() > MOST_REMEMBERED {
+            return Err(Refusal::TooManyActors);
+        }
+        let stat = StatSpec::find(system.stats().iter().filter(|spec| spec.rolled), &stat)?.clone();
+        let modifiers = Modifier::stated(mods.as_ref(), system)?;
+        let mut state = self.with_room()?;
+        let what = if group { "a Group Action" } else { "a roll" };
+        let mods: String = modifiers.iter().map(|modifier| format!(", with {modifier}")).collect();
+        let target = system.grade(0, against, cx.settings).against;
+        let names = listed(who.iter().map(|party| &party.sheet.name));
+        cx.say(format!("The GM calls for {what} from {names}: **{stat}** against {target}{mods}."));
+        let asked = who
+            .into_iter()
+            .map(|party| Asked { ticket: cx.ticket(), party, outcome: None })
+            .collect();
+        state.calls.push(Call {
+            matter: Matter::Called { stat, modifiers, against: target, group },
+            asked,
+        });
+        Ok(state)
+    }
+
+    /// Makes a called roll, or opposes with the character's best statistic.
+    pub(in crate::rules) fn answer_call(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
+        let Some((at, Party { sheet, .. })) = self.find_asked(ticket) else { return };
+        let Matter::Called { stat, modifiers, against, group } = self.calls[at].matter.clone()
+        else {
+            return self.oppose_by_default(at, &sheet, cx);
+        };
+        let roll = self.skill_roll(&sheet, Some(&stat), &modifiers, cx);
+        let grade = sheet.system.grade(roll.throw.total, Some(against), cx.settings);
+        let text = format!(
+            "Roll {} · **{}** · called by the GM\n{}",
+            roll.number,
+            sheet.name,
+            Shown(&roll.throw, Some(&grade))
+        );
+        cx.say_roll(&sheet, text, &roll, Some(&grade));
+        let asked = &mut self.calls[at].asked;
+        asked
+            .iter_mut()
+            .filter(|asked| asked.ticket == ticket)
+            .for_each(|asked| asked.outcome = Some(grade.outcome.clone()));
+        let Some(outcomes) =
+            asked.iter().map(|asked| asked.outcome.as_ref()).collect::<Option<Vec<_>>>()
+        else {
+            return;
+        };
+        let each = asked
+            .iter()
+            .zip(&outcomes)
+            .map(|(asked, outcome)| format!("{}: {outcome}", asked.party.sheet.name));
+        let each = each.collect::<Vec<_>>().join(" · ");
+        if group {
+            let (outcome, how) = sheet.system.group_outcome(&outcomes);
+            cx.say(format!("The Group Action ({stat}) is a **{outcome}**, {how}.\n{each}"));
+        } else if outcomes.len() > 1 {
+            cx.say(format!("Everyone has rolled {stat}.\n{each}"));
+        }
+        self.calls.remove(at);
+    }
+}

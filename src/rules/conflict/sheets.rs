@@ -1,0 +1,90 @@
+//! The conflict's copies of the sheets, and how changes pass between them and the saved ones.
+
+use super::Conflict;
+use super::ruling::Plea;
+use crate::rules::condition::{Change, Impact};
+use crate::rules::roster::ActorId;
+use crate::rules::{Context, Edit, Refusal, Sheet};
+
+impl Conflict {
+    /// Once the conflict has begun, a player's new sheet waits for the GM.
+    pub fn edit(
+        &mut self,
+        id: ActorId,
+        sheet: Sheet,
+        by_gm: bool,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        if by_gm || self.is_gathering() {
+            return self.replace_sheet(id, sheet, cx);
+        }
+        self.check_name(id, &sheet)?;
+        let old = &self.roster[id].sheet;
+        let changes = old.changes(&sheet);
+        cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
+        self.petition(old.name.clone(), Plea::Edit(id, Box::new(sheet)), cx)
+    }
+
+    pub(super) fn replace_sheet(
+        &mut self,
+        id: ActorId,
+        sheet: Sheet,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        self.check_name(id, &sheet)?;
+        let old = &self.roster[id].sheet;
+        cx.say_of(&sheet, format!("**{}** has a new sheet: {}.", old.name, old.changes(&sheet)));
+        for petition in self.petitions.iter_mut().filter(|petition| petition.name == old.name) {
+            petition.name = sheet.name.clone();
+        }
+        cx.edits.push(Edit { from: old.clone(), to: sheet.clone() });
+        self.roster[id].sheet = sheet;
+        Ok(())
+    }
+
+    fn check_name(&self, id: ActorId, sheet: &Sheet) -> Result<(), Refusal> {
+        match self.roster.named(&sheet.name) {
+            Some(other) if other != id => Err(Refusal::NameTaken(sheet.name.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes up what has changed in sheets and settings since people joined. What the GM has
+    /// adjusted stays, and becomes part of the starting values.
+    pub(super) fn refresh(&mut self, saved: &[Sheet], cx: &mut Context<'_>) {
+        for sheet in saved {
+            if let Some(id) = self.playing(sheet).filter(|&id| self.check_name(id, sheet).is_ok()) {
+                self.roster[id].sheet = sheet.clone();
+            }
+        }
+        let ids: Vec<ActorId> = self.roster.everyone_ever().map(|(id, _)| id).collect();
+        for id in ids {
+            let actor = &self.roster[id];
+            let tracks = self.rules.starting_condition(&actor.sheet, cx.settings).tracks;
+            let moves = tracks.into_iter().map(|(track, now)| {
+                let by = now - actor.start.get(&track).unwrap_or(&0);
+                Impact(id, Change::Move(track, by))
+            });
+            self.impose(moves.collect(), cx);
+            self.roster[id].start = self.roster[id].condition.tracks.clone();
+        }
+    }
+
+    /// Writes the tracks that outlast a conflict to the sheets.
+    pub(in crate::rules) fn record_harm(&mut self, cx: &mut Context<'_>) {
+        let lasting = self.rules.lasting();
+        if lasting.is_empty() || self.is_gathering() {
+            return;
+        }
+        for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+            let actor = &mut self.roster[id];
+            let mut harm = actor.condition.tracks.clone();
+            harm.retain(|track, amount| lasting.contains(track) && *amount != 0);
+            if harm != actor.sheet.harm {
+                let from = actor.sheet.clone();
+                actor.sheet.harm = harm;
+                cx.edits.push(Edit { from, to: actor.sheet.clone() });
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! A choice that a player has yet to make.
+
+use super::Refusal;
+use crate::text::Typed;
+use serde::{Deserialize, Serialize};
+
+/// A choice that the player has yet to make. Its choices are raw text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub field: Field,
+    pub prompt: String,
+    pub choices: Vec<Choice>,
+    pub many: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub name: Typed,
+    pub note: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Field {
+    Character,
+    Attack,
+    Action,
+    Aim,
+    Target,
+    With,
+    To,
+    When,
+    Description,
+}
+
+impl Choice {
+    pub fn plain(name: &str) -> Self {
+        Self { name: name.into(), note: String::new() }
+    }
+}
+
+impl Question {
+    pub fn one_of(field: Field, prompt: impl Into<String>, choices: Vec<Choice>) -> Refusal {
+        Refusal::Missing(Self { field, prompt: prompt.into(), choices, many: false })
+    }
+}

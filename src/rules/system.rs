@@ -1,0 +1,137 @@
+//! Handles on a game and on one of its kinds of conflict, which are stored by name.
+
+use super::game::{Game, Rules};
+use super::settings::Value;
+use super::{GAMES, Refusal};
+use crate::text::{Miss, Typed, pick_word};
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Debug, Display};
+use std::ops::Deref;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+pub enum Kind {
+    #[strum(serialize = "Social Conflict")]
+    Social,
+    Combat,
+}
+
+/// A handle on a game, stored by name.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "Typed", into = "Typed")]
+pub struct System(&'static dyn Game);
+
+impl System {
+    pub const DEFAULT: Self = Self(GAMES[0]);
+
+    pub(super) fn of(game: &'static dyn Game) -> Self {
+        Self(game)
+    }
+
+    pub fn kinds(self) -> impl Iterator<Item = Kind> {
+        self.0.conflicts().iter().map(|rules| rules.kind())
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        GAMES.iter().map(|&game| Self(game))
+    }
+}
+
+impl TryFrom<Typed> for System {
+    type Error = Miss;
+
+    fn try_from(typed: Typed) -> Result<Self, Miss> {
+        pick_word("game", &typed, Self::all(), |system| system.name())
+    }
+}
+
+impl From<System> for Typed {
+    fn from(system: System) -> Self {
+        system.name().into()
+    }
+}
+
+impl Deref for System {
+    type Target = dyn Game;
+
+    fn deref(&self) -> &Self::Target {
+        self.0
+    }
+}
+
+impl PartialEq for System {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Display for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Debug for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Value for System {
+    fn read(typed: &Typed) -> Option<Self> {
+        typed.clone().try_into().ok()
+    }
+
+    fn choices() -> Vec<String> {
+        Self::all().map(|system| system.to_string()).collect()
+    }
+}
+
+/// A handle on one kind of conflict in one game, stored by their names.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "(System, Kind)", into = "(System, Kind)")]
+pub struct Ruleset {
+    pub system: System,
+    rules: &'static dyn Rules,
+}
+
+impl Ruleset {
+    pub fn new(system: System, kind: Option<Kind>) -> Result<Self, Refusal> {
+        let mut kinds = system.conflicts().iter();
+        let rules = kinds.find(|rules| kind.is_none_or(|kind| rules.kind() == kind));
+        rules.map(|&rules| Self { system, rules }).ok_or(Refusal::NoSuchKind(system))
+    }
+}
+
+impl TryFrom<(System, Kind)> for Ruleset {
+    type Error = Refusal;
+
+    fn try_from((system, kind): (System, Kind)) -> Result<Self, Refusal> {
+        Self::new(system, Some(kind))
+    }
+}
+
+impl From<Ruleset> for (System, Kind) {
+    fn from(ruleset: Ruleset) -> Self {
+        (ruleset.system, ruleset.kind())
+    }
+}
+
+impl Deref for Ruleset {
+    type Target = dyn Rules;
+
+    fn deref(&self) -> &Self::Target {
+        self.rules
+    }
+}
+
+impl PartialEq for Ruleset {
+    fn eq(&self, other: &Self) -> bool {
+        (self.system, self.kind()) == (other.system, other.kind())
+    }
+}
+
+impl Debug for Ruleset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.system, self.kind())
+    }
+}
