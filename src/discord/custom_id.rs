@@ -12,7 +12,7 @@ pub fn encode(press: &Press) -> String {
     let one = |kind, ticket: &Ticket| format!("1:{kind}:{}", ticket.0);
     match press {
         Press::Status => "1:status".to_owned(),
-        Press::Reveal(entry) => format!("1:reveal:{}", entry.0),
+        Press::Reveal(first, last) => format!("1:reveal:{}:{}", first.0, last.0),
         Press::Join(conflict) => one("join", conflict),
         Press::Begin(conflict) => one("begin", conflict),
         Press::Declare(turn, verb) => format!("1:declare:{}:{}", turn.0, verb.as_str()),
@@ -43,7 +43,9 @@ pub fn decode(id: &str) -> Option<Press> {
     let span = || Some(Span(ticket?, Ticket(argument?.parse().ok()?)));
     Some(match kind {
         "status" => Press::Status,
-        "reveal" => Press::Reveal(LogNumber(ticket?.0)),
+        "reveal" => {
+            span().map(|Span(first, last)| Press::Reveal(LogNumber(first.0), LogNumber(last.0)))?
+        }
         "join" => Press::Join(ticket?),
         "begin" => Press::Begin(ticket?),
         "declare" => Press::Declare(ticket?, argument?.into()),
@@ -75,7 +77,7 @@ mod tests {
         let (ticket, span) = (Ticket(7), Span(Ticket(7), Ticket(9)));
         for (id, press) in [
             ("1:status", Press::Status),
-            ("1:reveal:7", Press::Reveal(LogNumber(7))),
+            ("1:reveal:7:9", Press::Reveal(LogNumber(7), LogNumber(9))),
             ("1:join:7", Press::Join(ticket)),
             ("1:begin:7", Press::Begin(ticket)),
             ("1:declare:7:Pass", Press::Declare(ticket, "Pass".into())),

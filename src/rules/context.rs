@@ -41,6 +41,7 @@ pub enum Purpose {
     Defence(Name),
     /// A roll outside the turns.
     Called,
+    TieBreak,
     Reroll,
     /// The further dice of a correction.
     Correction,
@@ -48,7 +49,7 @@ pub enum Purpose {
 
 impl Purpose {
     fn is_the_rollers(&self) -> bool {
-        !matches!(self, Self::Order | Self::Reroll | Self::Correction)
+        !matches!(self, Self::Order | Self::TieBreak | Self::Reroll | Self::Correction)
     }
 }
 

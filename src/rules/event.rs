@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::veil::{is_veiled, unveil};
 use super::{Avatar, MapView, Sheet, System, Term};
 use crate::ids::{RollNumber, Ticket, UserId};
 use crate::text::Name;
@@ -36,6 +37,9 @@ pub struct Entry {
 pub struct Secret {
     pub text: String,
     pub readers: Vec<UserId>,
+    /// A secret roll's own roller, and what they may read of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roller: Option<(UserId, String)>,
 }
 
 /// A roll's facts, kept beside its text.
@@ -49,7 +53,24 @@ pub struct Rolled {
 
 impl Entry {
     pub fn new(text: String) -> Self {
-        Self { text, ..Self::default() }
+        let secret = is_veiled(&text).then(|| Secret {
+            text: unveil(&text, true),
+            readers: Vec::new(),
+            roller: None,
+        });
+        Self { text: unveil(&text, false), secret, ..Self::default() }
+    }
+
+    /// Shows the table only `public`, and the roller what the table would have seen.
+    pub(super) fn conceal(&mut self, public: String, roller: UserId) {
+        let open = std::mem::replace(&mut self.text, public);
+        let text = self.secret.take().map_or_else(|| open.clone(), |secret| secret.text);
+        self.secret = Some(Secret { text, readers: Vec::new(), roller: Some((roller, open)) });
+    }
+
+    /// Lets the GMs of the moment read it for good.
+    pub fn entrust(&mut self, gms: &[UserId]) {
+        self.secret.iter_mut().for_each(|secret| secret.readers.extend(gms));
     }
 
     pub fn about(sheet: &Sheet, text: String) -> Self {

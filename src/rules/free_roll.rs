@@ -1,8 +1,8 @@
 //! `/roll` when nothing is owed: any dice, or the game's own roll.
 
 use super::context::{Occasion, Purpose};
-use super::event::{Entry, Rolled, Secret};
-use super::roll::{Grade, Modifier, Shown, Throw};
+use super::event::{Entry, Rolled};
+use super::roll::{Grade, Modifier, Shown, Throw, world_line};
 use super::stats::StatSpec;
 use super::turn::Moment;
 use super::{Context, Refusal, Settings, Sheet, State, System, Term};
@@ -28,8 +28,6 @@ struct Roller<'a> {
     pub state: &'a State,
     /// Assistance that this roll uses up.
     pub help: Vec<Modifier>,
-    /// Who else may see a secret roll.
-    pub gms: &'a [UserId],
 }
 
 impl Roller<'_> {
@@ -45,6 +43,7 @@ impl Roller<'_> {
 #[derive(Default)]
 struct Made {
     throws: Vec<(Throw, Option<Grade>)>,
+    world: Option<Throw>,
     labels: Vec<Typed>,
     notes: Vec<String>,
 }
@@ -57,7 +56,6 @@ impl State {
         user: UserId,
         system: System,
         sheet: Option<&Sheet>,
-        gms: &[UserId],
         cx: &mut Context<'_>,
     ) -> Result<Option<Self>, Refusal> {
         let helped = sheet.filter(|sheet| roll.is_a_skill_roll() && self.has_help(sheet));
@@ -67,7 +65,7 @@ impl State {
             .zip(helped)
             .map(|(state, sheet)| state.take_help(sheet))
             .unwrap_or_default();
-        roll.make(&Roller { user, system, sheet, state: self, help, gms }, cx)?;
+        roll.make(&Roller { user, system, sheet, state: self, help }, cx)?;
         Ok(after)
     }
 }
@@ -111,7 +109,11 @@ impl FreeRoll {
         let lines =
             made.throws.iter().map(|(throw, grade)| Shown(throw, grade.as_ref()).to_string());
         let lines: Vec<String> = lines.chain(made.notes).collect();
-        let text = format!("Roll {number} · {who}{labels}\n{}", lines.join("\n"));
+        let text = format!(
+            "Roll {number} · {who}{labels}\n{}{}",
+            lines.join("\n"),
+            world_line(made.world.as_ref())
+        );
 
         let mut entry = match roller.sheet {
             Some(sheet) if !self.secret => Entry::about(sheet, text),
@@ -119,9 +121,8 @@ impl FreeRoll {
         };
         if self.secret {
             let public = format!("Roll {number} · {} rolls in secret.", roller.user);
-            let readers = roller.gms.iter().copied().chain([roller.user]).collect();
-            entry.secret =
-                Some(Secret { text: std::mem::replace(&mut entry.text, public), readers });
+            // The roller reads what the table would have, which may still hide the GM's part.
+            entry.conceal(public, roller.user);
         }
         let totals = made.throws.iter().map(|(throw, _)| throw.total).collect();
         let outcomes =
@@ -141,13 +142,22 @@ impl FreeRoll {
             [Modifier::stated(self.mods.as_ref(), roller.system)?, roller.help.clone()].concat();
         let stat = self.stat.as_ref().map(|typed| roller.stat(typed)).transpose()?;
         let against = self.against;
-        let game = roller.system;
+        let game = roller
+            .sheet
+            .filter(|_| self.stat.is_some())
+            .map_or(roller.system, |sheet| sheet.system);
+        let is_hidden = roller.sheet.is_some_and(|sheet| sheet.rolls_in_secret(settings));
         let Some(typed) = &self.dice else {
             let stat = stat.map(|(name, value)| Modifier::statistic(name, value));
             let modifiers = Vec::from_iter(stat.into_iter().chain(stated));
             let throw = game.throw(&modifiers, settings, dice);
-            let grade = game.grade(throw.total, against, settings);
-            return Ok(Made { throws: vec![(throw, Some(grade))], ..Made::default() });
+            let world = game.challenge(against, settings, dice);
+            let grade = Some(game.judge(throw.total, against, world.as_ref(), settings));
+            return Ok(Made {
+                throws: vec![(Throw { is_hidden, ..throw }, grade)],
+                world,
+                ..Made::default()
+            });
         };
 
         let mut notation = Notation::parse(typed, &|typed| match roller.stat(typed) {
@@ -161,12 +171,21 @@ impl FreeRoll {
         }
         let notes = game.restrict(&mut notation, settings).into_iter().chain(notation.reading());
         let sources = stated.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
-        let throws = notation.roll(dice)?.into_iter().map(|rolled| {
+        let rolled = notation.roll(dice)?;
+        let world = graded.then(|| game.challenge(against, settings, dice)).flatten();
+        let throws = rolled.into_iter().map(|rolled| {
             let total = rolled.total;
-            let throw = Throw { working: rolled.to_string(), total, sources: sources.clone() };
-            (throw, graded.then(|| game.grade(total, against, settings)))
+            let throw = Throw {
+                working: rolled.to_string(),
+                total,
+                sources: sources.clone(),
+                is_hidden,
+                ..Throw::default()
+            };
+            (throw, graded.then(|| game.judge(total, against, world.as_ref(), settings)))
         });
         let labels = notation.label.iter().cloned().collect();
-        Ok(Made { throws: throws.collect(), labels, notes: notes.collect() })
+        let throws = throws.collect();
+        Ok(Made { throws, world, labels, notes: notes.collect() })
     }
 }

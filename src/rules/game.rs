@@ -25,23 +25,76 @@ pub trait Game: Sync {
     /// The kinds of conflict that the game has. The first is the default.
     fn conflicts(&self) -> &'static [&'static dyn Rules];
 
+    fn words(&self) -> Words;
+
     /// Makes the game's own roll.
     fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
     /// Judges a total against a number, or against the game's usual one.
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade;
     /// Judges a total that the other side saw, and chose not to oppose.
     fn grade_waived(&self, total: i64, settings: &Settings) -> Grade;
+    /// The world's own roll, in a game where a plain roll faces one and not a fixed number.
+    fn challenge(&self, _against: Option<i64>, _: &Settings, _: &mut dyn Dice) -> Option<Throw> {
+        None
+    }
+    /// What each side of an opposed roll outside a conflict starts with.
+    fn contest_modifiers(&self) -> Vec<Modifier> {
+        Vec::new()
+    }
+    /// Settles an opposed roll.
+    fn contest(
+        &self,
+        active: &Throw,
+        reactive: &Throw,
+        settings: &Settings,
+        _: &mut dyn Dice,
+    ) -> Grade {
+        Grade::between(
+            active,
+            reactive,
+            self.grade(active.total, Some(reactive.total), settings).outcome,
+        )
+    }
+    /// What is left to the GM after an opposed roll.
+    fn contest_remark(&self, _outcome: &Term) -> Option<&'static str> {
+        None
+    }
+    fn hides_gm_rolls(&self, _: &Settings) -> bool {
+        false
+    }
     /// Holds typed dice to the game's limits, and says so if that changed them.
-    fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<String>;
+    fn restrict(&self, _: &mut Notation, _: &Settings) -> Option<String> {
+        None
+    }
     fn outcomes(&self) -> Vec<Term>;
     /// The reasons that a player can give for a modifier, each with its usual size if it has one.
-    fn reasons(&self) -> Vec<(Term, Option<Mods>)>;
+    fn reasons(&self) -> Vec<(Term, Option<Mods>)> {
+        Vec::new()
+    }
     fn is_failure(&self, outcome: &Term) -> bool;
-    /// What a helper's outcome gives the roll that they assist.
-    fn assistance(&self, outcome: &Term) -> Mods;
+    /// What a helper's outcome gives the roll that they assist, in a game that has a rule for it.
+    fn assistance(&self, _outcome: &Term) -> Option<Mods> {
+        None
+    }
     /// The outcome of a Group Action, and how it comes about.
     fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String);
 
+    /// The rules for what a sheet carries, if the bot has them for this game.
+    fn kit(&self) -> Option<&'static dyn Kit> {
+        None
+    }
+}
+
+/// What a game calls its rolls.
+pub struct Words {
+    pub roll: &'static str,
+    pub contest: &'static str,
+    pub answer: &'static str,
+    pub group: &'static str,
+}
+
+/// A game's weapons, abilities and lasting harm.
+pub trait Kit: Sync {
     fn weapon(&self, typed: &Typed) -> Result<Weapon, Refusal>;
     fn describe_weapon(&self, weapon: &Weapon) -> String;
     /// Says which parts the bot applies and which are for the GM, or why it cannot be kept.

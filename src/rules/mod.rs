@@ -32,8 +32,10 @@ mod term;
 mod tests;
 mod trigger;
 mod turn;
+mod veil;
 mod view;
 
+mod lcon;
 mod sf;
 
 pub use action::{Action, Wish};
@@ -57,4 +59,4 @@ pub use term::Term;
 pub use view::Audience;
 
 /// Every game. The first is the default.
-const GAMES: &[&dyn game::Game] = &[&sf::CrossroadsSf];
+const GAMES: &[&dyn game::Game] = &[&sf::CrossroadsSf, &lcon::LCon];

@@ -46,8 +46,8 @@ pub enum Refusal {
         "**{0}** is still on here. Its GM can `/conflict end` it, or you can start yours in a thread."
     )]
     ConflictOn(Name),
-    #[error("{0} has no conflict of that kind. Leave `kind` out to get its usual one.")]
-    NoSuchKind(System),
+    #[error("The bot has no rules for {1} in {0}. `/help` lists what it has.")]
+    Unsupported(System, &'static str),
     #[error("The conflict has not begun. The GM begins it with `/conflict begin`.")]
     NotBegun,
     #[error("The conflict has already begun. `/conflict status` shows where it stands.")]

@@ -4,8 +4,9 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use super::veil::veil;
 use super::{Refusal, System, Term};
-use crate::dice::Mods;
+use crate::dice::{Mods, Pool};
 use crate::ids::RollNumber;
 use crate::text::{Minus, Typed, fold};
 
@@ -19,6 +20,8 @@ pub struct Modifier {
 pub enum Amount {
     Statistic(i32),
     Mods(Mods),
+    /// The die to throw, where a game has several.
+    Die(u32),
 }
 
 impl Display for Modifier {
@@ -26,6 +29,7 @@ impl Display for Modifier {
         match self.amount {
             Amount::Statistic(value) => write!(f, "{} ({})", self.source, Minus(value.into())),
             Amount::Mods(mods) => write!(f, "{mods} ({})", self.source),
+            Amount::Die(sides) => write!(f, "d{sides} ({})", self.source),
         }
     }
 }
@@ -75,20 +79,50 @@ impl Modifier {
     pub fn net(modifiers: &[Self]) -> Mods {
         let mods = modifiers.iter().filter_map(|modifier| match modifier.amount {
             Amount::Mods(mods) => Some(mods),
-            Amount::Statistic(_) => None,
+            Amount::Statistic(_) | Amount::Die(_) => None,
         });
         mods.sum()
     }
 }
 
 /// Dice and modifiers, worked out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Throw {
     pub working: String,
     pub total: i64,
     /// Where each of the mods came from.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sources: String,
+    /// What its statistics added.
+    #[serde(default)]
+    pub statistic: i64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_crit: bool,
+    /// Only the GM may know its numbers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden: bool,
+}
+
+impl Throw {
+    /// Adds the statistics and the `flat` mods to dice that have had their Advantage.
+    pub fn add_up(dice: &Pool, modifiers: &[Modifier], flat: Mods) -> Self {
+        let (mut working, mut statistic, mut sources) = (dice.to_string(), 0, Vec::new());
+        for modifier in modifiers {
+            match modifier.amount {
+                Amount::Statistic(value) => {
+                    working += &format!(" + {modifier}");
+                    statistic += i64::from(value);
+                }
+                Amount::Mods(_) => sources.push(modifier.to_string()),
+                Amount::Die(_) => {}
+            }
+        }
+        if !flat.is_none() {
+            working += &format!(" {flat}");
+        }
+        let (total, sources) = (flat.adjust(dice.total() + statistic), sources.join(", "));
+        Self { working, total, sources, statistic, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,16 +147,42 @@ pub struct Grade {
     /// The other side chose not to roll, so the outcome may be better than the numbers give.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waived: bool,
+    /// Only the GM may know `against`, or for an opposed roll, either number or how it was settled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden: bool,
+    /// What settled it, if the totals did not.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub how: String,
 }
 
 impl Grade {
+    pub fn new(against: i64, outcome: Term) -> Self {
+        Self {
+            against,
+            outcome,
+            opposed: None,
+            waived: false,
+            is_hidden: false,
+            how: String::new(),
+        }
+    }
+
+    /// The active side's outcome in an opposed roll.
+    pub fn between(active: &Throw, reactive: &Throw, outcome: Term) -> Self {
+        let is_hidden = active.is_hidden || reactive.is_hidden;
+        Self { opposed: Some(active.total), is_hidden, ..Self::new(reactive.total, outcome) }
+    }
+
     /// A line for an outcome that belongs to the other side, led by a line break.
     pub fn of_the_opposed(&self, whose: impl Display) -> String {
-        let Self { against, outcome, opposed, waived } = self;
+        let Self { against, outcome, opposed: Some(total), waived, is_hidden, how } = self else {
+            return String::new();
+        };
         let against =
             if *waived { "unopposed".to_owned() } else { format!("against {}", Minus(*against)) };
-        let line = |total| format!("\n{whose}: {} {against}, **{outcome}**", Minus(total));
-        opposed.map(line).unwrap_or_default()
+        let numbers = veil(*is_hidden, format!("{} {against}, ", Minus(*total)), "");
+        let how = if how.is_empty() { String::new() } else { format!(". {how}") };
+        format!("\n{whose}: {numbers}**{outcome}**{}", veil(*is_hidden, how, ""))
     }
 }
 
@@ -132,13 +192,27 @@ pub struct Shown<'a>(pub &'a Throw, pub Option<&'a Grade>);
 impl Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(throw, grade) = self;
-        write!(f, "{} = **{}**", throw.working, Minus(throw.total))?;
-        if let Some(Grade { against, outcome, opposed: None, .. }) = grade {
-            write!(f, " against {}: **{outcome}**", Minus(*against))?;
+        let working = format!("{} = **{}**", throw.working, Minus(throw.total));
+        f.write_str(&veil(throw.is_hidden, working, "A hidden roll"))?;
+        if let Some(Grade { against, outcome, opposed: None, is_hidden, .. }) = grade {
+            write!(
+                f,
+                " against {}: **{outcome}**",
+                veil(*is_hidden, Minus(*against), "a hidden roll")
+            )?;
         }
-        if !throw.sources.is_empty() {
-            write!(f, "\nModifiers: {}", throw.sources)?;
-        }
-        Ok(())
+        let sources = if throw.sources.is_empty() {
+            String::new()
+        } else {
+            format!("\nModifiers: {}", throw.sources)
+        };
+        f.write_str(&veil(throw.is_hidden, sources, ""))
     }
+}
+
+/// The world's roll, in a game where it makes one, as a line led by a line break.
+pub fn world_line(world: Option<&Throw>) -> String {
+    world
+        .map(|world| veil(world.is_hidden, format!("\nThe GM: {}", Shown(world, None)), ""))
+        .unwrap_or_default()
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use super::System;
 use super::term::{Vocabulary, vocabulary};
-use super::{GAMES, System};
 use crate::text::{Typed, fold, listed_or, pick_word};
 
 pub static SYSTEM: Setting<System> =
@@ -22,10 +22,11 @@ pub static APPROVE_ACTIONS: Setting<Switch> = Setting {
     default: Switch::Off,
 };
 
-/// The shared settings, then each game's own.
-pub fn all() -> impl Iterator<Item = &'static dyn AnySetting> {
+/// The shared settings, then those of one game or of them all.
+pub fn all(of: Option<System>) -> impl Iterator<Item = &'static dyn AnySetting> {
     let shared: [&dyn AnySetting; 3] = [&SYSTEM, &AUTO_END_TURN, &APPROVE_ACTIONS];
-    shared.into_iter().chain(GAMES.iter().flat_map(|game| game.settings()))
+    let games = System::all().filter(move |game| of.is_none_or(|wanted| wanted == *game));
+    shared.into_iter().chain(games.flat_map(|game| game.settings()))
 }
 
 /// The values in force at one table, by name, each as its [`Value`] writes it.

@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::game::Kit;
 use super::stats::Stats;
-use super::{Audience, Refusal, System, Term};
+use super::{Audience, Refusal, Settings, System, Term};
 use crate::ids::{CharacterId, UserId};
 use crate::text::{Minus, Name, Prose, Typed, pick, same};
 
@@ -52,13 +53,29 @@ impl Sheet {
         Self { id: None, owner, name, system, npc, avatar: None, stats, weapons, abilities, harm }
     }
 
+    fn kit(&self) -> Result<&'static dyn Kit, Refusal> {
+        self.system.kit().ok_or(Refusal::Unsupported(self.system, "weapons or abilities"))
+    }
+
+    /// Takes lasting harm off the sheet: so much of it, or all.
+    pub fn rest(&mut self, amount: Option<u32>) {
+        if let Some(kit) = self.system.kit() {
+            kit.rest(self, amount);
+        }
+    }
+
+    /// Whether the rolls made from this sheet are for the GM's eyes only.
+    pub fn rolls_in_secret(&self, settings: &Settings) -> bool {
+        self.npc && self.system.hides_gm_rolls(settings)
+    }
+
     pub fn size(&self) -> i32 {
         self.stat(&Self::SIZE).max(1)
     }
 
     /// Adds a weapon, or replaces the one of that name.
     pub fn set_weapon(&mut self, name: &Name, stats: Option<&Typed>) -> Result<(), Refusal> {
-        let weapon = self.system.weapon(stats.unwrap_or(&Typed::default()))?;
+        let weapon = self.kit()?.weapon(stats.unwrap_or(&Typed::default()))?;
         self.check_item_name(name, self.abilities.keys())?;
         put(&mut self.weapons, name, weapon)
     }
@@ -79,7 +96,7 @@ impl Sheet {
             .or(old.as_ref().map(|old| old.text.clone()))
             .ok_or(Refusal::NoAbilityText)?;
         let ability = Ability { text, speed: speed.or(old.and_then(|old| old.speed)) };
-        self.system.describe_ability(&ability)?;
+        self.kit()?.describe_ability(&ability)?;
         self.check_item_name(name, self.weapons.keys())?;
         put(&mut self.abilities, name, ability)
     }
@@ -89,7 +106,7 @@ impl Sheet {
         name: &Name,
         others: impl Iterator<Item = &'a Term>,
     ) -> Result<(), Refusal> {
-        let mut taken = others.cloned().chain(self.system.reserved_names());
+        let mut taken = others.cloned().chain(self.kit()?.reserved_names());
         match taken.any(|other| same(other.as_str(), name.as_str())) {
             true => Err(Refusal::ItemNameTaken(name.clone())),
             false => Ok(()),
@@ -106,10 +123,10 @@ impl Sheet {
 
     /// Each weapon and ability, by name, as its game describes it.
     pub(super) fn items(&self) -> BTreeMap<&Term, String> {
-        let weapons =
-            self.weapons.iter().map(|(name, weapon)| (name, self.system.describe_weapon(weapon)));
+        let Some(kit) = self.system.kit() else { return BTreeMap::new() };
+        let weapons = self.weapons.iter().map(|(name, weapon)| (name, kit.describe_weapon(weapon)));
         let describe =
-            |ability| self.system.describe_ability(ability).unwrap_or_else(|why| why.to_string());
+            |ability| kit.describe_ability(ability).unwrap_or_else(|why| why.to_string());
         weapons
             .chain(self.abilities.iter().map(|(name, ability)| (name, describe(ability))))
             .collect()

@@ -150,7 +150,7 @@ impl State {
                 continue;
             }
             let mut to = from.clone();
-            from.system.rest(&mut to, amount);
+            to.rest(amount);
             if to != *from {
                 let left = to.harm.iter().map(|(track, amount)| format!(" {track}: {amount}."));
                 cx.say_of(

@@ -1,6 +1,8 @@
 //! Handles on a game and on one of its kinds of conflict, which are stored by name.
 
+use super::Settings;
 use super::game::{Game, Rules};
+use super::roll::{Grade, Throw};
 use super::settings::Value;
 use super::{GAMES, Refusal};
 use crate::text::{Miss, Typed, pick_word};
@@ -25,6 +27,18 @@ impl System {
 
     pub(super) fn of(game: &'static dyn Game) -> Self {
         Self(game)
+    }
+
+    /// Judges a total against the world's roll if there is one, or else a number.
+    pub(super) fn judge(
+        self,
+        total: i64,
+        against: Option<i64>,
+        world: Option<&Throw>,
+        settings: &Settings,
+    ) -> Grade {
+        let grade = self.grade(total, world.map(|world| world.total).or(against), settings);
+        Grade { is_hidden: world.is_some_and(|world| world.is_hidden), ..grade }
     }
 
     pub fn kinds(self) -> impl Iterator<Item = Kind> {
@@ -98,7 +112,9 @@ impl Ruleset {
     pub fn new(system: System, kind: Option<Kind>) -> Result<Self, Refusal> {
         let mut kinds = system.conflicts().iter();
         let rules = kinds.find(|rules| kind.is_none_or(|kind| rules.kind() == kind));
-        rules.map(|&rules| Self { system, rules }).ok_or(Refusal::NoSuchKind(system))
+        rules
+            .map(|&rules| Self { system, rules })
+            .ok_or(Refusal::Unsupported(system, "that kind of conflict"))
     }
 }
 

@@ -13,17 +13,19 @@ pub enum Audience {
 }
 
 impl Audience {
-    pub fn reads_all_of(self, entry: &Entry) -> bool {
-        match (self, &entry.secret) {
-            (_, None) | (Self::Gm, _) => true,
-            (Self::Player(user), Some(secret)) => secret.readers.contains(&user),
-            (Self::Table, Some(_)) => false,
+    /// What this audience may read of an entry beyond what the table does.
+    pub fn secret_of(self, entry: &Entry) -> Option<&str> {
+        let secret = entry.secret.as_ref()?;
+        match (self, &secret.roller) {
+            (Self::Gm, _) => Some(&secret.text),
+            (Self::Player(user), _) if secret.readers.contains(&user) => Some(&secret.text),
+            (Self::Player(user), Some((roller, text))) if user == *roller => Some(text),
+            _ => None,
         }
     }
 
     pub fn read(self, entry: &Entry) -> &str {
-        let secret = entry.secret.as_ref().filter(|_| self.reads_all_of(entry));
-        secret.map_or(&entry.text, |secret| &secret.text)
+        self.secret_of(entry).unwrap_or(&entry.text)
     }
 
     /// An NPC's sheet is for its owner, and for the GM of a conflict that it is in.

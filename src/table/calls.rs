@@ -81,7 +81,13 @@ impl Sitting<'_> {
             pick("character", typed, known, |(_, name)| name).map(|(known, _)| known),
             self.record.gms.first(),
         ) {
-            (Ok(known), _) => self.party(known).await,
+            (Ok(known), _) => match self.party(known).await? {
+                // Whoever is GM here could read its statistics from the roll.
+                Party { sheet, player: Some(_) } if sheet.rolls_in_secret(&self.settings) => {
+                    Err(Stop::NoOpposer(typed.clone()))
+                }
+                party => Ok(party),
+            },
             (Err(miss), _) if miss.is_ambiguous() || is_a_slip => Err(miss.into()),
             (Err(_), Some(_))
                 if typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c)) =>

@@ -225,7 +225,7 @@ impl Sitting<'_> {
             title: Some(sheet.name.to_string()),
             panels: audience.sheet(sheet),
             avatar: sheet.avatar.clone(),
-            ..Post::plain(format!("A {} {role} {}. {note}", sheet.system, sheet.owner))
+            ..Post::plain(format!("{} {role} {}. {note}", sheet.system, sheet.owner))
         }
     }
 

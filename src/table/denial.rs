@@ -97,7 +97,7 @@ pub enum Stop {
         "There is nothing left to choose from this turn. **Start over** changes what is declared."
     )]
     NothingToChoose,
-    #[error("Only the roller and the GM can see that roll.")]
+    #[error("Only the GM can see a hidden roll, and only the roller and the GM a secret one.")]
     Secret,
     #[error("A roll goes by its number, such as `12`, and “{0}” is not one.")]
     RollNumber(Typed),

@@ -100,6 +100,7 @@ impl Sitting<'_> {
         let Ok(conflict) = self.conflict() else {
             // Otherwise undoing the last conflict's end would be a takeover in two steps.
             self.forget_steps().await?;
+            self.record.state.drop_hidden_calls(&self.settings);
             return Ok(self.say(self.gm_line()));
         };
         if !self.caller.manages_server {

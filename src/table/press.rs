@@ -28,7 +28,8 @@ pub enum Press {
     Permit(Span),
     Refuse(Ticket),
     Status,
-    Reveal(LogNumber),
+    /// With the first and last of a post's entries that hold a secret.
+    Reveal(LogNumber, LogNumber),
     Draft(Ticket, DraftStep),
 }
 
@@ -55,7 +56,7 @@ impl Sitting<'_> {
         let guided = |action| Wish { action, guided: true, ..Wish::default() };
         match press {
             Press::Status => self.private_status(),
-            Press::Reveal(number) => self.reveal(number).await,
+            Press::Reveal(first, last) => self.reveal(first, last).await,
             Press::Draft(ticket, step) => self.continue_draft(ticket, step).await,
             Press::Join(conflict) => {
                 self.still(|now| now.ticket == conflict)?;

@@ -48,12 +48,12 @@ impl Sitting<'_> {
             None if roll.may_need_a_sheet() => self.usual_sheet().await?,
             None => None,
         };
-        let (user, gms, system) = (self.caller.user, self.record.gms.clone(), self.system());
-        let (helped, traces) = self.with_rules(|state, cx| {
-            state.roll_freely(&roll, user, system, sheet.as_ref(), &gms, cx)
-        })?;
-        let secret = traces.entries.iter().find(|entry| entry.is_secret());
-        let mut aside = secret.map(|entry| Post::plain(Audience::Player(user).read(entry)));
+        let (user, system) = (self.caller.user, self.system());
+        let (helped, traces) = self
+            .with_rules(|state, cx| state.roll_freely(&roll, user, system, sheet.as_ref(), cx))?;
+        let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(user) };
+        let mut aside =
+            traces.entries.iter().find_map(|entry| audience.secret_of(entry)).map(Post::plain);
         if aside.is_none()
             && roll.stat.is_some()
             && self.debts().iter().any(|d| d.is_a_players_roll() && self.sits(d.by))
@@ -163,14 +163,20 @@ impl Sitting<'_> {
     }
 
     /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one conflict.
-    pub async fn reveal(&mut self, number: LogNumber) -> Outcome<Reply> {
-        let (entry, during) =
-            self.tx.entry(self.caller.channel, number).await?.ok_or(Stop::Stale)?;
-        let runs_it = self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == during);
-        let audience = if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) };
-        if !audience.reads_all_of(&entry) {
-            return Err(Stop::Secret);
+    pub async fn reveal(&mut self, first: LogNumber, last: LogNumber) -> Outcome<Reply> {
+        let mut lines = Vec::new();
+        for number in (first.0..=last.0).map(LogNumber) {
+            let (entry, during) =
+                self.tx.entry(self.caller.channel, number).await?.ok_or(Stop::Stale)?;
+            let runs_it =
+                self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == during);
+            let audience = if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) };
+            lines.extend(audience.secret_of(&entry).map(str::to_owned));
         }
-        Ok(Reply::Private(Post::plain(audience.read(&entry))))
+        if lines.is_empty() {
+            Err(Stop::Secret)
+        } else {
+            Ok(Reply::Private(Post::plain(lines.join("\n\n"))))
+        }
     }
 }

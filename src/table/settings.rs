@@ -7,8 +7,8 @@ use super::record::Record;
 use super::sitting::{Reply, Sitting};
 use super::{Caller, Post, SettingsRequest};
 use crate::ids::{ChannelId, RoleId};
-use crate::rules::Settings;
 use crate::rules::settings::{self, AnySetting, Setting, Value};
+use crate::rules::{Settings, System};
 use crate::store::{StoreError, Tx};
 use crate::text::{Typed, fold, pick_word};
 
@@ -48,12 +48,12 @@ impl Value for GmRole {
     }
 }
 
-pub fn all() -> impl Iterator<Item = &'static dyn AnySetting> {
-    settings::all().chain([&GM_ROLE as &dyn AnySetting])
+pub fn all(of: Option<System>) -> impl Iterator<Item = &'static dyn AnySetting> {
+    settings::all(of).chain([&GM_ROLE as &dyn AnySetting])
 }
 
 pub fn find(name: &Typed) -> Outcome<&'static dyn AnySetting> {
-    Ok(pick_word("setting", name, all(), |setting| setting.name())?)
+    Ok(pick_word("setting", name, all(None), |setting| setting.name())?)
 }
 
 /// Widest first.
@@ -105,7 +105,10 @@ impl Sitting<'_> {
                 let line = |s: &dyn AnySetting| {
                     format!("`{}`: {}\n{}", s.name(), self.layers.describe(s), s.about())
                 };
-                let (title, lines) = (Some("Settings here".to_owned()), all().map(line).collect());
+                let (title, lines) = (
+                    Some("Settings here".to_owned()),
+                    all(Some(self.system())).map(line).collect(),
+                );
                 Ok(Reply::Private(Post { title, lines, ..Post::default() }))
             }
             SettingsRequest::Set { name, value, scope } => {

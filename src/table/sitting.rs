@@ -173,7 +173,8 @@ impl<'a> Sitting<'a> {
                         .into_iter()
                         .for_each(|post| prompt::offer_conflict(post, ticket, system));
                 }
-                Event::Entry(entry) => {
+                Event::Entry(mut entry) => {
+                    entry.entrust(&self.record.gms);
                     self.record.last_entry.0 += 1;
                     self.tx.log(stamp, self.record.last_entry, &entry).await?;
                     tell(&mut posts, &entry, self.record.last_entry);
@@ -233,7 +234,10 @@ fn tell(posts: &mut Vec<Post>, entry: &Entry, number: LogNumber) {
     }
     post.lines.push(text.to_owned());
     if entry.is_secret() {
-        post.buttons.push(Button::other("Reveal", Press::Reveal(number)));
+        match post.buttons.iter_mut().find(|button| matches!(button.press, Press::Reveal(..))) {
+            Some(Button { press: Press::Reveal(_, last), .. }) => *last = number,
+            _ => post.buttons.push(Button::other("Reveal", Press::Reveal(number, number))),
+        }
     }
     posts.push(post);
 }

@@ -181,7 +181,9 @@ impl Sitting<'_> {
             }
             Wanted::Outcome => terms(self.system().outcomes()),
             Wanted::System => plain(System::all().map(|system| system.name())),
-            Wanted::Setting => plain(settings::all().map(|setting| setting.name())),
+            Wanted::Setting => {
+                plain(settings::all(Some(self.system())).map(|setting| setting.name()))
+            }
             Wanted::SettingValue => {
                 plain(settings::find(&filled.name.unwrap_or_default())?.choices())
             }

@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Display, Write};
 
+/// Private-use characters that the bot keeps for its own marks.
+pub const MARKS: [char; 3] = ['\u{e000}', '\u{e001}', '\u{e002}'];
+
 /// Shows text on one line, with nothing in it read as markup.
 pub struct Escaped<'a>(pub &'a str);
 
@@ -9,7 +12,7 @@ impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The text may open a line, where `#`, `-`, `>` and `1.` start a heading, list or quote.
         let mut opening = true;
-        for c in self.0.chars() {
+        for c in self.0.chars().filter(|c| !MARKS.contains(c)) {
             if "\\*_~`|[]<@".contains(c) || (opening && "#->.".contains(c)) {
                 f.write_char('\\')?;
             }

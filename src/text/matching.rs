@@ -132,7 +132,8 @@ pub fn pick_word<T>(
     };
     let some_words: Fit =
         |name, typed| typed.split(' ').all(|part| name.split(' ').any(|w| w.starts_with(part)));
-    first_fit(what, typed, items, name, spell, &[EXACT, PREFIX, some_words])
+    let run_together: Fit = |name, typed| name.replace(' ', "") == typed;
+    first_fit(what, typed, items, name, spell, &[EXACT, PREFIX, some_words, run_together])
 }
 
 fn first_fit<T>(

@@ -38,9 +38,12 @@ impl State {
             return Err(Refusal::AlreadyAssisted(sheet.name.clone()));
         }
         let mut state = self.clone();
-        let (action, roll) = state.make_attempt(attempt, "Assist", cx)?;
+        let (action, roll) = state.make_attempt(attempt, "Assist", Vec::new(), cx)?;
         let grade = sheet.system.grade(roll.throw.total, None, cx.settings);
-        let mods = sheet.system.assistance(&grade.outcome);
+        let mods = sheet
+            .system
+            .assistance(&grade.outcome)
+            .ok_or(Refusal::Unsupported(sheet.system, "assisting"))?;
         let gain = if mods.is_none() { "nothing".to_owned() } else { mods.to_string() };
         let (number, name, shown) = (roll.number, &sheet.name, Shown(&roll.throw, Some(&grade)));
         let text = format!(

@@ -14,9 +14,9 @@ use crate::ids::{Ticket, UserId};
 use crate::rules::action::{Action, Nature, Wish};
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::legal::Means;
-use crate::rules::roll::{Modifier, Roll};
+use crate::rules::roll::{Modifier, Roll, Throw};
 use crate::rules::turn::Moment;
-use crate::rules::{Context, Debt, Legal, Owed, Refusal, Seat, Sheet, State, Term};
+use crate::rules::{Context, Debt, Legal, Owed, Refusal, Seat, Settings, Sheet, State, Term};
 use crate::text::{same, signed};
 
 const MOST_CALLS: usize = 20;
@@ -45,8 +45,18 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Matter {
-    Called { stat: Term, modifiers: Vec<Modifier>, against: i64, group: bool },
-    Opposed { by: Box<Party>, total: i64 },
+    Called {
+        stat: Term,
+        modifiers: Vec<Modifier>,
+        against: i64,
+        group: bool,
+        #[serde(default)]
+        world: Option<Throw>,
+    },
+    Opposed {
+        by: Box<Party>,
+        throw: Throw,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,6 +112,7 @@ impl State {
         let settings = cx.settings;
         let (throw, faces) =
             cx.throw(occasion, &[], |dice| sheet.system.throw(&modifiers, settings, dice));
+        let throw = Throw { is_hidden: sheet.rolls_in_secret(settings), ..throw };
         Roll { number: cx.roll_number(), faces, modifiers, throw, ruled: None }
     }
 
@@ -124,6 +135,7 @@ impl State {
         &mut self,
         attempt: &Attempt<'_>,
         verb: &'static str,
+        given: Vec<Modifier>,
         cx: &mut Context<'_>,
     ) -> Result<(Action, Roll), Refusal> {
         let (sheet, other) = (&attempt.by.sheet, &attempt.other.sheet);
@@ -140,8 +152,20 @@ impl State {
         let action = self
             .any_statistic(sheet, Term::fixed(verb))
             .resolve_alone(attempt.wish, sheet.system)?;
-        let roll = self.skill_roll(sheet, action.with.as_ref(), &action.stated, cx);
+        let roll = self.skill_roll(
+            sheet,
+            action.with.as_ref(),
+            &[given, action.stated.clone()].concat(),
+            cx,
+        );
         Ok((action, roll))
+    }
+
+    /// A new GM must not learn the last one's numbers by settling their calls.
+    pub fn drop_hidden_calls(&mut self, settings: &Settings) {
+        self.calls.retain(|call| {
+            call.asked.iter().all(|asked| !asked.party.sheet.system.hides_gm_rolls(settings))
+        });
     }
 
     fn with_room(&self) -> Result<Self, Refusal> {

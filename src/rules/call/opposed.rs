@@ -3,18 +3,22 @@
 use super::{Asked, Attempt, Call, Matter, Party, remember};
 use crate::ids::{Ticket, UserId};
 use crate::rules::action::{Action, Nature, Wish};
+use crate::rules::context::{Occasion, Purpose};
 use crate::rules::roll::{Grade, Shown};
+use crate::rules::turn::Moment;
 use crate::rules::{Context, Entrant, Event, GoalWish, Kind, Legal, Refusal, Sheet, State, Term};
 use crate::text::Name;
 use serde::{Deserialize, Serialize};
-
-const OPPOSE: Term = Term::fixed("Opposed Roll");
 
 /// A failed Opposed Action, which the GM may turn into a conflict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quarrel {
     ticket: Ticket,
     parties: [Party; 2],
+}
+
+fn answer(sheet: &Sheet) -> Term {
+    Term::fixed(sheet.system.words().answer)
 }
 
 impl State {
@@ -27,16 +31,18 @@ impl State {
             return Err(Refusal::StillOpposing(attempt.other.sheet.name));
         }
         let mut state = self.with_room()?;
-        let (action, roll) = state.make_attempt(&attempt, "Opposed Action", cx)?;
+        let game = attempt.by.sheet.system;
+        let contest = game.words().contest;
+        let (action, roll) = state.make_attempt(&attempt, contest, game.contest_modifiers(), cx)?;
         let Attempt { by, other, .. } = attempt;
         let (number, name, against) = (roll.number, &by.sheet.name, &other.sheet.name);
         let text = format!(
-            "Roll {number} · **{name}** · Opposed Action against {against}{}\n{}",
+            "Roll {number} · **{name}** · {contest} against {against}{}\n{}",
             action.quote(),
             Shown(&roll.throw, None)
         );
         cx.say_roll(&by.sheet, text, &roll, None);
-        let matter = Matter::Opposed { by: Box::new(by), total: roll.throw.total };
+        let matter = Matter::Opposed { by: Box::new(by), throw: roll.throw };
         state.calls.push(Call {
             matter,
             asked: vec![Asked { ticket: cx.ticket(), party: other, outcome: None }],
@@ -47,7 +53,10 @@ impl State {
     /// The ways to answer the Opposed Action that `ticket` names.
     pub fn oppositions(&self, ticket: Ticket) -> Vec<Legal> {
         let ways = |(_, party): (usize, Party)| {
-            vec![self.any_statistic(&party.sheet, OPPOSE), Legal::plain(Action::WAIVE)]
+            vec![
+                self.any_statistic(&party.sheet, answer(&party.sheet)),
+                Legal::plain(Action::WAIVE),
+            ]
         };
         self.find_asked(ticket).map(ways).unwrap_or_default()
     }
@@ -59,7 +68,7 @@ impl State {
         cx: &mut Context<'_>,
     ) -> Result<Self, Refusal> {
         let (at, party) = self.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
-        let (ways, usual) = (self.oppositions(ticket), OPPOSE.as_str().into());
+        let (ways, usual) = (self.oppositions(ticket), answer(&party.sheet).as_str().into());
         let action = Legal::find(&ways, wish.action.as_ref().or(Some(&usual)))?
             .resolve_alone(wish, party.sheet.system)?;
         let mut state = self.clone();
@@ -71,26 +80,46 @@ impl State {
         let stats =
             sheet.system.stats().iter().filter(|spec| spec.rolled).map(|spec| spec.name.clone());
         let with = stats.max_by_key(|stat| self.stat(sheet, stat));
-        self.conclude(at, &Action { with, nature: Nature::Rolled, ..Action::plain(OPPOSE) }, cx);
+        self.conclude(
+            at,
+            &Action { with, nature: Nature::Rolled, ..Action::plain(answer(sheet)) },
+            cx,
+        );
     }
 
     fn conclude(&mut self, at: usize, action: &Action, cx: &mut Context<'_>) {
         let Call { matter, mut asked } = self.calls.remove(at);
-        let (Matter::Opposed { by, total }, Some(Asked { ticket, party, .. })) =
+        let (Matter::Opposed { by, throw }, Some(Asked { ticket, party, .. })) =
             (matter, asked.pop())
         else {
             return;
         };
         let (sheet, name) = (&party.sheet, &by.sheet.name);
-        let roll = action
-            .rolls()
-            .then(|| self.skill_roll(sheet, action.with.as_ref(), &action.stated, cx));
+        let roll = action.rolls().then(|| {
+            self.skill_roll(
+                sheet,
+                action.with.as_ref(),
+                &[sheet.system.contest_modifiers(), action.stated.clone()].concat(),
+                cx,
+            )
+        });
         let grade = match &roll {
-            Some(roll) => Grade {
-                opposed: Some(total),
-                ..sheet.system.grade(total, Some(roll.throw.total), cx.settings)
+            Some(roll) => {
+                let settings = cx.settings;
+                let occasion = Occasion {
+                    moment: Moment::default(),
+                    roller: name.clone(),
+                    purpose: Purpose::TieBreak,
+                };
+                cx.throw(occasion, &[], |dice| {
+                    sheet.system.contest(&throw, &roll.throw, settings, dice)
+                })
+                .0
+            }
+            None => Grade {
+                is_hidden: throw.is_hidden,
+                ..sheet.system.grade_waived(throw.total, cx.settings)
             },
-            None => sheet.system.grade_waived(total, cx.settings),
         };
         let (verdict, quote) = (grade.of_the_opposed(format!("{name}'s attempt")), action.quote());
         match &roll {
@@ -107,7 +136,11 @@ impl State {
                 format!("**{}** does not oppose {name}.{quote}{verdict}", sheet.name),
             ),
         }
-        if sheet.system.is_failure(&grade.outcome) && self.conflict().is_err() {
+        if let Some(remark) = sheet.system.contest_remark(&grade.outcome) {
+            cx.say(remark);
+        }
+        let can_escalate = self.conflict().is_err() && sheet.system.kinds().next().is_some();
+        if can_escalate && sheet.system.is_failure(&grade.outcome) {
             cx.say("The GM may turn this into a conflict.");
             cx.events.push(Event::Quarrel(ticket, sheet.system));
             remember(&mut self.quarrels, Quarrel { ticket, parties: [*by, party] }, 5);

@@ -2,10 +2,13 @@
 
 use super::{Asked, Call, MOST_REMEMBERED, Matter, Party};
 use crate::ids::Ticket;
-use crate::rules::roll::{Modifier, Shown};
+use crate::rules::context::{Occasion, Purpose};
+use crate::rules::roll::{Grade, Modifier, Shown, world_line};
 use crate::rules::stats::StatSpec;
+use crate::rules::turn::Moment;
+use crate::rules::veil::veil;
 use crate::rules::{Context, Refusal, State};
-use crate::text::{Typed, listed};
+use crate::text::{Name, Typed, listed};
 
 /// `/gm call`
 pub struct Summons {
@@ -33,17 +36,26 @@ impl State {
         let stat = StatSpec::find(system.stats().iter().filter(|spec| spec.rolled), &stat)?.clone();
         let modifiers = Modifier::stated(mods.as_ref(), system)?;
         let mut state = self.with_room()?;
-        let what = if group { "a Group Action" } else { "a roll" };
+        let what = if group { system.words().group } else { system.words().roll };
         let mods: String = modifiers.iter().map(|modifier| format!(", with {modifier}")).collect();
-        let target = system.grade(0, against, cx.settings).against;
+        // One roll for the world faces them all.
+        let (settings, roller) = (cx.settings, Name::fixed("GM"));
+        let occasion = Occasion { moment: Moment::default(), roller, purpose: Purpose::Order };
+        let (world, _) = cx.throw(occasion, &[], |dice| system.challenge(against, settings, dice));
+        let Grade { against: target, is_hidden, .. } =
+            system.judge(0, against, world.as_ref(), settings);
+        let (shown, world_line) =
+            (veil(is_hidden, target, "a hidden roll"), world_line(world.as_ref()));
         let names = listed(who.iter().map(|party| &party.sheet.name));
-        cx.say(format!("The GM calls for {what} from {names}: **{stat}** against {target}{mods}."));
+        cx.say(format!(
+            "The GM calls for a {what} from {names}: **{stat}** against {shown}{mods}.{world_line}"
+        ));
         let asked = who
             .into_iter()
             .map(|party| Asked { ticket: cx.ticket(), party, outcome: None })
             .collect();
         state.calls.push(Call {
-            matter: Matter::Called { stat, modifiers, against: target, group },
+            matter: Matter::Called { stat, modifiers, against: target, group, world },
             asked,
         });
         Ok(state)
@@ -52,12 +64,14 @@ impl State {
     /// Makes a called roll, or opposes with the character's best statistic.
     pub(in crate::rules) fn answer_call(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
         let Some((at, Party { sheet, .. })) = self.find_asked(ticket) else { return };
-        let Matter::Called { stat, modifiers, against, group } = self.calls[at].matter.clone()
+        let Matter::Called { stat, modifiers, against, group, world } =
+            self.calls[at].matter.clone()
         else {
             return self.oppose_by_default(at, &sheet, cx);
         };
         let roll = self.skill_roll(&sheet, Some(&stat), &modifiers, cx);
-        let grade = sheet.system.grade(roll.throw.total, Some(against), cx.settings);
+        let grade =
+            sheet.system.judge(roll.throw.total, Some(against), world.as_ref(), cx.settings);
         let text = format!(
             "Roll {} · **{}** · called by the GM\n{}",
             roll.number,
@@ -82,7 +96,8 @@ impl State {
         let each = each.collect::<Vec<_>>().join(" · ");
         if group {
             let (outcome, how) = sheet.system.group_outcome(&outcomes);
-            cx.say(format!("The Group Action ({stat}) is a **{outcome}**, {how}.\n{each}"));
+            let group = sheet.system.words().group;
+            cx.say(format!("The {group} ({stat}): **{outcome}**, {how}.\n{each}"));
         } else if outcomes.len() > 1 {
             cx.say(format!("Everyone has rolled {stat}.\n{each}"));
         }

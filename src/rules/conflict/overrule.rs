@@ -66,7 +66,7 @@ impl Conflict {
     pub fn rest(&mut self, id: ActorId, amount: Option<u32>, cx: &mut Context<'_>) -> bool {
         let (actor, lasting) = (&self.roster[id], self.rules.lasting());
         let mut sheet = Sheet { harm: actor.condition.tracks.clone(), ..actor.sheet.clone() };
-        self.rules.system.rest(&mut sheet, amount);
+        sheet.rest(amount);
         let now = |tracks: &BTreeMap<Term, i32>, track| tracks.get(track).map_or(0, |n| *n);
         let moves = lasting
             .iter()

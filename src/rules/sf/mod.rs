@@ -11,7 +11,7 @@ mod statistic;
 
 use self::outcome::Outcome;
 use self::settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
-use super::game::{Game, Rules};
+use super::game::{Game, Kit, Rules, Words};
 use super::roll::{Grade, Modifier, Throw};
 use super::settings::AnySetting;
 use super::sheet::Weapon;
@@ -51,7 +51,7 @@ impl Game for CrossroadsSf {
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade {
         let against = against.unwrap_or(settings.get(&DIFFICULTY).0.into());
         let outcome = settings.get(&OUTCOME_BANDS).outcome(total.saturating_sub(against));
-        Grade { against, outcome: outcome.term(), opposed: None, waived: false }
+        Grade::new(against, outcome.term())
     }
 
     /// Waiving must never beat rolling, or anyone would waive a low total.
@@ -87,11 +87,11 @@ impl Game for CrossroadsSf {
         outcome.read::<Outcome>().is_some_and(|outcome| outcome.degrees() == 0)
     }
 
-    fn assistance(&self, outcome: &Term) -> Mods {
-        Mods::advantage(match outcome.read() {
+    fn assistance(&self, outcome: &Term) -> Option<Mods> {
+        Some(Mods::advantage(match outcome.read() {
             Some(Outcome::Failure) => -1,
             other => other.map_or(0, Outcome::degrees),
-        })
+        }))
     }
 
     fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String) {
@@ -110,6 +110,21 @@ impl Game for CrossroadsSf {
         (outcome.term(), format!("with a tally of {}", Minus(sum.into())))
     }
 
+    fn words(&self) -> Words {
+        Words {
+            roll: "roll",
+            contest: "Opposed Action",
+            answer: "Opposed Roll",
+            group: "Group Action",
+        }
+    }
+
+    fn kit(&self) -> Option<&'static dyn Kit> {
+        Some(&Self)
+    }
+}
+
+impl Kit for CrossroadsSf {
     fn weapon(&self, typed: &Typed) -> Result<Weapon, Refusal> {
         combat::weapon::parse(typed)
     }

@@ -1,0 +1,108 @@
+//! L-Con (Legend Continuum): checks against the world, clashes against each other, hidden GM rolls.
+
+mod clash;
+mod settings;
+mod statistic;
+
+use self::clash::Outcome;
+use self::settings::{GM_ROLLS, TIME, Visibility};
+use super::game::{Game, Rules, Words};
+use super::roll::{Grade, Modifier, Throw};
+use super::settings::AnySetting;
+use super::stats::StatSpec;
+use super::term::Vocabulary;
+use super::{Settings, Term};
+use crate::dice::Dice;
+
+pub struct LCon;
+
+impl Game for LCon {
+    fn name(&self) -> &'static str {
+        "L-Con"
+    }
+
+    fn manual(&self) -> &'static str {
+        include_str!("../../../docs/l-con.md")
+    }
+
+    fn stats(&self) -> &'static [StatSpec] {
+        &statistic::SHEET
+    }
+
+    fn settings(&self) -> Vec<&'static dyn AnySetting> {
+        vec![&TIME, &GM_ROLLS]
+    }
+
+    fn conflicts(&self) -> &'static [&'static dyn Rules] {
+        &[]
+    }
+
+    fn words(&self) -> Words {
+        Words { contest: "Clash", answer: "Clash", group: "team check", roll: "check" }
+    }
+
+    fn hides_gm_rolls(&self, settings: &Settings) -> bool {
+        settings.get(&GM_ROLLS) == Visibility::Hidden
+    }
+
+    fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
+        clash::throw(modifiers, dice)
+    }
+
+    /// `against` stands in for the scene's Time.
+    fn challenge(
+        &self,
+        against: Option<i64>,
+        settings: &Settings,
+        dice: &mut dyn Dice,
+    ) -> Option<Throw> {
+        let time =
+            against.and_then(|time| i32::try_from(time).ok()).unwrap_or(settings.get(&TIME).0);
+        let world = clash::throw(&[Modifier::statistic(Term::fixed("Time"), time)], dice);
+        Some(Throw { is_hidden: self.hides_gm_rolls(settings), ..world })
+    }
+
+    fn grade(&self, total: i64, against: Option<i64>, _: &Settings) -> Grade {
+        let against = against.unwrap_or(0);
+        Grade::new(against, if total >= against { Outcome::Passed } else { Outcome::Failed }.term())
+    }
+
+    fn contest_modifiers(&self) -> Vec<Modifier> {
+        vec![clash::neutral()]
+    }
+
+    fn contest(
+        &self,
+        active: &Throw,
+        reactive: &Throw,
+        _: &Settings,
+        dice: &mut dyn Dice,
+    ) -> Grade {
+        clash::decide(active, reactive, dice)
+    }
+
+    fn grade_waived(&self, total: i64, _: &Settings) -> Grade {
+        Grade { opposed: Some(total), waived: true, ..Grade::new(0, Outcome::Won.term()) }
+    }
+
+    fn outcomes(&self) -> Vec<Term> {
+        Outcome::terms()
+    }
+
+    fn is_failure(&self, outcome: &Term) -> bool {
+        matches!(outcome.read(), Some(Outcome::Failed | Outcome::Lost | Outcome::LostToACrit))
+    }
+
+    fn contest_remark(&self, outcome: &Term) -> Option<&'static str> {
+        let is_a_crit =
+            matches!(outcome.read(), Some(Outcome::WonWithACrit | Outcome::LostToACrit));
+        is_a_crit
+            .then_some("The GM chooses the crit's bonus: a longer, a greater or a further effect.")
+    }
+
+    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String) {
+        let passed = outcomes.iter().filter(|outcome| outcome.is(Outcome::Passed)).count();
+        let outcome = if 2 * passed >= outcomes.len() { Outcome::Passed } else { Outcome::Failed };
+        (outcome.term(), format!("with {passed} of {} passing", outcomes.len()))
+    }
+}
