@@ -24,8 +24,9 @@ pub struct Wish {
     pub to: Option<Typed>,
     pub via: Option<Typed>,
     pub when: Option<Typed>,
-    /// How many actions to put into something that takes any number.
+    /// An ability's x, or how many actions to put into something that takes any number.
     pub spend: Option<u8>,
+    pub absorb: Option<u8>,
     /// Start the turn's declarations over.
     pub replace: bool,
     /// Begun from a button, so ask about every choice and take no default.
@@ -54,6 +55,15 @@ pub struct Action {
     /// With a trigger, performing the action only holds it ready.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trigger: Option<Trigger>,
+    /// It was held, and has now been set off.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_held: bool,
+    /// An ability's x.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spend: Option<u8>,
+    /// The most damage that its actor will take on another track, if it comes to that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absorb: Option<u8>,
     #[serde(default, skip_serializing_if = "Plan::is_empty")]
     pub plan: Plan,
 }
@@ -88,6 +98,10 @@ pub struct Plan {
     /// What it gives its targets, if it works.
     pub bestows: Vec<Change>,
     pub cues: Vec<Cue>,
+    /// What its actor loses once it has been answered.
+    pub ends: Vec<Change>,
+    /// What its roll gets from things that may no longer hold once it has begun.
+    pub modifiers: Vec<Modifier>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +124,8 @@ impl Action {
     pub const WAIVE: Term = Term::fixed("Waive");
     /// Leads to another action, with a trigger.
     pub const READY: Term = Term::fixed("Ready Action");
+    /// Leads to the ability that `with` names, where each is an action of its own.
+    pub const ABILITY: Term = Term::fixed("Ability");
     /// What `/stance` declares.
     pub const STANCE: Term = Term::fixed("Stance");
 
@@ -125,6 +141,9 @@ impl Action {
             cost: 1,
             heading: None,
             trigger: None,
+            was_held: false,
+            spend: None,
+            absorb: None,
             plan: Plan::default(),
         }
     }
@@ -156,7 +175,10 @@ impl Action {
     pub fn in_full(&self, roster: &Roster) -> String {
         let with = self.with.as_ref().map(|with| format!(", with {with}")).unwrap_or_default();
         let mods: String = self.stated.iter().map(|modifier| format!(", {modifier}")).collect();
-        format!("{}{with}{mods}{}", self.headline(roster), self.quote())
+        let absorb =
+            self.absorb.filter(|most| *most > 0).map(|most| format!(", absorbing up to {most}"));
+        let absorb = absorb.unwrap_or_default();
+        format!("{}{with}{mods}{absorb}{}", self.headline(roster), self.quote())
     }
 
     pub fn quote(&self) -> String {

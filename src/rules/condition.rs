@@ -47,7 +47,7 @@ impl Condition {
             }
             Change::Place(place) => self.place = *place,
             Change::Gap(other, by) => *self.gaps.entry(*other).or_default() += by,
-            Change::Move(..) | Change::Restore(..) | Change::Harm { .. } => {}
+            Change::Move(..) | Change::Restore(..) | Change::Harm { .. } | Change::Damage(_) => {}
         }
     }
 
@@ -91,6 +91,8 @@ pub struct Effect {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum What {
     Mods(Mods, Rolls),
+    /// On the rolls that add one statistic.
+    ModsWith(Mods, Term),
     Stat(Term, i32),
     Named(Term),
     /// Something that holds against one opponent, whose name is kept to show.
@@ -128,7 +130,11 @@ pub enum Until {
 
 impl Effect {
     pub fn named(name: impl Vocabulary, until: Until) -> Self {
-        Self { what: What::Named(name.term()), source: name.term(), until }
+        Self::called(name.term(), until)
+    }
+
+    pub fn called(name: Term, until: Until) -> Self {
+        Self { what: What::Named(name.clone()), source: name, until }
     }
 
     pub fn on_next_action(advantage: i32, source: Term) -> Self {
@@ -145,6 +151,7 @@ impl Effect {
             What::Mods(mods, Rolls::Actions) => format!("{mods} on actions"),
             What::Mods(mods, Rolls::Defences) => format!("{mods} on defences"),
             What::Mods(mods, Rolls::All) => format!("{mods} on all rolls"),
+            What::ModsWith(mods, stat) => format!("{mods} on {}", stat.as_str()),
             What::Stat(stat, by) => format!("{} {}", stat.as_str(), signed(*by)),
             What::Named(name) => name.as_str().to_owned(),
             What::Against(name, _, whom) => format!("{} against {}", name.as_str(), whom.as_str()),
@@ -154,6 +161,11 @@ impl Effect {
             }
             What::Note(note) => note.as_str().to_owned(),
         }
+    }
+
+    /// Which of a game's named effects this is, if it is one.
+    pub fn name<V: Vocabulary>(&self) -> Option<V> {
+        if let What::Named(name) = &self.what { name.read() } else { None }
     }
 }
 
@@ -183,8 +195,33 @@ pub enum Change {
         track: Term,
         piercing: i32,
     },
+    Damage(Damage),
     Place(Option<Place>),
     Gap(ActorId, i32),
+}
+
+/// Points of damage, with what stands between them and the target. Its game works it out as it lands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Damage {
+    pub amount: i32,
+    pub kind: Term,
+    pub armour: i32,
+    pub blocked: i32,
+    pub is_halved: bool,
+    pub absorb: i32,
+}
+
+impl Change {
+    /// What the table may know of it, when its bearer's numbers are hidden.
+    pub fn outwardly(&self) -> String {
+        match self {
+            Self::Damage(Damage { amount, kind, is_halved, .. }) => {
+                format!("{amount} {kind} damage{}", if *is_halved { " (halved)" } else { "" })
+            }
+            Self::Move(track, by) => format!("{} {track}", if *by < 0 { "loses" } else { "gains" }),
+            other => other.to_string(),
+        }
+    }
 }
 
 impl Display for Change {
@@ -195,11 +232,30 @@ impl Display for Change {
             Self::Gain(effect) => effect.fmt(f),
             Self::Harm { track, piercing: 0 } => write!(f, "{track} +1"),
             Self::Harm { track, piercing } => write!(f, "{track} +1 at p{piercing}"),
+            Self::Damage(Damage { amount, kind, armour, blocked, is_halved, absorb }) => {
+                let steps = [
+                    (*armour > 0, format!("armour {armour}")),
+                    (*blocked > 0, format!("block {blocked}")),
+                    (*is_halved, "halved".to_owned()),
+                    (*absorb > 0, format!("absorbing up to {absorb}")),
+                ];
+                let steps: Vec<_> =
+                    steps.into_iter().filter_map(|(holds, step)| holds.then_some(step)).collect();
+                write!(f, "{amount} {kind} damage")?;
+                if steps.is_empty() { Ok(()) } else { write!(f, " ({})", steps.join(", ")) }
+            }
             Self::Place(Some(place)) => write!(f, "at {}", place.square),
             Self::Place(None) | Self::Gap(..) => f.write_str("moves"),
             Self::Lose(effect) => write!(f, "no longer {effect}"),
         }
     }
+}
+
+/// An effect that follows from a character's tracks or surroundings, and is not stored.
+pub struct Implied {
+    pub effect: Effect,
+    /// What takes it away, on the GM's word.
+    pub lifted_by: Vec<Change>,
 }
 
 /// A change, and whom it falls on.

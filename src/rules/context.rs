@@ -41,6 +41,7 @@ pub enum Purpose {
     Defence(Name),
     /// A roll outside the turns.
     Called,
+    /// The dice that settle an outcome, such as a tie-break.
     TieBreak,
     Reroll,
     /// The further dice of a correction.
@@ -101,15 +102,30 @@ pub struct Context<'a> {
     pub thrown: Vec<Thrown>,
     /// What the command changed in saved sheets.
     pub edits: Vec<Edit>,
+    /// The last ticket that was issued before this command.
+    opened_at: Ticket,
 }
 
 impl<'a> Context<'a> {
     pub fn new(settings: &'a Settings, counters: &'a mut Counters, dice: &'a mut dyn Dice) -> Self {
-        Self { settings, counters, dice, events: Vec::new(), thrown: Vec::new(), edits: Vec::new() }
+        Self {
+            opened_at: Ticket(counters.tickets),
+            settings,
+            counters,
+            dice,
+            events: Vec::new(),
+            thrown: Vec::new(),
+            edits: Vec::new(),
+        }
     }
 
     pub fn ticket(&mut self) -> Ticket {
         self.counters.ticket()
+    }
+
+    /// Whether this command issued it.
+    pub(super) fn is_new(&self, ticket: Ticket) -> bool {
+        ticket > self.opened_at
     }
 
     pub fn roll_number(&mut self) -> RollNumber {
@@ -129,6 +145,20 @@ impl<'a> Context<'a> {
         let faces = tape.into_faces();
         self.thrown.push(Thrown { occasion, faces: faces.clone() });
         (result, faces)
+    }
+
+    /// Throws the `earlier` faces again, and any more that are needed.
+    pub(super) fn throw_again<T>(
+        &mut self,
+        occasion: Occasion,
+        earlier: Vec<u32>,
+        throw: impl FnOnce(&mut dyn Dice) -> T,
+    ) -> (T, Vec<u32>) {
+        let again = |fresh: &mut dyn Dice| {
+            let mut tape = Tape::new(earlier, fresh);
+            (throw(&mut tape), tape.into_faces())
+        };
+        self.throw(occasion, &[], again).0
     }
 
     pub fn say(&mut self, text: impl Into<String>) {

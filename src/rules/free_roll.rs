@@ -148,8 +148,10 @@ impl FreeRoll {
             .map_or(roller.system, |sheet| sheet.system);
         let is_hidden = roller.sheet.is_some_and(|sheet| sheet.rolls_in_secret(settings));
         let Some(typed) = &self.dice else {
-            let stat = stat.map(|(name, value)| Modifier::statistic(name, value));
-            let modifiers = Vec::from_iter(stat.into_iter().chain(stated));
+            let stat = stat
+                .zip(roller.sheet)
+                .map(|((name, _), sheet)| roller.state.statistic(sheet, &name));
+            let modifiers = [stat.unwrap_or_default(), stated].concat();
             let throw = game.throw(&modifiers, settings, dice);
             let world = game.challenge(against, settings, dice);
             let grade = Some(game.judge(throw.total, against, world.as_ref(), settings));

@@ -1,8 +1,10 @@
 //! What a game must provide.
 
+use std::collections::BTreeMap;
+
 use super::Kind;
 use super::action::Action;
-use super::condition::{Change, Condition, Effect, Impact};
+use super::condition::{Change, Condition, Effect, Impact, Implied};
 use super::conflict::Opening;
 use super::goal::Verdict;
 use super::legal::Legal;
@@ -37,8 +39,13 @@ pub trait Game: Sync {
     fn challenge(&self, _against: Option<i64>, _: &Settings, _: &mut dyn Dice) -> Option<Throw> {
         None
     }
-    /// What each side of an opposed roll outside a conflict starts with.
-    fn contest_modifiers(&self) -> Vec<Modifier> {
+    /// What a roll outside the turns gets from adding a statistic, and from how its roller is doing.
+    fn statistic(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
+        vec![Modifier::statistic(name.clone(), sheet.stat(name) + condition.shift(name))]
+    }
+
+    /// What each side of an opposed roll outside the turns starts with.
+    fn contest_modifiers(&self, _: &Condition, _is_active: bool) -> Vec<Modifier> {
         Vec::new()
     }
     /// Settles an opposed roll.
@@ -129,13 +136,35 @@ pub enum Part<'a> {
     Clash(&'a Clash),
 }
 
+/// How turns are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// A team declares, and then everyone rolls.
+    Teams,
+    /// A character's actions are performed as they are declared, and an attack is rolled once it
+    /// is answered.
+    Individual,
+}
+
 /// One kind of conflict in one game. The engine runs the turns and asks these questions.
 pub trait Rules: Sync {
     fn kind(&self) -> Kind;
+    fn pace(&self) -> Pace;
+
     /// The numbers that the GM can adjust.
     fn tracks(&self) -> Vec<Term>;
     /// The named effects that the GM can give.
-    fn effects(&self) -> Vec<Effect>;
+    fn effects(&self, conflict: &Conflict) -> Vec<Effect>;
+    /// What it does to someone to be given an effect.
+    fn giving(&self, _: &Actor, effect: Effect) -> Vec<Change> {
+        vec![Change::Gain(effect)]
+    }
+
+    /// The effects that a character has by being in this condition, and where they are.
+    fn implied(&self, _: &Conflict, _: ActorId, _: &Condition) -> Vec<Implied> {
+        Vec::new()
+    }
+
     fn starting_condition(&self, sheet: &Sheet, settings: &Settings) -> Condition;
     fn in_action(&self, actor: &Actor) -> bool;
     fn turn_order(
@@ -148,15 +177,25 @@ pub trait Rules: Sync {
     fn escalates_to(&self) -> Option<Kind> {
         None
     }
-    /// The tracks that stay on the sheet afterwards.
-    fn lasting(&self) -> Vec<Term> {
-        Vec::new()
+    /// What stays on the sheet afterwards, in a kind of conflict that leaves anything.
+    fn harm(&self, _: &Actor) -> Option<BTreeMap<Term, i32>> {
+        None
     }
     /// The range bands by which distance is kept without a map, nearest first.
     fn bands(&self) -> Vec<Term> {
         Vec::new()
     }
     fn actions_a_turn(&self) -> u8;
+
+    /// How many of this turn's actions a character's condition has cost them.
+    fn actions_lost(&self, _: &Condition) -> u8 {
+        0
+    }
+
+    /// The effect that is used up to move a character's turn one place back, if they have one.
+    fn postponement<'a>(&self, _: &'a Condition) -> Option<&'a Effect> {
+        None
+    }
 
     /// The actions that get a button when a turn starts.
     fn buttons(&self) -> Vec<Term>;
@@ -173,6 +212,22 @@ pub trait Rules: Sync {
     }
     /// None, for a target who cannot defend.
     fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal>;
+    /// Fills in a chosen defence's plan. One that `was_held` uses up the target's held action.
+    fn plan_defence(
+        &self,
+        _: Scene<'_>,
+        _: &Deed,
+        _target: ActorId,
+        _: &mut Action,
+    ) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// The defence of a target who has nothing left to choose, and so is not asked.
+    fn foregone_defence(&self, _: Scene<'_>, _: &Deed, _target: ActorId) -> Option<Action> {
+        None
+    }
+
     /// The best ordinary defence, for a target who does not choose.
     fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action;
     /// Something for the GM to notice about a declaration.
@@ -189,19 +244,33 @@ pub trait Rules: Sync {
         attack: Option<&Deed>,
     ) -> Vec<Modifier>;
     /// How a deed went or, once a target has answered, how that `clash` went.
-    fn grade(&self, scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade>;
+    fn grade(
+        &self,
+        scene: Scene<'_>,
+        deed: &Deed,
+        clash: Option<&Clash>,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade>;
     fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact>;
     /// Whether what a deed does to others lands without waiting for the end of the turn.
     fn lands_at_once(&self, settings: &Settings) -> bool;
     /// Applies changes to the tracks that arrive together. Their order must not matter.
     fn land(&self, actor: &mut Actor, changes: &[&Change]);
     /// What follows, at the end of the turn, from a character going Out of Action.
-    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> Option<(String, Vec<Impact>)>;
+    fn fall(&self, _: &Conflict, _fallen: ActorId) -> Option<(String, Vec<Impact>)> {
+        None
+    }
 
-    fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict>;
+    fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
+        conflict.last_side_standing(round_is_over)
+    }
     /// How to win, in a sentence or two.
-    fn stakes(&self, conflict: &Conflict) -> String;
-    fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<String>;
+    fn stakes(&self, conflict: &Conflict) -> String {
+        conflict.stakes_of_a_fight()
+    }
+    fn team_score(&self, _: &Conflict, _: TeamId) -> Option<String> {
+        None
+    }
     fn score(&self, actor: &Actor) -> String;
     /// Anything else that the scoreboard should say.
     fn panel(&self, _: &Conflict) -> Option<Panel> {

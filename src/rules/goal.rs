@@ -126,6 +126,45 @@ impl Conflict {
         claims
     }
 
+    pub(super) fn last_side_standing(&self, round_is_over: bool) -> Option<Verdict> {
+        let roster = &self.roster;
+        let mut claims = self.eliminations("Every opponent is Out of Action.");
+        if claims.is_empty() && self.is_out_of_rounds(round_is_over) {
+            let strength = |team| {
+                roster
+                    .present()
+                    .filter(|(id, a)| roster.allied(team, a.team) && self.is_able(*id))
+                    .count()
+            };
+            let most = roster.teams().map(strength).max();
+            let reason =
+                format!("They had the most In Action after {}.", plural(self.round(), "round"));
+            claims.extend(
+                roster
+                    .teams()
+                    .filter(|&team| Some(strength(team)) == most)
+                    .map(|team| (team, reason.clone())),
+            );
+        }
+        let (winner, reason) = claims.first()?.clone();
+        Some(match claims.iter().all(|(team, _)| roster.allied(*team, winner)) {
+            true => Verdict { result: Ending::Won(winner), reason },
+            false => Verdict {
+                result: Ending::Drawn,
+                reason: "Opposing sides qualified together.".to_owned(),
+            },
+        })
+    }
+
+    pub(super) fn stakes_of_a_fight(&self) -> String {
+        let timed = self
+            .goal
+            .rounds
+            .map(|last| format!("After round {last}, the side with the most In Action wins."));
+        let ways = ["The last side In Action wins.".to_owned()].into_iter().chain(timed);
+        ways.chain(self.elimination_stakes()).collect::<Vec<_>>().join(" ")
+    }
+
     pub(super) fn elimination_stakes(&self) -> impl Iterator<Item = String> {
         let named = self.goal.eliminate.map(|id| self.roster[id].name().to_string());
         let counted = self.goal.eliminations.map(|needed| plural(needed, "opponent"));

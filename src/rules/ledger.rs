@@ -7,10 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::Settings;
 use super::condition::{Change, Condition, Impact};
 use super::game::Rules;
 use super::roster::{ActorId, Roster};
+use super::veil::veil;
 use crate::ids::Ticket;
+use crate::text::counted;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
@@ -114,7 +117,7 @@ impl Ledger {
 }
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
-pub fn describe(impacts: &[&Impact], roster: &Roster) -> String {
+pub fn describe(impacts: &[&Impact], roster: &Roster, settings: &Settings) -> String {
     // A deed's own words say where it leads, and losing an effect is only book-keeping.
     let is_news = |impact: &&Impact| {
         !matches!(impact.1, Change::Place(_) | Change::Gap(..) | Change::Lose(_))
@@ -137,11 +140,10 @@ pub fn describe(impacts: &[&Impact], roster: &Roster) -> String {
                 None => changes.push(change.clone()),
             }
         }
-        let counted = changes.chunk_by(PartialEq::eq).map(|same| match same {
-            [only] => only.to_string(),
-            several => format!("{} (× {})", several[0], several.len()),
-        });
-        format!("{}: {}", roster[id].name(), counted.collect::<Vec<_>>().join(", "))
+        let whole = counted(changes.iter().map(Change::to_string)).join(", ");
+        let outward = counted(changes.iter().map(Change::outwardly)).join(", ");
+        let is_hidden = roster[id].sheet.rolls_in_secret(settings);
+        format!("{}: {}", roster[id].name(), veil(is_hidden, whole, outward))
     });
     each.collect::<Vec<_>>().join("; ")
 }

@@ -1,10 +1,12 @@
 //! What a character may do. One list feeds the checks, the suggestions and the menus.
 
 use super::action::Nature;
+use super::roster::Actor;
 use super::roster::{ActorId, Roster};
 use super::trigger::Trigger;
 use super::{Choice, Field, Question};
 use super::{Conflict, Refusal, Term};
+use crate::text::signed;
 use crate::text::{Typed, pick_word};
 
 #[derive(Clone, Debug)]
@@ -21,12 +23,25 @@ pub struct Legal {
     pub asks_with: Asks,
     /// How many of the turn's actions it takes.
     pub cost: u8,
-    /// Whether `spend` can choose its cost.
-    pub is_flexible: bool,
+    pub spend: Spend,
+    /// With `None`, it takes no `absorb`. Otherwise, the most that a menu offers.
+    pub absorb: Option<u8>,
     pub heading: Need,
     pub can_be_held: bool,
     /// Why it cannot be declared now.
     pub bar: Option<String>,
+}
+
+/// What `spend` means to an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spend {
+    Unwanted,
+    /// How many of the turn's actions go into it.
+    Actions,
+    /// Its x, with the most that can be paid.
+    X(u8),
+    /// The x of something that may go with it.
+    Optional,
 }
 
 /// When a player who gave no `with` is asked for one.
@@ -61,6 +76,24 @@ pub struct Targets {
     pub default: Option<ActorId>,
 }
 
+impl Means {
+    pub fn new(name: Term, note: impl Into<String>) -> Self {
+        Self { name, short: None, note: note.into() }
+    }
+
+    /// Each statistic that a character can add to a roll.
+    pub fn statistics(actor: &Actor) -> Vec<Self> {
+        let rolled = actor.sheet.system.stats().iter().filter(|spec| spec.rolled);
+        rolled
+            .map(|spec| Self {
+                name: spec.name.clone(),
+                short: spec.short,
+                note: signed(actor.stat(&spec.name)),
+            })
+            .collect()
+    }
+}
+
 impl Targets {
     pub fn allowed(&self) -> impl Iterator<Item = ActorId> {
         self.candidates.iter().filter(|(_, bar)| bar.is_none()).map(|(id, _)| *id)
@@ -73,6 +106,24 @@ impl Targets {
             }
             _ => Ok(()),
         }
+    }
+
+    /// One target, from those against whom `bar` has nothing.
+    pub fn one(
+        conflict: &Conflict,
+        default: Option<ActorId>,
+        bar: impl Fn(ActorId) -> Option<&'static str>,
+    ) -> Self {
+        let candidates = conflict.roster.present().map(|(other, _)| (other, bar(other))).collect();
+        Self { candidates, many: false, default }
+    }
+
+    /// One opponent who is In Action.
+    pub fn opponent(conflict: &Conflict, of: ActorId) -> Self {
+        Self::one(conflict, None, |other| match conflict.roster.allies(of, other) {
+            true => Some("is not an opponent"),
+            false => (!conflict.is_able(other)).then_some("is Out of Action"),
+        })
     }
 }
 
@@ -89,7 +140,8 @@ impl Legal {
             needs_description: false,
             asks_with: Asks::Always,
             cost: 1,
-            is_flexible: false,
+            spend: Spend::Unwanted,
+            absorb: None,
             heading: Need::Unwanted,
             can_be_held: false,
             bar: None,
@@ -129,6 +181,16 @@ impl Legal {
             Field::Action if self.bar.is_none() => vec![self.choice()],
             Field::Aim => self.aims.iter().map(|aim| Choice::plain(aim.as_str())).collect(),
             Field::With => self.means_choices(),
+            Field::Spend => match self.spend {
+                Spend::X(most) => (1..=most).map(|x| plain(x.to_string())).collect(),
+                _ => Vec::new(),
+            },
+            Field::Absorb => self
+                .absorb
+                .iter()
+                .flat_map(|&most| 0..=most)
+                .map(|n| plain(n.to_string()))
+                .collect(),
             Field::Target => {
                 let actors = self.targets.iter().flat_map(Targets::allowed).map(|id| &roster[id]);
                 actors

@@ -29,6 +29,8 @@ pub enum Field {
     With,
     To,
     When,
+    Spend,
+    Absorb,
     Description,
 }
 

@@ -28,6 +28,8 @@ pub enum Refusal {
     Stats(Typed),
     #[error("{0} is given twice, with different values. Give it once.")]
     StatTwice(Term),
+    #[error("I can't read “{0}” as part of a weapon. Write one like `{1}`.")]
+    Gear(Typed, &'static str),
     #[error("{what} must be from {} to {}.", Minus(*low), Minus(*high))]
     OutOfRange { what: String, low: i64, high: i64 },
     #[error(
@@ -85,8 +87,10 @@ pub enum Refusal {
     #[error("Round {0} is already being played. Choose that round or a later one.")]
     RoundPassed(u32),
 
-    #[error("It is not {name}'s turn: {up} is up. `/conflict status` shows who is waited on.")]
-    NotTheirTurn { name: Name, up: Name },
+    #[error(
+        "It is not {name}'s turn, but that of {up}. `/conflict status` shows who is waited on."
+    )]
+    NotTheirTurn { name: Name, up: String },
     #[error("{0} is Out of Action and cannot act until brought back.")]
     OutOfAction(Name),
     #[error("{0} came in after this turn's declarations, and acts from the next one.")]
@@ -101,6 +105,10 @@ pub enum Refusal {
     TooCostly { verb: Term, cost: u8, left: u8 },
     #[error("{0}'s actions are locked. `/declare` with `replace:True` asks the GM for a change.")]
     Locked(Name),
+    #[error("{0}'s action has been interrupted, and stands until that is answered.")]
+    Interrupted(Name),
+    #[error("A character takes at most {0} actions in one turn, free ones too. `/done` ends it.")]
+    TooManyActions(usize),
     #[error("{0} cannot be held for a trigger. Leave `when` out.")]
     CannotBeHeld(Term),
     #[error(
@@ -132,6 +140,24 @@ pub enum Refusal {
         "I can't tell where “{0}” is. Give a square such as `C4`, or `toward` or `away from` a character."
     )]
     Destination(Typed),
+    #[error("Someone is at {0}, or has declared a move to it. Choose another square.")]
+    Taken(Square),
+    #[error("There is no way to {0}: walls, gaps or opponents block it.")]
+    NoWay(Square),
+    #[error("On a map, say where: a square, or `toward` or `away from` someone.")]
+    WhereOnTheMap,
+    #[error("There is no map here, so move `toward` or `away from` a character.")]
+    WhereWithoutAMap,
+    #[error("That would leave them at {0}: they are there already, or the way is blocked.")]
+    NoProgress(Square),
+    #[error(
+        "The way to {end} costs {cost} squares, and this move allows {allowance}. Choose a nearer square."
+    )]
+    TooFar { end: Square, cost: i32, allowance: i32 },
+    #[error("{name} is {steps} squares away, and this reaches {reach}. Get closer first.")]
+    OutOfReach { name: Name, steps: i32, reach: i32 },
+    #[error("A wall stands between {from} and {name} at {to}. Move first.")]
+    OutOfSight { name: Name, from: Square, to: Square },
     #[error("`via` takes at most {0} squares.")]
     TooManyStops(usize),
     #[error("A {0} has nothing to escalate to. `/conflict end` ends it.")]

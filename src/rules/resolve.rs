@@ -2,7 +2,7 @@
 
 use super::action::{Action, Nature, Wish};
 use super::heading::Heading;
-use super::legal::{Asks, Need};
+use super::legal::{Asks, Need, Spend};
 use super::roll::Modifier;
 use super::roster::{ActorId, Roster};
 use super::trigger::Trigger;
@@ -32,7 +32,8 @@ impl Legal {
             ),
             ("to", wish.to.is_some() && self.heading == Need::Unwanted),
             ("via", wish.via.is_some() && self.heading == Need::Unwanted),
-            ("spend", wish.spend.is_some() && !self.is_flexible),
+            ("spend", wish.spend.is_some() && self.spend == Spend::Unwanted),
+            ("absorb", wish.absorb.is_some_and(|most| most > 0) && self.absorb.is_none()),
         ];
         if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
             return Err(Refusal::Unwanted { what: self.verb.clone(), option });
@@ -44,7 +45,9 @@ impl Legal {
         let to = wish.to.as_ref().or(wish.target.as_ref().filter(|_| is_a_move));
         let mut action = Action {
             nature: self.nature,
-            cost: wish.spend.unwrap_or(self.cost),
+            cost: wish.spend.filter(|_| self.spend == Spend::Actions).unwrap_or(self.cost),
+            spend: wish.spend.filter(|_| self.spend != Spend::Actions),
+            absorb: wish.absorb,
             aim: aim.transpose()?.cloned(),
             targets: self.given_targets(wish, roster)?,
             with: wish.with.as_ref().map(|with| self.find_means(with)).transpose()?,
@@ -103,6 +106,12 @@ impl Legal {
             }
             action.with = self.means.first().map(|means| means.name.clone());
         }
+        if action.spend.is_none() && matches!(self.spend, Spend::X(_)) {
+            return ask(Field::Spend, "How much do you spend?", false);
+        }
+        if guided && action.absorb.is_none() && self.absorb.is_some_and(|most| most > 0) {
+            return ask(Field::Absorb, "How much damage will you absorb, at most?", false);
+        }
         let is_a_gamble = guided && self.heading == Need::Optional && self.nature == Nature::Rolled;
         if action.heading.is_none()
             && (self.heading == Need::Required || is_a_gamble || wish.via.is_some())
@@ -128,7 +137,7 @@ impl Legal {
         Ok(ids)
     }
 
-    fn find_means(&self, typed: &Typed) -> Result<Term, Refusal> {
+    pub(super) fn find_means(&self, typed: &Typed) -> Result<Term, Refusal> {
         let means = self.means.iter().map(|means| (&means.name, means.short));
         Ok(Term::find("statistic, weapon or ability", typed, means)?.clone())
     }

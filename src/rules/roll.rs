@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::veil::veil;
 use super::{Refusal, System, Term};
-use crate::dice::{Mods, Pool};
+use crate::dice::Mods;
 use crate::ids::RollNumber;
 use crate::text::{Minus, Typed, fold};
 
@@ -20,7 +20,7 @@ pub struct Modifier {
 pub enum Amount {
     Statistic(i32),
     Mods(Mods),
-    /// The die to throw, where a game has several.
+    /// The die to throw, where a game has several. With 0 sides there is none.
     Die(u32),
 }
 
@@ -76,6 +76,13 @@ impl Modifier {
         (!mods.is_none()).then(|| Self::mods(source, mods))
     }
 
+    pub fn statistics(modifiers: &[Self]) -> i32 {
+        modifiers
+            .iter()
+            .map(|modifier| if let Amount::Statistic(value) = modifier.amount { value } else { 0 })
+            .sum()
+    }
+
     pub fn net(modifiers: &[Self]) -> Mods {
         let mods = modifiers.iter().filter_map(|modifier| match modifier.amount {
             Amount::Mods(mods) => Some(mods),
@@ -104,8 +111,8 @@ pub struct Throw {
 }
 
 impl Throw {
-    /// Adds the statistics and the `flat` mods to dice that have had their Advantage.
-    pub fn add_up(dice: &Pool, modifiers: &[Modifier], flat: Mods) -> Self {
+    /// Adds the statistics and the `flat` mods to what the dice show.
+    pub fn add_up(dice: impl Display, shown: i64, modifiers: &[Modifier], flat: Mods) -> Self {
         let (mut working, mut statistic, mut sources) = (dice.to_string(), 0, Vec::new());
         for modifier in modifiers {
             match modifier.amount {
@@ -120,7 +127,7 @@ impl Throw {
         if !flat.is_none() {
             working += &format!(" {flat}");
         }
-        let (total, sources) = (flat.adjust(dice.total() + statistic), sources.join(", "));
+        let (total, sources) = (flat.adjust(shown + statistic), sources.join(", "));
         Self { working, total, sources, statistic, ..Self::default() }
     }
 }
@@ -150,9 +157,12 @@ pub struct Grade {
     /// Only the GM may know `against`, or for an opposed roll, either number or how it was settled.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hidden: bool,
-    /// What settled it, if the totals did not.
+    /// What else went into it, such as a tie-break.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub how: String,
+    /// The further dice that settled it, so that judging it again uses the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faces: Vec<u32>,
 }
 
 impl Grade {
@@ -164,6 +174,7 @@ impl Grade {
             waived: false,
             is_hidden: false,
             how: String::new(),
+            faces: Vec::new(),
         }
     }
 
@@ -175,7 +186,8 @@ impl Grade {
 
     /// A line for an outcome that belongs to the other side, led by a line break.
     pub fn of_the_opposed(&self, whose: impl Display) -> String {
-        let Self { against, outcome, opposed: Some(total), waived, is_hidden, how } = self else {
+        let Self { against, outcome, opposed: Some(total), waived, is_hidden, how, .. } = self
+        else {
             return String::new();
         };
         let against =
@@ -206,7 +218,11 @@ impl Display for Shown<'_> {
         } else {
             format!("\nModifiers: {}", throw.sources)
         };
-        f.write_str(&veil(throw.is_hidden, sources, ""))
+        f.write_str(&veil(throw.is_hidden, sources, ""))?;
+        let how = grade.filter(|grade| grade.opposed.is_none() && !grade.how.is_empty());
+        how.map_or(Ok(()), |grade| {
+            f.write_str(&veil(grade.is_hidden, format!("\n{}", grade.how), ""))
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Typed settings, and the ones that all games share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
 use super::System;
@@ -22,11 +22,22 @@ pub static APPROVE_ACTIONS: Setting<Switch> = Setting {
     default: Switch::Off,
 };
 
+/// For the games whose characters take turns one by one.
+pub static TURNS: Setting<Turns> = Setting {
+    name: "turns",
+    about: "With `blocks`, allies who are next to each other in the order share a turn.",
+    default: Turns::Single,
+};
+
 /// The shared settings, then those of one game or of them all.
 pub fn all(of: Option<System>) -> impl Iterator<Item = &'static dyn AnySetting> {
     let shared: [&dyn AnySetting; 3] = [&SYSTEM, &AUTO_END_TURN, &APPROVE_ACTIONS];
     let games = System::all().filter(move |game| of.is_none_or(|wanted| wanted == *game));
-    shared.into_iter().chain(games.flat_map(|game| game.settings()))
+    let mut seen = BTreeSet::new();
+    shared
+        .into_iter()
+        .chain(games.flat_map(|game| game.settings()))
+        .filter(move |setting| seen.insert(setting.name()))
 }
 
 /// The values in force at one table, by name, each as its [`Value`] writes it.
@@ -97,6 +108,10 @@ impl<T: Value> AnySetting for Setting<T> {
 
 vocabulary! {
     pub enum Switch { On = "on", Off = "off" }
+}
+
+vocabulary! {
+    pub enum Turns { Single = "single", Blocks = "blocks" }
 }
 
 impl<V: Vocabulary + Display + Sync> Value for V {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Call, Help, Quarrel};
 use super::system::Ruleset;
+use super::veil::veil;
 use super::{
     Conflict, Context, Debt, Edit, Event, GoalWish, Kind, Opening, Refusal, Sheet, System,
 };
@@ -80,8 +81,10 @@ impl State {
         conflict.advance(cx);
         conflict.record_harm(cx);
         let mut last_turn = None;
-        if conflict.turn_is_finished(cx.settings) {
-            last_turn = Some(Self { conflict: Some(conflict.clone()), ..state.clone() });
+        // A turn can be over as it starts, when its character has no actions.
+        while conflict.turn_is_finished(cx.settings) {
+            last_turn
+                .get_or_insert_with(|| Self { conflict: Some(conflict.clone()), ..state.clone() });
             conflict.end_turn(cx);
             conflict.record_harm(cx);
         }
@@ -129,7 +132,7 @@ impl State {
         match opening {
             Some(opening) => state.step(cx, |conflict, cx| conflict.begin(opening, saved, cx)),
             None => {
-                cx.events.push(Event::Summary(state.scoreboard()?));
+                cx.events.push(Event::Summary(state.scoreboard(cx.settings)?));
                 Ok(state.into())
             }
         }
@@ -142,10 +145,15 @@ impl State {
         amount: Option<u32>,
         cx: &mut Context<'_>,
     ) -> Result<Stepped, Refusal> {
-        let fight = self.conflict().ok().filter(|conflict| !conflict.rules.lasting().is_empty());
+        let fight = self.conflict().ok();
         let (mut fighters, mut healed) = (Vec::new(), false);
         for from in sheets {
-            if let Some(id) = fight.and_then(|conflict| conflict.playing(from)) {
+            let can_be_hurt = |conflict: &Conflict| {
+                conflict
+                    .playing(from)
+                    .filter(|&id| conflict.rules.harm(&conflict.roster[id]).is_some())
+            };
+            if let Some(id) = fight.and_then(can_be_hurt) {
                 fighters.push(id);
                 continue;
             }
@@ -153,17 +161,15 @@ impl State {
             to.rest(amount);
             if to != *from {
                 let left = to.harm.iter().map(|(track, amount)| format!(" {track}: {amount}."));
-                cx.say_of(
-                    &to,
-                    format!("**{}** rests and heals.{}", to.name, left.collect::<String>()),
-                );
+                let left = veil(to.rolls_in_secret(cx.settings), left.collect::<String>(), "");
+                cx.say_of(&to, format!("**{}** rests and heals.{left}", to.name));
                 cx.edits.push(Edit { from: from.clone(), to });
                 healed = true;
             }
         }
-        let stepped = match fight {
-            None => self.clone().into(),
-            Some(_) => self.step(cx, |conflict, cx| {
+        let stepped = match fighters.is_empty() {
+            true => self.clone().into(),
+            false => self.step(cx, |conflict, cx| {
                 fighters.iter().for_each(|&id| healed |= conflict.rest(id, amount, cx));
                 Ok(())
             })?,

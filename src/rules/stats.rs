@@ -56,7 +56,7 @@ impl Stats {
         let text = fold(typed.as_str());
         let mut rest = text.trim_start_matches(is_separator);
         let numbers_first = number.parse_peek(rest).is_ok();
-        let mut stats = BTreeMap::new();
+        let mut stats = Self::default();
         while !rest.is_empty() {
             let unreadable = Refusal::Stats(rest.into());
             let pair = if numbers_first {
@@ -65,21 +65,29 @@ impl Stats {
                 (name, gap, number).map(|(name, (), n)| (name, n)).parse_next(&mut rest)
             };
             let (name, value) = pair.map_err(|_| unreadable)?;
-            let name = StatSpec::find(specs, &name.into())?;
-            if let Some(spec) = specs.iter().find(|s| s.name == *name && !s.range.contains(&value))
-            {
-                return Err(Refusal::out_of_range(name, &spec.range));
-            }
-            if stats.insert(name.clone(), value).is_some_and(|before| before != value) {
-                return Err(Refusal::StatTwice(name.clone()));
-            }
+            stats.put(StatSpec::find(specs, &name.into())?, value, specs)?;
             rest = rest.trim_start_matches(is_separator);
         }
-        Ok(Self(stats))
+        Ok(stats)
     }
 
     pub fn get(&self, name: &Term) -> Option<i32> {
         self.0.get(name).copied()
+    }
+
+    pub(super) fn put(
+        &mut self,
+        name: &Term,
+        value: i32,
+        specs: &[StatSpec],
+    ) -> Result<(), Refusal> {
+        if let Some(spec) = specs.iter().find(|s| s.name == *name && !s.range.contains(&value)) {
+            return Err(Refusal::out_of_range(name, &spec.range));
+        }
+        match self.0.insert(name.clone(), value) {
+            Some(before) if before != value => Err(Refusal::StatTwice(name.clone())),
+            _ => Ok(()),
+        }
     }
 }
 

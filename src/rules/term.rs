@@ -51,6 +51,12 @@ impl Term {
     }
 }
 
+impl From<String> for Term {
+    fn from(word: String) -> Self {
+        Self(Cow::Owned(word))
+    }
+}
+
 impl Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Escaped(&self.0).fmt(f)

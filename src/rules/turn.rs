@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Term;
 use super::action::{Action, Branch};
+use super::condition::Impact;
 use super::roll::{Grade, Modifier, Roll};
 use super::roster::{ActorId, Roster, TeamId};
 use crate::dice::Mods;
@@ -33,6 +34,8 @@ impl Slot {
 /// Who acts when.
 #[derive(Clone, Debug, Default)]
 pub struct Order {
+    /// What holds as the conflict begins.
+    pub impacts: Vec<Impact>,
     /// Round 0, if there is one.
     pub surprise: Vec<Slot>,
     pub rounds: Vec<Slot>,
@@ -49,6 +52,9 @@ pub struct Moment {
 pub struct Turn {
     pub ticket: Ticket,
     pub moment: Moment,
+    /// How many further places in the order share this turn.
+    #[serde(default)]
+    pub further: usize,
     /// The last declaration has come in. One that is handed back does not unlock the others.
     pub locked: bool,
     pub undeclared: Vec<Undeclared>,
@@ -88,6 +94,9 @@ pub struct Deed {
     /// Set when it is a held action that has fired, and so no part of its actor's own turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reaction: Option<Reaction>,
+    /// The deed that set it off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Ticket>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,11 +118,17 @@ impl Deed {
             grade: None,
             clashes,
             reaction: None,
+            cause: None,
         }
     }
 
     pub fn can_be_withdrawn(&self) -> bool {
         self.stage != Stage::Done || self.action.verb == Action::PASS
+    }
+
+    /// Whether anything about it is still to be done or answered.
+    pub fn is_open(&self) -> bool {
+        self.stage != Stage::Done || self.clashes.iter().any(Clash::is_open)
     }
 
     /// The part of its plan that its outcome chose.

@@ -1,7 +1,8 @@
 //! Text that reads one way to the GM and another to the table.
 //!
 //! Both readings travel in one string, between private-use marks that users' text cannot hold.
-//! An [`Entry`](super::Entry) takes them apart as it is made, so the marks are never stored.
+//! An [`Entry`](super::Entry) takes them apart as it is made, and an [`Audience`](super::Audience)
+//! does so for a summary, so the marks are never stored.
 
 use std::fmt::Display;
 

@@ -1,7 +1,8 @@
 //! What each audience may see. Secrets are removed here and nowhere else.
 
 use super::event::{Entry, Panel, Summary};
-use super::{Refusal, Sheet, State};
+use super::veil::unveil;
+use super::{Refusal, Settings, Sheet, State};
 use crate::ids::UserId;
 use crate::text::{Minus, signed};
 
@@ -26,6 +27,16 @@ impl Audience {
 
     pub fn read(self, entry: &Entry) -> &str {
         self.secret_of(entry).unwrap_or(&entry.text)
+    }
+
+    /// A line that holds nothing but secrets is left out.
+    pub fn summary(self, mut summary: Summary) -> Summary {
+        let panels = summary.panels.iter_mut().map(|panel| &mut panel.lines);
+        for lines in panels.chain([&mut summary.story]) {
+            lines.iter_mut().for_each(|line| *line = unveil(line, self == Self::Gm));
+            lines.retain(|line| !line.is_empty());
+        }
+        summary
     }
 
     /// An NPC's sheet is for its owner, and for the GM of a conflict that it is in.
@@ -60,11 +71,11 @@ impl Audience {
 
 impl State {
     /// The latest conflict as it stands, with this turn so far.
-    pub fn status(&self) -> Result<Summary, Refusal> {
-        Ok(self.conflict.as_ref().ok_or(Refusal::NoConflict)?.status())
+    pub fn status(&self, settings: &Settings) -> Result<Summary, Refusal> {
+        Ok(self.conflict.as_ref().ok_or(Refusal::NoConflict)?.status(settings))
     }
 
-    pub fn scoreboard(&self) -> Result<Summary, Refusal> {
-        Ok(self.conflict.as_ref().ok_or(Refusal::NoConflict)?.scoreboard())
+    pub fn scoreboard(&self, settings: &Settings) -> Result<Summary, Refusal> {
+        Ok(self.conflict.as_ref().ok_or(Refusal::NoConflict)?.scoreboard(settings))
     }
 }

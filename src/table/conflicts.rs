@@ -18,7 +18,7 @@ impl Sitting<'_> {
                 self.add(name, team, stats, count).await
             }
             ConflictRequest::Begin(opening) => self.begin(opening).await,
-            ConflictRequest::Status => Ok(self.show(self.record.state.status()?)),
+            ConflictRequest::Status => Ok(self.show(self.record.state.status(&self.settings)?)),
             ConflictRequest::Remove { character } => self.remove(&character).await,
             ConflictRequest::Goal(wish) => {
                 self.play_as_gm(|conflict, cx| conflict.set_goal(&wish, cx)).await

@@ -78,7 +78,10 @@ impl Form {
     }
 
     fn answer(&mut self, field: Field, mut names: Vec<Typed>) {
+        let number = names.last().and_then(|typed| typed.as_str().parse().ok());
         let blank = match field {
+            Field::Spend => return self.wish.spend = number,
+            Field::Absorb => return self.wish.absorb = number,
             Field::Target => return self.wish.picked = names,
             Field::Character => &mut self.character,
             Field::Attack => &mut self.against,

@@ -7,7 +7,9 @@ use super::sitting::{Reply, Sitting};
 impl Sitting<'_> {
     pub async fn map_command(&mut self, request: MapRequest) -> Outcome<Reply> {
         match request {
-            MapRequest::Show => Ok(self.show(self.record.state.latest()?.whole_map()?)),
+            MapRequest::Show => {
+                Ok(self.show(self.record.state.latest()?.whole_map(&self.settings)?))
+            }
             MapRequest::Create { .. } if !self.caller.bot_can_attach => Err(Stop::CannotAttach),
             MapRequest::Create { width, height } => {
                 self.play_as_gm(|conflict, cx| conflict.create_map(width, height, cx)).await

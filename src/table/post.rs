@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Press;
 use crate::ids::UserId;
-use crate::rules::{Avatar, MapView, Panel, Summary};
+use crate::rules::{Audience, Avatar, MapView, Panel, Summary};
 use crate::text::{Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,10 +81,9 @@ impl Post {
             description.map(|words| format!("\nWhat you wrote, to use again:{}", words.quoted()));
         Self { tone: Tone::Refusal, ..Self::plain(format!("{why}{}", kept.unwrap_or_default())) }
     }
-}
 
-impl From<Summary> for Post {
-    fn from(Summary { title, story, panels, map }: Summary) -> Self {
+    pub fn summary(summary: Summary, audience: Audience) -> Self {
+        let Summary { title, story, panels, map } = audience.summary(summary);
         Self {
             title: Some(title),
             lines: story,

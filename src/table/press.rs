@@ -6,7 +6,7 @@ use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{DraftStep, Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::{Action, Conflict, Debt, Kind, Opening, Owed, Seat, Wish};
+use crate::rules::{Action, Audience, Conflict, Debt, Kind, Opening, Owed, Seat, Wish};
 use crate::text::Typed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -136,7 +136,9 @@ impl Sitting<'_> {
     }
 
     fn private_status(&self) -> Outcome<Reply> {
-        let mut post = Post::from(self.record.state.status()?);
+        let runs_it = self.is_gm() && self.conflict().is_ok();
+        let audience = if runs_it { Audience::Gm } else { Audience::Table };
+        let mut post = Post::summary(self.record.state.status(&self.settings)?, audience);
         prompt::add_to(&mut post, &self.record.state);
         Ok(Reply::Private(post))
     }

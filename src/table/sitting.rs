@@ -74,7 +74,7 @@ impl<'a> Sitting<'a> {
             Request::Map(request) => self.map_command(request).await,
             Request::Act(form) => self.act(form).await,
             Request::Done { character } => self.done(character).await,
-            Request::Standing => Ok(self.show(self.record.state.scoreboard()?)),
+            Request::Standing => Ok(self.show(self.record.state.scoreboard(&self.settings)?)),
             Request::Help { topic } => self.help(topic),
             Request::Press(press) => self.press(press).await,
             Request::Conflict(request) => self.conflict_command(request).await,
@@ -163,7 +163,7 @@ impl<'a> Sitting<'a> {
         let mut posts: Vec<Post> = Vec::new();
         for event in std::mem::take(&mut self.events) {
             match event {
-                Event::Summary(summary) => posts.push(summary.into()),
+                Event::Summary(summary) => posts.push(Post::summary(summary, Audience::Table)),
                 Event::Map(map) => {
                     posts.last_mut().into_iter().for_each(|post| post.map = Some(map.clone()))
                 }

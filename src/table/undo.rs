@@ -72,7 +72,8 @@ impl Sitting<'_> {
             );
         }
         let reply = self.say(notice);
-        let summary = self.record.state.status().ok().filter(|_| touched_the_conflict);
+        let summary =
+            self.record.state.status(&self.settings).ok().filter(|_| touched_the_conflict);
         Ok(summary.map_or(reply, |summary| self.show(summary)))
     }
 

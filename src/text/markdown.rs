@@ -70,6 +70,16 @@ impl Display for Minus {
     }
 }
 
+/// Neighbours that are alike become one: `Wounded (× 2)`.
+pub fn counted(items: impl IntoIterator<Item = String>) -> Vec<String> {
+    let items: Vec<String> = items.into_iter().collect();
+    let runs = items.chunk_by(PartialEq::eq).map(|run| match run {
+        [only] => only.clone(),
+        several => format!("{} (× {})", several[0], several.len()),
+    });
+    runs.collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -87,14 +87,15 @@ async fn delete(
     serve(ctx, CharacterRequest::Delete { name }).await
 }
 
-/// Put a weapon or attack spell on a sheet
+/// Put a weapon, a piece of gear or an attack spell on a sheet
 #[poise::command(slash_command)]
 async fn weapon(
     ctx: Context<'_>,
     #[description = "What it is called"]
     #[autocomplete = "complete::weapon"]
     name: Typed,
-    #[description = "Such as Agility, 2 Minor, Medium range, reload 1, p1"] stats: Option<Typed>,
+    #[description = "Such as Agility, 2 Minor, Medium range; /help has each game's form"]
+    stats: Option<Typed>,
     #[description = "Take it off the sheet instead"] remove: Option<bool>,
     #[description = "Whose; by default, your own character"]
     #[rename = "as"]
@@ -123,7 +124,8 @@ async fn ability(
     #[description = "What it does, such as: heal 1 Minor; Social -1 for 2 rounds"] text: Option<
         Typed,
     >,
-    #[description = "single, double, or channel 3"] speed: Option<Typed>,
+    #[description = "Crossroads SF: single, double or channel 3. L-Con: Constant, Instant, Fast, Normal or Slow"]
+    speed: Option<Typed>,
     #[description = "Take it off the sheet instead"] remove: Option<bool>,
     #[description = "Whose; by default, your own character"]
     #[rename = "as"]

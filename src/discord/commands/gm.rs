@@ -182,7 +182,7 @@ async fn rest(
     #[autocomplete = "complete::several"]
     #[max_length = 2500]
     who: Typed,
-    #[description = "How many wounds heal, least first; by default, all"]
+    #[description = "How many wounds or points heal; by default, all"]
     #[max = 999]
     wounds: Option<u32>,
 ) -> Done {

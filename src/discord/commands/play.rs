@@ -69,10 +69,13 @@ pub async fn declare(
     #[description = "A trigger that holds the action, such as: someone charges"]
     #[autocomplete = "complete::when"]
     when: Option<Typed>,
-    #[description = "How many actions to put into a Channel or Reload"]
+    #[description = "An ability's x, or how many actions to put into a Channel or Reload"]
     #[min = 1]
     #[max = 99]
     spend: Option<u8>,
+    #[description = "The most damage to absorb if a Counter-Attack beats you"]
+    #[max = 99]
+    absorb: Option<u8>,
     #[description = "Start this turn's declarations over"] replace: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
@@ -90,6 +93,7 @@ pub async fn declare(
         via,
         when,
         spend,
+        absorb,
         replace: replace.unwrap_or(false),
         ..Wish::default()
     };
@@ -103,7 +107,7 @@ pub async fn defend(
     #[description = "How you defend, or Waive"]
     #[autocomplete = "complete::defence"]
     action: Option<Typed>,
-    #[description = "The statistic that you use"]
+    #[description = "The statistic or gear that you use"]
     #[autocomplete = "complete::defence_with"]
     with: Option<Typed>,
     #[description = "Which attack; by default the oldest"]
@@ -118,12 +122,15 @@ pub async fn defend(
     #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
     #[autocomplete = "complete::mods"]
     mods: Option<Typed>,
+    #[description = "The most damage to absorb with Strength or Spirit"]
+    #[max = 99]
+    absorb: Option<u8>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish = Wish { action, with, aim, description, mods, ..Wish::default() };
+    let wish = Wish { action, with, aim, description, mods, absorb, ..Wish::default() };
     serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, wish) })).await
 }
 
@@ -156,7 +163,7 @@ pub async fn help(
     serve(ctx, Request::Help { topic }).await
 }
 
-/// Take a stance for this turn, before you declare an attack
+/// Take a stance
 #[poise::command(slash_command)]
 pub async fn stance(
     ctx: Context<'_>,

@@ -12,6 +12,7 @@ pub use self::opposed::Quarrel;
 pub use self::summons::Summons;
 use crate::ids::{Ticket, UserId};
 use crate::rules::action::{Action, Nature, Wish};
+use crate::rules::condition::Condition;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::legal::Means;
 use crate::rules::roll::{Modifier, Roll, Throw};
@@ -85,13 +86,22 @@ impl Call {
 }
 
 impl State {
-    /// A statistic, as any effects in this table's conflict have left it.
-    pub(super) fn stat(&self, sheet: &Sheet, name: &Term) -> i32 {
+    /// How a character is doing in this table's conflict, if they are in it.
+    fn condition(&self, sheet: &Sheet) -> Condition {
         let actor = self
             .conflict()
             .ok()
             .and_then(|conflict| Some(&conflict.roster[conflict.playing(sheet)?]));
-        sheet.stat(name) + actor.map_or(0, |actor| actor.condition.shift(name))
+        actor.map(|actor| actor.condition.clone()).unwrap_or_default()
+    }
+
+    /// All that adding a statistic brings to a roll.
+    pub(super) fn statistic(&self, sheet: &Sheet, name: &Term) -> Vec<Modifier> {
+        sheet.system.statistic(sheet, &self.condition(sheet), name)
+    }
+
+    pub(super) fn stat(&self, sheet: &Sheet, name: &Term) -> i32 {
+        Modifier::statistics(&self.statistic(sheet, name))
     }
 
     fn skill_roll(
@@ -101,7 +111,7 @@ impl State {
         stated: &[Modifier],
         cx: &mut Context<'_>,
     ) -> Roll {
-        let stat = stat.map(|stat| Modifier::statistic(stat.clone(), self.stat(sheet, stat)));
+        let stat = stat.map(|stat| self.statistic(sheet, stat)).unwrap_or_default();
         let modifiers: Vec<Modifier> =
             stat.into_iter().chain(stated.iter().cloned()).chain(self.take_help(sheet)).collect();
         let occasion = Occasion {

@@ -33,7 +33,8 @@ impl State {
         let mut state = self.with_room()?;
         let game = attempt.by.sheet.system;
         let contest = game.words().contest;
-        let (action, roll) = state.make_attempt(&attempt, contest, game.contest_modifiers(), cx)?;
+        let given = game.contest_modifiers(&self.condition(&attempt.by.sheet), true);
+        let (action, roll) = state.make_attempt(&attempt, contest, given, cx)?;
         let Attempt { by, other, .. } = attempt;
         let (number, name, against) = (roll.number, &by.sheet.name, &other.sheet.name);
         let text = format!(
@@ -99,7 +100,11 @@ impl State {
             self.skill_roll(
                 sheet,
                 action.with.as_ref(),
-                &[sheet.system.contest_modifiers(), action.stated.clone()].concat(),
+                &[
+                    sheet.system.contest_modifiers(&self.condition(sheet), false),
+                    action.stated.clone(),
+                ]
+                .concat(),
                 cx,
             )
         });

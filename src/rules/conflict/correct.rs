@@ -1,11 +1,11 @@
 //! The GM's correction of one roll, and of what follows from it.
 
 use super::Conflict;
-use crate::dice::{Mods, Tape};
+use crate::dice::Mods;
 use crate::ids::RollNumber;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::ledger::Cause;
-use crate::rules::roll::{Modifier, Roll};
+use crate::rules::roll::{Modifier, Roll, Throw};
 use crate::rules::turn::{Answer, Clash, ClashAt};
 use crate::rules::{ActorId, Choice, Context, Refusal};
 use crate::text::{Typed, pick_word};
@@ -67,7 +67,7 @@ impl Conflict {
         match place {
             Place::Clash(at) => {
                 self.turn.clash_mut(at).roll = roll;
-                self.grade_clash(at, cx.settings);
+                self.grade_clash(at, cx);
                 self.post(at.deed, cx.settings);
                 self.report_clash(at, &note, cx);
             }
@@ -85,14 +85,14 @@ impl Conflict {
                 answers
                     .filter(|_| correction.outcome.is_some())
                     .for_each(|answer| answer.ruled = None);
-                self.grade_deed(deed, cx.settings);
+                self.grade_deed(deed, cx);
                 // The defences keep their dice, but may now face another total.
                 let answered =
                     self.turn.clashes().filter(|(at, _, c)| at.deed == deed && !c.is_open());
                 let mut regraded: Vec<_> =
                     answered.map(|(at, _, c)| (at, c.grade.clone())).collect();
                 regraded.retain(|(at, before)| {
-                    self.grade_clash(*at, cx.settings);
+                    self.grade_clash(*at, cx);
                     self.turn.clash(*at).grade != *before
                 });
                 self.post(deed, cx.settings);
@@ -156,10 +156,10 @@ impl Conflict {
         // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
         let (settings, roller) = (cx.settings, self.roster[actor].name().clone());
         let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::Correction };
-        let ((throw, faces), _) = cx.throw(occasion, &[], |fresh| {
-            let mut tape = Tape::new(old.faces.clone(), fresh);
-            (game.throw(&modifiers, settings, &mut tape), tape.into_faces())
+        let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), |dice| {
+            game.throw(&modifiers, settings, dice)
         });
+        let throw = Throw { is_hidden: old.throw.is_hidden, ..throw };
         Ok(Roll {
             number: old.number,
             faces,

@@ -1,4 +1,4 @@
-//! Declaring actions, changing them, and having them handed back.
+//! Declaring actions, and changing them.
 
 use std::borrow::Cow;
 
@@ -12,10 +12,13 @@ use crate::rules::roll::Modifier;
 use crate::rules::settings::APPROVE_ACTIONS;
 use crate::rules::turn::{Deed, Stage, Undeclared};
 use crate::rules::{ActorId, Context, Legal, Refusal, Settings, Term, Wish};
-use crate::text::{listed, plural};
+use crate::text::plural;
 
 /// What a change to a locked action costs, unless the GM says otherwise.
 pub(super) const CHANGED_PLAN: Mods = Mods::advantage(-1);
+
+/// Actions that cost nothing could otherwise go on for ever.
+const MOST_DEEDS: usize = 20;
 
 pub(super) fn changed_plan(mods: Mods) -> Option<Modifier> {
     Modifier::any(Term::fixed("changed plan"), mods)
@@ -36,8 +39,8 @@ impl Conflict {
     fn require_their_turn(&self, id: ActorId) -> Result<(), Refusal> {
         self.require_underway()?;
         let name = self.roster[id].name().clone();
-        if let Some(slot) = self.slot().filter(|slot| !slot.holds(id, &self.roster)) {
-            return Err(Refusal::NotTheirTurn { name, up: slot.name(&self.roster).clone() });
+        if !self.is_up(id) {
+            return Err(Refusal::NotTheirTurn { name, up: self.who_is_up() });
         }
         let has_acted = self.turn.deeds_of(id).next().is_some();
         let can_change = self.turn.awaits(id) || self.turn.deeds_of(id).any(Deed::can_be_withdrawn);
@@ -55,13 +58,16 @@ impl Conflict {
     }
 
     pub(in crate::rules) fn actions_left(&self, id: ActorId) -> u8 {
+        let lost = self.rules.actions_lost(&self.roster[id].condition);
         self.turn
             .deeds_of(id)
-            .fold(self.rules.actions_a_turn(), |left, deed| left.saturating_sub(deed.action.cost))
+            .fold(self.rules.actions_a_turn().saturating_sub(lost), |left, deed| {
+                left.saturating_sub(deed.action.cost)
+            })
     }
 
     /// The conflict as it will stand once the character's declared actions have all gone well.
-    fn foreseen(&self, id: ActorId, starts_over: bool) -> Cow<'_, Self> {
+    pub(super) fn foreseen(&self, id: ActorId, starts_over: bool) -> Cow<'_, Self> {
         if !self.turn.deeds_of(id).any(Deed::can_be_withdrawn) {
             return Cow::Borrowed(self);
         }
@@ -83,7 +89,7 @@ impl Conflict {
         Cow::Owned(future)
     }
 
-    fn affordable(&self, id: ActorId, settings: &Settings) -> Vec<Legal> {
+    pub(super) fn affordable(&self, id: ActorId, settings: &Settings) -> Vec<Legal> {
         let (mut all, left) = (self.rules.actions(self.scene(settings), id), self.actions_left(id));
         for legal in all
             .iter_mut()
@@ -106,8 +112,9 @@ impl Conflict {
         if action.verb == Action::PASS {
             action.cost = left;
         } else if action.trigger.is_some() {
-            // Waiting for the trigger takes an action of its own.
-            action.cost = self.cost_when_fired(id, &action, settings)? + 1;
+            let cost = self.cost_when_fired(id, &action, settings)?;
+            // It is the last of an individual turn. In a team's, the wait takes an action of its own.
+            action.cost = if self.is_individual() { cost.max(left) } else { cost + 1 };
         } else {
             self.rules.plan(self.scene(settings), id, &mut action)?;
         }
@@ -132,7 +139,16 @@ impl Conflict {
         if is_locked && !starts_over {
             return Err(Refusal::Locked(name));
         }
+        if starts_over && self.is_individual() && self.is_interrupted(id) {
+            return Err(Refusal::Interrupted(name));
+        }
         let action = self.foreseen(id, starts_over).read(id, wish, cx.settings)?;
+        if action.verb != Action::PASS
+            && !starts_over
+            && self.turn.deeds_of(id).count() >= MOST_DEEDS
+        {
+            return Err(Refusal::TooManyActions(MOST_DEEDS));
+        }
         let earlier: Vec<&Deed> =
             self.turn.deeds_of(id).filter(|deed| deed.can_be_withdrawn()).collect();
         if starts_over && matches!(earlier[..], [only] if only.action == action) {
@@ -147,10 +163,10 @@ impl Conflict {
             sheet,
             match (earlier.is_empty(), starts_over, action.verb == Action::PASS) {
                 (false, true, _) => format!("**{name}** changes their action to {said}"),
-                (false, false, true) => {
+                (.., true) if self.turn.deeds_of(id).next().is_some() => {
                     format!("**{name}** declares nothing more.{}", action.quote())
                 }
-                (true, _, true) => format!("**{name}** passes.{}", action.quote()),
+                (.., true) => format!("**{name}** passes.{}", action.quote()),
                 (.., false) => format!("**{name}** declares {said}"),
             },
         );
@@ -217,62 +233,5 @@ impl Conflict {
                 changed_plan: self.turn.locked,
             });
         }
-    }
-
-    /// Takes back what a character has yet to do, and all that it had used up.
-    pub(super) fn withdraw(&mut self, actor: ActorId) {
-        for deed in
-            self.turn.deeds.extract_if(.., |deed| deed.actor == actor && deed.can_be_withdrawn())
-        {
-            self.ledger.post(Cause::Spent(deed.ticket), Vec::new());
-            self.ledger.post(Cause::Sure(deed.ticket), Vec::new());
-        }
-        self.drop_change_of(actor);
-        self.replay();
-    }
-
-    pub(super) fn hand_back(&mut self, actor: ActorId, changed_plan: bool, cx: &mut Context<'_>) {
-        self.withdraw(actor);
-        self.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
-        // Whoever waited to see how things went has no plan to change.
-        let changed_plan = changed_plan && !self.has_waited(actor);
-        self.turn.undeclared.push(Undeclared { ticket: cx.ticket(), actor, changed_plan });
-    }
-
-    /// Drops targets who are gone, and hands back an action that has none left.
-    pub(super) fn hand_back_the_impossible(&mut self, cx: &mut Context<'_>) {
-        let pending = self
-            .turn
-            .deeds
-            .iter()
-            .filter(|deed| deed.stage != Stage::Done && !self.is_behind_a_wait(deed));
-        let lost = pending.map(|deed| (deed.ticket, self.lost_targets(deed, cx.settings)));
-        for (ticket, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
-            let Some(deed) = self.turn.deeds.iter_mut().find(|d| d.ticket == ticket) else {
-                continue;
-            };
-            deed.action.targets.retain(|target| !lost.contains(target));
-            let (id, none_left) = (deed.actor, deed.action.targets.is_empty());
-            let (sheet, lost) = (&self.roster[id].sheet, listed(self.roster.names(&lost)));
-            let said = format!("**{}** can no longer target {lost}", sheet.name);
-            if none_left {
-                cx.say_of(sheet, format!("{said}, so the action is handed back to declare again."));
-                self.hand_back(id, self.turn.locked, cx);
-            } else {
-                cx.say_of(sheet, format!("{said}. The action goes on against the rest."));
-            }
-        }
-    }
-
-    pub(super) fn lost_targets(&self, deed: &Deed, settings: &Settings) -> Vec<ActorId> {
-        let mut lost = deed.action.targets.clone();
-        if !lost.is_empty() {
-            let legal = self.rules.actions(self.scene(settings), deed.actor);
-            let targets =
-                legal.iter().filter(|l| l.verb == deed.action.verb).flat_map(|l| &l.targets);
-            let allowed: Vec<ActorId> = targets.flat_map(|targets| targets.allowed()).collect();
-            lost.retain(|target| !allowed.contains(target));
-        }
-        lost
     }
 }

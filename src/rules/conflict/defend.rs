@@ -15,9 +15,13 @@ impl Conflict {
     pub fn attacks_on(&self, id: ActorId) -> Vec<(Ticket, Choice)> {
         let mut attacks: Vec<(Ticket, Choice)> = Vec::new();
         for (_, deed, clash) in self.turn.clashes().filter(|(_, _, clash)| clash.target == id) {
-            if let (Answer::Owed(ticket), Some(roll)) = (&clash.answer, &deed.roll) {
-                let name = format!("{} {}", self.roster[deed.actor].name().as_str(), roll.number);
-                let note = format!("{}, total {}", deed.action.verb.as_str(), roll.throw.total);
+            if let Answer::Owed(ticket) = &clash.answer {
+                let mut name = self.roster[deed.actor].name().as_str().to_owned();
+                let mut note = deed.action.verb.as_str().to_owned();
+                if let Some(roll) = deed.roll.as_ref().filter(|roll| !roll.throw.is_hidden) {
+                    name += &format!(" {}", roll.number);
+                    note += &format!(", total {}", roll.throw.total);
+                }
                 attacks.push((*ticket, Choice { name: name.into(), note }));
             }
         }
@@ -49,12 +53,26 @@ impl Conflict {
         let at = self.owed_clash(attack).filter(|&at| self.turn.clash(at).target == id);
         let at = at.ok_or_else(|| Refusal::NoAttack(sheet.name.clone()))?;
         let legal = self.defences(attack, cx.settings);
-        let mut real = legal.iter().filter(|legal| legal.verb != Action::WAIVE);
+        let mut real =
+            legal.iter().filter(|legal| legal.verb != Action::WAIVE && legal.bar.is_none());
         let chosen = match (&wish.action, real.next(), real.next()) {
             (None, Some(only), None) => only,
             (typed, ..) => Legal::find(&legal, typed.as_ref())?,
         };
-        let action = chosen.resolve(wish, id, self)?;
+        if let Some(why) = chosen.bar.clone() {
+            return Err(Refusal::Barred {
+                name: sheet.name.clone(),
+                verb: chosen.verb.clone(),
+                why,
+            });
+        }
+        let mut action = chosen.resolve(wish, id, self)?;
+        self.rules.plan_defence(
+            self.scene(cx.settings),
+            &self.turn.deeds[at.deed],
+            id,
+            &mut action,
+        )?;
         if !by_gm && action.rolls() && cx.settings.is_on(&APPROVE_ACTIONS) {
             let attacker = self.roster[self.turn.deeds[at.deed].actor].name();
             let said = action.in_full(&self.roster);
@@ -67,11 +85,16 @@ impl Conflict {
     }
 
     pub(super) fn answer(&mut self, at: ClashAt, action: Action, cx: &mut Context<'_>) {
+        self.roll_if_it_waited(at, cx);
+        if action.was_held {
+            let holder = self.turn.clash(at).target;
+            self.held.retain(|held| held.actor != holder);
+        }
         let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
         let roll = action.rolls().then(|| {
             let scene = self.scene(cx.settings);
             let mut modifiers = self.rules.modifiers(scene, clash.target, &action, Some(deed));
-            modifiers.extend(action.stated.iter().cloned());
+            modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
             modifiers.extend(Modifier::any(Modifier::GM, clash.granted));
             let purpose = self.defence_against(deed);
             self.throw(clash.target, purpose, modifiers, cx)
@@ -81,15 +104,43 @@ impl Conflict {
         self.settle_clash(at, cx);
     }
 
+    fn roll_if_it_waited(&mut self, at: ClashAt, cx: &mut Context<'_>) {
+        if self.turn.deeds[at.deed].roll.is_none() {
+            self.roll_deed(at.deed, cx);
+        }
+    }
+
+    /// Nobody is asked for a defence about which they have no choice.
+    pub(super) fn answer_the_foregone(&mut self, cx: &mut Context<'_>) {
+        let settings = cx.settings;
+        let foregone = |conflict: &Self| {
+            let mut open = conflict.turn.clashes().filter(|(_, _, clash)| clash.is_open());
+            open.find_map(|(at, deed, clash)| {
+                Some((
+                    at,
+                    conflict.rules.foregone_defence(
+                        conflict.scene(settings),
+                        deed,
+                        clash.target,
+                    )?,
+                ))
+            })
+        };
+        while let Some((at, action)) = foregone(self) {
+            self.answer(at, action, cx);
+            self.excuse_the_unable(cx);
+        }
+    }
+
     fn settle_clash(&mut self, at: ClashAt, cx: &mut Context<'_>) {
-        self.grade_clash(at, cx.settings);
+        self.grade_clash(at, cx);
         self.post(at.deed, cx.settings);
         self.report_clash(at, "", cx);
     }
 
-    pub(super) fn grade_clash(&mut self, at: ClashAt, settings: &Settings) {
+    pub(super) fn grade_clash(&mut self, at: ClashAt, cx: &mut Context<'_>) {
         let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
-        let mut grade = self.rules.grade(self.scene(settings), deed, Some(clash));
+        let mut grade = self.judge(deed, Some(clash), cx);
         if grade.as_ref().is_some_and(|grade| grade.opposed.is_some()) {
             grade = overruled(grade, deed.roll.as_ref());
         }
@@ -100,7 +151,7 @@ impl Conflict {
         let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
         let (sheet, attacker) = (&self.roster[clash.target].sheet, self.roster[deed.actor].name());
         let mut follows =
-            self.consequences(false, |c| c == Cause::Clash(deed.ticket, clash.target));
+            self.consequences(false, |c| c == Cause::Clash(deed.ticket, clash.target), cx.settings);
         if follows.is_empty() {
             follows += "\nNothing comes of the exchange.";
         }
@@ -144,11 +195,11 @@ impl Conflict {
                 .map(|(at, ..)| at)
         };
         while let Some(at) = unanswerable(self) {
+            self.roll_if_it_waited(at, cx);
             self.turn.clash_mut(at).answer = Answer::Unable;
             self.settle_clash(at, cx);
         }
-        let slot = self.slot();
-        let is_off = |id| !self.is_able(id) || !slot.is_some_and(|s| s.holds(id, &self.roster));
+        let is_off = |id| !self.is_able(id) || !self.is_up(id);
         let deeds = self.turn.deeds.iter().filter(|deed| deed.stage != Stage::Done);
         let waited_on = deeds.map(|d| d.actor).chain(self.turn.undeclared.iter().map(|u| u.actor));
         for id in waited_on.filter(|&id| is_off(id)).collect::<Vec<_>>() {

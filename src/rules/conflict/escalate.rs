@@ -46,7 +46,7 @@ impl Conflict {
         self.next_rules()?;
         let reason = "Communication broke down, and the encounter fails.".to_owned();
         self.finish(Verdict { result: Ending::Undecided, reason }, cx);
-        cx.events.push(Event::Summary(self.scoreboard()));
+        cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
         Ok(())
     }
 

@@ -2,12 +2,12 @@
 
 use super::{Conflict, Phase};
 use crate::rules::action::Action;
-use crate::rules::condition::Until;
-use crate::rules::goal::{Ending, Verdict};
+
+use crate::rules::goal::Verdict;
 use crate::rules::ledger::{Cause, Ledger};
-use crate::rules::roster::{ActorId, Past};
+use crate::rules::roster::Past;
 use crate::rules::settings::AUTO_END_TURN;
-use crate::rules::turn::{Moment, Order, Slot, Turn, Undeclared};
+use crate::rules::turn::{Moment, Order, Slot};
 use crate::rules::{Context, Event, Owed, Refusal, Settings, Sheet, Summary, Term};
 use crate::text::{Typed, pick_word};
 
@@ -39,8 +39,9 @@ impl Conflict {
         }
         self.refresh(saved, cx);
         self.set_range(opening.range.as_ref())?;
-        Order { surprise: self.surprise, rounds: self.order } =
-            self.rules.turn_order(self, opening, cx)?;
+        let Order { surprise, rounds, impacts } = self.rules.turn_order(self, opening, cx)?;
+        (self.surprise, self.order) = (surprise, rounds);
+        self.impose(impacts, cx);
         let told = |slots: &[Slot]| {
             slots
                 .iter()
@@ -58,7 +59,7 @@ impl Conflict {
         ));
         self.phase = Phase::Underway;
         self.start_turn(Moment::default(), cx);
-        cx.events.push(Event::Summary(self.scoreboard()));
+        cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
         Ok(())
     }
 
@@ -75,54 +76,15 @@ impl Conflict {
         Ok(())
     }
 
-    fn order_of(&self, round: u32) -> &[Slot] {
-        if round == 0 { &self.surprise } else { &self.order }
-    }
-
-    fn slot_at(&self, moment: Moment) -> Option<Slot> {
-        self.order_of(moment.round).get(moment.slot).copied()
-    }
-
-    pub(super) fn slot(&self) -> Option<Slot> {
-        self.slot_at(self.turn.moment)
-    }
-
-    /// The point at which something that lasts `rounds` from now ends.
-    pub(super) fn after(&self, rounds: u32) -> Until {
-        self.rounds_from(self.turn.moment.slot, rounds)
-    }
-
-    /// The same, for something that lands only as this turn ends.
-    pub(in crate::rules) fn after_turn(&self, rounds: u32) -> Until {
-        self.rounds_from(self.turn.moment.slot + 1, rounds)
-    }
-
-    fn rounds_from(&self, slot: usize, rounds: u32) -> Until {
-        let round = self.round();
-        let slot = if round == 0 { 0 } else { slot };
-        Until::Moment(Moment { round: round.max(1).saturating_add(rounds), slot })
-    }
-
     pub(in crate::rules) fn advance(&mut self, cx: &mut Context<'_>) {
         while self.is_underway() {
             self.excuse_the_unable(cx);
+            self.answer_the_foregone(cx);
             self.hand_back_the_impossible(cx);
-            self.call_on_newcomers(cx);
+            self.call_on_those_up(cx);
             self.lock(cx);
             if !self.proceed(cx) {
                 break;
-            }
-        }
-    }
-
-    /// Whoever arrives or recovers before their team's declarations lock can still act.
-    fn call_on_newcomers(&mut self, cx: &mut Context<'_>) {
-        let Some(slot) = self.slot().filter(|_| !self.turn.locked) else { return };
-        for (actor, _) in self.roster.present() {
-            let is_new = !self.turn.awaits(actor) && self.turn.deeds_of(actor).next().is_none();
-            if is_new && slot.holds(actor, &self.roster) && self.is_able(actor) {
-                let ticket = cx.ticket();
-                self.turn.undeclared.push(Undeclared { ticket, actor, changed_plan: false });
             }
         }
     }
@@ -160,18 +122,18 @@ impl Conflict {
             falls.push(line);
         }
         self.land(|_| true);
-        let mut summary = self.turn_summary(falls);
+        let mut summary = self.turn_summary(falls, cx.settings);
         self.remember_turn();
         self.ledger = Ledger::default();
 
         let Moment { round, slot } = self.turn.moment;
-        let next = Moment { round, slot: slot + 1 };
-        let round_is_over = self.next_to_act(next).is_none_or(|next| next.round > round);
+        let next = Moment { round, slot: slot + self.turn.further + 1 };
+        let round_is_over = self.round_ends_before(next);
         match self.verdict(round_is_over) {
             Some(verdict) => self.finish(verdict, cx),
             None => self.start_turn(next, cx),
         }
-        let Summary { panels, map, .. } = self.scoreboard();
+        let Summary { panels, map, .. } = self.scoreboard(cx.settings);
         summary.panels.extend(panels);
         summary.map = map;
         cx.events.push(Event::Summary(summary));
@@ -199,59 +161,6 @@ impl Conflict {
                 (Past { round, verb, with, targets, defence }, &mut self.roster[actor].past);
             past.retain(|old| old.round + ROUNDS_KEPT > round && *old != done);
             past.push(done);
-        }
-    }
-
-    /// The rest of this round, from `from` onward, and all of the next.
-    fn moments(&self, from: Moment) -> Vec<Moment> {
-        let round = |round, first| {
-            (first..self.order_of(round).len()).map(move |slot| Moment { round, slot })
-        };
-        round(from.round, from.slot).chain(round(from.round + 1, 0)).collect()
-    }
-
-    fn next_to_act(&self, from: Moment) -> Option<Moment> {
-        self.moments(from).into_iter().find(|&moment| {
-            let acts = |id| self.slot_at(moment).is_some_and(|slot| slot.holds(id, &self.roster));
-            self.roster.present().any(|(id, _)| acts(id) && self.is_able(id))
-        })
-    }
-
-    /// Starts the first turn, from `from` onward, in which anyone can act.
-    fn start_turn(&mut self, from: Moment, cx: &mut Context<'_>) {
-        let Some(next) = self.next_to_act(from) else {
-            let reason = "Nobody is left In Action.".to_owned();
-            return self.finish(Verdict { result: Ending::Drawn, reason }, cx);
-        };
-        // A skipped turn still ends the effects that were waiting for it.
-        for moment in self.moments(from).into_iter().take_while(|moment| *moment <= next) {
-            self.expire(moment, cx);
-        }
-        self.turn = Turn { ticket: cx.ticket(), moment: next, ..Turn::default() };
-        self.call_on_newcomers(cx);
-    }
-
-    fn expire(&mut self, now: Moment, cx: &mut Context<'_>) {
-        let ids: Vec<ActorId> = self.roster.everyone_ever().map(|(id, _)| id).collect();
-        for id in ids {
-            let their_turn = self.slot_at(now).is_some_and(|slot| slot.holds(id, &self.roster));
-            self.roster[id].condition.effects.retain_mut(|effect| match effect.until {
-                Until::NextTurn => !their_turn,
-                Until::Moment(moment) => moment > now,
-                Until::EndOfTurn => false,
-                Until::EndOfNextTurn if their_turn => {
-                    effect.until = Until::EndOfTurn;
-                    true
-                }
-                Until::EndOfNextTurn | Until::NextAction | Until::Removed => true,
-            });
-            for unused in self.held.extract_if(.., |held| their_turn && held.actor == id) {
-                cx.say(format!(
-                    "**{}**'s held {} was not used, and is lost.",
-                    self.roster[id].name(),
-                    unused.action.verb
-                ));
-            }
         }
     }
 }

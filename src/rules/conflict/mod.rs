@@ -1,11 +1,13 @@
 //! A conflict, from gathering to verdict, as every game runs it.
 
 mod board;
+mod changes;
 mod correct;
 mod declare;
 mod defend;
 mod escalate;
 mod flow;
+mod hand_back;
 mod muster;
 mod overrule;
 mod perform;
@@ -13,7 +15,9 @@ mod proceed;
 mod report;
 mod ruling;
 mod sheets;
+mod story;
 mod tokens;
+mod turns;
 mod waiting;
 
 use serde::{Deserialize, Serialize};
@@ -24,7 +28,7 @@ pub use self::muster::Entrant;
 use self::ruling::Petition;
 use self::waiting::Held;
 use super::condition::Impact;
-use super::game::Scene;
+use super::game::{Pace, Scene};
 use super::goal::{Ending, Goal, Verdict};
 use super::grid::Map;
 use super::ledger::{Cause, Ledger};
@@ -143,7 +147,7 @@ impl Conflict {
         let winner = winner.map(|typed| self.roster.find_team(typed)).transpose()?;
         let result = winner.map_or(Ending::Undecided, Ending::Won);
         self.finish(Verdict { result, reason: "The GM ended the conflict.".to_owned() }, cx);
-        cx.events.push(Event::Summary(self.scoreboard()));
+        cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
         Ok(())
     }
 
@@ -162,6 +166,10 @@ impl Conflict {
 
     fn scene<'a>(&'a self, settings: &'a Settings) -> Scene<'a> {
         Scene { conflict: self, settings }
+    }
+
+    pub fn is_individual(&self) -> bool {
+        self.rules.pace() == Pace::Individual
     }
 
     /// Whether a character is here and In Action.

@@ -7,6 +7,7 @@ use super::ruling::Plea;
 use crate::ids::UserId;
 use crate::rules::roster::{Actor, ActorId, MOST_ACTORS};
 use crate::rules::turn::Slot;
+use crate::rules::veil::veil;
 use crate::rules::{Context, Refusal, Settings, Sheet};
 use crate::text::{Escaped, Name, Typed, closest, listed, pick_many, same};
 
@@ -58,7 +59,11 @@ impl Conflict {
             let name = self.roster[id].name();
             self.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
             if self.is_underway() && !self.order.iter().any(|slot| slot.holds(id, &self.roster)) {
-                self.order.push(Slot::Team(self.roster[id].team));
+                self.order.push(if self.is_individual() {
+                    Slot::Actor(id)
+                } else {
+                    Slot::Team(self.roster[id].team)
+                });
             }
         }
         self.place_newcomers(cx);
@@ -66,10 +71,14 @@ impl Conflict {
         let actor = &self.roster[first];
         let names = listed(self.roster.names(&ids).iter().map(|name| format!("**{name}**")));
         let verb = if ids.len() == 1 { "joins" } else { "join" };
-        let (team, score) =
-            (before.introduce(&self.roster[actor.team].name), self.rules.score(actor));
+        let team = before.introduce(&self.roster[actor.team].name);
+        let score = veil(
+            actor.sheet.rolls_in_secret(cx.settings),
+            format!(" ({})", self.rules.score(actor)),
+            "",
+        );
         let player = actor.player.map(|user| format!(", played by {user},")).unwrap_or_default();
-        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team} ({score})."));
+        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team}{score}."));
         Ok(())
     }
 

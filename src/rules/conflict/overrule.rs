@@ -1,11 +1,9 @@
 //! The GM's direct changes: tracks, effects, and effects brought forward.
 
-use std::collections::BTreeMap;
-
 use super::Conflict;
-use crate::rules::condition::{Change, Effect, Impact, What};
+use crate::rules::condition::{Change, Effect, Impact, Implied, What};
 use crate::rules::roll::Modifier;
-use crate::rules::{ActorId, Context, Refusal, Sheet, Term};
+use crate::rules::{ActorId, Context, Refusal, Sheet};
 use crate::text::{Prose, Typed, pick_word};
 
 const MOST_EFFECTS: usize = 20;
@@ -23,11 +21,11 @@ impl Conflict {
         let reason = Prose::optional(reason)?.as_ref().map(Prose::quoted).unwrap_or_default();
         let before = self.roster[id].clone();
         self.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);
-        let changes = self.changes(id, &before.condition);
+        let changes = self.changes(id, &before.condition, cx.settings);
         if changes.is_empty() {
             return Err(Refusal::Unmoved { name: before.sheet.name, track });
         }
-        let text = format!("The GM adjusts **{}**: {}.{reason}", before.name(), changes.join(", "));
+        let text = format!("The GM adjusts **{}**{}.{reason}", before.name(), changes.after(": "));
         cx.say_of(&before.sheet, text);
         Ok(())
     }
@@ -41,7 +39,7 @@ impl Conflict {
     ) -> Result<(), Refusal> {
         let timed = rounds.map(|rounds| self.after(rounds));
         let effects =
-            Effect::read(typed, &Modifier::GM, timed, self.rules.system, self.rules.effects())?;
+            Effect::read(typed, &Modifier::GM, timed, self.rules.system, self.rules.effects(self))?;
         if self.roster[id].condition.effects.len() + effects.len() > MOST_EFFECTS {
             return Err(Refusal::TooManyEffects(MOST_EFFECTS));
         }
@@ -56,29 +54,31 @@ impl Conflict {
                 }
                 _ => "",
             };
+
             cx.say_of(sheet, format!("The GM gives **{}** {effect}.{remark}", sheet.name));
         }
-        self.impose(effects.into_iter().map(|e| Impact(id, Change::Gain(e))).collect(), cx);
+        let changes =
+            effects.into_iter().flat_map(|effect| self.rules.giving(&self.roster[id], effect));
+        self.impose(changes.map(|change| Impact(id, change)).collect(), cx);
         Ok(())
     }
 
     /// `/gm rest`, for a character in the conflict. Says whether there was anything to heal.
     pub fn rest(&mut self, id: ActorId, amount: Option<u32>, cx: &mut Context<'_>) -> bool {
-        let (actor, lasting) = (&self.roster[id], self.rules.lasting());
-        let mut sheet = Sheet { harm: actor.condition.tracks.clone(), ..actor.sheet.clone() };
+        let actor = &self.roster[id];
+        let mut sheet =
+            Sheet { harm: self.rules.harm(actor).unwrap_or_default(), ..actor.sheet.clone() };
         sheet.rest(amount);
-        let now = |tracks: &BTreeMap<Term, i32>, track| tracks.get(track).map_or(0, |n| *n);
-        let moves = lasting
-            .iter()
-            .map(|track| (track, now(&sheet.harm, track) - now(&actor.condition.tracks, track)));
-        let moves = moves
-            .filter(|(_, by)| *by != 0)
-            .map(|(track, by)| Impact(id, Change::Move(track.clone(), by)));
+        let rested = self.rules.starting_condition(&sheet, cx.settings).tracks;
+        let moves = rested.into_iter().map(|(track, then)| {
+            let by = then - actor.condition.tracks.get(&track).unwrap_or(&0);
+            Impact(id, Change::Move(track, by))
+        });
         let before = actor.condition.clone();
         self.impose(moves.collect(), cx);
-        let changes = self.changes(id, &before);
+        let changes = self.changes(id, &before, cx.settings);
         if !changes.is_empty() {
-            cx.say_of(&sheet, format!("**{}** rests: {}.", sheet.name, changes.join(", ")));
+            cx.say_of(&sheet, format!("**{}** rests{}.", sheet.name, changes.after(": ")));
         }
         !changes.is_empty()
     }
@@ -86,11 +86,11 @@ impl Conflict {
     /// What the character has, which could be removed, and then what could be given.
     pub fn effect_suggestions(&self, character: Option<&Typed>) -> Vec<String> {
         let id = character.and_then(|typed| self.roster.find(typed).ok());
-        let held = id.iter().flat_map(|&id| &self.roster[id].condition.effects).map(Effect::label);
+        let held = id.iter().flat_map(|&id| self.removable(id)).map(|held| held.effect.label());
         let usual = ["a1", "d1"].into_iter().flat_map(|mods| {
             ["next action", "defences", "all rolls"].map(|rolls| format!("{mods} on {rolls}"))
         });
-        held.chain(usual).chain(self.rules.effects().iter().map(Effect::label)).collect()
+        held.chain(usual).chain(self.rules.effects(self).iter().map(Effect::label)).collect()
     }
 
     pub fn remove_effect(
@@ -100,15 +100,24 @@ impl Conflict {
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         let actor = &self.roster[id];
-        let mut held: Vec<(String, &Effect)> =
-            actor.condition.effects.iter().map(|e| (e.label(), e)).collect();
+        let mut held: Vec<_> = self.removable(id).map(|held| (held.effect.label(), held)).collect();
         held.sort_by(|a, b| a.0.cmp(&b.0));
         held.dedup_by(|a, b| a.0 == b.0);
         let typed = Typed::from(typed.as_str().trim_end_matches('…'));
-        let effect = pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1.clone();
+        let Implied { effect, lifted_by } =
+            pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1;
         cx.say_of(&actor.sheet, format!("The GM takes {effect} from **{}**.", actor.name()));
-        self.impose(vec![Impact(id, Change::Lose(effect))], cx);
+        self.impose(lifted_by.into_iter().map(|change| Impact(id, change)).collect(), cx);
         Ok(())
+    }
+
+    fn removable(&self, id: ActorId) -> impl Iterator<Item = Implied> {
+        let condition = &self.roster[id].condition;
+        let held = condition.effects.iter().map(|effect| Implied {
+            effect: effect.clone(),
+            lifted_by: vec![Change::Lose(effect.clone())],
+        });
+        held.chain(self.rules.implied(self, id, condition))
     }
 
     /// Lands the waiting effects now, before the turn ends.
@@ -118,8 +127,10 @@ impl Conflict {
         if !self.land_the_settled() {
             return Err(Refusal::NothingWaiting);
         }
-        let lines =
-            self.change_lines(before.everyone_ever().map(|(id, actor)| (id, &actor.condition)));
+        let lines = self.change_lines(
+            before.everyone_ever().map(|(id, actor)| (id, &actor.condition)),
+            cx.settings,
+        );
         cx.say("The GM has the waiting effects land now.");
         cx.say(if lines.is_empty() { "They change nothing.".to_owned() } else { lines.join("\n") });
         Ok(())

@@ -1,15 +1,19 @@
 //! Rolling a locked action, and entering what follows from it in the ledger.
 
+use std::collections::BTreeSet;
+
 use super::Conflict;
 use super::waiting::Timing;
 use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::action::Nature;
+use crate::rules::condition::{Change, Impact};
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::game::Part;
 use crate::rules::ledger::{Cause, describe};
-use crate::rules::roll::{Grade, Modifier, Roll, Shown};
+use crate::rules::roll::{Grade, Modifier, Roll, Shown, Throw};
 use crate::rules::turn::{Answer, Clash, Deed, Stage};
+use crate::rules::veil::veil;
 use crate::rules::{ActorId, Context, Settings};
 
 impl Conflict {
@@ -37,10 +41,9 @@ impl Conflict {
     }
 
     pub(super) fn perform(&mut self, at: usize, cx: &mut Context<'_>) {
-        let deed = &self.turn.deeds[at];
-        let roll = self.throw(deed.actor, Purpose::Action, deed.modifiers.clone(), cx);
+        let awaits_answer = self.is_individual();
         let deed = &mut self.turn.deeds[at];
-        (deed.roll, deed.stage, deed.modifiers) = (Some(roll), Stage::Done, Vec::new());
+        deed.stage = Stage::Done;
         if deed.action.nature == Nature::Contested {
             let clash = |&target| {
                 let answer = Answer::Owed(cx.ticket());
@@ -48,12 +51,23 @@ impl Conflict {
             };
             deed.clashes = deed.action.targets.iter().map(clash).collect();
         }
-        self.grade_deed(at, cx.settings);
+        if !awaits_answer || deed.clashes.is_empty() {
+            self.roll_deed(at, cx);
+        } else if deed.reaction.is_some() || !cx.is_new(deed.ticket) {
+            self.report_deed(at, "", cx);
+        }
+    }
+
+    pub(super) fn roll_deed(&mut self, at: usize, cx: &mut Context<'_>) {
+        let deed = &mut self.turn.deeds[at];
+        let (actor, modifiers) = (deed.actor, std::mem::take(&mut deed.modifiers));
+        self.turn.deeds[at].roll = Some(self.throw(actor, Purpose::Action, modifiers, cx));
+        self.grade_deed(at, cx);
         self.post(at, cx.settings);
         self.report_deed(at, "", cx);
     }
 
-    pub(super) fn throw(
+    pub(in crate::rules) fn throw(
         &self,
         actor: ActorId,
         purpose: Purpose,
@@ -66,6 +80,8 @@ impl Conflict {
         let owed: Vec<_> = open.map(|(_, deed, _)| self.defence_against(deed)).collect();
         let (throw, faces) =
             cx.throw(occasion, &owed, |dice| self.rules.system.throw(&modifiers, settings, dice));
+        let throw =
+            Throw { is_hidden: self.roster[actor].sheet.rolls_in_secret(settings), ..throw };
         Roll { number: cx.roll_number(), faces, modifiers, throw, ruled: None }
     }
 
@@ -83,9 +99,28 @@ impl Conflict {
         }
     }
 
-    pub(super) fn grade_deed(&mut self, at: usize, settings: &Settings) {
+    /// Judges a deed or a clash, with the dice that settled it before if it needed any.
+    pub(super) fn judge(
+        &self,
+        deed: &Deed,
+        clash: Option<&Clash>,
+        cx: &mut Context<'_>,
+    ) -> Option<Grade> {
+        let earlier = clash
+            .map_or(&deed.grade, |clash| &clash.grade)
+            .iter()
+            .flat_map(|grade| grade.faces.clone())
+            .collect();
+        let (scene, roller) = (self.scene(cx.settings), self.roster[deed.actor].name().clone());
+        let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::TieBreak };
+        let (grade, faces) =
+            cx.throw_again(occasion, earlier, |dice| self.rules.grade(scene, deed, clash, dice));
+        grade.map(|grade| Grade { faces, ..grade })
+    }
+
+    pub(super) fn grade_deed(&mut self, at: usize, cx: &mut Context<'_>) {
         let deed = &self.turn.deeds[at];
-        let grade = self.rules.grade(self.scene(settings), deed, None);
+        let grade = self.judge(deed, None, cx);
         self.turn.deeds[at].grade = overruled(grade, deed.roll.as_ref());
     }
 
@@ -126,7 +161,8 @@ impl Conflict {
         let deed = &self.turn.deeds[at];
         let sheet = &self.roster[deed.actor].sheet;
         let is_open = deed.clashes.iter().any(Clash::is_open);
-        let follows = self.consequences(is_open, |cause| cause.deed() == Some(deed.ticket));
+        let follows =
+            self.consequences(is_open, |cause| cause.deed() == Some(deed.ticket), cx.settings);
         let (name, headline) = (&sheet.name, deed.action.headline(&self.roster));
         let Some(roll) = &deed.roll else {
             return cx.say_of(sheet, format!("**{name}** · {headline}{follows}"));
@@ -138,15 +174,43 @@ impl Conflict {
     }
 
     /// A line for what has landed and a line for what waits, each led by a line break.
-    pub(super) fn consequences(&self, is_open: bool, wanted: impl Fn(Cause) -> bool) -> String {
+    pub(super) fn consequences(
+        &self,
+        is_open: bool,
+        wanted: impl Fn(Cause) -> bool,
+        settings: &Settings,
+    ) -> String {
         let later = if is_open { "Before defences" } else { "At the end of the turn" };
         let lines = [(true, "At once"), (false, later)].map(|(landed, when)| {
-            match describe(&self.ledger.impacts(landed, &wanted), &self.roster) {
+            match describe(&self.ledger.impacts(landed, &wanted), &self.roster, settings) {
                 nothing if nothing.is_empty() => nothing,
                 changes => format!("\n{when} → {changes}"),
             }
         });
-        lines.concat()
+        lines.concat() + &self.scores_after(&self.ledger.impacts(true, &wanted), settings)
+    }
+
+    /// Where blows land as they are struck, a line for how each has left its target.
+    fn scores_after(&self, impacts: &[&Impact], settings: &Settings) -> String {
+        let moves_a_track =
+            |impact: &&&Impact| matches!(impact.1, Change::Move(..) | Change::Damage(_));
+        let touched: BTreeSet<ActorId> =
+            impacts.iter().filter(moves_a_track).map(|impact| impact.0).collect();
+        let lines = touched.into_iter().filter(|_| self.is_individual()).map(|id| {
+            let actor = &self.roster[id];
+            let (name, out) = (actor.name(), !self.rules.in_action(actor));
+            let score = format!(
+                "\n{name}: {}{}",
+                self.rules.score(actor),
+                if out { " · Out of Action" } else { "" }
+            );
+            veil(
+                actor.sheet.rolls_in_secret(settings),
+                score,
+                if out { format!("\n{name} is Out of Action.") } else { String::new() },
+            )
+        });
+        lines.collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! After the lock: each character's actions in order, as far as they go without anyone's answer.
+//! Each character's actions in order, as far as they go without anyone's answer.
 
 use super::Conflict;
 use super::waiting::Timing;
@@ -6,11 +6,11 @@ use crate::rules::action::{Action, Nature};
 use crate::rules::condition::{Change, Impact, Until};
 use crate::rules::ledger::Cause;
 use crate::rules::turn::{Deed, Stage};
-use crate::rules::{ActorId, Context};
+use crate::rules::{ActorId, Context, Refusal, Settings};
 
 impl Conflict {
     pub(super) fn lock(&mut self, cx: &mut Context<'_>) {
-        if !self.turn.locked && self.turn.undeclared.is_empty() {
+        if !self.is_individual() && !self.turn.locked && self.turn.undeclared.is_empty() {
             self.turn.locked = true;
             if self.turn.deeds.iter().any(|deed| deed.action.verb != Action::PASS) {
                 cx.say("Declarations are locked.");
@@ -24,10 +24,10 @@ impl Conflict {
             let deed = &self.turn.deeds[*at];
             matches!(deed.stage, Stage::Declared | Stage::Begun)
                 && self.next_deed(deed.actor).is_some_and(|next| next.ticket == deed.ticket)
-                && !self.turn.awaits(deed.actor)
+                && (self.is_individual() || (self.turn.locked && !self.turn.awaits(deed.actor)))
                 && !self.is_held_up(deed)
         };
-        let Some(at) = (0..self.turn.deeds.len()).find(can_go).filter(|_| self.turn.locked) else {
+        let Some(at) = (0..self.turn.deeds.len()).find(can_go) else {
             return false;
         };
         if self.turn.deeds[at].stage == Stage::Declared {
@@ -38,34 +38,50 @@ impl Conflict {
         true
     }
 
-    /// What costs nothing, such as a stance, comes first.
+    /// In a team's turn, what costs nothing, such as a stance, comes first.
     pub(super) fn next_deed(&self, actor: ActorId) -> Option<&Deed> {
         self.turn
             .deeds_of(actor)
             .filter(|deed| deed.stage != Stage::Done)
-            .min_by_key(|deed| deed.action.cost > 0)
+            .min_by_key(|deed| deed.action.cost > 0 && !self.is_individual())
     }
 
     /// Checks the action again, lets it be interrupted, and does the part that needs no roll.
     fn set_out(&mut self, at: usize, cx: &mut Context<'_>) {
         let Deed { actor, mut action, .. } = self.turn.deeds[at].clone();
+        if let Some(why) = self.bar_on(at, cx.settings) {
+            return self.hand_back_for(at, &why, cx);
+        }
         if action.trigger.is_none() && action.verb != Action::PASS {
             let cost = action.cost;
             if let Err(why) = self.rules.plan(self.scene(cx.settings), actor, &mut action) {
-                let sheet = &self.roster[actor].sheet;
-                cx.say_of(
-                    sheet,
-                    format!(
-                        "**{}**'s {} is handed back to declare again. {why}",
-                        sheet.name, action.verb
-                    ),
-                );
-                return self.hand_back(actor, true, cx);
+                return self.hand_back_for(at, &why, cx);
             }
             self.turn.deeds[at].action = Action { cost, ..action };
         }
         if !self.fire_triggers(at, Timing::Before, cx) {
             self.land_the_sure(at);
+        }
+    }
+
+    /// Why an action that was queued could not be declared now, after those before it.
+    fn bar_on(&self, at: usize, settings: &Settings) -> Option<Refusal> {
+        let Deed { actor, action, .. } = &self.turn.deeds[at];
+        if !self.is_individual() || action.verb == Action::PASS {
+            return None;
+        }
+        let now = self.foreseen(*actor, true);
+        let left = now.actions_left(*actor);
+        let why = now
+            .affordable(*actor, settings)
+            .into_iter()
+            .find(|legal| legal.verb == action.verb)?
+            .bar;
+        let (name, verb) = (self.roster[*actor].name().clone(), action.verb.clone());
+        match why {
+            Some(why) => Some(Refusal::Barred { name, verb, why }),
+            None => (action.cost > left && action.trigger.is_none())
+                .then_some(Refusal::TooCostly { verb, cost: action.cost, left }),
         }
     }
 
@@ -89,6 +105,9 @@ impl Conflict {
             self.stop(at, &why, cx);
         } else if !self.fire_triggers(at, Timing::After, cx) {
             self.freeze(at, cx);
+            if self.is_individual() {
+                self.perform(at, cx);
+            }
         }
     }
 
@@ -107,14 +126,17 @@ impl Conflict {
 
     pub(super) fn finish_unrolled(&mut self, at: usize, cx: &mut Context<'_>) {
         self.turn.deeds[at].stage = Stage::Done;
-        let Deed { actor, action, .. } = self.turn.deeds[at].clone();
+        let Deed { ticket, actor, action, .. } = self.turn.deeds[at].clone();
         if action.trigger.is_some() {
             self.hold(actor, action);
         } else if action.nature == Nature::Waiting {
             self.end_wait(actor, &action, cx);
         } else if action.verb != Action::PASS {
             self.post(at, cx.settings);
-            self.report_deed(at, "", cx);
+            // Its declaration, just above, may have said all there is to say.
+            if !(self.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
+                self.report_deed(at, "", cx);
+            }
         }
     }
 
@@ -122,7 +144,7 @@ impl Conflict {
     pub(super) fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
         let Deed { ticket, actor, ref action, .. } = self.turn.deeds[at];
         let mut modifiers = self.rules.modifiers(self.scene(cx.settings), actor, action, None);
-        modifiers.extend(action.stated.iter().cloned());
+        modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
         let deed = &mut self.turn.deeds[at];
         deed.modifiers.splice(..0, modifiers);
         deed.stage = Stage::Due(cx.ticket());

@@ -201,7 +201,7 @@ impl Conflict {
             "defence"
         } else {
             let mut deeds = self.turn.deeds.iter_mut();
-            let deed = deeds.find(|d| d.actor == id && d.action.rolls() && d.stage != Stage::Done);
+            let deed = deeds.find(|d| d.actor == id && d.action.rolls() && d.roll.is_none());
             let deed = deed.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
             deed.modifiers.extend(Modifier::any(Modifier::GM, mods));
             "action"

@@ -72,14 +72,13 @@ impl Conflict {
 
     /// Writes the tracks that outlast a conflict to the sheets.
     pub(in crate::rules) fn record_harm(&mut self, cx: &mut Context<'_>) {
-        let lasting = self.rules.lasting();
-        if lasting.is_empty() || self.is_gathering() {
+        if self.is_gathering() {
             return;
         }
         for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
             let actor = &mut self.roster[id];
-            let mut harm = actor.condition.tracks.clone();
-            harm.retain(|track, amount| lasting.contains(track) && *amount != 0);
+            let Some(mut harm) = self.rules.harm(actor) else { continue };
+            harm.retain(|_, amount| *amount != 0);
             if harm != actor.sheet.harm {
                 let from = actor.sheet.clone();
                 actor.sheet.harm = harm;

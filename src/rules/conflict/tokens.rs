@@ -2,7 +2,7 @@
 
 use super::Conflict;
 use crate::rules::grid::{MapView, Place, Square, Token};
-use crate::rules::{ActorId, Refusal, Summary};
+use crate::rules::{ActorId, Refusal, Settings, Summary};
 use crate::text::{excerpt, fold};
 
 /// A summary's picture shows at least this many squares a side, and all the creatures.
@@ -25,8 +25,11 @@ fn initials(name: &str, is_short: bool) -> impl Iterator<Item = String> {
 }
 
 impl Conflict {
-    pub fn whole_map(&self) -> Result<Summary, Refusal> {
-        Ok(Summary { map: Some(self.map_view(true).ok_or(Refusal::NoMap)?), ..self.scoreboard() })
+    pub fn whole_map(&self, settings: &Settings) -> Result<Summary, Refusal> {
+        Ok(Summary {
+            map: Some(self.map_view(true).ok_or(Refusal::NoMap)?),
+            ..self.scoreboard(settings)
+        })
     }
 
     /// A short label for each token, which stays the same as others come and go: `El` for Elf, and

@@ -7,6 +7,7 @@ use crate::rules::action::{Action, Nature};
 use crate::rules::ledger::Cause;
 use crate::rules::trigger::{Cue, Trigger};
 use crate::rules::turn::{Clash, Deed, Reaction, Stage};
+use crate::rules::veil::veil;
 use crate::rules::{ActorId, Context, Field, Legal, Question, Refusal, Settings, Wish};
 use crate::text::Typed;
 
@@ -32,7 +33,17 @@ impl Conflict {
         legal: &'a [Legal],
         wish: &Wish,
     ) -> Result<&'a Legal, Refusal> {
-        let chosen = Legal::find(legal, wish.action.as_ref())?;
+        let mut chosen = Legal::find(legal, wish.action.as_ref())?;
+        if chosen.verb == Action::ABILITY && chosen.bar.is_none() {
+            let Some(with) = &wish.with else {
+                return Err(Question::one_of(
+                    Field::With,
+                    "Which ability?",
+                    chosen.means_choices(),
+                ));
+            };
+            chosen = Legal::find(legal, Some(&chosen.find_means(with)?.as_str().into()))?;
+        }
         if let Some(why) = chosen.bar.clone() {
             return Err(Refusal::Barred {
                 name: self.roster[id].name().clone(),
@@ -86,15 +97,25 @@ impl Conflict {
             .is_some_and(|next| next.action.nature == Nature::Waiting && next.ticket != deed.ticket)
     }
 
-    /// Whether a deed must wait for an ally to finish, or for an interruption to be answered.
+    /// Whether a deed must wait for an ally to finish, or for an answer.
     pub(super) fn is_held_up(&self, deed: &Deed) -> bool {
-        let is_open =
-            |deed: &Deed| deed.stage != Stage::Done || deed.clashes.iter().any(Clash::is_open);
         let is_busy =
-            |&ally: &ActorId| self.turn.awaits(ally) || self.turn.deeds_of(ally).any(is_open);
-        let interrupts = |other: &&Deed| other.reaction == Some(Reaction::Interrupting(deed.actor));
+            |&ally: &ActorId| self.turn.awaits(ally) || self.turn.deeds_of(ally).any(Deed::is_open);
+        let is_unanswered = |earlier: &Deed| earlier.clashes.iter().any(Clash::is_open);
         (deed.action.nature == Nature::Waiting && deed.action.targets.iter().any(is_busy))
-            || self.turn.deeds.iter().filter(interrupts).any(is_open)
+            || (self.is_individual() && self.turn.deeds_of(deed.actor).any(is_unanswered))
+            || self.is_interrupted(deed.actor)
+    }
+
+    pub(super) fn is_interrupted(&self, id: ActorId) -> bool {
+        self.turn
+            .deeds
+            .iter()
+            .any(|deed| deed.reaction == Some(Reaction::Interrupting(id)) && deed.is_open())
+    }
+
+    pub(in crate::rules) fn held_by(&self, id: ActorId) -> Option<&Action> {
+        self.held.iter().find(|held| held.actor == id).map(|held| &held.action)
     }
 
     pub(super) fn end_wait(&mut self, id: ActorId, wait: &Action, cx: &mut Context<'_>) {
@@ -102,8 +123,10 @@ impl Conflict {
             let theirs: Vec<_> = self.turn.deeds_of(ally).map(|deed| deed.ticket).collect();
             let before = self.roster.clone();
             self.land(|cause| cause.deed().is_some_and(|deed| theirs.contains(&deed)));
-            let lines =
-                self.change_lines(before.everyone_ever().map(|(id, actor)| (id, &actor.condition)));
+            let lines = self.change_lines(
+                before.everyone_ever().map(|(id, actor)| (id, &actor.condition)),
+                cx.settings,
+            );
             let lines: String = lines.iter().map(|line| format!("\n{line}")).collect();
             let (name, ally) = (self.roster[id].name(), self.roster[ally].name());
             cx.say(format!("**{name}** has waited for {ally}, whose effects land now.{lines}"));
@@ -139,14 +162,17 @@ impl Conflict {
             let is_due = self.is_set_off(held, &cause, timing, cx.settings);
             match is_due.then(|| self.aimed(held, Some(cause.actor), cx.settings)) {
                 Some(Err(why)) if timing == Timing::After => {
+                    let sheet = &self.roster[held.actor].sheet;
+                    let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
                     cx.say(format!(
-                        "**{}**'s held action cannot be done yet, and stays held. {why}",
-                        self.roster[held.actor].name()
+                        "**{}**'s held action cannot be done yet, and stays held.{why}",
+                        sheet.name
                     ));
                     next += 1;
                 }
                 Some(Ok(action)) => {
-                    self.fire(next, action, Reaction::Interrupting(cause.actor), cx);
+                    let holder = self.held.remove(next).actor;
+                    self.fire(holder, action, Some(&cause), cx);
                     fired = true;
                 }
                 _ => next += 1,
@@ -167,8 +193,15 @@ impl Conflict {
             }
             cue => cues.contains(&cue),
         };
+        // One that answers an attack on its holder is their defence, and no interruption.
+        let is_a_defence = deed.action.targets.contains(&held.actor)
+            && self
+                .rules
+                .foregone_defence(self.scene(settings), deed, held.actor)
+                .is_some_and(|defence| defence.was_held);
         is_them
             && happens
+            && !is_a_defence
             && mover != held.actor
             && (!at_me || deed.action.targets.contains(&held.actor))
     }
@@ -180,7 +213,7 @@ impl Conflict {
         at: Option<ActorId>,
         settings: &Settings,
     ) -> Result<Action, Refusal> {
-        let mut action = Action { trigger: None, cost: 1, ..held.action.clone() };
+        let mut action = Action { trigger: None, was_held: true, cost: 1, ..held.action.clone() };
         let name = self.roster[held.actor].name().clone();
         if action.targets.is_empty() && action.nature == Nature::Contested {
             action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
@@ -195,8 +228,8 @@ impl Conflict {
     }
 
     /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
-    fn fire(&mut self, held: usize, action: Action, reaction: Reaction, cx: &mut Context<'_>) {
-        let actor = self.held.remove(held).actor;
+    fn fire(&mut self, actor: ActorId, action: Action, by: Option<&Deed>, cx: &mut Context<'_>) {
+        let reaction = by.map_or(Reaction::Fired, |deed| Reaction::Interrupting(deed.actor));
         let (sheet, at) = (&self.roster[actor].sheet, self.turn.deeds.len());
         let cause = match reaction {
             Reaction::Interrupting(other) => format!("interrupts {}", self.roster[other].name()),
@@ -206,6 +239,7 @@ impl Conflict {
         let rolls = action.rolls();
         self.turn.deeds.push(Deed {
             reaction: Some(reaction),
+            cause: by.map(|deed| deed.ticket),
             ..Deed::new(cx.ticket(), actor, action, Stage::Declared)
         });
         self.land_the_sure(at);
@@ -235,7 +269,8 @@ impl Conflict {
             _ => None,
         };
         let action = self.aimed(&held, named, cx.settings)?;
-        self.fire(at, action, Reaction::Fired, cx);
+        self.held.remove(at);
+        self.fire(id, action, None, cx);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::dice::{Dice, Mods, Pool};
-use crate::rules::Term;
+
 use crate::rules::roll::{Amount, Grade, Modifier, Throw};
 use crate::rules::term::{Vocabulary, vocabulary};
 
@@ -23,11 +23,6 @@ vocabulary! {
     }
 }
 
-/// Everyone's stance outside combat.
-pub fn neutral() -> Modifier {
-    Modifier { source: Term::fixed("Neutral"), amount: Amount::Die(12) }
-}
-
 /// A clash brings its stance's die. With none it is a check, which has no crits.
 pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
     let stance = modifiers.iter().find_map(|modifier| match modifier.amount {
@@ -35,10 +30,14 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
         _ => None,
     });
     let net = Modifier::net(modifiers);
+    let flat = Mods { advantage: 0, ..net };
+    if stance == Some(0) {
+        return Throw::add_up("no die", 0, modifiers, flat);
+    }
     // Advantage is a second die, however many reasons there are for it.
     let die = Pool::plain(1, stance.unwrap_or(CHECK_DIE), net.advantage.signum() as i8, dice);
     let is_crit = stance.is_some_and(|sides| die.total() == i64::from(sides));
-    Throw { is_crit, ..Throw::add_up(&die, modifiers, Mods { advantage: 0, ..net }) }
+    Throw { is_crit, ..Throw::add_up(&die, die.total(), modifiers, flat) }
 }
 
 /// A lone crit wins. Otherwise it goes by the totals, then the statistics, then d10s.
@@ -74,6 +73,8 @@ pub fn decide(active: &Throw, reactive: &Throw, dice: &mut dyn Dice) -> Grade {
 mod tests {
     use super::*;
     use crate::dice::Loaded;
+    use crate::rules::Term;
+    use crate::rules::lcon::affliction::Stance;
 
     /// Each side is its die, its statistic and its face. Any further faces break ties.
     fn clash(
@@ -83,7 +84,7 @@ mod tests {
     ) -> (i64, i64, String) {
         let mut dice = Loaded([active.2, reactive.2].iter().chain(ties).copied().collect());
         let [active, reactive] = [active, reactive].map(|(sides, stat, _)| {
-            let die = Modifier { amount: Amount::Die(sides), ..neutral() };
+            let die = Modifier { amount: Amount::Die(sides), ..Stance::Neutral.die(true) };
             throw(&[die, Modifier::statistic(Term::fixed("stat"), stat)], &mut dice)
         });
         let grade = decide(&active, &reactive, &mut dice);

@@ -1,18 +1,32 @@
 //! L-Con (Legend Continuum): checks against the world, clashes against each other, hidden GM rolls.
 
+mod ability;
+mod affliction;
+mod boon;
 mod clash;
+mod combat;
+mod gear;
+mod pools;
 mod settings;
 mod statistic;
 
+use self::affliction::Stance;
 use self::clash::Outcome;
 use self::settings::{GM_ROLLS, TIME, Visibility};
+use self::statistic::Statistic;
+use super::condition::Condition;
+use super::game::Kit;
 use super::game::{Game, Rules, Words};
 use super::roll::{Grade, Modifier, Throw};
 use super::settings::AnySetting;
+use super::settings::TURNS;
+use super::sheet::{Ability, Sheet, Weapon};
 use super::stats::StatSpec;
 use super::term::Vocabulary;
+use super::{Action, Refusal};
 use super::{Settings, Term};
 use crate::dice::Dice;
+use crate::text::Typed;
 
 pub struct LCon;
 
@@ -30,11 +44,11 @@ impl Game for LCon {
     }
 
     fn settings(&self) -> Vec<&'static dyn AnySetting> {
-        vec![&TIME, &GM_ROLLS]
+        vec![&TIME, &GM_ROLLS, &TURNS]
     }
 
     fn conflicts(&self) -> &'static [&'static dyn Rules] {
-        &[]
+        &[&combat::Combat]
     }
 
     fn words(&self) -> Words {
@@ -67,8 +81,12 @@ impl Game for LCon {
         Grade::new(against, if total >= against { Outcome::Passed } else { Outcome::Failed }.term())
     }
 
-    fn contest_modifiers(&self) -> Vec<Modifier> {
-        vec![clash::neutral()]
+    fn statistic(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
+        affliction::statistic(sheet, condition, name)
+    }
+
+    fn contest_modifiers(&self, condition: &Condition, is_active: bool) -> Vec<Modifier> {
+        vec![Stance::of(condition).die(is_active)]
     }
 
     fn contest(
@@ -104,5 +122,31 @@ impl Game for LCon {
         let passed = outcomes.iter().filter(|outcome| outcome.is(Outcome::Passed)).count();
         let outcome = if 2 * passed >= outcomes.len() { Outcome::Passed } else { Outcome::Failed };
         (outcome.term(), format!("with {passed} of {} passing", outcomes.len()))
+    }
+
+    fn kit(&self) -> Option<&'static dyn Kit> {
+        Some(&Self)
+    }
+}
+
+impl Kit for LCon {
+    fn weapon(&self, typed: &Typed) -> Result<Weapon, Refusal> {
+        gear::parse(typed)
+    }
+
+    fn describe_weapon(&self, weapon: &Weapon) -> String {
+        gear::Gear::from(weapon).to_string()
+    }
+
+    fn describe_ability(&self, stored: &Ability) -> Result<String, Refusal> {
+        Ok(ability::Ability::read(Action::ABILITY, stored)?.to_string())
+    }
+
+    fn reserved_names(&self) -> Vec<Term> {
+        [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat()
+    }
+
+    fn rest(&self, sheet: &mut Sheet, amount: Option<u32>) {
+        pools::rest(&mut sheet.harm, amount);
     }
 }

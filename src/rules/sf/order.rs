@@ -27,7 +27,7 @@ pub fn decide(
             what: Term::fixed("A beginning with nobody surprised"),
             option: "stat",
         }),
-        (None, None) => Ok(Order { surprise: Vec::new(), rounds: teams(conflict, first, cx) }),
+        (None, None) => Ok(Order { rounds: teams(conflict, first, cx), ..Order::default() }),
     }
 }
 
@@ -66,6 +66,7 @@ fn surprise(
     Ok(Order {
         surprise: ready.into_iter().chain(caught).map(Slot::Actor).collect(),
         rounds: teams.into_iter().map(Slot::Team).collect(),
+        impacts: Vec::new(),
     })
 }
 

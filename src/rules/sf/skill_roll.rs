@@ -10,7 +10,7 @@ pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -
     let advantage = net.advantage.clamp(-cap, cap);
     let pool = Pool::plain(3, 6, i8::try_from(advantage).unwrap_or(0), dice);
 
-    let mut throw = Throw::add_up(&pool, modifiers, Mods { advantage: 0, ..net });
+    let mut throw = Throw::add_up(&pool, pool.total(), modifiers, Mods { advantage: 0, ..net });
     if advantage != net.advantage {
         throw.sources += &format!(", capped at {cap}");
     }

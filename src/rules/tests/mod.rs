@@ -1,6 +1,7 @@
 //! A table with loaded dice and no I/O.
 
 mod combat;
+mod lcon;
 mod movement;
 mod social;
 mod victory;
@@ -37,6 +38,8 @@ fn wish(text: &str) -> Wish {
         via: option("via:"),
         when: option("when:"),
         replace: option("replace").is_some(),
+        spend: option("spend:").and_then(|n| n.as_str().parse().ok()),
+        absorb: option("absorb:").and_then(|n| n.as_str().parse().ok()),
         description: Some("Does it.".into()),
         ..Wish::default()
     }
@@ -58,18 +61,31 @@ impl Play {
         play
     }
 
+    /// A Combat of individual turns, with `faces` for the turn order. The team Beasts are NPCs.
+    pub fn fight(game: &str, cast: &[&str], settings: &[(&str, &str)], faces: &[u32]) -> Self {
+        let mut play =
+            Self::muster(Typed::from(game).try_into().unwrap(), Kind::Combat, cast, settings);
+        play.dice.0.extend(faces);
+        play.begin(Opening::default());
+        play
+    }
+
     pub fn gather(kind: Kind, cast: &[&str], settings: &[(&str, &str)]) -> Self {
+        Self::muster(System::DEFAULT, kind, cast, settings)
+    }
+
+    fn muster(system: System, kind: Kind, cast: &[&str], settings: &[(&str, &str)]) -> Self {
         let settings =
             Settings(settings.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect());
         let (mut counters, mut dice) = (Counters::default(), Loaded::default());
         let mut cx = Context::new(&settings, &mut counters, &mut dice);
         let state = State::default()
-            .start(System::DEFAULT, Some(kind), None, &GoalWish::default(), &mut cx)
+            .start(system, Some(kind), None, &GoalWish::default(), &mut cx)
             .unwrap();
         let mut play = Self { state, counters, settings, dice, said: String::new() };
         for member in cast {
             let parts: Vec<_> = member.splitn(3, ", ").collect();
-            let mut sheet = Sheet::new(UserId(1), name(parts[0]), System::DEFAULT, false);
+            let mut sheet = Sheet::new(UserId(1), name(parts[0]), system, parts[1] == "Beasts");
             sheet.set_stats(parts.get(2).map(Typed::from).as_ref()).unwrap();
             let entrant =
                 Entrant { sheet, player: Some(UserId(1)), team: None, usual_team: name(parts[1]) };
@@ -86,6 +102,7 @@ impl Play {
         self.state = self.state.step(&mut cx, command)?.state;
         let said = cx.events.iter().map(|event| match event {
             Event::Entry(entry) => entry.text.clone(),
+            Event::Summary(summary) => format!("{:?}", Audience::Table.summary(summary.clone())),
             other => format!("{other:?}"),
         });
         self.said = said.collect::<Vec<_>>().join("\n");
@@ -97,9 +114,51 @@ impl Play {
     }
 
     pub fn arm(&mut self, who: &str, stats: &str) {
+        self.equip(who, "Weapon", stats);
+    }
+
+    pub fn equip(&mut self, who: &str, item: &str, stats: &str) {
+        self.revise(who, |sheet| sheet.set_weapon(&name(item), Some(&stats.into())));
+    }
+
+    pub fn teach(&mut self, who: &str, ability: &str, speed: &str, text: &str) {
+        self.revise(who, |sheet| {
+            sheet.set_ability(&name(ability), Some(&text.into()), Some(speed.into()))
+        });
+    }
+
+    pub fn give(&mut self, who: &str, effect: &str) {
+        let id = self.id(who);
+        self.step(|c, cx| c.give_effect(id, &effect.into(), None, cx)).unwrap();
+    }
+
+    pub fn lift(&mut self, who: &str, effect: &str) {
+        let id = self.id(who);
+        self.step(|c, cx| c.remove_effect(id, &effect.into(), cx)).unwrap();
+    }
+
+    /// Lays out 30 × 30 squares, and stands each `name square` on it.
+    pub fn lay_out(&mut self, places: &[&str]) {
+        self.step(|c, cx| c.create_map(30, 30, cx)).unwrap();
+        for (who, at) in places.iter().map(|place| place.rsplit_once(' ').unwrap()) {
+            let id = self.id(who);
+            self.step(|c, cx| c.place(id, &at.into(), None, cx)).unwrap();
+        }
+    }
+
+    pub fn up(&self) -> String {
+        self.conflict().whose_turn().unwrap_or_default()
+    }
+
+    pub fn act(&mut self, who: &str, text: &str, faces: &[u32]) {
+        self.dice.0 = faces.iter().copied().collect();
+        self.declare(who, text);
+    }
+
+    fn revise(&mut self, who: &str, change: impl FnOnce(&mut Sheet) -> Result<(), Refusal>) {
         let id = self.id(who);
         let mut sheet = self.conflict().roster[id].sheet.clone();
-        sheet.set_weapon(&name("Weapon"), Some(&stats.into())).unwrap();
+        change(&mut sheet).unwrap();
         self.step(|c, cx| c.edit(id, sheet, true, cx)).unwrap();
     }
 
@@ -167,7 +226,8 @@ impl Play {
     }
 
     pub fn effects(&self, who: &str) -> String {
-        let effects = &self.conflict().roster[self.id(who)].condition.effects;
+        let (conflict, id) = (self.conflict(), self.id(who));
+        let effects = conflict.effects(id, &conflict.roster[id].condition);
         effects.iter().map(|effect| effect.label()).collect::<Vec<_>>().join(", ")
     }
 

@@ -166,7 +166,10 @@ fn a_summary_shows_the_part_of_a_large_map_that_is_in_use() {
     play.put("Orc", "E5");
     let width = |summary: Summary| summary.map.unwrap().rows[0].len();
     assert_eq!(
-        [width(play.state.scoreboard().unwrap()), width(play.conflict().whole_map().unwrap())],
+        [
+            width(play.state.scoreboard(&play.settings).unwrap()),
+            width(play.conflict().whole_map(&play.settings).unwrap())
+        ],
         [20, 40]
     );
 }
@@ -199,7 +202,7 @@ fn tokens_of_one_kind_share_their_letters() {
     ];
     let mut play = Play::gather(Kind::Combat, &cast, &[]);
     play.step(|c, cx| c.create_map(9, 9, cx)).unwrap();
-    let tokens = play.conflict().whole_map().unwrap().map.unwrap().tokens;
+    let tokens = play.conflict().whole_map(&play.settings).unwrap().map.unwrap().tokens;
     assert_eq!(
         Vec::from_iter(tokens.iter().map(|token| &token.label)),
         ["O1", "Og1", "O2", "Og2", "Or", "El", "Za1", "Za2"]

@@ -23,7 +23,7 @@ fn after(play: &mut Play, track: &str, changes: &[(&str, i32)]) -> Option<String
     play.next();
     play.conflict()
         .is_over()
-        .then(|| play.state.scoreboard().unwrap().panels.pop().unwrap().heading)
+        .then(|| play.state.scoreboard(&play.settings).unwrap().panels.pop().unwrap().heading)
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::weapon::{UNARMED, Weapon};
 use super::{Avoidance, Stance, Status, Task, Verb};
 use crate::rules::action::{Action, Nature};
 use crate::rules::game::Scene;
-use crate::rules::legal::{Asks, Means, Need, Targets};
+use crate::rules::legal::{Asks, Means, Need, Spend, Targets};
 use crate::rules::sf::ability::{self, Speed};
 use crate::rules::sf::statistic::{Statistic, initial};
 use crate::rules::term::Vocabulary;
@@ -25,7 +25,7 @@ pub fn on_their_turn(scene: Scene<'_>, id: ActorId) -> Vec<Legal> {
         cost: 0,
         aims: Stance::terms(),
         means: [Avoidance::Dodge, Avoidance::Parry, Avoidance::Block]
-            .map(|way| means(way.term(), String::new()))
+            .map(|way| Means::new(way.term(), ""))
             .into(),
         asks_with: Asks::Never,
         bar: has_attacked.then(|| "a stance is taken before any attack".to_owned()),
@@ -34,10 +34,6 @@ pub fn on_their_turn(scene: Scene<'_>, id: ActorId) -> Vec<Legal> {
     let others =
         [stance, Legal { cost: 2, ..Legal::plain(Action::READY) }, Legal::plain(Action::PASS)];
     Verb::VARIANTS.iter().map(|&verb| legal(scene, id, verb)).chain(others).collect()
-}
-
-fn means(name: Term, note: String) -> Means {
-    Means { name, short: None, note }
 }
 
 impl Verb {
@@ -57,20 +53,7 @@ impl Verb {
 
 fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
     let (conflict, actor) = (scene.conflict, scene.actor(id));
-    let (roster, left) = (&conflict.roster, conflict.actions_left(id));
-    let targets = |default, bar: &dyn Fn(ActorId) -> Option<&'static str>| {
-        Some(Targets {
-            candidates: roster.present().map(|(other, _)| (other, bar(other))).collect(),
-            many: false,
-            default,
-        })
-    };
-    let out = |other| (!conflict.is_able(other)).then_some("is Out of Action");
-    let opponents = || {
-        targets(None, &|other| {
-            roster.allies(id, other).then_some("is not an opponent").or(out(other))
-        })
-    };
+    let (left, opponents) = (conflict.actions_left(id), || Some(Targets::opponent(conflict, id)));
     let stats = |stats: &[Statistic]| {
         stats
             .iter()
@@ -126,9 +109,8 @@ fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
                 .sheet
                 .abilities
                 .iter()
-                .map(|(name, ability)| means(name.clone(), note(ability)));
-            let anyone =
-                targets(Some(id), &|_| None).map(|targets| Targets { many: true, ..targets });
+                .map(|(name, ability)| Means::new(name.clone(), note(ability)));
+            let anyone = Some(Targets { many: true, ..Targets::one(conflict, Some(id), |_| None) });
             Legal { means: abilities.collect(), targets: anyone, ..base }
         }
         Verb::Channel | Verb::Reload => {
@@ -140,8 +122,8 @@ fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
             };
             let items =
                 actor.sheet.weapons.keys().chain(actor.sheet.abilities.keys()).filter(unfinished);
-            let means = items.map(|name| means(name.clone(), String::new())).collect();
-            Legal { means, cost: left.max(1), is_flexible: true, can_be_held: false, ..base }
+            let means = items.map(|name| Means::new(name.clone(), "")).collect();
+            Legal { means, cost: left.max(1), spend: Spend::Actions, can_be_held: false, ..base }
         }
         Verb::Brace => Legal {
             nature: Nature::Guarding,
@@ -156,10 +138,10 @@ fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
                     && (conflict.turn.awaits(other)
                         || conflict.turn.deeds_of(other).next().is_some())
             };
-            let allies = targets(None, &|other| {
+            let allies = Targets::one(conflict, None, |other| {
                 (!acts_now(other)).then_some("is not an ally acting in this turn")
             });
-            Legal { nature: Nature::Waiting, targets: allies, can_be_held: false, ..base }
+            Legal { nature: Nature::Waiting, targets: Some(allies), can_be_held: false, ..base }
         }
     };
     Legal {
@@ -201,5 +183,5 @@ fn weapons(actor: &Actor, melee_only: bool) -> Vec<Means> {
     let all = names
         .map(|name| (Weapon::of(actor, Some(&name)), name))
         .filter(|(weapon, _)| weapon.is_melee || !melee_only);
-    all.map(|(weapon, name)| means(name, weapon.to_string())).collect()
+    all.map(|(weapon, name)| Means::new(name, weapon.to_string())).collect()
 }

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::movement::{self, Way, allowance, cost, impossible, keep_running, require_free};
+use super::movement::{self, Way, allowance, cost, impossible, keep_running};
 use super::range::METRES_A_SQUARE;
 use super::{Status, Verb};
 use crate::rules::action::{Action, Branch, Nature};
@@ -10,6 +10,7 @@ use crate::rules::condition::{Change, Effect, Until};
 use crate::rules::game::Scene;
 use crate::rules::grid::{Gait, Ground, Terrain};
 use crate::rules::heading::{Destination, Heading};
+use crate::rules::route::require_free;
 use crate::rules::sf::outcome::Outcome;
 use crate::rules::sf::statistic::Statistic;
 use crate::rules::term::{Vocabulary, vocabulary};

@@ -10,21 +10,24 @@ mod range;
 pub mod weapon;
 pub mod wounds;
 
+use std::collections::BTreeMap;
+
 pub use self::wounds::Wound;
 use super::order;
 use super::settings::{EFFECTS, Timing};
 use crate::rules::action::Action;
 use crate::rules::condition::{Change, Condition, Effect, Impact, Until, What};
-use crate::rules::game::{Part, Rules, Scene};
-use crate::rules::goal::{Ending, Verdict};
+use crate::rules::game::{Pace, Part, Rules, Scene};
+
 use crate::rules::roll::{Grade, Modifier};
-use crate::rules::roster::TeamId;
+
 use crate::rules::term::{Vocabulary, vocabulary};
 use crate::rules::turn::{Clash, Deed, Order};
 use crate::rules::{
     Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Panel, Refusal, Settings, Sheet, Term,
 };
-use crate::text::plural;
+
+use crate::dice::Dice;
 
 vocabulary! {
     enum Verb {
@@ -92,15 +95,19 @@ impl Rules for Combat {
         Kind::Combat
     }
 
+    fn pace(&self) -> Pace {
+        Pace::Teams
+    }
+
     fn tracks(&self) -> Vec<Term> {
         wounds::tracks()
     }
 
-    fn lasting(&self) -> Vec<Term> {
-        wounds::tracks()
+    fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
+        Some(actor.condition.tracks.clone())
     }
 
-    fn effects(&self) -> Vec<Effect> {
+    fn effects(&self, _: &Conflict) -> Vec<Effect> {
         named_effects()
     }
 
@@ -182,7 +189,13 @@ impl Rules for Combat {
         }
     }
 
-    fn grade(&self, scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade> {
+    fn grade(
+        &self,
+        scene: Scene<'_>,
+        deed: &Deed,
+        clash: Option<&Clash>,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
         attack::grade(scene, deed, clash)
     }
 
@@ -214,53 +227,6 @@ impl Rules for Combat {
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         wounds::land(actor, changes);
-    }
-
-    fn fall(&self, _: &Conflict, _: ActorId) -> Option<(String, Vec<Impact>)> {
-        None
-    }
-
-    fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
-        let roster = &conflict.roster;
-        let mut claims = conflict.eliminations("Every opponent is Out of Action.");
-        if claims.is_empty() && conflict.is_out_of_rounds(round_is_over) {
-            let strength = |team| {
-                roster
-                    .present()
-                    .filter(|(id, a)| roster.allied(team, a.team) && conflict.is_able(*id))
-                    .count()
-            };
-            let most = roster.teams().map(strength).max();
-            let reason =
-                format!("They had the most In Action after {}.", plural(conflict.round(), "round"));
-            claims.extend(
-                roster
-                    .teams()
-                    .filter(|&team| Some(strength(team)) == most)
-                    .map(|team| (team, reason.clone())),
-            );
-        }
-        let (winner, reason) = claims.first()?.clone();
-        Some(match claims.iter().all(|(team, _)| roster.allied(*team, winner)) {
-            true => Verdict { result: Ending::Won(winner), reason },
-            false => Verdict {
-                result: Ending::Drawn,
-                reason: "Opposing sides qualified together.".to_owned(),
-            },
-        })
-    }
-
-    fn stakes(&self, conflict: &Conflict) -> String {
-        let timed = conflict
-            .goal
-            .rounds
-            .map(|last| format!("After round {last}, the side with the most In Action wins."));
-        let ways = ["The last side In Action wins.".to_owned()].into_iter().chain(timed);
-        ways.chain(conflict.elimination_stakes()).collect::<Vec<_>>().join(" ")
-    }
-
-    fn team_score(&self, _: &Conflict, _: TeamId) -> Option<String> {
-        None
     }
 
     fn score(&self, actor: &Actor) -> String {

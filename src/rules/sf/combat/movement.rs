@@ -9,6 +9,7 @@ use crate::rules::condition::{Change, Effect, Until, What};
 use crate::rules::game::Scene;
 use crate::rules::grid::{Gait, Ground, Square};
 use crate::rules::heading::{Destination, Heading};
+use crate::rules::route::{price, require_free};
 use crate::rules::sf::outcome::Outcome;
 use crate::rules::sf::statistic::Characteristic;
 use crate::rules::term::Vocabulary;
@@ -131,34 +132,7 @@ fn on_the_map(
     ground: Ground<'_>,
 ) -> Result<Way, Refusal> {
     let (start, allowance) = (ground.start.square, allowance(scene.actor(id), verb));
-    let mut stops = heading.via.clone();
-    let (other, toward) = match heading.to {
-        Destination::Square(square) => (Err(square), true),
-        Destination::Toward(other) => (Ok(other), true),
-        Destination::Away(other) => (Ok(other), false),
-        Destination::Metres(_) => {
-            return impossible(
-                "On a map, say where: a square, or `toward` or `away from` someone.".to_owned(),
-            );
-        }
-    };
-    let end = match other {
-        Err(square) => square,
-        Ok(other) => {
-            let left = allowance / METRES_A_SQUARE - cost(&ground, &stops)?;
-            let (from, there) = (
-                stops.last().map_or(start, |last| *last),
-                scene.conflict.place_of(other)?.unwrap_or(ground.start),
-            );
-            let best = if toward {
-                ground.toward(from, there, left)
-            } else {
-                ground.away(from, there, left)
-            };
-            best.map_or(from, |(square, _)| square)
-        }
-    };
-    stops.push(end);
+    let (stops, end) = scene.conflict.stops(&ground, heading, allowance / METRES_A_SQUARE)?;
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
         return impossible(format!(
@@ -176,15 +150,6 @@ fn on_the_map(
     Ok(Way { changes, told, bogged: ground.is_difficult(end) })
 }
 
-pub fn require_free(ground: &Ground<'_>, square: Square) -> Result<(), Refusal> {
-    match ground.is_free(square) {
-        true => Ok(()),
-        false => impossible(format!(
-            "Someone is at {square}, or has declared a move to it. Choose another square."
-        )),
-    }
-}
-
 const STOPS_A_RUN: &str = "Difficult ground stops a Run: Run to its edge, Leap it, or Move.";
 
 fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
@@ -199,14 +164,10 @@ fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
 
 /// In squares, from where the mover stands.
 pub fn cost(ground: &Ground<'_>, stops: &[Square]) -> Result<i32, Refusal> {
-    stops.iter().try_for_each(|&stop| ground.map.check(stop).map(drop))?;
-    ground.cost(ground.start.square, stops).or_else(|stop| match at_a_walk(ground, stops) {
-        Some(_) => impossible(STOPS_A_RUN.to_owned()),
-        None if !ground.is_free(stop) => require_free(ground, stop).map(|()| 0),
-        None => {
-            impossible(format!("There is no way to {stop}: walls, gaps or opponents block it."))
-        }
-    })
+    match (price(ground, stops), at_a_walk(ground, stops)) {
+        (Err(_), Some(_)) => impossible(STOPS_A_RUN.to_owned()),
+        (priced, _) => priced,
+    }
 }
 
 fn too_far<T>(
@@ -236,9 +197,7 @@ pub fn by_bands(
         Destination::Toward(other) if heading.via.is_empty() => (other, -1, "toward"),
         Destination::Away(other) if heading.via.is_empty() => (other, 1, "away from"),
         _ => {
-            return impossible(
-                "There is no map here, so move `toward` or `away from` a character.".to_owned(),
-            );
+            return Err(Refusal::WhereWithoutAMap);
         }
     };
     let bands = if verb == Verb::Run { (3 + stride(actor)) / 2 } else { 1 };

@@ -45,10 +45,11 @@ pub fn between(conflict: &Conflict, a: ActorId, b: ActorId) -> Result<Band, Refu
     };
     let (name, metres) = (conflict.roster[b].name(), here.steps(there) * METRES_A_SQUARE);
     if !map.in_sight(here, there) {
-        return Err(Refusal::Impossible(format!(
-            "A wall stands between {} and {name} at {}. Move first.",
-            here.square, there.square
-        )));
+        return Err(Refusal::OutOfSight {
+            name: name.clone(),
+            from: here.square,
+            to: there.square,
+        });
     }
     Band::of_metres(metres).ok_or_else(|| {
         Refusal::Impossible(format!("{name} is {metres} m away, past Very Long range. Move first."))

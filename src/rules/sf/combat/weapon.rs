@@ -7,6 +7,7 @@ use strum::VariantArray;
 use super::range::Band;
 use super::wounds::Wound;
 use crate::dice::Mods;
+use crate::rules::gear_text::GearForm;
 use crate::rules::sf::statistic::{Statistic, initial};
 use crate::rules::stats::StatSpec;
 use crate::rules::term::{Vocabulary, vocabulary};
@@ -38,60 +39,15 @@ pub struct Weapon {
 
 /// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`, in any order, with or without commas.
 pub fn parse(typed: &Typed) -> Result<sheet::Weapon, Refusal> {
-    let mut weapon = sheet::Weapon::default();
-    let words: Vec<Term> = [Statistic::terms(), Band::terms(), Reach::terms()].concat();
-    let specs = specs();
-    for part in fold(typed.as_str()).replace("very long", "verylong").split([',', ';']) {
-        let unreadable = || {
-            let example = "`Agility, 1 Major, Medium range, reload 2, p1`";
-            Refusal::Impossible(format!(
-                "I can't read “{}” as part of a weapon. Write one like {example}.",
-                Typed::from(part)
-            ))
-        };
-        let mut tokens = tokens(part).into_iter().peekable();
-        while let Some(token) = tokens.next() {
-            let mut number = || {
-                tokens
-                    .next_if(|next| next.parse::<i32>().is_ok())
-                    .and_then(|next| next.parse().ok())
-            };
-            let is_word = |word: &&Term| fold(word.as_str()).replace(' ', "") == token;
-            let (name, value) = if let Ok(count) = token.parse::<i32>() {
-                (tokens.next().ok_or_else(unreadable)?, Some(count))
-            } else if let Some(word) = words.iter().find(is_word) {
-                weapon.words.push(word.clone());
-                continue;
-            } else {
-                (token, number())
-            };
-            let initialled = Statistic::VARIANTS
-                .iter()
-                .find(|&&s| initial(s).is_some_and(|i| i.eq_ignore_ascii_case(&name)));
-            match (initialled, value) {
-                (Some(stat), None) => weapon.words.push(stat.term()),
-                // As in `Medium range`.
-                (None, None) if name == "range" => {}
-                _ => {
-                    let name = StatSpec::find(&specs, &name.into()).map_err(|_| unreadable())?;
-                    let value = value.unwrap_or(1);
-                    if let Some(spec) =
-                        specs.iter().find(|spec| spec.name == *name && !spec.range.contains(&value))
-                    {
-                        return Err(Refusal::out_of_range(name, &spec.range));
-                    }
-                    if weapon
-                        .stats
-                        .0
-                        .insert(name.clone(), value)
-                        .is_some_and(|before| before != value)
-                    {
-                        return Err(Refusal::StatTwice(name.clone()));
-                    }
-                }
-            }
-        }
-    }
+    let initials = Statistic::VARIANTS.iter().map(|&stat| (stat.term(), initial(stat)));
+    let others = [Band::terms(), Reach::terms()].concat().into_iter().map(|word| (word, None));
+    let form = GearForm {
+        words: initials.chain(others).collect(),
+        numbers: specs(),
+        fillers: &["stat", "statistic", "damage", "dmg", "wound", "wounds"],
+        example: "Agility, 1 Major, Medium range, reload 2, p1",
+    };
+    let weapon = form.read(&fold(typed.as_str()).replace("very long", "verylong"))?;
     let count = |terms: Vec<Term>| terms.iter().filter(|term| weapon.words.contains(term)).count();
     let ranges =
         count(Band::terms()) + usize::from(weapon.stats.get(&Number::Range.term()).is_some());
@@ -118,19 +74,6 @@ fn specs() -> Vec<StatSpec> {
     ];
     tiers
         .chain(numbers.map(|(name, short, most)| StatSpec::count(name.term(), short, 0..=most)))
-        .collect()
-}
-
-/// Runs of letters and runs of digits, without the words that only pad them out.
-fn tokens(text: &str) -> Vec<String> {
-    const FILLERS: [&str; 10] =
-        ["stat", "statistic", "with", "and", "damage", "dmg", "wound", "wounds", "m", "metres"];
-    let chars: Vec<char> =
-        text.chars().map(|c| if ":=[]().".contains(c) { ' ' } else { c }).collect();
-    let runs =
-        chars.chunk_by(|a, b| (a.is_ascii_digit(), *a == ' ') == (b.is_ascii_digit(), *b == ' '));
-    runs.map(String::from_iter)
-        .filter(|run| !run.trim().is_empty() && !FILLERS.contains(&run.as_str()))
         .collect()
 }
 

@@ -6,9 +6,10 @@ mod victory;
 
 use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING, Timing};
 use super::{CrossroadsSf, ability, order};
+use crate::dice::Dice;
 use crate::rules::action::Action;
 use crate::rules::condition::{Change, Condition, Effect, Impact};
-use crate::rules::game::{Game, Part, Rules, Scene};
+use crate::rules::game::{Game, Pace, Part, Rules, Scene};
 use crate::rules::goal::Verdict;
 use crate::rules::roll::{Grade, Modifier};
 use crate::rules::roster::TeamId;
@@ -54,11 +55,15 @@ impl Rules for SocialConflict {
         Kind::Social
     }
 
+    fn pace(&self) -> Pace {
+        Pace::Teams
+    }
+
     fn tracks(&self) -> Vec<Term> {
         Track::terms()
     }
 
-    fn effects(&self) -> Vec<Effect> {
+    fn effects(&self, _: &Conflict) -> Vec<Effect> {
         vec![impacts::withdrawn()]
     }
 
@@ -136,7 +141,13 @@ impl Rules for SocialConflict {
         actions::modifiers(scene, actor, action, attack.is_some())
     }
 
-    fn grade(&self, scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade> {
+    fn grade(
+        &self,
+        scene: Scene<'_>,
+        deed: &Deed,
+        clash: Option<&Clash>,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
         let attack = deed.roll.as_ref()?.throw.total;
         let difficulty = scene.settings.get(&DIFFICULTY).0.into();
         Some(match clash {

@@ -1,0 +1,208 @@
+//! Using abilities: whether their conditions hold, what they cost, and what they add to a plan.
+
+use strum::VariantArray;
+
+use crate::dice::Mods;
+use crate::rules::ActorId;
+use crate::rules::action::{Branch, Plan};
+use crate::rules::condition::{Change, Damage, Effect, Rolls, What};
+use crate::rules::game::Scene;
+use crate::rules::lcon::ability::{Ability, Clause, Magnitude};
+use crate::rules::lcon::affliction;
+use crate::rules::lcon::clash::Outcome;
+use crate::rules::lcon::gear::DamageType;
+use crate::rules::lcon::pools;
+use crate::rules::lcon::statistic::{Pool, Trait};
+use crate::rules::roll::Modifier;
+use crate::rules::term::{Term, Vocabulary};
+use crate::text::listed;
+
+pub fn damage(amount: i32, kind: DamageType) -> Change {
+    Change::Damage(Damage {
+        amount,
+        kind: kind.term(),
+        armour: 0,
+        blocked: 0,
+        is_halved: false,
+        absorb: 0,
+    })
+}
+
+impl Ability {
+    /// Nobody spends their last Stamina, which would stop the action that it pays for.
+    fn can_pay(&self, scene: Scene<'_>, id: ActorId, x: i32, plan: &Plan) -> bool {
+        Pool::VARIANTS.iter().all(|&pool| {
+            let costs = self
+                .costs
+                .iter()
+                .filter(|(_, which)| *which == pool)
+                .map(|(amount, _)| amount.at(x));
+            let spent = plan.sure.iter().map(|change| match change {
+                Change::Move(which, by) if which.is(pool) => -by,
+                _ => 0,
+            });
+            let total: i32 = costs.chain(spent).sum();
+            total == 0
+                || total + i32::from(pool == Pool::Stamina) <= scene.actor(id).condition.track(pool)
+        })
+    }
+
+    pub fn most_x(&self, scene: Scene<'_>, id: ActorId) -> u8 {
+        (1..=99)
+            .take_while(|&x| self.can_pay(scene, id, x.into(), &Plan::default()))
+            .last()
+            .unwrap_or(0)
+    }
+
+    /// Why it cannot be used with this x, on top of what `plan` spends.
+    pub fn bar(&self, scene: Scene<'_>, id: ActorId, x: i32, plan: &Plan) -> Option<String> {
+        if let Some(boon) = self.boons.iter().find(|boon| !boon.holds(scene.conflict, id)) {
+            return Some(format!(
+                "it needs them to be {boon}, which the GM can grant with `/gm effect`"
+            ));
+        }
+        (!self.can_pay(scene, id, x, plan)).then(|| {
+            format!("it costs {}, and they have {}", self.price(x), pools::score(scene.actor(id)))
+        })
+    }
+
+    pub fn price(&self, x: i32) -> String {
+        listed(self.costs.iter().map(|(amount, pool)| format!("{} {pool}", amount.at(x))))
+    }
+
+    pub fn pay(&self, x: i32, plan: &mut Plan) {
+        plan.sure.extend(
+            self.costs.iter().map(|(amount, pool)| Change::Move(pool.term(), -amount.at(x))),
+        );
+    }
+
+    /// What a clause does to `whom`.
+    fn changes(
+        &self,
+        (clause, rounds): &(Clause, Option<Magnitude>),
+        scene: Scene<'_>,
+        whom: ActorId,
+        x: i32,
+    ) -> Vec<Change> {
+        let (conflict, condition) = (scene.conflict, &scene.actor(whom).condition);
+        let timed = rounds.map(|rounds| conflict.after(rounds.at(x).unsigned_abs()));
+        let until = timed.unwrap_or(conflict.after(1));
+        let gain = |what| vec![Change::Gain(Effect { what, source: self.name.clone(), until })];
+        match clause {
+            Clause::Deal(amount, kind) => vec![damage(amount.at(x), *kind)],
+            Clause::Heal(amount, pool) => vec![Change::Move(pool.term(), amount.at(x))],
+            Clause::Afflict(it) | Clause::Suffer(it) => {
+                let usual = it.effect(conflict);
+                affliction::giving(Effect { until: timed.unwrap_or(usual.until), ..usual })
+            }
+            Clause::Cure(it) if it.is_lasting() => {
+                let held = pools::implied(condition)
+                    .into_iter()
+                    .find(|held| held.effect.name() == Some(*it));
+                held.map(|held| held.lifted_by).unwrap_or_default()
+            }
+            Clause::Cure(it) => condition.shed(|what| *what == What::Named(it.term())),
+            Clause::Boon(boon) => boon.give(condition, until),
+            Clause::Shift(by, stat) => gain(What::Stat(stat.clone(), by.at(x))),
+            Clause::Edge(by, Some(stat)) => gain(What::ModsWith(Mods::advantage(*by), stat.term())),
+            Clause::Edge(by, None) => gain(What::Mods(Mods::advantage(*by), Rolls::All)),
+            Clause::Extra(_) | Clause::Block(_) | Clause::ForTheGm(_) => Vec::new(),
+        }
+    }
+
+    /// In a clash, what harms goes to the target and what helps goes to the user.
+    pub fn apply(&self, scene: Scene<'_>, id: ActorId, target: ActorId, x: i32, plan: &mut Plan) {
+        let mut own = Vec::new();
+        for entry in &self.clauses {
+            match &entry.0 {
+                Clause::Extra(amount) => add_damage(plan, amount.at(x)),
+                clause
+                    if matches!(clause, Clause::Suffer(_))
+                        || (self.is_hostile() && !clause.is_hostile()) =>
+                {
+                    own.extend(self.changes(entry, scene, id, x))
+                }
+                _ => plan.bestows.extend(self.changes(entry, scene, target, x)),
+            }
+        }
+        if !own.is_empty() {
+            plan.branches.push(Branch {
+                outcome: Outcome::Won.term(),
+                changes: own,
+                told: String::new(),
+            });
+        }
+    }
+}
+
+/// With no damage to add to, it adds to a basic attack's.
+fn add_damage(plan: &mut Plan, extra: i32) {
+    match plan
+        .bestows
+        .iter_mut()
+        .find_map(|change| if let Change::Damage(damage) = change { Some(damage) } else { None })
+    {
+        Some(damage) => damage.amount += extra,
+        None => plan.bestows.push(damage(1 + extra, DamageType::Basic)),
+    }
+}
+
+/// A roll that Constant and Instant abilities may join.
+pub struct Occasion {
+    pub stat: Term,
+    /// Whom it attacks, if it is an attack.
+    pub target: Option<ActorId>,
+    pub x: Option<u8>,
+}
+
+fn passives(scene: Scene<'_>, id: ActorId) -> impl Iterator<Item = Ability> {
+    let actor = scene.actor(id);
+    Ability::all(&actor.sheet).filter(|it| it.is_passive() && it.is_noted(&actor.condition))
+}
+
+/// Each joins if its conditions hold and it has something to add. Returns the names of those that do.
+pub fn join_passives(
+    scene: Scene<'_>,
+    id: ActorId,
+    occasion: &Occasion,
+    plan: &mut Plan,
+) -> Vec<Term> {
+    let (x, mut joined) = (occasion.x.map_or(1, i32::from), Vec::new());
+    for ability in passives(scene, id).filter(|it| occasion.x.is_some() || !it.has_x()) {
+        if ability.bar(scene, id, x, plan).is_some() {
+            continue;
+        }
+        let (before, name) = (plan.clone(), &ability.name);
+        for entry in &ability.clauses {
+            match (&entry.0, occasion.target) {
+                (Clause::Shift(by, stat), _) if *stat == occasion.stat => {
+                    plan.modifiers.push(Modifier::statistic(name.clone(), by.at(x)))
+                }
+                (Clause::Edge(by, stat), _) if stat.is_none_or(|stat| occasion.stat.is(stat)) => {
+                    plan.modifiers.push(Modifier::mods(name.clone(), Mods::advantage(*by)))
+                }
+                (Clause::Extra(amount), Some(_)) => add_damage(plan, amount.at(x)),
+                (Clause::Deal(..) | Clause::Afflict(_), Some(target)) => {
+                    plan.bestows.extend(ability.changes(entry, scene, target, x))
+                }
+                _ => {}
+            }
+        }
+        if *plan != before {
+            ability.pay(x, plan);
+            joined.push(ability.name);
+        }
+    }
+    joined
+}
+
+/// Dash or Armour, with what the passive abilities that cost nothing add to it.
+pub fn with_passives(scene: Scene<'_>, id: ActorId, which: Trait) -> i32 {
+    let holding = passives(scene, id)
+        .filter(|it| it.costs.is_empty() && it.bar(scene, id, 1, &Plan::default()).is_none());
+    let shifts = holding.flat_map(|it| it.clauses).map(|(clause, _)| match clause {
+        Clause::Shift(by, stat) if stat.is(which) => by.at(1),
+        _ => 0,
+    });
+    (scene.actor(id).stat(&which.term()) + shifts.sum::<i32>()).max(0)
+}

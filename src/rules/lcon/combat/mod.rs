@@ -1,0 +1,251 @@
+//! Combat: turns one by one, and every attack a clash.
+
+mod actions;
+mod defence;
+mod impacts;
+mod invoke;
+mod plan;
+
+use std::collections::BTreeMap;
+
+use strum::VariantArray;
+
+use super::affliction::{self, Affliction, Stance};
+use super::boon::{self, Boon};
+use super::clash::{self, Outcome};
+use super::statistic::{Pool, Statistic};
+use super::{LCon, pools};
+use crate::dice::Dice;
+use crate::rules::action::{Action, Nature};
+use crate::rules::condition::{Change, Condition, Effect, Impact, Implied, Rolls, Until};
+use crate::rules::game::{Game, Pace, Part, Rules, Scene};
+use crate::rules::roll::{Grade, Modifier};
+use crate::rules::term::{Term, Vocabulary, vocabulary};
+use crate::rules::turn::{Clash, Deed, Order};
+use crate::rules::{
+    Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Refusal, Settings, Sheet, initiative,
+};
+
+const ACTIONS: u8 = 3;
+
+vocabulary! {
+    enum Verb { Attack, Dash, HalfDash = "Dash (not preferred)", Check, Clash, Free = "Free Action", FinishOff = "Finish Off" }
+}
+
+vocabulary! {
+    enum Defence { Dodge, Block, Resist, Counter = "Counter-Attack" }
+}
+
+vocabulary! {
+    enum Status { Unaware }
+}
+
+pub fn verbs() -> Vec<Term> {
+    [
+        Verb::terms(),
+        Defence::terms(),
+        vec![Action::PASS, Action::WAIVE, Action::READY, Action::ABILITY, Action::STANCE],
+    ]
+    .concat()
+}
+
+pub struct Combat;
+
+impl Rules for Combat {
+    fn kind(&self) -> Kind {
+        Kind::Combat
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::Individual
+    }
+
+    fn tracks(&self) -> Vec<Term> {
+        Pool::terms()
+    }
+
+    fn effects(&self, conflict: &Conflict) -> Vec<Effect> {
+        let afflictions = Affliction::VARIANTS.iter().map(|it| it.effect(conflict));
+        let others = [Boon::terms(), Stance::terms()]
+            .concat()
+            .into_iter()
+            .map(|name| Effect::called(name, Until::Removed));
+        afflictions.chain(others).chain([Effect::named(Status::Unaware, Until::NextTurn)]).collect()
+    }
+
+    fn giving(&self, actor: &Actor, effect: Effect) -> Vec<Change> {
+        match (effect.name::<Boon>(), effect.name::<Stance>()) {
+            (Some(boon), _) => boon.give(&actor.condition, effect.until),
+            (_, Some(stance)) => stance.take(&actor.condition),
+            _ => affliction::giving(effect),
+        }
+    }
+
+    fn implied(&self, conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Implied> {
+        pools::implied(condition)
+            .into_iter()
+            .chain(boon::implied(conflict, id, condition))
+            .collect()
+    }
+
+    fn starting_condition(&self, sheet: &Sheet, _: &Settings) -> Condition {
+        pools::starting(sheet)
+    }
+
+    fn in_action(&self, actor: &Actor) -> bool {
+        pools::in_action(&actor.condition)
+    }
+
+    fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
+        Some(pools::harm(actor))
+    }
+
+    fn turn_order(
+        &self,
+        conflict: &Conflict,
+        opening: &Opening,
+        cx: &mut Context<'_>,
+    ) -> Result<Order, Refusal> {
+        let surprised =
+            opening.surprised.as_ref().map(|typed| conflict.find_characters(typed)).transpose()?;
+        let unaware =
+            |id| Impact(id, Change::Gain(Effect::named(Status::Unaware, Until::NextTurn)));
+        let rounds = initiative::roll(conflict, opening, Statistic::Perception.term(), cx)?;
+        Ok(Order {
+            impacts: surprised.into_iter().flatten().map(unaware).collect(),
+            rounds,
+            ..Order::default()
+        })
+    }
+
+    fn actions_a_turn(&self) -> u8 {
+        ACTIONS
+    }
+
+    fn actions_lost(&self, condition: &Condition) -> u8 {
+        let bites = |effect: &Effect| {
+            effect.name() == Some(Affliction::Exhausted) && effect.until != Until::EndOfNextTurn
+        };
+        condition.effects.iter().any(bites).into()
+    }
+
+    fn postponement<'a>(&self, condition: &'a Condition) -> Option<&'a Effect> {
+        condition.effects.iter().find(|effect| effect.name() == Some(Affliction::Confused))
+    }
+
+    fn buttons(&self) -> Vec<Term> {
+        vec![Verb::Attack.term(), Verb::Dash.term(), Action::STANCE, Action::ABILITY, Action::PASS]
+    }
+
+    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(scene, actor)
+    }
+
+    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        plan::fill(scene, actor, action)
+    }
+
+    fn obstacle(&self, scene: Scene<'_>, deed: &Deed) -> Option<String> {
+        let &target = deed.action.targets.first().filter(|_| !deed.action.verb.is(Verb::Clash))?;
+        (!self.in_range(scene, deed.actor, &deed.action, target))
+            .then(|| format!("{} is out of reach.", scene.actor(target).name()))
+    }
+
+    fn in_range(&self, scene: Scene<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
+        scene
+            .conflict
+            .require_reach(actor, other, plan::reach(&scene.actor(actor).sheet, held).1)
+            .is_ok()
+    }
+
+    fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal> {
+        defence::legal(scene, deed, target)
+    }
+
+    fn plan_defence(
+        &self,
+        scene: Scene<'_>,
+        deed: &Deed,
+        target: ActorId,
+        action: &mut Action,
+    ) -> Result<(), Refusal> {
+        defence::fill(scene, deed, target, action)
+    }
+
+    fn foregone_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Option<Action> {
+        defence::foregone(scene, deed, target)
+    }
+
+    fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {
+        defence::best(scene, deed, target)
+    }
+
+    fn modifiers(
+        &self,
+        scene: Scene<'_>,
+        id: ActorId,
+        action: &Action,
+        attack: Option<&Deed>,
+    ) -> Vec<Modifier> {
+        let Actor { sheet, condition, .. } = scene.actor(id);
+        let mut modifiers =
+            affliction::statistic(sheet, condition, &plan::statistic(sheet, action));
+        modifiers.extend(condition.modifiers(if attack.is_some() {
+            Rolls::Defences
+        } else {
+            Rolls::Actions
+        }));
+        // Stances apply to clashes only. A dasher who defends does so in their own turn.
+        let is_active = !action.was_held && scene.conflict.is_up(id);
+        modifiers
+            .extend((!action.verb.is(Verb::Check)).then(|| Stance::of(condition).die(is_active)));
+        modifiers
+    }
+
+    fn grade(
+        &self,
+        scene: Scene<'_>,
+        deed: &Deed,
+        clash: Option<&Clash>,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let (throw, settings) = (&deed.roll.as_ref()?.throw, scene.settings);
+        match clash.map(|clash| &clash.roll) {
+            Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
+            Some(None) => {
+                let outcome =
+                    if throw.is_crit { Outcome::WonWithACrit } else { Outcome::Won }.term();
+                Some(Grade {
+                    outcome,
+                    is_hidden: throw.is_hidden,
+                    ..LCon.grade_waived(throw.total, settings)
+                })
+            }
+            None if deed.action.nature == Nature::Contested => None,
+            None => {
+                let world = LCon.challenge(None, settings, dice)?;
+                let how = format!("The GM: {} = **{}**", world.working, world.total);
+                Some(Grade {
+                    how,
+                    ..scene.conflict.rules.system.judge(throw.total, None, Some(&world), settings)
+                })
+            }
+        }
+    }
+
+    fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+        impacts::of(scene, deed, part)
+    }
+
+    fn lands_at_once(&self, _: &Settings) -> bool {
+        true
+    }
+
+    fn land(&self, actor: &mut Actor, changes: &[&Change]) {
+        pools::land(actor, changes);
+    }
+
+    fn score(&self, actor: &Actor) -> String {
+        pools::score(actor)
+    }
+}

@@ -1,0 +1,116 @@
+//! What an action will do, worked out against the gear, the abilities and the map.
+
+use super::invoke::{self, Occasion};
+use super::{Defence, Verb};
+use crate::rules::action::{Action, Nature, Plan};
+use crate::rules::condition::{Change, Until};
+use crate::rules::game::Scene;
+use crate::rules::lcon::ability::Ability;
+use crate::rules::lcon::affliction::Stance;
+use crate::rules::lcon::boon::Boon;
+use crate::rules::lcon::gear::{Gear, Reach};
+use crate::rules::lcon::statistic::Trait;
+use crate::rules::term::{Term, Vocabulary};
+use crate::rules::trigger::Cue;
+use crate::rules::{ActorId, Refusal, Sheet};
+use crate::text::listed;
+
+/// The kind and range of the gear or ability that an action attacks with.
+pub fn reach(sheet: &Sheet, action: &Action) -> (Reach, i32) {
+    let name = action.with.as_ref().unwrap_or(&action.verb);
+    let gear = Gear::of(sheet, Some(name));
+    Ability::of(sheet, name)
+        .map_or((gear.reach, gear.range), |it| Reach::with_range(it.reach, it.range))
+}
+
+pub fn statistic(sheet: &Sheet, action: &Action) -> Term {
+    let chosen = action
+        .with
+        .clone()
+        .filter(|_| matches!(action.verb.read(), Some(Verb::Check | Verb::Clash)));
+    let usual = || {
+        action
+            .verb
+            .read()
+            .and_then(Defence::statistic)
+            .unwrap_or(reach(sheet, action).0.statistic())
+            .term()
+    };
+    chosen.unwrap_or_else(usual)
+}
+
+/// A held action is planned once with no target or heading, to check the rest.
+pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let (conflict, actor, target) =
+        (scene.conflict, scene.actor(id), action.targets.first().copied());
+    let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
+    let (verb, mut notes) = (action.verb.read::<Verb>(), Vec::new());
+    let is_hidden = actor.sheet.rolls_in_secret(scene.settings);
+    if let Some(ability) = Ability::of(&actor.sheet, &action.verb) {
+        let x = action.spend.map_or(1, i32::from);
+        if let Some(why) = ability.bar(scene, id, x, &plan) {
+            return Err(Refusal::Barred { name: actor.name().clone(), verb: ability.name, why });
+        }
+        ability.pay(x, &mut plan);
+        ability.apply(scene, id, target.unwrap_or(id), x, &mut plan);
+        if let Some((other, range)) = target.zip(ability.range).filter(|(other, _)| *other != id) {
+            conflict.require_reach(id, other, range)?;
+        }
+        let left = listed(ability.left_to_the_gm());
+        notes.extend(
+            (!ability.costs.is_empty() && !is_hidden).then(|| format!("for {}", ability.price(x))),
+        );
+        notes.extend(
+            (!left.is_empty()).then(|| {
+                format!("the GM rules on {}", if is_hidden { "part of it" } else { &left })
+            }),
+        );
+        action.with = None;
+    } else if let Some(stance) = action.aim.as_ref().and_then(Term::read::<Stance>) {
+        if stance == Stance::of(&actor.condition) {
+            let why = format!("they are already {stance}");
+            return Err(Refusal::Barred { name: actor.name().clone(), verb: Action::STANCE, why });
+        }
+        plan.sure =
+            [stance.take(&actor.condition), Boon::Steady.give(&actor.condition, Until::Removed)]
+                .concat();
+    } else if let Some(heading) = &action.heading {
+        let dash = invoke::with_passives(scene, id, Trait::Dash);
+        let metres = if verb == Some(Verb::HalfDash) { (dash / 2).max(1) } else { dash };
+        let (changes, told) = conflict.plain_move(id, heading, metres)?;
+        plan.sure.extend(changes);
+        (plan.told, plan.cues) = (told, vec![Cue::Moves]);
+    } else if matches!(verb, Some(Verb::Attack | Verb::FinishOff)) {
+        let damage = Gear::of(&actor.sheet, action.with.as_ref()).damage;
+        plan.bestows.extend(damage.map(|(amount, kind)| invoke::damage(amount, kind)));
+    }
+    let is_an_attack = action.nature == Nature::Contested && verb != Some(Verb::Clash);
+    if let Some(other) = target.filter(|_| is_an_attack) {
+        conflict.require_reach(id, other, reach(&actor.sheet, action).1)?;
+        plan.cues.push(Cue::Attacks);
+        plan.ends = Boon::Hidden.lose(&actor.condition);
+    }
+    if action.nature != Nature::Unrolled {
+        let occasion = Occasion {
+            stat: statistic(&actor.sheet, action),
+            target: target.filter(|_| is_an_attack),
+            x: action.spend,
+        };
+        let joined = invoke::join_passives(scene, id, &occasion, &mut plan);
+        notes
+            .extend((!joined.is_empty() && !is_hidden).then(|| format!("with {}", listed(joined))));
+    }
+    let blows = plan.bestows.iter().filter_map(|change| {
+        if let Change::Damage(it) = change {
+            Some(format!("{} {}", it.amount, it.kind))
+        } else {
+            None
+        }
+    });
+    let notes: Vec<String> = blows.chain(notes).collect();
+    if !notes.is_empty() {
+        plan.told = format!("({})", notes.join(", "));
+    }
+    action.plan = plan;
+    Ok(())
+}

@@ -1,0 +1,112 @@
+use super::*;
+
+const LEAP: &str = "Elevated, spend x STR: deal x Slash DMG; Stagger, 1 round";
+
+#[test]
+fn saving_an_ability_shows_which_parts_are_automatic() {
+    for (text, told) in [
+        (
+            LEAP,
+            "needs Elevated; costs x Strength; the bot applies x Slash damage and Staggered for 1 round)",
+        ),
+        (
+            "ELEVATED,Spend X strength : Deal X slash damage ;staggered for one round.",
+            "needs Elevated; costs x Strength; the bot applies x Slash damage and Staggered for 1 round)",
+        ),
+        (
+            "At night: Enfeeble target; they glow",
+            "the bot applies Feeble; the GM rules on “At night” and “they glow”",
+        ),
+        (
+            "2 SPR: heal 3 STM; cure Poison; −1 PERC, x rounds",
+            "3 Stamina restored, a cure for Poisoned and Perception −1 for x rounds",
+        ),
+        (
+            "deal 2 Burn DMG, to everyone nearby",
+            "(Normal; the GM rules on “deal 2 Burn DMG, to everyone nearby”",
+        ),
+        (
+            "deal 2x Shock DMG, psionic, range 10 m",
+            "a psionic clash, range 10 m; the bot applies 2x Shock damage",
+        ),
+        (
+            "Wound; Poison; Burn; Immobilize; Enrage; Scare; Blind; Daze; Exhaust; Confuse; Incapacitate",
+            "Wounded, Poisoned, Burned, Immobilised, Enraged, Scared, Blind, Dazed, Exhausted, Confused and Incapacitated",
+        ),
+    ] {
+        let mut play = beast_and_wren();
+        play.teach("Wren", "It", "normal", text);
+        play.assert_said(told);
+    }
+}
+
+#[test]
+fn costs_are_spent_either_way_and_effects_need_the_win() {
+    for (defence, faces, stamina, effect) in
+        [("Dodge", HIT, 7, "Staggered"), ("Dodge", STOPPED, 10, ""), ("Resist", STOPPED, 10, "")]
+    {
+        let mut play = beast_and_wren();
+        play.teach("Beast", "Pounce", "Normal", LEAP);
+        play.assert_refused("Beast", "Pounce; spend:3", "to be Elevated");
+        play.give("Beast", "Elevated");
+        play.assert_refused("Beast", "Pounce; spend:5", "costs 5 Strength");
+        play.declare("Beast", "Ability; with:Pounce; spend:3");
+        play.defend("Wren", defence, faces);
+        assert_eq!(
+            (play.pools("Beast")[1], play.pools("Wren")[0], play.effects("Wren").as_str()),
+            (1, stamina, effect)
+        );
+    }
+}
+
+#[test]
+fn a_fast_ability_is_free_even_if_it_rolls_and_a_slow_one_takes_the_turn() {
+    let mut play = beast_and_wren();
+    for speed in ["Fast", "Normal", "Slow"] {
+        play.teach("Beast", &format!("{speed} bite"), speed, "deal 1 DMG");
+    }
+    play.declare("Beast", "Attack");
+    play.assert_refused("Beast", "Slow bite", "takes 3 actions");
+    play.declare("Beast", "Normal bite");
+    play.assert_refused("Beast", "Normal bite", "only two");
+    play.declare("Beast", "Fast bite");
+    play.next();
+    play.next();
+    play.declare("Beast", "Slow bite");
+    assert!(!play.conflict().is_declaring(play.id("Beast")));
+}
+
+#[test]
+fn constant_and_instant_abilities_join_in_while_their_conditions_hold() {
+    let mut play = fight(&["Wren, Players, STR 1", "Beast, Beasts, STM 30"], &[]);
+    play.teach("Wren", "Poise", "Constant", "Steady: +2 DEXT");
+    play.teach("Wren", "Fury", "Instant", "spend 1 STR: +3 DMG");
+    play.declare("Wren", "Stance; aim:Focused");
+    for (total, stamina) in [("= **11**", 26), ("= **9**", 25)] {
+        play.declare("Wren", "Attack");
+        play.defend("Beast", "Dodge", HIT);
+        play.assert_said(total);
+        assert_eq!((play.pools("Beast")[0], play.pools("Wren")[1]), (stamina, 0));
+    }
+}
+
+#[test]
+fn a_helpful_ability_needs_no_roll_and_an_ability_can_block() {
+    let mut play = fight(&["Moss, Players, SPR 9", "Beast, Beasts", "Wren, Players"], &[]);
+    play.teach(
+        "Moss",
+        "Mend",
+        "Normal",
+        "spend x SPR: heal 2x STM; cure Wounded; gain Flying, 2 rounds",
+    );
+    play.teach("Moss", "Ward", "Instant", "spend x SPR: block x");
+    play.arm("Beast", "4 Crush");
+    play.give("Wren", "Wounded");
+    play.adjust("Wren", "Stamina", -5);
+    play.declare("Moss", "Mend; target:Wren; spend:2");
+    assert_eq!((play.pools("Wren")[0], play.effects("Wren").as_str()), (8, "Flying"));
+    play.next();
+    play.declare("Beast", "Attack; target:Moss");
+    play.defend("Moss", "Block", STOPPED);
+    assert_eq!(play.pools("Moss"), [10, 0, 3]);
+}
