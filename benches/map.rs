@@ -21,6 +21,7 @@ fn busy_map(side: i32) -> MapView {
         row,
         size: 1,
         in_action: row % 5 != 0,
+        mark: None,
     };
     MapView {
         origin: (0, 0),

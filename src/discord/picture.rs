@@ -12,6 +12,7 @@ type Rgb = [u8; 3];
 const PAPER: Rgb = [0xf6, 0xf3, 0xea];
 const INK: Rgb = [0x1a, 0x1a, 0x1a];
 const WHITE: Rgb = [0xff, 0xff, 0xff];
+const GOLD: Rgb = [0xff, 0xd7, 0x00];
 const GRID: Rgb = [0xb9, 0xb4, 0xa6];
 const BAND: Rgb = [0xe9, 0xe5, 0xd8];
 const WALL: Rgb = [0x3a, 0x3a, 0x40];
@@ -51,7 +52,8 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
         .into_iter()
         .filter(|(kind, _)| view.rows.iter().flatten().any(|used| used == kind))
         .collect();
-    let key_rows = (view.teams.len() + kinds.len()).div_ceil(3);
+    let mark = view.tokens.iter().find_map(|token| token.mark.as_ref());
+    let key_rows = (view.teams.len() + kinds.len() + mark.iter().len()).div_ceil(3);
     let top_of_key = (rows + 1) as f32 * cell + line * 0.3;
     let mut pixmap =
         Pixmap::new(width as u32, (top_of_key + key_rows as f32 * line * 1.15) as u32)?;
@@ -59,10 +61,13 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
     let mut canvas = Canvas { pixmap, font: FONT.as_ref()?, cell };
 
     canvas.ground(view);
-    for Token { label, team, column, row, size, in_action } in &view.tokens {
+    for Token { label, team, column, row, size, in_action, mark } in &view.tokens {
         let (x, y) =
             ((column - view.origin.0 + 1) as f32 * cell, (row - view.origin.1 + 1) as f32 * cell);
         canvas.token((x, y), *size as f32 * cell, *team, label, *in_action);
+        if mark.is_some() {
+            canvas.star((x + (*size as f32 - 0.12) * cell, y + cell * 0.12), cell * 0.3);
+        }
     }
     let mut places = (0..).map(|at: usize| {
         (line * 0.3 + (at % 3) as f32 * width / 3.0, top_of_key + (at / 3) as f32 * line * 1.15)
@@ -83,9 +88,13 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
         let name = if legible.trim().is_empty() { format!("Team {}", team + 1) } else { legible };
         caption(&mut canvas, at, &name);
     }
-    for ((kind, name), at) in kinds.into_iter().zip(places) {
+    for ((kind, name), at) in kinds.into_iter().zip(places.by_ref()) {
         canvas.terrain(at, line, kind);
         caption(&mut canvas, at, name);
+    }
+    if let Some((mark, (x, y))) = mark.zip(places.next()) {
+        canvas.star((x + line / 2.0, y + line / 2.0), line / 2.0);
+        caption(&mut canvas, (x, y), mark);
     }
     encode(&canvas.pixmap)
 }
@@ -218,6 +227,26 @@ impl Canvas {
                 INK,
             );
         }
+    }
+
+    fn star(&mut self, (x, y): (f32, f32), radius: f32) {
+        let mut star = PathBuilder::new();
+        star.move_to(x, y - radius);
+        for point in 1..10 {
+            let (across, up) = (point as f32 * std::f32::consts::PI / 5.0).sin_cos();
+            let reach = if point % 2 == 0 { radius } else { radius * 0.48 };
+            star.line_to(x + across * reach, y - up * reach);
+        }
+        star.close();
+        let Some(star) = star.finish() else { return };
+        self.pixmap.fill_path(
+            &star,
+            &paint(GOLD, true),
+            FillRule::Winding,
+            Transform::identity(),
+            None,
+        );
+        self.stroke(Some(star), radius * 0.14, INK);
     }
 
     fn block(&mut self, [x, y, width, height]: [f32; 4], rgb: Rgb) {

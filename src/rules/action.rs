@@ -27,6 +27,8 @@ pub struct Wish {
     /// An ability's x, or how many actions to put into something that takes any number.
     pub spend: Option<u8>,
     pub absorb: Option<u8>,
+    /// What the GM has priced the action at.
+    pub cost: Option<u8>,
     /// Start the turn's declarations over.
     pub replace: bool,
     /// Begun from a button, so ask about every choice and take no default.
@@ -79,10 +81,22 @@ pub enum Nature {
     Rolled,
     /// Rolled, and then each target may defend.
     Contested,
+    /// Rolled against a number of an opponent's, who makes no roll.
+    Aimed,
     /// Unrolled, and aimed at an opponent.
     Guarding,
     /// Holds the character's later actions until its target has acted.
     Waiting,
+}
+
+impl Nature {
+    pub fn is_rolled(self) -> bool {
+        self == Self::Rolled || self.is_an_attack()
+    }
+
+    pub fn is_an_attack(self) -> bool {
+        matches!(self, Self::Contested | Self::Aimed)
+    }
 }
 
 /// What a game has worked out that an action will do. It is worked out again when its time comes.
@@ -149,14 +163,14 @@ impl Action {
     }
 
     pub fn rolls(&self) -> bool {
-        matches!(self.nature, Nature::Rolled | Nature::Contested) && self.trigger.is_none()
+        self.nature.is_rolled() && self.trigger.is_none()
     }
 
     /// `Offensive against Elf and Dwarf (lower their Decorum)`
     pub fn headline(&self, roster: &Roster) -> String {
         let mut line = self.verb.to_string();
         if !self.targets.is_empty() {
-            let toward = if matches!(self.nature, Nature::Contested | Nature::Guarding) {
+            let toward = if self.nature.is_an_attack() || self.nature == Nature::Guarding {
                 "against"
             } else {
                 "for"

@@ -95,6 +95,8 @@ pub enum What {
     ModsWith(Mods, Term),
     Stat(Term, i32),
     Named(Term),
+    /// A named effect with a strength, such as `Stun 3`.
+    Valued(Term, i32),
     /// Something that holds against one opponent, whose name is kept to show.
     Against(Term, ActorId, Name),
     /// So many steps of a task that spans turns.
@@ -154,6 +156,7 @@ impl Effect {
             What::ModsWith(mods, stat) => format!("{mods} on {}", stat.as_str()),
             What::Stat(stat, by) => format!("{} {}", stat.as_str(), signed(*by)),
             What::Named(name) => name.as_str().to_owned(),
+            What::Valued(name, value) => format!("{} {value}", name.as_str()),
             What::Against(name, _, whom) => format!("{} against {}", name.as_str(), whom.as_str()),
             What::Progress { task, item, done, needed } => {
                 let item = item.as_ref().map(|item| format!("{} ", item.as_str()));

@@ -3,7 +3,6 @@
 use super::context::{Occasion, Purpose};
 use super::event::{Entry, Rolled};
 use super::roll::{Grade, Modifier, Shown, Throw, world_line};
-use super::stats::StatSpec;
 use super::turn::Moment;
 use super::{Context, Refusal, Settings, Sheet, State, System, Term};
 use crate::dice::{Dice, Notation};
@@ -31,11 +30,11 @@ struct Roller<'a> {
 }
 
 impl Roller<'_> {
-    fn stat(&self, typed: &Typed) -> Result<(Term, i32), Refusal> {
+    fn stat(&self, typed: &Typed, untrained: bool) -> Result<(Term, i32), Refusal> {
         let system = self.sheet.map_or(self.system, |sheet| sheet.system);
-        let name = StatSpec::find(system.stats().iter().filter(|spec| spec.rolled), typed)?;
+        let name = system.find_rolled(self.sheet.as_slice(), typed, untrained)?;
         let sheet = self.sheet.ok_or(Refusal::NoSheet)?;
-        Ok((name.clone(), self.state.stat(sheet, name)))
+        Ok((name.clone(), self.state.stat(sheet, &name)))
     }
 }
 
@@ -58,12 +57,16 @@ impl State {
         sheet: Option<&Sheet>,
         cx: &mut Context<'_>,
     ) -> Result<Option<Self>, Refusal> {
-        let helped = sheet.filter(|sheet| roll.is_a_skill_roll() && self.has_help(sheet));
+        let stat = sheet
+            .zip(roll.stat.as_ref())
+            .and_then(|(sheet, typed)| sheet.system.find_rolled(&[sheet], typed, true).ok());
+        let helped =
+            sheet.filter(|sheet| roll.is_a_skill_roll() && self.has_help(sheet, stat.as_ref()));
         let mut after = helped.map(|_| self.clone());
         let help = after
             .as_mut()
             .zip(helped)
-            .map(|(state, sheet)| state.take_help(sheet))
+            .map(|(state, sheet)| state.take_help(sheet, stat.as_ref()))
             .unwrap_or_default();
         roll.make(&Roller { user, system, sheet, state: self, help }, cx)?;
         Ok(after)
@@ -140,7 +143,7 @@ impl FreeRoll {
     ) -> Result<Made, Refusal> {
         let stated =
             [Modifier::stated(self.mods.as_ref(), roller.system)?, roller.help.clone()].concat();
-        let stat = self.stat.as_ref().map(|typed| roller.stat(typed)).transpose()?;
+        let stat = self.stat.as_ref().map(|typed| roller.stat(typed, true)).transpose()?;
         let against = self.against;
         let game = roller
             .sheet
@@ -154,7 +157,7 @@ impl FreeRoll {
             let modifiers = [stat.unwrap_or_default(), stated].concat();
             let throw = game.throw(&modifiers, settings, dice);
             let world = game.challenge(against, settings, dice);
-            let grade = Some(game.judge(throw.total, against, world.as_ref(), settings));
+            let grade = Some(game.judge(&throw, against, world.as_ref(), settings));
             return Ok(Made {
                 throws: vec![(Throw { is_hidden, ..throw }, grade)],
                 world,
@@ -162,7 +165,7 @@ impl FreeRoll {
             });
         };
 
-        let mut notation = Notation::parse(typed, &|typed| match roller.stat(typed) {
+        let mut notation = Notation::parse(typed, &|typed| match roller.stat(typed, false) {
             Ok((name, value)) => Ok((name.as_str().into(), value.into())),
             Err(refusal) => Err(refusal.to_string()),
         })?;
@@ -184,7 +187,8 @@ impl FreeRoll {
                 is_hidden,
                 ..Throw::default()
             };
-            (throw, graded.then(|| game.judge(total, against, world.as_ref(), settings)))
+            let grade = graded.then(|| game.judge(&throw, against, world.as_ref(), settings));
+            (throw, grade)
         });
         let labels = notation.label.iter().cloned().collect();
         let throws = throws.collect();

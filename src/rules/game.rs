@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::Kind;
 use super::action::Action;
 use super::condition::{Change, Condition, Effect, Impact, Implied};
 use super::conflict::Opening;
@@ -12,17 +11,33 @@ use super::roll::{Grade, Modifier, Throw};
 use super::roster::{Actor, ActorId, TeamId};
 use super::settings::AnySetting;
 use super::sheet::Weapon;
-use super::stats::StatSpec;
+use super::stats::{StatSpec, Stats};
 use super::turn::{Clash, Deed, Order};
-use super::{Ability, Conflict, Context, Panel, Refusal, Settings, Sheet, Term};
+use super::{Ability, Conflict, Context, Kind, Panel, Refusal, Settings, Sheet, Term};
 use crate::dice::{Dice, Mods, Notation};
-use crate::text::Typed;
+use crate::text::{Typed, plural};
 
 pub trait Game: Sync {
     fn name(&self) -> &'static str;
     /// The game's page of the manual, which `/help` serves by its headings.
     fn manual(&self) -> &'static str;
     fn stats(&self) -> &'static [StatSpec];
+    /// Changes what `typed` names, and leaves the rest.
+    fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
+        stats.0.extend(Stats::parse(typed, self.stats())?.0);
+        Ok(())
+    }
+
+    /// A sheet's skills, in a game where they take any name and anyone may attempt any.
+    fn skills(&self, _: &Stats) -> Option<Vec<Term>> {
+        None
+    }
+
+    /// Lines for what a sheet holds beyond the game's fixed numbers.
+    fn describe_stats(&self, _: &Stats) -> Vec<String> {
+        Vec::new()
+    }
+
     fn settings(&self) -> Vec<&'static dyn AnySetting>;
     /// The kinds of conflict that the game has. The first is the default.
     fn conflicts(&self) -> &'static [&'static dyn Rules];
@@ -33,6 +48,11 @@ pub trait Game: Sync {
     fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
     /// Judges a total against a number, or against the game's usual one.
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade;
+    /// What the dice themselves change about a total's grade.
+    fn criticals(&self, _: &Throw, grade: Grade) -> Grade {
+        grade
+    }
+
     /// Judges a total that the other side saw, and chose not to oppose.
     fn grade_waived(&self, total: i64, settings: &Settings) -> Grade;
     /// The world's own roll, in a game where a plain roll faces one and not a fixed number.
@@ -83,6 +103,16 @@ pub trait Game: Sync {
     fn assistance(&self, _outcome: &Term) -> Option<Mods> {
         None
     }
+    /// What a helper gives an ally's next roll of one skill, in a game where helping takes no roll.
+    fn sure_help(
+        &self,
+        _helper: &Sheet,
+        _ally: &Sheet,
+        _: &Term,
+    ) -> Option<Result<Modifier, Refusal>> {
+        None
+    }
+
     /// The outcome of a Group Action, and how it comes about.
     fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String);
 
@@ -165,6 +195,11 @@ pub trait Rules: Sync {
         Vec::new()
     }
 
+    /// What the map marks on a character's token, if anything.
+    fn mark(&self, _: &Conflict, _: ActorId) -> Option<Term> {
+        None
+    }
+
     fn starting_condition(&self, sheet: &Sheet, settings: &Settings) -> Condition;
     fn in_action(&self, actor: &Actor) -> bool;
     fn turn_order(
@@ -186,6 +221,11 @@ pub trait Rules: Sync {
         Vec::new()
     }
     fn actions_a_turn(&self) -> u8;
+
+    /// So much of a turn, in the game's own unit.
+    fn measure(&self, cost: u8) -> String {
+        plural(cost.into(), "action")
+    }
 
     /// How many of this turn's actions a character's condition has cost them.
     fn actions_lost(&self, _: &Condition) -> u8 {
@@ -210,6 +250,16 @@ pub trait Rules: Sync {
     fn in_range(&self, _: Scene<'_>, _actor: ActorId, _: &Action, _other: ActorId) -> bool {
         false
     }
+    /// What the GM can have a character do out of turn, when they hold no action.
+    fn opportunity(
+        &self,
+        _: Scene<'_>,
+        _actor: ActorId,
+        _target: Option<ActorId>,
+    ) -> Option<Action> {
+        None
+    }
+
     /// None, for a target who cannot defend.
     fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal>;
     /// Fills in a chosen defence's plan. One that `was_held` uses up the target's held action.

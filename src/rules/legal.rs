@@ -1,13 +1,12 @@
 //! What a character may do. One list feeds the checks, the suggestions and the menus.
 
 use super::action::Nature;
-use super::roster::Actor;
-use super::roster::{ActorId, Roster};
+use super::condition::Condition;
+use super::roll::Modifier;
+use super::roster::{Actor, ActorId, Roster};
 use super::trigger::Trigger;
-use super::{Choice, Field, Question};
-use super::{Conflict, Refusal, Term};
-use crate::text::signed;
-use crate::text::{Typed, pick_word};
+use super::{Choice, Conflict, Field, Question, Refusal, Sheet, Term};
+use crate::text::{Typed, pick_word, signed};
 
 #[derive(Clone, Debug)]
 pub struct Legal {
@@ -23,6 +22,10 @@ pub struct Legal {
     pub asks_with: Asks,
     /// How many of the turn's actions it takes.
     pub cost: u8,
+    /// Its `cost` is then only the least that can be given.
+    pub is_priced_by_the_gm: bool,
+    /// `with` may name a skill that is not among its means.
+    pub takes_any_skill: bool,
     pub spend: Spend,
     /// With `None`, it takes no `absorb`. Otherwise, the most that a menu offers.
     pub absorb: Option<u8>,
@@ -83,13 +86,17 @@ impl Means {
 
     /// Each statistic that a character can add to a roll.
     pub fn statistics(actor: &Actor) -> Vec<Self> {
-        let rolled = actor.sheet.system.stats().iter().filter(|spec| spec.rolled);
-        rolled
-            .map(|spec| Self {
-                name: spec.name.clone(),
-                short: spec.short,
-                note: signed(actor.stat(&spec.name)),
-            })
+        Self::rolled(&actor.sheet, &actor.condition)
+    }
+
+    pub fn rolled(sheet: &Sheet, condition: &Condition) -> Vec<Self> {
+        let value =
+            |name: &Term| Modifier::statistics(&sheet.system.statistic(sheet, condition, name));
+        sheet
+            .system
+            .rolled(Some(sheet))
+            .into_iter()
+            .map(|(name, short)| Self { note: signed(value(&name)), name, short })
             .collect()
     }
 }
@@ -140,6 +147,8 @@ impl Legal {
             needs_description: false,
             asks_with: Asks::Always,
             cost: 1,
+            is_priced_by_the_gm: false,
+            takes_any_skill: false,
             spend: Spend::Unwanted,
             absorb: None,
             heading: Need::Unwanted,
@@ -185,6 +194,9 @@ impl Legal {
                 Spend::X(most) => (1..=most).map(|x| plain(x.to_string())).collect(),
                 _ => Vec::new(),
             },
+            Field::Cost => {
+                (self.cost..=conflict.actions_left(actor)).map(|n| plain(n.to_string())).collect()
+            }
             Field::Absorb => self
                 .absorb
                 .iter()

@@ -40,6 +40,7 @@ mod view;
 
 mod lcon;
 mod sf;
+mod yzyrra;
 
 pub use action::{Action, Wish};
 pub use call::{Attempt, Party, Summons};
@@ -62,4 +63,4 @@ pub use term::Term;
 pub use view::Audience;
 
 /// Every game. The first is the default.
-const GAMES: &[&dyn game::Game] = &[&sf::CrossroadsSf, &lcon::LCon];
+const GAMES: &[&dyn game::Game] = &[&sf::CrossroadsSf, &yzyrra::Yzyrra, &lcon::LCon];

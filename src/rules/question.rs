@@ -31,6 +31,7 @@ pub enum Field {
     When,
     Spend,
     Absorb,
+    Cost,
     Description,
 }
 

@@ -99,10 +99,8 @@ pub enum Refusal {
     AlreadyRolled(Name),
     #[error("{name} cannot declare {verb}: {why}.")]
     Barred { name: Name, verb: Term, why: String },
-    #[error(
-        "{verb} would take {cost} actions here, counting any spent waiting, and {left} can still be declared this turn."
-    )]
-    TooCostly { verb: Term, cost: u8, left: u8 },
+    #[error("{verb} would take {cost}, and this turn has {left} left.")]
+    TooCostly { verb: Term, cost: String, left: String },
     #[error("{0}'s actions are locked. `/declare` with `replace:True` asks the GM for a change.")]
     Locked(Name),
     #[error("{0}'s action has been interrupted, and stands until that is answered.")]
@@ -119,7 +117,7 @@ pub enum Refusal {
         "{0} is holding no action. One is held with `/declare` and `when`, from the lock until their next turn."
     )]
     NothingHeld(Name),
-    #[error("{0}'s held action has no target. Name one with `target`.")]
+    #[error("{0}'s action has no target. Name one with `target`.")]
     TriggerNeedsTarget(Name),
     /// A game's own reason why an action cannot be done as it was declared.
     #[error("{0}")]

@@ -26,13 +26,11 @@ impl Legal {
             ("aim", wish.aim.is_some() && self.aims.is_empty()),
             ("with", wish.with.is_some() && self.means.is_empty()),
             ("target", wish.target.is_some() && self.targets.is_none() && !is_a_move),
-            (
-                "mods",
-                wish.mods.is_some() && !matches!(self.nature, Nature::Rolled | Nature::Contested),
-            ),
+            ("mods", wish.mods.is_some() && !self.nature.is_rolled()),
             ("to", wish.to.is_some() && self.heading == Need::Unwanted),
             ("via", wish.via.is_some() && self.heading == Need::Unwanted),
             ("spend", wish.spend.is_some() && self.spend == Spend::Unwanted),
+            ("cost", wish.cost.is_some() && !self.is_priced_by_the_gm),
             ("absorb", wish.absorb.is_some_and(|most| most > 0) && self.absorb.is_none()),
         ];
         if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
@@ -45,7 +43,11 @@ impl Legal {
         let to = wish.to.as_ref().or(wish.target.as_ref().filter(|_| is_a_move));
         let mut action = Action {
             nature: self.nature,
-            cost: wish.spend.filter(|_| self.spend == Spend::Actions).unwrap_or(self.cost),
+            cost: wish
+                .spend
+                .filter(|_| self.spend == Spend::Actions)
+                .or(wish.cost)
+                .unwrap_or(self.cost),
             spend: wish.spend.filter(|_| self.spend != Spend::Actions),
             absorb: wish.absorb,
             aim: aim.transpose()?.cloned(),
@@ -86,7 +88,7 @@ impl Legal {
             action.aim = self.aims.first().cloned();
         }
         // A held attack may go to whoever sets it off.
-        let can_wait = action.trigger.is_some() && self.nature == Nature::Contested;
+        let can_wait = action.trigger.is_some() && self.nature.is_an_attack();
         if let Some(targets) =
             self.targets.as_ref().filter(|_| action.targets.is_empty() && !can_wait)
         {
@@ -108,6 +110,9 @@ impl Legal {
         }
         if action.spend.is_none() && matches!(self.spend, Spend::X(_)) {
             return ask(Field::Spend, "How much do you spend?", false);
+        }
+        if self.is_priced_by_the_gm && wish.cost.is_none() {
+            return ask(Field::Cost, "What has the GM priced it at?", false);
         }
         if guided && action.absorb.is_none() && self.absorb.is_some_and(|most| most > 0) {
             return ask(Field::Absorb, "How much damage will you absorb, at most?", false);
@@ -139,7 +144,7 @@ impl Legal {
 
     pub(super) fn find_means(&self, typed: &Typed) -> Result<Term, Refusal> {
         let means = self.means.iter().map(|means| (&means.name, means.short));
-        Ok(Term::find("statistic, weapon or ability", typed, means)?.clone())
+        Term::find_or_coin("statistic, weapon or ability", typed, means, self.takes_any_skill)
     }
 
     /// Resolves a wish that can name no target, aim or place.

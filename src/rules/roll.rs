@@ -105,6 +105,9 @@ pub struct Throw {
     pub statistic: i64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_crit: bool,
+    /// What the first dice showed, in a game whose criticals go by that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub natural: Option<u32>,
     /// Only the GM may know its numbers.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hidden: bool,
@@ -160,6 +163,9 @@ pub struct Grade {
     /// What else went into it, such as a tie-break.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub how: String,
+    /// The damage, in a game that rolls for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub damage: Option<i32>,
     /// The further dice that settled it, so that judging it again uses the same.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faces: Vec<u32>,
@@ -174,6 +180,7 @@ impl Grade {
             waived: false,
             is_hidden: false,
             how: String::new(),
+            damage: None,
             faces: Vec::new(),
         }
     }

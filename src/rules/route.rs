@@ -44,10 +44,11 @@ impl Conflict {
         &self,
         id: ActorId,
         heading: &Heading,
+        gait: Gait,
         allowance: i32,
     ) -> Result<(Vec<Change>, String), Refusal> {
         let name = |other: ActorId| self.roster[other].name();
-        let ground = match (self.ground(id, Gait::Ordinary)?, heading.to) {
+        let ground = match (self.ground(id, gait)?, heading.to) {
             (_, Destination::Toward(other) | Destination::Away(other)) if other == id => {
                 return Err(Refusal::Themselves);
             }

@@ -134,10 +134,7 @@ impl Sheet {
 
     /// Changes the statistics that `typed` names, and leaves the rest.
     pub fn set_stats(&mut self, typed: Option<&Typed>) -> Result<(), Refusal> {
-        if let Some(typed) = typed {
-            self.stats.0.extend(Stats::parse(typed, self.system.stats())?.0);
-        }
-        Ok(())
+        typed.map_or(Ok(()), |typed| self.system.read_stats(typed, &mut self.stats))
     }
 
     pub fn stat(&self, name: &Term) -> i32 {
@@ -167,6 +164,13 @@ impl Sheet {
         } else {
             changes.extend(
                 had.keys().filter(|name| !has.contains_key(*name)).map(|name| format!("no {name}")),
+            );
+            changes.extend(
+                self.stats
+                    .0
+                    .keys()
+                    .filter(|name| new.stats.get(name).is_none())
+                    .map(|name| format!("no {name}")),
             );
             let gained = has.iter().filter(|(name, told)| had.get(*name) != Some(told));
             changes.extend(gained.map(|(name, told)| format!("{name} ({told})")));

@@ -1,14 +1,16 @@
 //! Handles on a game and on one of its kinds of conflict, which are stored by name.
 
-use super::Settings;
+use std::fmt::{self, Debug, Display};
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+
 use super::game::{Game, Rules};
 use super::roll::{Grade, Throw};
 use super::settings::Value;
-use super::{GAMES, Refusal};
-use crate::text::{Miss, Typed, pick_word};
-use serde::{Deserialize, Serialize};
-use std::fmt::{self, Debug, Display};
-use std::ops::Deref;
+use super::stats::Stats;
+use super::{GAMES, Refusal, Settings, Sheet, Term};
+use crate::text::{Miss, Typed, pick_word, same};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 pub enum Kind {
@@ -32,13 +34,52 @@ impl System {
     /// Judges a total against the world's roll if there is one, or else a number.
     pub(super) fn judge(
         self,
-        total: i64,
+        throw: &Throw,
         against: Option<i64>,
         world: Option<&Throw>,
         settings: &Settings,
     ) -> Grade {
-        let grade = self.grade(total, world.map(|world| world.total).or(against), settings);
-        Grade { is_hidden: world.is_some_and(|world| world.is_hidden), ..grade }
+        let grade = self.grade(throw.total, world.map(|world| world.total).or(against), settings);
+        Grade {
+            is_hidden: world.is_some_and(|world| world.is_hidden),
+            ..self.criticals(throw, grade)
+        }
+    }
+
+    /// What can be added to a roll, each with its abbreviation.
+    pub fn rolled(self, sheet: Option<&Sheet>) -> Vec<(Term, Option<&'static str>)> {
+        let skills = sheet.and_then(|sheet| self.skills(&sheet.stats)).unwrap_or_default();
+        let fixed = self
+            .stats()
+            .iter()
+            .filter(|spec| spec.rolled)
+            .map(|spec| (spec.name.clone(), spec.short));
+        fixed.chain(skills.into_iter().map(|skill| (skill, None))).collect()
+    }
+
+    pub(super) fn takes_any_skill(self) -> bool {
+        self.skills(&Stats::default()).is_some()
+    }
+
+    /// With `untrained`, it may be a skill that none of the sheets has.
+    pub(super) fn find_rolled(
+        self,
+        sheets: &[&Sheet],
+        typed: &Typed,
+        untrained: bool,
+    ) -> Result<Term, Refusal> {
+        let mut known = self.rolled(None);
+        for own in sheets.iter().flat_map(|sheet| self.rolled(Some(sheet))) {
+            if !known.iter().any(|(name, _)| same(name.as_str(), own.0.as_str())) {
+                known.push(own);
+            }
+        }
+        Term::find_or_coin(
+            "statistic",
+            typed,
+            known.iter().map(|(name, short)| (name, *short)),
+            untrained && self.takes_any_skill(),
+        )
     }
 
     pub fn kinds(self) -> impl Iterator<Item = Kind> {

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::text::{Escaped, Miss, Name, Typed, pick_word};
+use super::Refusal;
+use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 
 /// One of a game's own words (an action, aim, statistic, track or outcome) in the neutral form
 /// that the engine stores and shows. Each game turns it back into its own enum.
@@ -48,6 +49,23 @@ impl Term {
 
     pub fn is(&self, word: impl Vocabulary) -> bool {
         self.0 == word.into()
+    }
+
+    /// Where any name will do, one that is neither known nor a slip for one stands for itself.
+    pub fn find_or_coin<'a>(
+        what: &'static str,
+        typed: &Typed,
+        terms: impl Iterator<Item = (&'a Self, Option<&'static str>)> + Clone,
+        any_will_do: bool,
+    ) -> Result<Self, Refusal> {
+        let is_a_slip =
+            || terms.clone().any(|(term, _)| is_a_slip_for(typed.as_str(), term.as_str()));
+        match Self::find(what, typed, terms.clone()) {
+            Err(miss) if any_will_do && !miss.is_ambiguous() && !is_a_slip() => {
+                Ok(Self::named(&Name::new(typed)?))
+            }
+            found => Ok(found?.clone()),
+        }
     }
 }
 

@@ -57,7 +57,10 @@ impl Audience {
             });
             shown.collect::<Vec<_>>().join(" · ")
         };
-        let lines = [group(true), group(false)].into_iter().filter(|line| !line.is_empty());
+        let lines = [group(true), group(false)]
+            .into_iter()
+            .chain(sheet.system.describe_stats(&sheet.stats))
+            .filter(|line| !line.is_empty());
         let items = sheet.items().into_iter().map(|(name, told)| format!("**{name}**: {told}"));
         let harm = sheet.harm.iter().map(|(track, amount)| format!("{track}: {amount}"));
         let panels = [

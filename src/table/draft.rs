@@ -82,6 +82,7 @@ impl Form {
         let blank = match field {
             Field::Spend => return self.wish.spend = number,
             Field::Absorb => return self.wish.absorb = number,
+            Field::Cost => return self.wish.cost = number,
             Field::Target => return self.wish.picked = names,
             Field::Character => &mut self.character,
             Field::Attack => &mut self.against,

@@ -68,11 +68,16 @@ pub fn waiting_on(state: &State) -> String {
         }
         (!names.is_empty()).then(|| listed(names))
     };
+    let declaring = listed(debts.iter().filter_map(|debt| {
+        let Owed::Declaration(id) = debt.owed else { return None };
+        let left = state.conflict().ok()?.rest_of_turn(id).map(|left| format!(" ({left} left)"));
+        Some(format!("{}{}", debt.name, left.unwrap_or_default()))
+    }));
     let mut matters: Vec<String> =
         debts.iter().filter_map(matter).map(|m| Escaped(&m).to_string()).collect();
     matters.dedup();
     let parts = [
-        names(|owed| matches!(owed, Owed::Declaration(_))).map(|who| format!("{who} to declare")),
+        (!declaring.is_empty()).then(|| format!("{declaring} to declare")),
         names(|owed| matches!(owed, Owed::Roll(_) | Owed::CalledRoll))
             .map(|who| format!("{who} to roll")),
         names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend")),

@@ -159,13 +159,20 @@ impl Sitting<'_> {
             Wanted::Scorer => {
                 plain(Scorer::all(&self.conflict()?.roster).into_iter().map(|(_, name)| name))
             }
-            Wanted::Statistic => plain(
-                self.system()
-                    .stats()
-                    .iter()
-                    .filter(|spec| spec.rolled)
-                    .map(|spec| spec.name.as_str()),
-            ),
+            Wanted::Statistic => {
+                let sheet = match &filled.character {
+                    Some(typed) => self.sheet_to_roll_as(typed).await.ok(),
+                    None => self.usual_sheet().await?,
+                };
+                let sheet = sheet.filter(|sheet| sheet.system == self.system());
+                terms(
+                    self.system()
+                        .rolled(sheet.as_ref())
+                        .into_iter()
+                        .map(|(name, _)| name)
+                        .collect(),
+                )
+            }
             Wanted::Part(intent, field) => self.parts(intent, field, filled)?,
             Wanted::Track => terms(self.conflict()?.rules.tracks()),
             Wanted::Effect => plain(self.conflict()?.effect_suggestions(filled.character.as_ref())),

@@ -93,6 +93,11 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, name)| name)
 }
 
+/// Whether two words differ by one keystroke, which different words seldom do.
+pub fn is_a_slip_for(typed: &str, word: &str) -> bool {
+    word.len() > 3 && strsim::damerau_levenshtein(&fold(typed), &fold(word)) == 1
+}
+
 /// Whether a name fits what was typed. Both are folded.
 type Fit = fn(name: &str, typed: &str) -> bool;
 

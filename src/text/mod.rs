@@ -9,5 +9,7 @@ mod matching;
 mod typed;
 
 pub use markdown::{Escaped, MARKS, Minus, counted, excerpt, listed, listed_or, plural, signed};
-pub use matching::{Miss, closest, fold, pick, pick_many, pick_word, plain_sign, same};
+pub use matching::{
+    Miss, closest, fold, is_a_slip_for, pick, pick_many, pick_word, plain_sign, same,
+};
 pub use typed::{Name, Prose, TextError, Typed};

@@ -160,7 +160,7 @@ async fn call(
     serve(ctx, GmRequest::Call { who, stat, against, mods, group: group.unwrap_or(false) }).await
 }
 
-/// Fire the action that a character is holding
+/// Fire the action that a character is holding, or grant an opportunistic attack
 #[poise::command(slash_command)]
 async fn trigger(
     ctx: Context<'_>,

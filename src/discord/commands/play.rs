@@ -76,6 +76,9 @@ pub async fn declare(
     #[description = "The most damage to absorb if a Counter-Attack beats you"]
     #[max = 99]
     absorb: Option<u8>,
+    #[description = "What the GM has priced the action at"]
+    #[max = 5]
+    cost: Option<u8>,
     #[description = "Start this turn's declarations over"] replace: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
@@ -94,6 +97,7 @@ pub async fn declare(
         when,
         spend,
         absorb,
+        cost,
         replace: replace.unwrap_or(false),
         ..Wish::default()
     };

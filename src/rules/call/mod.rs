@@ -7,9 +7,6 @@ mod summons;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::assist::Help;
-pub use self::opposed::Quarrel;
-pub use self::summons::Summons;
 use crate::ids::{Ticket, UserId};
 use crate::rules::action::{Action, Nature, Wish};
 use crate::rules::condition::Condition;
@@ -18,7 +15,11 @@ use crate::rules::legal::Means;
 use crate::rules::roll::{Modifier, Roll, Throw};
 use crate::rules::turn::Moment;
 use crate::rules::{Context, Debt, Legal, Owed, Refusal, Seat, Settings, Sheet, State, Term};
-use crate::text::{same, signed};
+use crate::text::same;
+
+pub use self::assist::Help;
+pub use self::opposed::Quarrel;
+pub use self::summons::Summons;
 
 const MOST_CALLS: usize = 20;
 const MOST_REMEMBERED: usize = 60;
@@ -67,6 +68,23 @@ struct Asked {
     outcome: Option<Term>,
 }
 
+impl Attempt<'_> {
+    fn check(&self) -> Result<(), Refusal> {
+        let (sheet, other) = (&self.by.sheet, &self.other.sheet);
+        if same(sheet.name.as_str(), other.name.as_str()) {
+            return Err(Refusal::Themselves);
+        }
+        if sheet.system != other.system {
+            return Err(Refusal::OtherGame {
+                name: other.name.clone(),
+                theirs: other.system,
+                ours: sheet.system,
+            });
+        }
+        Ok(())
+    }
+}
+
 impl Call {
     pub fn debts(&self) -> impl Iterator<Item = Debt> {
         let owed = if matches!(self.matter, Matter::Opposed { .. }) {
@@ -111,9 +129,10 @@ impl State {
         stated: &[Modifier],
         cx: &mut Context<'_>,
     ) -> Roll {
+        let help = self.take_help(sheet, stat);
         let stat = stat.map(|stat| self.statistic(sheet, stat)).unwrap_or_default();
         let modifiers: Vec<Modifier> =
-            stat.into_iter().chain(stated.iter().cloned()).chain(self.take_help(sheet)).collect();
+            stat.into_iter().chain(stated.iter().cloned()).chain(help).collect();
         let occasion = Occasion {
             moment: Moment::default(),
             roller: sheet.name.clone(),
@@ -128,14 +147,10 @@ impl State {
 
     /// A described roll with any of the character's statistics.
     fn any_statistic(&self, sheet: &Sheet, verb: Term) -> Legal {
-        let means = sheet.system.stats().iter().filter(|spec| spec.rolled).map(|spec| Means {
-            name: spec.name.clone(),
-            short: spec.short,
-            note: signed(self.stat(sheet, &spec.name)),
-        });
         Legal {
             nature: Nature::Rolled,
-            means: means.collect(),
+            means: Means::rolled(sheet, &self.condition(sheet)),
+            takes_any_skill: sheet.system.takes_any_skill(),
             needs_description: true,
             ..Legal::plain(verb)
         }
@@ -148,17 +163,8 @@ impl State {
         given: Vec<Modifier>,
         cx: &mut Context<'_>,
     ) -> Result<(Action, Roll), Refusal> {
-        let (sheet, other) = (&attempt.by.sheet, &attempt.other.sheet);
-        if same(sheet.name.as_str(), other.name.as_str()) {
-            return Err(Refusal::Themselves);
-        }
-        if sheet.system != other.system {
-            return Err(Refusal::OtherGame {
-                name: other.name.clone(),
-                theirs: other.system,
-                ours: sheet.system,
-            });
-        }
+        let sheet = &attempt.by.sheet;
+        attempt.check()?;
         let action = self
             .any_statistic(sheet, Term::fixed(verb))
             .resolve_alone(attempt.wish, sheet.system)?;

@@ -3,8 +3,7 @@
 use super::{Asked, Call, MOST_REMEMBERED, Matter, Party};
 use crate::ids::Ticket;
 use crate::rules::context::{Occasion, Purpose};
-use crate::rules::roll::{Grade, Modifier, Shown, world_line};
-use crate::rules::stats::StatSpec;
+use crate::rules::roll::{Grade, Modifier, Shown, Throw, world_line};
 use crate::rules::turn::Moment;
 use crate::rules::veil::veil;
 use crate::rules::{Context, Refusal, State};
@@ -33,7 +32,11 @@ impl State {
         if who.len() > MOST_REMEMBERED {
             return Err(Refusal::TooManyActors);
         }
-        let stat = StatSpec::find(system.stats().iter().filter(|spec| spec.rolled), &stat)?.clone();
+        let stat = system.find_rolled(
+            &Vec::from_iter(who.iter().map(|party| &party.sheet)),
+            &stat,
+            true,
+        )?;
         let modifiers = Modifier::stated(mods.as_ref(), system)?;
         let mut state = self.with_room()?;
         let what = if group { system.words().group } else { system.words().roll };
@@ -43,7 +46,7 @@ impl State {
         let occasion = Occasion { moment: Moment::default(), roller, purpose: Purpose::Order };
         let (world, _) = cx.throw(occasion, &[], |dice| system.challenge(against, settings, dice));
         let Grade { against: target, is_hidden, .. } =
-            system.judge(0, against, world.as_ref(), settings);
+            system.judge(&Throw::default(), against, world.as_ref(), settings);
         let (shown, world_line) =
             (veil(is_hidden, target, "a hidden roll"), world_line(world.as_ref()));
         let names = listed(who.iter().map(|party| &party.sheet.name));
@@ -70,8 +73,7 @@ impl State {
             return self.oppose_by_default(at, &sheet, cx);
         };
         let roll = self.skill_roll(&sheet, Some(&stat), &modifiers, cx);
-        let grade =
-            sheet.system.judge(roll.throw.total, Some(against), world.as_ref(), cx.settings);
+        let grade = sheet.system.judge(&roll.throw, Some(against), world.as_ref(), cx.settings);
         let text = format!(
             "Roll {} · **{}** · called by the GM\n{}",
             roll.number,

@@ -12,7 +12,6 @@ use crate::rules::roll::Modifier;
 use crate::rules::settings::APPROVE_ACTIONS;
 use crate::rules::turn::{Deed, Stage, Undeclared};
 use crate::rules::{ActorId, Context, Legal, Refusal, Settings, Term, Wish};
-use crate::text::plural;
 
 /// What a change to a locked action costs, unless the GM says otherwise.
 pub(super) const CHANGED_PLAN: Mods = Mods::advantage(-1);
@@ -97,10 +96,30 @@ impl Conflict {
         {
             legal.bar = Some(match left {
                 0 => "all of this turn's actions are declared. `replace:True`, or **Start over**, changes them".to_owned(),
-                _ => format!("it takes {}, and {left} is left this turn", plural(legal.cost.into(), "action")),
+                _ => format!("it takes {}, and this turn has {} left", self.rules.measure(legal.cost), self.rules.measure(left)),
             });
         }
         all
+    }
+
+    pub(super) fn too_costly(&self, action: &Action, left: u8) -> Refusal {
+        let waiting = if action.trigger.is_some() && !self.is_individual() {
+            ", counting the wait"
+        } else {
+            ""
+        };
+        Refusal::TooCostly {
+            verb: action.verb.clone(),
+            cost: self.rules.measure(action.cost) + waiting,
+            left: self.rules.measure(left),
+        }
+    }
+
+    /// `2 AP`, for a character who is part of the way through an individual turn.
+    pub fn rest_of_turn(&self, id: ActorId) -> Option<String> {
+        let left = self.actions_left(id);
+        (self.is_individual() && left < self.rules.actions_a_turn())
+            .then(|| self.rules.measure(left))
     }
 
     /// Reads a wish against the state in which it will be carried out.
@@ -119,7 +138,7 @@ impl Conflict {
             self.rules.plan(self.scene(settings), id, &mut action)?;
         }
         if action.cost > left {
-            return Err(Refusal::TooCostly { verb: action.verb, cost: action.cost, left });
+            return Err(self.too_costly(&action, left));
         }
         self.check_waiting(id, &action)?;
         Ok(action)

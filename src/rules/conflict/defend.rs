@@ -152,7 +152,12 @@ impl Conflict {
         let (sheet, attacker) = (&self.roster[clash.target].sheet, self.roster[deed.actor].name());
         let mut follows =
             self.consequences(false, |c| c == Cause::Clash(deed.ticket, clash.target), cx.settings);
-        if follows.is_empty() {
+        if follows.is_empty()
+            && !clash
+                .grade
+                .as_ref()
+                .is_some_and(|grade| grade.opposed.is_some() && self.is_individual())
+        {
             follows += "\nNothing comes of the exchange.";
         }
         let verdict = clash

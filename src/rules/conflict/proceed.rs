@@ -81,7 +81,7 @@ impl Conflict {
         match why {
             Some(why) => Some(Refusal::Barred { name, verb, why }),
             None => (action.cost > left && action.trigger.is_none())
-                .then_some(Refusal::TooCostly { verb, cost: action.cost, left }),
+                .then(|| self.too_costly(action, left)),
         }
     }
 

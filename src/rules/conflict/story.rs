@@ -20,7 +20,10 @@ impl Conflict {
                     format!("**{name}** passes{}", gist(&deed.action))
                 }
                 Stage::Done if deed.reaction.is_some() => {
-                    format!("**{name}**, with a held action: {told}")
+                    format!(
+                        "**{name}**, {}: {told}",
+                        if deed.action.was_held { "with a held action" } else { "out of turn" }
+                    )
                 }
                 Stage::Done => format!("**{name}**: {told}"),
                 Stage::Proposed => format!("**{name}** has proposed {told}"),
@@ -83,11 +86,10 @@ impl Conflict {
     fn told(&self, action: &Action, roll: Option<&Roll>, grade: Option<&Grade>) -> String {
         let mut line = action.headline(&self.roster);
         line.extend(action.with.iter().map(|with| format!(" · {with}")));
-        line.extend(
-            roll.map(|roll| {
-                veil(roll.throw.is_hidden, format!(" {}", Minus(roll.throw.total)), "")
-            }),
-        );
+        line.extend(roll.map(|roll| {
+            let joint = if action.with.is_some() { " " } else { " · " };
+            veil(roll.throw.is_hidden, format!("{joint}{}", Minus(roll.throw.total)), "")
+        }));
         line.extend(grade.map(outcome));
         line.extend(roll.and_then(|roll| roll.ruled.as_ref()).map(|_| " by the GM's ruling"));
         line + &gist(action)

@@ -71,6 +71,7 @@ impl Conflict {
         let (columns, rows) =
             (window(map.width, |square| square.0), window(map.height, |square| square.1));
         let labels = self.token_labels();
+        let mark = |id| self.rules.mark(self, id).map(|mark| mark.as_str().to_owned());
         let tokens = labels.into_iter().filter(|(id, _)| self.roster[*id].present).filter_map(
             |(id, label)| {
                 let (Place { square: Square(column, row), size }, team) =
@@ -82,12 +83,14 @@ impl Conflict {
                     row,
                     size,
                     in_action: self.is_able(id),
+                    mark: mark(id),
                 })
             },
         );
-        let whereabouts = self
-            .placed()
-            .map(|(id, place)| format!("{} at {}", self.roster[id].name().as_str(), place.square));
+        let whereabouts = self.placed().map(|(id, place)| {
+            let mark = mark(id).map(|mark| format!(" with {mark}")).unwrap_or_default();
+            format!("{} at {}{mark}", self.roster[id].name().as_str(), place.square)
+        });
         let alt = format!(
             "Map, {} by {}: {}.",
             map.width,

@@ -213,9 +213,14 @@ impl Conflict {
         at: Option<ActorId>,
         settings: &Settings,
     ) -> Result<Action, Refusal> {
-        let mut action = Action { trigger: None, was_held: true, cost: 1, ..held.action.clone() };
+        let mut action = Action {
+            trigger: None,
+            was_held: held.action.trigger.is_some(),
+            cost: 1,
+            ..held.action.clone()
+        };
         let name = self.roster[held.actor].name().clone();
-        if action.targets.is_empty() && action.nature == Nature::Contested {
+        if action.targets.is_empty() && action.nature.is_an_attack() {
             action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
         }
         let mut deed = Deed::new(self.turn.ticket, held.actor, action, Stage::Declared);
@@ -232,10 +237,13 @@ impl Conflict {
         let reaction = by.map_or(Reaction::Fired, |deed| Reaction::Interrupting(deed.actor));
         let (sheet, at) = (&self.roster[actor].sheet, self.turn.deeds.len());
         let cause = match reaction {
-            Reaction::Interrupting(other) => format!("interrupts {}", self.roster[other].name()),
-            Reaction::Fired => "is fired by the GM".to_owned(),
+            Reaction::Interrupting(other) => {
+                format!("'s held action interrupts {}", self.roster[other].name())
+            }
+            Reaction::Fired if action.was_held => "'s held action is fired by the GM".to_owned(),
+            Reaction::Fired => " acts out of turn, on the GM's word".to_owned(),
         };
-        cx.say_of(sheet, format!("**{}**'s held action {cause}.{}", sheet.name, action.quote()));
+        cx.say_of(sheet, format!("**{}**{cause}.{}", sheet.name, action.quote()));
         let rolls = action.rolls();
         self.turn.deeds.push(Deed {
             reaction: Some(reaction),
@@ -258,18 +266,27 @@ impl Conflict {
         target: Option<&Typed>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let at = self.held.iter().position(|held| held.actor == id);
-        let at = at.ok_or_else(|| Refusal::NothingHeld(self.roster[id].name().clone()))?;
-        let mut held = self.held[at].clone();
+        let (target, name) =
+            (target.map(|typed| self.roster.find(typed)).transpose()?, self.roster[id].name());
+        if !self.is_able(id) {
+            return Err(Refusal::OutOfAction(name.clone()));
+        }
+        let action = self.held_by(id).cloned().or_else(|| {
+            self.rules
+                .opportunity(self.scene(cx.settings), id, target)
+                .filter(|_| self.is_underway())
+        });
+        let mut held =
+            Held { actor: id, action: action.ok_or_else(|| Refusal::NothingHeld(name.clone()))? };
         if let Some(target) = target {
-            held.action.targets = vec![self.roster.find(target)?];
+            held.action.targets = vec![target];
         }
         let named = match held.action.trigger {
             Some(Trigger::Seen { who, .. }) => who,
             _ => None,
         };
         let action = self.aimed(&held, named, cx.settings)?;
-        self.held.remove(at);
+        self.held.retain(|held| held.actor != id);
         self.fire(id, action, None, cx);
         Ok(())
     }

@@ -9,6 +9,10 @@ use super::{Map, Place, Square, Terrain};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
     Ordinary,
+    /// Keeps off difficult ground.
+    Skirting,
+    /// Crosses difficult ground as if it were open.
+    Wading,
     /// Ends on entering difficult ground.
     Running,
     /// Goes over walls, and every square is difficult.
@@ -42,7 +46,10 @@ impl Ground<'_> {
         self.start.at(square).squares().try_fold(1, |dearest: i32, part| {
             let cost = match (self.map.terrain(part)?, self.gait) {
                 _ if self.held.contains(&part) => return None,
-                (Terrain::Gap, _) | (Terrain::Wall, Gait::Ordinary | Gait::Running) => return None,
+                (Terrain::Gap, _) | (Terrain::Difficult, Gait::Skirting) => return None,
+                (Terrain::Wall, Gait::Climbing) => 2,
+                (Terrain::Wall, _) => return None,
+                (_, Gait::Wading) => 1,
                 (Terrain::Difficult, _) | (_, Gait::Climbing) => 2,
                 (Terrain::Open, _) => 1,
             };

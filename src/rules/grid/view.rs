@@ -32,6 +32,9 @@ pub struct Token {
     pub row: i32,
     pub size: i32,
     pub in_action: bool,
+    /// What a star on it stands for, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<String>,
 }
 
 /// `A` to `Z`, then `AA`.

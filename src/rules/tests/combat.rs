@@ -216,7 +216,7 @@ fn waiting_for_an_ally_who_fells_the_target_costs_nothing_to_change() {
     play.roll("Dwarf", &faces(12));
     play.defend("Orc", "Waive", &[]);
     play.assert_said("handed back");
-    play.assert_refused("Elf", "Attack", "1 is left");
+    play.assert_refused("Elf", "Attack", "1 action left");
     play.declare("Elf", "Quick Attack");
     play.roll("Elf", &[3; 4]);
     play.assert_said("Modifiers: d1 (Quick Attack)");

@@ -5,6 +5,7 @@ mod lcon;
 mod movement;
 mod social;
 mod victory;
+mod yzyrra;
 
 use super::*;
 use crate::dice::Loaded;
@@ -40,6 +41,7 @@ fn wish(text: &str) -> Wish {
         replace: option("replace").is_some(),
         spend: option("spend:").and_then(|n| n.as_str().parse().ok()),
         absorb: option("absorb:").and_then(|n| n.as_str().parse().ok()),
+        cost: option("cost:").and_then(|n| n.as_str().parse().ok()),
         description: Some("Does it.".into()),
         ..Wish::default()
     }

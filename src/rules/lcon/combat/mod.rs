@@ -227,7 +227,7 @@ impl Rules for Combat {
                 let how = format!("The GM: {} = **{}**", world.working, world.total);
                 Some(Grade {
                     how,
-                    ..scene.conflict.rules.system.judge(throw.total, None, Some(&world), settings)
+                    ..scene.conflict.rules.system.judge(throw, None, Some(&world), settings)
                 })
             }
         }

@@ -5,6 +5,7 @@ use super::{Defence, Verb};
 use crate::rules::action::{Action, Nature, Plan};
 use crate::rules::condition::{Change, Until};
 use crate::rules::game::Scene;
+use crate::rules::grid::Gait;
 use crate::rules::lcon::ability::Ability;
 use crate::rules::lcon::affliction::Stance;
 use crate::rules::lcon::boon::Boon;
@@ -77,7 +78,7 @@ pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
     } else if let Some(heading) = &action.heading {
         let dash = invoke::with_passives(scene, id, Trait::Dash);
         let metres = if verb == Some(Verb::HalfDash) { (dash / 2).max(1) } else { dash };
-        let (changes, told) = conflict.plain_move(id, heading, metres)?;
+        let (changes, told) = conflict.plain_move(id, heading, Gait::Ordinary, metres)?;
         plan.sure.extend(changes);
         (plan.told, plan.cues) = (told, vec![Cue::Moves]);
     } else if matches!(verb, Some(Verb::Attack | Verb::FinishOff)) {

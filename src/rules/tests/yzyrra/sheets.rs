@@ -1,0 +1,78 @@
+use crate::ids::UserId;
+use crate::rules::{Refusal, Sheet};
+use crate::text::{Name, Typed};
+
+fn sheet(stats: &[&str]) -> Result<Sheet, Refusal> {
+    let mut sheet = Sheet::new(
+        UserId(1),
+        Name::fixed("Ashoq"),
+        Typed::from("Yzyrra").try_into().unwrap(),
+        false,
+    );
+    stats.iter().try_for_each(|stats| sheet.set_stats(Some(&stats.into()))).map(|()| sheet)
+}
+
+fn weapon(text: &str) -> String {
+    let kit = sheet(&[]).unwrap().system.kit().unwrap();
+    kit.weapon(&text.into())
+        .map_or_else(|why| why.to_string(), |weapon| kit.describe_weapon(&weapon))
+}
+
+#[test]
+fn statistics_read_the_same_however_they_are_typed() {
+    let clean = sheet(&[
+        "Agility 2, Wits -1, Defense 3, Stealth 3 (Crossroad), Fire affinity 2, immune to Stun",
+    ])
+    .unwrap();
+    for typed in [
+        "AGI2 WIT−1 def 3 stealth* 3 affinity fire 2 immune to stun",
+        "agi: +2; wit = –1; Defence 3; Crossroad skill Stealth 3; Fire Affinity (2); Stun immunity.",
+        "+2 AGI, -1 WIT, 3 DEF, 3 Stealth (crossroad), 2 fire affinity, immune: Stun",
+    ] {
+        assert_eq!(sheet(&[typed]).unwrap(), clean, "{typed}");
+    }
+    assert_eq!(
+        sheet(&["Lore 2, Stealth 1*", "LORE 0, stealth 2"]).unwrap(),
+        sheet(&["Stealth 2"]).unwrap()
+    );
+}
+
+#[test]
+fn a_slip_does_not_become_a_skill() {
+    for (typed, cause) in [
+        ("Agilty 2", "Did you mean Agility"),
+        ("Stealth", "can't read"),
+        ("AGI - 2", "can't read"),
+        ("Lore 2.5", "can't read"),
+        ("Lore 100", "from −99 to 99"),
+        ("AGI 1, Agility 2", "twice"),
+    ] {
+        assert!(sheet(&[typed]).unwrap_err().to_string().contains(cause), "{typed}");
+    }
+    assert!(sheet(&["skill Love 2"]).is_ok());
+}
+
+#[test]
+fn weapons_are_read_with_or_without_commas() {
+    let club = "1d8+1, melee, Fast, MC 17, range 1, Accuracy −1, Doubles: Stun";
+    for typed in [
+        club,
+        "d8 + 1 fast mc17 doubles stun accuracy -1",
+        "Doubles effect: Stun; damage 1D8+1; minimum critical 17; speed Fast; -1 accuracy",
+    ] {
+        assert_eq!(weapon(typed), club, "{typed}");
+    }
+    let bolt = "2d6, magical, Normal, MC 18, range 20, Element: Fire";
+    for typed in [bolt, "2d6 fire spell", "2d6, magic: Fire", "2d6, element fire"] {
+        assert_eq!(weapon(typed), bolt, "{typed}");
+    }
+    for (typed, cause) in [
+        ("Fast", "needs its damage"),
+        ("2d6 spell", "needs its element"),
+        ("1d6 fast slow", "twice"),
+        ("1d6, sharp", "“sharp”"),
+        ("99d6", "from 1 to 20"),
+    ] {
+        assert!(weapon(typed).contains(cause), "{typed}: {}", weapon(typed));
+    }
+}
