@@ -12,7 +12,10 @@ macro_rules! identifiers {
         pub struct $name(pub u64);
 
         impl $name {
-            /// SQLite's integers are signed.
+            #[allow(dead_code, reason = "not every identifier has a column")]
+pub fn from_sql(id: i64) -> Self { Self(id.cast_unsigned()) }
+
+/// SQLite's integers are signed.
             #[allow(dead_code, reason = "not every identifier has a column")]
             pub fn sql(self) -> i64 {
                 self.0.cast_signed()
@@ -27,7 +30,7 @@ identifiers! {
     ServerId,
     /// A channel, thread or forum post: one table.
     ChannelId,
-    InteractionId,
+    InteractionId, MessageId,
     /// A saved sheet.
     CharacterId,
     /// Names a conflict, a turn, an action or something owed. A table never issues one twice,
@@ -39,6 +42,19 @@ identifiers! {
     LogNumber,
     /// A place in a table's outbox.
     PostNumber,
+}
+
+impl ChannelId {
+    /// A jump to a message here.
+    pub fn link(self, server: ServerId, message: MessageId) -> String {
+        format!("https://discord.com/channels/{}/{}/{}", server.0, self.0, message.0)
+    }
+}
+
+impl Display for ChannelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<#{}>", self.0)
+    }
 }
 
 impl Display for UserId {

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use serde::Deserialize;
+use serenity::all as api;
 use serenity::all::{
-    self as api, CreateInteractionResponse as Response, CreateInteractionResponseMessage, Http,
+    CreateInteractionResponse as Response, CreateInteractionResponseMessage, Http,
 };
 use serenity::builder::Builder;
 
 use super::render::{self, Message};
 use super::{Shared, without_secrets};
-use crate::ids::InteractionId;
+use crate::ids::{InteractionId, MessageId};
 use crate::table::{Answer, Button, Caller, DraftStep, Post, Press, Request};
 
 /// Past this, a private "thinking" buys time, and the courier posts the public part.
@@ -72,8 +74,8 @@ impl Line<'_> {
             }
             Answer::Public { receipt, aside, .. } => {
                 let Some(first) = messages.into_iter().next() else { return };
-                if self.first(Response::Message(first.response())).await {
-                    receipt.send(()).ok();
+                if let Some(id) = self.reply_in_public(first).await {
+                    receipt.send(id).ok();
                     if let Some(aside) = aside {
                         self.follow_up(render::post(&aside, None).await).await;
                     }
@@ -122,6 +124,40 @@ impl Line<'_> {
         }
     }
 
+    /// Asks for the reply's id in the same request, which serenity's own call cannot.
+    async fn reply_in_public(&self, message: Message) -> Option<Option<MessageId>> {
+        #[derive(Deserialize)]
+        struct Callback {
+            resource: Resource,
+        }
+        #[derive(Deserialize)]
+        struct Resource {
+            message: Posted,
+        }
+        #[derive(Deserialize)]
+        struct Posted {
+            id: api::MessageId,
+        }
+
+        let file = message.picture.clone();
+        let json = serde_json::to_string(&Response::Message(message.response())).ok()?;
+        let request = api::Request::new(
+            api::Route::InteractionResponse { interaction_id: self.id, token: self.token },
+            api::LightMethod::Post,
+        )
+        .params(Some(vec![("with_response", "true".to_owned())]));
+        let request = match file {
+            None => request.body(Some(json.into_bytes())),
+            Some(file) => request.multipart(Some(api::Multipart {
+                upload: api::MultipartUpload::Attachments(vec![file]),
+                fields: Vec::new(),
+                payload_json: Some(json),
+            })),
+        };
+        let callback = arrival(self.http.request(request).await)?.json::<Callback>().await;
+        Some(callback.ok().map(|callback| MessageId(callback.resource.message.id.get())))
+    }
+
     async fn first(&self, response: Response) -> bool {
         arrived(response.execute(self.http, (self.id, self.token)).await)
     }
@@ -145,12 +181,16 @@ async fn prepare(answer: Answer) -> (Answer, Vec<Message>) {
     (answer, messages)
 }
 
-fn arrived<T>(result: serenity::Result<T>) -> bool {
+fn arrival<T>(result: serenity::Result<T>) -> Option<T> {
     result
         .inspect_err(|error| {
             tracing::warn!(problem = without_secrets(error), "an answer did not arrive")
         })
-        .is_ok()
+        .ok()
+}
+
+fn arrived<T>(result: serenity::Result<T>) -> bool {
+    arrival(result).is_some()
 }
 
 fn fault(error: &dyn std::error::Error) -> Answer {

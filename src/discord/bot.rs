@@ -10,6 +10,7 @@ use serenity::all::{
 use tokio::sync::Mutex;
 use tokio_util::task::TaskTracker;
 
+use super::chores::Chores;
 use super::courier::Courier;
 use super::{Never, Shared, commands, components, without_secrets};
 use crate::clock::Clock;
@@ -57,6 +58,7 @@ pub struct Bot {
     client: Client,
     shards: u32,
     shared: Shared,
+    chores: Option<Chores>,
 }
 
 impl Bot {
@@ -68,7 +70,7 @@ impl Bot {
     ) -> Result<Self, BotError> {
         let unusable = |source| BotError::Database { url: config.database_url.clone(), source };
         let store = Store::open(&config.database_url).await.map_err(unusable)?;
-        let tables = Arc::new(Tables::new(store, dice, clock));
+        let tables = Arc::new(Tables::open(store, dice, clock).await.map_err(unusable)?);
         let backlog = tables.backlog().await.map_err(unusable)?;
 
         let web = reqwest::Client::builder().timeout(REQUEST_TIMEOUT);
@@ -100,19 +102,30 @@ impl Bot {
             .map_err(failed("connect"))?;
         // If its own lookup fails, serenity silently picks the real gateway.
         *client.ws_url.lock().await = gateway.url;
-        Ok(Self { client, shards: gateway.shards.max(1), shared })
+        Ok(Self {
+            client,
+            shards: gateway.shards.max(1),
+            chores: Some(Chores(shared.clone())),
+            shared,
+        })
     }
 
-    /// Empty when every command is answered and every post that can be sent has been.
+    /// From now on the chores are done only when the caller asks.
     #[cfg(feature = "practice")]
-    pub fn work(&self) -> TaskTracker {
-        self.shared.work.clone()
+    pub fn hand_over_chores(&mut self) -> Option<Chores> {
+        self.chores.take()
     }
 
     pub async fn run(mut self, stop: impl Future<Output = ()>) -> Result<(), BotError> {
         let (manager, shared) = (Arc::clone(&self.client.shard_manager), self.shared);
         tracing::info!(shards = self.shards, "connecting");
+        let (shards, chores) = (self.shards, self.chores);
+        let chores = async {
+            let Some(chores) = chores else { return std::future::pending().await };
+            tokio::join!(chores.keep_time(&manager, shards), chores.keep_boards());
+        };
         let outcome = tokio::select! {
+            () = chores => Ok(()),
             ended = self.client.start_shards(self.shards) => ended.map_err(failed("stay connected")),
             () = shared.courier.token_rejected() => Err(BotError::Token),
             () = stop => Ok(()),

@@ -3,6 +3,7 @@
 mod answer;
 mod bot;
 mod caller;
+mod chores;
 mod commands;
 mod components;
 mod courier;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 use tokio_util::task::TaskTracker;
 
 pub use self::bot::Bot;
+#[cfg(feature = "practice")]
+pub use self::chores::Chores;
 use self::courier::Courier;
 use crate::table::Tables;
 

@@ -57,6 +57,10 @@ impl Message {
         build!(self, EditInteractionResponse, new_attachment)
     }
 
+    pub fn rewrite(self) -> serenity::all::EditMessage {
+        build!(self, serenity::all::EditMessage, new_attachment)
+    }
+
     pub fn create(self) -> CreateMessage {
         build!(self, CreateMessage, add_file)
     }
@@ -99,6 +103,19 @@ pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
         Message { pings, embed, rows, footer, picture }
     });
     messages.collect()
+}
+
+/// A board is one message, so it says when it has had to leave something out.
+pub async fn board(board: &Post) -> Option<Message> {
+    let messages = post(board, None).await;
+    let footer =
+        if messages.len() > 1 { "The board. There is more under Status." } else { "The board" };
+    let first = messages.into_iter().next()?;
+    Some(Message {
+        embed: first.embed.footer(CreateEmbedFooter::new(footer)),
+        rows: rows(&board.buttons),
+        ..first
+    })
 }
 
 /// Drawing takes long enough to stall other channels, so it has a thread of its own.

@@ -1,5 +1,6 @@
 //! `crossroads practice`: the real bot, a stand-in for Discord, and a prompt or a script.
 
+mod markup;
 mod prompt;
 mod screen;
 mod script;

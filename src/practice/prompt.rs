@@ -72,7 +72,7 @@ impl Session {
         let newest = world
             .messages
             .iter()
-            .rfind(|m| self.seat(user).sees(m) && m.controls().next().is_some());
+            .rfind(|m| self.seat(user).sees(m) && !m.is_a_board() && m.controls().next().is_some());
         let controls = newest.into_iter().flat_map(|message| message.controls());
         let entries = controls
             .flat_map(|c| c["options"].as_array().map_or(std::slice::from_ref(c), Vec::as_slice));

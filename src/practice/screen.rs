@@ -25,13 +25,14 @@ impl Screen {
         self.names.entry(id_of(name)).or_insert_with(|| name.to_owned());
     }
 
-    /// The messages that are new or have changed.
+    /// The messages that are new or have changed, apart from boards.
     pub fn news(&mut self, world: &World) -> String {
         let is_news = |message: &&Message| {
-            self.shown.insert(message.id, message.edits) != Some(message.edits)
+            !message.is_a_board()
+                && self.shown.insert(message.id, message.edits) != Some(message.edits)
         };
         let news: Vec<&Message> = world.messages.iter().filter(is_news).collect();
-        news.into_iter().map(|message| self.message(message)).collect()
+        news.into_iter().map(|message| self.message(world, message)).collect()
     }
 
     pub fn modal(response: &Value) -> String {
@@ -44,9 +45,10 @@ impl Screen {
         }
     }
 
-    fn message(&self, message: &Message) -> String {
+    pub fn message(&self, world: &World, message: &Message) -> String {
         let mut lines =
             Vec::from_iter(message.only_for.iter().map(|user| format!("(only {user} sees this)")));
+        lines.extend(message.is_pinned.then(|| "(pinned)".to_owned()));
         lines.extend(text(&message.body["content"]).lines().map(|line| self.line(line)));
         for embed in message.embeds() {
             let heading = |value| {
@@ -75,13 +77,19 @@ impl Screen {
         }
         let controls: Vec<String> = message.controls().map(control).collect();
         lines.extend((!controls.is_empty()).then(|| controls.join(" ")));
-        lines.iter().map(|line| format!("  {}\n", line.trim_end())).collect::<String>() + "\n"
+        lines
+            .iter()
+            .map(|line| format!("  {}\n", world.in_words(line.trim_end(), message)))
+            .collect::<String>()
+            + "\n"
     }
 
     fn line(&self, line: &str) -> String {
         let named = self.names.iter().fold(line.to_owned(), |line, (id, name)| {
             let name = format!("@{name}");
-            line.replace(&format!("<@{id}>"), &name).replace(&format!("<@&{id}>"), &name)
+            line.replace(&format!("<@{id}>"), &name)
+                .replace(&format!("<@&{id}>"), &name)
+                .replace(&format!("<#{id}>"), &name.replacen('@', "#", 1))
         });
         if self.styled { styled(&named) } else { named }
     }

@@ -12,18 +12,20 @@ ann submit I bow.          Fills in the form that Ann has open.
 ann complete /help topic:  Shows the suggestions for the last option.
 ann has Storytellers       Gives Ann a role.
 in general/ambush          Moves to a channel, or to a thread in it.
-dice 6 5 4                 Loads the next dice.
-clock 45 days              Moves the clock forward.
+dice 6 5 4                 Loads the next dice. With ... at the end, they repeat.
+clock 2 days               Lets time pass, and deadlines fall.
+board                      Shows the pinned board. board delete deletes it.
 deny Embed Links           Takes a permission from the bot here. allow gives it back.
-restart                    Stops the bot without warning, and starts it again.
+restart                    Stops the bot without warning, and starts it again. restart 45 days waits first.
 expect Decorum             Ends a script unless the last step said this.";
 
-const PERMISSIONS: [(&str, u64); 5] = [
+const PERMISSIONS: [(&str, u64); 6] = [
     ("View Channel", 1 << 10),
     ("Send Messages", 1 << 11),
     ("Embed Links", 1 << 14),
     ("Attach Files", 1 << 15),
     ("Send Messages in Threads", 1 << 38),
+    ("Pin Messages", 1 << 51),
 ];
 
 pub enum Line<'a> {
@@ -33,7 +35,8 @@ pub enum Line<'a> {
     Dice(Vec<u32>),
     Clock(SignedDuration),
     Permission { bit: u64, denied: bool },
-    Restart,
+    Restart(SignedDuration),
+    Board { delete: bool },
     Expect(&'a str),
 }
 
@@ -49,6 +52,17 @@ fn first_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }
 
+fn time(text: &str) -> Result<SignedDuration, PracticeError> {
+    let time =
+        text.parse().and_then(|span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    let time = time
+        .ok()
+        .filter(|time| (0..100 * 366 * 24).contains(&time.as_hours()) && time.is_positive());
+    time.ok_or_else(|| {
+        PracticeError::Usage("that takes a time to move forward, as in: clock 2 days".to_owned())
+    })
+}
+
 impl<'a> Line<'a> {
     /// A line with no name at its start is sent as `last_user`.
     pub fn parse(line: &'a str, last_user: &'a str) -> Result<Self, PracticeError> {
@@ -57,27 +71,25 @@ impl<'a> Line<'a> {
         Ok(match word {
             _ if word.is_empty() || word.starts_with('#') => Self::Nothing,
             "in" if !rest.is_empty() => Self::In(rest),
-            "restart" if rest.is_empty() => Self::Restart,
+            "restart" if rest.is_empty() => Self::Restart(SignedDuration::ZERO),
             "expect" => Self::Expect(rest),
             "dice" => {
-                let faces = rest.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse);
+                let times = if rest.ends_with("...") { 1000 } else { 1 };
+                let faces = rest
+                    .trim_end_matches('.')
+                    .split([' ', ','])
+                    .filter(|face| !face.is_empty())
+                    .map(str::parse);
                 Self::Dice(
                     faces
-                        .collect::<Result<_, _>>()
-                        .map_err(|_| usage("dice takes faces, as in: dice 6 5 4"))?,
+                        .collect::<Result<Vec<u32>, _>>()
+                        .map_err(|_| usage("dice takes faces, as in: dice 6 5 4"))?
+                        .repeat(times),
                 )
             }
-            "clock" => {
-                let time = rest
-                    .parse()
-                    .and_then(|span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
-                let time = time.ok().filter(|time| {
-                    (0..100 * 366 * 24).contains(&time.as_hours()) && time.is_positive()
-                });
-                Self::Clock(time.ok_or_else(|| {
-                    usage("clock takes a time to move forward, as in: clock 2 days")
-                })?)
-            }
+            "clock" => Self::Clock(time(rest)?),
+            "restart" => Self::Restart(time(rest)?),
+            "board" if ["", "delete"].contains(&rest) => Self::Board { delete: !rest.is_empty() },
             "deny" | "allow" => {
                 let known = PERMISSIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest));
                 let names = || {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use tokio::sync::Mutex;
-use tokio_util::task::TaskTracker;
 use tracing::level_filters::LevelFilter;
 
 use super::PracticeError;
@@ -16,11 +15,11 @@ use super::stand_in::{Seat, StandIn, id_of, list, text};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::dice::Loaded;
-use crate::discord::Bot;
+use crate::discord::{Bot, Chores};
 
 pub struct Session {
     /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
-    bot: Option<(Runtime, TaskTracker)>,
+    bot: Option<(Runtime, Chores)>,
     runtime: Runtime,
     pub stand_in: StandIn,
     pub folder: TempDir,
@@ -49,6 +48,7 @@ impl Session {
             user: "gm".to_owned(),
             last_shown: String::new(),
         };
+        session.screen.learn("general");
         session.boot()?;
         Ok(session)
     }
@@ -66,10 +66,10 @@ impl Session {
         let runtime = Runtime::new()?;
         let started = runtime.block_on(Bot::start(&config, self.dice.clone(), self.clock.clone()));
         self.check()?;
-        let bot = started.map_err(|error| failed(&error))?;
-        let work = bot.work();
+        let mut bot = started.map_err(|error| failed(&error))?;
+        let chores = bot.hand_over_chores();
         runtime.spawn(bot.run(std::future::pending()));
-        self.bot = Some((runtime, work));
+        self.bot = chores.map(|chores| (runtime, chores));
         let connected =
             self.runtime.block_on(self.stand_in.until(|world| world.gateway.as_ref().map(drop)));
         connected.ok_or_else(|| PracticeError::Bot("it never connected".to_owned()))
@@ -77,7 +77,7 @@ impl Session {
 
     /// Plays one line, and returns what the channel then shows.
     pub fn play(&mut self, line: &str) -> Result<String, PracticeError> {
-        let mut aside = String::new();
+        let (mut aside, mut seconds) = (String::new(), 0);
         match Line::parse(line, &self.user.clone())? {
             Line::Nothing => return Ok(aside),
             Line::Expect(words)
@@ -86,13 +86,32 @@ impl Session {
                 return Ok(aside);
             }
             Line::Expect(words) => return Err(PracticeError::Unsaid(words.to_owned())),
-            Line::In(channel) => self.channel = channel.to_owned(),
-            Line::Dice(faces) => self.dice.blocking_lock().0 = faces.into(),
-            Line::Restart => self.boot()?,
-            Line::Clock(time) => {
-                self.clock.skip(time);
-                self.stand_in.world().seconds_ahead += time.as_secs().unsigned_abs();
+            Line::In(channel) => {
+                self.screen.learn(channel);
+                self.channel = channel.to_owned();
             }
+            Line::Dice(faces) => self.dice.blocking_lock().0 = faces.into(),
+            Line::Restart(down) => {
+                self.bot = None;
+                self.clock.skip(down);
+                self.stand_in.world().seconds_ahead += down.as_secs().unsigned_abs();
+                self.boot()?;
+            }
+            Line::Board { delete } => {
+                let (mut world, channel) = (self.stand_in.world(), id_of(&self.channel));
+                let at = world
+                    .messages
+                    .iter()
+                    .rposition(|message| message.channel == channel && message.is_a_board());
+                let at =
+                    at.ok_or_else(|| PracticeError::Usage("there is no board here".to_owned()))?;
+                if delete {
+                    world.messages.remove(at);
+                } else {
+                    aside = self.screen.message(&world, &world.messages[at]);
+                }
+            }
+            Line::Clock(time) => seconds = time.as_secs(),
             Line::Permission { bit, denied } => {
                 let mut world = self.stand_in.world();
                 let bits = world.denied.entry(id_of(&self.channel)).or_default();
@@ -107,8 +126,12 @@ impl Session {
                 aside = self.act(act)?;
             }
         }
-        if let Some((_, work)) = &self.bot {
-            self.runtime.block_on(work.wait());
+        if let Some((runtime, chores)) = &self.bot {
+            let passed =
+                |seconds: i64| self.stand_in.world().seconds_ahead += seconds.unsigned_abs();
+            runtime
+                .block_on(chores.pass(seconds, passed))
+                .map_err(|error| PracticeError::Bot(error.to_string()))?;
         }
         self.check()?;
         self.last_shown = aside + &self.screen.news(&self.stand_in.world());

@@ -8,31 +8,50 @@ use super::heading::Heading;
 use super::roll::Modifier;
 use super::roster::{ActorId, Roster};
 use super::trigger::{Cue, Trigger};
+use super::veil::veil;
 use crate::text::{Prose, Typed, listed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Wish {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Typed>,
     /// Targets chosen from a menu, by their whole names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub picked: Vec<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub with: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub aim: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub mods: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<Typed>,
     /// An ability's x, or how many actions to put into something that takes any number.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub spend: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub absorb: Option<u8>,
     /// What the GM has priced the action at.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<u8>,
     /// Start the turn's declarations over.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub replace: bool,
     /// Begun from a button, so ask about every choice and take no default.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guided: bool,
+    /// Nobody is there to be asked for a description.
+    #[serde(skip)]
+    pub unattended: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -186,13 +205,14 @@ impl Action {
     }
 
     /// The headline with the statistic, the stated mods and the whole description.
-    pub fn in_full(&self, roster: &Roster) -> String {
+    pub fn in_full(&self, roster: &Roster, is_hidden: bool) -> String {
         let with = self.with.as_ref().map(|with| format!(", with {with}")).unwrap_or_default();
         let mods: String = self.stated.iter().map(|modifier| format!(", {modifier}")).collect();
         let absorb =
             self.absorb.filter(|most| *most > 0).map(|most| format!(", absorbing up to {most}"));
-        let absorb = absorb.unwrap_or_default();
-        format!("{}{with}{mods}{absorb}{}", self.headline(roster), self.quote())
+        let numbers = mods + &absorb.unwrap_or_default();
+        let numbers = veil(is_hidden && !numbers.is_empty(), numbers, "");
+        format!("{}{with}{numbers}{}", self.headline(roster), self.quote())
     }
 
     pub fn quote(&self) -> String {

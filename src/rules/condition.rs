@@ -144,6 +144,20 @@ impl Effect {
         Self { what, source, until: Until::NextAction }
     }
 
+    /// Whether it is still there once the turn at `now` has started, which may be its bearer's.
+    pub fn outlasts(&mut self, now: Moment, their_turn: bool) -> bool {
+        match self.until {
+            Until::NextTurn => !their_turn,
+            Until::Moment(moment) => moment > now,
+            Until::EndOfTurn => false,
+            Until::EndOfNextTurn if their_turn => {
+                self.until = Until::EndOfTurn;
+                true
+            }
+            Until::EndOfNextTurn | Until::NextAction | Until::Removed => true,
+        }
+    }
+
     /// Raw text that names the effect, for picking it from a list.
     pub fn label(&self) -> String {
         match &self.what {
@@ -214,6 +228,11 @@ pub struct Damage {
     pub absorb: i32,
 }
 
+impl Damage {
+    /// As `absorb`, as much as any pool can hold.
+    pub const ALL: i32 = 99;
+}
+
 impl Change {
     /// What the table may know of it, when its bearer's numbers are hidden.
     pub fn outwardly(&self) -> String {
@@ -240,7 +259,8 @@ impl Display for Change {
                     (*armour > 0, format!("armour {armour}")),
                     (*blocked > 0, format!("block {blocked}")),
                     (*is_halved, "halved".to_owned()),
-                    (*absorb > 0, format!("absorbing up to {absorb}")),
+                    ((1..Damage::ALL).contains(absorb), format!("absorbing up to {absorb}")),
+                    (*absorb >= Damage::ALL, "absorbing all they can".to_owned()),
                 ];
                 let steps: Vec<_> =
                     steps.into_iter().filter_map(|(holds, step)| holds.then_some(step)).collect();

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Entry, Event, Rolled};
+use super::orders::OrderBook;
 use super::roll::{Grade, Roll};
 use super::turn::Moment;
-use super::{Edit, Settings, Sheet};
+use super::{Edit, Seat, Settings, Sheet};
 use crate::dice::{Dice, Tape};
 use crate::ids::{RollNumber, Ticket};
 use crate::text::Name;
@@ -97,11 +98,16 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     pub counters: &'a mut Counters,
     pub dice: &'a mut dyn Dice,
+    pub orders: &'a OrderBook,
+    /// Those who are away, with nobody to play for them.
+    pub absent: &'a [Seat],
     pub events: Vec<Event>,
     /// This command's dice, in case it is undone.
     pub thrown: Vec<Thrown>,
     /// What the command changed in saved sheets.
     pub edits: Vec<Edit>,
+    /// The round of the latest turn that this command has started.
+    pub(super) round: Option<u32>,
     /// The last ticket that was issued before this command.
     opened_at: Ticket,
 }
@@ -113,6 +119,9 @@ impl<'a> Context<'a> {
             settings,
             counters,
             dice,
+            orders: OrderBook::EMPTY,
+            absent: &[],
+            round: None,
             events: Vec::new(),
             thrown: Vec::new(),
             edits: Vec::new(),
@@ -186,6 +195,6 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn log(&mut self, entry: Entry) {
-        self.events.push(Event::Entry(entry));
+        self.events.push(Event::Entry(Entry { round: self.round, ..entry }));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Conflict;
 use super::roster::ActorId;
-use super::turn::{Answer, Clash, Stage};
+use super::turn::{Answer, Clash, Deed, Stage};
 use crate::ids::{Ticket, UserId};
 use crate::text::Name;
 
@@ -13,6 +13,8 @@ pub struct Debt {
     pub by: Seat,
     /// The character whom it concerns.
     pub name: Name,
+    /// Play is waiting for it, and its owner is waiting for nobody.
+    pub is_pressing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,14 @@ pub enum Matter {
     Sheet,
 }
 
+#[derive(Clone, Copy, strum::Display)]
+pub enum Absence {
+    #[strum(serialize = "missed the deadline")]
+    Late,
+    #[strum(serialize = "is away")]
+    Away,
+}
+
 /// Who must answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seat {
@@ -49,6 +59,15 @@ pub enum Seat {
 }
 
 impl Debt {
+    /// Says that the bot is answering it.
+    pub(super) fn stood_in_for(&self, why: Absence) -> String {
+        match (self.by, self.owed) {
+            (_, Owed::Ruling(_) | Owed::EndOfTurn) => format!("The GM {why}, so I act for them."),
+            (Seat::Gm, _) => format!("The GM {why}, so I act for **{}**.", self.name),
+            (Seat::Player(user), _) => format!("{user} {why}, so I act for **{}**.", self.name),
+        }
+    }
+
     /// A roll with nothing left to choose, which a player owes.
     pub fn is_a_players_roll(&self) -> bool {
         matches!(self.owed, Owed::Roll(_) | Owed::CalledRoll) && self.by != Seat::Gm
@@ -84,7 +103,13 @@ impl Conflict {
         let mut debts = self.turn_debts();
         if debts.is_empty() && self.is_underway() {
             let (ticket, name) = (self.turn.ticket, self.name.clone());
-            debts.push(Debt { ticket, owed: Owed::EndOfTurn, by: Seat::Gm, name });
+            debts.push(Debt {
+                ticket,
+                owed: Owed::EndOfTurn,
+                by: Seat::Gm,
+                name,
+                is_pressing: true,
+            });
         }
         let waiting = self.petitions.iter().filter(|petition| !petition.holds_the_turn());
         debts.extend(
@@ -104,7 +129,17 @@ impl Conflict {
     pub(super) fn turn_debts(&self) -> Vec<Debt> {
         let debt = |ticket, owed, id: ActorId| {
             let actor = &self.roster[id];
-            Debt { ticket, owed, by: actor.seat(), name: actor.name().clone() }
+            // Whoever's attack is unanswered may want to see how it goes before declaring more.
+            let is_held_up = matches!(owed, Owed::Declaration(_))
+                && self.is_individual()
+                && self.turn.deeds_of(id).any(Deed::is_open);
+            Debt {
+                ticket,
+                owed,
+                by: actor.seat(),
+                name: actor.name().clone(),
+                is_pressing: !is_held_up,
+            }
         };
         let name = |id: ActorId| self.roster[id].name();
         let undeclared = self.turn.undeclared.iter();
@@ -142,5 +177,11 @@ impl Conflict {
 }
 
 fn ruling(ticket: Ticket, matter: Matter, name: &Name) -> Debt {
-    Debt { ticket, owed: Owed::Ruling(matter), by: Seat::Gm, name: name.clone() }
+    Debt {
+        ticket,
+        owed: Owed::Ruling(matter),
+        by: Seat::Gm,
+        name: name.clone(),
+        is_pressing: matches!(matter, Matter::Action | Matter::Defence),
+    }
 }

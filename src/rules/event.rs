@@ -30,6 +30,9 @@ pub struct Entry {
     pub character: Option<Name>,
     #[serde(skip)]
     pub avatar: Option<Avatar>,
+    /// The round that it was made in, if a turn has started since its command arrived.
+    #[serde(skip)]
+    pub round: Option<u32>,
 }
 
 /// The whole of an entry that the table sees only part of.

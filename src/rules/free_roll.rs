@@ -169,6 +169,14 @@ impl FreeRoll {
             Ok((name, value)) => Ok((name.as_str().into(), value.into())),
             Err(refusal) => Err(refusal.to_string()),
         })?;
+        if let Some(reason) =
+            stated.iter().find(|it| it.source != Modifier::STATED && !game.reasons_suit_any_dice())
+        {
+            return Err(Refusal::Impossible(format!(
+                "{} belongs to the game's own roll. Leave `dice` out.",
+                reason.source
+            )));
+        }
         notation.modify(Modifier::net(&stated))?;
         let graded = against.is_some() || stat.is_some();
         if let Some((name, value)) = stat {

@@ -98,6 +98,11 @@ pub trait Game: Sync {
     fn reasons(&self) -> Vec<(Term, Option<Mods>)> {
         Vec::new()
     }
+    /// Whether those reasons mean anything for typed dice, and not only for the game's own roll.
+    fn reasons_suit_any_dice(&self) -> bool {
+        true
+    }
+
     fn is_failure(&self, outcome: &Term) -> bool;
     /// What a helper's outcome gives the roll that they assist, in a game that has a rule for it.
     fn assistance(&self, _outcome: &Term) -> Option<Mods> {
@@ -258,6 +263,14 @@ pub trait Rules: Sync {
         _target: Option<ActorId>,
     ) -> Option<Action> {
         None
+    }
+
+    /// What a standing order can tell attacks apart by: their verbs, their aims, and all that
+    /// `kinds_of` can say.
+    fn kinds_of_attack(&self) -> Vec<Term>;
+
+    fn kinds_of(&self, _: Scene<'_>, _: &Deed) -> Vec<Term> {
+        Vec::new()
     }
 
     /// None, for a target who cannot defend.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::context::Purpose;
-use super::roll::{Modifier, Shown};
+use super::roll::Shown;
 use super::stats::StatSpec;
 use super::turn::Slot;
 use super::{Conflict, Context, Opening, Refusal, Term};
@@ -29,7 +29,7 @@ pub fn roll(
         let roll = conflict.throw(
             id,
             Purpose::Order,
-            vec![Modifier::statistic(stat.clone(), actor.stat(stat))],
+            conflict.rules.system.statistic(&actor.sheet, &conflict.whole_condition(id), stat),
             cx,
         );
         let text = format!(

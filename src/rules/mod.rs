@@ -19,6 +19,8 @@ mod heading;
 mod initiative;
 mod ledger;
 mod legal;
+mod orders;
+mod proviso;
 mod question;
 mod refusal;
 mod resolve;
@@ -44,7 +46,7 @@ mod yzyrra;
 
 pub use action::{Action, Wish};
 pub use call::{Attempt, Party, Summons};
-pub use conflict::{Conflict, Correction, Entrant, Opening};
+pub use conflict::{Conflict, Correction, Entrant, Opening, Pause};
 pub use context::{Context, Counters, Thrown};
 pub use debt::{Debt, Matter, Owed, Seat};
 pub use event::{Entry, Event, Panel, Summary};
@@ -52,6 +54,7 @@ pub use free_roll::FreeRoll;
 pub use goal::{GoalWish, Scorer};
 pub use grid::{MapView, Terrain, Token, column_name};
 pub use legal::Legal;
+pub use orders::{Duty, Holder, OrderBook, Orders, StandingOrder};
 pub use question::{Choice, Field, Question};
 pub use refusal::Refusal;
 pub use roster::{Actor, ActorId};
@@ -60,6 +63,7 @@ pub use sheet::{Ability, Avatar, Edit, Sheet};
 pub use state::{State, Stepped};
 pub use system::{Kind, System};
 pub use term::Term;
+pub(crate) use term::vocabulary;
 pub use view::Audience;
 
 /// Every game. The first is the default.

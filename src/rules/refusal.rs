@@ -177,12 +177,12 @@ pub enum Refusal {
     #[error("That takes two different characters.")]
     Themselves,
     #[error(
-        "{0} is in the conflict, where help is an action. Declare one, or ask the GM for `/gm effect`."
+        "{0} is in the conflict, where there is no assisting on the side. Declare an action that helps, or ask the GM for `/gm effect`."
     )]
     AssistInConflict(Name),
     #[error("That names nobody. Give characters' names, with commas.")]
     NobodyCalled,
-    #[error("There is nothing to heal.")]
+    #[error("There is nothing that rest can heal.")]
     Unharmed,
     #[error("{0} has already declared exactly that, and it stands.")]
     AlreadyDeclared(Name),
@@ -223,6 +223,16 @@ pub enum Refusal {
         "Modifiers can go on `next action`, `actions`, `defences` or `all rolls`, but not on “{0}”."
     )]
     EffectOn(Typed),
+    #[error("A character can have at most {0} such orders. `/orders clear` makes room.")]
+    TooManyOrders(usize),
+    #[error(
+        "I can't read “{0}” as a condition. Give a track and a bound, such as `Decorum at most 1`, or for a defence, a kind of attack."
+    )]
+    Proviso(Typed),
+    #[error("The conflict is already paused. `/conflict resume` starts the clock again.")]
+    AlreadyPaused,
+    #[error("The conflict is not paused.")]
+    NotPaused,
     #[error("A character can carry at most {0} effects. Take one off with `remove`.")]
     TooManyEffects(usize),
 }

@@ -123,7 +123,7 @@ impl Legal {
         {
             return ask(Field::To, "Where to?", false);
         }
-        if self.needs_description && action.description.is_none() {
+        if self.needs_description && action.description.is_none() && !wish.unattended {
             return ask(Field::Description, self.verb.as_str(), false);
         }
         Ok(())

@@ -53,11 +53,19 @@ impl Modifier {
                 continue;
             };
             let given = Mods::parse(&others.replace(['(', ')', ':'], " ").into())?;
-            let mods = Some(given).filter(|mods| !mods.is_none()).or(usual);
+            // A number beside a boon is a further modifier, and not the boon's size.
+            let is_beside = given.advantage == 0 && usual.is_some_and(|usual| usual.advantage > 0);
+            named.extend(Self::any(Self::STATED, given).filter(|_| is_beside));
+            let mods = Some(given).filter(|mods| !mods.is_none() && !is_beside).or(usual);
             named.push(Self::mods(source.clone(), mods.ok_or(Refusal::ReasonNeedsMods(source))?));
         }
         named.extend(Self::any(Self::STATED, Mods::parse(&rest.join(",").into())?));
         Ok(named)
+    }
+
+    /// Reads the GM's `mods`, which are shown as the GM's whatever their reason.
+    pub fn granted(typed: &Typed, system: System) -> Result<Mods, Refusal> {
+        Ok(Self::net(&Self::stated(Some(typed), system)?))
     }
 
     pub const STATED: Term = Term::fixed("stated");

@@ -47,7 +47,7 @@ pub struct Settings(pub BTreeMap<String, String>);
 impl Settings {
     pub fn get<T: Value>(&self, setting: &Setting<T>) -> T {
         let stored = self.0.get(setting.name).and_then(|text| T::read(&text.into()));
-        stored.unwrap_or(setting.default)
+        stored.unwrap_or_else(|| setting.default.clone())
     }
 
     pub fn is_on(&self, setting: &Setting<Switch>) -> bool {
@@ -61,7 +61,7 @@ pub struct Setting<T> {
     pub default: T,
 }
 
-pub trait Value: Copy + Display + Sync {
+pub trait Value: Clone + Display + Sync {
     fn read(typed: &Typed) -> Option<Self>;
 
     fn choices() -> Vec<String> {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::{Call, Help, Quarrel};
+use super::debt::Absence;
 use super::system::Ruleset;
 use super::veil::veil;
 use super::{
@@ -74,22 +75,73 @@ impl State {
         cx: &mut Context<'_>,
         command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
     ) -> Result<Stepped, Refusal> {
+        self.step_unattended(cx, |conflict, cx| {
+            command(conflict, cx)?;
+            conflict.note_a_human_act();
+            Ok(())
+        })
+    }
+
+    fn step_unattended(
+        &self,
+        cx: &mut Context<'_>,
+        command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
+    ) -> Result<Stepped, Refusal> {
         let mut state = self.clone();
         let mut conflict =
             state.conflict.take().filter(|c| !c.is_over()).ok_or(Refusal::NoConflict)?;
         command(&mut conflict, cx)?;
         conflict.advance(cx);
-        conflict.record_harm(cx);
         let mut last_turn = None;
-        // A turn can be over as it starts, when its character has no actions.
-        while conflict.turn_is_finished(cx.settings) {
+        // Orders, or a character with no actions, can finish a turn as it starts.
+        loop {
+            while conflict.follow_orders(cx) {
+                conflict.advance(cx);
+            }
+            conflict.record_harm(cx);
+            // Going back to correct an earlier turn would take a later one's dice with it.
+            last_turn = last_turn.filter(|_| conflict.correctable().is_empty());
+            if !conflict.turn_is_finished(cx.settings) {
+                break;
+            }
             last_turn
                 .get_or_insert_with(|| Self { conflict: Some(conflict.clone()), ..state.clone() });
             conflict.end_turn(cx);
-            conflict.record_harm(cx);
         }
         state.conflict = Some(conflict);
         Ok(Stepped { state, last_turn })
+    }
+
+    /// Acts for those whose debts are overdue, and for those who are away.
+    pub fn lapse(&self, overdue: &[Ticket], cx: &mut Context<'_>) -> Result<Stepped, Refusal> {
+        let mut state = self.clone();
+        state.lapse_calls(overdue, cx);
+        if state.conflict().is_err() {
+            return Ok(state.into());
+        }
+        state.step_unattended(cx, |conflict, cx| {
+            for &ticket in overdue {
+                if let Some(debt) = conflict.debts().iter().find(|debt| debt.ticket == ticket) {
+                    conflict.stand_in(debt, Absence::Late, cx);
+                    conflict.advance(cx);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes the called rolls that are overdue, and those of people who are away.
+    pub fn lapse_calls(&mut self, overdue: &[Ticket], cx: &mut Context<'_>) {
+        if self.conflict().is_ok_and(|conflict| conflict.paused().is_some()) {
+            return;
+        }
+        for debt in self.calls.iter().flat_map(Call::debts).collect::<Vec<_>>() {
+            let is_overdue = overdue.contains(&debt.ticket);
+            if is_overdue || cx.absent.contains(&debt.by) {
+                cx.say(debt.stood_in_for(if is_overdue { Absence::Late } else { Absence::Away }));
+                self.answer_call(debt.ticket, cx);
+            }
+        }
     }
 
     /// Makes the rolls that these debts call for, in the conflict or outside it.

@@ -62,6 +62,9 @@ pub struct Turn {
     /// Those who left after dice were thrown. They still count in this turn's verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leavers: Vec<ActorId>,
+    /// Those whom the bot has stood in for, and for whom it finishes the turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<ActorId>,
     /// Declared actions whose actors were put out before they could finish.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stopped: Vec<(ActorId, Term)>,

@@ -1,5 +1,8 @@
 //! Saved sheets.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{CharacterId, ServerId, UserId};
 use crate::rules::Sheet;
@@ -101,6 +104,24 @@ impl Tx<'_> {
             .bind(id.sql())
             .execute(&mut *self.0)
             .await?;
+        Ok(())
+    }
+
+    pub async fn orders<T: DeserializeOwned>(&mut self, id: CharacterId) -> Result<Option<T>> {
+        sqlx::query_as("SELECT format, orders FROM orders WHERE character = ?")
+            .bind(id.sql())
+            .fetch_optional(&mut *self.0)
+            .await?
+            .map(decode)
+            .transpose()
+    }
+
+    /// A character who has been deleted meanwhile keeps none.
+    pub async fn save_orders(&mut self, id: CharacterId, orders: &impl Serialize) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT OR REPLACE INTO orders (character, format, orders) SELECT id, ?, ? FROM characters WHERE id = ?",
+        );
+        query.bind(FORMAT).bind(encode(orders)?).bind(id.sql()).execute(&mut *self.0).await?;
         Ok(())
     }
 }

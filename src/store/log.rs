@@ -5,7 +5,7 @@ use std::ops::Range;
 use jiff::Timestamp;
 
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{ChannelId, LogNumber, Ticket, UserId};
+use crate::ids::{ChannelId, LogNumber, PostNumber, Ticket, UserId};
 use crate::rules::Entry;
 
 /// Where and when an entry was made, and on whose command.
@@ -19,10 +19,16 @@ pub struct Stamp {
 }
 
 impl Tx<'_> {
-    pub async fn log(&mut self, stamp: Stamp, number: LogNumber, entry: &Entry) -> Result<()> {
+    pub async fn log(
+        &mut self,
+        stamp: Stamp,
+        number: LogNumber,
+        post: PostNumber,
+        entry: &Entry,
+    ) -> Result<()> {
         sqlx::query(
-            "INSERT INTO log (channel, number, conflict, round, user, at, format, entry)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(stamp.channel.sql())
         .bind(number.sql())
@@ -32,6 +38,7 @@ impl Tx<'_> {
         .bind(stamp.at.as_second())
         .bind(FORMAT)
         .bind(encode(entry)?)
+        .bind(post.sql())
         .execute(&mut *self.0)
         .await?;
         Ok(())

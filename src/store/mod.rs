@@ -1,11 +1,14 @@
 //! SQLite. Everything that one command changes goes through one [`Tx`].
 
+mod away;
+mod boards;
 mod characters;
 mod log;
 mod outbox;
 mod settings;
 mod tables;
 mod undo;
+mod waits;
 
 use std::time::Duration;
 
@@ -15,9 +18,12 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, Connection, Sqlite, SqliteConnection, SqlitePool, Transaction};
 use tokio::sync::{Mutex, MutexGuard};
 
+pub use self::away::Away;
+pub use self::boards::Board;
 pub use self::characters::Listed;
 pub use self::log::Stamp;
-pub use self::outbox::Owing;
+pub use self::outbox::{Delivery, Owing};
+pub use self::waits::{Heartbeat, Wait};
 
 /// The version of every JSON value that is stored.
 const FORMAT: i64 = 1;

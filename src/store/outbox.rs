@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{ChannelId, InteractionId, PostNumber};
+use crate::clock::PlayTime;
+use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber, ServerId};
 
 #[derive(Clone, Debug)]
 pub struct Owing<P> {
@@ -12,6 +13,15 @@ pub struct Owing<P> {
     pub number: PostNumber,
     pub cause: InteractionId,
     pub post: P,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Delivery {
+    pub channel: ChannelId,
+    pub post: PostNumber,
+    /// `None` if there was nowhere to post it.
+    pub message: Option<MessageId>,
+    pub at: PlayTime,
 }
 
 impl Tx<'_> {
@@ -42,10 +52,46 @@ impl Tx<'_> {
         .collect()
     }
 
-    /// A channel's posts go out in order, so one number covers all before it.
-    pub async fn clear_outbox(&mut self, channel: ChannelId, up_to: PostNumber) -> Result<()> {
-        let query = sqlx::query("DELETE FROM outbox WHERE channel = ? AND number <= ?");
-        query.bind(channel.sql()).bind(up_to.sql()).execute(&mut *self.0).await?;
+    /// Moves posts from the outbox to the record of deliveries.
+    pub async fn mark_delivered(&mut self, sent: &[Delivery]) -> Result<()> {
+        let rows = encode(&Vec::from_iter(
+            sent.iter().map(|it| (it.channel, it.post, it.message, it.at)),
+        ))?;
+        for statement in [
+            "INSERT OR IGNORE INTO deliveries (channel, post, message, play_at) SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)",
+            "DELETE FROM outbox WHERE (channel, number) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))",
+        ] {
+            sqlx::query(statement).bind(&rows).execute(&mut *self.0).await?;
+        }
         Ok(())
+    }
+
+    pub async fn delivery(
+        &mut self,
+        channel: ChannelId,
+        post: PostNumber,
+    ) -> Result<Option<Delivery>> {
+        let query = sqlx::query_as::<_, (Option<i64>, i64)>(
+            "SELECT message, play_at FROM deliveries WHERE channel = ? AND post = ?",
+        );
+        let row = query.bind(channel.sql()).bind(post.sql()).fetch_optional(&mut *self.0).await?;
+        Ok(row.map(|(message, at)| Delivery {
+            channel,
+            post,
+            message: message.map(MessageId::from_sql),
+            at: PlayTime(at),
+        }))
+    }
+
+    pub async fn link(
+        &mut self,
+        server: ServerId,
+        channel: ChannelId,
+        post: PostNumber,
+    ) -> Result<Option<String>> {
+        Ok(self
+            .delivery(channel, post)
+            .await?
+            .and_then(|sent| Some(channel.link(server, sent.message?))))
     }
 }

@@ -22,7 +22,9 @@ impl Sitting<'_> {
     /// Whether the caller is the one whom a seat stands for.
     pub fn sits(&self, seat: Seat) -> bool {
         match seat {
-            Seat::Player(user) => user == self.caller.user,
+            Seat::Player(user) => {
+                user == self.caller.user || self.answers_for(user) == Some(self.caller.user)
+            }
             Seat::Gm => self.is_gm(),
         }
     }
@@ -49,6 +51,9 @@ impl Sitting<'_> {
         let owing = self.owing(None, |owed| matches!(owed, Owed::Declaration(_)));
         let mut could_change = self.own_actors();
         could_change.retain(|&id| conflict.actions(id, true, &self.settings).is_ok());
+        if could_change.iter().any(|&id| conflict.is_up(id)) {
+            could_change.retain(|&id| conflict.is_up(id));
+        }
         self.one_of(typed, if owing.is_empty() { could_change } else { owing })
     }
 
@@ -64,7 +69,7 @@ impl Sitting<'_> {
         own
     }
 
-    fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Outcome<ActorId> {
+    pub fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Outcome<ActorId> {
         let roster = &self.conflict()?.roster;
         match (typed, &could[..]) {
             (Some(typed), _) => self.named_actor(typed),

@@ -1,10 +1,12 @@
 //! `/conflict`
 
 use super::denial::{Outcome, Stop};
-use super::sitting::{Reply, Sitting};
+use super::sitting::{PUBLIC, Reply, Sitting};
 use super::{ConflictRequest, Post};
 use crate::rules::settings::SYSTEM;
-use crate::rules::{Context, Entrant, GoalWish, Kind, Opening, Refusal, Sheet, State, System};
+use crate::rules::{
+    Context, Entrant, GoalWish, Kind, Opening, Pause, Refusal, Sheet, State, System,
+};
 use crate::text::{Name, Typed, closest, pick, same};
 
 impl Sitting<'_> {
@@ -30,6 +32,16 @@ impl Sitting<'_> {
                 self.play_as_gm(|conflict, cx| conflict.break_down(cx)).await
             }
             ConflictRequest::Escalate { opening, .. } => self.escalate(opening).await,
+            ConflictRequest::Pause => self.play_as_gm(|conflict, cx| conflict.pause(cx)).await,
+            ConflictRequest::Resume => {
+                if self.conflict()?.paused() == Some(Pause::ByTheGm) || self.own_actors().is_empty()
+                {
+                    self.require_gm()?;
+                }
+                self.play(|conflict, cx| conflict.resume(cx)).await?;
+                self.known_debts = Some(Vec::new());
+                Ok(PUBLIC)
+            }
             ConflictRequest::End { winner } => {
                 self.play_as_gm(|conflict, cx| conflict.end(winner.as_ref(), cx)).await
             }
@@ -73,6 +85,9 @@ impl Sitting<'_> {
             self.record.gms = vec![self.caller.user];
         }
         self.forget_steps().await?;
+        self.record.orders.keep_the_gms();
+        self.record.offers.clear();
+        self.fetch_orders().await?;
         Ok(self.say(self.gm_line()))
     }
 

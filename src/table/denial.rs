@@ -82,7 +82,7 @@ pub enum Stop {
     #[error("You owe nothing that this button is for. {0}")]
     NotOwed(String),
     #[error(
-        "Declare first, with `/declare`; the roll comes once the team has declared. For a roll on the side, give `dice` or `stat`."
+        "Declare first, with `/declare`; the roll follows from that. For a roll on the side, give `dice` or `stat`."
     )]
     DeclareFirst,
     #[error("It is not time to roll yet. {0} For a roll on the side, give `dice` or `stat`.")]
@@ -106,6 +106,16 @@ pub enum Stop {
 
     #[error("`{name}` cannot be “{typed}”. It takes {expected}.")]
     BadValue { name: &'static str, typed: Typed, expected: String },
+    #[error("No deadline is running here. The setting `deadline` gives the table one.")]
+    NoDeadline,
+    #[error("Only another person can cover for you. Choose one, or leave `cover` out.")]
+    BadCover,
+    #[error("You are not marked as away.")]
+    NotAway,
+    #[error("`back` ends your absence, so it takes no `for` or `cover`.")]
+    AwayAndBack,
+    #[error("{0}'s orders are for their player and the GM.")]
+    NotYourOrders(Name),
     #[error("Changing that needs Manage Server.")]
     NeedsManageServer,
     #[error(

@@ -18,6 +18,7 @@ impl Sitting<'_> {
                 self.share(user, &roles, is_bot, remove)
             }
             GmRequest::Undo => self.undo().await,
+            GmRequest::Extend { by } => self.extend(&by),
             GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
             GmRequest::Next => {
                 self.require_gm()?;

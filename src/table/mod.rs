@@ -1,14 +1,21 @@
 //! One channel's commands, one at a time: who may do this, load, decide, commit.
 
 mod acting;
+mod away;
+mod board;
 mod calls;
 mod characters;
+mod commit;
 mod conflicts;
+mod deadline_settings;
+mod deadlines;
 mod denial;
 mod draft;
 mod gms;
 mod help;
 mod maps;
+mod orders;
+mod period;
 mod play;
 mod post;
 mod press;
@@ -21,40 +28,53 @@ mod sitting;
 mod suggest;
 #[cfg(test)]
 mod tests;
+mod timekeeper;
+mod todo;
 mod undo;
 
-use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
 
 use jiff::SignedDuration;
 use tokio::sync::{Mutex, oneshot};
 
 use self::denial::Stop;
+use self::sitting::{Reply, Sitting};
+use crate::clock::Clock;
+use crate::dice::Dice;
+use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
+use crate::store::{Delivery, Heartbeat, Owing, Store, StoreError};
+
+pub use self::board::{BoardState, Refresh};
 pub use self::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::post::{Button, Post, Style, Tone};
 pub use self::press::{Press, Span};
+pub use self::request::OrdersRequest;
 pub use self::request::{
     Caller, CharacterRequest, ConflictRequest, GmRequest, Item, MapRequest, Request,
     SettingsRequest,
 };
 pub use self::settings::Scope;
-use self::sitting::{Reply, Sitting};
 pub use self::suggest::{Filled, Wanted};
-use crate::clock::Clock;
-use crate::dice::Dice;
-use crate::ids::{ChannelId, InteractionId, PostNumber};
-use crate::store::{Owing, Store, StoreError};
 
 pub struct Tables {
     store: Store,
     dice: Arc<Mutex<dyn Dice>>,
     clock: Clock,
+    heartbeat: std::sync::Mutex<Heartbeat>,
+    /// No alarm is earlier than this, so an idle bot asks the database nothing.
+    earliest_alarm: AtomicI64,
 }
 
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Sync {
     /// A post that is also a command's reply comes with word, to follow, of whether that arrived.
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<()>>);
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Option<MessageId>>>);
+
+    /// Why a channel's posts are not going out, if they are not.
+    fn trouble(&self, _: ChannelId) -> Option<&'static str> {
+        None
+    }
 }
 
 /// What to say to the person who sent a command.
@@ -63,8 +83,8 @@ pub enum Answer {
     Public {
         post: Arc<Post>,
         number: PostNumber,
-        /// Send on this once the reply has arrived. Dropping it leaves the post to the postbox.
-        receipt: oneshot::Sender<()>,
+        /// Send the reply's id on this once it has arrived. Dropping it leaves the post to the postbox.
+        receipt: oneshot::Sender<Option<MessageId>>,
         /// A private word to follow.
         aside: Option<Post>,
     },
@@ -77,8 +97,22 @@ pub enum Answer {
 }
 
 impl Tables {
-    pub fn new(store: Store, dice: Arc<Mutex<dyn Dice>>, clock: Clock) -> Self {
-        Self { store, dice, clock }
+    pub async fn open(
+        store: Store,
+        dice: Arc<Mutex<dyn Dice>>,
+        clock: Clock,
+    ) -> Result<Self, StoreError> {
+        let at = clock.now().as_second();
+        // All the time since the last run's last heartbeat was an outage.
+        let lost =
+            store.read().await?.heartbeat().await?.map_or(0, |last| last.lost + (at - last.at));
+        Ok(Self {
+            store,
+            dice,
+            clock,
+            heartbeat: Heartbeat { at, lost }.into(),
+            earliest_alarm: i64::MIN.into(),
+        })
     }
 
     /// Commits the new state, its log entries and the posts that it owes, or nothing.
@@ -90,19 +124,31 @@ impl Tables {
         postbox: &dyn Postbox,
     ) -> Result<Answer, StoreError> {
         let mut writer = self.store.writer().await;
-        let (mut tx, now) = (writer.begin().await?, self.clock.now());
-        if !tx.first_sight(id, now).await? {
+        let (mut tx, now) = (writer.begin().await?, self.now());
+        if !tx.first_sight(id, now.wall).await? {
             return Ok(Answer::Repeated);
         }
         let mut dice = self.dice.lock().await;
-        let mut sitting = Sitting::open(tx, caller, &mut *dice).await?;
+        let mut sitting = Sitting::open(tx, caller, now, &mut *dice).await?;
         let description = sitting.description_in(&request);
-        let reply = match sitting.decide(request).await {
+        let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
+        let mut reply = match sitting.decide(request).await {
             Ok(reply) => reply,
             Err(Stop::Store(error)) => return Err(error),
-            Err(refusal) => return Ok(Answer::Refused(Post::refusal(&refusal, description))),
+            Err(refusal) => {
+                let mut post = Post::refusal(&refusal, description);
+                post.warn(trouble);
+                return Ok(Answer::Refused(post));
+            }
         };
-        let mut owed = sitting.commit(id, now).await?.into_iter();
+        match &mut reply {
+            Reply::Public { aside } if trouble.is_some() => {
+                aside.get_or_insert_default().warn(trouble)
+            }
+            Reply::Private(post) => post.warn(trouble),
+            _ => {}
+        }
+        let mut owed = sitting.commit(id, &self.earliest_alarm).await?.into_iter();
 
         // The writer is still held, so posts reach the postbox in the order of their commits.
         let answer = match reply {
@@ -125,19 +171,23 @@ impl Tables {
         self.store.read().await?.outbox().await
     }
 
-    /// Clears each channel's posts up to the one given, in one write.
-    pub async fn clear(&self, sent: &HashMap<ChannelId, PostNumber>) -> Result<(), StoreError> {
+    /// Clears posts from the outbox, in one write.
+    pub async fn clear(&self, sent: &[Delivery]) -> Result<(), StoreError> {
         let mut writer = self.store.writer().await;
         let mut tx = writer.begin().await?;
-        for (&channel, &up_to) in sent {
-            tx.clear_outbox(channel, up_to).await?;
-        }
+        tx.mark_delivered(sent).await?;
+        tx.outdate_boards(
+            &sent.iter().map(|it| it.channel).collect(),
+            self.now().play + board::COALESCING,
+        )
+        .await?;
         // Discord repeats an event only when a connection resumes, which it must within minutes.
         tx.forget_interactions(self.clock.now() - SignedDuration::from_hours(1)).await?;
         tx.commit().await
     }
 
     pub async fn close(&self) -> Result<(), StoreError> {
+        self.beat().await?;
         self.store.close().await
     }
 }

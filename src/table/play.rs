@@ -2,9 +2,9 @@
 
 use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
-use super::{Form, Intent, Span};
+use super::{Form, Intent, Post, Span};
 use crate::ids::Ticket;
-use crate::rules::{ActorId, Field, Owed, Question, Refusal};
+use crate::rules::{ActorId, Duty, Field, Owed, Question, Refusal};
 use crate::text::{Typed, pick};
 
 impl Sitting<'_> {
@@ -29,12 +29,21 @@ impl Sitting<'_> {
         };
         form.character = Some(self.conflict()?.roster[id].name().as_str().into());
         let by_gm = self.is_gm();
+        if form.intent == Intent::Declare && self.conflict()?.must_file_ahead(id) {
+            self.play(|conflict, cx| conflict.file_ahead(id, &form.wish, by_gm, cx)).await?;
+            let lines = self.conflict().map(|conflict| conflict.filed(id)).unwrap_or_default();
+            return Ok(Reply::Public {
+                aside: (!lines.is_empty()).then(|| Post { lines, ..Post::default() }),
+            });
+        }
         if form.intent == Intent::Declare {
-            return self.play(|conflict, cx| conflict.declare(id, &form.wish, by_gm, cx)).await;
+            self.play(|conflict, cx| conflict.declare(id, &form.wish, by_gm, cx)).await?;
+            return Ok(self.offer(id, Duty::Fallback, &form.wish));
         }
         let attack = self.attack(id, form)?;
         form.within = Some(Span::one(attack));
-        self.play(|conflict, cx| conflict.defend(id, attack, &form.wish, by_gm, cx)).await
+        self.play(|conflict, cx| conflict.defend(id, attack, &form.wish, by_gm, cx)).await?;
+        Ok(self.offer(id, Duty::Defence, &form.wish))
     }
 
     pub fn attack(&self, id: ActorId, form: &Form) -> Outcome<Ticket> {

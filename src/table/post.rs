@@ -93,4 +93,9 @@ impl Post {
             ..Self::default()
         }
     }
+
+    /// Tells a GM that the channel's own posts are held up.
+    pub fn warn(&mut self, trouble: Option<&str>) {
+        self.lines.extend(trouble.map(|why| format!("\n**My posts here are held up.** {why} They will all follow, in order, once I can post.")));
+    }
 }

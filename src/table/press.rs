@@ -27,6 +27,8 @@ pub enum Press {
     Waive(Span),
     Permit(Span),
     Refuse(Ticket),
+    /// With the ticket of an offer to make something a standing order.
+    Adopt(Ticket),
     Status,
     /// With the first and last of a post's entries that hold a secret.
     Reveal(LogNumber, LogNumber),
@@ -56,6 +58,7 @@ impl Sitting<'_> {
         let guided = |action| Wish { action, guided: true, ..Wish::default() };
         match press {
             Press::Status => self.private_status(),
+            Press::Adopt(offer) => self.adopt(offer).await,
             Press::Reveal(first, last) => self.reveal(first, last).await,
             Press::Draft(ticket, step) => self.continue_draft(ticket, step).await,
             Press::Join(conflict) => {
@@ -139,7 +142,7 @@ impl Sitting<'_> {
         let runs_it = self.is_gm() && self.conflict().is_ok();
         let audience = if runs_it { Audience::Gm } else { Audience::Table };
         let mut post = Post::summary(self.record.state.status(&self.settings)?, audience);
-        prompt::add_to(&mut post, &self.record.state);
+        prompt::add_to(&mut post, &self.record, self.now);
         Ok(Reply::Private(post))
     }
 }

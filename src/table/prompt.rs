@@ -1,7 +1,9 @@
 //! What is next, as words, buttons and pings, all from the list of debts.
 
+use super::record::Record;
 use super::{Button, Post, Press, Span};
-use crate::ids::{Ticket, UserId};
+use crate::clock::Now;
+use crate::ids::Ticket;
 use crate::rules::{Conflict, Debt, Owed, Panel, Seat, State, System};
 use crate::text::{Escaped, Name, Typed, listed};
 
@@ -9,7 +11,8 @@ use crate::text::{Escaped, Name, Typed, listed};
 const MOST_NAMED_RULINGS: usize = 3;
 const MOST_NAMED_ROLLS: usize = 5;
 
-pub fn add_to(post: &mut Post, state: &State) {
+pub fn add_to(post: &mut Post, record: &Record, now: Now) {
+    let state = &record.state;
     let (conflict, debts) = (state.conflict().ok(), state.debts());
     if let Some(ended) =
         state.latest().ok().filter(|latest| latest.invites_escalation() && post.title.is_some())
@@ -19,14 +22,28 @@ pub fn add_to(post: &mut Post, state: &State) {
     if conflict.is_none() && debts.is_empty() {
         return;
     }
-    let heading = conflict
-        .and_then(Conflict::whose_turn)
-        .map_or("Next".to_owned(), |turn| format!("Next: {turn}"));
-    post.panels.push(Panel::wide(heading, vec![waiting_on(state)]));
+    post.panels.push(next(record, now));
     post.buttons
         .extend(conflict.map(|conflict| turn_buttons(conflict, &debts)).unwrap_or_default());
     post.buttons.extend(debt_buttons(&debts));
     post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));
+}
+
+pub fn next(record: &Record, now: Now) -> Panel {
+    let conflict = record.state.conflict().ok();
+    let heading = conflict
+        .and_then(Conflict::whose_turn)
+        .map_or("Next".to_owned(), |turn| format!("Next: {turn}"));
+    let pause =
+        conflict.and_then(Conflict::paused).map(|_| "Paused: no deadline is running.".to_owned());
+    Panel::wide(
+        heading,
+        [waiting_on(&record.state)]
+            .into_iter()
+            .chain(record.deadline_lines(now))
+            .chain(pause)
+            .collect(),
+    )
 }
 
 /// Only the latest failure in a post gets buttons, so that their labels are not ambiguous.
@@ -37,37 +54,27 @@ pub fn offer_conflict(post: &mut Post, quarrel: Ticket, system: System) {
     );
 }
 
-pub fn pings(state: &State, known: &[Debt], gms: &[UserId]) -> Vec<UserId> {
-    let mut users = Vec::new();
-    for debt in state.debts() {
-        let is_new = !known.iter().any(|old| (old.ticket, old.owed) == (debt.ticket, debt.owed));
-        let owing = match &debt.by {
-            Seat::Player(user) => std::slice::from_ref(user),
-            Seat::Gm => gms,
-        };
-        for user in owing {
-            if is_new && !users.contains(user) {
-                users.push(*user);
-            }
-        }
-    }
-    users
-}
-
 pub fn waiting_on(state: &State) -> String {
     let debts = state.debts();
     if debts.is_empty() {
         return "Players join, the GM adds the others with `/conflict add`, and then the GM begins.".to_owned();
     }
-    let names = |wanted: fn(Owed) -> bool| {
-        let mut names: Vec<&Name> = Vec::new();
-        for debt in debts.iter().filter(|debt| wanted(debt.owed)) {
-            if !names.contains(&&debt.name) {
-                names.push(&debt.name);
-            }
+    waiting_for(state, &debts)
+}
+
+/// Whom the debts concern, each once.
+pub fn names(debts: &[Debt], wanted: fn(Owed) -> bool) -> Vec<&Name> {
+    let mut names: Vec<&Name> = Vec::new();
+    for debt in debts.iter().filter(|debt| wanted(debt.owed)) {
+        if !names.contains(&&debt.name) {
+            names.push(&debt.name);
         }
-        (!names.is_empty()).then(|| listed(names))
-    };
+    }
+    names
+}
+
+pub fn waiting_for(state: &State, debts: &[Debt]) -> String {
+    let names = |wanted| Some(listed(names(debts, wanted))).filter(|names| !names.is_empty());
     let declaring = listed(debts.iter().filter_map(|debt| {
         let Owed::Declaration(id) = debt.owed else { return None };
         let left = state.conflict().ok()?.rest_of_turn(id).map(|left| format!(" ({left} left)"));

@@ -1,8 +1,11 @@
 use serde::{Deserialize, Serialize};
 
+use super::deadlines::Timer;
 use super::draft::Draft;
-use crate::ids::{LogNumber, PostNumber, UserId};
-use crate::rules::{Counters, State};
+use super::orders::Offer;
+use crate::ids::{ChannelId, LogNumber, PostNumber, Ticket, UserId};
+use crate::rules::{Counters, Debt, OrderBook, Seat, State};
+use crate::store::Wait;
 
 /// All that is stored for one table. An undo restores `state` and leaves the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,4 +18,34 @@ pub struct Record {
     /// At most one for each user.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drafts: Vec<Draft>,
+    /// The channel that this thread belongs to.
+    #[serde(default)]
+    pub parent: Option<ChannelId>,
+    #[serde(default)]
+    pub orders: OrderBook,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Offer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timers: Vec<Timer>,
+    /// What the index of waits holds for this table.
+    #[serde(default)]
+    pub wait: Wait,
+    /// The open conflict that has been given a board.
+    #[serde(default)]
+    pub board: Option<Ticket>,
+    #[serde(default)]
+    pub last_summary: PostNumber,
+    /// The newest post with buttons for what is owed.
+    #[serde(default)]
+    pub last_prompt: PostNumber,
+}
+
+impl Record {
+    /// The people whose debt it is.
+    pub fn owners(&self, debt: &Debt) -> Vec<UserId> {
+        match debt.by {
+            Seat::Player(user) => vec![user],
+            Seat::Gm => self.gms.clone(),
+        }
+    }
 }

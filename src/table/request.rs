@@ -2,7 +2,7 @@
 
 use super::{Form, Press, Scope};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
-use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening, Terrain};
+use crate::rules::{Correction, Duty, FreeRoll, GoalWish, Kind, Opening, Terrain, Wish};
 use crate::text::Typed;
 
 #[derive(Clone, Debug, Default)]
@@ -22,11 +22,31 @@ pub struct Caller {
 /// Where a command has a `character`, that is its `as` or its `character` option.
 #[derive(Clone, Debug)]
 pub enum Request {
-    Roll { roll: FreeRoll, against: Option<Typed>, assist: Option<Typed>, character: Option<Typed> },
+    Roll {
+        roll: FreeRoll,
+        against: Option<Typed>,
+        assist: Option<Typed>,
+        character: Option<Typed>,
+    },
     Act(Form),
-    Done { character: Option<Typed> },
+    Done {
+        character: Option<Typed>,
+    },
     Standing,
-    Help { topic: Option<Typed> },
+    Todo,
+    Orders {
+        character: Option<Typed>,
+        request: OrdersRequest,
+    },
+    /// The cover comes with whether they are a bot.
+    Away {
+        period: Option<Typed>,
+        cover: Option<(UserId, bool)>,
+        back: bool,
+    },
+    Help {
+        topic: Option<Typed>,
+    },
     Press(Press),
     Conflict(ConflictRequest),
     Gm(GmRequest),
@@ -56,6 +76,8 @@ pub enum ConflictRequest {
     Begin(Opening),
     Goal(GoalWish),
     Status,
+    Pause,
+    Resume,
     Remove {
         character: Typed,
     },
@@ -85,6 +107,7 @@ pub enum GmRequest {
     Trigger { character: Typed, target: Option<Typed> },
     Rest { who: Typed, wounds: Option<u32> },
     Resolve,
+    Extend { by: Typed },
     Undo,
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
     Claim,
@@ -142,4 +165,12 @@ pub enum SettingsRequest {
     Show,
     Set { name: Typed, value: Typed, scope: Option<Scope> },
     Reset { name: Typed, scope: Option<Scope> },
+}
+
+#[derive(Clone, Debug)]
+pub enum OrdersRequest {
+    Autoroll(bool),
+    Give { duty: Duty, wish: Box<Wish>, provisos: Option<Typed> },
+    Show,
+    Clear,
 }

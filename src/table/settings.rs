@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
 use super::denial::{Outcome, Stop};
 use super::record::Record;
 use super::sitting::{Reply, Sitting};
@@ -49,7 +50,8 @@ impl Value for GmRole {
 }
 
 pub fn all(of: Option<System>) -> impl Iterator<Item = &'static dyn AnySetting> {
-    settings::all(of).chain([&GM_ROLE as &dyn AnySetting])
+    let own: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
+    settings::all(of).chain(own)
 }
 
 pub fn find(name: &Typed) -> Outcome<&'static dyn AnySetting> {
@@ -140,6 +142,7 @@ impl Sitting<'_> {
         self.tx.set(caller.server, place, name, value.as_deref()).await?;
 
         self.layers = Layers::load(&mut self.tx, caller).await?;
+        self.settings = self.layers.in_force();
         let now = self.layers.describe(setting);
         let is_shadowed =
             self.layers.0.iter().any(|(nearer, other, _)| other == name && *nearer > scope);

@@ -1,22 +1,19 @@
-//! One command's time at a table: what it loads, what it gathers, and how that is committed.
+//! One command's time at a table: what it loads, and what it gathers.
 
 use std::ops::Range;
-use std::sync::Arc;
-
-use jiff::Timestamp;
 
 use super::denial::Outcome;
 use super::record::Record;
 use super::settings::Layers;
 use super::undo::Step;
-use super::{Button, Caller, Menu, Modal, Post, Press, Request, prompt};
+use super::{Button, Caller, Menu, Modal, Post, Request};
+use crate::clock::Now;
 use crate::dice::Dice;
-use crate::ids::{InteractionId, LogNumber, RollNumber, Ticket};
+use crate::ids::{LogNumber, RollNumber, Ticket};
 use crate::rules::{
-    Audience, Conflict, Context, Debt, Edit, Entry, Event, Refusal, Settings, State, Stepped,
-    Summary, Thrown,
+    Conflict, Context, Debt, Edit, Entry, Event, Refusal, Settings, State, Stepped, Summary, Thrown,
 };
-use crate::store::{Owing, Stamp, StoreError, Tx};
+use crate::store::{Away, StoreError, Tx};
 
 pub struct Sitting<'a> {
     pub tx: Tx<'a>,
@@ -25,9 +22,16 @@ pub struct Sitting<'a> {
     pub layers: Layers,
     pub settings: Settings,
     dice: &'a mut dyn Dice,
-    events: Vec<Event>,
+    pub now: Now,
+    /// Read only where something could be owed.
+    pub away: Vec<Away>,
+    pub events: Vec<Event>,
+    /// Buttons for the command's own reply.
+    pub offered: Vec<Button>,
+    /// It has set other tables' alarms.
+    pub wakes_others: bool,
     /// The conflict and round in which the command arrived.
-    during: Option<(Ticket, u32)>,
+    pub during: Option<(Ticket, u32)>,
     /// Set when the last post should say what is next. Debts not in it are new, and ping.
     pub known_debts: Option<Vec<Debt>>,
 }
@@ -48,12 +52,22 @@ impl<'a> Sitting<'a> {
     pub async fn open(
         mut tx: Tx<'a>,
         caller: &'a Caller,
+        now: Now,
         dice: &'a mut dyn Dice,
     ) -> Result<Self, StoreError> {
         let record: Record = tx.table(caller.channel).await?.unwrap_or_default();
         let layers = Layers::load(&mut tx, caller).await?;
         let (settings, during) = (layers.in_force(), during(&record.state));
+        let away = if during.is_some() || !record.wait.users.is_empty() {
+            tx.away(caller.server, now.wall).await?
+        } else {
+            Vec::new()
+        };
         Ok(Self {
+            now,
+            away,
+            offered: Vec::new(),
+            wakes_others: false,
             tx,
             caller,
             record,
@@ -77,6 +91,9 @@ impl<'a> Sitting<'a> {
             Request::Standing => Ok(self.show(self.record.state.scoreboard(&self.settings)?)),
             Request::Help { topic } => self.help(topic),
             Request::Press(press) => self.press(press).await,
+            Request::Orders { character, request } => self.orders_command(character, request).await,
+            Request::Away { period, cover, back } => self.go_away(period, cover, back).await,
+            Request::Todo => self.todo().await,
             Request::Conflict(request) => self.conflict_command(request).await,
             Request::Gm(request) => self.gm_command(request).await,
             Request::Character(request) => self.character_command(request).await,
@@ -110,7 +127,9 @@ impl<'a> Sitting<'a> {
         run: impl FnOnce(&State, &mut Context<'_>) -> Result<T, Refusal>,
     ) -> Result<(T, Traces), Refusal> {
         let mut counters = self.record.counters.clone();
+        let absent = self.absent();
         let mut cx = Context::new(&self.settings, &mut counters, self.dice);
+        (cx.orders, cx.absent) = (&self.record.orders, &absent);
         let result = run(&self.record.state, &mut cx)?;
         let Context { events, thrown, edits, .. } = cx;
         let rolls = counters.rolls_since(&self.record.counters);
@@ -133,8 +152,24 @@ impl<'a> Sitting<'a> {
         &mut self,
         step: impl FnOnce(&State, &mut Context<'_>) -> Result<Stepped, Refusal>,
     ) -> Outcome<Reply> {
-        let (stepped, traces) = self.with_rules(step)?;
+        let (stepped, traces) = self.with_rules(|state, cx| {
+            let mut stepped = step(state, cx)?;
+            stepped.state.lapse_calls(&[], cx);
+            Ok(stepped)
+        })?;
         self.take_step(stepped, traces).await
+    }
+
+    /// A step that says nothing has done nothing, and is not kept for undo.
+    pub async fn advance_if_it_speaks(
+        &mut self,
+        step: impl FnOnce(&State, &mut Context<'_>) -> Result<Stepped, Refusal>,
+    ) -> Outcome<()> {
+        let (stepped, traces) = self.with_rules(step)?;
+        if !traces.entries.is_empty() {
+            self.take_step(stepped, traces).await?;
+        }
+        Ok(())
     }
 
     pub async fn take_step(
@@ -145,61 +180,13 @@ impl<'a> Sitting<'a> {
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
         let edits = self.save_edits(&traces.edits).await?;
+        self.fetch_orders().await?;
         self.remember(&Step::new(before, last_turn, edits, traces)).await?;
         Ok(PUBLIC)
     }
 
     fn next_entry(&self) -> LogNumber {
         LogNumber(self.record.last_entry.0 + entries(&self.events).count() as u64 + 1)
-    }
-
-    pub async fn commit(
-        mut self,
-        cause: InteractionId,
-        at: Timestamp,
-    ) -> Result<Vec<Owing<Arc<Post>>>, StoreError> {
-        let Caller { server, channel, user, .. } = *self.caller;
-        let stamp = Stamp { channel, during: self.during.or(during(&self.record.state)), user, at };
-        let mut posts: Vec<Post> = Vec::new();
-        for event in std::mem::take(&mut self.events) {
-            match event {
-                Event::Summary(summary) => posts.push(Post::summary(summary, Audience::Table)),
-                Event::Map(map) => {
-                    posts.last_mut().into_iter().for_each(|post| post.map = Some(map.clone()))
-                }
-                Event::Quarrel(ticket, system) => {
-                    posts
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|post| prompt::offer_conflict(post, ticket, system));
-                }
-                Event::Entry(mut entry) => {
-                    entry.entrust(&self.record.gms);
-                    self.record.last_entry.0 += 1;
-                    self.tx.log(stamp, self.record.last_entry, &entry).await?;
-                    tell(&mut posts, &entry, self.record.last_entry);
-                }
-            }
-        }
-        if let (Some(known), Some(last)) = (&self.known_debts, posts.last_mut()) {
-            prompt::add_to(last, &self.record.state);
-            last.pings = prompt::pings(&self.record.state, known, &self.record.gms);
-            // Whoever sent the command is reading its reply. A summary comes separately.
-            if last.title.is_none() {
-                last.pings.retain(|pinged| *pinged != user);
-            }
-        }
-        let mut owed = Vec::new();
-        for post in posts {
-            self.record.last_post.0 += 1;
-            let owing =
-                Owing { channel, number: self.record.last_post, cause, post: Arc::new(post) };
-            self.tx.owe(&owing).await?;
-            owed.push(owing);
-        }
-        self.tx.save_table(server, channel, &self.record).await?;
-        self.tx.commit().await?;
-        Ok(owed)
     }
 }
 
@@ -212,7 +199,7 @@ pub struct Traces {
     pub edits: Vec<Edit>,
 }
 
-fn during(state: &State) -> Option<(Ticket, u32)> {
+pub fn during(state: &State) -> Option<(Ticket, u32)> {
     state.conflict().ok().map(|conflict| (conflict.ticket, conflict.round()))
 }
 
@@ -221,23 +208,4 @@ fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> {
         Event::Entry(entry) => Some(entry),
         _ => None,
     })
-}
-
-/// Adds an entry to the post that is being told, or starts one after a summary.
-fn tell(posts: &mut Vec<Post>, entry: &Entry, number: LogNumber) {
-    let open = posts.pop_if(|post| post.title.is_none());
-    let mut post = open.unwrap_or_else(|| Post { avatar: entry.avatar.clone(), ..Post::default() });
-    let text = Audience::Table.read(entry);
-    // An entry of several lines stands apart from the next.
-    if post.lines.last().is_some_and(|last| last.contains('\n') || text.contains('\n')) {
-        post.lines.push(String::new());
-    }
-    post.lines.push(text.to_owned());
-    if entry.is_secret() {
-        match post.buttons.iter_mut().find(|button| matches!(button.press, Press::Reveal(..))) {
-            Some(Button { press: Press::Reveal(_, last), .. }) => *last = number,
-            _ => post.buttons.push(Button::other("Reveal", Press::Reveal(number, number))),
-        }
-    }
-    posts.push(post);
 }

@@ -1,11 +1,13 @@
 //! Suggestions for an option that is being typed.
 
 use super::denial::{Outcome, Stop};
+use super::orders::ALL_NPCS;
 use super::sitting::Sitting;
 use super::{Caller, Form, Intent, Tables, help, settings};
 use crate::dice::Random;
 use crate::rules::{
-    Action, ActorId, Choice, Entrant, Field, Legal, Refusal, Scorer, System, Term, Wish,
+    Action, ActorId, Choice, Conflict, Duty, Entrant, Field, Legal, Refusal, Scorer, System, Term,
+    Wish,
 };
 use crate::store::{Listed, StoreError};
 use crate::text::{Typed, fold};
@@ -35,6 +37,10 @@ pub enum Wanted {
     Track,
     Effect,
     Petitioner,
+    /// Whose standing orders.
+    Holder,
+    Order(Duty, Field),
+    Proviso(Duty),
     Roll,
     Outcome,
     System,
@@ -62,7 +68,8 @@ impl Tables {
         filled: Filled,
     ) -> Result<Vec<Choice>, StoreError> {
         let mut dice = Random;
-        let mut sitting = Sitting::open(self.store.read().await?, caller, &mut dice).await?;
+        let mut sitting =
+            Sitting::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
         let choices = match sitting.choices(wanted, filled).await {
             Err(Stop::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
@@ -70,7 +77,13 @@ impl Tables {
         Ok(narrow(
             choices,
             typed,
-            matches!(wanted, Wanted::Part(_, Field::Target) | Wanted::Several | Wanted::Mods),
+            matches!(
+                wanted,
+                Wanted::Part(_, Field::Target)
+                    | Wanted::Order(_, Field::With | Field::Target)
+                    | Wanted::Several
+                    | Wanted::Mods
+            ),
         ))
     }
 }
@@ -150,6 +163,32 @@ impl Sitting<'_> {
                 field,
                 Filled { action: Some(Action::STANCE.as_str().into()), ..filled },
             )?,
+            Wanted::Holder => match self.is_gm() {
+                true => [plain([ALL_NPCS]), self.everyone()].concat(),
+                false => self.actors(&self.own_actors()),
+            },
+            Wanted::Order(duty, field) => {
+                let (conflict, (_, id)) =
+                    (self.conflict()?, self.holder(filled.character.as_ref())?);
+                let mut legal = conflict.orderable(id, duty, &self.settings);
+                legal.iter_mut().for_each(|legal| legal.bar = None);
+                narrowed(&legal, field, filled.action.as_ref(), id, conflict)
+            }
+            Wanted::Proviso(duty) => {
+                let rules = self.conflict()?.rules;
+                let kinds = if duty == Duty::Fallback {
+                    Vec::new()
+                } else {
+                    terms(rules.kinds_of_attack())
+                };
+                [
+                    kinds,
+                    plain(
+                        rules.tracks().iter().map(|track| format!("{} at most 1", track.as_str())),
+                    ),
+                ]
+                .concat()
+            }
             Wanted::Band => terms(self.conflict()?.rules.bands()),
             Wanted::Present => self.everyone(),
             Wanted::Team => self.teams()?,
@@ -250,9 +289,22 @@ impl Sitting<'_> {
             }
             _ => conflict.defences(self.attack(id, &form)?, &self.settings),
         };
-        let chosen =
-            Legal::find(&legal, filled.action.as_ref()).ok().filter(|_| field != Field::Action);
-        let relevant = chosen.map_or(&legal[..], std::slice::from_ref);
-        Ok(relevant.iter().flat_map(|legal| legal.choices(field, id, conflict)).collect())
+        Ok(narrowed(&legal, field, filled.action.as_ref(), id, conflict))
     }
+}
+
+/// A field's choices for the action that is filled in, or else for them all.
+fn narrowed(
+    legal: &[Legal],
+    field: Field,
+    action: Option<&Typed>,
+    id: ActorId,
+    conflict: &Conflict,
+) -> Vec<Choice> {
+    let chosen = Legal::find(legal, action).ok().filter(|_| field != Field::Action);
+    chosen
+        .map_or(legal, std::slice::from_ref)
+        .iter()
+        .flat_map(|legal| legal.choices(field, id, conflict))
+        .collect()
 }

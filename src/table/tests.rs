@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::record::Record;
 use super::*;
 use crate::dice::Random;
-use crate::ids::{ServerId, UserId};
+use crate::ids::{MessageId, ServerId, UserId};
 use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening, Sheet, Wish};
 use crate::testing::seeded;
 use crate::text::Typed;
@@ -17,7 +17,7 @@ const CHANNEL: ChannelId = ChannelId(7);
 struct Nowhere;
 
 impl Postbox for Nowhere {
-    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<()>>) {}
+    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<Option<MessageId>>>) {}
 }
 
 struct Party {
@@ -38,7 +38,8 @@ impl Party {
     async fn begin(kind: Kind) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
-        let tables = Tables::new(store, Arc::new(Mutex::new(Random)), Clock::default());
+        let tables =
+            Tables::open(store, Arc::new(Mutex::new(Random)), Clock::default()).await.unwrap();
         let mut party = Self { tables, sent: 0, _folder: folder };
         let start = ConflictRequest::Start {
             kind: Some(kind),
@@ -258,6 +259,46 @@ proptest! {
             assert!(undone > 0);
         });
     }
+}
+
+#[cfg(feature = "practice")]
+#[tokio::test]
+async fn a_deadline_runs_from_when_its_ping_arrives() {
+    let mut party = Party::begin(Kind::Social).await;
+    party
+        .send(
+            GM,
+            Request::Settings(SettingsRequest::Set {
+                name: "deadline".into(),
+                value: "1h".into(),
+                scope: None,
+            }),
+        )
+        .await;
+    let pass = async |party: &Party, mut seconds: i64| {
+        while seconds > 0 {
+            seconds -= party.tables.skip(seconds).await.unwrap();
+            while party.tables.ring(&Nowhere).await.unwrap() {}
+        }
+    };
+    let before = party.stored().await;
+    pass(&party, 5 * 3600).await;
+    assert_eq!(party.stored().await.posts, before.posts);
+
+    let ping = Delivery {
+        channel: CHANNEL,
+        post: before.record.last_post,
+        message: None,
+        at: party.tables.now().play,
+    };
+    party.tables.clear(&[ping]).await.unwrap();
+    pass(&party, 3500).await;
+    assert_eq!(party.stored().await.record.state, before.record.state);
+    pass(&party, 200).await;
+    assert_eq!(
+        party.stored().await.record.state.conflict().unwrap().whose_turn().unwrap(),
+        "Round 1 · Opponents"
+    );
 }
 
 #[tokio::test]

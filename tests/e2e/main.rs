@@ -1,5 +1,6 @@
 //! The built binary, through the real serenity client, against the stand-in on loopback.
 
+mod deadlines;
 mod delivery;
 mod fixtures;
 mod host;

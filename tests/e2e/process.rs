@@ -93,9 +93,9 @@ impl Process {
     }
 
     pub async fn until_said(&self, words: &str) -> Message {
-        let found = self
-            .discord
-            .until(|world| world.messages.iter().find(|m| m.text().contains(words)).cloned());
+        let found = self.discord.until(|world| {
+            world.messages.iter().find(|m| !m.is_a_board() && m.text().contains(words)).cloned()
+        });
         found.await.unwrap_or_else(|| panic!("“{words}” was never said"))
     }
 
@@ -112,7 +112,10 @@ impl Process {
         assert!(self.stop("TERM").await.success());
         let world = self.discord.world();
         assert_eq!(world.violations, [""; 0]);
-        let public = world.messages.iter().filter(|message| message.only_for.is_none());
+        let public = world
+            .messages
+            .iter()
+            .filter(|message| message.only_for.is_none() && !message.is_a_board());
         public
             .map(|message| message.text().rsplit("Post ").next().unwrap().parse().unwrap())
             .collect()

@@ -5,7 +5,7 @@ use serenity::all::{CreateAutocompleteResponse, ResolvedValue};
 use super::without_note;
 use crate::discord::caller::caller_of;
 use crate::discord::{Context, render};
-use crate::rules::Field;
+use crate::rules::{Duty, Field};
 use crate::table::{Filled, Intent, Wanted};
 
 /// poise wants a function for each option.
@@ -44,6 +44,16 @@ completers! {
     attack => Wanted::Part(Intent::Defend, Field::Attack),
     defence_with => Wanted::Part(Intent::Defend, Field::With),
     defence_aim => Wanted::Part(Intent::Defend, Field::Aim),
+    holder => Wanted::Holder,
+    ordered_defence => Wanted::Order(Duty::Defence, Field::Action),
+    ordered_defence_with => Wanted::Order(Duty::Defence, Field::With),
+    ordered_defence_aim => Wanted::Order(Duty::Defence, Field::Aim),
+    defence_if => Wanted::Proviso(Duty::Defence),
+    fallback => Wanted::Order(Duty::Fallback, Field::Action),
+    fallback_target => Wanted::Order(Duty::Fallback, Field::Target),
+    fallback_with => Wanted::Order(Duty::Fallback, Field::With),
+    fallback_aim => Wanted::Order(Duty::Fallback, Field::Aim),
+    fallback_if => Wanted::Proviso(Duty::Fallback),
     track => Wanted::Track,
     effect => Wanted::Effect,
     petitioner => Wanted::Petitioner,

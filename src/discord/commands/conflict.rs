@@ -10,7 +10,8 @@ use crate::text::Typed;
 #[poise::command(
     slash_command,
     subcommands(
-        "start", "join", "add", "begin", "goal", "status", "remove", "ally", "escalate", "end"
+        "start", "join", "add", "begin", "goal", "status", "remove", "ally", "escalate", "pause",
+        "resume", "end"
     )
 )]
 pub async fn conflict(_: Context<'_>) -> Done {
@@ -194,4 +195,16 @@ async fn escalate(
     let opening = first.map(|first| Opening { first: Some(first), ..Opening::default() });
     serve(ctx, ConflictRequest::Escalate { fails: outcome == Some(Breakdown::Failure), opening })
         .await
+}
+
+/// GM: stop the deadlines, and my standing in for anyone
+#[poise::command(slash_command)]
+async fn pause(ctx: Context<'_>) -> Done {
+    serve(ctx, ConflictRequest::Pause).await
+}
+
+/// End a pause, with a fresh deadline for all that is owed
+#[poise::command(slash_command)]
+async fn resume(ctx: Context<'_>) -> Done {
+    serve(ctx, ConflictRequest::Resume).await
 }

@@ -13,7 +13,7 @@ use crate::text::Typed;
     slash_command,
     subcommands(
         "next", "adjust", "outcome", "effect", "permit", "call", "trigger", "rest", "resolve",
-        "undo", "share", "claim"
+        "extend", "undo", "share", "claim"
     )
 )]
 pub async fn gm(_: Context<'_>) -> Done {
@@ -187,4 +187,13 @@ async fn rest(
     wounds: Option<u32>,
 ) -> Done {
     serve(ctx, GmRequest::Rest { who, wounds }).await
+}
+
+/// Give everyone who owes something more time
+#[poise::command(slash_command)]
+async fn extend(
+    ctx: Context<'_>,
+    #[description = "How much, such as 12h or 2 days"] by: Typed,
+) -> Done {
+    serve(ctx, GmRequest::Extend { by }).await
 }

@@ -7,6 +7,7 @@ mod complete;
 mod conflict;
 mod gm;
 mod map;
+mod orders;
 mod play;
 mod settings;
 
@@ -33,6 +34,9 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         play::stance(),
         play::done(),
         play::standing(),
+        orders::orders(),
+        orders::away(),
+        orders::todo(),
         play::help(),
     ];
     let families =

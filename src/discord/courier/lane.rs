@@ -8,20 +8,34 @@ use serenity::all::Nonce;
 use super::rest::Failure;
 use super::{Depot, Origin, Parcel, lock};
 use crate::discord::render::{self, Message};
-use crate::ids::ChannelId;
-use crate::store::Owing;
+use crate::ids::{ChannelId, MessageId};
+use crate::store::{Delivery, Owing};
 use crate::table::Post;
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const FIRST_RETRY_WHEN_BLOCKED: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
 
+const NO_PERMISSION: u32 = 50013;
+const ARCHIVED: u32 = 50083;
+const LOCKED: u32 = 160_005;
+const NO_UPLOADS: u32 = 400_001;
+
+fn advice(code: u32) -> &'static str {
+    match code {
+        ARCHIVED | LOCKED => "This thread is locked or archived, and needs reopening.",
+        _ => {
+            "I need View Channel, Embed Links, and Send Messages (in a thread, Send Messages in Threads)."
+        }
+    }
+}
+
 impl Depot {
     pub(super) async fn drive(self: Arc<Self>, channel: ChannelId) {
         while let Some(parcel) = self.next_parcel(channel) {
-            let number = parcel.owing.number;
-            self.deliver(parcel).await;
-            lock(&self.sent).insert(channel, number);
+            let (post, message) = (parcel.owing.number, self.deliver(parcel).await);
+            self.report(channel, None);
+            lock(&self.sent).push(Delivery { channel, post, message, at: self.tables.now().play });
             self.has_sent.notify_one();
         }
     }
@@ -35,15 +49,17 @@ impl Depot {
         parcel
     }
 
-    async fn deliver(&self, Parcel { mut owing, origin }: Parcel) {
-        let (mut parts_sent, mut in_doubt) = match origin {
-            Origin::Fresh => (0, false),
-            Origin::Backlog => (0, true),
+    async fn deliver(&self, Parcel { mut owing, origin }: Parcel) -> Option<MessageId> {
+        let (mut sent, mut in_doubt) = match origin {
+            Origin::Fresh => (Vec::new(), false),
+            Origin::Backlog => (Vec::new(), true),
             // A reply that failed may still have arrived, with only its answer lost.
-            Origin::Reply(arrived) => arrived.await.map_or((0, true), |()| (1, false)),
+            Origin::Reply(arrived) => {
+                arrived.await.map_or((Vec::new(), true), |id| (vec![id], false))
+            }
         };
-        let (mut failures, mut replaced) = (0_u32, false);
-        while let Err(failure) = self.attempt(&owing, &mut parts_sent, in_doubt).await {
+        let (mut failures, mut replaced, mut unarchived) = (0_u32, false, false);
+        while let Err(failure) = self.attempt(&owing, &mut sent, in_doubt).await {
             let (channel, post) = (owing.channel.0, owing.number.0);
             let backoff =
                 |first: Duration| first.saturating_mul(1 << failures.min(16)).min(LONGEST_WAIT);
@@ -55,10 +71,18 @@ impl Depot {
                 Failure::Unsure(problem) => {
                     tracing::warn!(channel, post, problem, "a post may not have arrived");
                     in_doubt = true;
+                    self.report(
+                        owing.channel,
+                        (failures >= 3).then_some("Discord is not answering me."),
+                    );
                     self.pause(owing.channel, backoff(FIRST_RETRY)).await;
                 }
+                Failure::Blocked(ARCHIVED) if !unarchived => {
+                    unarchived = true;
+                    self.rest.unarchive(owing.channel).await.ok();
+                }
                 // It may be only files that are not allowed, and the words say where everyone is.
-                Failure::Blocked(_) if owing.post.map.is_some() => {
+                Failure::Blocked(NO_PERMISSION | NO_UPLOADS) if owing.post.map.is_some() => {
                     Arc::make_mut(&mut owing.post).map = None
                 }
                 Failure::Blocked(code) => {
@@ -68,58 +92,74 @@ impl Depot {
                         code,
                         "not allowed to post, so the backlog waits"
                     );
+                    self.report(owing.channel, Some(advice(code)));
                     self.pause(owing.channel, backoff(FIRST_RETRY_WHEN_BLOCKED)).await;
                 }
                 Failure::Rejected(code) if !replaced => {
                     tracing::error!(channel, post, code, "a post was rejected");
                     owing.post = Arc::new(owing.post.in_place_of_rejected());
-                    (parts_sent, replaced) = (0, true);
+                    (sent, replaced) = (Vec::new(), true);
                     // Its own cause would repeat the nonce of a part that did arrive.
                     owing.cause.0 += 1;
                 }
                 Failure::Rejected(code) | Failure::Gone(code) => {
-                    return tracing::error!(channel, post, code, "a post can never be sent");
+                    tracing::error!(channel, post, code, "a post can never be sent");
+                    return None;
                 }
                 Failure::TokenRejected => {
                     self.token_rejected.cancel();
                     self.pause(owing.channel, LONGEST_WAIT).await;
                 }
             }
-            failures += 1;
+            failures = failures.saturating_add(1);
         }
+        sent.into_iter().flatten().next()
     }
 
     async fn attempt(
         &self,
         owing: &Owing<Arc<Post>>,
-        parts_sent: &mut usize,
+        sent: &mut Vec<Option<MessageId>>,
         in_doubt: bool,
     ) -> Result<(), Failure> {
         let messages = render::post(&owing.post, Some(owing.number)).await;
         if in_doubt && let Some(Message { footer: Some(last), .. }) = messages.last() {
             let posted = self.rest.footers_after(owing.channel, owing.cause, last).await?;
-            let found = messages
-                .iter()
-                .rposition(|m| m.footer.as_ref().is_some_and(|f| posted.contains(f)));
-            *parts_sent = found.map_or(*parts_sent, |at| at + 1);
+            let id_of = |message: &Message| {
+                posted
+                    .iter()
+                    .find(|(footer, _)| Some(footer) == message.footer.as_ref())
+                    .map(|(_, id)| *id)
+            };
+            if let Some(last) = messages.iter().rposition(|message| id_of(message).is_some()) {
+                *sent = messages.iter().take(last + 1).map(id_of).collect();
+            }
         }
-        for message in messages.into_iter().skip(*parts_sent) {
+        for message in messages.into_iter().skip(sent.len()) {
             let picture = message.picture.clone();
-            let message = message.create().nonce(nonce(owing, *parts_sent)).enforce_nonce(true);
-            self.rest.post(owing.channel, &message, picture).await?;
-            *parts_sent += 1;
+            let message = message.create().nonce(nonce(owing, sent.len())).enforce_nonce(true);
+            sent.push(self.rest.post(owing.channel, &message, picture).await?);
         }
         Ok(())
     }
 
+    fn report(&self, channel: ChannelId, trouble: Option<&'static str>) {
+        if let Some(lane) = lock(&self.lanes).get_mut(&channel) {
+            lane.trouble = trouble;
+        }
+    }
+
     /// Waits out `time`, or until the channel's next command.
     async fn pause(&self, channel: ChannelId, time: Duration) {
+        let earliest = tokio::time::Instant::now() + FIRST_RETRY;
         let woken = lock(&self.lanes).get_mut(&channel).map(|lane| {
             lane.busy = None;
             Arc::clone(&lane.wake).notified_owned()
         });
         if let Some(woken) = woken {
             tokio::time::timeout(time, woken).await.ok();
+            // However many commands come, a stuck channel is not tried in a tight loop.
+            tokio::time::sleep_until(earliest).await;
         }
         if let Some(lane) = lock(&self.lanes).get_mut(&channel) {
             lane.busy.get_or_insert_with(|| self.work.token());

@@ -1,5 +1,6 @@
 //! Empties the outbox: each channel's posts in order, and no channel held up by another.
 
+mod board;
 mod lane;
 mod rest;
 
@@ -14,8 +15,8 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use self::rest::Rest;
 use crate::config::Config;
-use crate::ids::{ChannelId, PostNumber};
-use crate::store::Owing;
+use crate::ids::{ChannelId, MessageId};
+use crate::store::{Delivery, Owing};
 use crate::table::{Post, Postbox, Tables};
 
 /// Sent posts are cleared together. After a crash, the channel's history accounts for them.
@@ -30,8 +31,9 @@ struct Depot {
     work: TaskTracker,
     /// A channel has a lane, and a task that drives it, only while it is owed something.
     lanes: Mutex<HashMap<ChannelId, Lane>>,
-    sent: Mutex<HashMap<ChannelId, PostNumber>>,
+    sent: Mutex<Vec<Delivery>>,
     has_sent: Notify,
+    flushing: tokio::sync::Mutex<()>,
     token_rejected: CancellationToken,
 }
 
@@ -42,6 +44,8 @@ struct Lane {
     wake: Arc<Notify>,
     /// Given up while the lane waits, so that a stuck channel holds up no clean stop.
     busy: Option<TaskTrackerToken>,
+    /// What the GM is told while nothing can be posted.
+    trouble: Option<&'static str>,
 }
 
 struct Parcel {
@@ -51,7 +55,7 @@ struct Parcel {
 
 enum Origin {
     Fresh,
-    Reply(oneshot::Receiver<()>),
+    Reply(oneshot::Receiver<Option<MessageId>>),
     /// From an earlier run, which may have sent it.
     Backlog,
 }
@@ -68,7 +72,7 @@ impl Courier {
         work: TaskTracker,
         backlog: Vec<Owing<Arc<Post>>>,
     ) -> Self {
-        let (lanes, sent, has_sent, token_rejected) = Default::default();
+        let (lanes, sent, has_sent, flushing, token_rejected) = Default::default();
         let courier = Self(Arc::new(Depot {
             rest: Rest::new(config, web),
             tables,
@@ -76,6 +80,7 @@ impl Courier {
             lanes,
             sent,
             has_sent,
+            flushing,
             token_rejected,
         }));
         for owing in backlog {
@@ -98,12 +103,17 @@ impl Courier {
 
     /// Clears what has been sent from the outbox.
     pub async fn flush(&self) {
+        let _one_at_a_time = self.0.flushing.lock().await;
         let sent = lock(&self.0.sent).clone();
+        if sent.is_empty() {
+            return;
+        }
         match self.0.tables.clear(&sent).await {
-            Ok(()) => {
-                lock(&self.0.sent).retain(|channel, number| sent.get(channel) != Some(number))
+            Ok(()) => drop(lock(&self.0.sent).drain(..sent.len())),
+            Err(error) => {
+                tracing::warn!(%error, "could not clear the outbox");
+                self.0.has_sent.notify_one();
             }
-            Err(error) => tracing::warn!(%error, "could not clear the outbox"),
         }
     }
 
@@ -121,7 +131,14 @@ impl Courier {
 }
 
 impl Postbox for Courier {
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<()>>) {
+    /// Being asked is a sign that someone is there, who may have put it right.
+    fn trouble(&self, channel: ChannelId) -> Option<&'static str> {
+        let lanes = lock(&self.0.lanes);
+        let lane = lanes.get(&channel)?;
+        lane.trouble.inspect(|_| lane.wake.notify_waiters())
+    }
+
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Option<MessageId>>>) {
         self.queue(Parcel { owing, origin: reply.map_or(Origin::Fresh, Origin::Reply) });
     }
 }

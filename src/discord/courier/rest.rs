@@ -8,12 +8,15 @@ use reqwest::header::{AUTHORIZATION, USER_AGENT};
 use reqwest::multipart::{Form, Part};
 use reqwest::{RequestBuilder, Response, StatusCode};
 use serde::Deserialize;
-use serenity::all::{CreateAttachment, CreateMessage, MessageId};
+use serenity::all::{CreateAttachment, CreateMessage};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
 use crate::config::Config;
+use crate::ids::MessageId;
 use crate::ids::{ChannelId, InteractionId};
+use reqwest::header::CONTENT_LENGTH;
+use serenity::all::{EditMessage, EditThread};
 
 /// Discord allows a bot 50 requests in any second: this many at once, and as many again through it.
 const PACE: NonZeroU32 = NonZeroU32::MIN.saturating_add(23);
@@ -53,7 +56,7 @@ struct Problem {
 
 #[derive(Deserialize)]
 struct Posted {
-    id: MessageId,
+    id: serenity::all::MessageId,
     #[serde(default)]
     embeds: Vec<serenity::all::Embed>,
 }
@@ -75,7 +78,7 @@ impl Rest {
         channel: ChannelId,
         message: &CreateMessage,
         file: Option<CreateAttachment>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Option<MessageId>, Failure> {
         let request = self.web.post(self.messages(channel));
         let request = match file {
             None => request.json(message),
@@ -85,16 +88,60 @@ impl Rest {
                 request.multipart(Form::new().text("payload_json", json).part("files[0]", file))
             }
         };
-        self.send(request).await.map(drop)
+        Ok(self
+            .send(request)
+            .await?
+            .json::<Posted>()
+            .await
+            .ok()
+            .map(|posted| MessageId(posted.id.get())))
     }
 
-    /// The footers of the messages after `cause`, as far as the one with `wanted`.
+    pub async fn edit(
+        &self,
+        channel: ChannelId,
+        id: MessageId,
+        message: &EditMessage,
+    ) -> Result<(), Failure> {
+        self.send(self.web.patch(format!("{}/{}", self.messages(channel), id.0)).json(message))
+            .await
+            .map(drop)
+    }
+
+    /// serenity has only the deprecated routes for pins.
+    pub async fn pin(
+        &self,
+        channel: ChannelId,
+        id: MessageId,
+        pinned: bool,
+    ) -> Result<(), Failure> {
+        let url = format!("{}/pins/{}", self.messages(channel), id.0);
+        self.send(if pinned {
+            self.web.put(url).header(CONTENT_LENGTH, 0)
+        } else {
+            self.web.delete(url)
+        })
+        .await
+        .map(drop)
+    }
+
+    pub async fn unarchive(&self, thread: ChannelId) -> Result<(), Failure> {
+        self.send(
+            self.web
+                .patch(format!("{}/channels/{}", self.base, thread.0))
+                .json(&EditThread::new().archived(false)),
+        )
+        .await
+        .map(drop)
+    }
+
+    /// The footers and ids of the messages after `cause`, as far as the one with `wanted`.
     pub async fn footers_after(
         &self,
         channel: ChannelId,
         cause: InteractionId,
         wanted: &str,
-    ) -> Result<Vec<String>, Failure> {
+    ) -> Result<Vec<(String, MessageId)>, Failure> {
         let (mut footers, mut after) = (Vec::new(), cause.0);
         for _ in 0..HISTORY_PAGES {
             let url = format!("{}?after={after}&limit={HISTORY_PAGE}", self.messages(channel));
@@ -109,10 +156,10 @@ impl Rest {
             };
             let is_last = page.len() < HISTORY_PAGE;
             after = page.iter().map(|posted| posted.id.get()).max().unwrap_or(after);
-            footers.extend(
-                page.into_iter().flat_map(|p| p.embeds).filter_map(|e| Some(e.footer?.text)),
-            );
-            if is_last || footers.iter().any(|footer| footer == wanted) {
+            footers.extend(page.into_iter().filter_map(|posted| {
+                Some((posted.embeds.into_iter().next()?.footer?.text, MessageId(posted.id.get())))
+            }));
+            if is_last || footers.iter().any(|(footer, _)| footer == wanted) {
                 break;
             }
         }

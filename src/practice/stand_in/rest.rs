@@ -105,7 +105,19 @@ impl World {
                 "bot_public": false, "bot_require_code_grant": false, "verify_key": "",
             })),
             ["PUT", "applications", _, "commands"] => self.register(&body),
-            ["POST", "interactions", id, _, "callback"] => self.callback(number(id)?, body),
+            ["POST", "interactions", id, _, "callback"] => {
+                let reply = self.callback(number(id)?, body)?.and_then(|reply| self.message(reply));
+                let wanted = reply.filter(|_| query.contains_key("with_response"));
+                Ok(wanted.map_or(
+                    Value::Null,
+                    |reply| json!({ "resource": { "message": reply.wire() } }),
+                ))
+            }
+            ["PATCH", "channels", channel] => Ok(json!({ "id": channel })),
+            ["PATCH", "channels", _, "messages", id] => self.edit(Some(number(id)?), &body),
+            [method @ ("PUT" | "DELETE"), "channels", channel, "messages", "pins", id] => {
+                self.pin(number(channel)?, number(id)?, method == "PUT")
+            }
             ["POST", "webhooks", _, token] => {
                 let (user, channel, _) = self.answered(token)?;
                 self.store(channel, Some(user), body).map(Message::wire)
@@ -143,7 +155,20 @@ impl World {
         Ok(registered)
     }
 
-    fn callback(&mut self, id: u64, body: Value) -> Reply {
+    fn pin(&mut self, channel: u64, id: u64, is_pinned: bool) -> Reply {
+        if self.denied.get(&channel).is_some_and(|denied| denied & 1 << 51 != 0) {
+            return Err(Refused(403, 50013));
+        }
+        self.messages
+            .iter_mut()
+            .rfind(|message| message.id == id)
+            .ok_or(Refused(404, 10008))?
+            .is_pinned = is_pinned;
+        Ok(Value::Null)
+    }
+
+    /// Returns the id of the reply.
+    fn callback(&mut self, id: u64, body: Value) -> Result<Option<u64>, Refused> {
         let exchange = self.exchanges.get(&id).cloned().ok_or(Refused(404, 10062))?;
         if exchange.response.is_some() {
             self.violations.push("an interaction was answered twice".to_owned());
@@ -166,7 +191,7 @@ impl World {
         self.exchanges
             .entry(id)
             .and_modify(|exchange| (exchange.response, exchange.reply) = (Some(body), reply));
-        Ok(Value::Null)
+        Ok(reply)
     }
 
     /// The user, channel and reply of an interaction whose token is still good.
@@ -189,8 +214,11 @@ impl World {
             .then(|| "a channel message cannot be private".to_owned());
         let files = std::mem::take(&mut self.uploading);
         self.check(limits::message(&body, &files).into_iter().chain(exposed).collect())?;
+        let id = self.next_id();
         let message = Message {
-            id: self.next_id(),
+            id,
+            written: id,
+            is_pinned: false,
             channel,
             only_for: user.filter(|_| is_private),
             body,
@@ -204,8 +232,10 @@ impl World {
     fn edit(&mut self, id: Option<u64>, body: &Value) -> Reply {
         let files = std::mem::take(&mut self.uploading);
         self.check(limits::message(body, &files))?;
+        let now = self.next_id();
         let message =
             self.messages.iter_mut().rfind(|m| Some(m.id) == id).ok_or(Refused(404, 10008))?;
+        message.written = now;
         (message.body, message.edits, message.files) = (body.clone(), message.edits + 1, files);
         Ok(message.wire())
     }

@@ -50,6 +50,9 @@ pub struct Message {
     pub only_for: Option<String>,
     pub body: Value,
     pub edits: u32,
+    /// A snowflake from when it was posted or last edited.
+    pub written: u64,
+    pub is_pinned: bool,
     pub files: Files,
 }
 
@@ -85,6 +88,10 @@ impl World {
     }
 }
 
+pub fn second_of(snowflake: u64) -> i64 {
+    (((snowflake >> 22) + DISCORD_EPOCH_MS) / 1000).cast_signed()
+}
+
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
@@ -100,6 +107,10 @@ pub(super) fn user(name: &str) -> Value {
 impl Message {
     pub fn embeds(&self) -> &[Value] {
         list(&self.body["embeds"])
+    }
+
+    pub fn is_a_board(&self) -> bool {
+        self.embeds().iter().any(|embed| text(&embed["footer"]["text"]).starts_with("The board"))
     }
 
     /// Its buttons and menus.

@@ -98,6 +98,7 @@ impl Call {
                 owed,
                 by: party.player.map_or(Seat::Gm, Seat::Player),
                 name: party.sheet.name.clone(),
+                is_pressing: true,
             },
         )
     }
@@ -106,11 +107,10 @@ impl Call {
 impl State {
     /// How a character is doing in this table's conflict, if they are in it.
     fn condition(&self, sheet: &Sheet) -> Condition {
-        let actor = self
-            .conflict()
+        self.conflict()
             .ok()
-            .and_then(|conflict| Some(&conflict.roster[conflict.playing(sheet)?]));
-        actor.map(|actor| actor.condition.clone()).unwrap_or_default()
+            .and_then(|conflict| Some(conflict.whole_condition(conflict.playing(sheet)?)))
+            .unwrap_or_default()
     }
 
     /// All that adding a statistic brings to a roll.

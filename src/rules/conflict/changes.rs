@@ -80,4 +80,10 @@ impl Conflict {
             self.rules.implied(self, id, condition).into_iter().map(|implied| implied.effect);
         condition.effects.iter().cloned().chain(implied).collect()
     }
+
+    /// With its implied effects.
+    pub(in crate::rules) fn whole_condition(&self, id: ActorId) -> Condition {
+        let held = &self.roster[id].condition;
+        Condition { effects: self.effects(id, held), ..held.clone() }
+    }
 }

@@ -1,7 +1,6 @@
 //! The GM's correction of one roll, and of what follows from it.
 
 use super::Conflict;
-use crate::dice::Mods;
 use crate::ids::RollNumber;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::ledger::Cause;
@@ -147,7 +146,12 @@ impl Conflict {
         let game = self.rules.system;
         let outcome = |typed| pick_word("outcome", typed, game.outcomes(), |term| term.as_str());
         let ruled = correction.outcome.as_ref().map(outcome).transpose()?;
-        let mods = correction.mods.as_ref().map(Mods::parse).transpose()?.unwrap_or_default();
+        let mods = correction
+            .mods
+            .as_ref()
+            .map(|typed| Modifier::granted(typed, game))
+            .transpose()?
+            .unwrap_or_default();
         let mut modifiers = old.modifiers.clone();
         modifiers.extend(Modifier::any(Modifier::GM, mods));
         if correction.reroll {

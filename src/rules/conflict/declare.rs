@@ -17,7 +17,7 @@ use crate::rules::{ActorId, Context, Legal, Refusal, Settings, Term, Wish};
 pub(super) const CHANGED_PLAN: Mods = Mods::advantage(-1);
 
 /// Actions that cost nothing could otherwise go on for ever.
-const MOST_DEEDS: usize = 20;
+pub(super) const MOST_DEEDS: usize = 20;
 
 pub(super) fn changed_plan(mods: Mods) -> Option<Modifier> {
     Modifier::any(Term::fixed("changed plan"), mods)
@@ -31,6 +31,9 @@ impl Conflict {
         replace: bool,
         settings: &Settings,
     ) -> Result<Vec<Legal>, Refusal> {
+        if self.must_file_ahead(id) {
+            return Ok(self.on_their_turn(id, self.starts_over(replace)).affordable(id, settings));
+        }
         self.require_their_turn(id)?;
         Ok(self.foreseen(id, self.starts_over(replace)).affordable(id, settings))
     }
@@ -52,7 +55,7 @@ impl Conflict {
     }
 
     /// With one action a turn, a second declaration can only mean a change.
-    fn starts_over(&self, replace: bool) -> bool {
+    pub(super) fn starts_over(&self, replace: bool) -> bool {
         replace || self.rules.actions_a_turn() == 1
     }
 
@@ -123,7 +126,12 @@ impl Conflict {
     }
 
     /// Reads a wish against the state in which it will be carried out.
-    fn read(&self, id: ActorId, wish: &Wish, settings: &Settings) -> Result<Action, Refusal> {
+    pub(super) fn read(
+        &self,
+        id: ActorId,
+        wish: &Wish,
+        settings: &Settings,
+    ) -> Result<Action, Refusal> {
         let legal = self.affordable(id, settings);
         let chosen = self.choose(id, &legal, wish)?;
         let mut action = chosen.resolve(wish, id, self)?;
@@ -173,7 +181,7 @@ impl Conflict {
         if starts_over && matches!(earlier[..], [only] if only.action == action) {
             return Err(Refusal::AlreadyDeclared(name));
         }
-        let said = action.in_full(&self.roster);
+        let said = action.in_full(&self.roster, sheet.rolls_in_secret(cx.settings));
         if is_locked && !by_gm {
             cx.say_of(sheet, format!("**{name}** asks to change their locked action to {said}"));
             return self.petition(name, Plea::Change(id, Box::new(action)), cx);

@@ -37,7 +37,7 @@ impl Conflict {
         })
     }
 
-    fn owed_clash(&self, ticket: Ticket) -> Option<ClashAt> {
+    pub(super) fn owed_clash(&self, ticket: Ticket) -> Option<ClashAt> {
         self.turn.clashes().find(|(_, _, c)| c.answer == Answer::Owed(ticket)).map(|(at, ..)| at)
     }
 
@@ -52,7 +52,19 @@ impl Conflict {
         let sheet = &self.roster[id].sheet;
         let at = self.owed_clash(attack).filter(|&at| self.turn.clash(at).target == id);
         let at = at.ok_or_else(|| Refusal::NoAttack(sheet.name.clone()))?;
-        let legal = self.defences(attack, cx.settings);
+        let action = self.read_defence(at, wish, cx.settings)?;
+        self.offer_defence(at, action, by_gm, cx);
+        Ok(())
+    }
+
+    pub(super) fn read_defence(
+        &self,
+        at: ClashAt,
+        wish: &Wish,
+        settings: &Settings,
+    ) -> Result<Action, Refusal> {
+        let id = self.turn.clash(at).target;
+        let legal = self.rules.defences(self.scene(settings), &self.turn.deeds[at.deed], id);
         let mut real =
             legal.iter().filter(|legal| legal.verb != Action::WAIVE && legal.bar.is_none());
         let chosen = match (&wish.action, real.next(), real.next()) {
@@ -61,27 +73,37 @@ impl Conflict {
         };
         if let Some(why) = chosen.bar.clone() {
             return Err(Refusal::Barred {
-                name: sheet.name.clone(),
+                name: self.roster[id].name().clone(),
                 verb: chosen.verb.clone(),
                 why,
             });
         }
         let mut action = chosen.resolve(wish, id, self)?;
         self.rules.plan_defence(
-            self.scene(cx.settings),
+            self.scene(settings),
             &self.turn.deeds[at.deed],
             id,
             &mut action,
         )?;
+        Ok(action)
+    }
+
+    pub(super) fn offer_defence(
+        &mut self,
+        at: ClashAt,
+        action: Action,
+        by_gm: bool,
+        cx: &mut Context<'_>,
+    ) {
+        let sheet = &self.roster[self.turn.clash(at).target].sheet;
         if !by_gm && action.rolls() && cx.settings.is_on(&APPROVE_ACTIONS) {
             let attacker = self.roster[self.turn.deeds[at.deed].actor].name();
-            let said = action.in_full(&self.roster);
+            let said = action.in_full(&self.roster, sheet.rolls_in_secret(cx.settings));
             cx.say_of(sheet, format!("**{}** proposes to answer {attacker}: {said}", sheet.name));
             self.turn.clash_mut(at).answer = Answer::Proposed(cx.ticket(), action);
         } else {
             self.answer(at, action, cx);
         }
-        Ok(())
     }
 
     pub(super) fn answer(&mut self, at: ClashAt, action: Action, cx: &mut Context<'_>) {
@@ -194,6 +216,12 @@ impl Conflict {
     /// Nothing is owed by someone who has left, is Out of Action or has no defence to make.
     pub(super) fn excuse_the_unable(&mut self, cx: &mut Context<'_>) {
         let settings = cx.settings;
+        // An attack that waits for its answer has not been made yet.
+        while let Some(at) = self.turn.deeds.iter().position(|deed| {
+            deed.roll.is_none() && !deed.clashes.is_empty() && !self.is_able(deed.actor)
+        }) {
+            self.stop(at, "They cannot act.", cx);
+        }
         let unanswerable = |conflict: &Self| {
             let mut open = conflict.turn.clashes().filter(|(_, _, clash)| clash.is_open());
             open.find(|(_, deed, c)| !conflict.can_defend(deed, c.target, settings))

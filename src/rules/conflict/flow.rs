@@ -131,7 +131,10 @@ impl Conflict {
         let round_is_over = self.round_ends_before(next);
         match self.verdict(round_is_over) {
             Some(verdict) => self.finish(verdict, cx),
-            None => self.start_turn(next, cx),
+            None => {
+                self.start_turn(next, cx);
+                self.pause_if_idle(cx);
+            }
         }
         let Summary { panels, map, .. } = self.scoreboard(cx.settings);
         summary.panels.extend(panels);

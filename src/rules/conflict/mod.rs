@@ -1,5 +1,7 @@
 //! A conflict, from gathering to verdict, as every game runs it.
 
+mod ahead;
+mod attendance;
 mod board;
 mod changes;
 mod correct;
@@ -9,12 +11,14 @@ mod escalate;
 mod flow;
 mod hand_back;
 mod muster;
+mod ordering;
 mod overrule;
 mod perform;
 mod proceed;
 mod report;
 mod ruling;
 mod sheets;
+mod stand_in;
 mod story;
 mod tokens;
 mod turns;
@@ -22,9 +26,8 @@ mod waiting;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::correct::Correction;
-pub use self::flow::Opening;
-pub use self::muster::Entrant;
+use self::ahead::Filed;
+use self::attendance::Attendance;
 use self::ruling::Petition;
 use self::waiting::Held;
 use super::condition::Impact;
@@ -38,6 +41,11 @@ use super::turn::{Slot, Turn};
 use super::{Context, Event, GoalWish, Kind, Refusal, Settings};
 use crate::ids::Ticket;
 use crate::text::{Name, Typed};
+
+pub use self::attendance::Pause;
+pub use self::correct::Correction;
+pub use self::flow::Opening;
+pub use self::muster::Entrant;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conflict {
@@ -61,6 +69,10 @@ pub struct Conflict {
     pub(super) turn: Turn,
     ledger: Ledger,
     pub(super) petitions: Vec<Petition>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ahead: Vec<Filed>,
+    #[serde(default)]
+    attendance: Attendance,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +106,8 @@ impl Conflict {
             turn: Turn::default(),
             ledger: Ledger::default(),
             petitions: Vec::new(),
+            ahead: Vec::new(),
+            attendance: Attendance::default(),
         };
         conflict.change_goal(goal)?;
         let (name, stakes) = (&conflict.name, rules.stakes(&conflict));
@@ -157,6 +171,7 @@ impl Conflict {
         self.ledger = Ledger::default();
         self.petitions.clear();
         self.held.clear();
+        self.ahead.clear();
         self.phase = Phase::Over(verdict);
     }
 

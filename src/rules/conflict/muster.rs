@@ -78,7 +78,8 @@ impl Conflict {
             "",
         );
         let player = actor.player.map(|user| format!(", played by {user},")).unwrap_or_default();
-        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team}{score}."));
+        let out = if self.rules.in_action(actor) { "" } else { " They are Out of Action." };
+        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team}{score}.{out}"));
         Ok(())
     }
 

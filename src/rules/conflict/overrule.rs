@@ -45,6 +45,14 @@ impl Conflict {
         }
         let sheet = &self.roster[id].sheet;
         for effect in &effects {
+            let is_counted = !self
+                .rules
+                .giving(&self.roster[id], effect.clone())
+                .iter()
+                .any(|change| matches!(change, Change::Gain(_)));
+            if is_counted && rounds.is_some() {
+                return Err(Refusal::Unwanted { what: effect.label().into(), option: "rounds" });
+            }
             let is_locked = self.turn.locked
                 && self.turn.deeds_of(id).any(|d| d.action.rolls() && d.roll.is_none());
             let remark = match effect.what {

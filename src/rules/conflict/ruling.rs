@@ -78,6 +78,13 @@ impl Conflict {
         self.petitions.iter().any(|petition| petition.changes_action_of(id))
     }
 
+    pub(super) fn requested_sheet(&self, id: ActorId) -> Option<&Sheet> {
+        self.petitions.iter().find_map(|petition| match &petition.plea {
+            Plea::Edit(actor, sheet) if *actor == id => Some(&**sheet),
+            _ => None,
+        })
+    }
+
     pub(super) fn drop_change_of(&mut self, id: ActorId) {
         self.petitions.retain(|petition| !petition.changes_action_of(id));
     }
@@ -90,7 +97,7 @@ impl Conflict {
         refuse: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let mods = mods.map(Mods::parse).transpose()?;
+        let mods = mods.map(|typed| Modifier::granted(typed, self.rules.system)).transpose()?;
         let rulings: Vec<_> = self.debts().into_iter().filter(|d| d.owed.is_a_ruling()).collect();
         let mut names: Vec<&Name> = self.roster.present().map(|(_, actor)| actor.name()).collect();
         for ruling in &rulings {

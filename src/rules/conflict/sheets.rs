@@ -18,8 +18,14 @@ impl Conflict {
         if by_gm || self.is_gathering() {
             return self.replace_sheet(id, sheet, cx);
         }
-        self.check_name(id, &sheet)?;
         let old = &self.roster[id].sheet;
+        // A second request adds to one that is still waiting.
+        let (edit, mut sheet) = (
+            Edit { from: old.clone(), to: sheet },
+            self.requested_sheet(id).unwrap_or(old).clone(),
+        );
+        edit.apply(&mut sheet);
+        self.check_name(id, &sheet)?;
         let changes = old.changes(&sheet);
         cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
         self.petition(old.name.clone(), Plea::Edit(id, Box::new(sheet)), cx)

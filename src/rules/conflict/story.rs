@@ -7,7 +7,7 @@ use crate::rules::ledger::describe;
 use crate::rules::roll::{Grade, Roll};
 use crate::rules::turn::{Answer, Clash, Deed, Reaction, Stage};
 use crate::rules::veil::veil;
-use crate::text::Minus;
+use crate::text::{Minus, listed};
 
 impl Conflict {
     pub(super) fn story(&self, settings: &Settings) -> Vec<String> {
@@ -39,6 +39,16 @@ impl Conflict {
                 story.extend((!follows.is_empty()).then(|| format!("↳ {follows}")));
             }
         }
+        let is_stalled = |id| {
+            self.is_underway()
+                && self.is_up(id)
+                && self.is_able(id)
+                && self.actions_left(id) == 0
+                && self.turn.deeds_of(id).next().is_none()
+        };
+        story.extend(self.roster.present().filter(|(id, _)| is_stalled(*id)).map(|(_, actor)| {
+            format!("**{}** loses the turn: {}", actor.name(), listed(&actor.condition.effects))
+        }));
         story.extend(self.turn.stopped.iter().map(|(id, verb)| {
             format!("**{}**: {verb}, which came to nothing", self.roster[*id].name())
         }));
@@ -99,7 +109,7 @@ impl Conflict {
 fn outcome(grade: &Grade) -> String {
     format!(
         ", {}{}",
-        if grade.opposed.is_some() { "so the attack's outcome is " } else { "" },
+        if grade.opposed.is_some() { "so the action's outcome is " } else { "" },
         grade.outcome
     )
 }

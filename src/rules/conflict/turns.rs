@@ -131,6 +131,7 @@ impl Conflict {
             Turns::Blocks if self.is_individual() => self.block_after(next, first),
             _ => 0,
         };
+        cx.round = Some(next.round);
         self.expire(next, further, cx);
         self.turn = Turn { ticket: cx.ticket(), moment: next, further, ..Turn::default() };
         self.call_on_those_up(cx);
@@ -186,16 +187,7 @@ impl Conflict {
         for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
             let their_turn =
                 self.slots_at(first, further).iter().any(|slot| slot.holds(id, &self.roster));
-            self.roster[id].condition.effects.retain_mut(|effect| match effect.until {
-                Until::NextTurn => !their_turn,
-                Until::Moment(moment) => moment > now,
-                Until::EndOfTurn => false,
-                Until::EndOfNextTurn if their_turn => {
-                    effect.until = Until::EndOfTurn;
-                    true
-                }
-                Until::EndOfNextTurn | Until::NextAction | Until::Removed => true,
-            });
+            self.roster[id].condition.effects.retain_mut(|effect| effect.outlasts(now, their_turn));
             for unused in self.held.extract_if(.., |held| their_turn && held.actor == id) {
                 let name = self.roster[id].name();
                 cx.say(format!(

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use strum::VariantArray;
 
-use super::affliction::Affliction;
+use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
 use super::gear::{DamageType, Reach};
 use super::statistic::{self, Pool, Statistic, Trait};
@@ -227,10 +227,11 @@ impl Ability {
             }
         }
         let is_timeless = |clause: &Clause| {
-            matches!(
-                clause,
-                Clause::Deal(..) | Clause::Heal(..) | Clause::Extra(_) | Clause::Block(_)
-            )
+            matches!(clause, Clause::Afflict(it) | Clause::Suffer(it) if it.is_lasting())
+                || matches!(
+                    clause,
+                    Clause::Deal(..) | Clause::Heal(..) | Clause::Extra(_) | Clause::Block(_)
+                )
         };
         let clause = Clause::read(&rest).filter(|clause| rounds.is_none() || !is_timeless(clause));
         // The book gives nothing for a passive ability's healing to go by.
@@ -238,6 +239,13 @@ impl Ability {
             !(self.is_passive()
                 && matches!(clause, Clause::Heal(..) | Clause::Cure(_) | Clause::Suffer(_)))
         });
+        // Nor does it say when one would pay for a boon, for Dash or for Armour.
+        let is_standing = |clause: &Clause| {
+            matches!(clause, Clause::Boon(_))
+                || matches!(clause, Clause::Shift(by, stat) if by.at(1) > 0 && stat.read::<Trait>().is_some())
+        };
+        let clause = clause
+            .filter(|clause| !(self.is_passive() && !self.costs.is_empty() && is_standing(clause)));
         if clause.is_some() || rest.is_empty() {
             (self.reach, self.range) = (reach, range);
         }
@@ -277,9 +285,12 @@ impl Ability {
         self.costs.iter().any(|(amount, _)| matches!(amount, Magnitude::X(_)))
     }
 
-    /// Whether the GM has said that its other conditions hold, with a note in the same words.
+    /// Whether its other conditions hold: as an affliction, a stance, or the GM's note in the same words.
     pub fn is_noted(&self, condition: &Condition) -> bool {
         let is_noted = |proviso: &Typed| {
+            let text = fold(proviso.as_str());
+            let state = text.trim_start_matches("if ").trim_start_matches("while ");
+            word::<Affliction>(state).is_some_and(|it| condition.has(it) || condition.track(it) > 0) || word(state) == Some(Stance::of(condition)) ||
             condition.effects.iter().any(|effect| matches!(&effect.what, What::Note(note) if same(note.as_str(), proviso.as_str())))
         };
         self.provisos.iter().all(is_noted)

@@ -82,7 +82,11 @@ impl Game for LCon {
     }
 
     fn statistic(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
-        affliction::statistic(sheet, condition, name)
+        [
+            affliction::statistic(sheet, condition, name),
+            combat::standing_modifiers(sheet, condition, name),
+        ]
+        .concat()
     }
 
     fn contest_modifiers(&self, condition: &Condition, is_active: bool) -> Vec<Modifier> {

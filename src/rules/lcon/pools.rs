@@ -94,10 +94,10 @@ pub fn land(Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
             (condition.track(pool) + moved(&pool.term())).clamp(0, maximum(sheet, condition, pool));
         condition.tracks.insert(pool.term(), left);
     }
-    let mut unabsorbed = 0;
+    let (mut unabsorbed, mut blow) = (0, Blow::default());
     for change in changes {
         if let Change::Damage(damage) = change {
-            unabsorbed += absorb(condition, damage);
+            unabsorbed += blow.take(condition, damage);
         }
     }
     condition
@@ -109,15 +109,31 @@ pub fn land(Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
     collapse(condition);
 }
 
-/// Feeble, then armour, then the defence, then absorbing. Returns what is left for Stamina.
-fn absorb(condition: &mut Condition, damage: &Damage) -> i32 {
-    let feeble = i32::from(condition.has(Affliction::Feeble) && damage.amount > 0);
-    let dealt = (damage.amount + feeble - damage.armour - damage.blocked).max(0);
-    let dealt = if damage.is_halved { (dealt + 1) / 2 } else { dealt };
-    let pool = damage.kind.read().unwrap_or(DamageType::Basic).absorbed_by();
-    let absorbed = dealt.min(damage.absorb).min(condition.track(pool));
-    condition.tracks.insert(pool.term(), condition.track(pool) - absorbed);
-    dealt - absorbed
+/// What the earlier parts of one blow have used up, when it deals damage of several types.
+#[derive(Default)]
+struct Blow {
+    has_begun: bool,
+    stopped: i32,
+    absorbed: i32,
+}
+
+impl Blow {
+    /// Feeble, then armour, then the defence, then absorbing. Returns what is left for Stamina.
+    fn take(&mut self, condition: &mut Condition, damage: &Damage) -> i32 {
+        let amount = damage.amount
+            + i32::from(condition.has(Affliction::Feeble) && damage.amount > 0 && !self.has_begun);
+        let stopped = (damage.armour + damage.blocked - self.stopped).min(amount).max(0);
+        let dealt = if damage.is_halved { (amount - stopped + 1) / 2 } else { amount - stopped };
+        let pool = damage.kind.read().unwrap_or(DamageType::Basic).absorbed_by();
+        let absorbed = dealt.min(damage.absorb - self.absorbed).min(condition.track(pool)).max(0);
+        condition.tracks.insert(pool.term(), condition.track(pool) - absorbed);
+        *self = Self {
+            has_begun: true,
+            stopped: self.stopped + stopped,
+            absorbed: self.absorbed + absorbed,
+        };
+        dealt - absorbed
+    }
 }
 
 /// The marks as effects, one for each time that they were suffered.

@@ -85,7 +85,7 @@ fn healing_a_wound_brings_a_character_back() {
 #[test]
 fn a_turn_has_two_actions_and_one_move() {
     for (first, second, cause) in [
-        ("Quick Attack", "Attack", "takes 2 actions, and 1 is left"),
+        ("Quick Attack", "Attack", "takes 2 actions, and this turn has 1 action left"),
         ("Move; to:away from Orc", "Walk; to:toward Orc", "moves once a turn"),
         ("Brace", "Jump", "all of this turn's actions are declared"),
         ("Quick Attack; when:someone moves", "Jump", "all of this turn's actions are declared"),

@@ -174,6 +174,10 @@ impl Rules for Combat {
         ]
     }
 
+    fn kinds_of_attack(&self) -> Vec<Term> {
+        vec![Verb::MinorStrain.term(), Verb::MajorStrain.term()]
+    }
+
     /// The attacker's own skill if the target has it, or else their better statistic.
     fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {
         let actor = scene.actor(target);

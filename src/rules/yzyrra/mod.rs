@@ -6,6 +6,7 @@ mod combat;
 mod first_roll;
 mod flanking;
 mod settings;
+mod sheet_text;
 mod statistic;
 mod weapon;
 mod weapon_text;
@@ -43,7 +44,7 @@ impl Game for Yzyrra {
     }
 
     fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
-        statistic::read(typed, stats)
+        sheet_text::read(typed, stats)
     }
 
     fn skills(&self, stats: &Stats) -> Option<Vec<Term>> {
@@ -108,6 +109,10 @@ impl Game for Yzyrra {
 
     fn reasons(&self) -> Vec<(Term, Option<Mods>)> {
         [Bloom::Double, Bloom::Single].map(|bloom| (bloom.term(), Some(bloom.mods()))).into()
+    }
+
+    fn reasons_suit_any_dice(&self) -> bool {
+        false
     }
 
     fn is_failure(&self, outcome: &Term) -> bool {

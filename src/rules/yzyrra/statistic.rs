@@ -5,16 +5,12 @@ use std::sync::LazyLock;
 use strum::VariantArray;
 
 use super::first_roll::Bloom;
-use super::words::{self, Token};
 use crate::rules::condition::Condition;
 use crate::rules::roll::Modifier;
 use crate::rules::stats::{STATISTIC, StatSpec, Stats};
 use crate::rules::term::{Vocabulary, vocabulary};
-use crate::rules::{Refusal, Sheet, Term};
-use crate::text::{Typed, fold, is_a_slip_for, same, signed};
-
-/// Of skills, affinities and immunities together.
-const MOST_ENTRIES: usize = 60;
+use crate::rules::{Sheet, Term};
+use crate::text::{fold, same, signed};
 
 vocabulary! {
     pub enum Statistic {
@@ -86,7 +82,7 @@ impl Entry {
         format!("{before}{}{after}", name.as_str()).into()
     }
 
-    fn of(key: &Term) -> Option<(Self, Term)> {
+    pub fn of(key: &Term) -> Option<(Self, Term)> {
         let read = |kind: Self| {
             let (before, after) = kind.affixes();
             Some((kind, key.as_str().strip_prefix(before)?.strip_suffix(after)?.to_owned().into()))
@@ -106,7 +102,7 @@ impl Entry {
             .map_or(0, |(_, value)| value)
     }
 
-    fn is_a_skill(self) -> bool {
+    pub fn is_a_skill(self) -> bool {
         matches!(self, Self::Skill | Self::CrossroadSkill)
     }
 }
@@ -138,10 +134,31 @@ pub fn modifiers(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modif
                 .then(|| Modifier::mods(Term::fixed("Crossroad skill"), Bloom::Single.mods()));
             [Modifier::statistic(name, rank)].into_iter().chain(bloom).collect()
         }
-        None if name.read::<Statistic>().is_some() => {
-            vec![Modifier::statistic(name.clone(), sheet.stat(name) + condition.shift(name))]
+        None => untrained(sheet, condition, name),
+    }
+}
+
+/// A name that is none of the sheet's skills.
+fn untrained(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
+    let stat = Statistic::VARIANTS.iter().copied().find(|&stat| same(stat.into(), name.as_str()));
+    match (stat, fold(name.as_str()).strip_suffix(" affinity")) {
+        (Some(stat), _) => {
+            let value = |stat: Statistic| sheet.stat(&stat.term()) + condition.shift(&stat.term());
+            let basis = match stat {
+                Statistic::MeleeAccuracy => value(Statistic::Agility),
+                Statistic::RangedAccuracy => value(Statistic::Wits),
+                _ => 0,
+            };
+            vec![Modifier::statistic(
+                stat.term(),
+                value(stat) + if sheet.stats.get(&stat.term()).is_none() { basis } else { 0 },
+            )]
         }
-        None => vec![Modifier::statistic(format!("{}, untrained", name.as_str()).into(), 0)],
+        (_, Some(element)) => vec![Modifier::statistic(
+            name.clone(),
+            super::weapon::affinity(sheet, &element.to_owned().into()),
+        )],
+        _ => vec![Modifier::statistic(format!("{}, untrained", name.as_str()).into(), 0)],
     }
 }
 
@@ -164,112 +181,4 @@ pub fn describe(stats: &Stats) -> Vec<String> {
         (!each.is_empty()).then(|| format!("{heading}: {each}"))
     });
     lines.into_iter().flatten().collect()
-}
-
-/// Reads `AGI 2, Stealth 3 (Crossroad), Fire affinity 2, immune to Stun`.
-pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
-    let mut given = Stats::default();
-    for (part, tokens) in words::parts(typed) {
-        for (name, value) in tokens.as_deref().and_then(pairs).ok_or(Refusal::Stats(part))? {
-            let key = key(&name)?;
-            if Entry::of(&key).is_some() && !STATISTIC.contains(&value) {
-                return Err(Refusal::out_of_range(&key, &STATISTIC));
-            }
-            given.put(&key, value, &SHEET)?;
-        }
-    }
-    for (key, value) in given.0 {
-        let entry = Entry::of(&key);
-        if let Some((kind, name)) = &entry {
-            let is_it = |(other, theirs): (Entry, Term)| {
-                (other == *kind || (other.is_a_skill() && kind.is_a_skill()))
-                    && same(theirs.as_str(), name.as_str())
-            };
-            stats.0.retain(|old, _| !Entry::of(old).is_some_and(is_it));
-        }
-        // A Crossroad skill has its Bloom at any rank. Anything else of 0 is taken off the sheet.
-        if value != 0 || entry.is_none_or(|(kind, _)| kind == Entry::CrossroadSkill) {
-            stats.0.insert(key, value);
-        }
-    }
-    match stats.0.keys().filter_map(Entry::of).count() {
-        ..=MOST_ENTRIES => Ok(()),
-        _ => Err(Refusal::Impossible(format!(
-            "A sheet holds at most {MOST_ENTRIES} skills, affinities and immunities. Setting one to 0 makes room."
-        ))),
-    }
-}
-
-const CROSSROAD: &[&str] = &["crossroad", "crossroads"];
-const IMMUNE: &[&str] = &["immune", "immunity"];
-pub const AFFINITY: &[&str] = &["affinity"];
-
-/// Each run of words with its number, whichever comes first.
-fn pairs(tokens: &[Token]) -> Option<Vec<(Vec<&Token>, i32)>> {
-    let numbers_first = tokens.first()?.number().is_some();
-    let mut pairs: Vec<(Vec<&Token>, Option<i32>)> = Vec::new();
-    for token in tokens {
-        match (token.number(), pairs.last_mut()) {
-            (Some(number), _) if numbers_first => pairs.push((Vec::new(), Some(number))),
-            (Some(number), Some((_, blank @ None))) => *blank = Some(number),
-            (Some(_), _) => return None,
-            (None, Some((name, value)))
-                if numbers_first || value.is_none() || token.is(CROSSROAD) =>
-            {
-                name.push(token)
-            }
-            (None, _) => pairs.push((vec![token], None)),
-        }
-    }
-    let complete = |(name, value): (Vec<_>, Option<i32>)| {
-        let is_immunity = name.iter().any(|token: &&Token| token.is(IMMUNE));
-        Some((name, value.or(is_immunity.then_some(1))?))
-    };
-    pairs.into_iter().map(complete).collect()
-}
-
-fn key(tokens: &[&Token]) -> Result<Term, Refusal> {
-    let marks = [
-        (IMMUNE, Entry::Immunity),
-        (AFFINITY, Entry::Affinity),
-        (CROSSROAD, Entry::CrossroadSkill),
-        (&["skill"], Entry::Skill),
-    ];
-    let is_marked = |mark| tokens.iter().any(|token| token.is(mark));
-    let kind = marks.iter().find(|(mark, _)| is_marked(mark)).map(|(_, kind)| *kind);
-    let is_own = |(at, token): &(usize, &&Token)| {
-        !(marks.iter().any(|(mark, _)| token.is(mark))
-            || (*at < 2 && token.is(&["to"]))
-            || (*at == 0 && token.is(&["and"])))
-    };
-    let name = words::name(tokens.iter().enumerate().filter(is_own).map(|(_, token)| *token))?;
-    let spellings = [
-        ("defence", "defense"),
-        ("magic ", "magical "),
-        ("hit points", "hp"),
-        ("health", "hp"),
-        ("movement", "move"),
-    ];
-    let spelled = spellings
-        .iter()
-        .fold(fold(name.as_str()), |text, (theirs, ours)| text.replace(theirs, ours));
-    let is_it = |spec: &&StatSpec| {
-        [Some(spec.name.as_str()), spec.short]
-            .into_iter()
-            .flatten()
-            .any(|word| same(word, &spelled))
-    };
-    let near = SHEET.iter().find(|spec| is_a_slip_for(&spelled, spec.name.as_str()));
-    match (kind, SHEET.iter().find(is_it), near) {
-        (None | Some(Entry::Skill), Some(spec), _) => Ok(spec.name.clone()),
-        (Some(Entry::CrossroadSkill), Some(spec), _) => Err(Refusal::Impossible(format!(
-            "{} is a statistic, so it cannot be a Crossroad skill.",
-            spec.name
-        ))),
-        (None, _, Some(near)) => Err(Refusal::Impossible(format!(
-            "Did you mean {}? For a skill of that name, write `skill` before “{name}”.",
-            near.name
-        ))),
-        (kind, ..) => Ok(kind.unwrap_or(Entry::Skill).key(&name)),
-    }
 }

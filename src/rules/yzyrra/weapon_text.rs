@@ -1,6 +1,7 @@
 //! A weapon as it is typed.
 
-use super::statistic::{AFFINITY, Entry};
+use super::sheet_text::AFFINITY;
+use super::statistic::Entry;
 use super::weapon::{DOUBLES, ELEMENT, Gear, Number, Reach, Speed};
 use super::words::{self, Token};
 use crate::rules::sheet::Weapon;
@@ -18,10 +19,21 @@ pub fn parse(typed: &Typed) -> Result<Weapon, Refusal> {
     for (part, tokens) in words::parts(&text.replace("- ", "-").into()) {
         let unreadable = || Refusal::Gear(part.clone(), EXAMPLE);
         let mut tokens = tokens.ok_or_else(unreadable)?;
+        tokens.retain(|token| !token.is(&["effect"]));
+        // After its own word and comma, an effect can have any name.
+        if let [lead, name @ ..] = &tokens[..]
+            && lead.is(&["doubles"])
+            && !name.is_empty()
+            && name.iter().all(|word| word.word().is_some())
+            && name[1..].iter().all(|word| keyword(word).is_none())
+        {
+            doubles(name, &mut weapon)?;
+            continue;
+        }
         tokens.retain(|token| {
             !token.is(&[
-                "damage", "dmg", "armour", "armor", "speed", "squares", "effect", "minimum", "and",
-                "weapon",
+                "damage", "dmg", "armour", "armor", "speed", "squares", "of", "attack", "grants",
+                "minimum", "and", "weapon",
             ])
         });
         let mut rest = &tokens[..];
@@ -104,11 +116,13 @@ fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>, Refusal>
     if let Some(by) =
         number_at(own + 1).filter(|_| own > 0 && at(own).is_some_and(|token| token.is(AFFINITY)))
     {
-        let key = Entry::Affinity.key(&words::name(run(0))?);
-        return weapon
-            .stats
-            .put(&key, by, &[StatSpec::count(key.clone(), None, STATISTIC)])
-            .map(|()| Some(own + 2));
+        return add_affinity(weapon, &words::name(run(0))?, by).map(|()| Some(own + 2));
+    }
+    if let Some(by) = first.number()
+        && let count @ 1.. = run(1).count()
+        && at(count + 1).is_some_and(|token| token.is(AFFINITY))
+    {
+        return add_affinity(weapon, &words::name(run(1))?, by).map(|()| Some(count + 2));
     }
     let is_magical = |token: &Token| keyword(token).is_some_and(|word| word.is(Reach::Magical));
     let lead = match () {
@@ -126,6 +140,24 @@ fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>, Refusal>
     };
     add_word(weapon, format!("{lead}{}", words::name(run(from))?.as_str()).into())?;
     Ok(Some(from + run(from).count()))
+}
+
+fn doubles(name: &[Token], weapon: &mut Weapon) -> Result<(), Refusal> {
+    match name {
+        [only] if only.is(&["none", "nothing"]) => Ok(()),
+        [only] if only.is(&["stun", "stuns", "stunned"]) => {
+            add_word(weapon, format!("{DOUBLES}Stun").into())
+        }
+        _ if name.iter().any(|word| word.is(&["and"])) => {
+            Err(Refusal::StatTwice(Term::fixed("The Doubles effect")))
+        }
+        _ => add_word(weapon, format!("{DOUBLES}{}", words::name(name)?.as_str()).into()),
+    }
+}
+
+fn add_affinity(weapon: &mut Weapon, element: &Term, by: i32) -> Result<(), Refusal> {
+    let key = Entry::Affinity.key(element);
+    weapon.stats.put(&key, by, &[StatSpec::count(key.clone(), None, STATISTIC)])
 }
 
 fn set(weapon: &mut Weapon, name: Number, value: i32) -> Result<(), Refusal> {

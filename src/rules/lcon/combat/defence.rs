@@ -38,7 +38,7 @@ impl Defence {
     }
 }
 
-fn blow(attack: &Deed) -> Option<&Damage> {
+pub fn blow(attack: &Deed) -> Option<&Damage> {
     attack
         .action
         .plan
@@ -114,7 +114,13 @@ pub fn legal(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Vec<Legal> {
         ];
     }
     let absorb = blow(attack).map_or(0, |it| {
-        (it.amount + i32::from(actor.condition.has(Affliction::Feeble)))
+        let parts = attack
+            .action
+            .plan
+            .bestows
+            .iter()
+            .map(|part| if let Change::Damage(part) = part { part.amount } else { 0 });
+        (parts.sum::<i32>() + i32::from(actor.condition.has(Affliction::Feeble)))
             .min(actor.condition.track(it.kind.read().unwrap_or(DamageType::Basic).absorbed_by()))
     });
     let absorb = u8::try_from(absorb).ok();
@@ -142,6 +148,9 @@ pub fn legal(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Vec<Legal> {
             Defence::Block | Defence::Dodge => None,
         };
         let note = match way {
+            Defence::Block | Defence::Resist if !attack.action.verb.is(Verb::Attack) => {
+                "A win stops it"
+            }
             Defence::Dodge => "All or nothing",
             Defence::Block => "Less damage, and the rest can be absorbed",
             Defence::Resist => "Half damage",
@@ -167,6 +176,7 @@ pub fn fill(
     attack: &Deed,
     id: ActorId,
     action: &mut Action,
+    may_spend: bool,
 ) -> Result<(), Refusal> {
     let actor = scene.actor(id);
     if action.verb.is(Defence::Counter) {
@@ -194,7 +204,12 @@ pub fn fill(
         invoke::join_passives(
             scene,
             id,
-            &Occasion { stat: plan::statistic(&actor.sheet, action), target: None, x: None },
+            &Occasion {
+                stat: plan::statistic(&actor.sheet, action),
+                target: None,
+                x: None,
+                may_spend,
+            },
             &mut plan,
         );
         action.plan = plan;
@@ -205,7 +220,7 @@ pub fn fill(
 fn ready(scene: Scene<'_>, attack: &Deed, id: ActorId, verb: Term, with: Option<Term>) -> Action {
     let mut action = Action { nature: Nature::Rolled, with, ..Action::plain(verb) };
     // Only a Counter-Attack can be refused.
-    fill(scene, attack, id, &mut action).ok();
+    fill(scene, attack, id, &mut action, false).ok();
     action
 }
 

@@ -58,7 +58,7 @@ fn exchange(scene: Scene<'_>, deed: &Deed, clash: &Clash) -> Option<Vec<Impact>>
     impacts.extend(on(attacker, attack.plan.ends.clone()));
     if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
         // For the Incapacitated, absorbing is the only thing between them and death.
-        let absorb = if clash.answer == Answer::Unable { 99 } else { absorb(answer) };
+        let absorb = if clash.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
         impacts.extend(strike(
             scene,
             attack,
@@ -110,7 +110,7 @@ fn strike(scene: Scene<'_>, attack: &Action, target: ActorId, landing: &Landing)
     let worn: i32 = Gear::all(&scene.actor(target).sheet).map(|(_, gear)| gear.armour).sum();
     let armour = worn + invoke::with_passives(scene, target, Trait::Armour);
     let Landing { is_won, is_crit, blocked, is_halved, absorb } = *landing;
-    let mut changes = Vec::new();
+    let (mut changes, mut inflicted) = (Vec::new(), Vec::new());
     // Short of a win, only the weapon's own damage counts, which comes first.
     for change in attack.plan.bestows.iter().take(if is_won { usize::MAX } else { 1 }) {
         let Change::Damage(blow) = change else {
@@ -120,9 +120,9 @@ fn strike(scene: Scene<'_>, attack: &Action, target: ActorId, landing: &Landing)
         let crit = blow.kind.read::<DamageType>().filter(|_| is_crit);
         let armour = if crit == Some(DamageType::Stab) { 0 } else { armour };
         changes.push(Change::Damage(Damage { armour, blocked, is_halved, absorb, ..blow.clone() }));
-        changes.extend(
-            crit.and_then(DamageType::crit).into_iter().flat_map(|it| it.inflict(scene.conflict)),
-        );
+        let affliction = crit.and_then(DamageType::crit).filter(|it| !inflicted.contains(it));
+        inflicted.extend(affliction);
+        changes.extend(affliction.into_iter().flat_map(|it| it.inflict(scene.conflict)));
     }
     on(target, changes).collect()
 }

@@ -3,18 +3,17 @@
 use strum::VariantArray;
 
 use crate::dice::Mods;
-use crate::rules::ActorId;
 use crate::rules::action::{Branch, Plan};
-use crate::rules::condition::{Change, Damage, Effect, Rolls, What};
+use crate::rules::condition::{Change, Condition, Damage, Effect, Rolls, What};
 use crate::rules::game::Scene;
 use crate::rules::lcon::ability::{Ability, Clause, Magnitude};
-use crate::rules::lcon::affliction;
 use crate::rules::lcon::clash::Outcome;
 use crate::rules::lcon::gear::DamageType;
-use crate::rules::lcon::pools;
 use crate::rules::lcon::statistic::{Pool, Trait};
+use crate::rules::lcon::{affliction, pools};
 use crate::rules::roll::Modifier;
 use crate::rules::term::{Term, Vocabulary};
+use crate::rules::{ActorId, Sheet};
 use crate::text::listed;
 
 pub fn damage(amount: i32, kind: DamageType) -> Change {
@@ -74,6 +73,25 @@ impl Ability {
         plan.sure.extend(
             self.costs.iter().map(|(amount, pool)| Change::Move(pool.term(), -amount.at(x))),
         );
+    }
+
+    /// Of a passive ability. A penalty that is neither timed nor paid for is its owner's burden.
+    fn is_for_the_target(&self, (clause, rounds): &(Clause, Option<Magnitude>)) -> bool {
+        matches!(clause, Clause::Deal(..) | Clause::Afflict(_))
+            || (clause.is_hostile() && (rounds.is_some() || !self.costs.is_empty()))
+    }
+
+    /// What a clause adds to its owner's roll of `rolled`.
+    fn modifier(&self, clause: &Clause, rolled: &Term, x: i32) -> Option<Modifier> {
+        match clause {
+            Clause::Shift(by, stat) if stat == rolled => {
+                Some(Modifier::statistic(self.name.clone(), by.at(x)))
+            }
+            Clause::Edge(by, stat) if stat.is_none_or(|stat| rolled.is(stat)) => {
+                Some(Modifier::mods(self.name.clone(), Mods::advantage(*by)))
+            }
+            _ => None,
+        }
     }
 
     /// What a clause does to `whom`.
@@ -153,6 +171,8 @@ pub struct Occasion {
     /// Whom it attacks, if it is an attack.
     pub target: Option<ActorId>,
     pub x: Option<u8>,
+    /// Nothing is spent on a roll that its roller did not choose.
+    pub may_spend: bool,
 }
 
 fn passives(scene: Scene<'_>, id: ActorId) -> impl Iterator<Item = Ability> {
@@ -169,23 +189,26 @@ pub fn join_passives(
 ) -> Vec<Term> {
     let (x, mut joined) = (occasion.x.map_or(1, i32::from), Vec::new());
     for ability in passives(scene, id).filter(|it| occasion.x.is_some() || !it.has_x()) {
-        if ability.bar(scene, id, x, plan).is_some() {
+        if ability.bar(scene, id, x, plan).is_some()
+            || !(occasion.may_spend || ability.costs.is_empty())
+        {
             continue;
         }
-        let (before, name) = (plan.clone(), &ability.name);
+        let before = plan.clone();
         for entry in &ability.clauses {
             match (&entry.0, occasion.target) {
-                (Clause::Shift(by, stat), _) if *stat == occasion.stat => {
-                    plan.modifiers.push(Modifier::statistic(name.clone(), by.at(x)))
-                }
-                (Clause::Edge(by, stat), _) if stat.is_none_or(|stat| occasion.stat.is(stat)) => {
-                    plan.modifiers.push(Modifier::mods(name.clone(), Mods::advantage(*by)))
-                }
-                (Clause::Extra(amount), Some(_)) => add_damage(plan, amount.at(x)),
-                (Clause::Deal(..) | Clause::Afflict(_), Some(target)) => {
-                    plan.bestows.extend(ability.changes(entry, scene, target, x))
-                }
-                _ => {}
+                (_, target) if ability.is_for_the_target(entry) => plan.bestows.extend(
+                    target.into_iter().flat_map(|target| ability.changes(entry, scene, target, x)),
+                ),
+                // Apart from the weapon's own, because it needs the win.
+                (Clause::Extra(amount), Some(_)) => match plan.bestows.first() {
+                    Some(Change::Damage(blow)) => plan
+                        .bestows
+                        .push(Change::Damage(Damage { amount: amount.at(x), ..blow.clone() })),
+                    _ => add_damage(plan, amount.at(x)),
+                },
+
+                (clause, _) => plan.modifiers.extend(ability.modifier(clause, &occasion.stat, x)),
             }
         }
         if *plan != before {
@@ -200,9 +223,35 @@ pub fn join_passives(
 pub fn with_passives(scene: Scene<'_>, id: ActorId, which: Trait) -> i32 {
     let holding = passives(scene, id)
         .filter(|it| it.costs.is_empty() && it.bar(scene, id, 1, &Plan::default()).is_none());
-    let shifts = holding.flat_map(|it| it.clauses).map(|(clause, _)| match clause {
-        Clause::Shift(by, stat) if stat.is(which) => by.at(1),
-        _ => 0,
-    });
+    let shifts = holding
+        .flat_map(|it| {
+            it.clauses
+                .iter()
+                .filter(|entry| !it.is_for_the_target(entry))
+                .cloned()
+                .collect::<Vec<_>>()
+        })
+        .map(|(clause, _)| match clause {
+            Clause::Shift(by, stat) if stat.is(which) => by.at(1),
+            _ => 0,
+        });
     (scene.actor(id).stat(&which.term()) + shifts.sum::<i32>()).max(0)
+}
+
+/// What the passive abilities that cost nothing add to a roll outside the turns.
+pub fn standing_modifiers(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
+    let holds = |it: &Ability| {
+        it.is_passive()
+            && it.costs.is_empty()
+            && it.is_noted(condition)
+            && it.boons.iter().all(|&boon| condition.has(boon))
+    };
+    let added = |it: Ability| {
+        it.clauses
+            .iter()
+            .filter(|entry| !it.is_for_the_target(entry))
+            .filter_map(|(clause, _)| it.modifier(clause, name, 1))
+            .collect::<Vec<_>>()
+    };
+    Ability::all(sheet).filter(holds).flat_map(added).collect()
 }

@@ -13,6 +13,7 @@ use strum::VariantArray;
 use super::affliction::{self, Affliction, Stance};
 use super::boon::{self, Boon};
 use super::clash::{self, Outcome};
+use super::gear::{DamageType, Reach};
 use super::statistic::{Pool, Statistic};
 use super::{LCon, pools};
 use crate::dice::Dice;
@@ -25,6 +26,8 @@ use crate::rules::turn::{Clash, Deed, Order};
 use crate::rules::{
     Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Refusal, Settings, Sheet, initiative,
 };
+
+pub use self::invoke::standing_modifiers;
 
 const ACTIONS: u8 = 3;
 
@@ -39,6 +42,7 @@ vocabulary! {
 vocabulary! {
     enum Status { Unaware }
 }
+vocabulary! { enum Harm { Physical = "physical", Elemental = "elemental" } }
 
 pub fn verbs() -> Vec<Term> {
     [
@@ -169,11 +173,28 @@ impl Rules for Combat {
         target: ActorId,
         action: &mut Action,
     ) -> Result<(), Refusal> {
-        defence::fill(scene, deed, target, action)
+        defence::fill(scene, deed, target, action, true)
     }
 
     fn foregone_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Option<Action> {
         defence::foregone(scene, deed, target)
+    }
+
+    fn kinds_of_attack(&self) -> Vec<Term> {
+        [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Verb::Clash.term()]].concat()
+    }
+
+    fn kinds_of(&self, scene: Scene<'_>, deed: &Deed) -> Vec<Term> {
+        let kind = defence::blow(deed).and_then(|blow| blow.kind.read::<DamageType>());
+        let harm = kind.map(|kind| {
+            if kind.absorbed_by() == Pool::Strength { Harm::Physical } else { Harm::Elemental }
+        });
+        let reach = (!deed.action.verb.is(Verb::Clash))
+            .then(|| plan::reach(&scene.actor(deed.actor).sheet, &deed.action).0);
+        [kind.map(DamageType::term), harm.map(Harm::term), reach.map(Reach::term)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {

@@ -96,6 +96,7 @@ pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
             stat: statistic(&actor.sheet, action),
             target: target.filter(|_| is_an_attack),
             x: action.spend,
+            may_spend: true,
         };
         let joined = invoke::join_passives(scene, id, &occasion, &mut plan);
         notes

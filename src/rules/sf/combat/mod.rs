@@ -27,6 +27,7 @@ use crate::rules::{
     Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Panel, Refusal, Settings, Sheet, Term,
 };
 
+use self::weapon::Reach;
 use crate::dice::Dice;
 
 vocabulary! {
@@ -170,6 +171,15 @@ impl Rules for Combat {
 
     fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal> {
         attack::avoidances(scene, deed, target)
+    }
+
+    fn kinds_of_attack(&self) -> Vec<Term> {
+        [Reach::terms(), [Verb::QuickAttack, Verb::Charge].map(Verb::term).into()].concat()
+    }
+
+    fn kinds_of(&self, scene: Scene<'_>, deed: &Deed) -> Vec<Term> {
+        let weapon = weapon::Weapon::of(scene.actor(deed.actor), deed.action.with.as_ref());
+        vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
     }
 
     fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {

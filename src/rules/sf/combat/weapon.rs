@@ -21,7 +21,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    enum Reach { Melee = "melee", Ranged = "ranged" }
+    pub enum Reach { Melee = "melee", Ranged = "ranged" }
 }
 
 #[derive(Clone, Debug)]

@@ -123,6 +123,10 @@ impl Rules for SocialConflict {
         actions::in_defence(scene, target)
     }
 
+    fn kinds_of_attack(&self) -> Vec<Term> {
+        [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum].map(Aim::term).into()
+    }
+
     fn default_defence(&self, scene: Scene<'_>, _: &Deed, target: ActorId) -> Action {
         actions::best_defence(scene, target)
     }

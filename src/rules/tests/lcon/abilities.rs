@@ -1,4 +1,5 @@
 use super::*;
+use crate::rules::Term;
 
 const LEAP: &str = "Elevated, spend x STR: deal x Slash DMG; Stagger, 1 round";
 
@@ -109,4 +110,64 @@ fn a_helpful_ability_needs_no_roll_and_an_ability_can_block() {
     play.declare("Beast", "Attack; target:Moss");
     play.defend("Moss", "Block", STOPPED);
     assert_eq!(play.pools("Moss"), [10, 0, 3]);
+}
+
+#[test]
+fn armour_and_absorbing_count_once_for_a_blow_of_two_types() {
+    let mut play = fight(&["Mage, Players", "Wren, Guards, STM 10 STR 4 SPR 4 Armour 1"], &[]);
+    play.teach("Mage", "Flare", "Normal", "deal 3 Slash DMG; deal 3 Burn DMG");
+    play.equip("Wren", "Buckler", "block 2");
+    play.declare("Mage", "Flare");
+    play.defend("Wren", "Block; absorb:3", HIT);
+    assert_eq!(play.pools("Wren"), [8, 2, 3]);
+}
+
+#[test]
+fn a_passive_needs_the_win_and_its_timed_penalty_goes_to_the_target() {
+    for (dice, stamina, effects) in [(HIT, 4, "Dexterity −1"), (STOPPED, 8, "")] {
+        let mut play = fight(&["Mage, Players", "Wren, Guards"], &[]);
+        play.arm("Mage", "4 Slash");
+        play.teach("Mage", "Cruel", "Constant", "+2 DMG; -1 DEXT, 1 round");
+        play.declare("Mage", "Attack");
+        play.defend("Wren", "Resist", dice);
+        assert_eq!((play.pools("Wren")[0], play.effects("Wren").as_str()), (stamina, effects));
+        assert!(!play.said.contains("Cruel ("));
+    }
+}
+
+#[test]
+fn a_constant_ability_joins_rolls_outside_the_turns_while_its_condition_holds() {
+    let mut play = fight(&["Mage, Players, WILL 1", "Wren, Guards"], &[]);
+    play.teach("Mage", "Fury", "Constant", "Enraged: +2 WILL");
+    let will = |play: &Play| {
+        play.state.stat(&play.conflict().roster[play.id("Mage")].sheet, &Term::fixed("Willpower"))
+    };
+    assert_eq!(will(&play), 1);
+    play.give("Mage", "Enraged");
+    assert_eq!(will(&play), 3);
+}
+
+#[test]
+fn an_unanswered_attack_falls_with_its_attacker() {
+    let mut play = fight(&["Mage, Players", "Wren, Guards", "Ally, Players"], &[]);
+    play.declare("Mage", "Attack");
+    play.adjust("Mage", "Stamina", -10);
+    play.assert_said("comes to nothing");
+    assert!(play.conflict().attacks_on(play.id("Wren")).is_empty());
+}
+
+#[test]
+fn a_second_request_to_change_a_sheet_adds_to_the_first() {
+    let mut play = fight(&["Mage, Players", "Wren, Guards"], &[]);
+    let id = play.id("Mage");
+    for stats in ["DEXT 2", "WILL 3"] {
+        let mut sheet = play.conflict().roster[id].sheet.clone();
+        sheet.set_stats(Some(&stats.into())).unwrap();
+        play.step(|c, cx| c.edit(id, sheet, false, cx)).unwrap();
+    }
+    play.step(|c, cx| c.permit(&"Mage".into(), None, false, cx)).unwrap();
+    assert_eq!(
+        ["Dexterity", "Willpower"].map(|stat| play.conflict().roster[id].stat(&Term::fixed(stat))),
+        [2, 3]
+    );
 }

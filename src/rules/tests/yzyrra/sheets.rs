@@ -1,5 +1,8 @@
+use crate::dice::Mods;
 use crate::ids::UserId;
-use crate::rules::{Refusal, Sheet};
+use crate::rules::condition::Condition;
+use crate::rules::roll::Modifier;
+use crate::rules::{Refusal, Sheet, Term};
 use crate::text::{Name, Typed};
 
 fn sheet(stats: &[&str]) -> Result<Sheet, Refusal> {
@@ -75,4 +78,53 @@ fn weapons_are_read_with_or_without_commas() {
     ] {
         assert!(weapon(typed).contains(cause), "{typed}: {}", weapon(typed));
     }
+}
+
+#[test]
+fn headings_hold_for_the_names_that_follow_them() {
+    let clean = sheet(&["HP 24, Resistance 2, Stealth 2, Lore 3*, Fire affinity 4, Water affinity 2, immune to Stun, immune to Poison"]).unwrap();
+    for typed in [
+        "Max HP 24 · Magic Resistance 2 · Crossroad skills: Lore +3 · Skills: Stealth +2 · Affinities: Fire +4 · Water +2 · Immune to: Stun · Poison",
+        "immune to Stun and Poison, Stealth Rank 2 *Lore 3, Affinities: Fire 4, Water 2, Hitpoints 24, RES 2",
+    ] {
+        assert_eq!(sheet(&[typed]).unwrap(), clean, "{typed}");
+    }
+    for (typed, cause) in [
+        ("Evasion 12", "Which is"),
+        ("Bite 1d6", "can't read"),
+        ("immune to Stun AGI 3", "can't read"),
+        ("HP 18/24", "one whole number"),
+    ] {
+        assert!(sheet(&[typed]).unwrap_err().to_string().contains(cause), "{typed}");
+    }
+}
+
+#[test]
+fn a_doubles_effect_takes_any_name() {
+    for (typed, end) in [
+        ("1d6, Doubles: Stunned", "Doubles: Stun"),
+        ("1d6, Doubles: Armor Break", "Doubles: Armor Break"),
+        ("1d6, Doubles: Slow", "Normal, MC 18, range 1, Doubles: Slow"),
+        ("1d6, Doubles: none", "range 1"),
+        ("1d6, spell of Fire", "Element: Fire"),
+        ("Grants +2 Fire affinity", "Fire affinity +2"),
+    ] {
+        assert!(weapon(typed).ends_with(end), "{typed}: {}", weapon(typed));
+    }
+    assert!(weapon("1d6, Doubles: Stun and Bleed").contains("twice"));
+}
+
+#[test]
+fn an_affinity_or_an_accuracy_can_be_rolled() {
+    let sheet = sheet(&["AGI 3, Fire affinity 4"]).unwrap();
+    let added = |name| {
+        Modifier::statistics(&sheet.system.statistic(
+            &sheet,
+            &Condition::default(),
+            &Term::fixed(name),
+        ))
+    };
+    assert_eq!(["fire affinity", "melee accuracy", "Juggling"].map(added), [4, 3, 0]);
+    let stated = Modifier::stated(Some(&"+2 Bloom".into()), sheet.system).unwrap();
+    assert_eq!(Modifier::net(&stated), Mods { bonus: 2, ..Mods::advantage(1) });
 }

@@ -1,0 +1,74 @@
+//! What the bot does unasked: its heartbeat, deadlines and boards.
+
+use std::time::Duration;
+
+use serenity::all::{ConnectionStage, ShardManager};
+
+use super::Shared;
+use crate::store::StoreError;
+
+const TICK: Duration = Duration::from_secs(1);
+const TICKS_A_HEARTBEAT: u64 = 30;
+
+#[derive(Clone)]
+pub struct Chores(pub(super) Shared);
+
+pub async fn is_connected(manager: &ShardManager, shards: u32) -> bool {
+    let runners = manager.runners.lock().await;
+    runners.values().filter(|runner| runner.stage == ConnectionStage::Connected).count()
+        >= shards as usize
+}
+
+fn note<T>(chore: &'static str, result: Result<T, StoreError>) -> Option<T> {
+    result.inspect_err(|error| tracing::warn!(%error, chore, "a chore failed")).ok()
+}
+
+impl Chores {
+    /// Nobody is late while they cannot reach the bot, so it keeps time only while it is connected.
+    pub(super) async fn keep_time(&self, manager: &ShardManager, shards: u32) {
+        let Shared { tables, courier, .. } = &self.0;
+        let mut ticks = 0;
+        loop {
+            if is_connected(manager, shards).await {
+                if ticks % TICKS_A_HEARTBEAT == 0 {
+                    note("heartbeat", tables.beat().await);
+                }
+                ticks += 1;
+                let next_tick = tokio::time::Instant::now() + TICK;
+                while note("deadlines", tables.ring(courier).await) == Some(true)
+                    && tokio::time::Instant::now() < next_tick
+                {}
+            } else {
+                ticks = 0;
+            }
+            tokio::time::sleep(TICK).await;
+        }
+    }
+
+    pub(super) async fn keep_boards(&self) {
+        loop {
+            tokio::time::sleep(TICK).await;
+            note("boards", self.0.courier.refresh_boards(false).await);
+        }
+    }
+
+    /// Lets so many seconds pass with the bot up, doing each chore as it falls due. `passed` hears
+    /// of each stretch.
+    #[cfg(feature = "practice")]
+    pub async fn pass(&self, mut seconds: i64, passed: impl Fn(i64)) -> Result<(), StoreError> {
+        let Shared { tables, courier, work, .. } = &self.0;
+        loop {
+            work.wait().await;
+            courier.flush().await;
+            if tables.ring(courier).await? || courier.refresh_boards(true).await? {
+                continue;
+            }
+            if seconds == 0 {
+                return Ok(());
+            }
+            let stretch = tables.skip(seconds).await?;
+            passed(stretch);
+            seconds -= stretch;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Keeping the pinned boards up to date. Play never waits for one.
+
+use poise::futures_util::future::join_all;
+use serenity::all::Nonce;
+
+use super::Courier;
+use super::rest::Failure;
+use crate::discord::render;
+use crate::ids::MessageId;
+use crate::store::StoreError;
+use crate::table::{BoardState, Refresh};
+
+const UNKNOWN_MESSAGE: u32 = 10008;
+
+impl Courier {
+    /// Says whether any was due.
+    pub async fn refresh_boards(&self, early: bool) -> Result<bool, StoreError> {
+        let due = self.0.tables.due_boards(early).await?;
+        if due.is_empty() {
+            return Ok(false);
+        }
+        let refresh = async |refresh: Refresh| {
+            let state = match self.show(&refresh).await {
+                Ok(shown) => shown.map_or(BoardState::Left, BoardState::Shown),
+                Err(Failure::RateLimited(wait)) => {
+                    BoardState::Behind(i64::try_from(wait.as_secs() + 1).ok())
+                }
+                Err(Failure::Unsure(_)) => BoardState::Behind(None),
+                Err(_) => BoardState::Left,
+            };
+            if let Some(id) = refresh.board.message.filter(|_| refresh.is_over) {
+                self.0.rest.pin(refresh.board.channel, id, false).await.ok();
+            }
+            (refresh, state)
+        };
+        self.0.tables.save_boards(join_all(due.into_iter().map(refresh)).await).await.map(|()| true)
+    }
+
+    async fn show(
+        &self,
+        Refresh { board, post, is_over, .. }: &Refresh,
+    ) -> Result<Option<MessageId>, Failure> {
+        let (rest, Some(post)) = (&self.0.rest, post) else { return Ok(None) };
+        let message = async || render::board(post).await.ok_or(Failure::Rejected(0));
+        if let Some(id) = board.message {
+            match rest.edit(board.channel, id, &message().await?.rewrite()).await {
+                Err(Failure::Gone(UNKNOWN_MESSAGE)) if !is_over => {}
+                edited => return edited.map(|()| Some(id)),
+            }
+        }
+        // The same until it is replaced, so that a post whose answer was lost is not made twice.
+        let nonce = format!(
+            "b{:016x}{:08x}",
+            board.message.map_or(board.channel.0, |old| old.0),
+            board.conflict.0 & 0xffff_ffff
+        );
+        let id = rest
+            .post(
+                board.channel,
+                &message().await?.create().nonce(Nonce::String(nonce)).enforce_nonce(true),
+                None,
+            )
+            .await?;
+        if let Some(id) = id {
+            rest.pin(board.channel, id, true).await.ok();
+        }
+        Ok(id)
+    }
+}

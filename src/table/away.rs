@@ -1,0 +1,100 @@
+//! `/away`
+
+use super::denial::{Outcome, Stop};
+use super::period::Period;
+use super::sitting::{Reply, Sitting};
+use super::{Caller, Post};
+use crate::clock::for_each_reader;
+use crate::ids::UserId;
+use crate::rules::Seat;
+use crate::store::{Away, StoreError};
+use crate::text::Typed;
+
+impl Sitting<'_> {
+    pub async fn read_who_is_away(&mut self) -> Result<(), StoreError> {
+        self.away = self.tx.away(self.caller.server, self.now.wall).await?;
+        Ok(())
+    }
+
+    /// Who plays for a user now: they themselves, their cover, or nobody.
+    pub fn answers_for(&self, user: UserId) -> Option<UserId> {
+        let absence = |user| self.away.iter().find(|away| away.user == user);
+        absence(user)
+            .map_or(Some(user), |away| away.cover.filter(|&cover| absence(cover).is_none()))
+    }
+
+    /// A cover plays characters, and does not become a GM.
+    pub fn absent(&self) -> Vec<Seat> {
+        let gms = &self.record.gms;
+        let no_gm_is_here =
+            !gms.is_empty() && gms.iter().all(|&gm| self.answers_for(gm) != Some(gm));
+        let players = self.away.iter().filter(|away| self.answers_for(away.user).is_none());
+        players
+            .map(|away| Seat::Player(away.user))
+            .chain(no_gm_is_here.then_some(Seat::Gm))
+            .collect()
+    }
+
+    /// The caller, and those whom they cover for.
+    pub fn played_for(&self) -> Vec<UserId> {
+        let covered = self.away.iter().filter(|away| away.cover == Some(self.caller.user));
+        covered.map(|away| away.user).chain([self.caller.user]).collect()
+    }
+
+    pub async fn go_away(
+        &mut self,
+        period: Option<Typed>,
+        cover: Option<(UserId, bool)>,
+        back: bool,
+    ) -> Outcome<Reply> {
+        let Caller { server, user, .. } = *self.caller;
+        self.read_who_is_away().await?;
+        if back {
+            if period.is_some() || cover.is_some() {
+                return Err(Stop::AwayAndBack);
+            }
+            if self.away.iter().all(|away| away.user != user) {
+                return Err(Stop::NotAway);
+            }
+            self.tx.come_back(server, user).await?;
+            return Ok(self.say(format!("{user} is back. `/todo` shows what is owed.")));
+        }
+        if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
+            return Err(Stop::BadCover);
+        }
+        let read = |typed: Typed| {
+            Period::read(&typed).ok_or(Stop::BadValue {
+                name: "for",
+                typed,
+                expected: Period::EXPECTED.to_owned(),
+            })
+        };
+        let until = period
+            .map(read)
+            .transpose()?
+            .map(|period| self.now.on_the_wall(self.now.play + period.0));
+        let away = Away { user, until, cover: cover.map(|(cover, _)| cover) };
+        self.tx.go_away(server, away).await?;
+        self.read_who_is_away().await?;
+        for channel in self.tx.waiting_for(server, &self.played_for()).await? {
+            self.tx.set_alarm(channel, self.now.play).await?;
+        }
+        self.wakes_others = true;
+        let until = until.map_or("they say `/away back:True`".to_owned(), for_each_reader);
+        let meanwhile = match away.cover {
+            Some(cover) => {
+                format!("{cover} plays their characters, and `/todo` shows what those owe")
+            }
+            None => "no table on this server waits for them, and I follow their standing orders"
+                .to_owned(),
+        };
+        self.say(format!("{user} is away until {until}. Meanwhile {meanwhile}."));
+        if away.cover.is_some() {
+            self.known_debts = Some(
+                self.debts().into_iter().filter(|debt| debt.by != Seat::Player(user)).collect(),
+            );
+        }
+        let warning = "Where you are the only GM, I play your NPCs by their orders, or pass for them. `/conflict pause` there stops that, and `/gm share` adds a GM.";
+        Ok(Reply::Public { aside: self.is_gm().then(|| Post::plain(warning)) })
+    }
+}

@@ -1,0 +1,181 @@
+//! A timer for each debt that play is waiting on: one nudge, and then the deadline.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
+use super::denial::{Outcome, Stop};
+use super::period::Period;
+use super::prompt;
+use super::record::Record;
+use super::sitting::{Reply, Sitting};
+use crate::clock::{Now, PlayTime, for_each_reader};
+use crate::ids::{PostNumber, Ticket};
+use crate::rules::Debt;
+use crate::store::StoreError;
+use crate::text::{Name, Typed, listed};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timer {
+    ticket: Ticket,
+    period: Period,
+    /// The post that pings its owner, and when that was committed, until it is known to have arrived.
+    ping: Option<(PostNumber, PlayTime)>,
+    /// `None` once it has been sent.
+    nudge: Option<PlayTime>,
+    due: PlayTime,
+    /// Where a deadline only reminds, it has.
+    is_spent: bool,
+}
+
+impl Timer {
+    fn delay(&mut self, seconds: i64) {
+        (self.nudge, self.due) = (self.nudge.map(|at| at + seconds), self.due + seconds);
+    }
+
+    pub fn alarm(&self) -> Option<PlayTime> {
+        (!self.is_spent).then(|| self.nudge.unwrap_or(self.due))
+    }
+}
+
+impl Record {
+    pub fn deadline(&self, debt: &Debt, now: Now) -> Option<Timestamp> {
+        self.timers
+            .iter()
+            .find(|timer| timer.ticket == debt.ticket)
+            .map(|timer| now.on_the_wall(timer.due))
+    }
+
+    /// A line for each deadline, with whose it is if they differ.
+    pub fn deadline_lines(&self, now: Now) -> Vec<String> {
+        let mut owing: BTreeMap<Timestamp, Vec<Name>> = BTreeMap::new();
+        for debt in self.state.debts() {
+            let Some(due) = self.deadline(&debt, now) else { continue };
+            let names = owing.entry(due).or_default();
+            if !names.contains(&debt.name) {
+                names.push(debt.name);
+            }
+        }
+        let whose = |names| {
+            if owing.len() == 1 { String::new() } else { format!(" for {}", listed(names)) }
+        };
+        owing
+            .iter()
+            .map(|(due, names)| format!("Deadline{}: {}.", whose(names), for_each_reader(*due)))
+            .collect()
+    }
+}
+
+impl Sitting<'_> {
+    /// Drops the timers of what is no longer owed. With a post to ping in, it starts one for each
+    /// debt that has none, and returns those debts.
+    pub fn wind_timers(&mut self, debts: &[Debt], post: Option<PostNumber>) -> Vec<Ticket> {
+        let is_paused = self.conflict().is_ok_and(|conflict| conflict.paused().is_some());
+        let Some(period) = self.settings.get(&DEADLINE).0.filter(|_| !is_paused) else {
+            self.record.timers.clear();
+            return Vec::new();
+        };
+        let (timers, now) = (&mut self.record.timers, self.now);
+        let mut untimed: Vec<Ticket> =
+            debts.iter().filter(|debt| debt.is_pressing).map(|debt| debt.ticket).collect();
+        timers.retain(|timer| {
+            untimed.contains(&timer.ticket) && (timer.period == period || post.is_none())
+        });
+        untimed
+            .retain(|ticket| post.is_some() && timers.iter().all(|timer| timer.ticket != *ticket));
+        let zone = self.settings.get(&SKIP_WEEKENDS).0;
+        let after = |period: Period| now.play + period.from(now.wall, zone.as_ref());
+        timers.extend(untimed.iter().map(|&ticket| Timer {
+            ticket,
+            period,
+            ping: post.map(|post| (post, now.play)),
+            nudge: Some(after(Period(period.0 * 3 / 4))),
+            due: after(period),
+            is_spent: false,
+        }));
+        untimed
+    }
+
+    pub fn extend(&mut self, by: &Typed) -> Outcome<Reply> {
+        self.require_gm()?;
+        let by = Period::read(by).ok_or_else(|| Stop::BadValue {
+            name: "by",
+            typed: by.clone(),
+            expected: Period::EXPECTED.to_owned(),
+        })?;
+        if self.record.timers.is_empty() {
+            return Err(Stop::NoDeadline);
+        }
+        for timer in &mut self.record.timers {
+            timer.due = timer.due.max(self.now.play);
+            timer.delay(by.0);
+            timer.is_spent = false;
+        }
+        self.known_debts = Some(self.debts());
+        Ok(self.say(format!("The GM extends the deadline by {by}.")))
+    }
+
+    /// Moves each timer by as long as its ping took to arrive. One that has not cannot run out.
+    async fn allow_for_delivery(&mut self) -> Result<(), StoreError> {
+        for timer in &mut self.record.timers {
+            let Some((post, since)) = timer.ping else { continue };
+            let arrived =
+                self.tx.delivery(self.caller.channel, post).await?.map(|delivery| delivery.at);
+            timer.delay(arrived.unwrap_or(self.now.play).0.saturating_sub(since.0).max(0));
+            timer.ping = arrived.is_none().then_some((post, self.now.play));
+        }
+        Ok(())
+    }
+
+    /// Does what has come due.
+    pub async fn ring(&mut self) -> Outcome<()> {
+        self.wind_timers(&self.debts(), None);
+        self.allow_for_delivery().await?;
+        let (now, only_reminds) = (self.now, self.settings.get(&AT_DEADLINE) == Lapse::Remind);
+        // An outage or an extension can carry a timer into a weekend.
+        let until_monday = Period(0).from(now.wall, self.settings.get(&SKIP_WEEKENDS).0.as_ref());
+        let (mut overdue, mut nudged) = (Vec::new(), Vec::new());
+        for timer in self
+            .record
+            .timers
+            .iter_mut()
+            .filter(|timer| timer.alarm().is_some_and(|at| at <= now.play))
+        {
+            if until_monday > 0 {
+                timer.delay(until_monday + timer.period.0 / 4);
+            } else if timer.nudge.take().is_some() {
+                // However late the nudge is, there is time to act on it.
+                timer.due = timer.due.max(now.play + timer.period.0 / 8);
+                nudged.push(timer.ticket);
+            } else {
+                timer.is_spent = true;
+                overdue.push(timer.ticket);
+            }
+        }
+        let lapsed = if only_reminds { &[][..] } else { &overdue };
+        self.advance_if_it_speaks(|state, cx| state.lapse(lapsed, cx)).await?;
+        self.remind(&overdue, "The deadline has passed");
+        self.remind(
+            &nudged,
+            if only_reminds {
+                "The deadline is near"
+            } else {
+                "The deadline is near, and then I act"
+            },
+        );
+        Ok(())
+    }
+
+    fn remind(&mut self, tickets: &[Ticket], lead: &str) {
+        let mut debts = self.debts();
+        debts.retain(|debt| tickets.contains(&debt.ticket));
+        if !debts.is_empty() {
+            self.say(format!("{lead} for {}.", listed(prompt::names(&debts, |_| true))));
+            self.known_debts
+                .get_or_insert_with(|| self.record.state.debts())
+                .retain(|debt| !tickets.contains(&debt.ticket));
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! `/orders`, and the buttons that offer to make something a standing order.
+
+use serde::{Deserialize, Serialize};
+
+use super::deadline_settings::DEADLINE;
+use super::denial::{Outcome, Stop};
+use super::request::OrdersRequest;
+use super::sitting::{PUBLIC, Reply, Sitting};
+use super::{Button, Post, Press};
+use crate::ids::Ticket;
+use crate::rules::{
+    Action, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, Wish,
+};
+use crate::store::StoreError;
+use crate::text::{Typed, same};
+
+/// What `as` takes for [`Holder::Npcs`].
+pub const ALL_NPCS: &str = "all NPCs";
+
+/// A character's first declaration or defence, kept for the button beside it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    ticket: Ticket,
+    holder: Holder,
+    /// `None` offers autoroll.
+    order: Option<StandingOrder>,
+}
+
+impl Sitting<'_> {
+    /// Takes up the saved orders of characters who have just come in.
+    pub async fn fetch_orders(&mut self) -> Result<(), StoreError> {
+        let present = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let new = present
+            .filter_map(|(_, actor)| actor.sheet.id)
+            .filter(|&id| self.record.orders.get(&Holder::Saved(id)).is_none());
+        for id in new.collect::<Vec<_>>() {
+            self.record
+                .orders
+                .set(Holder::Saved(id), self.tx.orders(id).await?.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// Whose orders are meant, and a character to check them against. A cover has no part in them.
+    pub fn holder(&self, typed: Option<&Typed>) -> Outcome<(Holder, ActorId)> {
+        let (roster, own) = (&self.conflict()?.roster, Seat::Player(self.caller.user));
+        let seated = |seat| {
+            roster.present().filter(move |(_, actor)| actor.seat() == seat).map(|(id, _)| id)
+        };
+        let means_npcs = typed.map_or(self.is_gm() && seated(own).next().is_none(), |typed| {
+            [ALL_NPCS, "NPCs", "all"].iter().any(|word| same(word, typed.as_str()))
+        });
+        if means_npcs {
+            self.require_gm()?;
+            return Ok((Holder::Npcs, seated(Seat::Gm).next().ok_or(Stop::NotPlaying)?));
+        }
+        let id = self.one_of(typed, seated(own).collect())?;
+        match self.is_gm() || roster[id].seat() == own {
+            true => Ok((Holder::of(&roster[id]), id)),
+            false => Err(Stop::NotYourOrders(roster[id].name().clone())),
+        }
+    }
+
+    pub async fn orders_command(
+        &mut self,
+        character: Option<Typed>,
+        request: OrdersRequest,
+    ) -> Outcome<Reply> {
+        let (holder, id) = self.holder(character.as_ref()).map_err(|stop| match stop {
+            Stop::Rules(Refusal::Missing(_)) => Refusal::Impossible(
+                "You play several characters here. Say whose orders with `as`.".to_owned(),
+            )
+            .into(),
+            other => other,
+        })?;
+        let mut orders = self.record.orders.get(&holder).cloned().unwrap_or_default();
+        match request {
+            OrdersRequest::Show => return self.show_orders(&holder, id),
+            OrdersRequest::Autoroll(on) => orders.autoroll = Some(on),
+            OrdersRequest::Give { duty, wish, provisos } => orders.add(
+                self.conflict()?.read_order(id, duty, &wish, provisos.as_ref(), &self.settings)?,
+            )?,
+            OrdersRequest::Clear => {
+                orders = Orders::default();
+                if holder != Holder::Npcs && !self.conflict()?.filed(id).is_empty() {
+                    self.play(|conflict, cx| {
+                        conflict.withdraw_filed(id);
+                        cx.say(format!(
+                            "**{}** takes back what they had filed.",
+                            conflict.roster[id].name()
+                        ));
+                        Ok(())
+                    })
+                    .await?;
+                }
+            }
+        }
+        self.give(holder, id, orders).await
+    }
+
+    /// New orders take effect at once, on whatever is already owed.
+    async fn give(&mut self, holder: Holder, id: ActorId, orders: Orders) -> Outcome<Reply> {
+        if let Holder::Saved(saved) = holder
+            && self.conflict()?.roster[id].sheet.owner == self.caller.user
+        {
+            self.tx.save_orders(saved, &orders.lasting()).await?;
+        }
+        self.record.orders.set(holder.clone(), orders);
+        let reply = self.show_orders(&holder, id)?;
+        self.advance_if_it_speaks(|state, cx| state.step(cx, |_, _| Ok(()))).await?;
+        Ok(reply)
+    }
+
+    fn show_orders(&self, holder: &Holder, id: ActorId) -> Outcome<Reply> {
+        let conflict = self.conflict()?;
+        let lines_of = |holder: &Holder| {
+            self.record
+                .orders
+                .get(holder)
+                .map(|orders| orders.lines(conflict.rules.kind()))
+                .unwrap_or_default()
+        };
+        let own = |id: ActorId| {
+            [lines_of(&Holder::of(&conflict.roster[id])), conflict.filed(id)].concat()
+        };
+        let (whose, mut lines) = if *holder == Holder::Npcs {
+            (ALL_NPCS.to_owned(), lines_of(holder))
+        } else {
+            (conflict.roster[id].name().to_string(), own(id))
+        };
+        if lines.is_empty() {
+            lines.push(
+                "None. `/help topic:Keeping a game moving` says what they can do.".to_owned(),
+            );
+        }
+        let waits =
+            self.record.orders.get(holder).is_some_and(|orders| {
+                orders.orders.iter().any(|order| order.duty != Duty::Defence)
+            });
+        if waits && self.settings.get(&DEADLINE).0.is_none() {
+            lines.push("This table has no deadline, so what waits for one is used only while you are `/away`.".to_owned());
+        }
+        let others = conflict
+            .roster
+            .present()
+            .filter(|_| *holder == Holder::Npcs)
+            .map(|(id, actor)| Panel::wide(actor.name().to_string(), own(id)));
+        Ok(Reply::Private(Post {
+            title: Some(format!("Orders for {whose}")),
+            lines,
+            panels: others.collect(),
+            ..Post::default()
+        }))
+    }
+
+    /// The first time that a player rolls for an action or defends, offers to do the like for them.
+    pub fn offer(&mut self, id: ActorId, duty: Duty, wish: &Wish) -> Reply {
+        let Ok(conflict) = self.record.state.conflict() else { return PUBLIC };
+        let (actor, is_a_defence) = (&conflict.roster[id], duty == Duty::Defence);
+        let (holder, given) = (
+            Holder::of(actor),
+            self.record.orders.get(&Holder::of(actor)).cloned().unwrap_or_default(),
+        );
+        let offered = self
+            .record
+            .offers
+            .iter()
+            .filter(|offer| offer.holder == holder)
+            .flat_map(|offer| &offer.order);
+        let has_one = given.orders.iter().chain(offered).any(|order| {
+            order.is_a_defence() == is_a_defence && order.kind == conflict.rules.kind()
+        });
+        if has_one
+            || actor.seat() != Seat::Player(self.caller.user)
+            || wish.to.is_some()
+            || wish.when.is_some()
+        {
+            return PUBLIC;
+        }
+        let is_worth_keeping = |order: &StandingOrder| {
+            [Action::PASS, Action::WAIVE, Action::STANCE]
+                .iter()
+                .all(|idle| order.wish.action != Some(idle.as_str().into()))
+        };
+        let Some(order) =
+            conflict.read_order(id, duty, wish, None, &self.settings).ok().filter(is_worth_keeping)
+        else {
+            return PUBLIC;
+        };
+        let autoroll = (!is_a_defence && !conflict.is_individual() && given.autoroll.is_none())
+            .then_some(("Throw my dice for me", None));
+        let label = if is_a_defence { "Keep as my usual defence" } else { "Keep as my fallback" };
+        for (label, order) in autoroll.into_iter().chain([(label, Some(order))]) {
+            let ticket = self.record.counters.ticket();
+            self.offered.push(Button::other(label, Press::Adopt(ticket)));
+            self.record.offers.push(Offer { ticket, holder: holder.clone(), order });
+        }
+        PUBLIC
+    }
+
+    pub async fn adopt(&mut self, ticket: Ticket) -> Outcome<Reply> {
+        let Offer { holder, order, .. } = self
+            .record
+            .offers
+            .iter()
+            .find(|offer| offer.ticket == ticket)
+            .cloned()
+            .ok_or(Stop::Stale)?;
+        let (id, actor) = self
+            .conflict()
+            .into_iter()
+            .flat_map(|conflict| conflict.roster.present())
+            .find(|(_, actor)| Holder::of(actor) == holder)
+            .ok_or(Stop::Stale)?;
+        if actor.seat() != Seat::Player(self.caller.user) {
+            return Err(Stop::NotYourOrders(actor.name().clone()));
+        }
+        let mut orders = self.record.orders.get(&holder).cloned().unwrap_or_default();
+        match order {
+            Some(order) => orders.add(order)?,
+            None => orders.autoroll = Some(true),
+        }
+        self.give(holder, id, orders).await
+    }
+}

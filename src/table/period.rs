@@ -1,0 +1,109 @@
+//! A length of time as people type it, and the weekends that it may skip.
+
+use std::fmt::{self, Display};
+
+use jiff::civil::Weekday;
+use jiff::tz::TimeZone;
+use jiff::{Span, SpanRelativeTo, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Typed, fold, plural};
+
+const DAY: i64 = 24 * 3600;
+
+/// In seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Period(pub i64);
+
+impl Period {
+    pub const EXPECTED: &str = "a time from 10 seconds to 365 days, such as `24h` or `2 days`";
+
+    pub fn read(typed: &Typed) -> Option<Self> {
+        let text = fold(typed.as_str()).replace(" and ", " ");
+        let text = ["a ", "an ", "one "]
+            .iter()
+            .find_map(|word| text.strip_prefix(word))
+            .map_or(text.clone(), |unit| format!("1 {unit}"));
+        let seconds = text
+            .trim_end_matches('.')
+            .parse::<Span>()
+            .ok()?
+            .to_duration(SpanRelativeTo::days_are_24_hours())
+            .ok()?
+            .as_secs();
+        (10..=365 * DAY).contains(&seconds).then_some(Self(seconds))
+    }
+
+    /// The seconds from `start` until this much time has passed on weekdays in `zone`, or on any days.
+    pub fn from(self, start: Timestamp, zone: Option<&TimeZone>) -> i64 {
+        let Some(zone) = zone else { return self.0 };
+        let (mut day, mut left) = (start.to_zoned_datetime(zone.clone()), self.0);
+        while let Ok(next) = day.tomorrow().and_then(|next| next.start_of_day()) {
+            if !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday) {
+                let length = next.timestamp().as_second() - day.timestamp().as_second();
+                if left < length {
+                    break;
+                }
+                left -= length;
+            }
+            day = next;
+        }
+        day.timestamp().as_second() - start.as_second() + left
+    }
+}
+
+impl Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            (self.0 / DAY, "day"),
+            (self.0 / 3600 % 24, "hour"),
+            (self.0 / 60 % 60, "minute"),
+            (self.0 % 60, "second"),
+        ];
+        let parts = parts
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, unit)| plural(count as u32, unit));
+        f.write_str(&parts.collect::<Vec<_>>().join(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn periods_read_as_people_type_them_and_as_they_are_shown() {
+        for (typed, seconds) in [
+            ("24h", DAY),
+            ("2 Days", 2 * DAY),
+            ("a week", 7 * DAY),
+            ("1 day and 12 hours", DAY * 3 / 2),
+            ("1.5h", 5400),
+            ("10s", 10),
+        ] {
+            let period = Period::read(&typed.into()).unwrap();
+            assert_eq!(
+                (period.0, Period::read(&period.to_string().into())),
+                (seconds, Some(period))
+            );
+        }
+        assert_eq!(
+            ["24", "9s", "-2h", "2 years", "soon"].map(|typed| Period::read(&typed.into())),
+            [None; 5]
+        );
+    }
+
+    #[test]
+    fn weekends_are_skipped_in_their_own_zone_across_a_change_of_clocks() {
+        let zone = TimeZone::get("Europe/London").unwrap();
+        for (start, end) in [
+            ("2027-03-24T18:00Z", "2027-03-25T18:00Z"),
+            ("2027-03-26T18:00Z", "2027-03-29T17:00Z"),
+            ("2027-03-27T09:00Z", "2027-03-29T23:00Z"),
+        ] {
+            let [start, end] = [start, end].map(|time| time.parse::<Timestamp>().unwrap());
+            assert_eq!(Period(DAY).from(start, Some(&zone)), end.as_second() - start.as_second());
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The heartbeat that tells an outage, and the alarms that bring the bot to a table unasked.
+
+use std::sync::atomic::Ordering;
+use std::sync::{MutexGuard, PoisonError};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::denial::Stop;
+use super::record::Record;
+use super::sitting::Sitting;
+use super::{Caller, Postbox, Tables};
+use crate::clock::{Now, PlayTime};
+use crate::ids::{ChannelId, InteractionId};
+use crate::store::{Heartbeat, StoreError};
+
+/// A longer gap between heartbeats, in seconds, is an outage.
+const LONGEST_GAP: i64 = 90;
+/// How long a table that could not be served waits, so that it holds up no other.
+const RETRY: i64 = 600;
+
+/// A snowflake from a little before now, so that a channel's history can be searched from it
+/// even if Discord's clock is behind. Its low bits keep channels' nonces apart.
+fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
+    const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
+    let millis = (now.as_millisecond() - 300_000 - DISCORD_EPOCH_MS).max(0).cast_unsigned();
+    InteractionId(millis << 22 | (channel.0 % 4_194_301))
+}
+
+impl Tables {
+    fn last_beat(&self) -> MutexGuard<'_, Heartbeat> {
+        self.heartbeat.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn now(&self) -> Now {
+        let (wall, Heartbeat { at, lost }) = (self.clock.now(), *self.last_beat());
+        Now { wall, play: PlayTime(wall.as_second().min(at + LONGEST_GAP) - lost) }
+    }
+
+    /// Records that players can reach the bot.
+    pub async fn beat(&self) -> Result<(), StoreError> {
+        let mut writer = self.store.writer().await;
+        let (at, last) = (self.clock.now().as_second(), *self.last_beat());
+        let outage = Some(at - last.at).filter(|gap| *gap > LONGEST_GAP).unwrap_or(0);
+        let (mut tx, beat) = (writer.begin().await?, Heartbeat { at, lost: last.lost + outage });
+        tx.beat(beat).await?;
+        tx.commit().await?;
+        *self.last_beat() = beat;
+        Ok(())
+    }
+
+    /// Lets time pass with the bot up, as far as the next alarm, and returns how many seconds did.
+    #[cfg(feature = "practice")]
+    pub async fn skip(&self, most: i64) -> Result<i64, StoreError> {
+        let seconds = self
+            .earliest_alarm
+            .load(Ordering::Relaxed)
+            .saturating_sub(self.now().play.0)
+            .clamp(0, most);
+        self.clock.skip(SignedDuration::from_secs(seconds));
+        self.last_beat().at += seconds;
+        self.beat().await.map(|()| seconds)
+    }
+
+    /// Serves one table whose alarm has come, and says whether there was one.
+    pub async fn ring(&self, postbox: &dyn Postbox) -> Result<bool, StoreError> {
+        if self.now().play.0 < self.earliest_alarm.load(Ordering::Relaxed) {
+            return Ok(false);
+        }
+        let mut writer = self.store.writer().await;
+        let (mut tx, now) = (writer.begin().await?, self.now());
+        let next = tx.next_alarm().await?;
+        self.earliest_alarm.store(next.map_or(i64::MAX, |(at, ..)| at.0), Ordering::Relaxed);
+        let Some((_, server, channel)) = next.filter(|(at, ..)| *at <= now.play) else {
+            return Ok(false);
+        };
+        let served = async {
+            let parent = tx.table::<Record>(channel).await?.and_then(|record| record.parent);
+            let (caller, mut dice) =
+                (Caller { server, channel, parent, ..Caller::default() }, self.dice.lock().await);
+            let mut sitting = Sitting::open(tx, &caller, now, &mut *dice).await?;
+            // The alarm may have been set from another table, so the index is written whatever happens.
+            sitting.record.wait.alarm = Some(PlayTime(i64::MIN));
+            sitting.ring().await?;
+            Ok::<_, Stop>(sitting.commit(cause(now.wall, channel), &self.earliest_alarm).await?)
+        };
+        match served.await {
+            Ok(owed) => owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
+            Err(error) => {
+                tracing::error!(channel = channel.0, %error, "a deadline could not be served");
+                let mut tx = writer.begin().await?;
+                tx.set_alarm(channel, now.play + RETRY).await?;
+                tx.commit().await?;
+            }
+        }
+        Ok(true)
+    }
+}
