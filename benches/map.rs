@@ -1,6 +1,8 @@
 //! How long a map takes to draw and encode.
 
-#[path = "../src/discord/picture.rs"]
+#[path = "../src/discord/picture/canvas.rs"]
+mod canvas;
+#[path = "../src/discord/picture/map.rs"]
 mod picture;
 #[path = "../src/rules/grid/view.rs"]
 mod rules;

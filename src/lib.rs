@@ -13,6 +13,7 @@ mod discord;
 mod ids;
 #[cfg(feature = "practice")]
 mod practice;
+mod rosters;
 mod rules;
 mod store;
 mod table;

@@ -23,6 +23,10 @@ pub enum DiceError {
     NoDice,
     #[error("That has no dice. To roll a statistic, put it in `stat`, or add it to dice with `+`.")]
     OnlyStatistic,
+    #[error(
+        "Those dice can fall in too many ways for me to count. Try fewer dice, or fewer sides."
+    )]
+    TooInvolved,
     #[error("That divides by zero.")]
     DivisionByZero,
     #[error("That number is too large to work out.")]

@@ -1,12 +1,14 @@
-//! Dice notation: text → [`Notation`] → [`Rolled`] → Markdown. It knows no game.
+//! Dice notation: text → [`Notation`] → [`Rolled`] → Markdown, or → [`Spread`]. It knows no game.
 
 mod error;
 mod grammar;
 mod mods;
+mod odds;
 mod pool;
 mod rolled;
 mod show;
 mod source;
+mod spread;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -17,6 +19,7 @@ pub use pool::Pool;
 #[cfg(any(test, feature = "practice"))]
 pub use source::Loaded;
 pub use source::{Dice, Random, Tape};
+pub use spread::Spread;
 pub use tree::Notation;
 
 const MOST_CHARACTERS: usize = 200;

@@ -46,9 +46,8 @@ impl Face {
 impl Pool {
     /// Plain dice, with one more thrown and dropped for each step of Advantage or Disadvantage.
     pub fn plain(count: u8, sides: u32, advantage: i8, dice: &mut dyn Dice) -> Self {
-        let (count, die, advantage) = (count.into(), Die::Sided(sides), advantage.into());
-        let group = Group { count, die, advantage, steps: Vec::new(), successes: None };
-        let faces = (0..group.thrown()).map(|_| Face::throw(die, dice)).collect();
+        let group = Group::plain(count, sides, advantage);
+        let faces = (0..group.thrown()).map(|_| Face::throw(group.die, dice)).collect();
         Self::with_advantage(group, faces)
     }
 
@@ -59,8 +58,7 @@ impl Pool {
             match *step {
                 Step::Drop(end, count) => pool.drop(end, count as usize),
                 Step::Keep(end, count) => {
-                    let other = if end == End::Highest { End::Lowest } else { End::Highest };
-                    pool.drop(other, pool.kept().count().saturating_sub(count as usize));
+                    pool.drop(end.other(), pool.kept().count().saturating_sub(count as usize));
                 }
                 Step::Explode => pool.explode(budget)?,
                 Step::RerollOnce(test) => pool.reroll(test, false, budget)?,
@@ -71,10 +69,7 @@ impl Pool {
     }
 
     pub fn total(&self) -> i64 {
-        match self.group.successes {
-            Some(test) => self.kept().map(|value| i64::from(test.passes(value))).sum(),
-            None => self.kept().sum(),
-        }
+        self.group.total(self.kept())
     }
 
     fn with_advantage(group: Group, faces: Vec<Face>) -> Self {
@@ -130,11 +125,5 @@ impl Pool {
             self.faces.push(face);
         }
         Ok(())
-    }
-}
-
-impl Group {
-    fn thrown(&self) -> u32 {
-        self.count.saturating_add(self.advantage.unsigned_abs())
     }
 }

@@ -26,23 +26,28 @@ impl Notation {
 }
 
 fn total(expr: &Expr, pools: &[Pool]) -> Result<i64, DiceError> {
-    let checked = match expr {
-        Expr::Number(value) | Expr::Statistic { value, .. } => Some(*value),
-        Expr::Dice(index) => Some(pools[*index].total()),
-        Expr::Brackets(inner) => Some(total(inner, pools)?),
-        Expr::Negative(inner) => total(inner, pools)?.checked_neg(),
+    match expr {
+        Expr::Number(value) | Expr::Statistic { value, .. } => Ok(*value),
+        Expr::Dice(index) => Ok(pools[*index].total()),
+        Expr::Brackets(inner) => total(inner, pools),
+        Expr::Negative(inner) => Operator::Subtract.apply(0, total(inner, pools)?),
         Expr::Binary(left, operator, right) => {
-            let (left, right) = (total(left, pools)?, total(right, pools)?);
-            match operator {
-                Operator::Add => left.checked_add(right),
-                Operator::Subtract => left.checked_sub(right),
-                Operator::Multiply => left.checked_mul(right),
-                Operator::Divide if right == 0 => return Err(DiceError::DivisionByZero),
-                Operator::Divide => divide_down(left, right),
-            }
+            operator.apply(total(left, pools)?, total(right, pools)?)
         }
-    };
-    checked.ok_or(DiceError::Overflow)
+    }
+}
+
+impl Operator {
+    pub(super) fn apply(self, left: i64, right: i64) -> Result<i64, DiceError> {
+        let checked = match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide if right == 0 => return Err(DiceError::DivisionByZero),
+            Self::Divide => divide_down(left, right),
+        };
+        checked.ok_or(DiceError::Overflow)
+    }
 }
 
 fn divide_down(left: i64, right: i64) -> Option<i64> {

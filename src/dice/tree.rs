@@ -123,3 +123,24 @@ impl Notation {
         over
     }
 }
+
+impl Group {
+    pub fn plain(count: u8, sides: u32, advantage: i8) -> Self {
+        let (count, die, advantage) = (count.into(), Die::Sided(sides), advantage.into());
+        Self { count, die, advantage, steps: Vec::new(), successes: None }
+    }
+
+    pub fn thrown(&self) -> u32 {
+        self.count.saturating_add(self.advantage.unsigned_abs())
+    }
+
+    pub fn total(&self, kept: impl Iterator<Item = i64>) -> i64 {
+        kept.map(|face| self.successes.map_or(face, |test| test.passes(face).into())).sum()
+    }
+}
+
+impl End {
+    pub fn other(self) -> Self {
+        if self == Self::Highest { Self::Lowest } else { Self::Highest }
+    }
+}

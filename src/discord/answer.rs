@@ -1,5 +1,6 @@
 //! Deciding an interaction, and answering it within Discord's three seconds.
 
+use crate::rosters::RosterError;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -17,17 +18,30 @@ use crate::table::{Answer, Button, Caller, DraftStep, Post, Press, Request};
 /// Past this, a private "thinking" buys time, and the courier posts the public part.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
+/// What an interaction came from. A private menu or page is replaced by the next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Menu,
+    Page,
+    Other,
+}
+
 /// The way back to whoever sent an interaction.
 pub struct Line<'a> {
     pub http: &'a Http,
     pub id: api::InteractionId,
     pub token: &'a str,
-    /// It came from a private menu, which the next menu should replace.
-    pub from_menu: bool,
+    pub source: Source,
 }
 
 impl Line<'_> {
-    pub async fn serve(&self, shared: &Shared, caller: Option<Caller>, request: Request) {
+    /// A request may take time to get ready, and fail, as when it has a file to fetch.
+    pub async fn serve(
+        &self,
+        shared: &Shared,
+        caller: Option<Caller>,
+        request: impl Future<Output = Result<Request, RosterError>> + Send + 'static,
+    ) {
         let Some(caller) = caller else {
             return self
                 .refuse("Crossroads works in a server's channels and threads, not here.")
@@ -37,7 +51,10 @@ impl Line<'_> {
         let (id, owned) = (InteractionId(self.id.get()), shared.clone());
         // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
         let mut decision = tokio::spawn(async move {
-            let answer = owned.tables.handle(id, &caller, request, &owned.courier).await;
+            let answer = match request.await {
+                Ok(request) => owned.tables.handle(id, &caller, request, &owned.courier).await,
+                Err(why) => Ok(Answer::Refused(Post::refusal(&why, None))),
+            };
             prepare(answer.unwrap_or_else(|error| fault(&error))).await
         });
         let (decided, deferred) = match tokio::time::timeout(PATIENCE, &mut decision).await {
@@ -69,9 +86,8 @@ impl Line<'_> {
         match answer {
             Answer::Repeated => {}
             Answer::Modal(modal) => drop(self.first(Response::Modal(render::modal(&modal))).await),
-            Answer::Menu(menu) if self.from_menu => {
-                self.first(Response::UpdateMessage(render::menu(&menu).response())).await;
-            }
+            Answer::Menu(_) if self.source == Source::Menu => self.replace(messages).await,
+            Answer::Private(_) if self.source == Source::Page => self.replace(messages).await,
             Answer::Public { receipt, aside, .. } => {
                 let Some(first) = messages.into_iter().next() else { return };
                 if let Some(id) = self.reply_in_public(first).await {
@@ -89,6 +105,15 @@ impl Line<'_> {
         let rest = messages.split_off(messages.len().min(1));
         if let Some(first) = messages.pop()
             && self.first(Response::Message(first.response().ephemeral(true))).await
+        {
+            self.follow_up(rest).await;
+        }
+    }
+
+    async fn replace(&self, mut messages: Vec<Message>) {
+        let rest = messages.split_off(messages.len().min(1));
+        if let Some(first) = messages.pop()
+            && self.first(Response::UpdateMessage(first.response())).await
         {
             self.follow_up(rest).await;
         }
@@ -139,7 +164,7 @@ impl Line<'_> {
             id: api::MessageId,
         }
 
-        let file = message.picture.clone();
+        let file = message.file.clone();
         let json = serde_json::to_string(&Response::Message(message.response())).ok()?;
         let request = api::Request::new(
             api::Route::InteractionResponse { interaction_id: self.id, token: self.token },

@@ -93,8 +93,9 @@ impl Bot {
         // A closed tracker still takes work, and can be waited on whenever it is empty.
         let work = TaskTracker::new();
         work.close();
-        let courier = Courier::start(config, web, Arc::clone(&tables), work.clone(), backlog);
-        let shared = Shared { tables, courier, work };
+        let courier =
+            Courier::start(config, web.clone(), Arc::clone(&tables), work.clone(), backlog);
+        let shared = Shared { tables, courier, web, work };
         let client = ClientBuilder::new_with_http(http, GatewayIntents::empty());
         let client = client
             .framework(framework(commands, shared.clone()))

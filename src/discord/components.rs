@@ -1,5 +1,6 @@
 //! Buttons, menus and modals.
 
+use super::answer::Source;
 use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent, Interaction};
 
 use super::answer::Line;
@@ -34,16 +35,21 @@ pub async fn on_event(
         }
         _ => return Ok(()),
     };
-    let from_menu =
-        matches!((interaction, &press), (Interaction::Component(_), Some(Press::Draft(..))));
+    let source = match (interaction, &press) {
+        (Interaction::Component(_), Some(Press::Draft(..))) => Source::Menu,
+        (_, Some(Press::Log(_))) => Source::Page,
+        _ => Source::Other,
+    };
     let line = Line {
         http: &framework.serenity_context.http,
         id: interaction.id(),
         token: interaction.token(),
-        from_menu,
+        source,
     };
     match press {
-        Some(press) => line.serve(framework.user_data, caller, Request::Press(press)).await,
+        Some(press) => {
+            line.serve(framework.user_data, caller, async { Ok(Request::Press(press)) }).await
+        }
         None => {
             line.refuse(
                 "I don't know that button. `/conflict status` has buttons for what is owed now.",

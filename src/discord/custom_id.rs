@@ -4,6 +4,7 @@
 
 use crate::ids::{LogNumber, Ticket};
 use crate::rules::Kind;
+use crate::table::LogFilter;
 use crate::table::{DraftStep, Press, Span};
 use crate::text::Typed;
 
@@ -13,6 +14,16 @@ pub fn encode(press: &Press) -> String {
     match press {
         Press::Status => "1:status".to_owned(),
         Press::Reveal(first, last) => format!("1:reveal:{}:{}", first.0, last.0),
+        Press::Import(ticket) => one("import", ticket),
+        Press::Log(LogFilter { before, conflict, round, character }) => {
+            let [before, conflict, round] =
+                [before.map(|it| it.0), conflict.map(|it| it.0), round.map(u64::from)]
+                    .map(|number| number.map(|it| it.to_string()).unwrap_or_default());
+            format!(
+                "1:log:{before}:{conflict}:{round}:{}",
+                character.as_ref().map_or("", Typed::as_str)
+            )
+        }
         Press::Join(conflict) => one("join", conflict),
         Press::Begin(conflict) => one("begin", conflict),
         Press::Declare(turn, verb) => format!("1:declare:{}:{}", turn.0, verb.as_str()),
@@ -46,6 +57,16 @@ pub fn decode(id: &str) -> Option<Press> {
         "status" => Press::Status,
         "reveal" => {
             span().map(|Span(first, last)| Press::Reveal(LogNumber(first.0), LogNumber(last.0)))?
+        }
+        "import" => Press::Import(ticket?),
+        "log" => {
+            let mut parts = argument?.splitn(3, ':');
+            Press::Log(LogFilter {
+                before: ticket.map(|it| LogNumber(it.0)),
+                conflict: parts.next()?.parse().ok().map(Ticket),
+                round: parts.next()?.parse().ok(),
+                character: Some(parts.next()?).filter(|name| !name.is_empty()).map(Typed::from),
+            })
         }
         "join" => Press::Join(ticket?),
         "begin" => Press::Begin(ticket?),

@@ -27,6 +27,8 @@ use crate::table::Tables;
 struct Shared {
     tables: Arc<Tables>,
     courier: Courier,
+    /// For fetching the files that users attach.
+    web: reqwest::Client,
     /// Work in hand, which a clean stop waits for.
     work: TaskTracker,
 }

@@ -1,5 +1,6 @@
 //! Posts, menus and modals as serenity's builders.
 
+use crate::table::Attachment;
 use serenity::all::{
     AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment,
     CreateButton, CreateEmbed, CreateEmbedFooter, CreateInputText,
@@ -7,11 +8,12 @@ use serenity::all::{
     CreateModal, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
     EditInteractionResponse, InputTextStyle,
 };
+use tokio::task::spawn_blocking;
 
 use super::pages::pages;
 use super::{custom_id, picture};
 use crate::ids::{PostNumber, UserId};
-use crate::rules::{Choice, MapView};
+use crate::rules::Choice;
 use crate::table::{Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
 use crate::text::{Prose, Typed, excerpt};
 
@@ -25,7 +27,7 @@ pub struct Message {
     rows: Vec<CreateActionRow>,
     /// Names a public message, so that a channel's history can show whether it was posted.
     pub footer: Option<String>,
-    pub picture: Option<CreateAttachment>,
+    pub file: Option<CreateAttachment>,
 }
 
 /// The four builders take the same parts, and have no trait in common.
@@ -35,7 +37,7 @@ macro_rules! build {
         let mentions: Vec<String> = $message.pings.iter().map(UserId::to_string).collect();
         let builder = <$builder>::new().allowed_mentions(CreateAllowedMentions::new().users(users));
         let builder = builder.embed($message.embed).components($message.rows);
-        let builder = $message.picture.into_iter().fold(builder, <$builder>::$attach);
+        let builder = $message.file.into_iter().fold(builder, <$builder>::$attach);
         if mentions.is_empty() {
             builder
         } else {
@@ -69,7 +71,7 @@ impl Message {
 /// A long post is several messages. The last one, which stays in view, has the pings, the map
 /// and the buttons.
 pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
-    let mut picture = draw(post.map.clone()).await;
+    let mut file = file(post).await;
     let pages = pages(post);
     let count = pages.len();
     let messages = pages.into_iter().zip(1..).map(|(page, part)| {
@@ -96,11 +98,11 @@ pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
         } else {
             Default::default()
         };
-        let picture = picture.take_if(|_| part == count);
-        if let Some(picture) = &picture {
+        let file = file.take_if(|_| part == count);
+        if let Some(picture) = file.as_ref().filter(|file| file.filename.ends_with(".png")) {
             embed = embed.attachment(&picture.filename);
         }
-        Message { pings, embed, rows, footer, picture }
+        Message { pings, embed, rows, footer, file }
     });
     messages.collect()
 }
@@ -119,15 +121,22 @@ pub async fn board(board: &Post) -> Option<Message> {
 }
 
 /// Drawing takes long enough to stall other channels, so it has a thread of its own.
-async fn draw(map: Option<MapView>) -> Option<CreateAttachment> {
-    let map = map?;
-    let draw = move || {
-        Some(
-            CreateAttachment::bytes(picture::png(&map)?, "map.png")
-                .description(clip(&map.alt, 1024)),
-        )
+async fn file(post: &Post) -> Option<CreateAttachment> {
+    let (name, alt, png) = match (post.attachment.clone(), post.map.clone()) {
+        (Some(Attachment::File { name, bytes }), _) => {
+            return Some(CreateAttachment::bytes(bytes, name));
+        }
+        (Some(Attachment::Charts(charts)), _) => (
+            "odds.png",
+            "A bar chart of the chances above.".to_owned(),
+            spawn_blocking(move || picture::chart::png(&charts)),
+        ),
+        (None, Some(map)) => {
+            ("map.png", clip(&map.alt, 1024), spawn_blocking(move || picture::map::png(&map)))
+        }
+        (None, None) => return None,
     };
-    tokio::task::spawn_blocking(draw).await.ok()?
+    Some(CreateAttachment::bytes(png.await.ok()??, name).description(alt))
 }
 
 pub fn menu(menu: &Menu) -> Message {
@@ -143,7 +152,7 @@ pub fn menu(menu: &Menu) -> Message {
     rows.insert(0, CreateActionRow::SelectMenu(select.max_values(most)));
     let embed =
         CreateEmbed::new().colour(colour(Tone::Plain)).description(clip(&menu.prompt, 4096));
-    Message { pings: Vec::new(), embed, rows, footer: None, picture: None }
+    Message { pings: Vec::new(), embed, rows, footer: None, file: None }
 }
 
 pub fn modal(modal: &Modal) -> CreateModal {

@@ -39,6 +39,7 @@ pub fn run(script: Option<&Path>) -> Result<(), PracticeError> {
     let text = std::fs::read_to_string(path)
         .map_err(|source| PracticeError::Script { path: path.into(), source })?;
     let (mut session, mut out) = (Session::start()?, std::io::stdout().lock());
+    session.stand_in.world().folder = path.parent().map(Path::to_owned).unwrap_or_default();
     for (line, number) in text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
         if !line.starts_with("expect ") {
             writeln!(out, "{line}")?;

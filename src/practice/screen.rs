@@ -73,7 +73,11 @@ impl Screen {
                 self.folder.as_ref().map(|folder| folder.join(format!("{}-{name}", message.id)));
             let saved = path.filter(|path| std::fs::write(path, bytes).is_ok());
             let name = saved.map_or(name.clone(), |path| path.display().to_string());
-            lines.push(format!("┃ ({name}: {})", text(&file["description"])));
+            lines.push(
+                file["description"]
+                    .as_str()
+                    .map_or_else(|| format!("(file: {name})"), |alt| format!("┃ ({name}: {alt})")),
+            );
         }
         let controls: Vec<String> = message.controls().map(control).collect();
         lines.extend((!controls.is_empty()).then(|| controls.join(" ")));

@@ -28,6 +28,9 @@ pub struct Entry {
     pub(super) roll: Option<Rolled>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub character: Option<Name>,
+    /// The GM stepped in to change something.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_a_ruling: bool,
     #[serde(skip)]
     pub avatar: Option<Avatar>,
     /// The round that it was made in, if a turn has started since its command arrived.

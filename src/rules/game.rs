@@ -1,5 +1,6 @@
 //! What a game must provide.
 
+use crate::rules::odds::{Chances, Facing};
 use std::collections::BTreeMap;
 
 use super::action::Action;
@@ -14,7 +15,7 @@ use super::sheet::Weapon;
 use super::stats::{StatSpec, Stats};
 use super::turn::{Clash, Deed, Order};
 use super::{Ability, Conflict, Context, Kind, Panel, Refusal, Settings, Sheet, Term};
-use crate::dice::{Dice, Mods, Notation};
+use crate::dice::{Dice, DiceError, Mods, Notation};
 use crate::text::{Typed, plural};
 
 pub trait Game: Sync {
@@ -22,10 +23,21 @@ pub trait Game: Sync {
     /// The game's page of the manual, which `/help` serves by its headings.
     fn manual(&self) -> &'static str;
     fn stats(&self) -> &'static [StatSpec];
+
+    /// A modifier in the game's own words.
+    fn spell_modifier(&self, modifier: &Modifier) -> String {
+        modifier.to_string()
+    }
+
     /// Changes what `typed` names, and leaves the rest.
     fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
         stats.0.extend(Stats::parse(typed, self.stats())?.0);
         Ok(())
+    }
+
+    /// How to write one of a sheet's numbers so that `read_stats` reads it back.
+    fn spell_stat(&self, name: &Term) -> String {
+        name.as_str().to_owned()
     }
 
     /// A sheet's skills, in a game where they take any name and anyone may attempt any.
@@ -46,6 +58,14 @@ pub trait Game: Sync {
 
     /// Makes the game's own roll.
     fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
+    /// Every way in which `throw` can fall.
+    fn chances(
+        &self,
+        modifiers: &[Modifier],
+        facing: Facing,
+        settings: &Settings,
+    ) -> Result<Chances, DiceError>;
+
     /// Judges a total against a number, or against the game's usual one.
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade;
     /// What the dice themselves change about a total's grade.
@@ -55,9 +75,19 @@ pub trait Game: Sync {
 
     /// Judges a total that the other side saw, and chose not to oppose.
     fn grade_waived(&self, total: i64, settings: &Settings) -> Grade;
-    /// The world's own roll, in a game where a plain roll faces one and not a fixed number.
-    fn challenge(&self, _against: Option<i64>, _: &Settings, _: &mut dyn Dice) -> Option<Throw> {
+    /// What the world's own roll adds, in a game where a plain roll faces one and not a number.
+    fn world(&self, _against: Option<i64>, _: &Settings) -> Option<Vec<Modifier>> {
         None
+    }
+
+    fn challenge(
+        &self,
+        against: Option<i64>,
+        settings: &Settings,
+        dice: &mut dyn Dice,
+    ) -> Option<Throw> {
+        let world = self.throw(&self.world(against, settings)?, settings, dice);
+        Some(Throw { is_hidden: self.hides_gm_rolls(settings), ..world })
     }
     /// What a roll outside the turns gets from adding a statistic, and from how its roller is doing.
     fn statistic(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
@@ -94,6 +124,9 @@ pub trait Game: Sync {
         None
     }
     fn outcomes(&self) -> Vec<Term>;
+
+    /// The game's own words for things that are done or suffered, each of which `manual` explains.
+    fn glossary(&self) -> Vec<Term>;
     /// The reasons that a player can give for a modifier, each with its usual size if it has one.
     fn reasons(&self) -> Vec<(Term, Option<Mods>)> {
         Vec::new()
@@ -143,6 +176,9 @@ pub trait Kit: Sync {
     fn describe_ability(&self, ability: &Ability) -> Result<String, Refusal>;
     /// Words that a weapon or ability cannot be called.
     fn reserved_names(&self) -> Vec<Term>;
+    /// The tracks that stay on a sheet between conflicts.
+    fn harms(&self) -> Vec<Term>;
+
     /// Takes lasting harm off a sheet: so much of it, or all.
     fn rest(&self, sheet: &mut Sheet, amount: Option<u32>);
 }

@@ -1,7 +1,7 @@
 //! A choice that a player has yet to make.
 
 use super::Refusal;
-use crate::text::Typed;
+use crate::text::{Typed, listed_or};
 use serde::{Deserialize, Serialize};
 
 /// A choice that the player has yet to make. Its choices are raw text.
@@ -44,5 +44,20 @@ impl Choice {
 impl Question {
     pub fn one_of(field: Field, prompt: impl Into<String>, choices: Vec<Choice>) -> Refusal {
         Refusal::Missing(Self { field, prompt: prompt.into(), choices, many: false })
+    }
+}
+
+impl Question {
+    /// For a command that opens no menus.
+    pub fn as_a_refusal(&self) -> Refusal {
+        let option = match self.field {
+            Field::Target => "target",
+            Field::With => "with",
+            _ => return Refusal::Impossible("That action needs more than `/odds` takes. Declare it, and then send `/odds` with no options.".to_owned()),
+        };
+        Refusal::Impossible(format!(
+            "Give `{option}` too: {}.",
+            listed_or(self.choices.iter().map(|choice| &choice.name))
+        ))
     }
 }

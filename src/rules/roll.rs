@@ -91,6 +91,11 @@ impl Modifier {
             .sum()
     }
 
+    /// The mods that apply to the total, and not to the dice.
+    pub fn flat(modifiers: &[Self]) -> Mods {
+        Mods { advantage: 0, ..Self::net(modifiers) }
+    }
+
     pub fn net(modifiers: &[Self]) -> Mods {
         let mods = modifiers.iter().filter_map(|modifier| match modifier.amount {
             Amount::Mods(mods) => Some(mods),

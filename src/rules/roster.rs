@@ -60,6 +60,13 @@ pub struct Past {
     pub defence: bool,
 }
 
+impl ActorId {
+    /// The id of whoever is seated after so many others.
+    pub(super) fn nth(before: usize) -> Self {
+        Self(before)
+    }
+}
+
 impl TeamId {
     /// Counted from 0, in the order in which the teams formed.
     pub fn number(self) -> usize {
@@ -83,6 +90,11 @@ impl Actor {
 }
 
 impl Roster {
+    /// The same teams and alliances, with no members.
+    pub(super) fn emptied(&self) -> Self {
+        Self { actors: Vec::new(), teams: self.teams.clone() }
+    }
+
     pub fn everyone_ever(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
         self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), actor))
     }

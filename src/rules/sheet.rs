@@ -153,7 +153,9 @@ impl Sheet {
             changes.push(format!("now called {}", new.name));
         }
         if self.avatar != new.avatar {
-            changes.push("another avatar".to_owned());
+            changes.push(
+                if self.avatar.is_some() { "another avatar" } else { "an avatar" }.to_owned(),
+            );
         }
         let (had, has) = (self.items(), new.items());
         if !Audience::Table.sees(self) {
@@ -174,7 +176,7 @@ impl Sheet {
             );
             let gained = has.iter().filter(|(name, told)| had.get(*name) != Some(told));
             changes.extend(gained.map(|(name, told)| format!("{name} ({told})")));
-            for (name, &now) in new.stats.0.iter().filter(|(k, v)| self.stats.get(k) != Some(**v)) {
+            for (name, &now) in new.stats.0.iter().filter(|(k, v)| self.stated(k) != Some(**v)) {
                 let was = self.stated(name).map(|was| format!("{} → ", Minus(was.into())));
                 changes.push(format!("{name} {}{}", was.unwrap_or_default(), Minus(now.into())));
             }

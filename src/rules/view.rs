@@ -4,6 +4,9 @@ use super::event::{Entry, Panel, Summary};
 use super::veil::unveil;
 use super::{Refusal, Settings, Sheet, State};
 use crate::ids::UserId;
+use crate::rules::condition::What;
+use crate::rules::turn::Stage;
+use crate::rules::{Conflict, Rolled};
 use crate::text::{Minus, signed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,18 @@ impl Audience {
         }
     }
 
+    /// Whether nothing of an entry is kept from this audience.
+    pub fn sees_all_of(self, entry: &Entry) -> bool {
+        entry.secret.as_ref().is_none_or(|secret| {
+            self == Self::Gm || secret.readers.iter().any(|&user| self == Self::Player(user))
+        })
+    }
+
+    /// A roll's dice and totals, for those who may know them all.
+    pub fn roll_of(self, entry: &Entry) -> Option<&Rolled> {
+        entry.roll.as_ref().filter(|_| self.sees_all_of(entry))
+    }
+
     pub fn read(self, entry: &Entry) -> &str {
         self.secret_of(entry).unwrap_or(&entry.text)
     }
@@ -42,6 +57,21 @@ impl Audience {
     /// An NPC's sheet is for its owner, and for the GM of a conflict that it is in.
     pub fn sees(self, sheet: &Sheet) -> bool {
         !sheet.npc || self == Self::Gm || self == Self::Player(sheet.owner)
+    }
+
+    /// The sheet, or an ordinary one in place of a sheet that is not theirs to see.
+    pub(super) fn assume(self, sheet: &Sheet) -> Sheet {
+        let ordinary = || Sheet {
+            id: sheet.id,
+            ..Sheet::new(sheet.owner, sheet.name.clone(), sheet.system, true)
+        };
+        if self.sees(sheet) { sheet.clone() } else { ordinary() }
+    }
+
+    pub(super) fn caveat(self, sheet: &Sheet) -> Option<String> {
+        (!self.sees(sheet)).then(|| {
+            format!("Only the GM knows {}'s sheet, so these odds are for a blank one.", sheet.name)
+        })
     }
 
     pub fn sheet(self, sheet: &Sheet) -> Vec<Panel> {
@@ -80,5 +110,30 @@ impl State {
 
     pub fn scoreboard(&self, settings: &Settings) -> Result<Summary, Refusal> {
         Ok(self.conflict.as_ref().ok_or(Refusal::NoConflict)?.scoreboard(settings))
+    }
+}
+
+impl Conflict {
+    /// A copy to reckon odds from, with no number in it that the audience may not know.
+    pub(super) fn known_to(&self, audience: Audience, settings: &Settings) -> Self {
+        let mut known = self.clone();
+        known.forget_the_ledger();
+        for (id, actor) in
+            self.roster.everyone_ever().filter(|(_, actor)| !audience.sees(&actor.sheet))
+        {
+            known.roster[id].sheet = audience.assume(&actor.sheet);
+            if actor.sheet.rolls_in_secret(settings) {
+                known.roster[id]
+                    .condition
+                    .effects
+                    .retain(|effect| matches!(effect.what, What::Named(_)));
+            }
+            for deed in known.turn.deeds.iter_mut().filter(|deed| deed.actor == id) {
+                deed.roll.take_if(|roll| roll.throw.is_hidden);
+                (deed.action.plan, deed.action.stated, deed.modifiers) = Default::default();
+                deed.stage = if deed.roll.is_some() { deed.stage } else { Stage::Declared };
+            }
+        }
+        known
     }
 }

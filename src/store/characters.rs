@@ -56,6 +56,20 @@ impl Tx<'_> {
         query.bind(id.sql()).fetch_optional(&mut *self.0).await?.map(sheet).transpose()
     }
 
+    pub async fn sheets_of(&mut self, server: ServerId, owner: UserId) -> Result<Vec<Sheet>> {
+        let query = sqlx::query_as(
+            "SELECT id, format, sheet FROM characters WHERE server = ? AND owner = ? ORDER BY id",
+        );
+        query
+            .bind(server.sql())
+            .bind(owner.sql())
+            .fetch_all(&mut *self.0)
+            .await?
+            .into_iter()
+            .map(sheet)
+            .collect()
+    }
+
     pub async fn active_character(
         &mut self,
         server: ServerId,
@@ -80,10 +94,15 @@ impl Tx<'_> {
     }
 
     pub async fn save_character(&mut self, id: CharacterId, sheet: &Sheet) -> Result<()> {
-        let query =
-            sqlx::query("UPDATE characters SET name = ?, format = ?, sheet = ? WHERE id = ?");
-        let query =
-            query.bind(sheet.name.as_str()).bind(FORMAT).bind(encode(sheet)?).bind(id.sql());
+        let query = sqlx::query(
+            "UPDATE characters SET name = ?, npc = ?, format = ?, sheet = ? WHERE id = ?",
+        );
+        let query = query
+            .bind(sheet.name.as_str())
+            .bind(sheet.npc)
+            .bind(FORMAT)
+            .bind(encode(sheet)?)
+            .bind(id.sql());
         query.execute(&mut *self.0).await?;
         Ok(())
     }

@@ -1,12 +1,15 @@
 //! Each table's log. Entries are marked when undone, never removed.
 
+use crate::text::Typed;
+use serde::{Deserialize, Serialize};
+use sqlx::QueryBuilder;
 use std::ops::Range;
 
 use jiff::Timestamp;
 
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{ChannelId, LogNumber, PostNumber, Ticket, UserId};
-use crate::rules::Entry;
+use crate::ids::{ChannelId, LogNumber, MessageId, PostNumber, Ticket, UserId};
+use crate::rules::{Conflict, Entry};
 
 /// Where and when an entry was made, and on whose command.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +19,31 @@ pub struct Stamp {
     pub during: Option<(Ticket, u32)>,
     pub user: UserId,
     pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LogFilter {
+    /// Only entries older than this.
+    pub before: Option<LogNumber>,
+    pub conflict: Option<Ticket>,
+    pub round: Option<u32>,
+    /// A whole name.
+    pub character: Option<Typed>,
+}
+
+pub struct Logged {
+    pub number: LogNumber,
+    pub stamp: Stamp,
+    pub is_undone: bool,
+    pub entry: Entry,
+    /// The message that told it, once that has been posted.
+    pub message: Option<MessageId>,
+}
+
+pub struct PastConflict {
+    pub ticket: Ticket,
+    pub name: Typed,
+    pub system: String,
 }
 
 impl Tx<'_> {
@@ -56,6 +84,80 @@ impl Tx<'_> {
         let row = query.bind(channel.sql()).bind(number.sql()).fetch_optional(&mut *self.0).await?;
         row.map(|(format, json, conflict)| Ok((decode((format, json))?, conflict.map(Ticket))))
             .transpose()
+    }
+
+    /// Newest first.
+    pub async fn entries(
+        &mut self,
+        channel: ChannelId,
+        filter: &LogFilter,
+        most: u32,
+    ) -> Result<Vec<Logged>> {
+        type Columns = (u64, Option<u64>, Option<u32>, i64, i64, bool, i64, String, Option<i64>);
+        let mut query = QueryBuilder::new(
+            "SELECT number, conflict, round, user, at, undone, format, entry, message FROM log \
+         LEFT JOIN deliveries USING (channel, post) WHERE channel = ",
+        );
+        query.push_bind(channel.sql());
+        query.push(" AND number < ").push_bind(filter.before.map_or(i64::MAX, LogNumber::sql));
+        if let Some(conflict) = filter.conflict {
+            query.push(" AND conflict = ").push_bind(conflict.sql());
+        }
+        if let Some(round) = filter.round {
+            query.push(" AND round = ").push_bind(round);
+        }
+        if let Some(name) = &filter.character {
+            query.push(" AND entry ->> 'character' = ").push_bind(name.as_str());
+        }
+        query.push(" ORDER BY number DESC LIMIT ").push_bind(most);
+        let logged =
+            |(number, conflict, round, user, at, is_undone, format, json, message): Columns| {
+                let (during, at) = (
+                    conflict.map(Ticket).zip(round),
+                    Timestamp::from_second(at).unwrap_or_default(),
+                );
+                Ok(Logged {
+                    number: LogNumber(number),
+                    stamp: Stamp { channel, during, user: UserId::from_sql(user), at },
+                    is_undone,
+                    entry: decode((format, json))?,
+                    message: message.map(MessageId::from_sql),
+                })
+            };
+        query.build_query_as().fetch_all(&mut *self.0).await?.into_iter().map(logged).collect()
+    }
+
+    /// Every character whom an entry is about.
+    pub async fn names_in_log(&mut self, channel: ChannelId) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT DISTINCT entry ->> 'character' AS name FROM log WHERE channel = ? AND name IS NOT NULL",
+        );
+        Ok(query.bind(channel.sql()).fetch_all(&mut *self.0).await?)
+    }
+
+    pub async fn note_conflict(&mut self, channel: ChannelId, conflict: &Conflict) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT OR IGNORE INTO conflicts (channel, ticket, name, system) VALUES (?, ?, ?, ?)",
+        );
+        let query =
+            query.bind(channel.sql()).bind(conflict.ticket.sql()).bind(conflict.name.as_str());
+        query.bind(conflict.rules.system.name()).execute(&mut *self.0).await?;
+        Ok(())
+    }
+
+    /// Oldest first.
+    pub async fn conflicts(&mut self, channel: ChannelId) -> Result<Vec<PastConflict>> {
+        let query = sqlx::query_as::<_, (u64, String, String)>(
+            "SELECT ticket, name, system FROM conflicts WHERE channel = ? ORDER BY ticket",
+        );
+        let rows = query.bind(channel.sql()).fetch_all(&mut *self.0).await?.into_iter();
+        Ok(rows
+            .map(|(ticket, name, system)| PastConflict {
+                ticket: Ticket(ticket),
+                name: name.into(),
+                system,
+            })
+            .collect())
     }
 
     pub async fn mark_undone(

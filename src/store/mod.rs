@@ -3,6 +3,8 @@
 mod away;
 mod boards;
 mod characters;
+mod encounters;
+mod imports;
 mod log;
 mod outbox;
 mod settings;
@@ -21,7 +23,8 @@ use tokio::sync::{Mutex, MutexGuard};
 pub use self::away::Away;
 pub use self::boards::Board;
 pub use self::characters::Listed;
-pub use self::log::Stamp;
+pub use self::imports::ImportKey;
+pub use self::log::{LogFilter, Logged, PastConflict, Stamp};
 pub use self::outbox::{Delivery, Owing};
 pub use self::waits::{Heartbeat, Wait};
 

@@ -66,7 +66,7 @@ impl Sitting<'_> {
     }
 
     /// Someone else's NPC answers only to their whole name. Any other name is a bystander for the GM.
-    async fn opposer(&mut self, typed: &Typed) -> Outcome<Party> {
+    pub async fn opposer(&mut self, typed: &Typed) -> Outcome<Party> {
         let mut saved = self.visible_characters().await?;
         let mut npcs =
             self.tx.characters_of_others(self.caller.server, self.caller.user, true).await?;

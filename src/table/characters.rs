@@ -1,15 +1,14 @@
 //! `/character`
 
+use crate::rosters::MOST_CHARACTERS;
 use std::collections::HashSet;
 
 use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting};
 use super::{CharacterRequest, Item, Post};
-use crate::rules::{Audience, Avatar, Edit, Seat, Sheet, System};
+use crate::rules::{Avatar, Edit, Seat, Sheet, System};
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, fold, pick, same};
-
-const MOST_CHARACTERS: usize = 500;
 
 impl Sitting<'_> {
     pub async fn character_command(&mut self, request: CharacterRequest) -> Outcome<Reply> {
@@ -42,6 +41,8 @@ impl Sitting<'_> {
             }
             CharacterRequest::Show { name } => self.show_sheet(name).await,
             CharacterRequest::List => self.list().await,
+            CharacterRequest::Import { rows, system } => self.preview_import(&rows, system).await,
+            CharacterRequest::Export { format } => self.export(format).await,
             CharacterRequest::Use { name } => {
                 let Listed { id, name, .. } = self.own_listing(&name).await?;
                 self.tx.choose_character(id).await?;
@@ -218,12 +219,10 @@ impl Sitting<'_> {
     }
 
     fn card_post(&self, sheet: &Sheet, note: &str) -> Post {
-        let runs_it = self.is_gm() && self.conflict().is_ok_and(|c| c.playing(sheet).is_some());
-        let audience = if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) };
         let role = if sheet.npc { "NPC of" } else { "character of" };
         Post {
             title: Some(sheet.name.to_string()),
-            panels: audience.sheet(sheet),
+            panels: self.audience_for(sheet).sheet(sheet),
             avatar: sheet.avatar.clone(),
             ..Post::plain(format!("{} {role} {}. {note}", sheet.system, sheet.owner))
         }

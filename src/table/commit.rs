@@ -129,11 +129,12 @@ impl Sitting<'_> {
             self.tx.set_wait(self.caller.server, self.caller.channel, &wait).await?;
             self.record.wait = wait;
         }
-        let open = self.conflict().ok().map(|conflict| conflict.ticket);
-        if let Some(conflict) = open.filter(|_| open != self.record.board) {
-            self.tx.open_board(self.caller.channel, conflict).await?;
+        let open = self.record.state.conflict().ok();
+        if let Some(conflict) = open.filter(|open| Some(open.ticket) != self.record.board) {
+            self.tx.open_board(self.caller.channel, conflict.ticket).await?;
+            self.tx.note_conflict(self.caller.channel, conflict).await?;
         }
-        self.record.board = open;
+        self.record.board = open.map(|conflict| conflict.ticket);
         Ok(())
     }
 }

@@ -12,9 +12,11 @@ use crate::text::{Name, Typed, closest, pick, same};
 impl Sitting<'_> {
     pub async fn conflict_command(&mut self, request: ConflictRequest) -> Outcome<Reply> {
         match request {
-            ConflictRequest::Start { kind, system, name, goal } => {
-                self.start(kind, system, name, goal).await
+            ConflictRequest::Start { kind, system, name, goal, encounter } => {
+                self.start(kind, system, name, goal, encounter).await
             }
+            ConflictRequest::Save { name, remove: false } => self.save_encounter(&name).await,
+            ConflictRequest::Save { name, remove: true } => self.delete_encounter(&name).await,
             ConflictRequest::Join { character, team } => self.join(character, team).await,
             ConflictRequest::Add { name, team, stats, count } => {
                 self.add(name, team, stats, count).await
@@ -59,15 +61,27 @@ impl Sitting<'_> {
         system: Option<Typed>,
         name: Option<Typed>,
         goal: GoalWish,
+        encounter: Option<Typed>,
     ) -> Outcome<Reply> {
-        let chosen = system.map(System::try_from).transpose()?;
-        let (system, name) =
-            (chosen.unwrap_or(self.system()), name.as_ref().map(Name::new).transpose()?);
+        let (chosen, name) =
+            (system.map(System::try_from).transpose()?, name.as_ref().map(Name::new).transpose()?);
+        let encounter = match &encounter {
+            Some(typed) => Some(self.encounter(typed, chosen, kind).await?),
+            None => None,
+        };
+        let chosen = chosen.or(encounter.as_ref().map(|it| it.game().0));
+        let system = chosen.unwrap_or(self.system());
         if chosen.is_some() {
             let (server, channel) = (self.caller.server, Some(self.caller.channel));
             self.tx.set(server, channel, SYSTEM.name, Some(system.name())).await?;
         }
-        self.open_conflict(|state, cx| state.start(system, kind, name, &goal, cx)).await
+        let Some(encounter) = encounter else {
+            return self
+                .open_conflict(|state, cx| state.start(system, kind, name, &goal, cx))
+                .await;
+        };
+        self.open_conflict(|state, cx| state.start_from(&encounter, name, &goal, cx)).await?;
+        Ok(self.show(self.record.state.status(&self.settings)?))
     }
 
     /// Opens a conflict, with the caller as its GM.

@@ -1,7 +1,8 @@
 //! Why a command stopped. The rules have their own refusals; these are the table's.
 
 use crate::ids::{RoleId, UserId};
-use crate::rules::Refusal;
+use crate::rosters::RosterError;
+use crate::rules::{Kind, Refusal, System};
 use crate::store::StoreError;
 use crate::text::{Miss, Name, TextError, Typed, listed, listed_or};
 
@@ -17,6 +18,26 @@ pub enum Stop {
     Miss(#[from] Miss),
     #[error(transparent)]
     Text(#[from] TextError),
+    #[error(transparent)]
+    Roster(#[from] RosterError),
+    #[error(
+        "That preview is out of date, so nothing was imported. `/character import` the file again."
+    )]
+    StaleImport,
+    #[error("You have no characters on this server. `/character create` makes one.")]
+    NothingToExport,
+    #[error("That file would be over Discord's 10 MB.")]
+    LargeFile,
+    #[error(
+        "A file holds at most {0} entries, and 10 MB. Ask for one `round` or one `character` at a time."
+    )]
+    LongLog(u32),
+    #[error(
+        "You can keep at most {0} encounters on one server. `/conflict save` with `remove` makes room."
+    )]
+    TooManyEncounters(usize),
+    #[error("{0} is a {2} of {1}. Leave `kind` and `system` out.")]
+    OtherEncounter(Name, System, Kind),
 
     #[error("Only the GM can do that, and here that is {}.", listed_or(.0))]
     NotGm(Vec<UserId>),

@@ -1,57 +1,183 @@
-//! `/help`. Its topics are the sections of the manual, so the two cannot drift apart.
+//! `/help`. It serves the manual itself, so the two cannot drift apart.
 
-use super::Post;
+use std::cmp::Reverse;
+
 use super::denial::Outcome;
+use super::post::Post;
+use super::settings;
 use super::sitting::{Reply, Sitting};
-use crate::rules::System;
-use crate::text::{Typed, pick_word};
+use crate::rules::{Panel, System};
+use crate::text::{Typed, fold, listed, pick_word, same};
 
-const GUIDE: &str = include_str!("../../docs/playing.md");
-const DICE: &str = include_str!("../../docs/dice.md");
+const PAGES: [&str; 3] = [
+    include_str!("../../docs/playing.md"),
+    include_str!("../../docs/dice.md"),
+    include_str!("../../docs/files.md"),
+];
+/// For a word, which many sections may speak of.
+const MOST_SECTIONS: usize = 3;
 
-pub struct Topic {
-    pub name: &'static str,
-    text: &'static str,
+struct Section {
+    name: &'static str,
+    /// Its paragraphs and list items, with a blank one wherever the page has an empty line.
+    passages: Vec<String>,
 }
 
-/// The guide's first section is the quick start.
-pub fn topics(system: System) -> Vec<Topic> {
+/// The game's own come first.
+fn sections(system: System) -> Vec<Section> {
     let sections =
-        [GUIDE, DICE, system.manual()].into_iter().flat_map(|page| page.split("\n## ").skip(1));
+        [system.manual()].into_iter().chain(PAGES).flat_map(|page| page.split("\n## ").skip(1));
     sections
         .filter_map(|section| section.split_once('\n'))
-        .map(|(name, text)| Topic { name, text })
+        .map(|(name, text)| Section { name, passages: passages(text) })
         .collect()
 }
 
-impl Topic {
-    /// Discord keeps every line break, so wrapped lines are joined again.
-    fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for line in self.text.trim().lines() {
-            let is_item =
-                line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['-', '.', '#']);
-            match lines.last_mut() {
-                Some(last) if !last.is_empty() && !line.is_empty() && !is_item => {
-                    *last = format!("{last} {}", line.trim_start());
-                }
-                _ => lines.push(line.to_owned()),
+/// Discord keeps every line break, so wrapped lines are joined again.
+fn passages(text: &str) -> Vec<String> {
+    let mut passages: Vec<String> = Vec::new();
+    for line in text.trim().lines() {
+        let is_item =
+            line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['-', '.', '#']);
+        match passages.last_mut() {
+            Some(code) if code.matches("```").count() == 1 => *code = format!("{code}\n{line}"),
+            Some(last) if !last.is_empty() && !line.is_empty() && !is_item => {
+                *last = format!("{last} {}", line.trim_start())
             }
+            _ => passages.push(line.to_owned()),
         }
-        lines
     }
+    passages
+}
+
+/// The sections, and then the game's own words.
+pub fn names(system: System) -> Vec<String> {
+    let sections = sections(system).into_iter().map(|section| section.name.to_owned());
+    let mut names: Vec<String> = sections.collect();
+    for word in system.glossary() {
+        if !names.iter().any(|name| same(name, word.as_str())) {
+            names.push(word.as_str().to_owned());
+        }
+    }
+    names
+}
+
+/// How often a text has the word, or a form of it with a short ending.
+fn mentions(text: &str, word: &str) -> usize {
+    let text = fold(text);
+    let is_whole = |&(at, _): &(usize, &str)| {
+        let ending = text[at + word.len()..].split(|c: char| !c.is_alphanumeric()).next();
+        !text[..at].ends_with(char::is_alphanumeric)
+            && matches!(ending, Some("" | "s" | "es" | "d" | "ed" | "ing"))
+    };
+    text.match_indices(word).filter(is_whole).count()
+}
+
+/// What the manual says of a word, in the sections that have most to say first.
+fn about(word: &str, system: System) -> Vec<Section> {
+    let word = fold(word);
+    let defines = |passage: &String| {
+        let lead = passage.strip_prefix("- ").and_then(|item| item.split(':').next());
+        lead.is_some_and(|lead| lead.len() < 40 && mentions(lead, &word) > 0)
+    };
+    let (own, mut found) = (system.manual().matches("\n## ").count(), Vec::new());
+    for (at, mut section) in sections(system).into_iter().enumerate() {
+        let is_its_subject = mentions(section.name, &word) > 0;
+        let count: usize = section.passages.iter().map(|passage| mentions(passage, &word)).sum();
+        let rank = (at < own, section.passages.iter().any(defines), is_its_subject, count);
+        section.passages.retain(|passage| is_its_subject || mentions(passage, &word) > 0);
+        found.extend((!section.passages.is_empty()).then_some((rank, section)));
+    }
+    found.sort_by_key(|(rank, _)| Reverse(*rank));
+    found.into_iter().map(|(_, section)| section).collect()
 }
 
 impl Sitting<'_> {
     pub fn help(&self, wanted: Option<Typed>) -> Outcome<Reply> {
-        let topics = topics(self.system());
-        let name = wanted.clone().unwrap_or_else(|| "Quick start".into());
-        let topic = pick_word("topic", &name, &topics, |topic| topic.name)?;
-        let mut lines = topic.lines();
-        if wanted.is_none() {
-            let names: Vec<&str> = topics.iter().skip(1).map(|topic| topic.name).collect();
-            lines.push(format!("\nMore with `/help topic:` {}.", names.join(" · ")));
+        let (system, typed) =
+            (self.system(), wanted.clone().unwrap_or_else(|| "Quick start".into()));
+        let (names, sections) = (names(system), sections(system));
+        let is_in_the_manual =
+            fold(typed.as_str()).len() > 2 && !about(typed.as_str(), system).is_empty();
+        let name = match pick_word("topic", &typed, &names, |name| name.as_str()) {
+            Ok(name) => Typed::from(name),
+            Err(_) if is_in_the_manual => typed,
+            Err(miss) => return Err(miss.into()),
+        };
+        let mut post = Post { title: Some(name.to_string()), ..Post::default() };
+        let mut whole = sections.iter().filter(|section| section.name == name.as_str()).peekable();
+        if whole.peek().is_some() {
+            post.lines = whole.flat_map(|section| self.with_settings(section)).collect();
+        } else {
+            let mut found = about(name.as_str(), system);
+            let rest = found.split_off(found.len().min(MOST_SECTIONS));
+            post.panels = found
+                .iter()
+                .map(|section| Panel::wide(section.name, self.with_settings(section)))
+                .collect();
+            let rest = (!rest.is_empty()).then(|| listed(rest.iter().map(|section| section.name)));
+            post.panels.extend(rest.map(|rest| Panel::wide("Also in", vec![rest])));
         }
-        Ok(Reply::Private(Post { title: Some(topic.name.to_owned()), lines, ..Post::default() }))
+        if wanted.is_none() {
+            let names: Vec<&str> = sections.iter().map(|section| section.name).collect();
+            post.lines.push(format!(
+                "\n`/help topic:` takes any word of the rules, or one of these: {}.",
+                names.join(" · ")
+            ));
+        }
+        Ok(Reply::Private(post))
+    }
+
+    /// A section, with this table's value after the first mention of each setting.
+    fn with_settings(&self, section: &Section) -> Vec<String> {
+        let mut passages = section.passages.clone();
+        // `system` is also the name of several commands' option.
+        for setting in settings::all(Some(self.system()))
+            .filter(|it| it.name() != "system" || section.name == "Settings")
+        {
+            let (name, value) = (format!("`{}`", setting.name()), setting.value(&self.settings));
+            if let Some(passage) = passages.iter_mut().find(|passage| passage.contains(&name)) {
+                *passage = match passage.contains(&format!("{name})")) {
+                    true => passage.replacen(
+                        &format!("{name})"),
+                        &format!("{name}, here **{value}**)"),
+                        1,
+                    ),
+                    false => passage.replacen(&name, &format!("{name} (here **{value}**)"), 1),
+                };
+            }
+        }
+        passages
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_game_explains_its_own_words_and_settings() {
+        let mut unexplained = Vec::new();
+        for system in System::all() {
+            let settings =
+                system.settings().into_iter().map(|setting| format!("`{}`", setting.name()));
+            let words =
+                system.glossary().into_iter().map(|word| word.as_str().to_owned()).chain(settings);
+            unexplained.extend(
+                words
+                    .filter(|word| about(word, system).is_empty())
+                    .map(|word| format!("{system}: {word}")),
+            );
+        }
+        assert_eq!(unexplained, [""; 0]);
+    }
+
+    #[test]
+    fn a_word_leads_with_the_passage_that_defines_it() {
+        let found = about("feeble", System::try_from(Typed::from("L-Con")).unwrap());
+        assert_eq!(
+            (found[0].name, &found[0].passages[0][..22]),
+            ("Afflictions", "- Feeble: takes 1 more")
+        );
     }
 }

@@ -11,9 +11,12 @@ mod deadline_settings;
 mod deadlines;
 mod denial;
 mod draft;
+mod encounters;
 mod gms;
 mod help;
+mod log;
 mod maps;
+mod odds;
 mod orders;
 mod period;
 mod play;
@@ -23,6 +26,7 @@ mod prompt;
 mod record;
 mod request;
 mod rolls;
+mod rosters;
 mod settings;
 mod sitting;
 mod suggest;
@@ -30,6 +34,7 @@ mod suggest;
 mod tests;
 mod timekeeper;
 mod todo;
+mod transcript;
 mod undo;
 
 use std::sync::Arc;
@@ -41,13 +46,15 @@ use tokio::sync::{Mutex, oneshot};
 use self::denial::Stop;
 use self::sitting::{Reply, Sitting};
 use crate::clock::Clock;
-use crate::dice::Dice;
+use crate::dice::{Dice, Random};
 use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
 use crate::store::{Delivery, Heartbeat, Owing, Store, StoreError};
 
 pub use self::board::{BoardState, Refresh};
 pub use self::draft::{DraftStep, Form, Intent, Menu, Modal};
-pub use self::post::{Button, Post, Style, Tone};
+pub use self::log::LogRequest;
+pub use self::odds::OddsRequest;
+pub use self::post::{Attachment, Button, Post, Style, Tone};
 pub use self::press::{Press, Span};
 pub use self::request::OrdersRequest;
 pub use self::request::{
@@ -56,6 +63,8 @@ pub use self::request::{
 };
 pub use self::settings::Scope;
 pub use self::suggest::{Filled, Wanted};
+pub use self::transcript::LogFormat;
+pub use crate::store::LogFilter;
 
 pub struct Tables {
     store: Store,
@@ -123,6 +132,9 @@ impl Tables {
         request: Request,
         postbox: &dyn Postbox,
     ) -> Result<Answer, StoreError> {
+        if request.only_looks() {
+            return self.look(caller, request, postbox).await;
+        }
         let mut writer = self.store.writer().await;
         let (mut tx, now) = (writer.begin().await?, self.now());
         if !tx.first_sight(id, now.wall).await? {
@@ -132,22 +144,13 @@ impl Tables {
         let mut sitting = Sitting::open(tx, caller, now, &mut *dice).await?;
         let description = sitting.description_in(&request);
         let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
-        let mut reply = match sitting.decide(request).await {
+        let reply = match sitting.decide(request).await {
             Ok(reply) => reply,
             Err(Stop::Store(error)) => return Err(error),
             Err(refusal) => {
-                let mut post = Post::refusal(&refusal, description);
-                post.warn(trouble);
-                return Ok(Answer::Refused(post));
+                return Ok(Answer::Refused(Post::refusal(&refusal, description).warning(trouble)));
             }
         };
-        match &mut reply {
-            Reply::Public { aside } if trouble.is_some() => {
-                aside.get_or_insert_default().warn(trouble)
-            }
-            Reply::Private(post) => post.warn(trouble),
-            _ => {}
-        }
         let mut owed = sitting.commit(id, &self.earliest_alarm).await?.into_iter();
 
         // The writer is still held, so posts reach the postbox in the order of their commits.
@@ -156,14 +159,34 @@ impl Tables {
                 let (receipt, arrived) = oneshot::channel();
                 let (post, number) = (Arc::clone(&first.post), first.number);
                 postbox.accept(first, Some(arrived));
+                let aside =
+                    aside.or(trouble.map(|_| Post::default())).map(|it| it.warning(trouble));
                 Answer::Public { post, number, receipt, aside }
             }),
-            Reply::Private(post) => Answer::Private(post),
+            Reply::Private(post) => Answer::Private(post.warning(trouble)),
             Reply::Menu(menu) => Answer::Menu(menu),
             Reply::Modal(modal) => Answer::Modal(modal),
         };
         owed.for_each(|owing| postbox.accept(owing, None));
         Ok(answer)
+    }
+
+    async fn look(
+        &self,
+        caller: &Caller,
+        request: Request,
+        postbox: &dyn Postbox,
+    ) -> Result<Answer, StoreError> {
+        let mut dice = Random;
+        let mut sitting =
+            Sitting::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
+        let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
+        Ok(match sitting.decide(request).await {
+            Ok(Reply::Private(post)) => Answer::Private(post.warning(trouble)),
+            Ok(_) => Answer::Repeated,
+            Err(Stop::Store(error)) => return Err(error),
+            Err(refusal) => Answer::Refused(Post::refusal(&refusal, None).warning(trouble)),
+        })
     }
 
     /// What an earlier run committed and may not have sent.

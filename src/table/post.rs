@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Press;
 use crate::ids::UserId;
-use crate::rules::{Audience, Avatar, MapView, Panel, Summary};
+use crate::rules::{Audience, Avatar, Chart, MapView, Panel, Summary};
 use crate::text::{Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,20 @@ pub struct Post {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<MapView>,
     pub tone: Tone,
+    /// Only a private post has one, so it is never stored.
+    #[serde(skip)]
+    pub attachment: Option<Attachment>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attachment {
+    Charts(Vec<Chart>),
+    File { name: String, bytes: Vec<u8> },
+}
+
+impl Attachment {
+    /// Discord takes 10 MiB on any server.
+    pub const MOST_BYTES: usize = 10_000_000;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,7 +109,8 @@ impl Post {
     }
 
     /// Tells a GM that the channel's own posts are held up.
-    pub fn warn(&mut self, trouble: Option<&str>) {
+    pub fn warning(mut self, trouble: Option<&str>) -> Self {
         self.lines.extend(trouble.map(|why| format!("\n**My posts here are held up.** {why} They will all follow, in order, once I can post.")));
+        self
     }
 }

@@ -1,5 +1,6 @@
 //! Buttons. Each names what it answers, so that an old one can answer nothing else.
 
+use crate::table::LogFilter;
 use serde::{Deserialize, Serialize};
 
 use super::denial::{Outcome, Stop};
@@ -30,6 +31,9 @@ pub enum Press {
     /// With the ticket of an offer to make something a standing order.
     Adopt(Ticket),
     Status,
+    Log(LogFilter),
+    /// With the ticket of the import that was previewed.
+    Import(Ticket),
     /// With the first and last of a post's entries that hold a secret.
     Reveal(LogNumber, LogNumber),
     Draft(Ticket, DraftStep),
@@ -58,6 +62,8 @@ impl Sitting<'_> {
         let guided = |action| Wish { action, guided: true, ..Wish::default() };
         match press {
             Press::Status => self.private_status(),
+            Press::Log(filter) => self.log_page(filter).await,
+            Press::Import(ticket) => self.import(ticket).await,
             Press::Adopt(offer) => self.adopt(offer).await,
             Press::Reveal(first, last) => self.reveal(first, last).await,
             Press::Draft(ticket, step) => self.continue_draft(ticket, step).await,

@@ -1,7 +1,9 @@
 //! Who is asking, and for what.
 
 use super::{Form, Press, Scope};
+use super::{LogRequest, OddsRequest};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
+use crate::rosters::{Format, Row};
 use crate::rules::{Correction, Duty, FreeRoll, GoalWish, Kind, Opening, Terrain, Wish};
 use crate::text::Typed;
 
@@ -34,6 +36,8 @@ pub enum Request {
     },
     Standing,
     Todo,
+    Odds(Box<OddsRequest>),
+    Log(LogRequest),
     Orders {
         character: Option<Typed>,
         request: OrdersRequest,
@@ -62,6 +66,11 @@ pub enum ConflictRequest {
         system: Option<Typed>,
         name: Option<Typed>,
         goal: GoalWish,
+        encounter: Option<Typed>,
+    },
+    Save {
+        name: Typed,
+        remove: bool,
     },
     Join {
         character: Option<Typed>,
@@ -126,6 +135,13 @@ pub enum CharacterRequest {
         name: Option<Typed>,
     },
     List,
+    Import {
+        rows: Vec<Row>,
+        system: Option<Typed>,
+    },
+    Export {
+        format: Format,
+    },
     Use {
         name: Typed,
     },
@@ -173,4 +189,38 @@ pub enum OrdersRequest {
     Give { duty: Duty, wish: Box<Wish>, provisos: Option<Typed> },
     Show,
     Clear,
+}
+
+impl Request {
+    /// Whether it changes nothing, and so need not wait for other commands or hold them up.
+    pub fn only_looks(&self) -> bool {
+        matches!(
+            self,
+            Self::Odds(_)
+                | Self::Log(_)
+                | Self::Help { .. }
+                | Self::Press(Press::Log(_))
+                | Self::Character(CharacterRequest::Export { .. })
+        )
+    }
+
+    /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.
+    pub fn is_a_ruling(&self) -> bool {
+        match self {
+            Self::Gm(request) => !matches!(
+                request,
+                GmRequest::Call { .. } | GmRequest::Share { .. } | GmRequest::Claim
+            ),
+            Self::Map(request) => !matches!(request, MapRequest::Show),
+            Self::Conflict(request) => matches!(
+                request,
+                ConflictRequest::Goal(_)
+                    | ConflictRequest::Ally { .. }
+                    | ConflictRequest::Remove { .. }
+                    | ConflictRequest::End { .. }
+            ),
+            Self::Character(_) | Self::Settings(_) => true,
+            _ => false,
+        }
+    }
 }

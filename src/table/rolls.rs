@@ -8,7 +8,7 @@ use crate::rules::{ActorId, Audience, Debt, FreeRoll, Owed, Seat, Sheet, Wish};
 use crate::text::{Typed, fold, pick, same};
 
 /// `12`, `DC 12` or `vs. 12`
-fn difficulty(typed: &Typed) -> Option<i64> {
+pub fn difficulty(typed: &Typed) -> Option<i64> {
     let text = fold(typed.as_str());
     let bare = ["difficulty", "dc", "tn", "vs"].iter().find_map(|word| text.strip_prefix(word));
     bare.unwrap_or(&text).trim_matches([' ', '.', ':']).parse::<i32>().ok().map(i64::from)
@@ -43,11 +43,7 @@ impl Sitting<'_> {
         {
             return Ok(reply);
         }
-        let sheet = match &character {
-            Some(typed) => Some(self.sheet_to_roll_as(typed).await?),
-            None if roll.may_need_a_sheet() => self.usual_sheet().await?,
-            None => None,
-        };
+        let sheet = self.sheet_for(&roll, character.as_ref()).await?;
         let (user, system) = (self.caller.user, self.system());
         let (helped, traces) = self
             .with_rules(|state, cx| state.roll_freely(&roll, user, system, sheet.as_ref(), cx))?;
@@ -66,6 +62,18 @@ impl Sitting<'_> {
             self.take_step(state.into(), traces).await?;
         }
         Ok(Reply::Public { aside })
+    }
+
+    pub async fn sheet_for(
+        &mut self,
+        roll: &FreeRoll,
+        character: Option<&Typed>,
+    ) -> Outcome<Option<Sheet>> {
+        match character {
+            Some(typed) => self.sheet_to_roll_as(typed).await.map(Some),
+            None if roll.may_need_a_sheet() => self.usual_sheet().await,
+            None => Ok(None),
+        }
     }
 
     /// The caller's debts, or those of the character that `as` names.
@@ -162,16 +170,12 @@ impl Sitting<'_> {
         Ok(active.map(|sheet| self.as_played_here(sheet)))
     }
 
-    /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one conflict.
     pub async fn reveal(&mut self, first: LogNumber, last: LogNumber) -> Outcome<Reply> {
         let mut lines = Vec::new();
         for number in (first.0..=last.0).map(LogNumber) {
             let (entry, during) =
                 self.tx.entry(self.caller.channel, number).await?.ok_or(Stop::Stale)?;
-            let runs_it =
-                self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == during);
-            let audience = if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) };
-            lines.extend(audience.secret_of(&entry).map(str::to_owned));
+            lines.extend(self.audience_during(during).secret_of(&entry).map(str::to_owned));
         }
         if lines.is_empty() {
             Err(Stop::Secret)

@@ -81,6 +81,18 @@ impl<'a> Sitting<'a> {
     }
 
     pub async fn decide(&mut self, request: Request) -> Outcome<Reply> {
+        let is_gathering = self.conflict().is_ok_and(Conflict::is_gathering);
+        let is_in_play =
+            matches!(request, Request::Gm(_)) || (self.during.is_some() && !is_gathering);
+        let is_a_ruling = request.is_a_ruling() && self.is_gm() && is_in_play;
+        let reply = self.dispatch(request).await?;
+        if let Some(Event::Entry(entry)) = self.events.first_mut() {
+            entry.is_a_ruling = is_a_ruling;
+        }
+        Ok(reply)
+    }
+
+    async fn dispatch(&mut self, request: Request) -> Outcome<Reply> {
         match request {
             Request::Roll { roll, against, assist, character } => {
                 self.roll(roll, against, assist, character).await
@@ -94,6 +106,8 @@ impl<'a> Sitting<'a> {
             Request::Orders { character, request } => self.orders_command(character, request).await,
             Request::Away { period, cover, back } => self.go_away(period, cover, back).await,
             Request::Todo => self.todo().await,
+            Request::Odds(request) => self.odds(*request).await,
+            Request::Log(request) => self.log(request).await,
             Request::Conflict(request) => self.conflict_command(request).await,
             Request::Gm(request) => self.gm_command(request).await,
             Request::Character(request) => self.character_command(request).await,

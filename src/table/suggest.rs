@@ -1,6 +1,7 @@
 //! Suggestions for an option that is being typed.
 
 use super::denial::{Outcome, Stop};
+use super::log;
 use super::orders::ALL_NPCS;
 use super::sitting::Sitting;
 use super::{Caller, Form, Intent, Tables, help, settings};
@@ -47,6 +48,11 @@ pub enum Wanted {
     Setting,
     SettingValue,
     Topic,
+    Encounter,
+    PastConflict,
+    /// A defence that is owed, or an action.
+    AnyAction,
+    Answer,
 }
 
 /// The options of the same command that are already filled in.
@@ -233,7 +239,22 @@ impl Sitting<'_> {
             Wanted::SettingValue => {
                 plain(settings::find(&filled.name.unwrap_or_default())?.choices())
             }
-            Wanted::Topic => plain(help::topics(self.system()).iter().map(|topic| topic.name)),
+            Wanted::Topic => plain(help::names(self.system())),
+            Wanted::Encounter => plain(self.encounter_names().await?),
+            Wanted::PastConflict => log::choices(&self.tx.conflicts(self.caller.channel).await?),
+            Wanted::AnyAction => [Intent::Defend, Intent::Declare]
+                .map(|intent| self.parts(intent, Field::Action, filled.clone()).unwrap_or_default())
+                .concat(),
+            Wanted::Answer => {
+                let ways = self.conflict().ok().and_then(|it| {
+                    Some(it.orderable(it.roster.present().next()?.0, Duty::Defence, &self.settings))
+                });
+                let ways = ways.into_iter().flatten().map(|legal| legal.verb);
+                terms(
+                    ways.chain(self.system().rolled(None).into_iter().map(|(name, _)| name))
+                        .collect(),
+                )
+            }
         })
     }
 

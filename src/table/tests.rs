@@ -42,6 +42,7 @@ impl Party {
             Tables::open(store, Arc::new(Mutex::new(Random)), Clock::default()).await.unwrap();
         let mut party = Self { tables, sent: 0, _folder: folder };
         let start = ConflictRequest::Start {
+            encounter: None,
             kind: Some(kind),
             system: None,
             name: None,

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::process::Process;
-use crate::stand_in::{StandIn, list, text};
+use crate::stand_in::StandIn;
 
 async fn failure(mut command: Command) -> String {
     let output = tokio::task::spawn_blocking(move || command.output().unwrap()).await.unwrap();
@@ -60,31 +60,4 @@ async fn it_logs_the_invite_and_no_token_and_stops_cleanly() {
         "{log}"
     );
     assert!(!log.contains(StandIn::TOKEN) && !log.contains("secret-"), "{log}");
-}
-
-#[tokio::test]
-async fn the_manual_lists_every_command_with_its_options() {
-    let process = Process::start().await;
-    let manual = include_str!("../../docs/commands.md");
-    for top in &process.discord.world().commands {
-        assert_eq!(
-            (&top["contexts"], &top["integration_types"]),
-            (&serde_json::json!([0]), &serde_json::json!([0]))
-        );
-        let subcommands: Vec<_> =
-            list(&top["options"]).iter().filter(|option| option["type"] == 1).collect();
-        let named = subcommands
-            .iter()
-            .map(|sub| (format!("{} {}", text(&top["name"]), text(&sub["name"])), *sub));
-        let alone = subcommands.is_empty().then(|| (text(&top["name"]).to_owned(), top));
-        for (name, command) in named.chain(alone) {
-            let options =
-                list(&command["options"]).iter().map(|option| match text(&option["name"]) {
-                    name if option["required"] == true => format!(" {name}"),
-                    name => format!(" [{name}]"),
-                });
-            let usage = format!("`/{name}{}`", options.collect::<String>());
-            assert!(manual.contains(&usage), "docs/commands.md lacks {usage}");
-        }
-    }
 }

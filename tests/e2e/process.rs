@@ -80,7 +80,8 @@ impl Process {
 
     pub async fn reply_to(&self, id: u64) -> Message {
         let reply = self.discord.answer(id).await.unwrap().reply.unwrap();
-        self.discord.world().message(reply).unwrap().clone()
+        let is_ready = |message: &&Message| message.body["content"] != "Thinking…";
+        self.discord.until(|world| world.message(reply).filter(is_ready).cloned()).await.unwrap()
     }
 
     /// Plays each line in turn, and returns the last reply's text.

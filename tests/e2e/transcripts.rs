@@ -1,4 +1,4 @@
-//! Every script in `tests/scripts` is played, and its transcript must match the one kept beside it.
+//! Every script in `tests/scripts` and `examples` is played, and must give the transcript that is kept.
 
 use std::io::Write;
 use std::path::Path;
@@ -31,7 +31,10 @@ fn scripts_match_their_transcripts() {
     settings.set_snapshot_path("../scripts");
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    let files = std::fs::read_dir("tests/scripts").unwrap().map(|entry| entry.unwrap().path());
+    let files = ["tests/scripts", "examples"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
+        .map(|entry| entry.unwrap().path());
     let scripts: Vec<_> =
         files.filter(|path| path.extension().is_some_and(|end| end == "txt")).collect();
     assert!(!scripts.is_empty());

@@ -2,13 +2,18 @@
 
 use super::{Done, complete};
 use crate::discord::Context;
+use crate::rosters::{self, Format, MOST_BYTES, RosterError};
 use crate::table::{CharacterRequest, Item, Request};
 use crate::text::Typed;
+use serenity::all::Attachment;
 
 /// Your characters on this server
 #[poise::command(
     slash_command,
-    subcommands("create", "show", "list", "choose", "edit", "weapon", "ability", "delete")
+    subcommands(
+        "create", "show", "list", "choose", "edit", "weapon", "ability", "delete", "import",
+        "export"
+    )
 )]
 pub async fn character(_: Context<'_>) -> Done {
     Ok(())
@@ -142,4 +147,63 @@ async fn ability(
         },
     )
     .await
+}
+
+/// Create or change characters from a file, after a preview
+#[poise::command(slash_command)]
+async fn import(
+    ctx: Context<'_>,
+    #[description = "A roster as CSV, TOML or JSON, of up to 1 MB"] file: Attachment,
+    #[description = "The game, where the file names none; by default, this channel's"]
+    #[autocomplete = "complete::system"]
+    system: Option<Typed>,
+) -> Done {
+    let web = ctx.data().web.clone();
+    let request = async move {
+        let bytes = download(&web, &file).await?;
+        let read = tokio::task::spawn_blocking(move || rosters::read(&file.filename, &bytes));
+        let rows = read.await.map_err(|_| RosterError::NotText)??;
+        Ok(Request::Character(CharacterRequest::Import { rows, system }))
+    };
+    super::serve_when_ready(ctx, request).await
+}
+
+/// serenity's own download has no timeout and no limit.
+async fn download(web: &reqwest::Client, file: &Attachment) -> Result<Vec<u8>, RosterError> {
+    if file.size > MOST_BYTES {
+        return Err(RosterError::TooLarge);
+    }
+    let response = web.get(&file.url).send().await.and_then(reqwest::Response::error_for_status);
+    let (mut response, mut bytes) = (response.map_err(|_| RosterError::Unfetched)?, Vec::new());
+    while let Some(chunk) = response.chunk().await.map_err(|_| RosterError::Unfetched)? {
+        bytes.extend(chunk);
+        if bytes.len() > MOST_BYTES as usize {
+            return Err(RosterError::TooLarge);
+        }
+    }
+    Ok(bytes)
+}
+
+#[derive(poise::ChoiceParameter)]
+enum FormatChoice {
+    #[name = "CSV"]
+    Csv,
+    #[name = "TOML"]
+    Toml,
+    #[name = "JSON"]
+    Json,
+}
+
+/// All your characters, as a file
+#[poise::command(slash_command)]
+async fn export(
+    ctx: Context<'_>,
+    #[description = "By default, CSV for a spreadsheet"] format: Option<FormatChoice>,
+) -> Done {
+    let format = match format {
+        Some(FormatChoice::Csv) | None => Format::Csv,
+        Some(FormatChoice::Toml) => Format::Toml,
+        Some(FormatChoice::Json) => Format::Json,
+    };
+    serve(ctx, CharacterRequest::Export { format }).await
 }

@@ -63,6 +63,10 @@ completers! {
     setting => Wanted::Setting,
     setting_value => Wanted::SettingValue,
     topic => Wanted::Topic,
+    encounter => Wanted::Encounter,
+    past_conflict => Wanted::PastConflict,
+    any_action => Wanted::AnyAction,
+    answer => Wanted::Answer,
 }
 
 async fn suggest(ctx: Context<'_>, wanted: Wanted, typed: &str) -> CreateAutocompleteResponse {

@@ -11,7 +11,7 @@ use crate::text::Typed;
     slash_command,
     subcommands(
         "start", "join", "add", "begin", "goal", "status", "remove", "ally", "escalate", "pause",
-        "resume", "end"
+        "resume", "save", "end"
     )
 )]
 pub async fn conflict(_: Context<'_>) -> Done {
@@ -51,13 +51,28 @@ async fn start(
     #[description = "After this many rounds whoever leads wins; 0 for no limit"]
     #[max = 9999]
     rounds: Option<u32>,
+    #[description = "An encounter that you saved, with its NPCs, map and goal"]
+    #[autocomplete = "complete::encounter"]
+    encounter: Option<Typed>,
 ) -> Done {
     let kind = kind.map(|kind| match kind {
         KindChoice::Social => Kind::Social,
         KindChoice::Combat => Kind::Combat,
     });
     let goal = GoalWish { target, rounds, ..GoalWish::default() };
-    serve(ctx, ConflictRequest::Start { kind, system, name, goal }).await
+    serve(ctx, ConflictRequest::Start { kind, system, name, goal, encounter }).await
+}
+
+/// GM: keep this conflict's NPCs, teams, map and goal, to start from later
+#[poise::command(slash_command)]
+async fn save(
+    ctx: Context<'_>,
+    #[description = "What to call the encounter"]
+    #[autocomplete = "complete::encounter"]
+    name: Typed,
+    #[description = "Delete the encounter of that name instead"] remove: Option<bool>,
+) -> Done {
+    serve(ctx, ConflictRequest::Save { name, remove: remove.unwrap_or(false) }).await
 }
 
 /// Bring your character into the conflict

@@ -5,12 +5,15 @@
 mod character;
 mod complete;
 mod conflict;
+mod desk;
 mod gm;
 mod map;
 mod orders;
 mod play;
 mod settings;
 
+use super::answer::Source;
+use crate::rosters::RosterError;
 use poise::{Command, FrameworkError, SlashArgError, SlashArgument};
 use serenity::all::{
     CommandInteraction, CommandOptionType, CreateCommandOption, InstallationContext,
@@ -37,6 +40,8 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         orders::orders(),
         orders::away(),
         orders::todo(),
+        desk::odds(),
+        desk::log(),
         play::help(),
     ];
     let families =
@@ -51,10 +56,17 @@ pub fn all() -> Vec<Command<Shared, Never>> {
 }
 
 fn line<'a>(ctx: &'a serenity::all::Context, interaction: &'a CommandInteraction) -> Line<'a> {
-    Line { http: &ctx.http, id: interaction.id, token: &interaction.token, from_menu: false }
+    Line { http: &ctx.http, id: interaction.id, token: &interaction.token, source: Source::Other }
 }
 
 async fn serve(ctx: Context<'_>, request: Request) -> Done {
+    serve_when_ready(ctx, async { Ok(request) }).await
+}
+
+async fn serve_when_ready(
+    ctx: Context<'_>,
+    request: impl Future<Output = Result<Request, RosterError>> + Send + 'static,
+) -> Done {
     if let Context::Application(command) = ctx {
         let caller = caller_of!(command.interaction);
         line(ctx.serenity_context(), command.interaction).serve(ctx.data(), caller, request).await;

@@ -136,9 +136,9 @@ impl Depot {
             }
         }
         for message in messages.into_iter().skip(sent.len()) {
-            let picture = message.picture.clone();
+            let file = message.file.clone();
             let message = message.create().nonce(nonce(owing, sent.len())).enforce_nonce(true);
-            sent.push(self.rest.post(owing.channel, &message, picture).await?);
+            sent.push(self.rest.post(owing.channel, &message, file).await?);
         }
         Ok(())
     }

@@ -48,12 +48,28 @@ impl StandIn {
     pub fn command(&self, seat: Seat<'_>, line: &str, typing: bool) -> Result<u64, ClientError> {
         let data =
             schema::compose(&self.world().commands, line, typing, |user| seat.roles_of(user));
-        self.send(
-            seat,
-            if typing { AUTOCOMPLETE } else { COMMAND },
-            data.map_err(ClientError::Untypable)?,
-            None,
-        )
+        let mut data = data.map_err(ClientError::Untypable)?;
+        let files = data["resolved"].get_mut("attachments").and_then(Value::as_object_mut);
+        files
+            .into_iter()
+            .flat_map(|files| files.values_mut())
+            .try_for_each(|file| self.upload(file))?;
+        self.send(seat, if typing { AUTOCOMPLETE } else { COMMAND }, data, None)
+    }
+
+    /// Takes the newest file of that name that the bot has sent, or else one from the disk.
+    fn upload(&self, file: &mut Value) -> Result<(), ClientError> {
+        let (mut world, name) = (self.world(), text(&file["filename"]).to_owned());
+        let sent =
+            world.messages.iter().rev().find_map(|message| message.files.get(&name).cloned());
+        let bytes = sent.map_or_else(|| std::fs::read(world.folder.join(&name)), Ok);
+        let bytes = bytes
+            .map_err(|error| ClientError::Untypable(format!("cannot read {name}: {error}")))?;
+        let id = world.next_id();
+        let url = Value::from(format!("{}/attachments/{id}", self.url));
+        (file["size"], file["proxy_url"], file["url"]) = (bytes.len().into(), url.clone(), url);
+        world.attached.insert(id, bytes);
+        Ok(())
     }
 
     /// Uses the newest button or menu with these labels, passing over `skip` newer messages that have it.

@@ -42,6 +42,7 @@ impl StandIn {
         let stand_in = Self { url, world: Arc::default(), changed: watch::channel(()).0 };
         let routes = Router::new()
             .route("/gateway", get(gateway::upgrade))
+            .route("/attachments/{id}", get(rest::download))
             .route("/api/v10/{*path}", any(rest::serve));
         tokio::spawn(
             axum::serve(

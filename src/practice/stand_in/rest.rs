@@ -67,6 +67,15 @@ pub async fn serve(
     }
 }
 
+pub async fn download(
+    State(stand_in): State<StandIn>,
+    Path(id): Path<u64>,
+) -> Result<Vec<u8>, StatusCode> {
+    let mut world = stand_in.world();
+    world.requests.push(format!("GET attachments/{id}"));
+    world.attached.remove(&id).ok_or(StatusCode::NOT_FOUND)
+}
+
 /// A request's JSON, and any files beside it.
 async fn read(request: Request) -> Option<(Value, Files)> {
     if !request.headers().get("content-type")?.as_bytes().starts_with(b"multipart/") {

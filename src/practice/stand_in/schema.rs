@@ -9,6 +9,7 @@ const INTEGER: u64 = 4;
 const BOOLEAN: u64 = 5;
 const USER: u64 = 6;
 const ROLE: u64 = 8;
+const ATTACHMENT: u64 = 11;
 
 /// The same id for the same name on every run, by FNV-1a.
 pub fn id_of(name: &str) -> u64 {
@@ -152,6 +153,10 @@ fn value(
                 "id": id, "name": name, "color": 0, "colors": { "primary_color": 0 }, "position": 1, "flags": 0,
                 "permissions": "0", "hoist": false, "managed": false, "mentionable": true,
             });
+            Ok(id.into())
+        }
+        ATTACHMENT => {
+            resolved["attachments"][&id] = json!({ "id": id, "filename": typed });
             Ok(id.into())
         }
         other => Err(format!("a value of type {other}, which cannot be typed here")),

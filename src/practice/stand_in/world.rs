@@ -1,6 +1,7 @@
 //! All that the stand-in remembers.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
@@ -26,6 +27,10 @@ pub struct World {
     pub requests: Vec<String>,
     pub seconds_ahead: u64,
     pub gateway: Option<UnboundedSender<Value>>,
+    /// Where the files that users attach are read from.
+    pub folder: PathBuf,
+    /// Those files, by id.
+    pub(super) attached: HashMap<u64, Vec<u8>>,
     /// The id of each thread's parent.
     pub(super) parents: HashMap<u64, u64>,
     /// The files of the request in hand.

@@ -106,7 +106,7 @@ impl Call {
 
 impl State {
     /// How a character is doing in this table's conflict, if they are in it.
-    fn condition(&self, sheet: &Sheet) -> Condition {
+    pub(super) fn condition(&self, sheet: &Sheet) -> Condition {
         self.conflict()
             .ok()
             .and_then(|conflict| Some(conflict.whole_condition(conflict.playing(sheet)?)))
@@ -120,6 +120,11 @@ impl State {
 
     pub(super) fn stat(&self, sheet: &Sheet, name: &Term) -> i32 {
         Modifier::statistics(&self.statistic(sheet, name))
+    }
+
+    pub(super) fn best_statistic(&self, sheet: &Sheet) -> Option<Term> {
+        let stats = sheet.system.rolled(Some(sheet)).into_iter().map(|(name, _)| name);
+        stats.max_by_key(|stat| self.stat(sheet, stat))
     }
 
     fn skill_roll(

@@ -78,8 +78,7 @@ impl State {
     }
 
     pub(super) fn oppose_by_default(&mut self, at: usize, sheet: &Sheet, cx: &mut Context<'_>) {
-        let stats = sheet.system.rolled(Some(sheet)).into_iter().map(|(name, _)| name);
-        let with = stats.max_by_key(|stat| self.stat(sheet, stat));
+        let with = self.best_statistic(sheet);
         self.conclude(
             at,
             &Action { with, nature: Nature::Rolled, ..Action::plain(answer(sheet)) },

@@ -7,7 +7,7 @@ use crate::rules::action::Action;
 use crate::rules::ledger::Cause;
 use crate::rules::roll::{Modifier, Shown};
 use crate::rules::settings::APPROVE_ACTIONS;
-use crate::rules::turn::{Answer, ClashAt, Deed, Stage};
+use crate::rules::turn::{Answer, Clash, ClashAt, Deed, Stage};
 use crate::rules::{ActorId, Choice, Context, Legal, Refusal, Settings, Wish};
 
 impl Conflict {
@@ -114,16 +114,25 @@ impl Conflict {
         }
         let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
         let roll = action.rolls().then(|| {
-            let scene = self.scene(cx.settings);
-            let mut modifiers = self.rules.modifiers(scene, clash.target, &action, Some(deed));
-            modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
-            modifiers.extend(Modifier::any(Modifier::GM, clash.granted));
+            let modifiers = self.defence_modifiers(deed, clash, &action, cx.settings);
             let purpose = self.defence_against(deed);
             self.throw(clash.target, purpose, modifiers, cx)
         });
         let clash = self.turn.clash_mut(at);
         (clash.answer, clash.roll) = (Answer::Given(action), roll);
         self.settle_clash(at, cx);
+    }
+
+    pub(super) fn defence_modifiers(
+        &self,
+        attack: &Deed,
+        clash: &Clash,
+        defence: &Action,
+        settings: &Settings,
+    ) -> Vec<Modifier> {
+        let mut modifiers = self.modifiers(clash.target, defence, Some(attack), settings);
+        modifiers.extend(Modifier::any(Modifier::GM, clash.granted));
+        modifiers
     }
 
     fn roll_if_it_waited(&mut self, at: ClashAt, cx: &mut Context<'_>) {

@@ -7,10 +7,12 @@ mod changes;
 mod correct;
 mod declare;
 mod defend;
+mod encounter;
 mod escalate;
 mod flow;
 mod hand_back;
 mod muster;
+mod odds;
 mod ordering;
 mod overrule;
 mod perform;
@@ -44,6 +46,7 @@ use crate::text::{Name, Typed};
 
 pub use self::attendance::Pause;
 pub use self::correct::Correction;
+pub use self::encounter::Encounter;
 pub use self::flow::Opening;
 pub use self::muster::Entrant;
 
@@ -110,9 +113,13 @@ impl Conflict {
             attendance: Attendance::default(),
         };
         conflict.change_goal(goal)?;
-        let (name, stakes) = (&conflict.name, rules.stakes(&conflict));
-        cx.say(format!("**{name}** is open · {} · {}\n{stakes}", rules.system, rules.kind()));
+        conflict.announce(cx);
         Ok(conflict)
+    }
+
+    fn announce(&self, cx: &mut Context<'_>) {
+        let (name, rules, stakes) = (&self.name, self.rules, self.rules.stakes(self));
+        cx.say(format!("**{name}** is open · {} · {}\n{stakes}", rules.system, rules.kind()));
     }
 
     pub fn is_gathering(&self) -> bool {
@@ -197,6 +204,11 @@ impl Conflict {
         let landed = self.ledger.land(due);
         self.replay();
         landed
+    }
+
+    /// Leaves everyone as they now are, whatever is replayed later.
+    pub(super) fn forget_the_ledger(&mut self) {
+        self.ledger = Ledger::default();
     }
 
     fn replay(&mut self) -> Vec<ActorId> {

@@ -3,7 +3,9 @@
 use super::Conflict;
 use crate::rules::condition::{Change, Effect, Impact, Implied, What};
 use crate::rules::roll::Modifier;
+use crate::rules::stats::StatSpec;
 use crate::rules::{ActorId, Context, Refusal, Sheet};
+use crate::text::same;
 use crate::text::{Prose, Typed, pick_word};
 
 const MOST_EFFECTS: usize = 20;
@@ -17,7 +19,18 @@ impl Conflict {
         reason: Option<&Typed>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let track = pick_word("track", track, self.rules.tracks(), |track| track.as_str())?;
+        let is_short_for = |spec: &&StatSpec| spec.short.is_some_and(|it| same(it, track.as_str()));
+        let spec = self
+            .rules
+            .system
+            .stats()
+            .iter()
+            .find(is_short_for)
+            .filter(|spec| self.rules.tracks().contains(&spec.name));
+        let track = match spec {
+            Some(spec) => spec.name.clone(),
+            None => pick_word("track", track, self.rules.tracks(), |track| track.as_str())?,
+        };
         let reason = Prose::optional(reason)?.as_ref().map(Prose::quoted).unwrap_or_default();
         let before = self.roster[id].clone();
         self.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);

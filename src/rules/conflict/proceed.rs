@@ -5,6 +5,7 @@ use super::waiting::Timing;
 use crate::rules::action::{Action, Nature};
 use crate::rules::condition::{Change, Impact, Until};
 use crate::rules::ledger::Cause;
+use crate::rules::roll::Modifier;
 use crate::rules::turn::{Deed, Stage};
 use crate::rules::{ActorId, Context, Refusal, Settings};
 
@@ -140,11 +141,23 @@ impl Conflict {
         }
     }
 
+    /// What the rules, the plan and the player give an action, or a defence against `attack`.
+    pub(super) fn modifiers(
+        &self,
+        actor: ActorId,
+        action: &Action,
+        attack: Option<&Deed>,
+        settings: &Settings,
+    ) -> Vec<Modifier> {
+        let mut modifiers = self.rules.modifiers(self.scene(settings), actor, action, attack);
+        modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
+        modifiers
+    }
+
     /// Fixes a deed's modifiers, and calls for its roll.
     pub(super) fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
         let Deed { ticket, actor, ref action, .. } = self.turn.deeds[at];
-        let mut modifiers = self.rules.modifiers(self.scene(cx.settings), actor, action, None);
-        modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
+        let modifiers = self.modifiers(actor, action, None, cx.settings);
         let deed = &mut self.turn.deeds[at];
         deed.modifiers.splice(..0, modifiers);
         deed.stage = Stage::Due(cx.ticket());

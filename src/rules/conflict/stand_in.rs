@@ -11,7 +11,10 @@ use crate::rules::{Choice, Context, Debt, Field, Owed, Question, Refusal, Seat, 
 use crate::text::fold;
 
 /// Answers with the likeliest choice what an order left open: its target, or what it is done with.
-fn complete(wish: Wish, read: &dyn Fn(&Wish) -> Result<Action, Refusal>) -> Option<(Wish, Action)> {
+pub(super) fn complete(
+    wish: Wish,
+    read: &dyn Fn(&Wish) -> Result<Action, Refusal>,
+) -> Option<(Wish, Action)> {
     let Question { field, mut choices, .. } = match read(&wish) {
         Ok(action) => return Some((wish, action)),
         Err(Refusal::Missing(question)) => question,

@@ -1,8 +1,10 @@
 //! One die and a statistic, and who wins when two meet.
 
+use crate::rules::odds::Chances;
 use std::cmp::Ordering;
+use std::fmt::Display;
 
-use crate::dice::{Dice, Mods, Pool};
+use crate::dice::{Dice, DiceError, Pool, Spread};
 
 use crate::rules::roll::{Amount, Grade, Modifier, Throw};
 use crate::rules::term::{Vocabulary, vocabulary};
@@ -24,20 +26,44 @@ vocabulary! {
 }
 
 /// A clash brings its stance's die. With none it is a check, which has no crits.
-pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
-    let stance = modifiers.iter().find_map(|modifier| match modifier.amount {
+fn stance(modifiers: &[Modifier]) -> Option<u32> {
+    modifiers.iter().find_map(|modifier| match modifier.amount {
         Amount::Die(sides) => Some(sides),
         _ => None,
-    });
-    let net = Modifier::net(modifiers);
-    let flat = Mods { advantage: 0, ..net };
-    if stance == Some(0) {
-        return Throw::add_up("no die", 0, modifiers, flat);
+    })
+}
+
+/// Advantage is a second die, however many reasons there are for it.
+fn advantage(modifiers: &[Modifier]) -> i8 {
+    Modifier::net(modifiers).advantage.signum() as i8
+}
+
+fn showing(die: impl Display, shown: i64, modifiers: &[Modifier]) -> Throw {
+    let is_crit = shown > 0 && stance(modifiers).is_some_and(|sides| shown == i64::from(sides));
+    Throw { is_crit, ..Throw::add_up(die, shown, modifiers, Modifier::flat(modifiers)) }
+}
+
+pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
+    match stance(modifiers).unwrap_or(CHECK_DIE) {
+        0 => showing("no die", 0, modifiers),
+        sides => {
+            let die = Pool::plain(1, sides, advantage(modifiers), dice);
+            showing(&die, die.total(), modifiers)
+        }
     }
-    // Advantage is a second die, however many reasons there are for it.
-    let die = Pool::plain(1, stance.unwrap_or(CHECK_DIE), net.advantage.signum() as i8, dice);
-    let is_crit = stance.is_some_and(|sides| die.total() == i64::from(sides));
-    Throw { is_crit, ..Throw::add_up(&die, die.total(), modifiers, flat) }
+}
+
+pub fn chances(modifiers: &[Modifier]) -> Result<Chances, DiceError> {
+    let faces = match stance(modifiers).unwrap_or(CHECK_DIE) {
+        0 => Spread::certain(0),
+        sides => Spread::plain(1, sides, advantage(modifiers))?,
+    };
+    let way = |(face, chance)| {
+        let throw = showing("", face, modifiers);
+        let total = Spread::from_iter([(throw.total, chance)]);
+        (throw, total)
+    };
+    Ok(Chances(faces.iter().map(way).collect()))
 }
 
 /// A lone crit wins. Otherwise it goes by the totals, then the statistics, then d10s.
@@ -72,7 +98,7 @@ pub fn decide(active: &Throw, reactive: &Throw, dice: &mut dyn Dice) -> Grade {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Loaded;
+    use crate::dice::{Loaded, Mods};
     use crate::rules::Term;
     use crate::rules::lcon::affliction::Stance;
 

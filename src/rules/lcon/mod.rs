@@ -25,7 +25,8 @@ use super::stats::StatSpec;
 use super::term::Vocabulary;
 use super::{Action, Refusal};
 use super::{Settings, Term};
-use crate::dice::Dice;
+use crate::dice::{Dice, DiceError};
+use crate::rules::odds::{Chances, Facing};
 use crate::text::Typed;
 
 pub struct LCon;
@@ -64,16 +65,30 @@ impl Game for LCon {
     }
 
     /// `against` stands in for the scene's Time.
-    fn challenge(
-        &self,
-        against: Option<i64>,
-        settings: &Settings,
-        dice: &mut dyn Dice,
-    ) -> Option<Throw> {
+    fn world(&self, against: Option<i64>, settings: &Settings) -> Option<Vec<Modifier>> {
         let time =
             against.and_then(|time| i32::try_from(time).ok()).unwrap_or(settings.get(&TIME).0);
-        let world = clash::throw(&[Modifier::statistic(Term::fixed("Time"), time)], dice);
-        Some(Throw { is_hidden: self.hides_gm_rolls(settings), ..world })
+        Some(vec![Modifier::statistic(Term::fixed("Time"), time)])
+    }
+
+    fn chances(
+        &self,
+        modifiers: &[Modifier],
+        _: Facing,
+        _: &Settings,
+    ) -> Result<Chances, DiceError> {
+        clash::chances(modifiers)
+    }
+
+    fn glossary(&self) -> Vec<Term> {
+        [
+            combat::verbs(),
+            affliction::Affliction::terms(),
+            boon::Boon::terms(),
+            Stance::terms(),
+            gear::DamageType::terms(),
+        ]
+        .concat()
     }
 
     fn grade(&self, total: i64, against: Option<i64>, _: &Settings) -> Grade {
@@ -148,6 +163,10 @@ impl Kit for LCon {
 
     fn reserved_names(&self) -> Vec<Term> {
         [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat()
+    }
+
+    fn harms(&self) -> Vec<Term> {
+        pools::marks().chain(statistic::Pool::terms()).collect()
     }
 
     fn rest(&self, sheet: &mut Sheet, amount: Option<u32>) {

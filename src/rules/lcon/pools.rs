@@ -16,7 +16,7 @@ vocabulary! {
 }
 
 /// The tracks that count afflictions, and death.
-fn marks() -> impl Iterator<Item = Term> {
+pub fn marks() -> impl Iterator<Item = Term> {
     let lasting = Affliction::VARIANTS.iter().filter(|it| it.is_lasting());
     lasting.map(|it| it.term()).chain(Fate::terms())
 }

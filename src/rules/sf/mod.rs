@@ -18,7 +18,8 @@ use super::sheet::Weapon;
 use super::stats::StatSpec;
 use super::term::Vocabulary;
 use super::{Ability, Refusal, Settings, Sheet, System, Term};
-use crate::dice::{Dice, Mods, Notation};
+use crate::dice::{Dice, DiceError, Mods, Notation};
+use crate::rules::odds::{Chances, Facing};
 use crate::text::{Minus, Typed};
 
 pub struct CrossroadsSf;
@@ -46,6 +47,19 @@ impl Game for CrossroadsSf {
 
     fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
         skill_roll::throw(modifiers, settings, dice)
+    }
+
+    fn chances(
+        &self,
+        modifiers: &[Modifier],
+        _: Facing,
+        settings: &Settings,
+    ) -> Result<Chances, DiceError> {
+        skill_roll::chances(modifiers, settings)
+    }
+
+    fn glossary(&self) -> Vec<Term> {
+        [social::glossary(), combat::glossary()].concat()
     }
 
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade {
@@ -139,6 +153,10 @@ impl Kit for CrossroadsSf {
 
     fn reserved_names(&self) -> Vec<Term> {
         [vec![combat::weapon::UNARMED], social::aims()].concat()
+    }
+
+    fn harms(&self) -> Vec<Term> {
+        combat::wounds::tracks()
     }
 
     fn rest(&self, sheet: &mut Sheet, amount: Option<u32>) {

@@ -1,18 +1,29 @@
 //! The Skill Roll: 3d6, a statistic and modifiers.
 
 use super::settings::ADVANTAGE_CAP;
-use crate::dice::{Dice, Mods, Pool};
+use crate::dice::{Dice, DiceError, Pool, Spread};
 use crate::rules::Settings;
+use crate::rules::odds::Chances;
 use crate::rules::roll::{Modifier, Throw};
 
-pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
-    let (net, cap) = (Modifier::net(modifiers), settings.get(&ADVANTAGE_CAP).0);
-    let advantage = net.advantage.clamp(-cap, cap);
-    let pool = Pool::plain(3, 6, i8::try_from(advantage).unwrap_or(0), dice);
+fn advantage(modifiers: &[Modifier], settings: &Settings) -> i8 {
+    let cap = settings.get(&ADVANTAGE_CAP).0;
+    i8::try_from(Modifier::net(modifiers).advantage.clamp(-cap, cap)).unwrap_or(0)
+}
 
-    let mut throw = Throw::add_up(&pool, pool.total(), modifiers, Mods { advantage: 0, ..net });
-    if advantage != net.advantage {
-        throw.sources += &format!(", capped at {cap}");
+pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
+    let advantage = advantage(modifiers, settings);
+    let pool = Pool::plain(3, 6, advantage, dice);
+    let mut throw = Throw::add_up(&pool, pool.total(), modifiers, Modifier::flat(modifiers));
+    if i32::from(advantage) != Modifier::net(modifiers).advantage {
+        throw.sources += &format!(", capped at {}", advantage.abs());
     }
     throw
+}
+
+pub fn chances(modifiers: &[Modifier], settings: &Settings) -> Result<Chances, DiceError> {
+    let dice = Spread::plain(3, 6, advantage(modifiers, settings))?;
+    Ok(Chances::of_totals(
+        dice.adjusted(Modifier::statistics(modifiers).into(), Modifier::flat(modifiers)),
+    ))
 }

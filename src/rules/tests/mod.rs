@@ -3,6 +3,7 @@
 mod combat;
 mod lcon;
 mod movement;
+mod odds;
 mod social;
 mod victory;
 mod yzyrra;

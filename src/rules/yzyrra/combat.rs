@@ -22,7 +22,7 @@ use crate::rules::{
 };
 use crate::text::same;
 
-vocabulary! { enum Track { Heat, Damage } }
+vocabulary! { pub enum Track { Heat, Damage } }
 vocabulary! { enum Status { Reckless, Stun } }
 
 pub struct Combat;

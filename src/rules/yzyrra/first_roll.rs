@@ -1,11 +1,14 @@
 //! The First Roll: Doubles, Bloom and criticals.
 
+use crate::rules::odds::{Chances, Facing};
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use strum::VariantArray;
 
-use crate::dice::{Dice, Mods};
+use crate::dice::{Dice, Mods, Spread};
 use crate::rules::condition::Condition;
 use crate::rules::roll::{Amount, Grade, Modifier, Throw};
 use crate::rules::term::{Vocabulary, vocabulary};
@@ -20,12 +23,12 @@ vocabulary! {
     pub enum Outcome {
         CriticalSuccess = "Critical Success",
         Success,
-        Tie,
-        Failure,
-        CriticalFailure = "Critical Failure",
         CriticalHit = "Critical Hit",
         Hit,
+        Tie,
+        Failure,
         Miss,
+        CriticalFailure = "Critical Failure",
     }
 }
 
@@ -82,21 +85,65 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
             break;
         }
     }
-    let flat = Mods { advantage: 0, ..Modifier::net(modifiers) };
+    let flat = Modifier::flat(modifiers);
     let throw = Throw::add_up(format!("2d10 {}", links.join(" + ")), shown, modifiers, flat);
     Throw { natural, sources: sources(modifiers), ..throw }
 }
 
+fn pairs() -> impl Iterator<Item = [u32; 2]> {
+    (1..=SIDES).flat_map(|a| (1..=SIDES).map(move |b| [a, b]))
+}
+
+const PAIR: f64 = 1.0 / (SIDES * SIDES) as f64;
+
+/// What the rest of a chain adds once the First Roll is Doubles.
+static CHAIN: LazyLock<Spread> = LazyLock::new(|| {
+    let (mut ended, mut going) = (Spread::default(), Spread::certain(0));
+    while going.iter().map(|(_, chance)| chance).sum::<f64>() > Spread::NEGLIGIBLE {
+        let so_far = std::mem::take(&mut going);
+        for [a, b] in pairs() {
+            let onward = so_far.iter().map(|(sum, chance)| (sum + i64::from(a + b), chance * PAIR));
+            if matched([a, b], None).is_some() { &mut going } else { &mut ended }.extend(onward);
+        }
+    }
+    ended
+});
+
+pub fn chances(modifiers: &[Modifier], facing: Facing) -> Chances {
+    let (bloom, nothing) = (Bloom::of(modifiers), Spread::certain(0));
+    let mut by_natural: BTreeMap<u32, Spread> = BTreeMap::new();
+    for [a, b] in pairs() {
+        // A contest asks only whether a First Roll is a critical, or 1 & 1.
+        let natural = match (a + b, facing) {
+            (MINIMUM_CRITICAL.., Facing::Roll) => MINIMUM_CRITICAL,
+            (3.., Facing::Roll) => 3,
+            (natural, _) => natural,
+        };
+        let rest = if matched([a, b], bloom).is_some() { &*CHAIN } else { &nothing };
+        by_natural
+            .entry(natural)
+            .or_default()
+            .extend(rest.iter().map(|(sum, chance)| (sum + i64::from(a + b), chance * PAIR)));
+    }
+    let way = |(natural, dice): (u32, Spread)| {
+        let totals =
+            dice.adjusted(Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
+        (Throw { natural: Some(natural), ..Throw::default() }, totals)
+    };
+    Chances(by_natural.into_iter().map(way).collect())
+}
+
+pub fn spell(modifier: &Modifier) -> String {
+    match Bloom::VARIANTS.iter().find(|bloom| Amount::Mods(bloom.mods()) == modifier.amount) {
+        Some(&bloom) if modifier.source.is(bloom) => format!("{bloom} (stated)"),
+        Some(bloom) => format!("{bloom} ({})", modifier.source),
+        None => modifier.to_string(),
+    }
+}
+
 fn sources(modifiers: &[Modifier]) -> String {
-    let each = modifiers.iter().filter_map(|modifier| {
-        let Amount::Mods(mods) = modifier.amount else { return None };
-        Some(match Bloom::VARIANTS.iter().find(|bloom| bloom.mods() == mods) {
-            Some(&bloom) if modifier.source.is(bloom) => format!("{bloom} (stated)"),
-            Some(bloom) => format!("{bloom} ({})", modifier.source),
-            None => modifier.to_string(),
-        })
-    });
-    each.collect::<Vec<_>>().join(", ")
+    let mods = modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Mods(_)));
+    mods.map(spell).collect::<Vec<_>>().join(", ")
 }
 
 pub fn is_a_critical_failure(throw: &Throw) -> bool {

@@ -23,8 +23,9 @@ use super::settings::{AnySetting, TURNS};
 use super::sheet::Weapon;
 use super::stats::{StatSpec, Stats};
 use super::{Refusal, Settings, Sheet, Term};
-use crate::dice::{Dice, Mods};
+use crate::dice::{Dice, DiceError, Mods};
 use crate::rules::Ability;
+use crate::rules::odds::{Chances, Facing};
 use crate::rules::term::Vocabulary;
 use crate::text::Typed;
 
@@ -45,6 +46,10 @@ impl Game for Yzyrra {
 
     fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
         sheet_text::read(typed, stats)
+    }
+
+    fn spell_stat(&self, name: &Term) -> String {
+        sheet_text::spell(name)
     }
 
     fn skills(&self, stats: &Stats) -> Option<Vec<Term>> {
@@ -76,6 +81,21 @@ impl Game for Yzyrra {
         first_roll::throw(modifiers, dice)
     }
 
+    fn chances(
+        &self,
+        modifiers: &[Modifier],
+        facing: Facing,
+        _: &Settings,
+    ) -> Result<Chances, DiceError> {
+        Ok(first_roll::chances(modifiers, facing))
+    }
+
+    fn glossary(&self) -> Vec<Term> {
+        let words = ["Doubles", "Overload", "Heat", "Reckless", "Stun", "Accuracy", "Evasion"]
+            .map(Term::fixed);
+        [actions::Verb::terms(), Bloom::terms(), words.into()].concat()
+    }
+
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade {
         let against = against.unwrap_or(settings.get(&TARGET_NUMBER).0.into());
         Grade::new(
@@ -105,6 +125,10 @@ impl Game for Yzyrra {
 
     fn outcomes(&self) -> Vec<Term> {
         Outcome::terms()
+    }
+
+    fn spell_modifier(&self, modifier: &Modifier) -> String {
+        first_roll::spell(modifier)
     }
 
     fn reasons(&self) -> Vec<(Term, Option<Mods>)> {
@@ -164,6 +188,10 @@ impl Kit for Yzyrra {
 
     fn reserved_names(&self) -> Vec<Term> {
         [actions::Verb::terms(), vec![weapon::UNARMED, Action::PASS, Action::ABILITY]].concat()
+    }
+
+    fn harms(&self) -> Vec<Term> {
+        vec![combat::Track::Damage.term()]
     }
 
     fn rest(&self, sheet: &mut Sheet, amount: Option<u32>) {

@@ -72,6 +72,14 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
     }
 }
 
+/// A skill whose name could be taken for something else is marked as a skill.
+pub fn spell(key: &Term) -> String {
+    let mut read_back = Stats::default();
+    let is_clear = read(&format!("{} 1", key.as_str()).into(), &mut read_back).is_ok()
+        && read_back.get(key).is_some();
+    format!("{}{}", if is_clear { "" } else { "skill " }, key.as_str())
+}
+
 const CROSSROAD: &[&str] = &["crossroad", "crossroads"];
 const IMMUNE: &[&str] = &["immune", "immunity", "immunities"];
 pub const AFFINITY: &[&str] = &["affinity", "affinities"];

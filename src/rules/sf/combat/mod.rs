@@ -77,6 +77,18 @@ vocabulary! {
     enum Task { Fired = "fired", Reloaded = "reloaded", Channelled = "channelled" }
 }
 
+pub fn glossary() -> Vec<Term> {
+    let others = vec![
+        Action::READY,
+        Action::STANCE,
+        Action::PASS,
+        Action::WAIVE,
+        Status::Prone.term(),
+        Status::Unaware.term(),
+    ];
+    [Verb::terms(), Avoidance::terms(), others].concat()
+}
+
 pub fn named_effects() -> Vec<Effect> {
     vec![
         Effect::named(Status::Prone, Until::Removed),

@@ -44,6 +44,10 @@ vocabulary! {
     enum Status { Withdrawn }
 }
 
+pub fn glossary() -> Vec<Term> {
+    [Verb::terms(), Track::terms(), Status::terms()].concat()
+}
+
 pub fn aims() -> Vec<Term> {
     Aim::terms()
 }

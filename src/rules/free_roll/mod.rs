@@ -1,12 +1,16 @@
 //! `/roll` when nothing is owed: any dice, or the game's own roll.
 
-use super::context::{Occasion, Purpose};
-use super::event::{Entry, Rolled};
-use super::roll::{Grade, Modifier, Shown, Throw, world_line};
-use super::turn::Moment;
-use super::{Context, Refusal, Settings, Sheet, State, System, Term};
+mod odds;
+
+pub use self::odds::Opponent;
+
 use crate::dice::{Dice, Notation};
 use crate::ids::UserId;
+use crate::rules::context::{Occasion, Purpose};
+use crate::rules::event::{Entry, Rolled};
+use crate::rules::roll::{Grade, Modifier, Shown, Throw, world_line};
+use crate::rules::turn::Moment;
+use crate::rules::{Context, Refusal, Settings, Sheet, State, System, Term};
 use crate::text::{Name, Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +42,16 @@ impl Roller<'_> {
     }
 }
 
+/// A roll that has been read, and not yet thrown.
+struct Readied {
+    game: System,
+    /// For typed dice, these are already part of the notation.
+    modifiers: Vec<Modifier>,
+    /// `None` for the game's own roll.
+    notation: Option<Notation>,
+    notes: Vec<String>,
+}
+
 /// The throws of a roll, and what to say about them.
 #[derive(Default)]
 struct Made {
@@ -57,6 +71,13 @@ impl State {
         sheet: Option<&Sheet>,
         cx: &mut Context<'_>,
     ) -> Result<Option<Self>, Refusal> {
+        let (after, help) = self.help_for(roll, sheet);
+        roll.make(&Roller { user, system, sheet, state: self, help }, cx)?;
+        Ok(after)
+    }
+
+    /// The assistance that a roll would use up, and the state without it if there is any.
+    fn help_for(&self, roll: &FreeRoll, sheet: Option<&Sheet>) -> (Option<Self>, Vec<Modifier>) {
         let stat = sheet
             .zip(roll.stat.as_ref())
             .and_then(|(sheet, typed)| sheet.system.find_rolled(&[sheet], typed, true).ok());
@@ -68,8 +89,7 @@ impl State {
             .zip(helped)
             .map(|(state, sheet)| state.take_help(sheet, stat.as_ref()))
             .unwrap_or_default();
-        roll.make(&Roller { user, system, sheet, state: self, help }, cx)?;
-        Ok(after)
+        (after, help)
     }
 }
 
@@ -135,36 +155,21 @@ impl FreeRoll {
         Ok(())
     }
 
-    fn throw(
-        &self,
-        roller: &Roller<'_>,
-        settings: &Settings,
-        dice: &mut dyn Dice,
-    ) -> Result<Made, Refusal> {
+    fn ready(&self, roller: &Roller<'_>, settings: &Settings) -> Result<Readied, Refusal> {
         let stated =
             [Modifier::stated(self.mods.as_ref(), roller.system)?, roller.help.clone()].concat();
         let stat = self.stat.as_ref().map(|typed| roller.stat(typed, true)).transpose()?;
-        let against = self.against;
         let game = roller
             .sheet
             .filter(|_| self.stat.is_some())
             .map_or(roller.system, |sheet| sheet.system);
-        let is_hidden = roller.sheet.is_some_and(|sheet| sheet.rolls_in_secret(settings));
         let Some(typed) = &self.dice else {
             let stat = stat
                 .zip(roller.sheet)
                 .map(|((name, _), sheet)| roller.state.statistic(sheet, &name));
             let modifiers = [stat.unwrap_or_default(), stated].concat();
-            let throw = game.throw(&modifiers, settings, dice);
-            let world = game.challenge(against, settings, dice);
-            let grade = Some(game.judge(&throw, against, world.as_ref(), settings));
-            return Ok(Made {
-                throws: vec![(Throw { is_hidden, ..throw }, grade)],
-                world,
-                ..Made::default()
-            });
+            return Ok(Readied { game, modifiers, notation: None, notes: Vec::new() });
         };
-
         let mut notation = Notation::parse(typed, &|typed| match roller.stat(typed, false) {
             Ok((name, value)) => Ok((name.as_str().into(), value.into())),
             Err(refusal) => Err(refusal.to_string()),
@@ -178,28 +183,51 @@ impl FreeRoll {
             )));
         }
         notation.modify(Modifier::net(&stated))?;
-        let graded = against.is_some() || stat.is_some();
         if let Some((name, value)) = stat {
             notation.add(name.as_str().into(), value.into());
         }
-        let notes = game.restrict(&mut notation, settings).into_iter().chain(notation.reading());
-        let sources = stated.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
-        let rolled = notation.roll(dice)?;
-        let world = graded.then(|| game.challenge(against, settings, dice)).flatten();
-        let throws = rolled.into_iter().map(|rolled| {
-            let total = rolled.total;
-            let throw = Throw {
-                working: rolled.to_string(),
-                total,
-                sources: sources.clone(),
-                is_hidden,
-                ..Throw::default()
-            };
-            let grade = graded.then(|| game.judge(&throw, against, world.as_ref(), settings));
-            (throw, grade)
+        let notes =
+            game.restrict(&mut notation, settings).into_iter().chain(notation.reading()).collect();
+        Ok(Readied { game, modifiers: stated, notation: Some(notation), notes })
+    }
+
+    fn is_graded(&self) -> bool {
+        self.against.is_some() || self.is_a_skill_roll()
+    }
+
+    fn throw(
+        &self,
+        roller: &Roller<'_>,
+        settings: &Settings,
+        dice: &mut dyn Dice,
+    ) -> Result<Made, Refusal> {
+        let Readied { game, modifiers, notation, notes } = self.ready(roller, settings)?;
+        let throws = match &notation {
+            None => vec![game.throw(&modifiers, settings, dice)],
+            Some(notation) => {
+                let sources =
+                    modifiers.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
+                let rolled = notation.roll(dice)?.into_iter();
+                rolled
+                    .map(|it| Throw {
+                        working: it.to_string(),
+                        total: it.total,
+                        sources: sources.clone(),
+                        ..Throw::default()
+                    })
+                    .collect()
+            }
+        };
+        let world =
+            self.is_graded().then(|| game.challenge(self.against, settings, dice)).flatten();
+        let is_hidden = roller.sheet.is_some_and(|sheet| sheet.rolls_in_secret(settings));
+        let judged = throws.into_iter().map(|throw| {
+            let grade = self
+                .is_graded()
+                .then(|| game.judge(&throw, self.against, world.as_ref(), settings));
+            (Throw { is_hidden, ..throw }, grade)
         });
-        let labels = notation.label.iter().cloned().collect();
-        let throws = throws.collect();
-        Ok(Made { throws, world, labels, notes: notes.collect() })
+        let labels = notation.into_iter().filter_map(|notation| notation.label).collect();
+        Ok(Made { throws: judged.collect(), world, labels, notes })
     }
 }

@@ -1,16 +1,9 @@
-//! A map as a PNG, with its own font, so that a host needs none.
+//! A map as a PNG.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef, OutlineCurve, Point};
-use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
-
+use super::canvas::{Canvas, INK, Rgb};
 use crate::rules::{MapView, Terrain, Token, column_name};
+use tiny_skia::{Path, PathBuilder, Rect};
 
-type Rgb = [u8; 3];
-
-const PAPER: Rgb = [0xf6, 0xf3, 0xea];
-const INK: Rgb = [0x1a, 0x1a, 0x1a];
 const WHITE: Rgb = [0xff, 0xff, 0xff];
 const GOLD: Rgb = [0xff, 0xd7, 0x00];
 const GRID: Rgb = [0xb9, 0xb4, 0xa6];
@@ -32,16 +25,6 @@ const TEAMS: [(Rgb, Rgb); 7] = [
     ([0xd5, 0x5e, 0x00], INK),
 ];
 
-static FONT: LazyLock<Option<FontRef<'static>>> =
-    LazyLock::new(|| FontRef::try_from_slice(dejavu::sans_condensed::bold()).ok());
-
-struct Canvas {
-    pixmap: Pixmap,
-    font: &'static FontRef<'static>,
-    /// The side of a square, in pixels. The margins are one square wide.
-    cell: f32,
-}
-
 pub fn png(view: &MapView) -> Option<Vec<u8>> {
     let (columns, rows) = (view.rows.first()?.len(), view.rows.len());
     let cell = (1000 / (columns.max(rows) + 1)).clamp(36, 96) as f32;
@@ -55,16 +38,12 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
     let mark = view.tokens.iter().find_map(|token| token.mark.as_ref());
     let key_rows = (view.teams.len() + kinds.len() + mark.iter().len()).div_ceil(3);
     let top_of_key = (rows + 1) as f32 * cell + line * 0.3;
-    let mut pixmap =
-        Pixmap::new(width as u32, (top_of_key + key_rows as f32 * line * 1.15) as u32)?;
-    pixmap.fill(colour(PAPER));
-    let mut canvas = Canvas { pixmap, font: FONT.as_ref()?, cell };
-
-    canvas.ground(view);
+    let mut canvas = Canvas::new(width, top_of_key + key_rows as f32 * line * 1.15)?;
+    canvas.ground(view, cell);
     for Token { label, team, column, row, size, in_action, mark } in &view.tokens {
         let (x, y) =
             ((column - view.origin.0 + 1) as f32 * cell, (row - view.origin.1 + 1) as f32 * cell);
-        canvas.token((x, y), *size as f32 * cell, *team, label, *in_action);
+        canvas.token((x, y), (*size as f32 * cell, cell), *team, label, *in_action);
         if mark.is_some() {
             canvas.star((x + (*size as f32 - 0.12) * cell, y + cell * 0.12), cell * 0.3);
         }
@@ -83,8 +62,8 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
         );
     };
     for ((team, name), at) in view.teams.iter().zip(places.by_ref()) {
-        canvas.token(at, line, *team, "", true);
-        let legible: String = name.chars().filter(|&c| canvas.font.glyph_id(c).0 != 0).collect();
+        canvas.token(at, (line, cell), *team, "", true);
+        let legible = canvas.legible(name);
         let name = if legible.trim().is_empty() { format!("Team {}", team + 1) } else { legible };
         caption(&mut canvas, at, &name);
     }
@@ -96,28 +75,7 @@ pub fn png(view: &MapView) -> Option<Vec<u8>> {
         canvas.star((x + line / 2.0, y + line / 2.0), line / 2.0);
         caption(&mut canvas, (x, y), mark);
     }
-    encode(&canvas.pixmap)
-}
-
-/// Every pixel is opaque, so the premultiplied bytes are the plain ones.
-fn encode(pixmap: &Pixmap) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().ok()?;
-    writer.write_image_data(pixmap.data()).and_then(|()| writer.finish()).ok()?;
-    Some(bytes)
-}
-
-fn colour([red, green, blue]: Rgb) -> Color {
-    Color::from_rgba8(red, green, blue, 0xff)
-}
-
-fn paint(rgb: Rgb, anti_alias: bool) -> Paint<'static> {
-    let mut paint = Paint { anti_alias, ..Paint::default() };
-    paint.set_color(colour(rgb));
-    paint
+    canvas.png()
 }
 
 fn lines(segments: &[[f32; 4]]) -> Option<Path> {
@@ -130,9 +88,9 @@ fn lines(segments: &[[f32; 4]]) -> Option<Path> {
 }
 
 impl Canvas {
-    fn ground(&mut self, view: &MapView) {
-        let (cell, columns, rows) =
-            (self.cell, view.rows.first().map_or(0, Vec::len), view.rows.len());
+    /// `cell` is the side of a square, in pixels. The margins are one square wide.
+    fn ground(&mut self, view: &MapView, cell: f32) {
+        let (columns, rows) = (view.rows.first().map_or(0, Vec::len), view.rows.len());
         let edge = |at: usize| (at + 1) as f32 * cell;
         for (row, terrain) in view.rows.iter().enumerate() {
             // Shaded rows lead the eye from a square to its number.
@@ -193,7 +151,14 @@ impl Canvas {
     }
 
     /// Whoever is Out of Action is drawn hollow and struck through.
-    fn token(&mut self, (x, y): (f32, f32), side: f32, team: usize, label: &str, in_action: bool) {
+    fn token(
+        &mut self,
+        (x, y): (f32, f32),
+        (side, cell): (f32, f32),
+        team: usize,
+        label: &str,
+        in_action: bool,
+    ) {
         let (fill, ink) = TEAMS[team % TEAMS.len()];
         let (centre, radius) = ((x + side / 2.0, y + side / 2.0), side * 0.47);
         let shape = match team % 3 {
@@ -211,12 +176,11 @@ impl Canvas {
             }
         };
         if let Some(shape) = &shape {
-            let fill = paint(if in_action { fill } else { WHITE }, true);
-            self.pixmap.fill_path(shape, &fill, FillRule::Winding, Transform::identity(), None);
+            self.fill(shape, if in_action { fill } else { WHITE });
         }
         self.stroke(
             shape,
-            self.cell * if in_action { 0.04 } else { 0.09 },
+            cell * if in_action { 0.04 } else { 0.09 },
             if in_action { INK } else { fill },
         );
         self.text(label, centre, side * 0.62, side * 0.8, if in_action { ink } else { INK }, true);
@@ -239,74 +203,7 @@ impl Canvas {
         }
         star.close();
         let Some(star) = star.finish() else { return };
-        self.pixmap.fill_path(
-            &star,
-            &paint(GOLD, true),
-            FillRule::Winding,
-            Transform::identity(),
-            None,
-        );
+        self.fill(&star, GOLD);
         self.stroke(Some(star), radius * 0.14, INK);
-    }
-
-    fn block(&mut self, [x, y, width, height]: [f32; 4], rgb: Rgb) {
-        if let Some(rect) = Rect::from_xywh(x, y, width, height) {
-            self.pixmap.fill_rect(rect, &paint(rgb, false), Transform::identity(), None);
-        }
-    }
-
-    fn stroke(&mut self, path: Option<Path>, width: f32, rgb: Rgb) {
-        if let Some(path) = path {
-            self.pixmap.stroke_path(
-                &path,
-                &paint(rgb, true),
-                &Stroke { width, ..Stroke::default() },
-                Transform::identity(),
-                None,
-            );
-        }
-    }
-
-    /// Draws text with its middle at `y`, smaller than `size` if it must be to fit `room`.
-    fn text(
-        &mut self,
-        text: &str,
-        (x, y): (f32, f32),
-        size: f32,
-        room: f32,
-        rgb: Rgb,
-        centred: bool,
-    ) {
-        /// Of the em, in this font.
-        const CAP_HEIGHT: f32 = 0.73;
-        let (mut path, mut pen) = (PathBuilder::new(), 0.0);
-        for glyph in text.chars().map(|c| self.font.glyph_id(c)) {
-            let mut last = None;
-            for curve in self.font.outline(glyph).into_iter().flat_map(|outline| outline.curves) {
-                let (from, to) = match curve {
-                    OutlineCurve::Line(a, z)
-                    | OutlineCurve::Quad(a, _, z)
-                    | OutlineCurve::Cubic(a, _, _, z) => (a, z),
-                };
-                let at = |point: Point| (pen + point.x, point.y);
-                if last.replace(to) != Some(from) {
-                    path.move_to(at(from).0, from.y);
-                }
-                match curve {
-                    OutlineCurve::Line(..) => path.line_to(at(to).0, to.y),
-                    OutlineCurve::Quad(_, b, _) => path.quad_to(at(b).0, b.y, at(to).0, to.y),
-                    OutlineCurve::Cubic(_, b, c, _) => {
-                        path.cubic_to(at(b).0, b.y, at(c).0, c.y, at(to).0, to.y)
-                    }
-                }
-            }
-            pen += self.font.h_advance_unscaled(glyph);
-        }
-        let (Some(path), Some(em)) = (path.finish(), self.font.units_per_em()) else { return };
-        let scale = (size / em).min(room / pen);
-        let left = if centred { x - pen * scale / 2.0 } else { x };
-        let place =
-            Transform::from_row(scale, 0.0, 0.0, -scale, left, y + em * scale * CAP_HEIGHT / 2.0);
-        self.pixmap.fill_path(&path, &paint(rgb, true), FillRule::Winding, place, None);
     }
 }

@@ -1,0 +1,82 @@
+//! `/odds` and `/log`
+
+use super::{Done, complete, serve};
+use crate::discord::Context;
+use crate::rules::{FreeRoll, Wish};
+use crate::table::{LogFormat, LogRequest, OddsRequest, Request};
+use crate::text::Typed;
+
+/// The exact chances of a roll or an action. With no options, of what you owe
+#[poise::command(slash_command)]
+pub async fn odds(
+    ctx: Context<'_>,
+    #[description = "Any dice, such as 3d6+2 or 4d6kh3"] dice: Option<Typed>,
+    #[description = "A statistic, for the game's own roll"]
+    #[autocomplete = "complete::statistic"]
+    stat: Option<Typed>,
+    #[description = "Modifiers, such as a1, b2 or Bloom"]
+    #[autocomplete = "complete::mods"]
+    mods: Option<Typed>,
+    #[description = "A number, other dice, or a character who opposes you"]
+    #[autocomplete = "complete::visible"]
+    against: Option<Typed>,
+    #[description = "An action in this conflict, or the defence that you are weighing"]
+    #[autocomplete = "complete::any_action"]
+    action: Option<Typed>,
+    #[description = "Who the action is aimed at"]
+    #[autocomplete = "complete::target"]
+    target: Option<Typed>,
+    #[description = "The statistic, weapon or ability that you would use"]
+    #[autocomplete = "complete::with"]
+    with: Option<Typed>,
+    #[description = "The other side's defence or statistic; by default, their best"]
+    #[autocomplete = "complete::answer"]
+    defence: Option<Typed>,
+    #[description = "As for /roll; helping does not change the roll's own odds"]
+    #[autocomplete = "complete::visible"]
+    assist: Option<Typed>,
+    #[description = "A title for the answer"]
+    #[max_length = 1000]
+    label: Option<Typed>,
+    #[description = "As for /roll; odds are always private"] secret: Option<bool>,
+    #[description = "Which of your characters, if more than one could"]
+    #[rename = "as"]
+    #[autocomplete = "complete::acting"]
+    character: Option<Typed>,
+) -> Done {
+    // Taken so that any `/roll` can be sent as `/odds`.
+    let _ = assist;
+    let roll = FreeRoll { dice, stat, mods, against: None, label, secret: secret.unwrap_or(false) };
+    let wish = Wish { action, target, with, ..Wish::default() };
+    serve(ctx, Request::Odds(Box::new(OddsRequest { roll, against, character, wish, defence })))
+        .await
+}
+
+#[derive(poise::ChoiceParameter)]
+enum FileChoice {
+    Markdown,
+    #[name = "JSON"]
+    Json,
+}
+
+/// The last rolls and actions here, or a whole conflict as a file
+#[poise::command(slash_command)]
+pub async fn log(
+    ctx: Context<'_>,
+    #[description = "Only this character's"]
+    #[autocomplete = "complete::visible"]
+    character: Option<Typed>,
+    #[description = "Only this round, of the latest conflict unless you name another"]
+    #[max = 99999]
+    round: Option<u32>,
+    #[description = "Only this conflict, current or past"]
+    #[autocomplete = "complete::past_conflict"]
+    conflict: Option<Typed>,
+    #[description = "Attach it all as a file"] file: Option<FileChoice>,
+) -> Done {
+    let file = file.map(|file| match file {
+        FileChoice::Markdown => LogFormat::Markdown,
+        FileChoice::Json => LogFormat::Json,
+    });
+    serve(ctx, Request::Log(LogRequest { character, round, conflict, file })).await
+}

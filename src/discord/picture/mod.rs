@@ -1,0 +1,5 @@
+//! The pictures that the bot draws.
+
+mod canvas;
+pub mod chart;
+pub mod map;

@@ -1,0 +1,90 @@
+//! Characters as files: CSV, TOML or JSON → rows of cells → sheets, and back.
+
+mod cell;
+mod document;
+mod merge;
+mod spreadsheet;
+#[cfg(test)]
+mod tests;
+
+pub use self::cell::Row;
+pub use self::merge::{Import, plan};
+use crate::rules::Sheet;
+use crate::text::Typed;
+
+pub const MOST_BYTES: u32 = 1 << 20;
+/// For one user on one server, and so in one file.
+pub const MOST_CHARACTERS: usize = 500;
+/// More than any sheet can hold.
+const MOST_CELLS: usize = 300;
+const MOST_LISTED: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Format {
+    Csv,
+    Toml,
+    Json,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RosterError {
+    #[error("A roster can be at most 1 MB. Split it into several files.")]
+    TooLarge,
+    #[error("I could not fetch that file from Discord. Attach it again.")]
+    Unfetched,
+    #[error(
+        "That file is not UTF-8 text. From a spreadsheet, save it as “CSV UTF-8”. I read CSV, TOML and JSON."
+    )]
+    NotText,
+    #[error(
+        "I found no header row. One of its cells must be `Name`, and the others name statistics."
+    )]
+    NoHeader,
+    #[error("That file has no characters in it. `/help topic:Rosters` shows the form.")]
+    Empty,
+    #[error(
+        "That file has more than {MOST_CHARACTERS} characters, which is the most that you can keep on one server."
+    )]
+    TooMany,
+    #[error("That file cannot be read: {0}")]
+    Syntax(Typed),
+    /// Each names its place.
+    #[error("Nothing was imported.\n{}", the_first(.0))]
+    Faults(Vec<String>),
+}
+
+fn the_first(faults: &[String]) -> String {
+    let more = (faults.len() > MOST_LISTED)
+        .then(|| format!("There are {} more.", faults.len() - MOST_LISTED));
+    faults.iter().take(MOST_LISTED).cloned().chain(more).collect::<Vec<_>>().join("\n")
+}
+
+/// The file's name tells its format. Any name but `.toml` and `.json` means CSV.
+pub fn read(file_name: &str, bytes: &[u8]) -> Result<Vec<Row>, RosterError> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        return Err(RosterError::NotText);
+    }
+    let rows = match file_name.to_lowercase().rsplit('.').next() {
+        Some("toml") => document::read(Format::Toml, &text)?,
+        Some("json") => document::read(Format::Json, &text)?,
+        _ => spreadsheet::read(&text)?,
+    };
+    match rows.len() {
+        0 => Err(RosterError::Empty),
+        1..=MOST_CHARACTERS => Ok(rows),
+        _ => Err(RosterError::TooMany),
+    }
+}
+
+pub fn write(format: Format, sheets: &[Sheet]) -> Result<Vec<u8>, RosterError> {
+    match format {
+        Format::Csv => spreadsheet::write(sheets),
+        Format::Toml | Format::Json => document::write(format, sheets),
+    }
+}
+
+fn syntax(error: impl std::fmt::Display) -> RosterError {
+    RosterError::Syntax(crate::text::excerpt(&error.to_string(), 300).into())
+}

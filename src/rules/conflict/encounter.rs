@@ -1,0 +1,108 @@
+//! A conflict's NPCs, teams, map and goal, kept to start from again.
+
+use serde::{Deserialize, Serialize};
+
+use super::Conflict;
+use crate::ids::UserId;
+use crate::rules::condition::{Change, Impact};
+use crate::rules::goal::{Goal, Scorer};
+use crate::rules::grid::{Map, Place};
+use crate::rules::roster::{Roster, TeamId};
+use crate::rules::system::Ruleset;
+use crate::rules::{ActorId, Context, Entrant, GoalWish, Kind, Refusal, Sheet, State, System};
+use crate::text::{Name, plural};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Encounter {
+    pub name: Name,
+    rules: Ruleset,
+    /// Every team, with its alliances, and nobody in it.
+    teams: Roster,
+    /// In the order of their ids in a conflict that starts from this.
+    npcs: Vec<(Sheet, TeamId, Option<Place>)>,
+    map: Option<Map>,
+    goal: Goal,
+}
+
+impl Encounter {
+    pub fn game(&self) -> (System, Kind) {
+        (self.rules.system, self.rules.kind())
+    }
+
+    pub fn has_a_map(&self) -> bool {
+        self.map.is_some()
+    }
+}
+
+impl Conflict {
+    /// The GM's characters, unharmed and where they now stand, with a line that says what was kept.
+    pub fn encounter(&self, name: Name, owner: UserId) -> (Encounter, String) {
+        let kept: Vec<_> =
+            self.roster.present().filter(|(_, actor)| actor.player.is_none()).collect();
+        let renumbered =
+            |old: ActorId| kept.iter().position(|(id, _)| *id == old).map(ActorId::nth);
+        let scorer = match self.goal.scorer {
+            Scorer::Character(id) => renumbered(id).map_or(Scorer::AnyCharacter, Scorer::Character),
+            other => other,
+        };
+        let goal = Goal {
+            scorer,
+            eliminate: self.goal.eliminate.and_then(renumbered),
+            ..self.goal.clone()
+        };
+        let npcs = kept.iter().map(|(_, actor)| {
+            let sheet = Sheet {
+                id: None,
+                owner,
+                npc: true,
+                harm: Default::default(),
+                ..actor.sheet.clone()
+            };
+            (sheet, actor.team, actor.condition.place)
+        });
+        let map = self.map.as_ref().map(|map| format!(", a map of {} × {}", map.width, map.height));
+        let mut told = format!(
+            "{}, their teams{} and the goal.",
+            plural(kept.len() as u32, "NPC"),
+            map.unwrap_or_default()
+        );
+        if self
+            .roster
+            .everyone_ever()
+            .any(|(id, _)| self.goal.names(id) && renumbered(id).is_none())
+        {
+            told += " The part of the goal that names someone else is left out.";
+        }
+        let (rules, teams, map) = (self.rules, self.roster.emptied(), self.map.clone());
+        (Encounter { name, rules, teams, npcs: npcs.collect(), map, goal }, told)
+    }
+}
+
+impl State {
+    /// Opens a conflict with fresh copies of an encounter's NPCs. `goal` changes the saved one.
+    pub fn start_from(
+        &self,
+        encounter: &Encounter,
+        name: Option<Name>,
+        goal: &GoalWish,
+        cx: &mut Context<'_>,
+    ) -> Result<Self, Refusal> {
+        let ((system, kind), name) = (encounter.game(), name.unwrap_or(encounter.name.clone()));
+        let said = cx.events.len();
+        let mut state = self.start(system, Some(kind), Some(name), &GoalWish::default(), cx)?;
+        // That announced the usual goal.
+        cx.events.truncate(said);
+        let conflict = state.conflict.as_mut().ok_or(Refusal::NoConflict)?;
+        (conflict.roster, conflict.map) = (encounter.teams.clone(), encounter.map.clone());
+        for (sheet, team, place) in encounter.npcs.clone() {
+            let usual_team = conflict.roster[team].name.clone();
+            let id = conflict
+                .seat(&Entrant { sheet, player: None, team: None, usual_team }, cx.settings)?;
+            conflict.impose(vec![Impact(id, Change::Place(place))], cx);
+        }
+        conflict.goal = encounter.goal.clone();
+        conflict.change_goal(goal)?;
+        conflict.announce(cx);
+        Ok(state)
+    }
+}

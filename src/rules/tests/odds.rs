@@ -1,0 +1,189 @@
+//! The odds, against known values and against playing out every face.
+
+use std::collections::BTreeMap;
+
+use super::{Play, wish};
+use crate::dice::Mods;
+use crate::ids::UserId;
+use crate::rules::odds::{Bar, Facing};
+use crate::rules::roll::{Amount, Modifier, Throw};
+use crate::rules::{
+    Audience, FreeRoll, Kind, Odds, Opening, Opponent, Settings, State, System, Term,
+};
+use crate::testing::{assert_alike, enumerate};
+use crate::text::Typed;
+
+fn game(name: &str) -> System {
+    Typed::from(name).try_into().unwrap()
+}
+
+fn percents(odds: &Odds) -> Vec<String> {
+    odds.charts.iter().flat_map(|chart| chart.bars.iter().map(|bar| chart.percent(bar))).collect()
+}
+
+fn tally(bars: &[Bar]) -> BTreeMap<String, f64> {
+    bars.iter().map(|bar| (bar.label.clone(), bar.chance)).collect()
+}
+
+fn modifiers(stat: i32, advantage: i32, bonus: i32, die: Option<u32>) -> Vec<Modifier> {
+    let amounts = [Amount::Statistic(stat), Amount::Mods(Mods { advantage, bonus, piercing: 0 })];
+    amounts
+        .into_iter()
+        .chain(die.map(Amount::Die))
+        .map(|amount| Modifier { source: Term::fixed("test"), amount })
+        .collect()
+}
+
+/// Worked out with the icepool library.
+#[test]
+fn known_values() {
+    let odds = |dice: &str, mods: &str, opponent: Option<&str>| {
+        let roll = FreeRoll {
+            dice: Some(dice.into()),
+            mods: Some(mods.into()),
+            against: opponent.is_none().then_some(10),
+            ..FreeRoll::default()
+        };
+        let opponent = opponent.and_then(|typed| Opponent::dice(&typed.into()));
+        percents(
+            &State::default()
+                .odds_of(&roll, opponent, (UserId(1), System::DEFAULT, None), &Settings::default())
+                .unwrap(),
+        )
+    };
+    assert_eq!(odds("3d6 + 2", "a1", None), ["35.49%", "46.99%", "11.81%", "4.55%", "1.16%"]);
+    assert_eq!(odds("3d6", "", Some("3d6")), ["9.65%", "26.66%", "18.33%", "17.42%", "27.94%"]);
+}
+
+#[test]
+fn a_plain_roll_of_each_game_has_the_odds_of_its_dice() {
+    let settings = Settings::default();
+    for (name, advantage, bonus, against) in [
+        ("Crossroads SF", -2, -9, Some(2)),
+        ("Crossroads SF", 1, 1, None),
+        ("L-Con", 0, 0, None),
+        ("L-Con", -3, 2, Some(4)),
+        ("Yzyrra", 0, 0, None),
+        ("Yzyrra", 1, -2, Some(30)),
+        ("Yzyrra", 2, 0, Some(41)),
+    ] {
+        let (system, modifiers) = (game(name), modifiers(2, advantage, bonus, None));
+        // No chain that is cut short could still fail these numbers.
+        let played = enumerate(5e-9, |dice| {
+            let throw = system.throw(&modifiers, &settings, dice);
+            let world = system.challenge(against, &settings, dice);
+            system.judge(&throw, against, world.as_ref(), &settings).outcome.as_str().to_owned()
+        });
+        let chances = system.chances(&modifiers, Facing::Number, &settings).unwrap();
+        assert_alike(
+            &tally(&system.odds_against(&chances, against, &settings).unwrap()),
+            &played,
+            2e-5,
+        );
+    }
+}
+
+#[test]
+fn a_contest_of_each_game_has_the_odds_of_its_dice() {
+    let settings = Settings::default();
+    for (name, ours, theirs, within) in [
+        ("Crossroads SF", modifiers(1, 0, 0, None), modifiers(0, 0, -3, None), 1e-9),
+        ("L-Con", modifiers(2, 0, 0, Some(12)), modifiers(2, 0, 0, Some(12)), 5e-5),
+        ("L-Con", modifiers(1, 1, 0, Some(20)), modifiers(3, -1, 0, Some(12)), 1e-9),
+        ("L-Con", modifiers(5, 0, 0, Some(0)), modifiers(0, 0, 0, Some(20)), 1e-9),
+        ("Yzyrra", modifiers(3, 1, 0, None), modifiers(1, 0, 0, None), 1e-4),
+    ] {
+        let system = game(name);
+        let throws = |side: &[Modifier]| {
+            let facts = enumerate(5e-7, |dice| {
+                let Throw { total, statistic, is_crit, natural, .. } =
+                    system.throw(side, &settings, dice);
+                (total, statistic, is_crit, natural)
+            });
+            let throw = |(total, statistic, is_crit, natural)| Throw {
+                total,
+                statistic,
+                is_crit,
+                natural,
+                ..Throw::default()
+            };
+            Vec::from_iter(facts.into_iter().map(|(facts, chance)| (throw(facts), chance)))
+        };
+        let (mut played, answers) = (BTreeMap::new(), throws(&theirs));
+        for (active, p) in throws(&ours) {
+            for (reactive, q) in &answers {
+                // A tie may be settled by more dice.
+                for (outcome, r) in enumerate(5e-7, |dice| {
+                    system.contest(&active, reactive, &settings, dice).outcome
+                }) {
+                    *played.entry(outcome.as_str().to_owned()).or_default() += p * q * r;
+                }
+            }
+        }
+        let [active, reactive] =
+            [&ours, &theirs].map(|side| system.chances(side, Facing::Roll, &settings).unwrap());
+        let bars = active.judged(Some(&reactive), system, |a, b, dice| {
+            Some(system.contest(a, b?, &settings, dice))
+        });
+        assert_alike(&tally(&bars), &played, within);
+        assert!((bars.iter().map(|bar| bar.chance).sum::<f64>() - 1.0).abs() < 1e-11);
+    }
+}
+
+fn odds(play: &Play, who: &str, text: &str, defence: Option<&str>, audience: Audience) -> Odds {
+    let defence = defence.map(Typed::from);
+    play.conflict()
+        .odds(play.id(who), &wish(text), defence.as_ref(), audience, &Settings::default())
+        .unwrap()
+        .unwrap()
+}
+
+#[test]
+fn an_attack_is_weighed_with_what_the_rules_would_give_it() {
+    let mut play = Play::gather(Kind::Combat, &["Elf, Players, B1", "Orc, Opponents, B3 A1"], &[]);
+    play.begin(Opening {
+        first: Some("Players".into()),
+        range: Some("Adjacent".into()),
+        ..Default::default()
+    });
+    let even = ["9.65%", "26.66%", "18.33%", "17.42%", "27.94%"];
+    assert_eq!(percents(&odds(&play, "Elf", "Attack", Some("Dodge"), Audience::Gm)), even);
+    assert!(
+        odds(&play, "Elf", "Attack", None, Audience::Gm).lines[1].contains("Block with Brawn (3)")
+    );
+    assert!(
+        odds(&play, "Elf", "Quick Attack", None, Audience::Gm).lines[0]
+            .contains("d1 (Quick Attack)")
+    );
+
+    play.declare("Elf", "Attack");
+    play.roll("Elf", &[4, 4, 3]);
+    // 12 against 3d6 + 1 is a Failure on 14 or more, which is 35 of 216.
+    assert_eq!(
+        percents(&odds(&play, "Orc", "Dodge", None, Audience::Gm)).last().unwrap(),
+        "16.20%"
+    );
+}
+
+#[test]
+fn a_players_odds_are_the_same_whatever_an_npcs_sheet_holds() {
+    for (name, weak, strong) in [
+        ("L-Con", "DEXT 0", "DEXT 7, PERC 4, WILL 9, armour 3"),
+        ("Yzyrra", "AGI 0", "AGI 3, WIT 8, Melee Evasion 19"),
+    ] {
+        let told = |stats: &str, audience| {
+            let play = Play::fight(
+                name,
+                &["Elf, Players", &format!("Orc, Beasts, {stats}")],
+                &[],
+                &[10, 9, 1, 2],
+            );
+            format!("{:?}", odds(&play, "Elf", "Attack", None, audience))
+        };
+        assert_eq!(
+            told(weak, Audience::Player(UserId(77))),
+            told(strong, Audience::Player(UserId(77)))
+        );
+        assert_ne!(told(weak, Audience::Gm), told(strong, Audience::Gm));
+    }
+}

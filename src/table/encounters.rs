@@ -1,0 +1,78 @@
+//! `/conflict save`, and starting from what was saved.
+
+use super::denial::{Outcome, Stop};
+use super::post::Post;
+use super::sitting::{Reply, Sitting};
+use crate::rules::{Audience, Encounter, Kind, Refusal, System};
+use crate::text::{Name, Typed, pick, same};
+
+const MOST_ENCOUNTERS: usize = 100;
+
+impl Sitting<'_> {
+    pub async fn encounter_names(&mut self) -> Outcome<Vec<String>> {
+        Ok(self.tx.encounter_names(self.caller.server, self.caller.user).await?)
+    }
+
+    async fn encounter_named(&mut self, typed: &Typed) -> Outcome<String> {
+        Ok(pick("encounter of yours", typed, self.encounter_names().await?, String::as_str)?)
+    }
+
+    pub async fn save_encounter(&mut self, name: &Typed) -> Outcome<Reply> {
+        let (server, user, name) = (self.caller.server, self.caller.user, Name::new(name)?);
+        let conflict = self.record.state.latest()?;
+        self.require_gm()?;
+        // Claiming the channel of a finished conflict is no way to its NPCs' sheets.
+        if conflict.is_over()
+            && !conflict
+                .roster
+                .present()
+                .all(|(_, actor)| Audience::Player(user).sees(&actor.sheet))
+        {
+            return Err(Refusal::NoConflict.into());
+        }
+        let (encounter, kept) = conflict.encounter(name, user);
+        let (names, name) = (self.encounter_names().await?, &encounter.name);
+        let old = names.iter().find(|old| same(old, name.as_str()));
+        match old {
+            Some(old) => self.tx.delete_encounter(server, user, old).await?,
+            None if names.len() >= MOST_ENCOUNTERS => {
+                return Err(Stop::TooManyEncounters(MOST_ENCOUNTERS));
+            }
+            None => {}
+        }
+        self.tx.add_encounter(server, user, &encounter).await?;
+        let replaces = if old.is_some() { ", in place of the old one" } else { "" };
+        Ok(Reply::Private(Post::plain(format!(
+            "Saved **{name}**{replaces}: {kept} `/conflict start` with `encounter` opens it in any channel."
+        ))))
+    }
+
+    pub async fn delete_encounter(&mut self, typed: &Typed) -> Outcome<Reply> {
+        let name = self.encounter_named(typed).await?;
+        self.tx.delete_encounter(self.caller.server, self.caller.user, &name).await?;
+        Ok(Reply::Private(Post::plain(format!(
+            "The encounter **{}** is deleted.",
+            Typed::from(name)
+        ))))
+    }
+
+    /// One of the caller's, if it can be played here and fits what else they asked for.
+    pub async fn encounter(
+        &mut self,
+        typed: &Typed,
+        system: Option<System>,
+        kind: Option<Kind>,
+    ) -> Outcome<Encounter> {
+        let name = self.encounter_named(typed).await?;
+        let encounter = self.tx.encounter(self.caller.server, self.caller.user, &name).await?;
+        let (own_system, own_kind) = encounter.game();
+        if (system.unwrap_or(own_system), kind.unwrap_or(own_kind)) != encounter.game() {
+            return Err(Stop::OtherEncounter(encounter.name, own_system, own_kind));
+        }
+        if encounter.has_a_map() && !self.caller.bot_can_attach {
+            Err(Stop::CannotAttach)
+        } else {
+            Ok(encounter)
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! `/log`
+
+use super::denial::{Outcome, Stop};
+use super::post::{Attachment, Button, Post};
+use super::press::Press;
+use super::sitting::{Reply, Sitting};
+use super::transcript::{LogFormat, Transcript, marks};
+use crate::rules::{Audience, Choice};
+use crate::store::{LogFilter, Logged, PastConflict};
+use crate::text::{Typed, pick, same};
+
+const PAGE: u32 = 10;
+/// A page is one message, so that the next can take its place.
+const PAGE_SIZE: usize = 3600;
+const MOST_IN_A_FILE: u32 = 10_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct LogRequest {
+    pub character: Option<Typed>,
+    pub round: Option<u32>,
+    pub conflict: Option<Typed>,
+    pub file: Option<LogFormat>,
+}
+
+/// `3. The Toll`, since conflicts often share a name. Newest first.
+pub fn choices(conflicts: &[PastConflict]) -> Vec<Choice> {
+    let numbered = conflicts.iter().enumerate().rev();
+    numbered.map(|(at, it)| Choice::plain(&format!("{}. {}", at + 1, it.name.as_str()))).collect()
+}
+
+/// By its name, where the newest wins, or by its number.
+fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Outcome<&'a PastConflict> {
+    let named = |name: &str| conflicts.iter().rfind(|it| same(it.name.as_str(), name));
+    let number = typed
+        .as_str()
+        .trim_start_matches('#')
+        .split('.')
+        .next()
+        .and_then(|it| it.parse::<usize>().ok());
+    let numbered = number.and_then(|number| conflicts.get(number.checked_sub(1)?));
+    if let Some(found) = named(typed.as_str()).or(numbered) {
+        return Ok(found);
+    }
+    let newest = conflicts
+        .iter()
+        .filter(|it| named(it.name.as_str()).is_some_and(|last| last.ticket == it.ticket));
+    Ok(pick("conflict here", typed, newest, |it| it.name.as_str())?)
+}
+
+impl Sitting<'_> {
+    pub async fn log(
+        &mut self,
+        LogRequest { character, round, conflict, file }: LogRequest,
+    ) -> Outcome<Reply> {
+        let conflicts = self.tx.conflicts(self.caller.channel).await?;
+        let latest = self
+            .record
+            .state
+            .latest()
+            .ok()
+            .and_then(|now| conflicts.iter().find(|it| it.ticket == now.ticket));
+        let conflict = match &conflict {
+            Some(typed) => Some(find(&conflicts, typed)?),
+            None => latest.filter(|_| round.is_some() || file.is_some()),
+        };
+        let character = match &character {
+            Some(typed) => Some(
+                pick(
+                    "character in this log",
+                    typed,
+                    self.tx.names_in_log(self.caller.channel).await?,
+                    String::as_str,
+                )?
+                .into(),
+            ),
+            None => None,
+        };
+        let filter =
+            LogFilter { before: None, conflict: conflict.map(|it| it.ticket), round, character };
+        match file {
+            Some(format) => self.log_file(&filter, conflict, format).await,
+            None => self.log_page(filter).await,
+        }
+    }
+
+    fn audience_of(&self, logged: &Logged) -> Audience {
+        self.audience_during(logged.stamp.during.map(|(conflict, _)| conflict))
+    }
+
+    pub async fn log_page(&mut self, filter: LogFilter) -> Outcome<Reply> {
+        let (server, channel) = (self.caller.server, self.caller.channel);
+        let found = self.tx.entries(channel, &filter, PAGE + 1).await?;
+        let (mut lines, mut size) = (Vec::new(), 0);
+        for logged in found.iter().take(PAGE as usize) {
+            let when = format!("<t:{}:f>", logged.stamp.at.as_second());
+            let round = logged
+                .stamp
+                .during
+                .filter(|(_, round)| *round > 0)
+                .map(|(_, round)| format!("Round {round}"));
+            let link = logged
+                .message
+                .map(|message| format!("[message]({})", channel.link(server, message)));
+            let audience = self.audience_of(logged);
+            let head: Vec<String> = [when]
+                .into_iter()
+                .chain(round)
+                .chain(marks(logged, audience))
+                .chain(link)
+                .collect();
+            let line = format!("-# {}\n{}\n", head.join(" · "), audience.read(&logged.entry));
+            size += line.len();
+            if size > PAGE_SIZE && !lines.is_empty() {
+                break;
+            }
+            lines.insert(0, line);
+        }
+        let page = |label, before| {
+            Button::other(label, Press::Log(LogFilter { before, ..filter.clone() }))
+        };
+        let oldest = found[..lines.len()].last().filter(|_| found.len() > lines.len());
+        let buttons = oldest
+            .map(|it| page("Older", Some(it.number)))
+            .into_iter()
+            .chain(filter.before.map(|_| page("Newest", None)));
+        if lines.is_empty() {
+            lines.push("Nothing here fits.".to_owned());
+        }
+        let conflicts = self.tx.conflicts(channel).await?;
+        let title =
+            heading(&filter, conflicts.iter().find(|it| Some(it.ticket) == filter.conflict));
+        Ok(Reply::Private(Post {
+            title: Some(title),
+            lines,
+            buttons: buttons.collect(),
+            ..Post::default()
+        }))
+    }
+
+    async fn log_file(
+        &mut self,
+        filter: &LogFilter,
+        conflict: Option<&PastConflict>,
+        format: LogFormat,
+    ) -> Outcome<Reply> {
+        let found = self.tx.entries(self.caller.channel, filter, MOST_IN_A_FILE + 1).await?;
+        // A file gets passed round, so a player's leaves out even their own secret rolls.
+        let seen = found.iter().rev().map(|logged| {
+            let audience =
+                Some(self.audience_of(logged)).filter(|it| it.sees_all_of(&logged.entry));
+            (logged, audience.unwrap_or(Audience::Table))
+        });
+        let transcript = Transcript {
+            title: heading(filter, conflict),
+            server: self.caller.server,
+            conflict,
+            entries: seen.collect(),
+        };
+        let bytes = transcript.write(format).map_err(crate::store::StoreError::from)?;
+        if found.len() > MOST_IN_A_FILE as usize || bytes.len() > Attachment::MOST_BYTES {
+            return Err(Stop::LongLog(MOST_IN_A_FILE));
+        }
+        let has_secrets =
+            transcript.entries.iter().any(|(it, audience)| audience.secret_of(&it.entry).is_some());
+        let note = if has_secrets {
+            "This is the GM's copy, with secret and hidden rolls in it."
+        } else {
+            "There are no secrets in this copy."
+        };
+        let attachment =
+            Some(Attachment::File { name: format!("log.{}", format.extension()), bytes });
+        Ok(Reply::Private(Post { title: Some(transcript.title), attachment, ..Post::plain(note) }))
+    }
+}
+
+fn heading(filter: &LogFilter, conflict: Option<&PastConflict>) -> String {
+    let parts = [
+        Some(conflict.map_or("The log".to_owned(), |it| it.name.to_string())),
+        filter.round.map(|round| format!("Round {round}")),
+        filter.character.as_ref().map(Typed::to_string),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}

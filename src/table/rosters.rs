@@ -1,0 +1,114 @@
+//! `/character import` and `/character export`
+
+use super::denial::{Outcome, Stop};
+use super::post::{Attachment, Button, Post};
+use super::press::Press;
+use super::sitting::{Reply, Sitting};
+use crate::ids::Ticket;
+use crate::rosters::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
+use crate::rules::{Sheet, System};
+use crate::store::ImportKey;
+use crate::text::{Typed, fold, plural};
+
+/// A longer preview goes into a file.
+const PREVIEW_SIZE: usize = 3500;
+
+impl Sitting<'_> {
+    fn import_key(&self, ticket: Ticket) -> ImportKey {
+        ImportKey {
+            server: self.caller.server,
+            owner: self.caller.user,
+            channel: self.caller.channel,
+            ticket,
+        }
+    }
+
+    async fn own_sheets(&mut self) -> Outcome<Vec<Sheet>> {
+        Ok(self.tx.sheets_of(self.caller.server, self.caller.user).await?)
+    }
+
+    pub async fn preview_import(&mut self, rows: &[Row], system: Option<Typed>) -> Outcome<Reply> {
+        let (system, saved) =
+            (system.map_or(Ok(self.system()), System::try_from)?, self.own_sheets().await?);
+        let planned = rosters::plan(rows, &saved, self.caller.user, system)?;
+        let in_file = planned.len();
+        let (mut lines, imports): (Vec<String>, Vec<Import>) =
+            planned.into_iter().filter_map(|it| Some((it.preview()?, it))).unzip();
+        let new = check_room(&imports, &saved)?;
+        if imports.is_empty() {
+            return Ok(Reply::Private(Post::plain(
+                "Your sheets already say all that this file does.",
+            )));
+        }
+        let ticket = self.record.counters.ticket();
+        self.tx.keep_import(self.import_key(ticket), &imports).await?;
+        let attachment = (lines.iter().map(String::len).sum::<usize>() > PREVIEW_SIZE).then(|| {
+            let all =
+                std::mem::replace(&mut lines, vec!["The file lists every change.".to_owned()]);
+            Attachment::File { name: "preview.md".to_owned(), bytes: all.join("\n\n").into_bytes() }
+        });
+        lines.push(format!("\n{new} to create, {} to change, {} unchanged. Nothing is saved until you press **Import**.", imports.len() - new, in_file - imports.len()));
+        let buttons = vec![Button::main("Import", Press::Import(ticket))];
+        Ok(Reply::Private(Post {
+            title: Some("Import: a preview".to_owned()),
+            lines,
+            buttons,
+            attachment,
+            ..Post::default()
+        }))
+    }
+
+    pub async fn import(&mut self, ticket: Ticket) -> Outcome<Reply> {
+        let imports: Vec<Import> =
+            self.tx.take_import(self.import_key(ticket)).await?.ok_or(Stop::StaleImport)?;
+        let saved = self.own_sheets().await?;
+        let names: Vec<String> = saved.iter().map(|sheet| fold(sheet.name.as_str())).collect();
+        let new = check_room(&imports, &saved)?;
+        let mut needs_one =
+            self.tx.active_character(self.caller.server, self.caller.user).await?.is_none();
+        let mut said = format!("Imported: {new} created, {} changed.", imports.len() - new);
+        for Import { old, new } in imports {
+            let name = fold(new.name.as_str());
+            if names.iter().position(|other| *other == name).map(|at| &saved[at]) != old.as_ref() {
+                return Err(Stop::StaleImport);
+            }
+            let id = match new.id {
+                Some(id) => self.tx.save_character(id, &new).await.map(|()| id)?,
+                None => self.tx.add_character(self.caller.server, &new).await?,
+            };
+            if !new.npc && std::mem::take(&mut needs_one) {
+                self.tx.choose_character(id).await?;
+                said += &format!(" **{}** is now your active character.", new.name);
+            }
+        }
+        Ok(Reply::Private(Post::plain(
+            said + " A conflict that has begun keeps the sheets that it has.",
+        )))
+    }
+
+    pub async fn export(&mut self, format: Format) -> Outcome<Reply> {
+        let sheets = self.own_sheets().await?;
+        let bytes = rosters::write(format, &sheets)?;
+        let count = plural(sheets.len() as u32, "character");
+        let said = match bytes.len() {
+            _ if sheets.is_empty() => return Err(Stop::NothingToExport),
+            size if size > Attachment::MOST_BYTES => return Err(Stop::LargeFile),
+            size if size > MOST_BYTES as usize => {
+                format!("{count}. It is over 1 MB, so split it before you import it.")
+            }
+            _ => format!("{count}. `/character import` reads this back."),
+        };
+        let attachment = Some(Attachment::File { name: format!("characters.{format}"), bytes });
+        Ok(Reply::Private(Post { attachment, ..Post::plain(said) }))
+    }
+}
+
+/// Returns how many are new.
+fn check_room(imports: &[Import], saved: &[Sheet]) -> Outcome<usize> {
+    let new = imports.iter().filter(|import| import.old.is_none()).count();
+    if saved.len() + new > MOST_CHARACTERS {
+        Err(Stop::TooManyCharacters(MOST_CHARACTERS))
+    } else {
+        Ok(new)
+    }
+}

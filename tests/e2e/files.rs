@@ -1,0 +1,96 @@
+//! The files that the bot takes and gives.
+
+use serde_json::{Value, json};
+
+use crate::process::Process;
+
+async fn file(process: &Process, line: &str) -> String {
+    let reply = process.reply_to(process.send(line)).await;
+    assert!(reply.only_for.is_some());
+    String::from_utf8(reply.files.into_values().next().unwrap()).unwrap()
+}
+
+#[tokio::test]
+async fn a_log_file_has_secrets_only_for_the_gm() {
+    let mut process = Process::start().await;
+    process
+        .play(
+            "gm /conflict start system:L-Con name:The <b>Den
+        ann /character create name:Elf
+        ann /conflict join
+        gm /conflict add name:Bear stats:DEXT 77
+        gm /conflict begin first:Opponents
+        gm /declare action:Attack description:Roars *loudly* at <@1>.
+        ann /defend action:Dodge
+        ann /roll dice:d1 + 4241 secret:True
+        ann /roll dice:d1 + 5
+        gm /gm adjust character:Elf track:STM by:-1
+        gm /gm undo
+        gm /conflict end
+        gm /conflict start",
+        )
+        .await;
+    for format in ["Markdown", "JSON"] {
+        let line = |user| format!("{user} /log conflict:The <b>Den file:{format}");
+        let (gms, players) =
+            (file(&process, &line("gm")).await, file(&process, &line("ann")).await);
+        for secret in ["Dexterity (77)", "**4242**"] {
+            assert!(gms.contains(secret) && !players.contains(secret), "{secret}");
+        }
+        if format == "Markdown" {
+            assert!(
+                players.starts_with("# The \\<b>Den\n") && players.contains("\n## Round 1\n"),
+                "{players}"
+            );
+            assert!(
+                players.contains("\n> Roars \\*loudly\\* at \\<\\@1>.\n")
+                    && players.contains("(**undone**) (**GM change**)"),
+                "{players}"
+            );
+            assert!(!players.contains("<@"));
+            continue;
+        }
+        let log: Value = serde_json::from_str(&players).unwrap();
+        assert_eq!(
+            (&log["version"], &log["conflict"]),
+            (&json!(1), &json!({ "name": "The <b>Den", "system": "L-Con" }))
+        );
+        let entries = log["entries"].as_array().unwrap();
+        let rolls: Vec<&Value> =
+            entries.iter().map(|entry| &entry["roll"]).filter(|roll| !roll.is_null()).collect();
+        // Elf's turn order and the open roll. The rest are secret, or answer what is.
+        assert_eq!(Vec::from_iter(rolls.iter().map(|roll| &roll["number"])), [1, 6]);
+        assert_eq!((&rolls[1]["dice"], &rolls[1]["totals"]), (&json!([1]), &json!([6])));
+        let manual = include_str!("../../docs/files.md");
+        assert!(
+            entries[0].as_object().unwrap().keys().all(|key| manual.contains(&format!("`{key}`")))
+        );
+    }
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_roster_is_measured_before_it_is_fetched_and_imported_whole_or_not_at_all() {
+    let mut process = Process::start().await;
+    process.discord.world().folder = process.home.path().to_owned();
+    let write = |name, text: String| std::fs::write(process.home.path().join(name), text).unwrap();
+    let crowd: String = (0..499).map(|n| format!("Orc {n},1\n")).collect();
+    write("large.csv", "x".repeat((1 << 20) + 1));
+    write("bad.csv", format!("Name,Brawn\n{crowd}Elf,strong"));
+    write("good.csv", format!("Name,Brawn\n{crowd}Elf,2"));
+
+    assert!(process.play("ann /character import file:large.csv").await.contains("at most 1 MB"));
+    assert!(
+        !process.discord.world().requests.iter().any(|request| request.contains("attachments"))
+    );
+    assert!(process.play("ann /character import file:bad.csv").await.contains("Row 501, column B"));
+    assert!(
+        file(&process, "ann /character import file:good.csv")
+            .await
+            .ends_with("**Elf** (Crossroads SF): Brawn 0 → 2")
+    );
+    assert!(process.play("ann /character list").await.contains("None yet"));
+    assert!(process.play("ann press Import").await.contains("500 created"));
+    assert_eq!(file(&process, "ann /character export").await.lines().count(), 501);
+    process.finish().await;
+}
