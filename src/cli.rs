@@ -1,9 +1,15 @@
 //! The command line.
 
+use crate::config::{LogFormat, Sources};
+use crate::discord;
+use crate::store::Database;
 use std::error::Error;
 use std::io::IsTerminal;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use tracing_subscriber::Layer;
 
 use clap::{Parser, Subcommand};
 use tokio::sync::Mutex;
@@ -13,7 +19,6 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::clock::Clock;
-use crate::config::Config;
 use crate::dice::Random;
 use crate::discord::Bot;
 
@@ -27,36 +32,52 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Test the configuration, the database and the token, and change nothing
+    Check,
+    /// Copy the database to a new file, whether or not the bot is running
+    Backup {
+        /// Where to put the copy
+        file: PathBuf,
+    },
     /// Try the bot without Discord or a token, at a prompt or from a script
     #[cfg(feature = "practice")]
     Practice {
         /// A script to play, in place of the prompt
-        file: Option<std::path::PathBuf>,
+        file: Option<PathBuf>,
     },
 }
 
 /// Runs the program with the process's arguments and environment.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let is_the_bot = command.is_none();
+    let outcome = match command {
         None => run(),
+        Some(Command::Check) => check(),
+        Some(Command::Backup { file }) => back_up(&file),
         #[cfg(feature = "practice")]
         Some(Command::Practice { file }) => {
-            start_logging(LevelFilter::ERROR);
+            start_logging(LevelFilter::ERROR, LogFormat::Text);
             crate::practice::run(file.as_deref()).map_err(Into::into)
         }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("crossroads: {error}");
+            // Once there is a log, whatever reads it expects the last line in the same form.
+            if tracing::enabled!(tracing::Level::ERROR) && is_the_bot {
+                tracing::error!("{error}");
+            } else {
+                writeln!(std::io::stderr(), "crossroads: {error}").ok();
+            }
             ExitCode::FAILURE
         }
     }
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
-    let config = Config::load()?;
-    start_logging(config.log_level);
+    let config = Sources::load()?.config()?;
+    start_logging(config.log_level, config.log_format);
     tokio::runtime::Runtime::new()?.block_on(async {
         let stop = stop_signal()?;
         let bot = Bot::start(&config, Arc::new(Mutex::new(Random)), Clock::default()).await?;
@@ -64,15 +85,52 @@ fn run() -> Result<(), Box<dyn Error>> {
     })
 }
 
+fn check() -> Result<(), Box<dyn Error>> {
+    let (sources, runtime) = (Sources::load()?, tokio::runtime::Runtime::new()?);
+    let config = sources.config();
+    let database = runtime.block_on(async { Database::at(sources.database_url())?.check().await });
+    let token = match &config {
+        Ok(config) => runtime.block_on(discord::check_token(config)).map_err(|why| why.to_string()),
+        Err(_) => Err("not tried, until the configuration is right".to_owned()),
+    };
+    let findings = [
+        (
+            "configuration",
+            config.map(|_| "every key can be read".to_owned()).map_err(|why| why.to_string()),
+        ),
+        ("database", database.map_err(|why| why.to_string())),
+        ("token", token),
+    ];
+    for (part, finding) in &findings {
+        let (Ok(said) | Err(said)) = finding;
+        let verdict = if finding.is_ok() { "ok    " } else { "FAILED" };
+        writeln!(std::io::stdout(), "{verdict} {part}: {said}")?;
+    }
+    if findings.iter().all(|(_, finding)| finding.is_ok()) {
+        Ok(())
+    } else {
+        Err("the check failed".into())
+    }
+}
+
+fn back_up(file: &Path) -> Result<(), Box<dyn Error>> {
+    let database = Database::at(Sources::load()?.database_url())?;
+    tokio::runtime::Runtime::new()?.block_on(database.back_up(file))?;
+    Ok(writeln!(std::io::stdout(), "backed up to {}", file.display())?)
+}
+
 /// Libraries log whole requests, tokens and all, below `warn`. So only our own level can be raised.
-fn start_logging(level: LevelFilter) {
+fn start_logging(level: LevelFilter, format: LogFormat) {
     let filter =
         Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("crossroads", level);
-    let format = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    tracing_subscriber::registry()
-        .with(format.with_ansi(std::io::stderr().is_terminal()))
-        .with(filter)
-        .init();
+    // On a full disk, reporting that a line could not be written would panic.
+    let lines =
+        tracing_subscriber::fmt::layer().with_writer(std::io::stderr).log_internal_errors(false);
+    let lines = match format {
+        LogFormat::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).boxed(),
+    };
+    tracing_subscriber::registry().with(lines).with(filter).init();
 }
 
 /// Listens from now on, so that a signal during start-up is a clean stop too.

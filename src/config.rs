@@ -1,12 +1,16 @@
 //! The host's configuration: the environment, then `.env`, then `config.toml`.
 
 use std::io::ErrorKind;
+use std::net::SocketAddr;
+use std::num::NonZeroU32;
+use std::str::FromStr;
 
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
 const FILE: &str = "config.toml";
+const FLOOD_LIMIT: NonZeroU32 = NonZeroU32::MIN.saturating_add(49);
 
 /// It has no `Debug`, so the token cannot be logged by accident.
 pub struct Config {
@@ -15,7 +19,21 @@ pub struct Config {
     /// Where all traffic goes in place of Discord.
     pub api_url: Option<Url>,
     pub log_level: LevelFilter,
+    pub log_format: LogFormat,
+    pub health_address: Option<SocketAddr>,
+    /// The most commands that one user may send in ten seconds.
+    pub flood_limit: NonZeroU32,
 }
+
+#[derive(Clone, Copy, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+/// Each key as it was given, before it is read.
+pub struct Sources(File);
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +42,9 @@ struct File {
     database_url: Option<String>,
     discord_api_url: Option<String>,
     log_level: Option<String>,
+    log_format: Option<String>,
+    health_address: Option<String>,
+    flood_limit: Option<toml::Value>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -48,9 +69,17 @@ pub enum ConfigError {
     ApiUrl,
     #[error("LOG_LEVEL cannot be “{0}”. Use error, warn, info, debug or trace.")]
     LogLevel(String),
+    #[error("LOG_FORMAT cannot be “{0}”. Use text or json.")]
+    LogFormat(String),
+    #[error(
+        "HEALTH_ADDRESS cannot be “{0}”. Give an IP address and a port, such as 127.0.0.1:9464."
+    )]
+    HealthAddress(String),
+    #[error("FLOOD_LIMIT cannot be “{0}”. Give a whole number above 0, such as 50.")]
+    FloodLimit(String),
 }
 
-impl Config {
+impl Sources {
     pub fn load() -> Result<Self, ConfigError> {
         // Parse errors quote the line, which may hold the token, so they are never shown whole.
         match dotenvy::from_path(".env") {
@@ -62,10 +91,10 @@ impl Config {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             other => other.map_err(|error| ConfigError::Unreadable(FILE, error))?,
         };
-        Self::from_sources(&text, |name| std::env::var(name).ok())
+        Self::read(&text, |name| std::env::var(name).ok())
     }
 
-    fn from_sources(text: &str, env: impl Fn(&str) -> Option<String>) -> Result<Self, ConfigError> {
+    fn read(text: &str, env: impl Fn(&str) -> Option<String>) -> Result<Self, ConfigError> {
         let file: File = toml::from_str(text).map_err(|error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
             let line = before.filter(|&byte| byte == b'\n').count() + 1;
@@ -76,24 +105,55 @@ impl Config {
             given.map(|value: String| value.trim().to_owned()).find(|value| !value.is_empty())
         };
 
-        let token = value("DISCORD_TOKEN", file.discord_token).ok_or(ConfigError::NoToken)?;
+        let limit = file
+            .flood_limit
+            .map(|limit| limit.as_str().map_or_else(|| limit.to_string(), String::from));
+        Ok(Self(File {
+            discord_token: value("DISCORD_TOKEN", file.discord_token),
+            database_url: value("DATABASE_URL", file.database_url),
+            discord_api_url: value("DISCORD_API_URL", file.discord_api_url),
+            log_level: value("LOG_LEVEL", file.log_level),
+            log_format: value("LOG_FORMAT", file.log_format),
+            health_address: value("HEALTH_ADDRESS", file.health_address),
+            flood_limit: value("FLOOD_LIMIT", limit).map(toml::Value::from),
+        }))
+    }
+
+    pub fn database_url(&self) -> &str {
+        self.0.database_url.as_deref().unwrap_or("crossroads.db")
+    }
+
+    pub fn config(&self) -> Result<Config, ConfigError> {
+        let Self(given) = self;
+        let token = given.discord_token.as_deref().ok_or(ConfigError::NoToken)?;
         let token = token.trim_matches(['"', '\'']).trim_start_matches("Bot ").to_owned();
         if !token.chars().all(|c| c.is_ascii_graphic()) {
             return Err(ConfigError::MalformedToken);
         }
-        let api_url = value("DISCORD_API_URL", file.discord_api_url).map(|url| {
-            let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-            url.ok_or(ConfigError::ApiUrl)
-        });
-        let level = value("LOG_LEVEL", file.log_level).unwrap_or_else(|| "info".to_owned());
-        Ok(Self {
+        let api_url = parsed::<Url>(given.discord_api_url.as_deref(), |_| ConfigError::ApiUrl)?;
+        if api_url.as_ref().is_some_and(|url| !matches!(url.scheme(), "http" | "https")) {
+            return Err(ConfigError::ApiUrl);
+        }
+        let flood_limit = given.flood_limit.as_ref().and_then(toml::Value::as_str);
+        Ok(Config {
             token,
-            database_url: value("DATABASE_URL", file.database_url)
-                .unwrap_or_else(|| "crossroads.db".to_owned()),
-            api_url: api_url.transpose()?,
-            log_level: level.parse().map_err(|_| ConfigError::LogLevel(level))?,
+            database_url: self.database_url().to_owned(),
+            api_url,
+            log_level: parsed(given.log_level.as_deref(), ConfigError::LogLevel)?
+                .unwrap_or(LevelFilter::INFO),
+            log_format: parsed(given.log_format.as_deref(), ConfigError::LogFormat)?
+                .unwrap_or(LogFormat::Text),
+            health_address: parsed(given.health_address.as_deref(), ConfigError::HealthAddress)?,
+            flood_limit: parsed(flood_limit, ConfigError::FloodLimit)?.unwrap_or(FLOOD_LIMIT),
         })
     }
+}
+
+fn parsed<T: FromStr>(
+    given: Option<&str>,
+    fault: fn(String) -> ConfigError,
+) -> Result<Option<T>, ConfigError> {
+    given.map(|text| text.parse().map_err(|_| fault(text.to_owned()))).transpose()
 }
 
 #[cfg(test)]
@@ -106,8 +166,10 @@ mod tests {
 
     #[test]
     fn the_environment_wins() {
-        let config =
-            Config::from_sources("discord_token = 'file'\ndatabase_url = 'x.db'", token).unwrap();
+        let config = Sources::read("discord_token = 'file'\ndatabase_url = 'x.db'", token)
+            .unwrap()
+            .config()
+            .unwrap();
         assert_eq!((config.token.as_str(), config.database_url.as_str()), ("from.env", "x.db"));
     }
 
@@ -117,20 +179,28 @@ mod tests {
             include_str!("../config.example.toml").lines().filter(|line| line.contains(" = "));
         let text: String =
             keys.map(|line| format!("{}\n", line.trim_start_matches("# "))).collect();
-        let File { discord_token, database_url, discord_api_url, log_level } =
-            toml::from_str(&text).unwrap();
+        let File {
+            discord_token,
+            database_url,
+            discord_api_url,
+            log_level,
+            log_format,
+            health_address,
+            flood_limit,
+        } = toml::from_str(&text).unwrap();
         assert!(
-            [discord_token, database_url, discord_api_url, log_level].iter().all(Option::is_some)
+            [discord_token, database_url, discord_api_url, log_level, log_format, health_address]
+                .iter()
+                .all(Option::is_some)
+                && flood_limit.is_some()
         );
-        assert!(Config::from_sources(&text, token).is_ok());
+        assert_eq!(Sources::read(&text, token).unwrap().config().unwrap().flood_limit, FLOOD_LIMIT);
     }
 
     #[test]
     fn a_broken_line_is_named_but_not_quoted() {
-        let error = Config::from_sources("\ndiscord_token = hunter2.secret", token)
-            .err()
-            .unwrap()
-            .to_string();
+        let error =
+            Sources::read("\ndiscord_token = hunter2.secret", token).err().unwrap().to_string();
         assert!(error.contains("line 2") && !error.contains("hunter2"), "{error}");
     }
 }

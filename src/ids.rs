@@ -1,5 +1,6 @@
 //! Identifiers that every layer shares.
 
+use jiff::Timestamp;
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,26 @@ impl ChannelId {
     }
 }
 
+const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
+
+impl InteractionId {
+    /// The lowest id that Discord could have issued then.
+    pub fn at(time: Timestamp) -> Self {
+        Self((time.as_millisecond() - DISCORD_EPOCH_MS).max(0).cast_unsigned() << 22)
+    }
+
+    pub fn time(self) -> Timestamp {
+        Timestamp::from_millisecond((self.0 >> 22).cast_signed() + DISCORD_EPOCH_MS)
+            .unwrap_or_default()
+    }
+}
+
+impl UserId {
+    pub fn unnamed_in(self, text: &str) -> String {
+        text.replace(&self.to_string(), &Self::default().to_string())
+    }
+}
+
 impl Display for ChannelId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "<#{}>", self.0)
@@ -59,6 +80,10 @@ impl Display for ChannelId {
 
 impl Display for UserId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // It stands for someone who has had their data deleted.
+        if *self == Self::default() {
+            return f.write_str("a former player");
+        }
         write!(f, "<@{}>", self.0)
     }
 }

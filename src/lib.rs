@@ -10,6 +10,8 @@ mod clock;
 mod config;
 mod dice;
 mod discord;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod ids;
 #[cfg(feature = "practice")]
 mod practice;

@@ -1,7 +1,9 @@
 //! Deciding an interaction, and answering it within Discord's three seconds.
 
 use crate::rosters::RosterError;
+use crate::table::Receipt;
 use std::time::Duration;
+use std::time::Instant;
 
 use serde::Deserialize;
 use serenity::all as api;
@@ -47,7 +49,11 @@ impl Line<'_> {
                 .refuse("Crossroads works in a server's channels and threads, not here.")
                 .await;
         };
-        let _busy = shared.work.token();
+        let (_busy, came) = (shared.work.token(), Instant::now());
+        if !shared.floodgate.admits(caller.user, came) {
+            shared.vitals.floods.inc();
+            return self.refuse("That is too many commands at once. Wait ten seconds.").await;
+        }
         let (id, owned) = (InteractionId(self.id.get()), shared.clone());
         // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
         let mut decision = tokio::spawn(async move {
@@ -55,7 +61,7 @@ impl Line<'_> {
                 Ok(request) => owned.tables.handle(id, &caller, request, &owned.courier).await,
                 Err(why) => Ok(Answer::Refused(Post::refusal(&why, None))),
             };
-            prepare(answer.unwrap_or_else(|error| fault(&error))).await
+            prepare(answer.unwrap_or_else(|error| owned.fault(&error))).await
         });
         let (decided, deferred) = match tokio::time::timeout(PATIENCE, &mut decision).await {
             Ok(decided) => (decided, false),
@@ -69,13 +75,14 @@ impl Line<'_> {
         };
         let (answer, messages) = match decided {
             Ok(prepared) => prepared,
-            Err(error) => prepare(fault(&error)).await,
+            Err(error) => prepare(shared.fault(&error)).await,
         };
         if deferred {
             self.answer_late(answer, messages).await
         } else {
             self.answer(answer, messages).await
         }
+        shared.vitals.answers.observe(came.elapsed().as_secs_f64());
     }
 
     pub async fn refuse(&self, why: &str) {
@@ -89,9 +96,10 @@ impl Line<'_> {
             Answer::Menu(_) if self.source == Source::Menu => self.replace(messages).await,
             Answer::Private(_) if self.source == Source::Page => self.replace(messages).await,
             Answer::Public { receipt, aside, .. } => {
+                let is_whole = messages.len() == 1;
                 let Some(first) = messages.into_iter().next() else { return };
-                if let Some(id) = self.reply_in_public(first).await {
-                    receipt.send(id).ok();
+                if let Some(message) = self.reply_in_public(first).await {
+                    receipt.send(Receipt { message, is_whole }).ok();
                     if let Some(aside) = aside {
                         self.follow_up(render::post(&aside, None).await).await;
                     }
@@ -218,8 +226,11 @@ fn arrived<T>(result: serenity::Result<T>) -> bool {
     arrival(result).is_some()
 }
 
-fn fault(error: &dyn std::error::Error) -> Answer {
-    tracing::error!(%error, "a command failed");
-    let why = "Something went wrong on my side, and nothing was changed. Try again; if it goes on, tell the bot's host.";
-    Answer::Refused(Post::refusal(&why, None))
+impl Shared {
+    fn fault(&self, error: &dyn std::error::Error) -> Answer {
+        tracing::error!(%error, "a command failed");
+        self.vitals.faults.inc();
+        let why = "Something went wrong on my side, and nothing was changed. Try again; if it goes on, tell the bot's host.";
+        Answer::Refused(Post::refusal(&why, None))
+    }
 }

@@ -1,7 +1,12 @@
 //! Starting and stopping.
 
+use super::flood::Floodgate;
+use super::health::Monitor;
+use crate::store::DatabaseError;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::net::TcpListener;
 
 use serenity::all::{
     Client, ClientBuilder, Command, CreateAllowedMentions, GatewayError, GatewayIntents, Http,
@@ -28,10 +33,12 @@ const GRACE: Duration = Duration::from_secs(3);
 
 #[derive(Debug, thiserror::Error)]
 pub enum BotError {
-    #[error(
-        "cannot use the database {url}: {source}. Check that its folder exists and that this user can write to both, or set DATABASE_URL to another path."
-    )]
-    Database { url: String, source: StoreError },
+    #[error(transparent)]
+    Database(#[from] DatabaseError),
+    #[error("cannot read the database: {0}. `crossroads check` tests it.")]
+    Store(#[from] StoreError),
+    #[error("cannot listen at HEALTH_ADDRESS, {0}: {1}. Choose another address or port.")]
+    Listen(SocketAddr, std::io::Error),
     #[error(
         "Discord rejected the token. Reset it on your application's Bot page at https://discord.com/developers/applications, and set DISCORD_TOKEN to the new one."
     )]
@@ -68,13 +75,17 @@ impl Bot {
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Result<Self, BotError> {
-        let unusable = |source| BotError::Database { url: config.database_url.clone(), source };
-        let store = Store::open(&config.database_url).await.map_err(unusable)?;
-        let tables = Arc::new(Tables::open(store, dice, clock).await.map_err(unusable)?);
-        let backlog = tables.backlog().await.map_err(unusable)?;
+        let tables =
+            Arc::new(Tables::open(Store::open(&config.database_url).await?, dice, clock).await?);
+        let backlog = tables.backlog().await?;
+        let listener = match config.health_address {
+            Some(at) => {
+                Some(TcpListener::bind(at).await.map_err(|error| BotError::Listen(at, error))?)
+            }
+            None => None,
+        };
 
-        let web = reqwest::Client::builder().timeout(REQUEST_TIMEOUT);
-        let web = if config.api_url.is_some() { web.no_proxy() } else { web }.build()?;
+        let web = web(config)?;
         let http = http(config, web.clone());
         let gateway = http.get_bot_gateway().await.map_err(failed("reach Discord"))?;
         let application =
@@ -95,20 +106,30 @@ impl Bot {
         work.close();
         let courier =
             Courier::start(config, web.clone(), Arc::clone(&tables), work.clone(), backlog);
-        let shared = Shared { tables, courier, web, work };
-        let client = ClientBuilder::new_with_http(http, GatewayIntents::empty());
+        let floodgate = Arc::new(Floodgate::new(config.flood_limit));
+        let shared = Shared { tables, courier, web, work, floodgate, vitals: Arc::default() };
+        // The one intent tells of servers and channels that are gone.
+        let client = ClientBuilder::new_with_http(http, GatewayIntents::GUILDS);
         let client = client
             .framework(framework(commands, shared.clone()))
             .await
             .map_err(failed("connect"))?;
         // If its own lookup fails, serenity silently picks the real gateway.
         *client.ws_url.lock().await = gateway.url;
-        Ok(Self {
-            client,
-            shards: gateway.shards.max(1),
-            chores: Some(Chores(shared.clone())),
-            shared,
-        })
+        let shards = gateway.shards.max(1);
+        if let Some(listener) = listener {
+            tracing::info!(
+                "serving /health and /metrics at {}",
+                listener.local_addr().map(|at| at.to_string()).unwrap_or_default()
+            );
+            let monitor = Monitor {
+                shared: shared.clone(),
+                manager: Arc::clone(&client.shard_manager),
+                shards,
+            };
+            tokio::spawn(monitor.serve(listener));
+        }
+        Ok(Self { client, shards, chores: Some(Chores(shared.clone())), shared })
     }
 
     /// From now on the chores are done only when the caller asks.
@@ -123,7 +144,11 @@ impl Bot {
         let (shards, chores) = (self.shards, self.chores);
         let chores = async {
             let Some(chores) = chores else { return std::future::pending().await };
-            tokio::join!(chores.keep_time(&manager, shards), chores.keep_boards());
+            tokio::join!(
+                chores.keep_time(&manager, shards),
+                chores.keep_boards(),
+                chores.keep_house()
+            );
         };
         let outcome = tokio::select! {
             () = chores => Ok(()),
@@ -141,6 +166,20 @@ impl Bot {
         tracing::info!("stopped");
         outcome
     }
+}
+
+/// Says whose token it is. It opens no gateway, which would take commands from a running bot.
+pub async fn check_token(config: &Config) -> Result<String, BotError> {
+    let application = http(config, web(config)?)
+        .get_current_application_info()
+        .await
+        .map_err(failed("reach Discord"))?;
+    Ok(format!("it belongs to {}", application.name))
+}
+
+fn web(config: &Config) -> reqwest::Result<reqwest::Client> {
+    let web = reqwest::Client::builder().timeout(REQUEST_TIMEOUT);
+    if config.api_url.is_some() { web.no_proxy() } else { web }.build()
 }
 
 /// serenity's rate limiter ignores the proxy, and keeps an entry for every interaction for ever.

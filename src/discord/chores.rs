@@ -1,5 +1,6 @@
-//! What the bot does unasked: its heartbeat, deadlines and boards.
+//! What the bot does unasked: its heartbeat, deadlines, boards and old servers.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serenity::all::{ConnectionStage, ShardManager};
@@ -8,6 +9,7 @@ use super::Shared;
 use crate::store::StoreError;
 
 const TICK: Duration = Duration::from_secs(1);
+const HOUR: Duration = Duration::from_secs(3600);
 const TICKS_A_HEARTBEAT: u64 = 30;
 
 #[derive(Clone)]
@@ -19,19 +21,20 @@ pub async fn is_connected(manager: &ShardManager, shards: u32) -> bool {
         >= shards as usize
 }
 
-fn note<T>(chore: &'static str, result: Result<T, StoreError>) -> Option<T> {
+pub fn note<T>(chore: &'static str, result: Result<T, StoreError>) -> Option<T> {
     result.inspect_err(|error| tracing::warn!(%error, chore, "a chore failed")).ok()
 }
 
 impl Chores {
     /// Nobody is late while they cannot reach the bot, so it keeps time only while it is connected.
     pub(super) async fn keep_time(&self, manager: &ShardManager, shards: u32) {
-        let Shared { tables, courier, .. } = &self.0;
+        let Shared { tables, courier, vitals, .. } = &self.0;
         let mut ticks = 0;
         loop {
             if is_connected(manager, shards).await {
                 if ticks % TICKS_A_HEARTBEAT == 0 {
-                    note("heartbeat", tables.beat().await);
+                    let is_stored = note("heartbeat", tables.beat().await).is_some();
+                    vitals.can_write.store(is_stored, Ordering::Relaxed);
                 }
                 ticks += 1;
                 let next_tick = tokio::time::Instant::now() + TICK;
@@ -49,6 +52,13 @@ impl Chores {
         loop {
             tokio::time::sleep(TICK).await;
             note("boards", self.0.courier.refresh_boards(false).await);
+        }
+    }
+
+    pub(super) async fn keep_house(&self) {
+        loop {
+            note("erasing", self.0.erase_the_departed().await);
+            tokio::time::sleep(HOUR).await;
         }
     }
 

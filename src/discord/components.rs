@@ -1,6 +1,7 @@
 //! Buttons, menus and modals.
 
 use super::answer::Source;
+use super::chores::note;
 use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent, Interaction};
 
 use super::answer::Line;
@@ -12,7 +13,10 @@ pub async fn on_event(
     framework: poise::FrameworkContext<'_, Shared, Never>,
     event: &FullEvent,
 ) -> Result<(), Never> {
-    let FullEvent::InteractionCreate { interaction } = event else { return Ok(()) };
+    let FullEvent::InteractionCreate { interaction } = event else {
+        note("membership", framework.user_data.keep_track(event).await);
+        return Ok(());
+    };
     let (caller, press) = match interaction {
         Interaction::Component(component) => {
             let mut press = custom_id::decode(&component.data.custom_id);

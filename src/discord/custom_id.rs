@@ -13,9 +13,10 @@ pub fn encode(press: &Press) -> String {
     let one = |kind, ticket: &Ticket| format!("1:{kind}:{}", ticket.0);
     match press {
         Press::Status => "1:status".to_owned(),
+        Press::Forget => "1:forget".to_owned(),
         Press::Reveal(first, last) => format!("1:reveal:{}:{}", first.0, last.0),
         Press::Import(ticket) => one("import", ticket),
-        Press::Log(LogFilter { before, conflict, round, character }) => {
+        Press::Log(LogFilter { before, conflict, round, character, .. }) => {
             let [before, conflict, round] =
                 [before.map(|it| it.0), conflict.map(|it| it.0), round.map(u64::from)]
                     .map(|number| number.map(|it| it.to_string()).unwrap_or_default());
@@ -55,6 +56,7 @@ pub fn decode(id: &str) -> Option<Press> {
     let span = || Some(Span(ticket?, Ticket(argument?.parse().ok()?)));
     Some(match kind {
         "status" => Press::Status,
+        "forget" => Press::Forget,
         "reveal" => {
             span().map(|Span(first, last)| Press::Reveal(LogNumber(first.0), LogNumber(last.0)))?
         }
@@ -66,6 +68,7 @@ pub fn decode(id: &str) -> Option<Press> {
                 conflict: parts.next()?.parse().ok().map(Ticket),
                 round: parts.next()?.parse().ok(),
                 character: Some(parts.next()?).filter(|name| !name.is_empty()).map(Typed::from),
+                user: None,
             })
         }
         "join" => Press::Join(ticket?),
@@ -100,6 +103,17 @@ mod tests {
         let (ticket, span) = (Ticket(7), Span(Ticket(7), Ticket(9)));
         for (id, press) in [
             ("1:status", Press::Status),
+            ("1:forget", Press::Forget),
+            ("1:import:7", Press::Import(ticket)),
+            (
+                "1:log:9:7::A:b",
+                Press::Log(LogFilter {
+                    before: Some(LogNumber(9)),
+                    conflict: Some(ticket),
+                    character: Some("A:b".into()),
+                    ..LogFilter::default()
+                }),
+            ),
             ("1:reveal:7:9", Press::Reveal(LogNumber(7), LogNumber(9))),
             ("1:join:7", Press::Join(ticket)),
             ("1:begin:7", Press::Begin(ticket)),

@@ -8,15 +8,19 @@ mod commands;
 mod components;
 mod courier;
 mod custom_id;
+mod flood;
+mod health;
+mod membership;
 mod pages;
 mod picture;
 mod render;
 
 use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tokio_util::task::TaskTracker;
 
-pub use self::bot::Bot;
+pub use self::bot::{Bot, check_token};
 #[cfg(feature = "practice")]
 pub use self::chores::Chores;
 use self::courier::Courier;
@@ -31,6 +35,8 @@ struct Shared {
     web: reqwest::Client,
     /// Work in hand, which a clean stop waits for.
     work: TaskTracker,
+    floodgate: Arc<flood::Floodgate>,
+    vitals: Arc<health::Vitals>,
 }
 
 /// Handlers answer their own errors, so that each gets a reply.
@@ -51,4 +57,8 @@ fn without_secrets(error: &serenity::Error) -> String {
         serenity::Error::Json(_) => "an answer that could not be read".to_owned(),
         other => other.to_string(),
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,6 +6,8 @@ mod screen;
 mod script;
 mod session;
 mod stand_in;
+#[cfg(test)]
+mod tests;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

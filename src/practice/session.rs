@@ -1,6 +1,8 @@
 //! A running bot, its stand-in, and the people at the table.
 
+use crate::config::LogFormat;
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use tempfile::TempDir;
@@ -62,6 +64,10 @@ impl Session {
             database_url: self.folder.path().join("practice.db").to_string_lossy().into_owned(),
             api_url: Some(self.stand_in.url.parse().map_err(|error| failed(&error))?),
             log_level: LevelFilter::ERROR,
+            log_format: LogFormat::Text,
+            health_address: None,
+            // A script types faster than any person.
+            flood_limit: NonZeroU32::MAX,
         };
         let runtime = Runtime::new()?;
         let started = runtime.block_on(Bot::start(&config, self.dice.clone(), self.clock.clone()));

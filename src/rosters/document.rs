@@ -60,7 +60,9 @@ pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
         match (fold(&key).as_str(), node) {
             ("characters" | "character", Node::List(list)) => characters.extend(list),
             ("version", Node::Number(version)) if version == f64::from(VERSION) => {}
-            ("version", _) => return Err(syntax(format!("I read rosters of version {VERSION}"))),
+            ("version", _) => {
+                return Err(syntax(format!("`version` must be the number {VERSION}")));
+            }
             _ => {
                 return Err(syntax(format!(
                     "a roster holds `version` and a list of `characters`, and “{key}” is neither"

@@ -1,5 +1,6 @@
 //! Rows, laid over a user's saved sheets. What a row leaves out stays as it is.
 
+use crate::text::same;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 
@@ -197,6 +198,13 @@ impl<'a> Reading<'a> {
             Column::Weapon(_, Part::Speed) => {
                 return Err("A weapon's speed goes in its stats.".to_owned());
             }
+            // As with any blank cell, what the sheet has stays.
+            Column::Weapon(number, Part::Name)
+                if part(Column::Weapon(number, Part::Text)).is_none()
+                    && sheet
+                        .weapons
+                        .keys()
+                        .any(|had| item().is_ok_and(|name| same(had.as_str(), name.as_str()))) => {}
             Column::Weapon(number, Part::Name) => sheet
                 .set_weapon(&item()?, part(Column::Weapon(number, Part::Text)))
                 .map_err(told)?,
@@ -233,11 +241,18 @@ fn set_stats(typed: &Typed, sheet: &mut Sheet, given: &mut Stats) -> Result<(), 
     sheet.set_stats(Some(typed)).map_err(told)
 }
 
-/// `2`, `+2`, `−1`, or `2.00` from a column that is formatted so.
+/// `2`, `+2`, `−1`, or `2.00` or `2E+00` from a column that is formatted so.
 fn whole_number(text: &Typed) -> Result<i32, String> {
     let folded = fold(text.as_str());
-    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| folded.strip_suffix(zeros));
-    whole.unwrap_or(&folded).parse().map_err(|_| {
+    // Three decimals could be a thousand.
+    let is_ambiguous =
+        folded.rsplit_once(['.', ',']).is_some_and(|(_, decimals)| decimals.len() == 3);
+    let number = folded
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.fract() == 0.0 && !is_ambiguous);
+    number.map(|number| number as i32).ok_or_else(|| {
         format!("“{}” is not a whole number.", Typed::from(excerpt(text.as_str(), 40)))
     })
 }

@@ -58,6 +58,13 @@ pub fn read(text: &str) -> Result<Vec<Row>, RosterError> {
             )]));
         }
     }
+    let is_fence = |row: &csv::StringRecord| row.iter().eq(["```"]);
+    body.pop_if(|(_, row)| is_fence(row));
+    if let Some((number, _)) = body.last().filter(|(_, row)| sums_up(row, &columns)) {
+        return Err(RosterError::Faults(vec![format!(
+            "Row {number} looks like a row of totals. Delete it or, if it is a character, name its game in a `System` column."
+        )]));
+    }
     let row = |(number, record): (usize, csv::StringRecord)| {
         let cells = record.iter().enumerate().filter(|(_, text)| !fold(text).is_empty()).map(
             |(at, text)| {
@@ -77,6 +84,23 @@ pub fn read(text: &str) -> Result<Vec<Row>, RosterError> {
         Row { place: format!("Row {number}"), cells: cells.take(super::MOST_CELLS + 1).collect() }
     };
     Ok(body.into_iter().map(row).collect())
+}
+
+fn sums_up(row: &csv::StringRecord, columns: &[(Column, &str)]) -> bool {
+    let cell = |wanted| {
+        columns
+            .iter()
+            .zip(row)
+            .find(|((column, _), _)| *column == wanted)
+            .map(|(_, text)| fold(text))
+            .unwrap_or_default()
+    };
+    let name = cell(Column::Name);
+    cell(Column::System).is_empty()
+        && matches!(
+            name.trim_end_matches(':'),
+            "total" | "totals" | "grand total" | "sum" | "average"
+        )
 }
 
 /// Whether a spreadsheet would take it for a formula, a number or a date, once any guards are off.

@@ -108,12 +108,14 @@ fn a_fault_names_its_place() {
         ),
         ("a.csv", b"Name,Weapon stats\nElf,1 Major", "This weapon has no name"),
         ("a.csv", b"Elf,1", "no header row"),
+        ("a.csv", b"Name,Brawn\nElf,1\nTotal,1", "Row 3 looks like a row of totals"),
+        ("a.csv", b"Name,Brawn\nElf,1.000", "is not a whole number"),
         ("a.csv", b"Name\n", "no characters"),
         ("a.csv", b"Name\nZo\xeb", "CSV UTF-8"),
         ("a.json", br#"[{"name": "Elf", "B": 1, "B": 2}]"#, "Character 1, “B”: That disagrees"),
         ("a.json", br#"[{"name": "Elf", "weapons": ["Bow"]}]"#, "Character 1, “weapons”"),
         ("a.json", b"[\n{", "line 2"),
-        ("a.toml", b"version = 2", "version 1"),
+        ("a.toml", b"version = 2", "must be the number 1"),
         ("a.toml", b"\n[[characters]]\nname = Elf", "line 3"),
     ] {
         let said = import(name, text, &[]).unwrap_err();
@@ -149,4 +151,16 @@ proptest! {
         sheet.set_ability(&name, Some(&text.into()), None).unwrap();
         assert_round_trips(&[sheet]);
     }
+}
+
+#[test]
+fn a_fence_and_a_number_format_change_nothing() {
+    let plain = import("a.csv", b"Name,Brawn\nElf,2", &[]).unwrap();
+    assert_eq!(import("a.csv", b"```csv\nName,Brawn\nElf,2E+00\n```", &[]).unwrap(), plain);
+}
+
+#[test]
+fn a_weapon_with_no_stats_stays_as_it_was() {
+    let saved = import("a.csv", b"Name,Weapon,Weapon stats\nElf,Bow,2 Major", &[]).unwrap();
+    assert_eq!(import("a.csv", b"Name,Weapon,Weapon stats\nElf,bow,", &saved).unwrap(), saved);
 }

@@ -125,15 +125,21 @@ pub struct Plan {
     /// Follows the verb: `to C4 (6 m of 10)`.
     pub told: String,
     /// What happens to the actor before any roll.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sure: Vec<Change>,
     /// What happens to the actor on each outcome, best first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub branches: Vec<Branch>,
     /// What it gives its targets, if it works.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bestows: Vec<Change>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cues: Vec<Cue>,
     /// What its actor loses once it has been answered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ends: Vec<Change>,
     /// What its roll gets from things that may no longer hold once it has begun.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub modifiers: Vec<Modifier>,
 }
 

@@ -28,6 +28,9 @@ pub struct Entry {
     pub(super) roll: Option<Rolled>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub character: Option<Name>,
+    /// Whose character that is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) owner: Option<UserId>,
     /// The GM stepped in to change something.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_a_ruling: bool,
@@ -82,8 +85,32 @@ impl Entry {
     pub fn about(sheet: &Sheet, text: String) -> Self {
         Self {
             character: Some(sheet.name.clone()),
+            owner: Some(sheet.owner),
             avatar: sheet.avatar.clone(),
             ..Self::new(text)
+        }
+    }
+
+    /// Erases a user's own rolls and their characters' acts, and elsewhere their id and their words.
+    pub fn forget(&mut self, user: UserId, is_their_command: bool) {
+        let is_theirs =
+            self.owner.map_or(is_their_command && self.roll.is_some(), |owner| owner == user);
+        if is_theirs {
+            let roll = self.roll.take().filter(|_| self.secret.is_none());
+            let number = roll.as_ref().map(|roll| format!("Roll {} · ", roll.number));
+            let text = format!("{}Erased at its author's request.", number.unwrap_or_default());
+            *self = Self { text, roll, is_a_ruling: self.is_a_ruling, ..Self::default() };
+        }
+        let mut texts = vec![&mut self.text];
+        if let Some(Secret { text, readers, roller }) = &mut self.secret {
+            readers.retain(|reader| *reader != user);
+            roller.take_if(|(roller, _)| *roller == user);
+            texts.push(text);
+            texts.extend(roller.as_mut().map(|(_, text)| text));
+        }
+        for text in texts {
+            let kept = text.lines().filter(|line| !(is_their_command && line.starts_with('>')));
+            *text = user.unnamed_in(&kept.collect::<Vec<_>>().join("\n"));
         }
     }
 

@@ -17,6 +17,7 @@ mod goal;
 mod grid;
 mod heading;
 mod initiative;
+mod kept;
 mod ledger;
 mod legal;
 mod odds;

@@ -104,6 +104,10 @@ impl OrderBook {
         })
         .collect()
     }
+
+    pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
+        self.0.retain(|(holder, _)| keep(holder));
+    }
 }
 
 impl Orders {
@@ -112,12 +116,19 @@ impl Orders {
         let is_alike = |other: &StandingOrder| {
             (other.kind, other.is_a_defence()) == (order.kind, order.is_a_defence())
         };
-        self.orders.retain(|other| !(is_alike(other) && other.provisos == order.provisos));
+        // One that names a target lasts for one conflict, so it stands before a lasting one.
+        let is_outdone = |other: &StandingOrder| {
+            other.provisos == order.provisos
+                && (other.wish.target.is_some() || order.wish.target.is_none())
+        };
+        self.orders.retain(|other| !(is_alike(other) && is_outdone(other)));
         if self.orders.iter().filter(|other| is_alike(other)).count() >= MOST_ORDERS {
             return Err(Refusal::TooManyOrders(MOST_ORDERS));
         }
         self.orders.push(order);
-        self.orders.sort_by_key(|order| (!order.is_a_defence(), Reverse(order.provisos.len())));
+        self.orders.sort_by_key(|order| {
+            (!order.is_a_defence(), Reverse(order.provisos.len()), order.wish.target.is_none())
+        });
         Ok(())
     }
 

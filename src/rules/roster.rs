@@ -1,5 +1,6 @@
 //! Who is in a conflict, and on which team.
 
+use super::kept::Kept;
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
@@ -24,7 +25,7 @@ pub struct TeamId(usize);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
-    actors: Vec<Actor>,
+    actors: Vec<Kept<Actor>>,
     teams: Vec<Team>,
 }
 
@@ -55,8 +56,11 @@ pub struct Actor {
 pub struct Past {
     pub round: u32,
     pub verb: Term,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub with: Option<Term>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<ActorId>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub defence: bool,
 }
 
@@ -96,7 +100,7 @@ impl Roster {
     }
 
     pub fn everyone_ever(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
-        self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), actor))
+        self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), &**actor))
     }
 
     pub fn present(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
@@ -166,7 +170,7 @@ impl Roster {
         if self.actors.len() >= MOST_EVER {
             return Err(Refusal::TooManyEver);
         }
-        self.actors.push(actor);
+        self.actors.push(actor.into());
         Ok(ActorId(self.actors.len() - 1))
     }
 

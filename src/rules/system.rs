@@ -95,6 +95,10 @@ impl TryFrom<Typed> for System {
     type Error = Miss;
 
     fn try_from(typed: Typed) -> Result<Self, Miss> {
+        // Each stored sheet names its game exactly.
+        if let Some(system) = Self::all().find(|system| system.name() == typed.as_str()) {
+            return Ok(system);
+        }
         pick_word("game", &typed, Self::all(), |system| system.name())
     }
 }

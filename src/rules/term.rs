@@ -1,6 +1,6 @@
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -9,17 +9,18 @@ use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 
 /// One of a game's own words (an action, aim, statistic, track or outcome) in the neutral form
 /// that the engine stores and shows. Each game turns it back into its own enum.
+/// A conflict holds hundreds, so short ones are kept inline.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Term(Cow<'static, str>);
+pub struct Term(CompactString);
 
 impl Term {
     pub const fn fixed(word: &'static str) -> Self {
-        Self(Cow::Borrowed(word))
+        Self(CompactString::const_new(word))
     }
 
     /// A word of the players' own, such as a weapon's name.
     pub fn named(name: &Name) -> Self {
-        Self(Cow::Owned(name.as_str().to_owned()))
+        Self(name.as_str().into())
     }
 
     pub fn as_str(&self) -> &str {
@@ -48,7 +49,7 @@ impl Term {
     }
 
     pub fn is(&self, word: impl Vocabulary) -> bool {
-        self.0 == word.into()
+        self.as_str() == word.into()
     }
 
     /// Where any name will do, one that is neither known nor a slip for one stands for itself.
@@ -71,7 +72,7 @@ impl Term {
 
 impl From<String> for Term {
     fn from(word: String) -> Self {
-        Self(Cow::Owned(word))
+        Self(word.into())
     }
 }
 

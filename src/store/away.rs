@@ -1,6 +1,8 @@
 //! Who is away from a server.
 
+use super::Place;
 use jiff::Timestamp;
+use serde::de::IgnoredAny;
 
 use super::{Result, Tx};
 use crate::ids::{ServerId, UserId};
@@ -14,18 +16,7 @@ pub struct Away {
 
 impl Tx<'_> {
     pub async fn away(&mut self, server: ServerId, now: Timestamp) -> Result<Vec<Away>> {
-        let query = sqlx::query_as::<_, (i64, Option<i64>, Option<i64>)>(
-            "SELECT user, until, cover FROM away WHERE server = ? AND (until IS NULL OR until > ?)",
-        );
-        let rows = query.bind(server.sql()).bind(now.as_second()).fetch_all(&mut *self.0).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(user, until, cover)| Away {
-                user: UserId::from_sql(user),
-                until: until.and_then(|until| Timestamp::from_second(until).ok()),
-                cover: cover.map(UserId::from_sql),
-            })
-            .collect())
+        Ok(self.load::<IgnoredAny>(Place { server, ..Place::default() }, None, now).await?.away)
     }
 
     pub async fn go_away(&mut self, server: ServerId, away: Away) -> Result<()> {
@@ -37,7 +28,7 @@ impl Tx<'_> {
             .bind(away.user.sql())
             .bind(away.until.map(Timestamp::as_second))
             .bind(away.cover.map(UserId::sql))
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }
@@ -46,7 +37,7 @@ impl Tx<'_> {
         sqlx::query("DELETE FROM away WHERE server = ? AND user = ?")
             .bind(server.sql())
             .bind(user.sql())
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }

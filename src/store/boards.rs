@@ -20,7 +20,7 @@ impl Tx<'_> {
         sqlx::query("INSERT OR IGNORE INTO boards (channel, conflict) VALUES (?, ?)")
             .bind(channel.sql())
             .bind(conflict.sql())
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }
@@ -35,8 +35,13 @@ impl Tx<'_> {
         let query = sqlx::query_as::<_, (i64, i64, u64, Option<i64>, Option<i64>)>(
             "UPDATE boards SET play_due = ? WHERE (channel, conflict) IN (SELECT channel, conflict FROM boards WHERE play_due <= ? ORDER BY play_due LIMIT ?) RETURNING (SELECT server FROM tables WHERE tables.channel = boards.channel), channel, conflict, message, digest",
         );
-        let rows =
-            query.bind(retry.0).bind(now.0).bind(most).fetch_all(&mut *self.0).await?.into_iter();
+        let rows = query
+            .bind(retry.0)
+            .bind(now.0)
+            .bind(most)
+            .fetch_all(self.connection().await?)
+            .await?
+            .into_iter();
         Ok(rows
             .map(|(server, channel, conflict, message, digest)| Board {
                 server: ServerId::from_sql(server),
@@ -65,7 +70,7 @@ impl Tx<'_> {
             .bind(taken.0)
             .bind(board.channel.sql())
             .bind(board.conflict.sql())
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }
@@ -74,7 +79,7 @@ impl Tx<'_> {
         sqlx::query("DELETE FROM boards WHERE channel = ? AND conflict = ?")
             .bind(board.channel.sql())
             .bind(board.conflict.sql())
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }
@@ -87,7 +92,7 @@ impl Tx<'_> {
         let query = sqlx::query(
             "UPDATE boards SET play_due = ?1 WHERE channel IN (SELECT value FROM json_each(?2)) AND (play_due IS NULL OR play_due > ?1)",
         );
-        query.bind(due.0).bind(super::encode(channels)?).execute(&mut *self.0).await?;
+        query.bind(due.0).bind(super::encode(channels)?).execute(self.connection().await?).await?;
         Ok(())
     }
 }

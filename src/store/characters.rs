@@ -31,7 +31,8 @@ impl Tx<'_> {
             "SELECT id, owner, name, npc FROM characters WHERE server = ? AND owner = ?
              ORDER BY npc, name COLLATE NOCASE",
         );
-        let rows = query.bind(server.sql()).bind(owner.sql()).fetch_all(&mut *self.0).await?;
+        let rows =
+            query.bind(server.sql()).bind(owner.sql()).fetch_all(self.connection().await?).await?;
         Ok(rows.into_iter().map(listed).collect())
     }
 
@@ -46,14 +47,18 @@ impl Tx<'_> {
             "SELECT id, owner, name, npc FROM characters WHERE server = ? AND owner != ? AND npc = ?
              ORDER BY name COLLATE NOCASE",
         );
-        let rows =
-            query.bind(server.sql()).bind(user.sql()).bind(npcs).fetch_all(&mut *self.0).await?;
+        let rows = query
+            .bind(server.sql())
+            .bind(user.sql())
+            .bind(npcs)
+            .fetch_all(self.connection().await?)
+            .await?;
         Ok(rows.into_iter().map(listed).collect())
     }
 
     pub async fn character(&mut self, id: CharacterId) -> Result<Option<Sheet>> {
         let query = sqlx::query_as("SELECT id, format, sheet FROM characters WHERE id = ?");
-        query.bind(id.sql()).fetch_optional(&mut *self.0).await?.map(sheet).transpose()
+        query.bind(id.sql()).fetch_optional(self.reading().await?).await?.map(sheet).transpose()
     }
 
     pub async fn sheets_of(&mut self, server: ServerId, owner: UserId) -> Result<Vec<Sheet>> {
@@ -63,7 +68,7 @@ impl Tx<'_> {
         query
             .bind(server.sql())
             .bind(owner.sql())
-            .fetch_all(&mut *self.0)
+            .fetch_all(self.connection().await?)
             .await?
             .into_iter()
             .map(sheet)
@@ -77,9 +82,13 @@ impl Tx<'_> {
     ) -> Result<Option<Sheet>> {
         let query = sqlx::query_as(
             "SELECT id, format, sheet FROM characters
-             WHERE server = ? AND owner = ? AND chosen IS NOT NULL ORDER BY chosen DESC LIMIT 1",
+             WHERE server = +? AND owner = +? AND chosen IS NOT NULL ORDER BY chosen DESC LIMIT 1",
         );
-        let row = query.bind(server.sql()).bind(owner.sql()).fetch_optional(&mut *self.0).await?;
+        let row = query
+            .bind(server.sql())
+            .bind(owner.sql())
+            .fetch_optional(self.reading().await?)
+            .await?;
         row.map(sheet).transpose()
     }
 
@@ -88,8 +97,12 @@ impl Tx<'_> {
             "INSERT INTO characters (server, owner, name, npc, format, sheet) VALUES (?, ?, ?, ?, ?, ?)",
         );
         let query = query.bind(server.sql()).bind(sheet.owner.sql()).bind(sheet.name.as_str());
-        let done =
-            query.bind(sheet.npc).bind(FORMAT).bind(encode(sheet)?).execute(&mut *self.0).await?;
+        let done = query
+            .bind(sheet.npc)
+            .bind(FORMAT)
+            .bind(encode(sheet)?)
+            .execute(self.connection().await?)
+            .await?;
         Ok(CharacterId(done.last_insert_rowid().cast_unsigned()))
     }
 
@@ -103,7 +116,7 @@ impl Tx<'_> {
             .bind(FORMAT)
             .bind(encode(sheet)?)
             .bind(id.sql());
-        query.execute(&mut *self.0).await?;
+        query.execute(self.connection().await?).await?;
         Ok(())
     }
 
@@ -114,22 +127,22 @@ impl Tx<'_> {
                  WHERE server = this.server AND owner = this.owner
              ) WHERE id = ?",
         );
-        query.bind(id.sql()).execute(&mut *self.0).await?;
+        query.bind(id.sql()).execute(self.connection().await?).await?;
         Ok(())
     }
 
     pub async fn delete_character(&mut self, id: CharacterId) -> Result<()> {
         sqlx::query("DELETE FROM characters WHERE id = ?")
             .bind(id.sql())
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }
 
     pub async fn orders<T: DeserializeOwned>(&mut self, id: CharacterId) -> Result<Option<T>> {
-        sqlx::query_as("SELECT format, orders FROM orders WHERE character = ?")
+        sqlx::query_as::<_, (i64, String)>("SELECT format, orders FROM orders WHERE character = ?")
             .bind(id.sql())
-            .fetch_optional(&mut *self.0)
+            .fetch_optional(self.connection().await?)
             .await?
             .map(decode)
             .transpose()
@@ -140,7 +153,12 @@ impl Tx<'_> {
         let query = sqlx::query(
             "INSERT OR REPLACE INTO orders (character, format, orders) SELECT id, ?, ? FROM characters WHERE id = ?",
         );
-        query.bind(FORMAT).bind(encode(orders)?).bind(id.sql()).execute(&mut *self.0).await?;
+        query
+            .bind(FORMAT)
+            .bind(encode(orders)?)
+            .bind(id.sql())
+            .execute(self.connection().await?)
+            .await?;
         Ok(())
     }
 }

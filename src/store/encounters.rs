@@ -13,7 +13,7 @@ impl Tx<'_> {
         let query = sqlx::query_scalar(
             "SELECT name FROM encounters WHERE server = ? AND owner = ? ORDER BY name",
         );
-        Ok(query.bind(server.sql()).bind(owner.sql()).fetch_all(&mut *self.0).await?)
+        Ok(query.bind(server.sql()).bind(owner.sql()).fetch_all(self.connection().await?).await?)
     }
 
     pub async fn encounter(
@@ -22,10 +22,17 @@ impl Tx<'_> {
         owner: UserId,
         name: &str,
     ) -> Result<Encounter> {
-        let query = sqlx::query_as(
+        let query = sqlx::query_as::<_, (i64, String)>(
             "SELECT format, encounter FROM encounters WHERE server = ? AND owner = ? AND name = ?",
         );
-        decode(query.bind(server.sql()).bind(owner.sql()).bind(name).fetch_one(&mut *self.0).await?)
+        decode(
+            query
+                .bind(server.sql())
+                .bind(owner.sql())
+                .bind(name)
+                .fetch_one(self.connection().await?)
+                .await?,
+        )
     }
 
     pub async fn add_encounter(
@@ -38,7 +45,7 @@ impl Tx<'_> {
             "INSERT INTO encounters (server, owner, name, format, encounter) VALUES (?, ?, ?, ?, ?)",
         );
         let query = query.bind(server.sql()).bind(owner.sql()).bind(encounter.name.as_str());
-        query.bind(FORMAT).bind(encode(encounter)?).execute(&mut *self.0).await?;
+        query.bind(FORMAT).bind(encode(encounter)?).execute(self.connection().await?).await?;
         Ok(())
     }
 
@@ -50,7 +57,12 @@ impl Tx<'_> {
     ) -> Result<()> {
         let query =
             sqlx::query("DELETE FROM encounters WHERE server = ? AND owner = ? AND name = ?");
-        query.bind(server.sql()).bind(owner.sql()).bind(name).execute(&mut *self.0).await?;
+        query
+            .bind(server.sql())
+            .bind(owner.sql())
+            .bind(name)
+            .execute(self.connection().await?)
+            .await?;
         Ok(())
     }
 }

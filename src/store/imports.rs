@@ -25,12 +25,12 @@ impl Tx<'_> {
             .bind(key.owner.sql())
             .bind(key.channel.sql())
             .bind(key.ticket.sql());
-        query.bind(FORMAT).bind(encode(plan)?).execute(&mut *self.0).await?;
+        query.bind(FORMAT).bind(encode(plan)?).execute(self.connection().await?).await?;
         Ok(())
     }
 
     pub async fn take_import<T: DeserializeOwned>(&mut self, key: ImportKey) -> Result<Option<T>> {
-        let query = sqlx::query_as(
+        let query = sqlx::query_as::<_, (i64, String)>(
             "DELETE FROM imports WHERE server = ? AND owner = ? AND channel = ? AND ticket = ? RETURNING format, plan",
         );
         let query = query
@@ -38,6 +38,6 @@ impl Tx<'_> {
             .bind(key.owner.sql())
             .bind(key.channel.sql())
             .bind(key.ticket.sql());
-        query.fetch_all(&mut *self.0).await?.pop().map(decode).transpose()
+        query.fetch_all(self.connection().await?).await?.pop().map(decode).transpose()
     }
 }

@@ -1,5 +1,6 @@
 //! Each table's log. Entries are marked when undone, never removed.
 
+use super::tx::queue;
 use crate::text::Typed;
 use serde::{Deserialize, Serialize};
 use sqlx::QueryBuilder;
@@ -29,6 +30,9 @@ pub struct LogFilter {
     pub round: Option<u32>,
     /// A whole name.
     pub character: Option<Typed>,
+    /// Only what this user sent, or their characters did.
+    #[serde(skip)]
+    pub user: Option<UserId>,
 }
 
 pub struct Logged {
@@ -54,22 +58,22 @@ impl Tx<'_> {
         post: PostNumber,
         entry: &Entry,
     ) -> Result<()> {
-        sqlx::query(
+        let (entry, (conflict, round)) = (encode(entry)?, stamp.during.unzip());
+        queue!(
+            self,
             "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            stamp.channel.sql(),
+            number.sql(),
+            conflict.map(Ticket::sql),
+            round,
+            stamp.user.sql(),
+            stamp.at.as_second(),
+            FORMAT,
+            entry,
+            post.sql()
         )
-        .bind(stamp.channel.sql())
-        .bind(number.sql())
-        .bind(stamp.during.map(|(conflict, _)| conflict.sql()))
-        .bind(stamp.during.map(|(_, round)| round))
-        .bind(stamp.user.sql())
-        .bind(stamp.at.as_second())
-        .bind(FORMAT)
-        .bind(encode(entry)?)
-        .bind(post.sql())
-        .execute(&mut *self.0)
-        .await?;
-        Ok(())
+        .await
     }
 
     /// An entry, with the conflict that it was made in.
@@ -81,7 +85,11 @@ impl Tx<'_> {
         let query = sqlx::query_as::<_, (i64, String, Option<u64>)>(
             "SELECT format, entry, conflict FROM log WHERE channel = ? AND number = ?",
         );
-        let row = query.bind(channel.sql()).bind(number.sql()).fetch_optional(&mut *self.0).await?;
+        let row = query
+            .bind(channel.sql())
+            .bind(number.sql())
+            .fetch_optional(self.connection().await?)
+            .await?;
         row.map(|(format, json, conflict)| Ok((decode((format, json))?, conflict.map(Ticket))))
             .transpose()
     }
@@ -109,6 +117,9 @@ impl Tx<'_> {
         if let Some(name) = &filter.character {
             query.push(" AND entry ->> 'character' = ").push_bind(name.as_str());
         }
+        if let Some(user) = filter.user {
+            query.push(" AND ").push_bind(user.sql()).push(" IN (user, entry ->> 'owner')");
+        }
         query.push(" ORDER BY number DESC LIMIT ").push_bind(most);
         let logged =
             |(number, conflict, round, user, at, is_undone, format, json, message): Columns| {
@@ -124,7 +135,13 @@ impl Tx<'_> {
                     message: message.map(MessageId::from_sql),
                 })
             };
-        query.build_query_as().fetch_all(&mut *self.0).await?.into_iter().map(logged).collect()
+        query
+            .build_query_as()
+            .fetch_all(self.connection().await?)
+            .await?
+            .into_iter()
+            .map(logged)
+            .collect()
     }
 
     /// Every character whom an entry is about.
@@ -132,7 +149,7 @@ impl Tx<'_> {
         let query = sqlx::query_scalar(
             "SELECT DISTINCT entry ->> 'character' AS name FROM log WHERE channel = ? AND name IS NOT NULL",
         );
-        Ok(query.bind(channel.sql()).fetch_all(&mut *self.0).await?)
+        Ok(query.bind(channel.sql()).fetch_all(self.connection().await?).await?)
     }
 
     pub async fn note_conflict(&mut self, channel: ChannelId, conflict: &Conflict) -> Result<()> {
@@ -141,7 +158,7 @@ impl Tx<'_> {
         );
         let query =
             query.bind(channel.sql()).bind(conflict.ticket.sql()).bind(conflict.name.as_str());
-        query.bind(conflict.rules.system.name()).execute(&mut *self.0).await?;
+        query.bind(conflict.rules.system.name()).execute(self.connection().await?).await?;
         Ok(())
     }
 
@@ -150,7 +167,7 @@ impl Tx<'_> {
         let query = sqlx::query_as::<_, (u64, String, String)>(
             "SELECT ticket, name, system FROM conflicts WHERE channel = ? ORDER BY ticket",
         );
-        let rows = query.bind(channel.sql()).fetch_all(&mut *self.0).await?.into_iter();
+        let rows = query.bind(channel.sql()).fetch_all(self.connection().await?).await?.into_iter();
         Ok(rows
             .map(|(ticket, name, system)| PastConflict {
                 ticket: Ticket(ticket),
@@ -169,7 +186,7 @@ impl Tx<'_> {
             "UPDATE log SET undone = 1 WHERE channel = ? AND number >= ? AND number < ?",
         );
         let query = query.bind(channel.sql()).bind(numbers.start.sql()).bind(numbers.end.sql());
-        query.execute(&mut *self.0).await?;
+        query.execute(self.connection().await?).await?;
         Ok(())
     }
 }

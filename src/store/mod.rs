@@ -1,31 +1,42 @@
 //! SQLite. Everything that one command changes goes through one [`Tx`].
+//!
+//! `+?` in a busy statement hides the value from the planner, which would otherwise look at it, and
+//! so have to prepare the statement afresh on every run.
 
 mod away;
 mod boards;
 mod characters;
+mod database;
+mod departures;
 mod encounters;
 mod imports;
 mod log;
 mod outbox;
 mod settings;
 mod tables;
+mod tx;
 mod undo;
+mod users;
 mod waits;
 
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Sqlite, SqliteConnection, SqlitePool, Transaction};
+use sqlx::sqlite::SqlitePoolOptions;
+use sqlx::{Connection, SqliteConnection, SqlitePool};
 use tokio::sync::{Mutex, MutexGuard};
 
 pub use self::away::Away;
 pub use self::boards::Board;
 pub use self::characters::Listed;
+pub use self::database::{Database, DatabaseError};
 pub use self::imports::ImportKey;
 pub use self::log::{LogFilter, Logged, PastConflict, Stamp};
 pub use self::outbox::{Delivery, Owing};
+pub use self::tables::{Loaded, Place};
+pub use self::tx::Tx;
+pub use self::users::Belongings;
 pub use self::waits::{Heartbeat, Wait};
 
 /// The version of every JSON value that is stored.
@@ -35,12 +46,13 @@ const FORMAT: i64 = 1;
 pub enum StoreError {
     #[error(transparent)]
     Sql(#[from] sqlx::Error),
-    #[error(transparent)]
-    Migration(#[from] sqlx::migrate::MigrateError),
+
     #[error("stored data cannot be read: {0}")]
     Json(#[from] serde_json::Error),
     #[error("stored data has format {0}, and this version reads format {FORMAT}")]
     Format(i64),
+    #[error("a command that shared its transaction failed")]
+    Shared,
 }
 
 type Result<T> = std::result::Result<T, StoreError>;
@@ -49,34 +61,22 @@ pub struct Store {
     /// SQLite has one writer at a time, so commands queue here, in order, and never meet a lock.
     writer: Mutex<SqliteConnection>,
     readers: SqlitePool,
+    _claim: std::fs::File,
 }
 
 pub struct Writer<'a>(MutexGuard<'a, SqliteConnection>);
 
-/// A transaction. Dropping it rolls it back.
-pub struct Tx<'a>(Transaction<'a, Sqlite>);
-
 impl Store {
-    /// Creates the database if need be, and migrates it. `url` is a path or a `sqlite:` address.
-    pub async fn open(url: &str) -> Result<Self> {
-        let options = if url.starts_with("sqlite:") {
-            url.parse()?
-        } else {
-            SqliteConnectOptions::new().filename(url)
-        };
-        let options = options.busy_timeout(Duration::from_secs(2)).disable_statement_logging();
-        let durable = options.clone().create_if_missing(true).synchronous(SqliteSynchronous::Full);
-        let mut writer = durable.journal_mode(SqliteJournalMode::Wal).connect().await?;
-        sqlx::migrate!().run(&mut writer).await?;
-        // A read-only file opens and migrates without complaint, so find out now.
-        let mut probe = writer.begin_with("BEGIN IMMEDIATE").await?;
-        sqlx::query("DELETE FROM interactions WHERE id = 0").execute(&mut *probe).await?;
-        probe.commit().await?;
+    /// `url` is a path or a `sqlite:` address.
+    pub async fn open(url: &str) -> std::result::Result<Self, DatabaseError> {
+        let database = Database::at(url)?;
+        let (writer, claim) = database.open().await?;
         let readers =
             SqlitePoolOptions::new().max_connections(2).acquire_timeout(Duration::from_secs(2));
         Ok(Self {
             writer: Mutex::new(writer),
-            readers: readers.connect_lazy_with(options.read_only(true)),
+            readers: readers.connect_lazy_with(database.read_only()),
+            _claim: claim,
         })
     }
 
@@ -85,12 +85,17 @@ impl Store {
     }
 
     pub async fn read(&self) -> Result<Tx<'static>> {
-        Ok(Tx(self.readers.begin().await?))
+        Ok(Tx::new(self.readers.begin().await?))
     }
 
-    /// Folds the write-ahead log into the database, so that a stopped bot's data is one file.
+    /// So that a stopped bot's data is one file.
     pub async fn close(&self) -> Result<()> {
         self.readers.close().await;
+        self.checkpoint().await
+    }
+
+    /// Folds the write-ahead log into the database, and empties it.
+    pub async fn checkpoint(&self) -> Result<()> {
         let mut writer = self.writer.lock().await;
         sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut *writer).await?;
         Ok(())
@@ -99,13 +104,7 @@ impl Store {
 
 impl Writer<'_> {
     pub async fn begin(&mut self) -> Result<Tx<'_>> {
-        Ok(Tx(self.0.begin_with("BEGIN IMMEDIATE").await?))
-    }
-}
-
-impl Tx<'_> {
-    pub async fn commit(self) -> Result<()> {
-        Ok(self.0.commit().await?)
+        Ok(Tx::new(self.0.begin_with("BEGIN IMMEDIATE").await?))
     }
 }
 
@@ -113,9 +112,9 @@ fn encode(value: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string(value)?)
 }
 
-fn decode<T: DeserializeOwned>((format, json): (i64, String)) -> Result<T> {
+fn decode<T: DeserializeOwned>((format, json): (i64, impl AsRef<str>)) -> Result<T> {
     match format {
-        FORMAT => Ok(serde_json::from_str(&json)?),
+        FORMAT => Ok(serde_json::from_str(json.as_ref())?),
         other => Err(StoreError::Format(other)),
     }
 }

@@ -1,5 +1,6 @@
 //! Public messages that a channel is owed.
 
+use super::tx::queue;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -26,13 +27,17 @@ pub struct Delivery {
 
 impl Tx<'_> {
     pub async fn owe(&mut self, owing: &Owing<impl Serialize>) -> Result<()> {
-        let query = sqlx::query(
+        let (Owing { channel, number, cause, .. }, post) = (owing, encode(&owing.post)?);
+        queue!(
+            self,
             "INSERT INTO outbox (channel, number, cause, format, post) VALUES (?, ?, ?, ?, ?)",
-        );
-        let query =
-            query.bind(owing.channel.sql()).bind(owing.number.sql()).bind(owing.cause.sql());
-        query.bind(FORMAT).bind(encode(&owing.post)?).execute(&mut *self.0).await?;
-        Ok(())
+            channel.sql(),
+            number.sql(),
+            cause.sql(),
+            FORMAT,
+            post
+        )
+        .await
     }
 
     /// Everything owed, each channel's in order.
@@ -40,7 +45,7 @@ impl Tx<'_> {
         let query = sqlx::query_as::<_, (i64, u64, i64, i64, String)>(
             "SELECT channel, number, cause, format, post FROM outbox ORDER BY channel, number",
         );
-        let rows = query.fetch_all(&mut *self.0).await?.into_iter();
+        let rows = query.fetch_all(self.connection().await?).await?.into_iter();
         rows.map(|(channel, number, cause, format, json)| {
             Ok(Owing {
                 channel: ChannelId(channel.cast_unsigned()),
@@ -61,7 +66,7 @@ impl Tx<'_> {
             "INSERT OR IGNORE INTO deliveries (channel, post, message, play_at) SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)",
             "DELETE FROM outbox WHERE (channel, number) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))",
         ] {
-            sqlx::query(statement).bind(&rows).execute(&mut *self.0).await?;
+            sqlx::query(statement).bind(&rows).execute(self.connection().await?).await?;
         }
         Ok(())
     }
@@ -74,7 +79,11 @@ impl Tx<'_> {
         let query = sqlx::query_as::<_, (Option<i64>, i64)>(
             "SELECT message, play_at FROM deliveries WHERE channel = ? AND post = ?",
         );
-        let row = query.bind(channel.sql()).bind(post.sql()).fetch_optional(&mut *self.0).await?;
+        let row = query
+            .bind(channel.sql())
+            .bind(post.sql())
+            .fetch_optional(self.reading().await?)
+            .await?;
         Ok(row.map(|(message, at)| Delivery {
             channel,
             post,

@@ -1,16 +1,43 @@
 //! Each channel's record, and the interactions already acted on.
 
+use super::Away;
+use super::tx::queue;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sqlx::FromRow;
 
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, InteractionId, ServerId};
 
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub server: ServerId,
+    /// The channel that this thread belongs to.
+    pub parent: Option<ChannelId>,
+    pub channel: ChannelId,
+}
+
+pub struct Loaded<T> {
+    pub record: Option<T>,
+    /// What is set for the server (no channel), the parent and the channel.
+    pub settings: Vec<(Option<ChannelId>, String, String)>,
+    pub away: Vec<Away>,
+    /// The interaction has been acted on before.
+    pub is_a_repeat: bool,
+}
+
 impl Tx<'_> {
     pub async fn table<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Option<T>> {
-        let query = sqlx::query_as("SELECT format, record FROM tables WHERE channel = ?");
-        query.bind(channel.sql()).fetch_optional(&mut *self.0).await?.map(decode).transpose()
+        let query = sqlx::query_as::<_, (i64, String)>(
+            "SELECT format, record FROM tables WHERE channel = ?",
+        );
+        query
+            .bind(channel.sql())
+            .fetch_optional(self.connection().await?)
+            .await?
+            .map(decode)
+            .transpose()
     }
 
     pub async fn save_table(
@@ -19,20 +46,55 @@ impl Tx<'_> {
         channel: ChannelId,
         record: &impl Serialize,
     ) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT INTO tables (channel, server, format, record) VALUES (?, ?, ?, ?)
-             ON CONFLICT (channel) DO UPDATE SET format = excluded.format, record = excluded.record",
-        );
-        let query = query.bind(channel.sql()).bind(server.sql()).bind(FORMAT).bind(encode(record)?);
-        query.execute(&mut *self.0).await?;
-        Ok(())
+        let record = encode(record)?;
+        queue!(self, "INSERT INTO tables (channel, server, format, record) VALUES (?, ?, ?, ?)
+             ON CONFLICT (channel) DO UPDATE SET format = excluded.format, record = excluded.record", channel.sql(), server.sql(), FORMAT, record).await
     }
 
-    /// Records an interaction, and says whether it is new.
-    pub async fn first_sight(&mut self, id: InteractionId, now: Timestamp) -> Result<bool> {
-        let query = sqlx::query("INSERT OR IGNORE INTO interactions (id, at) VALUES (?, ?)");
-        let done = query.bind(id.sql()).bind(now.as_second()).execute(&mut *self.0).await?;
-        Ok(done.rows_affected() == 1)
+    /// All that a command needs before it is decided, in one trip.
+    pub async fn load<T: DeserializeOwned>(
+        &mut self,
+        place: Place,
+        id: Option<InteractionId>,
+        now: Timestamp,
+    ) -> Result<Loaded<T>> {
+        let (server, channel) = (place.server.sql(), place.channel.sql());
+        queue!(
+            self,
+            "SELECT format, record,
+                (SELECT json_group_array(json_array(nullif(channel, 0), name, value)) FROM settings
+                 WHERE server = ? AND channel IN (0, ?, ?)),
+                (SELECT json_group_array(json_array(user, until, cover)) FROM away
+                 WHERE server = ? AND (until IS NULL OR until > ?)),
+                EXISTS (SELECT 1 FROM interactions WHERE id = ?)
+             FROM (SELECT 1) LEFT JOIN tables ON channel = +?",
+            server,
+            place.parent.map(ChannelId::sql),
+            channel,
+            server,
+            now.as_second(),
+            id.map(InteractionId::sql),
+            channel
+        )
+        .await?;
+        let row = self.row().await?;
+        let (format, record, settings, away, is_a_repeat): (Option<i64>, Option<&str>, _, _, _) =
+            FromRow::from_row(&row)?;
+        let away = serde_json::from_str::<Vec<(_, Option<i64>, _)>>(away)?.into_iter();
+        let until = |second| Timestamp::from_second(second).ok();
+        Ok(Loaded {
+            record: format.zip(record).map(decode).transpose()?,
+            settings: serde_json::from_str(settings)?,
+            away: away
+                .map(|(user, second, cover)| Away { user, until: second.and_then(until), cover })
+                .collect(),
+            is_a_repeat,
+        })
+    }
+
+    pub async fn note_interaction(&mut self, id: InteractionId, now: Timestamp) -> Result<()> {
+        queue!(self, "INSERT INTO interactions (id, at) VALUES (?, ?)", id.sql(), now.as_second())
+            .await
     }
 
     /// Ids rise with time, so this reads only the rows that it deletes.
@@ -41,7 +103,7 @@ impl Tx<'_> {
             "DELETE FROM interactions
              WHERE id < (SELECT id FROM interactions WHERE at >= ? ORDER BY id LIMIT 1)",
         );
-        query.bind(before.as_second()).execute(&mut *self.0).await?;
+        query.bind(before.as_second()).execute(self.connection().await?).await?;
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Each table's stack of steps that can be taken back.
 
+use super::tx::queue;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -8,35 +9,49 @@ use crate::ids::ChannelId;
 
 impl Tx<'_> {
     pub async fn push_step(&mut self, channel: ChannelId, step: &impl Serialize) -> Result<()> {
-        let query = sqlx::query("INSERT INTO undo (channel, format, step) VALUES (?, ?, ?)");
-        query.bind(channel.sql()).bind(FORMAT).bind(encode(step)?).execute(&mut *self.0).await?;
-        Ok(())
+        let step = encode(step)?;
+        queue!(
+            self,
+            "INSERT INTO undo (channel, format, step) VALUES (?, ?, ?)",
+            channel.sql(),
+            FORMAT,
+            step
+        )
+        .await
     }
 
     /// Forgets all but the newest `keep` steps.
     pub async fn trim_steps(&mut self, channel: ChannelId, keep: u32) -> Result<()> {
-        let query = sqlx::query(
-            "DELETE FROM undo WHERE id IN
-             (SELECT id FROM undo WHERE channel = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
-        );
-        query.bind(channel.sql()).bind(keep).execute(&mut *self.0).await?;
-        Ok(())
+        queue!(
+            self,
+            "DELETE FROM undo WHERE channel = ? AND id <=
+             (SELECT id FROM undo WHERE channel = +? ORDER BY id DESC LIMIT 1 OFFSET ?)",
+            channel.sql(),
+            channel.sql(),
+            keep
+        )
+        .await
     }
 
     pub async fn last_step<T: DeserializeOwned>(
         &mut self,
         channel: ChannelId,
     ) -> Result<Option<T>> {
-        let query = sqlx::query_as(
+        let query = sqlx::query_as::<_, (i64, String)>(
             "SELECT format, step FROM undo WHERE channel = ? ORDER BY id DESC LIMIT 1",
         );
-        query.bind(channel.sql()).fetch_optional(&mut *self.0).await?.map(decode).transpose()
+        query
+            .bind(channel.sql())
+            .fetch_optional(self.connection().await?)
+            .await?
+            .map(decode)
+            .transpose()
     }
 
     pub async fn drop_last_step(&mut self, channel: ChannelId) -> Result<()> {
         let query =
             sqlx::query("DELETE FROM undo WHERE id = (SELECT max(id) FROM undo WHERE channel = ?)");
-        query.bind(channel.sql()).execute(&mut *self.0).await?;
+        query.bind(channel.sql()).execute(self.connection().await?).await?;
         Ok(())
     }
 }

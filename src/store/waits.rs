@@ -1,5 +1,6 @@
 //! An index of who owes something where, and of when each table next needs the bot.
 
+use super::tx::queue;
 use serde::{Deserialize, Serialize};
 
 use super::{Result, Tx, encode};
@@ -26,12 +27,12 @@ impl Tx<'_> {
         channel: ChannelId,
         wait: &Wait,
     ) -> Result<()> {
-        let query = match *wait == Wait::default() {
-true => sqlx::query("DELETE FROM waits WHERE channel = ?").bind(channel.sql()),
-false => sqlx::query("INSERT INTO waits (channel, server, users, play_alarm) VALUES (?, ?, ?, ?) ON CONFLICT (channel) DO UPDATE SET users = excluded.users, play_alarm = excluded.play_alarm").bind(channel.sql()).bind(server.sql()).bind(encode(&wait.users)?).bind(wait.alarm.map(|at| at.0)),
-};
-        query.execute(&mut *self.0).await?;
-        Ok(())
+        if *wait == Wait::default() {
+            return queue!(self, "DELETE FROM waits WHERE channel = ?", channel.sql()).await;
+        }
+        let users = encode(&wait.users)?;
+        queue!(self, "INSERT INTO waits (channel, server, users, play_alarm) VALUES (?, ?, ?, ?)
+             ON CONFLICT (channel) DO UPDATE SET users = excluded.users, play_alarm = excluded.play_alarm", channel.sql(), server.sql(), users, wait.alarm.map(|at| at.0)).await
     }
 
     /// The tables that wait for any of these people.
@@ -46,7 +47,7 @@ false => sqlx::query("INSERT INTO waits (channel, server, users, play_alarm) VAL
         Ok(query
             .bind(server.sql())
             .bind(encode(&users)?)
-            .fetch_all(&mut *self.0)
+            .fetch_all(self.connection().await?)
             .await?
             .into_iter()
             .map(ChannelId::from_sql)
@@ -57,7 +58,7 @@ false => sqlx::query("INSERT INTO waits (channel, server, users, play_alarm) VAL
         sqlx::query("UPDATE waits SET play_alarm = ? WHERE channel = ?")
             .bind(at.0)
             .bind(channel.sql())
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }
@@ -66,14 +67,14 @@ false => sqlx::query("INSERT INTO waits (channel, server, users, play_alarm) VAL
         let query = sqlx::query_as(
             "SELECT play_alarm, server, channel FROM waits WHERE play_alarm IS NOT NULL ORDER BY play_alarm LIMIT 1",
         );
-        Ok(query.fetch_optional(&mut *self.0).await?.map(|(at, server, channel)| {
+        Ok(query.fetch_optional(self.connection().await?).await?.map(|(at, server, channel)| {
             (PlayTime(at), ServerId::from_sql(server), ChannelId::from_sql(channel))
         }))
     }
 
     pub async fn heartbeat(&mut self) -> Result<Option<Heartbeat>> {
         Ok(sqlx::query_as("SELECT at, lost FROM heartbeat")
-            .fetch_optional(&mut *self.0)
+            .fetch_optional(self.connection().await?)
             .await?
             .map(|(at, lost)| Heartbeat { at, lost }))
     }
@@ -82,7 +83,7 @@ false => sqlx::query("INSERT INTO waits (channel, server, users, play_alarm) VAL
         sqlx::query("INSERT OR REPLACE INTO heartbeat (id, at, lost) VALUES (1, ?, ?)")
             .bind(at)
             .bind(lost)
-            .execute(&mut *self.0)
+            .execute(self.connection().await?)
             .await?;
         Ok(())
     }

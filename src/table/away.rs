@@ -7,15 +7,10 @@ use super::{Caller, Post};
 use crate::clock::for_each_reader;
 use crate::ids::UserId;
 use crate::rules::Seat;
-use crate::store::{Away, StoreError};
+use crate::store::Away;
 use crate::text::Typed;
 
 impl Sitting<'_> {
-    pub async fn read_who_is_away(&mut self) -> Result<(), StoreError> {
-        self.away = self.tx.away(self.caller.server, self.now.wall).await?;
-        Ok(())
-    }
-
     /// Who plays for a user now: they themselves, their cover, or nobody.
     pub fn answers_for(&self, user: UserId) -> Option<UserId> {
         let absence = |user| self.away.iter().find(|away| away.user == user);
@@ -48,7 +43,6 @@ impl Sitting<'_> {
         back: bool,
     ) -> Outcome<Reply> {
         let Caller { server, user, .. } = *self.caller;
-        self.read_who_is_away().await?;
         if back {
             if period.is_some() || cover.is_some() {
                 return Err(Stop::AwayAndBack);
@@ -75,7 +69,7 @@ impl Sitting<'_> {
             .map(|period| self.now.on_the_wall(self.now.play + period.0));
         let away = Away { user, until, cover: cover.map(|(cover, _)| cover) };
         self.tx.go_away(server, away).await?;
-        self.read_who_is_away().await?;
+        self.away = self.tx.away(server, self.now.wall).await?;
         for channel in self.tx.waiting_for(server, &self.played_for()).await? {
             self.tx.set_alarm(channel, self.now.play).await?;
         }

@@ -1,5 +1,6 @@
 //! What each conflict's pinned board should show.
 
+use serde::de::IgnoredAny;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::record::Record;
@@ -54,12 +55,9 @@ impl Tables {
             let record: Record = tx.table(channel).await.ok().flatten().unwrap_or_default();
             let conflict =
                 record.state.latest().ok().filter(|conflict| conflict.ticket == board.conflict);
-            let settings = Layers::load(
-                &mut tx,
-                &Caller { server, channel, parent: record.parent, ..Caller::default() },
-            )
-            .await?
-            .in_force();
+            let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
+            let loaded = tx.load::<IgnoredAny>(caller.place(), None, now.wall).await?;
+            let settings = Layers::of(&caller, loaded.settings).in_force();
             let mut post = record
                 .state
                 .scoreboard(&settings)

@@ -111,7 +111,6 @@ impl Sitting<'_> {
         form.character = Some(sheet.name.as_str().into());
         let (by, typed) = (self.party_of(sheet), form.against.clone().unwrap_or_default());
         if form.intent == Intent::Oppose {
-            self.read_who_is_away().await?;
             let attempt = Attempt { by, other: self.opposer(&typed).await?, wish: &form.wish };
             return self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await;
         }
@@ -165,7 +164,6 @@ impl Sitting<'_> {
         group: bool,
     ) -> Outcome<Reply> {
         self.require_gm()?;
-        self.read_who_is_away().await?;
         let summons = Summons { who: self.parties(who).await?, stat, mods, against, group };
         self.advance(|state, cx| state.call(summons, cx).map(Into::into)).await
     }

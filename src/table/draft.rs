@@ -36,7 +36,7 @@ pub enum Intent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     ticket: Ticket,
-    user: UserId,
+    pub(super) user: UserId,
     turn: Ticket,
     form: Form,
     question: Question,

@@ -104,6 +104,11 @@ impl Sitting<'_> {
             self.record.state.drop_hidden_calls(&self.settings);
             return Ok(self.say(self.gm_line()));
         };
+        if before.is_empty() {
+            let notice = format!("{user} takes over **{}**, which had no GM.", conflict.name);
+            self.known_debts = Some(self.debts());
+            return Ok(self.say(notice));
+        }
         if !self.caller.manages_server {
             return Err(Stop::Takeover);
         }

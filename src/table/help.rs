@@ -9,10 +9,11 @@ use super::sitting::{Reply, Sitting};
 use crate::rules::{Panel, System};
 use crate::text::{Typed, fold, listed, pick_word, same};
 
-const PAGES: [&str; 3] = [
+const PAGES: [&str; 4] = [
     include_str!("../../docs/playing.md"),
     include_str!("../../docs/dice.md"),
     include_str!("../../docs/files.md"),
+    include_str!("../../docs/privacy.md"),
 ];
 /// For a word, which many sections may speak of.
 const MOST_SECTIONS: usize = 3;
@@ -84,7 +85,10 @@ fn about(word: &str, system: System) -> Vec<Section> {
     for (at, mut section) in sections(system).into_iter().enumerate() {
         let is_its_subject = mentions(section.name, &word) > 0;
         let count: usize = section.passages.iter().map(|passage| mentions(passage, &word)).sum();
-        let rank = (at < own, section.passages.iter().any(defines), is_its_subject, count);
+        let is_defined = section.passages.iter().any(defines);
+        let is_a_command = section.passages.iter().any(|it| it.contains(&format!("`/{word}")));
+        let is_the_games_word = at < own && (is_defined || is_its_subject);
+        let rank = (is_the_games_word, is_a_command, at < own, is_defined, is_its_subject, count);
         section.passages.retain(|passage| is_its_subject || mentions(passage, &word) > 0);
         found.extend((!section.passages.is_empty()).then_some((rank, section)));
     }
@@ -174,6 +178,10 @@ mod tests {
 
     #[test]
     fn a_word_leads_with_the_passage_that_defines_it() {
+        assert_eq!(
+            about("away", System::try_from(Typed::from("L-Con")).unwrap())[0].name,
+            "Deadlines and absence"
+        );
         let found = about("feeble", System::try_from(Typed::from("L-Con")).unwrap());
         assert_eq!(
             (found[0].name, &found[0].passages[0][..22]),

@@ -75,8 +75,13 @@ impl Sitting<'_> {
             ),
             None => None,
         };
-        let filter =
-            LogFilter { before: None, conflict: conflict.map(|it| it.ticket), round, character };
+        let filter = LogFilter {
+            before: None,
+            conflict: conflict.map(|it| it.ticket),
+            round,
+            character,
+            user: None,
+        };
         match file {
             Some(format) => self.log_file(&filter, conflict, format).await,
             None => self.log_page(filter).await,

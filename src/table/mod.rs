@@ -2,6 +2,7 @@
 
 mod acting;
 mod away;
+mod batch;
 mod board;
 mod calls;
 mod characters;
@@ -10,6 +11,7 @@ mod conflicts;
 mod deadline_settings;
 mod deadlines;
 mod denial;
+mod departures;
 mod draft;
 mod encounters;
 mod gms;
@@ -22,6 +24,7 @@ mod period;
 mod play;
 mod post;
 mod press;
+mod privacy;
 mod prompt;
 mod record;
 mod request;
@@ -37,6 +40,7 @@ mod todo;
 mod transcript;
 mod undo;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 
@@ -56,6 +60,7 @@ pub use self::log::LogRequest;
 pub use self::odds::OddsRequest;
 pub use self::post::{Attachment, Button, Post, Style, Tone};
 pub use self::press::{Press, Span};
+pub use self::privacy::PrivacyRequest;
 pub use self::request::OrdersRequest;
 pub use self::request::{
     Caller, CharacterRequest, ConflictRequest, GmRequest, Item, MapRequest, Request,
@@ -73,17 +78,29 @@ pub struct Tables {
     heartbeat: std::sync::Mutex<Heartbeat>,
     /// No alarm is earlier than this, so an idle bot asks the database nothing.
     earliest_alarm: AtomicI64,
+    /// Held for a search of the whole database, so that one reader is always left for others.
+    searching: Mutex<()>,
+    /// Commands that are waiting for the writer.
+    waiting: std::sync::Mutex<VecDeque<batch::Waiting>>,
 }
 
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Sync {
     /// A post that is also a command's reply comes with word, to follow, of whether that arrived.
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Option<MessageId>>>);
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Receipt>>);
 
     /// Why a channel's posts are not going out, if they are not.
     fn trouble(&self, _: ChannelId) -> Option<&'static str> {
         None
     }
+}
+
+/// Word that a command's reply has arrived.
+#[derive(Debug)]
+pub struct Receipt {
+    pub message: Option<MessageId>,
+    /// A long post goes on in further messages, which are left to the postbox.
+    pub is_whole: bool,
 }
 
 /// What to say to the person who sent a command.
@@ -92,8 +109,8 @@ pub enum Answer {
     Public {
         post: Arc<Post>,
         number: PostNumber,
-        /// Send the reply's id on this once it has arrived. Dropping it leaves the post to the postbox.
-        receipt: oneshot::Sender<Option<MessageId>>,
+        /// To be sent once the reply has arrived. Dropping it leaves the post to the postbox.
+        receipt: oneshot::Sender<Receipt>,
         /// A private word to follow.
         aside: Option<Post>,
     },
@@ -121,6 +138,8 @@ impl Tables {
             clock,
             heartbeat: Heartbeat { at, lost }.into(),
             earliest_alarm: i64::MIN.into(),
+            searching: Mutex::default(),
+            waiting: Default::default(),
         })
     }
 
@@ -132,43 +151,15 @@ impl Tables {
         request: Request,
         postbox: &dyn Postbox,
     ) -> Result<Answer, StoreError> {
-        if request.only_looks() {
-            return self.look(caller, request, postbox).await;
-        }
-        let mut writer = self.store.writer().await;
-        let (mut tx, now) = (writer.begin().await?, self.now());
-        if !tx.first_sight(id, now.wall).await? {
-            return Ok(Answer::Repeated);
-        }
-        let mut dice = self.dice.lock().await;
-        let mut sitting = Sitting::open(tx, caller, now, &mut *dice).await?;
-        let description = sitting.description_in(&request);
-        let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
-        let reply = match sitting.decide(request).await {
-            Ok(reply) => reply,
-            Err(Stop::Store(error)) => return Err(error),
-            Err(refusal) => {
-                return Ok(Answer::Refused(Post::refusal(&refusal, description).warning(trouble)));
+        match request {
+            Request::Privacy(request) => return Box::pin(self.privacy(caller.user, request)).await,
+            Request::Press(Press::Forget) => {
+                return Box::pin(self.forget(caller.user, postbox)).await;
             }
-        };
-        let mut owed = sitting.commit(id, &self.earliest_alarm).await?.into_iter();
-
-        // The writer is still held, so posts reach the postbox in the order of their commits.
-        let answer = match reply {
-            Reply::Public { aside } => owed.next().map_or(Answer::Repeated, |first| {
-                let (receipt, arrived) = oneshot::channel();
-                let (post, number) = (Arc::clone(&first.post), first.number);
-                postbox.accept(first, Some(arrived));
-                let aside =
-                    aside.or(trouble.map(|_| Post::default())).map(|it| it.warning(trouble));
-                Answer::Public { post, number, receipt, aside }
-            }),
-            Reply::Private(post) => Answer::Private(post.warning(trouble)),
-            Reply::Menu(menu) => Answer::Menu(menu),
-            Reply::Modal(modal) => Answer::Modal(modal),
-        };
-        owed.for_each(|owing| postbox.accept(owing, None));
-        Ok(answer)
+            _ if request.only_looks() => return self.look(caller, request, postbox).await,
+            _ => {}
+        }
+        self.take_turn(id, caller, request, postbox).await
     }
 
     async fn look(

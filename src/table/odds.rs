@@ -77,6 +77,16 @@ impl Sitting<'_> {
         OddsRequest { mut roll, against, character, defence, .. }: OddsRequest,
     ) -> Outcome<Odds> {
         roll.against = against.as_ref().and_then(difficulty);
+        let is_a_character = against
+            .as_ref()
+            .is_some_and(|typed| roll.against.is_none() && Opponent::dice(typed).is_none());
+        if defence.is_some() && !is_a_character {
+            return Err(Refusal::Impossible(
+                "Only a character has a `defence`. Name one in `against`, or leave it out."
+                    .to_owned(),
+            )
+            .into());
+        }
         let opponent = match against.filter(|_| roll.against.is_none()) {
             None => None,
             Some(typed) => Some(match Opponent::dice(&typed) {

@@ -52,7 +52,12 @@ impl Sitting<'_> {
         });
         if means_npcs {
             self.require_gm()?;
-            return Ok((Holder::Npcs, seated(Seat::Gm).next().ok_or(Stop::NotPlaying)?));
+            let none = || {
+                Refusal::Impossible(
+                    "There is no NPC here to give orders to. `/conflict add` one first.".to_owned(),
+                )
+            };
+            return Ok((Holder::Npcs, seated(Seat::Gm).next().ok_or_else(none)?));
         }
         let id = self.one_of(typed, seated(own).collect())?;
         match self.is_gm() || roster[id].seat() == own {
@@ -144,7 +149,7 @@ impl Sitting<'_> {
             .roster
             .present()
             .filter(|_| *holder == Holder::Npcs)
-            .map(|(id, actor)| Panel::wide(actor.name().to_string(), own(id)));
+            .map(|(id, actor)| Panel::wide(format!("For {} alone", actor.name()), own(id)));
         Ok(Reply::Private(Post {
             title: Some(format!("Orders for {whose}")),
             lines,

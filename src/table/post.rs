@@ -113,4 +113,10 @@ impl Post {
         self.lines.extend(trouble.map(|why| format!("\n**My posts here are held up.** {why} They will all follow, in order, once I can post.")));
         self
     }
+
+    pub fn forget(&mut self, user: UserId) {
+        self.pings.retain(|pinged| *pinged != user);
+        let panels = self.panels.iter_mut().flat_map(|panel| &mut panel.lines);
+        self.lines.iter_mut().chain(panels).for_each(|line| *line = user.unnamed_in(line));
+    }
 }

@@ -32,6 +32,8 @@ pub enum Press {
     Adopt(Ticket),
     Status,
     Log(LogFilter),
+    /// Deletes the data of whoever presses it. Only they can see it.
+    Forget,
     /// With the ticket of the import that was previewed.
     Import(Ticket),
     /// With the first and last of a post's entries that hold a secret.
@@ -62,6 +64,8 @@ impl Sitting<'_> {
         let guided = |action| Wish { action, guided: true, ..Wish::default() };
         match press {
             Press::Status => self.private_status(),
+            // It belongs to no one table, so it never comes to a sitting.
+            Press::Forget => Err(Stop::Stale),
             Press::Log(filter) => self.log_page(filter).await,
             Press::Import(ticket) => self.import(ticket).await,
             Press::Adopt(offer) => self.adopt(offer).await,

@@ -5,6 +5,8 @@ use super::{LogRequest, OddsRequest};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
 use crate::rosters::{Format, Row};
 use crate::rules::{Correction, Duty, FreeRoll, GoalWish, Kind, Opening, Terrain, Wish};
+use crate::store::Place;
+use crate::table::PrivacyRequest;
 use crate::text::Typed;
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,12 @@ pub struct Caller {
     /// The permissions that the bot needs here to post by itself, and lacks.
     pub bot_lacks: Vec<&'static str>,
     pub bot_can_attach: bool,
+}
+
+impl Caller {
+    pub fn place(&self) -> Place {
+        Place { server: self.server, parent: self.parent, channel: self.channel }
+    }
 }
 
 /// Where a command has a `character`, that is its `as` or its `character` option.
@@ -36,6 +44,7 @@ pub enum Request {
     },
     Standing,
     Todo,
+    Privacy(PrivacyRequest),
     Odds(Box<OddsRequest>),
     Log(LogRequest),
     Orders {

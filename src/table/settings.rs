@@ -1,5 +1,6 @@
 //! `/settings`. A server, a channel and a thread can each hold a value, and the nearest wins.
 
+use serde::de::IgnoredAny;
 use std::fmt::{self, Display};
 
 use super::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
@@ -10,7 +11,6 @@ use super::{Caller, Post, SettingsRequest};
 use crate::ids::{ChannelId, RoleId};
 use crate::rules::settings::{self, AnySetting, Setting, Value};
 use crate::rules::{Settings, System};
-use crate::store::{StoreError, Tx};
 use crate::text::{Typed, fold, pick_word};
 
 pub static GM_ROLE: Setting<GmRole> = Setting {
@@ -71,17 +71,16 @@ pub enum Scope {
 pub struct Layers(Vec<(Scope, String, String)>);
 
 impl Layers {
-    pub async fn load(tx: &mut Tx<'_>, caller: &Caller) -> Result<Self, StoreError> {
-        let rows = tx.settings(caller.server, caller.parent, caller.channel).await?.into_iter();
+    pub fn of(caller: &Caller, rows: Vec<(Option<ChannelId>, String, String)>) -> Self {
         let scope = |place| match place {
             None => Scope::Server,
             Some(channel) if channel == caller.channel => here(caller),
             Some(_) => Scope::Channel,
         };
         let mut layers: Vec<_> =
-            rows.map(|(place, name, value)| (scope(place), name, value)).collect();
+            rows.into_iter().map(|(place, name, value)| (scope(place), name, value)).collect();
         layers.sort();
-        Ok(Self(layers))
+        Self(layers)
     }
 
     pub fn in_force(&self) -> Settings {
@@ -141,7 +140,8 @@ impl Sitting<'_> {
         let value = typed.map(check).transpose()?;
         self.tx.set(caller.server, place, name, value.as_deref()).await?;
 
-        self.layers = Layers::load(&mut self.tx, caller).await?;
+        let loaded = self.tx.load::<IgnoredAny>(caller.place(), None, self.now.wall).await?;
+        self.layers = Layers::of(caller, loaded.settings);
         self.settings = self.layers.in_force();
         let now = self.layers.describe(setting);
         let is_shadowed =

@@ -1,5 +1,7 @@
 //! One command's time at a table: what it loads, and what it gathers.
 
+use crate::store::Loaded;
+use crate::table::Stop;
 use std::ops::Range;
 
 use super::denial::Outcome;
@@ -23,7 +25,6 @@ pub struct Sitting<'a> {
     pub settings: Settings,
     dice: &'a mut dyn Dice,
     pub now: Now,
-    /// Read only where something could be owed.
     pub away: Vec<Away>,
     pub events: Vec<Event>,
     /// Buttons for the command's own reply.
@@ -55,15 +56,21 @@ impl<'a> Sitting<'a> {
         now: Now,
         dice: &'a mut dyn Dice,
     ) -> Result<Self, StoreError> {
-        let record: Record = tx.table(caller.channel).await?.unwrap_or_default();
-        let layers = Layers::load(&mut tx, caller).await?;
+        let loaded = tx.load(caller.place(), None, now.wall).await?;
+        Ok(Self::new(tx, loaded, caller, now, dice))
+    }
+
+    pub fn new(
+        tx: Tx<'a>,
+        loaded: Loaded<Record>,
+        caller: &'a Caller,
+        now: Now,
+        dice: &'a mut dyn Dice,
+    ) -> Self {
+        let (record, away) = (loaded.record.unwrap_or_default(), loaded.away);
+        let layers = Layers::of(caller, loaded.settings);
         let (settings, during) = (layers.in_force(), during(&record.state));
-        let away = if during.is_some() || !record.wait.users.is_empty() {
-            tx.away(caller.server, now.wall).await?
-        } else {
-            Vec::new()
-        };
-        Ok(Self {
+        Self {
             now,
             away,
             offered: Vec::new(),
@@ -77,7 +84,7 @@ impl<'a> Sitting<'a> {
             events: Vec::new(),
             during,
             known_debts: None,
-        })
+        }
     }
 
     pub async fn decide(&mut self, request: Request) -> Outcome<Reply> {
@@ -85,7 +92,8 @@ impl<'a> Sitting<'a> {
         let is_in_play =
             matches!(request, Request::Gm(_)) || (self.during.is_some() && !is_gathering);
         let is_a_ruling = request.is_a_ruling() && self.is_gm() && is_in_play;
-        let reply = self.dispatch(request).await?;
+        // Unboxed, it makes every future that awaits it large enough to be slow to move.
+        let reply = Box::pin(self.dispatch(request)).await?;
         if let Some(Event::Entry(entry)) = self.events.first_mut() {
             entry.is_a_ruling = is_a_ruling;
         }
@@ -105,6 +113,8 @@ impl<'a> Sitting<'a> {
             Request::Press(press) => self.press(press).await,
             Request::Orders { character, request } => self.orders_command(character, request).await,
             Request::Away { period, cover, back } => self.go_away(period, cover, back).await,
+            // It belongs to no one table, so it never comes to a sitting.
+            Request::Privacy(_) => Err(Stop::Stale),
             Request::Todo => self.todo().await,
             Request::Odds(request) => self.odds(*request).await,
             Request::Log(request) => self.log(request).await,

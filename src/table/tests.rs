@@ -2,11 +2,12 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use serenity::futures::future::join_all;
 
 use super::record::Record;
 use super::*;
 use crate::dice::Random;
-use crate::ids::{MessageId, ServerId, UserId};
+use crate::ids::{ServerId, UserId};
 use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening, Sheet, Wish};
 use crate::testing::seeded;
 use crate::text::Typed;
@@ -17,7 +18,7 @@ const CHANNEL: ChannelId = ChannelId(7);
 struct Nowhere;
 
 impl Postbox for Nowhere {
-    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<Option<MessageId>>>) {}
+    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<Receipt>>) {}
 }
 
 struct Party {
@@ -310,4 +311,34 @@ async fn a_repeated_interaction_does_nothing() {
     party.sent -= 1;
     assert!(matches!(party.send(GM, Request::Gm(GmRequest::Next)).await, Answer::Repeated));
     assert_eq!(party.stored().await, before);
+}
+
+#[tokio::test]
+async fn commands_that_share_a_transaction_succeed_and_fail_apart() {
+    let party = Party::begin(Kind::Social).await;
+    let mut writer = party.tables.store.writer().await;
+    let mut tx = writer.begin().await.unwrap();
+    tx.save_table(ServerId(9), ChannelId(8), &"not a record").await.unwrap();
+    tx.commit().await.unwrap();
+
+    let (before, next) = (party.stored().await, || Request::Gm(GmRequest::Next));
+    let send = async |(id, user, channel)| {
+        let caller = Caller {
+            user: UserId(user),
+            channel: ChannelId(channel),
+            server: ServerId(9),
+            ..Caller::default()
+        };
+        match party.tables.handle(InteractionId(id), &caller, next(), &Nowhere).await {
+            Ok(Answer::Public { .. }) => "done",
+            Ok(Answer::Repeated) => "repeated",
+            Ok(_) => "refused",
+            Err(_) => "failed",
+        }
+    };
+    let sent =
+        join_all([(101, GM, 7), (102, GM, 8), (101, GM, 7), (103, 2, 7), (104, GM, 7)].map(send));
+    let (answers, ()) = tokio::join!(biased; sent, async { drop(writer) });
+    assert_eq!(answers, ["done", "failed", "repeated", "refused", "done"]);
+    assert_eq!(party.stored().await.posts, before.posts + 4);
 }

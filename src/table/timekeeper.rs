@@ -1,5 +1,7 @@
 //! The heartbeat that tells an outage, and the alarms that bring the bot to a table unasked.
 
+use crate::ids::ServerId;
+use crate::store::Tx;
 use std::sync::atomic::Ordering;
 use std::sync::{MutexGuard, PoisonError};
 
@@ -20,10 +22,18 @@ const RETRY: i64 = 600;
 
 /// A snowflake from a little before now, so that a channel's history can be searched from it
 /// even if Discord's clock is behind. Its low bits keep channels' nonces apart.
-fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
-    const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
-    let millis = (now.as_millisecond() - 300_000 - DISCORD_EPOCH_MS).max(0).cast_unsigned();
-    InteractionId(millis << 22 | (channel.0 % 4_194_301))
+pub fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
+    InteractionId(InteractionId::at(now - SignedDuration::from_mins(5)).0 | (channel.0 % 4_194_301))
+}
+
+/// The bot itself, at a table to which no command has brought it.
+pub async fn unasked(
+    tx: &mut Tx<'_>,
+    server: ServerId,
+    channel: ChannelId,
+) -> Result<Caller, StoreError> {
+    let parent = tx.table::<Record>(channel).await?.and_then(|record| record.parent);
+    Ok(Caller { server, channel, parent, ..Caller::default() })
 }
 
 impl Tables {
@@ -74,9 +84,8 @@ impl Tables {
             return Ok(false);
         };
         let served = async {
-            let parent = tx.table::<Record>(channel).await?.and_then(|record| record.parent);
             let (caller, mut dice) =
-                (Caller { server, channel, parent, ..Caller::default() }, self.dice.lock().await);
+                (unasked(&mut tx, server, channel).await?, self.dice.lock().await);
             let mut sitting = Sitting::open(tx, &caller, now, &mut *dice).await?;
             // The alarm may have been set from another table, so the index is written whatever happens.
             sitting.record.wait.alarm = Some(PlayTime(i64::MIN));

@@ -11,7 +11,6 @@ use crate::rules::Seat;
 
 impl Sitting<'_> {
     pub async fn todo(&mut self) -> Outcome<Reply> {
-        self.read_who_is_away().await?;
         let Caller { server, user, .. } = *self.caller;
         let (users, mut tables) = (self.played_for(), Vec::new());
         for channel in self.tx.waiting_for(server, &users).await? {

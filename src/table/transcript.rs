@@ -49,10 +49,6 @@ impl Transcript<'_> {
         }
     }
 
-    fn link(&self, logged: &Logged) -> Option<String> {
-        Some(logged.stamp.channel.link(self.server, logged.message?))
-    }
-
     fn markdown(&self) -> String {
         let mut page = format!("# {}\n\nTimes are in UTC.\n", self.title);
         let (mut round, mut post) = (0, None);
@@ -65,7 +61,7 @@ impl Transcript<'_> {
                 != Some((logged.stamp.at, logged.message))
             {
                 let when = moment(logged.stamp.at);
-                page += &self.link(logged).map_or_else(
+                page += &link(self.server, logged).map_or_else(
                     || format!("\n*{when}*\n"),
                     |link| format!("\n*[{when}]({link})*\n"),
                 );
@@ -82,30 +78,35 @@ impl Transcript<'_> {
     }
 
     fn json(&self) -> Value {
-        let entry = |&(logged, audience): &(&Logged, Audience)| {
-            let Logged { number, stamp, is_undone, entry, .. } = logged;
-            let roll = audience.roll_of(entry).map(|roll| json!({ "number": roll.number, "dice": roll.faces, "totals": roll.totals, "outcomes": roll.outcomes }));
-            json!({
-                "number": number,
-                "at": stamp.at,
-                "round": stamp.during.map(|(_, round)| round),
-                "user": (stamp.user != UserId::default()).then(|| stamp.user.0.to_string()),
-                "character": entry.character,
-                "text": audience.read(entry),
-                "roll": roll,
-                "undone": is_undone,
-                "gm_change": entry.is_a_ruling,
-                "secret": entry.is_secret(),
-                "link": self.link(logged),
-            })
-        };
         json!({
             "format": "crossroads-log",
             "version": VERSION,
             "conflict": self.conflict.map(|it| json!({ "name": it.name, "system": it.system })),
-            "entries": self.entries.iter().map(entry).collect::<Vec<_>>(),
+            "entries": self.entries.iter().map(|&(logged, audience)| entry(self.server, logged, audience)).collect::<Vec<_>>(),
         })
     }
+}
+
+fn link(server: ServerId, logged: &Logged) -> Option<String> {
+    Some(logged.stamp.channel.link(server, logged.message?))
+}
+
+pub fn entry(server: ServerId, logged: &Logged, audience: Audience) -> Value {
+    let Logged { number, stamp, is_undone, entry, .. } = logged;
+    let roll = audience.roll_of(entry).map(|roll| json!({ "number": roll.number, "dice": roll.faces, "totals": roll.totals, "outcomes": roll.outcomes }));
+    json!({
+        "number": number,
+        "at": stamp.at,
+        "round": stamp.during.map(|(_, round)| round),
+        "user": (stamp.user != UserId::default()).then(|| stamp.user.0.to_string()),
+        "character": entry.character,
+        "text": audience.read(entry),
+        "roll": roll,
+        "undone": is_undone,
+        "gm_change": entry.is_a_ruling,
+        "secret": entry.is_secret(),
+        "link": link(server, logged),
+    })
 }
 
 fn moment(at: Timestamp) -> String {

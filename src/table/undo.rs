@@ -40,8 +40,9 @@ impl Step {
 
 impl Sitting<'_> {
     pub async fn remember(&mut self, step: &Step) -> Result<(), StoreError> {
-        self.tx.push_step(self.caller.channel, step).await?;
-        self.tx.trim_steps(self.caller.channel, DEPTH).await
+        // In this order the new step takes the oldest one's pages.
+        self.tx.trim_steps(self.caller.channel, DEPTH - 1).await?;
+        self.tx.push_step(self.caller.channel, step).await
     }
 
     pub async fn forget_steps(&mut self) -> Result<(), StoreError> {
@@ -70,6 +71,10 @@ impl Sitting<'_> {
                 "\n{rolls} {} undone. Rolling again this turn gives the same dice.",
                 listed(step.rolls)
             );
+        }
+        let absent = self.absent();
+        if self.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by)) {
+            notice += "\nPlay now waits for someone who is away. The GM can act for them with `as`, or move on with `/gm next`.";
         }
         let reply = self.say(notice);
         let summary =

@@ -17,6 +17,13 @@ pub fn plain_sign(c: char) -> char {
 
 /// The form in which names are compared: no case, accents, or fancy quotes and dashes.
 pub fn fold(text: &str) -> String {
+    // Nearly every name is a few plain words, and a command compares hundreds.
+    if text
+        .split(' ')
+        .all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+    {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(text.len());
     // An acute accent is a common apostrophe, and decomposing would make it a space.
     let text = text.chars().map(|c| if c == '´' { '\'' } else { c });

@@ -35,7 +35,7 @@ impl Typed {
 
 impl<T: AsRef<str>> From<T> for Typed {
     fn from(text: T) -> Self {
-        Self(text.as_ref().trim().to_owned())
+        Self(text.as_ref().trim().replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
 
@@ -55,8 +55,9 @@ impl Name {
     pub fn new(typed: &Typed) -> Result<Self, TextError> {
         // A direction override would reorder the rest of any line that the name stands in.
         let overrides = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let words: Vec<&str> = typed.0.split_whitespace().collect();
-        let name = words.join(" ").nfc().filter(|&c| !c.is_control() && !overrides(c)).collect();
+        let is_kept = |c: &char| c.is_whitespace() || !(c.is_control() || overrides(*c));
+        let kept: String = typed.0.chars().filter(is_kept).nfc().collect();
+        let name = kept.split_whitespace().collect::<Vec<_>>().join(" ");
         within("name", Self::MOST, name).map(Self)
     }
 
@@ -123,6 +124,16 @@ impl Display for Prose {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_is_taken_out_of_a_name_leaves_no_space() {
+        assert_eq!(Name::new(&"\0 a \u{202e}\nb \u{1}".into()).unwrap().as_str(), "a b");
+    }
+
+    #[test]
+    fn every_kind_of_line_break_is_the_same() {
+        assert_eq!(Typed::from("a\r\nb\rc\n").as_str(), "a\nb\nc");
+    }
 
     #[test]
     fn names_are_tidied_and_limited() {

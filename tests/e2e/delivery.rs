@@ -13,8 +13,10 @@ const MID_TURN: &str = "ann /character create name:Elf
     gm /roll";
 
 /// Elf and Dwarf owe a defence, after eight posts.
-async fn mid_turn() -> Process {
-    let process = Process::start().await;
+pub async fn mid_turn() -> Process {
+    let mut process = Process::prepare().await;
+    process.env.push(("FLOOD_LIMIT", "10000"));
+    process.boot().await;
     process.play(MID_TURN).await;
     process.until_said("Opponents · Standing").await;
     process

@@ -20,6 +20,9 @@ async fn a_bad_start_says_what_to_do() {
         ("DISCORD_TOKEN", "two words", "Copy it again"),
         ("DATABASE_URL", "no/such/folder/x.db", "set DATABASE_URL to another path"),
         ("LOG_LEVEL", "loud", "Use error, warn"),
+        ("LOG_FORMAT", "xml", "Use text or json"),
+        ("HEALTH_ADDRESS", "9464", "such as 127.0.0.1:9464"),
+        ("FLOOD_LIMIT", "0", "a whole number above 0"),
     ] {
         let mut command = process.command();
         command.env(name, value);

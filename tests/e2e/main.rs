@@ -1,10 +1,17 @@
 //! The built binary, through the real serenity client, against the stand-in on loopback.
 
+mod courier;
+mod crashes;
+mod database;
 mod deadlines;
 mod delivery;
+mod departures;
+mod faults;
 mod files;
 mod fixtures;
 mod host;
+mod monitoring;
+mod privacy;
 mod process;
 mod reference;
 #[allow(dead_code, unused_imports, reason = "the prompt uses parts that these tests do not")]

@@ -1,8 +1,14 @@
 //! The bot as a process of its own, which can be killed.
 
+use crate::stand_in::world::Signal;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::File;
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
 
 use crate::stand_in::world::Fault;
 use crate::stand_in::{Message, Seat, StandIn};
@@ -12,11 +18,27 @@ static NO_ROLES: BTreeMap<String, Vec<String>> = BTreeMap::new();
 pub struct Process {
     pub discord: StandIn,
     pub home: tempfile::TempDir,
+    /// The program and its arguments.
+    pub program: Vec<OsString>,
+    pub env: Vec<(&'static str, &'static str)>,
     child: Option<Child>,
 }
 
-pub fn seat(user: &str) -> Seat<'_> {
-    Seat { user, channel: "general", roles: &NO_ROLES }
+pub fn post_number(message: &Message) -> u32 {
+    message.text().rsplit("Post ").next().unwrap().parse().unwrap()
+}
+
+/// For what gives no sign when it changes. The limit only turns a hang into a failure.
+pub async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
+    let mut polls = tokio::time::interval(Duration::from_millis(20));
+    let held = async {
+        while !holds().await {
+            polls.tick().await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(90), held)
+        .await
+        .unwrap_or_else(|_| panic!("gave up on {what}"));
 }
 
 impl Process {
@@ -24,6 +46,8 @@ impl Process {
         Self {
             discord: StandIn::start().await.unwrap(),
             home: tempfile::tempdir().unwrap(),
+            program: vec![env!("CARGO_BIN_EXE_crossroads").into()],
+            env: vec![("LOG_LEVEL", "trace")],
             child: None,
         }
     }
@@ -36,12 +60,13 @@ impl Process {
 
     /// Always pointed at loopback, whatever the environment of the tests.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_crossroads"));
+        let mut command = Command::new(&self.program[0]);
         command
+            .args(&self.program[1..])
             .env_clear()
             .env("DISCORD_API_URL", &self.discord.url)
             .env("DISCORD_TOKEN", StandIn::TOKEN);
-        command.env("LOG_LEVEL", "trace").current_dir(self.home.path());
+        command.envs(self.env.iter().copied()).current_dir(self.home.path());
         command
     }
 
@@ -64,16 +89,69 @@ impl Process {
         status
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.as_ref().unwrap().id()
+    }
+
+    /// Runs a command of the program to its end, and returns whether it succeeded and all that it said.
+    pub async fn run(&self, arguments: &[&str]) -> (bool, String) {
+        let mut command = self.command();
+        command.args(arguments);
+        let output = tokio::task::spawn_blocking(move || command.output().unwrap()).await.unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    /// A connection such as another program would have.
+    pub async fn database(&self) -> SqliteConnection {
+        SqliteConnectOptions::new()
+            .filename(self.path("crossroads.db"))
+            .create_if_missing(true)
+            .connect()
+            .await
+            .unwrap()
+    }
+
+    pub async fn sql(&self, statements: &str) {
+        let mut database = self.database().await;
+        sqlx::raw_sql(AssertSqlSafe(statements)).execute(&mut database).await.unwrap();
+        database.close().await.unwrap();
+    }
+
+    /// Counts the rows of a table, or of `log WHERE …`.
+    pub async fn count(&self, rows: &str) -> i64 {
+        let (mut database, query) = (self.database().await, format!("SELECT count(*) FROM {rows}"));
+        let count =
+            sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&mut database).await.unwrap();
+        database.close().await.unwrap();
+        count
+    }
+
+    pub async fn until_there_are(&self, count: i64, rows: &str) {
+        eventually(rows, async || self.count(rows).await == count).await;
+    }
+
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.home.path().join("log")).unwrap()
     }
 
     /// Sends `ann /roll` or `ann press Roll`, without waiting.
     pub fn send(&self, line: &str) -> u64 {
+        self.send_in("general", line)
+    }
+
+    pub fn send_in(&self, channel: &str, line: &str) -> u64 {
         let (user, rest) = line.split_once(' ').unwrap();
+        let seat = Seat { user, channel, roles: &NO_ROLES };
         let sent = match rest.strip_prefix("press ") {
-            Some(label) => self.discord.press(seat(user), &[label], 0),
-            None => self.discord.command(seat(user), rest, false),
+            Some(label) => self.discord.press(seat, &[label], 0),
+            None => self.discord.command(seat, rest, false),
         };
         sent.unwrap()
     }
@@ -86,9 +164,13 @@ impl Process {
 
     /// Plays each line in turn, and returns the last reply's text.
     pub async fn play(&self, lines: &str) -> String {
+        self.play_in("general", lines).await
+    }
+
+    pub async fn play_in(&self, channel: &str, lines: &str) -> String {
         let mut last = String::new();
         for line in lines.lines() {
-            last = self.reply_to(self.send(line.trim())).await.text();
+            last = self.reply_to(self.send_in(channel, line.trim())).await.text();
         }
         last
     }
@@ -100,8 +182,12 @@ impl Process {
         found.await.unwrap_or_else(|| panic!("“{words}” was never said"))
     }
 
-    pub fn fail(&self, route: &'static str, status: Option<(u16, u32)>, after_storing: bool) {
-        self.discord.world().faults.push(Fault { route, status, after_storing });
+    pub fn signal(&self, signal: Signal) {
+        self.discord.world().gateway.as_ref().unwrap().send(signal).unwrap();
+    }
+
+    pub fn fail(&self, route: &str, status: Option<(u16, u32)>, after_storing: bool) {
+        self.discord.world().faults.push(Fault { route: route.to_owned(), status, after_storing });
     }
 
     pub async fn until_faults_are_used(&self) {
@@ -117,9 +203,7 @@ impl Process {
             .messages
             .iter()
             .filter(|message| message.only_for.is_none() && !message.is_a_board());
-        public
-            .map(|message| message.text().rsplit("Post ").next().unwrap().parse().unwrap())
-            .collect()
+        public.map(post_number).collect()
     }
 }
 

@@ -10,6 +10,7 @@ mod gm;
 mod map;
 mod orders;
 mod play;
+mod privacy;
 mod settings;
 
 use super::answer::Source;
@@ -44,8 +45,14 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         desk::log(),
         play::help(),
     ];
-    let families =
-        [conflict::conflict(), gm::gm(), character::character(), settings::settings(), map::map()];
+    let families = [
+        conflict::conflict(),
+        gm::gm(),
+        character::character(),
+        settings::settings(),
+        map::map(),
+        privacy::privacy(),
+    ];
     // Without the bot in the server, it could never post a summary.
     let in_servers = |command| Command {
         install_context: Some(vec![InstallationContext::Guild]),

@@ -1,5 +1,6 @@
 //! Sending one channel's posts, each once, whatever goes wrong.
 
+use crate::table::Receipt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,12 +15,16 @@ use crate::table::Post;
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const FIRST_RETRY_WHEN_BLOCKED: Duration = Duration::from_secs(5);
+const LONGEST_WAIT_WHEN_LIMITED: Duration = Duration::from_secs(30);
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
 
 const NO_PERMISSION: u32 = 50013;
 const ARCHIVED: u32 = 50083;
 const LOCKED: u32 = 160_005;
 const NO_UPLOADS: u32 = 400_001;
+
+/// The footers last read from the channel. After a crash, one page accounts for many posts.
+type History = Vec<(String, MessageId)>;
 
 fn advice(code: u32) -> &'static str {
     match code {
@@ -32,8 +37,9 @@ fn advice(code: u32) -> &'static str {
 
 impl Depot {
     pub(super) async fn drive(self: Arc<Self>, channel: ChannelId) {
+        let mut history = History::new();
         while let Some(parcel) = self.next_parcel(channel) {
-            let (post, message) = (parcel.owing.number, self.deliver(parcel).await);
+            let (post, message) = (parcel.owing.number, self.deliver(parcel, &mut history).await);
             self.report(channel, None);
             lock(&self.sent).push(Delivery { channel, post, message, at: self.tables.now().play });
             self.has_sent.notify_one();
@@ -42,31 +48,47 @@ impl Depot {
 
     fn next_parcel(&self, channel: ChannelId) -> Option<Parcel> {
         let mut lanes = lock(&self.lanes);
-        let parcel = lanes.get_mut(&channel)?.queue.pop_front();
+        let lane = lanes.get_mut(&channel)?;
+        let parcel = lane.queue.pop_front();
+        lane.since = parcel.as_ref().map(|parcel| parcel.since);
         if parcel.is_none() {
             lanes.remove(&channel);
         }
         parcel
     }
 
-    async fn deliver(&self, Parcel { mut owing, origin }: Parcel) -> Option<MessageId> {
+    async fn deliver(
+        &self,
+        Parcel { mut owing, origin, .. }: Parcel,
+        history: &mut History,
+    ) -> Option<MessageId> {
         let (mut sent, mut in_doubt) = match origin {
             Origin::Fresh => (Vec::new(), false),
             Origin::Backlog => (Vec::new(), true),
-            // A reply that failed may still have arrived, with only its answer lost.
-            Origin::Reply(arrived) => {
-                arrived.await.map_or((Vec::new(), true), |id| (vec![id], false))
-            }
+            Origin::Reply(arrived) => match arrived.await {
+                Ok(Receipt { message, is_whole: true }) => return message,
+                Ok(Receipt { message, is_whole: false }) => (vec![message], false),
+                // A reply that failed may still have arrived, with only its answer lost.
+                Err(_) => (Vec::new(), true),
+            },
         };
         let (mut failures, mut replaced, mut unarchived) = (0_u32, false, false);
-        while let Err(failure) = self.attempt(&owing, &mut sent, in_doubt).await {
+        while let Err(failure) =
+            self.attempt(&owing, &mut sent, in_doubt.then_some(&mut *history)).await
+        {
             let (channel, post) = (owing.channel.0, owing.number.0);
             let backoff =
                 |first: Duration| first.saturating_mul(1 << failures.min(16)).min(LONGEST_WAIT);
             match failure {
                 Failure::RateLimited(wait) => {
+                    // Discord bans an address that earns too many of these, so each waits longer.
+                    let wait = wait.max(backoff(FIRST_RETRY / 5).min(LONGEST_WAIT_WHEN_LIMITED));
+                    let is_long = wait > FIRST_RETRY_WHEN_BLOCKED;
+                    self.report(
+                        owing.channel,
+                        is_long.then_some("Discord has asked me to slow down."),
+                    );
                     tokio::time::sleep(wait).await;
-                    continue;
                 }
                 Failure::Unsure(problem) => {
                     tracing::warn!(channel, post, problem, "a post may not have arrived");
@@ -116,15 +138,19 @@ impl Depot {
         sent.into_iter().flatten().next()
     }
 
+    /// `history` is given when the post may be there already.
     async fn attempt(
         &self,
         owing: &Owing<Arc<Post>>,
         sent: &mut Vec<Option<MessageId>>,
-        in_doubt: bool,
+        history: Option<&mut History>,
     ) -> Result<(), Failure> {
         let messages = render::post(&owing.post, Some(owing.number)).await;
-        if in_doubt && let Some(Message { footer: Some(last), .. }) = messages.last() {
-            let posted = self.rest.footers_after(owing.channel, owing.cause, last).await?;
+        if let Some((posted, last)) = history.zip(messages.last().and_then(|it| it.footer.as_ref()))
+        {
+            if posted.iter().all(|(footer, _)| footer != last) {
+                *posted = self.rest.footers_after(owing.channel, owing.cause, last).await?;
+            }
             let id_of = |message: &Message| {
                 posted
                     .iter()

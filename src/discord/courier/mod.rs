@@ -4,9 +4,15 @@ mod board;
 mod lane;
 mod rest;
 
+use self::rest::Failure;
+use super::lock;
+use crate::ids::ServerId;
+use crate::table::Receipt;
+use jiff::Timestamp;
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use tokio::task::AbortHandle;
 
 use tokio::sync::{Notify, oneshot};
 use tokio_util::sync::CancellationToken;
@@ -15,12 +21,14 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use self::rest::Rest;
 use crate::config::Config;
-use crate::ids::{ChannelId, MessageId};
+use crate::ids::ChannelId;
 use crate::store::{Delivery, Owing};
 use crate::table::{Post, Postbox, Tables};
 
 /// Sent posts are cleared together. After a crash, the channel's history accounts for them.
 const CLEARING_DELAY: Duration = Duration::from_secs(1);
+const UNKNOWN_SERVER: u32 = 10004;
+const NO_ACCESS: u32 = 50001;
 
 #[derive(Clone)]
 pub struct Courier(Arc<Depot>);
@@ -46,22 +54,22 @@ struct Lane {
     busy: Option<TaskTrackerToken>,
     /// What the GM is told while nothing can be posted.
     trouble: Option<&'static str>,
+    /// When the post in hand was first owed.
+    since: Option<Timestamp>,
+    driver: Option<AbortHandle>,
 }
 
 struct Parcel {
     owing: Owing<Arc<Post>>,
     origin: Origin,
+    since: Timestamp,
 }
 
 enum Origin {
     Fresh,
-    Reply(oneshot::Receiver<Option<MessageId>>),
+    Reply(oneshot::Receiver<Receipt>),
     /// From an earlier run, which may have sent it.
     Backlog,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Courier {
@@ -84,7 +92,8 @@ impl Courier {
             token_rejected,
         }));
         for owing in backlog {
-            courier.queue(Parcel { owing, origin: Origin::Backlog });
+            let since = owing.cause.time();
+            courier.queue(Parcel { owing, origin: Origin::Backlog, since });
         }
         let clerk = courier.clone();
         tokio::spawn(async move {
@@ -99,6 +108,36 @@ impl Courier {
 
     pub async fn token_rejected(&self) {
         self.0.token_rejected.cancelled().await;
+    }
+
+    /// How many posts are waiting, and how long the oldest has.
+    pub fn backlog(&self) -> (usize, Duration) {
+        let lanes = lock(&self.0.lanes);
+        let posts =
+            lanes.values().map(|lane| lane.queue.len() + usize::from(lane.since.is_some())).sum();
+        let oldest = lanes.values().filter_map(|lane| lane.since).min();
+        (
+            posts,
+            oldest
+                .and_then(|since| Timestamp::now().duration_since(since).try_into().ok())
+                .unwrap_or_default(),
+        )
+    }
+
+    /// Gives up on a channel whose posts have been erased.
+    pub fn abandon(&self, channel: ChannelId) {
+        if let Some(driver) = lock(&self.0.lanes).remove(&channel).and_then(|lane| lane.driver) {
+            driver.abort();
+        }
+    }
+
+    /// `None` if Discord does not say.
+    pub async fn is_in(&self, server: ServerId) -> Option<bool> {
+        match self.0.rest.look_up(server).await {
+            Ok(()) => Some(true),
+            Err(Failure::Gone(UNKNOWN_SERVER) | Failure::Blocked(NO_ACCESS)) => Some(false),
+            Err(_) => None,
+        }
     }
 
     /// Clears what has been sent from the outbox.
@@ -121,8 +160,8 @@ impl Courier {
         let channel = parcel.owing.channel;
         let mut lanes = lock(&self.0.lanes);
         let lane = lanes.entry(channel).or_insert_with(|| {
-            tokio::spawn(Arc::clone(&self.0).drive(channel));
-            Lane::default()
+            let driver = tokio::spawn(Arc::clone(&self.0).drive(channel)).abort_handle();
+            Lane { driver: Some(driver), ..Lane::default() }
         });
         lane.queue.push_back(parcel);
         lane.busy.get_or_insert_with(|| self.0.work.token());
@@ -138,7 +177,11 @@ impl Postbox for Courier {
         lane.trouble.inspect(|_| lane.wake.notify_waiters())
     }
 
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Option<MessageId>>>) {
-        self.queue(Parcel { owing, origin: reply.map_or(Origin::Fresh, Origin::Reply) });
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Receipt>>) {
+        self.queue(Parcel {
+            owing,
+            origin: reply.map_or(Origin::Fresh, Origin::Reply),
+            since: Timestamp::now(),
+        });
     }
 }

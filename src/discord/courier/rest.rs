@@ -1,5 +1,6 @@
 //! The courier's requests. serenity, with its limiter off, would drop a 429's `retry_after`.
 
+use crate::ids::ServerId;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
@@ -133,6 +134,10 @@ impl Rest {
         )
         .await
         .map(drop)
+    }
+
+    pub async fn look_up(&self, server: ServerId) -> Result<(), Failure> {
+        self.send(self.web.get(format!("{}/guilds/{}", self.base, server.0))).await.map(drop)
     }
 
     /// The footers and ids of the messages after `cause`, as far as the one with `wanted`.

@@ -1,5 +1,6 @@
 //! What a person can do in Discord's client: type, press, pick and submit.
 
+use super::world::Signal;
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
@@ -156,7 +157,9 @@ impl StandIn {
         world
             .gateway
             .as_ref()
-            .and_then(|gateway| gateway.send(payload.clone()).ok())
+            .and_then(|gateway| {
+                gateway.send(Signal::Dispatch("INTERACTION_CREATE", payload.clone())).ok()
+            })
             .ok_or(ClientError::Unanswered)?;
         let (user, source) = (seat.user.to_owned(), source.map(|message| message.id));
         world.exchanges.insert(id, Exchange { user, payload, source, response: None, reply: None });

@@ -1,7 +1,11 @@
 //! The gateway: hello, identify, heartbeats and dispatches.
 
+use super::world::Signal;
 use axum::extract::State;
+use axum::extract::ws::CloseFrame;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
 use axum::response::Response;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
@@ -13,6 +17,9 @@ use super::{StandIn, id_of};
 const PRIVILEGED_INTENTS: u64 = 1 << 1 | 1 << 8 | 1 << 15;
 
 pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade) -> Response {
+    if stand_in.world().is_down {
+        return StatusCode::BAD_GATEWAY.into_response();
+    }
     upgrade.on_upgrade(|socket| async move {
         let (events, receiver) = mpsc::unbounded_channel();
         converse(&stand_in, socket, &events, receiver).await;
@@ -24,8 +31,8 @@ pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade)
 async fn converse(
     stand_in: &StandIn,
     mut socket: WebSocket,
-    events: &mpsc::UnboundedSender<Value>,
-    mut receiver: mpsc::UnboundedReceiver<Value>,
+    events: &mpsc::UnboundedSender<Signal>,
+    mut receiver: mpsc::UnboundedReceiver<Signal>,
 ) -> Option<()> {
     let mut next = json!({ "op": 10, "d": { "heartbeat_interval": 45_000 } });
     for sequence in 1_u64.. {
@@ -36,7 +43,14 @@ async fn converse(
             socket.send(Message::text(next.to_string())).await.ok()?;
         }
         next = tokio::select! {
-            event = receiver.recv() => json!({ "op": 0, "t": "INTERACTION_CREATE", "d": event? }),
+            signal = receiver.recv() => match signal? {
+                Signal::Dispatch(kind, data) => json!({ "op": 0, "t": kind, "d": data }),
+                Signal::Close(code) => {
+                    let frame = CloseFrame { code, reason: "".into() };
+                    return socket.send(Message::Close(Some(frame))).await.ok();
+                }
+                Signal::Cut => return None,
+            },
             frame = socket.recv() => match frame?.ok()? {
                 Message::Text(frame) => answer(stand_in, &serde_json::from_str(&frame).ok()?, events),
                 _ => Value::Null,
@@ -46,14 +60,16 @@ async fn converse(
     None
 }
 
-fn answer(stand_in: &StandIn, frame: &Value, events: &mpsc::UnboundedSender<Value>) -> Value {
+fn answer(stand_in: &StandIn, frame: &Value, events: &mpsc::UnboundedSender<Signal>) -> Value {
+    let mut world = stand_in.world();
+    let server = json!({ "id": id_of("server").to_string(), "unavailable": true });
     let (kind, data) = match frame["op"].as_u64() {
         Some(1) => return json!({ "op": 11 }),
         Some(2) => (
             "READY",
             json!({
                 "v": 10, "user": user("bot"), "session_id": "practice", "shard": frame["d"]["shard"],
-                "guilds": [{ "id": id_of("server").to_string(), "unavailable": true }],
+                "guilds": Vec::from_iter((!world.is_removed).then_some(server)),
                 "resume_gateway_url": stand_in.gateway_url(),
                 "application": { "id": id_of("bot").to_string(), "flags": 0 },
             }),
@@ -61,11 +77,12 @@ fn answer(stand_in: &StandIn, frame: &Value, events: &mpsc::UnboundedSender<Valu
         Some(6) => ("RESUMED", json!({})),
         _ => return Value::Null,
     };
-    let mut world = stand_in.world();
+
     if frame["d"]["intents"].as_u64().unwrap_or(0) & PRIVILEGED_INTENTS != 0 {
         world.violations.push("the bot asked for a privileged intent".to_owned());
     }
     world.gateway = Some(events.clone());
+    world.connections += 1;
     stand_in.changed.send_replace(());
     json!({ "op": 0, "t": kind, "d": data })
 }

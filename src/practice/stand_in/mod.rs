@@ -9,6 +9,7 @@ mod rest;
 mod schema;
 pub mod world;
 
+use axum::serve::ListenerExt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -46,7 +47,7 @@ impl StandIn {
             .route("/api/v10/{*path}", any(rest::serve));
         tokio::spawn(
             axum::serve(
-                listener,
+                listener.tap_io(|stream| drop(stream.set_nodelay(true))),
                 routes.layer(DefaultBodyLimit::max(25 << 20)).with_state(stand_in.clone()),
             )
             .into_future(),

@@ -36,7 +36,7 @@ pub async fn serve(
     let request = format!("{method} {path}");
     let reply = {
         let mut world = stand_in.world();
-        let at = world.faults.iter().position(|fault| request.starts_with(fault.route));
+        let at = world.faults.iter().position(|fault| request.starts_with(&fault.route));
         let fault = at.map(|at| world.faults.remove(at));
         let skipped = fault.as_ref().is_some_and(|fault| !fault.after_storing);
         let parts: Vec<&str> = request.split([' ', '/']).collect();
@@ -122,6 +122,10 @@ impl World {
                     |reply| json!({ "resource": { "message": reply.wire() } }),
                 ))
             }
+            ["GET", "guilds", id] if !self.is_removed && number(id)? == id_of("server") => {
+                Ok(json!({ "id": id }))
+            }
+            ["GET", "guilds", _] => Err(Refused(404, 10004)),
             ["PATCH", "channels", channel] => Ok(json!({ "id": channel })),
             ["PATCH", "channels", _, "messages", id] => self.edit(Some(number(id)?), &body),
             [method @ ("PUT" | "DELETE"), "channels", channel, "messages", "pins", id] => {

@@ -26,7 +26,13 @@ pub struct World {
     /// Every request so far, as `METHOD path`.
     pub requests: Vec<String>,
     pub seconds_ahead: u64,
-    pub gateway: Option<UnboundedSender<Value>>,
+    pub gateway: Option<UnboundedSender<Signal>>,
+    /// The gateway takes no new connection.
+    pub is_down: bool,
+    /// How many times the bot has identified or resumed.
+    pub connections: u32,
+    /// The bot has been removed from the one server.
+    pub is_removed: bool,
     /// Where the files that users attach are read from.
     pub folder: PathBuf,
     /// Those files, by id.
@@ -38,9 +44,18 @@ pub struct World {
     last_id: u64,
 }
 
+/// What the gateway is to do next.
+#[allow(dead_code, reason = "only tests of the real process break a connection")]
+pub enum Signal {
+    Dispatch(&'static str, Value),
+    Close(u16),
+    /// Drops the connection without a word.
+    Cut,
+}
+
 /// What to do to the next request whose `METHOD path` starts with `route`.
 pub struct Fault {
-    pub route: &'static str,
+    pub route: String,
     /// The request is carried out, and only its answer goes wrong.
     pub after_storing: bool,
     /// An HTTP status and Discord's code. `None` never answers.

@@ -206,6 +206,17 @@ impl State {
             Some((at, asked.party.clone()))
         })
     }
+
+    /// Drops every call and quarrel that one of a user's characters has a part in.
+    pub(super) fn drop_calls_of(&mut self, user: UserId) {
+        let is_theirs = |party: &Party| party.sheet.owner == user || party.player == Some(user);
+        self.calls.retain(|call| {
+            let is_begun_by_them =
+                matches!(&call.matter, Matter::Opposed { by, .. } if is_theirs(by));
+            !is_begun_by_them && !call.asked.iter().any(|asked| is_theirs(&asked.party))
+        });
+        self.quarrels.retain(|quarrel| !quarrel.parties.iter().any(is_theirs));
+    }
 }
 
 /// Keeps the newest `most`.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quarrel {
     ticket: Ticket,
-    parties: [Party; 2],
+    pub(super) parties: [Party; 2],
 }
 
 fn answer(sheet: &Sheet) -> Term {

@@ -13,7 +13,7 @@ use crate::rules::{ActorId, Context, Refusal, Wish};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Filed {
-    actor: ActorId,
+    pub(super) actor: ActorId,
     wish: Wish,
     /// What it came to when it was filed.
     action: Action,
@@ -59,6 +59,8 @@ impl Conflict {
     ) -> Result<(), Refusal> {
         let starts_over = self.starts_over(wish.replace);
         let action = self.on_their_turn(id, starts_over).read(id, wish, cx.settings)?;
+        let replaces = starts_over && self.ahead.iter().any(|filed| filed.actor == id);
+        let instead = if replaces { ", in place of what was filed" } else { "" };
         if starts_over {
             self.withdraw_filed(id);
         }
@@ -67,7 +69,10 @@ impl Conflict {
         if earlier >= MOST_DEEDS {
             return Err(Refusal::TooManyActions(MOST_DEEDS));
         }
-        cx.say_of(sheet, format!("**{}** files an action for their next turn.", sheet.name));
+        cx.say_of(
+            sheet,
+            format!("**{}** files an action for their next turn{instead}.", sheet.name),
+        );
         self.ahead.push(Filed {
             actor: id,
             wish: Wish { replace: false, guided: false, ..wish.clone() },
@@ -75,6 +80,13 @@ impl Conflict {
             by_gm,
         });
         Ok(())
+    }
+
+    pub(super) fn filed_roll(&self, id: ActorId) -> Option<&Wish> {
+        let is_theirs = |filed: &&Filed| {
+            filed.actor == id && filed.action.rolls() && filed.wish.action.is_some()
+        };
+        self.ahead.iter().find(is_theirs).map(|filed| &filed.wish)
     }
 
     pub fn withdraw_filed(&mut self, id: ActorId) {

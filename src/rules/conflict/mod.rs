@@ -10,6 +10,7 @@ mod defend;
 mod encounter;
 mod escalate;
 mod flow;
+mod forget;
 mod hand_back;
 mod muster;
 mod odds;

@@ -35,7 +35,10 @@ impl Conflict {
         let mut known = self.known_to(audience, settings);
         let mut answer = Wish { action: defence.cloned(), ..Wish::default() };
         let attack = self.attacks_on(id).first().and_then(|(ticket, _)| self.owed_clash(*ticket));
-        let (at, target) = match attack.filter(|_| wish.target.is_none()) {
+        let is_an_action = wish.target.is_some()
+            || (wish.action.is_some()
+                && !matches!(known.supposing(id, wish, settings), Err(Refusal::Miss(_))));
+        let (at, target) = match attack.filter(|_| !is_an_action) {
             Some(at) => {
                 answer = Wish { action: wish.action.clone().or(answer.action), ..wish.clone() };
                 (at.deed, Some(id))
@@ -47,7 +50,24 @@ impl Conflict {
             None => {
                 let is_pending =
                     |deed: &Deed| deed.actor == id && deed.action.rolls() && deed.is_open();
-                let Some(at) = self.turn.deeds.iter().position(is_pending) else { return Ok(None) };
+                let Some(at) = self.turn.deeds.iter().position(is_pending) else {
+                    return self.filed_roll(id).map_or(Ok(None), |filed| {
+                        let (with, mods) = (
+                            wish.with.clone().or(filed.with.clone()),
+                            wish.mods.clone().or(filed.mods.clone()),
+                        );
+                        self.odds(
+                            id,
+                            &Wish { with, mods, ..filed.clone() },
+                            defence,
+                            audience,
+                            settings,
+                        )
+                    });
+                };
+                if wish.with.is_some() || wish.mods.is_some() {
+                    return Err(Refusal::Impossible("Your action is declared, with its own `with` and `mods`. Give `action` too, to weigh another.".to_owned()));
+                }
                 let open = self.turn.deeds[at].clashes.iter().find(|clash| clash.is_open());
                 (
                     at,
@@ -64,11 +84,17 @@ impl Conflict {
 
     /// The conflict with an action declared last: now if the character still can, or else next turn.
     fn supposing(&self, id: ActorId, wish: &Wish, settings: &Settings) -> Result<Self, Refusal> {
-        let mut trial = match self.is_declaring(id) {
-            true => self.foreseen(id, self.starts_over(false)).into_owned(),
-            false => self.on_their_turn(id, true),
+        let read = |trial: Self| {
+            trial
+                .read(id, &Wish { unattended: true, ..wish.clone() }, settings)
+                .map(|action| (trial, action))
         };
-        let action = trial.read(id, &Wish { unattended: true, ..wish.clone() }, settings)?;
+        let (mut trial, action) = match self.is_declaring(id) {
+            true => read(self.foreseen(id, self.starts_over(false)).into_owned())?,
+            // After what they have filed if there is room, and else in its place.
+            false => read(self.on_their_turn(id, self.starts_over(false)))
+                .or_else(|_| read(self.on_their_turn(id, true)))?,
+        };
         if !action.rolls() {
             return Err(Refusal::Impossible(format!(
                 "{} takes no roll, so it has no odds.",
@@ -108,6 +134,12 @@ impl Conflict {
                 (with(system, &modifiers), system.chances(&modifiers, facing, settings)?)
             }
         };
+        if answer.action.is_some() && (facing != Facing::Roll || target.is_none()) {
+            return Err(Refusal::Impossible(format!(
+                "Nobody rolls against {}, so leave `defence` out.",
+                deed.action.verb
+            )));
+        }
         let mut odds =
             Odds { lines: vec![format!("**{name}** · {headline}{line}")], charts: Vec::new() };
         let heading = format!("{}'s {}", name.as_str(), deed.action.verb.as_str());

@@ -1,5 +1,6 @@
 //! What waits for the GM's word.
 
+use crate::ids::UserId;
 use serde::{Deserialize, Serialize};
 
 use super::declare::{CHANGED_PLAN, changed_plan};
@@ -215,5 +216,14 @@ impl Conflict {
         };
         cx.say(format!("The GM gives {name}'s {what} {mods}."));
         Ok(())
+    }
+}
+
+impl Petition {
+    pub(super) fn is_from(&self, user: UserId, theirs: &[ActorId]) -> bool {
+        match &self.plea {
+            Plea::Join(entrant) => entrant.sheet.owner == user,
+            Plea::Edit(id, _) | Plea::Change(id, _) => theirs.contains(id),
+        }
     }
 }

@@ -82,10 +82,10 @@ impl Conflict {
             return;
         }
         for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
-            let actor = &mut self.roster[id];
-            let Some(mut harm) = self.rules.harm(actor) else { continue };
+            let Some(mut harm) = self.rules.harm(&self.roster[id]) else { continue };
             harm.retain(|_, amount| *amount != 0);
-            if harm != actor.sheet.harm {
+            if harm != self.roster[id].sheet.harm {
+                let actor = &mut self.roster[id];
                 let from = actor.sheet.clone();
                 actor.sheet.harm = harm;
                 cx.edits.push(Edit { from, to: actor.sheet.clone() });

@@ -1,5 +1,6 @@
 //! Acting for someone: by their standing orders, or because they are absent.
 
+use crate::rules::ActorId;
 use std::cmp::Reverse;
 
 use super::{Conflict, Phase};
@@ -109,6 +110,20 @@ impl Conflict {
         true
     }
 
+    /// Declares the first fallback that works. With none, being covered is what passes for them.
+    fn fall_back(&mut self, id: ActorId, by_gm: bool, cx: &mut Context<'_>) {
+        let orders = cx.orders.in_force(self.scene(cx.settings), id, None);
+        if orders.is_empty() || self.turn.deeds_of(id).any(|deed| deed.action.rolls()) {
+            return;
+        }
+        let read = |order| complete(self.wish_of(order), &|wish| self.read(id, wish, cx.settings));
+        let fallback = orders.into_iter().find_map(read);
+        if fallback.is_none_or(|(wish, _)| self.declare(id, &wish, by_gm, cx).is_err()) {
+            let sheet = &self.roster[id].sheet;
+            cx.say_of(sheet, format!("**{}**'s fallback cannot be carried out now.", sheet.name));
+        }
+    }
+
     /// Answers a debt as its owner ordered, or else by its default, which spends nothing.
     pub(in crate::rules) fn stand_in(&mut self, debt: &Debt, why: Absence, cx: &mut Context<'_>) {
         self.note_an_absence();
@@ -116,19 +131,7 @@ impl Conflict {
         match debt.owed {
             Owed::Declaration(id) => {
                 self.turn.covered.push(id);
-                let orders = cx
-                    .orders
-                    .in_force(self.scene(cx.settings), id, None)
-                    .into_iter()
-                    .filter(|_| self.turn.deeds_of(id).next().is_none());
-                let fallback = orders
-                    .filter_map(|order| {
-                        complete(self.wish_of(order), &|wish| self.read(id, wish, cx.settings))
-                    })
-                    .next();
-                // With no fallback that works, being covered is what passes for them.
-                fallback
-                    .and_then(|(wish, _)| self.declare(id, &wish, debt.by == Seat::Gm, cx).ok());
+                self.fall_back(id, debt.by == Seat::Gm, cx);
             }
             Owed::Defence { .. } if self.defend_by_order(debt.ticket, true, cx) => {}
             Owed::Roll(id) => self.turn.covered.push(id),

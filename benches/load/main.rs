@@ -1,0 +1,199 @@
+//! The real process under load, beside a bare handler. `docs/performance.md` has the method.
+//!
+//! `cargo bench --bench load -- cost scale rounds odds soak` names the parts to run. It needs Linux.
+
+mod baseline;
+#[allow(dead_code, reason = "the tests use parts that this does not")]
+#[path = "../../tests/e2e/process.rs"]
+mod process;
+mod scripts;
+#[allow(dead_code, unused_imports, reason = "the prompt uses parts that this does not")]
+#[path = "../../src/practice/stand_in/mod.rs"]
+mod stand_in;
+mod subject;
+
+use std::time::Duration;
+
+use self::scripts::Kind;
+use self::subject::{Sample, Subject};
+
+const BE_THE_BASELINE: &str = "--be-the-baseline";
+const TABLES: usize = 8;
+/// Subjects take turns this many times, so that a slow spell of the machine falls on them all.
+const TURNS: usize = 5;
+
+#[tokio::main]
+async fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    if arguments == [BE_THE_BASELINE] {
+        return baseline::run().await.unwrap();
+    }
+    let wants = |part| arguments.is_empty() || arguments.iter().any(|it| it == part);
+    if wants("cost") {
+        cost().await;
+    }
+    if wants("scale") {
+        scale().await;
+    }
+    if wants("rounds") {
+        rounds().await;
+    }
+    if wants("odds") {
+        odds().await;
+    }
+    if wants("soak") {
+        soak().await;
+    }
+}
+
+async fn rolls(subject: &Subject, each: usize) -> Sample {
+    subject
+        .measure(&Vec::from_iter(
+            (0..TABLES).map(|n| (format!("dice{n}"), scripts::rolls(n, each))),
+        ))
+        .await
+}
+
+async fn open(subject: &Subject, kind: Kind) -> String {
+    let table = subject.new_table();
+    subject.process.play_in(&table, &scripts::opening(&table, kind)).await;
+    table
+}
+
+async fn actions(subject: &Subject, kind: Kind) -> Sample {
+    let mut tables = Vec::new();
+    for _ in 0..TABLES {
+        let table = open(subject, kind).await;
+        tables.push((table.clone(), scripts::rounds(&table, kind, 5)));
+    }
+    subject.measure(&tables).await
+}
+
+/// Prints each row's medians, and its processor time as a multiple of the first row's.
+fn report<const N: usize>(names: [&str; N], turns: &[[Sample; N]]) {
+    let median = |row: usize, figure: fn(&Sample) -> f64| {
+        let mut figures = Vec::from_iter(turns.iter().map(|turn| figure(&turn[row])));
+        figures.sort_by(f64::total_cmp);
+        figures[figures.len() / 2]
+    };
+    println!("\n{:32}{:>12}{:>8}{:>12}{:>10}", "", "processor", "ratio", "a second", "p99");
+    for (row, name) in names.iter().enumerate() {
+        let [ms, first] = [row, 0].map(|row| median(row, |it| it.processor_ms));
+        let (rate, p99) = (median(row, |it| it.per_second), median(row, |it| it.p99_ms));
+        println!("{name:32}{ms:>9.3} ms{:>8.2}{rate:>12.0}{p99:>7.1} ms", ms / first);
+    }
+}
+
+async fn cost() {
+    let (baseline, bot, mut turns) =
+        (Subject::start(true).await, Subject::start(false).await, Vec::new());
+    for _ in 0..TURNS {
+        turns.push([
+            rolls(&baseline, 500).await,
+            rolls(&bot, 500).await,
+            actions(&bot, Kind::Social).await,
+            actions(&bot, Kind::Combat).await,
+        ]);
+    }
+    report(["baseline", "/roll", "Social action", "Combat action"], &turns);
+}
+
+async fn scale() {
+    let mut subjects =
+        [Subject::start(true).await, Subject::start(false).await, Subject::start(false).await];
+    let crowded = &mut subjects[2];
+    let table = open(crowded, Kind::Social).await;
+    crowded.process.play_in(&table, "gm /settings set name:deadline value:2 days").await;
+    crowded.measure(&[(table.clone(), scripts::rounds(&table, Kind::Social, 5))]).await;
+    crowded.process.stop("TERM").await;
+    crowded.process.sql(scripts::CROWD).await;
+    let [tables, entries, alarms] = ["tables", "log", "waits WHERE play_alarm"];
+    let (process, size) =
+        (&crowded.process, crowded.process.path("crossroads.db").metadata().unwrap().len());
+    println!(
+        "\ncrowded: {} conflicts, {} deadlines, {} log entries, {} MB",
+        process.count(tables).await,
+        process.count(alarms).await,
+        process.count(entries).await,
+        size / 1_000_000
+    );
+    crowded.process.boot().await;
+
+    println!("{:32}{:>12}{:>12}{:>20}", "", "start-up", "idle", "idle processor");
+    for (subject, name) in subjects.iter_mut().zip(["baseline", "empty", "crowded"]) {
+        let start = subject.restart().await.as_secs_f64() * 1e3;
+        subject.settle().await;
+        let used = subject.fine_processor_time();
+        tokio::time::sleep(Duration::from_secs(30)).await;
+        let idling = subject.fine_processor_time().saturating_sub(used).as_secs_f64() * 1e3 / 30.0;
+        println!("{name:32}{start:>9.0} ms{:>9.1} MB{idling:>15.2} ms/s", subject.resident_mb());
+    }
+
+    let ([baseline, empty, crowded], mut rolled, mut acted) = (&subjects, Vec::new(), Vec::new());
+    for _ in 0..TURNS {
+        rolled.push([
+            rolls(empty, 500).await,
+            rolls(crowded, 500).await,
+            rolls(baseline, 500).await,
+        ]);
+        acted.push([actions(empty, Kind::Social).await, actions(crowded, Kind::Social).await]);
+    }
+    report(["/roll, empty", "/roll, crowded", "baseline"], &rolled);
+    report(["action, empty", "action, crowded"], &acted);
+}
+
+async fn rounds() {
+    let (baseline, young, old) =
+        (Subject::start(true).await, Subject::start(false).await, Subject::start(false).await);
+    let play = async |subject: &Subject, table: &String, rounds| {
+        subject.measure(&[(table.clone(), scripts::rounds(table, Kind::Social, rounds))]).await
+    };
+    let (table, mut turns) = (open(&old, Kind::Social).await, Vec::new());
+    play(&old, &table, 500).await;
+    // One table at a time is the noisiest load.
+    for _ in 0..2 * TURNS + 1 {
+        let (new, bare) =
+            (open(&young, Kind::Social).await, [("dice".to_owned(), scripts::rolls(0, 2000))]);
+        turns.push([
+            play(&young, &new, 20).await,
+            play(&old, &table, 20).await,
+            baseline.measure(&bare).await,
+        ]);
+    }
+    report(["action, rounds 1 to 20", "action, from round 501", "baseline"], &turns);
+    println!("undo steps kept: {}", old.process.count("undo").await);
+}
+
+async fn odds() {
+    let (baseline, bot, mut turns) =
+        (Subject::start(true).await, Subject::start(false).await, Vec::new());
+    let games = ["Crossroads SF", "L-Con", "Yzyrra"];
+    for game in games {
+        let opening = format!(
+            "gm /conflict start system:{game} kind:Combat\ngm /conflict add name:Orc\n{game:.1} /character create name:Hero\n{game:.1} /conflict join\ngm /conflict begin first:Players"
+        );
+        bot.process.play_in(game, &opening).await;
+    }
+    let ask = async |game: &str, query: &str| {
+        bot.measure(&[(game.to_owned(), vec![format!("{game:.1} /odds {query}"); 100])]).await
+    };
+    for _ in 0..TURNS {
+        turns.push([
+            baseline.measure(&[("dice".to_owned(), scripts::rolls(0, 1000))]).await,
+            ask(games[0], "dice:3d6+2 mods:a1 against:10").await,
+            ask(games[1], "action:Attack").await,
+            ask(games[2], "stat:Agility mods:Bloom against:Orc").await,
+        ]);
+    }
+    report(["baseline", "/odds, dice", "/odds, L-Con attack", "/odds, Yzyrra contest"], &turns);
+}
+
+async fn soak() {
+    let (baseline, bot, mut sent) = (Subject::start(true).await, Subject::start(false).await, 0);
+    println!("\n{:>10}{:>12}{:>12}", "commands", "resident", "baseline");
+    while sent < 1_000_000 {
+        sent += rolls(&bot, 12_380).await.commands + actions(&bot, Kind::Combat).await.commands;
+        rolls(&baseline, 1000).await;
+        println!("{sent:>10}{:>9.1} MB{:>9.1} MB", bot.resident_mb(), baseline.resident_mb());
+    }
+}

@@ -1,0 +1,76 @@
+//! What the benchmark's users type.
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Social,
+    Combat,
+}
+
+pub fn rolls(table: usize, count: usize) -> Vec<String> {
+    (0..count).map(|n| format!("u{table}-{} /roll dice:3d6+2", n / 20)).collect()
+}
+
+/// Four players against four NPCs, tough enough to last and able enough that each action is answered.
+pub fn opening(table: &str, kind: Kind) -> String {
+    let stats = "B1 A2 S20 K20 W20, Decorum 9, Armour 9";
+    let mut lines = vec![
+        format!("gm /conflict start kind:{kind:?}"),
+        format!("gm /conflict add name:Guard count:4 stats:{stats}"),
+    ];
+    for n in 1..=4 {
+        let user = format!("{table}-{n}");
+        lines.push(format!("{user} /character create name:Hero {n} stats:{stats}"));
+        lines.push(format!("{user} /character weapon name:Sword stats:Brawn, 1 Minor"));
+        lines.push(format!("{user} /conflict join"));
+    }
+    let range = if let Kind::Combat = kind { " range:Adjacent" } else { "" };
+    lines.push(format!("gm /conflict begin first:Players{range}"));
+    lines.join("\n")
+}
+
+/// In each round all eight declare, roll and defend: 24 actions, and two summaries.
+pub fn rounds(table: &str, kind: Kind, count: usize) -> Vec<String> {
+    let hero = |n| (format!("{table}-{n}"), format!("Hero {n}"));
+    let guard = |n| ("gm".to_owned(), format!("Guard {n}"));
+    let sides =
+        [[1, 2, 3, 4].map(|n| (hero(n), guard(n))), [1, 2, 3, 4].map(|n| (guard(n), hero(n)))];
+    let words = "description:Takes a step forward, looks them in the eye and does not waver.";
+    let mut lines = Vec::new();
+    for (round, pairs) in (0..count).flat_map(|round| sides.iter().map(move |pairs| (round, pairs)))
+    {
+        let stat = ["Social", "Knowledge"][round % 2];
+        let (action, defence) = match kind {
+            Kind::Social => (format!("action:Offensive with:{stat}"), format!("with:{stat}")),
+            Kind::Combat => ("action:Attack".to_owned(), "action:Dodge".to_owned()),
+        };
+        lines.extend(pairs.iter().map(|((user, name), (_, target))| {
+            format!("{user} /declare as:{name} {action} target:{target} {words}")
+        }));
+        lines.extend(pairs.iter().map(|((user, name), _)| format!("{user} /roll as:{name}")));
+        lines.extend(
+            pairs
+                .iter()
+                .map(|(_, (user, name))| format!("{user} /defend as:{name} {defence} {words}")),
+        );
+    }
+    lines
+}
+
+/// Copies the channel that has been played in 10,000 times, over 1,000 servers, with 100 log
+/// entries, three undo steps and a running deadline each.
+pub const CROWD: &str = "
+    CREATE TEMP TABLE copies AS
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+        SELECT (1 << 58) + i * 28823037615171 AS copy, (1 << 58) + i % 1000 AS home FROM n;
+    CREATE TEMP TABLE entries AS SELECT * FROM log ORDER BY number DESC LIMIT 100;
+    CREATE TEMP TABLE steps AS SELECT * FROM undo ORDER BY id DESC LIMIT 3;
+    INSERT INTO tables SELECT copy, home, format, record FROM copies, tables;
+    INSERT INTO waits SELECT copy, home, users, play_alarm FROM copies, waits;
+    INSERT INTO boards SELECT copy, conflict, message, digest, play_due FROM copies, boards;
+    INSERT INTO settings SELECT home, copy, name, value FROM copies, settings;
+    INSERT INTO characters (server, owner, name, npc, chosen, format, sheet)
+        SELECT home, owner + copy, name, npc, chosen, format, sheet FROM copies, characters;
+    INSERT INTO undo (channel, format, step) SELECT copy, format, step FROM copies, steps;
+    INSERT INTO log SELECT copy, number, conflict, round, user, at, undone, format, entry, post FROM copies CROSS JOIN entries;
+    INSERT OR IGNORE INTO deliveries SELECT channel, post, post, 0 FROM log;
+";

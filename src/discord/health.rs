@@ -1,0 +1,130 @@
+//! `/health` and `/metrics`, for a host who asks for them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::{HeaderName, StatusCode, header};
+use axum::routing::get;
+use axum::{Json, Router};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+use serde::Serialize;
+use serenity::all::ShardManager;
+use tokio::net::TcpListener;
+
+use super::Shared;
+use super::chores::is_connected;
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// What the bot counts as it works.
+pub struct Vitals {
+    pub answers: Histogram,
+    pub faults: Counter,
+    pub floods: Counter,
+    /// Whether the last heartbeat was stored.
+    pub can_write: AtomicBool,
+}
+
+impl Default for Vitals {
+    fn default() -> Self {
+        Self {
+            answers: Histogram::new([0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 3.0]),
+            faults: Counter::default(),
+            floods: Counter::default(),
+            can_write: true.into(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Monitor {
+    pub shared: Shared,
+    pub manager: Arc<ShardManager>,
+    pub shards: u32,
+}
+
+#[derive(Serialize)]
+struct Health {
+    gateway_connected: bool,
+    gateway_latency_seconds: Option<f64>,
+    database_writable: bool,
+    outbox_posts: usize,
+    outbox_age_seconds: f64,
+}
+
+impl Monitor {
+    pub async fn serve(self, listener: TcpListener) {
+        let routes = Router::new().route("/health", get(health)).route("/metrics", get(metrics));
+        if let Err(error) = axum::serve(listener, routes.with_state(self)).await {
+            tracing::error!(%error, "the health endpoint stopped");
+        }
+    }
+
+    async fn health(&self) -> Health {
+        let slowest = self.manager.runners.lock().await.values().filter_map(|it| it.latency).max();
+        let (outbox_posts, age) = self.shared.courier.backlog();
+        Health {
+            gateway_connected: is_connected(&self.manager, self.shards).await,
+            gateway_latency_seconds: slowest.as_ref().map(Duration::as_secs_f64),
+            database_writable: self.shared.vitals.can_write.load(Ordering::Relaxed),
+            outbox_posts,
+            outbox_age_seconds: age.as_secs_f64(),
+        }
+    }
+}
+
+/// An old outbox is no failure: one locked thread is enough for that, and a restart would not help.
+async fn health(State(monitor): State<Monitor>) -> (StatusCode, Json<Health>) {
+    let health = monitor.health().await;
+    let is_well = health.gateway_connected && health.database_writable;
+    (if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }, Json(health))
+}
+
+async fn metrics(
+    State(monitor): State<Monitor>,
+) -> Result<([(HeaderName, &'static str); 1], String), StatusCode> {
+    let (health, vitals) = (monitor.health().await, &monitor.shared.vitals);
+    let mut registry = Registry::with_prefix("crossroads");
+    for (name, help, value) in [
+        (
+            "gateway_connected",
+            "1 if every shard is connected",
+            Some(health.gateway_connected.into()),
+        ),
+        (
+            "gateway_latency_seconds",
+            "The slowest shard's heartbeat",
+            health.gateway_latency_seconds,
+        ),
+        (
+            "database_writable",
+            "1 if the last heartbeat was stored",
+            Some(health.database_writable.into()),
+        ),
+        ("outbox_posts", "Posts waiting to be sent", Some(health.outbox_posts as f64)),
+        ("outbox_age_seconds", "How long the oldest has waited", Some(health.outbox_age_seconds)),
+    ] {
+        if let Some(value) = value {
+            let gauge = Gauge::<f64, AtomicU64>::default();
+            gauge.set(value);
+            registry.register(name, help, gauge);
+        }
+    }
+    registry.register(
+        "answer_seconds",
+        "From an interaction's arrival until it is answered",
+        vitals.answers.clone(),
+    );
+    registry.register("faults", "Commands that failed on the bot's side", vitals.faults.clone());
+    registry.register("floods", "Commands refused for coming too fast", vitals.floods.clone());
+
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &registry)
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+    Ok(([(header::CONTENT_TYPE, OPEN_METRICS)], text))
+}

@@ -1,0 +1,167 @@
+//! A transaction, and one command's part of it.
+
+use sqlx::error::BoxDynError;
+use sqlx::query::Query;
+use sqlx::sqlite::{SqliteArguments, SqliteRow};
+use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection, Transaction};
+
+use super::Result;
+
+/// Each different run of statements is prepared and cached, so runs are kept short.
+const MOST_QUEUED: usize = 10;
+
+/// Dropping it rolls it back.
+///
+/// A trip to sqlx's thread costs more than most statements do. So the writes that every command
+/// makes are queued, and go together with the next statement that must be waited for.
+pub struct Tx<'a> {
+    link: Link<'a>,
+    queue: Queue,
+}
+
+enum Link<'a> {
+    Whole(Transaction<'a, Sqlite>),
+    /// `afterwards` is the whole's queue, which is empty until the part has a savepoint.
+    Part {
+        connection: &'a mut SqliteConnection,
+        afterwards: &'a mut Queue,
+    },
+}
+
+#[derive(Default)]
+struct Queue {
+    statements: Vec<&'static str>,
+    arguments: SqliteArguments,
+}
+
+/// Queues a statement whose parameters are all plain `?`s.
+macro_rules! queue {
+    ($tx:expr, $statement:literal, $($value:expr),+ $(,)?) => {
+        $tx.queue($statement, |arguments| {
+            $(sqlx::Arguments::add(arguments, $value)?;)+
+            Ok(())
+        })
+    };
+}
+pub(super) use queue;
+
+impl Queue {
+    fn take(&mut self) -> Query<'static, Sqlite, SqliteArguments> {
+        let Self { statements, arguments } = std::mem::take(self);
+        sqlx::query_with(AssertSqlSafe(statements.join(";")), arguments)
+    }
+}
+
+impl Link<'_> {
+    fn connection(&mut self) -> &mut SqliteConnection {
+        match self {
+            Self::Whole(open) => open,
+            Self::Part { connection, .. } => connection,
+        }
+    }
+}
+
+impl<'a> Tx<'a> {
+    pub(super) fn new(open: Transaction<'a, Sqlite>) -> Self {
+        Self { link: Link::Whole(open), queue: Queue::default() }
+    }
+
+    /// A part that is dropped leaves no trace. One that is committed lasts if the whole does.
+    pub async fn part(&mut self) -> Result<Tx<'_>> {
+        self.connection().await?;
+        let link = Link::Part { connection: self.link.connection(), afterwards: &mut self.queue };
+        Ok(Tx { link, queue: Queue::default() })
+    }
+
+    pub(super) async fn queue(
+        &mut self,
+        statement: &'static str,
+        bind: impl FnOnce(&mut SqliteArguments) -> std::result::Result<(), BoxDynError>,
+    ) -> Result<()> {
+        if self.queue.statements.len() >= MOST_QUEUED {
+            self.connection().await?;
+        }
+        bind(&mut self.queue.arguments).map_err(sqlx::Error::Encode)?;
+        self.queue.statements.push(statement);
+        Ok(())
+    }
+
+    /// Does all that is queued, of which only the last may give a row.
+    pub(super) async fn row(&mut self) -> Result<SqliteRow> {
+        self.mark();
+        Ok(self.queue.take().fetch_one(self.link.connection()).await?)
+    }
+
+    /// With all that was queued done.
+    pub(super) async fn connection(&mut self) -> Result<&mut SqliteConnection> {
+        self.mark();
+        if !self.queue.statements.is_empty() {
+            self.queue.take().execute(self.link.connection()).await?;
+        }
+        Ok(self.link.connection())
+    }
+
+    /// The same for a statement that only reads, which may save a trip.
+    pub(super) async fn reading(&mut self) -> Result<&mut SqliteConnection> {
+        if self.queue.statements.is_empty() {
+            Ok(self.link.connection())
+        } else {
+            self.connection().await
+        }
+    }
+
+    /// Most parts send nothing before they are committed, so a savepoint is made only when one does.
+    fn mark(&mut self) {
+        if let Link::Part { afterwards, .. } = &mut self.link
+            && afterwards.statements.is_empty()
+        {
+            self.queue.statements.insert(0, "SAVEPOINT part");
+            afterwards.statements.push("ROLLBACK TO part; RELEASE part");
+        }
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        if let Link::Part { afterwards, .. } = self.link {
+            self.queue.statements.extend(afterwards.statements.pop().map(|_| "RELEASE part"));
+            *afterwards = self.queue;
+            return Ok(());
+        }
+        self.connection().await?;
+        if let Link::Whole(open) = self.link {
+            open.commit().await?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ids::{ChannelId, ServerId};
+    use crate::store::Store;
+
+    #[tokio::test]
+    async fn a_part_lasts_only_if_it_and_the_whole_are_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
+        // Each bit of a number makes one choice: the part is committed, it is sent early, the whole is.
+        for whole in [0..4, 4..8] {
+            let mut writer = store.writer().await;
+            let mut tx = writer.begin().await.unwrap();
+            for number in whole.clone() {
+                let mut part = tx.part().await.unwrap();
+                part.save_table(ServerId(1), ChannelId(number), &number).await.unwrap();
+                if number & 2 != 0 {
+                    assert_eq!(part.table(ChannelId(number)).await.unwrap(), Some(number));
+                }
+                if number & 1 != 0 {
+                    part.commit().await.unwrap();
+                }
+            }
+            if whole.start == 4 {
+                tx.commit().await.unwrap();
+            }
+        }
+        let kept = store.read().await.unwrap().channels(ServerId(1)).await.unwrap();
+        assert_eq!(kept, [5, 7].map(ChannelId));
+    }
+}

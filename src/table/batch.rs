@@ -1,0 +1,133 @@
+//! Commands that arrive while the disk is busy share the next transaction, and so its one sync.
+
+use std::sync::{Arc, PoisonError};
+
+use tokio::sync::oneshot;
+
+use super::denial::Stop;
+use super::sitting::{Reply, Sitting};
+use super::{Answer, Caller, Post, Postbox, Request, Tables};
+use crate::ids::InteractionId;
+use crate::store::{Owing, StoreError, Tx, Writer};
+
+/// The first of a batch waits for the last.
+const MOST_AT_ONCE: usize = 32;
+
+pub struct Waiting {
+    command: Command,
+    answer: oneshot::Sender<Result<Answer, StoreError>>,
+}
+
+struct Command {
+    id: InteractionId,
+    caller: Caller,
+    request: Request,
+}
+
+/// What is to be said once the transaction has been committed.
+enum Decided {
+    Nothing(Answer),
+    Something { reply: Reply, owed: Vec<Owing<Arc<Post>>>, trouble: Option<&'static str> },
+}
+
+impl Tables {
+    /// Whoever gets the writer serves everyone who is waiting, in the order that they came.
+    pub(super) async fn take_turn(
+        &self,
+        id: InteractionId,
+        caller: &Caller,
+        request: Request,
+        postbox: &dyn Postbox,
+    ) -> Result<Answer, StoreError> {
+        let waiting = || self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let (command, (answer, mut answered)) =
+            (Command { id, caller: caller.clone(), request }, oneshot::channel());
+        waiting().push_back(Waiting { command, answer });
+        loop {
+            let mut writer = tokio::select! {
+                biased;
+                answer = &mut answered => return answer.unwrap_or(Err(StoreError::Shared)),
+                writer = self.store.writer() => writer,
+            };
+            let next = std::iter::from_fn(|| waiting().pop_front()).take(MOST_AT_ONCE);
+            let (commands, answers): (Vec<_>, Vec<_>) =
+                next.map(|it| (it.command, it.answer)).unzip();
+            let decided = self.commit_all(&mut writer, commands, postbox).await;
+            // The writer is still held, so posts reach the postbox in the order of their commits.
+            for (decided, answer) in
+                decided.unwrap_or_else(|error| vec![Err(error)]).into_iter().zip(answers)
+            {
+                answer.send(decided.map(|decided| decided.announce(postbox))).ok();
+            }
+        }
+    }
+
+    async fn commit_all(
+        &self,
+        writer: &mut Writer<'_>,
+        commands: Vec<Command>,
+        postbox: &dyn Postbox,
+    ) -> Result<Vec<Result<Decided, StoreError>>, StoreError> {
+        let (mut tx, mut decided) = (writer.begin().await?, Vec::new());
+        for command in commands {
+            match self.decide(&mut tx, command, postbox).await {
+                // SQLite may have rolled it all back.
+                Err(error @ StoreError::Sql(_)) => return Err(error),
+                outcome => decided.push(outcome),
+            }
+        }
+        tx.commit().await.map(|()| decided)
+    }
+
+    async fn decide(
+        &self,
+        tx: &mut Tx<'_>,
+        Command { id, caller, request }: Command,
+        postbox: &dyn Postbox,
+    ) -> Result<Decided, StoreError> {
+        let now = self.now();
+        let loaded = tx.load(caller.place(), Some(id), now.wall).await?;
+        if loaded.is_a_repeat {
+            return Ok(Decided::Nothing(Answer::Repeated));
+        }
+        let mut dice = self.dice.lock().await;
+        let mut sitting = Sitting::new(tx.part().await?, loaded, &caller, now, &mut *dice);
+        let description = sitting.description_in(&request);
+        let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
+        match sitting.decide(request).await {
+            Ok(reply) => {
+                sitting.tx.note_interaction(id, now.wall).await?;
+                let owed = sitting.commit(id, &self.earliest_alarm).await?;
+                Ok(Decided::Something { reply, owed, trouble })
+            }
+            Err(Stop::Store(error)) => Err(error),
+            Err(refusal) => Ok(Decided::Nothing(Answer::Refused(
+                Post::refusal(&refusal, description).warning(trouble),
+            ))),
+        }
+    }
+}
+
+impl Decided {
+    fn announce(self, postbox: &dyn Postbox) -> Answer {
+        let (reply, mut owed, trouble) = match self {
+            Self::Nothing(answer) => return answer,
+            Self::Something { reply, owed, trouble } => (reply, owed.into_iter(), trouble),
+        };
+        let answer = match reply {
+            Reply::Public { aside } => owed.next().map_or(Answer::Repeated, |first| {
+                let (receipt, arrived) = oneshot::channel();
+                let (post, number) = (Arc::clone(&first.post), first.number);
+                postbox.accept(first, Some(arrived));
+                let aside =
+                    aside.or(trouble.map(|_| Post::default())).map(|it| it.warning(trouble));
+                Answer::Public { post, number, receipt, aside }
+            }),
+            Reply::Private(post) => Answer::Private(post.warning(trouble)),
+            Reply::Menu(menu) => Answer::Menu(menu),
+            Reply::Modal(modal) => Answer::Modal(modal),
+        };
+        owed.for_each(|owing| postbox.accept(owing, None));
+        answer
+    }
+}

@@ -1,0 +1,114 @@
+//! Looking after the database file: `check`, `backup`, migrations and what is refused.
+
+use std::fs;
+
+use crate::delivery::mid_turn;
+use crate::process::Process;
+
+async fn refusal(process: &Process, arguments: &[&str], cause: &str) {
+    let (succeeded, said) = process.run(arguments).await;
+    assert!(!succeeded && said.contains(cause), "{said}");
+}
+
+#[tokio::test]
+async fn a_second_bot_refuses_to_start_by_any_path() {
+    let mut process = Process::start().await;
+    refusal(&process, &[], "another Crossroads process is using it").await;
+    std::os::unix::fs::symlink("crossroads.db", process.path("link.db")).unwrap();
+    process.env.push(("DATABASE_URL", "sqlite:link.db"));
+    refusal(&process, &[], "another Crossroads process is using it").await;
+    assert!(process.play("ann /roll").await.contains("Roll #1"));
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_newer_database_and_another_programs_are_refused_untouched() {
+    let newer = "INSERT INTO _sqlx_migrations SELECT 999, description, installed_on, success, checksum, 0 FROM _sqlx_migrations LIMIT 1";
+    for (change, cause) in [
+        (newer, "a newer Crossroads wrote it"),
+        ("DROP TABLE _sqlx_migrations", "another program's"),
+    ] {
+        let mut process = Process::start().await;
+        process.finish().await;
+        process.sql(change).await;
+        let before = fs::read(process.path("crossroads.db")).unwrap();
+        refusal(&process, &[], cause).await;
+        refusal(&process, &["check"], cause).await;
+        assert!(fs::read(process.path("crossroads.db")).unwrap() == before);
+    }
+}
+
+#[tokio::test]
+async fn a_backup_of_a_running_bot_restores_to_that_moment() {
+    let mut process = mid_turn().await;
+    let status = process.play("gm press Status").await;
+    process.env.push(("DISCORD_TOKEN", ""));
+    assert!(process.run(&["backup", "it's mine.db"]).await.0);
+    refusal(&process, &["backup", "it's mine.db"], "already exists").await;
+    refusal(&process, &["backup", "no/folder.db"], "could not be written").await;
+    process.env.pop();
+    process.play("gm /conflict end").await;
+    process.stop("KILL").await;
+
+    for name in ["crossroads.db", "crossroads.db-wal", "crossroads.db-shm"] {
+        fs::remove_file(process.path(name)).unwrap();
+    }
+    refusal(&process, &["backup", "new.db"], "no such file").await;
+    fs::copy(process.path("it's mine.db"), process.path("crossroads.db")).unwrap();
+    process.boot().await;
+    assert_eq!(process.play("gm press Status").await, status);
+    process.play("gm /gm next").await;
+    process.until_said("turn ends").await;
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_copy_is_made_before_a_migration_and_only_then() {
+    let mut process = Process::prepare().await;
+    let copies = |process: &Process| {
+        let names = fs::read_dir(process.home.path())
+            .unwrap()
+            .map(|it| it.unwrap().file_name().into_string().unwrap());
+        Vec::from_iter(names.filter(|name| name.ends_with(".bak")))
+    };
+    fs::copy("tests/fixtures/social.db", process.path("crossroads.db")).unwrap();
+    assert!(
+        process.run(&["check"]).await.1.contains("has schema 1, and will be copied and migrated")
+    );
+    for _ in 0..2 {
+        process.boot().await;
+        process.finish().await;
+        assert_eq!(copies(&process), ["crossroads.db.schema-1.bak"]);
+    }
+    fs::rename(process.path("crossroads.db.schema-1.bak"), process.path("crossroads.db")).unwrap();
+    assert_eq!([process.count("_sqlx_migrations").await, process.count("tables").await], [1, 1]);
+}
+
+#[tokio::test]
+async fn check_reports_each_part_and_creates_nothing() {
+    let mut process = Process::prepare().await;
+    let (succeeded, said) = process.run(&["check"]).await;
+    assert!(
+        succeeded && said.contains("will be created") && said.contains("belongs to Crossroads"),
+        "{said}"
+    );
+    assert_eq!(fs::read_dir(process.home.path()).unwrap().count(), 0);
+    assert_eq!(process.discord.world().requests, ["GET oauth2/applications/@me"]);
+
+    process.boot().await;
+    process.finish().await;
+    let mut bytes = fs::read(process.path("crossroads.db")).unwrap();
+    let end = bytes.len() - 4096;
+    bytes[end..].fill(7);
+    fs::write(process.path("crossroads.db"), bytes).unwrap();
+    process.env.push(("DISCORD_TOKEN", "wrong.token"));
+    let (succeeded, said) = process.run(&["check"]).await;
+    for part in [
+        "ok     configuration",
+        "FAILED database",
+        "it is damaged",
+        "FAILED token: Discord rejected",
+    ] {
+        assert!(!succeeded && said.contains(part), "{said}");
+    }
+}

@@ -1,0 +1,111 @@
+//! Trouble on the bot's own side. The stand-in refuses any answer that takes three seconds.
+
+use sqlx::Connection;
+
+use crate::delivery::mid_turn;
+use crate::process::Process;
+use crate::stand_in::world::Signal;
+
+fn repeat(process: &Process, id: u64) {
+    let payload = process.discord.world().exchanges[&id].payload.clone();
+    process.signal(Signal::Dispatch("INTERACTION_CREATE", payload));
+}
+
+#[tokio::test]
+async fn a_dropped_gateway_is_resumed_and_what_it_replays_is_done_once() {
+    let mut process = Process::start().await;
+    for (signal, roll) in
+        [Signal::Close(4000), Signal::Cut, Signal::Close(4009)].into_iter().zip(1..)
+    {
+        let (id, connections) = (process.send("ann /roll"), process.discord.world().connections);
+        assert!(process.reply_to(id).await.text().contains(&format!("Roll #{roll} ")));
+        process.signal(signal);
+        process
+            .discord
+            .until(|world| (world.connections > connections).then_some(()))
+            .await
+            .unwrap();
+        repeat(&process, id);
+    }
+    assert!(process.play("ann /roll").await.contains("Roll #4 "));
+    assert_eq!(process.finish().await, [1, 2, 3, 4]);
+}
+
+#[tokio::test]
+async fn an_interaction_that_comes_twice_at_once_or_after_a_restart_is_done_once() {
+    let mut process = mid_turn().await;
+    let id = process.send("gm /gm next");
+    repeat(&process, id);
+    process.until_said("turn ends").await;
+    process.stop("KILL").await;
+    process.boot().await;
+    repeat(&process, id);
+    process.play("ann /roll dice:d6").await;
+    assert_eq!(process.finish().await[8..], [9, 10, 11]);
+}
+
+#[tokio::test]
+async fn commands_wait_out_a_locked_database() {
+    let mut process = mid_turn().await;
+    let mut other = process.database().await;
+    let lock = other.begin_with("BEGIN EXCLUSIVE").await.unwrap();
+    // Each is put off after 1.5 s, so the lock is held for six.
+    let mut sent = Vec::new();
+    for line in ["ann press Waive", "cy /roll", "cy /roll", "bo press Waive"] {
+        sent.push(process.send(line));
+        let answer = process.discord.answer(sent[sent.len() - 1]).await.unwrap();
+        assert_eq!(answer.response.unwrap()["type"], 5);
+    }
+    assert!(process.play("ann /log").await.contains("Sneers."));
+    lock.rollback().await.unwrap();
+    for id in sent {
+        assert!(process.reply_to(id).await.text().contains("Done."));
+    }
+    process.until_said("turn ends").await;
+    assert_eq!(process.finish().await[8..], [9, 10, 11, 12, 13]);
+}
+
+/// A limit on the size of its files fails the bot's writes part of the way, as a full disk does.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_full_disk_changes_nothing_and_play_goes_on_once_there_is_room() {
+    let mut process = mid_turn().await;
+    process.stop("TERM").await;
+    process
+        .program
+        .splice(..0, ["/bin/sh", "-c", "trap '' XFSZ; exec \"$0\" \"$@\""].map(Into::into));
+    process.boot().await;
+    let leave = |process: &Process, bytes: &str| {
+        let limit = [format!("--pid={}", process.id()), format!("--fsize={bytes}:")];
+        assert!(std::process::Command::new("prlimit").args(limit).status().unwrap().success());
+    };
+    let status = process.play("gm press Status").await;
+    let written = process.path("crossroads.db-wal").metadata().unwrap().len();
+    // With none at all, it cannot write its own log either.
+    for bytes in [written + 10_000, 0] {
+        leave(&process, &bytes.to_string());
+        assert!(process.play("gm /gm next").await.contains("nothing was changed"));
+    }
+    leave(&process, "unlimited");
+    assert_eq!(process.play("gm press Status").await, status);
+    process.play("gm /gm next").await;
+    process.until_said("turn ends").await;
+    assert!(process.run(&["check"]).await.0);
+    assert_eq!(process.finish().await[8..], [9, 10]);
+}
+
+#[tokio::test]
+async fn a_flood_is_refused_in_private_and_others_are_served() {
+    let mut process = Process::start().await;
+    let flood: Vec<u64> = (0..70).map(|_| process.send("ann /roll dice:d6")).collect();
+    process.play_in("elsewhere", "bo /roll dice:d1 + 41").await;
+    process.until_said("**42**").await;
+    let mut refused = 0;
+    for id in flood {
+        let reply = process.reply_to(id).await;
+        refused +=
+            usize::from(reply.only_for.is_some() && reply.text().contains("too many commands"));
+    }
+    process.until_there_are(0, "outbox").await;
+    assert_eq!((refused, process.finish().await.len()), (20, 51));
+}
