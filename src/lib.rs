@@ -18,6 +18,7 @@ mod practice;
 mod rosters;
 mod rules;
 mod store;
+mod sync;
 mod table;
 #[cfg(test)]
 mod testing;

@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::lock;
 use crate::ids::UserId;
+use crate::sync::lock;
 
 const WINDOW: Duration = Duration::from_secs(10);
 

@@ -16,7 +16,6 @@ mod picture;
 mod render;
 
 use std::sync::Arc;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tokio_util::task::TaskTracker;
 
@@ -57,8 +56,4 @@ fn without_secrets(error: &serenity::Error) -> String {
         serenity::Error::Json(_) => "an answer that could not be read".to_owned(),
         other => other.to_string(),
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

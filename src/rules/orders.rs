@@ -75,7 +75,7 @@ impl OrderBook {
 
     /// A new conflict has new characters.
     pub fn keep_the_gms(&mut self) {
-        self.0.retain(|(holder, _)| *holder == Holder::Npcs);
+        self.retain(|holder| *holder == Holder::Npcs);
         self.0.iter_mut().for_each(|(_, orders)| *orders = orders.lasting());
     }
 

@@ -17,23 +17,13 @@ impl Tx<'_> {
     pub async fn servers(&mut self) -> Result<Vec<ServerId>> {
         let query =
             sqlx::query_scalar("SELECT server FROM tables UNION SELECT server FROM departures");
-        Ok(query
-            .fetch_all(self.connection().await?)
-            .await?
-            .into_iter()
-            .map(ServerId::from_sql)
-            .collect())
+        self.ids(query, ServerId::from_sql).await
     }
 
     pub async fn channels(&mut self, server: ServerId) -> Result<Vec<ChannelId>> {
         let query =
             sqlx::query_scalar("SELECT channel FROM tables WHERE server = ?").bind(server.sql());
-        Ok(query
-            .fetch_all(self.connection().await?)
-            .await?
-            .into_iter()
-            .map(ChannelId::from_sql)
-            .collect())
+        self.ids(query, ChannelId::from_sql).await
     }
 
     /// One that is already noted keeps its time.
@@ -59,12 +49,7 @@ impl Tx<'_> {
     pub async fn departed_before(&mut self, time: Timestamp) -> Result<Vec<ServerId>> {
         let query = sqlx::query_scalar("SELECT server FROM departures WHERE at <= ?")
             .bind(time.as_second());
-        Ok(query
-            .fetch_all(self.connection().await?)
-            .await?
-            .into_iter()
-            .map(ServerId::from_sql)
-            .collect())
+        self.ids(query, ServerId::from_sql).await
     }
 
     pub async fn erase_channel(&mut self, channel: ChannelId) -> Result<()> {

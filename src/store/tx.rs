@@ -1,7 +1,7 @@
 //! A transaction, and one command's part of it.
 
 use sqlx::error::BoxDynError;
-use sqlx::query::Query;
+use sqlx::query::{Query, QueryScalar};
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection, Transaction};
 
@@ -131,6 +131,15 @@ impl<'a> Tx<'a> {
             open.commit().await?;
         }
         Ok(())
+    }
+
+    /// Runs a query whose rows are each one id.
+    pub(super) async fn ids<T>(
+        &mut self,
+        query: QueryScalar<'_, Sqlite, i64, SqliteArguments>,
+        id: fn(i64) -> T,
+    ) -> Result<Vec<T>> {
+        Ok(query.fetch_all(self.connection().await?).await?.into_iter().map(id).collect())
     }
 }
 

@@ -36,18 +36,12 @@ impl Tx<'_> {
             "SELECT server FROM characters WHERE owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
              UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover)",
         );
-        let servers = query
-            .bind(user.sql())
-            .fetch_all(self.connection().await?)
-            .await?
-            .into_iter()
-            .map(ServerId::from_sql);
+        let servers = self.ids(query.bind(user.sql()), ServerId::from_sql).await?.into_iter();
         let servers = servers.chain(tables.iter().map(|(server, _)| *server)).collect();
 
         let query =
             sqlx::query_scalar("SELECT id FROM characters WHERE owner = ?").bind(user.sql());
-        let characters =
-            query.fetch_all(self.connection().await?).await?.into_iter().map(CharacterId).collect();
+        let characters = self.ids(query, CharacterId::from_sql).await?;
         Ok(Belongings { servers, tables, characters })
     }
 

@@ -44,14 +44,7 @@ impl Tx<'_> {
         let query = sqlx::query_scalar(
             "SELECT channel FROM waits WHERE server = ? AND EXISTS (SELECT 1 FROM json_each(users) WHERE value IN (SELECT value FROM json_each(?))) ORDER BY channel",
         );
-        Ok(query
-            .bind(server.sql())
-            .bind(encode(&users)?)
-            .fetch_all(self.connection().await?)
-            .await?
-            .into_iter()
-            .map(ChannelId::from_sql)
-            .collect())
+        self.ids(query.bind(server.sql()).bind(encode(&users)?), ChannelId::from_sql).await
     }
 
     pub async fn set_alarm(&mut self, channel: ChannelId, at: PlayTime) -> Result<()> {

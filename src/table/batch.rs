@@ -1,6 +1,6 @@
 //! Commands that arrive while the disk is busy share the next transaction, and so its one sync.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use tokio::sync::oneshot;
 
@@ -9,6 +9,7 @@ use super::sitting::{Reply, Sitting};
 use super::{Answer, Caller, Post, Postbox, Request, Tables};
 use crate::ids::InteractionId;
 use crate::store::{Owing, StoreError, Tx, Writer};
+use crate::sync::lock;
 
 /// The first of a batch waits for the last.
 const MOST_AT_ONCE: usize = 32;
@@ -39,17 +40,16 @@ impl Tables {
         request: Request,
         postbox: &dyn Postbox,
     ) -> Result<Answer, StoreError> {
-        let waiting = || self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
         let (command, (answer, mut answered)) =
             (Command { id, caller: caller.clone(), request }, oneshot::channel());
-        waiting().push_back(Waiting { command, answer });
+        lock(&self.waiting).push_back(Waiting { command, answer });
         loop {
             let mut writer = tokio::select! {
                 biased;
                 answer = &mut answered => return answer.unwrap_or(Err(StoreError::Shared)),
                 writer = self.store.writer() => writer,
             };
-            let next = std::iter::from_fn(|| waiting().pop_front()).take(MOST_AT_ONCE);
+            let next = std::iter::from_fn(|| lock(&self.waiting).pop_front()).take(MOST_AT_ONCE);
             let (commands, answers): (Vec<_>, Vec<_>) =
                 next.map(|it| (it.command, it.answer)).unzip();
             let decided = self.commit_all(&mut writer, commands, postbox).await;

@@ -2,8 +2,8 @@
 
 use crate::ids::ServerId;
 use crate::store::Tx;
+use std::sync::MutexGuard;
 use std::sync::atomic::Ordering;
-use std::sync::{MutexGuard, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -14,6 +14,7 @@ use super::{Caller, Postbox, Tables};
 use crate::clock::{Now, PlayTime};
 use crate::ids::{ChannelId, InteractionId};
 use crate::store::{Heartbeat, StoreError};
+use crate::sync::lock;
 
 /// A longer gap between heartbeats, in seconds, is an outage.
 const LONGEST_GAP: i64 = 90;
@@ -38,7 +39,7 @@ pub async fn unasked(
 
 impl Tables {
     fn last_beat(&self) -> MutexGuard<'_, Heartbeat> {
-        self.heartbeat.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.heartbeat)
     }
 
     pub fn now(&self) -> Now {

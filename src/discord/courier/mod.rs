@@ -5,8 +5,8 @@ mod lane;
 mod rest;
 
 use self::rest::Failure;
-use super::lock;
 use crate::ids::ServerId;
+use crate::sync::lock;
 use crate::table::Receipt;
 use jiff::Timestamp;
 use std::collections::{HashMap, VecDeque};
