@@ -2,6 +2,7 @@
 
 use crate::rules::Panel;
 use crate::table::Post;
+use crate::text::is_an_override;
 
 const DESCRIPTION: usize = 4096;
 const FIELD: usize = 1024;
@@ -51,6 +52,8 @@ fn chunks(lines: &[String], most: usize) -> Vec<String> {
     let mut room = 0;
     for piece in lines.iter().flat_map(|line| line.split('\n')).flat_map(|line| pieces(line, most))
     {
+        // The log and the outbox may hold text from before overrides were taken out as it is typed.
+        let piece = &*piece.replace(is_an_override, "");
         match chunks.last_mut() {
             Some(chunk) if size(piece) < room => {
                 chunk.extend(["\n", piece]);

@@ -10,7 +10,7 @@ use crate::text::{Escaped, excerpt, fold};
 /// How far down the header may be, in rows that hold anything.
 const TITLE_ROWS: usize = 20;
 /// A last row of our own, which only an unclosed quote can swallow.
-const END: &str = "\u{4}";
+const END: &str = "\u{4}end";
 
 /// The rows that hold anything, each with the number that a spreadsheet gives it.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, csv::StringRecord)> {

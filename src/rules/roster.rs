@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::condition::Condition;
 use super::{Refusal, Seat, Sheet, Term};
 use crate::ids::UserId;
-use crate::text::{Miss, Name, Typed, pick, pick_many, same};
+use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many};
 
 pub const MOST_ACTORS: usize = 60;
 pub const MOST_TEAMS: usize = 12;
@@ -142,8 +142,9 @@ impl Roster {
         pick("team", typed, teams, |(_, name)| name).map(|(team, _)| team)
     }
 
+    /// Whoever is here under that name, or one that looks like it.
     pub fn named(&self, name: &Name) -> Option<ActorId> {
-        self.present().find(|(_, a)| same(a.name().as_str(), name.as_str())).map(|(id, _)| id)
+        self.present().find(|(_, a)| look_alike(a.name().as_str(), name.as_str())).map(|(id, _)| id)
     }
 
     pub fn names(&self, ids: &[ActorId]) -> Vec<&Name> {
@@ -152,7 +153,8 @@ impl Roster {
 
     /// The team of that name, made if it is new.
     pub(super) fn team(&mut self, name: &Name) -> Result<TeamId, Refusal> {
-        let known = self.teams.iter().position(|team| same(team.name.as_str(), name.as_str()));
+        let known =
+            self.teams.iter().position(|team| look_alike(team.name.as_str(), name.as_str()));
         let team = TeamId(known.unwrap_or(self.teams.len()));
         if self.teams().filter(|&other| other != team).count() >= MOST_TEAMS {
             return Err(Refusal::TooManyTeams);

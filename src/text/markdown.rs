@@ -5,6 +5,11 @@ use std::fmt::{self, Display, Write};
 /// Private-use characters that the bot keeps for its own marks.
 pub const MARKS: [char; 3] = ['\u{e000}', '\u{e001}', '\u{e002}'];
 
+/// Whether a character would reorder the rest of any line that it stands in.
+pub fn is_an_override(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Shows text on one line, with nothing in it read as markup.
 pub struct Escaped<'a>(pub &'a str);
 
@@ -12,7 +17,7 @@ impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The text may open a line, where `#`, `-`, `>` and `1.` start a heading, list or quote.
         let mut opening = true;
-        for c in self.0.chars().filter(|c| !MARKS.contains(c)) {
+        for c in self.0.chars().filter(|&c| !MARKS.contains(&c) && !is_an_override(c)) {
             if "\\*_~`|[]<@".contains(c) || (opening && "#->.".contains(c)) {
                 f.write_char('\\')?;
             }
@@ -96,6 +101,7 @@ mod tests {
             ("-# small", r"\-# small"),
             ("Jean-Luc No. 2", "Jean-Luc No. 2"),
             ("a\n> b", "a > b"),
+            ("a\u{202e}b", "ab"),
         ] {
             assert_eq!(Escaped(raw).to_string(), shown);
         }

@@ -1,10 +1,13 @@
 //! Finding what a user meant among names and the games' words.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 
+use icu_properties::CodePointSetData;
+use icu_properties::props::DefaultIgnorableCodePoint;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Typed, listed_or};
+use super::{Name, Typed, listed_or};
 
 /// Phones and word processors offer many minus signs.
 pub fn plain_sign(c: char) -> char {
@@ -15,7 +18,14 @@ pub fn plain_sign(c: char) -> char {
     }
 }
 
-/// The form in which names are compared: no case, accents, or fancy quotes and dashes.
+/// Whether a character leaves no mark: Unicode's ignorable ones, private ones, and three blanks.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{2800}' | '\u{fffc}' | '\u{1d159}' | '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
+        || (c.is_control() && !c.is_whitespace())
+        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+}
+
+/// The form in which names are compared: no case, accents, invisible marks, or fancy quotes and dashes.
 pub fn fold(text: &str) -> String {
     // Nearly every name is a few plain words, and a command compares hundreds.
     if text
@@ -29,8 +39,9 @@ pub fn fold(text: &str) -> String {
     let text = text.chars().map(|c| if c == '´' { '\'' } else { c });
     for c in text.nfkd().flat_map(char::to_lowercase) {
         match c {
-            '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
-            '\u{ad}' | '\u{fe0f}' | '\u{feff}' => {}
+            ' '..='_' | 'a'..='~' => folded.push(c),
+            '\u{300}'..='\u{36f}' => {}
+            c if is_invisible(c) => {}
             '‘' | '’' | 'ʼ' | 'ʻ' | '′' | '`' => folded.push('\''),
             '“' | '”' | '„' => folded.push('"'),
             'ø' => folded.push('o'),
@@ -48,6 +59,15 @@ pub fn fold(text: &str) -> String {
 
 pub fn same(a: &str, b: &str) -> bool {
     fold(a) == fold(b)
+}
+
+/// Whether a reader could take one for the other, as with `Elf`, `EIf` and a Cyrillic `Еlf`.
+pub fn look_alike(a: &str, b: &str) -> bool {
+    let outline = |text: &str| {
+        let seen: String = text.nfkd().filter(|&c| !is_invisible(c)).collect();
+        fold(&unicode_security::skeleton(&seen).collect::<String>())
+    };
+    same(a, b) || outline(a) == outline(b)
 }
 
 /// Why typed text named nothing, or too much.
@@ -91,18 +111,29 @@ impl Display for Miss {
 
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const ALIKE: f64 = 0.6;
     let typed = fold(typed);
+    // Comparing costs the product of the lengths, and very different lengths cannot be alike.
+    let is_comparable = |name: &str| {
+        let (a, b) = (typed.chars().count(), name.chars().count());
+        a.max(b) <= Name::MOST_FOLDED && a.min(b) as f64 >= ALIKE * a.max(b) as f64
+    };
     candidates
         .into_iter()
-        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &fold(name)), name))
-        .filter(|(likeness, _)| *likeness >= 0.6)
+        .map(|name| (fold(name), name))
+        .filter(|(folded, _)| is_comparable(folded))
+        .map(|(folded, name)| (strsim::normalized_damerau_levenshtein(&typed, &folded), name))
+        .filter(|(likeness, _)| *likeness >= ALIKE)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| name)
 }
 
 /// Whether two words differ by one keystroke, which different words seldom do.
 pub fn is_a_slip_for(typed: &str, word: &str) -> bool {
-    word.len() > 3 && strsim::damerau_levenshtein(&fold(typed), &fold(word)) == 1
+    let (typed, folded) = (fold(typed), fold(word));
+    word.len() > 3
+        && typed.chars().count().abs_diff(folded.chars().count()) <= 1
+        && strsim::damerau_levenshtein(&typed, &folded) == 1
 }
 
 /// Whether a name fits what was typed. Both are folded.
@@ -164,6 +195,11 @@ fn first_fit<T>(
         .find(|fit| items.iter().any(|(folded, _)| fit(folded, &wanted)));
     if let Some(fit) = fit {
         items.retain(|(folded, _)| fit(folded, &wanted));
+        // Of names that fold alike, each can still be picked from the suggestions.
+        let is_spelt_so = |(_, item): &(String, T)| name(item) == typed.as_str();
+        if items.iter().any(is_spelt_so) {
+            items.retain(is_spelt_so);
+        }
         if items.len() == 1 {
             return Ok(items.remove(0).1);
         }
@@ -172,30 +208,35 @@ fn first_fit<T>(
     Err(Miss { what, typed: typed.clone(), ambiguous: fit.is_some(), candidates })
 }
 
+const JOINTS: [&str; 6] = [",", ";", "，", "、", " and ", " & "];
+
+/// Where the first joint in a list starts and ends, or else the end of the list.
+fn first_joint(list: &str) -> (usize, usize) {
+    let joint_at = |at: usize| JOINTS.iter().find(|joint| list[at..].starts_with(**joint));
+    let found = list.char_indices().find_map(|(at, _)| Some((at, at + joint_at(at)?.len())));
+    found.unwrap_or((list.len(), list.len()))
+}
+
 /// Picks each name in a list, once. A name may itself hold a comma or an "and".
 pub fn pick_many<T: Copy + PartialEq>(
     what: &'static str,
     typed: &Typed,
     items: &[(T, &str)],
 ) -> Result<Vec<T>, Miss> {
-    const JOINTS: [&str; 6] = [",", ";", "，", "、", " and ", " & "];
-    let mut picked = Vec::new();
+    let names: HashSet<String> = items.iter().map(|(_, name)| fold(name)).collect();
+    let (mut picked, mut seen) = (Vec::new(), HashSet::new());
     let mut rest = typed.as_str();
     while !rest.is_empty() {
-        let mut cuts: Vec<(usize, usize)> = JOINTS
-            .iter()
-            .flat_map(|joint| rest.match_indices(joint).map(|(at, _)| (at, at + joint.len())))
-            .chain([(rest.len(), rest.len())])
-            .collect();
-        cuts.sort_unstable();
-        let names_one = |&&(end, _): &&(usize, usize)| {
-            let piece = fold(&rest[..end]);
-            items.iter().any(|(_, name)| fold(name) == piece)
+        let further = |&(end, next): &(usize, usize)| {
+            let (further, after) = first_joint(&rest[next..]);
+            (end < rest.len() && next + further <= 4 * Name::MOST)
+                .then_some((next + further, next + after))
         };
-        let near = cuts.iter().take_while(|(end, _)| *end <= 4 * super::Name::MOST);
-        let (end, next) = *near.filter(names_one).last().unwrap_or(&cuts[0]);
+        let cuts = std::iter::successors(Some(first_joint(rest)), further);
+        let whole_name = cuts.filter(|(end, _)| names.contains(&fold(&rest[..*end]))).last();
+        let (end, next) = whole_name.unwrap_or_else(|| first_joint(rest));
         let piece = Typed::from(&rest[..end]);
-        if !piece.as_str().is_empty() {
+        if !piece.as_str().is_empty() && seen.insert(rest[..end].trim()) {
             let (item, _) = pick(what, &piece, items, |(_, name)| name)?;
             if !picked.contains(item) {
                 picked.push(*item);
@@ -230,6 +271,25 @@ mod tests {
         ] {
             assert_eq!(one(typed), Ok(name));
         }
+    }
+
+    #[test]
+    fn names_that_look_alike_are_alike() {
+        for double in ["Elf\u{2063}", "E\u{e0041}lf", "\u{3164}Elf", "Elf\u{2800}", "Ｅｌｆ"] {
+            assert!(same("Elf", double), "{double:?}");
+        }
+        for double in ["EIf", "\u{415}lf", "\u{395}\u{200d}lf", "\u{435}lf"] {
+            assert!(look_alike("Elf", double), "{double:?}");
+        }
+        assert!(!look_alike("Elf", "Elk") && !look_alike("Orc 1", "Orc 11"));
+        let stored = ["Elf", "Elf\u{2063}"];
+        assert_eq!(stored.map(|it| pick("", &it.into(), stored, |it| it).unwrap()), stored);
+    }
+
+    #[test]
+    fn what_is_longer_than_any_name_is_not_compared() {
+        let long = "\u{fdfa}".repeat(37);
+        assert_eq!(closest(&long, [format!("{long}1").as_str()]), None);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Escaped, excerpt, fold};
+use super::{Escaped, excerpt, fold, is_an_override};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TextError {
@@ -13,6 +13,11 @@ pub enum TextError {
     Blank(&'static str),
     #[error("A {what} can have at most {most} characters, and that one has {found}.")]
     TooLong { what: &'static str, most: usize, found: usize },
+    #[error(
+        "A name can have at most {} letters once its ligatures are written out.",
+        Name::MOST_FOLDED
+    )]
+    TooWide,
 }
 
 fn within(what: &'static str, most: usize, text: String) -> Result<String, TextError> {
@@ -35,7 +40,8 @@ impl Typed {
 
 impl<T: AsRef<str>> From<T> for Typed {
     fn from(text: T) -> Self {
-        Self(text.as_ref().trim().replace("\r\n", "\n").replace('\r', "\n"))
+        let text = text.as_ref().replace(is_an_override, "");
+        Self(text.trim().replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
 
@@ -51,14 +57,18 @@ pub struct Name(String);
 
 impl Name {
     pub const MOST: usize = 40;
+    /// A Korean syllable folds into three letters, and one Arabic ligature into 18.
+    pub const MOST_FOLDED: usize = 3 * Self::MOST;
 
     pub fn new(typed: &Typed) -> Result<Self, TextError> {
-        // A direction override would reorder the rest of any line that the name stands in.
-        let overrides = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let is_kept = |c: &char| c.is_whitespace() || !(c.is_control() || overrides(*c));
+        let is_kept = |c: &char| c.is_whitespace() || !c.is_control();
         let kept: String = typed.0.chars().filter(is_kept).nfc().collect();
-        let name = kept.split_whitespace().collect::<Vec<_>>().join(" ");
-        within("name", Self::MOST, name).map(Self)
+        let name =
+            within("name", Self::MOST, kept.split_whitespace().collect::<Vec<_>>().join(" "))?;
+        if fold(&name).chars().count() > Self::MOST_FOLDED {
+            return Err(TextError::TooWide);
+        }
+        Ok(Self(name))
     }
 
     /// One of the bot's own names, such as a default team.
@@ -131,6 +141,11 @@ mod tests {
     }
 
     #[test]
+    fn nothing_that_is_typed_keeps_a_direction_override() {
+        assert_eq!(Typed::from("\u{2067} a\u{202e}b").as_str(), "ab");
+    }
+
+    #[test]
     fn every_kind_of_line_break_is_the_same() {
         assert_eq!(Typed::from("a\r\nb\rc\n").as_str(), "a\nb\nc");
     }
@@ -139,7 +154,11 @@ mod tests {
     fn names_are_tidied_and_limited() {
         let name = |text: &str| Name::new(&text.into());
         assert_eq!(name("  Old \n Tom\u{202e} ").unwrap().as_str(), "Old Tom");
-        assert_eq!(name("\u{200b} "), Err(TextError::Blank("name")));
+        for blank in ["\u{200b} ", "\u{3164}", "\u{2800}", "\u{e000}", "\u{e0041}", "\u{ffa0}"] {
+            assert_eq!(name(blank), Err(TextError::Blank("name")));
+        }
+        assert_eq!(name(&"\u{fdfa}".repeat(7)), Err(TextError::TooWide));
+        assert!(name(&"한".repeat(40)).is_ok());
         assert!(name(&"é".repeat(40)).is_ok());
         assert!(matches!(name(&"x".repeat(41)), Err(TextError::TooLong { found: 41, .. })));
     }

@@ -107,8 +107,8 @@ impl Conflict {
         if known.is_some_and(|id| self.roster[id].present) && sheet.id.is_some() {
             return Err(Refusal::AlreadyIn(sheet.name));
         }
-        if self.roster.named(&sheet.name).is_some() {
-            return Err(Refusal::NameTaken(sheet.name));
+        if let Some(other) = self.roster.named(&sheet.name) {
+            return Err(Refusal::NameTaken(self.roster[other].name().clone()));
         }
         if self.roster.present().count() >= MOST_ACTORS {
             return Err(Refusal::TooManyActors);
@@ -178,6 +178,7 @@ impl Conflict {
     pub fn copy_names(&self, name: &Name, count: usize) -> Vec<Name> {
         let is_free = |name: &Name| {
             !self.roster.everyone_ever().any(|(_, a)| same(a.name().as_str(), name.as_str()))
+                && self.roster.named(name).is_none()
         };
         (1..)
             .map(|number| name.numbered(number))

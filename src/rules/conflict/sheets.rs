@@ -50,7 +50,9 @@ impl Conflict {
 
     fn check_name(&self, id: ActorId, sheet: &Sheet) -> Result<(), Refusal> {
         match self.roster.named(&sheet.name) {
-            Some(other) if other != id => Err(Refusal::NameTaken(sheet.name.clone())),
+            Some(other) if other != id && sheet.name != *self.roster[id].name() => {
+                Err(Refusal::NameTaken(self.roster[other].name().clone()))
+            }
             _ => Ok(()),
         }
     }
