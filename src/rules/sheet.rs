@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -215,7 +215,12 @@ impl Edit {
         patch_each(&mut sheet.stats.0, &from.stats.0, &to.stats.0);
         patch_each(&mut sheet.weapons, &from.weapons, &to.weapons);
         patch_each(&mut sheet.abilities, &from.abilities, &to.abilities);
-        patch_each(&mut sheet.harm, &from.harm, &to.harm);
+        // Another fight may have hurt them meanwhile, so harm moves by the difference.
+        for track in BTreeSet::from_iter(from.harm.keys().chain(to.harm.keys())) {
+            let [was, now, saved] = [from, to, sheet].map(|it| *it.harm.get(track).unwrap_or(&0));
+            sheet.harm.insert(track.clone(), saved.saturating_add(now - was));
+        }
+        sheet.harm.retain(|_, amount| *amount > 0);
     }
 }
 

@@ -112,6 +112,19 @@ impl State {
         Ok(Stepped { state, last_turn })
     }
 
+    /// Goes back to an `earlier` state of the same conflict, and takes the harm done since off
+    /// the saved sheets.
+    pub fn reopen(&self, earlier: Self, cx: &mut Context<'_>) -> Self {
+        if let (Ok(now), Ok(then)) = (self.latest(), earlier.latest()) {
+            let pairs = now.roster.everyone_ever().zip(then.roster.everyone_ever());
+            let hurt = pairs.filter(|((_, now), (_, then))| now.sheet.harm != then.sheet.harm);
+            cx.edits.extend(
+                hurt.map(|((_, now), (_, then))| Edit { from: now.sheet.clone(), to: then.sheet.clone() }),
+            );
+        }
+        earlier
+    }
+
     /// Acts for those whose debts are overdue, and for those who are away.
     pub fn lapse(&self, overdue: &[Ticket], cx: &mut Context<'_>) -> Result<Stepped, Refusal> {
         let mut state = self.clone();

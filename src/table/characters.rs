@@ -156,7 +156,7 @@ impl Sitting<'_> {
         let here =
             self.conflict().ok().and_then(|c| c.playing(&old).map(|id| (id, &c.roster[id].sheet)));
         match here {
-            Some((id, played)) if *played != new => {
+            Some((id, played)) if *played != (Sheet { harm: played.harm.clone(), ..new.clone() }) => {
                 // The table is not told what changed on an NPC's sheet, so its GM is.
                 let (by_gm, card) = (self.is_gm(), self.card_post(&new, ""));
                 let aside = Some(card).filter(|_| new.npc);

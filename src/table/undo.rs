@@ -100,9 +100,8 @@ impl Sitting<'_> {
         let number = RollNumber(digits.parse().map_err(|_| Stop::RollNumber(roll.clone()))?);
         let last_turn = self.last_turn().await?;
         self.advance(|now, cx| {
-            last_turn
-                .as_ref()
-                .unwrap_or(now)
+            let reopened = last_turn.map(|earlier| now.reopen(earlier, cx));
+            reopened.as_ref().unwrap_or(now)
                 .step(cx, |conflict, cx| conflict.correct(number, correction, cx))
         })
         .await

@@ -126,7 +126,7 @@ impl Conflict {
         (actor.player, actor.team, actor.present) = (player, team, true);
         // An NPC called back by name alone is the same as before.
         if sheet.id.is_some() || !sheet.stats.0.is_empty() {
-            actor.sheet = sheet;
+            actor.sheet = Sheet { harm: actor.sheet.harm.clone(), ..sheet };
         }
         Ok(id)
     }

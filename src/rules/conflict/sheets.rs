@@ -39,6 +39,7 @@ impl Conflict {
     ) -> Result<(), Refusal> {
         self.check_name(id, &sheet)?;
         let old = &self.roster[id].sheet;
+        let sheet = Sheet { harm: old.harm.clone(), ..sheet };
         cx.say_of(&sheet, format!("**{}** has a new sheet: {}.", old.name, old.changes(&sheet)));
         for petition in self.petitions.iter_mut().filter(|petition| petition.name == old.name) {
             petition.name = sheet.name.clone();
