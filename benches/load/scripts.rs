@@ -66,10 +66,10 @@ pub const CROWD: &str = "
     CREATE TEMP TABLE steps AS SELECT * FROM undo ORDER BY id DESC LIMIT 3;
     INSERT INTO tables SELECT copy, home, format, record FROM copies, tables;
     INSERT INTO waits SELECT copy, home, users, play_alarm FROM copies, waits;
-    INSERT INTO boards SELECT copy, conflict, message, digest, play_due FROM copies, boards;
-    INSERT INTO settings SELECT home, copy, name, value FROM copies, settings;
-    INSERT INTO characters (server, owner, name, npc, chosen, format, sheet)
-        SELECT home, owner + copy, name, npc, chosen, format, sheet FROM copies, characters;
+    INSERT INTO boards SELECT copy, conflict, message, digest, play_due, tried_after FROM copies, boards;
+    INSERT INTO settings SELECT home, copy, name, value, author FROM copies, settings;
+    INSERT INTO characters (server, owner, name, folded, npc, chosen, format, sheet)
+        SELECT home, owner + copy, name, folded, npc, chosen, format, sheet FROM copies, characters;
     INSERT INTO undo (channel, format, step) SELECT copy, format, step FROM copies, steps;
     INSERT INTO log SELECT copy, number, conflict, round, user, at, undone, format, entry, post FROM copies CROSS JOIN entries;
     INSERT OR IGNORE INTO deliveries SELECT channel, post, post, 0 FROM log;

@@ -49,6 +49,9 @@ pub struct Actor {
     pub condition: Condition,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub past: Vec<Past>,
+    /// Until its owner brings it, a saved sheet is only copied. This is the harm that it had then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copied_with: Option<BTreeMap<Term, i32>>,
 }
 
 /// An action or defence in a recent round.
@@ -81,6 +84,10 @@ impl TeamId {
 impl Actor {
     pub fn name(&self) -> &Name {
         &self.sheet.name
+    }
+
+    pub fn is_a_copy(&self) -> bool {
+        self.copied_with.is_some()
     }
 
     pub fn seat(&self) -> Seat {

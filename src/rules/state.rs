@@ -7,7 +7,7 @@ use super::debt::Absence;
 use super::system::Ruleset;
 use super::veil::veil;
 use super::{
-    Conflict, Context, Debt, Edit, Event, GoalWish, Kind, Opening, Refusal, Sheet, System,
+    ActorId, Conflict, Context, Debt, Edit, Event, GoalWish, Kind, Opening, Refusal, Sheet, System,
 };
 use crate::ids::Ticket;
 use crate::text::Name;
@@ -112,15 +112,27 @@ impl State {
         Ok(Stepped { state, last_turn })
     }
 
+    /// Their owner has joined or acted, so these copies play from the saved sheets.
+    pub fn bring(&self, ids: &[ActorId], cx: &mut Context<'_>) -> Result<Self, Refusal> {
+        let mut conflict = self.conflict()?.clone();
+        for &id in ids {
+            conflict.bring(id, cx);
+            let sheet = &conflict.roster[id].sheet;
+            cx.say_of(sheet, format!("**{}** now plays from the saved sheet.", sheet.name));
+        }
+        Ok(Self { conflict: Some(conflict), ..self.clone() })
+    }
+
     /// Goes back to an `earlier` state of the same conflict, and takes the harm done since off
     /// the saved sheets.
     pub fn reopen(&self, earlier: Self, cx: &mut Context<'_>) -> Self {
         if let (Ok(now), Ok(then)) = (self.latest(), earlier.latest()) {
             let pairs = now.roster.everyone_ever().zip(then.roster.everyone_ever());
             let hurt = pairs.filter(|((_, now), (_, then))| now.sheet.harm != then.sheet.harm);
-            cx.edits.extend(
-                hurt.map(|((_, now), (_, then))| Edit { from: now.sheet.clone(), to: then.sheet.clone() }),
-            );
+            cx.edits.extend(hurt.map(|((_, now), (_, then))| Edit {
+                from: now.sheet.clone(),
+                to: then.sheet.clone(),
+            }));
         }
         earlier
     }
@@ -213,12 +225,9 @@ impl State {
         let fight = self.conflict().ok();
         let (mut fighters, mut healed) = (Vec::new(), false);
         for from in sheets {
-            let can_be_hurt = |conflict: &Conflict| {
-                conflict
-                    .playing(from)
-                    .filter(|&id| conflict.rules.harm(&conflict.roster[id]).is_some())
-            };
-            if let Some(id) = fight.and_then(can_be_hurt) {
+            if let Some(id) =
+                fight.filter(|it| it.keeps_harm_of(from)).and_then(|it| it.playing(from))
+            {
                 fighters.push(id);
                 continue;
             }

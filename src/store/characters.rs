@@ -3,10 +3,11 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{CharacterId, ServerId, UserId};
 use crate::rules::Sheet;
-use crate::text::Typed;
+use crate::text::{Typed, fold};
 
 /// Enough of a character to find it by name.
 #[derive(Clone, Debug)]
@@ -17,8 +18,10 @@ pub struct Listed {
     pub npc: bool,
 }
 
-fn listed((id, owner, name, npc): (u64, i64, String, bool)) -> Listed {
-    Listed { id: CharacterId(id), owner: UserId(owner.cast_unsigned()), name: name.into(), npc }
+/// Names are read as bytes, so that a damaged one hides no other character.
+fn listed((id, owner, name, npc): (u64, i64, Vec<u8>, bool)) -> Listed {
+    let name = String::from_utf8_lossy(&name).into();
+    Listed { id: CharacterId(id), owner: UserId::from_sql(owner), name, npc }
 }
 
 fn sheet((id, format, json): (u64, i64, String)) -> Result<Sheet> {
@@ -36,24 +39,52 @@ impl Tx<'_> {
         Ok(rows.into_iter().map(listed).collect())
     }
 
-    /// Everyone else's NPCs, or their player characters.
-    pub async fn characters_of_others(
+    /// The first player characters whose names start so, a whole name before the others.
+    pub async fn characters_starting(
         &mut self,
         server: ServerId,
-        user: UserId,
-        npcs: bool,
+        start: &str,
+        most: u32,
     ) -> Result<Vec<Listed>> {
         let query = sqlx::query_as(
-            "SELECT id, owner, name, npc FROM characters WHERE server = ? AND owner != ? AND npc = ?
-             ORDER BY name COLLATE NOCASE",
+            "SELECT id, owner, name, npc FROM characters
+             WHERE server = ?1 AND NOT npc AND folded >= ?2 AND folded < ?2 || char(1114111)
+             ORDER BY folded, id LIMIT ?3",
         );
-        let rows = query
-            .bind(server.sql())
-            .bind(user.sql())
-            .bind(npcs)
-            .fetch_all(self.connection().await?)
+        let query = query.bind(server.sql()).bind(fold(start)).bind(most);
+        Ok(query.fetch_all(self.connection().await?).await?.into_iter().map(listed).collect())
+    }
+
+    /// Those of them that are player characters on this server.
+    pub async fn characters_among(
+        &mut self,
+        server: ServerId,
+        ids: &[CharacterId],
+    ) -> Result<Vec<Listed>> {
+        let query = sqlx::query_as(
+            "SELECT id, owner, name, npc FROM characters
+             WHERE id IN (SELECT value FROM json_each(?)) AND +server = ? AND NOT npc ORDER BY folded, id",
+        );
+        let query = query.bind(encode(&ids)?).bind(server.sql());
+        Ok(query.fetch_all(self.connection().await?).await?.into_iter().map(listed).collect())
+    }
+
+    /// Fills in the folded names that a migration has left out.
+    pub(super) async fn fold_names(&mut self) -> Result<()> {
+        let query =
+            sqlx::query_as("SELECT id, owner, name, npc FROM characters WHERE folded IS NULL");
+        for Listed { id, name, .. } in
+            query.fetch_all(self.connection().await?).await?.into_iter().map(listed)
+        {
+            queue!(
+                self,
+                "UPDATE characters SET folded = ? WHERE id = ?",
+                fold(name.as_str()),
+                id.sql()
+            )
             .await?;
-        Ok(rows.into_iter().map(listed).collect())
+        }
+        Ok(())
     }
 
     pub async fn character(&mut self, id: CharacterId) -> Result<Option<Sheet>> {
@@ -94,10 +125,11 @@ impl Tx<'_> {
 
     pub async fn add_character(&mut self, server: ServerId, sheet: &Sheet) -> Result<CharacterId> {
         let query = sqlx::query(
-            "INSERT INTO characters (server, owner, name, npc, format, sheet) VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO characters (server, owner, name, folded, npc, format, sheet) VALUES (?, ?, ?, ?, ?, ?, ?)",
         );
         let query = query.bind(server.sql()).bind(sheet.owner.sql()).bind(sheet.name.as_str());
         let done = query
+            .bind(fold(sheet.name.as_str()))
             .bind(sheet.npc)
             .bind(FORMAT)
             .bind(encode(sheet)?)
@@ -108,10 +140,11 @@ impl Tx<'_> {
 
     pub async fn save_character(&mut self, id: CharacterId, sheet: &Sheet) -> Result<()> {
         let query = sqlx::query(
-            "UPDATE characters SET name = ?, npc = ?, format = ?, sheet = ? WHERE id = ?",
+            "UPDATE characters SET name = ?, folded = ?, npc = ?, format = ?, sheet = ? WHERE id = ?",
         );
         let query = query
             .bind(sheet.name.as_str())
+            .bind(fold(sheet.name.as_str()))
             .bind(sheet.npc)
             .bind(FORMAT)
             .bind(encode(sheet)?)

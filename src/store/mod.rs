@@ -80,6 +80,14 @@ impl Store {
         })
     }
 
+    /// Finishes what SQL alone could not migrate.
+    pub async fn tidy(&self) -> Result<()> {
+        let mut writer = self.writer().await;
+        let mut tx = writer.begin().await?;
+        tx.fold_names().await?;
+        tx.commit().await
+    }
+
     pub async fn writer(&self) -> Writer<'_> {
         Writer(self.writer.lock().await)
     }

@@ -3,8 +3,7 @@
 use super::Span;
 use super::denial::{Outcome, Stop};
 use super::sitting::Sitting;
-use crate::ids::Ticket;
-use crate::rules::{ActorId, Audience, Choice, Field, Owed, Question, Seat, Sheet};
+use crate::rules::{ActorId, Choice, Field, Owed, Question, Seat};
 use crate::text::Typed;
 
 impl Sitting<'_> {
@@ -84,17 +83,5 @@ impl Sitting<'_> {
                     .into())
             }
         }
-    }
-
-    /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one conflict.
-    pub fn audience_during(&self, conflict: Option<Ticket>) -> Audience {
-        let runs_it = self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == conflict);
-        if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) }
-    }
-
-    pub fn audience_for(&self, sheet: &Sheet) -> Audience {
-        self.audience_during(
-            self.conflict().ok().filter(|it| it.playing(sheet).is_some()).map(|it| it.ticket),
-        )
     }
 }

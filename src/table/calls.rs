@@ -1,20 +1,13 @@
 //! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any roster.
 
+use super::access::Touch;
 use super::denial::{Outcome, Stop};
+use super::finding::{Known, Nearness};
 use super::sitting::{Reply, Sitting};
 use super::{Form, Intent, Span};
-use crate::ids::{CharacterId, Ticket};
-use crate::rules::{
-    ActorId, Attempt, Choice, Debt, Field, Kind, Owed, Party, Question, Sheet, Summons,
-};
-use crate::store::Listed;
-use crate::text::{Name, Typed, closest, pick, pick_many, same};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Known {
-    Here(ActorId),
-    Saved(CharacterId),
-}
+use crate::ids::Ticket;
+use crate::rules::{Attempt, Choice, Debt, Field, Kind, Owed, Party, Question, Sheet, Summons};
+use crate::text::{Name, Typed, closest, pick, same};
 
 impl Sitting<'_> {
     fn party_of(&self, sheet: Sheet) -> Party {
@@ -26,31 +19,14 @@ impl Sitting<'_> {
         Party { player: here.unwrap_or((!is_the_gms).then_some(sheet.owner)), sheet }
     }
 
-    /// Everyone in the conflict, then the saved characters of other names.
-    fn known<'a>(&'a self, saved: &'a [Listed]) -> Vec<(Known, &'a str)> {
-        let here = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
-        let mut known: Vec<_> =
-            here.map(|(id, actor)| (Known::Here(id), actor.name().as_str())).collect();
-        let is_new =
-            |listed: &&Listed| !known.iter().any(|(_, name)| same(name, listed.name.as_str()));
-        let others: Vec<_> =
-            saved.iter().filter(is_new).map(|l| (Known::Saved(l.id), l.name.as_str())).collect();
-        known.extend(others);
-        known
-    }
-
     async fn party(&mut self, known: Known) -> Outcome<Party> {
-        let sheet = match known {
-            Known::Here(id) => self.conflict()?.roster[id].sheet.clone(),
-            Known::Saved(id) => self.tx.character(id).await?.ok_or(Stop::NoCharacter)?,
-        };
+        let sheet = self.sheet_of(known).await?;
         Ok(self.party_of(sheet))
     }
 
     async fn parties(&mut self, typed: &Typed) -> Outcome<Vec<Party>> {
-        let saved = self.visible_characters().await?;
-        let named = match (pick_many("character", typed, &self.known(&saved)), self.conflict()) {
-            (Err(miss), Ok(conflict)) if !miss.is_ambiguous() => conflict
+        let named = match (self.anyone(typed).await?.several(typed), self.conflict()) {
+            (Err(Stop::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => conflict
                 .find_characters(typed)
                 .map_err(|_| miss)?
                 .into_iter()
@@ -65,40 +41,51 @@ impl Sitting<'_> {
         Ok(parties)
     }
 
-    /// Someone else's NPC answers only to their whole name. Any other name is a bystander for the GM.
-    pub async fn opposer(&mut self, typed: &Typed) -> Outcome<Party> {
-        let mut saved = self.visible_characters().await?;
-        let mut npcs =
-            self.tx.characters_of_others(self.caller.server, self.caller.user, true).await?;
-        npcs.retain(|npc| same(npc.name.as_str(), typed.as_str()));
-        if npcs.iter().any(|npc| self.record.gms.contains(&npc.owner)) {
-            npcs.retain(|npc| self.record.gms.contains(&npc.owner));
+    /// A GM's saved NPC answers only to their whole name, and as a blank sheet until their owner
+    /// has brought them here.
+    async fn gms_npc(&mut self, typed: &Typed) -> Outcome<Option<Party>> {
+        for gm in self.record.gms.clone() {
+            let theirs = self.tx.characters_of(self.caller.server, gm).await?;
+            if let Some(npc) =
+                theirs.iter().find(|it| it.npc && same(it.name.as_str(), typed.as_str()))
+            {
+                let sheet = self.sheet_of(Known::Saved(npc.id)).await?;
+                let sheet = match self.may(Touch::Change, &sheet) {
+                    true => sheet,
+                    false => Sheet::new(gm, sheet.name, sheet.system, true),
+                };
+                return Ok(Some(Party { sheet, player: None }));
+            }
         }
-        saved.extend(npcs);
-        let known = self.known(&saved);
-        let is_a_slip = closest(typed.as_str(), known.iter().map(|(_, name)| *name)).is_some();
-        match (
-            pick("character", typed, known, |(_, name)| name).map(|(known, _)| known),
-            self.record.gms.first(),
-        ) {
-            (Ok(known), _) => match self.party(known).await? {
+        Ok(None)
+    }
+
+    /// Any other name is a bystander for the GM.
+    pub async fn opposer(&mut self, typed: &Typed) -> Outcome<Party> {
+        let candidates = self.anyone(typed).await?;
+        let found = candidates.one(typed);
+        let is_near =
+            found.as_ref().is_ok_and(|it| it.nearness < Nearness::Regular && it.goes_by(typed));
+        if !is_near && let Some(npc) = self.gms_npc(typed).await? {
+            return Ok(npc);
+        }
+        let labels = candidates.0.iter().map(|it| it.label.as_str());
+        let is_a_slip = closest(typed.as_str(), labels).is_some();
+        let is_a_name = !typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c));
+        match (found, self.record.gms.first()) {
+            (Ok(found), _) => match self.party(found.known).await? {
                 // Whoever is GM here could read its statistics from the roll.
                 Party { sheet, player: Some(_) } if sheet.rolls_in_secret(&self.settings) => {
                     Err(Stop::NoOpposer(typed.clone()))
                 }
                 party => Ok(party),
             },
-            (Err(miss), _) if miss.is_ambiguous() || is_a_slip => Err(miss.into()),
-            (Err(_), Some(_))
-                if typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c)) =>
-            {
-                Err(Stop::NoOpposer(typed.clone()))
+            (Err(Stop::Miss(miss)), gm) if !miss.is_ambiguous() && !is_a_slip => {
+                let &gm = gm.filter(|_| is_a_name).ok_or(Stop::NoOpposer(typed.clone()))?;
+                let sheet = Sheet::new(gm, Name::new(typed)?, self.system(), true);
+                Ok(Party { sheet, player: None })
             }
-            (Err(_), None) => Err(Stop::NoOpposer(typed.clone())),
-            (Err(_), Some(&gm)) => Ok(Party {
-                sheet: Sheet::new(gm, Name::new(typed)?, self.system(), true),
-                player: None,
-            }),
+            (Err(stop), _) => Err(stop),
         }
     }
 
@@ -114,8 +101,7 @@ impl Sitting<'_> {
             let attempt = Attempt { by, other: self.opposer(&typed).await?, wish: &form.wish };
             return self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await;
         }
-        let saved = self.visible_characters().await?;
-        let ally = pick("character", &typed, self.known(&saved), |(_, name)| name)?.0;
+        let ally = self.anyone(&typed).await?.one(&typed)?.known;
         let attempt = Attempt { by, other: self.party(ally).await?, wish: &form.wish };
         self.advance(|state, cx| state.assist(&attempt, cx).map(Into::into)).await
     }
@@ -151,6 +137,7 @@ impl Sitting<'_> {
     pub async fn answer_opposed(&mut self, debt: Debt, form: &mut Form) -> Outcome<Reply> {
         (form.character, form.within) =
             (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
+        self.bring_the_called(|ticket| ticket == debt.ticket).await?;
         self.advance(|state, cx| state.answer_opposed(debt.ticket, &form.wish, cx).map(Into::into))
             .await
     }
@@ -172,6 +159,10 @@ impl Sitting<'_> {
         self.require_gm()?;
         let mut sheets = Vec::new();
         for Party { sheet, .. } in self.parties(who).await? {
+            let is_hurt_here = self.conflict().is_ok_and(|conflict| conflict.keeps_harm_of(&sheet));
+            if !is_hurt_here && !self.may(Touch::Change, &sheet) {
+                return Err(Stop::NotEntrusted(sheet.name));
+            }
             // A conflict with no wounds of its own holds a copy that may be behind the saved sheet.
             let saved = match sheet.id {
                 Some(id) => self.tx.character(id).await?,

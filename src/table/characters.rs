@@ -1,14 +1,16 @@
 //! `/character`
 
 use crate::rosters::MOST_CHARACTERS;
-use std::collections::HashSet;
 
+use super::access::Touch;
 use super::denial::{Outcome, Stop};
+use super::finding::Known;
 use super::sitting::{Reply, Sitting};
 use super::{CharacterRequest, Item, Post};
-use crate::rules::{Avatar, Edit, Seat, Sheet, System};
+use crate::ids::UserId;
+use crate::rules::{Avatar, Edit, Sheet, System};
 use crate::store::{Listed, StoreError};
-use crate::text::{Name, Typed, fold, pick, same};
+use crate::text::{Name, Typed, pick, same};
 
 impl Sitting<'_> {
     pub async fn character_command(&mut self, request: CharacterRequest) -> Outcome<Reply> {
@@ -39,7 +41,7 @@ impl Sitting<'_> {
                 }
                 self.edit(old, new).await
             }
-            CharacterRequest::Show { name } => self.show_sheet(name).await,
+            CharacterRequest::Show { name, owner } => self.show_sheet(name, owner).await,
             CharacterRequest::List => self.list().await,
             CharacterRequest::Import { rows, system } => self.preview_import(&rows, system).await,
             CharacterRequest::Export { format } => self.export(format).await,
@@ -56,16 +58,6 @@ impl Sitting<'_> {
         self.tx.characters_of(self.caller.server, self.caller.user).await
     }
 
-    /// The caller's own, then other people's player characters of other names.
-    pub async fn visible_characters(&mut self) -> Result<Vec<Listed>, StoreError> {
-        let mut own = self.own_characters().await?;
-        let taken: HashSet<_> = own.iter().map(|l| fold(l.name.as_str())).collect();
-        let others =
-            self.tx.characters_of_others(self.caller.server, self.caller.user, false).await?;
-        own.extend(others.into_iter().filter(|l| !taken.contains(&fold(l.name.as_str()))));
-        Ok(own)
-    }
-
     async fn own_listing(&mut self, typed: &Typed) -> Outcome<Listed> {
         Ok(pick("character of yours", typed, self.own_characters().await?, |l| l.name.as_str())?)
     }
@@ -75,37 +67,17 @@ impl Sitting<'_> {
         self.tx.character(listed.id).await?.ok_or(Stop::NoCharacter)
     }
 
-    /// Picks among saved characters and those in this conflict, whose copies come first.
-    async fn pick_sheet(
-        &mut self,
-        typed: &Typed,
-        here: Vec<Sheet>,
-        mut saved: Vec<Listed>,
-    ) -> Outcome<Sheet> {
-        saved.retain(|listed| {
-            !here.iter().any(|sheet| same(sheet.name.as_str(), listed.name.as_str()))
-        });
-        let all = here
-            .into_iter()
-            .map(Box::new)
-            .map(Found::Here)
-            .chain(saved.into_iter().map(Found::Saved));
-        match pick("character", typed, all, Found::name)? {
-            Found::Here(sheet) => Ok(*sheet),
-            Found::Saved(listed) => self.tx.character(listed.id).await?.ok_or(Stop::NoCharacter),
-        }
-    }
-
-    fn sheets_here(&self, wanted: impl Fn(&Sheet, Seat) -> bool) -> Vec<Sheet> {
-        let actors = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
-        actors.filter(|(_, a)| wanted(&a.sheet, a.seat())).map(|(_, a)| a.sheet.clone()).collect()
-    }
-
     /// One of the caller's own or, for the GM, an NPC that was made on the spot.
     async fn editable(&mut self, typed: &Typed) -> Outcome<Sheet> {
-        let here = self.sheets_here(|sheet, seat| sheet.id.is_none() && self.sits(seat));
-        let own = self.own_characters().await?;
-        self.pick_sheet(typed, here, own).await
+        let cast = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let made_here =
+            cast.filter(|(_, actor)| actor.sheet.id.is_none() && self.sits(actor.seat()));
+        let mut all: Vec<(Known, Typed)> =
+            made_here.map(|(id, actor)| (Known::Here(id), actor.name().as_str().into())).collect();
+        let mut own = self.own_characters().await?;
+        own.retain(|listed| !all.iter().any(|(_, name)| same(name.as_str(), listed.name.as_str())));
+        all.extend(own.into_iter().map(|listed| (Known::Saved(listed.id), listed.name)));
+        self.sheet_of(pick("character", typed, all, |(_, name)| name.as_str())?.0).await
     }
 
     /// The character that `as` names, or else the caller's usual one.
@@ -153,10 +125,12 @@ impl Sitting<'_> {
         {
             return Err(Stop::Duplicate(name));
         }
-        let here =
-            self.conflict().ok().and_then(|c| c.playing(&old).map(|id| (id, &c.roster[id].sheet)));
+        let conflict = self.conflict().ok().filter(|_| self.may(Touch::Change, &old));
+        let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, &c.roster[id].sheet)));
         match here {
-            Some((id, played)) if *played != (Sheet { harm: played.harm.clone(), ..new.clone() }) => {
+            Some((id, played))
+                if *played != (Sheet { harm: played.harm.clone(), ..new.clone() }) =>
+            {
                 // The table is not told what changed on an NPC's sheet, so its GM is.
                 let (by_gm, card) = (self.is_gm(), self.card_post(&new, ""));
                 let aside = Some(card).filter(|_| new.npc);
@@ -202,13 +176,21 @@ impl Sitting<'_> {
         Ok(self.card(&sheet, "Deleted. This was the sheet."))
     }
 
-    async fn show_sheet(&mut self, name: Option<Typed>) -> Outcome<Reply> {
-        let sheet = match name {
-            None => self.usual_sheet().await?.ok_or(Stop::NoCharacter)?,
-            Some(typed) => {
-                let (here, saved) =
-                    (self.sheets_here(|_, _| true), self.visible_characters().await?);
-                self.pick_sheet(&typed, here, saved).await?
+    async fn show_sheet(&mut self, name: Option<Typed>, owner: Option<UserId>) -> Outcome<Reply> {
+        let sheet = match (name, owner) {
+            (None, None) => self.usual_sheet().await?.ok_or(Stop::NoCharacter)?,
+            (None, Some(owner)) => {
+                let active = self.tx.active_character(self.caller.server, owner).await?;
+                let active = active.filter(|sheet| !sheet.npc || owner == self.caller.user);
+                self.as_played_here(active.ok_or(Stop::NoneOfTheirs(owner))?)
+            }
+            (Some(typed), Some(owner)) => {
+                let saved = self.owned(owner, &typed).await?;
+                self.as_played_here(saved)
+            }
+            (Some(typed), None) => {
+                let known = self.anyone(&typed).await?.one(&typed)?.known;
+                self.sheet_of(known).await?
             }
         };
         Ok(self.card(&sheet, ""))
@@ -246,20 +228,6 @@ impl Sitting<'_> {
             lines,
             ..Post::default()
         }))
-    }
-}
-
-enum Found {
-    Here(Box<Sheet>),
-    Saved(Listed),
-}
-
-impl Found {
-    fn name(&self) -> &str {
-        match self {
-            Self::Here(sheet) => sheet.name.as_str(),
-            Self::Saved(listed) => listed.name.as_str(),
-        }
     }
 }
 

@@ -1,13 +1,16 @@
 //! `/conflict`
 
+use super::access::Touch;
 use super::denial::{Outcome, Stop};
+use super::finding::Nearness;
 use super::sitting::{PUBLIC, Reply, Sitting};
 use super::{ConflictRequest, Post};
+use crate::ids::UserId;
 use crate::rules::settings::SYSTEM;
 use crate::rules::{
     Context, Entrant, GoalWish, Kind, Opening, Pause, Refusal, Sheet, State, System,
 };
-use crate::text::{Name, Typed, closest, pick, same};
+use crate::text::{Name, Typed, closest};
 
 impl Sitting<'_> {
     pub async fn conflict_command(&mut self, request: ConflictRequest) -> Outcome<Reply> {
@@ -18,8 +21,8 @@ impl Sitting<'_> {
             ConflictRequest::Save { name, remove: false } => self.save_encounter(&name).await,
             ConflictRequest::Save { name, remove: true } => self.delete_encounter(&name).await,
             ConflictRequest::Join { character, team } => self.join(character, team).await,
-            ConflictRequest::Add { name, team, stats, count } => {
-                self.add(name, team, stats, count).await
+            ConflictRequest::Add { name, team, stats, count, owner } => {
+                self.add(name, team, stats, count, owner).await
             }
             ConflictRequest::Begin(opening) => self.begin(opening).await,
             ConflictRequest::Status => Ok(self.show(self.record.state.status(&self.settings)?)),
@@ -94,10 +97,10 @@ impl Sitting<'_> {
             return Err(Stop::BotLacks(self.caller.bot_lacks.clone()));
         }
         self.known_debts = Some(self.debts());
-        (self.record.state, _) = self.with_rules(open)?;
-        if !self.is_gm() {
-            self.record.gms = vec![self.caller.user];
+        if !self.is_gm() && self.conflict().is_err() {
+            self.hand_over().await?;
         }
+        (self.record.state, _) = self.with_rules(open)?;
         self.forget_steps().await?;
         self.record.orders.keep_the_gms();
         self.record.offers.clear();
@@ -113,8 +116,12 @@ impl Sitting<'_> {
             None => self.tx.active_character(server, user).await?.ok_or(Stop::NoCharacter)?,
         };
         let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, self.is_gm());
+        let conflict = self.conflict()?;
+        if let Some(copy) = conflict.playing(&sheet).filter(|&id| conflict.roster[id].is_a_copy()) {
+            return self.bring(&[copy]).await.map(|()| PUBLIC);
+        }
         let entrant =
-            Entrant { sheet, player: Some(user), team, usual_team: Name::fixed(Entrant::PLAYERS) };
+            Entrant { team, ..Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS)) };
         self.play(|conflict, cx| conflict.join(entrant, by_gm, cx)).await
     }
 
@@ -124,30 +131,23 @@ impl Sitting<'_> {
         team: Option<Typed>,
         stats: Option<Typed>,
         count: Option<u32>,
+        owner: Option<UserId>,
     ) -> Outcome<Reply> {
         let system = self.conflict()?.rules.system;
         self.require_gm()?;
-        let (user, name, count) = (self.caller.user, Name::new(&name)?, count.unwrap_or(1));
-        // Only a whole name means a saved character, since any other makes an NPC.
-        let known = self.visible_characters().await?;
-        let namesakes = known.iter().filter(|listed| same(listed.name.as_str(), name.as_str()));
-        let namesakes: Vec<_> =
-            namesakes.filter(|listed| listed.owner == user || stats.is_none()).collect();
-        let saved = match namesakes[..] {
-            [] => None,
-            _ => {
-                let listed =
-                    pick("character", &name.as_str().into(), namesakes, |l| l.name.as_str())?;
-                self.tx.character(listed.id).await?
-            }
+        let (user, count) = (self.caller.user, count.unwrap_or(1));
+        let saved = match owner {
+            Some(owner) => Some(self.owned(owner, &name).await?),
+            None => self.saved_as(&name, stats.is_some()).await?,
         };
-        let slip = closest(name.as_str(), known.iter().map(|listed| listed.name.as_str()));
-        let aside = slip.filter(|_| saved.is_none() && stats.is_none()).map(|slip| {
-            let slip = Typed::from(slip);
-            Post::plain(format!("{name} is a new NPC. If you meant the saved {slip}, `/gm undo` and give that whole name."))
-        });
-
-        let mut sheet = saved.unwrap_or_else(|| Sheet::new(user, name, system, true));
+        let aside = match saved.is_none() && stats.is_none() {
+            true => self.second_thought(&name).await?,
+            false => None,
+        };
+        let mut sheet = match saved {
+            Some(sheet) => sheet,
+            None => Sheet::new(user, Name::new(&name)?, system, true),
+        };
         sheet.set_stats(stats.as_ref())?;
         if stats.is_some() || count > 1 {
             sheet = Sheet { id: None, owner: user, npc: true, ..sheet };
@@ -163,20 +163,47 @@ impl Sitting<'_> {
         let entrant = |name| {
             let (sheet, usual_team) =
                 (Sheet { name, ..sheet.clone() }, Name::fixed(Entrant::OPPONENTS));
-            Entrant { sheet, player, team: team.clone(), usual_team }
+            Entrant { sheet, player, team: team.clone(), usual_team, is_a_copy: player.is_some() }
         };
         let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
         self.play(|conflict, cx| conflict.admit(&entrants, cx)).await?;
         Ok(Reply::Public { aside })
     }
 
+    /// Only a whole name means a saved character, since any other makes an NPC.
+    async fn saved_as(&mut self, name: &Typed, only_own: bool) -> Outcome<Option<Sheet>> {
+        let mut near = self.candidates(name, Nearness::Own..=Nearness::Regular).await?;
+        near.0.retain(|it| it.goes_by(name) && (!only_own || it.nearness == Nearness::Own));
+        match near.0.is_empty() {
+            true => Ok(None),
+            false => self.sheet_of(near.one(name)?.known).await.map(Some),
+        }
+    }
+
+    /// What a GM who has just made an NPC may have meant instead.
+    async fn second_thought(&mut self, name: &Typed) -> Outcome<Option<Post>> {
+        let known = self.candidates(name, Nearness::Own..=Nearness::Stranger).await?.0;
+        let near = known.iter().filter(|it| it.nearness < Nearness::Stranger);
+        let meant = match closest(name.as_str(), near.map(|it| it.label.as_str())) {
+            _ if known.iter().any(|it| it.goes_by(name)) => {
+                "a player's character, `/gm undo` and give `owner` too".to_owned()
+            }
+            Some(slip) => {
+                format!("the saved {}, `/gm undo` and give that whole name", Typed::from(slip))
+            }
+            None => return Ok(None),
+        };
+        Ok(Some(Post::plain(format!("{name} is a new NPC. If you meant {meant}."))))
+    }
+
     /// The saved sheets of everyone in the latest conflict, as they now stand.
     async fn saved_sheets(&mut self) -> Outcome<Vec<Sheet>> {
-        let ids: Vec<_> =
-            self.record.state.latest()?.roster.present().filter_map(|(_, a)| a.sheet.id).collect();
+        let cast = self.record.state.latest()?.roster.present();
+        let ids: Vec<_> = cast.filter_map(|(_, it)| Some((it.sheet.id?, it.is_a_copy()))).collect();
         let mut saved = Vec::new();
-        for id in ids {
-            saved.extend(self.tx.character(id).await?);
+        for (id, is_a_copy) in ids {
+            let sheet = self.tx.character(id).await?;
+            saved.extend(sheet.filter(|sheet| !is_a_copy || self.may(Touch::Read, sheet)));
         }
         Ok(saved)
     }

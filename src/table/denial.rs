@@ -75,6 +75,14 @@ pub enum Stop {
     )]
     NotASkillRoll,
 
+    #[error("Several characters have that name. Type the one that you mean: {}.", listed_or(.0))]
+    Namesakes(Vec<String>),
+    #[error(
+        "{0}'s player has not played them at your table, so their sheet is not yours to change."
+    )]
+    NotEntrusted(Name),
+    #[error("{0} has no active character on this server. Give `name` too.")]
+    NoneOfTheirs(UserId),
     #[error("{0} is not your character. Leave `as` out to act as your own.")]
     NotYours(Name),
     #[error("Only {0}'s player or the GM can take them out of the conflict.")]

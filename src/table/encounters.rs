@@ -3,7 +3,7 @@
 use super::denial::{Outcome, Stop};
 use super::post::Post;
 use super::sitting::{Reply, Sitting};
-use crate::rules::{Audience, Encounter, Kind, Refusal, System};
+use crate::rules::{Encounter, Kind, System};
 use crate::text::{Name, Typed, pick, same};
 
 const MOST_ENCOUNTERS: usize = 100;
@@ -21,15 +21,6 @@ impl Sitting<'_> {
         let (server, user, name) = (self.caller.server, self.caller.user, Name::new(name)?);
         let conflict = self.record.state.latest()?;
         self.require_gm()?;
-        // Claiming the channel of a finished conflict is no way to its NPCs' sheets.
-        if conflict.is_over()
-            && !conflict
-                .roster
-                .present()
-                .all(|(_, actor)| Audience::Player(user).sees(&actor.sheet))
-        {
-            return Err(Refusal::NoConflict.into());
-        }
         let (encounter, kept) = conflict.encounter(name, user);
         let (names, name) = (self.encounter_names().await?, &encounter.name);
         let old = names.iter().find(|old| same(old, name.as_str()));

@@ -22,6 +22,7 @@ impl Sitting<'_> {
             GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
             GmRequest::Next => {
                 self.require_gm()?;
+                self.bring_the_called(|_| true).await?;
                 self.advance(|state, cx| state.settle(cx)).await
             }
             GmRequest::Call { who, stat, against, mods, group } => {
@@ -97,13 +98,12 @@ impl Sitting<'_> {
             return Err(Stop::AlreadyGm(user));
         }
         self.require_gm_role()?;
-        let before = std::mem::replace(&mut self.record.gms, vec![user]);
-        let Ok(conflict) = self.conflict() else {
-            // Otherwise undoing the last conflict's end would be a takeover in two steps.
-            self.forget_steps().await?;
-            self.record.state.drop_hidden_calls(&self.settings);
+        if self.conflict().is_err() {
+            self.hand_over().await?;
             return Ok(self.say(self.gm_line()));
-        };
+        }
+        let before = std::mem::replace(&mut self.record.gms, vec![user]);
+        let conflict = self.conflict()?;
         if before.is_empty() {
             let notice = format!("{user} takes over **{}**, which had no GM.", conflict.name);
             self.known_debts = Some(self.debts());

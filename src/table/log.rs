@@ -58,7 +58,8 @@ impl Sitting<'_> {
             .state
             .latest()
             .ok()
-            .and_then(|now| conflicts.iter().find(|it| it.ticket == now.ticket));
+            .and_then(|now| conflicts.iter().find(|it| it.ticket == now.ticket))
+            .or(conflicts.last());
         let conflict = match &conflict {
             Some(typed) => Some(find(&conflicts, typed)?),
             None => latest.filter(|_| round.is_some() || file.is_some()),

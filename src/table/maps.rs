@@ -27,6 +27,7 @@ impl Sitting<'_> {
                 {
                     self.require_gm()?;
                 }
+                self.bring(&[id]).await?;
                 self.play(|conflict, cx| conflict.place(id, &at, size, cx)).await
             }
         }

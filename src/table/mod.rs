@@ -1,5 +1,6 @@
 //! One channel's commands, one at a time: who may do this, load, decide, commit.
 
+mod access;
 mod acting;
 mod away;
 mod batch;
@@ -14,6 +15,7 @@ mod denial;
 mod departures;
 mod draft;
 mod encounters;
+mod finding;
 mod gms;
 mod help;
 mod log;
@@ -128,6 +130,7 @@ impl Tables {
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Result<Self, StoreError> {
+        store.tidy().await?;
         let at = clock.now().as_second();
         // All the time since the last run's last heartbeat was an outage.
         let lost =

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::access::Touch;
 use super::deadline_settings::DEADLINE;
 use super::denial::{Outcome, Stop};
 use super::request::OrdersRequest;
@@ -31,8 +32,10 @@ impl Sitting<'_> {
     pub async fn fetch_orders(&mut self) -> Result<(), StoreError> {
         let present = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
         let new = present
-            .filter_map(|(_, actor)| actor.sheet.id)
-            .filter(|&id| self.record.orders.get(&Holder::Saved(id)).is_none());
+            .filter(|(_, actor)| self.record.orders.get(&Holder::of(actor)).is_none())
+            .filter_map(|(_, actor)| {
+                actor.sheet.id.filter(|_| self.may(Touch::Change, &actor.sheet))
+            });
         for id in new.collect::<Vec<_>>() {
             self.record
                 .orders
@@ -78,6 +81,9 @@ impl Sitting<'_> {
             .into(),
             other => other,
         })?;
+        if holder != Holder::Npcs && !matches!(request, OrdersRequest::Show) {
+            self.bring(&[id]).await?;
+        }
         let mut orders = self.record.orders.get(&holder).cloned().unwrap_or_default();
         match request {
             OrdersRequest::Show => return self.show_orders(&holder, id),
@@ -133,7 +139,9 @@ impl Sitting<'_> {
         } else {
             (conflict.roster[id].name().to_string(), own(id))
         };
-        if lines.is_empty() {
+        if *holder != Holder::Npcs && conflict.roster[id].is_a_copy() {
+            lines.push("Their saved orders count here once their player joins or acts.".to_owned());
+        } else if lines.is_empty() {
             lines.push(
                 "None. `/help topic:Keeping a game moving` says what they can do.".to_owned(),
             );

@@ -28,6 +28,7 @@ impl Sitting<'_> {
             },
         };
         form.character = Some(self.conflict()?.roster[id].name().as_str().into());
+        self.bring(&[id]).await?;
         let by_gm = self.is_gm();
         if form.intent == Intent::Declare && self.conflict()?.must_file_ahead(id) {
             self.play(|conflict, cx| conflict.file_ahead(id, &form.wish, by_gm, cx)).await?;
@@ -90,10 +91,14 @@ impl Sitting<'_> {
             self.conflict()?;
             ids.push(*self.own_actors().first().ok_or(Stop::NotPlaying)?);
         }
+        self.bring(&ids).await?;
         self.play(|conflict, cx| ids.iter().try_for_each(|&id| conflict.done(id, cx))).await
     }
 
     pub async fn roll_owed(&mut self, tickets: Vec<Ticket>) -> Outcome<Reply> {
+        let owed = self.debts().into_iter().filter(|debt| tickets.contains(&debt.ticket));
+        self.bring(&Vec::from_iter(owed.filter_map(|debt| debt.owed.actor()))).await?;
+        self.bring_the_called(|ticket| tickets.contains(&ticket)).await?;
         self.advance(|state, cx| state.roll_owed(&tickets, cx)).await
     }
 }

@@ -193,6 +193,7 @@ impl Sitting<'_> {
             Holder::Saved(id) => !characters.contains(id),
             Holder::Npcs | Holder::Unsaved(_) => !was_gm,
         });
+        record.regulars.retain(|regular| !characters.contains(&regular.id));
         record.drafts.retain(|draft| draft.user != user);
         record.offers.clear();
 

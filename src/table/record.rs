@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::access::Regular;
 use super::deadlines::Timer;
 use super::draft::Draft;
 use super::orders::Offer;
@@ -38,6 +39,8 @@ pub struct Record {
     /// The newest post with buttons for what is owed.
     #[serde(default)]
     pub last_prompt: PostNumber,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub regulars: Vec<Regular>,
 }
 
 impl Record {

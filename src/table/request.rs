@@ -90,6 +90,7 @@ pub enum ConflictRequest {
         team: Option<Typed>,
         stats: Option<Typed>,
         count: Option<u32>,
+        owner: Option<UserId>,
     },
     Begin(Opening),
     Goal(GoalWish),
@@ -142,6 +143,7 @@ pub enum CharacterRequest {
     },
     Show {
         name: Option<Typed>,
+        owner: Option<UserId>,
     },
     List,
     Import {

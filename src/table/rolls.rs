@@ -138,7 +138,7 @@ impl Sitting<'_> {
     }
 
     /// In a conflict the sheet is the conflict's copy, which an edit elsewhere does not reach.
-    fn as_played_here(&self, saved: Sheet) -> Sheet {
+    pub fn as_played_here(&self, saved: Sheet) -> Sheet {
         let playing = self.conflict().ok().filter(|conflict| conflict.is_underway());
         playing.and_then(|c| Some(c.roster[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
     }

@@ -4,6 +4,7 @@ use crate::store::Loaded;
 use crate::table::Stop;
 use std::ops::Range;
 
+use super::access::Touch;
 use super::denial::Outcome;
 use super::record::Record;
 use super::settings::Layers;
@@ -70,7 +71,7 @@ impl<'a> Sitting<'a> {
         let (record, away) = (loaded.record.unwrap_or_default(), loaded.away);
         let layers = Layers::of(caller, loaded.settings);
         let (settings, during) = (layers.in_force(), during(&record.state));
-        Self {
+        let mut sitting = Self {
             now,
             away,
             offered: Vec::new(),
@@ -84,7 +85,9 @@ impl<'a> Sitting<'a> {
             events: Vec::new(),
             during,
             known_debts: None,
-        }
+        };
+        sitting.note_regulars();
+        sitting
     }
 
     pub async fn decide(&mut self, request: Request) -> Outcome<Reply> {
@@ -199,10 +202,11 @@ impl<'a> Sitting<'a> {
     pub async fn take_step(
         &mut self,
         Stepped { state, last_turn }: Stepped,
-        traces: Traces,
+        mut traces: Traces,
     ) -> Outcome<Reply> {
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
+        traces.edits.retain(|edit| self.may(Touch::Change, &edit.to));
         let edits = self.save_edits(&traces.edits).await?;
         self.fetch_orders().await?;
         self.remember(&Step::new(before, last_turn, edits, traces)).await?;

@@ -1,11 +1,15 @@
 //! Suggestions for an option that is being typed.
 
+use std::collections::HashSet;
+
 use super::denial::{Outcome, Stop};
+use super::finding::MOST_FOUND;
 use super::log;
 use super::orders::ALL_NPCS;
 use super::sitting::Sitting;
 use super::{Caller, Form, Intent, Tables, help, settings};
 use crate::dice::Random;
+use crate::ids::UserId;
 use crate::rules::{
     Action, ActorId, Choice, Conflict, Duty, Entrant, Field, Legal, Refusal, Scorer, System, Term,
     Wish,
@@ -20,8 +24,10 @@ pub enum Wanted {
     Editable,
     /// Anyone whom the caller may act or roll as.
     Acting,
-    /// Anyone whose sheet the caller may look up or add.
+    /// Anyone whom the caller may name.
     Visible,
+    /// The saved characters whom `/conflict add` knows.
+    Addable,
     Present,
     /// A list of characters, which may name teams.
     Several,
@@ -62,6 +68,7 @@ pub struct Filled {
     pub action: Option<Typed>,
     pub against: Option<Typed>,
     pub name: Option<Typed>,
+    pub owner: Option<UserId>,
 }
 
 impl Tables {
@@ -76,7 +83,7 @@ impl Tables {
         let mut dice = Random;
         let mut sitting =
             Sitting::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
-        let choices = match sitting.choices(wanted, filled).await {
+        let choices = match sitting.choices(wanted, typed, filled).await {
             Err(Stop::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
         };
@@ -98,7 +105,7 @@ impl Tables {
 fn narrow(choices: Vec<Choice>, typed: &Typed, is_list: bool) -> Vec<Choice> {
     let (done, last) =
         typed.as_str().rsplit_once(',').filter(|_| is_list).unwrap_or(("", typed.as_str()));
-    let (mut seen, last): (Vec<String>, _) = (done.split(',').map(fold).collect(), fold(last));
+    let (mut seen, last): (HashSet<String>, _) = (done.split(',').map(fold).collect(), fold(last));
     let mut fits = Vec::new();
     for choice in choices {
         let name = fold(choice.name.as_str());
@@ -114,7 +121,7 @@ fn narrow(choices: Vec<Choice>, typed: &Typed, is_list: bool) -> Vec<Choice> {
                 continue;
             }
             fits.push(((name != last, at > 0), Choice { name: whole, note: choice.note }));
-            seen.push(name);
+            seen.insert(name);
         }
     }
     fits.sort_by_key(|(rank, _)| *rank);
@@ -134,8 +141,19 @@ fn terms(terms: Vec<Term>) -> Vec<Choice> {
 }
 
 impl Sitting<'_> {
-    async fn choices(&mut self, wanted: Wanted, filled: Filled) -> Outcome<Vec<Choice>> {
+    async fn choices(
+        &mut self,
+        wanted: Wanted,
+        typed: &Typed,
+        filled: Filled,
+    ) -> Outcome<Vec<Choice>> {
+        if let (Wanted::Visible | Wanted::Addable, Some(owner)) = (wanted, filled.owner) {
+            return Ok(saved(self.characters_of(owner).await?));
+        }
         Ok(match wanted {
+            Wanted::Addable => {
+                saved([self.own_characters().await?, self.regulars().await?].concat())
+            }
             Wanted::OwnCharacter => saved(self.own_characters().await?),
             Wanted::Editable => {
                 [saved(self.own_characters().await?), self.actors(&self.own_actors())].concat()
@@ -145,11 +163,11 @@ impl Sitting<'_> {
                 [self.actors(&self.own_actors()), others, saved(self.own_characters().await?)]
                     .concat()
             }
-            Wanted::Visible => [saved(self.visible_characters().await?), self.everyone()].concat(),
+            Wanted::Visible => [self.visible(typed.as_str()).await?, self.everyone()].concat(),
             Wanted::Several => [
                 self.everyone(),
                 self.teams().unwrap_or_default(),
-                saved(self.visible_characters().await?),
+                self.visible(typed.as_str().rsplit(',').next().unwrap_or_default()).await?,
             ]
             .concat(),
             Wanted::Weapon => {
@@ -218,7 +236,11 @@ impl Sitting<'_> {
                         .collect(),
                 )
             }
-            Wanted::Part(intent, field) => self.parts(intent, field, filled)?,
+            Wanted::Part(intent, field) => {
+                // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
+                self.bring_the_called(|_| intent == Intent::Defend).await?;
+                self.parts(intent, field, filled)?
+            }
             Wanted::Track => terms(self.conflict()?.rules.tracks()),
             Wanted::Effect => plain(self.conflict()?.effect_suggestions(filled.character.as_ref())),
             Wanted::Petitioner => {
@@ -256,6 +278,12 @@ impl Sitting<'_> {
                 )
             }
         })
+    }
+
+    /// The caller's own, this table's regulars, and the server's first few whose names start so.
+    async fn visible(&mut self, start: &str) -> Outcome<Vec<Choice>> {
+        let others = self.tx.characters_starting(self.caller.server, start, MOST_FOUND).await?;
+        Ok(saved([self.own_characters().await?, self.regulars().await?, others].concat()))
     }
 
     fn actors(&self, ids: &[ActorId]) -> Vec<Choice> {

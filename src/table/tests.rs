@@ -65,8 +65,13 @@ impl Party {
                     Request::Conflict(ConflictRequest::Join { character: None, team: None }),
                 )
                 .await;
-            let add =
-                ConflictRequest::Add { name: npc.into(), team: None, stats: None, count: None };
+            let add = ConflictRequest::Add {
+                name: npc.into(),
+                team: None,
+                stats: None,
+                count: None,
+                owner: None,
+            };
             party.send(GM, Request::Conflict(add)).await;
         }
         let opening = Opening {

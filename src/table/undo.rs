@@ -101,7 +101,9 @@ impl Sitting<'_> {
         let last_turn = self.last_turn().await?;
         self.advance(|now, cx| {
             let reopened = last_turn.map(|earlier| now.reopen(earlier, cx));
-            reopened.as_ref().unwrap_or(now)
+            reopened
+                .as_ref()
+                .unwrap_or(now)
                 .step(cx, |conflict, cx| conflict.correct(number, correction, cx))
         })
         .await

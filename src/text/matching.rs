@@ -85,6 +85,10 @@ impl Miss {
     pub fn is_ambiguous(&self) -> bool {
         self.ambiguous
     }
+
+    pub fn candidates(&self) -> &[Typed] {
+        &self.candidates
+    }
 }
 
 impl std::error::Error for Miss {}
@@ -215,6 +219,16 @@ fn first_joint(list: &str) -> (usize, usize) {
     let joint_at = |at: usize| JOINTS.iter().find(|joint| list[at..].starts_with(**joint));
     let found = list.char_indices().find_map(|(at, _)| Some((at, at + joint_at(at)?.len())));
     found.unwrap_or((list.len(), list.len()))
+}
+
+/// What stands between a list's joints.
+pub fn pieces(mut list: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (end, next) = first_joint(list);
+        let piece = (!list.is_empty()).then(|| list[..end].trim());
+        list = &list[next..];
+        piece
+    })
 }
 
 /// Picks each name in a list, once. A name may itself hold a comma or an "and".

@@ -12,6 +12,7 @@ pub use markdown::{
     Escaped, MARKS, Minus, counted, excerpt, is_an_override, listed, listed_or, plural, signed,
 };
 pub use matching::{
-    Miss, closest, fold, is_a_slip_for, look_alike, pick, pick_many, pick_word, plain_sign, same,
+    Miss, closest, fold, is_a_slip_for, look_alike, pick, pick_many, pick_word, pieces, plain_sign,
+    same,
 };
 pub use typed::{Name, Prose, TextError, Typed};

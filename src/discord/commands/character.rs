@@ -2,10 +2,11 @@
 
 use super::{Done, complete};
 use crate::discord::Context;
+use crate::ids::UserId;
 use crate::rosters::{self, Format, MOST_BYTES, RosterError};
 use crate::table::{CharacterRequest, Item, Request};
 use crate::text::Typed;
-use serenity::all::Attachment;
+use serenity::all::{Attachment, User};
 
 /// Your characters on this server
 #[poise::command(
@@ -46,8 +47,10 @@ async fn show(
     #[description = "By default, your own character"]
     #[autocomplete = "complete::visible"]
     name: Option<Typed>,
+    #[description = "Whose, to tell namesakes apart"] owner: Option<User>,
 ) -> Done {
-    serve(ctx, CharacterRequest::Show { name }).await
+    let owner = owner.map(|user| UserId(user.id.get()));
+    serve(ctx, CharacterRequest::Show { name, owner }).await
 }
 
 /// List your characters

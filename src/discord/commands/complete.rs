@@ -1,10 +1,11 @@
 //! Autocomplete.
 
-use serenity::all::{CreateAutocompleteResponse, ResolvedValue};
+use serenity::all::{CreateAutocompleteResponse, ResolvedValue, Unresolved};
 
 use super::without_note;
 use crate::discord::caller::caller_of;
 use crate::discord::{Context, render};
+use crate::ids::UserId;
 use crate::rules::{Duty, Field};
 use crate::table::{Filled, Intent, Wanted};
 
@@ -22,6 +23,7 @@ completers! {
     editable => Wanted::Editable,
     acting => Wanted::Acting,
     visible => Wanted::Visible,
+    addable => Wanted::Addable,
     present => Wanted::Present,
     several => Wanted::Several,
     weapon => Wanted::Weapon,
@@ -85,6 +87,11 @@ async fn suggest(ctx: Context<'_>, wanted: Wanted, typed: &str) -> CreateAutocom
         action: option("action"),
         against: option("against"),
         name: option("name"),
+        owner: command.args.iter().filter(|it| it.name == "owner").find_map(|it| match it.value {
+            ResolvedValue::User(user, _) => Some(UserId(user.id.get())),
+            ResolvedValue::Unresolved(Unresolved::User(user)) => Some(UserId(user.get())),
+            _ => None,
+        }),
     };
     let choices = ctx.data().tables.suggest(&caller, wanted, &without_note(typed), filled).await;
     let choices =

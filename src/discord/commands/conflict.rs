@@ -1,7 +1,10 @@
 //! `/conflict`
 
+use serenity::all::User;
+
 use super::{Done, complete};
 use crate::discord::Context;
+use crate::ids::UserId;
 use crate::rules::{GoalWish, Kind, Opening};
 use crate::table::{ConflictRequest, Request};
 use crate::text::Typed;
@@ -94,7 +97,7 @@ async fn join(
 async fn add(
     ctx: Context<'_>,
     #[description = "A saved character, or a new name"]
-    #[autocomplete = "complete::visible"]
+    #[autocomplete = "complete::addable"]
     name: Typed,
     #[description = "By default, Opponents"]
     #[autocomplete = "complete::team_to_join"]
@@ -104,8 +107,10 @@ async fn add(
     #[min = 1]
     #[max = 60]
     count: Option<u32>,
+    #[description = "Whose player character, if they have not played here"] owner: Option<User>,
 ) -> Done {
-    serve(ctx, ConflictRequest::Add { name, team, stats, count }).await
+    let owner = owner.map(|user| UserId(user.id.get()));
+    serve(ctx, ConflictRequest::Add { name, team, stats, count, owner }).await
 }
 
 /// GM: begin the first turn

@@ -182,11 +182,25 @@ impl State {
         Ok((action, roll))
     }
 
-    /// A new GM must not learn the last one's numbers by settling their calls.
-    pub fn drop_hidden_calls(&mut self, settings: &Settings) {
-        self.calls.retain(|call| {
-            call.asked.iter().all(|asked| !asked.party.sheet.system.hides_gm_rolls(settings))
+    /// What a new GM takes over where no conflict is running: the matters between players, and
+    /// nothing that would show the last GM's NPCs or numbers.
+    pub fn handed_over(&self, to: UserId, settings: &Settings) -> Self {
+        let is_open = |party: &Party| !party.sheet.npc || party.sheet.owner == to;
+        let mut state = Self { conflict: None, ..self.clone() };
+        state.quarrels.retain(|quarrel| quarrel.parties.iter().all(is_open));
+        state.calls.retain(|call| match &call.matter {
+            Matter::Opposed { by, .. } if !is_open(by) => false,
+            _ => call.asked.iter().all(|Asked { party, .. }| {
+                is_open(party) && !party.sheet.system.hides_gm_rolls(settings)
+            }),
         });
+        state
+    }
+
+    /// Everyone who owes a roll outside the turns, with the ticket of that debt.
+    pub fn called(&mut self) -> impl Iterator<Item = (Ticket, &mut Party)> {
+        let asked = self.calls.iter_mut().flat_map(|call| &mut call.asked);
+        asked.filter(|asked| asked.outcome.is_none()).map(|it| (it.ticket, &mut it.party))
     }
 
     fn with_room(&self) -> Result<Self, Refusal> {

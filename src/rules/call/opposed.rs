@@ -174,11 +174,14 @@ impl State {
         let stepped = state.step(cx, |conflict, cx| {
             parties.into_iter().zip([Entrant::PLAYERS, Entrant::OPPONENTS]).try_for_each(
                 |(Party { sheet, player }, team)| {
+                    let is_a_copy = sheet.id.is_some() && sheet.owner != gm;
+                    if is_a_copy && sheet.npc {
+                        cx.say(format!("Only {} can bring {} in.", sheet.owner, sheet.name));
+                        return Ok(());
+                    }
                     let player = player.filter(|&player| !(sheet.npc && player == gm));
-                    conflict.admit(
-                        &[Entrant { sheet, player, team: None, usual_team: Name::fixed(team) }],
-                        cx,
-                    )
+                    let entrant = Entrant::new(sheet, player, Name::fixed(team));
+                    conflict.admit(&[Entrant { is_a_copy, ..entrant }], cx)
                 },
             )
         })?;

@@ -96,8 +96,7 @@ impl State {
         (conflict.roster, conflict.map) = (encounter.teams.clone(), encounter.map.clone());
         for (sheet, team, place) in encounter.npcs.clone() {
             let usual_team = conflict.roster[team].name.clone();
-            let id = conflict
-                .seat(&Entrant { sheet, player: None, team: None, usual_team }, cx.settings)?;
+            let id = conflict.seat(&Entrant::new(sheet, None, usual_team), cx.settings)?;
             conflict.impose(vec![Impact(id, Change::Place(place))], cx);
         }
         conflict.goal = encounter.goal.clone();

@@ -23,10 +23,8 @@ impl Conflict {
         for (_, actor) in self.roster.present() {
             let usual_team = self.roster[actor.team].name.clone();
             let entrant = Entrant {
-                sheet: actor.sheet.clone(),
-                player: actor.player,
-                team: None,
-                usual_team,
+                is_a_copy: actor.is_a_copy(),
+                ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
             };
             let id = next.seat(&entrant, cx.settings)?;
             next.roster[id].condition.place = actor.condition.place;

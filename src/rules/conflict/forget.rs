@@ -37,6 +37,7 @@ impl Conflict {
                 orphans.played.push(actor.name().clone());
             }
             (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) = (None, heir, None);
+            actor.copied_with = None;
         }
         for deed in &mut self.turn.deeds {
             deed.action.description.take_if(|_| theirs.contains(&deed.actor));

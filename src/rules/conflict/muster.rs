@@ -20,11 +20,18 @@ pub struct Entrant {
     /// `None` for the team that they left, or else `usual_team`.
     pub team: Option<Name>,
     pub usual_team: Name,
+    /// Someone other than its owner is putting a saved sheet in. Such an entrant never has to ask.
+    #[serde(skip)]
+    pub is_a_copy: bool,
 }
 
 impl Entrant {
     pub const PLAYERS: &str = "Players";
     pub const OPPONENTS: &str = "Opponents";
+
+    pub fn new(sheet: Sheet, player: Option<UserId>, usual_team: Name) -> Self {
+        Self { sheet, player, team: None, usual_team, is_a_copy: false }
+    }
 }
 
 impl Conflict {
@@ -55,7 +62,10 @@ impl Conflict {
         let before = self.clone();
         let seats = entrants.iter().map(|entrant| self.seat(entrant, cx.settings));
         let ids = seats.collect::<Result<Vec<_>, _>>()?;
-        for &id in &ids {
+        for (&id, entrant) in ids.iter().zip(entrants) {
+            if !entrant.is_a_copy {
+                self.bring(id, cx);
+            }
             let name = self.roster[id].name();
             self.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
             if self.is_underway() && !self.order.iter().any(|slot| slot.holds(id, &self.roster)) {
@@ -79,7 +89,12 @@ impl Conflict {
         );
         let player = actor.player.map(|user| format!(", played by {user},")).unwrap_or_default();
         let out = if self.rules.in_action(actor) { "" } else { " They are Out of Action." };
-        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team}{score}.{out}"));
+        let copy = if actor.is_a_copy() {
+            " They play from a copy of the sheet until their player joins or acts."
+        } else {
+            ""
+        };
+        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team}{score}.{out}{copy}"));
         Ok(())
     }
 
@@ -119,11 +134,16 @@ impl Conflict {
         let Some(id) = known else {
             let condition = self.rules.starting_condition(&sheet, settings);
             let (start, past) = (condition.tracks.clone(), Vec::new());
-            let actor = Actor { sheet, player, team, present: true, start, condition, past };
+            let copied_with = entrant.is_a_copy.then(|| sheet.harm.clone());
+            let actor =
+                Actor { sheet, player, team, present: true, start, condition, past, copied_with };
             return self.roster.push(actor);
         };
         let actor = &mut self.roster[id];
         (actor.player, actor.team, actor.present) = (player, team, true);
+        if entrant.is_a_copy && actor.sheet.id != sheet.id {
+            actor.copied_with = Some(actor.sheet.harm.clone());
+        }
         // An NPC called back by name alone is the same as before.
         if sheet.id.is_some() || !sheet.stats.0.is_empty() {
             actor.sheet = Sheet { harm: actor.sheet.harm.clone(), ..sheet };
@@ -132,7 +152,7 @@ impl Conflict {
     }
 
     /// The seat that this character has, or once had.
-    fn known(&self, sheet: &Sheet) -> Option<ActorId> {
+    pub fn known(&self, sheet: &Sheet) -> Option<ActorId> {
         let is_them = |old: &Sheet| {
             // A character deleted and made again is still the same character.
             let is_namesake = same(old.name.as_str(), sheet.name.as_str());

@@ -63,7 +63,9 @@ impl Conflict {
     pub(super) fn refresh(&mut self, saved: &[Sheet], cx: &mut Context<'_>) {
         for sheet in saved {
             if let Some(id) = self.playing(sheet).filter(|&id| self.check_name(id, sheet).is_ok()) {
-                self.roster[id].sheet = sheet.clone();
+                let actor = &mut self.roster[id];
+                actor.sheet = sheet.clone();
+                actor.copied_with.iter_mut().for_each(|harm| harm.clone_from(&sheet.harm));
             }
         }
         let ids: Vec<ActorId> = self.roster.everyone_ever().map(|(id, _)| id).collect();
@@ -77,6 +79,20 @@ impl Conflict {
             self.impose(moves.collect(), cx);
             self.roster[id].start = self.roster[id].condition.tracks.clone();
         }
+    }
+
+    /// Ties a copy to its saved sheet, which gets the harm that the copy has taken.
+    pub(in crate::rules) fn bring(&mut self, id: ActorId, cx: &mut Context<'_>) {
+        let actor = &mut self.roster[id];
+        if let Some(harm) = actor.copied_with.take() {
+            let to = actor.sheet.clone();
+            cx.edits.push(Edit { from: Sheet { harm, ..to.clone() }, to });
+        }
+    }
+
+    /// Whether the character is here, in a kind of conflict that can hurt them.
+    pub fn keeps_harm_of(&self, sheet: &Sheet) -> bool {
+        self.playing(sheet).is_some_and(|id| self.rules.harm(&self.roster[id]).is_some())
     }
 
     /// Writes the tracks that outlast a conflict to the sheets.

@@ -90,8 +90,7 @@ impl Play {
             let parts: Vec<_> = member.splitn(3, ", ").collect();
             let mut sheet = Sheet::new(UserId(1), name(parts[0]), system, parts[1] == "Beasts");
             sheet.set_stats(parts.get(2).map(Typed::from).as_ref()).unwrap();
-            let entrant =
-                Entrant { sheet, player: Some(UserId(1)), team: None, usual_team: name(parts[1]) };
+            let entrant = Entrant::new(sheet, Some(UserId(1)), name(parts[1]));
             play.step(|c, cx| c.admit(&[entrant], cx)).unwrap();
         }
         play

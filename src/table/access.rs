@@ -1,0 +1,137 @@
+//! Who may touch which sheet. Every path to someone else's sheet asks [`Sitting::may`].
+
+use super::denial::Outcome;
+use super::sitting::Sitting;
+use crate::ids::{CharacterId, Ticket};
+use crate::rules::{ActorId, Audience, Holder, Sheet};
+use crate::store::StoreError;
+use crate::text::same;
+
+/// The longest-gone makes way, and is found again by `owner`.
+const MOST_REGULARS: usize = 300;
+
+#[derive(Clone, Copy)]
+pub enum Touch {
+    /// The caller sees its numbers.
+    Read,
+    /// This table follows its standing orders, and writes to it.
+    Change,
+}
+
+/// A saved character whose owner has played them at this table.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Regular {
+    pub id: CharacterId,
+    /// That was under the present GMs, and not before someone else took the channel.
+    pub is_entrusted: bool,
+}
+
+impl Sitting<'_> {
+    pub fn may(&self, touch: Touch, sheet: &Sheet) -> bool {
+        let is_theirs = sheet.owner == self.caller.user;
+        // The command that ends a conflict still acts within it.
+        let conflict =
+            self.record.state.latest().ok().filter(|it| !it.is_over() || self.during.is_some());
+        let seat = conflict.and_then(|conflict| Some(&conflict.roster[conflict.known(sheet)?]));
+        let was_brought = match seat {
+            Some(actor) => !actor.is_a_copy(),
+            None => {
+                is_theirs
+                    || self
+                        .record
+                        .regulars
+                        .iter()
+                        .any(|it| Some(it.id) == sheet.id && it.is_entrusted)
+            }
+        };
+        match touch {
+            Touch::Read => {
+                !sheet.npc || is_theirs || (self.is_gm() && seat.is_some() && was_brought)
+            }
+            Touch::Change => was_brought,
+        }
+    }
+
+    pub fn audience_for(&self, sheet: &Sheet) -> Audience {
+        if self.may(Touch::Read, sheet) { Audience::Gm } else { Audience::Table }
+    }
+
+    /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one conflict.
+    pub fn audience_during(&self, conflict: Option<Ticket>) -> Audience {
+        let runs_it = self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == conflict);
+        if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) }
+    }
+
+    /// By acting as them, the caller brings those of these characters who are copies of their own.
+    pub async fn bring(&mut self, ids: &[ActorId]) -> Outcome<()> {
+        let Ok(conflict) = self.record.state.conflict() else { return Ok(()) };
+        let mut copies = Vec::new();
+        for (id, actor) in conflict.roster.present().filter(|(id, _)| ids.contains(id)) {
+            if actor.is_a_copy() && actor.sheet.owner == self.caller.user {
+                // Their own orders take the place of any that the GM gave the copy.
+                self.record.orders.retain(|holder| *holder != Holder::of(actor));
+                copies.push(id);
+            }
+        }
+        if !copies.is_empty() {
+            self.advance(|state, cx| state.bring(&copies, cx).map(Into::into)).await?;
+        }
+        Ok(())
+    }
+
+    /// By answering calls, the caller brings their characters to the table. A GM's saved NPC has
+    /// been a blank sheet until now, so that nobody else could make it roll.
+    pub async fn bring_the_called(
+        &mut self,
+        wanted: impl Fn(Ticket) -> bool,
+    ) -> Result<(), StoreError> {
+        let (server, user, mut brought) = (self.caller.server, self.caller.user, Vec::new());
+        let is_gm = self.is_gm();
+        let cast = self.conflict().map(|it| it.roster.clone()).unwrap_or_default();
+        for (_, party) in self.record.state.called().filter(|(ticket, _)| wanted(*ticket)) {
+            let is_a_stand_in = party.sheet.id.is_none() && cast.named(&party.sheet.name).is_none();
+            if is_gm && is_a_stand_in {
+                let mut own = self.tx.characters_of(server, user).await?;
+                own.retain(|it| it.npc && same(it.name.as_str(), party.sheet.name.as_str()));
+                if let Some(npc) = own.first() {
+                    let saved = self.tx.character(npc.id).await?;
+                    saved
+                        .filter(|it| it.system == party.sheet.system)
+                        .into_iter()
+                        .for_each(|it| party.sheet = it);
+                }
+            }
+            brought.extend(party.sheet.id.filter(|_| party.sheet.owner == user));
+        }
+        brought.into_iter().for_each(|id| self.note_regular(id));
+        Ok(())
+    }
+
+    /// Remembers everyone whom their owner has brought into the latest conflict.
+    pub fn note_regulars(&mut self) {
+        let cast = self.record.state.latest().into_iter().flat_map(|it| it.roster.present());
+        let brought =
+            cast.filter(|(_, actor)| !actor.is_a_copy()).filter_map(|(_, it)| it.sheet.id);
+        brought.collect::<Vec<_>>().into_iter().for_each(|id| self.note_regular(id));
+    }
+
+    fn note_regular(&mut self, id: CharacterId) {
+        let regulars = &mut self.record.regulars;
+        match regulars.iter_mut().find(|it| it.id == id) {
+            Some(known) => known.is_entrusted = true,
+            None => regulars.push(Regular { id, is_entrusted: true }),
+        }
+        regulars.drain(..regulars.len().saturating_sub(MOST_REGULARS));
+    }
+
+    /// Makes the caller the GM of a quiet table, with nothing of the last GM's.
+    pub async fn hand_over(&mut self) -> Result<(), StoreError> {
+        let record = &mut self.record;
+        record.gms = vec![self.caller.user];
+        record.state = record.state.handed_over(self.caller.user, &self.settings);
+        record.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
+        record.orders.retain(|_| false);
+        record.offers.clear();
+        self.forget_steps().await
+    }
+}

@@ -1,0 +1,192 @@
+//! Which character a name means: one in the conflict, then one of the caller's own, then one who
+//! has played at this table, and last any player character on the server.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::denial::{Outcome, Stop};
+use super::sitting::Sitting;
+use crate::ids::{CharacterId, UserId};
+use crate::rules::{ActorId, Sheet};
+use crate::store::{Listed, StoreError};
+use crate::text::{Miss, Typed, fold, pick, pick_many, pieces, same};
+
+/// Of the server's characters, for one name.
+pub const MOST_FOUND: u32 = 25;
+/// More than a list can name and still be accepted.
+const MOST_SEARCHES: usize = 120;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Known {
+    Here(ActorId),
+    Saved(CharacterId),
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Nearness {
+    InTheConflict,
+    Own,
+    Regular,
+    Stranger,
+}
+
+pub struct Candidate {
+    pub known: Known,
+    pub nearness: Nearness,
+    /// The name, or `Elf #3` where that alone would not tell them apart.
+    pub label: Typed,
+    /// Set where the label has a number.
+    namesake_of: Option<UserId>,
+}
+
+impl Candidate {
+    /// Whether this is their whole name, with their number or without.
+    pub fn goes_by(&self, typed: &Typed) -> bool {
+        let label = self.label.as_str();
+        let name = label.rsplit_once(" #").filter(|_| self.namesake_of.is_some());
+        same(label, typed.as_str()) || name.is_some_and(|(name, _)| same(name, typed.as_str()))
+    }
+}
+
+/// Everyone whom some typed text could mean.
+pub struct Candidates(pub Vec<Candidate>);
+
+impl Candidates {
+    /// Of characters with one name, only the nearest are meant, unless `typed` has another's number.
+    fn among(all: Vec<(Nearness, Known, Typed, UserId)>, typed: &str) -> Self {
+        let mut nearest: HashMap<String, (Nearness, usize)> = HashMap::new();
+        for (nearness, _, name, _) in &all {
+            let (least, count) = nearest.entry(fold(name.as_str())).or_insert((*nearness, 0));
+            *count += usize::from(least == nearness);
+        }
+        let numbers = numbers_in(typed);
+        let each = all.into_iter().filter_map(|(nearness, known, name, owner)| {
+            let (least, count) = *nearest.get(&fold(name.as_str()))?;
+            let Known::Saved(id) = known else {
+                return Some(Candidate { known, nearness, label: name, namesake_of: None });
+            };
+            let numbered = Typed::from(format!("{} #{}", name.as_str(), id.0));
+            let is_named = numbers.contains(&id) && fold(typed).contains(&fold(numbered.as_str()));
+            let (label, namesake_of) = match (least == nearness, count) {
+                (true, 1) if !is_named => (name, None),
+                (false, _) if !is_named => return None,
+                _ => (numbered, Some(owner)),
+            };
+            Some(Candidate { known, nearness, label, namesake_of })
+        });
+        Self(each.collect())
+    }
+
+    pub fn one(&self, typed: &Typed) -> Outcome<&Candidate> {
+        pick("character", typed, &self.0, |it| it.label.as_str()).map_err(|miss| self.explain(miss))
+    }
+
+    pub fn several(&self, typed: &Typed) -> Outcome<Vec<Known>> {
+        let labels: Vec<_> = self.0.iter().map(|it| (it.known, it.label.as_str())).collect();
+        pick_many("character", typed, &labels).map_err(|miss| self.explain(miss))
+    }
+
+    /// Namesakes are offered with their owners.
+    fn explain(&self, miss: Miss) -> Stop {
+        let owned = |label: &Typed| {
+            let owner = self.0.iter().find(|it| it.label == *label)?.namesake_of?;
+            Some(format!("“{label}” of {owner}"))
+        };
+        match miss.candidates().iter().map(owned).collect() {
+            Some(namesakes) if miss.is_ambiguous() => Stop::Namesakes(namesakes),
+            _ => miss.into(),
+        }
+    }
+}
+
+fn numbers_in(typed: &str) -> Vec<CharacterId> {
+    let digits =
+        typed.split('#').skip(1).filter_map(|it| it.split(|c: char| !c.is_ascii_digit()).next());
+    digits.filter_map(|digits| digits.parse().ok()).map(CharacterId).collect()
+}
+
+impl Sitting<'_> {
+    /// The player characters who have played at this table.
+    pub async fn regulars(&mut self) -> Result<Vec<Listed>, StoreError> {
+        let ids: Vec<CharacterId> = self.record.regulars.iter().map(|it| it.id).collect();
+        self.tx.characters_among(self.caller.server, &ids).await
+    }
+
+    /// All of the caller's own, or another's player characters.
+    pub async fn characters_of(&mut self, owner: UserId) -> Result<Vec<Listed>, StoreError> {
+        let mut theirs = self.tx.characters_of(self.caller.server, owner).await?;
+        theirs.retain(|listed| !listed.npc || owner == self.caller.user);
+        Ok(theirs)
+    }
+
+    /// The character of `owner`'s that a name means.
+    pub async fn owned(&mut self, owner: UserId, typed: &Typed) -> Outcome<Sheet> {
+        let theirs = self.characters_of(owner).await?;
+        let id = pick("character of theirs", typed, theirs, |it| it.name.as_str())?.id;
+        self.sheet_of(Known::Saved(id)).await
+    }
+
+    /// Whatever the `reach`, it has the caller's own, the regulars and anyone named by number.
+    pub async fn candidates(
+        &mut self,
+        typed: &Typed,
+        reach: std::ops::RangeInclusive<Nearness>,
+    ) -> Result<Candidates, StoreError> {
+        let cast = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let here = cast.filter(|_| reach.contains(&Nearness::InTheConflict)).map(|(id, it)| {
+            (Nearness::InTheConflict, Known::Here(id), it.name().as_str().into(), it.sheet.owner)
+        });
+        let mut all: Vec<(_, _, Typed, _)> = here.collect();
+        let (own, regulars) = (self.own_characters().await?, self.regulars().await?);
+        let mut strangers =
+            self.tx.characters_among(self.caller.server, &numbers_in(typed.as_str())).await?;
+        if reach.contains(&Nearness::Stranger) {
+            let saved = own.iter().chain(&regulars).map(|it| &it.name);
+            let near = all.iter().map(|(_, _, name, _)| name).chain(saved);
+            let near: Vec<String> = near.map(|name| fold(name.as_str())).collect();
+            strangers.extend(self.strangers(typed, &near).await?);
+        }
+        let mut seen = BTreeSet::new();
+        for (nearness, saved) in
+            [(Nearness::Own, own), (Nearness::Regular, regulars), (Nearness::Stranger, strangers)]
+        {
+            let new = saved.into_iter().filter(|it| seen.insert(it.id));
+            all.extend(new.map(|it| (nearness, Known::Saved(it.id), it.name, it.owner)));
+        }
+        Ok(Candidates::among(all, typed.as_str()))
+    }
+
+    /// The start of a stranger's name counts only where it is the start of nobody's who is `near`.
+    async fn strangers(
+        &mut self,
+        typed: &Typed,
+        near: &[String],
+    ) -> Result<Vec<Listed>, StoreError> {
+        let (server, mut found) = (self.caller.server, Vec::new());
+        let wanted: BTreeSet<String> =
+            pieces(typed.as_str()).chain([typed.as_str()]).map(fold).collect();
+        for piece in wanted.iter().take(MOST_SEARCHES).map(|it| it.trim_matches(['"', '@'])) {
+            let mut fits = self.tx.characters_starting(server, piece, MOST_FOUND).await?;
+            if near.iter().any(|name| name.starts_with(piece)) {
+                fits.retain(|it| fold(it.name.as_str()) == piece);
+            } else if fits.is_empty() && wanted.len() == 1 {
+                // For "Did you mean …?"
+                let initial: String = piece.chars().take(1).collect();
+                fits = self.tx.characters_starting(server, &initial, MOST_FOUND).await?;
+            }
+            found.extend(fits);
+        }
+        Ok(found)
+    }
+
+    /// Anyone whom the caller may name.
+    pub async fn anyone(&mut self, typed: &Typed) -> Result<Candidates, StoreError> {
+        self.candidates(typed, Nearness::InTheConflict..=Nearness::Stranger).await
+    }
+
+    pub async fn sheet_of(&mut self, known: Known) -> Outcome<Sheet> {
+        match known {
+            Known::Here(id) => Ok(self.conflict()?.roster[id].sheet.clone()),
+            Known::Saved(id) => self.tx.character(id).await?.ok_or(Stop::NoCharacter),
+        }
+    }
+}
