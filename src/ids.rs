@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 macro_rules! identifiers {
     ($($(#[$doc:meta])* $name:ident),+ $(,)?) => {$(
@@ -14,9 +15,11 @@ macro_rules! identifiers {
 
         impl $name {
             #[allow(dead_code, reason = "not every identifier has a column")]
-pub fn from_sql(id: i64) -> Self { Self(id.cast_unsigned()) }
+            pub fn from_sql(id: i64) -> Self {
+                Self(id.cast_unsigned())
+            }
 
-/// SQLite's integers are signed.
+            /// SQLite's integers are signed.
             #[allow(dead_code, reason = "not every identifier has a column")]
             pub fn sql(self) -> i64 {
                 self.0.cast_signed()
@@ -41,6 +44,8 @@ identifiers! {
     RollNumber,
     /// A place in a table's log.
     LogNumber,
+    /// Recognises a user's id without holding it.
+    Fingerprint,
     /// A place in a table's outbox.
     PostNumber,
 }
@@ -67,6 +72,11 @@ impl InteractionId {
 }
 
 impl UserId {
+    pub fn fingerprint(self) -> Fingerprint {
+        let digest = Sha256::digest(self.0.to_be_bytes());
+        Fingerprint(digest.iter().take(8).fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
+    }
+
     pub fn unnamed_in(self, text: &str) -> String {
         text.replace(&self.to_string(), &Self::default().to_string())
     }

@@ -70,6 +70,8 @@ pub enum Refusal {
         "{0} is already in this conflict. To change team, `/conflict remove` them and join again."
     )]
     AlreadyIn(Name),
+    #[error("You already have {0} characters waiting to join. The GM must answer those first.")]
+    TooManyRequests(usize),
     #[error(
         "This conflict already has a character called {0}. Use another name; `/character edit` can rename one."
     )]

@@ -158,6 +158,14 @@ impl Roster {
         ids.iter().map(|&id| self[id].name()).collect()
     }
 
+    pub(super) fn teams_ever(&self) -> usize {
+        self.teams.len()
+    }
+
+    pub(super) fn has_had(&self, team: &Name) -> bool {
+        self.teams.iter().any(|it| look_alike(it.name.as_str(), team.as_str()))
+    }
+
     /// The team of that name, made if it is new.
     pub(super) fn team(&mut self, name: &Name) -> Result<TeamId, Refusal> {
         let known =

@@ -134,7 +134,7 @@ impl State {
                 to: then.sheet.clone(),
             }));
         }
-        earlier
+        earlier.with_requests_of(self)
     }
 
     /// Acts for those whose debts are overdue, and for those who are away.

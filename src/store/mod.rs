@@ -34,6 +34,7 @@ pub use self::database::{Database, DatabaseError};
 pub use self::imports::ImportKey;
 pub use self::log::{LogFilter, Logged, PastConflict, Stamp};
 pub use self::outbox::{Delivery, Owing};
+pub use self::settings::{Author, Set};
 pub use self::tables::{Loaded, Place};
 pub use self::tx::Tx;
 pub use self::users::Belongings;
@@ -120,9 +121,9 @@ fn encode(value: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string(value)?)
 }
 
-fn decode<T: DeserializeOwned>((format, json): (i64, impl AsRef<str>)) -> Result<T> {
+fn decode<T: DeserializeOwned>((format, json): (i64, impl AsRef<[u8]>)) -> Result<T> {
     match format {
-        FORMAT => Ok(serde_json::from_str(json.as_ref())?),
+        FORMAT => Ok(serde_json::from_slice(json.as_ref())?),
         other => Err(StoreError::Format(other)),
     }
 }

@@ -1,34 +1,48 @@
 //! Settings, for a server (no channel) or for one channel or thread.
 
-use super::{Result, Tx};
-use crate::ids::{ChannelId, ServerId};
+use serde::Deserialize;
 
-impl Tx<'_> {
-    /// `None` takes the setting away.
-    pub async fn set(
-        &mut self,
-        server: ServerId,
-        channel: Option<ChannelId>,
-        name: &str,
-        value: Option<&str>,
-    ) -> Result<()> {
-        let query = match value {
-            Some(value) => sqlx::query(
-                "INSERT OR REPLACE INTO settings (value, server, channel, name) VALUES (?, ?, ?, ?)",
-            )
-            .bind(value),
-            None => sqlx::query("DELETE FROM settings WHERE server = ? AND channel = ? AND name = ?"),
-        };
-        query
-            .bind(server.sql())
-            .bind(place(channel))
-            .bind(name)
-            .execute(self.connection().await?)
-            .await?;
-        Ok(())
+use super::tx::queue;
+use super::{Result, Tx};
+use crate::ids::{ChannelId, ServerId, UserId};
+
+/// One value, as somebody set it or took it away.
+#[derive(Deserialize)]
+pub struct Set {
+    pub place: Option<ChannelId>,
+    pub name: String,
+    pub value: Option<String>,
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(from = "i64")]
+pub enum Author {
+    ManageServer,
+    Gm(UserId),
+}
+
+impl From<i64> for Author {
+    fn from(id: i64) -> Self {
+        if id == 0 { Self::ManageServer } else { Self::Gm(UserId::from_sql(id)) }
     }
 }
 
-fn place(channel: Option<ChannelId>) -> i64 {
-    channel.map_or(0, ChannelId::sql)
+impl Tx<'_> {
+    pub async fn set(&mut self, server: ServerId, set: Set) -> Result<()> {
+        let author = match set.author {
+            Author::ManageServer => 0,
+            Author::Gm(user) => user.sql(),
+        };
+        queue!(
+            self,
+            "INSERT OR REPLACE INTO settings (server, channel, name, value, author) VALUES (?, ?, ?, ?, ?)",
+            server.sql(),
+            set.place.map_or(0, ChannelId::sql),
+            set.name,
+            set.value.unwrap_or_default(),
+            author
+        )
+        .await
+    }
 }

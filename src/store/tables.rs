@@ -1,7 +1,7 @@
 //! Each channel's record, and the interactions already acted on.
 
-use super::Away;
 use super::tx::queue;
+use super::{Away, Set};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -21,7 +21,7 @@ pub struct Place {
 pub struct Loaded<T> {
     pub record: Option<T>,
     /// What is set for the server (no channel), the parent and the channel.
-    pub settings: Vec<(Option<ChannelId>, String, String)>,
+    pub settings: Vec<Set>,
     pub away: Vec<Away>,
     /// The interaction has been acted on before.
     pub is_a_repeat: bool,
@@ -62,7 +62,7 @@ impl Tx<'_> {
         queue!(
             self,
             "SELECT format, record,
-                (SELECT json_group_array(json_array(nullif(channel, 0), name, value)) FROM settings
+                (SELECT json_group_array(json_array(nullif(channel, 0), name, nullif(value, ''), author)) FROM settings
                  WHERE server = ? AND channel IN (0, ?, ?)),
                 (SELECT json_group_array(json_array(user, until, cover)) FROM away
                  WHERE server = ? AND (until IS NULL OR until > ?)),

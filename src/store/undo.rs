@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::ChannelId;
+use crate::ids::{ChannelId, UserId};
 
 impl Tx<'_> {
     pub async fn push_step(&mut self, channel: ChannelId, step: &impl Serialize) -> Result<()> {
@@ -46,6 +46,36 @@ impl Tx<'_> {
             .await?
             .map(decode)
             .transpose()
+    }
+
+    /// Rewrites each step that names `user`. If it still does, it goes, with all before it.
+    pub async fn rewrite_steps<T: Serialize + DeserializeOwned>(
+        &mut self,
+        channel: ChannelId,
+        user: UserId,
+        rewrite: impl Fn(&mut T),
+    ) -> Result<()> {
+        let query = sqlx::query_as::<_, (i64, i64, Vec<u8>)>(
+            "SELECT id, format, step FROM undo WHERE channel = ? AND instr(step, ?) ORDER BY id DESC",
+        );
+        let query = query.bind(channel.sql()).bind(user.sql());
+        for (id, format, json) in query.fetch_all(self.connection().await?).await? {
+            let step = decode((format, json)).and_then(|mut step| {
+                rewrite(&mut step);
+                encode(&step)
+            });
+            let Some(step) = step.ok().filter(|step| !step.contains(&user.0.to_string())) else {
+                return queue!(
+                    self,
+                    "DELETE FROM undo WHERE channel = ? AND id <= ?",
+                    channel.sql(),
+                    id
+                )
+                .await;
+            };
+            queue!(self, "UPDATE undo SET step = ? WHERE id = ?", step, id).await?;
+        }
+        Ok(())
     }
 
     pub async fn drop_last_step(&mut self, channel: ChannelId) -> Result<()> {

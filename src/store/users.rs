@@ -34,7 +34,8 @@ impl Tx<'_> {
 
         let query = sqlx::query_scalar(
             "SELECT server FROM characters WHERE owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
-             UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover)",
+             UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover)
+             UNION SELECT server FROM settings WHERE author = ?1",
         );
         let servers = self.ids(query.bind(user.sql()), ServerId::from_sql).await?.into_iter();
         let servers = servers.chain(tables.iter().map(|(server, _)| *server)).collect();
@@ -106,6 +107,7 @@ impl Tx<'_> {
             "DELETE FROM characters WHERE owner = ?",
             "DELETE FROM encounters WHERE owner = ?",
             "DELETE FROM imports WHERE owner = ?",
+            "UPDATE settings SET author = -1 WHERE author = ?",
             "DELETE FROM away WHERE user = ?",
             "UPDATE away SET cover = NULL WHERE cover = ?",
         ] {

@@ -132,6 +132,8 @@ impl Sitting<'_> {
         record.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
         record.orders.retain(|_| false);
         record.offers.clear();
+        record.barred.clear();
+        self.load_settings(false).await?;
         self.forget_steps().await
     }
 }

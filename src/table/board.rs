@@ -57,7 +57,7 @@ impl Tables {
                 record.state.latest().ok().filter(|conflict| conflict.ticket == board.conflict);
             let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
             let loaded = tx.load::<IgnoredAny>(caller.place(), None, now.wall).await?;
-            let settings = Layers::of(&caller, loaded.settings).in_force();
+            let settings = Layers::of(&caller, loaded.settings, Some(&record)).in_force();
             let mut post = record
                 .state
                 .scoreboard(&settings)

@@ -91,6 +91,9 @@ impl Sitting<'_> {
 
     /// An Opposed Action or an Assist.
     pub async fn involve(&mut self, form: &mut Form) -> Outcome<Reply> {
+        if self.is_an_onlooker() {
+            return Err(Stop::Onlooker);
+        }
         let sheet = match &form.character {
             Some(typed) => self.sheet_to_roll_as(typed).await?,
             None => self.usual_sheet().await?.ok_or(Stop::NoCharacter)?,

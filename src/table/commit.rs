@@ -43,7 +43,7 @@ impl Sitting<'_> {
             owed.push(owing);
         }
         self.index(&debts).await?;
-        self.record.parent = parent;
+        (self.record.parent, self.record.inherited) = (parent, self.layers.inherited(self.caller));
         self.tx.save_table(server, channel, &self.record).await?;
         self.tx.commit().await?;
         let alarm = self

@@ -75,8 +75,8 @@ impl Sitting<'_> {
         let chosen = chosen.or(encounter.as_ref().map(|it| it.game().0));
         let system = chosen.unwrap_or(self.system());
         if chosen.is_some() {
-            let (server, channel) = (self.caller.server, Some(self.caller.channel));
-            self.tx.set(server, channel, SYSTEM.name, Some(system.name())).await?;
+            let (here, game) = (Some(self.caller.channel), Some(system.name().to_owned()));
+            self.store_setting(here, SYSTEM.name, game).await?;
         }
         let Some(encounter) = encounter else {
             return self
@@ -100,12 +100,14 @@ impl Sitting<'_> {
         if !self.is_gm() && self.conflict().is_err() {
             self.hand_over().await?;
         }
+        self.load_settings(false).await?;
         (self.record.state, _) = self.with_rules(open)?;
         self.forget_steps().await?;
         self.record.orders.keep_the_gms();
         self.record.offers.clear();
         self.fetch_orders().await?;
-        Ok(self.say(self.gm_line()))
+        let left_by_others = self.layers.left_by_others(&self.record.gms, self.system());
+        Ok(self.say(self.gm_line() + &left_by_others))
     }
 
     pub async fn join(&mut self, character: Option<Typed>, team: Option<Typed>) -> Outcome<Reply> {
@@ -122,7 +124,12 @@ impl Sitting<'_> {
         }
         let entrant =
             Entrant { team, ..Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS)) };
-        self.play(|conflict, cx| conflict.join(entrant, by_gm, cx)).await
+        if by_gm || conflict.is_open_to(&entrant) {
+            return self.play(|conflict, cx| conflict.admit(&[entrant], cx)).await;
+        }
+        self.known_debts = Some(self.debts());
+        (self.record.state, _) = self.with_rules(|state, cx| state.ask_to_join(entrant, cx))?;
+        Ok(PUBLIC)
     }
 
     async fn add(

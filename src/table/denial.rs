@@ -59,6 +59,22 @@ pub enum Stop {
     LastGm,
     #[error("A channel can have at most {0} GMs. `/gm share` with `remove` makes room.")]
     TooManyGms(usize),
+    #[error(
+        "The GM has barred you from this table, so you can do nothing here that others would see."
+    )]
+    Barred,
+    #[error("{0} is already barred here. `remove:True` lifts that.")]
+    AlreadyBarred(UserId),
+    #[error("{0} is not barred here.")]
+    NotBarred(UserId),
+    #[error("{0} is a GM here. `/gm share` with `remove` takes them off first.")]
+    BarsAGm(UserId),
+    #[error("A table can bar at most {0} members. A moderator can keep more out of the channel.")]
+    TooManyBarred(usize),
+    #[error(
+        "A conflict is running here, and only those in it can oppose or assist anyone. `/conflict join` asks to take part."
+    )]
+    Onlooker,
     #[error("A bot cannot be a GM. Choose a person.")]
     BotGm,
     #[error("I could not post the turn summaries here. Give me {} in this channel, then start again.", listed(.0))]

@@ -3,12 +3,13 @@
 use super::GmRequest;
 use super::denial::{Outcome, Stop};
 use super::settings::{GM_ROLE, GmRole};
-use super::sitting::{Reply, Sitting};
+use super::sitting::{PUBLIC, Reply, Sitting};
 use crate::ids::{RoleId, UserId};
 use crate::rules::{Conflict, Context, Refusal};
 use crate::text::listed;
 
 const MOST_GMS: usize = 10;
+const MOST_BARRED: usize = 100;
 
 impl Sitting<'_> {
     pub async fn gm_command(&mut self, request: GmRequest) -> Outcome<Reply> {
@@ -17,6 +18,7 @@ impl Sitting<'_> {
             GmRequest::Share { user, roles, is_bot, remove } => {
                 self.share(user, &roles, is_bot, remove)
             }
+            GmRequest::Bar { user, remove } => self.bar(user, remove).await,
             GmRequest::Undo => self.undo().await,
             GmRequest::Extend { by } => self.extend(&by),
             GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
@@ -119,6 +121,42 @@ impl Sitting<'_> {
         );
         self.known_debts = Some(self.debts());
         Ok(self.say(notice))
+    }
+
+    /// Nobody is locked out of their own server, and making someone a GM overrides a bar.
+    pub fn is_barred(&self) -> bool {
+        let is_listed =
+            |barred: &[_]| !barred.is_empty() && barred.contains(&self.caller.user.fingerprint());
+        is_listed(&self.record.barred) && !self.caller.manages_server && !self.is_gm()
+    }
+
+    async fn bar(&mut self, user: UserId, remove: bool) -> Outcome<Reply> {
+        if !self.caller.manages_server {
+            self.require_gm()?;
+        }
+        let (barred, mark) = (&mut self.record.barred, user.fingerprint());
+        match (remove, barred.contains(&mark)) {
+            (true, false) => return Err(Stop::NotBarred(user)),
+            (true, true) => {
+                barred.retain(|it| *it != mark);
+                return Ok(self.say(format!("{user} may play here again.")));
+            }
+            (false, true) => return Err(Stop::AlreadyBarred(user)),
+            (false, false) if self.record.gms.contains(&user) => return Err(Stop::BarsAGm(user)),
+            (false, false) if barred.len() >= MOST_BARRED => {
+                return Err(Stop::TooManyBarred(MOST_BARRED));
+            }
+            (false, false) => barred.push(mark),
+        }
+        self.say(format!("{user} is barred from this table."));
+        self.record.state.drop_requests_of(user);
+        let (stepped, traces) = self.with_rules(|state, cx| state.turn_out(user, cx))?;
+        // Undo takes back a character's leaving. It has no part in the bar itself.
+        if traces.entries.is_empty() {
+            self.record.state = stepped.state;
+            return Ok(PUBLIC);
+        }
+        self.take_step(stepped, traces).await
     }
 
     fn share(

@@ -22,7 +22,7 @@ pub const ALL_NPCS: &str = "all NPCs";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
     ticket: Ticket,
-    holder: Holder,
+    pub holder: Holder,
     /// `None` offers autoroll.
     order: Option<StandingOrder>,
 }

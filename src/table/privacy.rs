@@ -26,7 +26,7 @@ const WHAT_GOES: &str = "This deletes, on **every server** and for good:
 - your characters, their standing orders, your encounters and your absences;
 - your rolls and descriptions in each log, and your id wherever I keep it.
 
-Conflicts go on. The GM takes over your characters in them, and the steps so far can no longer be undone. Messages that are already in Discord stay there. `/privacy export` gives you a copy first.";
+Conflicts go on. The GM takes over your characters in them, and the steps that they had a part in can no longer be undone. Messages that are already in Discord stay there. `/privacy export` gives you a copy first.";
 
 impl Tables {
     pub(super) async fn privacy(
@@ -174,7 +174,11 @@ impl Tables {
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
         let caller = timekeeper::unasked(&mut tx, server, channel).await?;
         let mut sitting = Sitting::open(tx, &caller, now, &mut *dice).await?;
-        sitting.forget_steps().await?;
+        match sitting.record.gms.contains(&user) {
+            // Any step may hold a GM's words.
+            true => sitting.forget_steps().await?,
+            false => sitting.forget_steps_of(user).await?,
+        }
         sitting.part_with(user, characters);
         let owed =
             sitting.commit(timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
@@ -195,7 +199,7 @@ impl Sitting<'_> {
         });
         record.regulars.retain(|regular| !characters.contains(&regular.id));
         record.drafts.retain(|draft| draft.user != user);
-        record.offers.clear();
+        record.offers.retain(|offer| !orphans.holders.contains(&offer.holder));
 
         let mut news = Vec::new();
         if !orphans.played.is_empty() {

@@ -1,10 +1,12 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::access::Regular;
 use super::deadlines::Timer;
 use super::draft::Draft;
 use super::orders::Offer;
-use crate::ids::{ChannelId, LogNumber, PostNumber, Ticket, UserId};
+use crate::ids::{ChannelId, Fingerprint, LogNumber, PostNumber, Ticket, UserId};
 use crate::rules::{Counters, Debt, OrderBook, Seat, State};
 use crate::store::Wait;
 
@@ -41,6 +43,12 @@ pub struct Record {
     pub last_prompt: PostNumber,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub regulars: Vec<Regular>,
+    /// A thread's settings from its channel, as they were last in force.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inherited: BTreeMap<String, String>,
+    /// Fingerprints, so that a bar outlasts the erasure of the member's id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub barred: Vec<Fingerprint>,
 }
 
 impl Record {

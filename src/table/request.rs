@@ -130,6 +130,7 @@ pub enum GmRequest {
     Undo,
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
     Claim,
+    Bar { user: UserId, remove: bool },
 }
 
 #[derive(Clone, Debug)]

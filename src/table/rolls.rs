@@ -44,9 +44,11 @@ impl Sitting<'_> {
             return Ok(reply);
         }
         let sheet = self.sheet_for(&roll, character.as_ref()).await?;
-        let (user, system) = (self.caller.user, self.system());
-        let (helped, traces) = self
-            .with_rules(|state, cx| state.roll_freely(&roll, user, system, sheet.as_ref(), cx))?;
+        let (user, system, is_an_onlooker) =
+            (self.caller.user, self.system(), self.is_an_onlooker());
+        let (helped, traces) = self.with_rules(|state, cx| {
+            state.roll_freely(&roll, user, system, sheet.as_ref(), is_an_onlooker, cx)
+        })?;
         let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(user) };
         let mut aside =
             traces.entries.iter().find_map(|entry| audience.secret_of(entry)).map(Post::plain);

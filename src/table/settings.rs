@@ -1,6 +1,7 @@
 //! `/settings`. A server, a channel and a thread can each hold a value, and the nearest wins.
 
 use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use super::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
@@ -8,10 +9,11 @@ use super::denial::{Outcome, Stop};
 use super::record::Record;
 use super::sitting::{Reply, Sitting};
 use super::{Caller, Post, SettingsRequest};
-use crate::ids::{ChannelId, RoleId};
-use crate::rules::settings::{self, AnySetting, Setting, Value};
+use crate::ids::{ChannelId, RoleId, UserId};
+use crate::rules::settings::{self, AnySetting, SYSTEM, Setting, Value};
 use crate::rules::{Settings, System};
-use crate::text::{Typed, fold, pick_word};
+use crate::store::{Author, Set, StoreError};
+use crate::text::{Typed, fold, listed, pick_word};
 
 pub static GM_ROLE: Setting<GmRole> = Setting {
     name: "gm-role",
@@ -67,31 +69,74 @@ pub enum Scope {
     Thread,
 }
 
-/// Every value that bears on one table, widest first.
-pub struct Layers(Vec<(Scope, String, String)>);
+/// Every value that has been set for one table, widest first.
+pub struct Layers(Vec<(Scope, Set)>);
 
 impl Layers {
-    pub fn of(caller: &Caller, rows: Vec<(Option<ChannelId>, String, String)>) -> Self {
-        let scope = |place| match place {
-            None => Scope::Server,
-            Some(channel) if channel == caller.channel => here(caller),
-            Some(_) => Scope::Channel,
+    /// A thread keeps what it inherited from its channel when its GM took it or opened its
+    /// conflict, until one of its own GMs or Manage Server changes that.
+    pub fn of(caller: &Caller, rows: Vec<Set>, record: Option<&Record>) -> Self {
+        let layer = |mut set: Set| {
+            let scope = match set.place {
+                None => Scope::Server,
+                Some(channel) if channel == caller.channel => return (here(caller), set),
+                Some(_) => Scope::Channel,
+            };
+            if let Some(record) =
+                record.filter(|it| !it.gms.is_empty() && !answers_to(&it.gms, &set))
+            {
+                set.value = record.inherited.get(&set.name).cloned();
+            }
+            (scope, set)
         };
-        let mut layers: Vec<_> =
-            rows.into_iter().map(|(place, name, value)| (scope(place), name, value)).collect();
-        layers.sort();
+        let mut layers: Vec<_> = rows.into_iter().map(layer).collect();
+        layers.retain(|(_, set)| set.value.is_some());
+        layers.sort_by_key(|(scope, _)| *scope);
         Self(layers)
     }
 
+    fn values(&self, wanted: impl Fn(Scope) -> bool) -> BTreeMap<String, String> {
+        let layers = self.0.iter().filter(|(scope, _)| wanted(*scope));
+        layers.filter_map(|(_, set)| Some((set.name.clone(), set.value.clone()?))).collect()
+    }
+
     pub fn in_force(&self) -> Settings {
-        Settings(self.0.iter().map(|(_, name, value)| (name.clone(), value.clone())).collect())
+        Settings(self.values(|_| true))
+    }
+
+    /// What a thread has from its channel.
+    pub fn inherited(&self, caller: &Caller) -> BTreeMap<String, String> {
+        self.values(|scope| scope == Scope::Channel && caller.parent.is_some())
+    }
+
+    fn nearest(&self, setting: &dyn AnySetting) -> Option<&(Scope, Set)> {
+        self.0.iter().rfind(|(_, set)| set.name == setting.name())
     }
 
     /// `**off**, set for this server`
     fn describe(&self, setting: &dyn AnySetting) -> String {
-        let nearest = self.0.iter().rfind(|(_, name, _)| name == setting.name());
-        let origin = nearest.map(|(scope, ..)| format!(", set for this {scope}"));
+        let origin = self.nearest(setting).map(|(scope, _)| format!(", set for this {scope}"));
         format!("**{}**{}", setting.value(&self.in_force()), origin.unwrap_or_default())
+    }
+
+    /// A line about the house rules that some other GM has left here, if there are any.
+    pub fn left_by_others(&self, gms: &[UserId], system: System) -> String {
+        let theirs = all(Some(system)).filter(|it| {
+            it.name() != SYSTEM.name
+                && self.nearest(*it).is_some_and(|(_, set)| !answers_to(gms, set))
+        });
+        let values = theirs.map(|it| format!("`{}` **{}**", it.name(), it.value(&self.in_force())));
+        match listed(values) {
+            none if none.is_empty() => none,
+            some => format!(" Another GM has set {some}; `/settings set` changes that."),
+        }
+    }
+}
+
+fn answers_to(gms: &[UserId], set: &Set) -> bool {
+    match set.author {
+        Author::ManageServer => true,
+        Author::Gm(user) => gms.contains(&user),
     }
 }
 
@@ -138,14 +183,10 @@ impl Sitting<'_> {
             setting.check(&typed).map_err(|expected| Stop::BadValue { name, typed, expected })
         };
         let value = typed.map(check).transpose()?;
-        self.tx.set(caller.server, place, name, value.as_deref()).await?;
-
-        let loaded = self.tx.load::<IgnoredAny>(caller.place(), None, self.now.wall).await?;
-        self.layers = Layers::of(caller, loaded.settings);
-        self.settings = self.layers.in_force();
+        self.store_setting(place, name, value.clone()).await?;
+        self.load_settings(true).await?;
         let now = self.layers.describe(setting);
-        let is_shadowed =
-            self.layers.0.iter().any(|(nearer, other, _)| other == name && *nearer > scope);
+        let is_shadowed = self.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
         Ok(self.say(match value {
             Some(value) if is_shadowed => {
                 format!("`{name}` is now **{value}** for this {scope}. Here it stays {now}.")
@@ -153,6 +194,25 @@ impl Sitting<'_> {
             Some(value) => format!("`{name}` is now **{value}** for this {scope}."),
             None => format!("`{name}` is no longer set for this {scope}. Here it is {now}."),
         }))
+    }
+
+    pub async fn store_setting(
+        &mut self,
+        place: Option<ChannelId>,
+        name: &str,
+        value: Option<String>,
+    ) -> Result<(), StoreError> {
+        let Caller { server, user, manages_server, .. } = *self.caller;
+        let author = if manages_server { Author::ManageServer } else { Author::Gm(user) };
+        self.tx.set(server, Set { place, name: name.to_owned(), value, author }).await
+    }
+
+    /// Unless it `keeps` what it inherited, a thread takes up its channel's values as they now are.
+    pub async fn load_settings(&mut self, keeps: bool) -> Result<(), StoreError> {
+        let loaded = self.tx.load::<IgnoredAny>(self.caller.place(), None, self.now.wall).await?;
+        self.layers = Layers::of(self.caller, loaded.settings, keeps.then_some(&self.record));
+        self.settings = self.layers.in_force();
+        Ok(())
     }
 
     async fn may_change(&mut self, name: &str, place: Option<ChannelId>) -> Outcome<()> {

@@ -69,7 +69,7 @@ impl<'a> Sitting<'a> {
         dice: &'a mut dyn Dice,
     ) -> Self {
         let (record, away) = (loaded.record.unwrap_or_default(), loaded.away);
-        let layers = Layers::of(caller, loaded.settings);
+        let layers = Layers::of(caller, loaded.settings, Some(&record));
         let (settings, during) = (layers.in_force(), during(&record.state));
         let mut sitting = Self {
             now,
@@ -95,8 +95,14 @@ impl<'a> Sitting<'a> {
         let is_in_play =
             matches!(request, Request::Gm(_)) || (self.during.is_some() && !is_gathering);
         let is_a_ruling = request.is_a_ruling() && self.is_gm() && is_in_play;
+        let is_barred = self.is_barred();
         // Unboxed, it makes every future that awaits it large enough to be slow to move.
         let reply = Box::pin(self.dispatch(request)).await?;
+        if is_barred
+            && (!self.events.is_empty() || matches!(reply, Reply::Menu(_) | Reply::Modal(_)))
+        {
+            return Err(Stop::Barred);
+        }
         if let Some(Event::Entry(entry)) = self.events.first_mut() {
             entry.is_a_ruling = is_a_ruling;
         }

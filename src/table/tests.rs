@@ -254,7 +254,8 @@ proptest! {
             for (user, request) in commands {
                 let before = party.stored().await;
                 let first = party.send(user, request.clone()).await;
-                if party.stored().await.record.state == before.record.state {
+                let is_a_request = matches!(request, Request::Conflict(ConflictRequest::Join { .. }));
+                if is_a_request || party.stored().await.record.state == before.record.state {
                     continue;
                 }
                 party.send(GM, Request::Gm(GmRequest::Undo)).await;

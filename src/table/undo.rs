@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::denial::{Outcome, Stop};
 use super::sitting::{Reply, Sitting, Traces};
-use crate::ids::{LogNumber, RollNumber};
+use crate::ids::{LogNumber, RollNumber, UserId};
 use crate::rules::{Audience, Choice, Correction, Edit, State, Thrown};
 use crate::store::StoreError;
 use crate::text::{Typed, listed};
@@ -49,6 +49,18 @@ impl Sitting<'_> {
         self.tx.trim_steps(self.caller.channel, 0).await
     }
 
+    /// Takes a user's requests to join out of the steps, and forgets any step that still holds
+    /// something of theirs.
+    pub async fn forget_steps_of(&mut self, user: UserId) -> Result<(), StoreError> {
+        let without_them = |step: &mut Step| {
+            step.last_turn
+                .iter_mut()
+                .chain([&mut step.before])
+                .for_each(|it| it.drop_requests_of(user));
+        };
+        self.tx.rewrite_steps(self.caller.channel, user, without_them).await
+    }
+
     pub async fn undo(&mut self) -> Outcome<Reply> {
         self.require_gm()?;
         let channel = self.caller.channel;
@@ -57,8 +69,9 @@ impl Sitting<'_> {
         self.tx.mark_undone(channel, step.entries).await?;
         self.save_edits(&step.edits).await?;
         self.known_debts = Some(self.debts());
-        let touched_the_conflict = self.record.state.latest().ok() != step.before.latest().ok();
-        self.record.state = step.before;
+        let before = step.before.with_requests_of(&self.record.state);
+        let touched_the_conflict = self.record.state.latest().ok() != before.latest().ok();
+        self.record.state = before;
         self.record.counters.keep_undone(step.thrown);
 
         let mut notice = format!(

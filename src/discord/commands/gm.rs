@@ -13,7 +13,7 @@ use crate::text::Typed;
     slash_command,
     subcommands(
         "next", "adjust", "outcome", "effect", "permit", "call", "trigger", "rest", "resolve",
-        "extend", "undo", "share", "claim"
+        "extend", "undo", "share", "claim", "bar"
     )
 )]
 pub async fn gm(_: Context<'_>) -> Done {
@@ -128,6 +128,17 @@ async fn share(
     let (roles, remove) =
         (member.map_or(Vec::new(), |member| roles(&member.roles)), remove.unwrap_or(false));
     serve(ctx, GmRequest::Share { user: UserId(user.id.get()), roles, is_bot: user.bot, remove })
+        .await
+}
+
+/// Keep a member from this table, and take their characters out
+#[poise::command(slash_command)]
+async fn bar(
+    ctx: Context<'_>,
+    #[description = "Who"] user: serenity::all::User,
+    #[description = "Let them back instead"] remove: Option<bool>,
+) -> Done {
+    serve(ctx, GmRequest::Bar { user: UserId(user.id.get()), remove: remove.unwrap_or(false) })
         .await
 }
 

@@ -222,7 +222,7 @@ impl State {
     }
 
     /// Drops every call and quarrel that one of a user's characters has a part in.
-    pub(super) fn drop_calls_of(&mut self, user: UserId) {
+    pub(in crate::rules) fn drop_calls_of(&mut self, user: UserId) {
         let is_theirs = |party: &Party| party.sheet.owner == user || party.player == Some(user);
         self.calls.retain(|call| {
             let is_begun_by_them =

@@ -184,7 +184,8 @@ impl Conflict {
         let said = action.in_full(&self.roster, sheet.rolls_in_secret(cx.settings));
         if is_locked && !by_gm {
             cx.say_of(sheet, format!("**{name}** asks to change their locked action to {said}"));
-            return self.petition(name, Plea::Change(id, Box::new(action)), cx);
+            self.petition(name, Plea::Change(id, Box::new(action)), cx);
+            return Ok(());
         }
         cx.say_of(
             sheet,

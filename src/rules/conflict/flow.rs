@@ -8,7 +8,7 @@ use crate::rules::ledger::{Cause, Ledger};
 use crate::rules::roster::Past;
 use crate::rules::settings::AUTO_END_TURN;
 use crate::rules::turn::{Moment, Order, Slot};
-use crate::rules::{Context, Event, Owed, Refusal, Settings, Sheet, Summary, Term};
+use crate::rules::{Context, Debt, Event, Matter, Owed, Refusal, Settings, Sheet, Summary, Term};
 use crate::text::{Typed, pick_word};
 
 /// How a conflict begins.
@@ -94,7 +94,9 @@ impl Conflict {
         self.require_underway()?;
         cx.say("The GM calls the end of the turn.");
         // Each answer takes its debt a stage further, so this ends.
-        while let Some(debt) = self.debts().into_iter().find(|d| d.owed != Owed::EndOfTurn) {
+        let has_a_default =
+            |debt: &Debt| ![Owed::EndOfTurn, Owed::Ruling(Matter::Joining)].contains(&debt.owed);
+        while let Some(debt) = self.debts().into_iter().find(has_a_default) {
             match debt.owed {
                 Owed::Declaration(actor) => self.done(actor, cx)?,
                 Owed::Roll(_) | Owed::Defence { .. } => self.roll_owed(debt.ticket, cx),

@@ -19,6 +19,7 @@ mod overrule;
 mod perform;
 mod proceed;
 mod report;
+mod requests;
 mod ruling;
 mod sheets;
 mod stand_in;

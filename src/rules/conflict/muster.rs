@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Conflict;
-use super::ruling::Plea;
 use crate::ids::UserId;
 use crate::rules::roster::{Actor, ActorId, MOST_ACTORS};
 use crate::rules::turn::Slot;
@@ -35,29 +34,6 @@ impl Entrant {
 }
 
 impl Conflict {
-    /// Once the conflict has begun, a player's entrant waits for the GM.
-    pub fn join(
-        &mut self,
-        entrant: Entrant,
-        by_gm: bool,
-        cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        if by_gm || self.is_gathering() {
-            return self.admit(&[entrant], cx);
-        }
-        // Refuse now what could never be granted.
-        let mut trial = self.clone();
-        let id = trial.seat(&entrant, cx.settings)?;
-        let (sheet, team) =
-            (&entrant.sheet, self.introduce(&trial.roster[trial.roster[id].team].name));
-        let old = self.known(sheet).map(|id| self.roster[id].sheet.changes(sheet));
-        let changes = old.filter(|changes| !changes.is_empty());
-        let changes =
-            changes.map(|changes| format!(", with a new sheet: {changes}")).unwrap_or_default();
-        cx.say_of(sheet, format!("**{}** asks to join {team}{changes}.", sheet.name));
-        self.petition(sheet.name.clone(), Plea::Join(Box::new(entrant)), cx)
-    }
-
     pub fn admit(&mut self, entrants: &[Entrant], cx: &mut Context<'_>) -> Result<(), Refusal> {
         let before = self.clone();
         let seats = entrants.iter().map(|entrant| self.seat(entrant, cx.settings));
@@ -99,7 +75,7 @@ impl Conflict {
     }
 
     /// A slip in a team's name makes another team, so a near miss is pointed out.
-    fn introduce(&self, team: &Name) -> String {
+    pub(super) fn introduce(&self, team: &Name) -> String {
         match closest(team.as_str(), self.roster.teams().map(|t| self.roster[t].name.as_str())) {
             Some(near) if near != team.as_str() => {
                 format!("{team}, a new team apart from {}", Escaped(near))

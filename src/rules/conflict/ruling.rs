@@ -9,7 +9,6 @@ use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::action::Action;
 use crate::rules::roll::Modifier;
-use crate::rules::roster::MOST_ACTORS;
 use crate::rules::turn::{Answer, ClashAt, Stage};
 use crate::rules::{ActorId, Context, Matter, Refusal, Sheet};
 use crate::text::{Name, Typed, pick};
@@ -42,6 +41,10 @@ impl Petition {
         }
     }
 
+    pub(super) fn entrant(&self) -> Option<&Entrant> {
+        if let Plea::Join(entrant) = &self.plea { Some(entrant) } else { None }
+    }
+
     fn changes_action_of(&self, id: ActorId) -> bool {
         matches!(self.plea, Plea::Change(actor, _) if actor == id)
     }
@@ -61,18 +64,13 @@ impl Plea {
 }
 
 impl Conflict {
-    pub(super) fn petition(
-        &mut self,
-        name: Name,
-        plea: Plea,
-        cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        self.petitions.retain(|earlier| !plea.supersedes(&earlier.plea));
-        if matches!(plea, Plea::Join(_)) && self.petitions.len() >= MOST_ACTORS {
-            return Err(Refusal::TooManyActors);
-        }
-        self.petitions.push(Petition { ticket: cx.ticket(), name, plea });
-        Ok(())
+    pub(super) fn petition(&mut self, name: Name, plea: Plea, cx: &mut Context<'_>) {
+        self.lodge(Petition { ticket: cx.ticket(), name, plea });
+    }
+
+    pub(super) fn lodge(&mut self, petition: Petition) {
+        self.petitions.retain(|earlier| !petition.plea.supersedes(&earlier.plea));
+        self.petitions.push(petition);
     }
 
     pub(in crate::rules) fn asks_to_change(&self, id: ActorId) -> bool {

@@ -28,7 +28,8 @@ impl Conflict {
         self.check_name(id, &sheet)?;
         let changes = old.changes(&sheet);
         cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
-        self.petition(old.name.clone(), Plea::Edit(id, Box::new(sheet)), cx)
+        self.petition(old.name.clone(), Plea::Edit(id, Box::new(sheet)), cx);
+        Ok(())
     }
 
     pub(super) fn replace_sheet(

@@ -69,10 +69,13 @@ impl State {
         user: UserId,
         system: System,
         sheet: Option<&Sheet>,
+        is_an_onlooker: bool,
         cx: &mut Context<'_>,
     ) -> Result<Option<Self>, Refusal> {
-        let (after, help) = self.help_for(roll, sheet);
-        roll.make(&Roller { user, system, sheet, state: self, help }, cx)?;
+        // Help and undone dice go by name, and an onlooker's character may be a player's namesake.
+        let player = sheet.filter(|_| !is_an_onlooker);
+        let (after, help) = self.help_for(roll, player);
+        roll.make(&Roller { user, system, sheet, state: self, help }, player, cx)?;
         Ok(after)
     }
 
@@ -107,11 +110,15 @@ impl FreeRoll {
         self.dice.is_none() || self.stat.is_some()
     }
 
-    fn make(&self, roller: &Roller<'_>, cx: &mut Context<'_>) -> Result<(), Refusal> {
+    fn make(
+        &self,
+        roller: &Roller<'_>,
+        player: Option<&Sheet>,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
         let label = Prose::optional(self.label.as_ref())?;
         // Only an assisted roll can be undone, so only that one can have dice waiting for it.
-        let name = roller
-            .sheet
+        let name = player
             .filter(|_| self.is_a_skill_roll())
             .map_or(Name::fixed(""), |sheet| sheet.name.clone());
         let (occasion, settings) = (
