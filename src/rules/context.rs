@@ -1,15 +1,22 @@
 //! What a command is given besides the state, and what it leaves behind.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::condition::Condition;
 use super::event::{Entry, Event, Rolled};
 use super::orders::OrderBook;
 use super::roll::{Grade, Roll};
 use super::turn::Moment;
-use super::{Edit, Seat, Settings, Sheet};
+use super::{ActorId, Edit, Seat, Settings, Sheet};
 use crate::dice::{Dice, Tape};
 use crate::ids::{RollNumber, Ticket};
 use crate::text::Name;
+
+/// From one command.
+const MOST_SUMMARIES: usize = 10;
+const MOST_EMPTY_SUMMARIES: usize = 3;
 
 /// What an undo must not take back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -108,6 +115,8 @@ pub struct Context<'a> {
     pub edits: Vec<Edit>,
     /// The round of the latest turn that this command has started.
     pub(super) round: Option<u32>,
+    /// For each target: how they were when all their defences up to that ticket were last possible.
+    pub(super) answerable: BTreeMap<ActorId, (Condition, Ticket)>,
     /// The last ticket that was issued before this command.
     opened_at: Ticket,
 }
@@ -122,6 +131,7 @@ impl<'a> Context<'a> {
             orders: OrderBook::EMPTY,
             absent: &[],
             round: None,
+            answerable: BTreeMap::new(),
             events: Vec::new(),
             thrown: Vec::new(),
             edits: Vec::new(),
@@ -192,6 +202,24 @@ impl<'a> Context<'a> {
             outcomes: grade.iter().map(|grade| grade.outcome.clone()).collect(),
         });
         self.log(Entry { roll, ..Entry::about(sheet, text) });
+    }
+
+    /// Where many turns have passed at once, tells all but the last in a few lines each. `empty`
+    /// are the places of the summaries of turns in which nobody acted.
+    pub(super) fn abridge(&mut self, empty: &[usize]) {
+        let mut left = self.events.iter().filter(|it| matches!(it, Event::Summary(_))).count();
+        if left <= MOST_SUMMARIES && empty.len() <= MOST_EMPTY_SUMMARIES {
+            return;
+        }
+        let abridged = |(at, event)| match event {
+            Event::Summary(summary) if left > 1 => {
+                left -= 1;
+                Some(Event::Entry(Entry::new(summary.abridged(!empty.contains(&at))?)))
+            }
+            other => Some(other),
+        };
+        self.events =
+            std::mem::take(&mut self.events).into_iter().enumerate().filter_map(abridged).collect();
     }
 
     pub(super) fn log(&mut self, entry: Entry) {

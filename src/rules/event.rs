@@ -128,6 +128,25 @@ pub struct Summary {
     pub map: Option<MapView>,
 }
 
+impl Summary {
+    pub(super) const IN_EFFECT: &str = "Now in effect";
+    pub(super) const NO_CHANGE: &str = "Nothing changes.";
+
+    /// What a turn came to, if anything, without the scores.
+    pub(super) fn abridged(&self, with_story: bool) -> Option<String> {
+        let effects = self.panels.iter().filter(|panel| panel.heading == Self::IN_EFFECT);
+        let lines = effects.flat_map(|panel| &panel.lines).filter(|line| *line != Self::NO_CHANGE);
+        let told: String = self
+            .story
+            .iter()
+            .filter(|_| with_story)
+            .chain(lines)
+            .map(|line| format!("\n{line}"))
+            .collect();
+        (!told.is_empty()).then(|| format!("**{}**{told}", self.title))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Panel {
     pub heading: String,

@@ -12,6 +12,9 @@ use super::{
 use crate::ids::Ticket;
 use crate::text::Name;
 
+/// In one command. It is more than the two rounds after which an unattended conflict pauses.
+const MOST_TURNS: usize = 150;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     /// The latest conflict, which may be over.
@@ -92,9 +95,9 @@ impl State {
             state.conflict.take().filter(|c| !c.is_over()).ok_or(Refusal::NoConflict)?;
         command(&mut conflict, cx)?;
         conflict.advance(cx);
-        let mut last_turn = None;
+        let (mut last_turn, mut empty) = (None, Vec::new());
         // Orders, or a character with no actions, can finish a turn as it starts.
-        loop {
+        for ended in 0.. {
             while conflict.follow_orders(cx) {
                 conflict.advance(cx);
             }
@@ -104,10 +107,17 @@ impl State {
             if !conflict.turn_is_finished(cx.settings) {
                 break;
             }
+            if ended == MOST_TURNS {
+                cx.say(format!("{ended} turns have passed with nothing for anyone to decide, so I wait here for the GM."));
+                break;
+            }
             last_turn
                 .get_or_insert_with(|| Self { conflict: Some(conflict.clone()), ..state.clone() });
+            let is_empty = conflict.turn.deeds.is_empty();
             conflict.end_turn(cx);
+            empty.extend(cx.events.len().checked_sub(1).filter(|_| is_empty));
         }
+        cx.abridge(&empty);
         state.conflict = Some(conflict);
         Ok(Stepped { state, last_turn })
     }

@@ -1,5 +1,7 @@
 //! Answering an attack. Every target answers for themselves, in any order.
 
+use std::collections::BTreeMap;
+
 use super::Conflict;
 use super::perform::overruled;
 use crate::ids::Ticket;
@@ -165,7 +167,7 @@ impl Conflict {
 
     fn settle_clash(&mut self, at: ClashAt, cx: &mut Context<'_>) {
         self.grade_clash(at, cx);
-        self.post(at.deed, cx.settings);
+        self.post_parts(at.deed, Some(at.clash), cx.settings);
         self.report_clash(at, "", cx);
     }
 
@@ -222,21 +224,37 @@ impl Conflict {
         self.is_able(target) && !self.rules.defences(self.scene(settings), deed, target).is_empty()
     }
 
+    /// It is asked after every answer, so it looks again only at targets whose condition has changed.
+    fn unanswerable(&self, cx: &mut Context<'_>) -> Option<ClashAt> {
+        cx.answerable.retain(|&id, (was, _)| self.is_able(id) && self.roster[id].condition == *was);
+        let mut checked = BTreeMap::new();
+        for (at, deed, clash) in self.turn.clashes() {
+            let (Answer::Owed(ticket) | Answer::Proposed(ticket, _)) = clash.answer else {
+                continue;
+            };
+            if cx.answerable.get(&clash.target).is_none_or(|(_, last)| *last < ticket) {
+                if !self.can_defend(deed, clash.target, cx.settings) {
+                    return Some(at);
+                }
+                let last = checked.entry(clash.target).or_insert(ticket);
+                *last = ticket.max(*last);
+            }
+        }
+        cx.answerable.extend(
+            checked.into_iter().map(|(id, last)| (id, (self.roster[id].condition.clone(), last))),
+        );
+        None
+    }
+
     /// Nothing is owed by someone who has left, is Out of Action or has no defence to make.
     pub(super) fn excuse_the_unable(&mut self, cx: &mut Context<'_>) {
-        let settings = cx.settings;
         // An attack that waits for its answer has not been made yet.
         while let Some(at) = self.turn.deeds.iter().position(|deed| {
             deed.roll.is_none() && !deed.clashes.is_empty() && !self.is_able(deed.actor)
         }) {
             self.stop(at, "They cannot act.", cx);
         }
-        let unanswerable = |conflict: &Self| {
-            let mut open = conflict.turn.clashes().filter(|(_, _, clash)| clash.is_open());
-            open.find(|(_, deed, c)| !conflict.can_defend(deed, c.target, settings))
-                .map(|(at, ..)| at)
-        };
-        while let Some(at) = unanswerable(self) {
+        while let Some(at) = self.unanswerable(cx) {
             self.roll_if_it_waited(at, cx);
             self.turn.clash_mut(at).answer = Answer::Unable;
             self.settle_clash(at, cx);

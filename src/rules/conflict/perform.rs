@@ -126,10 +126,17 @@ impl Conflict {
 
     /// Enters all that follows from a deed as it now stands, and lands what need not wait.
     pub(super) fn post(&mut self, at: usize, settings: &Settings) {
+        self.post_parts(at, None, settings);
+    }
+
+    /// With `only`, the deed's other targets are left as they were posted.
+    pub(super) fn post_parts(&mut self, at: usize, only: Option<usize>, settings: &Settings) {
         let deed = &self.turn.deeds[at];
         let ticket = deed.ticket;
         let own = [(Cause::AtOnce(ticket), Part::AtOnce), (Cause::Waiting(ticket), Part::Waiting)];
-        let clashes = deed.clashes.iter().map(|c| (Cause::Clash(ticket, c.target), Part::Clash(c)));
+        let clashes =
+            deed.clashes.iter().enumerate().filter(|(at, _)| only.is_none_or(|it| it == *at));
+        let clashes = clashes.map(|(_, c)| (Cause::Clash(ticket, c.target), Part::Clash(c)));
         let parts = own.into_iter().chain(clashes);
         let lines = parts
             .map(|(cause, part)| (cause, self.rules.impacts(self.scene(settings), deed, part)));
@@ -139,7 +146,8 @@ impl Conflict {
         if self.rules.lands_at_once(settings) {
             self.land_the_settled();
         } else {
-            let (open, is_prompt) = (self.open_clashes(), self.is_prompt(Cause::AtOnce(ticket)));
+            let is_prompt = self.is_prompt(Cause::AtOnce(ticket));
+            let open = if is_prompt { self.open_clashes() } else { Vec::new() };
             let is_due =
                 |cause: Cause| is_prompt && cause.deed() == Some(ticket) && !open.contains(&cause);
             self.land(|cause| cause == Cause::AtOnce(ticket) || is_due(cause));

@@ -81,12 +81,12 @@ impl Conflict {
         // That nothing changed would itself give a hidden number away.
         let is_hidden = |id: &ActorId| self.roster[*id].sheet.rolls_in_secret(settings);
         if lines.is_empty() && !self.ledger.before().keys().any(is_hidden) {
-            lines.push("Nothing changes.".to_owned());
+            lines.push(Summary::NO_CHANGE.to_owned());
         }
         Summary {
             title: format!("{} · {}: turn ends", self.name, self.whose_turn().unwrap_or_default()),
             story: self.story(settings),
-            panels: vec![Panel::wide("Now in effect", lines)],
+            panels: vec![Panel::wide(Summary::IN_EFFECT, lines)],
             map: None,
         }
     }

@@ -49,8 +49,21 @@ impl Conflict {
     pub(in crate::rules) fn follow_orders(&mut self, cx: &mut Context<'_>) -> bool {
         self.is_underway()
             && (self.declare_the_filed(cx)
-                || self.turn_debts().iter().any(|debt| self.follow_order(debt, cx))
+                || self.follow_the_first_orders(cx)
                 || self.cover_the_absent(cx))
+    }
+
+    /// In a team's turn one defence leads to no new order, so the rest are made in the same pass.
+    fn follow_the_first_orders(&mut self, cx: &mut Context<'_>) -> bool {
+        let mut debts = self.turn_debts().into_iter();
+        let Some(first) = debts.find(|debt| self.follow_order(debt, cx)) else { return false };
+        if first.owed.is_an_answer() && !self.is_individual() {
+            for debt in debts.filter(|debt| debt.owed.is_an_answer()) {
+                self.advance(cx);
+                self.follow_order(&debt, cx);
+            }
+        }
+        true
     }
 
     fn follow_order(&mut self, debt: &Debt, cx: &mut Context<'_>) -> bool {
