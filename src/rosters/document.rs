@@ -1,49 +1,30 @@
 //! TOML and JSON, which share one shape: a version, and a list of characters.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
 
 use super::cell::{Cell, Column, Part, Row};
-use super::{Format, RosterError, syntax};
+use super::node::Node;
+use super::{Format, MOST_CHARACTERS, MOST_TABLES, RosterError, syntax};
 use crate::rules::{Sheet, Term};
 use crate::text::{Escaped, excerpt, fold};
 
 const VERSION: u32 = 1;
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Node {
-    Nothing(()),
-    Flag(bool),
-    Number(f64),
-    Text(String),
-    List(Vec<Node>),
-    Map(#[serde(deserialize_with = "entries")] Vec<(String, Node)>),
-}
-
-/// A map would keep only the last of two keys that are alike.
-fn entries<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, Node)>, D::Error> {
-    struct Entries;
-    impl<'de> Visitor<'de> for Entries {
-        type Value = Vec<(String, Node)>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("keys and values")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            std::iter::from_fn(|| map.next_entry().transpose()).collect()
-        }
-    }
-    from.deserialize_map(Entries)
+/// The TOML parser builds its whole tree before any of it can be refused.
+fn has_too_many_tables(text: &str) -> bool {
+    use toml_parser::lexer::TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
+    let tokens = toml_parser::Source::new(text).lex();
+    let mut tables =
+        tokens.filter(|it| matches!(it.kind(), Dot | LeftCurlyBracket | LeftSquareBracket));
+    tables.nth(MOST_TABLES).is_some()
 }
 
 pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
     let top: Node = match format {
         Format::Json => serde_json::from_str(text).map_err(syntax)?,
+        _ if has_too_many_tables(text) => return Err(RosterError::TooManyTables),
         _ => toml::from_str(text).map_err(|error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
             syntax(format!(
@@ -80,7 +61,7 @@ pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
         });
         shape.map(|()| row).map_err(|fault| RosterError::Faults(vec![fault]))
     };
-    characters.into_iter().zip(1..).take(super::MOST_CHARACTERS + 1).map(row).collect()
+    characters.into_iter().zip(1..).take(MOST_CHARACTERS + 1).map(row).collect()
 }
 
 /// Fails with the key whose value has the wrong shape.
@@ -89,7 +70,7 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
     let mut put = |column, key: &str, node| {
         let place = format!("“{}”", Escaped(&excerpt(key, 40)));
         let text = match node {
-            Node::Nothing(()) => String::new(),
+            Node::Nothing => String::new(),
             Node::Flag(flag) => flag.to_string(),
             Node::Number(number) => number.to_string(),
             Node::Text(text) => text,

@@ -14,7 +14,7 @@ use crate::rules::{Avatar, Sheet, Stats, System};
 use crate::text::{Name, Prose, Typed, excerpt, fold, pick_word};
 
 /// One character of a file: the saved sheet of that name, if there is one, and what it becomes.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Import {
     pub old: Option<Sheet>,
     pub new: Sheet,

@@ -3,6 +3,7 @@
 mod cell;
 mod document;
 mod merge;
+mod node;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,11 @@ pub const MOST_BYTES: u32 = 1 << 20;
 pub const MOST_CHARACTERS: usize = 500;
 /// More than any sheet can hold.
 const MOST_CELLS: usize = 300;
+/// As many as a spreadsheet has.
+const MOST_COLUMNS: usize = 16_384;
+const LONGEST_HEADING: usize = 100;
+/// In a TOML file. Its parser takes some 2 kB for each.
+const MOST_TABLES: usize = 20_000;
 const MOST_LISTED: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::VariantArray)]
@@ -47,6 +53,14 @@ pub enum RosterError {
         "That file has more than {MOST_CHARACTERS} characters, which is the most that you can keep on one server."
     )]
     TooMany,
+    #[error("A roster can have at most {MOST_COLUMNS} columns.")]
+    TooWide,
+    #[error("A heading can have at most {LONGEST_HEADING} characters, and that of {0} has more.")]
+    LongHeading(String),
+    #[error(
+        "A TOML roster can have at most {MOST_TABLES} tables, lists and dots in keys. Split it into several files."
+    )]
+    TooManyTables,
     #[error("That file cannot be read: {0}")]
     Syntax(Typed),
     /// Each names its place.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cell::{Cell, Column, Row, cells_of};
-use super::{MOST_CHARACTERS, RosterError, syntax};
+use super::{LONGEST_HEADING, MOST_CHARACTERS, MOST_COLUMNS, RosterError, syntax};
 use crate::rules::{Sheet, column_name};
 use crate::text::{Escaped, excerpt, fold};
 
@@ -32,17 +32,18 @@ pub fn read(text: &str) -> Result<Vec<Row>, RosterError> {
     let text = format!("{}\n{END}", text.replace("\r\n", "\n").replace('\r', "\n"));
     // The header is the widest row with a `Name`, under whichever separator makes it widest.
     let headers = [b',', b';', b'\t', b'|'].into_iter().flat_map(|separator| {
-        let named = rows(&text, separator)
-            .take(TITLE_ROWS)
-            .filter(|(_, row)| row.iter().any(|cell| Column::of(cell) == Column::Name));
+        let named = rows(&text, separator).take(TITLE_ROWS).filter(|(_, row)| {
+            row.iter().any(|cell| {
+                (1..=LONGEST_HEADING).contains(&cell.len()) && Column::of(cell) == Column::Name
+            })
+        });
         named.map(move |(number, header)| (separator, number, header))
     });
     let width = |header: &csv::StringRecord| header.iter().filter(|cell| !cell.is_empty()).count();
     let (separator, top, header) = headers
         .min_by_key(|(_, number, header)| (std::cmp::Reverse(width(header)), *number))
         .ok_or(RosterError::NoHeader)?;
-    let columns: Vec<(Column, &str)> =
-        header.iter().map(|heading| (Column::of(heading), heading)).collect();
+    let columns = columns(&header)?;
 
     let mut body: Vec<_> = rows(&text, separator)
         .filter(|(number, row)| *number > top && *row != header)
@@ -68,17 +69,8 @@ pub fn read(text: &str) -> Result<Vec<Row>, RosterError> {
     let row = |(number, record): (usize, csv::StringRecord)| {
         let cells = record.iter().enumerate().filter(|(_, text)| !fold(text).is_empty()).map(
             |(at, text)| {
-                let (column, heading) = columns.get(at).cloned().unwrap_or((Column::of(""), ""));
-                let named = if heading.is_empty() {
-                    String::new()
-                } else {
-                    format!(" ({})", Escaped(&excerpt(heading, 40)))
-                };
-                Cell {
-                    column,
-                    place: format!("column {}{named}", column_name(at as i32)),
-                    text: unguarded(text).into(),
-                }
+                let (column, place) = columns.get(at).cloned().unwrap_or_else(|| column(at, ""));
+                Cell { column, place, text: unguarded(text).into() }
             },
         );
         Row { place: format!("Row {number}"), cells: cells.take(super::MOST_CELLS + 1).collect() }
@@ -86,7 +78,28 @@ pub fn read(text: &str) -> Result<Vec<Row>, RosterError> {
     Ok(body.into_iter().map(row).collect())
 }
 
-fn sums_up(row: &csv::StringRecord, columns: &[(Column, &str)]) -> bool {
+/// What a heading means, and how to point at its column.
+fn column(at: usize, heading: &str) -> (Column, String) {
+    let named = (!heading.is_empty()).then(|| format!(" ({})", Escaped(&excerpt(heading, 40))));
+    (Column::of(heading), format!("column {}{}", column_name(at as i32), named.unwrap_or_default()))
+}
+
+fn columns(header: &csv::StringRecord) -> Result<Vec<(Column, String)>, RosterError> {
+    if header.len() > MOST_COLUMNS {
+        return Err(RosterError::TooWide);
+    }
+    let read = |(at, heading): (usize, &str)| match column(at, heading) {
+        (column, place)
+            if column != Column::Skipped && heading.chars().count() > LONGEST_HEADING =>
+        {
+            Err(RosterError::LongHeading(place))
+        }
+        read => Ok(read),
+    };
+    header.iter().enumerate().map(read).collect()
+}
+
+fn sums_up(row: &csv::StringRecord, columns: &[(Column, String)]) -> bool {
     let cell = |wanted| {
         columns
             .iter()
