@@ -32,6 +32,7 @@ impl Chores {
         let mut ticks = 0;
         loop {
             if is_connected(manager, shards).await {
+                tables.note_reach(true);
                 if ticks % TICKS_A_HEARTBEAT == 0 {
                     let is_stored = note("heartbeat", tables.beat().await).is_some();
                     vitals.can_write.store(is_stored, Ordering::Relaxed);
@@ -42,6 +43,7 @@ impl Chores {
                     && tokio::time::Instant::now() < next_tick
                 {}
             } else {
+                tables.note_reach(false);
                 ticks = 0;
             }
             tokio::time::sleep(TICK).await;

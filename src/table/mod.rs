@@ -51,10 +51,10 @@ use tokio::sync::{Mutex, oneshot};
 
 use self::denial::Stop;
 use self::sitting::{Reply, Sitting};
-use crate::clock::Clock;
+use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
 use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
-use crate::store::{Delivery, Heartbeat, Owing, Store, StoreError};
+use crate::store::{Delivery, Owing, Store, StoreError};
 
 pub use self::board::{BoardState, Refresh};
 pub use self::draft::{DraftStep, Form, Intent, Menu, Modal};
@@ -77,7 +77,7 @@ pub struct Tables {
     store: Store,
     dice: Arc<Mutex<dyn Dice>>,
     clock: Clock,
-    heartbeat: std::sync::Mutex<Heartbeat>,
+    play_clock: std::sync::Mutex<PlayClock>,
     /// No alarm is earlier than this, so an idle bot asks the database nothing.
     earliest_alarm: AtomicI64,
     /// Held for a search of the whole database, so that one reader is always left for others.
@@ -131,7 +131,8 @@ impl Tables {
         clock: Clock,
     ) -> Result<Self, StoreError> {
         store.tidy().await?;
-        let at = clock.now().as_second();
+        let start = clock.read();
+        let at = start.wall.as_second();
         // All the time since the last run's last heartbeat was an outage.
         let lost =
             store.read().await?.heartbeat().await?.map_or(0, |last| last.lost + (at - last.at));
@@ -139,7 +140,7 @@ impl Tables {
             store,
             dice,
             clock,
-            heartbeat: Heartbeat { at, lost }.into(),
+            play_clock: PlayClock::start(start, lost).into(),
             earliest_alarm: i64::MIN.into(),
             searching: Mutex::default(),
             waiting: Default::default(),

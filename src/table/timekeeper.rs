@@ -2,7 +2,6 @@
 
 use crate::ids::ServerId;
 use crate::store::Tx;
-use std::sync::MutexGuard;
 use std::sync::atomic::Ordering;
 
 use jiff::{SignedDuration, Timestamp};
@@ -16,8 +15,6 @@ use crate::ids::{ChannelId, InteractionId};
 use crate::store::{Heartbeat, StoreError};
 use crate::sync::lock;
 
-/// A longer gap between heartbeats, in seconds, is an outage.
-const LONGEST_GAP: i64 = 90;
 /// How long a table that could not be served waits, so that it holds up no other.
 const RETRY: i64 = 600;
 
@@ -38,25 +35,26 @@ pub async fn unasked(
 }
 
 impl Tables {
-    fn last_beat(&self) -> MutexGuard<'_, Heartbeat> {
-        lock(&self.heartbeat)
-    }
-
     pub fn now(&self) -> Now {
-        let (wall, Heartbeat { at, lost }) = (self.clock.now(), *self.last_beat());
-        Now { wall, play: PlayTime(wall.as_second().min(at + LONGEST_GAP) - lost) }
+        lock(&self.play_clock).at(self.clock.read())
     }
 
-    /// Records that players can reach the bot.
+    /// Nobody is late while they cannot reach the bot.
+    pub fn note_reach(&self, can_be_reached: bool) {
+        let mut play_clock = lock(&self.play_clock);
+        if can_be_reached { play_clock.beat(self.clock.read()) } else { play_clock.stop() }
+    }
+
+    /// Stores the play time, for the next start.
     pub async fn beat(&self) -> Result<(), StoreError> {
         let mut writer = self.store.writer().await;
-        let (at, last) = (self.clock.now().as_second(), *self.last_beat());
-        let outage = Some(at - last.at).filter(|gap| *gap > LONGEST_GAP).unwrap_or(0);
-        let (mut tx, beat) = (writer.begin().await?, Heartbeat { at, lost: last.lost + outage });
-        tx.beat(beat).await?;
-        tx.commit().await?;
-        *self.last_beat() = beat;
-        Ok(())
+        let (mut tx, now) = (writer.begin().await?, self.now());
+        tx.beat(Heartbeat { at: now.wall.as_second(), lost: now.lost() }).await?;
+        tx.commit().await
+    }
+
+    pub fn may_ring(&self) -> bool {
+        self.now().play.0 >= self.earliest_alarm.load(Ordering::Relaxed)
     }
 
     /// Lets time pass with the bot up, as far as the next alarm, and returns how many seconds did.
@@ -68,13 +66,14 @@ impl Tables {
             .saturating_sub(self.now().play.0)
             .clamp(0, most);
         self.clock.skip(SignedDuration::from_secs(seconds));
-        self.last_beat().at += seconds;
+        lock(&self.play_clock).skip(SignedDuration::from_secs(seconds));
+        self.note_reach(true);
         self.beat().await.map(|()| seconds)
     }
 
     /// Serves one table whose alarm has come, and says whether there was one.
     pub async fn ring(&self, postbox: &dyn Postbox) -> Result<bool, StoreError> {
-        if self.now().play.0 < self.earliest_alarm.load(Ordering::Relaxed) {
+        if !self.may_ring() {
             return Ok(false);
         }
         let mut writer = self.store.writer().await;
