@@ -103,7 +103,10 @@ async fn scale() {
         [Subject::start(true).await, Subject::start(false).await, Subject::start(false).await];
     let crowded = &mut subjects[2];
     let table = open(crowded, Kind::Social).await;
-    crowded.process.play_in(&table, "gm /settings set name:deadline value:2 days").await;
+    crowded
+        .process
+        .play_in(&table, &format!("{table}-gm /settings set name:deadline value:2 days"))
+        .await;
     crowded.measure(&[(table.clone(), scripts::rounds(&table, Kind::Social, 5))]).await;
     crowded.process.stop("TERM").await;
     crowded.process.sql(scripts::CROWD).await;

@@ -14,8 +14,8 @@ pub fn rolls(table: usize, count: usize) -> Vec<String> {
 pub fn opening(table: &str, kind: Kind) -> String {
     let stats = "B1 A2 S20 K20 W20, Decorum 9, Armour 9";
     let mut lines = vec![
-        format!("gm /conflict start kind:{kind:?}"),
-        format!("gm /conflict add name:Guard count:4 stats:{stats}"),
+        format!("{table}-gm /conflict start kind:{kind:?}"),
+        format!("{table}-gm /conflict add name:Guard count:4 stats:{stats}"),
     ];
     for n in 1..=4 {
         let user = format!("{table}-{n}");
@@ -24,14 +24,14 @@ pub fn opening(table: &str, kind: Kind) -> String {
         lines.push(format!("{user} /conflict join"));
     }
     let range = if let Kind::Combat = kind { " range:Adjacent" } else { "" };
-    lines.push(format!("gm /conflict begin first:Players{range}"));
+    lines.push(format!("{table}-gm /conflict begin first:Players{range}"));
     lines.join("\n")
 }
 
 /// In each round all eight declare, roll and defend: 24 actions, and two summaries.
 pub fn rounds(table: &str, kind: Kind, count: usize) -> Vec<String> {
     let hero = |n| (format!("{table}-{n}"), format!("Hero {n}"));
-    let guard = |n| ("gm".to_owned(), format!("Guard {n}"));
+    let guard = |n| (format!("{table}-gm"), format!("Guard {n}"));
     let sides =
         [[1, 2, 3, 4].map(|n| (hero(n), guard(n))), [1, 2, 3, 4].map(|n| (guard(n), hero(n)))];
     let words = "description:Takes a step forward, looks them in the eye and does not waver.";

@@ -12,6 +12,7 @@ use serenity::all::{
 };
 use serenity::builder::Builder;
 
+use super::flood::Errand;
 use super::render::{self, Message};
 use super::{Shared, without_secrets};
 use crate::ids::{InteractionId, MessageId};
@@ -42,6 +43,7 @@ impl Line<'_> {
         &self,
         shared: &Shared,
         caller: Option<Caller>,
+        errand: Errand,
         request: impl Future<Output = Result<Request, RosterError>> + Send + 'static,
     ) {
         let Some(caller) = caller else {
@@ -50,13 +52,15 @@ impl Line<'_> {
                 .await;
         };
         let (_busy, came) = (shared.work.token(), Instant::now());
-        if !shared.floodgate.admits(caller.user, came) {
+        let place = shared.floodgate.queue(caller.user, errand);
+        let Some(turn) = place.filter(|_| shared.floodgate.admits(caller.user, came)) else {
             shared.vitals.floods.inc();
             return self.refuse("That is too many commands at once. Wait ten seconds.").await;
-        }
+        };
         let (id, owned) = (InteractionId(self.id.get()), shared.clone());
         // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
         let mut decision = tokio::spawn(async move {
+            let _turn = turn.await;
             let answer = match request.await {
                 Ok(request) => owned.tables.handle(id, &caller, request, &owned.courier).await,
                 Err(why) => Ok(Answer::Refused(Post::refusal(&why, None))),
@@ -83,6 +87,11 @@ impl Line<'_> {
             self.answer(answer, messages).await
         }
         shared.vitals.answers.observe(came.elapsed().as_secs_f64());
+    }
+
+    pub async fn serve_now(&self, shared: &Shared, caller: Option<Caller>, request: Request) {
+        let errand = if request.is_slow() { Errand::Slow } else { Errand::Quick };
+        self.serve(shared, caller, errand, async { Ok(request) }).await;
     }
 
     pub async fn refuse(&self, why: &str) {

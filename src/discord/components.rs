@@ -51,9 +51,7 @@ pub async fn on_event(
         source,
     };
     match press {
-        Some(press) => {
-            line.serve(framework.user_data, caller, async { Ok(Request::Press(press)) }).await
-        }
+        Some(press) => line.serve_now(framework.user_data, caller, Request::Press(press)).await,
         None => {
             line.refuse(
                 "I don't know that button. `/conflict status` has buttons for what is owed now.",

@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroU32;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
+
+use tokio::sync::Semaphore;
 
 use crate::ids::UserId;
 use crate::sync::lock;
@@ -14,6 +16,15 @@ const WINDOW: Duration = Duration::from_secs(10);
 pub struct Floodgate {
     limit: NonZeroU32,
     recent: Mutex<Recent>,
+    lines: Mutex<HashMap<(UserId, Errand), Weak<Semaphore>>>,
+}
+
+/// Each user has one of each kind in hand at a time, so that their burst keeps nobody else waiting.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Errand {
+    Quick,
+    Slow,
+    Keystroke,
 }
 
 #[derive(Default)]
@@ -25,7 +36,21 @@ struct Recent {
 
 impl Floodgate {
     pub fn new(limit: NonZeroU32) -> Self {
-        Self { limit, recent: Mutex::default() }
+        Self { limit, recent: Mutex::default(), lines: Mutex::default() }
+    }
+
+    /// Their place in their own line, unless the limit's worth of errands is waiting there already.
+    pub fn queue(
+        &self,
+        user: UserId,
+        errand: Errand,
+    ) -> Option<impl Future<Output = impl Sized + use<>> + use<>> {
+        let mut lines = lock(&self.lines);
+        lines.retain(|_, line| line.strong_count() > 0);
+        let line = lines.get(&(user, errand)).and_then(Weak::upgrade);
+        let line = line.unwrap_or_else(|| Arc::new(Semaphore::new(1)));
+        lines.insert((user, errand), Arc::downgrade(&line));
+        (Arc::strong_count(&line) <= self.limit.get() as usize).then(|| line.acquire_owned())
     }
 
     /// A command that is turned away does not count.
@@ -59,5 +84,20 @@ mod tests {
         let sent = [(1, 0), (1, 6), (1, 9), (2, 9), (1, 10), (1, 15), (1, 16), (3, 30)];
         assert_eq!(sent.map(admits), [true, true, false, true, true, false, true, true]);
         assert_eq!(lock(&gate.recent).counts.len(), 1);
+    }
+
+    #[tokio::test]
+    async fn a_users_errands_wait_only_for_their_own_of_that_kind() {
+        use futures_util::FutureExt;
+        let gate = Floodgate::new(NonZeroU32::new(2).unwrap());
+        let first = gate.queue(UserId(1), Errand::Slow).unwrap().await;
+        let mut second = Box::pin(gate.queue(UserId(1), Errand::Slow).unwrap());
+        assert!(second.as_mut().now_or_never().is_none());
+        assert!(gate.queue(UserId(1), Errand::Slow).is_none());
+        for (user, errand) in [(1, Errand::Quick), (2, Errand::Slow)] {
+            assert!(gate.queue(UserId(user), errand).unwrap().now_or_never().is_some());
+        }
+        drop(first);
+        assert!(second.now_or_never().is_some());
     }
 }

@@ -212,8 +212,15 @@ impl Request {
                 | Self::Log(_)
                 | Self::Help { .. }
                 | Self::Press(Press::Log(_))
-                | Self::Character(CharacterRequest::Export { .. })
+                | Self::Character(
+                    CharacterRequest::Export { .. } | CharacterRequest::Import { .. }
+                )
         )
+    }
+
+    /// Whether it may be long work.
+    pub fn is_slow(&self) -> bool {
+        self.only_looks() || matches!(self, Self::Privacy(_) | Self::Press(Press::Forget))
     }
 
     /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.

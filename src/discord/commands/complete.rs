@@ -4,6 +4,7 @@ use serenity::all::{CreateAutocompleteResponse, ResolvedValue, Unresolved};
 
 use super::without_note;
 use crate::discord::caller::caller_of;
+use crate::discord::flood::Errand;
 use crate::discord::{Context, render};
 use crate::ids::UserId;
 use crate::rules::{Duty, Field};
@@ -75,6 +76,10 @@ async fn suggest(ctx: Context<'_>, wanted: Wanted, typed: &str) -> CreateAutocom
     let none = CreateAutocompleteResponse::new();
     let Context::Application(command) = ctx else { return none };
     let Some(caller) = caller_of!(command.interaction) else { return none };
+    let Some(turn) = ctx.data().floodgate.queue(caller.user, Errand::Keystroke) else {
+        return none;
+    };
+    let _turn = turn.await;
     let option = |name| {
         command.args.iter().find_map(|option| match option.value {
             ResolvedValue::String(text) if option.name == name => Some(without_note(text)),

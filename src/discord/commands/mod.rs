@@ -23,6 +23,7 @@ use serenity::all::{
 
 use super::answer::Line;
 use super::caller::caller_of;
+use super::flood::Errand;
 use super::render::NOTE_MARK;
 use super::{Context, Never, Shared};
 use crate::table::Request;
@@ -67,7 +68,13 @@ fn line<'a>(ctx: &'a serenity::all::Context, interaction: &'a CommandInteraction
 }
 
 async fn serve(ctx: Context<'_>, request: Request) -> Done {
-    serve_when_ready(ctx, async { Ok(request) }).await
+    if let Context::Application(command) = ctx {
+        let caller = caller_of!(command.interaction);
+        line(ctx.serenity_context(), command.interaction)
+            .serve_now(ctx.data(), caller, request)
+            .await;
+    }
+    Ok(())
 }
 
 async fn serve_when_ready(
@@ -76,7 +83,9 @@ async fn serve_when_ready(
 ) -> Done {
     if let Context::Application(command) = ctx {
         let caller = caller_of!(command.interaction);
-        line(ctx.serenity_context(), command.interaction).serve(ctx.data(), caller, request).await;
+        line(ctx.serenity_context(), command.interaction)
+            .serve(ctx.data(), caller, Errand::Slow, request)
+            .await;
     }
     Ok(())
 }
