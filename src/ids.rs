@@ -71,6 +71,14 @@ impl InteractionId {
     }
 }
 
+impl Ticket {
+    /// Tickets keep up with the clock, so those issued after a backup are not issued again after
+    /// its restore.
+    pub fn first_at(time: Timestamp) -> Self {
+        Self(InteractionId::at(time).0 >> 22)
+    }
+}
+
 impl UserId {
     pub fn fingerprint(self) -> Fingerprint {
         let digest = Sha256::digest(self.0.to_be_bytes());

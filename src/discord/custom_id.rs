@@ -14,7 +14,10 @@ pub fn encode(press: &Press) -> String {
     match press {
         Press::Status => "1:status".to_owned(),
         Press::Forget => "1:forget".to_owned(),
-        Press::Reveal(first, last) => format!("1:reveal:{}:{}", first.0, last.0),
+        Press::Reveal(first, last, seal) => {
+            let seal = seal.map(|seal| format!(":{}", seal.0)).unwrap_or_default();
+            format!("1:reveal:{}:{}{seal}", first.0, last.0)
+        }
         Press::Import(ticket) => one("import", ticket),
         Press::Log(LogFilter { before, conflict, round, character, .. }) => {
             let [before, conflict, round] =
@@ -58,7 +61,12 @@ pub fn decode(id: &str) -> Option<Press> {
         "status" => Press::Status,
         "forget" => Press::Forget,
         "reveal" => {
-            span().map(|Span(first, last)| Press::Reveal(LogNumber(first.0), LogNumber(last.0)))?
+            let mut numbers = argument?.split(':').map_while(|number| number.parse().ok());
+            Press::Reveal(
+                LogNumber(ticket?.0),
+                LogNumber(numbers.next()?),
+                numbers.next().map(Ticket),
+            )
         }
         "import" => Press::Import(ticket?),
         "log" => {
@@ -114,7 +122,8 @@ mod tests {
                     ..LogFilter::default()
                 }),
             ),
-            ("1:reveal:7:9", Press::Reveal(LogNumber(7), LogNumber(9))),
+            ("1:reveal:7:9", Press::Reveal(LogNumber(7), LogNumber(9), None)),
+            ("1:reveal:7:9:7", Press::Reveal(LogNumber(7), LogNumber(9), Some(ticket))),
             ("1:join:7", Press::Join(ticket)),
             ("1:begin:7", Press::Begin(ticket)),
             ("1:declare:7:Pass", Press::Declare(ticket, "Pass".into())),

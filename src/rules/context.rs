@@ -71,6 +71,11 @@ impl Counters {
         Ticket(self.tickets)
     }
 
+    /// Numbers the next ticket and the next roll after these, unless they are past already.
+    pub fn skip(&mut self, ticket: Ticket, roll: RollNumber) {
+        (self.tickets, self.rolls) = (self.tickets.max(ticket.0), self.rolls.max(roll.0));
+    }
+
     pub fn rolls_since(&self, earlier: &Self) -> Vec<RollNumber> {
         (earlier.rolls + 1..=self.rolls).map(RollNumber).collect()
     }

@@ -49,6 +49,9 @@ pub struct Secret {
     /// A secret roll's own roller, and what they may read of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roller: Option<(UserId, String)>,
+    /// Its button holds this too, since a restore gives the log's numbers out again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seal: Option<Ticket>,
 }
 
 /// A roll's facts, kept beside its text.
@@ -66,20 +69,34 @@ impl Entry {
             text: unveil(&text, true),
             readers: Vec::new(),
             roller: None,
+            seal: None,
         });
         Self { text: unveil(&text, false), secret, ..Self::default() }
+    }
+
+    /// Stands in the log for one that cannot be read.
+    pub fn damaged() -> Self {
+        Self::new("This entry is damaged.".to_owned())
     }
 
     /// Shows the table only `public`, and the roller what the table would have seen.
     pub(super) fn conceal(&mut self, public: String, roller: UserId) {
         let open = std::mem::replace(&mut self.text, public);
         let text = self.secret.take().map_or_else(|| open.clone(), |secret| secret.text);
-        self.secret = Some(Secret { text, readers: Vec::new(), roller: Some((roller, open)) });
+        self.secret =
+            Some(Secret { text, readers: Vec::new(), roller: Some((roller, open)), seal: None });
     }
 
     /// Lets the GMs of the moment read it for good.
-    pub fn entrust(&mut self, gms: &[UserId]) {
-        self.secret.iter_mut().for_each(|secret| secret.readers.extend(gms));
+    pub fn entrust(&mut self, gms: &[UserId], seal: impl FnOnce() -> Ticket) {
+        if let Some(secret) = &mut self.secret {
+            secret.readers.extend(gms);
+            secret.seal = Some(seal());
+        }
+    }
+
+    pub fn seal(&self) -> Option<Ticket> {
+        self.secret.as_ref()?.seal
     }
 
     pub fn about(sheet: &Sheet, text: String) -> Self {
@@ -102,7 +119,7 @@ impl Entry {
             *self = Self { text, roll, is_a_ruling: self.is_a_ruling, ..Self::default() };
         }
         let mut texts = vec![&mut self.text];
-        if let Some(Secret { text, readers, roller }) = &mut self.secret {
+        if let Some(Secret { text, readers, roller, .. }) = &mut self.secret {
             readers.retain(|reader| *reader != user);
             roller.take_if(|(roller, _)| *roller == user);
             texts.push(text);

@@ -77,7 +77,7 @@ impl Sitting<'_> {
                     .into_iter()
                     .for_each(|post| prompt::offer_conflict(post, ticket, system)),
                 Event::Entry(mut entry) => {
-                    entry.entrust(&self.record.gms);
+                    entry.entrust(&self.record.gms, || self.record.counters.ticket());
                     self.record.last_entry.0 += 1;
                     tell(&mut posts, &entry, self.record.last_entry);
                     let during = stamp
@@ -151,8 +151,10 @@ fn tell(posts: &mut Vec<Post>, entry: &Entry, number: LogNumber) {
     post.lines.push(text.to_owned());
     if entry.is_secret() {
         match post.buttons.iter_mut().find(|button| matches!(button.press, Press::Reveal(..))) {
-            Some(Button { press: Press::Reveal(_, last), .. }) => *last = number,
-            _ => post.buttons.push(Button::other("Reveal", Press::Reveal(number, number))),
+            Some(Button { press: Press::Reveal(_, last, _), .. }) => *last = number,
+            _ => post
+                .buttons
+                .push(Button::other("Reveal", Press::Reveal(number, number, entry.seal()))),
         }
     }
     posts.push(post);

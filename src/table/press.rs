@@ -36,8 +36,8 @@ pub enum Press {
     Forget,
     /// With the ticket of the import that was previewed.
     Import(Ticket),
-    /// With the first and last of a post's entries that hold a secret.
-    Reveal(LogNumber, LogNumber),
+    /// With the first and last of a post's entries that hold a secret, and the first one's seal.
+    Reveal(LogNumber, LogNumber, #[serde(default)] Option<Ticket>),
     Draft(Ticket, DraftStep),
 }
 
@@ -69,7 +69,7 @@ impl Sitting<'_> {
             Press::Log(filter) => self.log_page(filter).await,
             Press::Import(ticket) => self.import(ticket).await,
             Press::Adopt(offer) => self.adopt(offer).await,
-            Press::Reveal(first, last) => self.reveal(first, last).await,
+            Press::Reveal(first, last, seal) => self.reveal(first, last, seal).await,
             Press::Draft(ticket, step) => self.continue_draft(ticket, step).await,
             Press::Join(conflict) => {
                 self.still(|now| now.ticket == conflict)?;

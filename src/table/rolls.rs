@@ -172,11 +172,19 @@ impl Sitting<'_> {
         Ok(active.map(|sheet| self.as_played_here(sheet)))
     }
 
-    pub async fn reveal(&mut self, first: LogNumber, last: LogNumber) -> Outcome<Reply> {
+    pub async fn reveal(
+        &mut self,
+        first: LogNumber,
+        last: LogNumber,
+        seal: Option<Ticket>,
+    ) -> Outcome<Reply> {
         let mut lines = Vec::new();
         for number in (first.0..=last.0).map(LogNumber) {
             let (entry, during) =
                 self.tx.entry(self.caller.channel, number).await?.ok_or(Stop::Stale)?;
+            if number == first && entry.is_secret() && entry.seal() != seal {
+                return Err(Stop::Stale);
+            }
             lines.extend(self.audience_during(during).secret_of(&entry).map(str::to_owned));
         }
         if lines.is_empty() {

@@ -87,6 +87,7 @@ impl<'a> Sitting<'a> {
             known_debts: None,
         };
         sitting.note_regulars();
+        sitting.record.counters.skip(Ticket::first_at(now.wall), RollNumber::default());
         sitting
     }
 
