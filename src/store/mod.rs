@@ -52,8 +52,10 @@ pub enum StoreError {
     Json(#[from] serde_json::Error),
     #[error("stored data has format {0}, and this version reads format {FORMAT}")]
     Format(i64),
-    #[error("a command that shared its transaction failed")]
+    #[error("the transaction that it shared could not begin")]
     Shared,
+    #[error("it panicked")]
+    Panic,
 }
 
 type Result<T> = std::result::Result<T, StoreError>;
@@ -73,7 +75,7 @@ impl Store {
         let database = Database::at(url)?;
         let (writer, claim) = database.open().await?;
         let readers =
-            SqlitePoolOptions::new().max_connections(2).acquire_timeout(Duration::from_secs(2));
+            SqlitePoolOptions::new().max_connections(4).acquire_timeout(Duration::from_secs(2));
         Ok(Self {
             writer: Mutex::new(writer),
             readers: readers.connect_lazy_with(database.read_only()),

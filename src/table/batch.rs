@@ -126,6 +126,8 @@ impl Decided {
             Reply::Private(post) => Answer::Private(post.warning(trouble)),
             Reply::Menu(menu) => Answer::Menu(menu),
             Reply::Modal(modal) => Answer::Modal(modal),
+            // These come only of looking.
+            Reply::Later(_) | Reply::Then(_) => Answer::Repeated,
         };
         owed.for_each(|owing| postbox.accept(owing, None));
         answer

@@ -43,7 +43,10 @@ impl Sitting<'_> {
             }
             CharacterRequest::Show { name, owner } => self.show_sheet(name, owner).await,
             CharacterRequest::List => self.list().await,
-            CharacterRequest::Import { rows, system } => self.preview_import(&rows, system).await,
+            CharacterRequest::Import { rows, system } => self.plan_import(rows, system).await,
+            CharacterRequest::Propose(imports, preview) => {
+                self.propose_import(&imports, *preview).await
+            }
             CharacterRequest::Export { format } => self.export(format).await,
             CharacterRequest::Use { name } => {
                 let Listed { id, name, .. } = self.own_listing(&name).await?;

@@ -47,7 +47,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 
 use jiff::SignedDuration;
-use tokio::sync::{Mutex, oneshot};
+use tokio::sync::{Mutex, Semaphore, oneshot};
 
 use self::denial::Stop;
 use self::sitting::{Reply, Sitting};
@@ -73,6 +73,9 @@ pub use self::suggest::{Filled, Wanted};
 pub use self::transcript::LogFormat;
 pub use crate::store::LogFilter;
 
+/// How much long work is done at once, which bounds its memory. One user has only one piece in hand.
+const WORKERS: usize = 2;
+
 pub struct Tables {
     store: Store,
     dice: Arc<Mutex<dyn Dice>>,
@@ -82,6 +85,7 @@ pub struct Tables {
     earliest_alarm: AtomicI64,
     /// Held for a search of the whole database, so that one reader is always left for others.
     searching: Mutex<()>,
+    workshop: Semaphore,
     /// Commands that are waiting for the writer.
     waiting: std::sync::Mutex<VecDeque<batch::Waiting>>,
 }
@@ -124,6 +128,12 @@ pub enum Answer {
     Repeated,
 }
 
+enum Looked {
+    Answer(Answer),
+    /// What was worked out is to be stored.
+    Then(Request),
+}
+
 impl Tables {
     pub async fn open(
         store: Store,
@@ -141,6 +151,7 @@ impl Tables {
             dice,
             clock,
             play_clock: PlayClock::start(start, lost).into(),
+            workshop: Semaphore::new(WORKERS),
             earliest_alarm: i64::MIN.into(),
             searching: Mutex::default(),
             waiting: Default::default(),
@@ -155,14 +166,17 @@ impl Tables {
         request: Request,
         postbox: &dyn Postbox,
     ) -> Result<Answer, StoreError> {
-        match request {
+        let request = match request {
             Request::Privacy(request) => return Box::pin(self.privacy(caller.user, request)).await,
             Request::Press(Press::Forget) => {
                 return Box::pin(self.forget(caller.user, postbox)).await;
             }
-            _ if request.only_looks() => return self.look(caller, request, postbox).await,
-            _ => {}
-        }
+            _ if !request.only_looks() => request,
+            _ => match Box::pin(self.look(caller, request, postbox)).await? {
+                Looked::Answer(answer) => return Ok(answer),
+                Looked::Then(request) => request,
+            },
+        };
         self.take_turn(id, caller, request, postbox).await
     }
 
@@ -171,17 +185,32 @@ impl Tables {
         caller: &Caller,
         request: Request,
         postbox: &dyn Postbox,
-    ) -> Result<Answer, StoreError> {
+    ) -> Result<Looked, StoreError> {
         let mut dice = Random;
         let mut sitting =
             Sitting::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
         let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
-        Ok(match sitting.decide(request).await {
+        let mut decided = sitting.decide(request).await;
+        drop(sitting);
+        if let Ok(Reply::Later(work)) = decided {
+            decided = self.in_the_workshop(work).await?;
+        }
+        Ok(Looked::Answer(match decided {
+            Ok(Reply::Then(request)) => return Ok(Looked::Then(*request)),
             Ok(Reply::Private(post)) => Answer::Private(post.warning(trouble)),
             Ok(_) => Answer::Repeated,
             Err(Stop::Store(error)) => return Err(error),
             Err(refusal) => Answer::Refused(Post::refusal(&refusal, None).warning(trouble)),
-        })
+        }))
+    }
+
+    /// Does long work with no connection held, away from the runtime's threads.
+    pub async fn in_the_workshop<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let _bench = self.workshop.acquire().await;
+        tokio::task::spawn_blocking(work).await.map_err(|_| StoreError::Panic)
     }
 
     /// What an earlier run committed and may not have sent.

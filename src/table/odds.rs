@@ -1,6 +1,6 @@
 //! `/odds`
 
-use super::denial::Outcome;
+use super::denial::{Outcome, Stop};
 use super::post::{Attachment, Post};
 use super::rolls::difficulty;
 use super::sitting::{Reply, Sitting};
@@ -17,33 +17,45 @@ pub struct OddsRequest {
     pub defence: Option<Typed>,
 }
 
+/// What is still to be worked out, and needs nothing more from the table.
+type Sum<T> = Box<dyn FnOnce() -> Outcome<T> + Send>;
+
+fn answer(label: Option<Prose>, Odds { lines, charts }: Odds) -> Reply {
+    let panels = charts.iter().map(|chart| {
+        let lines =
+            chart.bars.iter().map(|bar| format!("{}: **{}**", bar.label, chart.percent(bar)));
+        Panel::wide(Escaped(&chart.heading).to_string(), lines.collect())
+    });
+    Reply::Private(Post {
+        title: Some(label.map_or("Odds".to_owned(), |label| format!("Odds · {}", label.brief()))),
+        lines,
+        panels: panels.collect(),
+        attachment: (!charts.is_empty()).then_some(Attachment::Charts(charts)),
+        ..Post::default()
+    })
+}
+
 impl Sitting<'_> {
     pub async fn odds(&mut self, request: OddsRequest) -> Outcome<Reply> {
         let label = Prose::optional(request.roll.label.as_ref())?;
-        let Odds { lines, charts } = match self.odds_in_the_conflict(&request)? {
-            Some(odds) => odds,
-            None => self.odds_on_the_side(request).await?,
+        let in_the_conflict = self.odds_in_the_conflict(&request)?;
+        let on_the_side = match self.odds_on_the_side(request).await {
+            Err(Stop::Store(error)) => return Err(error.into()),
+            other => other,
         };
-        let panels = charts.iter().map(|chart| {
-            let lines =
-                chart.bars.iter().map(|bar| format!("{}: **{}**", bar.label, chart.percent(bar)));
-            Panel::wide(Escaped(&chart.heading).to_string(), lines.collect())
-        });
-        Ok(Reply::Private(Post {
-            title: Some(
-                label.map_or("Odds".to_owned(), |label| format!("Odds · {}", label.brief())),
-            ),
-            lines,
-            panels: panels.collect(),
-            attachment: (!charts.is_empty()).then_some(Attachment::Charts(charts)),
-            ..Post::default()
+        Ok(Reply::later(move || {
+            let odds = match in_the_conflict.map(|sum| sum()).transpose()?.flatten() {
+                Some(odds) => odds,
+                None => on_the_side?()?,
+            };
+            Ok(answer(label, odds))
         }))
     }
 
     fn odds_in_the_conflict(
         &self,
         OddsRequest { roll, against, character, wish, defence }: &OddsRequest,
-    ) -> Outcome<Option<Odds>> {
+    ) -> Outcome<Option<Sum<Option<Odds>>>> {
         let is_an_action = *wish != Wish::default() || (defence.is_some() && against.is_none());
         match (is_an_action, roll.dice.is_some() || roll.stat.is_some() || against.is_some()) {
             (true, true) => return Err(Refusal::Impossible("Ask about a roll, with `dice`, `stat` and `against`, or about an action, with `action`, `target` and `with`, but not both.".to_owned()).into()),
@@ -60,22 +72,26 @@ impl Sitting<'_> {
             Err(_) if !is_an_action => return Ok(None),
             id => id?,
         };
-        let (conflict, wish) = (self.conflict()?, Wish { mods: roll.mods.clone(), ..wish.clone() });
+        let (conflict, wish) =
+            (self.conflict()?.clone(), Wish { mods: roll.mods.clone(), ..wish.clone() });
         let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) };
-        match conflict.odds(id, &wish, defence.as_ref(), audience, &self.settings) {
-            Ok(None) if is_an_action => Err(Refusal::Impossible(
-                "Say which `action` you mean. You have no roll coming.".to_owned(),
-            )
-            .into()),
-            Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),
-            odds => Ok(odds?),
-        }
+        let (defence, settings) = (defence.clone(), self.settings.clone());
+        Ok(Some(Box::new(move || {
+            match conflict.odds(id, &wish, defence.as_ref(), audience, &settings) {
+                Ok(None) if is_an_action => Err(Refusal::Impossible(
+                    "Say which `action` you mean. You have no roll coming.".to_owned(),
+                )
+                .into()),
+                Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),
+                odds => Ok(odds?),
+            }
+        })))
     }
 
     async fn odds_on_the_side(
         &mut self,
         OddsRequest { mut roll, against, character, defence, .. }: OddsRequest,
-    ) -> Outcome<Odds> {
+    ) -> Outcome<Sum<Odds>> {
         roll.against = against.as_ref().and_then(difficulty);
         let is_a_character = against
             .as_ref()
@@ -99,7 +115,10 @@ impl Sitting<'_> {
             }),
         };
         let sheet = self.sheet_for(&roll, character.as_ref()).await?;
-        let roller = (self.caller.user, self.system(), sheet.as_ref());
-        Ok(self.record.state.odds_of(&roll, opponent, roller, &self.settings)?)
+        let (user, system) = (self.caller.user, self.system());
+        let (state, settings) = (self.record.state.clone(), self.settings.clone());
+        Ok(Box::new(move || {
+            Ok(state.odds_of(&roll, opponent, (user, system, sheet.as_ref()), &settings)?)
+        }))
     }
 }

@@ -1,9 +1,9 @@
 //! Who is asking, and for what.
 
-use super::{Form, Press, Scope};
+use super::{Form, Post, Press, Scope};
 use super::{LogRequest, OddsRequest};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
-use crate::rosters::{Format, Row};
+use crate::rosters::{Format, Import, Row};
 use crate::rules::{Correction, Duty, FreeRoll, GoalWish, Kind, Opening, Terrain, Wish};
 use crate::store::Place;
 use crate::table::PrivacyRequest;
@@ -151,6 +151,8 @@ pub enum CharacterRequest {
         rows: Vec<Row>,
         system: Option<Typed>,
     },
+    /// An import that has been planned, with its preview.
+    Propose(Vec<Import>, Box<Post>),
     Export {
         format: Format,
     },

@@ -4,6 +4,7 @@ use super::denial::{Outcome, Stop};
 use super::post::{Attachment, Button, Post};
 use super::press::Press;
 use super::sitting::{Reply, Sitting};
+use super::{CharacterRequest, Request};
 use crate::ids::Ticket;
 use crate::rosters::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
 use crate::rules::{Sheet, System};
@@ -27,35 +28,17 @@ impl Sitting<'_> {
         Ok(self.tx.sheets_of(self.caller.server, self.caller.user).await?)
     }
 
-    pub async fn preview_import(&mut self, rows: &[Row], system: Option<Typed>) -> Outcome<Reply> {
-        let (system, saved) =
-            (system.map_or(Ok(self.system()), System::try_from)?, self.own_sheets().await?);
-        let planned = rosters::plan(rows, &saved, self.caller.user, system)?;
-        let in_file = planned.len();
-        let (mut lines, imports): (Vec<String>, Vec<Import>) =
-            planned.into_iter().filter_map(|it| Some((it.preview()?, it))).unzip();
-        let new = check_room(&imports, &saved)?;
-        if imports.is_empty() {
-            return Ok(Reply::Private(Post::plain(
-                "Your sheets already say all that this file does.",
-            )));
-        }
+    pub async fn plan_import(&mut self, rows: Vec<Row>, system: Option<Typed>) -> Outcome<Reply> {
+        let system = system.map_or(Ok(self.system()), System::try_from)?;
+        let (saved, user) = (self.own_sheets().await?, self.caller.user);
+        Ok(Reply::later(move || preview(rosters::plan(&rows, &saved, user, system)?, &saved)))
+    }
+
+    pub async fn propose_import(&mut self, imports: &[Import], preview: Post) -> Outcome<Reply> {
         let ticket = self.record.counters.ticket();
         self.tx.keep_import(self.import_key(ticket), &imports).await?;
-        let attachment = (lines.iter().map(String::len).sum::<usize>() > PREVIEW_SIZE).then(|| {
-            let all =
-                std::mem::replace(&mut lines, vec!["The file lists every change.".to_owned()]);
-            Attachment::File { name: "preview.md".to_owned(), bytes: all.join("\n\n").into_bytes() }
-        });
-        lines.push(format!("\n{new} to create, {} to change, {} unchanged. Nothing is saved until you press **Import**.", imports.len() - new, in_file - imports.len()));
         let buttons = vec![Button::main("Import", Press::Import(ticket))];
-        Ok(Reply::Private(Post {
-            title: Some("Import: a preview".to_owned()),
-            lines,
-            buttons,
-            attachment,
-            ..Post::default()
-        }))
+        Ok(Reply::Private(Post { buttons, ..preview }))
     }
 
     pub async fn import(&mut self, ticket: Ticket) -> Outcome<Reply> {
@@ -88,19 +71,44 @@ impl Sitting<'_> {
 
     pub async fn export(&mut self, format: Format) -> Outcome<Reply> {
         let sheets = self.own_sheets().await?;
-        let bytes = rosters::write(format, &sheets)?;
-        let count = plural(sheets.len() as u32, "character");
-        let said = match bytes.len() {
-            _ if sheets.is_empty() => return Err(Stop::NothingToExport),
-            size if size > Attachment::MOST_BYTES => return Err(Stop::LargeFile),
-            size if size > MOST_BYTES as usize => {
-                format!("{count}. It is over 1 MB, so split it before you import it.")
-            }
-            _ => format!("{count}. `/character import` reads this back."),
-        };
-        let attachment = Some(Attachment::File { name: format!("characters.{format}"), bytes });
-        Ok(Reply::Private(Post { attachment, ..Post::plain(said) }))
+        Ok(Reply::later(move || file(format, &sheets)))
     }
+}
+
+fn preview(planned: Vec<Import>, saved: &[Sheet]) -> Outcome<Reply> {
+    let in_file = planned.len();
+    let (mut lines, imports): (Vec<String>, Vec<Import>) =
+        planned.into_iter().filter_map(|it| Some((it.preview()?, it))).unzip();
+    let new = check_room(&imports, saved)?;
+    if imports.is_empty() {
+        return Ok(Reply::Private(Post::plain("Your sheets already say all that this file does.")));
+    }
+    let attachment = (lines.iter().map(String::len).sum::<usize>() > PREVIEW_SIZE).then(|| {
+        let all = std::mem::replace(&mut lines, vec!["The file lists every change.".to_owned()]);
+        Attachment::File { name: "preview.md".to_owned(), bytes: all.join("\n\n").into_bytes() }
+    });
+    lines.push(format!("\n{new} to create, {} to change, {} unchanged. Nothing is saved until you press **Import**.", imports.len() - new, in_file - imports.len()));
+    let post =
+        Post { title: Some("Import: a preview".to_owned()), lines, attachment, ..Post::default() };
+    Ok(Reply::Then(Box::new(Request::Character(CharacterRequest::Propose(
+        imports,
+        Box::new(post),
+    )))))
+}
+
+fn file(format: Format, sheets: &[Sheet]) -> Outcome<Reply> {
+    let bytes = rosters::write(format, sheets)?;
+    let count = plural(sheets.len() as u32, "character");
+    let said = match bytes.len() {
+        _ if sheets.is_empty() => return Err(Stop::NothingToExport),
+        size if size > Attachment::MOST_BYTES => return Err(Stop::LargeFile),
+        size if size > MOST_BYTES as usize => {
+            format!("{count}. It is over 1 MB, so split it before you import it.")
+        }
+        _ => format!("{count}. `/character import` reads this back."),
+    };
+    let attachment = Some(Attachment::File { name: format!("characters.{format}"), bytes });
+    Ok(Reply::Private(Post { attachment, ..Post::plain(said) }))
 }
 
 /// Returns how many are new.

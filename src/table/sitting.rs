@@ -46,6 +46,16 @@ pub enum Reply {
     Private(Post),
     Menu(Menu),
     Modal(Modal),
+    /// Long work, for a command that only looks. It has been given all that it needs.
+    Later(Box<dyn FnOnce() -> Outcome<Reply> + Send>),
+    /// What that work came to, for the writer to store.
+    Then(Box<Request>),
+}
+
+impl Reply {
+    pub fn later(work: impl FnOnce() -> Outcome<Self> + Send + 'static) -> Self {
+        Self::Later(Box::new(work))
+    }
 }
 
 pub const PUBLIC: Reply = Reply::Public { aside: None };

@@ -1,5 +1,7 @@
 //! `/character`
 
+use std::sync::Arc;
+
 use super::{Done, complete};
 use crate::discord::Context;
 use crate::ids::UserId;
@@ -161,10 +163,10 @@ async fn import(
     #[autocomplete = "complete::system"]
     system: Option<Typed>,
 ) -> Done {
-    let web = ctx.data().web.clone();
+    let (web, tables) = (ctx.data().web.clone(), Arc::clone(&ctx.data().tables));
     let request = async move {
         let bytes = download(&web, &file).await?;
-        let read = tokio::task::spawn_blocking(move || rosters::read(&file.filename, &bytes));
+        let read = tables.in_the_workshop(move || rosters::read(&file.filename, &bytes));
         let rows = read.await.map_err(|_| RosterError::NotText)??;
         Ok(Request::Character(CharacterRequest::Import { rows, system }))
     };
