@@ -3,6 +3,7 @@
 use crate::config::{LogFormat, Sources};
 use crate::discord;
 use crate::store::Database;
+use crate::table::STORED_TYPES;
 use std::error::Error;
 use std::io::IsTerminal;
 use std::io::Write;
@@ -88,7 +89,8 @@ fn run() -> Result<(), Box<dyn Error>> {
 fn check() -> Result<(), Box<dyn Error>> {
     let (sources, runtime) = (Sources::load()?, tokio::runtime::Runtime::new()?);
     let config = sources.config();
-    let database = runtime.block_on(async { Database::at(sources.database_url())?.check().await });
+    let database = runtime
+        .block_on(async { Database::at(sources.database_url())?.check(&STORED_TYPES).await });
     let token = match &config {
         Ok(config) => runtime.block_on(discord::check_token(config)).map_err(|why| why.to_string()),
         Err(_) => Err("not tried, until the configuration is right".to_owned()),

@@ -16,6 +16,7 @@ use super::flood::Errand;
 use super::render::{self, Message};
 use super::{Shared, without_secrets};
 use crate::ids::{InteractionId, MessageId};
+use crate::store::StoreError;
 use crate::table::{Answer, Button, Caller, DraftStep, Post, Press, Request};
 
 /// Past this, a private "thinking" buys time, and the courier posts the public part.
@@ -79,7 +80,7 @@ impl Line<'_> {
         };
         let (answer, messages) = match decided {
             Ok(prepared) => prepared,
-            Err(error) => prepare(shared.fault(&error)).await,
+            Err(_) => prepare(shared.fault(&StoreError::Panic)).await,
         };
         if deferred {
             self.answer_late(answer, messages).await
@@ -236,10 +237,17 @@ fn arrived<T>(result: serenity::Result<T>) -> bool {
 }
 
 impl Shared {
-    fn fault(&self, error: &dyn std::error::Error) -> Answer {
+    fn fault(&self, error: &StoreError) -> Answer {
         tracing::error!(%error, "a command failed");
         self.vitals.faults.inc();
-        let why = "Something went wrong on my side, and nothing was changed. Try again; if it goes on, tell the bot's host.";
+        let why = match error {
+            StoreError::DamagedTable => {
+                "What I have stored for this channel is damaged. Someone with Manage Server can clear it with `/gm reset`, which keeps the log."
+            }
+            _ => {
+                "Something went wrong on my side, and nothing was changed. Try again; if it goes on, tell the bot's host."
+            }
+        };
         Answer::Refused(Post::refusal(&why, None))
     }
 }

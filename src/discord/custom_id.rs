@@ -18,6 +18,7 @@ pub fn encode(press: &Press) -> String {
             let seal = seal.map(|seal| format!(":{}", seal.0)).unwrap_or_default();
             format!("1:reveal:{}:{}{seal}", first.0, last.0)
         }
+        Press::Reset(entry) => format!("1:reset:{}", entry.0),
         Press::Import(ticket) => one("import", ticket),
         Press::Log(LogFilter { before, conflict, round, character, .. }) => {
             let [before, conflict, round] =
@@ -68,6 +69,7 @@ pub fn decode(id: &str) -> Option<Press> {
                 numbers.next().map(Ticket),
             )
         }
+        "reset" => Press::Reset(LogNumber(ticket?.0)),
         "import" => Press::Import(ticket?),
         "log" => {
             let mut parts = argument?.splitn(3, ':');
@@ -124,6 +126,7 @@ mod tests {
             ),
             ("1:reveal:7:9", Press::Reveal(LogNumber(7), LogNumber(9), None)),
             ("1:reveal:7:9:7", Press::Reveal(LogNumber(7), LogNumber(9), Some(ticket))),
+            ("1:reset:7", Press::Reset(LogNumber(7))),
             ("1:join:7", Press::Join(ticket)),
             ("1:begin:7", Press::Begin(ticket)),
             ("1:declare:7:Pass", Press::Declare(ticket, "Pass".into())),

@@ -9,9 +9,11 @@ use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
+use super::damage::{self, Types};
+
 static MIGRATIONS: Migrator = sqlx::migrate!();
 /// How long a command waits for another program's lock. Discord has been told to wait by then.
-const BUSY: Duration = Duration::from_secs(10);
+pub(super) const BUSY: Duration = Duration::from_secs(10);
 
 pub struct Database {
     options: SqliteConnectOptions,
@@ -44,6 +46,8 @@ enum Problem {
     Foreign,
     #[error("it is damaged ({0}). Restore a backup.")]
     Damaged(String),
+    #[error("these rows cannot be read:\n  {}\nThe bot runs without them. `/gm reset` in a channel clears its table, undo steps and damaged posts; or restore a backup.", .0.join("\n  "))]
+    Rows(Vec<String>),
     #[error("there is no such file. Run this in the bot's working directory, or set DATABASE_URL.")]
     Missing,
     #[error("{} already exists. Give the backup a new name.", .0.display())]
@@ -86,6 +90,10 @@ impl Database {
         work: impl Future<Output = Result<T, Problem>>,
     ) -> Result<T, DatabaseError> {
         work.await.map_err(|problem| DatabaseError { path: self.path(), problem })
+    }
+
+    pub(super) fn beside(&self, suffix: &str) -> PathBuf {
+        with_suffix(&self.path(), suffix)
     }
 
     pub(super) fn read_only(&self) -> SqliteConnectOptions {
@@ -149,7 +157,7 @@ impl Database {
     }
 
     /// Says what a start would find.
-    pub async fn check(&self) -> Result<String, DatabaseError> {
+    pub async fn check(&self, types: &Types) -> Result<String, DatabaseError> {
         self.named(async {
             let (path, version) = (self.path(), self.version().await?);
             if !path.exists() {
@@ -164,7 +172,11 @@ impl Database {
                 return Err(Problem::Damaged(verdict.replace('\n', " ")));
             }
             probe(&mut connection).await?;
+            let rows = damage::search(&mut connection, types).await?;
             connection.close().await?;
+            if !rows.is_empty() {
+                return Err(Problem::Rows(rows));
+            }
             let next = if version < latest() { ", and will be copied and migrated" } else { "" };
             Ok(format!("{} is sound, has schema {version}{next}", path.display()))
         })

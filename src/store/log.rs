@@ -2,6 +2,7 @@
 
 use super::tx::queue;
 use crate::text::Typed;
+use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use sqlx::QueryBuilder;
 use std::ops::Range;
@@ -11,6 +12,8 @@ use jiff::Timestamp;
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, LogNumber, MessageId, PostNumber, Ticket, UserId};
 use crate::rules::{Conflict, Entry};
+
+const MOST_BYTES: usize = 12_000_000;
 
 /// Where and when an entry was made, and on whose command.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +47,7 @@ pub struct Logged {
     pub message: Option<MessageId>,
 }
 
+#[derive(Clone)]
 pub struct PastConflict {
     pub ticket: Ticket,
     pub name: Typed,
@@ -94,14 +98,14 @@ impl Tx<'_> {
             .transpose()
     }
 
-    /// Newest first.
+    /// Newest first, and whether those are all: it stops at `most`, or at more than a file holds.
     pub async fn entries(
         &mut self,
         channel: ChannelId,
         filter: &LogFilter,
         most: u32,
-    ) -> Result<Vec<Logged>> {
-        type Columns = (u64, Option<u64>, Option<u32>, i64, i64, bool, i64, String, Option<i64>);
+    ) -> Result<(Vec<Logged>, bool)> {
+        type Columns = (u64, Option<u64>, Option<u32>, i64, i64, bool, i64, Vec<u8>, Option<i64>);
         let mut query = QueryBuilder::new(
             "SELECT number, conflict, round, user, at, undone, format, entry, message FROM log \
          LEFT JOIN deliveries USING (channel, post) WHERE channel = ",
@@ -115,39 +119,47 @@ impl Tx<'_> {
             query.push(" AND round = ").push_bind(round);
         }
         if let Some(name) = &filter.character {
-            query.push(" AND entry ->> 'character' = ").push_bind(name.as_str());
+            query
+                .push(" AND json_valid(entry) AND entry ->> 'character' = ")
+                .push_bind(name.as_str());
         }
         if let Some(user) = filter.user {
-            query.push(" AND ").push_bind(user.sql()).push(" IN (user, entry ->> 'owner')");
+            query
+                .push(" AND ")
+                .push_bind(user.sql())
+                .push(" IN (user, iif(json_valid(entry), entry ->> 'owner', NULL))");
         }
-        query.push(" ORDER BY number DESC LIMIT ").push_bind(most);
+        query.push(" ORDER BY number DESC LIMIT ").push_bind(most + 1);
         let logged =
             |(number, conflict, round, user, at, is_undone, format, json, message): Columns| {
                 let (during, at) = (
                     conflict.map(Ticket).zip(round),
                     Timestamp::from_second(at).unwrap_or_default(),
                 );
-                Ok(Logged {
+                Logged {
                     number: LogNumber(number),
                     stamp: Stamp { channel, during, user: UserId::from_sql(user), at },
                     is_undone,
-                    entry: decode((format, json))?,
+                    entry: decode((format, json)).unwrap_or_else(|_| Entry::damaged()),
                     message: message.map(MessageId::from_sql),
-                })
+                }
             };
-        query
-            .build_query_as()
-            .fetch_all(self.connection().await?)
-            .await?
-            .into_iter()
-            .map(logged)
-            .collect()
+        let mut rows = query.build_query_as::<Columns>().fetch(self.connection().await?);
+        let (mut found, mut bytes) = (Vec::new(), 0);
+        while let Some(row) = rows.try_next().await? {
+            bytes += row.7.len();
+            if found.len() == most as usize || bytes > MOST_BYTES {
+                return Ok((found, false));
+            }
+            found.push(logged(row));
+        }
+        Ok((found, true))
     }
 
     /// Every character whom an entry is about.
     pub async fn names_in_log(&mut self, channel: ChannelId) -> Result<Vec<String>> {
         let query = sqlx::query_scalar(
-            "SELECT DISTINCT entry ->> 'character' AS name FROM log WHERE channel = ? AND name IS NOT NULL",
+            "SELECT DISTINCT entry ->> 'character' AS name FROM log WHERE channel = ? AND json_valid(entry) AND name IS NOT NULL",
         );
         Ok(query.bind(channel.sql()).fetch_all(self.connection().await?).await?)
     }

@@ -6,9 +6,11 @@
 mod away;
 mod boards;
 mod characters;
+mod damage;
 mod database;
 mod departures;
 mod encounters;
+mod erasures;
 mod imports;
 mod log;
 mod outbox;
@@ -24,12 +26,13 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::sqlite::SqlitePoolOptions;
-use sqlx::{Connection, SqliteConnection, SqlitePool};
+use sqlx::{AssertSqlSafe, Connection, SqliteConnection, SqlitePool};
 use tokio::sync::{Mutex, MutexGuard};
 
 pub use self::away::Away;
 pub use self::boards::Board;
 pub use self::characters::Listed;
+pub use self::damage::{Readable, Types};
 pub use self::database::{Database, DatabaseError};
 pub use self::imports::ImportKey;
 pub use self::log::{LogFilter, Logged, PastConflict, Stamp};
@@ -52,6 +55,10 @@ pub enum StoreError {
     Json(#[from] serde_json::Error),
     #[error("stored data has format {0}, and this version reads format {FORMAT}")]
     Format(i64),
+    #[error("a table's record cannot be read; `crossroads check` names it")]
+    DamagedTable,
+    #[error("the list of erasures cannot be used: {0}")]
+    Erasures(#[from] std::io::Error),
     #[error("the transaction that it shared could not begin")]
     Shared,
     #[error("it panicked")]
@@ -64,6 +71,7 @@ pub struct Store {
     /// SQLite has one writer at a time, so commands queue here, in order, and never meet a lock.
     writer: Mutex<SqliteConnection>,
     readers: SqlitePool,
+    erasures: std::path::PathBuf,
     _claim: std::fs::File,
 }
 
@@ -79,6 +87,7 @@ impl Store {
         Ok(Self {
             writer: Mutex::new(writer),
             readers: readers.connect_lazy_with(database.read_only()),
+            erasures: database.beside(".erasures"),
             _claim: claim,
         })
     }
@@ -105,10 +114,25 @@ impl Store {
         self.checkpoint().await
     }
 
-    /// Folds the write-ahead log into the database, and empties it.
+    /// Folds the write-ahead log into the database, and empties it. It waits a while for readers
+    /// to finish, but never with the writer in hand.
     pub async fn checkpoint(&self) -> Result<()> {
-        let mut writer = self.writer.lock().await;
-        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut *writer).await?;
+        for _ in 0..50 {
+            let mut writer = self.writer.lock().await;
+            let wait = |time: Duration| {
+                sqlx::query(AssertSqlSafe(format!("PRAGMA busy_timeout = {}", time.as_millis())))
+            };
+            wait(Duration::ZERO).execute(&mut *writer).await?;
+            let is_busy = sqlx::query_scalar::<_, bool>("PRAGMA wal_checkpoint(TRUNCATE)")
+                .fetch_one(&mut *writer)
+                .await;
+            wait(database::BUSY).execute(&mut *writer).await?;
+            drop(writer);
+            if !is_busy? {
+                break;
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
         Ok(())
     }
 }

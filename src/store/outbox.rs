@@ -40,21 +40,28 @@ impl Tx<'_> {
         .await
     }
 
-    /// Everything owed, each channel's in order.
+    /// Everything owed, each channel's in order. A post that cannot be read is left where it is.
     pub async fn outbox<P: DeserializeOwned>(&mut self) -> Result<Vec<Owing<P>>> {
-        let query = sqlx::query_as::<_, (i64, u64, i64, i64, String)>(
+        let query = sqlx::query_as::<_, (i64, i64, i64, i64, Vec<u8>)>(
             "SELECT channel, number, cause, format, post FROM outbox ORDER BY channel, number",
         );
         let rows = query.fetch_all(self.connection().await?).await?.into_iter();
-        rows.map(|(channel, number, cause, format, json)| {
-            Ok(Owing {
-                channel: ChannelId(channel.cast_unsigned()),
-                number: PostNumber(number),
-                cause: InteractionId(cause.cast_unsigned()),
-                post: decode((format, json))?,
+        let owing = |(channel, number, cause, format, json): (_, _, _, _, Vec<u8>)| {
+            let post = decode((format, json)).inspect_err(|_| {
+                tracing::error!(
+                    channel,
+                    post = number,
+                    "a stored post cannot be read, and is set aside"
+                )
+            });
+            Some(Owing {
+                channel: ChannelId::from_sql(channel),
+                number: PostNumber::from_sql(number),
+                cause: InteractionId::from_sql(cause),
+                post: post.ok()?,
             })
-        })
-        .collect()
+        };
+        Ok(rows.filter_map(owing).collect())
     }
 
     /// Moves posts from the outbox to the record of deliveries.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::FromRow;
 
-use super::{FORMAT, Result, Tx, decode, encode};
+use super::{FORMAT, Result, StoreError, Tx, decode, encode};
 use crate::ids::{ChannelId, InteractionId, ServerId};
 
 #[derive(Clone, Copy, Default)]
@@ -20,6 +20,10 @@ pub struct Place {
 
 pub struct Loaded<T> {
     pub record: Option<T>,
+    /// There is a record, and it cannot be read.
+    pub is_damaged: bool,
+    /// In bytes.
+    pub size: usize,
     /// What is set for the server (no channel), the parent and the channel.
     pub settings: Vec<Set>,
     pub away: Vec<Away>,
@@ -27,9 +31,15 @@ pub struct Loaded<T> {
     pub is_a_repeat: bool,
 }
 
+impl<T> Loaded<T> {
+    pub fn whole(self) -> Result<Self> {
+        if self.is_damaged { Err(StoreError::DamagedTable) } else { Ok(self) }
+    }
+}
+
 impl Tx<'_> {
     pub async fn table<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Option<T>> {
-        let query = sqlx::query_as::<_, (i64, String)>(
+        let query = sqlx::query_as::<_, (i64, Vec<u8>)>(
             "SELECT format, record FROM tables WHERE channel = ?",
         );
         query
@@ -40,15 +50,18 @@ impl Tx<'_> {
             .transpose()
     }
 
+    /// Returns its size in bytes.
     pub async fn save_table(
         &mut self,
         server: ServerId,
         channel: ChannelId,
         record: &impl Serialize,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         let record = encode(record)?;
+        let size = record.len();
         queue!(self, "INSERT INTO tables (channel, server, format, record) VALUES (?, ?, ?, ?)
-             ON CONFLICT (channel) DO UPDATE SET format = excluded.format, record = excluded.record", channel.sql(), server.sql(), FORMAT, record).await
+             ON CONFLICT (channel) DO UPDATE SET format = excluded.format, record = excluded.record", channel.sql(), server.sql(), FORMAT, record).await?;
+        Ok(size)
     }
 
     /// All that a command needs before it is decided, in one trip.
@@ -78,13 +91,16 @@ impl Tx<'_> {
         )
         .await?;
         let row = self.row().await?;
-        let (format, record, settings, away, is_a_repeat): (Option<i64>, Option<&str>, _, _, _) =
+        let (format, record, settings, away, is_a_repeat): (Option<i64>, Option<&[u8]>, _, _, _) =
             FromRow::from_row(&row)?;
         let away = serde_json::from_str::<Vec<(_, Option<i64>, _)>>(away)?.into_iter();
         let until = |second| Timestamp::from_second(second).ok();
+        let (size, record) = (record.map_or(0, <[u8]>::len), format.zip(record).map(decode));
         Ok(Loaded {
-            record: format.zip(record).map(decode).transpose()?,
-            settings: serde_json::from_str(settings)?,
+            size,
+            is_damaged: matches!(record, Some(Err(_))),
+            record: record.and_then(Result::ok),
+            settings: serde_json::from_str(&String::from_utf8_lossy(settings))?,
             away: away
                 .map(|(user, second, cover)| Away { user, until: second.and_then(until), cover })
                 .collect(),

@@ -8,8 +8,18 @@ use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, UserId};
 
 impl Tx<'_> {
-    pub async fn push_step(&mut self, channel: ChannelId, step: &impl Serialize) -> Result<()> {
+    /// Keeps `most` steps, or as many of this one's size as fit in `bytes`.
+    pub async fn push_step(
+        &mut self,
+        channel: ChannelId,
+        step: &impl Serialize,
+        most: u32,
+        bytes: usize,
+    ) -> Result<()> {
         let step = encode(step)?;
+        let fit = u32::try_from(bytes / step.len().max(1)).unwrap_or(most).min(most);
+        // In this order the new step takes the oldest one's pages.
+        self.trim_steps(channel, fit.saturating_sub(1)).await?;
         queue!(
             self,
             "INSERT INTO undo (channel, format, step) VALUES (?, ?, ?)",

@@ -5,9 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::tx::queue;
 use super::{Result, Tx, decode, encode};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
 use crate::rules::Entry;
+
+/// How many of a log's entries are rewritten in one transaction.
+const STRETCH: u64 = 500;
 
 /// Where a user has left anything.
 #[derive(Debug, Default)]
@@ -25,6 +29,7 @@ impl Tx<'_> {
                 SELECT channel FROM log WHERE user = ?1 OR instr(entry, ?1)
                 UNION SELECT channel FROM undo WHERE instr(step, ?1)
                 UNION SELECT channel FROM outbox WHERE instr(post, ?1)
+                UNION SELECT channel FROM waits WHERE instr(users, ?1)
             )",
         );
         let rows = query.bind(user.sql()).fetch_all(self.connection().await?).await?.into_iter();
@@ -46,21 +51,35 @@ impl Tx<'_> {
         Ok(Belongings { servers, tables, characters })
     }
 
-    /// Takes a user off a table's log entries. `forget` hears whether the command was theirs.
+    /// The bytes of a user's sheets, their orders and their encounters on one server.
+    pub async fn bytes_of(&mut self, server: ServerId, user: UserId) -> Result<usize> {
+        let query = sqlx::query_scalar::<_, u64>(
+            "SELECT CAST((SELECT total(octet_length(sheet)) + total(octet_length(orders)) FROM characters
+                    LEFT JOIN orders ON character = id WHERE server = ?1 AND owner = ?2)
+                + (SELECT total(octet_length(encounter)) FROM encounters WHERE server = ?1 AND owner = ?2) AS INTEGER)",
+        );
+        Ok(query.bind(server.sql()).bind(user.sql()).fetch_one(self.connection().await?).await?
+            as usize)
+    }
+
+    /// Takes a user off a stretch of a table's log, and says where the next starts, if one does.
     pub async fn rewrite_log(
         &mut self,
         channel: ChannelId,
         user: UserId,
-        forget: impl Fn(&mut Entry, bool),
-    ) -> Result<()> {
-        let query = sqlx::query_as::<_, (u64, bool, i64, String)>(
-            "SELECT number, user = ?2, format, entry FROM log WHERE channel = ?1 AND (user = ?2 OR instr(entry, ?2))",
+        from: LogNumber,
+    ) -> Result<Option<LogNumber>> {
+        let next = LogNumber(from.0 + STRETCH);
+        let query = sqlx::query_as::<_, (u64, bool, i64, Vec<u8>)>(
+            "SELECT number, user = ?2, format, entry FROM log
+             WHERE channel = ?1 AND number >= ?3 AND number < ?4 AND (user = ?2 OR instr(entry, ?2))",
         );
+        let query = query.bind(channel.sql()).bind(user.sql()).bind(from.sql()).bind(next.sql());
         for (number, is_their_command, format, json) in
-            query.bind(channel.sql()).bind(user.sql()).fetch_all(self.connection().await?).await?
+            query.fetch_all(self.connection().await?).await?
         {
-            let mut entry = decode((format, json))?;
-            forget(&mut entry, is_their_command);
+            let mut entry = decode((format, json)).unwrap_or_else(|_| Entry::damaged());
+            entry.forget(user, is_their_command);
             let query = sqlx::query(
                 "UPDATE log SET user = iif(user = ?, 0, user), format = ?, entry = ? WHERE channel = ? AND number = ?",
             );
@@ -71,21 +90,50 @@ impl Tx<'_> {
                 .execute(self.connection().await?)
                 .await?;
         }
+        let query =
+            sqlx::query_scalar("SELECT number FROM log WHERE channel = ? AND number >= ? LIMIT 1");
+        Ok(self.ids(query.bind(channel.sql()).bind(next.sql()), LogNumber::from_sql).await?.pop())
+    }
+
+    /// What cannot be read cannot be rewritten, so where it names the user it goes whole.
+    pub async fn erase_from_damaged(&mut self, channel: ChannelId, user: UserId) -> Result<()> {
+        for statement in [
+            "UPDATE tables SET record = '' WHERE channel = ?1 AND instr(record, ?2)",
+            "DELETE FROM undo WHERE channel = ?1 AND id <= (SELECT max(id) FROM undo WHERE channel = ?1 AND instr(step, ?2))",
+            "DELETE FROM outbox WHERE channel = ?1 AND instr(post, ?2)",
+            "DELETE FROM waits WHERE channel = ?1 AND instr(users, ?2)",
+        ] {
+            sqlx::query(statement)
+                .bind(channel.sql())
+                .bind(user.sql())
+                .execute(self.connection().await?)
+                .await?;
+        }
         Ok(())
     }
 
+    /// A post that cannot be read is dropped.
     pub async fn rewrite_outbox<P: Serialize + DeserializeOwned>(
         &mut self,
         channel: ChannelId,
         forget: impl Fn(&mut P),
     ) -> Result<()> {
-        let query = sqlx::query_as::<_, (i64, i64, String)>(
+        let query = sqlx::query_as::<_, (i64, i64, Vec<u8>)>(
             "SELECT number, format, post FROM outbox WHERE channel = ?",
         );
         for (number, format, json) in
             query.bind(channel.sql()).fetch_all(self.connection().await?).await?
         {
-            let mut post = decode((format, json))?;
+            let Ok(mut post) = decode((format, json)) else {
+                queue!(
+                    self,
+                    "DELETE FROM outbox WHERE channel = ? AND number = ?",
+                    channel.sql(),
+                    number
+                )
+                .await?;
+                continue;
+            };
             forget(&mut post);
             let query = sqlx::query(
                 "UPDATE outbox SET format = ?, post = ? WHERE channel = ? AND number = ?",

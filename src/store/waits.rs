@@ -42,7 +42,7 @@ impl Tx<'_> {
         users: &[UserId],
     ) -> Result<Vec<ChannelId>> {
         let query = sqlx::query_scalar(
-            "SELECT channel FROM waits WHERE server = ? AND EXISTS (SELECT 1 FROM json_each(users) WHERE value IN (SELECT value FROM json_each(?))) ORDER BY channel",
+            "SELECT channel FROM waits WHERE server = ? AND EXISTS (SELECT 1 FROM json_each(iif(json_valid(users), users, '[]')) WHERE value IN (SELECT value FROM json_each(?))) ORDER BY channel",
         );
         self.ids(query.bind(server.sql()).bind(encode(&users)?), ChannelId::from_sql).await
     }

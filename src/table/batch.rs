@@ -1,14 +1,16 @@
 //! Commands that arrive while the disk is busy share the next transaction, and so its one sync.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
 use super::denial::Stop;
 use super::sitting::{Reply, Sitting};
-use super::{Answer, Caller, Post, Postbox, Request, Tables};
+use super::{Answer, Caller, Post, Postbox, Press, Request, Tables};
 use crate::ids::InteractionId;
-use crate::store::{Owing, StoreError, Tx, Writer};
+use crate::store::{Loaded, Owing, StoreError, Tx, Writer};
 use crate::sync::lock;
 
 /// The first of a batch waits for the last.
@@ -19,6 +21,7 @@ pub struct Waiting {
     answer: oneshot::Sender<Result<Answer, StoreError>>,
 }
 
+#[derive(Clone)]
 struct Command {
     id: InteractionId,
     caller: Caller,
@@ -29,6 +32,13 @@ struct Command {
 enum Decided {
     Nothing(Answer),
     Something { reply: Reply, owed: Vec<Owing<Arc<Post>>>, trouble: Option<&'static str> },
+}
+
+/// What it was doing is dropped, and so rolled back.
+pub async fn unless_it_panics<T, E: From<StoreError>>(
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T, E> {
+    AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(|_| Err(StoreError::Panic.into()))
 }
 
 impl Tables {
@@ -52,29 +62,47 @@ impl Tables {
             let next = std::iter::from_fn(|| lock(&self.waiting).pop_front()).take(MOST_AT_ONCE);
             let (commands, answers): (Vec<_>, Vec<_>) =
                 next.map(|it| (it.command, it.answer)).unzip();
-            let decided = self.commit_all(&mut writer, commands, postbox).await;
+            let decided = self.commit_all(&mut writer, &commands, postbox).await;
             // The writer is still held, so posts reach the postbox in the order of their commits.
-            for (decided, answer) in
-                decided.unwrap_or_else(|error| vec![Err(error)]).into_iter().zip(answers)
-            {
+            for (decided, answer) in decided.into_iter().zip(answers) {
                 answer.send(decided.map(|decided| decided.announce(postbox))).ok();
             }
         }
     }
 
+    /// If their one transaction fails, each gets its own, so that only the one at fault fails.
     async fn commit_all(
         &self,
         writer: &mut Writer<'_>,
-        commands: Vec<Command>,
+        commands: &[Command],
         postbox: &dyn Postbox,
-    ) -> Result<Vec<Result<Decided, StoreError>>, StoreError> {
-        let (mut tx, mut decided) = (writer.begin().await?, Vec::new());
-        for command in commands {
-            match self.decide(&mut tx, command, postbox).await {
-                // SQLite may have rolled it all back.
-                Err(error @ StoreError::Sql(_)) => return Err(error),
-                outcome => decided.push(outcome),
+    ) -> Vec<Result<Decided, StoreError>> {
+        let mut decided = Vec::new();
+        for size in [commands.len().max(1), 1] {
+            for group in commands[decided.len()..].chunks(size) {
+                let tx = match writer.begin().await {
+                    Ok(tx) => tx,
+                    Err(error) => return decided.into_iter().chain([Err(error)]).collect(),
+                };
+                match unless_it_panics(self.commit_together(tx, group, postbox)).await {
+                    Ok(all) => decided.extend(all.into_iter().map(Ok)),
+                    Err(error) if group.len() == 1 => decided.push(Err(error)),
+                    Err(_) => {}
+                }
             }
+        }
+        decided
+    }
+
+    async fn commit_together(
+        &self,
+        mut tx: Tx<'_>,
+        commands: &[Command],
+        postbox: &dyn Postbox,
+    ) -> Result<Vec<Decided>, StoreError> {
+        let mut decided = Vec::new();
+        for command in commands {
+            decided.push(self.decide(&mut tx, command.clone(), postbox).await?);
         }
         tx.commit().await.map(|()| decided)
     }
@@ -87,6 +115,10 @@ impl Tables {
     ) -> Result<Decided, StoreError> {
         let now = self.now();
         let loaded = tx.load(caller.place(), Some(id), now.wall).await?;
+        let loaded = match request {
+            Request::Press(Press::Reset(_)) => Loaded { record: None, ..loaded },
+            _ => loaded.whole()?,
+        };
         if loaded.is_a_repeat {
             return Ok(Decided::Nothing(Answer::Repeated));
         }
@@ -94,12 +126,14 @@ impl Tables {
         let mut sitting = Sitting::new(tx.part().await?, loaded, &caller, now, &mut *dice);
         let description = sitting.description_in(&request);
         let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
-        match sitting.decide(request).await {
-            Ok(reply) => {
-                sitting.tx.note_interaction(id, now.wall).await?;
-                let owed = sitting.commit(id, &self.earliest_alarm).await?;
-                Ok(Decided::Something { reply, owed, trouble })
-            }
+        let decided = async {
+            let reply = sitting.decide(request).await?;
+            sitting.tx.note_interaction(id, now.wall).await?;
+            let owed = sitting.commit(id, &self.earliest_alarm).await?;
+            Ok(Decided::Something { reply, owed, trouble })
+        };
+        match decided.await {
+            Ok(decided) => Ok(decided),
             Err(Stop::Store(error)) => Err(error),
             Err(refusal) => Ok(Decided::Nothing(Answer::Refused(
                 Post::refusal(&refusal, description).warning(trouble),

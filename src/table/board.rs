@@ -3,13 +3,14 @@
 use serde::de::IgnoredAny;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::batch::unless_it_panics;
 use super::record::Record;
 use super::settings::Layers;
 use super::{Button, Caller, Post, Press, Tables};
-use crate::clock::PlayTime;
+use crate::clock::{Now, PlayTime};
 use crate::ids::MessageId;
-use crate::rules::{Audience, Conflict};
-use crate::store::{Board, StoreError};
+use crate::rules::Audience;
+use crate::store::{Board, StoreError, Tx};
 
 /// Seconds for which changes gather before one edit shows them all.
 pub const COALESCING: i64 = 3;
@@ -41,6 +42,34 @@ fn digest(post: &Post) -> i64 {
     hasher.finish().cast_signed()
 }
 
+/// What a board should show, if its conflict is still kept, and whether that is over.
+async fn show(
+    tx: &mut Tx<'_>,
+    board: &Board,
+    now: Now,
+) -> Result<(Option<Post>, bool), StoreError> {
+    let Board { server, channel, .. } = *board;
+    let record: Record = tx.table(channel).await?.unwrap_or_default();
+    let Some(conflict) = record.state.latest().ok().filter(|it| it.ticket == board.conflict) else {
+        return Ok((None, true));
+    };
+    let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
+    let loaded = tx.load::<IgnoredAny>(caller.place(), None, now.wall).await?;
+    let settings = Layers::of(&caller, loaded.settings, Some(&record)).in_force();
+    let link =
+        tx.link(server, channel, record.last_summary).await?.filter(|_| !conflict.is_gathering());
+    let post = record.state.scoreboard(&settings).ok().map(|summary| {
+        let lines = Vec::from_iter(link.map(|link| format!("[The last summary]({link})")));
+        let mut post = Post { map: None, lines, ..Post::summary(summary, Audience::Table) };
+        if !conflict.is_over() {
+            post.panels.insert(0, super::prompt::next(&record, now));
+            post.buttons.push(Button::other("Status", Press::Status));
+        }
+        post
+    });
+    Ok((post, conflict.is_over()))
+}
+
 impl Tables {
     /// With `early`, it does not wait for more changes to gather.
     pub async fn due_boards(&self, early: bool) -> Result<Vec<Refresh>, StoreError> {
@@ -51,30 +80,11 @@ impl Tables {
             .take_due_boards(now.play + if early { COALESCING } else { 0 }, taken, MOST_AT_ONCE)
             .await?
         {
-            let Board { server, channel, .. } = board;
-            let record: Record = tx.table(channel).await.ok().flatten().unwrap_or_default();
-            let conflict =
-                record.state.latest().ok().filter(|conflict| conflict.ticket == board.conflict);
-            let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
-            let loaded = tx.load::<IgnoredAny>(caller.place(), None, now.wall).await?;
-            let settings = Layers::of(&caller, loaded.settings, Some(&record)).in_force();
-            let mut post = record
-                .state
-                .scoreboard(&settings)
-                .ok()
-                .filter(|_| conflict.is_some())
-                .map(|summary| Post::summary(summary, Audience::Table));
-            let is_over = conflict.is_none_or(Conflict::is_over);
-            if let Some(post) = &mut post {
-                let link = tx
-                    .link(server, channel, record.last_summary)
-                    .await?
-                    .filter(|_| conflict.is_some_and(|conflict| !conflict.is_gathering()));
-                (post.map, post.lines) =
-                    (None, Vec::from_iter(link.map(|link| format!("[The last summary]({link})"))));
-                post.panels.splice(..0, (!is_over).then(|| super::prompt::next(&record, now)));
-                post.buttons.extend((!is_over).then(|| Button::other("Status", Press::Status)));
-            }
+            let shown = unless_it_panics(show(&mut tx, &board, now)).await;
+            let (post, is_over) = shown.unwrap_or_else(|error| {
+                tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
+                (None, false)
+            });
             let post = post.filter(|post| {
                 Some(digest(post)) != board.digest && !(is_over && board.message.is_none())
             });

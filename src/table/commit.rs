@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::deadlines::Timer;
+use super::denial::{Outcome, Stop};
 use super::post::Tone;
 use super::sitting::{Sitting, during};
 use super::{Button, Caller, Post, Press, prompt};
@@ -17,7 +18,7 @@ impl Sitting<'_> {
         mut self,
         cause: InteractionId,
         earliest_alarm: &AtomicI64,
-    ) -> Result<Vec<Owing<Arc<Post>>>, StoreError> {
+    ) -> Outcome<Vec<Owing<Arc<Post>>>> {
         let Caller { server, channel, parent, .. } = *self.caller;
         let (mut posts, debts) = (self.log_events().await?, self.debts());
         if let Some(first) = posts.first_mut() {
@@ -44,7 +45,10 @@ impl Sitting<'_> {
         }
         self.index(&debts).await?;
         (self.record.parent, self.record.inherited) = (parent, self.layers.inherited(self.caller));
-        self.tx.save_table(server, channel, &self.record).await?;
+        let size = self.tx.save_table(server, channel, &self.record).await?;
+        if self.room.is_some_and(|room| size > room) {
+            return Err(Stop::TableFull);
+        }
         self.tx.commit().await?;
         let alarm = self
             .record

@@ -26,6 +26,14 @@ pub enum Stop {
     StaleImport,
     #[error("You have no characters on this server. `/character create` makes one.")]
     NothingToExport,
+    #[error(
+        "A table stores at most 1 MB, half of it for sheets, and that would take more. Use fewer characters or shorter texts; `/gm next` frees what this turn holds."
+    )]
+    TableFull,
+    #[error(
+        "Your sheets and encounters on one server can take at most 4 MB, and that would take more. Delete some, or shorten their abilities."
+    )]
+    KeepsTooMuch,
     #[error("That file would be over Discord's 10 MB.")]
     LargeFile,
     #[error(
@@ -161,6 +169,10 @@ pub enum Stop {
     AwayAndBack,
     #[error("{0}'s orders are for their player and the GM.")]
     NotYourOrders(Name),
+    #[error("Resetting a table needs Manage Server. A GM can `/conflict end` or `/gm undo`.")]
+    NotTheirsToReset,
+    #[error("This table has been played at since, so nothing was reset. `/gm reset` asks again.")]
+    StaleReset,
     #[error("Changing that needs Manage Server.")]
     NeedsManageServer,
     #[error(

@@ -19,6 +19,8 @@ impl Sitting<'_> {
                 self.share(user, &roles, is_bot, remove)
             }
             GmRequest::Bar { user, remove } => self.bar(user, remove).await,
+            // It must work without a record, so it never comes to a sitting.
+            GmRequest::Reset => Err(Stop::Stale),
             GmRequest::Undo => self.undo().await,
             GmRequest::Extend { by } => self.extend(&by),
             GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,

@@ -95,9 +95,9 @@ impl Sitting<'_> {
 
     pub async fn log_page(&mut self, filter: LogFilter) -> Outcome<Reply> {
         let (server, channel) = (self.caller.server, self.caller.channel);
-        let found = self.tx.entries(channel, &filter, PAGE + 1).await?;
+        let (found, is_all) = self.tx.entries(channel, &filter, PAGE).await?;
         let (mut lines, mut size) = (Vec::new(), 0);
-        for logged in found.iter().take(PAGE as usize) {
+        for logged in &found {
             let when = format!("<t:{}:f>", logged.stamp.at.as_second());
             let round = logged
                 .stamp
@@ -124,7 +124,7 @@ impl Sitting<'_> {
         let page = |label, before| {
             Button::other(label, Press::Log(LogFilter { before, ..filter.clone() }))
         };
-        let oldest = found[..lines.len()].last().filter(|_| found.len() > lines.len());
+        let oldest = found[..lines.len()].last().filter(|_| !is_all || found.len() > lines.len());
         let buttons = oldest
             .map(|it| page("Older", Some(it.number)))
             .into_iter()
@@ -149,34 +149,40 @@ impl Sitting<'_> {
         conflict: Option<&PastConflict>,
         format: LogFormat,
     ) -> Outcome<Reply> {
-        let found = self.tx.entries(self.caller.channel, filter, MOST_IN_A_FILE + 1).await?;
+        let (found, is_all) = self.tx.entries(self.caller.channel, filter, MOST_IN_A_FILE).await?;
+        if !is_all {
+            return Err(Stop::LongLog(MOST_IN_A_FILE));
+        }
         // A file gets passed round, so a player's leaves out even their own secret rolls.
-        let seen = found.iter().rev().map(|logged| {
+        let seen = found.into_iter().rev().map(|logged| {
             let audience =
-                Some(self.audience_of(logged)).filter(|it| it.sees_all_of(&logged.entry));
+                Some(self.audience_of(&logged)).filter(|it| it.sees_all_of(&logged.entry));
             (logged, audience.unwrap_or(Audience::Table))
         });
         let transcript = Transcript {
             title: heading(filter, conflict),
             server: self.caller.server,
-            conflict,
+            conflict: conflict.cloned(),
             entries: seen.collect(),
         };
-        let bytes = transcript.write(format).map_err(crate::store::StoreError::from)?;
-        if found.len() > MOST_IN_A_FILE as usize || bytes.len() > Attachment::MOST_BYTES {
-            return Err(Stop::LongLog(MOST_IN_A_FILE));
-        }
-        let has_secrets =
-            transcript.entries.iter().any(|(it, audience)| audience.secret_of(&it.entry).is_some());
-        let note = if has_secrets {
-            "This is the GM's copy, with secret and hidden rolls in it."
-        } else {
-            "There are no secrets in this copy."
-        };
-        let attachment =
-            Some(Attachment::File { name: format!("log.{}", format.extension()), bytes });
-        Ok(Reply::Private(Post { title: Some(transcript.title), attachment, ..Post::plain(note) }))
+        Ok(Reply::later(move || file(transcript, format)))
     }
+}
+
+fn file(transcript: Transcript, format: LogFormat) -> Outcome<Reply> {
+    let bytes = transcript.write(format).map_err(crate::store::StoreError::from)?;
+    if bytes.len() > Attachment::MOST_BYTES {
+        return Err(Stop::LongLog(MOST_IN_A_FILE));
+    }
+    let has_secrets =
+        transcript.entries.iter().any(|(it, audience)| audience.secret_of(&it.entry).is_some());
+    let note = if has_secrets {
+        "This is the GM's copy, with secret and hidden rolls in it."
+    } else {
+        "There are no secrets in this copy."
+    };
+    let attachment = Some(Attachment::File { name: format!("log.{}", format.extension()), bytes });
+    Ok(Reply::Private(Post { title: Some(transcript.title), attachment, ..Post::plain(note) }))
 }
 
 fn heading(filter: &LogFilter, conflict: Option<&PastConflict>) -> String {

@@ -9,12 +9,14 @@ mod calls;
 mod characters;
 mod commit;
 mod conflicts;
+mod damage;
 mod deadline_settings;
 mod deadlines;
 mod denial;
 mod departures;
 mod draft;
 mod encounters;
+mod erasure;
 mod finding;
 mod gms;
 mod help;
@@ -57,6 +59,7 @@ use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
 use crate::store::{Delivery, Owing, Store, StoreError};
 
 pub use self::board::{BoardState, Refresh};
+pub use self::damage::STORED_TYPES;
 pub use self::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::log::LogRequest;
 pub use self::odds::OddsRequest;
@@ -146,7 +149,7 @@ impl Tables {
         // All the time since the last run's last heartbeat was an outage.
         let lost =
             store.read().await?.heartbeat().await?.map_or(0, |last| last.lost + (at - last.at));
-        Ok(Self {
+        let tables = Self {
             store,
             dice,
             clock,
@@ -155,7 +158,8 @@ impl Tables {
             earliest_alarm: i64::MIN.into(),
             searching: Mutex::default(),
             waiting: Default::default(),
-        })
+        };
+        tables.finish_erasures().await.map(|()| tables)
     }
 
     /// Commits the new state, its log entries and the posts that it owes, or nothing.
@@ -171,6 +175,7 @@ impl Tables {
             Request::Press(Press::Forget) => {
                 return Box::pin(self.forget(caller.user, postbox)).await;
             }
+            Request::Gm(GmRequest::Reset) => return Box::pin(self.offer_reset(caller)).await,
             _ if !request.only_looks() => request,
             _ => match Box::pin(self.look(caller, request, postbox)).await? {
                 Looked::Answer(answer) => return Ok(answer),

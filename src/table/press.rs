@@ -38,6 +38,8 @@ pub enum Press {
     Import(Ticket),
     /// With the first and last of a post's entries that hold a secret, and the first one's seal.
     Reveal(LogNumber, LogNumber, #[serde(default)] Option<Ticket>),
+    /// With the last entry that the log had when it was offered.
+    Reset(LogNumber),
     Draft(Ticket, DraftStep),
 }
 
@@ -70,6 +72,7 @@ impl Sitting<'_> {
             Press::Import(ticket) => self.import(ticket).await,
             Press::Adopt(offer) => self.adopt(offer).await,
             Press::Reveal(first, last, seal) => self.reveal(first, last, seal).await,
+            Press::Reset(offered_at) => self.reset(offered_at).await,
             Press::Draft(ticket, step) => self.continue_draft(ticket, step).await,
             Press::Join(conflict) => {
                 self.still(|now| now.ticket == conflict)?;

@@ -1,6 +1,6 @@
 //! Who is asking, and for what.
 
-use super::{Form, Post, Press, Scope};
+use super::{Form, Intent, Post, Press, Scope};
 use super::{LogRequest, OddsRequest};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
 use crate::rosters::{Format, Import, Row};
@@ -8,6 +8,10 @@ use crate::rules::{Correction, Duty, FreeRoll, GoalWish, Kind, Opening, Terrain,
 use crate::store::Place;
 use crate::table::PrivacyRequest;
 use crate::text::Typed;
+
+/// In bytes as they are stored: one table, and one user's sheets and encounters on one server.
+pub const LARGEST_TABLE: usize = 1_000_000;
+pub const MOST_KEPT: usize = 4_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Caller {
@@ -130,6 +134,7 @@ pub enum GmRequest {
     Undo,
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
     Claim,
+    Reset,
     Bar { user: UserId, remove: bool },
 }
 
@@ -223,6 +228,41 @@ impl Request {
     /// Whether it may be long work.
     pub fn is_slow(&self) -> bool {
         self.only_looks() || matches!(self, Self::Privacy(_) | Self::Press(Press::Forget))
+    }
+
+    /// How large it may leave a table's record. Sheets get half, so that there is room to play;
+    /// and nothing that moves a turn on or takes something away is ever refused.
+    pub fn room(&self) -> Option<usize> {
+        match self {
+            Self::Conflict(
+                ConflictRequest::Join { .. }
+                | ConflictRequest::Add { .. }
+                | ConflictRequest::Begin(_),
+            )
+            | Self::Press(Press::Join(_) | Press::Begin(_))
+            | Self::Gm(GmRequest::Call { .. })
+            | Self::Act(Form { intent: Intent::Oppose, .. })
+            | Self::Roll { against: Some(_), .. }
+            | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
+                Some(LARGEST_TABLE / 2)
+            }
+            Self::Act(_)
+            | Self::Orders { .. }
+            | Self::Press(Press::Draft(..))
+            | Self::Gm(GmRequest::Effect { .. }) => Some(LARGEST_TABLE),
+            _ => None,
+        }
+    }
+
+    /// Whether it may add to the caller's own sheets and encounters.
+    pub fn adds_to_what_is_kept(&self) -> bool {
+        use CharacterRequest::{Create, Edit, Equip};
+        matches!(
+            self,
+            Self::Character(Create { .. } | Edit { .. } | Equip { .. })
+                | Self::Press(Press::Import(_))
+                | Self::Conflict(ConflictRequest::Save { .. })
+        )
     }
 
     /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.

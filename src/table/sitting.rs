@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::access::Touch;
 use super::denial::Outcome;
 use super::record::Record;
+use super::request::MOST_KEPT;
 use super::settings::Layers;
 use super::undo::Step;
 use super::{Button, Caller, Menu, Modal, Post, Request};
@@ -36,6 +37,9 @@ pub struct Sitting<'a> {
     pub during: Option<(Ticket, u32)>,
     /// Set when the last post should say what is next. Debts not in it are new, and ping.
     pub known_debts: Option<Vec<Debt>>,
+    /// The bytes that the record may take after this command: no fewer than it took before.
+    pub room: Option<usize>,
+    size: usize,
 }
 
 pub enum Reply {
@@ -67,7 +71,7 @@ impl<'a> Sitting<'a> {
         now: Now,
         dice: &'a mut dyn Dice,
     ) -> Result<Self, StoreError> {
-        let loaded = tx.load(caller.place(), None, now.wall).await?;
+        let loaded = tx.load(caller.place(), None, now.wall).await?.whole()?;
         Ok(Self::new(tx, loaded, caller, now, dice))
     }
 
@@ -95,6 +99,8 @@ impl<'a> Sitting<'a> {
             events: Vec::new(),
             during,
             known_debts: None,
+            room: None,
+            size: loaded.size,
         };
         sitting.note_regulars();
         sitting.record.counters.skip(Ticket::first_at(now.wall), RollNumber::default());
@@ -107,12 +113,22 @@ impl<'a> Sitting<'a> {
             matches!(request, Request::Gm(_)) || (self.during.is_some() && !is_gathering);
         let is_a_ruling = request.is_a_ruling() && self.is_gm() && is_in_play;
         let is_barred = self.is_barred();
+        self.room = request.room().map(|room| room.max(self.size));
+        let kept = match request.adds_to_what_is_kept() {
+            true => Some(self.tx.bytes_of(self.caller.server, self.caller.user).await?),
+            false => None,
+        };
         // Unboxed, it makes every future that awaits it large enough to be slow to move.
         let reply = Box::pin(self.dispatch(request)).await?;
         if is_barred
             && (!self.events.is_empty() || matches!(reply, Reply::Menu(_) | Reply::Modal(_)))
         {
             return Err(Stop::Barred);
+        }
+        if let Some(before) = kept
+            && self.tx.bytes_of(self.caller.server, self.caller.user).await? > before.max(MOST_KEPT)
+        {
+            return Err(Stop::KeepsTooMuch);
         }
         if let Some(Event::Entry(entry)) = self.events.first_mut() {
             entry.is_a_ruling = is_a_ruling;

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serenity::futures::future::join_all;
 
+use super::erasure::NoCourier as Nowhere;
 use super::record::Record;
 use super::*;
 use crate::dice::Random;
@@ -14,12 +15,6 @@ use crate::text::Typed;
 
 const GM: u64 = 1;
 const CHANNEL: ChannelId = ChannelId(7);
-
-struct Nowhere;
-
-impl Postbox for Nowhere {
-    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<Receipt>>) {}
-}
 
 struct Party {
     tables: Tables,

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::denial::Stop;
+use super::batch::unless_it_panics;
 use super::record::Record;
 use super::sitting::Sitting;
 use super::{Caller, Postbox, Tables};
@@ -90,9 +90,9 @@ impl Tables {
             // The alarm may have been set from another table, so the index is written whatever happens.
             sitting.record.wait.alarm = Some(PlayTime(i64::MIN));
             sitting.ring().await?;
-            Ok::<_, Stop>(sitting.commit(cause(now.wall, channel), &self.earliest_alarm).await?)
+            sitting.commit(cause(now.wall, channel), &self.earliest_alarm).await
         };
-        match served.await {
+        match unless_it_panics(served).await {
             Ok(owed) => owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
             Err(error) => {
                 tracing::error!(channel = channel.0, %error, "a deadline could not be served");

@@ -14,7 +14,15 @@ impl Sitting<'_> {
         let Caller { server, user, .. } = *self.caller;
         let (users, mut tables) = (self.played_for(), Vec::new());
         for channel in self.tx.waiting_for(server, &users).await? {
-            let record: Record = self.tx.table(channel).await?.unwrap_or_default();
+            let Some(record) = self.tx.table::<Record>(channel).await.ok().flatten() else {
+                tables.push((
+                    Timestamp::MAX,
+                    format!(
+                        "The table in {channel} is damaged. Manage Server can `/gm reset` it.\n"
+                    ),
+                ));
+                continue;
+            };
             let mut debts = record.state.debts();
             debts.retain(|debt| match debt.by {
                 Seat::Player(player) => users.contains(&player),

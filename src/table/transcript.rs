@@ -24,12 +24,12 @@ impl LogFormat {
     }
 }
 
-pub struct Transcript<'a> {
+pub struct Transcript {
     pub title: String,
     pub server: ServerId,
-    pub conflict: Option<&'a PastConflict>,
+    pub conflict: Option<PastConflict>,
     /// Oldest first, each with whose reading of it is wanted.
-    pub entries: Vec<(&'a Logged, Audience)>,
+    pub entries: Vec<(Logged, Audience)>,
 }
 
 pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String> {
@@ -41,7 +41,7 @@ pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String
     marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark.to_owned())
 }
 
-impl Transcript<'_> {
+impl Transcript {
     pub fn write(&self, format: LogFormat) -> serde_json::Result<Vec<u8>> {
         match format {
             LogFormat::Markdown => Ok(self.markdown().into_bytes()),
@@ -52,7 +52,7 @@ impl Transcript<'_> {
     fn markdown(&self) -> String {
         let mut page = format!("# {}\n\nTimes are in UTC.\n", self.title);
         let (mut round, mut post) = (0, None);
-        for &(logged, audience) in &self.entries {
+        for &(ref logged, audience) in &self.entries {
             let now = logged.stamp.during.map_or(0, |(_, round)| round);
             if std::mem::replace(&mut round, now) != now && now > 0 {
                 page += &format!("\n## Round {now}\n");
@@ -81,8 +81,8 @@ impl Transcript<'_> {
         json!({
             "format": "crossroads-log",
             "version": VERSION,
-            "conflict": self.conflict.map(|it| json!({ "name": it.name, "system": it.system })),
-            "entries": self.entries.iter().map(|&(logged, audience)| entry(self.server, logged, audience)).collect::<Vec<_>>(),
+            "conflict": self.conflict.as_ref().map(|it| json!({ "name": it.name, "system": it.system })),
+            "entries": self.entries.iter().map(|(logged, audience)| entry(self.server, logged, *audience)).collect::<Vec<_>>(),
         })
     }
 }

@@ -12,6 +12,8 @@ use crate::store::StoreError;
 use crate::text::{Typed, listed};
 
 const DEPTH: u32 = 30;
+/// A table so large that its steps would take more keeps fewer of them.
+const MOST_BYTES: usize = 4_000_000;
 
 /// What it takes to go back over one command.
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,9 +42,7 @@ impl Step {
 
 impl Sitting<'_> {
     pub async fn remember(&mut self, step: &Step) -> Result<(), StoreError> {
-        // In this order the new step takes the oldest one's pages.
-        self.tx.trim_steps(self.caller.channel, DEPTH - 1).await?;
-        self.tx.push_step(self.caller.channel, step).await
+        self.tx.push_step(self.caller.channel, step, DEPTH, MOST_BYTES).await
     }
 
     pub async fn forget_steps(&mut self) -> Result<(), StoreError> {

@@ -13,7 +13,7 @@ use crate::text::Typed;
     slash_command,
     subcommands(
         "next", "adjust", "outcome", "effect", "permit", "call", "trigger", "rest", "resolve",
-        "extend", "undo", "share", "claim", "bar"
+        "extend", "undo", "share", "claim", "bar", "reset"
     )
 )]
 pub async fn gm(_: Context<'_>) -> Done {
@@ -140,6 +140,12 @@ async fn bar(
 ) -> Done {
     serve(ctx, GmRequest::Bar { user: UserId(user.id.get()), remove: remove.unwrap_or(false) })
         .await
+}
+
+/// Manage Server: clear a damaged table. It asks first, and keeps the log
+#[poise::command(slash_command)]
+async fn reset(ctx: Context<'_>) -> Done {
+    serve(ctx, GmRequest::Reset).await
 }
 
 /// Become the GM of this channel

@@ -1,6 +1,6 @@
 //! Keeping the pinned boards up to date. Play never waits for one.
 
-use poise::futures_util::future::join_all;
+use futures_util::future::join_all;
 use serenity::all::Nonce;
 
 use super::Courier;

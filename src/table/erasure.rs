@@ -1,0 +1,159 @@
+//! Erasing a user: when they ask, and again after a restore has brought their data back.
+
+use std::sync::Arc;
+
+use tokio::sync::oneshot;
+
+use super::batch::unless_it_panics;
+use super::denial::{Outcome, Stop};
+use super::sitting::Sitting;
+use super::{Answer, Post, Postbox, Receipt, Tables, timekeeper};
+use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
+use crate::rules::Holder;
+use crate::store::{Belongings, Owing, StoreError};
+use crate::text::listed;
+
+/// Posts stay in the outbox, for the courier to find when it starts.
+pub struct NoCourier;
+
+impl Postbox for NoCourier {
+    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<Receipt>>) {}
+}
+
+impl Tables {
+    pub(super) async fn forget(
+        &self,
+        user: UserId,
+        postbox: &dyn Postbox,
+    ) -> Result<Answer, StoreError> {
+        let erased = async {
+            self.store.list_erasure(user.fingerprint(), self.clock.now()).await?;
+            self.erase_user(user, postbox).await
+        };
+        if let Err(error) = erased.await {
+            tracing::error!(%error, "a user's data was not all deleted");
+            let why = "Something went wrong on my side, and some of your data may be left. Press the button again; if it goes on, tell the bot's host.";
+            return Ok(Answer::Refused(Post::refusal(&why, None)));
+        }
+        Ok(Answer::Private(Post::plain("Your data is deleted.")))
+    }
+
+    /// Carries out what the list beside the database has and the database has not: the erasures
+    /// since a restored backup, or one that a crash cut short.
+    pub(super) async fn finish_erasures(&self) -> Result<(), StoreError> {
+        let owed = self.store.erasures_owed().await?;
+        if owed.is_empty() {
+            return Ok(());
+        }
+        let users = self.store.read().await?.users_among(&owed).await?;
+        tracing::info!(users = users.len(), "erasing again what users have had deleted");
+        for user in users {
+            self.erase_user(user, &NoCourier).await?;
+        }
+        self.store.note_erased(&owed).await
+    }
+
+    /// A little at a time, so that other commands are served between. It can safely be done again.
+    async fn erase_user(&self, user: UserId, postbox: &dyn Postbox) -> Result<(), StoreError> {
+        let Belongings { tables, characters, .. } = self.belongings(user).await?;
+        for (server, channel) in tables {
+            self.erase_from_the_log(channel, user).await?;
+            match unless_it_panics(self.erase_at(server, channel, user, &characters, postbox)).await
+            {
+                Ok(()) => {}
+                Err(Stop::Store(error @ StoreError::Sql(_))) => return Err(error),
+                Err(_) => {
+                    let mut writer = self.store.writer().await;
+                    let mut tx = writer.begin().await?;
+                    tx.erase_from_damaged(channel, user).await?;
+                    tx.commit().await?;
+                }
+            }
+        }
+        let mut writer = self.store.writer().await;
+        let mut tx = writer.begin().await?;
+        tx.erase_user(user).await?;
+        tx.commit().await?;
+        drop(writer);
+        self.store.note_erased(&[user.fingerprint()].into()).await?;
+        // The write-ahead log still holds the old pages. If this fails, they are overwritten in time.
+        self.store.checkpoint().await.ok();
+        Ok(())
+    }
+
+    async fn erase_from_the_log(&self, channel: ChannelId, user: UserId) -> Result<(), StoreError> {
+        let mut next = Some(LogNumber::default());
+        while let Some(from) = next {
+            let mut writer = self.store.writer().await;
+            let mut tx = writer.begin().await?;
+            next = tx.rewrite_log(channel, user, from).await?;
+            tx.commit().await?;
+        }
+        Ok(())
+    }
+
+    async fn erase_at(
+        &self,
+        server: ServerId,
+        channel: ChannelId,
+        user: UserId,
+        characters: &[CharacterId],
+        postbox: &dyn Postbox,
+    ) -> Outcome<()> {
+        let mut writer = self.store.writer().await;
+        let (mut tx, now, mut dice) = (writer.begin().await?, self.now(), self.dice.lock().await);
+        tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
+        let caller = timekeeper::unasked(&mut tx, server, channel).await?;
+        let mut sitting = Sitting::open(tx, &caller, now, &mut *dice).await?;
+        match sitting.record.gms.contains(&user) {
+            // Any step may hold a GM's words.
+            true => sitting.forget_steps().await?,
+            false => sitting.forget_steps_of(user).await?,
+        }
+        sitting.part_with(user, characters);
+        let owed =
+            sitting.commit(timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
+        owed.into_iter().for_each(|owing| postbox.accept(owing, None));
+        Ok(())
+    }
+}
+
+impl Sitting<'_> {
+    fn part_with(&mut self, user: UserId, characters: &[CharacterId]) {
+        let (debts, record) = (self.debts(), &mut self.record);
+        let was_gm = record.gms.extract_if(.., |gm| *gm == user).count() > 0;
+        let orphans = record.state.forget(user, record.gms.first().copied().unwrap_or_default());
+        record.orders.retain(|holder| match holder {
+            _ if orphans.holders.contains(holder) => false,
+            Holder::Saved(id) => !characters.contains(id),
+            Holder::Npcs | Holder::Unsaved(_) => !was_gm,
+        });
+        record.regulars.retain(|regular| !characters.contains(&regular.id));
+        record.drafts.retain(|draft| draft.user != user);
+        record.offers.retain(|offer| !orphans.holders.contains(&offer.holder));
+
+        let mut news = Vec::new();
+        if !orphans.played.is_empty() {
+            news.push(format!(
+                "A player has had their data deleted, so the GM now plays {}.",
+                listed(&orphans.played)
+            ));
+        }
+        match (was_gm, record.gms.is_empty()) {
+            (true, true) => news.push(
+                "The GM has had their data deleted. `/gm claim` takes this conflict over."
+                    .to_owned(),
+            ),
+            (true, false) => {
+                news.push(format!("A GM has had their data deleted. {}", self.gm_line()))
+            }
+            (false, _) => {}
+        }
+        if self.conflict().is_ok() && !news.is_empty() {
+            self.say(news.join("\n"));
+            self.known_debts = Some(
+                debts.into_iter().filter(|debt| !orphans.played.contains(&debt.name)).collect(),
+            );
+        }
+    }
+}
