@@ -11,7 +11,8 @@ ann press Defend ^1        The same label, one message further up.
 ann submit I bow.          Fills in the form that Ann has open.
 ann complete /help topic:  Shows the suggestions for the last option.
 ann has Storytellers       Gives Ann a role.
-in general/ambush          Moves to a channel, or to a thread in it.
+in general/ambush          Moves to a channel, or to a thread in it. general/!plot is private.
+mention                    Mentions the bot, which brings it into a private thread.
 dice 6 5 4                 Loads the next dice. With ... at the end, they repeat.
 clock 2 days               Lets time pass, and deadlines fall.
 board                      Shows the pinned board. board delete deletes it.
@@ -19,11 +20,12 @@ deny Embed Links           Takes a permission from the bot here. allow gives it 
 restart                    Stops the bot without warning, and starts it again. restart 45 days waits first.
 expect Decorum             Ends a script unless the last step said this.";
 
-const PERMISSIONS: [(&str, u64); 6] = [
+const PERMISSIONS: [(&str, u64); 7] = [
     ("View Channel", 1 << 10),
     ("Send Messages", 1 << 11),
     ("Embed Links", 1 << 14),
     ("Attach Files", 1 << 15),
+    ("Read Message History", 1 << 16),
     ("Send Messages in Threads", 1 << 38),
     ("Pin Messages", 1 << 51),
 ];
@@ -37,6 +39,7 @@ pub enum Line<'a> {
     Permission { bit: u64, denied: bool },
     Restart(SignedDuration),
     Board { delete: bool },
+    Mention,
     Expect(&'a str),
 }
 
@@ -72,6 +75,7 @@ impl<'a> Line<'a> {
             _ if word.is_empty() || word.starts_with('#') => Self::Nothing,
             "in" if !rest.is_empty() => Self::In(rest),
             "restart" if rest.is_empty() => Self::Restart(SignedDuration::ZERO),
+            "mention" if rest.is_empty() => Self::Mention,
             "expect" => Self::Expect(rest),
             "dice" => {
                 let times = if rest.ends_with("...") { 1000 } else { 1 };

@@ -117,6 +117,7 @@ impl Session {
                     aside = self.screen.message(&world, &world.messages[at]);
                 }
             }
+            Line::Mention => self.stand_in.mention(&self.channel),
             Line::Clock(time) => seconds = time.as_secs(),
             Line::Permission { bit, denied } => {
                 let mut world = self.stand_in.world();

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::world::{Exchange, Message, list, text, user};
+use super::world::{Exchange, Message, World, list, text, user};
 use super::{StandIn, id_of, schema};
 
 const COMMAND: u8 = 2;
 const COMPONENT: u8 = 3;
 const AUTOCOMPLETE: u8 = 4;
 const MODAL: u8 = 5;
+const PRIVATE_THREAD: u8 = 12;
 const MANAGE_SERVER: u64 = 1 << 5;
 /// The bits of the bot's invite link.
 const INVITED_WITH: u64 = 2_252_074_691_709_952;
@@ -24,7 +25,8 @@ pub enum ClientError {
     Unanswered,
 }
 
-/// A user in a channel. `admin` has Manage Server, and `general/ambush` is a thread.
+/// A user in a channel. `admin` has Manage Server, `general/ambush` is a thread, and
+/// `general/!plot` a private one.
 #[derive(Clone, Copy)]
 pub struct Seat<'a> {
     pub user: &'a str,
@@ -41,6 +43,25 @@ impl Seat<'_> {
     pub fn sees(&self, message: &Message) -> bool {
         message.channel == id_of(self.channel)
             && message.only_for.as_ref().is_none_or(|only| only == self.user)
+    }
+}
+
+fn kind_of(channel: &str) -> u8 {
+    match channel.split_once('/') {
+        None => 0,
+        Some((_, thread)) if thread.starts_with('!') => PRIVATE_THREAD,
+        Some(_) => 11,
+    }
+}
+
+impl World {
+    fn enter(&mut self, channel: &str) {
+        if let Some((parent, _)) = channel.split_once('/')
+            && self.parents.insert(id_of(channel), id_of(parent)).is_none()
+            && kind_of(channel) == PRIVATE_THREAD
+        {
+            self.closed_threads.insert(id_of(channel));
+        }
     }
 }
 
@@ -118,6 +139,21 @@ impl StandIn {
         )
     }
 
+    /// Mentioning the bot in a private thread brings it in.
+    pub fn mention(&self, channel: &str) {
+        let mut world = self.world();
+        world.enter(channel);
+        let thread = json!({
+            "id": id_of(channel).to_string(), "guild_id": id_of("server").to_string(),
+            "type": kind_of(channel), "name": channel,
+        });
+        if world.closed_threads.remove(&id_of(channel))
+            && let Some(gateway) = &world.gateway
+        {
+            gateway.send(Signal::Dispatch("THREAD_CREATE", thread)).ok();
+        }
+    }
+
     pub async fn answer(&self, id: u64) -> Result<Exchange, ClientError> {
         let answered =
             self.until(|world| world.exchanges.get(&id).filter(|e| e.response.is_some()).cloned());
@@ -134,7 +170,7 @@ impl StandIn {
         let mut world = self.world();
         let (id, channel) = (world.next_id(), id_of(seat.channel));
         let parent = seat.channel.split_once('/').map(|(parent, _)| id_of(parent));
-        world.parents.extend(parent.map(|parent| (channel, parent)));
+        world.enter(seat.channel);
         let granted = INVITED_WITH & !world.denied.get(&channel).unwrap_or(&0);
         let permissions = if seat.user == "admin" { MANAGE_SERVER } else { 0 };
         let mut payload = json!({
@@ -142,7 +178,7 @@ impl StandIn {
             "application_id": id_of("bot").to_string(), "app_permissions": granted.to_string(),
             "guild_id": id_of("server").to_string(), "channel_id": channel.to_string(),
             "channel": {
-                "id": channel.to_string(), "type": if parent.is_some() { 11 } else { 0 },
+                "id": channel.to_string(), "type": kind_of(seat.channel),
                 "parent_id": parent.unwrap_or(id_of("category")).to_string(),
             },
             "member": {

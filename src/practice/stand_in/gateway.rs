@@ -20,6 +20,9 @@ pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade)
     if stand_in.world().is_down {
         return StatusCode::BAD_GATEWAY.into_response();
     }
+    if stand_in.world().is_stalled {
+        return std::future::pending().await;
+    }
     upgrade.on_upgrade(|socket| async move {
         let (events, receiver) = mpsc::unbounded_channel();
         converse(&stand_in, socket, &events, receiver).await;
@@ -49,6 +52,7 @@ async fn converse(
                     let frame = CloseFrame { code, reason: "".into() };
                     return socket.send(Message::Close(Some(frame))).await.ok();
                 }
+                Signal::Invalidate => json!({ "op": 9, "d": false }),
                 Signal::Cut => return None,
             },
             frame = socket.recv() => match frame?.ok()? {
@@ -83,6 +87,7 @@ fn answer(stand_in: &StandIn, frame: &Value, events: &mpsc::UnboundedSender<Sign
     }
     world.gateway = Some(events.clone());
     world.connections += 1;
+    world.logins += u32::from(kind == "READY");
     stand_in.changed.send_replace(());
     json!({ "op": 0, "t": kind, "d": data })
 }

@@ -1,6 +1,6 @@
 //! The REST routes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use axum::Json;
 use axum::body::Bytes;
@@ -9,7 +9,7 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::world::{Files, Message, World, list, text, user};
+use super::world::{Exchange, Files, Message, World, list, text, user};
 use super::{StandIn, id_of, limits};
 
 const PRIVATE: u64 = 64;
@@ -34,6 +34,7 @@ pub async fn serve(
         .is_some_and(|given| *given == format!("Bot {}", StandIn::TOKEN));
     let (body, files) = read(request).await.unwrap_or_default();
     let request = format!("{method} {path}");
+    let mut interval = None;
     let reply = {
         let mut world = stand_in.world();
         let at = world.faults.iter().position(|fault| request.starts_with(&fault.route));
@@ -49,6 +50,9 @@ pub async fn serve(
                 world.route(&parts, &query, body, &stand_in.gateway_url())
             }
         };
+        if matches!(parts[..], ["POST", "channels", _, "messages"]) {
+            interval = world.post_interval;
+        }
         world.requests.push(request);
         fault.map_or(Some(reply), |fault| {
             fault.status.map(|(status, code)| Err(Refused(status, code)))
@@ -58,7 +62,13 @@ pub async fn serve(
     match reply {
         None => std::future::pending().await,
         Some(Ok(Value::Null)) => StatusCode::NO_CONTENT.into_response(),
-        Some(Ok(value)) => Json(value).into_response(),
+        Some(Ok(value)) => {
+            let limit = interval.map(|millis| {
+                let after = (millis as f64 / 1000.0).to_string();
+                [("x-ratelimit-remaining", "0".to_owned()), ("x-ratelimit-reset-after", after)]
+            });
+            (limit, Json(value)).into_response()
+        }
         Some(Err(Refused(status, code))) => {
             let status = StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST);
             (status, Json(json!({ "code": code, "message": "refused", "retry_after": 0.05 })))
@@ -105,10 +115,17 @@ impl World {
     ) -> Reply {
         let number = |text: &str| text.parse::<u64>().map_err(|_| Refused(404, 0));
         match *parts {
-            ["GET", "gateway", "bot"] => Ok(json!({
-                "url": gateway, "shards": 1,
-                "session_start_limit": { "total": 1000, "remaining": 999, "reset_after": 1, "max_concurrency": 1 },
-            })),
+            [_, "channels", channel, ..]
+                if self.is_removed || self.closed_threads.contains(&number(channel)?) =>
+            {
+                Err(Refused(403, 50001))
+            }
+            ["GET", "channels", channel] => Ok(json!({ "id": channel })),
+            ["GET", "gateway", "bot"] => {
+                let (left, reset) = self.logins_left.unwrap_or((999, 86_400_000));
+                let limit = json!({ "total": 1000, "remaining": left, "reset_after": reset, "max_concurrency": 1 });
+                Ok(json!({ "url": gateway, "shards": 1, "session_start_limit": limit }))
+            }
             ["GET", "oauth2", "applications", "@me"] => Ok(json!({
                 "id": id_of("bot").to_string(), "name": "Crossroads", "description": "", "owner": user("host"),
                 "bot_public": false, "bot_require_code_grant": false, "verify_key": "",
@@ -132,11 +149,11 @@ impl World {
                 self.pin(number(channel)?, number(id)?, method == "PUT")
             }
             ["POST", "webhooks", _, token] => {
-                let (user, channel, _) = self.answered(token)?;
-                self.store(channel, Some(user), body).map(Message::wire)
+                let exchange = self.answered(token)?;
+                self.store(channel_of(&exchange.payload), Some(&exchange), body).map(Message::wire)
             }
             ["PATCH", "webhooks", _, token, "messages", "@original"] => {
-                let (.., reply) = self.answered(token)?;
+                let reply = self.answered(token)?.reply;
                 self.edit(reply, &body)
             }
             ["POST", "channels", channel, "messages"] => self.post(number(channel)?, body),
@@ -187,16 +204,16 @@ impl World {
             self.violations.push("an interaction was answered twice".to_owned());
             return Err(Refused(400, 40060));
         }
-        if self.seconds_since(id) >= 3 {
+        if self.seconds_since(id) >= 3 || (self.uploads_are_slow && !self.uploading.is_empty()) {
             return Err(Refused(404, 10062));
         }
         self.check(limits::response(&exchange.payload, &body))?;
         let (channel, data) = (channel_of(&exchange.payload), body["data"].clone());
         let reply = match body["type"].as_u64() {
-            Some(4) => Some(self.store(channel, Some(exchange.user), data)?.id),
+            Some(4) => Some(self.store(channel, Some(&exchange), data)?.id),
             Some(5) => {
                 let thinking = json!({ "content": "Thinking…", "flags": data["flags"] });
-                Some(self.store(channel, Some(exchange.user), thinking)?.id)
+                Some(self.store(channel, Some(&exchange), thinking)?.id)
             }
             Some(7) => self.edit(exchange.source, &data).map(|_| exchange.source)?,
             _ => None,
@@ -207,33 +224,39 @@ impl World {
         Ok(reply)
     }
 
-    /// The user, channel and reply of an interaction whose token is still good.
-    fn answered(&mut self, token: &str) -> Result<(String, u64, Option<u64>), Refused> {
+    /// An interaction whose token is still good.
+    fn answered(&mut self, token: &str) -> Result<Exchange, Refused> {
         let mut exchanges = self.exchanges.iter().rev();
         let found = exchanges.find(|(_, e)| e.payload["token"] == token && e.response.is_some());
         let (&id, exchange) = found.ok_or(Refused(404, 10015))?;
-        let answered = (exchange.user.clone(), channel_of(&exchange.payload), exchange.reply);
+        let answered = exchange.clone();
         if self.seconds_since(id) > TOKEN_SECONDS { Err(Refused(401, 50027)) } else { Ok(answered) }
     }
 
     fn store(
         &mut self,
         channel: u64,
-        user: Option<String>,
+        answers: Option<&Exchange>,
         body: Value,
     ) -> Result<&Message, Refused> {
         let is_private = body["flags"].as_u64().unwrap_or(0) & PRIVATE != 0;
-        let exposed = (is_private && user.is_none())
+        let exposed = (is_private && answers.is_none())
             .then(|| "a channel message cannot be private".to_owned());
         let files = std::mem::take(&mut self.uploading);
         self.check(limits::message(&body, &files).into_iter().chain(exposed).collect())?;
+        // Discord's test of an address is unpublished. This one refuses a host with a one-letter ending.
+        let picture = text(&body["embeds"][0]["thumbnail"]["url"]).split('/').nth(2);
+        if picture.is_some_and(|host| host.rsplit('.').next().is_some_and(|end| end.len() < 2)) {
+            return Err(Refused(400, 50035));
+        }
         let id = self.next_id();
         let message = Message {
             id,
             written: id,
             is_pinned: false,
             channel,
-            only_for: user.filter(|_| is_private),
+            only_for: answers.filter(|_| is_private).map(|it| it.user.clone()),
+            options: answers.map(|it| it.payload["data"]["options"].clone()).unwrap_or_default(),
             body,
             edits: 0,
             files,
@@ -263,6 +286,12 @@ impl World {
         {
             return Err(Refused(403, 50013));
         }
+        let now = self.next_id() >> 22;
+        let last = self.last_posts.insert(channel, now).zip(self.post_interval);
+        if last.is_some_and(|(last, interval)| now + 1 < last + interval) {
+            self.violations.push("a post came before its rate limit was over".to_owned());
+            return Err(Refused(429, 0));
+        }
         let same_nonce = |message: &&Message| {
             body["enforce_nonce"] == true && message.body["nonce"] == body["nonce"]
         };
@@ -274,14 +303,19 @@ impl World {
         self.store(channel, None, body).map(Message::wire)
     }
 
-    /// The oldest `limit` messages after an id, newest first.
+    /// The oldest `limit` messages after an id, newest first. Without the permission there are none.
     fn history(&self, channel: u64, after: u64, limit: u64) -> Reply {
+        if self.denied.get(&channel).is_some_and(|denied| denied & 1 << 16 != 0) {
+            return Ok(json!([]));
+        }
         let public = self
             .messages
             .iter()
             .filter(|m| m.channel == channel && m.only_for.is_none() && m.id > after);
-        let mut page: Vec<Value> =
-            public.take(limit.min(100) as usize).map(Message::wire).collect();
+        let mut all: BTreeMap<u64, Value> = public.take(100).map(|it| (it.id, it.wire())).collect();
+        let strangers = self.strangers.range((channel, after + 1)..(channel + 1, 0));
+        all.extend(strangers.map(|((_, id), message)| (*id, message.clone())));
+        let mut page: Vec<Value> = all.into_values().take(limit.min(100) as usize).collect();
         page.reverse();
         Ok(page.into())
     }

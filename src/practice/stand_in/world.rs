@@ -1,6 +1,6 @@
 //! All that the stand-in remembers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -33,6 +33,22 @@ pub struct World {
     pub connections: u32,
     /// The bot has been removed from the one server.
     pub is_removed: bool,
+    /// The gateway takes a new connection, and then says nothing.
+    pub is_stalled: bool,
+    /// How many times the bot has identified.
+    pub logins: u32,
+    /// How many logins Discord says are left, and in how many milliseconds it allows more.
+    pub logins_left: Option<(u32, u64)>,
+    /// A first response with a file in it takes more than its three seconds.
+    pub uploads_are_slow: bool,
+    /// A channel takes one post in so many milliseconds, and says so in its headers.
+    pub post_interval: Option<u64>,
+    /// The private threads that the bot has not been brought into.
+    pub closed_threads: HashSet<u64>,
+    /// Other people's messages, as a channel's history gives them, by channel and id.
+    pub strangers: BTreeMap<(u64, u64), Value>,
+    /// When each channel last took a post, in milliseconds.
+    pub(super) last_posts: HashMap<u64, u64>,
     /// Where the files that users attach are read from.
     pub folder: PathBuf,
     /// Those files, by id.
@@ -49,6 +65,8 @@ pub struct World {
 pub enum Signal {
     Dispatch(&'static str, Value),
     Close(u16),
+    /// Ends the session, so that the bot must identify again.
+    Invalidate,
     /// Drops the connection without a word.
     Cut,
 }
@@ -74,6 +92,9 @@ pub struct Message {
     pub written: u64,
     pub is_pinned: bool,
     pub files: Files,
+    /// What was typed for the command that it answers, which anyone who sees it can read.
+    #[allow(dead_code, reason = "only tests look for what was typed")]
+    pub options: Value,
 }
 
 /// By name.
