@@ -1,44 +1,43 @@
 //! Deciding an interaction, and answering it within Discord's three seconds.
 
-use crate::rosters::RosterError;
-use crate::table::Receipt;
-use std::time::Duration;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use serde::Deserialize;
-use serenity::all as api;
-use serenity::all::{
-    CreateInteractionResponse as Response, CreateInteractionResponseMessage, Http,
-};
-use serenity::builder::Builder;
+use serenity::all::CreateInteractionResponse as Response;
+use tokio::time::timeout;
 
+use super::Shared;
 use super::flood::Errand;
+use super::line::{Line, Source, Way};
 use super::render::{self, Message};
-use super::{Shared, without_secrets};
-use crate::ids::{InteractionId, MessageId};
+use crate::ids::InteractionId;
+use crate::rosters::RosterError;
 use crate::store::StoreError;
-use crate::table::{Answer, Button, Caller, DraftStep, Post, Press, Request};
+use crate::table::{
+    Answer, Attachment, Button, Caller, DraftStep, Post, Postbox, Press, Receipt, Request, Turn,
+};
 
 /// Past this, a private "thinking" buys time, and the courier posts the public part.
 const PATIENCE: Duration = Duration::from_millis(1500);
-
-/// What an interaction came from. A private menu or page is replaced by the next.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Source {
-    Menu,
-    Page,
-    Other,
-}
-
-/// The way back to whoever sent an interaction.
-pub struct Line<'a> {
-    pub http: &'a Http,
-    pub id: api::InteractionId,
-    pub token: &'a str,
-    pub source: Source,
-}
+/// How long a reply waits for the channel's earlier posts, before it joins them in the queue.
+const PATIENCE_WITH_THE_QUEUE: Duration = Duration::from_millis(700);
 
 impl Line<'_> {
+    pub async fn serve_now(&self, shared: &Shared, caller: Option<Caller>, request: Request) {
+        let errand = if request.is_slow() { Errand::Slow } else { Errand::Quick };
+        let opens =
+            caller.clone().filter(|it| it.is_in_a_private_thread && request.may_open_a_conflict());
+        let _busy = shared.work.token();
+        self.serve(shared, caller, errand, async { Ok(request) }).await;
+        if let Some(caller) = opens
+            && let Some(advice) = shared.courier.test_access(&caller).await
+        {
+            self.add(Post::plain(format!(
+                "**I cannot post the turn summaries here yet.** {advice}"
+            )))
+            .await;
+        }
+    }
+
     /// A request may take time to get ready, and fail, as when it has a file to fetch.
     pub async fn serve(
         &self,
@@ -58,23 +57,20 @@ impl Line<'_> {
             shared.vitals.floods.inc();
             return self.refuse("That is too many commands at once. Wait ten seconds.").await;
         };
-        let (id, owned) = (InteractionId(self.id.get()), shared.clone());
+        let (id, owned, sender) = (InteractionId(self.id.get()), shared.clone(), caller.clone());
         // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
         let mut decision = tokio::spawn(async move {
             let _turn = turn.await;
             let answer = match request.await {
-                Ok(request) => owned.tables.handle(id, &caller, request, &owned.courier).await,
+                Ok(request) => owned.tables.handle(id, &sender, request, &owned.courier).await,
                 Err(why) => Ok(Answer::Refused(Post::refusal(&why, None))),
             };
             prepare(answer.unwrap_or_else(|error| owned.fault(&error))).await
         });
-        let (decided, deferred) = match tokio::time::timeout(PATIENCE, &mut decision).await {
+        let (decided, is_late) = match timeout(PATIENCE, &mut decision).await {
             Ok(decided) => (decided, false),
             Err(_) => {
-                self.first(Response::Defer(
-                    CreateInteractionResponseMessage::new().ephemeral(true),
-                ))
-                .await;
+                self.defer().await;
                 (decision.await, true)
             }
         };
@@ -82,158 +78,101 @@ impl Line<'_> {
             Ok(prepared) => prepared,
             Err(_) => prepare(shared.fault(&StoreError::Panic)).await,
         };
-        if deferred {
-            self.answer_late(answer, messages).await
-        } else {
-            self.answer(answer, messages).await
-        }
+        self.answer(shared, &caller, answer, messages, is_late).await;
         shared.vitals.answers.observe(came.elapsed().as_secs_f64());
     }
 
-    pub async fn serve_now(&self, shared: &Shared, caller: Option<Caller>, request: Request) {
-        let errand = if request.is_slow() { Errand::Slow } else { Errand::Quick };
-        self.serve(shared, caller, errand, async { Ok(request) }).await;
-    }
-
-    pub async fn refuse(&self, why: &str) {
-        self.answer_privately(render::post(&Post::refusal(&why, None), None).await).await;
-    }
-
-    async fn answer(&self, answer: Answer, messages: Vec<Message>) {
-        match answer {
-            Answer::Repeated => {}
-            Answer::Modal(modal) => drop(self.first(Response::Modal(render::modal(&modal))).await),
-            Answer::Menu(_) if self.source == Source::Menu => self.replace(messages).await,
-            Answer::Private(_) if self.source == Source::Page => self.replace(messages).await,
-            Answer::Public { receipt, aside, .. } => {
-                let is_whole = messages.len() == 1;
-                let Some(first) = messages.into_iter().next() else { return };
-                if let Some(message) = self.reply_in_public(first).await {
-                    receipt.send(Receipt { message, is_whole }).ok();
-                    if let Some(aside) = aside {
-                        self.follow_up(render::post(&aside, None).await).await;
-                    }
-                }
-            }
-            _ => self.answer_privately(messages).await,
-        }
-    }
-
-    async fn answer_privately(&self, mut messages: Vec<Message>) {
-        let rest = messages.split_off(messages.len().min(1));
-        if let Some(first) = messages.pop()
-            && self.first(Response::Message(first.response().ephemeral(true))).await
-        {
-            self.follow_up(rest).await;
-        }
-    }
-
-    async fn replace(&self, mut messages: Vec<Message>) {
-        let rest = messages.split_off(messages.len().min(1));
-        if let Some(first) = messages.pop()
-            && self.first(Response::UpdateMessage(first.response())).await
-        {
-            self.follow_up(rest).await;
-        }
-    }
-
-    async fn answer_late(&self, answer: Answer, messages: Vec<Message>) {
-        let post = match answer {
+    async fn answer(
+        &self,
+        shared: &Shared,
+        caller: &Caller,
+        answer: Answer,
+        mut messages: Vec<Message>,
+        is_late: bool,
+    ) {
+        let private = if is_late { Way::FillIn(&shared.patient) } else { Way::PrivateReply };
+        let way = match answer {
             Answer::Repeated => return,
-            Answer::Menu(_) | Answer::Private(_) | Answer::Refused(_) => {
-                return self.fill_in(messages).await;
+            Answer::Public { post, mut turn, is_secret, aside, .. } => {
+                if !(is_secret || is_late)
+                    && let Ok(Ok(turn)) = timeout(PATIENCE_WITH_THE_QUEUE, &mut turn).await
+                {
+                    return self.reply(turn, messages, aside).await;
+                }
+                let trouble = shared.courier.trouble(caller);
+                self.send_all(private, in_place_of(&post, aside, trouble).await).await;
+                if let Ok(turn) = turn.try_recv() {
+                    turn.send(None).ok();
+                }
+                return;
             }
-            Answer::Public { aside, .. } => {
-                aside.unwrap_or_else(|| Post::plain("Done. It is posted in the channel."))
+            Answer::Modal(modal) if !is_late => {
+                return self.respond(Response::Modal(render::modal(&modal))).await;
             }
             // A modal can only be a first response.
-            Answer::Modal(modal) => Post {
-                buttons: vec![Button::main(
-                    "Continue",
-                    Press::Draft(modal.draft, DraftStep::Continue),
-                )],
-                ..Post::plain("There is one thing left to fill in.")
-            },
+            Answer::Modal(modal) => {
+                let buttons =
+                    vec![Button::main("Continue", Press::Draft(modal.draft, DraftStep::Continue))];
+                let post = Post { buttons, ..Post::plain("There is one thing left to fill in.") };
+                messages = render::post(&post, None).await;
+                private
+            }
+            _ if is_late => private,
+            // The three seconds include the upload.
+            Answer::Private(Post { attachment: Some(Attachment::File { .. }), .. }) => {
+                self.defer().await;
+                Way::FillIn(&shared.patient)
+            }
+            Answer::Menu(_) if self.source == Source::Menu => Way::Replacement,
+            Answer::Private(_) if self.source == Source::Page => Way::Replacement,
+            _ => private,
         };
-        self.fill_in(render::post(&post, None).await).await;
+        self.send_all(way, messages).await;
     }
 
-    async fn fill_in(&self, mut messages: Vec<Message>) {
-        let rest = messages.split_off(messages.len().min(1));
-        if let Some(first) = messages.pop()
-            && arrived(first.edit().execute(self.http, self.token).await)
-        {
-            self.follow_up(rest).await;
+    /// Only the first of a long post's messages is the reply. The courier sends the rest.
+    async fn reply(&self, turn: Turn, messages: Vec<Message>, aside: Option<Post>) {
+        let is_whole = messages.len() == 1;
+        let Some(first) = messages.into_iter().next() else { return };
+        if let Some(message) = self.send(Way::Reply, first).await {
+            turn.send(Some(Receipt { message, is_whole })).ok();
+            if let Some(aside) = aside {
+                self.add(aside).await;
+            }
         }
     }
 
-    /// Asks for the reply's id in the same request, which serenity's own call cannot.
-    async fn reply_in_public(&self, message: Message) -> Option<Option<MessageId>> {
-        #[derive(Deserialize)]
-        struct Callback {
-            resource: Resource,
-        }
-        #[derive(Deserialize)]
-        struct Resource {
-            message: Posted,
-        }
-        #[derive(Deserialize)]
-        struct Posted {
-            id: api::MessageId,
-        }
-
-        let file = message.file.clone();
-        let json = serde_json::to_string(&Response::Message(message.response())).ok()?;
-        let request = api::Request::new(
-            api::Route::InteractionResponse { interaction_id: self.id, token: self.token },
-            api::LightMethod::Post,
-        )
-        .params(Some(vec![("with_response", "true".to_owned())]));
-        let request = match file {
-            None => request.body(Some(json.into_bytes())),
-            Some(file) => request.multipart(Some(api::Multipart {
-                upload: api::MultipartUpload::Attachments(vec![file]),
-                fields: Vec::new(),
-                payload_json: Some(json),
-            })),
-        };
-        let callback = arrival(self.http.request(request).await)?.json::<Callback>().await;
-        Some(callback.ok().map(|callback| MessageId(callback.resource.message.id.get())))
+    async fn add(&self, aside: Post) {
+        self.send_all(Way::PrivateFollowUp, render::post(&aside, None).await).await;
     }
+}
 
-    async fn first(&self, response: Response) -> bool {
-        arrived(response.execute(self.http, (self.id, self.token)).await)
+/// What the sender is told of a post that the courier sends. If that is held up, they see it now.
+async fn in_place_of(post: &Post, aside: Option<Post>, trouble: Option<&str>) -> Vec<Message> {
+    let held = trouble.map(|_| {
+        let (title, lines) = (post.title.clone(), post.lines.clone());
+        let panels = post.panels.clone();
+        Post { title, lines, panels, ..Post::default() }.warning(trouble)
+    });
+    let done = (held.is_none() && aside.is_none())
+        .then(|| Post::plain("Done. It is posted in the channel."));
+    let mut messages = Vec::new();
+    for post in [held, aside, done].into_iter().flatten() {
+        messages.extend(render::post(&post, None).await);
     }
-
-    async fn follow_up(&self, messages: Vec<Message>) {
-        for message in messages {
-            arrived(
-                message.follow_up().ephemeral(true).execute(self.http, (None, self.token)).await,
-            );
-        }
-    }
+    messages
 }
 
 async fn prepare(answer: Answer) -> (Answer, Vec<Message>) {
     let messages = match &answer {
-        Answer::Public { post, number, .. } => render::post(post, Some(*number)).await,
+        Answer::Public { post, number, is_secret: false, .. } => {
+            render::post(post, Some(*number)).await
+        }
         Answer::Private(post) | Answer::Refused(post) => render::post(post, None).await,
         Answer::Menu(menu) => vec![render::menu(menu)],
-        Answer::Modal(_) | Answer::Repeated => Vec::new(),
+        Answer::Public { .. } | Answer::Modal(_) | Answer::Repeated => Vec::new(),
     };
     (answer, messages)
-}
-
-fn arrival<T>(result: serenity::Result<T>) -> Option<T> {
-    result
-        .inspect_err(|error| {
-            tracing::warn!(problem = without_secrets(error), "an answer did not arrive")
-        })
-        .ok()
-}
-
-fn arrived<T>(result: serenity::Result<T>) -> bool {
-    arrival(result).is_some()
 }
 
 impl Shared {

@@ -104,10 +104,13 @@ impl Bot {
         // A closed tracker still takes work, and can be waited on whenever it is empty.
         let work = TaskTracker::new();
         work.close();
+        let rest = Arc::new(super::rest::Rest::new(config, web.clone()));
+        rest.application().await.ok();
+        let patient = Arc::new(self::http(config, web.clone()));
         let courier =
-            Courier::start(config, web.clone(), Arc::clone(&tables), work.clone(), backlog);
+            Courier::start(rest, Arc::clone(&tables), work.clone(), backlog);
         let floodgate = Arc::new(Floodgate::new(config.flood_limit));
-        let shared = Shared { tables, courier, web, work, floodgate, vitals: Arc::default() };
+        let shared = Shared { tables, courier, patient, web, work, floodgate, vitals: Arc::default() };
         // The one intent tells of servers and channels that are gone.
         let client = ClientBuilder::new_with_http(http, GatewayIntents::GUILDS);
         let client = client

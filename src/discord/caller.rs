@@ -52,6 +52,7 @@ pub fn caller(
         server: ServerId(server?.get()),
         channel: ChannelId(channel.get()),
         parent: thread.and_then(|thread| thread.parent_id).map(|parent| ChannelId(parent.get())),
+        is_in_a_private_thread: thread.is_some_and(|thread| thread.kind == PrivateThread),
         bot_can_attach: !lacks(Permissions::ATTACH_FILES),
         bot_lacks: needed
             .into_iter()

@@ -1,10 +1,9 @@
 //! Buttons, menus and modals.
 
-use super::answer::Source;
 use super::chores::note;
 use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent, Interaction};
 
-use super::answer::Line;
+use super::line::{Line, Source};
 use super::caller::caller_of;
 use super::{Never, Shared, custom_id};
 use crate::table::{DraftStep, Press, Request};

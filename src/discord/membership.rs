@@ -27,10 +27,10 @@ impl Shared {
                 let server = [ServerId(incomplete.id.get())];
                 tables.note_presence(&server, &server).await
             }
-            FullEvent::ChannelDelete { channel: GuildChannel { id, guild_id, .. }, .. }
+            FullEvent::ChannelDelete { channel: GuildChannel { id, .. }, .. }
             | FullEvent::ThreadDelete {
-                thread: PartialGuildChannel { id, guild_id, .. }, ..
-            } => tables.stop_waiting(ServerId(guild_id.get()), ChannelId(id.get())).await,
+                thread: PartialGuildChannel { id, .. }, ..
+            } => tables.stop_waiting(ChannelId(id.get())).await,
             _ => Ok(()),
         }
     }

@@ -10,10 +10,12 @@ mod courier;
 mod custom_id;
 mod flood;
 mod health;
+mod line;
 mod membership;
 mod pages;
 mod picture;
 mod render;
+mod rest;
 
 use std::sync::Arc;
 
@@ -32,6 +34,8 @@ struct Shared {
     courier: Courier,
     /// For fetching the files that users attach.
     web: reqwest::Client,
+    /// For sending files, which takes longer than anything else may.
+    patient: Arc<serenity::all::Http>,
     /// Work in hand, which a clean stop waits for.
     work: TaskTracker,
     floodgate: Arc<flood::Floodgate>,

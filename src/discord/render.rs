@@ -13,15 +13,22 @@ use tokio::task::spawn_blocking;
 use super::pages::pages;
 use super::{custom_id, picture};
 use crate::ids::{PostNumber, UserId};
-use crate::rules::Choice;
+use crate::rules::{Avatar, Choice};
 use crate::table::{Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
 use crate::text::{Prose, Typed, excerpt};
 
 /// Parts a suggestion's name from its note. No name can hold an em space.
 pub const NOTE_MARK: &str = "\u{2003}· ";
 
+pub const BOARD: &str = "The board";
+pub const PERHAPS_REPEATED: &str = " · may be a repeat";
+const PICTURE_REFUSED: &str = "-# Discord refused this character's picture. Their owner can give another with `/character edit`.";
+
 /// One Discord message.
+#[derive(Clone)]
 pub struct Message {
+    picture: Option<Avatar>,
+    has_lost_its_picture: bool,
     pings: Vec<UserId>,
     embed: CreateEmbed,
     rows: Vec<CreateActionRow>,
@@ -36,17 +43,40 @@ macro_rules! build {
         let users = $message.pings.iter().filter(|user| user.0 != 0).map(|user| user.0);
         let mentions: Vec<String> = $message.pings.iter().map(UserId::to_string).collect();
         let builder = <$builder>::new().allowed_mentions(CreateAllowedMentions::new().users(users));
-        let builder = builder.embed($message.embed).components($message.rows);
+        let embed = $message
+            .picture
+            .iter()
+            .fold($message.embed, |it, picture| it.thumbnail(picture.as_str()));
+        let builder = builder.embed(embed).components($message.rows);
         let builder = $message.file.into_iter().fold(builder, <$builder>::$attach);
-        if mentions.is_empty() {
-            builder
-        } else {
-            builder.content(format!("{}, your turn.", mentions.join(" ")))
-        }
+        let ping = (!mentions.is_empty()).then(|| format!("{}, your turn.", mentions.join(" ")));
+        let notice = $message.has_lost_its_picture.then(|| PICTURE_REFUSED.to_owned());
+        let content = ping.into_iter().chain(notice).reduce(|a, b| format!("{a}\n{b}"));
+        content.into_iter().fold(builder, <$builder>::content)
     }};
 }
 
 impl Message {
+    fn new(embed: CreateEmbed, rows: Vec<CreateActionRow>) -> Self {
+        let (picture, has_lost_its_picture, pings, footer, file) = Default::default();
+        Self { picture, has_lost_its_picture, pings, embed, rows, footer, file }
+    }
+
+    /// What to send if Discord refuses it, as it does a whole message over one address.
+    pub fn without_its_picture(&self) -> Option<Self> {
+        self.picture.as_ref().map(|_| Self {
+            picture: None,
+            has_lost_its_picture: true,
+            ..self.clone()
+        })
+    }
+
+    /// For a message that may be in the channel already, where there is no way to tell.
+    pub fn perhaps_repeated(self) -> Self {
+        let footer = format!("{}{PERHAPS_REPEATED}", self.footer.as_deref().unwrap_or_default());
+        Self { embed: self.embed.footer(CreateEmbedFooter::new(footer)), ..self }
+    }
+
     pub fn response(self) -> CreateInteractionResponseMessage {
         build!(self, CreateInteractionResponseMessage, add_file)
     }
@@ -85,9 +115,6 @@ pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
         if let Some(title) = &post.title {
             embed = embed.title(clip(title, 256));
         }
-        if let Some(avatar) = post.avatar.as_ref().filter(|_| part == 1) {
-            embed = embed.thumbnail(avatar.as_str());
-        }
         let of = if count > 1 { format!(", part {part} of {count}") } else { String::new() };
         let footer = number.map(|number| format!("Post {}{of}", number.0));
         if let Some(footer) = &footer {
@@ -102,7 +129,8 @@ pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
         if let Some(picture) = file.as_ref().filter(|file| file.filename.ends_with(".png")) {
             embed = embed.attachment(&picture.filename);
         }
-        Message { pings, embed, rows, footer, file }
+        let picture = post.avatar.clone().filter(|_| part == 1);
+        Message { pings, picture, footer, file, ..Message::new(embed, rows) }
     });
     messages.collect()
 }
@@ -110,11 +138,15 @@ pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
 /// A board is one message, so it says when it has had to leave something out.
 pub async fn board(board: &Post) -> Option<Message> {
     let messages = post(board, None).await;
-    let footer =
-        if messages.len() > 1 { "The board. There is more under Status." } else { "The board" };
+    let footer = if messages.len() > 1 {
+        format!("{BOARD}. There is more under Status.")
+    } else {
+        BOARD.to_owned()
+    };
     let first = messages.into_iter().next()?;
     Some(Message {
-        embed: first.embed.footer(CreateEmbedFooter::new(footer)),
+        embed: first.embed.footer(CreateEmbedFooter::new(&footer)),
+        footer: Some(footer),
         rows: rows(&board.buttons),
         ..first
     })
@@ -152,7 +184,7 @@ pub fn menu(menu: &Menu) -> Message {
     rows.insert(0, CreateActionRow::SelectMenu(select.max_values(most)));
     let embed =
         CreateEmbed::new().colour(colour(Tone::Plain)).description(clip(&menu.prompt, 4096));
-    Message { pings: Vec::new(), embed, rows, footer: None, file: None }
+    Message::new(embed, rows)
 }
 
 pub fn modal(modal: &Modal) -> CreateModal {

@@ -30,10 +30,16 @@ pub struct Entry {
     pub character: Option<Name>,
     /// Whose character that is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) owner: Option<UserId>,
+    pub owner: Option<UserId>,
     /// The GM stepped in to change something.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_a_ruling: bool,
+    /// The game, if that character is an NPC.
+    #[serde(skip)]
+    pub npc_of: Option<System>,
+    /// It says that an action was filed, and not which.
+    #[serde(skip)]
+    pub is_a_filing: bool,
     #[serde(skip)]
     pub avatar: Option<Avatar>,
     /// The round that it was made in, if a turn has started since its command arrived.
@@ -103,6 +109,7 @@ impl Entry {
         Self {
             character: Some(sheet.name.clone()),
             owner: Some(sheet.owner),
+            npc_of: sheet.npc.then_some(sheet.system),
             avatar: sheet.avatar.clone(),
             ..Self::new(text)
         }

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use url::Url;
+use url::{Position, Url};
 
 use super::game::Kit;
 use super::stats::Stats;
@@ -266,6 +266,10 @@ impl Avatar {
     }
 
     pub fn as_str(&self) -> &str {
-        self.0.as_str()
+        // Discord's own links expire with their signature, and are renewed when sent without it.
+        match self.0.domain() {
+            Some("cdn.discordapp.com" | "media.discordapp.net") => &self.0[..Position::AfterPath],
+            _ => self.0.as_str(),
+        }
     }
 }

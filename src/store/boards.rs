@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::tx::queue;
 use super::{Result, Tx};
 use crate::clock::PlayTime;
 use crate::ids::{ChannelId, MessageId, ServerId, Ticket};
@@ -13,6 +14,8 @@ pub struct Board {
     pub conflict: Ticket,
     pub message: Option<MessageId>,
     pub digest: Option<i64>,
+    /// An earlier try may have posted it, after this message.
+    pub tried_after: Option<MessageId>,
 }
 
 impl Tx<'_> {
@@ -32,8 +35,8 @@ impl Tx<'_> {
         retry: PlayTime,
         most: u32,
     ) -> Result<Vec<Board>> {
-        let query = sqlx::query_as::<_, (i64, i64, u64, Option<i64>, Option<i64>)>(
-            "UPDATE boards SET play_due = ? WHERE (channel, conflict) IN (SELECT channel, conflict FROM boards WHERE play_due <= ? ORDER BY play_due LIMIT ?) RETURNING (SELECT server FROM tables WHERE tables.channel = boards.channel), channel, conflict, message, digest",
+        let query = sqlx::query_as::<_, (i64, i64, u64, Option<i64>, Option<i64>, Option<i64>)>(
+            "UPDATE boards SET play_due = ? WHERE (channel, conflict) IN (SELECT channel, conflict FROM boards WHERE play_due <= ? ORDER BY play_due LIMIT ?) RETURNING (SELECT server FROM tables WHERE tables.channel = boards.channel), channel, conflict, message, digest, tried_after",
         );
         let rows = query
             .bind(retry.0)
@@ -43,12 +46,13 @@ impl Tx<'_> {
             .await?
             .into_iter();
         Ok(rows
-            .map(|(server, channel, conflict, message, digest)| Board {
+            .map(|(server, channel, conflict, message, digest, tried_after)| Board {
                 server: ServerId::from_sql(server),
                 channel: ChannelId::from_sql(channel),
                 conflict: Ticket(conflict),
                 message: message.map(MessageId::from_sql),
                 digest,
+                tried_after: tried_after.map(MessageId::from_sql),
             })
             .collect())
     }
@@ -61,7 +65,7 @@ impl Tx<'_> {
         due: Option<PlayTime>,
     ) -> Result<()> {
         let query = sqlx::query(
-            "UPDATE boards SET message = ?1, digest = ?2, play_due = coalesce(?3, nullif(play_due, ?4)) WHERE channel = ?5 AND conflict = ?6",
+            "UPDATE boards SET message = ?1, digest = ?2, play_due = coalesce(?3, nullif(play_due, ?4)), tried_after = iif(?3 IS NULL, ?7, tried_after) WHERE channel = ?5 AND conflict = ?6",
         );
         query
             .bind(board.message.map(MessageId::sql))
@@ -70,9 +74,23 @@ impl Tx<'_> {
             .bind(taken.0)
             .bind(board.channel.sql())
             .bind(board.conflict.sql())
+            .bind(board.tried_after.map(MessageId::sql))
             .execute(self.connection().await?)
             .await?;
         Ok(())
+    }
+
+    /// Stored before it is sent, so that after a crash the bot knows to look for it.
+    pub async fn note_a_try(&mut self, board: &Board) -> Result<()> {
+        queue!(
+            self,
+            "UPDATE boards SET tried_after = coalesce(tried_after, (SELECT message FROM deliveries
+                WHERE channel = boards.channel AND message IS NOT NULL ORDER BY post DESC LIMIT 1), 0)
+             WHERE channel = ? AND conflict = ?",
+            board.channel.sql(),
+            board.conflict.sql()
+        )
+        .await
     }
 
     pub async fn close_board(&mut self, board: &Board) -> Result<()> {

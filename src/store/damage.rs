@@ -4,8 +4,8 @@ use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
-use super::{FORMAT, Result, Tx, Wait, decode};
-use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, ServerId, UserId};
+use super::{FORMAT, Result, Tx, decode};
+use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, UserId};
 use crate::rules::{Encounter, Entry, Orders, Sheet};
 
 /// Whether a value of this format can be read.
@@ -84,11 +84,5 @@ impl Tx<'_> {
             query.bind(channel.sql()).fetch_one(self.connection().await?).await?;
         let [entry, post, roll] = [entry, post, roll].map(Option::unwrap_or_default);
         Ok((LogNumber(entry), PostNumber(post), RollNumber(roll)))
-    }
-
-    /// Nobody owes anything there now, and there is nothing to undo.
-    pub async fn clear_table(&mut self, server: ServerId, channel: ChannelId) -> Result<()> {
-        self.set_wait(server, channel, &Wait::default()).await?;
-        self.trim_steps(channel, 0).await
     }
 }

@@ -28,11 +28,15 @@ impl Tx<'_> {
         wait: &Wait,
     ) -> Result<()> {
         if *wait == Wait::default() {
-            return queue!(self, "DELETE FROM waits WHERE channel = ?", channel.sql()).await;
+            return self.clear_wait(channel).await;
         }
         let users = encode(&wait.users)?;
         queue!(self, "INSERT INTO waits (channel, server, users, play_alarm) VALUES (?, ?, ?, ?)
              ON CONFLICT (channel) DO UPDATE SET users = excluded.users, play_alarm = excluded.play_alarm", channel.sql(), server.sql(), users, wait.alarm.map(|at| at.0)).await
+    }
+
+    pub async fn clear_wait(&mut self, channel: ChannelId) -> Result<()> {
+        queue!(self, "DELETE FROM waits WHERE channel = ?", channel.sql()).await
     }
 
     /// The tables that wait for any of these people.

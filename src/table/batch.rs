@@ -31,7 +31,12 @@ struct Command {
 /// What is to be said once the transaction has been committed.
 enum Decided {
     Nothing(Answer),
-    Something { reply: Reply, owed: Vec<Owing<Arc<Post>>>, trouble: Option<&'static str> },
+    Something {
+        reply: Reply,
+        owed: Vec<Owing<Arc<Post>>>,
+        is_secret: bool,
+        trouble: Option<&'static str>,
+    },
 }
 
 /// What it was doing is dropped, and so rolled back.
@@ -125,12 +130,19 @@ impl Tables {
         let mut dice = self.dice.lock().await;
         let mut sitting = Sitting::new(tx.part().await?, loaded, &caller, now, &mut *dice);
         let description = sitting.description_in(&request);
-        let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
+        let trouble = postbox.trouble(&caller).filter(|_| sitting.is_gm());
         let decided = async {
+            let secrecy = request.secrecy();
             let reply = sitting.decide(request).await?;
+            let is_secret =
+                sitting.carried_a_secret(secrecy) && matches!(reply, Reply::Public { .. });
+            // A post that cannot be sent would hold up every reply after it.
+            if is_secret && !caller.bot_lacks.is_empty() && sitting.conflict().is_err() {
+                return Err(Stop::CannotPost(caller.bot_lacks.clone()));
+            }
             sitting.tx.note_interaction(id, now.wall).await?;
             let owed = sitting.commit(id, &self.earliest_alarm).await?;
-            Ok(Decided::Something { reply, owed, trouble })
+            Ok(Decided::Something { reply, owed, is_secret, trouble })
         };
         match decided.await {
             Ok(decided) => Ok(decided),
@@ -144,18 +156,18 @@ impl Tables {
 
 impl Decided {
     fn announce(self, postbox: &dyn Postbox) -> Answer {
-        let (reply, mut owed, trouble) = match self {
+        let (reply, mut owed, is_secret, trouble) = match self {
             Self::Nothing(answer) => return answer,
-            Self::Something { reply, owed, trouble } => (reply, owed.into_iter(), trouble),
+            Self::Something { reply, owed, is_secret, trouble } => {
+                (reply, owed.into_iter(), is_secret, trouble)
+            }
         };
         let answer = match reply {
             Reply::Public { aside } => owed.next().map_or(Answer::Repeated, |first| {
-                let (receipt, arrived) = oneshot::channel();
+                let (call, turn) = oneshot::channel();
                 let (post, number) = (Arc::clone(&first.post), first.number);
-                postbox.accept(first, Some(arrived));
-                let aside =
-                    aside.or(trouble.map(|_| Post::default())).map(|it| it.warning(trouble));
-                Answer::Public { post, number, receipt, aside }
+                postbox.accept(first, Some(call));
+                Answer::Public { post, number, turn, is_secret, aside }
             }),
             Reply::Private(post) => Answer::Private(post.warning(trouble)),
             Reply::Menu(menu) => Answer::Menu(menu),

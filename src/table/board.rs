@@ -88,6 +88,9 @@ impl Tables {
             let post = post.filter(|post| {
                 Some(digest(post)) != board.digest && !(is_over && board.message.is_none())
             });
+            if post.is_some() {
+                tx.note_a_try(&board).await?;
+            }
             due.push(Refresh { board, post, is_over, taken });
         }
         tx.commit().await.map(|()| due)
@@ -124,6 +127,7 @@ impl Tables {
                         &Board {
                             message: Some(message),
                             digest: post.as_ref().map(digest),
+                            tried_after: None,
                             ..board
                         },
                         taken,

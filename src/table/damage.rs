@@ -32,7 +32,7 @@ impl Tables {
 impl Sitting<'_> {
     /// This sitting was given a blank record.
     pub async fn reset(&mut self, offered_at: LogNumber) -> Outcome<Reply> {
-        let Caller { server, channel, user, manages_server, .. } = *self.caller;
+        let Caller { channel, user, manages_server, .. } = *self.caller;
         let (last_entry, last_post, last_roll) = self.tx.last_numbers(channel).await?;
         if !manages_server {
             return Err(Stop::NotTheirsToReset);
@@ -42,7 +42,8 @@ impl Sitting<'_> {
         }
         (self.record.last_entry, self.record.last_post) = (last_entry, last_post);
         self.record.counters.skip(Ticket::default(), last_roll);
-        self.tx.clear_table(server, channel).await?;
+        self.tx.clear_wait(channel).await?;
+        self.forget_steps().await?;
         self.tx.rewrite_outbox(channel, |_: &mut Post| {}).await?;
         Ok(self.say(format!("{user} has reset this table, with Manage Server. The log is kept, and `/conflict start` opens a new conflict.")))
     }

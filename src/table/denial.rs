@@ -88,6 +88,8 @@ pub enum Stop {
     #[error("I could not post the turn summaries here. Give me {} in this channel, then start again.", listed(.0))]
     BotLacks(Vec<&'static str>),
 
+    #[error("A command with a secret in it is posted apart from its reply, and I cannot post here. Give me {} in this channel.", listed(.0))]
+    CannotPost(Vec<&'static str>),
     #[error("I could not post the map here. Give me Attach Files in this channel, then try again.")]
     CannotAttach,
     #[error(

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::Tables;
 use crate::ids::{ChannelId, ServerId};
-use crate::store::{StoreError, Wait};
+use crate::store::StoreError;
 
 /// Time for whoever removed the bot by mistake to bring it back.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -59,14 +59,10 @@ impl Tables {
     }
 
     /// Nobody can act in a deleted channel, so nothing is owed there and no deadline falls.
-    pub async fn stop_waiting(
-        &self,
-        server: ServerId,
-        channel: ChannelId,
-    ) -> Result<(), StoreError> {
+    pub async fn stop_waiting(&self, channel: ChannelId) -> Result<(), StoreError> {
         let mut writer = self.store.writer().await;
         let mut tx = writer.begin().await?;
-        tx.set_wait(server, channel, &Wait::default()).await?;
+        tx.clear_wait(channel).await?;
         tx.commit().await
     }
 }

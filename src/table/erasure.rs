@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use super::batch::unless_it_panics;
 use super::denial::{Outcome, Stop};
 use super::sitting::Sitting;
-use super::{Answer, Post, Postbox, Receipt, Tables, timekeeper};
+use super::{Answer, Post, Postbox, Tables, Turn, timekeeper};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
 use crate::rules::Holder;
 use crate::store::{Belongings, Owing, StoreError};
@@ -17,7 +17,7 @@ use crate::text::listed;
 pub struct NoCourier;
 
 impl Postbox for NoCourier {
-    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Receiver<Receipt>>) {}
+    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Sender<Turn>>) {}
 }
 
 impl Tables {

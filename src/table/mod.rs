@@ -14,6 +14,7 @@ mod deadline_settings;
 mod deadlines;
 mod denial;
 mod departures;
+mod discretion;
 mod draft;
 mod encounters;
 mod erasure;
@@ -55,7 +56,7 @@ use self::denial::Stop;
 use self::sitting::{Reply, Sitting};
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
-use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
+use crate::ids::{InteractionId, MessageId, PostNumber};
 use crate::store::{Delivery, Owing, Store, StoreError};
 
 pub use self::board::{BoardState, Refresh};
@@ -95,14 +96,18 @@ pub struct Tables {
 
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Sync {
-    /// A post that is also a command's reply comes with word, to follow, of whether that arrived.
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Receipt>>);
+    /// A post that may be a command's reply comes with a way to say that its turn has come.
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Turn>>);
 
-    /// Why a channel's posts are not going out, if they are not.
-    fn trouble(&self, _: ChannelId) -> Option<&'static str> {
+    /// Why the posts are not going out where the caller is, if they are not.
+    fn trouble(&self, _: &Caller) -> Option<&'static str> {
         None
     }
 }
+
+/// Every earlier post in the channel has gone, so a reply may. `None` hands it back unsent, and
+/// dropping this leaves the postbox to find out whether it arrived.
+pub type Turn = oneshot::Sender<Option<Receipt>>;
 
 /// Word that a command's reply has arrived.
 #[derive(Debug)]
@@ -118,8 +123,9 @@ pub enum Answer {
     Public {
         post: Arc<Post>,
         number: PostNumber,
-        /// To be sent once the reply has arrived. Dropping it leaves the post to the postbox.
-        receipt: oneshot::Sender<Receipt>,
+        turn: oneshot::Receiver<Turn>,
+        /// The command carried a secret, so the post must not be its reply.
+        is_secret: bool,
         /// A private word to follow.
         aside: Option<Post>,
     },
@@ -194,7 +200,7 @@ impl Tables {
         let mut dice = Random;
         let mut sitting =
             Sitting::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
-        let trouble = postbox.trouble(caller.channel).filter(|_| sitting.is_gm());
+        let trouble = postbox.trouble(caller).filter(|_| sitting.is_gm());
         let mut decided = sitting.decide(request).await;
         drop(sitting);
         if let Ok(Reply::Later(work)) = decided {

@@ -108,7 +108,7 @@ impl Post {
         }
     }
 
-    /// Tells a GM that the channel's own posts are held up.
+    /// Says that the channel's own posts are held up.
     pub fn warning(mut self, trouble: Option<&str>) -> Self {
         self.lines.extend(trouble.map(|why| format!("\n**My posts here are held up.** {why} They will all follow, in order, once I can post.")));
         self

@@ -25,6 +25,7 @@ pub struct Caller {
     /// The permissions that the bot needs here to post by itself, and lacks.
     pub bot_lacks: Vec<&'static str>,
     pub bot_can_attach: bool,
+    pub is_in_a_private_thread: bool,
 }
 
 impl Caller {
@@ -222,6 +223,13 @@ impl Request {
                 | Self::Character(
                     CharacterRequest::Export { .. } | CharacterRequest::Import { .. }
                 )
+        )
+    }
+
+    pub fn may_open_a_conflict(&self) -> bool {
+        matches!(
+            self,
+            Self::Conflict(ConflictRequest::Start { .. }) | Self::Press(Press::Quarrel(..))
         )
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use serde_json::json;
 use serenity::futures::future::join_all;
 
 use crate::delivery::mid_turn;
@@ -99,7 +100,81 @@ async fn a_post_to_a_deleted_thread_is_given_up() {
     process.fail(&route("POST"), Some((404, 10003)), false);
     process.play("gm /gm next").await;
     process.until_there_are(0, "outbox").await;
+    process.until_there_are(0, "waits").await;
+    assert!(process.play_in("elsewhere", "ann /todo").await.contains("owe nothing"));
     assert_eq!(process.finish().await[8..], [9]);
+}
+
+#[tokio::test]
+async fn a_private_thread_asks_for_a_mention_and_then_catches_up_in_order() {
+    let (mut process, thread) = (Process::start().await, "general/!plot");
+    process.play_in(thread, "gm /conflict start").await;
+    assert_eq!(process.until_said("mention me").await.only_for.as_deref(), Some("gm"));
+    let opening = "gm /conflict add name:A\ngm /conflict add name:B team:B\ngm /conflict begin";
+    process.play_in(thread, opening).await;
+    eventually("the advice", async || {
+        process.play_in(thread, "gm /todo").await.contains("mention me")
+    })
+    .await;
+    // Its reply would overtake the summary, so the roller alone sees it for now.
+    let held = process.reply_to(process.send_in(thread, "ann /roll dice:d1 + 41")).await;
+    assert!(
+        held.only_for.is_some()
+            && held.text().contains("**42**")
+            && held.text().contains("mention me")
+    );
+    process.discord.mention(thread);
+    process.until_there_are(0, "outbox").await;
+    process.until_there_are(1, "boards WHERE message IS NOT NULL").await;
+    assert_eq!(process.finish().await, [1, 2, 3, 4, 5, 6]);
+}
+
+#[tokio::test]
+async fn a_backlog_keeps_within_the_limit_that_the_headers_give() {
+    let mut process = Process::start().await;
+    process.discord.world().post_interval = Some(300);
+    process.play(&"ann /roll secret:True\n".repeat(5)).await;
+    process.until_there_are(0, "outbox").await;
+    assert_eq!(process.finish().await, [1, 2, 3, 4, 5]);
+}
+
+#[tokio::test]
+async fn only_the_bots_own_footers_count_and_an_odd_embed_stops_nothing() {
+    let mut process = before_a_summary().await;
+    {
+        let mut world = process.discord.world();
+        let id = world.next_id() + (60_000 << 22);
+        let embeds = json!([{ "footer": { "text": "Post 9" }, "video": {} }]);
+        let message = json!({ "id": id.to_string(), "author": { "id": "5" }, "embeds": embeds });
+        world.strangers.insert((id_of("general"), id), message);
+    }
+    process.fail("POST interactions", Some((500, 0)), false);
+    process.send("gm /gm next");
+    process.until_said("turn ends").await;
+    assert_eq!(process.finish().await[8..], [9, 10]);
+}
+
+#[tokio::test]
+async fn a_picture_that_discord_refuses_is_left_out_and_its_owner_told() {
+    let mut process = Process::start().await;
+    for line in ["ann /character create name:Elf avatar:https://a.b/x.png", "ann /roll stat:Brawn"]
+    {
+        let said = process.play(line).await;
+        assert!(
+            said.contains("Elf") && said.contains("refused this character's picture"),
+            "{said}"
+        );
+    }
+    process.fail("POST interactions", Some((404, 10062)), false);
+    process.send("ann /roll stat:Social");
+    assert!(
+        process.until_said("Roll #2").await.text().contains("refused this character's picture")
+    );
+
+    let link = "https://cdn.discordapp.com/attachments/1/2/elf.png";
+    let edit = format!("ann /character edit name:Elf avatar:{link}?ex=1&hm=2&");
+    assert_eq!(process.reply_to(process.send(&edit)).await.embeds()[0]["thumbnail"]["url"], link);
+    assert_eq!(process.finish().await, [1, 2]);
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! Each post arrives once and in order, through races, faults and `kill -9`.
 
 use crate::process::Process;
+use crate::stand_in::id_of;
 
 const MID_TURN: &str = "ann /character create name:Elf
     bo /character create name:Dwarf
@@ -40,7 +41,7 @@ async fn two_last_actions_at_the_same_instant_give_one_summary() {
     assert_eq!(summary.body["allowed_mentions"]["users"].as_array().unwrap().len(), 2);
     let posts = process.finish().await;
     assert_eq!((refused, posts.last()), (1, Some(&11)));
-    assert_eq!(sorted(posts), Vec::from_iter(1..=11));
+    assert_eq!(posts, Vec::from_iter(1..=11));
 }
 
 #[tokio::test]
@@ -93,4 +94,41 @@ async fn a_summary_that_is_filtered_out_still_pings() {
     assert!(process.until_said("Discord blocked a post").await.text().contains("your turn"));
     assert!(process.play("ann press Status").await.contains("Elf and Dwarf to declare"));
     process.finish().await;
+}
+
+#[tokio::test]
+async fn without_history_a_repeat_is_stopped_by_its_nonce_or_says_that_it_may_be_one() {
+    for (seconds_down, posts) in [(0, &[9, 10][..]), (3600, &[9, 10, 10])] {
+        let mut process = mid_turn().await;
+        process.until_there_are(1, "boards WHERE message IS NOT NULL").await;
+        process.discord.world().denied.insert(id_of("general"), 1 << 16);
+        process.fail("POST channels", None, true);
+        process.play("gm /gm next").await;
+        process.until_faults_are_used().await;
+        process.until_there_are(1, "outbox").await;
+        process.stop("KILL").await;
+        process.discord.world().seconds_ahead = seconds_down;
+        process.boot().await;
+        assert_eq!(process.finish().await[8..], *posts);
+        let world = process.discord.world();
+        let marked = world.messages.iter().filter(|it| it.text().contains("may be a repeat"));
+        assert_eq!(marked.count(), posts.len() - 2);
+    }
+}
+
+#[tokio::test]
+async fn a_board_whose_answer_was_lost_is_found_again() {
+    let mut process = Process::start().await;
+    process.fail("POST channels", None, true);
+    process.play("gm /conflict start").await;
+    process.until_faults_are_used().await;
+    process.stop("KILL").await;
+    process.discord.world().seconds_ahead = 3600;
+    process.sql("UPDATE boards SET play_due = 0").await;
+    process.boot().await;
+    process.until_there_are(1, "boards WHERE message IS NOT NULL").await;
+    process.finish().await;
+    let world = process.discord.world();
+    let boards = world.messages.iter().filter(|message| message.is_a_board());
+    assert_eq!(Vec::from_iter(boards.map(|board| board.is_pinned)), [true]);
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::process::Process;
 
 async fn file(process: &Process, line: &str) -> String {
+    process.discord.world().uploads_are_slow = true;
     let reply = process.reply_to(process.send(line)).await;
     assert!(reply.only_for.is_some());
     String::from_utf8(reply.files.into_values().next().unwrap()).unwrap()

@@ -11,10 +11,7 @@ async fn a_host_can_see_the_gateway_the_answers_and_a_stuck_outbox() {
     let mut process = Process::prepare().await;
     process.env.extend([("HEALTH_ADDRESS", "127.0.0.1:0"), ("LOG_FORMAT", "JSON")]);
     process.boot().await;
-    let log = process.log();
-    let address = log.split("/metrics at ").nth(1).unwrap().split('"').next().unwrap();
-    let web = reqwest::Client::builder().no_proxy().build().unwrap();
-    let get = async |path| web.get(format!("http://{address}/{path}")).send().await.unwrap();
+    let get = async |page| process.monitor(page).await;
     eventually("health", async || get("health").await.status() == 200).await;
 
     process.discord.world().denied.insert(id_of("general"), 1 << 11);

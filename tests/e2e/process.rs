@@ -25,7 +25,7 @@ pub struct Process {
 }
 
 pub fn post_number(message: &Message) -> u32 {
-    message.text().rsplit("Post ").next().unwrap().parse().unwrap()
+    message.text().rsplit("Post ").next().unwrap().split(' ').next().unwrap().parse().unwrap()
 }
 
 /// For what gives no sign when it changes. The limit only turns a hang into a failure.
@@ -70,9 +70,13 @@ impl Process {
         command
     }
 
-    pub async fn boot(&mut self) {
+    pub fn spawn(&mut self) {
         let log = File::create(self.home.path().join("log")).unwrap();
         self.child = Some(self.command().stderr(log).spawn().unwrap());
+    }
+
+    pub async fn boot(&mut self) {
+        self.spawn();
         let connected = self.discord.until(|world| world.gateway.as_ref().map(drop)).await;
         connected.unwrap_or_else(|| panic!("the bot did not connect: {}", self.log()));
     }
@@ -139,6 +143,14 @@ impl Process {
 
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.home.path().join("log")).unwrap()
+    }
+
+    /// A page that it serves at HEALTH_ADDRESS.
+    pub async fn monitor(&self, page: &str) -> reqwest::Response {
+        let log = self.log();
+        let address = log.split("/metrics at ").nth(1).unwrap().split(['"', '\n']).next().unwrap();
+        let web = reqwest::Client::builder().no_proxy().build().unwrap();
+        web.get(format!("http://{address}/{page}")).send().await.unwrap()
     }
 
     /// Sends `ann /roll` or `ann press Roll`, without waiting.

@@ -13,7 +13,6 @@ mod play;
 mod privacy;
 mod settings;
 
-use super::answer::Source;
 use crate::rosters::RosterError;
 use poise::{Command, FrameworkError, SlashArgError, SlashArgument};
 use serenity::all::{
@@ -21,9 +20,9 @@ use serenity::all::{
     InteractionContext, ResolvedValue,
 };
 
-use super::answer::Line;
 use super::caller::caller_of;
 use super::flood::Errand;
+use super::line::{Line, Source};
 use super::render::NOTE_MARK;
 use super::{Context, Never, Shared};
 use crate::table::Request;

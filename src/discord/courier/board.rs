@@ -1,11 +1,10 @@
 //! Keeping the pinned boards up to date. Play never waits for one.
 
 use futures_util::future::join_all;
-use serenity::all::Nonce;
 
 use super::Courier;
-use super::rest::Failure;
-use crate::discord::render;
+use crate::discord::render::{self, BOARD};
+use crate::discord::rest::Failure;
 use crate::ids::MessageId;
 use crate::store::StoreError;
 use crate::table::{BoardState, Refresh};
@@ -26,6 +25,10 @@ impl Courier {
                     BoardState::Behind(i64::try_from(wait.as_secs() + 1).ok())
                 }
                 Err(Failure::Unsure(_)) => BoardState::Behind(None),
+                Err(Failure::Gone(code)) => {
+                    self.0.note_if_deleted(refresh.board.channel, code).await;
+                    BoardState::Left
+                }
                 Err(_) => BoardState::Left,
             };
             if let Some(id) = refresh.board.message.filter(|_| refresh.is_over) {
@@ -48,19 +51,25 @@ impl Courier {
                 edited => return edited.map(|()| Some(id)),
             }
         }
+        let is_a_board = |footer: &str| footer.starts_with(BOARD);
+        let history = match board.tried_after {
+            Some(after) => rest.history(board.channel, after.0, is_a_board).await?,
+            None => Some(Vec::new()),
+        };
+        if let Some(&(_, id)) = history.iter().flatten().find(|(footer, _)| is_a_board(footer)) {
+            rest.edit(board.channel, id, &message().await?.rewrite()).await?;
+            rest.pin(board.channel, id, true).await.ok();
+            return Ok(Some(id));
+        }
         // The same until it is replaced, so that a post whose answer was lost is not made twice.
         let nonce = format!(
             "b{:016x}{:08x}",
             board.message.map_or(board.channel.0, |old| old.0),
             board.conflict.0 & 0xffff_ffff
         );
-        let id = rest
-            .post(
-                board.channel,
-                &message().await?.create().nonce(Nonce::String(nonce)).enforce_nonce(true),
-                None,
-            )
-            .await?;
+        let message = message().await?;
+        let message = if history.is_none() { message.perhaps_repeated() } else { message };
+        let id = rest.post(board.channel, message, &nonce).await?;
         if let Some(id) = id {
             rest.pin(board.channel, id, true).await.ok();
         }

@@ -1,17 +1,17 @@
 //! Sending one channel's posts, each once, whatever goes wrong.
 
-use crate::table::Receipt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serenity::all::Nonce;
+use tokio::sync::oneshot;
 
-use super::rest::Failure;
 use super::{Depot, Origin, Parcel, lock};
+use crate::discord::chores::note;
 use crate::discord::render::{self, Message};
+use crate::discord::rest::{Failure, History, NO_ACCESS, UNKNOWN_CHANNEL};
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, Owing};
-use crate::table::Post;
+use crate::table::{Caller, Post, Receipt};
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const FIRST_RETRY_WHEN_BLOCKED: Duration = Duration::from_secs(5);
@@ -23,20 +23,37 @@ const ARCHIVED: u32 = 50083;
 const LOCKED: u32 = 160_005;
 const NO_UPLOADS: u32 = 400_001;
 
-/// The footers last read from the channel. After a crash, one page accounts for many posts.
-type History = Vec<(String, MessageId)>;
+#[derive(Clone, Copy)]
+pub enum Trouble {
+    Slowed,
+    Unanswered,
+    /// With Discord's code.
+    Blocked(u32),
+}
 
-fn advice(code: u32) -> &'static str {
-    match code {
-        ARCHIVED | LOCKED => "This thread is locked or archived, and needs reopening.",
-        _ => {
-            "I need View Channel, Embed Links, and Send Messages (in a thread, Send Messages in Threads)."
+impl Trouble {
+    pub fn advice(self, caller: &Caller) -> &'static str {
+        match self {
+            Self::Slowed => "Discord has asked me to slow down.",
+            Self::Unanswered => "Discord is not answering me.",
+            Self::Blocked(ARCHIVED | LOCKED) => {
+                "This thread is locked or archived, and needs reopening."
+            }
+            Self::Blocked(NO_ACCESS)
+                if caller.is_in_a_private_thread && caller.bot_lacks.is_empty() =>
+            {
+                "This is a private thread. To bring me in, mention me in a message here."
+            }
+            Self::Blocked(_) => {
+                "I need View Channel, Embed Links, and Send Messages (in a thread, Send Messages in Threads)."
+            }
         }
     }
 }
 
 impl Depot {
     pub(super) async fn drive(self: Arc<Self>, channel: ChannelId) {
+        // After a crash, one page accounts for many posts.
         let mut history = History::new();
         while let Some(parcel) = self.next_parcel(channel) {
             let (post, message) = (parcel.owing.number, self.deliver(parcel, &mut history).await);
@@ -65,12 +82,17 @@ impl Depot {
         let (mut sent, mut in_doubt) = match origin {
             Origin::Fresh => (Vec::new(), false),
             Origin::Backlog => (Vec::new(), true),
-            Origin::Reply(arrived) => match arrived.await {
-                Ok(Receipt { message, is_whole: true }) => return message,
-                Ok(Receipt { message, is_whole: false }) => (vec![message], false),
-                // A reply that failed may still have arrived, with only its answer lost.
-                Err(_) => (Vec::new(), true),
-            },
+            Origin::Reply(call) => {
+                let (turn, arrived) = oneshot::channel();
+                let is_waiting = call.send(turn).is_ok();
+                match arrived.await {
+                    Ok(None) => (Vec::new(), false),
+                    Ok(Some(Receipt { message, is_whole: true })) => return message,
+                    Ok(Some(Receipt { message, is_whole: false })) => (vec![message], false),
+                    // A reply that failed may still have arrived, with only its answer lost.
+                    Err(_) => (Vec::new(), is_waiting),
+                }
+            }
         };
         let (mut failures, mut replaced, mut unarchived) = (0_u32, false, false);
         while let Err(failure) =
@@ -84,19 +106,13 @@ impl Depot {
                     // Discord bans an address that earns too many of these, so each waits longer.
                     let wait = wait.max(backoff(FIRST_RETRY / 5).min(LONGEST_WAIT_WHEN_LIMITED));
                     let is_long = wait > FIRST_RETRY_WHEN_BLOCKED;
-                    self.report(
-                        owing.channel,
-                        is_long.then_some("Discord has asked me to slow down."),
-                    );
+                    self.report(owing.channel, is_long.then_some(Trouble::Slowed));
                     tokio::time::sleep(wait).await;
                 }
                 Failure::Unsure(problem) => {
                     tracing::warn!(channel, post, problem, "a post may not have arrived");
                     in_doubt = true;
-                    self.report(
-                        owing.channel,
-                        (failures >= 3).then_some("Discord is not answering me."),
-                    );
+                    self.report(owing.channel, (failures >= 3).then_some(Trouble::Unanswered));
                     self.pause(owing.channel, backoff(FIRST_RETRY)).await;
                 }
                 Failure::Blocked(ARCHIVED) if !unarchived => {
@@ -114,7 +130,7 @@ impl Depot {
                         code,
                         "not allowed to post, so the backlog waits"
                     );
-                    self.report(owing.channel, Some(advice(code)));
+                    self.report(owing.channel, Some(Trouble::Blocked(code)));
                     self.pause(owing.channel, backoff(FIRST_RETRY_WHEN_BLOCKED)).await;
                 }
                 Failure::Rejected(code) if !replaced => {
@@ -126,6 +142,7 @@ impl Depot {
                 }
                 Failure::Rejected(code) | Failure::Gone(code) => {
                     tracing::error!(channel, post, code, "a post can never be sent");
+                    self.note_if_deleted(owing.channel, code).await;
                     return None;
                 }
                 Failure::TokenRejected => {
@@ -146,10 +163,15 @@ impl Depot {
         history: Option<&mut History>,
     ) -> Result<(), Failure> {
         let messages = render::post(&owing.post, Some(owing.number)).await;
+        let mut may_repeat = false;
         if let Some((posted, last)) = history.zip(messages.last().and_then(|it| it.footer.as_ref()))
         {
             if posted.iter().all(|(footer, _)| footer != last) {
-                *posted = self.rest.footers_after(owing.channel, owing.cause, last).await?;
+                let read = self
+                    .rest
+                    .history(owing.channel, owing.cause.0, |footer| footer == last)
+                    .await?;
+                (may_repeat, *posted) = (read.is_none(), read.unwrap_or_default());
             }
             let id_of = |message: &Message| {
                 posted
@@ -162,14 +184,20 @@ impl Depot {
             }
         }
         for message in messages.into_iter().skip(sent.len()) {
-            let file = message.file.clone();
-            let message = message.create().nonce(nonce(owing, sent.len())).enforce_nonce(true);
-            sent.push(self.rest.post(owing.channel, &message, file).await?);
+            let message = if may_repeat { message.perhaps_repeated() } else { message };
+            sent.push(self.rest.post(owing.channel, message, &nonce(owing, sent.len())).await?);
         }
         Ok(())
     }
 
-    fn report(&self, channel: ChannelId, trouble: Option<&'static str>) {
+    /// The gateway's word of a deletion is lost if it comes between sessions.
+    pub(super) async fn note_if_deleted(&self, channel: ChannelId, code: u32) {
+        if code == UNKNOWN_CHANNEL {
+            note("a deleted channel", self.tables.stop_waiting(channel).await);
+        }
+    }
+
+    fn report(&self, channel: ChannelId, trouble: Option<Trouble>) {
         if let Some(lane) = lock(&self.lanes).get_mut(&channel) {
             lane.trouble = trouble;
         }
@@ -194,11 +222,6 @@ impl Depot {
 }
 
 /// Nonces are shared by all of a bot's channels, and have at most 25 characters.
-fn nonce(owing: &Owing<Arc<Post>>, part: usize) -> Nonce {
-    Nonce::String(format!(
-        "{:016x}{:05x}{:04x}",
-        owing.cause.0,
-        owing.number.0 & 0xf_ffff,
-        part & 0xffff
-    ))
+fn nonce(owing: &Owing<Arc<Post>>, part: usize) -> String {
+    format!("{:016x}{:05x}{:04x}", owing.cause.0, owing.number.0 & 0xf_ffff, part & 0xffff)
 }

@@ -2,12 +2,9 @@
 
 mod board;
 mod lane;
-mod rest;
 
-use self::rest::Failure;
 use crate::ids::ServerId;
 use crate::sync::lock;
-use crate::table::Receipt;
 use jiff::Timestamp;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
@@ -19,22 +16,21 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
-use self::rest::Rest;
-use crate::config::Config;
+use self::lane::Trouble;
+use super::rest::{Failure, NO_ACCESS, Rest};
 use crate::ids::ChannelId;
 use crate::store::{Delivery, Owing};
-use crate::table::{Post, Postbox, Tables};
+use crate::table::{Caller, Post, Postbox, Tables, Turn};
 
 /// Sent posts are cleared together. After a crash, the channel's history accounts for them.
 const CLEARING_DELAY: Duration = Duration::from_secs(1);
 const UNKNOWN_SERVER: u32 = 10004;
-const NO_ACCESS: u32 = 50001;
 
 #[derive(Clone)]
 pub struct Courier(Arc<Depot>);
 
 struct Depot {
-    rest: Rest,
+    rest: Arc<Rest>,
     tables: Arc<Tables>,
     work: TaskTracker,
     /// A channel has a lane, and a task that drives it, only while it is owed something.
@@ -52,8 +48,8 @@ struct Lane {
     wake: Arc<Notify>,
     /// Given up while the lane waits, so that a stuck channel holds up no clean stop.
     busy: Option<TaskTrackerToken>,
-    /// What the GM is told while nothing can be posted.
-    trouble: Option<&'static str>,
+    /// Why nothing can be posted.
+    trouble: Option<Trouble>,
     /// When the post in hand was first owed.
     since: Option<Timestamp>,
     driver: Option<AbortHandle>,
@@ -67,22 +63,22 @@ struct Parcel {
 
 enum Origin {
     Fresh,
-    Reply(oneshot::Receiver<Receipt>),
+    /// It goes as a command's reply, if that is still waiting when its turn comes.
+    Reply(oneshot::Sender<Turn>),
     /// From an earlier run, which may have sent it.
     Backlog,
 }
 
 impl Courier {
     pub fn start(
-        config: &Config,
-        web: reqwest::Client,
+        rest: Arc<Rest>,
         tables: Arc<Tables>,
         work: TaskTracker,
         backlog: Vec<Owing<Arc<Post>>>,
     ) -> Self {
         let (lanes, sent, has_sent, flushing, token_rejected) = Default::default();
         let courier = Self(Arc::new(Depot {
-            rest: Rest::new(config, web),
+            rest,
             tables,
             work,
             lanes,
@@ -131,6 +127,21 @@ impl Courier {
         }
     }
 
+    /// The bot has been let into a channel, so whatever is held there is tried again.
+    pub fn wake(&self, channel: ChannelId) {
+        if let Some(lane) = lock(&self.0.lanes).get_mut(&channel) {
+            lane.busy.get_or_insert_with(|| self.0.work.token());
+            lane.wake.notify_waiters();
+        }
+    }
+
+    /// What to do about it, if the bot cannot get in where the caller is. Permissions do not show that.
+    pub async fn test_access(&self, caller: &Caller) -> Option<&'static str> {
+        let refusal = self.0.rest.look_in(caller.channel).await;
+        (refusal == Err(Failure::Blocked(NO_ACCESS)))
+            .then(|| Trouble::Blocked(NO_ACCESS).advice(caller))
+    }
+
     /// `None` if Discord does not say.
     pub async fn is_in(&self, server: ServerId) -> Option<bool> {
         match self.0.rest.look_up(server).await {
@@ -171,13 +182,13 @@ impl Courier {
 
 impl Postbox for Courier {
     /// Being asked is a sign that someone is there, who may have put it right.
-    fn trouble(&self, channel: ChannelId) -> Option<&'static str> {
+    fn trouble(&self, caller: &Caller) -> Option<&'static str> {
         let lanes = lock(&self.0.lanes);
-        let lane = lanes.get(&channel)?;
-        lane.trouble.inspect(|_| lane.wake.notify_waiters())
+        let lane = lanes.get(&caller.channel)?;
+        lane.trouble.inspect(|_| lane.wake.notify_waiters()).map(|trouble| trouble.advice(caller))
     }
 
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Receiver<Receipt>>) {
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Turn>>) {
         self.queue(Parcel {
             owing,
             origin: reply.map_or(Origin::Fresh, Origin::Reply),

@@ -9,7 +9,7 @@ use crate::rules::action::Action;
 use crate::rules::ledger::Ledger;
 use crate::rules::turn::{Deed, Moment, Slot, Stage, Turn};
 use crate::rules::veil::veil;
-use crate::rules::{ActorId, Context, Refusal, Wish};
+use crate::rules::{ActorId, Context, Entry, Refusal, Wish};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Filed {
@@ -69,10 +69,8 @@ impl Conflict {
         if earlier >= MOST_DEEDS {
             return Err(Refusal::TooManyActions(MOST_DEEDS));
         }
-        cx.say_of(
-            sheet,
-            format!("**{}** files an action for their next turn{instead}.", sheet.name),
-        );
+        let said = format!("**{}** files an action for their next turn{instead}.", sheet.name);
+        cx.log(Entry { is_a_filing: true, ..Entry::about(sheet, said) });
         self.ahead.push(Filed {
             actor: id,
             wish: Wish { replace: false, guided: false, ..wish.clone() },

@@ -1,0 +1,376 @@
+//! The requests that need the bot's token. serenity, with its limiter off, would drop a 429's `retry_after`.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use reqwest::header::{AUTHORIZATION, CONTENT_LENGTH, USER_AGENT};
+use reqwest::multipart::{Form, Part};
+use reqwest::{Method, Request, RequestBuilder, Response, StatusCode};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serenity::all::{ApplicationId, CreateCommand, EditMessage, EditThread, Nonce, UserId};
+use tokio::time::Instant;
+
+use super::render::{Message, PERHAPS_REPEATED};
+use crate::config::Config;
+use crate::ids::{ChannelId, MessageId, ServerId};
+use crate::sync::lock;
+
+pub const UNKNOWN_CHANNEL: u32 = 10003;
+pub const NO_ACCESS: u32 = 50001;
+pub const INVALID_BODY: u32 = 50035;
+/// A longer wait for a rate limit is left to the caller, who may have other things to do.
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+
+/// Discord allows a bot 50 requests in any second: this many at once, and as many again through it.
+const PACE: NonZeroU32 = NonZeroU32::MIN.saturating_add(23);
+const HISTORY_PAGE: usize = 100;
+const HISTORY_PAGES: usize = 10;
+
+pub struct Rest {
+    web: reqwest::Client,
+    base: String,
+    authorization: String,
+    pace: DefaultDirectRateLimiter,
+    /// The end of a global rate limit.
+    quiet_until: Mutex<Instant>,
+    /// The routes whose allowance is used up, and until when.
+    spent: Mutex<HashMap<Bucket, Instant>>,
+    /// The bot's own user.
+    me: OnceLock<UserId>,
+}
+
+/// A method, and a path without any message's id.
+type Bucket = (Method, String);
+
+#[derive(Deserialize)]
+pub struct Application {
+    pub id: ApplicationId,
+    pub name: String,
+    bot: Option<Named<UserId>>,
+}
+
+#[derive(Deserialize)]
+pub struct Door {
+    pub url: String,
+    pub shards: u32,
+    pub session_start_limit: Logins,
+}
+
+#[derive(Deserialize)]
+pub struct Logins {
+    pub remaining: u32,
+    /// In milliseconds.
+    pub reset_after: u64,
+}
+
+/// The footers and ids of the bot's own messages.
+pub type History = Vec<(String, MessageId)>;
+
+#[derive(Debug, PartialEq)]
+pub enum Failure {
+    RateLimited(Duration),
+    /// It may have been posted all the same.
+    Unsure(String),
+    /// It needs a person to act, with Discord's code for why.
+    Blocked(u32),
+    /// There is nowhere to post it.
+    Gone(u32),
+    /// This message will never be accepted, though another might be.
+    Rejected(u32),
+    TokenRejected,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Problem {
+    code: u32,
+    retry_after: Option<f64>,
+    global: bool,
+}
+
+#[derive(Deserialize)]
+struct Named<T> {
+    id: T,
+}
+
+/// Only what is needed of a message, so that nothing odd in the rest can spoil it.
+#[derive(Deserialize)]
+struct Posted {
+    id: serenity::all::MessageId,
+    author: Named<UserId>,
+    #[serde(default)]
+    embeds: Vec<serde_json::Value>,
+}
+
+/// Waits out whatever passes: a rate limit, a fault of Discord's, or of the network.
+pub async fn persist<T, F>(doing: &str, request: impl Fn() -> F) -> Result<T, Failure>
+where
+    F: Future<Output = Result<T, Failure>>,
+{
+    let mut backoff = Duration::from_secs(1);
+    loop {
+        let (wait, problem) = match request().await {
+            Err(Failure::RateLimited(wait)) => (wait.max(backoff / 2), "a rate limit".to_owned()),
+            Err(Failure::Unsure(problem)) => (backoff, problem),
+            settled => return settled,
+        };
+        tracing::warn!(problem, seconds = wait.as_secs(), "could not {doing}, so I will try again");
+        tokio::time::sleep(wait).await;
+        backoff = (backoff * 2).min(Duration::from_secs(60));
+    }
+}
+
+impl Rest {
+    pub fn new(config: &Config, web: reqwest::Client) -> Self {
+        let base = config.api_url.as_ref().map_or("https://discord.com", |url| url.as_str());
+        Self {
+            web,
+            base: format!("{}/api/v10", base.trim_end_matches('/')),
+            authorization: format!("Bot {}", config.token),
+            pace: RateLimiter::direct(Quota::per_second(PACE)),
+            quiet_until: Mutex::new(Instant::now()),
+            spent: Mutex::default(),
+            me: OnceLock::new(),
+        }
+    }
+
+    pub async fn application(&self) -> Result<Application, Failure> {
+        let application: Application =
+            self.get(format!("{}/oauth2/applications/@me", self.base)).await?;
+        self.me.get_or_init(|| {
+            application.bot.as_ref().map_or(application.id.get().into(), |bot| bot.id)
+        });
+        Ok(application)
+    }
+
+    pub async fn door(&self) -> Result<Door, Failure> {
+        self.get(format!("{}/gateway/bot", self.base)).await
+    }
+
+    pub async fn register(
+        &self,
+        id: ApplicationId,
+        commands: &[CreateCommand],
+    ) -> Result<(), Failure> {
+        let url = format!("{}/applications/{id}/commands", self.base);
+        self.send(self.web.put(url).json(commands)).await.map(drop)
+    }
+
+    async fn get<T: DeserializeOwned>(&self, url: String) -> Result<T, Failure> {
+        let response = self.send(self.web.get(url)).await?;
+        response
+            .json()
+            .await
+            .map_err(|_| Failure::Unsure("an answer that could not be read".into()))
+    }
+
+    /// Within a few minutes, Discord answers a nonce that it has had with the first message.
+    pub async fn post(
+        &self,
+        channel: ChannelId,
+        message: Message,
+        nonce: &str,
+    ) -> Result<Option<MessageId>, Failure> {
+        let plainer = message.without_its_picture();
+        match (self.post_once(channel, message, nonce).await, plainer) {
+            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => {
+                self.post_once(channel, plainer, nonce).await
+            }
+            (posted, _) => posted,
+        }
+    }
+
+    async fn post_once(
+        &self,
+        channel: ChannelId,
+        message: Message,
+        nonce: &str,
+    ) -> Result<Option<MessageId>, Failure> {
+        let file = message.file.clone();
+        let message = &message.create().nonce(Nonce::String(nonce.to_owned())).enforce_nonce(true);
+        let request = self.web.post(self.messages(channel));
+        let request = match file {
+            None => request.json(message),
+            Some(file) => {
+                let json = serde_json::to_string(message).map_err(|_| Failure::Rejected(0))?;
+                let file = Part::bytes(file.data).file_name(file.filename);
+                request.multipart(Form::new().text("payload_json", json).part("files[0]", file))
+            }
+        };
+        Ok(self
+            .send(request)
+            .await?
+            .json::<Named<serenity::all::MessageId>>()
+            .await
+            .ok()
+            .map(|posted| MessageId(posted.id.get())))
+    }
+
+    pub async fn edit(
+        &self,
+        channel: ChannelId,
+        id: MessageId,
+        message: &EditMessage,
+    ) -> Result<(), Failure> {
+        self.send(self.web.patch(format!("{}/{}", self.messages(channel), id.0)).json(message))
+            .await
+            .map(drop)
+    }
+
+    /// serenity has only the deprecated routes for pins.
+    pub async fn pin(
+        &self,
+        channel: ChannelId,
+        id: MessageId,
+        pinned: bool,
+    ) -> Result<(), Failure> {
+        let url = format!("{}/pins/{}", self.messages(channel), id.0);
+        self.send(if pinned {
+            self.web.put(url).header(CONTENT_LENGTH, 0)
+        } else {
+            self.web.delete(url)
+        })
+        .await
+        .map(drop)
+    }
+
+    pub async fn unarchive(&self, thread: ChannelId) -> Result<(), Failure> {
+        self.send(
+            self.web
+                .patch(format!("{}/channels/{}", self.base, thread.0))
+                .json(&EditThread::new().archived(false)),
+        )
+        .await
+        .map(drop)
+    }
+
+    pub async fn look_up(&self, server: ServerId) -> Result<(), Failure> {
+        self.send(self.web.get(format!("{}/guilds/{}", self.base, server.0))).await.map(drop)
+    }
+
+    pub async fn look_in(&self, channel: ChannelId) -> Result<(), Failure> {
+        self.send(self.web.get(format!("{}/channels/{}", self.base, channel.0))).await.map(drop)
+    }
+
+    /// What the bot has posted after an id, as far as a footer that is `wanted`. `None` if the
+    /// history cannot show whether there is one.
+    pub async fn history(
+        &self,
+        channel: ChannelId,
+        mut after: u64,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Option<History>, Failure> {
+        let mut footers = History::new();
+        for number in 0..HISTORY_PAGES {
+            let Some(page) =
+                self.page(channel, format!("after={after}&limit={HISTORY_PAGE}")).await?
+            else {
+                break;
+            };
+            // Without Read Message History, Discord lists nothing at all.
+            if number == 0 && page.is_empty() {
+                let any = self.page(channel, "limit=1".to_owned()).await?;
+                return Ok(any.filter(|page| !page.is_empty()).map(|_| footers));
+            }
+            after = page.iter().map(|posted| posted.id.get()).max().unwrap_or(after);
+            let own = page.iter().filter(|posted| Some(&posted.author.id) == self.me.get());
+            footers.extend(own.filter_map(|posted| {
+                let footer = posted.embeds.first()?["footer"]["text"].as_str()?;
+                Some((
+                    footer.trim_end_matches(PERHAPS_REPEATED).to_owned(),
+                    MessageId(posted.id.get()),
+                ))
+            }));
+            if page.len() < HISTORY_PAGE || footers.iter().any(|(footer, _)| wanted(footer)) {
+                return Ok(Some(footers));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn page(
+        &self,
+        channel: ChannelId,
+        query: String,
+    ) -> Result<Option<Vec<Posted>>, Failure> {
+        match self.send(self.web.get(format!("{}?{query}", self.messages(channel)))).await {
+            Ok(response) => Ok(response.json().await.ok()),
+            Err(Failure::Blocked(code)) if code != NO_ACCESS => Ok(None),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn messages(&self, channel: ChannelId) -> String {
+        format!("{}/channels/{}/messages", self.base, channel.0)
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
+        let unsure = |error: reqwest::Error| Failure::Unsure(error.without_url().to_string());
+        let request = request.header(AUTHORIZATION, &self.authorization);
+        let request =
+            request.header(USER_AGENT, serenity::constants::USER_AGENT).build().map_err(unsure)?;
+        let bucket = bucket(&request);
+        let spent_until = lock(&self.spent).get(&bucket).copied();
+        let until = spent_until.into_iter().fold(*lock(&self.quiet_until), Instant::max);
+        match until.saturating_duration_since(Instant::now()) {
+            wait if wait > LONGEST_PAUSE => return Err(Failure::RateLimited(wait)),
+            _ => tokio::time::sleep_until(until).await,
+        }
+        self.pace.until_ready().await;
+        let response = self.web.execute(request).await.map_err(unsure)?;
+        let header = |name| response.headers().get(name)?.to_str().ok()?.parse::<f64>().ok();
+        if let (Some(0.0), Some(after)) =
+            (header("x-ratelimit-remaining"), header("x-ratelimit-reset-after"))
+        {
+            let (mut spent, now) = (lock(&self.spent), Instant::now());
+            spent.retain(|_, until| *until > now);
+            spent.insert(bucket, now + seconds(after));
+        }
+        let (status, retry_after) = (response.status(), header("retry-after"));
+        if status.is_success() {
+            return Ok(response);
+        }
+        let mut problem: Problem = response.json().await.unwrap_or_default();
+        problem.retry_after = problem.retry_after.or(retry_after);
+        let failure = classify(status, &problem);
+        if let (Failure::RateLimited(wait), true) = (&failure, problem.global) {
+            *lock(&self.quiet_until) = Instant::now() + *wait;
+        }
+        Err(failure)
+    }
+}
+
+fn seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.clamp(0.05, 86_400.0)).unwrap_or(Duration::from_secs(5))
+}
+
+fn bucket(request: &Request) -> Bucket {
+    let path = request.url().path();
+    let route =
+        if path.contains("/messages/") { path.trim_end_matches(char::is_numeric) } else { path };
+    (request.method().clone(), route.to_owned())
+}
+
+/// Goes by Discord's code first, since one code comes with several statuses.
+fn classify(status: StatusCode, problem: &Problem) -> Failure {
+    match (status, problem.code) {
+        (StatusCode::TOO_MANY_REQUESTS, _) => {
+            Failure::RateLimited(seconds(problem.retry_after.unwrap_or(5.0)))
+        }
+        (StatusCode::UNAUTHORIZED, _) => Failure::TokenRejected,
+        // An unknown channel or server; a repeated nonce whose message was deleted.
+        (_, code @ (10003 | 10004 | 10008)) => Failure::Gone(code),
+        // A body that is invalid, empty or too large, the wrong kind of channel, or a filter.
+        (
+            _,
+            code @ (50035 | 50006 | 50109 | 40005 | 50045 | 50008 | 50024 | 40058 | 200_000
+            | 240_000),
+        ) => Failure::Rejected(code),
+        (_, code) if status.is_client_error() && code != 130_000 => Failure::Blocked(code),
+        _ => Failure::Unsure(format!("HTTP {}", status.as_u16())),
+    }
+}

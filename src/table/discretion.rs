@@ -1,0 +1,81 @@
+//! Which commands must be answered in private, since anyone can read a public reply's options.
+
+use super::sitting::Sitting;
+use super::{CharacterRequest, ConflictRequest, Form, GmRequest, MapRequest, Request};
+use crate::rules::{Entry, Event, FreeRoll, Wish};
+
+/// When what was typed for a command is a secret.
+#[derive(Clone, Copy)]
+pub enum Secrecy {
+    Never,
+    Always,
+    /// It is part of a sheet, and that is an NPC's.
+    OfAnNpc,
+    /// It names an action, and that is filed for later.
+    IfFiled,
+    /// The same, or it says how an NPC acts whose numbers are hidden.
+    OfAHiddenAction,
+    /// It is a GM's ruling, and the post leaves some of it out.
+    WhereVeiled,
+}
+
+impl Request {
+    pub fn secrecy(&self) -> Secrecy {
+        use GmRequest::{Adjust, Call, Effect, Outcome, Permit, Rest};
+        match self {
+            Self::Roll { roll, .. } if roll.secret => Secrecy::Always,
+            Self::Roll { roll, .. } if *roll != FreeRoll::default() => Secrecy::OfAHiddenAction,
+            Self::Conflict(ConflictRequest::Add { stats: Some(_), .. }) => Secrecy::Always,
+            Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
+                Secrecy::OfAnNpc
+            }
+            Self::Act(Form {
+                wish:
+                    Wish {
+                        with: None,
+                        mods: None,
+                        spend: None,
+                        absorb: None,
+                        cost: None,
+                        when: None,
+                        ..
+                    },
+                ..
+            }) => Secrecy::IfFiled,
+            Self::Act(_) => Secrecy::OfAHiddenAction,
+            Self::Gm(
+                Adjust { .. }
+                | Call { .. }
+                | Effect { .. }
+                | Outcome { .. }
+                | Permit { mods: Some(_), .. }
+                | Rest { wounds: Some(_), .. },
+            )
+            | Self::Map(MapRequest::Place { size: Some(_), .. }) => Secrecy::WhereVeiled,
+            _ => Secrecy::Never,
+        }
+    }
+}
+
+impl Sitting<'_> {
+    /// Whether the command that has just been decided carried a secret.
+    pub fn carried_a_secret(&self, secrecy: Secrecy) -> bool {
+        let mut entries = self.events.iter().filter_map(|event| match event {
+            Event::Entry(entry) => Some(entry),
+            _ => None,
+        });
+        match secrecy {
+            Secrecy::Never => false,
+            Secrecy::Always => true,
+            Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.npc_of.is_some()),
+            Secrecy::IfFiled => entries.any(|it| it.is_a_filing),
+            Secrecy::OfAHiddenAction => {
+                let hides =
+                    |it: &Entry| it.npc_of.is_some_and(|game| game.hides_gm_rolls(&self.settings));
+                let is_theirs = |it: &Entry| self.is_gm() || it.owner == Some(self.caller.user);
+                entries.any(|it| it.is_a_filing || (is_theirs(it) && hides(it)))
+            }
+            Secrecy::WhereVeiled => entries.any(Entry::is_secret),
+        }
+    }
+}
