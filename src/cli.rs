@@ -80,9 +80,12 @@ fn run() -> Result<(), Box<dyn Error>> {
     let config = Sources::load()?.config()?;
     start_logging(config.log_level, config.log_format);
     tokio::runtime::Runtime::new()?.block_on(async {
-        let stop = stop_signal()?;
-        let bot = Bot::start(&config, Arc::new(Mutex::new(Random)), Clock::default()).await?;
-        Ok(bot.run(stop).await?)
+        let mut stop = std::pin::pin!(stop_signal()?);
+        let starting = Bot::start(&config, Arc::new(Mutex::new(Random)), Clock::default());
+        tokio::select! {
+            bot = starting => Ok(bot?.run(stop).await?),
+            () = &mut stop => Ok(()),
+        }
     })
 }
 

@@ -80,6 +80,9 @@ impl Line<'_> {
         };
         self.answer(shared, &caller, answer, messages, is_late).await;
         shared.vitals.answers.observe(came.elapsed().as_secs_f64());
+        if let Some(advice) = shared.note_use(caller.server).await {
+            self.add(Post::plain(advice)).await;
+        }
     }
 
     async fn answer(

@@ -1,33 +1,35 @@
 //! Starting and stopping.
 
-use super::flood::Floodgate;
-use super::health::Monitor;
-use crate::store::DatabaseError;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::net::TcpListener;
 
 use serenity::all::{
-    Client, ClientBuilder, Command, CreateAllowedMentions, GatewayError, GatewayIntents, Http,
-    HttpBuilder, HttpError, StatusCode,
+    ApplicationId, ClientBuilder, CreateAllowedMentions, Framework, Http, HttpBuilder,
 };
+use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 use tokio_util::task::TaskTracker;
 
 use super::chores::Chores;
 use super::courier::Courier;
+use super::flood::Floodgate;
+use super::gateway::{Gateway, INTENTS, Pulses};
+use super::health::Monitor;
+use super::rest::{Failure, Rest, persist};
 use super::{Never, Shared, commands, components, without_secrets};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::dice::Dice;
-use crate::store::{Store, StoreError};
+use crate::store::{DatabaseError, Store, StoreError};
 use crate::table::Tables;
 
 /// View Channel, Send Messages, Embed Links, Attach Files, Read Message History, Send Messages in
 /// Threads and Pin Messages.
 const INVITE_PERMISSIONS: u64 = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 38 | 1 << 51;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// Enough for 10 MB at 50 kB a second.
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(200);
 /// Docker kills a container 10 s after asking it to stop.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -49,21 +51,22 @@ pub enum BotError {
     Http(#[from] reqwest::Error),
 }
 
-fn failed(doing: &'static str) -> impl Fn(serenity::Error) -> BotError {
-    move |error| match &error {
-        serenity::Error::Gateway(GatewayError::InvalidAuthentication) => BotError::Token,
-        serenity::Error::Http(HttpError::UnsuccessfulRequest(response))
-            if response.status_code == StatusCode::UNAUTHORIZED =>
-        {
-            BotError::Token
-        }
-        _ => BotError::Discord { doing, problem: without_secrets(&error) },
+fn failed(doing: &'static str) -> impl Fn(Failure) -> BotError {
+    move |failure| {
+        let problem = match failure {
+            Failure::TokenRejected => return BotError::Token,
+            Failure::Unsure(problem) => problem,
+            Failure::RateLimited(_) => "a rate limit".to_owned(),
+            Failure::Blocked(code) | Failure::Gone(code) | Failure::Rejected(code) => {
+                format!("Discord refused, with code {code}")
+            }
+        };
+        BotError::Discord { doing, problem }
     }
 }
 
 pub struct Bot {
-    client: Client,
-    shards: u32,
+    gateway: Gateway,
     shared: Shared,
     chores: Option<Chores>,
 }
@@ -85,54 +88,56 @@ impl Bot {
             None => None,
         };
 
-        let web = web(config)?;
-        let http = http(config, web.clone());
-        let gateway = http.get_bot_gateway().await.map_err(failed("reach Discord"))?;
-        let application =
-            http.get_current_application_info().await.map_err(failed("look up the application"))?;
-        http.set_application_id(application.id);
-        let commands = commands::all();
+        let web = web(config, REQUEST_TIMEOUT)?;
+        let rest = Arc::new(Rest::new(config, web.clone()));
+        let door =
+            persist("reach Discord", || rest.door()).await.map_err(failed("reach Discord"))?;
+        let doing = "look up the application";
+        let id = persist(doing, || rest.application()).await.map_err(failed(doing))?.id;
+        let (commands, doing) = (commands::all(), "register the commands");
         let schema = poise::builtins::create_application_commands(&commands);
-        Command::set_global_commands(&http, schema)
-            .await
-            .map_err(failed("register the commands"))?;
-        tracing::info!(
-            "invite the bot: https://discord.com/oauth2/authorize?client_id={}&scope=bot+applications.commands&permissions={INVITE_PERMISSIONS}",
-            application.id
+        persist(doing, || rest.register(id, &schema)).await.map_err(failed(doing))?;
+        let invite = format!(
+            "https://discord.com/oauth2/authorize?client_id={id}&scope=bot+applications.commands&permissions={INVITE_PERMISSIONS}"
         );
+        tracing::info!("invite the bot: {invite}");
 
         // A closed tracker still takes work, and can be waited on whenever it is empty.
         let work = TaskTracker::new();
         work.close();
-        let rest = Arc::new(super::rest::Rest::new(config, web.clone()));
-        rest.application().await.ok();
-        let patient = Arc::new(self::http(config, web.clone()));
-        let courier =
-            Courier::start(rest, Arc::clone(&tables), work.clone(), backlog);
-        let floodgate = Arc::new(Floodgate::new(config.flood_limit));
-        let shared = Shared { tables, courier, patient, web, work, floodgate, vitals: Arc::default() };
-        // The one intent tells of servers and channels that are gone.
-        let client = ClientBuilder::new_with_http(http, GatewayIntents::GUILDS);
-        let client = client
-            .framework(framework(commands, shared.clone()))
-            .await
-            .map_err(failed("connect"))?;
-        // If its own lookup fails, serenity silently picks the real gateway.
-        *client.ws_url.lock().await = gateway.url;
-        let shards = gateway.shards.max(1);
+        let shared = Shared {
+            courier: Courier::start(Arc::clone(&rest), Arc::clone(&tables), work.clone(), backlog),
+            tables,
+            web: web.clone(),
+            patient: Arc::new(http(config, id, self::web(config, UPLOAD_TIMEOUT)?)),
+            servers: Arc::default(),
+            invite: invite.into(),
+            work,
+            floodgate: Arc::new(Floodgate::new(config.flood_limit)),
+            vitals: Arc::default(),
+        };
+        let client = ClientBuilder::new_with_http(http(config, id, web), INTENTS).await;
+        let client =
+            client.map_err(|error| failed("connect")(Failure::Unsure(without_secrets(&error))))?;
+        let mut framework = framework(commands, shared.clone());
+        framework.init(&client).await;
+        let gateway = Gateway {
+            client,
+            rest,
+            framework: Arc::new(framework),
+            events: Arc::new(shared.clone()),
+            pulses: Pulses::new(door.shards.max(1)),
+            next_login: Mutex::new(tokio::time::Instant::now()),
+        };
         if let Some(listener) = listener {
             tracing::info!(
                 "serving /health and /metrics at {}",
                 listener.local_addr().map(|at| at.to_string()).unwrap_or_default()
             );
-            let monitor = Monitor {
-                shared: shared.clone(),
-                manager: Arc::clone(&client.shard_manager),
-                shards,
-            };
+            let monitor = Monitor { shared: shared.clone(), pulses: gateway.pulses.clone() };
             tokio::spawn(monitor.serve(listener));
         }
-        Ok(Self { client, shards, chores: Some(Chores(shared.clone())), shared })
+        Ok(Self { gateway, chores: Some(Chores(shared.clone())), shared })
     }
 
     /// From now on the chores are done only when the caller asks.
@@ -141,26 +146,24 @@ impl Bot {
         self.chores.take()
     }
 
-    pub async fn run(mut self, stop: impl Future<Output = ()>) -> Result<(), BotError> {
-        let (manager, shared) = (Arc::clone(&self.client.shard_manager), self.shared);
-        tracing::info!(shards = self.shards, "connecting");
-        let (shards, chores) = (self.shards, self.chores);
+    pub async fn run(self, stop: impl Future<Output = ()>) -> Result<(), BotError> {
+        let Self { gateway, shared, chores } = self;
+        tracing::info!("connecting");
         let chores = async {
             let Some(chores) = chores else { return std::future::pending().await };
             tokio::join!(
-                chores.keep_time(&manager, shards),
+                chores.keep_time(&gateway.pulses),
                 chores.keep_boards(),
                 chores.keep_house()
             );
         };
         let outcome = tokio::select! {
             () = chores => Ok(()),
-            ended = self.client.start_shards(self.shards) => ended.map_err(failed("stay connected")),
+            refusal = gateway.run() => Err(failed("stay connected")(refusal)),
             () = shared.courier.token_rejected() => Err(BotError::Token),
             () = stop => Ok(()),
         };
         // Whatever is cut short here is in the outbox, for the next start.
-        tokio::time::timeout(GRACE, manager.shutdown_all()).await.ok();
         tokio::time::timeout(GRACE, shared.work.wait()).await.ok();
         shared.courier.flush().await;
         if let Err(error) = shared.tables.close().await {
@@ -173,22 +176,20 @@ impl Bot {
 
 /// Says whose token it is. It opens no gateway, which would take commands from a running bot.
 pub async fn check_token(config: &Config) -> Result<String, BotError> {
-    let application = http(config, web(config)?)
-        .get_current_application_info()
-        .await
-        .map_err(failed("reach Discord"))?;
+    let rest = Rest::new(config, web(config, REQUEST_TIMEOUT)?);
+    let application = rest.application().await.map_err(failed("reach Discord"))?;
     Ok(format!("it belongs to {}", application.name))
 }
 
-fn web(config: &Config) -> reqwest::Result<reqwest::Client> {
-    let web = reqwest::Client::builder().timeout(REQUEST_TIMEOUT);
+fn web(config: &Config, timeout: Duration) -> reqwest::Result<reqwest::Client> {
+    let web = reqwest::Client::builder().timeout(timeout);
     if config.api_url.is_some() { web.no_proxy() } else { web }.build()
 }
 
 /// serenity's rate limiter ignores the proxy, and keeps an entry for every interaction for ever.
-fn http(config: &Config, web: reqwest::Client) -> Http {
+fn http(config: &Config, id: ApplicationId, web: reqwest::Client) -> Http {
     let builder = HttpBuilder::new(&config.token).client(web).ratelimiter_disabled(true);
-    let builder = builder.default_allowed_mentions(CreateAllowedMentions::new());
+    let builder = builder.application_id(id).default_allowed_mentions(CreateAllowedMentions::new());
     match &config.api_url {
         Some(url) => builder.proxy(url.as_str()).build(),
         None => builder.build(),

@@ -3,9 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use serenity::all::{ConnectionStage, ShardManager};
-
 use super::Shared;
+use super::gateway::Pulses;
 use crate::store::StoreError;
 
 const TICK: Duration = Duration::from_secs(1);
@@ -15,37 +14,31 @@ const TICKS_A_HEARTBEAT: u64 = 30;
 #[derive(Clone)]
 pub struct Chores(pub(super) Shared);
 
-pub async fn is_connected(manager: &ShardManager, shards: u32) -> bool {
-    let runners = manager.runners.lock().await;
-    runners.values().filter(|runner| runner.stage == ConnectionStage::Connected).count()
-        >= shards as usize
-}
-
 pub fn note<T>(chore: &'static str, result: Result<T, StoreError>) -> Option<T> {
     result.inspect_err(|error| tracing::warn!(%error, chore, "a chore failed")).ok()
 }
 
 impl Chores {
     /// Nobody is late while they cannot reach the bot, so it keeps time only while it is connected.
-    pub(super) async fn keep_time(&self, manager: &ShardManager, shards: u32) {
+    pub(super) async fn keep_time(&self, pulses: &Pulses) {
         let Shared { tables, courier, vitals, .. } = &self.0;
-        let mut ticks = 0;
+        let (mut ticks, mut last_ack) = (0, None);
         loop {
-            if is_connected(manager, shards).await {
-                tables.note_reach(true);
-                if ticks % TICKS_A_HEARTBEAT == 0 {
-                    let is_stored = note("heartbeat", tables.beat().await).is_some();
-                    vitals.can_write.store(is_stored, Ordering::Relaxed);
-                }
-                ticks += 1;
-                let next_tick = tokio::time::Instant::now() + TICK;
-                while note("deadlines", tables.ring(courier).await) == Some(true)
-                    && tokio::time::Instant::now() < next_tick
-                {}
-            } else {
-                tables.note_reach(false);
-                ticks = 0;
+            let may_ring = tables.may_ring() && pulses.confirm().await;
+            let ack = pulses.connected();
+            if ack.is_none() || ack != std::mem::replace(&mut last_ack, ack) {
+                tables.note_reach(ack.is_some());
             }
+            if ack.is_some() && ticks % TICKS_A_HEARTBEAT == 0 {
+                let is_stored = note("heartbeat", tables.beat().await).is_some();
+                vitals.can_write.store(is_stored, Ordering::Relaxed);
+            }
+            ticks = if ack.is_some() { ticks + 1 } else { 0 };
+            let next_tick = tokio::time::Instant::now() + TICK;
+            while may_ring
+                && note("deadlines", tables.ring(courier).await) == Some(true)
+                && tokio::time::Instant::now() < next_tick
+            {}
             tokio::time::sleep(TICK).await;
         }
     }

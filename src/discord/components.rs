@@ -1,10 +1,9 @@
 //! Buttons, menus and modals.
 
-use super::chores::note;
 use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent, Interaction};
 
-use super::line::{Line, Source};
 use super::caller::caller_of;
+use super::line::{Line, Source};
 use super::{Never, Shared, custom_id};
 use crate::table::{DraftStep, Press, Request};
 
@@ -12,10 +11,7 @@ pub async fn on_event(
     framework: poise::FrameworkContext<'_, Shared, Never>,
     event: &FullEvent,
 ) -> Result<(), Never> {
-    let FullEvent::InteractionCreate { interaction } = event else {
-        note("membership", framework.user_data.keep_track(event).await);
-        return Ok(());
-    };
+    let FullEvent::InteractionCreate { interaction } = event else { return Ok(()) };
     let (caller, press) = match interaction {
         Interaction::Component(component) => {
             let mut press = custom_id::decode(&component.data.custom_id);

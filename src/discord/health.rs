@@ -1,6 +1,5 @@
 //! `/health` and `/metrics`, for a host who asks for them.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -9,15 +8,15 @@ use axum::http::{HeaderName, StatusCode, header};
 use axum::routing::get;
 use axum::{Json, Router};
 use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 use serde::Serialize;
-use serenity::all::ShardManager;
 use tokio::net::TcpListener;
 
 use super::Shared;
-use super::chores::is_connected;
+use super::gateway::Pulses;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -26,6 +25,7 @@ pub struct Vitals {
     pub answers: Histogram,
     pub faults: Counter,
     pub floods: Counter,
+    pub unread_events: Family<[(&'static str, String); 1], Counter>,
     /// Whether the last heartbeat was stored.
     pub can_write: AtomicBool,
 }
@@ -36,6 +36,7 @@ impl Default for Vitals {
             answers: Histogram::new([0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 3.0]),
             faults: Counter::default(),
             floods: Counter::default(),
+            unread_events: Family::default(),
             can_write: true.into(),
         }
     }
@@ -44,8 +45,7 @@ impl Default for Vitals {
 #[derive(Clone)]
 pub(super) struct Monitor {
     pub shared: Shared,
-    pub manager: Arc<ShardManager>,
-    pub shards: u32,
+    pub pulses: Pulses,
 }
 
 #[derive(Serialize)]
@@ -65,12 +65,11 @@ impl Monitor {
         }
     }
 
-    async fn health(&self) -> Health {
-        let slowest = self.manager.runners.lock().await.values().filter_map(|it| it.latency).max();
+    fn health(&self) -> Health {
         let (outbox_posts, age) = self.shared.courier.backlog();
         Health {
-            gateway_connected: is_connected(&self.manager, self.shards).await,
-            gateway_latency_seconds: slowest.as_ref().map(Duration::as_secs_f64),
+            gateway_connected: self.pulses.connected().is_some(),
+            gateway_latency_seconds: self.pulses.latency().as_ref().map(Duration::as_secs_f64),
             database_writable: self.shared.vitals.can_write.load(Ordering::Relaxed),
             outbox_posts,
             outbox_age_seconds: age.as_secs_f64(),
@@ -80,7 +79,7 @@ impl Monitor {
 
 /// An old outbox is no failure: one locked thread is enough for that, and a restart would not help.
 async fn health(State(monitor): State<Monitor>) -> (StatusCode, Json<Health>) {
-    let health = monitor.health().await;
+    let health = monitor.health();
     let is_well = health.gateway_connected && health.database_writable;
     (if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }, Json(health))
 }
@@ -88,7 +87,7 @@ async fn health(State(monitor): State<Monitor>) -> (StatusCode, Json<Health>) {
 async fn metrics(
     State(monitor): State<Monitor>,
 ) -> Result<([(HeaderName, &'static str); 1], String), StatusCode> {
-    let (health, vitals) = (monitor.health().await, &monitor.shared.vitals);
+    let (health, vitals) = (monitor.health(), &monitor.shared.vitals);
     let mut registry = Registry::with_prefix("crossroads");
     for (name, help, value) in [
         (
@@ -122,6 +121,11 @@ async fn metrics(
     );
     registry.register("faults", "Commands that failed on the bot's side", vitals.faults.clone());
     registry.register("floods", "Commands refused for coming too fast", vitals.floods.clone());
+    registry.register(
+        "unread_events",
+        "Events from Discord that could not be read",
+        vitals.unread_events.clone(),
+    );
 
     let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &registry)

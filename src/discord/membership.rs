@@ -1,38 +1,72 @@
 //! Which servers and channels the bot still has.
 
-use serenity::all::{FullEvent, GuildChannel, PartialGuildChannel};
+use serenity::all::{
+    ChannelDeleteEvent, Event, GuildChannel, GuildDeleteEvent, PartialGuildChannel, ReadyEvent,
+    ThreadDeleteEvent,
+};
 
 use super::Shared;
+use super::chores::note;
 use crate::ids::{ChannelId, ServerId};
 use crate::store::StoreError;
+use crate::sync::lock;
 
 impl Shared {
-    pub(super) async fn keep_track(&self, event: &FullEvent) -> Result<(), StoreError> {
+    pub(super) async fn keep_track(&self, event: &Event) -> Result<(), StoreError> {
         let tables = &self.tables;
         match event {
             // It lists servers that are having an outage too, so one that it leaves out was left.
-            FullEvent::Ready { data_about_bot: ready } => {
+            Event::Ready(ReadyEvent { ready, .. }) => {
                 let present: Vec<_> = ready.guilds.iter().map(|it| ServerId(it.id.get())).collect();
                 let is_this_shards = |server: ServerId| {
                     ready.shard.is_none_or(|shard| {
                         (server.0 >> 22).checked_rem(shard.total.into()) == Some(shard.id.0.into())
                     })
                 };
+                {
+                    let mut servers = lock(&self.servers);
+                    servers.retain(|&server| !is_this_shards(server));
+                    servers.extend(&present);
+                }
                 tables.roll_call(&present, is_this_shards).await
             }
-            FullEvent::GuildCreate { guild, .. } => {
-                tables.note_presence(&[ServerId(guild.id.get())], &[]).await
+            Event::GuildCreate(event) => self.joined(ServerId(event.guild.id.get())).await,
+            Event::GuildDelete(GuildDeleteEvent { guild, .. }) if !guild.unavailable => {
+                let server = ServerId(guild.id.get());
+                lock(&self.servers).remove(&server);
+                tables.note_presence(&[server], &[server]).await
             }
-            FullEvent::GuildDelete { incomplete, .. } if !incomplete.unavailable => {
-                let server = [ServerId(incomplete.id.get())];
-                tables.note_presence(&server, &server).await
+            Event::ThreadCreate(event) => {
+                self.courier.wake(ChannelId(event.thread.id.get()));
+                Ok(())
             }
-            FullEvent::ChannelDelete { channel: GuildChannel { id, .. }, .. }
-            | FullEvent::ThreadDelete {
-                thread: PartialGuildChannel { id, .. }, ..
-            } => tables.stop_waiting(ChannelId(id.get())).await,
+            Event::ChannelDelete(ChannelDeleteEvent {
+                channel: GuildChannel { id, .. }, ..
+            })
+            | Event::ThreadDelete(ThreadDeleteEvent {
+                thread: PartialGuildChannel { id, .. },
+                ..
+            }) => tables.stop_waiting(ChannelId(id.get())).await,
             _ => Ok(()),
         }
+    }
+
+    /// Discord says this of every server at each login, and only of a new one is it news.
+    pub(super) async fn joined(&self, server: ServerId) -> Result<(), StoreError> {
+        let is_new = lock(&self.servers).insert(server);
+        if is_new { self.tables.note_presence(&[server], &[]).await } else { Ok(()) }
+    }
+
+    /// The commands can be installed without the bot. Such a server is still in use, and is told so.
+    pub(super) async fn note_use(&self, server: ServerId) -> Option<String> {
+        if lock(&self.servers).contains(&server) {
+            return None;
+        }
+        note("membership", self.tables.note_presence(&[server], &[]).await);
+        Some(format!(
+            "**This server has my commands, but I am not a member of it,** so I cannot post turn summaries or pings. Someone with Manage Server can invite me: {}",
+            self.invite
+        ))
     }
 
     /// Erases a server only if Discord confirms, then and there, that the bot is not in it.

@@ -8,7 +8,9 @@ mod commands;
 mod components;
 mod courier;
 mod custom_id;
+mod events;
 mod flood;
+mod gateway;
 mod health;
 mod line;
 mod membership;
@@ -17,7 +19,8 @@ mod picture;
 mod render;
 mod rest;
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 use tokio_util::task::TaskTracker;
 
@@ -25,6 +28,7 @@ pub use self::bot::{Bot, check_token};
 #[cfg(feature = "practice")]
 pub use self::chores::Chores;
 use self::courier::Courier;
+use crate::ids::ServerId;
 use crate::table::Tables;
 
 /// What every handler shares.
@@ -36,6 +40,9 @@ struct Shared {
     web: reqwest::Client,
     /// For sending files, which takes longer than anything else may.
     patient: Arc<serenity::all::Http>,
+    /// Those that the bot is a member of.
+    servers: Arc<Mutex<HashSet<ServerId>>>,
+    invite: Arc<str>,
     /// Work in hand, which a clean stop waits for.
     work: TaskTracker,
     floodgate: Arc<flood::Floodgate>,

@@ -61,3 +61,22 @@ async fn an_outage_is_no_removal_and_coming_back_cancels_one() {
     assert!(process.play("ann press Waive").await.contains("**Elf** waives"));
     process.finish().await;
 }
+
+#[tokio::test]
+async fn commands_without_the_bot_keep_their_data_and_get_the_invite() {
+    let mut process = Process::start().await;
+    process.play("ann /character create name:Elf").await;
+    process.discord.world().is_removed = true;
+    restart_after(&mut process, 0, None).await;
+    process.until_there_are(1, "departures").await;
+    restart_after(&mut process, 29, None).await;
+    process.play("ann /character create name:Dwarf").await;
+    assert_eq!(
+        process.until_said("oauth2/authorize?client_id=").await.only_for.as_deref(),
+        Some("ann")
+    );
+    restart_after(&mut process, 2, None).await;
+    process.until_there_are(1, "departures WHERE at > unixepoch() - 86400").await;
+    process.finish().await;
+    assert_eq!(process.count("characters").await, 2);
+}

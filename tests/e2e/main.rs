@@ -9,6 +9,7 @@ mod departures;
 mod faults;
 mod files;
 mod fixtures;
+mod gateway;
 mod host;
 mod monitoring;
 mod privacy;

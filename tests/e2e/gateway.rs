@@ -1,0 +1,92 @@
+//! Starting, logging in, and a gateway that stalls or sends what cannot be read.
+
+use serde_json::json;
+
+use crate::process::{Process, eventually};
+use crate::stand_in::world::Signal;
+
+#[tokio::test]
+async fn a_passing_fault_at_the_start_is_waited_out() {
+    let mut process = Process::prepare().await;
+    process.fail("GET gateway/bot", Some((502, 0)), false);
+    process.fail("GET oauth2", Some((429, 0)), false);
+    process.fail("PUT applications", Some((503, 0)), false);
+    process.boot().await;
+    assert!(process.play("ann /roll").await.contains("Roll #1"));
+    assert!(process.discord.world().faults.is_empty());
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn with_few_logins_left_it_waits_and_can_still_be_stopped() {
+    let mut process = Process::prepare().await;
+    process.discord.world().logins_left = Some((3, 3_600_000));
+    process.spawn();
+    eventually("the wait", async || process.log().contains("few logins are left")).await;
+    process.finish().await;
+    assert_eq!(process.discord.world().logins, 0);
+}
+
+#[tokio::test]
+async fn sessions_that_keep_ending_are_opened_ever_later() {
+    let mut process = Process::start().await;
+    for (logins, wait) in [(1, "seconds=0"), (2, "seconds=5"), (3, "seconds=15")] {
+        process.discord.until(|world| (world.logins == logins).then_some(())).await.unwrap();
+        process.signal(Signal::Invalidate);
+        eventually(wait, async || process.log().contains(wait)).await;
+    }
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn no_deadline_falls_while_a_reconnect_stalls() {
+    let mut process = Process::prepare().await;
+    process.env.push(("HEALTH_ADDRESS", "127.0.0.1:0"));
+    process.boot().await;
+    process
+        .play(
+            "gm /conflict start
+            gm /conflict add name:Noble
+            gm /conflict add name:Page team:Pages
+            gm /settings set name:deadline value:10s
+            gm /conflict begin first:Pages",
+        )
+        .await;
+    process.discord.world().is_stalled = true;
+    process.signal(Signal::Close(4000));
+    eventually("the outage", async || process.monitor("health").await.status() == 503).await;
+    // It gives a session up after 20 s, which is twice the deadline.
+    eventually("the end of the session", async || process.log().contains("logging in again")).await;
+    assert_eq!(process.count("log WHERE entry LIKE '%missed the deadline%'").await, 0);
+    process.discord.world().is_stalled = false;
+    process.until_said("missed the deadline").await;
+    assert_eq!(process.discord.world().logins, 2);
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn an_event_that_cannot_be_read_is_counted_and_answered() {
+    let mut process = Process::prepare().await;
+    process.env.push(("HEALTH_ADDRESS", "127.0.0.1:0"));
+    process.boot().await;
+    let id = process.send("ann /roll");
+    process.reply_to(id).await;
+    let (odd, payload) = {
+        let mut world = process.discord.world();
+        let (odd, mut exchange) = (world.next_id(), world.exchanges[&id].clone());
+        (exchange.payload["id"], exchange.payload["data"]) =
+            (odd.to_string().into(), json!("Quince"));
+        (exchange.response, exchange.reply) = (None, None);
+        world.exchanges.insert(odd, exchange.clone());
+        (odd, exchange.payload)
+    };
+    process.signal(Signal::Dispatch("INTERACTION_CREATE", payload));
+    assert!(process.reply_to(odd).await.text().contains("couldn't read"));
+    let metrics = process.monitor("metrics").await.text().await.unwrap();
+    assert!(
+        metrics.contains("crossroads_unread_events_total{kind=\"INTERACTION_CREATE\"} 1"),
+        "{metrics}"
+    );
+    process.finish().await;
+    assert!(process.log().contains("INTERACTION_CREATE") && !process.log().contains("Quince"));
+}
