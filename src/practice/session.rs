@@ -22,7 +22,7 @@ use crate::discord::{Bot, Chores};
 pub struct Session {
     /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
     bot: Option<(Runtime, Chores)>,
-    runtime: Runtime,
+    pub runtime: Runtime,
     pub stand_in: StandIn,
     pub folder: TempDir,
     dice: Arc<Mutex<Loaded>>,

@@ -1,5 +1,7 @@
 //! Seeded random play through the whole bot. A failure prints the script that led to it.
 
+mod onlookers;
+
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -33,15 +35,33 @@ fn usual(option: &str) -> &'static str {
     }
 }
 
+fn as_players_do(command: &str) -> u32 {
+    match command {
+        "/declare" => 200,
+        "/roll" | "/defend" => 40,
+        "/conflict end" | "/privacy delete" | "/character delete" | "/gm claim" | "/gm reset"
+        | "/gm bar" => 1,
+        _ if command.starts_with("/gm") || command.starts_with("/orders") => 10,
+        _ => 4,
+    }
+}
+
 struct Monkey {
     session: Session,
     random: StdRng,
     script: String,
     accepted: usize,
     turns: usize,
+    /// Names that it types wherever a name could go, whether or not they are suggested.
+    guesses: &'static str,
 }
 
 impl Monkey {
+    fn new(seed: u64, guesses: &'static str) -> Self {
+        let (session, random) = (Session::start().unwrap(), StdRng::seed_from_u64(seed));
+        Self { session, random, script: String::new(), accepted: 0, turns: 0, guesses }
+    }
+
     fn one_of(&mut self, choices: &'static str) -> String {
         Vec::from_iter(choices.split('|')).choose(&mut self.random).unwrap().to_string()
     }
@@ -77,8 +97,17 @@ impl Monkey {
                 ),
             }
         }
+        let is_a_name = ["name", "character", "who", "against", "assist", "as"].contains(&name)
+            && !self.guesses.is_empty();
         match (option["type"].as_u64(), offered.choose(&mut self.random).cloned()) {
             (Some(3), _) if self.random.random_ratio(1, 12) => self.one_of(JUNK),
+            (Some(3), _)
+                if option["autocomplete"] == true
+                    && is_a_name
+                    && self.random.random_ratio(1, 2) =>
+            {
+                self.one_of(self.guesses)
+            }
             (_, Some(offered)) => offered,
             (Some(4), _) => self.one_of("-99|-2|-1|0|1|1|2|2|3|5|12|52"),
             (Some(5), _) => self.one_of("True|False"),
@@ -87,7 +116,7 @@ impl Monkey {
         }
     }
 
-    fn command(&mut self, user: &str) -> String {
+    fn command(&mut self, user: &str, weight: fn(&str) -> u32) -> String {
         let mut leaves = Vec::new();
         for top in &self.session.stand_in.world().commands {
             let (name, below) = (text(&top["name"]), list(&top["options"]));
@@ -100,14 +129,8 @@ impl Monkey {
                 false => leaves.push((format!("/{name}"), top.clone())),
             }
         }
-        let weight = |(path, _): &(String, Value)| match path.as_str() {
-            "/declare" => 200,
-            "/roll" | "/defend" => 40,
-            "/conflict end" | "/privacy delete" | "/character delete" | "/gm claim" => 1,
-            _ if path.starts_with("/gm") || path.starts_with("/orders") => 10,
-            _ => 4,
-        };
-        let (mut line, leaf) = leaves.choose_weighted(&mut self.random, weight).unwrap().clone();
+        let (mut line, leaf) =
+            leaves.choose_weighted(&mut self.random, |(path, _)| weight(path)).unwrap().clone();
         for option in list(&leaf["options"]) {
             let is_usual = ["target", "with", "description"].contains(&text(&option["name"]));
             if option["required"] == true
@@ -140,7 +163,7 @@ impl Monkey {
             0 => "restart".to_owned(),
             1..4 => "clock 25 hours".to_owned(),
             4..90 => self.press(&user).unwrap_or_default(),
-            _ => self.command(&user),
+            _ => self.command(&user, as_players_do),
         };
         self.play(&line);
         let sender = line.split(' ').next().unwrap();
@@ -189,13 +212,15 @@ impl Monkey {
     }
 }
 
+fn bouts() -> u64 {
+    std::env::var("CROSSROADS_BOUTS").map_or(3, |bouts| bouts.parse().unwrap())
+}
+
 fn play_at_random(game: &str, kind: &str, kit: [&str; 3]) {
-    let bouts = std::env::var("CROSSROADS_BOUTS").map_or(3, |bouts| bouts.parse().unwrap());
+    let bouts = bouts();
     let (mut accepted, mut turns) = (0, 0);
     for bout in 0..bouts {
-        let (session, random) = (Session::start().unwrap(), StdRng::seed_from_u64(bout));
-
-        let mut monkey = Monkey { session, random, script: String::new(), accepted: 0, turns: 0 };
+        let mut monkey = Monkey::new(bout, "");
         monkey.begin(game, kind, kit);
         for _ in 0..2 {
             (0..MOVES).for_each(|_| monkey.make_a_move());

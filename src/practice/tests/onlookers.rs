@@ -1,0 +1,185 @@
+//! Whatever a member who is neither player nor GM sends, a table stays as it was and keeps its secrets.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use serde_json::{Value, json};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection};
+
+use super::{Monkey, bouts};
+use crate::practice::stand_in::{id_of, list, text};
+
+const TABLE: &str = "games/keep";
+const PLACES: [&str; 4] = [TABLE, TABLE, "games", "idle"];
+const NAMES: &str = "Elf|Elf|Elf #1|Duke|Duke #2|Count|Orc|everyone";
+/// In the NPCs' sheets, the orders, a filed action and a secret roll.
+const MARKERS: [&str; 7] = ["87", "89", "91", "Nightingale", "Heron", "Kestrel", "424242"];
+const MOVES: usize = 150;
+
+fn as_a_meddler_does(command: &str) -> u32 {
+    match command {
+        "/conflict add" | "/character show" | "/roll" => 8,
+        "/conflict start" | "/conflict begin" | "/conflict join" | "/gm adjust" | "/gm rest"
+        | "/gm call" | "/gm next" | "/settings set" | "/orders show" | "/odds" | "/defend" => 4,
+        _ => 1,
+    }
+}
+
+fn without_requests_to_join(value: &mut Value) {
+    match value {
+        Value::Array(items) => {
+            items.retain(|item| item["plea"].get("Join").is_none());
+            items.iter_mut().for_each(without_requests_to_join);
+        }
+        Value::Object(parts) => parts.values_mut().for_each(without_requests_to_join),
+        _ => {}
+    }
+}
+
+impl Monkey {
+    /// The table's state (and so its debts), timers and undo steps, and the sheets and orders of others.
+    fn stored(&self) -> Value {
+        let query = sqlx::query_scalar(
+            "SELECT json_array(
+                json((SELECT json_remove(record, '$.counters', '$.last_entry', '$.last_post', '$.last_prompt',
+                    '$.last_summary', '$.wait.users') FROM tables WHERE channel = ?1)),
+                (SELECT play_alarm FROM waits WHERE channel = ?1),
+                json((SELECT json_group_array(json(step)) FROM undo WHERE channel = ?1)),
+                (SELECT json_group_array(json_array(sheet, orders)) FROM characters
+                    LEFT JOIN orders ON character = id WHERE owner != ?2))",
+        );
+        let options =
+            SqliteConnectOptions::new().filename(self.session.folder.path().join("practice.db"));
+        let stored: String = self.session.runtime.block_on(async {
+            let mut database = options.connect().await.unwrap();
+            let query = query.bind(id_of(TABLE) as i64).bind(id_of("eve") as i64);
+            let stored = query.fetch_one(&mut database).await.unwrap();
+            database.close().await.unwrap();
+            stored
+        });
+        let mut stored = serde_json::from_str(&stored).unwrap();
+        without_requests_to_join(&mut stored);
+        stored
+    }
+
+    /// Every message, option, file, form and suggestion that a user could read.
+    fn sent_to(&self, user: &str) -> String {
+        let world = self.session.stand_in.world();
+        let seen =
+            world.messages.iter().filter(|it| it.only_for.as_ref().is_none_or(|only| only == user));
+        let messages = seen.map(|message| {
+            let texts = message.files.iter().filter(|(name, _)| !name.ends_with(".png"));
+            let files = Vec::from_iter(texts.map(|(_, bytes)| String::from_utf8_lossy(bytes)));
+            let labels =
+                Vec::from_iter(message.controls().map(|it| [&it["label"], &it["options"]]));
+            format!("{} {}", message.text(), json!([message.options, labels, files]))
+        });
+        let own = world.exchanges.values().filter(|exchange| exchange.user == user);
+        let others = own
+            .filter_map(|it| it.response.as_ref())
+            .map(|it| json!([it["data"]["choices"], it["data"]["title"]]).to_string());
+        messages.chain(others).collect()
+    }
+
+    /// Any button or menu that Eve can see here, however old.
+    fn any_press(&mut self) -> Option<String> {
+        let (world, seat) = (self.session.stand_in.world(), self.session.seat("eve"));
+        let seen = world.messages.iter().filter(|message| seat.sees(message));
+        let control =
+            *Vec::from_iter(seen.flat_map(|it| it.controls())).choose(&mut self.random)?;
+        let entry = list(&control["options"]).choose(&mut self.random).unwrap_or(control);
+        Some(format!("eve press {}", text(&entry["label"])))
+    }
+
+    fn play_all(&mut self, lines: &str) {
+        lines.lines().for_each(|line| drop(self.play(line.trim())));
+    }
+}
+
+/// A number counts where it stands alone, and is no percentage, time or part of an id.
+fn markers_in(text: &str) -> Vec<&'static str> {
+    let words = Vec::from_iter(text.split(|c: char| !(c.is_alphanumeric() || ".%#".contains(c))));
+    MARKERS
+        .into_iter()
+        .filter(|marker| words.iter().any(|it| it.trim_end_matches('.') == *marker))
+        .collect()
+}
+
+fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
+    for bout in 0..bouts() {
+        let mut monkey = Monkey::new(bout, NAMES);
+        monkey.play_all(&format!(
+            "dice 2 3 1 4 ...
+            ann /character create name:Elf system:{game}
+            bo /character create name:Duke system:{game} stats:{stat} 87 npc:True
+            bo /character create name:Count system:{game} stats:{stat} 89 npc:True
+            eve /character create name:Orc system:{game}
+            eve /character create name:Spy system:{game}
+            in idle
+            bo /conflict start system:{game} kind:{kind}
+            bo /conflict add name:Count
+            bo /orders defence description:Heron
+            ann /conflict join
+            bo /conflict end
+            in {TABLE}
+            bo /conflict start system:{game} kind:{kind}
+            bo /settings set name:deadline value:1 day
+            bo /conflict add name:Duke
+            bo /conflict add name:Orc stats:{stat} 91
+            ann /conflict join
+            bo /conflict begin first:Players
+            ann /orders fallback {action} description:Nightingale
+            bo /orders fallback {action} description:Heron
+            bo /declare as:Duke {action} description:Kestrel
+            ann /roll dice:424242 secret:True
+            bo /character show name:Duke
+            bo /character show name:Count
+            bo /character show name:Orc
+            bo /log"
+        ));
+        let owners = monkey.sent_to("bo") + &monkey.sent_to("ann");
+        assert_eq!(markers_in(&owners), MARKERS, "the search must be able to find each one");
+
+        for erases in [false, true] {
+            monkey
+                .play_all(&format!("in {TABLE}\nbo /gm effect character:Elf effect:Wet {erases}"));
+            let (before, settings) = (monkey.stored(), monkey.play("bo /settings show"));
+            for _ in 0..MOVES / 2 {
+                let place = PLACES.choose(&mut monkey.random).unwrap();
+                monkey.play(&format!("in {place}"));
+                let line = match monkey.random.random_ratio(1, 4) {
+                    true => monkey.any_press().unwrap_or_default(),
+                    false => monkey.command("eve", as_a_meddler_does),
+                };
+                monkey.play_all(&format!("{line}\neve submit Does so."));
+            }
+            if erases {
+                monkey.play_all("eve /privacy delete\neve press Delete my data");
+            }
+            monkey.play(&format!("in {TABLE}"));
+            let after = (monkey.stored(), monkey.play("bo /settings show"));
+            assert_eq!(after, (before, settings), "{}", monkey.script);
+        }
+        assert_eq!(markers_in(&monkey.sent_to("eve")), [""; 0], "{}", monkey.script);
+    }
+}
+
+#[test]
+fn in_a_social_conflict() {
+    meddle("Crossroads SF", "Social", "Brawn", "action:Manoeuvre with:Social");
+}
+
+#[test]
+fn in_crossroads_sf_combat() {
+    meddle("Crossroads SF", "Combat", "Brawn", "action:Brace");
+}
+
+#[test]
+fn in_l_con() {
+    meddle("L-Con", "Combat", "Dexterity", "action:Attack");
+}
+
+#[test]
+fn in_yzyrra() {
+    meddle("Yzyrra", "Combat", "Stealth", "action:Attack");
+}
