@@ -1,8 +1,12 @@
 //! The real process under load, beside a bare handler. `docs/performance.md` has the method.
 //!
-//! `cargo bench --bench load -- cost scale rounds odds soak` names the parts to run. It needs Linux.
+//! `cargo bench --bench load -- cost scale rounds odds neighbours soak` names the parts to run. It needs Linux.
 
 mod baseline;
+#[allow(dead_code, reason = "the tests check the answers")]
+#[path = "../../tests/e2e/heavy.rs"]
+mod heavy;
+mod neighbours;
 #[allow(dead_code, reason = "the tests use parts that this does not")]
 #[path = "../../tests/e2e/process.rs"]
 mod process;
@@ -40,6 +44,9 @@ async fn main() {
     }
     if wants("odds") {
         odds().await;
+    }
+    if wants("neighbours") {
+        neighbours::run().await;
     }
     if wants("soak") {
         soak().await;

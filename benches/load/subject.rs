@@ -94,7 +94,7 @@ impl Subject {
     }
 
     /// User and system time of all its threads, in the kernel's hundredths of a second.
-    fn processor_time(&self) -> Duration {
+    pub fn processor_time(&self) -> Duration {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
         let ticks = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
         Duration::from_millis(10 * ticks.map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>())
@@ -111,8 +111,16 @@ impl Subject {
     }
 
     pub fn resident_mb(&self) -> f64 {
+        self.memory("VmRSS:")
+    }
+
+    pub fn peak_mb(&self) -> f64 {
+        self.memory("VmHWM:")
+    }
+
+    fn memory(&self, key: &str) -> f64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
-        let kib = status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap();
+        let kib = status.split(key).nth(1).unwrap().split_whitespace().next().unwrap();
         kib.parse::<f64>().unwrap() * 1024.0 / 1e6
     }
 

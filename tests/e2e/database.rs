@@ -4,6 +4,7 @@ use std::fs;
 
 use crate::delivery::mid_turn;
 use crate::process::Process;
+use crate::stand_in::Seat;
 
 async fn refusal(process: &Process, arguments: &[&str], cause: &str) {
     let (succeeded, said) = process.run(arguments).await;
@@ -46,19 +47,36 @@ async fn a_backup_of_a_running_bot_restores_to_that_moment() {
     assert!(process.run(&["backup", "it's mine.db"]).await.0);
     refusal(&process, &["backup", "it's mine.db"], "already exists").await;
     refusal(&process, &["backup", "no/folder.db"], "could not be written").await;
-    process.env.pop();
-    process.play("gm /conflict end").await;
-    process.stop("KILL").await;
-
-    for name in ["crossroads.db", "crossroads.db-wal", "crossroads.db-shm"] {
-        fs::remove_file(process.path(name)).unwrap();
-    }
+    process.env.push(("DATABASE_URL", "none.db"));
     refusal(&process, &["backup", "new.db"], "no such file").await;
-    fs::copy(process.path("it's mine.db"), process.path("crossroads.db")).unwrap();
-    process.boot().await;
+    process.env.truncate(process.env.len() - 2);
+    process.play("gm /conflict end").await;
+    process.restore("it's mine.db").await;
     assert_eq!(process.play("gm press Status").await, status);
     process.play("gm /gm next").await;
     process.until_said("turn ends").await;
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_button_posted_after_a_backup_is_stale_after_its_restore() {
+    let mut process = mid_turn().await;
+    assert!(process.run(&["backup", "old.db"]).await.0);
+    for name in ["Gnome", "Troll"] {
+        let ask = format!(
+            "cy /character create name:{name}\ncy /conflict join\ncy /roll dice:d6 label:{name} secret:True"
+        );
+        process.play(&ask).await;
+        process.until_there_are(0, "outbox").await;
+        if name == "Gnome" {
+            process.restore("old.db").await;
+        }
+    }
+    assert!(process.play("gm press Permit Gnome's joining").await.contains("out of date"));
+    let seat = Seat { user: "gm", channel: "general", roles: &Default::default() };
+    let old = process.discord.press(seat, &["Reveal"], 1).unwrap();
+    assert!(process.reply_to(old).await.text().contains("out of date"));
+    assert!(process.play("gm press Reveal").await.contains("Troll"));
     process.finish().await;
 }
 

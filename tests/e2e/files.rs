@@ -73,8 +73,7 @@ async fn a_log_file_has_secrets_only_for_the_gm() {
 #[tokio::test]
 async fn a_roster_is_measured_before_it_is_fetched_and_imported_whole_or_not_at_all() {
     let mut process = Process::start().await;
-    process.discord.world().folder = process.home.path().to_owned();
-    let write = |name, text: String| std::fs::write(process.home.path().join(name), text).unwrap();
+    let write = |name, text| process.attach(&[(name, text)]);
     let crowd: String = (0..499).map(|n| format!("Orc {n},1\n")).collect();
     write("large.csv", "x".repeat((1 << 20) + 1));
     write("bad.csv", format!("Name,Brawn\n{crowd}Elf,strong"));

@@ -2,6 +2,7 @@
 
 mod courier;
 mod crashes;
+mod damage;
 mod database;
 mod deadlines;
 mod delivery;
@@ -10,7 +11,9 @@ mod faults;
 mod files;
 mod fixtures;
 mod gateway;
+mod heavy;
 mod host;
+mod limits;
 mod monitoring;
 mod privacy;
 mod process;

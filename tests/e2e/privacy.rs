@@ -7,7 +7,7 @@ use crate::process::Process;
 use crate::stand_in::id_of;
 
 fn assert_gone(process: &Process, user: &str, words: &str) {
-    let files = ["crossroads.db", "crossroads.db-wal"]
+    let files = ["crossroads.db", "crossroads.db-wal", "crossroads.db.erasures"]
         .map(|name| std::fs::read(process.path(name)).unwrap_or_default());
     let (bytes, id) = (files.concat(), id_of(user));
     for trace in [id.to_string().as_bytes(), &id.to_be_bytes(), words.as_bytes()] {
@@ -74,5 +74,24 @@ async fn a_conflict_whose_gm_is_erased_can_be_claimed() {
     assert!(process.play("cy /character show name:Noble").await.contains("of a former player"));
     process.play("cy /gm next").await;
     process.until_said("turn ends").await;
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_restore_brings_back_nothing_that_was_erased_and_a_restart_erases_nothing_new() {
+    let mut process = mid_turn().await;
+    process.play("ann /defend with:Social description:Quince jelly.").await;
+    process.until_there_are(0, "outbox").await;
+    assert!(process.run(&["backup", "old.db"]).await.0);
+    process.play("ann /privacy delete\nann press Delete my data").await;
+    process.restore("old.db").await;
+    assert!(process.play("ann /privacy show").await.contains("0 servers"));
+    assert_gone(&process, "ann", "Quince");
+    assert!(process.play("bo /character show").await.contains("Dwarf"));
+
+    process.play("ann /character create name:Newt").await;
+    process.stop("KILL").await;
+    process.boot().await;
+    assert!(process.play("ann /character show").await.contains("Newt"));
     process.finish().await;
 }

@@ -25,7 +25,16 @@ pub struct Process {
 }
 
 pub fn post_number(message: &Message) -> u32 {
-    message.text().rsplit("Post ").next().unwrap().split(' ').next().unwrap().parse().unwrap()
+    message
+        .text()
+        .rsplit("Post ")
+        .next()
+        .unwrap()
+        .split([' ', ','])
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap()
 }
 
 /// For what gives no sign when it changes. The limit only turns a hang into a failure.
@@ -93,6 +102,16 @@ impl Process {
         status
     }
 
+    /// Puts a backup in the database's place, as the manual says to.
+    pub async fn restore(&mut self, backup: &str) {
+        self.stop("KILL").await;
+        for name in ["crossroads.db", "crossroads.db-wal", "crossroads.db-shm"] {
+            std::fs::remove_file(self.path(name)).unwrap();
+        }
+        std::fs::copy(self.path(backup), self.path("crossroads.db")).unwrap();
+        self.boot().await;
+    }
+
     pub fn id(&self) -> u32 {
         self.child.as_ref().unwrap().id()
     }
@@ -106,6 +125,12 @@ impl Process {
             output.status.success(),
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
         )
+    }
+
+    /// Puts files where users attach them from.
+    pub fn attach(&self, files: &[(&str, String)]) {
+        self.discord.world().folder = self.home.path().to_owned();
+        files.iter().for_each(|(name, text)| std::fs::write(self.path(name), text).unwrap());
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -1,0 +1,88 @@
+//! No table can hurt another: what is too large is refused by name, and the rest stays small.
+
+use crate::heavy::{self, Heavy};
+use crate::process::Process;
+use crate::stand_in::{Seat, list};
+
+async fn prepare(heavy: &Heavy) -> Process {
+    let mut process = Process::prepare().await;
+    process.env.push(("FLOOD_LIMIT", "1000"));
+    process.boot().await;
+    process.attach(&heavy.files);
+    process.play(&heavy.before.join("\n")).await;
+    process
+}
+
+#[tokio::test]
+async fn heavy_input_gets_its_answer() {
+    for heavy in heavy::all() {
+        let mut process = prepare(&heavy).await;
+        let said = process.play(&heavy.lines[0]).await;
+        assert!(said.contains(heavy.answer), "{}: {said:.300}", heavy.name);
+        process.finish().await;
+    }
+}
+
+#[tokio::test]
+async fn sixty_stunned_characters_make_a_few_posts() {
+    let heavy = heavy::long_stun();
+    let mut process = prepare(&heavy).await;
+    process.play(&heavy.lines[0]).await;
+    process.until_said("I wait here for the GM").await;
+    process.until_there_are(0, "outbox").await;
+    process.finish().await;
+    assert!(process.count(&format!("deliveries WHERE post > {}", heavy.before.len())).await <= 4);
+}
+
+#[tokio::test]
+async fn a_big_turn_makes_every_roll_once() {
+    let heavy = heavy::big_turn(8);
+    let mut process = prepare(&heavy).await;
+    process.play(&heavy.lines[0]).await;
+    assert_eq!(process.count("log WHERE entry ->> 'roll' IS NOT NULL").await, 8 + 8 * 8);
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_large_table_keeps_fewer_undo_steps() {
+    let heavy = heavy::all().into_iter().find(|it| it.name == "sixty large sheets").unwrap();
+    let mut process = prepare(&heavy).await;
+    process.play("eve /conflict add name:Giant 0 count:6").await;
+    process.play(&"eve /gm adjust character:Giant 0 1 track:Minor by:1\n".repeat(12)).await;
+    assert_eq!(process.count("undo").await, 8);
+    assert!(process.play("eve /gm undo").await.contains("takes back"));
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_burst_of_odds_is_answered_in_full_and_so_is_everyone_else() {
+    let mut process = Process::start().await;
+    let burst =
+        Vec::from_iter((0..20).map(|_| process.send("eve /odds dice:d100*d10 against:d100*d10")));
+    assert!(process.play_in("elsewhere", "ann /help").await.contains("Quick start"));
+    for id in burst {
+        let said = process.reply_to(id).await.text();
+        assert!(said.contains("Against"), "{said}");
+    }
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn suggestions_stop_at_25_and_find_any_name_by_its_start() {
+    let mut process = Process::start().await;
+    let crowd: String = (0..300).map(|n| format!("Héro {n:03}\n")).collect();
+    process.attach(&[("r.csv", format!("Name\n{crowd}"))]);
+    process.play("eve /character import file:r.csv\neve press Import").await;
+    // As release 1 left them.
+    process.finish().await;
+    process.sql("UPDATE characters SET folded = NULL").await;
+    process.boot().await;
+    for (typed, count) in [("H", 25), ("hero 29", 10)] {
+        let seat = Seat { user: "ann", channel: "general", roles: &Default::default() };
+        let id =
+            process.discord.command(seat, &format!("/character show name:{typed}"), true).unwrap();
+        let response = process.discord.answer(id).await.unwrap().response.unwrap();
+        assert_eq!(list(&response["data"]["choices"]).len(), count);
+    }
+    process.finish().await;
+}
