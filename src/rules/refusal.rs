@@ -73,7 +73,7 @@ pub enum Refusal {
     #[error("You already have {0} characters waiting to join. The GM must answer those first.")]
     TooManyRequests(usize),
     #[error(
-        "This conflict already has a character called {0}. Use another name; `/character edit` can rename one."
+        "This conflict already has a character called {0}. Use a name that looks different; `/character edit` can rename one."
     )]
     NameTaken(Name),
     #[error(

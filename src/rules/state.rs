@@ -128,7 +128,7 @@ impl State {
         for &id in ids {
             conflict.bring(id, cx);
             let sheet = &conflict.roster[id].sheet;
-            cx.say_of(sheet, format!("**{}** now plays from the saved sheet.", sheet.name));
+            cx.say_of(sheet, format!("**{}** is no longer a copy: their wounds are saved, and their standing orders followed.", sheet.name));
         }
         Ok(Self { conflict: Some(conflict), ..self.clone() })
     }

@@ -3,7 +3,7 @@
 use super::denial::Outcome;
 use super::sitting::Sitting;
 use crate::ids::{CharacterId, Ticket};
-use crate::rules::{ActorId, Audience, Holder, Sheet};
+use crate::rules::{ActorId, Audience, Seat, Sheet};
 use crate::store::StoreError;
 use crate::text::same;
 
@@ -62,17 +62,15 @@ impl Sitting<'_> {
         if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) }
     }
 
-    /// By acting as them, the caller brings those of these characters who are copies of their own.
+    /// By acting as them, the caller brings those of these characters who are copies of their own,
+    /// or of someone's whom they cover for.
     pub async fn bring(&mut self, ids: &[ActorId]) -> Outcome<()> {
         let Ok(conflict) = self.record.state.conflict() else { return Ok(()) };
-        let mut copies = Vec::new();
-        for (id, actor) in conflict.roster.present().filter(|(id, _)| ids.contains(id)) {
-            if actor.is_a_copy() && actor.sheet.owner == self.caller.user {
-                // Their own orders take the place of any that the GM gave the copy.
-                self.record.orders.retain(|holder| *holder != Holder::of(actor));
-                copies.push(id);
-            }
-        }
+        let is_theirs = |&id: &ActorId| {
+            let actor = &conflict.roster[id];
+            actor.is_a_copy() && self.sits(Seat::Player(actor.sheet.owner))
+        };
+        let copies: Vec<ActorId> = ids.iter().copied().filter(is_theirs).collect();
         if !copies.is_empty() {
             self.advance(|state, cx| state.bring(&copies, cx).map(Into::into)).await?;
         }

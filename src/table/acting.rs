@@ -35,12 +35,9 @@ impl Sitting<'_> {
         present.filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
     }
 
-    /// Whether a conflict is running in which the caller has no part, and owes nothing.
+    /// Whether a conflict is running in which the caller has no part.
     pub fn is_an_onlooker(&self) -> bool {
-        self.conflict().is_ok()
-            && !self.is_gm()
-            && self.own_actors().is_empty()
-            && !self.debts().iter().any(|debt| self.sits(debt.by))
+        self.conflict().is_ok() && !self.is_gm() && self.own_actors().is_empty()
     }
 
     /// The character that `as` names. The GM may stand in for anyone.

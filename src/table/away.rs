@@ -14,8 +14,9 @@ impl Sitting<'_> {
     /// Who plays for a user now: they themselves, their cover, or nobody.
     pub fn answers_for(&self, user: UserId) -> Option<UserId> {
         let absence = |user| self.away.iter().find(|away| away.user == user);
-        absence(user)
-            .map_or(Some(user), |away| away.cover.filter(|&cover| absence(cover).is_none()))
+        absence(user).map_or(Some(user), |away| {
+            away.cover.filter(|&cover| absence(cover).is_none() && !self.bars(cover))
+        })
     }
 
     /// A cover plays characters, and does not become a GM.

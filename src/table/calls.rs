@@ -3,11 +3,12 @@
 use super::access::Touch;
 use super::denial::{Outcome, Stop};
 use super::finding::{Known, Nearness};
+use super::record::Record;
 use super::sitting::{Reply, Sitting};
 use super::{Form, Intent, Span};
 use crate::ids::Ticket;
 use crate::rules::{Attempt, Choice, Debt, Field, Kind, Owed, Party, Question, Sheet, Summons};
-use crate::text::{Name, Typed, closest, pick, same};
+use crate::text::{Name, Typed, closest, fold, pick, pieces, same};
 
 impl Sitting<'_> {
     fn party_of(&self, sheet: Sheet) -> Party {
@@ -25,7 +26,16 @@ impl Sitting<'_> {
     }
 
     async fn parties(&mut self, typed: &Typed) -> Outcome<Vec<Party>> {
-        let named = match (self.anyone(typed).await?.several(typed), self.conflict()) {
+        let mut candidates = self.anyone(typed).await?;
+        // Nobody outside the conflict can take a word that means a group in it.
+        if let Ok(conflict) = self.conflict() {
+            let groups: Vec<String> =
+                pieces(typed.as_str()).filter(|it| conflict.is_a_group(it)).map(fold).collect();
+            let is_clear =
+                |label: &Typed| !groups.iter().any(|it| fold(label.as_str()).starts_with(it));
+            candidates.0.retain(|it| it.nearness == Nearness::InTheConflict || is_clear(&it.label));
+        }
+        let named = match (candidates.several(typed), self.conflict()) {
             (Err(Stop::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => conflict
                 .find_characters(typed)
                 .map_err(|_| miss)?
@@ -62,7 +72,8 @@ impl Sitting<'_> {
 
     /// Any other name is a bystander for the GM.
     pub async fn opposer(&mut self, typed: &Typed) -> Outcome<Party> {
-        let candidates = self.anyone(typed).await?;
+        let furthest = if self.conflict().is_ok() { Nearness::Regular } else { Nearness::Stranger };
+        let candidates = self.candidates(typed, Nearness::InTheConflict..=furthest).await?;
         let found = candidates.one(typed);
         let is_near =
             found.as_ref().is_ok_and(|it| it.nearness < Nearness::Regular && it.goes_by(typed));
@@ -101,8 +112,16 @@ impl Sitting<'_> {
         form.character = Some(sheet.name.as_str().into());
         let (by, typed) = (self.party_of(sheet), form.against.clone().unwrap_or_default());
         if form.intent == Intent::Oppose {
-            let attempt = Attempt { by, other: self.opposer(&typed).await?, wish: &form.wish };
-            return self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await;
+            let other = self.opposer(&typed).await?;
+            let Sheet { id, name, owner, .. } = other.sheet.clone();
+            let is_blank =
+                id.is_none() && self.gms_npc(&typed).await?.is_some_and(|it| it == other);
+            let attempt = Attempt { by, other, wish: &form.wish };
+            let reply = self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await?;
+            if is_blank {
+                self.say(format!("{name} has not played here yet, and rolls as a blank sheet unless {owner} answers."));
+            }
+            return Ok(reply);
         }
         let ally = self.anyone(&typed).await?.one(&typed)?.known;
         let attempt = Attempt { by, other: self.party(ally).await?, wish: &form.wish };
@@ -140,9 +159,16 @@ impl Sitting<'_> {
     pub async fn answer_opposed(&mut self, debt: Debt, form: &mut Form) -> Outcome<Reply> {
         (form.character, form.within) =
             (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
+        let Record { state, regulars, counters, .. } = self.record.clone();
         self.bring_the_called(|ticket| ticket == debt.ticket).await?;
-        self.advance(|state, cx| state.answer_opposed(debt.ticket, &form.wish, cx).map(Into::into))
-            .await
+        let answered = self
+            .advance(|state, cx| state.answer_opposed(debt.ticket, &form.wish, cx).map(Into::into))
+            .await;
+        // Only a roll brings a sheet to the table. A waiver does not, nor a menu that is still open.
+        if self.record.counters.rolls_since(&counters).is_empty() {
+            self.record.regulars = regulars;
+        }
+        answered.inspect_err(|_| self.record.state = state)
     }
 
     pub async fn call(
@@ -184,6 +210,7 @@ impl Sitting<'_> {
         if !self.record.gms.is_empty() {
             self.require_gm()?;
         }
+        self.bring_the_called(|called| called == ticket).await?;
         let user = self.caller.user;
         self.open_conflict(|state, cx| state.quarrel(ticket, kind, user, cx)).await
     }

@@ -143,10 +143,18 @@ impl Sitting<'_> {
             _ if old == new => Err(Stop::NoEdit),
             _ => {
                 self.save_edits(&[Edit { from: old, to: new.clone() }]).await?;
-                Ok(self.card(
-                    &new,
-                    "Saved. Any conflict that they are already in elsewhere keeps the old sheet.",
-                ))
+                let note = match self
+                    .conflict()
+                    .is_ok_and(|it| it.is_underway() && it.playing(&new).is_some())
+                {
+                    true => {
+                        "Saved. The conflict here keeps the old sheet. Once you have joined it, send this again to ask the GM."
+                    }
+                    false => {
+                        "Saved. Any conflict that they are already in elsewhere keeps the old sheet."
+                    }
+                };
+                Ok(self.card(&new, note))
             }
         }
     }

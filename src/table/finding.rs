@@ -73,7 +73,16 @@ impl Candidates {
             };
             Some(Candidate { known, nearness, label, namesake_of })
         });
-        Self(each.collect())
+        let mut all: Vec<Candidate> = each.collect();
+        // Nobody takes another's number by putting it in a name.
+        let numbered = all.iter().filter(|it| it.namesake_of.is_some());
+        let numbered: BTreeSet<String> = numbered.map(|it| fold(it.label.as_str())).collect();
+        all.retain(|it| {
+            it.namesake_of.is_some()
+                || it.nearness == Nearness::InTheConflict
+                || !numbered.contains(&fold(it.label.as_str()))
+        });
+        Self(all)
     }
 
     pub fn one(&self, typed: &Typed) -> Outcome<&Candidate> {
@@ -108,7 +117,9 @@ impl Sitting<'_> {
     /// The player characters who have played at this table.
     pub async fn regulars(&mut self) -> Result<Vec<Listed>, StoreError> {
         let ids: Vec<CharacterId> = self.record.regulars.iter().map(|it| it.id).collect();
-        self.tx.characters_among(self.caller.server, &ids).await
+        let mut regulars = self.tx.characters_among(self.caller.server, &ids).await?;
+        regulars.retain(|listed| !self.bars(listed.owner));
+        Ok(regulars)
     }
 
     /// All of the caller's own, or another's player characters.

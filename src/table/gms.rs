@@ -2,6 +2,7 @@
 
 use super::GmRequest;
 use super::denial::{Outcome, Stop};
+use super::record::Record;
 use super::settings::{GM_ROLE, GmRole};
 use super::sitting::{PUBLIC, Reply, Sitting};
 use crate::ids::{RoleId, UserId};
@@ -26,7 +27,9 @@ impl Sitting<'_> {
             GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
             GmRequest::Next => {
                 self.require_gm()?;
-                self.bring_the_called(|_| true).await?;
+                let owed = self.debts();
+                self.bring_the_called(|ticket| owed.iter().any(|debt| debt.ticket == ticket))
+                    .await?;
                 self.advance(|state, cx| state.settle(cx)).await
             }
             GmRequest::Call { who, stat, against, mods, group } => {
@@ -125,11 +128,10 @@ impl Sitting<'_> {
         Ok(self.say(notice))
     }
 
-    /// Nobody is locked out of their own server, and making someone a GM overrides a bar.
-    pub fn is_barred(&self) -> bool {
-        let is_listed =
-            |barred: &[_]| !barred.is_empty() && barred.contains(&self.caller.user.fingerprint());
-        is_listed(&self.record.barred) && !self.caller.manages_server && !self.is_gm()
+    /// Making someone a GM overrides a bar.
+    pub fn bars(&self, user: UserId) -> bool {
+        let Record { barred, gms, .. } = &self.record;
+        !barred.is_empty() && barred.contains(&user.fingerprint()) && !gms.contains(&user)
     }
 
     async fn bar(&mut self, user: UserId, remove: bool) -> Outcome<Reply> {

@@ -8,9 +8,9 @@ use super::denial::{Outcome, Stop};
 use super::request::OrdersRequest;
 use super::sitting::{PUBLIC, Reply, Sitting};
 use super::{Button, Post, Press};
-use crate::ids::Ticket;
+use crate::ids::{CharacterId, Ticket};
 use crate::rules::{
-    Action, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, Wish,
+    Action, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, State, Wish,
 };
 use crate::store::StoreError;
 use crate::text::{Typed, same};
@@ -28,6 +28,18 @@ pub struct Offer {
 }
 
 impl Sitting<'_> {
+    /// A character's own orders take the place of any that a GM gave a copy of them.
+    pub fn drop_the_copies_orders(&mut self, before: &State) {
+        let brought = |state: &State| -> Vec<CharacterId> {
+            let cast = state.latest().into_iter().flat_map(|it| it.roster.everyone_ever());
+            cast.filter(|(_, it)| !it.is_a_copy()).filter_map(|(_, it)| it.sheet.id).collect()
+        };
+        let (old, now) = (brought(before), brought(&self.record.state));
+        self.record.orders.retain(
+            |holder| !matches!(holder, Holder::Saved(id) if now.contains(id) && !old.contains(id)),
+        );
+    }
+
     /// Takes up the saved orders of characters who have just come in.
     pub async fn fetch_orders(&mut self) -> Result<(), StoreError> {
         let present = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());

@@ -112,7 +112,7 @@ impl<'a> Sitting<'a> {
         let is_in_play =
             matches!(request, Request::Gm(_)) || (self.during.is_some() && !is_gathering);
         let is_a_ruling = request.is_a_ruling() && self.is_gm() && is_in_play;
-        let is_barred = self.is_barred();
+        let is_barred = self.bars(self.caller.user) && !self.caller.manages_server;
         self.room = request.room().map(|room| room.max(self.size));
         let kept = match request.adds_to_what_is_kept() {
             true => Some(self.tx.bytes_of(self.caller.server, self.caller.user).await?),
@@ -241,6 +241,7 @@ impl<'a> Sitting<'a> {
         let before = std::mem::replace(&mut self.record.state, state);
         traces.edits.retain(|edit| self.may(Touch::Change, &edit.to));
         let edits = self.save_edits(&traces.edits).await?;
+        self.drop_the_copies_orders(&before);
         self.fetch_orders().await?;
         self.remember(&Step::new(before, last_turn, edits, traces)).await?;
         Ok(PUBLIC)

@@ -63,11 +63,12 @@ pub fn same(a: &str, b: &str) -> bool {
 
 /// Whether a reader could take one for the other, as with `Elf`, `EIf` and a Cyrillic `Еlf`.
 pub fn look_alike(a: &str, b: &str) -> bool {
+    // Unicode has `m` look like `rn`, which would keep Dom from meeting Dorn.
     let outline = |text: &str| {
         let seen: String = text.nfkd().filter(|&c| !is_invisible(c)).collect();
-        fold(&unicode_security::skeleton(&seen).collect::<String>())
+        unicode_security::skeleton(&seen.replace('m', "M")).collect::<String>()
     };
-    same(a, b) || outline(a) == outline(b)
+    outline(a) == outline(b) || outline(&fold(a)) == outline(&fold(b))
 }
 
 /// Why typed text named nothing, or too much.
@@ -295,7 +296,9 @@ mod tests {
         for double in ["EIf", "\u{415}lf", "\u{395}\u{200d}lf", "\u{435}lf"] {
             assert!(look_alike("Elf", double), "{double:?}");
         }
-        assert!(!look_alike("Elf", "Elk") && !look_alike("Orc 1", "Orc 11"));
+        for (a, b) in [("Elf", "Elk"), ("Orc 1", "Orc 11"), ("Ian", "Lan"), ("Dom", "Dorn")] {
+            assert!(!look_alike(a, b), "{a}");
+        }
         let stored = ["Elf", "Elf\u{2063}"];
         assert_eq!(stored.map(|it| pick("", &it.into(), stored, |it| it).unwrap()), stored);
     }

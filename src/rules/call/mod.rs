@@ -197,10 +197,16 @@ impl State {
         state
     }
 
-    /// Everyone who owes a roll outside the turns, with the ticket of that debt.
+    /// Everyone who owes a roll outside the turns or has a quarrel, with its ticket.
     pub fn called(&mut self) -> impl Iterator<Item = (Ticket, &mut Party)> {
+        let quarrels = self.quarrels.iter_mut().flat_map(|Quarrel { ticket, parties }| {
+            parties.iter_mut().map(|party| (*ticket, party))
+        });
         let asked = self.calls.iter_mut().flat_map(|call| &mut call.asked);
-        asked.filter(|asked| asked.outcome.is_none()).map(|it| (it.ticket, &mut it.party))
+        asked
+            .filter(|asked| asked.outcome.is_none())
+            .map(|it| (it.ticket, &mut it.party))
+            .chain(quarrels)
     }
 
     fn with_room(&self) -> Result<Self, Refusal> {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// A failed Opposed Action, which the GM may turn into a conflict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quarrel {
-    ticket: Ticket,
+    pub(super) ticket: Ticket,
     pub(super) parties: [Party; 2],
 }
 

@@ -176,6 +176,14 @@ impl Conflict {
 
     fn finish(&mut self, verdict: Verdict, cx: &mut Context<'_>) {
         cx.say(format!("**{}** is over. {}.", self.name, verdict.headline(&self.roster)));
+        for (_, actor) in self.roster.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
+            if actor.condition.tracks != actor.start && self.rules.harm(actor).is_some() {
+                cx.say(format!(
+                    "{}'s player never joined or acted, so the saved sheet is as it was.",
+                    actor.name()
+                ));
+            }
+        }
         self.turn = Turn { moment: self.turn.moment, ..Turn::default() };
         self.ledger = Ledger::default();
         self.petitions.clear();

@@ -10,6 +10,8 @@ use crate::rules::veil::veil;
 use crate::rules::{Context, Refusal, Settings, Sheet};
 use crate::text::{Escaped, Name, Typed, closest, listed, pick_many, same};
 
+const EVERYONE: [&str; 2] = ["everyone", "all"];
+
 /// A character on their way in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
@@ -145,13 +147,18 @@ impl Conflict {
         self.known(sheet).filter(|&id| self.roster[id].present)
     }
 
+    pub fn is_a_group(&self, name: &str) -> bool {
+        let teams = self.roster.teams().map(|team| self.roster[team].name.as_str());
+        teams.chain(EVERYONE).any(|group| same(group, name))
+    }
+
     /// The characters that a list names: by their own names, by their teams', or as `everyone`.
     pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>, Refusal> {
         let roster = &self.roster;
         let actors =
             roster.present().map(|(id, actor)| (Some(Slot::Actor(id)), actor.name().as_str()));
         let teams = roster.teams().map(|team| (Some(Slot::Team(team)), roster[team].name.as_str()));
-        let groups = teams.chain([(None, "everyone"), (None, "all")]);
+        let groups = teams.chain(EVERYONE.map(|word| (None, word)));
         let is_free = |(_, name): &(_, &str)| {
             !roster.present().any(|(_, actor)| same(actor.name().as_str(), name))
         };

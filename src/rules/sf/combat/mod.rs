@@ -125,11 +125,7 @@ impl Rules for Combat {
     }
 
     fn starting_condition(&self, sheet: &Sheet, _: &Settings) -> Condition {
-        let marked = |track: Term| (track.clone(), sheet.harm.get(&track).map_or(0, |n| *n));
-        Condition {
-            tracks: wounds::tracks().into_iter().map(marked).collect(),
-            ..Condition::default()
-        }
+        wounds::starting(sheet)
     }
 
     fn in_action(&self, actor: &Actor) -> bool {

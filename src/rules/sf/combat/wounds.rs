@@ -8,7 +8,7 @@ use strum::VariantArray;
 use crate::rules::condition::{Change, Condition};
 use crate::rules::sf::statistic::Characteristic;
 use crate::rules::term::{Vocabulary, vocabulary};
-use crate::rules::{Actor, Term};
+use crate::rules::{Actor, Sheet, Term};
 
 vocabulary! {
     /// Least first. Each is also the track that counts its marked boxes.
@@ -40,6 +40,21 @@ impl Wound {
             Self::Mortal => Characteristic::Mortal,
         }
     }
+}
+
+/// Wounds from two fights at once can outnumber a tier's boxes. The rest go to worse ones, as in one fight.
+pub fn starting(sheet: &Sheet) -> Condition {
+    let marked = |track: Term| (track.clone(), sheet.harm.get(&track).map_or(0, |n| *n));
+    let mut tracks: BTreeMap<Term, i32> = tracks().into_iter().map(marked).collect();
+    let mut over = 0;
+    for wound in Wound::VARIANTS {
+        let marked = tracks.entry(wound.term()).or_default();
+        let all = *marked + over;
+        *marked = all.min(sheet.stat(&wound.boxes().term()).max(0));
+        over = all - *marked;
+    }
+    shift(&mut tracks, Track::Excess.term(), over);
+    Condition { tracks, ..Condition::default() }
 }
 
 pub fn in_action(condition: &Condition) -> bool {
