@@ -1,5 +1,7 @@
 //! What a file says about one character, whatever its format.
 
+use std::sync::Arc;
+
 use crate::rules::Sheet;
 use crate::text::{Typed, fold};
 
@@ -15,7 +17,7 @@ pub struct Row {
 pub(super) struct Cell {
     pub column: Column,
     /// Markdown for where it is in its row.
-    pub place: String,
+    pub place: Arc<str>,
     pub text: Typed,
 }
 
@@ -29,8 +31,8 @@ pub(super) enum Column {
     /// Several, typed as for `/character create`.
     Stats,
     /// With its place among the game's statistics, for writing.
-    Stat(usize, String),
-    Unhealed(String),
+    Stat(usize, Arc<str>),
+    Unhealed(Arc<str>),
     Weapon(usize, Part),
     Ability(usize, Part),
     /// The user's own notes.
@@ -70,7 +72,7 @@ impl Column {
             ["npc"] => Some(Self::Npc),
             ["avatar"] => Some(Self::Avatar),
             ["stats" | "statistics"] => Some(Self::Stats),
-            ["unhealed", ref track @ ..] => Some(Self::Unhealed(track.join(" "))),
+            ["unhealed", ref track @ ..] => Some(Self::Unhealed(track.join(" ").into())),
             [first, ref rest @ ..] => {
                 match (first.strip_prefix("weapon"), first.strip_prefix("ability")) {
                     (Some(number), _) => {
@@ -84,7 +86,7 @@ impl Column {
             }
             [] => None,
         };
-        known.unwrap_or_else(|| Self::Stat(0, heading.trim().to_owned()))
+        known.unwrap_or_else(|| Self::Stat(0, heading.trim().into()))
     }
 
     pub fn heading(&self) -> String {
@@ -99,7 +101,7 @@ impl Column {
             Self::Stat(_, name) if !matches!(Self::of(name), Self::Stat(..)) => {
                 format!("skill {name}")
             }
-            Self::Stat(_, name) => name.clone(),
+            Self::Stat(_, name) => name.to_string(),
             Self::Unhealed(track) => format!("Unhealed {track}"),
             Self::Weapon(number, Part::Name) => format!("Weapon {number}"),
             Self::Weapon(number, _) => format!("Weapon {number} stats"),
@@ -121,12 +123,16 @@ pub(super) fn cells_of(sheet: &Sheet) -> Vec<(Column, String)> {
     cells.extend(sheet.avatar.iter().map(|avatar| (Column::Avatar, avatar.as_str().to_owned())));
     cells.extend(sheet.stats.0.iter().map(|(name, value)| {
         let place = system.stats().iter().position(|spec| spec.name == *name);
-        (Column::Stat(place.unwrap_or(usize::MAX), system.spell_stat(name)), value.to_string())
+        (
+            Column::Stat(place.unwrap_or(usize::MAX), system.spell_stat(name).into()),
+            value.to_string(),
+        )
     }));
     cells.extend(
-        sheet.harm.iter().map(|(track, amount)| {
-            (Column::Unhealed(track.as_str().to_owned()), amount.to_string())
-        }),
+        sheet
+            .harm
+            .iter()
+            .map(|(track, amount)| (Column::Unhealed(track.as_str().into()), amount.to_string())),
     );
     for ((name, weapon), number) in sheet.weapons.iter().zip(1..) {
         cells.push((Column::Weapon(number, Part::Name), name.as_str().to_owned()));

@@ -76,7 +76,11 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
             Node::Text(text) => text,
             Node::List(_) | Node::Map(_) => return Err(place),
         };
-        cells.extend((!fold(&text).is_empty()).then(|| Cell { column, place, text: text.into() }));
+        cells.extend((!fold(&text).is_empty()).then(|| Cell {
+            column,
+            place: place.into(),
+            text: text.into(),
+        }));
         Ok(())
     };
     // Past any number that a key such as `weapon 1` would give.
@@ -92,11 +96,11 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
                 "weapons" => Column::Weapon,
                 "abilities" => Column::Ability,
                 "stats" | "statistics" => {
-                    put(Column::Stat(0, name.replace('_', " ")), &name, node)?;
+                    put(Column::Stat(0, name.replace('_', " ").into()), &name, node)?;
                     continue;
                 }
                 "unhealed" => {
-                    put(Column::Unhealed(name.clone()), &name, node)?;
+                    put(Column::Unhealed(name.as_str().into()), &name, node)?;
                     continue;
                 }
                 _ => return Err(format!("“{}”", Escaped(&excerpt(&key, 40)))),

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use super::cell::{Cell, Column, Part, Row};
-use super::{MOST_CELLS, RosterError};
+use super::{MOST_CELLS, MOST_FAULTS, RosterError};
 use crate::ids::UserId;
 use crate::rules::settings::{Switch, Value};
 use crate::rules::{Avatar, Sheet, Stats, System};
@@ -71,6 +71,9 @@ pub fn plan(
         saved.iter().map(|sheet| (fold(sheet.name.as_str()), sheet)).collect();
     let (mut imports, mut faults, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
     for row in rows {
+        if faults.len() >= MOST_FAULTS {
+            break;
+        }
         let mut reading = Reading { row, faults: &mut faults };
         let Some(name) = reading.name() else { continue };
         if let Some(first) = seen.insert(fold(name.as_str()), &row.place) {

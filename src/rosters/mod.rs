@@ -24,6 +24,8 @@ const LONGEST_HEADING: usize = 100;
 /// In a TOML file. Its parser takes some 2 kB for each.
 const MOST_TABLES: usize = 20_000;
 const MOST_LISTED: usize = 10;
+/// Past this, no more are looked for.
+const MOST_FAULTS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -69,8 +71,11 @@ pub enum RosterError {
 }
 
 fn the_first(faults: &[String]) -> String {
-    let more = (faults.len() > MOST_LISTED)
-        .then(|| format!("There are {} more.", faults.len() - MOST_LISTED));
+    let more = match faults.len() {
+        ..=MOST_LISTED => None,
+        MOST_FAULTS.. => Some("There are many more.".to_owned()),
+        count => Some(format!("There are {} more.", count - MOST_LISTED)),
+    };
     faults.iter().take(MOST_LISTED).cloned().chain(more).collect::<Vec<_>>().join("\n")
 }
 

@@ -1,6 +1,7 @@
 //! CSV as a spreadsheet saves it: a row for each character, and a column for each statistic.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::cell::{Cell, Column, Row, cells_of};
 use super::{LONGEST_HEADING, MOST_CHARACTERS, MOST_COLUMNS, RosterError, syntax};
@@ -79,27 +80,30 @@ pub fn read(text: &str) -> Result<Vec<Row>, RosterError> {
 }
 
 /// What a heading means, and how to point at its column.
-fn column(at: usize, heading: &str) -> (Column, String) {
+fn column(at: usize, heading: &str) -> (Column, Arc<str>) {
     let named = (!heading.is_empty()).then(|| format!(" ({})", Escaped(&excerpt(heading, 40))));
-    (Column::of(heading), format!("column {}{}", column_name(at as i32), named.unwrap_or_default()))
+    (
+        Column::of(heading),
+        format!("column {}{}", column_name(at as i32), named.unwrap_or_default()).into(),
+    )
 }
 
-fn columns(header: &csv::StringRecord) -> Result<Vec<(Column, String)>, RosterError> {
+fn columns(header: &csv::StringRecord) -> Result<Vec<(Column, Arc<str>)>, RosterError> {
     if header.len() > MOST_COLUMNS {
         return Err(RosterError::TooWide);
     }
     let read = |(at, heading): (usize, &str)| match column(at, heading) {
         (column, place)
-            if column != Column::Skipped && heading.chars().count() > LONGEST_HEADING =>
+            if column != Column::Skipped && fold(heading).chars().count() > LONGEST_HEADING =>
         {
-            Err(RosterError::LongHeading(place))
+            Err(RosterError::LongHeading(place.to_string()))
         }
         read => Ok(read),
     };
     header.iter().enumerate().map(read).collect()
 }
 
-fn sums_up(row: &csv::StringRecord, columns: &[(Column, String)]) -> bool {
+fn sums_up(row: &csv::StringRecord, columns: &[(Column, Arc<str>)]) -> bool {
     let cell = |wanted| {
         columns
             .iter()

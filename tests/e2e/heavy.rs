@@ -95,6 +95,16 @@ pub fn all() -> Vec<Heavy> {
             "at most 100 characters",
         ),
         import(
+            "a fault in every cell",
+            "r.csv",
+            format!(
+                "Name{}{}",
+                each(299, |n| format!(",{}{n}", "😀".repeat(95))).concat(),
+                each(500, |n| format!("\nc{n}{}", ",1".repeat(299))).concat()
+            ),
+            "Nothing was imported",
+        ),
+        import(
             "a wide header",
             "r.csv",
             format!("Name{}\nElf", ",".repeat(1_000_000)),
