@@ -37,6 +37,10 @@ impl Store {
         Ok(String::from_utf8_lossy(&bytes).lines().filter_map(read).collect())
     }
 
+    pub fn has_listed(&self, user: Fingerprint) -> Result<bool> {
+        Ok(self.listed_erasures()?.iter().any(|(_, listed)| *listed == user))
+    }
+
     /// Those who are listed, and whom this database has not erased since.
     pub async fn erasures_owed(&self) -> Result<BTreeSet<Fingerprint>> {
         let mut listed = self.listed_erasures()?;

@@ -27,8 +27,12 @@ impl Tables {
         postbox: &dyn Postbox,
     ) -> Result<Answer, StoreError> {
         let erased = async {
+            let belongings = self.belongings(user).await?;
+            if belongings.servers.is_empty() && self.store.has_listed(user.fingerprint())? {
+                return Ok(());
+            }
             self.store.list_erasure(user.fingerprint(), self.clock.now()).await?;
-            self.erase_user(user, postbox).await
+            self.erase_user(user, belongings, postbox).await
         };
         if let Err(error) = erased.await {
             tracing::error!(%error, "a user's data was not all deleted");
@@ -48,14 +52,18 @@ impl Tables {
         let users = self.store.read().await?.users_among(&owed).await?;
         tracing::info!(users = users.len(), "erasing again what users have had deleted");
         for user in users {
-            self.erase_user(user, &NoCourier).await?;
+            self.erase_user(user, self.belongings(user).await?, &NoCourier).await?;
         }
         self.store.note_erased(&owed).await
     }
 
     /// A little at a time, so that other commands are served between. It can safely be done again.
-    async fn erase_user(&self, user: UserId, postbox: &dyn Postbox) -> Result<(), StoreError> {
-        let Belongings { tables, characters, .. } = self.belongings(user).await?;
+    async fn erase_user(
+        &self,
+        user: UserId,
+        Belongings { tables, characters, .. }: Belongings,
+        postbox: &dyn Postbox,
+    ) -> Result<(), StoreError> {
         for (server, channel) in tables {
             self.erase_from_the_log(channel, user).await?;
             match unless_it_panics(self.erase_at(server, channel, user, &characters, postbox)).await

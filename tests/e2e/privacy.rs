@@ -83,7 +83,9 @@ async fn a_restore_brings_back_nothing_that_was_erased_and_a_restart_erases_noth
     process.play("ann /defend with:Social description:Quince jelly.").await;
     process.until_there_are(0, "outbox").await;
     assert!(process.run(&["backup", "old.db"]).await.0);
-    process.play("ann /privacy delete\nann press Delete my data").await;
+    process.play("ann /privacy delete\nann press Delete my data\nann press Delete my data").await;
+    let list = std::fs::read_to_string(process.path("crossroads.db.erasures")).unwrap();
+    assert_eq!(list.trim().lines().count(), 1);
     process.restore("old.db").await;
     assert!(process.play("ann /privacy show").await.contains("0 servers"));
     assert_gone(&process, "ann", "Quince");
