@@ -158,7 +158,7 @@ async fn in_place_of(post: &Post, aside: Option<Post>, trouble: Option<&str>) ->
         Post { title, lines, panels, ..Post::default() }.warning(trouble)
     });
     let done = (held.is_none() && aside.is_none())
-        .then(|| Post::plain("Done. It is posted in the channel."));
+        .then(|| Post::plain("Done. It follows in the channel."));
     let mut messages = Vec::new();
     for post in [held, aside, done].into_iter().flatten() {
         messages.extend(render::post(&post, None).await);

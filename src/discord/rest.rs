@@ -116,6 +116,8 @@ where
         let (wait, problem) = match request().await {
             Err(Failure::RateLimited(wait)) => (wait.max(backoff / 2), "a rate limit".to_owned()),
             Err(Failure::Unsure(problem)) => (backoff, problem),
+            // With no code it is not Discord that refuses, but something on the way.
+            Err(Failure::Blocked(0)) => (backoff, "a refusal with no code".to_owned()),
             settled => return settled,
         };
         tracing::warn!(problem, seconds = wait.as_secs(), "could not {doing}, so I will try again");

@@ -16,6 +16,9 @@ use crate::sync::lock;
 /// The first of a batch waits for the last.
 const MOST_AT_ONCE: usize = 32;
 
+/// Posts go in order, so whatever an onlooker adds to a queue keeps the table waiting.
+const MOST_WAITING_FOR_ONLOOKERS: usize = 3;
+
 pub struct Waiting {
     command: Command,
     answer: oneshot::Sender<Result<Answer, StoreError>>,
@@ -132,8 +135,14 @@ impl Tables {
         let description = sitting.description_in(&request);
         let trouble = postbox.trouble(&caller).filter(|_| sitting.is_gm());
         let decided = async {
-            let secrecy = request.secrecy();
+            let (secrecy, is_an_onlooker) = (request.secrecy(), sitting.is_an_onlooker());
             let reply = sitting.decide(request).await?;
+            if is_an_onlooker
+                && !sitting.events.is_empty()
+                && postbox.waiting(caller.channel) >= MOST_WAITING_FOR_ONLOOKERS
+            {
+                return Err(Stop::Crowded);
+            }
             let is_secret =
                 sitting.carried_a_secret(secrecy) && matches!(reply, Reply::Public { .. });
             // A post that cannot be sent would hold up every reply after it.

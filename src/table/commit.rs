@@ -33,7 +33,8 @@ impl Sitting<'_> {
             self.record.last_prompt = last;
         }
         let mut owed = Vec::new();
-        for post in posts {
+        for mut post in posts {
+            post.shorten();
             self.record.last_post.0 += 1;
             if post.tone == Tone::Summary {
                 self.record.last_summary = self.record.last_post;

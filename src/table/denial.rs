@@ -83,6 +83,10 @@ pub enum Stop {
         "A conflict is running here, and only those in it can oppose or assist anyone. `/conflict join` asks to take part."
     )]
     Onlooker,
+    #[error(
+        "This table's own posts are waiting to go out. Try again in a moment, or in another channel."
+    )]
+    Crowded,
     #[error("A bot cannot be a GM. Choose a person.")]
     BotGm,
     #[error("I could not post the turn summaries here. Give me {} in this channel, then start again.", listed(.0))]
@@ -104,7 +108,7 @@ pub enum Stop {
     #[error("Several characters have that name. Type the one that you mean: {}.", listed_or(.0))]
     Namesakes(Vec<String>),
     #[error(
-        "{0}'s player has not played them at your table, so their sheet is not yours to change."
+        "{0}'s sheet is not yours to change until their player has played them at your table, and in this conflict if they are in it."
     )]
     NotEntrusted(Name),
     #[error("{0} has no active character on this server. Give `name` too.")]

@@ -15,6 +15,8 @@ pub enum Secrecy {
     IfFiled,
     /// The same, or it says how an NPC acts whose numbers are hidden.
     OfAHiddenAction,
+    /// The same, or it is what a GM sets a hidden roll against.
+    OfADifficulty,
     /// It is a GM's ruling, and the post leaves some of it out.
     WhereVeiled,
 }
@@ -24,6 +26,7 @@ impl Request {
         use GmRequest::{Adjust, Call, Effect, Outcome, Permit, Rest};
         match self {
             Self::Roll { roll, .. } if roll.secret => Secrecy::Always,
+            Self::Roll { against: Some(_), .. } => Secrecy::OfADifficulty,
             Self::Roll { roll, .. } if *roll != FreeRoll::default() => Secrecy::OfAHiddenAction,
             Self::Conflict(ConflictRequest::Add { stats: Some(_), .. }) => Secrecy::Always,
             Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
@@ -75,6 +78,8 @@ impl Sitting<'_> {
                 let is_theirs = |it: &Entry| self.is_gm() || it.owner == Some(self.caller.user);
                 entries.any(|it| it.is_a_filing || (is_theirs(it) && hides(it)))
             }
+            Secrecy::OfADifficulty if self.is_gm() => entries.any(Entry::is_secret),
+            Secrecy::OfADifficulty => self.carried_a_secret(Secrecy::OfAHiddenAction),
             Secrecy::WhereVeiled => entries.any(Entry::is_secret),
         }
     }

@@ -56,7 +56,7 @@ use self::denial::Stop;
 use self::sitting::{Reply, Sitting};
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
-use crate::ids::{InteractionId, MessageId, PostNumber};
+use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
 use crate::store::{Delivery, Owing, Store, StoreError};
 
 pub use self::board::{BoardState, Refresh};
@@ -98,6 +98,11 @@ pub struct Tables {
 pub trait Postbox: Sync {
     /// A post that may be a command's reply comes with a way to say that its turn has come.
     fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Turn>>);
+
+    /// How many of a channel's posts are waiting.
+    fn waiting(&self, _: ChannelId) -> usize {
+        0
+    }
 
     /// Why the posts are not going out where the caller is, if they are not.
     fn trouble(&self, _: &Caller) -> Option<&'static str> {

@@ -114,6 +114,28 @@ impl Post {
         self
     }
 
+    /// Leaves out the middle of a story that would take more than ten messages or so.
+    pub fn shorten(&mut self) {
+        const MOST_CHARACTERS: usize = 40_000;
+        let fit = |lines: &mut dyn Iterator<Item = &String>| {
+            let totals = lines.scan(0, |total, line| {
+                Some(std::mem::replace(total, *total + line.chars().count()))
+            });
+            totals.take_while(|before| *before < MOST_CHARACTERS / 2).count()
+        };
+        if self.lines.iter().map(String::len).sum::<usize>() > MOST_CHARACTERS {
+            let middle =
+                fit(&mut self.lines.iter())..self.lines.len() - fit(&mut self.lines.iter().rev());
+            if !middle.is_empty() {
+                self.lines.splice(
+                    middle,
+                    ["**There is too much to post here. `/log` has what comes between.**"
+                        .to_owned()],
+                );
+            }
+        }
+    }
+
     pub fn forget(&mut self, user: UserId) {
         self.pings.retain(|pinged| *pinged != user);
         let panels = self.panels.iter_mut().flat_map(|panel| &mut panel.lines);

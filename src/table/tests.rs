@@ -8,7 +8,7 @@ use super::erasure::NoCourier as Nowhere;
 use super::record::Record;
 use super::*;
 use crate::dice::Random;
-use crate::ids::{ChannelId, ServerId, UserId};
+use crate::ids::{ServerId, UserId};
 use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening, Sheet, Wish};
 use crate::testing::seeded;
 use crate::text::Typed;

@@ -1,7 +1,6 @@
 //! A row that cannot be read fails only what needs it.
 
 use crate::delivery::mid_turn;
-use crate::process::Process;
 use crate::stand_in::id_of;
 
 #[tokio::test]

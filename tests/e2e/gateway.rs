@@ -9,6 +9,7 @@ use crate::stand_in::world::Signal;
 async fn a_passing_fault_at_the_start_is_waited_out() {
     let mut process = Process::prepare().await;
     process.fail("GET gateway/bot", Some((502, 0)), false);
+    process.fail("GET gateway/bot", Some((403, 0)), false);
     process.fail("GET oauth2", Some((429, 0)), false);
     process.fail("PUT applications", Some((503, 0)), false);
     process.boot().await;

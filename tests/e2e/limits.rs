@@ -1,5 +1,6 @@
 //! No table can hurt another: what is too large is refused by name, and the rest stays small.
 
+use crate::delivery::mid_turn;
 use crate::heavy::{self, Heavy};
 use crate::process::Process;
 use crate::stand_in::{Seat, list};
@@ -35,12 +36,26 @@ async fn sixty_stunned_characters_make_a_few_posts() {
 }
 
 #[tokio::test]
-async fn a_big_turn_makes_every_roll_once() {
-    let heavy = heavy::big_turn(8);
+async fn a_big_turn_logs_every_roll_and_posts_a_bounded_part() {
+    let heavy = heavy::big_turn(30);
     let mut process = prepare(&heavy).await;
     process.play(&heavy.lines[0]).await;
-    assert_eq!(process.count("log WHERE entry ->> 'roll' IS NOT NULL").await, 8 + 8 * 8);
-    process.finish().await;
+    assert_eq!(process.count("log WHERE entry ->> 'roll' IS NOT NULL").await, 30 + 30 * 30);
+    process.until_there_are(0, "outbox").await;
+    process.until_said("`/log` has what comes between").await;
+    assert!(process.finish().await.len() <= heavy.before.len() + 26);
+}
+
+#[tokio::test]
+async fn an_onlooker_cannot_lengthen_a_tables_queue() {
+    let mut process = mid_turn().await;
+    process.fail("POST channels", None, false);
+    process.play("gm /gm next").await;
+    let said = process.play(&"eve /roll dice:d6\n".repeat(4)).await;
+    assert!(said.contains("posts are waiting"), "{said}");
+    assert!(process.play("ann /roll dice:d6").await.contains("Done."));
+    process.until_there_are(0, "outbox").await;
+    assert_eq!(process.finish().await, Vec::from_iter(1..=14));
 }
 
 #[tokio::test]

@@ -56,11 +56,16 @@ impl Depot {
         // After a crash, one page accounts for many posts.
         let mut history = History::new();
         while let Some(parcel) = self.next_parcel(channel) {
-            let (post, message) = (parcel.owing.number, self.deliver(parcel, &mut history).await);
+            let (owing, message) = (parcel.owing.clone(), self.deliver(parcel, &mut history).await);
             self.report(channel, None);
-            lock(&self.sent).push(Delivery { channel, post, message, at: self.tables.now().play });
-            self.has_sent.notify_one();
+            self.note_sent(&owing, message);
         }
+    }
+
+    pub(super) fn note_sent(&self, owing: &Owing<Arc<Post>>, message: Option<MessageId>) {
+        let (channel, post, at) = (owing.channel, owing.number, self.tables.now().play);
+        lock(&self.sent).push(Delivery { channel, post, message, at });
+        self.has_sent.notify_one();
     }
 
     fn next_parcel(&self, channel: ChannelId) -> Option<Parcel> {

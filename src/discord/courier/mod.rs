@@ -20,7 +20,7 @@ use self::lane::Trouble;
 use super::rest::{Failure, NO_ACCESS, Rest};
 use crate::ids::ChannelId;
 use crate::store::{Delivery, Owing};
-use crate::table::{Caller, Post, Postbox, Tables, Turn};
+use crate::table::{Caller, Post, Postbox, Receipt, Tables, Tone, Turn};
 
 /// Sent posts are cleared together. After a crash, the channel's history accounts for them.
 const CLEARING_DELAY: Duration = Duration::from_secs(1);
@@ -50,6 +50,7 @@ struct Lane {
     busy: Option<TaskTrackerToken>,
     /// Why nothing can be posted.
     trouble: Option<Trouble>,
+    has_had_a_summary: bool,
     /// When the post in hand was first owed.
     since: Option<Timestamp>,
     driver: Option<AbortHandle>,
@@ -65,7 +66,7 @@ enum Origin {
     Fresh,
     /// It goes as a command's reply, if that is still waiting when its turn comes.
     Reply(oneshot::Sender<Turn>),
-    /// From an earlier run, which may have sent it.
+    /// It may have been sent already, as by an earlier run.
     Backlog,
 }
 
@@ -167,6 +168,20 @@ impl Courier {
         }
     }
 
+    /// Gives a reply its turn at once. Whatever of it is not sent that way joins the queue.
+    async fn let_pass(self, owing: Owing<Arc<Post>>, call: oneshot::Sender<Turn>) {
+        let (turn, arrived) = oneshot::channel();
+        call.send(turn).ok();
+        let origin = match arrived.await {
+            Ok(Some(Receipt { message, is_whole: true })) => {
+                return self.0.note_sent(&owing, message);
+            }
+            Ok(None) => Origin::Fresh,
+            _ => Origin::Backlog,
+        };
+        self.queue(Parcel { owing, origin, since: Timestamp::now() });
+    }
+
     fn queue(&self, parcel: Parcel) {
         let channel = parcel.owing.channel;
         let mut lanes = lock(&self.0.lanes);
@@ -174,6 +189,7 @@ impl Courier {
             let driver = tokio::spawn(Arc::clone(&self.0).drive(channel)).abort_handle();
             Lane { driver: Some(driver), ..Lane::default() }
         });
+        lane.has_had_a_summary |= parcel.owing.post.tone == Tone::Summary;
         lane.queue.push_back(parcel);
         lane.busy.get_or_insert_with(|| self.0.work.token());
         lane.wake.notify_waiters();
@@ -181,6 +197,10 @@ impl Courier {
 }
 
 impl Postbox for Courier {
+    fn waiting(&self, channel: ChannelId) -> usize {
+        lock(&self.0.lanes).get(&channel).map_or(0, |lane| lane.queue.len())
+    }
+
     /// Being asked is a sign that someone is there, who may have put it right.
     fn trouble(&self, caller: &Caller) -> Option<&'static str> {
         let lanes = lock(&self.0.lanes);
@@ -189,6 +209,17 @@ impl Postbox for Courier {
     }
 
     fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Turn>>) {
+        // Where the bot may never be able to post, only a summary is worth keeping replies back for.
+        let may_be_passed = |lane: &Lane| {
+            matches!(lane.trouble, Some(Trouble::Blocked(_))) && !lane.has_had_a_summary
+        };
+        let reply = match reply {
+            Some(call) if lock(&self.0.lanes).get(&owing.channel).is_some_and(may_be_passed) => {
+                self.0.work.spawn(self.clone().let_pass(owing, call));
+                return;
+            }
+            other => other,
+        };
         self.queue(Parcel {
             owing,
             origin: reply.map_or(Origin::Fresh, Origin::Reply),
