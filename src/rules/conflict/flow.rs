@@ -99,6 +99,11 @@ impl Conflict {
         while let Some(debt) = self.debts().into_iter().find(has_a_default) {
             match debt.owed {
                 Owed::Declaration(actor) => self.done(actor, cx)?,
+                // In a team's turn one defence waits for no other, so they need not be listed again.
+                Owed::Defence { .. } if !self.is_individual() => {
+                    let defences = self.debts().into_iter().filter(|it| it.owed.is_an_answer());
+                    defences.for_each(|defence| self.roll_owed(defence.ticket, cx));
+                }
                 Owed::Roll(_) | Owed::Defence { .. } => self.roll_owed(debt.ticket, cx),
                 _ => self.let_stand(debt.ticket, cx),
             }
