@@ -6,25 +6,25 @@ use serde::Serialize;
 
 use super::cell::{Cell, Column, Part, Row};
 use super::node::Node;
-use super::{Format, MOST_CHARACTERS, MOST_TABLES, RosterError, syntax};
+use super::{Format, MOST_CHARACTERS, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
 use crate::rules::{Sheet, Term};
 use crate::text::{Escaped, excerpt, fold};
 
 const VERSION: u32 = 1;
 
 /// The TOML parser builds its whole tree before any of it can be refused.
-fn has_too_many_tables(text: &str) -> bool {
+fn is_too_intricate(text: &str) -> bool {
     use toml_parser::lexer::TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
-    let tokens = toml_parser::Source::new(text).lex();
+    let tokens = || toml_parser::Source::new(text).lex();
     let mut tables =
-        tokens.filter(|it| matches!(it.kind(), Dot | LeftCurlyBracket | LeftSquareBracket));
-    tables.nth(MOST_TABLES).is_some()
+        tokens().filter(|it| matches!(it.kind(), Dot | LeftCurlyBracket | LeftSquareBracket));
+    tables.nth(MOST_TABLES).is_some() || tokens().nth(MOST_TOKENS).is_some()
 }
 
 pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
     let top: Node = match format {
         Format::Json => serde_json::from_str(text).map_err(syntax)?,
-        _ if has_too_many_tables(text) => return Err(RosterError::TooManyTables),
+        _ if is_too_intricate(text) => return Err(RosterError::TooIntricate),
         _ => toml::from_str(text).map_err(|error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
             syntax(format!(

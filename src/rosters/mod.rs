@@ -23,6 +23,8 @@ const MOST_COLUMNS: usize = 16_384;
 const LONGEST_HEADING: usize = 100;
 /// In a TOML file. Its parser takes some 2 kB for each.
 const MOST_TABLES: usize = 20_000;
+/// And some 150 bytes for each of these. 500 sheets of 60 skills have two thirds as many.
+const MOST_TOKENS: usize = 300_000;
 const MOST_LISTED: usize = 10;
 /// Past this, no more are looked for.
 const MOST_FAULTS: usize = 1000;
@@ -60,9 +62,9 @@ pub enum RosterError {
     #[error("A heading can have at most {LONGEST_HEADING} characters, and that of {0} has more.")]
     LongHeading(String),
     #[error(
-        "A TOML roster can have at most {MOST_TABLES} tables, lists and dots in keys. Split it into several files."
+        "A TOML roster can have at most {MOST_TABLES} tables, lists and dots in keys, and {MOST_TOKENS} words, marks and spaces. Split it into several files."
     )]
-    TooManyTables,
+    TooIntricate,
     #[error("That file cannot be read: {0}")]
     Syntax(Typed),
     /// Each names its place.

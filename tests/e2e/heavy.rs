@@ -141,8 +141,14 @@ pub fn all() -> Vec<Heavy> {
         import(
             "a file of numbers",
             "r.toml",
-            format!("characters=[{}{}]", "{a=1},".repeat(19_000), "1,".repeat(460_000)),
+            format!("characters=[{}{}]", "{a=1},".repeat(19_000), "1,".repeat(90_000)),
             "at most",
+        ),
+        import(
+            "a file of more numbers",
+            "r.toml",
+            format!("characters=[{}]", "1,".repeat(500_000)),
+            "300000 words",
         ),
         import(
             "names that fold long",
