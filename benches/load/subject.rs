@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serenity::futures::future::join_all;
 
 use crate::process::Process;
+use crate::stand_in::{Message, World};
 
 pub struct Subject {
     pub process: Process,
@@ -73,7 +74,19 @@ impl Subject {
     async fn time(&self, table: &str, line: &str) -> Duration {
         let (start, id) = (Instant::now(), self.process.send_in(table, line));
         let answer = self.process.discord.until(|world| world.exchanges[&id].reply).await.unwrap();
-        let (wait, mut world) = (start.elapsed(), self.process.discord.world());
+        let wait = start.elapsed();
+        // An action that ends the turn leaves "Next" to the summary, which players wait for.
+        let has_read = |world: &World| {
+            let reply = world.message(answer)?;
+            let is_its_summary =
+                |it: &Message| it.channel == reply.channel && it.id > answer && !it.is_a_board();
+            (!line.contains(" as:")
+                || reply.text().contains("Next")
+                || world.messages.iter().any(is_its_summary))
+            .then_some(())
+        };
+        self.process.discord.until(has_read).await.unwrap();
+        let mut world = self.process.discord.world();
         let reply = world.message(answer).unwrap();
         assert!(
             (reply.only_for.is_none() || reply.files.contains_key("odds.png"))
@@ -85,7 +98,7 @@ impl Subject {
         world.exchanges.remove(&id);
         world.requests.clear();
         world.messages.retain(|message| message.id != answer);
-        let surplus = world.messages.len().saturating_sub(50);
+        let surplus = world.messages.len().saturating_sub(200);
         world
             .messages
             .extract_if(..surplus, |message| !message.is_pinned && !message.is_a_board())
