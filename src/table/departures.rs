@@ -16,9 +16,14 @@ impl Tables {
         present: &[ServerId],
         is_covered: impl Fn(ServerId) -> bool,
     ) -> Result<(), StoreError> {
-        let mut absent = self.store.read().await?.servers().await?;
+        // One transaction, or a server that is erased meanwhile would be noted again.
+        let mut writer = self.store.writer().await;
+        let mut tx = writer.begin().await?;
+        let mut absent = tx.servers().await?;
         absent.retain(|&server| is_covered(server) && !present.contains(&server));
-        self.note_presence(present, &absent).await
+        tx.cancel_departures(present).await?;
+        tx.note_departures(&absent, self.clock.now()).await?;
+        tx.commit().await
     }
 
     /// A server that is in both has left just now.
