@@ -1,5 +1,6 @@
 //! Who is asking, and for what.
 
+use super::rolls::difficulty;
 use super::{Form, Intent, Post, Press, Scope};
 use super::{LogRequest, OddsRequest};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
@@ -250,8 +251,10 @@ impl Request {
             | Self::Press(Press::Join(_) | Press::Begin(_))
             | Self::Gm(GmRequest::Call { .. })
             | Self::Act(Form { intent: Intent::Oppose, .. })
-            | Self::Roll { against: Some(_), .. }
             | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
+                Some(LARGEST_TABLE / 2)
+            }
+            Self::Roll { against: Some(other), .. } if difficulty(other).is_none() => {
                 Some(LARGEST_TABLE / 2)
             }
             Self::Act(_)
