@@ -5,7 +5,7 @@ use strum::VariantArray;
 use crate::dice::{Dice, Notation};
 use crate::ids::UserId;
 use crate::rosters::{self, Format};
-use crate::rules::{Audience, Sheet, System};
+use crate::rules::{Audience, GameId, Sheet};
 use crate::text::{Name, Typed};
 
 /// Dice that depend only on the input, so that a failure can be repeated.
@@ -35,7 +35,7 @@ pub fn dice(text: &str) {
 /// Makes a change to a sheet of each game. Whatever is accepted must survive being exported.
 fn on_each_sheet(change: impl Fn(&mut Sheet, &Name) -> Result<(), String>) {
     let Ok(name) = Name::new(&"Ann".into()) else { return };
-    for system in System::all() {
+    for system in GameId::all() {
         let mut sheet = Sheet::new(UserId(1), name.clone(), system, false);
         if change(&mut sheet, &name).is_ok() {
             assert_round_trips(&[sheet]);
@@ -58,7 +58,7 @@ fn assert_round_trips(sheets: &[Sheet]) {
 
 fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, rosters::RosterError> {
     let rows = rosters::read(&format!("roster.{format}"), bytes)?;
-    let imports = rosters::plan(&rows, &[], UserId(1), System::DEFAULT)?;
+    let imports = rosters::plan(&rows, &[], UserId(1), GameId::DEFAULT)?;
     Ok(imports.into_iter().map(|import| import.new).collect())
 }
 

@@ -3,7 +3,7 @@
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::Kind;
+use crate::rules::ModeId;
 use crate::table::LogFilter;
 use crate::table::{DraftStep, Press, Span};
 use crate::text::Typed;
@@ -34,8 +34,8 @@ pub fn encode(press: &Press) -> String {
         Press::Declare(turn, verb) => format!("1:declare:{}:{}", turn.0, verb.as_str()),
         Press::StartOver(turn) => one("start-over", turn),
         Press::Escalate(conflict) => one("escalate", conflict),
-        Press::Quarrel(opposed, Kind::Social) => one("to-social", opposed),
-        Press::Quarrel(opposed, Kind::Combat) => one("to-combat", opposed),
+        Press::Quarrel(opposed, ModeId::Social) => one("to-social", opposed),
+        Press::Quarrel(opposed, ModeId::Combat) => one("to-combat", opposed),
         Press::EndTurn(turn) => one("end-turn", turn),
         Press::Roll(debts) => span("roll", debts),
         Press::RollNpcs(debts) => span("roll-npcs", debts),
@@ -86,8 +86,8 @@ pub fn decode(id: &str) -> Option<Press> {
         "declare" => Press::Declare(ticket?, argument?.into()),
         "start-over" => Press::StartOver(ticket?),
         "escalate" => Press::Escalate(ticket?),
-        "to-social" => Press::Quarrel(ticket?, Kind::Social),
-        "to-combat" => Press::Quarrel(ticket?, Kind::Combat),
+        "to-social" => Press::Quarrel(ticket?, ModeId::Social),
+        "to-combat" => Press::Quarrel(ticket?, ModeId::Combat),
         "end-turn" => Press::EndTurn(ticket?),
         "roll" => Press::Roll(span()?),
         "roll-npcs" => Press::RollNpcs(span()?),
@@ -133,8 +133,8 @@ mod tests {
             ("1:declare:7:", Press::Declare(ticket, Typed::default())),
             ("1:start-over:7", Press::StartOver(ticket)),
             ("1:escalate:7", Press::Escalate(ticket)),
-            ("1:to-social:7", Press::Quarrel(ticket, Kind::Social)),
-            ("1:to-combat:7", Press::Quarrel(ticket, Kind::Combat)),
+            ("1:to-social:7", Press::Quarrel(ticket, ModeId::Social)),
+            ("1:to-combat:7", Press::Quarrel(ticket, ModeId::Combat)),
             ("1:end-turn:7", Press::EndTurn(ticket)),
             ("1:roll:7:9", Press::Roll(span)),
             ("1:roll-npcs:7:9", Press::RollNpcs(span)),

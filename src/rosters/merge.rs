@@ -10,7 +10,7 @@ use super::cell::{Cell, Column, Part, Row};
 use super::{MOST_CELLS, MOST_FAULTS, RosterError};
 use crate::ids::UserId;
 use crate::rules::settings::{Switch, Value};
-use crate::rules::{Avatar, Sheet, Stats, System};
+use crate::rules::{Avatar, GameId, Sheet, Stats};
 use crate::text::{Name, Prose, Typed, excerpt, fold, pick_word};
 
 /// One character of a file: the saved sheet of that name, if there is one, and what it becomes.
@@ -65,7 +65,7 @@ pub fn plan(
     rows: &[Row],
     saved: &[Sheet],
     owner: UserId,
-    usual: System,
+    usual: GameId,
 ) -> Result<Vec<Import>, RosterError> {
     let saved: HashMap<String, &Sheet> =
         saved.iter().map(|sheet| (fold(sheet.name.as_str()), sheet)).collect();
@@ -129,10 +129,10 @@ impl<'a> Reading<'a> {
     fn sheet(
         &mut self,
         old: Option<Sheet>,
-        blank: impl FnOnce(Option<System>) -> Sheet,
+        blank: impl FnOnce(Option<GameId>) -> Sheet,
     ) -> Option<Sheet> {
         let system = match self.cell(&Column::System) {
-            Some(cell) => Some(self.check(cell, System::try_from(cell.text.clone()))?),
+            Some(cell) => Some(self.check(cell, GameId::try_from(cell.text.clone()))?),
             None => None,
         };
         let mut sheet = old.unwrap_or_else(|| blank(system));

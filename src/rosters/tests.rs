@@ -3,12 +3,12 @@ use strum::VariantArray;
 
 use super::*;
 use crate::ids::UserId;
-use crate::rules::{Audience, System};
+use crate::rules::{Audience, GameId};
 use crate::testing::seeded;
 use crate::text::Name;
 
 fn import(name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<Vec<Sheet>, String> {
-    let planned = read(name, bytes).and_then(|rows| plan(&rows, saved, UserId(1), System::DEFAULT));
+    let planned = read(name, bytes).and_then(|rows| plan(&rows, saved, UserId(1), GameId::DEFAULT));
     planned.map(|all| all.into_iter().map(|it| it.new).collect()).map_err(|why| why.to_string())
 }
 
@@ -29,7 +29,7 @@ fn assert_round_trips(sheets: &[Sheet]) {
         let (name, bytes) = (format!("x.{format}"), write(*format, sheets).unwrap());
         assert_eq!(shown(&import(&name, &bytes, &[]).unwrap()), shown(sheets), "{format}");
         let again =
-            plan(&read(&name, &bytes).unwrap(), sheets, UserId(1), System::DEFAULT).unwrap();
+            plan(&read(&name, &bytes).unwrap(), sheets, UserId(1), GameId::DEFAULT).unwrap();
         assert!(again.iter().all(|it| it.preview().is_none()));
     }
 }
@@ -147,7 +147,7 @@ proptest! {
     #[test]
     fn any_name_and_any_text_come_back(name in "[-=+@'\",;|# a-c0-9é\\\\]{1,8}", text in "[-=+@'\",;\n x-z]{0,12}x") {
         let Ok(name) = Name::new(&name.into()) else { return Ok(()) };
-        let mut sheet = Sheet::new(UserId(1), name.clone(), System::DEFAULT, false);
+        let mut sheet = Sheet::new(UserId(1), name.clone(), GameId::DEFAULT, false);
         sheet.set_ability(&name, Some(&text.into()), None).unwrap();
         assert_round_trips(&[sheet]);
     }

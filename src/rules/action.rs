@@ -6,14 +6,14 @@ use super::Term;
 use super::condition::Change;
 use super::heading::Heading;
 use super::roll::Modifier;
-use super::roster::{ActorId, Roster};
+use super::roster::{ActorId, Cast};
 use super::trigger::{Cue, Trigger};
 use super::veil::veil;
 use crate::text::{Prose, Typed, listed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Wish {
+pub struct ActionInput {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Typed>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -192,7 +192,7 @@ impl Action {
     }
 
     /// `Offensive against Elf and Dwarf (lower their Decorum)`
-    pub fn headline(&self, roster: &Roster) -> String {
+    pub fn headline(&self, roster: &Cast) -> String {
         let mut line = self.verb.to_string();
         if !self.targets.is_empty() {
             let toward = if self.nature.is_an_attack() || self.nature == Nature::Guarding {
@@ -211,7 +211,7 @@ impl Action {
     }
 
     /// The headline with the statistic, the stated mods and the whole description.
-    pub fn in_full(&self, roster: &Roster, is_hidden: bool) -> String {
+    pub fn in_full(&self, roster: &Cast, is_hidden: bool) -> String {
         let with = self.with.as_ref().map(|with| format!(", with {with}")).unwrap_or_default();
         let mods: String = self.stated.iter().map(|modifier| format!(", {modifier}")).collect();
         let absorb =

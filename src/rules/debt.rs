@@ -2,7 +2,7 @@
 
 use super::Conflict;
 use super::roster::ActorId;
-use super::turn::{Answer, Clash, Deed, Stage};
+use super::turn::{Answer, DeclaredAction, Exchange, Stage};
 use crate::ids::{Ticket, UserId};
 use crate::text::Name;
 
@@ -120,7 +120,7 @@ impl Conflict {
 
     /// Whether a character has declared something that they cannot roll yet.
     pub fn has_a_roll_coming(&self, id: ActorId) -> bool {
-        let is_proposed = |clash: &Clash| clash.target == id && clash.is_open();
+        let is_proposed = |clash: &Exchange| clash.target == id && clash.is_open();
         self.turn.deeds_of(id).any(|deed| deed.action.rolls() && deed.stage != Stage::Done)
             || self.turn.clashes().any(|(_, _, clash)| is_proposed(clash))
     }
@@ -132,7 +132,7 @@ impl Conflict {
             // Whoever's attack is unanswered may want to see how it goes before declaring more.
             let is_held_up = matches!(owed, Owed::Declaration(_))
                 && self.is_individual()
-                && self.turn.deeds_of(id).any(Deed::is_open);
+                && self.turn.deeds_of(id).any(DeclaredAction::is_open);
             Debt {
                 ticket,
                 owed,

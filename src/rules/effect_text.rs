@@ -2,7 +2,7 @@
 
 use super::condition::{Effect, Rolls, Until, What};
 use super::stats::Stats;
-use super::{Refusal, System, Term};
+use super::{GameId, Refusal, Term};
 use crate::dice::Mods;
 use crate::text::{Prose, Typed, fold, same};
 
@@ -13,7 +13,7 @@ impl Effect {
         typed: &Typed,
         source: &Term,
         timed: Option<Until>,
-        system: System,
+        system: GameId,
         named: Vec<Self>,
     ) -> Result<Vec<Self>, Refusal> {
         let effect =

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::veil::{is_veiled, unveil};
-use super::{Avatar, MapView, Sheet, System, Term};
+use super::{Avatar, GameId, MapView, Sheet, Term};
 use crate::ids::{RollNumber, Ticket, UserId};
 use crate::text::Name;
 
@@ -14,7 +14,7 @@ pub enum Event {
     /// A picture to go with what was just said.
     Map(MapView),
     /// A failed Opposed Action that the GM may turn into one of this game's conflicts.
-    Quarrel(Ticket, System),
+    Quarrel(Ticket, GameId),
 }
 
 /// One thing said to the table and kept in its log.
@@ -36,7 +36,7 @@ pub struct Entry {
     pub is_a_ruling: bool,
     /// The game, if that character is an NPC.
     #[serde(skip)]
-    pub npc_of: Option<System>,
+    pub npc_of: Option<GameId>,
     /// It says that an action was filed, and not which.
     #[serde(skip)]
     pub is_a_filing: bool,

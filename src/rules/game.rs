@@ -13,8 +13,8 @@ use super::roster::{Actor, ActorId, TeamId};
 use super::settings::AnySetting;
 use super::sheet::Weapon;
 use super::stats::{StatSpec, Stats};
-use super::turn::{Clash, Deed, Order};
-use super::{Ability, Conflict, Context, Kind, Panel, Refusal, Settings, Sheet, Term};
+use super::turn::{DeclaredAction, Exchange, TurnOrder};
+use super::{Ability, Conflict, Context, ModeId, Panel, Refusal, Settings, Sheet, Term};
 use crate::dice::{Dice, DiceError, Mods, Notation};
 use crate::text::{Typed, plural};
 
@@ -52,7 +52,7 @@ pub trait Game: Sync {
 
     fn settings(&self) -> Vec<&'static dyn AnySetting>;
     /// The kinds of conflict that the game has. The first is the default.
-    fn conflicts(&self) -> &'static [&'static dyn Rules];
+    fn conflicts(&self) -> &'static [&'static dyn Mode];
 
     fn words(&self) -> Words;
 
@@ -185,12 +185,12 @@ pub trait Kit: Sync {
 
 /// What the rules may look at.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
+pub struct Situation<'a> {
     pub conflict: &'a Conflict,
     pub settings: &'a Settings,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Situation<'a> {
     pub fn actor(self, id: ActorId) -> &'a Actor {
         &self.conflict.roster[id]
     }
@@ -204,7 +204,7 @@ pub enum Part<'a> {
     /// What waits for the end of the turn, whatever the targets do.
     Waiting,
     /// What passes between the doer and one target, given the answer so far.
-    Clash(&'a Clash),
+    Exchange(&'a Exchange),
 }
 
 /// How turns are taken.
@@ -218,8 +218,8 @@ pub enum Pace {
 }
 
 /// One kind of conflict in one game. The engine runs the turns and asks these questions.
-pub trait Rules: Sync {
-    fn kind(&self) -> Kind;
+pub trait Mode: Sync {
+    fn kind(&self) -> ModeId;
     fn pace(&self) -> Pace;
 
     /// The numbers that the GM can adjust.
@@ -248,9 +248,9 @@ pub trait Rules: Sync {
         conflict: &Conflict,
         opening: &Opening,
         cx: &mut Context<'_>,
-    ) -> Result<Order, Refusal>;
+    ) -> Result<TurnOrder, Refusal>;
     /// What a Breakdown in Communication turns this into.
-    fn escalates_to(&self) -> Option<Kind> {
+    fn escalates_to(&self) -> Option<ModeId> {
         None
     }
     /// What stays on the sheet afterwards, in a kind of conflict that leaves anything.
@@ -280,21 +280,21 @@ pub trait Rules: Sync {
 
     /// The actions that get a button when a turn starts.
     fn buttons(&self) -> Vec<Term>;
-    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal>;
+    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal>;
     /// Checks an action against the ground, the gear and the distances, and fills in its plan.
-    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal>;
+    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal>;
     /// Why an action that has been set out on can no longer be finished, if it cannot.
-    fn obstacle(&self, _: Scene<'_>, _: &Deed) -> Option<String> {
+    fn obstacle(&self, _: Situation<'_>, _: &DeclaredAction) -> Option<String> {
         None
     }
     /// Whether `other` is within the range of an action that `actor` holds.
-    fn in_range(&self, _: Scene<'_>, _actor: ActorId, _: &Action, _other: ActorId) -> bool {
+    fn in_range(&self, _: Situation<'_>, _actor: ActorId, _: &Action, _other: ActorId) -> bool {
         false
     }
     /// What the GM can have a character do out of turn, when they hold no action.
     fn opportunity(
         &self,
-        _: Scene<'_>,
+        _: Situation<'_>,
         _actor: ActorId,
         _target: Option<ActorId>,
     ) -> Option<Action> {
@@ -305,17 +305,17 @@ pub trait Rules: Sync {
     /// `kinds_of` can say.
     fn kinds_of_attack(&self) -> Vec<Term>;
 
-    fn kinds_of(&self, _: Scene<'_>, _: &Deed) -> Vec<Term> {
+    fn kinds_of(&self, _: Situation<'_>, _: &DeclaredAction) -> Vec<Term> {
         Vec::new()
     }
 
     /// None, for a target who cannot defend.
-    fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal>;
+    fn defences(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId) -> Vec<Legal>;
     /// Fills in a chosen defence's plan. One that `was_held` uses up the target's held action.
     fn plan_defence(
         &self,
-        _: Scene<'_>,
-        _: &Deed,
+        _: Situation<'_>,
+        _: &DeclaredAction,
         _target: ActorId,
         _: &mut Action,
     ) -> Result<(), Refusal> {
@@ -323,34 +323,40 @@ pub trait Rules: Sync {
     }
 
     /// The defence of a target who has nothing left to choose, and so is not asked.
-    fn foregone_defence(&self, _: Scene<'_>, _: &Deed, _target: ActorId) -> Option<Action> {
+    fn foregone_defence(
+        &self,
+        _: Situation<'_>,
+        _: &DeclaredAction,
+        _target: ActorId,
+    ) -> Option<Action> {
         None
     }
 
     /// The best ordinary defence, for a target who does not choose.
-    fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action;
+    fn default_defence(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId)
+    -> Action;
     /// Something for the GM to notice about a declaration.
-    fn remark(&self, _: Scene<'_>, _: ActorId, _: &Action) -> Option<String> {
+    fn remark(&self, _: Situation<'_>, _: ActorId, _: &Action) -> Option<String> {
         None
     }
 
     /// The modifiers of an action, or of a defence against `attack`.
     fn modifiers(
         &self,
-        scene: Scene<'_>,
+        now: Situation<'_>,
         actor: ActorId,
         action: &Action,
-        attack: Option<&Deed>,
+        attack: Option<&DeclaredAction>,
     ) -> Vec<Modifier>;
     /// How a deed went or, once a target has answered, how that `clash` went.
     fn grade(
         &self,
-        scene: Scene<'_>,
-        deed: &Deed,
-        clash: Option<&Clash>,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        clash: Option<&Exchange>,
         dice: &mut dyn Dice,
     ) -> Option<Grade>;
-    fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact>;
+    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact>;
     /// Whether what a deed does to others lands without waiting for the end of the turn.
     fn lands_at_once(&self, settings: &Settings) -> bool;
     /// Applies changes to the tracks that arrive together. Their order must not matter.

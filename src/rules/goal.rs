@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::roster::{ActorId, Roster, TeamId};
+use super::roster::{ActorId, Cast, TeamId};
 use super::{Conflict, Refusal};
 use crate::text::{Typed, fold, listed, pick, plural};
 
@@ -27,7 +27,7 @@ pub enum Scorer {
 
 /// Changes to a goal. What is left out stays, and 0 or `none` takes a condition away.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct GoalWish {
+pub struct GoalInput {
     pub target: Option<u32>,
     pub scorer: Option<Typed>,
     pub rounds: Option<u32>,
@@ -36,7 +36,7 @@ pub struct GoalWish {
 }
 
 impl Goal {
-    pub fn change(&mut self, wish: &GoalWish, roster: &Roster) -> Result<(), Refusal> {
+    pub fn change(&mut self, wish: &GoalInput, roster: &Cast) -> Result<(), Refusal> {
         for (kept, wanted) in [
             (&mut self.target, wish.target),
             (&mut self.rounds, wish.rounds),
@@ -66,7 +66,7 @@ impl Goal {
 }
 
 impl Scorer {
-    pub fn all(roster: &Roster) -> Vec<(Self, String)> {
+    pub fn all(roster: &Cast) -> Vec<(Self, String)> {
         let any = [(Self::AnyTeam, "any team"), (Self::AnyCharacter, "any character")];
         let actors =
             roster.present().map(|(id, a)| (Self::Character(id), a.name().as_str().into()));
@@ -187,7 +187,7 @@ pub enum Ending {
 }
 
 impl Verdict {
-    pub fn headline(&self, roster: &Roster) -> String {
+    pub fn headline(&self, roster: &Cast) -> String {
         match self.result {
             Ending::Won(winner) => {
                 let mut side: Vec<_> =

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::grid::Square;
-use super::roster::Roster;
+use super::roster::Cast;
 use super::{ActorId, Refusal};
 use crate::text::{Typed, fold};
 
@@ -25,7 +25,7 @@ impl Heading {
     const MOST_VIA: usize = 10;
 
     /// A name alone means toward that character.
-    pub fn parse(to: &Typed, via: Option<&Typed>, roster: &Roster) -> Result<Self, Refusal> {
+    pub fn parse(to: &Typed, via: Option<&Typed>, roster: &Cast) -> Result<Self, Refusal> {
         let text = fold(to.as_str());
         let after =
             |words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word)).map(Typed::from);

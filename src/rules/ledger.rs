@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use super::condition::{Change, Condition, Impact};
-use super::game::Rules;
-use super::roster::{ActorId, Roster};
+use super::game::Mode;
+use super::roster::{ActorId, Cast};
 use super::veil::veil;
 use crate::ids::Ticket;
 use crate::text::counted;
@@ -78,7 +78,7 @@ impl Ledger {
     }
 
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
-    pub fn replay(&mut self, roster: &mut Roster, rules: &dyn Rules) -> Vec<ActorId> {
+    pub fn replay(&mut self, roster: &mut Cast, rules: &dyn Mode) -> Vec<ActorId> {
         let mut batches: BTreeMap<(u32, ActorId), Vec<&Change>> = BTreeMap::new();
         for line in &self.lines {
             let Some(batch) = line.batch else { continue };
@@ -117,7 +117,7 @@ impl Ledger {
 }
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
-pub fn describe(impacts: &[&Impact], roster: &Roster, settings: &Settings) -> String {
+pub fn describe(impacts: &[&Impact], roster: &Cast, settings: &Settings) -> String {
     // A deed's own words say where it leads, and losing an effect is only book-keeping.
     let is_news = |impact: &&Impact| {
         !matches!(impact.1, Change::Place(_) | Change::Gap(..) | Change::Lose(_))

@@ -3,7 +3,7 @@
 use super::action::Nature;
 use super::condition::Condition;
 use super::roll::Modifier;
-use super::roster::{Actor, ActorId, Roster};
+use super::roster::{Actor, ActorId, Cast};
 use super::trigger::Trigger;
 use super::{Choice, Conflict, Field, Question, Refusal, Sheet, Term};
 use crate::text::{Typed, pick_word, signed};
@@ -106,7 +106,7 @@ impl Targets {
         self.candidates.iter().filter(|(_, bar)| bar.is_none()).map(|(id, _)| *id)
     }
 
-    pub fn check(&self, id: ActorId, verb: &Term, roster: &Roster) -> Result<(), Refusal> {
+    pub fn check(&self, id: ActorId, verb: &Term, roster: &Cast) -> Result<(), Refusal> {
         match self.candidates.iter().find(|(candidate, _)| *candidate == id) {
             Some(&(_, Some(why))) => {
                 Err(Refusal::BadTarget { name: roster[id].name().clone(), verb: verb.clone(), why })

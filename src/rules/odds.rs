@@ -1,7 +1,7 @@
 //! Exact chances. A game says how its dice can fall, and its own rules then judge each way.
 
 use super::roll::{Grade, Modifier, Throw};
-use super::{Settings, System, Term};
+use super::{GameId, Settings, Term};
 use crate::dice::{Dice, DiceError, Spread};
 use crate::text::Minus;
 
@@ -79,7 +79,7 @@ impl Chances {
     pub fn judged(
         &self,
         other: Option<&Self>,
-        system: System,
+        system: GameId,
         mut judge: impl FnMut(&Throw, Option<&Throw>, &mut dyn Dice) -> Option<Grade>,
     ) -> Vec<Bar> {
         let mut tally: Vec<(Term, f64)> =
@@ -130,7 +130,7 @@ impl Chances {
     }
 }
 
-impl System {
+impl GameId {
     /// The chances of a roll against a number, or against the world's roll where there is one.
     pub(super) fn odds_against(
         self,
@@ -155,7 +155,7 @@ impl System {
 }
 
 /// ` with Brawn (2), a1 (stated)`
-pub fn with(system: System, modifiers: &[Modifier]) -> String {
+pub fn with(system: GameId, modifiers: &[Modifier]) -> String {
     let each: Vec<String> = modifiers.iter().map(|it| system.spell_modifier(it)).collect();
     if each.is_empty() { String::new() } else { format!(" with {}", each.join(", ")) }
 }

@@ -6,11 +6,11 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::action::Wish;
-use super::game::Scene;
-use super::proviso::Proviso;
-use super::turn::Deed;
-use super::{Actor, ActorId, Kind, Refusal, Seat};
+use super::action::ActionInput;
+use super::game::Situation;
+use super::proviso::Requirement;
+use super::turn::DeclaredAction;
+use super::{Actor, ActorId, ModeId, Refusal, Seat};
 use crate::ids::CharacterId;
 use crate::text::{Name, Typed, listed};
 
@@ -42,10 +42,10 @@ pub struct Orders {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StandingOrder {
     /// The kind of conflict that it was given in, and holds for.
-    pub kind: Kind,
+    pub kind: ModeId,
     pub duty: Duty,
-    pub wish: Wish,
-    pub provisos: Vec<Proviso>,
+    pub wish: ActionInput,
+    pub provisos: Vec<Requirement>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,15 +92,15 @@ impl OrderBook {
     /// The orders whose conditions hold: for a defence against `attack`, or else for a fallback.
     pub(super) fn in_force(
         &self,
-        scene: Scene<'_>,
+        now: Situation<'_>,
         id: ActorId,
-        attack: Option<&Deed>,
+        attack: Option<&DeclaredAction>,
     ) -> Vec<&StandingOrder> {
-        let all = self.layers(scene.actor(id)).flat_map(|orders| &orders.orders);
+        let all = self.layers(now.actor(id)).flat_map(|orders| &orders.orders);
         all.filter(|order| {
-            order.kind == scene.conflict.rules.kind()
+            order.kind == now.conflict.rules.kind()
                 && order.is_a_defence() == attack.is_some()
-                && order.provisos.iter().all(|proviso| proviso.holds(scene, id, attack))
+                && order.provisos.iter().all(|proviso| proviso.holds(now, id, attack))
         })
         .collect()
     }
@@ -138,7 +138,7 @@ impl Orders {
         Self { autoroll: self.autoroll, orders: orders.cloned().collect() }
     }
 
-    pub fn lines(&self, kind: Kind) -> Vec<String> {
+    pub fn lines(&self, kind: ModeId) -> Vec<String> {
         let autoroll =
             self.autoroll.map(|on| format!("**Autoroll**: {}", if on { "on" } else { "off" }));
         autoroll
@@ -169,7 +169,7 @@ impl StandingOrder {
 
 impl Display for StandingOrder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Wish { action, target, with, aim, description, absorb, spend, .. } = &self.wish;
+        let ActionInput { action, target, with, aim, description, absorb, spend, .. } = &self.wish;
         let provisos =
             (!self.provisos.is_empty()).then(|| format!(" if {}", listed(&self.provisos)));
         let parts = [

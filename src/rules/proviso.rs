@@ -4,20 +4,20 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::game::Scene;
+use super::game::Situation;
 use super::system::Ruleset;
-use super::turn::Deed;
+use super::turn::DeclaredAction;
 use super::{ActorId, Refusal, Term};
 use crate::text::{Typed, fold, pick_word};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Proviso {
+pub enum Requirement {
     Attack(Term),
     AtMost(Term, i32),
     AtLeast(Term, i32),
 }
 
-impl Proviso {
+impl Requirement {
     /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, several with commas or `and`.
     pub fn parse(typed: &Typed, rules: Ruleset, is_a_defence: bool) -> Result<Vec<Self>, Refusal> {
         let text = fold(typed.as_str()).replace(" and ", ",");
@@ -66,7 +66,7 @@ impl Proviso {
         let Some(digits) = text.split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty())
         else {
             if !is_a_defence {
-                return Err(Refusal::Proviso(text.into()));
+                return Err(Refusal::Requirement(text.into()));
             }
             let find = |text| {
                 pick_word("kind of attack", &bare(text), rules.kinds_of_attack(), |kind| {
@@ -77,7 +77,7 @@ impl Proviso {
                 find(text.trim_end_matches(['s', '.']).trim_end_matches("attack"))
             })?));
         };
-        let unreadable = || Refusal::Proviso(text.into());
+        let unreadable = || Refusal::Requirement(text.into());
         let (words, is_low, step) = COMPARISONS
             .into_iter()
             .find(|(words, ..)| text.contains(words))
@@ -104,21 +104,26 @@ impl Proviso {
         Ok(if is_low { Self::AtMost(track, bound) } else { Self::AtLeast(track, bound) })
     }
 
-    pub(super) fn holds(&self, scene: Scene<'_>, id: ActorId, attack: Option<&Deed>) -> bool {
-        let value = |track| scene.actor(id).condition.tracks.get(track);
+    pub(super) fn holds(
+        &self,
+        now: Situation<'_>,
+        id: ActorId,
+        attack: Option<&DeclaredAction>,
+    ) -> bool {
+        let value = |track| now.actor(id).condition.tracks.get(track);
         match self {
             Self::AtMost(track, bound) => value(track).is_some_and(|value| value <= bound),
             Self::AtLeast(track, bound) => value(track).is_some_and(|value| value >= bound),
             Self::Attack(kind) => attack.is_some_and(|deed| {
                 deed.action.verb == *kind
                     || deed.action.aim.as_ref() == Some(kind)
-                    || scene.conflict.rules.kinds_of(scene, deed).contains(kind)
+                    || now.conflict.rules.kinds_of(now, deed).contains(kind)
             }),
         }
     }
 }
 
-impl Display for Proviso {
+impl Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Attack(kind) => write!(f, "the attack is “{kind}”"),

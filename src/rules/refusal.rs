@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::grid::Square;
 use super::roster::{MOST_ACTORS, MOST_EVER, MOST_TEAMS};
-use super::{Avatar, Kind, Question, System, Term};
+use super::{Avatar, GameId, ModeId, Question, Term};
 use crate::dice::DiceError;
 use crate::ids::RollNumber;
 use crate::text::{Minus, Miss, Name, TextError, Typed};
@@ -49,7 +49,7 @@ pub enum Refusal {
     )]
     ConflictOn(Name),
     #[error("The bot has no rules for {1} in {0}. `/help` lists what it has.")]
-    Unsupported(System, &'static str),
+    Unsupported(GameId, &'static str),
     #[error("The conflict has not begun. The GM begins it with `/conflict begin`.")]
     NotBegun,
     #[error("The conflict has already begun. `/conflict status` shows where it stands.")]
@@ -79,7 +79,7 @@ pub enum Refusal {
     #[error(
         "{name} is a {theirs} character, and this is {ours}. Make one for it with `/character create`."
     )]
-    OtherGame { name: Name, theirs: System, ours: System },
+    OtherGame { name: Name, theirs: GameId, ours: GameId },
     #[error("Only a Social Conflict has Standing. Use `rounds`, `eliminate` or `eliminations`.")]
     NoStanding,
     #[error("Name two different teams.")]
@@ -161,7 +161,7 @@ pub enum Refusal {
     #[error("`via` takes at most {0} squares.")]
     TooManyStops(usize),
     #[error("A {0} has nothing to escalate to. `/conflict end` ends it.")]
-    CannotEscalate(Kind),
+    CannotEscalate(ModeId),
     #[error("Say how much {0} is worth, as in `{0} a1` or `{0} d1`.")]
     ReasonNeedsMods(Term),
     #[error("A new ability needs its `text`: what it does.")]
@@ -230,7 +230,7 @@ pub enum Refusal {
     #[error(
         "I can't read “{0}” as a condition. Give a track and a bound, such as `Decorum at most 1`, or for a defence, a kind of attack."
     )]
-    Proviso(Typed),
+    Requirement(Typed),
     #[error("The conflict is already paused. `/conflict resume` starts the clock again.")]
     AlreadyPaused,
     #[error("The conflict is not paused.")]

@@ -1,20 +1,20 @@
 //! Reading a wish against a legal action: what was typed is checked, and the rest is asked for.
 
-use super::action::{Action, Nature, Wish};
+use super::action::{Action, ActionInput, Nature};
 use super::heading::Heading;
 use super::legal::{Asks, Need, Spend};
 use super::roll::Modifier;
-use super::roster::{ActorId, Roster};
+use super::roster::{ActorId, Cast};
 use super::trigger::Trigger;
 use super::{Conflict, Refusal, Term};
-use super::{Field, Legal, Question, System};
+use super::{Field, GameId, Legal, Question};
 use crate::text::{Prose, Typed, pick_word};
 
 impl Legal {
     /// Checks all that was given before it asks for anything missing, and asks for words last.
     pub fn resolve(
         &self,
-        wish: &Wish,
+        wish: &ActionInput,
         actor: ActorId,
         conflict: &Conflict,
     ) -> Result<Action, Refusal> {
@@ -66,7 +66,7 @@ impl Legal {
     fn complete(
         &self,
         action: &mut Action,
-        wish: &Wish,
+        wish: &ActionInput,
         actor: ActorId,
         conflict: &Conflict,
     ) -> Result<(), Refusal> {
@@ -129,7 +129,7 @@ impl Legal {
         Ok(())
     }
 
-    fn given_targets(&self, wish: &Wish, roster: &Roster) -> Result<Vec<ActorId>, Refusal> {
+    fn given_targets(&self, wish: &ActionInput, roster: &Cast) -> Result<Vec<ActorId>, Refusal> {
         let Some(targets) = &self.targets else { return Ok(Vec::new()) };
         let ids = match &wish.target {
             Some(typed) => roster.find_many(typed)?,
@@ -148,7 +148,11 @@ impl Legal {
     }
 
     /// Resolves a wish that can name no target, aim or place.
-    pub(super) fn resolve_alone(&self, wish: &Wish, system: System) -> Result<Action, Refusal> {
+    pub(super) fn resolve_alone(
+        &self,
+        wish: &ActionInput,
+        system: GameId,
+    ) -> Result<Action, Refusal> {
         if wish.aim.is_some() {
             return Err(Refusal::Unwanted { what: self.verb.clone(), option: "aim" });
         }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use super::veil::veil;
-use super::{Refusal, System, Term};
+use super::{GameId, Refusal, Term};
 use crate::dice::Mods;
 use crate::ids::RollNumber;
 use crate::text::{Minus, Typed, fold};
@@ -36,7 +36,7 @@ impl Display for Modifier {
 
 impl Modifier {
     /// Reads a player's `mods`. A part between commas may name its reason: `inelegant`, `size a1`.
-    pub fn stated(typed: Option<&Typed>, system: System) -> Result<Vec<Self>, Refusal> {
+    pub fn stated(typed: Option<&Typed>, system: GameId) -> Result<Vec<Self>, Refusal> {
         let Some(typed) = typed else { return Ok(Vec::new()) };
         let (mut named, mut rest) = (Vec::new(), Vec::new());
         for part in typed.as_str().split([',', ';']) {
@@ -64,7 +64,7 @@ impl Modifier {
     }
 
     /// Reads the GM's `mods`, which are shown as the GM's whatever their reason.
-    pub fn granted(typed: &Typed, system: System) -> Result<Mods, Refusal> {
+    pub fn granted(typed: &Typed, system: GameId) -> Result<Mods, Refusal> {
         Ok(Self::net(&Self::stated(Some(typed), system)?))
     }
 

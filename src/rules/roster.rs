@@ -24,7 +24,7 @@ pub struct ActorId(usize);
 pub struct TeamId(usize);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Roster {
+pub struct Cast {
     actors: Vec<Kept<Actor>>,
     teams: Vec<Team>,
 }
@@ -100,7 +100,7 @@ impl Actor {
     }
 }
 
-impl Roster {
+impl Cast {
     /// The same teams and alliances, with no members.
     pub(super) fn emptied(&self) -> Self {
         Self { actors: Vec::new(), teams: self.teams.clone() }
@@ -206,7 +206,7 @@ impl Roster {
     }
 }
 
-impl Index<ActorId> for Roster {
+impl Index<ActorId> for Cast {
     type Output = Actor;
 
     fn index(&self, id: ActorId) -> &Actor {
@@ -214,13 +214,13 @@ impl Index<ActorId> for Roster {
     }
 }
 
-impl IndexMut<ActorId> for Roster {
+impl IndexMut<ActorId> for Cast {
     fn index_mut(&mut self, id: ActorId) -> &mut Actor {
         &mut self.actors[id.0]
     }
 }
 
-impl Index<TeamId> for Roster {
+impl Index<TeamId> for Cast {
     type Output = Team;
 
     fn index(&self, id: TeamId) -> &Team {

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
-use super::System;
+use super::GameId;
 use super::term::{Vocabulary, vocabulary};
 use crate::text::{Typed, fold, listed_or, pick_word};
 
-pub static SYSTEM: Setting<System> =
-    Setting { name: "system", about: "The game played here.", default: System::DEFAULT };
+pub static SYSTEM: Setting<GameId> =
+    Setting { name: "system", about: "The game played here.", default: GameId::DEFAULT };
 
 pub static AUTO_END_TURN: Setting<Switch> = Setting {
     name: "auto-end-turn",
@@ -30,9 +30,9 @@ pub static TURNS: Setting<Turns> = Setting {
 };
 
 /// The shared settings, then those of one game or of them all.
-pub fn all(of: Option<System>) -> impl Iterator<Item = &'static dyn AnySetting> {
+pub fn all(of: Option<GameId>) -> impl Iterator<Item = &'static dyn AnySetting> {
     let shared: [&dyn AnySetting; 3] = [&SYSTEM, &AUTO_END_TURN, &APPROVE_ACTIONS];
-    let games = System::all().filter(move |game| of.is_none_or(|wanted| wanted == *game));
+    let games = GameId::all().filter(move |game| of.is_none_or(|wanted| wanted == *game));
     let mut seen = BTreeSet::new();
     shared
         .into_iter()

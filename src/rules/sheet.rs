@@ -5,7 +5,7 @@ use url::{Position, Url};
 
 use super::game::Kit;
 use super::stats::Stats;
-use super::{Audience, Refusal, Settings, System, Term};
+use super::{Audience, GameId, Refusal, Settings, Term};
 use crate::ids::{CharacterId, UserId};
 use crate::text::{Minus, Name, Prose, Typed, pick, same};
 
@@ -15,7 +15,7 @@ pub struct Sheet {
     pub id: Option<CharacterId>,
     pub owner: UserId,
     pub name: Name,
-    pub system: System,
+    pub system: GameId,
     pub npc: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub avatar: Option<Avatar>,
@@ -48,7 +48,7 @@ impl Sheet {
     /// Of weapons, and of abilities.
     const MOST_ITEMS: usize = 20;
 
-    pub fn new(owner: UserId, name: Name, system: System, npc: bool) -> Self {
+    pub fn new(owner: UserId, name: Name, system: GameId, npc: bool) -> Self {
         let (stats, weapons, abilities, harm) = Default::default();
         Self { id: None, owner, name, system, npc, avatar: None, stats, weapons, abilities, harm }
     }

@@ -7,7 +7,8 @@ use super::debt::Absence;
 use super::system::Ruleset;
 use super::veil::veil;
 use super::{
-    ActorId, Conflict, Context, Debt, Edit, Event, GoalWish, Kind, Opening, Refusal, Sheet, System,
+    ActorId, Conflict, Context, Debt, Edit, Event, GameId, GoalInput, ModeId, Opening, Refusal,
+    Sheet,
 };
 use crate::ids::Ticket;
 use crate::text::Name;
@@ -58,10 +59,10 @@ impl State {
 
     pub fn start(
         &self,
-        system: System,
-        kind: Option<Kind>,
+        system: GameId,
+        kind: Option<ModeId>,
         name: Option<Name>,
-        goal: &GoalWish,
+        goal: &GoalInput,
         cx: &mut Context<'_>,
     ) -> Result<Self, Refusal> {
         if let Ok(conflict) = self.conflict() {

@@ -115,10 +115,10 @@ fn number(input: &mut &str) -> Parsed<i32, EmptyError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::System;
+    use crate::rules::GameId;
 
     fn parse(text: &str) -> Result<Stats, Refusal> {
-        Stats::parse(&text.into(), System::DEFAULT.stats())
+        Stats::parse(&text.into(), GameId::DEFAULT.stats())
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use super::game::{Game, Rules};
+use super::game::{Game, Mode};
 use super::roll::{Grade, Throw};
 use super::settings::Value;
 use super::stats::Stats;
@@ -13,7 +13,7 @@ use super::{GAMES, Refusal, Settings, Sheet, Term};
 use crate::text::{Miss, Typed, pick_word, same};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-pub enum Kind {
+pub enum ModeId {
     #[strum(serialize = "Social Conflict")]
     Social,
     Combat,
@@ -22,9 +22,9 @@ pub enum Kind {
 /// A handle on a game, stored by name.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "Typed", into = "Typed")]
-pub struct System(&'static dyn Game);
+pub struct GameId(&'static dyn Game);
 
-impl System {
+impl GameId {
     pub const DEFAULT: Self = Self(GAMES[0]);
 
     pub(super) fn of(game: &'static dyn Game) -> Self {
@@ -82,7 +82,7 @@ impl System {
         )
     }
 
-    pub fn kinds(self) -> impl Iterator<Item = Kind> {
+    pub fn kinds(self) -> impl Iterator<Item = ModeId> {
         self.0.conflicts().iter().map(|rules| rules.kind())
     }
 
@@ -91,7 +91,7 @@ impl System {
     }
 }
 
-impl TryFrom<Typed> for System {
+impl TryFrom<Typed> for GameId {
     type Error = Miss;
 
     fn try_from(typed: Typed) -> Result<Self, Miss> {
@@ -103,13 +103,13 @@ impl TryFrom<Typed> for System {
     }
 }
 
-impl From<System> for Typed {
-    fn from(system: System) -> Self {
+impl From<GameId> for Typed {
+    fn from(system: GameId) -> Self {
         system.name().into()
     }
 }
 
-impl Deref for System {
+impl Deref for GameId {
     type Target = dyn Game;
 
     fn deref(&self) -> &Self::Target {
@@ -117,25 +117,25 @@ impl Deref for System {
     }
 }
 
-impl PartialEq for System {
+impl PartialEq for GameId {
     fn eq(&self, other: &Self) -> bool {
         self.name() == other.name()
     }
 }
 
-impl Display for System {
+impl Display for GameId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
 }
 
-impl Debug for System {
+impl Debug for GameId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
 }
 
-impl Value for System {
+impl Value for GameId {
     fn read(typed: &Typed) -> Option<Self> {
         typed.clone().try_into().ok()
     }
@@ -147,14 +147,14 @@ impl Value for System {
 
 /// A handle on one kind of conflict in one game, stored by their names.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(try_from = "(System, Kind)", into = "(System, Kind)")]
+#[serde(try_from = "(GameId, ModeId)", into = "(GameId, ModeId)")]
 pub struct Ruleset {
-    pub system: System,
-    rules: &'static dyn Rules,
+    pub system: GameId,
+    rules: &'static dyn Mode,
 }
 
 impl Ruleset {
-    pub fn new(system: System, kind: Option<Kind>) -> Result<Self, Refusal> {
+    pub fn new(system: GameId, kind: Option<ModeId>) -> Result<Self, Refusal> {
         let mut kinds = system.conflicts().iter();
         let rules = kinds.find(|rules| kind.is_none_or(|kind| rules.kind() == kind));
         rules
@@ -163,22 +163,22 @@ impl Ruleset {
     }
 }
 
-impl TryFrom<(System, Kind)> for Ruleset {
+impl TryFrom<(GameId, ModeId)> for Ruleset {
     type Error = Refusal;
 
-    fn try_from((system, kind): (System, Kind)) -> Result<Self, Refusal> {
+    fn try_from((system, kind): (GameId, ModeId)) -> Result<Self, Refusal> {
         Self::new(system, Some(kind))
     }
 }
 
-impl From<Ruleset> for (System, Kind) {
+impl From<Ruleset> for (GameId, ModeId) {
     fn from(ruleset: Ruleset) -> Self {
         (ruleset.system, ruleset.kind())
     }
 }
 
 impl Deref for Ruleset {
-    type Target = dyn Rules;
+    type Target = dyn Mode;
 
     fn deref(&self) -> &Self::Target {
         self.rules

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::roster::Roster;
+use super::roster::Cast;
 use super::{ActorId, Refusal};
 use crate::text::{Prose, Typed, fold};
 
@@ -49,7 +49,7 @@ impl Trigger {
         PHRASES.iter().take(4).map(|(phrase, _)| *phrase)
     }
 
-    pub fn parse(typed: &Typed, roster: &Roster) -> Result<Self, Refusal> {
+    pub fn parse(typed: &Typed, roster: &Cast) -> Result<Self, Refusal> {
         let text = fold(typed.as_str());
         let text =
             text.trim_end_matches(['.', '!']).trim_start_matches("when ").trim_start_matches("if ");
@@ -68,7 +68,7 @@ impl Trigger {
     }
 
     /// Completes "held …".
-    pub fn told(&self, roster: &Roster) -> String {
+    pub fn told(&self, roster: &Cast) -> String {
         match self {
             Self::Words(words) => format!("for “{}”, which the GM fires", words.brief()),
             Self::Seen { who, cue, at_me } => {

@@ -6,7 +6,7 @@ use super::Term;
 use super::action::{Action, Branch};
 use super::condition::Impact;
 use super::roll::{Grade, Modifier, Roll};
-use super::roster::{ActorId, Roster, TeamId};
+use super::roster::{ActorId, Cast, TeamId};
 use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::text::Name;
@@ -19,21 +19,21 @@ pub enum Slot {
 }
 
 impl Slot {
-    pub fn name(self, roster: &Roster) -> &Name {
+    pub fn name(self, roster: &Cast) -> &Name {
         match self {
             Self::Team(team) => &roster[team].name,
             Self::Actor(actor) => roster[actor].name(),
         }
     }
 
-    pub fn holds(self, actor: ActorId, roster: &Roster) -> bool {
+    pub fn holds(self, actor: ActorId, roster: &Cast) -> bool {
         self == Self::Actor(actor) || self == Self::Team(roster[actor].team)
     }
 }
 
 /// Who acts when.
 #[derive(Clone, Debug, Default)]
-pub struct Order {
+pub struct TurnOrder {
     /// What holds as the conflict begins.
     pub impacts: Vec<Impact>,
     /// Round 0, if there is one.
@@ -58,7 +58,7 @@ pub struct Turn {
     /// The last declaration has come in. One that is handed back does not unlock the others.
     pub locked: bool,
     pub undeclared: Vec<Undeclared>,
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<DeclaredAction>,
     /// Those who left after dice were thrown. They still count in this turn's verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leavers: Vec<ActorId>,
@@ -80,7 +80,7 @@ pub struct Undeclared {
 
 /// A declared action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
+pub struct DeclaredAction {
     pub ticket: Ticket,
     pub actor: ActorId,
     pub action: Action,
@@ -93,7 +93,7 @@ pub struct Deed {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grade: Option<Grade>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub clashes: Vec<Clash>,
+    pub clashes: Vec<Exchange>,
     /// Set when it is a held action that has fired, and so no part of its actor's own turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reaction: Option<Reaction>,
@@ -108,7 +108,7 @@ pub enum Reaction {
     Fired,
 }
 
-impl Deed {
+impl DeclaredAction {
     pub fn new(ticket: Ticket, actor: ActorId, action: Action, stage: Stage) -> Self {
         let (modifiers, clashes) = Default::default();
         Self {
@@ -131,7 +131,7 @@ impl Deed {
 
     /// Whether anything about it is still to be done or answered.
     pub fn is_open(&self) -> bool {
-        self.stage != Stage::Done || self.clashes.iter().any(Clash::is_open)
+        self.stage != Stage::Done || self.clashes.iter().any(Exchange::is_open)
     }
 
     /// The part of its plan that its outcome chose.
@@ -156,7 +156,7 @@ pub enum Stage {
 
 /// One target's side of a contested deed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Clash {
+pub struct Exchange {
     pub target: ActorId,
     pub answer: Answer,
     /// What the GM has added to the defence.
@@ -177,7 +177,7 @@ pub enum Answer {
     Unable,
 }
 
-impl Clash {
+impl Exchange {
     pub fn is_open(&self) -> bool {
         matches!(self.answer, Answer::Owed(_) | Answer::Proposed(..))
     }
@@ -192,28 +192,28 @@ impl Clash {
 
 /// Where a clash is in the turn. It holds for the length of one command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ClashAt {
+pub struct ExchangeAt {
     pub deed: usize,
     pub clash: usize,
 }
 
 impl Turn {
-    pub fn clashes(&self) -> impl Iterator<Item = (ClashAt, &Deed, &Clash)> {
+    pub fn clashes(&self) -> impl Iterator<Item = (ExchangeAt, &DeclaredAction, &Exchange)> {
         self.deeds.iter().enumerate().flat_map(|(at, deed)| {
             let clashes = deed.clashes.iter().enumerate();
-            clashes.map(move |(index, clash)| (ClashAt { deed: at, clash: index }, deed, clash))
+            clashes.map(move |(index, clash)| (ExchangeAt { deed: at, clash: index }, deed, clash))
         })
     }
 
-    pub fn clash(&self, at: ClashAt) -> &Clash {
+    pub fn clash(&self, at: ExchangeAt) -> &Exchange {
         &self.deeds[at.deed].clashes[at.clash]
     }
 
-    pub fn clash_mut(&mut self, at: ClashAt) -> &mut Clash {
+    pub fn clash_mut(&mut self, at: ExchangeAt) -> &mut Exchange {
         &mut self.deeds[at.deed].clashes[at.clash]
     }
 
-    pub fn deeds_of(&self, actor: ActorId) -> impl Iterator<Item = &Deed> {
+    pub fn deeds_of(&self, actor: ActorId) -> impl Iterator<Item = &DeclaredAction> {
         self.deeds.iter().filter(move |deed| deed.actor == actor && deed.reaction.is_none())
     }
 

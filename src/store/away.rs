@@ -1,6 +1,6 @@
 //! Who is away from a server.
 
-use super::Place;
+use super::Address;
 use jiff::Timestamp;
 use serde::de::IgnoredAny;
 
@@ -16,7 +16,7 @@ pub struct Away {
 
 impl Tx<'_> {
     pub async fn away(&mut self, server: ServerId, now: Timestamp) -> Result<Vec<Away>> {
-        Ok(self.load::<IgnoredAny>(Place { server, ..Place::default() }, None, now).await?.away)
+        Ok(self.load::<IgnoredAny>(Address { server, ..Address::default() }, None, now).await?.away)
     }
 
     pub async fn go_away(&mut self, server: ServerId, away: Away) -> Result<()> {

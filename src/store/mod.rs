@@ -38,7 +38,7 @@ pub use self::imports::ImportKey;
 pub use self::log::{LogFilter, Logged, PastConflict, Stamp};
 pub use self::outbox::{Delivery, Owing};
 pub use self::settings::{Author, Set};
-pub use self::tables::{Loaded, Place};
+pub use self::tables::{Address, Loaded};
 pub use self::tx::Tx;
 pub use self::users::Belongings;
 pub use self::waits::{Heartbeat, Wait};

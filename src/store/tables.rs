@@ -11,7 +11,7 @@ use super::{FORMAT, Result, StoreError, Tx, decode, encode};
 use crate::ids::{ChannelId, InteractionId, ServerId};
 
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Address {
     pub server: ServerId,
     /// The channel that this thread belongs to.
     pub parent: Option<ChannelId>,
@@ -67,11 +67,11 @@ impl Tx<'_> {
     /// All that a command needs before it is decided, in one trip.
     pub async fn load<T: DeserializeOwned>(
         &mut self,
-        place: Place,
+        address: Address,
         id: Option<InteractionId>,
         now: Timestamp,
     ) -> Result<Loaded<T>> {
-        let (server, channel) = (place.server.sql(), place.channel.sql());
+        let (server, channel) = (address.server.sql(), address.channel.sql());
         queue!(
             self,
             "SELECT format, record,
@@ -82,7 +82,7 @@ impl Tx<'_> {
                 EXISTS (SELECT 1 FROM interactions WHERE id = ?)
              FROM (SELECT 1) LEFT JOIN tables ON channel = +?",
             server,
-            place.parent.map(ChannelId::sql),
+            address.parent.map(ChannelId::sql),
             channel,
             server,
             now.as_second(),

@@ -1,7 +1,7 @@
-//! Who may touch which sheet. Every path to someone else's sheet asks [`Sitting::may`].
+//! Who may touch which sheet. Every path to someone else's sheet asks [`OpenTable::may`].
 
-use super::denial::Outcome;
-use super::sitting::Sitting;
+use super::denial::Result;
+use super::sitting::OpenTable;
 use crate::ids::{CharacterId, Ticket};
 use crate::rules::{ActorId, Audience, Seat, Sheet};
 use crate::store::StoreError;
@@ -26,7 +26,7 @@ pub struct Regular {
     pub is_entrusted: bool,
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     pub fn may(&self, touch: Touch, sheet: &Sheet) -> bool {
         let is_theirs = sheet.owner == self.caller.user;
         // The command that ends a conflict still acts within it.
@@ -64,7 +64,7 @@ impl Sitting<'_> {
 
     /// By acting as them, the caller brings those of these characters who are copies of their own,
     /// or of someone's whom they cover for.
-    pub async fn bring(&mut self, ids: &[ActorId]) -> Outcome<()> {
+    pub async fn bring(&mut self, ids: &[ActorId]) -> Result<()> {
         let Ok(conflict) = self.record.state.conflict() else { return Ok(()) };
         let is_theirs = |&id: &ActorId| {
             let actor = &conflict.roster[id];

@@ -1,21 +1,21 @@
 //! Who may act, and as whom.
 
 use super::Span;
-use super::denial::{Outcome, Stop};
-use super::sitting::Sitting;
+use super::denial::{Denial, Result};
+use super::sitting::OpenTable;
 use crate::rules::{ActorId, Choice, Field, Owed, Question, Seat};
 use crate::text::Typed;
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     pub fn is_gm(&self) -> bool {
         self.record.gms.contains(&self.caller.user)
     }
 
-    pub fn require_gm(&self) -> Outcome<()> {
+    pub fn require_gm(&self) -> Result<()> {
         match &self.record.gms[..] {
             _ if self.is_gm() => Ok(()),
-            [] => Err(Stop::NoGm),
-            gms => Err(Stop::NotGm(gms.to_vec())),
+            [] => Err(Denial::NoGm),
+            gms => Err(Denial::NotGm(gms.to_vec())),
         }
     }
 
@@ -41,17 +41,17 @@ impl Sitting<'_> {
     }
 
     /// The character that `as` names. The GM may stand in for anyone.
-    pub fn named_actor(&self, typed: &Typed) -> Outcome<ActorId> {
+    pub fn named_actor(&self, typed: &Typed) -> Result<ActorId> {
         let roster = &self.conflict()?.roster;
         let id = roster.find(typed)?;
         if self.is_gm() || self.sits(roster[id].seat()) {
             Ok(id)
         } else {
-            Err(Stop::NotYours(roster[id].name().clone()))
+            Err(Denial::NotYours(roster[id].name().clone()))
         }
     }
 
-    pub fn declarer(&self, typed: Option<&Typed>) -> Outcome<ActorId> {
+    pub fn declarer(&self, typed: Option<&Typed>) -> Result<ActorId> {
         let conflict = self.conflict()?;
         let owing = self.owing(None, |owed| matches!(owed, Owed::Declaration(_)));
         let mut could_change = self.own_actors();
@@ -62,7 +62,7 @@ impl Sitting<'_> {
         self.one_of(typed, if owing.is_empty() { could_change } else { owing })
     }
 
-    pub fn defender(&self, typed: Option<&Typed>, within: Option<Span>) -> Outcome<ActorId> {
+    pub fn defender(&self, typed: Option<&Typed>, within: Option<Span>) -> Result<ActorId> {
         self.one_of(typed, self.owing(within, |owed| matches!(owed, Owed::Defence { .. })))
     }
 
@@ -74,13 +74,13 @@ impl Sitting<'_> {
         own
     }
 
-    pub fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Outcome<ActorId> {
+    pub fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Result<ActorId> {
         let roster = &self.conflict()?.roster;
         match (typed, &could[..]) {
             (Some(typed), _) => self.named_actor(typed),
             (None, [only]) => Ok(*only),
             // The rules will say why this one cannot.
-            (None, []) => self.own_actors().first().copied().ok_or(Stop::NotPlaying),
+            (None, []) => self.own_actors().first().copied().ok_or(Denial::NotPlaying),
             (None, several) => {
                 let names =
                     roster.names(several).into_iter().map(|name| Choice::plain(name.as_str()));

@@ -1,8 +1,8 @@
 //! `/away`
 
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::period::Period;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post};
 use crate::clock::for_each_reader;
 use crate::ids::UserId;
@@ -10,7 +10,7 @@ use crate::rules::Seat;
 use crate::store::Away;
 use crate::text::Typed;
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     /// Who plays for a user now: they themselves, their cover, or nobody.
     pub fn answers_for(&self, user: UserId) -> Option<UserId> {
         let absence = |user| self.away.iter().find(|away| away.user == user);
@@ -42,23 +42,23 @@ impl Sitting<'_> {
         period: Option<Typed>,
         cover: Option<(UserId, bool)>,
         back: bool,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let Caller { server, user, .. } = *self.caller;
         if back {
             if period.is_some() || cover.is_some() {
-                return Err(Stop::AwayAndBack);
+                return Err(Denial::AwayAndBack);
             }
             if self.away.iter().all(|away| away.user != user) {
-                return Err(Stop::NotAway);
+                return Err(Denial::NotAway);
             }
             self.tx.come_back(server, user).await?;
             return Ok(self.say(format!("{user} is back. `/todo` shows what is owed.")));
         }
         if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
-            return Err(Stop::BadCover);
+            return Err(Denial::BadCover);
         }
         let read = |typed: Typed| {
-            Period::read(&typed).ok_or(Stop::BadValue {
+            Period::read(&typed).ok_or(Denial::BadValue {
                 name: "for",
                 typed,
                 expected: Period::EXPECTED.to_owned(),

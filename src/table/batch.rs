@@ -6,8 +6,8 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
-use super::denial::Stop;
-use super::sitting::{Reply, Sitting};
+use super::denial::Denial;
+use super::sitting::{OpenTable, Reply};
 use super::{Answer, Caller, Post, Postbox, Press, Request, Tables};
 use crate::ids::InteractionId;
 use crate::store::{Loaded, Owing, StoreError, Tx, Writer};
@@ -122,7 +122,7 @@ impl Tables {
         postbox: &dyn Postbox,
     ) -> Result<Decided, StoreError> {
         let now = self.now();
-        let loaded = tx.load(caller.place(), Some(id), now.wall).await?;
+        let loaded = tx.load(caller.address(), Some(id), now.wall).await?;
         let loaded = match request {
             Request::Press(Press::Reset(_)) => Loaded { record: None, ..loaded },
             _ => loaded.whole()?,
@@ -131,31 +131,31 @@ impl Tables {
             return Ok(Decided::Nothing(Answer::Repeated));
         }
         let mut dice = self.dice.lock().await;
-        let mut sitting = Sitting::new(tx.part().await?, loaded, &caller, now, &mut *dice);
-        let description = sitting.description_in(&request);
-        let trouble = postbox.trouble(&caller).filter(|_| sitting.is_gm());
+        let mut table = OpenTable::new(tx.part().await?, loaded, &caller, now, &mut *dice);
+        let description = table.description_in(&request);
+        let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
         let decided = async {
-            let (secrecy, is_an_onlooker) = (request.secrecy(), sitting.is_an_onlooker());
-            let reply = sitting.decide(request).await?;
+            let (secrecy, is_an_onlooker) = (request.secrecy(), table.is_an_onlooker());
+            let reply = table.decide(request).await?;
             if is_an_onlooker
-                && !sitting.events.is_empty()
+                && !table.events.is_empty()
                 && postbox.waiting(caller.channel) >= MOST_WAITING_FOR_ONLOOKERS
             {
-                return Err(Stop::Crowded);
+                return Err(Denial::Crowded);
             }
             let is_secret =
-                sitting.carried_a_secret(secrecy) && matches!(reply, Reply::Public { .. });
+                table.carried_a_secret(secrecy) && matches!(reply, Reply::Public { .. });
             // A post that cannot be sent would hold up every reply after it.
-            if is_secret && !caller.bot_lacks.is_empty() && sitting.conflict().is_err() {
-                return Err(Stop::CannotPost(caller.bot_lacks.clone()));
+            if is_secret && !caller.bot_lacks.is_empty() && table.conflict().is_err() {
+                return Err(Denial::CannotPost(caller.bot_lacks.clone()));
             }
-            sitting.tx.note_interaction(id, now.wall).await?;
-            let owed = sitting.commit(id, &self.earliest_alarm).await?;
+            table.tx.note_interaction(id, now.wall).await?;
+            let owed = table.commit(id, &self.earliest_alarm).await?;
             Ok(Decided::Something { reply, owed, is_secret, trouble })
         };
         match decided.await {
             Ok(decided) => Ok(decided),
-            Err(Stop::Store(error)) => Err(error),
+            Err(Denial::Store(error)) => Err(error),
             Err(refusal) => Ok(Decided::Nothing(Answer::Refused(
                 Post::refusal(&refusal, description).warning(trouble),
             ))),

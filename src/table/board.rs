@@ -54,7 +54,7 @@ async fn show(
         return Ok((None, true));
     };
     let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
-    let loaded = tx.load::<IgnoredAny>(caller.place(), None, now.wall).await?;
+    let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall).await?;
     let settings = Layers::of(&caller, loaded.settings, Some(&record)).in_force();
     let link =
         tx.link(server, channel, record.last_summary).await?.filter(|_| !conflict.is_gathering());

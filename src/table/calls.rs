@@ -1,16 +1,16 @@
 //! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any roster.
 
 use super::access::Touch;
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::finding::{Known, Nearness};
 use super::record::Record;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Span};
 use crate::ids::Ticket;
-use crate::rules::{Attempt, Choice, Debt, Field, Kind, Owed, Party, Question, Sheet, Summons};
+use crate::rules::{Attempt, Choice, Debt, Field, ModeId, Owed, Party, Question, Sheet, Summons};
 use crate::text::{Name, Typed, closest, fold, pick, pieces, same};
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     fn party_of(&self, sheet: Sheet) -> Party {
         let here = self
             .conflict()
@@ -20,12 +20,12 @@ impl Sitting<'_> {
         Party { player: here.unwrap_or((!is_the_gms).then_some(sheet.owner)), sheet }
     }
 
-    async fn party(&mut self, known: Known) -> Outcome<Party> {
+    async fn party(&mut self, known: Known) -> Result<Party> {
         let sheet = self.sheet_of(known).await?;
         Ok(self.party_of(sheet))
     }
 
-    async fn parties(&mut self, typed: &Typed) -> Outcome<Vec<Party>> {
+    async fn parties(&mut self, typed: &Typed) -> Result<Vec<Party>> {
         let mut candidates = self.anyone(typed).await?;
         // Nobody outside the conflict can take a word that means a group in it.
         if let Ok(conflict) = self.conflict() {
@@ -36,7 +36,7 @@ impl Sitting<'_> {
             candidates.0.retain(|it| it.nearness == Nearness::InTheConflict || is_clear(&it.label));
         }
         let named = match (candidates.several(typed), self.conflict()) {
-            (Err(Stop::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => conflict
+            (Err(Denial::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => conflict
                 .find_characters(typed)
                 .map_err(|_| miss)?
                 .into_iter()
@@ -53,7 +53,7 @@ impl Sitting<'_> {
 
     /// A GM's saved NPC answers only to their whole name, and as a blank sheet until their owner
     /// has brought them here.
-    async fn gms_npc(&mut self, typed: &Typed) -> Outcome<Option<Party>> {
+    async fn gms_npc(&mut self, typed: &Typed) -> Result<Option<Party>> {
         for gm in self.record.gms.clone() {
             let theirs = self.tx.characters_of(self.caller.server, gm).await?;
             if let Some(npc) =
@@ -71,7 +71,7 @@ impl Sitting<'_> {
     }
 
     /// Any other name is a bystander for the GM.
-    pub async fn opposer(&mut self, typed: &Typed) -> Outcome<Party> {
+    pub async fn opposer(&mut self, typed: &Typed) -> Result<Party> {
         let furthest = if self.conflict().is_ok() { Nearness::Regular } else { Nearness::Stranger };
         let candidates = self.candidates(typed, Nearness::InTheConflict..=furthest).await?;
         let found = candidates.one(typed);
@@ -87,27 +87,27 @@ impl Sitting<'_> {
             (Ok(found), _) => match self.party(found.known).await? {
                 // Whoever is GM here could read its statistics from the roll.
                 Party { sheet, player: Some(_) } if sheet.rolls_in_secret(&self.settings) => {
-                    Err(Stop::NoOpposer(typed.clone()))
+                    Err(Denial::NoOpposer(typed.clone()))
                 }
                 party => Ok(party),
             },
-            (Err(Stop::Miss(miss)), gm) if !miss.is_ambiguous() && !is_a_slip => {
-                let &gm = gm.filter(|_| is_a_name).ok_or(Stop::NoOpposer(typed.clone()))?;
+            (Err(Denial::Miss(miss)), gm) if !miss.is_ambiguous() && !is_a_slip => {
+                let &gm = gm.filter(|_| is_a_name).ok_or(Denial::NoOpposer(typed.clone()))?;
                 let sheet = Sheet::new(gm, Name::new(typed)?, self.system(), true);
                 Ok(Party { sheet, player: None })
             }
-            (Err(stop), _) => Err(stop),
+            (Err(denial), _) => Err(denial),
         }
     }
 
     /// An Opposed Action or an Assist.
-    pub async fn involve(&mut self, form: &mut Form) -> Outcome<Reply> {
+    pub async fn involve(&mut self, form: &mut Form) -> Result<Reply> {
         if self.is_an_onlooker() {
-            return Err(Stop::Onlooker);
+            return Err(Denial::Onlooker);
         }
         let sheet = match &form.character {
             Some(typed) => self.sheet_to_roll_as(typed).await?,
-            None => self.usual_sheet().await?.ok_or(Stop::NoCharacter)?,
+            None => self.usual_sheet().await?.ok_or(Denial::NoCharacter)?,
         };
         form.character = Some(sheet.name.as_str().into());
         let (by, typed) = (self.party_of(sheet), form.against.clone().unwrap_or_default());
@@ -129,7 +129,7 @@ impl Sitting<'_> {
     }
 
     /// The Opposed Action that a defence means, if it does not mean an attack.
-    pub fn opposition(&self, form: &Form) -> Outcome<Option<Debt>> {
+    pub fn opposition(&self, form: &Form) -> Result<Option<Debt>> {
         let mut open = self.debts();
         open.retain(|debt| {
             debt.owed.is_an_answer() && form.within.is_none_or(|span| span.holds(debt.ticket))
@@ -156,7 +156,7 @@ impl Sitting<'_> {
         Ok(open.into_iter().next())
     }
 
-    pub async fn answer_opposed(&mut self, debt: Debt, form: &mut Form) -> Outcome<Reply> {
+    pub async fn answer_opposed(&mut self, debt: Debt, form: &mut Form) -> Result<Reply> {
         (form.character, form.within) =
             (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
         let Record { state, regulars, counters, .. } = self.record.clone();
@@ -178,19 +178,19 @@ impl Sitting<'_> {
         against: Option<i64>,
         mods: Option<Typed>,
         group: bool,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         self.require_gm()?;
         let summons = Summons { who: self.parties(who).await?, stat, mods, against, group };
         self.advance(|state, cx| state.call(summons, cx).map(Into::into)).await
     }
 
-    pub async fn rest(&mut self, who: &Typed, wounds: Option<u32>) -> Outcome<Reply> {
+    pub async fn rest(&mut self, who: &Typed, wounds: Option<u32>) -> Result<Reply> {
         self.require_gm()?;
         let mut sheets = Vec::new();
         for Party { sheet, .. } in self.parties(who).await? {
             let is_hurt_here = self.conflict().is_ok_and(|conflict| conflict.keeps_harm_of(&sheet));
             if !is_hurt_here && !self.may(Touch::Change, &sheet) {
-                return Err(Stop::NotEntrusted(sheet.name));
+                return Err(Denial::NotEntrusted(sheet.name));
             }
             // A conflict with no wounds of its own holds a copy that may be behind the saved sheet.
             let saved = match sheet.id {
@@ -203,9 +203,9 @@ impl Sitting<'_> {
     }
 
     /// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.
-    pub async fn quarrel(&mut self, ticket: Ticket, kind: Kind) -> Outcome<Reply> {
+    pub async fn quarrel(&mut self, ticket: Ticket, kind: ModeId) -> Result<Reply> {
         if !self.record.state.has_quarrel(ticket) {
-            return Err(Stop::Stale);
+            return Err(Denial::Stale);
         }
         if !self.record.gms.is_empty() {
             self.require_gm()?;

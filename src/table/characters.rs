@@ -3,20 +3,20 @@
 use crate::rosters::MOST_CHARACTERS;
 
 use super::access::Touch;
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::finding::Known;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::{CharacterRequest, Item, Post};
 use crate::ids::UserId;
-use crate::rules::{Avatar, Edit, Sheet, System};
+use crate::rules::{Avatar, Edit, GameId, Sheet};
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, pick, same};
 
-impl Sitting<'_> {
-    pub async fn character_command(&mut self, request: CharacterRequest) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub async fn character_command(&mut self, request: CharacterRequest) -> Result<Reply> {
         match request {
             CharacterRequest::Create { name, stats, system, npc, avatar } => {
-                let system = system.map_or(Ok(self.system()), System::try_from)?;
+                let system = system.map_or(Ok(self.system()), GameId::try_from)?;
                 let mut sheet = Sheet::new(self.caller.user, Name::new(&name)?, system, npc);
                 revise(&mut sheet, stats, avatar)?;
                 self.create(sheet).await
@@ -61,17 +61,17 @@ impl Sitting<'_> {
         self.tx.characters_of(self.caller.server, self.caller.user).await
     }
 
-    async fn own_listing(&mut self, typed: &Typed) -> Outcome<Listed> {
+    async fn own_listing(&mut self, typed: &Typed) -> Result<Listed> {
         Ok(pick("character of yours", typed, self.own_characters().await?, |l| l.name.as_str())?)
     }
 
-    pub async fn own_character(&mut self, typed: &Typed) -> Outcome<Sheet> {
+    pub async fn own_character(&mut self, typed: &Typed) -> Result<Sheet> {
         let listed = self.own_listing(typed).await?;
-        self.tx.character(listed.id).await?.ok_or(Stop::NoCharacter)
+        self.tx.character(listed.id).await?.ok_or(Denial::NoCharacter)
     }
 
     /// One of the caller's own or, for the GM, an NPC that was made on the spot.
-    async fn editable(&mut self, typed: &Typed) -> Outcome<Sheet> {
+    async fn editable(&mut self, typed: &Typed) -> Result<Sheet> {
         let cast = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
         let made_here =
             cast.filter(|(_, actor)| actor.sheet.id.is_none() && self.sits(actor.seat()));
@@ -84,18 +84,18 @@ impl Sitting<'_> {
     }
 
     /// The character that `as` names, or else the caller's usual one.
-    pub async fn equippable(&mut self, character: Option<Typed>) -> Outcome<Sheet> {
+    pub async fn equippable(&mut self, character: Option<Typed>) -> Result<Sheet> {
         if let Some(typed) = character {
             return self.editable(&typed).await;
         }
-        let usual = self.usual_sheet().await?.ok_or(Stop::NoCharacter)?;
+        let usual = self.usual_sheet().await?.ok_or(Denial::NoCharacter)?;
         match usual.id {
             Some(id) => self
                 .tx
                 .character(id)
                 .await?
                 .filter(|saved| saved.owner == self.caller.user)
-                .ok_or(Stop::NoCharacter),
+                .ok_or(Denial::NoCharacter),
             None => Ok(usual),
         }
     }
@@ -107,12 +107,12 @@ impl Sitting<'_> {
         Ok(others.find(|name| same(name.as_str(), sheet.name.as_str())))
     }
 
-    async fn create(&mut self, sheet: Sheet) -> Outcome<Reply> {
+    async fn create(&mut self, sheet: Sheet) -> Result<Reply> {
         if let Some(name) = self.namesake(&sheet).await? {
-            return Err(Stop::Duplicate(name));
+            return Err(Denial::Duplicate(name));
         }
         if self.own_characters().await?.len() >= MOST_CHARACTERS {
-            return Err(Stop::TooManyCharacters(MOST_CHARACTERS));
+            return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
         }
         let id = self.tx.add_character(self.caller.server, &sheet).await?;
         if sheet.npc {
@@ -122,11 +122,11 @@ impl Sitting<'_> {
         Ok(self.card(&sheet, "Saved, and now your active character."))
     }
 
-    async fn edit(&mut self, old: Sheet, new: Sheet) -> Outcome<Reply> {
+    async fn edit(&mut self, old: Sheet, new: Sheet) -> Result<Reply> {
         if new.id.is_some()
             && let Some(name) = self.namesake(&new).await?
         {
-            return Err(Stop::Duplicate(name));
+            return Err(Denial::Duplicate(name));
         }
         let conflict = self.conflict().ok().filter(|_| self.may(Touch::Change, &old));
         let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, &c.roster[id].sheet)));
@@ -140,7 +140,7 @@ impl Sitting<'_> {
                 self.play(|conflict, cx| conflict.edit(id, new, by_gm, cx)).await?;
                 Ok(Reply::Public { aside })
             }
-            _ if old == new => Err(Stop::NoEdit),
+            _ if old == new => Err(Denial::NoEdit),
             _ => {
                 self.save_edits(&[Edit { from: old, to: new.clone() }]).await?;
                 let note = match self
@@ -176,10 +176,10 @@ impl Sitting<'_> {
         Ok(reverse)
     }
 
-    async fn delete(&mut self, typed: &Typed) -> Outcome<Reply> {
+    async fn delete(&mut self, typed: &Typed) -> Result<Reply> {
         let sheet = self.own_character(typed).await?;
         if self.conflict().is_ok_and(|conflict| conflict.playing(&sheet).is_some()) {
-            return Err(Stop::InConflict(sheet.name));
+            return Err(Denial::InConflict(sheet.name));
         }
         if let Some(id) = sheet.id {
             self.tx.delete_character(id).await?;
@@ -187,13 +187,13 @@ impl Sitting<'_> {
         Ok(self.card(&sheet, "Deleted. This was the sheet."))
     }
 
-    async fn show_sheet(&mut self, name: Option<Typed>, owner: Option<UserId>) -> Outcome<Reply> {
+    async fn show_sheet(&mut self, name: Option<Typed>, owner: Option<UserId>) -> Result<Reply> {
         let sheet = match (name, owner) {
-            (None, None) => self.usual_sheet().await?.ok_or(Stop::NoCharacter)?,
+            (None, None) => self.usual_sheet().await?.ok_or(Denial::NoCharacter)?,
             (None, Some(owner)) => {
                 let active = self.tx.active_character(self.caller.server, owner).await?;
                 let active = active.filter(|sheet| !sheet.npc || owner == self.caller.user);
-                self.as_played_here(active.ok_or(Stop::NoneOfTheirs(owner))?)
+                self.as_played_here(active.ok_or(Denial::NoneOfTheirs(owner))?)
             }
             (Some(typed), Some(owner)) => {
                 let saved = self.owned(owner, &typed).await?;
@@ -221,7 +221,7 @@ impl Sitting<'_> {
         }
     }
 
-    async fn list(&mut self) -> Outcome<Reply> {
+    async fn list(&mut self) -> Result<Reply> {
         let active = self.tx.active_character(self.caller.server, self.caller.user).await?;
         let line = |listed: Listed| {
             let is_active = active.as_ref().is_some_and(|sheet| sheet.id == Some(listed.id));
@@ -242,7 +242,7 @@ impl Sitting<'_> {
     }
 }
 
-fn revise(sheet: &mut Sheet, stats: Option<Typed>, avatar: Option<Typed>) -> Outcome<()> {
+fn revise(sheet: &mut Sheet, stats: Option<Typed>, avatar: Option<Typed>) -> Result<()> {
     sheet.set_stats(stats.as_ref())?;
     if let Some(avatar) = avatar {
         sheet.avatar = Avatar::parse(&avatar)?;

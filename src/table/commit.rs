@@ -5,20 +5,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::deadlines::Timer;
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::post::Tone;
-use super::sitting::{Sitting, during};
+use super::sitting::{OpenTable, during};
 use super::{Button, Caller, Post, Press, prompt};
 use crate::ids::{InteractionId, LogNumber, PostNumber, Ticket, UserId};
 use crate::rules::{Audience, Debt, Entry, Event, Seat};
 use crate::store::{Owing, Stamp, StoreError, Wait};
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     pub async fn commit(
         mut self,
         cause: InteractionId,
         earliest_alarm: &AtomicI64,
-    ) -> Outcome<Vec<Owing<Arc<Post>>>> {
+    ) -> Result<Vec<Owing<Arc<Post>>>> {
         let Caller { server, channel, parent, .. } = *self.caller;
         let (mut posts, debts) = (self.log_events().await?, self.debts());
         if let Some(first) = posts.first_mut() {
@@ -48,7 +48,7 @@ impl Sitting<'_> {
         (self.record.parent, self.record.inherited) = (parent, self.layers.inherited(self.caller));
         let size = self.tx.save_table(server, channel, &self.record).await?;
         if self.room.is_some_and(|room| size > room) {
-            return Err(Stop::TableFull);
+            return Err(Denial::TableFull);
         }
         self.tx.commit().await?;
         let alarm = self

@@ -1,19 +1,19 @@
 //! `/conflict`
 
 use super::access::Touch;
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::finding::Nearness;
-use super::sitting::{PUBLIC, Reply, Sitting};
+use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{ConflictRequest, Post};
 use crate::ids::UserId;
 use crate::rules::settings::SYSTEM;
 use crate::rules::{
-    Context, Entrant, GoalWish, Kind, Opening, Pause, Refusal, Sheet, State, System,
+    Context, Entrant, GameId, GoalInput, ModeId, Opening, Pause, Refusal, Sheet, State,
 };
 use crate::text::{Name, Typed, closest};
 
-impl Sitting<'_> {
-    pub async fn conflict_command(&mut self, request: ConflictRequest) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub async fn conflict_command(&mut self, request: ConflictRequest) -> Result<Reply> {
         match request {
             ConflictRequest::Start { kind, system, name, goal, encounter } => {
                 self.start(kind, system, name, goal, encounter).await
@@ -54,20 +54,20 @@ impl Sitting<'_> {
     }
 
     /// The conflict's game, or else the channel's.
-    pub fn system(&self) -> System {
+    pub fn system(&self) -> GameId {
         self.conflict().map_or(self.settings.get(&SYSTEM), |conflict| conflict.rules.system)
     }
 
     async fn start(
         &mut self,
-        kind: Option<Kind>,
+        kind: Option<ModeId>,
         system: Option<Typed>,
         name: Option<Typed>,
-        goal: GoalWish,
+        goal: GoalInput,
         encounter: Option<Typed>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let (chosen, name) =
-            (system.map(System::try_from).transpose()?, name.as_ref().map(Name::new).transpose()?);
+            (system.map(GameId::try_from).transpose()?, name.as_ref().map(Name::new).transpose()?);
         let encounter = match &encounter {
             Some(typed) => Some(self.encounter(typed, chosen, kind).await?),
             None => None,
@@ -91,10 +91,10 @@ impl Sitting<'_> {
     pub async fn open_conflict(
         &mut self,
         open: impl FnOnce(&State, &mut Context<'_>) -> Result<State, Refusal>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         self.require_gm_role()?;
         if !self.caller.bot_lacks.is_empty() {
-            return Err(Stop::BotLacks(self.caller.bot_lacks.clone()));
+            return Err(Denial::BotLacks(self.caller.bot_lacks.clone()));
         }
         self.known_debts = Some(self.debts());
         if !self.is_gm() && self.conflict().is_err() {
@@ -110,12 +110,12 @@ impl Sitting<'_> {
         Ok(self.say(self.gm_line() + &left_by_others))
     }
 
-    pub async fn join(&mut self, character: Option<Typed>, team: Option<Typed>) -> Outcome<Reply> {
+    pub async fn join(&mut self, character: Option<Typed>, team: Option<Typed>) -> Result<Reply> {
         self.conflict()?;
         let (server, user) = (self.caller.server, self.caller.user);
         let sheet = match &character {
             Some(typed) => self.own_character(typed).await?,
-            None => self.tx.active_character(server, user).await?.ok_or(Stop::NoCharacter)?,
+            None => self.tx.active_character(server, user).await?.ok_or(Denial::NoCharacter)?,
         };
         let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, self.is_gm());
         let conflict = self.conflict()?;
@@ -139,7 +139,7 @@ impl Sitting<'_> {
         stats: Option<Typed>,
         count: Option<u32>,
         owner: Option<UserId>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let system = self.conflict()?.rules.system;
         self.require_gm()?;
         let (user, count) = (self.caller.user, count.unwrap_or(1));
@@ -178,7 +178,7 @@ impl Sitting<'_> {
     }
 
     /// Only a whole name means a saved character, since any other makes an NPC.
-    async fn saved_as(&mut self, name: &Typed, only_own: bool) -> Outcome<Option<Sheet>> {
+    async fn saved_as(&mut self, name: &Typed, only_own: bool) -> Result<Option<Sheet>> {
         let mut near = self.candidates(name, Nearness::Own..=Nearness::Regular).await?;
         near.0.retain(|it| it.goes_by(name) && (!only_own || it.nearness == Nearness::Own));
         match near.0.is_empty() {
@@ -188,7 +188,7 @@ impl Sitting<'_> {
     }
 
     /// What a GM who has just made an NPC may have meant instead.
-    async fn second_thought(&mut self, name: &Typed) -> Outcome<Option<Post>> {
+    async fn second_thought(&mut self, name: &Typed) -> Result<Option<Post>> {
         let known = self.candidates(name, Nearness::Own..=Nearness::Stranger).await?.0;
         let near = known.iter().filter(|it| it.nearness < Nearness::Stranger);
         let meant = match closest(name.as_str(), near.map(|it| it.label.as_str())) {
@@ -204,7 +204,7 @@ impl Sitting<'_> {
     }
 
     /// The saved sheets of everyone in the latest conflict, as they now stand.
-    async fn saved_sheets(&mut self) -> Outcome<Vec<Sheet>> {
+    async fn saved_sheets(&mut self) -> Result<Vec<Sheet>> {
         let cast = self.record.state.latest()?.roster.present();
         let ids: Vec<_> = cast.filter_map(|(_, it)| Some((it.sheet.id?, it.is_a_copy()))).collect();
         let mut saved = Vec::new();
@@ -215,20 +215,20 @@ impl Sitting<'_> {
         Ok(saved)
     }
 
-    pub async fn begin(&mut self, opening: Opening) -> Outcome<Reply> {
+    pub async fn begin(&mut self, opening: Opening) -> Result<Reply> {
         let saved = self.saved_sheets().await?;
         self.play_as_gm(|conflict, cx| conflict.begin(&opening, &saved, cx)).await
     }
 
-    pub async fn escalate(&mut self, opening: Option<Opening>) -> Outcome<Reply> {
+    pub async fn escalate(&mut self, opening: Option<Opening>) -> Result<Reply> {
         let saved = self.saved_sheets().await?;
         self.require_gm()?;
         self.advance(|state, cx| state.escalate(opening.as_ref(), &saved, cx)).await
     }
 
-    async fn remove(&mut self, character: &Typed) -> Outcome<Reply> {
-        let id = self.named_actor(character).map_err(|stop| match stop {
-            Stop::NotYours(name) => Stop::NotYoursToRemove(name),
+    async fn remove(&mut self, character: &Typed) -> Result<Reply> {
+        let id = self.named_actor(character).map_err(|denial| match denial {
+            Denial::NotYours(name) => Denial::NotYoursToRemove(name),
             other => other,
         })?;
         self.play(|conflict, cx| {

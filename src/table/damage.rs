@@ -1,8 +1,8 @@
 //! `/gm reset`, which needs nothing of the record that it replaces.
 
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::record::Record;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::undo::Step;
 use super::{Answer, Button, Caller, Post, Press, Tables};
 use crate::ids::{LogNumber, Ticket};
@@ -21,7 +21,7 @@ const WHAT_GOES: &str = "This clears the table here for good: its conflict, the 
 impl Tables {
     pub(super) async fn offer_reset(&self, caller: &Caller) -> Result<Answer, StoreError> {
         if !caller.manages_server {
-            return Ok(Answer::Refused(Post::refusal(&Stop::NotTheirsToReset, None)));
+            return Ok(Answer::Refused(Post::refusal(&Denial::NotTheirsToReset, None)));
         }
         let (last_entry, ..) = self.store.read().await?.last_numbers(caller.channel).await?;
         let buttons = vec![Button::main("Reset this table", Press::Reset(last_entry))];
@@ -29,16 +29,16 @@ impl Tables {
     }
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     /// This sitting was given a blank record.
-    pub async fn reset(&mut self, offered_at: LogNumber) -> Outcome<Reply> {
+    pub async fn reset(&mut self, offered_at: LogNumber) -> Result<Reply> {
         let Caller { channel, user, manages_server, .. } = *self.caller;
         let (last_entry, last_post, last_roll) = self.tx.last_numbers(channel).await?;
         if !manages_server {
-            return Err(Stop::NotTheirsToReset);
+            return Err(Denial::NotTheirsToReset);
         }
         if last_entry != offered_at {
-            return Err(Stop::StaleReset);
+            return Err(Denial::StaleReset);
         }
         (self.record.last_entry, self.record.last_post) = (last_entry, last_post);
         self.record.counters.skip(Ticket::default(), last_roll);

@@ -6,11 +6,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::period::Period;
 use super::prompt;
 use super::record::Record;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use crate::clock::{Now, PlayTime, for_each_reader};
 use crate::ids::{PostNumber, Ticket};
 use crate::rules::Debt;
@@ -68,7 +68,7 @@ impl Record {
     }
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     /// Drops the timers of what is no longer owed. With a post to ping in, it starts one for each
     /// debt that has none, and returns those debts.
     pub fn wind_timers(&mut self, debts: &[Debt], post: Option<PostNumber>) -> Vec<Ticket> {
@@ -98,15 +98,15 @@ impl Sitting<'_> {
         untimed
     }
 
-    pub fn extend(&mut self, by: &Typed) -> Outcome<Reply> {
+    pub fn extend(&mut self, by: &Typed) -> Result<Reply> {
         self.require_gm()?;
-        let by = Period::read(by).ok_or_else(|| Stop::BadValue {
+        let by = Period::read(by).ok_or_else(|| Denial::BadValue {
             name: "by",
             typed: by.clone(),
             expected: Period::EXPECTED.to_owned(),
         })?;
         if self.record.timers.is_empty() {
-            return Err(Stop::NoDeadline);
+            return Err(Denial::NoDeadline);
         }
         for timer in &mut self.record.timers {
             timer.due = timer.due.max(self.now.play);
@@ -130,7 +130,7 @@ impl Sitting<'_> {
     }
 
     /// Does what has come due.
-    pub async fn ring(&mut self) -> Outcome<()> {
+    pub async fn ring(&mut self) -> Result<()> {
         self.wind_timers(&self.debts(), None);
         self.allow_for_delivery().await?;
         let (now, only_reminds) = (self.now, self.settings.get(&AT_DEADLINE) == Lapse::Remind);

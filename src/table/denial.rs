@@ -2,14 +2,14 @@
 
 use crate::ids::{RoleId, UserId};
 use crate::rosters::RosterError;
-use crate::rules::{Kind, Refusal, System};
+use crate::rules::{GameId, ModeId, Refusal};
 use crate::store::StoreError;
 use crate::text::{Miss, Name, TextError, Typed, listed, listed_or};
 
-pub type Outcome<T> = Result<T, Stop>;
+pub type Result<T, E = Denial> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Stop {
+pub enum Denial {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
@@ -45,7 +45,7 @@ pub enum Stop {
     )]
     TooManyEncounters(usize),
     #[error("{0} is a {2} of {1}. Leave `kind` and `system` out.")]
-    OtherEncounter(Name, System, Kind),
+    OtherEncounter(Name, GameId, ModeId),
 
     #[error("Only the GM can do that, and here that is {}.", listed_or(.0))]
     NotGm(Vec<UserId>),

@@ -1,8 +1,8 @@
 //! Which commands must be answered in private, since anyone can read a public reply's options.
 
-use super::sitting::Sitting;
+use super::sitting::OpenTable;
 use super::{CharacterRequest, ConflictRequest, Form, GmRequest, MapRequest, Request};
-use crate::rules::{Entry, Event, FreeRoll, Wish};
+use crate::rules::{ActionInput, Entry, Event, FreeRoll};
 
 /// When what was typed for a command is a secret.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Request {
             }
             Self::Act(Form {
                 wish:
-                    Wish {
+                    ActionInput {
                         with: None,
                         mods: None,
                         spend: None,
@@ -60,7 +60,7 @@ impl Request {
     }
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     /// Whether the command that has just been decided carried a secret.
     pub fn carried_a_secret(&self, secrecy: Secrecy) -> bool {
         let mut entries = self.events.iter().filter_map(|event| match event {

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::denial::{Outcome, Stop};
-use super::sitting::{Reply, Sitting};
+use super::denial::{Denial, Result};
+use super::sitting::{OpenTable, Reply};
 use super::{Button, Press, Request, Span};
 use crate::ids::{Ticket, UserId};
-use crate::rules::{Choice, Conflict, Field, Question, Wish};
+use crate::rules::{ActionInput, Choice, Conflict, Field, Question};
 use crate::text::{Typed, listed};
 
 const PAGE: usize = 25;
@@ -20,7 +20,7 @@ pub struct Form {
     pub against: Option<Typed>,
     /// The attacks that a defence may answer, when a button began it.
     pub within: Option<Span>,
-    pub wish: Wish,
+    pub wish: ActionInput,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,7 +73,7 @@ pub struct Modal {
 }
 
 impl Form {
-    pub fn new(intent: Intent, wish: Wish) -> Self {
+    pub fn new(intent: Intent, wish: ActionInput) -> Self {
         Self { intent, character: None, against: None, within: None, wish }
     }
 
@@ -140,11 +140,11 @@ impl Draft {
     }
 }
 
-impl Sitting<'_> {
-    pub fn ask(&mut self, form: Form, question: Question) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub fn ask(&mut self, form: Form, question: Question) -> Result<Reply> {
         if question.choices.is_empty() && !matches!(question.field, Field::Description | Field::To)
         {
-            return Err(Stop::NothingToChoose);
+            return Err(Denial::NothingToChoose);
         }
         let (user, turn) =
             (self.caller.user, self.conflict().map(Conflict::turn_ticket).unwrap_or_default());
@@ -164,8 +164,8 @@ impl Sitting<'_> {
         self.record.drafts.iter().position(|d| d.ticket == ticket && d.user == self.caller.user)
     }
 
-    pub async fn continue_draft(&mut self, ticket: Ticket, step: DraftStep) -> Outcome<Reply> {
-        let mut draft = self.record.drafts.remove(self.draft_at(ticket).ok_or(Stop::Stale)?);
+    pub async fn continue_draft(&mut self, ticket: Ticket, step: DraftStep) -> Result<Reply> {
+        let mut draft = self.record.drafts.remove(self.draft_at(ticket).ok_or(Denial::Stale)?);
         if draft.form.intent == Intent::Declare {
             self.still(|conflict| conflict.turn_ticket() == draft.turn)?;
         }

@@ -1,23 +1,23 @@
 //! `/conflict save`, and starting from what was saved.
 
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::post::Post;
-use super::sitting::{Reply, Sitting};
-use crate::rules::{Encounter, Kind, System};
+use super::sitting::{OpenTable, Reply};
+use crate::rules::{Encounter, GameId, ModeId};
 use crate::text::{Name, Typed, pick, same};
 
 const MOST_ENCOUNTERS: usize = 100;
 
-impl Sitting<'_> {
-    pub async fn encounter_names(&mut self) -> Outcome<Vec<String>> {
+impl OpenTable<'_> {
+    pub async fn encounter_names(&mut self) -> Result<Vec<String>> {
         Ok(self.tx.encounter_names(self.caller.server, self.caller.user).await?)
     }
 
-    async fn encounter_named(&mut self, typed: &Typed) -> Outcome<String> {
+    async fn encounter_named(&mut self, typed: &Typed) -> Result<String> {
         Ok(pick("encounter of yours", typed, self.encounter_names().await?, String::as_str)?)
     }
 
-    pub async fn save_encounter(&mut self, name: &Typed) -> Outcome<Reply> {
+    pub async fn save_encounter(&mut self, name: &Typed) -> Result<Reply> {
         let (server, user, name) = (self.caller.server, self.caller.user, Name::new(name)?);
         let conflict = self.record.state.latest()?;
         self.require_gm()?;
@@ -27,7 +27,7 @@ impl Sitting<'_> {
         match old {
             Some(old) => self.tx.delete_encounter(server, user, old).await?,
             None if names.len() >= MOST_ENCOUNTERS => {
-                return Err(Stop::TooManyEncounters(MOST_ENCOUNTERS));
+                return Err(Denial::TooManyEncounters(MOST_ENCOUNTERS));
             }
             None => {}
         }
@@ -38,7 +38,7 @@ impl Sitting<'_> {
         ))))
     }
 
-    pub async fn delete_encounter(&mut self, typed: &Typed) -> Outcome<Reply> {
+    pub async fn delete_encounter(&mut self, typed: &Typed) -> Result<Reply> {
         let name = self.encounter_named(typed).await?;
         self.tx.delete_encounter(self.caller.server, self.caller.user, &name).await?;
         Ok(Reply::Private(Post::plain(format!(
@@ -51,17 +51,17 @@ impl Sitting<'_> {
     pub async fn encounter(
         &mut self,
         typed: &Typed,
-        system: Option<System>,
-        kind: Option<Kind>,
-    ) -> Outcome<Encounter> {
+        system: Option<GameId>,
+        kind: Option<ModeId>,
+    ) -> Result<Encounter> {
         let name = self.encounter_named(typed).await?;
         let encounter = self.tx.encounter(self.caller.server, self.caller.user, &name).await?;
         let (own_system, own_kind) = encounter.game();
         if (system.unwrap_or(own_system), kind.unwrap_or(own_kind)) != encounter.game() {
-            return Err(Stop::OtherEncounter(encounter.name, own_system, own_kind));
+            return Err(Denial::OtherEncounter(encounter.name, own_system, own_kind));
         }
         if encounter.has_a_map() && !self.caller.bot_can_attach {
-            Err(Stop::CannotAttach)
+            Err(Denial::CannotAttach)
         } else {
             Ok(encounter)
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::batch::unless_it_panics;
-use super::denial::{Outcome, Stop};
-use super::sitting::Sitting;
+use super::denial::{Denial, Result};
+use super::sitting::OpenTable;
 use super::{Answer, Post, Postbox, Tables, Turn, timekeeper};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
 use crate::rules::Holder;
@@ -69,7 +69,7 @@ impl Tables {
             match unless_it_panics(self.erase_at(server, channel, user, &characters, postbox)).await
             {
                 Ok(()) => {}
-                Err(Stop::Store(error @ StoreError::Sql(_))) => return Err(error),
+                Err(Denial::Store(error @ StoreError::Sql(_))) => return Err(error),
                 Err(_) => {
                     let mut writer = self.store.writer().await;
                     let mut tx = writer.begin().await?;
@@ -107,26 +107,25 @@ impl Tables {
         user: UserId,
         characters: &[CharacterId],
         postbox: &dyn Postbox,
-    ) -> Outcome<()> {
+    ) -> Result<()> {
         let mut writer = self.store.writer().await;
         let (mut tx, now, mut dice) = (writer.begin().await?, self.now(), self.dice.lock().await);
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
         let caller = timekeeper::unasked(&mut tx, server, channel).await?;
-        let mut sitting = Sitting::open(tx, &caller, now, &mut *dice).await?;
-        match sitting.record.gms.contains(&user) {
+        let mut table = OpenTable::open(tx, &caller, now, &mut *dice).await?;
+        match table.record.gms.contains(&user) {
             // Any step may hold a GM's words.
-            true => sitting.forget_steps().await?,
-            false => sitting.forget_steps_of(user).await?,
+            true => table.forget_steps().await?,
+            false => table.forget_steps_of(user).await?,
         }
-        sitting.part_with(user, characters);
-        let owed =
-            sitting.commit(timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
+        table.part_with(user, characters);
+        let owed = table.commit(timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
         owed.into_iter().for_each(|owing| postbox.accept(owing, None));
         Ok(())
     }
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     fn part_with(&mut self, user: UserId, characters: &[CharacterId]) {
         let (debts, record) = (self.debts(), &mut self.record);
         let was_gm = record.gms.extract_if(.., |gm| *gm == user).count() > 0;

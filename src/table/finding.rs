@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::denial::{Outcome, Stop};
-use super::sitting::Sitting;
+use super::denial::{Denial, Result};
+use super::sitting::OpenTable;
 use crate::ids::{CharacterId, UserId};
 use crate::rules::{ActorId, Sheet};
 use crate::store::{Listed, StoreError};
@@ -85,23 +85,23 @@ impl Candidates {
         Self(all)
     }
 
-    pub fn one(&self, typed: &Typed) -> Outcome<&Candidate> {
+    pub fn one(&self, typed: &Typed) -> Result<&Candidate> {
         pick("character", typed, &self.0, |it| it.label.as_str()).map_err(|miss| self.explain(miss))
     }
 
-    pub fn several(&self, typed: &Typed) -> Outcome<Vec<Known>> {
+    pub fn several(&self, typed: &Typed) -> Result<Vec<Known>> {
         let labels: Vec<_> = self.0.iter().map(|it| (it.known, it.label.as_str())).collect();
         pick_many("character", typed, &labels).map_err(|miss| self.explain(miss))
     }
 
     /// Namesakes are offered with their owners.
-    fn explain(&self, miss: Miss) -> Stop {
+    fn explain(&self, miss: Miss) -> Denial {
         let owned = |label: &Typed| {
             let owner = self.0.iter().find(|it| it.label == *label)?.namesake_of?;
             Some(format!("“{label}” of {owner}"))
         };
         match miss.candidates().iter().map(owned).collect() {
-            Some(namesakes) if miss.is_ambiguous() => Stop::Namesakes(namesakes),
+            Some(namesakes) if miss.is_ambiguous() => Denial::Namesakes(namesakes),
             _ => miss.into(),
         }
     }
@@ -113,7 +113,7 @@ fn numbers_in(typed: &str) -> Vec<CharacterId> {
     digits.filter_map(|digits| digits.parse().ok()).map(CharacterId).collect()
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     /// The player characters who have played at this table.
     pub async fn regulars(&mut self) -> Result<Vec<Listed>, StoreError> {
         let ids: Vec<CharacterId> = self.record.regulars.iter().map(|it| it.id).collect();
@@ -130,7 +130,7 @@ impl Sitting<'_> {
     }
 
     /// The character of `owner`'s that a name means.
-    pub async fn owned(&mut self, owner: UserId, typed: &Typed) -> Outcome<Sheet> {
+    pub async fn owned(&mut self, owner: UserId, typed: &Typed) -> Result<Sheet> {
         let theirs = self.characters_of(owner).await?;
         let id = pick("character of theirs", typed, theirs, |it| it.name.as_str())?.id;
         self.sheet_of(Known::Saved(id)).await
@@ -194,10 +194,10 @@ impl Sitting<'_> {
         self.candidates(typed, Nearness::InTheConflict..=Nearness::Stranger).await
     }
 
-    pub async fn sheet_of(&mut self, known: Known) -> Outcome<Sheet> {
+    pub async fn sheet_of(&mut self, known: Known) -> Result<Sheet> {
         match known {
             Known::Here(id) => Ok(self.conflict()?.roster[id].sheet.clone()),
-            Known::Saved(id) => self.tx.character(id).await?.ok_or(Stop::NoCharacter),
+            Known::Saved(id) => self.tx.character(id).await?.ok_or(Denial::NoCharacter),
         }
     }
 }

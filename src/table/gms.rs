@@ -1,10 +1,10 @@
 //! `/gm`, and who the GMs are.
 
 use super::GmRequest;
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::record::Record;
 use super::settings::{GM_ROLE, GmRole};
-use super::sitting::{PUBLIC, Reply, Sitting};
+use super::sitting::{OpenTable, PUBLIC, Reply};
 use crate::ids::{RoleId, UserId};
 use crate::rules::{Conflict, Context, Refusal};
 use crate::text::listed;
@@ -12,8 +12,8 @@ use crate::text::listed;
 const MOST_GMS: usize = 10;
 const MOST_BARRED: usize = 100;
 
-impl Sitting<'_> {
-    pub async fn gm_command(&mut self, request: GmRequest) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub async fn gm_command(&mut self, request: GmRequest) -> Result<Reply> {
         match request {
             GmRequest::Claim => self.claim().await,
             GmRequest::Share { user, roles, is_bot, remove } => {
@@ -21,7 +21,7 @@ impl Sitting<'_> {
             }
             GmRequest::Bar { user, remove } => self.bar(user, remove).await,
             // It must work without a record, so it never comes to a sitting.
-            GmRequest::Reset => Err(Stop::Stale),
+            GmRequest::Reset => Err(Denial::Stale),
             GmRequest::Undo => self.undo().await,
             GmRequest::Extend { by } => self.extend(&by),
             GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
@@ -74,21 +74,21 @@ impl Sitting<'_> {
     pub async fn play_as_gm(
         &mut self,
         command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         self.conflict()?;
         self.require_gm()?;
         self.play(command).await
     }
 
-    pub fn require_gm_role(&self) -> Outcome<()> {
+    pub fn require_gm_role(&self) -> Result<()> {
         if self.caller.manages_server { Ok(()) } else { self.check_gm_role(&self.caller.roles) }
     }
 
-    fn check_gm_role(&self, roles: &[RoleId]) -> Outcome<()> {
+    fn check_gm_role(&self, roles: &[RoleId]) -> Result<()> {
         match self.settings.get(&GM_ROLE) {
             // Everyone has the role whose id is the server's, though no member lists it.
             GmRole(Some(role)) if !roles.contains(&role) && role.0 != self.caller.server.0 => {
-                Err(Stop::NeedsRole(role))
+                Err(Denial::NeedsRole(role))
             }
             _ => Ok(()),
         }
@@ -99,10 +99,10 @@ impl Sitting<'_> {
         format!("The {} {}.", if gms.len() == 1 { "GM is" } else { "GMs are" }, listed(gms))
     }
 
-    async fn claim(&mut self) -> Outcome<Reply> {
+    async fn claim(&mut self) -> Result<Reply> {
         let user = self.caller.user;
         if self.is_gm() {
-            return Err(Stop::AlreadyGm(user));
+            return Err(Denial::AlreadyGm(user));
         }
         self.require_gm_role()?;
         if self.conflict().is_err() {
@@ -117,7 +117,7 @@ impl Sitting<'_> {
             return Ok(self.say(notice));
         }
         if !self.caller.manages_server {
-            return Err(Stop::Takeover);
+            return Err(Denial::Takeover);
         }
         let notice = format!(
             "{user} takes over **{}** from {}, with Manage Server.",
@@ -134,21 +134,21 @@ impl Sitting<'_> {
         !barred.is_empty() && barred.contains(&user.fingerprint()) && !gms.contains(&user)
     }
 
-    async fn bar(&mut self, user: UserId, remove: bool) -> Outcome<Reply> {
+    async fn bar(&mut self, user: UserId, remove: bool) -> Result<Reply> {
         if !self.caller.manages_server {
             self.require_gm()?;
         }
         let (barred, mark) = (&mut self.record.barred, user.fingerprint());
         match (remove, barred.contains(&mark)) {
-            (true, false) => return Err(Stop::NotBarred(user)),
+            (true, false) => return Err(Denial::NotBarred(user)),
             (true, true) => {
                 barred.retain(|it| *it != mark);
                 return Ok(self.say(format!("{user} may play here again.")));
             }
-            (false, true) => return Err(Stop::AlreadyBarred(user)),
-            (false, false) if self.record.gms.contains(&user) => return Err(Stop::BarsAGm(user)),
+            (false, true) => return Err(Denial::AlreadyBarred(user)),
+            (false, false) if self.record.gms.contains(&user) => return Err(Denial::BarsAGm(user)),
             (false, false) if barred.len() >= MOST_BARRED => {
-                return Err(Stop::TooManyBarred(MOST_BARRED));
+                return Err(Denial::TooManyBarred(MOST_BARRED));
             }
             (false, false) => barred.push(mark),
         }
@@ -169,15 +169,15 @@ impl Sitting<'_> {
         roles: &[RoleId],
         is_bot: bool,
         remove: bool,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         self.require_gm()?;
         match (remove, self.record.gms.contains(&user), self.record.gms.len()) {
-            (true, false, _) => return Err(Stop::NotAGm(user)),
-            (true, true, 1) => return Err(Stop::LastGm),
+            (true, false, _) => return Err(Denial::NotAGm(user)),
+            (true, true, 1) => return Err(Denial::LastGm),
             (true, true, _) => self.record.gms.retain(|gm| *gm != user),
-            (false, true, _) => return Err(Stop::AlreadyGm(user)),
-            (false, false, _) if is_bot => return Err(Stop::BotGm),
-            (false, false, MOST_GMS..) => return Err(Stop::TooManyGms(MOST_GMS)),
+            (false, true, _) => return Err(Denial::AlreadyGm(user)),
+            (false, false, _) if is_bot => return Err(Denial::BotGm),
+            (false, false, MOST_GMS..) => return Err(Denial::TooManyGms(MOST_GMS)),
             (false, false, _) => {
                 self.check_gm_role(roles)?;
                 self.record.gms.push(user);

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::denial::Outcome;
+use super::denial::Result;
 use super::post::Post;
 use super::settings;
-use super::sitting::{Reply, Sitting};
-use crate::rules::{Panel, System};
+use super::sitting::{OpenTable, Reply};
+use crate::rules::{GameId, Panel};
 use crate::text::{Typed, fold, listed, pick_word, same};
 
 const PAGES: [&str; 4] = [
@@ -25,7 +25,7 @@ struct Section {
 }
 
 /// The game's own come first.
-fn sections(system: System) -> Vec<Section> {
+fn sections(system: GameId) -> Vec<Section> {
     let sections =
         [system.manual()].into_iter().chain(PAGES).flat_map(|page| page.split("\n## ").skip(1));
     sections
@@ -52,7 +52,7 @@ fn passages(text: &str) -> Vec<String> {
 }
 
 /// The sections, and then the game's own words.
-pub fn names(system: System) -> Vec<String> {
+pub fn names(system: GameId) -> Vec<String> {
     let sections = sections(system).into_iter().map(|section| section.name.to_owned());
     let mut names: Vec<String> = sections.collect();
     for word in system.glossary() {
@@ -75,7 +75,7 @@ fn mentions(text: &str, word: &str) -> usize {
 }
 
 /// What the manual says of a word, in the sections that have most to say first.
-fn about(word: &str, system: System) -> Vec<Section> {
+fn about(word: &str, system: GameId) -> Vec<Section> {
     let word = fold(word);
     let defines = |passage: &String| {
         let lead = passage.strip_prefix("- ").and_then(|item| item.split(':').next());
@@ -96,8 +96,8 @@ fn about(word: &str, system: System) -> Vec<Section> {
     found.into_iter().map(|(_, section)| section).collect()
 }
 
-impl Sitting<'_> {
-    pub fn help(&self, wanted: Option<Typed>) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub fn help(&self, wanted: Option<Typed>) -> Result<Reply> {
         let (system, typed) =
             (self.system(), wanted.clone().unwrap_or_else(|| "Quick start".into()));
         let (names, sections) = (names(system), sections(system));
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn each_game_explains_its_own_words_and_settings() {
         let mut unexplained = Vec::new();
-        for system in System::all() {
+        for system in GameId::all() {
             let settings =
                 system.settings().into_iter().map(|setting| format!("`{}`", setting.name()));
             let words =
@@ -179,10 +179,10 @@ mod tests {
     #[test]
     fn a_word_leads_with_the_passage_that_defines_it() {
         assert_eq!(
-            about("away", System::try_from(Typed::from("L-Con")).unwrap())[0].name,
+            about("away", GameId::try_from(Typed::from("L-Con")).unwrap())[0].name,
             "Deadlines and absence"
         );
-        let found = about("feeble", System::try_from(Typed::from("L-Con")).unwrap());
+        let found = about("feeble", GameId::try_from(Typed::from("L-Con")).unwrap());
         assert_eq!(
             (found[0].name, &found[0].passages[0][..22]),
             ("Afflictions", "- Feeble: takes 1 more")

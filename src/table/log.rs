@@ -1,9 +1,9 @@
 //! `/log`
 
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::post::{Attachment, Button, Post};
 use super::press::Press;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::transcript::{LogFormat, Transcript, marks};
 use crate::rules::{Audience, Choice};
 use crate::store::{LogFilter, Logged, PastConflict};
@@ -29,7 +29,7 @@ pub fn choices(conflicts: &[PastConflict]) -> Vec<Choice> {
 }
 
 /// By its name, where the newest wins, or by its number.
-fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Outcome<&'a PastConflict> {
+fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConflict> {
     let named = |name: &str| conflicts.iter().rfind(|it| same(it.name.as_str(), name));
     let number = typed
         .as_str()
@@ -47,11 +47,11 @@ fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Outcome<&'a PastCon
     Ok(pick("conflict here", typed, newest, |it| it.name.as_str())?)
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     pub async fn log(
         &mut self,
         LogRequest { character, round, conflict, file }: LogRequest,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let conflicts = self.tx.conflicts(self.caller.channel).await?;
         let latest = self
             .record
@@ -93,7 +93,7 @@ impl Sitting<'_> {
         self.audience_during(logged.stamp.during.map(|(conflict, _)| conflict))
     }
 
-    pub async fn log_page(&mut self, filter: LogFilter) -> Outcome<Reply> {
+    pub async fn log_page(&mut self, filter: LogFilter) -> Result<Reply> {
         let (server, channel) = (self.caller.server, self.caller.channel);
         let (found, is_all) = self.tx.entries(channel, &filter, PAGE).await?;
         let (mut lines, mut size) = (Vec::new(), 0);
@@ -148,10 +148,10 @@ impl Sitting<'_> {
         filter: &LogFilter,
         conflict: Option<&PastConflict>,
         format: LogFormat,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let (found, is_all) = self.tx.entries(self.caller.channel, filter, MOST_IN_A_FILE).await?;
         if !is_all {
-            return Err(Stop::LongLog(MOST_IN_A_FILE));
+            return Err(Denial::LongLog(MOST_IN_A_FILE));
         }
         // A file gets passed round, so a player's leaves out even their own secret rolls.
         let seen = found.into_iter().rev().map(|logged| {
@@ -169,10 +169,10 @@ impl Sitting<'_> {
     }
 }
 
-fn file(transcript: Transcript, format: LogFormat) -> Outcome<Reply> {
+fn file(transcript: Transcript, format: LogFormat) -> Result<Reply> {
     let bytes = transcript.write(format).map_err(crate::store::StoreError::from)?;
     if bytes.len() > Attachment::MOST_BYTES {
-        return Err(Stop::LongLog(MOST_IN_A_FILE));
+        return Err(Denial::LongLog(MOST_IN_A_FILE));
     }
     let has_secrets =
         transcript.entries.iter().any(|(it, audience)| audience.secret_of(&it.entry).is_some());

@@ -1,16 +1,16 @@
 //! `/map`
 
 use super::MapRequest;
-use super::denial::{Outcome, Stop};
-use super::sitting::{Reply, Sitting};
+use super::denial::{Denial, Result};
+use super::sitting::{OpenTable, Reply};
 
-impl Sitting<'_> {
-    pub async fn map_command(&mut self, request: MapRequest) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub async fn map_command(&mut self, request: MapRequest) -> Result<Reply> {
         match request {
             MapRequest::Show => {
                 Ok(self.show(self.record.state.latest()?.whole_map(&self.settings)?))
             }
-            MapRequest::Create { .. } if !self.caller.bot_can_attach => Err(Stop::CannotAttach),
+            MapRequest::Create { .. } if !self.caller.bot_can_attach => Err(Denial::CannotAttach),
             MapRequest::Create { width, height } => {
                 self.play_as_gm(|conflict, cx| conflict.create_map(width, height, cx)).await
             }

@@ -52,8 +52,8 @@ use std::sync::atomic::AtomicI64;
 use jiff::SignedDuration;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
-use self::denial::Stop;
-use self::sitting::{Reply, Sitting};
+use self::denial::Denial;
+use self::sitting::{OpenTable, Reply};
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
 use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
@@ -203,11 +203,11 @@ impl Tables {
         postbox: &dyn Postbox,
     ) -> Result<Looked, StoreError> {
         let mut dice = Random;
-        let mut sitting =
-            Sitting::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
-        let trouble = postbox.trouble(caller).filter(|_| sitting.is_gm());
-        let mut decided = sitting.decide(request).await;
-        drop(sitting);
+        let mut table =
+            OpenTable::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
+        let trouble = postbox.trouble(caller).filter(|_| table.is_gm());
+        let mut decided = table.decide(request).await;
+        drop(table);
         if let Ok(Reply::Later(work)) = decided {
             decided = self.in_the_workshop(work).await?;
         }
@@ -215,7 +215,7 @@ impl Tables {
             Ok(Reply::Then(request)) => return Ok(Looked::Then(*request)),
             Ok(Reply::Private(post)) => Answer::Private(post.warning(trouble)),
             Ok(_) => Answer::Repeated,
-            Err(Stop::Store(error)) => return Err(error),
+            Err(Denial::Store(error)) => return Err(error),
             Err(refusal) => Answer::Refused(Post::refusal(&refusal, None).warning(trouble)),
         }))
     }

@@ -1,10 +1,10 @@
 //! `/odds`
 
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::post::{Attachment, Post};
 use super::rolls::difficulty;
-use super::sitting::{Reply, Sitting};
-use crate::rules::{Audience, FreeRoll, Odds, Opponent, Panel, Refusal, Wish};
+use super::sitting::{OpenTable, Reply};
+use crate::rules::{ActionInput, Audience, FreeRoll, Odds, Opponent, Panel, Refusal};
 use crate::text::{Escaped, Prose, Typed};
 
 #[derive(Clone, Debug, Default)]
@@ -13,12 +13,12 @@ pub struct OddsRequest {
     pub against: Option<Typed>,
     pub character: Option<Typed>,
     /// The action, its target and what it is done with.
-    pub wish: Wish,
+    pub wish: ActionInput,
     pub defence: Option<Typed>,
 }
 
 /// What is still to be worked out, and needs nothing more from the table.
-type Sum<T> = Box<dyn FnOnce() -> Outcome<T> + Send>;
+type Sum<T> = Box<dyn FnOnce() -> Result<T> + Send>;
 
 fn answer(label: Option<Prose>, Odds { lines, charts }: Odds) -> Reply {
     let panels = charts.iter().map(|chart| {
@@ -35,12 +35,12 @@ fn answer(label: Option<Prose>, Odds { lines, charts }: Odds) -> Reply {
     })
 }
 
-impl Sitting<'_> {
-    pub async fn odds(&mut self, request: OddsRequest) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub async fn odds(&mut self, request: OddsRequest) -> Result<Reply> {
         let label = Prose::optional(request.roll.label.as_ref())?;
         let in_the_conflict = self.odds_in_the_conflict(&request)?;
         let on_the_side = match self.odds_on_the_side(request).await {
-            Err(Stop::Store(error)) => return Err(error.into()),
+            Err(Denial::Store(error)) => return Err(error.into()),
             other => other,
         };
         Ok(Reply::later(move || {
@@ -55,8 +55,9 @@ impl Sitting<'_> {
     fn odds_in_the_conflict(
         &self,
         OddsRequest { roll, against, character, wish, defence }: &OddsRequest,
-    ) -> Outcome<Option<Sum<Option<Odds>>>> {
-        let is_an_action = *wish != Wish::default() || (defence.is_some() && against.is_none());
+    ) -> Result<Option<Sum<Option<Odds>>>> {
+        let is_an_action =
+            *wish != ActionInput::default() || (defence.is_some() && against.is_none());
         match (is_an_action, roll.dice.is_some() || roll.stat.is_some() || against.is_some()) {
             (true, true) => return Err(Refusal::Impossible("Ask about a roll, with `dice`, `stat` and `against`, or about an action, with `action`, `target` and `with`, but not both.".to_owned()).into()),
             (false, true) => return Ok(None),
@@ -73,7 +74,7 @@ impl Sitting<'_> {
             id => id?,
         };
         let (conflict, wish) =
-            (self.conflict()?.clone(), Wish { mods: roll.mods.clone(), ..wish.clone() });
+            (self.conflict()?.clone(), ActionInput { mods: roll.mods.clone(), ..wish.clone() });
         let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) };
         let (defence, settings) = (defence.clone(), self.settings.clone());
         Ok(Some(Box::new(move || {
@@ -91,7 +92,7 @@ impl Sitting<'_> {
     async fn odds_on_the_side(
         &mut self,
         OddsRequest { mut roll, against, character, defence, .. }: OddsRequest,
-    ) -> Outcome<Sum<Odds>> {
+    ) -> Result<Sum<Odds>> {
         roll.against = against.as_ref().and_then(difficulty);
         let is_a_character = against
             .as_ref()

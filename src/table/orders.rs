@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::access::Touch;
 use super::deadline_settings::DEADLINE;
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::request::OrdersRequest;
-use super::sitting::{PUBLIC, Reply, Sitting};
+use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{Button, Post, Press};
 use crate::ids::{CharacterId, Ticket};
 use crate::rules::{
-    Action, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, State, Wish,
+    Action, ActionInput, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, State,
 };
 use crate::store::StoreError;
 use crate::text::{Typed, same};
@@ -27,7 +27,7 @@ pub struct Offer {
     order: Option<StandingOrder>,
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     /// A character's own orders take the place of any that a GM gave a copy of them.
     pub fn drop_the_copies_orders(&mut self, before: &State) {
         let brought = |state: &State| -> Vec<CharacterId> {
@@ -57,7 +57,7 @@ impl Sitting<'_> {
     }
 
     /// Whose orders are meant, and a character to check them against. A cover has no part in them.
-    pub fn holder(&self, typed: Option<&Typed>) -> Outcome<(Holder, ActorId)> {
+    pub fn holder(&self, typed: Option<&Typed>) -> Result<(Holder, ActorId)> {
         let (roster, own) = (&self.conflict()?.roster, Seat::Player(self.caller.user));
         let seated = |seat| {
             roster.present().filter(move |(_, actor)| actor.seat() == seat).map(|(id, _)| id)
@@ -77,7 +77,7 @@ impl Sitting<'_> {
         let id = self.one_of(typed, seated(own).collect())?;
         match self.is_gm() || roster[id].seat() == own {
             true => Ok((Holder::of(&roster[id]), id)),
-            false => Err(Stop::NotYourOrders(roster[id].name().clone())),
+            false => Err(Denial::NotYourOrders(roster[id].name().clone())),
         }
     }
 
@@ -85,9 +85,9 @@ impl Sitting<'_> {
         &mut self,
         character: Option<Typed>,
         request: OrdersRequest,
-    ) -> Outcome<Reply> {
-        let (holder, id) = self.holder(character.as_ref()).map_err(|stop| match stop {
-            Stop::Rules(Refusal::Missing(_)) => Refusal::Impossible(
+    ) -> Result<Reply> {
+        let (holder, id) = self.holder(character.as_ref()).map_err(|denial| match denial {
+            Denial::Rules(Refusal::Missing(_)) => Refusal::Impossible(
                 "You play several characters here. Say whose orders with `as`.".to_owned(),
             )
             .into(),
@@ -122,7 +122,7 @@ impl Sitting<'_> {
     }
 
     /// New orders take effect at once, on whatever is already owed.
-    async fn give(&mut self, holder: Holder, id: ActorId, orders: Orders) -> Outcome<Reply> {
+    async fn give(&mut self, holder: Holder, id: ActorId, orders: Orders) -> Result<Reply> {
         if let Holder::Saved(saved) = holder
             && self.conflict()?.roster[id].sheet.owner == self.caller.user
         {
@@ -134,7 +134,7 @@ impl Sitting<'_> {
         Ok(reply)
     }
 
-    fn show_orders(&self, holder: &Holder, id: ActorId) -> Outcome<Reply> {
+    fn show_orders(&self, holder: &Holder, id: ActorId) -> Result<Reply> {
         let conflict = self.conflict()?;
         let lines_of = |holder: &Holder| {
             self.record
@@ -179,7 +179,7 @@ impl Sitting<'_> {
     }
 
     /// The first time that a player rolls for an action or defends, offers to do the like for them.
-    pub fn offer(&mut self, id: ActorId, duty: Duty, wish: &Wish) -> Reply {
+    pub fn offer(&mut self, id: ActorId, duty: Duty, wish: &ActionInput) -> Reply {
         let Ok(conflict) = self.record.state.conflict() else { return PUBLIC };
         let (actor, is_a_defence) = (&conflict.roster[id], duty == Duty::Defence);
         let (holder, given) = (
@@ -223,22 +223,22 @@ impl Sitting<'_> {
         PUBLIC
     }
 
-    pub async fn adopt(&mut self, ticket: Ticket) -> Outcome<Reply> {
+    pub async fn adopt(&mut self, ticket: Ticket) -> Result<Reply> {
         let Offer { holder, order, .. } = self
             .record
             .offers
             .iter()
             .find(|offer| offer.ticket == ticket)
             .cloned()
-            .ok_or(Stop::Stale)?;
+            .ok_or(Denial::Stale)?;
         let (id, actor) = self
             .conflict()
             .into_iter()
             .flat_map(|conflict| conflict.roster.present())
             .find(|(_, actor)| Holder::of(actor) == holder)
-            .ok_or(Stop::Stale)?;
+            .ok_or(Denial::Stale)?;
         if actor.seat() != Seat::Player(self.caller.user) {
-            return Err(Stop::NotYourOrders(actor.name().clone()));
+            return Err(Denial::NotYourOrders(actor.name().clone()));
         }
         let mut orders = self.record.orders.get(&holder).cloned().unwrap_or_default();
         match order {

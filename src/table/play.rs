@@ -1,29 +1,29 @@
 //! Declaring and defending, whether typed or begun from a button.
 
-use super::denial::{Outcome, Stop};
-use super::sitting::{Reply, Sitting};
+use super::denial::{Denial, Result};
+use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Post, Span};
 use crate::ids::Ticket;
 use crate::rules::{ActorId, Duty, Field, Owed, Question, Refusal};
 use crate::text::{Typed, pick};
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
-    pub async fn act(&mut self, mut form: Form) -> Outcome<Reply> {
+    pub async fn act(&mut self, mut form: Form) -> Result<Reply> {
         match self.attempt(&mut form).await {
-            Err(Stop::Rules(Refusal::Missing(question))) => self.ask(form, question),
+            Err(Denial::Rules(Refusal::Missing(question))) => self.ask(form, question),
             decided => decided,
         }
     }
 
     /// Pins the form to its character and its attack, so that later answers cannot drift.
-    async fn attempt(&mut self, form: &mut Form) -> Outcome<Reply> {
+    async fn attempt(&mut self, form: &mut Form) -> Result<Reply> {
         let id = match form.intent {
             Intent::Oppose | Intent::Assist => return self.involve(form).await,
             Intent::Declare => self.declarer(form.character.as_ref())?,
             Intent::Defend => match self.opposition(form)? {
                 Some(debt) => return self.answer_opposed(debt, form).await,
-                None if self.conflict().is_err() => return Err(Stop::NothingToAnswer),
+                None if self.conflict().is_err() => return Err(Denial::NothingToAnswer),
                 None => self.defender(form.character.as_ref(), form.within)?,
             },
         };
@@ -47,7 +47,7 @@ impl Sitting<'_> {
         Ok(self.offer(id, Duty::Defence, &form.wish))
     }
 
-    pub fn attack(&self, id: ActorId, form: &Form) -> Outcome<Ticket> {
+    pub fn attack(&self, id: ActorId, form: &Form) -> Result<Ticket> {
         let conflict = self.conflict()?;
         let mut attacks = conflict.attacks_on(id);
         attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
@@ -78,7 +78,7 @@ impl Sitting<'_> {
     }
 
     /// Without `as`, it is said for all of the caller's characters who have yet to declare.
-    pub async fn done(&mut self, character: Option<Typed>) -> Outcome<Reply> {
+    pub async fn done(&mut self, character: Option<Typed>) -> Result<Reply> {
         let owing = self.debts().into_iter().filter(|debt| self.sits(debt.by));
         let mut ids: Vec<ActorId> = owing
             .filter_map(|debt| {
@@ -89,13 +89,13 @@ impl Sitting<'_> {
             ids = vec![self.named_actor(typed)?];
         } else if ids.is_empty() {
             self.conflict()?;
-            ids.push(*self.own_actors().first().ok_or(Stop::NotPlaying)?);
+            ids.push(*self.own_actors().first().ok_or(Denial::NotPlaying)?);
         }
         self.bring(&ids).await?;
         self.play(|conflict, cx| ids.iter().try_for_each(|&id| conflict.done(id, cx))).await
     }
 
-    pub async fn roll_owed(&mut self, tickets: Vec<Ticket>) -> Outcome<Reply> {
+    pub async fn roll_owed(&mut self, tickets: Vec<Ticket>) -> Result<Reply> {
         let owed = self.debts().into_iter().filter(|debt| tickets.contains(&debt.ticket));
         self.bring(&Vec::from_iter(owed.filter_map(|debt| debt.owed.actor()))).await?;
         self.bring_the_called(|ticket| tickets.contains(&ticket)).await?;

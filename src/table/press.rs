@@ -3,11 +3,11 @@
 use crate::table::LogFilter;
 use serde::{Deserialize, Serialize};
 
-use super::denial::{Outcome, Stop};
-use super::sitting::{Reply, Sitting};
+use super::denial::{Denial, Result};
+use super::sitting::{OpenTable, Reply};
 use super::{DraftStep, Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::{Action, Audience, Conflict, Debt, Kind, Opening, Owed, Seat, Wish};
+use crate::rules::{Action, ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat};
 use crate::text::Typed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub enum Press {
     Begin(Ticket),
     Escalate(Ticket),
     /// With the Opposed Action's ticket.
-    Quarrel(Ticket, Kind),
+    Quarrel(Ticket, ModeId),
     /// With the turn's ticket, and the action; a blank one is asked for.
     Declare(Ticket, Typed),
     StartOver(Ticket),
@@ -61,13 +61,13 @@ impl Span {
     }
 }
 
-impl Sitting<'_> {
-    pub async fn press(&mut self, press: Press) -> Outcome<Reply> {
-        let guided = |action| Wish { action, guided: true, ..Wish::default() };
+impl OpenTable<'_> {
+    pub async fn press(&mut self, press: Press) -> Result<Reply> {
+        let guided = |action| ActionInput { action, guided: true, ..ActionInput::default() };
         match press {
             Press::Status => self.private_status(),
             // It belongs to no one table, so it never comes to a sitting.
-            Press::Forget => Err(Stop::Stale),
+            Press::Forget => Err(Denial::Stale),
             Press::Log(filter) => self.log_page(filter).await,
             Press::Import(ticket) => self.import(ticket).await,
             Press::Adopt(offer) => self.adopt(offer).await,
@@ -92,14 +92,15 @@ impl Sitting<'_> {
             }
             Press::StartOver(turn) => {
                 self.still(|now| now.turn_ticket() == turn)?;
-                self.act(Form::new(Intent::Declare, Wish { replace: true, ..guided(None) })).await
+                self.act(Form::new(Intent::Declare, ActionInput { replace: true, ..guided(None) }))
+                    .await
             }
             Press::Quarrel(ticket, kind) => self.quarrel(ticket, kind).await,
             Press::Escalate(conflict) => match self.record.state.latest() {
                 Ok(latest) if latest.ticket == conflict && latest.invites_escalation() => {
                     self.escalate(None).await
                 }
-                _ => Err(Stop::Stale),
+                _ => Err(Denial::Stale),
             },
             Press::EndTurn(turn) => {
                 self.still(|now| now.turn_ticket() == turn)?;
@@ -126,7 +127,7 @@ impl Sitting<'_> {
         }
     }
 
-    async fn rule(&mut self, span: Span, permitted: bool) -> Outcome<Reply> {
+    async fn rule(&mut self, span: Span, permitted: bool) -> Result<Reply> {
         let rulings = self.pressed(span, |debt| debt.owed.is_a_ruling())?;
         self.play(|conflict, cx| {
             rulings.iter().try_for_each(|&t| conflict.rule(t, permitted, None, cx))
@@ -134,24 +135,24 @@ impl Sitting<'_> {
         .await
     }
 
-    pub fn still(&self, holds: impl FnOnce(&Conflict) -> bool) -> Outcome<()> {
-        if self.conflict().is_ok_and(holds) { Ok(()) } else { Err(Stop::Stale) }
+    pub fn still(&self, holds: impl FnOnce(&Conflict) -> bool) -> Result<()> {
+        if self.conflict().is_ok_and(holds) { Ok(()) } else { Err(Denial::Stale) }
     }
 
     /// Those of a button's debts that are still open and are the presser's to answer.
-    fn pressed(&self, span: Span, wanted: impl Fn(&Debt) -> bool) -> Outcome<Vec<Ticket>> {
+    fn pressed(&self, span: Span, wanted: impl Fn(&Debt) -> bool) -> Result<Vec<Ticket>> {
         let mut open = self.debts();
         open.retain(|debt| span.holds(debt.ticket) && wanted(debt));
         let theirs: Vec<Ticket> =
             open.iter().filter(|d| self.sits(d.by)).map(|d| d.ticket).collect();
         match (open.is_empty(), theirs.is_empty()) {
-            (true, _) => Err(Stop::Stale),
-            (false, true) => Err(Stop::NotOwed(prompt::waiting_on(&self.record.state))),
+            (true, _) => Err(Denial::Stale),
+            (false, true) => Err(Denial::NotOwed(prompt::waiting_on(&self.record.state))),
             (false, false) => Ok(theirs),
         }
     }
 
-    fn private_status(&self) -> Outcome<Reply> {
+    fn private_status(&self) -> Result<Reply> {
         let runs_it = self.is_gm() && self.conflict().is_ok();
         let audience = if runs_it { Audience::Gm } else { Audience::Table };
         let mut post = Post::summary(self.record.state.status(&self.settings)?, audience);

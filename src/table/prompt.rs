@@ -4,7 +4,7 @@ use super::record::Record;
 use super::{Button, Post, Press, Span};
 use crate::clock::Now;
 use crate::ids::Ticket;
-use crate::rules::{Conflict, Debt, Owed, Panel, Seat, State, System};
+use crate::rules::{Conflict, Debt, GameId, Owed, Panel, Seat, State};
 use crate::text::{Escaped, Name, Typed, listed};
 
 /// Past this many, rulings or called rolls share one button. A message holds 25.
@@ -47,7 +47,7 @@ pub fn next(record: &Record, now: Now) -> Panel {
 }
 
 /// Only the latest failure in a post gets buttons, so that their labels are not ambiguous.
-pub fn offer_conflict(post: &mut Post, quarrel: Ticket, system: System) {
+pub fn offer_conflict(post: &mut Post, quarrel: Ticket, system: GameId) {
     post.buttons.retain(|button| !matches!(button.press, Press::Quarrel(..)));
     post.buttons.extend(
         system.kinds().map(|kind| Button::other(kind.to_string(), Press::Quarrel(quarrel, kind))),

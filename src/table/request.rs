@@ -5,8 +5,8 @@ use super::{Form, Intent, Post, Press, Scope};
 use super::{LogRequest, OddsRequest};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
 use crate::rosters::{Format, Import, Row};
-use crate::rules::{Correction, Duty, FreeRoll, GoalWish, Kind, Opening, Terrain, Wish};
-use crate::store::Place;
+use crate::rules::{ActionInput, Correction, Duty, FreeRoll, GoalInput, ModeId, Opening, Terrain};
+use crate::store::Address;
 use crate::table::PrivacyRequest;
 use crate::text::Typed;
 
@@ -30,8 +30,8 @@ pub struct Caller {
 }
 
 impl Caller {
-    pub fn place(&self) -> Place {
-        Place { server: self.server, parent: self.parent, channel: self.channel }
+    pub fn address(&self) -> Address {
+        Address { server: self.server, parent: self.parent, channel: self.channel }
     }
 }
 
@@ -77,10 +77,10 @@ pub enum Request {
 #[derive(Clone, Debug)]
 pub enum ConflictRequest {
     Start {
-        kind: Option<Kind>,
+        kind: Option<ModeId>,
         system: Option<Typed>,
         name: Option<Typed>,
-        goal: GoalWish,
+        goal: GoalInput,
         encounter: Option<Typed>,
     },
     Save {
@@ -99,7 +99,7 @@ pub enum ConflictRequest {
         owner: Option<UserId>,
     },
     Begin(Opening),
-    Goal(GoalWish),
+    Goal(GoalInput),
     Status,
     Pause,
     Resume,
@@ -207,7 +207,7 @@ pub enum SettingsRequest {
 #[derive(Clone, Debug)]
 pub enum OrdersRequest {
     Autoroll(bool),
-    Give { duty: Duty, wish: Box<Wish>, provisos: Option<Typed> },
+    Give { duty: Duty, wish: Box<ActionInput>, provisos: Option<Typed> },
     Show,
     Clear,
 }

@@ -1,10 +1,10 @@
 //! `/roll`: what is owed, or else a roll on the side, which may be secret.
 
-use super::denial::{Outcome, Stop};
-use super::sitting::{Reply, Sitting};
+use super::denial::{Denial, Result};
+use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::{ActorId, Audience, Debt, FreeRoll, Owed, Seat, Sheet, Wish};
+use crate::rules::{ActionInput, ActorId, Audience, Debt, FreeRoll, Owed, Seat, Sheet};
 use crate::text::{Typed, fold, pick, same};
 
 /// `12`, `DC 12` or `vs. 12`
@@ -14,29 +14,33 @@ pub fn difficulty(typed: &Typed) -> Option<i64> {
     bare.unwrap_or(&text).trim_matches([' ', '.', ':']).parse::<i32>().ok().map(i64::from)
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     pub async fn roll(
         &mut self,
         mut roll: FreeRoll,
         against: Option<Typed>,
         assist: Option<Typed>,
         character: Option<Typed>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         roll.against = against.as_ref().and_then(difficulty);
         let opposer = against.clone().filter(|_| roll.against.is_none());
         let (intent, other) = match (opposer, assist) {
             (None, None) => return self.roll_alone(roll, character).await,
-            _ if roll.dice.is_some() || roll.secret => return Err(Stop::NotASkillRoll),
+            _ if roll.dice.is_some() || roll.secret => return Err(Denial::NotASkillRoll),
             (Some(opposer), None) => (Intent::Oppose, opposer),
             (None, Some(ally)) if against.is_none() => (Intent::Assist, ally),
-            _ => return Err(Stop::NotASkillRoll),
+            _ => return Err(Denial::NotASkillRoll),
         };
-        let wish =
-            Wish { with: roll.stat, mods: roll.mods, description: roll.label, ..Wish::default() };
+        let wish = ActionInput {
+            with: roll.stat,
+            mods: roll.mods,
+            description: roll.label,
+            ..ActionInput::default()
+        };
         self.act(Form { character, against: Some(other), ..Form::new(intent, wish) }).await
     }
 
-    async fn roll_alone(&mut self, roll: FreeRoll, character: Option<Typed>) -> Outcome<Reply> {
+    async fn roll_alone(&mut self, roll: FreeRoll, character: Option<Typed>) -> Result<Reply> {
         if roll.dice.is_none()
             && roll.stat.is_none()
             && let Some(reply) = self.roll_what_is_owed(&roll, &character).await?
@@ -70,7 +74,7 @@ impl Sitting<'_> {
         &mut self,
         roll: &FreeRoll,
         character: Option<&Typed>,
-    ) -> Outcome<Option<Sheet>> {
+    ) -> Result<Option<Sheet>> {
         match character {
             Some(typed) => self.sheet_to_roll_as(typed).await.map(Some),
             None if roll.may_need_a_sheet() => self.usual_sheet().await,
@@ -79,7 +83,7 @@ impl Sitting<'_> {
     }
 
     /// The caller's debts, or those of the character that `as` names.
-    fn debts_of(&self, character: Option<&Typed>) -> Outcome<Vec<Debt>> {
+    fn debts_of(&self, character: Option<&Typed>) -> Result<Vec<Debt>> {
         let mut debts = self.debts();
         debts.retain(|debt| !debt.owed.is_a_ruling() && debt.owed != Owed::EndOfTurn);
         let Some(typed) = character else {
@@ -108,7 +112,7 @@ impl Sitting<'_> {
         &mut self,
         roll: &FreeRoll,
         character: &Option<Typed>,
-    ) -> Outcome<Option<Reply>> {
+    ) -> Result<Option<Reply>> {
         let debts = self.debts_of(character.as_ref())?;
         let owes = |wanted: fn(Owed) -> bool| debts.iter().any(|debt| wanted(debt.owed));
         let needs_no_choice = |debt: &&Debt| {
@@ -121,19 +125,20 @@ impl Sitting<'_> {
             None => self.own_actors(),
         };
         if owes(Owed::is_a_roll) && *roll != FreeRoll::default() {
-            Err(Stop::Frozen)
+            Err(Denial::Frozen)
         } else if !tickets.is_empty() {
             self.roll_owed(tickets).await.map(Some)
         } else if owes(Owed::is_an_answer) {
-            let form = Form::new(Intent::Defend, Wish { guided: true, ..Wish::default() });
+            let form =
+                Form::new(Intent::Defend, ActionInput { guided: true, ..ActionInput::default() });
             self.act(Form { character: character.clone(), ..form }).await.map(Some)
         } else if owes(|owed| matches!(owed, Owed::Declaration(_))) {
-            Err(Stop::DeclareFirst)
+            Err(Denial::DeclareFirst)
         } else if self
             .conflict()
             .is_ok_and(|conflict| actors.iter().any(|&id| conflict.has_a_roll_coming(id)))
         {
-            Err(Stop::NotYet(prompt::waiting_on(&self.record.state)))
+            Err(Denial::NotYet(prompt::waiting_on(&self.record.state)))
         } else {
             Ok(None)
         }
@@ -145,7 +150,7 @@ impl Sitting<'_> {
         playing.and_then(|c| Some(c.roster[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
     }
 
-    pub async fn sheet_to_roll_as(&mut self, typed: &Typed) -> Outcome<Sheet> {
+    pub async fn sheet_to_roll_as(&mut self, typed: &Typed) -> Result<Sheet> {
         let saved = self.own_character(typed).await.map(|sheet| self.as_played_here(sheet));
         let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
         match self.conflict() {
@@ -157,7 +162,7 @@ impl Sitting<'_> {
     }
 
     /// The caller's one character in this conflict, or else their active one.
-    pub async fn usual_sheet(&mut self) -> Outcome<Option<Sheet>> {
+    pub async fn usual_sheet(&mut self) -> Result<Option<Sheet>> {
         if let Ok(conflict) = self.conflict() {
             let own = Seat::Player(self.caller.user);
             let mut ids: Vec<ActorId> = self.own_actors();
@@ -177,18 +182,18 @@ impl Sitting<'_> {
         first: LogNumber,
         last: LogNumber,
         seal: Option<Ticket>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let mut lines = Vec::new();
         for number in (first.0..=last.0).map(LogNumber) {
             let (entry, during) =
-                self.tx.entry(self.caller.channel, number).await?.ok_or(Stop::Stale)?;
+                self.tx.entry(self.caller.channel, number).await?.ok_or(Denial::Stale)?;
             if number == first && entry.is_secret() && entry.seal() != seal {
-                return Err(Stop::Stale);
+                return Err(Denial::Stale);
             }
             lines.extend(self.audience_during(during).secret_of(&entry).map(str::to_owned));
         }
         if lines.is_empty() {
-            Err(Stop::Secret)
+            Err(Denial::Secret)
         } else {
             Ok(Reply::Private(Post::plain(lines.join("\n\n"))))
         }

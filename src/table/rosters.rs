@@ -1,20 +1,20 @@
 //! `/character import` and `/character export`
 
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::post::{Attachment, Button, Post};
 use super::press::Press;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::{CharacterRequest, Request};
 use crate::ids::Ticket;
 use crate::rosters::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
-use crate::rules::{Sheet, System};
+use crate::rules::{GameId, Sheet};
 use crate::store::ImportKey;
 use crate::text::{Typed, fold, plural};
 
 /// A longer preview goes into a file.
 const PREVIEW_SIZE: usize = 3500;
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     fn import_key(&self, ticket: Ticket) -> ImportKey {
         ImportKey {
             server: self.caller.server,
@@ -24,26 +24,26 @@ impl Sitting<'_> {
         }
     }
 
-    async fn own_sheets(&mut self) -> Outcome<Vec<Sheet>> {
+    async fn own_sheets(&mut self) -> Result<Vec<Sheet>> {
         Ok(self.tx.sheets_of(self.caller.server, self.caller.user).await?)
     }
 
-    pub async fn plan_import(&mut self, rows: Vec<Row>, system: Option<Typed>) -> Outcome<Reply> {
-        let system = system.map_or(Ok(self.system()), System::try_from)?;
+    pub async fn plan_import(&mut self, rows: Vec<Row>, system: Option<Typed>) -> Result<Reply> {
+        let system = system.map_or(Ok(self.system()), GameId::try_from)?;
         let (saved, user) = (self.own_sheets().await?, self.caller.user);
         Ok(Reply::later(move || preview(rosters::plan(&rows, &saved, user, system)?, &saved)))
     }
 
-    pub async fn propose_import(&mut self, imports: &[Import], preview: Post) -> Outcome<Reply> {
+    pub async fn propose_import(&mut self, imports: &[Import], preview: Post) -> Result<Reply> {
         let ticket = self.record.counters.ticket();
         self.tx.keep_import(self.import_key(ticket), &imports).await?;
         let buttons = vec![Button::main("Import", Press::Import(ticket))];
         Ok(Reply::Private(Post { buttons, ..preview }))
     }
 
-    pub async fn import(&mut self, ticket: Ticket) -> Outcome<Reply> {
+    pub async fn import(&mut self, ticket: Ticket) -> Result<Reply> {
         let imports: Vec<Import> =
-            self.tx.take_import(self.import_key(ticket)).await?.ok_or(Stop::StaleImport)?;
+            self.tx.take_import(self.import_key(ticket)).await?.ok_or(Denial::StaleImport)?;
         let saved = self.own_sheets().await?;
         let names: Vec<String> = saved.iter().map(|sheet| fold(sheet.name.as_str())).collect();
         let new = check_room(&imports, &saved)?;
@@ -53,7 +53,7 @@ impl Sitting<'_> {
         for Import { old, new } in imports {
             let name = fold(new.name.as_str());
             if names.iter().position(|other| *other == name).map(|at| &saved[at]) != old.as_ref() {
-                return Err(Stop::StaleImport);
+                return Err(Denial::StaleImport);
             }
             let id = match new.id {
                 Some(id) => self.tx.save_character(id, &new).await.map(|()| id)?,
@@ -69,13 +69,13 @@ impl Sitting<'_> {
         )))
     }
 
-    pub async fn export(&mut self, format: Format) -> Outcome<Reply> {
+    pub async fn export(&mut self, format: Format) -> Result<Reply> {
         let sheets = self.own_sheets().await?;
         Ok(Reply::later(move || file(format, &sheets)))
     }
 }
 
-fn preview(planned: Vec<Import>, saved: &[Sheet]) -> Outcome<Reply> {
+fn preview(planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply> {
     let in_file = planned.len();
     let (mut lines, imports): (Vec<String>, Vec<Import>) =
         planned.into_iter().filter_map(|it| Some((it.preview()?, it))).unzip();
@@ -96,12 +96,12 @@ fn preview(planned: Vec<Import>, saved: &[Sheet]) -> Outcome<Reply> {
     )))))
 }
 
-fn file(format: Format, sheets: &[Sheet]) -> Outcome<Reply> {
+fn file(format: Format, sheets: &[Sheet]) -> Result<Reply> {
     let bytes = rosters::write(format, sheets)?;
     let count = plural(sheets.len() as u32, "character");
     let said = match bytes.len() {
-        _ if sheets.is_empty() => return Err(Stop::NothingToExport),
-        size if size > Attachment::MOST_BYTES => return Err(Stop::LargeFile),
+        _ if sheets.is_empty() => return Err(Denial::NothingToExport),
+        size if size > Attachment::MOST_BYTES => return Err(Denial::LargeFile),
         size if size > MOST_BYTES as usize => {
             format!("{count}. It is over 1 MB, so split it before you import it.")
         }
@@ -112,10 +112,10 @@ fn file(format: Format, sheets: &[Sheet]) -> Outcome<Reply> {
 }
 
 /// Returns how many are new.
-fn check_room(imports: &[Import], saved: &[Sheet]) -> Outcome<usize> {
+fn check_room(imports: &[Import], saved: &[Sheet]) -> Result<usize> {
     let new = imports.iter().filter(|import| import.old.is_none()).count();
     if saved.len() + new > MOST_CHARACTERS {
-        Err(Stop::TooManyCharacters(MOST_CHARACTERS))
+        Err(Denial::TooManyCharacters(MOST_CHARACTERS))
     } else {
         Ok(new)
     }

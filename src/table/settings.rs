@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use super::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::record::Record;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post, SettingsRequest};
 use crate::ids::{ChannelId, RoleId, UserId};
 use crate::rules::settings::{self, AnySetting, SYSTEM, Setting, Value};
-use crate::rules::{Settings, System};
+use crate::rules::{GameId, Settings};
 use crate::store::{Author, Set, StoreError};
 use crate::text::{Typed, fold, listed, pick_word};
 
@@ -51,12 +51,12 @@ impl Value for GmRole {
     }
 }
 
-pub fn all(of: Option<System>) -> impl Iterator<Item = &'static dyn AnySetting> {
+pub fn all(of: Option<GameId>) -> impl Iterator<Item = &'static dyn AnySetting> {
     let own: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
     settings::all(of).chain(own)
 }
 
-pub fn find(name: &Typed) -> Outcome<&'static dyn AnySetting> {
+pub fn find(name: &Typed) -> Result<&'static dyn AnySetting> {
     Ok(pick_word("setting", name, all(None), |setting| setting.name())?)
 }
 
@@ -120,7 +120,7 @@ impl Layers {
     }
 
     /// A line about the house rules that some other GM has left here, if there are any.
-    pub fn left_by_others(&self, gms: &[UserId], system: System) -> String {
+    pub fn left_by_others(&self, gms: &[UserId], system: GameId) -> String {
         let theirs = all(Some(system)).filter(|it| {
             it.name() != SYSTEM.name
                 && self.nearest(*it).is_some_and(|(_, set)| !answers_to(gms, set))
@@ -144,8 +144,8 @@ fn here(caller: &Caller) -> Scope {
     if caller.parent.is_some() { Scope::Thread } else { Scope::Channel }
 }
 
-impl Sitting<'_> {
-    pub async fn settings_command(&mut self, request: SettingsRequest) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub async fn settings_command(&mut self, request: SettingsRequest) -> Result<Reply> {
         match request {
             SettingsRequest::Show => {
                 let line = |s: &dyn AnySetting| {
@@ -169,18 +169,18 @@ impl Sitting<'_> {
         setting: &'static dyn AnySetting,
         typed: Option<Typed>,
         scope: Option<Scope>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let (caller, name) = (self.caller, setting.name());
         let scope = scope.unwrap_or(here(caller));
         let place = match (scope, caller.parent) {
             (Scope::Server, _) => None,
             (Scope::Channel, Some(parent)) => Some(parent),
-            (Scope::Thread, None) => return Err(Stop::NotAThread),
+            (Scope::Thread, None) => return Err(Denial::NotAThread),
             (Scope::Channel | Scope::Thread, _) => Some(caller.channel),
         };
         self.may_change(name, place).await?;
         let check = |typed| {
-            setting.check(&typed).map_err(|expected| Stop::BadValue { name, typed, expected })
+            setting.check(&typed).map_err(|expected| Denial::BadValue { name, typed, expected })
         };
         let value = typed.map(check).transpose()?;
         self.store_setting(place, name, value.clone()).await?;
@@ -209,18 +209,18 @@ impl Sitting<'_> {
 
     /// Unless it `keeps` what it inherited, a thread takes up its channel's values as they now are.
     pub async fn load_settings(&mut self, keeps: bool) -> Result<(), StoreError> {
-        let loaded = self.tx.load::<IgnoredAny>(self.caller.place(), None, self.now.wall).await?;
+        let loaded = self.tx.load::<IgnoredAny>(self.caller.address(), None, self.now.wall).await?;
         self.layers = Layers::of(self.caller, loaded.settings, keeps.then_some(&self.record));
         self.settings = self.layers.in_force();
         Ok(())
     }
 
-    async fn may_change(&mut self, name: &str, place: Option<ChannelId>) -> Outcome<()> {
+    async fn may_change(&mut self, name: &str, place: Option<ChannelId>) -> Result<()> {
         if self.caller.manages_server {
             return Ok(());
         }
-        let channel = place.filter(|_| name != GM_ROLE.name).ok_or(Stop::NeedsManageServer)?;
+        let channel = place.filter(|_| name != GM_ROLE.name).ok_or(Denial::NeedsManageServer)?;
         let record: Record = self.tx.table(channel).await?.unwrap_or_default();
-        if record.gms.contains(&self.caller.user) { Ok(()) } else { Err(Stop::NotTheirSettings) }
+        if record.gms.contains(&self.caller.user) { Ok(()) } else { Err(Denial::NotTheirSettings) }
     }
 }

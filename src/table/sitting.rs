@@ -1,11 +1,11 @@
 //! One command's time at a table: what it loads, and what it gathers.
 
 use crate::store::Loaded;
-use crate::table::Stop;
+use crate::table::Denial;
 use std::ops::Range;
 
 use super::access::Touch;
-use super::denial::Outcome;
+use super::denial::Result;
 use super::record::Record;
 use super::request::MOST_KEPT;
 use super::settings::Layers;
@@ -19,7 +19,7 @@ use crate::rules::{
 };
 use crate::store::{Away, StoreError, Tx};
 
-pub struct Sitting<'a> {
+pub struct OpenTable<'a> {
     pub tx: Tx<'a>,
     pub caller: &'a Caller,
     pub record: Record,
@@ -51,27 +51,27 @@ pub enum Reply {
     Menu(Menu),
     Modal(Modal),
     /// Long work, for a command that only looks. It has been given all that it needs.
-    Later(Box<dyn FnOnce() -> Outcome<Reply> + Send>),
+    Later(Box<dyn FnOnce() -> Result<Reply> + Send>),
     /// What that work came to, for the writer to store.
     Then(Box<Request>),
 }
 
 impl Reply {
-    pub fn later(work: impl FnOnce() -> Outcome<Self> + Send + 'static) -> Self {
+    pub fn later(work: impl FnOnce() -> Result<Self> + Send + 'static) -> Self {
         Self::Later(Box::new(work))
     }
 }
 
 pub const PUBLIC: Reply = Reply::Public { aside: None };
 
-impl<'a> Sitting<'a> {
+impl<'a> OpenTable<'a> {
     pub async fn open(
         mut tx: Tx<'a>,
         caller: &'a Caller,
         now: Now,
         dice: &'a mut dyn Dice,
     ) -> Result<Self, StoreError> {
-        let loaded = tx.load(caller.place(), None, now.wall).await?.whole()?;
+        let loaded = tx.load(caller.address(), None, now.wall).await?.whole()?;
         Ok(Self::new(tx, loaded, caller, now, dice))
     }
 
@@ -85,7 +85,7 @@ impl<'a> Sitting<'a> {
         let (record, away) = (loaded.record.unwrap_or_default(), loaded.away);
         let layers = Layers::of(caller, loaded.settings, Some(&record));
         let (settings, during) = (layers.in_force(), during(&record.state));
-        let mut sitting = Self {
+        let mut table = Self {
             now,
             away,
             offered: Vec::new(),
@@ -102,12 +102,12 @@ impl<'a> Sitting<'a> {
             room: None,
             size: loaded.size,
         };
-        sitting.note_regulars();
-        sitting.record.counters.skip(Ticket::first_at(now.wall), RollNumber::default());
-        sitting
+        table.note_regulars();
+        table.record.counters.skip(Ticket::first_at(now.wall), RollNumber::default());
+        table
     }
 
-    pub async fn decide(&mut self, request: Request) -> Outcome<Reply> {
+    pub async fn decide(&mut self, request: Request) -> Result<Reply> {
         let is_gathering = self.conflict().is_ok_and(Conflict::is_gathering);
         let is_in_play =
             matches!(request, Request::Gm(_)) || (self.during.is_some() && !is_gathering);
@@ -123,12 +123,12 @@ impl<'a> Sitting<'a> {
         if is_barred
             && (!self.events.is_empty() || matches!(reply, Reply::Menu(_) | Reply::Modal(_)))
         {
-            return Err(Stop::Barred);
+            return Err(Denial::Barred);
         }
         if let Some(before) = kept
             && self.tx.bytes_of(self.caller.server, self.caller.user).await? > before.max(MOST_KEPT)
         {
-            return Err(Stop::KeepsTooMuch);
+            return Err(Denial::KeepsTooMuch);
         }
         if let Some(Event::Entry(entry)) = self.events.first_mut() {
             entry.is_a_ruling = is_a_ruling;
@@ -136,7 +136,7 @@ impl<'a> Sitting<'a> {
         Ok(reply)
     }
 
-    async fn dispatch(&mut self, request: Request) -> Outcome<Reply> {
+    async fn dispatch(&mut self, request: Request) -> Result<Reply> {
         match request {
             Request::Roll { roll, against, assist, character } => {
                 self.roll(roll, against, assist, character).await
@@ -150,7 +150,7 @@ impl<'a> Sitting<'a> {
             Request::Orders { character, request } => self.orders_command(character, request).await,
             Request::Away { period, cover, back } => self.go_away(period, cover, back).await,
             // It belongs to no one table, so it never comes to a sitting.
-            Request::Privacy(_) => Err(Stop::Stale),
+            Request::Privacy(_) => Err(Denial::Stale),
             Request::Todo => self.todo().await,
             Request::Odds(request) => self.odds(*request).await,
             Request::Log(request) => self.log(request).await,
@@ -204,14 +204,14 @@ impl<'a> Sitting<'a> {
     pub async fn play(
         &mut self,
         command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         self.advance(|state, cx| state.step(cx, command)).await
     }
 
     pub async fn advance(
         &mut self,
         step: impl FnOnce(&State, &mut Context<'_>) -> Result<Stepped, Refusal>,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         let (stepped, traces) = self.with_rules(|state, cx| {
             let mut stepped = step(state, cx)?;
             stepped.state.lapse_calls(&[], cx);
@@ -224,7 +224,7 @@ impl<'a> Sitting<'a> {
     pub async fn advance_if_it_speaks(
         &mut self,
         step: impl FnOnce(&State, &mut Context<'_>) -> Result<Stepped, Refusal>,
-    ) -> Outcome<()> {
+    ) -> Result<()> {
         let (stepped, traces) = self.with_rules(step)?;
         if !traces.entries.is_empty() {
             self.take_step(stepped, traces).await?;
@@ -236,7 +236,7 @@ impl<'a> Sitting<'a> {
         &mut self,
         Stepped { state, last_turn }: Stepped,
         mut traces: Traces,
-    ) -> Outcome<Reply> {
+    ) -> Result<Reply> {
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
         traces.edits.retain(|edit| self.may(Touch::Change, &edit.to));

@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::denial::{Outcome, Stop};
+use super::denial::{Denial, Result};
 use super::finding::MOST_FOUND;
 use super::log;
 use super::orders::ALL_NPCS;
-use super::sitting::Sitting;
+use super::sitting::OpenTable;
 use super::{Caller, Form, Intent, Tables, help, settings};
 use crate::dice::Random;
 use crate::ids::UserId;
 use crate::rules::{
-    Action, ActorId, Choice, Conflict, Duty, Entrant, Field, Legal, Refusal, Scorer, System, Term,
-    Wish,
+    Action, ActionInput, ActorId, Choice, Conflict, Duty, Entrant, Field, GameId, Legal, Refusal,
+    Scorer, Term,
 };
 use crate::store::{Listed, StoreError};
 use crate::text::{Typed, fold};
@@ -47,7 +47,7 @@ pub enum Wanted {
     /// Whose standing orders.
     Holder,
     Order(Duty, Field),
-    Proviso(Duty),
+    Requirement(Duty),
     Roll,
     Outcome,
     System,
@@ -81,10 +81,10 @@ impl Tables {
         filled: Filled,
     ) -> Result<Vec<Choice>, StoreError> {
         let mut dice = Random;
-        let mut sitting =
-            Sitting::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
-        let choices = match sitting.choices(wanted, typed, filled).await {
-            Err(Stop::Store(error)) => return Err(error),
+        let mut table =
+            OpenTable::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
+        let choices = match table.choices(wanted, typed, filled).await {
+            Err(Denial::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
         };
         Ok(narrow(
@@ -140,13 +140,13 @@ fn terms(terms: Vec<Term>) -> Vec<Choice> {
     plain(terms.iter().map(Term::as_str))
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     async fn choices(
         &mut self,
         wanted: Wanted,
         typed: &Typed,
         filled: Filled,
-    ) -> Outcome<Vec<Choice>> {
+    ) -> Result<Vec<Choice>> {
         if let (Wanted::Visible | Wanted::Addable, Some(owner)) = (wanted, filled.owner) {
             return Ok(saved(self.characters_of(owner).await?));
         }
@@ -198,7 +198,7 @@ impl Sitting<'_> {
                 legal.iter_mut().for_each(|legal| legal.bar = None);
                 narrowed(&legal, field, filled.action.as_ref(), id, conflict)
             }
-            Wanted::Proviso(duty) => {
+            Wanted::Requirement(duty) => {
                 let rules = self.conflict()?.rules;
                 let kinds = if duty == Duty::Fallback {
                     Vec::new()
@@ -254,7 +254,7 @@ impl Sitting<'_> {
                 self.correctable().await?.into_iter().map(|(_, choice)| choice).collect()
             }
             Wanted::Outcome => terms(self.system().outcomes()),
-            Wanted::System => plain(System::all().map(|system| system.name())),
+            Wanted::System => plain(GameId::all().map(|system| system.name())),
             Wanted::Setting => {
                 plain(settings::all(Some(self.system())).map(|setting| setting.name()))
             }
@@ -281,7 +281,7 @@ impl Sitting<'_> {
     }
 
     /// The caller's own, this table's regulars, and the server's first few whose names start so.
-    async fn visible(&mut self, start: &str) -> Outcome<Vec<Choice>> {
+    async fn visible(&mut self, start: &str) -> Result<Vec<Choice>> {
         let others = self.tx.characters_starting(self.caller.server, start, MOST_FOUND).await?;
         Ok(saved([self.own_characters().await?, self.regulars().await?, others].concat()))
     }
@@ -296,16 +296,16 @@ impl Sitting<'_> {
             .map_or(Vec::new(), |c| plain(c.roster.present().map(|(_, a)| a.name().as_str())))
     }
 
-    fn teams(&self) -> Outcome<Vec<Choice>> {
+    fn teams(&self) -> Result<Vec<Choice>> {
         let roster = &self.conflict()?.roster;
         Ok(plain(roster.teams().map(|team| roster[team].name.as_str())))
     }
 
-    fn parts(&self, intent: Intent, field: Field, filled: Filled) -> Outcome<Vec<Choice>> {
+    fn parts(&self, intent: Intent, field: Field, filled: Filled) -> Result<Vec<Choice>> {
         let form = Form {
             character: filled.character.clone(),
             against: filled.against,
-            ..Form::new(intent, Wish::default())
+            ..Form::new(intent, ActionInput::default())
         };
         if intent == Intent::Defend
             && let Ok(Some(debt)) = self.opposition(&form)
@@ -324,7 +324,7 @@ impl Sitting<'_> {
         };
         let id = match who(filled.character.as_ref()) {
             // `as` is often filled in last, so go by the first who could act.
-            Err(Stop::Rules(Refusal::Missing(asked))) => {
+            Err(Denial::Rules(Refusal::Missing(asked))) => {
                 who(asked.choices.first().map(|c| &c.name))?
             }
             other => other?,

@@ -9,7 +9,7 @@ use super::record::Record;
 use super::*;
 use crate::dice::Random;
 use crate::ids::{ServerId, UserId};
-use crate::rules::{Correction, FreeRoll, GoalWish, Kind, Opening, Sheet, Wish};
+use crate::rules::{ActionInput, Correction, FreeRoll, GoalInput, ModeId, Opening, Sheet};
 use crate::testing::seeded;
 use crate::text::Typed;
 
@@ -31,7 +31,7 @@ struct Stored {
 
 impl Party {
     /// Elf and Dwarf, played by users 2 and 3, against the GM's Noble and Page.
-    async fn begin(kind: Kind) -> Self {
+    async fn begin(kind: ModeId) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
         let tables =
@@ -42,7 +42,7 @@ impl Party {
             kind: Some(kind),
             system: None,
             name: None,
-            goal: GoalWish::default(),
+            goal: GoalInput::default(),
         };
         party.send(GM, Request::Conflict(start)).await;
         for (user, name, npc) in [(2, "Elf", "Noble"), (3, "Dwarf", "Page")] {
@@ -71,7 +71,7 @@ impl Party {
         }
         let opening = Opening {
             first: Some("Players".into()),
-            range: (kind == Kind::Combat).then(|| "Adjacent".into()),
+            range: (kind == ModeId::Combat).then(|| "Adjacent".into()),
             ..Opening::default()
         };
         party.send(GM, Request::Conflict(ConflictRequest::Begin(opening))).await;
@@ -124,13 +124,13 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
             .prop_map(move |(user, action, target, aim, npc)| {
                 let (with, description) = (Some("Social".into()), Some("Speaks.".into()));
                 let target = target.filter(|_| intent == Intent::Declare);
-                let wish = Wish {
+                let wish = ActionInput {
                     action: Some(action),
                     target,
                     aim,
                     with,
                     description,
-                    ..Wish::default()
+                    ..ActionInput::default()
                 };
                 (
                     user,
@@ -190,7 +190,12 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
     let fight = fight.prop_map(|(user, action, target, npc, held)| {
         let when =
             held.then(|| "someone attacks".into()).filter(|_| action.as_str() == "Quick Attack");
-        let wish = Wish { action: Some(action), target: Some(target), when, ..Wish::default() };
+        let wish = ActionInput {
+            action: Some(action),
+            target: Some(target),
+            when,
+            ..ActionInput::default()
+        };
         (
             user,
             Request::Act(Form {
@@ -228,7 +233,7 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
-    fn a_refusal_changes_nothing(kind in select(&[Kind::Social, Kind::Combat]), commands in prop::collection::vec(command(), 80)) {
+    fn a_refusal_changes_nothing(kind in select(&[ModeId::Social, ModeId::Combat]), commands in prop::collection::vec(command(), 80)) {
         block_on(async {
             let (mut party, mut refusals) = (Party::begin(kind).await, 0);
             for (user, request) in commands {
@@ -243,7 +248,7 @@ proptest! {
     }
 
     #[test]
-    fn undo_restores_the_game_and_gives_no_free_reroll(kind in select(&[Kind::Social, Kind::Combat]), commands in prop::collection::vec(command(), 80)) {
+    fn undo_restores_the_game_and_gives_no_free_reroll(kind in select(&[ModeId::Social, ModeId::Combat]), commands in prop::collection::vec(command(), 80)) {
         block_on(async {
             let (mut party, mut undone) = (Party::begin(kind).await, 0);
             for (user, request) in commands {
@@ -267,7 +272,7 @@ proptest! {
 #[cfg(feature = "practice")]
 #[tokio::test]
 async fn a_deadline_runs_from_when_its_ping_arrives() {
-    let mut party = Party::begin(Kind::Social).await;
+    let mut party = Party::begin(ModeId::Social).await;
     party
         .send(
             GM,
@@ -306,7 +311,7 @@ async fn a_deadline_runs_from_when_its_ping_arrives() {
 
 #[tokio::test]
 async fn a_repeated_interaction_does_nothing() {
-    let mut party = Party::begin(Kind::Social).await;
+    let mut party = Party::begin(ModeId::Social).await;
     party.send(GM, Request::Gm(GmRequest::Next)).await;
     let before = party.stored().await;
     party.sent -= 1;
@@ -316,7 +321,7 @@ async fn a_repeated_interaction_does_nothing() {
 
 #[tokio::test]
 async fn commands_that_share_a_transaction_succeed_and_fail_apart() {
-    let party = Party::begin(Kind::Social).await;
+    let party = Party::begin(ModeId::Social).await;
     let mut writer = party.tables.store.writer().await;
     let mut tx = writer.begin().await.unwrap();
     tx.save_table(ServerId(9), ChannelId(8), &"not a record").await.unwrap();

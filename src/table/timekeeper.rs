@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::batch::unless_it_panics;
 use super::record::Record;
-use super::sitting::Sitting;
+use super::sitting::OpenTable;
 use super::{Caller, Postbox, Tables};
 use crate::clock::{Now, PlayTime};
 use crate::ids::{ChannelId, InteractionId};
@@ -86,11 +86,11 @@ impl Tables {
         let served = async {
             let (caller, mut dice) =
                 (unasked(&mut tx, server, channel).await?, self.dice.lock().await);
-            let mut sitting = Sitting::open(tx, &caller, now, &mut *dice).await?;
+            let mut table = OpenTable::open(tx, &caller, now, &mut *dice).await?;
             // The alarm may have been set from another table, so the index is written whatever happens.
-            sitting.record.wait.alarm = Some(PlayTime(i64::MIN));
-            sitting.ring().await?;
-            sitting.commit(cause(now.wall, channel), &self.earliest_alarm).await
+            table.record.wait.alarm = Some(PlayTime(i64::MIN));
+            table.ring().await?;
+            table.commit(cause(now.wall, channel), &self.earliest_alarm).await
         };
         match unless_it_panics(served).await {
             Ok(owed) => owed.into_iter().for_each(|owing| postbox.accept(owing, None)),

@@ -2,15 +2,15 @@
 
 use jiff::Timestamp;
 
-use super::denial::Outcome;
+use super::denial::Result;
 use super::record::Record;
-use super::sitting::{Reply, Sitting};
+use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post};
 use crate::clock::for_each_reader;
 use crate::rules::Seat;
 
-impl Sitting<'_> {
-    pub async fn todo(&mut self) -> Outcome<Reply> {
+impl OpenTable<'_> {
+    pub async fn todo(&mut self) -> Result<Reply> {
         let Caller { server, user, .. } = *self.caller;
         let (users, mut tables) = (self.played_for(), Vec::new());
         for channel in self.tx.waiting_for(server, &users).await? {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::denial::{Outcome, Stop};
-use super::sitting::{Reply, Sitting, Traces};
+use super::denial::{Denial, Result};
+use super::sitting::{OpenTable, Reply, Traces};
 use crate::ids::{LogNumber, RollNumber, UserId};
 use crate::rules::{Audience, Choice, Correction, Edit, State, Thrown};
 use crate::store::StoreError;
@@ -40,7 +40,7 @@ impl Step {
     }
 }
 
-impl Sitting<'_> {
+impl OpenTable<'_> {
     pub async fn remember(&mut self, step: &Step) -> Result<(), StoreError> {
         self.tx.push_step(self.caller.channel, step, DEPTH, MOST_BYTES).await
     }
@@ -61,10 +61,10 @@ impl Sitting<'_> {
         self.tx.rewrite_steps(self.caller.channel, user, without_them).await
     }
 
-    pub async fn undo(&mut self) -> Outcome<Reply> {
+    pub async fn undo(&mut self) -> Result<Reply> {
         self.require_gm()?;
         let channel = self.caller.channel;
-        let step: Step = self.tx.last_step(channel).await?.ok_or(Stop::NothingToUndo(DEPTH))?;
+        let step: Step = self.tx.last_step(channel).await?.ok_or(Denial::NothingToUndo(DEPTH))?;
         self.tx.drop_last_step(channel).await?;
         self.tx.mark_undone(channel, step.entries).await?;
         self.save_edits(&step.edits).await?;
@@ -106,11 +106,11 @@ impl Sitting<'_> {
         Ok(state.conflict().map(|conflict| conflict.correctable()).unwrap_or_default())
     }
 
-    pub async fn correct(&mut self, roll: &Typed, correction: &Correction) -> Outcome<Reply> {
+    pub async fn correct(&mut self, roll: &Typed, correction: &Correction) -> Result<Reply> {
         self.require_gm()?;
         let digits =
             roll.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
-        let number = RollNumber(digits.parse().map_err(|_| Stop::RollNumber(roll.clone()))?);
+        let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(roll.clone()))?);
         let last_turn = self.last_turn().await?;
         self.advance(|now, cx| {
             let reopened = last_turn.map(|earlier| now.reopen(earlier, cx));

@@ -5,7 +5,7 @@ use serenity::all::User;
 use super::{Done, complete};
 use crate::discord::Context;
 use crate::ids::UserId;
-use crate::rules::{GoalWish, Kind, Opening};
+use crate::rules::{GoalInput, ModeId, Opening};
 use crate::table::{ConflictRequest, Request};
 use crate::text::Typed;
 
@@ -59,10 +59,10 @@ async fn start(
     encounter: Option<Typed>,
 ) -> Done {
     let kind = kind.map(|kind| match kind {
-        KindChoice::Social => Kind::Social,
-        KindChoice::Combat => Kind::Combat,
+        KindChoice::Social => ModeId::Social,
+        KindChoice::Combat => ModeId::Combat,
     });
-    let goal = GoalWish { target, rounds, ..GoalWish::default() };
+    let goal = GoalInput { target, rounds, ..GoalInput::default() };
     serve(ctx, ConflictRequest::Start { kind, system, name, goal, encounter }).await
 }
 
@@ -156,7 +156,7 @@ async fn goal(
     #[max = 59]
     eliminations: Option<u32>,
 ) -> Done {
-    serve(ctx, ConflictRequest::Goal(GoalWish { target, scorer, rounds, eliminate, eliminations }))
+    serve(ctx, ConflictRequest::Goal(GoalInput { target, scorer, rounds, eliminate, eliminations }))
         .await
 }
 

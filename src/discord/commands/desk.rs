@@ -2,7 +2,7 @@
 
 use super::{Done, complete, serve};
 use crate::discord::Context;
-use crate::rules::{FreeRoll, Wish};
+use crate::rules::{ActionInput, FreeRoll};
 use crate::table::{LogFormat, LogRequest, OddsRequest, Request};
 use crate::text::Typed;
 
@@ -47,7 +47,7 @@ pub async fn odds(
     // Taken so that any `/roll` can be sent as `/odds`.
     let _ = assist;
     let roll = FreeRoll { dice, stat, mods, against: None, label, secret: secret.unwrap_or(false) };
-    let wish = Wish { action, target, with, ..Wish::default() };
+    let wish = ActionInput { action, target, with, ..ActionInput::default() };
     serve(ctx, Request::Odds(Box::new(OddsRequest { roll, against, character, wish, defence })))
         .await
 }

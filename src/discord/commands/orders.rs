@@ -3,7 +3,7 @@
 use super::{Done, complete, serve};
 use crate::discord::Context;
 use crate::ids::UserId;
-use crate::rules::{Duty, Wish};
+use crate::rules::{ActionInput, Duty};
 use crate::table::{OrdersRequest, Request};
 use crate::text::Typed;
 
@@ -58,7 +58,8 @@ async fn defence(
     character: Option<Typed>,
 ) -> Done {
     let duty = if wait == Some(true) { Duty::DefenceAtTheDeadline } else { Duty::Defence };
-    let wish = Box::new(Wish { action, with, aim, description, absorb, ..Wish::default() });
+    let wish =
+        Box::new(ActionInput { action, with, aim, description, absorb, ..ActionInput::default() });
     serve(ctx, Request::Orders { character, request: OrdersRequest::Give { duty, wish, provisos } })
         .await
 }
@@ -91,8 +92,14 @@ async fn fallback(
     #[autocomplete = "complete::holder"]
     character: Option<Typed>,
 ) -> Done {
-    let wish =
-        Box::new(Wish { action: Some(action), target, with, aim, description, ..Wish::default() });
+    let wish = Box::new(ActionInput {
+        action: Some(action),
+        target,
+        with,
+        aim,
+        description,
+        ..ActionInput::default()
+    });
     serve(
         ctx,
         Request::Orders {

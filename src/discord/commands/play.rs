@@ -2,7 +2,7 @@
 
 use super::{Done, complete, serve};
 use crate::discord::Context;
-use crate::rules::{Action, FreeRoll, Wish};
+use crate::rules::{Action, ActionInput, FreeRoll};
 use crate::table::{Form, Intent, Request};
 use crate::text::Typed;
 
@@ -85,7 +85,7 @@ pub async fn declare(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish = Wish {
+    let wish = ActionInput {
         action: Some(action),
         target,
         with,
@@ -99,7 +99,7 @@ pub async fn declare(
         absorb,
         cost,
         replace: replace.unwrap_or(false),
-        ..Wish::default()
+        ..ActionInput::default()
     };
     serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, wish) })).await
 }
@@ -134,7 +134,8 @@ pub async fn defend(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish = Wish { action, with, aim, description, mods, absorb, ..Wish::default() };
+    let wish =
+        ActionInput { action, with, aim, description, mods, absorb, ..ActionInput::default() };
     serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, wish) })).await
 }
 
@@ -182,11 +183,11 @@ pub async fn stance(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish = Wish {
+    let wish = ActionInput {
         action: Some(Action::STANCE.as_str().into()),
         aim: Some(stance),
         with,
-        ..Wish::default()
+        ..ActionInput::default()
     };
     serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, wish) })).await
 }

@@ -8,7 +8,7 @@ mod summons;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Ticket, UserId};
-use crate::rules::action::{Action, Nature, Wish};
+use crate::rules::action::{Action, ActionInput, Nature};
 use crate::rules::condition::Condition;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::legal::Means;
@@ -36,17 +36,17 @@ pub struct Party {
 pub struct Attempt<'a> {
     pub by: Party,
     pub other: Party,
-    pub wish: &'a Wish,
+    pub wish: &'a ActionInput,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
-    matter: Matter,
+    matter: CallKind,
     asked: Vec<Asked>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Matter {
+enum CallKind {
     Called {
         stat: Term,
         modifiers: Vec<Modifier>,
@@ -87,7 +87,7 @@ impl Attempt<'_> {
 
 impl Call {
     pub fn debts(&self) -> impl Iterator<Item = Debt> {
-        let owed = if matches!(self.matter, Matter::Opposed { .. }) {
+        let owed = if matches!(self.matter, CallKind::Opposed { .. }) {
             Owed::Opposition
         } else {
             Owed::CalledRoll
@@ -189,7 +189,7 @@ impl State {
         let mut state = Self { conflict: None, ..self.clone() };
         state.quarrels.retain(|quarrel| quarrel.parties.iter().all(is_open));
         state.calls.retain(|call| match &call.matter {
-            Matter::Opposed { by, .. } if !is_open(by) => false,
+            CallKind::Opposed { by, .. } if !is_open(by) => false,
             _ => call.asked.iter().all(|Asked { party, .. }| {
                 is_open(party) && !party.sheet.system.hides_gm_rolls(settings)
             }),
@@ -232,7 +232,7 @@ impl State {
         let is_theirs = |party: &Party| party.sheet.owner == user || party.player == Some(user);
         self.calls.retain(|call| {
             let is_begun_by_them =
-                matches!(&call.matter, Matter::Opposed { by, .. } if is_theirs(by));
+                matches!(&call.matter, CallKind::Opposed { by, .. } if is_theirs(by));
             !is_begun_by_them && !call.asked.iter().any(|asked| is_theirs(&asked.party))
         });
         self.quarrels.retain(|quarrel| !quarrel.parties.iter().any(is_theirs));

@@ -1,12 +1,14 @@
 //! Opposed Actions, and the conflicts that a failed one can start.
 
-use super::{Asked, Attempt, Call, Matter, Party, remember};
+use super::{Asked, Attempt, Call, CallKind, Party, remember};
 use crate::ids::{Ticket, UserId};
-use crate::rules::action::{Action, Nature, Wish};
+use crate::rules::action::{Action, ActionInput, Nature};
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::roll::{Grade, Shown};
 use crate::rules::turn::Moment;
-use crate::rules::{Context, Entrant, Event, GoalWish, Kind, Legal, Refusal, Sheet, State, Term};
+use crate::rules::{
+    Context, Entrant, Event, GoalInput, Legal, ModeId, Refusal, Sheet, State, Term,
+};
 use crate::text::Name;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +26,7 @@ fn answer(sheet: &Sheet) -> Term {
 impl State {
     pub fn oppose(&self, attempt: Attempt<'_>, cx: &mut Context<'_>) -> Result<Self, Refusal> {
         let is_same = |call: &Call| {
-            matches!(&call.matter, Matter::Opposed { by, .. } if by.sheet.name == attempt.by.sheet.name)
+            matches!(&call.matter, CallKind::Opposed { by, .. } if by.sheet.name == attempt.by.sheet.name)
                 && call.asked.iter().any(|asked| asked.party.sheet.name == attempt.other.sheet.name)
         };
         if self.calls.iter().any(is_same) {
@@ -43,7 +45,7 @@ impl State {
             Shown(&roll.throw, None)
         );
         cx.say_roll(&by.sheet, text, &roll, None);
-        let matter = Matter::Opposed { by: Box::new(by), throw: roll.throw };
+        let matter = CallKind::Opposed { by: Box::new(by), throw: roll.throw };
         state.calls.push(Call {
             matter,
             asked: vec![Asked { ticket: cx.ticket(), party: other, outcome: None }],
@@ -65,7 +67,7 @@ impl State {
     pub fn answer_opposed(
         &self,
         ticket: Ticket,
-        wish: &Wish,
+        wish: &ActionInput,
         cx: &mut Context<'_>,
     ) -> Result<Self, Refusal> {
         let (at, party) = self.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
@@ -88,7 +90,7 @@ impl State {
 
     fn conclude(&mut self, at: usize, action: &Action, cx: &mut Context<'_>) {
         let Call { matter, mut asked } = self.calls.remove(at);
-        let (Matter::Opposed { by, throw }, Some(Asked { ticket, party, .. })) =
+        let (CallKind::Opposed { by, throw }, Some(Asked { ticket, party, .. })) =
             (matter, asked.pop())
         else {
             return;
@@ -158,7 +160,7 @@ impl State {
     pub fn quarrel(
         &self,
         ticket: Ticket,
-        kind: Kind,
+        kind: ModeId,
         gm: UserId,
         cx: &mut Context<'_>,
     ) -> Result<Self, Refusal> {
@@ -170,7 +172,7 @@ impl State {
         let mut parties = quarrel.parties.clone();
         parties.sort_by_key(|party| party.sheet.npc);
         let state =
-            self.start(parties[0].sheet.system, Some(kind), None, &GoalWish::default(), cx)?;
+            self.start(parties[0].sheet.system, Some(kind), None, &GoalInput::default(), cx)?;
         let stepped = state.step(cx, |conflict, cx| {
             parties.into_iter().zip([Entrant::PLAYERS, Entrant::OPPONENTS]).try_for_each(
                 |(Party { sheet, player }, team)| {

@@ -1,6 +1,6 @@
 //! The GM's calls for single rolls and Group Actions.
 
-use super::{Asked, Call, MOST_REMEMBERED, Matter, Party};
+use super::{Asked, Call, CallKind, MOST_REMEMBERED, Party};
 use crate::ids::Ticket;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::roll::{Grade, Modifier, Shown, Throw, world_line};
@@ -58,7 +58,7 @@ impl State {
             .map(|party| Asked { ticket: cx.ticket(), party, outcome: None })
             .collect();
         state.calls.push(Call {
-            matter: Matter::Called { stat, modifiers, against: target, group, world },
+            matter: CallKind::Called { stat, modifiers, against: target, group, world },
             asked,
         });
         Ok(state)
@@ -67,7 +67,7 @@ impl State {
     /// Makes a called roll, or opposes with the character's best statistic.
     pub(in crate::rules) fn answer_call(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
         let Some((at, Party { sheet, .. })) = self.find_asked(ticket) else { return };
-        let Matter::Called { stat, modifiers, against, group, world } =
+        let CallKind::Called { stat, modifiers, against, group, world } =
             self.calls[at].matter.clone()
         else {
             return self.oppose_by_default(at, &sheet, cx);

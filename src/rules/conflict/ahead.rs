@@ -2,19 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::declare::MOST_DEEDS;
+use super::declare::MOST_ACTIONS;
 use super::{Conflict, Phase};
 use crate::ids::Ticket;
 use crate::rules::action::Action;
 use crate::rules::ledger::Ledger;
-use crate::rules::turn::{Deed, Moment, Slot, Stage, Turn};
+use crate::rules::turn::{DeclaredAction, Moment, Slot, Stage, Turn};
 use crate::rules::veil::veil;
-use crate::rules::{ActorId, Context, Entry, Refusal, Wish};
+use crate::rules::{ActionInput, ActorId, Context, Entry, Refusal};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Filed {
     pub(super) actor: ActorId,
-    wish: Wish,
+    wish: ActionInput,
     /// What it came to when it was filed.
     action: Action,
     by_gm: bool,
@@ -36,7 +36,7 @@ impl Conflict {
         for (filed, number) in
             self.ahead.iter().filter(|filed| filed.actor == id && !starts_over).zip(1..)
         {
-            trial.turn.deeds.push(Deed::new(
+            trial.turn.deeds.push(DeclaredAction::new(
                 Ticket(number),
                 id,
                 filed.action.clone(),
@@ -53,7 +53,7 @@ impl Conflict {
     pub fn file_ahead(
         &mut self,
         id: ActorId,
-        wish: &Wish,
+        wish: &ActionInput,
         by_gm: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
@@ -66,21 +66,21 @@ impl Conflict {
         }
         let (sheet, earlier) =
             (&self.roster[id].sheet, self.ahead.iter().filter(|filed| filed.actor == id).count());
-        if earlier >= MOST_DEEDS {
-            return Err(Refusal::TooManyActions(MOST_DEEDS));
+        if earlier >= MOST_ACTIONS {
+            return Err(Refusal::TooManyActions(MOST_ACTIONS));
         }
         let said = format!("**{}** files an action for their next turn{instead}.", sheet.name);
         cx.log(Entry { is_a_filing: true, ..Entry::about(sheet, said) });
         self.ahead.push(Filed {
             actor: id,
-            wish: Wish { replace: false, guided: false, ..wish.clone() },
+            wish: ActionInput { replace: false, guided: false, ..wish.clone() },
             action,
             by_gm,
         });
         Ok(())
     }
 
-    pub(super) fn filed_roll(&self, id: ActorId) -> Option<&Wish> {
+    pub(super) fn filed_roll(&self, id: ActorId) -> Option<&ActionInput> {
         let is_theirs = |filed: &&Filed| {
             filed.actor == id && filed.action.rolls() && filed.wish.action.is_some()
         };

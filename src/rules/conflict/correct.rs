@@ -5,7 +5,7 @@ use crate::ids::RollNumber;
 use crate::rules::context::{Occasion, Purpose};
 use crate::rules::ledger::Cause;
 use crate::rules::roll::{Modifier, Roll, Throw};
-use crate::rules::turn::{Answer, Clash, ClashAt};
+use crate::rules::turn::{Answer, Exchange, ExchangeAt};
 use crate::rules::{ActorId, Choice, Context, Refusal};
 use crate::text::{Typed, pick_word};
 
@@ -20,7 +20,7 @@ pub struct Correction {
 #[derive(Clone, Copy)]
 enum Place {
     Deed(usize),
-    Clash(ClashAt),
+    Clash(ExchangeAt),
 }
 
 impl Conflict {
@@ -73,7 +73,7 @@ impl Conflict {
             Place::Deed(deed) => {
                 self.turn.deeds[deed].roll = roll;
                 // Where both rolls share one outcome, the latest ruling on either holds.
-                let shared = |clash: &&mut Clash| {
+                let shared = |clash: &&mut Exchange| {
                     clash.grade.as_ref().is_some_and(|grade| grade.opposed.is_some())
                 };
                 let answers = self.turn.deeds[deed]

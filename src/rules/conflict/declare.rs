@@ -10,14 +10,14 @@ use crate::rules::condition::Impact;
 use crate::rules::ledger::Cause;
 use crate::rules::roll::Modifier;
 use crate::rules::settings::APPROVE_ACTIONS;
-use crate::rules::turn::{Deed, Stage, Undeclared};
-use crate::rules::{ActorId, Context, Legal, Refusal, Settings, Term, Wish};
+use crate::rules::turn::{DeclaredAction, Stage, Undeclared};
+use crate::rules::{ActionInput, ActorId, Context, Legal, Refusal, Settings, Term};
 
 /// What a change to a locked action costs, unless the GM says otherwise.
 pub(super) const CHANGED_PLAN: Mods = Mods::advantage(-1);
 
 /// Actions that cost nothing could otherwise go on for ever.
-pub(super) const MOST_DEEDS: usize = 20;
+pub(super) const MOST_ACTIONS: usize = 20;
 
 pub(super) fn changed_plan(mods: Mods) -> Option<Modifier> {
     Modifier::any(Term::fixed("changed plan"), mods)
@@ -45,7 +45,8 @@ impl Conflict {
             return Err(Refusal::NotTheirTurn { name, up: self.who_is_up() });
         }
         let has_acted = self.turn.deeds_of(id).next().is_some();
-        let can_change = self.turn.awaits(id) || self.turn.deeds_of(id).any(Deed::can_be_withdrawn);
+        let can_change =
+            self.turn.awaits(id) || self.turn.deeds_of(id).any(DeclaredAction::can_be_withdrawn);
         match (self.is_able(id), can_change) {
             (_, false) if has_acted => Err(Refusal::AlreadyRolled(name)),
             (false, _) => Err(Refusal::OutOfAction(name)),
@@ -70,7 +71,7 @@ impl Conflict {
 
     /// The conflict as it will stand once the character's declared actions have all gone well.
     pub(super) fn foreseen(&self, id: ActorId, starts_over: bool) -> Cow<'_, Self> {
-        if !self.turn.deeds_of(id).any(Deed::can_be_withdrawn) {
+        if !self.turn.deeds_of(id).any(DeclaredAction::can_be_withdrawn) {
             return Cow::Borrowed(self);
         }
         let mut future = self.clone();
@@ -92,7 +93,8 @@ impl Conflict {
     }
 
     pub(super) fn affordable(&self, id: ActorId, settings: &Settings) -> Vec<Legal> {
-        let (mut all, left) = (self.rules.actions(self.scene(settings), id), self.actions_left(id));
+        let (mut all, left) =
+            (self.rules.actions(self.situation(settings), id), self.actions_left(id));
         for legal in all
             .iter_mut()
             .filter(|legal| legal.cost.max(u8::from(legal.verb == Action::PASS)) > left)
@@ -129,7 +131,7 @@ impl Conflict {
     pub(super) fn read(
         &self,
         id: ActorId,
-        wish: &Wish,
+        wish: &ActionInput,
         settings: &Settings,
     ) -> Result<Action, Refusal> {
         let legal = self.affordable(id, settings);
@@ -143,7 +145,7 @@ impl Conflict {
             // It is the last of an individual turn. In a team's, the wait takes an action of its own.
             action.cost = if self.is_individual() { cost.max(left) } else { cost + 1 };
         } else {
-            self.rules.plan(self.scene(settings), id, &mut action)?;
+            self.rules.plan(self.situation(settings), id, &mut action)?;
         }
         if action.cost > left {
             return Err(self.too_costly(&action, left));
@@ -155,7 +157,7 @@ impl Conflict {
     pub fn declare(
         &mut self,
         id: ActorId,
-        wish: &Wish,
+        wish: &ActionInput,
         by_gm: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
@@ -172,11 +174,11 @@ impl Conflict {
         let action = self.foreseen(id, starts_over).read(id, wish, cx.settings)?;
         if action.verb != Action::PASS
             && !starts_over
-            && self.turn.deeds_of(id).count() >= MOST_DEEDS
+            && self.turn.deeds_of(id).count() >= MOST_ACTIONS
         {
-            return Err(Refusal::TooManyActions(MOST_DEEDS));
+            return Err(Refusal::TooManyActions(MOST_ACTIONS));
         }
-        let earlier: Vec<&Deed> =
+        let earlier: Vec<&DeclaredAction> =
             self.turn.deeds_of(id).filter(|deed| deed.can_be_withdrawn()).collect();
         if starts_over && matches!(earlier[..], [only] if only.action == action) {
             return Err(Refusal::AlreadyDeclared(name));
@@ -198,7 +200,7 @@ impl Conflict {
                 (.., false) => format!("**{name}** declares {said}"),
             },
         );
-        if let Some(remark) = self.rules.remark(self.scene(cx.settings), id, &action) {
+        if let Some(remark) = self.rules.remark(self.situation(cx.settings), id, &action) {
             cx.say(remark);
         }
         let has_changed =
@@ -225,7 +227,7 @@ impl Conflict {
         }
         self.declare(
             id,
-            &Wish { action: Some(Action::PASS.as_str().into()), ..Wish::default() },
+            &ActionInput { action: Some(Action::PASS.as_str().into()), ..ActionInput::default() },
             true,
             cx,
         )
@@ -251,7 +253,10 @@ impl Conflict {
         if starts_over {
             self.withdraw(actor);
         }
-        self.turn.deeds.push(Deed { modifiers, ..Deed::new(cx.ticket(), actor, action, stage) });
+        self.turn.deeds.push(DeclaredAction {
+            modifiers,
+            ..DeclaredAction::new(cx.ticket(), actor, action, stage)
+        });
         if self.actions_left(actor) == 0 {
             self.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
         } else if !self.turn.awaits(actor) {

@@ -9,8 +9,8 @@ use crate::rules::action::Action;
 use crate::rules::ledger::Cause;
 use crate::rules::roll::{Modifier, Shown};
 use crate::rules::settings::APPROVE_ACTIONS;
-use crate::rules::turn::{Answer, Clash, ClashAt, Deed, Stage};
-use crate::rules::{ActorId, Choice, Context, Legal, Refusal, Settings, Wish};
+use crate::rules::turn::{Answer, DeclaredAction, Exchange, ExchangeAt, Stage};
+use crate::rules::{ActionInput, ActorId, Choice, Context, Legal, Refusal, Settings};
 
 impl Conflict {
     /// The attacks that a character has yet to answer, oldest first.
@@ -35,11 +35,11 @@ impl Conflict {
     pub fn defences(&self, ticket: Ticket, settings: &Settings) -> Vec<Legal> {
         self.owed_clash(ticket).map_or_else(Vec::new, |at| {
             let (deed, target) = (&self.turn.deeds[at.deed], self.turn.clash(at).target);
-            self.rules.defences(self.scene(settings), deed, target)
+            self.rules.defences(self.situation(settings), deed, target)
         })
     }
 
-    pub(super) fn owed_clash(&self, ticket: Ticket) -> Option<ClashAt> {
+    pub(super) fn owed_clash(&self, ticket: Ticket) -> Option<ExchangeAt> {
         self.turn.clashes().find(|(_, _, c)| c.answer == Answer::Owed(ticket)).map(|(at, ..)| at)
     }
 
@@ -47,7 +47,7 @@ impl Conflict {
         &mut self,
         id: ActorId,
         attack: Ticket,
-        wish: &Wish,
+        wish: &ActionInput,
         by_gm: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
@@ -61,12 +61,12 @@ impl Conflict {
 
     pub(super) fn read_defence(
         &self,
-        at: ClashAt,
-        wish: &Wish,
+        at: ExchangeAt,
+        wish: &ActionInput,
         settings: &Settings,
     ) -> Result<Action, Refusal> {
         let id = self.turn.clash(at).target;
-        let legal = self.rules.defences(self.scene(settings), &self.turn.deeds[at.deed], id);
+        let legal = self.rules.defences(self.situation(settings), &self.turn.deeds[at.deed], id);
         let mut real =
             legal.iter().filter(|legal| legal.verb != Action::WAIVE && legal.bar.is_none());
         let chosen = match (&wish.action, real.next(), real.next()) {
@@ -82,7 +82,7 @@ impl Conflict {
         }
         let mut action = chosen.resolve(wish, id, self)?;
         self.rules.plan_defence(
-            self.scene(settings),
+            self.situation(settings),
             &self.turn.deeds[at.deed],
             id,
             &mut action,
@@ -92,7 +92,7 @@ impl Conflict {
 
     pub(super) fn offer_defence(
         &mut self,
-        at: ClashAt,
+        at: ExchangeAt,
         action: Action,
         by_gm: bool,
         cx: &mut Context<'_>,
@@ -108,7 +108,7 @@ impl Conflict {
         }
     }
 
-    pub(super) fn answer(&mut self, at: ClashAt, action: Action, cx: &mut Context<'_>) {
+    pub(super) fn answer(&mut self, at: ExchangeAt, action: Action, cx: &mut Context<'_>) {
         self.roll_if_it_waited(at, cx);
         if action.was_held {
             let holder = self.turn.clash(at).target;
@@ -127,8 +127,8 @@ impl Conflict {
 
     pub(super) fn defence_modifiers(
         &self,
-        attack: &Deed,
-        clash: &Clash,
+        attack: &DeclaredAction,
+        clash: &Exchange,
         defence: &Action,
         settings: &Settings,
     ) -> Vec<Modifier> {
@@ -137,7 +137,7 @@ impl Conflict {
         modifiers
     }
 
-    fn roll_if_it_waited(&mut self, at: ClashAt, cx: &mut Context<'_>) {
+    fn roll_if_it_waited(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
         if self.turn.deeds[at.deed].roll.is_none() {
             self.roll_deed(at.deed, cx);
         }
@@ -152,7 +152,7 @@ impl Conflict {
                 Some((
                     at,
                     conflict.rules.foregone_defence(
-                        conflict.scene(settings),
+                        conflict.situation(settings),
                         deed,
                         clash.target,
                     )?,
@@ -165,13 +165,13 @@ impl Conflict {
         }
     }
 
-    fn settle_clash(&mut self, at: ClashAt, cx: &mut Context<'_>) {
+    fn settle_clash(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
         self.grade_clash(at, cx);
         self.post_parts(at.deed, Some(at.clash), cx.settings);
         self.report_clash(at, "", cx);
     }
 
-    pub(super) fn grade_clash(&mut self, at: ClashAt, cx: &mut Context<'_>) {
+    pub(super) fn grade_clash(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
         let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
         let mut grade = self.judge(deed, Some(clash), cx);
         if grade.as_ref().is_some_and(|grade| grade.opposed.is_some()) {
@@ -180,7 +180,7 @@ impl Conflict {
         self.turn.clash_mut(at).grade = overruled(grade, clash.roll.as_ref());
     }
 
-    pub(super) fn report_clash(&self, at: ClashAt, note: &str, cx: &mut Context<'_>) {
+    pub(super) fn report_clash(&self, at: ExchangeAt, note: &str, cx: &mut Context<'_>) {
         let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
         let (sheet, attacker) = (&self.roster[clash.target].sheet, self.roster[deed.actor].name());
         let mut follows =
@@ -220,12 +220,18 @@ impl Conflict {
         }
     }
 
-    pub(super) fn can_defend(&self, deed: &Deed, target: ActorId, settings: &Settings) -> bool {
-        self.is_able(target) && !self.rules.defences(self.scene(settings), deed, target).is_empty()
+    pub(super) fn can_defend(
+        &self,
+        deed: &DeclaredAction,
+        target: ActorId,
+        settings: &Settings,
+    ) -> bool {
+        self.is_able(target)
+            && !self.rules.defences(self.situation(settings), deed, target).is_empty()
     }
 
     /// It is asked after every answer, so it looks again only at targets whose condition has changed.
-    fn unanswerable(&self, cx: &mut Context<'_>) -> Option<ClashAt> {
+    fn unanswerable(&self, cx: &mut Context<'_>) -> Option<ExchangeAt> {
         cx.answerable.retain(|&id, (was, _)| self.is_able(id) && self.roster[id].condition == *was);
         let mut checked = BTreeMap::new();
         for (at, deed, clash) in self.turn.clashes() {

@@ -7,9 +7,9 @@ use crate::ids::UserId;
 use crate::rules::condition::{Change, Impact};
 use crate::rules::goal::{Goal, Scorer};
 use crate::rules::grid::{Map, Place};
-use crate::rules::roster::{Roster, TeamId};
+use crate::rules::roster::{Cast, TeamId};
 use crate::rules::system::Ruleset;
-use crate::rules::{ActorId, Context, Entrant, GoalWish, Kind, Refusal, Sheet, State, System};
+use crate::rules::{ActorId, Context, Entrant, GameId, GoalInput, ModeId, Refusal, Sheet, State};
 use crate::text::{Name, plural};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Encounter {
     pub name: Name,
     rules: Ruleset,
     /// Every team, with its alliances, and nobody in it.
-    teams: Roster,
+    teams: Cast,
     /// In the order of their ids in a conflict that starts from this.
     npcs: Vec<(Sheet, TeamId, Option<Place>)>,
     map: Option<Map>,
@@ -25,7 +25,7 @@ pub struct Encounter {
 }
 
 impl Encounter {
-    pub fn game(&self) -> (System, Kind) {
+    pub fn game(&self) -> (GameId, ModeId) {
         (self.rules.system, self.rules.kind())
     }
 
@@ -84,12 +84,12 @@ impl State {
         &self,
         encounter: &Encounter,
         name: Option<Name>,
-        goal: &GoalWish,
+        goal: &GoalInput,
         cx: &mut Context<'_>,
     ) -> Result<Self, Refusal> {
         let ((system, kind), name) = (encounter.game(), name.unwrap_or(encounter.name.clone()));
         let said = cx.events.len();
-        let mut state = self.start(system, Some(kind), Some(name), &GoalWish::default(), cx)?;
+        let mut state = self.start(system, Some(kind), Some(name), &GoalInput::default(), cx)?;
         // That announced the usual goal.
         cx.events.truncate(said);
         let conflict = state.conflict.as_mut().ok_or(Refusal::NoConflict)?;

@@ -3,7 +3,7 @@
 use super::{Conflict, Phase};
 use crate::rules::goal::{Ending, Verdict};
 use crate::rules::system::Ruleset;
-use crate::rules::{Context, Entrant, Event, GoalWish, Refusal};
+use crate::rules::{Context, Entrant, Event, GoalInput, Refusal};
 
 impl Conflict {
     fn next_rules(&self) -> Result<Ruleset, Refusal> {
@@ -18,7 +18,7 @@ impl Conflict {
         let name =
             Some(self.name.clone()).filter(|name| name.as_str() != self.rules.kind().to_string());
         let mut next =
-            Self { map: self.map.clone(), ..Self::open(rules, name, &GoalWish::default(), cx)? };
+            Self { map: self.map.clone(), ..Self::open(rules, name, &GoalInput::default(), cx)? };
         let mut teams = Vec::new();
         for (_, actor) in self.roster.present() {
             let usual_team = self.roster[actor.team].name.clone();

@@ -7,7 +7,7 @@ use crate::rules::goal::Verdict;
 use crate::rules::ledger::{Cause, Ledger};
 use crate::rules::roster::Past;
 use crate::rules::settings::AUTO_END_TURN;
-use crate::rules::turn::{Moment, Order, Slot};
+use crate::rules::turn::{Moment, Slot, TurnOrder};
 use crate::rules::{Context, Debt, Event, Matter, Owed, Refusal, Settings, Sheet, Summary, Term};
 use crate::text::{Typed, pick_word};
 
@@ -39,7 +39,7 @@ impl Conflict {
         }
         self.refresh(saved, cx);
         self.set_range(opening.range.as_ref())?;
-        let Order { surprise, rounds, impacts } = self.rules.turn_order(self, opening, cx)?;
+        let TurnOrder { surprise, rounds, impacts } = self.rules.turn_order(self, opening, cx)?;
         (self.surprise, self.order) = (surprise, rounds);
         self.impose(impacts, cx);
         let told = |slots: &[Slot]| {

@@ -2,7 +2,7 @@
 
 use super::Conflict;
 use crate::rules::ledger::Cause;
-use crate::rules::turn::{Deed, Stage, Undeclared};
+use crate::rules::turn::{DeclaredAction, Stage, Undeclared};
 use crate::rules::veil::veil;
 use crate::rules::{ActorId, Context, Refusal, Settings};
 use crate::text::listed;
@@ -29,7 +29,7 @@ impl Conflict {
     }
 
     pub(super) fn hand_back_for(&mut self, deed: usize, why: &Refusal, cx: &mut Context<'_>) {
-        let Deed { actor, ref action, .. } = self.turn.deeds[deed];
+        let DeclaredAction { actor, ref action, .. } = self.turn.deeds[deed];
         let sheet = &self.roster[actor].sheet;
         let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
         cx.say_of(
@@ -64,10 +64,10 @@ impl Conflict {
         }
     }
 
-    pub(super) fn lost_targets(&self, deed: &Deed, settings: &Settings) -> Vec<ActorId> {
+    pub(super) fn lost_targets(&self, deed: &DeclaredAction, settings: &Settings) -> Vec<ActorId> {
         let mut lost = deed.action.targets.clone();
         if !lost.is_empty() {
-            let legal = self.rules.actions(self.scene(settings), deed.actor);
+            let legal = self.rules.actions(self.situation(settings), deed.actor);
             let targets =
                 legal.iter().filter(|l| l.verb == deed.action.verb).flat_map(|l| &l.targets);
             let allowed: Vec<ActorId> = targets.flat_map(|targets| targets.allowed()).collect();

@@ -35,14 +35,14 @@ use self::attendance::Attendance;
 use self::ruling::Petition;
 use self::waiting::Held;
 use super::condition::Impact;
-use super::game::{Pace, Scene};
+use super::game::{Pace, Situation};
 use super::goal::{Ending, Goal, Verdict};
 use super::grid::Map;
 use super::ledger::{Cause, Ledger};
-use super::roster::{ActorId, Roster};
+use super::roster::{ActorId, Cast};
 use super::system::Ruleset;
 use super::turn::{Slot, Turn};
-use super::{Context, Event, GoalWish, Kind, Refusal, Settings};
+use super::{Context, Event, GoalInput, ModeId, Refusal, Settings};
 use crate::ids::Ticket;
 use crate::text::{Name, Typed};
 
@@ -57,7 +57,7 @@ pub struct Conflict {
     pub ticket: Ticket,
     pub name: Name,
     pub rules: Ruleset,
-    pub roster: Roster,
+    pub roster: Cast,
     pub(super) goal: Goal,
     phase: Phase,
     order: Vec<Slot>,
@@ -93,14 +93,14 @@ impl Conflict {
     pub(super) fn open(
         rules: Ruleset,
         name: Option<Name>,
-        goal: &GoalWish,
+        goal: &GoalInput,
         cx: &mut Context<'_>,
     ) -> Result<Self, Refusal> {
         let mut conflict = Self {
             ticket: cx.ticket(),
             name: name.map_or_else(|| Name::new(&rules.kind().to_string().into()), Ok)?,
             rules,
-            roster: Roster::default(),
+            roster: Cast::default(),
             goal: Goal::default(),
             phase: Phase::Gathering,
             order: Vec::new(),
@@ -148,7 +148,7 @@ impl Conflict {
         self.turn.awaits(id)
     }
 
-    pub fn set_goal(&mut self, wish: &GoalWish, cx: &mut Context<'_>) -> Result<(), Refusal> {
+    pub fn set_goal(&mut self, wish: &GoalInput, cx: &mut Context<'_>) -> Result<(), Refusal> {
         if wish.rounds.is_some_and(|rounds| rounds > 0 && rounds < self.round()) {
             return Err(Refusal::RoundPassed(self.round()));
         }
@@ -157,9 +157,9 @@ impl Conflict {
         Ok(())
     }
 
-    fn change_goal(&mut self, wish: &GoalWish) -> Result<(), Refusal> {
+    fn change_goal(&mut self, wish: &GoalInput) -> Result<(), Refusal> {
         let is_about_score = wish.target.is_some_and(|target| target > 0) || wish.scorer.is_some();
-        if is_about_score && self.rules.kind() != Kind::Social {
+        if is_about_score && self.rules.kind() != ModeId::Social {
             return Err(Refusal::NoStanding);
         }
         self.goal.change(wish, &self.roster)
@@ -196,8 +196,8 @@ impl Conflict {
         if self.is_underway() { Ok(()) } else { Err(Refusal::NotBegun) }
     }
 
-    fn scene<'a>(&'a self, settings: &'a Settings) -> Scene<'a> {
-        Scene { conflict: self, settings }
+    fn situation<'a>(&'a self, settings: &'a Settings) -> Situation<'a> {
+        Situation { conflict: self, settings }
     }
 
     pub fn is_individual(&self) -> bool {

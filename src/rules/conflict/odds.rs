@@ -7,8 +7,8 @@ use crate::ids::{RollNumber, Ticket};
 use crate::rules::action::Nature;
 use crate::rules::odds::{Chances, Facing, with};
 use crate::rules::roll::{Modifier, Roll, Throw};
-use crate::rules::turn::{Answer, Clash, ClashAt, Deed, Stage};
-use crate::rules::{Action, ActorId, Audience, Chart, Odds, Refusal, Settings, Wish};
+use crate::rules::turn::{Answer, DeclaredAction, Exchange, ExchangeAt, Stage};
+use crate::rules::{Action, ActionInput, ActorId, Audience, Chart, Odds, Refusal, Settings};
 use crate::text::{Minus, Typed};
 
 fn roll_of(throw: &Throw) -> Roll {
@@ -27,20 +27,21 @@ impl Conflict {
     pub fn odds(
         &self,
         id: ActorId,
-        wish: &Wish,
+        wish: &ActionInput,
         defence: Option<&Typed>,
         audience: Audience,
         settings: &Settings,
     ) -> Result<Option<Odds>, Refusal> {
         let mut known = self.known_to(audience, settings);
-        let mut answer = Wish { action: defence.cloned(), ..Wish::default() };
+        let mut answer = ActionInput { action: defence.cloned(), ..ActionInput::default() };
         let attack = self.attacks_on(id).first().and_then(|(ticket, _)| self.owed_clash(*ticket));
         let is_an_action = wish.target.is_some()
             || (wish.action.is_some()
                 && !matches!(known.supposing(id, wish, settings), Err(Refusal::Miss(_))));
         let (at, target) = match attack.filter(|_| !is_an_action) {
             Some(at) => {
-                answer = Wish { action: wish.action.clone().or(answer.action), ..wish.clone() };
+                answer =
+                    ActionInput { action: wish.action.clone().or(answer.action), ..wish.clone() };
                 (at.deed, Some(id))
             }
             None if wish.action.is_some() => {
@@ -48,8 +49,9 @@ impl Conflict {
                 (known.turn.deeds.len() - 1, None)
             }
             None => {
-                let is_pending =
-                    |deed: &Deed| deed.actor == id && deed.action.rolls() && deed.is_open();
+                let is_pending = |deed: &DeclaredAction| {
+                    deed.actor == id && deed.action.rolls() && deed.is_open()
+                };
                 let Some(at) = self.turn.deeds.iter().position(is_pending) else {
                     return self.filed_roll(id).map_or(Ok(None), |filed| {
                         let (with, mods) = (
@@ -58,7 +60,7 @@ impl Conflict {
                         );
                         self.odds(
                             id,
-                            &Wish { with, mods, ..filed.clone() },
+                            &ActionInput { with, mods, ..filed.clone() },
                             defence,
                             audience,
                             settings,
@@ -83,10 +85,15 @@ impl Conflict {
     }
 
     /// The conflict with an action declared last: now if the character still can, or else next turn.
-    fn supposing(&self, id: ActorId, wish: &Wish, settings: &Settings) -> Result<Self, Refusal> {
+    fn supposing(
+        &self,
+        id: ActorId,
+        wish: &ActionInput,
+        settings: &Settings,
+    ) -> Result<Self, Refusal> {
         let read = |trial: Self| {
             trial
-                .read(id, &Wish { unattended: true, ..wish.clone() }, settings)
+                .read(id, &ActionInput { unattended: true, ..wish.clone() }, settings)
                 .map(|action| (trial, action))
         };
         let (mut trial, action) = match self.is_declaring(id) {
@@ -101,7 +108,7 @@ impl Conflict {
                 action.verb
             )));
         }
-        trial.turn.deeds.push(Deed::new(Ticket::default(), id, action, Stage::Declared));
+        trial.turn.deeds.push(DeclaredAction::new(Ticket::default(), id, action, Stage::Declared));
         Ok(trial)
     }
 
@@ -109,7 +116,7 @@ impl Conflict {
         mut self,
         at: usize,
         target: Option<ActorId>,
-        answer: Wish,
+        answer: ActionInput,
         audience: Audience,
         settings: &Settings,
     ) -> Result<Odds, Refusal> {
@@ -147,7 +154,7 @@ impl Conflict {
             Nature::Rolled => system.odds_against(&ours, None, settings)?,
             _ => ours.judged(None, system, |throw, _, dice| {
                 deed.roll = Some(roll_of(throw));
-                self.rules.grade(self.scene(settings), &deed, None, dice)
+                self.rules.grade(self.situation(settings), &deed, None, dice)
             }),
         };
         odds.charts.push(Chart { heading: heading.clone(), bars: own });
@@ -158,7 +165,8 @@ impl Conflict {
             let mut is_the_defenders = false;
             let bars = ours.judged(theirs.as_ref(), system, |ours, theirs, dice: &mut dyn Dice| {
                 (deed.roll, clash.roll) = (Some(roll_of(ours)), theirs.map(roll_of));
-                let grade = self.rules.grade(self.scene(settings), &deed, Some(&clash), dice)?;
+                let grade =
+                    self.rules.grade(self.situation(settings), &deed, Some(&clash), dice)?;
                 is_the_defenders = grade.opposed.is_none();
                 Some(grade)
             });
@@ -181,27 +189,28 @@ impl Conflict {
         &mut self,
         deed: usize,
         target: ActorId,
-        wish: Wish,
+        wish: ActionInput,
         settings: &Settings,
-    ) -> Result<(Clash, String, Option<Chances>), Refusal> {
+    ) -> Result<(Exchange, String, Option<Chances>), Refusal> {
         let granted = self.turn.deeds[deed]
             .clashes
             .iter()
             .find(|clash| clash.target == target)
             .map_or(Mods::NONE, |clash| clash.granted);
-        let mut clash = Clash { target, answer: Answer::Unable, granted, roll: None, grade: None };
+        let mut clash =
+            Exchange { target, answer: Answer::Unable, granted, roll: None, grade: None };
         self.turn.deeds[deed].clashes = vec![clash.clone()];
-        let (at, attack) = (ClashAt { deed, clash: 0 }, &self.turn.deeds[deed]);
+        let (at, attack) = (ExchangeAt { deed, clash: 0 }, &self.turn.deeds[deed]);
         if !self.can_defend(attack, target, settings) {
             return Ok((clash, "cannot answer".to_owned(), None));
         }
-        let usual = self.rules.default_defence(self.scene(settings), attack, target);
-        let read = |wish: &Wish| {
-            self.read_defence(at, &Wish { unattended: true, ..wish.clone() }, settings)
+        let usual = self.rules.default_defence(self.situation(settings), attack, target);
+        let read = |wish: &ActionInput| {
+            self.read_defence(at, &ActionInput { unattended: true, ..wish.clone() }, settings)
         };
-        let completed = |wish: Wish| complete(wish, &read).map(|(_, action)| action);
+        let completed = |wish: ActionInput| complete(wish, &read).map(|(_, action)| action);
         // Where there is one way to defend, people name its statistic.
-        let the_usual_way = Wish {
+        let the_usual_way = ActionInput {
             action: Some(usual.verb.as_str().into()),
             with: wish
                 .action

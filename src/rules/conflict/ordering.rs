@@ -3,9 +3,9 @@
 use super::Conflict;
 use crate::rules::action::Action;
 use crate::rules::orders::{Duty, StandingOrder};
-use crate::rules::proviso::Proviso;
-use crate::rules::turn::{Deed, Stage};
-use crate::rules::{ActorId, Field, Legal, Question, Refusal, Settings, Term, Wish};
+use crate::rules::proviso::Requirement;
+use crate::rules::turn::{DeclaredAction, Stage};
+use crate::rules::{ActionInput, ActorId, Field, Legal, Question, Refusal, Settings, Term};
 use crate::text::{Name, Prose, Typed, pick_word};
 
 impl Conflict {
@@ -14,13 +14,13 @@ impl Conflict {
         &self,
         id: ActorId,
         duty: Duty,
-        wish: &Wish,
+        wish: &ActionInput,
         provisos: Option<&Typed>,
         settings: &Settings,
     ) -> Result<StandingOrder, Refusal> {
         let is_a_defence = duty != Duty::Fallback;
         let provisos = provisos
-            .map(|typed| Proviso::parse(typed, self.rules, is_a_defence))
+            .map(|typed| Requirement::parse(typed, self.rules, is_a_defence))
             .transpose()?
             .unwrap_or_default();
         let mut order =
@@ -39,7 +39,8 @@ impl Conflict {
             named.or(all.first().filter(|_| wish.with.is_some() || wish.absorb > Some(0)))
         else {
             Prose::optional(wish.description.as_ref())?;
-            order.wish = Wish { description: wish.description.clone(), ..Wish::default() };
+            order.wish =
+                ActionInput { description: wish.description.clone(), ..ActionInput::default() };
             return Ok(order);
         };
         let means = order
@@ -48,7 +49,7 @@ impl Conflict {
             .map(|typed| legal.find_means(typed))
             .collect::<Result<Vec<_>, _>>()?;
         match legal.resolve(
-            &Wish {
+            &ActionInput {
                 with: means.first().map(|it| it.as_str().into()),
                 guided: false,
                 ..wish.clone()
@@ -79,7 +80,7 @@ impl Conflict {
                 wish.picked.iter().map(|name| self.roster.find(name)).collect::<Result<_, _>>()?
             }
         };
-        order.wish = Wish {
+        order.wish = ActionInput {
             action: Some(legal.verb.as_str().into()),
             aim: wish
                 .aim
@@ -93,7 +94,7 @@ impl Conflict {
             absorb: wish.absorb,
             spend: wish.spend,
             cost: wish.cost,
-            ..Wish::default()
+            ..ActionInput::default()
         };
         Ok(order)
     }
@@ -102,13 +103,13 @@ impl Conflict {
     pub fn orderable(&self, id: ActorId, duty: Duty, settings: &Settings) -> Vec<Legal> {
         let (trial, any_attack) = (
             self.on_their_turn(id, true),
-            Deed::new(self.ticket, id, Action::plain(Action::PASS), Stage::Done),
+            DeclaredAction::new(self.ticket, id, Action::plain(Action::PASS), Stage::Done),
         );
-        let scene = trial.scene(settings);
+        let now = trial.situation(settings);
         if duty != Duty::Fallback {
-            self.rules.defences(scene, &any_attack, id)
+            self.rules.defences(now, &any_attack, id)
         } else {
-            self.rules.actions(scene, id)
+            self.rules.actions(now, id)
         }
     }
 }

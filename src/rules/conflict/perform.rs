@@ -12,7 +12,7 @@ use crate::rules::context::{Occasion, Purpose};
 use crate::rules::game::Part;
 use crate::rules::ledger::{Cause, describe};
 use crate::rules::roll::{Grade, Modifier, Roll, Shown, Throw};
-use crate::rules::turn::{Answer, Clash, Deed, Stage};
+use crate::rules::turn::{Answer, DeclaredAction, Exchange, Stage};
 use crate::rules::veil::veil;
 use crate::rules::{ActorId, Context, Settings};
 
@@ -21,7 +21,8 @@ impl Conflict {
     pub fn roll_owed(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
         let clash = self.turn.clashes().find(|(_, _, clash)| clash.answer == Answer::Owed(ticket));
         if let Some((at, deed, clash)) = clash {
-            let defence = self.rules.default_defence(self.scene(cx.settings), deed, clash.target);
+            let defence =
+                self.rules.default_defence(self.situation(cx.settings), deed, clash.target);
             self.answer(at, defence, cx);
         } else if let Some(at) = self.turn.deeds.iter().position(|d| d.stage == Stage::Due(ticket))
         {
@@ -47,7 +48,7 @@ impl Conflict {
         if deed.action.nature == Nature::Contested {
             let clash = |&target| {
                 let answer = Answer::Owed(cx.ticket());
-                Clash { target, answer, granted: Mods::NONE, roll: None, grade: None }
+                Exchange { target, answer, granted: Mods::NONE, roll: None, grade: None }
             };
             deed.clashes = deed.action.targets.iter().map(clash).collect();
         }
@@ -86,7 +87,7 @@ impl Conflict {
     }
 
     /// Tells one character's attacks apart in a way that outlasts an undo, as tickets do not.
-    pub(super) fn defence_against(&self, attack: &Deed) -> Purpose {
+    pub(super) fn defence_against(&self, attack: &DeclaredAction) -> Purpose {
         let name = self.roster[attack.actor].name();
         let theirs = self
             .turn
@@ -102,8 +103,8 @@ impl Conflict {
     /// Judges a deed or a clash, with the dice that settled it before if it needed any.
     pub(super) fn judge(
         &self,
-        deed: &Deed,
-        clash: Option<&Clash>,
+        deed: &DeclaredAction,
+        clash: Option<&Exchange>,
         cx: &mut Context<'_>,
     ) -> Option<Grade> {
         let earlier = clash
@@ -111,10 +112,10 @@ impl Conflict {
             .iter()
             .flat_map(|grade| grade.faces.clone())
             .collect();
-        let (scene, roller) = (self.scene(cx.settings), self.roster[deed.actor].name().clone());
+        let (now, roller) = (self.situation(cx.settings), self.roster[deed.actor].name().clone());
         let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::TieBreak };
         let (grade, faces) =
-            cx.throw_again(occasion, earlier, |dice| self.rules.grade(scene, deed, clash, dice));
+            cx.throw_again(occasion, earlier, |dice| self.rules.grade(now, deed, clash, dice));
         grade.map(|grade| Grade { faces, ..grade })
     }
 
@@ -136,10 +137,10 @@ impl Conflict {
         let own = [(Cause::AtOnce(ticket), Part::AtOnce), (Cause::Waiting(ticket), Part::Waiting)];
         let clashes =
             deed.clashes.iter().enumerate().filter(|(at, _)| only.is_none_or(|it| it == *at));
-        let clashes = clashes.map(|(_, c)| (Cause::Clash(ticket, c.target), Part::Clash(c)));
+        let clashes = clashes.map(|(_, c)| (Cause::Clash(ticket, c.target), Part::Exchange(c)));
         let parts = own.into_iter().chain(clashes);
         let lines = parts
-            .map(|(cause, part)| (cause, self.rules.impacts(self.scene(settings), deed, part)));
+            .map(|(cause, part)| (cause, self.rules.impacts(self.situation(settings), deed, part)));
         for (cause, impacts) in lines.collect::<Vec<_>>() {
             self.ledger.post(cause, impacts);
         }
@@ -168,7 +169,7 @@ impl Conflict {
     pub(super) fn report_deed(&self, at: usize, note: &str, cx: &mut Context<'_>) {
         let deed = &self.turn.deeds[at];
         let sheet = &self.roster[deed.actor].sheet;
-        let is_open = deed.clashes.iter().any(Clash::is_open);
+        let is_open = deed.clashes.iter().any(Exchange::is_open);
         let follows =
             self.consequences(is_open, |cause| cause.deed() == Some(deed.ticket), cx.settings);
         let (name, headline) = (&sheet.name, deed.action.headline(&self.roster));

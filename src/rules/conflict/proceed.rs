@@ -6,7 +6,7 @@ use crate::rules::action::{Action, Nature};
 use crate::rules::condition::{Change, Impact, Until};
 use crate::rules::ledger::Cause;
 use crate::rules::roll::Modifier;
-use crate::rules::turn::{Deed, Stage};
+use crate::rules::turn::{DeclaredAction, Stage};
 use crate::rules::{ActorId, Context, Refusal, Settings};
 
 impl Conflict {
@@ -40,7 +40,7 @@ impl Conflict {
     }
 
     /// In a team's turn, what costs nothing, such as a stance, comes first.
-    pub(super) fn next_deed(&self, actor: ActorId) -> Option<&Deed> {
+    pub(super) fn next_deed(&self, actor: ActorId) -> Option<&DeclaredAction> {
         self.turn
             .deeds_of(actor)
             .filter(|deed| deed.stage != Stage::Done)
@@ -49,13 +49,13 @@ impl Conflict {
 
     /// Checks the action again, lets it be interrupted, and does the part that needs no roll.
     fn set_out(&mut self, at: usize, cx: &mut Context<'_>) {
-        let Deed { actor, mut action, .. } = self.turn.deeds[at].clone();
+        let DeclaredAction { actor, mut action, .. } = self.turn.deeds[at].clone();
         if let Some(why) = self.bar_on(at, cx.settings) {
             return self.hand_back_for(at, &why, cx);
         }
         if action.trigger.is_none() && action.verb != Action::PASS {
             let cost = action.cost;
-            if let Err(why) = self.rules.plan(self.scene(cx.settings), actor, &mut action) {
+            if let Err(why) = self.rules.plan(self.situation(cx.settings), actor, &mut action) {
                 return self.hand_back_for(at, &why, cx);
             }
             self.turn.deeds[at].action = Action { cost, ..action };
@@ -67,7 +67,7 @@ impl Conflict {
 
     /// Why an action that was queued could not be declared now, after those before it.
     fn bar_on(&self, at: usize, settings: &Settings) -> Option<Refusal> {
-        let Deed { actor, action, .. } = &self.turn.deeds[at];
+        let DeclaredAction { actor, action, .. } = &self.turn.deeds[at];
         if !self.is_individual() || action.verb == Action::PASS {
             return None;
         }
@@ -101,7 +101,8 @@ impl Conflict {
         if !self.turn.deeds[at].action.rolls() {
             self.finish_unrolled(at, cx);
             self.fire_triggers(at, Timing::After, cx);
-        } else if let Some(why) = self.rules.obstacle(self.scene(cx.settings), &self.turn.deeds[at])
+        } else if let Some(why) =
+            self.rules.obstacle(self.situation(cx.settings), &self.turn.deeds[at])
         {
             self.stop(at, &why, cx);
         } else if !self.fire_triggers(at, Timing::After, cx) {
@@ -114,7 +115,7 @@ impl Conflict {
 
     /// The action is spent, and its actor stays wherever they had got to.
     pub(super) fn stop(&mut self, at: usize, why: &str, cx: &mut Context<'_>) {
-        let Deed { actor, action, .. } = self.turn.deeds.remove(at);
+        let DeclaredAction { actor, action, .. } = self.turn.deeds.remove(at);
         if action.verb != Action::PASS {
             cx.say(format!(
                 "**{}**'s {} comes to nothing. {why}",
@@ -127,7 +128,7 @@ impl Conflict {
 
     pub(super) fn finish_unrolled(&mut self, at: usize, cx: &mut Context<'_>) {
         self.turn.deeds[at].stage = Stage::Done;
-        let Deed { ticket, actor, action, .. } = self.turn.deeds[at].clone();
+        let DeclaredAction { ticket, actor, action, .. } = self.turn.deeds[at].clone();
         if action.trigger.is_some() {
             self.hold(actor, action);
         } else if action.nature == Nature::Waiting {
@@ -146,17 +147,17 @@ impl Conflict {
         &self,
         actor: ActorId,
         action: &Action,
-        attack: Option<&Deed>,
+        attack: Option<&DeclaredAction>,
         settings: &Settings,
     ) -> Vec<Modifier> {
-        let mut modifiers = self.rules.modifiers(self.scene(settings), actor, action, attack);
+        let mut modifiers = self.rules.modifiers(self.situation(settings), actor, action, attack);
         modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
         modifiers
     }
 
     /// Fixes a deed's modifiers, and calls for its roll.
     pub(super) fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
-        let Deed { ticket, actor, ref action, .. } = self.turn.deeds[at];
+        let DeclaredAction { ticket, actor, ref action, .. } = self.turn.deeds[at];
         let modifiers = self.modifiers(actor, action, None, cx.settings);
         let deed = &mut self.turn.deeds[at];
         deed.modifiers.splice(..0, modifiers);

@@ -9,7 +9,7 @@ use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::action::Action;
 use crate::rules::roll::Modifier;
-use crate::rules::turn::{Answer, ClashAt, Stage};
+use crate::rules::turn::{Answer, ExchangeAt, Stage};
 use crate::rules::{ActorId, Context, Matter, Refusal, Sheet};
 use crate::text::{Name, Typed, pick};
 
@@ -185,7 +185,7 @@ impl Conflict {
         }
     }
 
-    fn proposed_defence(&self, ticket: Ticket) -> Option<(ClashAt, Action)> {
+    fn proposed_defence(&self, ticket: Ticket) -> Option<(ExchangeAt, Action)> {
         self.turn.clashes().find_map(|(at, _, clash)| match &clash.answer {
             Answer::Proposed(proposed, action) if *proposed == ticket => Some((at, action.clone())),
             _ => None,

@@ -8,14 +8,14 @@ use crate::ids::Ticket;
 use crate::rules::action::Action;
 use crate::rules::debt::Absence;
 use crate::rules::orders::{Duty, StandingOrder};
-use crate::rules::{Choice, Context, Debt, Field, Owed, Question, Refusal, Seat, Wish};
+use crate::rules::{ActionInput, Choice, Context, Debt, Field, Owed, Question, Refusal, Seat};
 use crate::text::fold;
 
 /// Answers with the likeliest choice what an order left open: its target, or what it is done with.
 pub(super) fn complete(
-    wish: Wish,
-    read: &dyn Fn(&Wish) -> Result<Action, Refusal>,
-) -> Option<(Wish, Action)> {
+    wish: ActionInput,
+    read: &dyn Fn(&ActionInput) -> Result<Action, Refusal>,
+) -> Option<(ActionInput, Action)> {
     let Question { field, mut choices, .. } = match read(&wish) {
         Ok(action) => return Some((wish, action)),
         Err(Refusal::Missing(question)) => question,
@@ -24,10 +24,10 @@ pub(super) fn complete(
     choices.sort_by_key(|choice| Reverse(fold(&choice.note).parse::<i32>().ok()));
     choices.into_iter().find_map(|Choice { name, .. }| match field {
         Field::Target if wish.picked.is_empty() => {
-            complete(Wish { picked: vec![name], ..wish.clone() }, read)
+            complete(ActionInput { picked: vec![name], ..wish.clone() }, read)
         }
         Field::With if wish.with.is_none() => {
-            complete(Wish { with: Some(name), ..wish.clone() }, read)
+            complete(ActionInput { with: Some(name), ..wish.clone() }, read)
         }
         _ => None,
     })
@@ -35,14 +35,14 @@ pub(super) fn complete(
 
 impl Conflict {
     /// An order as it stands this round.
-    fn wish_of(&self, order: &StandingOrder) -> Wish {
+    fn wish_of(&self, order: &StandingOrder) -> ActionInput {
         let means = order.means();
         let with = means
             .iter()
             .cycle()
             .nth(self.round().saturating_sub(1) as usize % means.len().max(1))
             .cloned();
-        Wish { with, unattended: true, ..order.wish.clone() }
+        ActionInput { with, unattended: true, ..order.wish.clone() }
     }
 
     /// Answers one debt that need not wait for anyone, and says whether there was one.
@@ -99,11 +99,11 @@ impl Conflict {
     /// Makes the first defence ordered that can be made, unless that one waits for the deadline.
     fn defend_by_order(&mut self, attack: Ticket, is_overdue: bool, cx: &mut Context<'_>) -> bool {
         let Some(at) = self.owed_clash(attack) else { return false };
-        let (scene, deed, id) =
-            (self.scene(cx.settings), &self.turn.deeds[at.deed], self.turn.clash(at).target);
+        let (now, deed, id) =
+            (self.situation(cx.settings), &self.turn.deeds[at.deed], self.turn.clash(at).target);
         let read = |order: &StandingOrder| {
             let (mut wish, usual) =
-                (self.wish_of(order), self.rules.default_defence(scene, deed, id));
+                (self.wish_of(order), self.rules.default_defence(now, deed, id));
             if wish.action.get_or_insert_with(|| usual.verb.as_str().into()).as_str()
                 == usual.verb.as_str()
             {
@@ -112,7 +112,7 @@ impl Conflict {
             complete(wish, &|wish| self.read_defence(at, wish, cx.settings))
                 .map(|(_, action)| (order.duty, action))
         };
-        let found = cx.orders.in_force(scene, id, Some(deed)).into_iter().find_map(read);
+        let found = cx.orders.in_force(now, id, Some(deed)).into_iter().find_map(read);
         let Some((_, action)) = found.filter(|(duty, _)| is_overdue || *duty == Duty::Defence)
         else {
             return false;
@@ -125,7 +125,7 @@ impl Conflict {
 
     /// Declares the first fallback that works. With none, being covered is what passes for them.
     fn fall_back(&mut self, id: ActorId, by_gm: bool, cx: &mut Context<'_>) {
-        let orders = cx.orders.in_force(self.scene(cx.settings), id, None);
+        let orders = cx.orders.in_force(self.situation(cx.settings), id, None);
         if orders.is_empty() || self.turn.deeds_of(id).any(|deed| deed.action.rolls()) {
             return;
         }

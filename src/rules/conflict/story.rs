@@ -5,7 +5,7 @@ use crate::rules::Settings;
 use crate::rules::action::Action;
 use crate::rules::ledger::describe;
 use crate::rules::roll::{Grade, Roll};
-use crate::rules::turn::{Answer, Clash, Deed, Reaction, Stage};
+use crate::rules::turn::{Answer, DeclaredAction, Exchange, Reaction, Stage};
 use crate::rules::veil::veil;
 use crate::text::{Minus, listed};
 
@@ -55,8 +55,8 @@ impl Conflict {
         story
     }
 
-    fn deeds_in_order(&self) -> Vec<&Deed> {
-        let mut deeds: Vec<&Deed> = self.turn.deeds.iter().collect();
+    fn deeds_in_order(&self) -> Vec<&DeclaredAction> {
+        let mut deeds: Vec<&DeclaredAction> = self.turn.deeds.iter().collect();
         // A pass after another action says nothing.
         deeds.retain(|deed| {
             deed.action.verb != Action::PASS || self.turn.deeds_of(deed.actor).count() == 1
@@ -66,7 +66,7 @@ impl Conflict {
             return deeds;
         }
         // Each character's deeds stay together, behind any that interrupted them.
-        let whose = |deed: &Deed| match deed.reaction {
+        let whose = |deed: &DeclaredAction| match deed.reaction {
             Some(Reaction::Interrupting(other)) => other,
             _ => deed.actor,
         };
@@ -77,7 +77,7 @@ impl Conflict {
         deeds
     }
 
-    fn clash_line(&self, clash: &Clash) -> String {
+    fn clash_line(&self, clash: &Exchange) -> String {
         let name = self.roster[clash.target].name();
         let told = |action| self.told(action, clash.roll.as_ref(), clash.grade.as_ref());
         let verdict = clash.grade.as_ref().map(outcome).unwrap_or_default();

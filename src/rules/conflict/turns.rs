@@ -4,7 +4,7 @@ use super::Conflict;
 use crate::rules::condition::{Change, Until};
 use crate::rules::goal::{Ending, Verdict};
 use crate::rules::settings::{TURNS, Turns};
-use crate::rules::turn::{Deed, Moment, Slot, Turn, Undeclared};
+use crate::rules::turn::{DeclaredAction, Moment, Slot, Turn, Undeclared};
 use crate::rules::{Actor, ActorId, Context};
 use crate::text::listed;
 
@@ -75,7 +75,7 @@ impl Conflict {
         };
         self.is_individual()
             && !self.turn.deeds.is_empty()
-            && !self.turn.deeds.iter().any(Deed::is_open)
+            && !self.turn.deeds.iter().any(DeclaredAction::is_open)
             && self.ledger.before().iter().any(fell)
             && self.rules.verdict(self, false).is_some()
     }

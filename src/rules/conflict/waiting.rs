@@ -6,9 +6,9 @@ use super::Conflict;
 use crate::rules::action::{Action, Nature};
 use crate::rules::ledger::Cause;
 use crate::rules::trigger::{Cue, Trigger};
-use crate::rules::turn::{Clash, Deed, Reaction, Stage};
+use crate::rules::turn::{DeclaredAction, Exchange, Reaction, Stage};
 use crate::rules::veil::veil;
-use crate::rules::{ActorId, Context, Field, Legal, Question, Refusal, Settings, Wish};
+use crate::rules::{ActionInput, ActorId, Context, Field, Legal, Question, Refusal, Settings};
 use crate::text::Typed;
 
 /// An action held ready, until its holder's next turn.
@@ -31,7 +31,7 @@ impl Conflict {
         &self,
         id: ActorId,
         legal: &'a [Legal],
-        wish: &Wish,
+        wish: &ActionInput,
     ) -> Result<&'a Legal, Refusal> {
         let mut chosen = Legal::find(legal, wish.action.as_ref())?;
         if chosen.verb == Action::ABILITY && chosen.bar.is_none() {
@@ -92,16 +92,18 @@ impl Conflict {
     }
 
     /// Its target may yet be brought back, so it is not judged until the wait is over.
-    pub(super) fn is_behind_a_wait(&self, deed: &Deed) -> bool {
+    pub(super) fn is_behind_a_wait(&self, deed: &DeclaredAction) -> bool {
         self.next_deed(deed.actor)
             .is_some_and(|next| next.action.nature == Nature::Waiting && next.ticket != deed.ticket)
     }
 
     /// Whether a deed must wait for an ally to finish, or for an answer.
-    pub(super) fn is_held_up(&self, deed: &Deed) -> bool {
-        let is_busy =
-            |&ally: &ActorId| self.turn.awaits(ally) || self.turn.deeds_of(ally).any(Deed::is_open);
-        let is_unanswered = |earlier: &Deed| earlier.clashes.iter().any(Clash::is_open);
+    pub(super) fn is_held_up(&self, deed: &DeclaredAction) -> bool {
+        let is_busy = |&ally: &ActorId| {
+            self.turn.awaits(ally) || self.turn.deeds_of(ally).any(DeclaredAction::is_open)
+        };
+        let is_unanswered =
+            |earlier: &DeclaredAction| earlier.clashes.iter().any(Exchange::is_open);
         (deed.action.nature == Nature::Waiting && deed.action.targets.iter().any(is_busy))
             || (self.is_individual() && self.turn.deeds_of(deed.actor).any(is_unanswered))
             || self.is_interrupted(deed.actor)
@@ -141,7 +143,7 @@ impl Conflict {
         settings: &Settings,
     ) -> Result<u8, Refusal> {
         let mut trial = Action { targets: Vec::new(), heading: None, ..action.clone() };
-        self.rules.plan(self.scene(settings), id, &mut trial)?;
+        self.rules.plan(self.situation(settings), id, &mut trial)?;
         Ok(trial.cost)
     }
 
@@ -181,7 +183,13 @@ impl Conflict {
         fired
     }
 
-    fn is_set_off(&self, held: &Held, deed: &Deed, timing: Timing, settings: &Settings) -> bool {
+    fn is_set_off(
+        &self,
+        held: &Held,
+        deed: &DeclaredAction,
+        timing: Timing,
+        settings: &Settings,
+    ) -> bool {
         let Some(Trigger::Seen { who, cue, at_me }) = held.action.trigger else { return false };
         let (cues, mover) = (&deed.action.plan.cues, deed.actor);
         let is_them = who.map_or(!self.roster.allies(held.actor, mover), |named| named == mover);
@@ -189,7 +197,12 @@ impl Conflict {
             Cue::ComesInRange => {
                 timing == Timing::After
                     && cues.contains(&Cue::Moves)
-                    && self.rules.in_range(self.scene(settings), held.actor, &held.action, mover)
+                    && self.rules.in_range(
+                        self.situation(settings),
+                        held.actor,
+                        &held.action,
+                        mover,
+                    )
             }
             cue => cues.contains(&cue),
         };
@@ -197,7 +210,7 @@ impl Conflict {
         let is_a_defence = deed.action.targets.contains(&held.actor)
             && self
                 .rules
-                .foregone_defence(self.scene(settings), deed, held.actor)
+                .foregone_defence(self.situation(settings), deed, held.actor)
                 .is_some_and(|defence| defence.was_held);
         is_them
             && happens
@@ -223,17 +236,23 @@ impl Conflict {
         if action.targets.is_empty() && action.nature.is_an_attack() {
             action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
         }
-        let mut deed = Deed::new(self.turn.ticket, held.actor, action, Stage::Declared);
+        let mut deed = DeclaredAction::new(self.turn.ticket, held.actor, action, Stage::Declared);
         if let Some(&gone) = self.lost_targets(&deed, settings).first() {
             let (name, verb) = (self.roster[gone].name().clone(), deed.action.verb);
             return Err(Refusal::BadTarget { name, verb, why: "is not open to it" });
         }
-        self.rules.plan(self.scene(settings), held.actor, &mut deed.action)?;
+        self.rules.plan(self.situation(settings), held.actor, &mut deed.action)?;
         Ok(deed.action)
     }
 
     /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
-    fn fire(&mut self, actor: ActorId, action: Action, by: Option<&Deed>, cx: &mut Context<'_>) {
+    fn fire(
+        &mut self,
+        actor: ActorId,
+        action: Action,
+        by: Option<&DeclaredAction>,
+        cx: &mut Context<'_>,
+    ) {
         let reaction = by.map_or(Reaction::Fired, |deed| Reaction::Interrupting(deed.actor));
         let (sheet, at) = (&self.roster[actor].sheet, self.turn.deeds.len());
         let cause = match reaction {
@@ -245,10 +264,10 @@ impl Conflict {
         };
         cx.say_of(sheet, format!("**{}**{cause}.{}", sheet.name, action.quote()));
         let rolls = action.rolls();
-        self.turn.deeds.push(Deed {
+        self.turn.deeds.push(DeclaredAction {
             reaction: Some(reaction),
             cause: by.map(|deed| deed.ticket),
-            ..Deed::new(cx.ticket(), actor, action, Stage::Declared)
+            ..DeclaredAction::new(cx.ticket(), actor, action, Stage::Declared)
         });
         self.land_the_sure(at);
         if rolls {
@@ -273,7 +292,7 @@ impl Conflict {
         }
         let action = self.held_by(id).cloned().or_else(|| {
             self.rules
-                .opportunity(self.scene(cx.settings), id, target)
+                .opportunity(self.situation(cx.settings), id, target)
                 .filter(|_| self.is_underway())
         });
         let mut held =

@@ -10,7 +10,7 @@ use crate::rules::context::{Occasion, Purpose};
 use crate::rules::event::{Entry, Rolled};
 use crate::rules::roll::{Grade, Modifier, Shown, Throw, world_line};
 use crate::rules::turn::Moment;
-use crate::rules::{Context, Refusal, Settings, Sheet, State, System, Term};
+use crate::rules::{Context, GameId, Refusal, Settings, Sheet, State, Term};
 use crate::text::{Name, Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct FreeRoll {
 /// Who makes a free roll.
 struct Roller<'a> {
     pub user: UserId,
-    pub system: System,
+    pub system: GameId,
     pub sheet: Option<&'a Sheet>,
     pub state: &'a State,
     /// Assistance that this roll uses up.
@@ -44,7 +44,7 @@ impl Roller<'_> {
 
 /// A roll that has been read, and not yet thrown.
 struct Readied {
-    game: System,
+    game: GameId,
     /// For typed dice, these are already part of the notation.
     modifiers: Vec<Modifier>,
     /// `None` for the game's own roll.
@@ -67,7 +67,7 @@ impl State {
         &self,
         roll: &FreeRoll,
         user: UserId,
-        system: System,
+        system: GameId,
         sheet: Option<&Sheet>,
         is_an_onlooker: bool,
         cx: &mut Context<'_>,

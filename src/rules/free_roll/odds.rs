@@ -5,7 +5,7 @@ use crate::dice::Notation;
 use crate::ids::UserId;
 use crate::rules::odds::{Chances, Facing, with};
 use crate::rules::roll::Modifier;
-use crate::rules::{Audience, Chart, Odds, Refusal, Settings, Sheet, State, System};
+use crate::rules::{Audience, Chart, GameId, Odds, Refusal, Settings, Sheet, State};
 use crate::text::Typed;
 
 /// The other side of an opposed roll.
@@ -31,7 +31,7 @@ impl State {
         &self,
         roll: &FreeRoll,
         opponent: Option<Opponent>,
-        (user, system, sheet): (UserId, System, Option<&Sheet>),
+        (user, system, sheet): (UserId, GameId, Option<&Sheet>),
         settings: &Settings,
     ) -> Result<Odds, Refusal> {
         let roller =

@@ -16,7 +16,7 @@ use self::settings::{GM_ROLLS, TIME, Visibility};
 use self::statistic::Statistic;
 use super::condition::Condition;
 use super::game::Kit;
-use super::game::{Game, Rules, Words};
+use super::game::{Game, Mode, Words};
 use super::roll::{Grade, Modifier, Throw};
 use super::settings::AnySetting;
 use super::settings::TURNS;
@@ -48,7 +48,7 @@ impl Game for LCon {
         vec![&TIME, &GM_ROLLS, &TURNS]
     }
 
-    fn conflicts(&self) -> &'static [&'static dyn Rules] {
+    fn conflicts(&self) -> &'static [&'static dyn Mode] {
         &[&combat::Combat]
     }
 

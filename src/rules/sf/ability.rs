@@ -4,7 +4,7 @@ use super::combat::{self, Wound};
 use crate::rules::condition::{Change, Effect, Until, What};
 use crate::rules::stats::{StatSpec, Stats};
 use crate::rules::term::Vocabulary;
-use crate::rules::{Ability, Conflict, Refusal, System, Term};
+use crate::rules::{Ability, Conflict, GameId, Refusal, Term};
 use crate::text::{Typed, fold, listed, plural};
 
 /// How long it takes to use.
@@ -37,7 +37,7 @@ enum Clause {
     ForTheGm(Typed),
 }
 
-fn clauses(ability: &Ability, name: &Term, system: System) -> Result<Vec<Clause>, Refusal> {
+fn clauses(ability: &Ability, name: &Term, system: GameId) -> Result<Vec<Clause>, Refusal> {
     let mut clauses = Vec::new();
     for part in ability
         .text
@@ -97,7 +97,7 @@ fn wounds(text: &str) -> Option<Vec<(Term, i32)>> {
     Some(healed.0.into_iter().collect::<Vec<_>>()).filter(|healed| !healed.is_empty())
 }
 
-pub fn describe(ability: &Ability, system: System) -> Result<String, Refusal> {
+pub fn describe(ability: &Ability, system: GameId) -> Result<String, Refusal> {
     let (mut applied, mut left) = (Vec::new(), Vec::new());
     for clause in clauses(ability, &Term::fixed(""), system)? {
         match clause {

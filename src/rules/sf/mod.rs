@@ -11,13 +11,13 @@ mod statistic;
 
 use self::outcome::Outcome;
 use self::settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
-use super::game::{Game, Kit, Rules, Words};
+use super::game::{Game, Kit, Mode, Words};
 use super::roll::{Grade, Modifier, Throw};
 use super::settings::AnySetting;
 use super::sheet::Weapon;
 use super::stats::StatSpec;
 use super::term::Vocabulary;
-use super::{Ability, Refusal, Settings, Sheet, System, Term};
+use super::{Ability, GameId, Refusal, Settings, Sheet, Term};
 use crate::dice::{Dice, DiceError, Mods, Notation};
 use crate::rules::odds::{Chances, Facing};
 use crate::text::{Minus, Typed};
@@ -41,7 +41,7 @@ impl Game for CrossroadsSf {
         settings::all()
     }
 
-    fn conflicts(&self) -> &'static [&'static dyn Rules] {
+    fn conflicts(&self) -> &'static [&'static dyn Mode] {
         &[&social::SocialConflict, &combat::Combat]
     }
 
@@ -148,7 +148,7 @@ impl Kit for CrossroadsSf {
     }
 
     fn describe_ability(&self, ability: &Ability) -> Result<String, Refusal> {
-        ability::describe(ability, System::of(&Self))
+        ability::describe(ability, GameId::of(&Self))
     }
 
     fn reserved_names(&self) -> Vec<Term> {

@@ -8,7 +8,7 @@ use crate::rules::context::{Occasion, Purpose};
 use crate::rules::event::{Entry, Rolled};
 use crate::rules::roster::TeamId;
 use crate::rules::term::Vocabulary;
-use crate::rules::turn::{Moment, Order, Slot};
+use crate::rules::turn::{Moment, Slot, TurnOrder};
 use crate::rules::{ActorId, Conflict, Context, Opening, Refusal, Term};
 use crate::text::{Name, Typed};
 
@@ -19,7 +19,7 @@ pub fn decide(
     conflict: &Conflict,
     opening: &Opening,
     cx: &mut Context<'_>,
-) -> Result<Order, Refusal> {
+) -> Result<TurnOrder, Refusal> {
     let first = opening.first.as_ref().map(|typed| conflict.roster.find_team(typed)).transpose()?;
     match (&opening.surprised, &opening.stat) {
         (Some(surprised), stat) => surprise(conflict, first, surprised, stat.as_ref(), cx),
@@ -27,7 +27,9 @@ pub fn decide(
             what: Term::fixed("A beginning with nobody surprised"),
             option: "stat",
         }),
-        (None, None) => Ok(Order { rounds: teams(conflict, first, cx), ..Order::default() }),
+        (None, None) => {
+            Ok(TurnOrder { rounds: teams(conflict, first, cx), ..TurnOrder::default() })
+        }
     }
 }
 
@@ -39,7 +41,7 @@ fn surprise(
     surprised: &Typed,
     stat: Option<&Typed>,
     cx: &mut Context<'_>,
-) -> Result<Order, Refusal> {
+) -> Result<TurnOrder, Refusal> {
     let roster = &conflict.roster;
     let choices = [Statistic::Agility, Statistic::Social, Statistic::Cognisance]
         .map(|stat| (stat.term(), initial(stat)));
@@ -63,7 +65,7 @@ fn surprise(
         (team, (Reverse(theirs().count()), Average::of(theirs().map(|(_, score)| score.sum))))
     });
     let teams = rank(teams.collect(), &|team| &roster[team].name, MOST_ROLL_OFFS, cx);
-    Ok(Order {
+    Ok(TurnOrder {
         surprise: ready.into_iter().chain(caught).map(Slot::Actor).collect(),
         rounds: teams.into_iter().map(Slot::Team).collect(),
         impacts: Vec::new(),

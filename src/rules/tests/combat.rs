@@ -6,7 +6,7 @@ use crate::testing::seeded;
 
 /// A fight whose teams start Adjacent.
 fn melee(cast: &[&str]) -> Play {
-    let mut play = Play::gather(Kind::Combat, cast, &[]);
+    let mut play = Play::gather(ModeId::Combat, cast, &[]);
     play.begin(Opening {
         first: Some("A".into()),
         range: Some("Adjacent".into()),
@@ -142,7 +142,7 @@ fn each_band_past_a_weapon_gives_d1_and_melee_stretches_only_one() {
         ("Touch", "Adjacent", Some("3d6 (")),
         ("Touch", "Close", None),
     ] {
-        let mut play = Play::gather(Kind::Combat, &["Elf, A", "Orc, B"], &[]);
+        let mut play = Play::gather(ModeId::Combat, &["Elf, A", "Orc, B"], &[]);
         play.begin(Opening {
             first: Some("A".into()),
             range: Some(range.into()),
@@ -195,7 +195,7 @@ fn a_held_action_is_lost_at_the_next_turn_and_ignores_other_people() {
 
 #[test]
 fn an_interruption_that_misses_lets_the_action_go_on() {
-    let mut play = Play::new(Kind::Combat, &["Elf, A", "Orc, B"], &[]);
+    let mut play = Play::new(ModeId::Combat, &["Elf, A", "Orc, B"], &[]);
     play.declare("Elf", "Quick Attack; when:someone comes in range");
     play.dice.0 = [1; 4].into();
     play.declare("Orc", "Charge");
@@ -227,7 +227,7 @@ fn waiting_for_an_ally_who_fells_the_target_costs_nothing_to_change() {
 fn the_gm_can_rule_on_either_roll_of_an_exchange() {
     for number in [1, 2] {
         let mut play =
-            Play::gather(Kind::Combat, &["Elf, A", "Orc, B"], &[("auto-end-turn", "off")]);
+            Play::gather(ModeId::Combat, &["Elf, A", "Orc, B"], &[("auto-end-turn", "off")]);
         play.begin(Opening { first: Some("A".into()), ..Opening::default() });
         play.declare("Elf", "Charge");
         play.roll("Elf", &faces(3));
@@ -242,7 +242,7 @@ fn the_gm_can_rule_on_either_roll_of_an_exchange() {
 #[test]
 fn after_a_surprise_round_fewest_surprised_then_higher_average_goes_first() {
     let mut play = Play::gather(
-        Kind::Combat,
+        ModeId::Combat,
         &["Elf, A, C2", "Dwarf, A", "Orc, B", "Goblin, B", "Wolf, C", "Cub, C"],
         &[],
     );
@@ -273,7 +273,7 @@ proptest! {
         steps in prop::collection::vec((0..6usize, combat_action(), prop::array::uniform32(1..=6u32)), 80),
     ) {
         let cast = ["Elf, A", "Dwarf, A", "Orc, B, Size 2", "Goblin, B"];
-        let mut play = Play::new(Kind::Combat, &cast, &[]);
+        let mut play = Play::new(ModeId::Combat, &cast, &[]);
         play.arm("Elf", "Short, reload 1");
         if has_map {
             play.step(|c, cx| c.create_map(6, 5, cx)).unwrap();
@@ -315,7 +315,7 @@ fn waiving_a_poor_attack_does_not_make_it_miss() {
 
 #[test]
 fn a_charge_at_someone_who_slips_away_is_spent() {
-    let mut play = Play::new(Kind::Combat, &["Elf, A", "Orc, B"], &[]);
+    let mut play = Play::new(ModeId::Combat, &["Elf, A", "Orc, B"], &[]);
     play.declare("Elf", "Move; to:away from Orc; when:Orc comes in range");
     play.declare("Orc", "Charge");
     play.assert_said("Charge comes to nothing. Elf is out of reach.");
@@ -323,7 +323,7 @@ fn a_charge_at_someone_who_slips_away_is_spent() {
 
 #[test]
 fn no_distance_changes_by_more_than_the_move_and_allies_who_go_together_stay_together() {
-    let mut play = Play::gather(Kind::Combat, &["Elf, A", "Dwarf, A", "Orc, B"], &[]);
+    let mut play = Play::gather(ModeId::Combat, &["Elf, A", "Dwarf, A", "Orc, B"], &[]);
     play.begin(Opening {
         first: Some("A".into()),
         range: Some("Very Long".into()),
@@ -367,7 +367,7 @@ fn an_ability_lasts_through_its_users_next_turn_and_only_a_single_one_can_be_hel
 #[test]
 fn overruling_the_shot_that_stopped_a_charge_gives_the_turn_back() {
     let cast = ["Elf, A", "Orc, B, Minor 0 Major 0 Mortal 0"];
-    let mut play = Play::new(Kind::Combat, &cast, &[("auto-end-turn", "off")]);
+    let mut play = Play::new(ModeId::Combat, &cast, &[("auto-end-turn", "off")]);
     play.arm("Elf", "Short, channel 1");
     play.assert_refused("Elf", "Quick Attack; when:someone charges", "Channel it first");
     play.arm("Elf", "Short");

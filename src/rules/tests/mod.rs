@@ -27,10 +27,10 @@ fn name(text: &str) -> Name {
 }
 
 /// `Offensive; target:Noble; with:Social`
-fn wish(text: &str) -> Wish {
+fn wish(text: &str) -> ActionInput {
     let option =
         |key: &str| text.split("; ").find_map(|part| part.strip_prefix(key)).map(Typed::from);
-    Wish {
+    ActionInput {
         action: text.split("; ").next().map(Typed::from),
         target: option("target:"),
         with: option("with:"),
@@ -44,7 +44,7 @@ fn wish(text: &str) -> Wish {
         absorb: option("absorb:").and_then(|n| n.as_str().parse().ok()),
         cost: option("cost:").and_then(|n| n.as_str().parse().ok()),
         description: Some("Does it.".into()),
-        ..Wish::default()
+        ..ActionInput::default()
     }
 }
 
@@ -55,7 +55,7 @@ pub fn faces(total: u32) -> [u32; 3] {
 
 impl Play {
     /// Each of the cast is `name, team` or `name, team, stats`. The first one's team goes first.
-    pub fn new(kind: Kind, cast: &[&str], settings: &[(&str, &str)]) -> Self {
+    pub fn new(kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
         let mut play = Self::gather(kind, cast, settings);
         let first = cast[0].split(", ").nth(1).map(Typed::from);
         play.dice.0.extend((1..=6).rev());
@@ -67,23 +67,23 @@ impl Play {
     /// A Combat of individual turns, with `faces` for the turn order. The team Beasts are NPCs.
     pub fn fight(game: &str, cast: &[&str], settings: &[(&str, &str)], faces: &[u32]) -> Self {
         let mut play =
-            Self::muster(Typed::from(game).try_into().unwrap(), Kind::Combat, cast, settings);
+            Self::muster(Typed::from(game).try_into().unwrap(), ModeId::Combat, cast, settings);
         play.dice.0.extend(faces);
         play.begin(Opening::default());
         play
     }
 
-    pub fn gather(kind: Kind, cast: &[&str], settings: &[(&str, &str)]) -> Self {
-        Self::muster(System::DEFAULT, kind, cast, settings)
+    pub fn gather(kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
+        Self::muster(GameId::DEFAULT, kind, cast, settings)
     }
 
-    fn muster(system: System, kind: Kind, cast: &[&str], settings: &[(&str, &str)]) -> Self {
+    fn muster(system: GameId, kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
         let settings =
             Settings(settings.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect());
         let (mut counters, mut dice) = (Counters::default(), Loaded::default());
         let mut cx = Context::new(&settings, &mut counters, &mut dice);
         let state = State::default()
-            .start(system, Some(kind), None, &GoalWish::default(), &mut cx)
+            .start(system, Some(kind), None, &GoalInput::default(), &mut cx)
             .unwrap();
         let mut play = Self { state, counters, settings, dice, said: String::new() };
         for member in cast {

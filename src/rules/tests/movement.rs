@@ -3,7 +3,7 @@ use super::*;
 /// Elf at A5 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is first.
 fn field(elf: &str, terrain: &[(&str, Terrain)]) -> Play {
     let mut play =
-        Play::gather(Kind::Combat, &[&format!("Elf, A, {elf}"), "Dwarf, A", "Orc, B"], &[]);
+        Play::gather(ModeId::Combat, &[&format!("Elf, A, {elf}"), "Dwarf, A", "Orc, B"], &[]);
     play.step(|c, cx| c.create_map(40, 9, cx)).unwrap();
     for (who, at) in [("Dwarf", "A9"), ("Orc", "AN9"), ("Elf", "A5")] {
         play.put(who, at);
@@ -200,7 +200,7 @@ fn tokens_of_one_kind_share_their_letters() {
         "龍 1, B",
         "龍 2, B",
     ];
-    let mut play = Play::gather(Kind::Combat, &cast, &[]);
+    let mut play = Play::gather(ModeId::Combat, &cast, &[]);
     play.step(|c, cx| c.create_map(9, 9, cx)).unwrap();
     let tokens = play.conflict().whole_map(&play.settings).unwrap().map.unwrap().tokens;
     assert_eq!(

@@ -8,12 +8,12 @@ use crate::ids::UserId;
 use crate::rules::odds::{Bar, Facing};
 use crate::rules::roll::{Amount, Modifier, Throw};
 use crate::rules::{
-    Audience, FreeRoll, Kind, Odds, Opening, Opponent, Settings, State, System, Term,
+    Audience, FreeRoll, GameId, ModeId, Odds, Opening, Opponent, Settings, State, Term,
 };
 use crate::testing::{assert_alike, enumerate};
 use crate::text::Typed;
 
-fn game(name: &str) -> System {
+fn game(name: &str) -> GameId {
     Typed::from(name).try_into().unwrap()
 }
 
@@ -47,7 +47,7 @@ fn known_values() {
         let opponent = opponent.and_then(|typed| Opponent::dice(&typed.into()));
         percents(
             &State::default()
-                .odds_of(&roll, opponent, (UserId(1), System::DEFAULT, None), &Settings::default())
+                .odds_of(&roll, opponent, (UserId(1), GameId::DEFAULT, None), &Settings::default())
                 .unwrap(),
         )
     };
@@ -140,7 +140,8 @@ fn odds(play: &Play, who: &str, text: &str, defence: Option<&str>, audience: Aud
 
 #[test]
 fn an_attack_is_weighed_with_what_the_rules_would_give_it() {
-    let mut play = Play::gather(Kind::Combat, &["Elf, Players, B1", "Orc, Opponents, B3 A1"], &[]);
+    let mut play =
+        Play::gather(ModeId::Combat, &["Elf, Players, B1", "Orc, Opponents, B3 A1"], &[]);
     play.begin(Opening {
         first: Some("Players".into()),
         range: Some("Adjacent".into()),

@@ -8,7 +8,7 @@ use crate::testing::seeded;
 const TOTALS: [u32; 5] = [16, 12, 10, 8, 7];
 
 fn social(cast: &[&str]) -> Play {
-    Play::new(Kind::Social, cast, &[])
+    Play::new(ModeId::Social, cast, &[])
 }
 
 impl Play {
@@ -150,7 +150,7 @@ fn withdrawing_lasts_until_the_characters_next_turn() {
 fn repetition_looks_at_the_previous_round_only_and_keeps_defences_apart() {
     for (setting, expected) in [("on", [false, true, false, false]), ("off", [false; 4])] {
         let mut play = Play::new(
-            Kind::Social,
+            ModeId::Social,
             &["Elf, A", "Noble, B, Standing 9"],
             &[("repetition", setting)],
         );
@@ -188,7 +188,7 @@ fn a_next_action_modifier_skips_defences_and_survives_a_hand_back() {
 #[test]
 fn immediate_effects_land_as_each_target_answers_and_can_still_be_corrected() {
     let mut play =
-        Play::new(Kind::Social, &["Elf, A", "Noble, B", "Page, B"], &[("effects", "immediate")]);
+        Play::new(ModeId::Social, &["Elf, A", "Noble, B", "Page, B"], &[("effects", "immediate")]);
     play.declare("Elf", "Offensive; target:Noble, Page; with:S; aim:lower their Decorum");
     play.roll("Elf", &faces(16));
     play.defend("Noble", "Waive", &[]);
@@ -201,7 +201,7 @@ fn immediate_effects_land_as_each_target_answers_and_can_still_be_corrected() {
 
 #[test]
 fn correcting_an_attack_judges_its_defences_again_on_the_same_dice() {
-    let mut play = Play::new(Kind::Social, &["Elf, A", "Noble, B"], &[("auto-end-turn", "off")]);
+    let mut play = Play::new(ModeId::Social, &["Elf, A", "Noble, B"], &[("auto-end-turn", "off")]);
     play.declare("Elf", "Offensive; with:S; aim:lower their Standing");
     play.roll("Elf", &faces(12));
     play.defend("Noble", "Defensive; with:W", &faces(14));
@@ -215,7 +215,7 @@ fn correcting_an_attack_judges_its_defences_again_on_the_same_dice() {
 #[test]
 fn a_correction_that_undoes_a_fall_gives_back_the_defence() {
     let settings = [("effects", "immediate"), ("auto-end-turn", "off")];
-    let mut play = Play::new(Kind::Social, &["Elf, A", "Dwarf, A", "Noble, B"], &settings);
+    let mut play = Play::new(ModeId::Social, &["Elf, A", "Dwarf, A", "Noble, B"], &settings);
     play.declare("Elf", "Offensive; with:S; aim:lower their Decorum");
     play.declare("Dwarf", "Offensive; with:S; aim:lower their Standing");
     play.roll("Elf", &faces(18));

@@ -2,17 +2,17 @@ use super::*;
 
 const CAST: [&str; 5] = ["Elf, A", "Dwarf, A", "Noble, B", "Page, B", "Priest, C"];
 
-fn with_goal(goal: GoalWish) -> Play {
-    let mut play = Play::new(Kind::Social, &CAST, &[("auto-end-turn", "off")]);
+fn with_goal(goal: GoalInput) -> Play {
+    let mut play = Play::new(ModeId::Social, &CAST, &[("auto-end-turn", "off")]);
     play.step(|c, cx| c.set_goal(&goal, cx)).unwrap();
     play
 }
 
 fn target(standing: u32, scorer: &str) -> Play {
-    with_goal(GoalWish {
+    with_goal(GoalInput {
         target: Some(standing),
         scorer: Some(scorer.into()),
-        ..GoalWish::default()
+        ..GoalInput::default()
     })
 }
 
@@ -55,10 +55,10 @@ fn teams_that_qualify_together_go_by_team_standing_or_draw() {
 #[test]
 fn the_best_standing_wins_when_the_last_round_ends() {
     for (scorer, winner) in [("team", "Victory for C"), ("character", "Victory for A")] {
-        let mut play = with_goal(GoalWish {
+        let mut play = with_goal(GoalInput {
             rounds: Some(1),
             scorer: Some(scorer.into()),
-            ..GoalWish::default()
+            ..GoalInput::default()
         });
         assert_eq!(after(&mut play, "Standing", &[("Elf", 3), ("Dwarf", -2), ("Priest", 1)]), None);
         assert_eq!(after(&mut play, "Standing", &[]), None);
@@ -76,7 +76,7 @@ fn the_last_side_with_decorum_wins_whatever_the_standing() {
 
 #[test]
 fn allies_win_together() {
-    let mut play = with_goal(GoalWish::default());
+    let mut play = with_goal(GoalInput::default());
     play.step(|c, cx| c.ally(&"C".into(), &"A".into(), false, cx)).unwrap();
     assert_eq!(
         after(&mut play, "Decorum", &[("Noble", -2), ("Page", -2)]).unwrap(),
@@ -87,24 +87,28 @@ fn allies_win_together() {
 #[test]
 fn nobody_left_is_a_draw() {
     let everyone = ["Elf", "Dwarf", "Noble", "Page", "Priest"].map(|who| (who, -2));
-    assert_eq!(after(&mut with_goal(GoalWish::default()), "Decorum", &everyone).unwrap(), "A draw");
+    assert_eq!(
+        after(&mut with_goal(GoalInput::default()), "Decorum", &everyone).unwrap(),
+        "A draw"
+    );
 }
 
 #[test]
 fn eliminating_a_named_character_or_enough_of_them_wins() {
-    let mut named = with_goal(GoalWish { eliminate: Some("Noble".into()), ..GoalWish::default() });
+    let mut named =
+        with_goal(GoalInput { eliminate: Some("Noble".into()), ..GoalInput::default() });
     assert_eq!(after(&mut named, "Decorum", &[("Dwarf", -2)]), None);
     // It is B's own turn, so both of its opponents qualify, and C has the higher Standing.
     assert_eq!(after(&mut named, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for C");
 
-    let mut counted = with_goal(GoalWish { eliminations: Some(2), ..GoalWish::default() });
+    let mut counted = with_goal(GoalInput { eliminations: Some(2), ..GoalInput::default() });
     assert_eq!(after(&mut counted, "Decorum", &[("Priest", -2)]), None);
     assert_eq!(after(&mut counted, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
 }
 
 #[test]
 fn the_side_that_did_it_wins_before_a_bystander() {
-    let mut play = with_goal(GoalWish { eliminate: Some("Noble".into()), ..GoalWish::default() });
+    let mut play = with_goal(GoalInput { eliminate: Some("Noble".into()), ..GoalInput::default() });
     play.adjust("Priest", "Standing", 5);
     assert_eq!(after(&mut play, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
 }
@@ -121,7 +125,10 @@ fn leaving_after_the_dice_does_not_change_the_verdict() {
         play.dice.0 = faces(3).into();
         after(&mut play, "Standing", &[])
     };
-    assert_eq!(leaves(GoalWish { target: Some(4), ..GoalWish::default() }, "raise", "Dwarf"), None);
-    let named = GoalWish { eliminate: Some("Noble".into()), ..GoalWish::default() };
+    assert_eq!(
+        leaves(GoalInput { target: Some(4), ..GoalInput::default() }, "raise", "Dwarf"),
+        None
+    );
+    let named = GoalInput { eliminate: Some("Noble".into()), ..GoalInput::default() };
     assert_eq!(leaves(named, "lower their Decorum", "Noble").unwrap(), "Victory for A");
 }

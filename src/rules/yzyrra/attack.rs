@@ -6,10 +6,10 @@ use super::statistic::{Entry, Statistic};
 use super::weapon::{self, Gear, Reach};
 use crate::dice::{Dice, Pool};
 use crate::rules::condition::{Change, Effect, Impact, Until, What};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::roll::{Grade, Modifier, Throw};
 use crate::rules::term::Vocabulary;
-use crate::rules::turn::Deed;
+use crate::rules::turn::DeclaredAction;
 use crate::rules::{Actor, Settings, Term};
 
 /// An Accuracy or Evasion that the sheet states, or else `base` plus what it is worked out from.
@@ -44,14 +44,14 @@ fn evasion(actor: &Actor, gear: &Gear, settings: &Settings) -> i32 {
     rating(actor, stated, from, gear, settings.get(&EVASION_BASE).0)
 }
 
-fn gear(scene: Scene<'_>, deed: &Deed) -> Gear {
-    Gear::of(&scene.actor(deed.actor).sheet, deed.action.with.as_ref())
+fn gear(now: Situation<'_>, deed: &DeclaredAction) -> Gear {
+    Gear::of(&now.actor(deed.actor).sheet, deed.action.with.as_ref())
 }
 
 /// Whether a throw hits. It needs no further dice.
-pub fn judge(scene: Scene<'_>, deed: &Deed, throw: &Throw) -> Option<Grade> {
-    let gear = gear(scene, deed);
-    let against = evasion(scene.actor(*deed.action.targets.first()?), &gear, scene.settings).into();
+pub fn judge(now: Situation<'_>, deed: &DeclaredAction, throw: &Throw) -> Option<Grade> {
+    let gear = gear(now, deed);
+    let against = evasion(now.actor(*deed.action.targets.first()?), &gear, now.settings).into();
     let outcome = match first_roll::tier(throw, gear.minimum_critical) {
         Some(_) => Outcome::CriticalHit,
         None if first_roll::is_a_critical_failure(throw) => {
@@ -63,10 +63,10 @@ pub fn judge(scene: Scene<'_>, deed: &Deed, throw: &Throw) -> Option<Grade> {
     Some(Grade::new(against, outcome.term()))
 }
 
-pub fn grade(scene: Scene<'_>, deed: &Deed, dice: &mut dyn Dice) -> Option<Grade> {
+pub fn grade(now: Situation<'_>, deed: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
     let (roll, gear, target) =
-        (deed.roll.as_ref()?, gear(scene, deed), scene.actor(*deed.action.targets.first()?));
-    let grade = judge(scene, deed, &roll.throw)?;
+        (deed.roll.as_ref()?, gear(now, deed), now.actor(*deed.action.targets.first()?));
+    let grade = judge(now, deed, &roll.throw)?;
     let times = match roll.ruled.as_ref().unwrap_or(&grade.outcome).read()? {
         Outcome::CriticalHit | Outcome::CriticalSuccess => {
             first_roll::tier(&roll.throw, gear.minimum_critical).unwrap_or(1) + 1
@@ -74,7 +74,7 @@ pub fn grade(scene: Scene<'_>, deed: &Deed, dice: &mut dyn Dice) -> Option<Grade
         Outcome::Hit | Outcome::Success => 1,
         _ => return Some(grade),
     };
-    let (damage, mut working) = roll_damage(gear.damage?, times, scene.settings, dice);
+    let (damage, mut working) = roll_damage(gear.damage?, times, now.settings, dice);
     let guard =
         if gear.reach == Reach::Magical { Statistic::Resistance } else { Statistic::Defense };
     let value = target.stat(&guard.term()).max(0);
@@ -84,8 +84,7 @@ pub fn grade(scene: Scene<'_>, deed: &Deed, dice: &mut dyn Dice) -> Option<Grade
     } else {
         format!(", which does not overload {guard} {value}, so half: **{dealt}**.")
     };
-    if let Some((effect, _)) = doubles(scene, deed).filter(|(effect, _)| is_immune(target, effect))
-    {
+    if let Some((effect, _)) = doubles(now, deed).filter(|(effect, _)| is_immune(target, effect)) {
         working += &format!("\nDoubles: {} is immune to {effect}.", target.name());
     }
     Some(Grade { how: format!("Damage: {working}"), damage: Some(dealt), ..grade })
@@ -119,9 +118,9 @@ fn roll_damage(
 }
 
 /// The weapon's Doubles effect and the matched value, if the First Roll set it off.
-fn doubles(scene: Scene<'_>, deed: &Deed) -> Option<(Term, u32)> {
+fn doubles(now: Situation<'_>, deed: &DeclaredAction) -> Option<(Term, u32)> {
     let roll = deed.roll.as_ref()?;
-    gear(scene, deed)
+    gear(now, deed)
         .doubles
         .zip(first_roll::matched(*roll.faces.first_chunk()?, Bloom::of(&roll.modifiers)))
 }
@@ -130,14 +129,14 @@ fn is_immune(target: &Actor, effect: &Term) -> bool {
     Entry::Immunity.value(&target.sheet.stats, effect) != 0
 }
 
-pub fn impacts(scene: Scene<'_>, deed: &Deed) -> Vec<Impact> {
+pub fn impacts(now: Situation<'_>, deed: &DeclaredAction) -> Vec<Impact> {
     let Some((damage, &target)) =
         deed.grade.as_ref().and_then(|grade| grade.damage).zip(deed.action.targets.first())
     else {
         return Vec::new();
     };
-    let effect = doubles(scene, deed)
-        .filter(|(effect, _)| !is_immune(scene.actor(target), effect))
+    let effect = doubles(now, deed)
+        .filter(|(effect, _)| !is_immune(now.actor(target), effect))
         .map(|(name, value)| Change::Gain(doubles_effect(name, value as i32)));
     [Change::Move(Statistic::Hp.term(), -damage)]
         .into_iter()

@@ -13,12 +13,12 @@ use crate::dice::Dice;
 use crate::rules::action::{Action, Nature};
 use crate::rules::condition::{Change, Condition, Effect, Impact, Implied, Rolls, Until, What};
 use crate::rules::conflict::Conflict;
-use crate::rules::game::{Game, Pace, Part, Rules, Scene};
+use crate::rules::game::{Game, Mode, Pace, Part, Situation};
 use crate::rules::roll::{Grade, Modifier, Roll};
 use crate::rules::term::{Vocabulary, vocabulary};
-use crate::rules::turn::{Clash, Deed, Order};
+use crate::rules::turn::{DeclaredAction, Exchange, TurnOrder};
 use crate::rules::{
-    Actor, ActorId, Context, Kind, Legal, Opening, Refusal, Settings, Sheet, Term, initiative,
+    Actor, ActorId, Context, Legal, ModeId, Opening, Refusal, Settings, Sheet, Term, initiative,
 };
 use crate::text::same;
 
@@ -41,9 +41,9 @@ fn succumbs(id: ActorId, roll: Option<&Roll>) -> Option<Impact> {
     roll.filter(has_failed).map(|_| Impact(id, Change::Gain(reckless())))
 }
 
-impl Rules for Combat {
-    fn kind(&self) -> Kind {
-        Kind::Combat
+impl Mode for Combat {
+    fn kind(&self) -> ModeId {
+        ModeId::Combat
     }
 
     fn pace(&self) -> Pace {
@@ -99,16 +99,16 @@ impl Rules for Combat {
         conflict: &Conflict,
         opening: &Opening,
         cx: &mut Context<'_>,
-    ) -> Result<Order, Refusal> {
+    ) -> Result<TurnOrder, Refusal> {
         if opening.surprised.is_some() {
             return Err(Refusal::Impossible(
                 "Yzyrra has no rule for surprise. `first` lets one team act before the others."
                     .to_owned(),
             ));
         }
-        Ok(Order {
+        Ok(TurnOrder {
             rounds: initiative::roll(conflict, opening, Statistic::Agility.term(), cx)?,
-            ..Order::default()
+            ..TurnOrder::default()
         })
     }
 
@@ -141,35 +141,34 @@ impl Rules for Combat {
         vec![Verb::Attack.term(), Verb::Move.term(), Action::PASS]
     }
 
-    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(scene.conflict, actor)
+    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(now.conflict, actor)
     }
 
-    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        actions::plan(scene.conflict, actor, action)
+    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        actions::plan(now.conflict, actor, action)
     }
 
     /// An attack with the first weapon that reaches.
     fn opportunity(
         &self,
-        scene: Scene<'_>,
+        now: Situation<'_>,
         actor: ActorId,
         target: Option<ActorId>,
     ) -> Option<Action> {
         let reaches = |gear: &Gear| {
-            target.is_none_or(|target| {
-                scene.conflict.require_reach(actor, target, gear.range).is_ok()
-            })
+            target
+                .is_none_or(|target| now.conflict.require_reach(actor, target, gear.range).is_ok())
         };
-        let with = Gear::weapons(&scene.actor(actor).sheet)
+        let with = Gear::weapons(&now.actor(actor).sheet)
             .find(|(_, gear)| reaches(gear))
             .map(|(name, _)| name);
         Some(Action { nature: Nature::Aimed, with, ..Action::plain(Verb::Attack.term()) })
     }
 
-    fn defences(&self, scene: Scene<'_>, _: &Deed, target: ActorId) -> Vec<Legal> {
+    fn defences(&self, now: Situation<'_>, _: &DeclaredAction, target: ActorId) -> Vec<Legal> {
         vec![
-            actions::strain(scene.actor(target), Term::fixed(Yzyrra.words().answer)),
+            actions::strain(now.actor(target), Term::fixed(Yzyrra.words().answer)),
             Legal::plain(Action::WAIVE),
         ]
     }
@@ -179,8 +178,13 @@ impl Rules for Combat {
     }
 
     /// The attacker's own skill if the target has it, or else their better statistic.
-    fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {
-        let actor = scene.actor(target);
+    fn default_defence(
+        &self,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        target: ActorId,
+    ) -> Action {
+        let actor = now.actor(target);
         let shared = deed
             .action
             .with
@@ -194,12 +198,12 @@ impl Rules for Combat {
 
     fn modifiers(
         &self,
-        scene: Scene<'_>,
+        now: Situation<'_>,
         id: ActorId,
         action: &Action,
-        attack: Option<&Deed>,
+        attack: Option<&DeclaredAction>,
     ) -> Vec<Modifier> {
-        let actor @ Actor { sheet, condition, .. } = scene.actor(id);
+        let actor @ Actor { sheet, condition, .. } = now.actor(id);
         let mut modifiers = match &action.with {
             Some(skill) if action.nature != Nature::Aimed => {
                 Yzyrra.statistic(sheet, condition, skill)
@@ -216,7 +220,7 @@ impl Rules for Combat {
         }));
         let enemy = attack.map(|deed| deed.actor).or(action.targets.first().copied());
         if enemy
-            .is_some_and(|enemy| flanking::flanked(scene.conflict, id, condition).contains(&enemy))
+            .is_some_and(|enemy| flanking::flanked(now.conflict, id, condition).contains(&enemy))
         {
             modifiers.push(Modifier::mods(Term::fixed("flanking"), Bloom::Single.mods()));
         }
@@ -225,30 +229,32 @@ impl Rules for Combat {
 
     fn grade(
         &self,
-        scene: Scene<'_>,
-        deed: &Deed,
-        clash: Option<&Clash>,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        clash: Option<&Exchange>,
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
         let throw = &deed.roll.as_ref()?.throw;
         match (deed.action.nature, clash.map(|clash| &clash.roll)) {
-            (Nature::Aimed, _) => attack::grade(scene, deed, dice),
+            (Nature::Aimed, _) => attack::grade(now, deed, dice),
             (_, Some(Some(answer))) => Some(first_roll::contest(throw, &answer.throw)),
             (_, Some(None)) => {
-                Some(first_roll::criticals(throw, Yzyrra.grade_waived(throw.total, scene.settings)))
+                Some(first_roll::criticals(throw, Yzyrra.grade_waived(throw.total, now.settings)))
             }
             (Nature::Contested, None) => None,
-            (_, None) => Some(scene.conflict.rules.system.judge(throw, None, None, scene.settings)),
+            (_, None) => Some(now.conflict.rules.system.judge(throw, None, None, now.settings)),
         }
     }
 
-    fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
         match part {
-            Part::AtOnce => attack::impacts(scene, deed)
+            Part::AtOnce => attack::impacts(now, deed)
                 .into_iter()
                 .chain(succumbs(deed.actor, deed.roll.as_ref()))
                 .collect(),
-            Part::Clash(clash) => succumbs(clash.target, clash.roll.as_ref()).into_iter().collect(),
+            Part::Exchange(clash) => {
+                succumbs(clash.target, clash.roll.as_ref()).into_iter().collect()
+            }
             Part::Waiting => Vec::new(),
         }
     }

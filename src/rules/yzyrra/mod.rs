@@ -17,7 +17,7 @@ use self::settings::{CRITICAL_DAMAGE, EVASION_BASE, TARGET_NUMBER};
 use self::weapon::Gear;
 use super::action::Action;
 use super::condition::Condition;
-use super::game::{Game, Kit, Rules, Words};
+use super::game::{Game, Kit, Mode, Words};
 use super::roll::{Grade, Modifier, Throw};
 use super::settings::{AnySetting, TURNS};
 use super::sheet::Weapon;
@@ -64,7 +64,7 @@ impl Game for Yzyrra {
         vec![&TARGET_NUMBER, &EVASION_BASE, &CRITICAL_DAMAGE, &TURNS]
     }
 
-    fn conflicts(&self) -> &'static [&'static dyn Rules] {
+    fn conflicts(&self) -> &'static [&'static dyn Mode] {
         &[&combat::Combat]
     }
 

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::{ACTIONS, Defence, Verb};
 use crate::rules::ActorId;
 use crate::rules::action::{Action, Nature, Plan};
-use crate::rules::game::{Rules, Scene};
+use crate::rules::game::{Mode, Situation};
 use crate::rules::lcon::ability::{Ability, Clause, Speed};
 use crate::rules::lcon::affliction::{Affliction, Stance};
 use crate::rules::lcon::gear::{BASIC, Gear};
@@ -13,15 +13,19 @@ use crate::rules::lcon::pools::Fate;
 use crate::rules::lcon::statistic::Pool;
 use crate::rules::legal::{Asks, Legal, Means, Need, Spend, Targets};
 use crate::rules::term::Vocabulary;
-use crate::rules::turn::Deed;
+use crate::rules::turn::DeclaredAction;
 
 const MOST_ROLLED: usize = 2;
 
 /// Whether a character has had all of this turn's rolled actions.
-pub fn is_out_of_rolls(scene: Scene<'_>, id: ActorId, counted: impl Fn(&Deed) -> bool) -> bool {
-    let turn = &scene.conflict.turn;
+pub fn is_out_of_rolls(
+    now: Situation<'_>,
+    id: ActorId,
+    counted: impl Fn(&DeclaredAction) -> bool,
+) -> bool {
+    let turn = &now.conflict.turn;
     // A dash is no longer free once its mover dodges or blocks what it set off.
-    let was_hindered = |dash: &Deed| {
+    let was_hindered = |dash: &DeclaredAction| {
         turn.clashes().any(|(_, attack, clash)| {
             let defence = clash.defence().and_then(|defence| defence.verb.read());
             attack.cause == Some(dash.ticket)
@@ -29,18 +33,19 @@ pub fn is_out_of_rolls(scene: Scene<'_>, id: ActorId, counted: impl Fn(&Deed) ->
                 && matches!(defence, Some(Defence::Dodge | Defence::Block))
         })
     };
-    let is_rolled = |deed: &&Deed| match Ability::of(&scene.actor(id).sheet, &deed.action.verb) {
-        Some(ability) if ability.speed == Speed::Fast => false,
-        _ => {
-            deed.action.nature != Nature::Unrolled
-                || (deed.action.heading.is_some() && was_hindered(deed))
-        }
-    };
+    let is_rolled =
+        |deed: &&DeclaredAction| match Ability::of(&now.actor(id).sheet, &deed.action.verb) {
+            Some(ability) if ability.speed == Speed::Fast => false,
+            _ => {
+                deed.action.nature != Nature::Unrolled
+                    || (deed.action.heading.is_some() && was_hindered(deed))
+            }
+        };
     turn.deeds_of(id).filter(|deed| counted(deed)).filter(is_rolled).count() >= MOST_ROLLED
 }
 
-pub fn on_their_turn(scene: Scene<'_>, id: ActorId) -> Vec<Legal> {
-    let actor = scene.actor(id);
+pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
+    let actor = now.actor(id);
     let usable = |it: &Ability| {
         !it.is_passive() && !it.clauses.iter().all(|(clause, _)| matches!(clause, Clause::Block(_)))
     };
@@ -61,9 +66,9 @@ pub fn on_their_turn(scene: Scene<'_>, id: ActorId) -> Vec<Legal> {
             .map(|forced| format!("an affliction holds them {forced}")),
         ..Legal::plain(Action::STANCE)
     };
-    let verbs = Verb::VARIANTS.iter().map(|&verb| (legal(scene, id, verb), false));
-    let abilities = abilities.iter().map(|it| (ability(scene, id, it), it.speed == Speed::Fast));
-    let is_spent = is_out_of_rolls(scene, id, |_| true);
+    let verbs = Verb::VARIANTS.iter().map(|&verb| (legal(now, id, verb), false));
+    let abilities = abilities.iter().map(|it| (ability(now, id, it), it.speed == Speed::Fast));
+    let is_spent = is_out_of_rolls(now, id, |_| true);
     let limited = verbs.chain(abilities).map(|(legal, is_free)| {
         let is_over = is_spent && !is_free && legal.nature != Nature::Unrolled;
         let over = is_over.then(|| "only two of a turn's actions can be rolled. The third is a free one, such as a Dash or a Stance".to_owned());
@@ -72,8 +77,8 @@ pub fn on_their_turn(scene: Scene<'_>, id: ActorId) -> Vec<Legal> {
     limited.chain([stance, menu, Legal::plain(Action::READY), Legal::plain(Action::PASS)]).collect()
 }
 
-fn attack(scene: Scene<'_>, id: ActorId, base: Legal) -> Legal {
-    let (conflict, condition) = (scene.conflict, &scene.actor(id).condition);
+fn attack(now: Situation<'_>, id: ActorId, base: Legal) -> Legal {
+    let (conflict, condition) = (now.conflict, &now.actor(id).condition);
     // A menu asks only when someone could answer with a Counter-Attack.
     let is_risky = conflict
         .roster
@@ -89,8 +94,8 @@ fn attack(scene: Scene<'_>, id: ActorId, base: Legal) -> Legal {
     }
 }
 
-fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
-    let (conflict, actor) = (scene.conflict, scene.actor(id));
+fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
+    let (conflict, actor) = (now.conflict, now.actor(id));
     let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
     let has_x = Ability::all(&actor.sheet).any(|it| it.is_passive() && it.has_x());
     let rolled =
@@ -104,10 +109,10 @@ fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
         ..rolled.clone()
     };
     match verb {
-        Verb::Attack => attack(scene, id, armed),
+        Verb::Attack => attack(now, id, armed),
         Verb::FinishOff => {
             let is_helpless = |other| {
-                !conflict.is_able(other) && scene.actor(other).condition.track(Fate::Dead) == 0
+                !conflict.is_able(other) && now.actor(other).condition.track(Fate::Dead) == 0
             };
             let targets = Targets::one(conflict, None, |other| {
                 (!is_helpless(other) || conflict.roster.allies(id, other))
@@ -145,22 +150,22 @@ fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
     }
 }
 
-fn ability(scene: Scene<'_>, id: ActorId, ability: &Ability) -> Legal {
-    let (conflict, is_slow) = (scene.conflict, ability.speed == Speed::Slow);
-    let whole_turn = ACTIONS - super::Combat.actions_lost(&scene.actor(id).condition);
+fn ability(now: Situation<'_>, id: ActorId, ability: &Ability) -> Legal {
+    let (conflict, is_slow) = (now.conflict, ability.speed == Speed::Slow);
+    let whole_turn = ACTIONS - super::Combat.actions_lost(&now.actor(id).condition);
     let base = Legal {
         note: ability.speed.to_string(),
         // So that the Ability menu's answer is taken.
         means: vec![Means::new(ability.name.clone(), "")],
         asks_with: Asks::Never,
         cost: if is_slow { whole_turn } else { 1 },
-        spend: if ability.has_x() { Spend::X(ability.most_x(scene, id)) } else { Spend::Optional },
+        spend: if ability.has_x() { Spend::X(ability.most_x(now, id)) } else { Spend::Optional },
         can_be_held: true,
-        bar: ability.bar(scene, id, 1, &Plan::default()),
+        bar: ability.bar(now, id, 1, &Plan::default()),
         targets: Some(Targets::one(conflict, Some(id), |other| {
-            (scene.actor(other).condition.track(Fate::Dead) > 0).then_some("is Dead")
+            (now.actor(other).condition.track(Fate::Dead) > 0).then_some("is Dead")
         })),
         ..Legal::plain(ability.name.clone())
     };
-    if ability.is_hostile() { attack(scene, id, base) } else { base }
+    if ability.is_hostile() { attack(now, id, base) } else { base }
 }

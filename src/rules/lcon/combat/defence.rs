@@ -6,7 +6,7 @@ use super::invoke::{self, Occasion};
 use super::{Defence, Status, Verb, actions, plan};
 use crate::rules::action::{Action, Nature, Plan};
 use crate::rules::condition::{Change, Damage};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::lcon::ability::Ability;
 use crate::rules::lcon::affliction::Affliction;
 use crate::rules::lcon::boon::Boon;
@@ -15,7 +15,7 @@ use crate::rules::lcon::statistic::Statistic;
 use crate::rules::legal::{Asks, Legal, Means};
 use crate::rules::term::{Term, Vocabulary};
 use crate::rules::trigger::{Cue, Trigger};
-use crate::rules::turn::{Deed, Stage};
+use crate::rules::turn::{DeclaredAction, Stage};
 use crate::rules::{ActorId, Refusal};
 
 impl Defence {
@@ -38,7 +38,7 @@ impl Defence {
     }
 }
 
-pub fn blow(attack: &Deed) -> Option<&Damage> {
+pub fn blow(attack: &DeclaredAction) -> Option<&Damage> {
     attack
         .action
         .plan
@@ -47,16 +47,15 @@ pub fn blow(attack: &Deed) -> Option<&Damage> {
         .find_map(|change| if let Change::Damage(it) = change { Some(it) } else { None })
 }
 
-fn is_unaware(scene: Scene<'_>, attack: &Deed, id: ActorId) -> bool {
-    scene.actor(id).condition.has(Status::Unaware)
-        || Boon::Hidden.holds(scene.conflict, attack.actor)
+fn is_unaware(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> bool {
+    now.actor(id).condition.has(Status::Unaware) || Boon::Hidden.holds(now.conflict, attack.actor)
 }
 
 /// The gear and abilities that can block now: those that cost nothing first, and then the best.
-fn shields(scene: Scene<'_>, id: ActorId) -> Vec<(Term, i32, bool)> {
-    let actor = scene.actor(id);
+fn shields(now: Situation<'_>, id: ActorId) -> Vec<(Term, i32, bool)> {
+    let actor = now.actor(id);
     let can_use = |it: &Ability| {
-        it.bar(scene, id, 1, &Plan::default()).is_none()
+        it.bar(now, id, 1, &Plan::default()).is_none()
             && (!it.is_passive() || it.is_noted(&actor.condition))
     };
     let abilities = Ability::all(&actor.sheet)
@@ -72,8 +71,8 @@ fn shields(scene: Scene<'_>, id: ActorId) -> Vec<(Term, i32, bool)> {
 }
 
 /// How much a Block takes off.
-pub fn blocked(scene: Scene<'_>, id: ActorId, block: &Action) -> i32 {
-    let sheet = &scene.actor(id).sheet;
+pub fn blocked(now: Situation<'_>, id: ActorId, block: &Action) -> i32 {
+    let sheet = &now.actor(id).sheet;
     let ability = block.with.as_ref().and_then(|name| Ability::of(sheet, name));
     ability.map_or(Gear::of(sheet, block.with.as_ref()).block, |it| {
         it.block(block.spend.map_or(1, i32::from))
@@ -81,16 +80,16 @@ pub fn blocked(scene: Scene<'_>, id: ActorId, block: &Action) -> i32 {
 }
 
 /// The held attack, turned on the attacker.
-fn counter(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Result<Action, String> {
+fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<Action, String> {
     let is_an_attack =
         |held: &&Action| held.nature == Nature::Contested && !held.verb.is(Verb::Clash);
-    let held = scene
+    let held = now
         .conflict
         .held_by(id)
         .filter(is_an_attack)
         .ok_or("it needs an attack that was delayed with `when`")?;
     let mut action = Action { targets: vec![attack.actor], trigger: None, ..held.clone() };
-    plan::fill(scene, id, &mut action).map_err(|why| {
+    plan::fill(now, id, &mut action).map_err(|why| {
         format!("their delayed attack cannot be made. {}", why.to_string().trim_end_matches('.'))
     })?;
     let with = action.with.clone().or(Some(action.verb.clone()));
@@ -104,8 +103,8 @@ fn counter(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Result<Action, Strin
     })
 }
 
-pub fn legal(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Vec<Legal> {
-    let (actor, waive) = (scene.actor(id), Legal::plain(Action::WAIVE));
+pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Legal> {
+    let (actor, waive) = (now.actor(id), Legal::plain(Action::WAIVE));
     let rolled = |verb| Legal { nature: Nature::Rolled, ..Legal::plain(verb) };
     if attack.action.verb.is(Verb::Clash) {
         return vec![
@@ -124,21 +123,21 @@ pub fn legal(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Vec<Legal> {
             .min(actor.condition.track(it.kind.read().unwrap_or(DamageType::Basic).absorbed_by()))
     });
     let absorb = u8::try_from(absorb).ok();
-    let is_dashing = scene
+    let is_dashing = now
         .conflict
         .turn
         .deeds_of(id)
         .any(|deed| Some(deed.ticket) == attack.cause && deed.action.heading.is_some());
     let is_spent =
-        is_dashing && actions::is_out_of_rolls(scene, id, |deed| deed.stage == Stage::Done);
+        is_dashing && actions::is_out_of_rolls(now, id, |deed| deed.stage == Stage::Done);
     let ways = Defence::VARIANTS.iter().map(|&way| {
-        let shields = if way == Defence::Block { shields(scene, id) } else { Vec::new() };
+        let shields = if way == Defence::Block { shields(now, id) } else { Vec::new() };
         let bar = match way {
             Defence::Resist => None,
-            _ if is_unaware(scene, attack, id) => {
+            _ if is_unaware(now, attack, id) => {
                 Some("they are unaware of the attack, and can only Resist".to_owned())
             }
-            Defence::Counter => counter(scene, attack, id).err(),
+            Defence::Counter => counter(now, attack, id).err(),
             _ if is_spent => {
                 Some("that would make their dash a third rolled action. They can Resist".to_owned())
             }
@@ -172,15 +171,15 @@ pub fn legal(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Vec<Legal> {
 }
 
 pub fn fill(
-    scene: Scene<'_>,
-    attack: &Deed,
+    now: Situation<'_>,
+    attack: &DeclaredAction,
     id: ActorId,
     action: &mut Action,
     may_spend: bool,
 ) -> Result<(), Refusal> {
-    let actor = scene.actor(id);
+    let actor = now.actor(id);
     if action.verb.is(Defence::Counter) {
-        let held = counter(scene, attack, id).map_err(Refusal::Impossible)?;
+        let held = counter(now, attack, id).map_err(Refusal::Impossible)?;
         let (absorb, stated) =
             (action.absorb.or(held.absorb), [held.stated.clone(), action.stated.clone()].concat());
         *action = Action {
@@ -194,7 +193,7 @@ pub fn fill(
         if let Some(ability) = action.with.as_ref().and_then(|name| Ability::of(&actor.sheet, name))
         {
             // Its x is the least that stops the whole blow, or else the most that can be paid.
-            let most = if ability.has_x() { ability.most_x(scene, id) } else { 1 };
+            let most = if ability.has_x() { ability.most_x(now, id) } else { 1 };
             let x = (1..most)
                 .find(|&x| ability.block(x.into()) >= blow(attack).map_or(0, |it| it.amount))
                 .unwrap_or(most);
@@ -202,7 +201,7 @@ pub fn fill(
             action.spend = Some(x);
         }
         invoke::join_passives(
-            scene,
+            now,
             id,
             &Occasion {
                 stat: plan::statistic(&actor.sheet, action),
@@ -217,40 +216,46 @@ pub fn fill(
     Ok(())
 }
 
-fn ready(scene: Scene<'_>, attack: &Deed, id: ActorId, verb: Term, with: Option<Term>) -> Action {
+fn ready(
+    now: Situation<'_>,
+    attack: &DeclaredAction,
+    id: ActorId,
+    verb: Term,
+    with: Option<Term>,
+) -> Action {
     let mut action = Action { nature: Nature::Rolled, with, ..Action::plain(verb) };
     // Only a Counter-Attack can be refused.
-    fill(scene, attack, id, &mut action, false).ok();
+    fill(now, attack, id, &mut action, false).ok();
     action
 }
 
 /// The unaware can only Resist, and whoever delayed an attack for this has already chosen.
-pub fn foregone(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Option<Action> {
+pub fn foregone(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Option<Action> {
     if attack.action.verb.is(Verb::Clash) {
         return None;
     }
-    if is_unaware(scene, attack, id) {
-        return Some(ready(scene, attack, id, Defence::Resist.term(), None));
+    if is_unaware(now, attack, id) {
+        return Some(ready(now, attack, id, Defence::Resist.term(), None));
     }
-    match scene.conflict.held_by(id)?.trigger {
+    match now.conflict.held_by(id)?.trigger {
         Some(Trigger::Seen { who, cue: Cue::Attacks, .. })
             if who.is_none_or(|who| who == attack.actor) =>
         {
-            counter(scene, attack, id).ok()
+            counter(now, attack, id).ok()
         }
         _ => None,
     }
 }
 
 /// Weighs what each way would save by the defender's own statistic, and pays for no block.
-pub fn best(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Action {
-    let stat = |stat: Statistic| scene.actor(id).stat(&stat.term());
+pub fn best(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Action {
+    let stat = |stat: Statistic| now.actor(id).stat(&stat.term());
     if attack.action.verb.is(Verb::Clash) {
         let with = Statistic::VARIANTS.iter().copied().max_by_key(|&it| stat(it));
-        return ready(scene, attack, id, Verb::Clash.term(), with.map(Statistic::term));
+        return ready(now, attack, id, Verb::Clash.term(), with.map(Statistic::term));
     }
-    let (amount, open) = (blow(attack).map_or(0, |it| it.amount), legal(scene, attack, id));
-    let shield = shields(scene, id).into_iter().find(|(.., is_free)| *is_free);
+    let (amount, open) = (blow(attack).map_or(0, |it| it.amount), legal(now, attack, id));
+    let shield = shields(now, id).into_iter().find(|(.., is_free)| *is_free);
     let block = shield.map(|(name, block, _)| (Defence::Block, Some(name), block.min(amount)));
     let ways =
         [Some((Defence::Resist, None, amount / 2)), block, Some((Defence::Dodge, None, amount))]
@@ -264,5 +269,5 @@ pub fn best(scene: Scene<'_>, attack: &Deed, id: ActorId) -> Action {
         .filter(|(way, ..)| open.iter().any(|legal| legal.verb.is(*way) && legal.bar.is_none()))
         .max_by_key(worth);
     let (way, with, _) = best.unwrap_or((Defence::Resist, None, 0));
-    ready(scene, attack, id, way.term(), with)
+    ready(now, attack, id, way.term(), with)
 }

@@ -4,11 +4,11 @@ use super::{Defence, Verb, defence, invoke};
 use crate::rules::ActorId;
 use crate::rules::action::{Action, Nature};
 use crate::rules::condition::{Change, Damage, Impact};
-use crate::rules::game::{Part, Scene};
+use crate::rules::game::{Part, Situation};
 use crate::rules::lcon::clash::Outcome;
 use crate::rules::lcon::gear::{DamageType, Gear};
 use crate::rules::lcon::statistic::Trait;
-use crate::rules::turn::{Answer, Clash, Deed};
+use crate::rules::turn::{Answer, DeclaredAction, Exchange};
 
 fn on(id: ActorId, changes: impl IntoIterator<Item = Change>) -> impl Iterator<Item = Impact> {
     changes.into_iter().map(move |change| Impact(id, change))
@@ -18,7 +18,7 @@ fn gains(id: ActorId, action: &Action) -> impl Iterator<Item = Impact> {
     on(id, action.plan.branches.iter().flat_map(|branch| branch.changes.clone()))
 }
 
-pub fn of(scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+pub fn of(now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
     let action = &deed.action;
     match part {
         Part::AtOnce if action.nature == Nature::Unrolled => {
@@ -26,7 +26,7 @@ pub fn of(scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
                 action.targets.iter().flat_map(|&target| on(target, action.plan.bestows.clone()));
             given.chain(gains(deed.actor, action)).collect()
         }
-        Part::Clash(clash) => exchange(scene, deed, clash).unwrap_or_default(),
+        Part::Exchange(clash) => exchange(now, deed, clash).unwrap_or_default(),
         Part::AtOnce | Part::Waiting => Vec::new(),
     }
 }
@@ -41,7 +41,7 @@ struct Landing {
     absorb: i32,
 }
 
-fn exchange(scene: Scene<'_>, deed: &Deed, clash: &Clash) -> Option<Vec<Impact>> {
+fn exchange(now: Situation<'_>, deed: &DeclaredAction, clash: &Exchange) -> Option<Vec<Impact>> {
     let outcome: Outcome = clash.grade.as_ref()?.outcome.read()?;
     let (attacker, target, attack, answer) =
         (deed.actor, clash.target, &deed.action, clash.defence());
@@ -60,7 +60,7 @@ fn exchange(scene: Scene<'_>, deed: &Deed, clash: &Clash) -> Option<Vec<Impact>>
         // For the Incapacitated, absorbing is the only thing between them and death.
         let absorb = if clash.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
         impacts.extend(strike(
-            scene,
+            now,
             attack,
             target,
             &Landing { is_won: true, is_crit, absorb, ..Landing::default() },
@@ -72,16 +72,16 @@ fn exchange(scene: Scene<'_>, deed: &Deed, clash: &Clash) -> Option<Vec<Impact>>
     let is_a_weapon = attack.verb.is(Verb::Attack);
     match way.zip(answer)? {
         (Defence::Block, block) if is_a_weapon => {
-            let blocked = defence::blocked(scene, target, block);
+            let blocked = defence::blocked(now, target, block);
             impacts.extend(strike(
-                scene,
+                now,
                 attack,
                 target,
                 &Landing { blocked, absorb: absorb(answer), ..Landing::default() },
             ));
         }
         (Defence::Resist, _) if is_a_weapon => impacts.extend(strike(
-            scene,
+            now,
             attack,
             target,
             &Landing { is_halved: true, ..Landing::default() },
@@ -94,21 +94,19 @@ fn exchange(scene: Scene<'_>, deed: &Deed, clash: &Clash) -> Option<Vec<Impact>>
                 ..Landing::default()
             };
             impacts.extend(
-                strike(scene, counter, attacker, &landing)
-                    .into_iter()
-                    .chain(gains(target, counter)),
+                strike(now, counter, attacker, &landing).into_iter().chain(gains(target, counter)),
             );
         }
         _ => {}
     }
     let bonus = way.and_then(Defence::crit).filter(|_| is_crit);
-    impacts.extend(bonus.into_iter().flat_map(|it| on(attacker, it.inflict(scene.conflict))));
+    impacts.extend(bonus.into_iter().flat_map(|it| on(attacker, it.inflict(now.conflict))));
     Some(impacts)
 }
 
-fn strike(scene: Scene<'_>, attack: &Action, target: ActorId, landing: &Landing) -> Vec<Impact> {
-    let worn: i32 = Gear::all(&scene.actor(target).sheet).map(|(_, gear)| gear.armour).sum();
-    let armour = worn + invoke::with_passives(scene, target, Trait::Armour);
+fn strike(now: Situation<'_>, attack: &Action, target: ActorId, landing: &Landing) -> Vec<Impact> {
+    let worn: i32 = Gear::all(&now.actor(target).sheet).map(|(_, gear)| gear.armour).sum();
+    let armour = worn + invoke::with_passives(now, target, Trait::Armour);
     let Landing { is_won, is_crit, blocked, is_halved, absorb } = *landing;
     let (mut changes, mut inflicted) = (Vec::new(), Vec::new());
     // Short of a win, only the weapon's own damage counts, which comes first.
@@ -122,7 +120,7 @@ fn strike(scene: Scene<'_>, attack: &Action, target: ActorId, landing: &Landing)
         changes.push(Change::Damage(Damage { armour, blocked, is_halved, absorb, ..blow.clone() }));
         let affliction = crit.and_then(DamageType::crit).filter(|it| !inflicted.contains(it));
         inflicted.extend(affliction);
-        changes.extend(affliction.into_iter().flat_map(|it| it.inflict(scene.conflict)));
+        changes.extend(affliction.into_iter().flat_map(|it| it.inflict(now.conflict)));
     }
     on(target, changes).collect()
 }

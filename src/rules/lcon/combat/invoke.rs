@@ -5,7 +5,7 @@ use strum::VariantArray;
 use crate::dice::Mods;
 use crate::rules::action::{Branch, Plan};
 use crate::rules::condition::{Change, Condition, Damage, Effect, Rolls, What};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::lcon::ability::{Ability, Clause, Magnitude};
 use crate::rules::lcon::clash::Outcome;
 use crate::rules::lcon::gear::DamageType;
@@ -29,7 +29,7 @@ pub fn damage(amount: i32, kind: DamageType) -> Change {
 
 impl Ability {
     /// Nobody spends their last Stamina, which would stop the action that it pays for.
-    fn can_pay(&self, scene: Scene<'_>, id: ActorId, x: i32, plan: &Plan) -> bool {
+    fn can_pay(&self, now: Situation<'_>, id: ActorId, x: i32, plan: &Plan) -> bool {
         Pool::VARIANTS.iter().all(|&pool| {
             let costs = self
                 .costs
@@ -42,26 +42,26 @@ impl Ability {
             });
             let total: i32 = costs.chain(spent).sum();
             total == 0
-                || total + i32::from(pool == Pool::Stamina) <= scene.actor(id).condition.track(pool)
+                || total + i32::from(pool == Pool::Stamina) <= now.actor(id).condition.track(pool)
         })
     }
 
-    pub fn most_x(&self, scene: Scene<'_>, id: ActorId) -> u8 {
+    pub fn most_x(&self, now: Situation<'_>, id: ActorId) -> u8 {
         (1..=99)
-            .take_while(|&x| self.can_pay(scene, id, x.into(), &Plan::default()))
+            .take_while(|&x| self.can_pay(now, id, x.into(), &Plan::default()))
             .last()
             .unwrap_or(0)
     }
 
     /// Why it cannot be used with this x, on top of what `plan` spends.
-    pub fn bar(&self, scene: Scene<'_>, id: ActorId, x: i32, plan: &Plan) -> Option<String> {
-        if let Some(boon) = self.boons.iter().find(|boon| !boon.holds(scene.conflict, id)) {
+    pub fn bar(&self, now: Situation<'_>, id: ActorId, x: i32, plan: &Plan) -> Option<String> {
+        if let Some(boon) = self.boons.iter().find(|boon| !boon.holds(now.conflict, id)) {
             return Some(format!(
                 "it needs them to be {boon}, which the GM can grant with `/gm effect`"
             ));
         }
-        (!self.can_pay(scene, id, x, plan)).then(|| {
-            format!("it costs {}, and they have {}", self.price(x), pools::score(scene.actor(id)))
+        (!self.can_pay(now, id, x, plan)).then(|| {
+            format!("it costs {}, and they have {}", self.price(x), pools::score(now.actor(id)))
         })
     }
 
@@ -98,11 +98,11 @@ impl Ability {
     fn changes(
         &self,
         (clause, rounds): &(Clause, Option<Magnitude>),
-        scene: Scene<'_>,
+        now: Situation<'_>,
         whom: ActorId,
         x: i32,
     ) -> Vec<Change> {
-        let (conflict, condition) = (scene.conflict, &scene.actor(whom).condition);
+        let (conflict, condition) = (now.conflict, &now.actor(whom).condition);
         let timed = rounds.map(|rounds| conflict.after(rounds.at(x).unsigned_abs()));
         let until = timed.unwrap_or(conflict.after(1));
         let gain = |what| vec![Change::Gain(Effect { what, source: self.name.clone(), until })];
@@ -129,7 +129,7 @@ impl Ability {
     }
 
     /// In a clash, what harms goes to the target and what helps goes to the user.
-    pub fn apply(&self, scene: Scene<'_>, id: ActorId, target: ActorId, x: i32, plan: &mut Plan) {
+    pub fn apply(&self, now: Situation<'_>, id: ActorId, target: ActorId, x: i32, plan: &mut Plan) {
         let mut own = Vec::new();
         for entry in &self.clauses {
             match &entry.0 {
@@ -138,9 +138,9 @@ impl Ability {
                     if matches!(clause, Clause::Suffer(_))
                         || (self.is_hostile() && !clause.is_hostile()) =>
                 {
-                    own.extend(self.changes(entry, scene, id, x))
+                    own.extend(self.changes(entry, now, id, x))
                 }
-                _ => plan.bestows.extend(self.changes(entry, scene, target, x)),
+                _ => plan.bestows.extend(self.changes(entry, now, target, x)),
             }
         }
         if !own.is_empty() {
@@ -175,21 +175,21 @@ pub struct Occasion {
     pub may_spend: bool,
 }
 
-fn passives(scene: Scene<'_>, id: ActorId) -> impl Iterator<Item = Ability> {
-    let actor = scene.actor(id);
+fn passives(now: Situation<'_>, id: ActorId) -> impl Iterator<Item = Ability> {
+    let actor = now.actor(id);
     Ability::all(&actor.sheet).filter(|it| it.is_passive() && it.is_noted(&actor.condition))
 }
 
 /// Each joins if its conditions hold and it has something to add. Returns the names of those that do.
 pub fn join_passives(
-    scene: Scene<'_>,
+    now: Situation<'_>,
     id: ActorId,
     occasion: &Occasion,
     plan: &mut Plan,
 ) -> Vec<Term> {
     let (x, mut joined) = (occasion.x.map_or(1, i32::from), Vec::new());
-    for ability in passives(scene, id).filter(|it| occasion.x.is_some() || !it.has_x()) {
-        if ability.bar(scene, id, x, plan).is_some()
+    for ability in passives(now, id).filter(|it| occasion.x.is_some() || !it.has_x()) {
+        if ability.bar(now, id, x, plan).is_some()
             || !(occasion.may_spend || ability.costs.is_empty())
         {
             continue;
@@ -198,7 +198,7 @@ pub fn join_passives(
         for entry in &ability.clauses {
             match (&entry.0, occasion.target) {
                 (_, target) if ability.is_for_the_target(entry) => plan.bestows.extend(
-                    target.into_iter().flat_map(|target| ability.changes(entry, scene, target, x)),
+                    target.into_iter().flat_map(|target| ability.changes(entry, now, target, x)),
                 ),
                 // Apart from the weapon's own, because it needs the win.
                 (Clause::Extra(amount), Some(_)) => match plan.bestows.first() {
@@ -220,9 +220,9 @@ pub fn join_passives(
 }
 
 /// Dash or Armour, with what the passive abilities that cost nothing add to it.
-pub fn with_passives(scene: Scene<'_>, id: ActorId, which: Trait) -> i32 {
-    let holding = passives(scene, id)
-        .filter(|it| it.costs.is_empty() && it.bar(scene, id, 1, &Plan::default()).is_none());
+pub fn with_passives(now: Situation<'_>, id: ActorId, which: Trait) -> i32 {
+    let holding = passives(now, id)
+        .filter(|it| it.costs.is_empty() && it.bar(now, id, 1, &Plan::default()).is_none());
     let shifts = holding
         .flat_map(|it| {
             it.clauses
@@ -235,7 +235,7 @@ pub fn with_passives(scene: Scene<'_>, id: ActorId, which: Trait) -> i32 {
             Clause::Shift(by, stat) if stat.is(which) => by.at(1),
             _ => 0,
         });
-    (scene.actor(id).stat(&which.term()) + shifts.sum::<i32>()).max(0)
+    (now.actor(id).stat(&which.term()) + shifts.sum::<i32>()).max(0)
 }
 
 /// What the passive abilities that cost nothing add to a roll outside the turns.

@@ -19,12 +19,12 @@ use super::{LCon, pools};
 use crate::dice::Dice;
 use crate::rules::action::{Action, Nature};
 use crate::rules::condition::{Change, Condition, Effect, Impact, Implied, Rolls, Until};
-use crate::rules::game::{Game, Pace, Part, Rules, Scene};
+use crate::rules::game::{Game, Mode, Pace, Part, Situation};
 use crate::rules::roll::{Grade, Modifier};
 use crate::rules::term::{Term, Vocabulary, vocabulary};
-use crate::rules::turn::{Clash, Deed, Order};
+use crate::rules::turn::{DeclaredAction, Exchange, TurnOrder};
 use crate::rules::{
-    Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Refusal, Settings, Sheet, initiative,
+    Actor, ActorId, Conflict, Context, Legal, ModeId, Opening, Refusal, Settings, Sheet, initiative,
 };
 
 pub use self::invoke::standing_modifiers;
@@ -55,9 +55,9 @@ pub fn verbs() -> Vec<Term> {
 
 pub struct Combat;
 
-impl Rules for Combat {
-    fn kind(&self) -> Kind {
-        Kind::Combat
+impl Mode for Combat {
+    fn kind(&self) -> ModeId {
+        ModeId::Combat
     }
 
     fn pace(&self) -> Pace {
@@ -109,16 +109,16 @@ impl Rules for Combat {
         conflict: &Conflict,
         opening: &Opening,
         cx: &mut Context<'_>,
-    ) -> Result<Order, Refusal> {
+    ) -> Result<TurnOrder, Refusal> {
         let surprised =
             opening.surprised.as_ref().map(|typed| conflict.find_characters(typed)).transpose()?;
         let unaware =
             |id| Impact(id, Change::Gain(Effect::named(Status::Unaware, Until::NextTurn)));
         let rounds = initiative::roll(conflict, opening, Statistic::Perception.term(), cx)?;
-        Ok(Order {
+        Ok(TurnOrder {
             impacts: surprised.into_iter().flatten().map(unaware).collect(),
             rounds,
-            ..Order::default()
+            ..TurnOrder::default()
         })
     }
 
@@ -141,74 +141,83 @@ impl Rules for Combat {
         vec![Verb::Attack.term(), Verb::Dash.term(), Action::STANCE, Action::ABILITY, Action::PASS]
     }
 
-    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(scene, actor)
+    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(now, actor)
     }
 
-    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        plan::fill(scene, actor, action)
+    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        plan::fill(now, actor, action)
     }
 
-    fn obstacle(&self, scene: Scene<'_>, deed: &Deed) -> Option<String> {
+    fn obstacle(&self, now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
         let &target = deed.action.targets.first().filter(|_| !deed.action.verb.is(Verb::Clash))?;
-        (!self.in_range(scene, deed.actor, &deed.action, target))
-            .then(|| format!("{} is out of reach.", scene.actor(target).name()))
+        (!self.in_range(now, deed.actor, &deed.action, target))
+            .then(|| format!("{} is out of reach.", now.actor(target).name()))
     }
 
-    fn in_range(&self, scene: Scene<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
-        scene
-            .conflict
-            .require_reach(actor, other, plan::reach(&scene.actor(actor).sheet, held).1)
+    fn in_range(&self, now: Situation<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
+        now.conflict
+            .require_reach(actor, other, plan::reach(&now.actor(actor).sheet, held).1)
             .is_ok()
     }
 
-    fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal> {
-        defence::legal(scene, deed, target)
+    fn defences(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId) -> Vec<Legal> {
+        defence::legal(now, deed, target)
     }
 
     fn plan_defence(
         &self,
-        scene: Scene<'_>,
-        deed: &Deed,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
         target: ActorId,
         action: &mut Action,
     ) -> Result<(), Refusal> {
-        defence::fill(scene, deed, target, action, true)
+        defence::fill(now, deed, target, action, true)
     }
 
-    fn foregone_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Option<Action> {
-        defence::foregone(scene, deed, target)
+    fn foregone_defence(
+        &self,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        target: ActorId,
+    ) -> Option<Action> {
+        defence::foregone(now, deed, target)
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
         [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Verb::Clash.term()]].concat()
     }
 
-    fn kinds_of(&self, scene: Scene<'_>, deed: &Deed) -> Vec<Term> {
+    fn kinds_of(&self, now: Situation<'_>, deed: &DeclaredAction) -> Vec<Term> {
         let kind = defence::blow(deed).and_then(|blow| blow.kind.read::<DamageType>());
         let harm = kind.map(|kind| {
             if kind.absorbed_by() == Pool::Strength { Harm::Physical } else { Harm::Elemental }
         });
         let reach = (!deed.action.verb.is(Verb::Clash))
-            .then(|| plan::reach(&scene.actor(deed.actor).sheet, &deed.action).0);
+            .then(|| plan::reach(&now.actor(deed.actor).sheet, &deed.action).0);
         [kind.map(DamageType::term), harm.map(Harm::term), reach.map(Reach::term)]
             .into_iter()
             .flatten()
             .collect()
     }
 
-    fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {
-        defence::best(scene, deed, target)
+    fn default_defence(
+        &self,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        target: ActorId,
+    ) -> Action {
+        defence::best(now, deed, target)
     }
 
     fn modifiers(
         &self,
-        scene: Scene<'_>,
+        now: Situation<'_>,
         id: ActorId,
         action: &Action,
-        attack: Option<&Deed>,
+        attack: Option<&DeclaredAction>,
     ) -> Vec<Modifier> {
-        let Actor { sheet, condition, .. } = scene.actor(id);
+        let Actor { sheet, condition, .. } = now.actor(id);
         let mut modifiers =
             affliction::statistic(sheet, condition, &plan::statistic(sheet, action));
         modifiers.extend(condition.modifiers(if attack.is_some() {
@@ -217,7 +226,7 @@ impl Rules for Combat {
             Rolls::Actions
         }));
         // Stances apply to clashes only. A dasher who defends does so in their own turn.
-        let is_active = !action.was_held && scene.conflict.is_up(id);
+        let is_active = !action.was_held && now.conflict.is_up(id);
         modifiers
             .extend((!action.verb.is(Verb::Check)).then(|| Stance::of(condition).die(is_active)));
         modifiers
@@ -225,12 +234,12 @@ impl Rules for Combat {
 
     fn grade(
         &self,
-        scene: Scene<'_>,
-        deed: &Deed,
-        clash: Option<&Clash>,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        clash: Option<&Exchange>,
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
-        let (throw, settings) = (&deed.roll.as_ref()?.throw, scene.settings);
+        let (throw, settings) = (&deed.roll.as_ref()?.throw, now.settings);
         match clash.map(|clash| &clash.roll) {
             Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
             Some(None) => {
@@ -248,14 +257,14 @@ impl Rules for Combat {
                 let how = format!("The GM: {} = **{}**", world.working, world.total);
                 Some(Grade {
                     how,
-                    ..scene.conflict.rules.system.judge(throw, None, Some(&world), settings)
+                    ..now.conflict.rules.system.judge(throw, None, Some(&world), settings)
                 })
             }
         }
     }
 
-    fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
-        impacts::of(scene, deed, part)
+    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+        impacts::of(now, deed, part)
     }
 
     fn lands_at_once(&self, _: &Settings) -> bool {

@@ -4,7 +4,7 @@ use super::invoke::{self, Occasion};
 use super::{Defence, Verb};
 use crate::rules::action::{Action, Nature, Plan};
 use crate::rules::condition::{Change, Until};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::grid::Gait;
 use crate::rules::lcon::ability::Ability;
 use crate::rules::lcon::affliction::Stance;
@@ -41,19 +41,18 @@ pub fn statistic(sheet: &Sheet, action: &Action) -> Term {
 }
 
 /// A held action is planned once with no target or heading, to check the rest.
-pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let (conflict, actor, target) =
-        (scene.conflict, scene.actor(id), action.targets.first().copied());
+pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let (conflict, actor, target) = (now.conflict, now.actor(id), action.targets.first().copied());
     let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
     let (verb, mut notes) = (action.verb.read::<Verb>(), Vec::new());
-    let is_hidden = actor.sheet.rolls_in_secret(scene.settings);
+    let is_hidden = actor.sheet.rolls_in_secret(now.settings);
     if let Some(ability) = Ability::of(&actor.sheet, &action.verb) {
         let x = action.spend.map_or(1, i32::from);
-        if let Some(why) = ability.bar(scene, id, x, &plan) {
+        if let Some(why) = ability.bar(now, id, x, &plan) {
             return Err(Refusal::Barred { name: actor.name().clone(), verb: ability.name, why });
         }
         ability.pay(x, &mut plan);
-        ability.apply(scene, id, target.unwrap_or(id), x, &mut plan);
+        ability.apply(now, id, target.unwrap_or(id), x, &mut plan);
         if let Some((other, range)) = target.zip(ability.range).filter(|(other, _)| *other != id) {
             conflict.require_reach(id, other, range)?;
         }
@@ -76,7 +75,7 @@ pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
             [stance.take(&actor.condition), Boon::Steady.give(&actor.condition, Until::Removed)]
                 .concat();
     } else if let Some(heading) = &action.heading {
-        let dash = invoke::with_passives(scene, id, Trait::Dash);
+        let dash = invoke::with_passives(now, id, Trait::Dash);
         let metres = if verb == Some(Verb::HalfDash) { (dash / 2).max(1) } else { dash };
         let (changes, told) = conflict.plain_move(id, heading, Gait::Ordinary, metres)?;
         plan.sure.extend(changes);
@@ -98,7 +97,7 @@ pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
             x: action.spend,
             may_spend: true,
         };
-        let joined = invoke::join_passives(scene, id, &occasion, &mut plan);
+        let joined = invoke::join_passives(now, id, &occasion, &mut plan);
         notes
             .extend((!joined.is_empty() && !is_hidden).then(|| format!("with {}", listed(joined))));
     }

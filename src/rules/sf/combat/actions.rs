@@ -7,7 +7,7 @@ use super::plan::{channel_needed, progress};
 use super::weapon::{UNARMED, Weapon};
 use super::{Avoidance, Stance, Status, Task, Verb};
 use crate::rules::action::{Action, Nature};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::legal::{Asks, Means, Need, Spend, Targets};
 use crate::rules::sf::ability::{self, Speed};
 use crate::rules::sf::statistic::{Statistic, initial};
@@ -15,8 +15,8 @@ use crate::rules::term::Vocabulary;
 use crate::rules::{Actor, ActorId, Legal, Term};
 use crate::text::signed;
 
-pub fn on_their_turn(scene: Scene<'_>, id: ActorId) -> Vec<Legal> {
-    let has_attacked = scene
+pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
+    let has_attacked = now
         .conflict
         .turn
         .deeds_of(id)
@@ -33,7 +33,7 @@ pub fn on_their_turn(scene: Scene<'_>, id: ActorId) -> Vec<Legal> {
     };
     let others =
         [stance, Legal { cost: 2, ..Legal::plain(Action::READY) }, Legal::plain(Action::PASS)];
-    Verb::VARIANTS.iter().map(|&verb| legal(scene, id, verb)).chain(others).collect()
+    Verb::VARIANTS.iter().map(|&verb| legal(now, id, verb)).chain(others).collect()
 }
 
 impl Verb {
@@ -51,8 +51,8 @@ impl Verb {
     }
 }
 
-fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
-    let (conflict, actor) = (scene.conflict, scene.actor(id));
+fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
+    let (conflict, actor) = (now.conflict, now.actor(id));
     let (left, opponents) = (conflict.actions_left(id), || Some(Targets::opponent(conflict, id)));
     let stats = |stats: &[Statistic]| {
         stats
@@ -145,16 +145,16 @@ fn legal(scene: Scene<'_>, id: ActorId, verb: Verb) -> Legal {
         }
     };
     Legal {
-        bar: bar(scene, id, verb, &legal).map(str::to_owned),
+        bar: bar(now, id, verb, &legal).map(str::to_owned),
         can_be_held: legal.can_be_held && legal.cost == 1,
         ..legal
     }
 }
 
-fn bar(scene: Scene<'_>, id: ActorId, verb: Verb, legal: &Legal) -> Option<&'static str> {
-    let is_prone = scene.actor(id).condition.has(Status::Prone);
+fn bar(now: Situation<'_>, id: ActorId, verb: Verb, legal: &Legal) -> Option<&'static str> {
+    let is_prone = now.actor(id).condition.has(Status::Prone);
     let mut earlier =
-        scene.conflict.turn.deeds_of(id).filter_map(|deed| deed.action.verb.read::<Verb>());
+        now.conflict.turn.deeds_of(id).filter_map(|deed| deed.action.verb.read::<Verb>());
     Some(match verb {
         _ if verb.is_a_move() && earlier.any(Verb::is_a_move) => {
             "a character moves once a turn. To go further, Run"
@@ -168,7 +168,7 @@ fn bar(scene: Scene<'_>, id: ActorId, verb: Verb, legal: &Legal) -> Option<&'sta
         }
         Verb::Channel if legal.means.is_empty() => "nothing of theirs needs channelling",
         Verb::Reload if legal.means.is_empty() => "nothing of theirs needs reloading",
-        Verb::Wait if scene.conflict.actions_left(id) == 1 => {
+        Verb::Wait if now.conflict.actions_left(id) == 1 => {
             "waiting takes the first action, to use the second"
         }
         Verb::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {

@@ -7,13 +7,13 @@ use super::{Avoidance, Status, Verb, range};
 use crate::dice::Mods;
 use crate::rules::action::{Action, Nature};
 use crate::rules::condition::{Change, Impact, Rolls, What};
-use crate::rules::game::{Game, Scene};
+use crate::rules::game::{Game, Situation};
 use crate::rules::roll::{Amount, Grade, Modifier};
 use crate::rules::sf::CrossroadsSf;
 use crate::rules::sf::outcome::Outcome;
 use crate::rules::sf::statistic::Statistic;
 use crate::rules::term::Vocabulary;
-use crate::rules::turn::{Clash, Deed};
+use crate::rules::turn::{DeclaredAction, Exchange};
 use crate::rules::{ActorId, Legal, Term};
 
 const STANCES: [Status; 3] = [Status::Dodging, Status::Parrying, Status::Blocking];
@@ -40,12 +40,12 @@ fn applying<const N: usize>(table: [(bool, Term, i32); N]) -> impl Iterator<Item
         .filter_map(|(_, source, by)| Modifier::any(source, Mods::advantage(by)))
 }
 
-pub fn avoidances(scene: Scene<'_>, attack: &Deed, target: ActorId) -> Vec<Legal> {
-    if scene.actor(target).condition.has(Status::Unaware) {
+pub fn avoidances(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) -> Vec<Legal> {
+    if now.actor(target).condition.has(Status::Unaware) {
         return Vec::new();
     }
     let ways = Avoidance::VARIANTS.iter().map(|way| {
-        let modifiers = avoidance_modifiers(scene, target, &way.action(), attack);
+        let modifiers = avoidance_modifiers(now, target, &way.action(), attack);
         let note = modifiers.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
         Legal { nature: Nature::Rolled, note, ..Legal::plain(way.term()) }
     });
@@ -53,7 +53,7 @@ pub fn avoidances(scene: Scene<'_>, attack: &Deed, target: ActorId) -> Vec<Legal
 }
 
 /// The one with the highest total on average, and the first of equals.
-pub fn best_avoidance(scene: Scene<'_>, attack: &Deed, target: ActorId) -> Action {
+pub fn best_avoidance(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) -> Action {
     // In quarters of a point: a step of Advantage is worth about 1.75 on 3d6.
     let worth = |modifier: Modifier| match modifier.amount {
         Amount::Statistic(value) => 4 * i64::from(value),
@@ -62,18 +62,18 @@ pub fn best_avoidance(scene: Scene<'_>, attack: &Deed, target: ActorId) -> Actio
     };
     let ways = Avoidance::VARIANTS.iter().rev().map(|way| way.action());
     let best = ways.max_by_key(|way| {
-        avoidance_modifiers(scene, target, way, attack).into_iter().map(worth).sum::<i64>()
+        avoidance_modifiers(now, target, way, attack).into_iter().map(worth).sum::<i64>()
     });
     best.unwrap_or(Avoidance::Dodge.action())
 }
 
 pub fn avoidance_modifiers(
-    scene: Scene<'_>,
+    now: Situation<'_>,
     id: ActorId,
     action: &Action,
-    attack: &Deed,
+    attack: &DeclaredAction,
 ) -> Vec<Modifier> {
-    let (actor, way) = (scene.actor(id), action.verb.read().unwrap_or(Avoidance::Dodge));
+    let (actor, way) = (now.actor(id), action.verb.read().unwrap_or(Avoidance::Dodge));
     let (condition, stat) = (&actor.condition, way.statistic().term());
     let is_favoured = STANCES.get(way as usize).is_some_and(|&stance| condition.has(stance));
     let is_braced = condition
@@ -90,8 +90,8 @@ pub fn avoidance_modifiers(
     [stat].into_iter().chain(situation).chain(condition.modifiers(Rolls::Defences)).collect()
 }
 
-pub fn action_modifiers(scene: Scene<'_>, id: ActorId, action: &Action) -> Vec<Modifier> {
-    let actor = scene.actor(id);
+pub fn action_modifiers(now: Situation<'_>, id: ActorId, action: &Action) -> Vec<Modifier> {
+    let actor = now.actor(id);
     let (condition, statistic) =
         (&actor.condition, |stat: Term| Modifier::statistic(stat.clone(), actor.stat(&stat)));
     let effects = condition.modifiers(Rolls::Actions);
@@ -101,14 +101,14 @@ pub fn action_modifiers(scene: Scene<'_>, id: ActorId, action: &Action) -> Vec<M
     };
     let weapon = Weapon::of(actor, action.with.as_ref());
     let past =
-        range::between(scene.conflict, id, target).ok().and_then(|band| weapon.bands_past(band));
+        range::between(now.conflict, id, target).ok().and_then(|band| weapon.bands_past(band));
     let situation = applying([
         (action.verb.is(Verb::QuickAttack), Verb::QuickAttack.term(), -1),
         (condition.has(Status::Offensive), Status::Offensive.term(), 1),
         (STANCES.iter().any(|&stance| condition.has(stance)), Term::fixed("Defensive stance"), -2),
         (condition.has(Status::Prone), Status::Prone.term(), -1),
         (
-            !weapon.is_melee && scene.actor(target).condition.has(Status::Prone),
+            !weapon.is_melee && now.actor(target).condition.has(Status::Prone),
             Term::fixed("Prone target"),
             -1,
         ),
@@ -127,35 +127,35 @@ pub fn action_modifiers(scene: Scene<'_>, id: ActorId, action: &Action) -> Vec<M
 }
 
 /// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.
-pub fn grade(scene: Scene<'_>, deed: &Deed, clash: Option<&Clash>) -> Option<Grade> {
+pub fn grade(now: Situation<'_>, deed: &DeclaredAction, clash: Option<&Exchange>) -> Option<Grade> {
     let total = deed.roll.as_ref()?.throw.total;
     let Some(clash) = clash else {
         return (deed.action.nature != Nature::Contested)
-            .then(|| CrossroadsSf.grade(total, None, scene.settings));
+            .then(|| CrossroadsSf.grade(total, None, now.settings));
     };
-    if clash.roll.is_none() && (clash.defence().is_some() || !scene.actor(clash.target).present) {
-        return Some(CrossroadsSf.grade_waived(total, scene.settings));
+    if clash.roll.is_none() && (clash.defence().is_some() || !now.actor(clash.target).present) {
+        return Some(CrossroadsSf.grade_waived(total, now.settings));
     }
     let against = clash.roll.as_ref().map(|roll| roll.throw.total);
-    Some(Grade { opposed: Some(total), ..CrossroadsSf.grade(total, against, scene.settings) })
+    Some(Grade { opposed: Some(total), ..CrossroadsSf.grade(total, against, now.settings) })
 }
 
 /// An interruption may have taken the target out of reach.
-pub fn obstacle(scene: Scene<'_>, deed: &Deed) -> Option<String> {
+pub fn obstacle(now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
     let &target =
         deed.action.targets.first().filter(|_| deed.action.nature == Nature::Contested)?;
-    let weapon = Weapon::of(scene.actor(deed.actor), deed.action.with.as_ref());
-    let reaches = range::between(scene.conflict, deed.actor, target)
+    let weapon = Weapon::of(now.actor(deed.actor), deed.action.with.as_ref());
+    let reaches = range::between(now.conflict, deed.actor, target)
         .is_ok_and(|band| weapon.bands_past(band).is_some());
-    (!reaches).then(|| format!("{} is out of reach.", scene.actor(target).name()))
+    (!reaches).then(|| format!("{} is out of reach.", now.actor(target).name()))
 }
 
-pub fn impacts(scene: Scene<'_>, deed: &Deed, clash: &Clash) -> Vec<Impact> {
+pub fn impacts(now: Situation<'_>, deed: &DeclaredAction, clash: &Exchange) -> Vec<Impact> {
     let (Some(outcome), Some(roll)) = (Outcome::of(clash.grade.as_ref()), &deed.roll) else {
         return Vec::new();
     };
     let (weapon, piercing) = (
-        Weapon::of(scene.actor(deed.actor), deed.action.with.as_ref()),
+        Weapon::of(now.actor(deed.actor), deed.action.with.as_ref()),
         Modifier::net(&roll.modifiers).piercing,
     );
     let wounds =

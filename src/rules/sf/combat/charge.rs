@@ -6,19 +6,19 @@ use super::range::{self, Band, METRES_A_SQUARE};
 use super::weapon::Weapon;
 use crate::rules::action::Action;
 use crate::rules::condition::Change;
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::grid::Gait;
 use crate::rules::heading::{Destination, Heading};
 use crate::rules::trigger::Cue;
 use crate::rules::{ActorId, Refusal};
 
 /// A Move in a straight line that ends within reach of the target.
-pub fn charge(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let (conflict, actor) = (scene.conflict, scene.actor(id));
+pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let (conflict, actor) = (now.conflict, now.actor(id));
     let Some(&target) = action.targets.first() else {
         return Err(Refusal::NoTargets(action.verb.clone()));
     };
-    let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), scene.actor(target).name());
+    let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), now.actor(target).name());
     let chosen =
         match &action.heading {
             None => None,
@@ -44,16 +44,16 @@ pub fn charge(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), 
         (conflict.ground(id, Gait::Ordinary)?, conflict.place_of(target)?)
     else {
         let Way { changes, .. } = by_bands(
-            scene,
+            now,
             id,
             Verb::Charge,
             &Heading { to: Destination::Toward(target), via: Vec::new() },
         )?;
-        let now = range::step(conflict, id, target);
-        if weapon.bands_past(Band::of_step(now - 1)).is_none() {
+        let step = range::step(conflict, id, target);
+        if weapon.bands_past(Band::of_step(step - 1)).is_none() {
             return impossible(format!(
                 "{name} is at {} range, and a Charge closes one band. Move or Run first.",
-                Band::of_step(now)
+                Band::of_step(step)
             ));
         }
         (action.plan.sure, action.plan.cues) = (changes, vec![Cue::Moves, Cue::Charges]);

@@ -7,7 +7,7 @@ use super::range::METRES_A_SQUARE;
 use super::{Status, Verb};
 use crate::rules::action::{Action, Branch, Nature};
 use crate::rules::condition::{Change, Effect, Until};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::grid::{Gait, Ground, Terrain};
 use crate::rules::heading::{Destination, Heading};
 use crate::rules::route::require_free;
@@ -32,13 +32,13 @@ struct Course {
     told: String,
 }
 
-pub fn leap(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let actor = scene.actor(id);
+pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let actor = now.actor(id);
     let is_running = action.aim.as_ref().and_then(Term::read) == Some(Approach::Running);
     let (verb, times) = if is_running { (Verb::Run, 2) } else { (Verb::Move, 1) };
     let free = (2 + actor.stat(&Statistic::Agility.term())).max(0) * times;
     let course = match (
-        scene.conflict.ground(id, if is_running { Gait::Running } else { Gait::Ordinary })?,
+        now.conflict.ground(id, if is_running { Gait::Running } else { Gait::Ordinary })?,
         &action.heading,
     ) {
         (Some(ground), Some(heading)) => {
@@ -49,7 +49,7 @@ pub fn leap(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
             Course { width: Some(*width), told: format!("over {width} m"), ..Course::default() }
         }
         (None, Some(heading)) => {
-            let Way { changes, told, .. } = movement::way(scene, id, verb, heading)?;
+            let Way { changes, told, .. } = movement::way(now, id, verb, heading)?;
             Course { width: Some(0), onward: Some(changes), told, ..Course::default() }
         }
     };

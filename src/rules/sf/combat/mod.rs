@@ -17,14 +17,15 @@ use super::order;
 use super::settings::{EFFECTS, Timing};
 use crate::rules::action::Action;
 use crate::rules::condition::{Change, Condition, Effect, Impact, Until, What};
-use crate::rules::game::{Pace, Part, Rules, Scene};
+use crate::rules::game::{Mode, Pace, Part, Situation};
 
 use crate::rules::roll::{Grade, Modifier};
 
 use crate::rules::term::{Vocabulary, vocabulary};
-use crate::rules::turn::{Clash, Deed, Order};
+use crate::rules::turn::{DeclaredAction, Exchange, TurnOrder};
 use crate::rules::{
-    Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Panel, Refusal, Settings, Sheet, Term,
+    Actor, ActorId, Conflict, Context, Legal, ModeId, Opening, Panel, Refusal, Settings, Sheet,
+    Term,
 };
 
 use self::weapon::Reach;
@@ -103,9 +104,9 @@ pub fn is_prone(effect: &Effect) -> bool {
 
 pub struct Combat;
 
-impl Rules for Combat {
-    fn kind(&self) -> Kind {
-        Kind::Combat
+impl Mode for Combat {
+    fn kind(&self) -> ModeId {
+        ModeId::Combat
     }
 
     fn pace(&self) -> Pace {
@@ -137,7 +138,7 @@ impl Rules for Combat {
         conflict: &Conflict,
         opening: &Opening,
         cx: &mut Context<'_>,
-    ) -> Result<Order, Refusal> {
+    ) -> Result<TurnOrder, Refusal> {
         order::decide(conflict, opening, cx)
     }
 
@@ -159,65 +160,70 @@ impl Rules for Combat {
         ]
     }
 
-    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(scene, actor)
+    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(now, actor)
     }
 
-    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        plan::fill(scene, actor, action)
+    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        plan::fill(now, actor, action)
     }
 
-    fn obstacle(&self, scene: Scene<'_>, deed: &Deed) -> Option<String> {
-        attack::obstacle(scene, deed)
+    fn obstacle(&self, now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
+        attack::obstacle(now, deed)
     }
 
-    fn in_range(&self, scene: Scene<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
-        let weapon = weapon::Weapon::of(scene.actor(actor), held.with.as_ref());
-        range::between(scene.conflict, actor, other)
+    fn in_range(&self, now: Situation<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
+        let weapon = weapon::Weapon::of(now.actor(actor), held.with.as_ref());
+        range::between(now.conflict, actor, other)
             .is_ok_and(|band| weapon.bands_past(band) == Some(0))
     }
 
-    fn defences(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Vec<Legal> {
-        attack::avoidances(scene, deed, target)
+    fn defences(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId) -> Vec<Legal> {
+        attack::avoidances(now, deed, target)
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
         [Reach::terms(), [Verb::QuickAttack, Verb::Charge].map(Verb::term).into()].concat()
     }
 
-    fn kinds_of(&self, scene: Scene<'_>, deed: &Deed) -> Vec<Term> {
-        let weapon = weapon::Weapon::of(scene.actor(deed.actor), deed.action.with.as_ref());
+    fn kinds_of(&self, now: Situation<'_>, deed: &DeclaredAction) -> Vec<Term> {
+        let weapon = weapon::Weapon::of(now.actor(deed.actor), deed.action.with.as_ref());
         vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
     }
 
-    fn default_defence(&self, scene: Scene<'_>, deed: &Deed, target: ActorId) -> Action {
-        attack::best_avoidance(scene, deed, target)
+    fn default_defence(
+        &self,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        target: ActorId,
+    ) -> Action {
+        attack::best_avoidance(now, deed, target)
     }
 
     fn modifiers(
         &self,
-        scene: Scene<'_>,
+        now: Situation<'_>,
         actor: ActorId,
         action: &Action,
-        attack: Option<&Deed>,
+        attack: Option<&DeclaredAction>,
     ) -> Vec<Modifier> {
         match attack {
-            Some(attack) => attack::avoidance_modifiers(scene, actor, action, attack),
-            None => attack::action_modifiers(scene, actor, action),
+            Some(attack) => attack::avoidance_modifiers(now, actor, action, attack),
+            None => attack::action_modifiers(now, actor, action),
         }
     }
 
     fn grade(
         &self,
-        scene: Scene<'_>,
-        deed: &Deed,
-        clash: Option<&Clash>,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        clash: Option<&Exchange>,
         _: &mut dyn Dice,
     ) -> Option<Grade> {
-        attack::grade(scene, deed, clash)
+        attack::grade(now, deed, clash)
     }
 
-    fn impacts(&self, scene: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
         let (actor, plan) = (deed.actor, &deed.action.plan);
         let bestowed = |to: &ActorId| {
             plan.bestows.iter().map(|change| Impact(*to, change.clone())).collect::<Vec<_>>()
@@ -230,7 +236,7 @@ impl Rules for Combat {
                 .flat_map(bestowed)
         };
         match part {
-            Part::Clash(clash) => attack::impacts(scene, deed, clash),
+            Part::Exchange(clash) => attack::impacts(now, deed, clash),
             Part::Waiting => given(false).collect(),
             Part::AtOnce => {
                 let own = deed.branch().into_iter().flat_map(|branch| &branch.changes);

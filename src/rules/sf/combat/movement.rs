@@ -6,7 +6,7 @@ use super::range::{self, Band, FARTHEST, METRES_A_SQUARE};
 use super::{Status, Verb};
 use crate::rules::action::{Action, Branch};
 use crate::rules::condition::{Change, Effect, Until, What};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::grid::{Gait, Ground, Square};
 use crate::rules::heading::{Destination, Heading};
 use crate::rules::route::{price, require_free};
@@ -70,13 +70,13 @@ pub fn keep_running(actor: &Actor, goes_on: bool) -> Vec<Change> {
 }
 
 pub fn travel(
-    scene: Scene<'_>,
+    now: Situation<'_>,
     id: ActorId,
     verb: Verb,
     action: &mut Action,
 ) -> Result<(), Refusal> {
-    let actor = scene.actor(id);
-    let way = action.heading.as_ref().map(|heading| way(scene, id, verb, heading)).transpose()?;
+    let actor = now.actor(id);
+    let way = action.heading.as_ref().map(|heading| way(now, id, verb, heading)).transpose()?;
     let plan = &mut action.plan;
     plan.cues.extend(way.is_some().then_some(Cue::Moves));
     let Way { changes, told, bogged } =
@@ -109,7 +109,7 @@ pub fn travel(
     Ok(())
 }
 
-pub fn way(scene: Scene<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Result<Way, Refusal> {
+pub fn way(now: Situation<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Result<Way, Refusal> {
     let gait = match verb {
         Verb::Run => Gait::Running,
         Verb::Climb => Gait::Climbing,
@@ -118,21 +118,21 @@ pub fn way(scene: Scene<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Resu
     if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
         return Err(Refusal::Themselves);
     }
-    match scene.conflict.ground(id, gait)? {
-        Some(ground) => on_the_map(scene, id, verb, heading, ground),
-        None => by_bands(scene, id, verb, heading),
+    match now.conflict.ground(id, gait)? {
+        Some(ground) => on_the_map(now, id, verb, heading, ground),
+        None => by_bands(now, id, verb, heading),
     }
 }
 
 fn on_the_map(
-    scene: Scene<'_>,
+    now: Situation<'_>,
     id: ActorId,
     verb: Verb,
     heading: &Heading,
     ground: Ground<'_>,
 ) -> Result<Way, Refusal> {
-    let (start, allowance) = (ground.start.square, allowance(scene.actor(id), verb));
-    let (stops, end) = scene.conflict.stops(&ground, heading, allowance / METRES_A_SQUARE)?;
+    let (start, allowance) = (ground.start.square, allowance(now.actor(id), verb));
+    let (stops, end) = now.conflict.stops(&ground, heading, allowance / METRES_A_SQUARE)?;
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
         return impossible(format!(
@@ -187,12 +187,12 @@ fn too_far<T>(
 }
 
 pub fn by_bands(
-    scene: Scene<'_>,
+    now: Situation<'_>,
     id: ActorId,
     verb: Verb,
     heading: &Heading,
 ) -> Result<Way, Refusal> {
-    let (conflict, actor) = (scene.conflict, scene.actor(id));
+    let (conflict, actor) = (now.conflict, now.actor(id));
     let (other, direction, words) = match heading.to {
         Destination::Toward(other) if heading.via.is_empty() => (other, -1, "toward"),
         Destination::Away(other) if heading.via.is_empty() => (other, 1, "away from"),
@@ -201,12 +201,12 @@ pub fn by_bands(
         }
     };
     let bands = if verb == Verb::Run { (3 + stride(actor)) / 2 } else { 1 };
-    let (name, now) = (scene.actor(other).name(), range::step(conflict, id, other));
-    let next = (now + direction * bands).clamp(0, FARTHEST);
-    if next == now {
-        return impossible(format!("{name} is already at {} range.", Band::of_step(now)));
+    let (name, step) = (now.actor(other).name(), range::step(conflict, id, other));
+    let next = (step + direction * bands).clamp(0, FARTHEST);
+    if next == step {
+        return impossible(format!("{name} is already at {} range.", Band::of_step(step)));
     }
-    let (allowance, needed) = (allowance(actor, verb), Band::of_step(now.max(next)).metres());
+    let (allowance, needed) = (allowance(actor, verb), Band::of_step(step.max(next)).metres());
     if allowance == 0 || (matches!(verb, Verb::Walk | Verb::Crawl) && allowance < needed) {
         return impossible(format!(
             "This {verb} allows {allowance} m, and that band is {needed} m deep."

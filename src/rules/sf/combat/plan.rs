@@ -4,26 +4,26 @@ use super::weapon::{UNARMED, Weapon};
 use super::{Avoidance, Stance, Status, Task, Verb, charge, leap, movement, range};
 use crate::rules::action::{Action, Plan};
 use crate::rules::condition::{Change, Effect, Until, What};
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::sf::ability::{self, Speed};
 use crate::rules::term::Vocabulary;
 use crate::rules::trigger::Cue;
 use crate::rules::{Actor, ActorId, Choice, Field, Question, Refusal, Term};
 
-pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let actor = scene.actor(id);
+pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let actor = now.actor(id);
     action.plan = Plan::default();
     let Some(verb) = action.verb.read::<Verb>() else { return stance(actor, action) };
     match verb {
-        Verb::Attack | Verb::QuickAttack => attack(scene, id, action),
+        Verb::Attack | Verb::QuickAttack => attack(now, id, action),
         Verb::Charge => {
-            charge::charge(scene, id, action)?;
+            charge::charge(now, id, action)?;
             use_weapon(actor, action)
         }
         Verb::Move | Verb::Run | Verb::Walk | Verb::Crawl | Verb::Climb => {
-            movement::travel(scene, id, verb, action)
+            movement::travel(now, id, verb, action)
         }
-        Verb::Leap => leap::leap(scene, id, action),
+        Verb::Leap => leap::leap(now, id, action),
         Verb::Jump => {
             action.plan.branches = leap::jump();
             Ok(())
@@ -33,14 +33,14 @@ pub fn fill(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
                 actor.condition.shed(|what| *what == What::Named(Status::Prone.term()));
             Ok(())
         }
-        Verb::Activate => activate(scene, actor, action),
+        Verb::Activate => activate(now, actor, action),
         Verb::Channel | Verb::Reload => {
             work_on(actor, verb, action);
             Ok(())
         }
         Verb::Brace => {
             let against = |&foe: &ActorId| {
-                What::Against(Status::Braced.term(), foe, scene.actor(foe).name().clone())
+                What::Against(Status::Braced.term(), foe, now.actor(foe).name().clone())
             };
             let braced = |what| {
                 Change::Gain(Effect { what, ..Effect::named(Status::Braced, Until::NextTurn) })
@@ -85,13 +85,13 @@ fn stance(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn attack(scene: Scene<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let actor = scene.actor(id);
+fn attack(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let actor = now.actor(id);
     let weapon = Weapon::of(actor, action.with.as_ref());
     for &target in &action.targets {
-        let band = range::between(scene.conflict, id, target)?;
+        let band = range::between(now.conflict, id, target)?;
         if weapon.bands_past(band).is_none() {
-            let (name, with) = (scene.actor(target).name(), action.with.clone().unwrap_or(UNARMED));
+            let (name, with) = (now.actor(target).name(), action.with.clone().unwrap_or(UNARMED));
             return Err(Refusal::Impossible(format!(
                 "{name} is at {band} range, out of reach for {with}. Get closer first: a Charge moves and attacks in one."
             )));
@@ -116,14 +116,14 @@ fn use_weapon(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
     release(actor, &name, action)
 }
 
-fn activate(scene: Scene<'_>, actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
+fn activate(now: Situation<'_>, actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
     let found = action.with.as_ref().and_then(|name| actor.sheet.abilities.get_key_value(name));
     let (name, ability) = found
         .ok_or_else(|| Refusal::Impossible("That ability is no longer on the sheet.".to_owned()))?;
     if let Speed::Actions(actions) = ability::speed(ability)? {
         action.cost = actions;
     }
-    (action.plan.bestows, action.plan.told) = ability::use_now(ability, name, scene.conflict)?;
+    (action.plan.bestows, action.plan.told) = ability::use_now(ability, name, now.conflict)?;
     release(actor, name, action)
 }
 

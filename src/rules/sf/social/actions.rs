@@ -6,7 +6,7 @@ use super::{Aim, Status, Verb};
 use crate::dice::Mods;
 use crate::rules::action::{Action, Nature};
 use crate::rules::condition::Rolls;
-use crate::rules::game::Scene;
+use crate::rules::game::Situation;
 use crate::rules::legal::{Means, Targets};
 use crate::rules::roll::Modifier;
 use crate::rules::roster::Past;
@@ -16,8 +16,8 @@ use crate::rules::term::Vocabulary;
 use crate::rules::{ActorId, Legal, Term};
 use crate::text::{listed, signed};
 
-pub fn on_their_turn(scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
-    let (conflict, roster) = (scene.conflict, &scene.conflict.roster);
+pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+    let (conflict, roster) = (now.conflict, &now.conflict.roster);
     let opponents = roster.present().map(|(id, other)| {
         let bar = if roster.allies(actor, id) {
             Some("is not an opponent")
@@ -37,7 +37,7 @@ pub fn on_their_turn(scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
         Legal {
             nature: Nature::Contested,
             targets: Some(Targets { candidates: opponents.collect(), many: true, default: None }),
-            ..rolled(scene, actor, Verb::Offensive, &offensive)
+            ..rolled(now, actor, Verb::Offensive, &offensive)
         },
         Legal {
             targets: Some(Targets {
@@ -45,27 +45,27 @@ pub fn on_their_turn(scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
                 many: false,
                 default: Some(actor),
             }),
-            ..rolled(scene, actor, Verb::Manoeuvre, &manoeuvre)
+            ..rolled(now, actor, Verb::Manoeuvre, &manoeuvre)
         },
         Legal::plain(Action::PASS),
     ]
 }
 
-pub fn in_defence(scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
+pub fn in_defence(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
     let aims = [Aim::Recover, Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
-    vec![rolled(scene, actor, Verb::Defensive, &aims), Legal::plain(Action::WAIVE)]
+    vec![rolled(now, actor, Verb::Defensive, &aims), Legal::plain(Action::WAIVE)]
 }
 
-fn rolled(scene: Scene<'_>, actor: ActorId, verb: Verb, aims: &[Aim]) -> Legal {
+fn rolled(now: Situation<'_>, actor: ActorId, verb: Verb, aims: &[Aim]) -> Legal {
     let means = Statistic::VARIANTS.iter().map(|&stat| {
         let name = stat.term();
-        let repeats = repeats(scene, actor, &name, verb == Verb::Defensive);
+        let repeats = repeats(now, actor, &name, verb == Verb::Defensive);
         let warning = if repeats { ", d1 for Repetition" } else { "" };
-        let note = format!("{}{warning}", signed(scene.actor(actor).stat(&name)));
+        let note = format!("{}{warning}", signed(now.actor(actor).stat(&name)));
         Means { name, short: initial(stat), note }
     });
     let abilities =
-        scene.actor(actor).sheet.abilities.keys().filter(|_| verb != Verb::Defensive).cloned();
+        now.actor(actor).sheet.abilities.keys().filter(|_| verb != Verb::Defensive).cloned();
     Legal {
         nature: Nature::Rolled,
         aims: aims.iter().map(|aim| aim.term()).chain(abilities).collect(),
@@ -76,10 +76,10 @@ fn rolled(scene: Scene<'_>, actor: ActorId, verb: Verb, aims: &[Aim]) -> Legal {
 }
 
 /// Recovers, with the statistic that gives the highest total on average.
-pub fn best_defence(scene: Scene<'_>, actor: ActorId) -> Action {
+pub fn best_defence(now: Situation<'_>, actor: ActorId) -> Action {
     // In quarters of a point: d1 takes about 1.75 off 3d6.
     let worth = |stat: &Term| {
-        4 * scene.actor(actor).stat(stat) - 7 * i32::from(repeats(scene, actor, stat, true))
+        4 * now.actor(actor).stat(stat) - 7 * i32::from(repeats(now, actor, stat, true))
     };
     // Among equals, Willpower is the natural way to keep one's composure.
     let best = Statistic::terms()
@@ -89,45 +89,44 @@ pub fn best_defence(scene: Scene<'_>, actor: ActorId) -> Action {
     Action { with: best, aim, nature, ..Action::plain(Verb::Defensive.term()) }
 }
 
-pub fn modifiers(scene: Scene<'_>, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
-    let actor = scene.actor(id);
+pub fn modifiers(now: Situation<'_>, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
+    let actor = now.actor(id);
     let stat = action.with.iter().map(|stat| Modifier::statistic(stat.clone(), actor.stat(stat)));
     let effects = actor.condition.modifiers(if defence { Rolls::Defences } else { Rolls::Actions });
-    let repeated = action.with.iter().filter(|stat| repeats(scene, id, stat, defence));
+    let repeated = action.with.iter().filter(|stat| repeats(now, id, stat, defence));
     let repetition =
         repeated.map(|_| Modifier::mods(Term::fixed("Repetition"), Mods::advantage(-1)));
     stat.chain(effects).chain(repetition).collect()
 }
 
-fn last_round(scene: Scene<'_>, actor: ActorId) -> impl Iterator<Item = &Past> {
-    let counts = scene.settings.is_on(&REPETITION);
-    scene
-        .actor(actor)
+fn last_round(now: Situation<'_>, actor: ActorId) -> impl Iterator<Item = &Past> {
+    let counts = now.settings.is_on(&REPETITION);
+    now.actor(actor)
         .past
         .iter()
-        .filter(move |past| counts && past.round + 1 == scene.conflict.round())
+        .filter(move |past| counts && past.round + 1 == now.conflict.round())
 }
 
-fn repeats(scene: Scene<'_>, actor: ActorId, stat: &Term, defence: bool) -> bool {
-    last_round(scene, actor).any(|past| past.defence == defence && past.with.as_ref() == Some(stat))
+fn repeats(now: Situation<'_>, actor: ActorId, stat: &Term, defence: bool) -> bool {
+    last_round(now, actor).any(|past| past.defence == defence && past.with.as_ref() == Some(stat))
 }
 
 /// Warns of Repetition while the action can still change, and points out what the GM may
 /// want to rule on.
-pub fn remark(scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String> {
-    let roster = &scene.conflict.roster;
+pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<String> {
+    let roster = &now.conflict.roster;
     let mut remarks = Vec::new();
-    if let Some(stat) = action.with.as_ref().filter(|stat| repeats(scene, actor, stat, false)) {
+    if let Some(stat) = action.with.as_ref().filter(|stat| repeats(now, actor, stat, false)) {
         remarks.push(format!("{stat} again, so Repetition gives d1."));
     }
     let mut again = action.targets.clone();
     again.retain(|target| {
-        last_round(scene, actor)
+        last_round(now, actor)
             .any(|past| past.verb.is(Verb::Offensive) && past.targets.contains(target))
     });
     // Nobody is picked on when there is no one else to pick.
     let has_a_choice = roster.present().any(|(id, _)| {
-        !roster.allies(actor, id) && scene.conflict.is_able(id) && !action.targets.contains(&id)
+        !roster.allies(actor, id) && now.conflict.is_able(id) && !action.targets.contains(&id)
     });
     if action.verb.is(Verb::Offensive) && has_a_choice && !again.is_empty() {
         let names = listed(roster.names(&again));

@@ -8,18 +8,18 @@ use crate::rules::condition::{Change, Effect, Impact, Rolls, Until, What};
 use crate::rules::game::Part;
 use crate::rules::sf::outcome::Outcome;
 use crate::rules::term::Vocabulary;
-use crate::rules::turn::{Clash, Deed};
+use crate::rules::turn::{DeclaredAction, Exchange};
 
 pub fn withdrawn() -> Effect {
     let what = What::Named(Status::Withdrawn.term());
     Effect { what, source: Verb::Manoeuvre.term(), until: Until::NextTurn }
 }
 
-pub fn of(deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+pub fn of(deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
     let Some(outcome) = Outcome::of(deed.grade.as_ref()) else { return Vec::new() };
     let actor = deed.actor;
     match part {
-        Part::Clash(clash) => exchange(deed, outcome, clash),
+        Part::Exchange(clash) => exchange(deed, outcome, clash),
         // Hoist by your own petard: once, however many the targets.
         Part::AtOnce if deed.action.verb.is(Verb::Offensive) => match outcome {
             Outcome::PartialSuccess | Outcome::Failure => vec![shift(actor, Track::Decorum, -1)],
@@ -38,7 +38,7 @@ pub fn of(deed: &Deed, part: Part<'_>) -> Vec<Impact> {
 }
 
 /// An ability takes hold on any success that the target does not recover from.
-fn spell(deed: &Deed, on: ActorId, force: i32) -> impl Iterator<Item = Impact> {
+fn spell(deed: &DeclaredAction, on: ActorId, force: i32) -> impl Iterator<Item = Impact> {
     deed.action
         .plan
         .bestows
@@ -72,7 +72,7 @@ fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
 }
 
 /// One Offensive Action against one target, with that target's defence.
-fn exchange(deed: &Deed, outcome: Outcome, clash: &Clash) -> Vec<Impact> {
+fn exchange(deed: &DeclaredAction, outcome: Outcome, clash: &Exchange) -> Vec<Impact> {
     let (attacker, defender) = (deed.actor, clash.target);
     let mut force = outcome.degrees();
     let mut impacts = Vec::new();

@@ -9,14 +9,14 @@ use super::{CrossroadsSf, ability, order};
 use crate::dice::Dice;
 use crate::rules::action::Action;
 use crate::rules::condition::{Change, Condition, Effect, Impact};
-use crate::rules::game::{Game, Pace, Part, Rules, Scene};
+use crate::rules::game::{Game, Mode, Pace, Part, Situation};
 use crate::rules::goal::Verdict;
 use crate::rules::roll::{Grade, Modifier};
 use crate::rules::roster::TeamId;
 use crate::rules::term::{Vocabulary, vocabulary};
-use crate::rules::turn::{Clash, Deed, Order};
+use crate::rules::turn::{DeclaredAction, Exchange, TurnOrder};
 use crate::rules::{
-    Actor, ActorId, Conflict, Context, Kind, Legal, Opening, Refusal, Settings, Sheet, Term,
+    Actor, ActorId, Conflict, Context, Legal, ModeId, Opening, Refusal, Settings, Sheet, Term,
 };
 
 vocabulary! {
@@ -54,9 +54,9 @@ pub fn aims() -> Vec<Term> {
 
 pub struct SocialConflict;
 
-impl Rules for SocialConflict {
-    fn kind(&self) -> Kind {
-        Kind::Social
+impl Mode for SocialConflict {
+    fn kind(&self) -> ModeId {
+        ModeId::Social
     }
 
     fn pace(&self) -> Pace {
@@ -90,12 +90,12 @@ impl Rules for SocialConflict {
         conflict: &Conflict,
         opening: &Opening,
         cx: &mut Context<'_>,
-    ) -> Result<Order, Refusal> {
+    ) -> Result<TurnOrder, Refusal> {
         order::decide(conflict, opening, cx)
     }
 
-    fn escalates_to(&self) -> Option<Kind> {
-        Some(Kind::Combat)
+    fn escalates_to(&self) -> Option<ModeId> {
+        Some(ModeId::Combat)
     }
 
     fn actions_a_turn(&self) -> u8 {
@@ -103,14 +103,11 @@ impl Rules for SocialConflict {
     }
 
     /// An aim that is not one of the game's own is an ability on the sheet.
-    fn plan(&self, scene: Scene<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        if let Some((name, spell)) = action
-            .aim
-            .as_ref()
-            .and_then(|aim| scene.actor(actor).sheet.abilities.get_key_value(aim))
+    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        if let Some((name, spell)) =
+            action.aim.as_ref().and_then(|aim| now.actor(actor).sheet.abilities.get_key_value(aim))
         {
-            (action.plan.bestows, action.plan.told) =
-                ability::use_now(spell, name, scene.conflict)?;
+            (action.plan.bestows, action.plan.told) = ability::use_now(spell, name, now.conflict)?;
         }
         Ok(())
     }
@@ -119,56 +116,56 @@ impl Rules for SocialConflict {
         vec![Verb::Offensive.term(), Verb::Manoeuvre.term(), Action::PASS]
     }
 
-    fn actions(&self, scene: Scene<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(scene, actor)
+    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(now, actor)
     }
 
-    fn defences(&self, scene: Scene<'_>, _: &Deed, target: ActorId) -> Vec<Legal> {
-        actions::in_defence(scene, target)
+    fn defences(&self, now: Situation<'_>, _: &DeclaredAction, target: ActorId) -> Vec<Legal> {
+        actions::in_defence(now, target)
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
         [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum].map(Aim::term).into()
     }
 
-    fn default_defence(&self, scene: Scene<'_>, _: &Deed, target: ActorId) -> Action {
-        actions::best_defence(scene, target)
+    fn default_defence(&self, now: Situation<'_>, _: &DeclaredAction, target: ActorId) -> Action {
+        actions::best_defence(now, target)
     }
 
-    fn remark(&self, scene: Scene<'_>, actor: ActorId, action: &Action) -> Option<String> {
-        actions::remark(scene, actor, action)
+    fn remark(&self, now: Situation<'_>, actor: ActorId, action: &Action) -> Option<String> {
+        actions::remark(now, actor, action)
     }
 
     fn modifiers(
         &self,
-        scene: Scene<'_>,
+        now: Situation<'_>,
         actor: ActorId,
         action: &Action,
-        attack: Option<&Deed>,
+        attack: Option<&DeclaredAction>,
     ) -> Vec<Modifier> {
-        actions::modifiers(scene, actor, action, attack.is_some())
+        actions::modifiers(now, actor, action, attack.is_some())
     }
 
     fn grade(
         &self,
-        scene: Scene<'_>,
-        deed: &Deed,
-        clash: Option<&Clash>,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        clash: Option<&Exchange>,
         _: &mut dyn Dice,
     ) -> Option<Grade> {
         let attack = deed.roll.as_ref()?.throw.total;
-        let difficulty = scene.settings.get(&DIFFICULTY).0.into();
+        let difficulty = now.settings.get(&DIFFICULTY).0.into();
         Some(match clash {
-            None => CrossroadsSf.grade(attack, None, scene.settings),
+            None => CrossroadsSf.grade(attack, None, now.settings),
             Some(clash) => CrossroadsSf.grade(
                 clash.roll.as_ref()?.throw.total,
                 Some(attack.max(difficulty)),
-                scene.settings,
+                now.settings,
             ),
         })
     }
 
-    fn impacts(&self, _: Scene<'_>, deed: &Deed, part: Part<'_>) -> Vec<Impact> {
+    fn impacts(&self, _: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
         impacts::of(deed, part)
     }
 

@@ -3,11 +3,11 @@
 use super::Track;
 use crate::rules::Conflict;
 use crate::rules::goal::{Ending, Scorer, Verdict};
-use crate::rules::roster::{Roster, TeamId};
+use crate::rules::roster::{Cast, TeamId};
 use crate::text::plural;
 
 /// The average over all members, Out of Action or not, rounded down.
-pub fn team_standing(roster: &Roster, team: TeamId) -> i64 {
+pub fn team_standing(roster: &Cast, team: TeamId) -> i64 {
     let each =
         roster.members(team).map(|(_, actor)| i64::from(actor.condition.track(Track::Standing)));
     let (sum, count) = each.fold((0, 0), |(sum, count), standing| (sum + standing, count + 1));
@@ -67,7 +67,7 @@ fn is_individual(scorer: Scorer) -> bool {
     matches!(scorer, Scorer::AnyCharacter | Scorer::Character(_))
 }
 
-fn scores(roster: &Roster, scorer: Scorer) -> Vec<Score> {
+fn scores(roster: &Cast, scorer: Scorer) -> Vec<Score> {
     let teams =
         roster.teams().filter(|&team| [Scorer::AnyTeam, Scorer::Team(team)].contains(&scorer));
     let teams = teams.map(|team| Score {

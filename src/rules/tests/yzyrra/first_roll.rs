@@ -1,10 +1,10 @@
 use super::{ashoq, fight};
 use crate::dice::{Dice, Loaded};
 use crate::rules::roll::{Modifier, Throw};
-use crate::rules::{Settings, System};
+use crate::rules::{GameId, Settings};
 use crate::text::Typed;
 
-fn game() -> System {
+fn game() -> GameId {
     Typed::from("Yzyrra").try_into().unwrap()
 }
 
