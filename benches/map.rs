@@ -4,7 +4,7 @@
 mod canvas;
 #[path = "../src/discord/picture/map.rs"]
 mod picture;
-#[path = "../src/rules/grid/view.rs"]
+#[path = "../src/rules/model/map/view.rs"]
 mod rules;
 
 use criterion::{Criterion, criterion_group, criterion_main};

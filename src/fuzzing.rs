@@ -3,9 +3,9 @@
 use strum::VariantArray;
 
 use crate::dice::{Dice, Notation};
+use crate::files::{self, Format};
 use crate::ids::UserId;
-use crate::rosters::{self, Format};
-use crate::rules::{Audience, GameId, Sheet};
+use crate::rules::model::{Audience, GameId, Sheet};
 use crate::text::{Name, Typed};
 
 /// Dice that depend only on the input, so that a failure can be repeated.
@@ -46,7 +46,7 @@ fn on_each_sheet(change: impl Fn(&mut Sheet, &Name) -> Result<(), String>) {
 fn assert_round_trips(sheets: &[Sheet]) {
     let shown = |sheet: &Sheet| (sheet.name.clone(), Audience::Gm.sheet(sheet));
     for &format in Format::VARIANTS {
-        let again = rosters::write(format, sheets).and_then(|bytes| import(format, &bytes));
+        let again = files::write(format, sheets).and_then(|bytes| import(format, &bytes));
         let again = again.map(|sheets| Vec::from_iter(sheets.iter().map(shown)));
         assert_eq!(
             again.map_err(|why| why.to_string()),
@@ -57,8 +57,8 @@ fn assert_round_trips(sheets: &[Sheet]) {
 }
 
 fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, rosters::RosterError> {
-    let rows = rosters::read(&format!("roster.{format}"), bytes)?;
-    let imports = rosters::plan(&rows, &[], UserId(1), GameId::DEFAULT)?;
+    let rows = files::read(&format!("roster.{format}"), bytes)?;
+    let imports = files::plan(&rows, &[], UserId(1), GameId::DEFAULT)?;
     Ok(imports.into_iter().map(|import| import.new).collect())
 }
 

@@ -10,12 +10,12 @@ mod clock;
 mod config;
 mod dice;
 mod discord;
+mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod ids;
 #[cfg(feature = "practice")]
 mod practice;
-mod rosters;
 mod rules;
 mod store;
 mod sync;

@@ -3,9 +3,8 @@
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::ModeId;
-use crate::table::LogFilter;
-use crate::table::{DraftStep, Press, Span};
+use crate::rules::model::ModeId;
+use crate::table::{DraftStep, LogFilter, Press, Span};
 use crate::text::Typed;
 
 pub fn encode(press: &Press) -> String {

@@ -1,6 +1,5 @@
 //! Posts, menus and modals as serenity's builders.
 
-use crate::table::Attachment;
 use serenity::all::{
     AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment,
     CreateButton, CreateEmbed, CreateEmbedFooter, CreateInputText,
@@ -13,8 +12,8 @@ use tokio::task::spawn_blocking;
 use super::pages::pages;
 use super::{custom_id, picture};
 use crate::ids::{PostNumber, UserId};
-use crate::rules::{Avatar, Choice};
-use crate::table::{Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
+use crate::rules::model::{Avatar, Choice};
+use crate::table::{Attachment, Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
 use crate::text::{Prose, Typed, excerpt};
 
 /// Parts a suggestion's name from its note. No name can hold an em space.

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{CharacterId, ServerId, UserId};
-use crate::rules::Sheet;
+use crate::rules::model::Sheet;
 use crate::text::{Typed, fold};
 
 /// Enough of a character to find it by name.

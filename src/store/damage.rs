@@ -6,7 +6,7 @@ use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::{FORMAT, Result, Tx, decode};
 use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, UserId};
-use crate::rules::{Encounter, Entry, Orders, Sheet};
+use crate::rules::model::{Encounter, Entry, Orders, Sheet};
 
 /// Whether a value of this format can be read.
 #[derive(Clone, Copy)]

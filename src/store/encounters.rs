@@ -2,7 +2,7 @@
 
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{ServerId, UserId};
-use crate::rules::Encounter;
+use crate::rules::model::Encounter;
 
 impl Tx<'_> {
     pub async fn encounter_names(

@@ -1,17 +1,17 @@
 //! Each table's log. Entries are marked when undone, never removed.
 
-use super::tx::queue;
-use crate::text::Typed;
-use futures_util::TryStreamExt;
-use serde::{Deserialize, Serialize};
-use sqlx::QueryBuilder;
 use std::ops::Range;
 
+use futures_util::TryStreamExt;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use sqlx::QueryBuilder;
 
+use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, LogNumber, MessageId, PostNumber, Ticket, UserId};
-use crate::rules::{Conflict, Entry};
+use crate::rules::model::{Conflict, Entry};
+use crate::text::Typed;
 
 const MOST_BYTES: usize = 12_000_000;
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::tx::queue;
 use super::{Result, Tx, decode, encode};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
-use crate::rules::Entry;
+use crate::rules::model::Entry;
 
 /// How many of a log's entries are rewritten in one transaction.
 const STRETCH: u64 = 500;

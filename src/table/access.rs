@@ -1,9 +1,11 @@
 //! Who may touch which sheet. Every path to someone else's sheet asks [`OpenTable::may`].
 
+use serde::{Deserialize, Serialize};
+
 use super::denial::Result;
 use super::sitting::OpenTable;
 use crate::ids::{CharacterId, Ticket};
-use crate::rules::{ActorId, Audience, Seat, Sheet};
+use crate::rules::model::{ActorId, Audience, Seat, Sheet};
 use crate::store::StoreError;
 use crate::text::same;
 

@@ -3,7 +3,7 @@
 use super::Span;
 use super::denial::{Denial, Result};
 use super::sitting::OpenTable;
-use crate::rules::{ActorId, Choice, Field, Owed, Question, Seat};
+use crate::rules::model::{ActorId, Choice, Field, Owed, Question, Seat};
 use crate::text::Typed;
 
 impl OpenTable<'_> {

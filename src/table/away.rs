@@ -6,7 +6,7 @@ use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post};
 use crate::clock::for_each_reader;
 use crate::ids::UserId;
-use crate::rules::Seat;
+use crate::rules::model::Seat;
 use crate::store::Away;
 use crate::text::Typed;
 

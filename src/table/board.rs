@@ -1,7 +1,8 @@
 //! What each conflict's pinned board should show.
 
-use serde::de::IgnoredAny;
 use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde::de::IgnoredAny;
 
 use super::batch::unless_it_panics;
 use super::record::Record;
@@ -9,7 +10,7 @@ use super::settings::Layers;
 use super::{Button, Caller, Post, Press, Tables};
 use crate::clock::{Now, PlayTime};
 use crate::ids::MessageId;
-use crate::rules::Audience;
+use crate::rules::model::Audience;
 use crate::store::{Board, StoreError, Tx};
 
 /// Seconds for which changes gather before one edit shows them all.

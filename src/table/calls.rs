@@ -7,7 +7,8 @@ use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Span};
 use crate::ids::Ticket;
-use crate::rules::{Attempt, Choice, Debt, Field, ModeId, Owed, Party, Question, Sheet, Summons};
+use crate::rules::model::{Choice, Debt, Field, ModeId, Owed, Party, Question, Sheet};
+use crate::rules::play::{Attempt, Summons};
 use crate::text::{Name, Typed, closest, fold, pick, pieces, same};
 
 impl OpenTable<'_> {

@@ -1,14 +1,13 @@
 //! `/character`
 
-use crate::rosters::MOST_CHARACTERS;
-
 use super::access::Touch;
 use super::denial::{Denial, Result};
 use super::finding::Known;
 use super::sitting::{OpenTable, Reply};
 use super::{CharacterRequest, Item, Post};
+use crate::files::MOST_CHARACTERS;
 use crate::ids::UserId;
-use crate::rules::{Avatar, Edit, GameId, Sheet};
+use crate::rules::model::{Avatar, Edit, GameId, Sheet};
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, pick, same};
 

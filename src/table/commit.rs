@@ -10,7 +10,7 @@ use super::post::Tone;
 use super::sitting::{OpenTable, during};
 use super::{Button, Caller, Post, Press, prompt};
 use crate::ids::{InteractionId, LogNumber, PostNumber, Ticket, UserId};
-use crate::rules::{Audience, Debt, Entry, Event, Seat};
+use crate::rules::model::{Audience, Debt, Entry, Event, Seat};
 use crate::store::{Owing, Stamp, StoreError, Wait};
 
 impl OpenTable<'_> {

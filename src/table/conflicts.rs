@@ -6,9 +6,9 @@ use super::finding::Nearness;
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{ConflictRequest, Post};
 use crate::ids::UserId;
-use crate::rules::settings::SYSTEM;
-use crate::rules::{
-    Context, Entrant, GameId, GoalInput, ModeId, Opening, Pause, Refusal, Sheet, State,
+use crate::rules::game::Context;
+use crate::rules::model::{
+    Entrant, GameId, GoalInput, ModeId, Opening, Pause, Refusal, SYSTEM, Sheet, State,
 };
 use crate::text::{Name, Typed, closest};
 

@@ -5,8 +5,8 @@ use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::undo::Step;
 use super::{Answer, Button, Caller, Post, Press, Tables};
+use crate::files::Import;
 use crate::ids::{LogNumber, Ticket};
-use crate::rosters::Import;
 use crate::store::{Readable, StoreError, Types};
 
 pub const STORED_TYPES: Types = Types {

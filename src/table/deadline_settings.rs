@@ -5,8 +5,7 @@ use std::fmt::{self, Display};
 use jiff::tz::TimeZone;
 
 use super::period::Period;
-use crate::rules::settings::{Setting, Value};
-use crate::rules::vocabulary;
+use crate::rules::model::{Setting, SettingValue, vocabulary};
 use crate::text::{Typed, fold};
 
 pub static DEADLINE: Setting<Deadline> = Setting {
@@ -48,7 +47,7 @@ impl Display for Deadline {
     }
 }
 
-impl Value for Deadline {
+impl SettingValue for Deadline {
     fn read(typed: &Typed) -> Option<Self> {
         if is_off(typed) { Some(Self(None)) } else { Period::read(typed).map(Some).map(Self) }
     }
@@ -68,7 +67,7 @@ impl Display for Weekends {
     }
 }
 
-impl Value for Weekends {
+impl SettingValue for Weekends {
     fn read(typed: &Typed) -> Option<Self> {
         if is_off(typed) {
             return Some(Self(None));

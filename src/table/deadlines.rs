@@ -13,7 +13,7 @@ use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use crate::clock::{Now, PlayTime, for_each_reader};
 use crate::ids::{PostNumber, Ticket};
-use crate::rules::Debt;
+use crate::rules::model::Debt;
 use crate::store::StoreError;
 use crate::text::{Name, Typed, listed};
 

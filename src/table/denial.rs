@@ -1,8 +1,8 @@
 //! Why a command stopped. The rules have their own refusals; these are the table's.
 
+use crate::files::RosterError;
 use crate::ids::{RoleId, UserId};
-use crate::rosters::RosterError;
-use crate::rules::{GameId, ModeId, Refusal};
+use crate::rules::model::{GameId, ModeId, Refusal};
 use crate::store::StoreError;
 use crate::text::{Miss, Name, TextError, Typed, listed, listed_or};
 

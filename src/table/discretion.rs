@@ -2,7 +2,8 @@
 
 use super::sitting::OpenTable;
 use super::{CharacterRequest, ConflictRequest, Form, GmRequest, MapRequest, Request};
-use crate::rules::{ActionInput, Entry, Event, FreeRoll};
+use crate::rules::model::{ActionInput, Entry, Event};
+use crate::rules::play::FreeRoll;
 
 /// When what was typed for a command is a secret.
 #[derive(Clone, Copy)]

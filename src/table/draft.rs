@@ -6,7 +6,7 @@ use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply};
 use super::{Button, Press, Request, Span};
 use crate::ids::{Ticket, UserId};
-use crate::rules::{ActionInput, Choice, Conflict, Field, Question};
+use crate::rules::model::{ActionInput, Choice, Conflict, Field, Question};
 use crate::text::{Typed, listed};
 
 const PAGE: usize = 25;

@@ -3,7 +3,7 @@
 use super::denial::{Denial, Result};
 use super::post::Post;
 use super::sitting::{OpenTable, Reply};
-use crate::rules::{Encounter, GameId, ModeId};
+use crate::rules::model::{Encounter, GameId, ModeId};
 use crate::text::{Name, Typed, pick, same};
 
 const MOST_ENCOUNTERS: usize = 100;

@@ -9,7 +9,7 @@ use super::denial::{Denial, Result};
 use super::sitting::OpenTable;
 use super::{Answer, Post, Postbox, Tables, Turn, timekeeper};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
-use crate::rules::Holder;
+use crate::rules::model::Holder;
 use crate::store::{Belongings, Owing, StoreError};
 use crate::text::listed;
 

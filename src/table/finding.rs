@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::denial::{Denial, Result};
 use super::sitting::OpenTable;
 use crate::ids::{CharacterId, UserId};
-use crate::rules::{ActorId, Sheet};
+use crate::rules::model::{ActorId, Sheet};
 use crate::store::{Listed, StoreError};
 use crate::text::{Miss, Typed, fold, pick, pick_many, pieces, same};
 

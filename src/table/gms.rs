@@ -6,7 +6,8 @@ use super::record::Record;
 use super::settings::{GM_ROLE, GmRole};
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use crate::ids::{RoleId, UserId};
-use crate::rules::{Conflict, Context, Refusal};
+use crate::rules::game::Context;
+use crate::rules::model::{Conflict, Refusal};
 use crate::text::listed;
 
 const MOST_GMS: usize = 10;

@@ -6,7 +6,7 @@ use super::denial::Result;
 use super::post::Post;
 use super::settings;
 use super::sitting::{OpenTable, Reply};
-use crate::rules::{GameId, Panel};
+use crate::rules::model::{GameId, Panel};
 use crate::text::{Typed, fold, listed, pick_word, same};
 
 const PAGES: [&str; 4] = [

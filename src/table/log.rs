@@ -5,7 +5,7 @@ use super::post::{Attachment, Button, Post};
 use super::press::Press;
 use super::sitting::{OpenTable, Reply};
 use super::transcript::{LogFormat, Transcript, marks};
-use crate::rules::{Audience, Choice};
+use crate::rules::model::{Audience, Choice};
 use crate::store::{LogFilter, Logged, PastConflict};
 use crate::text::{Typed, pick, same};
 

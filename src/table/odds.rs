@@ -4,7 +4,8 @@ use super::denial::{Denial, Result};
 use super::post::{Attachment, Post};
 use super::rolls::difficulty;
 use super::sitting::{OpenTable, Reply};
-use crate::rules::{ActionInput, Audience, FreeRoll, Odds, Opponent, Panel, Refusal};
+use crate::rules::model::{ActionInput, Audience, Odds, Panel, Refusal};
+use crate::rules::play::{FreeRoll, Opponent};
 use crate::text::{Escaped, Prose, Typed};
 
 #[derive(Clone, Debug, Default)]

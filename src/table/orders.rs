@@ -9,7 +9,7 @@ use super::request::OrdersRequest;
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{Button, Post, Press};
 use crate::ids::{CharacterId, Ticket};
-use crate::rules::{
+use crate::rules::model::{
     Action, ActionInput, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, State,
 };
 use crate::store::StoreError;

@@ -4,7 +4,7 @@ use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Post, Span};
 use crate::ids::Ticket;
-use crate::rules::{ActorId, Duty, Field, Owed, Question, Refusal};
+use crate::rules::model::{ActorId, Duty, Field, Owed, Question, Refusal};
 use crate::text::{Typed, pick};
 
 impl OpenTable<'_> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Press;
 use crate::ids::UserId;
-use crate::rules::{Audience, Avatar, Chart, MapView, Panel, Summary};
+use crate::rules::model::{Audience, Avatar, Chart, MapView, Panel, Summary};
 use crate::text::{Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,13 +1,15 @@
 //! Buttons. Each names what it answers, so that an old one can answer nothing else.
 
-use crate::table::LogFilter;
 use serde::{Deserialize, Serialize};
 
 use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply};
 use super::{DraftStep, Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::{Action, ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat};
+use crate::rules::model::{
+    Action, ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat,
+};
+use crate::table::LogFilter;
 use crate::text::Typed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use super::post::{Attachment, Button, Post};
 use super::record::Record;
 use super::{Answer, LogFilter, Press, Tables, transcript};
 use crate::ids::{ServerId, UserId};
-use crate::rules::{Audience, Orders};
+use crate::rules::model::{Audience, Orders};
 use crate::store::{Belongings, StoreError, Tx};
 use crate::text::plural;
 

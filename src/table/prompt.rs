@@ -4,7 +4,7 @@ use super::record::Record;
 use super::{Button, Post, Press, Span};
 use crate::clock::Now;
 use crate::ids::Ticket;
-use crate::rules::{Conflict, Debt, GameId, Owed, Panel, Seat, State};
+use crate::rules::model::{Conflict, Debt, GameId, Owed, Panel, Seat, State};
 use crate::text::{Escaped, Name, Typed, listed};
 
 /// Past this many, rulings or called rolls share one button. A message holds 25.

@@ -1,11 +1,11 @@
 //! Who is asking, and for what.
 
 use super::rolls::difficulty;
-use super::{Form, Intent, Post, Press, Scope};
-use super::{LogRequest, OddsRequest};
+use super::{Form, Intent, LogRequest, OddsRequest, Post, Press, Scope};
+use crate::files::{Format, Import, Row};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
-use crate::rosters::{Format, Import, Row};
-use crate::rules::{ActionInput, Correction, Duty, FreeRoll, GoalInput, ModeId, Opening, Terrain};
+use crate::rules::model::{ActionInput, Duty, GoalInput, ModeId, Opening, Terrain};
+use crate::rules::play::{Correction, FreeRoll};
 use crate::store::Address;
 use crate::table::PrivacyRequest;
 use crate::text::Typed;

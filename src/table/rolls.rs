@@ -4,7 +4,8 @@ use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
-use crate::rules::{ActionInput, ActorId, Audience, Debt, FreeRoll, Owed, Seat, Sheet};
+use crate::rules::model::{ActionInput, ActorId, Audience, Debt, Owed, Seat, Sheet};
+use crate::rules::play::FreeRoll;
 use crate::text::{Typed, fold, pick, same};
 
 /// `12`, `DC 12` or `vs. 12`

@@ -5,9 +5,9 @@ use super::post::{Attachment, Button, Post};
 use super::press::Press;
 use super::sitting::{OpenTable, Reply};
 use super::{CharacterRequest, Request};
+use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
 use crate::ids::Ticket;
-use crate::rosters::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
-use crate::rules::{GameId, Sheet};
+use crate::rules::model::{GameId, Sheet};
 use crate::store::ImportKey;
 use crate::text::{Typed, fold, plural};
 
@@ -31,7 +31,7 @@ impl OpenTable<'_> {
     pub async fn plan_import(&mut self, rows: Vec<Row>, system: Option<Typed>) -> Result<Reply> {
         let system = system.map_or(Ok(self.system()), GameId::try_from)?;
         let (saved, user) = (self.own_sheets().await?, self.caller.user);
-        Ok(Reply::later(move || preview(rosters::plan(&rows, &saved, user, system)?, &saved)))
+        Ok(Reply::later(move || preview(files::plan(&rows, &saved, user, system)?, &saved)))
     }
 
     pub async fn propose_import(&mut self, imports: &[Import], preview: Post) -> Result<Reply> {
@@ -97,7 +97,7 @@ fn preview(planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply> {
 }
 
 fn file(format: Format, sheets: &[Sheet]) -> Result<Reply> {
-    let bytes = rosters::write(format, sheets)?;
+    let bytes = files::write(format, sheets)?;
     let count = plural(sheets.len() as u32, "character");
     let said = match bytes.len() {
         _ if sheets.is_empty() => return Err(Denial::NothingToExport),

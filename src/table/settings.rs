@@ -1,8 +1,9 @@
 //! `/settings`. A server, a channel and a thread can each hold a value, and the nearest wins.
 
-use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+
+use serde::de::IgnoredAny;
 
 use super::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
 use super::denial::{Denial, Result};
@@ -10,8 +11,9 @@ use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post, SettingsRequest};
 use crate::ids::{ChannelId, RoleId, UserId};
-use crate::rules::settings::{self, AnySetting, SYSTEM, Setting, Value};
-use crate::rules::{GameId, Settings};
+use crate::rules::model::{
+    AnySetting, GameId, SYSTEM, Setting, SettingValue, Settings, settings_of,
+};
 use crate::store::{Author, Set, StoreError};
 use crate::text::{Typed, fold, listed, pick_word};
 
@@ -33,7 +35,7 @@ impl Display for GmRole {
     }
 }
 
-impl Value for GmRole {
+impl SettingValue for GmRole {
     fn read(typed: &Typed) -> Option<Self> {
         match fold(typed.as_str()).as_str() {
             "none" | "off" | "anyone" | "everyone" | "@everyone" => Some(Self(None)),
@@ -53,7 +55,7 @@ impl Value for GmRole {
 
 pub fn all(of: Option<GameId>) -> impl Iterator<Item = &'static dyn AnySetting> {
     let own: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
-    settings::all(of).chain(own)
+    settings_of(of).chain(own)
 }
 
 pub fn find(name: &Typed) -> Result<&'static dyn AnySetting> {

@@ -1,11 +1,9 @@
 //! One command's time at a table: what it loads, and what it gathers.
 
-use crate::store::Loaded;
-use crate::table::Denial;
 use std::ops::Range;
 
 use super::access::Touch;
-use super::denial::Result;
+use super::denial::{Denial, Result};
 use super::record::Record;
 use super::request::MOST_KEPT;
 use super::settings::Layers;
@@ -14,10 +12,11 @@ use super::{Button, Caller, Menu, Modal, Post, Request};
 use crate::clock::Now;
 use crate::dice::Dice;
 use crate::ids::{LogNumber, RollNumber, Ticket};
-use crate::rules::{
-    Conflict, Context, Debt, Edit, Entry, Event, Refusal, Settings, State, Stepped, Summary, Thrown,
+use crate::rules::game::{Context, Thrown};
+use crate::rules::model::{
+    Conflict, Debt, Edit, Entry, Event, Refusal, Settings, State, Stepped, Summary,
 };
-use crate::store::{Away, StoreError, Tx};
+use crate::store::{Away, Loaded, StoreError, Tx};
 
 pub struct OpenTable<'a> {
     pub tx: Tx<'a>,

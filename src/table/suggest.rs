@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use super::denial::{Denial, Result};
 use super::finding::MOST_FOUND;
-use super::log;
 use super::orders::ALL_NPCS;
 use super::sitting::OpenTable;
-use super::{Caller, Form, Intent, Tables, help, settings};
+use super::{Caller, Form, Intent, Tables, help, log, settings};
 use crate::dice::Random;
 use crate::ids::UserId;
-use crate::rules::{
+use crate::rules::model::{
     Action, ActionInput, ActorId, Choice, Conflict, Duty, Entrant, Field, GameId, Legal, Refusal,
     Scorer, Term,
 };

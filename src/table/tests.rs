@@ -9,7 +9,8 @@ use super::record::Record;
 use super::*;
 use crate::dice::Random;
 use crate::ids::{ServerId, UserId};
-use crate::rules::{ActionInput, Correction, FreeRoll, GoalInput, ModeId, Opening, Sheet};
+use crate::rules::model::{ActionInput, GoalInput, ModeId, Opening, Sheet};
+use crate::rules::play::{Correction, FreeRoll};
 use crate::testing::seeded;
 use crate::text::Typed;
 

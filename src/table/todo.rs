@@ -7,7 +7,7 @@ use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post};
 use crate::clock::for_each_reader;
-use crate::rules::Seat;
+use crate::rules::model::Seat;
 
 impl OpenTable<'_> {
     pub async fn todo(&mut self) -> Result<Reply> {

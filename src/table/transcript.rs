@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::ids::{ServerId, UserId};
-use crate::rules::Audience;
+use crate::rules::model::Audience;
 use crate::store::{Logged, PastConflict};
 
 const VERSION: u32 = 1;

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply, Traces};
 use crate::ids::{LogNumber, RollNumber, UserId};
-use crate::rules::{Audience, Choice, Correction, Edit, State, Thrown};
+use crate::rules::game::Thrown;
+use crate::rules::model::{Audience, Choice, Edit, State};
+use crate::rules::play::Correction;
 use crate::store::StoreError;
 use crate::text::{Typed, listed};
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Done, complete};
 use crate::discord::Context;
+use crate::files::{self, Format, MOST_BYTES, RosterError};
 use crate::ids::UserId;
-use crate::rosters::{self, Format, MOST_BYTES, RosterError};
 use crate::table::{CharacterRequest, Item, Request};
 use crate::text::Typed;
 use serenity::all::{Attachment, User};
@@ -166,7 +166,7 @@ async fn import(
     let (web, tables) = (ctx.data().web.clone(), Arc::clone(&ctx.data().tables));
     let request = async move {
         let bytes = download(&web, &file).await?;
-        let read = tables.in_the_workshop(move || rosters::read(&file.filename, &bytes));
+        let read = tables.in_the_workshop(move || files::read(&file.filename, &bytes));
         let rows = read.await.map_err(|_| RosterError::NotText)??;
         Ok(Request::Character(CharacterRequest::Import { rows, system }))
     };

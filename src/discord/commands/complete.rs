@@ -7,7 +7,7 @@ use crate::discord::caller::caller_of;
 use crate::discord::flood::Errand;
 use crate::discord::{Context, render};
 use crate::ids::UserId;
-use crate::rules::{Duty, Field};
+use crate::rules::model::{Duty, Field};
 use crate::table::{Filled, Intent, Wanted};
 
 /// poise wants a function for each option.

@@ -5,7 +5,7 @@ use serenity::all::User;
 use super::{Done, complete};
 use crate::discord::Context;
 use crate::ids::UserId;
-use crate::rules::{GoalInput, ModeId, Opening};
+use crate::rules::model::{GoalInput, ModeId, Opening};
 use crate::table::{ConflictRequest, Request};
 use crate::text::Typed;
 

@@ -2,7 +2,8 @@
 
 use super::{Done, complete, serve};
 use crate::discord::Context;
-use crate::rules::{ActionInput, FreeRoll};
+use crate::rules::model::ActionInput;
+use crate::rules::play::FreeRoll;
 use crate::table::{LogFormat, LogRequest, OddsRequest, Request};
 use crate::text::Typed;
 

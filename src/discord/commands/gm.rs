@@ -4,7 +4,7 @@ use super::{Done, complete};
 use crate::discord::Context;
 use crate::discord::caller::roles;
 use crate::ids::UserId;
-use crate::rules::Correction;
+use crate::rules::play::Correction;
 use crate::table::{GmRequest, Request};
 use crate::text::Typed;
 

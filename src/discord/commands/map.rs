@@ -2,7 +2,7 @@
 
 use super::{Done, complete};
 use crate::discord::Context;
-use crate::rules::Terrain;
+use crate::rules::model::Terrain;
 use crate::table::{MapRequest, Request};
 use crate::text::Typed;
 

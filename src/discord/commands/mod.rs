@@ -13,7 +13,7 @@ mod play;
 mod privacy;
 mod settings;
 
-use crate::rosters::RosterError;
+use crate::files::RosterError;
 use poise::{Command, FrameworkError, SlashArgError, SlashArgument};
 use serenity::all::{
     CommandInteraction, CommandOptionType, CreateCommandOption, InstallationContext,

@@ -3,7 +3,7 @@
 use super::{Done, complete, serve};
 use crate::discord::Context;
 use crate::ids::UserId;
-use crate::rules::{ActionInput, Duty};
+use crate::rules::model::{ActionInput, Duty};
 use crate::table::{OrdersRequest, Request};
 use crate::text::Typed;
 

@@ -2,7 +2,8 @@
 
 use super::{Done, complete, serve};
 use crate::discord::Context;
-use crate::rules::{Action, ActionInput, FreeRoll};
+use crate::rules::model::{Action, ActionInput};
+use crate::rules::play::FreeRoll;
 use crate::table::{Form, Intent, Request};
 use crate::text::Typed;
 

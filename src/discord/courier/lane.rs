@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use tokio::sync::oneshot;
 
-use super::{Depot, Origin, Parcel, lock};
+use super::{Depot, Origin, Parcel};
 use crate::discord::chores::note;
 use crate::discord::render::{self, Message};
 use crate::discord::rest::{Failure, History, NO_ACCESS, UNKNOWN_CHANNEL};
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, Owing};
+use crate::sync::lock;
 use crate::table::{Caller, Post, Receipt};
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);

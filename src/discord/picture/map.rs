@@ -1,8 +1,9 @@
 //! A map as a PNG.
 
-use super::canvas::{Canvas, INK, Rgb};
-use crate::rules::{MapView, Terrain, Token, column_name};
 use tiny_skia::{Path, PathBuilder, Rect};
+
+use super::canvas::{Canvas, INK, Rgb};
+use crate::rules::model::{MapView, Terrain, Token, column_name};
 
 const WHITE: Rgb = [0xff, 0xff, 0xff];
 const GOLD: Rgb = [0xff, 0xd7, 0x00];

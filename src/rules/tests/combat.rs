@@ -2,6 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::ids::RollNumber;
+use crate::rules::model::{ModeId, Opening, Owed, Terrain};
+use crate::rules::play::Correction;
 use crate::testing::seeded;
 
 /// A fight whose teams start Adjacent.
@@ -255,7 +257,7 @@ fn after_a_surprise_round_fewest_surprised_then_higher_average_goes_first() {
     play.assert_said("Wolf, then Orc, then Dwarf, then Elf, then Cub, then Goblin. Turn order: C, then B, then A.");
 }
 
-fn combat_action() -> impl Strategy<Value = String> {
+fn combat_action() -> impl Strategy<SettingValue = String> {
     prop_oneof![
         "(Attack|Quick Attack|Charge|Brace|Wait|Activate Ability); target:(Elf|Dwarf|Orc|Goblin)",
         "(Move|Run|Walk|Crawl|Climb|Leap); to:([A-F][1-5]|toward Elf|toward Orc|away from Goblin)",

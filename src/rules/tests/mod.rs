@@ -11,6 +11,11 @@ mod yzyrra;
 use super::*;
 use crate::dice::Loaded;
 use crate::ids::UserId;
+use crate::rules::game::{Context, Counters};
+use crate::rules::model::{
+    ActionInput, ActorId, Audience, Conflict, Entrant, Event, GameId, GoalInput, ModeId, Opening,
+    Owed, Refusal, Settings, Sheet, State, Term,
+};
 use crate::text::{Name, Typed};
 
 pub struct Play {

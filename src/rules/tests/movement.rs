@@ -1,4 +1,5 @@
 use super::*;
+use crate::rules::model::{ModeId, Opening, Summary, Terrain};
 
 /// Elf at A5 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is first.
 fn field(elf: &str, terrain: &[(&str, Terrain)]) -> Play {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::{Play, wish};
 use crate::dice::Mods;
 use crate::ids::UserId;
-use crate::rules::odds::{Bar, Facing};
-use crate::rules::roll::{Amount, Modifier, Throw};
-use crate::rules::{
-    Audience, FreeRoll, GameId, ModeId, Odds, Opening, Opponent, Settings, State, Term,
+use crate::rules::model::{
+    Amount, Audience, Bar, Facing, GameId, ModeId, Modifier, Odds, Opening, Settings, State, Term,
+    Throw,
 };
+use crate::rules::play::{FreeRoll, Opponent};
 use crate::testing::{assert_alike, enumerate};
 use crate::text::Typed;
 

@@ -2,6 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::ids::RollNumber;
+use crate::rules::model::{ModeId, Owed, Refusal};
+use crate::rules::play::Correction;
 use crate::testing::seeded;
 
 /// Totals for each outcome against 10, best first.
@@ -247,14 +249,14 @@ fn declaring_again_keeps_the_gms_modifiers() {
 const TEAM: [&str; 3] = ["Elf", "Dwarf", "Human"];
 const FOES: [&str; 2] = ["Noble", "Page"];
 
-fn declaration() -> impl Strategy<Value = String> {
+fn declaration() -> impl Strategy<SettingValue = String> {
     prop_oneof![
         "Offensive; with:S; target:(Noble|Page|Noble, Page); aim:(raise|lower their Standing|lower their Decorum)",
         "Manoeuvre; with:S; target:(Elf|Dwarf|Human); aim:(next action|defences|restore|withdraw)",
     ]
 }
 
-fn defence() -> impl Strategy<Value = String> {
+fn defence() -> impl Strategy<SettingValue = String> {
     "Waive|Defensive; with:W; aim:(recover|raise|lower their Standing|lower their Decorum)"
 }
 

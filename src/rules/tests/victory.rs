@@ -1,4 +1,5 @@
 use super::*;
+use crate::rules::model::{GoalInput, ModeId};
 
 const CAST: [&str; 5] = ["Elf, A", "Dwarf, A", "Noble, B", "Page, B", "Priest, C"];
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::Term;
+use crate::rules::model::Term;
 
 const LEAP: &str = "Elevated, spend x STR: deal x Slash DMG; Stagger, 1 round";
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::Correction;
+use crate::rules::play::Correction;
 
 #[test]
 fn the_rulebooks_beast_is_dodged_blocked_and_resisted() {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::rules::{Audience, Field};
+use crate::rules::model::{Audience, Field};
 
 /// All that a player can read of a round against a beast with these numbers, whose dice show
 /// `face` when it is to win a clash and `face - 8` when it is to lose one.

@@ -1,6 +1,7 @@
 use super::{ashoq, fight};
 use crate::ids::RollNumber;
-use crate::rules::{Correction, Terrain};
+use crate::rules::model::Terrain;
+use crate::rules::play::Correction;
 
 #[test]
 fn a_minimum_critical_of_17_gives_two_to_five_times_the_damage() {

@@ -1,7 +1,6 @@
 use super::{ashoq, fight};
 use crate::dice::{Dice, Loaded};
-use crate::rules::roll::{Modifier, Throw};
-use crate::rules::{GameId, Settings};
+use crate::rules::model::{GameId, Modifier, Settings, Throw};
 use crate::text::Typed;
 
 fn game() -> GameId {

@@ -1,5 +1,5 @@
 use super::fight;
-use crate::rules::grid::Square;
+use crate::rules::model::Square;
 
 /// Who has Bloom, with the enemy's top left square at (0, 0). It must be the same under all eight
 /// rotations and reflections.

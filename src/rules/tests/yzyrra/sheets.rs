@@ -1,8 +1,6 @@
 use crate::dice::Mods;
 use crate::ids::UserId;
-use crate::rules::condition::Condition;
-use crate::rules::roll::Modifier;
-use crate::rules::{Refusal, Sheet, Term};
+use crate::rules::model::{Condition, Modifier, Refusal, Sheet, Term};
 use crate::text::{Name, Typed};
 
 fn sheet(stats: &[&str]) -> Result<Sheet, Refusal> {

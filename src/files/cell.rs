@@ -1,0 +1,157 @@
+//! What a file says about one character, whatever its format.
+
+use std::sync::Arc;
+
+use crate::rules::model::Sheet;
+use crate::text::{Typed, fold};
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// `Row 3`, or `Character 3`.
+    pub(super) place: String,
+    /// None is blank.
+    pub(super) cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Cell {
+    pub column: Column,
+    /// Markdown for where it is in its row.
+    pub place: Arc<str>,
+    pub text: Typed,
+}
+
+/// In the order in which they are written. Weapons and abilities are numbered from 1.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Column {
+    Name,
+    System,
+    Npc,
+    Avatar,
+    /// Several, typed as for `/character create`.
+    Stats,
+    /// With its place among the game's statistics, for writing.
+    Stat(usize, Arc<str>),
+    Unhealed(Arc<str>),
+    Weapon(usize, Part),
+    Ability(usize, Part),
+    /// The user's own notes.
+    Skipped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Part {
+    Name,
+    Text,
+    Speed,
+}
+
+impl Column {
+    pub fn of(heading: &str) -> Self {
+        let heading = heading.replace('_', " ");
+        let folded = fold(&heading.replace([':', '?'], " "));
+        let words: Vec<&str> = folded.split(' ').collect();
+        let item = |number: &str, rest: &[&str]| {
+            let (number, rest) = match (number, rest) {
+                ("", [number, rest @ ..]) if number.parse::<usize>().is_ok() => (*number, rest),
+                ("", rest) => ("1", rest),
+                other => other,
+            };
+            let part = match rest {
+                [] | ["name"] => Part::Name,
+                ["stats" | "text"] => Part::Text,
+                ["speed"] => Part::Speed,
+                _ => return None,
+            };
+            Some((number.parse().ok()?, part))
+        };
+        let known = match words[..] {
+            _ if folded.starts_with('#') => Some(Self::Skipped),
+            ["name" | "character"] | ["character", "name"] => Some(Self::Name),
+            ["system" | "game"] => Some(Self::System),
+            ["npc"] => Some(Self::Npc),
+            ["avatar"] => Some(Self::Avatar),
+            ["stats" | "statistics"] => Some(Self::Stats),
+            ["unhealed", ref track @ ..] => Some(Self::Unhealed(track.join(" ").into())),
+            [first, ref rest @ ..] => {
+                match (first.strip_prefix("weapon"), first.strip_prefix("ability")) {
+                    (Some(number), _) => {
+                        item(number, rest).map(|(number, part)| Self::Weapon(number, part))
+                    }
+                    (_, Some(number)) => {
+                        item(number, rest).map(|(number, part)| Self::Ability(number, part))
+                    }
+                    _ => None,
+                }
+            }
+            [] => None,
+        };
+        known.unwrap_or_else(|| Self::Stat(0, heading.trim().into()))
+    }
+
+    pub fn heading(&self) -> String {
+        match self {
+            Self::Name => "Name".to_owned(),
+            Self::System => "System".to_owned(),
+            Self::Npc => "NPC".to_owned(),
+            Self::Avatar => "Avatar".to_owned(),
+            Self::Stats => "Stats".to_owned(),
+            Self::Skipped => "#".to_owned(),
+            // A skill can be called `Game` or `Weapon`.
+            Self::Stat(_, name) if !matches!(Self::of(name), Self::Stat(..)) => {
+                format!("skill {name}")
+            }
+            Self::Stat(_, name) => name.to_string(),
+            Self::Unhealed(track) => format!("Unhealed {track}"),
+            Self::Weapon(number, Part::Name) => format!("Weapon {number}"),
+            Self::Weapon(number, _) => format!("Weapon {number} stats"),
+            Self::Ability(number, Part::Name) => format!("Ability {number}"),
+            Self::Ability(number, Part::Text) => format!("Ability {number} text"),
+            Self::Ability(number, Part::Speed) => format!("Ability {number} speed"),
+        }
+    }
+}
+
+/// All that a sheet holds.
+pub(super) fn cells_of(sheet: &Sheet) -> Vec<(Column, String)> {
+    let system = sheet.system;
+    let mut cells = vec![
+        (Column::Name, sheet.name.as_str().to_owned()),
+        (Column::System, system.to_string()),
+        (Column::Npc, if sheet.npc { "yes" } else { "no" }.to_owned()),
+    ];
+    cells.extend(sheet.avatar.iter().map(|avatar| (Column::Avatar, avatar.as_str().to_owned())));
+    cells.extend(sheet.stats.0.iter().map(|(name, value)| {
+        let place = system.stats().iter().position(|spec| spec.name == *name);
+        (
+            Column::Stat(place.unwrap_or(usize::MAX), system.spell_stat(name).into()),
+            value.to_string(),
+        )
+    }));
+    cells.extend(
+        sheet
+            .harm
+            .iter()
+            .map(|(track, amount)| (Column::Unhealed(track.as_str().into()), amount.to_string())),
+    );
+    for ((name, weapon), number) in sheet.weapons.iter().zip(1..) {
+        cells.push((Column::Weapon(number, Part::Name), name.as_str().to_owned()));
+        cells.extend(
+            system
+                .kit()
+                .map(|kit| (Column::Weapon(number, Part::Text), kit.describe_weapon(weapon))),
+        );
+    }
+    for ((name, ability), number) in sheet.abilities.iter().zip(1..) {
+        cells.push((Column::Ability(number, Part::Name), name.as_str().to_owned()));
+        cells.push((Column::Ability(number, Part::Text), ability.text.as_str().to_owned()));
+        cells.extend(
+            ability
+                .speed
+                .iter()
+                .map(|speed| (Column::Ability(number, Part::Speed), speed.as_str().to_owned())),
+        );
+    }
+    cells.sort();
+    cells
+}

@@ -1,0 +1,193 @@
+//! TOML and JSON, which share one shape: a version, and a list of characters.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::cell::{Cell, Column, Part, Row};
+use super::node::Node;
+use super::{Format, MOST_CHARACTERS, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
+use crate::rules::model::{Sheet, Term};
+use crate::text::{Escaped, excerpt, fold};
+
+const VERSION: u32 = 1;
+
+/// The TOML parser builds its whole tree before any of it can be refused.
+fn is_too_intricate(text: &str) -> bool {
+    use toml_parser::lexer::TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
+    let tokens = || toml_parser::Source::new(text).lex();
+    let mut tables =
+        tokens().filter(|it| matches!(it.kind(), Dot | LeftCurlyBracket | LeftSquareBracket));
+    tables.nth(MOST_TABLES).is_some() || tokens().nth(MOST_TOKENS).is_some()
+}
+
+pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
+    let top: Node = match format {
+        Format::Json => serde_json::from_str(text).map_err(syntax)?,
+        _ if is_too_intricate(text) => return Err(RosterError::TooIntricate),
+        _ => toml::from_str(text).map_err(|error| {
+            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+            syntax(format!(
+                "{} at line {}",
+                error.message().trim(),
+                before.filter(|&byte| byte == b'\n').count() + 1
+            ))
+        })?,
+    };
+    let mut characters = Vec::new();
+    let parts =
+        if let Node::Map(parts) = top { parts } else { vec![("characters".to_owned(), top)] };
+    for (key, node) in parts {
+        match (fold(&key).as_str(), node) {
+            ("characters" | "character", Node::List(list)) => characters.extend(list),
+            ("version", Node::Number(version)) if version == f64::from(VERSION) => {}
+            ("version", _) => {
+                return Err(syntax(format!("`version` must be the number {VERSION}")));
+            }
+            _ => {
+                return Err(syntax(format!(
+                    "a roster holds `version` and a list of `characters`, and “{key}” is neither"
+                )));
+            }
+        }
+    }
+    let row = |(node, number): (Node, usize)| {
+        let mut row = Row { place: format!("Character {number}"), cells: Vec::new() };
+        let shape = flatten(node, &mut row.cells).map_err(|key| {
+            format!(
+                "{}, {key}: that does not have the form that `/help topic:Rosters` shows.",
+                row.place
+            )
+        });
+        shape.map(|()| row).map_err(|fault| RosterError::Faults(vec![fault]))
+    };
+    characters.into_iter().zip(1..).take(MOST_CHARACTERS + 1).map(row).collect()
+}
+
+/// Fails with the key whose value has the wrong shape.
+fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
+    let Node::Map(parts) = character else { return Err("as a whole".to_owned()) };
+    let mut put = |column, key: &str, node| {
+        let place = format!("“{}”", Escaped(&excerpt(key, 40)));
+        let text = match node {
+            Node::Nothing => String::new(),
+            Node::Flag(flag) => flag.to_string(),
+            Node::Number(number) => number.to_string(),
+            Node::Text(text) => text,
+            Node::List(_) | Node::Map(_) => return Err(place),
+        };
+        cells.extend((!fold(&text).is_empty()).then(|| Cell {
+            column,
+            place: place.into(),
+            text: text.into(),
+        }));
+        Ok(())
+    };
+    // Past any number that a key such as `weapon 1` would give.
+    let mut number = 1000;
+    for (key, node) in parts {
+        let Node::Map(inner) = node else {
+            put(Column::of(&key), &key, node)?;
+            continue;
+        };
+        for (name, node) in inner {
+            number += 1;
+            let item = match fold(&key).as_str() {
+                "weapons" => Column::Weapon,
+                "abilities" => Column::Ability,
+                "stats" | "statistics" => {
+                    put(Column::Stat(0, name.replace('_', " ").into()), &name, node)?;
+                    continue;
+                }
+                "unhealed" => {
+                    put(Column::Unhealed(name.as_str().into()), &name, node)?;
+                    continue;
+                }
+                _ => return Err(format!("“{}”", Escaped(&excerpt(&key, 40)))),
+            };
+            put(item(number, Part::Name), &name, Node::Text(name.clone()))?;
+            let details = if let Node::Map(details) = node {
+                details
+            } else {
+                vec![("text".to_owned(), node)]
+            };
+            for (detail, node) in details {
+                match fold(&detail).as_str() {
+                    "text" | "stats" => put(item(number, Part::Text), &name, node)?,
+                    "speed" => put(item(number, Part::Speed), &name, node)?,
+                    _ => put(Column::Skipped, &detail, Node::List(Vec::new()))?,
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Roster<'a> {
+    version: u32,
+    characters: Vec<Character<'a>>,
+}
+
+#[derive(Serialize)]
+struct Character<'a> {
+    name: &'a str,
+    system: &'static str,
+    npc: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    avatar: Option<&'a str>,
+    stats: BTreeMap<String, i32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    unhealed: &'a BTreeMap<Term, i32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    weapons: BTreeMap<&'a Term, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    abilities: BTreeMap<&'a Term, Ability<'a>>,
+}
+
+#[derive(Serialize)]
+struct Ability<'a> {
+    text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<&'a str>,
+}
+
+fn character(sheet: &Sheet) -> Character<'_> {
+    let system = sheet.system;
+    let abilities = sheet.abilities.iter().map(|(name, it)| {
+        (
+            name,
+            Ability {
+                text: it.text.as_str(),
+                speed: it.speed.as_ref().map(|speed| speed.as_str()),
+            },
+        )
+    });
+    Character {
+        name: sheet.name.as_str(),
+        system: system.name(),
+        npc: sheet.npc,
+        avatar: sheet.avatar.as_ref().map(|avatar| avatar.as_str()),
+        stats: sheet
+            .stats
+            .0
+            .iter()
+            .map(|(name, value)| (system.spell_stat(name), *value))
+            .collect(),
+        unhealed: &sheet.harm,
+        weapons: sheet
+            .weapons
+            .iter()
+            .filter_map(|(name, it)| Some((name, system.kit()?.describe_weapon(it))))
+            .collect(),
+        abilities: abilities.collect(),
+    }
+}
+
+pub fn write(format: Format, sheets: &[Sheet]) -> Result<Vec<u8>, RosterError> {
+    let roster = Roster { version: VERSION, characters: sheets.iter().map(character).collect() };
+    match format {
+        Format::Json => serde_json::to_vec_pretty(&roster).map_err(syntax),
+        _ => toml::to_string(&roster).map(String::into_bytes).map_err(syntax),
+    }
+}

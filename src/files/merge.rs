@@ -1,0 +1,269 @@
+//! Rows, laid over a user's saved sheets. What a row leaves out stays as it is.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::cell::{Cell, Column, Part, Row};
+use super::{MOST_CELLS, MOST_FAULTS, RosterError};
+use crate::ids::UserId;
+use crate::rules::model::{Avatar, GameId, SettingValue, Sheet, Stats, Switch};
+use crate::text::{Name, Prose, Typed, excerpt, fold, pick_word, same};
+
+/// One character of a file: the saved sheet of that name, if there is one, and what it becomes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Import {
+    pub old: Option<Sheet>,
+    pub new: Sheet,
+}
+
+impl Import {
+    /// `None` if it changes nothing.
+    pub fn preview(&self) -> Option<String> {
+        // It is the owner who reads this, so an NPC's numbers are not withheld.
+        let open = |sheet: &Sheet| Sheet { npc: false, ..sheet.clone() };
+        let Self { old, new } = self;
+        let blank = Sheet::new(new.owner, new.name.clone(), new.system, new.npc);
+        let before = old.as_ref().unwrap_or(&blank);
+        let mut changes = vec![open(before).changes(&open(new))];
+        changes.extend(
+            (before.npc != new.npc)
+                .then(|| if new.npc { "now an NPC" } else { "no longer an NPC" }.to_owned()),
+        );
+        let harm = new
+            .harm
+            .keys()
+            .chain(before.harm.keys())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .filter(|track| before.harm.get(track) != new.harm.get(track));
+        changes.extend(
+            harm.map(|track| format!("unhealed {track} {}", new.harm.get(track).unwrap_or(&0))),
+        );
+        changes.retain(|change| !change.is_empty());
+        if changes.is_empty() && old.as_ref().is_some_and(|old| old.abilities != new.abilities) {
+            changes.push("an ability in other words".to_owned());
+        }
+        let (name, changes) = (&new.name, changes.join(", "));
+        match old {
+            Some(_) => (!changes.is_empty()).then(|| format!("Change **{name}**: {changes}")),
+            None => Some(format!(
+                "Create **{name}** ({}{}): {}",
+                new.system,
+                if new.npc { ", NPC" } else { "" },
+                if changes.is_empty() { "a blank sheet" } else { &changes }
+            )),
+        }
+    }
+}
+
+/// `usual` is the game of a new character whose row names none.
+pub fn plan(
+    rows: &[Row],
+    saved: &[Sheet],
+    owner: UserId,
+    usual: GameId,
+) -> Result<Vec<Import>, RosterError> {
+    let saved: HashMap<String, &Sheet> =
+        saved.iter().map(|sheet| (fold(sheet.name.as_str()), sheet)).collect();
+    let (mut imports, mut faults, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+    for row in rows {
+        if faults.len() >= MOST_FAULTS {
+            break;
+        }
+        let mut reading = Reading { row, faults: &mut faults };
+        let Some(name) = reading.name() else { continue };
+        if let Some(first) = seen.insert(fold(name.as_str()), &row.place) {
+            faults.push(format!("{}: {name} is already in {}.", row.place, first.to_lowercase()));
+            continue;
+        }
+        let old = saved.get(&fold(name.as_str())).map(|&old| old.clone());
+        if let Some(new) = reading
+            .sheet(old.clone(), |system| Sheet::new(owner, name, system.unwrap_or(usual), false))
+        {
+            imports.push(Import { old, new });
+        }
+    }
+    if faults.is_empty() { Ok(imports) } else { Err(RosterError::Faults(faults)) }
+}
+
+struct Reading<'a> {
+    row: &'a Row,
+    faults: &'a mut Vec<String>,
+}
+
+impl<'a> Reading<'a> {
+    fn cell(&self, column: &Column) -> Option<&'a Cell> {
+        self.row.cells.iter().find(|cell| cell.column == *column)
+    }
+
+    fn check<T>(&mut self, cell: &Cell, result: Result<T, impl Display>) -> Option<T> {
+        result
+            .map_err(|why| {
+                self.faults.push(format!(
+                    "{}, {}: {}",
+                    self.row.place,
+                    cell.place,
+                    excerpt(&why.to_string(), 400)
+                ))
+            })
+            .ok()
+    }
+
+    fn name(&mut self) -> Option<Name> {
+        let fault = match self.cell(&Column::Name) {
+            _ if self.row.cells.len() > MOST_CELLS => "it holds more than a sheet can",
+            Some(cell) => return self.check(cell, Name::new(&cell.text)),
+            None if self.row.cells.iter().all(|cell| cell.column == Column::Skipped) => {
+                return None;
+            }
+            None => "it has no name",
+        };
+        self.faults.push(format!("{}: {fault}.", self.row.place));
+        None
+    }
+
+    fn sheet(
+        &mut self,
+        old: Option<Sheet>,
+        blank: impl FnOnce(Option<GameId>) -> Sheet,
+    ) -> Option<Sheet> {
+        let system = match self.cell(&Column::System) {
+            Some(cell) => Some(self.check(cell, GameId::try_from(cell.text.clone()))?),
+            None => None,
+        };
+        let mut sheet = old.unwrap_or_else(|| blank(system));
+        let (mut given, mut items) = (Stats::default(), BTreeSet::new());
+        for cell in self.row.cells.iter().filter(|cell| cell.column != Column::Skipped) {
+            let applied = match self.cell(&cell.column) {
+                _ if cell.text.as_str().len() > 4 * Prose::MOST => {
+                    Err("That is too long.".to_owned())
+                }
+                Some(first) if first.text != cell.text => {
+                    Err(format!("That disagrees with {}.", first.place))
+                }
+                _ if cell.column == Column::System && system != Some(sheet.system) => Err(format!(
+                    "Your {} is a character of {}. Use another name.",
+                    sheet.name, sheet.system
+                )),
+                _ => self.apply(cell, &mut sheet, &mut given, &mut items),
+            };
+            self.check(cell, applied);
+        }
+        Some(sheet)
+    }
+
+    /// `given` and `items` are what the row has set so far.
+    fn apply(
+        &self,
+        Cell { column, text, .. }: &Cell,
+        sheet: &mut Sheet,
+        given: &mut Stats,
+        items: &mut BTreeSet<String>,
+    ) -> Result<(), String> {
+        let part = |column| self.cell(&column).map(|cell| &cell.text);
+        let mut item = || match items.insert(fold(text.as_str())) {
+            true => Name::new(text).map_err(told),
+            false => Err(format!("This character has two things called {text}.")),
+        };
+        match *column {
+            Column::Name | Column::System | Column::Skipped => {}
+            Column::Npc => sheet.npc = yes_or_no(text)?,
+            Column::Avatar => sheet.avatar = Avatar::parse(text).map_err(told)?,
+            Column::Stats => set_stats(text, sheet, given)?,
+            Column::Stat(_, ref name) if fold(name).is_empty() => {
+                return Err("This column has no heading.".to_owned());
+            }
+            Column::Stat(_, ref name) => {
+                let with = |value| Typed::from(format!("{name} {value}"));
+                let aside =
+                    |why| format!("{why} To have a column skipped, start its heading with `#`.");
+                sheet
+                    .system
+                    .read_stats(&with(1), &mut Stats::default())
+                    .map_err(told)
+                    .map_err(aside)?;
+                set_stats(&with(whole_number(text).map_err(aside)?), sheet, given)?;
+            }
+            Column::Unhealed(ref track) => {
+                let tracks = sheet.system.kit().map(|kit| kit.harms()).unwrap_or_default();
+                let track = pick_word("lasting harm", &track.into(), &tracks, |it| it.as_str())
+                    .map_err(told)?;
+                match whole_number(text)? {
+                    0 => drop(sheet.harm.remove(track)),
+                    amount @ 1..=999 => drop(sheet.harm.insert(track.clone(), amount)),
+                    _ => return Err("Unhealed harm is from 0 to 999.".to_owned()),
+                }
+            }
+            Column::Weapon(_, Part::Speed) => {
+                return Err("A weapon's speed goes in its stats.".to_owned());
+            }
+            // As with any blank cell, what the sheet has stays.
+            Column::Weapon(number, Part::Name)
+                if part(Column::Weapon(number, Part::Text)).is_none()
+                    && sheet
+                        .weapons
+                        .keys()
+                        .any(|had| item().is_ok_and(|name| same(had.as_str(), name.as_str()))) => {}
+            Column::Weapon(number, Part::Name) => sheet
+                .set_weapon(&item()?, part(Column::Weapon(number, Part::Text)))
+                .map_err(told)?,
+            Column::Ability(number, Part::Name) => {
+                let (words, speed) = (
+                    part(Column::Ability(number, Part::Text)),
+                    part(Column::Ability(number, Part::Speed)),
+                );
+                sheet.set_ability(&item()?, words, speed.cloned()).map_err(told)?;
+            }
+            Column::Weapon(number, _) => {
+                part(Column::Weapon(number, Part::Name)).ok_or("This weapon has no name.")?;
+            }
+            Column::Ability(number, _) => {
+                part(Column::Ability(number, Part::Name)).ok_or("This ability has no name.")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn told(why: impl Display) -> String {
+    why.to_string()
+}
+
+fn set_stats(typed: &Typed, sheet: &mut Sheet, given: &mut Stats) -> Result<(), String> {
+    let mut these = Stats::default();
+    sheet.system.read_stats(typed, &mut these).map_err(told)?;
+    for (name, value) in these.0 {
+        if given.0.insert(name.clone(), value).is_some_and(|earlier| earlier != value) {
+            return Err(format!("This row gives {name} twice, differently."));
+        }
+    }
+    sheet.set_stats(Some(typed)).map_err(told)
+}
+
+/// `2`, `+2`, `−1`, or `2.00` or `2E+00` from a column that is formatted so.
+fn whole_number(text: &Typed) -> Result<i32, String> {
+    let folded = fold(text.as_str());
+    // Three decimals could be a thousand.
+    let is_ambiguous =
+        folded.rsplit_once(['.', ',']).is_some_and(|(_, decimals)| decimals.len() == 3);
+    let number = folded
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.fract() == 0.0 && !is_ambiguous);
+    number.map(|number| number as i32).ok_or_else(|| {
+        format!("“{}” is not a whole number.", Typed::from(excerpt(text.as_str(), 40)))
+    })
+}
+
+fn yes_or_no(text: &Typed) -> Result<bool, String> {
+    match fold(text.as_str()).as_str() {
+        "y" | "x" | "npc" => Ok(true),
+        "n" | "pc" => Ok(false),
+        _ => Switch::read(text)
+            .map(|switch| switch == Switch::On)
+            .ok_or_else(|| "That must be yes or no.".to_owned()),
+    }
+}

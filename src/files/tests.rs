@@ -1,0 +1,166 @@
+use proptest::prelude::*;
+use strum::VariantArray;
+
+use super::*;
+use crate::ids::UserId;
+use crate::rules::model::{Audience, GameId};
+use crate::testing::seeded;
+use crate::text::Name;
+
+fn import(name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<Vec<Sheet>, String> {
+    let planned = read(name, bytes).and_then(|rows| plan(&rows, saved, UserId(1), GameId::DEFAULT));
+    planned.map(|all| all.into_iter().map(|it| it.new).collect()).map_err(|why| why.to_string())
+}
+
+/// A weapon comes back with its usual values spelled out, so it is compared as it is shown.
+fn shown(sheets: &[Sheet]) -> Vec<String> {
+    let each = |it: &Sheet| {
+        format!(
+            "{:?} {:?}",
+            Sheet { weapons: Default::default(), ..it.clone() },
+            Audience::Gm.sheet(it)
+        )
+    };
+    sheets.iter().map(each).collect()
+}
+
+fn assert_round_trips(sheets: &[Sheet]) {
+    for format in Format::VARIANTS {
+        let (name, bytes) = (format!("x.{format}"), write(*format, sheets).unwrap());
+        assert_eq!(shown(&import(&name, &bytes, &[]).unwrap()), shown(sheets), "{format}");
+        let again =
+            plan(&read(&name, &bytes).unwrap(), sheets, UserId(1), GameId::DEFAULT).unwrap();
+        assert!(again.iter().all(|it| it.preview().is_none()));
+    }
+}
+
+#[test]
+fn the_examples_and_the_awkward_cases_survive_every_format() {
+    let awkward = r#"[
+        { "name": "=1+1", "npc": true, "avatar": "https://example.com/a.png", "unhealed": { "Minor wounds": 2 },
+          "weapons": { "'@x": "Power, 2 Minor, 1 Mortal, Very Long range, reload 2, shots 3, channel 1, p2" },
+          "abilities": { "007": { "text": "-1 \"to\" all;\nheal 1 Minor", "speed": "channel 2" } } },
+        { "name": "Ünï, the \"2nd\"", "system": "Yzyrra", "unhealed": { "Damage": 3 },
+          "stats": "skill Evasion 2, skill Game 1, skill Agilty 4, Stealth (Crossroad) 0, Fire affinity -2, immune to Stun" },
+        { "name": "Name", "system": "L-Con", "unhealed": { "Wounded": 1, "Stamina": 2 }, "weapons": { "Coat": "armour 1" } }
+    ]"#;
+    let mut sheets = import("a.JSON", awkward.as_bytes(), &[]).unwrap();
+    for name in ["crossroads-sf.csv", "yzyrra.toml", "l-con.json"] {
+        sheets.extend(
+            import(name, &std::fs::read(format!("examples/{name}")).unwrap(), &[]).unwrap(),
+        );
+    }
+    assert_round_trips(&sheets);
+    assert!(
+        String::from_utf8(write(Format::Csv, &sheets).unwrap()).unwrap().contains("\r\n\"'=1+1\",")
+    );
+}
+
+#[test]
+fn the_manuals_samples_are_rosters() {
+    let samples = include_str!("../../docs/files.md")
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap());
+    let weapons = samples.map(|(kind, text)| {
+        import(&format!("a.{kind}"), text.as_bytes(), &[]).unwrap()[0].weapons.len()
+    });
+    assert_eq!(weapons.collect::<Vec<_>>(), [1, 1]);
+}
+
+#[test]
+fn a_spreadsheet_reads_the_same_however_it_was_saved() {
+    let clean = import("a.csv", "Name,Brawn,Agility\nZoë,2,-1\n".as_bytes(), &[]).unwrap();
+    let wide: Vec<u8> = "\u{feff}Name\tBrawn\tAgility\r\nZoë\t2\t-1"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for text in [
+        "\u{feff}Our party, 2nd edition;;\r\n\r\nNAME;brawn;AGILITY\r\n;;\r\nZoë;+2;−1\r\n\r\n"
+            .as_bytes(),
+        "sep=;\nCharacter\n;A;Character name;[B];# Notes\n;-1,0; Zoë ;2.00;tall".as_bytes(),
+        "Name,Stats\rZoë,\"B2, A-1\"\rName,Stats".as_bytes(),
+        &wide,
+    ] {
+        assert_eq!(import("a.csv", text, &[]).unwrap(), clean);
+    }
+}
+
+#[test]
+fn a_fault_names_its_place() {
+    for (name, text, fault) in [
+        (
+            "a.csv",
+            &b"Party\n\nName,Brawn\n\"El\nf\",1\n\n\nOrc,2.5"[..],
+            "Row 7, column B (Brawn): “2\\.5” is not a whole number",
+        ),
+        ("a.csv", b"Name,Brawn\nElf,100", "Row 2, column B (Brawn): Brawn"),
+        ("a.csv", b"Name,Brwn\nElf,1", "Did you mean Brawn?"),
+        ("a.csv", b"Name,Brawn,B\nElf,1,2", "column C (B): This row gives Brawn twice"),
+        ("a.csv", b"Name,Brawn\nElf,1,2", "Row 2, column C: This column has no heading"),
+        ("a.csv", b"Name,Brawn\nElf,1\nELF,2", "Row 3: ELF is already in row 2"),
+        ("a.csv", b"Name,Brawn\n,1", "Row 2: it has no name"),
+        (
+            "a.csv",
+            b"Name,Ability,Ability text\nElf,Sing,\"la\nOrc,,",
+            "Row 2: a quotation mark is never closed",
+        ),
+        ("a.csv", b"Name,Weapon stats\nElf,1 Major", "This weapon has no name"),
+        ("a.csv", b"Elf,1", "no header row"),
+        ("a.csv", b"Name,Brawn\nElf,1\nTotal,1", "Row 3 looks like a row of totals"),
+        ("a.csv", b"Name,Brawn\nElf,1.000", "is not a whole number"),
+        ("a.csv", b"Name\n", "no characters"),
+        ("a.csv", b"Name\nZo\xeb", "CSV UTF-8"),
+        ("a.json", br#"[{"name": "Elf", "B": 1, "B": 2}]"#, "Character 1, “B”: That disagrees"),
+        ("a.json", br#"[{"name": "Elf", "weapons": ["Bow"]}]"#, "Character 1, “weapons”"),
+        ("a.json", b"[\n{", "line 2"),
+        ("a.toml", b"version = 2", "must be the number 1"),
+        ("a.toml", b"\n[[characters]]\nname = Elf", "line 3"),
+    ] {
+        let said = import(name, text, &[]).unwrap_err();
+        assert!(said.contains(fault), "{said}");
+    }
+    let crowd: String = (0..=MOST_CHARACTERS).map(|n| format!("\nOrc {n}")).collect();
+    assert!(
+        import("a.csv", format!("Name{crowd}").as_bytes(), &[])
+            .unwrap_err()
+            .contains("more than 500")
+    );
+}
+
+#[test]
+fn a_blank_cell_leaves_a_saved_sheet_as_it_is() {
+    let saved = import("a.csv", b"Name,Brawn,Social,Weapon\nElf,1,2,Bow", &[]).unwrap();
+    let merged = import("a.csv", b"Name,Brawn,Social\nelf,,3", &saved).unwrap();
+    assert_eq!(saved[0].changes(&merged[0]), "Social 2 → 3");
+    assert!(
+        import("a.csv", b"Name,System\nElf,L-Con", &saved)
+            .unwrap_err()
+            .contains("a character of Crossroads SF")
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn any_name_and_any_text_come_back(name in "[-=+@'\",;|# a-c0-9é\\\\]{1,8}", text in "[-=+@'\",;\n x-z]{0,12}x") {
+        let Ok(name) = Name::new(&name.into()) else { return Ok(()) };
+        let mut sheet = Sheet::new(UserId(1), name.clone(), GameId::DEFAULT, false);
+        sheet.set_ability(&name, Some(&text.into()), None).unwrap();
+        assert_round_trips(&[sheet]);
+    }
+}
+
+#[test]
+fn a_fence_and_a_number_format_change_nothing() {
+    let plain = import("a.csv", b"Name,Brawn\nElf,2", &[]).unwrap();
+    assert_eq!(import("a.csv", b"```csv\nName,Brawn\nElf,2E+00\n```", &[]).unwrap(), plain);
+}
+
+#[test]
+fn a_weapon_with_no_stats_stays_as_it_was() {
+    let saved = import("a.csv", b"Name,Weapon,Weapon stats\nElf,Bow,2 Major", &[]).unwrap();
+    assert_eq!(import("a.csv", b"Name,Weapon,Weapon stats\nElf,bow,", &saved).unwrap(), saved);
+}

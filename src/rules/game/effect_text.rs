@@ -1,0 +1,49 @@
+//! Effects as a GM or an ability's text words them.
+
+use crate::dice::Mods;
+use crate::rules::model::{Effect, GameId, Refusal, Rolls, Stats, Term, Until, What};
+use crate::text::{Prose, Typed, fold, same};
+
+impl Effect {
+    /// Reads modifiers (`a1`, `d1 on defences`), one of the `named` effects, or changes to
+    /// statistics (`Social -1`). Anything else is a note.
+    pub fn read(
+        typed: &Typed,
+        source: &Term,
+        timed: Option<Until>,
+        system: GameId,
+        named: Vec<Self>,
+    ) -> Result<Vec<Self>, Refusal> {
+        let effect =
+            |what, usually| Self { what, source: source.clone(), until: timed.unwrap_or(usually) };
+        let text = fold(typed.as_str()).replace("defense", "defence");
+        let (mods, rolls) = text.split_once(" on ").unwrap_or((&text, ""));
+        if let Some(mods) = Mods::parse(&mods.into()).ok().filter(|mods| !mods.is_none()) {
+            let (rolls, usually) = match rolls.trim_end_matches('s') {
+                "" if timed.is_some() => (Rolls::All, Until::Removed),
+                "" | "next action" => (Rolls::Actions, Until::NextAction),
+                "action" => (Rolls::Actions, Until::Removed),
+                "defence" => (Rolls::Defences, Until::Removed),
+                "all roll" | "roll" | "all" => (Rolls::All, Until::Removed),
+                _ => return Err(Refusal::EffectOn(rolls.into())),
+            };
+            return Ok(vec![effect(What::Mods(mods, rolls), usually)]);
+        }
+        if let Some(named) = named.into_iter().find(|named| same(&named.label(), &text)) {
+            return Ok(vec![effect(named.what, named.until)]);
+        }
+        let shiftable: Vec<_> = system
+            .stats()
+            .iter()
+            .filter(|spec| spec.shifts)
+            .map(|spec| spec.as_a_shift())
+            .collect();
+        Ok(match Stats::parse(typed, &shiftable) {
+            Ok(Stats(shifts)) if !shifts.is_empty() => shifts
+                .into_iter()
+                .map(|(stat, by)| effect(What::Stat(stat, by), Until::Removed))
+                .collect(),
+            _ => vec![effect(What::Note(Prose::new(typed)?), Until::Removed)],
+        })
+    }
+}

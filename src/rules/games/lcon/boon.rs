@@ -1,0 +1,99 @@
+//! The eleven boons. The bot works out those that a map shows, and the GM has the last word.
+
+use strum::VariantArray;
+
+use super::ability::{Ability, Clause};
+use crate::rules::model::{
+    ActorId, Change, Condition, Conflict, Effect, Implied, Place, Square, Term, Terrain, Until,
+    Vocabulary, What, vocabulary,
+};
+
+/// How near, in metres, a Unified team keeps.
+const UNITY: i32 = 20;
+
+vocabulary! {
+    pub enum Boon { Unified, Rested, Fed, Hydrated, Elevated, Supported, Unbound, Hidden, Steady, Moving, Flying }
+}
+
+impl Boon {
+    /// What stands for the GM's word that it does not hold, whatever the bot sees.
+    fn denial(self) -> Term {
+        Term::from(format!("not {self}"))
+    }
+
+    pub fn holds(self, conflict: &Conflict, id: ActorId) -> bool {
+        let condition = &conflict.roster[id].condition;
+        condition.has(self) || worked_out(conflict, id, condition).contains(&self)
+    }
+
+    pub fn give(self, condition: &Condition, until: Until) -> Vec<Change> {
+        let mut changes =
+            condition.shed(|what| [self.denial(), self.term()].map(What::Named).contains(what));
+        changes.push(Change::Gain(Effect::named(self, until)));
+        changes
+    }
+
+    pub fn lose(self, condition: &Condition) -> Vec<Change> {
+        condition.shed(|what| *what == What::Named(self.term()))
+    }
+
+    fn is_on_the_map(self, conflict: &Conflict, id: ActorId, here: Place) -> bool {
+        let (roster, Some(map)) = (&conflict.roster, &conflict.map) else { return false };
+        let place =
+            |other: ActorId| if other == id { Some(here) } else { roster[other].condition.place };
+        let is_beside = |other: ActorId| {
+            other != id && place(other).is_some_and(|there| here.steps(there) <= 1)
+        };
+        let team = || roster.members(roster[id].team).map(|(mate, _)| mate);
+        let are_near = |a, b| place(a).zip(place(b)).is_some_and(|(a, b)| a.steps(b) <= UNITY);
+        let Square(column, row) = here.square;
+        let mut around =
+            Square(column - 1, row - 1).rectangle(Square(column + here.size, row + here.size));
+        match self {
+            Self::Unified => {
+                team().count() > 1
+                    && team().all(|a| conflict.is_able(a) && team().all(|b| are_near(a, b)))
+            }
+            Self::Supported => team().any(|mate| is_beside(mate) && conflict.is_able(mate)),
+            Self::Unbound => {
+                !roster.present().any(|(other, _)| is_beside(other))
+                    && around.all(|square| map.terrain(square) != Some(Terrain::Wall))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Those that the map shows, and those that a Constant ability gives for nothing.
+fn worked_out(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Boon> {
+    let is_denied = |boon: &Boon| {
+        condition.effects.iter().any(|effect| effect.what == What::Named(boon.denial()))
+    };
+    let is_seen =
+        |boon: &Boon| condition.place.is_some_and(|here| boon.is_on_the_map(conflict, id, here));
+    let mut boons: Vec<Boon> =
+        Boon::VARIANTS.iter().copied().filter(|boon| is_seen(boon) && !is_denied(boon)).collect();
+    for ability in Ability::all(&conflict.roster[id].sheet)
+        .filter(|it| it.is_passive() && it.costs.is_empty() && it.is_noted(condition))
+    {
+        if ability.boons.iter().all(|boon| boons.contains(boon) || condition.has(*boon)) {
+            let given = ability.clauses.iter().filter_map(|(clause, _)| {
+                if let Clause::Boon(boon) = clause { Some(*boon) } else { None }
+            });
+            boons.extend(given.filter(|boon| !is_denied(boon)));
+        }
+    }
+    boons
+}
+
+pub fn implied(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Implied> {
+    let boons = worked_out(conflict, id, condition)
+        .into_iter()
+        .filter(|&boon| !condition.has(boon) && conflict.is_able(id));
+    boons
+        .map(|boon| Implied {
+            effect: Effect::named(boon, Until::Removed),
+            lifted_by: vec![Change::Gain(Effect::called(boon.denial(), Until::Removed))],
+        })
+        .collect()
+}

@@ -1,0 +1,170 @@
+//! What may be declared: three actions a turn, of which two may be rolled.
+
+use strum::VariantArray;
+
+use super::{ACTIONS, Defence, Verb};
+use crate::rules::game::{Mode, Situation};
+use crate::rules::games::lcon::ability::{Ability, Clause, Speed};
+use crate::rules::games::lcon::affliction::{Affliction, Stance};
+use crate::rules::games::lcon::gear::{BASIC, Gear};
+use crate::rules::games::lcon::pools::Fate;
+use crate::rules::games::lcon::statistic::Pool;
+use crate::rules::model::{
+    Action, ActorId, Asks, DeclaredAction, Legal, Means, Nature, Need, Plan, Spend, Targets,
+    Vocabulary,
+};
+
+const MOST_ROLLED: usize = 2;
+
+/// Whether a character has had all of this turn's rolled actions.
+pub fn is_out_of_rolls(
+    now: Situation<'_>,
+    id: ActorId,
+    counted: impl Fn(&DeclaredAction) -> bool,
+) -> bool {
+    let turn = &now.conflict.turn;
+    // A dash is no longer free once its mover dodges or blocks what it set off.
+    let was_hindered = |dash: &DeclaredAction| {
+        turn.clashes().any(|(_, attack, clash)| {
+            let defence = clash.defence().and_then(|defence| defence.verb.read());
+            attack.cause == Some(dash.ticket)
+                && clash.target == id
+                && matches!(defence, Some(Defence::Dodge | Defence::Block))
+        })
+    };
+    let is_rolled =
+        |deed: &&DeclaredAction| match Ability::of(&now.actor(id).sheet, &deed.action.verb) {
+            Some(ability) if ability.speed == Speed::Fast => false,
+            _ => {
+                deed.action.nature != Nature::Unrolled
+                    || (deed.action.heading.is_some() && was_hindered(deed))
+            }
+        };
+    turn.deeds_of(id).filter(|deed| counted(deed)).filter(is_rolled).count() >= MOST_ROLLED
+}
+
+pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
+    let actor = now.actor(id);
+    let usable = |it: &Ability| {
+        !it.is_passive() && !it.clauses.iter().all(|(clause, _)| matches!(clause, Clause::Block(_)))
+    };
+    let abilities: Vec<Ability> = Ability::all(&actor.sheet).filter(usable).collect();
+    let menu = Legal {
+        means: abilities
+            .iter()
+            .map(|it| Means::new(it.name.clone(), it.speed.to_string()))
+            .collect(),
+        bar: abilities
+            .is_empty()
+            .then(|| "their sheet has none to use. `/character ability` adds one".to_owned()),
+        ..Legal::plain(Action::ABILITY)
+    };
+    let stance = Legal {
+        aims: Stance::terms(),
+        bar: Stance::forced(&actor.condition)
+            .map(|forced| format!("an affliction holds them {forced}")),
+        ..Legal::plain(Action::STANCE)
+    };
+    let verbs = Verb::VARIANTS.iter().map(|&verb| (legal(now, id, verb), false));
+    let abilities = abilities.iter().map(|it| (ability(now, id, it), it.speed == Speed::Fast));
+    let is_spent = is_out_of_rolls(now, id, |_| true);
+    let limited = verbs.chain(abilities).map(|(legal, is_free)| {
+        let is_over = is_spent && !is_free && legal.nature != Nature::Unrolled;
+        let over = is_over.then(|| "only two of a turn's actions can be rolled. The third is a free one, such as a Dash or a Stance".to_owned());
+        Legal { bar: legal.bar.clone().or(over), ..legal }
+    });
+    limited.chain([stance, menu, Legal::plain(Action::READY), Legal::plain(Action::PASS)]).collect()
+}
+
+fn attack(now: Situation<'_>, id: ActorId, base: Legal) -> Legal {
+    let (conflict, condition) = (now.conflict, &now.actor(id).condition);
+    // A menu asks only when someone could answer with a Counter-Attack.
+    let is_risky = conflict
+        .roster
+        .present()
+        .any(|(other, _)| !conflict.roster.allies(id, other) && conflict.held_by(other).is_some());
+    let most = condition.track(Pool::Strength).max(condition.track(Pool::Spirit));
+    let absorb = Some(u8::try_from(most).ok().filter(|_| is_risky).unwrap_or(0));
+    Legal {
+        nature: Nature::Contested,
+        targets: Some(Targets::opponent(conflict, id)),
+        absorb,
+        ..base
+    }
+}
+
+fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
+    let (conflict, actor) = (now.conflict, now.actor(id));
+    let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
+    let has_x = Ability::all(&actor.sheet).any(|it| it.is_passive() && it.has_x());
+    let rolled =
+        Legal { spend: if has_x { Spend::Optional } else { Spend::Unwanted }, ..base.clone() };
+    let weapons = Gear::all(&actor.sheet)
+        .chain([(BASIC, Gear::of(&actor.sheet, None))])
+        .filter(|(_, gear)| gear.damage.is_some());
+    let armed = Legal {
+        means: weapons.map(|(name, gear)| Means::new(name, gear.to_string())).collect(),
+        asks_with: Asks::FromAButton,
+        ..rolled.clone()
+    };
+    match verb {
+        Verb::Attack => attack(now, id, armed),
+        Verb::FinishOff => {
+            let is_helpless = |other| {
+                !conflict.is_able(other) && now.actor(other).condition.track(Fate::Dead) == 0
+            };
+            let targets = Targets::one(conflict, None, |other| {
+                (!is_helpless(other) || conflict.roster.allies(id, other))
+                    .then_some("is not an Incapacitated opponent")
+            });
+            let bar = targets
+                .allowed()
+                .next()
+                .is_none()
+                .then(|| "no opponent is Incapacitated".to_owned());
+            Legal {
+                nature: Nature::Contested,
+                targets: Some(targets),
+                bar,
+                can_be_held: false,
+                ..armed
+            }
+        }
+        Verb::Dash | Verb::HalfDash => Legal {
+            heading: Need::Required,
+            bar: actor
+                .condition
+                .has(Affliction::Immobilised)
+                .then(|| "they are Immobilised".to_owned()),
+            ..base
+        },
+        Verb::Check => Legal { nature: Nature::Rolled, means: Means::statistics(actor), ..rolled },
+        Verb::Clash => Legal {
+            nature: Nature::Contested,
+            targets: Some(Targets::opponent(conflict, id)),
+            means: Means::statistics(actor),
+            ..rolled
+        },
+        Verb::Free => base,
+    }
+}
+
+fn ability(now: Situation<'_>, id: ActorId, ability: &Ability) -> Legal {
+    let (conflict, is_slow) = (now.conflict, ability.speed == Speed::Slow);
+    let whole_turn = ACTIONS - super::Combat.actions_lost(&now.actor(id).condition);
+    let base = Legal {
+        note: ability.speed.to_string(),
+        // So that the Ability menu's answer is taken.
+        means: vec![Means::new(ability.name.clone(), "")],
+        asks_with: Asks::Never,
+        cost: if is_slow { whole_turn } else { 1 },
+        spend: if ability.has_x() { Spend::X(ability.most_x(now, id)) } else { Spend::Optional },
+        can_be_held: true,
+        bar: ability.bar(now, id, 1, &Plan::default()),
+        targets: Some(Targets::one(conflict, Some(id), |other| {
+            (now.actor(other).condition.track(Fate::Dead) > 0).then_some("is Dead")
+        })),
+        ..Legal::plain(ability.name.clone())
+    };
+    if ability.is_hostile() { attack(now, id, base) } else { base }
+}

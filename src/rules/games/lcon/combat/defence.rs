@@ -1,0 +1,270 @@
+//! Dodging, blocking, resisting and counter-attacking.
+
+use strum::VariantArray;
+
+use super::invoke::Occasion;
+use super::{Defence, Status, Verb, actions, invoke, plan};
+use crate::rules::game::Situation;
+use crate::rules::games::lcon::ability::Ability;
+use crate::rules::games::lcon::affliction::Affliction;
+use crate::rules::games::lcon::boon::Boon;
+use crate::rules::games::lcon::gear::{DamageType, Gear};
+use crate::rules::games::lcon::statistic::Statistic;
+use crate::rules::model::{
+    Action, ActorId, Asks, Change, Cue, Damage, DeclaredAction, Legal, Means, Nature, Plan,
+    Refusal, Stage, Term, Trigger, Vocabulary,
+};
+
+impl Defence {
+    /// A Counter-Attack uses the held attack's.
+    pub fn statistic(self) -> Option<Statistic> {
+        match self {
+            Self::Dodge => Some(Statistic::Dexterity),
+            Self::Block => Some(Statistic::Perception),
+            Self::Resist => Some(Statistic::Willpower),
+            Self::Counter => None,
+        }
+    }
+
+    pub fn crit(self) -> Option<Affliction> {
+        match self {
+            Self::Dodge => Some(Affliction::Staggered),
+            Self::Block => Some(Affliction::Dazed),
+            Self::Resist | Self::Counter => None,
+        }
+    }
+}
+
+pub fn blow(attack: &DeclaredAction) -> Option<&Damage> {
+    attack
+        .action
+        .plan
+        .bestows
+        .iter()
+        .find_map(|change| if let Change::Damage(it) = change { Some(it) } else { None })
+}
+
+fn is_unaware(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> bool {
+    now.actor(id).condition.has(Status::Unaware) || Boon::Hidden.holds(now.conflict, attack.actor)
+}
+
+/// The gear and abilities that can block now: those that cost nothing first, and then the best.
+fn shields(now: Situation<'_>, id: ActorId) -> Vec<(Term, i32, bool)> {
+    let actor = now.actor(id);
+    let can_use = |it: &Ability| {
+        it.bar(now, id, 1, &Plan::default()).is_none()
+            && (!it.is_passive() || it.is_noted(&actor.condition))
+    };
+    let abilities = Ability::all(&actor.sheet)
+        .filter(can_use)
+        .map(|it| (it.name.clone(), it.block(1), it.costs.is_empty()));
+    let mut all: Vec<_> = Gear::all(&actor.sheet)
+        .map(|(name, gear)| (name, gear.block, true))
+        .chain(abilities)
+        .filter(|(_, block, _)| *block > 0)
+        .collect();
+    all.sort_by_key(|&(_, block, is_free)| (!is_free, -block));
+    all
+}
+
+/// How much a Block takes off.
+pub fn blocked(now: Situation<'_>, id: ActorId, block: &Action) -> i32 {
+    let sheet = &now.actor(id).sheet;
+    let ability = block.with.as_ref().and_then(|name| Ability::of(sheet, name));
+    ability.map_or(Gear::of(sheet, block.with.as_ref()).block, |it| {
+        it.block(block.spend.map_or(1, i32::from))
+    })
+}
+
+/// The held attack, turned on the attacker.
+fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<Action, String> {
+    let is_an_attack =
+        |held: &&Action| held.nature == Nature::Contested && !held.verb.is(Verb::Clash);
+    let held = now
+        .conflict
+        .held_by(id)
+        .filter(is_an_attack)
+        .ok_or("it needs an attack that was delayed with `when`")?;
+    let mut action = Action { targets: vec![attack.actor], trigger: None, ..held.clone() };
+    plan::fill(now, id, &mut action).map_err(|why| {
+        format!("their delayed attack cannot be made. {}", why.to_string().trim_end_matches('.'))
+    })?;
+    let with = action.with.clone().or(Some(action.verb.clone()));
+    Ok(Action {
+        verb: Defence::Counter.term(),
+        with,
+        targets: Vec::new(),
+        nature: Nature::Rolled,
+        was_held: true,
+        ..action
+    })
+}
+
+pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Legal> {
+    let (actor, waive) = (now.actor(id), Legal::plain(Action::WAIVE));
+    let rolled = |verb| Legal { nature: Nature::Rolled, ..Legal::plain(verb) };
+    if attack.action.verb.is(Verb::Clash) {
+        return vec![
+            Legal { means: Means::statistics(actor), ..rolled(Verb::Clash.term()) },
+            waive,
+        ];
+    }
+    let absorb = blow(attack).map_or(0, |it| {
+        let parts = attack
+            .action
+            .plan
+            .bestows
+            .iter()
+            .map(|part| if let Change::Damage(part) = part { part.amount } else { 0 });
+        (parts.sum::<i32>() + i32::from(actor.condition.has(Affliction::Feeble)))
+            .min(actor.condition.track(it.kind.read().unwrap_or(DamageType::Basic).absorbed_by()))
+    });
+    let absorb = u8::try_from(absorb).ok();
+    let is_dashing = now
+        .conflict
+        .turn
+        .deeds_of(id)
+        .any(|deed| Some(deed.ticket) == attack.cause && deed.action.heading.is_some());
+    let is_spent =
+        is_dashing && actions::is_out_of_rolls(now, id, |deed| deed.stage == Stage::Done);
+    let ways = Defence::VARIANTS.iter().map(|&way| {
+        let shields = if way == Defence::Block { shields(now, id) } else { Vec::new() };
+        let bar = match way {
+            Defence::Resist => None,
+            _ if is_unaware(now, attack, id) => {
+                Some("they are unaware of the attack, and can only Resist".to_owned())
+            }
+            Defence::Counter => counter(now, attack, id).err(),
+            _ if is_spent => {
+                Some("that would make their dash a third rolled action. They can Resist".to_owned())
+            }
+            Defence::Block if shields.is_empty() => {
+                Some("it needs gear or an ability with a block".to_owned())
+            }
+            Defence::Block | Defence::Dodge => None,
+        };
+        let note = match way {
+            Defence::Block | Defence::Resist if !attack.action.verb.is(Verb::Attack) => {
+                "A win stops it"
+            }
+            Defence::Dodge => "All or nothing",
+            Defence::Block => "Less damage, and the rest can be absorbed",
+            Defence::Resist => "Half damage",
+            Defence::Counter => "Only the loser takes damage",
+        };
+        Legal {
+            note: note.to_owned(),
+            means: shields
+                .into_iter()
+                .map(|(name, block, _)| Means::new(name, format!("block {block}")))
+                .collect(),
+            asks_with: Asks::FromAButton,
+            absorb: absorb.filter(|_| matches!(way, Defence::Block | Defence::Counter)),
+            bar,
+            ..rolled(way.term())
+        }
+    });
+    ways.chain([waive]).collect()
+}
+
+pub fn fill(
+    now: Situation<'_>,
+    attack: &DeclaredAction,
+    id: ActorId,
+    action: &mut Action,
+    may_spend: bool,
+) -> Result<(), Refusal> {
+    let actor = now.actor(id);
+    if action.verb.is(Defence::Counter) {
+        let held = counter(now, attack, id).map_err(Refusal::Impossible)?;
+        let (absorb, stated) =
+            (action.absorb.or(held.absorb), [held.stated.clone(), action.stated.clone()].concat());
+        *action = Action {
+            absorb,
+            stated,
+            description: action.description.take().or(held.description.clone()),
+            ..held
+        };
+    } else if action.rolls() {
+        let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
+        if let Some(ability) = action.with.as_ref().and_then(|name| Ability::of(&actor.sheet, name))
+        {
+            // Its x is the least that stops the whole blow, or else the most that can be paid.
+            let most = if ability.has_x() { ability.most_x(now, id) } else { 1 };
+            let x = (1..most)
+                .find(|&x| ability.block(x.into()) >= blow(attack).map_or(0, |it| it.amount))
+                .unwrap_or(most);
+            ability.pay(x.into(), &mut plan);
+            action.spend = Some(x);
+        }
+        invoke::join_passives(
+            now,
+            id,
+            &Occasion {
+                stat: plan::statistic(&actor.sheet, action),
+                target: None,
+                x: None,
+                may_spend,
+            },
+            &mut plan,
+        );
+        action.plan = plan;
+    }
+    Ok(())
+}
+
+fn ready(
+    now: Situation<'_>,
+    attack: &DeclaredAction,
+    id: ActorId,
+    verb: Term,
+    with: Option<Term>,
+) -> Action {
+    let mut action = Action { nature: Nature::Rolled, with, ..Action::plain(verb) };
+    // Only a Counter-Attack can be refused.
+    fill(now, attack, id, &mut action, false).ok();
+    action
+}
+
+/// The unaware can only Resist, and whoever delayed an attack for this has already chosen.
+pub fn foregone(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Option<Action> {
+    if attack.action.verb.is(Verb::Clash) {
+        return None;
+    }
+    if is_unaware(now, attack, id) {
+        return Some(ready(now, attack, id, Defence::Resist.term(), None));
+    }
+    match now.conflict.held_by(id)?.trigger {
+        Some(Trigger::Seen { who, cue: Cue::Attacks, .. })
+            if who.is_none_or(|who| who == attack.actor) =>
+        {
+            counter(now, attack, id).ok()
+        }
+        _ => None,
+    }
+}
+
+/// Weighs what each way would save by the defender's own statistic, and pays for no block.
+pub fn best(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Action {
+    let stat = |stat: Statistic| now.actor(id).stat(&stat.term());
+    if attack.action.verb.is(Verb::Clash) {
+        let with = Statistic::VARIANTS.iter().copied().max_by_key(|&it| stat(it));
+        return ready(now, attack, id, Verb::Clash.term(), with.map(Statistic::term));
+    }
+    let (amount, open) = (blow(attack).map_or(0, |it| it.amount), legal(now, attack, id));
+    let shield = shields(now, id).into_iter().find(|(.., is_free)| *is_free);
+    let block = shield.map(|(name, block, _)| (Defence::Block, Some(name), block.min(amount)));
+    let ways =
+        [Some((Defence::Resist, None, amount / 2)), block, Some((Defence::Dodge, None, amount))]
+            .into_iter()
+            .flatten();
+    // A d12 adds 6.5 on average.
+    let worth = |(way, _, saved): &(Defence, _, i32)| {
+        (2 * way.statistic().map_or(0, stat) + 13).max(1) * if amount == 0 { 1 } else { *saved }
+    };
+    let best = ways
+        .filter(|(way, ..)| open.iter().any(|legal| legal.verb.is(*way) && legal.bar.is_none()))
+        .max_by_key(worth);
+    let (way, with, _) = best.unwrap_or((Defence::Resist, None, 0));
+    ready(now, attack, id, way.term(), with)
+}

@@ -1,0 +1,125 @@
+//! What follows from an action, and from each side's win in a clash.
+
+use super::{Defence, Verb, defence, invoke};
+use crate::rules::game::{Part, Situation};
+use crate::rules::games::lcon::clash::Outcome;
+use crate::rules::games::lcon::gear::{DamageType, Gear};
+use crate::rules::games::lcon::statistic::Trait;
+use crate::rules::model::{
+    Action, ActorId, Answer, Change, Damage, DeclaredAction, Exchange, Impact, Nature,
+};
+
+fn on(id: ActorId, changes: impl IntoIterator<Item = Change>) -> impl Iterator<Item = Impact> {
+    changes.into_iter().map(move |change| Impact(id, change))
+}
+
+fn gains(id: ActorId, action: &Action) -> impl Iterator<Item = Impact> {
+    on(id, action.plan.branches.iter().flat_map(|branch| branch.changes.clone()))
+}
+
+pub fn of(now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+    let action = &deed.action;
+    match part {
+        Part::AtOnce if action.nature == Nature::Unrolled => {
+            let given =
+                action.targets.iter().flat_map(|&target| on(target, action.plan.bestows.clone()));
+            given.chain(gains(deed.actor, action)).collect()
+        }
+        Part::Exchange(clash) => exchange(now, deed, clash).unwrap_or_default(),
+        Part::AtOnce | Part::Waiting => Vec::new(),
+    }
+}
+
+/// How a blow finds its target.
+#[derive(Default)]
+struct Landing {
+    is_won: bool,
+    is_crit: bool,
+    blocked: i32,
+    is_halved: bool,
+    absorb: i32,
+}
+
+fn exchange(now: Situation<'_>, deed: &DeclaredAction, clash: &Exchange) -> Option<Vec<Impact>> {
+    let outcome: Outcome = clash.grade.as_ref()?.outcome.read()?;
+    let (attacker, target, attack, answer) =
+        (deed.actor, clash.target, &deed.action, clash.defence());
+    let way = answer.and_then(|answer| answer.verb.read::<Defence>());
+    let is_crit = matches!(outcome, Outcome::WonWithACrit | Outcome::LostToACrit);
+    let absorb =
+        |action: Option<&Action>| action.and_then(|action| action.absorb).map_or(0, i32::from);
+    let mut impacts: Vec<Impact> =
+        answer.into_iter().flat_map(|answer| on(target, answer.plan.sure.clone())).collect();
+    if attack.verb.is(Verb::Clash) {
+        return Some(impacts);
+    }
+    // Attacking gives a hidden attacker away.
+    impacts.extend(on(attacker, attack.plan.ends.clone()));
+    if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
+        // For the Incapacitated, absorbing is the only thing between them and death.
+        let absorb = if clash.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
+        impacts.extend(strike(
+            now,
+            attack,
+            target,
+            &Landing { is_won: true, is_crit, absorb, ..Landing::default() },
+        ));
+        impacts.extend(gains(attacker, attack));
+        return Some(impacts);
+    }
+    // A weapon's damage gets past a block or resistance. An ability's effects need the win.
+    let is_a_weapon = attack.verb.is(Verb::Attack);
+    match way.zip(answer)? {
+        (Defence::Block, block) if is_a_weapon => {
+            let blocked = defence::blocked(now, target, block);
+            impacts.extend(strike(
+                now,
+                attack,
+                target,
+                &Landing { blocked, absorb: absorb(answer), ..Landing::default() },
+            ));
+        }
+        (Defence::Resist, _) if is_a_weapon => impacts.extend(strike(
+            now,
+            attack,
+            target,
+            &Landing { is_halved: true, ..Landing::default() },
+        )),
+        (Defence::Counter, counter) => {
+            let landing = Landing {
+                is_won: true,
+                is_crit,
+                absorb: absorb(Some(attack)),
+                ..Landing::default()
+            };
+            impacts.extend(
+                strike(now, counter, attacker, &landing).into_iter().chain(gains(target, counter)),
+            );
+        }
+        _ => {}
+    }
+    let bonus = way.and_then(Defence::crit).filter(|_| is_crit);
+    impacts.extend(bonus.into_iter().flat_map(|it| on(attacker, it.inflict(now.conflict))));
+    Some(impacts)
+}
+
+fn strike(now: Situation<'_>, attack: &Action, target: ActorId, landing: &Landing) -> Vec<Impact> {
+    let worn: i32 = Gear::all(&now.actor(target).sheet).map(|(_, gear)| gear.armour).sum();
+    let armour = worn + invoke::with_passives(now, target, Trait::Armour);
+    let Landing { is_won, is_crit, blocked, is_halved, absorb } = *landing;
+    let (mut changes, mut inflicted) = (Vec::new(), Vec::new());
+    // Short of a win, only the weapon's own damage counts, which comes first.
+    for change in attack.plan.bestows.iter().take(if is_won { usize::MAX } else { 1 }) {
+        let Change::Damage(blow) = change else {
+            changes.push(change.clone());
+            continue;
+        };
+        let crit = blow.kind.read::<DamageType>().filter(|_| is_crit);
+        let armour = if crit == Some(DamageType::Stab) { 0 } else { armour };
+        changes.push(Change::Damage(Damage { armour, blocked, is_halved, absorb, ..blow.clone() }));
+        let affliction = crit.and_then(DamageType::crit).filter(|it| !inflicted.contains(it));
+        inflicted.extend(affliction);
+        changes.extend(affliction.into_iter().flat_map(|it| it.inflict(now.conflict)));
+    }
+    on(target, changes).collect()
+}

@@ -1,0 +1,114 @@
+//! What an action will do, worked out against the gear, the abilities and the map.
+
+use super::invoke::Occasion;
+use super::{Defence, Verb, invoke};
+use crate::rules::game::Situation;
+use crate::rules::games::lcon::ability::Ability;
+use crate::rules::games::lcon::affliction::Stance;
+use crate::rules::games::lcon::boon::Boon;
+use crate::rules::games::lcon::gear::{Gear, Reach};
+use crate::rules::games::lcon::statistic::Trait;
+use crate::rules::model::{
+    Action, ActorId, Change, Cue, Gait, Nature, Plan, Refusal, Sheet, Term, Until, Vocabulary,
+};
+use crate::text::listed;
+
+/// The kind and range of the gear or ability that an action attacks with.
+pub fn reach(sheet: &Sheet, action: &Action) -> (Reach, i32) {
+    let name = action.with.as_ref().unwrap_or(&action.verb);
+    let gear = Gear::of(sheet, Some(name));
+    Ability::of(sheet, name)
+        .map_or((gear.reach, gear.range), |it| Reach::with_range(it.reach, it.range))
+}
+
+pub fn statistic(sheet: &Sheet, action: &Action) -> Term {
+    let chosen = action
+        .with
+        .clone()
+        .filter(|_| matches!(action.verb.read(), Some(Verb::Check | Verb::Clash)));
+    let usual = || {
+        action
+            .verb
+            .read()
+            .and_then(Defence::statistic)
+            .unwrap_or(reach(sheet, action).0.statistic())
+            .term()
+    };
+    chosen.unwrap_or_else(usual)
+}
+
+/// A held action is planned once with no target or heading, to check the rest.
+pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let (conflict, actor, target) = (now.conflict, now.actor(id), action.targets.first().copied());
+    let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
+    let (verb, mut notes) = (action.verb.read::<Verb>(), Vec::new());
+    let is_hidden = actor.sheet.rolls_in_secret(now.settings);
+    if let Some(ability) = Ability::of(&actor.sheet, &action.verb) {
+        let x = action.spend.map_or(1, i32::from);
+        if let Some(why) = ability.bar(now, id, x, &plan) {
+            return Err(Refusal::Barred { name: actor.name().clone(), verb: ability.name, why });
+        }
+        ability.pay(x, &mut plan);
+        ability.apply(now, id, target.unwrap_or(id), x, &mut plan);
+        if let Some((other, range)) = target.zip(ability.range).filter(|(other, _)| *other != id) {
+            conflict.require_reach(id, other, range)?;
+        }
+        let left = listed(ability.left_to_the_gm());
+        notes.extend(
+            (!ability.costs.is_empty() && !is_hidden).then(|| format!("for {}", ability.price(x))),
+        );
+        notes.extend(
+            (!left.is_empty()).then(|| {
+                format!("the GM rules on {}", if is_hidden { "part of it" } else { &left })
+            }),
+        );
+        action.with = None;
+    } else if let Some(stance) = action.aim.as_ref().and_then(Term::read::<Stance>) {
+        if stance == Stance::of(&actor.condition) {
+            let why = format!("they are already {stance}");
+            return Err(Refusal::Barred { name: actor.name().clone(), verb: Action::STANCE, why });
+        }
+        plan.sure =
+            [stance.take(&actor.condition), Boon::Steady.give(&actor.condition, Until::Removed)]
+                .concat();
+    } else if let Some(heading) = &action.heading {
+        let dash = invoke::with_passives(now, id, Trait::Dash);
+        let metres = if verb == Some(Verb::HalfDash) { (dash / 2).max(1) } else { dash };
+        let (changes, told) = conflict.plain_move(id, heading, Gait::Ordinary, metres)?;
+        plan.sure.extend(changes);
+        (plan.told, plan.cues) = (told, vec![Cue::Moves]);
+    } else if matches!(verb, Some(Verb::Attack | Verb::FinishOff)) {
+        let damage = Gear::of(&actor.sheet, action.with.as_ref()).damage;
+        plan.bestows.extend(damage.map(|(amount, kind)| invoke::damage(amount, kind)));
+    }
+    let is_an_attack = action.nature == Nature::Contested && verb != Some(Verb::Clash);
+    if let Some(other) = target.filter(|_| is_an_attack) {
+        conflict.require_reach(id, other, reach(&actor.sheet, action).1)?;
+        plan.cues.push(Cue::Attacks);
+        plan.ends = Boon::Hidden.lose(&actor.condition);
+    }
+    if action.nature != Nature::Unrolled {
+        let occasion = Occasion {
+            stat: statistic(&actor.sheet, action),
+            target: target.filter(|_| is_an_attack),
+            x: action.spend,
+            may_spend: true,
+        };
+        let joined = invoke::join_passives(now, id, &occasion, &mut plan);
+        notes
+            .extend((!joined.is_empty() && !is_hidden).then(|| format!("with {}", listed(joined))));
+    }
+    let blows = plan.bestows.iter().filter_map(|change| {
+        if let Change::Damage(it) = change {
+            Some(format!("{} {}", it.amount, it.kind))
+        } else {
+            None
+        }
+    });
+    let notes: Vec<String> = blows.chain(notes).collect();
+    if !notes.is_empty() {
+        plan.told = format!("({})", notes.join(", "));
+    }
+    action.plan = plan;
+    Ok(())
+}

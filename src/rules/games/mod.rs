@@ -1,0 +1,10 @@
+//! The games that come with the bot.
+
+mod lcon;
+mod sf;
+mod yzyrra;
+
+use crate::rules::game::Game;
+
+/// Every game. The first is the default.
+pub const GAMES: &[&dyn Game] = &[&sf::CrossroadsSf, &yzyrra::Yzyrra, &lcon::LCon];

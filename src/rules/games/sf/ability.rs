@@ -1,0 +1,146 @@
+//! Abilities and spells: a line of text, of which the bot applies what it can read.
+
+use super::combat;
+use super::combat::Wound;
+use crate::rules::model::{
+    Ability, Change, Conflict, Effect, GameId, Refusal, StatSpec, Stats, Term, Until, Vocabulary,
+    What,
+};
+use crate::text::{Typed, fold, listed, plural};
+
+/// How long it takes to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speed {
+    Actions(u8),
+    /// So many actions of channelling, and then one to release it.
+    Channel(i32),
+}
+
+pub fn speed(ability: &Ability) -> Result<Speed, Refusal> {
+    let text = ability.speed.as_ref().map(|speed| fold(speed.as_str())).unwrap_or_default();
+    let channelled =
+        text.strip_prefix("channel").and_then(|n| n.trim_matches([' ', ':']).parse().ok());
+    match (text.trim_end_matches("actions").trim_end_matches("action").trim(), channelled) {
+        ("" | "single" | "1", _) => Ok(Speed::Actions(1)),
+        ("double" | "2", _) => Ok(Speed::Actions(2)),
+        (_, Some(actions @ 1..=99)) => Ok(Speed::Channel(actions)),
+        _ => Err(Refusal::Impossible(
+            "An ability's `speed` is `single`, `double`, or `channel` and a number of actions, such as `channel 3`.".to_owned(),
+        )),
+    }
+}
+
+/// One part of the text, between semicolons.
+enum Clause {
+    Heal(Term, i32),
+    /// With the rounds that it lasts, if it says.
+    Effect(Effect, Option<u32>),
+    ForTheGm(Typed),
+}
+
+fn clauses(ability: &Ability, name: &Term, system: GameId) -> Result<Vec<Clause>, Refusal> {
+    let mut clauses = Vec::new();
+    for part in ability
+        .text
+        .as_str()
+        .split([';', '\n'])
+        .map(Typed::from)
+        .filter(|part| !part.as_str().is_empty())
+    {
+        let text = fold(part.as_str());
+        let text = text.trim_end_matches('.');
+        if let Some(healed) =
+            text.strip_prefix("heals ").or(text.strip_prefix("heal ")).and_then(wounds)
+        {
+            clauses.extend(healed.into_iter().map(|(track, count)| Clause::Heal(track, count)));
+            continue;
+        }
+        let timed = text.trim_end_matches('s').strip_suffix(" round").and_then(|text| {
+            let (rest, rounds) = text.rsplit_once(' ')?;
+            Some((
+                rest.trim_end_matches("for").trim_end_matches([' ', ',']),
+                rounds.parse::<u8>().ok().filter(|n| *n > 0)?,
+            ))
+        });
+        let (text, rounds) =
+            timed.map_or((text, None), |(text, rounds)| (text, Some(u32::from(rounds))));
+        let effects = Effect::read(
+            &text.into(),
+            name,
+            rounds.map(|_| Until::Removed),
+            system,
+            combat::named_effects(),
+        );
+        match effects {
+            Ok(effects) if !effects.iter().any(|effect| matches!(effect.what, What::Note(_))) => {
+                let lasts = |effect: &Effect| {
+                    let ends_itself = effect.until == Until::NextAction || combat::is_prone(effect);
+                    (!ends_itself).then(|| rounds.unwrap_or(1))
+                };
+                clauses.extend(
+                    effects
+                        .into_iter()
+                        .map(|effect| Clause::Effect(effect.clone(), lasts(&effect))),
+                );
+            }
+            _ => clauses.push(Clause::ForTheGm(part)),
+        }
+    }
+    Ok(clauses)
+}
+
+/// `1 Minor`, `2 major wounds`
+fn wounds(text: &str) -> Option<Vec<(Term, i32)>> {
+    let text = text.replace("wounds", "").replace("wound", "");
+    let specs: Vec<_> =
+        Wound::terms().into_iter().map(|track| StatSpec::count(track, None, 1..=99)).collect();
+    let healed = Stats::parse(&text.into(), &specs).ok()?;
+    Some(healed.0.into_iter().collect::<Vec<_>>()).filter(|healed| !healed.is_empty())
+}
+
+pub fn describe(ability: &Ability, system: GameId) -> Result<String, Refusal> {
+    let (mut applied, mut left) = (Vec::new(), Vec::new());
+    for clause in clauses(ability, &Term::fixed(""), system)? {
+        match clause {
+            Clause::Heal(track, count) => applied.push(format!("{track} −{count}")),
+            Clause::Effect(effect, None) => applied.push(effect.to_string()),
+            Clause::Effect(effect, Some(rounds)) => {
+                applied.push(format!("{effect} for {}", plural(rounds, "round")))
+            }
+            Clause::ForTheGm(text) => left.push(format!("“{text}”")),
+        }
+    }
+    let mut parts = vec![match speed(ability)? {
+        Speed::Actions(actions) => plural(actions.into(), "action"),
+        Speed::Channel(actions) => format!("Channel {actions}, then 1 action"),
+    }];
+    parts.extend((!applied.is_empty()).then(|| format!("the bot applies {}", listed(applied))));
+    parts.extend((!left.is_empty()).then(|| format!("the GM rules on {}", listed(left))));
+    Ok(parts.join("; "))
+}
+
+/// What using it now gives its targets, and a few words for any part that is the GM's.
+pub fn use_now(
+    ability: &Ability,
+    name: &Term,
+    conflict: &Conflict,
+) -> Result<(Vec<Change>, String), Refusal> {
+    let (mut changes, mut left) = (Vec::new(), Vec::new());
+    for clause in clauses(ability, name, conflict.rules.system)? {
+        match clause {
+            Clause::Heal(track, count) if conflict.rules.tracks().contains(&track) => {
+                changes.push(Change::Move(track, -count))
+            }
+            Clause::Heal(track, count) => left.push(format!("{track} −{count}")),
+            Clause::Effect(effect, rounds) => {
+                let until = rounds.map_or(effect.until, |rounds| conflict.after_turn(rounds));
+                changes.push(Change::Gain(Effect { until, ..effect }));
+            }
+            Clause::ForTheGm(text) => left.push(format!("“{text}”")),
+        }
+    }
+    Ok((
+        changes,
+        if left.is_empty() { String::new() } else { format!("(for the GM: {})", listed(left)) },
+    ))
+}

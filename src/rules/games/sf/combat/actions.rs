@@ -1,0 +1,186 @@
+//! What may be declared in Combat.
+
+use strum::VariantArray;
+
+use super::leap::Approach;
+use super::plan::{channel_needed, progress};
+use super::weapon::{UNARMED, Weapon};
+use super::{Avoidance, Stance, Status, Task, Verb};
+use crate::rules::game::Situation;
+use crate::rules::games::sf::ability::{self, Speed};
+use crate::rules::games::sf::statistic::{Statistic, initial};
+use crate::rules::model::{
+    Action, Actor, ActorId, Asks, Legal, Means, Nature, Need, Spend, Targets, Term, Vocabulary,
+};
+use crate::text::signed;
+
+pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
+    let has_attacked = now
+        .conflict
+        .turn
+        .deeds_of(id)
+        .any(|deed| deed.action.nature == Nature::Contested && deed.roll.is_some());
+    let stance = Legal {
+        cost: 0,
+        aims: Stance::terms(),
+        means: [Avoidance::Dodge, Avoidance::Parry, Avoidance::Block]
+            .map(|way| Means::new(way.term(), ""))
+            .into(),
+        asks_with: Asks::Never,
+        bar: has_attacked.then(|| "a stance is taken before any attack".to_owned()),
+        ..Legal::plain(Action::STANCE)
+    };
+    let others =
+        [stance, Legal { cost: 2, ..Legal::plain(Action::READY) }, Legal::plain(Action::PASS)];
+    Verb::VARIANTS.iter().map(|&verb| legal(now, id, verb)).chain(others).collect()
+}
+
+impl Verb {
+    fn is_a_move(self) -> bool {
+        matches!(
+            self,
+            Self::Move
+                | Self::Run
+                | Self::Walk
+                | Self::Crawl
+                | Self::Climb
+                | Self::Leap
+                | Self::Charge
+        )
+    }
+}
+
+fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
+    let (conflict, actor) = (now.conflict, now.actor(id));
+    let (left, opponents) = (conflict.actions_left(id), || Some(Targets::opponent(conflict, id)));
+    let stats = |stats: &[Statistic]| {
+        stats
+            .iter()
+            .map(|&s| Means {
+                name: s.term(),
+                short: initial(s),
+                note: signed(actor.stat(&s.term())),
+            })
+            .collect()
+    };
+    let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
+    let attack = |cost, melee_only| Legal {
+        nature: Nature::Contested,
+        cost,
+        targets: opponents(),
+        means: weapons(actor, melee_only),
+        asks_with: Asks::FromAButton,
+        ..base.clone()
+    };
+    let legal = match verb {
+        Verb::Attack => attack(2, false),
+        Verb::QuickAttack => attack(1, false),
+        Verb::Charge => Legal { heading: Need::Optional, ..attack(2, true) },
+        Verb::Move | Verb::Walk => Legal { heading: Need::Required, ..base },
+        Verb::Run => Legal { heading: Need::Required, cost: 2, ..base },
+        Verb::Crawl => Legal { heading: Need::Optional, ..base },
+        Verb::Stand => base,
+        Verb::Climb | Verb::Leap => Legal {
+            nature: Nature::Rolled,
+            heading: if conflict.map.is_some() { Need::Required } else { Need::Optional },
+            means: if verb == Verb::Climb {
+                stats(&[Statistic::Brawn, Statistic::Agility])
+            } else {
+                stats(&[Statistic::Agility])
+            },
+            aims: if verb == Verb::Leap { Approach::terms() } else { Vec::new() },
+            asks_with: Asks::FromAButton,
+            ..base
+        },
+        Verb::Jump => Legal {
+            nature: Nature::Rolled,
+            means: stats(&[Statistic::Agility, Statistic::Brawn]),
+            asks_with: Asks::FromAButton,
+            ..base
+        },
+        Verb::Activate => {
+            let note = |ability| match ability::speed(ability) {
+                Ok(Speed::Actions(2)) => "2 actions".to_owned(),
+                Ok(Speed::Channel(actions)) => format!("Channel {actions} first"),
+                _ => String::new(),
+            };
+            let abilities = actor
+                .sheet
+                .abilities
+                .iter()
+                .map(|(name, ability)| Means::new(name.clone(), note(ability)));
+            let anyone = Some(Targets { many: true, ..Targets::one(conflict, Some(id), |_| None) });
+            Legal { means: abilities.collect(), targets: anyone, ..base }
+        }
+        Verb::Channel | Verb::Reload => {
+            let unfinished = |name: &&Term| match verb {
+                Verb::Channel => {
+                    progress(actor, Task::Channelled, name) < channel_needed(actor, name)
+                }
+                _ => progress(actor, Task::Fired, name) > 0,
+            };
+            let items =
+                actor.sheet.weapons.keys().chain(actor.sheet.abilities.keys()).filter(unfinished);
+            let means = items.map(|name| Means::new(name.clone(), "")).collect();
+            Legal { means, cost: left.max(1), spend: Spend::Actions, can_be_held: false, ..base }
+        }
+        Verb::Brace => Legal {
+            nature: Nature::Guarding,
+            targets: opponents(),
+            cost: left.max(1),
+            can_be_held: false,
+            ..base
+        },
+        Verb::Wait => {
+            let acts_now = |other| {
+                other != id
+                    && (conflict.turn.awaits(other)
+                        || conflict.turn.deeds_of(other).next().is_some())
+            };
+            let allies = Targets::one(conflict, None, |other| {
+                (!acts_now(other)).then_some("is not an ally acting in this turn")
+            });
+            Legal { nature: Nature::Waiting, targets: Some(allies), can_be_held: false, ..base }
+        }
+    };
+    Legal {
+        bar: bar(now, id, verb, &legal).map(str::to_owned),
+        can_be_held: legal.can_be_held && legal.cost == 1,
+        ..legal
+    }
+}
+
+fn bar(now: Situation<'_>, id: ActorId, verb: Verb, legal: &Legal) -> Option<&'static str> {
+    let is_prone = now.actor(id).condition.has(Status::Prone);
+    let mut earlier =
+        now.conflict.turn.deeds_of(id).filter_map(|deed| deed.action.verb.read::<Verb>());
+    Some(match verb {
+        _ if verb.is_a_move() && earlier.any(Verb::is_a_move) => {
+            "a character moves once a turn. To go further, Run"
+        }
+        Verb::Stand if !is_prone => "they are not Prone",
+        _ if is_prone && verb != Verb::Crawl && (verb.is_a_move() || verb == Verb::Jump) => {
+            "they are Prone. Stand first, or Crawl"
+        }
+        Verb::Activate if legal.means.is_empty() => {
+            "their sheet has no ability. `/character ability` adds one"
+        }
+        Verb::Channel if legal.means.is_empty() => "nothing of theirs needs channelling",
+        Verb::Reload if legal.means.is_empty() => "nothing of theirs needs reloading",
+        Verb::Wait if now.conflict.actions_left(id) == 1 => {
+            "waiting takes the first action, to use the second"
+        }
+        Verb::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {
+            "no ally acts in this turn. `when` waits for anything else"
+        }
+        _ => return None,
+    })
+}
+
+fn weapons(actor: &Actor, melee_only: bool) -> Vec<Means> {
+    let names = actor.sheet.weapons.keys().cloned().chain([UNARMED]);
+    let all = names
+        .map(|name| (Weapon::of(actor, Some(&name)), name))
+        .filter(|(weapon, _)| weapon.is_melee || !melee_only);
+    all.map(|(weapon, name)| Means::new(name, weapon.to_string())).collect()
+}

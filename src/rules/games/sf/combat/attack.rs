@@ -1,0 +1,166 @@
+//! An attack against an Avoidance Roll: its modifiers, its outcome and its wounds.
+
+use strum::VariantArray;
+
+use super::weapon::Weapon;
+use super::{Avoidance, Status, Verb, range};
+use crate::dice::Mods;
+use crate::rules::game::{Game, Situation};
+use crate::rules::games::sf::CrossroadsSf;
+use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::games::sf::statistic::Statistic;
+use crate::rules::model::{
+    Action, ActorId, Amount, Change, DeclaredAction, Exchange, Grade, Impact, Legal, Modifier,
+    Nature, Rolls, Term, Vocabulary, What,
+};
+
+const STANCES: [Status; 3] = [Status::Dodging, Status::Parrying, Status::Blocking];
+
+impl Avoidance {
+    fn statistic(self) -> Statistic {
+        match self {
+            Self::Dodge | Self::Parry => Statistic::Agility,
+            Self::Block => Statistic::Brawn,
+            Self::Resist => Statistic::Toughness,
+        }
+    }
+
+    fn action(self) -> Action {
+        Action { nature: Nature::Rolled, ..Action::plain(self.term()) }
+    }
+}
+
+/// The modifiers whose condition holds.
+fn applying<const N: usize>(table: [(bool, Term, i32); N]) -> impl Iterator<Item = Modifier> {
+    table
+        .into_iter()
+        .filter(|(holds, ..)| *holds)
+        .filter_map(|(_, source, by)| Modifier::any(source, Mods::advantage(by)))
+}
+
+pub fn avoidances(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) -> Vec<Legal> {
+    if now.actor(target).condition.has(Status::Unaware) {
+        return Vec::new();
+    }
+    let ways = Avoidance::VARIANTS.iter().map(|way| {
+        let modifiers = avoidance_modifiers(now, target, &way.action(), attack);
+        let note = modifiers.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
+        Legal { nature: Nature::Rolled, note, ..Legal::plain(way.term()) }
+    });
+    ways.chain([Legal::plain(Action::WAIVE)]).collect()
+}
+
+/// The one with the highest total on average, and the first of equals.
+pub fn best_avoidance(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) -> Action {
+    // In quarters of a point: a step of Advantage is worth about 1.75 on 3d6.
+    let worth = |modifier: Modifier| match modifier.amount {
+        Amount::Statistic(value) => 4 * i64::from(value),
+        Amount::Mods(mods) => 7 * i64::from(mods.advantage),
+        Amount::Die(_) => 0,
+    };
+    let ways = Avoidance::VARIANTS.iter().rev().map(|way| way.action());
+    let best = ways.max_by_key(|way| {
+        avoidance_modifiers(now, target, way, attack).into_iter().map(worth).sum::<i64>()
+    });
+    best.unwrap_or(Avoidance::Dodge.action())
+}
+
+pub fn avoidance_modifiers(
+    now: Situation<'_>,
+    id: ActorId,
+    action: &Action,
+    attack: &DeclaredAction,
+) -> Vec<Modifier> {
+    let (actor, way) = (now.actor(id), action.verb.read().unwrap_or(Avoidance::Dodge));
+    let (condition, stat) = (&actor.condition, way.statistic().term());
+    let is_favoured = STANCES.get(way as usize).is_some_and(|&stance| condition.has(stance));
+    let is_braced = condition
+        .effects
+        .iter()
+        .any(|effect| matches!(effect.what, What::Against(_, foe, _) if foe == attack.actor));
+    let situation = applying([
+        (condition.has(Status::Offensive), Status::Offensive.term(), -2),
+        (is_favoured, Term::fixed("Defensive stance"), 1),
+        (is_braced, Status::Braced.term(), 1),
+        (way == Avoidance::Dodge && condition.has(Status::Prone), Status::Prone.term(), -1),
+    ]);
+    let stat = Modifier::statistic(stat.clone(), actor.stat(&stat));
+    [stat].into_iter().chain(situation).chain(condition.modifiers(Rolls::Defences)).collect()
+}
+
+pub fn action_modifiers(now: Situation<'_>, id: ActorId, action: &Action) -> Vec<Modifier> {
+    let actor = now.actor(id);
+    let (condition, statistic) =
+        (&actor.condition, |stat: Term| Modifier::statistic(stat.clone(), actor.stat(&stat)));
+    let effects = condition.modifiers(Rolls::Actions);
+    let Some(&target) = action.targets.first().filter(|_| action.nature == Nature::Contested)
+    else {
+        return action.with.clone().map(statistic).into_iter().chain(effects).collect();
+    };
+    let weapon = Weapon::of(actor, action.with.as_ref());
+    let past =
+        range::between(now.conflict, id, target).ok().and_then(|band| weapon.bands_past(band));
+    let situation = applying([
+        (action.verb.is(Verb::QuickAttack), Verb::QuickAttack.term(), -1),
+        (condition.has(Status::Offensive), Status::Offensive.term(), 1),
+        (STANCES.iter().any(|&stance| condition.has(stance)), Term::fixed("Defensive stance"), -2),
+        (condition.has(Status::Prone), Status::Prone.term(), -1),
+        (
+            !weapon.is_melee && now.actor(target).condition.has(Status::Prone),
+            Term::fixed("Prone target"),
+            -1,
+        ),
+        (true, Term::fixed("range"), -past.unwrap_or(0)),
+    ]);
+    let piercing = action
+        .with
+        .clone()
+        .and_then(|name| Modifier::any(name, Mods { piercing: weapon.piercing, ..Mods::NONE }));
+    [statistic(weapon.stat.term())]
+        .into_iter()
+        .chain(situation)
+        .chain(piercing)
+        .chain(effects)
+        .collect()
+}
+
+/// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.
+pub fn grade(now: Situation<'_>, deed: &DeclaredAction, clash: Option<&Exchange>) -> Option<Grade> {
+    let total = deed.roll.as_ref()?.throw.total;
+    let Some(clash) = clash else {
+        return (deed.action.nature != Nature::Contested)
+            .then(|| CrossroadsSf.grade(total, None, now.settings));
+    };
+    if clash.roll.is_none() && (clash.defence().is_some() || !now.actor(clash.target).present) {
+        return Some(CrossroadsSf.grade_waived(total, now.settings));
+    }
+    let against = clash.roll.as_ref().map(|roll| roll.throw.total);
+    Some(Grade { opposed: Some(total), ..CrossroadsSf.grade(total, against, now.settings) })
+}
+
+/// An interruption may have taken the target out of reach.
+pub fn obstacle(now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
+    let &target =
+        deed.action.targets.first().filter(|_| deed.action.nature == Nature::Contested)?;
+    let weapon = Weapon::of(now.actor(deed.actor), deed.action.with.as_ref());
+    let reaches = range::between(now.conflict, deed.actor, target)
+        .is_ok_and(|band| weapon.bands_past(band).is_some());
+    (!reaches).then(|| format!("{} is out of reach.", now.actor(target).name()))
+}
+
+pub fn impacts(now: Situation<'_>, deed: &DeclaredAction, clash: &Exchange) -> Vec<Impact> {
+    let (Some(outcome), Some(roll)) = (Outcome::of(clash.grade.as_ref()), &deed.roll) else {
+        return Vec::new();
+    };
+    let (weapon, piercing) = (
+        Weapon::of(now.actor(deed.actor), deed.action.with.as_ref()),
+        Modifier::net(&roll.modifiers).piercing,
+    );
+    let wounds =
+        weapon.damage.into_iter().filter(|_| outcome.degrees() > 0).flat_map(|(wound, count)| {
+            let track = if outcome == Outcome::GreatSuccess { wound.worse() } else { wound }.term();
+            (0..count)
+                .map(move |_| Impact(clash.target, Change::Harm { track: track.clone(), piercing }))
+        });
+    wounds.chain(outcome.aftermath(deed.actor)).collect()
+}

@@ -1,0 +1,89 @@
+//! Charging.
+
+use super::movement::{Way, allowance, by_bands, impossible};
+use super::range::{Band, METRES_A_SQUARE};
+use super::weapon::Weapon;
+use super::{Verb, range};
+use crate::rules::game::Situation;
+use crate::rules::model::{Action, ActorId, Change, Cue, Destination, Gait, Heading, Refusal};
+
+/// A Move in a straight line that ends within reach of the target.
+pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let (conflict, actor) = (now.conflict, now.actor(id));
+    let Some(&target) = action.targets.first() else {
+        return Err(Refusal::NoTargets(action.verb.clone()));
+    };
+    let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), now.actor(target).name());
+    let chosen =
+        match &action.heading {
+            None => None,
+            Some(Heading { to: Destination::Toward(other), via })
+                if *other == target && via.is_empty() =>
+            {
+                None
+            }
+            Some(Heading { to: Destination::Square(square), via })
+                if via.is_empty() && conflict.map.is_some() =>
+            {
+                Some(*square)
+            }
+            Some(_) => return impossible(
+                "A Charge goes straight at its target. `to` can only choose the square it ends on."
+                    .to_owned(),
+            ),
+        };
+    if range::between(conflict, id, target).is_ok_and(|band| band <= Band::Adjacent) {
+        return impossible(format!("{name} is already Adjacent. Attack instead."));
+    }
+    let (Some(ground), Some(there)) =
+        (conflict.ground(id, Gait::Ordinary)?, conflict.place_of(target)?)
+    else {
+        let Way { changes, .. } = by_bands(
+            now,
+            id,
+            Verb::Charge,
+            &Heading { to: Destination::Toward(target), via: Vec::new() },
+        )?;
+        let step = range::step(conflict, id, target);
+        if weapon.bands_past(Band::of_step(step - 1)).is_none() {
+            return impossible(format!(
+                "{name} is at {} range, and a Charge closes one band. Move or Run first.",
+                Band::of_step(step)
+            ));
+        }
+        (action.plan.sure, action.plan.cues) = (changes, vec![Cue::Moves, Cue::Charges]);
+        return Ok(());
+    };
+    let (start, allowance) = (ground.start, allowance(actor, Verb::Charge));
+    let ends = ground.map.squares().filter(|&end| {
+        end != start.square && chosen.is_none_or(|chosen| chosen == end) && ground.is_free(end)
+    });
+    let ends = ends.filter_map(|end| {
+        let past =
+            weapon.bands_past(Band::of_metres(start.at(end).steps(there) * METRES_A_SQUARE)?)?;
+        let metres = ground.straight(end).filter(|_| ground.map.in_sight(start.at(end), there))?
+            * METRES_A_SQUARE;
+        Some((
+            metres > allowance,
+            if metres > allowance { 0 } else { past },
+            metres,
+            end.spread(start.square),
+            end,
+        ))
+    });
+    let Some((is_too_far, _, metres, _, end)) = ends.min() else {
+        return impossible(format!(
+            "No straight, clear line from {} ends on a free square within reach of {name}.",
+            start.square
+        ));
+    };
+    if is_too_far {
+        return impossible(format!(
+            "The Charge to {end} costs {metres} m, and it allows {allowance} m. Move or Run first."
+        ));
+    }
+    (action.plan.sure, action.plan.cues) =
+        (vec![Change::Place(Some(start.at(end)))], vec![Cue::Moves, Cue::Charges]);
+    action.plan.told = format!("from {} to {end} ({metres} m of {allowance})", start.square);
+    Ok(())
+}

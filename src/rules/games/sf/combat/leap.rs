@@ -1,0 +1,172 @@
+//! Leaping across, and jumping up.
+
+use strum::VariantArray;
+
+use super::movement::{Way, allowance, cost, impossible, keep_running};
+use super::range::METRES_A_SQUARE;
+use super::{Status, Verb, movement};
+use crate::rules::game::{Situation, require_free};
+use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::games::sf::statistic::Statistic;
+use crate::rules::model::{
+    Action, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading, Nature,
+    Refusal, Term, Terrain, Until, Vocabulary, vocabulary,
+};
+
+vocabulary! {
+    pub enum Approach { Moving = "as part of a Move", Running = "at a Run" }
+}
+
+/// A leap, and where the leaper ends up if they fall short, land, or land and go on.
+#[derive(Default)]
+struct Course {
+    /// `None` when there is nothing to clear but as much as they can.
+    width: Option<i32>,
+    short: Vec<Change>,
+    landed: Vec<Change>,
+    onward: Option<Vec<Change>>,
+    told: String,
+}
+
+pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let actor = now.actor(id);
+    let is_running = action.aim.as_ref().and_then(Term::read) == Some(Approach::Running);
+    let (verb, times) = if is_running { (Verb::Run, 2) } else { (Verb::Move, 1) };
+    let free = (2 + actor.stat(&Statistic::Agility.term())).max(0) * times;
+    let course = match (
+        now.conflict.ground(id, if is_running { Gait::Running } else { Gait::Ordinary })?,
+        &action.heading,
+    ) {
+        (Some(ground), Some(heading)) => {
+            on_the_map(&ground, heading, verb, allowance(actor, verb), movement::stride(actor) > 1)?
+        }
+        (_, None) => Course::default(),
+        (None, Some(Heading { to: Destination::Metres(width), .. })) => {
+            Course { width: Some(*width), told: format!("over {width} m"), ..Course::default() }
+        }
+        (None, Some(heading)) => {
+            let Way { changes, told, .. } = movement::way(now, id, verb, heading)?;
+            Course { width: Some(0), onward: Some(changes), told, ..Course::default() }
+        }
+    };
+    let extra = course.width.map(|width| width - free);
+    if let Some(width) = course.width.filter(|width| width - free > Outcome::GreatSuccess.degrees())
+    {
+        return impossible(format!(
+            "That leap is {width} m. They can leap {free} m, and up to 2 m more with a roll."
+        ));
+    }
+    let needs_a_roll = extra.is_none_or(|extra| extra > 0) || course.onward.is_some();
+    (action.cost, action.nature) =
+        (times as u8, if needs_a_roll { Nature::Rolled } else { Nature::Unrolled });
+    (action.plan.told, action.plan.cues) = (course.told.clone(), vec![Cue::Moves]);
+    if !needs_a_roll {
+        action.plan.sure = [course.landed, keep_running(actor, false)].concat();
+        return Ok(());
+    }
+    if extra == Some(Outcome::GreatSuccess.degrees()) {
+        action.plan.told += ", which needs a Great Success";
+    }
+    action.plan.sure = course.short.clone();
+    let branch = |&outcome: &Outcome| {
+        let (reach, falls) = (free + outcome.degrees(), outcome == Outcome::PartialSuccess);
+        let goes_on = course.onward.as_ref().filter(|_| outcome.degrees() > 0 && !falls);
+        let is_short = course.width.is_some_and(|width| width > reach);
+        let (mut changes, told) = match goes_on {
+            _ if is_short => (
+                Vec::new(),
+                format!("They manage {reach} m, and fall short. The GM says what comes of it"),
+            ),
+            Some(onward) => (onward.clone(), "They land and keep moving".to_owned()),
+            None if course.width.is_none() => (Vec::new(), format!("They clear {reach} m")),
+            None => (course.landed.clone(), "They land and stop".to_owned()),
+        };
+        changes.extend(keep_running(actor, is_running && goes_on.is_some() && !is_short));
+        changes.extend(falls.then(|| Change::Gain(Effect::named(Status::Prone, Until::Removed))));
+        Branch {
+            outcome: outcome.term(),
+            changes,
+            told: told + if falls { ". They fall over." } else { "." },
+        }
+    };
+    action.plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
+    Ok(())
+}
+
+/// `via` is the take-off square and then, for someone who goes on to `to`, the landing square.
+fn on_the_map(
+    ground: &Ground<'_>,
+    heading: &Heading,
+    verb: Verb,
+    allowance: i32,
+    was_running: bool,
+) -> Result<Course, Refusal> {
+    let start = ground.start.square;
+    let (take_off, landing, end) = match (heading.to, &heading.via[..]) {
+        (Destination::Square(end), []) => (start, end, end),
+        (Destination::Square(end), &[take_off]) => (take_off, end, end),
+        (Destination::Square(end), &[take_off, landing]) => (take_off, landing, end),
+        _ => return impossible("A Leap goes `to` a square. `via` is where it takes off and, to keep moving, where it lands.".to_owned()),
+    };
+    if verb == Verb::Run && take_off == start && !was_running {
+        return impossible(
+            "A Leap at a Run needs a run-up. Give the take-off square in `via`.".to_owned(),
+        );
+    }
+    let run_up = cost(ground, &[take_off])?;
+    if verb == Verb::Run && take_off != start && ground.is_difficult(take_off) {
+        return impossible(format!(
+            "Difficult ground at {take_off} stops the Run. Take off before it."
+        ));
+    }
+    let flight = take_off.steps(ground.map.check(landing)?);
+    let is_walled = |square| {
+        ground.start.at(square).squares().any(|part| {
+            ground.map.terrain(part) == Some(Terrain::Wall) || ground.held.contains(&part)
+        })
+    };
+    if flight < 2 || take_off.line(landing).any(is_walled) || ground.entry(landing).is_none() {
+        return impossible(format!(
+            "A Leap from {take_off} to {landing} must pass over a square, meet no wall or opponent, and land on firm ground."
+        ));
+    }
+    [take_off, landing, end].into_iter().try_for_each(|square| require_free(ground, square))?;
+    let onward = ground
+        .cost(landing, &[ground.map.check(end)?])
+        .or_else(|_| impossible(format!("There is no way from {landing} to {end}.")))?;
+    let metres = (run_up + flight + onward) * METRES_A_SQUARE;
+    if metres > allowance {
+        return impossible(format!(
+            "The way to {end} costs {metres} m, and this {verb} allows {allowance} m. Choose a nearer square."
+        ));
+    }
+    let (width, at) = ((flight - 1) * METRES_A_SQUARE, |square| {
+        vec![Change::Place(Some(ground.start.at(square)))]
+    });
+    let then = if end == landing { String::new() } else { format!(", and on to {end}") };
+    let told = format!("from {take_off} over {width} m to {landing}{then}");
+    Ok(Course {
+        width: Some(width),
+        short: at(take_off),
+        landed: at(landing),
+        onward: (end != landing).then(|| at(end)),
+        told,
+    })
+}
+
+pub fn jump() -> Vec<Branch> {
+    let branch = |&outcome: &Outcome| {
+        let told = match outcome {
+            Outcome::GreatSuccess => "They gain well over half their height. The GM says how much.",
+            Outcome::Success => "They gain half their height.",
+            Outcome::PartialSuccess => {
+                "They gain half their height, barely. The GM says whether they fall."
+            }
+            Outcome::CompensatingFailure | Outcome::Failure => {
+                "They gain less than half their height."
+            }
+        };
+        Branch { outcome: outcome.term(), changes: Vec::new(), told: told.to_owned() }
+    };
+    Outcome::VARIANTS.iter().map(branch).collect()
+}

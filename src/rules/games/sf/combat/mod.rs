@@ -1,0 +1,257 @@
+//! Combat: two actions a turn, wounds, and distance with or without a map.
+
+mod actions;
+mod attack;
+mod charge;
+mod leap;
+mod movement;
+mod plan;
+mod range;
+pub mod weapon;
+pub mod wounds;
+
+use std::collections::BTreeMap;
+
+use self::weapon::Reach;
+use super::order;
+use super::settings::{EFFECTS, Timing};
+use crate::dice::Dice;
+use crate::rules::game::{Context, Mode, Pace, Part, Situation};
+use crate::rules::model::{
+    Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
+    Impact, Legal, ModeId, Modifier, Opening, Panel, Refusal, Settings, Sheet, Term, TurnOrder,
+    Until, Vocabulary, What, vocabulary,
+};
+
+pub use self::wounds::Wound;
+
+vocabulary! {
+    enum Verb {
+        Attack,
+        QuickAttack = "Quick Attack",
+        Charge,
+        Move,
+        Run,
+        Walk,
+        Crawl,
+        Climb,
+        Leap,
+        Jump,
+        Stand,
+        Activate = "Activate Ability",
+        Channel,
+        Reload,
+        Brace,
+        Wait,
+    }
+}
+
+vocabulary! {
+    enum Avoidance { Dodge, Parry, Block, Resist }
+}
+
+vocabulary! {
+    enum Stance { Offensive, Defensive, Basic }
+}
+
+vocabulary! {
+    enum Status {
+        Prone,
+        Unaware,
+        Braced,
+        Running,
+        Offensive = "Offensive stance",
+        Dodging = "Defensive stance (Dodge)",
+        Parrying = "Defensive stance (Parry)",
+        Blocking = "Defensive stance (Block)",
+    }
+}
+
+vocabulary! {
+    /// What is counted across turns.
+    enum Task { Fired = "fired", Reloaded = "reloaded", Channelled = "channelled" }
+}
+
+pub fn glossary() -> Vec<Term> {
+    let others = vec![
+        Action::READY,
+        Action::STANCE,
+        Action::PASS,
+        Action::WAIVE,
+        Status::Prone.term(),
+        Status::Unaware.term(),
+    ];
+    [Verb::terms(), Avoidance::terms(), others].concat()
+}
+
+pub fn named_effects() -> Vec<Effect> {
+    vec![
+        Effect::named(Status::Prone, Until::Removed),
+        Effect::named(Status::Unaware, Until::NextTurn),
+    ]
+}
+
+/// Only standing up ends it.
+pub fn is_prone(effect: &Effect) -> bool {
+    effect.what == What::Named(Status::Prone.term())
+}
+
+pub struct Combat;
+
+impl Mode for Combat {
+    fn kind(&self) -> ModeId {
+        ModeId::Combat
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::Teams
+    }
+
+    fn tracks(&self) -> Vec<Term> {
+        wounds::tracks()
+    }
+
+    fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
+        Some(actor.condition.tracks.clone())
+    }
+
+    fn effects(&self, _: &Conflict) -> Vec<Effect> {
+        named_effects()
+    }
+
+    fn starting_condition(&self, sheet: &Sheet, _: &Settings) -> Condition {
+        wounds::starting(sheet)
+    }
+
+    fn in_action(&self, actor: &Actor) -> bool {
+        wounds::in_action(&actor.condition)
+    }
+
+    fn turn_order(
+        &self,
+        conflict: &Conflict,
+        opening: &Opening,
+        cx: &mut Context<'_>,
+    ) -> Result<TurnOrder, Refusal> {
+        order::decide(conflict, opening, cx)
+    }
+
+    fn bands(&self) -> Vec<Term> {
+        range::steps()
+    }
+
+    fn actions_a_turn(&self) -> u8 {
+        2
+    }
+
+    fn buttons(&self) -> Vec<Term> {
+        vec![
+            Verb::Attack.term(),
+            Verb::QuickAttack.term(),
+            Verb::Move.term(),
+            Verb::Charge.term(),
+            Action::PASS,
+        ]
+    }
+
+    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(now, actor)
+    }
+
+    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
+        plan::fill(now, actor, action)
+    }
+
+    fn obstacle(&self, now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
+        attack::obstacle(now, deed)
+    }
+
+    fn in_range(&self, now: Situation<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
+        let weapon = weapon::Weapon::of(now.actor(actor), held.with.as_ref());
+        range::between(now.conflict, actor, other)
+            .is_ok_and(|band| weapon.bands_past(band) == Some(0))
+    }
+
+    fn defences(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId) -> Vec<Legal> {
+        attack::avoidances(now, deed, target)
+    }
+
+    fn kinds_of_attack(&self) -> Vec<Term> {
+        [Reach::terms(), [Verb::QuickAttack, Verb::Charge].map(Verb::term).into()].concat()
+    }
+
+    fn kinds_of(&self, now: Situation<'_>, deed: &DeclaredAction) -> Vec<Term> {
+        let weapon = weapon::Weapon::of(now.actor(deed.actor), deed.action.with.as_ref());
+        vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
+    }
+
+    fn default_defence(
+        &self,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        target: ActorId,
+    ) -> Action {
+        attack::best_avoidance(now, deed, target)
+    }
+
+    fn modifiers(
+        &self,
+        now: Situation<'_>,
+        actor: ActorId,
+        action: &Action,
+        attack: Option<&DeclaredAction>,
+    ) -> Vec<Modifier> {
+        match attack {
+            Some(attack) => attack::avoidance_modifiers(now, actor, action, attack),
+            None => attack::action_modifiers(now, actor, action),
+        }
+    }
+
+    fn grade(
+        &self,
+        now: Situation<'_>,
+        deed: &DeclaredAction,
+        clash: Option<&Exchange>,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
+        attack::grade(now, deed, clash)
+    }
+
+    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+        let (actor, plan) = (deed.actor, &deed.action.plan);
+        let bestowed = |to: &ActorId| {
+            plan.bestows.iter().map(|change| Impact(*to, change.clone())).collect::<Vec<_>>()
+        };
+        let given = |at_once| {
+            deed.action
+                .targets
+                .iter()
+                .filter(move |&&to| (to == actor) == at_once)
+                .flat_map(bestowed)
+        };
+        match part {
+            Part::Exchange(clash) => attack::impacts(now, deed, clash),
+            Part::Waiting => given(false).collect(),
+            Part::AtOnce => {
+                let own = deed.branch().into_iter().flat_map(|branch| &branch.changes);
+                own.map(|change| Impact(actor, change.clone())).chain(given(true)).collect()
+            }
+        }
+    }
+
+    fn lands_at_once(&self, settings: &Settings) -> bool {
+        settings.get(&EFFECTS) == Timing::Immediate
+    }
+
+    fn land(&self, actor: &mut Actor, changes: &[&Change]) {
+        wounds::land(actor, changes);
+    }
+
+    fn score(&self, actor: &Actor) -> String {
+        wounds::score(actor)
+    }
+
+    fn panel(&self, conflict: &Conflict) -> Option<Panel> {
+        conflict.map.is_none().then(|| range::panel(conflict))
+    }
+}

@@ -1,0 +1,213 @@
+//! Moving, running, walking, crawling and climbing, with a map or without.
+
+use strum::VariantArray;
+
+use super::range::{Band, FARTHEST, METRES_A_SQUARE};
+use super::{Status, Verb, range};
+use crate::rules::game::{Situation, price, require_free};
+use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::games::sf::statistic::Characteristic;
+use crate::rules::model::{
+    Action, Actor, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading,
+    Refusal, Square, Until, Vocabulary, What,
+};
+
+/// A Run is at full speed on its third turn.
+const FULL_STRIDE: i32 = 3;
+
+/// Where a move leads.
+pub struct Way {
+    pub changes: Vec<Change>,
+    pub told: String,
+    /// Whether it ends in difficult ground.
+    pub bogged: bool,
+}
+
+pub fn impossible<T>(why: String) -> Result<T, Refusal> {
+    Err(Refusal::Impossible(why))
+}
+
+fn is_running(what: &What) -> Option<i32> {
+    match what {
+        What::Progress { task, done, .. } if task.is(Status::Running) => Some(*done),
+        _ => None,
+    }
+}
+
+/// How many turns running this one would be, up to full stride.
+pub fn stride(actor: &Actor) -> i32 {
+    let so_far = actor.condition.effects.iter().find_map(|effect| is_running(&effect.what));
+    (so_far.unwrap_or(0) + 1).min(FULL_STRIDE)
+}
+
+/// In metres.
+pub fn allowance(actor: &Actor, verb: Verb) -> i32 {
+    let halves = match verb {
+        Verb::Run => 3 + stride(actor),
+        Verb::Walk | Verb::Crawl => 1,
+        _ => 2,
+    };
+    actor.stat(&Characteristic::Movement.term()).max(0) * halves / 2
+}
+
+/// Carries a Run into the next turn, or ends it.
+pub fn keep_running(actor: &Actor, goes_on: bool) -> Vec<Change> {
+    let mut changes = actor.condition.shed(|what| is_running(what).is_some());
+    let what = What::Progress {
+        task: Status::Running.term(),
+        item: None,
+        done: stride(actor),
+        needed: FULL_STRIDE,
+    };
+    changes.extend(goes_on.then(|| {
+        Change::Gain(Effect { what, ..Effect::named(Status::Running, Until::EndOfNextTurn) })
+    }));
+    changes
+}
+
+pub fn travel(
+    now: Situation<'_>,
+    id: ActorId,
+    verb: Verb,
+    action: &mut Action,
+) -> Result<(), Refusal> {
+    let actor = now.actor(id);
+    let way = action.heading.as_ref().map(|heading| way(now, id, verb, heading)).transpose()?;
+    let plan = &mut action.plan;
+    plan.cues.extend(way.is_some().then_some(Cue::Moves));
+    let Way { changes, told, bogged } =
+        way.unwrap_or(Way { changes: Vec::new(), told: String::new(), bogged: false });
+    plan.told = told;
+    if verb == Verb::Climb {
+        let branch = |outcome: &Outcome| match outcome.degrees() {
+            0 => Branch {
+                outcome: outcome.term(),
+                changes: Vec::new(),
+                told: "The climb is not made. The GM says whether they fall.".to_owned(),
+            },
+            _ => Branch {
+                outcome: outcome.term(),
+                changes: changes.clone(),
+                told: "The climb is made.".to_owned(),
+            },
+        };
+        plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
+        return Ok(());
+    }
+    plan.sure = changes;
+    if verb == Verb::Run {
+        plan.sure.extend(keep_running(actor, !bogged));
+        plan.told += if bogged { ", where difficult ground stops it" } else { "" };
+    }
+    if verb == Verb::Crawl && !actor.condition.has(Status::Prone) {
+        plan.sure.push(Change::Gain(Effect::named(Status::Prone, Until::Removed)));
+    }
+    Ok(())
+}
+
+pub fn way(now: Situation<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Result<Way, Refusal> {
+    let gait = match verb {
+        Verb::Run => Gait::Running,
+        Verb::Climb => Gait::Climbing,
+        _ => Gait::Ordinary,
+    };
+    if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
+        return Err(Refusal::Themselves);
+    }
+    match now.conflict.ground(id, gait)? {
+        Some(ground) => on_the_map(now, id, verb, heading, ground),
+        None => by_bands(now, id, verb, heading),
+    }
+}
+
+fn on_the_map(
+    now: Situation<'_>,
+    id: ActorId,
+    verb: Verb,
+    heading: &Heading,
+    ground: Ground<'_>,
+) -> Result<Way, Refusal> {
+    let (start, allowance) = (ground.start.square, allowance(now.actor(id), verb));
+    let (stops, end) = now.conflict.stops(&ground, heading, allowance / METRES_A_SQUARE)?;
+    let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
+    if metres == 0 {
+        return impossible(format!(
+            "That {verb} would leave them at {start}: they are there already, or the way is blocked."
+        ));
+    }
+    require_free(&ground, end)?;
+    if metres > allowance {
+        return too_far(&ground, verb, &stops, metres, allowance);
+    }
+    let (changes, told) = (
+        vec![Change::Place(Some(ground.start.at(end)))],
+        format!("from {start} to {end} ({metres} m of {allowance})"),
+    );
+    Ok(Way { changes, told, bogged: ground.is_difficult(end) })
+}
+
+const STOPS_A_RUN: &str = "Difficult ground stops a Run: Run to its edge, Leap it, or Move.";
+
+fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
+    let walking = Ground {
+        gait: Gait::Ordinary,
+        held: ground.held.clone(),
+        taken: ground.taken.clone(),
+        ..*ground
+    };
+    walking.cost(ground.start.square, stops).ok().filter(|_| ground.gait == Gait::Running)
+}
+
+/// In squares, from where the mover stands.
+pub fn cost(ground: &Ground<'_>, stops: &[Square]) -> Result<i32, Refusal> {
+    match (price(ground, stops), at_a_walk(ground, stops)) {
+        (Err(_), Some(_)) => impossible(STOPS_A_RUN.to_owned()),
+        (priced, _) => priced,
+    }
+}
+
+fn too_far<T>(
+    ground: &Ground<'_>,
+    verb: Verb,
+    stops: &[Square],
+    metres: i32,
+    allowance: i32,
+) -> Result<T, Refusal> {
+    let is_a_detour =
+        at_a_walk(ground, stops).is_some_and(|squares| squares * METRES_A_SQUARE <= allowance);
+    let advice = if is_a_detour { STOPS_A_RUN } else { "Choose a nearer square." };
+    let end = stops.last().map(Square::to_string).unwrap_or_default();
+    impossible(format!(
+        "The way to {end} costs {metres} m, and this {verb} allows {allowance} m. {advice}"
+    ))
+}
+
+pub fn by_bands(
+    now: Situation<'_>,
+    id: ActorId,
+    verb: Verb,
+    heading: &Heading,
+) -> Result<Way, Refusal> {
+    let (conflict, actor) = (now.conflict, now.actor(id));
+    let (other, direction, words) = match heading.to {
+        Destination::Toward(other) if heading.via.is_empty() => (other, -1, "toward"),
+        Destination::Away(other) if heading.via.is_empty() => (other, 1, "away from"),
+        _ => {
+            return Err(Refusal::WhereWithoutAMap);
+        }
+    };
+    let bands = if verb == Verb::Run { (3 + stride(actor)) / 2 } else { 1 };
+    let (name, step) = (now.actor(other).name(), range::step(conflict, id, other));
+    let next = (step + direction * bands).clamp(0, FARTHEST);
+    if next == step {
+        return impossible(format!("{name} is already at {} range.", Band::of_step(step)));
+    }
+    let (allowance, needed) = (allowance(actor, verb), Band::of_step(step.max(next)).metres());
+    if allowance == 0 || (matches!(verb, Verb::Walk | Verb::Crawl) && allowance < needed) {
+        return impossible(format!(
+            "This {verb} allows {allowance} m, and that band is {needed} m deep."
+        ));
+    }
+    let told = format!("{words} {name} (now {})", Band::of_step(next));
+    Ok(Way { changes: range::reposition(conflict, id, other, next), told, bogged: false })
+}

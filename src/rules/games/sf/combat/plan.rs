@@ -1,0 +1,190 @@
+//! Checking an action against the gear and the distances, and working out what it will do.
+
+use super::weapon::{UNARMED, Weapon};
+use super::{Avoidance, Stance, Status, Task, Verb, charge, leap, movement, range};
+use crate::rules::game::Situation;
+use crate::rules::games::sf::ability::{self, Speed};
+use crate::rules::model::{
+    Action, Actor, ActorId, Change, Choice, Cue, Effect, Field, Plan, Question, Refusal, Term,
+    Until, Vocabulary, What,
+};
+
+pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let actor = now.actor(id);
+    action.plan = Plan::default();
+    let Some(verb) = action.verb.read::<Verb>() else { return stance(actor, action) };
+    match verb {
+        Verb::Attack | Verb::QuickAttack => attack(now, id, action),
+        Verb::Charge => {
+            charge::charge(now, id, action)?;
+            use_weapon(actor, action)
+        }
+        Verb::Move | Verb::Run | Verb::Walk | Verb::Crawl | Verb::Climb => {
+            movement::travel(now, id, verb, action)
+        }
+        Verb::Leap => leap::leap(now, id, action),
+        Verb::Jump => {
+            action.plan.branches = leap::jump();
+            Ok(())
+        }
+        Verb::Stand => {
+            action.plan.sure =
+                actor.condition.shed(|what| *what == What::Named(Status::Prone.term()));
+            Ok(())
+        }
+        Verb::Activate => activate(now, actor, action),
+        Verb::Channel | Verb::Reload => {
+            work_on(actor, verb, action);
+            Ok(())
+        }
+        Verb::Brace => {
+            let against = |&foe: &ActorId| {
+                What::Against(Status::Braced.term(), foe, now.actor(foe).name().clone())
+            };
+            let braced = |what| {
+                Change::Gain(Effect { what, ..Effect::named(Status::Braced, Until::NextTurn) })
+            };
+            action.plan.sure = action.targets.iter().map(against).map(braced).collect();
+            Ok(())
+        }
+        Verb::Wait => Ok(()),
+    }
+}
+
+fn stance(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
+    const STANCES: [Status; 4] =
+        [Status::Offensive, Status::Dodging, Status::Parrying, Status::Blocking];
+    let taken =
+        match (action.aim.as_ref().and_then(Term::read), action.with.as_ref().and_then(Term::read))
+        {
+            (Some(Stance::Defensive), Some(Avoidance::Dodge)) => Some(Status::Dodging),
+            (Some(Stance::Defensive), Some(Avoidance::Parry)) => Some(Status::Parrying),
+            (Some(Stance::Defensive), Some(_)) => Some(Status::Blocking),
+            (Some(Stance::Defensive), None) => {
+                let ways = [Avoidance::Dodge, Avoidance::Parry, Avoidance::Block]
+                    .map(|way| Choice::plain(way.into()));
+                return Err(Question::one_of(
+                    Field::With,
+                    "Which defence does the stance favour?",
+                    ways.into(),
+                ));
+            }
+            (_, Some(_)) => {
+                return Err(Refusal::Unwanted { what: Term::fixed("That stance"), option: "with" });
+            }
+            (Some(Stance::Offensive), None) => Some(Status::Offensive),
+            (Some(Stance::Basic) | None, None) => None,
+        };
+    action.plan.sure =
+        actor.condition.shed(|what| STANCES.iter().any(|old| *what == What::Named(old.term())));
+    action
+        .plan
+        .sure
+        .extend(taken.map(|stance| Change::Gain(Effect::named(stance, Until::NextTurn))));
+    Ok(())
+}
+
+fn attack(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let actor = now.actor(id);
+    let weapon = Weapon::of(actor, action.with.as_ref());
+    for &target in &action.targets {
+        let band = range::between(now.conflict, id, target)?;
+        if weapon.bands_past(band).is_none() {
+            let (name, with) = (now.actor(target).name(), action.with.clone().unwrap_or(UNARMED));
+            return Err(Refusal::Impossible(format!(
+                "{name} is at {band} range, out of reach for {with}. Get closer first: a Charge moves and attacks in one."
+            )));
+        }
+        action.plan.told = format!("at {band} range");
+    }
+    use_weapon(actor, action)
+}
+
+fn use_weapon(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
+    let name = action.with.clone().unwrap_or(UNARMED);
+    let (weapon, fired) = (Weapon::of(actor, Some(&name)), progress(actor, Task::Fired, &name));
+    if weapon.reload > 0 {
+        if fired >= weapon.shots {
+            return Err(Refusal::Impossible(format!(
+                "{name} is empty. Reload it, or attack `with` something else."
+            )));
+        }
+        action.plan.sure.extend(set_progress(actor, Task::Fired, &name, fired + 1, weapon.shots));
+    }
+    action.plan.cues.push(Cue::Attacks);
+    release(actor, &name, action)
+}
+
+fn activate(now: Situation<'_>, actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
+    let found = action.with.as_ref().and_then(|name| actor.sheet.abilities.get_key_value(name));
+    let (name, ability) = found
+        .ok_or_else(|| Refusal::Impossible("That ability is no longer on the sheet.".to_owned()))?;
+    if let Speed::Actions(actions) = ability::speed(ability)? {
+        action.cost = actions;
+    }
+    (action.plan.bestows, action.plan.told) = ability::use_now(ability, name, now.conflict)?;
+    release(actor, name, action)
+}
+
+/// Spends the channelling that a spell needs.
+fn release(actor: &Actor, name: &Term, action: &mut Action) -> Result<(), Refusal> {
+    let (done, needed) = (progress(actor, Task::Channelled, name), channel_needed(actor, name));
+    if done < needed {
+        return Err(Refusal::Impossible(format!(
+            "{name} is channelled {done} of {needed}. Channel it first."
+        )));
+    }
+    action.plan.sure.extend(set_progress(actor, Task::Channelled, name, 0, needed));
+    Ok(())
+}
+
+/// Puts the action's cost, or as much of it as is needed, into a reload or a spell.
+fn work_on(actor: &Actor, verb: Verb, action: &mut Action) {
+    let name = action.with.clone().unwrap_or(UNARMED);
+    let (task, needed) = match verb {
+        Verb::Channel => (Task::Channelled, channel_needed(actor, &name)),
+        _ => (Task::Reloaded, Weapon::of(actor, Some(&name)).reload),
+    };
+    let before = progress(actor, task, &name);
+    action.cost = action.cost.min(u8::try_from(needed - before).unwrap_or(1)).max(1);
+    let done = (before + i32::from(action.cost)).min(needed);
+    action.plan.told = format!("({done} of {needed})");
+    action.plan.sure = match task {
+        Task::Reloaded if done >= needed => [Task::Reloaded, Task::Fired]
+            .map(|task| set_progress(actor, task, &name, 0, 0))
+            .concat(),
+        _ => set_progress(actor, task, &name, done, needed),
+    };
+}
+
+pub fn channel_needed(actor: &Actor, name: &Term) -> i32 {
+    match actor.sheet.abilities.get(name).map(ability::speed) {
+        Some(Ok(Speed::Channel(actions))) => actions,
+        _ => Weapon::of(actor, Some(name)).channel,
+    }
+}
+
+fn counted(what: &What, wanted: Task, name: &Term) -> Option<i32> {
+    match what {
+        What::Progress { task, item, done, .. }
+            if task.is(wanted) && item.as_ref() == Some(name) =>
+        {
+            Some(*done)
+        }
+        _ => None,
+    }
+}
+
+pub fn progress(actor: &Actor, task: Task, name: &Term) -> i32 {
+    actor.condition.effects.iter().find_map(|effect| counted(&effect.what, task, name)).unwrap_or(0)
+}
+
+fn set_progress(actor: &Actor, task: Task, name: &Term, done: i32, needed: i32) -> Vec<Change> {
+    let mut changes = actor.condition.shed(|what| counted(what, task, name).is_some());
+    let what = What::Progress { task: task.term(), item: Some(name.clone()), done, needed };
+    changes.extend(
+        (done > 0)
+            .then(|| Change::Gain(Effect { what, source: task.term(), until: Until::Removed })),
+    );
+    changes
+}

@@ -1,0 +1,120 @@
+//! Range bands: measured on the map, or else kept for each pair of characters.
+
+use strum::VariantArray;
+
+use crate::rules::model::{
+    ActorId, Change, Conflict, Panel, Refusal, Term, Vocabulary, vocabulary,
+};
+use crate::text::listed;
+
+pub const METRES_A_SQUARE: i32 = 2;
+
+vocabulary! {
+    pub enum Band { Touch, Immediate, Adjacent, Close, Short, Medium, Long, VeryLong = "Very Long" }
+}
+
+/// Without a map, everything up to Adjacent is one step.
+const STEPS: [Band; 6] =
+    [Band::Adjacent, Band::Close, Band::Short, Band::Medium, Band::Long, Band::VeryLong];
+pub const FARTHEST: i32 = STEPS.len() as i32 - 1;
+
+pub fn steps() -> Vec<Term> {
+    STEPS.map(Band::term).into()
+}
+
+impl Band {
+    pub fn metres(self) -> i32 {
+        [0, 1, 2, 5, 10, 20, 40, 80][self as usize]
+    }
+
+    pub fn of_metres(metres: i32) -> Option<Self> {
+        Self::VARIANTS.iter().copied().find(|band| band.metres() >= metres)
+    }
+
+    pub fn of_step(step: i32) -> Self {
+        STEPS[step.clamp(0, FARTHEST) as usize]
+    }
+}
+
+/// The band between two characters, if they can see each other at all.
+pub fn between(conflict: &Conflict, a: ActorId, b: ActorId) -> Result<Band, Refusal> {
+    let (Some(map), Some(here), Some(there)) =
+        (&conflict.map, conflict.place_of(a)?, conflict.place_of(b)?)
+    else {
+        return Ok(Band::of_step(step(conflict, a, b)));
+    };
+    let (name, metres) = (conflict.roster[b].name(), here.steps(there) * METRES_A_SQUARE);
+    if !map.in_sight(here, there) {
+        return Err(Refusal::OutOfSight {
+            name: name.clone(),
+            from: here.square,
+            to: there.square,
+        });
+    }
+    Band::of_metres(metres).ok_or_else(|| {
+        Refusal::Impossible(format!("{name} is {metres} m away, past Very Long range. Move first."))
+    })
+}
+
+/// A team starts together, and apart from the others.
+pub fn step(conflict: &Conflict, a: ActorId, b: ActorId) -> i32 {
+    let roster = &conflict.roster;
+    let moved =
+        |mover: ActorId, other| roster[mover].condition.gaps.get(&other).map_or(0, |by| *by);
+    let start = if roster[a].team == roster[b].team { 0 } else { conflict.range };
+    (start + moved(a, b) + moved(b, a)).clamp(0, FARTHEST)
+}
+
+/// Puts the mover at `to` steps from `other`. Each band doubles the last, so from there anyone else
+/// is about as far as the longer of the two legs. No distance changes by more than the move.
+pub fn reposition(conflict: &Conflict, mover: ActorId, other: ActorId, to: i32) -> Vec<Change> {
+    let moved = (to - step(conflict, mover, other)).abs();
+    let everyone = conflict.roster.everyone_ever().filter(|(id, _)| *id != mover);
+    let changes = everyone.filter_map(|(third, _)| {
+        let (now, leg) = (step(conflict, mover, third), step(conflict, other, third));
+        let next = match leg == to {
+            _ if third == other => to,
+            // An ally at the same distance has come the same way.
+            true if conflict.roster.allies(mover, third) => 0,
+            true => now.min(to),
+            false => leg.max(to),
+        };
+        (next != now).then_some(Change::Gap(third, (next - now).clamp(-moved, moved)))
+    });
+    changes.collect()
+}
+
+/// Who stands together, and how far apart the groups are.
+pub fn panel(conflict: &Conflict) -> Panel {
+    const MOST_IN_FULL: usize = 5;
+    let mut groups: Vec<Vec<ActorId>> = Vec::new();
+    for (id, _) in conflict.roster.present().filter(|(id, _)| conflict.is_able(*id)) {
+        match groups.iter_mut().find(|group| step(conflict, group[0], id) == 0) {
+            Some(group) => group.push(id),
+            None => groups.push(vec![id]),
+        }
+    }
+    let called = |group: &[ActorId]| {
+        format!(
+            "{}{}",
+            conflict.roster[group[0]].name(),
+            if group.len() > 1 { "'s group" } else { "" }
+        )
+    };
+    let together = groups.iter().filter(|group| group.len() > 1);
+    let together =
+        together.map(|group| format!("Together: {}", listed(conflict.roster.names(group))));
+    let apart = groups.iter().enumerate().skip(1).map(|(at, group)| {
+        let mut others: Vec<_> =
+            groups[..at].iter().map(|other| (step(conflict, group[0], other[0]), other)).collect();
+        others.sort_unstable();
+        let cut = others.drain(others.len().min(MOST_IN_FULL)..).next();
+        let ranges = others
+            .iter()
+            .map(|(step, other)| format!("{} to {}", Band::of_step(*step), called(other)));
+        let rest = cut.map(|(step, _)| format!("{} or more to the rest", Band::of_step(step)));
+        format!("{}: {}", called(group), ranges.chain(rest).collect::<Vec<_>>().join("; "))
+    });
+    let lines = together.chain(apart);
+    Panel::wide("Ranges", lines.collect())
+}

@@ -1,0 +1,193 @@
+//! Weapons and attack spells: how they are typed, and what they do.
+
+use std::fmt::{self, Display};
+
+use strum::VariantArray;
+
+use super::range::Band;
+use super::wounds::Wound;
+use crate::dice::Mods;
+use crate::rules::game::GearForm;
+use crate::rules::games::sf::statistic::{Statistic, initial};
+use crate::rules::model::{self, Actor, Refusal, StatSpec, Term, Vocabulary, vocabulary};
+use crate::text::{Typed, fold, listed};
+
+pub const UNARMED: Term = Term::fixed("Unarmed");
+
+vocabulary! {
+    enum Number { Range, Reload, Shots, Channel, Piercing }
+}
+
+vocabulary! {
+    pub enum Reach { Melee = "melee", Ranged = "ranged" }
+}
+
+#[derive(Clone, Debug)]
+pub struct Weapon {
+    pub stat: Statistic,
+    pub damage: Vec<(Wound, i32)>,
+    pub range: Band,
+    pub is_melee: bool,
+    /// The actions that a reload takes, and the attacks between reloads.
+    pub reload: i32,
+    pub shots: i32,
+    pub channel: i32,
+    pub piercing: i32,
+}
+
+/// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`, in any order, with or without commas.
+pub fn parse(typed: &Typed) -> Result<model::Weapon, Refusal> {
+    let initials = Statistic::VARIANTS.iter().map(|&stat| (stat.term(), initial(stat)));
+    let others = [Band::terms(), Reach::terms()].concat().into_iter().map(|word| (word, None));
+    let form = GearForm {
+        words: initials.chain(others).collect(),
+        numbers: specs(),
+        fillers: &["stat", "statistic", "damage", "dmg", "wound", "wounds"],
+        example: "Agility, 1 Major, Medium range, reload 2, p1",
+    };
+    let weapon = form.read(&fold(typed.as_str()).replace("very long", "verylong"))?;
+    let count = |terms: Vec<Term>| terms.iter().filter(|term| weapon.words.contains(term)).count();
+    let ranges =
+        count(Band::terms()) + usize::from(weapon.stats.get(&Number::Range.term()).is_some());
+    let counts = [
+        ("The statistic", count(Statistic::terms())),
+        ("The range", ranges),
+        ("Melee or ranged", count(Reach::terms())),
+    ];
+    match counts.iter().find(|(_, count)| *count > 1) {
+        Some((what, _)) => Err(Refusal::StatTwice(Term::fixed(what))),
+        None => Ok(weapon),
+    }
+}
+
+fn specs() -> Vec<StatSpec> {
+    let tiers =
+        Wound::VARIANTS.iter().map(|wound| StatSpec::count(wound.boxes().term(), None, 0..=20));
+    let numbers = [
+        (Number::Range, None, 80),
+        (Number::Reload, Some("RV"), 99),
+        (Number::Shots, None, 99),
+        (Number::Channel, None, 99),
+        (Number::Piercing, Some("p"), 99),
+    ];
+    tiers
+        .chain(numbers.map(|(name, short, most)| StatSpec::count(name.term(), short, 0..=most)))
+        .collect()
+}
+
+impl From<&model::Weapon> for Weapon {
+    fn from(stored: &model::Weapon) -> Self {
+        let number = |name: Number| stored.stats.get(&name.term());
+        let reach = stored.words.iter().find_map(Term::read::<Reach>);
+        let range = stored
+            .words
+            .iter()
+            .find_map(Term::read)
+            .or(number(Number::Range).and_then(Band::of_metres));
+        let range =
+            range.unwrap_or(if reach == Some(Reach::Ranged) { Band::Short } else { Band::Touch });
+        let is_melee = reach.map_or(range <= Band::Adjacent, |reach| reach == Reach::Melee);
+        let damage = Wound::VARIANTS
+            .iter()
+            .filter_map(|&wound| Some((wound, stored.stats.get(&wound.boxes().term())?)));
+        let damage: Vec<_> = damage.collect();
+        let shots = number(Number::Shots).filter(|shots| *shots > 0);
+        Self {
+            stat: stored.words.iter().find_map(Term::read).unwrap_or(if is_melee {
+                Statistic::Brawn
+            } else {
+                Statistic::Agility
+            }),
+            damage: if damage.is_empty() { vec![(Wound::Minor, 1)] } else { damage },
+            range,
+            is_melee,
+            reload: number(Number::Reload).unwrap_or(shots.is_some().into()),
+            shots: shots.unwrap_or(1),
+            channel: number(Number::Channel).unwrap_or(0),
+            piercing: number(Number::Piercing).unwrap_or(0),
+        }
+    }
+}
+
+impl Weapon {
+    /// The weapon of that name, or else bare hands.
+    pub fn of(actor: &Actor, name: Option<&Term>) -> Self {
+        name.and_then(|name| actor.sheet.weapons.get(name))
+            .unwrap_or(&model::Weapon::default())
+            .into()
+    }
+
+    /// How far past its own range a target is, if it can get there at all.
+    pub fn bands_past(&self, target: Band) -> Option<i32> {
+        match (target as i32 - self.range as i32).max(0) {
+            _ if self.is_melee && target <= Band::Adjacent => Some(0),
+            past => Some(past).filter(|&past| !self.is_melee || past <= 1),
+        }
+    }
+}
+
+impl Display for Weapon {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let damage =
+            listed(self.damage.iter().map(|(wound, count)| format!("{count} {}", wound.boxes())));
+        let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged };
+        write!(f, "{}, {damage}, {reach}, {}", self.stat, self.range)?;
+        if self.piercing > 0 {
+            write!(f, ", {}", Mods { piercing: self.piercing, ..Mods::NONE })?;
+        }
+        if self.reload > 0 {
+            write!(f, ", Shots {}, Reload {}", self.shots, self.reload)?;
+        }
+        if self.channel > 0 {
+            write!(f, ", Channel {}", self.channel)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<String, String> {
+        parse(&text.into())
+            .map(|stored| Weapon::from(&stored).to_string())
+            .map_err(|why| why.to_string())
+    }
+
+    #[test]
+    fn every_way_of_typing_gives_the_same_weapon() {
+        for text in [
+            "Agility, 2 Minor, 1 Major, Medium range, reload 2, p1",
+            "minor 2 major 1 range 20 RV2 piercing 1",
+            "stat: A; damage: 2 minor wounds; Major: 1; range: 15m; Reload=2; P1",
+            "Agility 2 Minor 1 Major Medium range reload 2 p1",
+            "major, 2 minor and piercing, reload 2, medium.",
+            "[A] ranged MEDIUM Minor2 Major1 reload 2 p1",
+        ] {
+            assert_eq!(
+                read(text).unwrap(),
+                "Agility, 2 Minor and 1 Major, ranged, Medium, p1, Shots 1, Reload 2",
+                "{text}"
+            );
+        }
+        assert_eq!(read("").unwrap(), "Brawn, 1 Minor, melee, Touch");
+        assert_eq!(
+            read("Power, very long, channel 2").unwrap(),
+            "Power, 1 Minor, ranged, Very Long, Channel 2"
+        );
+    }
+
+    #[test]
+    fn doubtful_weapons_name_the_cause() {
+        for (text, cause) in [
+            ("Brawn Agility", "statistic is given twice"),
+            ("sharp", "“sharp”"),
+            ("range 81", "0 to 80"),
+            ("damage 2", "“damage 2”"),
+            ("Agility 2, Major", "Write one like"),
+        ] {
+            assert!(read(text).unwrap_err().contains(cause), "{text}: {:?}", read(text));
+        }
+    }
+}

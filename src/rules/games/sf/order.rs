@@ -1,0 +1,167 @@
+//! Who goes first, with or without a Surprise Round.
+
+use std::cmp::Reverse;
+
+use super::statistic::{Statistic, initial};
+use crate::dice::Pool;
+use crate::rules::game::{Context, Occasion, Purpose};
+use crate::rules::model::{
+    ActorId, Conflict, Entry, Moment, Opening, Refusal, Rolled, Slot, TeamId, Term, TurnOrder,
+    Vocabulary,
+};
+use crate::text::{Name, Typed};
+
+/// Loaded dice could tie for ever. Past this, the order in which the teams formed decides.
+const MOST_ROLL_OFFS: usize = 20;
+
+pub fn decide(
+    conflict: &Conflict,
+    opening: &Opening,
+    cx: &mut Context<'_>,
+) -> Result<TurnOrder, Refusal> {
+    let first = opening.first.as_ref().map(|typed| conflict.roster.find_team(typed)).transpose()?;
+    match (&opening.surprised, &opening.stat) {
+        (Some(surprised), stat) => surprise(conflict, first, surprised, stat.as_ref(), cx),
+        (None, Some(_)) => Err(Refusal::Unwanted {
+            what: Term::fixed("A beginning with nobody surprised"),
+            option: "stat",
+        }),
+        (None, None) => {
+            Ok(TurnOrder { rounds: teams(conflict, first, cx), ..TurnOrder::default() })
+        }
+    }
+}
+
+/// The unsurprised act one by one, then the surprised by their rolls. After that, teams go by
+/// fewest surprised, and then by their average roll.
+fn surprise(
+    conflict: &Conflict,
+    first: Option<TeamId>,
+    surprised: &Typed,
+    stat: Option<&Typed>,
+    cx: &mut Context<'_>,
+) -> Result<TurnOrder, Refusal> {
+    let roster = &conflict.roster;
+    let choices = [Statistic::Agility, Statistic::Social, Statistic::Cognisance]
+        .map(|stat| (stat.term(), initial(stat)));
+    let stat = stat.map(|typed| {
+        Term::find("statistic", typed, choices.iter().map(|(name, short)| (name, *short)))
+    });
+    let stat = stat.transpose()?.unwrap_or(&choices[0].0);
+    let surprised = conflict.find_characters(surprised)?;
+    let score = |&id: &ActorId| {
+        let bonus = (stat.as_str(), Average::of([roster[id].stat(stat).into()]));
+        (id, roll(roster[id].name(), "surprised", Some(bonus), cx))
+    };
+    let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
+
+    let mut ready: Vec<ActorId> =
+        roster.present().map(|(id, _)| id).filter(|id| !surprised.contains(id)).collect();
+    ready.sort_by_key(|&id| Some(roster[id].team) != first);
+    let caught = rank(scores.clone(), &|id| roster[id].name(), MOST_ROLL_OFFS, cx);
+    let teams = roster.teams().map(|team| {
+        let theirs = || scores.iter().filter(|(id, _)| roster[*id].team == team);
+        (team, (Reverse(theirs().count()), Average::of(theirs().map(|(_, score)| score.sum))))
+    });
+    let teams = rank(teams.collect(), &|team| &roster[team].name, MOST_ROLL_OFFS, cx);
+    Ok(TurnOrder {
+        surprise: ready.into_iter().chain(caught).map(Slot::Actor).collect(),
+        rounds: teams.into_iter().map(Slot::Team).collect(),
+        impacts: Vec::new(),
+    })
+}
+
+/// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.
+fn teams(conflict: &Conflict, first: Option<TeamId>, cx: &mut Context<'_>) -> Vec<Slot> {
+    let roster = &conflict.roster;
+    let mut rest: Vec<TeamId> = roster.teams().filter(|&team| Some(team) != first).collect();
+    if rest.len() > 1 {
+        let scores = rest.iter().map(|&team| {
+            let agility =
+                roster.members(team).map(|(_, a)| a.stat(&Statistic::Agility.term()).into());
+            let bonus = ("average Agility", Average::of(agility));
+            (team, roll(&roster[team].name, "turn order", Some(bonus), cx))
+        });
+        rest = rank(scores.collect(), &|team| &roster[team].name, MOST_ROLL_OFFS, cx);
+    }
+    first.into_iter().chain(rest).map(Slot::Team).collect()
+}
+
+/// Highest first, with roll-offs among those who tie.
+fn rank<'a, T: Copy, S: Ord + Copy>(
+    mut scores: Vec<(T, S)>,
+    name: &dyn Fn(T) -> &'a Name,
+    roll_offs: usize,
+    cx: &mut Context<'_>,
+) -> Vec<T> {
+    scores.sort_by_key(|(_, score)| Reverse(*score));
+    let mut ranked = Vec::new();
+    for tied in scores.chunk_by(|a, b| a.1 == b.1) {
+        if tied.len() == 1 || roll_offs == 0 {
+            ranked.extend(tied.iter().map(|(who, _)| *who));
+        } else {
+            let again = tied.iter().map(|&(who, _)| (who, roll(name(who), "roll-off", None, cx)));
+            ranked.extend(rank(again.collect(), name, roll_offs - 1, cx));
+        }
+    }
+    ranked
+}
+
+fn roll(name: &Name, why: &str, bonus: Option<(&str, Average)>, cx: &mut Context<'_>) -> Average {
+    let occasion =
+        Occasion { moment: Moment::default(), roller: name.clone(), purpose: Purpose::Order };
+    let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
+    let score = bonus.map_or(Average::of([0]), |(_, average)| average).plus(die.total());
+    let bonus =
+        bonus.map(|(source, average)| format!(" + {source} ({average})")).unwrap_or_default();
+    let number = cx.roll_number();
+    let text = format!("Roll {number} · **{name}** · {why}: {die}{bonus} = **{score}**");
+    let roll = Rolled { number, faces, totals: vec![die.total()], outcomes: Vec::new() };
+    cx.log(Entry { roll: Some(roll), ..Entry::new(text) });
+    score
+}
+
+/// An exact mean: the book rounds Team Standing, but not this.
+#[derive(Clone, Copy, Debug)]
+struct Average {
+    sum: i64,
+    count: i64,
+}
+
+impl Average {
+    fn of(values: impl IntoIterator<Item = i64>) -> Self {
+        let (sum, count) = values.into_iter().fold((0, 0), |(sum, count), n| (sum + n, count + 1));
+        Self { sum, count: count.max(1) }
+    }
+
+    fn plus(self, whole: i64) -> Self {
+        Self { sum: self.sum + whole * self.count, ..self }
+    }
+}
+
+impl Ord for Average {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        (self.sum * other.count).cmp(&(other.sum * self.count))
+    }
+}
+
+impl PartialOrd for Average {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Average {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Average {}
+
+impl std::fmt::Display for Average {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let text = format!("{:.2}", self.sum as f64 / self.count as f64).replace('-', "−");
+        f.write_str(text.trim_end_matches('0').trim_end_matches('.'))
+    }
+}

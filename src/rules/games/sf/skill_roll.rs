@@ -1,0 +1,27 @@
+//! The Skill Roll: 3d6, a statistic and modifiers.
+
+use super::settings::ADVANTAGE_CAP;
+use crate::dice::{Dice, DiceError, Pool, Spread};
+use crate::rules::model::{Chances, Modifier, Settings, Throw};
+
+fn advantage(modifiers: &[Modifier], settings: &Settings) -> i8 {
+    let cap = settings.get(&ADVANTAGE_CAP).0;
+    i8::try_from(Modifier::net(modifiers).advantage.clamp(-cap, cap)).unwrap_or(0)
+}
+
+pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
+    let advantage = advantage(modifiers, settings);
+    let pool = Pool::plain(3, 6, advantage, dice);
+    let mut throw = Throw::add_up(&pool, pool.total(), modifiers, Modifier::flat(modifiers));
+    if i32::from(advantage) != Modifier::net(modifiers).advantage {
+        throw.sources += &format!(", capped at {}", advantage.abs());
+    }
+    throw
+}
+
+pub fn chances(modifiers: &[Modifier], settings: &Settings) -> Result<Chances, DiceError> {
+    let dice = Spread::plain(3, 6, advantage(modifiers, settings))?;
+    Ok(Chances::of_totals(
+        dice.adjusted(Modifier::statistics(modifiers).into(), Modifier::flat(modifiers)),
+    ))
+}

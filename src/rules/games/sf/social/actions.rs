@@ -1,0 +1,139 @@
+//! What may be declared in a Social Conflict, and the modifiers that it takes.
+
+use strum::VariantArray;
+
+use super::{Aim, Status, Verb};
+use crate::dice::Mods;
+use crate::rules::game::Situation;
+use crate::rules::games::sf::settings::REPETITION;
+use crate::rules::games::sf::statistic::{Statistic, initial};
+use crate::rules::model::{
+    Action, ActorId, Legal, Means, Modifier, Nature, Past, Rolls, Targets, Term, Vocabulary,
+};
+use crate::text::{listed, signed};
+
+pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+    let (conflict, roster) = (now.conflict, &now.conflict.roster);
+    let opponents = roster.present().map(|(id, other)| {
+        let bar = if roster.allies(actor, id) {
+            Some("is not an opponent")
+        } else if !conflict.is_able(id) {
+            Some("is Out of Action")
+        } else {
+            other.condition.has(Status::Withdrawn).then_some("has withdrawn until their next turn")
+        };
+        (id, bar)
+    });
+    let allies = roster
+        .present()
+        .map(|(id, _)| (id, (!roster.allies(actor, id)).then_some("is not an ally")));
+    let offensive = [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
+    let manoeuvre = [Aim::NextAction, Aim::Defences, Aim::RestoreDecorum, Aim::Withdraw];
+    vec![
+        Legal {
+            nature: Nature::Contested,
+            targets: Some(Targets { candidates: opponents.collect(), many: true, default: None }),
+            ..rolled(now, actor, Verb::Offensive, &offensive)
+        },
+        Legal {
+            targets: Some(Targets {
+                candidates: allies.collect(),
+                many: false,
+                default: Some(actor),
+            }),
+            ..rolled(now, actor, Verb::Manoeuvre, &manoeuvre)
+        },
+        Legal::plain(Action::PASS),
+    ]
+}
+
+pub fn in_defence(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+    let aims = [Aim::Recover, Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
+    vec![rolled(now, actor, Verb::Defensive, &aims), Legal::plain(Action::WAIVE)]
+}
+
+fn rolled(now: Situation<'_>, actor: ActorId, verb: Verb, aims: &[Aim]) -> Legal {
+    let means = Statistic::VARIANTS.iter().map(|&stat| {
+        let name = stat.term();
+        let repeats = repeats(now, actor, &name, verb == Verb::Defensive);
+        let warning = if repeats { ", d1 for Repetition" } else { "" };
+        let note = format!("{}{warning}", signed(now.actor(actor).stat(&name)));
+        Means { name, short: initial(stat), note }
+    });
+    let abilities =
+        now.actor(actor).sheet.abilities.keys().filter(|_| verb != Verb::Defensive).cloned();
+    Legal {
+        nature: Nature::Rolled,
+        aims: aims.iter().map(|aim| aim.term()).chain(abilities).collect(),
+        means: means.collect(),
+        needs_description: true,
+        ..Legal::plain(verb.term())
+    }
+}
+
+/// Recovers, with the statistic that gives the highest total on average.
+pub fn best_defence(now: Situation<'_>, actor: ActorId) -> Action {
+    // In quarters of a point: d1 takes about 1.75 off 3d6.
+    let worth = |stat: &Term| {
+        4 * now.actor(actor).stat(stat) - 7 * i32::from(repeats(now, actor, stat, true))
+    };
+    // Among equals, Willpower is the natural way to keep one's composure.
+    let best = Statistic::terms()
+        .into_iter()
+        .max_by_key(|stat| (worth(stat), stat.is(Statistic::Willpower)));
+    let (aim, nature) = (Some(Aim::Recover.term()), Nature::Rolled);
+    Action { with: best, aim, nature, ..Action::plain(Verb::Defensive.term()) }
+}
+
+pub fn modifiers(now: Situation<'_>, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
+    let actor = now.actor(id);
+    let stat = action.with.iter().map(|stat| Modifier::statistic(stat.clone(), actor.stat(stat)));
+    let effects = actor.condition.modifiers(if defence { Rolls::Defences } else { Rolls::Actions });
+    let repeated = action.with.iter().filter(|stat| repeats(now, id, stat, defence));
+    let repetition =
+        repeated.map(|_| Modifier::mods(Term::fixed("Repetition"), Mods::advantage(-1)));
+    stat.chain(effects).chain(repetition).collect()
+}
+
+fn last_round(now: Situation<'_>, actor: ActorId) -> impl Iterator<Item = &Past> {
+    let counts = now.settings.is_on(&REPETITION);
+    now.actor(actor)
+        .past
+        .iter()
+        .filter(move |past| counts && past.round + 1 == now.conflict.round())
+}
+
+fn repeats(now: Situation<'_>, actor: ActorId, stat: &Term, defence: bool) -> bool {
+    last_round(now, actor).any(|past| past.defence == defence && past.with.as_ref() == Some(stat))
+}
+
+/// Warns of Repetition while the action can still change, and points out what the GM may
+/// want to rule on.
+pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<String> {
+    let roster = &now.conflict.roster;
+    let mut remarks = Vec::new();
+    if let Some(stat) = action.with.as_ref().filter(|stat| repeats(now, actor, stat, false)) {
+        remarks.push(format!("{stat} again, so Repetition gives d1."));
+    }
+    let mut again = action.targets.clone();
+    again.retain(|target| {
+        last_round(now, actor)
+            .any(|past| past.verb.is(Verb::Offensive) && past.targets.contains(target))
+    });
+    // Nobody is picked on when there is no one else to pick.
+    let has_a_choice = roster.present().any(|(id, _)| {
+        !roster.allies(actor, id) && now.conflict.is_able(id) && !action.targets.contains(&id)
+    });
+    if action.verb.is(Verb::Offensive) && has_a_choice && !again.is_empty() {
+        let names = listed(roster.names(&again));
+        remarks.push(format!(
+            "They targeted {names} last round too, which the GM may count as Repetition."
+        ));
+    }
+    if action.with.as_ref().is_some_and(|stat| stat.is(Statistic::Power)) {
+        remarks.push(
+            "The GM may count magic against their Decorum, or `/conflict escalate`.".to_owned(),
+        );
+    }
+    (!remarks.is_empty()).then(|| remarks.join(" "))
+}

@@ -1,0 +1,105 @@
+//! What each outcome does in a Social Conflict.
+
+use super::{Aim, Status, Track, Verb};
+use crate::dice::Mods;
+use crate::rules::game::Part;
+use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::model::{
+    Action, ActorId, Change, DeclaredAction, Effect, Exchange, Impact, Rolls, Until, Vocabulary,
+    What,
+};
+
+pub fn withdrawn() -> Effect {
+    let what = What::Named(Status::Withdrawn.term());
+    Effect { what, source: Verb::Manoeuvre.term(), until: Until::NextTurn }
+}
+
+pub fn of(deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+    let Some(outcome) = Outcome::of(deed.grade.as_ref()) else { return Vec::new() };
+    let actor = deed.actor;
+    match part {
+        Part::Exchange(clash) => exchange(deed, outcome, clash),
+        // Hoist by your own petard: once, however many the targets.
+        Part::AtOnce if deed.action.verb.is(Verb::Offensive) => match outcome {
+            Outcome::PartialSuccess | Outcome::Failure => vec![shift(actor, Track::Decorum, -1)],
+            _ => outcome.aftermath(actor).into_iter().collect(),
+        },
+        _ if deed.action.verb.is(Verb::Offensive) => Vec::new(),
+        Part::AtOnce | Part::Waiting => {
+            let help = |&ally: &ActorId| {
+                let usual = aim(&deed.action).and_then(|aim| manoeuvre(ally, aim, outcome));
+                usual.into_iter().chain(spell(deed, ally, outcome.degrees()))
+            };
+            let all = deed.action.targets.iter().flat_map(help).chain(outcome.aftermath(actor));
+            all.filter(|Impact(on, _)| (*on == actor) == matches!(part, Part::AtOnce)).collect()
+        }
+    }
+}
+
+/// An ability takes hold on any success that the target does not recover from.
+fn spell(deed: &DeclaredAction, on: ActorId, force: i32) -> impl Iterator<Item = Impact> {
+    deed.action
+        .plan
+        .bestows
+        .iter()
+        .filter(move |_| force > 0)
+        .map(move |change| Impact(on, change.clone()))
+}
+
+fn aim(action: &Action) -> Option<Aim> {
+    action.aim.as_ref()?.read()
+}
+
+fn shift(actor: ActorId, track: Track, by: i32) -> Impact {
+    Impact(actor, Change::Move(track.term(), by))
+}
+
+fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
+    let (by, source) = (outcome.degrees(), Verb::Manoeuvre.term());
+    let change = match aim {
+        _ if by == 0 => return None,
+        Aim::NextAction => Change::Gain(Effect::on_next_action(by, source)),
+        Aim::Defences => {
+            let what = What::Mods(Mods::advantage(by), Rolls::Defences);
+            Change::Gain(Effect { what, source, until: Until::NextTurn })
+        }
+        Aim::RestoreDecorum => Change::Restore(Track::Decorum.term(), by),
+        Aim::Withdraw => Change::Gain(withdrawn()),
+        Aim::Recover | Aim::RaiseStanding | Aim::LowerStanding | Aim::LowerDecorum => return None,
+    };
+    Some(Impact(ally, change))
+}
+
+/// One Offensive Action against one target, with that target's defence.
+fn exchange(deed: &DeclaredAction, outcome: Outcome, clash: &Exchange) -> Vec<Impact> {
+    let (attacker, defender) = (deed.actor, clash.target);
+    let mut force = outcome.degrees();
+    let mut impacts = Vec::new();
+    if let (Some(answer), Some(aim)) =
+        (Outcome::of(clash.grade.as_ref()), clash.defence().and_then(aim))
+    {
+        let by = answer.degrees().min(1);
+        if aim == Aim::Recover {
+            force = (force - by).max(0);
+        }
+        impacts.extend(barb(defender, attacker, aim, by));
+        if answer == Outcome::GreatSuccess {
+            impacts.push(shift(defender, Track::Decorum, 1));
+        }
+        impacts.extend(answer.aftermath(defender));
+    }
+    let attack = aim(&deed.action).and_then(|aim| barb(attacker, defender, aim, force));
+    attack.into_iter().chain(spell(deed, defender, force)).chain(impacts).collect()
+}
+
+fn barb(from: ActorId, to: ActorId, aim: Aim, by: i32) -> Option<Impact> {
+    match aim {
+        _ if by == 0 => None,
+        Aim::RaiseStanding => Some(shift(from, Track::Standing, by)),
+        Aim::LowerStanding => Some(shift(to, Track::Standing, -by)),
+        Aim::LowerDecorum => Some(shift(to, Track::Decorum, -by)),
+        Aim::Recover | Aim::NextAction | Aim::Defences | Aim::RestoreDecorum | Aim::Withdraw => {
+            None
+        }
+    }
+}

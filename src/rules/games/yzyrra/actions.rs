@@ -1,0 +1,150 @@
+//! What 5 Action Points can buy.
+
+use strum::VariantArray;
+
+use super::statistic::Statistic;
+use super::weapon::{Gear, Speed};
+use crate::rules::model::{
+    Ability, Action, Actor, ActorId, Asks, Conflict, Gait, Legal, Means, Nature, Need, Plan,
+    Refusal, Targets, Term, Vocabulary, vocabulary,
+};
+use crate::text::{fold, same};
+
+pub const ACTION_POINTS: u8 = 5;
+
+vocabulary! {
+    pub enum Verb {
+        Attack,
+        Move,
+        DifficultMove = "Move (difficult terrain)",
+        Aim,
+        MinorStrain = "Minor contested strain",
+        MajorStrain = "Major contested strain",
+        Strain,
+        Sustain,
+        Talk,
+        Drop = "Drop an item",
+        Other = "Anything else",
+    }
+}
+
+/// An ability's `speed`: a weapon's, or so many AP.
+pub fn price(ability: &Ability) -> Result<u8, Refusal> {
+    let Some(typed) = &ability.speed else { return Ok(Speed::Normal.cost()) };
+    let points = fold(typed.as_str()).trim_end_matches("ap").trim().parse().ok();
+    let speed = Speed::VARIANTS.iter().find(|&&speed| same(speed.into(), typed.as_str()));
+    points.filter(|points| *points <= ACTION_POINTS).or(speed.map(|speed| speed.cost())).ok_or_else(
+        || {
+            Refusal::Impossible(
+                "An ability's `speed` is Fast, Normal, Slow, or from 0 to 5 AP.".to_owned(),
+            )
+        },
+    )
+}
+
+pub fn strain(actor: &Actor, verb: Term) -> Legal {
+    Legal {
+        nature: Nature::Rolled,
+        means: Means::statistics(actor),
+        takes_any_skill: true,
+        ..Legal::plain(verb)
+    }
+}
+
+pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
+    let sheet = &conflict.roster[id].sheet;
+    let abilities: Vec<Legal> = sheet
+        .abilities
+        .iter()
+        .map(|(name, ability)| Legal {
+            cost: price(ability).unwrap_or(ACTION_POINTS),
+            // So that the Ability menu's answer is taken.
+            means: vec![Means::new(name.clone(), "")],
+            asks_with: Asks::Never,
+            targets: Some(Targets::one(conflict, Some(id), |_| None)),
+            ..Legal::plain(name.clone())
+        })
+        .collect();
+    let menu = Legal {
+        cost: 0,
+        means: abilities
+            .iter()
+            .map(|it| Means::new(it.verb.clone(), format!("{} AP", it.cost)))
+            .collect(),
+        bar: abilities
+            .is_empty()
+            .then(|| "their sheet has none. `/character ability` adds one".to_owned()),
+        ..Legal::plain(Action::ABILITY)
+    };
+    let priced = Verb::VARIANTS.iter().map(|&verb| legal(conflict, id, verb)).chain(abilities).map(
+        |legal| {
+            let note = match legal.verb.read() {
+                Some(Verb::Attack) => "By the weapon's speed".to_owned(),
+                _ if legal.is_priced_by_the_gm => "As the GM prices it".to_owned(),
+                _ => format!("{} AP", legal.cost),
+            };
+            Legal { note, ..legal }
+        },
+    );
+    priced.chain([menu, Legal::plain(Action::PASS)]).collect()
+}
+
+fn legal(conflict: &Conflict, id: ActorId, verb: Verb) -> Legal {
+    let (actor, base) = (&conflict.roster[id], Legal::plain(verb.term()));
+    let opponent = || Some(Targets::opponent(conflict, id));
+    let contested =
+        || Legal { nature: Nature::Contested, targets: opponent(), ..strain(actor, verb.term()) };
+    match verb {
+        Verb::Attack => Legal {
+            nature: Nature::Aimed,
+            targets: opponent(),
+            means: Gear::weapons(&actor.sheet)
+                .map(|(name, gear)| Means::new(name, format!("{} AP: {gear}", gear.speed.cost())))
+                .collect(),
+            asks_with: Asks::FromAButton,
+            cost: Speed::Fast.cost(),
+            ..base
+        },
+        Verb::Move => Legal { heading: Need::Required, ..base },
+        Verb::DifficultMove => Legal { heading: Need::Required, cost: 2, ..base },
+        Verb::Aim | Verb::Sustain => base,
+        Verb::MinorStrain => contested(),
+        Verb::MajorStrain => Legal { cost: 2, ..contested() },
+        Verb::Strain => Legal { cost: 0, is_priced_by_the_gm: true, ..strain(actor, verb.term()) },
+        Verb::Talk | Verb::Drop => Legal { cost: 0, ..base },
+        Verb::Other => {
+            Legal { cost: 0, is_priced_by_the_gm: true, needs_description: true, ..base }
+        }
+    }
+}
+
+pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
+    let (actor, mut plan, mut notes) = (&conflict.roster[id], Plan::default(), String::new());
+    if let Some(heading) = &action.heading {
+        let go = |gait| conflict.plain_move(id, heading, gait, actor.stat(&Statistic::Move.term()));
+        let easy = action.verb.is(Verb::Move).then(|| go(Gait::Skirting).ok()).flatten();
+        action.cost = if easy.is_some() { 1 } else { 2 };
+        notes.extend(
+            (easy.is_none() && action.verb.is(Verb::Move)).then_some(", over difficult terrain"),
+        );
+        (plan.sure, plan.told) = easy.map_or_else(|| go(Gait::Wading), Ok)?;
+        plan.told += " ";
+    } else if action.nature == Nature::Aimed {
+        let gear = Gear::of(&actor.sheet, action.with.as_ref());
+        action
+            .targets
+            .iter()
+            .try_for_each(|&target| conflict.require_reach(id, target, gear.range))?;
+        action.cost = gear.speed.cost();
+    } else if let Some(ability) = actor.sheet.abilities.get(&action.verb) {
+        notes = format!(", the GM rules on “{}”", ability.text.brief());
+        action.with = None;
+    } else if action.verb.is(Verb::Aim) {
+        notes += ", the GM grants what it gives";
+    }
+    // An opportunistic attack is free.
+    plan.told +=
+        &if conflict.is_up(id) { format!("({} AP{notes})", action.cost) } else { String::new() };
+    action.plan = plan;
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! An attack: Accuracy against Evasion, then criticals, Overload and the Doubles effect.
+
+use super::first_roll::{Bloom, Outcome};
+use super::settings::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE};
+use super::statistic::{Entry, Statistic};
+use super::weapon::{Gear, Reach};
+use super::{first_roll, weapon};
+use crate::dice::{Dice, Pool};
+use crate::rules::game::Situation;
+use crate::rules::model::{
+    Actor, Change, DeclaredAction, Effect, Grade, Impact, Modifier, Settings, Term, Throw, Until,
+    Vocabulary, What,
+};
+
+/// An Accuracy or Evasion that the sheet states, or else `base` plus what it is worked out from.
+fn rating(
+    actor: &Actor,
+    stated: Statistic,
+    from: Option<Statistic>,
+    gear: &Gear,
+    base: i32,
+) -> i32 {
+    let affinity =
+        || gear.element.as_ref().map_or(0, |element| weapon::affinity(&actor.sheet, element));
+    let usual = base + from.map_or_else(affinity, |stat| actor.stat(&stat.term()));
+    actor.sheet.stats.get(&stated.term()).unwrap_or(usual) + actor.condition.shift(&stated.term())
+}
+
+pub fn accuracy(actor: &Actor, gear: &Gear) -> Modifier {
+    let (stated, from) = match gear.reach {
+        Reach::Melee => (Statistic::MeleeAccuracy, Some(Statistic::Agility)),
+        Reach::Ranged => (Statistic::RangedAccuracy, Some(Statistic::Wits)),
+        Reach::Magical => (Statistic::MagicalAccuracy, None),
+    };
+    Modifier::statistic(stated.term(), rating(actor, stated, from, gear, 0) + gear.accuracy)
+}
+
+fn evasion(actor: &Actor, gear: &Gear, settings: &Settings) -> i32 {
+    let (stated, from) = match gear.reach {
+        Reach::Melee => (Statistic::MeleeEvasion, Some(Statistic::Wits)),
+        Reach::Ranged => (Statistic::RangedEvasion, Some(Statistic::Agility)),
+        Reach::Magical => (Statistic::MagicalEvasion, None),
+    };
+    rating(actor, stated, from, gear, settings.get(&EVASION_BASE).0)
+}
+
+fn gear(now: Situation<'_>, deed: &DeclaredAction) -> Gear {
+    Gear::of(&now.actor(deed.actor).sheet, deed.action.with.as_ref())
+}
+
+/// Whether a throw hits. It needs no further dice.
+pub fn judge(now: Situation<'_>, deed: &DeclaredAction, throw: &Throw) -> Option<Grade> {
+    let gear = gear(now, deed);
+    let against = evasion(now.actor(*deed.action.targets.first()?), &gear, now.settings).into();
+    let outcome = match first_roll::tier(throw, gear.minimum_critical) {
+        Some(_) => Outcome::CriticalHit,
+        None if first_roll::is_a_critical_failure(throw) => {
+            return Some(first_roll::criticals(throw, Grade::new(against, Outcome::Miss.term())));
+        }
+        None if throw.total >= against => Outcome::Hit,
+        None => Outcome::Miss,
+    };
+    Some(Grade::new(against, outcome.term()))
+}
+
+pub fn grade(now: Situation<'_>, deed: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
+    let (roll, gear, target) =
+        (deed.roll.as_ref()?, gear(now, deed), now.actor(*deed.action.targets.first()?));
+    let grade = judge(now, deed, &roll.throw)?;
+    let times = match roll.ruled.as_ref().unwrap_or(&grade.outcome).read()? {
+        Outcome::CriticalHit | Outcome::CriticalSuccess => {
+            first_roll::tier(&roll.throw, gear.minimum_critical).unwrap_or(1) + 1
+        }
+        Outcome::Hit | Outcome::Success => 1,
+        _ => return Some(grade),
+    };
+    let (damage, mut working) = roll_damage(gear.damage?, times, now.settings, dice);
+    let guard =
+        if gear.reach == Reach::Magical { Statistic::Resistance } else { Statistic::Defense };
+    let value = target.stat(&guard.term()).max(0);
+    let dealt = if damage > value { damage } else { (damage + 1) / 2 };
+    working += &if damage > value {
+        format!(", which overloads {guard} {value}.")
+    } else {
+        format!(", which does not overload {guard} {value}, so half: **{dealt}**.")
+    };
+    if let Some((effect, _)) = doubles(now, deed).filter(|(effect, _)| is_immune(target, effect)) {
+        working += &format!("\nDoubles: {} is immune to {effect}.", target.name());
+    }
+    Some(Grade { how: format!("Damage: {working}"), damage: Some(dealt), ..grade })
+}
+
+fn roll_damage(
+    damage: weapon::Damage,
+    times: u32,
+    settings: &Settings,
+    dice: &mut dyn Dice,
+) -> (i32, String) {
+    let (rolls, factor) = match settings.get(&CRITICAL_DAMAGE) {
+        CriticalDamage::Multiply => (1, times),
+        CriticalDamage::Reroll => (times, 1),
+    };
+    let pools: Vec<Pool> =
+        (0..rolls).map(|_| Pool::plain(damage.dice, damage.sides, 0, dice)).collect();
+    let total = pools.iter().map(|pool| (pool.total() as i32 + damage.bonus).max(0)).sum::<i32>()
+        * factor as i32;
+    let each =
+        pools.iter().map(|pool| format!("{pool} {}", damage.bonus_told()).trim_end().to_owned());
+    let working = each.collect::<Vec<_>>().join(" + ");
+    (
+        total,
+        if factor > 1 {
+            format!("{factor} × ({working}) = **{total}**")
+        } else {
+            format!("{working} = **{total}**")
+        },
+    )
+}
+
+/// The weapon's Doubles effect and the matched value, if the First Roll set it off.
+fn doubles(now: Situation<'_>, deed: &DeclaredAction) -> Option<(Term, u32)> {
+    let roll = deed.roll.as_ref()?;
+    gear(now, deed)
+        .doubles
+        .zip(first_roll::matched(*roll.faces.first_chunk()?, Bloom::of(&roll.modifiers)))
+}
+
+fn is_immune(target: &Actor, effect: &Term) -> bool {
+    Entry::Immunity.value(&target.sheet.stats, effect) != 0
+}
+
+pub fn impacts(now: Situation<'_>, deed: &DeclaredAction) -> Vec<Impact> {
+    let Some((damage, &target)) =
+        deed.grade.as_ref().and_then(|grade| grade.damage).zip(deed.action.targets.first())
+    else {
+        return Vec::new();
+    };
+    let effect = doubles(now, deed)
+        .filter(|(effect, _)| !is_immune(now.actor(target), effect))
+        .map(|(name, value)| Change::Gain(doubles_effect(name, value as i32)));
+    [Change::Move(Statistic::Hp.term(), -damage)]
+        .into_iter()
+        .chain(effect)
+        .map(|change| Impact(target, change))
+        .collect()
+}
+
+pub fn doubles_effect(name: Term, value: i32) -> Effect {
+    Effect { what: What::Valued(name.clone(), value), source: name, until: Until::EndOfNextTurn }
+}

@@ -1,0 +1,191 @@
+//! The First Roll: Doubles, Bloom and criticals.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use strum::VariantArray;
+
+use crate::dice::{Dice, Mods, Spread};
+use crate::rules::model::{
+    Amount, Chances, Condition, Facing, Grade, Modifier, Throw, Vocabulary, vocabulary,
+};
+
+pub const SIDES: u32 = 10;
+pub const MINIMUM_CRITICAL: u32 = 18;
+/// Loaded dice could match for ever. Fair ones get this far once in 10³¹ chains.
+pub const MOST_LINKS: usize = 30;
+
+vocabulary! {
+    /// A contested strain's outcome is the active side's.
+    pub enum Outcome {
+        CriticalSuccess = "Critical Success",
+        Success,
+        CriticalHit = "Critical Hit",
+        Hit,
+        Tie,
+        Failure,
+        Miss,
+        CriticalFailure = "Critical Failure",
+    }
+}
+
+vocabulary! { pub enum Bloom { Single = "Bloom", Double = "Double Bloom" } }
+
+impl Bloom {
+    /// Bloom travels as a roll's Advantage, which this game has no other use for.
+    pub fn mods(self) -> Mods {
+        Mods::advantage(if self == Self::Single { 1 } else { 2 })
+    }
+
+    /// Two different sources make Double Bloom, and one source counts once.
+    pub fn of(modifiers: &[Modifier]) -> Option<Self> {
+        let sources: BTreeSet<_> = modifiers
+            .iter()
+            .map(|it| (&it.source, Modifier::net(std::slice::from_ref(it)).advantage))
+            .collect();
+        match sources.into_iter().map(|(_, steps)| i64::from(steps)).sum() {
+            ..=0 => None,
+            1 => Some(Self::Single),
+            2.. => Some(Self::Double),
+        }
+    }
+
+    /// What the GM has granted.
+    pub fn held(condition: &Condition) -> impl Iterator<Item = Modifier> {
+        condition.effects.iter().filter_map(|effect| {
+            Some(Modifier::mods(effect.source.clone(), effect.name::<Self>()?.mods()))
+        })
+    }
+}
+
+/// The matched value, if a pair counts as Doubles. A 1 never does.
+pub fn matched([a, b]: [u32; 2], bloom: Option<Bloom>) -> Option<u32> {
+    let reach = bloom.map_or(0, |bloom| bloom.mods().advantage.unsigned_abs());
+    (a.min(b) > 1 && a.abs_diff(b) <= reach).then_some(a.max(b))
+}
+
+pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
+    let (mut bloom, mut links, mut shown, mut natural) =
+        (Bloom::of(modifiers), Vec::new(), 0, None);
+    while links.len() < MOST_LINKS {
+        let [a, b] = [dice.roll(SIDES), dice.roll(SIDES)];
+        // Bloom is for the First Roll only.
+        let widened = bloom.take();
+        let why = matched([a, b], widened).map(|_| match widened.filter(|_| a != b) {
+            Some(bloom) => format!(": Doubles by {bloom}"),
+            None => ": Doubles".to_owned(),
+        });
+        links.push(format!("({a} & {b}{})", why.as_deref().unwrap_or_default()));
+        shown += i64::from(a + b);
+        natural.get_or_insert(a + b);
+        if why.is_none() {
+            break;
+        }
+    }
+    let flat = Modifier::flat(modifiers);
+    let throw = Throw::add_up(format!("2d10 {}", links.join(" + ")), shown, modifiers, flat);
+    Throw { natural, sources: sources(modifiers), ..throw }
+}
+
+fn pairs() -> impl Iterator<Item = [u32; 2]> {
+    (1..=SIDES).flat_map(|a| (1..=SIDES).map(move |b| [a, b]))
+}
+
+const PAIR: f64 = 1.0 / (SIDES * SIDES) as f64;
+
+/// What the rest of a chain adds once the First Roll is Doubles.
+static CHAIN: LazyLock<Spread> = LazyLock::new(|| {
+    let (mut ended, mut going) = (Spread::default(), Spread::certain(0));
+    while going.iter().map(|(_, chance)| chance).sum::<f64>() > Spread::NEGLIGIBLE {
+        let so_far = std::mem::take(&mut going);
+        for [a, b] in pairs() {
+            let onward = so_far.iter().map(|(sum, chance)| (sum + i64::from(a + b), chance * PAIR));
+            if matched([a, b], None).is_some() { &mut going } else { &mut ended }.extend(onward);
+        }
+    }
+    ended
+});
+
+pub fn chances(modifiers: &[Modifier], facing: Facing) -> Chances {
+    let (bloom, nothing) = (Bloom::of(modifiers), Spread::certain(0));
+    let mut by_natural: BTreeMap<u32, Spread> = BTreeMap::new();
+    for [a, b] in pairs() {
+        // A contest asks only whether a First Roll is a critical, or 1 & 1.
+        let natural = match (a + b, facing) {
+            (MINIMUM_CRITICAL.., Facing::Roll) => MINIMUM_CRITICAL,
+            (3.., Facing::Roll) => 3,
+            (natural, _) => natural,
+        };
+        let rest = if matched([a, b], bloom).is_some() { &*CHAIN } else { &nothing };
+        by_natural
+            .entry(natural)
+            .or_default()
+            .extend(rest.iter().map(|(sum, chance)| (sum + i64::from(a + b), chance * PAIR)));
+    }
+    let way = |(natural, dice): (u32, Spread)| {
+        let totals =
+            dice.adjusted(Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
+        (Throw { natural: Some(natural), ..Throw::default() }, totals)
+    };
+    Chances(by_natural.into_iter().map(way).collect())
+}
+
+pub fn spell(modifier: &Modifier) -> String {
+    match Bloom::VARIANTS.iter().find(|bloom| Amount::Mods(bloom.mods()) == modifier.amount) {
+        Some(&bloom) if modifier.source.is(bloom) => format!("{bloom} (stated)"),
+        Some(bloom) => format!("{bloom} ({})", modifier.source),
+        None => modifier.to_string(),
+    }
+}
+
+fn sources(modifiers: &[Modifier]) -> String {
+    let mods = modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Mods(_)));
+    mods.map(spell).collect::<Vec<_>>().join(", ")
+}
+
+pub fn is_a_critical_failure(throw: &Throw) -> bool {
+    throw.natural == Some(2)
+}
+
+/// 1 at the minimum critical, and one more for each point above it.
+pub fn tier(throw: &Throw, minimum: u32) -> Option<u32> {
+    Some(throw.natural?.checked_sub(minimum)? + 1)
+}
+
+pub fn criticals(throw: &Throw, grade: Grade) -> Grade {
+    let (outcome, how) = match tier(throw, MINIMUM_CRITICAL) {
+        Some(tier) => (
+            Outcome::CriticalSuccess,
+            format!("Tier {tier}, for a First Roll of {}.", MINIMUM_CRITICAL + tier - 1),
+        ),
+        None if is_a_critical_failure(throw) => {
+            (Outcome::CriticalFailure, "On 1 & 1, the GM adds a complication.".to_owned())
+        }
+        None => return grade,
+    };
+    Grade { outcome: outcome.term(), how, ..grade }
+}
+
+/// A lone critical wins and a lone 1 & 1 loses. Otherwise the higher total does.
+pub fn contest(active: &Throw, reactive: &Throw) -> Grade {
+    let rank = |throw| {
+        (tier(throw, MINIMUM_CRITICAL).is_some(), !is_a_critical_failure(throw), throw.total)
+    };
+    let judged = |outcome: Outcome| Grade::between(active, reactive, outcome.term());
+    let mut grade = match rank(active).cmp(&rank(reactive)) {
+        _ if is_a_critical_failure(active) => criticals(active, judged(Outcome::Failure)),
+        Ordering::Greater => criticals(active, judged(Outcome::Success)),
+        Ordering::Equal => Grade { how: "Nothing changes.".to_owned(), ..judged(Outcome::Tie) },
+        Ordering::Less => judged(Outcome::Failure),
+    };
+    let theirs = match tier(reactive, MINIMUM_CRITICAL) {
+        Some(tier) => format!(" The other side's roll is a critical of tier {tier}."),
+        None if is_a_critical_failure(reactive) => {
+            " The GM adds a complication for the other side's 1 & 1.".to_owned()
+        }
+        None => String::new(),
+    };
+    grade.how = (grade.how + &theirs).trim().to_owned();
+    grade
+}

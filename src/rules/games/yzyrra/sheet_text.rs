@@ -1,0 +1,193 @@
+//! A sheet's numbers as they are typed.
+
+use super::statistic::{Entry, SHEET};
+use super::words;
+use super::words::Token;
+use crate::rules::model::{Refusal, STATISTIC, StatSpec, Stats, Term};
+use crate::text::{Typed, fold, is_a_slip_for, same};
+
+/// Of skills, affinities and immunities together.
+const MOST_ENTRIES: usize = 60;
+
+/// Reads `AGI 2, Stealth 3 (Crossroad), Fire affinity 2, immune to Stun`.
+pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
+    let mut given = Stats::default();
+    let mut heading = None;
+    for (part, tokens) in words::parts(&stars_apart(typed)) {
+        let unreadable = || {
+            Refusal::Impossible(format!(
+                "I can't read “{part}”. Give each name one whole number, as in `AGI 3, HP 24, Stealth 2 (Crossroad), Fire affinity 4, immune to Stun`."
+            ))
+        };
+        let tokens = tokens.ok_or_else(unreadable)?;
+        let is_a_list = tokens.iter().all(|token| token.word().is_some());
+        // An immunity heads only the bare names that follow it.
+        heading =
+            heading_of(&tokens).or(heading.filter(|&kind| kind != Entry::Immunity || is_a_list));
+        let pairs = match heading {
+            Some(Entry::Immunity) if is_a_list => tokens
+                .split(|token| token.is(&["and"]))
+                .filter(|name| !name.is_empty())
+                .map(|name| (name.iter().collect(), 1))
+                .collect(),
+            _ => pairs(&tokens).ok_or_else(unreadable)?,
+        };
+        for (name, value) in pairs {
+            if name.is_empty() {
+                return Err(unreadable());
+            }
+            let key = key(&name, heading.filter(|&kind| kind != Entry::Immunity || is_a_list))?;
+            let is_dice = matches!(name[..], [only] if only.is(&["d"]));
+            if is_dice
+                || (Entry::of(&key).is_some_and(|(kind, _)| kind == Entry::Immunity)
+                    && !(0..=1).contains(&value))
+            {
+                return Err(unreadable());
+            }
+            if Entry::of(&key).is_some() && !STATISTIC.contains(&value) {
+                return Err(Refusal::out_of_range(&key, &STATISTIC));
+            }
+            given.put(&key, value, &SHEET)?;
+        }
+    }
+    for (key, value) in given.0 {
+        let entry = Entry::of(&key);
+        if let Some((kind, name)) = &entry {
+            let is_it = |(other, theirs): (Entry, Term)| {
+                (other == *kind || (other.is_a_skill() && kind.is_a_skill()))
+                    && same(theirs.as_str(), name.as_str())
+            };
+            stats.0.retain(|old, _| !Entry::of(old).is_some_and(is_it));
+        }
+        // A Crossroad skill has its Bloom at any rank. Anything else of 0 is taken off the sheet.
+        if value != 0 || entry.is_none_or(|(kind, _)| kind == Entry::CrossroadSkill) {
+            stats.0.insert(key, value);
+        }
+    }
+    match stats.0.keys().filter_map(Entry::of).count() {
+        ..=MOST_ENTRIES => Ok(()),
+        _ => Err(Refusal::Impossible(format!(
+            "A sheet holds at most {MOST_ENTRIES} skills, affinities and immunities. Setting one to 0 makes room."
+        ))),
+    }
+}
+
+/// A skill whose name could be taken for something else is marked as a skill.
+pub fn spell(key: &Term) -> String {
+    let mut read_back = Stats::default();
+    let is_clear = read(&format!("{} 1", key.as_str()).into(), &mut read_back).is_ok()
+        && read_back.get(key).is_some();
+    format!("{}{}", if is_clear { "" } else { "skill " }, key.as_str())
+}
+
+const CROSSROAD: &[&str] = &["crossroad", "crossroads"];
+const IMMUNE: &[&str] = &["immune", "immunity", "immunities"];
+pub const AFFINITY: &[&str] = &["affinity", "affinities"];
+
+/// A star that touches the front of a name starts a new part, and marks that name.
+fn stars_apart(typed: &Typed) -> Typed {
+    let words = typed.as_str().split(' ').map(|word| match word.strip_prefix('*') {
+        Some(name) if name.starts_with(char::is_alphabetic) => format!(", {word}"),
+        _ => word.to_owned(),
+    });
+    words.collect::<Vec<_>>().join(" ").into()
+}
+
+/// `Affinities:` and the like, which hold for the parts that follow too.
+fn heading_of(tokens: &[Token]) -> Option<Entry> {
+    match tokens {
+        [first, second, ..] if first.is(CROSSROAD) && second.is(&["skills"]) => {
+            Some(Entry::CrossroadSkill)
+        }
+        [first, ..] if first.is(&["skills"]) => Some(Entry::Skill),
+        [first, ..] if first.is(&["affinities"]) => Some(Entry::Affinity),
+        [first, ..] if first.is(IMMUNE) => Some(Entry::Immunity),
+        _ => None,
+    }
+}
+
+/// Each run of words with its number, whichever comes first.
+fn pairs(tokens: &[Token]) -> Option<Vec<(Vec<&Token>, i32)>> {
+    let numbers_first = tokens.first()?.number().is_some();
+    let mut pairs: Vec<(Vec<&Token>, Option<i32>)> = Vec::new();
+    for token in tokens {
+        match (token.number(), pairs.last_mut()) {
+            (Some(number), _) if numbers_first => pairs.push((Vec::new(), Some(number))),
+            (Some(number), Some((_, blank @ None))) => *blank = Some(number),
+            (Some(_), _) => return None,
+            (None, Some((name, value)))
+                if numbers_first || value.is_none() || token.is(CROSSROAD) =>
+            {
+                name.push(token)
+            }
+            (None, _) => pairs.push((vec![token], None)),
+        }
+    }
+    let complete = |(name, value): (Vec<_>, Option<i32>)| {
+        let is_immunity = name.iter().any(|token: &&Token| token.is(IMMUNE));
+        Some((name, value.or(is_immunity.then_some(1))?))
+    };
+    pairs.into_iter().map(complete).collect()
+}
+
+fn key(tokens: &[&Token], heading: Option<Entry>) -> Result<Term, Refusal> {
+    let marks = [
+        (IMMUNE, Entry::Immunity),
+        (AFFINITY, Entry::Affinity),
+        (CROSSROAD, Entry::CrossroadSkill),
+        (&["skill", "skills"], Entry::Skill),
+    ];
+    let is_marked = |mark| tokens.iter().any(|token| token.is(mark));
+    let kind = marks.iter().find(|(mark, _)| is_marked(mark)).map(|(_, kind)| *kind);
+    let is_own = |(at, token): &(usize, &&Token)| {
+        !(marks.iter().any(|(mark, _)| token.is(mark))
+            || (*at < 2 && token.is(&["to"]))
+            || (*at == 0 && token.is(&["and"]))
+            || (*at > 0 && token.is(&["rank"])))
+    };
+    let name = words::name(tokens.iter().enumerate().filter(is_own).map(|(_, token)| *token))?;
+    let spellings = [
+        ("defence", "defense"),
+        ("magic ", "magical "),
+        ("hit points", "hp"),
+        ("hitpoints", "hp"),
+        ("maximum ", ""),
+        ("max ", ""),
+        ("magical resistance", "resistance"),
+        ("agility agi", "agility"),
+        ("wits wit", "wits"),
+        ("health", "hp"),
+        ("movement", "move"),
+    ];
+    let spelled = spellings
+        .iter()
+        .fold(fold(name.as_str()), |text, (theirs, ours)| text.replace(theirs, ours));
+    let is_it = |spec: &&StatSpec| {
+        [Some(spec.name.as_str()), spec.short]
+            .into_iter()
+            .flatten()
+            .any(|word| same(word, &spelled))
+    };
+    let near = SHEET.iter().find(|spec| is_a_slip_for(&spelled, spec.name.as_str()));
+    match (kind, SHEET.iter().find(is_it), near) {
+        (None | Some(Entry::Skill), Some(spec), _) => Ok(spec.name.clone()),
+        (Some(Entry::CrossroadSkill), Some(spec), _) => Err(Refusal::Impossible(format!(
+            "{} is a statistic, so it cannot be a Crossroad skill.",
+            spec.name
+        ))),
+        (None, ..)
+            if heading.is_none()
+                && ["evasion", "accuracy", "armor", "armour", "resist"]
+                    .contains(&spelled.as_str()) =>
+        {
+            Err(Refusal::Impossible(format!(
+                "The sheet has Defense, Resistance, and a Melee, Ranged and Magical Accuracy and Evasion. Which is “{name}”? For a skill of that name, write `skill` before it."
+            )))
+        }
+        (None, _, Some(near)) if heading.is_none() => Err(Refusal::Impossible(format!(
+            "Did you mean {}? For a skill of that name, write `skill` before “{name}”.",
+            near.name
+        ))),
+        (kind, ..) => Ok(kind.or(heading).unwrap_or(Entry::Skill).key(&name)),
+    }
+}

@@ -1,0 +1,148 @@
+//! Weapons, spells, and armour that adds affinity.
+
+use std::fmt::{self, Display};
+
+use super::first_roll::MINIMUM_CRITICAL;
+use super::statistic::Entry;
+use crate::rules::model::{Sheet, Term, Vocabulary, Weapon, vocabulary};
+use crate::text::signed;
+
+pub const UNARMED: Term = Term::fixed("Unarmed");
+pub const ELEMENT: &str = "Element: ";
+pub const DOUBLES: &str = "Doubles: ";
+
+vocabulary! { pub enum Reach { Melee = "melee", Ranged = "ranged", Magical = "magical" } }
+vocabulary! { pub enum Speed { Fast, Normal, Slow } }
+vocabulary! { pub enum Number { Dice, Sides, Bonus, Critical = "MC", Accuracy, Range } }
+
+impl Speed {
+    pub fn cost(self) -> u8 {
+        match self {
+            Self::Fast => 2,
+            Self::Normal => 3,
+            Self::Slow => 4,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Damage {
+    pub dice: u8,
+    pub sides: u32,
+    pub bonus: i32,
+}
+
+pub struct Gear {
+    /// `None` for what is only worn.
+    pub damage: Option<Damage>,
+    pub reach: Reach,
+    pub element: Option<Term>,
+    pub speed: Speed,
+    pub minimum_critical: u32,
+    pub accuracy: i32,
+    pub range: i32,
+    pub doubles: Option<Term>,
+    pub affinities: Vec<(Term, i32)>,
+}
+
+impl Gear {
+    /// The weapon of that name, or else bare hands.
+    pub fn of(sheet: &Sheet, name: Option<&Term>) -> Self {
+        let unarmed = || Self {
+            damage: Some(Damage { dice: 1, sides: 4, bonus: 0 }),
+            speed: Speed::Fast,
+            ..(&Weapon::default()).into()
+        };
+        name.and_then(|name| sheet.weapons.get(name)).map_or_else(unarmed, Self::from)
+    }
+
+    /// All that a character can attack with, bare hands last.
+    pub fn weapons(sheet: &Sheet) -> impl Iterator<Item = (Term, Self)> {
+        let all = sheet
+            .weapons
+            .keys()
+            .cloned()
+            .chain([UNARMED])
+            .map(|name| (name.clone(), Self::of(sheet, Some(&name))));
+        all.filter(|(_, gear)| gear.damage.is_some())
+    }
+}
+
+/// The sheet's own, and what its gear adds.
+pub fn affinity(sheet: &Sheet, element: &Term) -> i32 {
+    let all = sheet.weapons.values().map(|gear| &gear.stats).chain([&sheet.stats]);
+    all.map(|stats| Entry::Affinity.value(stats, element)).sum()
+}
+
+impl From<&Weapon> for Gear {
+    fn from(stored: &Weapon) -> Self {
+        let number = |name: Number| stored.stats.get(&name.term());
+        let after = |lead| {
+            stored
+                .words
+                .iter()
+                .find_map(|word| Some(word.as_str().strip_prefix(lead)?.to_owned().into()))
+        };
+        let element = after(ELEMENT);
+        let reach =
+            stored.words.iter().find_map(Term::read).unwrap_or(match number(Number::Range) {
+                _ if element.is_some() => Reach::Magical,
+                Some(3..) => Reach::Ranged,
+                _ => Reach::Melee,
+            });
+        let damage = number(Number::Dice).zip(number(Number::Sides));
+        Self {
+            damage: damage.map(|(dice, sides)| Damage {
+                dice: dice as u8,
+                sides: sides.unsigned_abs(),
+                bonus: number(Number::Bonus).unwrap_or(0),
+            }),
+            reach,
+            element,
+            speed: stored.words.iter().find_map(Term::read).unwrap_or(Speed::Normal),
+            minimum_critical: number(Number::Critical).map_or(MINIMUM_CRITICAL, i32::unsigned_abs),
+            accuracy: number(Number::Accuracy).unwrap_or(0),
+            range: number(Number::Range).unwrap_or(if reach == Reach::Melee { 1 } else { 20 }),
+            doubles: after(DOUBLES),
+            affinities: Entry::Affinity.all(&stored.stats).collect(),
+        }
+    }
+}
+
+impl Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}d{}{}", self.dice, self.sides, self.bonus_told())
+    }
+}
+
+impl Damage {
+    pub fn bonus_told(self) -> String {
+        if self.bonus == 0 { String::new() } else { signed(self.bonus) }
+    }
+}
+
+impl Display for Gear {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            damage,
+            reach,
+            element,
+            speed,
+            minimum_critical,
+            accuracy,
+            range,
+            doubles,
+            affinities,
+        } = self;
+        let mut parts = Vec::from_iter(damage.map(|damage| {
+            format!("{damage}, {reach}, {speed}, MC {minimum_critical}, range {range}")
+        }));
+        parts.extend((*accuracy != 0).then(|| format!("Accuracy {}", signed(*accuracy))));
+        parts.extend(element.iter().map(|element| format!("{ELEMENT}{element}")));
+        parts.extend(doubles.iter().map(|effect| format!("{DOUBLES}{effect}")));
+        parts.extend(
+            affinities.iter().map(|(element, by)| format!("{element} affinity {}", signed(*by))),
+        );
+        f.write_str(&parts.join(", "))
+    }
+}

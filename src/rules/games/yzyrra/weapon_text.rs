@@ -1,0 +1,185 @@
+//! A weapon as it is typed.
+
+use super::sheet_text::AFFINITY;
+use super::statistic::Entry;
+use super::weapon::{DOUBLES, ELEMENT, Gear, Number, Reach, Speed};
+use super::words;
+use super::words::Token;
+use crate::rules::model::{Refusal, STATISTIC, StatSpec, Term, Vocabulary, Weapon};
+use crate::text::{Typed, fold, plain_sign, same};
+
+const EXAMPLE: &str = "1d8+1, melee, MC 17, Fast, Doubles: Stun";
+
+/// Reads `1d8+1, melee, MC 17, Fast, Doubles: Stun`, `2d6, Fire spell` or `Fire affinity +2`.
+pub fn parse(typed: &Typed) -> Result<Weapon, Refusal> {
+    let mut weapon = Weapon::default();
+    let text: String = typed.as_str().chars().map(plain_sign).collect();
+    for (part, tokens) in words::parts(&text.replace("- ", "-").into()) {
+        let unreadable = || Refusal::Gear(part.clone(), EXAMPLE);
+        let mut tokens = tokens.ok_or_else(unreadable)?;
+        tokens.retain(|token| !token.is(&["effect"]));
+        // After its own word and comma, an effect can have any name.
+        if let [lead, name @ ..] = &tokens[..]
+            && lead.is(&["doubles"])
+            && !name.is_empty()
+            && name.iter().all(|word| word.word().is_some())
+            && name[1..].iter().all(|word| keyword(word).is_none())
+        {
+            doubles(name, &mut weapon)?;
+            continue;
+        }
+        tokens.retain(|token| {
+            !token.is(&[
+                "damage", "dmg", "armour", "armor", "speed", "squares", "of", "attack", "grants",
+                "minimum", "and", "weapon",
+            ])
+        });
+        let mut rest = &tokens[..];
+        while !rest.is_empty() {
+            rest = &rest[take(rest, &mut weapon)?.ok_or_else(unreadable)?..];
+        }
+    }
+    let gear = Gear::from(&weapon);
+    let fault = match (gear.damage, gear.reach, &gear.element) {
+        (None, ..)
+            if gear.affinities.is_empty()
+                || gear.affinities.len() < weapon.stats.0.len() + weapon.words.len() =>
+        {
+            format!(
+                "A weapon needs its damage dice, as in `{EXAMPLE}`. Armour needs only what it adds, as in `Fire affinity +2`."
+            )
+        }
+        (_, Reach::Magical, None) => {
+            "A spell needs its element, as in `2d6, Fire spell`.".to_owned()
+        }
+        (_, Reach::Melee | Reach::Ranged, Some(_)) => {
+            "Only a magical attack has an element. Leave one of them out.".to_owned()
+        }
+        _ => return Ok(weapon),
+    };
+    Err(Refusal::Impossible(fault))
+}
+
+fn keyword(token: &Token) -> Option<Term> {
+    let word = fold(token.word()?)
+        .replace("magical", "magic")
+        .replace("magic", "magical")
+        .replace("spell", "magical");
+    [Reach::terms(), Speed::terms()].concat().into_iter().find(|term| same(term.as_str(), &word))
+}
+
+fn named_number(token: &Token) -> Option<Number> {
+    let names: [(&[&str], _); 3] = [
+        (&["mc", "critical", "crit"], Number::Critical),
+        (&["accuracy", "acc"], Number::Accuracy),
+        (&["range"], Number::Range),
+    ];
+    names.into_iter().find(|(words, _)| token.is(words)).map(|(_, number)| number)
+}
+
+/// Reads one thing from the front, and returns how many tokens that took.
+fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>, Refusal> {
+    let is_own = |token: &&Token| {
+        token.word().is_some()
+            && keyword(token).is_none()
+            && named_number(token).is_none()
+            && !token.is(&["d", "doubles", "element", "affinity"])
+    };
+    let run = |from: usize| tokens.iter().skip(from).take_while(is_own);
+    let (own, at) = (run(0).count(), |at: usize| tokens.get(at));
+    let number_at = |place| at(place).and_then(Token::number);
+    let Some(first) = at(0) else { return Ok(None) };
+    let die = usize::from(matches!(first, Token::Number(_)));
+    if let Some((_, Token::Number(sides))) =
+        at(die).filter(|token| token.is(&["d"])).zip(at(die + 1))
+    {
+        let is_named = at(die + 3).and_then(named_number).is_some() && number_at(die + 4).is_none();
+        let bonus = if let Some(Token::Signed(bonus)) = at(die + 2)
+            && !is_named
+        {
+            Some(*bonus)
+        } else {
+            None
+        };
+        set(weapon, Number::Dice, first.number().unwrap_or(1))?;
+        set(weapon, Number::Sides, *sides)?;
+        set(weapon, Number::Bonus, bonus.unwrap_or(0))?;
+        return Ok(Some(die + 2 + bonus.iter().len()));
+    }
+    if let Some((name, value)) =
+        named_number(first).zip(number_at(1)).or(at(1).and_then(named_number).zip(first.number()))
+    {
+        return set(weapon, name, value).map(|()| Some(2));
+    }
+    if let Some(by) =
+        number_at(own + 1).filter(|_| own > 0 && at(own).is_some_and(|token| token.is(AFFINITY)))
+    {
+        return add_affinity(weapon, &words::name(run(0))?, by).map(|()| Some(own + 2));
+    }
+    if let Some(by) = first.number()
+        && let count @ 1.. = run(1).count()
+        && at(count + 1).is_some_and(|token| token.is(AFFINITY))
+    {
+        return add_affinity(weapon, &words::name(run(1))?, by).map(|()| Some(count + 2));
+    }
+    let is_magical = |token: &Token| keyword(token).is_some_and(|word| word.is(Reach::Magical));
+    let lead = match () {
+        () if first.is(&["doubles"]) => Some(DOUBLES),
+        () if first.is(&["element"]) || is_magical(first) => Some(ELEMENT),
+        () => None,
+    };
+    if let Some(word) = keyword(first) {
+        add_word(weapon, word)?;
+    }
+    let (lead, from) = match lead {
+        Some(lead) if run(1).next().is_some() => (lead, 1),
+        _ if own > 0 && at(own).is_some_and(is_magical) => (ELEMENT, 0),
+        _ => return Ok(keyword(first).map(|_| 1)),
+    };
+    add_word(weapon, format!("{lead}{}", words::name(run(from))?.as_str()).into())?;
+    Ok(Some(from + run(from).count()))
+}
+
+fn doubles(name: &[Token], weapon: &mut Weapon) -> Result<(), Refusal> {
+    match name {
+        [only] if only.is(&["none", "nothing"]) => Ok(()),
+        [only] if only.is(&["stun", "stuns", "stunned"]) => {
+            add_word(weapon, format!("{DOUBLES}Stun").into())
+        }
+        _ if name.iter().any(|word| word.is(&["and"])) => {
+            Err(Refusal::StatTwice(Term::fixed("The Doubles effect")))
+        }
+        _ => add_word(weapon, format!("{DOUBLES}{}", words::name(name)?.as_str()).into()),
+    }
+}
+
+fn add_affinity(weapon: &mut Weapon, element: &Term, by: i32) -> Result<(), Refusal> {
+    let key = Entry::Affinity.key(element);
+    weapon.stats.put(&key, by, &[StatSpec::count(key.clone(), None, STATISTIC)])
+}
+
+fn set(weapon: &mut Weapon, name: Number, value: i32) -> Result<(), Refusal> {
+    let range = match name {
+        Number::Dice => 1..=20,
+        Number::Sides => 1..=100,
+        Number::Critical => 3..=20,
+        Number::Range => 1..=99,
+        Number::Bonus | Number::Accuracy => STATISTIC,
+    };
+    weapon.stats.put(&name.term(), value, &[StatSpec::count(name.term(), None, range)])
+}
+
+fn add_word(weapon: &mut Weapon, word: Term) -> Result<(), Refusal> {
+    let kind = |word: &Term| match (word.read::<Reach>(), word.read::<Speed>()) {
+        (Some(_), _) => "The kind of attack",
+        (_, Some(_)) => "The speed",
+        _ if word.as_str().starts_with(ELEMENT) => "The element",
+        _ => "The Doubles effect",
+    };
+    match weapon.words.iter().find(|other| kind(other) == kind(&word)) {
+        Some(other) if *other != word => return Err(Refusal::StatTwice(Term::fixed(kind(&word)))),
+        Some(_) => {}
+        None => weapon.words.push(word),
+    }
+    Ok(())
+}

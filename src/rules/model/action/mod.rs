@@ -1,0 +1,231 @@
+//! An action or defence: as it was typed, and once it is known to be legal.
+
+mod heading;
+mod legal;
+mod question;
+mod trigger;
+
+pub use heading::*;
+pub use legal::*;
+pub use question::*;
+pub use trigger::*;
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::model::{ActorId, Cast, Change, Modifier, Term, veil};
+use crate::text::{Prose, Typed, listed};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ActionInput {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Typed>,
+    /// Targets chosen from a menu, by their whole names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub picked: Vec<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub with: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aim: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mods: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<Typed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<Typed>,
+    /// An ability's x, or how many actions to put into something that takes any number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spend: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absorb: Option<u8>,
+    /// What the GM has priced the action at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<u8>,
+    /// Start the turn's declarations over.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replace: bool,
+    /// Begun from a button, so ask about every choice and take no default.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guided: bool,
+    /// Nobody is there to be asked for a description.
+    #[serde(skip)]
+    pub unattended: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Action {
+    pub verb: Term,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<ActorId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub with: Option<Term>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aim: Option<Term>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<Prose>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stated: Vec<Modifier>,
+    pub nature: Nature,
+    /// How many of the turn's actions it uses.
+    #[serde(default = "one")]
+    pub cost: u8,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heading: Option<Heading>,
+    /// With a trigger, performing the action only holds it ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
+    /// It was held, and has now been set off.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_held: bool,
+    /// An ability's x.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spend: Option<u8>,
+    /// The most damage that its actor will take on another track, if it comes to that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absorb: Option<u8>,
+    #[serde(default, skip_serializing_if = "Plan::is_empty")]
+    pub plan: Plan,
+}
+
+fn one() -> u8 {
+    1
+}
+
+/// What performing an action involves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Nature {
+    Unrolled,
+    Rolled,
+    /// Rolled, and then each target may defend.
+    Contested,
+    /// Rolled against a number of an opponent's, who makes no roll.
+    Aimed,
+    /// Unrolled, and aimed at an opponent.
+    Guarding,
+    /// Holds the character's later actions until its target has acted.
+    Waiting,
+}
+
+impl Nature {
+    pub fn is_rolled(self) -> bool {
+        self == Self::Rolled || self.is_an_attack()
+    }
+
+    pub fn is_an_attack(self) -> bool {
+        matches!(self, Self::Contested | Self::Aimed)
+    }
+}
+
+/// What a game has worked out that an action will do. It is worked out again when its time comes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    /// Follows the verb: `to C4 (6 m of 10)`.
+    pub told: String,
+    /// What happens to the actor before any roll.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sure: Vec<Change>,
+    /// What happens to the actor on each outcome, best first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub branches: Vec<Branch>,
+    /// What it gives its targets, if it works.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bestows: Vec<Change>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cues: Vec<Cue>,
+    /// What its actor loses once it has been answered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ends: Vec<Change>,
+    /// What its roll gets from things that may no longer hold once it has begun.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub modifiers: Vec<Modifier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    pub outcome: Term,
+    pub changes: Vec<Change>,
+    pub told: String,
+}
+
+impl Plan {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Action {
+    /// Doing nothing more with a turn, in any game.
+    pub const PASS: Term = Term::fixed("Pass");
+    /// Doing nothing about an attack, in any game.
+    pub const WAIVE: Term = Term::fixed("Waive");
+    /// Leads to another action, with a trigger.
+    pub const READY: Term = Term::fixed("Ready Action");
+    /// Leads to the ability that `with` names, where each is an action of its own.
+    pub const ABILITY: Term = Term::fixed("Ability");
+    /// What `/stance` declares.
+    pub const STANCE: Term = Term::fixed("Stance");
+
+    pub fn plain(verb: Term) -> Self {
+        Self {
+            verb,
+            targets: Vec::new(),
+            with: None,
+            aim: None,
+            description: None,
+            stated: Vec::new(),
+            nature: Nature::Unrolled,
+            cost: 1,
+            heading: None,
+            trigger: None,
+            was_held: false,
+            spend: None,
+            absorb: None,
+            plan: Plan::default(),
+        }
+    }
+
+    pub fn rolls(&self) -> bool {
+        self.nature.is_rolled() && self.trigger.is_none()
+    }
+
+    /// `Offensive against Elf and Dwarf (lower their Decorum)`
+    pub fn headline(&self, roster: &Cast) -> String {
+        let mut line = self.verb.to_string();
+        if !self.targets.is_empty() {
+            let toward = if self.nature.is_an_attack() || self.nature == Nature::Guarding {
+                "against"
+            } else {
+                "for"
+            };
+            line += &format!(" {toward} {}", listed(roster.names(&self.targets)));
+        }
+        line.extend(self.aim.iter().map(|aim| format!(" ({aim})")));
+        if !self.plan.told.is_empty() {
+            line += &format!(" {}", self.plan.told);
+        }
+        line.extend(self.trigger.iter().map(|trigger| format!(", held {}", trigger.told(roster))));
+        line
+    }
+
+    /// The headline with the statistic, the stated mods and the whole description.
+    pub fn in_full(&self, roster: &Cast, is_hidden: bool) -> String {
+        let with = self.with.as_ref().map(|with| format!(", with {with}")).unwrap_or_default();
+        let mods: String = self.stated.iter().map(|modifier| format!(", {modifier}")).collect();
+        let absorb =
+            self.absorb.filter(|most| *most > 0).map(|most| format!(", absorbing up to {most}"));
+        let numbers = mods + &absorb.unwrap_or_default();
+        let numbers = veil(is_hidden && !numbers.is_empty(), numbers, "");
+        format!("{}{with}{numbers}{}", self.headline(roster), self.quote())
+    }
+
+    pub fn quote(&self) -> String {
+        self.description.as_ref().map(Prose::quoted).unwrap_or_default()
+    }
+}

@@ -1,0 +1,81 @@
+//! What a held action is waiting for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::model::{ActorId, Cast, Refusal};
+use crate::text::{Prose, Typed, fold};
+
+/// Something about an action that the bot can see for itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cue {
+    Moves,
+    ComesInRange,
+    Attacks,
+    Charges,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Trigger {
+    Seen {
+        /// `None` is any opponent.
+        who: Option<ActorId>,
+        cue: Cue,
+        /// Only when the action is aimed at the holder.
+        at_me: bool,
+    },
+    /// Only the GM can tell.
+    Words(Prose),
+}
+
+const PHRASES: [(&str, Cue); 9] = [
+    ("moves", Cue::Moves),
+    ("comes in range", Cue::ComesInRange),
+    ("attacks", Cue::Attacks),
+    ("charges", Cue::Charges),
+    ("comes into range", Cue::ComesInRange),
+    ("comes within range", Cue::ComesInRange),
+    ("gets in range", Cue::ComesInRange),
+    ("is in range", Cue::ComesInRange),
+    ("enters range", Cue::ComesInRange),
+];
+
+const ANYONE: [&str; 8] =
+    ["someone", "somebody", "anyone", "anybody", "anything", "something", "enemy", "opponent"];
+
+impl Trigger {
+    /// The usual way to say each cue.
+    pub fn phrases() -> impl Iterator<Item = &'static str> {
+        PHRASES.iter().take(4).map(|(phrase, _)| *phrase)
+    }
+
+    pub fn parse(typed: &Typed, roster: &Cast) -> Result<Self, Refusal> {
+        let text = fold(typed.as_str());
+        let text =
+            text.trim_end_matches(['.', '!']).trim_start_matches("when ").trim_start_matches("if ");
+        let aimed = [" at me", " me"].iter().find_map(|ending| text.strip_suffix(ending));
+        let seen = PHRASES.iter().find_map(|&(phrase, cue)| {
+            let subject = aimed.unwrap_or(text).strip_suffix(phrase)?.strip_suffix(' ')?;
+            let bare = ["the ", "an ", "any "]
+                .iter()
+                .find_map(|word| subject.strip_prefix(word))
+                .unwrap_or(subject);
+            let named = || roster.find(&subject.into()).or_else(|_| roster.find(&bare.into())).ok();
+            let who = if ANYONE.contains(&bare) { None } else { Some(named()?) };
+            Some(Self::Seen { who, cue, at_me: aimed.is_some() })
+        });
+        Ok(seen.map_or_else(|| Prose::new(typed).map(Self::Words), Ok)?)
+    }
+
+    /// Completes "held …".
+    pub fn told(&self, roster: &Cast) -> String {
+        match self {
+            Self::Words(words) => format!("for “{}”, which the GM fires", words.brief()),
+            Self::Seen { who, cue, at_me } => {
+                let who = who.map_or("an opponent".to_owned(), |id| roster[id].name().to_string());
+                let phrase =
+                    PHRASES.iter().find(|(_, known)| known == cue).map_or("", |(phrase, _)| phrase);
+                format!("until {who} {phrase}{}", if *at_me { " them" } else { "" })
+            }
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Who is in a conflict, and on which team.
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::UserId;
+use crate::rules::model::{Condition, Kept, Refusal, Seat, Sheet, Term};
+use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many};
+
+pub const MOST_ACTORS: usize = 60;
+pub const MOST_TEAMS: usize = 12;
+/// Leavers are remembered, so that they come back with their tracks.
+pub const MOST_EVER: usize = 300;
+
+/// A place on the roster. Nobody is ever taken off it, so every id stays valid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ActorId(usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TeamId(usize);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cast {
+    actors: Vec<Kept<Actor>>,
+    teams: Vec<Team>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Team {
+    pub name: Name,
+    /// Allied teams share a side.
+    pub side: usize,
+}
+
+/// A character in a conflict, with the conflict's own copy of the sheet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Actor {
+    pub sheet: Sheet,
+    /// `None` when the GMs play the character.
+    pub player: Option<UserId>,
+    pub team: TeamId,
+    pub present: bool,
+    /// The tracks as they stood at the start.
+    pub start: BTreeMap<Term, i32>,
+    pub condition: Condition,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub past: Vec<Past>,
+    /// Until its owner brings it, a saved sheet is only copied. This is the harm that it had then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copied_with: Option<BTreeMap<Term, i32>>,
+}
+
+/// An action or defence in a recent round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Past {
+    pub round: u32,
+    pub verb: Term,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub with: Option<Term>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<ActorId>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub defence: bool,
+}
+
+impl ActorId {
+    /// The id of whoever is seated after so many others.
+    pub fn nth(before: usize) -> Self {
+        Self(before)
+    }
+}
+
+impl TeamId {
+    /// Counted from 0, in the order in which the teams formed.
+    pub fn number(self) -> usize {
+        self.0
+    }
+}
+
+impl Actor {
+    pub fn name(&self) -> &Name {
+        &self.sheet.name
+    }
+
+    pub fn is_a_copy(&self) -> bool {
+        self.copied_with.is_some()
+    }
+
+    pub fn seat(&self) -> Seat {
+        self.player.map_or(Seat::Gm, Seat::Player)
+    }
+
+    /// A statistic as effects have left it.
+    pub fn stat(&self, name: &Term) -> i32 {
+        self.sheet.stat(name) + self.condition.shift(name)
+    }
+}
+
+impl Cast {
+    /// The same teams and alliances, with no members.
+    pub fn emptied(&self) -> Self {
+        Self { actors: Vec::new(), teams: self.teams.clone() }
+    }
+
+    pub fn everyone_ever(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), &**actor))
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.everyone_ever().filter(|(_, actor)| actor.present)
+    }
+
+    pub fn members(&self, team: TeamId) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.present().filter(move |(_, actor)| actor.team == team)
+    }
+
+    /// The teams that have members.
+    pub fn teams(&self) -> impl Iterator<Item = TeamId> {
+        (0..self.teams.len()).map(TeamId).filter(|&team| self.members(team).next().is_some())
+    }
+
+    pub fn allied(&self, a: TeamId, b: TeamId) -> bool {
+        self[a].side == self[b].side
+    }
+
+    pub fn allies(&self, a: ActorId, b: ActorId) -> bool {
+        self.allied(self[a].team, self[b].team)
+    }
+
+    pub fn has_opponents(&self) -> bool {
+        self.teams().any(|a| self.teams().any(|b| !self.allied(a, b)))
+    }
+
+    pub fn find(&self, typed: &Typed) -> Result<ActorId, Miss> {
+        pick("character", typed, self.present(), |(_, a)| a.name().as_str()).map(|(id, _)| id)
+    }
+
+    pub fn find_many(&self, typed: &Typed) -> Result<Vec<ActorId>, Miss> {
+        let names: Vec<_> = self.present().map(|(id, a)| (id, a.name().as_str())).collect();
+        pick_many("character", typed, &names)
+    }
+
+    pub fn find_team(&self, typed: &Typed) -> Result<TeamId, Miss> {
+        let teams = self.teams().map(|team| (team, self[team].name.as_str()));
+        pick("team", typed, teams, |(_, name)| name).map(|(team, _)| team)
+    }
+
+    /// Whoever is here under that name, or one that looks like it.
+    pub fn named(&self, name: &Name) -> Option<ActorId> {
+        self.present().find(|(_, a)| look_alike(a.name().as_str(), name.as_str())).map(|(id, _)| id)
+    }
+
+    pub fn names(&self, ids: &[ActorId]) -> Vec<&Name> {
+        ids.iter().map(|&id| self[id].name()).collect()
+    }
+
+    pub fn teams_ever(&self) -> usize {
+        self.teams.len()
+    }
+
+    pub fn has_had(&self, team: &Name) -> bool {
+        self.teams.iter().any(|it| look_alike(it.name.as_str(), team.as_str()))
+    }
+
+    /// The team of that name, made if it is new.
+    pub fn team(&mut self, name: &Name) -> Result<TeamId, Refusal> {
+        let known =
+            self.teams.iter().position(|team| look_alike(team.name.as_str(), name.as_str()));
+        let team = TeamId(known.unwrap_or(self.teams.len()));
+        if self.teams().filter(|&other| other != team).count() >= MOST_TEAMS {
+            return Err(Refusal::TooManyTeams);
+        }
+        if known.is_none() {
+            if self.teams.len() >= MOST_EVER {
+                return Err(Refusal::TooManyEver);
+            }
+            self.teams.push(Team { name: name.clone(), side: self.unused_side() });
+        }
+        Ok(team)
+    }
+
+    pub fn push(&mut self, actor: Actor) -> Result<ActorId, Refusal> {
+        if self.actors.len() >= MOST_EVER {
+            return Err(Refusal::TooManyEver);
+        }
+        self.actors.push(actor.into());
+        Ok(ActorId(self.actors.len() - 1))
+    }
+
+    /// Puts `team`, and its allies, on the side of `with`.
+    pub fn ally(&mut self, team: TeamId, with: TeamId) {
+        let (old, new) = (self[team].side, self[with].side);
+        self.teams.iter_mut().filter(|team| team.side == old).for_each(|team| team.side = new);
+    }
+
+    pub fn break_away(&mut self, team: TeamId) {
+        self.teams[team.0].side = self.unused_side();
+    }
+
+    fn unused_side(&self) -> usize {
+        self.teams.iter().map(|team| team.side + 1).max().unwrap_or(0)
+    }
+}
+
+impl Index<ActorId> for Cast {
+    type Output = Actor;
+
+    fn index(&self, id: ActorId) -> &Actor {
+        &self.actors[id.0]
+    }
+}
+
+impl IndexMut<ActorId> for Cast {
+    fn index_mut(&mut self, id: ActorId) -> &mut Actor {
+        &mut self.actors[id.0]
+    }
+}
+
+impl Index<TeamId> for Cast {
+    type Output = Team;
+
+    fn index(&self, id: TeamId) -> &Team {
+        &self.teams[id.0]
+    }
+}

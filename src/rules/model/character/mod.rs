@@ -1,0 +1,15 @@
+//! A character: their sheet, their condition, their orders, and the cast that they are in.
+
+mod cast;
+mod condition;
+mod kept;
+mod orders;
+mod requirement;
+mod sheet;
+
+pub use cast::*;
+pub use condition::*;
+pub use kept::*;
+pub use orders::*;
+pub use requirement::*;
+pub use sheet::*;

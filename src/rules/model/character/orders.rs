@@ -1,0 +1,197 @@
+//! Standing orders: what a character does without being asked. They are no part of the game's
+//! state, so an undo leaves them alone.
+
+use std::cmp::Reverse;
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::CharacterId;
+use crate::rules::game::Situation;
+use crate::rules::model::{
+    ActionInput, Actor, ActorId, DeclaredAction, ModeId, Refusal, Requirement, Seat,
+};
+use crate::text::{Name, Typed, listed};
+
+/// Of defences, and of fallbacks, for one character.
+const MOST_ORDERS: usize = 10;
+
+/// What one table's absent people have left behind.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OrderBook(Vec<(Holder, Orders)>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Holder {
+    Saved(CharacterId),
+    /// An NPC made on the spot.
+    Unsaved(Name),
+    /// Every character whom the GM plays, after any orders of their own.
+    Npcs,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Orders {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub autoroll: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub orders: Vec<StandingOrder>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StandingOrder {
+    /// The kind of conflict that it was given in, and holds for.
+    pub kind: ModeId,
+    pub duty: Duty,
+    pub wish: ActionInput,
+    pub provisos: Vec<Requirement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Duty {
+    Defence,
+    DefenceAtTheDeadline,
+    Fallback,
+}
+
+impl Holder {
+    pub fn of(actor: &Actor) -> Self {
+        actor.sheet.id.map_or_else(|| Self::Unsaved(actor.name().clone()), Self::Saved)
+    }
+}
+
+impl OrderBook {
+    pub const EMPTY: &Self = &Self(Vec::new());
+
+    pub fn get(&self, holder: &Holder) -> Option<&Orders> {
+        self.0.iter().find(|(whose, _)| whose == holder).map(|(_, orders)| orders)
+    }
+
+    pub fn set(&mut self, holder: Holder, orders: Orders) {
+        self.0.retain(|(whose, _)| *whose != holder);
+        self.0.push((holder, orders));
+    }
+
+    /// A new conflict has new characters.
+    pub fn keep_the_gms(&mut self) {
+        self.retain(|holder| *holder == Holder::Npcs);
+        self.0.iter_mut().for_each(|(_, orders)| *orders = orders.lasting());
+    }
+
+    fn layers(&self, actor: &Actor) -> impl Iterator<Item = &Orders> {
+        self.get(&Holder::of(actor))
+            .into_iter()
+            .chain(self.get(&Holder::Npcs).filter(|_| actor.seat() == Seat::Gm))
+    }
+
+    pub fn autorolls(&self, actor: &Actor) -> bool {
+        self.layers(actor).find_map(|orders| orders.autoroll).unwrap_or(false)
+    }
+
+    /// The orders whose conditions hold: for a defence against `attack`, or else for a fallback.
+    pub fn in_force(
+        &self,
+        now: Situation<'_>,
+        id: ActorId,
+        attack: Option<&DeclaredAction>,
+    ) -> Vec<&StandingOrder> {
+        let all = self.layers(now.actor(id)).flat_map(|orders| &orders.orders);
+        all.filter(|order| {
+            order.kind == now.conflict.rules.kind()
+                && order.is_a_defence() == attack.is_some()
+                && order.provisos.iter().all(|proviso| proviso.holds(now, id, attack))
+        })
+        .collect()
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
+        self.0.retain(|(holder, _)| keep(holder));
+    }
+}
+
+impl Orders {
+    /// It takes the place of one with the same conditions. Those with more conditions come first.
+    pub fn add(&mut self, order: StandingOrder) -> Result<(), Refusal> {
+        let is_alike = |other: &StandingOrder| {
+            (other.kind, other.is_a_defence()) == (order.kind, order.is_a_defence())
+        };
+        // One that names a target lasts for one conflict, so it stands before a lasting one.
+        let is_outdone = |other: &StandingOrder| {
+            other.provisos == order.provisos
+                && (other.wish.target.is_some() || order.wish.target.is_none())
+        };
+        self.orders.retain(|other| !(is_alike(other) && is_outdone(other)));
+        if self.orders.iter().filter(|other| is_alike(other)).count() >= MOST_ORDERS {
+            return Err(Refusal::TooManyOrders(MOST_ORDERS));
+        }
+        self.orders.push(order);
+        self.orders.sort_by_key(|order| {
+            (!order.is_a_defence(), Reverse(order.provisos.len()), order.wish.target.is_none())
+        });
+        Ok(())
+    }
+
+    /// What still makes sense in another conflict.
+    pub fn lasting(&self) -> Self {
+        let orders = self.orders.iter().filter(|order| order.wish.target.is_none());
+        Self { autoroll: self.autoroll, orders: orders.cloned().collect() }
+    }
+
+    pub fn lines(&self, kind: ModeId) -> Vec<String> {
+        let autoroll =
+            self.autoroll.map(|on| format!("**Autoroll**: {}", if on { "on" } else { "off" }));
+        autoroll
+            .into_iter()
+            .chain(
+                self.orders.iter().filter(|order| order.kind == kind).map(StandingOrder::to_string),
+            )
+            .collect()
+    }
+}
+
+impl StandingOrder {
+    pub fn is_a_defence(&self) -> bool {
+        self.duty != Duty::Fallback
+    }
+
+    /// The things that `with` lists, which are taken in turn.
+    pub fn means(&self) -> Vec<Typed> {
+        self.wish
+            .with
+            .iter()
+            .flat_map(|with| with.as_str().split([',', ';']))
+            .map(Typed::from)
+            .filter(|means| !means.as_str().is_empty())
+            .collect()
+    }
+}
+
+impl Display for StandingOrder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ActionInput { action, target, with, aim, description, absorb, spend, .. } = &self.wish;
+        let provisos =
+            (!self.provisos.is_empty()).then(|| format!(" if {}", listed(&self.provisos)));
+        let parts = [
+            Some(action.as_ref().map_or("the best ordinary one".to_owned(), Typed::to_string)),
+            target.as_ref().map(|target| format!("on {target}")),
+            aim.as_ref().map(Typed::to_string),
+            with.as_ref().map(|_| {
+                format!(
+                    "with {}",
+                    self.means().iter().map(Typed::to_string).collect::<Vec<_>>().join(", then ")
+                )
+            }),
+            spend.map(|x| format!("spending {x}")),
+            absorb.filter(|most| *most > 0).map(|most| format!("absorbing up to {most}")),
+            Some(if self.duty == Duty::Defence { "at once" } else { "at the deadline" }.to_owned()),
+            description.as_ref().map(|words| format!("“{words}”")),
+        ];
+        let what = if self.is_a_defence() { "Defence" } else { "Fallback" };
+        write!(
+            f,
+            "**{what}**{}: {}",
+            provisos.unwrap_or_default(),
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        )
+    }
+}

@@ -1,0 +1,127 @@
+//! The `if` of a standing order.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::game::Situation;
+use crate::rules::model::{ActorId, DeclaredAction, Refusal, Ruleset, Term};
+use crate::text::{Typed, fold, pick_word};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Requirement {
+    Attack(Term),
+    AtMost(Term, i32),
+    AtLeast(Term, i32),
+}
+
+impl Requirement {
+    /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, several with commas or `and`.
+    pub fn parse(typed: &Typed, rules: Ruleset, is_a_defence: bool) -> Result<Vec<Self>, Refusal> {
+        let text = fold(typed.as_str()).replace(" and ", ",");
+        let parts = text.split([',', ';', '&']).map(str::trim).filter(|part| !part.is_empty());
+        let mut provisos = parts
+            .map(|part| Self::read(part.trim_start_matches("if "), rules, is_a_defence))
+            .collect::<Result<Vec<_>, _>>()?;
+        provisos.sort();
+        provisos.dedup();
+        Ok(provisos)
+    }
+
+    fn read(text: &str, rules: Ruleset, is_a_defence: bool) -> Result<Self, Refusal> {
+        const FILLERS: [&str; 7] = ["my", "is", "are", "the", "an", "a", "against"];
+        // Each with whether it means a low number, and what it adds to make the bound inclusive.
+        const COMPARISONS: [(&str, bool, i32); 20] = [
+            ("at or below", true, 0),
+            ("at or above", false, 0),
+            ("at most", true, 0),
+            ("at least", false, 0),
+            ("or less", true, 0),
+            ("or below", true, 0),
+            ("or more", false, 0),
+            ("or above", false, 0),
+            ("<=", true, 0),
+            (">=", false, 0),
+            ("≤", true, 0),
+            ("≥", false, 0),
+            ("less than", true, -1),
+            ("more than", false, 1),
+            ("below", true, -1),
+            ("under", true, -1),
+            ("above", false, 1),
+            ("over", false, 1),
+            ("<", true, -1),
+            (">", false, 1),
+        ];
+        let bare = |text: &str| {
+            Typed::from(
+                text.split(' ')
+                    .filter(|word| !word.is_empty() && !FILLERS.contains(word))
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
+        };
+        let Some(digits) = text.split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty())
+        else {
+            if !is_a_defence {
+                return Err(Refusal::Requirement(text.into()));
+            }
+            let find = |text| {
+                pick_word("kind of attack", &bare(text), rules.kinds_of_attack(), |kind| {
+                    kind.as_str()
+                })
+            };
+            return Ok(Self::Attack(find(text).or_else(|_| {
+                find(text.trim_end_matches(['s', '.']).trim_end_matches("attack"))
+            })?));
+        };
+        let unreadable = || Refusal::Requirement(text.into());
+        let (words, is_low, step) = COMPARISONS
+            .into_iter()
+            .find(|(words, ..)| text.contains(words))
+            .ok_or_else(unreadable)?;
+        let bound = i32::from(digits.parse::<u16>().map_err(|_| unreadable())?) + step;
+        let (name, tracks) =
+            (bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)), rules.tracks());
+        let track = Term::find(
+            "track",
+            &name,
+            tracks.iter().map(|track| {
+                (
+                    track,
+                    rules
+                        .system
+                        .stats()
+                        .iter()
+                        .find(|spec| spec.name == *track)
+                        .and_then(|spec| spec.short),
+                )
+            }),
+        )?
+        .clone();
+        Ok(if is_low { Self::AtMost(track, bound) } else { Self::AtLeast(track, bound) })
+    }
+
+    pub fn holds(&self, now: Situation<'_>, id: ActorId, attack: Option<&DeclaredAction>) -> bool {
+        let value = |track| now.actor(id).condition.tracks.get(track);
+        match self {
+            Self::AtMost(track, bound) => value(track).is_some_and(|value| value <= bound),
+            Self::AtLeast(track, bound) => value(track).is_some_and(|value| value >= bound),
+            Self::Attack(kind) => attack.is_some_and(|deed| {
+                deed.action.verb == *kind
+                    || deed.action.aim.as_ref() == Some(kind)
+                    || now.conflict.rules.kinds_of(now, deed).contains(kind)
+            }),
+        }
+    }
+}
+
+impl Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Attack(kind) => write!(f, "the attack is “{kind}”"),
+            Self::AtMost(track, bound) => write!(f, "{track} ≤ {bound}"),
+            Self::AtLeast(track, bound) => write!(f, "{track} ≥ {bound}"),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Exact chances. A game says how its dice can fall, and its own rules then judge each way.
+
+use crate::dice::{Dice, DiceError, Spread};
+use crate::rules::model::{GameId, Grade, Modifier, Settings, Term, Throw};
+use crate::text::Minus;
+
+/// The most bars into which totals are sorted.
+const MOST_BARS: i64 = 18;
+
+/// An answer to `/odds`.
+#[derive(Debug, Default)]
+pub struct Odds {
+    /// Markdown that says what was assumed.
+    pub lines: Vec<String>,
+    pub charts: Vec<Chart>,
+}
+
+/// Its text is raw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart {
+    pub heading: String,
+    pub bars: Vec<Bar>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bar {
+    pub label: String,
+    pub chance: f64,
+    pub is_failure: bool,
+}
+
+/// Every way in which a roll can fall. Each throw stands for all that differ from it only in total.
+pub struct Chances(pub Vec<(Throw, Spread)>);
+
+/// What a roll is set against, which decides how much about its dice can matter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Facing {
+    Number,
+    Roll,
+}
+
+/// Stands in for dice that break a tie, which favour neither side: high and low in turn.
+struct Toss {
+    is_high: bool,
+    was_needed: bool,
+}
+
+impl Dice for Toss {
+    fn roll(&mut self, sides: u32) -> u32 {
+        (self.is_high, self.was_needed) = (!self.is_high, true);
+        if self.is_high { sides } else { 1 }
+    }
+}
+
+/// The outcome, for either result of a tie-break.
+type Verdict = [Option<Term>; 2];
+
+fn verdict(mut judge: impl FnMut(&mut dyn Dice) -> Option<Grade>) -> Verdict {
+    let mut toss = Toss { is_high: false, was_needed: false };
+    let first = judge(&mut toss).map(|grade| grade.outcome);
+    let second = match toss.was_needed {
+        true => judge(&mut Toss { is_high: true, ..toss }).map(|grade| grade.outcome),
+        false => first.clone(),
+    };
+    [first, second]
+}
+
+impl Chances {
+    pub fn of_totals(spread: Spread) -> Self {
+        Self(vec![(Throw::default(), spread)])
+    }
+
+    pub fn certain(throw: &Throw) -> Self {
+        Self(vec![(throw.clone(), Spread::certain(throw.total))])
+    }
+
+    /// The chance of each outcome. Without `other`, `judge` is given no second throw.
+    pub fn judged(
+        &self,
+        other: Option<&Self>,
+        system: GameId,
+        mut judge: impl FnMut(&Throw, Option<&Throw>, &mut dyn Dice) -> Option<Grade>,
+    ) -> Vec<Bar> {
+        let mut tally: Vec<(Term, f64)> =
+            system.outcomes().into_iter().map(|it| (it, 0.0)).collect();
+        let theirs = other
+            .map_or(vec![(None, 1.0)], |other| other.each().map(|(it, p)| (Some(it), p)).collect());
+        for (kind, spread) in &self.0 {
+            let (mut ours, totals) = (kind.clone(), Vec::from_iter(spread.iter()));
+            for (theirs, weight) in &theirs {
+                let mut at = |total| {
+                    ours.total = total;
+                    verdict(|dice| judge(&ours, theirs.as_ref(), dice))
+                };
+                // A higher total never does worse, so each outcome's totals lie together.
+                let mut rest = &totals[..];
+                while let Some(&(lowest, _)) = rest.first() {
+                    let found = at(lowest);
+                    let alike;
+                    (alike, rest) = rest
+                        .split_at(rest.partition_point(|&(total, _)| at(total) == found).max(1));
+                    let chance = weight * alike.iter().map(|(_, chance)| chance).sum::<f64>();
+                    for (outcome, sum) in &mut tally {
+                        *sum += chance / 2.0
+                            * found.iter().flatten().filter(|it| *it == outcome).count() as f64;
+                    }
+                }
+            }
+        }
+        let bar = |(outcome, chance): (Term, f64)| Bar {
+            label: outcome.as_str().to_owned(),
+            chance,
+            is_failure: system.is_failure(&outcome),
+        };
+        tally.into_iter().filter(|(_, chance)| *chance > 0.0).map(bar).collect()
+    }
+
+    /// Refuses a contest of typed dice that would take too long to judge.
+    pub fn check_size(&self, other: &Self) -> Result<(), DiceError> {
+        let [ours, theirs] = [self, other]
+            .map(|it| it.0.iter().map(|(_, spread)| spread.iter().count()).sum::<usize>());
+        if ours.max(theirs) > 2000 { Err(DiceError::TooInvolved) } else { Ok(()) }
+    }
+
+    fn each(&self) -> impl Iterator<Item = (Throw, f64)> {
+        self.0.iter().flat_map(|(kind, spread)| {
+            spread.iter().map(|(total, chance)| (Throw { total, ..kind.clone() }, chance))
+        })
+    }
+}
+
+impl GameId {
+    /// The chances of a roll against a number, or against the world's roll where there is one.
+    pub fn odds_against(
+        self,
+        roll: &Chances,
+        against: Option<i64>,
+        settings: &Settings,
+    ) -> Result<Vec<Bar>, DiceError> {
+        let world =
+            self.world(against, settings).map(|it| self.chances(&it, Facing::Roll, settings));
+        Ok(roll.judged(world.transpose()?.as_ref(), self, |ours, world, _| {
+            Some(self.judge(ours, against, world, settings))
+        }))
+    }
+
+    /// What a plain roll faces, in raw text.
+    pub fn obstacle_named(self, against: Option<i64>, settings: &Settings) -> String {
+        match self.world(against, settings) {
+            Some(modifiers) => format!("the GM's roll{}", with(self, &modifiers)),
+            None => Minus(self.grade(0, against, settings).against).to_string(),
+        }
+    }
+}
+
+/// ` with Brawn (2), a1 (stated)`
+pub fn with(system: GameId, modifiers: &[Modifier]) -> String {
+    let each: Vec<String> = modifiers.iter().map(|it| system.spell_modifier(it)).collect();
+    if each.is_empty() { String::new() } else { format!(" with {}", each.join(", ")) }
+}
+
+impl Chart {
+    /// Totals, in runs of equal length. Those too rare to show join the first or the last.
+    pub fn of_totals(spread: &Spread) -> Self {
+        let edge = |totals: &mut dyn Iterator<Item = (i64, f64)>| {
+            let mut passed = 0.0;
+            totals
+                .map(|(total, chance)| {
+                    (total, {
+                        passed += chance;
+                        passed
+                    })
+                })
+                .find(|(_, passed)| *passed > 0.0005)
+                .map_or(0, |(total, _)| total)
+        };
+        let (low, high) = (edge(&mut spread.iter()), edge(&mut spread.iter().rev()));
+        let run = high.abs_diff(low) / MOST_BARS.unsigned_abs() + 1;
+        let totals: Vec<(i64, f64)> = spread.iter().collect();
+        let place = |total: i64| total.clamp(low, high).abs_diff(low) / run;
+        let bar = |totals: &[(i64, f64)]| {
+            let (first, last) = (totals[0].0, totals[totals.len() - 1].0);
+            let label = match () {
+                () if first == last => Minus(first).to_string(),
+                () if last > high => format!("{} or more", Minus(first)),
+                () if first < low => format!("{} or less", Minus(last)),
+                () => format!("{} to {}", Minus(first), Minus(last)),
+            };
+            Bar { label, chance: totals.iter().map(|(_, chance)| chance).sum(), is_failure: false }
+        };
+        let bars = totals.chunk_by(|a, b| place(a.0) == place(b.0)).map(bar).collect();
+        Self {
+            heading: format!("Totals, {:.2} on average", spread.mean()).replace('-', "−"), bars
+        }
+    }
+
+    /// Rounding never makes the possible look impossible, or the uncertain certain.
+    pub fn percent(&self, bar: &Bar) -> String {
+        // A chance that is exactly on a half must not round by the last bit of a float.
+        match (bar.chance * 1e4 + 1e-7).round() as u32 {
+            0 => "<0.01%".to_owned(),
+            10_000.. if self.bars.len() > 1 => ">99.99%".to_owned(),
+            shown => format!("{}.{:02}%", shown / 100, shown % 100),
+        }
+    }
+}

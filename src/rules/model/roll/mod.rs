@@ -1,0 +1,257 @@
+//! A game's own roll, in the form that all games share.
+
+mod chances;
+
+pub use chances::*;
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Mods;
+use crate::ids::RollNumber;
+use crate::rules::model::{GameId, Refusal, Term, veil};
+use crate::text::{Minus, Typed, fold};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Modifier {
+    pub source: Term,
+    pub amount: Amount,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Amount {
+    Statistic(i32),
+    Mods(Mods),
+    /// The die to throw, where a game has several. With 0 sides there is none.
+    Die(u32),
+}
+
+impl Display for Modifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.amount {
+            Amount::Statistic(value) => write!(f, "{} ({})", self.source, Minus(value.into())),
+            Amount::Mods(mods) => write!(f, "{mods} ({})", self.source),
+            Amount::Die(sides) => write!(f, "d{sides} ({})", self.source),
+        }
+    }
+}
+
+impl Modifier {
+    /// Reads a player's `mods`. A part between commas may name its reason: `inelegant`, `size a1`.
+    pub fn stated(typed: Option<&Typed>, system: GameId) -> Result<Vec<Self>, Refusal> {
+        let Some(typed) = typed else { return Ok(Vec::new()) };
+        let (mut named, mut rest) = (Vec::new(), Vec::new());
+        for part in typed.as_str().split([',', ';']) {
+            let words = fold(part);
+            let reason = system.reasons().into_iter().find_map(|(source, usual)| {
+                let name = fold(source.as_str());
+                let word = [name.as_str(), name.split(' ').next()?]
+                    .into_iter()
+                    .find(|word| words.contains(word))?;
+                Some((words.replacen(word, " ", 1), source, usual))
+            });
+            let Some((others, source, usual)) = reason else {
+                rest.push(part);
+                continue;
+            };
+            let given = Mods::parse(&others.replace(['(', ')', ':'], " ").into())?;
+            // A number beside a boon is a further modifier, and not the boon's size.
+            let is_beside = given.advantage == 0 && usual.is_some_and(|usual| usual.advantage > 0);
+            named.extend(Self::any(Self::STATED, given).filter(|_| is_beside));
+            let mods = Some(given).filter(|mods| !mods.is_none() && !is_beside).or(usual);
+            named.push(Self::mods(source.clone(), mods.ok_or(Refusal::ReasonNeedsMods(source))?));
+        }
+        named.extend(Self::any(Self::STATED, Mods::parse(&rest.join(",").into())?));
+        Ok(named)
+    }
+
+    /// Reads the GM's `mods`, which are shown as the GM's whatever their reason.
+    pub fn granted(typed: &Typed, system: GameId) -> Result<Mods, Refusal> {
+        Ok(Self::net(&Self::stated(Some(typed), system)?))
+    }
+
+    pub const STATED: Term = Term::fixed("stated");
+    pub const GM: Term = Term::fixed("GM");
+
+    pub fn statistic(source: Term, value: i32) -> Self {
+        Self { source, amount: Amount::Statistic(value) }
+    }
+
+    pub fn mods(source: Term, mods: Mods) -> Self {
+        Self { source, amount: Amount::Mods(mods) }
+    }
+
+    /// Nothing, if there are no mods.
+    pub fn any(source: Term, mods: Mods) -> Option<Self> {
+        (!mods.is_none()).then(|| Self::mods(source, mods))
+    }
+
+    pub fn statistics(modifiers: &[Self]) -> i32 {
+        modifiers
+            .iter()
+            .map(|modifier| if let Amount::Statistic(value) = modifier.amount { value } else { 0 })
+            .sum()
+    }
+
+    /// The mods that apply to the total, and not to the dice.
+    pub fn flat(modifiers: &[Self]) -> Mods {
+        Mods { advantage: 0, ..Self::net(modifiers) }
+    }
+
+    pub fn net(modifiers: &[Self]) -> Mods {
+        let mods = modifiers.iter().filter_map(|modifier| match modifier.amount {
+            Amount::Mods(mods) => Some(mods),
+            Amount::Statistic(_) | Amount::Die(_) => None,
+        });
+        mods.sum()
+    }
+}
+
+/// Dice and modifiers, worked out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Throw {
+    pub working: String,
+    pub total: i64,
+    /// Where each of the mods came from.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub sources: String,
+    /// What its statistics added.
+    #[serde(default)]
+    pub statistic: i64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_crit: bool,
+    /// What the first dice showed, in a game whose criticals go by that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub natural: Option<u32>,
+    /// Only the GM may know its numbers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden: bool,
+}
+
+impl Throw {
+    /// Adds the statistics and the `flat` mods to what the dice show.
+    pub fn add_up(dice: impl Display, shown: i64, modifiers: &[Modifier], flat: Mods) -> Self {
+        let (mut working, mut statistic, mut sources) = (dice.to_string(), 0, Vec::new());
+        for modifier in modifiers {
+            match modifier.amount {
+                Amount::Statistic(value) => {
+                    working += &format!(" + {modifier}");
+                    statistic += i64::from(value);
+                }
+                Amount::Mods(_) => sources.push(modifier.to_string()),
+                Amount::Die(_) => {}
+            }
+        }
+        if !flat.is_none() {
+            working += &format!(" {flat}");
+        }
+        let (total, sources) = (flat.adjust(shown + statistic), sources.join(", "));
+        Self { working, total, sources, statistic, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Roll {
+    pub number: RollNumber,
+    /// In the order thrown, so that a correction can use the same dice.
+    pub faces: Vec<u32>,
+    pub modifiers: Vec<Modifier>,
+    pub throw: Throw,
+    /// The outcome that the GM has put in place of the dice's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ruled: Option<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grade {
+    pub against: i64,
+    pub outcome: Term,
+    /// The other side's total, when it is their roll that this judges.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opposed: Option<i64>,
+    /// The other side chose not to roll, so the outcome may be better than the numbers give.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waived: bool,
+    /// Only the GM may know `against`, or for an opposed roll, either number or how it was settled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden: bool,
+    /// What else went into it, such as a tie-break.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub how: String,
+    /// The damage, in a game that rolls for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub damage: Option<i32>,
+    /// The further dice that settled it, so that judging it again uses the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faces: Vec<u32>,
+}
+
+impl Grade {
+    pub fn new(against: i64, outcome: Term) -> Self {
+        Self {
+            against,
+            outcome,
+            opposed: None,
+            waived: false,
+            is_hidden: false,
+            how: String::new(),
+            damage: None,
+            faces: Vec::new(),
+        }
+    }
+
+    /// The active side's outcome in an opposed roll.
+    pub fn between(active: &Throw, reactive: &Throw, outcome: Term) -> Self {
+        let is_hidden = active.is_hidden || reactive.is_hidden;
+        Self { opposed: Some(active.total), is_hidden, ..Self::new(reactive.total, outcome) }
+    }
+
+    /// A line for an outcome that belongs to the other side, led by a line break.
+    pub fn of_the_opposed(&self, whose: impl Display) -> String {
+        let Self { against, outcome, opposed: Some(total), waived, is_hidden, how, .. } = self
+        else {
+            return String::new();
+        };
+        let against =
+            if *waived { "unopposed".to_owned() } else { format!("against {}", Minus(*against)) };
+        let numbers = veil(*is_hidden, format!("{} {against}, ", Minus(*total)), "");
+        let how = if how.is_empty() { String::new() } else { format!(". {how}") };
+        format!("\n{whose}: {numbers}**{outcome}**{}", veil(*is_hidden, how, ""))
+    }
+}
+
+/// `3d6 (5, 4, 2) + Knowledge (2) = **13** against 10: **Success**`
+pub struct Shown<'a>(pub &'a Throw, pub Option<&'a Grade>);
+
+impl Display for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(throw, grade) = self;
+        let working = format!("{} = **{}**", throw.working, Minus(throw.total));
+        f.write_str(&veil(throw.is_hidden, working, "A hidden roll"))?;
+        if let Some(Grade { against, outcome, opposed: None, is_hidden, .. }) = grade {
+            write!(
+                f,
+                " against {}: **{outcome}**",
+                veil(*is_hidden, Minus(*against), "a hidden roll")
+            )?;
+        }
+        let sources = if throw.sources.is_empty() {
+            String::new()
+        } else {
+            format!("\nModifiers: {}", throw.sources)
+        };
+        f.write_str(&veil(throw.is_hidden, sources, ""))?;
+        let how = grade.filter(|grade| grade.opposed.is_none() && !grade.how.is_empty());
+        how.map_or(Ok(()), |grade| {
+            f.write_str(&veil(grade.is_hidden, format!("\n{}", grade.how), ""))
+        })
+    }
+}
+
+/// The world's roll, in a game where it makes one, as a line led by a line break.
+pub fn world_line(world: Option<&Throw>) -> String {
+    world
+        .map(|world| veil(world.is_hidden, format!("\nThe GM: {}", Shown(world, None)), ""))
+        .unwrap_or_default()
+}

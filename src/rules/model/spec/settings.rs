@@ -1,0 +1,148 @@
+//! Typed settings, and the ones that all games share.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+
+use crate::rules::model::{GameId, Vocabulary, vocabulary};
+use crate::text::{Typed, fold, listed_or, pick_word};
+
+pub static SYSTEM: Setting<GameId> =
+    Setting { name: "system", about: "The game played here.", default: GameId::DEFAULT };
+
+pub static AUTO_END_TURN: Setting<Switch> = Setting {
+    name: "auto-end-turn",
+    about: "End a turn as soon as nothing is owed. When off, the GM ends it.",
+    default: Switch::On,
+};
+
+pub static APPROVE_ACTIONS: Setting<Switch> = Setting {
+    name: "approve-actions",
+    about: "Players' declarations and defences wait for the GM, who can add modifiers.",
+    default: Switch::Off,
+};
+
+/// For the games whose characters take turns one by one.
+pub static TURNS: Setting<Turns> = Setting {
+    name: "turns",
+    about: "With `blocks`, allies who are next to each other in the order share a turn.",
+    default: Turns::Single,
+};
+
+/// The shared settings, then those of one game or of them all.
+pub fn settings_of(of: Option<GameId>) -> impl Iterator<Item = &'static dyn AnySetting> {
+    let shared: [&dyn AnySetting; 3] = [&SYSTEM, &AUTO_END_TURN, &APPROVE_ACTIONS];
+    let games = GameId::all().filter(move |game| of.is_none_or(|wanted| wanted == *game));
+    let mut seen = BTreeSet::new();
+    shared
+        .into_iter()
+        .chain(games.flat_map(|game| game.settings()))
+        .filter(move |setting| seen.insert(setting.name()))
+}
+
+/// The values in force at one table, by name, each as its [`SettingValue`] writes it.
+#[derive(Clone, Debug, Default)]
+pub struct Settings(pub BTreeMap<String, String>);
+
+impl Settings {
+    pub fn get<T: SettingValue>(&self, setting: &Setting<T>) -> T {
+        let stored = self.0.get(setting.name).and_then(|text| T::read(&text.into()));
+        stored.unwrap_or_else(|| setting.default.clone())
+    }
+
+    pub fn is_on(&self, setting: &Setting<Switch>) -> bool {
+        self.get(setting) == Switch::On
+    }
+}
+
+pub struct Setting<T> {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub default: T,
+}
+
+pub trait SettingValue: Clone + Display + Sync {
+    fn read(typed: &Typed) -> Option<Self>;
+
+    fn choices() -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Completes "It takes …".
+    fn expected() -> String {
+        listed_or(Self::choices().iter().map(|choice| format!("`{choice}`")))
+    }
+}
+
+/// A setting of any type, for listing and changing it.
+pub trait AnySetting: Sync {
+    fn name(&self) -> &'static str;
+    fn about(&self) -> &'static str;
+    fn value(&self, settings: &Settings) -> String;
+    fn choices(&self) -> Vec<String>;
+    /// The value as it is stored, or what the setting takes instead.
+    fn check(&self, typed: &Typed) -> Result<String, String>;
+}
+
+impl<T: SettingValue> AnySetting for Setting<T> {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn about(&self) -> &'static str {
+        self.about
+    }
+
+    fn value(&self, settings: &Settings) -> String {
+        settings.get(self).to_string()
+    }
+
+    fn choices(&self) -> Vec<String> {
+        Some(T::choices()).filter(|all| !all.is_empty()).unwrap_or(vec![self.default.to_string()])
+    }
+
+    fn check(&self, typed: &Typed) -> Result<String, String> {
+        T::read(typed).map(|value| value.to_string()).ok_or_else(T::expected)
+    }
+}
+
+vocabulary! {
+    pub enum Switch { On = "on", Off = "off" }
+}
+
+vocabulary! {
+    pub enum Turns { Single = "single", Blocks = "blocks" }
+}
+
+impl<V: Vocabulary + Display + Sync> SettingValue for V {
+    fn read(typed: &Typed) -> Option<Self> {
+        let typed = match fold(typed.as_str()).as_str() {
+            "true" | "yes" | "1" | "enabled" => "on".into(),
+            "false" | "no" | "0" | "disabled" => "off".into(),
+            other => Typed::from(other),
+        };
+        pick_word("value", &typed, V::VARIANTS.iter().copied(), |&word| word.into()).ok()
+    }
+
+    fn choices() -> Vec<String> {
+        V::VARIANTS.iter().map(V::to_string).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Between<const LOW: i32, const HIGH: i32>(pub i32);
+
+impl<const LOW: i32, const HIGH: i32> Display for Between<LOW, HIGH> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
+    fn read(typed: &Typed) -> Option<Self> {
+        fold(typed.as_str()).parse().ok().filter(|n| (LOW..=HIGH).contains(n)).map(Self)
+    }
+
+    fn expected() -> String {
+        format!("a whole number from {LOW} to {HIGH}")
+    }
+}

@@ -1,0 +1,90 @@
+//! Rolls that are owed outside the turns, and what earlier ones have left behind.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Mods;
+use crate::ids::{Ticket, UserId};
+use crate::rules::model::{Debt, Modifier, Owed, Seat, Sheet, Term, Throw};
+use crate::text::{Name, same};
+
+/// A character outside any roster.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Party {
+    pub sheet: Sheet,
+    /// `None` when the GMs play the character.
+    pub player: Option<UserId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub matter: CallKind,
+    pub asked: Vec<Asked>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CallKind {
+    Called {
+        stat: Term,
+        modifiers: Vec<Modifier>,
+        against: i64,
+        group: bool,
+        #[serde(default)]
+        world: Option<Throw>,
+    },
+    Opposed {
+        by: Box<Party>,
+        throw: Throw,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Asked {
+    pub ticket: Ticket,
+    pub party: Party,
+    pub outcome: Option<Term>,
+}
+
+impl Call {
+    pub fn debts(&self) -> impl Iterator<Item = Debt> {
+        let owed = if matches!(self.matter, CallKind::Opposed { .. }) {
+            Owed::Opposition
+        } else {
+            Owed::CalledRoll
+        };
+        self.asked.iter().filter(|asked| asked.outcome.is_none()).map(
+            move |Asked { ticket, party, .. }| Debt {
+                ticket: *ticket,
+                owed,
+                by: party.player.map_or(Seat::Gm, Seat::Player),
+                name: party.sheet.name.clone(),
+                is_pressing: true,
+            },
+        )
+    }
+}
+/// An Assist that waits for the ally's roll.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Help {
+    pub helper: Name,
+    pub ally: Name,
+    pub mods: Mods,
+    /// The one skill that it is for, if it is not for any roll.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Term>,
+}
+
+impl Help {
+    pub fn is_for(&self, sheet: &Sheet, stat: Option<&Term>) -> bool {
+        same(self.ally.as_str(), sheet.name.as_str())
+            && self
+                .only
+                .as_ref()
+                .is_none_or(|only| stat.is_some_and(|stat| same(stat.as_str(), only.as_str())))
+    }
+}
+/// A failed Opposed Action, which the GM may turn into a conflict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quarrel {
+    pub ticket: Ticket,
+    pub parties: [Party; 2],
+}

@@ -1,0 +1,185 @@
+//! Who owes what. Pings, buttons and "waiting on" all come from this one list.
+
+use crate::ids::{Ticket, UserId};
+use crate::rules::model::{ActorId, Answer, Conflict, DeclaredAction, Exchange, Stage};
+use crate::text::Name;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Debt {
+    pub ticket: Ticket,
+    pub owed: Owed,
+    pub by: Seat,
+    /// The character whom it concerns.
+    pub name: Name,
+    /// Play is waiting for it, and its owner is waiting for nobody.
+    pub is_pressing: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owed {
+    Declaration(ActorId),
+    Roll(ActorId),
+    Defence {
+        target: ActorId,
+        attacker: ActorId,
+    },
+    /// A roll that the GM has called for, outside the turns.
+    CalledRoll,
+    /// The other side of an Opposed Action.
+    Opposition,
+    Ruling(Matter),
+    /// Nothing else is owed, but the turn does not end by itself.
+    EndOfTurn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Matter {
+    Action,
+    Defence,
+    Joining,
+    Sheet,
+}
+
+#[derive(Clone, Copy, strum::Display)]
+pub enum Absence {
+    #[strum(serialize = "missed the deadline")]
+    Late,
+    #[strum(serialize = "is away")]
+    Away,
+}
+
+/// Who must answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    Player(UserId),
+    Gm,
+}
+
+impl Debt {
+    /// Says that the bot is answering it.
+    pub fn stood_in_for(&self, why: Absence) -> String {
+        match (self.by, self.owed) {
+            (_, Owed::Ruling(_) | Owed::EndOfTurn) => format!("The GM {why}, so I act for them."),
+            (Seat::Gm, _) => format!("The GM {why}, so I act for **{}**.", self.name),
+            (Seat::Player(user), _) => format!("{user} {why}, so I act for **{}**.", self.name),
+        }
+    }
+
+    /// A roll with nothing left to choose, which a player owes.
+    pub fn is_a_players_roll(&self) -> bool {
+        matches!(self.owed, Owed::Roll(_) | Owed::CalledRoll) && self.by != Seat::Gm
+    }
+}
+
+impl Owed {
+    pub fn is_a_ruling(self) -> bool {
+        matches!(self, Self::Ruling(_))
+    }
+
+    /// Whether `/defend` answers it.
+    pub fn is_an_answer(self) -> bool {
+        matches!(self, Self::Defence { .. } | Self::Opposition)
+    }
+
+    /// Whether its default answer is a throw of the dice.
+    pub fn is_a_roll(self) -> bool {
+        matches!(self, Self::Roll(_) | Self::CalledRoll) || self.is_an_answer()
+    }
+
+    pub fn actor(self) -> Option<ActorId> {
+        match self {
+            Self::Declaration(actor) | Self::Roll(actor) => Some(actor),
+            Self::Defence { target, .. } => Some(target),
+            Self::CalledRoll | Self::Opposition | Self::Ruling(_) | Self::EndOfTurn => None,
+        }
+    }
+}
+
+impl Conflict {
+    pub fn debts(&self) -> Vec<Debt> {
+        let mut debts = self.turn_debts();
+        if debts.is_empty() && self.is_underway() {
+            let (ticket, name) = (self.turn.ticket, self.name.clone());
+            debts.push(Debt {
+                ticket,
+                owed: Owed::EndOfTurn,
+                by: Seat::Gm,
+                name,
+                is_pressing: true,
+            });
+        }
+        let waiting = self.petitions.iter().filter(|petition| !petition.holds_the_turn());
+        debts.extend(
+            waiting.map(|petition| ruling(petition.ticket, petition.matter(), &petition.name)),
+        );
+        debts
+    }
+
+    /// Whether a character has declared something that they cannot roll yet.
+    pub fn has_a_roll_coming(&self, id: ActorId) -> bool {
+        let is_proposed = |clash: &Exchange| clash.target == id && clash.is_open();
+        self.turn.deeds_of(id).any(|deed| deed.action.rolls() && deed.stage != Stage::Done)
+            || self.turn.clashes().any(|(_, _, clash)| is_proposed(clash))
+    }
+
+    /// What the turn cannot end without.
+    pub fn turn_debts(&self) -> Vec<Debt> {
+        let debt = |ticket, owed, id: ActorId| {
+            let actor = &self.roster[id];
+            // Whoever's attack is unanswered may want to see how it goes before declaring more.
+            let is_held_up = matches!(owed, Owed::Declaration(_))
+                && self.is_individual()
+                && self.turn.deeds_of(id).any(DeclaredAction::is_open);
+            Debt {
+                ticket,
+                owed,
+                by: actor.seat(),
+                name: actor.name().clone(),
+                is_pressing: !is_held_up,
+            }
+        };
+        let name = |id: ActorId| self.roster[id].name();
+        let undeclared = self.turn.undeclared.iter();
+        let mut debts: Vec<Debt> =
+            undeclared.map(|u| debt(u.ticket, Owed::Declaration(u.actor), u.actor)).collect();
+        for deed in &self.turn.deeds {
+            match deed.stage {
+                Stage::Proposed => {
+                    debts.push(ruling(deed.ticket, Matter::Action, name(deed.actor)))
+                }
+                Stage::Due(ticket) if !self.asks_to_change(deed.actor) => {
+                    debts.push(debt(ticket, Owed::Roll(deed.actor), deed.actor));
+                }
+                _ => {}
+            }
+        }
+        for (_, deed, clash) in self.turn.clashes() {
+            let (target, attacker) = (clash.target, deed.actor);
+            match clash.answer {
+                Answer::Owed(ticket) => {
+                    debts.push(debt(ticket, Owed::Defence { target, attacker }, target));
+                }
+                Answer::Proposed(ticket, _) => {
+                    debts.push(ruling(ticket, Matter::Defence, name(target)))
+                }
+                Answer::Given(_) | Answer::Unable => {}
+            }
+        }
+        let changes = self.petitions.iter().filter(|petition| petition.holds_the_turn());
+        debts.extend(
+            changes.map(|petition| ruling(petition.ticket, petition.matter(), &petition.name)),
+        );
+        debts
+    }
+}
+
+fn ruling(ticket: Ticket, matter: Matter, name: &Name) -> Debt {
+    Debt {
+        ticket,
+        owed: Owed::Ruling(matter),
+        by: Seat::Gm,
+        name: name.clone(),
+        is_pressing: matches!(matter, Matter::Action | Matter::Defence),
+    }
+}

@@ -1,0 +1,202 @@
+//! How a conflict is won.
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::model::{ActorId, Cast, Conflict, Refusal, TeamId};
+use crate::text::{Typed, fold, listed, pick, plural};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Goal {
+    pub target: Option<u32>,
+    pub rounds: Option<u32>,
+    /// Whose score counts, for `target` and `rounds`.
+    pub scorer: Scorer,
+    pub eliminate: Option<ActorId>,
+    pub eliminations: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scorer {
+    #[default]
+    AnyTeam,
+    AnyCharacter,
+    Team(TeamId),
+    Character(ActorId),
+}
+
+/// Changes to a goal. What is left out stays, and 0 or `none` takes a condition away.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GoalInput {
+    pub target: Option<u32>,
+    pub scorer: Option<Typed>,
+    pub rounds: Option<u32>,
+    pub eliminate: Option<Typed>,
+    pub eliminations: Option<u32>,
+}
+
+impl Goal {
+    pub fn change(&mut self, wish: &GoalInput, roster: &Cast) -> Result<(), Refusal> {
+        for (kept, wanted) in [
+            (&mut self.target, wish.target),
+            (&mut self.rounds, wish.rounds),
+            (&mut self.eliminations, wish.eliminations),
+        ] {
+            *kept = wanted.or(*kept).filter(|&number| number > 0);
+        }
+        if let Some(typed) = &wish.scorer {
+            self.scorer = match fold(typed.as_str()).trim_start_matches("a ") {
+                "team" | "teams" => Scorer::AnyTeam,
+                "character" | "characters" | "individual" => Scorer::AnyCharacter,
+                _ => pick("team or character", typed, Scorer::all(roster), |(_, name)| name)?.0,
+            };
+        }
+        if let Some(typed) = &wish.eliminate {
+            self.eliminate = match roster.find(typed) {
+                Err(_) if fold(typed.as_str()) == "none" => None,
+                found => Some(found?),
+            };
+        }
+        Ok(())
+    }
+
+    pub fn names(&self, actor: ActorId) -> bool {
+        self.eliminate == Some(actor) || self.scorer == Scorer::Character(actor)
+    }
+}
+
+impl Scorer {
+    pub fn all(roster: &Cast) -> Vec<(Self, String)> {
+        let any = [(Self::AnyTeam, "any team"), (Self::AnyCharacter, "any character")];
+        let actors =
+            roster.present().map(|(id, a)| (Self::Character(id), a.name().as_str().into()));
+        // A team may be named after its leader.
+        let teams = roster.teams().map(|team| {
+            let name = &roster[team].name;
+            let suffix = if roster.named(name).is_some() { " (team)" } else { "" };
+            (Self::Team(team), format!("{}{suffix}", name.as_str()))
+        });
+        any.into_iter()
+            .map(|(scorer, name)| (scorer, name.into()))
+            .chain(teams)
+            .chain(actors)
+            .collect()
+    }
+}
+
+impl Conflict {
+    pub fn teams_in_action(&self) -> Vec<TeamId> {
+        let acts = |team: &TeamId| self.roster.members(*team).any(|(id, _)| self.is_able(id));
+        self.roster.teams().filter(acts).collect()
+    }
+
+    pub fn is_out_of_rounds(&self, round_is_over: bool) -> bool {
+        round_is_over && self.goal.rounds.is_some_and(|last| self.round() >= last)
+    }
+
+    /// The teams that have won by putting opponents Out of Action, each with the reason.
+    pub fn eliminations(&self, if_unopposed: &str) -> Vec<(TeamId, String)> {
+        let (roster, goal) = (&self.roster, &self.goal);
+        let claim = |team: TeamId| {
+            // Leaving does not undo having been put out.
+            let opponents =
+                || roster.everyone_ever().filter(move |(_, a)| !roster.allied(team, a.team));
+            let out: Vec<_> =
+                opponents().filter(|(_, actor)| !self.rules.in_action(actor)).collect();
+            let named = out.iter().find(|(id, _)| goal.eliminate == Some(*id));
+            let enough = goal.eliminations.is_some_and(|needed| out.len() >= needed as usize);
+            let reason = match named {
+                Some((_, actor)) => format!("{} is Out of Action.", actor.name()),
+                None if enough => {
+                    format!("Out of Action: {}.", listed(out.iter().map(|(_, a)| a.name())))
+                }
+                None if opponents().any(|(id, _)| self.is_able(id)) => return None,
+                None if out.is_empty() => "No opponent is left.".to_owned(),
+                None => if_unopposed.to_owned(),
+            };
+            Some((team, reason))
+        };
+        let mut claims: Vec<_> = self.teams_in_action().into_iter().filter_map(claim).collect();
+        // With three sides, the one whose turn did it comes before a bystander.
+        let acted =
+            |team| self.turn.deeds.iter().any(|deed| roster.allied(roster[deed.actor].team, team));
+        if claims.iter().any(|(team, _)| acted(*team)) {
+            claims.retain(|(team, _)| acted(*team));
+        }
+        claims
+    }
+
+    pub fn last_side_standing(&self, round_is_over: bool) -> Option<Verdict> {
+        let roster = &self.roster;
+        let mut claims = self.eliminations("Every opponent is Out of Action.");
+        if claims.is_empty() && self.is_out_of_rounds(round_is_over) {
+            let strength = |team| {
+                roster
+                    .present()
+                    .filter(|(id, a)| roster.allied(team, a.team) && self.is_able(*id))
+                    .count()
+            };
+            let most = roster.teams().map(strength).max();
+            let reason =
+                format!("They had the most In Action after {}.", plural(self.round(), "round"));
+            claims.extend(
+                roster
+                    .teams()
+                    .filter(|&team| Some(strength(team)) == most)
+                    .map(|team| (team, reason.clone())),
+            );
+        }
+        let (winner, reason) = claims.first()?.clone();
+        Some(match claims.iter().all(|(team, _)| roster.allied(*team, winner)) {
+            true => Verdict { result: Ending::Won(winner), reason },
+            false => Verdict {
+                result: Ending::Drawn,
+                reason: "Opposing sides qualified together.".to_owned(),
+            },
+        })
+    }
+
+    pub fn stakes_of_a_fight(&self) -> String {
+        let timed = self
+            .goal
+            .rounds
+            .map(|last| format!("After round {last}, the side with the most In Action wins."));
+        let ways = ["The last side In Action wins.".to_owned()].into_iter().chain(timed);
+        ways.chain(self.elimination_stakes()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn elimination_stakes(&self) -> impl Iterator<Item = String> {
+        let named = self.goal.eliminate.map(|id| self.roster[id].name().to_string());
+        let counted = self.goal.eliminations.map(|needed| plural(needed, "opponent"));
+        named.into_iter().chain(counted).map(|whom| format!("Putting {whom} Out of Action wins."))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub result: Ending,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    /// Won by this team, with its allies.
+    Won(TeamId),
+    Drawn,
+    Undecided,
+}
+
+impl Verdict {
+    pub fn headline(&self, roster: &Cast) -> String {
+        match self.result {
+            Ending::Won(winner) => {
+                let mut side: Vec<_> =
+                    roster.teams().filter(|&team| roster.allied(team, winner)).collect();
+                side.extend(side.is_empty().then_some(winner));
+                let side = side.into_iter();
+                format!("Victory for {}", listed(side.map(|team| &roster[team].name)))
+            }
+            Ending::Drawn => "A draw".to_owned(),
+            Ending::Undecided => "No winner".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Everything that this turn has done to anyone, and when it landed.
+//!
+//! Conditions are always worked out again from how they stood when the turn began. That is what
+//! lets the GM correct one roll, even after it took effect, and leave the others alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::Ticket;
+use crate::rules::game::Mode;
+use crate::rules::model::{ActorId, Cast, Change, Condition, Impact, Settings, veil};
+use crate::text::counted;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ledger {
+    before: BTreeMap<ActorId, Condition>,
+    lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Line {
+    cause: Cause,
+    impacts: Vec<Impact>,
+    /// Lines of one batch are summed and then limited once. `None` is still waiting.
+    batch: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    /// The "next action" modifiers that a deed used up.
+    Spent(Ticket),
+    /// What a deed does before any roll.
+    Sure(Ticket),
+    AtOnce(Ticket),
+    Waiting(Ticket),
+    Clash(Ticket, ActorId),
+    /// The GM's doing, or the rules' own.
+    Direct(Ticket),
+}
+
+impl Cause {
+    /// The deed whose result this is.
+    pub fn deed(self) -> Option<Ticket> {
+        match self {
+            Self::AtOnce(deed) | Self::Waiting(deed) | Self::Clash(deed, _) => Some(deed),
+            Self::Spent(_) | Self::Sure(_) | Self::Direct(_) => None,
+        }
+    }
+}
+
+impl Ledger {
+    /// Sets what follows from a cause. If it has landed, it keeps its place.
+    pub fn post(&mut self, cause: Cause, impacts: Vec<Impact>) {
+        match self.lines.iter_mut().find(|line| line.cause == cause) {
+            Some(line) => line.impacts = impacts,
+            None => self.lines.push(Line { cause, impacts, batch: None }),
+        }
+    }
+
+    /// Has a line that had landed wait again.
+    pub fn hold(&mut self, cause: Cause) {
+        self.lines.iter_mut().filter(|line| line.cause == cause).for_each(|line| line.batch = None);
+    }
+
+    /// Lands the waiting lines that `due` picks, as one batch, and returns what they hold.
+    pub fn land(&mut self, due: impl Fn(Cause) -> bool) -> Vec<Impact> {
+        let batch = self.lines.iter().filter_map(|line| line.batch).max().map_or(0, |n| n + 1);
+        let mut landed = Vec::new();
+        for line in self.lines.iter_mut().filter(|line| line.batch.is_none() && due(line.cause)) {
+            line.batch = Some(batch);
+            landed.extend(line.impacts.iter().cloned());
+        }
+        landed
+    }
+
+    /// Brings every condition up to date, and lists each fall Out of Action on the way.
+    pub fn replay(&mut self, roster: &mut Cast, rules: &dyn Mode) -> Vec<ActorId> {
+        let mut batches: BTreeMap<(u32, ActorId), Vec<&Change>> = BTreeMap::new();
+        for line in &self.lines {
+            let Some(batch) = line.batch else { continue };
+            for Impact(id, change) in &line.impacts {
+                self.before.entry(*id).or_insert_with(|| roster[*id].condition.clone());
+                batches.entry((batch, *id)).or_default().push(change);
+            }
+        }
+        for (&id, condition) in &self.before {
+            roster[id].condition = condition.clone();
+        }
+        let mut falls = Vec::new();
+        for ((_, id), changes) in batches {
+            let actor = &mut roster[id];
+            let was_in_action = rules.in_action(actor);
+            rules.land(actor, &changes);
+            changes.into_iter().for_each(|change| actor.condition.take(change));
+            if was_in_action && !rules.in_action(actor) {
+                falls.push(id);
+            }
+        }
+        falls.sort_unstable();
+        falls
+    }
+
+    /// The impacts of the lines that `wanted` picks, of those that have landed or those waiting.
+    pub fn impacts(&self, landed: bool, wanted: impl Fn(Cause) -> bool) -> Vec<&Impact> {
+        let lines = self.lines.iter().filter(|l| l.batch.is_some() == landed && wanted(l.cause));
+        lines.flat_map(|line| &line.impacts).collect()
+    }
+
+    /// Everyone whom the turn has touched, as they were before it.
+    pub fn before(&self) -> &BTreeMap<ActorId, Condition> {
+        &self.before
+    }
+}
+
+/// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
+pub fn describe(impacts: &[&Impact], roster: &Cast, settings: &Settings) -> String {
+    // A deed's own words say where it leads, and losing an effect is only book-keeping.
+    let is_news = |impact: &&Impact| {
+        !matches!(impact.1, Change::Place(_) | Change::Gap(..) | Change::Lose(_))
+    };
+    let impacts: Vec<&Impact> = impacts.iter().copied().filter(is_news).collect();
+    let touched: BTreeSet<ActorId> = impacts.iter().map(|impact| impact.0).collect();
+    let each = touched.into_iter().map(|id| {
+        let mut changes: Vec<Change> = Vec::new();
+        for Impact(_, change) in impacts.iter().filter(|impact| impact.0 == id) {
+            let earlier = changes.iter_mut().find_map(|earlier| match (earlier, change) {
+                (Change::Move(a, sum), Change::Move(b, by))
+                    if a == b && sum.signum() == by.signum() =>
+                {
+                    Some((sum, by))
+                }
+                _ => None,
+            });
+            match earlier {
+                Some((sum, by)) => *sum += by,
+                None => changes.push(change.clone()),
+            }
+        }
+        let whole = counted(changes.iter().map(Change::to_string)).join(", ");
+        let outward = counted(changes.iter().map(Change::outwardly)).join(", ");
+        let is_hidden = roster[id].sheet.rolls_in_secret(settings);
+        format!("{}: {}", roster[id].name(), veil(is_hidden, whole, outward))
+    });
+    each.collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,88 @@
+//! What waits for the GM's word: a new character, a new sheet, or a change of plan.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{Ticket, UserId};
+use crate::rules::model::{Action, ActorId, Matter, Sheet};
+use crate::text::Name;
+
+/// A player's request for something that needs permission.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Petition {
+    pub ticket: Ticket,
+    pub name: Name,
+    pub plea: Plea,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Plea {
+    Join(Box<Entrant>),
+    Edit(ActorId, Box<Sheet>),
+    Change(ActorId, Box<Action>),
+}
+
+impl Petition {
+    pub fn holds_the_turn(&self) -> bool {
+        matches!(self.plea, Plea::Change(..))
+    }
+
+    pub fn matter(&self) -> Matter {
+        match self.plea {
+            Plea::Join(_) => Matter::Joining,
+            Plea::Edit(..) => Matter::Sheet,
+            Plea::Change(..) => Matter::Action,
+        }
+    }
+
+    pub fn entrant(&self) -> Option<&Entrant> {
+        if let Plea::Join(entrant) = &self.plea { Some(entrant) } else { None }
+    }
+
+    pub fn changes_action_of(&self, id: ActorId) -> bool {
+        matches!(self.plea, Plea::Change(actor, _) if actor == id)
+    }
+}
+
+impl Plea {
+    /// Whether this is a second try at `other`.
+    pub fn supersedes(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Join(a), Self::Join(b)) => a.sheet.id == b.sheet.id,
+            (Self::Edit(a, _), Self::Edit(b, _)) | (Self::Change(a, _), Self::Change(b, _)) => {
+                a == b
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Petition {
+    pub fn is_from(&self, user: UserId, theirs: &[ActorId]) -> bool {
+        match &self.plea {
+            Plea::Join(entrant) => entrant.sheet.owner == user,
+            Plea::Edit(id, _) | Plea::Change(id, _) => theirs.contains(id),
+        }
+    }
+}
+/// A character on their way in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub sheet: Sheet,
+    /// `None` when the GMs will play the character.
+    pub player: Option<UserId>,
+    /// `None` for the team that they left, or else `usual_team`.
+    pub team: Option<Name>,
+    pub usual_team: Name,
+    /// Someone other than its owner is putting a saved sheet in. Such an entrant never has to ask.
+    #[serde(skip)]
+    pub is_a_copy: bool,
+}
+
+impl Entrant {
+    pub const PLAYERS: &str = "Players";
+    pub const OPPONENTS: &str = "Opponents";
+
+    pub fn new(sheet: Sheet, player: Option<UserId>, usual_team: Name) -> Self {
+        Self { sheet, player, team: None, usual_team, is_a_copy: false }
+    }
+}

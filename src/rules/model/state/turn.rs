@@ -1,0 +1,221 @@
+//! A turn: who has yet to declare, and how far each declared action has got.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Mods;
+use crate::ids::Ticket;
+use crate::rules::model::{
+    Action, ActorId, Branch, Cast, Grade, Impact, Modifier, Roll, TeamId, Term,
+};
+use crate::text::Name;
+
+/// A place in the turn order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slot {
+    Team(TeamId),
+    Actor(ActorId),
+}
+
+impl Slot {
+    pub fn name(self, roster: &Cast) -> &Name {
+        match self {
+            Self::Team(team) => &roster[team].name,
+            Self::Actor(actor) => roster[actor].name(),
+        }
+    }
+
+    pub fn holds(self, actor: ActorId, roster: &Cast) -> bool {
+        self == Self::Actor(actor) || self == Self::Team(roster[actor].team)
+    }
+}
+
+/// Who acts when.
+#[derive(Clone, Debug, Default)]
+pub struct TurnOrder {
+    /// What holds as the conflict begins.
+    pub impacts: Vec<Impact>,
+    /// Round 0, if there is one.
+    pub surprise: Vec<Slot>,
+    pub rounds: Vec<Slot>,
+}
+
+/// A point in a conflict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Moment {
+    pub round: u32,
+    pub slot: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub ticket: Ticket,
+    pub moment: Moment,
+    /// How many further places in the order share this turn.
+    #[serde(default)]
+    pub further: usize,
+    /// The last declaration has come in. One that is handed back does not unlock the others.
+    pub locked: bool,
+    pub undeclared: Vec<Undeclared>,
+    pub deeds: Vec<DeclaredAction>,
+    /// Those who left after dice were thrown. They still count in this turn's verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leavers: Vec<ActorId>,
+    /// Those whom the bot has stood in for, and for whom it finishes the turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<ActorId>,
+    /// Declared actions whose actors were put out before they could finish.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stopped: Vec<(ActorId, Term)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Undeclared {
+    pub ticket: Ticket,
+    pub actor: ActorId,
+    /// A locked action was handed back, so the next is a change of plan.
+    pub changed_plan: bool,
+}
+
+/// A declared action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeclaredAction {
+    pub ticket: Ticket,
+    pub actor: ActorId,
+    pub action: Action,
+    pub stage: Stage,
+    /// What the GM has added and, from the lock onward, everything else too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub modifiers: Vec<Modifier>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roll: Option<Roll>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Grade>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clashes: Vec<Exchange>,
+    /// Set when it is a held action that has fired, and so no part of its actor's own turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reaction: Option<Reaction>,
+    /// The deed that set it off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Ticket>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reaction {
+    Interrupting(ActorId),
+    Fired,
+}
+
+impl DeclaredAction {
+    pub fn new(ticket: Ticket, actor: ActorId, action: Action, stage: Stage) -> Self {
+        let (modifiers, clashes) = Default::default();
+        Self {
+            ticket,
+            actor,
+            action,
+            stage,
+            modifiers,
+            roll: None,
+            grade: None,
+            clashes,
+            reaction: None,
+            cause: None,
+        }
+    }
+
+    pub fn can_be_withdrawn(&self) -> bool {
+        self.stage != Stage::Done || self.action.verb == Action::PASS
+    }
+
+    /// Whether anything about it is still to be done or answered.
+    pub fn is_open(&self) -> bool {
+        self.stage != Stage::Done || self.clashes.iter().any(Exchange::is_open)
+    }
+
+    /// The part of its plan that its outcome chose.
+    pub fn branch(&self) -> Option<&Branch> {
+        let outcome = &self.grade.as_ref()?.outcome;
+        self.action.plan.branches.iter().find(|branch| branch.outcome == *outcome)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    /// Waiting for the GM's approval.
+    Proposed,
+    /// Waiting for the others to declare, or for its place among its actor's actions.
+    Declared,
+    /// What needs no roll has happened.
+    Begun,
+    /// Locked, with its modifiers frozen.
+    Due(Ticket),
+    Done,
+}
+
+/// One target's side of a contested deed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub target: ActorId,
+    pub answer: Answer,
+    /// What the GM has added to the defence.
+    #[serde(default, skip_serializing_if = "Mods::is_none")]
+    pub granted: Mods,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roll: Option<Roll>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Grade>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Answer {
+    Owed(Ticket),
+    /// Waiting for the GM's approval.
+    Proposed(Ticket, Action),
+    Given(Action),
+    Unable,
+}
+
+impl Exchange {
+    pub fn is_open(&self) -> bool {
+        matches!(self.answer, Answer::Owed(_) | Answer::Proposed(..))
+    }
+
+    pub fn defence(&self) -> Option<&Action> {
+        match &self.answer {
+            Answer::Given(action) => Some(action),
+            _ => None,
+        }
+    }
+}
+
+/// Where a clash is in the turn. It holds for the length of one command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExchangeAt {
+    pub deed: usize,
+    pub clash: usize,
+}
+
+impl Turn {
+    pub fn clashes(&self) -> impl Iterator<Item = (ExchangeAt, &DeclaredAction, &Exchange)> {
+        self.deeds.iter().enumerate().flat_map(|(at, deed)| {
+            let clashes = deed.clashes.iter().enumerate();
+            clashes.map(move |(index, clash)| (ExchangeAt { deed: at, clash: index }, deed, clash))
+        })
+    }
+
+    pub fn clash(&self, at: ExchangeAt) -> &Exchange {
+        &self.deeds[at.deed].clashes[at.clash]
+    }
+
+    pub fn clash_mut(&mut self, at: ExchangeAt) -> &mut Exchange {
+        &mut self.deeds[at.deed].clashes[at.clash]
+    }
+
+    pub fn deeds_of(&self, actor: ActorId) -> impl Iterator<Item = &DeclaredAction> {
+        self.deeds.iter().filter(move |deed| deed.actor == actor && deed.reaction.is_none())
+    }
+
+    pub fn awaits(&self, actor: ActorId) -> bool {
+        self.undeclared.iter().any(|undeclared| undeclared.actor == actor)
+    }
+}

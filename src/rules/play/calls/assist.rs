@@ -1,0 +1,76 @@
+//! Assisting an ally's roll.
+
+use super::{Attempt, MOST_REMEMBERED, remember};
+use crate::rules::game::Context;
+use crate::rules::model::{Help, Legal, Modifier, Refusal, Sheet, Shown, State, Term};
+
+impl State {
+    /// Takes the help that waits for a character's next Skill Roll.
+    pub fn take_help(&mut self, sheet: &Sheet, stat: Option<&Term>) -> Vec<Modifier> {
+        let help = self.help.extract_if(.., |help| help.is_for(sheet, stat));
+        help.filter_map(|help| Modifier::any(Term::named(&help.helper), help.mods)).collect()
+    }
+
+    pub fn has_help(&self, sheet: &Sheet, stat: Option<&Term>) -> bool {
+        self.help.iter().any(|help| help.is_for(sheet, stat))
+    }
+
+    pub fn assist(&self, attempt: &Attempt<'_>, cx: &mut Context<'_>) -> Result<Self, Refusal> {
+        let (sheet, ally) = (&attempt.by.sheet, &attempt.other.sheet.name);
+        if self
+            .conflict()
+            .is_ok_and(|c| c.is_underway() && c.playing(&attempt.other.sheet).is_some())
+        {
+            return Err(Refusal::AssistInConflict(ally.clone()));
+        }
+        if self.help.iter().any(|help| (&help.helper, &help.ally) == (&sheet.name, ally)) {
+            return Err(Refusal::AlreadyAssisted(sheet.name.clone()));
+        }
+        let mut state = self.clone();
+        attempt.check()?;
+        let means =
+            Legal { needs_description: false, ..self.any_statistic(sheet, Term::fixed("Assist")) };
+        let offer = means.resolve_alone(attempt.wish, sheet.system)?;
+        if let Some(skill) = &offer.with
+            && let Some(help) = sheet.system.sure_help(sheet, &attempt.other.sheet, skill)
+        {
+            let (help, name) = (help?, &sheet.name);
+            cx.say_of(
+                sheet,
+                format!(
+                    "**{name}** assists {ally}, whose next {skill} {} here has {}.{}",
+                    sheet.system.words().roll,
+                    help.source,
+                    offer.quote()
+                ),
+            );
+            let help = Help {
+                helper: name.clone(),
+                ally: ally.clone(),
+                mods: Modifier::net(&[help]),
+                only: offer.with,
+            };
+            remember(&mut state.help, help, MOST_REMEMBERED);
+            return Ok(state);
+        }
+        let (action, roll) = state.make_attempt(attempt, "Assist", Vec::new(), cx)?;
+        let grade = sheet.system.grade(roll.throw.total, None, cx.settings);
+        let mods = sheet
+            .system
+            .assistance(&grade.outcome)
+            .ok_or(Refusal::Unsupported(sheet.system, "assisting"))?;
+        let gain = if mods.is_none() { "nothing".to_owned() } else { mods.to_string() };
+        let (number, name, shown) = (roll.number, &sheet.name, Shown(&roll.throw, Some(&grade)));
+        let text = format!(
+            "Roll {number} · **{name}** assists {ally}{}\n{shown}\n{ally}'s next Skill Roll here gets {gain}.",
+            action.quote()
+        );
+        cx.say_roll(sheet, text, &roll, Some(&grade));
+        remember(
+            &mut state.help,
+            Help { helper: name.clone(), ally: ally.clone(), mods, only: None },
+            MOST_REMEMBERED,
+        );
+        Ok(state)
+    }
+}

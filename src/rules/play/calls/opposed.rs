@@ -1,0 +1,182 @@
+//! Opposed Actions, and the conflicts that a failed one can start.
+
+use super::{Attempt, remember};
+use crate::ids::{Ticket, UserId};
+use crate::rules::game::{Context, Occasion, Purpose};
+use crate::rules::model::{
+    Action, ActionInput, Asked, Call, CallKind, Entrant, Event, GoalInput, Grade, Legal, ModeId,
+    Moment, Nature, Party, Quarrel, Refusal, Sheet, Shown, State, Term,
+};
+use crate::text::Name;
+
+fn answer(sheet: &Sheet) -> Term {
+    Term::fixed(sheet.system.words().answer)
+}
+
+impl State {
+    pub fn oppose(&self, attempt: Attempt<'_>, cx: &mut Context<'_>) -> Result<Self, Refusal> {
+        let is_same = |call: &Call| {
+            matches!(&call.matter, CallKind::Opposed { by, .. } if by.sheet.name == attempt.by.sheet.name)
+                && call.asked.iter().any(|asked| asked.party.sheet.name == attempt.other.sheet.name)
+        };
+        if self.calls.iter().any(is_same) {
+            return Err(Refusal::StillOpposing(attempt.other.sheet.name));
+        }
+        let mut state = self.with_room()?;
+        let game = attempt.by.sheet.system;
+        let contest = game.words().contest;
+        let given = game.contest_modifiers(&self.condition(&attempt.by.sheet), true);
+        let (action, roll) = state.make_attempt(&attempt, contest, given, cx)?;
+        let Attempt { by, other, .. } = attempt;
+        let (number, name, against) = (roll.number, &by.sheet.name, &other.sheet.name);
+        let text = format!(
+            "Roll {number} · **{name}** · {contest} against {against}{}\n{}",
+            action.quote(),
+            Shown(&roll.throw, None)
+        );
+        cx.say_roll(&by.sheet, text, &roll, None);
+        let matter = CallKind::Opposed { by: Box::new(by), throw: roll.throw };
+        state.calls.push(Call {
+            matter,
+            asked: vec![Asked { ticket: cx.ticket(), party: other, outcome: None }],
+        });
+        Ok(state)
+    }
+
+    /// The ways to answer the Opposed Action that `ticket` names.
+    pub fn oppositions(&self, ticket: Ticket) -> Vec<Legal> {
+        let ways = |(_, party): (usize, Party)| {
+            vec![
+                self.any_statistic(&party.sheet, answer(&party.sheet)),
+                Legal::plain(Action::WAIVE),
+            ]
+        };
+        self.find_asked(ticket).map(ways).unwrap_or_default()
+    }
+
+    pub fn answer_opposed(
+        &self,
+        ticket: Ticket,
+        wish: &ActionInput,
+        cx: &mut Context<'_>,
+    ) -> Result<Self, Refusal> {
+        let (at, party) = self.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
+        let (ways, usual) = (self.oppositions(ticket), answer(&party.sheet).as_str().into());
+        let action = Legal::find(&ways, wish.action.as_ref().or(Some(&usual)))?
+            .resolve_alone(wish, party.sheet.system)?;
+        let mut state = self.clone();
+        state.conclude(at, &action, cx);
+        Ok(state)
+    }
+
+    pub fn oppose_by_default(&mut self, at: usize, sheet: &Sheet, cx: &mut Context<'_>) {
+        let with = self.best_statistic(sheet);
+        self.conclude(
+            at,
+            &Action { with, nature: Nature::Rolled, ..Action::plain(answer(sheet)) },
+            cx,
+        );
+    }
+
+    fn conclude(&mut self, at: usize, action: &Action, cx: &mut Context<'_>) {
+        let Call { matter, mut asked } = self.calls.remove(at);
+        let (CallKind::Opposed { by, throw }, Some(Asked { ticket, party, .. })) =
+            (matter, asked.pop())
+        else {
+            return;
+        };
+        let (sheet, name) = (&party.sheet, &by.sheet.name);
+        let roll = action.rolls().then(|| {
+            self.skill_roll(
+                sheet,
+                action.with.as_ref(),
+                &[
+                    sheet.system.contest_modifiers(&self.condition(sheet), false),
+                    action.stated.clone(),
+                ]
+                .concat(),
+                cx,
+            )
+        });
+        let grade = match &roll {
+            Some(roll) => {
+                let settings = cx.settings;
+                let occasion = Occasion {
+                    moment: Moment::default(),
+                    roller: name.clone(),
+                    purpose: Purpose::TieBreak,
+                };
+                cx.throw(occasion, &[], |dice| {
+                    sheet.system.contest(&throw, &roll.throw, settings, dice)
+                })
+                .0
+            }
+            None => Grade {
+                is_hidden: throw.is_hidden,
+                ..sheet.system.grade_waived(throw.total, cx.settings)
+            },
+        };
+        let (verdict, quote) = (grade.of_the_opposed(format!("{name}'s attempt")), action.quote());
+        match &roll {
+            Some(roll) => {
+                let (number, shown) = (roll.number, Shown(&roll.throw, None));
+                let text = format!(
+                    "Roll {number} · **{}** opposes {name}{quote}\n{shown}{verdict}",
+                    sheet.name
+                );
+                cx.say_roll(sheet, text, roll, Some(&grade));
+            }
+            None => cx.say_of(
+                sheet,
+                format!("**{}** does not oppose {name}.{quote}{verdict}", sheet.name),
+            ),
+        }
+        if let Some(remark) = sheet.system.contest_remark(&grade.outcome) {
+            cx.say(remark);
+        }
+        let can_escalate = self.conflict().is_err() && sheet.system.kinds().next().is_some();
+        if can_escalate && sheet.system.is_failure(&grade.outcome) {
+            cx.say("The GM may turn this into a conflict.");
+            cx.events.push(Event::Quarrel(ticket, sheet.system));
+            remember(&mut self.quarrels, Quarrel { ticket, parties: [*by, party] }, 5);
+        }
+    }
+
+    pub fn has_quarrel(&self, ticket: Ticket) -> bool {
+        self.quarrels.iter().any(|quarrel| quarrel.ticket == ticket)
+    }
+
+    /// Opens a conflict between the two sides of a failed Opposed Action.
+    pub fn quarrel(
+        &self,
+        ticket: Ticket,
+        kind: ModeId,
+        gm: UserId,
+        cx: &mut Context<'_>,
+    ) -> Result<Self, Refusal> {
+        let quarrel = self
+            .quarrels
+            .iter()
+            .find(|quarrel| quarrel.ticket == ticket)
+            .ok_or(Refusal::NobodyCalled)?;
+        let mut parties = quarrel.parties.clone();
+        parties.sort_by_key(|party| party.sheet.npc);
+        let state =
+            self.start(parties[0].sheet.system, Some(kind), None, &GoalInput::default(), cx)?;
+        let stepped = state.step(cx, |conflict, cx| {
+            parties.into_iter().zip([Entrant::PLAYERS, Entrant::OPPONENTS]).try_for_each(
+                |(Party { sheet, player }, team)| {
+                    let is_a_copy = sheet.id.is_some() && sheet.owner != gm;
+                    if is_a_copy && sheet.npc {
+                        cx.say(format!("Only {} can bring {} in.", sheet.owner, sheet.name));
+                        return Ok(());
+                    }
+                    let player = player.filter(|&player| !(sheet.npc && player == gm));
+                    let entrant = Entrant::new(sheet, player, Name::fixed(team));
+                    conflict.admit(&[Entrant { is_a_copy, ..entrant }], cx)
+                },
+            )
+        })?;
+        Ok(stepped.state)
+    }
+}

@@ -1,0 +1,108 @@
+//! The GM's calls for single rolls and Group Actions.
+
+use super::MOST_REMEMBERED;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Occasion, Purpose};
+use crate::rules::model::{
+    Asked, Call, CallKind, Grade, Modifier, Moment, Party, Refusal, Shown, State, Throw, veil,
+    world_line,
+};
+use crate::text::{Name, Typed, listed};
+
+/// `/gm call`
+pub struct Summons {
+    pub who: Vec<Party>,
+    pub stat: Typed,
+    pub mods: Option<Typed>,
+    pub against: Option<i64>,
+    pub group: bool,
+}
+
+impl State {
+    pub fn call(&self, summons: Summons, cx: &mut Context<'_>) -> Result<Self, Refusal> {
+        let Summons { who, stat, mods, against, group } = summons;
+        let system = who.first().ok_or(Refusal::NobodyCalled)?.sheet.system;
+        if let Some(Party { sheet, .. }) = who.iter().find(|party| party.sheet.system != system) {
+            return Err(Refusal::OtherGame {
+                name: sheet.name.clone(),
+                theirs: sheet.system,
+                ours: system,
+            });
+        }
+        if who.len() > MOST_REMEMBERED {
+            return Err(Refusal::TooManyActors);
+        }
+        let stat = system.find_rolled(
+            &Vec::from_iter(who.iter().map(|party| &party.sheet)),
+            &stat,
+            true,
+        )?;
+        let modifiers = Modifier::stated(mods.as_ref(), system)?;
+        let mut state = self.with_room()?;
+        let what = if group { system.words().group } else { system.words().roll };
+        let mods: String = modifiers.iter().map(|modifier| format!(", with {modifier}")).collect();
+        // One roll for the world faces them all.
+        let (settings, roller) = (cx.settings, Name::fixed("GM"));
+        let occasion = Occasion { moment: Moment::default(), roller, purpose: Purpose::Order };
+        let (world, _) = cx.throw(occasion, &[], |dice| system.challenge(against, settings, dice));
+        let Grade { against: target, is_hidden, .. } =
+            system.judge(&Throw::default(), against, world.as_ref(), settings);
+        let (shown, world_line) =
+            (veil(is_hidden, target, "a hidden roll"), world_line(world.as_ref()));
+        let names = listed(who.iter().map(|party| &party.sheet.name));
+        cx.say(format!(
+            "The GM calls for a {what} from {names}: **{stat}** against {shown}{mods}.{world_line}"
+        ));
+        let asked = who
+            .into_iter()
+            .map(|party| Asked { ticket: cx.ticket(), party, outcome: None })
+            .collect();
+        state.calls.push(Call {
+            matter: CallKind::Called { stat, modifiers, against: target, group, world },
+            asked,
+        });
+        Ok(state)
+    }
+
+    /// Makes a called roll, or opposes with the character's best statistic.
+    pub fn answer_call(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
+        let Some((at, Party { sheet, .. })) = self.find_asked(ticket) else { return };
+        let CallKind::Called { stat, modifiers, against, group, world } =
+            self.calls[at].matter.clone()
+        else {
+            return self.oppose_by_default(at, &sheet, cx);
+        };
+        let roll = self.skill_roll(&sheet, Some(&stat), &modifiers, cx);
+        let grade = sheet.system.judge(&roll.throw, Some(against), world.as_ref(), cx.settings);
+        let text = format!(
+            "Roll {} · **{}** · called by the GM\n{}",
+            roll.number,
+            sheet.name,
+            Shown(&roll.throw, Some(&grade))
+        );
+        cx.say_roll(&sheet, text, &roll, Some(&grade));
+        let asked = &mut self.calls[at].asked;
+        asked
+            .iter_mut()
+            .filter(|asked| asked.ticket == ticket)
+            .for_each(|asked| asked.outcome = Some(grade.outcome.clone()));
+        let Some(outcomes) =
+            asked.iter().map(|asked| asked.outcome.as_ref()).collect::<Option<Vec<_>>>()
+        else {
+            return;
+        };
+        let each = asked
+            .iter()
+            .zip(&outcomes)
+            .map(|(asked, outcome)| format!("{}: {outcome}", asked.party.sheet.name));
+        let each = each.collect::<Vec<_>>().join(" · ");
+        if group {
+            let (outcome, how) = sheet.system.group_outcome(&outcomes);
+            let group = sheet.system.words().group;
+            cx.say(format!("The {group} ({stat}): **{outcome}**, {how}.\n{each}"));
+        } else if outcomes.len() > 1 {
+            cx.say(format!("Everyone has rolled {stat}.\n{each}"));
+        }
+        self.calls.remove(at);
+    }
+}

@@ -1,0 +1,58 @@
+//! A Breakdown in Communication: talk gives way to fighting, or simply fails.
+
+use crate::rules::game::Context;
+use crate::rules::model::{
+    Conflict, Ending, Entrant, Event, GoalInput, Phase, Refusal, Ruleset, Verdict,
+};
+
+impl Conflict {
+    fn next_rules(&self) -> Result<Ruleset, Refusal> {
+        let kind = self.rules.escalates_to().ok_or(Refusal::CannotEscalate(self.rules.kind()))?;
+        Ruleset::new(self.rules.system, Some(kind))
+    }
+
+    /// A new conflict, still gathering, with the same teams and alliances.
+    pub fn escalated(&self, cx: &mut Context<'_>) -> Result<Self, Refusal> {
+        let rules = self.next_rules()?;
+        cx.say(format!("Communication breaks down, and **{}** comes to blows.", self.name));
+        let name =
+            Some(self.name.clone()).filter(|name| name.as_str() != self.rules.kind().to_string());
+        let mut next =
+            Self { map: self.map.clone(), ..Self::open(rules, name, &GoalInput::default(), cx)? };
+        let mut teams = Vec::new();
+        for (_, actor) in self.roster.present() {
+            let usual_team = self.roster[actor.team].name.clone();
+            let entrant = Entrant {
+                is_a_copy: actor.is_a_copy(),
+                ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
+            };
+            let id = next.seat(&entrant, cx.settings)?;
+            next.roster[id].condition.place = actor.condition.place;
+            teams.push((actor.team, next.roster[id].team));
+        }
+        for (old, new) in &teams {
+            if let Some((_, ally)) =
+                teams.iter().find(|(other, _)| self.roster.allied(*old, *other))
+            {
+                next.roster.ally(*new, *ally);
+            }
+        }
+        Ok(next)
+    }
+
+    pub fn break_down(&mut self, cx: &mut Context<'_>) -> Result<(), Refusal> {
+        self.next_rules()?;
+        let reason = "Communication broke down, and the encounter fails.".to_owned();
+        self.finish(Verdict { result: Ending::Undecided, reason }, cx);
+        cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
+        Ok(())
+    }
+
+    /// Whether it has ended with a team Out of Action, which may start a fight.
+    pub fn invites_escalation(&self) -> bool {
+        let is_out = |team| !self.teams_in_action().contains(&team);
+        matches!(self.phase, Phase::Over(_))
+            && self.next_rules().is_ok()
+            && self.roster.teams().any(is_out)
+    }
+}

@@ -1,0 +1,55 @@
+//! Taking a user out of a conflict at their request, and leaving it playable.
+
+use crate::ids::UserId;
+use crate::rules::model::{ActorId, Answer, Conflict, Holder, State};
+use crate::text::Name;
+
+/// The characters who were theirs.
+#[derive(Default)]
+pub struct Orphans {
+    /// Those whom they were playing.
+    pub played: Vec<Name>,
+    pub holders: Vec<Holder>,
+}
+
+impl State {
+    /// Their characters pass to `heir`, and are played by the GM from now on.
+    pub fn forget(&mut self, user: UserId, heir: UserId) -> Orphans {
+        self.drop_calls_of(user);
+        self.conflict.as_mut().map(|conflict| conflict.forget(user, heir)).unwrap_or_default()
+    }
+}
+
+impl Conflict {
+    fn forget(&mut self, user: UserId, heir: UserId) -> Orphans {
+        let theirs = self
+            .roster
+            .everyone_ever()
+            .filter(|(_, actor)| actor.sheet.owner == user || actor.player == Some(user));
+        let theirs: Vec<ActorId> = theirs.map(|(id, _)| id).collect();
+        let mut orphans = Orphans::default();
+        for &id in &theirs {
+            let actor = &mut self.roster[id];
+            orphans.holders.push(Holder::of(actor));
+            if actor.player.take_if(|player| *player == user).is_some() && actor.present {
+                orphans.played.push(actor.name().clone());
+            }
+            (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) = (None, heir, None);
+            actor.copied_with = None;
+        }
+        for deed in &mut self.turn.deeds {
+            deed.action.description.take_if(|_| theirs.contains(&deed.actor));
+            for clash in deed.clashes.iter_mut().filter(|clash| theirs.contains(&clash.target)) {
+                if let Answer::Proposed(_, action) | Answer::Given(action) = &mut clash.answer {
+                    action.description = None;
+                }
+            }
+        }
+        for held in self.held.iter_mut().filter(|held| theirs.contains(&held.actor)) {
+            held.action.description = None;
+        }
+        self.ahead.retain(|filed| !theirs.contains(&filed.actor));
+        self.petitions.retain(|petition| !petition.is_from(user, &theirs));
+        orphans
+    }
+}

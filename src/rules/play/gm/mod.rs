@@ -1,0 +1,5 @@
+//! The GM's word.
+
+pub mod correct;
+pub mod overrule;
+pub mod ruling;

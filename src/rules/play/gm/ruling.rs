@@ -1,0 +1,164 @@
+//! What waits for the GM's word.
+
+use crate::dice::Mods;
+use crate::ids::Ticket;
+use crate::rules::game::Context;
+use crate::rules::model::{
+    Action, ActorId, Answer, Conflict, ExchangeAt, Modifier, Petition, Plea, Refusal, Sheet, Stage,
+};
+use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan};
+use crate::text::{Name, Typed, pick};
+
+impl Conflict {
+    pub fn petition(&mut self, name: Name, plea: Plea, cx: &mut Context<'_>) {
+        self.lodge(Petition { ticket: cx.ticket(), name, plea });
+    }
+
+    pub fn lodge(&mut self, petition: Petition) {
+        self.petitions.retain(|earlier| !petition.plea.supersedes(&earlier.plea));
+        self.petitions.push(petition);
+    }
+
+    pub fn asks_to_change(&self, id: ActorId) -> bool {
+        self.petitions.iter().any(|petition| petition.changes_action_of(id))
+    }
+
+    pub fn requested_sheet(&self, id: ActorId) -> Option<&Sheet> {
+        self.petitions.iter().find_map(|petition| match &petition.plea {
+            Plea::Edit(actor, sheet) if *actor == id => Some(&**sheet),
+            _ => None,
+        })
+    }
+
+    pub fn drop_change_of(&mut self, id: ActorId) {
+        self.petitions.retain(|petition| !petition.changes_action_of(id));
+    }
+
+    /// Answers all that a character waits on the GM for, or else adds `mods` to their next roll.
+    pub fn permit(
+        &mut self,
+        character: &Typed,
+        mods: Option<&Typed>,
+        refuse: bool,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let mods = mods.map(|typed| Modifier::granted(typed, self.rules.system)).transpose()?;
+        let rulings: Vec<_> = self.debts().into_iter().filter(|d| d.owed.is_a_ruling()).collect();
+        let mut names: Vec<&Name> = self.roster.present().map(|(_, actor)| actor.name()).collect();
+        for ruling in &rulings {
+            if !names.contains(&&ruling.name) {
+                names.push(&ruling.name);
+            }
+        }
+        let name = pick("character", character, names, |name| name.as_str())?.clone();
+        let mut theirs: Vec<_> = rulings.iter().filter(|ruling| ruling.name == name).collect();
+        let is_paperwork =
+            |ticket| self.petitions.iter().any(|p| p.ticket == ticket && !p.holds_the_turn());
+        // A new sheet never rides in on an action's approval.
+        if !theirs.iter().all(|ruling| is_paperwork(ruling.ticket)) {
+            theirs.retain(|ruling| !is_paperwork(ruling.ticket));
+        }
+        match mods {
+            Some(_) if refuse => Err(Refusal::ModsOnRuling),
+            Some(mods) if theirs.is_empty() => self.modify_next_roll(&name, mods, cx),
+            Some(_) if theirs.iter().all(|r| is_paperwork(r.ticket)) => Err(Refusal::ModsOnRuling),
+            None if theirs.is_empty() => Err(Refusal::NothingToPermit(name)),
+            _ => theirs.iter().try_for_each(|ruling| self.rule(ruling.ticket, !refuse, mods, cx)),
+        }
+    }
+
+    pub fn rule(
+        &mut self,
+        ticket: Ticket,
+        permitted: bool,
+        mods: Option<Mods>,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let word = if permitted { "permits" } else { "refuses" };
+        let at_cost =
+            |mods: Mods| if mods.is_none() { String::new() } else { format!(", with {mods}") };
+        let granted = mods.unwrap_or_default();
+
+        if let Some(at) = self.petitions.iter().position(|petition| petition.ticket == ticket) {
+            let Petition { name, plea, .. } = self.petitions.remove(at);
+            let cost = mods.unwrap_or(CHANGED_PLAN);
+            cx.say(match &plea {
+                Plea::Join(_) => format!("The GM {word} {name}'s request to join."),
+                Plea::Edit(..) => format!("The GM {word} {name}'s new sheet."),
+                Plea::Change(_, action) if permitted && action.rolls() => {
+                    format!("The GM permits {name}'s change of action{}.", at_cost(cost))
+                }
+                Plea::Change(..) => format!("The GM {word} {name}'s change of action."),
+            });
+            match plea {
+                _ if !permitted => {}
+                Plea::Join(entrant) => self.admit(&[*entrant], cx)?,
+                Plea::Edit(id, sheet) => self.replace_sheet(id, *sheet, cx)?,
+                Plea::Change(id, action) => {
+                    self.check_waiting(id, &action)?;
+                    self.file(id, *action, true, Stage::Declared, changed_plan(cost), cx);
+                }
+            }
+        } else if let Some((at, action)) = self.proposed_defence(ticket) {
+            let name = self.roster[self.turn.clash(at).target].name();
+            cx.say(format!("The GM {word} {name}'s defence{}.", at_cost(granted)));
+            let clash = self.turn.clash_mut(at);
+            (clash.granted, clash.answer) = (clash.granted + granted, Answer::Owed(cx.ticket()));
+            if permitted {
+                self.answer(at, action, cx);
+            }
+        } else if let Some(deed) = self.turn.deeds.iter_mut().find(|deed| deed.ticket == ticket) {
+            let (actor, had_changed) =
+                (deed.actor, deed.modifiers.iter().any(|m| m.source != Modifier::GM));
+            cx.say(format!(
+                "The GM {word} {}'s action{}.",
+                self.roster[actor].name(),
+                at_cost(granted)
+            ));
+            deed.stage = Stage::Declared;
+            deed.modifiers.extend(Modifier::any(Modifier::GM, granted));
+            if !permitted {
+                self.hand_back(actor, had_changed, cx);
+            }
+        }
+        Ok(())
+    }
+
+    /// A ruling's default answer: it stands as proposed, if it still can.
+    pub fn let_stand(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
+        if let Err(refusal) = self.rule(ticket, true, None, cx) {
+            cx.say(format!("That can no longer be done. {refusal}"));
+        }
+    }
+
+    fn proposed_defence(&self, ticket: Ticket) -> Option<(ExchangeAt, Action)> {
+        self.turn.clashes().find_map(|(at, _, clash)| match &clash.answer {
+            Answer::Proposed(proposed, action) if *proposed == ticket => Some((at, action.clone())),
+            _ => None,
+        })
+    }
+
+    fn modify_next_roll(
+        &mut self,
+        name: &Name,
+        mods: Mods,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let id = self.roster.find(&name.as_str().into())?;
+        let oldest = self.attacks_on(id).first().map(|(ticket, _)| Answer::Owed(*ticket));
+        let clash = self.turn.clashes().find(|(_, _, c)| Some(&c.answer) == oldest.as_ref());
+        let what = if let Some((at, ..)) = clash {
+            let clash = self.turn.clash_mut(at);
+            clash.granted = clash.granted + mods;
+            "defence"
+        } else {
+            let mut deeds = self.turn.deeds.iter_mut();
+            let deed = deeds.find(|d| d.actor == id && d.action.rolls() && d.roll.is_none());
+            let deed = deed.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
+            deed.modifiers.extend(Modifier::any(Modifier::GM, mods));
+            "action"
+        };
+        cx.say(format!("The GM gives {name}'s {what} {mods}."));
+        Ok(())
+    }
+}

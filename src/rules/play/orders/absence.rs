@@ -1,0 +1,156 @@
+//! Acting for someone: by their standing orders, or because they are absent.
+
+use std::cmp::Reverse;
+
+use crate::ids::Ticket;
+use crate::rules::game::Context;
+use crate::rules::model::{
+    Absence, Action, ActionInput, ActorId, Choice, Conflict, Debt, Duty, Field, Owed, Phase,
+    Question, Refusal, Seat, StandingOrder,
+};
+use crate::text::fold;
+
+/// Answers with the likeliest choice what an order left open: its target, or what it is done with.
+pub fn complete(
+    wish: ActionInput,
+    read: &dyn Fn(&ActionInput) -> Result<Action, Refusal>,
+) -> Option<(ActionInput, Action)> {
+    let Question { field, mut choices, .. } = match read(&wish) {
+        Ok(action) => return Some((wish, action)),
+        Err(Refusal::Missing(question)) => question,
+        Err(_) => return None,
+    };
+    choices.sort_by_key(|choice| Reverse(fold(&choice.note).parse::<i32>().ok()));
+    choices.into_iter().find_map(|Choice { name, .. }| match field {
+        Field::Target if wish.picked.is_empty() => {
+            complete(ActionInput { picked: vec![name], ..wish.clone() }, read)
+        }
+        Field::With if wish.with.is_none() => {
+            complete(ActionInput { with: Some(name), ..wish.clone() }, read)
+        }
+        _ => None,
+    })
+}
+
+impl Conflict {
+    /// An order as it stands this round.
+    fn wish_of(&self, order: &StandingOrder) -> ActionInput {
+        let means = order.means();
+        let with = means
+            .iter()
+            .cycle()
+            .nth(self.round().saturating_sub(1) as usize % means.len().max(1))
+            .cloned();
+        ActionInput { with, unattended: true, ..order.wish.clone() }
+    }
+
+    /// Answers one debt that need not wait for anyone, and says whether there was one.
+    pub fn follow_orders(&mut self, cx: &mut Context<'_>) -> bool {
+        self.is_underway()
+            && (self.declare_the_filed(cx)
+                || self.follow_the_first_orders(cx)
+                || self.cover_the_absent(cx))
+    }
+
+    /// In a team's turn one defence leads to no new order, so the rest are made in the same pass.
+    fn follow_the_first_orders(&mut self, cx: &mut Context<'_>) -> bool {
+        let mut debts = self.turn_debts().into_iter();
+        let Some(first) = debts.find(|debt| self.follow_order(debt, cx)) else { return false };
+        if first.owed.is_an_answer() && !self.is_individual() {
+            for debt in debts.filter(|debt| debt.owed.is_an_answer()) {
+                self.advance(cx);
+                self.follow_order(&debt, cx);
+            }
+        }
+        true
+    }
+
+    fn follow_order(&mut self, debt: &Debt, cx: &mut Context<'_>) -> bool {
+        match debt.owed {
+            Owed::Declaration(id) => self.turn.covered.contains(&id) && self.done(id, cx).is_ok(),
+            Owed::Roll(id)
+                if self.turn.covered.contains(&id) || cx.orders.autorolls(&self.roster[id]) =>
+            {
+                self.roll_owed(debt.ticket, cx);
+                true
+            }
+            Owed::Defence { .. } => self.defend_by_order(debt.ticket, false, cx),
+            _ => false,
+        }
+    }
+
+    fn cover_the_absent(&mut self, cx: &mut Context<'_>) -> bool {
+        if self.paused().is_some() || cx.absent.is_empty() {
+            return false;
+        }
+        let is_away = |debt: &Debt| {
+            cx.absent.contains(&debt.by)
+                && debt.is_pressing
+                && (debt.owed != Owed::EndOfTurn || !self.turn_is_finished(cx.settings))
+        };
+        self.debts()
+            .into_iter()
+            .find(is_away)
+            .map(|debt| self.stand_in(&debt, Absence::Away, cx))
+            .is_some()
+    }
+
+    /// Makes the first defence ordered that can be made, unless that one waits for the deadline.
+    fn defend_by_order(&mut self, attack: Ticket, is_overdue: bool, cx: &mut Context<'_>) -> bool {
+        let Some(at) = self.owed_clash(attack) else { return false };
+        let (now, deed, id) =
+            (self.situation(cx.settings), &self.turn.deeds[at.deed], self.turn.clash(at).target);
+        let read = |order: &StandingOrder| {
+            let (mut wish, usual) =
+                (self.wish_of(order), self.rules.default_defence(now, deed, id));
+            if wish.action.get_or_insert_with(|| usual.verb.as_str().into()).as_str()
+                == usual.verb.as_str()
+            {
+                wish.with = wish.with.or(usual.with.map(|with| with.as_str().into()));
+            }
+            complete(wish, &|wish| self.read_defence(at, wish, cx.settings))
+                .map(|(_, action)| (order.duty, action))
+        };
+        let found = cx.orders.in_force(now, id, Some(deed)).into_iter().find_map(read);
+        let Some((_, action)) = found.filter(|(duty, _)| is_overdue || *duty == Duty::Defence)
+        else {
+            return false;
+        };
+        let actor = &self.roster[id];
+        cx.say_of(&actor.sheet, format!("**{}** follows a standing order.", actor.name()));
+        self.offer_defence(at, action, actor.seat() == Seat::Gm, cx);
+        true
+    }
+
+    /// Declares the first fallback that works. With none, being covered is what passes for them.
+    fn fall_back(&mut self, id: ActorId, by_gm: bool, cx: &mut Context<'_>) {
+        let orders = cx.orders.in_force(self.situation(cx.settings), id, None);
+        if orders.is_empty() || self.turn.deeds_of(id).any(|deed| deed.action.rolls()) {
+            return;
+        }
+        let read = |order| complete(self.wish_of(order), &|wish| self.read(id, wish, cx.settings));
+        let fallback = orders.into_iter().find_map(read);
+        if fallback.is_none_or(|(wish, _)| self.declare(id, &wish, by_gm, cx).is_err()) {
+            let sheet = &self.roster[id].sheet;
+            cx.say_of(sheet, format!("**{}**'s fallback cannot be carried out now.", sheet.name));
+        }
+    }
+
+    /// Answers a debt as its owner ordered, or else by its default, which spends nothing.
+    pub fn stand_in(&mut self, debt: &Debt, why: Absence, cx: &mut Context<'_>) {
+        self.note_an_absence();
+        cx.say(debt.stood_in_for(why));
+        match debt.owed {
+            Owed::Declaration(id) => {
+                self.turn.covered.push(id);
+                self.fall_back(id, debt.by == Seat::Gm, cx);
+            }
+            Owed::Defence { .. } if self.defend_by_order(debt.ticket, true, cx) => {}
+            Owed::Roll(id) => self.turn.covered.push(id),
+            Owed::Defence { .. } => self.roll_owed(debt.ticket, cx),
+            Owed::Ruling(_) => self.let_stand(debt.ticket, cx),
+            Owed::EndOfTurn => self.phase = Phase::TurnCalled,
+            Owed::CalledRoll | Owed::Opposition => {}
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Playing for those who are not there.
+
+pub mod absence;
+pub mod attendance;
+pub mod ordering;

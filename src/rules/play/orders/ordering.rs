@@ -1,0 +1,113 @@
+//! Taking down a standing order.
+
+use crate::rules::model::{
+    Action, ActionInput, ActorId, Conflict, DeclaredAction, Duty, Field, Legal, Question, Refusal,
+    Requirement, Settings, Stage, StandingOrder, Term,
+};
+use crate::text::{Name, Prose, Typed, pick_word};
+
+impl Conflict {
+    /// Checks what can be checked of an order before its time, and spells its words out.
+    pub fn read_order(
+        &self,
+        id: ActorId,
+        duty: Duty,
+        wish: &ActionInput,
+        provisos: Option<&Typed>,
+        settings: &Settings,
+    ) -> Result<StandingOrder, Refusal> {
+        let is_a_defence = duty != Duty::Fallback;
+        let provisos = provisos
+            .map(|typed| Requirement::parse(typed, self.rules, is_a_defence))
+            .transpose()?
+            .unwrap_or_default();
+        let mut order =
+            StandingOrder { kind: self.rules.kind(), duty, wish: wish.clone(), provisos };
+        let all = self.orderable(id, duty, settings);
+        let is_meant = |legal: &&Legal| wish.with.is_none() || !legal.means.is_empty();
+        let named = match &wish.action {
+            None if is_a_defence => all
+                .iter()
+                .filter(|_| wish.with.is_some() || wish.aim.is_some() || wish.absorb > Some(0))
+                .filter(is_meant)
+                .find(|legal| wish.absorb <= Some(0) || legal.absorb.is_some()),
+            typed => Some(Legal::find(&all, typed.as_ref())?),
+        };
+        let Some(legal) =
+            named.or(all.first().filter(|_| wish.with.is_some() || wish.absorb > Some(0)))
+        else {
+            Prose::optional(wish.description.as_ref())?;
+            order.wish =
+                ActionInput { description: wish.description.clone(), ..ActionInput::default() };
+            return Ok(order);
+        };
+        let means = order
+            .means()
+            .iter()
+            .map(|typed| legal.find_means(typed))
+            .collect::<Result<Vec<_>, _>>()?;
+        match legal.resolve(
+            &ActionInput {
+                with: means.first().map(|it| it.as_str().into()),
+                guided: false,
+                ..wish.clone()
+            },
+            id,
+            self,
+        ) {
+            Ok(_)
+            | Err(
+                Refusal::NoTargets(_)
+                | Refusal::Missing(Question {
+                    field: Field::Target | Field::With | Field::Description,
+                    ..
+                }),
+            ) => {}
+            Err(Refusal::Missing(_)) => {
+                return Err(Refusal::Impossible(format!(
+                    "{} needs a choice that an order cannot make. Choose another action.",
+                    legal.verb
+                )));
+            }
+            Err(refusal) => return Err(refusal),
+        }
+        let joined = |names: Vec<&str>| (!names.is_empty()).then(|| names.join(", ").into());
+        let targets = match &wish.target {
+            Some(typed) => self.roster.find_many(typed)?,
+            None => {
+                wish.picked.iter().map(|name| self.roster.find(name)).collect::<Result<_, _>>()?
+            }
+        };
+        order.wish = ActionInput {
+            action: Some(legal.verb.as_str().into()),
+            aim: wish
+                .aim
+                .as_ref()
+                .map(|aim| pick_word("aim", aim, &legal.aims, |aim| aim.as_str()))
+                .transpose()?
+                .map(|aim| aim.as_str().into()),
+            with: joined(means.iter().map(Term::as_str).collect()),
+            target: joined(self.roster.names(&targets).into_iter().map(Name::as_str).collect()),
+            description: wish.description.clone(),
+            absorb: wish.absorb,
+            spend: wish.spend,
+            cost: wish.cost,
+            ..ActionInput::default()
+        };
+        Ok(order)
+    }
+
+    /// What an order can name, whether or not it could be done now.
+    pub fn orderable(&self, id: ActorId, duty: Duty, settings: &Settings) -> Vec<Legal> {
+        let (trial, any_attack) = (
+            self.on_their_turn(id, true),
+            DeclaredAction::new(self.ticket, id, Action::plain(Action::PASS), Stage::Done),
+        );
+        let now = trial.situation(settings);
+        if duty != Duty::Fallback {
+            self.rules.defences(now, &any_attack, id)
+        } else {
+            self.rules.actions(now, id)
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Taking back what was declared, and handing back what can no longer be done.
+
+use crate::rules::game::Context;
+use crate::rules::model::{
+    ActorId, Cause, Conflict, DeclaredAction, Refusal, Settings, Stage, Undeclared, veil,
+};
+use crate::text::listed;
+
+impl Conflict {
+    /// Takes back what a character has yet to do, and all that it had used up.
+    pub fn withdraw(&mut self, actor: ActorId) {
+        for deed in
+            self.turn.deeds.extract_if(.., |deed| deed.actor == actor && deed.can_be_withdrawn())
+        {
+            self.ledger.post(Cause::Spent(deed.ticket), Vec::new());
+            self.ledger.post(Cause::Sure(deed.ticket), Vec::new());
+        }
+        self.drop_change_of(actor);
+        self.replay();
+    }
+
+    pub fn hand_back(&mut self, actor: ActorId, changed_plan: bool, cx: &mut Context<'_>) {
+        self.withdraw(actor);
+        self.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
+        // Whoever waited to see how things went has no plan to change.
+        let changed_plan = changed_plan && self.turn.locked && !self.has_waited(actor);
+        self.turn.undeclared.push(Undeclared { ticket: cx.ticket(), actor, changed_plan });
+    }
+
+    pub fn hand_back_for(&mut self, deed: usize, why: &Refusal, cx: &mut Context<'_>) {
+        let DeclaredAction { actor, ref action, .. } = self.turn.deeds[deed];
+        let sheet = &self.roster[actor].sheet;
+        let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
+        cx.say_of(
+            sheet,
+            format!("**{}**'s {} is handed back to declare again.{why}", sheet.name, action.verb),
+        );
+        self.hand_back(actor, true, cx);
+    }
+
+    /// Drops targets who are gone, and hands back an action that has none left.
+    pub fn hand_back_the_impossible(&mut self, cx: &mut Context<'_>) {
+        let pending = self
+            .turn
+            .deeds
+            .iter()
+            .filter(|deed| deed.stage != Stage::Done && !self.is_behind_a_wait(deed));
+        let lost = pending.map(|deed| (deed.ticket, self.lost_targets(deed, cx.settings)));
+        for (ticket, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
+            let Some(deed) = self.turn.deeds.iter_mut().find(|d| d.ticket == ticket) else {
+                continue;
+            };
+            deed.action.targets.retain(|target| !lost.contains(target));
+            let (id, none_left) = (deed.actor, deed.action.targets.is_empty());
+            let (sheet, lost) = (&self.roster[id].sheet, listed(self.roster.names(&lost)));
+            let said = format!("**{}** can no longer target {lost}", sheet.name);
+            if none_left {
+                cx.say_of(sheet, format!("{said}, so the action is handed back to declare again."));
+                self.hand_back(id, self.turn.locked, cx);
+            } else {
+                cx.say_of(sheet, format!("{said}. The action goes on against the rest."));
+            }
+        }
+    }
+
+    pub fn lost_targets(&self, deed: &DeclaredAction, settings: &Settings) -> Vec<ActorId> {
+        let mut lost = deed.action.targets.clone();
+        if !lost.is_empty() {
+            let legal = self.rules.actions(self.situation(settings), deed.actor);
+            let targets =
+                legal.iter().filter(|l| l.verb == deed.action.verb).flat_map(|l| &l.targets);
+            let allowed: Vec<ActorId> = targets.flat_map(|targets| targets.allowed()).collect();
+            lost.retain(|target| !allowed.contains(target));
+        }
+        lost
+    }
+}

@@ -1,0 +1,12 @@
+//! A turn, from the first declaration to the last effect.
+
+pub mod ahead;
+pub mod declare;
+pub mod defend;
+pub mod flow;
+pub mod hand_back;
+pub mod order;
+pub mod perform;
+pub mod proceed;
+pub mod resolve;
+pub mod waiting;

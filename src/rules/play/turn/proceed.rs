@@ -1,0 +1,170 @@
+//! Each character's actions in order, as far as they go without anyone's answer.
+
+use super::waiting::Timing;
+use crate::rules::game::Context;
+use crate::rules::model::{
+    Action, ActorId, Cause, Change, Conflict, DeclaredAction, Impact, Modifier, Nature, Refusal,
+    Settings, Stage, Until,
+};
+
+impl Conflict {
+    pub fn lock(&mut self, cx: &mut Context<'_>) {
+        if !self.is_individual() && !self.turn.locked && self.turn.undeclared.is_empty() {
+            self.turn.locked = true;
+            if self.turn.deeds.iter().any(|deed| deed.action.verb != Action::PASS) {
+                cx.say("Declarations are locked.");
+            }
+        }
+    }
+
+    /// Takes one deed one stage further, and says whether there was one to take.
+    pub fn proceed(&mut self, cx: &mut Context<'_>) -> bool {
+        let can_go = |at: &usize| {
+            let deed = &self.turn.deeds[*at];
+            matches!(deed.stage, Stage::Declared | Stage::Begun)
+                && self.next_deed(deed.actor).is_some_and(|next| next.ticket == deed.ticket)
+                && (self.is_individual() || (self.turn.locked && !self.turn.awaits(deed.actor)))
+                && !self.is_held_up(deed)
+        };
+        let Some(at) = (0..self.turn.deeds.len()).find(can_go) else {
+            return false;
+        };
+        if self.turn.deeds[at].stage == Stage::Declared {
+            self.set_out(at, cx)
+        } else {
+            self.arrive(at, cx)
+        }
+        true
+    }
+
+    /// In a team's turn, what costs nothing, such as a stance, comes first.
+    pub fn next_deed(&self, actor: ActorId) -> Option<&DeclaredAction> {
+        self.turn
+            .deeds_of(actor)
+            .filter(|deed| deed.stage != Stage::Done)
+            .min_by_key(|deed| deed.action.cost > 0 && !self.is_individual())
+    }
+
+    /// Checks the action again, lets it be interrupted, and does the part that needs no roll.
+    fn set_out(&mut self, at: usize, cx: &mut Context<'_>) {
+        let DeclaredAction { actor, mut action, .. } = self.turn.deeds[at].clone();
+        if let Some(why) = self.bar_on(at, cx.settings) {
+            return self.hand_back_for(at, &why, cx);
+        }
+        if action.trigger.is_none() && action.verb != Action::PASS {
+            let cost = action.cost;
+            if let Err(why) = self.rules.plan(self.situation(cx.settings), actor, &mut action) {
+                return self.hand_back_for(at, &why, cx);
+            }
+            self.turn.deeds[at].action = Action { cost, ..action };
+        }
+        if !self.fire_triggers(at, Timing::Before, cx) {
+            self.land_the_sure(at);
+        }
+    }
+
+    /// Why an action that was queued could not be declared now, after those before it.
+    fn bar_on(&self, at: usize, settings: &Settings) -> Option<Refusal> {
+        let DeclaredAction { actor, action, .. } = &self.turn.deeds[at];
+        if !self.is_individual() || action.verb == Action::PASS {
+            return None;
+        }
+        let now = self.foreseen(*actor, true);
+        let left = now.actions_left(*actor);
+        let why = now
+            .affordable(*actor, settings)
+            .into_iter()
+            .find(|legal| legal.verb == action.verb)?
+            .bar;
+        let (name, verb) = (self.roster[*actor].name().clone(), action.verb.clone());
+        match why {
+            Some(why) => Some(Refusal::Barred { name, verb, why }),
+            None => (action.cost > left && action.trigger.is_none())
+                .then(|| self.too_costly(action, left)),
+        }
+    }
+
+    pub fn land_the_sure(&mut self, at: usize) {
+        let deed = &mut self.turn.deeds[at];
+        let (cause, actor) = (Cause::Sure(deed.ticket), deed.actor);
+        deed.stage = Stage::Begun;
+        self.ledger.post(
+            cause,
+            deed.action.plan.sure.iter().map(|change| Impact(actor, change.clone())).collect(),
+        );
+        self.land(|other| other == cause);
+    }
+
+    fn arrive(&mut self, at: usize, cx: &mut Context<'_>) {
+        if !self.turn.deeds[at].action.rolls() {
+            self.finish_unrolled(at, cx);
+            self.fire_triggers(at, Timing::After, cx);
+        } else if let Some(why) =
+            self.rules.obstacle(self.situation(cx.settings), &self.turn.deeds[at])
+        {
+            self.stop(at, &why, cx);
+        } else if !self.fire_triggers(at, Timing::After, cx) {
+            self.freeze(at, cx);
+            if self.is_individual() {
+                self.perform(at, cx);
+            }
+        }
+    }
+
+    /// The action is spent, and its actor stays wherever they had got to.
+    pub fn stop(&mut self, at: usize, why: &str, cx: &mut Context<'_>) {
+        let DeclaredAction { actor, action, .. } = self.turn.deeds.remove(at);
+        if action.verb != Action::PASS {
+            cx.say(format!(
+                "**{}**'s {} comes to nothing. {why}",
+                self.roster[actor].name(),
+                action.verb
+            ));
+            self.turn.stopped.push((actor, action.verb));
+        }
+    }
+
+    pub fn finish_unrolled(&mut self, at: usize, cx: &mut Context<'_>) {
+        self.turn.deeds[at].stage = Stage::Done;
+        let DeclaredAction { ticket, actor, action, .. } = self.turn.deeds[at].clone();
+        if action.trigger.is_some() {
+            self.hold(actor, action);
+        } else if action.nature == Nature::Waiting {
+            self.end_wait(actor, &action, cx);
+        } else if action.verb != Action::PASS {
+            self.post(at, cx.settings);
+            // Its declaration, just above, may have said all there is to say.
+            if !(self.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
+                self.report_deed(at, "", cx);
+            }
+        }
+    }
+
+    /// What the rules, the plan and the player give an action, or a defence against `attack`.
+    pub fn modifiers(
+        &self,
+        actor: ActorId,
+        action: &Action,
+        attack: Option<&DeclaredAction>,
+        settings: &Settings,
+    ) -> Vec<Modifier> {
+        let mut modifiers = self.rules.modifiers(self.situation(settings), actor, action, attack);
+        modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
+        modifiers
+    }
+
+    /// Fixes a deed's modifiers, and calls for its roll.
+    pub fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
+        let DeclaredAction { ticket, actor, ref action, .. } = self.turn.deeds[at];
+        let modifiers = self.modifiers(actor, action, None, cx.settings);
+        let deed = &mut self.turn.deeds[at];
+        deed.modifiers.splice(..0, modifiers);
+        deed.stage = Stage::Due(cx.ticket());
+
+        let effects = self.roster[actor].condition.effects.iter();
+        let spent = effects.filter(|effect| effect.until == Until::NextAction);
+        let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone())));
+        self.ledger.post(Cause::Spent(ticket), spent.collect());
+        self.land(|cause| cause == Cause::Spent(ticket));
+    }
+}

@@ -1,0 +1,171 @@
+//! Reading a wish against a legal action: what was typed is checked, and the rest is asked for.
+
+use crate::rules::model::{
+    Action, ActionInput, ActorId, Asks, Cast, Conflict, Field, GameId, Heading, Legal, Modifier,
+    Nature, Need, Question, Refusal, Spend, Term, Trigger,
+};
+use crate::text::{Prose, Typed, pick_word};
+
+impl Legal {
+    /// Checks all that was given before it asks for anything missing, and asks for words last.
+    pub fn resolve(
+        &self,
+        wish: &ActionInput,
+        actor: ActorId,
+        conflict: &Conflict,
+    ) -> Result<Action, Refusal> {
+        let roster = &conflict.roster;
+        // For a move, a target can only mean toward them.
+        let is_a_move =
+            self.targets.is_none() && self.heading != Need::Unwanted && wish.to.is_none();
+        let unwanted = [
+            ("aim", wish.aim.is_some() && self.aims.is_empty()),
+            ("with", wish.with.is_some() && self.means.is_empty()),
+            ("target", wish.target.is_some() && self.targets.is_none() && !is_a_move),
+            ("mods", wish.mods.is_some() && !self.nature.is_rolled()),
+            ("to", wish.to.is_some() && self.heading == Need::Unwanted),
+            ("via", wish.via.is_some() && self.heading == Need::Unwanted),
+            ("spend", wish.spend.is_some() && self.spend == Spend::Unwanted),
+            ("cost", wish.cost.is_some() && !self.is_priced_by_the_gm),
+            ("absorb", wish.absorb.is_some_and(|most| most > 0) && self.absorb.is_none()),
+        ];
+        if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
+            return Err(Refusal::Unwanted { what: self.verb.clone(), option });
+        }
+        if wish.when.is_some() && !self.can_be_held {
+            return Err(Refusal::CannotBeHeld(self.verb.clone()));
+        }
+        let aim = wish.aim.as_ref().map(|aim| pick_word("aim", aim, &self.aims, |a| a.as_str()));
+        let to = wish.to.as_ref().or(wish.target.as_ref().filter(|_| is_a_move));
+        let mut action = Action {
+            nature: self.nature,
+            cost: wish
+                .spend
+                .filter(|_| self.spend == Spend::Actions)
+                .or(wish.cost)
+                .unwrap_or(self.cost),
+            spend: wish.spend.filter(|_| self.spend != Spend::Actions),
+            absorb: wish.absorb,
+            aim: aim.transpose()?.cloned(),
+            targets: self.given_targets(wish, roster)?,
+            with: wish.with.as_ref().map(|with| self.find_means(with)).transpose()?,
+            stated: Modifier::stated(wish.mods.as_ref(), conflict.rules.system)?,
+            description: Prose::optional(wish.description.as_ref())?,
+            heading: to.map(|to| Heading::parse(to, wish.via.as_ref(), roster)).transpose()?,
+            trigger: wish.when.as_ref().map(|when| Trigger::parse(when, roster)).transpose()?,
+            ..Action::plain(self.verb.clone())
+        };
+        self.complete(&mut action, wish, actor, conflict)?;
+        Ok(action)
+    }
+
+    fn complete(
+        &self,
+        action: &mut Action,
+        wish: &ActionInput,
+        actor: ActorId,
+        conflict: &Conflict,
+    ) -> Result<(), Refusal> {
+        let ask = |field, prompt: &str, many| {
+            // On a map there are too many squares for a menu, so the answer is typed.
+            let is_typed = field == Field::To && conflict.map.is_some();
+            let choices = if is_typed { Vec::new() } else { self.choices(field, actor, conflict) };
+            Err(Refusal::Missing(Question { field, prompt: prompt.to_owned(), choices, many }))
+        };
+        let guided = wish.guided;
+        if action.aim.is_none() {
+            if guided && self.aims.len() > 1 {
+                return ask(
+                    Field::Aim,
+                    if self.needs_description { "What is the aim?" } else { "Which kind?" },
+                    false,
+                );
+            }
+            action.aim = self.aims.first().cloned();
+        }
+        // A held attack may go to whoever sets it off.
+        let can_wait = action.trigger.is_some() && self.nature.is_an_attack();
+        if let Some(targets) =
+            self.targets.as_ref().filter(|_| action.targets.is_empty() && !can_wait)
+        {
+            match (&targets.allowed().collect::<Vec<_>>()[..], targets.default) {
+                ([], _) => return Err(Refusal::NoTargets(self.verb.clone())),
+                (&[only], _) => action.targets.push(only),
+                (_, Some(default)) if !guided => action.targets.push(default),
+                _ if targets.many => {
+                    return ask(Field::Target, "Choose one or more targets.", true);
+                }
+                _ => return ask(Field::Target, "Choose the target.", false),
+            }
+        }
+        if action.with.is_none() && self.asks_with != Asks::Never {
+            if self.means.len() > 1 && (guided || self.asks_with == Asks::Always) {
+                return ask(Field::With, "With what?", false);
+            }
+            action.with = self.means.first().map(|means| means.name.clone());
+        }
+        if action.spend.is_none() && matches!(self.spend, Spend::X(_)) {
+            return ask(Field::Spend, "How much do you spend?", false);
+        }
+        if self.is_priced_by_the_gm && wish.cost.is_none() {
+            return ask(Field::Cost, "What has the GM priced it at?", false);
+        }
+        if guided && action.absorb.is_none() && self.absorb.is_some_and(|most| most > 0) {
+            return ask(Field::Absorb, "How much damage will you absorb, at most?", false);
+        }
+        let is_a_gamble = guided && self.heading == Need::Optional && self.nature == Nature::Rolled;
+        if action.heading.is_none()
+            && (self.heading == Need::Required || is_a_gamble || wish.via.is_some())
+        {
+            return ask(Field::To, "Where to?", false);
+        }
+        if self.needs_description && action.description.is_none() && !wish.unattended {
+            return ask(Field::Description, self.verb.as_str(), false);
+        }
+        Ok(())
+    }
+
+    fn given_targets(&self, wish: &ActionInput, roster: &Cast) -> Result<Vec<ActorId>, Refusal> {
+        let Some(targets) = &self.targets else { return Ok(Vec::new()) };
+        let ids = match &wish.target {
+            Some(typed) => roster.find_many(typed)?,
+            None => wish.picked.iter().map(|name| roster.find(name)).collect::<Result<_, _>>()?,
+        };
+        ids.iter().try_for_each(|&id| targets.check(id, &self.verb, roster))?;
+        if ids.len() > 1 && !targets.many {
+            return Err(Refusal::OneTarget(self.verb.clone()));
+        }
+        Ok(ids)
+    }
+
+    pub fn find_means(&self, typed: &Typed) -> Result<Term, Refusal> {
+        let means = self.means.iter().map(|means| (&means.name, means.short));
+        Term::find_or_coin("statistic, weapon or ability", typed, means, self.takes_any_skill)
+    }
+
+    /// Resolves a wish that can name no target, aim or place.
+    pub fn resolve_alone(&self, wish: &ActionInput, system: GameId) -> Result<Action, Refusal> {
+        if wish.aim.is_some() {
+            return Err(Refusal::Unwanted { what: self.verb.clone(), option: "aim" });
+        }
+        let action = Action {
+            nature: self.nature,
+            stated: Modifier::stated(wish.mods.as_ref(), system)?,
+            with: wish
+                .with
+                .as_ref()
+                .filter(|_| !self.means.is_empty())
+                .map(|with| self.find_means(with))
+                .transpose()?,
+            description: Prose::optional(wish.description.as_ref())?,
+            ..Action::plain(self.verb.clone())
+        };
+        if action.with.is_none() && !self.means.is_empty() {
+            return Err(Question::one_of(Field::With, "With what?", self.means_choices()));
+        }
+        if action.description.is_none() && self.needs_description {
+            return Err(Question::one_of(Field::Description, self.verb.as_str(), Vec::new()));
+        }
+        Ok(action)
+    }
+}

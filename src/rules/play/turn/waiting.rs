@@ -1,0 +1,304 @@
+//! Waiting: for an ally to act first, or with an action held for a trigger.
+
+use crate::rules::game::Context;
+use crate::rules::model::{
+    Action, ActionInput, ActorId, Cause, Conflict, Cue, DeclaredAction, Exchange, Field, Held,
+    Legal, Nature, Question, Reaction, Refusal, Settings, Stage, Trigger, veil,
+};
+use crate::text::Typed;
+
+/// Before or after the part of an action that needs no roll, such as its movement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Timing {
+    Before,
+    After,
+}
+
+impl Conflict {
+    /// The legal action that a wish names. "Ready Action" asks for the trigger, then the action.
+    pub fn choose<'a>(
+        &self,
+        id: ActorId,
+        legal: &'a [Legal],
+        wish: &ActionInput,
+    ) -> Result<&'a Legal, Refusal> {
+        let mut chosen = Legal::find(legal, wish.action.as_ref())?;
+        if chosen.verb == Action::ABILITY && chosen.bar.is_none() {
+            let Some(with) = &wish.with else {
+                return Err(Question::one_of(
+                    Field::With,
+                    "Which ability?",
+                    chosen.means_choices(),
+                ));
+            };
+            chosen = Legal::find(legal, Some(&chosen.find_means(with)?.as_str().into()))?;
+        }
+        if let Some(why) = chosen.bar.clone() {
+            return Err(Refusal::Barred {
+                name: self.roster[id].name().clone(),
+                verb: chosen.verb.clone(),
+                why,
+            });
+        }
+        if chosen.verb != Action::READY {
+            return Ok(chosen);
+        }
+        Err(if wish.when.is_none() {
+            Question::one_of(
+                Field::When,
+                "What are you waiting for?",
+                chosen.choices(Field::When, id, self),
+            )
+        } else {
+            let holdable = legal.iter().filter(|legal| legal.can_be_held);
+            let verbs = holdable.flat_map(|legal| legal.choices(Field::Action, id, self));
+            Question::one_of(Field::Action, "Which action do you hold ready?", verbs.collect())
+        })
+    }
+
+    /// Two who wait for each other would wait for ever.
+    pub fn check_waiting(&self, id: ActorId, action: &Action) -> Result<(), Refusal> {
+        let awaited = |action: &Action| {
+            action.targets.first().copied().filter(|_| action.nature == Nature::Waiting)
+        };
+        let onward = |actor: &ActorId| {
+            self.turn
+                .deeds_of(*actor)
+                .filter(|d| d.stage != Stage::Done)
+                .find_map(|deed| awaited(&deed.action))
+        };
+        match std::iter::successors(awaited(action), onward)
+            .take(self.turn.deeds.len() + 1)
+            .any(|other| other == id)
+        {
+            true => Err(Refusal::WaitsInACircle(self.roster[id].name().clone())),
+            false => Ok(()),
+        }
+    }
+
+    pub fn has_waited(&self, id: ActorId) -> bool {
+        self.turn.deeds_of(id).any(|deed| deed.action.nature == Nature::Waiting)
+    }
+
+    /// Its target may yet be brought back, so it is not judged until the wait is over.
+    pub fn is_behind_a_wait(&self, deed: &DeclaredAction) -> bool {
+        self.next_deed(deed.actor)
+            .is_some_and(|next| next.action.nature == Nature::Waiting && next.ticket != deed.ticket)
+    }
+
+    /// Whether a deed must wait for an ally to finish, or for an answer.
+    pub fn is_held_up(&self, deed: &DeclaredAction) -> bool {
+        let is_busy = |&ally: &ActorId| {
+            self.turn.awaits(ally) || self.turn.deeds_of(ally).any(DeclaredAction::is_open)
+        };
+        let is_unanswered =
+            |earlier: &DeclaredAction| earlier.clashes.iter().any(Exchange::is_open);
+        (deed.action.nature == Nature::Waiting && deed.action.targets.iter().any(is_busy))
+            || (self.is_individual() && self.turn.deeds_of(deed.actor).any(is_unanswered))
+            || self.is_interrupted(deed.actor)
+    }
+
+    pub fn is_interrupted(&self, id: ActorId) -> bool {
+        self.turn
+            .deeds
+            .iter()
+            .any(|deed| deed.reaction == Some(Reaction::Interrupting(id)) && deed.is_open())
+    }
+
+    pub fn held_by(&self, id: ActorId) -> Option<&Action> {
+        self.held.iter().find(|held| held.actor == id).map(|held| &held.action)
+    }
+
+    pub fn end_wait(&mut self, id: ActorId, wait: &Action, cx: &mut Context<'_>) {
+        for &ally in &wait.targets {
+            let theirs: Vec<_> = self.turn.deeds_of(ally).map(|deed| deed.ticket).collect();
+            let before = self.roster.clone();
+            self.land(|cause| cause.deed().is_some_and(|deed| theirs.contains(&deed)));
+            let lines = self.change_lines(
+                before.everyone_ever().map(|(id, actor)| (id, &actor.condition)),
+                cx.settings,
+            );
+            let lines: String = lines.iter().map(|line| format!("\n{line}")).collect();
+            let (name, ally) = (self.roster[id].name(), self.roster[ally].name());
+            cx.say(format!("**{name}** has waited for {ally}, whose effects land now.{lines}"));
+        }
+    }
+
+    /// Checks what cannot change before the trigger comes, which distances can.
+    pub fn cost_when_fired(
+        &self,
+        id: ActorId,
+        action: &Action,
+        settings: &Settings,
+    ) -> Result<u8, Refusal> {
+        let mut trial = Action { targets: Vec::new(), heading: None, ..action.clone() };
+        self.rules.plan(self.situation(settings), id, &mut trial)?;
+        Ok(trial.cost)
+    }
+
+    pub fn hold(&mut self, actor: ActorId, action: Action) {
+        self.held.push(Held { actor, action });
+    }
+
+    /// Fires the held actions that a deed sets off, and says whether there were any.
+    pub fn fire_triggers(&mut self, at: usize, timing: Timing, cx: &mut Context<'_>) -> bool {
+        let (cause, mut fired) = (self.turn.deeds[at].clone(), false);
+        let mut next = 0;
+        while let Some(held) = self.held.get(next).filter(|_| self.is_able(cause.actor)) {
+            let is_due = self.is_set_off(held, &cause, timing, cx.settings);
+            match is_due.then(|| self.aimed(held, Some(cause.actor), cx.settings)) {
+                Some(Err(why)) if timing == Timing::After => {
+                    let sheet = &self.roster[held.actor].sheet;
+                    let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
+                    cx.say(format!(
+                        "**{}**'s held action cannot be done yet, and stays held.{why}",
+                        sheet.name
+                    ));
+                    next += 1;
+                }
+                Some(Ok(action)) => {
+                    let holder = self.held.remove(next).actor;
+                    self.fire(holder, action, Some(&cause), cx);
+                    fired = true;
+                }
+                _ => next += 1,
+            }
+        }
+        fired
+    }
+
+    fn is_set_off(
+        &self,
+        held: &Held,
+        deed: &DeclaredAction,
+        timing: Timing,
+        settings: &Settings,
+    ) -> bool {
+        let Some(Trigger::Seen { who, cue, at_me }) = held.action.trigger else { return false };
+        let (cues, mover) = (&deed.action.plan.cues, deed.actor);
+        let is_them = who.map_or(!self.roster.allies(held.actor, mover), |named| named == mover);
+        let happens = match cue {
+            Cue::ComesInRange => {
+                timing == Timing::After
+                    && cues.contains(&Cue::Moves)
+                    && self.rules.in_range(
+                        self.situation(settings),
+                        held.actor,
+                        &held.action,
+                        mover,
+                    )
+            }
+            cue => cues.contains(&cue),
+        };
+        // One that answers an attack on its holder is their defence, and no interruption.
+        let is_a_defence = deed.action.targets.contains(&held.actor)
+            && self
+                .rules
+                .foregone_defence(self.situation(settings), deed, held.actor)
+                .is_some_and(|defence| defence.was_held);
+        is_them
+            && happens
+            && !is_a_defence
+            && mover != held.actor
+            && (!at_me || deed.action.targets.contains(&held.actor))
+    }
+
+    /// The held action as it would be done now. One with no target takes whoever set it off.
+    fn aimed(
+        &self,
+        held: &Held,
+        at: Option<ActorId>,
+        settings: &Settings,
+    ) -> Result<Action, Refusal> {
+        let mut action = Action {
+            trigger: None,
+            was_held: held.action.trigger.is_some(),
+            cost: 1,
+            ..held.action.clone()
+        };
+        let name = self.roster[held.actor].name().clone();
+        if action.targets.is_empty() && action.nature.is_an_attack() {
+            action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
+        }
+        let mut deed = DeclaredAction::new(self.turn.ticket, held.actor, action, Stage::Declared);
+        if let Some(&gone) = self.lost_targets(&deed, settings).first() {
+            let (name, verb) = (self.roster[gone].name().clone(), deed.action.verb);
+            return Err(Refusal::BadTarget { name, verb, why: "is not open to it" });
+        }
+        self.rules.plan(self.situation(settings), held.actor, &mut deed.action)?;
+        Ok(deed.action)
+    }
+
+    /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
+    fn fire(
+        &mut self,
+        actor: ActorId,
+        action: Action,
+        by: Option<&DeclaredAction>,
+        cx: &mut Context<'_>,
+    ) {
+        let reaction = by.map_or(Reaction::Fired, |deed| Reaction::Interrupting(deed.actor));
+        let (sheet, at) = (&self.roster[actor].sheet, self.turn.deeds.len());
+        let cause = match reaction {
+            Reaction::Interrupting(other) => {
+                format!("'s held action interrupts {}", self.roster[other].name())
+            }
+            Reaction::Fired if action.was_held => "'s held action is fired by the GM".to_owned(),
+            Reaction::Fired => " acts out of turn, on the GM's word".to_owned(),
+        };
+        cx.say_of(sheet, format!("**{}**{cause}.{}", sheet.name, action.quote()));
+        let rolls = action.rolls();
+        self.turn.deeds.push(DeclaredAction {
+            reaction: Some(reaction),
+            cause: by.map(|deed| deed.ticket),
+            ..DeclaredAction::new(cx.ticket(), actor, action, Stage::Declared)
+        });
+        self.land_the_sure(at);
+        if rolls {
+            self.freeze(at, cx);
+            self.perform(at, cx);
+        } else {
+            self.finish_unrolled(at, cx);
+        }
+    }
+
+    /// `/gm trigger`
+    pub fn trigger(
+        &mut self,
+        id: ActorId,
+        target: Option<&Typed>,
+        cx: &mut Context<'_>,
+    ) -> Result<(), Refusal> {
+        let (target, name) =
+            (target.map(|typed| self.roster.find(typed)).transpose()?, self.roster[id].name());
+        if !self.is_able(id) {
+            return Err(Refusal::OutOfAction(name.clone()));
+        }
+        let action = self.held_by(id).cloned().or_else(|| {
+            self.rules
+                .opportunity(self.situation(cx.settings), id, target)
+                .filter(|_| self.is_underway())
+        });
+        let mut held =
+            Held { actor: id, action: action.ok_or_else(|| Refusal::NothingHeld(name.clone()))? };
+        if let Some(target) = target {
+            held.action.targets = vec![target];
+        }
+        let named = match held.action.trigger {
+            Some(Trigger::Seen { who, .. }) => who,
+            _ => None,
+        };
+        let action = self.aimed(&held, named, cx.settings)?;
+        self.held.retain(|held| held.actor != id);
+        self.fire(id, action, None, cx);
+        Ok(())
+    }
+
+    /// What a held action does lands at once, so that it can stop what it interrupts.
+    pub fn is_prompt(&self, cause: Cause) -> bool {
+        self.turn
+            .deeds
+            .iter()
+            .any(|deed| deed.reaction.is_some() && Some(deed.ticket) == cause.deed())
+    }
+}

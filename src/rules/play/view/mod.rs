@@ -1,0 +1,6 @@
+//! A conflict as it is shown.
+
+pub mod changes;
+pub mod story;
+pub mod summary;
+pub mod tokens;

@@ -1,0 +1,118 @@
+//! The map as it is shown: its window, its tokens and their labels.
+
+use crate::rules::model::{
+    ActorId, Conflict, MapView, Place, Refusal, Settings, Square, Summary, Token,
+};
+use crate::text::{excerpt, fold};
+
+/// A summary's picture shows at least this many squares a side, and all the creatures.
+const WINDOW: i32 = 20;
+
+const MOST_ALT_TEXT: usize = 1000;
+
+/// Letters that suit a folded name, best first, and then any at all.
+fn initials(name: &str, is_short: bool) -> impl Iterator<Item = String> {
+    // The map's font has the Latin, Greek and Cyrillic alphabets.
+    let mut letters =
+        name.trim_start_matches("the ").chars().filter(|&c| c.is_alphabetic() && c < '\u{500}');
+    let first = letters.next().map(|c| c.to_uppercase().to_string());
+    let own: Vec<String> =
+        letters.map(|second| format!("{}{second}", first.as_deref().unwrap_or_default())).collect();
+    let any = ('A'..='Z')
+        .rev()
+        .flat_map(|first| ('a'..='z').map(move |second| format!("{first}{second}")));
+    first.clone().filter(|_| is_short).into_iter().chain(own).chain(first).chain(any)
+}
+
+impl Conflict {
+    pub fn whole_map(&self, settings: &Settings) -> Result<Summary, Refusal> {
+        Ok(Summary {
+            map: Some(self.map_view(true).ok_or(Refusal::NoMap)?),
+            ..self.scoreboard(settings)
+        })
+    }
+
+    /// A short label for each token, which stays the same as others come and go: `El` for Elf, and
+    /// `O1` and `O2` for numbered Orcs, or `Og1` and `Og2` once the Orcs have the O.
+    pub fn token_labels(&self) -> Vec<(ActorId, String)> {
+        let mut stems: Vec<((String, bool), String)> = Vec::new();
+        let mut label = |name: &str| {
+            let name = fold(name);
+            let numbered = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok());
+            let (stem, number) = numbered.unwrap_or((&name, ""));
+            let key = (stem.to_owned(), number.is_empty());
+            if !stems.iter().any(|(known, _)| *known == key) {
+                let is_free = |letters: &String| stems.iter().all(|(_, taken)| taken != letters);
+                stems.push((
+                    key.clone(),
+                    initials(stem, !number.is_empty()).find(is_free).unwrap_or_default(),
+                ));
+            }
+            stems
+                .iter()
+                .find(|(known, _)| *known == key)
+                .map(|(_, letters)| format!("{letters}{number}"))
+        };
+        self.roster
+            .everyone_ever()
+            .filter_map(|(id, actor)| Some((id, label(actor.name().as_str())?)))
+            .collect()
+    }
+
+    pub fn map_view(&self, whole: bool) -> Option<MapView> {
+        let map = self.map.as_ref()?;
+        let window = |length: i32, along: fn(Square) -> i32| {
+            let used = || self.placed().flat_map(|(_, place)| place.squares()).map(along);
+            let (low, high) = (used().min().unwrap_or(0), used().max().unwrap_or(0));
+            let span = if whole { length } else { (high - low + 7).max(WINDOW).min(length) };
+            let first = ((low + high + 1 - span) / 2).clamp(0, length - span);
+            first..first + span
+        };
+        let (columns, rows) =
+            (window(map.width, |square| square.0), window(map.height, |square| square.1));
+        let labels = self.token_labels();
+        let mark = |id| self.rules.mark(self, id).map(|mark| mark.as_str().to_owned());
+        let tokens = labels.into_iter().filter(|(id, _)| self.roster[*id].present).filter_map(
+            |(id, label)| {
+                let (Place { square: Square(column, row), size }, team) =
+                    (self.roster[id].condition.place?, self.roster[id].team);
+                Some(Token {
+                    label,
+                    team: team.number(),
+                    column,
+                    row,
+                    size,
+                    in_action: self.is_able(id),
+                    mark: mark(id),
+                })
+            },
+        );
+        let whereabouts = self.placed().map(|(id, place)| {
+            let mark = mark(id).map(|mark| format!(" with {mark}")).unwrap_or_default();
+            format!("{} at {}{mark}", self.roster[id].name().as_str(), place.square)
+        });
+        let alt = format!(
+            "Map, {} by {}: {}.",
+            map.width,
+            map.height,
+            whereabouts.collect::<Vec<_>>().join(", ")
+        );
+        let row = |row| {
+            columns
+                .clone()
+                .map(|column| map.terrain(Square(column, row)).unwrap_or_default())
+                .collect()
+        };
+        Some(MapView {
+            origin: (columns.start, rows.start),
+            rows: rows.map(row).collect(),
+            tokens: tokens.collect(),
+            teams: self
+                .roster
+                .teams()
+                .map(|team| (team.number(), self.roster[team].name.as_str().to_owned()))
+                .collect(),
+            alt: excerpt(&alt, MOST_ALT_TEXT),
+        })
+    }
+}
