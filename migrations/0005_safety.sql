@@ -2,7 +2,6 @@
 -- older rows as it starts.
 ALTER TABLE characters ADD COLUMN folded TEXT;
 CREATE INDEX characters_by_name ON characters (server, folded) WHERE NOT npc;
-CREATE INDEX characters_unfolded ON characters (id) WHERE folded IS NULL;
 
 -- Who set it: 0 for Manage Server, and -1 once they have been erased. A value that they took away
 -- is kept as ''.

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use serenity::all::CreateInteractionResponse as Response;
 use tokio::time::timeout;
 
+use super::Shared;
 use super::flood::Errand;
 use super::line::{Line, Source, Way};
-use super::render::Message;
-use super::{Shared, render};
+use super::render::{self, Message};
 use crate::files::RosterError;
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
-    Answer, Attachment, Button, Caller, DraftStep, Post, Press, Receipt, Request, Turn,
+    Answer, Attachment, Button, Caller, DraftStep, Post, Postbox, Press, Receipt, Request, Turn,
 };
 
 /// Past this, a private "thinking" buys time, and the courier posts the public part.

@@ -4,6 +4,7 @@ use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
+use super::upgrade::rewritten;
 use super::{FORMAT, Result, Tx, decode};
 use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, UserId};
 use crate::rules::model::{Encounter, Entry, Orders, Sheet};
@@ -14,6 +15,10 @@ pub struct Readable(fn(i64, &[u8]) -> bool);
 
 impl Readable {
     const TEXT: Self = Self(|_, bytes| str::from_utf8(bytes).is_ok());
+
+    pub(super) fn reads(self, format: i64, bytes: &[u8]) -> bool {
+        self.0(format, bytes)
+    }
 
     pub const fn json<T: DeserializeOwned>() -> Self {
         Self(|format, json| decode::<T>((format, json)).is_ok())
@@ -28,6 +33,30 @@ pub struct Types {
     pub import: Readable,
 }
 
+/// A column of JSON, which has `format` beside it.
+pub(super) struct JsonColumn {
+    pub table: &'static str,
+    pub key: &'static [&'static str],
+    pub name: &'static str,
+    pub readable: Readable,
+}
+
+impl Types {
+    pub(super) fn columns(&self) -> [JsonColumn; 8] {
+        let column = |table, key, name, readable| JsonColumn { table, key, name, readable };
+        [
+            column("tables", &["channel"], "record", self.record),
+            column("undo", &["channel", "id"], "step", self.step),
+            column("outbox", &["channel", "number"], "post", self.post),
+            column("imports", &["server", "owner"], "plan", self.import),
+            column("log", &["channel", "number"], "entry", Readable::json::<Entry>()),
+            column("characters", &["id"], "sheet", Readable::json::<Sheet>()),
+            column("orders", &["character"], "orders", Readable::json::<Orders>()),
+            column("encounters", &["rowid"], "encounter", Readable::json::<Encounter>()),
+        ]
+    }
+}
+
 /// Names each value that cannot be read, in whichever of the tables this schema has.
 pub(super) async fn search(
     connection: &mut SqliteConnection,
@@ -36,31 +65,29 @@ pub(super) async fn search(
     let (mut found, own) = (Vec::new(), FORMAT.to_string());
     let tables: Vec<String> =
         sqlx::query_scalar("SELECT name FROM sqlite_schema").fetch_all(&mut *connection).await?;
-    let columns = [
-        ("tables", "channel", "format", "record", types.record),
-        ("undo", "channel id", "format", "step", types.step),
-        ("outbox", "channel number", "format", "post", types.post),
-        ("imports", "server owner", "format", "plan", types.import),
-        ("log", "channel number", "format", "entry", Readable::json::<Entry>()),
-        ("characters", "id", "format", "sheet", Readable::json::<Sheet>()),
-        ("orders", "character", "format", "orders", Readable::json::<Orders>()),
-        ("encounters", "rowid", "format", "encounter", Readable::json::<Encounter>()),
-        ("waits", "channel", &own, "users", Readable::json::<Vec<UserId>>()),
-        ("characters", "id", &own, "name", Readable::TEXT),
-        ("encounters", "rowid", &own, "name", Readable::TEXT),
-        ("conflicts", "channel ticket", &own, "name || system", Readable::TEXT),
-        ("settings", "server channel", &own, "name || value", Readable::TEXT),
+    let json = types.columns().map(|it| (it.table, it.key, "format", it.name, it.readable));
+    let others: [(_, &[&str], &str, _, _); 5] = [
+        ("waits", &["channel"], &own, "users", Readable::json::<Vec<UserId>>()),
+        ("characters", &["id"], &own, "name", Readable::TEXT),
+        ("encounters", &["rowid"], &own, "name", Readable::TEXT),
+        ("conflicts", &["channel", "ticket"], &own, "name || system", Readable::TEXT),
+        ("settings", &["server", "channel"], &own, "name || value", Readable::TEXT),
     ];
-    for (table, key, format, column, Readable(can_read)) in columns {
+    for (table, key, format, column, readable) in json.into_iter().chain(others) {
         if tables.iter().all(|name| name != table) {
             continue;
         }
-        let key: Vec<String> = key.split(' ').map(|part| format!("'{part} ' || {part}")).collect();
+        let key: Vec<String> = key.iter().map(|part| format!("'{part} ' || {part}")).collect();
         let query = format!("SELECT {}, {format}, {column} FROM {table}", key.join(" || ', ' || "));
         let mut rows = sqlx::query_as::<_, (String, i64, Vec<u8>)>(AssertSqlSafe(query))
             .fetch(&mut *connection);
         while let Some((key, format, bytes)) = rows.try_next().await? {
-            found.extend((!can_read(format, &bytes)).then(|| format!("{table} ({key}): {column}")));
+            let is_sound = match format {
+                1 => rewritten(table, &bytes, &Default::default())
+                    .is_some_and(|new| readable.reads(FORMAT, new.as_bytes())),
+                _ => readable.reads(format, &bytes),
+            };
+            found.extend((!is_sound).then(|| format!("{table} ({key}): {column}")));
         }
     }
     Ok(found)

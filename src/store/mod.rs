@@ -18,6 +18,7 @@ mod settings;
 mod tables;
 mod tx;
 mod undo;
+mod upgrade;
 mod users;
 mod waits;
 
@@ -44,7 +45,7 @@ pub use self::users::Belongings;
 pub use self::waits::{Heartbeat, Wait};
 
 /// The version of every JSON value that is stored.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -90,14 +91,6 @@ impl Store {
             erasures: database.beside(".erasures"),
             _claim: claim,
         })
-    }
-
-    /// Finishes what SQL alone could not migrate.
-    pub async fn tidy(&self) -> Result<()> {
-        let mut writer = self.writer().await;
-        let mut tx = writer.begin().await?;
-        tx.fold_names().await?;
-        tx.commit().await
     }
 
     pub async fn writer(&self) -> Writer<'_> {

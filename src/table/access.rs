@@ -21,7 +21,7 @@ pub enum Touch {
 }
 
 /// A saved character whose owner has played them at this table.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Regular {
     pub id: CharacterId,
     /// That was under the present GMs, and not before someone else took the channel.
@@ -34,7 +34,7 @@ impl OpenTable<'_> {
         // The command that ends a conflict still acts within it.
         let conflict =
             self.record.state.latest().ok().filter(|it| !it.is_over() || self.during.is_some());
-        let seat = conflict.and_then(|conflict| Some(&conflict.roster[conflict.known(sheet)?]));
+        let seat = conflict.and_then(|conflict| Some(&conflict.cast[conflict.known(sheet)?]));
         let was_brought = match seat {
             Some(actor) => !actor.is_a_copy(),
             None => {
@@ -69,7 +69,7 @@ impl OpenTable<'_> {
     pub async fn bring(&mut self, ids: &[ActorId]) -> Result<()> {
         let Ok(conflict) = self.record.state.conflict() else { return Ok(()) };
         let is_theirs = |&id: &ActorId| {
-            let actor = &conflict.roster[id];
+            let actor = &conflict.cast[id];
             actor.is_a_copy() && self.sits(Seat::Player(actor.sheet.owner))
         };
         let copies: Vec<ActorId> = ids.iter().copied().filter(is_theirs).collect();
@@ -87,7 +87,7 @@ impl OpenTable<'_> {
     ) -> Result<(), StoreError> {
         let (server, user, mut brought) = (self.caller.server, self.caller.user, Vec::new());
         let is_gm = self.is_gm();
-        let cast = self.conflict().map(|it| it.roster.clone()).unwrap_or_default();
+        let cast = self.conflict().map(|it| it.cast.clone()).unwrap_or_default();
         for (_, party) in self.record.state.called().filter(|(ticket, _)| wanted(*ticket)) {
             let is_a_stand_in = party.sheet.id.is_none() && cast.named(&party.sheet.name).is_none();
             if is_gm && is_a_stand_in {
@@ -109,7 +109,7 @@ impl OpenTable<'_> {
 
     /// Remembers everyone whom their owner has brought into the latest conflict.
     pub fn note_regulars(&mut self) {
-        let cast = self.record.state.latest().into_iter().flat_map(|it| it.roster.present());
+        let cast = self.record.state.latest().into_iter().flat_map(|it| it.cast.present());
         let brought =
             cast.filter(|(_, actor)| !actor.is_a_copy()).filter_map(|(_, it)| it.sheet.id);
         brought.collect::<Vec<_>>().into_iter().for_each(|id| self.note_regular(id));

@@ -31,7 +31,7 @@ impl OpenTable<'_> {
 
     /// The caller's own characters in the conflict.
     pub fn own_actors(&self) -> Vec<ActorId> {
-        let present = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let present = self.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
         present.filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
     }
 
@@ -42,12 +42,12 @@ impl OpenTable<'_> {
 
     /// The character that `as` names. The GM may stand in for anyone.
     pub fn named_actor(&self, typed: &Typed) -> Result<ActorId> {
-        let roster = &self.conflict()?.roster;
-        let id = roster.find(typed)?;
-        if self.is_gm() || self.sits(roster[id].seat()) {
+        let cast = &self.conflict()?.cast;
+        let id = cast.find(typed)?;
+        if self.is_gm() || self.sits(cast[id].seat()) {
             Ok(id)
         } else {
-            Err(Denial::NotYours(roster[id].name().clone()))
+            Err(Denial::NotYours(cast[id].name().clone()))
         }
     }
 
@@ -75,7 +75,7 @@ impl OpenTable<'_> {
     }
 
     pub fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Result<ActorId> {
-        let roster = &self.conflict()?.roster;
+        let cast = &self.conflict()?.cast;
         match (typed, &could[..]) {
             (Some(typed), _) => self.named_actor(typed),
             (None, [only]) => Ok(*only),
@@ -83,7 +83,7 @@ impl OpenTable<'_> {
             (None, []) => self.own_actors().first().copied().ok_or(Denial::NotPlaying),
             (None, several) => {
                 let names =
-                    roster.names(several).into_iter().map(|name| Choice::plain(name.as_str()));
+                    cast.names(several).into_iter().map(|name| Choice::plain(name.as_str()));
                 Err(Question::one_of(Field::Character, "As which character?", names.collect())
                     .into())
             }

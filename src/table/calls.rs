@@ -1,4 +1,4 @@
-//! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any roster.
+//! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any cast.
 
 use super::access::Touch;
 use super::denial::{Denial, Result};
@@ -16,7 +16,7 @@ impl OpenTable<'_> {
         let here = self
             .conflict()
             .ok()
-            .and_then(|conflict| Some(conflict.roster[conflict.playing(&sheet)?].player));
+            .and_then(|conflict| Some(conflict.cast[conflict.playing(&sheet)?].player));
         let is_the_gms = sheet.npc && self.record.gms.contains(&sheet.owner);
         Party { player: here.unwrap_or((!is_the_gms).then_some(sheet.owner)), sheet }
     }
@@ -117,7 +117,7 @@ impl OpenTable<'_> {
             let Sheet { id, name, owner, .. } = other.sheet.clone();
             let is_blank =
                 id.is_none() && self.gms_npc(&typed).await?.is_some_and(|it| it == other);
-            let attempt = Attempt { by, other, wish: &form.wish };
+            let attempt = Attempt { by, other, input: &form.input };
             let reply = self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await?;
             if is_blank {
                 self.say(format!("{name} has not played here yet, and rolls as a blank sheet unless {owner} answers."));
@@ -125,7 +125,7 @@ impl OpenTable<'_> {
             return Ok(reply);
         }
         let ally = self.anyone(&typed).await?.one(&typed)?.known;
-        let attempt = Attempt { by, other: self.party(ally).await?, wish: &form.wish };
+        let attempt = Attempt { by, other: self.party(ally).await?, input: &form.input };
         self.advance(|state, cx| state.assist(&attempt, cx).map(Into::into)).await
     }
 
@@ -163,7 +163,7 @@ impl OpenTable<'_> {
         let Record { state, regulars, counters, .. } = self.record.clone();
         self.bring_the_called(|ticket| ticket == debt.ticket).await?;
         let answered = self
-            .advance(|state, cx| state.answer_opposed(debt.ticket, &form.wish, cx).map(Into::into))
+            .advance(|state, cx| state.answer_opposed(debt.ticket, &form.input, cx).map(Into::into))
             .await;
         // Only a roll brings a sheet to the table. A waiver does not, nor a menu that is still open.
         if self.record.counters.rolls_since(&counters).is_empty() {

@@ -71,7 +71,7 @@ impl OpenTable<'_> {
 
     /// One of the caller's own or, for the GM, an NPC that was made on the spot.
     async fn editable(&mut self, typed: &Typed) -> Result<Sheet> {
-        let cast = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let cast = self.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
         let made_here =
             cast.filter(|(_, actor)| actor.sheet.id.is_none() && self.sits(actor.seat()));
         let mut all: Vec<(Known, Typed)> =
@@ -128,7 +128,7 @@ impl OpenTable<'_> {
             return Err(Denial::Duplicate(name));
         }
         let conflict = self.conflict().ok().filter(|_| self.may(Touch::Change, &old));
-        let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, &c.roster[id].sheet)));
+        let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, &c.cast[id].sheet)));
         match here {
             Some((id, played))
                 if *played != (Sheet { harm: played.harm.clone(), ..new.clone() }) =>

@@ -27,8 +27,8 @@ impl OpenTable<'_> {
             ConflictRequest::Begin(opening) => self.begin(opening).await,
             ConflictRequest::Status => Ok(self.show(self.record.state.status(&self.settings)?)),
             ConflictRequest::Remove { character } => self.remove(&character).await,
-            ConflictRequest::Goal(wish) => {
-                self.play_as_gm(|conflict, cx| conflict.set_goal(&wish, cx)).await
+            ConflictRequest::Goal(input) => {
+                self.play_as_gm(|conflict, cx| conflict.set_goal(&input, cx)).await
             }
             ConflictRequest::Ally { team, with, end } => {
                 self.play_as_gm(|conflict, cx| conflict.ally(&team, &with, end, cx)).await
@@ -119,7 +119,7 @@ impl OpenTable<'_> {
         };
         let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, self.is_gm());
         let conflict = self.conflict()?;
-        if let Some(copy) = conflict.playing(&sheet).filter(|&id| conflict.roster[id].is_a_copy()) {
+        if let Some(copy) = conflict.playing(&sheet).filter(|&id| conflict.cast[id].is_a_copy()) {
             return self.bring(&[copy]).await.map(|()| PUBLIC);
         }
         let entrant =
@@ -205,7 +205,7 @@ impl OpenTable<'_> {
 
     /// The saved sheets of everyone in the latest conflict, as they now stand.
     async fn saved_sheets(&mut self) -> Result<Vec<Sheet>> {
-        let cast = self.record.state.latest()?.roster.present();
+        let cast = self.record.state.latest()?.cast.present();
         let ids: Vec<_> = cast.filter_map(|(_, it)| Some((it.sheet.id?, it.is_a_copy()))).collect();
         let mut saved = Vec::new();
         for (id, is_a_copy) in ids {

@@ -34,7 +34,7 @@ impl Request {
                 Secrecy::OfAnNpc
             }
             Self::Act(Form {
-                wish:
+                input:
                     ActionInput {
                         with: None,
                         mods: None,

@@ -20,7 +20,7 @@ pub struct Form {
     pub against: Option<Typed>,
     /// The attacks that a defence may answer, when a button began it.
     pub within: Option<Span>,
-    pub wish: ActionInput,
+    pub input: ActionInput,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,25 +73,25 @@ pub struct Modal {
 }
 
 impl Form {
-    pub fn new(intent: Intent, wish: ActionInput) -> Self {
-        Self { intent, character: None, against: None, within: None, wish }
+    pub fn new(intent: Intent, input: ActionInput) -> Self {
+        Self { intent, character: None, against: None, within: None, input }
     }
 
     fn answer(&mut self, field: Field, mut names: Vec<Typed>) {
         let number = names.last().and_then(|typed| typed.as_str().parse().ok());
         let blank = match field {
-            Field::Spend => return self.wish.spend = number,
-            Field::Absorb => return self.wish.absorb = number,
-            Field::Cost => return self.wish.cost = number,
-            Field::Target => return self.wish.picked = names,
+            Field::Spend => return self.input.spend = number,
+            Field::Absorb => return self.input.absorb = number,
+            Field::Cost => return self.input.cost = number,
+            Field::Target => return self.input.picked = names,
             Field::Character => &mut self.character,
             Field::Attack => &mut self.against,
-            Field::Action => &mut self.wish.action,
-            Field::Aim => &mut self.wish.aim,
-            Field::With => &mut self.wish.with,
-            Field::To => &mut self.wish.to,
-            Field::When => &mut self.wish.when,
-            Field::Description => &mut self.wish.description,
+            Field::Action => &mut self.input.action,
+            Field::Aim => &mut self.input.aim,
+            Field::With => &mut self.input.with,
+            Field::To => &mut self.input.to,
+            Field::When => &mut self.input.when,
+            Field::Description => &mut self.input.description,
         };
         *blank = names.pop();
     }
@@ -190,15 +190,16 @@ impl OpenTable<'_> {
     /// The words that would be lost if this request were refused.
     pub fn description_in(&self, request: &Request) -> Option<Typed> {
         match request {
-            Request::Act(form) => form.wish.description.clone(),
+            Request::Act(form) => form.input.description.clone(),
             Request::Roll { roll, .. } => roll.label.clone(),
             Request::Press(Press::Draft(ticket, DraftStep::Describe(words))) => {
                 let asked = self.draft_at(*ticket).map(|at| &self.record.drafts[at]);
                 let is_a_square = asked.filter(|draft| draft.question.field == Field::To);
-                is_a_square.map_or(Some(words.clone()), |draft| draft.form.wish.description.clone())
+                is_a_square
+                    .map_or(Some(words.clone()), |draft| draft.form.input.description.clone())
             }
             Request::Press(Press::Draft(ticket, _)) => {
-                self.record.drafts[self.draft_at(*ticket)?].form.wish.description.clone()
+                self.record.drafts[self.draft_at(*ticket)?].form.input.description.clone()
             }
             _ => None,
         }

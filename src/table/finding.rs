@@ -142,7 +142,7 @@ impl OpenTable<'_> {
         typed: &Typed,
         reach: std::ops::RangeInclusive<Nearness>,
     ) -> Result<Candidates, StoreError> {
-        let cast = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let cast = self.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
         let here = cast.filter(|_| reach.contains(&Nearness::InTheConflict)).map(|(id, it)| {
             (Nearness::InTheConflict, Known::Here(id), it.name().as_str().into(), it.sheet.owner)
         });
@@ -196,7 +196,7 @@ impl OpenTable<'_> {
 
     pub async fn sheet_of(&mut self, known: Known) -> Result<Sheet> {
         match known {
-            Known::Here(id) => Ok(self.conflict()?.roster[id].sheet.clone()),
+            Known::Here(id) => Ok(self.conflict()?.cast[id].sheet.clone()),
             Known::Saved(id) => self.tx.character(id).await?.ok_or(Denial::NoCharacter),
         }
     }

@@ -39,7 +39,7 @@ impl OpenTable<'_> {
             GmRequest::Rest { who, wounds } => self.rest(&who, wounds).await,
             GmRequest::Trigger { character, target } => {
                 self.play_as_gm(|conflict, cx| {
-                    conflict.trigger(conflict.roster.find(&character)?, target.as_ref(), cx)
+                    conflict.trigger(conflict.cast.find(&character)?, target.as_ref(), cx)
                 })
                 .await
             }
@@ -53,7 +53,7 @@ impl OpenTable<'_> {
             GmRequest::Adjust { character, track, by, reason } => {
                 self.play_as_gm(|conflict, cx| {
                     conflict.adjust(
-                        conflict.roster.find(&character)?,
+                        conflict.cast.find(&character)?,
                         &track,
                         by,
                         reason.as_ref(),
@@ -63,7 +63,7 @@ impl OpenTable<'_> {
                 .await
             }
             GmRequest::Effect { character, effect, rounds, remove } => {
-                self.play_as_gm(|conflict, cx| match conflict.roster.find(&character)? {
+                self.play_as_gm(|conflict, cx| match conflict.cast.find(&character)? {
                     id if remove => conflict.remove_effect(id, &effect, cx),
                     id => conflict.give_effect(id, &effect, rounds, cx),
                 })

@@ -19,11 +19,11 @@ impl OpenTable<'_> {
             }
             MapRequest::Place { character, at, size } => {
                 let conflict = self.conflict()?;
-                let id = conflict.roster.find(&character)?;
+                let id = conflict.cast.find(&character)?;
                 // Players choose where they start. After that, moving is an action.
                 if !(conflict.is_gathering()
                     && size.is_none()
-                    && self.sits(conflict.roster[id].seat()))
+                    && self.sits(conflict.cast[id].seat()))
                 {
                     self.require_gm()?;
                 }

@@ -154,7 +154,7 @@ impl Tables {
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Result<Self, StoreError> {
-        store.tidy().await?;
+        store.upgrade(&STORED_TYPES).await?;
         let start = clock.read();
         let at = start.wall.as_second();
         // All the time since the last run's last heartbeat was an outage.

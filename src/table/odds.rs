@@ -14,7 +14,7 @@ pub struct OddsRequest {
     pub against: Option<Typed>,
     pub character: Option<Typed>,
     /// The action, its target and what it is done with.
-    pub wish: ActionInput,
+    pub input: ActionInput,
     pub defence: Option<Typed>,
 }
 
@@ -55,10 +55,10 @@ impl OpenTable<'_> {
 
     fn odds_in_the_conflict(
         &self,
-        OddsRequest { roll, against, character, wish, defence }: &OddsRequest,
+        OddsRequest { roll, against, character, input, defence }: &OddsRequest,
     ) -> Result<Option<Sum<Option<Odds>>>> {
         let is_an_action =
-            *wish != ActionInput::default() || (defence.is_some() && against.is_none());
+            *input != ActionInput::default() || (defence.is_some() && against.is_none());
         match (is_an_action, roll.dice.is_some() || roll.stat.is_some() || against.is_some()) {
             (true, true) => return Err(Refusal::Impossible("Ask about a roll, with `dice`, `stat` and `against`, or about an action, with `action`, `target` and `with`, but not both.".to_owned()).into()),
             (false, true) => return Ok(None),
@@ -74,12 +74,12 @@ impl OpenTable<'_> {
             Err(_) if !is_an_action => return Ok(None),
             id => id?,
         };
-        let (conflict, wish) =
-            (self.conflict()?.clone(), ActionInput { mods: roll.mods.clone(), ..wish.clone() });
+        let (conflict, input) =
+            (self.conflict()?.clone(), ActionInput { mods: roll.mods.clone(), ..input.clone() });
         let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) };
         let (defence, settings) = (defence.clone(), self.settings.clone());
         Ok(Some(Box::new(move || {
-            match conflict.odds(id, &wish, defence.as_ref(), audience, &settings) {
+            match conflict.odds(id, &input, defence.as_ref(), audience, &settings) {
                 Ok(None) if is_an_action => Err(Refusal::Impossible(
                     "Say which `action` you mean. You have no roll coming.".to_owned(),
                 )

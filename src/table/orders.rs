@@ -31,7 +31,7 @@ impl OpenTable<'_> {
     /// A character's own orders take the place of any that a GM gave a copy of them.
     pub fn drop_the_copies_orders(&mut self, before: &State) {
         let brought = |state: &State| -> Vec<CharacterId> {
-            let cast = state.latest().into_iter().flat_map(|it| it.roster.everyone_ever());
+            let cast = state.latest().into_iter().flat_map(|it| it.cast.everyone_ever());
             cast.filter(|(_, it)| !it.is_a_copy()).filter_map(|(_, it)| it.sheet.id).collect()
         };
         let (old, now) = (brought(before), brought(&self.record.state));
@@ -42,7 +42,7 @@ impl OpenTable<'_> {
 
     /// Takes up the saved orders of characters who have just come in.
     pub async fn fetch_orders(&mut self) -> Result<(), StoreError> {
-        let present = self.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let present = self.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
         let new = present
             .filter(|(_, actor)| self.record.orders.get(&Holder::of(actor)).is_none())
             .filter_map(|(_, actor)| {
@@ -58,10 +58,9 @@ impl OpenTable<'_> {
 
     /// Whose orders are meant, and a character to check them against. A cover has no part in them.
     pub fn holder(&self, typed: Option<&Typed>) -> Result<(Holder, ActorId)> {
-        let (roster, own) = (&self.conflict()?.roster, Seat::Player(self.caller.user));
-        let seated = |seat| {
-            roster.present().filter(move |(_, actor)| actor.seat() == seat).map(|(id, _)| id)
-        };
+        let (cast, own) = (&self.conflict()?.cast, Seat::Player(self.caller.user));
+        let seated =
+            |seat| cast.present().filter(move |(_, actor)| actor.seat() == seat).map(|(id, _)| id);
         let means_npcs = typed.map_or(self.is_gm() && seated(own).next().is_none(), |typed| {
             [ALL_NPCS, "NPCs", "all"].iter().any(|word| same(word, typed.as_str()))
         });
@@ -75,9 +74,9 @@ impl OpenTable<'_> {
             return Ok((Holder::Npcs, seated(Seat::Gm).next().ok_or_else(none)?));
         }
         let id = self.one_of(typed, seated(own).collect())?;
-        match self.is_gm() || roster[id].seat() == own {
-            true => Ok((Holder::of(&roster[id]), id)),
-            false => Err(Denial::NotYourOrders(roster[id].name().clone())),
+        match self.is_gm() || cast[id].seat() == own {
+            true => Ok((Holder::of(&cast[id]), id)),
+            false => Err(Denial::NotYourOrders(cast[id].name().clone())),
         }
     }
 
@@ -100,9 +99,15 @@ impl OpenTable<'_> {
         match request {
             OrdersRequest::Show => return self.show_orders(&holder, id),
             OrdersRequest::Autoroll(on) => orders.autoroll = Some(on),
-            OrdersRequest::Give { duty, wish, provisos } => orders.add(
-                self.conflict()?.read_order(id, duty, &wish, provisos.as_ref(), &self.settings)?,
-            )?,
+            OrdersRequest::Give { duty, input, requirements } => {
+                orders.add(self.conflict()?.read_order(
+                    id,
+                    duty,
+                    &input,
+                    requirements.as_ref(),
+                    &self.settings,
+                )?)?
+            }
             OrdersRequest::Clear => {
                 orders = Orders::default();
                 if holder != Holder::Npcs && !self.conflict()?.filed(id).is_empty() {
@@ -110,7 +115,7 @@ impl OpenTable<'_> {
                         conflict.withdraw_filed(id);
                         cx.say(format!(
                             "**{}** takes back what they had filed.",
-                            conflict.roster[id].name()
+                            conflict.cast[id].name()
                         ));
                         Ok(())
                     })
@@ -124,7 +129,7 @@ impl OpenTable<'_> {
     /// New orders take effect at once, on whatever is already owed.
     async fn give(&mut self, holder: Holder, id: ActorId, orders: Orders) -> Result<Reply> {
         if let Holder::Saved(saved) = holder
-            && self.conflict()?.roster[id].sheet.owner == self.caller.user
+            && self.conflict()?.cast[id].sheet.owner == self.caller.user
         {
             self.tx.save_orders(saved, &orders.lasting()).await?;
         }
@@ -143,15 +148,14 @@ impl OpenTable<'_> {
                 .map(|orders| orders.lines(conflict.rules.kind()))
                 .unwrap_or_default()
         };
-        let own = |id: ActorId| {
-            [lines_of(&Holder::of(&conflict.roster[id])), conflict.filed(id)].concat()
-        };
+        let own =
+            |id: ActorId| [lines_of(&Holder::of(&conflict.cast[id])), conflict.filed(id)].concat();
         let (whose, mut lines) = if *holder == Holder::Npcs {
             (ALL_NPCS.to_owned(), lines_of(holder))
         } else {
-            (conflict.roster[id].name().to_string(), own(id))
+            (conflict.cast[id].name().to_string(), own(id))
         };
-        if *holder != Holder::Npcs && conflict.roster[id].is_a_copy() {
+        if *holder != Holder::Npcs && conflict.cast[id].is_a_copy() {
             lines.push("Their saved orders count here once their player joins or acts.".to_owned());
         } else if lines.is_empty() {
             lines.push(
@@ -166,7 +170,7 @@ impl OpenTable<'_> {
             lines.push("This table has no deadline, so what waits for one is used only while you are `/away`.".to_owned());
         }
         let others = conflict
-            .roster
+            .cast
             .present()
             .filter(|_| *holder == Holder::Npcs)
             .map(|(id, actor)| Panel::wide(format!("For {} alone", actor.name()), own(id)));
@@ -179,9 +183,9 @@ impl OpenTable<'_> {
     }
 
     /// The first time that a player rolls for an action or defends, offers to do the like for them.
-    pub fn offer(&mut self, id: ActorId, duty: Duty, wish: &ActionInput) -> Reply {
+    pub fn offer(&mut self, id: ActorId, duty: Duty, input: &ActionInput) -> Reply {
         let Ok(conflict) = self.record.state.conflict() else { return PUBLIC };
-        let (actor, is_a_defence) = (&conflict.roster[id], duty == Duty::Defence);
+        let (actor, is_a_defence) = (&conflict.cast[id], duty == Duty::Defence);
         let (holder, given) = (
             Holder::of(actor),
             self.record.orders.get(&Holder::of(actor)).cloned().unwrap_or_default(),
@@ -197,18 +201,20 @@ impl OpenTable<'_> {
         });
         if has_one
             || actor.seat() != Seat::Player(self.caller.user)
-            || wish.to.is_some()
-            || wish.when.is_some()
+            || input.to.is_some()
+            || input.when.is_some()
         {
             return PUBLIC;
         }
         let is_worth_keeping = |order: &StandingOrder| {
             [Action::PASS, Action::WAIVE, Action::STANCE]
                 .iter()
-                .all(|idle| order.wish.action != Some(idle.as_str().into()))
+                .all(|idle| order.input.action != Some(idle.as_str().into()))
         };
-        let Some(order) =
-            conflict.read_order(id, duty, wish, None, &self.settings).ok().filter(is_worth_keeping)
+        let Some(order) = conflict
+            .read_order(id, duty, input, None, &self.settings)
+            .ok()
+            .filter(is_worth_keeping)
         else {
             return PUBLIC;
         };
@@ -234,7 +240,7 @@ impl OpenTable<'_> {
         let (id, actor) = self
             .conflict()
             .into_iter()
-            .flat_map(|conflict| conflict.roster.present())
+            .flat_map(|conflict| conflict.cast.present())
             .find(|(_, actor)| Holder::of(actor) == holder)
             .ok_or(Denial::Stale)?;
         if actor.seat() != Seat::Player(self.caller.user) {

@@ -27,24 +27,24 @@ impl OpenTable<'_> {
                 None => self.defender(form.character.as_ref(), form.within)?,
             },
         };
-        form.character = Some(self.conflict()?.roster[id].name().as_str().into());
+        form.character = Some(self.conflict()?.cast[id].name().as_str().into());
         self.bring(&[id]).await?;
         let by_gm = self.is_gm();
         if form.intent == Intent::Declare && self.conflict()?.must_file_ahead(id) {
-            self.play(|conflict, cx| conflict.file_ahead(id, &form.wish, by_gm, cx)).await?;
+            self.play(|conflict, cx| conflict.file_ahead(id, &form.input, by_gm, cx)).await?;
             let lines = self.conflict().map(|conflict| conflict.filed(id)).unwrap_or_default();
             return Ok(Reply::Public {
                 aside: (!lines.is_empty()).then(|| Post { lines, ..Post::default() }),
             });
         }
         if form.intent == Intent::Declare {
-            self.play(|conflict, cx| conflict.declare(id, &form.wish, by_gm, cx)).await?;
-            return Ok(self.offer(id, Duty::Fallback, &form.wish));
+            self.play(|conflict, cx| conflict.declare(id, &form.input, by_gm, cx)).await?;
+            return Ok(self.offer(id, Duty::Fallback, &form.input));
         }
         let attack = self.attack(id, form)?;
         form.within = Some(Span::one(attack));
-        self.play(|conflict, cx| conflict.defend(id, attack, &form.wish, by_gm, cx)).await?;
-        Ok(self.offer(id, Duty::Defence, &form.wish))
+        self.play(|conflict, cx| conflict.defend(id, attack, &form.input, by_gm, cx)).await?;
+        Ok(self.offer(id, Duty::Defence, &form.input))
     }
 
     pub fn attack(&self, id: ActorId, form: &Form) -> Result<Ticket> {
@@ -52,8 +52,8 @@ impl OpenTable<'_> {
         let mut attacks = conflict.attacks_on(id);
         attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
         match (&form.against, &attacks[..]) {
-            (_, []) => Err(Refusal::NoAttack(conflict.roster[id].name().clone()).into()),
-            (None, [_, _, ..]) if form.wish.guided => {
+            (_, []) => Err(Refusal::NoAttack(conflict.cast[id].name().clone()).into()),
+            (None, [_, _, ..]) if form.input.guided => {
                 let choices = attacks.into_iter().map(|(_, choice)| choice).collect();
                 Err(Question::one_of(Field::Attack, "Against which attack?", choices).into())
             }

@@ -39,7 +39,7 @@ pub enum Press {
     /// With the ticket of the import that was previewed.
     Import(Ticket),
     /// With the first and last of a post's entries that hold a secret, and the first one's seal.
-    Reveal(LogNumber, LogNumber, #[serde(default)] Option<Ticket>),
+    Reveal(LogNumber, LogNumber, Option<Ticket>),
     /// With the last entry that the log had when it was offered.
     Reset(LogNumber),
     Draft(Ticket, DraftStep),

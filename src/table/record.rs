@@ -23,24 +23,18 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drafts: Vec<Draft>,
     /// The channel that this thread belongs to.
-    #[serde(default)]
     pub parent: Option<ChannelId>,
-    #[serde(default)]
     pub orders: OrderBook,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<Offer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timers: Vec<Timer>,
     /// What the index of waits holds for this table.
-    #[serde(default)]
     pub wait: Wait,
     /// The open conflict that has been given a board.
-    #[serde(default)]
     pub board: Option<Ticket>,
-    #[serde(default)]
     pub last_summary: PostNumber,
     /// The newest post with buttons for what is owed.
-    #[serde(default)]
     pub last_prompt: PostNumber,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub regulars: Vec<Regular>,

@@ -207,7 +207,7 @@ pub enum SettingsRequest {
 #[derive(Clone, Debug)]
 pub enum OrdersRequest {
     Autoroll(bool),
-    Give { duty: Duty, wish: Box<ActionInput>, provisos: Option<Typed> },
+    Give { duty: Duty, input: Box<ActionInput>, requirements: Option<Typed> },
     Show,
     Clear,
 }

@@ -32,13 +32,13 @@ impl OpenTable<'_> {
             (None, Some(ally)) if against.is_none() => (Intent::Assist, ally),
             _ => return Err(Denial::NotASkillRoll),
         };
-        let wish = ActionInput {
+        let input = ActionInput {
             with: roll.stat,
             mods: roll.mods,
             description: roll.label,
             ..ActionInput::default()
         };
-        self.act(Form { character, against: Some(other), ..Form::new(intent, wish) }).await
+        self.act(Form { character, against: Some(other), ..Form::new(intent, input) }).await
     }
 
     async fn roll_alone(&mut self, roll: FreeRoll, character: Option<Typed>) -> Result<Reply> {
@@ -92,8 +92,8 @@ impl OpenTable<'_> {
             return Ok(debts);
         };
         let name = match self.conflict() {
-            Ok(conflict) if conflict.roster.find(typed).is_ok() => {
-                Some(conflict.roster[self.named_actor(typed)?].name())
+            Ok(conflict) if conflict.cast.find(typed).is_ok() => {
+                Some(conflict.cast[self.named_actor(typed)?].name())
             }
             _ => debts
                 .iter()
@@ -148,15 +148,15 @@ impl OpenTable<'_> {
     /// In a conflict the sheet is the conflict's copy, which an edit elsewhere does not reach.
     pub fn as_played_here(&self, saved: Sheet) -> Sheet {
         let playing = self.conflict().ok().filter(|conflict| conflict.is_underway());
-        playing.and_then(|c| Some(c.roster[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
+        playing.and_then(|c| Some(c.cast[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
     }
 
     pub async fn sheet_to_roll_as(&mut self, typed: &Typed) -> Result<Sheet> {
         let saved = self.own_character(typed).await.map(|sheet| self.as_played_here(sheet));
         let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
         match self.conflict() {
-            Ok(conflict) if !is_exact && conflict.roster.find(typed).is_ok() => {
-                Ok(conflict.roster[self.named_actor(typed)?].sheet.clone())
+            Ok(conflict) if !is_exact && conflict.cast.find(typed).is_ok() => {
+                Ok(conflict.cast[self.named_actor(typed)?].sheet.clone())
             }
             _ => saved,
         }
@@ -168,10 +168,10 @@ impl OpenTable<'_> {
             let own = Seat::Player(self.caller.user);
             let mut ids: Vec<ActorId> = self.own_actors();
             if ids.len() > 1 {
-                ids.retain(|&id| conflict.roster[id].seat() == own);
+                ids.retain(|&id| conflict.cast[id].seat() == own);
             }
             if let [only] = ids[..] {
-                return Ok(Some(conflict.roster[only].sheet.clone()));
+                return Ok(Some(conflict.cast[only].sheet.clone()));
             }
         }
         let active = self.tx.active_character(self.caller.server, self.caller.user).await?;

@@ -219,7 +219,7 @@ impl OpenTable<'_> {
                 [self.teams()?, plain([Entrant::PLAYERS, Entrant::OPPONENTS])].concat()
             }
             Wanted::Scorer => {
-                plain(Scorer::all(&self.conflict()?.roster).into_iter().map(|(_, name)| name))
+                plain(Scorer::all(&self.conflict()?.cast).into_iter().map(|(_, name)| name))
             }
             Wanted::Statistic => {
                 let sheet = match &filled.character {
@@ -268,7 +268,7 @@ impl OpenTable<'_> {
                 .concat(),
             Wanted::Answer => {
                 let ways = self.conflict().ok().and_then(|it| {
-                    Some(it.orderable(it.roster.present().next()?.0, Duty::Defence, &self.settings))
+                    Some(it.orderable(it.cast.present().next()?.0, Duty::Defence, &self.settings))
                 });
                 let ways = ways.into_iter().flatten().map(|legal| legal.verb);
                 terms(
@@ -287,17 +287,17 @@ impl OpenTable<'_> {
 
     fn actors(&self, ids: &[ActorId]) -> Vec<Choice> {
         self.conflict()
-            .map_or(Vec::new(), |c| plain(c.roster.names(ids).iter().map(|name| name.as_str())))
+            .map_or(Vec::new(), |c| plain(c.cast.names(ids).iter().map(|name| name.as_str())))
     }
 
     fn everyone(&self) -> Vec<Choice> {
         self.conflict()
-            .map_or(Vec::new(), |c| plain(c.roster.present().map(|(_, a)| a.name().as_str())))
+            .map_or(Vec::new(), |c| plain(c.cast.present().map(|(_, a)| a.name().as_str())))
     }
 
     fn teams(&self) -> Result<Vec<Choice>> {
-        let roster = &self.conflict()?.roster;
-        Ok(plain(roster.teams().map(|team| roster[team].name.as_str())))
+        let cast = &self.conflict()?.cast;
+        Ok(plain(cast.teams().map(|team| cast[team].name.as_str())))
     }
 
     fn parts(&self, intent: Intent, field: Field, filled: Filled) -> Result<Vec<Choice>> {

@@ -125,7 +125,7 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
             .prop_map(move |(user, action, target, aim, npc)| {
                 let (with, description) = (Some("Social".into()), Some("Speaks.".into()));
                 let target = target.filter(|_| intent == Intent::Declare);
-                let wish = ActionInput {
+                let input = ActionInput {
                     action: Some(action),
                     target,
                     aim,
@@ -137,7 +137,7 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
                     user,
                     Request::Act(Form {
                         character: npc.filter(|_| user == GM),
-                        ..Form::new(intent, wish)
+                        ..Form::new(intent, input)
                     }),
                 )
             })
@@ -191,7 +191,7 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
     let fight = fight.prop_map(|(user, action, target, npc, held)| {
         let when =
             held.then(|| "someone attacks".into()).filter(|_| action.as_str() == "Quick Attack");
-        let wish = ActionInput {
+        let input = ActionInput {
             action: Some(action),
             target: Some(target),
             when,
@@ -201,7 +201,7 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
             user,
             Request::Act(Form {
                 character: Some(npc).filter(|_| user == GM),
-                ..Form::new(Intent::Declare, wish)
+                ..Form::new(Intent::Declare, input)
             }),
         )
     });

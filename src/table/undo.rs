@@ -25,7 +25,6 @@ pub struct Step {
     before: State,
     last_turn: Option<State>,
     /// What takes back its changes to saved sheets.
-    #[serde(default)]
     edits: Vec<Edit>,
     thrown: Vec<Thrown>,
     rolls: Vec<RollNumber>,

@@ -9,7 +9,7 @@ async fn the_bot_starts_past_a_bad_post_and_check_names_every_bad_row() {
     process.finish().await;
     process
         .sql(
-            "INSERT INTO outbox VALUES (1, 1, 1, 1, '{');
+            "INSERT INTO outbox VALUES (1, 1, 1, 2, '{');
             UPDATE log SET entry = '[' WHERE number = 2;
             UPDATE characters SET sheet = '{}' WHERE id = 2;
             UPDATE waits SET users = '['",
@@ -42,7 +42,7 @@ async fn commands_that_need_a_bad_row_fail_alone() {
         ),
         // It can be read, and panics when it is used.
         (
-            "UPDATE tables SET record = json_set(record, '$.state.conflict.turn.deeds[0].actor', 99)",
+            "UPDATE tables SET record = json_set(record, '$.state.conflict.turn.actions[0].actor', 99)",
             "/conflict status",
         ),
     ] {

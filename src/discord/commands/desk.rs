@@ -48,8 +48,8 @@ pub async fn odds(
     // Taken so that any `/roll` can be sent as `/odds`.
     let _ = assist;
     let roll = FreeRoll { dice, stat, mods, against: None, label, secret: secret.unwrap_or(false) };
-    let wish = ActionInput { action, target, with, ..ActionInput::default() };
-    serve(ctx, Request::Odds(Box::new(OddsRequest { roll, against, character, wish, defence })))
+    let input = ActionInput { action, target, with, ..ActionInput::default() };
+    serve(ctx, Request::Odds(Box::new(OddsRequest { roll, against, character, input, defence })))
         .await
 }
 

@@ -48,7 +48,7 @@ async fn defence(
     #[description = "Only for a kind of attack, or when a track is low: ranged, Stamina at most 3"]
     #[rename = "if"]
     #[autocomplete = "complete::defence_if"]
-    provisos: Option<Typed>,
+    requirements: Option<Typed>,
     #[description = "Only at the deadline, so that you can answer for yourself first"] wait: Option<
         bool,
     >,
@@ -58,10 +58,13 @@ async fn defence(
     character: Option<Typed>,
 ) -> Done {
     let duty = if wait == Some(true) { Duty::DefenceAtTheDeadline } else { Duty::Defence };
-    let wish =
+    let input =
         Box::new(ActionInput { action, with, aim, description, absorb, ..ActionInput::default() });
-    serve(ctx, Request::Orders { character, request: OrdersRequest::Give { duty, wish, provisos } })
-        .await
+    serve(
+        ctx,
+        Request::Orders { character, request: OrdersRequest::Give { duty, input, requirements } },
+    )
+    .await
 }
 
 /// Set my action for when I miss the deadline or am away
@@ -86,13 +89,13 @@ async fn fallback(
     #[description = "Only when a track is low or high, such as Decorum at most 1"]
     #[rename = "if"]
     #[autocomplete = "complete::fallback_if"]
-    provisos: Option<Typed>,
+    requirements: Option<Typed>,
     #[description = "Whose; a GM can say all NPCs"]
     #[rename = "as"]
     #[autocomplete = "complete::holder"]
     character: Option<Typed>,
 ) -> Done {
-    let wish = Box::new(ActionInput {
+    let input = Box::new(ActionInput {
         action: Some(action),
         target,
         with,
@@ -104,7 +107,7 @@ async fn fallback(
         ctx,
         Request::Orders {
             character,
-            request: OrdersRequest::Give { duty: Duty::Fallback, wish, provisos },
+            request: OrdersRequest::Give { duty: Duty::Fallback, input, requirements },
         },
     )
     .await

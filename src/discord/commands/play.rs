@@ -86,7 +86,7 @@ pub async fn declare(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish = ActionInput {
+    let input = ActionInput {
         action: Some(action),
         target,
         with,
@@ -102,7 +102,7 @@ pub async fn declare(
         replace: replace.unwrap_or(false),
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, wish) })).await
+    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) })).await
 }
 
 /// Answer an attack or an Opposed Action
@@ -135,9 +135,9 @@ pub async fn defend(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish =
+    let input =
         ActionInput { action, with, aim, description, mods, absorb, ..ActionInput::default() };
-    serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, wish) })).await
+    serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) })).await
 }
 
 /// Declare nothing more this turn
@@ -184,11 +184,11 @@ pub async fn stance(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let wish = ActionInput {
+    let input = ActionInput {
         action: Some(Action::STANCE.as_str().into()),
         aim: Some(stance),
         with,
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, wish) })).await
+    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) })).await
 }

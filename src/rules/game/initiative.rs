@@ -13,7 +13,7 @@ pub fn roll_initiative(
     usual: Term,
     cx: &mut Context<'_>,
 ) -> Result<Vec<Slot>, Refusal> {
-    let first = opening.first.as_ref().map(|typed| conflict.roster.find_team(typed)).transpose()?;
+    let first = opening.first.as_ref().map(|typed| conflict.cast.find_team(typed)).transpose()?;
     let rolled = conflict.rules.system.stats().iter().filter(|spec| spec.rolled);
     let stat = opening
         .stat
@@ -22,7 +22,7 @@ pub fn roll_initiative(
         .transpose()?
         .unwrap_or(&usual);
     let mut scores = Vec::new();
-    for (id, actor) in conflict.roster.present() {
+    for (id, actor) in conflict.cast.present() {
         let roll = conflict.throw(
             id,
             Purpose::Order,

@@ -7,7 +7,6 @@ mod initiative;
 mod route;
 
 pub use context::*;
-pub use effect_text::*;
 pub use gear_text::*;
 pub use initiative::*;
 pub use route::*;
@@ -197,11 +196,11 @@ pub struct Situation<'a> {
 
 impl<'a> Situation<'a> {
     pub fn actor(self, id: ActorId) -> &'a Actor {
-        &self.conflict.roster[id]
+        &self.conflict.cast[id]
     }
 }
 
-/// The part of a deed whose impacts are wanted.
+/// The part of an action whose impacts are wanted.
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
     /// What takes effect as soon as it is done.
@@ -315,7 +314,12 @@ pub trait Mode: Sync {
     }
 
     /// None, for a target who cannot defend.
-    fn defences(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId) -> Vec<Legal>;
+    fn defences(
+        &self,
+        now: Situation<'_>,
+        declared: &DeclaredAction,
+        target: ActorId,
+    ) -> Vec<Legal>;
     /// Fills in a chosen defence's plan. One that `was_held` uses up the target's held action.
     fn plan_defence(
         &self,
@@ -338,8 +342,12 @@ pub trait Mode: Sync {
     }
 
     /// The best ordinary defence, for a target who does not choose.
-    fn default_defence(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId)
-    -> Action;
+    fn default_defence(
+        &self,
+        now: Situation<'_>,
+        declared: &DeclaredAction,
+        target: ActorId,
+    ) -> Action;
     /// Something for the GM to notice about a declaration.
     fn remark(&self, _: Situation<'_>, _: ActorId, _: &Action) -> Option<String> {
         None
@@ -353,16 +361,17 @@ pub trait Mode: Sync {
         action: &Action,
         attack: Option<&DeclaredAction>,
     ) -> Vec<Modifier>;
-    /// How a deed went or, once a target has answered, how that `clash` went.
+    /// How an action went or, once a target has answered, how that `exchange` went.
     fn grade(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
-        clash: Option<&Exchange>,
+        declared: &DeclaredAction,
+        exchange: Option<&Exchange>,
         dice: &mut dyn Dice,
     ) -> Option<Grade>;
-    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact>;
-    /// Whether what a deed does to others lands without waiting for the end of the turn.
+    fn impacts(&self, now: Situation<'_>, declared: &DeclaredAction, part: Part<'_>)
+    -> Vec<Impact>;
+    /// Whether what an action does to others lands without waiting for the end of the turn.
     fn lands_at_once(&self, settings: &Settings) -> bool;
     /// Applies changes to the tracks that arrive together. Their order must not matter.
     fn land(&self, actor: &mut Actor, changes: &[&Change]);

@@ -46,7 +46,7 @@ impl Conflict {
         gait: Gait,
         allowance: i32,
     ) -> Result<(Vec<Change>, String), Refusal> {
-        let name = |other: ActorId| self.roster[other].name();
+        let name = |other: ActorId| self.cast[other].name();
         let ground = match (self.ground(id, gait)?, heading.to) {
             (_, Destination::Toward(other) | Destination::Away(other)) if other == id => {
                 return Err(Refusal::Themselves);
@@ -82,7 +82,7 @@ impl Conflict {
         else {
             return Ok(());
         };
-        let name = self.roster[target].name().clone();
+        let name = self.cast[target].name().clone();
         match here.steps(there) {
             steps if steps > reach => Err(Refusal::OutOfReach { name, steps, reach }),
             _ if !map.in_sight(here, there) => {

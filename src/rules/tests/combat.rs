@@ -257,7 +257,7 @@ fn after_a_surprise_round_fewest_surprised_then_higher_average_goes_first() {
     play.assert_said("Wolf, then Orc, then Dwarf, then Elf, then Cub, then Goblin. Turn order: C, then B, then A.");
 }
 
-fn combat_action() -> impl Strategy<SettingValue = String> {
+fn combat_action() -> impl Strategy<Value = String> {
     prop_oneof![
         "(Attack|Quick Attack|Charge|Brace|Wait|Activate Ability); target:(Elf|Dwarf|Orc|Goblin)",
         "(Move|Run|Walk|Crawl|Climb|Leap); to:([A-F][1-5]|toward Elf|toward Orc|away from Goblin)",
@@ -298,7 +298,7 @@ proptest! {
                     Ok(())
                 }).unwrap(),
             }
-            let mut squares: Vec<_> = play.conflict().roster.present().flat_map(|(_, a)| a.condition.place).flat_map(|p| p.squares()).collect();
+            let mut squares: Vec<_> = play.conflict().cast.present().flat_map(|(_, a)| a.condition.place).flat_map(|p| p.squares()).collect();
             squares.sort();
             prop_assert!(squares.windows(2).all(|pair| pair[0] != pair[1]), "two stand on one square: {}", play.said);
             prop_assert!(play.conflict().debts().iter().all(|debt| debt.owed != Owed::EndOfTurn), "stuck: {}", play.said);
@@ -346,7 +346,7 @@ fn no_distance_changes_by_more_than_the_move_and_allies_who_go_together_stay_tog
 fn an_ability_lasts_through_its_users_next_turn_and_only_a_single_one_can_be_held() {
     let mut play = melee(&["Elf, A", "Orc, B"]);
     let elf = play.id("Elf");
-    let mut sheet = play.conflict().roster[elf].sheet.clone();
+    let mut sheet = play.conflict().cast[elf].sheet.clone();
     sheet
         .set_ability(
             &name("Hex"),

@@ -8,7 +8,6 @@ mod social;
 mod victory;
 mod yzyrra;
 
-use super::*;
 use crate::dice::Loaded;
 use crate::ids::UserId;
 use crate::rules::game::{Context, Counters};
@@ -32,7 +31,7 @@ fn name(text: &str) -> Name {
 }
 
 /// `Offensive; target:Noble; with:Social`
-fn wish(text: &str) -> ActionInput {
+fn input(text: &str) -> ActionInput {
     let option =
         |key: &str| text.split("; ").find_map(|part| part.strip_prefix(key)).map(Typed::from);
     ActionInput {
@@ -164,7 +163,7 @@ impl Play {
 
     fn revise(&mut self, who: &str, change: impl FnOnce(&mut Sheet) -> Result<(), Refusal>) {
         let id = self.id(who);
-        let mut sheet = self.conflict().roster[id].sheet.clone();
+        let mut sheet = self.conflict().cast[id].sheet.clone();
         change(&mut sheet).unwrap();
         self.step(|c, cx| c.edit(id, sheet, true, cx)).unwrap();
     }
@@ -180,12 +179,12 @@ impl Play {
     }
 
     pub fn id(&self, who: &str) -> ActorId {
-        self.conflict().roster.find(&who.into()).unwrap()
+        self.conflict().cast.find(&who.into()).unwrap()
     }
 
     pub fn try_declare(&mut self, who: &str, text: &str) -> Result<(), Refusal> {
         let id = self.id(who);
-        self.step(|c, cx| c.declare(id, &wish(text), false, cx))
+        self.step(|c, cx| c.declare(id, &input(text), false, cx))
     }
 
     pub fn declare(&mut self, who: &str, text: &str) {
@@ -207,7 +206,7 @@ impl Play {
         let id = self.id(who);
         let attack = self.conflict().attacks_on(id)[0].0;
         self.dice.0 = faces.iter().copied().collect();
-        self.step(|c, cx| c.defend(id, attack, &wish(text), false, cx)).unwrap();
+        self.step(|c, cx| c.defend(id, attack, &input(text), false, cx)).unwrap();
     }
 
     pub fn remove(&mut self, who: &str) {
@@ -229,12 +228,12 @@ impl Play {
     }
 
     pub fn track(&self, who: &str, track: &'static str) -> i32 {
-        self.conflict().roster[self.id(who)].condition.tracks[&Term::fixed(track)]
+        self.conflict().cast[self.id(who)].condition.tracks[&Term::fixed(track)]
     }
 
     pub fn effects(&self, who: &str) -> String {
         let (conflict, id) = (self.conflict(), self.id(who));
-        let effects = conflict.effects(id, &conflict.roster[id].condition);
+        let effects = conflict.effects(id, &conflict.cast[id].condition);
         effects.iter().map(|effect| effect.label()).collect::<Vec<_>>().join(", ")
     }
 

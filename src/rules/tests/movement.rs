@@ -23,7 +23,7 @@ impl Play {
     }
 
     fn square(&self, who: &str) -> String {
-        self.conflict().roster[self.id(who)].condition.place.unwrap().square.to_string()
+        self.conflict().cast[self.id(who)].condition.place.unwrap().square.to_string()
     }
 
     fn next_round(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Play, wish};
+use super::{Play, input};
 use crate::dice::Mods;
 use crate::ids::UserId;
 use crate::rules::model::{
@@ -133,7 +133,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
 fn odds(play: &Play, who: &str, text: &str, defence: Option<&str>, audience: Audience) -> Odds {
     let defence = defence.map(Typed::from);
     play.conflict()
-        .odds(play.id(who), &wish(text), defence.as_ref(), audience, &Settings::default())
+        .odds(play.id(who), &input(text), defence.as_ref(), audience, &Settings::default())
         .unwrap()
         .unwrap()
 }

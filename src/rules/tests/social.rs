@@ -249,14 +249,14 @@ fn declaring_again_keeps_the_gms_modifiers() {
 const TEAM: [&str; 3] = ["Elf", "Dwarf", "Human"];
 const FOES: [&str; 2] = ["Noble", "Page"];
 
-fn declaration() -> impl Strategy<SettingValue = String> {
+fn declaration() -> impl Strategy<Value = String> {
     prop_oneof![
         "Offensive; with:S; target:(Noble|Page|Noble, Page); aim:(raise|lower their Standing|lower their Decorum)",
         "Manoeuvre; with:S; target:(Elf|Dwarf|Human); aim:(next action|defences|restore|withdraw)",
     ]
 }
 
-fn defence() -> impl Strategy<SettingValue = String> {
+fn defence() -> impl Strategy<Value = String> {
     "Waive|Defensive; with:W; aim:(recover|raise|lower their Standing|lower their Decorum)"
 }
 
@@ -287,7 +287,7 @@ proptest! {
                     Owed::Defence { target, attacker } => {
                         let (text, total) = &defences[place(&TEAM, attacker)][place(&FOES, target)];
                         play.dice.0 = faces(*total).into();
-                        play.step(|c, cx| c.defend(target, debt.ticket, &wish(text), false, cx)).unwrap();
+                        play.step(|c, cx| c.defend(target, debt.ticket, &input(text), false, cx)).unwrap();
                     }
                     other => unreachable!("{other:?}"),
                 }

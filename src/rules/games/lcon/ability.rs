@@ -47,7 +47,7 @@ pub struct Ability {
     pub boons: Vec<Boon>,
     pub costs: Vec<(Magnitude, Pool)>,
     /// The conditions that only the GM can judge.
-    pub provisos: Vec<Typed>,
+    pub requirements: Vec<Typed>,
     /// Each with the rounds that it lasts, if it says.
     pub clauses: Vec<(Clause, Option<Magnitude>)>,
     pub reach: Option<Reach>,
@@ -161,13 +161,13 @@ impl Ability {
         let speed = stored.speed.as_ref().map(|typed| {
             pick_word("speed", typed, Speed::VARIANTS.iter().copied(), |&speed| speed.into())
         });
-        let (boons, costs, provisos, clauses) = Default::default();
+        let (boons, costs, requirements, clauses) = Default::default();
         let mut ability = Self {
             name,
             speed: speed.transpose()?.unwrap_or(Speed::Normal),
             boons,
             costs,
-            provisos,
+            requirements,
             clauses,
             reach: None,
             range: None,
@@ -199,7 +199,7 @@ impl Ability {
         match (cost, word(text.trim_start_matches("if ").trim_start_matches("while "))) {
             (Some(cost), _) => self.costs.push(cost),
             (_, Some(boon)) => self.boons.push(boon),
-            _ => self.provisos.push(part),
+            _ => self.requirements.push(part),
         }
     }
 
@@ -286,20 +286,20 @@ impl Ability {
 
     /// Whether its other conditions hold: as an affliction, a stance, or the GM's note in the same words.
     pub fn is_noted(&self, condition: &Condition) -> bool {
-        let is_noted = |proviso: &Typed| {
-            let text = fold(proviso.as_str());
+        let is_noted = |requirement: &Typed| {
+            let text = fold(requirement.as_str());
             let state = text.trim_start_matches("if ").trim_start_matches("while ");
             word::<Affliction>(state).is_some_and(|it| condition.has(it) || condition.track(it) > 0) || word(state) == Some(Stance::of(condition)) ||
-            condition.effects.iter().any(|effect| matches!(&effect.what, What::Note(note) if same(note.as_str(), proviso.as_str())))
+            condition.effects.iter().any(|effect| matches!(&effect.what, What::Note(note) if same(note.as_str(), requirement.as_str())))
         };
-        self.provisos.iter().all(is_noted)
+        self.requirements.iter().all(is_noted)
     }
 
     pub fn left_to_the_gm(&self) -> Vec<String> {
         let effects = self.clauses.iter().filter_map(|(clause, _)| {
             if let Clause::ForTheGm(text) = clause { Some(text) } else { None }
         });
-        self.provisos.iter().chain(effects).map(|text| format!("“{text}”")).collect()
+        self.requirements.iter().chain(effects).map(|text| format!("“{text}”")).collect()
     }
 }
 

@@ -22,7 +22,7 @@ impl Boon {
     }
 
     pub fn holds(self, conflict: &Conflict, id: ActorId) -> bool {
-        let condition = &conflict.roster[id].condition;
+        let condition = &conflict.cast[id].condition;
         condition.has(self) || worked_out(conflict, id, condition).contains(&self)
     }
 
@@ -38,13 +38,13 @@ impl Boon {
     }
 
     fn is_on_the_map(self, conflict: &Conflict, id: ActorId, here: Place) -> bool {
-        let (roster, Some(map)) = (&conflict.roster, &conflict.map) else { return false };
+        let (cast, Some(map)) = (&conflict.cast, &conflict.map) else { return false };
         let place =
-            |other: ActorId| if other == id { Some(here) } else { roster[other].condition.place };
+            |other: ActorId| if other == id { Some(here) } else { cast[other].condition.place };
         let is_beside = |other: ActorId| {
             other != id && place(other).is_some_and(|there| here.steps(there) <= 1)
         };
-        let team = || roster.members(roster[id].team).map(|(mate, _)| mate);
+        let team = || cast.members(cast[id].team).map(|(mate, _)| mate);
         let are_near = |a, b| place(a).zip(place(b)).is_some_and(|(a, b)| a.steps(b) <= UNITY);
         let Square(column, row) = here.square;
         let mut around =
@@ -56,7 +56,7 @@ impl Boon {
             }
             Self::Supported => team().any(|mate| is_beside(mate) && conflict.is_able(mate)),
             Self::Unbound => {
-                !roster.present().any(|(other, _)| is_beside(other))
+                !cast.present().any(|(other, _)| is_beside(other))
                     && around.all(|square| map.terrain(square) != Some(Terrain::Wall))
             }
             _ => false,
@@ -73,7 +73,7 @@ fn worked_out(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Bo
         |boon: &Boon| condition.place.is_some_and(|here| boon.is_on_the_map(conflict, id, here));
     let mut boons: Vec<Boon> =
         Boon::VARIANTS.iter().copied().filter(|boon| is_seen(boon) && !is_denied(boon)).collect();
-    for ability in Ability::all(&conflict.roster[id].sheet)
+    for ability in Ability::all(&conflict.cast[id].sheet)
         .filter(|it| it.is_passive() && it.costs.is_empty() && it.is_noted(condition))
     {
         if ability.boons.iter().all(|boon| boons.contains(boon) || condition.has(*boon)) {

@@ -19,7 +19,7 @@ pub fn decide(
     opening: &Opening,
     cx: &mut Context<'_>,
 ) -> Result<TurnOrder, Refusal> {
-    let first = opening.first.as_ref().map(|typed| conflict.roster.find_team(typed)).transpose()?;
+    let first = opening.first.as_ref().map(|typed| conflict.cast.find_team(typed)).transpose()?;
     match (&opening.surprised, &opening.stat) {
         (Some(surprised), stat) => surprise(conflict, first, surprised, stat.as_ref(), cx),
         (None, Some(_)) => Err(Refusal::Unwanted {
@@ -41,7 +41,7 @@ fn surprise(
     stat: Option<&Typed>,
     cx: &mut Context<'_>,
 ) -> Result<TurnOrder, Refusal> {
-    let roster = &conflict.roster;
+    let cast = &conflict.cast;
     let choices = [Statistic::Agility, Statistic::Social, Statistic::Cognisance]
         .map(|stat| (stat.term(), initial(stat)));
     let stat = stat.map(|typed| {
@@ -50,20 +50,20 @@ fn surprise(
     let stat = stat.transpose()?.unwrap_or(&choices[0].0);
     let surprised = conflict.find_characters(surprised)?;
     let score = |&id: &ActorId| {
-        let bonus = (stat.as_str(), Average::of([roster[id].stat(stat).into()]));
-        (id, roll(roster[id].name(), "surprised", Some(bonus), cx))
+        let bonus = (stat.as_str(), Average::of([cast[id].stat(stat).into()]));
+        (id, roll(cast[id].name(), "surprised", Some(bonus), cx))
     };
     let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
 
     let mut ready: Vec<ActorId> =
-        roster.present().map(|(id, _)| id).filter(|id| !surprised.contains(id)).collect();
-    ready.sort_by_key(|&id| Some(roster[id].team) != first);
-    let caught = rank(scores.clone(), &|id| roster[id].name(), MOST_ROLL_OFFS, cx);
-    let teams = roster.teams().map(|team| {
-        let theirs = || scores.iter().filter(|(id, _)| roster[*id].team == team);
+        cast.present().map(|(id, _)| id).filter(|id| !surprised.contains(id)).collect();
+    ready.sort_by_key(|&id| Some(cast[id].team) != first);
+    let caught = rank(scores.clone(), &|id| cast[id].name(), MOST_ROLL_OFFS, cx);
+    let teams = cast.teams().map(|team| {
+        let theirs = || scores.iter().filter(|(id, _)| cast[*id].team == team);
         (team, (Reverse(theirs().count()), Average::of(theirs().map(|(_, score)| score.sum))))
     });
-    let teams = rank(teams.collect(), &|team| &roster[team].name, MOST_ROLL_OFFS, cx);
+    let teams = rank(teams.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
     Ok(TurnOrder {
         surprise: ready.into_iter().chain(caught).map(Slot::Actor).collect(),
         rounds: teams.into_iter().map(Slot::Team).collect(),
@@ -73,16 +73,16 @@ fn surprise(
 
 /// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.
 fn teams(conflict: &Conflict, first: Option<TeamId>, cx: &mut Context<'_>) -> Vec<Slot> {
-    let roster = &conflict.roster;
-    let mut rest: Vec<TeamId> = roster.teams().filter(|&team| Some(team) != first).collect();
+    let cast = &conflict.cast;
+    let mut rest: Vec<TeamId> = cast.teams().filter(|&team| Some(team) != first).collect();
     if rest.len() > 1 {
         let scores = rest.iter().map(|&team| {
             let agility =
-                roster.members(team).map(|(_, a)| a.stat(&Statistic::Agility.term()).into());
+                cast.members(team).map(|(_, a)| a.stat(&Statistic::Agility.term()).into());
             let bonus = ("average Agility", Average::of(agility));
-            (team, roll(&roster[team].name, "turn order", Some(bonus), cx))
+            (team, roll(&cast[team].name, "turn order", Some(bonus), cx))
         });
-        rest = rank(scores.collect(), &|team| &roster[team].name, MOST_ROLL_OFFS, cx);
+        rest = rank(scores.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
     }
     first.into_iter().chain(rest).map(Slot::Team).collect()
 }

@@ -52,7 +52,7 @@ pub fn strain(actor: &Actor, verb: Term) -> Legal {
 }
 
 pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
-    let sheet = &conflict.roster[id].sheet;
+    let sheet = &conflict.cast[id].sheet;
     let abilities: Vec<Legal> = sheet
         .abilities
         .iter()
@@ -90,7 +90,7 @@ pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
 }
 
 fn legal(conflict: &Conflict, id: ActorId, verb: Verb) -> Legal {
-    let (actor, base) = (&conflict.roster[id], Legal::plain(verb.term()));
+    let (actor, base) = (&conflict.cast[id], Legal::plain(verb.term()));
     let opponent = || Some(Targets::opponent(conflict, id));
     let contested =
         || Legal { nature: Nature::Contested, targets: opponent(), ..strain(actor, verb.term()) };
@@ -119,7 +119,7 @@ fn legal(conflict: &Conflict, id: ActorId, verb: Verb) -> Legal {
 }
 
 pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let (actor, mut plan, mut notes) = (&conflict.roster[id], Plan::default(), String::new());
+    let (actor, mut plan, mut notes) = (&conflict.cast[id], Plan::default(), String::new());
     if let Some(heading) = &action.heading {
         let go = |gait| conflict.plain_move(id, heading, gait, actor.stat(&Statistic::Move.term()));
         let easy = action.verb.is(Verb::Move).then(|| go(Gait::Skirting).ok()).flatten();

@@ -44,14 +44,14 @@ fn evasion(actor: &Actor, gear: &Gear, settings: &Settings) -> i32 {
     rating(actor, stated, from, gear, settings.get(&EVASION_BASE).0)
 }
 
-fn gear(now: Situation<'_>, deed: &DeclaredAction) -> Gear {
-    Gear::of(&now.actor(deed.actor).sheet, deed.action.with.as_ref())
+fn gear(now: Situation<'_>, declared: &DeclaredAction) -> Gear {
+    Gear::of(&now.actor(declared.actor).sheet, declared.action.with.as_ref())
 }
 
 /// Whether a throw hits. It needs no further dice.
-pub fn judge(now: Situation<'_>, deed: &DeclaredAction, throw: &Throw) -> Option<Grade> {
-    let gear = gear(now, deed);
-    let against = evasion(now.actor(*deed.action.targets.first()?), &gear, now.settings).into();
+pub fn judge(now: Situation<'_>, declared: &DeclaredAction, throw: &Throw) -> Option<Grade> {
+    let gear = gear(now, declared);
+    let against = evasion(now.actor(*declared.action.targets.first()?), &gear, now.settings).into();
     let outcome = match first_roll::tier(throw, gear.minimum_critical) {
         Some(_) => Outcome::CriticalHit,
         None if first_roll::is_a_critical_failure(throw) => {
@@ -63,10 +63,13 @@ pub fn judge(now: Situation<'_>, deed: &DeclaredAction, throw: &Throw) -> Option
     Some(Grade::new(against, outcome.term()))
 }
 
-pub fn grade(now: Situation<'_>, deed: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
-    let (roll, gear, target) =
-        (deed.roll.as_ref()?, gear(now, deed), now.actor(*deed.action.targets.first()?));
-    let grade = judge(now, deed, &roll.throw)?;
+pub fn grade(now: Situation<'_>, declared: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
+    let (roll, gear, target) = (
+        declared.roll.as_ref()?,
+        gear(now, declared),
+        now.actor(*declared.action.targets.first()?),
+    );
+    let grade = judge(now, declared, &roll.throw)?;
     let times = match roll.ruled.as_ref().unwrap_or(&grade.outcome).read()? {
         Outcome::CriticalHit | Outcome::CriticalSuccess => {
             first_roll::tier(&roll.throw, gear.minimum_critical).unwrap_or(1) + 1
@@ -84,7 +87,9 @@ pub fn grade(now: Situation<'_>, deed: &DeclaredAction, dice: &mut dyn Dice) -> 
     } else {
         format!(", which does not overload {guard} {value}, so half: **{dealt}**.")
     };
-    if let Some((effect, _)) = doubles(now, deed).filter(|(effect, _)| is_immune(target, effect)) {
+    if let Some((effect, _)) =
+        doubles(now, declared).filter(|(effect, _)| is_immune(target, effect))
+    {
         working += &format!("\nDoubles: {} is immune to {effect}.", target.name());
     }
     Some(Grade { how: format!("Damage: {working}"), damage: Some(dealt), ..grade })
@@ -118,9 +123,9 @@ fn roll_damage(
 }
 
 /// The weapon's Doubles effect and the matched value, if the First Roll set it off.
-fn doubles(now: Situation<'_>, deed: &DeclaredAction) -> Option<(Term, u32)> {
-    let roll = deed.roll.as_ref()?;
-    gear(now, deed)
+fn doubles(now: Situation<'_>, declared: &DeclaredAction) -> Option<(Term, u32)> {
+    let roll = declared.roll.as_ref()?;
+    gear(now, declared)
         .doubles
         .zip(first_roll::matched(*roll.faces.first_chunk()?, Bloom::of(&roll.modifiers)))
 }
@@ -129,13 +134,13 @@ fn is_immune(target: &Actor, effect: &Term) -> bool {
     Entry::Immunity.value(&target.sheet.stats, effect) != 0
 }
 
-pub fn impacts(now: Situation<'_>, deed: &DeclaredAction) -> Vec<Impact> {
+pub fn impacts(now: Situation<'_>, declared: &DeclaredAction) -> Vec<Impact> {
     let Some((damage, &target)) =
-        deed.grade.as_ref().and_then(|grade| grade.damage).zip(deed.action.targets.first())
+        declared.grade.as_ref().and_then(|grade| grade.damage).zip(declared.action.targets.first())
     else {
         return Vec::new();
     };
-    let effect = doubles(now, deed)
+    let effect = doubles(now, declared)
         .filter(|(effect, _)| !is_immune(now.actor(target), effect))
         .map(|(name, value)| Change::Gain(doubles_effect(name, value as i32)));
     [Change::Move(Statistic::Hp.term(), -damage)]

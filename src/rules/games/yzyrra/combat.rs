@@ -61,7 +61,7 @@ impl Mode for Combat {
     }
 
     fn mark(&self, conflict: &Conflict, id: ActorId) -> Option<Term> {
-        let condition = &conflict.roster[id].condition;
+        let condition = &conflict.cast[id].condition;
         (Bloom::held(condition).next().is_some()
             || !flanking::flanked(conflict, id, condition).is_empty())
         .then(|| Bloom::Single.term())
@@ -177,11 +177,11 @@ impl Mode for Combat {
     fn default_defence(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
+        declared: &DeclaredAction,
         target: ActorId,
     ) -> Action {
         let actor = now.actor(target);
-        let shared = deed
+        let shared = declared
             .action
             .with
             .clone()
@@ -214,7 +214,7 @@ impl Mode for Combat {
         } else {
             Rolls::Actions
         }));
-        let enemy = attack.map(|deed| deed.actor).or(action.targets.first().copied());
+        let enemy = attack.map(|declared| declared.actor).or(action.targets.first().copied());
         if enemy
             .is_some_and(|enemy| flanking::flanked(now.conflict, id, condition).contains(&enemy))
         {
@@ -226,13 +226,13 @@ impl Mode for Combat {
     fn grade(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
-        clash: Option<&Exchange>,
+        declared: &DeclaredAction,
+        exchange: Option<&Exchange>,
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
-        let throw = &deed.roll.as_ref()?.throw;
-        match (deed.action.nature, clash.map(|clash| &clash.roll)) {
-            (Nature::Aimed, _) => attack::grade(now, deed, dice),
+        let throw = &declared.roll.as_ref()?.throw;
+        match (declared.action.nature, exchange.map(|exchange| &exchange.roll)) {
+            (Nature::Aimed, _) => attack::grade(now, declared, dice),
             (_, Some(Some(answer))) => Some(first_roll::contest(throw, &answer.throw)),
             (_, Some(None)) => {
                 Some(first_roll::criticals(throw, Yzyrra.grade_waived(throw.total, now.settings)))
@@ -242,14 +242,19 @@ impl Mode for Combat {
         }
     }
 
-    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+    fn impacts(
+        &self,
+        now: Situation<'_>,
+        declared: &DeclaredAction,
+        part: Part<'_>,
+    ) -> Vec<Impact> {
         match part {
-            Part::AtOnce => attack::impacts(now, deed)
+            Part::AtOnce => attack::impacts(now, declared)
                 .into_iter()
-                .chain(succumbs(deed.actor, deed.roll.as_ref()))
+                .chain(succumbs(declared.actor, declared.roll.as_ref()))
                 .collect(),
-            Part::Exchange(clash) => {
-                succumbs(clash.target, clash.roll.as_ref()).into_iter().collect()
+            Part::Exchange(exchange) => {
+                succumbs(exchange.target, exchange.roll.as_ref()).into_iter().collect()
             }
             Part::Waiting => Vec::new(),
         }

@@ -49,10 +49,10 @@ pub fn flanked(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<A
         return Vec::new();
     };
     let others =
-        conflict.roster.present().filter(|(other, _)| *other != id && conflict.is_able(*other));
+        conflict.cast.present().filter(|(other, _)| *other != id && conflict.is_able(*other));
     let (allies, enemies): (Vec<_>, Vec<_>) = others
         .filter_map(|(other, actor)| Some((other, actor.condition.place?)))
-        .partition(|(other, _)| conflict.roster.allies(id, *other));
+        .partition(|(other, _)| conflict.cast.allies(id, *other));
     let is_flanked = |&(_, enemy): &(ActorId, Place)| {
         let can_reach = |place: &Place| place.steps(enemy) == 1 && map.in_sight(*place, enemy);
         can_reach(&own)
@@ -68,7 +68,7 @@ pub fn flanked(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<A
 pub fn implied(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Implied> {
     let bloom = |enemy: ActorId| Implied {
         effect: Effect {
-            what: What::Against(Bloom::Single.term(), enemy, conflict.roster[enemy].name().clone()),
+            what: What::Against(Bloom::Single.term(), enemy, conflict.cast[enemy].name().clone()),
             source: Term::fixed("flanking"),
             until: Until::Removed,
         },

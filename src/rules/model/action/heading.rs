@@ -23,7 +23,7 @@ impl Heading {
     const MOST_VIA: usize = 10;
 
     /// A name alone means toward that character.
-    pub fn parse(to: &Typed, via: Option<&Typed>, roster: &Cast) -> Result<Self, Refusal> {
+    pub fn parse(to: &Typed, via: Option<&Typed>, cast: &Cast) -> Result<Self, Refusal> {
         let text = fold(to.as_str());
         let after =
             |words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word)).map(Typed::from);
@@ -32,17 +32,17 @@ impl Heading {
             .iter()
             .find_map(|unit| text.strip_suffix(unit)?.trim().parse::<u8>().ok());
         let to = if let Some(name) = after(&["toward ", "towards ", "to "])
-            .filter(|rest| Square::read(rest.as_str()).is_none() || roster.find(rest).is_ok())
+            .filter(|rest| Square::read(rest.as_str()).is_none() || cast.find(rest).is_ok())
         {
-            Destination::Toward(roster.find(&name)?)
+            Destination::Toward(cast.find(&name)?)
         } else if let Some(name) = after(&["away from ", "away ", "from "]) {
-            Destination::Away(roster.find(&name)?)
+            Destination::Away(cast.find(&name)?)
         } else if let Some(metres) = metres {
             Destination::Metres(metres.into())
         } else if let Some(square) = Square::read(text.trim_start_matches("to ")) {
             Destination::Square(square)
         } else {
-            Destination::Toward(roster.find(to).map_err(|_| Refusal::Destination(to.clone()))?)
+            Destination::Toward(cast.find(to).map_err(|_| Refusal::Destination(to.clone()))?)
         };
         let stops = via.map(Square::parse_ranges).transpose()?.unwrap_or_default();
         let mut via: Vec<Square> = stops.into_iter().flat_map(|(a, b)| [a, b]).collect();

@@ -104,10 +104,10 @@ impl Targets {
         self.candidates.iter().filter(|(_, bar)| bar.is_none()).map(|(id, _)| *id)
     }
 
-    pub fn check(&self, id: ActorId, verb: &Term, roster: &Cast) -> Result<(), Refusal> {
+    pub fn check(&self, id: ActorId, verb: &Term, cast: &Cast) -> Result<(), Refusal> {
         match self.candidates.iter().find(|(candidate, _)| *candidate == id) {
             Some(&(_, Some(why))) => {
-                Err(Refusal::BadTarget { name: roster[id].name().clone(), verb: verb.clone(), why })
+                Err(Refusal::BadTarget { name: cast[id].name().clone(), verb: verb.clone(), why })
             }
             _ => Ok(()),
         }
@@ -119,13 +119,13 @@ impl Targets {
         default: Option<ActorId>,
         bar: impl Fn(ActorId) -> Option<&'static str>,
     ) -> Self {
-        let candidates = conflict.roster.present().map(|(other, _)| (other, bar(other))).collect();
+        let candidates = conflict.cast.present().map(|(other, _)| (other, bar(other))).collect();
         Self { candidates, many: false, default }
     }
 
     /// One opponent who is In Action.
     pub fn opponent(conflict: &Conflict, of: ActorId) -> Self {
-        Self::one(conflict, None, |other| match conflict.roster.allies(of, other) {
+        Self::one(conflict, None, |other| match conflict.cast.allies(of, other) {
             true => Some("is not an opponent"),
             false => (!conflict.is_able(other)).then_some("is Out of Action"),
         })
@@ -176,11 +176,11 @@ impl Legal {
     }
 
     pub fn choices(&self, field: Field, actor: ActorId, conflict: &Conflict) -> Vec<Choice> {
-        let roster = &conflict.roster;
+        let cast = &conflict.cast;
         // Opponents first, as the likelier choice.
         let others = || {
-            let mut others: Vec<_> = roster.present().filter(|(id, _)| *id != actor).collect();
-            others.sort_by_key(|(id, _)| (!conflict.is_able(*id), roster.allies(actor, *id)));
+            let mut others: Vec<_> = cast.present().filter(|(id, _)| *id != actor).collect();
+            others.sort_by_key(|(id, _)| (!conflict.is_able(*id), cast.allies(actor, *id)));
             others.into_iter().map(|(_, other)| other.name().as_str())
         };
         let plain = |name: String| Choice::plain(&name);
@@ -202,11 +202,11 @@ impl Legal {
                 .map(|n| plain(n.to_string()))
                 .collect(),
             Field::Target => {
-                let actors = self.targets.iter().flat_map(Targets::allowed).map(|id| &roster[id]);
+                let actors = self.targets.iter().flat_map(Targets::allowed).map(|id| &cast[id]);
                 actors
                     .map(|a| Choice {
                         name: a.name().as_str().into(),
-                        note: roster[a.team].name.as_str().to_owned(),
+                        note: cast[a.team].name.as_str().to_owned(),
                     })
                     .collect()
             }

@@ -73,7 +73,6 @@ pub struct Action {
     pub stated: Vec<Modifier>,
     pub nature: Nature,
     /// How many of the turn's actions it uses.
-    #[serde(default = "one")]
     pub cost: u8,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heading: Option<Heading>,
@@ -91,10 +90,6 @@ pub struct Action {
     pub absorb: Option<u8>,
     #[serde(default, skip_serializing_if = "Plan::is_empty")]
     pub plan: Plan,
-}
-
-fn one() -> u8 {
-    1
 }
 
 /// What performing an action involves.
@@ -196,7 +191,7 @@ impl Action {
     }
 
     /// `Offensive against Elf and Dwarf (lower their Decorum)`
-    pub fn headline(&self, roster: &Cast) -> String {
+    pub fn headline(&self, cast: &Cast) -> String {
         let mut line = self.verb.to_string();
         if !self.targets.is_empty() {
             let toward = if self.nature.is_an_attack() || self.nature == Nature::Guarding {
@@ -204,25 +199,25 @@ impl Action {
             } else {
                 "for"
             };
-            line += &format!(" {toward} {}", listed(roster.names(&self.targets)));
+            line += &format!(" {toward} {}", listed(cast.names(&self.targets)));
         }
         line.extend(self.aim.iter().map(|aim| format!(" ({aim})")));
         if !self.plan.told.is_empty() {
             line += &format!(" {}", self.plan.told);
         }
-        line.extend(self.trigger.iter().map(|trigger| format!(", held {}", trigger.told(roster))));
+        line.extend(self.trigger.iter().map(|trigger| format!(", held {}", trigger.told(cast))));
         line
     }
 
     /// The headline with the statistic, the stated mods and the whole description.
-    pub fn in_full(&self, roster: &Cast, is_hidden: bool) -> String {
+    pub fn in_full(&self, cast: &Cast, is_hidden: bool) -> String {
         let with = self.with.as_ref().map(|with| format!(", with {with}")).unwrap_or_default();
         let mods: String = self.stated.iter().map(|modifier| format!(", {modifier}")).collect();
         let absorb =
             self.absorb.filter(|most| *most > 0).map(|most| format!(", absorbing up to {most}"));
         let numbers = mods + &absorb.unwrap_or_default();
         let numbers = veil(is_hidden && !numbers.is_empty(), numbers, "");
-        format!("{}{with}{numbers}{}", self.headline(roster), self.quote())
+        format!("{}{with}{numbers}{}", self.headline(cast), self.quote())
     }
 
     pub fn quote(&self) -> String {

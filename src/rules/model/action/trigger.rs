@@ -48,7 +48,7 @@ impl Trigger {
         PHRASES.iter().take(4).map(|(phrase, _)| *phrase)
     }
 
-    pub fn parse(typed: &Typed, roster: &Cast) -> Result<Self, Refusal> {
+    pub fn parse(typed: &Typed, cast: &Cast) -> Result<Self, Refusal> {
         let text = fold(typed.as_str());
         let text =
             text.trim_end_matches(['.', '!']).trim_start_matches("when ").trim_start_matches("if ");
@@ -59,7 +59,7 @@ impl Trigger {
                 .iter()
                 .find_map(|word| subject.strip_prefix(word))
                 .unwrap_or(subject);
-            let named = || roster.find(&subject.into()).or_else(|_| roster.find(&bare.into())).ok();
+            let named = || cast.find(&subject.into()).or_else(|_| cast.find(&bare.into())).ok();
             let who = if ANYONE.contains(&bare) { None } else { Some(named()?) };
             Some(Self::Seen { who, cue, at_me: aimed.is_some() })
         });
@@ -67,11 +67,11 @@ impl Trigger {
     }
 
     /// Completes "held …".
-    pub fn told(&self, roster: &Cast) -> String {
+    pub fn told(&self, cast: &Cast) -> String {
         match self {
             Self::Words(words) => format!("for “{}”, which the GM fires", words.brief()),
             Self::Seen { who, cue, at_me } => {
-                let who = who.map_or("an opponent".to_owned(), |id| roster[id].name().to_string());
+                let who = who.map_or("an opponent".to_owned(), |id| cast[id].name().to_string());
                 let phrase =
                     PHRASES.iter().find(|(_, known)| known == cue).map_or("", |(phrase, _)| phrase);
                 format!("until {who} {phrase}{}", if *at_me { " them" } else { "" })

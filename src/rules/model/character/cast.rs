@@ -14,7 +14,7 @@ pub const MOST_TEAMS: usize = 12;
 /// Leavers are remembered, so that they come back with their tracks.
 pub const MOST_EVER: usize = 300;
 
-/// A place on the roster. Nobody is ever taken off it, so every id stays valid.
+/// A place on the cast. Nobody is ever taken off it, so every id stays valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ActorId(usize);
 

@@ -43,8 +43,8 @@ pub struct StandingOrder {
     /// The kind of conflict that it was given in, and holds for.
     pub kind: ModeId,
     pub duty: Duty,
-    pub wish: ActionInput,
-    pub provisos: Vec<Requirement>,
+    pub input: ActionInput,
+    pub requirements: Vec<Requirement>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,7 +99,7 @@ impl OrderBook {
         all.filter(|order| {
             order.kind == now.conflict.rules.kind()
                 && order.is_a_defence() == attack.is_some()
-                && order.provisos.iter().all(|proviso| proviso.holds(now, id, attack))
+                && order.requirements.iter().all(|requirement| requirement.holds(now, id, attack))
         })
         .collect()
     }
@@ -117,8 +117,8 @@ impl Orders {
         };
         // One that names a target lasts for one conflict, so it stands before a lasting one.
         let is_outdone = |other: &StandingOrder| {
-            other.provisos == order.provisos
-                && (other.wish.target.is_some() || order.wish.target.is_none())
+            other.requirements == order.requirements
+                && (other.input.target.is_some() || order.input.target.is_none())
         };
         self.orders.retain(|other| !(is_alike(other) && is_outdone(other)));
         if self.orders.iter().filter(|other| is_alike(other)).count() >= MOST_ORDERS {
@@ -126,14 +126,14 @@ impl Orders {
         }
         self.orders.push(order);
         self.orders.sort_by_key(|order| {
-            (!order.is_a_defence(), Reverse(order.provisos.len()), order.wish.target.is_none())
+            (!order.is_a_defence(), Reverse(order.requirements.len()), order.input.target.is_none())
         });
         Ok(())
     }
 
     /// What still makes sense in another conflict.
     pub fn lasting(&self) -> Self {
-        let orders = self.orders.iter().filter(|order| order.wish.target.is_none());
+        let orders = self.orders.iter().filter(|order| order.input.target.is_none());
         Self { autoroll: self.autoroll, orders: orders.cloned().collect() }
     }
 
@@ -156,7 +156,7 @@ impl StandingOrder {
 
     /// The things that `with` lists, which are taken in turn.
     pub fn means(&self) -> Vec<Typed> {
-        self.wish
+        self.input
             .with
             .iter()
             .flat_map(|with| with.as_str().split([',', ';']))
@@ -168,9 +168,9 @@ impl StandingOrder {
 
 impl Display for StandingOrder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ActionInput { action, target, with, aim, description, absorb, spend, .. } = &self.wish;
-        let provisos =
-            (!self.provisos.is_empty()).then(|| format!(" if {}", listed(&self.provisos)));
+        let ActionInput { action, target, with, aim, description, absorb, spend, .. } = &self.input;
+        let requirements =
+            (!self.requirements.is_empty()).then(|| format!(" if {}", listed(&self.requirements)));
         let parts = [
             Some(action.as_ref().map_or("the best ordinary one".to_owned(), Typed::to_string)),
             target.as_ref().map(|target| format!("on {target}")),
@@ -190,7 +190,7 @@ impl Display for StandingOrder {
         write!(
             f,
             "**{what}**{}: {}",
-            provisos.unwrap_or_default(),
+            requirements.unwrap_or_default(),
             parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
         )
     }

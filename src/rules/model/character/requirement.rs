@@ -20,12 +20,12 @@ impl Requirement {
     pub fn parse(typed: &Typed, rules: Ruleset, is_a_defence: bool) -> Result<Vec<Self>, Refusal> {
         let text = fold(typed.as_str()).replace(" and ", ",");
         let parts = text.split([',', ';', '&']).map(str::trim).filter(|part| !part.is_empty());
-        let mut provisos = parts
+        let mut requirements = parts
             .map(|part| Self::read(part.trim_start_matches("if "), rules, is_a_defence))
             .collect::<Result<Vec<_>, _>>()?;
-        provisos.sort();
-        provisos.dedup();
-        Ok(provisos)
+        requirements.sort();
+        requirements.dedup();
+        Ok(requirements)
     }
 
     fn read(text: &str, rules: Ruleset, is_a_defence: bool) -> Result<Self, Refusal> {
@@ -107,10 +107,10 @@ impl Requirement {
         match self {
             Self::AtMost(track, bound) => value(track).is_some_and(|value| value <= bound),
             Self::AtLeast(track, bound) => value(track).is_some_and(|value| value >= bound),
-            Self::Attack(kind) => attack.is_some_and(|deed| {
-                deed.action.verb == *kind
-                    || deed.action.aim.as_ref() == Some(kind)
-                    || now.conflict.rules.kinds_of(now, deed).contains(kind)
+            Self::Attack(kind) => attack.is_some_and(|declared| {
+                declared.action.verb == *kind
+                    || declared.action.aim.as_ref() == Some(kind)
+                    || now.conflict.rules.kinds_of(now, declared).contains(kind)
             }),
         }
     }

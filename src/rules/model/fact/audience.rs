@@ -116,19 +116,21 @@ impl Conflict {
         let mut known = self.clone();
         known.forget_the_ledger();
         for (id, actor) in
-            self.roster.everyone_ever().filter(|(_, actor)| !audience.sees(&actor.sheet))
+            self.cast.everyone_ever().filter(|(_, actor)| !audience.sees(&actor.sheet))
         {
-            known.roster[id].sheet = audience.assume(&actor.sheet);
+            known.cast[id].sheet = audience.assume(&actor.sheet);
             if actor.sheet.rolls_in_secret(settings) {
-                known.roster[id]
+                known.cast[id]
                     .condition
                     .effects
                     .retain(|effect| matches!(effect.what, What::Named(_)));
             }
-            for deed in known.turn.deeds.iter_mut().filter(|deed| deed.actor == id) {
-                deed.roll.take_if(|roll| roll.throw.is_hidden);
-                (deed.action.plan, deed.action.stated, deed.modifiers) = Default::default();
-                deed.stage = if deed.roll.is_some() { deed.stage } else { Stage::Declared };
+            for declared in known.turn.actions.iter_mut().filter(|declared| declared.actor == id) {
+                declared.roll.take_if(|roll| roll.throw.is_hidden);
+                (declared.action.plan, declared.action.stated, declared.modifiers) =
+                    Default::default();
+                declared.stage =
+                    if declared.roll.is_some() { declared.stage } else { Stage::Declared };
             }
         }
         known

@@ -175,7 +175,6 @@ pub struct Panel {
     pub heading: String,
     pub lines: Vec<String>,
     /// Whether it may stand beside another.
-    #[serde(default)]
     pub narrow: bool,
 }
 

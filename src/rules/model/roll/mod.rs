@@ -117,7 +117,6 @@ pub struct Throw {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sources: String,
     /// What its statistics added.
-    #[serde(default)]
     pub statistic: i64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_crit: bool,

@@ -7,7 +7,7 @@ use crate::ids::{Ticket, UserId};
 use crate::rules::model::{Debt, Modifier, Owed, Seat, Sheet, Term, Throw};
 use crate::text::{Name, same};
 
-/// A character outside any roster.
+/// A character outside any cast.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Party {
     pub sheet: Sheet,
@@ -17,24 +17,14 @@ pub struct Party {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
-    pub matter: CallKind,
+    pub kind: CallKind,
     pub asked: Vec<Asked>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CallKind {
-    Called {
-        stat: Term,
-        modifiers: Vec<Modifier>,
-        against: i64,
-        group: bool,
-        #[serde(default)]
-        world: Option<Throw>,
-    },
-    Opposed {
-        by: Box<Party>,
-        throw: Throw,
-    },
+    Called { stat: Term, modifiers: Vec<Modifier>, against: i64, group: bool, world: Option<Throw> },
+    Opposed { by: Box<Party>, throw: Throw },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,7 +36,7 @@ pub struct Asked {
 
 impl Call {
     pub fn debts(&self) -> impl Iterator<Item = Debt> {
-        let owed = if matches!(self.matter, CallKind::Opposed { .. }) {
+        let owed = if matches!(self.kind, CallKind::Opposed { .. }) {
             Owed::Opposition
         } else {
             Owed::CalledRoll

@@ -15,7 +15,7 @@ pub struct Conflict {
     pub ticket: Ticket,
     pub name: Name,
     pub rules: Ruleset,
-    pub roster: Cast,
+    pub cast: Cast,
     pub goal: Goal,
     pub phase: Phase,
     pub order: Vec<Slot>,
@@ -25,7 +25,6 @@ pub struct Conflict {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map: Option<Map>,
     /// Without a map, how many range bands apart the teams started.
-    #[serde(default)]
     pub range: i32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub held: Vec<Held>,
@@ -34,7 +33,6 @@ pub struct Conflict {
     pub petitions: Vec<Petition>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ahead: Vec<Filed>,
-    #[serde(default)]
     pub attendance: Attendance,
 }
 
@@ -58,7 +56,7 @@ impl Conflict {
             ticket: cx.ticket(),
             name: name.map_or_else(|| Name::new(&rules.kind().to_string().into()), Ok)?,
             rules,
-            roster: Cast::default(),
+            cast: Cast::default(),
             goal: Goal::default(),
             phase: Phase::Gathering,
             order: Vec::new(),
@@ -106,26 +104,27 @@ impl Conflict {
         self.turn.awaits(id)
     }
 
-    pub fn set_goal(&mut self, wish: &GoalInput, cx: &mut Context<'_>) -> Result<(), Refusal> {
-        if wish.rounds.is_some_and(|rounds| rounds > 0 && rounds < self.round()) {
+    pub fn set_goal(&mut self, input: &GoalInput, cx: &mut Context<'_>) -> Result<(), Refusal> {
+        if input.rounds.is_some_and(|rounds| rounds > 0 && rounds < self.round()) {
             return Err(Refusal::RoundPassed(self.round()));
         }
-        self.change_goal(wish)?;
+        self.change_goal(input)?;
         cx.say(format!("The goal: {}", self.rules.stakes(self)));
         Ok(())
     }
 
-    pub fn change_goal(&mut self, wish: &GoalInput) -> Result<(), Refusal> {
-        let is_about_score = wish.target.is_some_and(|target| target > 0) || wish.scorer.is_some();
+    pub fn change_goal(&mut self, input: &GoalInput) -> Result<(), Refusal> {
+        let is_about_score =
+            input.target.is_some_and(|target| target > 0) || input.scorer.is_some();
         if is_about_score && self.rules.kind() != ModeId::Social {
             return Err(Refusal::NoStanding);
         }
-        self.goal.change(wish, &self.roster)
+        self.goal.change(input, &self.cast)
     }
 
     /// Ends the conflict as it stands. Effects that were still waiting do not land.
     pub fn end(&mut self, winner: Option<&Typed>, cx: &mut Context<'_>) -> Result<(), Refusal> {
-        let winner = winner.map(|typed| self.roster.find_team(typed)).transpose()?;
+        let winner = winner.map(|typed| self.cast.find_team(typed)).transpose()?;
         let result = winner.map_or(Ending::Undecided, Ending::Won);
         self.finish(Verdict { result, reason: "The GM ended the conflict.".to_owned() }, cx);
         cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
@@ -133,8 +132,8 @@ impl Conflict {
     }
 
     pub fn finish(&mut self, verdict: Verdict, cx: &mut Context<'_>) {
-        cx.say(format!("**{}** is over. {}.", self.name, verdict.headline(&self.roster)));
-        for (_, actor) in self.roster.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
+        cx.say(format!("**{}** is over. {}.", self.name, verdict.headline(&self.cast)));
+        for (_, actor) in self.cast.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
             if actor.condition.tracks != actor.start && self.rules.harm(actor).is_some() {
                 cx.say(format!(
                     "{}'s player never joined or acted, so the saved sheet is as it was.",
@@ -164,7 +163,7 @@ impl Conflict {
 
     /// Whether a character is here and In Action.
     pub fn is_able(&self, id: ActorId) -> bool {
-        self.roster[id].present && self.rules.in_action(&self.roster[id])
+        self.cast[id].present && self.rules.in_action(&self.cast[id])
     }
 
     /// Lands the waiting lines that `due` picks, together.
@@ -180,7 +179,7 @@ impl Conflict {
     }
 
     pub fn replay(&mut self) -> Vec<ActorId> {
-        self.ledger.replay(&mut self.roster, &*self.rules)
+        self.ledger.replay(&mut self.cast, &*self.rules)
     }
 
     /// Makes a change at once that follows from no roll.
@@ -204,7 +203,7 @@ pub struct Held {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Filed {
     pub actor: ActorId,
-    pub wish: ActionInput,
+    pub input: ActionInput,
     /// What it came to when it was filed.
     pub action: Action,
     pub by_gm: bool,

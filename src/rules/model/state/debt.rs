@@ -118,19 +118,21 @@ impl Conflict {
 
     /// Whether a character has declared something that they cannot roll yet.
     pub fn has_a_roll_coming(&self, id: ActorId) -> bool {
-        let is_proposed = |clash: &Exchange| clash.target == id && clash.is_open();
-        self.turn.deeds_of(id).any(|deed| deed.action.rolls() && deed.stage != Stage::Done)
-            || self.turn.clashes().any(|(_, _, clash)| is_proposed(clash))
+        let is_proposed = |exchange: &Exchange| exchange.target == id && exchange.is_open();
+        self.turn
+            .actions_of(id)
+            .any(|declared| declared.action.rolls() && declared.stage != Stage::Done)
+            || self.turn.exchanges().any(|(_, _, exchange)| is_proposed(exchange))
     }
 
     /// What the turn cannot end without.
     pub fn turn_debts(&self) -> Vec<Debt> {
         let debt = |ticket, owed, id: ActorId| {
-            let actor = &self.roster[id];
+            let actor = &self.cast[id];
             // Whoever's attack is unanswered may want to see how it goes before declaring more.
             let is_held_up = matches!(owed, Owed::Declaration(_))
                 && self.is_individual()
-                && self.turn.deeds_of(id).any(DeclaredAction::is_open);
+                && self.turn.actions_of(id).any(DeclaredAction::is_open);
             Debt {
                 ticket,
                 owed,
@@ -139,24 +141,24 @@ impl Conflict {
                 is_pressing: !is_held_up,
             }
         };
-        let name = |id: ActorId| self.roster[id].name();
+        let name = |id: ActorId| self.cast[id].name();
         let undeclared = self.turn.undeclared.iter();
         let mut debts: Vec<Debt> =
             undeclared.map(|u| debt(u.ticket, Owed::Declaration(u.actor), u.actor)).collect();
-        for deed in &self.turn.deeds {
-            match deed.stage {
+        for declared in &self.turn.actions {
+            match declared.stage {
                 Stage::Proposed => {
-                    debts.push(ruling(deed.ticket, Matter::Action, name(deed.actor)))
+                    debts.push(ruling(declared.ticket, Matter::Action, name(declared.actor)))
                 }
-                Stage::Due(ticket) if !self.asks_to_change(deed.actor) => {
-                    debts.push(debt(ticket, Owed::Roll(deed.actor), deed.actor));
+                Stage::Due(ticket) if !self.asks_to_change(declared.actor) => {
+                    debts.push(debt(ticket, Owed::Roll(declared.actor), declared.actor));
                 }
                 _ => {}
             }
         }
-        for (_, deed, clash) in self.turn.clashes() {
-            let (target, attacker) = (clash.target, deed.actor);
-            match clash.answer {
+        for (_, declared, exchange) in self.turn.exchanges() {
+            let (target, attacker) = (exchange.target, declared.actor);
+            match exchange.answer {
                 Answer::Owed(ticket) => {
                     debts.push(debt(ticket, Owed::Defence { target, attacker }, target));
                 }

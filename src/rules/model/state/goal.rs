@@ -35,23 +35,23 @@ pub struct GoalInput {
 }
 
 impl Goal {
-    pub fn change(&mut self, wish: &GoalInput, roster: &Cast) -> Result<(), Refusal> {
+    pub fn change(&mut self, input: &GoalInput, cast: &Cast) -> Result<(), Refusal> {
         for (kept, wanted) in [
-            (&mut self.target, wish.target),
-            (&mut self.rounds, wish.rounds),
-            (&mut self.eliminations, wish.eliminations),
+            (&mut self.target, input.target),
+            (&mut self.rounds, input.rounds),
+            (&mut self.eliminations, input.eliminations),
         ] {
             *kept = wanted.or(*kept).filter(|&number| number > 0);
         }
-        if let Some(typed) = &wish.scorer {
+        if let Some(typed) = &input.scorer {
             self.scorer = match fold(typed.as_str()).trim_start_matches("a ") {
                 "team" | "teams" => Scorer::AnyTeam,
                 "character" | "characters" | "individual" => Scorer::AnyCharacter,
-                _ => pick("team or character", typed, Scorer::all(roster), |(_, name)| name)?.0,
+                _ => pick("team or character", typed, Scorer::all(cast), |(_, name)| name)?.0,
             };
         }
-        if let Some(typed) = &wish.eliminate {
-            self.eliminate = match roster.find(typed) {
+        if let Some(typed) = &input.eliminate {
+            self.eliminate = match cast.find(typed) {
                 Err(_) if fold(typed.as_str()) == "none" => None,
                 found => Some(found?),
             };
@@ -65,14 +65,13 @@ impl Goal {
 }
 
 impl Scorer {
-    pub fn all(roster: &Cast) -> Vec<(Self, String)> {
+    pub fn all(cast: &Cast) -> Vec<(Self, String)> {
         let any = [(Self::AnyTeam, "any team"), (Self::AnyCharacter, "any character")];
-        let actors =
-            roster.present().map(|(id, a)| (Self::Character(id), a.name().as_str().into()));
+        let actors = cast.present().map(|(id, a)| (Self::Character(id), a.name().as_str().into()));
         // A team may be named after its leader.
-        let teams = roster.teams().map(|team| {
-            let name = &roster[team].name;
-            let suffix = if roster.named(name).is_some() { " (team)" } else { "" };
+        let teams = cast.teams().map(|team| {
+            let name = &cast[team].name;
+            let suffix = if cast.named(name).is_some() { " (team)" } else { "" };
             (Self::Team(team), format!("{}{suffix}", name.as_str()))
         });
         any.into_iter()
@@ -85,8 +84,8 @@ impl Scorer {
 
 impl Conflict {
     pub fn teams_in_action(&self) -> Vec<TeamId> {
-        let acts = |team: &TeamId| self.roster.members(*team).any(|(id, _)| self.is_able(id));
-        self.roster.teams().filter(acts).collect()
+        let acts = |team: &TeamId| self.cast.members(*team).any(|(id, _)| self.is_able(id));
+        self.cast.teams().filter(acts).collect()
     }
 
     pub fn is_out_of_rounds(&self, round_is_over: bool) -> bool {
@@ -95,11 +94,11 @@ impl Conflict {
 
     /// The teams that have won by putting opponents Out of Action, each with the reason.
     pub fn eliminations(&self, if_unopposed: &str) -> Vec<(TeamId, String)> {
-        let (roster, goal) = (&self.roster, &self.goal);
+        let (cast, goal) = (&self.cast, &self.goal);
         let claim = |team: TeamId| {
             // Leaving does not undo having been put out.
             let opponents =
-                || roster.everyone_ever().filter(move |(_, a)| !roster.allied(team, a.team));
+                || cast.everyone_ever().filter(move |(_, a)| !cast.allied(team, a.team));
             let out: Vec<_> =
                 opponents().filter(|(_, actor)| !self.rules.in_action(actor)).collect();
             let named = out.iter().find(|(id, _)| goal.eliminate == Some(*id));
@@ -117,8 +116,9 @@ impl Conflict {
         };
         let mut claims: Vec<_> = self.teams_in_action().into_iter().filter_map(claim).collect();
         // With three sides, the one whose turn did it comes before a bystander.
-        let acted =
-            |team| self.turn.deeds.iter().any(|deed| roster.allied(roster[deed.actor].team, team));
+        let acted = |team| {
+            self.turn.actions.iter().any(|declared| cast.allied(cast[declared.actor].team, team))
+        };
         if claims.iter().any(|(team, _)| acted(*team)) {
             claims.retain(|(team, _)| acted(*team));
         }
@@ -126,27 +126,25 @@ impl Conflict {
     }
 
     pub fn last_side_standing(&self, round_is_over: bool) -> Option<Verdict> {
-        let roster = &self.roster;
+        let cast = &self.cast;
         let mut claims = self.eliminations("Every opponent is Out of Action.");
         if claims.is_empty() && self.is_out_of_rounds(round_is_over) {
             let strength = |team| {
-                roster
-                    .present()
-                    .filter(|(id, a)| roster.allied(team, a.team) && self.is_able(*id))
+                cast.present()
+                    .filter(|(id, a)| cast.allied(team, a.team) && self.is_able(*id))
                     .count()
             };
-            let most = roster.teams().map(strength).max();
+            let most = cast.teams().map(strength).max();
             let reason =
                 format!("They had the most In Action after {}.", plural(self.round(), "round"));
             claims.extend(
-                roster
-                    .teams()
+                cast.teams()
                     .filter(|&team| Some(strength(team)) == most)
                     .map(|team| (team, reason.clone())),
             );
         }
         let (winner, reason) = claims.first()?.clone();
-        Some(match claims.iter().all(|(team, _)| roster.allied(*team, winner)) {
+        Some(match claims.iter().all(|(team, _)| cast.allied(*team, winner)) {
             true => Verdict { result: Ending::Won(winner), reason },
             false => Verdict {
                 result: Ending::Drawn,
@@ -165,7 +163,7 @@ impl Conflict {
     }
 
     pub fn elimination_stakes(&self) -> impl Iterator<Item = String> {
-        let named = self.goal.eliminate.map(|id| self.roster[id].name().to_string());
+        let named = self.goal.eliminate.map(|id| self.cast[id].name().to_string());
         let counted = self.goal.eliminations.map(|needed| plural(needed, "opponent"));
         named.into_iter().chain(counted).map(|whom| format!("Putting {whom} Out of Action wins."))
     }
@@ -186,14 +184,14 @@ pub enum Ending {
 }
 
 impl Verdict {
-    pub fn headline(&self, roster: &Cast) -> String {
+    pub fn headline(&self, cast: &Cast) -> String {
         match self.result {
             Ending::Won(winner) => {
                 let mut side: Vec<_> =
-                    roster.teams().filter(|&team| roster.allied(team, winner)).collect();
+                    cast.teams().filter(|&team| cast.allied(team, winner)).collect();
                 side.extend(side.is_empty().then_some(winner));
                 let side = side.into_iter();
-                format!("Victory for {}", listed(side.map(|team| &roster[team].name)))
+                format!("Victory for {}", listed(side.map(|team| &cast[team].name)))
             }
             Ending::Drawn => "A draw".to_owned(),
             Ending::Undecided => "No winner".to_owned(),

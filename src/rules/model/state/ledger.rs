@@ -28,22 +28,24 @@ struct Line {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
-    /// The "next action" modifiers that a deed used up.
+    /// The "next action" modifiers that an action used up.
     Spent(Ticket),
-    /// What a deed does before any roll.
+    /// What an action does before any roll.
     Sure(Ticket),
     AtOnce(Ticket),
     Waiting(Ticket),
-    Clash(Ticket, ActorId),
+    Exchange(Ticket, ActorId),
     /// The GM's doing, or the rules' own.
     Direct(Ticket),
 }
 
 impl Cause {
-    /// The deed whose result this is.
-    pub fn deed(self) -> Option<Ticket> {
+    /// The action whose result this is.
+    pub fn action(self) -> Option<Ticket> {
         match self {
-            Self::AtOnce(deed) | Self::Waiting(deed) | Self::Clash(deed, _) => Some(deed),
+            Self::AtOnce(declared) | Self::Waiting(declared) | Self::Exchange(declared, _) => {
+                Some(declared)
+            }
             Self::Spent(_) | Self::Sure(_) | Self::Direct(_) => None,
         }
     }
@@ -75,21 +77,21 @@ impl Ledger {
     }
 
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
-    pub fn replay(&mut self, roster: &mut Cast, rules: &dyn Mode) -> Vec<ActorId> {
+    pub fn replay(&mut self, cast: &mut Cast, rules: &dyn Mode) -> Vec<ActorId> {
         let mut batches: BTreeMap<(u32, ActorId), Vec<&Change>> = BTreeMap::new();
         for line in &self.lines {
             let Some(batch) = line.batch else { continue };
             for Impact(id, change) in &line.impacts {
-                self.before.entry(*id).or_insert_with(|| roster[*id].condition.clone());
+                self.before.entry(*id).or_insert_with(|| cast[*id].condition.clone());
                 batches.entry((batch, *id)).or_default().push(change);
             }
         }
         for (&id, condition) in &self.before {
-            roster[id].condition = condition.clone();
+            cast[id].condition = condition.clone();
         }
         let mut falls = Vec::new();
         for ((_, id), changes) in batches {
-            let actor = &mut roster[id];
+            let actor = &mut cast[id];
             let was_in_action = rules.in_action(actor);
             rules.land(actor, &changes);
             changes.into_iter().for_each(|change| actor.condition.take(change));
@@ -114,8 +116,8 @@ impl Ledger {
 }
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
-pub fn describe(impacts: &[&Impact], roster: &Cast, settings: &Settings) -> String {
-    // A deed's own words say where it leads, and losing an effect is only book-keeping.
+pub fn describe(impacts: &[&Impact], cast: &Cast, settings: &Settings) -> String {
+    // An action's own words say where it leads, and losing an effect is only book-keeping.
     let is_news = |impact: &&Impact| {
         !matches!(impact.1, Change::Place(_) | Change::Gap(..) | Change::Lose(_))
     };
@@ -139,8 +141,8 @@ pub fn describe(impacts: &[&Impact], roster: &Cast, settings: &Settings) -> Stri
         }
         let whole = counted(changes.iter().map(Change::to_string)).join(", ");
         let outward = counted(changes.iter().map(Change::outwardly)).join(", ");
-        let is_hidden = roster[id].sheet.rolls_in_secret(settings);
-        format!("{}: {}", roster[id].name(), veil(is_hidden, whole, outward))
+        let is_hidden = cast[id].sheet.rolls_in_secret(settings);
+        format!("{}: {}", cast[id].name(), veil(is_hidden, whole, outward))
     });
     each.collect::<Vec<_>>().join("; ")
 }

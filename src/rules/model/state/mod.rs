@@ -126,7 +126,7 @@ impl State {
             }
             last_turn
                 .get_or_insert_with(|| Self { conflict: Some(conflict.clone()), ..state.clone() });
-            let is_empty = conflict.turn.deeds.is_empty();
+            let is_empty = conflict.turn.actions.is_empty();
             conflict.end_turn(cx);
             empty.extend(cx.events.len().checked_sub(1).filter(|_| is_empty));
         }
@@ -140,7 +140,7 @@ impl State {
         let mut conflict = self.conflict()?.clone();
         for &id in ids {
             conflict.bring(id, cx);
-            let sheet = &conflict.roster[id].sheet;
+            let sheet = &conflict.cast[id].sheet;
             cx.say_of(sheet, format!("**{}** is no longer a copy: their wounds are saved, and their standing orders followed.", sheet.name));
         }
         Ok(Self { conflict: Some(conflict), ..self.clone() })
@@ -150,7 +150,7 @@ impl State {
     /// the saved sheets.
     pub fn reopen(&self, earlier: Self, cx: &mut Context<'_>) -> Self {
         if let (Ok(now), Ok(then)) = (self.latest(), earlier.latest()) {
-            let pairs = now.roster.everyone_ever().zip(then.roster.everyone_ever());
+            let pairs = now.cast.everyone_ever().zip(then.cast.everyone_ever());
             let hurt = pairs.filter(|((_, now), (_, then))| now.sheet.harm != then.sheet.harm);
             cx.edits.extend(hurt.map(|((_, now), (_, then))| Edit {
                 from: now.sheet.clone(),

@@ -17,15 +17,15 @@ pub enum Slot {
 }
 
 impl Slot {
-    pub fn name(self, roster: &Cast) -> &Name {
+    pub fn name(self, cast: &Cast) -> &Name {
         match self {
-            Self::Team(team) => &roster[team].name,
-            Self::Actor(actor) => roster[actor].name(),
+            Self::Team(team) => &cast[team].name,
+            Self::Actor(actor) => cast[actor].name(),
         }
     }
 
-    pub fn holds(self, actor: ActorId, roster: &Cast) -> bool {
-        self == Self::Actor(actor) || self == Self::Team(roster[actor].team)
+    pub fn holds(self, actor: ActorId, cast: &Cast) -> bool {
+        self == Self::Actor(actor) || self == Self::Team(cast[actor].team)
     }
 }
 
@@ -51,12 +51,11 @@ pub struct Turn {
     pub ticket: Ticket,
     pub moment: Moment,
     /// How many further places in the order share this turn.
-    #[serde(default)]
     pub further: usize,
     /// The last declaration has come in. One that is handed back does not unlock the others.
     pub locked: bool,
     pub undeclared: Vec<Undeclared>,
-    pub deeds: Vec<DeclaredAction>,
+    pub actions: Vec<DeclaredAction>,
     /// Those who left after dice were thrown. They still count in this turn's verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leavers: Vec<ActorId>,
@@ -91,11 +90,11 @@ pub struct DeclaredAction {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grade: Option<Grade>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub clashes: Vec<Exchange>,
+    pub exchanges: Vec<Exchange>,
     /// Set when it is a held action that has fired, and so no part of its actor's own turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reaction: Option<Reaction>,
-    /// The deed that set it off.
+    /// The action that set it off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Ticket>,
 }
@@ -108,7 +107,7 @@ pub enum Reaction {
 
 impl DeclaredAction {
     pub fn new(ticket: Ticket, actor: ActorId, action: Action, stage: Stage) -> Self {
-        let (modifiers, clashes) = Default::default();
+        let (modifiers, exchanges) = Default::default();
         Self {
             ticket,
             actor,
@@ -117,7 +116,7 @@ impl DeclaredAction {
             modifiers,
             roll: None,
             grade: None,
-            clashes,
+            exchanges,
             reaction: None,
             cause: None,
         }
@@ -129,7 +128,7 @@ impl DeclaredAction {
 
     /// Whether anything about it is still to be done or answered.
     pub fn is_open(&self) -> bool {
-        self.stage != Stage::Done || self.clashes.iter().any(Exchange::is_open)
+        self.stage != Stage::Done || self.exchanges.iter().any(Exchange::is_open)
     }
 
     /// The part of its plan that its outcome chose.
@@ -152,7 +151,7 @@ pub enum Stage {
     Done,
 }
 
-/// One target's side of a contested deed.
+/// One target's side of a contested action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exchange {
     pub target: ActorId,
@@ -188,31 +187,35 @@ impl Exchange {
     }
 }
 
-/// Where a clash is in the turn. It holds for the length of one command.
+/// Where an exchange is in the turn. It holds for the length of one command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExchangeAt {
-    pub deed: usize,
-    pub clash: usize,
+    pub action: usize,
+    pub exchange: usize,
 }
 
 impl Turn {
-    pub fn clashes(&self) -> impl Iterator<Item = (ExchangeAt, &DeclaredAction, &Exchange)> {
-        self.deeds.iter().enumerate().flat_map(|(at, deed)| {
-            let clashes = deed.clashes.iter().enumerate();
-            clashes.map(move |(index, clash)| (ExchangeAt { deed: at, clash: index }, deed, clash))
+    pub fn exchanges(&self) -> impl Iterator<Item = (ExchangeAt, &DeclaredAction, &Exchange)> {
+        self.actions.iter().enumerate().flat_map(|(at, declared)| {
+            let exchanges = declared.exchanges.iter().enumerate();
+            exchanges.map(move |(index, exchange)| {
+                (ExchangeAt { action: at, exchange: index }, declared, exchange)
+            })
         })
     }
 
-    pub fn clash(&self, at: ExchangeAt) -> &Exchange {
-        &self.deeds[at.deed].clashes[at.clash]
+    pub fn exchange(&self, at: ExchangeAt) -> &Exchange {
+        &self.actions[at.action].exchanges[at.exchange]
     }
 
-    pub fn clash_mut(&mut self, at: ExchangeAt) -> &mut Exchange {
-        &mut self.deeds[at.deed].clashes[at.clash]
+    pub fn exchange_mut(&mut self, at: ExchangeAt) -> &mut Exchange {
+        &mut self.actions[at.action].exchanges[at.exchange]
     }
 
-    pub fn deeds_of(&self, actor: ActorId) -> impl Iterator<Item = &DeclaredAction> {
-        self.deeds.iter().filter(move |deed| deed.actor == actor && deed.reaction.is_none())
+    pub fn actions_of(&self, actor: ActorId) -> impl Iterator<Item = &DeclaredAction> {
+        self.actions
+            .iter()
+            .filter(move |declared| declared.actor == actor && declared.reaction.is_none())
     }
 
     pub fn awaits(&self, actor: ActorId) -> bool {

@@ -30,7 +30,7 @@ impl State {
         attempt.check()?;
         let means =
             Legal { needs_description: false, ..self.any_statistic(sheet, Term::fixed("Assist")) };
-        let offer = means.resolve_alone(attempt.wish, sheet.system)?;
+        let offer = means.resolve_alone(attempt.input, sheet.system)?;
         if let Some(skill) = &offer.with
             && let Some(help) = sheet.system.sure_help(sheet, &attempt.other.sheet, skill)
         {

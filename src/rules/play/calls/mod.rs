@@ -21,7 +21,7 @@ pub const MOST_REMEMBERED: usize = 60;
 pub struct Attempt<'a> {
     pub by: Party,
     pub other: Party,
-    pub wish: &'a ActionInput,
+    pub input: &'a ActionInput,
 }
 
 impl Attempt<'_> {
@@ -109,7 +109,7 @@ impl State {
         attempt.check()?;
         let action = self
             .any_statistic(sheet, Term::fixed(verb))
-            .resolve_alone(attempt.wish, sheet.system)?;
+            .resolve_alone(attempt.input, sheet.system)?;
         let roll = self.skill_roll(
             sheet,
             action.with.as_ref(),
@@ -125,7 +125,7 @@ impl State {
         let is_open = |party: &Party| !party.sheet.npc || party.sheet.owner == to;
         let mut state = Self { conflict: None, ..self.clone() };
         state.quarrels.retain(|quarrel| quarrel.parties.iter().all(is_open));
-        state.calls.retain(|call| match &call.matter {
+        state.calls.retain(|call| match &call.kind {
             CallKind::Opposed { by, .. } if !is_open(by) => false,
             _ => call.asked.iter().all(|Asked { party, .. }| {
                 is_open(party) && !party.sheet.system.hides_gm_rolls(settings)
@@ -169,7 +169,7 @@ impl State {
         let is_theirs = |party: &Party| party.sheet.owner == user || party.player == Some(user);
         self.calls.retain(|call| {
             let is_begun_by_them =
-                matches!(&call.matter, CallKind::Opposed { by, .. } if is_theirs(by));
+                matches!(&call.kind, CallKind::Opposed { by, .. } if is_theirs(by));
             !is_begun_by_them && !call.asked.iter().any(|asked| is_theirs(&asked.party))
         });
         self.quarrels.retain(|quarrel| !quarrel.parties.iter().any(is_theirs));

@@ -16,7 +16,7 @@ fn answer(sheet: &Sheet) -> Term {
 impl State {
     pub fn oppose(&self, attempt: Attempt<'_>, cx: &mut Context<'_>) -> Result<Self, Refusal> {
         let is_same = |call: &Call| {
-            matches!(&call.matter, CallKind::Opposed { by, .. } if by.sheet.name == attempt.by.sheet.name)
+            matches!(&call.kind, CallKind::Opposed { by, .. } if by.sheet.name == attempt.by.sheet.name)
                 && call.asked.iter().any(|asked| asked.party.sheet.name == attempt.other.sheet.name)
         };
         if self.calls.iter().any(is_same) {
@@ -35,9 +35,9 @@ impl State {
             Shown(&roll.throw, None)
         );
         cx.say_roll(&by.sheet, text, &roll, None);
-        let matter = CallKind::Opposed { by: Box::new(by), throw: roll.throw };
+        let kind = CallKind::Opposed { by: Box::new(by), throw: roll.throw };
         state.calls.push(Call {
-            matter,
+            kind,
             asked: vec![Asked { ticket: cx.ticket(), party: other, outcome: None }],
         });
         Ok(state)
@@ -57,13 +57,13 @@ impl State {
     pub fn answer_opposed(
         &self,
         ticket: Ticket,
-        wish: &ActionInput,
+        input: &ActionInput,
         cx: &mut Context<'_>,
     ) -> Result<Self, Refusal> {
         let (at, party) = self.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
         let (ways, usual) = (self.oppositions(ticket), answer(&party.sheet).as_str().into());
-        let action = Legal::find(&ways, wish.action.as_ref().or(Some(&usual)))?
-            .resolve_alone(wish, party.sheet.system)?;
+        let action = Legal::find(&ways, input.action.as_ref().or(Some(&usual)))?
+            .resolve_alone(input, party.sheet.system)?;
         let mut state = self.clone();
         state.conclude(at, &action, cx);
         Ok(state)
@@ -79,9 +79,9 @@ impl State {
     }
 
     fn conclude(&mut self, at: usize, action: &Action, cx: &mut Context<'_>) {
-        let Call { matter, mut asked } = self.calls.remove(at);
+        let Call { kind, mut asked } = self.calls.remove(at);
         let (CallKind::Opposed { by, throw }, Some(Asked { ticket, party, .. })) =
-            (matter, asked.pop())
+            (kind, asked.pop())
         else {
             return;
         };

@@ -58,7 +58,7 @@ impl State {
             .map(|party| Asked { ticket: cx.ticket(), party, outcome: None })
             .collect();
         state.calls.push(Call {
-            matter: CallKind::Called { stat, modifiers, against: target, group, world },
+            kind: CallKind::Called { stat, modifiers, against: target, group, world },
             asked,
         });
         Ok(state)
@@ -68,7 +68,7 @@ impl State {
     pub fn answer_call(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
         let Some((at, Party { sheet, .. })) = self.find_asked(ticket) else { return };
         let CallKind::Called { stat, modifiers, against, group, world } =
-            self.calls[at].matter.clone()
+            self.calls[at].kind.clone()
         else {
             return self.oppose_by_default(at, &sheet, cx);
         };

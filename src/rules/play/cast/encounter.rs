@@ -12,7 +12,7 @@ impl Conflict {
     /// The GM's characters, unharmed and where they now stand, with a line that says what was kept.
     pub fn encounter(&self, name: Name, owner: UserId) -> (Encounter, String) {
         let kept: Vec<_> =
-            self.roster.present().filter(|(_, actor)| actor.player.is_none()).collect();
+            self.cast.present().filter(|(_, actor)| actor.player.is_none()).collect();
         let renumbered =
             |old: ActorId| kept.iter().position(|(id, _)| *id == old).map(ActorId::nth);
         let scorer = match self.goal.scorer {
@@ -40,14 +40,11 @@ impl Conflict {
             plural(kept.len() as u32, "NPC"),
             map.unwrap_or_default()
         );
-        if self
-            .roster
-            .everyone_ever()
-            .any(|(id, _)| self.goal.names(id) && renumbered(id).is_none())
+        if self.cast.everyone_ever().any(|(id, _)| self.goal.names(id) && renumbered(id).is_none())
         {
             told += " The part of the goal that names someone else is left out.";
         }
-        let (rules, teams, map) = (self.rules, self.roster.emptied(), self.map.clone());
+        let (rules, teams, map) = (self.rules, self.cast.emptied(), self.map.clone());
         (Encounter { name, rules, teams, npcs: npcs.collect(), map, goal }, told)
     }
 }
@@ -67,9 +64,9 @@ impl State {
         // That announced the usual goal.
         cx.events.truncate(said);
         let conflict = state.conflict.as_mut().ok_or(Refusal::NoConflict)?;
-        (conflict.roster, conflict.map) = (encounter.teams.clone(), encounter.map.clone());
+        (conflict.cast, conflict.map) = (encounter.teams.clone(), encounter.map.clone());
         for (sheet, team, place) in encounter.npcs.clone() {
-            let usual_team = conflict.roster[team].name.clone();
+            let usual_team = conflict.cast[team].name.clone();
             let id = conflict.seat(&Entrant::new(sheet, None, usual_team), cx.settings)?;
             conflict.impose(vec![Impact(id, Change::Place(place))], cx);
         }

@@ -20,21 +20,20 @@ impl Conflict {
         let mut next =
             Self { map: self.map.clone(), ..Self::open(rules, name, &GoalInput::default(), cx)? };
         let mut teams = Vec::new();
-        for (_, actor) in self.roster.present() {
-            let usual_team = self.roster[actor.team].name.clone();
+        for (_, actor) in self.cast.present() {
+            let usual_team = self.cast[actor.team].name.clone();
             let entrant = Entrant {
                 is_a_copy: actor.is_a_copy(),
                 ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
             };
             let id = next.seat(&entrant, cx.settings)?;
-            next.roster[id].condition.place = actor.condition.place;
-            teams.push((actor.team, next.roster[id].team));
+            next.cast[id].condition.place = actor.condition.place;
+            teams.push((actor.team, next.cast[id].team));
         }
         for (old, new) in &teams {
-            if let Some((_, ally)) =
-                teams.iter().find(|(other, _)| self.roster.allied(*old, *other))
+            if let Some((_, ally)) = teams.iter().find(|(other, _)| self.cast.allied(*old, *other))
             {
-                next.roster.ally(*new, *ally);
+                next.cast.ally(*new, *ally);
             }
         }
         Ok(next)
@@ -53,6 +52,6 @@ impl Conflict {
         let is_out = |team| !self.teams_in_action().contains(&team);
         matches!(self.phase, Phase::Over(_))
             && self.next_rules().is_ok()
-            && self.roster.teams().any(is_out)
+            && self.cast.teams().any(is_out)
     }
 }

@@ -23,13 +23,13 @@ impl State {
 impl Conflict {
     fn forget(&mut self, user: UserId, heir: UserId) -> Orphans {
         let theirs = self
-            .roster
+            .cast
             .everyone_ever()
             .filter(|(_, actor)| actor.sheet.owner == user || actor.player == Some(user));
         let theirs: Vec<ActorId> = theirs.map(|(id, _)| id).collect();
         let mut orphans = Orphans::default();
         for &id in &theirs {
-            let actor = &mut self.roster[id];
+            let actor = &mut self.cast[id];
             orphans.holders.push(Holder::of(actor));
             if actor.player.take_if(|player| *player == user).is_some() && actor.present {
                 orphans.played.push(actor.name().clone());
@@ -37,10 +37,12 @@ impl Conflict {
             (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) = (None, heir, None);
             actor.copied_with = None;
         }
-        for deed in &mut self.turn.deeds {
-            deed.action.description.take_if(|_| theirs.contains(&deed.actor));
-            for clash in deed.clashes.iter_mut().filter(|clash| theirs.contains(&clash.target)) {
-                if let Answer::Proposed(_, action) | Answer::Given(action) = &mut clash.answer {
+        for declared in &mut self.turn.actions {
+            declared.action.description.take_if(|_| theirs.contains(&declared.actor));
+            for exchange in
+                declared.exchanges.iter_mut().filter(|exchange| theirs.contains(&exchange.target))
+            {
+                if let Answer::Proposed(_, action) | Answer::Given(action) = &mut exchange.answer {
                     action.description = None;
                 }
             }

@@ -17,22 +17,22 @@ impl Conflict {
             if !entrant.is_a_copy {
                 self.bring(id, cx);
             }
-            let name = self.roster[id].name();
+            let name = self.cast[id].name();
             self.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
-            if self.is_underway() && !self.order.iter().any(|slot| slot.holds(id, &self.roster)) {
+            if self.is_underway() && !self.order.iter().any(|slot| slot.holds(id, &self.cast)) {
                 self.order.push(if self.is_individual() {
                     Slot::Actor(id)
                 } else {
-                    Slot::Team(self.roster[id].team)
+                    Slot::Team(self.cast[id].team)
                 });
             }
         }
         self.place_newcomers(cx);
         let Some(&first) = ids.first() else { return Ok(()) };
-        let actor = &self.roster[first];
-        let names = listed(self.roster.names(&ids).iter().map(|name| format!("**{name}**")));
+        let actor = &self.cast[first];
+        let names = listed(self.cast.names(&ids).iter().map(|name| format!("**{name}**")));
         let verb = if ids.len() == 1 { "joins" } else { "join" };
-        let team = before.introduce(&self.roster[actor.team].name);
+        let team = before.introduce(&self.cast[actor.team].name);
         let score = veil(
             actor.sheet.rolls_in_secret(cx.settings),
             format!(" ({})", self.rules.score(actor)),
@@ -51,7 +51,7 @@ impl Conflict {
 
     /// A slip in a team's name makes another team, so a near miss is pointed out.
     pub fn introduce(&self, team: &Name) -> String {
-        match closest(team.as_str(), self.roster.teams().map(|t| self.roster[t].name.as_str())) {
+        match closest(team.as_str(), self.cast.teams().map(|t| self.cast[t].name.as_str())) {
             Some(near) if near != team.as_str() => {
                 format!("{team}, a new team apart from {}", Escaped(near))
             }
@@ -66,27 +66,27 @@ impl Conflict {
             return Err(Refusal::OtherGame { name, theirs, ours });
         }
         let known = self.known(&sheet);
-        if known.is_some_and(|id| self.roster[id].present) && sheet.id.is_some() {
+        if known.is_some_and(|id| self.cast[id].present) && sheet.id.is_some() {
             return Err(Refusal::AlreadyIn(sheet.name));
         }
-        if let Some(other) = self.roster.named(&sheet.name) {
-            return Err(Refusal::NameTaken(self.roster[other].name().clone()));
+        if let Some(other) = self.cast.named(&sheet.name) {
+            return Err(Refusal::NameTaken(self.cast[other].name().clone()));
         }
-        if self.roster.present().count() >= MOST_ACTORS {
+        if self.cast.present().count() >= MOST_ACTORS {
             return Err(Refusal::TooManyActors);
         }
-        let old_team = known.map(|id| self.roster[self.roster[id].team].name.clone());
+        let old_team = known.map(|id| self.cast[self.cast[id].team].name.clone());
         let team = entrant.team.as_ref().or(old_team.as_ref()).unwrap_or(&entrant.usual_team);
-        let team = self.roster.team(team)?;
+        let team = self.cast.team(team)?;
         let Some(id) = known else {
             let condition = self.rules.starting_condition(&sheet, settings);
             let (start, past) = (condition.tracks.clone(), Vec::new());
             let copied_with = entrant.is_a_copy.then(|| sheet.harm.clone());
             let actor =
                 Actor { sheet, player, team, present: true, start, condition, past, copied_with };
-            return self.roster.push(actor);
+            return self.cast.push(actor);
         };
-        let actor = &mut self.roster[id];
+        let actor = &mut self.cast[id];
         (actor.player, actor.team, actor.present) = (player, team, true);
         if entrant.is_a_copy && actor.sheet.id != sheet.id {
             actor.copied_with = Some(actor.sheet.harm.clone());
@@ -108,28 +108,28 @@ impl Conflict {
                 (a, b) => a == b && is_namesake,
             }
         };
-        self.roster.everyone_ever().find(|(_, actor)| is_them(&actor.sheet)).map(|(id, _)| id)
+        self.cast.everyone_ever().find(|(_, actor)| is_them(&actor.sheet)).map(|(id, _)| id)
     }
 
     /// The character in the conflict who plays from this saved sheet.
     pub fn playing(&self, sheet: &Sheet) -> Option<ActorId> {
-        self.known(sheet).filter(|&id| self.roster[id].present)
+        self.known(sheet).filter(|&id| self.cast[id].present)
     }
 
     pub fn is_a_group(&self, name: &str) -> bool {
-        let teams = self.roster.teams().map(|team| self.roster[team].name.as_str());
+        let teams = self.cast.teams().map(|team| self.cast[team].name.as_str());
         teams.chain(EVERYONE).any(|group| same(group, name))
     }
 
     /// The characters that a list names: by their own names, by their teams', or as `everyone`.
     pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>, Refusal> {
-        let roster = &self.roster;
+        let cast = &self.cast;
         let actors =
-            roster.present().map(|(id, actor)| (Some(Slot::Actor(id)), actor.name().as_str()));
-        let teams = roster.teams().map(|team| (Some(Slot::Team(team)), roster[team].name.as_str()));
+            cast.present().map(|(id, actor)| (Some(Slot::Actor(id)), actor.name().as_str()));
+        let teams = cast.teams().map(|team| (Some(Slot::Team(team)), cast[team].name.as_str()));
         let groups = teams.chain(EVERYONE.map(|word| (None, word)));
         let is_free = |(_, name): &(_, &str)| {
-            !roster.present().any(|(_, actor)| same(actor.name().as_str(), name))
+            !cast.present().any(|(_, actor)| same(actor.name().as_str(), name))
         };
         let actors: Vec<_> = actors.collect();
         // A group's name must not make the start of a character's ambiguous.
@@ -141,16 +141,16 @@ impl Conflict {
             )
         })?;
         let is_named =
-            |id: &ActorId| named.iter().any(|slot| slot.is_none_or(|slot| slot.holds(*id, roster)));
-        let ids: Vec<ActorId> = roster.present().map(|(id, _)| id).filter(is_named).collect();
+            |id: &ActorId| named.iter().any(|slot| slot.is_none_or(|slot| slot.holds(*id, cast)));
+        let ids: Vec<ActorId> = cast.present().map(|(id, _)| id).filter(is_named).collect();
         if ids.is_empty() { Err(Refusal::NobodyCalled) } else { Ok(ids) }
     }
 
     /// Names for `count` copies, numbered on from any that are here or have been.
     pub fn copy_names(&self, name: &Name, count: usize) -> Vec<Name> {
         let is_free = |name: &Name| {
-            !self.roster.everyone_ever().any(|(_, a)| same(a.name().as_str(), name.as_str()))
-                && self.roster.named(name).is_none()
+            !self.cast.everyone_ever().any(|(_, a)| same(a.name().as_str(), name.as_str()))
+                && self.cast.named(name).is_none()
         };
         (1..)
             .map(|number| name.numbered(number))
@@ -161,14 +161,14 @@ impl Conflict {
 
     /// What has been rolled against a leaver still lands.
     pub fn remove(&mut self, id: ActorId, cx: &mut Context<'_>) {
-        self.roster[id].present = false;
-        let sheet = &self.roster[id].sheet;
+        self.cast[id].present = false;
+        let sheet = &self.cast[id].sheet;
         self.petitions.retain(|petition| petition.name != sheet.name);
         cx.say_of(sheet, format!("**{}** leaves the conflict.", sheet.name));
         if self.goal.names(id) {
             cx.say("The goal still names them. `/conflict goal` changes it.");
         }
-        if self.turn.deeds.iter().any(|deed| deed.roll.is_some()) {
+        if self.turn.actions.iter().any(|declared| declared.roll.is_some()) {
             self.turn.leavers.push(id);
         }
     }
@@ -180,17 +180,17 @@ impl Conflict {
         end: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let (team, with) = (self.roster.find_team(team)?, self.roster.find_team(with)?);
+        let (team, with) = (self.cast.find_team(team)?, self.cast.find_team(with)?);
         if team == with {
             return Err(Refusal::SameTeam);
         }
         if !end {
-            self.roster.ally(team, with);
-            let side = self.roster.teams().filter(|&other| self.roster.allied(other, team));
-            cx.say(format!("{} are allies.", listed(side.map(|team| &self.roster[team].name))));
-        } else if self.roster.allied(team, with) {
-            self.roster.break_away(team);
-            cx.say(format!("The alliance is over for {}.", self.roster[team].name));
+            self.cast.ally(team, with);
+            let side = self.cast.teams().filter(|&other| self.cast.allied(other, team));
+            cx.say(format!("{} are allies.", listed(side.map(|team| &self.cast[team].name))));
+        } else if self.cast.allied(team, with) {
+            self.cast.break_away(team);
+            cx.say(format!("The alliance is over for {}.", self.cast[team].name));
         } else {
             return Err(Refusal::NotAllied);
         }

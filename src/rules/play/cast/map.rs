@@ -17,7 +17,7 @@ impl Conflict {
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         let old = self.map.replace(Map::new(width, height)?);
-        let lifted = self.roster.everyone_ever().map(|(id, _)| Impact(id, Change::Place(None)));
+        let lifted = self.cast.everyone_ever().map(|(id, _)| Impact(id, Change::Place(None)));
         self.impose(lifted.collect(), cx);
         self.place_newcomers(cx);
         let what =
@@ -46,7 +46,7 @@ impl Conflict {
         let caught = self
             .placed()
             .filter(|(_, place)| place.squares().any(|square| painted.contains(&square)));
-        let caught = listed(caught.map(|(id, _)| self.roster[id].name()));
+        let caught = listed(caught.map(|(id, _)| self.cast[id].name()));
         if !caught.is_empty() && matches!(terrain, Terrain::Wall | Terrain::Gap) {
             cx.say(format!("That is under {caught}, whom `/map place` can move."));
         }
@@ -60,7 +60,7 @@ impl Conflict {
         size: Option<i32>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let (map, actor) = (self.map.as_ref().ok_or(Refusal::NoMap)?, &self.roster[id]);
+        let (map, actor) = (self.map.as_ref().ok_or(Refusal::NoMap)?, &self.cast[id]);
         let size = size
             .or(actor.condition.place.map(|place| place.size))
             .unwrap_or(actor.sheet.size())
@@ -72,7 +72,7 @@ impl Conflict {
         {
             return Err(Refusal::Occupied {
                 square: place.square,
-                name: self.roster[other].name().clone(),
+                name: self.cast[other].name().clone(),
             });
         }
         let ground = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
@@ -92,7 +92,7 @@ impl Conflict {
     }
 
     pub fn placed(&self) -> impl Iterator<Item = (ActorId, Place)> {
-        self.roster.present().filter_map(|(id, actor)| Some((id, actor.condition.place?)))
+        self.cast.present().filter_map(|(id, actor)| Some((id, actor.condition.place?)))
     }
 
     /// Puts whoever has no square on the free one nearest their team's edge.
@@ -109,8 +109,8 @@ impl Conflict {
             (right, 0),
             (0, bottom),
         ];
-        for id in self.roster.present().map(|(id, _)| id).collect::<Vec<_>>() {
-            let actor = &self.roster[id];
+        for id in self.cast.present().map(|(id, _)| id).collect::<Vec<_>>() {
+            let actor = &self.cast[id];
             let others: HashSet<Square> = self
                 .placed()
                 .filter(|(other, _)| *other != id)
@@ -137,7 +137,7 @@ impl Conflict {
     /// Where a character stands. `None` without a map.
     pub fn place_of(&self, id: ActorId) -> Result<Option<Place>, Refusal> {
         let (actor, unplaced) =
-            (&self.roster[id], || Refusal::Unplaced(self.roster[id].name().clone()));
+            (&self.cast[id], || Refusal::Unplaced(self.cast[id].name().clone()));
         self.map.as_ref().map(|_| actor.condition.place.ok_or_else(unplaced)).transpose()
     }
 
@@ -146,10 +146,10 @@ impl Conflict {
         let (Some(map), Some(start)) = (&self.map, self.place_of(id)?) else { return Ok(None) };
         let others = || self.placed().filter(move |(other, _)| *other != id);
         let blocking =
-            others().filter(|(other, _)| !self.roster.allies(id, *other) && self.is_able(*other));
+            others().filter(|(other, _)| !self.cast.allies(id, *other) && self.is_able(*other));
         let plans = self
             .turn
-            .deeds
+            .actions
             .iter()
             .filter(|d| d.actor != id && d.stage != Stage::Done)
             .map(|d| &d.action.plan);

@@ -13,11 +13,11 @@ const A_FEW: usize = 3;
 impl Conflict {
     /// Before it begins, anyone may join, short of using up its places or its teams.
     pub fn is_open_to(&self, entrant: &Entrant) -> bool {
-        let theirs = self.roster.everyone_ever().filter(|(_, it)| it.player == entrant.player);
-        let founds_a_team = entrant.team.as_ref().is_some_and(|team| !self.roster.has_had(team));
+        let theirs = self.cast.everyone_ever().filter(|(_, it)| it.player == entrant.player);
+        let founds_a_team = entrant.team.as_ref().is_some_and(|team| !self.cast.has_had(team));
         self.is_gathering()
             && match self.known(&entrant.sheet) {
-                Some(_) => !founds_a_team || self.roster.teams_ever() < MOST_TEAMS,
+                Some(_) => !founds_a_team || self.cast.teams_ever() < MOST_TEAMS,
                 None => theirs.count() < A_FEW,
             }
     }
@@ -40,8 +40,8 @@ impl Conflict {
         if others.len() >= MOST_ACTORS {
             return Err(Refusal::TooManyActors);
         }
-        let team = self.introduce(&trial.roster[trial.roster[id].team].name);
-        let old = self.known(sheet).map(|id| self.roster[id].sheet.changes(sheet));
+        let team = self.introduce(&trial.cast[trial.cast[id].team].name);
+        let old = self.known(sheet).map(|id| self.cast[id].sheet.changes(sheet));
         let changes = old.filter(|changes| !changes.is_empty());
         let changes = changes.map(|it| format!(", with a new sheet: {it}")).unwrap_or_default();
         cx.say_of(sheet, format!("**{}** asks to join {team}{changes}.", sheet.name));
@@ -82,7 +82,7 @@ impl State {
     pub fn turn_out(&self, user: UserId, cx: &mut Context<'_>) -> Result<Stepped, Refusal> {
         let mut state = self.clone();
         state.drop_calls_of(user);
-        let cast = state.conflict().into_iter().flat_map(|conflict| conflict.roster.present());
+        let cast = state.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
         let theirs: Vec<_> =
             cast.filter(|(_, it)| it.player == Some(user)).map(|(id, _)| id).collect();
         if theirs.is_empty() {

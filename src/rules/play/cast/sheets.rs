@@ -15,7 +15,7 @@ impl Conflict {
         if by_gm || self.is_gathering() {
             return self.replace_sheet(id, sheet, cx);
         }
-        let old = &self.roster[id].sheet;
+        let old = &self.cast[id].sheet;
         // A second request adds to one that is still waiting.
         let (edit, mut sheet) = (
             Edit { from: old.clone(), to: sheet },
@@ -36,21 +36,21 @@ impl Conflict {
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         self.check_name(id, &sheet)?;
-        let old = &self.roster[id].sheet;
+        let old = &self.cast[id].sheet;
         let sheet = Sheet { harm: old.harm.clone(), ..sheet };
         cx.say_of(&sheet, format!("**{}** has a new sheet: {}.", old.name, old.changes(&sheet)));
         for petition in self.petitions.iter_mut().filter(|petition| petition.name == old.name) {
             petition.name = sheet.name.clone();
         }
         cx.edits.push(Edit { from: old.clone(), to: sheet.clone() });
-        self.roster[id].sheet = sheet;
+        self.cast[id].sheet = sheet;
         Ok(())
     }
 
     fn check_name(&self, id: ActorId, sheet: &Sheet) -> Result<(), Refusal> {
-        match self.roster.named(&sheet.name) {
-            Some(other) if other != id && sheet.name != *self.roster[id].name() => {
-                Err(Refusal::NameTaken(self.roster[other].name().clone()))
+        match self.cast.named(&sheet.name) {
+            Some(other) if other != id && sheet.name != *self.cast[id].name() => {
+                Err(Refusal::NameTaken(self.cast[other].name().clone()))
             }
             _ => Ok(()),
         }
@@ -61,27 +61,27 @@ impl Conflict {
     pub fn refresh(&mut self, saved: &[Sheet], cx: &mut Context<'_>) {
         for sheet in saved {
             if let Some(id) = self.playing(sheet).filter(|&id| self.check_name(id, sheet).is_ok()) {
-                let actor = &mut self.roster[id];
+                let actor = &mut self.cast[id];
                 actor.sheet = sheet.clone();
                 actor.copied_with.iter_mut().for_each(|harm| harm.clone_from(&sheet.harm));
             }
         }
-        let ids: Vec<ActorId> = self.roster.everyone_ever().map(|(id, _)| id).collect();
+        let ids: Vec<ActorId> = self.cast.everyone_ever().map(|(id, _)| id).collect();
         for id in ids {
-            let actor = &self.roster[id];
+            let actor = &self.cast[id];
             let tracks = self.rules.starting_condition(&actor.sheet, cx.settings).tracks;
             let moves = tracks.into_iter().map(|(track, now)| {
                 let by = now - actor.start.get(&track).unwrap_or(&0);
                 Impact(id, Change::Move(track, by))
             });
             self.impose(moves.collect(), cx);
-            self.roster[id].start = self.roster[id].condition.tracks.clone();
+            self.cast[id].start = self.cast[id].condition.tracks.clone();
         }
     }
 
     /// Ties a copy to its saved sheet, which gets the harm that the copy has taken.
     pub fn bring(&mut self, id: ActorId, cx: &mut Context<'_>) {
-        let actor = &mut self.roster[id];
+        let actor = &mut self.cast[id];
         if let Some(harm) = actor.copied_with.take() {
             let to = actor.sheet.clone();
             cx.edits.push(Edit { from: Sheet { harm, ..to.clone() }, to });
@@ -90,7 +90,7 @@ impl Conflict {
 
     /// Whether the character is here, in a kind of conflict that can hurt them.
     pub fn keeps_harm_of(&self, sheet: &Sheet) -> bool {
-        self.playing(sheet).is_some_and(|id| self.rules.harm(&self.roster[id]).is_some())
+        self.playing(sheet).is_some_and(|id| self.rules.harm(&self.cast[id]).is_some())
     }
 
     /// Writes the tracks that outlast a conflict to the sheets.
@@ -98,11 +98,11 @@ impl Conflict {
         if self.is_gathering() {
             return;
         }
-        for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
-            let Some(mut harm) = self.rules.harm(&self.roster[id]) else { continue };
+        for id in self.cast.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+            let Some(mut harm) = self.rules.harm(&self.cast[id]) else { continue };
             harm.retain(|_, amount| *amount != 0);
-            if harm != self.roster[id].sheet.harm {
-                let actor = &mut self.roster[id];
+            if harm != self.cast[id].sheet.harm {
+                let actor = &mut self.cast[id];
                 let from = actor.sheet.clone();
                 actor.sheet.harm = harm;
                 cx.edits.push(Edit { from, to: actor.sheet.clone() });

@@ -17,26 +17,26 @@ pub struct Correction {
 /// Where one of the turn's rolls is.
 #[derive(Clone, Copy)]
 enum Place {
-    Deed(usize),
-    Clash(ExchangeAt),
+    Action(usize),
+    Exchange(ExchangeAt),
 }
 
 impl Conflict {
     fn rolls(&self) -> impl Iterator<Item = (Place, ActorId, &Roll)> {
-        let deeds = self.turn.deeds.iter().enumerate();
+        let actions = self.turn.actions.iter().enumerate();
         let actions =
-            deeds.filter_map(|(at, d)| Some((Place::Deed(at), d.actor, d.roll.as_ref()?)));
-        let clashes = self.turn.clashes();
+            actions.filter_map(|(at, d)| Some((Place::Action(at), d.actor, d.roll.as_ref()?)));
+        let exchanges = self.turn.exchanges();
         actions.chain(
-            clashes.filter_map(|(at, _, c)| Some((Place::Clash(at), c.target, c.roll.as_ref()?))),
+            exchanges
+                .filter_map(|(at, _, c)| Some((Place::Exchange(at), c.target, c.roll.as_ref()?))),
         )
     }
 
     /// This turn's rolls, newest first.
     pub fn correctable(&self) -> Vec<(RollNumber, Choice)> {
         let rolls = self.rolls().map(|(_, actor, roll)| {
-            let note =
-                format!("{}, total {}", self.roster[actor].name().as_str(), roll.throw.total);
+            let note = format!("{}, total {}", self.cast[actor].name().as_str(), roll.throw.total);
             (roll.number, Choice { name: roll.number.to_string().into(), note })
         });
         let mut rolls: Vec<_> = rolls.collect();
@@ -62,40 +62,42 @@ impl Conflict {
             self.turn.stopped.iter().map(|(id, _)| *id).filter(|&id| !self.is_able(id)).collect();
         out.dedup();
         match place {
-            Place::Clash(at) => {
-                self.turn.clash_mut(at).roll = roll;
-                self.grade_clash(at, cx);
-                self.post(at.deed, cx.settings);
-                self.report_clash(at, &note, cx);
+            Place::Exchange(at) => {
+                self.turn.exchange_mut(at).roll = roll;
+                self.grade_exchange(at, cx);
+                self.post(at.action, cx.settings);
+                self.report_exchange(at, &note, cx);
             }
-            Place::Deed(deed) => {
-                self.turn.deeds[deed].roll = roll;
+            Place::Action(declared) => {
+                self.turn.actions[declared].roll = roll;
                 // Where both rolls share one outcome, the latest ruling on either holds.
-                let shared = |clash: &&mut Exchange| {
-                    clash.grade.as_ref().is_some_and(|grade| grade.opposed.is_some())
+                let shared = |exchange: &&mut Exchange| {
+                    exchange.grade.as_ref().is_some_and(|grade| grade.opposed.is_some())
                 };
-                let answers = self.turn.deeds[deed]
-                    .clashes
+                let answers = self.turn.actions[declared]
+                    .exchanges
                     .iter_mut()
                     .filter(shared)
-                    .flat_map(|clash| &mut clash.roll);
+                    .flat_map(|exchange| &mut exchange.roll);
                 answers
                     .filter(|_| correction.outcome.is_some())
                     .for_each(|answer| answer.ruled = None);
-                self.grade_deed(deed, cx);
+                self.grade_action(declared, cx);
                 // The defences keep their dice, but may now face another total.
-                let answered =
-                    self.turn.clashes().filter(|(at, _, c)| at.deed == deed && !c.is_open());
+                let answered = self
+                    .turn
+                    .exchanges()
+                    .filter(|(at, _, c)| at.action == declared && !c.is_open());
                 let mut regraded: Vec<_> =
                     answered.map(|(at, _, c)| (at, c.grade.clone())).collect();
                 regraded.retain(|(at, before)| {
-                    self.grade_clash(*at, cx);
-                    self.turn.clash(*at).grade != *before
+                    self.grade_exchange(*at, cx);
+                    self.turn.exchange(*at).grade != *before
                 });
-                self.post(deed, cx.settings);
-                self.report_deed(deed, &note, cx);
+                self.post(declared, cx.settings);
+                self.report_action(declared, &note, cx);
                 for (at, _) in regraded {
-                    self.report_clash(at, ", judged again", cx);
+                    self.report_exchange(at, ", judged again", cx);
                 }
             }
         }
@@ -105,7 +107,7 @@ impl Conflict {
             self.turn.stopped.retain(|(stopped, _)| *stopped != id);
             cx.say(format!(
                 "**{}** is In Action after all, and declares again.",
-                self.roster[id].name()
+                self.cast[id].name()
             ));
             self.hand_back(id, false, cx);
         }
@@ -114,18 +116,19 @@ impl Conflict {
 
     /// Whoever had no answer only because of the roll as it was gets their defence after all.
     fn reopen_defences(&mut self, cx: &mut Context<'_>) {
-        let clashes = self.turn.clashes().filter(|(_, _, clash)| clash.answer == Answer::Unable);
-        for (at, cause, target) in clashes
-            .map(|(at, d, c)| (at, Cause::Clash(d.ticket, c.target), c.target))
+        let exchanges =
+            self.turn.exchanges().filter(|(_, _, exchange)| exchange.answer == Answer::Unable);
+        for (at, cause, target) in exchanges
+            .map(|(at, d, c)| (at, Cause::Exchange(d.ticket, c.target), c.target))
             .collect::<Vec<_>>()
         {
             let mut trial = self.clone();
             trial.ledger.hold(cause);
             trial.replay();
-            if trial.can_defend(&trial.turn.deeds[at.deed], target, cx.settings)
+            if trial.can_defend(&trial.turn.actions[at.action], target, cx.settings)
                 && !self.turn.leavers.contains(&target)
             {
-                trial.turn.clash_mut(at).answer = Answer::Owed(cx.ticket());
+                trial.turn.exchange_mut(at).answer = Answer::Owed(cx.ticket());
                 *self = trial;
             }
         }
@@ -156,7 +159,7 @@ impl Conflict {
             return Ok(Roll { ruled, ..self.throw(actor, Purpose::Reroll, modifiers, cx) });
         }
         // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
-        let (settings, roller) = (cx.settings, self.roster[actor].name().clone());
+        let (settings, roller) = (cx.settings, self.cast[actor].name().clone());
         let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::Correction };
         let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), |dice| {
             game.throw(&modifiers, settings, dice)

@@ -30,7 +30,7 @@ impl Conflict {
             None => pick_word("track", track, self.rules.tracks(), |track| track.as_str())?,
         };
         let reason = Prose::optional(reason)?.as_ref().map(Prose::quoted).unwrap_or_default();
-        let before = self.roster[id].clone();
+        let before = self.cast[id].clone();
         self.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);
         let changes = self.changes(id, &before.condition, cx.settings);
         if changes.is_empty() {
@@ -51,21 +51,21 @@ impl Conflict {
         let timed = rounds.map(|rounds| self.after(rounds));
         let effects =
             Effect::read(typed, &Modifier::GM, timed, self.rules.system, self.rules.effects(self))?;
-        if self.roster[id].condition.effects.len() + effects.len() > MOST_EFFECTS {
+        if self.cast[id].condition.effects.len() + effects.len() > MOST_EFFECTS {
             return Err(Refusal::TooManyEffects(MOST_EFFECTS));
         }
-        let sheet = &self.roster[id].sheet;
+        let sheet = &self.cast[id].sheet;
         for effect in &effects {
             let is_counted = !self
                 .rules
-                .giving(&self.roster[id], effect.clone())
+                .giving(&self.cast[id], effect.clone())
                 .iter()
                 .any(|change| matches!(change, Change::Gain(_)));
             if is_counted && rounds.is_some() {
                 return Err(Refusal::Unwanted { what: effect.label().into(), option: "rounds" });
             }
             let is_locked = self.turn.locked
-                && self.turn.deeds_of(id).any(|d| d.action.rolls() && d.roll.is_none());
+                && self.turn.actions_of(id).any(|d| d.action.rolls() && d.roll.is_none());
             let remark = match effect.what {
                 What::Note(_) => " It is a note, and changes no roll.",
                 _ if is_locked => {
@@ -77,14 +77,14 @@ impl Conflict {
             cx.say_of(sheet, format!("The GM gives **{}** {effect}.{remark}", sheet.name));
         }
         let changes =
-            effects.into_iter().flat_map(|effect| self.rules.giving(&self.roster[id], effect));
+            effects.into_iter().flat_map(|effect| self.rules.giving(&self.cast[id], effect));
         self.impose(changes.map(|change| Impact(id, change)).collect(), cx);
         Ok(())
     }
 
     /// `/gm rest`, for a character in the conflict. Says whether there was anything to heal.
     pub fn rest(&mut self, id: ActorId, amount: Option<u32>, cx: &mut Context<'_>) -> bool {
-        let actor = &self.roster[id];
+        let actor = &self.cast[id];
         let mut sheet =
             Sheet { harm: self.rules.harm(actor).unwrap_or_default(), ..actor.sheet.clone() };
         sheet.rest(amount);
@@ -104,7 +104,7 @@ impl Conflict {
 
     /// What the character has, which could be removed, and then what could be given.
     pub fn effect_suggestions(&self, character: Option<&Typed>) -> Vec<String> {
-        let id = character.and_then(|typed| self.roster.find(typed).ok());
+        let id = character.and_then(|typed| self.cast.find(typed).ok());
         let held = id.iter().flat_map(|&id| self.removable(id)).map(|held| held.effect.label());
         let usual = ["a1", "d1"].into_iter().flat_map(|mods| {
             ["next action", "defences", "all rolls"].map(|rolls| format!("{mods} on {rolls}"))
@@ -118,7 +118,7 @@ impl Conflict {
         typed: &Typed,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let actor = &self.roster[id];
+        let actor = &self.cast[id];
         let mut held: Vec<_> = self.removable(id).map(|held| (held.effect.label(), held)).collect();
         held.sort_by(|a, b| a.0.cmp(&b.0));
         held.dedup_by(|a, b| a.0 == b.0);
@@ -131,7 +131,7 @@ impl Conflict {
     }
 
     fn removable(&self, id: ActorId) -> impl Iterator<Item = Implied> {
-        let condition = &self.roster[id].condition;
+        let condition = &self.cast[id].condition;
         let held = condition.effects.iter().map(|effect| Implied {
             effect: effect.clone(),
             lifted_by: vec![Change::Lose(effect.clone())],
@@ -142,7 +142,7 @@ impl Conflict {
     /// Lands the waiting effects now, before the turn ends.
     pub fn resolve(&mut self, cx: &mut Context<'_>) -> Result<(), Refusal> {
         self.require_underway()?;
-        let before = self.roster.clone();
+        let before = self.cast.clone();
         if !self.land_the_settled() {
             return Err(Refusal::NothingWaiting);
         }

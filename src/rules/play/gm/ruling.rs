@@ -44,7 +44,7 @@ impl Conflict {
     ) -> Result<(), Refusal> {
         let mods = mods.map(|typed| Modifier::granted(typed, self.rules.system)).transpose()?;
         let rulings: Vec<_> = self.debts().into_iter().filter(|d| d.owed.is_a_ruling()).collect();
-        let mut names: Vec<&Name> = self.roster.present().map(|(_, actor)| actor.name()).collect();
+        let mut names: Vec<&Name> = self.cast.present().map(|(_, actor)| actor.name()).collect();
         for ruling in &rulings {
             if !names.contains(&&ruling.name) {
                 names.push(&ruling.name);
@@ -100,23 +100,26 @@ impl Conflict {
                 }
             }
         } else if let Some((at, action)) = self.proposed_defence(ticket) {
-            let name = self.roster[self.turn.clash(at).target].name();
+            let name = self.cast[self.turn.exchange(at).target].name();
             cx.say(format!("The GM {word} {name}'s defence{}.", at_cost(granted)));
-            let clash = self.turn.clash_mut(at);
-            (clash.granted, clash.answer) = (clash.granted + granted, Answer::Owed(cx.ticket()));
+            let exchange = self.turn.exchange_mut(at);
+            (exchange.granted, exchange.answer) =
+                (exchange.granted + granted, Answer::Owed(cx.ticket()));
             if permitted {
                 self.answer(at, action, cx);
             }
-        } else if let Some(deed) = self.turn.deeds.iter_mut().find(|deed| deed.ticket == ticket) {
+        } else if let Some(declared) =
+            self.turn.actions.iter_mut().find(|declared| declared.ticket == ticket)
+        {
             let (actor, had_changed) =
-                (deed.actor, deed.modifiers.iter().any(|m| m.source != Modifier::GM));
+                (declared.actor, declared.modifiers.iter().any(|m| m.source != Modifier::GM));
             cx.say(format!(
                 "The GM {word} {}'s action{}.",
-                self.roster[actor].name(),
+                self.cast[actor].name(),
                 at_cost(granted)
             ));
-            deed.stage = Stage::Declared;
-            deed.modifiers.extend(Modifier::any(Modifier::GM, granted));
+            declared.stage = Stage::Declared;
+            declared.modifiers.extend(Modifier::any(Modifier::GM, granted));
             if !permitted {
                 self.hand_back(actor, had_changed, cx);
             }
@@ -132,7 +135,7 @@ impl Conflict {
     }
 
     fn proposed_defence(&self, ticket: Ticket) -> Option<(ExchangeAt, Action)> {
-        self.turn.clashes().find_map(|(at, _, clash)| match &clash.answer {
+        self.turn.exchanges().find_map(|(at, _, exchange)| match &exchange.answer {
             Answer::Proposed(proposed, action) if *proposed == ticket => Some((at, action.clone())),
             _ => None,
         })
@@ -144,18 +147,18 @@ impl Conflict {
         mods: Mods,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let id = self.roster.find(&name.as_str().into())?;
+        let id = self.cast.find(&name.as_str().into())?;
         let oldest = self.attacks_on(id).first().map(|(ticket, _)| Answer::Owed(*ticket));
-        let clash = self.turn.clashes().find(|(_, _, c)| Some(&c.answer) == oldest.as_ref());
-        let what = if let Some((at, ..)) = clash {
-            let clash = self.turn.clash_mut(at);
-            clash.granted = clash.granted + mods;
+        let exchange = self.turn.exchanges().find(|(_, _, c)| Some(&c.answer) == oldest.as_ref());
+        let what = if let Some((at, ..)) = exchange {
+            let exchange = self.turn.exchange_mut(at);
+            exchange.granted = exchange.granted + mods;
             "defence"
         } else {
-            let mut deeds = self.turn.deeds.iter_mut();
-            let deed = deeds.find(|d| d.actor == id && d.action.rolls() && d.roll.is_none());
-            let deed = deed.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
-            deed.modifiers.extend(Modifier::any(Modifier::GM, mods));
+            let mut actions = self.turn.actions.iter_mut();
+            let declared = actions.find(|d| d.actor == id && d.action.rolls() && d.roll.is_none());
+            let declared = declared.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
+            declared.modifiers.extend(Modifier::any(Modifier::GM, mods));
             "action"
         };
         cx.say(format!("The GM gives {name}'s {what} {mods}."));

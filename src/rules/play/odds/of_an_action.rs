@@ -21,41 +21,42 @@ fn roll_of(throw: &Throw) -> Roll {
 }
 
 impl Conflict {
-    /// For a character who owes a defence, `wish` is that defence. For anyone else it is an action,
+    /// For a character who owes a defence, `input` is that defence. For anyone else it is an action,
     /// or else the one that they have declared. `None` means that there is neither.
     pub fn odds(
         &self,
         id: ActorId,
-        wish: &ActionInput,
+        input: &ActionInput,
         defence: Option<&Typed>,
         audience: Audience,
         settings: &Settings,
     ) -> Result<Option<Odds>, Refusal> {
         let mut known = self.known_to(audience, settings);
         let mut answer = ActionInput { action: defence.cloned(), ..ActionInput::default() };
-        let attack = self.attacks_on(id).first().and_then(|(ticket, _)| self.owed_clash(*ticket));
-        let is_an_action = wish.target.is_some()
-            || (wish.action.is_some()
-                && !matches!(known.supposing(id, wish, settings), Err(Refusal::Miss(_))));
+        let attack =
+            self.attacks_on(id).first().and_then(|(ticket, _)| self.owed_exchange(*ticket));
+        let is_an_action = input.target.is_some()
+            || (input.action.is_some()
+                && !matches!(known.supposing(id, input, settings), Err(Refusal::Miss(_))));
         let (at, target) = match attack.filter(|_| !is_an_action) {
             Some(at) => {
                 answer =
-                    ActionInput { action: wish.action.clone().or(answer.action), ..wish.clone() };
-                (at.deed, Some(id))
+                    ActionInput { action: input.action.clone().or(answer.action), ..input.clone() };
+                (at.action, Some(id))
             }
-            None if wish.action.is_some() => {
-                known = known.supposing(id, wish, settings)?;
-                (known.turn.deeds.len() - 1, None)
+            None if input.action.is_some() => {
+                known = known.supposing(id, input, settings)?;
+                (known.turn.actions.len() - 1, None)
             }
             None => {
-                let is_pending = |deed: &DeclaredAction| {
-                    deed.actor == id && deed.action.rolls() && deed.is_open()
+                let is_pending = |declared: &DeclaredAction| {
+                    declared.actor == id && declared.action.rolls() && declared.is_open()
                 };
-                let Some(at) = self.turn.deeds.iter().position(is_pending) else {
+                let Some(at) = self.turn.actions.iter().position(is_pending) else {
                     return self.filed_roll(id).map_or(Ok(None), |filed| {
                         let (with, mods) = (
-                            wish.with.clone().or(filed.with.clone()),
-                            wish.mods.clone().or(filed.mods.clone()),
+                            input.with.clone().or(filed.with.clone()),
+                            input.mods.clone().or(filed.mods.clone()),
                         );
                         self.odds(
                             id,
@@ -66,33 +67,35 @@ impl Conflict {
                         )
                     });
                 };
-                if wish.with.is_some() || wish.mods.is_some() {
+                if input.with.is_some() || input.mods.is_some() {
                     return Err(Refusal::Impossible("Your action is declared, with its own `with` and `mods`. Give `action` too, to weigh another.".to_owned()));
                 }
-                let open = self.turn.deeds[at].clashes.iter().find(|clash| clash.is_open());
+                let open =
+                    self.turn.actions[at].exchanges.iter().find(|exchange| exchange.is_open());
                 (
                     at,
-                    wish.target
+                    input
+                        .target
                         .as_ref()
-                        .map(|typed| self.roster.find(typed))
+                        .map(|typed| self.cast.find(typed))
                         .transpose()?
-                        .or(open.map(|clash| clash.target)),
+                        .or(open.map(|exchange| exchange.target)),
                 )
             }
         };
-        known.odds_of_deed(at, target, answer, audience, settings).map(Some)
+        known.odds_of_action(at, target, answer, audience, settings).map(Some)
     }
 
     /// The conflict with an action declared last: now if the character still can, or else next turn.
     fn supposing(
         &self,
         id: ActorId,
-        wish: &ActionInput,
+        input: &ActionInput,
         settings: &Settings,
     ) -> Result<Self, Refusal> {
         let read = |trial: Self| {
             trial
-                .read(id, &ActionInput { unattended: true, ..wish.clone() }, settings)
+                .read(id, &ActionInput { unattended: true, ..input.clone() }, settings)
                 .map(|action| (trial, action))
         };
         let (mut trial, action) = match self.is_declaring(id) {
@@ -107,11 +110,16 @@ impl Conflict {
                 action.verb
             )));
         }
-        trial.turn.deeds.push(DeclaredAction::new(Ticket::default(), id, action, Stage::Declared));
+        trial.turn.actions.push(DeclaredAction::new(
+            Ticket::default(),
+            id,
+            action,
+            Stage::Declared,
+        ));
         Ok(trial)
     }
 
-    fn odds_of_deed(
+    fn odds_of_action(
         mut self,
         at: usize,
         target: Option<ActorId>,
@@ -119,110 +127,113 @@ impl Conflict {
         audience: Audience,
         settings: &Settings,
     ) -> Result<Odds, Refusal> {
-        let (mut deed, system) = (self.turn.deeds[at].clone(), self.rules.system);
+        let (mut declared, system) = (self.turn.actions[at].clone(), self.rules.system);
         let target = target
-            .or(deed.action.targets.first().copied())
-            .filter(|_| deed.action.nature.is_an_attack());
+            .or(declared.action.targets.first().copied())
+            .filter(|_| declared.action.nature.is_an_attack());
         let facing =
-            if deed.action.nature == Nature::Contested { Facing::Roll } else { Facing::Number };
+            if declared.action.nature == Nature::Contested { Facing::Roll } else { Facing::Number };
         let (name, headline) =
-            (self.roster[deed.actor].name().clone(), deed.action.headline(&self.roster));
-        let (line, ours) = match (&deed.roll, deed.stage) {
+            (self.cast[declared.actor].name().clone(), declared.action.headline(&self.cast));
+        let (line, ours) = match (&declared.roll, declared.stage) {
             (Some(roll), _) => (
                 format!(", which rolled {}", Minus(roll.throw.total)),
                 Chances::certain(&roll.throw),
             ),
             (None, stage) => {
                 let is_frozen = matches!(stage, Stage::Due(_) | Stage::Done);
-                let own =
-                    (!is_frozen).then(|| self.modifiers(deed.actor, &deed.action, None, settings));
-                let modifiers = [own.unwrap_or_default(), deed.modifiers.clone()].concat();
+                let own = (!is_frozen)
+                    .then(|| self.modifiers(declared.actor, &declared.action, None, settings));
+                let modifiers = [own.unwrap_or_default(), declared.modifiers.clone()].concat();
                 (with(system, &modifiers), system.chances(&modifiers, facing, settings)?)
             }
         };
         if answer.action.is_some() && (facing != Facing::Roll || target.is_none()) {
             return Err(Refusal::Impossible(format!(
                 "Nobody rolls against {}, so leave `defence` out.",
-                deed.action.verb
+                declared.action.verb
             )));
         }
         let mut odds =
             Odds { lines: vec![format!("**{name}** · {headline}{line}")], charts: Vec::new() };
-        let heading = format!("{}'s {}", name.as_str(), deed.action.verb.as_str());
-        let own = match deed.action.nature {
+        let heading = format!("{}'s {}", name.as_str(), declared.action.verb.as_str());
+        let own = match declared.action.nature {
             Nature::Rolled => system.odds_against(&ours, None, settings)?,
             _ => ours.judged(None, system, |throw, _, dice| {
-                deed.roll = Some(roll_of(throw));
-                self.rules.grade(self.situation(settings), &deed, None, dice)
+                declared.roll = Some(roll_of(throw));
+                self.rules.grade(self.situation(settings), &declared, None, dice)
             }),
         };
         odds.charts.push(Chart { heading: heading.clone(), bars: own });
 
         if let Some(target) = target.filter(|_| facing == Facing::Roll) {
-            let (mut clash, said, theirs) = self.supposed_answer(at, target, answer, settings)?;
-            odds.lines.push(format!("**{}** {said}", self.roster[target].name()));
+            let (mut exchange, said, theirs) =
+                self.supposed_answer(at, target, answer, settings)?;
+            odds.lines.push(format!("**{}** {said}", self.cast[target].name()));
             let mut is_the_defenders = false;
             let bars = ours.judged(theirs.as_ref(), system, |ours, theirs, dice: &mut dyn Dice| {
-                (deed.roll, clash.roll) = (Some(roll_of(ours)), theirs.map(roll_of));
+                (declared.roll, exchange.roll) = (Some(roll_of(ours)), theirs.map(roll_of));
                 let grade =
-                    self.rules.grade(self.situation(settings), &deed, Some(&clash), dice)?;
+                    self.rules.grade(self.situation(settings), &declared, Some(&exchange), dice)?;
                 is_the_defenders = grade.opposed.is_none();
                 Some(grade)
             });
             let heading = if is_the_defenders {
-                format!("{}'s defence", self.roster[target].name().as_str())
+                format!("{}'s defence", self.cast[target].name().as_str())
             } else {
                 heading
             };
             odds.charts.push(Chart { heading, bars });
         }
         odds.charts.retain(|chart| !chart.bars.is_empty());
-        let unseen =
-            target.into_iter().chain(self.turn.deeds[at].roll.is_none().then_some(deed.actor));
-        odds.lines.extend(unseen.filter_map(|id| audience.caveat(&self.roster[id].sheet)));
+        let unseen = target
+            .into_iter()
+            .chain(self.turn.actions[at].roll.is_none().then_some(declared.actor));
+        odds.lines.extend(unseen.filter_map(|id| audience.caveat(&self.cast[id].sheet)));
         Ok(odds)
     }
 
     /// How a target would answer, a few words for it, and the chances of their roll if they make one.
     fn supposed_answer(
         &mut self,
-        deed: usize,
+        declared: usize,
         target: ActorId,
-        wish: ActionInput,
+        input: ActionInput,
         settings: &Settings,
     ) -> Result<(Exchange, String, Option<Chances>), Refusal> {
-        let granted = self.turn.deeds[deed]
-            .clashes
+        let granted = self.turn.actions[declared]
+            .exchanges
             .iter()
-            .find(|clash| clash.target == target)
-            .map_or(Mods::NONE, |clash| clash.granted);
-        let mut clash =
+            .find(|exchange| exchange.target == target)
+            .map_or(Mods::NONE, |exchange| exchange.granted);
+        let mut exchange =
             Exchange { target, answer: Answer::Unable, granted, roll: None, grade: None };
-        self.turn.deeds[deed].clashes = vec![clash.clone()];
-        let (at, attack) = (ExchangeAt { deed, clash: 0 }, &self.turn.deeds[deed]);
+        self.turn.actions[declared].exchanges = vec![exchange.clone()];
+        let (at, attack) =
+            (ExchangeAt { action: declared, exchange: 0 }, &self.turn.actions[declared]);
         if !self.can_defend(attack, target, settings) {
-            return Ok((clash, "cannot answer".to_owned(), None));
+            return Ok((exchange, "cannot answer".to_owned(), None));
         }
         let usual = self.rules.default_defence(self.situation(settings), attack, target);
-        let read = |wish: &ActionInput| {
-            self.read_defence(at, &ActionInput { unattended: true, ..wish.clone() }, settings)
+        let read = |input: &ActionInput| {
+            self.read_defence(at, &ActionInput { unattended: true, ..input.clone() }, settings)
         };
-        let completed = |wish: ActionInput| complete(wish, &read).map(|(_, action)| action);
+        let completed = |input: ActionInput| complete(input, &read).map(|(_, action)| action);
         // Where there is one way to defend, people name its statistic.
         let the_usual_way = ActionInput {
             action: Some(usual.verb.as_str().into()),
-            with: wish
+            with: input
                 .action
                 .clone()
-                .or(wish.with.clone())
+                .or(input.with.clone())
                 .or(usual.with.map(|with| with.as_str().into())),
-            ..wish.clone()
+            ..input.clone()
         };
-        let named = wish.action.is_some().then(|| completed(wish.clone())).flatten();
+        let named = input.action.is_some().then(|| completed(input.clone())).flatten();
         let action: Action =
-            named.or_else(|| completed(the_usual_way)).map_or_else(|| read(&wish), Ok)?;
+            named.or_else(|| completed(the_usual_way)).map_or_else(|| read(&input), Ok)?;
         let modifiers =
-            action.rolls().then(|| self.defence_modifiers(attack, &clash, &action, settings));
+            action.rolls().then(|| self.defence_modifiers(attack, &exchange, &action, settings));
         let said = format!(
             "· {}{}",
             action.verb,
@@ -230,7 +241,7 @@ impl Conflict {
         );
         let chances = modifiers
             .map(|it: Vec<Modifier>| self.rules.system.chances(&it, Facing::Roll, settings));
-        clash.answer = Answer::Given(action);
-        Ok((clash, said, chances.transpose()?))
+        exchange.answer = Answer::Given(action);
+        Ok((exchange, said, chances.transpose()?))
     }
 }

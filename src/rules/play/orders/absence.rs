@@ -12,21 +12,21 @@ use crate::text::fold;
 
 /// Answers with the likeliest choice what an order left open: its target, or what it is done with.
 pub fn complete(
-    wish: ActionInput,
+    input: ActionInput,
     read: &dyn Fn(&ActionInput) -> Result<Action, Refusal>,
 ) -> Option<(ActionInput, Action)> {
-    let Question { field, mut choices, .. } = match read(&wish) {
-        Ok(action) => return Some((wish, action)),
+    let Question { field, mut choices, .. } = match read(&input) {
+        Ok(action) => return Some((input, action)),
         Err(Refusal::Missing(question)) => question,
         Err(_) => return None,
     };
     choices.sort_by_key(|choice| Reverse(fold(&choice.note).parse::<i32>().ok()));
     choices.into_iter().find_map(|Choice { name, .. }| match field {
-        Field::Target if wish.picked.is_empty() => {
-            complete(ActionInput { picked: vec![name], ..wish.clone() }, read)
+        Field::Target if input.picked.is_empty() => {
+            complete(ActionInput { picked: vec![name], ..input.clone() }, read)
         }
-        Field::With if wish.with.is_none() => {
-            complete(ActionInput { with: Some(name), ..wish.clone() }, read)
+        Field::With if input.with.is_none() => {
+            complete(ActionInput { with: Some(name), ..input.clone() }, read)
         }
         _ => None,
     })
@@ -34,14 +34,14 @@ pub fn complete(
 
 impl Conflict {
     /// An order as it stands this round.
-    fn wish_of(&self, order: &StandingOrder) -> ActionInput {
+    fn input_of(&self, order: &StandingOrder) -> ActionInput {
         let means = order.means();
         let with = means
             .iter()
             .cycle()
             .nth(self.round().saturating_sub(1) as usize % means.len().max(1))
             .cloned();
-        ActionInput { with, unattended: true, ..order.wish.clone() }
+        ActionInput { with, unattended: true, ..order.input.clone() }
     }
 
     /// Answers one debt that need not wait for anyone, and says whether there was one.
@@ -69,7 +69,7 @@ impl Conflict {
         match debt.owed {
             Owed::Declaration(id) => self.turn.covered.contains(&id) && self.done(id, cx).is_ok(),
             Owed::Roll(id)
-                if self.turn.covered.contains(&id) || cx.orders.autorolls(&self.roster[id]) =>
+                if self.turn.covered.contains(&id) || cx.orders.autorolls(&self.cast[id]) =>
             {
                 self.roll_owed(debt.ticket, cx);
                 true
@@ -97,26 +97,29 @@ impl Conflict {
 
     /// Makes the first defence ordered that can be made, unless that one waits for the deadline.
     fn defend_by_order(&mut self, attack: Ticket, is_overdue: bool, cx: &mut Context<'_>) -> bool {
-        let Some(at) = self.owed_clash(attack) else { return false };
-        let (now, deed, id) =
-            (self.situation(cx.settings), &self.turn.deeds[at.deed], self.turn.clash(at).target);
+        let Some(at) = self.owed_exchange(attack) else { return false };
+        let (now, declared, id) = (
+            self.situation(cx.settings),
+            &self.turn.actions[at.action],
+            self.turn.exchange(at).target,
+        );
         let read = |order: &StandingOrder| {
-            let (mut wish, usual) =
-                (self.wish_of(order), self.rules.default_defence(now, deed, id));
-            if wish.action.get_or_insert_with(|| usual.verb.as_str().into()).as_str()
+            let (mut input, usual) =
+                (self.input_of(order), self.rules.default_defence(now, declared, id));
+            if input.action.get_or_insert_with(|| usual.verb.as_str().into()).as_str()
                 == usual.verb.as_str()
             {
-                wish.with = wish.with.or(usual.with.map(|with| with.as_str().into()));
+                input.with = input.with.or(usual.with.map(|with| with.as_str().into()));
             }
-            complete(wish, &|wish| self.read_defence(at, wish, cx.settings))
+            complete(input, &|input| self.read_defence(at, input, cx.settings))
                 .map(|(_, action)| (order.duty, action))
         };
-        let found = cx.orders.in_force(now, id, Some(deed)).into_iter().find_map(read);
+        let found = cx.orders.in_force(now, id, Some(declared)).into_iter().find_map(read);
         let Some((_, action)) = found.filter(|(duty, _)| is_overdue || *duty == Duty::Defence)
         else {
             return false;
         };
-        let actor = &self.roster[id];
+        let actor = &self.cast[id];
         cx.say_of(&actor.sheet, format!("**{}** follows a standing order.", actor.name()));
         self.offer_defence(at, action, actor.seat() == Seat::Gm, cx);
         true
@@ -125,13 +128,14 @@ impl Conflict {
     /// Declares the first fallback that works. With none, being covered is what passes for them.
     fn fall_back(&mut self, id: ActorId, by_gm: bool, cx: &mut Context<'_>) {
         let orders = cx.orders.in_force(self.situation(cx.settings), id, None);
-        if orders.is_empty() || self.turn.deeds_of(id).any(|deed| deed.action.rolls()) {
+        if orders.is_empty() || self.turn.actions_of(id).any(|declared| declared.action.rolls()) {
             return;
         }
-        let read = |order| complete(self.wish_of(order), &|wish| self.read(id, wish, cx.settings));
+        let read =
+            |order| complete(self.input_of(order), &|input| self.read(id, input, cx.settings));
         let fallback = orders.into_iter().find_map(read);
-        if fallback.is_none_or(|(wish, _)| self.declare(id, &wish, by_gm, cx).is_err()) {
-            let sheet = &self.roster[id].sheet;
+        if fallback.is_none_or(|(input, _)| self.declare(id, &input, by_gm, cx).is_err()) {
+            let sheet = &self.cast[id].sheet;
             cx.say_of(sheet, format!("**{}**'s fallback cannot be carried out now.", sheet.name));
         }
     }

@@ -12,33 +12,33 @@ impl Conflict {
         &self,
         id: ActorId,
         duty: Duty,
-        wish: &ActionInput,
-        provisos: Option<&Typed>,
+        input: &ActionInput,
+        requirements: Option<&Typed>,
         settings: &Settings,
     ) -> Result<StandingOrder, Refusal> {
         let is_a_defence = duty != Duty::Fallback;
-        let provisos = provisos
+        let requirements = requirements
             .map(|typed| Requirement::parse(typed, self.rules, is_a_defence))
             .transpose()?
             .unwrap_or_default();
         let mut order =
-            StandingOrder { kind: self.rules.kind(), duty, wish: wish.clone(), provisos };
+            StandingOrder { kind: self.rules.kind(), duty, input: input.clone(), requirements };
         let all = self.orderable(id, duty, settings);
-        let is_meant = |legal: &&Legal| wish.with.is_none() || !legal.means.is_empty();
-        let named = match &wish.action {
+        let is_meant = |legal: &&Legal| input.with.is_none() || !legal.means.is_empty();
+        let named = match &input.action {
             None if is_a_defence => all
                 .iter()
-                .filter(|_| wish.with.is_some() || wish.aim.is_some() || wish.absorb > Some(0))
+                .filter(|_| input.with.is_some() || input.aim.is_some() || input.absorb > Some(0))
                 .filter(is_meant)
-                .find(|legal| wish.absorb <= Some(0) || legal.absorb.is_some()),
+                .find(|legal| input.absorb <= Some(0) || legal.absorb.is_some()),
             typed => Some(Legal::find(&all, typed.as_ref())?),
         };
         let Some(legal) =
-            named.or(all.first().filter(|_| wish.with.is_some() || wish.absorb > Some(0)))
+            named.or(all.first().filter(|_| input.with.is_some() || input.absorb > Some(0)))
         else {
-            Prose::optional(wish.description.as_ref())?;
-            order.wish =
-                ActionInput { description: wish.description.clone(), ..ActionInput::default() };
+            Prose::optional(input.description.as_ref())?;
+            order.input =
+                ActionInput { description: input.description.clone(), ..ActionInput::default() };
             return Ok(order);
         };
         let means = order
@@ -50,7 +50,7 @@ impl Conflict {
             &ActionInput {
                 with: means.first().map(|it| it.as_str().into()),
                 guided: false,
-                ..wish.clone()
+                ..input.clone()
             },
             id,
             self,
@@ -72,26 +72,26 @@ impl Conflict {
             Err(refusal) => return Err(refusal),
         }
         let joined = |names: Vec<&str>| (!names.is_empty()).then(|| names.join(", ").into());
-        let targets = match &wish.target {
-            Some(typed) => self.roster.find_many(typed)?,
+        let targets = match &input.target {
+            Some(typed) => self.cast.find_many(typed)?,
             None => {
-                wish.picked.iter().map(|name| self.roster.find(name)).collect::<Result<_, _>>()?
+                input.picked.iter().map(|name| self.cast.find(name)).collect::<Result<_, _>>()?
             }
         };
-        order.wish = ActionInput {
+        order.input = ActionInput {
             action: Some(legal.verb.as_str().into()),
-            aim: wish
+            aim: input
                 .aim
                 .as_ref()
                 .map(|aim| pick_word("aim", aim, &legal.aims, |aim| aim.as_str()))
                 .transpose()?
                 .map(|aim| aim.as_str().into()),
             with: joined(means.iter().map(Term::as_str).collect()),
-            target: joined(self.roster.names(&targets).into_iter().map(Name::as_str).collect()),
-            description: wish.description.clone(),
-            absorb: wish.absorb,
-            spend: wish.spend,
-            cost: wish.cost,
+            target: joined(self.cast.names(&targets).into_iter().map(Name::as_str).collect()),
+            description: input.description.clone(),
+            absorb: input.absorb,
+            spend: input.spend,
+            cost: input.cost,
             ..ActionInput::default()
         };
         Ok(order)

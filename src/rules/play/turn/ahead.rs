@@ -17,14 +17,14 @@ impl Conflict {
         trial.turn =
             Turn { moment: Moment { round: self.round() + 1, slot: 0 }, ..Turn::default() };
         trial.held.retain(|held| held.actor != id);
-        trial.roster[id]
+        trial.cast[id]
             .condition
             .effects
             .retain_mut(|effect| effect.outlasts(self.turn.moment, true));
         for (filed, number) in
             self.ahead.iter().filter(|filed| filed.actor == id && !starts_over).zip(1..)
         {
-            trial.turn.deeds.push(DeclaredAction::new(
+            trial.turn.actions.push(DeclaredAction::new(
                 Ticket(number),
                 id,
                 filed.action.clone(),
@@ -41,19 +41,19 @@ impl Conflict {
     pub fn file_ahead(
         &mut self,
         id: ActorId,
-        wish: &ActionInput,
+        input: &ActionInput,
         by_gm: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let starts_over = self.starts_over(wish.replace);
-        let action = self.on_their_turn(id, starts_over).read(id, wish, cx.settings)?;
+        let starts_over = self.starts_over(input.replace);
+        let action = self.on_their_turn(id, starts_over).read(id, input, cx.settings)?;
         let replaces = starts_over && self.ahead.iter().any(|filed| filed.actor == id);
         let instead = if replaces { ", in place of what was filed" } else { "" };
         if starts_over {
             self.withdraw_filed(id);
         }
         let (sheet, earlier) =
-            (&self.roster[id].sheet, self.ahead.iter().filter(|filed| filed.actor == id).count());
+            (&self.cast[id].sheet, self.ahead.iter().filter(|filed| filed.actor == id).count());
         if earlier >= MOST_ACTIONS {
             return Err(Refusal::TooManyActions(MOST_ACTIONS));
         }
@@ -61,7 +61,7 @@ impl Conflict {
         cx.log(Entry { is_a_filing: true, ..Entry::about(sheet, said) });
         self.ahead.push(Filed {
             actor: id,
-            wish: ActionInput { replace: false, guided: false, ..wish.clone() },
+            input: ActionInput { replace: false, guided: false, ..input.clone() },
             action,
             by_gm,
         });
@@ -70,9 +70,9 @@ impl Conflict {
 
     pub fn filed_roll(&self, id: ActorId) -> Option<&ActionInput> {
         let is_theirs = |filed: &&Filed| {
-            filed.actor == id && filed.action.rolls() && filed.wish.action.is_some()
+            filed.actor == id && filed.action.rolls() && filed.input.action.is_some()
         };
-        self.ahead.iter().find(is_theirs).map(|filed| &filed.wish)
+        self.ahead.iter().find(is_theirs).map(|filed| &filed.input)
     }
 
     pub fn withdraw_filed(&mut self, id: ActorId) {
@@ -83,7 +83,7 @@ impl Conflict {
     pub fn filed(&self, id: ActorId) -> Vec<String> {
         let theirs = self.ahead.iter().filter(|filed| filed.actor == id);
         let mut lines: Vec<String> = theirs
-            .map(|filed| format!("**Next turn**: {}", filed.action.in_full(&self.roster, false)))
+            .map(|filed| format!("**Next turn**: {}", filed.action.in_full(&self.cast, false)))
             .collect();
         if !lines.is_empty()
             && let left @ 1.. = self.on_their_turn(id, false).actions_left(id)
@@ -100,12 +100,12 @@ impl Conflict {
     pub fn declare_the_filed(&mut self, cx: &mut Context<'_>) -> bool {
         let is_due = |filed: &Filed| self.is_up(filed.actor);
         let Some(at) = self.ahead.iter().position(is_due) else { return false };
-        let Filed { actor, wish, action, by_gm } = self.ahead.remove(at);
-        let is_over = self.turn.deeds_of(actor).next().is_some() && !self.turn.awaits(actor);
+        let Filed { actor, input, action, by_gm } = self.ahead.remove(at);
+        let is_over = self.turn.actions_of(actor).next().is_some() && !self.turn.awaits(actor);
         if is_over || !self.is_able(actor) {
             self.withdraw_filed(actor);
-        } else if let Err(why) = self.declare(actor, &wish, by_gm, cx) {
-            let sheet = &self.roster[actor].sheet;
+        } else if let Err(why) = self.declare(actor, &input, by_gm, cx) {
+            let sheet = &self.cast[actor].sheet;
             let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
             cx.say_of(sheet, format!("**{}**'s filed {} no longer works, and is handed back to declare again.{why}{}", sheet.name, action.verb, action.quote()));
             self.withdraw_filed(actor);

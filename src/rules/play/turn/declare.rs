@@ -36,13 +36,13 @@ impl Conflict {
 
     fn require_their_turn(&self, id: ActorId) -> Result<(), Refusal> {
         self.require_underway()?;
-        let name = self.roster[id].name().clone();
+        let name = self.cast[id].name().clone();
         if !self.is_up(id) {
             return Err(Refusal::NotTheirTurn { name, up: self.who_is_up() });
         }
-        let has_acted = self.turn.deeds_of(id).next().is_some();
+        let has_acted = self.turn.actions_of(id).next().is_some();
         let can_change =
-            self.turn.awaits(id) || self.turn.deeds_of(id).any(DeclaredAction::can_be_withdrawn);
+            self.turn.awaits(id) || self.turn.actions_of(id).any(DeclaredAction::can_be_withdrawn);
         match (self.is_able(id), can_change) {
             (_, false) if has_acted => Err(Refusal::AlreadyRolled(name)),
             (false, _) => Err(Refusal::OutOfAction(name)),
@@ -57,17 +57,17 @@ impl Conflict {
     }
 
     pub fn actions_left(&self, id: ActorId) -> u8 {
-        let lost = self.rules.actions_lost(&self.roster[id].condition);
+        let lost = self.rules.actions_lost(&self.cast[id].condition);
         self.turn
-            .deeds_of(id)
-            .fold(self.rules.actions_a_turn().saturating_sub(lost), |left, deed| {
-                left.saturating_sub(deed.action.cost)
+            .actions_of(id)
+            .fold(self.rules.actions_a_turn().saturating_sub(lost), |left, declared| {
+                left.saturating_sub(declared.action.cost)
             })
     }
 
     /// The conflict as it will stand once the character's declared actions have all gone well.
     pub fn foreseen(&self, id: ActorId, starts_over: bool) -> Cow<'_, Self> {
-        if !self.turn.deeds_of(id).any(DeclaredAction::can_be_withdrawn) {
+        if !self.turn.actions_of(id).any(DeclaredAction::can_be_withdrawn) {
             return Cow::Borrowed(self);
         }
         let mut future = self.clone();
@@ -75,13 +75,13 @@ impl Conflict {
             future.withdraw(id);
             return Cow::Owned(future);
         }
-        for deed in self.turn.deeds_of(id).filter(|deed| deed.stage != Stage::Done) {
-            let plan = &deed.action.plan;
+        for declared in self.turn.actions_of(id).filter(|declared| declared.stage != Stage::Done) {
+            let plan = &declared.action.plan;
             let hoped = plan
                 .sure
                 .iter()
                 .chain(plan.branches.first().into_iter().flat_map(|best| &best.changes));
-            let cause = Cause::Sure(deed.ticket);
+            let cause = Cause::Sure(declared.ticket);
             future.ledger.post(cause, hoped.map(|change| Impact(id, change.clone())).collect());
             future.land(|other| other == cause);
         }
@@ -123,16 +123,16 @@ impl Conflict {
             .then(|| self.rules.measure(left))
     }
 
-    /// Reads a wish against the state in which it will be carried out.
+    /// Reads an input against the state in which it will be carried out.
     pub fn read(
         &self,
         id: ActorId,
-        wish: &ActionInput,
+        input: &ActionInput,
         settings: &Settings,
     ) -> Result<Action, Refusal> {
         let legal = self.affordable(id, settings);
-        let chosen = self.choose(id, &legal, wish)?;
-        let mut action = chosen.resolve(wish, id, self)?;
+        let chosen = self.choose(id, &legal, input)?;
+        let mut action = chosen.resolve(input, id, self)?;
         let left = self.actions_left(id);
         if action.verb == Action::PASS {
             action.cost = left;
@@ -153,13 +153,13 @@ impl Conflict {
     pub fn declare(
         &mut self,
         id: ActorId,
-        wish: &ActionInput,
+        input: &ActionInput,
         by_gm: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         self.require_their_turn(id)?;
-        let (sheet, is_awaited) = (&self.roster[id].sheet, self.turn.awaits(id));
-        let (name, starts_over) = (sheet.name.clone(), self.starts_over(wish.replace));
+        let (sheet, is_awaited) = (&self.cast[id].sheet, self.turn.awaits(id));
+        let (name, starts_over) = (sheet.name.clone(), self.starts_over(input.replace));
         let is_locked = self.turn.locked && !is_awaited;
         if is_locked && !starts_over {
             return Err(Refusal::Locked(name));
@@ -167,19 +167,19 @@ impl Conflict {
         if starts_over && self.is_individual() && self.is_interrupted(id) {
             return Err(Refusal::Interrupted(name));
         }
-        let action = self.foreseen(id, starts_over).read(id, wish, cx.settings)?;
+        let action = self.foreseen(id, starts_over).read(id, input, cx.settings)?;
         if action.verb != Action::PASS
             && !starts_over
-            && self.turn.deeds_of(id).count() >= MOST_ACTIONS
+            && self.turn.actions_of(id).count() >= MOST_ACTIONS
         {
             return Err(Refusal::TooManyActions(MOST_ACTIONS));
         }
         let earlier: Vec<&DeclaredAction> =
-            self.turn.deeds_of(id).filter(|deed| deed.can_be_withdrawn()).collect();
+            self.turn.actions_of(id).filter(|declared| declared.can_be_withdrawn()).collect();
         if starts_over && matches!(earlier[..], [only] if only.action == action) {
             return Err(Refusal::AlreadyDeclared(name));
         }
-        let said = action.in_full(&self.roster, sheet.rolls_in_secret(cx.settings));
+        let said = action.in_full(&self.cast, sheet.rolls_in_secret(cx.settings));
         if is_locked && !by_gm {
             cx.say_of(sheet, format!("**{name}** asks to change their locked action to {said}"));
             self.petition(name, Plea::Change(id, Box::new(action)), cx);
@@ -189,7 +189,7 @@ impl Conflict {
             sheet,
             match (earlier.is_empty(), starts_over, action.verb == Action::PASS) {
                 (false, true, _) => format!("**{name}** changes their action to {said}"),
-                (.., true) if self.turn.deeds_of(id).next().is_some() => {
+                (.., true) if self.turn.actions_of(id).next().is_some() => {
                     format!("**{name}** declares nothing more.{}", action.quote())
                 }
                 (.., true) => format!("**{name}** passes.{}", action.quote()),
@@ -219,7 +219,7 @@ impl Conflict {
     pub fn done(&mut self, id: ActorId, cx: &mut Context<'_>) -> Result<(), Refusal> {
         self.require_their_turn(id)?;
         if !self.turn.awaits(id) {
-            return Err(Refusal::NothingToDeclare(self.roster[id].name().clone()));
+            return Err(Refusal::NothingToDeclare(self.cast[id].name().clone()));
         }
         self.declare(
             id,
@@ -239,8 +239,11 @@ impl Conflict {
         cx: &mut Context<'_>,
     ) {
         // Declaring again does not shed what the GM has added.
-        let given =
-            self.turn.deeds_of(actor).filter(|_| starts_over).flat_map(|deed| &deed.modifiers);
+        let given = self
+            .turn
+            .actions_of(actor)
+            .filter(|_| starts_over)
+            .flat_map(|declared| &declared.modifiers);
         let modifiers = given
             .filter(|modifier| modifier.source == Modifier::GM)
             .cloned()
@@ -249,7 +252,7 @@ impl Conflict {
         if starts_over {
             self.withdraw(actor);
         }
-        self.turn.deeds.push(DeclaredAction {
+        self.turn.actions.push(DeclaredAction {
             modifiers,
             ..DeclaredAction::new(cx.ticket(), actor, action, stage)
         });

@@ -14,11 +14,13 @@ impl Conflict {
     /// The attacks that a character has yet to answer, oldest first.
     pub fn attacks_on(&self, id: ActorId) -> Vec<(Ticket, Choice)> {
         let mut attacks: Vec<(Ticket, Choice)> = Vec::new();
-        for (_, deed, clash) in self.turn.clashes().filter(|(_, _, clash)| clash.target == id) {
-            if let Answer::Owed(ticket) = &clash.answer {
-                let mut name = self.roster[deed.actor].name().as_str().to_owned();
-                let mut note = deed.action.verb.as_str().to_owned();
-                if let Some(roll) = deed.roll.as_ref().filter(|roll| !roll.throw.is_hidden) {
+        for (_, declared, exchange) in
+            self.turn.exchanges().filter(|(_, _, exchange)| exchange.target == id)
+        {
+            if let Answer::Owed(ticket) = &exchange.answer {
+                let mut name = self.cast[declared.actor].name().as_str().to_owned();
+                let mut note = declared.action.verb.as_str().to_owned();
+                if let Some(roll) = declared.roll.as_ref().filter(|roll| !roll.throw.is_hidden) {
                     name += &format!(" {}", roll.number);
                     note += &format!(", total {}", roll.throw.total);
                 }
@@ -31,28 +33,28 @@ impl Conflict {
 
     /// The ways to answer the attack that `ticket` names.
     pub fn defences(&self, ticket: Ticket, settings: &Settings) -> Vec<Legal> {
-        self.owed_clash(ticket).map_or_else(Vec::new, |at| {
-            let (deed, target) = (&self.turn.deeds[at.deed], self.turn.clash(at).target);
-            self.rules.defences(self.situation(settings), deed, target)
+        self.owed_exchange(ticket).map_or_else(Vec::new, |at| {
+            let (declared, target) = (&self.turn.actions[at.action], self.turn.exchange(at).target);
+            self.rules.defences(self.situation(settings), declared, target)
         })
     }
 
-    pub fn owed_clash(&self, ticket: Ticket) -> Option<ExchangeAt> {
-        self.turn.clashes().find(|(_, _, c)| c.answer == Answer::Owed(ticket)).map(|(at, ..)| at)
+    pub fn owed_exchange(&self, ticket: Ticket) -> Option<ExchangeAt> {
+        self.turn.exchanges().find(|(_, _, c)| c.answer == Answer::Owed(ticket)).map(|(at, ..)| at)
     }
 
     pub fn defend(
         &mut self,
         id: ActorId,
         attack: Ticket,
-        wish: &ActionInput,
+        input: &ActionInput,
         by_gm: bool,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let sheet = &self.roster[id].sheet;
-        let at = self.owed_clash(attack).filter(|&at| self.turn.clash(at).target == id);
+        let sheet = &self.cast[id].sheet;
+        let at = self.owed_exchange(attack).filter(|&at| self.turn.exchange(at).target == id);
         let at = at.ok_or_else(|| Refusal::NoAttack(sheet.name.clone()))?;
-        let action = self.read_defence(at, wish, cx.settings)?;
+        let action = self.read_defence(at, input, cx.settings)?;
         self.offer_defence(at, action, by_gm, cx);
         Ok(())
     }
@@ -60,28 +62,29 @@ impl Conflict {
     pub fn read_defence(
         &self,
         at: ExchangeAt,
-        wish: &ActionInput,
+        input: &ActionInput,
         settings: &Settings,
     ) -> Result<Action, Refusal> {
-        let id = self.turn.clash(at).target;
-        let legal = self.rules.defences(self.situation(settings), &self.turn.deeds[at.deed], id);
+        let id = self.turn.exchange(at).target;
+        let legal =
+            self.rules.defences(self.situation(settings), &self.turn.actions[at.action], id);
         let mut real =
             legal.iter().filter(|legal| legal.verb != Action::WAIVE && legal.bar.is_none());
-        let chosen = match (&wish.action, real.next(), real.next()) {
+        let chosen = match (&input.action, real.next(), real.next()) {
             (None, Some(only), None) => only,
             (typed, ..) => Legal::find(&legal, typed.as_ref())?,
         };
         if let Some(why) = chosen.bar.clone() {
             return Err(Refusal::Barred {
-                name: self.roster[id].name().clone(),
+                name: self.cast[id].name().clone(),
                 verb: chosen.verb.clone(),
                 why,
             });
         }
-        let mut action = chosen.resolve(wish, id, self)?;
+        let mut action = chosen.resolve(input, id, self)?;
         self.rules.plan_defence(
             self.situation(settings),
-            &self.turn.deeds[at.deed],
+            &self.turn.actions[at.action],
             id,
             &mut action,
         )?;
@@ -95,12 +98,12 @@ impl Conflict {
         by_gm: bool,
         cx: &mut Context<'_>,
     ) {
-        let sheet = &self.roster[self.turn.clash(at).target].sheet;
+        let sheet = &self.cast[self.turn.exchange(at).target].sheet;
         if !by_gm && action.rolls() && cx.settings.is_on(&APPROVE_ACTIONS) {
-            let attacker = self.roster[self.turn.deeds[at.deed].actor].name();
-            let said = action.in_full(&self.roster, sheet.rolls_in_secret(cx.settings));
+            let attacker = self.cast[self.turn.actions[at.action].actor].name();
+            let said = action.in_full(&self.cast, sheet.rolls_in_secret(cx.settings));
             cx.say_of(sheet, format!("**{}** proposes to answer {attacker}: {said}", sheet.name));
-            self.turn.clash_mut(at).answer = Answer::Proposed(cx.ticket(), action);
+            self.turn.exchange_mut(at).answer = Answer::Proposed(cx.ticket(), action);
         } else {
             self.answer(at, action, cx);
         }
@@ -109,35 +112,35 @@ impl Conflict {
     pub fn answer(&mut self, at: ExchangeAt, action: Action, cx: &mut Context<'_>) {
         self.roll_if_it_waited(at, cx);
         if action.was_held {
-            let holder = self.turn.clash(at).target;
+            let holder = self.turn.exchange(at).target;
             self.held.retain(|held| held.actor != holder);
         }
-        let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
+        let (declared, exchange) = (&self.turn.actions[at.action], self.turn.exchange(at));
         let roll = action.rolls().then(|| {
-            let modifiers = self.defence_modifiers(deed, clash, &action, cx.settings);
-            let purpose = self.defence_against(deed);
-            self.throw(clash.target, purpose, modifiers, cx)
+            let modifiers = self.defence_modifiers(declared, exchange, &action, cx.settings);
+            let purpose = self.defence_against(declared);
+            self.throw(exchange.target, purpose, modifiers, cx)
         });
-        let clash = self.turn.clash_mut(at);
-        (clash.answer, clash.roll) = (Answer::Given(action), roll);
-        self.settle_clash(at, cx);
+        let exchange = self.turn.exchange_mut(at);
+        (exchange.answer, exchange.roll) = (Answer::Given(action), roll);
+        self.settle_exchange(at, cx);
     }
 
     pub fn defence_modifiers(
         &self,
         attack: &DeclaredAction,
-        clash: &Exchange,
+        exchange: &Exchange,
         defence: &Action,
         settings: &Settings,
     ) -> Vec<Modifier> {
-        let mut modifiers = self.modifiers(clash.target, defence, Some(attack), settings);
-        modifiers.extend(Modifier::any(Modifier::GM, clash.granted));
+        let mut modifiers = self.modifiers(exchange.target, defence, Some(attack), settings);
+        modifiers.extend(Modifier::any(Modifier::GM, exchange.granted));
         modifiers
     }
 
     fn roll_if_it_waited(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
-        if self.turn.deeds[at.deed].roll.is_none() {
-            self.roll_deed(at.deed, cx);
+        if self.turn.actions[at.action].roll.is_none() {
+            self.roll_action(at.action, cx);
         }
     }
 
@@ -145,14 +148,14 @@ impl Conflict {
     pub fn answer_the_foregone(&mut self, cx: &mut Context<'_>) {
         let settings = cx.settings;
         let foregone = |conflict: &Self| {
-            let mut open = conflict.turn.clashes().filter(|(_, _, clash)| clash.is_open());
-            open.find_map(|(at, deed, clash)| {
+            let mut open = conflict.turn.exchanges().filter(|(_, _, exchange)| exchange.is_open());
+            open.find_map(|(at, declared, exchange)| {
                 Some((
                     at,
                     conflict.rules.foregone_defence(
                         conflict.situation(settings),
-                        deed,
-                        clash.target,
+                        declared,
+                        exchange.target,
                     )?,
                 ))
             })
@@ -163,49 +166,53 @@ impl Conflict {
         }
     }
 
-    fn settle_clash(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
-        self.grade_clash(at, cx);
-        self.post_parts(at.deed, Some(at.clash), cx.settings);
-        self.report_clash(at, "", cx);
+    fn settle_exchange(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
+        self.grade_exchange(at, cx);
+        self.post_parts(at.action, Some(at.exchange), cx.settings);
+        self.report_exchange(at, "", cx);
     }
 
-    pub fn grade_clash(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
-        let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
-        let mut grade = self.judge(deed, Some(clash), cx);
+    pub fn grade_exchange(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
+        let (declared, exchange) = (&self.turn.actions[at.action], self.turn.exchange(at));
+        let mut grade = self.judge(declared, Some(exchange), cx);
         if grade.as_ref().is_some_and(|grade| grade.opposed.is_some()) {
-            grade = overruled(grade, deed.roll.as_ref());
+            grade = overruled(grade, declared.roll.as_ref());
         }
-        self.turn.clash_mut(at).grade = overruled(grade, clash.roll.as_ref());
+        self.turn.exchange_mut(at).grade = overruled(grade, exchange.roll.as_ref());
     }
 
-    pub fn report_clash(&self, at: ExchangeAt, note: &str, cx: &mut Context<'_>) {
-        let (deed, clash) = (&self.turn.deeds[at.deed], self.turn.clash(at));
-        let (sheet, attacker) = (&self.roster[clash.target].sheet, self.roster[deed.actor].name());
-        let mut follows =
-            self.consequences(false, |c| c == Cause::Clash(deed.ticket, clash.target), cx.settings);
+    pub fn report_exchange(&self, at: ExchangeAt, note: &str, cx: &mut Context<'_>) {
+        let (declared, exchange) = (&self.turn.actions[at.action], self.turn.exchange(at));
+        let (sheet, attacker) =
+            (&self.cast[exchange.target].sheet, self.cast[declared.actor].name());
+        let mut follows = self.consequences(
+            false,
+            |c| c == Cause::Exchange(declared.ticket, exchange.target),
+            cx.settings,
+        );
         if follows.is_empty()
-            && !clash
+            && !exchange
                 .grade
                 .as_ref()
                 .is_some_and(|grade| grade.opposed.is_some() && self.is_individual())
         {
             follows += "\nNothing comes of the exchange.";
         }
-        let verdict = clash
+        let verdict = exchange
             .grade
             .as_ref()
-            .map(|g| g.of_the_opposed(format!("{attacker}'s {}", deed.action.verb)));
+            .map(|g| g.of_the_opposed(format!("{attacker}'s {}", declared.action.verb)));
         let (name, follows) = (&sheet.name, verdict.unwrap_or_default() + &follows);
-        match (clash.defence(), &clash.roll) {
+        match (exchange.defence(), &exchange.roll) {
             (Some(action), Some(roll)) => {
                 let text = format!(
                     "Roll {}{note} · **{name}** answers {attacker} · {}{}\n{}{follows}",
                     roll.number,
-                    action.headline(&self.roster),
+                    action.headline(&self.cast),
                     action.quote(),
-                    Shown(&roll.throw, clash.grade.as_ref()),
+                    Shown(&roll.throw, exchange.grade.as_ref()),
                 );
-                cx.say_roll(sheet, text, roll, clash.grade.as_ref());
+                cx.say_roll(sheet, text, roll, exchange.grade.as_ref());
             }
             (Some(action), None) => {
                 let quote = action.quote();
@@ -218,29 +225,34 @@ impl Conflict {
         }
     }
 
-    pub fn can_defend(&self, deed: &DeclaredAction, target: ActorId, settings: &Settings) -> bool {
+    pub fn can_defend(
+        &self,
+        declared: &DeclaredAction,
+        target: ActorId,
+        settings: &Settings,
+    ) -> bool {
         self.is_able(target)
-            && !self.rules.defences(self.situation(settings), deed, target).is_empty()
+            && !self.rules.defences(self.situation(settings), declared, target).is_empty()
     }
 
     /// It is asked after every answer, so it looks again only at targets whose condition has changed.
     fn unanswerable(&self, cx: &mut Context<'_>) -> Option<ExchangeAt> {
-        cx.answerable.retain(|&id, (was, _)| self.is_able(id) && self.roster[id].condition == *was);
+        cx.answerable.retain(|&id, (was, _)| self.is_able(id) && self.cast[id].condition == *was);
         let mut checked = BTreeMap::new();
-        for (at, deed, clash) in self.turn.clashes() {
-            let (Answer::Owed(ticket) | Answer::Proposed(ticket, _)) = clash.answer else {
+        for (at, declared, exchange) in self.turn.exchanges() {
+            let (Answer::Owed(ticket) | Answer::Proposed(ticket, _)) = exchange.answer else {
                 continue;
             };
-            if cx.answerable.get(&clash.target).is_none_or(|(_, last)| *last < ticket) {
-                if !self.can_defend(deed, clash.target, cx.settings) {
+            if cx.answerable.get(&exchange.target).is_none_or(|(_, last)| *last < ticket) {
+                if !self.can_defend(declared, exchange.target, cx.settings) {
                     return Some(at);
                 }
-                let last = checked.entry(clash.target).or_insert(ticket);
+                let last = checked.entry(exchange.target).or_insert(ticket);
                 *last = ticket.max(*last);
             }
         }
         cx.answerable.extend(
-            checked.into_iter().map(|(id, last)| (id, (self.roster[id].condition.clone(), last))),
+            checked.into_iter().map(|(id, last)| (id, (self.cast[id].condition.clone(), last))),
         );
         None
     }
@@ -248,26 +260,29 @@ impl Conflict {
     /// Nothing is owed by someone who has left, is Out of Action or has no defence to make.
     pub fn excuse_the_unable(&mut self, cx: &mut Context<'_>) {
         // An attack that waits for its answer has not been made yet.
-        while let Some(at) = self.turn.deeds.iter().position(|deed| {
-            deed.roll.is_none() && !deed.clashes.is_empty() && !self.is_able(deed.actor)
+        while let Some(at) = self.turn.actions.iter().position(|declared| {
+            declared.roll.is_none()
+                && !declared.exchanges.is_empty()
+                && !self.is_able(declared.actor)
         }) {
             self.stop(at, "They cannot act.", cx);
         }
         while let Some(at) = self.unanswerable(cx) {
             self.roll_if_it_waited(at, cx);
-            self.turn.clash_mut(at).answer = Answer::Unable;
-            self.settle_clash(at, cx);
+            self.turn.exchange_mut(at).answer = Answer::Unable;
+            self.settle_exchange(at, cx);
         }
         let is_off = |id| !self.is_able(id) || !self.is_up(id);
-        let deeds = self.turn.deeds.iter().filter(|deed| deed.stage != Stage::Done);
-        let waited_on = deeds.map(|d| d.actor).chain(self.turn.undeclared.iter().map(|u| u.actor));
+        let actions = self.turn.actions.iter().filter(|declared| declared.stage != Stage::Done);
+        let waited_on =
+            actions.map(|d| d.actor).chain(self.turn.undeclared.iter().map(|u| u.actor));
         for id in waited_on.filter(|&id| is_off(id)).collect::<Vec<_>>() {
             self.turn.undeclared.retain(|undeclared| undeclared.actor != id);
             while let Some(at) = self
                 .turn
-                .deeds
+                .actions
                 .iter()
-                .position(|deed| deed.actor == id && deed.stage != Stage::Done)
+                .position(|declared| declared.actor == id && declared.stage != Stage::Done)
             {
                 self.stop(at, "They cannot act.", cx);
             }

@@ -18,7 +18,7 @@ impl Conflict {
         if !self.is_gathering() {
             return Err(Refusal::AlreadyBegun);
         }
-        if !self.roster.has_opponents() {
+        if !self.cast.has_opponents() {
             return Err(Refusal::NoOpponents);
         }
         self.refresh(saved, cx);
@@ -29,7 +29,7 @@ impl Conflict {
         let told = |slots: &[Slot]| {
             slots
                 .iter()
-                .map(|slot| slot.name(&self.roster).to_string())
+                .map(|slot| slot.name(&self.cast).to_string())
                 .collect::<Vec<_>>()
                 .join(", then ")
         };
@@ -135,24 +135,25 @@ impl Conflict {
 
     /// Nobody changes a turn's verdict by leaving once they have seen its dice.
     fn verdict(&self, round_is_over: bool) -> Option<Verdict> {
-        if self.turn.leavers.is_empty() || !self.roster.has_opponents() {
+        if self.turn.leavers.is_empty() || !self.cast.has_opponents() {
             return self.rules.verdict(self, round_is_over);
         }
         let mut whole = self.clone();
-        self.turn.leavers.iter().for_each(|&id| whole.roster[id].present = true);
+        self.turn.leavers.iter().for_each(|&id| whole.cast[id].present = true);
         self.rules.verdict(&whole, round_is_over)
     }
 
     fn remember_turn(&mut self) {
         const ROUNDS_KEPT: u32 = 2;
         let round = self.round();
-        let actions = self.turn.deeds.iter().map(|deed| (deed.actor, &deed.action, false));
+        let actions =
+            self.turn.actions.iter().map(|declared| (declared.actor, &declared.action, false));
         let defences =
-            self.turn.clashes().filter_map(|(_, _, c)| Some((c.target, c.defence()?, true)));
+            self.turn.exchanges().filter_map(|(_, _, c)| Some((c.target, c.defence()?, true)));
         for (actor, Action { verb, with, targets, .. }, defence) in actions.chain(defences) {
             let (verb, with, targets) = (verb.clone(), with.clone(), targets.clone());
             let (done, past) =
-                (Past { round, verb, with, targets, defence }, &mut self.roster[actor].past);
+                (Past { round, verb, with, targets, defence }, &mut self.cast[actor].past);
             past.retain(|old| old.round + ROUNDS_KEPT > round && *old != done);
             past.push(done);
         }

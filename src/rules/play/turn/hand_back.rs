@@ -9,11 +9,13 @@ use crate::text::listed;
 impl Conflict {
     /// Takes back what a character has yet to do, and all that it had used up.
     pub fn withdraw(&mut self, actor: ActorId) {
-        for deed in
-            self.turn.deeds.extract_if(.., |deed| deed.actor == actor && deed.can_be_withdrawn())
+        for declared in self
+            .turn
+            .actions
+            .extract_if(.., |declared| declared.actor == actor && declared.can_be_withdrawn())
         {
-            self.ledger.post(Cause::Spent(deed.ticket), Vec::new());
-            self.ledger.post(Cause::Sure(deed.ticket), Vec::new());
+            self.ledger.post(Cause::Spent(declared.ticket), Vec::new());
+            self.ledger.post(Cause::Sure(declared.ticket), Vec::new());
         }
         self.drop_change_of(actor);
         self.replay();
@@ -27,9 +29,9 @@ impl Conflict {
         self.turn.undeclared.push(Undeclared { ticket: cx.ticket(), actor, changed_plan });
     }
 
-    pub fn hand_back_for(&mut self, deed: usize, why: &Refusal, cx: &mut Context<'_>) {
-        let DeclaredAction { actor, ref action, .. } = self.turn.deeds[deed];
-        let sheet = &self.roster[actor].sheet;
+    pub fn hand_back_for(&mut self, declared: usize, why: &Refusal, cx: &mut Context<'_>) {
+        let DeclaredAction { actor, ref action, .. } = self.turn.actions[declared];
+        let sheet = &self.cast[actor].sheet;
         let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
         cx.say_of(
             sheet,
@@ -40,19 +42,19 @@ impl Conflict {
 
     /// Drops targets who are gone, and hands back an action that has none left.
     pub fn hand_back_the_impossible(&mut self, cx: &mut Context<'_>) {
-        let pending = self
-            .turn
-            .deeds
-            .iter()
-            .filter(|deed| deed.stage != Stage::Done && !self.is_behind_a_wait(deed));
-        let lost = pending.map(|deed| (deed.ticket, self.lost_targets(deed, cx.settings)));
+        let pending =
+            self.turn.actions.iter().filter(|declared| {
+                declared.stage != Stage::Done && !self.is_behind_a_wait(declared)
+            });
+        let lost =
+            pending.map(|declared| (declared.ticket, self.lost_targets(declared, cx.settings)));
         for (ticket, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
-            let Some(deed) = self.turn.deeds.iter_mut().find(|d| d.ticket == ticket) else {
+            let Some(declared) = self.turn.actions.iter_mut().find(|d| d.ticket == ticket) else {
                 continue;
             };
-            deed.action.targets.retain(|target| !lost.contains(target));
-            let (id, none_left) = (deed.actor, deed.action.targets.is_empty());
-            let (sheet, lost) = (&self.roster[id].sheet, listed(self.roster.names(&lost)));
+            declared.action.targets.retain(|target| !lost.contains(target));
+            let (id, none_left) = (declared.actor, declared.action.targets.is_empty());
+            let (sheet, lost) = (&self.cast[id].sheet, listed(self.cast.names(&lost)));
             let said = format!("**{}** can no longer target {lost}", sheet.name);
             if none_left {
                 cx.say_of(sheet, format!("{said}, so the action is handed back to declare again."));
@@ -63,12 +65,12 @@ impl Conflict {
         }
     }
 
-    pub fn lost_targets(&self, deed: &DeclaredAction, settings: &Settings) -> Vec<ActorId> {
-        let mut lost = deed.action.targets.clone();
+    pub fn lost_targets(&self, declared: &DeclaredAction, settings: &Settings) -> Vec<ActorId> {
+        let mut lost = declared.action.targets.clone();
         if !lost.is_empty() {
-            let legal = self.rules.actions(self.situation(settings), deed.actor);
+            let legal = self.rules.actions(self.situation(settings), declared.actor);
             let targets =
-                legal.iter().filter(|l| l.verb == deed.action.verb).flat_map(|l| &l.targets);
+                legal.iter().filter(|l| l.verb == declared.action.verb).flat_map(|l| &l.targets);
             let allowed: Vec<ActorId> = targets.flat_map(|targets| targets.allowed()).collect();
             lost.retain(|target| !allowed.contains(target));
         }

@@ -22,11 +22,11 @@ impl Conflict {
     }
 
     pub fn is_up(&self, id: ActorId) -> bool {
-        self.slots().iter().any(|slot| slot.holds(id, &self.roster))
+        self.slots().iter().any(|slot| slot.holds(id, &self.cast))
     }
 
     pub fn who_is_up(&self) -> String {
-        listed(self.slots().iter().map(|slot| slot.name(&self.roster)))
+        listed(self.slots().iter().map(|slot| slot.name(&self.cast)))
     }
 
     /// The point at which something that lasts `rounds` from now ends.
@@ -51,7 +51,7 @@ impl Conflict {
             return;
         }
         let is_decided = self.is_decided();
-        for id in self.roster.present().map(|(id, _)| id).collect::<Vec<_>>() {
+        for id in self.cast.present().map(|(id, _)| id).collect::<Vec<_>>() {
             if is_decided || !self.is_up(id) || !self.is_able(id) || self.actions_left(id) == 0 {
                 self.turn.undeclared.retain(|undeclared| undeclared.actor != id);
             } else if !self.turn.awaits(id) {
@@ -68,13 +68,13 @@ impl Conflict {
     /// be asked for their remaining actions.
     fn is_decided(&self) -> bool {
         let fell = |(&id, was): (&ActorId, &_)| {
-            let actor = &self.roster[id];
+            let actor = &self.cast[id];
             !self.rules.in_action(actor)
                 && self.rules.in_action(&Actor { condition: Clone::clone(was), ..actor.clone() })
         };
         self.is_individual()
-            && !self.turn.deeds.is_empty()
-            && !self.turn.deeds.iter().any(DeclaredAction::is_open)
+            && !self.turn.actions.is_empty()
+            && !self.turn.actions.iter().any(DeclaredAction::is_open)
             && self.ledger.before().iter().any(fell)
             && self.rules.verdict(self, false).is_some()
     }
@@ -89,8 +89,8 @@ impl Conflict {
 
     /// Someone who can act at that point.
     fn able_at(&self, moment: Moment) -> Option<ActorId> {
-        let acts = |id| self.slots_at(moment, 0).iter().any(|slot| slot.holds(id, &self.roster));
-        self.roster.present().map(|(id, _)| id).find(|&id| acts(id) && self.is_able(id))
+        let acts = |id| self.slots_at(moment, 0).iter().any(|slot| slot.holds(id, &self.cast));
+        self.cast.present().map(|(id, _)| id).find(|&id| acts(id) && self.is_able(id))
     }
 
     fn next_to_act(&self, from: Moment) -> Option<(Moment, ActorId)> {
@@ -98,7 +98,7 @@ impl Conflict {
     }
 
     fn is_postponed(&self, id: ActorId) -> bool {
-        self.rules.postponement(&self.roster[id].condition).is_some()
+        self.rules.postponement(&self.cast[id].condition).is_some()
     }
 
     /// A last turn that is moved back ends the round at the point where it would have been.
@@ -141,14 +141,14 @@ impl Conflict {
         let later = (at.slot + 1..self.order_of(at.round).len())
             .filter_map(|slot| Some((slot, self.able_at(Moment { slot, ..at })?)));
         let allies =
-            later.take_while(|&(_, id)| self.roster.allies(first, id) && !self.is_postponed(id));
+            later.take_while(|&(_, id)| self.cast.allies(first, id) && !self.is_postponed(id));
         allies.last().map_or(0, |(slot, _)| slot - at.slot)
     }
 
     /// Moves a turn behind the next one if an effect says so, and returns where the order goes on.
     fn postpone(&mut self, at: Moment, id: ActorId, cx: &mut Context<'_>) -> Option<Moment> {
-        let effect = self.rules.postponement(&self.roster[id].condition)?.clone();
-        self.roster[id].condition.take(&Change::Lose(effect.clone()));
+        let effect = self.rules.postponement(&self.cast[id].condition)?.clone();
+        self.cast[id].condition.take(&Change::Lose(effect.clone()));
         let Some((next, other)) =
             self.next_to_act(Moment { slot: at.slot + 1, ..at }).filter(|(_, other)| *other != id)
         else {
@@ -161,7 +161,7 @@ impl Conflict {
             self.order.insert(next.slot + 1, slot);
             self.make_room_after(next, at);
         }
-        let [name, other] = [id, other].map(|id| self.roster[id].name());
+        let [name, other] = [id, other].map(|id| self.cast[id].name());
         cx.say(format!("**{name}** is {effect}, and now acts after {other}."));
         Some(if next.round == at.round { at } else { Moment { slot: 0, ..next } })
     }
@@ -169,8 +169,8 @@ impl Conflict {
     /// Keeps timed effects with the turns in which they began, when a place moves from `old` to
     /// just behind `at`.
     fn make_room_after(&mut self, at: Moment, old: Moment) {
-        for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
-            for effect in &mut self.roster[id].condition.effects {
+        for id in self.cast.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+            for effect in &mut self.cast[id].condition.effects {
                 if let Until::Moment(end) = &mut effect.until
                     && end.round >= at.round
                     && (at.slot + 1..old.slot).contains(&end.slot)
@@ -183,12 +183,12 @@ impl Conflict {
 
     fn expire(&mut self, first: Moment, further: usize, cx: &mut Context<'_>) {
         let now = Moment { slot: first.slot + further, ..first };
-        for id in self.roster.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+        for id in self.cast.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
             let their_turn =
-                self.slots_at(first, further).iter().any(|slot| slot.holds(id, &self.roster));
-            self.roster[id].condition.effects.retain_mut(|effect| effect.outlasts(now, their_turn));
+                self.slots_at(first, further).iter().any(|slot| slot.holds(id, &self.cast));
+            self.cast[id].condition.effects.retain_mut(|effect| effect.outlasts(now, their_turn));
             for unused in self.held.extract_if(.., |held| their_turn && held.actor == id) {
-                let name = self.roster[id].name();
+                let name = self.cast[id].name();
                 cx.say(format!(
                     "**{name}**'s held {} was not used, and is lost.",
                     unused.action.verb

@@ -11,25 +11,27 @@ impl Conflict {
     pub fn lock(&mut self, cx: &mut Context<'_>) {
         if !self.is_individual() && !self.turn.locked && self.turn.undeclared.is_empty() {
             self.turn.locked = true;
-            if self.turn.deeds.iter().any(|deed| deed.action.verb != Action::PASS) {
+            if self.turn.actions.iter().any(|declared| declared.action.verb != Action::PASS) {
                 cx.say("Declarations are locked.");
             }
         }
     }
 
-    /// Takes one deed one stage further, and says whether there was one to take.
+    /// Takes one action one stage further, and says whether there was one to take.
     pub fn proceed(&mut self, cx: &mut Context<'_>) -> bool {
         let can_go = |at: &usize| {
-            let deed = &self.turn.deeds[*at];
-            matches!(deed.stage, Stage::Declared | Stage::Begun)
-                && self.next_deed(deed.actor).is_some_and(|next| next.ticket == deed.ticket)
-                && (self.is_individual() || (self.turn.locked && !self.turn.awaits(deed.actor)))
-                && !self.is_held_up(deed)
+            let declared = &self.turn.actions[*at];
+            matches!(declared.stage, Stage::Declared | Stage::Begun)
+                && self
+                    .next_action(declared.actor)
+                    .is_some_and(|next| next.ticket == declared.ticket)
+                && (self.is_individual() || (self.turn.locked && !self.turn.awaits(declared.actor)))
+                && !self.is_held_up(declared)
         };
-        let Some(at) = (0..self.turn.deeds.len()).find(can_go) else {
+        let Some(at) = (0..self.turn.actions.len()).find(can_go) else {
             return false;
         };
-        if self.turn.deeds[at].stage == Stage::Declared {
+        if self.turn.actions[at].stage == Stage::Declared {
             self.set_out(at, cx)
         } else {
             self.arrive(at, cx)
@@ -38,16 +40,16 @@ impl Conflict {
     }
 
     /// In a team's turn, what costs nothing, such as a stance, comes first.
-    pub fn next_deed(&self, actor: ActorId) -> Option<&DeclaredAction> {
+    pub fn next_action(&self, actor: ActorId) -> Option<&DeclaredAction> {
         self.turn
-            .deeds_of(actor)
-            .filter(|deed| deed.stage != Stage::Done)
-            .min_by_key(|deed| deed.action.cost > 0 && !self.is_individual())
+            .actions_of(actor)
+            .filter(|declared| declared.stage != Stage::Done)
+            .min_by_key(|declared| declared.action.cost > 0 && !self.is_individual())
     }
 
     /// Checks the action again, lets it be interrupted, and does the part that needs no roll.
     fn set_out(&mut self, at: usize, cx: &mut Context<'_>) {
-        let DeclaredAction { actor, mut action, .. } = self.turn.deeds[at].clone();
+        let DeclaredAction { actor, mut action, .. } = self.turn.actions[at].clone();
         if let Some(why) = self.bar_on(at, cx.settings) {
             return self.hand_back_for(at, &why, cx);
         }
@@ -56,7 +58,7 @@ impl Conflict {
             if let Err(why) = self.rules.plan(self.situation(cx.settings), actor, &mut action) {
                 return self.hand_back_for(at, &why, cx);
             }
-            self.turn.deeds[at].action = Action { cost, ..action };
+            self.turn.actions[at].action = Action { cost, ..action };
         }
         if !self.fire_triggers(at, Timing::Before, cx) {
             self.land_the_sure(at);
@@ -65,7 +67,7 @@ impl Conflict {
 
     /// Why an action that was queued could not be declared now, after those before it.
     fn bar_on(&self, at: usize, settings: &Settings) -> Option<Refusal> {
-        let DeclaredAction { actor, action, .. } = &self.turn.deeds[at];
+        let DeclaredAction { actor, action, .. } = &self.turn.actions[at];
         if !self.is_individual() || action.verb == Action::PASS {
             return None;
         }
@@ -76,7 +78,7 @@ impl Conflict {
             .into_iter()
             .find(|legal| legal.verb == action.verb)?
             .bar;
-        let (name, verb) = (self.roster[*actor].name().clone(), action.verb.clone());
+        let (name, verb) = (self.cast[*actor].name().clone(), action.verb.clone());
         match why {
             Some(why) => Some(Refusal::Barred { name, verb, why }),
             None => (action.cost > left && action.trigger.is_none())
@@ -85,22 +87,22 @@ impl Conflict {
     }
 
     pub fn land_the_sure(&mut self, at: usize) {
-        let deed = &mut self.turn.deeds[at];
-        let (cause, actor) = (Cause::Sure(deed.ticket), deed.actor);
-        deed.stage = Stage::Begun;
+        let declared = &mut self.turn.actions[at];
+        let (cause, actor) = (Cause::Sure(declared.ticket), declared.actor);
+        declared.stage = Stage::Begun;
         self.ledger.post(
             cause,
-            deed.action.plan.sure.iter().map(|change| Impact(actor, change.clone())).collect(),
+            declared.action.plan.sure.iter().map(|change| Impact(actor, change.clone())).collect(),
         );
         self.land(|other| other == cause);
     }
 
     fn arrive(&mut self, at: usize, cx: &mut Context<'_>) {
-        if !self.turn.deeds[at].action.rolls() {
+        if !self.turn.actions[at].action.rolls() {
             self.finish_unrolled(at, cx);
             self.fire_triggers(at, Timing::After, cx);
         } else if let Some(why) =
-            self.rules.obstacle(self.situation(cx.settings), &self.turn.deeds[at])
+            self.rules.obstacle(self.situation(cx.settings), &self.turn.actions[at])
         {
             self.stop(at, &why, cx);
         } else if !self.fire_triggers(at, Timing::After, cx) {
@@ -113,11 +115,11 @@ impl Conflict {
 
     /// The action is spent, and its actor stays wherever they had got to.
     pub fn stop(&mut self, at: usize, why: &str, cx: &mut Context<'_>) {
-        let DeclaredAction { actor, action, .. } = self.turn.deeds.remove(at);
+        let DeclaredAction { actor, action, .. } = self.turn.actions.remove(at);
         if action.verb != Action::PASS {
             cx.say(format!(
                 "**{}**'s {} comes to nothing. {why}",
-                self.roster[actor].name(),
+                self.cast[actor].name(),
                 action.verb
             ));
             self.turn.stopped.push((actor, action.verb));
@@ -125,8 +127,8 @@ impl Conflict {
     }
 
     pub fn finish_unrolled(&mut self, at: usize, cx: &mut Context<'_>) {
-        self.turn.deeds[at].stage = Stage::Done;
-        let DeclaredAction { ticket, actor, action, .. } = self.turn.deeds[at].clone();
+        self.turn.actions[at].stage = Stage::Done;
+        let DeclaredAction { ticket, actor, action, .. } = self.turn.actions[at].clone();
         if action.trigger.is_some() {
             self.hold(actor, action);
         } else if action.nature == Nature::Waiting {
@@ -135,7 +137,7 @@ impl Conflict {
             self.post(at, cx.settings);
             // Its declaration, just above, may have said all there is to say.
             if !(self.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
-                self.report_deed(at, "", cx);
+                self.report_action(at, "", cx);
             }
         }
     }
@@ -153,15 +155,15 @@ impl Conflict {
         modifiers
     }
 
-    /// Fixes a deed's modifiers, and calls for its roll.
+    /// Fixes an action's modifiers, and calls for its roll.
     pub fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
-        let DeclaredAction { ticket, actor, ref action, .. } = self.turn.deeds[at];
+        let DeclaredAction { ticket, actor, ref action, .. } = self.turn.actions[at];
         let modifiers = self.modifiers(actor, action, None, cx.settings);
-        let deed = &mut self.turn.deeds[at];
-        deed.modifiers.splice(..0, modifiers);
-        deed.stage = Stage::Due(cx.ticket());
+        let declared = &mut self.turn.actions[at];
+        declared.modifiers.splice(..0, modifiers);
+        declared.stage = Stage::Due(cx.ticket());
 
-        let effects = self.roster[actor].condition.effects.iter();
+        let effects = self.cast[actor].condition.effects.iter();
         let spent = effects.filter(|effect| effect.until == Until::NextAction);
         let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone())));
         self.ledger.post(Cause::Spent(ticket), spent.collect());

@@ -1,4 +1,4 @@
-//! Reading a wish against a legal action: what was typed is checked, and the rest is asked for.
+//! Reading an input against a legal action: what was typed is checked, and the rest is asked for.
 
 use crate::rules::model::{
     Action, ActionInput, ActorId, Asks, Cast, Conflict, Field, GameId, Heading, Legal, Modifier,
@@ -10,59 +10,59 @@ impl Legal {
     /// Checks all that was given before it asks for anything missing, and asks for words last.
     pub fn resolve(
         &self,
-        wish: &ActionInput,
+        input: &ActionInput,
         actor: ActorId,
         conflict: &Conflict,
     ) -> Result<Action, Refusal> {
-        let roster = &conflict.roster;
+        let cast = &conflict.cast;
         // For a move, a target can only mean toward them.
         let is_a_move =
-            self.targets.is_none() && self.heading != Need::Unwanted && wish.to.is_none();
+            self.targets.is_none() && self.heading != Need::Unwanted && input.to.is_none();
         let unwanted = [
-            ("aim", wish.aim.is_some() && self.aims.is_empty()),
-            ("with", wish.with.is_some() && self.means.is_empty()),
-            ("target", wish.target.is_some() && self.targets.is_none() && !is_a_move),
-            ("mods", wish.mods.is_some() && !self.nature.is_rolled()),
-            ("to", wish.to.is_some() && self.heading == Need::Unwanted),
-            ("via", wish.via.is_some() && self.heading == Need::Unwanted),
-            ("spend", wish.spend.is_some() && self.spend == Spend::Unwanted),
-            ("cost", wish.cost.is_some() && !self.is_priced_by_the_gm),
-            ("absorb", wish.absorb.is_some_and(|most| most > 0) && self.absorb.is_none()),
+            ("aim", input.aim.is_some() && self.aims.is_empty()),
+            ("with", input.with.is_some() && self.means.is_empty()),
+            ("target", input.target.is_some() && self.targets.is_none() && !is_a_move),
+            ("mods", input.mods.is_some() && !self.nature.is_rolled()),
+            ("to", input.to.is_some() && self.heading == Need::Unwanted),
+            ("via", input.via.is_some() && self.heading == Need::Unwanted),
+            ("spend", input.spend.is_some() && self.spend == Spend::Unwanted),
+            ("cost", input.cost.is_some() && !self.is_priced_by_the_gm),
+            ("absorb", input.absorb.is_some_and(|most| most > 0) && self.absorb.is_none()),
         ];
         if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
             return Err(Refusal::Unwanted { what: self.verb.clone(), option });
         }
-        if wish.when.is_some() && !self.can_be_held {
+        if input.when.is_some() && !self.can_be_held {
             return Err(Refusal::CannotBeHeld(self.verb.clone()));
         }
-        let aim = wish.aim.as_ref().map(|aim| pick_word("aim", aim, &self.aims, |a| a.as_str()));
-        let to = wish.to.as_ref().or(wish.target.as_ref().filter(|_| is_a_move));
+        let aim = input.aim.as_ref().map(|aim| pick_word("aim", aim, &self.aims, |a| a.as_str()));
+        let to = input.to.as_ref().or(input.target.as_ref().filter(|_| is_a_move));
         let mut action = Action {
             nature: self.nature,
-            cost: wish
+            cost: input
                 .spend
                 .filter(|_| self.spend == Spend::Actions)
-                .or(wish.cost)
+                .or(input.cost)
                 .unwrap_or(self.cost),
-            spend: wish.spend.filter(|_| self.spend != Spend::Actions),
-            absorb: wish.absorb,
+            spend: input.spend.filter(|_| self.spend != Spend::Actions),
+            absorb: input.absorb,
             aim: aim.transpose()?.cloned(),
-            targets: self.given_targets(wish, roster)?,
-            with: wish.with.as_ref().map(|with| self.find_means(with)).transpose()?,
-            stated: Modifier::stated(wish.mods.as_ref(), conflict.rules.system)?,
-            description: Prose::optional(wish.description.as_ref())?,
-            heading: to.map(|to| Heading::parse(to, wish.via.as_ref(), roster)).transpose()?,
-            trigger: wish.when.as_ref().map(|when| Trigger::parse(when, roster)).transpose()?,
+            targets: self.given_targets(input, cast)?,
+            with: input.with.as_ref().map(|with| self.find_means(with)).transpose()?,
+            stated: Modifier::stated(input.mods.as_ref(), conflict.rules.system)?,
+            description: Prose::optional(input.description.as_ref())?,
+            heading: to.map(|to| Heading::parse(to, input.via.as_ref(), cast)).transpose()?,
+            trigger: input.when.as_ref().map(|when| Trigger::parse(when, cast)).transpose()?,
             ..Action::plain(self.verb.clone())
         };
-        self.complete(&mut action, wish, actor, conflict)?;
+        self.complete(&mut action, input, actor, conflict)?;
         Ok(action)
     }
 
     fn complete(
         &self,
         action: &mut Action,
-        wish: &ActionInput,
+        input: &ActionInput,
         actor: ActorId,
         conflict: &Conflict,
     ) -> Result<(), Refusal> {
@@ -72,7 +72,7 @@ impl Legal {
             let choices = if is_typed { Vec::new() } else { self.choices(field, actor, conflict) };
             Err(Refusal::Missing(Question { field, prompt: prompt.to_owned(), choices, many }))
         };
-        let guided = wish.guided;
+        let guided = input.guided;
         if action.aim.is_none() {
             if guided && self.aims.len() > 1 {
                 return ask(
@@ -107,7 +107,7 @@ impl Legal {
         if action.spend.is_none() && matches!(self.spend, Spend::X(_)) {
             return ask(Field::Spend, "How much do you spend?", false);
         }
-        if self.is_priced_by_the_gm && wish.cost.is_none() {
+        if self.is_priced_by_the_gm && input.cost.is_none() {
             return ask(Field::Cost, "What has the GM priced it at?", false);
         }
         if guided && action.absorb.is_none() && self.absorb.is_some_and(|most| most > 0) {
@@ -115,23 +115,23 @@ impl Legal {
         }
         let is_a_gamble = guided && self.heading == Need::Optional && self.nature == Nature::Rolled;
         if action.heading.is_none()
-            && (self.heading == Need::Required || is_a_gamble || wish.via.is_some())
+            && (self.heading == Need::Required || is_a_gamble || input.via.is_some())
         {
             return ask(Field::To, "Where to?", false);
         }
-        if self.needs_description && action.description.is_none() && !wish.unattended {
+        if self.needs_description && action.description.is_none() && !input.unattended {
             return ask(Field::Description, self.verb.as_str(), false);
         }
         Ok(())
     }
 
-    fn given_targets(&self, wish: &ActionInput, roster: &Cast) -> Result<Vec<ActorId>, Refusal> {
+    fn given_targets(&self, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>, Refusal> {
         let Some(targets) = &self.targets else { return Ok(Vec::new()) };
-        let ids = match &wish.target {
-            Some(typed) => roster.find_many(typed)?,
-            None => wish.picked.iter().map(|name| roster.find(name)).collect::<Result<_, _>>()?,
+        let ids = match &input.target {
+            Some(typed) => cast.find_many(typed)?,
+            None => input.picked.iter().map(|name| cast.find(name)).collect::<Result<_, _>>()?,
         };
-        ids.iter().try_for_each(|&id| targets.check(id, &self.verb, roster))?;
+        ids.iter().try_for_each(|&id| targets.check(id, &self.verb, cast))?;
         if ids.len() > 1 && !targets.many {
             return Err(Refusal::OneTarget(self.verb.clone()));
         }
@@ -143,21 +143,21 @@ impl Legal {
         Term::find_or_coin("statistic, weapon or ability", typed, means, self.takes_any_skill)
     }
 
-    /// Resolves a wish that can name no target, aim or place.
-    pub fn resolve_alone(&self, wish: &ActionInput, system: GameId) -> Result<Action, Refusal> {
-        if wish.aim.is_some() {
+    /// Resolves an input that can name no target, aim or place.
+    pub fn resolve_alone(&self, input: &ActionInput, system: GameId) -> Result<Action, Refusal> {
+        if input.aim.is_some() {
             return Err(Refusal::Unwanted { what: self.verb.clone(), option: "aim" });
         }
         let action = Action {
             nature: self.nature,
-            stated: Modifier::stated(wish.mods.as_ref(), system)?,
-            with: wish
+            stated: Modifier::stated(input.mods.as_ref(), system)?,
+            with: input
                 .with
                 .as_ref()
                 .filter(|_| !self.means.is_empty())
                 .map(|with| self.find_means(with))
                 .transpose()?,
-            description: Prose::optional(wish.description.as_ref())?,
+            description: Prose::optional(input.description.as_ref())?,
             ..Action::plain(self.verb.clone())
         };
         if action.with.is_none() && !self.means.is_empty() {

@@ -15,16 +15,16 @@ pub enum Timing {
 }
 
 impl Conflict {
-    /// The legal action that a wish names. "Ready Action" asks for the trigger, then the action.
+    /// The legal action that an input names. "Ready Action" asks for the trigger, then the action.
     pub fn choose<'a>(
         &self,
         id: ActorId,
         legal: &'a [Legal],
-        wish: &ActionInput,
+        input: &ActionInput,
     ) -> Result<&'a Legal, Refusal> {
-        let mut chosen = Legal::find(legal, wish.action.as_ref())?;
+        let mut chosen = Legal::find(legal, input.action.as_ref())?;
         if chosen.verb == Action::ABILITY && chosen.bar.is_none() {
-            let Some(with) = &wish.with else {
+            let Some(with) = &input.with else {
                 return Err(Question::one_of(
                     Field::With,
                     "Which ability?",
@@ -35,7 +35,7 @@ impl Conflict {
         }
         if let Some(why) = chosen.bar.clone() {
             return Err(Refusal::Barred {
-                name: self.roster[id].name().clone(),
+                name: self.cast[id].name().clone(),
                 verb: chosen.verb.clone(),
                 why,
             });
@@ -43,7 +43,7 @@ impl Conflict {
         if chosen.verb != Action::READY {
             return Ok(chosen);
         }
-        Err(if wish.when.is_none() {
+        Err(if input.when.is_none() {
             Question::one_of(
                 Field::When,
                 "What are you waiting for?",
@@ -63,46 +63,46 @@ impl Conflict {
         };
         let onward = |actor: &ActorId| {
             self.turn
-                .deeds_of(*actor)
+                .actions_of(*actor)
                 .filter(|d| d.stage != Stage::Done)
-                .find_map(|deed| awaited(&deed.action))
+                .find_map(|declared| awaited(&declared.action))
         };
         match std::iter::successors(awaited(action), onward)
-            .take(self.turn.deeds.len() + 1)
+            .take(self.turn.actions.len() + 1)
             .any(|other| other == id)
         {
-            true => Err(Refusal::WaitsInACircle(self.roster[id].name().clone())),
+            true => Err(Refusal::WaitsInACircle(self.cast[id].name().clone())),
             false => Ok(()),
         }
     }
 
     pub fn has_waited(&self, id: ActorId) -> bool {
-        self.turn.deeds_of(id).any(|deed| deed.action.nature == Nature::Waiting)
+        self.turn.actions_of(id).any(|declared| declared.action.nature == Nature::Waiting)
     }
 
     /// Its target may yet be brought back, so it is not judged until the wait is over.
-    pub fn is_behind_a_wait(&self, deed: &DeclaredAction) -> bool {
-        self.next_deed(deed.actor)
-            .is_some_and(|next| next.action.nature == Nature::Waiting && next.ticket != deed.ticket)
+    pub fn is_behind_a_wait(&self, declared: &DeclaredAction) -> bool {
+        self.next_action(declared.actor).is_some_and(|next| {
+            next.action.nature == Nature::Waiting && next.ticket != declared.ticket
+        })
     }
 
-    /// Whether a deed must wait for an ally to finish, or for an answer.
-    pub fn is_held_up(&self, deed: &DeclaredAction) -> bool {
+    /// Whether an action must wait for an ally to finish, or for an answer.
+    pub fn is_held_up(&self, declared: &DeclaredAction) -> bool {
         let is_busy = |&ally: &ActorId| {
-            self.turn.awaits(ally) || self.turn.deeds_of(ally).any(DeclaredAction::is_open)
+            self.turn.awaits(ally) || self.turn.actions_of(ally).any(DeclaredAction::is_open)
         };
         let is_unanswered =
-            |earlier: &DeclaredAction| earlier.clashes.iter().any(Exchange::is_open);
-        (deed.action.nature == Nature::Waiting && deed.action.targets.iter().any(is_busy))
-            || (self.is_individual() && self.turn.deeds_of(deed.actor).any(is_unanswered))
-            || self.is_interrupted(deed.actor)
+            |earlier: &DeclaredAction| earlier.exchanges.iter().any(Exchange::is_open);
+        (declared.action.nature == Nature::Waiting && declared.action.targets.iter().any(is_busy))
+            || (self.is_individual() && self.turn.actions_of(declared.actor).any(is_unanswered))
+            || self.is_interrupted(declared.actor)
     }
 
     pub fn is_interrupted(&self, id: ActorId) -> bool {
-        self.turn
-            .deeds
-            .iter()
-            .any(|deed| deed.reaction == Some(Reaction::Interrupting(id)) && deed.is_open())
+        self.turn.actions.iter().any(|declared| {
+            declared.reaction == Some(Reaction::Interrupting(id)) && declared.is_open()
+        })
     }
 
     pub fn held_by(&self, id: ActorId) -> Option<&Action> {
@@ -111,15 +111,16 @@ impl Conflict {
 
     pub fn end_wait(&mut self, id: ActorId, wait: &Action, cx: &mut Context<'_>) {
         for &ally in &wait.targets {
-            let theirs: Vec<_> = self.turn.deeds_of(ally).map(|deed| deed.ticket).collect();
-            let before = self.roster.clone();
-            self.land(|cause| cause.deed().is_some_and(|deed| theirs.contains(&deed)));
+            let theirs: Vec<_> =
+                self.turn.actions_of(ally).map(|declared| declared.ticket).collect();
+            let before = self.cast.clone();
+            self.land(|cause| cause.action().is_some_and(|declared| theirs.contains(&declared)));
             let lines = self.change_lines(
                 before.everyone_ever().map(|(id, actor)| (id, &actor.condition)),
                 cx.settings,
             );
             let lines: String = lines.iter().map(|line| format!("\n{line}")).collect();
-            let (name, ally) = (self.roster[id].name(), self.roster[ally].name());
+            let (name, ally) = (self.cast[id].name(), self.cast[ally].name());
             cx.say(format!("**{name}** has waited for {ally}, whose effects land now.{lines}"));
         }
     }
@@ -140,15 +141,15 @@ impl Conflict {
         self.held.push(Held { actor, action });
     }
 
-    /// Fires the held actions that a deed sets off, and says whether there were any.
+    /// Fires the held actions that an action sets off, and says whether there were any.
     pub fn fire_triggers(&mut self, at: usize, timing: Timing, cx: &mut Context<'_>) -> bool {
-        let (cause, mut fired) = (self.turn.deeds[at].clone(), false);
+        let (cause, mut fired) = (self.turn.actions[at].clone(), false);
         let mut next = 0;
         while let Some(held) = self.held.get(next).filter(|_| self.is_able(cause.actor)) {
             let is_due = self.is_set_off(held, &cause, timing, cx.settings);
             match is_due.then(|| self.aimed(held, Some(cause.actor), cx.settings)) {
                 Some(Err(why)) if timing == Timing::After => {
-                    let sheet = &self.roster[held.actor].sheet;
+                    let sheet = &self.cast[held.actor].sheet;
                     let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
                     cx.say(format!(
                         "**{}**'s held action cannot be done yet, and stays held.{why}",
@@ -170,13 +171,13 @@ impl Conflict {
     fn is_set_off(
         &self,
         held: &Held,
-        deed: &DeclaredAction,
+        declared: &DeclaredAction,
         timing: Timing,
         settings: &Settings,
     ) -> bool {
         let Some(Trigger::Seen { who, cue, at_me }) = held.action.trigger else { return false };
-        let (cues, mover) = (&deed.action.plan.cues, deed.actor);
-        let is_them = who.map_or(!self.roster.allies(held.actor, mover), |named| named == mover);
+        let (cues, mover) = (&declared.action.plan.cues, declared.actor);
+        let is_them = who.map_or(!self.cast.allies(held.actor, mover), |named| named == mover);
         let happens = match cue {
             Cue::ComesInRange => {
                 timing == Timing::After
@@ -191,16 +192,16 @@ impl Conflict {
             cue => cues.contains(&cue),
         };
         // One that answers an attack on its holder is their defence, and no interruption.
-        let is_a_defence = deed.action.targets.contains(&held.actor)
+        let is_a_defence = declared.action.targets.contains(&held.actor)
             && self
                 .rules
-                .foregone_defence(self.situation(settings), deed, held.actor)
+                .foregone_defence(self.situation(settings), declared, held.actor)
                 .is_some_and(|defence| defence.was_held);
         is_them
             && happens
             && !is_a_defence
             && mover != held.actor
-            && (!at_me || deed.action.targets.contains(&held.actor))
+            && (!at_me || declared.action.targets.contains(&held.actor))
     }
 
     /// The held action as it would be done now. One with no target takes whoever set it off.
@@ -216,17 +217,18 @@ impl Conflict {
             cost: 1,
             ..held.action.clone()
         };
-        let name = self.roster[held.actor].name().clone();
+        let name = self.cast[held.actor].name().clone();
         if action.targets.is_empty() && action.nature.is_an_attack() {
             action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
         }
-        let mut deed = DeclaredAction::new(self.turn.ticket, held.actor, action, Stage::Declared);
-        if let Some(&gone) = self.lost_targets(&deed, settings).first() {
-            let (name, verb) = (self.roster[gone].name().clone(), deed.action.verb);
+        let mut declared =
+            DeclaredAction::new(self.turn.ticket, held.actor, action, Stage::Declared);
+        if let Some(&gone) = self.lost_targets(&declared, settings).first() {
+            let (name, verb) = (self.cast[gone].name().clone(), declared.action.verb);
             return Err(Refusal::BadTarget { name, verb, why: "is not open to it" });
         }
-        self.rules.plan(self.situation(settings), held.actor, &mut deed.action)?;
-        Ok(deed.action)
+        self.rules.plan(self.situation(settings), held.actor, &mut declared.action)?;
+        Ok(declared.action)
     }
 
     /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
@@ -237,20 +239,21 @@ impl Conflict {
         by: Option<&DeclaredAction>,
         cx: &mut Context<'_>,
     ) {
-        let reaction = by.map_or(Reaction::Fired, |deed| Reaction::Interrupting(deed.actor));
-        let (sheet, at) = (&self.roster[actor].sheet, self.turn.deeds.len());
+        let reaction =
+            by.map_or(Reaction::Fired, |declared| Reaction::Interrupting(declared.actor));
+        let (sheet, at) = (&self.cast[actor].sheet, self.turn.actions.len());
         let cause = match reaction {
             Reaction::Interrupting(other) => {
-                format!("'s held action interrupts {}", self.roster[other].name())
+                format!("'s held action interrupts {}", self.cast[other].name())
             }
             Reaction::Fired if action.was_held => "'s held action is fired by the GM".to_owned(),
             Reaction::Fired => " acts out of turn, on the GM's word".to_owned(),
         };
         cx.say_of(sheet, format!("**{}**{cause}.{}", sheet.name, action.quote()));
         let rolls = action.rolls();
-        self.turn.deeds.push(DeclaredAction {
+        self.turn.actions.push(DeclaredAction {
             reaction: Some(reaction),
-            cause: by.map(|deed| deed.ticket),
+            cause: by.map(|declared| declared.ticket),
             ..DeclaredAction::new(cx.ticket(), actor, action, Stage::Declared)
         });
         self.land_the_sure(at);
@@ -270,7 +273,7 @@ impl Conflict {
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         let (target, name) =
-            (target.map(|typed| self.roster.find(typed)).transpose()?, self.roster[id].name());
+            (target.map(|typed| self.cast.find(typed)).transpose()?, self.cast[id].name());
         if !self.is_able(id) {
             return Err(Refusal::OutOfAction(name.clone()));
         }
@@ -297,8 +300,8 @@ impl Conflict {
     /// What a held action does lands at once, so that it can stop what it interrupts.
     pub fn is_prompt(&self, cause: Cause) -> bool {
         self.turn
-            .deeds
+            .actions
             .iter()
-            .any(|deed| deed.reaction.is_some() && Some(deed.ticket) == cause.deed())
+            .any(|declared| declared.reaction.is_some() && Some(declared.ticket) == cause.action())
     }
 }

@@ -32,13 +32,13 @@ impl Conflict {
         settings: &Settings,
     ) -> Vec<String> {
         let changed =
-            before.map(|(id, was)| (self.roster[id].name(), self.changes(id, was, settings)));
+            before.map(|(id, was)| (self.cast[id].name(), self.changes(id, was, settings)));
         let changed = changed.filter(|(_, changes)| !changes.is_empty());
         changed.map(|(name, changes)| changes.after(&format!("**{name}**: "))).collect()
     }
 
     pub fn changes(&self, id: ActorId, was: &Condition, settings: &Settings) -> Changes {
-        let actor = &self.roster[id];
+        let actor = &self.cast[id];
         let tracks = self.rules.tracks().into_iter().filter_map(|track| {
             let [old, new] =
                 [was, &actor.condition].map(|c| c.tracks.get(&track).map_or(0, |n| *n));
@@ -80,7 +80,7 @@ impl Conflict {
 
     /// With its implied effects.
     pub fn whole_condition(&self, id: ActorId) -> Condition {
-        let held = &self.roster[id].condition;
+        let held = &self.cast[id].condition;
         Condition { effects: self.effects(id, held), ..held.clone() }
     }
 }

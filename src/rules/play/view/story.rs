@@ -9,17 +9,17 @@ use crate::text::{Minus, listed};
 impl Conflict {
     pub fn story(&self, settings: &Settings) -> Vec<String> {
         let mut story = Vec::new();
-        for deed in self.deeds_in_order() {
-            let name = self.roster[deed.actor].name();
-            let told = self.told(&deed.action, deed.roll.as_ref(), deed.grade.as_ref());
-            story.push(match deed.stage {
-                _ if deed.action.verb == Action::PASS => {
-                    format!("**{name}** passes{}", gist(&deed.action))
+        for declared in self.actions_in_order() {
+            let name = self.cast[declared.actor].name();
+            let told = self.told(&declared.action, declared.roll.as_ref(), declared.grade.as_ref());
+            story.push(match declared.stage {
+                _ if declared.action.verb == Action::PASS => {
+                    format!("**{name}** passes{}", gist(&declared.action))
                 }
-                Stage::Done if deed.reaction.is_some() => {
+                Stage::Done if declared.reaction.is_some() => {
                     format!(
                         "**{name}**, {}: {told}",
-                        if deed.action.was_held { "with a held action" } else { "out of turn" }
+                        if declared.action.was_held { "with a held action" } else { "out of turn" }
                     )
                 }
                 Stage::Done => format!("**{name}**: {told}"),
@@ -28,11 +28,12 @@ impl Conflict {
                     format!("**{name}** has declared {told}")
                 }
             });
-            story.extend(deed.branch().map(|branch| format!("↳ {}", branch.told)));
-            story.extend(deed.clashes.iter().map(|clash| self.clash_line(clash)));
+            story.extend(declared.branch().map(|branch| format!("↳ {}", branch.told)));
+            story.extend(declared.exchanges.iter().map(|exchange| self.exchange_line(exchange)));
             if self.is_individual() {
-                let impacts = self.ledger.impacts(true, |cause| cause.deed() == Some(deed.ticket));
-                let follows = describe(&impacts, &self.roster, settings);
+                let impacts =
+                    self.ledger.impacts(true, |cause| cause.action() == Some(declared.ticket));
+                let follows = describe(&impacts, &self.cast, settings);
                 story.extend((!follows.is_empty()).then(|| format!("↳ {follows}")));
             }
         }
@@ -41,44 +42,45 @@ impl Conflict {
                 && self.is_up(id)
                 && self.is_able(id)
                 && self.actions_left(id) == 0
-                && self.turn.deeds_of(id).next().is_none()
+                && self.turn.actions_of(id).next().is_none()
         };
-        story.extend(self.roster.present().filter(|(id, _)| is_stalled(*id)).map(|(_, actor)| {
+        story.extend(self.cast.present().filter(|(id, _)| is_stalled(*id)).map(|(_, actor)| {
             format!("**{}** loses the turn: {}", actor.name(), listed(&actor.condition.effects))
         }));
         story.extend(self.turn.stopped.iter().map(|(id, verb)| {
-            format!("**{}**: {verb}, which came to nothing", self.roster[*id].name())
+            format!("**{}**: {verb}, which came to nothing", self.cast[*id].name())
         }));
         story
     }
 
-    fn deeds_in_order(&self) -> Vec<&DeclaredAction> {
-        let mut deeds: Vec<&DeclaredAction> = self.turn.deeds.iter().collect();
+    fn actions_in_order(&self) -> Vec<&DeclaredAction> {
+        let mut actions: Vec<&DeclaredAction> = self.turn.actions.iter().collect();
         // A pass after another action says nothing.
-        deeds.retain(|deed| {
-            deed.action.verb != Action::PASS || self.turn.deeds_of(deed.actor).count() == 1
+        actions.retain(|declared| {
+            declared.action.verb != Action::PASS
+                || self.turn.actions_of(declared.actor).count() == 1
         });
         if self.is_individual() {
-            deeds.sort_by_key(|deed| deed.cause.unwrap_or(deed.ticket));
-            return deeds;
+            actions.sort_by_key(|declared| declared.cause.unwrap_or(declared.ticket));
+            return actions;
         }
-        // Each character's deeds stay together, behind any that interrupted them.
-        let whose = |deed: &DeclaredAction| match deed.reaction {
+        // Each character's actions stay together, behind any that interrupted them.
+        let whose = |declared: &DeclaredAction| match declared.reaction {
             Some(Reaction::Interrupting(other)) => other,
-            _ => deed.actor,
+            _ => declared.actor,
         };
-        let first = |id| self.turn.deeds.iter().position(|deed| whose(deed) == id);
-        deeds.sort_by_key(|deed| {
-            (first(whose(deed)), deed.reaction.is_none(), deed.action.cost > 0)
+        let first = |id| self.turn.actions.iter().position(|declared| whose(declared) == id);
+        actions.sort_by_key(|declared| {
+            (first(whose(declared)), declared.reaction.is_none(), declared.action.cost > 0)
         });
-        deeds
+        actions
     }
 
-    fn clash_line(&self, clash: &Exchange) -> String {
-        let name = self.roster[clash.target].name();
-        let told = |action| self.told(action, clash.roll.as_ref(), clash.grade.as_ref());
-        let verdict = clash.grade.as_ref().map(outcome).unwrap_or_default();
-        match &clash.answer {
+    fn exchange_line(&self, exchange: &Exchange) -> String {
+        let name = self.cast[exchange.target].name();
+        let told = |action| self.told(action, exchange.roll.as_ref(), exchange.grade.as_ref());
+        let verdict = exchange.grade.as_ref().map(outcome).unwrap_or_default();
+        match &exchange.answer {
             Answer::Owed(_) => format!("↳ **{name}** has yet to answer"),
             Answer::Proposed(_, action) => format!("↳ **{name}** has proposed {}", told(action)),
             Answer::Given(action) if action.rolls() => format!("↳ **{name}**: {}", told(action)),
@@ -91,7 +93,7 @@ impl Conflict {
 
     /// `Defensive (recover) · Willpower 15, Success · “Keeps calm.”`
     fn told(&self, action: &Action, roll: Option<&Roll>, grade: Option<&Grade>) -> String {
-        let mut line = action.headline(&self.roster);
+        let mut line = action.headline(&self.cast);
         line.extend(action.with.iter().map(|with| format!(" · {with}")));
         line.extend(roll.map(|roll| {
             let joint = if action.with.is_some() { " " } else { " · " };

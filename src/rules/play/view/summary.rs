@@ -8,7 +8,7 @@ use crate::text::{counted, listed};
 impl Conflict {
     pub fn scoreboard(&self, settings: &Settings) -> Summary {
         let mut panels: Vec<Panel> =
-            self.roster.teams().map(|team| self.team_panel(team, settings)).collect();
+            self.cast.teams().map(|team| self.team_panel(team, settings)).collect();
         panels.extend(
             self.rules
                 .panel(self)
@@ -18,10 +18,8 @@ impl Conflict {
         );
         let title = match &self.phase {
             Phase::Over(verdict) => {
-                panels.push(Panel::wide(
-                    verdict.headline(&self.roster),
-                    vec![verdict.reason.clone()],
-                ));
+                panels
+                    .push(Panel::wide(verdict.headline(&self.cast), vec![verdict.reason.clone()]));
                 format!("{} · Over", self.name)
             }
             phase => {
@@ -37,7 +35,7 @@ impl Conflict {
 
     pub fn status(&self, settings: &Settings) -> Summary {
         let mut summary = Summary { story: self.story(settings), ..self.scoreboard(settings) };
-        let waiting = describe(&self.ledger.impacts(false, |_| true), &self.roster, settings);
+        let waiting = describe(&self.ledger.impacts(false, |_| true), &self.cast, settings);
         if !waiting.is_empty() {
             summary.panels.insert(0, Panel::wide("Waiting for the end of the turn", vec![waiting]));
         }
@@ -51,13 +49,12 @@ impl Conflict {
 
     fn order_panel(&self) -> Option<Panel> {
         let is_in_play = |slot: &&Slot| {
-            self.roster.present().any(|(id, _)| slot.holds(id, &self.roster) && self.is_able(id))
+            self.cast.present().any(|(id, _)| slot.holds(id, &self.cast) && self.is_able(id))
         };
-        let names =
-            self.order.iter().filter(is_in_play).map(|slot| match slot.name(&self.roster) {
-                name if self.slots().contains(slot) => format!("**{name}**"),
-                name => name.to_string(),
-            });
+        let names = self.order.iter().filter(is_in_play).map(|slot| match slot.name(&self.cast) {
+            name if self.slots().contains(slot) => format!("**{name}**"),
+            name => name.to_string(),
+        });
         self.is_individual()
             .then(|| Panel::wide("Turn order", vec![names.collect::<Vec<_>>().join(" → ")]))
     }
@@ -75,7 +72,7 @@ impl Conflict {
             self.change_lines(self.ledger.before().iter().map(|(id, was)| (*id, was)), settings);
         lines.extend(falls);
         // That nothing changed would itself give a hidden number away.
-        let is_hidden = |id: &ActorId| self.roster[*id].sheet.rolls_in_secret(settings);
+        let is_hidden = |id: &ActorId| self.cast[*id].sheet.rolls_in_secret(settings);
         if lines.is_empty() && !self.ledger.before().keys().any(is_hidden) {
             lines.push(Summary::NO_CHANGE.to_owned());
         }
@@ -88,22 +85,22 @@ impl Conflict {
     }
 
     fn team_panel(&self, team: TeamId, settings: &Settings) -> Panel {
-        let roster = &self.roster;
+        let cast = &self.cast;
         let score = self.rules.team_score(self, team).map(|score| format!(" · {score}"));
         let labels = if self.map.is_some() { self.token_labels() } else { Vec::new() };
         let mut lines: Vec<String> =
-            roster.members(team).map(|(id, _)| self.actor_line(id, &labels, settings)).collect();
-        let allies = roster.teams().filter(|&other| other != team && roster.allied(other, team));
-        let allies = listed(allies.map(|ally| &roster[ally].name));
+            cast.members(team).map(|(id, _)| self.actor_line(id, &labels, settings)).collect();
+        let allies = cast.teams().filter(|&other| other != team && cast.allied(other, team));
+        let allies = listed(allies.map(|ally| &cast[ally].name));
         if !allies.is_empty() {
             lines.push(format!("Allied with {allies}"));
         }
-        let heading = format!("{}{}", roster[team].name, score.unwrap_or_default());
+        let heading = format!("{}{}", cast[team].name, score.unwrap_or_default());
         Panel { heading, lines, narrow: true }
     }
 
     fn actor_line(&self, id: ActorId, labels: &[(ActorId, String)], settings: &Settings) -> String {
-        let actor = &self.roster[id];
+        let actor = &self.cast[id];
         let label = labels.iter().find(|(theirs, _)| *theirs == id).zip(actor.condition.place);
         let token = label
             .map(|((_, label), place)| format!(" ({label}) at {}", place.square))
@@ -112,7 +109,7 @@ impl Conflict {
             .held
             .iter()
             .filter(|held| held.actor == id)
-            .map(|held| held.action.headline(&self.roster));
+            .map(|held| held.action.headline(&self.cast));
         let out = (!self.rules.in_action(actor)).then(|| "Out of Action".to_owned());
         let effects = counted(self.effects(id, &actor.condition).iter().map(ToString::to_string));
         let notes: String =

@@ -53,7 +53,7 @@ impl Conflict {
                 .find(|(known, _)| *known == key)
                 .map(|(_, letters)| format!("{letters}{number}"))
         };
-        self.roster
+        self.cast
             .everyone_ever()
             .filter_map(|(id, actor)| Some((id, label(actor.name().as_str())?)))
             .collect()
@@ -72,10 +72,10 @@ impl Conflict {
             (window(map.width, |square| square.0), window(map.height, |square| square.1));
         let labels = self.token_labels();
         let mark = |id| self.rules.mark(self, id).map(|mark| mark.as_str().to_owned());
-        let tokens = labels.into_iter().filter(|(id, _)| self.roster[*id].present).filter_map(
+        let tokens = labels.into_iter().filter(|(id, _)| self.cast[*id].present).filter_map(
             |(id, label)| {
                 let (Place { square: Square(column, row), size }, team) =
-                    (self.roster[id].condition.place?, self.roster[id].team);
+                    (self.cast[id].condition.place?, self.cast[id].team);
                 Some(Token {
                     label,
                     team: team.number(),
@@ -89,7 +89,7 @@ impl Conflict {
         );
         let whereabouts = self.placed().map(|(id, place)| {
             let mark = mark(id).map(|mark| format!(" with {mark}")).unwrap_or_default();
-            format!("{} at {}{mark}", self.roster[id].name().as_str(), place.square)
+            format!("{} at {}{mark}", self.cast[id].name().as_str(), place.square)
         });
         let alt = format!(
             "Map, {} by {}: {}.",
@@ -108,9 +108,9 @@ impl Conflict {
             rows: rows.map(row).collect(),
             tokens: tokens.collect(),
             teams: self
-                .roster
+                .cast
                 .teams()
-                .map(|team| (team.number(), self.roster[team].name.as_str().to_owned()))
+                .map(|team| (team.number(), self.cast[team].name.as_str().to_owned()))
                 .collect(),
             alt: excerpt(&alt, MOST_ALT_TEXT),
         })

@@ -140,7 +140,7 @@ fn a_constant_ability_joins_rolls_outside_the_turns_while_its_condition_holds() 
     let mut play = fight(&["Mage, Players, WILL 1", "Wren, Guards"], &[]);
     play.teach("Mage", "Fury", "Constant", "Enraged: +2 WILL");
     let will = |play: &Play| {
-        play.state.stat(&play.conflict().roster[play.id("Mage")].sheet, &Term::fixed("Willpower"))
+        play.state.stat(&play.conflict().cast[play.id("Mage")].sheet, &Term::fixed("Willpower"))
     };
     assert_eq!(will(&play), 1);
     play.give("Mage", "Enraged");
@@ -161,13 +161,13 @@ fn a_second_request_to_change_a_sheet_adds_to_the_first() {
     let mut play = fight(&["Mage, Players", "Wren, Guards"], &[]);
     let id = play.id("Mage");
     for stats in ["DEXT 2", "WILL 3"] {
-        let mut sheet = play.conflict().roster[id].sheet.clone();
+        let mut sheet = play.conflict().cast[id].sheet.clone();
         sheet.set_stats(Some(&stats.into())).unwrap();
         play.step(|c, cx| c.edit(id, sheet, false, cx)).unwrap();
     }
     play.step(|c, cx| c.permit(&"Mage".into(), None, false, cx)).unwrap();
     assert_eq!(
-        ["Dexterity", "Willpower"].map(|stat| play.conflict().roster[id].stat(&Term::fixed(stat))),
+        ["Dexterity", "Willpower"].map(|stat| play.conflict().cast[id].stat(&Term::fixed(stat))),
         [2, 3]
     );
 }

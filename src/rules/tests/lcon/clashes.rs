@@ -59,9 +59,9 @@ fn a_defence_needs_what_the_book_says_it_does() {
     ] {
         let mut play = fight(&["Beast, Beasts", "Wren, Players"], &[]);
         play.declare("Beast", "Attack");
-        let (id, wish) = (play.id("Wren"), crate::rules::tests::wish(defence));
+        let (id, input) = (play.id("Wren"), crate::rules::tests::input(defence));
         let said = play
-            .step(|c, cx| c.defend(id, c.attacks_on(id)[0].0, &wish, false, cx))
+            .step(|c, cx| c.defend(id, c.attacks_on(id)[0].0, &input, false, cx))
             .unwrap_err()
             .to_string();
         assert!(said.contains(cause), "{said}");

@@ -34,7 +34,7 @@ fn seen(
             seen += &format!("{:?} {choices:?}", legal.bar);
         }
         let (status, sheet) =
-            (play.state.status(&play.settings).unwrap(), &conflict.roster[play.id("Beast")].sheet);
+            (play.state.status(&play.settings).unwrap(), &conflict.cast[play.id("Beast")].sheet);
         seen += &format!(
             "{}{attacks:?}{:?}{:?}",
             play.said,

@@ -25,22 +25,24 @@ pub fn is_out_of_rolls(
     let turn = &now.conflict.turn;
     // A dash is no longer free once its mover dodges or blocks what it set off.
     let was_hindered = |dash: &DeclaredAction| {
-        turn.clashes().any(|(_, attack, clash)| {
-            let defence = clash.defence().and_then(|defence| defence.verb.read());
+        turn.exchanges().any(|(_, attack, exchange)| {
+            let defence = exchange.defence().and_then(|defence| defence.verb.read());
             attack.cause == Some(dash.ticket)
-                && clash.target == id
+                && exchange.target == id
                 && matches!(defence, Some(Defence::Dodge | Defence::Block))
         })
     };
     let is_rolled =
-        |deed: &&DeclaredAction| match Ability::of(&now.actor(id).sheet, &deed.action.verb) {
+        |declared: &&DeclaredAction| match Ability::of(&now.actor(id).sheet, &declared.action.verb)
+        {
             Some(ability) if ability.speed == Speed::Fast => false,
             _ => {
-                deed.action.nature != Nature::Unrolled
-                    || (deed.action.heading.is_some() && was_hindered(deed))
+                declared.action.nature != Nature::Unrolled
+                    || (declared.action.heading.is_some() && was_hindered(declared))
             }
         };
-    turn.deeds_of(id).filter(|deed| counted(deed)).filter(is_rolled).count() >= MOST_ROLLED
+    turn.actions_of(id).filter(|declared| counted(declared)).filter(is_rolled).count()
+        >= MOST_ROLLED
 }
 
 pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
@@ -80,9 +82,9 @@ fn attack(now: Situation<'_>, id: ActorId, base: Legal) -> Legal {
     let (conflict, condition) = (now.conflict, &now.actor(id).condition);
     // A menu asks only when someone could answer with a Counter-Attack.
     let is_risky = conflict
-        .roster
+        .cast
         .present()
-        .any(|(other, _)| !conflict.roster.allies(id, other) && conflict.held_by(other).is_some());
+        .any(|(other, _)| !conflict.cast.allies(id, other) && conflict.held_by(other).is_some());
     let most = condition.track(Pool::Strength).max(condition.track(Pool::Spirit));
     let absorb = Some(u8::try_from(most).ok().filter(|_| is_risky).unwrap_or(0));
     Legal {
@@ -114,7 +116,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
                 !conflict.is_able(other) && now.actor(other).condition.track(Fate::Dead) == 0
             };
             let targets = Targets::one(conflict, None, |other| {
-                (!is_helpless(other) || conflict.roster.allies(id, other))
+                (!is_helpless(other) || conflict.cast.allies(id, other))
                     .then_some("is not an Incapacitated opponent")
             });
             let bar = targets

@@ -120,13 +120,12 @@ pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Le
             .min(actor.condition.track(it.kind.read().unwrap_or(DamageType::Basic).absorbed_by()))
     });
     let absorb = u8::try_from(absorb).ok();
-    let is_dashing = now
-        .conflict
-        .turn
-        .deeds_of(id)
-        .any(|deed| Some(deed.ticket) == attack.cause && deed.action.heading.is_some());
+    let is_dashing =
+        now.conflict.turn.actions_of(id).any(|declared| {
+            Some(declared.ticket) == attack.cause && declared.action.heading.is_some()
+        });
     let is_spent =
-        is_dashing && actions::is_out_of_rolls(now, id, |deed| deed.stage == Stage::Done);
+        is_dashing && actions::is_out_of_rolls(now, id, |declared| declared.stage == Stage::Done);
     let ways = Defence::VARIANTS.iter().map(|&way| {
         let shields = if way == Defence::Block { shields(now, id) } else { Vec::new() };
         let bar = match way {

@@ -17,15 +17,15 @@ fn gains(id: ActorId, action: &Action) -> impl Iterator<Item = Impact> {
     on(id, action.plan.branches.iter().flat_map(|branch| branch.changes.clone()))
 }
 
-pub fn of(now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
-    let action = &deed.action;
+pub fn of(now: Situation<'_>, declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+    let action = &declared.action;
     match part {
         Part::AtOnce if action.nature == Nature::Unrolled => {
             let given =
                 action.targets.iter().flat_map(|&target| on(target, action.plan.bestows.clone()));
-            given.chain(gains(deed.actor, action)).collect()
+            given.chain(gains(declared.actor, action)).collect()
         }
-        Part::Exchange(clash) => exchange(now, deed, clash).unwrap_or_default(),
+        Part::Exchange(exchange) => between(now, declared, exchange).unwrap_or_default(),
         Part::AtOnce | Part::Waiting => Vec::new(),
     }
 }
@@ -40,10 +40,14 @@ struct Landing {
     absorb: i32,
 }
 
-fn exchange(now: Situation<'_>, deed: &DeclaredAction, clash: &Exchange) -> Option<Vec<Impact>> {
-    let outcome: Outcome = clash.grade.as_ref()?.outcome.read()?;
+fn between(
+    now: Situation<'_>,
+    declared: &DeclaredAction,
+    exchange: &Exchange,
+) -> Option<Vec<Impact>> {
+    let outcome: Outcome = exchange.grade.as_ref()?.outcome.read()?;
     let (attacker, target, attack, answer) =
-        (deed.actor, clash.target, &deed.action, clash.defence());
+        (declared.actor, exchange.target, &declared.action, exchange.defence());
     let way = answer.and_then(|answer| answer.verb.read::<Defence>());
     let is_crit = matches!(outcome, Outcome::WonWithACrit | Outcome::LostToACrit);
     let absorb =
@@ -57,7 +61,7 @@ fn exchange(now: Situation<'_>, deed: &DeclaredAction, clash: &Exchange) -> Opti
     impacts.extend(on(attacker, attack.plan.ends.clone()));
     if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
         // For the Incapacitated, absorbing is the only thing between them and death.
-        let absorb = if clash.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
+        let absorb = if exchange.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
         impacts.extend(strike(
             now,
             attack,

@@ -146,9 +146,10 @@ impl Mode for Combat {
         plan::fill(now, actor, action)
     }
 
-    fn obstacle(&self, now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
-        let &target = deed.action.targets.first().filter(|_| !deed.action.verb.is(Verb::Clash))?;
-        (!self.in_range(now, deed.actor, &deed.action, target))
+    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<String> {
+        let &target =
+            declared.action.targets.first().filter(|_| !declared.action.verb.is(Verb::Clash))?;
+        (!self.in_range(now, declared.actor, &declared.action, target))
             .then(|| format!("{} is out of reach.", now.actor(target).name()))
     }
 
@@ -158,40 +159,45 @@ impl Mode for Combat {
             .is_ok()
     }
 
-    fn defences(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId) -> Vec<Legal> {
-        defence::legal(now, deed, target)
+    fn defences(
+        &self,
+        now: Situation<'_>,
+        declared: &DeclaredAction,
+        target: ActorId,
+    ) -> Vec<Legal> {
+        defence::legal(now, declared, target)
     }
 
     fn plan_defence(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
+        declared: &DeclaredAction,
         target: ActorId,
         action: &mut Action,
     ) -> Result<(), Refusal> {
-        defence::fill(now, deed, target, action, true)
+        defence::fill(now, declared, target, action, true)
     }
 
     fn foregone_defence(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
+        declared: &DeclaredAction,
         target: ActorId,
     ) -> Option<Action> {
-        defence::foregone(now, deed, target)
+        defence::foregone(now, declared, target)
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
         [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Verb::Clash.term()]].concat()
     }
 
-    fn kinds_of(&self, now: Situation<'_>, deed: &DeclaredAction) -> Vec<Term> {
-        let kind = defence::blow(deed).and_then(|blow| blow.kind.read::<DamageType>());
+    fn kinds_of(&self, now: Situation<'_>, declared: &DeclaredAction) -> Vec<Term> {
+        let kind = defence::blow(declared).and_then(|blow| blow.kind.read::<DamageType>());
         let harm = kind.map(|kind| {
             if kind.absorbed_by() == Pool::Strength { Harm::Physical } else { Harm::Elemental }
         });
-        let reach = (!deed.action.verb.is(Verb::Clash))
-            .then(|| plan::reach(&now.actor(deed.actor).sheet, &deed.action).0);
+        let reach = (!declared.action.verb.is(Verb::Clash))
+            .then(|| plan::reach(&now.actor(declared.actor).sheet, &declared.action).0);
         [kind.map(DamageType::term), harm.map(Harm::term), reach.map(Reach::term)]
             .into_iter()
             .flatten()
@@ -201,10 +207,10 @@ impl Mode for Combat {
     fn default_defence(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
+        declared: &DeclaredAction,
         target: ActorId,
     ) -> Action {
-        defence::best(now, deed, target)
+        defence::best(now, declared, target)
     }
 
     fn modifiers(
@@ -232,12 +238,12 @@ impl Mode for Combat {
     fn grade(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
-        clash: Option<&Exchange>,
+        declared: &DeclaredAction,
+        exchange: Option<&Exchange>,
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
-        let (throw, settings) = (&deed.roll.as_ref()?.throw, now.settings);
-        match clash.map(|clash| &clash.roll) {
+        let (throw, settings) = (&declared.roll.as_ref()?.throw, now.settings);
+        match exchange.map(|exchange| &exchange.roll) {
             Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
             Some(None) => {
                 let outcome =
@@ -248,7 +254,7 @@ impl Mode for Combat {
                     ..LCon.grade_waived(throw.total, settings)
                 })
             }
-            None if deed.action.nature == Nature::Contested => None,
+            None if declared.action.nature == Nature::Contested => None,
             None => {
                 let world = LCon.challenge(None, settings, dice)?;
                 let how = format!("The GM: {} = **{}**", world.working, world.total);
@@ -260,8 +266,13 @@ impl Mode for Combat {
         }
     }
 
-    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
-        impacts::of(now, deed, part)
+    fn impacts(
+        &self,
+        now: Situation<'_>,
+        declared: &DeclaredAction,
+        part: Part<'_>,
+    ) -> Vec<Impact> {
+        impacts::of(now, declared, part)
     }
 
     fn lands_at_once(&self, _: &Settings) -> bool {

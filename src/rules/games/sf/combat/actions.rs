@@ -18,8 +18,8 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
     let has_attacked = now
         .conflict
         .turn
-        .deeds_of(id)
-        .any(|deed| deed.action.nature == Nature::Contested && deed.roll.is_some());
+        .actions_of(id)
+        .any(|declared| declared.action.nature == Nature::Contested && declared.roll.is_some());
     let stance = Legal {
         cost: 0,
         aims: Stance::terms(),
@@ -135,7 +135,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
             let acts_now = |other| {
                 other != id
                     && (conflict.turn.awaits(other)
-                        || conflict.turn.deeds_of(other).next().is_some())
+                        || conflict.turn.actions_of(other).next().is_some())
             };
             let allies = Targets::one(conflict, None, |other| {
                 (!acts_now(other)).then_some("is not an ally acting in this turn")
@@ -153,7 +153,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
 fn bar(now: Situation<'_>, id: ActorId, verb: Verb, legal: &Legal) -> Option<&'static str> {
     let is_prone = now.actor(id).condition.has(Status::Prone);
     let mut earlier =
-        now.conflict.turn.deeds_of(id).filter_map(|deed| deed.action.verb.read::<Verb>());
+        now.conflict.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Verb>());
     Some(match verb {
         _ if verb.is_a_move() && earlier.any(Verb::is_a_move) => {
             "a character moves once a turn. To go further, Run"

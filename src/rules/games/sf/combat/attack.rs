@@ -125,42 +125,49 @@ pub fn action_modifiers(now: Situation<'_>, id: ActorId, action: &Action) -> Vec
 }
 
 /// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.
-pub fn grade(now: Situation<'_>, deed: &DeclaredAction, clash: Option<&Exchange>) -> Option<Grade> {
-    let total = deed.roll.as_ref()?.throw.total;
-    let Some(clash) = clash else {
-        return (deed.action.nature != Nature::Contested)
+pub fn grade(
+    now: Situation<'_>,
+    declared: &DeclaredAction,
+    exchange: Option<&Exchange>,
+) -> Option<Grade> {
+    let total = declared.roll.as_ref()?.throw.total;
+    let Some(exchange) = exchange else {
+        return (declared.action.nature != Nature::Contested)
             .then(|| CrossroadsSf.grade(total, None, now.settings));
     };
-    if clash.roll.is_none() && (clash.defence().is_some() || !now.actor(clash.target).present) {
+    if exchange.roll.is_none()
+        && (exchange.defence().is_some() || !now.actor(exchange.target).present)
+    {
         return Some(CrossroadsSf.grade_waived(total, now.settings));
     }
-    let against = clash.roll.as_ref().map(|roll| roll.throw.total);
+    let against = exchange.roll.as_ref().map(|roll| roll.throw.total);
     Some(Grade { opposed: Some(total), ..CrossroadsSf.grade(total, against, now.settings) })
 }
 
 /// An interruption may have taken the target out of reach.
-pub fn obstacle(now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
+pub fn obstacle(now: Situation<'_>, declared: &DeclaredAction) -> Option<String> {
     let &target =
-        deed.action.targets.first().filter(|_| deed.action.nature == Nature::Contested)?;
-    let weapon = Weapon::of(now.actor(deed.actor), deed.action.with.as_ref());
-    let reaches = range::between(now.conflict, deed.actor, target)
+        declared.action.targets.first().filter(|_| declared.action.nature == Nature::Contested)?;
+    let weapon = Weapon::of(now.actor(declared.actor), declared.action.with.as_ref());
+    let reaches = range::between(now.conflict, declared.actor, target)
         .is_ok_and(|band| weapon.bands_past(band).is_some());
     (!reaches).then(|| format!("{} is out of reach.", now.actor(target).name()))
 }
 
-pub fn impacts(now: Situation<'_>, deed: &DeclaredAction, clash: &Exchange) -> Vec<Impact> {
-    let (Some(outcome), Some(roll)) = (Outcome::of(clash.grade.as_ref()), &deed.roll) else {
+pub fn impacts(now: Situation<'_>, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
+    let (Some(outcome), Some(roll)) = (Outcome::of(exchange.grade.as_ref()), &declared.roll) else {
         return Vec::new();
     };
     let (weapon, piercing) = (
-        Weapon::of(now.actor(deed.actor), deed.action.with.as_ref()),
+        Weapon::of(now.actor(declared.actor), declared.action.with.as_ref()),
         Modifier::net(&roll.modifiers).piercing,
     );
     let wounds =
         weapon.damage.into_iter().filter(|_| outcome.degrees() > 0).flat_map(|(wound, count)| {
             let track = if outcome == Outcome::GreatSuccess { wound.worse() } else { wound }.term();
-            (0..count)
-                .map(move |_| Impact(clash.target, Change::Harm { track: track.clone(), piercing }))
+            (0..count).map(move |_| {
+                Impact(exchange.target, Change::Harm { track: track.clone(), piercing })
+            })
         });
-    wounds.chain(outcome.aftermath(deed.actor)).collect()
+    wounds.chain(outcome.aftermath(declared.actor)).collect()
 }

@@ -162,8 +162,8 @@ impl Mode for Combat {
         plan::fill(now, actor, action)
     }
 
-    fn obstacle(&self, now: Situation<'_>, deed: &DeclaredAction) -> Option<String> {
-        attack::obstacle(now, deed)
+    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<String> {
+        attack::obstacle(now, declared)
     }
 
     fn in_range(&self, now: Situation<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
@@ -172,26 +172,31 @@ impl Mode for Combat {
             .is_ok_and(|band| weapon.bands_past(band) == Some(0))
     }
 
-    fn defences(&self, now: Situation<'_>, deed: &DeclaredAction, target: ActorId) -> Vec<Legal> {
-        attack::avoidances(now, deed, target)
+    fn defences(
+        &self,
+        now: Situation<'_>,
+        declared: &DeclaredAction,
+        target: ActorId,
+    ) -> Vec<Legal> {
+        attack::avoidances(now, declared, target)
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
         [Reach::terms(), [Verb::QuickAttack, Verb::Charge].map(Verb::term).into()].concat()
     }
 
-    fn kinds_of(&self, now: Situation<'_>, deed: &DeclaredAction) -> Vec<Term> {
-        let weapon = weapon::Weapon::of(now.actor(deed.actor), deed.action.with.as_ref());
+    fn kinds_of(&self, now: Situation<'_>, declared: &DeclaredAction) -> Vec<Term> {
+        let weapon = weapon::Weapon::of(now.actor(declared.actor), declared.action.with.as_ref());
         vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
     }
 
     fn default_defence(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
+        declared: &DeclaredAction,
         target: ActorId,
     ) -> Action {
-        attack::best_avoidance(now, deed, target)
+        attack::best_avoidance(now, declared, target)
     }
 
     fn modifiers(
@@ -210,30 +215,36 @@ impl Mode for Combat {
     fn grade(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
-        clash: Option<&Exchange>,
+        declared: &DeclaredAction,
+        exchange: Option<&Exchange>,
         _: &mut dyn Dice,
     ) -> Option<Grade> {
-        attack::grade(now, deed, clash)
+        attack::grade(now, declared, exchange)
     }
 
-    fn impacts(&self, now: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
-        let (actor, plan) = (deed.actor, &deed.action.plan);
+    fn impacts(
+        &self,
+        now: Situation<'_>,
+        declared: &DeclaredAction,
+        part: Part<'_>,
+    ) -> Vec<Impact> {
+        let (actor, plan) = (declared.actor, &declared.action.plan);
         let bestowed = |to: &ActorId| {
             plan.bestows.iter().map(|change| Impact(*to, change.clone())).collect::<Vec<_>>()
         };
         let given = |at_once| {
-            deed.action
+            declared
+                .action
                 .targets
                 .iter()
                 .filter(move |&&to| (to == actor) == at_once)
                 .flat_map(bestowed)
         };
         match part {
-            Part::Exchange(clash) => attack::impacts(now, deed, clash),
+            Part::Exchange(exchange) => attack::impacts(now, declared, exchange),
             Part::Waiting => given(false).collect(),
             Part::AtOnce => {
-                let own = deed.branch().into_iter().flat_map(|branch| &branch.changes);
+                let own = declared.branch().into_iter().flat_map(|branch| &branch.changes);
                 own.map(|change| Impact(actor, change.clone())).chain(given(true)).collect()
             }
         }

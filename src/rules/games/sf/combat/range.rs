@@ -43,7 +43,7 @@ pub fn between(conflict: &Conflict, a: ActorId, b: ActorId) -> Result<Band, Refu
     else {
         return Ok(Band::of_step(step(conflict, a, b)));
     };
-    let (name, metres) = (conflict.roster[b].name(), here.steps(there) * METRES_A_SQUARE);
+    let (name, metres) = (conflict.cast[b].name(), here.steps(there) * METRES_A_SQUARE);
     if !map.in_sight(here, there) {
         return Err(Refusal::OutOfSight {
             name: name.clone(),
@@ -58,10 +58,9 @@ pub fn between(conflict: &Conflict, a: ActorId, b: ActorId) -> Result<Band, Refu
 
 /// A team starts together, and apart from the others.
 pub fn step(conflict: &Conflict, a: ActorId, b: ActorId) -> i32 {
-    let roster = &conflict.roster;
-    let moved =
-        |mover: ActorId, other| roster[mover].condition.gaps.get(&other).map_or(0, |by| *by);
-    let start = if roster[a].team == roster[b].team { 0 } else { conflict.range };
+    let cast = &conflict.cast;
+    let moved = |mover: ActorId, other| cast[mover].condition.gaps.get(&other).map_or(0, |by| *by);
+    let start = if cast[a].team == cast[b].team { 0 } else { conflict.range };
     (start + moved(a, b) + moved(b, a)).clamp(0, FARTHEST)
 }
 
@@ -69,13 +68,13 @@ pub fn step(conflict: &Conflict, a: ActorId, b: ActorId) -> i32 {
 /// is about as far as the longer of the two legs. No distance changes by more than the move.
 pub fn reposition(conflict: &Conflict, mover: ActorId, other: ActorId, to: i32) -> Vec<Change> {
     let moved = (to - step(conflict, mover, other)).abs();
-    let everyone = conflict.roster.everyone_ever().filter(|(id, _)| *id != mover);
+    let everyone = conflict.cast.everyone_ever().filter(|(id, _)| *id != mover);
     let changes = everyone.filter_map(|(third, _)| {
         let (now, leg) = (step(conflict, mover, third), step(conflict, other, third));
         let next = match leg == to {
             _ if third == other => to,
             // An ally at the same distance has come the same way.
-            true if conflict.roster.allies(mover, third) => 0,
+            true if conflict.cast.allies(mover, third) => 0,
             true => now.min(to),
             false => leg.max(to),
         };
@@ -88,7 +87,7 @@ pub fn reposition(conflict: &Conflict, mover: ActorId, other: ActorId, to: i32) 
 pub fn panel(conflict: &Conflict) -> Panel {
     const MOST_IN_FULL: usize = 5;
     let mut groups: Vec<Vec<ActorId>> = Vec::new();
-    for (id, _) in conflict.roster.present().filter(|(id, _)| conflict.is_able(*id)) {
+    for (id, _) in conflict.cast.present().filter(|(id, _)| conflict.is_able(*id)) {
         match groups.iter_mut().find(|group| step(conflict, group[0], id) == 0) {
             Some(group) => group.push(id),
             None => groups.push(vec![id]),
@@ -97,13 +96,13 @@ pub fn panel(conflict: &Conflict) -> Panel {
     let called = |group: &[ActorId]| {
         format!(
             "{}{}",
-            conflict.roster[group[0]].name(),
+            conflict.cast[group[0]].name(),
             if group.len() > 1 { "'s group" } else { "" }
         )
     };
     let together = groups.iter().filter(|group| group.len() > 1);
     let together =
-        together.map(|group| format!("Together: {}", listed(conflict.roster.names(group))));
+        together.map(|group| format!("Together: {}", listed(conflict.cast.names(group))));
     let apart = groups.iter().enumerate().skip(1).map(|(at, group)| {
         let mut others: Vec<_> =
             groups[..at].iter().map(|other| (step(conflict, group[0], other[0]), other)).collect();

@@ -13,9 +13,9 @@ use crate::rules::model::{
 use crate::text::{listed, signed};
 
 pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
-    let (conflict, roster) = (now.conflict, &now.conflict.roster);
-    let opponents = roster.present().map(|(id, other)| {
-        let bar = if roster.allies(actor, id) {
+    let (conflict, cast) = (now.conflict, &now.conflict.cast);
+    let opponents = cast.present().map(|(id, other)| {
+        let bar = if cast.allies(actor, id) {
             Some("is not an opponent")
         } else if !conflict.is_able(id) {
             Some("is Out of Action")
@@ -24,9 +24,8 @@ pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
         };
         (id, bar)
     });
-    let allies = roster
-        .present()
-        .map(|(id, _)| (id, (!roster.allies(actor, id)).then_some("is not an ally")));
+    let allies =
+        cast.present().map(|(id, _)| (id, (!cast.allies(actor, id)).then_some("is not an ally")));
     let offensive = [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
     let manoeuvre = [Aim::NextAction, Aim::Defences, Aim::RestoreDecorum, Aim::Withdraw];
     vec![
@@ -110,7 +109,7 @@ fn repeats(now: Situation<'_>, actor: ActorId, stat: &Term, defence: bool) -> bo
 /// Warns of Repetition while the action can still change, and points out what the GM may
 /// want to rule on.
 pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<String> {
-    let roster = &now.conflict.roster;
+    let cast = &now.conflict.cast;
     let mut remarks = Vec::new();
     if let Some(stat) = action.with.as_ref().filter(|stat| repeats(now, actor, stat, false)) {
         remarks.push(format!("{stat} again, so Repetition gives d1."));
@@ -121,11 +120,11 @@ pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Str
             .any(|past| past.verb.is(Verb::Offensive) && past.targets.contains(target))
     });
     // Nobody is picked on when there is no one else to pick.
-    let has_a_choice = roster.present().any(|(id, _)| {
-        !roster.allies(actor, id) && now.conflict.is_able(id) && !action.targets.contains(&id)
+    let has_a_choice = cast.present().any(|(id, _)| {
+        !cast.allies(actor, id) && now.conflict.is_able(id) && !action.targets.contains(&id)
     });
     if action.verb.is(Verb::Offensive) && has_a_choice && !again.is_empty() {
-        let names = listed(roster.names(&again));
+        let names = listed(cast.names(&again));
         remarks.push(format!(
             "They targeted {names} last round too, which the GM may count as Repetition."
         ));

@@ -14,31 +14,32 @@ pub fn withdrawn() -> Effect {
     Effect { what, source: Verb::Manoeuvre.term(), until: Until::NextTurn }
 }
 
-pub fn of(deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
-    let Some(outcome) = Outcome::of(deed.grade.as_ref()) else { return Vec::new() };
-    let actor = deed.actor;
+pub fn of(declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+    let Some(outcome) = Outcome::of(declared.grade.as_ref()) else { return Vec::new() };
+    let actor = declared.actor;
     match part {
-        Part::Exchange(clash) => exchange(deed, outcome, clash),
+        Part::Exchange(exchange) => between(declared, outcome, exchange),
         // Hoist by your own petard: once, however many the targets.
-        Part::AtOnce if deed.action.verb.is(Verb::Offensive) => match outcome {
+        Part::AtOnce if declared.action.verb.is(Verb::Offensive) => match outcome {
             Outcome::PartialSuccess | Outcome::Failure => vec![shift(actor, Track::Decorum, -1)],
             _ => outcome.aftermath(actor).into_iter().collect(),
         },
-        _ if deed.action.verb.is(Verb::Offensive) => Vec::new(),
+        _ if declared.action.verb.is(Verb::Offensive) => Vec::new(),
         Part::AtOnce | Part::Waiting => {
             let help = |&ally: &ActorId| {
-                let usual = aim(&deed.action).and_then(|aim| manoeuvre(ally, aim, outcome));
-                usual.into_iter().chain(spell(deed, ally, outcome.degrees()))
+                let usual = aim(&declared.action).and_then(|aim| manoeuvre(ally, aim, outcome));
+                usual.into_iter().chain(spell(declared, ally, outcome.degrees()))
             };
-            let all = deed.action.targets.iter().flat_map(help).chain(outcome.aftermath(actor));
+            let all = declared.action.targets.iter().flat_map(help).chain(outcome.aftermath(actor));
             all.filter(|Impact(on, _)| (*on == actor) == matches!(part, Part::AtOnce)).collect()
         }
     }
 }
 
 /// An ability takes hold on any success that the target does not recover from.
-fn spell(deed: &DeclaredAction, on: ActorId, force: i32) -> impl Iterator<Item = Impact> {
-    deed.action
+fn spell(declared: &DeclaredAction, on: ActorId, force: i32) -> impl Iterator<Item = Impact> {
+    declared
+        .action
         .plan
         .bestows
         .iter()
@@ -71,12 +72,12 @@ fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
 }
 
 /// One Offensive Action against one target, with that target's defence.
-fn exchange(deed: &DeclaredAction, outcome: Outcome, clash: &Exchange) -> Vec<Impact> {
-    let (attacker, defender) = (deed.actor, clash.target);
+fn between(declared: &DeclaredAction, outcome: Outcome, exchange: &Exchange) -> Vec<Impact> {
+    let (attacker, defender) = (declared.actor, exchange.target);
     let mut force = outcome.degrees();
     let mut impacts = Vec::new();
     if let (Some(answer), Some(aim)) =
-        (Outcome::of(clash.grade.as_ref()), clash.defence().and_then(aim))
+        (Outcome::of(exchange.grade.as_ref()), exchange.defence().and_then(aim))
     {
         let by = answer.degrees().min(1);
         if aim == Aim::Recover {
@@ -88,8 +89,8 @@ fn exchange(deed: &DeclaredAction, outcome: Outcome, clash: &Exchange) -> Vec<Im
         }
         impacts.extend(answer.aftermath(defender));
     }
-    let attack = aim(&deed.action).and_then(|aim| barb(attacker, defender, aim, force));
-    attack.into_iter().chain(spell(deed, defender, force)).chain(impacts).collect()
+    let attack = aim(&declared.action).and_then(|aim| barb(attacker, defender, aim, force));
+    attack.into_iter().chain(spell(declared, defender, force)).chain(impacts).collect()
 }
 
 fn barb(from: ActorId, to: ActorId, aim: Aim, by: i32) -> Option<Impact> {

@@ -144,24 +144,24 @@ impl Mode for SocialConflict {
     fn grade(
         &self,
         now: Situation<'_>,
-        deed: &DeclaredAction,
-        clash: Option<&Exchange>,
+        declared: &DeclaredAction,
+        exchange: Option<&Exchange>,
         _: &mut dyn Dice,
     ) -> Option<Grade> {
-        let attack = deed.roll.as_ref()?.throw.total;
+        let attack = declared.roll.as_ref()?.throw.total;
         let difficulty = now.settings.get(&DIFFICULTY).0.into();
-        Some(match clash {
+        Some(match exchange {
             None => CrossroadsSf.grade(attack, None, now.settings),
-            Some(clash) => CrossroadsSf.grade(
-                clash.roll.as_ref()?.throw.total,
+            Some(exchange) => CrossroadsSf.grade(
+                exchange.roll.as_ref()?.throw.total,
                 Some(attack.max(difficulty)),
                 now.settings,
             ),
         })
     }
 
-    fn impacts(&self, _: Situation<'_>, deed: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
-        impacts::of(deed, part)
+    fn impacts(&self, _: Situation<'_>, declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+        impacts::of(declared, part)
     }
 
     fn lands_at_once(&self, settings: &Settings) -> bool {
@@ -185,13 +185,13 @@ impl Mode for SocialConflict {
     }
 
     fn fall(&self, conflict: &Conflict, fallen: ActorId) -> Option<(String, Vec<Impact>)> {
-        let (roster, actor) = (&conflict.roster, &conflict.roster[fallen]);
-        let team = &roster[actor.team].name;
+        let (cast, actor) = (&conflict.cast, &conflict.cast[fallen]);
+        let team = &cast[actor.team].name;
         let line = format!(
             "{}'s Decorum fell to 0, which costs everyone in {team} 1 Standing.",
             actor.name()
         );
-        let losers = roster
+        let losers = cast
             .everyone_ever()
             .filter(|(id, a)| a.team == actor.team && (a.present || *id == fallen));
         Some((
@@ -209,7 +209,7 @@ impl Mode for SocialConflict {
     }
 
     fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<String> {
-        Some(format!("Standing {}", victory::team_standing(&conflict.roster, team)))
+        Some(format!("Standing {}", victory::team_standing(&conflict.cast, team)))
     }
 
     fn score(&self, actor: &Actor) -> String {

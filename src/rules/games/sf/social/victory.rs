@@ -5,21 +5,21 @@ use crate::rules::model::{Cast, Conflict, Ending, Scorer, TeamId, Verdict};
 use crate::text::plural;
 
 /// The average over all members, Out of Action or not, rounded down.
-pub fn team_standing(roster: &Cast, team: TeamId) -> i64 {
+pub fn team_standing(cast: &Cast, team: TeamId) -> i64 {
     let each =
-        roster.members(team).map(|(_, actor)| i64::from(actor.condition.track(Track::Standing)));
+        cast.members(team).map(|(_, actor)| i64::from(actor.condition.track(Track::Standing)));
     let (sum, count) = each.fold((0, 0), |(sum, count), standing| (sum + standing, count + 1));
     sum / count.max(1)
 }
 
 pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
-    let (roster, goal) = (&conflict.roster, &conflict.goal);
+    let (cast, goal) = (&conflict.cast, &conflict.goal);
     // A team that has lost all its Decorum has lost, whatever its Standing.
     let live = conflict.teams_in_action();
     let mut claims = conflict.eliminations("No opponent has any Decorum left.");
     if let Some(target) = goal.target {
         let reached =
-            scores(roster, goal.scorer).into_iter().filter(|score| score.standing >= target.into());
+            scores(cast, goal.scorer).into_iter().filter(|score| score.standing >= target.into());
         claims.extend(
             reached.map(|s| (s.team, format!("{} reached Standing {}.", s.name, s.standing))),
         );
@@ -29,7 +29,7 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
     if claims.is_empty() && conflict.is_out_of_rounds(round_is_over) {
         let everyone =
             if is_individual(goal.scorer) { Scorer::AnyCharacter } else { Scorer::AnyTeam };
-        let mut scores = scores(roster, everyone);
+        let mut scores = scores(cast, everyone);
         scores.retain(|score| live.contains(&score.team));
         let best = scores.iter().map(|score| score.standing).max();
         let rounds = plural(conflict.round(), "round");
@@ -38,11 +38,11 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
         }));
     }
 
-    let best = claims.iter().map(|(team, _)| team_standing(roster, *team)).max()?;
-    let is_contested = claims.iter().any(|(team, _)| !roster.allied(*team, claims[0].0));
-    claims.retain(|(team, _)| team_standing(roster, *team) == best);
+    let best = claims.iter().map(|(team, _)| team_standing(cast, *team)).max()?;
+    let is_contested = claims.iter().any(|(team, _)| !cast.allied(*team, claims[0].0));
+    claims.retain(|(team, _)| team_standing(cast, *team) == best);
     let (winner, reason) = claims.first()?.clone();
-    Some(if claims.iter().any(|(team, _)| !roster.allied(*team, winner)) {
+    Some(if claims.iter().any(|(team, _)| !cast.allied(*team, winner)) {
         let reason = format!("Opposing teams qualified together, each with Team Standing {best}.");
         Verdict { result: Ending::Drawn, reason }
     } else {
@@ -65,15 +65,15 @@ fn is_individual(scorer: Scorer) -> bool {
     matches!(scorer, Scorer::AnyCharacter | Scorer::Character(_))
 }
 
-fn scores(roster: &Cast, scorer: Scorer) -> Vec<Score> {
+fn scores(cast: &Cast, scorer: Scorer) -> Vec<Score> {
     let teams =
-        roster.teams().filter(|&team| [Scorer::AnyTeam, Scorer::Team(team)].contains(&scorer));
+        cast.teams().filter(|&team| [Scorer::AnyTeam, Scorer::Team(team)].contains(&scorer));
     let teams = teams.map(|team| Score {
         team,
-        name: roster[team].name.to_string(),
-        standing: team_standing(roster, team),
+        name: cast[team].name.to_string(),
+        standing: team_standing(cast, team),
     });
-    let actors = roster
+    let actors = cast
         .present()
         .filter(|(id, _)| [Scorer::AnyCharacter, Scorer::Character(*id)].contains(&scorer));
     let actors = actors.map(|(_, actor)| Score {
@@ -85,16 +85,16 @@ fn scores(roster: &Cast, scorer: Scorer) -> Vec<Score> {
 }
 
 pub fn stakes(conflict: &Conflict) -> String {
-    let (roster, goal) = (&conflict.roster, &conflict.goal);
+    let (cast, goal) = (&conflict.cast, &conflict.goal);
     let mut ways = Vec::new();
     ways.extend(goal.target.map(|target| match goal.scorer {
         Scorer::AnyTeam => format!("First team to Standing {target} wins."),
         Scorer::AnyCharacter => {
             format!("First character to Standing {target} wins for their team.")
         }
-        Scorer::Team(team) => format!("Standing {target} wins it for {}.", roster[team].name),
+        Scorer::Team(team) => format!("Standing {target} wins it for {}.", cast[team].name),
         Scorer::Character(id) => {
-            format!("{} wins for their team at Standing {target}.", roster[id].name())
+            format!("{} wins for their team at Standing {target}.", cast[id].name())
         }
     }));
     ways.extend(goal.rounds.map(|rounds| {
