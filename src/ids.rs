@@ -50,6 +50,24 @@ identifiers! {
     PostNumber,
 }
 
+/// A character, whatever they are called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Identity {
+    /// Made on the spot, for one conflict.
+    Local(Ticket),
+    #[serde(untagged)]
+    Saved(CharacterId),
+}
+
+impl Identity {
+    /// Of a sheet that has been neither saved nor seated.
+    pub const NEW: Self = Self::Local(Ticket(0));
+
+    pub fn saved(self) -> Option<CharacterId> {
+        if let Self::Saved(id) = self { Some(id) } else { None }
+    }
+}
+
 impl ChannelId {
     /// A jump to a message here.
     pub fn link(self, server: ServerId, message: MessageId) -> String {

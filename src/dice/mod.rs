@@ -18,7 +18,7 @@ pub use mods::Mods;
 pub use pool::Pool;
 #[cfg(any(test, feature = "practice"))]
 pub use source::Loaded;
-pub use source::{Dice, Random, Tape};
+pub use source::{Dice, KeptDie, Random, Tape};
 pub use spread::Spread;
 pub use tree::Notation;
 

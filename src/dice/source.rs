@@ -1,5 +1,7 @@
 //! Where the faces come from.
 
+use serde::{Deserialize, Serialize};
+
 pub trait Dice: Send {
     /// A face from 1 to `sides`.
     fn roll(&mut self, sides: u32) -> u32;
@@ -26,29 +28,35 @@ impl Dice for Loaded {
     }
 }
 
-/// Replays earlier faces, then takes new ones from `fresh`, and remembers them all.
+/// A die that has been thrown: its size, and the face that it shows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeptDie(pub u32, pub u32);
+
+/// Shows kept dice again, each for a die of its own size, and then takes new ones from `fresh`.
 pub struct Tape<'a> {
-    faces: Vec<u32>,
-    played: usize,
+    used: Vec<KeptDie>,
+    waiting: Vec<KeptDie>,
     fresh: &'a mut dyn Dice,
 }
 
 impl<'a> Tape<'a> {
-    pub fn new(faces: Vec<u32>, fresh: &'a mut dyn Dice) -> Self {
-        Self { faces, played: 0, fresh }
+    pub fn new(kept: Vec<KeptDie>, fresh: &'a mut dyn Dice) -> Self {
+        Self { used: Vec::new(), waiting: kept, fresh }
     }
 
-    pub fn into_faces(self) -> Vec<u32> {
-        self.faces
+    /// The dice that were thrown, and the kept ones that were not wanted.
+    pub fn finish(self) -> [Vec<KeptDie>; 2] {
+        [self.used, self.waiting]
     }
 }
 
 impl Dice for Tape<'_> {
     fn roll(&mut self, sides: u32) -> u32 {
-        if self.played == self.faces.len() {
-            self.faces.push(self.fresh.roll(sides));
-        }
-        self.played += 1;
-        self.faces[self.played - 1].min(sides)
+        let die = match self.waiting.iter().position(|kept| kept.0 == sides) {
+            Some(at) => self.waiting.remove(at),
+            None => KeptDie(sides, self.fresh.roll(sides)),
+        };
+        self.used.push(die);
+        die.1
     }
 }

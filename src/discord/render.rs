@@ -171,7 +171,7 @@ async fn file(post: &Post) -> Option<CreateAttachment> {
 }
 
 pub fn menu(menu: &Menu) -> Message {
-    let options = menu.choices.iter().map(|(place, Choice { name, note })| {
+    let options = menu.choices.iter().map(|(place, Choice { name, note, .. })| {
         let option = CreateSelectMenuOption::new(clip(name.as_str(), 100), place.to_string());
         if note.is_empty() { option } else { option.description(clip(note, 100)) }
     });
@@ -194,7 +194,7 @@ pub fn modal(modal: &Modal) -> CreateModal {
 }
 
 pub fn suggestions(choices: Vec<Choice>) -> Vec<AutocompleteChoice> {
-    let suggestion = |Choice { name, note }| {
+    let suggestion = |Choice { name, note, .. }| {
         let mark = if note.is_empty() { "" } else { NOTE_MARK };
         let label = clip(&format!("{}{mark}{note}", name.as_str()), 100);
         AutocompleteChoice::new(label, clip(name.as_str(), 100))

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{CharacterId, ServerId, UserId};
+use crate::ids::{CharacterId, Identity, ServerId, UserId};
 use crate::rules::model::Sheet;
 use crate::text::{Typed, fold};
 
@@ -25,7 +25,7 @@ fn listed((id, owner, name, npc): (u64, i64, Vec<u8>, bool)) -> Listed {
 }
 
 fn sheet((id, format, json): (u64, i64, String)) -> Result<Sheet> {
-    Ok(Sheet { id: Some(CharacterId(id)), ..decode((format, json))? })
+    Ok(Sheet { id: Identity::Saved(CharacterId(id)), ..decode((format, json))? })
 }
 
 impl Tx<'_> {

@@ -119,9 +119,17 @@ impl Tx<'_> {
             query.push(" AND round = ").push_bind(round);
         }
         if let Some(name) = &filter.character {
+            // Whoever has had that name, under any name.
+            query
+                .push(" AND json_valid(entry) AND (entry ->> 'character' = ")
+                .push_bind(name.as_str());
+            query
+                .push(" OR entry -> 'who' IN (SELECT entry -> 'who' FROM log WHERE channel = ")
+                .push_bind(channel.sql());
             query
                 .push(" AND json_valid(entry) AND entry ->> 'character' = ")
-                .push_bind(name.as_str());
+                .push_bind(name.as_str())
+                .push("))");
         }
         if let Some(user) = filter.user {
             query

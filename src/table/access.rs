@@ -43,7 +43,7 @@ impl OpenTable<'_> {
                         .record
                         .regulars
                         .iter()
-                        .any(|it| Some(it.id) == sheet.id && it.is_entrusted)
+                        .any(|it| Some(it.id) == sheet.id.saved() && it.is_entrusted)
             }
         };
         match touch {
@@ -89,7 +89,8 @@ impl OpenTable<'_> {
         let is_gm = self.is_gm();
         let cast = self.conflict().map(|it| it.cast.clone()).unwrap_or_default();
         for (_, party) in self.record.state.called().filter(|(ticket, _)| wanted(*ticket)) {
-            let is_a_stand_in = party.sheet.id.is_none() && cast.named(&party.sheet.name).is_none();
+            let is_a_stand_in =
+                party.sheet.id.saved().is_none() && cast.named(&party.sheet.name).is_none();
             if is_gm && is_a_stand_in {
                 let mut own = self.tx.characters_of(server, user).await?;
                 own.retain(|it| it.npc && same(it.name.as_str(), party.sheet.name.as_str()));
@@ -101,7 +102,7 @@ impl OpenTable<'_> {
                         .for_each(|it| party.sheet = it);
                 }
             }
-            brought.extend(party.sheet.id.filter(|_| party.sheet.owner == user));
+            brought.extend(party.sheet.id.saved().filter(|_| party.sheet.owner == user));
         }
         brought.into_iter().for_each(|id| self.note_regular(id));
         Ok(())
@@ -111,7 +112,7 @@ impl OpenTable<'_> {
     pub fn note_regulars(&mut self) {
         let cast = self.record.state.latest().into_iter().flat_map(|it| it.cast.present());
         let brought =
-            cast.filter(|(_, actor)| !actor.is_a_copy()).filter_map(|(_, it)| it.sheet.id);
+            cast.filter(|(_, actor)| !actor.is_a_copy()).filter_map(|(_, it)| it.sheet.id.saved());
         brought.collect::<Vec<_>>().into_iter().for_each(|id| self.note_regular(id));
     }
 

@@ -6,7 +6,7 @@ use super::finding::{Known, Nearness};
 use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Span};
-use crate::ids::Ticket;
+use crate::ids::{Identity, Ticket};
 use crate::rules::model::{Choice, Debt, Field, ModeId, Owed, Party, Question, Sheet};
 use crate::rules::play::{Attempt, Summons};
 use crate::text::{Name, Typed, closest, fold, pick, pieces, same};
@@ -116,7 +116,7 @@ impl OpenTable<'_> {
             let other = self.opposer(&typed).await?;
             let Sheet { id, name, owner, .. } = other.sheet.clone();
             let is_blank =
-                id.is_none() && self.gms_npc(&typed).await?.is_some_and(|it| it == other);
+                id == Identity::NEW && self.gms_npc(&typed).await?.is_some_and(|it| it == other);
             let attempt = Attempt { by, other, input: &form.input };
             let reply = self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await?;
             if is_blank {
@@ -150,7 +150,7 @@ impl OpenTable<'_> {
         if open.iter().any(|debt| debt.owed != Owed::Opposition) {
             return Ok(None);
         }
-        if open.iter().any(|debt| debt.name != open[0].name) {
+        if open.iter().any(|debt| debt.who != open[0].who) {
             let names = open.iter().map(|debt| Choice::plain(debt.name.as_str())).collect();
             return Err(Question::one_of(Field::Character, "As which character?", names).into());
         }
@@ -194,7 +194,7 @@ impl OpenTable<'_> {
                 return Err(Denial::NotEntrusted(sheet.name));
             }
             // A conflict with no wounds of its own holds a copy that may be behind the saved sheet.
-            let saved = match sheet.id {
+            let saved = match sheet.id.saved() {
                 Some(id) => self.tx.character(id).await?,
                 None => None,
             };

@@ -6,7 +6,7 @@ use super::finding::Known;
 use super::sitting::{OpenTable, Reply};
 use super::{CharacterRequest, Item, Post};
 use crate::files::MOST_CHARACTERS;
-use crate::ids::UserId;
+use crate::ids::{Identity, UserId};
 use crate::rules::model::{Avatar, Edit, GameId, Sheet};
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, pick, same};
@@ -73,7 +73,7 @@ impl OpenTable<'_> {
     async fn editable(&mut self, typed: &Typed) -> Result<Sheet> {
         let cast = self.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
         let made_here =
-            cast.filter(|(_, actor)| actor.sheet.id.is_none() && self.sits(actor.seat()));
+            cast.filter(|(_, actor)| actor.sheet.id.saved().is_none() && self.sits(actor.seat()));
         let mut all: Vec<(Known, Typed)> =
             made_here.map(|(id, actor)| (Known::Here(id), actor.name().as_str().into())).collect();
         let mut own = self.own_characters().await?;
@@ -88,7 +88,7 @@ impl OpenTable<'_> {
             return self.editable(&typed).await;
         }
         let usual = self.usual_sheet().await?.ok_or(Denial::NoCharacter)?;
-        match usual.id {
+        match usual.id.saved() {
             Some(id) => self
                 .tx
                 .character(id)
@@ -102,7 +102,8 @@ impl OpenTable<'_> {
     /// Another of the owner's characters that already has this sheet's name.
     async fn namesake(&mut self, sheet: &Sheet) -> Result<Option<Typed>, StoreError> {
         let own = self.tx.characters_of(self.caller.server, sheet.owner).await?.into_iter();
-        let mut others = own.filter(|other| Some(other.id) != sheet.id).map(|other| other.name);
+        let mut others =
+            own.filter(|other| Identity::Saved(other.id) != sheet.id).map(|other| other.name);
         Ok(others.find(|name| same(name.as_str(), sheet.name.as_str())))
     }
 
@@ -122,7 +123,7 @@ impl OpenTable<'_> {
     }
 
     async fn edit(&mut self, old: Sheet, new: Sheet) -> Result<Reply> {
-        if new.id.is_some()
+        if new.id.saved().is_some()
             && let Some(name) = self.namesake(&new).await?
         {
             return Err(Denial::Duplicate(name));
@@ -161,7 +162,7 @@ impl OpenTable<'_> {
     /// Edits those of the sheets that are still kept, and returns the edits that would undo that.
     pub async fn save_edits(&mut self, edits: &[Edit]) -> Result<Vec<Edit>, StoreError> {
         let mut reverse = Vec::new();
-        for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id?, edit))) {
+        for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id.saved()?, edit))) {
             let Some(old) = self.tx.character(id).await? else { continue };
             let mut new = old.clone();
             edit.apply(&mut new);
@@ -180,7 +181,7 @@ impl OpenTable<'_> {
         if self.conflict().is_ok_and(|conflict| conflict.playing(&sheet).is_some()) {
             return Err(Denial::InConflict(sheet.name));
         }
-        if let Some(id) = sheet.id {
+        if let Some(id) = sheet.id.saved() {
             self.tx.delete_character(id).await?;
         }
         Ok(self.card(&sheet, "Deleted. This was the sheet."))
@@ -223,7 +224,8 @@ impl OpenTable<'_> {
     async fn list(&mut self) -> Result<Reply> {
         let active = self.tx.active_character(self.caller.server, self.caller.user).await?;
         let line = |listed: Listed| {
-            let is_active = active.as_ref().is_some_and(|sheet| sheet.id == Some(listed.id));
+            let is_active =
+                active.as_ref().is_some_and(|sheet| sheet.id == Identity::Saved(listed.id));
             let marks = [(listed.npc, " · NPC"), (is_active, " · **active**")];
             let marks: String =
                 marks.into_iter().filter_map(|(has, mark)| has.then_some(mark)).collect();

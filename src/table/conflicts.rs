@@ -5,7 +5,7 @@ use super::denial::{Denial, Result};
 use super::finding::Nearness;
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{ConflictRequest, Post};
-use crate::ids::UserId;
+use crate::ids::{Identity, UserId};
 use crate::rules::game::Context;
 use crate::rules::model::{
     Entrant, GameId, GoalInput, ModeId, Opening, Pause, Refusal, SYSTEM, Sheet, State,
@@ -157,7 +157,7 @@ impl OpenTable<'_> {
         };
         sheet.set_stats(stats.as_ref())?;
         if stats.is_some() || count > 1 {
-            sheet = Sheet { id: None, owner: user, npc: true, ..sheet };
+            sheet = Sheet { id: Identity::NEW, owner: user, npc: true, ..sheet };
         }
         let names = match count {
             1 => vec![sheet.name.clone()],
@@ -206,7 +206,8 @@ impl OpenTable<'_> {
     /// The saved sheets of everyone in the latest conflict, as they now stand.
     async fn saved_sheets(&mut self) -> Result<Vec<Sheet>> {
         let cast = self.record.state.latest()?.cast.present();
-        let ids: Vec<_> = cast.filter_map(|(_, it)| Some((it.sheet.id?, it.is_a_copy()))).collect();
+        let ids: Vec<_> =
+            cast.filter_map(|(_, it)| Some((it.sheet.id.saved()?, it.is_a_copy()))).collect();
         let mut saved = Vec::new();
         for (id, is_a_copy) in ids {
             let sheet = self.tx.character(id).await?;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply};
 use super::{Button, Press, Request, Span};
-use crate::ids::{Ticket, UserId};
+use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::model::{ActionInput, Choice, Conflict, Field, Question};
 use crate::text::{Typed, listed};
 
@@ -17,6 +17,8 @@ const MOST_DRAFTS: usize = 20;
 pub struct Form {
     pub intent: Intent,
     pub character: Option<Typed>,
+    /// Who `character` meant, once that is known.
+    pub who: Option<Identity>,
     pub against: Option<Typed>,
     /// The attacks that a defence may answer, when a button began it.
     pub within: Option<Span>,
@@ -74,16 +76,17 @@ pub struct Modal {
 
 impl Form {
     pub fn new(intent: Intent, input: ActionInput) -> Self {
-        Self { intent, character: None, against: None, within: None, input }
+        Self { intent, character: None, who: None, against: None, within: None, input }
     }
 
-    fn answer(&mut self, field: Field, mut names: Vec<Typed>) {
+    fn answer(&mut self, Question { field, choices, .. }: &Question, mut names: Vec<Typed>) {
+        let picked = choices.iter().filter(|choice| names.contains(&choice.name));
         let number = names.last().and_then(|typed| typed.as_str().parse().ok());
         let blank = match field {
             Field::Spend => return self.input.spend = number,
             Field::Absorb => return self.input.absorb = number,
             Field::Cost => return self.input.cost = number,
-            Field::Target => return self.input.picked = names,
+            Field::Target => return self.input.targets = picked.filter_map(|it| it.who).collect(),
             Field::Character => &mut self.character,
             Field::Attack => &mut self.against,
             Field::Action => &mut self.input.action,
@@ -183,7 +186,7 @@ impl OpenTable<'_> {
             DraftStep::Describe(words) => draft.ticked = vec![words],
             DraftStep::Continue => {}
         }
-        draft.form.answer(draft.question.field, draft.ticked);
+        draft.form.answer(&draft.question, draft.ticked);
         self.act(draft.form).await
     }
 

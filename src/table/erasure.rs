@@ -8,7 +8,7 @@ use super::batch::unless_it_panics;
 use super::denial::{Denial, Result};
 use super::sitting::OpenTable;
 use super::{Answer, Post, Postbox, Tables, Turn, timekeeper};
-use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
+use crate::ids::{ChannelId, CharacterId, Identity, LogNumber, ServerId, UserId};
 use crate::rules::model::Holder;
 use crate::store::{Belongings, Owing, StoreError};
 use crate::text::listed;
@@ -129,11 +129,15 @@ impl OpenTable<'_> {
     fn part_with(&mut self, user: UserId, characters: &[CharacterId]) {
         let (debts, record) = (self.debts(), &mut self.record);
         let was_gm = record.gms.extract_if(.., |gm| *gm == user).count() > 0;
-        let orphans = record.state.forget(user, record.gms.first().copied().unwrap_or_default());
+        let orphans = record.state.forget(
+            user,
+            record.gms.first().copied().unwrap_or_default(),
+            &mut record.counters,
+        );
         record.orders.retain(|holder| match holder {
             _ if orphans.holders.contains(holder) => false,
-            Holder::Saved(id) => !characters.contains(id),
-            Holder::Npcs | Holder::Unsaved(_) => !was_gm,
+            Holder::Character(Identity::Saved(id)) => !characters.contains(id),
+            Holder::Npcs | Holder::Character(Identity::Local(_)) => !was_gm,
         });
         record.regulars.retain(|regular| !characters.contains(&regular.id));
         record.drafts.retain(|draft| draft.user != user);

@@ -8,9 +8,9 @@ use super::denial::{Denial, Result};
 use super::request::OrdersRequest;
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{Button, Post, Press};
-use crate::ids::{CharacterId, Ticket};
+use crate::ids::{CharacterId, Identity, Ticket};
 use crate::rules::model::{
-    Action, ActionInput, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, State,
+    ActionInput, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, State, Verb,
 };
 use crate::store::StoreError;
 use crate::text::{Typed, same};
@@ -32,11 +32,13 @@ impl OpenTable<'_> {
     pub fn drop_the_copies_orders(&mut self, before: &State) {
         let brought = |state: &State| -> Vec<CharacterId> {
             let cast = state.latest().into_iter().flat_map(|it| it.cast.everyone_ever());
-            cast.filter(|(_, it)| !it.is_a_copy()).filter_map(|(_, it)| it.sheet.id).collect()
+            cast.filter(|(_, it)| !it.is_a_copy())
+                .filter_map(|(_, it)| it.sheet.id.saved())
+                .collect()
         };
         let (old, now) = (brought(before), brought(&self.record.state));
         self.record.orders.retain(
-            |holder| !matches!(holder, Holder::Saved(id) if now.contains(id) && !old.contains(id)),
+            |holder| !matches!(holder, Holder::Character(Identity::Saved(id)) if now.contains(id) && !old.contains(id)),
         );
     }
 
@@ -46,12 +48,13 @@ impl OpenTable<'_> {
         let new = present
             .filter(|(_, actor)| self.record.orders.get(&Holder::of(actor)).is_none())
             .filter_map(|(_, actor)| {
-                actor.sheet.id.filter(|_| self.may(Touch::Change, &actor.sheet))
+                actor.sheet.id.saved().filter(|_| self.may(Touch::Change, &actor.sheet))
             });
         for id in new.collect::<Vec<_>>() {
-            self.record
-                .orders
-                .set(Holder::Saved(id), self.tx.orders(id).await?.unwrap_or_default());
+            self.record.orders.set(
+                Holder::Character(Identity::Saved(id)),
+                self.tx.orders(id).await?.unwrap_or_default(),
+            );
         }
         Ok(())
     }
@@ -128,7 +131,7 @@ impl OpenTable<'_> {
 
     /// New orders take effect at once, on whatever is already owed.
     async fn give(&mut self, holder: Holder, id: ActorId, orders: Orders) -> Result<Reply> {
-        if let Holder::Saved(saved) = holder
+        if let Holder::Character(Identity::Saved(saved)) = holder
             && self.conflict()?.cast[id].sheet.owner == self.caller.user
         {
             self.tx.save_orders(saved, &orders.lasting()).await?;
@@ -145,7 +148,7 @@ impl OpenTable<'_> {
             self.record
                 .orders
                 .get(holder)
-                .map(|orders| orders.lines(conflict.rules.kind()))
+                .map(|orders| orders.lines(conflict.rules.kind(), &conflict.cast))
                 .unwrap_or_default()
         };
         let own =
@@ -207,7 +210,7 @@ impl OpenTable<'_> {
             return PUBLIC;
         }
         let is_worth_keeping = |order: &StandingOrder| {
-            [Action::PASS, Action::WAIVE, Action::STANCE]
+            [Verb::PASS, Verb::WAIVE, Verb::STANCE]
                 .iter()
                 .all(|idle| order.input.action != Some(idle.as_str().into()))
         };

@@ -18,6 +18,11 @@ impl OpenTable<'_> {
 
     /// Pins the form to its character and its attack, so that later answers cannot drift.
     async fn attempt(&mut self, form: &mut Form) -> Result<Reply> {
+        if let Some((who, conflict)) = form.who.zip(self.conflict().ok())
+            && let Some(id) = conflict.cast.seat_of(who)
+        {
+            form.character = Some(conflict.cast[id].name().as_str().into());
+        }
         let id = match form.intent {
             Intent::Oppose | Intent::Assist => return self.involve(form).await,
             Intent::Declare => self.declarer(form.character.as_ref())?,
@@ -27,7 +32,8 @@ impl OpenTable<'_> {
                 None => self.defender(form.character.as_ref(), form.within)?,
             },
         };
-        form.character = Some(self.conflict()?.cast[id].name().as_str().into());
+        let sheet = &self.conflict()?.cast[id].sheet;
+        (form.character, form.who) = (Some(sheet.name.as_str().into()), Some(sheet.id));
         self.bring(&[id]).await?;
         let by_gm = self.is_gm();
         if form.intent == Intent::Declare && self.conflict()?.must_file_ahead(id) {

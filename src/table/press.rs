@@ -7,7 +7,7 @@ use super::sitting::{OpenTable, Reply};
 use super::{DraftStep, Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
 use crate::rules::model::{
-    Action, ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat,
+    ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat, Verb,
 };
 use crate::table::LogFilter;
 use crate::text::Typed;
@@ -120,7 +120,7 @@ impl OpenTable<'_> {
             }
             Press::Defend(span) | Press::Waive(span) => {
                 self.pressed(span, |debt| debt.owed.is_an_answer())?;
-                let waive = matches!(press, Press::Waive(_)).then(|| Action::WAIVE.as_str().into());
+                let waive = matches!(press, Press::Waive(_)).then(|| Verb::WAIVE.as_str().into());
                 self.act(Form { within: Some(span), ..Form::new(Intent::Defend, guided(waive)) })
                     .await
             }

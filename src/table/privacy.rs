@@ -159,7 +159,7 @@ impl Tables {
     ) -> Result<Server, StoreError> {
         let (mut characters, mut encounters) = (Vec::new(), Vec::new());
         for sheet in tx.sheets_of(server, user).await? {
-            let orders: Option<Orders> = tx.orders(sheet.id.unwrap_or_default()).await?;
+            let orders: Option<Orders> = tx.orders(sheet.id.saved().unwrap_or_default()).await?;
             characters.push(to_raw_value(&json!({ "sheet": sheet, "orders": orders }))?);
         }
         for name in tx.encounter_names(server, user).await? {

@@ -55,7 +55,7 @@ impl OpenTable<'_> {
             if names.iter().position(|other| *other == name).map(|at| &saved[at]) != old.as_ref() {
                 return Err(Denial::StaleImport);
             }
-            let id = match new.id {
+            let id = match new.id.saved() {
                 Some(id) => self.tx.save_character(id, &new).await.map(|()| id)?,
                 None => self.tx.add_character(self.caller.server, &new).await?,
             };

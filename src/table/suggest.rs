@@ -10,8 +10,8 @@ use super::{Caller, Form, Intent, Tables, help, log, settings};
 use crate::dice::Random;
 use crate::ids::UserId;
 use crate::rules::model::{
-    Action, ActionInput, ActorId, Choice, Conflict, Duty, Entrant, Field, GameId, Legal, Refusal,
-    Scorer, Term,
+    ActionInput, ActorId, Choice, Conflict, Duty, Entrant, Field, GameId, Legal, Refusal, Scorer,
+    Term, Verb,
 };
 use crate::store::{Listed, StoreError};
 use crate::text::{Typed, fold};
@@ -119,7 +119,7 @@ fn narrow(choices: Vec<Choice>, typed: &Typed, is_list: bool) -> Vec<Choice> {
             if is_list && whole.as_str().encode_utf16().count() > 100 {
                 continue;
             }
-            fits.push(((name != last, at > 0), Choice { name: whole, note: choice.note }));
+            fits.push(((name != last, at > 0), Choice { name: whole, ..choice }));
             seen.insert(name);
         }
     }
@@ -184,7 +184,7 @@ impl OpenTable<'_> {
             Wanted::Stance(field) => self.parts(
                 Intent::Declare,
                 field,
-                Filled { action: Some(Action::STANCE.as_str().into()), ..filled },
+                Filled { action: Some(Verb::STANCE.as_str().into()), ..filled },
             )?,
             Wanted::Holder => match self.is_gm() {
                 true => [plain([ALL_NPCS]), self.everyone()].concat(),
@@ -244,8 +244,7 @@ impl OpenTable<'_> {
             Wanted::Effect => plain(self.conflict()?.effect_suggestions(filled.character.as_ref())),
             Wanted::Petitioner => {
                 let rulings = self.debts().into_iter().filter(|debt| debt.owed.is_a_ruling());
-                let waiting = rulings
-                    .map(|d| Choice { name: d.name.as_str().into(), note: "waiting".into() });
+                let waiting = rulings.map(|d| Choice::noted(d.name.as_str(), "waiting".into()));
                 waiting.chain(self.everyone()).collect()
             }
             Wanted::Roll => {
@@ -270,7 +269,7 @@ impl OpenTable<'_> {
                 let ways = self.conflict().ok().and_then(|it| {
                     Some(it.orderable(it.cast.present().next()?.0, Duty::Defence, &self.settings))
                 });
-                let ways = ways.into_iter().flatten().map(|legal| legal.verb);
+                let ways = ways.into_iter().flatten().map(|legal| legal.verb.term());
                 terms(
                     ways.chain(self.system().rolled(None).into_iter().map(|(name, _)| name))
                         .collect(),

@@ -2,7 +2,7 @@
 
 use super::{Done, complete, serve};
 use crate::discord::Context;
-use crate::rules::model::{Action, ActionInput};
+use crate::rules::model::{ActionInput, Verb};
 use crate::rules::play::FreeRoll;
 use crate::table::{Form, Intent, Request};
 use crate::text::Typed;
@@ -185,7 +185,7 @@ pub async fn stance(
     character: Option<Typed>,
 ) -> Done {
     let input = ActionInput {
-        action: Some(Action::STANCE.as_str().into()),
+        action: Some(Verb::STANCE.as_str().into()),
         aim: Some(stance),
         with,
         ..ActionInput::default()

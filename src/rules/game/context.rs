@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::{Dice, Tape};
-use crate::ids::{RollNumber, Ticket};
+use crate::dice::{Dice, KeptDie, Tape};
+use crate::ids::{Identity, RollNumber, Ticket};
 use crate::rules::model::{
     ActorId, Condition, Edit, Entry, Event, Grade, Moment, OrderBook, Roll, Rolled, Seat, Settings,
     Sheet,
 };
-use crate::text::Name;
 
 /// From one command.
 const MOST_SUMMARIES: usize = 10;
@@ -29,14 +28,15 @@ pub struct Counters {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thrown {
     occasion: Occasion,
-    faces: Vec<u32>,
+    faces: Vec<KeptDie>,
 }
 
 /// Who rolled, when, and for what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Occasion {
     pub moment: Moment,
-    pub roller: Name,
+    /// `None` for a team, the world, or dice that are nobody's.
+    pub roller: Option<Identity>,
     pub purpose: Purpose,
 }
 
@@ -44,7 +44,8 @@ pub struct Occasion {
 pub enum Purpose {
     Order,
     Action,
-    Defence(Name),
+    /// Against this attacker, after so many earlier attacks of theirs.
+    Defence(Identity, usize),
     /// A roll outside the turns.
     Called,
     /// The dice that settle an outcome, such as a tie-break.
@@ -90,7 +91,7 @@ impl Counters {
 
     /// The dice of the same roll if it was undone, or else of one of the roller's undone rolls
     /// that is no longer `owed`.
-    fn take_spare(&mut self, occasion: &Occasion, owed: &[Purpose]) -> Vec<u32> {
+    fn take_spare(&mut self, occasion: &Occasion, owed: &[Purpose]) -> Vec<KeptDie> {
         let same_turn = |spare: &Thrown| {
             let Occasion { moment, roller, purpose } = &spare.occasion;
             (*moment, roller) == (occasion.moment, &occasion.roller)
@@ -161,11 +162,11 @@ impl<'a> Context<'a> {
         occasion: Occasion,
         owed: &[Purpose],
         throw: impl FnOnce(&mut dyn Dice) -> T,
-    ) -> (T, Vec<u32>) {
+    ) -> (T, Vec<KeptDie>) {
         let mut tape = Tape::new(self.counters.take_spare(&occasion, owed), self.dice);
         let result = throw(&mut tape);
-        let faces = tape.into_faces();
-        self.thrown.push(Thrown { occasion, faces: faces.clone() });
+        let [faces, unwanted] = tape.finish();
+        self.thrown.push(Thrown { occasion, faces: [&faces[..], &unwanted].concat() });
         (result, faces)
     }
 
@@ -173,12 +174,12 @@ impl<'a> Context<'a> {
     pub fn throw_again<T>(
         &mut self,
         occasion: Occasion,
-        earlier: Vec<u32>,
+        earlier: Vec<KeptDie>,
         throw: impl FnOnce(&mut dyn Dice) -> T,
-    ) -> (T, Vec<u32>) {
+    ) -> (T, Vec<KeptDie>) {
         let again = |fresh: &mut dyn Dice| {
             let mut tape = Tape::new(earlier, fresh);
-            (throw(&mut tape), tape.into_faces())
+            (throw(&mut tape), tape.finish().concat())
         };
         self.throw(occasion, &[], again).0
     }
@@ -194,7 +195,7 @@ impl<'a> Context<'a> {
     pub fn say_roll(&mut self, sheet: &Sheet, text: String, roll: &Roll, grade: Option<&Grade>) {
         let roll = Some(Rolled {
             number: roll.number,
-            faces: roll.faces.clone(),
+            faces: roll.faces.iter().map(|die| die.1).collect(),
             totals: vec![roll.throw.total],
             outcomes: grade.iter().map(|grade| grade.outcome.clone()).collect(),
         });

@@ -6,8 +6,8 @@ use super::{Play, input};
 use crate::dice::Mods;
 use crate::ids::UserId;
 use crate::rules::model::{
-    Amount, Audience, Bar, Facing, GameId, ModeId, Modifier, Odds, Opening, Settings, State, Term,
-    Throw,
+    Amount, Audience, Bar, Facing, GameId, ModeId, Modifier, Odds, Opening, Origin, Settings,
+    State, Term, Throw,
 };
 use crate::rules::play::{FreeRoll, Opponent};
 use crate::testing::{assert_alike, enumerate};
@@ -30,7 +30,7 @@ fn modifiers(stat: i32, advantage: i32, bonus: i32, die: Option<u32>) -> Vec<Mod
     amounts
         .into_iter()
         .chain(die.map(Amount::Die))
-        .map(|amount| Modifier { source: Term::fixed("test"), amount })
+        .map(|amount| Modifier { source: Term::fixed("test"), amount, origin: Origin::Rules })
         .collect()
 }
 

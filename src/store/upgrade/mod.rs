@@ -1,12 +1,14 @@
 //! Rewriting a database of format 1, once, in one transaction. Nothing else knows the old shapes.
 
 mod json;
-mod shapes;
+mod people;
+mod rows;
+mod state;
 
 use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
-use self::shapes::{People, Shape};
+use self::people::People;
 use super::damage::{JsonColumn, Types};
 use super::{FORMAT, Result, Store, Tx};
 
@@ -16,7 +18,7 @@ const PAGE: usize = 50;
 /// What a value of format 1 becomes. `None` if it is not JSON.
 pub(super) fn rewritten(table: &str, json: &[u8], people: &People) -> Option<String> {
     let mut value: Value = serde_json::from_slice(json).ok()?;
-    shapes::of(table).into_iter().for_each(|shape: Shape| shape(&mut value, people));
+    rows::upgrade(table, &mut value, people);
     Some(value.to_string())
 }
 
@@ -98,6 +100,6 @@ impl Tx<'_> {
         let (record, saved) = query.fetch_one(self.connection().await?).await?;
         let [record, saved] = [record.unwrap_or_default(), saved]
             .map(|it| serde_json::from_slice(&it).unwrap_or_default());
-        Ok(People::of(&record, saved))
+        Ok(People::of(&record, &saved))
     }
 }

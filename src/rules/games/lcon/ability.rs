@@ -258,8 +258,8 @@ impl Ability {
         sheet.abilities.iter().filter_map(|(name, stored)| Self::read(name.clone(), stored).ok())
     }
 
-    pub fn of(sheet: &Sheet, name: &Term) -> Option<Self> {
-        Self::read(name.clone(), sheet.abilities.get(name)?).ok()
+    pub fn of(sheet: &Sheet, name: Option<&Term>) -> Option<Self> {
+        Self::read(name?.clone(), sheet.abilities.get(name?)?).ok()
     }
 
     pub fn is_passive(&self) -> bool {

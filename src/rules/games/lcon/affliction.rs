@@ -5,8 +5,8 @@ use strum::VariantArray;
 use super::statistic::{Pool, Statistic};
 use crate::dice::Mods;
 use crate::rules::model::{
-    Amount, Change, Condition, Conflict, Effect, Modifier, Sheet, Term, Until, Vocabulary, What,
-    vocabulary,
+    Amount, Change, Condition, Conflict, Effect, Modifier, Origin, Sheet, Term, Until, Vocabulary,
+    What, vocabulary,
 };
 
 vocabulary! {
@@ -99,7 +99,7 @@ impl Stance {
             (Self::Focused, true) | (Self::Wary, false) => 20,
             (Self::Focused, false) | (Self::Wary, true) => 0,
         };
-        Modifier { source: self.term(), amount: Amount::Die(sides) }
+        Modifier { source: self.term(), amount: Amount::Die(sides), origin: Origin::Rules }
     }
 
     pub fn take(self, condition: &Condition) -> Vec<Change> {

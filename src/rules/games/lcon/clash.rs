@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn a_check_has_no_crit_and_advantage_is_one_more_die() {
-        let advantage = Modifier::mods(Modifier::STATED, Mods::advantage(3));
+        let advantage = Modifier::mods(Modifier::GM, Mods::advantage(3));
         let check = throw(&[advantage], &mut Loaded([4, 10].into()));
         assert_eq!((check.working.as_str(), check.is_crit), ("1d10 a1 (~~4~~, 10)", false));
     }

@@ -16,8 +16,8 @@ use self::statistic::Statistic;
 use crate::dice::{Dice, DiceError};
 use crate::rules::game::{Game, Kit, Mode, Words};
 use crate::rules::model::{
-    Ability, Action, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Settings,
-    Sheet, StatSpec, TURNS, Term, Throw, Vocabulary, Weapon,
+    Ability, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Settings, Sheet,
+    StatSpec, TURNS, Term, Throw, Verb, Vocabulary, Weapon,
 };
 use crate::text::Typed;
 use settings::{GM_ROLLS, TIME, Visibility};
@@ -151,7 +151,7 @@ impl Kit for LCon {
     }
 
     fn describe_ability(&self, stored: &Ability) -> Result<String, Refusal> {
-        Ok(ability::Ability::read(Action::ABILITY, stored)?.to_string())
+        Ok(ability::Ability::read(Verb::ABILITY.term(), stored)?.to_string())
     }
 
     fn reserved_names(&self) -> Vec<Term> {

@@ -108,15 +108,19 @@ fn rank<'a, T: Copy, S: Ord + Copy>(
 }
 
 fn roll(name: &Name, why: &str, bonus: Option<(&str, Average)>, cx: &mut Context<'_>) -> Average {
-    let occasion =
-        Occasion { moment: Moment::default(), roller: name.clone(), purpose: Purpose::Order };
+    let occasion = Occasion { moment: Moment::default(), roller: None, purpose: Purpose::Order };
     let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
     let score = bonus.map_or(Average::of([0]), |(_, average)| average).plus(die.total());
     let bonus =
         bonus.map(|(source, average)| format!(" + {source} ({average})")).unwrap_or_default();
     let number = cx.roll_number();
     let text = format!("Roll {number} · **{name}** · {why}: {die}{bonus} = **{score}**");
-    let roll = Rolled { number, faces, totals: vec![die.total()], outcomes: Vec::new() };
+    let roll = Rolled {
+        number,
+        faces: faces.iter().map(|die| die.1).collect(),
+        totals: vec![die.total()],
+        outcomes: Vec::new(),
+    };
     cx.log(Entry { roll: Some(roll), ..Entry::new(text) });
     score
 }

@@ -6,14 +6,14 @@ use super::statistic::Statistic;
 use super::weapon::{Gear, Speed};
 use crate::rules::model::{
     Ability, Action, Actor, ActorId, Asks, Conflict, Gait, Legal, Means, Nature, Need, Plan,
-    Refusal, Targets, Term, Vocabulary, vocabulary,
+    Refusal, Targets, Term, Verb, Vocabulary, vocabulary,
 };
 use crate::text::{fold, same};
 
 pub const ACTION_POINTS: u8 = 5;
 
 vocabulary! {
-    pub enum Verb {
+    pub enum Act {
         Attack,
         Move,
         DifficultMove = "Move (difficult terrain)",
@@ -62,40 +62,39 @@ pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
             means: vec![Means::new(name.clone(), "")],
             asks_with: Asks::Never,
             targets: Some(Targets::one(conflict, Some(id), |_| None)),
-            ..Legal::plain(name.clone())
+            ..Legal::plain(Verb::Ability(name.clone()))
         })
         .collect();
     let menu = Legal {
         cost: 0,
         means: abilities
             .iter()
-            .map(|it| Means::new(it.verb.clone(), format!("{} AP", it.cost)))
+            .map(|it| Means::new(it.verb.term(), format!("{} AP", it.cost)))
             .collect(),
         bar: abilities
             .is_empty()
             .then(|| "their sheet has none. `/character ability` adds one".to_owned()),
-        ..Legal::plain(Action::ABILITY)
+        ..Legal::plain(Verb::ABILITY)
     };
-    let priced = Verb::VARIANTS.iter().map(|&verb| legal(conflict, id, verb)).chain(abilities).map(
-        |legal| {
+    let priced =
+        Act::VARIANTS.iter().map(|&verb| legal(conflict, id, verb)).chain(abilities).map(|legal| {
             let note = match legal.verb.read() {
-                Some(Verb::Attack) => "By the weapon's speed".to_owned(),
+                Some(Act::Attack) => "By the weapon's speed".to_owned(),
                 _ if legal.is_priced_by_the_gm => "As the GM prices it".to_owned(),
                 _ => format!("{} AP", legal.cost),
             };
             Legal { note, ..legal }
-        },
-    );
-    priced.chain([menu, Legal::plain(Action::PASS)]).collect()
+        });
+    priced.chain([menu, Legal::plain(Verb::PASS)]).collect()
 }
 
-fn legal(conflict: &Conflict, id: ActorId, verb: Verb) -> Legal {
+fn legal(conflict: &Conflict, id: ActorId, verb: Act) -> Legal {
     let (actor, base) = (&conflict.cast[id], Legal::plain(verb.term()));
     let opponent = || Some(Targets::opponent(conflict, id));
     let contested =
         || Legal { nature: Nature::Contested, targets: opponent(), ..strain(actor, verb.term()) };
     match verb {
-        Verb::Attack => Legal {
+        Act::Attack => Legal {
             nature: Nature::Aimed,
             targets: opponent(),
             means: Gear::weapons(&actor.sheet)
@@ -105,16 +104,14 @@ fn legal(conflict: &Conflict, id: ActorId, verb: Verb) -> Legal {
             cost: Speed::Fast.cost(),
             ..base
         },
-        Verb::Move => Legal { heading: Need::Required, ..base },
-        Verb::DifficultMove => Legal { heading: Need::Required, cost: 2, ..base },
-        Verb::Aim | Verb::Sustain => base,
-        Verb::MinorStrain => contested(),
-        Verb::MajorStrain => Legal { cost: 2, ..contested() },
-        Verb::Strain => Legal { cost: 0, is_priced_by_the_gm: true, ..strain(actor, verb.term()) },
-        Verb::Talk | Verb::Drop => Legal { cost: 0, ..base },
-        Verb::Other => {
-            Legal { cost: 0, is_priced_by_the_gm: true, needs_description: true, ..base }
-        }
+        Act::Move => Legal { heading: Need::Required, ..base },
+        Act::DifficultMove => Legal { heading: Need::Required, cost: 2, ..base },
+        Act::Aim | Act::Sustain => base,
+        Act::MinorStrain => contested(),
+        Act::MajorStrain => Legal { cost: 2, ..contested() },
+        Act::Strain => Legal { cost: 0, is_priced_by_the_gm: true, ..strain(actor, verb.term()) },
+        Act::Talk | Act::Drop => Legal { cost: 0, ..base },
+        Act::Other => Legal { cost: 0, is_priced_by_the_gm: true, needs_description: true, ..base },
     }
 }
 
@@ -122,10 +119,10 @@ pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(),
     let (actor, mut plan, mut notes) = (&conflict.cast[id], Plan::default(), String::new());
     if let Some(heading) = &action.heading {
         let go = |gait| conflict.plain_move(id, heading, gait, actor.stat(&Statistic::Move.term()));
-        let easy = action.verb.is(Verb::Move).then(|| go(Gait::Skirting).ok()).flatten();
+        let easy = action.verb.is(Act::Move).then(|| go(Gait::Skirting).ok()).flatten();
         action.cost = if easy.is_some() { 1 } else { 2 };
         notes.extend(
-            (easy.is_none() && action.verb.is(Verb::Move)).then_some(", over difficult terrain"),
+            (easy.is_none() && action.verb.is(Act::Move)).then_some(", over difficult terrain"),
         );
         (plan.sure, plan.told) = easy.map_or_else(|| go(Gait::Wading), Ok)?;
         plan.told += " ";
@@ -136,10 +133,12 @@ pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(),
             .iter()
             .try_for_each(|&target| conflict.require_reach(id, target, gear.range))?;
         action.cost = gear.speed.cost();
-    } else if let Some(ability) = actor.sheet.abilities.get(&action.verb) {
+    } else if let Some(ability) =
+        action.verb.ability().and_then(|name| actor.sheet.abilities.get(name))
+    {
         notes = format!(", the GM rules on “{}”", ability.text.brief());
         action.with = None;
-    } else if action.verb.is(Verb::Aim) {
+    } else if action.verb.is(Act::Aim) {
         notes += ", the GM grants what it gives";
     }
     // An opportunistic attack is free.

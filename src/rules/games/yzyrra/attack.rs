@@ -125,9 +125,10 @@ fn roll_damage(
 /// The weapon's Doubles effect and the matched value, if the First Roll set it off.
 fn doubles(now: Situation<'_>, declared: &DeclaredAction) -> Option<(Term, u32)> {
     let roll = declared.roll.as_ref()?;
-    gear(now, declared)
-        .doubles
-        .zip(first_roll::matched(*roll.faces.first_chunk()?, Bloom::of(&roll.modifiers)))
+    gear(now, declared).doubles.zip(first_roll::matched(
+        roll.faces.first_chunk()?.map(|die| die.1),
+        Bloom::of(&roll.modifiers),
+    ))
 }
 
 fn is_immune(target: &Actor, effect: &Term) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use super::actions::{ACTION_POINTS, Verb};
+use super::actions::{ACTION_POINTS, Act};
 use super::first_roll::Bloom;
 use super::statistic::Statistic;
 use super::weapon::Gear;
@@ -14,7 +14,7 @@ use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation, roll_initia
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
     Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Refusal, Roll, Rolls, Settings,
-    Sheet, Term, TurnOrder, Until, Vocabulary, What, vocabulary,
+    Sheet, Term, TurnOrder, Until, Verb, Vocabulary, What, vocabulary,
 };
 use crate::text::same;
 
@@ -134,7 +134,7 @@ impl Mode for Combat {
     }
 
     fn buttons(&self) -> Vec<Term> {
-        vec![Verb::Attack.term(), Verb::Move.term(), Action::PASS]
+        vec![Act::Attack.term(), Act::Move.term(), Verb::PASS.term()]
     }
 
     fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
@@ -159,18 +159,18 @@ impl Mode for Combat {
         let with = Gear::weapons(&now.actor(actor).sheet)
             .find(|(_, gear)| reaches(gear))
             .map(|(name, _)| name);
-        Some(Action { nature: Nature::Aimed, with, ..Action::plain(Verb::Attack.term()) })
+        Some(Action { nature: Nature::Aimed, with, ..Action::plain(Act::Attack.term()) })
     }
 
     fn defences(&self, now: Situation<'_>, _: &DeclaredAction, target: ActorId) -> Vec<Legal> {
         vec![
             actions::strain(now.actor(target), Term::fixed(Yzyrra.words().answer)),
-            Legal::plain(Action::WAIVE),
+            Legal::plain(Verb::WAIVE),
         ]
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
-        vec![Verb::MinorStrain.term(), Verb::MajorStrain.term()]
+        vec![Act::MinorStrain.term(), Act::MajorStrain.term()]
     }
 
     /// The attacker's own skill if the target has it, or else their better statistic.

@@ -17,8 +17,8 @@ use self::weapon::Gear;
 use crate::dice::{Dice, DiceError, Mods};
 use crate::rules::game::{Game, Kit, Mode, Words};
 use crate::rules::model::{
-    Ability, Action, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Settings,
-    Sheet, StatSpec, Stats, TURNS, Term, Throw, Vocabulary, Weapon,
+    Ability, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Settings, Sheet,
+    StatSpec, Stats, TURNS, Term, Throw, Verb, Vocabulary, Weapon,
 };
 use crate::text::Typed;
 use settings::{CRITICAL_DAMAGE, EVASION_BASE, TARGET_NUMBER};
@@ -87,7 +87,7 @@ impl Game for Yzyrra {
     fn glossary(&self) -> Vec<Term> {
         let words = ["Doubles", "Overload", "Heat", "Reckless", "Stun", "Accuracy", "Evasion"]
             .map(Term::fixed);
-        [actions::Verb::terms(), Bloom::terms(), words.into()].concat()
+        [actions::Act::terms(), Bloom::terms(), words.into()].concat()
     }
 
     fn grade(&self, total: i64, against: Option<i64>, settings: &Settings) -> Grade {
@@ -181,7 +181,8 @@ impl Kit for Yzyrra {
     }
 
     fn reserved_names(&self) -> Vec<Term> {
-        [actions::Verb::terms(), vec![weapon::UNARMED, Action::PASS, Action::ABILITY]].concat()
+        [actions::Act::terms(), vec![weapon::UNARMED, Verb::PASS.term(), Verb::ABILITY.term()]]
+            .concat()
     }
 
     fn harms(&self) -> Vec<Term> {

@@ -2,13 +2,13 @@
 
 use crate::rules::model::{
     Actor, ActorId, Cast, Choice, Condition, Conflict, Field, Modifier, Nature, Question, Refusal,
-    Sheet, Term, Trigger,
+    Sheet, Term, Trigger, Verb,
 };
 use crate::text::{Typed, pick_word, signed};
 
 #[derive(Clone, Debug)]
 pub struct Legal {
-    pub verb: Term,
+    pub verb: Verb,
     pub nature: Nature,
     /// Raw text to show beside the verb in a list.
     pub note: String,
@@ -104,7 +104,7 @@ impl Targets {
         self.candidates.iter().filter(|(_, bar)| bar.is_none()).map(|(id, _)| *id)
     }
 
-    pub fn check(&self, id: ActorId, verb: &Term, cast: &Cast) -> Result<(), Refusal> {
+    pub fn check(&self, id: ActorId, verb: &Verb, cast: &Cast) -> Result<(), Refusal> {
         match self.candidates.iter().find(|(candidate, _)| *candidate == id) {
             Some(&(_, Some(why))) => {
                 Err(Refusal::BadTarget { name: cast[id].name().clone(), verb: verb.clone(), why })
@@ -133,10 +133,10 @@ impl Targets {
 }
 
 impl Legal {
-    pub fn plain(verb: Term) -> Self {
+    pub fn plain(verb: impl Into<Verb>) -> Self {
         let (aims, means, nature) = (Vec::new(), Vec::new(), Nature::Unrolled);
         Self {
-            verb,
+            verb: verb.into(),
             nature,
             note: String::new(),
             aims,
@@ -165,14 +165,11 @@ impl Legal {
     }
 
     pub fn choice(&self) -> Choice {
-        Choice { name: self.verb.as_str().into(), note: self.note.clone() }
+        Choice::noted(self.verb.as_str(), self.note.clone())
     }
 
     pub fn means_choices(&self) -> Vec<Choice> {
-        self.means
-            .iter()
-            .map(|m| Choice { name: m.name.as_str().into(), note: m.note.clone() })
-            .collect()
+        self.means.iter().map(|m| Choice::noted(m.name.as_str(), m.note.clone())).collect()
     }
 
     pub fn choices(&self, field: Field, actor: ActorId, conflict: &Conflict) -> Vec<Choice> {
@@ -205,6 +202,7 @@ impl Legal {
                 let actors = self.targets.iter().flat_map(Targets::allowed).map(|id| &cast[id]);
                 actors
                     .map(|a| Choice {
+                        who: Some(a.sheet.id),
                         name: a.name().as_str().into(),
                         note: cast[a.team].name.as_str().to_owned(),
                     })

@@ -4,15 +4,18 @@ mod heading;
 mod legal;
 mod question;
 mod trigger;
+mod verb;
 
 pub use heading::*;
 pub use legal::*;
 pub use question::*;
 pub use trigger::*;
+pub use verb::*;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Change, Modifier, Term, veil};
+use crate::ids::Identity;
+use crate::rules::model::{ActorId, Cast, Change, Modifier, Refusal, Term, veil};
 use crate::text::{Prose, Typed, listed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,9 +25,13 @@ pub struct ActionInput {
     pub action: Option<Typed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<Typed>,
-    /// Targets chosen from a menu, by their whole names.
+    /// Once they have been matched, these stand for `target`, `to` and `when`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub picked: Vec<Typed>,
+    pub targets: Vec<Identity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<Heading>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub with: Option<Typed>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,7 +67,7 @@ pub struct ActionInput {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Action {
-    pub verb: Term,
+    pub verb: Verb,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<ActorId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -90,6 +97,46 @@ pub struct Action {
     pub absorb: Option<u8>,
     #[serde(default, skip_serializing_if = "Plan::is_empty")]
     pub plan: Plan,
+}
+
+impl ActionInput {
+    /// Whom it names, for doing `verb` to.
+    pub fn targets(&self, verb: &Verb, cast: &Cast) -> Result<Vec<ActorId>, Refusal> {
+        let seated = |&who| match cast.seat_of(who) {
+            Some(id) if cast[id].present => Ok(id),
+            seat => {
+                let miss = seat.and_then(|id| cast.find(&cast[id].name().as_str().into()).err());
+                Err(miss.map_or_else(|| Refusal::NoTargets(verb.clone()), Refusal::Miss))
+            }
+        };
+        match &self.target {
+            Some(typed) => Ok(cast.find_many(typed)?),
+            None => self.targets.iter().map(seated).collect(),
+        }
+    }
+
+    /// With the names that were typed replaced by what they meant for `action`.
+    pub fn matched(&self, action: &Action, cast: &Cast) -> Self {
+        let (target, to, via, when) = Default::default();
+        let targets = if self.target.is_some() {
+            cast.identities(&action.targets)
+        } else {
+            self.targets.clone()
+        };
+        let (heading, trigger) = (action.heading.clone(), action.trigger.clone());
+        Self {
+            target,
+            to,
+            via,
+            when,
+            targets,
+            heading,
+            trigger,
+            replace: false,
+            guided: false,
+            ..self.clone()
+        }
+    }
 }
 
 /// What performing an action involves.
@@ -156,20 +203,9 @@ impl Plan {
 }
 
 impl Action {
-    /// Doing nothing more with a turn, in any game.
-    pub const PASS: Term = Term::fixed("Pass");
-    /// Doing nothing about an attack, in any game.
-    pub const WAIVE: Term = Term::fixed("Waive");
-    /// Leads to another action, with a trigger.
-    pub const READY: Term = Term::fixed("Ready Action");
-    /// Leads to the ability that `with` names, where each is an action of its own.
-    pub const ABILITY: Term = Term::fixed("Ability");
-    /// What `/stance` declares.
-    pub const STANCE: Term = Term::fixed("Stance");
-
-    pub fn plain(verb: Term) -> Self {
+    pub fn plain(verb: impl Into<Verb>) -> Self {
         Self {
-            verb,
+            verb: verb.into(),
             targets: Vec::new(),
             with: None,
             aim: None,

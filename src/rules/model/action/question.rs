@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ids::Identity;
 use crate::rules::model::Refusal;
 use crate::text::{Typed, listed_or};
 
@@ -18,6 +19,9 @@ pub struct Question {
 pub struct Choice {
     pub name: Typed,
     pub note: String,
+    /// The target that it stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<Identity>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,8 +41,12 @@ pub enum Field {
 }
 
 impl Choice {
+    pub fn noted(name: impl Into<Typed>, note: String) -> Self {
+        Self { name: name.into(), note, who: None }
+    }
+
     pub fn plain(name: &str) -> Self {
-        Self { name: name.into(), note: String::new() }
+        Self { name: name.into(), note: String::new(), who: None }
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::UserId;
-use crate::rules::model::{Condition, Kept, Refusal, Seat, Sheet, Term};
+use crate::ids::{Identity, UserId};
+use crate::rules::model::{Condition, Kept, Refusal, Seat, Sheet, Term, Verb};
 use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many};
 
 pub const MOST_ACTORS: usize = 60;
@@ -56,7 +56,7 @@ pub struct Actor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Past {
     pub round: u32,
-    pub verb: Term,
+    pub verb: Verb,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub with: Option<Term>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -131,6 +131,15 @@ impl Cast {
 
     pub fn has_opponents(&self) -> bool {
         self.teams().any(|a| self.teams().any(|b| !self.allied(a, b)))
+    }
+
+    /// The seat that a character has, or once had.
+    pub fn seat_of(&self, who: Identity) -> Option<ActorId> {
+        self.everyone_ever().find(|(_, actor)| actor.sheet.id == who).map(|(id, _)| id)
+    }
+
+    pub fn identities(&self, ids: &[ActorId]) -> Vec<Identity> {
+        ids.iter().map(|&id| self[id].sheet.id).collect()
     }
 
     pub fn find(&self, typed: &Typed) -> Result<ActorId, Miss> {

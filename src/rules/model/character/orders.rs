@@ -2,16 +2,15 @@
 //! state, so an undo leaves them alone.
 
 use std::cmp::Reverse;
-use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::CharacterId;
+use crate::ids::Identity;
 use crate::rules::game::Situation;
 use crate::rules::model::{
-    ActionInput, Actor, ActorId, DeclaredAction, ModeId, Refusal, Requirement, Seat,
+    ActionInput, Actor, ActorId, Cast, DeclaredAction, ModeId, Refusal, Requirement, Seat,
 };
-use crate::text::{Name, Typed, listed};
+use crate::text::{Typed, listed};
 
 /// Of defences, and of fallbacks, for one character.
 const MOST_ORDERS: usize = 10;
@@ -22,11 +21,10 @@ pub struct OrderBook(Vec<(Holder, Orders)>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Holder {
-    Saved(CharacterId),
-    /// An NPC made on the spot.
-    Unsaved(Name),
     /// Every character whom the GM plays, after any orders of their own.
     Npcs,
+    #[serde(untagged)]
+    Character(Identity),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,7 +54,7 @@ pub enum Duty {
 
 impl Holder {
     pub fn of(actor: &Actor) -> Self {
-        actor.sheet.id.map_or_else(|| Self::Unsaved(actor.name().clone()), Self::Saved)
+        Self::Character(actor.sheet.id)
     }
 }
 
@@ -118,7 +116,7 @@ impl Orders {
         // One that names a target lasts for one conflict, so it stands before a lasting one.
         let is_outdone = |other: &StandingOrder| {
             other.requirements == order.requirements
-                && (other.input.target.is_some() || order.input.target.is_none())
+                && (other.has_a_target() || !order.has_a_target())
         };
         self.orders.retain(|other| !(is_alike(other) && is_outdone(other)));
         if self.orders.iter().filter(|other| is_alike(other)).count() >= MOST_ORDERS {
@@ -126,30 +124,34 @@ impl Orders {
         }
         self.orders.push(order);
         self.orders.sort_by_key(|order| {
-            (!order.is_a_defence(), Reverse(order.requirements.len()), order.input.target.is_none())
+            (!order.is_a_defence(), Reverse(order.requirements.len()), !order.has_a_target())
         });
         Ok(())
     }
 
     /// What still makes sense in another conflict.
     pub fn lasting(&self) -> Self {
-        let orders = self.orders.iter().filter(|order| order.input.target.is_none());
+        let orders = self.orders.iter().filter(|order| !order.has_a_target());
         Self { autoroll: self.autoroll, orders: orders.cloned().collect() }
     }
 
-    pub fn lines(&self, kind: ModeId) -> Vec<String> {
+    pub fn lines(&self, kind: ModeId, cast: &Cast) -> Vec<String> {
         let autoroll =
             self.autoroll.map(|on| format!("**Autoroll**: {}", if on { "on" } else { "off" }));
         autoroll
             .into_iter()
             .chain(
-                self.orders.iter().filter(|order| order.kind == kind).map(StandingOrder::to_string),
+                self.orders.iter().filter(|order| order.kind == kind).map(|order| order.told(cast)),
             )
             .collect()
     }
 }
 
 impl StandingOrder {
+    fn has_a_target(&self) -> bool {
+        !self.input.targets.is_empty()
+    }
+
     pub fn is_a_defence(&self) -> bool {
         self.duty != Duty::Fallback
     }
@@ -166,14 +168,24 @@ impl StandingOrder {
     }
 }
 
-impl Display for StandingOrder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ActionInput { action, target, with, aim, description, absorb, spend, .. } = &self.input;
+impl StandingOrder {
+    fn told(&self, cast: &Cast) -> String {
+        let ActionInput { action, targets, with, aim, description, absorb, spend, .. } =
+            &self.input;
         let requirements =
             (!self.requirements.is_empty()).then(|| format!(" if {}", listed(&self.requirements)));
         let parts = [
             Some(action.as_ref().map_or("the best ordinary one".to_owned(), Typed::to_string)),
-            target.as_ref().map(|target| format!("on {target}")),
+            (!targets.is_empty()).then(|| {
+                format!(
+                    "on {}",
+                    targets
+                        .iter()
+                        .filter_map(|&it| Some(cast[cast.seat_of(it)?].name().to_string()))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
+            }),
             aim.as_ref().map(Typed::to_string),
             with.as_ref().map(|_| {
                 format!(
@@ -187,8 +199,7 @@ impl Display for StandingOrder {
             description.as_ref().map(|words| format!("“{words}”")),
         ];
         let what = if self.is_a_defence() { "Defence" } else { "Fallback" };
-        write!(
-            f,
+        format!(
             "**{what}**{}: {}",
             requirements.unwrap_or_default(),
             parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

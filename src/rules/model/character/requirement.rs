@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::game::Situation;
-use crate::rules::model::{ActorId, DeclaredAction, Refusal, Ruleset, Term};
+use crate::rules::model::{ActorId, DeclaredAction, Refusal, Ruleset, Term, Verb};
 use crate::text::{Typed, fold, pick_word};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ impl Requirement {
             Self::AtMost(track, bound) => value(track).is_some_and(|value| value <= bound),
             Self::AtLeast(track, bound) => value(track).is_some_and(|value| value >= bound),
             Self::Attack(kind) => attack.is_some_and(|declared| {
-                declared.action.verb == *kind
+                declared.action.verb == Verb::Own(kind.clone())
                     || declared.action.aim.as_ref() == Some(kind)
                     || now.conflict.rules.kinds_of(now, declared).contains(kind)
             }),

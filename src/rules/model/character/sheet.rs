@@ -3,15 +3,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
-use crate::ids::{CharacterId, UserId};
+use crate::ids::{Identity, UserId};
 use crate::rules::game::Kit;
 use crate::rules::model::{Audience, GameId, Refusal, Settings, Stats, Term};
 use crate::text::{Minus, Name, Prose, Typed, pick, same};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
-    /// `None` for an NPC made on the spot, who lasts for one conflict.
-    pub id: Option<CharacterId>,
+    pub id: Identity,
     pub owner: UserId,
     pub name: Name,
     pub system: GameId,
@@ -49,7 +48,18 @@ impl Sheet {
 
     pub fn new(owner: UserId, name: Name, system: GameId, npc: bool) -> Self {
         let (stats, weapons, abilities, harm) = Default::default();
-        Self { id: None, owner, name, system, npc, avatar: None, stats, weapons, abilities, harm }
+        Self {
+            id: Identity::NEW,
+            owner,
+            name,
+            system,
+            npc,
+            avatar: None,
+            stats,
+            weapons,
+            abilities,
+            harm,
+        }
     }
 
     fn kit(&self) -> Result<&'static dyn Kit, Refusal> {
@@ -66,6 +76,12 @@ impl Sheet {
     /// Whether the rolls made from this sheet are for the GM's eyes only.
     pub fn rolls_in_secret(&self, settings: &Settings) -> bool {
         self.npc && self.system.hides_gm_rolls(settings)
+    }
+
+    /// Those who are on no cast and no list, such as bystanders, have only their names.
+    pub fn is(&self, other: &Self) -> bool {
+        self.id == other.id
+            && (self.id != Identity::NEW || same(self.name.as_str(), other.name.as_str()))
     }
 
     pub fn size(&self) -> i32 {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{RollNumber, Ticket, UserId};
+use crate::ids::{Identity, RollNumber, Ticket, UserId};
 use crate::rules::model::{Avatar, GameId, MapView, Sheet, Term, is_veiled, unveil};
 use crate::text::Name;
 
@@ -27,6 +27,8 @@ pub struct Entry {
     pub roll: Option<Rolled>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub character: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<Identity>,
     /// Whose character that is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<UserId>,
@@ -107,6 +109,7 @@ impl Entry {
     pub fn about(sheet: &Sheet, text: String) -> Self {
         Self {
             character: Some(sheet.name.clone()),
+            who: Some(sheet.id).filter(|id| *id != Identity::NEW),
             owner: Some(sheet.owner),
             npc_of: sheet.npc.then_some(sheet.system),
             avatar: sheet.avatar.clone(),

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::dice::DiceError;
 use crate::ids::RollNumber;
 use crate::rules::model::{
-    Avatar, GameId, MOST_ACTORS, MOST_EVER, MOST_TEAMS, ModeId, Question, Square, Term,
+    Avatar, GameId, MOST_ACTORS, MOST_EVER, MOST_TEAMS, ModeId, Question, Square, Term, Verb,
 };
 use crate::text::{Minus, Miss, Name, TextError, Typed};
 
@@ -100,9 +100,9 @@ pub enum Refusal {
     #[error("{0} has already acted this turn. The GM can take that back with `/gm undo`.")]
     AlreadyRolled(Name),
     #[error("{name} cannot declare {verb}: {why}.")]
-    Barred { name: Name, verb: Term, why: String },
+    Barred { name: Name, verb: Verb, why: String },
     #[error("{verb} would take {cost}, and this turn has {left} left.")]
-    TooCostly { verb: Term, cost: String, left: String },
+    TooCostly { verb: Verb, cost: String, left: String },
     #[error("{0}'s actions are locked. `/declare` with `replace:True` asks the GM for a change.")]
     Locked(Name),
     #[error("{0}'s action has been interrupted, and stands until that is answered.")]
@@ -110,7 +110,7 @@ pub enum Refusal {
     #[error("A character takes at most {0} actions in one turn, free ones too. `/done` ends it.")]
     TooManyActions(usize),
     #[error("{0} cannot be held for a trigger. Leave `when` out.")]
-    CannotBeHeld(Term),
+    CannotBeHeld(Verb),
     #[error(
         "They are already waiting for {0}, so nobody would ever act. Wait for someone else, or act now."
     )]
@@ -193,11 +193,11 @@ pub enum Refusal {
     #[error("{what} takes no `{option}`. Leave it out.")]
     Unwanted { what: Term, option: &'static str },
     #[error("{verb} cannot target {name}, who {why}. Choose someone else.")]
-    BadTarget { name: Name, verb: Term, why: &'static str },
+    BadTarget { name: Name, verb: Verb, why: &'static str },
     #[error("{0} takes one target.")]
-    OneTarget(Term),
+    OneTarget(Verb),
     #[error("There is nobody whom {0} can target now. Choose another action.")]
-    NoTargets(Term),
+    NoTargets(Verb),
     #[error("{0} has no attack to defend against.")]
     NoAttack(Name),
 

@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::Mods;
+use crate::dice::{KeptDie, Mods};
 use crate::ids::RollNumber;
 use crate::rules::model::{GameId, Refusal, Term, veil};
 use crate::text::{Minus, Typed, fold};
@@ -17,6 +17,25 @@ use crate::text::{Minus, Typed, fold};
 pub struct Modifier {
     pub source: Term,
     pub amount: Amount,
+    #[serde(default, skip_serializing_if = "Origin::is_the_rules")]
+    pub origin: Origin,
+}
+
+/// Who put a modifier on this roll. An effect is the rules', whoever gave it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    #[default]
+    Rules,
+    /// The player, without saying why.
+    Stated,
+    /// The GM, for this roll alone.
+    Ruling,
+}
+
+impl Origin {
+    fn is_the_rules(&self) -> bool {
+        *self == Self::Rules
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,11 +77,11 @@ impl Modifier {
             let given = Mods::parse(&others.replace(['(', ')', ':'], " ").into())?;
             // A number beside a boon is a further modifier, and not the boon's size.
             let is_beside = given.advantage == 0 && usual.is_some_and(|usual| usual.advantage > 0);
-            named.extend(Self::any(Self::STATED, given).filter(|_| is_beside));
+            named.extend(Self::unexplained(given).filter(|_| is_beside));
             let mods = Some(given).filter(|mods| !mods.is_none() && !is_beside).or(usual);
             named.push(Self::mods(source.clone(), mods.ok_or(Refusal::ReasonNeedsMods(source))?));
         }
-        named.extend(Self::any(Self::STATED, Mods::parse(&rest.join(",").into())?));
+        named.extend(Self::unexplained(Mods::parse(&rest.join(",").into())?));
         Ok(named)
     }
 
@@ -71,20 +90,27 @@ impl Modifier {
         Ok(Self::net(&Self::stated(Some(typed), system)?))
     }
 
-    pub const STATED: Term = Term::fixed("stated");
     pub const GM: Term = Term::fixed("GM");
 
     pub fn statistic(source: Term, value: i32) -> Self {
-        Self { source, amount: Amount::Statistic(value) }
+        Self { source, amount: Amount::Statistic(value), origin: Origin::Rules }
     }
 
     pub fn mods(source: Term, mods: Mods) -> Self {
-        Self { source, amount: Amount::Mods(mods) }
+        Self { source, amount: Amount::Mods(mods), origin: Origin::Rules }
     }
 
     /// Nothing, if there are no mods.
     pub fn any(source: Term, mods: Mods) -> Option<Self> {
         (!mods.is_none()).then(|| Self::mods(source, mods))
+    }
+
+    pub fn unexplained(mods: Mods) -> Option<Self> {
+        Some(Self { origin: Origin::Stated, ..Self::any(Term::fixed("stated"), mods)? })
+    }
+
+    pub fn ruling(mods: Mods) -> Option<Self> {
+        Some(Self { origin: Origin::Ruling, ..Self::any(Self::GM, mods)? })
     }
 
     pub fn statistics(modifiers: &[Self]) -> i32 {
@@ -154,7 +180,7 @@ impl Throw {
 pub struct Roll {
     pub number: RollNumber,
     /// In the order thrown, so that a correction can use the same dice.
-    pub faces: Vec<u32>,
+    pub faces: Vec<KeptDie>,
     pub modifiers: Vec<Modifier>,
     pub throw: Throw,
     /// The outcome that the GM has put in place of the dice's.
@@ -183,7 +209,7 @@ pub struct Grade {
     pub damage: Option<i32>,
     /// The further dice that settled it, so that judging it again uses the same.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub faces: Vec<u32>,
+    pub faces: Vec<KeptDie>,
 }
 
 impl Grade {

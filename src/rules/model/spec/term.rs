@@ -70,9 +70,9 @@ impl Term {
     }
 }
 
-impl From<String> for Term {
-    fn from(word: String) -> Self {
-        Self(word.into())
+impl<T: AsRef<str>> From<T> for Term {
+    fn from(word: T) -> Self {
+        Self(word.as_ref().into())
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
-use crate::ids::{Ticket, UserId};
+use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::model::{Debt, Modifier, Owed, Seat, Sheet, Term, Throw};
 use crate::text::{Name, same};
 
@@ -46,6 +46,7 @@ impl Call {
                 ticket: *ticket,
                 owed,
                 by: party.player.map_or(Seat::Gm, Seat::Player),
+                who: party.sheet.id,
                 name: party.sheet.name.clone(),
                 is_pressing: true,
             },
@@ -55,8 +56,10 @@ impl Call {
 /// An Assist that waits for the ally's roll.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Help {
-    pub helper: Name,
-    pub ally: Name,
+    pub helper: Identity,
+    /// The helper's.
+    pub name: Name,
+    pub ally: Identity,
     pub mods: Mods,
     /// The one skill that it is for, if it is not for any roll.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -65,7 +68,7 @@ pub struct Help {
 
 impl Help {
     pub fn is_for(&self, sheet: &Sheet, stat: Option<&Term>) -> bool {
-        same(self.ally.as_str(), sheet.name.as_str())
+        self.ally == sheet.id
             && self
                 .only
                 .as_ref()

@@ -1,6 +1,6 @@
 //! Who owes what. Pings, buttons and "waiting on" all come from this one list.
 
-use crate::ids::{Ticket, UserId};
+use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::model::{ActorId, Answer, Conflict, DeclaredAction, Exchange, Stage};
 use crate::text::Name;
 
@@ -10,6 +10,7 @@ pub struct Debt {
     pub owed: Owed,
     pub by: Seat,
     /// The character whom it concerns.
+    pub who: Identity,
     pub name: Name,
     /// Play is waiting for it, and its owner is waiting for nobody.
     pub is_pressing: bool,
@@ -105,14 +106,15 @@ impl Conflict {
                 ticket,
                 owed: Owed::EndOfTurn,
                 by: Seat::Gm,
+                who: Identity::NEW,
                 name,
                 is_pressing: true,
             });
         }
         let waiting = self.petitions.iter().filter(|petition| !petition.holds_the_turn());
-        debts.extend(
-            waiting.map(|petition| ruling(petition.ticket, petition.matter(), &petition.name)),
-        );
+        debts.extend(waiting.map(|petition| {
+            ruling(petition.ticket, petition.matter(), (petition.who, &petition.name))
+        }));
         debts
     }
 
@@ -137,11 +139,12 @@ impl Conflict {
                 ticket,
                 owed,
                 by: actor.seat(),
+                who: actor.sheet.id,
                 name: actor.name().clone(),
                 is_pressing: !is_held_up,
             }
         };
-        let name = |id: ActorId| self.cast[id].name();
+        let name = |id: ActorId| (self.cast[id].sheet.id, self.cast[id].name());
         let undeclared = self.turn.undeclared.iter();
         let mut debts: Vec<Debt> =
             undeclared.map(|u| debt(u.ticket, Owed::Declaration(u.actor), u.actor)).collect();
@@ -169,18 +172,19 @@ impl Conflict {
             }
         }
         let changes = self.petitions.iter().filter(|petition| petition.holds_the_turn());
-        debts.extend(
-            changes.map(|petition| ruling(petition.ticket, petition.matter(), &petition.name)),
-        );
+        debts.extend(changes.map(|petition| {
+            ruling(petition.ticket, petition.matter(), (petition.who, &petition.name))
+        }));
         debts
     }
 }
 
-fn ruling(ticket: Ticket, matter: Matter, name: &Name) -> Debt {
+fn ruling(ticket: Ticket, matter: Matter, (who, name): (Identity, &Name)) -> Debt {
     Debt {
         ticket,
         owed: Owed::Ruling(matter),
         by: Seat::Gm,
+        who,
         name: name.clone(),
         is_pressing: matches!(matter, Matter::Action | Matter::Defence),
     }

@@ -9,13 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
 use crate::rules::game::Mode;
-use crate::rules::model::{ActorId, Cast, Change, Condition, Impact, Settings, veil};
+use crate::rules::model::{ActorId, Cast, Change, Condition, Impact, Settings, Sheet, veil};
 use crate::text::counted;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
     before: BTreeMap<ActorId, Condition>,
     lines: Vec<Line>,
+    /// Sheets that were replaced in this turn, each with the first batch that came after it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sheets: Vec<(u32, ActorId, Sheet)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,9 +68,25 @@ impl Ledger {
         self.lines.iter_mut().filter(|line| line.cause == cause).for_each(|line| line.batch = None);
     }
 
+    fn next_batch(&self) -> u32 {
+        let used = self.lines.iter().filter_map(|line| Some(line.batch? + 1));
+        used.chain(self.sheets.iter().map(|(after, ..)| *after)).max().unwrap_or(0)
+    }
+
+    /// What has landed on a character so far stays as it landed on this sheet.
+    pub fn keep_sheet(&mut self, id: ActorId, old: Sheet) {
+        let last = self.sheets.iter().rfind(|(_, whose, _)| *whose == id).map(|(after, ..)| *after);
+        let is_on_it = |line: &Line| {
+            line.batch >= last.or(Some(0)) && line.impacts.iter().any(|it| it.0 == id)
+        };
+        if self.lines.iter().any(is_on_it) {
+            self.sheets.push((self.next_batch(), id, old));
+        }
+    }
+
     /// Lands the waiting lines that `due` picks, as one batch, and returns what they hold.
     pub fn land(&mut self, due: impl Fn(Cause) -> bool) -> Vec<Impact> {
-        let batch = self.lines.iter().filter_map(|line| line.batch).max().map_or(0, |n| n + 1);
+        let batch = self.next_batch();
         let mut landed = Vec::new();
         for line in self.lines.iter_mut().filter(|line| line.batch.is_none() && due(line.cause)) {
             line.batch = Some(batch);
@@ -90,14 +109,17 @@ impl Ledger {
             cast[id].condition = condition.clone();
         }
         let mut falls = Vec::new();
-        for ((_, id), changes) in batches {
+        for ((batch, id), changes) in batches {
             let actor = &mut cast[id];
+            let then = self.sheets.iter().find(|(after, whose, _)| *whose == id && batch < *after);
+            let now = then.map(|(.., sheet)| std::mem::replace(&mut actor.sheet, sheet.clone()));
             let was_in_action = rules.in_action(actor);
             rules.land(actor, &changes);
             changes.into_iter().for_each(|change| actor.condition.take(change));
             if was_in_action && !rules.in_action(actor) {
                 falls.push(id);
             }
+            now.into_iter().for_each(|sheet| actor.sheet = sheet);
         }
         falls.sort_unstable();
         falls

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{Ticket, UserId};
+use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::model::{Action, ActorId, Matter, Sheet};
 use crate::text::Name;
 
@@ -10,6 +10,7 @@ use crate::text::Name;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Petition {
     pub ticket: Ticket,
+    pub who: Identity,
     pub name: Name,
     pub plea: Plea,
 }

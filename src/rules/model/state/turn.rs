@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::model::{
-    Action, ActorId, Branch, Cast, Grade, Impact, Modifier, Roll, TeamId, Term,
+    Action, ActorId, Branch, Cast, Grade, Impact, Modifier, Roll, TeamId, Verb,
 };
 use crate::text::Name;
 
@@ -64,7 +64,7 @@ pub struct Turn {
     pub covered: Vec<ActorId>,
     /// Declared actions whose actors were put out before they could finish.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub stopped: Vec<(ActorId, Term)>,
+    pub stopped: Vec<(ActorId, Verb)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl DeclaredAction {
     }
 
     pub fn can_be_withdrawn(&self) -> bool {
-        self.stage != Stage::Done || self.action.verb == Action::PASS
+        self.stage != Stage::Done || self.action.verb == Verb::PASS
     }
 
     /// Whether anything about it is still to be done or answered.

@@ -8,7 +8,7 @@ impl State {
     /// Takes the help that waits for a character's next Skill Roll.
     pub fn take_help(&mut self, sheet: &Sheet, stat: Option<&Term>) -> Vec<Modifier> {
         let help = self.help.extract_if(.., |help| help.is_for(sheet, stat));
-        help.filter_map(|help| Modifier::any(Term::named(&help.helper), help.mods)).collect()
+        help.filter_map(|help| Modifier::any(Term::named(&help.name), help.mods)).collect()
     }
 
     pub fn has_help(&self, sheet: &Sheet, stat: Option<&Term>) -> bool {
@@ -23,7 +23,11 @@ impl State {
         {
             return Err(Refusal::AssistInConflict(ally.clone()));
         }
-        if self.help.iter().any(|help| (&help.helper, &help.ally) == (&sheet.name, ally)) {
+        if self
+            .help
+            .iter()
+            .any(|help| (help.helper, help.ally) == (sheet.id, attempt.other.sheet.id))
+        {
             return Err(Refusal::AlreadyAssisted(sheet.name.clone()));
         }
         let mut state = self.clone();
@@ -45,8 +49,9 @@ impl State {
                 ),
             );
             let help = Help {
-                helper: name.clone(),
-                ally: ally.clone(),
+                helper: sheet.id,
+                name: name.clone(),
+                ally: attempt.other.sheet.id,
                 mods: Modifier::net(&[help]),
                 only: offer.with,
             };
@@ -68,7 +73,13 @@ impl State {
         cx.say_roll(sheet, text, &roll, Some(&grade));
         remember(
             &mut state.help,
-            Help { helper: name.clone(), ally: ally.clone(), mods, only: None },
+            Help {
+                helper: sheet.id,
+                name: name.clone(),
+                ally: attempt.other.sheet.id,
+                mods,
+                only: None,
+            },
             MOST_REMEMBERED,
         );
         Ok(state)

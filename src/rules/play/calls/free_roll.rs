@@ -4,10 +4,10 @@ use crate::dice::{Dice, Notation};
 use crate::ids::UserId;
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
-    Entry, GameId, Grade, Modifier, Moment, Refusal, Rolled, Settings, Sheet, Shown, State, Term,
-    Throw, world_line,
+    Entry, GameId, Grade, Modifier, Moment, Origin, Refusal, Rolled, Settings, Sheet, Shown, State,
+    Term, Throw, world_line,
 };
-use crate::text::{Name, Prose, Typed};
+use crate::text::{Prose, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FreeRoll {
@@ -68,7 +68,7 @@ impl State {
         is_an_onlooker: bool,
         cx: &mut Context<'_>,
     ) -> Result<Option<Self>, Refusal> {
-        // Help and undone dice go by name, and an onlooker's character may be a player's namesake.
+        // Using up help is a step of play, which no onlooker takes.
         let player = sheet.filter(|_| !is_an_onlooker);
         let (after, help) = self.help_for(roll, player);
         roll.make(&Roller { user, system, sheet, state: self, help }, player, cx)?;
@@ -118,11 +118,9 @@ impl FreeRoll {
     ) -> Result<(), Refusal> {
         let label = Prose::optional(self.label.as_ref())?;
         // Only an assisted roll can be undone, so only that one can have dice waiting for it.
-        let name = player
-            .filter(|_| self.is_a_skill_roll())
-            .map_or(Name::fixed(""), |sheet| sheet.name.clone());
+        let who = player.filter(|_| self.is_a_skill_roll()).map(|sheet| sheet.id);
         let (occasion, settings) = (
-            Occasion { moment: Moment::default(), roller: name, purpose: Purpose::Called },
+            Occasion { moment: Moment::default(), roller: who, purpose: Purpose::Called },
             cx.settings,
         );
         let (made, faces) = cx.throw(occasion, &[], |dice| self.throw(roller, settings, dice));
@@ -157,7 +155,12 @@ impl FreeRoll {
         let totals = made.throws.iter().map(|(throw, _)| throw.total).collect();
         let outcomes =
             made.throws.into_iter().filter_map(|(_, grade)| Some(grade?.outcome)).collect();
-        entry.roll = Some(Rolled { number, faces, totals, outcomes });
+        entry.roll = Some(Rolled {
+            number,
+            faces: faces.iter().map(|die| die.1).collect(),
+            totals,
+            outcomes,
+        });
         cx.log(entry);
         Ok(())
     }
@@ -182,7 +185,7 @@ impl FreeRoll {
             Err(refusal) => Err(refusal.to_string()),
         })?;
         if let Some(reason) =
-            stated.iter().find(|it| it.source != Modifier::STATED && !game.reasons_suit_any_dice())
+            stated.iter().find(|it| it.origin != Origin::Stated && !game.reasons_suit_any_dice())
         {
             return Err(Refusal::Impossible(format!(
                 "{} belongs to the game's own roll. Leave `dice` out.",

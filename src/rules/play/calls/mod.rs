@@ -12,7 +12,6 @@ use crate::rules::model::{
     Action, ActionInput, Asked, CallKind, Condition, Legal, Means, Modifier, Moment, Nature, Party,
     Quarrel, Refusal, Roll, Settings, Sheet, State, Term, Throw,
 };
-use crate::text::same;
 
 const MOST_CALLS: usize = 20;
 pub const MOST_REMEMBERED: usize = 60;
@@ -27,7 +26,7 @@ pub struct Attempt<'a> {
 impl Attempt<'_> {
     pub fn check(&self) -> Result<(), Refusal> {
         let (sheet, other) = (&self.by.sheet, &self.other.sheet);
-        if same(sheet.name.as_str(), other.name.as_str()) {
+        if sheet.is(other) {
             return Err(Refusal::Themselves);
         }
         if sheet.system != other.system {
@@ -77,7 +76,7 @@ impl State {
             stat.into_iter().chain(stated.iter().cloned()).chain(help).collect();
         let occasion = Occasion {
             moment: Moment::default(),
-            roller: sheet.name.clone(),
+            roller: Some(sheet.id),
             purpose: Purpose::Called,
         };
         let settings = cx.settings;

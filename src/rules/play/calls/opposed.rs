@@ -5,7 +5,7 @@ use crate::ids::{Ticket, UserId};
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
     Action, ActionInput, Asked, Call, CallKind, Entrant, Event, GoalInput, Grade, Legal, ModeId,
-    Moment, Nature, Party, Quarrel, Refusal, Sheet, Shown, State, Term,
+    Moment, Nature, Party, Quarrel, Refusal, Sheet, Shown, State, Term, Verb,
 };
 use crate::text::Name;
 
@@ -16,8 +16,8 @@ fn answer(sheet: &Sheet) -> Term {
 impl State {
     pub fn oppose(&self, attempt: Attempt<'_>, cx: &mut Context<'_>) -> Result<Self, Refusal> {
         let is_same = |call: &Call| {
-            matches!(&call.kind, CallKind::Opposed { by, .. } if by.sheet.name == attempt.by.sheet.name)
-                && call.asked.iter().any(|asked| asked.party.sheet.name == attempt.other.sheet.name)
+            matches!(&call.kind, CallKind::Opposed { by, .. } if by.sheet.is(&attempt.by.sheet))
+                && call.asked.iter().any(|asked| asked.party.sheet.is(&attempt.other.sheet))
         };
         if self.calls.iter().any(is_same) {
             return Err(Refusal::StillOpposing(attempt.other.sheet.name));
@@ -46,10 +46,7 @@ impl State {
     /// The ways to answer the Opposed Action that `ticket` names.
     pub fn oppositions(&self, ticket: Ticket) -> Vec<Legal> {
         let ways = |(_, party): (usize, Party)| {
-            vec![
-                self.any_statistic(&party.sheet, answer(&party.sheet)),
-                Legal::plain(Action::WAIVE),
-            ]
+            vec![self.any_statistic(&party.sheet, answer(&party.sheet)), Legal::plain(Verb::WAIVE)]
         };
         self.find_asked(ticket).map(ways).unwrap_or_default()
     }
@@ -103,7 +100,7 @@ impl State {
                 let settings = cx.settings;
                 let occasion = Occasion {
                     moment: Moment::default(),
-                    roller: name.clone(),
+                    roller: Some(by.sheet.id),
                     purpose: Purpose::TieBreak,
                 };
                 cx.throw(occasion, &[], |dice| {
@@ -166,7 +163,7 @@ impl State {
         let stepped = state.step(cx, |conflict, cx| {
             parties.into_iter().zip([Entrant::PLAYERS, Entrant::OPPONENTS]).try_for_each(
                 |(Party { sheet, player }, team)| {
-                    let is_a_copy = sheet.id.is_some() && sheet.owner != gm;
+                    let is_a_copy = sheet.id.saved().is_some() && sheet.owner != gm;
                     if is_a_copy && sheet.npc {
                         cx.say(format!("Only {} can bring {} in.", sheet.owner, sheet.name));
                         return Ok(());

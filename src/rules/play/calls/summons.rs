@@ -7,7 +7,7 @@ use crate::rules::model::{
     Asked, Call, CallKind, Grade, Modifier, Moment, Party, Refusal, Shown, State, Throw, veil,
     world_line,
 };
-use crate::text::{Name, Typed, listed};
+use crate::text::{Typed, listed};
 
 /// `/gm call`
 pub struct Summons {
@@ -42,7 +42,7 @@ impl State {
         let what = if group { system.words().group } else { system.words().roll };
         let mods: String = modifiers.iter().map(|modifier| format!(", with {modifier}")).collect();
         // One roll for the world faces them all.
-        let (settings, roller) = (cx.settings, Name::fixed("GM"));
+        let (settings, roller) = (cx.settings, None);
         let occasion = Occasion { moment: Moment::default(), roller, purpose: Purpose::Order };
         let (world, _) = cx.throw(occasion, &[], |dice| system.challenge(against, settings, dice));
         let Grade { against: target, is_hidden, .. } =

@@ -1,6 +1,6 @@
 //! Saving an encounter, and starting from one.
 
-use crate::ids::UserId;
+use crate::ids::{Identity, UserId};
 use crate::rules::game::Context;
 use crate::rules::model::{
     ActorId, Change, Conflict, Encounter, Entrant, Goal, GoalInput, Impact, Refusal, Scorer, Sheet,
@@ -26,7 +26,7 @@ impl Conflict {
         };
         let npcs = kept.iter().map(|(_, actor)| {
             let sheet = Sheet {
-                id: None,
+                id: Identity::NEW,
                 owner,
                 npc: true,
                 harm: Default::default(),
@@ -67,7 +67,8 @@ impl State {
         (conflict.cast, conflict.map) = (encounter.teams.clone(), encounter.map.clone());
         for (sheet, team, place) in encounter.npcs.clone() {
             let usual_team = conflict.cast[team].name.clone();
-            let id = conflict.seat(&Entrant::new(sheet, None, usual_team), cx.settings)?;
+            let id =
+                conflict.seat(&Entrant::new(sheet, None, usual_team), cx.ticket(), cx.settings)?;
             conflict.impose(vec![Impact(id, Change::Place(place))], cx);
         }
         conflict.goal = encounter.goal.clone();

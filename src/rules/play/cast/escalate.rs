@@ -26,7 +26,7 @@ impl Conflict {
                 is_a_copy: actor.is_a_copy(),
                 ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
             };
-            let id = next.seat(&entrant, cx.settings)?;
+            let id = next.seat(&entrant, cx.ticket(), cx.settings)?;
             next.cast[id].condition.place = actor.condition.place;
             teams.push((actor.team, next.cast[id].team));
         }

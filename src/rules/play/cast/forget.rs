@@ -1,6 +1,7 @@
 //! Taking a user out of a conflict at their request, and leaving it playable.
 
-use crate::ids::UserId;
+use crate::ids::{Identity, UserId};
+use crate::rules::game::Counters;
 use crate::rules::model::{ActorId, Answer, Conflict, Holder, State};
 use crate::text::Name;
 
@@ -14,14 +15,17 @@ pub struct Orphans {
 
 impl State {
     /// Their characters pass to `heir`, and are played by the GM from now on.
-    pub fn forget(&mut self, user: UserId, heir: UserId) -> Orphans {
+    pub fn forget(&mut self, user: UserId, heir: UserId, counters: &mut Counters) -> Orphans {
         self.drop_calls_of(user);
-        self.conflict.as_mut().map(|conflict| conflict.forget(user, heir)).unwrap_or_default()
+        self.conflict
+            .as_mut()
+            .map(|conflict| conflict.forget(user, heir, counters))
+            .unwrap_or_default()
     }
 }
 
 impl Conflict {
-    fn forget(&mut self, user: UserId, heir: UserId) -> Orphans {
+    fn forget(&mut self, user: UserId, heir: UserId, counters: &mut Counters) -> Orphans {
         let theirs = self
             .cast
             .everyone_ever()
@@ -34,7 +38,8 @@ impl Conflict {
             if actor.player.take_if(|player| *player == user).is_some() && actor.present {
                 orphans.played.push(actor.name().clone());
             }
-            (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) = (None, heir, None);
+            (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) =
+                (Identity::Local(counters.ticket()), heir, None);
             actor.copied_with = None;
         }
         for declared in &mut self.turn.actions {

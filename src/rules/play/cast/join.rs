@@ -1,5 +1,6 @@
 //! Joining, leaving and alliances.
 
+use crate::ids::{Identity, Ticket};
 use crate::rules::game::Context;
 use crate::rules::model::{
     Actor, ActorId, Conflict, Entrant, MOST_ACTORS, Refusal, Settings, Sheet, Slot, veil,
@@ -11,7 +12,7 @@ const EVERYONE: [&str; 2] = ["everyone", "all"];
 impl Conflict {
     pub fn admit(&mut self, entrants: &[Entrant], cx: &mut Context<'_>) -> Result<(), Refusal> {
         let before = self.clone();
-        let seats = entrants.iter().map(|entrant| self.seat(entrant, cx.settings));
+        let seats = entrants.iter().map(|entrant| self.seat(entrant, cx.ticket(), cx.settings));
         let ids = seats.collect::<Result<Vec<_>, _>>()?;
         for (&id, entrant) in ids.iter().zip(entrants) {
             if !entrant.is_a_copy {
@@ -59,14 +60,19 @@ impl Conflict {
         }
     }
 
-    pub fn seat(&mut self, entrant: &Entrant, settings: &Settings) -> Result<ActorId, Refusal> {
-        let Entrant { sheet, player, .. } = entrant.clone();
+    pub fn seat(
+        &mut self,
+        entrant: &Entrant,
+        ticket: Ticket,
+        settings: &Settings,
+    ) -> Result<ActorId, Refusal> {
+        let Entrant { mut sheet, player, .. } = entrant.clone();
         if sheet.system != self.rules.system {
             let (name, theirs, ours) = (sheet.name, sheet.system, self.rules.system);
             return Err(Refusal::OtherGame { name, theirs, ours });
         }
         let known = self.known(&sheet);
-        if known.is_some_and(|id| self.cast[id].present) && sheet.id.is_some() {
+        if known.is_some_and(|id| self.cast[id].present) && sheet.id.saved().is_some() {
             return Err(Refusal::AlreadyIn(sheet.name));
         }
         if let Some(other) = self.cast.named(&sheet.name) {
@@ -78,6 +84,9 @@ impl Conflict {
         let old_team = known.map(|id| self.cast[self.cast[id].team].name.clone());
         let team = entrant.team.as_ref().or(old_team.as_ref()).unwrap_or(&entrant.usual_team);
         let team = self.cast.team(team)?;
+        if sheet.id == Identity::NEW {
+            sheet.id = known.map_or(Identity::Local(ticket), |id| self.cast[id].sheet.id);
+        }
         let Some(id) = known else {
             let condition = self.rules.starting_condition(&sheet, settings);
             let (start, past) = (condition.tracks.clone(), Vec::new());
@@ -92,23 +101,26 @@ impl Conflict {
             actor.copied_with = Some(actor.sheet.harm.clone());
         }
         // An NPC called back by name alone is the same as before.
-        if sheet.id.is_some() || !sheet.stats.0.is_empty() {
-            actor.sheet = Sheet { harm: actor.sheet.harm.clone(), ..sheet };
+        if sheet.id.saved().is_some() || !sheet.stats.0.is_empty() {
+            let sheet = Sheet { harm: actor.sheet.harm.clone(), ..sheet };
+            self.ledger.keep_sheet(id, std::mem::replace(&mut actor.sheet, sheet));
         }
         Ok(id)
     }
 
     /// The seat that this character has, or once had.
     pub fn known(&self, sheet: &Sheet) -> Option<ActorId> {
-        let is_them = |old: &Sheet| {
+        let is_them = |old: &Sheet| match (old.id, sheet.id) {
             // A character deleted and made again is still the same character.
-            let is_namesake = same(old.name.as_str(), sheet.name.as_str());
-            match (old.id, sheet.id) {
-                (Some(a), Some(b)) => a == b || (is_namesake && old.owner == sheet.owner),
-                (a, b) => a == b && is_namesake,
-            }
+            (Identity::Saved(_), Identity::Saved(_)) => old.owner == sheet.owner,
+            (Identity::Local(_), id) => id == Identity::NEW,
+            _ => false,
         };
-        self.cast.everyone_ever().find(|(_, actor)| is_them(&actor.sheet)).map(|(id, _)| id)
+        let mut namesakes = self
+            .cast
+            .everyone_ever()
+            .filter(|(_, it)| is_them(&it.sheet) && same(it.name().as_str(), sheet.name.as_str()));
+        self.cast.seat_of(sheet.id).or_else(|| namesakes.next().map(|(id, _)| id))
     }
 
     /// The character in the conflict who plays from this saved sheet.
@@ -163,7 +175,7 @@ impl Conflict {
     pub fn remove(&mut self, id: ActorId, cx: &mut Context<'_>) {
         self.cast[id].present = false;
         let sheet = &self.cast[id].sheet;
-        self.petitions.retain(|petition| petition.name != sheet.name);
+        self.petitions.retain(|petition| petition.who != sheet.id);
         cx.say_of(sheet, format!("**{}** leaves the conflict.", sheet.name));
         if self.goal.names(id) {
             cx.say("The goal still names them. `/conflict goal` changes it.");

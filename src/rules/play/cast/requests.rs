@@ -1,6 +1,6 @@
 //! Asking to join. A request is no step of play: it ends no pause, and outlasts an undo.
 
-use crate::ids::UserId;
+use crate::ids::{Ticket, UserId};
 use crate::rules::game::Context;
 use crate::rules::model::{
     Conflict, Entrant, MOST_ACTORS, MOST_TEAMS, Petition, Plea, Refusal, State, Stepped,
@@ -25,7 +25,7 @@ impl Conflict {
     fn ask_to_join(&mut self, entrant: Entrant, cx: &mut Context<'_>) -> Result<(), Refusal> {
         // Refuse now what could never be granted.
         let mut trial = self.clone();
-        let id = trial.seat(&entrant, cx.settings)?;
+        let id = trial.seat(&entrant, Ticket::default(), cx.settings)?;
         let sheet = &entrant.sheet;
         let others = self.petitions.iter().filter_map(Petition::entrant);
         let others: Vec<_> = others.map(|it| &it.sheet).filter(|it| it.id != sheet.id).collect();
@@ -45,7 +45,7 @@ impl Conflict {
         let changes = old.filter(|changes| !changes.is_empty());
         let changes = changes.map(|it| format!(", with a new sheet: {it}")).unwrap_or_default();
         cx.say_of(sheet, format!("**{}** asks to join {team}{changes}.", sheet.name));
-        self.petition(sheet.name.clone(), Plea::Join(Box::new(entrant)), cx);
+        self.petition(&sheet.clone(), Plea::Join(Box::new(entrant)), cx);
         Ok(())
     }
 }

@@ -25,7 +25,7 @@ impl Conflict {
         self.check_name(id, &sheet)?;
         let changes = old.changes(&sheet);
         cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
-        self.petition(old.name.clone(), Plea::Edit(id, Box::new(sheet)), cx);
+        self.petition(&old.clone(), Plea::Edit(id, Box::new(sheet)), cx);
         Ok(())
     }
 
@@ -39,11 +39,11 @@ impl Conflict {
         let old = &self.cast[id].sheet;
         let sheet = Sheet { harm: old.harm.clone(), ..sheet };
         cx.say_of(&sheet, format!("**{}** has a new sheet: {}.", old.name, old.changes(&sheet)));
-        for petition in self.petitions.iter_mut().filter(|petition| petition.name == old.name) {
+        for petition in self.petitions.iter_mut().filter(|petition| petition.who == old.id) {
             petition.name = sheet.name.clone();
         }
         cx.edits.push(Edit { from: old.clone(), to: sheet.clone() });
-        self.cast[id].sheet = sheet;
+        self.ledger.keep_sheet(id, std::mem::replace(&mut self.cast[id].sheet, sheet));
         Ok(())
     }
 

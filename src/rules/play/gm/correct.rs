@@ -37,7 +37,7 @@ impl Conflict {
     pub fn correctable(&self) -> Vec<(RollNumber, Choice)> {
         let rolls = self.rolls().map(|(_, actor, roll)| {
             let note = format!("{}, total {}", self.cast[actor].name().as_str(), roll.throw.total);
-            (roll.number, Choice { name: roll.number.to_string().into(), note })
+            (roll.number, Choice::noted(roll.number.to_string(), note))
         });
         let mut rolls: Vec<_> = rolls.collect();
         rolls.sort_by_key(|(number, _)| std::cmp::Reverse(*number));
@@ -154,12 +154,12 @@ impl Conflict {
             .transpose()?
             .unwrap_or_default();
         let mut modifiers = old.modifiers.clone();
-        modifiers.extend(Modifier::any(Modifier::GM, mods));
+        modifiers.extend(Modifier::ruling(mods));
         if correction.reroll {
             return Ok(Roll { ruled, ..self.throw(actor, Purpose::Reroll, modifiers, cx) });
         }
         // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
-        let (settings, roller) = (cx.settings, self.cast[actor].name().clone());
+        let (settings, roller) = (cx.settings, Some(self.cast[actor].sheet.id));
         let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::Correction };
         let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), |dice| {
             game.throw(&modifiers, settings, dice)

@@ -1,17 +1,18 @@
 //! What waits for the GM's word.
 
 use crate::dice::Mods;
-use crate::ids::Ticket;
+use crate::ids::{Identity, Ticket};
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Action, ActorId, Answer, Conflict, ExchangeAt, Modifier, Petition, Plea, Refusal, Sheet, Stage,
+    Action, ActorId, Answer, Conflict, ExchangeAt, Modifier, Origin, Petition, Plea, Refusal,
+    Sheet, Stage,
 };
 use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan};
 use crate::text::{Name, Typed, pick};
 
 impl Conflict {
-    pub fn petition(&mut self, name: Name, plea: Plea, cx: &mut Context<'_>) {
-        self.lodge(Petition { ticket: cx.ticket(), name, plea });
+    pub fn petition(&mut self, whose: &Sheet, plea: Plea, cx: &mut Context<'_>) {
+        self.lodge(Petition { ticket: cx.ticket(), who: whose.id, name: whose.name.clone(), plea });
     }
 
     pub fn lodge(&mut self, petition: Petition) {
@@ -44,14 +45,16 @@ impl Conflict {
     ) -> Result<(), Refusal> {
         let mods = mods.map(|typed| Modifier::granted(typed, self.rules.system)).transpose()?;
         let rulings: Vec<_> = self.debts().into_iter().filter(|d| d.owed.is_a_ruling()).collect();
-        let mut names: Vec<&Name> = self.cast.present().map(|(_, actor)| actor.name()).collect();
+        let mut named: Vec<_> =
+            self.cast.present().map(|(_, it)| (it.sheet.id, it.name())).collect();
         for ruling in &rulings {
-            if !names.contains(&&ruling.name) {
-                names.push(&ruling.name);
+            if named.iter().all(|(_, name)| **name != ruling.name) {
+                named.push((ruling.who, &ruling.name));
             }
         }
-        let name = pick("character", character, names, |name| name.as_str())?.clone();
-        let mut theirs: Vec<_> = rulings.iter().filter(|ruling| ruling.name == name).collect();
+        let (who, name) = pick("character", character, named, |(_, name)| name.as_str())?;
+        let name = name.clone();
+        let mut theirs: Vec<_> = rulings.iter().filter(|ruling| ruling.who == who).collect();
         let is_paperwork =
             |ticket| self.petitions.iter().any(|p| p.ticket == ticket && !p.holds_the_turn());
         // A new sheet never rides in on an action's approval.
@@ -60,7 +63,7 @@ impl Conflict {
         }
         match mods {
             Some(_) if refuse => Err(Refusal::ModsOnRuling),
-            Some(mods) if theirs.is_empty() => self.modify_next_roll(&name, mods, cx),
+            Some(mods) if theirs.is_empty() => self.modify_next_roll(who, &name, mods, cx),
             Some(_) if theirs.iter().all(|r| is_paperwork(r.ticket)) => Err(Refusal::ModsOnRuling),
             None if theirs.is_empty() => Err(Refusal::NothingToPermit(name)),
             _ => theirs.iter().try_for_each(|ruling| self.rule(ruling.ticket, !refuse, mods, cx)),
@@ -112,14 +115,14 @@ impl Conflict {
             self.turn.actions.iter_mut().find(|declared| declared.ticket == ticket)
         {
             let (actor, had_changed) =
-                (declared.actor, declared.modifiers.iter().any(|m| m.source != Modifier::GM));
+                (declared.actor, declared.modifiers.iter().any(|m| m.origin != Origin::Ruling));
             cx.say(format!(
                 "The GM {word} {}'s action{}.",
                 self.cast[actor].name(),
                 at_cost(granted)
             ));
             declared.stage = Stage::Declared;
-            declared.modifiers.extend(Modifier::any(Modifier::GM, granted));
+            declared.modifiers.extend(Modifier::ruling(granted));
             if !permitted {
                 self.hand_back(actor, had_changed, cx);
             }
@@ -143,11 +146,12 @@ impl Conflict {
 
     fn modify_next_roll(
         &mut self,
+        who: Identity,
         name: &Name,
         mods: Mods,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let id = self.cast.find(&name.as_str().into())?;
+        let id = self.cast.seat_of(who).ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
         let oldest = self.attacks_on(id).first().map(|(ticket, _)| Answer::Owed(*ticket));
         let exchange = self.turn.exchanges().find(|(_, _, c)| Some(&c.answer) == oldest.as_ref());
         let what = if let Some((at, ..)) = exchange {
@@ -158,7 +162,7 @@ impl Conflict {
             let mut actions = self.turn.actions.iter_mut();
             let declared = actions.find(|d| d.actor == id && d.action.rolls() && d.roll.is_none());
             let declared = declared.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
-            declared.modifiers.extend(Modifier::any(Modifier::GM, mods));
+            declared.modifiers.extend(Modifier::ruling(mods));
             "action"
         };
         cx.say(format!("The GM gives {name}'s {what} {mods}."));

@@ -21,9 +21,9 @@ pub fn complete(
         Err(_) => return None,
     };
     choices.sort_by_key(|choice| Reverse(fold(&choice.note).parse::<i32>().ok()));
-    choices.into_iter().find_map(|Choice { name, .. }| match field {
-        Field::Target if input.picked.is_empty() => {
-            complete(ActionInput { picked: vec![name], ..input.clone() }, read)
+    choices.into_iter().find_map(|Choice { name, who, .. }| match field {
+        Field::Target if input.targets.is_empty() => {
+            complete(ActionInput { targets: vec![who?], ..input.clone() }, read)
         }
         Field::With if input.with.is_none() => {
             complete(ActionInput { with: Some(name), ..input.clone() }, read)

@@ -2,9 +2,9 @@
 
 use crate::rules::model::{
     Action, ActionInput, ActorId, Conflict, DeclaredAction, Duty, Field, Legal, Question, Refusal,
-    Requirement, Settings, Stage, StandingOrder, Term,
+    Requirement, Settings, Stage, StandingOrder, Term, Verb,
 };
-use crate::text::{Name, Prose, Typed, pick_word};
+use crate::text::{Prose, Typed, pick_word};
 
 impl Conflict {
     /// Checks what can be checked of an order before its time, and spells its words out.
@@ -72,12 +72,7 @@ impl Conflict {
             Err(refusal) => return Err(refusal),
         }
         let joined = |names: Vec<&str>| (!names.is_empty()).then(|| names.join(", ").into());
-        let targets = match &input.target {
-            Some(typed) => self.cast.find_many(typed)?,
-            None => {
-                input.picked.iter().map(|name| self.cast.find(name)).collect::<Result<_, _>>()?
-            }
-        };
+        let targets = self.cast.identities(&input.targets(&legal.verb, &self.cast)?);
         order.input = ActionInput {
             action: Some(legal.verb.as_str().into()),
             aim: input
@@ -87,7 +82,7 @@ impl Conflict {
                 .transpose()?
                 .map(|aim| aim.as_str().into()),
             with: joined(means.iter().map(Term::as_str).collect()),
-            target: joined(self.cast.names(&targets).into_iter().map(Name::as_str).collect()),
+            targets,
             description: input.description.clone(),
             absorb: input.absorb,
             spend: input.spend,
@@ -101,7 +96,7 @@ impl Conflict {
     pub fn orderable(&self, id: ActorId, duty: Duty, settings: &Settings) -> Vec<Legal> {
         let (trial, any_attack) = (
             self.on_their_turn(id, true),
-            DeclaredAction::new(self.ticket, id, Action::plain(Action::PASS), Stage::Done),
+            DeclaredAction::new(self.ticket, id, Action::plain(Verb::PASS), Stage::Done),
         );
         let now = trial.situation(settings);
         if duty != Duty::Fallback {

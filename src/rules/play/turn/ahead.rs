@@ -61,7 +61,7 @@ impl Conflict {
         cx.log(Entry { is_a_filing: true, ..Entry::about(sheet, said) });
         self.ahead.push(Filed {
             actor: id,
-            input: ActionInput { replace: false, guided: false, ..input.clone() },
+            input: input.matched(&action, &self.cast),
             action,
             by_gm,
         });

@@ -6,7 +6,7 @@ use crate::dice::Mods;
 use crate::rules::game::Context;
 use crate::rules::model::{
     APPROVE_ACTIONS, Action, ActionInput, ActorId, Cause, Conflict, DeclaredAction, Impact, Legal,
-    Modifier, Plea, Refusal, Settings, Stage, Term, Undeclared,
+    Modifier, Origin, Plea, Refusal, Settings, Stage, Term, Undeclared, Verb,
 };
 
 /// What a change to a locked action costs, unless the GM says otherwise.
@@ -91,9 +91,8 @@ impl Conflict {
     pub fn affordable(&self, id: ActorId, settings: &Settings) -> Vec<Legal> {
         let (mut all, left) =
             (self.rules.actions(self.situation(settings), id), self.actions_left(id));
-        for legal in all
-            .iter_mut()
-            .filter(|legal| legal.cost.max(u8::from(legal.verb == Action::PASS)) > left)
+        for legal in
+            all.iter_mut().filter(|legal| legal.cost.max(u8::from(legal.verb == Verb::PASS)) > left)
         {
             legal.bar = Some(match left {
                 0 => "all of this turn's actions are declared. `replace:True`, or **Start over**, changes them".to_owned(),
@@ -134,7 +133,7 @@ impl Conflict {
         let chosen = self.choose(id, &legal, input)?;
         let mut action = chosen.resolve(input, id, self)?;
         let left = self.actions_left(id);
-        if action.verb == Action::PASS {
+        if action.verb == Verb::PASS {
             action.cost = left;
         } else if action.trigger.is_some() {
             let cost = self.cost_when_fired(id, &action, settings)?;
@@ -168,7 +167,7 @@ impl Conflict {
             return Err(Refusal::Interrupted(name));
         }
         let action = self.foreseen(id, starts_over).read(id, input, cx.settings)?;
-        if action.verb != Action::PASS
+        if action.verb != Verb::PASS
             && !starts_over
             && self.turn.actions_of(id).count() >= MOST_ACTIONS
         {
@@ -182,12 +181,12 @@ impl Conflict {
         let said = action.in_full(&self.cast, sheet.rolls_in_secret(cx.settings));
         if is_locked && !by_gm {
             cx.say_of(sheet, format!("**{name}** asks to change their locked action to {said}"));
-            self.petition(name, Plea::Change(id, Box::new(action)), cx);
+            self.petition(&sheet.clone(), Plea::Change(id, Box::new(action)), cx);
             return Ok(());
         }
         cx.say_of(
             sheet,
-            match (earlier.is_empty(), starts_over, action.verb == Action::PASS) {
+            match (earlier.is_empty(), starts_over, action.verb == Verb::PASS) {
                 (false, true, _) => format!("**{name}** changes their action to {said}"),
                 (.., true) if self.turn.actions_of(id).next().is_some() => {
                     format!("**{name}** declares nothing more.{}", action.quote())
@@ -202,7 +201,7 @@ impl Conflict {
         let has_changed =
             is_locked || self.turn.undeclared.iter().any(|u| u.actor == id && u.changed_plan);
         let needs_approval =
-            !by_gm && action.verb != Action::PASS && cx.settings.is_on(&APPROVE_ACTIONS);
+            !by_gm && action.verb != Verb::PASS && cx.settings.is_on(&APPROVE_ACTIONS);
         let stage = if needs_approval { Stage::Proposed } else { Stage::Declared };
         self.file(
             id,
@@ -223,7 +222,7 @@ impl Conflict {
         }
         self.declare(
             id,
-            &ActionInput { action: Some(Action::PASS.as_str().into()), ..ActionInput::default() },
+            &ActionInput { action: Some(Verb::PASS.as_str().into()), ..ActionInput::default() },
             true,
             cx,
         )
@@ -245,7 +244,7 @@ impl Conflict {
             .filter(|_| starts_over)
             .flat_map(|declared| &declared.modifiers);
         let modifiers = given
-            .filter(|modifier| modifier.source == Modifier::GM)
+            .filter(|modifier| modifier.origin == Origin::Ruling)
             .cloned()
             .chain(modifier)
             .collect();

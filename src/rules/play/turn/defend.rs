@@ -7,7 +7,7 @@ use crate::ids::Ticket;
 use crate::rules::game::Context;
 use crate::rules::model::{
     APPROVE_ACTIONS, Action, ActionInput, ActorId, Answer, Cause, Choice, Conflict, DeclaredAction,
-    Exchange, ExchangeAt, Legal, Modifier, Refusal, Settings, Shown, Stage,
+    Exchange, ExchangeAt, Legal, Modifier, Refusal, Settings, Shown, Stage, Verb,
 };
 
 impl Conflict {
@@ -24,7 +24,7 @@ impl Conflict {
                     name += &format!(" {}", roll.number);
                     note += &format!(", total {}", roll.throw.total);
                 }
-                attacks.push((*ticket, Choice { name: name.into(), note }));
+                attacks.push((*ticket, Choice::noted(name, note)));
             }
         }
         attacks.sort_by_key(|(ticket, _)| *ticket);
@@ -69,7 +69,7 @@ impl Conflict {
         let legal =
             self.rules.defences(self.situation(settings), &self.turn.actions[at.action], id);
         let mut real =
-            legal.iter().filter(|legal| legal.verb != Action::WAIVE && legal.bar.is_none());
+            legal.iter().filter(|legal| legal.verb != Verb::WAIVE && legal.bar.is_none());
         let chosen = match (&input.action, real.next(), real.next()) {
             (None, Some(only), None) => only,
             (typed, ..) => Legal::find(&legal, typed.as_ref())?,
@@ -134,7 +134,7 @@ impl Conflict {
         settings: &Settings,
     ) -> Vec<Modifier> {
         let mut modifiers = self.modifiers(exchange.target, defence, Some(attack), settings);
-        modifiers.extend(Modifier::any(Modifier::GM, exchange.granted));
+        modifiers.extend(Modifier::ruling(exchange.granted));
         modifiers
     }
 

@@ -72,7 +72,7 @@ impl Conflict {
         modifiers: Vec<Modifier>,
         cx: &mut Context<'_>,
     ) -> Roll {
-        let (settings, roller) = (cx.settings, self.cast[actor].name().clone());
+        let (settings, roller) = (cx.settings, Some(self.cast[actor].sheet.id));
         let occasion = Occasion { moment: self.turn.moment, roller, purpose };
         let open = self.turn.exchanges().filter(|(_, _, c)| c.target == actor && c.is_open());
         let owed: Vec<_> = open.map(|(_, declared, _)| self.defence_against(declared)).collect();
@@ -84,15 +84,14 @@ impl Conflict {
 
     /// Tells one character's attacks apart in a way that outlasts an undo, as tickets do not.
     pub fn defence_against(&self, attack: &DeclaredAction) -> Purpose {
-        let name = self.cast[attack.actor].name();
         let theirs =
             self.turn.actions.iter().filter(|declared| {
                 declared.actor == attack.actor && !declared.exchanges.is_empty()
             });
-        match theirs.take_while(|declared| declared.ticket != attack.ticket).count() {
-            0 => Purpose::Defence(name.clone()),
-            earlier => Purpose::Defence(name.numbered(earlier + 1)),
-        }
+        Purpose::Defence(
+            self.cast[attack.actor].sheet.id,
+            theirs.take_while(|declared| declared.ticket != attack.ticket).count(),
+        )
     }
 
     /// Judges an action or an exchange, with the dice that settled it before if it needed any.
@@ -107,7 +106,7 @@ impl Conflict {
             .iter()
             .flat_map(|grade| grade.faces.clone())
             .collect();
-        let (now, roller) = (self.situation(cx.settings), self.cast[declared.actor].name().clone());
+        let (now, roller) = (self.situation(cx.settings), Some(self.cast[declared.actor].sheet.id));
         let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::TieBreak };
         let (grade, faces) = cx
             .throw_again(occasion, earlier, |dice| self.rules.grade(now, declared, exchange, dice));

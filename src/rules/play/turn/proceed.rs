@@ -4,14 +4,14 @@ use super::waiting::Timing;
 use crate::rules::game::Context;
 use crate::rules::model::{
     Action, ActorId, Cause, Change, Conflict, DeclaredAction, Impact, Modifier, Nature, Refusal,
-    Settings, Stage, Until,
+    Settings, Stage, Until, Verb,
 };
 
 impl Conflict {
     pub fn lock(&mut self, cx: &mut Context<'_>) {
         if !self.is_individual() && !self.turn.locked && self.turn.undeclared.is_empty() {
             self.turn.locked = true;
-            if self.turn.actions.iter().any(|declared| declared.action.verb != Action::PASS) {
+            if self.turn.actions.iter().any(|declared| declared.action.verb != Verb::PASS) {
                 cx.say("Declarations are locked.");
             }
         }
@@ -53,7 +53,7 @@ impl Conflict {
         if let Some(why) = self.bar_on(at, cx.settings) {
             return self.hand_back_for(at, &why, cx);
         }
-        if action.trigger.is_none() && action.verb != Action::PASS {
+        if action.trigger.is_none() && action.verb != Verb::PASS {
             let cost = action.cost;
             if let Err(why) = self.rules.plan(self.situation(cx.settings), actor, &mut action) {
                 return self.hand_back_for(at, &why, cx);
@@ -68,7 +68,7 @@ impl Conflict {
     /// Why an action that was queued could not be declared now, after those before it.
     fn bar_on(&self, at: usize, settings: &Settings) -> Option<Refusal> {
         let DeclaredAction { actor, action, .. } = &self.turn.actions[at];
-        if !self.is_individual() || action.verb == Action::PASS {
+        if !self.is_individual() || action.verb == Verb::PASS {
             return None;
         }
         let now = self.foreseen(*actor, true);
@@ -116,7 +116,7 @@ impl Conflict {
     /// The action is spent, and its actor stays wherever they had got to.
     pub fn stop(&mut self, at: usize, why: &str, cx: &mut Context<'_>) {
         let DeclaredAction { actor, action, .. } = self.turn.actions.remove(at);
-        if action.verb != Action::PASS {
+        if action.verb != Verb::PASS {
             cx.say(format!(
                 "**{}**'s {} comes to nothing. {why}",
                 self.cast[actor].name(),
@@ -133,7 +133,7 @@ impl Conflict {
             self.hold(actor, action);
         } else if action.nature == Nature::Waiting {
             self.end_wait(actor, &action, cx);
-        } else if action.verb != Action::PASS {
+        } else if action.verb != Verb::PASS {
             self.post(at, cx.settings);
             // Its declaration, just above, may have said all there is to say.
             if !(self.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {

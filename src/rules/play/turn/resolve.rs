@@ -30,7 +30,7 @@ impl Legal {
             ("absorb", input.absorb.is_some_and(|most| most > 0) && self.absorb.is_none()),
         ];
         if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
-            return Err(Refusal::Unwanted { what: self.verb.clone(), option });
+            return Err(Refusal::Unwanted { what: self.verb.term(), option });
         }
         if input.when.is_some() && !self.can_be_held {
             return Err(Refusal::CannotBeHeld(self.verb.clone()));
@@ -51,8 +51,16 @@ impl Legal {
             with: input.with.as_ref().map(|with| self.find_means(with)).transpose()?,
             stated: Modifier::stated(input.mods.as_ref(), conflict.rules.system)?,
             description: Prose::optional(input.description.as_ref())?,
-            heading: to.map(|to| Heading::parse(to, input.via.as_ref(), cast)).transpose()?,
-            trigger: input.when.as_ref().map(|when| Trigger::parse(when, cast)).transpose()?,
+            heading: to
+                .map(|to| Heading::parse(to, input.via.as_ref(), cast))
+                .transpose()?
+                .or(input.heading.clone()),
+            trigger: input
+                .when
+                .as_ref()
+                .map(|when| Trigger::parse(when, cast))
+                .transpose()?
+                .or(input.trigger.clone()),
             ..Action::plain(self.verb.clone())
         };
         self.complete(&mut action, input, actor, conflict)?;
@@ -127,10 +135,7 @@ impl Legal {
 
     fn given_targets(&self, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>, Refusal> {
         let Some(targets) = &self.targets else { return Ok(Vec::new()) };
-        let ids = match &input.target {
-            Some(typed) => cast.find_many(typed)?,
-            None => input.picked.iter().map(|name| cast.find(name)).collect::<Result<_, _>>()?,
-        };
+        let ids = input.targets(&self.verb, cast)?;
         ids.iter().try_for_each(|&id| targets.check(id, &self.verb, cast))?;
         if ids.len() > 1 && !targets.many {
             return Err(Refusal::OneTarget(self.verb.clone()));
@@ -146,7 +151,7 @@ impl Legal {
     /// Resolves an input that can name no target, aim or place.
     pub fn resolve_alone(&self, input: &ActionInput, system: GameId) -> Result<Action, Refusal> {
         if input.aim.is_some() {
-            return Err(Refusal::Unwanted { what: self.verb.clone(), option: "aim" });
+            return Err(Refusal::Unwanted { what: self.verb.term(), option: "aim" });
         }
         let action = Action {
             nature: self.nature,

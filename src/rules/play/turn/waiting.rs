@@ -3,7 +3,7 @@
 use crate::rules::game::Context;
 use crate::rules::model::{
     Action, ActionInput, ActorId, Cause, Conflict, Cue, DeclaredAction, Exchange, Field, Held,
-    Legal, Nature, Question, Reaction, Refusal, Settings, Stage, Trigger, veil,
+    Legal, Nature, Question, Reaction, Refusal, Settings, Stage, Trigger, Verb, veil,
 };
 use crate::text::Typed;
 
@@ -23,7 +23,7 @@ impl Conflict {
         input: &ActionInput,
     ) -> Result<&'a Legal, Refusal> {
         let mut chosen = Legal::find(legal, input.action.as_ref())?;
-        if chosen.verb == Action::ABILITY && chosen.bar.is_none() {
+        if chosen.verb == Verb::ABILITY && chosen.bar.is_none() {
             let Some(with) = &input.with else {
                 return Err(Question::one_of(
                     Field::With,
@@ -40,7 +40,7 @@ impl Conflict {
                 why,
             });
         }
-        if chosen.verb != Action::READY {
+        if chosen.verb != Verb::READY {
             return Ok(chosen);
         }
         Err(if input.when.is_none() {

@@ -2,7 +2,7 @@
 
 use crate::rules::model::{
     Action, Answer, Conflict, DeclaredAction, Exchange, Grade, Reaction, Roll, Settings, Stage,
-    describe, veil,
+    Verb, describe, veil,
 };
 use crate::text::{Minus, listed};
 
@@ -13,7 +13,7 @@ impl Conflict {
             let name = self.cast[declared.actor].name();
             let told = self.told(&declared.action, declared.roll.as_ref(), declared.grade.as_ref());
             story.push(match declared.stage {
-                _ if declared.action.verb == Action::PASS => {
+                _ if declared.action.verb == Verb::PASS => {
                     format!("**{name}** passes{}", gist(&declared.action))
                 }
                 Stage::Done if declared.reaction.is_some() => {
@@ -57,8 +57,7 @@ impl Conflict {
         let mut actions: Vec<&DeclaredAction> = self.turn.actions.iter().collect();
         // A pass after another action says nothing.
         actions.retain(|declared| {
-            declared.action.verb != Action::PASS
-                || self.turn.actions_of(declared.actor).count() == 1
+            declared.action.verb != Verb::PASS || self.turn.actions_of(declared.actor).count() == 1
         });
         if self.is_individual() {
             actions.sort_by_key(|declared| declared.cause.unwrap_or(declared.ticket));

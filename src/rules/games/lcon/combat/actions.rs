@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::{ACTIONS, Defence, Verb};
+use super::{ACTIONS, Act, Defence};
 use crate::rules::game::{Mode, Situation};
 use crate::rules::games::lcon::ability::{Ability, Clause, Speed};
 use crate::rules::games::lcon::affliction::{Affliction, Stance};
@@ -10,7 +10,7 @@ use crate::rules::games::lcon::gear::{BASIC, Gear};
 use crate::rules::games::lcon::pools::Fate;
 use crate::rules::games::lcon::statistic::Pool;
 use crate::rules::model::{
-    Action, ActorId, Asks, DeclaredAction, Legal, Means, Nature, Need, Plan, Spend, Targets,
+    ActorId, Asks, DeclaredAction, Legal, Means, Nature, Need, Plan, Spend, Targets, Verb,
     Vocabulary,
 };
 
@@ -32,15 +32,16 @@ pub fn is_out_of_rolls(
                 && matches!(defence, Some(Defence::Dodge | Defence::Block))
         })
     };
-    let is_rolled =
-        |declared: &&DeclaredAction| match Ability::of(&now.actor(id).sheet, &declared.action.verb)
-        {
-            Some(ability) if ability.speed == Speed::Fast => false,
-            _ => {
-                declared.action.nature != Nature::Unrolled
-                    || (declared.action.heading.is_some() && was_hindered(declared))
-            }
-        };
+    let is_rolled = |declared: &&DeclaredAction| match Ability::of(
+        &now.actor(id).sheet,
+        declared.action.verb.ability(),
+    ) {
+        Some(ability) if ability.speed == Speed::Fast => false,
+        _ => {
+            declared.action.nature != Nature::Unrolled
+                || (declared.action.heading.is_some() && was_hindered(declared))
+        }
+    };
     turn.actions_of(id).filter(|declared| counted(declared)).filter(is_rolled).count()
         >= MOST_ROLLED
 }
@@ -59,15 +60,15 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
         bar: abilities
             .is_empty()
             .then(|| "their sheet has none to use. `/character ability` adds one".to_owned()),
-        ..Legal::plain(Action::ABILITY)
+        ..Legal::plain(Verb::ABILITY)
     };
     let stance = Legal {
         aims: Stance::terms(),
         bar: Stance::forced(&actor.condition)
             .map(|forced| format!("an affliction holds them {forced}")),
-        ..Legal::plain(Action::STANCE)
+        ..Legal::plain(Verb::STANCE)
     };
-    let verbs = Verb::VARIANTS.iter().map(|&verb| (legal(now, id, verb), false));
+    let verbs = Act::VARIANTS.iter().map(|&verb| (legal(now, id, verb), false));
     let abilities = abilities.iter().map(|it| (ability(now, id, it), it.speed == Speed::Fast));
     let is_spent = is_out_of_rolls(now, id, |_| true);
     let limited = verbs.chain(abilities).map(|(legal, is_free)| {
@@ -75,7 +76,7 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
         let over = is_over.then(|| "only two of a turn's actions can be rolled. The third is a free one, such as a Dash or a Stance".to_owned());
         Legal { bar: legal.bar.clone().or(over), ..legal }
     });
-    limited.chain([stance, menu, Legal::plain(Action::READY), Legal::plain(Action::PASS)]).collect()
+    limited.chain([stance, menu, Legal::plain(Verb::READY), Legal::plain(Verb::PASS)]).collect()
 }
 
 fn attack(now: Situation<'_>, id: ActorId, base: Legal) -> Legal {
@@ -95,7 +96,7 @@ fn attack(now: Situation<'_>, id: ActorId, base: Legal) -> Legal {
     }
 }
 
-fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
+fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
     let (conflict, actor) = (now.conflict, now.actor(id));
     let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
     let has_x = Ability::all(&actor.sheet).any(|it| it.is_passive() && it.has_x());
@@ -110,8 +111,8 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
         ..rolled.clone()
     };
     match verb {
-        Verb::Attack => attack(now, id, armed),
-        Verb::FinishOff => {
+        Act::Attack => attack(now, id, armed),
+        Act::FinishOff => {
             let is_helpless = |other| {
                 !conflict.is_able(other) && now.actor(other).condition.track(Fate::Dead) == 0
             };
@@ -132,7 +133,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
                 ..armed
             }
         }
-        Verb::Dash | Verb::HalfDash => Legal {
+        Act::Dash | Act::HalfDash => Legal {
             heading: Need::Required,
             bar: actor
                 .condition
@@ -140,14 +141,14 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
                 .then(|| "they are Immobilised".to_owned()),
             ..base
         },
-        Verb::Check => Legal { nature: Nature::Rolled, means: Means::statistics(actor), ..rolled },
-        Verb::Clash => Legal {
+        Act::Check => Legal { nature: Nature::Rolled, means: Means::statistics(actor), ..rolled },
+        Act::Clash => Legal {
             nature: Nature::Contested,
             targets: Some(Targets::opponent(conflict, id)),
             means: Means::statistics(actor),
             ..rolled
         },
-        Verb::Free => base,
+        Act::Free => base,
     }
 }
 
@@ -166,7 +167,7 @@ fn ability(now: Situation<'_>, id: ActorId, ability: &Ability) -> Legal {
         targets: Some(Targets::one(conflict, Some(id), |other| {
             (now.actor(other).condition.track(Fate::Dead) > 0).then_some("is Dead")
         })),
-        ..Legal::plain(ability.name.clone())
+        ..Legal::plain(Verb::Ability(ability.name.clone()))
     };
     if ability.is_hostile() { attack(now, id, base) } else { base }
 }

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::invoke::Occasion;
-use super::{Defence, Status, Verb, actions, invoke, plan};
+use super::{Act, Defence, Status, actions, invoke, plan};
 use crate::rules::game::Situation;
 use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Affliction;
@@ -12,7 +12,7 @@ use crate::rules::games::lcon::gear::{DamageType, Gear};
 use crate::rules::games::lcon::statistic::Statistic;
 use crate::rules::model::{
     Action, ActorId, Asks, Change, Cue, Damage, DeclaredAction, Legal, Means, Nature, Plan,
-    Refusal, Stage, Term, Trigger, Vocabulary,
+    Refusal, Stage, Term, Trigger, Verb, Vocabulary,
 };
 
 impl Defence {
@@ -70,7 +70,7 @@ fn shields(now: Situation<'_>, id: ActorId) -> Vec<(Term, i32, bool)> {
 /// How much a Block takes off.
 pub fn blocked(now: Situation<'_>, id: ActorId, block: &Action) -> i32 {
     let sheet = &now.actor(id).sheet;
-    let ability = block.with.as_ref().and_then(|name| Ability::of(sheet, name));
+    let ability = Ability::of(sheet, block.with.as_ref());
     ability.map_or(Gear::of(sheet, block.with.as_ref()).block, |it| {
         it.block(block.spend.map_or(1, i32::from))
     })
@@ -79,7 +79,7 @@ pub fn blocked(now: Situation<'_>, id: ActorId, block: &Action) -> i32 {
 /// The held attack, turned on the attacker.
 fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<Action, String> {
     let is_an_attack =
-        |held: &&Action| held.nature == Nature::Contested && !held.verb.is(Verb::Clash);
+        |held: &&Action| held.nature == Nature::Contested && !held.verb.is(Act::Clash);
     let held = now
         .conflict
         .held_by(id)
@@ -89,9 +89,9 @@ fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<A
     plan::fill(now, id, &mut action).map_err(|why| {
         format!("their delayed attack cannot be made. {}", why.to_string().trim_end_matches('.'))
     })?;
-    let with = action.with.clone().or(Some(action.verb.clone()));
+    let with = action.with.clone().or(Some(action.verb.term()));
     Ok(Action {
-        verb: Defence::Counter.term(),
+        verb: Defence::Counter.term().into(),
         with,
         targets: Vec::new(),
         nature: Nature::Rolled,
@@ -101,13 +101,10 @@ fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<A
 }
 
 pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Legal> {
-    let (actor, waive) = (now.actor(id), Legal::plain(Action::WAIVE));
+    let (actor, waive) = (now.actor(id), Legal::plain(Verb::WAIVE));
     let rolled = |verb| Legal { nature: Nature::Rolled, ..Legal::plain(verb) };
-    if attack.action.verb.is(Verb::Clash) {
-        return vec![
-            Legal { means: Means::statistics(actor), ..rolled(Verb::Clash.term()) },
-            waive,
-        ];
+    if attack.action.verb.is(Act::Clash) {
+        return vec![Legal { means: Means::statistics(actor), ..rolled(Act::Clash.term()) }, waive];
     }
     let absorb = blow(attack).map_or(0, |it| {
         let parts = attack
@@ -143,7 +140,7 @@ pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Le
             Defence::Block | Defence::Dodge => None,
         };
         let note = match way {
-            Defence::Block | Defence::Resist if !attack.action.verb.is(Verb::Attack) => {
+            Defence::Block | Defence::Resist if !attack.action.verb.is(Act::Attack) => {
                 "A win stops it"
             }
             Defence::Dodge => "All or nothing",
@@ -186,8 +183,7 @@ pub fn fill(
         };
     } else if action.rolls() {
         let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
-        if let Some(ability) = action.with.as_ref().and_then(|name| Ability::of(&actor.sheet, name))
-        {
+        if let Some(ability) = Ability::of(&actor.sheet, action.with.as_ref()) {
             // Its x is the least that stops the whole blow, or else the most that can be paid.
             let most = if ability.has_x() { ability.most_x(now, id) } else { 1 };
             let x = (1..most)
@@ -227,7 +223,7 @@ fn ready(
 
 /// The unaware can only Resist, and whoever delayed an attack for this has already chosen.
 pub fn foregone(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Option<Action> {
-    if attack.action.verb.is(Verb::Clash) {
+    if attack.action.verb.is(Act::Clash) {
         return None;
     }
     if is_unaware(now, attack, id) {
@@ -246,9 +242,9 @@ pub fn foregone(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Opt
 /// Weighs what each way would save by the defender's own statistic, and pays for no block.
 pub fn best(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Action {
     let stat = |stat: Statistic| now.actor(id).stat(&stat.term());
-    if attack.action.verb.is(Verb::Clash) {
+    if attack.action.verb.is(Act::Clash) {
         let with = Statistic::VARIANTS.iter().copied().max_by_key(|&it| stat(it));
-        return ready(now, attack, id, Verb::Clash.term(), with.map(Statistic::term));
+        return ready(now, attack, id, Act::Clash.term(), with.map(Statistic::term));
     }
     let (amount, open) = (blow(attack).map_or(0, |it| it.amount), legal(now, attack, id));
     let shield = shields(now, id).into_iter().find(|(.., is_free)| *is_free);

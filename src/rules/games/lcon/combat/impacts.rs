@@ -1,6 +1,6 @@
 //! What follows from an action, and from each side's win in a clash.
 
-use super::{Defence, Verb, defence, invoke};
+use super::{Act, Defence, defence, invoke};
 use crate::rules::game::{Part, Situation};
 use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::{DamageType, Gear};
@@ -54,7 +54,7 @@ fn between(
         |action: Option<&Action>| action.and_then(|action| action.absorb).map_or(0, i32::from);
     let mut impacts: Vec<Impact> =
         answer.into_iter().flat_map(|answer| on(target, answer.plan.sure.clone())).collect();
-    if attack.verb.is(Verb::Clash) {
+    if attack.verb.is(Act::Clash) {
         return Some(impacts);
     }
     // Attacking gives a hidden attacker away.
@@ -72,7 +72,7 @@ fn between(
         return Some(impacts);
     }
     // A weapon's damage gets past a block or resistance. An ability's effects need the win.
-    let is_a_weapon = attack.verb.is(Verb::Attack);
+    let is_a_weapon = attack.verb.is(Act::Attack);
     match way.zip(answer)? {
         (Defence::Block, block) if is_a_weapon => {
             let blocked = defence::blocked(now, target, block);

@@ -21,7 +21,7 @@ use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation, roll_initia
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
     Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Refusal, Rolls, Settings, Sheet,
-    Term, TurnOrder, Until, Vocabulary, vocabulary,
+    Term, TurnOrder, Until, Verb, Vocabulary, vocabulary,
 };
 
 pub use self::invoke::standing_modifiers;
@@ -29,7 +29,7 @@ pub use self::invoke::standing_modifiers;
 const ACTIONS: u8 = 3;
 
 vocabulary! {
-    enum Verb { Attack, Dash, HalfDash = "Dash (not preferred)", Check, Clash, Free = "Free Action", FinishOff = "Finish Off" }
+    enum Act { Attack, Dash, HalfDash = "Dash (not preferred)", Check, Clash, Free = "Free Action", FinishOff = "Finish Off" }
 }
 
 vocabulary! {
@@ -43,9 +43,15 @@ vocabulary! { enum Harm { Physical = "physical", Elemental = "elemental" } }
 
 pub fn verbs() -> Vec<Term> {
     [
-        Verb::terms(),
+        Act::terms(),
         Defence::terms(),
-        vec![Action::PASS, Action::WAIVE, Action::READY, Action::ABILITY, Action::STANCE],
+        vec![
+            Verb::PASS.term(),
+            Verb::WAIVE.term(),
+            Verb::READY.term(),
+            Verb::ABILITY.term(),
+            Verb::STANCE.term(),
+        ],
     ]
     .concat()
 }
@@ -135,7 +141,13 @@ impl Mode for Combat {
     }
 
     fn buttons(&self) -> Vec<Term> {
-        vec![Verb::Attack.term(), Verb::Dash.term(), Action::STANCE, Action::ABILITY, Action::PASS]
+        vec![
+            Act::Attack.term(),
+            Act::Dash.term(),
+            Verb::STANCE.term(),
+            Verb::ABILITY.term(),
+            Verb::PASS.term(),
+        ]
     }
 
     fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
@@ -148,7 +160,7 @@ impl Mode for Combat {
 
     fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<String> {
         let &target =
-            declared.action.targets.first().filter(|_| !declared.action.verb.is(Verb::Clash))?;
+            declared.action.targets.first().filter(|_| !declared.action.verb.is(Act::Clash))?;
         (!self.in_range(now, declared.actor, &declared.action, target))
             .then(|| format!("{} is out of reach.", now.actor(target).name()))
     }
@@ -188,7 +200,7 @@ impl Mode for Combat {
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
-        [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Verb::Clash.term()]].concat()
+        [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Act::Clash.term()]].concat()
     }
 
     fn kinds_of(&self, now: Situation<'_>, declared: &DeclaredAction) -> Vec<Term> {
@@ -196,7 +208,7 @@ impl Mode for Combat {
         let harm = kind.map(|kind| {
             if kind.absorbed_by() == Pool::Strength { Harm::Physical } else { Harm::Elemental }
         });
-        let reach = (!declared.action.verb.is(Verb::Clash))
+        let reach = (!declared.action.verb.is(Act::Clash))
             .then(|| plan::reach(&now.actor(declared.actor).sheet, &declared.action).0);
         [kind.map(DamageType::term), harm.map(Harm::term), reach.map(Reach::term)]
             .into_iter()
@@ -231,7 +243,7 @@ impl Mode for Combat {
         // Stances apply to clashes only. A dasher who defends does so in their own turn.
         let is_active = !action.was_held && now.conflict.is_up(id);
         modifiers
-            .extend((!action.verb.is(Verb::Check)).then(|| Stance::of(condition).die(is_active)));
+            .extend((!action.verb.is(Act::Check)).then(|| Stance::of(condition).die(is_active)));
         modifiers
     }
 

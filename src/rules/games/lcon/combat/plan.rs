@@ -1,7 +1,7 @@
 //! What an action will do, worked out against the gear, the abilities and the map.
 
 use super::invoke::Occasion;
-use super::{Defence, Verb, invoke};
+use super::{Act, Defence, invoke};
 use crate::rules::game::Situation;
 use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Stance;
@@ -9,23 +9,21 @@ use crate::rules::games::lcon::boon::Boon;
 use crate::rules::games::lcon::gear::{Gear, Reach};
 use crate::rules::games::lcon::statistic::Trait;
 use crate::rules::model::{
-    Action, ActorId, Change, Cue, Gait, Nature, Plan, Refusal, Sheet, Term, Until, Vocabulary,
+    Action, ActorId, Change, Cue, Gait, Nature, Plan, Refusal, Sheet, Term, Until, Verb, Vocabulary,
 };
 use crate::text::listed;
 
 /// The kind and range of the gear or ability that an action attacks with.
 pub fn reach(sheet: &Sheet, action: &Action) -> (Reach, i32) {
-    let name = action.with.as_ref().unwrap_or(&action.verb);
-    let gear = Gear::of(sheet, Some(name));
+    let name = action.with.as_ref().or(action.verb.ability());
+    let gear = Gear::of(sheet, name);
     Ability::of(sheet, name)
         .map_or((gear.reach, gear.range), |it| Reach::with_range(it.reach, it.range))
 }
 
 pub fn statistic(sheet: &Sheet, action: &Action) -> Term {
-    let chosen = action
-        .with
-        .clone()
-        .filter(|_| matches!(action.verb.read(), Some(Verb::Check | Verb::Clash)));
+    let chosen =
+        action.with.clone().filter(|_| matches!(action.verb.read(), Some(Act::Check | Act::Clash)));
     let usual = || {
         action
             .verb
@@ -41,12 +39,16 @@ pub fn statistic(sheet: &Sheet, action: &Action) -> Term {
 pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
     let (conflict, actor, target) = (now.conflict, now.actor(id), action.targets.first().copied());
     let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
-    let (verb, mut notes) = (action.verb.read::<Verb>(), Vec::new());
+    let (verb, mut notes) = (action.verb.read::<Act>(), Vec::new());
     let is_hidden = actor.sheet.rolls_in_secret(now.settings);
-    if let Some(ability) = Ability::of(&actor.sheet, &action.verb) {
+    if let Some(ability) = Ability::of(&actor.sheet, action.verb.ability()) {
         let x = action.spend.map_or(1, i32::from);
         if let Some(why) = ability.bar(now, id, x, &plan) {
-            return Err(Refusal::Barred { name: actor.name().clone(), verb: ability.name, why });
+            return Err(Refusal::Barred {
+                name: actor.name().clone(),
+                verb: action.verb.clone(),
+                why,
+            });
         }
         ability.pay(x, &mut plan);
         ability.apply(now, id, target.unwrap_or(id), x, &mut plan);
@@ -66,22 +68,22 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
     } else if let Some(stance) = action.aim.as_ref().and_then(Term::read::<Stance>) {
         if stance == Stance::of(&actor.condition) {
             let why = format!("they are already {stance}");
-            return Err(Refusal::Barred { name: actor.name().clone(), verb: Action::STANCE, why });
+            return Err(Refusal::Barred { name: actor.name().clone(), verb: Verb::STANCE, why });
         }
         plan.sure =
             [stance.take(&actor.condition), Boon::Steady.give(&actor.condition, Until::Removed)]
                 .concat();
     } else if let Some(heading) = &action.heading {
         let dash = invoke::with_passives(now, id, Trait::Dash);
-        let metres = if verb == Some(Verb::HalfDash) { (dash / 2).max(1) } else { dash };
+        let metres = if verb == Some(Act::HalfDash) { (dash / 2).max(1) } else { dash };
         let (changes, told) = conflict.plain_move(id, heading, Gait::Ordinary, metres)?;
         plan.sure.extend(changes);
         (plan.told, plan.cues) = (told, vec![Cue::Moves]);
-    } else if matches!(verb, Some(Verb::Attack | Verb::FinishOff)) {
+    } else if matches!(verb, Some(Act::Attack | Act::FinishOff)) {
         let damage = Gear::of(&actor.sheet, action.with.as_ref()).damage;
         plan.bestows.extend(damage.map(|(amount, kind)| invoke::damage(amount, kind)));
     }
-    let is_an_attack = action.nature == Nature::Contested && verb != Some(Verb::Clash);
+    let is_an_attack = action.nature == Nature::Contested && verb != Some(Act::Clash);
     if let Some(other) = target.filter(|_| is_an_attack) {
         conflict.require_reach(id, other, reach(&actor.sheet, action).1)?;
         plan.cues.push(Cue::Attacks);

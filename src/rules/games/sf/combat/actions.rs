@@ -5,12 +5,12 @@ use strum::VariantArray;
 use super::leap::Approach;
 use super::plan::{channel_needed, progress};
 use super::weapon::{UNARMED, Weapon};
-use super::{Avoidance, Stance, Status, Task, Verb};
+use super::{Act, Avoidance, Stance, Status, Task};
 use crate::rules::game::Situation;
 use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::games::sf::statistic::{Statistic, initial};
 use crate::rules::model::{
-    Action, Actor, ActorId, Asks, Legal, Means, Nature, Need, Spend, Targets, Term, Vocabulary,
+    Actor, ActorId, Asks, Legal, Means, Nature, Need, Spend, Targets, Term, Verb, Vocabulary,
 };
 use crate::text::signed;
 
@@ -28,14 +28,13 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
             .into(),
         asks_with: Asks::Never,
         bar: has_attacked.then(|| "a stance is taken before any attack".to_owned()),
-        ..Legal::plain(Action::STANCE)
+        ..Legal::plain(Verb::STANCE)
     };
-    let others =
-        [stance, Legal { cost: 2, ..Legal::plain(Action::READY) }, Legal::plain(Action::PASS)];
-    Verb::VARIANTS.iter().map(|&verb| legal(now, id, verb)).chain(others).collect()
+    let others = [stance, Legal { cost: 2, ..Legal::plain(Verb::READY) }, Legal::plain(Verb::PASS)];
+    Act::VARIANTS.iter().map(|&verb| legal(now, id, verb)).chain(others).collect()
 }
 
-impl Verb {
+impl Act {
     fn is_a_move(self) -> bool {
         matches!(
             self,
@@ -50,7 +49,7 @@ impl Verb {
     }
 }
 
-fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
+fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
     let (conflict, actor) = (now.conflict, now.actor(id));
     let (left, opponents) = (conflict.actions_left(id), || Some(Targets::opponent(conflict, id)));
     let stats = |stats: &[Statistic]| {
@@ -73,32 +72,32 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
         ..base.clone()
     };
     let legal = match verb {
-        Verb::Attack => attack(2, false),
-        Verb::QuickAttack => attack(1, false),
-        Verb::Charge => Legal { heading: Need::Optional, ..attack(2, true) },
-        Verb::Move | Verb::Walk => Legal { heading: Need::Required, ..base },
-        Verb::Run => Legal { heading: Need::Required, cost: 2, ..base },
-        Verb::Crawl => Legal { heading: Need::Optional, ..base },
-        Verb::Stand => base,
-        Verb::Climb | Verb::Leap => Legal {
+        Act::Attack => attack(2, false),
+        Act::QuickAttack => attack(1, false),
+        Act::Charge => Legal { heading: Need::Optional, ..attack(2, true) },
+        Act::Move | Act::Walk => Legal { heading: Need::Required, ..base },
+        Act::Run => Legal { heading: Need::Required, cost: 2, ..base },
+        Act::Crawl => Legal { heading: Need::Optional, ..base },
+        Act::Stand => base,
+        Act::Climb | Act::Leap => Legal {
             nature: Nature::Rolled,
             heading: if conflict.map.is_some() { Need::Required } else { Need::Optional },
-            means: if verb == Verb::Climb {
+            means: if verb == Act::Climb {
                 stats(&[Statistic::Brawn, Statistic::Agility])
             } else {
                 stats(&[Statistic::Agility])
             },
-            aims: if verb == Verb::Leap { Approach::terms() } else { Vec::new() },
+            aims: if verb == Act::Leap { Approach::terms() } else { Vec::new() },
             asks_with: Asks::FromAButton,
             ..base
         },
-        Verb::Jump => Legal {
+        Act::Jump => Legal {
             nature: Nature::Rolled,
             means: stats(&[Statistic::Agility, Statistic::Brawn]),
             asks_with: Asks::FromAButton,
             ..base
         },
-        Verb::Activate => {
+        Act::Activate => {
             let note = |ability| match ability::speed(ability) {
                 Ok(Speed::Actions(2)) => "2 actions".to_owned(),
                 Ok(Speed::Channel(actions)) => format!("Channel {actions} first"),
@@ -112,9 +111,9 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
             let anyone = Some(Targets { many: true, ..Targets::one(conflict, Some(id), |_| None) });
             Legal { means: abilities.collect(), targets: anyone, ..base }
         }
-        Verb::Channel | Verb::Reload => {
+        Act::Channel | Act::Reload => {
             let unfinished = |name: &&Term| match verb {
-                Verb::Channel => {
+                Act::Channel => {
                     progress(actor, Task::Channelled, name) < channel_needed(actor, name)
                 }
                 _ => progress(actor, Task::Fired, name) > 0,
@@ -124,14 +123,14 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
             let means = items.map(|name| Means::new(name.clone(), "")).collect();
             Legal { means, cost: left.max(1), spend: Spend::Actions, can_be_held: false, ..base }
         }
-        Verb::Brace => Legal {
+        Act::Brace => Legal {
             nature: Nature::Guarding,
             targets: opponents(),
             cost: left.max(1),
             can_be_held: false,
             ..base
         },
-        Verb::Wait => {
+        Act::Wait => {
             let acts_now = |other| {
                 other != id
                     && (conflict.turn.awaits(other)
@@ -150,27 +149,27 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Verb) -> Legal {
     }
 }
 
-fn bar(now: Situation<'_>, id: ActorId, verb: Verb, legal: &Legal) -> Option<&'static str> {
+fn bar(now: Situation<'_>, id: ActorId, verb: Act, legal: &Legal) -> Option<&'static str> {
     let is_prone = now.actor(id).condition.has(Status::Prone);
     let mut earlier =
-        now.conflict.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Verb>());
+        now.conflict.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Act>());
     Some(match verb {
-        _ if verb.is_a_move() && earlier.any(Verb::is_a_move) => {
+        _ if verb.is_a_move() && earlier.any(Act::is_a_move) => {
             "a character moves once a turn. To go further, Run"
         }
-        Verb::Stand if !is_prone => "they are not Prone",
-        _ if is_prone && verb != Verb::Crawl && (verb.is_a_move() || verb == Verb::Jump) => {
+        Act::Stand if !is_prone => "they are not Prone",
+        _ if is_prone && verb != Act::Crawl && (verb.is_a_move() || verb == Act::Jump) => {
             "they are Prone. Stand first, or Crawl"
         }
-        Verb::Activate if legal.means.is_empty() => {
+        Act::Activate if legal.means.is_empty() => {
             "their sheet has no ability. `/character ability` adds one"
         }
-        Verb::Channel if legal.means.is_empty() => "nothing of theirs needs channelling",
-        Verb::Reload if legal.means.is_empty() => "nothing of theirs needs reloading",
-        Verb::Wait if now.conflict.actions_left(id) == 1 => {
+        Act::Channel if legal.means.is_empty() => "nothing of theirs needs channelling",
+        Act::Reload if legal.means.is_empty() => "nothing of theirs needs reloading",
+        Act::Wait if now.conflict.actions_left(id) == 1 => {
             "waiting takes the first action, to use the second"
         }
-        Verb::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {
+        Act::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {
             "no ally acts in this turn. `when` waits for anything else"
         }
         _ => return None,

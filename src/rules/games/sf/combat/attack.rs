@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::weapon::Weapon;
-use super::{Avoidance, Status, Verb, range};
+use super::{Act, Avoidance, Status, range};
 use crate::dice::Mods;
 use crate::rules::game::{Game, Situation};
 use crate::rules::games::sf::CrossroadsSf;
@@ -11,7 +11,7 @@ use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::statistic::Statistic;
 use crate::rules::model::{
     Action, ActorId, Amount, Change, DeclaredAction, Exchange, Grade, Impact, Legal, Modifier,
-    Nature, Rolls, Term, Vocabulary, What,
+    Nature, Rolls, Term, Verb, Vocabulary, What,
 };
 
 const STANCES: [Status; 3] = [Status::Dodging, Status::Parrying, Status::Blocking];
@@ -47,7 +47,7 @@ pub fn avoidances(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) 
         let note = modifiers.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
         Legal { nature: Nature::Rolled, note, ..Legal::plain(way.term()) }
     });
-    ways.chain([Legal::plain(Action::WAIVE)]).collect()
+    ways.chain([Legal::plain(Verb::WAIVE)]).collect()
 }
 
 /// The one with the highest total on average, and the first of equals.
@@ -101,7 +101,7 @@ pub fn action_modifiers(now: Situation<'_>, id: ActorId, action: &Action) -> Vec
     let past =
         range::between(now.conflict, id, target).ok().and_then(|band| weapon.bands_past(band));
     let situation = applying([
-        (action.verb.is(Verb::QuickAttack), Verb::QuickAttack.term(), -1),
+        (action.verb.is(Act::QuickAttack), Act::QuickAttack.term(), -1),
         (condition.has(Status::Offensive), Status::Offensive.term(), 1),
         (STANCES.iter().any(|&stance| condition.has(stance)), Term::fixed("Defensive stance"), -2),
         (condition.has(Status::Prone), Status::Prone.term(), -1),

@@ -3,7 +3,7 @@
 use super::movement::{Way, allowance, by_bands, impossible};
 use super::range::{Band, METRES_A_SQUARE};
 use super::weapon::Weapon;
-use super::{Verb, range};
+use super::{Act, range};
 use crate::rules::game::Situation;
 use crate::rules::model::{Action, ActorId, Change, Cue, Destination, Gait, Heading, Refusal};
 
@@ -41,7 +41,7 @@ pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<()
         let Way { changes, .. } = by_bands(
             now,
             id,
-            Verb::Charge,
+            Act::Charge,
             &Heading { to: Destination::Toward(target), via: Vec::new() },
         )?;
         let step = range::step(conflict, id, target);
@@ -54,7 +54,7 @@ pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<()
         (action.plan.sure, action.plan.cues) = (changes, vec![Cue::Moves, Cue::Charges]);
         return Ok(());
     };
-    let (start, allowance) = (ground.start, allowance(actor, Verb::Charge));
+    let (start, allowance) = (ground.start, allowance(actor, Act::Charge));
     let ends = ground.map.squares().filter(|&end| {
         end != start.square && chosen.is_none_or(|chosen| chosen == end) && ground.is_free(end)
     });

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::movement::{Way, allowance, cost, impossible, keep_running};
 use super::range::METRES_A_SQUARE;
-use super::{Status, Verb, movement};
+use super::{Act, Status, movement};
 use crate::rules::game::{Situation, require_free};
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::statistic::Statistic;
@@ -31,7 +31,7 @@ struct Course {
 pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
     let actor = now.actor(id);
     let is_running = action.aim.as_ref().and_then(Term::read) == Some(Approach::Running);
-    let (verb, times) = if is_running { (Verb::Run, 2) } else { (Verb::Move, 1) };
+    let (verb, times) = if is_running { (Act::Run, 2) } else { (Act::Move, 1) };
     let free = (2 + actor.stat(&Statistic::Agility.term())).max(0) * times;
     let course = match (
         now.conflict.ground(id, if is_running { Gait::Running } else { Gait::Ordinary })?,
@@ -97,7 +97,7 @@ pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
 fn on_the_map(
     ground: &Ground<'_>,
     heading: &Heading,
-    verb: Verb,
+    verb: Act,
     allowance: i32,
     was_running: bool,
 ) -> Result<Course, Refusal> {
@@ -108,13 +108,13 @@ fn on_the_map(
         (Destination::Square(end), &[take_off, landing]) => (take_off, landing, end),
         _ => return impossible("A Leap goes `to` a square. `via` is where it takes off and, to keep moving, where it lands.".to_owned()),
     };
-    if verb == Verb::Run && take_off == start && !was_running {
+    if verb == Act::Run && take_off == start && !was_running {
         return impossible(
             "A Leap at a Run needs a run-up. Give the take-off square in `via`.".to_owned(),
         );
     }
     let run_up = cost(ground, &[take_off])?;
-    if verb == Verb::Run && take_off != start && ground.is_difficult(take_off) {
+    if verb == Act::Run && take_off != start && ground.is_difficult(take_off) {
         return impossible(format!(
             "Difficult ground at {take_off} stops the Run. Take off before it."
         ));

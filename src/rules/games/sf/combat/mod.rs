@@ -20,13 +20,13 @@ use crate::rules::game::{Context, Mode, Pace, Part, Situation};
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
     Impact, Legal, ModeId, Modifier, Opening, Panel, Refusal, Settings, Sheet, Term, TurnOrder,
-    Until, Vocabulary, What, vocabulary,
+    Until, Verb, Vocabulary, What, vocabulary,
 };
 
 pub use self::wounds::Wound;
 
 vocabulary! {
-    enum Verb {
+    enum Act {
         Attack,
         QuickAttack = "Quick Attack",
         Charge,
@@ -74,14 +74,14 @@ vocabulary! {
 
 pub fn glossary() -> Vec<Term> {
     let others = vec![
-        Action::READY,
-        Action::STANCE,
-        Action::PASS,
-        Action::WAIVE,
+        Verb::READY.term(),
+        Verb::STANCE.term(),
+        Verb::PASS.term(),
+        Verb::WAIVE.term(),
         Status::Prone.term(),
         Status::Unaware.term(),
     ];
-    [Verb::terms(), Avoidance::terms(), others].concat()
+    [Act::terms(), Avoidance::terms(), others].concat()
 }
 
 pub fn named_effects() -> Vec<Effect> {
@@ -146,11 +146,11 @@ impl Mode for Combat {
 
     fn buttons(&self) -> Vec<Term> {
         vec![
-            Verb::Attack.term(),
-            Verb::QuickAttack.term(),
-            Verb::Move.term(),
-            Verb::Charge.term(),
-            Action::PASS,
+            Act::Attack.term(),
+            Act::QuickAttack.term(),
+            Act::Move.term(),
+            Act::Charge.term(),
+            Verb::PASS.term(),
         ]
     }
 
@@ -182,7 +182,7 @@ impl Mode for Combat {
     }
 
     fn kinds_of_attack(&self) -> Vec<Term> {
-        [Reach::terms(), [Verb::QuickAttack, Verb::Charge].map(Verb::term).into()].concat()
+        [Reach::terms(), [Act::QuickAttack, Act::Charge].map(Act::term).into()].concat()
     }
 
     fn kinds_of(&self, now: Situation<'_>, declared: &DeclaredAction) -> Vec<Term> {

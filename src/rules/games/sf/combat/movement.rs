@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::range::{Band, FARTHEST, METRES_A_SQUARE};
-use super::{Status, Verb, range};
+use super::{Act, Status, range};
 use crate::rules::game::{Situation, price, require_free};
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::statistic::Characteristic;
@@ -41,10 +41,10 @@ pub fn stride(actor: &Actor) -> i32 {
 }
 
 /// In metres.
-pub fn allowance(actor: &Actor, verb: Verb) -> i32 {
+pub fn allowance(actor: &Actor, verb: Act) -> i32 {
     let halves = match verb {
-        Verb::Run => 3 + stride(actor),
-        Verb::Walk | Verb::Crawl => 1,
+        Act::Run => 3 + stride(actor),
+        Act::Walk | Act::Crawl => 1,
         _ => 2,
     };
     actor.stat(&Characteristic::Movement.term()).max(0) * halves / 2
@@ -68,7 +68,7 @@ pub fn keep_running(actor: &Actor, goes_on: bool) -> Vec<Change> {
 pub fn travel(
     now: Situation<'_>,
     id: ActorId,
-    verb: Verb,
+    verb: Act,
     action: &mut Action,
 ) -> Result<(), Refusal> {
     let actor = now.actor(id);
@@ -78,7 +78,7 @@ pub fn travel(
     let Way { changes, told, bogged } =
         way.unwrap_or(Way { changes: Vec::new(), told: String::new(), bogged: false });
     plan.told = told;
-    if verb == Verb::Climb {
+    if verb == Act::Climb {
         let branch = |outcome: &Outcome| match outcome.degrees() {
             0 => Branch {
                 outcome: outcome.term(),
@@ -95,20 +95,20 @@ pub fn travel(
         return Ok(());
     }
     plan.sure = changes;
-    if verb == Verb::Run {
+    if verb == Act::Run {
         plan.sure.extend(keep_running(actor, !bogged));
         plan.told += if bogged { ", where difficult ground stops it" } else { "" };
     }
-    if verb == Verb::Crawl && !actor.condition.has(Status::Prone) {
+    if verb == Act::Crawl && !actor.condition.has(Status::Prone) {
         plan.sure.push(Change::Gain(Effect::named(Status::Prone, Until::Removed)));
     }
     Ok(())
 }
 
-pub fn way(now: Situation<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Result<Way, Refusal> {
+pub fn way(now: Situation<'_>, id: ActorId, verb: Act, heading: &Heading) -> Result<Way, Refusal> {
     let gait = match verb {
-        Verb::Run => Gait::Running,
-        Verb::Climb => Gait::Climbing,
+        Act::Run => Gait::Running,
+        Act::Climb => Gait::Climbing,
         _ => Gait::Ordinary,
     };
     if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
@@ -123,7 +123,7 @@ pub fn way(now: Situation<'_>, id: ActorId, verb: Verb, heading: &Heading) -> Re
 fn on_the_map(
     now: Situation<'_>,
     id: ActorId,
-    verb: Verb,
+    verb: Act,
     heading: &Heading,
     ground: Ground<'_>,
 ) -> Result<Way, Refusal> {
@@ -168,7 +168,7 @@ pub fn cost(ground: &Ground<'_>, stops: &[Square]) -> Result<i32, Refusal> {
 
 fn too_far<T>(
     ground: &Ground<'_>,
-    verb: Verb,
+    verb: Act,
     stops: &[Square],
     metres: i32,
     allowance: i32,
@@ -185,7 +185,7 @@ fn too_far<T>(
 pub fn by_bands(
     now: Situation<'_>,
     id: ActorId,
-    verb: Verb,
+    verb: Act,
     heading: &Heading,
 ) -> Result<Way, Refusal> {
     let (conflict, actor) = (now.conflict, now.actor(id));
@@ -196,14 +196,14 @@ pub fn by_bands(
             return Err(Refusal::WhereWithoutAMap);
         }
     };
-    let bands = if verb == Verb::Run { (3 + stride(actor)) / 2 } else { 1 };
+    let bands = if verb == Act::Run { (3 + stride(actor)) / 2 } else { 1 };
     let (name, step) = (now.actor(other).name(), range::step(conflict, id, other));
     let next = (step + direction * bands).clamp(0, FARTHEST);
     if next == step {
         return impossible(format!("{name} is already at {} range.", Band::of_step(step)));
     }
     let (allowance, needed) = (allowance(actor, verb), Band::of_step(step.max(next)).metres());
-    if allowance == 0 || (matches!(verb, Verb::Walk | Verb::Crawl) && allowance < needed) {
+    if allowance == 0 || (matches!(verb, Act::Walk | Act::Crawl) && allowance < needed) {
         return impossible(format!(
             "This {verb} allows {allowance} m, and that band is {needed} m deep."
         ));

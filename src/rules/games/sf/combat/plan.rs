@@ -1,7 +1,7 @@
 //! Checking an action against the gear and the distances, and working out what it will do.
 
 use super::weapon::{UNARMED, Weapon};
-use super::{Avoidance, Stance, Status, Task, Verb, charge, leap, movement, range};
+use super::{Act, Avoidance, Stance, Status, Task, charge, leap, movement, range};
 use crate::rules::game::Situation;
 use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::model::{
@@ -12,32 +12,32 @@ use crate::rules::model::{
 pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
     let actor = now.actor(id);
     action.plan = Plan::default();
-    let Some(verb) = action.verb.read::<Verb>() else { return stance(actor, action) };
+    let Some(verb) = action.verb.read::<Act>() else { return stance(actor, action) };
     match verb {
-        Verb::Attack | Verb::QuickAttack => attack(now, id, action),
-        Verb::Charge => {
+        Act::Attack | Act::QuickAttack => attack(now, id, action),
+        Act::Charge => {
             charge::charge(now, id, action)?;
             use_weapon(actor, action)
         }
-        Verb::Move | Verb::Run | Verb::Walk | Verb::Crawl | Verb::Climb => {
+        Act::Move | Act::Run | Act::Walk | Act::Crawl | Act::Climb => {
             movement::travel(now, id, verb, action)
         }
-        Verb::Leap => leap::leap(now, id, action),
-        Verb::Jump => {
+        Act::Leap => leap::leap(now, id, action),
+        Act::Jump => {
             action.plan.branches = leap::jump();
             Ok(())
         }
-        Verb::Stand => {
+        Act::Stand => {
             action.plan.sure =
                 actor.condition.shed(|what| *what == What::Named(Status::Prone.term()));
             Ok(())
         }
-        Verb::Activate => activate(now, actor, action),
-        Verb::Channel | Verb::Reload => {
+        Act::Activate => activate(now, actor, action),
+        Act::Channel | Act::Reload => {
             work_on(actor, verb, action);
             Ok(())
         }
-        Verb::Brace => {
+        Act::Brace => {
             let against = |&foe: &ActorId| {
                 What::Against(Status::Braced.term(), foe, now.actor(foe).name().clone())
             };
@@ -47,7 +47,7 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
             action.plan.sure = action.targets.iter().map(against).map(braced).collect();
             Ok(())
         }
-        Verb::Wait => Ok(()),
+        Act::Wait => Ok(()),
     }
 }
 
@@ -139,10 +139,10 @@ fn release(actor: &Actor, name: &Term, action: &mut Action) -> Result<(), Refusa
 }
 
 /// Puts the action's cost, or as much of it as is needed, into a reload or a spell.
-fn work_on(actor: &Actor, verb: Verb, action: &mut Action) {
+fn work_on(actor: &Actor, verb: Act, action: &mut Action) {
     let name = action.with.clone().unwrap_or(UNARMED);
     let (task, needed) = match verb {
-        Verb::Channel => (Task::Channelled, channel_needed(actor, &name)),
+        Act::Channel => (Task::Channelled, channel_needed(actor, &name)),
         _ => (Task::Reloaded, Weapon::of(actor, Some(&name)).reload),
     };
     let before = progress(actor, task, &name);

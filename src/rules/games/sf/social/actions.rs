@@ -2,13 +2,13 @@
 
 use strum::VariantArray;
 
-use super::{Aim, Status, Verb};
+use super::{Act, Aim, Status};
 use crate::dice::Mods;
 use crate::rules::game::Situation;
 use crate::rules::games::sf::settings::REPETITION;
 use crate::rules::games::sf::statistic::{Statistic, initial};
 use crate::rules::model::{
-    Action, ActorId, Legal, Means, Modifier, Nature, Past, Rolls, Targets, Term, Vocabulary,
+    Action, ActorId, Legal, Means, Modifier, Nature, Past, Rolls, Targets, Term, Verb, Vocabulary,
 };
 use crate::text::{listed, signed};
 
@@ -32,7 +32,7 @@ pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
         Legal {
             nature: Nature::Contested,
             targets: Some(Targets { candidates: opponents.collect(), many: true, default: None }),
-            ..rolled(now, actor, Verb::Offensive, &offensive)
+            ..rolled(now, actor, Act::Offensive, &offensive)
         },
         Legal {
             targets: Some(Targets {
@@ -40,27 +40,27 @@ pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
                 many: false,
                 default: Some(actor),
             }),
-            ..rolled(now, actor, Verb::Manoeuvre, &manoeuvre)
+            ..rolled(now, actor, Act::Manoeuvre, &manoeuvre)
         },
-        Legal::plain(Action::PASS),
+        Legal::plain(Verb::PASS),
     ]
 }
 
 pub fn in_defence(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
     let aims = [Aim::Recover, Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
-    vec![rolled(now, actor, Verb::Defensive, &aims), Legal::plain(Action::WAIVE)]
+    vec![rolled(now, actor, Act::Defensive, &aims), Legal::plain(Verb::WAIVE)]
 }
 
-fn rolled(now: Situation<'_>, actor: ActorId, verb: Verb, aims: &[Aim]) -> Legal {
+fn rolled(now: Situation<'_>, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal {
     let means = Statistic::VARIANTS.iter().map(|&stat| {
         let name = stat.term();
-        let repeats = repeats(now, actor, &name, verb == Verb::Defensive);
+        let repeats = repeats(now, actor, &name, verb == Act::Defensive);
         let warning = if repeats { ", d1 for Repetition" } else { "" };
         let note = format!("{}{warning}", signed(now.actor(actor).stat(&name)));
         Means { name, short: initial(stat), note }
     });
     let abilities =
-        now.actor(actor).sheet.abilities.keys().filter(|_| verb != Verb::Defensive).cloned();
+        now.actor(actor).sheet.abilities.keys().filter(|_| verb != Act::Defensive).cloned();
     Legal {
         nature: Nature::Rolled,
         aims: aims.iter().map(|aim| aim.term()).chain(abilities).collect(),
@@ -81,7 +81,7 @@ pub fn best_defence(now: Situation<'_>, actor: ActorId) -> Action {
         .into_iter()
         .max_by_key(|stat| (worth(stat), stat.is(Statistic::Willpower)));
     let (aim, nature) = (Some(Aim::Recover.term()), Nature::Rolled);
-    Action { with: best, aim, nature, ..Action::plain(Verb::Defensive.term()) }
+    Action { with: best, aim, nature, ..Action::plain(Act::Defensive.term()) }
 }
 
 pub fn modifiers(now: Situation<'_>, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
@@ -117,13 +117,13 @@ pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Str
     let mut again = action.targets.clone();
     again.retain(|target| {
         last_round(now, actor)
-            .any(|past| past.verb.is(Verb::Offensive) && past.targets.contains(target))
+            .any(|past| past.verb.is(Act::Offensive) && past.targets.contains(target))
     });
     // Nobody is picked on when there is no one else to pick.
     let has_a_choice = cast.present().any(|(id, _)| {
         !cast.allies(actor, id) && now.conflict.is_able(id) && !action.targets.contains(&id)
     });
-    if action.verb.is(Verb::Offensive) && has_a_choice && !again.is_empty() {
+    if action.verb.is(Act::Offensive) && has_a_choice && !again.is_empty() {
         let names = listed(cast.names(&again));
         remarks.push(format!(
             "They targeted {names} last round too, which the GM may count as Repetition."

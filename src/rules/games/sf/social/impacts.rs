@@ -1,6 +1,6 @@
 //! What each outcome does in a Social Conflict.
 
-use super::{Aim, Status, Track, Verb};
+use super::{Act, Aim, Status, Track};
 use crate::dice::Mods;
 use crate::rules::game::Part;
 use crate::rules::games::sf::outcome::Outcome;
@@ -11,7 +11,7 @@ use crate::rules::model::{
 
 pub fn withdrawn() -> Effect {
     let what = What::Named(Status::Withdrawn.term());
-    Effect { what, source: Verb::Manoeuvre.term(), until: Until::NextTurn }
+    Effect { what, source: Act::Manoeuvre.term(), until: Until::NextTurn }
 }
 
 pub fn of(declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
@@ -20,11 +20,11 @@ pub fn of(declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
     match part {
         Part::Exchange(exchange) => between(declared, outcome, exchange),
         // Hoist by your own petard: once, however many the targets.
-        Part::AtOnce if declared.action.verb.is(Verb::Offensive) => match outcome {
+        Part::AtOnce if declared.action.verb.is(Act::Offensive) => match outcome {
             Outcome::PartialSuccess | Outcome::Failure => vec![shift(actor, Track::Decorum, -1)],
             _ => outcome.aftermath(actor).into_iter().collect(),
         },
-        _ if declared.action.verb.is(Verb::Offensive) => Vec::new(),
+        _ if declared.action.verb.is(Act::Offensive) => Vec::new(),
         Part::AtOnce | Part::Waiting => {
             let help = |&ally: &ActorId| {
                 let usual = aim(&declared.action).and_then(|aim| manoeuvre(ally, aim, outcome));
@@ -56,7 +56,7 @@ fn shift(actor: ActorId, track: Track, by: i32) -> Impact {
 }
 
 fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
-    let (by, source) = (outcome.degrees(), Verb::Manoeuvre.term());
+    let (by, source) = (outcome.degrees(), Act::Manoeuvre.term());
     let change = match aim {
         _ if by == 0 => return None,
         Aim::NextAction => Change::Gain(Effect::on_next_action(by, source)),

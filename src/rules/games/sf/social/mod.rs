@@ -11,7 +11,7 @@ use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation};
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
     Impact, Legal, ModeId, Modifier, Opening, Refusal, Settings, Sheet, TeamId, Term, TurnOrder,
-    Verdict, Vocabulary, vocabulary,
+    Verb, Verdict, Vocabulary, vocabulary,
 };
 
 vocabulary! {
@@ -19,7 +19,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    enum Verb { Offensive, Manoeuvre, Defensive }
+    enum Act { Offensive, Manoeuvre, Defensive }
 }
 
 vocabulary! {
@@ -40,7 +40,7 @@ vocabulary! {
 }
 
 pub fn glossary() -> Vec<Term> {
-    [Verb::terms(), Track::terms(), Status::terms()].concat()
+    [Act::terms(), Track::terms(), Status::terms()].concat()
 }
 
 pub fn aims() -> Vec<Term> {
@@ -108,7 +108,7 @@ impl Mode for SocialConflict {
     }
 
     fn buttons(&self) -> Vec<Term> {
-        vec![Verb::Offensive.term(), Verb::Manoeuvre.term(), Action::PASS]
+        vec![Act::Offensive.term(), Act::Manoeuvre.term(), Verb::PASS.term()]
     }
 
     fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {

@@ -1,0 +1,127 @@
+//! Each kind of row in format 1, and what it becomes.
+
+use serde_json::{Value, json};
+
+use super::json::{at, fill, list, rename, set, take};
+use super::people::{People, new_id};
+use super::state::{self, kept_dice};
+
+pub fn upgrade(table: &str, value: &mut Value, people: &People) {
+    match table {
+        "tables" => record(value, people),
+        "undo" => step(value, people),
+        "outbox" => post(value),
+        "log" => entry(value, people),
+        "characters" => sheet(value),
+        "imports" => at(value, "*.*", &mut sheet),
+        "orders" => at(value, "orders.*", &mut |it| order(it, people)),
+        "encounters" => at(value, "npcs.*.0", &mut sheet),
+        _ => {}
+    }
+}
+
+pub fn sheet(sheet: &mut Value) {
+    if sheet["id"].is_null() {
+        set(sheet, "id", new_id());
+    }
+}
+
+fn record(record: &mut Value, people: &People) {
+    at(record, "state", &mut |it| state::upgrade(it, people));
+    for (key, usual) in [
+        ("orders", json!([])),
+        ("wait", json!({ "users": [] })),
+        ("last_summary", json!(0)),
+        ("last_prompt", json!(0)),
+    ] {
+        fill(record, key, usual);
+    }
+    at(record, "counters.spare.*", &mut |it| thrown(it, people));
+    at(record, "drafts.*", &mut |it| draft(it, people));
+    for path in ["orders.*.0", "offers.*.holder"] {
+        at(record, path, &mut |holder| match (holder.get("Saved"), holder.get("Unsaved")) {
+            (Some(id), _) => *holder = id.clone(),
+            (_, Some(name)) => *holder = people.id(name),
+            _ => {}
+        });
+    }
+    for path in ["orders.*.1.orders.*", "offers.*.order"] {
+        at(record, path, &mut |it| order(it, people));
+    }
+}
+
+fn draft(draft: &mut Value, people: &People) {
+    at(draft, "form", &mut |form| input(form, people));
+    if draft["question"]["field"] == "Target" {
+        at(draft, "question.choices.*", &mut |choice| {
+            set(choice, "who", people.id(&choice["name"]))
+        });
+    }
+}
+
+/// Of whatever has a `wish`.
+pub fn input(holder: &mut Value, people: &People) {
+    rename(holder, "wish", "input");
+    at(holder, "input", &mut |input| {
+        let picked = take(input, "picked");
+        set(input, "targets", Vec::from_iter(list(&picked).iter().map(|name| people.id(name))));
+    });
+}
+
+fn order(order: &mut Value, people: &People) {
+    input(order, people);
+    rename(order, "provisos", "requirements");
+    at(order, "input", &mut |input| {
+        let names = take(input, "target");
+        let ids = people.ids(&names);
+        // One whose targets have all gone must not turn on someone else.
+        set(
+            input,
+            "targets",
+            if ids.is_empty() && !names.is_null() { vec![new_id()] } else { ids },
+        );
+    });
+}
+
+fn step(step: &mut Value, people: &People) {
+    let then = people.during(&step["before"]["conflict"]);
+    at(step, "thrown.*", &mut |it| thrown(it, &then));
+    for key in ["before", "last_turn"] {
+        at(step, key, &mut |it| state::upgrade(it, people));
+    }
+    fill(step, "edits", json!([]));
+    at(step, "edits.*.*", &mut sheet);
+}
+
+fn thrown(thrown: &mut Value, people: &People) {
+    let is_a_team = thrown["occasion"]["purpose"] == "Order"
+        && !["L-Con", "Yzyrra"].iter().any(|game| people.game == *game);
+    at(thrown, "occasion", &mut |occasion| {
+        let roller = take(occasion, "roller");
+        set(occasion, "roller", people.find(&roller, &Value::Null).filter(|_| !is_a_team));
+    });
+    // `Orc 2` was Orc's second attack, unless somebody is called that.
+    at(thrown, "occasion.purpose.Defence", &mut |attacker| {
+        let later =
+            attacker.as_str().and_then(|name| name.rsplit_once(' ')).and_then(|(name, nth)| {
+                Some(json!([
+                    people.find(&name.into(), &Value::Null)?,
+                    nth.parse::<u8>().ok()?.checked_sub(1)?
+                ]))
+            });
+        let first = people.find(attacker, &Value::Null).map(|id| json!([id, 0]));
+        *attacker = first.or(later).unwrap_or(json!([new_id(), 0]));
+    });
+    kept_dice(thrown, &state::sizes_in_play(people));
+}
+
+fn post(post: &mut Value) {
+    at(post, "panels.*", &mut |panel| fill(panel, "narrow", false));
+    at(post, "buttons.*.press.Reveal", &mut |it| *it = json!([it[0], it[1], it[2]]));
+}
+
+fn entry(entry: &mut Value, people: &People) {
+    if !entry["character"].is_null() {
+        set(entry, "who", people.find(&entry["character"], &entry["owner"]));
+    }
+}
