@@ -44,7 +44,7 @@ fn on_each_sheet(change: impl Fn(&mut Sheet, &Name) -> Result<(), String>) {
 }
 
 fn assert_round_trips(sheets: &[Sheet]) {
-    let shown = |sheet: &Sheet| (sheet.name.clone(), Audience::Gm.sheet(sheet));
+    let shown = |sheet: &Sheet| (sheet.name.clone(), sheet.card(Audience::Gm));
     for &format in Format::VARIANTS {
         let again = files::write(format, sheets).and_then(|bytes| import(format, &bytes));
         let again = again.map(|sheets| Vec::from_iter(sheets.iter().map(shown)));

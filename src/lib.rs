@@ -16,6 +16,7 @@ pub mod fuzzing;
 mod ids;
 #[cfg(feature = "practice")]
 mod practice;
+mod report;
 mod rules;
 mod store;
 mod sync;

@@ -1,4 +1,4 @@
-//! Dice notation: text → [`Notation`] → [`Rolled`] → Markdown, or → [`Spread`]. It knows no game.
+//! Dice notation: text → [`Notation`] → [`Rolled`] → [`Working`], or → [`Spread`]. It knows no game.
 
 mod error;
 mod grammar;
@@ -16,6 +16,7 @@ mod tree;
 pub use error::DiceError;
 pub use mods::Mods;
 pub use pool::Pool;
+pub use show::Working;
 #[cfg(any(test, feature = "practice"))]
 pub use source::Loaded;
 pub use source::{Dice, KeptDie, Random, Tape};

@@ -28,6 +28,10 @@ impl Mods {
         Self { advantage, bonus: 0, piercing: 0 }
     }
 
+    pub fn if_any(self) -> Option<Self> {
+        (!self.is_none()).then_some(self)
+    }
+
     pub fn is_none(&self) -> bool {
         *self == Self::NONE
     }

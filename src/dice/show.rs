@@ -1,83 +1,129 @@
-//! Result → Markdown.
+//! Result → its working: the notation, with each face that fell.
 
 use std::fmt::{self, Display, Formatter};
 
-use super::rolled::Rolled;
-use super::tree::{Comparison, Die, End, Expr, Notation, Operator, Step, Test};
-use super::{Mods, Pool};
-use crate::text::Minus;
+use serde::{Deserialize, Serialize};
 
-impl Notation {
-    /// Other bots read `d1` as "drop lowest", so a roll that uses it says how it was read.
-    pub fn reading(&self) -> Option<String> {
-        self.disadvantage.map(|n| {
-            format!("`d{n}` is read as Disadvantage: roll {n} more and drop the highest. To drop the lowest, use `dl{n}`.")
+use super::rolled::Rolled;
+use super::tree::{Comparison, Die, End, Expr, Operator, Step, Test};
+use super::{Mods, Notation, Pool};
+use crate::text::{Minus, Typed};
+
+/// `3d6 a1 (5, 4, 3, 2)`, where the 2 is dropped. `Display` gives it as Markdown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Working(Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Piece {
+    Statistic(Typed),
+    Dropped(String),
+    Success(String),
+    #[serde(untagged)]
+    Notation(String),
+}
+
+impl Working {
+    pub fn of(notation: impl Display) -> Self {
+        Self(vec![Piece::Notation(notation.to_string())])
+    }
+
+    fn add(&mut self, notation: impl Display) {
+        match self.0.last_mut() {
+            Some(Piece::Notation(last)) => *last += &notation.to_string(),
+            _ => self.0.push(Piece::Notation(notation.to_string())),
+        }
+    }
+}
+
+impl Display for Working {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|piece| match piece {
+            Piece::Statistic(name) => name.fmt(f),
+            Piece::Dropped(face) => write!(f, "~~{face}~~"),
+            Piece::Success(face) => write!(f, "__{face}__"),
+            Piece::Notation(text) => f.write_str(text),
         })
     }
 }
 
-/// The working, without the total.
-impl Display for Rolled<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.write(&self.notation.expr, f)?;
-        match self.notation.mods {
-            Mods::NONE => Ok(()),
-            mods => write!(f, " {mods}"),
-        }
+impl Notation {
+    /// The `n` of a `dn` that was read as Disadvantage. Other bots read it as "drop lowest".
+    pub fn doubtful_disadvantage(&self) -> Option<i64> {
+        self.disadvantage.map(i64::from)
     }
 }
 
 impl Rolled<'_> {
-    fn write(&self, expr: &Expr, f: &mut Formatter<'_>) -> fmt::Result {
+    /// Without the total.
+    pub fn working(&self) -> Working {
+        let mut working = Working::default();
+        self.write(&self.notation.expr, &mut working);
+        if self.notation.mods != Mods::NONE {
+            working.add(format_args!(" {}", self.notation.mods));
+        }
+        working
+    }
+
+    fn write(&self, expr: &Expr, to: &mut Working) {
         match expr {
-            Expr::Number(value) => write!(f, "{value}"),
-            Expr::Statistic { name, value } => write!(f, "{name} ({})", Minus(*value)),
-            Expr::Dice(index) => self.pools[*index].fmt(f),
+            Expr::Number(value) => to.add(value),
+            Expr::Statistic { name, value } => {
+                to.0.push(Piece::Statistic(name.clone()));
+                to.add(format_args!(" ({})", Minus(*value)));
+            }
+            Expr::Dice(index) => self.pools[*index].write(to),
             Expr::Negative(inner) => {
-                f.write_str("−")?;
-                self.write(inner, f)
+                to.add('−');
+                self.write(inner, to);
             }
             Expr::Brackets(inner) => {
-                f.write_str("(")?;
-                self.write(inner, f)?;
-                f.write_str(")")
+                to.add('(');
+                self.write(inner, to);
+                to.add(')');
             }
             Expr::Binary(left, operator, right) => {
-                self.write(left, f)?;
-                f.write_str(match operator {
+                self.write(left, to);
+                to.add(match operator {
                     Operator::Add => " + ",
                     Operator::Subtract => " − ",
                     Operator::Multiply => " × ",
                     Operator::Divide => " ÷ ",
-                })?;
-                self.write(right, f)
+                });
+                self.write(right, to);
             }
         }
     }
 }
 
-/// `3d6 a1 (5, 4, 3, ~~2~~)`
-impl Display for Pool {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+impl Pool {
+    pub fn working(&self) -> Working {
+        let mut working = Working::default();
+        self.write(&mut working);
+        working
+    }
+
+    fn write(&self, to: &mut Working) {
         let group = &self.group;
         match group.die {
-            Die::Sided(sides) => write!(f, "{}d{sides}", group.count)?,
-            Die::Fate => write!(f, "{}dF", group.count)?,
+            Die::Sided(sides) => to.add(format_args!("{}d{sides}", group.count)),
+            Die::Fate => to.add(format_args!("{}dF", group.count)),
         }
-        group.steps.iter().try_for_each(|step| step.fmt(f))?;
-        group.successes.iter().try_for_each(|test| test.fmt(f))?;
+        group.steps.iter().for_each(|step| to.add(step));
+        group.successes.iter().for_each(|test| to.add(test));
         if group.advantage != 0 {
-            write!(f, " {}", Mods::advantage(group.advantage))?;
+            to.add(format_args!(" {}", Mods::advantage(group.advantage)));
         }
-        let faces = self.faces.iter().map(|face| {
+        to.add(" (");
+        for (at, face) in self.faces.iter().enumerate() {
+            to.add(if at == 0 { "" } else { ", " });
             let shown = format!("{}{}", Minus(face.value), if face.exploded { "!" } else { "" });
             match group.successes {
-                _ if !face.kept => format!("~~{shown}~~"),
-                Some(test) if test.passes(face.value) => format!("__{shown}__"),
-                _ => shown,
+                _ if !face.kept => to.0.push(Piece::Dropped(shown)),
+                Some(test) if test.passes(face.value) => to.0.push(Piece::Success(shown)),
+                _ => to.add(shown),
             }
-        });
-        write!(f, " ({})", faces.collect::<Vec<_>>().join(", "))
+        }
+        to.add(')');
     }
 }
 

@@ -23,7 +23,7 @@ fn known_answers() {
         let mut dice = Loaded(parts[1].split_whitespace().map(|f| f.parse().unwrap()).collect());
         let notation = parse(parts[0]).unwrap_or_else(|error| panic!("{line}: {error}"));
         let rolled = notation.roll(&mut dice).unwrap().remove(0);
-        assert_eq!([rolled.to_string(), rolled.total.to_string()], parts[2..], "{line}");
+        assert_eq!([rolled.working().to_string(), rolled.total.to_string()], parts[2..], "{line}");
         assert!(dice.0.is_empty(), "{line}");
     }
 }
@@ -38,9 +38,9 @@ fn repeats_and_labels() {
 
 #[test]
 fn only_a_numbered_d_is_explained() {
-    assert!(parse("4d6d1").unwrap().reading().unwrap().contains("`dl1`"));
-    assert_eq!(parse("4d6dl1").unwrap().reading(), None);
-    assert_eq!(parse("d20 dis").unwrap().reading(), None);
+    assert_eq!(parse("4d6d1").unwrap().doubtful_disadvantage(), Some(1));
+    assert_eq!(parse("4d6dl1").unwrap().doubtful_disadvantage(), None);
+    assert_eq!(parse("d20 dis").unwrap().doubtful_disadvantage(), None);
 }
 
 #[test]
@@ -112,7 +112,7 @@ proptest! {
 
     #[test]
     fn any_text_rolls_or_says_why_not(text in "[0-9dDkhlrof!<>=+*/()x#abnp% −é\\[\\]-]{0,24}") {
-        match parse(&text).and_then(|n| Ok(n.roll(&mut Random)?.remove(0).to_string())) {
+        match parse(&text).and_then(|n| Ok(n.roll(&mut Random)?.remove(0).working())) {
             Ok(working) => prop_assert!(!working.is_empty()),
             Err(error) => prop_assert!(error.to_string().ends_with(['.', '?'])),
         }

@@ -1,6 +1,6 @@
 //! Cutting a post to the sizes of Discord's embeds. Nothing is dropped.
 
-use crate::rules::model::Panel;
+use crate::report::Panel;
 use crate::table::Post;
 use crate::text::is_an_override;
 

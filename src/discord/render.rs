@@ -12,6 +12,7 @@ use tokio::task::spawn_blocking;
 use super::pages::pages;
 use super::{custom_id, picture};
 use crate::ids::{PostNumber, UserId};
+use crate::report;
 use crate::rules::model::{Avatar, Choice};
 use crate::table::{Attachment, Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
 use crate::text::{Prose, Typed, excerpt};
@@ -172,6 +173,7 @@ async fn file(post: &Post) -> Option<CreateAttachment> {
 
 pub fn menu(menu: &Menu) -> Message {
     let options = menu.choices.iter().map(|(place, Choice { name, note, .. })| {
+        let note = &report::plain(note);
         let option = CreateSelectMenuOption::new(clip(name.as_str(), 100), place.to_string());
         if note.is_empty() { option } else { option.description(clip(note, 100)) }
     });
@@ -195,6 +197,7 @@ pub fn modal(modal: &Modal) -> CreateModal {
 
 pub fn suggestions(choices: Vec<Choice>) -> Vec<AutocompleteChoice> {
     let suggestion = |Choice { name, note, .. }| {
+        let note = report::plain(&note);
         let mark = if note.is_empty() { "" } else { NOTE_MARK };
         let label = clip(&format!("{}{mark}{note}", name.as_str()), 100);
         AutocompleteChoice::new(label, clip(name.as_str(), 100))

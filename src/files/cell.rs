@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::report::plain;
 use crate::rules::model::Sheet;
 use crate::text::{Typed, fold};
 
@@ -137,9 +138,9 @@ pub(super) fn cells_of(sheet: &Sheet) -> Vec<(Column, String)> {
     for ((name, weapon), number) in sheet.weapons.iter().zip(1..) {
         cells.push((Column::Weapon(number, Part::Name), name.as_str().to_owned()));
         cells.extend(
-            system
-                .kit()
-                .map(|kit| (Column::Weapon(number, Part::Text), kit.describe_weapon(weapon))),
+            system.kit().map(|kit| {
+                (Column::Weapon(number, Part::Text), plain(&kit.describe_weapon(weapon)))
+            }),
         );
     }
     for ((name, ability), number) in sheet.abilities.iter().zip(1..) {

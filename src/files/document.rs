@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::cell::{Cell, Column, Part, Row};
 use super::node::Node;
 use super::{Format, MOST_CHARACTERS, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
+use crate::report::plain;
 use crate::rules::model::{Sheet, Term};
 use crate::text::{Escaped, excerpt, fold};
 
@@ -178,7 +179,7 @@ fn character(sheet: &Sheet) -> Character<'_> {
         weapons: sheet
             .weapons
             .iter()
-            .filter_map(|(name, it)| Some((name, system.kit()?.describe_weapon(it))))
+            .filter_map(|(name, it)| Some((name, plain(&system.kit()?.describe_weapon(it)))))
             .collect(),
         abilities: abilities.collect(),
     }

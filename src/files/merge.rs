@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::cell::{Cell, Column, Part, Row};
 use super::{MOST_CELLS, MOST_FAULTS, RosterError};
 use crate::ids::UserId;
-use crate::rules::model::{Avatar, GameId, SettingValue, Sheet, Stats, Switch};
+use crate::report::markdown;
+use crate::rules::model::{Avatar, GameId, Phrase, SettingValue, Sheet, Stats, Switch};
 use crate::text::{Name, Prose, Typed, excerpt, fold, pick_word, same};
 
 /// One character of a file: the saved sheet of that name, if there is one, and what it becomes.
@@ -26,7 +27,7 @@ impl Import {
         let Self { old, new } = self;
         let blank = Sheet::new(new.owner, new.name.clone(), new.system, new.npc);
         let before = old.as_ref().unwrap_or(&blank);
-        let mut changes = vec![open(before).changes(&open(new))];
+        let mut changes = vec![markdown(Phrase::Commas(open(before).changes(&open(new))))];
         changes.extend(
             (before.npc != new.npc)
                 .then(|| if new.npc { "now an NPC" } else { "no longer an NPC" }.to_owned()),

@@ -18,7 +18,7 @@ fn shown(sheets: &[Sheet]) -> Vec<String> {
         format!(
             "{:?} {:?}",
             Sheet { weapons: Default::default(), ..it.clone() },
-            Audience::Gm.sheet(it)
+            it.card(Audience::Gm)
         )
     };
     sheets.iter().map(each).collect()
@@ -133,7 +133,7 @@ fn a_fault_names_its_place() {
 fn a_blank_cell_leaves_a_saved_sheet_as_it_is() {
     let saved = import("a.csv", b"Name,Brawn,Social,Weapon\nElf,1,2,Bow", &[]).unwrap();
     let merged = import("a.csv", b"Name,Brawn,Social\nelf,,3", &saved).unwrap();
-    assert_eq!(saved[0].changes(&merged[0]), "Social 2 → 3");
+    assert_eq!(crate::report::markdown(saved[0].changes(&merged[0])), "Social 2 → 3");
     assert!(
         import("a.csv", b"Name,System\nElf,L-Con", &saved)
             .unwrap_err()

@@ -10,7 +10,7 @@ use sqlx::QueryBuilder;
 use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, LogNumber, MessageId, PostNumber, Ticket, UserId};
-use crate::rules::model::{Conflict, Entry};
+use crate::rules::model::{Conflict, Entry, Notice};
 use crate::text::Typed;
 
 const MOST_BYTES: usize = 12_000_000;
@@ -148,7 +148,7 @@ impl Tx<'_> {
                     number: LogNumber(number),
                     stamp: Stamp { channel, during, user: UserId::from_sql(user), at },
                     is_undone,
-                    entry: decode((format, json)).unwrap_or_else(|_| Entry::damaged()),
+                    entry: decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged)),
                     message: message.map(MessageId::from_sql),
                 }
             };

@@ -41,7 +41,7 @@ pub use self::outbox::{Delivery, Owing};
 pub use self::settings::{Author, Set};
 pub use self::tables::{Address, Loaded};
 pub use self::tx::Tx;
-pub use self::users::Belongings;
+pub use self::users::{Belongings, without_words_of};
 pub use self::waits::{Heartbeat, Wait};
 
 /// The version of every JSON value that is stored.

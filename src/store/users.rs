@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use super::tx::queue;
 use super::{Result, Tx, decode, encode};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
-use crate::rules::model::Entry;
+use crate::rules::model::{Entry, Notice};
 
 /// How many of a log's entries are rewritten in one transaction.
 const STRETCH: u64 = 500;
@@ -19,6 +20,34 @@ pub struct Belongings {
     pub servers: BTreeSet<ServerId>,
     pub tables: Vec<(ServerId, ChannelId)>,
     pub characters: Vec<CharacterId>,
+}
+
+/// A value with a user's id and their words gone from every part of it, whatever its type, and
+/// whether anyone else's words are in it.
+pub fn without_words_of<T: Serialize + DeserializeOwned>(
+    user: UserId,
+    value: &T,
+) -> Result<(T, bool)> {
+    fn scrub(json: &mut serde_json::Value, user: u64) -> bool {
+        let is_authored =
+            json.get("by").is_some() && json.get("text").is_some_and(|it| it.is_string());
+        match json {
+            _ if is_authored && json["by"] == user => *json = json!({ "by": 0, "text": "" }),
+            _ if is_authored => return json["by"] != 0,
+            _ if *json == user => *json = 0.into(),
+            serde_json::Value::Array(all) => {
+                return all.iter_mut().filter_map(|it| scrub(it, user).then_some(())).count() > 0;
+            }
+            serde_json::Value::Object(all) => {
+                return all.values_mut().filter_map(|it| scrub(it, user).then_some(())).count() > 0;
+            }
+            _ => {}
+        }
+        false
+    }
+    let mut json = serde_json::to_value(value)?;
+    let quotes_another = scrub(&mut json, user.0);
+    Ok((serde_json::from_str(&json.to_string())?, quotes_another))
 }
 
 impl Tx<'_> {
@@ -78,8 +107,9 @@ impl Tx<'_> {
         for (number, is_their_command, format, json) in
             query.fetch_all(self.connection().await?).await?
         {
-            let mut entry = decode((format, json)).unwrap_or_else(|_| Entry::damaged());
-            entry.forget(user, is_their_command);
+            let mut entry = decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged));
+            entry.forget(user, is_their_command, without_words_of(user, &entry)?.1);
+            let (entry, _) = without_words_of(user, &entry)?;
             let query = sqlx::query(
                 "UPDATE log SET user = iif(user = ?, 0, user), format = ?, entry = ? WHERE channel = ? AND number = ?",
             );

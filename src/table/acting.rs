@@ -2,6 +2,7 @@
 
 use super::Span;
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::sitting::OpenTable;
 use crate::rules::model::{ActorId, Choice, Field, Owed, Question, Seat};
 use crate::text::Typed;
@@ -84,7 +85,7 @@ impl OpenTable<'_> {
             (None, several) => {
                 let names =
                     cast.names(several).into_iter().map(|name| Choice::plain(name.as_str()));
-                Err(Question::one_of(Field::Character, "As which character?", names.collect())
+                Err(Question::one_of(Field::Character, News::WhichCharacter, names.collect())
                     .into())
             }
         }

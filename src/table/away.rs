@@ -1,12 +1,13 @@
 //! `/away`
 
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::period::Period;
 use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post};
 use crate::clock::for_each_reader;
 use crate::ids::UserId;
-use crate::rules::model::Seat;
+use crate::rules::model::{Seat, Value};
 use crate::store::Away;
 use crate::text::Typed;
 
@@ -52,7 +53,7 @@ impl OpenTable<'_> {
                 return Err(Denial::NotAway);
             }
             self.tx.come_back(server, user).await?;
-            return Ok(self.say(format!("{user} is back. `/todo` shows what is owed.")));
+            return Ok(self.say(News::Back(user)));
         }
         if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
             return Err(Denial::BadCover);
@@ -61,7 +62,7 @@ impl OpenTable<'_> {
             Period::read(&typed).ok_or(Denial::BadValue {
                 name: "for",
                 typed,
-                expected: Period::EXPECTED.to_owned(),
+                expected: News::APeriod(false).into(),
             })
         };
         let until = period
@@ -75,15 +76,11 @@ impl OpenTable<'_> {
             self.tx.set_alarm(channel, self.now.play).await?;
         }
         self.wakes_others = true;
-        let until = until.map_or("they say `/away back:True`".to_owned(), for_each_reader);
-        let meanwhile = match away.cover {
-            Some(cover) => {
-                format!("{cover} plays their characters, and `/todo` shows what those owe")
-            }
-            None => "no table on this server waits for them, and I follow their standing orders"
-                .to_owned(),
-        };
-        self.say(format!("{user} is away until {until}. Meanwhile {meanwhile}."));
+        self.say(News::Away(
+            user,
+            until.map(|at| Value::Finished(for_each_reader(at))).into(),
+            away.cover,
+        ));
         if away.cover.is_some() {
             self.known_debts = Some(
                 self.debts().into_iter().filter(|debt| debt.by != Seat::Player(user)).collect(),

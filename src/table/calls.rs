@@ -3,6 +3,7 @@
 use super::access::Touch;
 use super::denial::{Denial, Result};
 use super::finding::{Known, Nearness};
+use super::news::News;
 use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Span};
@@ -120,7 +121,7 @@ impl OpenTable<'_> {
             let attempt = Attempt { by, other, input: &form.input };
             let reply = self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await?;
             if is_blank {
-                self.say(format!("{name} has not played here yet, and rolls as a blank sheet unless {owner} answers."));
+                self.say(News::BlankSheet(name, owner));
             }
             return Ok(reply);
         }
@@ -152,7 +153,7 @@ impl OpenTable<'_> {
         }
         if open.iter().any(|debt| debt.who != open[0].who) {
             let names = open.iter().map(|debt| Choice::plain(debt.name.as_str())).collect();
-            return Err(Question::one_of(Field::Character, "As which character?", names).into());
+            return Err(Question::one_of(Field::Character, News::WhichCharacter, names).into());
         }
         Ok(open.into_iter().next())
     }

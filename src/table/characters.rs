@@ -7,6 +7,7 @@ use super::sitting::{OpenTable, Reply};
 use super::{CharacterRequest, Item, Post};
 use crate::files::MOST_CHARACTERS;
 use crate::ids::{Identity, UserId};
+use crate::report::panel;
 use crate::rules::model::{Avatar, Edit, GameId, Sheet};
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, pick, same};
@@ -215,7 +216,7 @@ impl OpenTable<'_> {
         let role = if sheet.npc { "NPC of" } else { "character of" };
         Post {
             title: Some(sheet.name.to_string()),
-            panels: self.audience_for(sheet).sheet(sheet),
+            panels: sheet.card(self.audience_for(sheet)).into_iter().map(panel).collect(),
             avatar: sheet.avatar.clone(),
             ..Post::plain(format!("{} {role} {}. {note}", sheet.system, sheet.owner))
         }

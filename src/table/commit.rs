@@ -10,6 +10,7 @@ use super::post::Tone;
 use super::sitting::{OpenTable, during};
 use super::{Button, Caller, Post, Press, prompt};
 use crate::ids::{InteractionId, LogNumber, PostNumber, Ticket, UserId};
+use crate::report::{self, Detail, picture};
 use crate::rules::model::{Audience, Debt, Entry, Event, Seat};
 use crate::store::{Owing, Stamp, StoreError, Wait};
 
@@ -74,9 +75,10 @@ impl OpenTable<'_> {
         for event in std::mem::take(&mut self.events) {
             match event {
                 Event::Summary(summary) => posts.push(Post::summary(summary, Audience::Table)),
-                Event::Map(map) => {
-                    posts.last_mut().into_iter().for_each(|post| post.map = Some(map.clone()))
-                }
+                Event::Map(map) => posts
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|post| post.map = Some(picture(map.clone()))),
                 Event::Quarrel(ticket, system) => posts
                     .last_mut()
                     .into_iter()
@@ -87,7 +89,7 @@ impl OpenTable<'_> {
                     tell(&mut posts, &entry, self.record.last_entry);
                     let during = stamp
                         .during
-                        .map(|(conflict, round)| (conflict, entry.round.unwrap_or(round)));
+                        .map(|(conflict, round)| (conflict, entry.passing.round.unwrap_or(round)));
                     let post = PostNumber(self.record.last_post.0 + posts.len() as u64);
                     self.tx
                         .log(Stamp { during, ..stamp }, self.record.last_entry, post, &entry)
@@ -147,13 +149,14 @@ impl OpenTable<'_> {
 /// Adds an entry to the post that is being told, or starts one after a summary.
 fn tell(posts: &mut Vec<Post>, entry: &Entry, number: LogNumber) {
     let open = posts.pop_if(|post| post.title.is_none());
-    let mut post = open.unwrap_or_else(|| Post { avatar: entry.avatar.clone(), ..Post::default() });
-    let text = Audience::Table.read(entry);
+    let mut post =
+        open.unwrap_or_else(|| Post { avatar: entry.passing.avatar.clone(), ..Post::default() });
+    let text = report::fact(Audience::Table.entry(entry), Detail::Full);
     // An entry of several lines stands apart from the next.
     if post.lines.last().is_some_and(|last| last.contains('\n') || text.contains('\n')) {
         post.lines.push(String::new());
     }
-    post.lines.push(text.to_owned());
+    post.lines.push(text);
     if entry.is_secret() {
         match post.buttons.iter_mut().find(|button| matches!(button.press, Press::Reveal(..))) {
             Some(Button { press: Press::Reveal(_, last, _), .. }) => *last = number,

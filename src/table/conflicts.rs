@@ -3,6 +3,7 @@
 use super::access::Touch;
 use super::denial::{Denial, Result};
 use super::finding::Nearness;
+use super::news::News;
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{ConflictRequest, Post};
 use crate::ids::{Identity, UserId};
@@ -107,7 +108,7 @@ impl OpenTable<'_> {
         self.record.offers.clear();
         self.fetch_orders().await?;
         let left_by_others = self.layers.left_by_others(&self.record.gms, self.system());
-        Ok(self.say(self.gm_line() + &left_by_others))
+        Ok(self.say(News::Gms(self.record.gms.clone(), left_by_others)))
     }
 
     pub async fn join(&mut self, character: Option<Typed>, team: Option<Typed>) -> Result<Reply> {

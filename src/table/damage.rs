@@ -1,6 +1,7 @@
 //! `/gm reset`, which needs nothing of the record that it replaces.
 
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::undo::Step;
@@ -45,6 +46,6 @@ impl OpenTable<'_> {
         self.tx.clear_wait(channel).await?;
         self.forget_steps().await?;
         self.tx.rewrite_outbox(channel, |_: &mut Post| {}).await?;
-        Ok(self.say(format!("{user} has reset this table, with Manage Server. The log is kept, and `/conflict start` opens a new conflict.")))
+        Ok(self.say(News::Reset(user)))
     }
 }

@@ -4,27 +4,17 @@ use std::fmt::{self, Display};
 
 use jiff::tz::TimeZone;
 
+use super::news::News;
 use super::period::Period;
-use crate::rules::model::{Setting, SettingValue, vocabulary};
+use crate::rules::model::{Remark, Setting, SettingValue, vocabulary};
 use crate::text::{Typed, fold};
 
-pub static DEADLINE: Setting<Deadline> = Setting {
-    name: "deadline",
-    about: "How long the table waits for anything that is owed, such as `24h` or `2 days`.",
-    default: Deadline(None),
-};
+pub static DEADLINE: Setting<Deadline> = Setting { name: "deadline", default: Deadline(None) };
 
-pub static AT_DEADLINE: Setting<Lapse> = Setting {
-    name: "at-deadline",
-    about: "Whether the bot then acts for whoever is late, or only reminds them.",
-    default: Lapse::Act,
-};
+pub static AT_DEADLINE: Setting<Lapse> = Setting { name: "at-deadline", default: Lapse::Act };
 
-pub static SKIP_WEEKENDS: Setting<Weekends> = Setting {
-    name: "skip-weekends",
-    about: "A time zone, such as `Europe/London`, whose Saturdays and Sundays no deadline counts.",
-    default: Weekends(None),
-};
+pub static SKIP_WEEKENDS: Setting<Weekends> =
+    Setting { name: "skip-weekends", default: Weekends(None) };
 
 vocabulary! { pub enum Lapse { Act = "act", Remind = "remind" } }
 
@@ -56,8 +46,8 @@ impl SettingValue for Deadline {
         ["off", "12 hours", "1 day", "2 days", "3 days", "7 days"].map(String::from).into()
     }
 
-    fn expected() -> String {
-        format!("`off`, or {}", Period::EXPECTED)
+    fn expected() -> Remark {
+        News::APeriod(true).into()
     }
 }
 
@@ -82,7 +72,7 @@ impl SettingValue for Weekends {
             .collect()
     }
 
-    fn expected() -> String {
-        "`off`, or a time zone such as `Europe/London` or `America/New_York`".to_owned()
+    fn expected() -> Remark {
+        News::AZone.into()
     }
 }

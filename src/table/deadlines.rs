@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::period::Period;
 use super::prompt;
 use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use crate::clock::{Now, PlayTime, for_each_reader};
 use crate::ids::{PostNumber, Ticket};
-use crate::rules::model::Debt;
+use crate::rules::model::{Debt, Value};
 use crate::store::StoreError;
 use crate::text::{Name, Typed, listed};
 
@@ -103,7 +104,7 @@ impl OpenTable<'_> {
         let by = Period::read(by).ok_or_else(|| Denial::BadValue {
             name: "by",
             typed: by.clone(),
-            expected: Period::EXPECTED.to_owned(),
+            expected: News::APeriod(false).into(),
         })?;
         if self.record.timers.is_empty() {
             return Err(Denial::NoDeadline);
@@ -114,7 +115,7 @@ impl OpenTable<'_> {
             timer.is_spent = false;
         }
         self.known_debts = Some(self.debts());
-        Ok(self.say(format!("The GM extends the deadline by {by}.")))
+        Ok(self.say(News::Extended(by.to_string())))
     }
 
     /// Moves each timer by as long as its ping took to arrive. One that has not cannot run out.
@@ -156,23 +157,16 @@ impl OpenTable<'_> {
         }
         let lapsed = if only_reminds { &[][..] } else { &overdue };
         self.advance_if_it_speaks(|state, cx| state.lapse(lapsed, cx)).await?;
-        self.remind(&overdue, "The deadline has passed");
-        self.remind(
-            &nudged,
-            if only_reminds {
-                "The deadline is near"
-            } else {
-                "The deadline is near, and then I act"
-            },
-        );
+        self.remind(&overdue, News::Overdue);
+        self.remind(&nudged, |names| News::NearlyDue(!only_reminds, names));
         Ok(())
     }
 
-    fn remind(&mut self, tickets: &[Ticket], lead: &str) {
+    fn remind(&mut self, tickets: &[Ticket], news: impl FnOnce(Value) -> News) {
         let mut debts = self.debts();
         debts.retain(|debt| tickets.contains(&debt.ticket));
         if !debts.is_empty() {
-            self.say(format!("{lead} for {}.", listed(prompt::names(&debts, |_| true))));
+            self.say(news(prompt::names(&debts, |_| true).into()));
             self.known_debts
                 .get_or_insert_with(|| self.record.state.debts())
                 .retain(|debt| !tickets.contains(&debt.ticket));

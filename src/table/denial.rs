@@ -2,7 +2,8 @@
 
 use crate::files::RosterError;
 use crate::ids::{RoleId, UserId};
-use crate::rules::model::{GameId, ModeId, Refusal};
+use crate::report::markdown;
+use crate::rules::model::{GameId, ModeId, Refusal, Remark};
 use crate::store::StoreError;
 use crate::text::{Miss, Name, TextError, Typed, listed, listed_or};
 
@@ -163,8 +164,20 @@ pub enum Denial {
     #[error("There is nothing to undo. Undo reaches back {0} steps, within the latest conflict.")]
     NothingToUndo(u32),
 
-    #[error("`{name}` cannot be “{typed}”. It takes {expected}.")]
-    BadValue { name: &'static str, typed: Typed, expected: String },
+    #[error("`{name}` cannot be “{typed}”. It takes {}.", markdown(expected.clone()))]
+    BadValue { name: &'static str, typed: Typed, expected: Remark },
+    #[error(
+        "Ask about a roll, with `dice`, `stat` and `against`, or about an action, with `action`, `target` and `with`, but not both."
+    )]
+    OddsOfBoth,
+    #[error("Say which `action` you mean. You have no roll coming.")]
+    OddsOfNothing,
+    #[error("Only a character has a `defence`. Name one in `against`, or leave it out.")]
+    NobodyDefends,
+    #[error("There is no NPC here to give orders to. `/conflict add` one first.")]
+    NoNpcs,
+    #[error("You play several characters here. Say whose orders with `as`.")]
+    WhoseOrders,
     #[error("No deadline is running here. The setting `deadline` gives the table one.")]
     NoDeadline,
     #[error("Only another person can cover for you. Choose one, or leave `cover` out.")]

@@ -71,13 +71,14 @@ impl OpenTable<'_> {
         match secrecy {
             Secrecy::Never => false,
             Secrecy::Always => true,
-            Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.npc_of.is_some()),
-            Secrecy::IfFiled => entries.any(|it| it.is_a_filing),
+            Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.npc_of.is_some()),
+            Secrecy::IfFiled => entries.any(|it| it.passing.is_a_filing),
             Secrecy::OfAHiddenAction => {
-                let hides =
-                    |it: &Entry| it.npc_of.is_some_and(|game| game.hides_gm_rolls(&self.settings));
+                let hides = |it: &Entry| {
+                    it.passing.npc_of.is_some_and(|game| game.hides_gm_rolls(&self.settings))
+                };
                 let is_theirs = |it: &Entry| self.is_gm() || it.owner == Some(self.caller.user);
-                entries.any(|it| it.is_a_filing || (is_theirs(it) && hides(it)))
+                entries.any(|it| it.passing.is_a_filing || (is_theirs(it) && hides(it)))
             }
             Secrecy::OfADifficulty if self.is_gm() => entries.any(Entry::is_secret),
             Secrecy::OfADifficulty => self.carried_a_secret(Secrecy::OfAHiddenAction),

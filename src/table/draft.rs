@@ -6,8 +6,9 @@ use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply};
 use super::{Button, Press, Request, Span};
 use crate::ids::{Identity, Ticket, UserId};
+use crate::report::plain;
 use crate::rules::model::{ActionInput, Choice, Conflict, Field, Question};
-use crate::text::{Typed, listed};
+use crate::text::{Authored, Typed, listed};
 
 const PAGE: usize = 25;
 /// The oldest makes way, and can be begun again from its button.
@@ -79,7 +80,12 @@ impl Form {
         Self { intent, character: None, who: None, against: None, within: None, input }
     }
 
-    fn answer(&mut self, Question { field, choices, .. }: &Question, mut names: Vec<Typed>) {
+    fn answer(
+        &mut self,
+        Question { field, choices, .. }: &Question,
+        mut names: Vec<Typed>,
+        by: UserId,
+    ) {
         let picked = choices.iter().filter(|choice| names.contains(&choice.name));
         let number = names.last().and_then(|typed| typed.as_str().parse().ok());
         let blank = match field {
@@ -93,8 +99,10 @@ impl Form {
             Field::Aim => &mut self.input.aim,
             Field::With => &mut self.input.with,
             Field::To => &mut self.input.to,
-            Field::When => &mut self.input.when,
-            Field::Description => &mut self.input.description,
+            Field::When => return self.input.when = names.pop().map(|text| Authored { by, text }),
+            Field::Description => {
+                return self.input.description = names.pop().map(|text| Authored { by, text });
+            }
         };
         *blank = names.pop();
     }
@@ -107,7 +115,7 @@ impl Draft {
 
     fn reply(&self) -> Reply {
         let Question { field, prompt, choices, many } = &self.question;
-        let (draft, who) = (self.ticket, self.form.character.as_ref());
+        let (draft, who, prompt) = (self.ticket, self.form.character.as_ref(), plain(prompt));
         if *field == Field::Description || (*field == Field::To && choices.is_empty()) {
             let label = if *field == Field::To {
                 "A square, or toward or away from someone"
@@ -186,25 +194,27 @@ impl OpenTable<'_> {
             DraftStep::Describe(words) => draft.ticked = vec![words],
             DraftStep::Continue => {}
         }
-        draft.form.answer(&draft.question, draft.ticked);
+        draft.form.answer(&draft.question, draft.ticked, draft.user);
         self.act(draft.form).await
     }
 
     /// The words that would be lost if this request were refused.
     pub fn description_in(&self, request: &Request) -> Option<Typed> {
-        match request {
-            Request::Act(form) => form.input.description.clone(),
-            Request::Roll { roll, .. } => roll.label.clone(),
-            Request::Press(Press::Draft(ticket, DraftStep::Describe(words))) => {
-                let asked = self.draft_at(*ticket).map(|at| &self.record.drafts[at]);
-                let is_a_square = asked.filter(|draft| draft.question.field == Field::To);
-                is_a_square
-                    .map_or(Some(words.clone()), |draft| draft.form.input.description.clone())
+        let words = match request {
+            Request::Act(form) => &form.input.description,
+            Request::Roll { roll, .. } => &roll.label,
+            Request::Press(Press::Draft(ticket, step)) => {
+                match (self.draft_at(*ticket).map(|at| &self.record.drafts[at]), step) {
+                    (draft, DraftStep::Describe(words))
+                        if draft.is_none_or(|it| it.question.field != Field::To) =>
+                    {
+                        return Some(words.clone());
+                    }
+                    (draft, _) => &draft?.form.input.description,
+                }
             }
-            Request::Press(Press::Draft(ticket, _)) => {
-                self.record.drafts[self.draft_at(*ticket)?].form.input.description.clone()
-            }
-            _ => None,
-        }
+            _ => &None,
+        };
+        words.as_ref().map(|words| words.text.clone())
     }
 }

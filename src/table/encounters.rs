@@ -3,6 +3,7 @@
 use super::denial::{Denial, Result};
 use super::post::Post;
 use super::sitting::{OpenTable, Reply};
+use crate::report::markdown;
 use crate::rules::model::{Encounter, GameId, ModeId};
 use crate::text::{Name, Typed, pick, same};
 
@@ -22,6 +23,7 @@ impl OpenTable<'_> {
         let conflict = self.record.state.latest()?;
         self.require_gm()?;
         let (encounter, kept) = conflict.encounter(name, user);
+        let kept = markdown(kept);
         let (names, name) = (self.encounter_names().await?, &encounter.name);
         let old = names.iter().find(|old| same(old, name.as_str()));
         match old {

@@ -6,12 +6,12 @@ use tokio::sync::oneshot;
 
 use super::batch::unless_it_panics;
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::sitting::OpenTable;
 use super::{Answer, Post, Postbox, Tables, Turn, timekeeper};
 use crate::ids::{ChannelId, CharacterId, Identity, LogNumber, ServerId, UserId};
-use crate::rules::model::Holder;
-use crate::store::{Belongings, Owing, StoreError};
-use crate::text::listed;
+use crate::rules::model::{Holder, Phrase};
+use crate::store::{Belongings, Owing, StoreError, without_words_of};
 
 /// Posts stay in the outbox, for the courier to find when it starts.
 pub struct NoCourier;
@@ -119,6 +119,7 @@ impl Tables {
             false => table.forget_steps_of(user).await?,
         }
         table.part_with(user, characters);
+        table.record = without_words_of(user, &table.record)?.0;
         let owed = table.commit(timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
         owed.into_iter().for_each(|owing| postbox.accept(owing, None));
         Ok(())
@@ -145,23 +146,15 @@ impl OpenTable<'_> {
 
         let mut news = Vec::new();
         if !orphans.played.is_empty() {
-            news.push(format!(
-                "A player has had their data deleted, so the GM now plays {}.",
-                listed(&orphans.played)
-            ));
+            news.push(News::PlayerErased(orphans.played.clone()));
         }
         match (was_gm, record.gms.is_empty()) {
-            (true, true) => news.push(
-                "The GM has had their data deleted. `/gm claim` takes this conflict over."
-                    .to_owned(),
-            ),
-            (true, false) => {
-                news.push(format!("A GM has had their data deleted. {}", self.gm_line()))
-            }
+            (true, true) => news.push(News::LastGmErased),
+            (true, false) => news.push(News::GmErased(self.gm_line().into())),
             (false, _) => {}
         }
         if self.conflict().is_ok() && !news.is_empty() {
-            self.say(news.join("\n"));
+            self.say(Phrase::Lines(news.into()));
             self.known_debts = Some(
                 debts.into_iter().filter(|debt| !orphans.played.contains(&debt.name)).collect(),
             );

@@ -2,13 +2,15 @@
 
 use super::GmRequest;
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::record::Record;
 use super::settings::{GM_ROLE, GmRole};
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use crate::ids::{RoleId, UserId};
+use crate::report::label;
 use crate::rules::game::Context;
-use crate::rules::model::{Conflict, Refusal};
-use crate::text::listed;
+use crate::rules::model::{Conflict, Refusal, Value};
+use crate::text::{Authored, Typed, pick_word};
 
 const MOST_GMS: usize = 10;
 const MOST_BARRED: usize = 100;
@@ -63,9 +65,23 @@ impl OpenTable<'_> {
                 .await
             }
             GmRequest::Effect { character, effect, rounds, remove } => {
+                let by = self.caller.user;
                 self.play_as_gm(|conflict, cx| match conflict.cast.find(&character)? {
-                    id if remove => conflict.remove_effect(id, &effect, cx),
-                    id => conflict.give_effect(id, &effect, rounds, cx),
+                    id if remove => {
+                        let mut held = Vec::from_iter(
+                            conflict.removable(id).map(|held| (label(&held.effect), held)),
+                        );
+                        held.sort_by(|a, b| a.0.cmp(&b.0));
+                        held.dedup_by(|a, b| a.0 == b.0);
+                        let typed = Typed::from(effect.as_str().trim_end_matches('…'));
+                        conflict.remove_effect(
+                            id,
+                            pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1,
+                            cx,
+                        );
+                        Ok(())
+                    }
+                    id => conflict.give_effect(id, &Authored { by, text: effect }, rounds, cx),
                 })
                 .await
             }
@@ -95,9 +111,8 @@ impl OpenTable<'_> {
         }
     }
 
-    pub fn gm_line(&self) -> String {
-        let gms = &self.record.gms;
-        format!("The {} {}.", if gms.len() == 1 { "GM is" } else { "GMs are" }, listed(gms))
+    pub fn gm_line(&self) -> News {
+        News::Gms(self.record.gms.clone(), Value::default())
     }
 
     async fn claim(&mut self) -> Result<Reply> {
@@ -112,19 +127,11 @@ impl OpenTable<'_> {
         }
         let before = std::mem::replace(&mut self.record.gms, vec![user]);
         let conflict = self.conflict()?;
-        if before.is_empty() {
-            let notice = format!("{user} takes over **{}**, which had no GM.", conflict.name);
-            self.known_debts = Some(self.debts());
-            return Ok(self.say(notice));
-        }
-        if !self.caller.manages_server {
+        let had_none = before.is_empty();
+        if !had_none && !self.caller.manages_server {
             return Err(Denial::Takeover);
         }
-        let notice = format!(
-            "{user} takes over **{}** from {}, with Manage Server.",
-            conflict.name,
-            listed(before)
-        );
+        let notice = News::TakesOver(user, conflict.name.clone(), before, had_none);
         self.known_debts = Some(self.debts());
         Ok(self.say(notice))
     }
@@ -144,7 +151,7 @@ impl OpenTable<'_> {
             (true, false) => return Err(Denial::NotBarred(user)),
             (true, true) => {
                 barred.retain(|it| *it != mark);
-                return Ok(self.say(format!("{user} may play here again.")));
+                return Ok(self.say(News::Barred(user, false)));
             }
             (false, true) => return Err(Denial::AlreadyBarred(user)),
             (false, false) if self.record.gms.contains(&user) => return Err(Denial::BarsAGm(user)),
@@ -153,7 +160,7 @@ impl OpenTable<'_> {
             }
             (false, false) => barred.push(mark),
         }
-        self.say(format!("{user} is barred from this table."));
+        self.say(News::Barred(user, true));
         self.record.state.drop_requests_of(user);
         let (stepped, traces) = self.with_rules(|state, cx| state.turn_out(user, cx))?;
         // Undo takes back a character's leaving. It has no part in the bar itself.

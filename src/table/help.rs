@@ -6,7 +6,8 @@ use super::denial::Result;
 use super::post::Post;
 use super::settings;
 use super::sitting::{OpenTable, Reply};
-use crate::rules::model::{GameId, Panel};
+use crate::report::Panel;
+use crate::rules::model::GameId;
 use crate::text::{Typed, fold, listed, pick_word, same};
 
 const PAGES: [&str; 4] = [

@@ -5,6 +5,7 @@ use super::post::{Attachment, Button, Post};
 use super::press::Press;
 use super::sitting::{OpenTable, Reply};
 use super::transcript::{LogFormat, Transcript, marks};
+use crate::report::{self, Detail};
 use crate::rules::model::{Audience, Choice};
 use crate::store::{LogFilter, Logged, PastConflict};
 use crate::text::{Typed, pick, same};
@@ -114,7 +115,11 @@ impl OpenTable<'_> {
                 .chain(marks(logged, audience))
                 .chain(link)
                 .collect();
-            let line = format!("-# {}\n{}\n", head.join(" · "), audience.read(&logged.entry));
+            let line = format!(
+                "-# {}\n{}\n",
+                head.join(" · "),
+                report::fact(audience.entry(&logged.entry), Detail::Full)
+            );
             size += line.len();
             if size > PAGE_SIZE && !lines.is_empty() {
                 break;
@@ -174,8 +179,7 @@ fn file(transcript: Transcript, format: LogFormat) -> Result<Reply> {
     if bytes.len() > Attachment::MOST_BYTES {
         return Err(Denial::LongLog(MOST_IN_A_FILE));
     }
-    let has_secrets =
-        transcript.entries.iter().any(|(it, audience)| audience.secret_of(&it.entry).is_some());
+    let has_secrets = transcript.entries.iter().any(|(it, audience)| audience.is_in_on(&it.entry));
     let note = if has_secrets {
         "This is the GM's copy, with secret and hidden rolls in it."
     } else {

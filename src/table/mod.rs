@@ -23,6 +23,7 @@ mod gms;
 mod help;
 mod log;
 mod maps;
+pub mod news;
 mod odds;
 mod orders;
 mod period;

@@ -1,12 +1,14 @@
 //! `/odds`
 
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::post::{Attachment, Post};
 use super::rolls::difficulty;
 use super::sitting::{OpenTable, Reply};
-use crate::rules::model::{ActionInput, Audience, Odds, Panel, Refusal};
+use crate::report::{self, Panel, markdown};
+use crate::rules::model::{ActionInput, Audience, Odds, Refusal};
 use crate::rules::play::{FreeRoll, Opponent};
-use crate::text::{Escaped, Prose, Typed};
+use crate::text::{Authored, Escaped, Typed};
 
 #[derive(Clone, Debug, Default)]
 pub struct OddsRequest {
@@ -21,14 +23,15 @@ pub struct OddsRequest {
 /// What is still to be worked out, and needs nothing more from the table.
 type Sum<T> = Box<dyn FnOnce() -> Result<T> + Send>;
 
-fn answer(label: Option<Prose>, Odds { lines, charts }: Odds) -> Reply {
+fn answer(label: Option<Authored>, Odds { lines, tallies }: Odds) -> Reply {
+    let (lines, charts) = (lines.into_iter().map(markdown).collect(), report::charts(tallies));
     let panels = charts.iter().map(|chart| {
         let lines =
             chart.bars.iter().map(|bar| format!("{}: **{}**", bar.label, chart.percent(bar)));
         Panel::wide(Escaped(&chart.heading).to_string(), lines.collect())
     });
     Reply::Private(Post {
-        title: Some(label.map_or("Odds".to_owned(), |label| format!("Odds · {}", label.brief()))),
+        title: Some(markdown(News::Odds(label))),
         lines,
         panels: panels.collect(),
         attachment: (!charts.is_empty()).then_some(Attachment::Charts(charts)),
@@ -38,7 +41,7 @@ fn answer(label: Option<Prose>, Odds { lines, charts }: Odds) -> Reply {
 
 impl OpenTable<'_> {
     pub async fn odds(&mut self, request: OddsRequest) -> Result<Reply> {
-        let label = Prose::optional(request.roll.label.as_ref())?;
+        let label = Authored::checked(request.roll.label.as_ref())?;
         let in_the_conflict = self.odds_in_the_conflict(&request)?;
         let on_the_side = match self.odds_on_the_side(request).await {
             Err(Denial::Store(error)) => return Err(error.into()),
@@ -60,7 +63,7 @@ impl OpenTable<'_> {
         let is_an_action =
             *input != ActionInput::default() || (defence.is_some() && against.is_none());
         match (is_an_action, roll.dice.is_some() || roll.stat.is_some() || against.is_some()) {
-            (true, true) => return Err(Refusal::Impossible("Ask about a roll, with `dice`, `stat` and `against`, or about an action, with `action`, `target` and `with`, but not both.".to_owned()).into()),
+            (true, true) => return Err(Denial::OddsOfBoth),
             (false, true) => return Ok(None),
             _ => {}
         }
@@ -80,10 +83,7 @@ impl OpenTable<'_> {
         let (defence, settings) = (defence.clone(), self.settings.clone());
         Ok(Some(Box::new(move || {
             match conflict.odds(id, &input, defence.as_ref(), audience, &settings) {
-                Ok(None) if is_an_action => Err(Refusal::Impossible(
-                    "Say which `action` you mean. You have no roll coming.".to_owned(),
-                )
-                .into()),
+                Ok(None) if is_an_action => Err(Denial::OddsOfNothing),
                 Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),
                 odds => Ok(odds?),
             }
@@ -99,11 +99,7 @@ impl OpenTable<'_> {
             .as_ref()
             .is_some_and(|typed| roll.against.is_none() && Opponent::dice(typed).is_none());
         if defence.is_some() && !is_a_character {
-            return Err(Refusal::Impossible(
-                "Only a character has a `defence`. Name one in `against`, or leave it out."
-                    .to_owned(),
-            )
-            .into());
+            return Err(Denial::NobodyDefends);
         }
         let opponent = match against.filter(|_| roll.against.is_none()) {
             None => None,

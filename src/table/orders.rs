@@ -9,8 +9,9 @@ use super::request::OrdersRequest;
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{Button, Post, Press};
 use crate::ids::{CharacterId, Identity, Ticket};
+use crate::report::{self, Panel, markdown};
 use crate::rules::model::{
-    ActionInput, ActorId, Duty, Holder, Orders, Panel, Refusal, Seat, StandingOrder, State, Verb,
+    ActionInput, ActorId, Duty, Holder, Notice, Orders, Refusal, Seat, StandingOrder, State, Verb,
 };
 use crate::store::StoreError;
 use crate::text::{Typed, same};
@@ -69,12 +70,8 @@ impl OpenTable<'_> {
         });
         if means_npcs {
             self.require_gm()?;
-            let none = || {
-                Refusal::Impossible(
-                    "There is no NPC here to give orders to. `/conflict add` one first.".to_owned(),
-                )
-            };
-            return Ok((Holder::Npcs, seated(Seat::Gm).next().ok_or_else(none)?));
+
+            return Ok((Holder::Npcs, seated(Seat::Gm).next().ok_or(Denial::NoNpcs)?));
         }
         let id = self.one_of(typed, seated(own).collect())?;
         match self.is_gm() || cast[id].seat() == own {
@@ -89,10 +86,7 @@ impl OpenTable<'_> {
         request: OrdersRequest,
     ) -> Result<Reply> {
         let (holder, id) = self.holder(character.as_ref()).map_err(|denial| match denial {
-            Denial::Rules(Refusal::Missing(_)) => Refusal::Impossible(
-                "You play several characters here. Say whose orders with `as`.".to_owned(),
-            )
-            .into(),
+            Denial::Rules(Refusal::Missing(_)) => Denial::WhoseOrders,
             other => other,
         })?;
         if holder != Holder::Npcs && !matches!(request, OrdersRequest::Show) {
@@ -116,10 +110,7 @@ impl OpenTable<'_> {
                 if holder != Holder::Npcs && !self.conflict()?.filed(id).is_empty() {
                     self.play(|conflict, cx| {
                         conflict.withdraw_filed(id);
-                        cx.say(format!(
-                            "**{}** takes back what they had filed.",
-                            conflict.cast[id].name()
-                        ));
+                        cx.say(Notice::TakesBackFiled(conflict.cast[id].name().clone()));
                         Ok(())
                     })
                     .await?;
@@ -148,11 +139,16 @@ impl OpenTable<'_> {
             self.record
                 .orders
                 .get(holder)
-                .map(|orders| orders.lines(conflict.rules.kind(), &conflict.cast))
+                .map(|orders| report::orders(orders, conflict.rules.kind(), &conflict.cast))
                 .unwrap_or_default()
         };
-        let own =
-            |id: ActorId| [lines_of(&Holder::of(&conflict.cast[id])), conflict.filed(id)].concat();
+        let own = |id: ActorId| {
+            [
+                lines_of(&Holder::of(&conflict.cast[id])),
+                conflict.filed(id).into_iter().map(markdown).collect(),
+            ]
+            .concat()
+        };
         let (whose, mut lines) = if *holder == Holder::Npcs {
             (ALL_NPCS.to_owned(), lines_of(holder))
         } else {

@@ -16,8 +16,6 @@ const DAY: i64 = 24 * 3600;
 pub struct Period(pub i64);
 
 impl Period {
-    pub const EXPECTED: &str = "a time from 10 seconds to 365 days, such as `24h` or `2 days`";
-
     pub fn read(typed: &Typed) -> Option<Self> {
         let text = fold(typed.as_str()).replace(" and ", " ");
         let text = ["a ", "an ", "one "]

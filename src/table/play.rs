@@ -1,9 +1,11 @@
 //! Declaring and defending, whether typed or begun from a button.
 
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Post, Span};
 use crate::ids::Ticket;
+use crate::report::markdown;
 use crate::rules::model::{ActorId, Duty, Field, Owed, Question, Refusal};
 use crate::text::{Typed, pick};
 
@@ -39,6 +41,7 @@ impl OpenTable<'_> {
         if form.intent == Intent::Declare && self.conflict()?.must_file_ahead(id) {
             self.play(|conflict, cx| conflict.file_ahead(id, &form.input, by_gm, cx)).await?;
             let lines = self.conflict().map(|conflict| conflict.filed(id)).unwrap_or_default();
+            let lines = Vec::from_iter(lines.into_iter().map(markdown));
             return Ok(Reply::Public {
                 aside: (!lines.is_empty()).then(|| Post { lines, ..Post::default() }),
             });
@@ -61,7 +64,7 @@ impl OpenTable<'_> {
             (_, []) => Err(Refusal::NoAttack(conflict.cast[id].name().clone()).into()),
             (None, [_, _, ..]) if form.input.guided => {
                 let choices = attacks.into_iter().map(|(_, choice)| choice).collect();
-                Err(Question::one_of(Field::Attack, "Against which attack?", choices).into())
+                Err(Question::one_of(Field::Attack, News::WhichAttack, choices).into())
             }
             (None, [(oldest, _), ..]) => Ok(*oldest),
             (Some(typed), _) => {

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Press;
 use crate::ids::UserId;
-use crate::rules::model::{Audience, Avatar, Chart, MapView, Panel, Summary};
-use crate::text::{Prose, Typed};
+use crate::report::{self, Chart, Document, Panel};
+use crate::rules::model::{Audience, Avatar, MapView, Summary};
+use crate::text::{Prose, Typed, quoted};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -91,13 +92,13 @@ impl Post {
     /// A description that was refused along with its command is given back, to copy.
     pub fn refusal(why: &impl Display, description: Option<Typed>) -> Self {
         let description = description.and_then(|typed| Prose::new(&typed).ok());
-        let kept =
-            description.map(|words| format!("\nWhat you wrote, to use again:{}", words.quoted()));
+        let kept = description
+            .map(|words| format!("\nWhat you wrote, to use again:{}", quoted(words.as_str())));
         Self { tone: Tone::Refusal, ..Self::plain(format!("{why}{}", kept.unwrap_or_default())) }
     }
 
     pub fn summary(summary: Summary, audience: Audience) -> Self {
-        let Summary { title, story, panels, map } = audience.summary(summary);
+        let Document { title, story, panels, map } = report::summary(audience.summary(summary));
         Self {
             title: Some(title),
             lines: story,

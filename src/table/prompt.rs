@@ -4,7 +4,8 @@ use super::record::Record;
 use super::{Button, Post, Press, Span};
 use crate::clock::Now;
 use crate::ids::Ticket;
-use crate::rules::model::{Conflict, Debt, GameId, Owed, Panel, Seat, State};
+use crate::report::{Panel, markdown};
+use crate::rules::model::{Conflict, Debt, GameId, Owed, Seat, State};
 use crate::text::{Escaped, Name, Typed, listed};
 
 /// Past this many, rulings or called rolls share one button. A message holds 25.
@@ -33,7 +34,7 @@ pub fn next(record: &Record, now: Now) -> Panel {
     let conflict = record.state.conflict().ok();
     let heading = conflict
         .and_then(Conflict::whose_turn)
-        .map_or("Next".to_owned(), |turn| format!("Next: {turn}"));
+        .map_or("Next".to_owned(), |turn| format!("Next: {}", markdown(turn)));
     let pause =
         conflict.and_then(Conflict::paused).map(|_| "Paused: no deadline is running.".to_owned());
     Panel::wide(
@@ -77,7 +78,11 @@ pub fn waiting_for(state: &State, debts: &[Debt]) -> String {
     let names = |wanted| Some(listed(names(debts, wanted))).filter(|names| !names.is_empty());
     let declaring = listed(debts.iter().filter_map(|debt| {
         let Owed::Declaration(id) = debt.owed else { return None };
-        let left = state.conflict().ok()?.rest_of_turn(id).map(|left| format!(" ({left} left)"));
+        let left = state
+            .conflict()
+            .ok()?
+            .rest_of_turn(id)
+            .map(|left| format!(" ({} left)", markdown(left)));
         Some(format!("{}{}", debt.name, left.unwrap_or_default()))
     }));
     let mut matters: Vec<String> =

@@ -8,7 +8,7 @@ use crate::rules::model::{ActionInput, Duty, GoalInput, ModeId, Opening, Terrain
 use crate::rules::play::{Correction, FreeRoll};
 use crate::store::Address;
 use crate::table::PrivacyRequest;
-use crate::text::Typed;
+use crate::text::{Authored, Typed};
 
 /// In bytes as they are stored: one table, and one user's sheets and encounters on one server.
 pub const LARGEST_TABLE: usize = 1_000_000;
@@ -124,7 +124,7 @@ pub enum ConflictRequest {
 #[derive(Clone, Debug)]
 pub enum GmRequest {
     Next,
-    Adjust { character: Typed, track: Typed, by: i32, reason: Option<Typed> },
+    Adjust { character: Typed, track: Typed, by: i32, reason: Option<Authored> },
     Outcome { roll: Typed, correction: Correction },
     Effect { character: Typed, effect: Typed, rounds: Option<u32>, remove: bool },
     Permit { character: Typed, mods: Option<Typed>, refuse: bool },

@@ -4,6 +4,7 @@ use super::denial::{Denial, Result};
 use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
+use crate::report::{self, Detail};
 use crate::rules::model::{ActionInput, ActorId, Audience, Debt, Owed, Seat, Sheet};
 use crate::rules::play::FreeRoll;
 use crate::text::{Typed, fold, pick, same};
@@ -55,8 +56,9 @@ impl OpenTable<'_> {
             state.roll_freely(&roll, user, system, sheet.as_ref(), is_an_onlooker, cx)
         })?;
         let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(user) };
+        let secret = traces.entries.iter().find(|entry| audience.is_in_on(entry));
         let mut aside =
-            traces.entries.iter().find_map(|entry| audience.secret_of(entry)).map(Post::plain);
+            secret.map(|it| Post::plain(report::fact(audience.entry(it), Detail::Full)));
         if aside.is_none()
             && roll.stat.is_some()
             && self.debts().iter().any(|d| d.is_a_players_roll() && self.sits(d.by))
@@ -191,7 +193,8 @@ impl OpenTable<'_> {
             if number == first && entry.is_secret() && entry.seal() != seal {
                 return Err(Denial::Stale);
             }
-            lines.extend(self.audience_during(during).secret_of(&entry).map(str::to_owned));
+            let audience = Some(self.audience_during(during)).filter(|it| it.is_in_on(&entry));
+            lines.extend(audience.map(|it| report::fact(it.entry(&entry), Detail::Full)));
         }
         if lines.is_empty() {
             Err(Denial::Secret)

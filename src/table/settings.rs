@@ -7,21 +7,19 @@ use serde::de::IgnoredAny;
 
 use super::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::record::Record;
 use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post, SettingsRequest};
 use crate::ids::{ChannelId, RoleId, UserId};
+use crate::report::{about_setting, markdown};
 use crate::rules::model::{
-    AnySetting, GameId, SYSTEM, Setting, SettingValue, Settings, settings_of,
+    AnySetting, GameId, Remark, SYSTEM, Setting, SettingValue, Settings, Value, settings_of,
 };
 use crate::store::{Author, Set, StoreError};
-use crate::text::{Typed, fold, listed, pick_word};
+use crate::text::{Typed, fold, pick_word};
 
-pub static GM_ROLE: Setting<GmRole> = Setting {
-    name: "gm-role",
-    about: "The role needed to become a GM. Only Manage Server can change it.",
-    default: GmRole(None),
-};
+pub static GM_ROLE: Setting<GmRole> = Setting { name: "gm-role", default: GmRole(None) };
 
 #[derive(Clone, Copy, Debug)]
 pub struct GmRole(pub Option<RoleId>);
@@ -48,8 +46,8 @@ impl SettingValue for GmRole {
         }
     }
 
-    fn expected() -> String {
-        "a role, chosen with the option `role`, or `none`".to_owned()
+    fn expected() -> Remark {
+        News::ARole.into()
     }
 }
 
@@ -116,22 +114,21 @@ impl Layers {
     }
 
     /// `**off**, set for this server`
-    fn describe(&self, setting: &dyn AnySetting) -> String {
-        let origin = self.nearest(setting).map(|(scope, _)| format!(", set for this {scope}"));
-        format!("**{}**{}", setting.value(&self.in_force()), origin.unwrap_or_default())
+    fn describe(&self, setting: &dyn AnySetting) -> Remark {
+        let scope = self.nearest(setting).map(|(scope, _)| scope.to_string());
+        News::InForce(Value::Finished(setting.value(&self.in_force())), scope).into()
     }
 
     /// A line about the house rules that some other GM has left here, if there are any.
-    pub fn left_by_others(&self, gms: &[UserId], system: GameId) -> String {
+    pub fn left_by_others(&self, gms: &[UserId], system: GameId) -> Value {
         let theirs = all(Some(system)).filter(|it| {
             it.name() != SYSTEM.name
                 && self.nearest(*it).is_some_and(|(_, set)| !answers_to(gms, set))
         });
-        let values = theirs.map(|it| format!("`{}` **{}**", it.name(), it.value(&self.in_force())));
-        match listed(values) {
-            none if none.is_empty() => none,
-            some => format!(" Another GM has set {some}; `/settings set` changes that."),
-        }
+        Value::all(
+            theirs
+                .map(|it| News::HouseRule(it.name(), Value::Finished(it.value(&self.in_force())))),
+        )
     }
 }
 
@@ -151,7 +148,12 @@ impl OpenTable<'_> {
         match request {
             SettingsRequest::Show => {
                 let line = |s: &dyn AnySetting| {
-                    format!("`{}`: {}\n{}", s.name(), self.layers.describe(s), s.about())
+                    format!(
+                        "`{}`: {}\n{}",
+                        s.name(),
+                        markdown(self.layers.describe(s)),
+                        about_setting(s.name())
+                    )
                 };
                 let (title, lines) = (
                     Some("Settings here".to_owned()),
@@ -190,11 +192,13 @@ impl OpenTable<'_> {
         let now = self.layers.describe(setting);
         let is_shadowed = self.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
         Ok(self.say(match value {
-            Some(value) if is_shadowed => {
-                format!("`{name}` is now **{value}** for this {scope}. Here it stays {now}.")
-            }
-            Some(value) => format!("`{name}` is now **{value}** for this {scope}."),
-            None => format!("`{name}` is no longer set for this {scope}. Here it is {now}."),
+            Some(value) => News::Set(
+                name,
+                Value::Finished(value),
+                scope.to_string(),
+                is_shadowed.then_some(now),
+            ),
+            None => News::Unset(name, scope.to_string(), now),
         }))
     }
 

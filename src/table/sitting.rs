@@ -14,7 +14,7 @@ use crate::dice::Dice;
 use crate::ids::{LogNumber, RollNumber, Ticket};
 use crate::rules::game::{Context, Thrown};
 use crate::rules::model::{
-    Conflict, Debt, Edit, Entry, Event, Refusal, Settings, State, Stepped, Summary,
+    Conflict, Debt, Edit, Entry, Event, Fact, Refusal, Settings, State, Stepped, Summary,
 };
 use crate::store::{Away, Loaded, StoreError, Tx};
 
@@ -168,8 +168,8 @@ impl<'a> OpenTable<'a> {
         self.record.state.debts()
     }
 
-    pub fn say(&mut self, text: String) -> Reply {
-        self.events.push(Event::Entry(Entry::new(text)));
+    pub fn say(&mut self, fact: impl Into<Fact>) -> Reply {
+        self.events.push(Event::Entry(Entry::new(fact)));
         PUBLIC
     }
 

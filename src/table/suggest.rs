@@ -9,6 +9,7 @@ use super::sitting::OpenTable;
 use super::{Caller, Form, Intent, Tables, help, log, settings};
 use crate::dice::Random;
 use crate::ids::UserId;
+use crate::report::{self, label};
 use crate::rules::model::{
     ActionInput, ActorId, Choice, Conflict, Duty, Entrant, Field, GameId, Legal, Refusal, Scorer,
     Term, Verb,
@@ -108,7 +109,9 @@ fn narrow(choices: Vec<Choice>, typed: &Typed, is_list: bool) -> Vec<Choice> {
     let mut fits = Vec::new();
     for choice in choices {
         let name = fold(choice.name.as_str());
-        let at = name.find(&last).or(fold(&choice.note).contains(&last).then_some(usize::MAX));
+        let at = name
+            .find(&last)
+            .or(fold(&report::plain(&choice.note)).contains(&last).then_some(usize::MAX));
         if let Some(at) = at.filter(|_| !seen.contains(&name)) {
             let whole = if done.is_empty() {
                 choice.name
@@ -241,10 +244,22 @@ impl OpenTable<'_> {
                 self.parts(intent, field, filled)?
             }
             Wanted::Track => terms(self.conflict()?.rules.tracks()),
-            Wanted::Effect => plain(self.conflict()?.effect_suggestions(filled.character.as_ref())),
+            Wanted::Effect => {
+                let conflict = self.conflict()?;
+                let id = filled.character.and_then(|typed| conflict.cast.find(&typed).ok());
+                let held = id
+                    .iter()
+                    .flat_map(|&id| conflict.removable(id))
+                    .map(|held| label(&held.effect));
+                let usual = ["a1", "d1"].into_iter().flat_map(|mods| {
+                    ["next action", "defences", "all rolls"]
+                        .map(|rolls| format!("{mods} on {rolls}"))
+                });
+                plain(held.chain(usual).chain(conflict.rules.effects(conflict).iter().map(label)))
+            }
             Wanted::Petitioner => {
                 let rulings = self.debts().into_iter().filter(|debt| debt.owed.is_a_ruling());
-                let waiting = rulings.map(|d| Choice::noted(d.name.as_str(), "waiting".into()));
+                let waiting = rulings.map(|d| Choice::noted(d.name.as_str(), "waiting"));
                 waiting.chain(self.everyone()).collect()
             }
             Wanted::Roll => {

@@ -12,7 +12,7 @@ use crate::ids::{ServerId, UserId};
 use crate::rules::model::{ActionInput, GoalInput, ModeId, Opening, Sheet};
 use crate::rules::play::{Correction, FreeRoll};
 use crate::testing::seeded;
-use crate::text::Typed;
+use crate::text::{Authored, Typed};
 
 const GM: u64 = 1;
 const CHANNEL: ChannelId = ChannelId(7);
@@ -123,7 +123,10 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
         ]));
         (1..4u64, typed(actions), prop::option::of(anyone()), aim, prop::option::of(anyone()))
             .prop_map(move |(user, action, target, aim, npc)| {
-                let (with, description) = (Some("Social".into()), Some("Speaks.".into()));
+                let (with, description) = (
+                    Some("Social".into()),
+                    Some(Authored { by: UserId(user), text: "Speaks.".into() }),
+                );
                 let target = target.filter(|_| intent == Intent::Declare);
                 let input = ActionInput {
                     action: Some(action),
@@ -189,8 +192,9 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
         any::<bool>(),
     );
     let fight = fight.prop_map(|(user, action, target, npc, held)| {
-        let when =
-            held.then(|| "someone attacks".into()).filter(|_| action.as_str() == "Quick Attack");
+        let when = held
+            .then(|| Authored { by: UserId(user), text: "someone attacks".into() })
+            .filter(|_| action.as_str() == "Quick Attack");
         let input = ActionInput {
             action: Some(action),
             target: Some(target),
@@ -305,7 +309,7 @@ async fn a_deadline_runs_from_when_its_ping_arrives() {
     assert_eq!(party.stored().await.record.state, before.record.state);
     pass(&party, 200).await;
     assert_eq!(
-        party.stored().await.record.state.conflict().unwrap().whose_turn().unwrap(),
+        crate::report::markdown(party.stored().await.record.state.conflict().unwrap().whose_turn()),
         "Round 1 · Opponents"
     );
 }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::ids::{ServerId, UserId};
+use crate::report::{self, Detail};
 use crate::rules::model::Audience;
 use crate::store::{Logged, PastConflict};
 
@@ -36,7 +37,7 @@ pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String
     let marks = [
         (logged.is_undone, "**undone**"),
         (logged.entry.is_a_ruling, "**GM change**"),
-        (audience.secret_of(&logged.entry).is_some(), "**secret**"),
+        (audience.is_in_on(&logged.entry), "**secret**"),
     ];
     marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark.to_owned())
 }
@@ -67,7 +68,10 @@ impl Transcript {
                 );
             }
             let marks: String = marks(logged, audience).map(|mark| format!("({mark}) ")).collect();
-            let text = format!("{marks}{}", outside_discord(audience.read(&logged.entry)));
+            let text = format!(
+                "{marks}{}",
+                outside_discord(&report::fact(audience.entry(&logged.entry), Detail::Full))
+            );
             // Plain Markdown runs lines together, and carries a quotation on to the next.
             let lines: Vec<&str> = text.lines().collect();
             for run in lines.chunk_by(|a, b| a.starts_with('>') == b.starts_with('>')) {
@@ -100,7 +104,7 @@ pub fn entry(server: ServerId, logged: &Logged, audience: Audience) -> Value {
         "round": stamp.during.map(|(_, round)| round),
         "user": (stamp.user != UserId::default()).then(|| stamp.user.0.to_string()),
         "character": entry.character,
-        "text": audience.read(entry),
+        "text": report::fact(audience.entry(entry), Detail::Full),
         "roll": roll,
         "undone": is_undone,
         "gm_change": entry.is_a_ruling,

@@ -5,13 +5,14 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::denial::{Denial, Result};
+use super::news::News;
 use super::sitting::{OpenTable, Reply, Traces};
 use crate::ids::{LogNumber, RollNumber, UserId};
 use crate::rules::game::Thrown;
-use crate::rules::model::{Audience, Choice, Edit, State};
+use crate::rules::model::{Audience, Choice, Edit, Fact, Phrase, State, Value};
 use crate::rules::play::Correction;
 use crate::store::StoreError;
-use crate::text::{Typed, listed};
+use crate::text::Typed;
 
 const DEPTH: u32 = 30;
 /// A table so large that its steps would take more keeps fewer of them.
@@ -20,8 +21,6 @@ const MOST_BYTES: usize = 4_000_000;
 /// What it takes to go back over one command.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Step {
-    /// The first line that the command said.
-    label: String,
     before: State,
     last_turn: Option<State>,
     /// What takes back its changes to saved sheets.
@@ -33,11 +32,8 @@ pub struct Step {
 
 impl Step {
     pub fn new(before: State, last_turn: Option<State>, edits: Vec<Edit>, traces: Traces) -> Self {
-        let label =
-            traces.entries.first().and_then(|entry| Audience::Table.read(entry).lines().next());
-        let label = label.unwrap_or_default().to_owned();
         let Traces { thrown, rolls, numbers: entries, .. } = traces;
-        Self { label, before, last_turn, edits, thrown, rolls, entries }
+        Self { before, last_turn, edits, thrown, rolls, entries }
     }
 }
 
@@ -67,6 +63,11 @@ impl OpenTable<'_> {
         let channel = self.caller.channel;
         let step: Step = self.tx.last_step(channel).await?.ok_or(Denial::NothingToUndo(DEPTH))?;
         self.tx.drop_last_step(channel).await?;
+        let first =
+            self.tx.entry(channel, step.entries.start).await?.filter(|_| !step.entries.is_empty());
+        let first = first.map_or(Fact::from(Phrase::Lines(Value::default())), |(it, _)| {
+            Audience::Table.entry(&it).into_inner().into_owned()
+        });
         self.tx.mark_undone(channel, step.entries).await?;
         self.save_edits(&step.edits).await?;
         self.known_debts = Some(self.debts());
@@ -75,22 +76,10 @@ impl OpenTable<'_> {
         self.record.state = before;
         self.record.counters.keep_undone(step.thrown);
 
-        let mut notice = format!(
-            "The GM takes back the last step, and all that followed from it:\n> {}",
-            step.label
-        );
-        if !step.rolls.is_empty() {
-            let rolls = if step.rolls.len() == 1 { "Roll" } else { "Rolls" };
-            notice += &format!(
-                "\n{rolls} {} undone. Rolling again this turn gives the same dice.",
-                listed(step.rolls)
-            );
-        }
         let absent = self.absent();
-        if self.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by)) {
-            notice += "\nPlay now waits for someone who is away. The GM can act for them with `as`, or move on with `/gm next`.";
-        }
-        let reply = self.say(notice);
+        let waits = self.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
+        let rest = News::Undone(Value::all(step.rolls.into_iter().map(News::Roll)), waits);
+        let reply = self.say(Fact::Undone(Box::new(first), rest.into()));
         let summary =
             self.record.state.status(&self.settings).ok().filter(|_| touched_the_conflict);
         Ok(summary.map_or(reply, |summary| self.show(summary)))

@@ -2,9 +2,6 @@
 
 use std::fmt::{self, Display, Write};
 
-/// Private-use characters that the bot keeps for its own marks.
-pub const MARKS: [char; 3] = ['\u{e000}', '\u{e001}', '\u{e002}'];
-
 /// Whether a character would reorder the rest of any line that it stands in.
 pub fn is_an_override(c: char) -> bool {
     matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -17,7 +14,7 @@ impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The text may open a line, where `#`, `-`, `>` and `1.` start a heading, list or quote.
         let mut opening = true;
-        for c in self.0.chars().filter(|&c| !MARKS.contains(&c) && !is_an_override(c)) {
+        for c in self.0.chars().filter(|&c| !is_an_override(c)) {
             if "\\*_~`|[]<@".contains(c) || (opening && "#->.".contains(c)) {
                 f.write_char('\\')?;
             }
@@ -26,6 +23,12 @@ impl Display for Escaped<'_> {
         }
         Ok(())
     }
+}
+
+/// The whole text as a block quote, each line led by a line break.
+pub fn quoted(text: &str) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.map(|line| format!("\n> {}", Escaped(line))).collect()
 }
 
 /// At most `most` characters of raw text, ending in an ellipsis if any were left out.
@@ -105,6 +108,11 @@ mod tests {
         ] {
             assert_eq!(Escaped(raw).to_string(), shown);
         }
+    }
+
+    #[test]
+    fn every_line_of_a_quote_is_escaped() {
+        assert_eq!(quoted("Bows.\n\n# Shouts"), "\n> Bows.\n> \\# Shouts");
     }
 
     #[test]

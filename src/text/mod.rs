@@ -1,6 +1,6 @@
 //! Text that people type, and how it is matched and shown.
 //!
-//! Messages are Markdown strings built with `format!`. Every type here that holds a user's text
+//! Messages are Markdown. Every type here that holds a user's text
 //! escapes it in `Display`, so it cannot become markup by accident. `as_str` gives the raw text,
 //! for places that show no Markdown, such as buttons and suggestions.
 
@@ -9,10 +9,10 @@ mod matching;
 mod typed;
 
 pub use markdown::{
-    Escaped, MARKS, Minus, counted, excerpt, is_an_override, listed, listed_or, plural, signed,
+    Escaped, Minus, counted, excerpt, is_an_override, listed, listed_or, plural, quoted, signed,
 };
 pub use matching::{
     Miss, closest, fold, is_a_slip_for, look_alike, pick, pick_many, pick_word, pieces, plain_sign,
     same,
 };
-pub use typed::{Name, Prose, TextError, Typed};
+pub use typed::{Authored, Name, Prose, TextError, Typed};

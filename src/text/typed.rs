@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Escaped, excerpt, fold, is_an_override};
+use crate::ids::UserId;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TextError {
@@ -93,13 +94,12 @@ impl Display for Name {
     }
 }
 
-/// A description, reason, label or note.
+/// An ability's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Prose(String);
 
 impl Prose {
     pub const MOST: usize = 1000;
-    const BRIEF: usize = 160;
 
     pub fn new(typed: &Typed) -> Result<Self, TextError> {
         within("description", Self::MOST, typed.0.clone()).map(Self)
@@ -107,17 +107,6 @@ impl Prose {
 
     pub fn optional(typed: Option<&Typed>) -> Result<Option<Self>, TextError> {
         typed.map(Self::new).transpose()
-    }
-
-    /// The whole text as a block quote, each line led by a line break.
-    pub fn quoted(&self) -> String {
-        let lines = self.0.lines().map(str::trim).filter(|line| !line.is_empty());
-        lines.map(|line| format!("\n> {}", Escaped(line))).collect()
-    }
-
-    /// The start of the text, for a summary of what has already been posted whole.
-    pub fn brief(&self) -> String {
-        Escaped(&excerpt(&self.0, Self::BRIEF)).to_string()
     }
 
     pub fn as_str(&self) -> &str {
@@ -128,6 +117,22 @@ impl Prose {
 impl Display for Prose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Escaped(&self.0).fmt(f)
+    }
+}
+
+/// A description, reason, label or note. It is never copied into another string, so that it can
+/// be erased wherever it has got to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Authored {
+    pub by: UserId,
+    /// Empty once it has been erased.
+    pub text: Typed,
+}
+
+impl Authored {
+    pub fn checked(words: Option<&Self>) -> Result<Option<Self>, TextError> {
+        Prose::optional(words.filter(|it| it.by != UserId::default()).map(|it| &it.text))?;
+        Ok(words.cloned())
     }
 }
 
@@ -167,11 +172,5 @@ mod tests {
     fn a_numbered_name_still_fits() {
         let name = Name::new(&"x".repeat(40).into()).unwrap().numbered(12);
         assert_eq!(name.as_str(), format!("{}… 12", "x".repeat(36)));
-    }
-
-    #[test]
-    fn every_line_of_a_quote_is_escaped() {
-        let prose = Prose::new(&"Bows.\n\n# Shouts".into()).unwrap();
-        assert_eq!(prose.quoted(), "\n> Bows.\n> \\# Shouts");
     }
 }

@@ -1,6 +1,6 @@
 //! `/odds` and `/log`
 
-use super::{Done, complete, serve};
+use super::{Done, complete, serve, theirs};
 use crate::discord::Context;
 use crate::rules::model::ActionInput;
 use crate::rules::play::FreeRoll;
@@ -47,7 +47,14 @@ pub async fn odds(
 ) -> Done {
     // Taken so that any `/roll` can be sent as `/odds`.
     let _ = assist;
-    let roll = FreeRoll { dice, stat, mods, against: None, label, secret: secret.unwrap_or(false) };
+    let roll = FreeRoll {
+        dice,
+        stat,
+        mods,
+        against: None,
+        label: theirs(ctx, label),
+        secret: secret.unwrap_or(false),
+    };
     let input = ActionInput { action, target, with, ..ActionInput::default() };
     serve(ctx, Request::Odds(Box::new(OddsRequest { roll, against, character, input, defence })))
         .await

@@ -1,6 +1,6 @@
 //! `/gm`
 
-use super::{Done, complete};
+use super::{Done, complete, theirs};
 use crate::discord::Context;
 use crate::discord::caller::roles;
 use crate::ids::UserId;
@@ -48,7 +48,7 @@ async fn adjust(
     #[max_length = 1000]
     reason: Option<Typed>,
 ) -> Done {
-    serve(ctx, GmRequest::Adjust { character, track, by, reason }).await
+    serve(ctx, GmRequest::Adjust { character, track, by, reason: theirs(ctx, reason) }).await
 }
 
 /// Correct one of this turn's rolls, and what follows from it

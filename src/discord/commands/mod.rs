@@ -13,7 +13,6 @@ mod play;
 mod privacy;
 mod settings;
 
-use crate::files::RosterError;
 use poise::{Command, FrameworkError, SlashArgError, SlashArgument};
 use serenity::all::{
     CommandInteraction, CommandOptionType, CreateCommandOption, InstallationContext,
@@ -25,8 +24,10 @@ use super::flood::Errand;
 use super::line::{Line, Source};
 use super::render::NOTE_MARK;
 use super::{Context, Never, Shared};
+use crate::files::RosterError;
+use crate::ids::UserId;
 use crate::table::Request;
-use crate::text::Typed;
+use crate::text::{Authored, Typed};
 
 type Done = Result<(), Never>;
 
@@ -126,4 +127,9 @@ impl SlashArgument for Typed {
     fn create(option: CreateCommandOption) -> CreateCommandOption {
         option.kind(CommandOptionType::String).max_length(500)
     }
+}
+
+/// An option's free text, as the sender's own words.
+fn theirs(ctx: Context<'_>, text: Option<Typed>) -> Option<Authored> {
+    text.map(|text| Authored { by: UserId(ctx.author().id.get()), text })
 }

@@ -1,6 +1,6 @@
 //! `/orders`, `/away` and `/todo`
 
-use super::{Done, complete, serve};
+use super::{Done, complete, serve, theirs};
 use crate::discord::Context;
 use crate::ids::UserId;
 use crate::rules::model::{ActionInput, Duty};
@@ -58,8 +58,14 @@ async fn defence(
     character: Option<Typed>,
 ) -> Done {
     let duty = if wait == Some(true) { Duty::DefenceAtTheDeadline } else { Duty::Defence };
-    let input =
-        Box::new(ActionInput { action, with, aim, description, absorb, ..ActionInput::default() });
+    let input = Box::new(ActionInput {
+        action,
+        with,
+        aim,
+        description: theirs(ctx, description),
+        absorb,
+        ..ActionInput::default()
+    });
     serve(
         ctx,
         Request::Orders { character, request: OrdersRequest::Give { duty, input, requirements } },
@@ -100,7 +106,7 @@ async fn fallback(
         target,
         with,
         aim,
-        description,
+        description: theirs(ctx, description),
         ..ActionInput::default()
     });
     serve(

@@ -1,6 +1,6 @@
 //! The players' commands.
 
-use super::{Done, complete, serve};
+use super::{Done, complete, serve, theirs};
 use crate::discord::Context;
 use crate::rules::model::{ActionInput, Verb};
 use crate::rules::play::FreeRoll;
@@ -34,7 +34,14 @@ pub async fn roll(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let roll = FreeRoll { dice, stat, mods, against: None, label, secret: secret.unwrap_or(false) };
+    let roll = FreeRoll {
+        dice,
+        stat,
+        mods,
+        against: None,
+        label: theirs(ctx, label),
+        secret: secret.unwrap_or(false),
+    };
     serve(ctx, Request::Roll { roll, against, assist, character }).await
 }
 
@@ -91,11 +98,11 @@ pub async fn declare(
         target,
         with,
         aim,
-        description,
+        description: theirs(ctx, description),
         mods,
         to,
         via,
-        when,
+        when: theirs(ctx, when),
         spend,
         absorb,
         cost,
@@ -135,8 +142,15 @@ pub async fn defend(
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
 ) -> Done {
-    let input =
-        ActionInput { action, with, aim, description, mods, absorb, ..ActionInput::default() };
+    let input = ActionInput {
+        action,
+        with,
+        aim,
+        description: theirs(ctx, description),
+        mods,
+        absorb,
+        ..ActionInput::default()
+    };
     serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) })).await
 }
 

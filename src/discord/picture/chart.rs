@@ -1,7 +1,7 @@
 //! Chances as bars, in a picture narrow enough to read on a phone.
 
 use super::canvas::{Canvas, INK, Rgb};
-use crate::rules::model::Chart;
+use crate::report::Chart;
 
 const WIDTH: f32 = 720.0;
 const MARGIN: f32 = 20.0;

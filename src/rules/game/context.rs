@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::{Dice, KeptDie, Tape};
 use crate::ids::{Identity, RollNumber, Ticket};
 use crate::rules::model::{
-    ActorId, Condition, Edit, Entry, Event, Grade, Moment, OrderBook, Roll, Rolled, Seat, Settings,
+    ActorId, Condition, Edit, Entry, Event, Fact, Grade, Moment, OrderBook, Roll, Seat, Settings,
     Sheet,
 };
 
@@ -184,22 +184,27 @@ impl<'a> Context<'a> {
         self.throw(occasion, &[], again).0
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.log(Entry::new(text.into()));
+    pub fn say(&mut self, fact: impl Into<Fact>) {
+        self.log(Entry::new(fact));
     }
 
-    pub fn say_of(&mut self, sheet: &Sheet, text: String) {
-        self.log(Entry::about(sheet, text));
+    pub fn say_of(&mut self, sheet: &Sheet, fact: impl Into<Fact>) {
+        self.log(Entry::new(fact).about(sheet));
     }
 
-    pub fn say_roll(&mut self, sheet: &Sheet, text: String, roll: &Roll, grade: Option<&Grade>) {
-        let roll = Some(Rolled {
-            number: roll.number,
-            faces: roll.faces.iter().map(|die| die.1).collect(),
-            totals: vec![roll.throw.total],
-            outcomes: grade.iter().map(|grade| grade.outcome.clone()).collect(),
-        });
-        self.log(Entry { roll, ..Entry::about(sheet, text) });
+    pub fn say_roll(
+        &mut self,
+        sheet: &Sheet,
+        fact: impl Into<Fact>,
+        roll: Option<&Roll>,
+        grade: Option<&Grade>,
+    ) {
+        let entry = Entry::new(fact).about(sheet);
+        self.log(
+            roll.into_iter().fold(entry, |it, roll| {
+                it.rolled(roll.number, &roll.faces, [(&roll.throw, grade)])
+            }),
+        );
     }
 
     /// Where many turns have passed at once, tells all but the last in a few lines each. `empty`
@@ -212,7 +217,13 @@ impl<'a> Context<'a> {
         let abridged = |(at, event)| match event {
             Event::Summary(summary) if left > 1 => {
                 left -= 1;
-                Some(Event::Entry(Entry::new(summary.abridged(!empty.contains(&at))?)))
+                let story = if empty.contains(&at) { Vec::new() } else { summary.story };
+                let mut effects = summary.effects.unwrap_or_default();
+                effects.retain(|line| !line.is_nothing());
+                let is_news = !story.is_empty() || !effects.is_empty();
+                is_news.then(|| {
+                    Event::Entry(Entry::new(Fact::TurnEnded(summary.title, story, effects)))
+                })
             }
             other => Some(other),
         };
@@ -220,7 +231,8 @@ impl<'a> Context<'a> {
             std::mem::take(&mut self.events).into_iter().enumerate().filter_map(abridged).collect();
     }
 
-    pub fn log(&mut self, entry: Entry) {
-        self.events.push(Event::Entry(Entry { round: self.round, ..entry }));
+    pub fn log(&mut self, mut entry: Entry) {
+        entry.passing.round = self.round;
+        self.events.push(Event::Entry(entry));
     }
 }

@@ -2,11 +2,11 @@
 
 use crate::dice::Mods;
 use crate::rules::model::{Effect, GameId, Refusal, Rolls, Stats, Term, Until, What};
-use crate::text::{Prose, Typed, fold, same};
+use crate::text::{Typed, fold, same};
 
 impl Effect {
     /// Reads modifiers (`a1`, `d1 on defences`), one of the `named` effects, or changes to
-    /// statistics (`Social -1`). Anything else is a note.
+    /// statistics (`Social -1`). Anything else gives none.
     pub fn read(
         typed: &Typed,
         source: &Term,
@@ -29,7 +29,7 @@ impl Effect {
             };
             return Ok(vec![effect(What::Mods(mods, rolls), usually)]);
         }
-        if let Some(named) = named.into_iter().find(|named| same(&named.label(), &text)) {
+        if let Some(named) = named.into_iter().find(|named| named.is_called(&text)) {
             return Ok(vec![effect(named.what, named.until)]);
         }
         let shiftable: Vec<_> = system
@@ -38,12 +38,18 @@ impl Effect {
             .filter(|spec| spec.shifts)
             .map(|spec| spec.as_a_shift())
             .collect();
-        Ok(match Stats::parse(typed, &shiftable) {
-            Ok(Stats(shifts)) if !shifts.is_empty() => shifts
-                .into_iter()
-                .map(|(stat, by)| effect(What::Stat(stat, by), Until::Removed))
-                .collect(),
-            _ => vec![effect(What::Note(Prose::new(typed)?), Until::Removed)],
-        })
+        let Stats(shifts) = Stats::parse(typed, &shiftable).unwrap_or_default();
+        Ok(shifts
+            .into_iter()
+            .map(|(stat, by)| effect(What::Stat(stat, by), Until::Removed))
+            .collect())
+    }
+
+    fn is_called(&self, text: &str) -> bool {
+        match &self.what {
+            What::Named(name) => same(name.as_str(), text),
+            What::Valued(name, value) => same(&[name.as_str(), &value.to_string()].join(" "), text),
+            _ => false,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::context::{Context, Purpose};
-use crate::rules::model::{Conflict, Opening, Refusal, Shown, Slot, StatSpec, Term};
+use crate::rules::model::{Conflict, Notice, Opening, Phrase, Refusal, Slot, StatSpec, Term};
 
 /// The team that started it goes first. Otherwise it goes by the total, then by the statistic,
 /// and then by who joined first.
@@ -29,13 +29,13 @@ pub fn roll_initiative(
             conflict.rules.system.statistic(&actor.sheet, &conflict.whole_condition(id), stat),
             cx,
         );
-        let text = format!(
-            "Roll {} · **{}** · turn order: {}",
+        let notice = Notice::RollsForOrder(
             roll.number,
-            actor.name(),
-            Shown(&roll.throw, None)
+            actor.name().clone(),
+            Phrase::TurnOrder.into(),
+            roll.throw.clone().into(),
         );
-        cx.say_roll(&actor.sheet, text, &roll, None);
+        cx.say_roll(&actor.sheet, notice, Some(&roll), None);
         scores.push((
             Reverse((Some(actor.team) == first, roll.throw.total, roll.throw.statistic)),
             id,

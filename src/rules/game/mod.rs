@@ -17,10 +17,10 @@ use crate::dice::{Dice, DiceError, Mods, Notation};
 use crate::rules::model::{
     Ability, Action, Actor, ActorId, AnySetting, Chances, Change, Condition, Conflict,
     DeclaredAction, Effect, Exchange, Facing, Grade, Impact, Implied, Legal, ModeId, Modifier,
-    Opening, Panel, Refusal, Settings, Sheet, StatSpec, Stats, TeamId, Term, Throw, TurnOrder,
-    Verdict, Weapon,
+    Opening, Phrase, Refusal, Remark, Section, Settings, Sheet, StatSpec, Stats, TeamId, Term,
+    Throw, TurnOrder, Value, Verdict, Weapon,
 };
-use crate::text::{Typed, plural};
+use crate::text::Typed;
 
 pub trait Game: Sync {
     fn name(&self) -> &'static str;
@@ -29,8 +29,8 @@ pub trait Game: Sync {
     fn stats(&self) -> &'static [StatSpec];
 
     /// A modifier in the game's own words.
-    fn spell_modifier(&self, modifier: &Modifier) -> String {
-        modifier.to_string()
+    fn spell_modifier(&self, modifier: &Modifier) -> Value {
+        modifier.into()
     }
 
     /// Changes what `typed` names, and leaves the rest.
@@ -50,7 +50,7 @@ pub trait Game: Sync {
     }
 
     /// Lines for what a sheet holds beyond the game's fixed numbers.
-    fn describe_stats(&self, _: &Stats) -> Vec<String> {
+    fn describe_stats(&self, _: &Stats) -> Vec<Value> {
         Vec::new()
     }
 
@@ -117,14 +117,14 @@ pub trait Game: Sync {
         )
     }
     /// What is left to the GM after an opposed roll.
-    fn contest_remark(&self, _outcome: &Term) -> Option<&'static str> {
+    fn contest_remark(&self, _outcome: &Term) -> Option<Remark> {
         None
     }
     fn hides_gm_rolls(&self, _: &Settings) -> bool {
         false
     }
     /// Holds typed dice to the game's limits, and says so if that changed them.
-    fn restrict(&self, _: &mut Notation, _: &Settings) -> Option<String> {
+    fn restrict(&self, _: &mut Notation, _: &Settings) -> Option<Value> {
         None
     }
     fn outcomes(&self) -> Vec<Term>;
@@ -156,7 +156,7 @@ pub trait Game: Sync {
     }
 
     /// The outcome of a Group Action, and how it comes about.
-    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String);
+    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, Remark);
 
     /// The rules for what a sheet carries, if the bot has them for this game.
     fn kit(&self) -> Option<&'static dyn Kit> {
@@ -175,9 +175,9 @@ pub struct Words {
 /// A game's weapons, abilities and lasting harm.
 pub trait Kit: Sync {
     fn weapon(&self, typed: &Typed) -> Result<Weapon, Refusal>;
-    fn describe_weapon(&self, weapon: &Weapon) -> String;
+    fn describe_weapon(&self, weapon: &Weapon) -> Value;
     /// Says which parts the bot applies and which are for the GM, or why it cannot be kept.
-    fn describe_ability(&self, ability: &Ability) -> Result<String, Refusal>;
+    fn describe_ability(&self, ability: &Ability) -> Result<Value, Refusal>;
     /// Words that a weapon or ability cannot be called.
     fn reserved_names(&self) -> Vec<Term>;
     /// The tracks that stay on a sheet between conflicts.
@@ -268,8 +268,8 @@ pub trait Mode: Sync {
     fn actions_a_turn(&self) -> u8;
 
     /// So much of a turn, in the game's own unit.
-    fn measure(&self, cost: u8) -> String {
-        plural(cost.into(), "action")
+    fn measure(&self, cost: u8) -> Value {
+        Phrase::Actions(cost).into()
     }
 
     /// How many of this turn's actions a character's condition has cost them.
@@ -288,7 +288,7 @@ pub trait Mode: Sync {
     /// Checks an action against the ground, the gear and the distances, and fills in its plan.
     fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal>;
     /// Why an action that has been set out on can no longer be finished, if it cannot.
-    fn obstacle(&self, _: Situation<'_>, _: &DeclaredAction) -> Option<String> {
+    fn obstacle(&self, _: Situation<'_>, _: &DeclaredAction) -> Option<Phrase> {
         None
     }
     /// Whether `other` is within the range of an action that `actor` holds.
@@ -349,7 +349,7 @@ pub trait Mode: Sync {
         target: ActorId,
     ) -> Action;
     /// Something for the GM to notice about a declaration.
-    fn remark(&self, _: Situation<'_>, _: ActorId, _: &Action) -> Option<String> {
+    fn remark(&self, _: Situation<'_>, _: ActorId, _: &Action) -> Option<Remark> {
         None
     }
 
@@ -376,7 +376,7 @@ pub trait Mode: Sync {
     /// Applies changes to the tracks that arrive together. Their order must not matter.
     fn land(&self, actor: &mut Actor, changes: &[&Change]);
     /// What follows, at the end of the turn, from a character going Out of Action.
-    fn fall(&self, _: &Conflict, _fallen: ActorId) -> Option<(String, Vec<Impact>)> {
+    fn fall(&self, _: &Conflict, _fallen: ActorId) -> Option<(Value, Vec<Impact>)> {
         None
     }
 
@@ -384,15 +384,15 @@ pub trait Mode: Sync {
         conflict.last_side_standing(round_is_over)
     }
     /// How to win, in a sentence or two.
-    fn stakes(&self, conflict: &Conflict) -> String {
+    fn stakes(&self, conflict: &Conflict) -> Value {
         conflict.stakes_of_a_fight()
     }
-    fn team_score(&self, _: &Conflict, _: TeamId) -> Option<String> {
+    fn team_score(&self, _: &Conflict, _: TeamId) -> Option<Value> {
         None
     }
-    fn score(&self, actor: &Actor) -> String;
+    fn score(&self, actor: &Actor) -> Value;
     /// Anything else that the scoreboard should say.
-    fn panel(&self, _: &Conflict) -> Option<Panel> {
+    fn panel(&self, _: &Conflict) -> Option<Section> {
         None
     }
 }

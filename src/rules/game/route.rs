@@ -1,7 +1,7 @@
 //! From where a move is meant to go, to the squares that it passes through and what they cost.
 
 use crate::rules::model::{
-    ActorId, Change, Conflict, Destination, Gait, Ground, Heading, Refusal, Square,
+    ActorId, Change, Conflict, Destination, Gait, Ground, Heading, Phrase, Refusal, Square, Value,
 };
 
 pub fn require_free(ground: &Ground<'_>, square: Square) -> Result<(), Refusal> {
@@ -45,8 +45,8 @@ impl Conflict {
         heading: &Heading,
         gait: Gait,
         allowance: i32,
-    ) -> Result<(Vec<Change>, String), Refusal> {
-        let name = |other: ActorId| self.cast[other].name();
+    ) -> Result<(Vec<Change>, Value), Refusal> {
+        let name = |other: ActorId| self.cast[other].name().clone();
         let ground = match (self.ground(id, gait)?, heading.to) {
             (_, Destination::Toward(other) | Destination::Away(other)) if other == id => {
                 return Err(Refusal::Themselves);
@@ -54,22 +54,22 @@ impl Conflict {
             (Some(ground), _) => ground,
             (None, _) if !heading.via.is_empty() => return Err(Refusal::NoMap),
             (None, Destination::Toward(other)) => {
-                return Ok((Vec::new(), format!("toward {}", name(other))));
+                return Ok((Vec::new(), Phrase::Toward(name(other)).into()));
             }
             (None, Destination::Away(other)) => {
-                return Ok((Vec::new(), format!("away from {}", name(other))));
+                return Ok((Vec::new(), Phrase::AwayFrom(name(other)).into()));
             }
             (None, _) => return Err(Refusal::WhereWithoutAMap),
         };
         let (start, (stops, end)) = (ground.start.square, self.stops(&ground, heading, allowance)?);
         match price(&ground, &stops)? {
             0 => Err(Refusal::NoProgress(start)),
-            cost if cost > allowance => Err(Refusal::TooFar { end, cost, allowance }),
+            cost if cost > allowance => Err(Refusal::TooFar(end, cost, allowance)),
             _ => {
                 require_free(&ground, end)?;
                 Ok((
                     vec![Change::Place(Some(ground.start.at(end)))],
-                    format!("from {start} to {end}"),
+                    Phrase::FromTo(start, end).into(),
                 ))
             }
         }
@@ -84,9 +84,9 @@ impl Conflict {
         };
         let name = self.cast[target].name().clone();
         match here.steps(there) {
-            steps if steps > reach => Err(Refusal::OutOfReach { name, steps, reach }),
+            steps if steps > reach => Err(Refusal::OutOfReach(name, steps, reach)),
             _ if !map.in_sight(here, there) => {
-                Err(Refusal::OutOfSight { name, from: here.square, to: there.square })
+                Err(Refusal::OutOfSight(name, here.square, there.square))
             }
             _ => Ok(()),
         }

@@ -1,8 +1,8 @@
 //! The games that come with the bot.
 
-mod lcon;
-mod sf;
-mod yzyrra;
+pub mod lcon;
+pub mod sf;
+pub mod yzyrra;
 
 use crate::rules::game::Game;
 

@@ -10,12 +10,13 @@ mod yzyrra;
 
 use crate::dice::Loaded;
 use crate::ids::UserId;
+use crate::report::{self, Detail};
 use crate::rules::game::{Context, Counters};
 use crate::rules::model::{
     ActionInput, ActorId, Audience, Conflict, Entrant, Event, GameId, GoalInput, ModeId, Opening,
     Owed, Refusal, Settings, Sheet, State, Term,
 };
-use crate::text::{Name, Typed};
+use crate::text::{Authored, Name, Typed};
 
 pub struct Play {
     pub state: State,
@@ -30,6 +31,10 @@ fn name(text: &str) -> Name {
     Name::new(&text.into()).unwrap()
 }
 
+fn words(text: impl Into<Typed>) -> Authored {
+    Authored { by: UserId(1), text: text.into() }
+}
+
 /// `Offensive; target:Noble; with:Social`
 fn input(text: &str) -> ActionInput {
     let option =
@@ -42,12 +47,12 @@ fn input(text: &str) -> ActionInput {
         mods: option("mods:"),
         to: option("to:"),
         via: option("via:"),
-        when: option("when:"),
+        when: option("when:").map(words),
         replace: option("replace").is_some(),
         spend: option("spend:").and_then(|n| n.as_str().parse().ok()),
         absorb: option("absorb:").and_then(|n| n.as_str().parse().ok()),
         cost: option("cost:").and_then(|n| n.as_str().parse().ok()),
-        description: Some("Does it.".into()),
+        description: Some(words("Does it.")),
         ..ActionInput::default()
     }
 }
@@ -107,8 +112,10 @@ impl Play {
         let mut cx = Context::new(&self.settings, &mut self.counters, &mut self.dice);
         self.state = self.state.step(&mut cx, command)?.state;
         let said = cx.events.iter().map(|event| match event {
-            Event::Entry(entry) => entry.text.clone(),
-            Event::Summary(summary) => format!("{:?}", Audience::Table.summary(summary.clone())),
+            Event::Entry(entry) => report::fact(Audience::Table.entry(entry), Detail::Full),
+            Event::Summary(summary) => {
+                format!("{:?}", report::summary(Audience::Table.summary(summary.clone())))
+            }
             other => format!("{other:?}"),
         });
         self.said = said.collect::<Vec<_>>().join("\n");
@@ -135,12 +142,17 @@ impl Play {
 
     pub fn give(&mut self, who: &str, effect: &str) {
         let id = self.id(who);
-        self.step(|c, cx| c.give_effect(id, &effect.into(), None, cx)).unwrap();
+        self.step(|c, cx| c.give_effect(id, &words(effect), None, cx)).unwrap();
     }
 
     pub fn lift(&mut self, who: &str, effect: &str) {
         let id = self.id(who);
-        self.step(|c, cx| c.remove_effect(id, &effect.into(), cx)).unwrap();
+        let held = self
+            .conflict()
+            .removable(id)
+            .find(|it| report::label(&it.effect).starts_with(effect))
+            .unwrap();
+        self.step(|c, cx| Ok(c.remove_effect(id, held, cx))).unwrap();
     }
 
     /// Lays out 30 × 30 squares, and stands each `name square` on it.
@@ -153,7 +165,7 @@ impl Play {
     }
 
     pub fn up(&self) -> String {
-        self.conflict().whose_turn().unwrap_or_default()
+        report::markdown(self.conflict().whose_turn())
     }
 
     pub fn act(&mut self, who: &str, text: &str, faces: &[u32]) {
@@ -234,7 +246,7 @@ impl Play {
     pub fn effects(&self, who: &str) -> String {
         let (conflict, id) = (self.conflict(), self.id(who));
         let effects = conflict.effects(id, &conflict.cast[id].condition);
-        effects.iter().map(|effect| effect.label()).collect::<Vec<_>>().join(", ")
+        effects.iter().map(report::label).collect::<Vec<_>>().join(", ")
     }
 
     #[track_caller]

@@ -165,7 +165,7 @@ fn a_failed_climb_hands_back_the_attack_that_counted_on_it() {
 fn a_summary_shows_the_part_of_a_large_map_that_is_in_use() {
     let mut play = field("B0", &[]);
     play.put("Orc", "E5");
-    let width = |summary: Summary| summary.map.unwrap().rows[0].len();
+    let width = |summary: Summary| summary.map.unwrap().0.rows[0].len();
     assert_eq!(
         [
             width(play.state.scoreboard(&play.settings).unwrap()),
@@ -203,7 +203,7 @@ fn tokens_of_one_kind_share_their_letters() {
     ];
     let mut play = Play::gather(ModeId::Combat, &cast, &[]);
     play.step(|c, cx| c.create_map(9, 9, cx)).unwrap();
-    let tokens = play.conflict().whole_map(&play.settings).unwrap().map.unwrap().tokens;
+    let tokens = play.conflict().whole_map(&play.settings).unwrap().map.unwrap().0.tokens;
     assert_eq!(
         Vec::from_iter(tokens.iter().map(|token| &token.label)),
         ["O1", "Og1", "O2", "Og2", "Or", "El", "Za1", "Za2"]

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::{Play, input};
 use crate::dice::Mods;
 use crate::ids::UserId;
+use crate::report;
 use crate::rules::model::{
-    Amount, Audience, Bar, Facing, GameId, ModeId, Modifier, Odds, Opening, Origin, Settings,
+    Amount, Audience, Facing, GameId, ModeId, Modifier, Odds, Opening, Origin, Outcome, Settings,
     State, Term, Throw,
 };
 use crate::rules::play::{FreeRoll, Opponent};
@@ -18,11 +19,14 @@ fn game(name: &str) -> GameId {
 }
 
 fn percents(odds: &Odds) -> Vec<String> {
-    odds.charts.iter().flat_map(|chart| chart.bars.iter().map(|bar| chart.percent(bar))).collect()
+    report::charts(odds.tallies.clone())
+        .iter()
+        .flat_map(|chart| chart.bars.iter().map(|bar| chart.percent(bar)))
+        .collect()
 }
 
-fn tally(bars: &[Bar]) -> BTreeMap<String, f64> {
-    bars.iter().map(|bar| (bar.label.clone(), bar.chance)).collect()
+fn tally(bars: &[(Outcome, f64)]) -> BTreeMap<String, f64> {
+    bars.iter().map(|bar| (bar.0.name.as_str().to_owned(), bar.1)).collect()
 }
 
 fn modifiers(stat: i32, advantage: i32, bonus: i32, die: Option<u32>) -> Vec<Modifier> {
@@ -126,7 +130,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
             Some(system.contest(a, b?, &settings, dice))
         });
         assert_alike(&tally(&bars), &played, within);
-        assert!((bars.iter().map(|bar| bar.chance).sum::<f64>() - 1.0).abs() < 1e-11);
+        assert!((bars.iter().map(|bar| bar.1).sum::<f64>() - 1.0).abs() < 1e-11);
     }
 }
 
@@ -150,10 +154,11 @@ fn an_attack_is_weighed_with_what_the_rules_would_give_it() {
     let even = ["9.65%", "26.66%", "18.33%", "17.42%", "27.94%"];
     assert_eq!(percents(&odds(&play, "Elf", "Attack", Some("Dodge"), Audience::Gm)), even);
     assert!(
-        odds(&play, "Elf", "Attack", None, Audience::Gm).lines[1].contains("Block with Brawn (3)")
+        report::plain(&odds(&play, "Elf", "Attack", None, Audience::Gm).lines[1])
+            .contains("Block with Brawn (3)")
     );
     assert!(
-        odds(&play, "Elf", "Quick Attack", None, Audience::Gm).lines[0]
+        report::plain(&odds(&play, "Elf", "Quick Attack", None, Audience::Gm).lines[0])
             .contains("d1 (Quick Attack)")
     );
 

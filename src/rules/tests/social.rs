@@ -173,7 +173,7 @@ fn repetition_looks_at_the_previous_round_only_and_keeps_defences_apart() {
 fn a_next_action_modifier_skips_defences_and_survives_a_hand_back() {
     let mut play = social(&["Noble, B", "Page, B", "Elf, A"]);
     let elf = play.id("Elf");
-    play.step(|c, cx| c.give_effect(elf, &"a2".into(), None, cx)).unwrap();
+    play.step(|c, cx| c.give_effect(elf, &words("a2"), None, cx)).unwrap();
     play.declare("Noble", "Offensive; with:S");
     play.declare("Page", "Pass");
     play.roll("Noble", &faces(12));

@@ -22,9 +22,11 @@ fn after(play: &mut Play, track: &str, changes: &[(&str, i32)]) -> Option<String
     changes.iter().for_each(|(who, by)| play.adjust(who, track, *by));
     assert!(!play.conflict().is_over(), "victory waits for the end of the turn");
     play.next();
-    play.conflict()
-        .is_over()
-        .then(|| play.state.scoreboard(&play.settings).unwrap().panels.pop().unwrap().heading)
+    play.conflict().is_over().then(|| {
+        crate::report::markdown(
+            play.state.scoreboard(&play.settings).unwrap().sections.pop().unwrap().heading,
+        )
+    })
 }
 
 #[test]

@@ -49,3 +49,9 @@ pub fn rename(value: &mut Value, old: &str, new: &str) {
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
+
+/// Calls `change` on the value of every `key`, however deep.
+pub fn everywhere(value: &mut Value, key: &str, change: &mut dyn FnMut(&mut Value)) {
+    at(value, key, change);
+    at(value, "*", &mut |inner| everywhere(inner, key, change));
+}

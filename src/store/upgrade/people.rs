@@ -10,7 +10,8 @@ use crate::text::fold;
 pub struct People {
     pub gm: Value,
     pub game: Value,
-    /// The sheets of a conflict's cast, in their seats and with their ids.
+    /// The sheets of a conflict's cast, in their seats and with their ids, and with whose words their
+    /// actions carry.
     pub cast: Vec<Value>,
     /// The server's saved characters, by their folded names.
     saved: std::sync::Arc<Vec<(String, Value)>>,
@@ -43,6 +44,8 @@ impl People {
                 sheet["id"] = json!({ "Local": first.saturating_add(seat) });
             }
             sheet["is_present"] = actor["present"].clone();
+            sheet["author"] =
+                [&actor["player"], &self.gm].into_iter().find(|it| !it.is_null()).cloned().into();
             sheet
         });
         Self { cast: seated.collect(), game: conflict["rules"][0].clone(), ..self.clone() }

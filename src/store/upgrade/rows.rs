@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::json::{at, fill, list, rename, set, take};
 use super::people::{People, new_id};
-use super::state::{self, kept_dice};
+use super::state;
+use super::state::{authored, kept_dice};
 
 pub fn upgrade(table: &str, value: &mut Value, people: &People) {
     match table {
@@ -14,7 +15,7 @@ pub fn upgrade(table: &str, value: &mut Value, people: &People) {
         "log" => entry(value, people),
         "characters" => sheet(value),
         "imports" => at(value, "*.*", &mut sheet),
-        "orders" => at(value, "orders.*", &mut |it| order(it, people)),
+        "orders" => at(value, "orders.*", &mut |it| order(it, &people.gm, people)),
         "encounters" => at(value, "npcs.*.0", &mut sheet),
         _ => {}
     }
@@ -45,13 +46,22 @@ fn record(record: &mut Value, people: &People) {
             _ => {}
         });
     }
-    for path in ["orders.*.1.orders.*", "offers.*.order"] {
-        at(record, path, &mut |it| order(it, people));
+    for (whose, holder, orders) in
+        [("orders.*", "/0", "1.orders.*"), ("offers.*", "/holder", "order")]
+    {
+        at(record, whose, &mut |theirs| {
+            let sheet =
+                people.cast.iter().find(|sheet| Some(&sheet["id"]) == theirs.pointer(holder));
+            at(theirs, orders, &mut |it| {
+                order(it, sheet.map_or(&people.gm, |it| &it["author"]), people)
+            });
+        });
     }
 }
 
 fn draft(draft: &mut Value, people: &People) {
-    at(draft, "form", &mut |form| input(form, people));
+    let user = draft["user"].clone();
+    at(draft, "form", &mut |form| input(form, &user, people));
     if draft["question"]["field"] == "Target" {
         at(draft, "question.choices.*", &mut |choice| {
             set(choice, "who", people.id(&choice["name"]))
@@ -60,16 +70,19 @@ fn draft(draft: &mut Value, people: &People) {
 }
 
 /// Of whatever has a `wish`.
-pub fn input(holder: &mut Value, people: &People) {
+pub fn input(holder: &mut Value, by: &Value, people: &People) {
     rename(holder, "wish", "input");
     at(holder, "input", &mut |input| {
+        for key in ["description", "when"] {
+            at(input, key, &mut |it| authored(it, by));
+        }
         let picked = take(input, "picked");
         set(input, "targets", Vec::from_iter(list(&picked).iter().map(|name| people.id(name))));
     });
 }
 
-fn order(order: &mut Value, people: &People) {
-    input(order, people);
+fn order(order: &mut Value, by: &Value, people: &People) {
+    input(order, by, people);
     rename(order, "provisos", "requirements");
     at(order, "input", &mut |input| {
         let names = take(input, "target");
@@ -89,6 +102,7 @@ fn step(step: &mut Value, people: &People) {
     for key in ["before", "last_turn"] {
         at(step, key, &mut |it| state::upgrade(it, people));
     }
+    take(step, "label");
     fill(step, "edits", json!([]));
     at(step, "edits.*.*", &mut sheet);
 }
@@ -121,6 +135,11 @@ fn post(post: &mut Value) {
 }
 
 fn entry(entry: &mut Value, people: &People) {
+    let mut texts = vec![take(entry, "text"), Value::Null, Value::Null];
+    at(entry, "secret", &mut |secret| {
+        (texts[1], texts[2]) = (take(secret, "text"), take(secret, "roller"))
+    });
+    set(entry, "fact", json!({ "Text": texts }));
     if !entry["character"].is_null() {
         set(entry, "who", people.find(&entry["character"], &entry["owner"]));
     }

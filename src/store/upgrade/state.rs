@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::json::{at, fill, list, rename, set};
+use super::json::{at, everywhere, fill, list, rename, set};
 use super::people::{People, new_id};
 use super::rows::input;
 
@@ -48,6 +48,8 @@ fn conflict(conflict: &mut Value, people: &People) {
         at(actor, "sheet", &mut |it| set(it, "id", sheet["id"].clone()));
         at(actor, "past.*.verb", &mut |it| verb(it, sheet));
     });
+    at(conflict, "phase.Over.reason", &mut finished);
+    everywhere(conflict, "what.Note", &mut |note| authored(note, &people.gm));
     at(conflict, "ledger.lines.*.cause", &mut |cause| rename(cause, "Clash", "Exchange"));
     at(conflict, "turn", &mut |turn| {
         fill(turn, "further", 0);
@@ -63,7 +65,7 @@ fn conflict(conflict: &mut Value, people: &People) {
         at(conflict, path, &mut |waiting| {
             let sheet = people.seated(&waiting["actor"]);
             at(waiting, "action", &mut |it| action(it, sheet));
-            input(waiting, people);
+            input(waiting, &sheet["author"], people);
         });
     }
     at(conflict, "petitions.*", &mut |it| petition(it, people));
@@ -113,6 +115,12 @@ fn action(action: &mut Value, sheet: &Value) {
     fill(action, "cost", 1);
     at(action, "verb", &mut |it| verb(it, sheet));
     at(action, "stated.*", &mut stated);
+    for path in ["description", "trigger.Words"] {
+        at(action, path, &mut |it| authored(it, &sheet["author"]));
+    }
+    for path in ["plan.told", "plan.branches.*.told"] {
+        at(action, path, &mut finished);
+    }
 }
 
 fn verb(verb: &mut Value, sheet: &Value) {
@@ -145,10 +153,13 @@ fn judged(holder: &mut Value, people: &People) {
         at(roll, "throw", &mut throw);
     });
     at(holder, "grade", &mut |grade| kept_dice(grade, &sizes_in_play(people)));
+    at(holder, "grade.how", &mut finished);
 }
 
 fn throw(throw: &mut Value) {
     fill(throw, "statistic", 0);
+    at(throw, "working", &mut finished);
+    at(throw, "sources", &mut finished);
 }
 
 /// Every size of die that the three games and the cast's weapons throw.
@@ -165,4 +176,13 @@ pub fn kept_dice(holder: &mut Value, sizes: &BTreeSet<u64>) {
             .flat_map(|face| sizes.range(face..).map(move |sides| json!([sides, face])))
             .collect();
     });
+}
+
+/// The bot's own prose stays as it was written, until its turn is over.
+fn finished(text: &mut Value) {
+    *text = if text == "" { false.into() } else { json!({ "Finished": text }) };
+}
+
+pub fn authored(text: &mut Value, by: &Value) {
+    *text = json!({ "by": by.as_u64().unwrap_or_default(), "text": text });
 }

@@ -1,16 +1,17 @@
 //! Abilities in the book's notation: `Elevated, spend x STR: deal x Slash DMG; Stagger, 1 round`.
 
-use std::fmt::{self, Display};
-
 use strum::VariantArray;
 
 use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
 use super::gear::{DamageType, Reach};
+use super::said::Said;
 use super::statistic;
 use super::statistic::{Pool, Statistic, Trait};
-use crate::rules::model::{self, Condition, Refusal, Sheet, Term, Vocabulary, What, vocabulary};
-use crate::text::{Typed, fold, listed, pick_word, plural, same};
+use crate::rules::model::{
+    self, Condition, Phrase, Refusal, Sheet, Term, Value, Vocabulary, What, vocabulary,
+};
+use crate::text::{Typed, fold, pick_word, same};
 
 vocabulary! {
     pub enum Speed { Constant, Instant, Fast, Normal, Slow }
@@ -290,73 +291,64 @@ impl Ability {
             let text = fold(requirement.as_str());
             let state = text.trim_start_matches("if ").trim_start_matches("while ");
             word::<Affliction>(state).is_some_and(|it| condition.has(it) || condition.track(it) > 0) || word(state) == Some(Stance::of(condition)) ||
-            condition.effects.iter().any(|effect| matches!(&effect.what, What::Note(note) if same(note.as_str(), requirement.as_str())))
+            condition.effects.iter().any(|effect| matches!(&effect.what, What::Note(note) if same(note.text.as_str(), requirement.as_str())))
         };
         self.requirements.iter().all(is_noted)
     }
 
-    pub fn left_to_the_gm(&self) -> Vec<String> {
+    pub fn left_to_the_gm(&self) -> Value {
         let effects = self.clauses.iter().filter_map(|(clause, _)| {
             if let Clause::ForTheGm(text) = clause { Some(text) } else { None }
         });
-        self.requirements.iter().chain(effects).map(|text| format!("“{text}”")).collect()
+        Value::all(
+            self.requirements
+                .iter()
+                .chain(effects)
+                .map(|text| Phrase::Quoted(text.as_str().into())),
+        )
     }
 }
 
-impl Display for Magnitude {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Fixed(number) => write!(f, "{}", number.abs()),
-            Self::X(1 | -1) => f.write_str("x"),
-            Self::X(times) => write!(f, "{}x", times.abs()),
+/// Without its sign.
+impl From<Magnitude> for Value {
+    fn from(magnitude: Magnitude) -> Self {
+        match magnitude {
+            Magnitude::Fixed(number) => number.abs().into(),
+            Magnitude::X(times) => Said::X(Some(times.abs()).filter(|times| *times != 1)).into(),
         }
     }
 }
 
-impl Display for Ability {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Ability {
+    pub fn told(&self) -> Value {
         let applied = self.clauses.iter().filter_map(|(clause, rounds)| {
-            let told = match clause {
-                Clause::Deal(amount, kind) => format!("{amount} {kind} damage"),
-                Clause::Extra(amount) => format!("+{amount} damage"),
-                Clause::Block(amount) => format!("a block of {amount}"),
-                Clause::Heal(amount, pool) => format!("{amount} {pool} restored"),
-                Clause::Afflict(it) => it.to_string(),
-                Clause::Suffer(it) => format!("{it} on its user"),
-                Clause::Cure(it) => format!("a cure for {it}"),
-                Clause::Boon(boon) => boon.to_string(),
-                Clause::Shift(by, stat) => {
-                    format!("{stat} {}{by}", if by.at(1) < 0 { '−' } else { '+' })
+            let told = match *clause {
+                Clause::Deal(amount, kind) => Said::Deals(amount.into(), kind.term()).into(),
+                Clause::Extra(amount) => Said::Extra(amount.into()).into(),
+                Clause::Block(amount) => Said::Blocks(amount.into()).into(),
+                Clause::Heal(amount, pool) => Said::Heals(amount.into(), pool.term()).into(),
+                Clause::Afflict(it) => it.into(),
+                Clause::Suffer(it) => Said::Suffers(it.term()).into(),
+                Clause::Cure(it) => Said::Cures(it.term()).into(),
+                Clause::Boon(boon) => boon.into(),
+                Clause::Shift(by, ref stat) => {
+                    Said::Shifts(stat.clone(), by.at(1) < 0, by.into()).into()
                 }
-                Clause::Edge(by, stat) => format!(
-                    "{}advantage on {}",
-                    if *by < 0 { "dis" } else { "" },
-                    stat.map_or("all rolls", Into::into)
-                ),
+                Clause::Edge(by, stat) => Said::Edge(by < 0, stat.map(Statistic::term)).into(),
                 Clause::ForTheGm(_) => return None,
             };
-            Some(match rounds {
-                Some(Magnitude::Fixed(rounds)) => {
-                    format!("{told} for {}", plural(rounds.unsigned_abs(), "round"))
-                }
-                Some(rounds) => format!("{told} for {rounds} rounds"),
+            Some(match *rounds {
+                Some(it) => Said::ForRounds(told, it.into(), it == Magnitude::Fixed(1)).into(),
                 None => told,
             })
         });
-        write!(f, "{}", self.speed)?;
-        if self.is_hostile() && !self.is_passive() {
-            let (reach, range) = Reach::with_range(self.reach, self.range);
-            write!(f, ", a {reach} clash, range {range} m")?;
-        }
-        let parts = [
-            ("needs", listed(&self.boons)),
-            ("costs", listed(self.costs.iter().map(|(amount, pool)| format!("{amount} {pool}")))),
-            ("the bot applies", listed(applied)),
-            ("the GM rules on", listed(self.left_to_the_gm())),
-        ];
-        parts
-            .iter()
-            .filter(|(_, list)| !list.is_empty())
-            .try_for_each(|(lead, list)| write!(f, "; {lead} {list}"))
+        let (reach, range) = Reach::with_range(self.reach, self.range);
+        let reach = (self.is_hostile() && !self.is_passive()).then(|| reach.term());
+        let costs = Value::all(
+            self.costs.iter().map(|&(amount, pool)| Said::Amount(amount.into(), pool.term())),
+        );
+        let (boons, applied) = (self.boons.clone().into(), Value::all(applied));
+        Said::Ability(self.speed.term(), reach, range, boons, costs, applied, self.left_to_the_gm())
+            .into()
     }
 }

@@ -18,7 +18,7 @@ vocabulary! {
 impl Boon {
     /// What stands for the GM's word that it does not hold, whatever the bot sees.
     fn denial(self) -> Term {
-        Term::from(format!("not {self}"))
+        Term::from(["not", self.into()].join(" "))
     }
 
     pub fn holds(self, conflict: &Conflict, id: ActorId) -> bool {

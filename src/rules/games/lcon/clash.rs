@@ -1,10 +1,10 @@
 //! One die and a statistic, and who wins when two meet.
 
 use std::cmp::Ordering;
-use std::fmt::Display;
 
+use super::said::Said;
 use crate::dice::{Dice, DiceError, Pool, Spread};
-use crate::rules::model::{Amount, Chances, Grade, Modifier, Throw, Vocabulary, vocabulary};
+use crate::rules::model::{Amount, Chances, Grade, Modifier, Throw, Value, Vocabulary, vocabulary};
 
 const CHECK_DIE: u32 = 10;
 /// Loaded dice could tie for ever. Past this, the reactive side holds.
@@ -35,17 +35,17 @@ fn advantage(modifiers: &[Modifier]) -> i8 {
     Modifier::net(modifiers).advantage.signum() as i8
 }
 
-fn showing(die: impl Display, shown: i64, modifiers: &[Modifier]) -> Throw {
+fn showing(die: impl Into<Value>, shown: i64, modifiers: &[Modifier]) -> Throw {
     let is_crit = shown > 0 && stance(modifiers).is_some_and(|sides| shown == i64::from(sides));
-    Throw { is_crit, ..Throw::add_up(die, shown, modifiers, Modifier::flat(modifiers)) }
+    Throw { is_crit, ..Throw::add_up(die, shown, modifiers) }
 }
 
 pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
     match stance(modifiers).unwrap_or(CHECK_DIE) {
-        0 => showing("no die", 0, modifiers),
+        0 => showing(Said::NoDie, 0, modifiers),
         sides => {
             let die = Pool::plain(1, sides, advantage(modifiers), dice);
-            showing(&die, die.total(), modifiers)
+            showing(die.working(), die.total(), modifiers)
         }
     }
 }
@@ -65,22 +65,18 @@ pub fn chances(modifiers: &[Modifier]) -> Result<Chances, DiceError> {
 
 /// A lone crit wins. Otherwise it goes by the totals, then the statistics, then d10s.
 pub fn decide(active: &Throw, reactive: &Throw, dice: &mut dyn Dice) -> Grade {
-    let mut how = String::new();
+    let (mut how, mut pairs) = (None, Vec::new());
     let mut order = (active.is_crit, active.total).cmp(&(reactive.is_crit, reactive.total));
     if order.is_eq() {
         order = active.statistic.cmp(&reactive.statistic);
-        how += if order.is_eq() {
-            "A tie, on statistics too; d10s:"
-        } else {
-            "A tie, so the higher statistic wins"
-        };
+        how = Some(Said::HigherStatistic);
     }
     for _ in 0..MOST_TIE_BREAKS {
         if order.is_ne() {
             break;
         }
         let (ours, theirs) = (dice.roll(CHECK_DIE), dice.roll(CHECK_DIE));
-        how += &format!(" {ours}–{theirs}");
+        pairs.push(Said::Versus(ours, theirs));
         order = ours.cmp(&theirs);
     }
     let outcome = match order {
@@ -89,7 +85,8 @@ pub fn decide(active: &Throw, reactive: &Throw, dice: &mut dyn Dice) -> Grade {
         _ if reactive.is_crit => Outcome::LostToACrit,
         _ => Outcome::Lost,
     };
-    Grade { how, ..Grade::between(active, reactive, outcome.term()) }
+    let how = if pairs.is_empty() { how } else { Some(Said::TieBreak(pairs.into())) };
+    Grade { how: how.into(), ..Grade::between(active, reactive, outcome.term()) }
 }
 
 #[cfg(test)]
@@ -141,6 +138,9 @@ mod tests {
     fn a_check_has_no_crit_and_advantage_is_one_more_die() {
         let advantage = Modifier::mods(Modifier::GM, Mods::advantage(3));
         let check = throw(&[advantage], &mut Loaded([4, 10].into()));
-        assert_eq!((check.working.as_str(), check.is_crit), ("1d10 a1 (~~4~~, 10)", false));
+        assert_eq!(
+            (&crate::report::markdown(check.working)[..], check.is_crit),
+            ("1d10 a1 (~~4~~, 10)", false)
+        );
     }
 }

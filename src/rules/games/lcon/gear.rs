@@ -1,11 +1,10 @@
 //! Weapons and shields: their damage and its type, their range and their block.
 
-use std::fmt::{self, Display};
-
 use super::affliction::Affliction;
+use super::said::Said;
 use super::statistic::{Pool, Statistic};
 use crate::rules::game::GearForm;
-use crate::rules::model::{Refusal, Sheet, StatSpec, Term, Vocabulary, Weapon, vocabulary};
+use crate::rules::model::{Refusal, Sheet, StatSpec, Term, Value, Vocabulary, Weapon, vocabulary};
 use crate::text::{Typed, fold};
 
 pub const BASIC: Term = Term::fixed("Basic attack");
@@ -123,14 +122,15 @@ impl From<&Weapon> for Gear {
     }
 }
 
-impl Display for Gear {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { damage, reach, range, block, armour } = self;
-        let parts = [
-            damage.map(|(amount, kind)| format!("{amount} {kind}, {reach}, range {range} m")),
-            (*block > 0).then(|| format!("block {block}")),
-            (*armour > 0).then(|| format!("armour {armour}")),
-        ];
-        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+impl Gear {
+    pub fn told(&self) -> Value {
+        let Self { damage, reach, range, block, armour } = *self;
+        let attack =
+            damage.map(|(amount, kind)| Said::Attack(amount, kind.term(), reach.term(), range));
+        Value::commas([
+            attack,
+            (block > 0).then_some(Said::Block(block)),
+            (armour > 0).then_some(Said::Armour(armour)),
+        ])
     }
 }

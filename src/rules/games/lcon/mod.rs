@@ -7,6 +7,7 @@ mod clash;
 mod combat;
 mod gear;
 mod pools;
+pub mod said;
 mod settings;
 mod statistic;
 
@@ -16,10 +17,11 @@ use self::statistic::Statistic;
 use crate::dice::{Dice, DiceError};
 use crate::rules::game::{Game, Kit, Mode, Words};
 use crate::rules::model::{
-    Ability, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Settings, Sheet,
-    StatSpec, TURNS, Term, Throw, Verb, Vocabulary, Weapon,
+    Ability, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Remark, Settings,
+    Sheet, StatSpec, TURNS, Term, Throw, Value, Verb, Vocabulary, Weapon,
 };
 use crate::text::Typed;
+use said::Said;
 use settings::{GM_ROLLS, TIME, Visibility};
 
 pub struct LCon;
@@ -123,17 +125,16 @@ impl Game for LCon {
         matches!(outcome.read(), Some(Outcome::Failed | Outcome::Lost | Outcome::LostToACrit))
     }
 
-    fn contest_remark(&self, outcome: &Term) -> Option<&'static str> {
+    fn contest_remark(&self, outcome: &Term) -> Option<Remark> {
         let is_a_crit =
             matches!(outcome.read(), Some(Outcome::WonWithACrit | Outcome::LostToACrit));
-        is_a_crit
-            .then_some("The GM chooses the crit's bonus: a longer, a greater or a further effect.")
+        is_a_crit.then(|| Said::CritBonus.into())
     }
 
-    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String) {
+    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, Remark) {
         let passed = outcomes.iter().filter(|outcome| outcome.is(Outcome::Passed)).count();
         let outcome = if 2 * passed >= outcomes.len() { Outcome::Passed } else { Outcome::Failed };
-        (outcome.term(), format!("with {passed} of {} passing", outcomes.len()))
+        (outcome.term(), Said::Passing(passed, outcomes.len()).into())
     }
 
     fn kit(&self) -> Option<&'static dyn Kit> {
@@ -146,12 +147,12 @@ impl Kit for LCon {
         gear::parse(typed)
     }
 
-    fn describe_weapon(&self, weapon: &Weapon) -> String {
-        gear::Gear::from(weapon).to_string()
+    fn describe_weapon(&self, weapon: &Weapon) -> Value {
+        gear::Gear::from(weapon).told()
     }
 
-    fn describe_ability(&self, stored: &Ability) -> Result<String, Refusal> {
-        Ok(ability::Ability::read(Verb::ABILITY.term(), stored)?.to_string())
+    fn describe_ability(&self, stored: &Ability) -> Result<Value, Refusal> {
+        Ok(ability::Ability::read(Verb::ABILITY.term(), stored)?.told())
     }
 
     fn reserved_names(&self) -> Vec<Term> {

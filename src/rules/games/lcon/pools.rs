@@ -8,7 +8,8 @@ use super::affliction::Affliction;
 use super::gear::DamageType;
 use super::statistic::Pool;
 use crate::rules::model::{
-    Actor, Change, Condition, Damage, Effect, Implied, Sheet, Term, Until, Vocabulary, vocabulary,
+    Actor, Change, Condition, Damage, Effect, Implied, Phrase, Sheet, Term, Until, Value,
+    Vocabulary, vocabulary,
 };
 
 vocabulary! {
@@ -153,11 +154,9 @@ pub fn implied(condition: &Condition) -> Vec<Implied> {
     .collect()
 }
 
-pub fn score(Actor { sheet, condition, .. }: &Actor) -> String {
+pub fn score(Actor { sheet, condition, .. }: &Actor) -> Value {
     let pools = [(Pool::Stamina, "STM"), (Pool::Strength, "STR"), (Pool::Spirit, "SPR")];
-    pools
-        .map(|(pool, short)| {
-            format!("{short} {}/{}", condition.track(pool), maximum(sheet, condition, pool))
-        })
-        .join(", ")
+    Value::commas(pools.map(|(pool, short)| {
+        Phrase::Gauge(Term::fixed(short), condition.track(pool), maximum(sheet, condition, pool))
+    }))
 }

@@ -2,11 +2,12 @@
 
 use super::combat;
 use super::combat::Wound;
+use super::said::Said;
 use crate::rules::model::{
-    Ability, Change, Conflict, Effect, GameId, Refusal, StatSpec, Stats, Term, Until, Vocabulary,
-    What,
+    Ability, Change, Conflict, Effect, GameId, Phrase, Refusal, StatSpec, Stats, Term, Until,
+    Value, Vocabulary,
 };
-use crate::text::{Typed, fold, listed, plural};
+use crate::text::{Typed, fold};
 
 /// How long it takes to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +25,7 @@ pub fn speed(ability: &Ability) -> Result<Speed, Refusal> {
         ("" | "single" | "1", _) => Ok(Speed::Actions(1)),
         ("double" | "2", _) => Ok(Speed::Actions(2)),
         (_, Some(actions @ 1..=99)) => Ok(Speed::Channel(actions)),
-        _ => Err(Refusal::Impossible(
-            "An ability's `speed` is `single`, `double`, or `channel` and a number of actions, such as `channel 3`.".to_owned(),
-        )),
+        _ => Err(Refusal::because(Said::BadSpeed)),
     }
 }
 
@@ -72,7 +71,7 @@ fn clauses(ability: &Ability, name: &Term, system: GameId) -> Result<Vec<Clause>
             combat::named_effects(),
         );
         match effects {
-            Ok(effects) if !effects.iter().any(|effect| matches!(effect.what, What::Note(_))) => {
+            Ok(effects) if !effects.is_empty() => {
                 let lasts = |effect: &Effect| {
                     let ends_itself = effect.until == Until::NextAction || combat::is_prone(effect);
                     (!ends_itself).then(|| rounds.unwrap_or(1))
@@ -98,25 +97,20 @@ fn wounds(text: &str) -> Option<Vec<(Term, i32)>> {
     Some(healed.0.into_iter().collect::<Vec<_>>()).filter(|healed| !healed.is_empty())
 }
 
-pub fn describe(ability: &Ability, system: GameId) -> Result<String, Refusal> {
+pub fn describe(ability: &Ability, system: GameId) -> Result<Value, Refusal> {
     let (mut applied, mut left) = (Vec::new(), Vec::new());
     for clause in clauses(ability, &Term::fixed(""), system)? {
         match clause {
-            Clause::Heal(track, count) => applied.push(format!("{track} −{count}")),
-            Clause::Effect(effect, None) => applied.push(effect.to_string()),
-            Clause::Effect(effect, Some(rounds)) => {
-                applied.push(format!("{effect} for {}", plural(rounds, "round")))
-            }
-            Clause::ForTheGm(text) => left.push(format!("“{text}”")),
+            Clause::Heal(track, count) => applied.push(Said::Heals(track, count)),
+            Clause::Effect(effect, rounds) => applied.push(Said::Lasts(effect, rounds)),
+            Clause::ForTheGm(text) => left.push(Phrase::Quoted(text.as_str().into())),
         }
     }
-    let mut parts = vec![match speed(ability)? {
-        Speed::Actions(actions) => plural(actions.into(), "action"),
-        Speed::Channel(actions) => format!("Channel {actions}, then 1 action"),
-    }];
-    parts.extend((!applied.is_empty()).then(|| format!("the bot applies {}", listed(applied))));
-    parts.extend((!left.is_empty()).then(|| format!("the GM rules on {}", listed(left))));
-    Ok(parts.join("; "))
+    let speed = match speed(ability)? {
+        Speed::Actions(actions) => Phrase::Actions(actions).into(),
+        Speed::Channel(actions) => Said::Channelled(actions).into(),
+    };
+    Ok(Said::Ability(speed, applied.into(), left.into()).into())
 }
 
 /// What using it now gives its targets, and a few words for any part that is the GM's.
@@ -124,23 +118,20 @@ pub fn use_now(
     ability: &Ability,
     name: &Term,
     conflict: &Conflict,
-) -> Result<(Vec<Change>, String), Refusal> {
+) -> Result<(Vec<Change>, Value), Refusal> {
     let (mut changes, mut left) = (Vec::new(), Vec::new());
     for clause in clauses(ability, name, conflict.rules.system)? {
         match clause {
             Clause::Heal(track, count) if conflict.rules.tracks().contains(&track) => {
                 changes.push(Change::Move(track, -count))
             }
-            Clause::Heal(track, count) => left.push(format!("{track} −{count}")),
+            Clause::Heal(track, count) => left.push(Value::from(Said::Heals(track, count))),
             Clause::Effect(effect, rounds) => {
                 let until = rounds.map_or(effect.until, |rounds| conflict.after_turn(rounds));
                 changes.push(Change::Gain(Effect { until, ..effect }));
             }
-            Clause::ForTheGm(text) => left.push(format!("“{text}”")),
+            Clause::ForTheGm(text) => left.push(Phrase::Quoted(text.as_str().into()).into()),
         }
     }
-    Ok((
-        changes,
-        if left.is_empty() { String::new() } else { format!("(for the GM: {})", listed(left)) },
-    ))
+    Ok((changes, (!left.is_empty()).then(|| Said::ForTheGm(left.into())).into()))
 }

@@ -4,6 +4,7 @@ mod ability;
 mod combat;
 mod order;
 mod outcome;
+pub mod said;
 mod settings;
 mod skill_roll;
 mod social;
@@ -13,10 +14,11 @@ use self::outcome::Outcome;
 use crate::dice::{Dice, DiceError, Mods, Notation};
 use crate::rules::game::{Game, Kit, Mode, Words};
 use crate::rules::model::{
-    Ability, AnySetting, Chances, Facing, GameId, Grade, Modifier, Refusal, Settings, Sheet,
-    StatSpec, Term, Throw, Vocabulary, Weapon,
+    Ability, AnySetting, Chances, Facing, GameId, Grade, Modifier, Phrase, Refusal, Remark,
+    Settings, Sheet, StatSpec, Term, Throw, Value, Vocabulary, Weapon,
 };
-use crate::text::{Minus, Typed};
+use crate::text::Typed;
+use said::Said;
 use settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
 
 pub struct CrossroadsSf;
@@ -76,11 +78,9 @@ impl Game for CrossroadsSf {
         Grade { outcome, opposed: Some(total), waived: true, ..grade }
     }
 
-    fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<String> {
+    fn restrict(&self, notation: &mut Notation, settings: &Settings) -> Option<Value> {
         let cap = settings.get(&ADVANTAGE_CAP).0;
-        notation.cap_advantage(cap).then(|| {
-            format!("Advantage and Disadvantage stop at {cap} here (the setting `advantage-cap`).")
-        })
+        notation.cap_advantage(cap).then(|| Phrase::AdvantageCapped(cap).into())
     }
 
     fn outcomes(&self) -> Vec<Term> {
@@ -105,7 +105,7 @@ impl Game for CrossroadsSf {
         }))
     }
 
-    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String) {
+    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, Remark) {
         let worth = |outcome: &&Term| match outcome.read() {
             Some(Outcome::GreatSuccess) => 2,
             Some(Outcome::Success) => 1,
@@ -118,7 +118,7 @@ impl Game for CrossroadsSf {
             0 => Outcome::PartialSuccess,
             ..0 => Outcome::Failure,
         };
-        (outcome.term(), format!("with a tally of {}", Minus(sum.into())))
+        (outcome.term(), Said::Tally(sum).into())
     }
 
     fn words(&self) -> Words {
@@ -140,11 +140,11 @@ impl Kit for CrossroadsSf {
         combat::weapon::parse(typed)
     }
 
-    fn describe_weapon(&self, weapon: &Weapon) -> String {
-        combat::weapon::Weapon::from(weapon).to_string()
+    fn describe_weapon(&self, weapon: &Weapon) -> Value {
+        combat::weapon::Weapon::from(weapon).told()
     }
 
-    fn describe_ability(&self, ability: &Ability) -> Result<String, Refusal> {
+    fn describe_ability(&self, ability: &Ability) -> Result<Value, Refusal> {
         ability::describe(ability, GameId::of(&Self))
     }
 

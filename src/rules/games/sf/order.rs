@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use super::said::Said;
 use super::statistic::{Statistic, initial};
-use crate::dice::Pool;
+use crate::dice::{Pool, Working};
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
-    ActorId, Conflict, Entry, Moment, Opening, Refusal, Rolled, Slot, TeamId, Term, TurnOrder,
-    Vocabulary,
+    ActorId, Conflict, Entry, Moment, Notice, Opening, Phrase, Refusal, Remark, Slot, TeamId, Term,
+    Throw, TurnOrder, Value, Vocabulary,
 };
 use crate::text::{Name, Typed};
 
@@ -22,10 +23,7 @@ pub fn decide(
     let first = opening.first.as_ref().map(|typed| conflict.cast.find_team(typed)).transpose()?;
     match (&opening.surprised, &opening.stat) {
         (Some(surprised), stat) => surprise(conflict, first, surprised, stat.as_ref(), cx),
-        (None, Some(_)) => Err(Refusal::Unwanted {
-            what: Term::fixed("A beginning with nobody surprised"),
-            option: "stat",
-        }),
+        (None, Some(_)) => Err(Refusal::because(Said::NobodySurprised)),
         (None, None) => {
             Ok(TurnOrder { rounds: teams(conflict, first, cx), ..TurnOrder::default() })
         }
@@ -50,8 +48,8 @@ fn surprise(
     let stat = stat.transpose()?.unwrap_or(&choices[0].0);
     let surprised = conflict.find_characters(surprised)?;
     let score = |&id: &ActorId| {
-        let bonus = (stat.as_str(), Average::of([cast[id].stat(stat).into()]));
-        (id, roll(cast[id].name(), "surprised", Some(bonus), cx))
+        let bonus = (stat.into(), Average::of([cast[id].stat(stat).into()]));
+        (id, roll(cast[id].name(), Said::Surprised, Some(bonus), cx))
     };
     let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
 
@@ -79,8 +77,8 @@ fn teams(conflict: &Conflict, first: Option<TeamId>, cx: &mut Context<'_>) -> Ve
         let scores = rest.iter().map(|&team| {
             let agility =
                 cast.members(team).map(|(_, a)| a.stat(&Statistic::Agility.term()).into());
-            let bonus = ("average Agility", Average::of(agility));
-            (team, roll(&cast[team].name, "turn order", Some(bonus), cx))
+            let bonus = (Said::AverageAgility.into(), Average::of(agility));
+            (team, roll(&cast[team].name, Phrase::TurnOrder, Some(bonus), cx))
         });
         rest = rank(scores.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
     }
@@ -100,28 +98,32 @@ fn rank<'a, T: Copy, S: Ord + Copy>(
         if tied.len() == 1 || roll_offs == 0 {
             ranked.extend(tied.iter().map(|(who, _)| *who));
         } else {
-            let again = tied.iter().map(|&(who, _)| (who, roll(name(who), "roll-off", None, cx)));
+            let again =
+                tied.iter().map(|&(who, _)| (who, roll(name(who), Said::RollOff, None, cx)));
             ranked.extend(rank(again.collect(), name, roll_offs - 1, cx));
         }
     }
     ranked
 }
 
-fn roll(name: &Name, why: &str, bonus: Option<(&str, Average)>, cx: &mut Context<'_>) -> Average {
+fn roll(
+    name: &Name,
+    why: impl Into<Remark>,
+    bonus: Option<(Value, Average)>,
+    cx: &mut Context<'_>,
+) -> Average {
     let occasion = Occasion { moment: Moment::default(), roller: None, purpose: Purpose::Order };
     let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
-    let score = bonus.map_or(Average::of([0]), |(_, average)| average).plus(die.total());
-    let bonus =
-        bonus.map(|(source, average)| format!(" + {source} ({average})")).unwrap_or_default();
-    let number = cx.roll_number();
-    let text = format!("Roll {number} · **{name}** · {why}: {die}{bonus} = **{score}**");
-    let roll = Rolled {
+    let (source, bonus) = bonus.unzip();
+    let (score, number) = (bonus.unwrap_or(Average::of([0])).plus(die.total()), cx.roll_number());
+    let shown =
+        Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
+    let entry = Entry::new(Notice::RollsForOrder(number, name.clone(), why.into(), shown.into()));
+    cx.log(entry.rolled(
         number,
-        faces: faces.iter().map(|die| die.1).collect(),
-        totals: vec![die.total()],
-        outcomes: Vec::new(),
-    };
-    cx.log(Entry { roll: Some(roll), ..Entry::new(text) });
+        &faces,
+        [(&Throw { total: die.total(), ..Throw::default() }, None)],
+    ));
     score
 }
 
@@ -165,7 +167,7 @@ impl Eq for Average {}
 
 impl std::fmt::Display for Average {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let text = format!("{:.2}", self.sum as f64 / self.count as f64).replace('-', "−");
-        f.write_str(text.trim_end_matches('0').trim_end_matches('.'))
+        let hundredths = (self.sum as f64 * 100.0 / self.count as f64).round_ties_even();
+        f.write_str(&(hundredths / 100.0).to_string().replace('-', "−"))
     }
 }

@@ -4,8 +4,9 @@ use std::fmt::{self, Display};
 
 use strum::VariantArray;
 
+use super::said::Said;
 use crate::rules::model::{
-    ActorId, Change, Effect, Grade, Impact, SettingValue, Vocabulary, vocabulary,
+    ActorId, Change, Effect, Grade, Impact, Remark, SettingValue, Vocabulary, vocabulary,
 };
 use crate::text::{Typed, fold};
 
@@ -70,8 +71,8 @@ impl SettingValue for Bands {
         margins.is_sorted_by(|a, b| a > b).then_some(Self(margins))
     }
 
-    fn expected() -> String {
-        "four falling margins, such as `6, 2, 0, -2`".to_owned()
+    fn expected() -> Remark {
+        Said::FourMargins.into()
     }
 }
 

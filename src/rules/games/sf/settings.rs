@@ -7,47 +7,24 @@ vocabulary! {
     pub enum Timing { EndOfTurn = "end-of-turn", Immediate = "immediate" }
 }
 
-pub static DIFFICULTY: Setting<Between<0, 99>> = Setting {
-    name: "difficulty",
-    about: "What a Skill Roll is measured against.",
-    default: Between(10),
-};
+pub static DIFFICULTY: Setting<Between<0, 99>> =
+    Setting { name: "difficulty", default: Between(10) };
 
-pub static OUTCOME_BANDS: Setting<Bands> = Setting {
-    name: "outcome-bands",
-    about: "The least margins for Great Success, Success, Partial Success and Compensating Failure.",
-    default: Bands([6, 2, 0, -2]),
-};
+pub static OUTCOME_BANDS: Setting<Bands> =
+    Setting { name: "outcome-bands", default: Bands([6, 2, 0, -2]) };
 
-pub static ADVANTAGE_CAP: Setting<Between<0, 20>> = Setting {
-    name: "advantage-cap",
-    about: "The most net Advantage or Disadvantage that a roll can have.",
-    default: Between(3),
-};
+pub static ADVANTAGE_CAP: Setting<Between<0, 20>> =
+    Setting { name: "advantage-cap", default: Between(3) };
 
-pub static STARTING_STANDING: Setting<Between<0, 99>> = Setting {
-    name: "starting-standing",
-    about: "The Standing that each character begins with, unless a sheet gives its own.",
-    default: Between(2),
-};
+pub static STARTING_STANDING: Setting<Between<0, 99>> =
+    Setting { name: "starting-standing", default: Between(2) };
 
-pub static STARTING_DECORUM: Setting<Between<1, 99>> = Setting {
-    name: "starting-decorum",
-    about: "The Decorum that each character begins with, unless a sheet gives its own.",
-    default: Between(2),
-};
+pub static STARTING_DECORUM: Setting<Between<1, 99>> =
+    Setting { name: "starting-decorum", default: Between(2) };
 
-pub static EFFECTS: Setting<Timing> = Setting {
-    name: "effects",
-    about: "When what an action does to others lands.",
-    default: Timing::EndOfTurn,
-};
+pub static EFFECTS: Setting<Timing> = Setting { name: "effects", default: Timing::EndOfTurn };
 
-pub static REPETITION: Setting<Switch> = Setting {
-    name: "repetition",
-    about: "d1 in a Social Conflict for using the same statistic as in the previous round.",
-    default: Switch::On,
-};
+pub static REPETITION: Setting<Switch> = Setting { name: "repetition", default: Switch::On };
 
 pub fn all() -> Vec<&'static dyn AnySetting> {
     vec![

@@ -1,5 +1,6 @@
 //! The Skill Roll: 3d6, a statistic and modifiers.
 
+use super::said::Said;
 use super::settings::ADVANTAGE_CAP;
 use crate::dice::{Dice, DiceError, Pool, Spread};
 use crate::rules::model::{Chances, Modifier, Settings, Throw};
@@ -12,9 +13,9 @@ fn advantage(modifiers: &[Modifier], settings: &Settings) -> i8 {
 pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
     let advantage = advantage(modifiers, settings);
     let pool = Pool::plain(3, 6, advantage, dice);
-    let mut throw = Throw::add_up(&pool, pool.total(), modifiers, Modifier::flat(modifiers));
+    let mut throw = Throw::add_up(pool.working(), pool.total(), modifiers);
     if i32::from(advantage) != Modifier::net(modifiers).advantage {
-        throw.sources += &format!(", capped at {}", advantage.abs());
+        throw.sources = Said::Capped(throw.sources, advantage.unsigned_abs()).into();
     }
     throw
 }

@@ -2,11 +2,12 @@
 
 use strum::VariantArray;
 
+use super::said::Said;
 use super::statistic::Statistic;
 use super::weapon::{Gear, Speed};
 use crate::rules::model::{
-    Ability, Action, Actor, ActorId, Asks, Conflict, Gait, Legal, Means, Nature, Need, Plan,
-    Refusal, Targets, Term, Verb, Vocabulary, vocabulary,
+    Ability, Action, Actor, ActorId, Asks, Conflict, Gait, Legal, Means, Nature, Need, Phrase,
+    Plan, Refusal, Targets, Term, Value, Verb, Vocabulary, vocabulary,
 };
 use crate::text::{fold, same};
 
@@ -33,13 +34,10 @@ pub fn price(ability: &Ability) -> Result<u8, Refusal> {
     let Some(typed) = &ability.speed else { return Ok(Speed::Normal.cost()) };
     let points = fold(typed.as_str()).trim_end_matches("ap").trim().parse().ok();
     let speed = Speed::VARIANTS.iter().find(|&&speed| same(speed.into(), typed.as_str()));
-    points.filter(|points| *points <= ACTION_POINTS).or(speed.map(|speed| speed.cost())).ok_or_else(
-        || {
-            Refusal::Impossible(
-                "An ability's `speed` is Fast, Normal, Slow, or from 0 to 5 AP.".to_owned(),
-            )
-        },
-    )
+    points
+        .filter(|points| *points <= ACTION_POINTS)
+        .or(speed.map(|speed| speed.cost()))
+        .ok_or_else(|| Refusal::because(Said::BadSpeed))
 }
 
 pub fn strain(actor: &Actor, verb: Term) -> Legal {
@@ -69,19 +67,17 @@ pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
         cost: 0,
         means: abilities
             .iter()
-            .map(|it| Means::new(it.verb.term(), format!("{} AP", it.cost)))
+            .map(|it| Means::new(it.verb.term(), Phrase::Points(it.cost)))
             .collect(),
-        bar: abilities
-            .is_empty()
-            .then(|| "their sheet has none. `/character ability` adds one".to_owned()),
+        bar: abilities.is_empty().then(|| Said::NoAbility.into()),
         ..Legal::plain(Verb::ABILITY)
     };
     let priced =
         Act::VARIANTS.iter().map(|&verb| legal(conflict, id, verb)).chain(abilities).map(|legal| {
             let note = match legal.verb.read() {
-                Some(Act::Attack) => "By the weapon's speed".to_owned(),
-                _ if legal.is_priced_by_the_gm => "As the GM prices it".to_owned(),
-                _ => format!("{} AP", legal.cost),
+                Some(Act::Attack) => Said::ByTheWeapon.into(),
+                _ if legal.is_priced_by_the_gm => Said::ByTheGm.into(),
+                _ => Phrase::Points(legal.cost).into(),
             };
             Legal { note, ..legal }
         });
@@ -98,7 +94,12 @@ fn legal(conflict: &Conflict, id: ActorId, verb: Act) -> Legal {
             nature: Nature::Aimed,
             targets: opponent(),
             means: Gear::weapons(&actor.sheet)
-                .map(|(name, gear)| Means::new(name, format!("{} AP: {gear}", gear.speed.cost())))
+                .map(|(name, gear)| {
+                    Means::new(
+                        name,
+                        Phrase::Labelled(Phrase::Points(gear.speed.cost()).into(), gear.told()),
+                    )
+                })
                 .collect(),
             asks_with: Asks::FromAButton,
             cost: Speed::Fast.cost(),
@@ -116,16 +117,13 @@ fn legal(conflict: &Conflict, id: ActorId, verb: Act) -> Legal {
 }
 
 pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let (actor, mut plan, mut notes) = (&conflict.cast[id], Plan::default(), String::new());
+    let (actor, mut plan, mut note) = (&conflict.cast[id], Plan::default(), None);
     if let Some(heading) = &action.heading {
         let go = |gait| conflict.plain_move(id, heading, gait, actor.stat(&Statistic::Move.term()));
         let easy = action.verb.is(Act::Move).then(|| go(Gait::Skirting).ok()).flatten();
         action.cost = if easy.is_some() { 1 } else { 2 };
-        notes.extend(
-            (easy.is_none() && action.verb.is(Act::Move)).then_some(", over difficult terrain"),
-        );
+        note = (easy.is_none() && action.verb.is(Act::Move)).then_some(Said::OverDifficultTerrain);
         (plan.sure, plan.told) = easy.map_or_else(|| go(Gait::Wading), Ok)?;
-        plan.told += " ";
     } else if action.nature == Nature::Aimed {
         let gear = Gear::of(&actor.sheet, action.with.as_ref());
         action
@@ -136,14 +134,17 @@ pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(),
     } else if let Some(ability) =
         action.verb.ability().and_then(|name| actor.sheet.abilities.get(name))
     {
-        notes = format!(", the GM rules on “{}”", ability.text.brief());
+        note = Some(Said::GmRulesOn(ability.text.as_str().into()));
         action.with = None;
     } else if action.verb.is(Act::Aim) {
-        notes += ", the GM grants what it gives";
+        note = Some(Said::GmGrants);
     }
     // An opportunistic attack is free.
-    plan.told +=
-        &if conflict.is_up(id) { format!("({} AP{notes})", action.cost) } else { String::new() };
+    if conflict.is_up(id) {
+        let price =
+            Phrase::Bracketed(Value::List(vec![Phrase::Points(action.cost).into(), note.into()]));
+        plan.told = Phrase::Sentences(Value::List(vec![plan.told, price.into()])).into();
+    }
     action.plan = plan;
     Ok(())
 }

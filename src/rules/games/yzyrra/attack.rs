@@ -1,6 +1,7 @@
 //! An attack: Accuracy against Evasion, then criticals, Overload and the Doubles effect.
 
 use super::first_roll::{Bloom, Outcome};
+use super::said::Said;
 use super::settings::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE};
 use super::statistic::{Entry, Statistic};
 use super::weapon::{Gear, Reach};
@@ -8,8 +9,8 @@ use super::{first_roll, weapon};
 use crate::dice::{Dice, Pool};
 use crate::rules::game::Situation;
 use crate::rules::model::{
-    Actor, Change, DeclaredAction, Effect, Grade, Impact, Modifier, Settings, Term, Throw, Until,
-    Vocabulary, What,
+    Actor, Change, DeclaredAction, Effect, Grade, Impact, Modifier, Phrase, Settings, Term, Throw,
+    Until, Value, Vocabulary, What,
 };
 
 /// An Accuracy or Evasion that the sheet states, or else `base` plus what it is worked out from.
@@ -77,49 +78,33 @@ pub fn grade(now: Situation<'_>, declared: &DeclaredAction, dice: &mut dyn Dice)
         Outcome::Hit | Outcome::Success => 1,
         _ => return Some(grade),
     };
-    let (damage, mut working) = roll_damage(gear.damage?, times, now.settings, dice);
-    let guard =
-        if gear.reach == Reach::Magical { Statistic::Resistance } else { Statistic::Defense };
-    let value = target.stat(&guard.term()).max(0);
-    let dealt = if damage > value { damage } else { (damage + 1) / 2 };
-    working += &if damage > value {
-        format!(", which overloads {guard} {value}.")
-    } else {
-        format!(", which does not overload {guard} {value}, so half: **{dealt}**.")
-    };
-    if let Some((effect, _)) =
-        doubles(now, declared).filter(|(effect, _)| is_immune(target, effect))
-    {
-        working += &format!("\nDoubles: {} is immune to {effect}.", target.name());
-    }
-    Some(Grade { how: format!("Damage: {working}"), damage: Some(dealt), ..grade })
-}
-
-fn roll_damage(
-    damage: weapon::Damage,
-    times: u32,
-    settings: &Settings,
-    dice: &mut dyn Dice,
-) -> (i32, String) {
-    let (rolls, factor) = match settings.get(&CRITICAL_DAMAGE) {
+    let (rolls, factor) = match now.settings.get(&CRITICAL_DAMAGE) {
         CriticalDamage::Multiply => (1, times),
         CriticalDamage::Reroll => (times, 1),
     };
-    let pools: Vec<Pool> =
-        (0..rolls).map(|_| Pool::plain(damage.dice, damage.sides, 0, dice)).collect();
-    let total = pools.iter().map(|pool| (pool.total() as i32 + damage.bonus).max(0)).sum::<i32>()
+    let weapon = gear.damage?;
+    let pools = Vec::from_iter((0..rolls).map(|_| Pool::plain(weapon.dice, weapon.sides, 0, dice)));
+    let damage = pools.iter().map(|pool| (pool.total() as i32 + weapon.bonus).max(0)).sum::<i32>()
         * factor as i32;
-    let each =
-        pools.iter().map(|pool| format!("{pool} {}", damage.bonus_told()).trim_end().to_owned());
-    let working = each.collect::<Vec<_>>().join(" + ");
-    (
-        total,
-        if factor > 1 {
-            format!("{factor} × ({working}) = **{total}**")
-        } else {
-            format!("{working} = **{total}**")
-        },
-    )
+    let guard =
+        if gear.reach == Reach::Magical { Statistic::Resistance } else { Statistic::Defense };
+    let value = target.stat(&guard.term()).max(0);
+    let halved = (damage <= value).then_some((damage + 1) / 2);
+    let each = Value::all(pools.iter().map(|pool| {
+        Phrase::Sentences(Value::List(vec![pool.working().into(), weapon.bonus_told()]))
+    }));
+    let wasted = doubles(now, declared).filter(|(effect, _)| is_immune(target, effect));
+    let immunity = wasted.map(|(effect, _)| Said::Immune(target.name().clone(), effect).into());
+    let how = Said::Damage(
+        (factor > 1).then_some(factor),
+        each,
+        damage,
+        guard.term(),
+        value,
+        halved,
+        immunity,
+    );
+    Some(Grade { how: how.into(), damage: halved.or(Some(damage)), ..grade })
 }
 
 /// The weapon's Doubles effect and the matched value, if the First Roll set it off.

@@ -6,6 +6,7 @@ use strum::VariantArray;
 
 use super::actions::{ACTION_POINTS, Act};
 use super::first_roll::Bloom;
+use super::said::Said;
 use super::statistic::Statistic;
 use super::weapon::Gear;
 use super::{Yzyrra, actions, attack, first_roll, flanking};
@@ -13,8 +14,8 @@ use crate::dice::Dice;
 use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation, roll_initiative};
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Refusal, Roll, Rolls, Settings,
-    Sheet, Term, TurnOrder, Until, Verb, Vocabulary, What, vocabulary,
+    Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Phrase, Refusal, Roll, Rolls,
+    Settings, Sheet, Term, TurnOrder, Until, Value, Verb, Vocabulary, What, vocabulary,
 };
 use crate::text::same;
 
@@ -97,10 +98,7 @@ impl Mode for Combat {
         cx: &mut Context<'_>,
     ) -> Result<TurnOrder, Refusal> {
         if opening.surprised.is_some() {
-            return Err(Refusal::Impossible(
-                "Yzyrra has no rule for surprise. `first` lets one team act before the others."
-                    .to_owned(),
-            ));
+            return Err(Refusal::because(Said::NoSurprise));
         }
         Ok(TurnOrder {
             rounds: roll_initiative(conflict, opening, Statistic::Agility.term(), cx)?,
@@ -112,8 +110,8 @@ impl Mode for Combat {
         ACTION_POINTS
     }
 
-    fn measure(&self, cost: u8) -> String {
-        format!("{cost} AP")
+    fn measure(&self, cost: u8) -> Value {
+        Phrase::Points(cost).into()
     }
 
     /// Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
@@ -275,12 +273,11 @@ impl Mode for Combat {
         }
     }
 
-    fn score(&self, Actor { sheet, condition, .. }: &Actor) -> String {
-        format!(
-            "HP {}/{}, Heat {}",
-            condition.track(Statistic::Hp),
-            sheet.stat(&Statistic::Hp.term()),
-            condition.track(Track::Heat)
-        )
+    fn score(&self, Actor { sheet, condition, .. }: &Actor) -> Value {
+        let hp = Statistic::Hp.term();
+        Value::commas([
+            Phrase::Gauge(hp.clone(), condition.track(Statistic::Hp), sheet.stat(&hp)),
+            Phrase::Pair(Track::Heat.term(), condition.track(Track::Heat).into()),
+        ])
     }
 }

@@ -6,9 +6,11 @@ use std::sync::LazyLock;
 
 use strum::VariantArray;
 
+use super::said::Said;
 use crate::dice::{Dice, Mods, Spread};
 use crate::rules::model::{
-    Amount, Chances, Condition, Facing, Grade, Modifier, Throw, Vocabulary, vocabulary,
+    Amount, Chances, Condition, Facing, Grade, Modifier, Phrase, Term, Throw, Value, Vocabulary,
+    vocabulary,
 };
 
 pub const SIDES: u32 = 10;
@@ -72,19 +74,20 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
         let [a, b] = [dice.roll(SIDES), dice.roll(SIDES)];
         // Bloom is for the First Roll only.
         let widened = bloom.take();
-        let why = matched([a, b], widened).map(|_| match widened.filter(|_| a != b) {
-            Some(bloom) => format!(": Doubles by {bloom}"),
-            None => ": Doubles".to_owned(),
-        });
-        links.push(format!("({a} & {b}{})", why.as_deref().unwrap_or_default()));
+        let is_doubles = matched([a, b], widened).is_some();
+        links.push(Said::Link(
+            a,
+            b,
+            is_doubles,
+            widened.filter(|_| is_doubles && a != b).map(Bloom::term),
+        ));
         shown += i64::from(a + b);
         natural.get_or_insert(a + b);
-        if why.is_none() {
+        if !is_doubles {
             break;
         }
     }
-    let flat = Modifier::flat(modifiers);
-    let throw = Throw::add_up(format!("2d10 {}", links.join(" + ")), shown, modifiers, flat);
+    let throw = Throw::add_up(Said::Chain(links.into()), shown, modifiers);
     Throw { natural, sources: sources(modifiers), ..throw }
 }
 
@@ -131,17 +134,19 @@ pub fn chances(modifiers: &[Modifier], facing: Facing) -> Chances {
     Chances(by_natural.into_iter().map(way).collect())
 }
 
-pub fn spell(modifier: &Modifier) -> String {
+pub fn spell(modifier: &Modifier) -> Value {
     match Bloom::VARIANTS.iter().find(|bloom| Amount::Mods(bloom.mods()) == modifier.amount) {
-        Some(&bloom) if modifier.source.is(bloom) => format!("{bloom} (stated)"),
-        Some(bloom) => format!("{bloom} ({})", modifier.source),
-        None => modifier.to_string(),
+        Some(&bloom) if modifier.source.is(bloom) => {
+            Phrase::Mods(bloom.term(), Term::fixed("stated")).into()
+        }
+        Some(bloom) => Phrase::Mods(bloom.term(), modifier.source.clone()).into(),
+        None => modifier.into(),
     }
 }
 
-fn sources(modifiers: &[Modifier]) -> String {
+fn sources(modifiers: &[Modifier]) -> Value {
     let mods = modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Mods(_)));
-    mods.map(spell).collect::<Vec<_>>().join(", ")
+    Value::commas(mods.map(spell))
 }
 
 pub fn is_a_critical_failure(throw: &Throw) -> bool {
@@ -155,16 +160,11 @@ pub fn tier(throw: &Throw, minimum: u32) -> Option<u32> {
 
 pub fn criticals(throw: &Throw, grade: Grade) -> Grade {
     let (outcome, how) = match tier(throw, MINIMUM_CRITICAL) {
-        Some(tier) => (
-            Outcome::CriticalSuccess,
-            format!("Tier {tier}, for a First Roll of {}.", MINIMUM_CRITICAL + tier - 1),
-        ),
-        None if is_a_critical_failure(throw) => {
-            (Outcome::CriticalFailure, "On 1 & 1, the GM adds a complication.".to_owned())
-        }
+        Some(tier) => (Outcome::CriticalSuccess, Said::Tier(tier, MINIMUM_CRITICAL + tier - 1)),
+        None if is_a_critical_failure(throw) => (Outcome::CriticalFailure, Said::Complication),
         None => return grade,
     };
-    Grade { outcome: outcome.term(), how, ..grade }
+    Grade { outcome: outcome.term(), how: how.into(), ..grade }
 }
 
 /// A lone critical wins and a lone 1 & 1 loses. Otherwise the higher total does.
@@ -176,16 +176,13 @@ pub fn contest(active: &Throw, reactive: &Throw) -> Grade {
     let mut grade = match rank(active).cmp(&rank(reactive)) {
         _ if is_a_critical_failure(active) => criticals(active, judged(Outcome::Failure)),
         Ordering::Greater => criticals(active, judged(Outcome::Success)),
-        Ordering::Equal => Grade { how: "Nothing changes.".to_owned(), ..judged(Outcome::Tie) },
+        Ordering::Equal => Grade { how: Said::Tie.into(), ..judged(Outcome::Tie) },
         Ordering::Less => judged(Outcome::Failure),
     };
-    let theirs = match tier(reactive, MINIMUM_CRITICAL) {
-        Some(tier) => format!(" The other side's roll is a critical of tier {tier}."),
-        None if is_a_critical_failure(reactive) => {
-            " The GM adds a complication for the other side's 1 & 1.".to_owned()
-        }
-        None => String::new(),
-    };
-    grade.how = (grade.how + &theirs).trim().to_owned();
+    let complication = is_a_critical_failure(reactive).then_some(Said::TheirComplication);
+    if let Some(theirs) = tier(reactive, MINIMUM_CRITICAL).map(Said::TheirCritical).or(complication)
+    {
+        grade.how = Phrase::Sentences(Value::List(vec![grade.how, theirs.into()])).into();
+    }
     grade
 }

@@ -5,6 +5,7 @@ mod attack;
 mod combat;
 mod first_roll;
 mod flanking;
+pub mod said;
 mod settings;
 mod sheet_text;
 mod statistic;
@@ -17,10 +18,11 @@ use self::weapon::Gear;
 use crate::dice::{Dice, DiceError, Mods};
 use crate::rules::game::{Game, Kit, Mode, Words};
 use crate::rules::model::{
-    Ability, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Settings, Sheet,
-    StatSpec, Stats, TURNS, Term, Throw, Verb, Vocabulary, Weapon,
+    Ability, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Remark, Settings,
+    Sheet, StatSpec, Stats, TURNS, Term, Throw, Value, Verb, Vocabulary, Weapon,
 };
 use crate::text::Typed;
+use said::Said;
 use settings::{CRITICAL_DAMAGE, EVASION_BASE, TARGET_NUMBER};
 
 pub struct Yzyrra;
@@ -50,7 +52,7 @@ impl Game for Yzyrra {
         Some(statistic::skills(stats).map(|skill| skill.name).collect())
     }
 
-    fn describe_stats(&self, stats: &Stats) -> Vec<String> {
+    fn describe_stats(&self, stats: &Stats) -> Vec<Value> {
         statistic::describe(stats)
     }
 
@@ -121,7 +123,7 @@ impl Game for Yzyrra {
         Outcome::terms()
     }
 
-    fn spell_modifier(&self, modifier: &Modifier) -> String {
+    fn spell_modifier(&self, modifier: &Modifier) -> Value {
         first_roll::spell(modifier)
     }
 
@@ -147,19 +149,18 @@ impl Game for Yzyrra {
             .into_iter()
             .find(|sheet| statistic::skill(&sheet.stats, skill).is_none());
         Some(match untrained {
-            Some(sheet) => Err(Refusal::Impossible(format!(
-                "An assistant gives Double Bloom only if both have the skill, and {} has no skill called {skill}.",
-                sheet.name
-            ))),
+            Some(sheet) => {
+                Err(Refusal::Untrained(Bloom::Double.term(), sheet.name.clone(), skill.clone()))
+            }
             None => Ok(Modifier::mods(Bloom::Double.term(), Bloom::Double.mods())),
         })
     }
 
-    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, String) {
+    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, Remark) {
         let passed = outcomes.iter().filter(|outcome| !self.is_failure(outcome)).count();
         let outcome =
             if 2 * passed >= outcomes.len() { Outcome::Success } else { Outcome::Failure };
-        (outcome.term(), format!("with {passed} of {} succeeding", outcomes.len()))
+        (outcome.term(), Said::Succeeding(passed, outcomes.len()).into())
     }
 
     fn kit(&self) -> Option<&'static dyn Kit> {
@@ -172,12 +173,12 @@ impl Kit for Yzyrra {
         weapon_text::parse(typed)
     }
 
-    fn describe_weapon(&self, weapon: &Weapon) -> String {
-        Gear::from(weapon).to_string()
+    fn describe_weapon(&self, weapon: &Weapon) -> Value {
+        Gear::from(weapon).told()
     }
 
-    fn describe_ability(&self, ability: &Ability) -> Result<String, Refusal> {
-        Ok(format!("{} AP; the GM rules on “{}”", actions::price(ability)?, ability.text))
+    fn describe_ability(&self, ability: &Ability) -> Result<Value, Refusal> {
+        Ok(Said::Ability(actions::price(ability)?, ability.text.as_str().into()).into())
     }
 
     fn reserved_names(&self) -> Vec<Term> {

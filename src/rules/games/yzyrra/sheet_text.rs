@@ -1,5 +1,6 @@
 //! A sheet's numbers as they are typed.
 
+use super::said::Said;
 use super::statistic::{Entry, SHEET};
 use super::words;
 use super::words::Token;
@@ -14,11 +15,7 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
     let mut given = Stats::default();
     let mut heading = None;
     for (part, tokens) in words::parts(&stars_apart(typed)) {
-        let unreadable = || {
-            Refusal::Impossible(format!(
-                "I can't read “{part}”. Give each name one whole number, as in `AGI 3, HP 24, Stealth 2 (Crossroad), Fire affinity 4, immune to Stun`."
-            ))
-        };
+        let unreadable = || Refusal::because(Said::Unreadable(part.clone()));
         let tokens = tokens.ok_or_else(unreadable)?;
         let is_a_list = tokens.iter().all(|token| token.word().is_some());
         // An immunity heads only the bare names that follow it.
@@ -66,18 +63,16 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
     }
     match stats.0.keys().filter_map(Entry::of).count() {
         ..=MOST_ENTRIES => Ok(()),
-        _ => Err(Refusal::Impossible(format!(
-            "A sheet holds at most {MOST_ENTRIES} skills, affinities and immunities. Setting one to 0 makes room."
-        ))),
+        _ => Err(Refusal::because(Said::TooManyEntries(MOST_ENTRIES))),
     }
 }
 
 /// A skill whose name could be taken for something else is marked as a skill.
 pub fn spell(key: &Term) -> String {
     let mut read_back = Stats::default();
-    let is_clear = read(&format!("{} 1", key.as_str()).into(), &mut read_back).is_ok()
+    let is_clear = read(&[key.as_str(), " 1"].concat().into(), &mut read_back).is_ok()
         && read_back.get(key).is_some();
-    format!("{}{}", if is_clear { "" } else { "skill " }, key.as_str())
+    [if is_clear { "" } else { "skill " }, key.as_str()].concat()
 }
 
 const CROSSROAD: &[&str] = &["crossroad", "crossroads"];
@@ -87,7 +82,7 @@ pub const AFFINITY: &[&str] = &["affinity", "affinities"];
 /// A star that touches the front of a name starts a new part, and marks that name.
 fn stars_apart(typed: &Typed) -> Typed {
     let words = typed.as_str().split(' ').map(|word| match word.strip_prefix('*') {
-        Some(name) if name.starts_with(char::is_alphabetic) => format!(", {word}"),
+        Some(name) if name.starts_with(char::is_alphabetic) => [", ", word].concat(),
         _ => word.to_owned(),
     });
     words.collect::<Vec<_>>().join(" ").into()
@@ -171,23 +166,19 @@ fn key(tokens: &[&Token], heading: Option<Entry>) -> Result<Term, Refusal> {
     let near = SHEET.iter().find(|spec| is_a_slip_for(&spelled, spec.name.as_str()));
     match (kind, SHEET.iter().find(is_it), near) {
         (None | Some(Entry::Skill), Some(spec), _) => Ok(spec.name.clone()),
-        (Some(Entry::CrossroadSkill), Some(spec), _) => Err(Refusal::Impossible(format!(
-            "{} is a statistic, so it cannot be a Crossroad skill.",
-            spec.name
-        ))),
+        (Some(Entry::CrossroadSkill), Some(spec), _) => {
+            Err(Refusal::because(Said::NoSuchSkill(spec.name.clone())))
+        }
         (None, ..)
             if heading.is_none()
                 && ["evasion", "accuracy", "armor", "armour", "resist"]
                     .contains(&spelled.as_str()) =>
         {
-            Err(Refusal::Impossible(format!(
-                "The sheet has Defense, Resistance, and a Melee, Ranged and Magical Accuracy and Evasion. Which is “{name}”? For a skill of that name, write `skill` before it."
-            )))
+            Err(Refusal::because(Said::WhichRating(name)))
         }
-        (None, _, Some(near)) if heading.is_none() => Err(Refusal::Impossible(format!(
-            "Did you mean {}? For a skill of that name, write `skill` before “{name}”.",
-            near.name
-        ))),
+        (None, _, Some(near)) if heading.is_none() => {
+            Err(Refusal::because(Said::DidYouMean(near.name.clone(), name)))
+        }
         (kind, ..) => Ok(kind.or(heading).unwrap_or(Entry::Skill).key(&name)),
     }
 }

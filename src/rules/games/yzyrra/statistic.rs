@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use strum::VariantArray;
 
 use super::first_roll::Bloom;
+use super::said::Said;
 use crate::rules::model::{
-    Condition, Modifier, STATISTIC, Sheet, StatSpec, Stats, Term, Vocabulary, vocabulary,
+    Condition, Modifier, Phrase, STATISTIC, Sheet, StatSpec, Stats, Term, Value, Vocabulary,
+    vocabulary,
 };
-use crate::text::{fold, same, signed};
+use crate::text::{fold, same};
 
 vocabulary! {
     pub enum Statistic {
@@ -77,7 +79,7 @@ impl Entry {
 
     pub fn key(self, name: &Term) -> Term {
         let (before, after) = self.affixes();
-        format!("{before}{}{after}", name.as_str()).into()
+        [before, name.as_str(), after].concat().into()
     }
 
     pub fn of(key: &Term) -> Option<(Self, Term)> {
@@ -156,27 +158,22 @@ fn untrained(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier>
             name.clone(),
             super::weapon::affinity(sheet, &element.to_owned().into()),
         )],
-        _ => vec![Modifier::statistic(format!("{}, untrained", name.as_str()).into(), 0)],
+        _ => vec![Modifier::statistic([name.as_str(), ", untrained"].concat().into(), 0)],
     }
 }
 
-pub fn describe(stats: &Stats) -> Vec<String> {
-    let lines = [
-        (Entry::CrossroadSkill, "Crossroad skills"),
-        (Entry::Skill, "Skills"),
-        (Entry::Affinity, "Affinities"),
-        (Entry::Immunity, "Immune to"),
-    ]
-    .map(|(kind, heading)| {
-        let each = kind.all(stats).map(|(name, value)| {
-            if kind == Entry::Immunity {
-                name.to_string()
-            } else {
-                format!("{name} {}", signed(value))
-            }
+pub fn describe(stats: &Stats) -> Vec<Value> {
+    let line = |kind: Entry, heading: fn(Value) -> Said| {
+        let ranks = kind.all(stats).map(|(name, value)| match kind {
+            Entry::Immunity => Value::from(name),
+            _ => Phrase::Pair(name, Value::signed(value)).into(),
         });
-        let each = each.collect::<Vec<_>>().join(" · ");
-        (!each.is_empty()).then(|| format!("{heading}: {each}"))
-    });
-    lines.into_iter().flatten().collect()
+        Some(Value::all(ranks)).filter(|all| !all.is_nothing()).map(heading).into()
+    };
+    vec![
+        line(Entry::CrossroadSkill, Said::CrossroadSkills),
+        line(Entry::Skill, Said::Skills),
+        line(Entry::Affinity, Said::Affinities),
+        line(Entry::Immunity, Said::Immunities),
+    ]
 }

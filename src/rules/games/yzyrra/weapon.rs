@@ -1,11 +1,9 @@
 //! Weapons, spells, and armour that adds affinity.
 
-use std::fmt::{self, Display};
-
 use super::first_roll::MINIMUM_CRITICAL;
+use super::said::Said;
 use super::statistic::Entry;
-use crate::rules::model::{Sheet, Term, Vocabulary, Weapon, vocabulary};
-use crate::text::signed;
+use crate::rules::model::{Phrase, Sheet, Term, Value, Vocabulary, Weapon, vocabulary};
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
 pub const ELEMENT: &str = "Element: ";
@@ -109,40 +107,37 @@ impl From<&Weapon> for Gear {
     }
 }
 
-impl Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}d{}{}", self.dice, self.sides, self.bonus_told())
-    }
-}
-
 impl Damage {
-    pub fn bonus_told(self) -> String {
-        if self.bonus == 0 { String::new() } else { signed(self.bonus) }
+    pub fn bonus_told(self) -> Value {
+        (self.bonus != 0).then(|| Value::signed(self.bonus)).into()
     }
 }
 
-impl Display for Gear {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            damage,
-            reach,
-            element,
-            speed,
-            minimum_critical,
-            accuracy,
-            range,
-            doubles,
-            affinities,
-        } = self;
-        let mut parts = Vec::from_iter(damage.map(|damage| {
-            format!("{damage}, {reach}, {speed}, MC {minimum_critical}, range {range}")
-        }));
-        parts.extend((*accuracy != 0).then(|| format!("Accuracy {}", signed(*accuracy))));
-        parts.extend(element.iter().map(|element| format!("{ELEMENT}{element}")));
-        parts.extend(doubles.iter().map(|effect| format!("{DOUBLES}{effect}")));
-        parts.extend(
-            affinities.iter().map(|(element, by)| format!("{element} affinity {}", signed(*by))),
-        );
-        f.write_str(&parts.join(", "))
+impl Gear {
+    /// As it can be typed again.
+    pub fn told(&self) -> Value {
+        let (reach, speed) = (self.reach.term(), self.speed.term());
+        let weapon = self.damage.map(|it| {
+            Said::Weapon(
+                it.dice,
+                it.sides,
+                it.bonus_told(),
+                reach,
+                speed,
+                self.minimum_critical,
+                self.range,
+            )
+        });
+        let accuracy = (self.accuracy != 0)
+            .then(|| Phrase::Pair(Number::Accuracy.term(), Value::signed(self.accuracy)));
+        let named = [(ELEMENT, &self.element), (DOUBLES, &self.doubles)]
+            .map(|(lead, name)| name.as_ref().map(|name| [lead, name.as_str()].concat()).into());
+        let affinities = self
+            .affinities
+            .iter()
+            .map(|(element, by)| Said::Affinity(element.clone(), Value::signed(*by)).into());
+        Value::commas(
+            [Value::from(weapon), accuracy.into()].into_iter().chain(named).chain(affinities),
+        )
     }
 }

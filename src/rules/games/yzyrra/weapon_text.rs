@@ -1,5 +1,6 @@
 //! A weapon as it is typed.
 
+use super::said::Said;
 use super::sheet_text::AFFINITY;
 use super::statistic::Entry;
 use super::weapon::{DOUBLES, ELEMENT, Gear, Number, Reach, Speed};
@@ -45,19 +46,13 @@ pub fn parse(typed: &Typed) -> Result<Weapon, Refusal> {
             if gear.affinities.is_empty()
                 || gear.affinities.len() < weapon.stats.0.len() + weapon.words.len() =>
         {
-            format!(
-                "A weapon needs its damage dice, as in `{EXAMPLE}`. Armour needs only what it adds, as in `Fire affinity +2`."
-            )
+            Said::NoDamage(Term::fixed(EXAMPLE))
         }
-        (_, Reach::Magical, None) => {
-            "A spell needs its element, as in `2d6, Fire spell`.".to_owned()
-        }
-        (_, Reach::Melee | Reach::Ranged, Some(_)) => {
-            "Only a magical attack has an element. Leave one of them out.".to_owned()
-        }
+        (_, Reach::Magical, None) => Said::NoElement,
+        (_, Reach::Melee | Reach::Ranged, Some(_)) => Said::NotMagical,
         _ => return Ok(weapon),
     };
-    Err(Refusal::Impossible(fault))
+    Err(Refusal::because(fault))
 }
 
 fn keyword(token: &Token) -> Option<Term> {
@@ -136,7 +131,7 @@ fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>, Refusal>
         _ if own > 0 && at(own).is_some_and(is_magical) => (ELEMENT, 0),
         _ => return Ok(keyword(first).map(|_| 1)),
     };
-    add_word(weapon, format!("{lead}{}", words::name(run(from))?.as_str()).into())?;
+    add_word(weapon, [lead, words::name(run(from))?.as_str()].concat().into())?;
     Ok(Some(from + run(from).count()))
 }
 
@@ -144,12 +139,12 @@ fn doubles(name: &[Token], weapon: &mut Weapon) -> Result<(), Refusal> {
     match name {
         [only] if only.is(&["none", "nothing"]) => Ok(()),
         [only] if only.is(&["stun", "stuns", "stunned"]) => {
-            add_word(weapon, format!("{DOUBLES}Stun").into())
+            add_word(weapon, [DOUBLES, "Stun"].concat().into())
         }
         _ if name.iter().any(|word| word.is(&["and"])) => {
             Err(Refusal::StatTwice(Term::fixed("The Doubles effect")))
         }
-        _ => add_word(weapon, format!("{DOUBLES}{}", words::name(name)?.as_str()).into()),
+        _ => add_word(weapon, [DOUBLES, words::name(name)?.as_str()].concat().into()),
     }
 }
 

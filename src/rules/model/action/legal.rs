@@ -1,17 +1,17 @@
 //! What a character may do. One list feeds the checks, the suggestions and the menus.
 
 use crate::rules::model::{
-    Actor, ActorId, Cast, Choice, Condition, Conflict, Field, Modifier, Nature, Question, Refusal,
-    Sheet, Term, Trigger, Verb,
+    Actor, ActorId, Cast, Choice, Condition, Conflict, Field, Modifier, Nature, Phrase, Question,
+    Refusal, Remark, Sheet, Term, Trigger, Value, Verb,
 };
-use crate::text::{Typed, pick_word, signed};
+use crate::text::{Typed, pick_word};
 
 #[derive(Clone, Debug)]
 pub struct Legal {
     pub verb: Verb,
     pub nature: Nature,
-    /// Raw text to show beside the verb in a list.
-    pub note: String,
+    /// To show beside the verb in a list.
+    pub note: Value,
     /// The first is the default.
     pub aims: Vec<Term>,
     pub means: Vec<Means>,
@@ -30,7 +30,7 @@ pub struct Legal {
     pub heading: Need,
     pub can_be_held: bool,
     /// Why it cannot be declared now.
-    pub bar: Option<String>,
+    pub bar: Option<Remark>,
 }
 
 /// What `spend` means to an action.
@@ -66,19 +66,19 @@ pub enum Need {
 pub struct Means {
     pub name: Term,
     pub short: Option<&'static str>,
-    pub note: String,
+    pub note: Value,
 }
 
 #[derive(Clone, Debug)]
 pub struct Targets {
     /// Everyone present, each with the reason they cannot be chosen, if there is one.
-    pub candidates: Vec<(ActorId, Option<&'static str>)>,
+    pub candidates: Vec<(ActorId, Option<Remark>)>,
     pub many: bool,
     pub default: Option<ActorId>,
 }
 
 impl Means {
-    pub fn new(name: Term, note: impl Into<String>) -> Self {
+    pub fn new(name: Term, note: impl Into<Value>) -> Self {
         Self { name, short: None, note: note.into() }
     }
 
@@ -94,7 +94,7 @@ impl Means {
             .system
             .rolled(Some(sheet))
             .into_iter()
-            .map(|(name, short)| Self { note: signed(value(&name)), name, short })
+            .map(|(name, short)| Self { note: Value::signed(value(&name)), name, short })
             .collect()
     }
 }
@@ -106,8 +106,8 @@ impl Targets {
 
     pub fn check(&self, id: ActorId, verb: &Verb, cast: &Cast) -> Result<(), Refusal> {
         match self.candidates.iter().find(|(candidate, _)| *candidate == id) {
-            Some(&(_, Some(why))) => {
-                Err(Refusal::BadTarget { name: cast[id].name().clone(), verb: verb.clone(), why })
+            Some((_, Some(why))) => {
+                Err(Refusal::BadTarget(cast[id].name().clone(), verb.clone(), why.clone()))
             }
             _ => Ok(()),
         }
@@ -117,7 +117,7 @@ impl Targets {
     pub fn one(
         conflict: &Conflict,
         default: Option<ActorId>,
-        bar: impl Fn(ActorId) -> Option<&'static str>,
+        bar: impl Fn(ActorId) -> Option<Remark>,
     ) -> Self {
         let candidates = conflict.cast.present().map(|(other, _)| (other, bar(other))).collect();
         Self { candidates, many: false, default }
@@ -126,8 +126,8 @@ impl Targets {
     /// One opponent who is In Action.
     pub fn opponent(conflict: &Conflict, of: ActorId) -> Self {
         Self::one(conflict, None, |other| match conflict.cast.allies(of, other) {
-            true => Some("is not an opponent"),
-            false => (!conflict.is_able(other)).then_some("is Out of Action"),
+            true => Some(Phrase::IsNoOpponent.into()),
+            false => (!conflict.is_able(other)).then(|| Phrase::IsOutOfAction.into()),
         })
     }
 }
@@ -138,7 +138,7 @@ impl Legal {
         Self {
             verb: verb.into(),
             nature,
-            note: String::new(),
+            note: Value::default(),
             aims,
             means,
             targets: None,
@@ -159,7 +159,7 @@ impl Legal {
         let Some(typed) = typed else {
             let open = all.iter().filter(|legal| legal.bar.is_none());
             let verbs = open.map(Self::choice).collect();
-            return Err(Question::one_of(Field::Action, "Which action?", verbs));
+            return Err(Question::one_of(Field::Action, Phrase::WhichAction, verbs));
         };
         Ok(pick_word("action", typed, all, |legal| legal.verb.as_str())?)
     }
@@ -204,18 +204,18 @@ impl Legal {
                     .map(|a| Choice {
                         who: Some(a.sheet.id),
                         name: a.name().as_str().into(),
-                        note: cast[a.team].name.as_str().to_owned(),
+                        note: cast[a.team].name.clone().into(),
                     })
                     .collect()
             }
             Field::To if self.heading != Need::Unwanted => others()
-                .flat_map(|name| [format!("toward {name}"), format!("away from {name}")])
+                .flat_map(|name| ["toward", "away from"].map(|way| [way, name].join(" ")))
                 .map(plain)
                 .collect(),
             Field::When => {
                 let subjects = ["someone"].into_iter().chain(others());
                 let seen = subjects
-                    .flat_map(|who| Trigger::phrases().map(move |cue| format!("{who} {cue}")));
+                    .flat_map(|who| Trigger::phrases().map(move |cue| [who, cue].join(" ")));
                 let mut triggers: Vec<Choice> = seen.map(plain).collect();
                 triggers.insert(Trigger::phrases().count(), Choice::plain("the GM's word"));
                 triggers

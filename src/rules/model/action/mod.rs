@@ -15,8 +15,8 @@ pub use verb::*;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{ActorId, Cast, Change, Modifier, Refusal, Term, veil};
-use crate::text::{Prose, Typed, listed};
+use crate::rules::model::{ActorId, Cast, Change, Modifier, Phrase, Refusal, Term, Told, Value};
+use crate::text::{Authored, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -37,7 +37,7 @@ pub struct ActionInput {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aim: Option<Typed>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub description: Option<Typed>,
+    pub description: Option<Authored>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mods: Option<Typed>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +45,7 @@ pub struct ActionInput {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<Typed>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub when: Option<Typed>,
+    pub when: Option<Authored>,
     /// An ability's x, or how many actions to put into something that takes any number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spend: Option<u8>,
@@ -75,7 +75,7 @@ pub struct Action {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub aim: Option<Term>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub description: Option<Prose>,
+    pub description: Option<Authored>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stated: Vec<Modifier>,
     pub nature: Nature,
@@ -169,7 +169,8 @@ impl Nature {
 #[serde(default)]
 pub struct Plan {
     /// Follows the verb: `to C4 (6 m of 10)`.
-    pub told: String,
+    #[serde(skip_serializing_if = "Value::is_nothing")]
+    pub told: Value,
     /// What happens to the actor before any roll.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sure: Vec<Change>,
@@ -193,7 +194,7 @@ pub struct Plan {
 pub struct Branch {
     pub outcome: Term,
     pub changes: Vec<Change>,
-    pub told: String,
+    pub told: Value,
 }
 
 impl Plan {
@@ -226,37 +227,27 @@ impl Action {
         self.nature.is_rolled() && self.trigger.is_none()
     }
 
-    /// `Offensive against Elf and Dwarf (lower their Decorum)`
-    pub fn headline(&self, cast: &Cast) -> String {
-        let mut line = self.verb.to_string();
-        if !self.targets.is_empty() {
-            let toward = if self.nature.is_an_attack() || self.nature == Nature::Guarding {
-                "against"
-            } else {
-                "for"
-            };
-            line += &format!(" {toward} {}", listed(cast.names(&self.targets)));
+    /// Without its numbers, which only a declaration tells.
+    pub fn told(&self, cast: &Cast) -> Told {
+        let aim = self.aim.clone().map(Phrase::Aimed);
+        let plan = Some(self.plan.told.clone()).filter(|it| !it.is_nothing()).map(Phrase::Planned);
+        let course = [aim, plan, self.trigger.as_ref().map(|trigger| trigger.told(cast))];
+        Told {
+            verb: self.verb.clone(),
+            targets: self.targets.iter().map(|&id| cast[id].named()).collect(),
+            nature: self.nature,
+            with: self.with.clone(),
+            course: course.into_iter().flatten().map(Value::from).collect(),
+            numbers: Value::default(),
+            words: self.description.clone(),
         }
-        line.extend(self.aim.iter().map(|aim| format!(" ({aim})")));
-        if !self.plan.told.is_empty() {
-            line += &format!(" {}", self.plan.told);
-        }
-        line.extend(self.trigger.iter().map(|trigger| format!(", held {}", trigger.told(cast))));
-        line
     }
 
-    /// The headline with the statistic, the stated mods and the whole description.
-    pub fn in_full(&self, cast: &Cast, is_hidden: bool) -> String {
-        let with = self.with.as_ref().map(|with| format!(", with {with}")).unwrap_or_default();
-        let mods: String = self.stated.iter().map(|modifier| format!(", {modifier}")).collect();
-        let absorb =
-            self.absorb.filter(|most| *most > 0).map(|most| format!(", absorbing up to {most}"));
-        let numbers = mods + &absorb.unwrap_or_default();
-        let numbers = veil(is_hidden && !numbers.is_empty(), numbers, "");
-        format!("{}{with}{numbers}{}", self.headline(cast), self.quote())
-    }
-
-    pub fn quote(&self) -> String {
-        self.description.as_ref().map(Prose::quoted).unwrap_or_default()
+    pub fn told_with_numbers(&self, cast: &Cast, is_hidden: bool) -> Told {
+        let absorb = self.absorb.filter(|most| *most > 0);
+        let numbers = (absorb.is_some() || !self.stated.is_empty()).then(|| {
+            Value::secret_if(is_hidden, Phrase::Numbers(Value::all(&self.stated), absorb))
+        });
+        Told { numbers: numbers.into(), ..self.told(cast) }
     }
 }

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::Refusal;
-use crate::text::{Typed, listed_or};
+use crate::rules::model::{Refusal, Value};
+use crate::text::Typed;
 
-/// A choice that the player has yet to make. Its choices are raw text.
+/// A choice that the player has yet to make.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub field: Field,
-    pub prompt: String,
+    pub prompt: Value,
     pub choices: Vec<Choice>,
     pub many: bool,
 }
@@ -18,7 +18,7 @@ pub struct Question {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     pub name: Typed,
-    pub note: String,
+    pub note: Value,
     /// The target that it stands for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub who: Option<Identity>,
@@ -41,32 +41,26 @@ pub enum Field {
 }
 
 impl Choice {
-    pub fn noted(name: impl Into<Typed>, note: String) -> Self {
-        Self { name: name.into(), note, who: None }
+    pub fn noted(name: impl Into<Typed>, note: impl Into<Value>) -> Self {
+        Self { name: name.into(), note: note.into(), who: None }
     }
 
     pub fn plain(name: &str) -> Self {
-        Self { name: name.into(), note: String::new(), who: None }
+        Self { name: name.into(), note: Value::default(), who: None }
     }
 }
 
 impl Question {
-    pub fn one_of(field: Field, prompt: impl Into<String>, choices: Vec<Choice>) -> Refusal {
+    pub fn one_of(field: Field, prompt: impl Into<Value>, choices: Vec<Choice>) -> Refusal {
         Refusal::Missing(Self { field, prompt: prompt.into(), choices, many: false })
     }
-}
 
-impl Question {
     /// For a command that opens no menus.
     pub fn as_a_refusal(&self) -> Refusal {
-        let option = match self.field {
-            Field::Target => "target",
-            Field::With => "with",
-            _ => return Refusal::Impossible("That action needs more than `/odds` takes. Declare it, and then send `/odds` with no options.".to_owned()),
-        };
-        Refusal::Impossible(format!(
-            "Give `{option}` too: {}.",
-            listed_or(self.choices.iter().map(|choice| &choice.name))
-        ))
+        let choices = Value::all(self.choices.iter().map(|choice| &choice.name));
+        match self.field {
+            Field::Target | Field::With => Refusal::OddsNeed(self.field == Field::Target, choices),
+            _ => Refusal::OddsNeedMore,
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Refusal};
-use crate::text::{Prose, Typed, fold};
+use crate::rules::model::{ActorId, Cast, Phrase, Refusal, Term};
+use crate::text::{Authored, fold};
 
 /// Something about an action that the bot can see for itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub enum Trigger {
         at_me: bool,
     },
     /// Only the GM can tell.
-    Words(Prose),
+    Words(Authored),
 }
 
 const PHRASES: [(&str, Cue); 9] = [
@@ -48,8 +48,8 @@ impl Trigger {
         PHRASES.iter().take(4).map(|(phrase, _)| *phrase)
     }
 
-    pub fn parse(typed: &Typed, cast: &Cast) -> Result<Self, Refusal> {
-        let text = fold(typed.as_str());
+    pub fn parse(words: &Authored, cast: &Cast) -> Result<Self, Refusal> {
+        let text = fold(words.text.as_str());
         let text =
             text.trim_end_matches(['.', '!']).trim_start_matches("when ").trim_start_matches("if ");
         let aimed = [" at me", " me"].iter().find_map(|ending| text.strip_suffix(ending));
@@ -63,18 +63,17 @@ impl Trigger {
             let who = if ANYONE.contains(&bare) { None } else { Some(named()?) };
             Some(Self::Seen { who, cue, at_me: aimed.is_some() })
         });
-        Ok(seen.map_or_else(|| Prose::new(typed).map(Self::Words), Ok)?)
+        Authored::checked(Some(words))?;
+        Ok(seen.unwrap_or_else(|| Self::Words(words.clone())))
     }
 
-    /// Completes "held …".
-    pub fn told(&self, cast: &Cast) -> String {
-        match self {
-            Self::Words(words) => format!("for “{}”, which the GM fires", words.brief()),
+    /// What it waits for.
+    pub fn told(&self, cast: &Cast) -> Phrase {
+        match *self {
+            Self::Words(ref words) => Phrase::HeldFor(words.clone()),
             Self::Seen { who, cue, at_me } => {
-                let who = who.map_or("an opponent".to_owned(), |id| cast[id].name().to_string());
-                let phrase =
-                    PHRASES.iter().find(|(_, known)| known == cue).map_or("", |(phrase, _)| phrase);
-                format!("until {who} {phrase}{}", if *at_me { " them" } else { "" })
+                let phrase = PHRASES.iter().find(|(_, known)| *known == cue).map_or("", |it| it.0);
+                Phrase::HeldUntil(who.map(|id| cast[id].name().clone()), Term::fixed(phrase), at_me)
             }
         }
     }

@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, UserId};
-use crate::rules::model::{Condition, Kept, Refusal, Seat, Sheet, Term, Verb};
+use crate::rules::model::{Condition, Kept, Named, Refusal, Seat, Sheet, Term, Verb};
 use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many};
 
 pub const MOST_ACTORS: usize = 60;
@@ -82,6 +82,10 @@ impl TeamId {
 impl Actor {
     pub fn name(&self) -> &Name {
         &self.sheet.name
+    }
+
+    pub fn named(&self) -> Named {
+        Named(self.sheet.id, self.sheet.name.clone())
     }
 
     pub fn is_a_copy(&self) -> bool {
@@ -179,11 +183,11 @@ impl Cast {
             self.teams.iter().position(|team| look_alike(team.name.as_str(), name.as_str()));
         let team = TeamId(known.unwrap_or(self.teams.len()));
         if self.teams().filter(|&other| other != team).count() >= MOST_TEAMS {
-            return Err(Refusal::TooManyTeams);
+            return Err(Refusal::TooManyTeams(MOST_TEAMS));
         }
         if known.is_none() {
             if self.teams.len() >= MOST_EVER {
-                return Err(Refusal::TooManyEver);
+                return Err(Refusal::TooManyEver(MOST_EVER));
             }
             self.teams.push(Team { name: name.clone(), side: self.unused_side() });
         }
@@ -192,7 +196,7 @@ impl Cast {
 
     pub fn push(&mut self, actor: Actor) -> Result<ActorId, Refusal> {
         if self.actors.len() >= MOST_EVER {
-            return Err(Refusal::TooManyEver);
+            return Err(Refusal::TooManyEver(MOST_EVER));
         }
         self.actors.push(actor.into());
         Ok(ActorId(self.actors.len() - 1))

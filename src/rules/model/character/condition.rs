@@ -1,13 +1,12 @@
 //! How a character is doing: tracks, timed effects, and the changes that move them.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::rules::model::{ActorId, Modifier, Moment, Place, Term, Vocabulary};
-use crate::text::{Escaped, Name, Prose, signed};
+use crate::text::{Authored, Name};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
@@ -101,7 +100,7 @@ pub enum What {
         done: i32,
         needed: i32,
     },
-    Note(Prose),
+    Note(Authored),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,45 +152,9 @@ impl Effect {
         }
     }
 
-    /// Raw text that names the effect, for picking it from a list.
-    pub fn label(&self) -> String {
-        match &self.what {
-            What::Mods(mods, _) if self.until == Until::NextAction => {
-                format!("{mods} on next action")
-            }
-            What::Mods(mods, Rolls::Actions) => format!("{mods} on actions"),
-            What::Mods(mods, Rolls::Defences) => format!("{mods} on defences"),
-            What::Mods(mods, Rolls::All) => format!("{mods} on all rolls"),
-            What::ModsWith(mods, stat) => format!("{mods} on {}", stat.as_str()),
-            What::Stat(stat, by) => format!("{} {}", stat.as_str(), signed(*by)),
-            What::Named(name) => name.as_str().to_owned(),
-            What::Valued(name, value) => format!("{} {value}", name.as_str()),
-            What::Against(name, _, whom) => format!("{} against {}", name.as_str(), whom.as_str()),
-            What::Progress { task, item, done, needed } => {
-                let item = item.as_ref().map(|item| format!("{} ", item.as_str()));
-                format!("{}{} {done}/{needed}", item.unwrap_or_default(), task.as_str())
-            }
-            What::Note(note) => note.as_str().to_owned(),
-        }
-    }
-
     /// Which of a game's named effects this is, if it is one.
     pub fn name<V: Vocabulary>(&self) -> Option<V> {
         if let What::Named(name) = &self.what { name.read() } else { None }
-    }
-}
-
-impl Display for Effect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.what {
-            What::Note(note) => write!(f, "“{note}”")?,
-            _ => Escaped(&self.label()).fmt(f)?,
-        }
-        match self.until {
-            Until::NextTurn => f.write_str(" until their next turn"),
-            Until::Moment(moment) => write!(f, " until round {}", moment.round),
-            Until::NextAction | Until::EndOfNextTurn | Until::EndOfTurn | Until::Removed => Ok(()),
-        }
     }
 }
 
@@ -226,47 +189,6 @@ pub struct Damage {
 impl Damage {
     /// As `absorb`, as much as any pool can hold.
     pub const ALL: i32 = 99;
-}
-
-impl Change {
-    /// What the table may know of it, when its bearer's numbers are hidden.
-    pub fn outwardly(&self) -> String {
-        match self {
-            Self::Damage(Damage { amount, kind, is_halved, .. }) => {
-                format!("{amount} {kind} damage{}", if *is_halved { " (halved)" } else { "" })
-            }
-            Self::Move(track, by) => format!("{} {track}", if *by < 0 { "loses" } else { "gains" }),
-            other => other.to_string(),
-        }
-    }
-}
-
-impl Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Move(track, by) => write!(f, "{track} {}", signed(*by)),
-            Self::Restore(track, by) => write!(f, "up to {by} {track} restored"),
-            Self::Gain(effect) => effect.fmt(f),
-            Self::Harm { track, piercing: 0 } => write!(f, "{track} +1"),
-            Self::Harm { track, piercing } => write!(f, "{track} +1 at p{piercing}"),
-            Self::Damage(Damage { amount, kind, armour, blocked, is_halved, absorb }) => {
-                let steps = [
-                    (*armour > 0, format!("armour {armour}")),
-                    (*blocked > 0, format!("block {blocked}")),
-                    (*is_halved, "halved".to_owned()),
-                    ((1..Damage::ALL).contains(absorb), format!("absorbing up to {absorb}")),
-                    (*absorb >= Damage::ALL, "absorbing all they can".to_owned()),
-                ];
-                let steps: Vec<_> =
-                    steps.into_iter().filter_map(|(holds, step)| holds.then_some(step)).collect();
-                write!(f, "{amount} {kind} damage")?;
-                if steps.is_empty() { Ok(()) } else { write!(f, " ({})", steps.join(", ")) }
-            }
-            Self::Place(Some(place)) => write!(f, "at {}", place.square),
-            Self::Place(None) | Self::Gap(..) => f.write_str("moves"),
-            Self::Lose(effect) => write!(f, "no longer {effect}"),
-        }
-    }
 }
 
 /// An effect that follows from a character's tracks or surroundings, and is not stored.

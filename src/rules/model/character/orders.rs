@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::ids::Identity;
 use crate::rules::game::Situation;
 use crate::rules::model::{
-    ActionInput, Actor, ActorId, Cast, DeclaredAction, ModeId, Refusal, Requirement, Seat,
+    ActionInput, Actor, ActorId, DeclaredAction, ModeId, Refusal, Requirement, Seat,
 };
-use crate::text::{Typed, listed};
+use crate::text::Typed;
 
 /// Of defences, and of fallbacks, for one character.
 const MOST_ORDERS: usize = 10;
@@ -134,17 +134,6 @@ impl Orders {
         let orders = self.orders.iter().filter(|order| !order.has_a_target());
         Self { autoroll: self.autoroll, orders: orders.cloned().collect() }
     }
-
-    pub fn lines(&self, kind: ModeId, cast: &Cast) -> Vec<String> {
-        let autoroll =
-            self.autoroll.map(|on| format!("**Autoroll**: {}", if on { "on" } else { "off" }));
-        autoroll
-            .into_iter()
-            .chain(
-                self.orders.iter().filter(|order| order.kind == kind).map(|order| order.told(cast)),
-            )
-            .collect()
-    }
 }
 
 impl StandingOrder {
@@ -165,44 +154,5 @@ impl StandingOrder {
             .map(Typed::from)
             .filter(|means| !means.as_str().is_empty())
             .collect()
-    }
-}
-
-impl StandingOrder {
-    fn told(&self, cast: &Cast) -> String {
-        let ActionInput { action, targets, with, aim, description, absorb, spend, .. } =
-            &self.input;
-        let requirements =
-            (!self.requirements.is_empty()).then(|| format!(" if {}", listed(&self.requirements)));
-        let parts = [
-            Some(action.as_ref().map_or("the best ordinary one".to_owned(), Typed::to_string)),
-            (!targets.is_empty()).then(|| {
-                format!(
-                    "on {}",
-                    targets
-                        .iter()
-                        .filter_map(|&it| Some(cast[cast.seat_of(it)?].name().to_string()))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            }),
-            aim.as_ref().map(Typed::to_string),
-            with.as_ref().map(|_| {
-                format!(
-                    "with {}",
-                    self.means().iter().map(Typed::to_string).collect::<Vec<_>>().join(", then ")
-                )
-            }),
-            spend.map(|x| format!("spending {x}")),
-            absorb.filter(|most| *most > 0).map(|most| format!("absorbing up to {most}")),
-            Some(if self.duty == Duty::Defence { "at once" } else { "at the deadline" }.to_owned()),
-            description.as_ref().map(|words| format!("“{words}”")),
-        ];
-        let what = if self.is_a_defence() { "Defence" } else { "Fallback" };
-        format!(
-            "**{what}**{}: {}",
-            requirements.unwrap_or_default(),
-            parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-        )
     }
 }

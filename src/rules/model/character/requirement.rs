@@ -1,7 +1,5 @@
 //! The `if` of a standing order.
 
-use std::fmt::{self, Display};
-
 use serde::{Deserialize, Serialize};
 
 use crate::rules::game::Situation;
@@ -112,16 +110,6 @@ impl Requirement {
                     || declared.action.aim.as_ref() == Some(kind)
                     || now.conflict.rules.kinds_of(now, declared).contains(kind)
             }),
-        }
-    }
-}
-
-impl Display for Requirement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Attack(kind) => write!(f, "the attack is “{kind}”"),
-            Self::AtMost(track, bound) => write!(f, "{track} ≤ {bound}"),
-            Self::AtLeast(track, bound) => write!(f, "{track} ≥ {bound}"),
         }
     }
 }

@@ -5,8 +5,10 @@ use url::{Position, Url};
 
 use crate::ids::{Identity, UserId};
 use crate::rules::game::Kit;
-use crate::rules::model::{Audience, GameId, Refusal, Settings, Stats, Term};
-use crate::text::{Minus, Name, Prose, Typed, pick, same};
+use crate::rules::model::{
+    Audience, GameId, Phrase, Refusal, Section, Settings, Stats, Term, Value,
+};
+use crate::text::{Name, Prose, Typed, pick, same};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -63,7 +65,7 @@ impl Sheet {
     }
 
     fn kit(&self) -> Result<&'static dyn Kit, Refusal> {
-        self.system.kit().ok_or(Refusal::Unsupported(self.system, "weapons or abilities"))
+        self.system.kit().ok_or(Refusal::NoSheet)
     }
 
     /// Takes lasting harm off the sheet: so much of it, or all.
@@ -137,11 +139,10 @@ impl Sheet {
     }
 
     /// Each weapon and ability, by name, as its game describes it.
-    pub fn items(&self) -> BTreeMap<&Term, String> {
+    pub fn items(&self) -> BTreeMap<&Term, Value> {
         let Some(kit) = self.system.kit() else { return BTreeMap::new() };
         let weapons = self.weapons.iter().map(|(name, weapon)| (name, kit.describe_weapon(weapon)));
-        let describe =
-            |ability| kit.describe_ability(ability).unwrap_or_else(|why| why.to_string());
+        let describe = |ability| kit.describe_ability(ability).unwrap_or_else(Value::from);
         weapons
             .chain(self.abilities.iter().map(|(name, ability)| (name, describe(ability))))
             .collect()
@@ -162,41 +163,59 @@ impl Sheet {
     }
 
     /// What the table may know of the differences between this sheet and `new`.
-    pub fn changes(&self, new: &Self) -> String {
-        let mut changes = Vec::new();
-        if self.name != new.name {
-            changes.push(format!("now called {}", new.name));
-        }
-        if self.avatar != new.avatar {
-            changes.push(
-                if self.avatar.is_some() { "another avatar" } else { "an avatar" }.to_owned(),
-            );
-        }
-        let (had, has) = (self.items(), new.items());
+    pub fn changes(&self, new: &Self) -> Value {
+        let (had, has, mut changes) = (self.items(), new.items(), Vec::new());
+        changes.extend((self.name != new.name).then(|| Phrase::NowCalled(new.name.clone())));
+        changes
+            .extend((self.avatar != new.avatar).then(|| Phrase::NewAvatar(self.avatar.is_some())));
         if !Audience::Table.sees(self) {
-            changes.extend(
-                (self.stats != new.stats || had != has)
-                    .then(|| "other statistics or gear".to_owned()),
-            );
-        } else {
-            changes.extend(
-                had.keys().filter(|name| !has.contains_key(*name)).map(|name| format!("no {name}")),
-            );
-            changes.extend(
-                self.stats
-                    .0
-                    .keys()
-                    .filter(|name| new.stats.get(name).is_none())
-                    .map(|name| format!("no {name}")),
-            );
-            let gained = has.iter().filter(|(name, told)| had.get(*name) != Some(told));
-            changes.extend(gained.map(|(name, told)| format!("{name} ({told})")));
-            for (name, &now) in new.stats.0.iter().filter(|(k, v)| self.stated(k) != Some(**v)) {
-                let was = self.stated(name).map(|was| format!("{} → ", Minus(was.into())));
-                changes.push(format!("{name} {}{}", was.unwrap_or_default(), Minus(now.into())));
-            }
+            changes.extend((self.stats != new.stats || had != has).then_some(Phrase::OtherGear));
+            return changes.into();
         }
-        changes.join(", ")
+        let lost = had.keys().copied().filter(|name| !has.contains_key(name));
+        let lost = lost.chain(self.stats.0.keys().filter(|name| new.stats.get(name).is_none()));
+        changes.extend(lost.cloned().map(Phrase::Without));
+        let gained = has.iter().filter(|(name, told)| had.get(*name) != Some(told));
+        changes.extend(gained.map(|(&name, told)| Phrase::Item(name.clone(), told.clone())));
+        let moved = new.stats.0.iter().filter(|(name, now)| self.stated(name) != Some(**now));
+        changes
+            .extend(moved.map(|(name, now)| Phrase::Shift(name.clone(), self.stated(name), *now)));
+        changes.into()
+    }
+
+    pub fn unhealed(&self) -> Vec<Phrase> {
+        self.harm
+            .iter()
+            .map(|(track, amount)| Phrase::Labelled(track.into(), (*amount).into()))
+            .collect()
+    }
+
+    pub fn card(&self, audience: Audience) -> Vec<Section> {
+        if !audience.sees(self) {
+            return vec![Section::wide(Phrase::Statistics, [Phrase::KnownToTheGm])];
+        }
+        let group = |rolled: bool| {
+            let specs = self.system.stats().iter().filter(|spec| spec.rolled == rolled);
+            let shown = specs.filter_map(|spec| {
+                let value = self.stats.get(&spec.name).or(spec.default)?;
+                Some(Phrase::Pair(
+                    spec.name.clone(),
+                    if rolled { Value::signed(value) } else { value.into() },
+                ))
+            });
+            Phrase::Dotted(Value::all(shown)).into()
+        };
+        let lines =
+            [group(true), group(false)].into_iter().chain(self.system.describe_stats(&self.stats));
+        let items = self
+            .items()
+            .into_iter()
+            .map(|(name, told)| Phrase::Labelled(Phrase::Bold(name.into()).into(), told));
+        vec![
+            Section::wide(Phrase::Statistics, lines),
+            Section::wide(Phrase::Items, items),
+            Section::wide(Phrase::Unhealed, self.unhealed()),
+        ]
     }
 }
 
@@ -277,7 +296,7 @@ impl Avatar {
             .filter(|url| matches!(url.scheme(), "https" | "http"))
             .filter(|url| url.domain().is_some_and(is_public) && url.as_str().len() <= Self::MOST)
             .map(|url| Some(Self(url)))
-            .ok_or(Refusal::Avatar)
+            .ok_or(Refusal::Avatar(Self::MOST))
     }
 
     pub fn as_str(&self) -> &str {

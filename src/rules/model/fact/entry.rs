@@ -1,67 +1,67 @@
-//! What happened, in a form that belongs to no one game.
+//! What a command leaves for the table: entries for its log, summaries and pictures.
 
 use serde::{Deserialize, Serialize};
 
+use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
-use crate::rules::model::{Avatar, GameId, MapView, Sheet, Term, is_veiled, unveil};
+use crate::rules::model::{
+    Avatar, Fact, GameId, Grade, Landing, MapView, Notice, Remark, Sheet, Term, Throw, Value,
+};
 use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Entry(Entry),
     Summary(Summary),
-    /// A picture to go with what was just said.
-    Map(MapView),
+    /// To go with what was just said.
+    Map(Picture),
     /// A failed Opposed Action that the GM may turn into one of this game's conflicts.
     Quarrel(Ticket, GameId),
 }
 
-/// One thing said to the table and kept in its log.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// One fact, as it is kept in a table's log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// Markdown that anyone may read.
-    pub text: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub secret: Option<Secret>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub roll: Option<Rolled>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) fact: Fact,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) secret: Option<Secret>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) roll: Option<Rolled>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub character: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub who: Option<Identity>,
     /// Whose character that is.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<UserId>,
     /// The GM stepped in to change something.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_a_ruling: bool,
-    /// The game, if that character is an NPC.
     #[serde(skip)]
+    pub passing: Passing,
+}
+
+/// What matters about an entry only until it is posted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Passing {
+    /// The game, if its character is an NPC.
     pub npc_of: Option<GameId>,
     /// It says that an action was filed, and not which.
-    #[serde(skip)]
     pub is_a_filing: bool,
-    #[serde(skip)]
     pub avatar: Option<Avatar>,
     /// The round that it was made in, if a turn has started since its command arrived.
-    #[serde(skip)]
     pub round: Option<u32>,
 }
 
-/// The whole of an entry that the table sees only part of.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Secret {
-    pub text: String,
+/// Who may read the whole of an entry that has a secret in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Secret {
     pub readers: Vec<UserId>,
-    /// A secret roll's own roller, and what they may read of it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub roller: Option<(UserId, String)>,
     /// Its button holds this too, since a restore gives the log's numbers out again.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seal: Option<Ticket>,
 }
 
-/// A roll's facts, kept beside its text.
+/// A roll's bare numbers, for the exported log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rolled {
     pub number: RollNumber,
@@ -71,34 +71,41 @@ pub struct Rolled {
 }
 
 impl Entry {
-    pub fn new(text: String) -> Self {
-        let secret = is_veiled(&text).then(|| Secret {
-            text: unveil(&text, true),
-            readers: Vec::new(),
-            roller: None,
-            seal: None,
-        });
-        Self { text: unveil(&text, false), secret, ..Self::default() }
+    pub fn new(fact: impl Into<Fact>) -> Self {
+        let mut fact = fact.into();
+        let secret = super::seen::has_a_secret(&mut fact).then(Secret::default);
+        let (roll, character, who, owner, is_a_ruling, passing) = Default::default();
+        Self { fact, secret, roll, character, who, owner, is_a_ruling, passing }
     }
 
-    /// Stands in the log for one that cannot be read.
-    pub fn damaged() -> Self {
-        Self::new("This entry is damaged.".to_owned())
+    pub fn about(self, sheet: &Sheet) -> Self {
+        let (npc_of, avatar) = (sheet.npc.then(|| sheet.system.clone()), sheet.avatar.clone());
+        Self {
+            character: Some(sheet.name.clone()),
+            who: Some(sheet.id).filter(|id| *id != Identity::NEW),
+            owner: Some(sheet.owner),
+            passing: Passing { npc_of, avatar, ..self.passing },
+            ..self
+        }
     }
 
-    /// Shows the table only `public`, and the roller what the table would have seen.
-    pub fn conceal(&mut self, public: String, roller: UserId) {
-        let open = std::mem::replace(&mut self.text, public);
-        let text = self.secret.take().map_or_else(|| open.clone(), |secret| secret.text);
-        self.secret =
-            Some(Secret { text, readers: Vec::new(), roller: Some((roller, open)), seal: None });
+    pub fn rolled<'a>(
+        self,
+        number: RollNumber,
+        dice: &[KeptDie],
+        throws: impl IntoIterator<Item = (&'a Throw, Option<&'a Grade>)>,
+    ) -> Self {
+        let (totals, grades): (_, Vec<_>) =
+            throws.into_iter().map(|(it, grade)| (it.total, grade)).unzip();
+        let outcomes = grades.into_iter().flatten().map(|grade| grade.outcome.clone()).collect();
+        let faces = dice.iter().map(|die| die.1).collect();
+        Self { roll: Some(Rolled { number, faces, totals, outcomes }), ..self }
     }
 
     /// Lets the GMs of the moment read it for good.
     pub fn entrust(&mut self, gms: &[UserId], seal: impl FnOnce() -> Ticket) {
         if let Some(secret) = &mut self.secret {
-            secret.readers.extend(gms);
-            secret.seal = Some(seal());
+            *secret = Secret { readers: gms.to_vec(), seal: Some(seal()) };
         }
     }
 
@@ -106,83 +113,73 @@ impl Entry {
         self.secret.as_ref()?.seal
     }
 
-    pub fn about(sheet: &Sheet, text: String) -> Self {
-        Self {
-            character: Some(sheet.name.clone()),
-            who: Some(sheet.id).filter(|id| *id != Identity::NEW),
-            owner: Some(sheet.owner),
-            npc_of: sheet.npc.then_some(sheet.system),
-            avatar: sheet.avatar.clone(),
-            ..Self::new(text)
-        }
-    }
-
-    /// Erases a user's own rolls and their characters' acts, and elsewhere their id and their words.
-    pub fn forget(&mut self, user: UserId, is_their_command: bool) {
-        let is_theirs =
-            self.owner.map_or(is_their_command && self.roll.is_some(), |owner| owner == user);
-        if is_theirs {
-            let roll = self.roll.take().filter(|_| self.secret.is_none());
-            let number = roll.as_ref().map(|roll| format!("Roll {} · ", roll.number));
-            let text = format!("{}Erased at its author's request.", number.unwrap_or_default());
-            *self = Self { text, roll, is_a_ruling: self.is_a_ruling, ..Self::default() };
-        }
-        let mut texts = vec![&mut self.text];
-        if let Some(Secret { text, readers, roller, .. }) = &mut self.secret {
-            readers.retain(|reader| *reader != user);
-            roller.take_if(|(roller, _)| *roller == user);
-            texts.push(text);
-            texts.extend(roller.as_mut().map(|(_, text)| text));
-        }
-        for text in texts {
-            let kept = text.lines().filter(|line| !(is_their_command && line.starts_with('>')));
-            *text = user.unnamed_in(&kept.collect::<Vec<_>>().join("\n"));
-        }
-    }
-
     pub fn is_secret(&self) -> bool {
         self.secret.is_some()
+    }
+
+    /// Erases a user's own rolls and their characters' acts, unless that would take somebody
+    /// else's words too. Their own words and their id are for the store to find.
+    pub fn forget(&mut self, user: UserId, is_their_command: bool, quotes_another: bool) {
+        if self.owner.map_or(is_their_command && self.roll.is_some(), |owner| owner == user) {
+            let roll = self.roll.take().filter(|_| self.secret.is_none());
+            let erased = Self::new(Notice::Erased(roll.as_ref().map(|roll| roll.number)));
+            let kept = if quotes_another { self.clone() } else { erased };
+            *self = Self {
+                roll,
+                character: None,
+                who: None,
+                owner: None,
+                is_a_ruling: self.is_a_ruling,
+                ..kept
+            };
+        }
+        // Finished text does not say whose its quotations are, except by what kind of entry it is.
+        let quotes_them = is_their_command && (self.owner.is_none() || self.is_a_ruling);
+        if let Fact::Text(open, whole, roller) = &mut self.fact {
+            for text in [open].into_iter().chain(whole).chain(roller.as_mut().map(|(_, text)| text))
+            {
+                let kept = text
+                    .split_inclusive('\n')
+                    .filter(|line| !(quotes_them && line.starts_with('>')));
+                *text = user.unnamed_in(kept.collect::<String>().trim_end());
+            }
+        }
     }
 }
 
 /// Where a conflict stands, for someone who has read nothing before it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
-    pub title: String,
-    pub story: Vec<String>,
-    pub panels: Vec<Panel>,
-    pub map: Option<MapView>,
+    pub title: Remark,
+    pub story: Vec<Fact>,
+    /// What a turn that has ended came to.
+    pub effects: Option<Vec<Value>>,
+    pub waiting: Vec<Landing>,
+    pub sections: Vec<Section>,
+    pub map: Option<Picture>,
 }
 
-impl Summary {
-    pub const IN_EFFECT: &str = "Now in effect";
-    pub const NO_CHANGE: &str = "Nothing changes.";
-
-    /// What a turn came to, if anything, without the scores.
-    pub fn abridged(&self, with_story: bool) -> Option<String> {
-        let effects = self.panels.iter().filter(|panel| panel.heading == Self::IN_EFFECT);
-        let lines = effects.flat_map(|panel| &panel.lines).filter(|line| *line != Self::NO_CHANGE);
-        let told: String = self
-            .story
-            .iter()
-            .filter(|_| with_story)
-            .chain(lines)
-            .map(|line| format!("\n{line}"))
-            .collect();
-        (!told.is_empty()).then(|| format!("**{}**{told}", self.title))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Panel {
-    pub heading: String,
-    pub lines: Vec<String>,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub heading: Value,
+    pub lines: Vec<Value>,
     /// Whether it may stand beside another.
     pub narrow: bool,
 }
 
-impl Panel {
-    pub fn wide(heading: impl Into<String>, lines: Vec<String>) -> Self {
-        Self { heading: heading.into(), lines, narrow: false }
+impl Section {
+    pub fn wide<T: Into<Value>>(
+        heading: impl Into<Value>,
+        lines: impl IntoIterator<Item = T>,
+    ) -> Self {
+        Self {
+            heading: heading.into(),
+            lines: lines.into_iter().map(Into::into).collect(),
+            narrow: false,
+        }
     }
 }
+
+/// A map, and what to say of it to someone who cannot see it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture(pub MapView, pub Remark);

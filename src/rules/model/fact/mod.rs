@@ -1,11 +1,139 @@
 //! What the rules have to say, and who may hear it.
 
-mod audience;
 mod entry;
+mod notice;
+mod phrase;
 mod refusal;
-mod veil;
+mod remark;
+mod seen;
 
-pub use audience::*;
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{Identity, RollNumber, UserId};
+use crate::rules::model::{Change, Grade, Nature, Roll, Term, Throw, Verb};
+use crate::text::{Authored, Name};
+
 pub use entry::*;
+pub use notice::*;
+pub use phrase::*;
 pub use refusal::*;
-pub use veil::*;
+pub use remark::*;
+pub use seen::*;
+
+/// Something that happened. It is made of ids, terms and numbers, and reads without the state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fact {
+    Declared(Named, Manner, Box<Told>),
+    Acted(Box<Performance>),
+    /// A target's answer to an attacker's verb.
+    Answered(Box<Performance>, Named, Verb),
+    Rolled(Box<SideRoll>),
+    Landed(Vec<Landing>),
+    /// One of many turns that passed at once: its title, its story and what took effect.
+    TurnEnded(Remark, Vec<Fact>, Vec<Value>),
+    /// What an undone step began with, and what is left to say of it.
+    Undone(Box<Fact>, Remark),
+    Notice(Remark),
+    /// Finished Markdown: for the table, for the GM, and for the roller of a secret roll.
+    Text(String, Option<String>, Option<(UserId, String)>),
+}
+
+/// A character, with their name at the time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Named(pub Identity, pub Name);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Manner {
+    Declares,
+    Changes,
+    AsksToChange,
+    Passes,
+    PassesTheRest,
+    ProposesToAnswer(Named),
+}
+
+/// An action or a defence, as the table hears of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Told {
+    pub verb: Verb,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Named>,
+    pub nature: Nature,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub with: Option<Term>,
+    /// Its aim, its plan and its trigger.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub course: Vec<Value>,
+    /// The mods that were stated, and what may be absorbed.
+    #[serde(default, skip_serializing_if = "Value::is_nothing")]
+    pub numbers: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<Authored>,
+}
+
+/// How far an action or a defence has got, and what came of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Performance {
+    pub who: Named,
+    /// `None` for a target who has no answer.
+    pub action: Option<Told>,
+    pub progress: Progress,
+    pub roll: Option<Roll>,
+    pub grade: Option<Grade>,
+    /// Why it is told a second time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub again: Option<Remark>,
+    /// What its outcome means.
+    #[serde(default, skip_serializing_if = "Value::is_nothing")]
+    pub branch: Value,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landed: Vec<Landing>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waiting: Vec<Landing>,
+    /// How it has left those whom it touched.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Progress {
+    Owed,
+    Proposed,
+    Declared,
+    /// Made, with a target yet to answer.
+    Unanswered,
+    Done,
+    Held,
+    OutOfTurn,
+}
+
+/// What falls on one character.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Landing {
+    pub on: Named,
+    pub changes: Vec<Change>,
+    /// Only the GM may know their armour, and how far their tracks move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden: bool,
+}
+
+/// A roll outside the turns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SideRoll {
+    pub number: RollNumber,
+    pub heading: Remark,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<Authored>,
+    pub throws: Vec<(Throw, Option<Grade>)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<Value>,
+    /// Only they and the GM may know more than that it was made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret_of: Option<UserId>,
+}
+
+impl<R: Into<Remark>> From<R> for Fact {
+    fn from(notice: R) -> Self {
+        Self::Notice(notice.into())
+    }
+}

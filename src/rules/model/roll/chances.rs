@@ -1,31 +1,26 @@
 //! Exact chances. A game says how its dice can fall, and its own rules then judge each way.
 
 use crate::dice::{Dice, DiceError, Spread};
-use crate::rules::model::{GameId, Grade, Modifier, Settings, Term, Throw};
-use crate::text::Minus;
-
-/// The most bars into which totals are sorted.
-const MOST_BARS: i64 = 18;
+use crate::rules::model::{GameId, Grade, Modifier, Phrase, Settings, Term, Throw, Value};
 
 /// An answer to `/odds`.
 #[derive(Debug, Default)]
 pub struct Odds {
-    /// Markdown that says what was assumed.
-    pub lines: Vec<String>,
-    pub charts: Vec<Chart>,
+    /// What was assumed.
+    pub lines: Vec<Value>,
+    pub tallies: Vec<Tally>,
 }
 
-/// Its text is raw.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Chart {
-    pub heading: String,
-    pub bars: Vec<Bar>,
+#[derive(Clone, Debug)]
+pub enum Tally {
+    Totals(Spread),
+    Outcomes(Phrase, Vec<(Outcome, f64)>),
 }
 
+/// One of the ways in which a game's rolls can turn out.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Bar {
-    pub label: String,
-    pub chance: f64,
+pub struct Outcome {
+    pub name: Term,
     pub is_failure: bool,
 }
 
@@ -80,7 +75,7 @@ impl Chances {
         other: Option<&Self>,
         system: GameId,
         mut judge: impl FnMut(&Throw, Option<&Throw>, &mut dyn Dice) -> Option<Grade>,
-    ) -> Vec<Bar> {
+    ) -> Vec<(Outcome, f64)> {
         let mut tally: Vec<(Term, f64)> =
             system.outcomes().into_iter().map(|it| (it, 0.0)).collect();
         let theirs = other
@@ -107,10 +102,8 @@ impl Chances {
                 }
             }
         }
-        let bar = |(outcome, chance): (Term, f64)| Bar {
-            label: outcome.as_str().to_owned(),
-            chance,
-            is_failure: system.is_failure(&outcome),
+        let bar = |(name, chance): (Term, f64)| {
+            (Outcome { is_failure: system.is_failure(&name), name }, chance)
         };
         tally.into_iter().filter(|(_, chance)| *chance > 0.0).map(bar).collect()
     }
@@ -136,7 +129,7 @@ impl GameId {
         roll: &Chances,
         against: Option<i64>,
         settings: &Settings,
-    ) -> Result<Vec<Bar>, DiceError> {
+    ) -> Result<Vec<(Outcome, f64)>, DiceError> {
         let world =
             self.world(against, settings).map(|it| self.chances(&it, Facing::Roll, settings));
         Ok(roll.judged(world.transpose()?.as_ref(), self, |ours, world, _| {
@@ -145,62 +138,16 @@ impl GameId {
     }
 
     /// What a plain roll faces, in raw text.
-    pub fn obstacle_named(self, against: Option<i64>, settings: &Settings) -> String {
+    pub fn obstacle_named(self, against: Option<i64>, settings: &Settings) -> Value {
         match self.world(against, settings) {
-            Some(modifiers) => format!("the GM's roll{}", with(self, &modifiers)),
-            None => Minus(self.grade(0, against, settings).against).to_string(),
+            Some(modifiers) => with(self, Phrase::TheGmsRoll, &modifiers),
+            None => self.grade(0, against, settings).against.into(),
         }
     }
 }
 
-/// ` with Brawn (2), a1 (stated)`
-pub fn with(system: GameId, modifiers: &[Modifier]) -> String {
-    let each: Vec<String> = modifiers.iter().map(|it| system.spell_modifier(it)).collect();
-    if each.is_empty() { String::new() } else { format!(" with {}", each.join(", ")) }
-}
-
-impl Chart {
-    /// Totals, in runs of equal length. Those too rare to show join the first or the last.
-    pub fn of_totals(spread: &Spread) -> Self {
-        let edge = |totals: &mut dyn Iterator<Item = (i64, f64)>| {
-            let mut passed = 0.0;
-            totals
-                .map(|(total, chance)| {
-                    (total, {
-                        passed += chance;
-                        passed
-                    })
-                })
-                .find(|(_, passed)| *passed > 0.0005)
-                .map_or(0, |(total, _)| total)
-        };
-        let (low, high) = (edge(&mut spread.iter()), edge(&mut spread.iter().rev()));
-        let run = high.abs_diff(low) / MOST_BARS.unsigned_abs() + 1;
-        let totals: Vec<(i64, f64)> = spread.iter().collect();
-        let place = |total: i64| total.clamp(low, high).abs_diff(low) / run;
-        let bar = |totals: &[(i64, f64)]| {
-            let (first, last) = (totals[0].0, totals[totals.len() - 1].0);
-            let label = match () {
-                () if first == last => Minus(first).to_string(),
-                () if last > high => format!("{} or more", Minus(first)),
-                () if first < low => format!("{} or less", Minus(last)),
-                () => format!("{} to {}", Minus(first), Minus(last)),
-            };
-            Bar { label, chance: totals.iter().map(|(_, chance)| chance).sum(), is_failure: false }
-        };
-        let bars = totals.chunk_by(|a, b| place(a.0) == place(b.0)).map(bar).collect();
-        Self {
-            heading: format!("Totals, {:.2} on average", spread.mean()).replace('-', "−"), bars
-        }
-    }
-
-    /// Rounding never makes the possible look impossible, or the uncertain certain.
-    pub fn percent(&self, bar: &Bar) -> String {
-        // A chance that is exactly on a half must not round by the last bit of a float.
-        match (bar.chance * 1e4 + 1e-7).round() as u32 {
-            0 => "<0.01%".to_owned(),
-            10_000.. if self.bars.len() > 1 => ">99.99%".to_owned(),
-            shown => format!("{}.{:02}%", shown / 100, shown % 100),
-        }
-    }
+/// `… with Brawn (2), a1 (stated)`
+pub fn with(system: GameId, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
+    Phrase::With(what.into(), Value::all(modifiers.iter().map(|it| system.spell_modifier(it))))
+        .into()
 }

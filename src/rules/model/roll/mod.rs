@@ -4,14 +4,12 @@ mod chances;
 
 pub use chances::*;
 
-use std::fmt::{self, Display};
-
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{KeptDie, Mods};
 use crate::ids::RollNumber;
-use crate::rules::model::{GameId, Refusal, Term, veil};
-use crate::text::{Minus, Typed, fold};
+use crate::rules::model::{GameId, Phrase, Refusal, Term, Value};
+use crate::text::{Typed, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Modifier {
@@ -46,13 +44,13 @@ pub enum Amount {
     Die(u32),
 }
 
-impl Display for Modifier {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.amount {
-            Amount::Statistic(value) => write!(f, "{} ({})", self.source, Minus(value.into())),
-            Amount::Mods(mods) => write!(f, "{mods} ({})", self.source),
-            Amount::Die(sides) => write!(f, "d{sides} ({})", self.source),
-        }
+impl From<&Modifier> for Value {
+    fn from(Modifier { source, amount, .. }: &Modifier) -> Self {
+        Self::from(match *amount {
+            Amount::Statistic(value) => Phrase::Statistic(source.clone(), value),
+            Amount::Mods(mods) => Phrase::Mods(mods.to_string().into(), source.clone()),
+            Amount::Die(sides) => Phrase::Die(sides, source.clone()),
+        })
     }
 }
 
@@ -137,11 +135,11 @@ impl Modifier {
 /// Dice and modifiers, worked out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Throw {
-    pub working: String,
+    pub working: Value,
     pub total: i64,
     /// Where each of the mods came from.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub sources: String,
+    #[serde(default, skip_serializing_if = "Value::is_nothing")]
+    pub sources: Value,
     /// What its statistics added.
     pub statistic: i64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -155,24 +153,18 @@ pub struct Throw {
 }
 
 impl Throw {
-    /// Adds the statistics and the `flat` mods to what the dice show.
-    pub fn add_up(dice: impl Display, shown: i64, modifiers: &[Modifier], flat: Mods) -> Self {
-        let (mut working, mut statistic, mut sources) = (dice.to_string(), 0, Vec::new());
-        for modifier in modifiers {
-            match modifier.amount {
-                Amount::Statistic(value) => {
-                    working += &format!(" + {modifier}");
-                    statistic += i64::from(value);
-                }
-                Amount::Mods(_) => sources.push(modifier.to_string()),
-                Amount::Die(_) => {}
-            }
+    /// Adds the statistics and the flat mods to what the dice show.
+    pub fn add_up(dice: impl Into<Value>, shown: i64, modifiers: &[Modifier]) -> Self {
+        let (statistic, flat) = (Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
+        let statistics = modifiers.iter().filter(|it| matches!(it.amount, Amount::Statistic(_)));
+        let sources = modifiers.iter().filter(|it| matches!(it.amount, Amount::Mods(_)));
+        Self {
+            working: Phrase::Sum(dice.into(), Value::all(statistics), flat.if_any()).into(),
+            total: flat.adjust(shown + statistic),
+            sources: Value::commas(sources),
+            statistic,
+            ..Self::default()
         }
-        if !flat.is_none() {
-            working += &format!(" {flat}");
-        }
-        let (total, sources) = (flat.adjust(shown + statistic), sources.join(", "));
-        Self { working, total, sources, statistic, ..Self::default() }
     }
 }
 
@@ -180,7 +172,9 @@ impl Throw {
 pub struct Roll {
     pub number: RollNumber,
     /// In the order thrown, so that a correction can use the same dice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faces: Vec<KeptDie>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub modifiers: Vec<Modifier>,
     pub throw: Throw,
     /// The outcome that the GM has put in place of the dice's.
@@ -202,8 +196,8 @@ pub struct Grade {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hidden: bool,
     /// What else went into it, such as a tie-break.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub how: String,
+    #[serde(default, skip_serializing_if = "Value::is_nothing")]
+    pub how: Value,
     /// The damage, in a game that rolls for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub damage: Option<i32>,
@@ -220,7 +214,7 @@ impl Grade {
             opposed: None,
             waived: false,
             is_hidden: false,
-            how: String::new(),
+            how: Value::default(),
             damage: None,
             faces: Vec::new(),
         }
@@ -231,52 +225,4 @@ impl Grade {
         let is_hidden = active.is_hidden || reactive.is_hidden;
         Self { opposed: Some(active.total), is_hidden, ..Self::new(reactive.total, outcome) }
     }
-
-    /// A line for an outcome that belongs to the other side, led by a line break.
-    pub fn of_the_opposed(&self, whose: impl Display) -> String {
-        let Self { against, outcome, opposed: Some(total), waived, is_hidden, how, .. } = self
-        else {
-            return String::new();
-        };
-        let against =
-            if *waived { "unopposed".to_owned() } else { format!("against {}", Minus(*against)) };
-        let numbers = veil(*is_hidden, format!("{} {against}, ", Minus(*total)), "");
-        let how = if how.is_empty() { String::new() } else { format!(". {how}") };
-        format!("\n{whose}: {numbers}**{outcome}**{}", veil(*is_hidden, how, ""))
-    }
-}
-
-/// `3d6 (5, 4, 2) + Knowledge (2) = **13** against 10: **Success**`
-pub struct Shown<'a>(pub &'a Throw, pub Option<&'a Grade>);
-
-impl Display for Shown<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(throw, grade) = self;
-        let working = format!("{} = **{}**", throw.working, Minus(throw.total));
-        f.write_str(&veil(throw.is_hidden, working, "A hidden roll"))?;
-        if let Some(Grade { against, outcome, opposed: None, is_hidden, .. }) = grade {
-            write!(
-                f,
-                " against {}: **{outcome}**",
-                veil(*is_hidden, Minus(*against), "a hidden roll")
-            )?;
-        }
-        let sources = if throw.sources.is_empty() {
-            String::new()
-        } else {
-            format!("\nModifiers: {}", throw.sources)
-        };
-        f.write_str(&veil(throw.is_hidden, sources, ""))?;
-        let how = grade.filter(|grade| grade.opposed.is_none() && !grade.how.is_empty());
-        how.map_or(Ok(()), |grade| {
-            f.write_str(&veil(grade.is_hidden, format!("\n{}", grade.how), ""))
-        })
-    }
-}
-
-/// The world's roll, in a game where it makes one, as a line led by a line break.
-pub fn world_line(world: Option<&Throw>) -> String {
-    world
-        .map(|world| veil(world.is_hidden, format!("\nThe GM: {}", Shown(world, None)), ""))
-        .unwrap_or_default()
 }

@@ -3,30 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
-use crate::rules::model::{GameId, Vocabulary, vocabulary};
-use crate::text::{Typed, fold, listed_or, pick_word};
+use crate::rules::model::{GameId, Phrase, Remark, Value, Vocabulary, vocabulary};
+use crate::text::{Typed, fold, pick_word};
 
-pub static SYSTEM: Setting<GameId> =
-    Setting { name: "system", about: "The game played here.", default: GameId::DEFAULT };
+pub static SYSTEM: Setting<GameId> = Setting { name: "system", default: GameId::DEFAULT };
 
-pub static AUTO_END_TURN: Setting<Switch> = Setting {
-    name: "auto-end-turn",
-    about: "End a turn as soon as nothing is owed. When off, the GM ends it.",
-    default: Switch::On,
-};
+pub static AUTO_END_TURN: Setting<Switch> = Setting { name: "auto-end-turn", default: Switch::On };
 
-pub static APPROVE_ACTIONS: Setting<Switch> = Setting {
-    name: "approve-actions",
-    about: "Players' declarations and defences wait for the GM, who can add modifiers.",
-    default: Switch::Off,
-};
+pub static APPROVE_ACTIONS: Setting<Switch> =
+    Setting { name: "approve-actions", default: Switch::Off };
 
 /// For the games whose characters take turns one by one.
-pub static TURNS: Setting<Turns> = Setting {
-    name: "turns",
-    about: "With `blocks`, allies who are next to each other in the order share a turn.",
-    default: Turns::Single,
-};
+pub static TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
 
 /// The shared settings, then those of one game or of them all.
 pub fn settings_of(of: Option<GameId>) -> impl Iterator<Item = &'static dyn AnySetting> {
@@ -56,7 +44,7 @@ impl Settings {
 
 pub struct Setting<T> {
     pub name: &'static str,
-    pub about: &'static str,
+
     pub default: T,
 }
 
@@ -68,28 +56,25 @@ pub trait SettingValue: Clone + Display + Sync {
     }
 
     /// Completes "It takes …".
-    fn expected() -> String {
-        listed_or(Self::choices().iter().map(|choice| format!("`{choice}`")))
+    fn expected() -> Remark {
+        Phrase::OneOf(Value::all(Self::choices().into_iter().map(|it| Phrase::Code(it.into()))))
+            .into()
     }
 }
 
 /// A setting of any type, for listing and changing it.
 pub trait AnySetting: Sync {
     fn name(&self) -> &'static str;
-    fn about(&self) -> &'static str;
+
     fn value(&self, settings: &Settings) -> String;
     fn choices(&self) -> Vec<String>;
     /// The value as it is stored, or what the setting takes instead.
-    fn check(&self, typed: &Typed) -> Result<String, String>;
+    fn check(&self, typed: &Typed) -> Result<String, Remark>;
 }
 
 impl<T: SettingValue> AnySetting for Setting<T> {
     fn name(&self) -> &'static str {
         self.name
-    }
-
-    fn about(&self) -> &'static str {
-        self.about
     }
 
     fn value(&self, settings: &Settings) -> String {
@@ -100,7 +85,7 @@ impl<T: SettingValue> AnySetting for Setting<T> {
         Some(T::choices()).filter(|all| !all.is_empty()).unwrap_or(vec![self.default.to_string()])
     }
 
-    fn check(&self, typed: &Typed) -> Result<String, String> {
+    fn check(&self, typed: &Typed) -> Result<String, Remark> {
         T::read(typed).map(|value| value.to_string()).ok_or_else(T::expected)
     }
 }
@@ -142,7 +127,7 @@ impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
         fold(typed.as_str()).parse().ok().filter(|n| (LOW..=HIGH).contains(n)).map(Self)
     }
 
-    fn expected() -> String {
-        format!("a whole number from {LOW} to {HIGH}")
+    fn expected() -> Remark {
+        Phrase::WholeNumber(LOW, HIGH).into()
     }
 }

@@ -155,9 +155,7 @@ impl Ruleset {
     pub fn new(system: GameId, kind: Option<ModeId>) -> Result<Self, Refusal> {
         let mut kinds = system.conflicts().iter();
         let rules = kinds.find(|rules| kind.is_none_or(|kind| rules.kind() == kind));
-        rules
-            .map(|&rules| Self { system, rules })
-            .ok_or(Refusal::Unsupported(system, "that kind of conflict"))
+        rules.map(|&rules| Self { system, rules }).ok_or(Refusal::Unsupported(system, false))
     }
 }
 

@@ -103,9 +103,14 @@ macro_rules! vocabulary {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[derive(strum::IntoStaticStr, strum::VariantArray, strum::Display)]
-        $vis enum $name {
-            $($(#[$doc])* $(#[strum(serialize = $spelling)])? $word),+
+                $vis enum $name { $($(#[$doc])* $(#[strum(serialize = $spelling)])? $word),+ }
+
+        impl From<$name> for $crate::rules::model::Value {
+            fn from(word: $name) -> Self {
+                Self::Word($crate::rules::model::Term::fixed(word.into()))
+            }
         }
+
     };
 }
 pub(crate) use vocabulary;

@@ -6,7 +6,7 @@ use crate::ids::Ticket;
 use crate::rules::game::{Context, Pace, Situation};
 use crate::rules::model::{
     Action, ActionInput, ActorId, Cast, Cause, Ending, Event, Goal, GoalInput, Impact, Ledger, Map,
-    ModeId, Moment, Petition, Refusal, Ruleset, Settings, Slot, Turn, Verdict,
+    ModeId, Moment, Notice, Petition, Phrase, Refusal, Ruleset, Settings, Slot, Turn, Verdict,
 };
 use crate::text::{Name, Typed};
 
@@ -76,8 +76,12 @@ impl Conflict {
     }
 
     pub fn announce(&self, cx: &mut Context<'_>) {
-        let (name, rules, stakes) = (&self.name, self.rules, self.rules.stakes(self));
-        cx.say(format!("**{name}** is open · {} · {}\n{stakes}", rules.system, rules.kind()));
+        cx.say(Notice::Open(
+            self.name.clone(),
+            self.rules.system,
+            self.rules.kind(),
+            self.rules.stakes(self),
+        ));
     }
 
     pub fn is_gathering(&self) -> bool {
@@ -109,7 +113,7 @@ impl Conflict {
             return Err(Refusal::RoundPassed(self.round()));
         }
         self.change_goal(input)?;
-        cx.say(format!("The goal: {}", self.rules.stakes(self)));
+        cx.say(Notice::Goal(self.rules.stakes(self)));
         Ok(())
     }
 
@@ -126,19 +130,16 @@ impl Conflict {
     pub fn end(&mut self, winner: Option<&Typed>, cx: &mut Context<'_>) -> Result<(), Refusal> {
         let winner = winner.map(|typed| self.cast.find_team(typed)).transpose()?;
         let result = winner.map_or(Ending::Undecided, Ending::Won);
-        self.finish(Verdict { result, reason: "The GM ended the conflict.".to_owned() }, cx);
+        self.finish(Verdict { result, reason: Phrase::EndedByTheGm.into() }, cx);
         cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
         Ok(())
     }
 
     pub fn finish(&mut self, verdict: Verdict, cx: &mut Context<'_>) {
-        cx.say(format!("**{}** is over. {}.", self.name, verdict.headline(&self.cast)));
+        cx.say(Notice::Over(self.name.clone(), verdict.headline(&self.cast)));
         for (_, actor) in self.cast.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
             if actor.condition.tracks != actor.start && self.rules.harm(actor).is_some() {
-                cx.say(format!(
-                    "{}'s player never joined or acted, so the saved sheet is as it was.",
-                    actor.name()
-                ));
+                cx.say(Notice::NeverBrought(actor.name().clone()));
             }
         }
         self.turn = Turn { moment: self.turn.moment, ..Turn::default() };

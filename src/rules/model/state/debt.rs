@@ -1,7 +1,7 @@
 //! Who owes what. Pings, buttons and "waiting on" all come from this one list.
 
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{ActorId, Answer, Conflict, DeclaredAction, Exchange, Stage};
+use crate::rules::model::{ActorId, Answer, Conflict, DeclaredAction, Exchange, Notice, Stage};
 use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,14 +42,6 @@ pub enum Matter {
     Sheet,
 }
 
-#[derive(Clone, Copy, strum::Display)]
-pub enum Absence {
-    #[strum(serialize = "missed the deadline")]
-    Late,
-    #[strum(serialize = "is away")]
-    Away,
-}
-
 /// Who must answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seat {
@@ -59,12 +51,10 @@ pub enum Seat {
 
 impl Debt {
     /// Says that the bot is answering it.
-    pub fn stood_in_for(&self, why: Absence) -> String {
-        match (self.by, self.owed) {
-            (_, Owed::Ruling(_) | Owed::EndOfTurn) => format!("The GM {why}, so I act for them."),
-            (Seat::Gm, _) => format!("The GM {why}, so I act for **{}**.", self.name),
-            (Seat::Player(user), _) => format!("{user} {why}, so I act for **{}**.", self.name),
-        }
+    pub fn stood_in_for(&self, is_late: bool) -> Notice {
+        let player = if let Seat::Player(user) = self.by { Some(user) } else { None };
+        let is_the_gms_own = matches!(self.owed, Owed::Ruling(_) | Owed::EndOfTurn);
+        Notice::StandsIn(player, is_late, (!is_the_gms_own).then(|| self.name.clone()))
     }
 
     /// A roll with nothing left to choose, which a player owes.

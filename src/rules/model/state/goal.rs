@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Conflict, Refusal, TeamId};
-use crate::text::{Typed, fold, listed, pick, plural};
+use crate::rules::model::{ActorId, Cast, Conflict, Phrase, Refusal, Remark, TeamId, Value};
+use crate::text::{Typed, fold, pick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
@@ -72,7 +72,7 @@ impl Scorer {
         let teams = cast.teams().map(|team| {
             let name = &cast[team].name;
             let suffix = if cast.named(name).is_some() { " (team)" } else { "" };
-            (Self::Team(team), format!("{}{suffix}", name.as_str()))
+            (Self::Team(team), [name.as_str(), suffix].concat())
         });
         any.into_iter()
             .map(|(scorer, name)| (scorer, name.into()))
@@ -93,7 +93,7 @@ impl Conflict {
     }
 
     /// The teams that have won by putting opponents Out of Action, each with the reason.
-    pub fn eliminations(&self, if_unopposed: &str) -> Vec<(TeamId, String)> {
+    pub fn eliminations(&self, if_unopposed: &Remark) -> Vec<(TeamId, Value)> {
         let (cast, goal) = (&self.cast, &self.goal);
         let claim = |team: TeamId| {
             // Leaving does not undo having been put out.
@@ -104,13 +104,13 @@ impl Conflict {
             let named = out.iter().find(|(id, _)| goal.eliminate == Some(*id));
             let enough = goal.eliminations.is_some_and(|needed| out.len() >= needed as usize);
             let reason = match named {
-                Some((_, actor)) => format!("{} is Out of Action.", actor.name()),
+                Some((_, actor)) => Phrase::IsOut(actor.name().clone()).into(),
                 None if enough => {
-                    format!("Out of Action: {}.", listed(out.iter().map(|(_, a)| a.name())))
+                    Phrase::AreOut(Value::all(out.iter().map(|(_, a)| a.name()))).into()
                 }
                 None if opponents().any(|(id, _)| self.is_able(id)) => return None,
-                None if out.is_empty() => "No opponent is left.".to_owned(),
-                None => if_unopposed.to_owned(),
+                None if out.is_empty() => Phrase::NoOpponentLeft.into(),
+                None => if_unopposed.clone().into(),
             };
             Some((team, reason))
         };
@@ -127,7 +127,7 @@ impl Conflict {
 
     pub fn last_side_standing(&self, round_is_over: bool) -> Option<Verdict> {
         let cast = &self.cast;
-        let mut claims = self.eliminations("Every opponent is Out of Action.");
+        let mut claims = self.eliminations(&Phrase::AllAreOut.into());
         if claims.is_empty() && self.is_out_of_rounds(round_is_over) {
             let strength = |team| {
                 cast.present()
@@ -135,8 +135,7 @@ impl Conflict {
                     .count()
             };
             let most = cast.teams().map(strength).max();
-            let reason =
-                format!("They had the most In Action after {}.", plural(self.round(), "round"));
+            let reason = Value::from(Phrase::MostInAction(self.round()));
             claims.extend(
                 cast.teams()
                     .filter(|&team| Some(strength(team)) == most)
@@ -146,33 +145,25 @@ impl Conflict {
         let (winner, reason) = claims.first()?.clone();
         Some(match claims.iter().all(|(team, _)| cast.allied(*team, winner)) {
             true => Verdict { result: Ending::Won(winner), reason },
-            false => Verdict {
-                result: Ending::Drawn,
-                reason: "Opposing sides qualified together.".to_owned(),
-            },
+            false => Verdict { result: Ending::Drawn, reason: Phrase::QualifiedTogether.into() },
         })
     }
 
-    pub fn stakes_of_a_fight(&self) -> String {
-        let timed = self
-            .goal
-            .rounds
-            .map(|last| format!("After round {last}, the side with the most In Action wins."));
-        let ways = ["The last side In Action wins.".to_owned()].into_iter().chain(timed);
-        ways.chain(self.elimination_stakes()).collect::<Vec<_>>().join(" ")
+    pub fn stakes_of_a_fight(&self) -> Value {
+        Phrase::LastSideWins(self.goal.rounds, self.elimination_stakes()).into()
     }
 
-    pub fn elimination_stakes(&self) -> impl Iterator<Item = String> {
-        let named = self.goal.eliminate.map(|id| self.cast[id].name().to_string());
-        let counted = self.goal.eliminations.map(|needed| plural(needed, "opponent"));
-        named.into_iter().chain(counted).map(|whom| format!("Putting {whom} Out of Action wins."))
+    pub fn elimination_stakes(&self) -> Value {
+        let named = self.goal.eliminate.map(|id| self.cast[id].name().into());
+        let counted = self.goal.eliminations.map(|needed| Phrase::Opponents(needed).into());
+        Value::all(named.into_iter().chain(counted).map(Phrase::PuttingOutWins))
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub result: Ending,
-    pub reason: String,
+    pub reason: Value,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -184,17 +175,16 @@ pub enum Ending {
 }
 
 impl Verdict {
-    pub fn headline(&self, cast: &Cast) -> String {
-        match self.result {
+    pub fn headline(&self, cast: &Cast) -> Remark {
+        Remark::from(match self.result {
             Ending::Won(winner) => {
                 let mut side: Vec<_> =
                     cast.teams().filter(|&team| cast.allied(team, winner)).collect();
                 side.extend(side.is_empty().then_some(winner));
-                let side = side.into_iter();
-                format!("Victory for {}", listed(side.map(|team| &cast[team].name)))
+                Phrase::Victory(Value::all(side.into_iter().map(|team| &cast[team].name)))
             }
-            Ending::Drawn => "A draw".to_owned(),
-            Ending::Undecided => "No winner".to_owned(),
-        }
+            Ending::Drawn => Phrase::Draw,
+            Ending::Undecided => Phrase::NoWinner,
+        })
     }
 }

@@ -3,14 +3,13 @@
 //! Conditions are always worked out again from how they stood when the turn began. That is what
 //! lets the GM correct one roll, even after it took effect, and leave the others alone.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
 use crate::rules::game::Mode;
-use crate::rules::model::{ActorId, Cast, Change, Condition, Impact, Settings, Sheet, veil};
-use crate::text::counted;
+use crate::rules::model::{ActorId, Cast, Change, Condition, Impact, Sheet};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
@@ -135,36 +134,4 @@ impl Ledger {
     pub fn before(&self) -> &BTreeMap<ActorId, Condition> {
         &self.before
     }
-}
-
-/// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
-pub fn describe(impacts: &[&Impact], cast: &Cast, settings: &Settings) -> String {
-    // An action's own words say where it leads, and losing an effect is only book-keeping.
-    let is_news = |impact: &&Impact| {
-        !matches!(impact.1, Change::Place(_) | Change::Gap(..) | Change::Lose(_))
-    };
-    let impacts: Vec<&Impact> = impacts.iter().copied().filter(is_news).collect();
-    let touched: BTreeSet<ActorId> = impacts.iter().map(|impact| impact.0).collect();
-    let each = touched.into_iter().map(|id| {
-        let mut changes: Vec<Change> = Vec::new();
-        for Impact(_, change) in impacts.iter().filter(|impact| impact.0 == id) {
-            let earlier = changes.iter_mut().find_map(|earlier| match (earlier, change) {
-                (Change::Move(a, sum), Change::Move(b, by))
-                    if a == b && sum.signum() == by.signum() =>
-                {
-                    Some((sum, by))
-                }
-                _ => None,
-            });
-            match earlier {
-                Some((sum, by)) => *sum += by,
-                None => changes.push(change.clone()),
-            }
-        }
-        let whole = counted(changes.iter().map(Change::to_string)).join(", ");
-        let outward = counted(changes.iter().map(Change::outwardly)).join(", ");
-        let is_hidden = cast[id].sheet.rolls_in_secret(settings);
-        format!("{}: {}", cast[id].name(), veil(is_hidden, whole, outward))
-    });
-    each.collect::<Vec<_>>().join("; ")
 }

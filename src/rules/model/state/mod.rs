@@ -22,7 +22,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
 use crate::rules::game::Context;
-use crate::rules::model::{ActorId, Edit, Event, GameId, ModeId, Refusal, Ruleset, Sheet, veil};
+use crate::rules::model::{
+    ActorId, Edit, Event, GameId, ModeId, Notice, Refusal, Ruleset, Sheet, Value,
+};
 use crate::text::Name;
 
 /// In one command. It is more than the two rounds after which an unattended conflict pauses.
@@ -121,7 +123,7 @@ impl State {
                 break;
             }
             if ended == MOST_TURNS {
-                cx.say(format!("{ended} turns have passed with nothing for anyone to decide, so I wait here for the GM."));
+                cx.say(Notice::Stalled(ended));
                 break;
             }
             last_turn
@@ -141,7 +143,7 @@ impl State {
         for &id in ids {
             conflict.bring(id, cx);
             let sheet = &conflict.cast[id].sheet;
-            cx.say_of(sheet, format!("**{}** is no longer a copy: their wounds are saved, and their standing orders followed.", sheet.name));
+            cx.say_of(sheet, Notice::Brought(sheet.name.clone()));
         }
         Ok(Self { conflict: Some(conflict), ..self.clone() })
     }
@@ -170,7 +172,7 @@ impl State {
         state.step_unattended(cx, |conflict, cx| {
             for &ticket in overdue {
                 if let Some(debt) = conflict.debts().iter().find(|debt| debt.ticket == ticket) {
-                    conflict.stand_in(debt, Absence::Late, cx);
+                    conflict.stand_in(debt, true, cx);
                     conflict.advance(cx);
                 }
             }
@@ -186,7 +188,7 @@ impl State {
         for debt in self.calls.iter().flat_map(Call::debts).collect::<Vec<_>>() {
             let is_overdue = overdue.contains(&debt.ticket);
             if is_overdue || cx.absent.contains(&debt.by) {
-                cx.say(debt.stood_in_for(if is_overdue { Absence::Late } else { Absence::Away }));
+                cx.say(debt.stood_in_for(is_overdue));
                 self.answer_call(debt.ticket, cx);
             }
         }
@@ -209,7 +211,7 @@ impl State {
     pub fn settle(&self, cx: &mut Context<'_>) -> Result<Stepped, Refusal> {
         let mut state = self.clone();
         if !self.calls.is_empty() {
-            cx.say("The GM settles the rolls that were called for.");
+            cx.say(Notice::CallsSettled);
             self.calls
                 .iter()
                 .flat_map(Call::debts)
@@ -257,9 +259,8 @@ impl State {
             let mut to = from.clone();
             to.rest(amount);
             if to != *from {
-                let left = to.harm.iter().map(|(track, amount)| format!(" {track}: {amount}."));
-                let left = veil(to.rolls_in_secret(cx.settings), left.collect::<String>(), "");
-                cx.say_of(&to, format!("**{}** rests and heals.{left}", to.name));
+                let left = Value::secret_if(to.rolls_in_secret(cx.settings), to.unhealed());
+                cx.say_of(&to, Notice::Heals(to.name.clone(), left));
                 cx.edits.push(Edit { from: from.clone(), to });
                 healed = true;
             }

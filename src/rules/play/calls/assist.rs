@@ -1,8 +1,8 @@
 //! Assisting an ally's roll.
 
-use super::{Attempt, MOST_REMEMBERED, remember};
+use super::{Attempt, MOST_REMEMBERED, remember, tell};
 use crate::rules::game::Context;
-use crate::rules::model::{Help, Legal, Modifier, Refusal, Sheet, Shown, State, Term};
+use crate::rules::model::{Help, Legal, Modifier, Notice, Phrase, Refusal, Sheet, State, Term};
 
 impl State {
     /// Takes the help that waits for a character's next Skill Roll.
@@ -41,11 +41,13 @@ impl State {
             let (help, name) = (help?, &sheet.name);
             cx.say_of(
                 sheet,
-                format!(
-                    "**{name}** assists {ally}, whose next {skill} {} here has {}.{}",
-                    sheet.system.words().roll,
-                    help.source,
-                    offer.quote()
+                Notice::Helps(
+                    name.clone(),
+                    ally.clone(),
+                    skill.clone(),
+                    Term::fixed(sheet.system.words().roll),
+                    help.source.clone(),
+                    offer.description,
                 ),
             );
             let help = Help {
@@ -63,14 +65,16 @@ impl State {
         let mods = sheet
             .system
             .assistance(&grade.outcome)
-            .ok_or(Refusal::Unsupported(sheet.system, "assisting"))?;
-        let gain = if mods.is_none() { "nothing".to_owned() } else { mods.to_string() };
-        let (number, name, shown) = (roll.number, &sheet.name, Shown(&roll.throw, Some(&grade)));
-        let text = format!(
-            "Roll {number} · **{name}** assists {ally}{}\n{shown}\n{ally}'s next Skill Roll here gets {gain}.",
-            action.quote()
+            .ok_or(Refusal::Unsupported(sheet.system, true))?;
+        let (name, gain) = (&sheet.name, Phrase::AssistGives(ally.clone(), mods.if_any()));
+        tell(
+            sheet,
+            Phrase::Assists(name.clone(), ally.clone()),
+            action.description,
+            (&roll, Some(&grade)),
+            Some(gain),
+            cx,
         );
-        cx.say_roll(sheet, text, &roll, Some(&grade));
         remember(
             &mut state.help,
             Help {

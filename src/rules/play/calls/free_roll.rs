@@ -1,13 +1,16 @@
 //! `/roll` when nothing is owed: any dice, or the game's own roll.
 
-use crate::dice::{Dice, Notation};
+use std::cell::RefCell;
+
+use super::world_line;
+use crate::dice::{Dice, DiceError, Notation};
 use crate::ids::UserId;
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
-    Entry, GameId, Grade, Modifier, Moment, Origin, Refusal, Rolled, Settings, Sheet, Shown, State,
-    Term, Throw, world_line,
+    Entry, Fact, GameId, Grade, Modifier, Moment, Origin, Phrase, Refusal, Settings, Sheet,
+    SideRoll, State, Term, Throw, Value,
 };
-use crate::text::{Prose, Typed};
+use crate::text::{Authored, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FreeRoll {
@@ -15,7 +18,7 @@ pub struct FreeRoll {
     pub stat: Option<Typed>,
     pub mods: Option<Typed>,
     pub against: Option<i64>,
-    pub label: Option<Typed>,
+    pub label: Option<Authored>,
     pub secret: bool,
 }
 
@@ -45,7 +48,7 @@ pub struct Readied {
     pub modifiers: Vec<Modifier>,
     /// `None` for the game's own roll.
     pub notation: Option<Notation>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Value>,
 }
 
 /// The throws of a roll, and what to say about them.
@@ -54,7 +57,7 @@ struct Made {
     throws: Vec<(Throw, Option<Grade>)>,
     world: Option<Throw>,
     labels: Vec<Typed>,
-    notes: Vec<String>,
+    notes: Vec<Value>,
 }
 
 impl State {
@@ -116,7 +119,7 @@ impl FreeRoll {
         player: Option<&Sheet>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let label = Prose::optional(self.label.as_ref())?;
+        let label = Authored::checked(self.label.as_ref())?;
         // Only an assisted roll can be undone, so only that one can have dice waiting for it.
         let who = player.filter(|_| self.is_a_skill_roll()).map(|sheet| sheet.id);
         let (occasion, settings) = (
@@ -127,41 +130,26 @@ impl FreeRoll {
         let made = made?;
         let number = cx.roll_number();
 
-        let who = match roller.sheet {
-            Some(sheet) => format!("**{}** ({})", sheet.name, roller.user),
-            None => roller.user.to_string(),
-        };
-        let labels =
-            label.iter().map(Prose::to_string).chain(made.labels.iter().map(Typed::to_string));
-        let labels: String = labels.map(|label| format!(" · {label}")).collect();
-        let lines =
-            made.throws.iter().map(|(throw, grade)| Shown(throw, grade.as_ref()).to_string());
-        let lines: Vec<String> = lines.chain(made.notes).collect();
-        let text = format!(
-            "Roll {number} · {who}{labels}\n{}{}",
-            lines.join("\n"),
-            world_line(made.world.as_ref())
-        );
-
-        let mut entry = match roller.sheet {
-            Some(sheet) if !self.secret => Entry::about(sheet, text),
-            _ => Entry::new(text),
-        };
-        if self.secret {
-            let public = format!("Roll {number} · {} rolls in secret.", roller.user);
-            // The roller reads what the table would have, which may still hide the GM's part.
-            entry.conceal(public, roller.user);
-        }
-        let totals = made.throws.iter().map(|(throw, _)| throw.total).collect();
-        let outcomes =
-            made.throws.into_iter().filter_map(|(_, grade)| Some(grade?.outcome)).collect();
-        entry.roll = Some(Rolled {
+        let labels = label
+            .into_iter()
+            .chain(made.labels.into_iter().map(|text| Authored { by: roller.user, text }));
+        let heading =
+            Phrase::Roller(roller.sheet.map(|it| it.name.clone()), roller.user, Value::all(labels))
+                .into();
+        let mut after = made.notes;
+        after.extend(Some(world_line(made.world)).filter(|line| !line.is_nothing()));
+        let secret_of = self.secret.then_some(roller.user);
+        let told = SideRoll {
             number,
-            faces: faces.iter().map(|die| die.1).collect(),
-            totals,
-            outcomes,
-        });
-        cx.log(entry);
+            heading,
+            words: None,
+            throws: made.throws.clone(),
+            after,
+            secret_of,
+        };
+        let throws = made.throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
+        let entry = Entry::new(Fact::Rolled(Box::new(told))).rolled(number, &faces, throws);
+        cx.log(roller.sheet.filter(|_| !self.secret).into_iter().fold(entry, Entry::about));
         Ok(())
     }
 
@@ -180,24 +168,34 @@ impl FreeRoll {
             let modifiers = [stat.unwrap_or_default(), stated].concat();
             return Ok(Readied { game, modifiers, notation: None, notes: Vec::new() });
         };
-        let mut notation = Notation::parse(typed, &|typed| match roller.stat(typed, false) {
+        let unknown = RefCell::new(None);
+        let parsed = Notation::parse(typed, &|typed| match roller.stat(typed, false) {
             Ok((name, value)) => Ok((name.as_str().into(), value.into())),
-            Err(refusal) => Err(refusal.to_string()),
+            Err(why) => {
+                unknown.replace(Some(why));
+                Err(String::new())
+            }
+        });
+        let mut notation = parsed.map_err(|error| match (&error, unknown.take()) {
+            (DiceError::Unreadable { advice, .. }, Some(why)) if advice.is_empty() => {
+                Refusal::InDice(error, why.into())
+            }
+            _ => error.into(),
         })?;
         if let Some(reason) =
             stated.iter().find(|it| it.origin != Origin::Stated && !game.reasons_suit_any_dice())
         {
-            return Err(Refusal::Impossible(format!(
-                "{} belongs to the game's own roll. Leave `dice` out.",
-                reason.source
-            )));
+            return Err(Refusal::OnlyOwnRoll(reason.source.clone()));
         }
         notation.modify(Modifier::net(&stated))?;
         if let Some((name, value)) = stat {
             notation.add(name.as_str().into(), value.into());
         }
-        let notes =
-            game.restrict(&mut notation, settings).into_iter().chain(notation.reading()).collect();
+        let notes = game
+            .restrict(&mut notation, settings)
+            .into_iter()
+            .chain(notation.doubtful_disadvantage().map(|n| Phrase::ReadAsDisadvantage(n).into()))
+            .collect();
         Ok(Readied { game, modifiers: stated, notation: Some(notation), notes })
     }
 
@@ -215,12 +213,11 @@ impl FreeRoll {
         let throws = match &notation {
             None => vec![game.throw(&modifiers, settings, dice)],
             Some(notation) => {
-                let sources =
-                    modifiers.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
+                let sources = Value::commas(&modifiers);
                 let rolled = notation.roll(dice)?.into_iter();
                 rolled
                     .map(|it| Throw {
-                        working: it.to_string(),
+                        working: it.working().into(),
                         total: it.total,
                         sources: sources.clone(),
                         ..Throw::default()

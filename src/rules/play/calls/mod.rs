@@ -9,9 +9,11 @@ pub mod summons;
 use crate::ids::{Ticket, UserId};
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
-    Action, ActionInput, Asked, CallKind, Condition, Legal, Means, Modifier, Moment, Nature, Party,
-    Quarrel, Refusal, Roll, Settings, Sheet, State, Term, Throw,
+    Action, ActionInput, Asked, CallKind, Condition, Fact, Grade, Legal, Means, Modifier, Moment,
+    Nature, Party, Phrase, Quarrel, Refusal, Roll, Settings, Sheet, SideRoll, State, Term, Throw,
+    Value,
 };
+use crate::text::Authored;
 
 const MOST_CALLS: usize = 20;
 pub const MOST_REMEMBERED: usize = 60;
@@ -30,11 +32,7 @@ impl Attempt<'_> {
             return Err(Refusal::Themselves);
         }
         if sheet.system != other.system {
-            return Err(Refusal::OtherGame {
-                name: other.name.clone(),
-                theirs: other.system,
-                ours: sheet.system,
-            });
+            return Err(Refusal::OtherGame(other.name.clone(), other.system, sheet.system));
         }
         Ok(())
     }
@@ -179,4 +177,31 @@ impl State {
 pub fn remember<T>(list: &mut Vec<T>, item: T, most: usize) {
     list.push(item);
     list.drain(..list.len().saturating_sub(most));
+}
+
+/// Logs the game's own roll, made outside the turns.
+pub fn tell(
+    sheet: &Sheet,
+    heading: Phrase,
+    words: Option<Authored>,
+    (roll, grade): (&Roll, Option<&Grade>),
+    after: Option<Phrase>,
+    cx: &mut Context<'_>,
+) {
+    let (throws, after) =
+        (vec![(roll.throw.clone(), grade.cloned())], after.into_iter().map(Value::from).collect());
+    let told = SideRoll {
+        number: roll.number,
+        heading: heading.into(),
+        words,
+        throws,
+        after,
+        secret_of: None,
+    };
+    cx.say_roll(sheet, Fact::Rolled(Box::new(told)), Some(roll), grade);
+}
+
+/// The world's roll, in a game where it makes one.
+pub fn world_line(world: Option<Throw>) -> Value {
+    world.map(|world| Value::secret_if(world.is_hidden, Phrase::World(world))).into()
 }

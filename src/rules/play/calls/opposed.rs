@@ -1,11 +1,11 @@
 //! Opposed Actions, and the conflicts that a failed one can start.
 
-use super::{Attempt, remember};
+use super::{Attempt, remember, tell};
 use crate::ids::{Ticket, UserId};
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
     Action, ActionInput, Asked, Call, CallKind, Entrant, Event, GoalInput, Grade, Legal, ModeId,
-    Moment, Nature, Party, Quarrel, Refusal, Sheet, Shown, State, Term, Verb,
+    Moment, Nature, Notice, Party, Phrase, Quarrel, Refusal, Sheet, State, Term, Verb,
 };
 use crate::text::Name;
 
@@ -28,13 +28,9 @@ impl State {
         let given = game.contest_modifiers(&self.condition(&attempt.by.sheet), true);
         let (action, roll) = state.make_attempt(&attempt, contest, given, cx)?;
         let Attempt { by, other, .. } = attempt;
-        let (number, name, against) = (roll.number, &by.sheet.name, &other.sheet.name);
-        let text = format!(
-            "Roll {number} · **{name}** · {contest} against {against}{}\n{}",
-            action.quote(),
-            Shown(&roll.throw, None)
-        );
-        cx.say_roll(&by.sheet, text, &roll, None);
+        let heading =
+            Phrase::Contests(by.sheet.name.clone(), Term::fixed(contest), other.sheet.name.clone());
+        tell(&by.sheet, heading, action.description, (&roll, None), None, cx);
         let kind = CallKind::Opposed { by: Box::new(by), throw: roll.throw };
         state.calls.push(Call {
             kind,
@@ -113,27 +109,26 @@ impl State {
                 ..sheet.system.grade_waived(throw.total, cx.settings)
             },
         };
-        let (verdict, quote) = (grade.of_the_opposed(format!("{name}'s attempt")), action.quote());
+        let (verdict, words) =
+            (Phrase::Attempt(name.clone(), grade.clone()), action.description.clone());
+        let [own, other] = [&sheet.name, name].map(Name::clone);
         match &roll {
-            Some(roll) => {
-                let (number, shown) = (roll.number, Shown(&roll.throw, None));
-                let text = format!(
-                    "Roll {number} · **{}** opposes {name}{quote}\n{shown}{verdict}",
-                    sheet.name
-                );
-                cx.say_roll(sheet, text, roll, Some(&grade));
-            }
-            None => cx.say_of(
+            Some(roll) => tell(
                 sheet,
-                format!("**{}** does not oppose {name}.{quote}{verdict}", sheet.name),
+                Phrase::Opposes(own, other),
+                words,
+                (roll, Some(&grade)),
+                Some(verdict),
+                cx,
             ),
+            None => cx.say_of(sheet, Notice::DoesNotOppose(own, other, words, verdict)),
         }
         if let Some(remark) = sheet.system.contest_remark(&grade.outcome) {
             cx.say(remark);
         }
         let can_escalate = self.conflict().is_err() && sheet.system.kinds().next().is_some();
         if can_escalate && sheet.system.is_failure(&grade.outcome) {
-            cx.say("The GM may turn this into a conflict.");
+            cx.say(Notice::MayQuarrel);
             cx.events.push(Event::Quarrel(ticket, sheet.system));
             remember(&mut self.quarrels, Quarrel { ticket, parties: [*by, party] }, 5);
         }
@@ -165,7 +160,7 @@ impl State {
                 |(Party { sheet, player }, team)| {
                     let is_a_copy = sheet.id.saved().is_some() && sheet.owner != gm;
                     if is_a_copy && sheet.npc {
-                        cx.say(format!("Only {} can bring {} in.", sheet.owner, sheet.name));
+                        cx.say(Notice::OnlyTheirsToBring(sheet.owner, sheet.name));
                         return Ok(());
                     }
                     let player = player.filter(|&player| !(sheet.npc && player == gm));

@@ -1,13 +1,13 @@
 //! The GM's calls for single rolls and Group Actions.
 
-use super::MOST_REMEMBERED;
+use super::{MOST_REMEMBERED, tell, world_line};
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
-    Asked, Call, CallKind, Grade, Modifier, Moment, Party, Refusal, Shown, State, Throw, veil,
-    world_line,
+    Asked, Call, CallKind, Grade, MOST_ACTORS, Modifier, Moment, Notice, Party, Phrase, Refusal,
+    State, Term, Throw, Value,
 };
-use crate::text::{Typed, listed};
+use crate::text::Typed;
 
 /// `/gm call`
 pub struct Summons {
@@ -23,14 +23,10 @@ impl State {
         let Summons { who, stat, mods, against, group } = summons;
         let system = who.first().ok_or(Refusal::NobodyCalled)?.sheet.system;
         if let Some(Party { sheet, .. }) = who.iter().find(|party| party.sheet.system != system) {
-            return Err(Refusal::OtherGame {
-                name: sheet.name.clone(),
-                theirs: sheet.system,
-                ours: system,
-            });
+            return Err(Refusal::OtherGame(sheet.name.clone(), sheet.system, system));
         }
         if who.len() > MOST_REMEMBERED {
-            return Err(Refusal::TooManyActors);
+            return Err(Refusal::TooManyActors(MOST_ACTORS));
         }
         let stat = system.find_rolled(
             &Vec::from_iter(who.iter().map(|party| &party.sheet)),
@@ -40,18 +36,22 @@ impl State {
         let modifiers = Modifier::stated(mods.as_ref(), system)?;
         let mut state = self.with_room()?;
         let what = if group { system.words().group } else { system.words().roll };
-        let mods: String = modifiers.iter().map(|modifier| format!(", with {modifier}")).collect();
+
         // One roll for the world faces them all.
         let (settings, roller) = (cx.settings, None);
         let occasion = Occasion { moment: Moment::default(), roller, purpose: Purpose::Order };
         let (world, _) = cx.throw(occasion, &[], |dice| system.challenge(against, settings, dice));
         let Grade { against: target, is_hidden, .. } =
             system.judge(&Throw::default(), against, world.as_ref(), settings);
-        let (shown, world_line) =
-            (veil(is_hidden, target, "a hidden roll"), world_line(world.as_ref()));
-        let names = listed(who.iter().map(|party| &party.sheet.name));
-        cx.say(format!(
-            "The GM calls for a {what} from {names}: **{stat}** against {shown}{mods}.{world_line}"
+        let (shown, names) =
+            (Value::secret_if(is_hidden, target), Value::all(who.iter().map(|it| &it.sheet.name)));
+        cx.say(Notice::Calls(
+            Term::fixed(what),
+            names,
+            stat.clone(),
+            shown,
+            Value::all(&modifiers),
+            world_line(world.clone()),
         ));
         let asked = who
             .into_iter()
@@ -74,13 +74,7 @@ impl State {
         };
         let roll = self.skill_roll(&sheet, Some(&stat), &modifiers, cx);
         let grade = sheet.system.judge(&roll.throw, Some(against), world.as_ref(), cx.settings);
-        let text = format!(
-            "Roll {} · **{}** · called by the GM\n{}",
-            roll.number,
-            sheet.name,
-            Shown(&roll.throw, Some(&grade))
-        );
-        cx.say_roll(&sheet, text, &roll, Some(&grade));
+        tell(&sheet, Phrase::Called(sheet.name.clone()), None, (&roll, Some(&grade)), None, cx);
         let asked = &mut self.calls[at].asked;
         asked
             .iter_mut()
@@ -91,17 +85,16 @@ impl State {
         else {
             return;
         };
-        let each = asked
-            .iter()
-            .zip(&outcomes)
-            .map(|(asked, outcome)| format!("{}: {outcome}", asked.party.sheet.name));
-        let each = each.collect::<Vec<_>>().join(" · ");
+        let each = asked.iter().zip(&outcomes).map(|(asked, outcome)| {
+            Phrase::Labelled(asked.party.sheet.name.clone().into(), (*outcome).into())
+        });
+        let each = Value::all(each);
         if group {
             let (outcome, how) = sheet.system.group_outcome(&outcomes);
             let group = sheet.system.words().group;
-            cx.say(format!("The {group} ({stat}): **{outcome}**, {how}.\n{each}"));
+            cx.say(Notice::GroupRolled(Term::fixed(group), stat, outcome, how, each));
         } else if outcomes.len() > 1 {
-            cx.say(format!("Everyone has rolled {stat}.\n{each}"));
+            cx.say(Notice::AllRolled(stat, each));
         }
         self.calls.remove(at);
     }

@@ -3,14 +3,14 @@
 use crate::ids::{Identity, UserId};
 use crate::rules::game::Context;
 use crate::rules::model::{
-    ActorId, Change, Conflict, Encounter, Entrant, Goal, GoalInput, Impact, Refusal, Scorer, Sheet,
-    State,
+    ActorId, Change, Conflict, Encounter, Entrant, Goal, GoalInput, Impact, Phrase, Refusal,
+    Scorer, Sheet, State,
 };
-use crate::text::{Name, plural};
+use crate::text::Name;
 
 impl Conflict {
     /// The GM's characters, unharmed and where they now stand, with a line that says what was kept.
-    pub fn encounter(&self, name: Name, owner: UserId) -> (Encounter, String) {
+    pub fn encounter(&self, name: Name, owner: UserId) -> (Encounter, Phrase) {
         let kept: Vec<_> =
             self.cast.present().filter(|(_, actor)| actor.player.is_none()).collect();
         let renumbered =
@@ -34,16 +34,12 @@ impl Conflict {
             };
             (sheet, actor.team, actor.condition.place)
         });
-        let map = self.map.as_ref().map(|map| format!(", a map of {} × {}", map.width, map.height));
-        let mut told = format!(
-            "{}, their teams{} and the goal.",
-            plural(kept.len() as u32, "NPC"),
-            map.unwrap_or_default()
-        );
-        if self.cast.everyone_ever().any(|(id, _)| self.goal.names(id) && renumbered(id).is_none())
-        {
-            told += " The part of the goal that names someone else is left out.";
-        }
+        let (width, height) = self.map.as_ref().map(|map| (map.width, map.height)).unzip();
+        let is_cut = self
+            .cast
+            .everyone_ever()
+            .any(|(id, _)| self.goal.names(id) && renumbered(id).is_none());
+        let told = Phrase::Kept(kept.len(), width, height, is_cut);
         let (rules, teams, map) = (self.rules, self.cast.emptied(), self.map.clone());
         (Encounter { name, rules, teams, npcs: npcs.collect(), map, goal }, told)
     }

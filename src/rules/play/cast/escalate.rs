@@ -2,7 +2,7 @@
 
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Conflict, Ending, Entrant, Event, GoalInput, Phase, Refusal, Ruleset, Verdict,
+    Conflict, Ending, Entrant, Event, GoalInput, Notice, Phase, Phrase, Refusal, Ruleset, Verdict,
 };
 
 impl Conflict {
@@ -14,7 +14,7 @@ impl Conflict {
     /// A new conflict, still gathering, with the same teams and alliances.
     pub fn escalated(&self, cx: &mut Context<'_>) -> Result<Self, Refusal> {
         let rules = self.next_rules()?;
-        cx.say(format!("Communication breaks down, and **{}** comes to blows.", self.name));
+        cx.say(Notice::ComesToBlows(self.name.clone()));
         let name =
             Some(self.name.clone()).filter(|name| name.as_str() != self.rules.kind().to_string());
         let mut next =
@@ -41,7 +41,7 @@ impl Conflict {
 
     pub fn break_down(&mut self, cx: &mut Context<'_>) -> Result<(), Refusal> {
         self.next_rules()?;
-        let reason = "Communication broke down, and the encounter fails.".to_owned();
+        let reason = Phrase::BrokeDown.into();
         self.finish(Verdict { result: Ending::Undecided, reason }, cx);
         cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
         Ok(())

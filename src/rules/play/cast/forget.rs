@@ -2,7 +2,7 @@
 
 use crate::ids::{Identity, UserId};
 use crate::rules::game::Counters;
-use crate::rules::model::{ActorId, Answer, Conflict, Holder, State};
+use crate::rules::model::{ActorId, Conflict, Holder, State};
 use crate::text::Name;
 
 /// The characters who were theirs.
@@ -41,19 +41,6 @@ impl Conflict {
             (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) =
                 (Identity::Local(counters.ticket()), heir, None);
             actor.copied_with = None;
-        }
-        for declared in &mut self.turn.actions {
-            declared.action.description.take_if(|_| theirs.contains(&declared.actor));
-            for exchange in
-                declared.exchanges.iter_mut().filter(|exchange| theirs.contains(&exchange.target))
-            {
-                if let Answer::Proposed(_, action) | Answer::Given(action) = &mut exchange.answer {
-                    action.description = None;
-                }
-            }
-        }
-        for held in self.held.iter_mut().filter(|held| theirs.contains(&held.actor)) {
-            held.action.description = None;
         }
         self.ahead.retain(|filed| !theirs.contains(&filed.actor));
         self.petitions.retain(|petition| !petition.is_from(user, &theirs));

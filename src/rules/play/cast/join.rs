@@ -3,9 +3,10 @@
 use crate::ids::{Identity, Ticket};
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Actor, ActorId, Conflict, Entrant, MOST_ACTORS, Refusal, Settings, Sheet, Slot, veil,
+    Actor, ActorId, Conflict, Entrant, MOST_ACTORS, Notice, Phrase, Refusal, Remark, Settings,
+    Sheet, Slot, Term, Value,
 };
-use crate::text::{Escaped, Name, Typed, closest, listed, pick_many, same};
+use crate::text::{Name, Typed, closest, pick_many, same};
 
 const EVERYONE: [&str; 2] = ["everyone", "all"];
 
@@ -31,33 +32,24 @@ impl Conflict {
         self.place_newcomers(cx);
         let Some(&first) = ids.first() else { return Ok(()) };
         let actor = &self.cast[first];
-        let names = listed(self.cast.names(&ids).iter().map(|name| format!("**{name}**")));
-        let verb = if ids.len() == 1 { "joins" } else { "join" };
+        let names =
+            Value::all(self.cast.names(&ids).into_iter().map(|name| Phrase::Bold(name.into())));
         let team = before.introduce(&self.cast[actor.team].name);
-        let score = veil(
-            actor.sheet.rolls_in_secret(cx.settings),
-            format!(" ({})", self.rules.score(actor)),
-            "",
+        let score =
+            Value::secret_if(actor.sheet.rolls_in_secret(cx.settings), self.rules.score(actor));
+        let is_out = !self.rules.in_action(actor);
+        cx.say_of(
+            &actor.sheet,
+            Notice::Joins(names, actor.player, team, score, is_out, actor.is_a_copy()),
         );
-        let player = actor.player.map(|user| format!(", played by {user},")).unwrap_or_default();
-        let out = if self.rules.in_action(actor) { "" } else { " They are Out of Action." };
-        let copy = if actor.is_a_copy() {
-            " They play from a copy of the sheet until their player joins or acts."
-        } else {
-            ""
-        };
-        cx.say_of(&actor.sheet, format!("{names}{player} {verb} {team}{score}.{out}{copy}"));
         Ok(())
     }
 
     /// A slip in a team's name makes another team, so a near miss is pointed out.
-    pub fn introduce(&self, team: &Name) -> String {
-        match closest(team.as_str(), self.cast.teams().map(|t| self.cast[t].name.as_str())) {
-            Some(near) if near != team.as_str() => {
-                format!("{team}, a new team apart from {}", Escaped(near))
-            }
-            _ => team.to_string(),
-        }
+    pub fn introduce(&self, team: &Name) -> Remark {
+        let near = closest(team.as_str(), self.cast.teams().map(|it| self.cast[it].name.as_str()));
+        Phrase::Team(team.clone(), near.filter(|near| *near != team.as_str()).map(Term::from))
+            .into()
     }
 
     pub fn seat(
@@ -69,7 +61,7 @@ impl Conflict {
         let Entrant { mut sheet, player, .. } = entrant.clone();
         if sheet.system != self.rules.system {
             let (name, theirs, ours) = (sheet.name, sheet.system, self.rules.system);
-            return Err(Refusal::OtherGame { name, theirs, ours });
+            return Err(Refusal::OtherGame(name, theirs, ours));
         }
         let known = self.known(&sheet);
         if known.is_some_and(|id| self.cast[id].present) && sheet.id.saved().is_some() {
@@ -79,7 +71,7 @@ impl Conflict {
             return Err(Refusal::NameTaken(self.cast[other].name().clone()));
         }
         if self.cast.present().count() >= MOST_ACTORS {
-            return Err(Refusal::TooManyActors);
+            return Err(Refusal::TooManyActors(MOST_ACTORS));
         }
         let old_team = known.map(|id| self.cast[self.cast[id].team].name.clone());
         let team = entrant.team.as_ref().or(old_team.as_ref()).unwrap_or(&entrant.usual_team);
@@ -176,9 +168,9 @@ impl Conflict {
         self.cast[id].present = false;
         let sheet = &self.cast[id].sheet;
         self.petitions.retain(|petition| petition.who != sheet.id);
-        cx.say_of(sheet, format!("**{}** leaves the conflict.", sheet.name));
+        cx.say_of(sheet, Notice::Leaves(sheet.name.clone()));
         if self.goal.names(id) {
-            cx.say("The goal still names them. `/conflict goal` changes it.");
+            cx.say(Notice::StillInTheGoal);
         }
         if self.turn.actions.iter().any(|declared| declared.roll.is_some()) {
             self.turn.leavers.push(id);
@@ -199,10 +191,10 @@ impl Conflict {
         if !end {
             self.cast.ally(team, with);
             let side = self.cast.teams().filter(|&other| self.cast.allied(other, team));
-            cx.say(format!("{} are allies.", listed(side.map(|team| &self.cast[team].name))));
+            cx.say(Notice::Allies(Value::all(side.map(|team| &self.cast[team].name))));
         } else if self.cast.allied(team, with) {
             self.cast.break_away(team);
-            cx.say(format!("The alliance is over for {}.", self.cast[team].name));
+            cx.say(Notice::AllianceOver(self.cast[team].name.clone()));
         } else {
             return Err(Refusal::NotAllied);
         }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use crate::rules::game::Context;
 use crate::rules::model::{
-    ActorId, Change, Conflict, Event, Gait, Ground, Impact, Map, Place, Refusal, Square, Stage,
-    Terrain,
+    ActorId, Change, Conflict, Event, Gait, Ground, Impact, Map, Notice, Phrase, Place, Refusal,
+    Square, Stage, Terrain, Value,
 };
-use crate::text::{Typed, listed, plural};
+use crate::text::Typed;
 
 impl Conflict {
     pub fn create_map(
@@ -20,9 +20,7 @@ impl Conflict {
         let lifted = self.cast.everyone_ever().map(|(id, _)| Impact(id, Change::Place(None)));
         self.impose(lifted.collect(), cx);
         self.place_newcomers(cx);
-        let what =
-            if old.is_some() { "A new map takes the old one's place" } else { "A map is laid out" };
-        cx.say(format!("{what}: {width} × {height} squares. Each team starts at an edge, and `/map place` moves them."));
+        cx.say(Notice::NewMap(old.is_some(), width, height));
         self.show_map(cx)
     }
 
@@ -38,17 +36,13 @@ impl Conflict {
             painted.extend(map.check(first)?.rectangle(map.check(last)?));
         }
         painted.iter().for_each(|&square| map.paint(square, terrain));
-        cx.say(format!(
-            "The GM marks {} as {}: {squares}.",
-            plural(painted.len() as u32, "square"),
-            word(terrain)
-        ));
+        cx.say(Notice::Painted(painted.len(), word(terrain), squares.clone()));
         let caught = self
             .placed()
             .filter(|(_, place)| place.squares().any(|square| painted.contains(&square)));
-        let caught = listed(caught.map(|(id, _)| self.cast[id].name()));
-        if !caught.is_empty() && matches!(terrain, Terrain::Wall | Terrain::Gap) {
-            cx.say(format!("That is under {caught}, whom `/map place` can move."));
+        let caught = Value::all(caught.map(|(id, _)| self.cast[id].name()));
+        if !caught.is_nothing() && matches!(terrain, Terrain::Wall | Terrain::Gap) {
+            cx.say(Notice::PaintedOver(caught));
         }
         self.show_map(cx)
     }
@@ -70,17 +64,12 @@ impl Conflict {
         if let Some((other, _)) =
             self.placed().find(|(other, theirs)| *other != id && theirs.steps(place) == 0)
         {
-            return Err(Refusal::Occupied {
-                square: place.square,
-                name: self.cast[other].name().clone(),
-            });
+            return Err(Refusal::Occupied(place.square, self.cast[other].name().clone()));
         }
         let ground = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
-        let ground =
-            ground.map(|terrain| format!(", which is {}", word(terrain))).unwrap_or_default();
         cx.say_of(
             &actor.sheet,
-            format!("**{}** is placed at {}{ground}.", actor.name(), place.square),
+            Notice::Placed(actor.name().clone(), place.square, ground.map(word)),
         );
         self.impose(vec![Impact(id, Change::Place(Some(place)))], cx);
         self.show_map(cx)
@@ -171,11 +160,11 @@ impl Conflict {
     }
 }
 
-fn word(terrain: Terrain) -> &'static str {
+fn word(terrain: Terrain) -> Phrase {
     match terrain {
-        Terrain::Open => "open ground",
-        Terrain::Difficult => "difficult ground",
-        Terrain::Wall => "wall",
-        Terrain::Gap => "a gap",
+        Terrain::Open => Phrase::OpenGround,
+        Terrain::Difficult => Phrase::DifficultGround,
+        Terrain::Wall => Phrase::Wall,
+        Terrain::Gap => Phrase::Gap,
     }
 }

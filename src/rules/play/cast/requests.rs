@@ -3,7 +3,7 @@
 use crate::ids::{Ticket, UserId};
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Conflict, Entrant, MOST_ACTORS, MOST_TEAMS, Petition, Plea, Refusal, State, Stepped,
+    Conflict, Entrant, MOST_ACTORS, MOST_TEAMS, Notice, Petition, Plea, Refusal, State, Stepped,
 };
 use crate::text::look_alike;
 
@@ -38,13 +38,11 @@ impl Conflict {
             return Err(Refusal::TooManyRequests(A_FEW));
         }
         if others.len() >= MOST_ACTORS {
-            return Err(Refusal::TooManyActors);
+            return Err(Refusal::TooManyActors(MOST_ACTORS));
         }
         let team = self.introduce(&trial.cast[trial.cast[id].team].name);
-        let old = self.known(sheet).map(|id| self.cast[id].sheet.changes(sheet));
-        let changes = old.filter(|changes| !changes.is_empty());
-        let changes = changes.map(|it| format!(", with a new sheet: {it}")).unwrap_or_default();
-        cx.say_of(sheet, format!("**{}** asks to join {team}{changes}.", sheet.name));
+        let changes = self.known(sheet).map(|id| self.cast[id].sheet.changes(sheet));
+        cx.say_of(sheet, Notice::AsksToJoin(sheet.name.clone(), team, changes.into()));
         self.petition(&sheet.clone(), Plea::Join(Box::new(entrant)), cx);
         Ok(())
     }

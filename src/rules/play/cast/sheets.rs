@@ -1,7 +1,7 @@
 //! The conflict's copies of the sheets, and how changes pass between them and the saved ones.
 
 use crate::rules::game::Context;
-use crate::rules::model::{ActorId, Change, Conflict, Edit, Impact, Plea, Refusal, Sheet};
+use crate::rules::model::{ActorId, Change, Conflict, Edit, Impact, Notice, Plea, Refusal, Sheet};
 
 impl Conflict {
     /// Once the conflict has begun, a player's new sheet waits for the GM.
@@ -24,7 +24,7 @@ impl Conflict {
         edit.apply(&mut sheet);
         self.check_name(id, &sheet)?;
         let changes = old.changes(&sheet);
-        cx.say_of(old, format!("**{}** asks to change their sheet: {changes}.", old.name));
+        cx.say_of(old, Notice::AsksForASheet(old.name.clone(), changes));
         self.petition(&old.clone(), Plea::Edit(id, Box::new(sheet)), cx);
         Ok(())
     }
@@ -38,7 +38,7 @@ impl Conflict {
         self.check_name(id, &sheet)?;
         let old = &self.cast[id].sheet;
         let sheet = Sheet { harm: old.harm.clone(), ..sheet };
-        cx.say_of(&sheet, format!("**{}** has a new sheet: {}.", old.name, old.changes(&sheet)));
+        cx.say_of(&sheet, Notice::NewSheet(old.name.clone(), old.changes(&sheet)));
         for petition in self.petitions.iter_mut().filter(|petition| petition.who == old.id) {
             petition.name = sheet.name.clone();
         }

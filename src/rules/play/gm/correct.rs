@@ -3,7 +3,8 @@
 use crate::ids::RollNumber;
 use crate::rules::game::{Context, Occasion, Purpose};
 use crate::rules::model::{
-    ActorId, Answer, Cause, Choice, Conflict, Exchange, ExchangeAt, Modifier, Refusal, Roll, Throw,
+    ActorId, Answer, Cause, Choice, Conflict, Exchange, ExchangeAt, Modifier, Notice, Phrase,
+    Refusal, Roll, Term, Throw,
 };
 use crate::text::{Typed, pick_word};
 
@@ -36,7 +37,7 @@ impl Conflict {
     /// This turn's rolls, newest first.
     pub fn correctable(&self) -> Vec<(RollNumber, Choice)> {
         let rolls = self.rolls().map(|(_, actor, roll)| {
-            let note = format!("{}, total {}", self.cast[actor].name().as_str(), roll.throw.total);
+            let note = Phrase::Total(Term::named(self.cast[actor].name()), Some(roll.throw.total));
             (roll.number, Choice::noted(roll.number.to_string(), note))
         });
         let mut rolls: Vec<_> = rolls.collect();
@@ -53,11 +54,8 @@ impl Conflict {
         let found = self.rolls().find(|(_, _, roll)| roll.number == number);
         let (place, actor, old) = found.ok_or(Refusal::NoSuchRoll(number))?;
         let roll = Some(self.corrected(actor, old, correction, cx)?);
-        let note = if correction.reroll {
-            format!(", the GM's reroll of {number}")
-        } else {
-            ", as the GM corrects it".to_owned()
-        };
+        let note =
+            Some(if correction.reroll { Phrase::Rerolled(number) } else { Phrase::Corrected });
         let mut out: Vec<ActorId> =
             self.turn.stopped.iter().map(|(id, _)| *id).filter(|&id| !self.is_able(id)).collect();
         out.dedup();
@@ -66,7 +64,7 @@ impl Conflict {
                 self.turn.exchange_mut(at).roll = roll;
                 self.grade_exchange(at, cx);
                 self.post(at.action, cx.settings);
-                self.report_exchange(at, &note, cx);
+                self.tell_answered(at, note, cx);
             }
             Place::Action(declared) => {
                 self.turn.actions[declared].roll = roll;
@@ -95,9 +93,9 @@ impl Conflict {
                     self.turn.exchange(*at).grade != *before
                 });
                 self.post(declared, cx.settings);
-                self.report_action(declared, &note, cx);
+                self.tell_acted(declared, note, cx);
                 for (at, _) in regraded {
-                    self.report_exchange(at, ", judged again", cx);
+                    self.tell_answered(at, Some(Phrase::JudgedAgain), cx);
                 }
             }
         }
@@ -105,10 +103,7 @@ impl Conflict {
         out.retain(|&id| self.is_able(id));
         for id in out {
             self.turn.stopped.retain(|(stopped, _)| *stopped != id);
-            cx.say(format!(
-                "**{}** is In Action after all, and declares again.",
-                self.cast[id].name()
-            ));
+            cx.say(Notice::BackInAction(self.cast[id].name().clone()));
             self.hand_back(id, false, cx);
         }
         Ok(())

@@ -2,9 +2,10 @@
 
 use crate::rules::game::Context;
 use crate::rules::model::{
-    ActorId, Change, Conflict, Effect, Impact, Implied, Modifier, Refusal, Sheet, StatSpec, What,
+    ActorId, Change, Conflict, Effect, Impact, Implied, Modifier, Notice, Refusal, Sheet, StatSpec,
+    Until, What,
 };
-use crate::text::{Prose, Typed, pick_word, same};
+use crate::text::{Authored, Typed, pick_word, same};
 
 const MOST_EFFECTS: usize = 20;
 
@@ -14,7 +15,7 @@ impl Conflict {
         id: ActorId,
         track: &Typed,
         by: i32,
-        reason: Option<&Typed>,
+        reason: Option<&Authored>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         let is_short_for = |spec: &&StatSpec| spec.short.is_some_and(|it| same(it, track.as_str()));
@@ -29,28 +30,38 @@ impl Conflict {
             Some(spec) => spec.name.clone(),
             None => pick_word("track", track, self.rules.tracks(), |track| track.as_str())?,
         };
-        let reason = Prose::optional(reason)?.as_ref().map(Prose::quoted).unwrap_or_default();
+        let reason = Authored::checked(reason)?;
         let before = self.cast[id].clone();
         self.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);
         let changes = self.changes(id, &before.condition, cx.settings);
-        if changes.is_empty() {
-            return Err(Refusal::Unmoved { name: before.sheet.name, track });
-        }
-        let text = format!("The GM adjusts **{}**{}.{reason}", before.name(), changes.after(": "));
-        cx.say_of(&before.sheet, text);
+        let changes = changes.ok_or_else(|| Refusal::Unmoved(before.name().clone(), track))?;
+        cx.say_of(&before.sheet, Notice::Adjusts(before.name().clone(), changes, reason));
         Ok(())
     }
 
     pub fn give_effect(
         &mut self,
         id: ActorId,
-        typed: &Typed,
+        words: &Authored,
         rounds: Option<u32>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
         let timed = rounds.map(|rounds| self.after(rounds));
-        let effects =
-            Effect::read(typed, &Modifier::GM, timed, self.rules.system, self.rules.effects(self))?;
+        let mut effects = Effect::read(
+            &words.text,
+            &Modifier::GM,
+            timed,
+            self.rules.system,
+            self.rules.effects(self),
+        )?;
+        if effects.is_empty() {
+            let note = |words| Effect {
+                what: What::Note(words),
+                source: Modifier::GM,
+                until: timed.unwrap_or(Until::Removed),
+            };
+            effects.extend(Authored::checked(Some(words))?.map(note));
+        }
         if self.cast[id].condition.effects.len() + effects.len() > MOST_EFFECTS {
             return Err(Refusal::TooManyEffects(MOST_EFFECTS));
         }
@@ -62,19 +73,20 @@ impl Conflict {
                 .iter()
                 .any(|change| matches!(change, Change::Gain(_)));
             if is_counted && rounds.is_some() {
-                return Err(Refusal::Unwanted { what: effect.label().into(), option: "rounds" });
+                return Err(Refusal::TimelessEffect(effect.clone()));
             }
             let is_locked = self.turn.locked
                 && self.turn.actions_of(id).any(|d| d.action.rolls() && d.roll.is_none());
-            let remark = match effect.what {
-                What::Note(_) => " It is a note, and changes no roll.",
-                _ if is_locked => {
-                    " Their locked action keeps its modifiers; `/gm permit` adds to those."
-                }
-                _ => "",
-            };
-
-            cx.say_of(sheet, format!("The GM gives **{}** {effect}.{remark}", sheet.name));
+            let is_a_note = matches!(effect.what, What::Note(_));
+            cx.say_of(
+                sheet,
+                Notice::Gives(
+                    sheet.name.clone(),
+                    effect.clone(),
+                    is_a_note,
+                    is_locked && !is_a_note,
+                ),
+            );
         }
         let changes =
             effects.into_iter().flat_map(|effect| self.rules.giving(&self.cast[id], effect));
@@ -96,41 +108,20 @@ impl Conflict {
         let before = actor.condition.clone();
         self.impose(moves.collect(), cx);
         let changes = self.changes(id, &before, cx.settings);
-        if !changes.is_empty() {
-            cx.say_of(&sheet, format!("**{}** rests{}.", sheet.name, changes.after(": ")));
-        }
-        !changes.is_empty()
-    }
-
-    /// What the character has, which could be removed, and then what could be given.
-    pub fn effect_suggestions(&self, character: Option<&Typed>) -> Vec<String> {
-        let id = character.and_then(|typed| self.cast.find(typed).ok());
-        let held = id.iter().flat_map(|&id| self.removable(id)).map(|held| held.effect.label());
-        let usual = ["a1", "d1"].into_iter().flat_map(|mods| {
-            ["next action", "defences", "all rolls"].map(|rolls| format!("{mods} on {rolls}"))
-        });
-        held.chain(usual).chain(self.rules.effects(self).iter().map(Effect::label)).collect()
+        changes.map(|it| cx.say_of(&sheet, Notice::Rests(sheet.name.clone(), it))).is_some()
     }
 
     pub fn remove_effect(
         &mut self,
         id: ActorId,
-        typed: &Typed,
+        Implied { effect, lifted_by }: Implied,
         cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        let actor = &self.cast[id];
-        let mut held: Vec<_> = self.removable(id).map(|held| (held.effect.label(), held)).collect();
-        held.sort_by(|a, b| a.0.cmp(&b.0));
-        held.dedup_by(|a, b| a.0 == b.0);
-        let typed = Typed::from(typed.as_str().trim_end_matches('…'));
-        let Implied { effect, lifted_by } =
-            pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1;
-        cx.say_of(&actor.sheet, format!("The GM takes {effect} from **{}**.", actor.name()));
+    ) {
+        cx.say_of(&self.cast[id].sheet, Notice::Takes(effect, self.cast[id].name().clone()));
         self.impose(lifted_by.into_iter().map(|change| Impact(id, change)).collect(), cx);
-        Ok(())
     }
 
-    fn removable(&self, id: ActorId) -> impl Iterator<Item = Implied> {
+    pub fn removable(&self, id: ActorId) -> impl Iterator<Item = Implied> {
         let condition = &self.cast[id].condition;
         let held = condition.effects.iter().map(|effect| Implied {
             effect: effect.clone(),
@@ -150,8 +141,8 @@ impl Conflict {
             before.everyone_ever().map(|(id, actor)| (id, &actor.condition)),
             cx.settings,
         );
-        cx.say("The GM has the waiting effects land now.");
-        cx.say(if lines.is_empty() { "They change nothing.".to_owned() } else { lines.join("\n") });
+        cx.say(Notice::LandsNow);
+        cx.say(if lines.is_empty() { Notice::NothingLands } else { Notice::Landed(lines.into()) });
         Ok(())
     }
 }

@@ -4,8 +4,8 @@ use crate::dice::Mods;
 use crate::ids::{Identity, Ticket};
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Action, ActorId, Answer, Conflict, ExchangeAt, Modifier, Origin, Petition, Plea, Refusal,
-    Sheet, Stage,
+    Action, ActorId, Answer, Conflict, ExchangeAt, Modifier, Notice, Origin, Petition, Phrase,
+    Plea, Refusal, Sheet, Stage,
 };
 use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan};
 use crate::text::{Name, Typed, pick};
@@ -77,21 +77,21 @@ impl Conflict {
         mods: Option<Mods>,
         cx: &mut Context<'_>,
     ) -> Result<(), Refusal> {
-        let word = if permitted { "permits" } else { "refuses" };
-        let at_cost =
-            |mods: Mods| if mods.is_none() { String::new() } else { format!(", with {mods}") };
+        let say = |name: &Name, what, mods: Mods| {
+            Notice::Rules(permitted, name.clone(), what, mods.if_any())
+        };
         let granted = mods.unwrap_or_default();
 
         if let Some(at) = self.petitions.iter().position(|petition| petition.ticket == ticket) {
             let Petition { name, plea, .. } = self.petitions.remove(at);
             let cost = mods.unwrap_or(CHANGED_PLAN);
             cx.say(match &plea {
-                Plea::Join(_) => format!("The GM {word} {name}'s request to join."),
-                Plea::Edit(..) => format!("The GM {word} {name}'s new sheet."),
-                Plea::Change(_, action) if permitted && action.rolls() => {
-                    format!("The GM permits {name}'s change of action{}.", at_cost(cost))
+                Plea::Join(_) => say(&name, Phrase::ARequestToJoin, Mods::NONE),
+                Plea::Edit(..) => say(&name, Phrase::ANewSheet, Mods::NONE),
+                Plea::Change(_, it) if permitted && it.rolls() => {
+                    say(&name, Phrase::AChangeOfAction, cost)
                 }
-                Plea::Change(..) => format!("The GM {word} {name}'s change of action."),
+                Plea::Change(..) => say(&name, Phrase::AChangeOfAction, Mods::NONE),
             });
             match plea {
                 _ if !permitted => {}
@@ -104,7 +104,7 @@ impl Conflict {
             }
         } else if let Some((at, action)) = self.proposed_defence(ticket) {
             let name = self.cast[self.turn.exchange(at).target].name();
-            cx.say(format!("The GM {word} {name}'s defence{}.", at_cost(granted)));
+            cx.say(say(name, Phrase::ADefence, granted));
             let exchange = self.turn.exchange_mut(at);
             (exchange.granted, exchange.answer) =
                 (exchange.granted + granted, Answer::Owed(cx.ticket()));
@@ -116,11 +116,7 @@ impl Conflict {
         {
             let (actor, had_changed) =
                 (declared.actor, declared.modifiers.iter().any(|m| m.origin != Origin::Ruling));
-            cx.say(format!(
-                "The GM {word} {}'s action{}.",
-                self.cast[actor].name(),
-                at_cost(granted)
-            ));
+            cx.say(say(self.cast[actor].name(), Phrase::AnAction, granted));
             declared.stage = Stage::Declared;
             declared.modifiers.extend(Modifier::ruling(granted));
             if !permitted {
@@ -133,7 +129,7 @@ impl Conflict {
     /// A ruling's default answer: it stands as proposed, if it still can.
     pub fn let_stand(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
         if let Err(refusal) = self.rule(ticket, true, None, cx) {
-            cx.say(format!("That can no longer be done. {refusal}"));
+            cx.say(Notice::NoLongerPossible(refusal));
         }
     }
 
@@ -157,15 +153,15 @@ impl Conflict {
         let what = if let Some((at, ..)) = exchange {
             let exchange = self.turn.exchange_mut(at);
             exchange.granted = exchange.granted + mods;
-            "defence"
+            Phrase::ADefence
         } else {
             let mut actions = self.turn.actions.iter_mut();
             let declared = actions.find(|d| d.actor == id && d.action.rolls() && d.roll.is_none());
             let declared = declared.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
             declared.modifiers.extend(Modifier::ruling(mods));
-            "action"
+            Phrase::AnAction
         };
-        cx.say(format!("The GM gives {name}'s {what} {mods}."));
+        cx.say(Notice::Grants(name.clone(), what, mods));
         Ok(())
     }
 }

@@ -3,7 +3,8 @@
 use crate::dice::Notation;
 use crate::ids::UserId;
 use crate::rules::model::{
-    Audience, Chances, Chart, Facing, GameId, Modifier, Odds, Refusal, Settings, Sheet, State, with,
+    Audience, Chances, Facing, GameId, Modifier, Odds, Phrase, Refusal, Settings, Sheet, State,
+    Tally, Term, Value, with,
 };
 use crate::rules::play::calls::free_roll::{FreeRoll, Readied, Roller};
 use crate::text::Typed;
@@ -43,14 +44,13 @@ impl State {
             modifiers.extend(game.contest_modifiers(&condition, true));
         }
         let what = match (&roll.dice, &roll.stat) {
-            (Some(dice), Some(stat)) => format!("{dice} + {stat}"),
-            (Some(dice), None) => dice.to_string(),
-            (None, _) => format!("A {}", game.words().roll),
+            (Some(dice), stat) => Phrase::DiceAnd(dice.clone(), stat.clone()),
+            (None, _) => Phrase::ARoll(Term::fixed(game.words().roll)),
         };
-        notes.insert(0, format!("{what}{}", with(system, &modifiers)));
+        notes.insert(0, with(system, what, &modifiers));
         let ours = match notation.map(|notation| notation.spread()).transpose()? {
             Some(spread) if opponent.is_none() && !roll.is_graded() => {
-                return Ok(Odds { lines: notes, charts: vec![Chart::of_totals(&spread)] });
+                return Ok(Odds { lines: notes, tallies: vec![Tally::Totals(spread)] });
             }
             Some(spread) => Chances::of_totals(spread),
             None => game.chances(&modifiers, facing, settings)?,
@@ -58,20 +58,16 @@ impl State {
         let (against, theirs) = match opponent {
             None => (game.obstacle_named(roll.against, settings), None),
             Some(Opponent::Dice(typed)) => {
-                (typed.as_str().to_owned(), Some(Chances::of_totals(plain_dice(&typed)?.spread()?)))
+                (Value::from(&typed), Some(Chances::of_totals(plain_dice(&typed)?.spread()?)))
             }
             Some(Opponent::Character(sheet, stat, audience)) => {
                 if sheet.system != game {
-                    return Err(Refusal::OtherGame {
-                        name: sheet.name,
-                        theirs: sheet.system,
-                        ours: game,
-                    });
+                    return Err(Refusal::OtherGame(sheet.name, sheet.system, game));
                 }
                 let modifiers = self.opposing(&sheet, stat.as_ref(), audience, settings)?;
-                notes.push(format!("**{}** answers{}", sheet.name, with(system, &modifiers)));
+                notes.push(with(system, Phrase::Answers(sheet.name.clone()), &modifiers));
                 notes.extend(audience.caveat(&sheet));
-                (sheet.name.as_str().to_owned(), Some(game.chances(&modifiers, facing, settings)?))
+                (sheet.name.clone().into(), Some(game.chances(&modifiers, facing, settings)?))
             }
         };
         let bars = match theirs {
@@ -83,10 +79,7 @@ impl State {
                 })
             }
         };
-        Ok(Odds {
-            lines: notes,
-            charts: vec![Chart { heading: format!("Against {against}"), bars }],
-        })
+        Ok(Odds { lines: notes, tallies: vec![Tally::Outcomes(Phrase::Against(against), bars)] })
     }
 
     /// What a character would oppose with, as far as the audience can know. By default, their best.

@@ -3,12 +3,12 @@
 use crate::dice::{Dice, Mods};
 use crate::ids::{RollNumber, Ticket};
 use crate::rules::model::{
-    Action, ActionInput, ActorId, Answer, Audience, Chances, Chart, Conflict, DeclaredAction,
-    Exchange, ExchangeAt, Facing, Modifier, Nature, Odds, Refusal, Roll, Settings, Stage, Throw,
-    with,
+    Action, ActionInput, ActorId, Answer, Audience, Chances, Conflict, DeclaredAction, Exchange,
+    ExchangeAt, Facing, Modifier, Nature, Odds, Phrase, Refusal, Roll, Settings, Stage, Tally,
+    Throw, What, with,
 };
 use crate::rules::play::orders::absence::complete;
-use crate::text::{Minus, Typed};
+use crate::text::Typed;
 
 fn roll_of(throw: &Throw) -> Roll {
     Roll {
@@ -68,7 +68,7 @@ impl Conflict {
                     });
                 };
                 if input.with.is_some() || input.mods.is_some() {
-                    return Err(Refusal::Impossible("Your action is declared, with its own `with` and `mods`. Give `action` too, to weigh another.".to_owned()));
+                    return Err(Refusal::OddsOfTheDeclared);
                 }
                 let open =
                     self.turn.actions[at].exchanges.iter().find(|exchange| exchange.is_open());
@@ -105,10 +105,7 @@ impl Conflict {
                 .or_else(|_| read(self.on_their_turn(id, true)))?,
         };
         if !action.rolls() {
-            return Err(Refusal::Impossible(format!(
-                "{} takes no roll, so it has no odds.",
-                action.verb
-            )));
+            return Err(Refusal::NoOdds(action.verb));
         }
         trial.turn.actions.push(DeclaredAction::new(
             Ticket::default(),
@@ -134,10 +131,10 @@ impl Conflict {
         let facing =
             if declared.action.nature == Nature::Contested { Facing::Roll } else { Facing::Number };
         let (name, headline) =
-            (self.cast[declared.actor].name().clone(), declared.action.headline(&self.cast));
+            (self.cast[declared.actor].name().clone(), declared.action.told(&self.cast));
         let (line, ours) = match (&declared.roll, declared.stage) {
             (Some(roll), _) => (
-                format!(", which rolled {}", Minus(roll.throw.total)),
+                Phrase::Does(name.clone(), headline.into(), Some(roll.throw.total)),
                 Chances::certain(&roll.throw),
             ),
             (None, stage) => {
@@ -145,18 +142,17 @@ impl Conflict {
                 let own = (!is_frozen)
                     .then(|| self.modifiers(declared.actor, &declared.action, None, settings));
                 let modifiers = [own.unwrap_or_default(), declared.modifiers.clone()].concat();
-                (with(system, &modifiers), system.chances(&modifiers, facing, settings)?)
+                (
+                    Phrase::Does(name.clone(), with(system, headline, &modifiers), None),
+                    system.chances(&modifiers, facing, settings)?,
+                )
             }
         };
         if answer.action.is_some() && (facing != Facing::Roll || target.is_none()) {
-            return Err(Refusal::Impossible(format!(
-                "Nobody rolls against {}, so leave `defence` out.",
-                declared.action.verb
-            )));
+            return Err(Refusal::NoDefence(declared.action.verb));
         }
-        let mut odds =
-            Odds { lines: vec![format!("**{name}** · {headline}{line}")], charts: Vec::new() };
-        let heading = format!("{}'s {}", name.as_str(), declared.action.verb.as_str());
+        let mut odds = Odds { lines: vec![line.into()], tallies: Vec::new() };
+        let heading = Phrase::Whose(name, declared.action.verb.clone().into());
         let own = match declared.action.nature {
             Nature::Rolled => system.odds_against(&ours, None, settings)?,
             _ => ours.judged(None, system, |throw, _, dice| {
@@ -164,12 +160,12 @@ impl Conflict {
                 self.rules.grade(self.situation(settings), &declared, None, dice)
             }),
         };
-        odds.charts.push(Chart { heading: heading.clone(), bars: own });
+        odds.tallies.push(Tally::Outcomes(heading.clone(), own));
 
         if let Some(target) = target.filter(|_| facing == Facing::Roll) {
             let (mut exchange, said, theirs) =
                 self.supposed_answer(at, target, answer, settings)?;
-            odds.lines.push(format!("**{}** {said}", self.cast[target].name()));
+            odds.lines.push(said.into());
             let mut is_the_defenders = false;
             let bars = ours.judged(theirs.as_ref(), system, |ours, theirs, dice: &mut dyn Dice| {
                 (declared.roll, exchange.roll) = (Some(roll_of(ours)), theirs.map(roll_of));
@@ -179,13 +175,13 @@ impl Conflict {
                 Some(grade)
             });
             let heading = if is_the_defenders {
-                format!("{}'s defence", self.cast[target].name().as_str())
+                Phrase::Whose(self.cast[target].name().clone(), Phrase::ADefence.into())
             } else {
                 heading
             };
-            odds.charts.push(Chart { heading, bars });
+            odds.tallies.push(Tally::Outcomes(heading, bars));
         }
-        odds.charts.retain(|chart| !chart.bars.is_empty());
+
         let unseen = target
             .into_iter()
             .chain(self.turn.actions[at].roll.is_none().then_some(declared.actor));
@@ -200,7 +196,7 @@ impl Conflict {
         target: ActorId,
         input: ActionInput,
         settings: &Settings,
-    ) -> Result<(Exchange, String, Option<Chances>), Refusal> {
+    ) -> Result<(Exchange, Phrase, Option<Chances>), Refusal> {
         let granted = self.turn.actions[declared]
             .exchanges
             .iter()
@@ -212,7 +208,7 @@ impl Conflict {
         let (at, attack) =
             (ExchangeAt { action: declared, exchange: 0 }, &self.turn.actions[declared]);
         if !self.can_defend(attack, target, settings) {
-            return Ok((exchange, "cannot answer".to_owned(), None));
+            return Ok((exchange, Phrase::CannotAnswer(self.cast[target].name().clone()), None));
         }
         let usual = self.rules.default_defence(self.situation(settings), attack, target);
         let read = |input: &ActionInput| {
@@ -234,14 +230,39 @@ impl Conflict {
             named.or_else(|| completed(the_usual_way)).map_or_else(|| read(&input), Ok)?;
         let modifiers =
             action.rolls().then(|| self.defence_modifiers(attack, &exchange, &action, settings));
-        let said = format!(
-            "· {}{}",
-            action.verb,
-            modifiers.as_deref().map(|it| with(self.rules.system, it)).unwrap_or_default()
-        );
+        let said =
+            with(self.rules.system, action.verb.clone(), modifiers.as_deref().unwrap_or_default());
+        let said = Phrase::Does(self.cast[target].name().clone(), said, None);
         let chances = modifiers
             .map(|it: Vec<Modifier>| self.rules.system.chances(&it, Facing::Roll, settings));
         exchange.answer = Answer::Given(action);
         Ok((exchange, said, chances.transpose()?))
+    }
+}
+
+impl Conflict {
+    /// A copy to reckon odds from, with no number in it that the audience may not know.
+    pub fn known_to(&self, audience: Audience, settings: &Settings) -> Self {
+        let mut known = self.clone();
+        known.forget_the_ledger();
+        for (id, actor) in
+            self.cast.everyone_ever().filter(|(_, actor)| !audience.sees(&actor.sheet))
+        {
+            known.cast[id].sheet = audience.assume(&actor.sheet);
+            if actor.sheet.rolls_in_secret(settings) {
+                known.cast[id]
+                    .condition
+                    .effects
+                    .retain(|effect| matches!(effect.what, What::Named(_)));
+            }
+            for declared in known.turn.actions.iter_mut().filter(|declared| declared.actor == id) {
+                declared.roll.take_if(|roll| roll.throw.is_hidden);
+                (declared.action.plan, declared.action.stated, declared.modifiers) =
+                    Default::default();
+                declared.stage =
+                    if declared.roll.is_some() { declared.stage } else { Stage::Declared };
+            }
+        }
+        known
     }
 }

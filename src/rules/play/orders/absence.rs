@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use crate::ids::Ticket;
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Absence, Action, ActionInput, ActorId, Choice, Conflict, Debt, Duty, Field, Owed, Phase,
-    Question, Refusal, Seat, StandingOrder,
+    Action, ActionInput, ActorId, Choice, Conflict, Debt, Duty, Field, Notice, Owed, Phase,
+    Question, Refusal, Seat, StandingOrder, Value,
 };
-use crate::text::fold;
 
 /// Answers with the likeliest choice what an order left open: its target, or what it is done with.
 pub fn complete(
@@ -20,7 +19,9 @@ pub fn complete(
         Err(Refusal::Missing(question)) => question,
         Err(_) => return None,
     };
-    choices.sort_by_key(|choice| Reverse(fold(&choice.note).parse::<i32>().ok()));
+    choices.sort_by_key(|choice| {
+        Reverse(if let Value::Signed(worth) = choice.note { Some(worth) } else { None })
+    });
     choices.into_iter().find_map(|Choice { name, who, .. }| match field {
         Field::Target if input.targets.is_empty() => {
             complete(ActionInput { targets: vec![who?], ..input.clone() }, read)
@@ -88,11 +89,7 @@ impl Conflict {
                 && debt.is_pressing
                 && (debt.owed != Owed::EndOfTurn || !self.turn_is_finished(cx.settings))
         };
-        self.debts()
-            .into_iter()
-            .find(is_away)
-            .map(|debt| self.stand_in(&debt, Absence::Away, cx))
-            .is_some()
+        self.debts().into_iter().find(is_away).map(|debt| self.stand_in(&debt, false, cx)).is_some()
     }
 
     /// Makes the first defence ordered that can be made, unless that one waits for the deadline.
@@ -120,7 +117,7 @@ impl Conflict {
             return false;
         };
         let actor = &self.cast[id];
-        cx.say_of(&actor.sheet, format!("**{}** follows a standing order.", actor.name()));
+        cx.say_of(&actor.sheet, Notice::FollowsAnOrder(actor.name().clone()));
         self.offer_defence(at, action, actor.seat() == Seat::Gm, cx);
         true
     }
@@ -136,14 +133,14 @@ impl Conflict {
         let fallback = orders.into_iter().find_map(read);
         if fallback.is_none_or(|(input, _)| self.declare(id, &input, by_gm, cx).is_err()) {
             let sheet = &self.cast[id].sheet;
-            cx.say_of(sheet, format!("**{}**'s fallback cannot be carried out now.", sheet.name));
+            cx.say_of(sheet, Notice::NoFallback(sheet.name.clone()));
         }
     }
 
     /// Answers a debt as its owner ordered, or else by its default, which spends nothing.
-    pub fn stand_in(&mut self, debt: &Debt, why: Absence, cx: &mut Context<'_>) {
+    pub fn stand_in(&mut self, debt: &Debt, is_late: bool, cx: &mut Context<'_>) {
         self.note_an_absence();
-        cx.say(debt.stood_in_for(why));
+        cx.say(debt.stood_in_for(is_late));
         match debt.owed {
             Owed::Declaration(id) => {
                 self.turn.covered.push(id);

@@ -1,7 +1,7 @@
 //! Whether anyone is still playing, and pausing when nobody is.
 
 use crate::rules::game::Context;
-use crate::rules::model::{Attendance, Conflict, Moment, Pause, Refusal};
+use crate::rules::model::{Attendance, Conflict, Moment, Notice, Pause, Refusal};
 
 impl Conflict {
     pub fn paused(&self) -> Option<Pause> {
@@ -12,13 +12,13 @@ impl Conflict {
         if self.attendance.pause.replace(Pause::ByTheGm) == Some(Pause::ByTheGm) {
             return Err(Refusal::AlreadyPaused);
         }
-        cx.say("The GM pauses the conflict. No deadline runs, and I stand in for nobody, until `/conflict resume`.");
+        cx.say(Notice::Paused);
         Ok(())
     }
 
     pub fn resume(&mut self, cx: &mut Context<'_>) -> Result<(), Refusal> {
         self.attendance.pause.take().ok_or(Refusal::NotPaused)?;
-        cx.say("The conflict goes on.");
+        cx.say(Notice::Resumed);
         Ok(())
     }
 
@@ -39,7 +39,7 @@ impl Conflict {
             && self.turn.moment > (Moment { round: last_act.round + 1, ..last_act })
         {
             self.attendance.pause = Some(Pause::Idle);
-            cx.say("A whole round has passed with nobody playing, so the conflict pauses. It goes on as soon as anyone acts.");
+            cx.say(Notice::Idle);
         }
     }
 }

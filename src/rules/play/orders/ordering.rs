@@ -4,7 +4,7 @@ use crate::rules::model::{
     Action, ActionInput, ActorId, Conflict, DeclaredAction, Duty, Field, Legal, Question, Refusal,
     Requirement, Settings, Stage, StandingOrder, Term, Verb,
 };
-use crate::text::{Prose, Typed, pick_word};
+use crate::text::{Authored, Typed, pick_word};
 
 impl Conflict {
     /// Checks what can be checked of an order before its time, and spells its words out.
@@ -36,7 +36,7 @@ impl Conflict {
         let Some(legal) =
             named.or(all.first().filter(|_| input.with.is_some() || input.absorb > Some(0)))
         else {
-            Prose::optional(input.description.as_ref())?;
+            Authored::checked(input.description.as_ref())?;
             order.input =
                 ActionInput { description: input.description.clone(), ..ActionInput::default() };
             return Ok(order);
@@ -64,10 +64,7 @@ impl Conflict {
                 }),
             ) => {}
             Err(Refusal::Missing(_)) => {
-                return Err(Refusal::Impossible(format!(
-                    "{} needs a choice that an order cannot make. Choose another action.",
-                    legal.verb
-                )));
+                return Err(Refusal::NotOrderable(legal.verb.clone()));
             }
             Err(refusal) => return Err(refusal),
         }

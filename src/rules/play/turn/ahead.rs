@@ -4,8 +4,8 @@ use super::declare::MOST_ACTIONS;
 use crate::ids::Ticket;
 use crate::rules::game::Context;
 use crate::rules::model::{
-    ActionInput, ActorId, Conflict, DeclaredAction, Entry, Filed, Ledger, Moment, Phase, Refusal,
-    Slot, Stage, Turn, veil,
+    ActionInput, ActorId, Conflict, DeclaredAction, Entry, Filed, Ledger, Moment, Notice, Phase,
+    Phrase, Refusal, Slot, Stage, Turn, Value,
 };
 
 impl Conflict {
@@ -48,7 +48,7 @@ impl Conflict {
         let starts_over = self.starts_over(input.replace);
         let action = self.on_their_turn(id, starts_over).read(id, input, cx.settings)?;
         let replaces = starts_over && self.ahead.iter().any(|filed| filed.actor == id);
-        let instead = if replaces { ", in place of what was filed" } else { "" };
+
         if starts_over {
             self.withdraw_filed(id);
         }
@@ -57,8 +57,9 @@ impl Conflict {
         if earlier >= MOST_ACTIONS {
             return Err(Refusal::TooManyActions(MOST_ACTIONS));
         }
-        let said = format!("**{}** files an action for their next turn{instead}.", sheet.name);
-        cx.log(Entry { is_a_filing: true, ..Entry::about(sheet, said) });
+        let mut entry = Entry::new(Notice::Files(sheet.name.clone(), replaces)).about(sheet);
+        entry.passing.is_a_filing = true;
+        cx.log(entry);
         self.ahead.push(Filed {
             actor: id,
             input: input.matched(&action, &self.cast),
@@ -80,18 +81,15 @@ impl Conflict {
     }
 
     /// What a character has filed, for their player and the GM.
-    pub fn filed(&self, id: ActorId) -> Vec<String> {
+    pub fn filed(&self, id: ActorId) -> Vec<Phrase> {
         let theirs = self.ahead.iter().filter(|filed| filed.actor == id);
-        let mut lines: Vec<String> = theirs
-            .map(|filed| format!("**Next turn**: {}", filed.action.in_full(&self.cast, false)))
-            .collect();
+        let mut lines = Vec::from_iter(
+            theirs.map(|it| Phrase::NextTurn(it.action.told_with_numbers(&self.cast, false))),
+        );
         if !lines.is_empty()
             && let left @ 1.. = self.on_their_turn(id, false).actions_left(id)
         {
-            lines.push(format!(
-                "That leaves {}. Declare more, or Pass, or the turn will wait for you.",
-                self.rules.measure(left)
-            ));
+            lines.push(Phrase::LeavesToFile(self.rules.measure(left)));
         }
         lines
     }
@@ -106,8 +104,11 @@ impl Conflict {
             self.withdraw_filed(actor);
         } else if let Err(why) = self.declare(actor, &input, by_gm, cx) {
             let sheet = &self.cast[actor].sheet;
-            let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
-            cx.say_of(sheet, format!("**{}**'s filed {} no longer works, and is handed back to declare again.{why}{}", sheet.name, action.verb, action.quote()));
+            let why = Value::secret_if(sheet.rolls_in_secret(cx.settings), why);
+            cx.say_of(
+                sheet,
+                Notice::FiledFails(sheet.name.clone(), action.verb, why, action.description),
+            );
             self.withdraw_filed(actor);
         }
         true

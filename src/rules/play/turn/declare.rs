@@ -6,7 +6,8 @@ use crate::dice::Mods;
 use crate::rules::game::Context;
 use crate::rules::model::{
     APPROVE_ACTIONS, Action, ActionInput, ActorId, Cause, Conflict, DeclaredAction, Impact, Legal,
-    Modifier, Origin, Plea, Refusal, Settings, Stage, Term, Undeclared, Verb,
+    Manner, Modifier, Origin, Phrase, Plea, Refusal, Settings, Stage, Term, Undeclared, Value,
+    Verb,
 };
 
 /// What a change to a locked action costs, unless the GM says otherwise.
@@ -38,7 +39,7 @@ impl Conflict {
         self.require_underway()?;
         let name = self.cast[id].name().clone();
         if !self.is_up(id) {
-            return Err(Refusal::NotTheirTurn { name, up: self.who_is_up() });
+            return Err(Refusal::NotTheirTurn(name, self.who_is_up()));
         }
         let has_acted = self.turn.actions_of(id).next().is_some();
         let can_change =
@@ -95,28 +96,26 @@ impl Conflict {
             all.iter_mut().filter(|legal| legal.cost.max(u8::from(legal.verb == Verb::PASS)) > left)
         {
             legal.bar = Some(match left {
-                0 => "all of this turn's actions are declared. `replace:True`, or **Start over**, changes them".to_owned(),
-                _ => format!("it takes {}, and this turn has {} left", self.rules.measure(legal.cost), self.rules.measure(left)),
+                0 => Phrase::AllDeclared.into(),
+                _ => Phrase::Unaffordable(self.rules.measure(legal.cost), self.rules.measure(left))
+                    .into(),
             });
         }
         all
     }
 
     pub fn too_costly(&self, action: &Action, left: u8) -> Refusal {
-        let waiting = if action.trigger.is_some() && !self.is_individual() {
-            ", counting the wait"
-        } else {
-            ""
-        };
-        Refusal::TooCostly {
-            verb: action.verb.clone(),
-            cost: self.rules.measure(action.cost) + waiting,
-            left: self.rules.measure(left),
-        }
+        let [cost, left] = [action.cost, left].map(|it| self.rules.measure(it));
+        Refusal::TooCostly(
+            action.verb.clone(),
+            cost,
+            left,
+            action.trigger.is_some() && !self.is_individual(),
+        )
     }
 
     /// `2 AP`, for a character who is part of the way through an individual turn.
-    pub fn rest_of_turn(&self, id: ActorId) -> Option<String> {
+    pub fn rest_of_turn(&self, id: ActorId) -> Option<Value> {
         let left = self.actions_left(id);
         (self.is_individual() && left < self.rules.actions_a_turn())
             .then(|| self.rules.measure(left))
@@ -178,26 +177,22 @@ impl Conflict {
         if starts_over && matches!(earlier[..], [only] if only.action == action) {
             return Err(Refusal::AlreadyDeclared(name));
         }
-        let said = action.in_full(&self.cast, sheet.rolls_in_secret(cx.settings));
+        let manner = match (earlier.is_empty(), starts_over, action.verb == Verb::PASS) {
+            _ if is_locked && !by_gm => Manner::AsksToChange,
+            (false, true, _) => Manner::Changes,
+            (.., true) if self.turn.actions_of(id).next().is_some() => Manner::PassesTheRest,
+            (.., true) => Manner::Passes,
+            (.., false) => Manner::Declares,
+        };
+        self.tell_declared(id, manner, &action, cx);
         if is_locked && !by_gm {
-            cx.say_of(sheet, format!("**{name}** asks to change their locked action to {said}"));
             self.petition(&sheet.clone(), Plea::Change(id, Box::new(action)), cx);
             return Ok(());
         }
-        cx.say_of(
-            sheet,
-            match (earlier.is_empty(), starts_over, action.verb == Verb::PASS) {
-                (false, true, _) => format!("**{name}** changes their action to {said}"),
-                (.., true) if self.turn.actions_of(id).next().is_some() => {
-                    format!("**{name}** declares nothing more.{}", action.quote())
-                }
-                (.., true) => format!("**{name}** passes.{}", action.quote()),
-                (.., false) => format!("**{name}** declares {said}"),
-            },
-        );
-        if let Some(remark) = self.rules.remark(self.situation(cx.settings), id, &action) {
-            cx.say(remark);
-        }
+        self.rules
+            .remark(self.situation(cx.settings), id, &action)
+            .into_iter()
+            .for_each(|it| cx.say(it));
         let has_changed =
             is_locked || self.turn.undeclared.iter().any(|u| u.actor == id && u.changed_plan);
         let needs_approval =

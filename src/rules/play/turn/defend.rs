@@ -6,8 +6,8 @@ use super::perform::overruled;
 use crate::ids::Ticket;
 use crate::rules::game::Context;
 use crate::rules::model::{
-    APPROVE_ACTIONS, Action, ActionInput, ActorId, Answer, Cause, Choice, Conflict, DeclaredAction,
-    Exchange, ExchangeAt, Legal, Modifier, Refusal, Settings, Shown, Stage, Verb,
+    APPROVE_ACTIONS, Action, ActionInput, ActorId, Answer, Choice, Conflict, DeclaredAction,
+    Exchange, ExchangeAt, Legal, Manner, Modifier, Phrase, Refusal, Settings, Stage, Verb,
 };
 
 impl Conflict {
@@ -18,12 +18,14 @@ impl Conflict {
             self.turn.exchanges().filter(|(_, _, exchange)| exchange.target == id)
         {
             if let Answer::Owed(ticket) = &exchange.answer {
-                let mut name = self.cast[declared.actor].name().as_str().to_owned();
-                let mut note = declared.action.verb.as_str().to_owned();
-                if let Some(roll) = declared.roll.as_ref().filter(|roll| !roll.throw.is_hidden) {
-                    name += &format!(" {}", roll.number);
-                    note += &format!(", total {}", roll.throw.total);
-                }
+                let roll = declared.roll.as_ref().filter(|roll| !roll.throw.is_hidden);
+                let name = [
+                    self.cast[declared.actor].name().as_str(),
+                    &roll.map(|it| it.number.to_string()).unwrap_or_default(),
+                ]
+                .join(" ");
+                let note =
+                    Phrase::Total(declared.action.verb.term(), roll.map(|roll| roll.throw.total));
                 attacks.push((*ticket, Choice::noted(name, note)));
             }
         }
@@ -75,11 +77,7 @@ impl Conflict {
             (typed, ..) => Legal::find(&legal, typed.as_ref())?,
         };
         if let Some(why) = chosen.bar.clone() {
-            return Err(Refusal::Barred {
-                name: self.cast[id].name().clone(),
-                verb: chosen.verb.clone(),
-                why,
-            });
+            return Err(Refusal::Barred(self.cast[id].name().clone(), chosen.verb.clone(), why));
         }
         let mut action = chosen.resolve(input, id, self)?;
         self.rules.plan_defence(
@@ -98,11 +96,14 @@ impl Conflict {
         by_gm: bool,
         cx: &mut Context<'_>,
     ) {
-        let sheet = &self.cast[self.turn.exchange(at).target].sheet;
         if !by_gm && action.rolls() && cx.settings.is_on(&APPROVE_ACTIONS) {
-            let attacker = self.cast[self.turn.actions[at.action].actor].name();
-            let said = action.in_full(&self.cast, sheet.rolls_in_secret(cx.settings));
-            cx.say_of(sheet, format!("**{}** proposes to answer {attacker}: {said}", sheet.name));
+            let attacker = self.cast[self.turn.actions[at.action].actor].named();
+            self.tell_declared(
+                self.turn.exchange(at).target,
+                Manner::ProposesToAnswer(attacker),
+                &action,
+                cx,
+            );
             self.turn.exchange_mut(at).answer = Answer::Proposed(cx.ticket(), action);
         } else {
             self.answer(at, action, cx);
@@ -169,7 +170,7 @@ impl Conflict {
     fn settle_exchange(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
         self.grade_exchange(at, cx);
         self.post_parts(at.action, Some(at.exchange), cx.settings);
-        self.report_exchange(at, "", cx);
+        self.tell_answered(at, None, cx);
     }
 
     pub fn grade_exchange(&mut self, at: ExchangeAt, cx: &mut Context<'_>) {
@@ -179,50 +180,6 @@ impl Conflict {
             grade = overruled(grade, declared.roll.as_ref());
         }
         self.turn.exchange_mut(at).grade = overruled(grade, exchange.roll.as_ref());
-    }
-
-    pub fn report_exchange(&self, at: ExchangeAt, note: &str, cx: &mut Context<'_>) {
-        let (declared, exchange) = (&self.turn.actions[at.action], self.turn.exchange(at));
-        let (sheet, attacker) =
-            (&self.cast[exchange.target].sheet, self.cast[declared.actor].name());
-        let mut follows = self.consequences(
-            false,
-            |c| c == Cause::Exchange(declared.ticket, exchange.target),
-            cx.settings,
-        );
-        if follows.is_empty()
-            && !exchange
-                .grade
-                .as_ref()
-                .is_some_and(|grade| grade.opposed.is_some() && self.is_individual())
-        {
-            follows += "\nNothing comes of the exchange.";
-        }
-        let verdict = exchange
-            .grade
-            .as_ref()
-            .map(|g| g.of_the_opposed(format!("{attacker}'s {}", declared.action.verb)));
-        let (name, follows) = (&sheet.name, verdict.unwrap_or_default() + &follows);
-        match (exchange.defence(), &exchange.roll) {
-            (Some(action), Some(roll)) => {
-                let text = format!(
-                    "Roll {}{note} · **{name}** answers {attacker} · {}{}\n{}{follows}",
-                    roll.number,
-                    action.headline(&self.cast),
-                    action.quote(),
-                    Shown(&roll.throw, exchange.grade.as_ref()),
-                );
-                cx.say_roll(sheet, text, roll, exchange.grade.as_ref());
-            }
-            (Some(action), None) => {
-                let quote = action.quote();
-                cx.say_of(
-                    sheet,
-                    format!("**{name}** waives defence against {attacker}.{quote}{follows}"),
-                );
-            }
-            (None, _) => cx.say_of(sheet, format!("**{name}** cannot answer {attacker}.{follows}")),
-        }
     }
 
     pub fn can_defend(
@@ -265,7 +222,7 @@ impl Conflict {
                 && !declared.exchanges.is_empty()
                 && !self.is_able(declared.actor)
         }) {
-            self.stop(at, "They cannot act.", cx);
+            self.stop(at, Phrase::CannotAct, cx);
         }
         while let Some(at) = self.unanswerable(cx) {
             self.roll_if_it_waited(at, cx);
@@ -284,7 +241,7 @@ impl Conflict {
                 .iter()
                 .position(|declared| declared.actor == id && declared.stage != Stage::Done)
             {
-                self.stop(at, "They cannot act.", cx);
+                self.stop(at, Phrase::CannotAct, cx);
             }
             self.drop_change_of(id);
         }

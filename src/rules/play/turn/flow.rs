@@ -2,8 +2,8 @@
 
 use crate::rules::game::Context;
 use crate::rules::model::{
-    AUTO_END_TURN, Action, Cause, Conflict, Debt, Event, Ledger, Matter, Moment, Opening, Owed,
-    Past, Phase, Refusal, Settings, Sheet, Slot, Summary, Term, TurnOrder, Verdict,
+    AUTO_END_TURN, Action, Cause, Conflict, Debt, Event, Ledger, Matter, Moment, Notice, Opening,
+    Owed, Past, Phase, Refusal, Settings, Sheet, Summary, TurnOrder, Value, Verdict,
 };
 use crate::text::{Typed, pick_word};
 
@@ -26,21 +26,9 @@ impl Conflict {
         let TurnOrder { surprise, rounds, impacts } = self.rules.turn_order(self, opening, cx)?;
         (self.surprise, self.order) = (surprise, rounds);
         self.impose(impacts, cx);
-        let told = |slots: &[Slot]| {
-            slots
-                .iter()
-                .map(|slot| slot.name(&self.cast).to_string())
-                .collect::<Vec<_>>()
-                .join(", then ")
-        };
-        let surprise = (!self.surprise.is_empty())
-            .then(|| format!(" Surprise Round: {}.", told(&self.surprise)));
-        cx.say(format!(
-            "**{}** begins.{} Turn order: {}.",
-            self.name,
-            surprise.unwrap_or_default(),
-            told(&self.order)
-        ));
+        let [surprise, order] = [&self.surprise, &self.order]
+            .map(|slots| Value::all(slots.iter().map(|slot| slot.name(&self.cast))));
+        cx.say(Notice::Begins(self.name.clone(), surprise, order));
         self.phase = Phase::Underway;
         self.start_turn(Moment::default(), cx);
         cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
@@ -51,10 +39,7 @@ impl Conflict {
         let Some(typed) = typed else { return Ok(()) };
         let bands = self.rules.bands();
         if bands.is_empty() || self.map.is_some() {
-            return Err(Refusal::Unwanted {
-                what: Term::fixed("A conflict with a map, or with no distances,"),
-                option: "range",
-            });
+            return Err(Refusal::NoRangeToSet);
         }
         self.range = pick_word("range", typed, bands.iter().zip(0..), |(band, _)| band.as_str())?.1;
         Ok(())
@@ -76,7 +61,7 @@ impl Conflict {
     /// Settles all that is owed by its default, and has the turn end.
     pub fn call_turn(&mut self, cx: &mut Context<'_>) -> Result<(), Refusal> {
         self.require_underway()?;
-        cx.say("The GM calls the end of the turn.");
+        cx.say(Notice::TurnCalled);
         // Each answer takes its debt a stage further, so this ends.
         let has_a_default =
             |debt: &Debt| ![Owed::EndOfTurn, Owed::Ruling(Matter::Joining)].contains(&debt.owed);
@@ -113,7 +98,7 @@ impl Conflict {
             falls.push(line);
         }
         self.land(|_| true);
-        let mut summary = self.turn_summary(falls, cx.settings);
+        let summary = self.turn_summary(falls, cx.settings);
         self.remember_turn();
         self.ledger = Ledger::default();
 
@@ -127,10 +112,8 @@ impl Conflict {
                 self.pause_if_idle(cx);
             }
         }
-        let Summary { panels, map, .. } = self.scoreboard(cx.settings);
-        summary.panels.extend(panels);
-        summary.map = map;
-        cx.events.push(Event::Summary(summary));
+        let Summary { sections, map, .. } = self.scoreboard(cx.settings);
+        cx.events.push(Event::Summary(Summary { sections, map, ..summary }));
     }
 
     /// Nobody changes a turn's verdict by leaving once they have seen its dice.

@@ -2,9 +2,8 @@
 
 use crate::rules::game::Context;
 use crate::rules::model::{
-    ActorId, Cause, Conflict, DeclaredAction, Refusal, Settings, Stage, Undeclared, veil,
+    ActorId, Cause, Conflict, DeclaredAction, Notice, Refusal, Settings, Stage, Undeclared, Value,
 };
-use crate::text::listed;
 
 impl Conflict {
     /// Takes back what a character has yet to do, and all that it had used up.
@@ -32,11 +31,8 @@ impl Conflict {
     pub fn hand_back_for(&mut self, declared: usize, why: &Refusal, cx: &mut Context<'_>) {
         let DeclaredAction { actor, ref action, .. } = self.turn.actions[declared];
         let sheet = &self.cast[actor].sheet;
-        let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
-        cx.say_of(
-            sheet,
-            format!("**{}**'s {} is handed back to declare again.{why}", sheet.name, action.verb),
-        );
+        let why = Value::secret_if(sheet.rolls_in_secret(cx.settings), why.clone());
+        cx.say_of(sheet, Notice::HandedBack(sheet.name.clone(), action.verb.clone(), why));
         self.hand_back(actor, true, cx);
     }
 
@@ -54,13 +50,10 @@ impl Conflict {
             };
             declared.action.targets.retain(|target| !lost.contains(target));
             let (id, none_left) = (declared.actor, declared.action.targets.is_empty());
-            let (sheet, lost) = (&self.cast[id].sheet, listed(self.cast.names(&lost)));
-            let said = format!("**{}** can no longer target {lost}", sheet.name);
+            let (sheet, lost) = (&self.cast[id].sheet, self.cast.names(&lost).into());
+            cx.say_of(sheet, Notice::LostTargets(sheet.name.clone(), lost, none_left));
             if none_left {
-                cx.say_of(sheet, format!("{said}, so the action is handed back to declare again."));
                 self.hand_back(id, self.turn.locked, cx);
-            } else {
-                cx.say_of(sheet, format!("{said}. The action goes on against the rest."));
             }
         }
     }

@@ -2,10 +2,9 @@
 
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Actor, ActorId, Change, Conflict, DeclaredAction, Ending, Moment, Slot, TURNS, Turn, Turns,
-    Undeclared, Until, Verdict,
+    Actor, ActorId, Change, Conflict, DeclaredAction, Ending, Moment, Notice, Phrase, Slot, TURNS,
+    Turn, Turns, Undeclared, Until, Value, Verdict,
 };
-use crate::text::listed;
 
 impl Conflict {
     fn order_of(&self, round: u32) -> &[Slot] {
@@ -25,8 +24,8 @@ impl Conflict {
         self.slots().iter().any(|slot| slot.holds(id, &self.cast))
     }
 
-    pub fn who_is_up(&self) -> String {
-        listed(self.slots().iter().map(|slot| slot.name(&self.cast)))
+    pub fn who_is_up(&self) -> Value {
+        Value::all(self.slots().iter().map(|slot| slot.name(&self.cast)))
     }
 
     /// The point at which something that lasts `rounds` from now ends.
@@ -114,7 +113,7 @@ impl Conflict {
         // Each pass but the last uses up an effect, so this ends.
         let (next, first) = loop {
             let Some((next, id)) = self.next_to_act(from) else {
-                let reason = "Nobody is left In Action.".to_owned();
+                let reason = Phrase::NobodyLeft.into();
                 return self.finish(Verdict { result: Ending::Drawn, reason }, cx);
             };
             // A skipped turn still ends the effects that were waiting for it.
@@ -161,8 +160,8 @@ impl Conflict {
             self.order.insert(next.slot + 1, slot);
             self.make_room_after(next, at);
         }
-        let [name, other] = [id, other].map(|id| self.cast[id].name());
-        cx.say(format!("**{name}** is {effect}, and now acts after {other}."));
+        let [name, other] = [id, other].map(|id| self.cast[id].name().clone());
+        cx.say(Notice::Postponed(name, effect, other));
         Some(if next.round == at.round { at } else { Moment { slot: 0, ..next } })
     }
 
@@ -188,11 +187,7 @@ impl Conflict {
                 self.slots_at(first, further).iter().any(|slot| slot.holds(id, &self.cast));
             self.cast[id].condition.effects.retain_mut(|effect| effect.outlasts(now, their_turn));
             for unused in self.held.extract_if(.., |held| their_turn && held.actor == id) {
-                let name = self.cast[id].name();
-                cx.say(format!(
-                    "**{name}**'s held {} was not used, and is lost.",
-                    unused.action.verb
-                ));
+                cx.say(Notice::HeldIsLost(self.cast[id].name().clone(), unused.action.verb));
             }
         }
     }

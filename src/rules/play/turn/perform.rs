@@ -1,14 +1,12 @@
 //! Rolling a locked action, and entering what follows from it in the ledger.
 
-use std::collections::BTreeSet;
-
 use super::waiting::Timing;
 use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Occasion, Part, Purpose};
 use crate::rules::model::{
-    ActorId, Answer, Cause, Change, Conflict, DeclaredAction, Exchange, Grade, Impact, Modifier,
-    Nature, Roll, Settings, Shown, Stage, Throw, describe, veil,
+    ActorId, Answer, Cause, Conflict, DeclaredAction, Exchange, Grade, Modifier, Nature, Roll,
+    Settings, Stage, Throw,
 };
 
 impl Conflict {
@@ -52,7 +50,7 @@ impl Conflict {
         if !awaits_answer || declared.exchanges.is_empty() {
             self.roll_action(at, cx);
         } else if declared.reaction.is_some() || !cx.is_new(declared.ticket) {
-            self.report_action(at, "", cx);
+            self.tell_acted(at, None, cx);
         }
     }
 
@@ -62,7 +60,7 @@ impl Conflict {
         self.turn.actions[at].roll = Some(self.throw(actor, Purpose::Action, modifiers, cx));
         self.grade_action(at, cx);
         self.post(at, cx.settings);
-        self.report_action(at, "", cx);
+        self.tell_acted(at, None, cx);
     }
 
     pub fn throw(
@@ -162,65 +160,6 @@ impl Conflict {
         let open = self.turn.exchanges().filter(|(_, _, exchange)| exchange.is_open());
         open.map(|(_, declared, exchange)| Cause::Exchange(declared.ticket, exchange.target))
             .collect()
-    }
-
-    pub fn report_action(&self, at: usize, note: &str, cx: &mut Context<'_>) {
-        let declared = &self.turn.actions[at];
-        let sheet = &self.cast[declared.actor].sheet;
-        let is_open = declared.exchanges.iter().any(Exchange::is_open);
-        let follows = self.consequences(
-            is_open,
-            |cause| cause.action() == Some(declared.ticket),
-            cx.settings,
-        );
-        let (name, headline) = (&sheet.name, declared.action.headline(&self.cast));
-        let Some(roll) = &declared.roll else {
-            return cx.say_of(sheet, format!("**{name}** · {headline}{follows}"));
-        };
-        let (number, shown) = (roll.number, Shown(&roll.throw, declared.grade.as_ref()));
-        let told = declared.branch().map(|branch| format!("\n{}", branch.told)).unwrap_or_default();
-        let text = format!("Roll {number}{note} · **{name}** · {headline}\n{shown}{told}{follows}");
-        cx.say_roll(sheet, text, roll, declared.grade.as_ref());
-    }
-
-    /// A line for what has landed and a line for what waits, each led by a line break.
-    pub fn consequences(
-        &self,
-        is_open: bool,
-        wanted: impl Fn(Cause) -> bool,
-        settings: &Settings,
-    ) -> String {
-        let later = if is_open { "Before defences" } else { "At the end of the turn" };
-        let lines = [(true, "At once"), (false, later)].map(|(landed, when)| {
-            match describe(&self.ledger.impacts(landed, &wanted), &self.cast, settings) {
-                nothing if nothing.is_empty() => nothing,
-                changes => format!("\n{when} → {changes}"),
-            }
-        });
-        lines.concat() + &self.scores_after(&self.ledger.impacts(true, &wanted), settings)
-    }
-
-    /// Where blows land as they are struck, a line for how each has left its target.
-    fn scores_after(&self, impacts: &[&Impact], settings: &Settings) -> String {
-        let moves_a_track =
-            |impact: &&&Impact| matches!(impact.1, Change::Move(..) | Change::Damage(_));
-        let touched: BTreeSet<ActorId> =
-            impacts.iter().filter(moves_a_track).map(|impact| impact.0).collect();
-        let lines = touched.into_iter().filter(|_| self.is_individual()).map(|id| {
-            let actor = &self.cast[id];
-            let (name, out) = (actor.name(), !self.rules.in_action(actor));
-            let score = format!(
-                "\n{name}: {}{}",
-                self.rules.score(actor),
-                if out { " · Out of Action" } else { "" }
-            );
-            veil(
-                actor.sheet.rolls_in_secret(settings),
-                score,
-                if out { format!("\n{name} is Out of Action.") } else { String::new() },
-            )
-        });
-        lines.collect()
     }
 }
 

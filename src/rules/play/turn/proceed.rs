@@ -3,8 +3,8 @@
 use super::waiting::Timing;
 use crate::rules::game::Context;
 use crate::rules::model::{
-    Action, ActorId, Cause, Change, Conflict, DeclaredAction, Impact, Modifier, Nature, Refusal,
-    Settings, Stage, Until, Verb,
+    Action, ActorId, Cause, Change, Conflict, DeclaredAction, Impact, Modifier, Nature, Notice,
+    Phrase, Refusal, Settings, Stage, Until, Verb,
 };
 
 impl Conflict {
@@ -12,7 +12,7 @@ impl Conflict {
         if !self.is_individual() && !self.turn.locked && self.turn.undeclared.is_empty() {
             self.turn.locked = true;
             if self.turn.actions.iter().any(|declared| declared.action.verb != Verb::PASS) {
-                cx.say("Declarations are locked.");
+                cx.say(Notice::Locked);
             }
         }
     }
@@ -80,7 +80,7 @@ impl Conflict {
             .bar;
         let (name, verb) = (self.cast[*actor].name().clone(), action.verb.clone());
         match why {
-            Some(why) => Some(Refusal::Barred { name, verb, why }),
+            Some(why) => Some(Refusal::Barred(name, verb, why)),
             None => (action.cost > left && action.trigger.is_none())
                 .then(|| self.too_costly(action, left)),
         }
@@ -104,7 +104,7 @@ impl Conflict {
         } else if let Some(why) =
             self.rules.obstacle(self.situation(cx.settings), &self.turn.actions[at])
         {
-            self.stop(at, &why, cx);
+            self.stop(at, why, cx);
         } else if !self.fire_triggers(at, Timing::After, cx) {
             self.freeze(at, cx);
             if self.is_individual() {
@@ -114,14 +114,10 @@ impl Conflict {
     }
 
     /// The action is spent, and its actor stays wherever they had got to.
-    pub fn stop(&mut self, at: usize, why: &str, cx: &mut Context<'_>) {
+    pub fn stop(&mut self, at: usize, why: Phrase, cx: &mut Context<'_>) {
         let DeclaredAction { actor, action, .. } = self.turn.actions.remove(at);
         if action.verb != Verb::PASS {
-            cx.say(format!(
-                "**{}**'s {} comes to nothing. {why}",
-                self.cast[actor].name(),
-                action.verb
-            ));
+            cx.say(Notice::Stopped(self.cast[actor].name().clone(), action.verb.clone(), why));
             self.turn.stopped.push((actor, action.verb));
         }
     }
@@ -137,7 +133,7 @@ impl Conflict {
             self.post(at, cx.settings);
             // Its declaration, just above, may have said all there is to say.
             if !(self.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
-                self.report_action(at, "", cx);
+                self.tell_acted(at, None, cx);
             }
         }
     }

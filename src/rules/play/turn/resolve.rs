@@ -2,9 +2,9 @@
 
 use crate::rules::model::{
     Action, ActionInput, ActorId, Asks, Cast, Conflict, Field, GameId, Heading, Legal, Modifier,
-    Nature, Need, Question, Refusal, Spend, Term, Trigger,
+    Nature, Need, Phrase, Question, Refusal, Spend, Term, Trigger, Value,
 };
-use crate::text::{Prose, Typed, pick_word};
+use crate::text::{Authored, Typed, pick_word};
 
 impl Legal {
     /// Checks all that was given before it asks for anything missing, and asks for words last.
@@ -30,7 +30,7 @@ impl Legal {
             ("absorb", input.absorb.is_some_and(|most| most > 0) && self.absorb.is_none()),
         ];
         if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
-            return Err(Refusal::Unwanted { what: self.verb.term(), option });
+            return Err(Refusal::Unwanted(self.verb.term(), option));
         }
         if input.when.is_some() && !self.can_be_held {
             return Err(Refusal::CannotBeHeld(self.verb.clone()));
@@ -50,7 +50,7 @@ impl Legal {
             targets: self.given_targets(input, cast)?,
             with: input.with.as_ref().map(|with| self.find_means(with)).transpose()?,
             stated: Modifier::stated(input.mods.as_ref(), conflict.rules.system)?,
-            description: Prose::optional(input.description.as_ref())?,
+            description: Authored::checked(input.description.as_ref())?,
             heading: to
                 .map(|to| Heading::parse(to, input.via.as_ref(), cast))
                 .transpose()?
@@ -74,20 +74,16 @@ impl Legal {
         actor: ActorId,
         conflict: &Conflict,
     ) -> Result<(), Refusal> {
-        let ask = |field, prompt: &str, many| {
+        let ask = |field, prompt: Value, many| {
             // On a map there are too many squares for a menu, so the answer is typed.
             let is_typed = field == Field::To && conflict.map.is_some();
             let choices = if is_typed { Vec::new() } else { self.choices(field, actor, conflict) };
-            Err(Refusal::Missing(Question { field, prompt: prompt.to_owned(), choices, many }))
+            Err(Refusal::Missing(Question { field, prompt, choices, many }))
         };
         let guided = input.guided;
         if action.aim.is_none() {
             if guided && self.aims.len() > 1 {
-                return ask(
-                    Field::Aim,
-                    if self.needs_description { "What is the aim?" } else { "Which kind?" },
-                    false,
-                );
+                return ask(Field::Aim, Phrase::WhichAim(self.needs_description).into(), false);
             }
             action.aim = self.aims.first().cloned();
         }
@@ -100,35 +96,38 @@ impl Legal {
                 ([], _) => return Err(Refusal::NoTargets(self.verb.clone())),
                 (&[only], _) => action.targets.push(only),
                 (_, Some(default)) if !guided => action.targets.push(default),
-                _ if targets.many => {
-                    return ask(Field::Target, "Choose one or more targets.", true);
+                _ => {
+                    return ask(
+                        Field::Target,
+                        Phrase::WhichTarget(targets.many).into(),
+                        targets.many,
+                    );
                 }
-                _ => return ask(Field::Target, "Choose the target.", false),
             }
         }
         if action.with.is_none() && self.asks_with != Asks::Never {
             if self.means.len() > 1 && (guided || self.asks_with == Asks::Always) {
-                return ask(Field::With, "With what?", false);
+                return ask(Field::With, Phrase::WithWhat.into(), false);
             }
             action.with = self.means.first().map(|means| means.name.clone());
         }
         if action.spend.is_none() && matches!(self.spend, Spend::X(_)) {
-            return ask(Field::Spend, "How much do you spend?", false);
+            return ask(Field::Spend, Phrase::HowMuchSpent.into(), false);
         }
         if self.is_priced_by_the_gm && input.cost.is_none() {
-            return ask(Field::Cost, "What has the GM priced it at?", false);
+            return ask(Field::Cost, Phrase::WhatPrice.into(), false);
         }
         if guided && action.absorb.is_none() && self.absorb.is_some_and(|most| most > 0) {
-            return ask(Field::Absorb, "How much damage will you absorb, at most?", false);
+            return ask(Field::Absorb, Phrase::HowMuchAbsorbed.into(), false);
         }
         let is_a_gamble = guided && self.heading == Need::Optional && self.nature == Nature::Rolled;
         if action.heading.is_none()
             && (self.heading == Need::Required || is_a_gamble || input.via.is_some())
         {
-            return ask(Field::To, "Where to?", false);
+            return ask(Field::To, Phrase::WhereTo.into(), false);
         }
         if self.needs_description && action.description.is_none() && !input.unattended {
-            return ask(Field::Description, self.verb.as_str(), false);
+            return ask(Field::Description, self.verb.clone().into(), false);
         }
         Ok(())
     }
@@ -151,7 +150,7 @@ impl Legal {
     /// Resolves an input that can name no target, aim or place.
     pub fn resolve_alone(&self, input: &ActionInput, system: GameId) -> Result<Action, Refusal> {
         if input.aim.is_some() {
-            return Err(Refusal::Unwanted { what: self.verb.term(), option: "aim" });
+            return Err(Refusal::Unwanted(self.verb.term(), "aim"));
         }
         let action = Action {
             nature: self.nature,
@@ -162,11 +161,11 @@ impl Legal {
                 .filter(|_| !self.means.is_empty())
                 .map(|with| self.find_means(with))
                 .transpose()?,
-            description: Prose::optional(input.description.as_ref())?,
+            description: Authored::checked(input.description.as_ref())?,
             ..Action::plain(self.verb.clone())
         };
         if action.with.is_none() && !self.means.is_empty() {
-            return Err(Question::one_of(Field::With, "With what?", self.means_choices()));
+            return Err(Question::one_of(Field::With, Phrase::WithWhat, self.means_choices()));
         }
         if action.description.is_none() && self.needs_description {
             return Err(Question::one_of(Field::Description, self.verb.as_str(), Vec::new()));

@@ -3,7 +3,8 @@
 use crate::rules::game::Context;
 use crate::rules::model::{
     Action, ActionInput, ActorId, Cause, Conflict, Cue, DeclaredAction, Exchange, Field, Held,
-    Legal, Nature, Question, Reaction, Refusal, Settings, Stage, Trigger, Verb, veil,
+    Legal, Nature, Notice, Phrase, Question, Reaction, Refusal, Settings, Stage, Trigger, Value,
+    Verb,
 };
 use crate::text::Typed;
 
@@ -27,18 +28,14 @@ impl Conflict {
             let Some(with) = &input.with else {
                 return Err(Question::one_of(
                     Field::With,
-                    "Which ability?",
+                    Phrase::WhichAbility,
                     chosen.means_choices(),
                 ));
             };
             chosen = Legal::find(legal, Some(&chosen.find_means(with)?.as_str().into()))?;
         }
         if let Some(why) = chosen.bar.clone() {
-            return Err(Refusal::Barred {
-                name: self.cast[id].name().clone(),
-                verb: chosen.verb.clone(),
-                why,
-            });
+            return Err(Refusal::Barred(self.cast[id].name().clone(), chosen.verb.clone(), why));
         }
         if chosen.verb != Verb::READY {
             return Ok(chosen);
@@ -46,13 +43,13 @@ impl Conflict {
         Err(if input.when.is_none() {
             Question::one_of(
                 Field::When,
-                "What are you waiting for?",
+                Phrase::WhatTrigger,
                 chosen.choices(Field::When, id, self),
             )
         } else {
             let holdable = legal.iter().filter(|legal| legal.can_be_held);
             let verbs = holdable.flat_map(|legal| legal.choices(Field::Action, id, self));
-            Question::one_of(Field::Action, "Which action do you hold ready?", verbs.collect())
+            Question::one_of(Field::Action, Phrase::WhatToHold, verbs.collect())
         })
     }
 
@@ -119,9 +116,8 @@ impl Conflict {
                 before.everyone_ever().map(|(id, actor)| (id, &actor.condition)),
                 cx.settings,
             );
-            let lines: String = lines.iter().map(|line| format!("\n{line}")).collect();
-            let (name, ally) = (self.cast[id].name(), self.cast[ally].name());
-            cx.say(format!("**{name}** has waited for {ally}, whose effects land now.{lines}"));
+            let [name, ally] = [id, ally].map(|id| self.cast[id].name().clone());
+            cx.say(Notice::Waited(name, ally, lines.into()));
         }
     }
 
@@ -150,11 +146,8 @@ impl Conflict {
             match is_due.then(|| self.aimed(held, Some(cause.actor), cx.settings)) {
                 Some(Err(why)) if timing == Timing::After => {
                     let sheet = &self.cast[held.actor].sheet;
-                    let why = veil(sheet.rolls_in_secret(cx.settings), format!(" {why}"), "");
-                    cx.say(format!(
-                        "**{}**'s held action cannot be done yet, and stays held.{why}",
-                        sheet.name
-                    ));
+                    let why = Value::secret_if(sheet.rolls_in_secret(cx.settings), why);
+                    cx.say(Notice::StaysHeld(sheet.name.clone(), why));
                     next += 1;
                 }
                 Some(Ok(action)) => {
@@ -225,7 +218,7 @@ impl Conflict {
             DeclaredAction::new(self.turn.ticket, held.actor, action, Stage::Declared);
         if let Some(&gone) = self.lost_targets(&declared, settings).first() {
             let (name, verb) = (self.cast[gone].name().clone(), declared.action.verb);
-            return Err(Refusal::BadTarget { name, verb, why: "is not open to it" });
+            return Err(Refusal::BadTarget(name, verb, Phrase::IsNotOpenToIt.into()));
         }
         self.rules.plan(self.situation(settings), held.actor, &mut declared.action)?;
         Ok(declared.action)
@@ -242,14 +235,16 @@ impl Conflict {
         let reaction =
             by.map_or(Reaction::Fired, |declared| Reaction::Interrupting(declared.actor));
         let (sheet, at) = (&self.cast[actor].sheet, self.turn.actions.len());
-        let cause = match reaction {
-            Reaction::Interrupting(other) => {
-                format!("'s held action interrupts {}", self.cast[other].name())
-            }
-            Reaction::Fired if action.was_held => "'s held action is fired by the GM".to_owned(),
-            Reaction::Fired => " acts out of turn, on the GM's word".to_owned(),
-        };
-        cx.say_of(sheet, format!("**{}**{cause}.{}", sheet.name, action.quote()));
+        let (name, words) = (sheet.name.clone(), action.description.clone());
+        cx.say_of(
+            sheet,
+            match by {
+                Some(other) => {
+                    Notice::Interrupts(name, self.cast[other.actor].name().clone(), words)
+                }
+                None => Notice::Fired(name, action.was_held, words),
+            },
+        );
         let rolls = action.rolls();
         self.turn.actions.push(DeclaredAction {
             reaction: Some(reaction),

@@ -1,28 +1,11 @@
 //! How a character differs from how they were.
 
-use crate::rules::model::{Actor, ActorId, Condition, Conflict, Effect, Settings, veil};
-use crate::text::counted;
+use std::collections::BTreeMap;
 
-pub struct Changes {
-    tracks: Vec<String>,
-    /// What anyone can see.
-    outward: Vec<String>,
-    is_hidden: bool,
-}
-
-impl Changes {
-    pub fn is_empty(&self) -> bool {
-        self.tracks.is_empty() && self.outward.is_empty()
-    }
-
-    /// The list behind `lead`. Whoever may see none of it does not get the lead either.
-    pub fn after(&self, lead: &str) -> String {
-        let led = |parts: &[String]| {
-            if parts.is_empty() { String::new() } else { format!("{lead}{}", parts.join(", ")) }
-        };
-        veil(self.is_hidden, led(&[&self.tracks[..], &self.outward].concat()), led(&self.outward))
-    }
-}
+use crate::rules::model::{
+    Actor, ActorId, Change, Condition, Conflict, Effect, Impact, Landing, Moment, Phrase, Settings,
+    Until, Value,
+};
 
 impl Conflict {
     /// A line for each character who is no longer as they were.
@@ -30,45 +13,77 @@ impl Conflict {
         &self,
         before: impl Iterator<Item = (ActorId, &'a Condition)>,
         settings: &Settings,
-    ) -> Vec<String> {
-        let changed =
-            before.map(|(id, was)| (self.cast[id].name(), self.changes(id, was, settings)));
-        let changed = changed.filter(|(_, changes)| !changes.is_empty());
-        changed.map(|(name, changes)| changes.after(&format!("**{name}**: "))).collect()
+    ) -> Vec<Value> {
+        let line = |(id, was): (ActorId, _)| {
+            Some(
+                Phrase::Changed(self.cast[id].name().clone(), self.changes(id, was, settings)?)
+                    .into(),
+            )
+        };
+        before.filter_map(line).collect()
     }
 
-    pub fn changes(&self, id: ActorId, was: &Condition, settings: &Settings) -> Changes {
-        let actor = &self.cast[id];
+    /// `None` if there are none.
+    pub fn changes(&self, id: ActorId, was: &Condition, settings: &Settings) -> Option<Value> {
+        let (actor, mut outward) = (&self.cast[id], Vec::<Value>::new());
         let tracks = self.rules.tracks().into_iter().filter_map(|track| {
             let [old, new] =
-                [was, &actor.condition].map(|c| c.tracks.get(&track).map_or(0, |n| *n));
-            (old != new).then(|| format!("{track} {old} → {new}"))
+                [was, &actor.condition].map(|it| it.tracks.get(&track).map_or(0, |n| *n));
+            (old != new).then(|| Phrase::Shift(track, Some(old), new))
         });
-        let mut outward = Vec::new();
-        if let (Some(old), Some(new)) = (was.place, actor.condition.place)
-            && old.square != new.square
-        {
-            outward.push(format!("{} → {}", old.square, new.square));
-        }
-        outward.extend((was.gaps != actor.condition.gaps).then(|| "moved".to_owned()));
+        let squares =
+            was.place.zip(actor.condition.place).map(|(old, new)| (old.square, new.square));
+        outward.extend(
+            squares
+                .filter(|(old, new)| old != new)
+                .map(|(old, new)| Phrase::Moved(old, new).into()),
+        );
+        outward.extend((was.gaps != actor.condition.gaps).then(|| Phrase::Regrouped.into()));
         let mut gained = self.effects(id, &actor.condition);
         for old in self.effects(id, was) {
             if let Some(at) = gained.iter().position(|new| *new == old) {
                 gained.remove(at);
             }
         }
-        outward.extend(counted(gained.iter().map(ToString::to_string)));
+        outward.extend(tallied(&gained));
         let before = Actor { condition: was.clone(), ..actor.clone() };
-        match (self.rules.in_action(&before), self.rules.in_action(actor)) {
-            (true, false) => outward.push("Out of Action".to_owned()),
-            (false, true) => outward.push("back In Action".to_owned()),
-            _ => {}
+        let [was_in, is_in] = [&before, actor].map(|it| self.rules.in_action(it));
+        outward.extend((was_in != is_in).then(|| Phrase::InAction(is_in).into()));
+        let tracks = Value::commas(tracks);
+        (!tracks.is_nothing() || !outward.is_empty()).then(|| {
+            outward.insert(0, Value::secret_if(actor.sheet.rolls_in_secret(settings), tracks));
+            Value::List(outward)
+        })
+    }
+
+    /// What some impacts come to, for each character whom they touch.
+    pub fn landings(&self, impacts: &[&Impact], settings: &Settings) -> Vec<Landing> {
+        let mut touched: BTreeMap<ActorId, Vec<Change>> = BTreeMap::new();
+        for Impact(id, change) in impacts {
+            // An action's own words say where it leads, and losing an effect is only book-keeping.
+            if matches!(change, Change::Place(_) | Change::Gap(..) | Change::Lose(_)) {
+                continue;
+            }
+            let changes = touched.entry(*id).or_default();
+            let earlier = changes.iter_mut().find_map(|earlier| match (earlier, change) {
+                (Change::Move(a, sum), Change::Move(b, by))
+                    if a == b && sum.signum() == by.signum() =>
+                {
+                    Some((sum, by))
+                }
+                _ => None,
+            });
+            match earlier {
+                Some((sum, by)) => *sum += by,
+                None => changes.push(change.clone()),
+            }
         }
-        Changes {
-            tracks: tracks.collect(),
-            outward,
-            is_hidden: actor.sheet.rolls_in_secret(settings),
-        }
+        let landing = |(id, changes): (ActorId, _)| Landing {
+            on: self.cast[id].named(),
+            changes,
+            is_hidden: self.cast[id].sheet.rolls_in_secret(settings),
+        };
+        touched.into_iter().map(landing).collect()
     }
 
     /// Those that are held, and those that are implied.
@@ -83,4 +98,19 @@ impl Conflict {
         let held = &self.cast[id].condition;
         Condition { effects: self.effects(id, held), ..held.clone() }
     }
+}
+
+/// Neighbours that look alike become one.
+pub fn tallied(effects: &[Effect]) -> impl Iterator<Item = Value> {
+    let shown = |it: &Effect| {
+        if let Until::Moment(end) = it.until {
+            Until::Moment(Moment { slot: 0, ..end })
+        } else {
+            it.until
+        }
+    };
+    effects.chunk_by(move |a, b| a.what == b.what && shown(a) == shown(b)).map(|run| match run {
+        [only] => only.clone().into(),
+        several => Phrase::Times(several[0].clone().into(), several.len()).into(),
+    })
 }

@@ -1,55 +1,114 @@
-//! The turn so far, a line for each action and each answer.
+//! A turn's actions and answers as facts: one at a time as they happen, or all of them so far.
 
+use std::collections::BTreeSet;
+
+use crate::rules::game::Context;
 use crate::rules::model::{
-    Action, Answer, Conflict, DeclaredAction, Exchange, Grade, Reaction, Roll, Settings, Stage,
-    Verb, describe, veil,
+    Action, ActorId, Answer, Cause, Change, Conflict, DeclaredAction, Exchange, ExchangeAt, Fact,
+    Grade, Manner, Performance, Phrase, Progress, Reaction, Remark, Roll, Settings, Stage, Value,
+    Verb,
 };
-use crate::text::{Minus, listed};
 
 impl Conflict {
-    pub fn story(&self, settings: &Settings) -> Vec<String> {
+    pub fn tell_declared(
+        &self,
+        id: ActorId,
+        manner: Manner,
+        action: &Action,
+        cx: &mut Context<'_>,
+    ) {
+        let actor = &self.cast[id];
+        let told = action.told_with_numbers(&self.cast, actor.sheet.rolls_in_secret(cx.settings));
+        cx.say_of(&actor.sheet, Fact::Declared(actor.named(), manner, Box::new(told)));
+    }
+
+    pub fn tell_acted(&self, at: usize, again: Option<Phrase>, cx: &mut Context<'_>) {
+        let declared = &self.turn.actions[at];
+        let mut it = Performance { again: again.map(Remark::from), ..self.acted(declared) };
+        // Its declaration had the words.
+        it.action.iter_mut().for_each(|action| action.words = None);
+        self.add_consequences(
+            &mut it,
+            |cause| cause.action() == Some(declared.ticket),
+            cx.settings,
+        );
+        if declared.exchanges.iter().any(Exchange::is_open) {
+            it.progress = Progress::Unanswered;
+        }
+        let sheet = &self.cast[declared.actor].sheet;
+        cx.say_roll(
+            sheet,
+            Fact::Acted(Box::new(it)),
+            declared.roll.as_ref(),
+            declared.grade.as_ref(),
+        );
+    }
+
+    pub fn tell_answered(&self, at: ExchangeAt, again: Option<Phrase>, cx: &mut Context<'_>) {
+        let (attack, exchange) = (&self.turn.actions[at.action], self.turn.exchange(at));
+        let mut it = Performance { again: again.map(Remark::from), ..self.answered(exchange) };
+        self.add_consequences(
+            &mut it,
+            |cause| cause == Cause::Exchange(attack.ticket, exchange.target),
+            cx.settings,
+        );
+        let is_settled =
+            self.is_individual() && it.grade.as_ref().is_some_and(|it| it.opposed.is_some());
+        if it.landed.is_empty() && it.waiting.is_empty() && !is_settled {
+            it.after.push(Phrase::NothingComesOfIt.into());
+        }
+        let fact = Fact::Answered(
+            Box::new(it),
+            self.cast[attack.actor].named(),
+            attack.action.verb.clone(),
+        );
+        cx.say_roll(
+            &self.cast[exchange.target].sheet,
+            fact,
+            exchange.roll.as_ref(),
+            exchange.grade.as_ref(),
+        );
+    }
+
+    pub fn story(&self, settings: &Settings) -> Vec<Fact> {
         let mut story = Vec::new();
         for declared in self.actions_in_order() {
-            let name = self.cast[declared.actor].name();
-            let told = self.told(&declared.action, declared.roll.as_ref(), declared.grade.as_ref());
-            story.push(match declared.stage {
-                _ if declared.action.verb == Verb::PASS => {
-                    format!("**{name}** passes{}", gist(&declared.action))
-                }
-                Stage::Done if declared.reaction.is_some() => {
-                    format!(
-                        "**{name}**, {}: {told}",
-                        if declared.action.was_held { "with a held action" } else { "out of turn" }
-                    )
-                }
-                Stage::Done => format!("**{name}**: {told}"),
-                Stage::Proposed => format!("**{name}** has proposed {told}"),
-                Stage::Declared | Stage::Begun | Stage::Due(_) => {
-                    format!("**{name}** has declared {told}")
-                }
-            });
-            story.extend(declared.branch().map(|branch| format!("↳ {}", branch.told)));
-            story.extend(declared.exchanges.iter().map(|exchange| self.exchange_line(exchange)));
+            story.push(Fact::Acted(Box::new(self.acted(declared))));
+            story.extend(declared.exchanges.iter().map(|exchange| {
+                let attacker = self.cast[declared.actor].named();
+                Fact::Answered(
+                    Box::new(self.answered(exchange)),
+                    attacker,
+                    declared.action.verb.clone(),
+                )
+            }));
             if self.is_individual() {
                 let impacts =
                     self.ledger.impacts(true, |cause| cause.action() == Some(declared.ticket));
-                let follows = describe(&impacts, &self.cast, settings);
-                story.extend((!follows.is_empty()).then(|| format!("↳ {follows}")));
+                story.extend(
+                    Some(self.landings(&impacts, settings))
+                        .filter(|it| !it.is_empty())
+                        .map(Fact::Landed),
+                );
             }
         }
         let is_stalled = |id| {
+            let has_acted = self.turn.actions_of(id).next().is_some();
             self.is_underway()
                 && self.is_up(id)
                 && self.is_able(id)
                 && self.actions_left(id) == 0
-                && self.turn.actions_of(id).next().is_none()
+                && !has_acted
         };
-        story.extend(self.cast.present().filter(|(id, _)| is_stalled(*id)).map(|(_, actor)| {
-            format!("**{}** loses the turn: {}", actor.name(), listed(&actor.condition.effects))
-        }));
-        story.extend(self.turn.stopped.iter().map(|(id, verb)| {
-            format!("**{}**: {verb}, which came to nothing", self.cast[*id].name())
-        }));
+        for (_, actor) in self.cast.present().filter(|(id, _)| is_stalled(*id)) {
+            story.push(
+                Phrase::LosesTheTurn(actor.name().clone(), actor.condition.effects.clone().into())
+                    .into(),
+            );
+        }
+        for (id, verb) in &self.turn.stopped {
+            story.push(Phrase::CameToNothing(self.cast[*id].name().clone(), verb.clone()).into());
+        }
         story
     }
 
@@ -75,43 +134,79 @@ impl Conflict {
         actions
     }
 
-    fn exchange_line(&self, exchange: &Exchange) -> String {
-        let name = self.cast[exchange.target].name();
-        let told = |action| self.told(action, exchange.roll.as_ref(), exchange.grade.as_ref());
-        let verdict = exchange.grade.as_ref().map(outcome).unwrap_or_default();
-        match &exchange.answer {
-            Answer::Owed(_) => format!("↳ **{name}** has yet to answer"),
-            Answer::Proposed(_, action) => format!("↳ **{name}** has proposed {}", told(action)),
-            Answer::Given(action) if action.rolls() => format!("↳ **{name}**: {}", told(action)),
-            Answer::Given(action) => {
-                format!("↳ **{name}** makes no defence{verdict}{}", gist(action))
-            }
-            Answer::Unable => format!("↳ **{name}** cannot answer{verdict}"),
+    fn acted(&self, declared: &DeclaredAction) -> Performance {
+        let progress = match declared.stage {
+            Stage::Done if declared.reaction.is_none() => Progress::Done,
+            Stage::Done if declared.action.was_held => Progress::Held,
+            Stage::Done => Progress::OutOfTurn,
+            Stage::Proposed => Progress::Proposed,
+            Stage::Declared | Stage::Begun | Stage::Due(_) => Progress::Declared,
+        };
+        let it = self.performance(
+            declared.actor,
+            Some(&declared.action),
+            &declared.roll,
+            &declared.grade,
+        );
+        Performance { progress, branch: declared.branch().map(|it| it.told.clone()).into(), ..it }
+    }
+
+    fn answered(&self, Exchange { target, answer, roll, grade, .. }: &Exchange) -> Performance {
+        let (progress, action) = match answer {
+            Answer::Owed(_) => (Progress::Owed, None),
+            Answer::Proposed(_, action) => (Progress::Proposed, Some(action)),
+            Answer::Given(action) => (Progress::Done, Some(action)),
+            Answer::Unable => (Progress::Done, None),
+        };
+        Performance { progress, ..self.performance(*target, action, roll, grade) }
+    }
+
+    fn performance(
+        &self,
+        id: ActorId,
+        action: Option<&Action>,
+        roll: &Option<Roll>,
+        grade: &Option<Grade>,
+    ) -> Performance {
+        let (again, branch, landed, waiting, after, faces, modifiers) = Default::default();
+        let (who, action) = (self.cast[id].named(), action.map(|action| action.told(&self.cast)));
+        let roll = roll.clone().map(|roll| Roll { faces, modifiers, ..roll });
+        let grade = grade.clone().map(|grade| Grade { faces: Vec::new(), ..grade });
+        Performance {
+            who,
+            action,
+            progress: Progress::Done,
+            roll,
+            grade,
+            again,
+            branch,
+            landed,
+            waiting,
+            after,
         }
     }
 
-    /// `Defensive (recover) · Willpower 15, Success · “Keeps calm.”`
-    fn told(&self, action: &Action, roll: Option<&Roll>, grade: Option<&Grade>) -> String {
-        let mut line = action.headline(&self.cast);
-        line.extend(action.with.iter().map(|with| format!(" · {with}")));
-        line.extend(roll.map(|roll| {
-            let joint = if action.with.is_some() { " " } else { " · " };
-            veil(roll.throw.is_hidden, format!("{joint}{}", Minus(roll.throw.total)), "")
-        }));
-        line.extend(grade.map(outcome));
-        line.extend(roll.and_then(|roll| roll.ruled.as_ref()).map(|_| " by the GM's ruling"));
-        line + &gist(action)
+    /// What has landed and what waits. Where blows land as they are struck, how each has left its target.
+    fn add_consequences(
+        &self,
+        it: &mut Performance,
+        wanted: impl Fn(Cause) -> bool,
+        settings: &Settings,
+    ) {
+        let [landed, waiting] = [true, false].map(|landed| self.ledger.impacts(landed, &wanted));
+        (it.landed, it.waiting) =
+            (self.landings(&landed, settings), self.landings(&waiting, settings));
+        let moves = landed.iter().filter(|it| {
+            self.is_individual() && matches!(it.1, Change::Move(..) | Change::Damage(_))
+        });
+        for id in BTreeSet::from_iter(moves.map(|impact| impact.0)) {
+            let (actor, is_out) = (&self.cast[id], !self.rules.in_action(&self.cast[id]));
+            let score = Phrase::Score(actor.name().clone(), self.rules.score(actor), is_out).into();
+            let outwardly = is_out.then(|| Phrase::IsOut(actor.name().clone())).into();
+            it.after.push(match actor.sheet.rolls_in_secret(settings) {
+                true => Value::Secret(Box::new([score, outwardly])),
+                false => score,
+            });
+        }
     }
-}
-
-fn outcome(grade: &Grade) -> String {
-    format!(
-        ", {}{}",
-        if grade.opposed.is_some() { "so the action's outcome is " } else { "" },
-        grade.outcome
-    )
-}
-
-fn gist(action: &Action) -> String {
-    action.description.as_ref().map(|words| format!(" · “{}”", words.brief())).unwrap_or_default()
 }

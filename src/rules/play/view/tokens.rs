@@ -1,14 +1,13 @@
 //! The map as it is shown: its window, its tokens and their labels.
 
 use crate::rules::model::{
-    ActorId, Conflict, MapView, Place, Refusal, Settings, Square, Summary, Token,
+    ActorId, Conflict, MapView, Phrase, Picture, Place, Refusal, Settings, Square, Summary, Token,
+    Value,
 };
-use crate::text::{excerpt, fold};
+use crate::text::fold;
 
 /// A summary's picture shows at least this many squares a side, and all the creatures.
 const WINDOW: i32 = 20;
-
-const MOST_ALT_TEXT: usize = 1000;
 
 /// Letters that suit a folded name, best first, and then any at all.
 fn initials(name: &str, is_short: bool) -> impl Iterator<Item = String> {
@@ -16,11 +15,12 @@ fn initials(name: &str, is_short: bool) -> impl Iterator<Item = String> {
     let mut letters =
         name.trim_start_matches("the ").chars().filter(|&c| c.is_alphabetic() && c < '\u{500}');
     let first = letters.next().map(|c| c.to_uppercase().to_string());
-    let own: Vec<String> =
-        letters.map(|second| format!("{}{second}", first.as_deref().unwrap_or_default())).collect();
+    let own: Vec<String> = letters
+        .map(|second| first.iter().flat_map(|it| it.chars()).chain([second]).collect())
+        .collect();
     let any = ('A'..='Z')
         .rev()
-        .flat_map(|first| ('a'..='z').map(move |second| format!("{first}{second}")));
+        .flat_map(|first| ('a'..='z').map(move |second| String::from_iter([first, second])));
     first.clone().filter(|_| is_short).into_iter().chain(own).chain(first).chain(any)
 }
 
@@ -51,7 +51,7 @@ impl Conflict {
             stems
                 .iter()
                 .find(|(known, _)| *known == key)
-                .map(|(_, letters)| format!("{letters}{number}"))
+                .map(|(_, letters)| [letters, number].concat())
         };
         self.cast
             .everyone_ever()
@@ -59,7 +59,7 @@ impl Conflict {
             .collect()
     }
 
-    pub fn map_view(&self, whole: bool) -> Option<MapView> {
+    pub fn map_view(&self, whole: bool) -> Option<Picture> {
         let map = self.map.as_ref()?;
         let window = |length: i32, along: fn(Square) -> i32| {
             let used = || self.placed().flat_map(|(_, place)| place.squares()).map(along);
@@ -88,22 +88,16 @@ impl Conflict {
             },
         );
         let whereabouts = self.placed().map(|(id, place)| {
-            let mark = mark(id).map(|mark| format!(" with {mark}")).unwrap_or_default();
-            format!("{} at {}{mark}", self.cast[id].name().as_str(), place.square)
+            Phrase::Token(self.cast[id].name().clone(), place.square, self.rules.mark(self, id))
         });
-        let alt = format!(
-            "Map, {} by {}: {}.",
-            map.width,
-            map.height,
-            whereabouts.collect::<Vec<_>>().join(", ")
-        );
+        let alt = Phrase::Map(map.width, map.height, Value::all(whereabouts));
         let row = |row| {
             columns
                 .clone()
                 .map(|column| map.terrain(Square(column, row)).unwrap_or_default())
                 .collect()
         };
-        Some(MapView {
+        let view = MapView {
             origin: (columns.start, rows.start),
             rows: rows.map(row).collect(),
             tokens: tokens.collect(),
@@ -112,7 +106,8 @@ impl Conflict {
                 .teams()
                 .map(|team| (team.number(), self.cast[team].name.as_str().to_owned()))
                 .collect(),
-            alt: excerpt(&alt, MOST_ALT_TEXT),
-        })
+            alt: String::new(),
+        };
+        Some(Picture(view, alt.into()))
     }
 }

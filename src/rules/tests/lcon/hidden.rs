@@ -39,7 +39,7 @@ fn seen(
             "{}{attacks:?}{:?}{:?}",
             play.said,
             Audience::Table.summary(status),
-            Audience::Table.sheet(sheet)
+            sheet.card(Audience::Table)
         );
     };
     let theirs = |wins: bool| if wins { face } else { face - 8 };

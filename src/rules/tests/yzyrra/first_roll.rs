@@ -35,7 +35,7 @@ fn of_the_hundred_first_rolls_9_25_and_39_trigger() {
 #[test]
 fn bloom_widens_only_the_first_roll_and_a_later_pair_of_ones_adds_two() {
     assert_eq!(
-        throw("bloom", &[4, 5, 6, 7, 9, 9]).working,
+        crate::report::markdown(throw("bloom", &[4, 5, 6, 7, 9, 9]).working),
         "2d10 (4 & 5: Doubles by Bloom) + (6 & 7)"
     );
     let throw = throw("b0", &[4, 4, 1, 1, 9, 9]);
@@ -68,7 +68,11 @@ fn criticals_go_by_the_first_roll_whatever_the_target() {
         (&[1, 1], 0, "Critical Failure", "complication"),
     ] {
         let grade = game().judge(&throw("b0", faces), Some(against), None, &Settings::default());
-        assert_eq!((grade.outcome.as_str(), grade.how.contains(how)), (outcome, true), "{faces:?}");
+        assert_eq!(
+            (grade.outcome.as_str(), crate::report::plain(&grade.how).contains(how)),
+            (outcome, true),
+            "{faces:?}"
+        );
     }
 }
 

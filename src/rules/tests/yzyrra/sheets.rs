@@ -15,8 +15,10 @@ fn sheet(stats: &[&str]) -> Result<Sheet, Refusal> {
 
 fn weapon(text: &str) -> String {
     let kit = sheet(&[]).unwrap().system.kit().unwrap();
-    kit.weapon(&text.into())
-        .map_or_else(|why| why.to_string(), |weapon| kit.describe_weapon(&weapon))
+    kit.weapon(&text.into()).map_or_else(
+        |why| why.to_string(),
+        |weapon| crate::report::plain(&kit.describe_weapon(&weapon)),
+    )
 }
 
 #[test]

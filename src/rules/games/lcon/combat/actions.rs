@@ -8,6 +8,7 @@ use crate::rules::games::lcon::ability::{Ability, Clause, Speed};
 use crate::rules::games::lcon::affliction::{Affliction, Stance};
 use crate::rules::games::lcon::gear::{BASIC, Gear};
 use crate::rules::games::lcon::pools::Fate;
+use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Pool;
 use crate::rules::model::{
     ActorId, Asks, DeclaredAction, Legal, Means, Nature, Need, Plan, Spend, Targets, Verb,
@@ -53,19 +54,13 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
     };
     let abilities: Vec<Ability> = Ability::all(&actor.sheet).filter(usable).collect();
     let menu = Legal {
-        means: abilities
-            .iter()
-            .map(|it| Means::new(it.name.clone(), it.speed.to_string()))
-            .collect(),
-        bar: abilities
-            .is_empty()
-            .then(|| "their sheet has none to use. `/character ability` adds one".to_owned()),
+        means: abilities.iter().map(|it| Means::new(it.name.clone(), it.speed)).collect(),
+        bar: abilities.is_empty().then(|| Said::NoAbility.into()),
         ..Legal::plain(Verb::ABILITY)
     };
     let stance = Legal {
         aims: Stance::terms(),
-        bar: Stance::forced(&actor.condition)
-            .map(|forced| format!("an affliction holds them {forced}")),
+        bar: Stance::forced(&actor.condition).map(|forced| Said::HeldIn(forced.term()).into()),
         ..Legal::plain(Verb::STANCE)
     };
     let verbs = Act::VARIANTS.iter().map(|&verb| (legal(now, id, verb), false));
@@ -73,7 +68,7 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
     let is_spent = is_out_of_rolls(now, id, |_| true);
     let limited = verbs.chain(abilities).map(|(legal, is_free)| {
         let is_over = is_spent && !is_free && legal.nature != Nature::Unrolled;
-        let over = is_over.then(|| "only two of a turn's actions can be rolled. The third is a free one, such as a Dash or a Stance".to_owned());
+        let over = is_over.then(|| Said::OutOfRolls.into());
         Legal { bar: legal.bar.clone().or(over), ..legal }
     });
     limited.chain([stance, menu, Legal::plain(Verb::READY), Legal::plain(Verb::PASS)]).collect()
@@ -106,7 +101,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
         .chain([(BASIC, Gear::of(&actor.sheet, None))])
         .filter(|(_, gear)| gear.damage.is_some());
     let armed = Legal {
-        means: weapons.map(|(name, gear)| Means::new(name, gear.to_string())).collect(),
+        means: weapons.map(|(name, gear)| Means::new(name, gear.told())).collect(),
         asks_with: Asks::FromAButton,
         ..rolled.clone()
     };
@@ -118,13 +113,9 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
             };
             let targets = Targets::one(conflict, None, |other| {
                 (!is_helpless(other) || conflict.cast.allies(id, other))
-                    .then_some("is not an Incapacitated opponent")
+                    .then(|| Said::IsNotHelpless.into())
             });
-            let bar = targets
-                .allowed()
-                .next()
-                .is_none()
-                .then(|| "no opponent is Incapacitated".to_owned());
+            let bar = targets.allowed().next().is_none().then(|| Said::NobodyHelpless.into());
             Legal {
                 nature: Nature::Contested,
                 targets: Some(targets),
@@ -135,10 +126,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
         }
         Act::Dash | Act::HalfDash => Legal {
             heading: Need::Required,
-            bar: actor
-                .condition
-                .has(Affliction::Immobilised)
-                .then(|| "they are Immobilised".to_owned()),
+            bar: actor.condition.has(Affliction::Immobilised).then(|| Said::Immobilised.into()),
             ..base
         },
         Act::Check => Legal { nature: Nature::Rolled, means: Means::statistics(actor), ..rolled },
@@ -156,7 +144,7 @@ fn ability(now: Situation<'_>, id: ActorId, ability: &Ability) -> Legal {
     let (conflict, is_slow) = (now.conflict, ability.speed == Speed::Slow);
     let whole_turn = ACTIONS - super::Combat.actions_lost(&now.actor(id).condition);
     let base = Legal {
-        note: ability.speed.to_string(),
+        note: ability.speed.into(),
         // So that the Ability menu's answer is taken.
         means: vec![Means::new(ability.name.clone(), "")],
         asks_with: Asks::Never,
@@ -165,7 +153,7 @@ fn ability(now: Situation<'_>, id: ActorId, ability: &Ability) -> Legal {
         can_be_held: true,
         bar: ability.bar(now, id, 1, &Plan::default()),
         targets: Some(Targets::one(conflict, Some(id), |other| {
-            (now.actor(other).condition.track(Fate::Dead) > 0).then_some("is Dead")
+            (now.actor(other).condition.track(Fate::Dead) > 0).then(|| Said::IsDead.into())
         })),
         ..Legal::plain(Verb::Ability(ability.name.clone()))
     };

@@ -9,10 +9,11 @@ use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Affliction;
 use crate::rules::games::lcon::boon::Boon;
 use crate::rules::games::lcon::gear::{DamageType, Gear};
+use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Statistic;
 use crate::rules::model::{
     Action, ActorId, Asks, Change, Cue, Damage, DeclaredAction, Legal, Means, Nature, Plan,
-    Refusal, Stage, Term, Trigger, Verb, Vocabulary,
+    Refusal, Remark, Stage, Term, Trigger, Verb, Vocabulary,
 };
 
 impl Defence {
@@ -77,18 +78,12 @@ pub fn blocked(now: Situation<'_>, id: ActorId, block: &Action) -> i32 {
 }
 
 /// The held attack, turned on the attacker.
-fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<Action, String> {
+fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<Action, Said> {
     let is_an_attack =
         |held: &&Action| held.nature == Nature::Contested && !held.verb.is(Act::Clash);
-    let held = now
-        .conflict
-        .held_by(id)
-        .filter(is_an_attack)
-        .ok_or("it needs an attack that was delayed with `when`")?;
+    let held = now.conflict.held_by(id).filter(is_an_attack).ok_or(Said::NothingDelayed)?;
     let mut action = Action { targets: vec![attack.actor], trigger: None, ..held.clone() };
-    plan::fill(now, id, &mut action).map_err(|why| {
-        format!("their delayed attack cannot be made. {}", why.to_string().trim_end_matches('.'))
-    })?;
+    plan::fill(now, id, &mut action).map_err(Said::DelayedFails)?;
     let with = action.with.clone().or(Some(action.verb.term()));
     Ok(Action {
         verb: Defence::Counter.term().into(),
@@ -127,36 +122,30 @@ pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Le
         let shields = if way == Defence::Block { shields(now, id) } else { Vec::new() };
         let bar = match way {
             Defence::Resist => None,
-            _ if is_unaware(now, attack, id) => {
-                Some("they are unaware of the attack, and can only Resist".to_owned())
-            }
+            _ if is_unaware(now, attack, id) => Some(Said::Unaware),
             Defence::Counter => counter(now, attack, id).err(),
-            _ if is_spent => {
-                Some("that would make their dash a third rolled action. They can Resist".to_owned())
-            }
-            Defence::Block if shields.is_empty() => {
-                Some("it needs gear or an ability with a block".to_owned())
-            }
+            _ if is_spent => Some(Said::DashWouldRoll),
+            Defence::Block if shields.is_empty() => Some(Said::NoShield),
             Defence::Block | Defence::Dodge => None,
         };
         let note = match way {
             Defence::Block | Defence::Resist if !attack.action.verb.is(Act::Attack) => {
-                "A win stops it"
+                Said::AWinStopsIt
             }
-            Defence::Dodge => "All or nothing",
-            Defence::Block => "Less damage, and the rest can be absorbed",
-            Defence::Resist => "Half damage",
-            Defence::Counter => "Only the loser takes damage",
+            Defence::Dodge => Said::AllOrNothing,
+            Defence::Block => Said::LessDamage,
+            Defence::Resist => Said::HalfDamage,
+            Defence::Counter => Said::LoserTakesIt,
         };
         Legal {
-            note: note.to_owned(),
+            note: note.into(),
             means: shields
                 .into_iter()
-                .map(|(name, block, _)| Means::new(name, format!("block {block}")))
+                .map(|(name, block, _)| Means::new(name, Said::Block(block)))
                 .collect(),
             asks_with: Asks::FromAButton,
             absorb: absorb.filter(|_| matches!(way, Defence::Block | Defence::Counter)),
-            bar,
+            bar: bar.map(Remark::from),
             ..rolled(way.term())
         }
     });
@@ -172,7 +161,7 @@ pub fn fill(
 ) -> Result<(), Refusal> {
     let actor = now.actor(id);
     if action.verb.is(Defence::Counter) {
-        let held = counter(now, attack, id).map_err(Refusal::Impossible)?;
+        let held = counter(now, attack, id).map_err(Refusal::because)?;
         let (absorb, stated) =
             (action.absorb.or(held.absorb), [held.stated.clone(), action.stated.clone()].concat());
         *action = Action {

@@ -7,13 +7,13 @@ use crate::rules::game::Situation;
 use crate::rules::games::lcon::ability::{Ability, Clause, Magnitude};
 use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::DamageType;
+use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::{Pool, Trait};
 use crate::rules::games::lcon::{affliction, pools};
 use crate::rules::model::{
-    ActorId, Branch, Change, Condition, Damage, Effect, Modifier, Plan, Rolls, Sheet, Term,
-    Vocabulary, What,
+    ActorId, Branch, Change, Condition, Damage, Effect, Modifier, Plan, Remark, Rolls, Sheet, Term,
+    Value, Vocabulary, What,
 };
-use crate::text::listed;
 
 pub fn damage(amount: i32, kind: DamageType) -> Change {
     Change::Damage(Damage {
@@ -53,19 +53,18 @@ impl Ability {
     }
 
     /// Why it cannot be used with this x, on top of what `plan` spends.
-    pub fn bar(&self, now: Situation<'_>, id: ActorId, x: i32, plan: &Plan) -> Option<String> {
+    pub fn bar(&self, now: Situation<'_>, id: ActorId, x: i32, plan: &Plan) -> Option<Remark> {
         if let Some(boon) = self.boons.iter().find(|boon| !boon.holds(now.conflict, id)) {
-            return Some(format!(
-                "it needs them to be {boon}, which the GM can grant with `/gm effect`"
-            ));
+            return Some(Said::NeedsBoon(boon.term()).into());
         }
-        (!self.can_pay(now, id, x, plan)).then(|| {
-            format!("it costs {}, and they have {}", self.price(x), pools::score(now.actor(id)))
-        })
+        (!self.can_pay(now, id, x, plan))
+            .then(|| Said::CannotPay(self.price(x), pools::score(now.actor(id))).into())
     }
 
-    pub fn price(&self, x: i32) -> String {
-        listed(self.costs.iter().map(|(amount, pool)| format!("{} {pool}", amount.at(x))))
+    pub fn price(&self, x: i32) -> Value {
+        Value::all(
+            self.costs.iter().map(|(amount, pool)| Said::Amount(amount.at(x).into(), pool.term())),
+        )
     }
 
     pub fn pay(&self, x: i32, plan: &mut Plan) {
@@ -146,7 +145,7 @@ impl Ability {
             plan.branches.push(Branch {
                 outcome: Outcome::Won.term(),
                 changes: own,
-                told: String::new(),
+                told: Value::default(),
             });
         }
     }

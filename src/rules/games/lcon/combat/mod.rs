@@ -14,14 +14,15 @@ use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
 use super::clash::Outcome;
 use super::gear::{DamageType, Reach};
+use super::said::Said;
 use super::statistic::{Pool, Statistic};
 use super::{LCon, affliction, boon, clash, pools};
 use crate::dice::Dice;
 use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation, roll_initiative};
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Refusal, Rolls, Settings, Sheet,
-    Term, TurnOrder, Until, Verb, Vocabulary, vocabulary,
+    Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Phrase, Refusal, Rolls, Settings,
+    Sheet, Term, TurnOrder, Until, Value, Verb, Vocabulary, vocabulary,
 };
 
 pub use self::invoke::standing_modifiers;
@@ -158,11 +159,11 @@ impl Mode for Combat {
         plan::fill(now, actor, action)
     }
 
-    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<String> {
+    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<Phrase> {
         let &target =
             declared.action.targets.first().filter(|_| !declared.action.verb.is(Act::Clash))?;
         (!self.in_range(now, declared.actor, &declared.action, target))
-            .then(|| format!("{} is out of reach.", now.actor(target).name()))
+            .then(|| Phrase::OutOfReach(now.actor(target).name().clone()))
     }
 
     fn in_range(&self, now: Situation<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
@@ -269,7 +270,7 @@ impl Mode for Combat {
             None if declared.action.nature == Nature::Contested => None,
             None => {
                 let world = LCon.challenge(None, settings, dice)?;
-                let how = format!("The GM: {} = **{}**", world.working, world.total);
+                let how = Said::World(world.working.clone(), world.total).into();
                 Some(Grade {
                     how,
                     ..now.conflict.rules.system.judge(throw, None, Some(&world), settings)
@@ -295,7 +296,7 @@ impl Mode for Combat {
         pools::land(actor, changes);
     }
 
-    fn score(&self, actor: &Actor) -> String {
+    fn score(&self, actor: &Actor) -> Value {
         pools::score(actor)
     }
 }

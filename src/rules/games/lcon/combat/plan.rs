@@ -7,11 +7,12 @@ use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Stance;
 use crate::rules::games::lcon::boon::Boon;
 use crate::rules::games::lcon::gear::{Gear, Reach};
+use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Trait;
 use crate::rules::model::{
-    Action, ActorId, Change, Cue, Gait, Nature, Plan, Refusal, Sheet, Term, Until, Verb, Vocabulary,
+    Action, ActorId, Change, Cue, Gait, Nature, Phrase, Plan, Refusal, Sheet, Term, Until, Verb,
+    Vocabulary,
 };
-use crate::text::listed;
 
 /// The kind and range of the gear or ability that an action attacks with.
 pub fn reach(sheet: &Sheet, action: &Action) -> (Reach, i32) {
@@ -44,31 +45,24 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
     if let Some(ability) = Ability::of(&actor.sheet, action.verb.ability()) {
         let x = action.spend.map_or(1, i32::from);
         if let Some(why) = ability.bar(now, id, x, &plan) {
-            return Err(Refusal::Barred {
-                name: actor.name().clone(),
-                verb: action.verb.clone(),
-                why,
-            });
+            return Err(Refusal::Barred(actor.name().clone(), action.verb.clone(), why));
         }
         ability.pay(x, &mut plan);
         ability.apply(now, id, target.unwrap_or(id), x, &mut plan);
         if let Some((other, range)) = target.zip(ability.range).filter(|(other, _)| *other != id) {
             conflict.require_reach(id, other, range)?;
         }
-        let left = listed(ability.left_to_the_gm());
+        notes
+            .extend((!ability.costs.is_empty() && !is_hidden).then(|| Said::For(ability.price(x))));
+        let left = Some(ability.left_to_the_gm()).filter(|left| !left.is_nothing());
         notes.extend(
-            (!ability.costs.is_empty() && !is_hidden).then(|| format!("for {}", ability.price(x))),
-        );
-        notes.extend(
-            (!left.is_empty()).then(|| {
-                format!("the GM rules on {}", if is_hidden { "part of it" } else { &left })
-            }),
+            left.map(|left| if is_hidden { Said::GmRulesOnPart } else { Said::GmRulesOn(left) }),
         );
         action.with = None;
     } else if let Some(stance) = action.aim.as_ref().and_then(Term::read::<Stance>) {
         if stance == Stance::of(&actor.condition) {
-            let why = format!("they are already {stance}");
-            return Err(Refusal::Barred { name: actor.name().clone(), verb: Verb::STANCE, why });
+            let why = Said::AlreadyIn(stance.term()).into();
+            return Err(Refusal::Barred(actor.name().clone(), Verb::STANCE, why));
         }
         plan.sure =
             [stance.take(&actor.condition), Boon::Steady.give(&actor.condition, Until::Removed)]
@@ -97,19 +91,18 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
             may_spend: true,
         };
         let joined = invoke::join_passives(now, id, &occasion, &mut plan);
-        notes
-            .extend((!joined.is_empty() && !is_hidden).then(|| format!("with {}", listed(joined))));
+        notes.extend((!joined.is_empty() && !is_hidden).then(|| Said::With(joined.into())));
     }
     let blows = plan.bestows.iter().filter_map(|change| {
         if let Change::Damage(it) = change {
-            Some(format!("{} {}", it.amount, it.kind))
+            Some(Said::Amount(it.amount.into(), it.kind.clone()))
         } else {
             None
         }
     });
-    let notes: Vec<String> = blows.chain(notes).collect();
+    let notes: Vec<Said> = blows.chain(notes).collect();
     if !notes.is_empty() {
-        plan.told = format!("({})", notes.join(", "));
+        plan.told = Phrase::Bracketed(notes.into()).into();
     }
     action.plan = plan;
     Ok(())

@@ -8,11 +8,12 @@ use super::weapon::{UNARMED, Weapon};
 use super::{Act, Avoidance, Stance, Status, Task};
 use crate::rules::game::Situation;
 use crate::rules::games::sf::ability::{self, Speed};
+use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
 use crate::rules::model::{
-    Actor, ActorId, Asks, Legal, Means, Nature, Need, Spend, Targets, Term, Verb, Vocabulary,
+    Actor, ActorId, Asks, Legal, Means, Nature, Need, Phrase, Remark, Spend, Targets, Term, Value,
+    Verb, Vocabulary,
 };
-use crate::text::signed;
 
 pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
     let has_attacked = now
@@ -27,7 +28,7 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
             .map(|way| Means::new(way.term(), ""))
             .into(),
         asks_with: Asks::Never,
-        bar: has_attacked.then(|| "a stance is taken before any attack".to_owned()),
+        bar: has_attacked.then(|| Said::StanceTooLate.into()),
         ..Legal::plain(Verb::STANCE)
     };
     let others = [stance, Legal { cost: 2, ..Legal::plain(Verb::READY) }, Legal::plain(Verb::PASS)];
@@ -58,7 +59,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
             .map(|&s| Means {
                 name: s.term(),
                 short: initial(s),
-                note: signed(actor.stat(&s.term())),
+                note: Value::signed(actor.stat(&s.term())),
             })
             .collect()
     };
@@ -99,9 +100,9 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
         },
         Act::Activate => {
             let note = |ability| match ability::speed(ability) {
-                Ok(Speed::Actions(2)) => "2 actions".to_owned(),
-                Ok(Speed::Channel(actions)) => format!("Channel {actions} first"),
-                _ => String::new(),
+                Ok(Speed::Actions(2)) => Phrase::Actions(2).into(),
+                Ok(Speed::Channel(actions)) => Said::ChannelFirst(actions).into(),
+                _ => Value::default(),
             };
             let abilities = actor
                 .sheet
@@ -137,40 +138,35 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
                         || conflict.turn.actions_of(other).next().is_some())
             };
             let allies = Targets::one(conflict, None, |other| {
-                (!acts_now(other)).then_some("is not an ally acting in this turn")
+                (!acts_now(other)).then(|| Said::IsNotActing.into())
             });
             Legal { nature: Nature::Waiting, targets: Some(allies), can_be_held: false, ..base }
         }
     };
     Legal {
-        bar: bar(now, id, verb, &legal).map(str::to_owned),
+        bar: bar(now, id, verb, &legal).map(Remark::from),
         can_be_held: legal.can_be_held && legal.cost == 1,
         ..legal
     }
 }
 
-fn bar(now: Situation<'_>, id: ActorId, verb: Act, legal: &Legal) -> Option<&'static str> {
+fn bar(now: Situation<'_>, id: ActorId, verb: Act, legal: &Legal) -> Option<Said> {
     let is_prone = now.actor(id).condition.has(Status::Prone);
     let mut earlier =
         now.conflict.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Act>());
     Some(match verb {
-        _ if verb.is_a_move() && earlier.any(Act::is_a_move) => {
-            "a character moves once a turn. To go further, Run"
-        }
-        Act::Stand if !is_prone => "they are not Prone",
+        _ if verb.is_a_move() && earlier.any(Act::is_a_move) => Said::MovedAlready,
+        Act::Stand if !is_prone => Said::NotProne,
         _ if is_prone && verb != Act::Crawl && (verb.is_a_move() || verb == Act::Jump) => {
-            "they are Prone. Stand first, or Crawl"
+            Said::Prone
         }
-        Act::Activate if legal.means.is_empty() => {
-            "their sheet has no ability. `/character ability` adds one"
+        Act::Activate if legal.means.is_empty() => Said::NoAbility,
+        Act::Channel | Act::Reload if legal.means.is_empty() => {
+            Said::NothingToWorkOn(verb == Act::Channel)
         }
-        Act::Channel if legal.means.is_empty() => "nothing of theirs needs channelling",
-        Act::Reload if legal.means.is_empty() => "nothing of theirs needs reloading",
-        Act::Wait if now.conflict.actions_left(id) == 1 => {
-            "waiting takes the first action, to use the second"
-        }
+        Act::Wait if now.conflict.actions_left(id) == 1 => Said::TooLateToWait,
         Act::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {
-            "no ally acts in this turn. `when` waits for anything else"
+            Said::NobodyToWaitFor
         }
         _ => return None,
     })
@@ -181,5 +177,5 @@ fn weapons(actor: &Actor, melee_only: bool) -> Vec<Means> {
     let all = names
         .map(|name| (Weapon::of(actor, Some(&name)), name))
         .filter(|(weapon, _)| weapon.is_melee || !melee_only);
-    all.map(|(weapon, name)| Means::new(name, weapon.to_string())).collect()
+    all.map(|(weapon, name)| Means::new(name, weapon.told())).collect()
 }

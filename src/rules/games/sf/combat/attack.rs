@@ -11,7 +11,7 @@ use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::statistic::Statistic;
 use crate::rules::model::{
     Action, ActorId, Amount, Change, DeclaredAction, Exchange, Grade, Impact, Legal, Modifier,
-    Nature, Rolls, Term, Verb, Vocabulary, What,
+    Nature, Phrase, Rolls, Term, Value, Verb, Vocabulary, What,
 };
 
 const STANCES: [Status; 3] = [Status::Dodging, Status::Parrying, Status::Blocking];
@@ -44,7 +44,7 @@ pub fn avoidances(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) 
     }
     let ways = Avoidance::VARIANTS.iter().map(|way| {
         let modifiers = avoidance_modifiers(now, target, &way.action(), attack);
-        let note = modifiers.iter().map(Modifier::to_string).collect::<Vec<_>>().join(", ");
+        let note = Value::commas(&modifiers);
         Legal { nature: Nature::Rolled, note, ..Legal::plain(way.term()) }
     });
     ways.chain([Legal::plain(Verb::WAIVE)]).collect()
@@ -145,13 +145,13 @@ pub fn grade(
 }
 
 /// An interruption may have taken the target out of reach.
-pub fn obstacle(now: Situation<'_>, declared: &DeclaredAction) -> Option<String> {
+pub fn obstacle(now: Situation<'_>, declared: &DeclaredAction) -> Option<Phrase> {
     let &target =
         declared.action.targets.first().filter(|_| declared.action.nature == Nature::Contested)?;
     let weapon = Weapon::of(now.actor(declared.actor), declared.action.with.as_ref());
     let reaches = range::between(now.conflict, declared.actor, target)
         .is_ok_and(|band| weapon.bands_past(band).is_some());
-    (!reaches).then(|| format!("{} is out of reach.", now.actor(target).name()))
+    (!reaches).then(|| Phrase::OutOfReach(now.actor(target).name().clone()))
 }
 
 pub fn impacts(now: Situation<'_>, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {

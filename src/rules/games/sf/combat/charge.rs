@@ -5,7 +5,10 @@ use super::range::{Band, METRES_A_SQUARE};
 use super::weapon::Weapon;
 use super::{Act, range};
 use crate::rules::game::Situation;
-use crate::rules::model::{Action, ActorId, Change, Cue, Destination, Gait, Heading, Refusal};
+use crate::rules::games::sf::said::Said;
+use crate::rules::model::{
+    Action, ActorId, Change, Cue, Destination, Gait, Heading, Refusal, Vocabulary,
+};
 
 /// A Move in a straight line that ends within reach of the target.
 pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
@@ -14,26 +17,22 @@ pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<()
         return Err(Refusal::NoTargets(action.verb.clone()));
     };
     let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), now.actor(target).name());
-    let chosen =
-        match &action.heading {
-            None => None,
-            Some(Heading { to: Destination::Toward(other), via })
-                if *other == target && via.is_empty() =>
-            {
-                None
-            }
-            Some(Heading { to: Destination::Square(square), via })
-                if via.is_empty() && conflict.map.is_some() =>
-            {
-                Some(*square)
-            }
-            Some(_) => return impossible(
-                "A Charge goes straight at its target. `to` can only choose the square it ends on."
-                    .to_owned(),
-            ),
-        };
+    let chosen = match &action.heading {
+        None => None,
+        Some(Heading { to: Destination::Toward(other), via })
+            if *other == target && via.is_empty() =>
+        {
+            None
+        }
+        Some(Heading { to: Destination::Square(square), via })
+            if via.is_empty() && conflict.map.is_some() =>
+        {
+            Some(*square)
+        }
+        Some(_) => return impossible(Said::ChargeGoesStraight),
+    };
     if range::between(conflict, id, target).is_ok_and(|band| band <= Band::Adjacent) {
-        return impossible(format!("{name} is already Adjacent. Attack instead."));
+        return impossible(Said::AlreadyAdjacent(name.clone()));
     }
     let (Some(ground), Some(there)) =
         (conflict.ground(id, Gait::Ordinary)?, conflict.place_of(target)?)
@@ -46,10 +45,7 @@ pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<()
         )?;
         let step = range::step(conflict, id, target);
         if weapon.bands_past(Band::of_step(step - 1)).is_none() {
-            return impossible(format!(
-                "{name} is at {} range, and a Charge closes one band. Move or Run first.",
-                Band::of_step(step)
-            ));
+            return impossible(Said::ChargeClosesOneBand(name.clone(), Band::of_step(step).term()));
         }
         (action.plan.sure, action.plan.cues) = (changes, vec![Cue::Moves, Cue::Charges]);
         return Ok(());
@@ -72,18 +68,13 @@ pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<()
         ))
     });
     let Some((is_too_far, _, metres, _, end)) = ends.min() else {
-        return impossible(format!(
-            "No straight, clear line from {} ends on a free square within reach of {name}.",
-            start.square
-        ));
+        return impossible(Said::NoLineToCharge(start.square, name.clone()));
     };
     if is_too_far {
-        return impossible(format!(
-            "The Charge to {end} costs {metres} m, and it allows {allowance} m. Move or Run first."
-        ));
+        return impossible(Said::ChargeTooFar(end, metres, allowance));
     }
     (action.plan.sure, action.plan.cues) =
         (vec![Change::Place(Some(start.at(end)))], vec![Cue::Moves, Cue::Charges]);
-    action.plan.told = format!("from {} to {end} ({metres} m of {allowance})", start.square);
+    action.plan.told = Said::Way(start.square, end, metres, allowance).into();
     Ok(())
 }

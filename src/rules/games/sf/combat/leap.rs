@@ -7,10 +7,11 @@ use super::range::METRES_A_SQUARE;
 use super::{Act, Status, movement};
 use crate::rules::game::{Situation, require_free};
 use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Statistic;
 use crate::rules::model::{
     Action, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading, Nature,
-    Refusal, Term, Terrain, Until, Vocabulary, vocabulary,
+    Refusal, Term, Terrain, Until, Value, Vocabulary, vocabulary,
 };
 
 vocabulary! {
@@ -25,7 +26,7 @@ struct Course {
     short: Vec<Change>,
     landed: Vec<Change>,
     onward: Option<Vec<Change>>,
-    told: String,
+    told: Value,
 }
 
 pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
@@ -42,7 +43,7 @@ pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
         }
         (_, None) => Course::default(),
         (None, Some(Heading { to: Destination::Metres(width), .. })) => {
-            Course { width: Some(*width), told: format!("over {width} m"), ..Course::default() }
+            Course { width: Some(*width), told: Said::Over(*width).into(), ..Course::default() }
         }
         (None, Some(heading)) => {
             let Way { changes, told, .. } = movement::way(now, id, verb, heading)?;
@@ -52,9 +53,7 @@ pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
     let extra = course.width.map(|width| width - free);
     if let Some(width) = course.width.filter(|width| width - free > Outcome::GreatSuccess.degrees())
     {
-        return impossible(format!(
-            "That leap is {width} m. They can leap {free} m, and up to 2 m more with a roll."
-        ));
+        return impossible(Said::LeapTooWide(width, free));
     }
     let needs_a_roll = extra.is_none_or(|extra| extra > 0) || course.onward.is_some();
     (action.cost, action.nature) =
@@ -65,7 +64,7 @@ pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
         return Ok(());
     }
     if extra == Some(Outcome::GreatSuccess.degrees()) {
-        action.plan.told += ", which needs a Great Success";
+        action.plan.told = Said::NeedsAGreatSuccess(course.told.clone()).into();
     }
     action.plan.sure = course.short.clone();
     let branch = |&outcome: &Outcome| {
@@ -73,21 +72,14 @@ pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
         let goes_on = course.onward.as_ref().filter(|_| outcome.degrees() > 0 && !falls);
         let is_short = course.width.is_some_and(|width| width > reach);
         let (mut changes, told) = match goes_on {
-            _ if is_short => (
-                Vec::new(),
-                format!("They manage {reach} m, and fall short. The GM says what comes of it"),
-            ),
-            Some(onward) => (onward.clone(), "They land and keep moving".to_owned()),
-            None if course.width.is_none() => (Vec::new(), format!("They clear {reach} m")),
-            None => (course.landed.clone(), "They land and stop".to_owned()),
+            _ if is_short => (Vec::new(), Said::FallsShort(reach)),
+            Some(onward) => (onward.clone(), Said::Lands(true)),
+            None if course.width.is_none() => (Vec::new(), Said::Clears(reach)),
+            None => (course.landed.clone(), Said::Lands(false)),
         };
         changes.extend(keep_running(actor, is_running && goes_on.is_some() && !is_short));
         changes.extend(falls.then(|| Change::Gain(Effect::named(Status::Prone, Until::Removed))));
-        Branch {
-            outcome: outcome.term(),
-            changes,
-            told: told + if falls { ". They fall over." } else { "." },
-        }
+        Branch { outcome: outcome.term(), changes, told: Said::Leapt(told.into(), falls).into() }
     };
     action.plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
     Ok(())
@@ -106,18 +98,14 @@ fn on_the_map(
         (Destination::Square(end), []) => (start, end, end),
         (Destination::Square(end), &[take_off]) => (take_off, end, end),
         (Destination::Square(end), &[take_off, landing]) => (take_off, landing, end),
-        _ => return impossible("A Leap goes `to` a square. `via` is where it takes off and, to keep moving, where it lands.".to_owned()),
+        _ => return impossible(Said::LeapNeedsSquares),
     };
     if verb == Act::Run && take_off == start && !was_running {
-        return impossible(
-            "A Leap at a Run needs a run-up. Give the take-off square in `via`.".to_owned(),
-        );
+        return impossible(Said::NoRunUp);
     }
     let run_up = cost(ground, &[take_off])?;
     if verb == Act::Run && take_off != start && ground.is_difficult(take_off) {
-        return impossible(format!(
-            "Difficult ground at {take_off} stops the Run. Take off before it."
-        ));
+        return impossible(Said::RunUpStopped(take_off));
     }
     let flight = take_off.steps(ground.map.check(landing)?);
     let is_walled = |square| {
@@ -126,25 +114,20 @@ fn on_the_map(
         })
     };
     if flight < 2 || take_off.line(landing).any(is_walled) || ground.entry(landing).is_none() {
-        return impossible(format!(
-            "A Leap from {take_off} to {landing} must pass over a square, meet no wall or opponent, and land on firm ground."
-        ));
+        return impossible(Said::NoFlight(take_off, landing));
     }
     [take_off, landing, end].into_iter().try_for_each(|square| require_free(ground, square))?;
     let onward = ground
         .cost(landing, &[ground.map.check(end)?])
-        .or_else(|_| impossible(format!("There is no way from {landing} to {end}.")))?;
+        .or_else(|_| impossible(Said::NoWayOn(landing, end)))?;
     let metres = (run_up + flight + onward) * METRES_A_SQUARE;
     if metres > allowance {
-        return impossible(format!(
-            "The way to {end} costs {metres} m, and this {verb} allows {allowance} m. Choose a nearer square."
-        ));
+        return impossible(Said::TooFar(Some(end), metres, verb.term(), allowance, None));
     }
     let (width, at) = ((flight - 1) * METRES_A_SQUARE, |square| {
         vec![Change::Place(Some(ground.start.at(square)))]
     });
-    let then = if end == landing { String::new() } else { format!(", and on to {end}") };
-    let told = format!("from {take_off} over {width} m to {landing}{then}");
+    let told = Said::Leap(take_off, width, landing, (end != landing).then_some(end)).into();
     Ok(Course {
         width: Some(width),
         short: at(take_off),
@@ -157,16 +140,11 @@ fn on_the_map(
 pub fn jump() -> Vec<Branch> {
     let branch = |&outcome: &Outcome| {
         let told = match outcome {
-            Outcome::GreatSuccess => "They gain well over half their height. The GM says how much.",
-            Outcome::Success => "They gain half their height.",
-            Outcome::PartialSuccess => {
-                "They gain half their height, barely. The GM says whether they fall."
-            }
-            Outcome::CompensatingFailure | Outcome::Failure => {
-                "They gain less than half their height."
-            }
+            Outcome::GreatSuccess => Said::JumpsHigh,
+            Outcome::Success | Outcome::PartialSuccess => Said::Jumps(outcome != Outcome::Success),
+            Outcome::CompensatingFailure | Outcome::Failure => Said::JumpsLow,
         };
-        Branch { outcome: outcome.term(), changes: Vec::new(), told: told.to_owned() }
+        Branch { outcome: outcome.term(), changes: Vec::new(), told: told.into() }
     };
     Outcome::VARIANTS.iter().map(branch).collect()
 }

@@ -19,8 +19,8 @@ use crate::dice::Dice;
 use crate::rules::game::{Context, Mode, Pace, Part, Situation};
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Legal, ModeId, Modifier, Opening, Panel, Refusal, Settings, Sheet, Term, TurnOrder,
-    Until, Verb, Vocabulary, What, vocabulary,
+    Impact, Legal, ModeId, Modifier, Opening, Phrase, Refusal, Section, Settings, Sheet, Term,
+    TurnOrder, Until, Value, Verb, Vocabulary, What, vocabulary,
 };
 
 pub use self::wounds::Wound;
@@ -162,7 +162,7 @@ impl Mode for Combat {
         plan::fill(now, actor, action)
     }
 
-    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<String> {
+    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<Phrase> {
         attack::obstacle(now, declared)
     }
 
@@ -258,11 +258,11 @@ impl Mode for Combat {
         wounds::land(actor, changes);
     }
 
-    fn score(&self, actor: &Actor) -> String {
+    fn score(&self, actor: &Actor) -> Value {
         wounds::score(actor)
     }
 
-    fn panel(&self, conflict: &Conflict) -> Option<Panel> {
+    fn panel(&self, conflict: &Conflict) -> Option<Section> {
         conflict.map.is_none().then(|| range::panel(conflict))
     }
 }

@@ -6,10 +6,11 @@ use super::range::{Band, FARTHEST, METRES_A_SQUARE};
 use super::{Act, Status, range};
 use crate::rules::game::{Situation, price, require_free};
 use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
 use crate::rules::model::{
     Action, Actor, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading,
-    Refusal, Square, Until, Vocabulary, What,
+    Phrase, Refusal, Square, Until, Value, Vocabulary, What,
 };
 
 /// A Run is at full speed on its third turn.
@@ -18,13 +19,13 @@ const FULL_STRIDE: i32 = 3;
 /// Where a move leads.
 pub struct Way {
     pub changes: Vec<Change>,
-    pub told: String,
+    pub told: Value,
     /// Whether it ends in difficult ground.
     pub bogged: bool,
 }
 
-pub fn impossible<T>(why: String) -> Result<T, Refusal> {
-    Err(Refusal::Impossible(why))
+pub fn impossible<T>(why: Said) -> Result<T, Refusal> {
+    Err(Refusal::because(why))
 }
 
 fn is_running(what: &What) -> Option<i32> {
@@ -76,20 +77,13 @@ pub fn travel(
     let plan = &mut action.plan;
     plan.cues.extend(way.is_some().then_some(Cue::Moves));
     let Way { changes, told, bogged } =
-        way.unwrap_or(Way { changes: Vec::new(), told: String::new(), bogged: false });
+        way.unwrap_or(Way { changes: Vec::new(), told: Value::default(), bogged: false });
     plan.told = told;
     if verb == Act::Climb {
-        let branch = |outcome: &Outcome| match outcome.degrees() {
-            0 => Branch {
-                outcome: outcome.term(),
-                changes: Vec::new(),
-                told: "The climb is not made. The GM says whether they fall.".to_owned(),
-            },
-            _ => Branch {
-                outcome: outcome.term(),
-                changes: changes.clone(),
-                told: "The climb is made.".to_owned(),
-            },
+        let branch = |outcome: &Outcome| {
+            let is_made = outcome.degrees() > 0;
+            let changes = if is_made { changes.clone() } else { Vec::new() };
+            Branch { outcome: outcome.term(), changes, told: Said::Climb(is_made).into() }
         };
         plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
         return Ok(());
@@ -97,7 +91,9 @@ pub fn travel(
     plan.sure = changes;
     if verb == Act::Run {
         plan.sure.extend(keep_running(actor, !bogged));
-        plan.told += if bogged { ", where difficult ground stops it" } else { "" };
+        if bogged {
+            plan.told = Said::Bogged(plan.told.clone()).into();
+        }
     }
     if verb == Act::Crawl && !actor.condition.has(Status::Prone) {
         plan.sure.push(Change::Gain(Effect::named(Status::Prone, Until::Removed)));
@@ -131,9 +127,7 @@ fn on_the_map(
     let (stops, end) = now.conflict.stops(&ground, heading, allowance / METRES_A_SQUARE)?;
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
-        return impossible(format!(
-            "That {verb} would leave them at {start}: they are there already, or the way is blocked."
-        ));
+        return impossible(Said::GoesNowhere(verb.term(), start));
     }
     require_free(&ground, end)?;
     if metres > allowance {
@@ -141,12 +135,10 @@ fn on_the_map(
     }
     let (changes, told) = (
         vec![Change::Place(Some(ground.start.at(end)))],
-        format!("from {start} to {end} ({metres} m of {allowance})"),
+        Said::Way(start, end, metres, allowance).into(),
     );
     Ok(Way { changes, told, bogged: ground.is_difficult(end) })
 }
-
-const STOPS_A_RUN: &str = "Difficult ground stops a Run: Run to its edge, Leap it, or Move.";
 
 fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
     let walking = Ground {
@@ -161,7 +153,7 @@ fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
 /// In squares, from where the mover stands.
 pub fn cost(ground: &Ground<'_>, stops: &[Square]) -> Result<i32, Refusal> {
     match (price(ground, stops), at_a_walk(ground, stops)) {
-        (Err(_), Some(_)) => impossible(STOPS_A_RUN.to_owned()),
+        (Err(_), Some(_)) => impossible(Said::StopsARun),
         (priced, _) => priced,
     }
 }
@@ -175,11 +167,8 @@ fn too_far<T>(
 ) -> Result<T, Refusal> {
     let is_a_detour =
         at_a_walk(ground, stops).is_some_and(|squares| squares * METRES_A_SQUARE <= allowance);
-    let advice = if is_a_detour { STOPS_A_RUN } else { "Choose a nearer square." };
-    let end = stops.last().map(Square::to_string).unwrap_or_default();
-    impossible(format!(
-        "The way to {end} costs {metres} m, and this {verb} allows {allowance} m. {advice}"
-    ))
+    let advice = is_a_detour.then(|| Said::StopsARun.into());
+    impossible(Said::TooFar(stops.last().copied(), metres, verb.term(), allowance, advice))
 }
 
 pub fn by_bands(
@@ -189,9 +178,9 @@ pub fn by_bands(
     heading: &Heading,
 ) -> Result<Way, Refusal> {
     let (conflict, actor) = (now.conflict, now.actor(id));
-    let (other, direction, words) = match heading.to {
-        Destination::Toward(other) if heading.via.is_empty() => (other, -1, "toward"),
-        Destination::Away(other) if heading.via.is_empty() => (other, 1, "away from"),
+    let (other, direction) = match heading.to {
+        Destination::Toward(other) if heading.via.is_empty() => (other, -1),
+        Destination::Away(other) if heading.via.is_empty() => (other, 1),
         _ => {
             return Err(Refusal::WhereWithoutAMap);
         }
@@ -200,14 +189,14 @@ pub fn by_bands(
     let (name, step) = (now.actor(other).name(), range::step(conflict, id, other));
     let next = (step + direction * bands).clamp(0, FARTHEST);
     if next == step {
-        return impossible(format!("{name} is already at {} range.", Band::of_step(step)));
+        return impossible(Said::AlreadyAt(name.clone(), Band::of_step(step).term()));
     }
     let (allowance, needed) = (allowance(actor, verb), Band::of_step(step.max(next)).metres());
     if allowance == 0 || (matches!(verb, Act::Walk | Act::Crawl) && allowance < needed) {
-        return impossible(format!(
-            "This {verb} allows {allowance} m, and that band is {needed} m deep."
-        ));
+        return impossible(Said::BandTooDeep(verb.term(), allowance, needed));
     }
-    let told = format!("{words} {name} (now {})", Band::of_step(next));
+    let way =
+        if direction < 0 { Phrase::Toward(name.clone()) } else { Phrase::AwayFrom(name.clone()) };
+    let told = Said::ByBands(way, Band::of_step(next).term()).into();
     Ok(Way { changes: range::reposition(conflict, id, other, next), told, bogged: false })
 }

@@ -4,6 +4,7 @@ use super::weapon::{UNARMED, Weapon};
 use super::{Act, Avoidance, Stance, Status, Task, charge, leap, movement, range};
 use crate::rules::game::Situation;
 use crate::rules::games::sf::ability::{self, Speed};
+use crate::rules::games::sf::said::Said;
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Choice, Cue, Effect, Field, Plan, Question, Refusal, Term,
     Until, Vocabulary, What,
@@ -63,14 +64,10 @@ fn stance(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
             (Some(Stance::Defensive), None) => {
                 let ways = [Avoidance::Dodge, Avoidance::Parry, Avoidance::Block]
                     .map(|way| Choice::plain(way.into()));
-                return Err(Question::one_of(
-                    Field::With,
-                    "Which defence does the stance favour?",
-                    ways.into(),
-                ));
+                return Err(Question::one_of(Field::With, Said::WhichDefence, ways.into()));
             }
             (_, Some(_)) => {
-                return Err(Refusal::Unwanted { what: Term::fixed("That stance"), option: "with" });
+                return Err(Refusal::because(Said::StanceTakesNoWith));
             }
             (Some(Stance::Offensive), None) => Some(Status::Offensive),
             (Some(Stance::Basic) | None, None) => None,
@@ -91,11 +88,9 @@ fn attack(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
         let band = range::between(now.conflict, id, target)?;
         if weapon.bands_past(band).is_none() {
             let (name, with) = (now.actor(target).name(), action.with.clone().unwrap_or(UNARMED));
-            return Err(Refusal::Impossible(format!(
-                "{name} is at {band} range, out of reach for {with}. Get closer first: a Charge moves and attacks in one."
-            )));
+            return Err(Refusal::because(Said::OutOfRange(name.clone(), band.term(), with)));
         }
-        action.plan.told = format!("at {band} range");
+        action.plan.told = Said::AtRange(band.term()).into();
     }
     use_weapon(actor, action)
 }
@@ -105,9 +100,7 @@ fn use_weapon(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
     let (weapon, fired) = (Weapon::of(actor, Some(&name)), progress(actor, Task::Fired, &name));
     if weapon.reload > 0 {
         if fired >= weapon.shots {
-            return Err(Refusal::Impossible(format!(
-                "{name} is empty. Reload it, or attack `with` something else."
-            )));
+            return Err(Refusal::because(Said::Empty(name)));
         }
         action.plan.sure.extend(set_progress(actor, Task::Fired, &name, fired + 1, weapon.shots));
     }
@@ -117,8 +110,7 @@ fn use_weapon(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
 
 fn activate(now: Situation<'_>, actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
     let found = action.with.as_ref().and_then(|name| actor.sheet.abilities.get_key_value(name));
-    let (name, ability) = found
-        .ok_or_else(|| Refusal::Impossible("That ability is no longer on the sheet.".to_owned()))?;
+    let (name, ability) = found.ok_or_else(|| Refusal::because(Said::AbilityGone))?;
     if let Speed::Actions(actions) = ability::speed(ability)? {
         action.cost = actions;
     }
@@ -130,9 +122,7 @@ fn activate(now: Situation<'_>, actor: &Actor, action: &mut Action) -> Result<()
 fn release(actor: &Actor, name: &Term, action: &mut Action) -> Result<(), Refusal> {
     let (done, needed) = (progress(actor, Task::Channelled, name), channel_needed(actor, name));
     if done < needed {
-        return Err(Refusal::Impossible(format!(
-            "{name} is channelled {done} of {needed}. Channel it first."
-        )));
+        return Err(Refusal::because(Said::NotChannelled(name.clone(), done, needed)));
     }
     action.plan.sure.extend(set_progress(actor, Task::Channelled, name, 0, needed));
     Ok(())
@@ -148,7 +138,7 @@ fn work_on(actor: &Actor, verb: Act, action: &mut Action) {
     let before = progress(actor, task, &name);
     action.cost = action.cost.min(u8::try_from(needed - before).unwrap_or(1)).max(1);
     let done = (before + i32::from(action.cost)).min(needed);
-    action.plan.told = format!("({done} of {needed})");
+    action.plan.told = Said::Progress(done, needed).into();
     action.plan.sure = match task {
         Task::Reloaded if done >= needed => [Task::Reloaded, Task::Fired]
             .map(|task| set_progress(actor, task, &name, 0, 0))

@@ -2,10 +2,10 @@
 
 use strum::VariantArray;
 
+use crate::rules::games::sf::said::Said;
 use crate::rules::model::{
-    ActorId, Change, Conflict, Panel, Refusal, Term, Vocabulary, vocabulary,
+    ActorId, Change, Conflict, Phrase, Refusal, Section, Term, Value, Vocabulary, vocabulary,
 };
-use crate::text::listed;
 
 pub const METRES_A_SQUARE: i32 = 2;
 
@@ -45,15 +45,10 @@ pub fn between(conflict: &Conflict, a: ActorId, b: ActorId) -> Result<Band, Refu
     };
     let (name, metres) = (conflict.cast[b].name(), here.steps(there) * METRES_A_SQUARE);
     if !map.in_sight(here, there) {
-        return Err(Refusal::OutOfSight {
-            name: name.clone(),
-            from: here.square,
-            to: there.square,
-        });
+        return Err(Refusal::OutOfSight(name.clone(), here.square, there.square));
     }
-    Band::of_metres(metres).ok_or_else(|| {
-        Refusal::Impossible(format!("{name} is {metres} m away, past Very Long range. Move first."))
-    })
+    Band::of_metres(metres)
+        .ok_or_else(|| Refusal::because(Said::PastAllRange(name.clone(), metres)))
 }
 
 /// A team starts together, and apart from the others.
@@ -84,7 +79,7 @@ pub fn reposition(conflict: &Conflict, mover: ActorId, other: ActorId, to: i32) 
 }
 
 /// Who stands together, and how far apart the groups are.
-pub fn panel(conflict: &Conflict) -> Panel {
+pub fn panel(conflict: &Conflict) -> Section {
     const MOST_IN_FULL: usize = 5;
     let mut groups: Vec<Vec<ActorId>> = Vec::new();
     for (id, _) in conflict.cast.present().filter(|(id, _)| conflict.is_able(*id)) {
@@ -94,15 +89,10 @@ pub fn panel(conflict: &Conflict) -> Panel {
         }
     }
     let called = |group: &[ActorId]| {
-        format!(
-            "{}{}",
-            conflict.cast[group[0]].name(),
-            if group.len() > 1 { "'s group" } else { "" }
-        )
+        Phrase::Group(conflict.cast[group[0]].name().clone(), group.len() > 1).into()
     };
     let together = groups.iter().filter(|group| group.len() > 1);
-    let together =
-        together.map(|group| format!("Together: {}", listed(conflict.cast.names(group))));
+    let together = together.map(|group| Phrase::Together(conflict.cast.names(group).into()));
     let apart = groups.iter().enumerate().skip(1).map(|(at, group)| {
         let mut others: Vec<_> =
             groups[..at].iter().map(|other| (step(conflict, group[0], other[0]), other)).collect();
@@ -110,10 +100,12 @@ pub fn panel(conflict: &Conflict) -> Panel {
         let cut = others.drain(others.len().min(MOST_IN_FULL)..).next();
         let ranges = others
             .iter()
-            .map(|(step, other)| format!("{} to {}", Band::of_step(*step), called(other)));
-        let rest = cut.map(|(step, _)| format!("{} or more to the rest", Band::of_step(step)));
-        format!("{}: {}", called(group), ranges.chain(rest).collect::<Vec<_>>().join("; "))
+            .map(|(step, other)| Phrase::RangeTo(Band::of_step(*step).term(), called(other)));
+        Phrase::Apart(
+            called(group),
+            Value::all(ranges),
+            cut.map(|(step, _)| Band::of_step(step).term()),
+        )
     });
-    let lines = together.chain(apart);
-    Panel::wide("Ranges", lines.collect())
+    Section::wide(Phrase::Ranges, together.chain(apart))
 }

@@ -1,16 +1,15 @@
 //! Weapons and attack spells: how they are typed, and what they do.
 
-use std::fmt::{self, Display};
-
 use strum::VariantArray;
 
 use super::range::Band;
 use super::wounds::Wound;
 use crate::dice::Mods;
 use crate::rules::game::GearForm;
+use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
-use crate::rules::model::{self, Actor, Refusal, StatSpec, Term, Vocabulary, vocabulary};
-use crate::text::{Typed, fold, listed};
+use crate::rules::model::{self, Actor, Refusal, StatSpec, Term, Value, Vocabulary, vocabulary};
+use crate::text::{Typed, fold};
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
 
@@ -124,24 +123,26 @@ impl Weapon {
             past => Some(past).filter(|&past| !self.is_melee || past <= 1),
         }
     }
-}
 
-impl Display for Weapon {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let damage =
-            listed(self.damage.iter().map(|(wound, count)| format!("{count} {}", wound.boxes())));
-        let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged };
-        write!(f, "{}, {damage}, {reach}, {}", self.stat, self.range)?;
-        if self.piercing > 0 {
-            write!(f, ", {}", Mods { piercing: self.piercing, ..Mods::NONE })?;
-        }
-        if self.reload > 0 {
-            write!(f, ", Shots {}, Reload {}", self.shots, self.reload)?;
-        }
-        if self.channel > 0 {
-            write!(f, ", Channel {}", self.channel)?;
-        }
-        Ok(())
+    pub fn told(&self) -> Value {
+        let damage = Value::all(
+            self.damage.iter().map(|(wound, count)| Said::Count(*count, wound.boxes().term())),
+        );
+        let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged }.term();
+        let piercing = Mods { piercing: self.piercing, ..Mods::NONE }.if_any();
+        let (shots, channel) =
+            ((self.reload > 0).then_some(self.shots), (self.channel > 0).then_some(self.channel));
+        Said::Weapon(
+            self.stat.term(),
+            damage,
+            reach,
+            self.range.term(),
+            piercing,
+            shots,
+            self.reload,
+            channel,
+        )
+        .into()
     }
 }
 
@@ -151,7 +152,7 @@ mod tests {
 
     fn read(text: &str) -> Result<String, String> {
         parse(&text.into())
-            .map(|stored| Weapon::from(&stored).to_string())
+            .map(|stored| crate::report::markdown(Weapon::from(&stored).told()))
             .map_err(|why| why.to_string())
     }
 

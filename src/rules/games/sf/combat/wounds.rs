@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
+use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
-use crate::rules::model::{Actor, Change, Condition, Sheet, Term, Vocabulary, vocabulary};
+use crate::rules::model::{
+    Actor, Change, Condition, Phrase, Sheet, Term, Value, Vocabulary, vocabulary,
+};
 
 vocabulary! {
     /// Least first. Each is also the track that counts its marked boxes.
@@ -115,22 +118,22 @@ pub fn rest(harm: &mut BTreeMap<Term, i32>, wounds: Option<u32>) {
 }
 
 /// `Minor ■□□ Major □□ Mortal □`
-pub fn score(actor: &Actor) -> String {
+pub fn score(actor: &Actor) -> Value {
     const MOST_DRAWN: i32 = 6;
     let tiers = Wound::VARIANTS.iter().map(|&wound| (wound.boxes(), actor.condition.track(wound)));
     let rows = tiers
         .chain([(Characteristic::Armour, actor.condition.track(Track::Armour))])
         .filter_map(|(name, marked)| {
             let boxes = actor.stat(&name.term()).max(marked);
-            let drawn = || (0..boxes).map(|at| if at < marked { '■' } else { '□' }).collect();
-            (boxes > 0).then(|| {
-                format!(
-                    "{name} {}",
-                    if boxes > MOST_DRAWN { format!("{marked}/{boxes}") } else { drawn() }
-                )
-            })
+            let drawn = String::from_iter(
+                (0..boxes.min(MOST_DRAWN)).map(|at| if at < marked { '■' } else { '□' }),
+            );
+            match boxes {
+                ..=0 => None,
+                1..=MOST_DRAWN => Some(Phrase::Pair(name.term(), drawn.into())),
+                _ => Some(Phrase::Gauge(name.term(), marked, boxes)),
+            }
         });
-    Some(rows.collect::<Vec<_>>().join(" "))
-        .filter(|rows| !rows.is_empty())
-        .unwrap_or_else(|| "no wound boxes".to_owned())
+    let rows = Value::all(rows);
+    if rows.is_nothing() { Said::NoBoxes.into() } else { Phrase::Sentences(rows).into() }
 }

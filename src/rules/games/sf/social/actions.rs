@@ -5,27 +5,29 @@ use strum::VariantArray;
 use super::{Act, Aim, Status};
 use crate::dice::Mods;
 use crate::rules::game::Situation;
+use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::settings::REPETITION;
 use crate::rules::games::sf::statistic::{Statistic, initial};
 use crate::rules::model::{
-    Action, ActorId, Legal, Means, Modifier, Nature, Past, Rolls, Targets, Term, Verb, Vocabulary,
+    Action, ActorId, Legal, Means, Modifier, Nature, Past, Phrase, Remark, Rolls, Targets, Term,
+    Value, Verb, Vocabulary,
 };
-use crate::text::{listed, signed};
 
 pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
     let (conflict, cast) = (now.conflict, &now.conflict.cast);
     let opponents = cast.present().map(|(id, other)| {
         let bar = if cast.allies(actor, id) {
-            Some("is not an opponent")
+            Some(Phrase::IsNoOpponent.into())
         } else if !conflict.is_able(id) {
-            Some("is Out of Action")
+            Some(Phrase::IsOutOfAction.into())
         } else {
-            other.condition.has(Status::Withdrawn).then_some("has withdrawn until their next turn")
+            other.condition.has(Status::Withdrawn).then(|| Said::HasWithdrawn.into())
         };
         (id, bar)
     });
-    let allies =
-        cast.present().map(|(id, _)| (id, (!cast.allies(actor, id)).then_some("is not an ally")));
+    let allies = cast
+        .present()
+        .map(|(id, _)| (id, (!cast.allies(actor, id)).then(|| Said::IsNoAlly.into())));
     let offensive = [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
     let manoeuvre = [Aim::NextAction, Aim::Defences, Aim::RestoreDecorum, Aim::Withdraw];
     vec![
@@ -55,8 +57,8 @@ fn rolled(now: Situation<'_>, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal 
     let means = Statistic::VARIANTS.iter().map(|&stat| {
         let name = stat.term();
         let repeats = repeats(now, actor, &name, verb == Act::Defensive);
-        let warning = if repeats { ", d1 for Repetition" } else { "" };
-        let note = format!("{}{warning}", signed(now.actor(actor).stat(&name)));
+        let value = Value::signed(now.actor(actor).stat(&name));
+        let note = if repeats { Said::WouldRepeat(value).into() } else { value };
         Means { name, short: initial(stat), note }
     });
     let abilities =
@@ -108,11 +110,11 @@ fn repeats(now: Situation<'_>, actor: ActorId, stat: &Term, defence: bool) -> bo
 
 /// Warns of Repetition while the action can still change, and points out what the GM may
 /// want to rule on.
-pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<String> {
+pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Remark> {
     let cast = &now.conflict.cast;
     let mut remarks = Vec::new();
     if let Some(stat) = action.with.as_ref().filter(|stat| repeats(now, actor, stat, false)) {
-        remarks.push(format!("{stat} again, so Repetition gives d1."));
+        remarks.push(Said::Repeats(stat.clone()));
     }
     let mut again = action.targets.clone();
     again.retain(|target| {
@@ -124,15 +126,10 @@ pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Str
         !cast.allies(actor, id) && now.conflict.is_able(id) && !action.targets.contains(&id)
     });
     if action.verb.is(Act::Offensive) && has_a_choice && !again.is_empty() {
-        let names = listed(cast.names(&again));
-        remarks.push(format!(
-            "They targeted {names} last round too, which the GM may count as Repetition."
-        ));
+        remarks.push(Said::PicksOn(cast.names(&again).into()));
     }
     if action.with.as_ref().is_some_and(|stat| stat.is(Statistic::Power)) {
-        remarks.push(
-            "The GM may count magic against their Decorum, or `/conflict escalate`.".to_owned(),
-        );
+        remarks.push(Said::UsesMagic);
     }
-    (!remarks.is_empty()).then(|| remarks.join(" "))
+    (!remarks.is_empty()).then(|| Phrase::Sentences(remarks.into()).into())
 }

@@ -4,14 +4,15 @@ mod actions;
 mod impacts;
 mod victory;
 
+use super::said::Said;
 use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING, Timing};
 use super::{CrossroadsSf, ability, order};
 use crate::dice::Dice;
 use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation};
 use crate::rules::model::{
     Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Legal, ModeId, Modifier, Opening, Refusal, Settings, Sheet, TeamId, Term, TurnOrder,
-    Verb, Verdict, Vocabulary, vocabulary,
+    Impact, Legal, ModeId, Modifier, Opening, Phrase, Refusal, Remark, Settings, Sheet, TeamId,
+    Term, TurnOrder, Value, Verb, Verdict, Vocabulary, vocabulary,
 };
 
 vocabulary! {
@@ -127,7 +128,7 @@ impl Mode for SocialConflict {
         actions::best_defence(now, target)
     }
 
-    fn remark(&self, now: Situation<'_>, actor: ActorId, action: &Action) -> Option<String> {
+    fn remark(&self, now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Remark> {
         actions::remark(now, actor, action)
     }
 
@@ -184,13 +185,10 @@ impl Mode for SocialConflict {
         }
     }
 
-    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> Option<(String, Vec<Impact>)> {
+    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> Option<(Value, Vec<Impact>)> {
         let (cast, actor) = (&conflict.cast, &conflict.cast[fallen]);
         let team = &cast[actor.team].name;
-        let line = format!(
-            "{}'s Decorum fell to 0, which costs everyone in {team} 1 Standing.",
-            actor.name()
-        );
+        let line = Said::Disgraced(actor.name().clone(), team.clone()).into();
         let losers = cast
             .everyone_ever()
             .filter(|(id, a)| a.team == actor.team && (a.present || *id == fallen));
@@ -204,17 +202,24 @@ impl Mode for SocialConflict {
         victory::verdict(conflict, round_is_over)
     }
 
-    fn stakes(&self, conflict: &Conflict) -> String {
+    fn stakes(&self, conflict: &Conflict) -> Value {
         victory::stakes(conflict)
     }
 
-    fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<String> {
-        Some(format!("Standing {}", victory::team_standing(&conflict.cast, team)))
+    fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<Value> {
+        Some(
+            Phrase::Pair(
+                Track::Standing.term(),
+                victory::team_standing(&conflict.cast, team).into(),
+            )
+            .into(),
+        )
     }
 
-    fn score(&self, actor: &Actor) -> String {
-        let [standing, decorum] =
-            [Track::Standing, Track::Decorum].map(|t| actor.condition.track(t));
-        format!("Standing {standing}, Decorum {decorum}")
+    fn score(&self, actor: &Actor) -> Value {
+        Value::commas(
+            [Track::Standing, Track::Decorum]
+                .map(|it| Phrase::Pair(it.term(), actor.condition.track(it).into())),
+        )
     }
 }

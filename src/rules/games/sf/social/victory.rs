@@ -1,8 +1,9 @@
 //! Winning a Social Conflict.
 
 use super::Track;
-use crate::rules::model::{Cast, Conflict, Ending, Scorer, TeamId, Verdict};
-use crate::text::plural;
+use crate::rules::games::sf::said::Said;
+use crate::rules::model::{Cast, Conflict, Ending, Phrase, Scorer, TeamId, Value, Verdict};
+use crate::text::Name;
 
 /// The average over all members, Out of Action or not, rounded down.
 pub fn team_standing(cast: &Cast, team: TeamId) -> i64 {
@@ -16,13 +17,11 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
     let (cast, goal) = (&conflict.cast, &conflict.goal);
     // A team that has lost all its Decorum has lost, whatever its Standing.
     let live = conflict.teams_in_action();
-    let mut claims = conflict.eliminations("No opponent has any Decorum left.");
+    let mut claims = conflict.eliminations(&Said::NoDecorumLeft.into());
     if let Some(target) = goal.target {
         let reached =
             scores(cast, goal.scorer).into_iter().filter(|score| score.standing >= target.into());
-        claims.extend(
-            reached.map(|s| (s.team, format!("{} reached Standing {}.", s.name, s.standing))),
-        );
+        claims.extend(reached.map(|s| (s.team, Said::Reached(s.name, s.standing).into())));
     }
     claims.retain(|(team, _)| live.contains(team));
 
@@ -32,10 +31,13 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
         let mut scores = scores(cast, everyone);
         scores.retain(|score| live.contains(&score.team));
         let best = scores.iter().map(|score| score.standing).max();
-        let rounds = plural(conflict.round(), "round");
-        claims.extend(scores.into_iter().filter(|score| Some(score.standing) == best).map(|s| {
-            (s.team, format!("{} had the best Standing after {rounds}, {}.", s.name, s.standing))
-        }));
+
+        claims.extend(
+            scores
+                .into_iter()
+                .filter(|score| Some(score.standing) == best)
+                .map(|s| (s.team, Said::HadTheBest(s.name, conflict.round(), s.standing).into())),
+        );
     }
 
     let best = claims.iter().map(|(team, _)| team_standing(cast, *team)).max()?;
@@ -43,21 +45,17 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
     claims.retain(|(team, _)| team_standing(cast, *team) == best);
     let (winner, reason) = claims.first()?.clone();
     Some(if claims.iter().any(|(team, _)| !cast.allied(*team, winner)) {
-        let reason = format!("Opposing teams qualified together, each with Team Standing {best}.");
+        let reason = Said::QualifiedTogether(best).into();
         Verdict { result: Ending::Drawn, reason }
     } else {
-        let tie = if is_contested {
-            " Another team qualified too, with a lower Team Standing."
-        } else {
-            ""
-        };
-        Verdict { result: Ending::Won(winner), reason: reason + tie }
+        let reason = if is_contested { Said::QualifiedToo(reason).into() } else { reason };
+        Verdict { result: Ending::Won(winner), reason }
     })
 }
 
 struct Score {
     team: TeamId,
-    name: String,
+    name: Name,
     standing: i64,
 }
 
@@ -70,7 +68,7 @@ fn scores(cast: &Cast, scorer: Scorer) -> Vec<Score> {
         cast.teams().filter(|&team| [Scorer::AnyTeam, Scorer::Team(team)].contains(&scorer));
     let teams = teams.map(|team| Score {
         team,
-        name: cast[team].name.to_string(),
+        name: cast[team].name.clone(),
         standing: team_standing(cast, team),
     });
     let actors = cast
@@ -78,35 +76,21 @@ fn scores(cast: &Cast, scorer: Scorer) -> Vec<Score> {
         .filter(|(id, _)| [Scorer::AnyCharacter, Scorer::Character(*id)].contains(&scorer));
     let actors = actors.map(|(_, actor)| Score {
         team: actor.team,
-        name: actor.name().to_string(),
+        name: actor.name().clone(),
         standing: actor.condition.track(Track::Standing).into(),
     });
     teams.chain(actors).collect()
 }
 
-pub fn stakes(conflict: &Conflict) -> String {
+pub fn stakes(conflict: &Conflict) -> Value {
     let (cast, goal) = (&conflict.cast, &conflict.goal);
-    let mut ways = Vec::new();
-    ways.extend(goal.target.map(|target| match goal.scorer {
-        Scorer::AnyTeam => format!("First team to Standing {target} wins."),
-        Scorer::AnyCharacter => {
-            format!("First character to Standing {target} wins for their team.")
-        }
-        Scorer::Team(team) => format!("Standing {target} wins it for {}.", cast[team].name),
-        Scorer::Character(id) => {
-            format!("{} wins for their team at Standing {target}.", cast[id].name())
-        }
-    }));
-    ways.extend(goal.rounds.map(|rounds| {
-        let whose = if is_individual(goal.scorer) { "character's" } else { "Team" };
-        format!("After round {rounds}, the best {whose} Standing wins.")
-    }));
-    ways.extend(conflict.elimination_stakes());
-    let last = if ways.is_empty() {
-        "The last team with Decorum wins."
-    } else {
-        "So does the last team with Decorum."
-    };
-    ways.push(last.to_owned());
-    ways.join(" ")
+    let target = goal.target.map(|target| match goal.scorer {
+        Scorer::AnyTeam | Scorer::AnyCharacter => Said::FirstTo(target, is_individual(goal.scorer)),
+        Scorer::Team(team) => Said::WinsItFor(target, cast[team].name.clone()),
+        Scorer::Character(id) => Said::WinsAt(cast[id].name().clone(), target),
+    });
+    let rounds = goal.rounds.map(|rounds| Said::BestAfter(rounds, is_individual(goal.scorer)));
+    let ways =
+        vec![target.into(), rounds.into(), Phrase::Sentences(conflict.elimination_stakes()).into()];
+    Said::Stakes(Phrase::Sentences(Value::List(ways)).into()).into()
 }

@@ -1,0 +1,200 @@
+//! A fact in words: briefly, as a turn's story has it, or with all its arithmetic.
+
+use std::borrow::Cow;
+
+use super::value::{headline, in_full, landings, led, opposed, quote, shown};
+use super::wording::Writer::Markdown;
+use super::wording::markdown;
+use crate::rules::model::{
+    Fact, Grade, Landing, Manner, Notice, Performance, Phrase, Progress, Seen, SideRoll, Told,
+    Value, Verb,
+};
+use crate::text::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    Brief,
+    Full,
+}
+
+pub fn fact(seen: Seen<Cow<'_, Fact>>, detail: Detail) -> String {
+    told(&seen.into_inner(), detail)
+}
+
+pub(super) fn told(fact: &Fact, detail: Detail) -> String {
+    match (fact, detail) {
+        (Fact::Declared(who, manner, action), _) => declared(&who.1, manner, action, detail),
+        (Fact::Acted(it), Detail::Brief) => {
+            acted(it) + &led("\n↳ ", &it.branch) + &landed("\n↳ ", &it.landed)
+        }
+        (Fact::Answered(it, ..), Detail::Brief) => answered(it) + &landed("\n↳ ", &it.landed),
+        (Fact::Acted(it), Detail::Full) => acted_in_full(it),
+        (Fact::Answered(it, attacker, verb), Detail::Full) => {
+            answered_in_full(it, &attacker.1, verb)
+        }
+        (Fact::Rolled(roll), _) => rolled(roll, detail),
+        (Fact::Landed(all), _) => landed("↳ ", all),
+        (Fact::TurnEnded(title, story, effects), _) => {
+            let lines =
+                story.iter().map(|it| told(it, Detail::Brief)).chain(Markdown.lines(effects));
+            format!(
+                "**{}**{}",
+                Markdown.remark(title),
+                String::from_iter(lines.map(|it| format!("\n{it}")))
+            )
+        }
+        (Fact::Undone(first, rest), _) => {
+            let first = told(first, Detail::Full);
+            let (first, rest) = (first.lines().next().unwrap_or_default(), Markdown.remark(rest));
+            format!(
+                "The GM takes back the last step, and all that followed from it:\n> {first}{rest}"
+            )
+        }
+        (Fact::Notice(remark), _) => Markdown.remark(remark),
+        (Fact::Text(text, ..), _) => text.clone(),
+    }
+}
+
+fn declared(name: &Name, manner: &Manner, action: &Told, detail: Detail) -> String {
+    let (said, quote) = match detail {
+        Detail::Brief => (headline(action) + &gist(action), gist(action)),
+        Detail::Full => (in_full(action), quote(action.words.as_ref())),
+    };
+    match manner {
+        Manner::Declares => format!("**{name}** declares {said}"),
+        Manner::Changes => format!("**{name}** changes their action to {said}"),
+        Manner::AsksToChange => format!("**{name}** asks to change their locked action to {said}"),
+        Manner::Passes => format!("**{name}** passes.{quote}"),
+        Manner::PassesTheRest => format!("**{name}** declares nothing more.{quote}"),
+        Manner::ProposesToAnswer(other) => {
+            format!("**{name}** proposes to answer {}: {said}", other.1)
+        }
+    }
+}
+
+fn acted(it: &Performance) -> String {
+    let (name, line) = (&it.who.1, in_a_line(it));
+    match (it.action.as_ref().filter(|action| action.verb == Verb::PASS), it.progress) {
+        (Some(pass), _) => format!("**{name}** passes{}", gist(pass)),
+        (_, Progress::Held) => format!("**{name}**, with a held action: {line}"),
+        (_, Progress::OutOfTurn) => format!("**{name}**, out of turn: {line}"),
+        (_, Progress::Done | Progress::Unanswered) => format!("**{name}**: {line}"),
+        (_, Progress::Proposed) => format!("**{name}** has proposed {line}"),
+        (_, Progress::Declared | Progress::Owed) => format!("**{name}** has declared {line}"),
+    }
+}
+
+fn answered(it: &Performance) -> String {
+    let name = &it.who.1;
+    match (it.progress, &it.action) {
+        (Progress::Owed, _) => format!("↳ **{name}** has yet to answer"),
+        (Progress::Proposed, _) => format!("↳ **{name}** has proposed {}", in_a_line(it)),
+        (_, Some(_)) if it.roll.is_some() => format!("↳ **{name}**: {}", in_a_line(it)),
+        (_, Some(waiver)) => {
+            format!("↳ **{name}** makes no defence{}{}", outcome(it), gist(waiver))
+        }
+        (_, None) => format!("↳ **{name}** cannot answer{}", outcome(it)),
+    }
+}
+
+/// `Defensive (recover) · Willpower 15, Success · “Keeps calm.”`
+fn in_a_line(it: &Performance) -> String {
+    let Some(action) = &it.action else { return String::new() };
+    let total = it.roll.as_ref().filter(|roll| !roll.throw.is_hidden).map(|roll| roll.throw.total);
+    let means = Phrase::Sentences(Value::List(vec![action.with.clone().into(), total.into()]));
+    let ruling = if it.roll.as_ref().is_some_and(|roll| roll.ruled.is_some()) {
+        " by the GM's ruling"
+    } else {
+        ""
+    };
+    format!(
+        "{}{}{}{ruling}{}",
+        headline(action),
+        led(" · ", &means.into()),
+        outcome(it),
+        gist(action)
+    )
+}
+
+fn outcome(it: &Performance) -> String {
+    match &it.grade {
+        Some(Grade { opposed: Some(_), outcome, .. }) => {
+            format!(", so the action's outcome is {outcome}")
+        }
+        Some(Grade { outcome, .. }) => format!(", {outcome}"),
+        None => String::new(),
+    }
+}
+
+fn gist(action: &Told) -> String {
+    action
+        .words
+        .as_ref()
+        .map(|it| format!(" · “{}”", Markdown.words(it, "brief")))
+        .unwrap_or_default()
+}
+
+fn acted_in_full(it: &Performance) -> String {
+    let head =
+        format!("**{}** · {}", it.who.1, it.action.as_ref().map(headline).unwrap_or_default());
+    with_dice(it, head) + &led("\n", &it.branch) + &follows(it)
+}
+
+fn answered_in_full(it: &Performance, attacker: &Name, attack: &Verb) -> String {
+    let (name, quote) =
+        (&it.who.1, quote(it.action.as_ref().and_then(|action| action.words.as_ref())));
+    let head = match (&it.action, &it.roll) {
+        (Some(action), Some(_)) => {
+            format!("**{name}** answers {attacker} · {}{quote}", headline(action))
+        }
+        (Some(_), None) => format!("**{name}** waives defence against {attacker}.{quote}"),
+        (None, _) => format!("**{name}** cannot answer {attacker}."),
+    };
+    let verdict = it.grade.as_ref().filter(|grade| grade.opposed.is_some());
+    let verdict = verdict.map(|grade| format!("\n{attacker}'s {attack}: {}", opposed(grade)));
+    with_dice(it, head) + &verdict.unwrap_or_default() + &follows(it)
+}
+
+fn with_dice(it: &Performance, head: String) -> String {
+    let Some(roll) = &it.roll else { return head };
+    let again = led(", ", &it.again.clone().into());
+    format!("Roll {}{again} · {head}\n{}", roll.number, shown(&roll.throw, it.grade.as_ref()))
+}
+
+fn follows(it: &Performance) -> String {
+    let later = match it.progress {
+        Progress::Unanswered => "\nBefore defences → ",
+        _ => "\nAt the end of the turn → ",
+    };
+    let after = String::from_iter(it.after.iter().map(|line| led("\n", line)));
+    landed("\nAt once → ", &it.landed) + &landed(later, &it.waiting) + &after
+}
+
+fn landed(lead: &str, all: &[Landing]) -> String {
+    if all.is_empty() { String::new() } else { format!("{lead}{}", landings(all)) }
+}
+
+fn rolled(
+    SideRoll { number, heading, words, throws, after, secret_of }: &SideRoll,
+    detail: Detail,
+) -> String {
+    if let Some(user) = *secret_of {
+        return markdown(Notice::RollsInSecret(*number, user));
+    }
+    let head = format!("Roll {number} · {}", Markdown.remark(heading));
+    if detail == Detail::Brief {
+        let results = throws.iter().map(|(throw, grade)| {
+            let outcome = grade.as_ref().filter(|it| it.opposed.is_none()).map(|it| &it.outcome);
+            Phrase::Commas(Value::List(vec![
+                (!throw.is_hidden).then_some(throw.total).into(),
+                outcome.into(),
+            ]))
+        });
+        return head + &led(": ", &Value::all(results));
+    }
+    let lines = throws
+        .iter()
+        .map(|(throw, grade)| shown(throw, grade.as_ref()))
+        .chain(Markdown.lines(after));
+    format!("{head}{}\n{}", quote(words.as_ref()), Vec::from_iter(lines).join("\n"))
+}

@@ -1,0 +1,18 @@
+//! Facts into words. It gives Markdown, in which users' text is escaped, or plain text for the
+//! places that show none.
+
+mod fact;
+mod odds;
+mod orders;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod value;
+mod wording;
+
+pub use fact::{Detail, fact};
+pub use odds::{Chart, charts};
+pub use orders::orders;
+pub use summary::{Document, Panel, panel, picture, summary};
+pub use value::label;
+pub use wording::{about_setting, markdown, plain};

@@ -1,0 +1,176 @@
+//! The words for each kind of value: actions, dice, effects and changes.
+
+use super::wording::Writer;
+use crate::rules::model::{
+    Change, Damage, Effect, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, What,
+};
+use crate::text::{Authored, Escaped, Minus, counted, excerpt, listed, quoted, signed};
+
+/// Of words that have already been posted whole.
+const BRIEF: usize = 160;
+
+impl Writer {
+    pub fn value(self, value: &Value, form: &str) -> String {
+        match (value, form) {
+            (_, "clause") => self.value(value, "").trim_end_matches('.').to_owned(),
+            (Value::Remark(remark), _) => self.remark(remark),
+            (Value::List(values), _) => self.list(values, form),
+            (Value::Secret(both), _) => self.value(&both[1], form),
+            (Value::Flag(_), _) => String::new(),
+            (Value::Number(number), "") => Minus(*number).to_string(),
+            (Value::Number(count), noun) => {
+                format!("{count} {noun}{}", if *count == 1 { "" } else { "s" })
+            }
+            (Value::Signed(number), _) => signed(*number),
+            (Value::Word(word), _) => self.text(word.as_str(), form),
+            (Value::Words(words), _) => self.words(words, form),
+            (Value::User(user), _) => user.to_string(),
+            (Value::Dice(working), _) => working.to_string(),
+            (Value::Effect(it), "label") => self.text(&label(it), ""),
+            (Value::Effect(it), _) => effect(it),
+            (Value::Action(action), "full") => in_full(action),
+            (Value::Action(action), _) => headline(action),
+            (Value::Throw(throw), _) => shown(throw, None),
+            (Value::Grade(grade), _) => opposed(grade),
+            (Value::Finished(text), _) => text.clone(),
+        }
+    }
+
+    fn text(self, text: &str, form: &str) -> String {
+        match (self, form) {
+            (Self::Plain, _) => text.to_owned(),
+            (_, "quote") => quoted(text),
+            (_, "brief") => Escaped(&excerpt(text, BRIEF)).to_string(),
+            _ => Escaped(text).to_string(),
+        }
+    }
+
+    pub fn words(self, words: &Authored, form: &str) -> String {
+        self.text(Some(words.text.as_str()).filter(|it| !it.is_empty()).unwrap_or("(erased)"), form)
+    }
+}
+
+/// A value, with `lead` before it if it says anything.
+pub fn led(lead: &str, value: &Value) -> String {
+    let text = Writer::Markdown.value(value, "");
+    if text.is_empty() { text } else { format!("{lead}{text}") }
+}
+
+pub fn quote(words: Option<&Authored>) -> String {
+    words.map(|words| Writer::Markdown.words(words, "quote")).unwrap_or_default()
+}
+
+/// `Offensive against Elf and Dwarf (lower their Decorum)`
+pub fn headline(Told { verb, targets, nature, course, .. }: &Told) -> String {
+    let toward =
+        if nature.is_an_attack() || *nature == Nature::Guarding { "against" } else { "for" };
+    let names = listed(targets.iter().map(|target| &target.1));
+    let targets = if names.is_empty() { names } else { format!(" {toward} {names}") };
+    format!("{verb}{targets}{}", Writer::Markdown.lines(course).concat())
+}
+
+/// The headline with the statistic, the stated mods and the whole description.
+pub fn in_full(action: &Told) -> String {
+    let with = led(", with ", &action.with.clone().into());
+    format!(
+        "{}{with}{}{}",
+        headline(action),
+        led("", &action.numbers),
+        quote(action.words.as_ref())
+    )
+}
+
+/// `3d6 (5, 4, 2) + Knowledge (2) = **13** against 10: **Success**`
+pub fn shown(throw: &Throw, grade: Option<&Grade>) -> String {
+    let grade = grade.filter(|grade| grade.opposed.is_none());
+    let verdict = grade.map(|Grade { against, outcome, is_hidden, .. }| match is_hidden {
+        true => format!(" against a hidden roll: **{outcome}**"),
+        false => format!(" against {}: **{outcome}**", Minus(*against)),
+    });
+    let verdict = verdict.unwrap_or_default();
+    let how = grade.filter(|it| !it.is_hidden).map(|it| led("\n", &it.how)).unwrap_or_default();
+    if throw.is_hidden {
+        return format!("A hidden roll{verdict}{how}");
+    }
+    let (working, sources) = (led("", &throw.working), led("\nModifiers: ", &throw.sources));
+    format!("{working} = **{}**{verdict}{sources}{how}", Minus(throw.total))
+}
+
+/// An outcome that belongs to the other side's roll: `13 against 9, **Success**`
+pub fn opposed(Grade { against, outcome, opposed, waived, is_hidden, how, .. }: &Grade) -> String {
+    let Some(total) = opposed.filter(|_| !is_hidden) else { return format!("**{outcome}**") };
+    let against =
+        if *waived { "unopposed".to_owned() } else { format!("against {}", Minus(*against)) };
+    format!("{} {against}, **{outcome}**{}", Minus(total), led(". ", how))
+}
+
+/// Raw text that names an effect, for picking it from a list.
+pub fn label(effect: &Effect) -> String {
+    match &effect.what {
+        What::Mods(mods, _) if effect.until == Until::NextAction => {
+            format!("{mods} on next action")
+        }
+        What::Mods(mods, Rolls::Actions) => format!("{mods} on actions"),
+        What::Mods(mods, Rolls::Defences) => format!("{mods} on defences"),
+        What::Mods(mods, Rolls::All) => format!("{mods} on all rolls"),
+        What::ModsWith(mods, stat) => format!("{mods} on {}", stat.as_str()),
+        What::Stat(stat, by) => format!("{} {}", stat.as_str(), signed(*by)),
+        What::Named(name) => name.as_str().to_owned(),
+        What::Valued(name, value) => format!("{} {value}", name.as_str()),
+        What::Against(name, _, whom) => format!("{} against {}", name.as_str(), whom.as_str()),
+        What::Progress { task, item, done, needed } => {
+            let item = item.as_ref().map(|item| format!("{} ", item.as_str()));
+            format!("{}{} {done}/{needed}", item.unwrap_or_default(), task.as_str())
+        }
+        What::Note(note) => Writer::Plain.words(note, ""),
+    }
+}
+
+fn effect(effect: &Effect) -> String {
+    let name = Escaped(&label(effect)).to_string();
+    let name = if matches!(effect.what, What::Note(_)) { format!("“{name}”") } else { name };
+    match effect.until {
+        Until::NextTurn => name + " until their next turn",
+        Until::Moment(moment) => format!("{name} until round {}", moment.round),
+        Until::NextAction | Until::EndOfNextTurn | Until::EndOfTurn | Until::Removed => name,
+    }
+}
+
+/// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
+pub fn landings(all: &[Landing]) -> String {
+    let each = all.iter().map(|Landing { on, changes, is_hidden }| {
+        let changes = counted(changes.iter().map(|it| change(it, *is_hidden)));
+        format!("{}: {}", on.1, changes.join(", "))
+    });
+    each.collect::<Vec<_>>().join("; ")
+}
+
+fn change(change: &Change, is_hidden: bool) -> String {
+    match change {
+        Change::Move(track, by) if is_hidden => {
+            format!("{} {track}", if *by < 0 { "loses" } else { "gains" })
+        }
+        Change::Move(track, by) => format!("{track} {}", signed(*by)),
+        Change::Restore(track, by) => format!("up to {by} {track} restored"),
+        Change::Gain(it) => effect(it),
+        Change::Lose(it) => format!("no longer {}", effect(it)),
+        Change::Harm { track, piercing: 0 } => format!("{track} +1"),
+        Change::Harm { track, piercing } => format!("{track} +1 at p{piercing}"),
+        Change::Damage(Damage { amount, kind, armour, blocked, is_halved, absorb }) => {
+            let steps = [
+                (*armour > 0).then(|| format!("armour {armour}")),
+                (*blocked > 0).then(|| format!("block {blocked}")),
+                is_halved.then(|| "halved".to_owned()),
+                (1..Damage::ALL).contains(absorb).then(|| format!("absorbing up to {absorb}")),
+                (*absorb >= Damage::ALL).then(|| "absorbing all they can".to_owned()),
+            ];
+            let steps = Vec::from_iter(steps.into_iter().flatten()).join(", ");
+            format!(
+                "{amount} {kind} damage{}",
+                if steps.is_empty() { steps } else { format!(" ({steps})") }
+            )
+        }
+        Change::Place(Some(place)) => format!("at {}", place.square),
+        Change::Place(None) | Change::Gap(..) => "moves".to_owned(),
+    }
+}

@@ -1,0 +1,42 @@
+//! What Yzyrra has to say.
+
+use crate::rules::model::{Remark, Term, Value, worded};
+use crate::text::{Name, Typed};
+
+worded! {
+    "yzyrra": pub enum Said {
+        Chain(links: Value),
+        Link(first: u32, second: u32, is_doubles: bool, bloom: Option<Term>),
+        Tier(tier: u32, natural: u32),
+        Complication,
+        Tie,
+        TheirCritical(tier: u32),
+        TheirComplication,
+        Succeeding(passed: usize, all: usize),
+        Damage(factor: Option<u32>, dice: Value, total: i32, guard: Term, value: i32, halved: Option<i32>, immunity: Option<Remark>),
+        Immune(name: Name, effect: Term),
+        Weapon(dice: u8, sides: u32, bonus: Value, reach: Term, speed: Term, critical: u32, range: i32),
+        Affinity(element: Term, by: Value),
+        Ability(points: u8, text: Term),
+        CrossroadSkills(each: Value),
+        Skills(each: Value),
+        Affinities(each: Value),
+        Immunities(each: Value),
+        ByTheWeapon,
+        ByTheGm,
+        NoAbility,
+        OverDifficultTerrain,
+        GmRulesOn(text: Term),
+        GmGrants,
+        BadSpeed,
+        NoSurprise,
+        Unreadable(part: Typed),
+        TooManyEntries(most: usize),
+        NoSuchSkill(statistic: Term),
+        WhichRating(name: Term),
+        DidYouMean(statistic: Term, name: Term),
+        NoDamage(example: Term),
+        NoElement,
+        NotMagical,
+    }
+}

@@ -1,0 +1,193 @@
+//! What each audience may see. Secrets are taken out here and nowhere else.
+
+use std::borrow::Cow;
+
+use crate::ids::UserId;
+use crate::rules::model::{
+    Change, Entry, Fact, Grade, Landing, Notice, Phrase, Remark, Rolled, Sheet, Summary, Throw,
+    Value,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Audience {
+    Table,
+    Player(UserId),
+    Gm,
+}
+
+/// With one audience's secrets gone. Only an [`Audience`] can make one.
+#[derive(Debug)]
+pub struct Seen<T>(T);
+
+impl<T> Seen<T> {
+    pub fn into_inner(self) -> T {
+        self.0
+    }
+}
+
+impl Audience {
+    pub fn entry(self, entry: &Entry) -> Seen<Cow<'_, Fact>> {
+        let mut fact = Cow::Borrowed(&entry.fact);
+        if entry.is_secret() {
+            let sight = if self.sees_all_of(entry) { Self::Gm } else { self };
+            Filter { sight: Some(sight), found: false }.fact(fact.to_mut());
+        }
+        Seen(fact)
+    }
+
+    pub fn summary(self, mut summary: Summary) -> Seen<Summary> {
+        let mut filter = Filter { sight: Some(self), found: false };
+        summary.story.iter_mut().for_each(|fact| filter.fact(fact));
+        summary.waiting.iter_mut().for_each(|landing| filter.landing(landing));
+        let lines = summary.sections.iter_mut().map(|section| &mut section.lines);
+        lines.chain(&mut summary.effects).for_each(|lines| filter.values(lines));
+        Seen(summary)
+    }
+
+    /// Whether nothing of an entry is kept from this audience.
+    pub fn sees_all_of(self, entry: &Entry) -> bool {
+        let is_a_reader =
+            |readers: &[UserId]| readers.iter().any(|&user| self == Self::Player(user));
+        self == Self::Gm || entry.secret.as_ref().is_none_or(|secret| is_a_reader(&secret.readers))
+    }
+
+    /// Whether this audience may read more of an entry than the table does.
+    pub fn is_in_on(self, entry: &Entry) -> bool {
+        let roller = match &entry.fact {
+            Fact::Rolled(roll) => roll.secret_of,
+            Fact::Text(.., roller) => roller.as_ref().map(|(user, _)| *user),
+            _ => None,
+        };
+        entry.is_secret() && (self.sees_all_of(entry) || roller.map(Self::Player) == Some(self))
+    }
+
+    /// A roll's dice and totals, for those who may know them all.
+    pub fn roll_of(self, entry: &Entry) -> Option<&Rolled> {
+        entry.roll.as_ref().filter(|_| self.sees_all_of(entry))
+    }
+
+    /// An NPC's sheet is for its owner, and for the GM of a conflict that it is in.
+    pub fn sees(self, sheet: &Sheet) -> bool {
+        !sheet.npc || self == Self::Gm || self == Self::Player(sheet.owner)
+    }
+
+    /// The sheet, or an ordinary one in place of a sheet that is not theirs to see.
+    pub fn assume(self, sheet: &Sheet) -> Sheet {
+        let blank = Sheet::new(sheet.owner, sheet.name.clone(), sheet.system.clone(), true);
+        if self.sees(sheet) { sheet.clone() } else { Sheet { id: sheet.id, ..blank } }
+    }
+
+    pub fn caveat(self, sheet: &Sheet) -> Option<Value> {
+        (!self.sees(sheet)).then(|| Phrase::ForABlankSheet(sheet.name.clone()).into())
+    }
+}
+
+pub(super) fn has_a_secret(fact: &mut Fact) -> bool {
+    let mut filter = Filter { sight: None, found: false };
+    filter.fact(fact);
+    filter.found
+}
+
+/// Lifts each mark of secrecy for the GM. For anyone else it leaves the mark, and empties what
+/// is behind it. `report` shows nothing that is still marked, so a field missed here leaks nothing.
+struct Filter {
+    /// `None` only looks.
+    sight: Option<Audience>,
+    found: bool,
+}
+
+impl Filter {
+    /// Whether what this marks must go.
+    fn withholds(&mut self, is_hidden: &mut bool) -> bool {
+        self.found |= *is_hidden;
+        *is_hidden &= self.sight != Some(Audience::Gm);
+        *is_hidden && self.sight.is_some()
+    }
+
+    fn fact(&mut self, fact: &mut Fact) {
+        match fact {
+            Fact::Declared(.., action) => self.value(&mut action.numbers),
+            Fact::Acted(it) | Fact::Answered(it, ..) => {
+                it.action.iter_mut().for_each(|action| self.value(&mut action.numbers));
+                it.roll.iter_mut().for_each(|roll| self.throw(&mut roll.throw));
+                it.grade.iter_mut().for_each(|grade| self.grade(grade));
+                it.landed.iter_mut().chain(&mut it.waiting).for_each(|it| self.landing(it));
+                self.values(&mut it.after);
+            }
+            Fact::Rolled(roll) => {
+                let roller =
+                    roll.secret_of.filter(|&user| self.sight != Some(Audience::Player(user)));
+                if let Some(user) = roller.filter(|_| self.withholds(&mut true)) {
+                    return *fact = Notice::RollsInSecret(roll.number, user).into();
+                }
+                roll.secret_of.take_if(|_| self.sight.is_some());
+                for (throw, grade) in &mut roll.throws {
+                    self.throw(throw);
+                    grade.iter_mut().for_each(|grade| self.grade(grade));
+                }
+                self.values(&mut roll.after);
+            }
+            Fact::Landed(landings) => landings.iter_mut().for_each(|it| self.landing(it)),
+            Fact::TurnEnded(_, story, effects) => {
+                story.iter_mut().for_each(|fact| self.fact(fact));
+                self.values(effects);
+            }
+            // It holds only what the table saw.
+            Fact::Undone(..) => {}
+            Fact::Notice(Remark(_, values)) => self.values(values),
+            Fact::Text(open, whole, roller) => {
+                self.found |= whole.is_some();
+                let Some(sight) = self.sight else { return };
+                let own = roller.take().filter(|(user, _)| sight == Audience::Player(*user));
+                let shown =
+                    whole.take().filter(|_| sight == Audience::Gm).or(own.map(|(_, text)| text));
+                shown.into_iter().for_each(|text| *open = text);
+            }
+        }
+    }
+
+    fn values(&mut self, values: &mut [Value]) {
+        values.iter_mut().for_each(|value| self.value(value));
+    }
+
+    fn value(&mut self, value: &mut Value) {
+        match value {
+            Value::Secret(inner) if self.withholds(&mut true) => inner[0] = Value::default(),
+            Value::Secret(inner) if self.sight.is_some() => {
+                *value = std::mem::take(&mut inner[0]);
+                self.value(value);
+            }
+            Value::Remark(Remark(_, values)) | Value::List(values) => self.values(values),
+            Value::Action(action) => self.value(&mut action.numbers),
+            Value::Throw(throw) => self.throw(throw),
+            Value::Grade(grade) => self.grade(grade),
+            _ => {}
+        }
+    }
+
+    fn throw(&mut self, throw: &mut Throw) {
+        if self.withholds(&mut throw.is_hidden) {
+            *throw = Throw { is_hidden: true, ..Throw::default() };
+        }
+    }
+
+    fn grade(&mut self, grade: &mut Grade) {
+        if self.withholds(&mut grade.is_hidden) {
+            let opposed = grade.opposed.map(|_| 0);
+            *grade = Grade { opposed, is_hidden: true, ..Grade::new(0, grade.outcome.clone()) };
+        }
+    }
+
+    fn landing(&mut self, Landing { changes, is_hidden, .. }: &mut Landing) {
+        if !self.withholds(is_hidden) {
+            return;
+        }
+        for change in changes {
+            match change {
+                Change::Move(_, by) => *by = by.signum(),
+                Change::Damage(it) => (it.armour, it.blocked, it.absorb) = (0, 0, 0),
+                _ => {}
+            }
+        }
+    }
+}

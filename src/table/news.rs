@@ -1,0 +1,35 @@
+//! What a table has to say of itself, beside what the rules do.
+
+use crate::ids::{RollNumber, UserId};
+use crate::rules::model::{Remark, Value, worded};
+use crate::text::{Authored, Name};
+
+worded! {
+    "table": pub enum News {
+        Gms(gms: Vec<UserId>, left_by_others: Value),
+        HouseRule(name: &'static str, value: Value),
+        TakesOver(user: UserId, conflict: Name, from: Vec<UserId>, had_none: bool),
+        Barred(user: UserId, is: bool),
+        Reset(user: UserId),
+        Away(user: UserId, until: Value, cover: Option<UserId>),
+        Back(user: UserId),
+        BlankSheet(name: Name, owner: UserId),
+        Extended(by: String),
+        Overdue(names: Value),
+        NearlyDue(acts: bool, names: Value),
+        Undone(rolls: Value, waits: bool),
+        Roll(number: RollNumber),
+        PlayerErased(played: Vec<Name>),
+        LastGmErased,
+        GmErased(gms: Remark),
+        Set(name: &'static str, value: Value, scope: String, here: Option<Remark>),
+        Unset(name: &'static str, scope: String, here: Remark),
+        InForce(value: Value, scope: Option<String>),
+        APeriod(or_off: bool),
+        AZone,
+        ARole,
+        WhichCharacter,
+        WhichAttack,
+        Odds(label: Option<Authored>),
+    }
+}
