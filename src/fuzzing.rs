@@ -5,7 +5,9 @@ use strum::VariantArray;
 use crate::dice::{Dice, Notation};
 use crate::files::{self, Format};
 use crate::ids::UserId;
-use crate::rules::model::{Audience, GameId, Sheet};
+use crate::rules::game::{Game, set_ability, set_weapon, sheet_card};
+use crate::rules::games::bundled;
+use crate::rules::model::{Audience, Refusal, Settings, Sheet};
 use crate::text::{Name, Typed};
 
 /// Dice that depend only on the input, so that a failure can be repeated.
@@ -33,20 +35,23 @@ pub fn dice(text: &str) {
 }
 
 /// Makes a change to a sheet of each game. Whatever is accepted must survive being exported.
-fn on_each_sheet(change: impl Fn(&mut Sheet, &Name) -> Result<(), String>) {
+fn on_each_sheet(change: impl Fn(&dyn Game, &mut Sheet, &Name) -> Result<(), Refusal>) {
     let Ok(name) = Name::new(&"Ann".into()) else { return };
-    for system in GameId::all() {
-        let mut sheet = Sheet::new(UserId(1), name.clone(), system, false);
-        if change(&mut sheet, &name).is_ok() {
+    for game in bundled().all() {
+        let mut sheet = Sheet::new(UserId(1), name.clone(), game.spec().id.clone(), false);
+        if change(game, &mut sheet, &name).is_ok() {
             assert_round_trips(&[sheet]);
         }
     }
 }
 
 fn assert_round_trips(sheets: &[Sheet]) {
-    let shown = |sheet: &Sheet| (sheet.name.clone(), sheet.card(Audience::Gm));
+    let games = bundled();
+    let shown = |it: &Sheet| {
+        (it.name.clone(), games.get(&it.system).map(|game| sheet_card(game, it, Audience::Gm)).ok())
+    };
     for &format in Format::VARIANTS {
-        let again = files::write(format, sheets).and_then(|bytes| import(format, &bytes));
+        let again = files::write(&games, format, sheets).and_then(|bytes| import(format, &bytes));
         let again = again.map(|sheets| Vec::from_iter(sheets.iter().map(shown)));
         assert_eq!(
             again.map_err(|why| why.to_string()),
@@ -56,18 +61,18 @@ fn assert_round_trips(sheets: &[Sheet]) {
     }
 }
 
-fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, rosters::RosterError> {
+fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, files::RosterError> {
     let rows = files::read(&format!("roster.{format}"), bytes)?;
-    let imports = files::plan(&rows, &[], UserId(1), GameId::DEFAULT)?;
+    let games = bundled();
+    let usual = &games.chosen(&Settings::default()).spec().id;
+    let imports = files::plan(&games, &rows, &[], UserId(1), usual)?;
     Ok(imports.into_iter().map(|import| import.new).collect())
 }
 
 /// A character's statistics, and a weapon's.
 pub fn stats(text: &str) {
-    on_each_sheet(|sheet, _| sheet.set_stats(Some(&text.into())).map_err(|why| why.to_string()));
-    on_each_sheet(|sheet, name| {
-        sheet.set_weapon(name, Some(&text.into())).map_err(|why| why.to_string())
-    });
+    on_each_sheet(|game, sheet, _| game.read_stats(&text.into(), &mut sheet.stats));
+    on_each_sheet(|game, sheet, name| set_weapon(game, sheet, name, Some(&text.into())));
 }
 
 /// An ability's text, with its speed after a `|`.
@@ -75,10 +80,8 @@ pub fn ability(text: &str) {
     let (text, speed) =
         text.split_once('|').map_or((text, None), |(text, speed)| (text, Some(speed)));
     let speed = speed.filter(|speed| !speed.trim().is_empty());
-    on_each_sheet(|sheet, name| {
-        sheet
-            .set_ability(name, Some(&text.into()), speed.map(Into::into))
-            .map_err(|why| why.to_string())
+    on_each_sheet(|game, sheet, name| {
+        set_ability(game, sheet, name, Some(&text.into()), speed.map(Into::into))
     });
 }
 

@@ -113,7 +113,7 @@ proptest! {
     #[test]
     fn any_text_rolls_or_says_why_not(text in "[0-9dDkhlrof!<>=+*/()x#abnp% −é\\[\\]-]{0,24}") {
         match parse(&text).and_then(|n| Ok(n.roll(&mut Random)?.remove(0).working())) {
-            Ok(working) => prop_assert!(!working.is_empty()),
+            Ok(working) => prop_assert!(!crate::report::plain(&working.into()).is_empty()),
             Err(error) => prop_assert!(error.to_string().ends_with(['.', '?'])),
         }
     }

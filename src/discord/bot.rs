@@ -21,6 +21,7 @@ use super::{Never, Shared, commands, components, without_secrets};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::dice::Dice;
+use crate::rules::games::bundled;
 use crate::store::{DatabaseError, Store, StoreError};
 use crate::table::Tables;
 
@@ -78,8 +79,9 @@ impl Bot {
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Result<Self, BotError> {
-        let tables =
-            Arc::new(Tables::open(Store::open(&config.database_url).await?, dice, clock).await?);
+        let tables = Arc::new(
+            Tables::open(Store::open(&config.database_url).await?, bundled(), dice, clock).await?,
+        );
         let backlog = tables.backlog().await?;
         let listener = match config.health_address {
             Some(at) => {

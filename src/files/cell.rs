@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::report::plain;
-use crate::rules::model::Sheet;
+use crate::rules::game::{Game, SheetPart};
+use crate::rules::model::{Sheet, Stats, Term};
 use crate::text::{Typed, fold};
 
 #[derive(Clone, Debug)]
@@ -114,18 +115,17 @@ impl Column {
 }
 
 /// All that a sheet holds.
-pub(super) fn cells_of(sheet: &Sheet) -> Vec<(Column, String)> {
-    let system = sheet.system;
+pub(super) fn cells_of((game, sheet): (&dyn Game, &Sheet)) -> Vec<(Column, String)> {
     let mut cells = vec![
         (Column::Name, sheet.name.as_str().to_owned()),
-        (Column::System, system.to_string()),
+        (Column::System, sheet.system.0.as_str().to_owned()),
         (Column::Npc, if sheet.npc { "yes" } else { "no" }.to_owned()),
     ];
     cells.extend(sheet.avatar.iter().map(|avatar| (Column::Avatar, avatar.as_str().to_owned())));
     cells.extend(sheet.stats.0.iter().map(|(name, value)| {
-        let place = system.stats().iter().position(|spec| spec.name == *name);
+        let place = game.spec().stats.iter().position(|spec| spec.name == *name);
         (
-            Column::Stat(place.unwrap_or(usize::MAX), system.spell_stat(name).into()),
+            Column::Stat(place.unwrap_or(usize::MAX), spell_stat(game, name).into()),
             value.to_string(),
         )
     }));
@@ -137,11 +137,8 @@ pub(super) fn cells_of(sheet: &Sheet) -> Vec<(Column, String)> {
     );
     for ((name, weapon), number) in sheet.weapons.iter().zip(1..) {
         cells.push((Column::Weapon(number, Part::Name), name.as_str().to_owned()));
-        cells.extend(
-            system.kit().map(|kit| {
-                (Column::Weapon(number, Part::Text), plain(&kit.describe_weapon(weapon)))
-            }),
-        );
+        let text = game.describe(SheetPart::Weapon(weapon));
+        cells.extend(text.map(|text| (Column::Weapon(number, Part::Text), plain(&text))));
     }
     for ((name, ability), number) in sheet.abilities.iter().zip(1..) {
         cells.push((Column::Ability(number, Part::Name), name.as_str().to_owned()));
@@ -155,4 +152,12 @@ pub(super) fn cells_of(sheet: &Sheet) -> Vec<(Column, String)> {
     }
     cells.sort();
     cells
+}
+
+/// A skill whose name would be read back as something else is marked as a skill.
+pub(super) fn spell_stat(game: &dyn Game, name: &Term) -> String {
+    let mut read_back = Stats::default();
+    let is_read = game.read_stats(&format!("{} 1", name.as_str()).into(), &mut read_back).is_ok();
+    let is_clear = !game.spec().takes_any_skill || (is_read && read_back.get(name).is_some());
+    format!("{}{}", if is_clear { "" } else { "skill " }, name.as_str())
 }

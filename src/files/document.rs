@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cell::{Cell, Column, Part, Row};
+use super::cell::{Cell, Column, Part, Row, spell_stat};
 use super::node::Node;
 use super::{Format, MOST_CHARACTERS, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
 use crate::report::plain;
+use crate::rules::game::{Game, SheetPart};
 use crate::rules::model::{Sheet, Term};
 use crate::text::{Escaped, excerpt, fold};
 
@@ -133,7 +134,7 @@ struct Roster<'a> {
 #[derive(Serialize)]
 struct Character<'a> {
     name: &'a str,
-    system: &'static str,
+    system: &'a str,
     npc: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     avatar: Option<&'a str>,
@@ -153,8 +154,7 @@ struct Ability<'a> {
     speed: Option<&'a str>,
 }
 
-fn character(sheet: &Sheet) -> Character<'_> {
-    let system = sheet.system;
+fn character<'a>(&(game, sheet): &(&dyn Game, &'a Sheet)) -> Character<'a> {
     let abilities = sheet.abilities.iter().map(|(name, it)| {
         (
             name,
@@ -166,26 +166,23 @@ fn character(sheet: &Sheet) -> Character<'_> {
     });
     Character {
         name: sheet.name.as_str(),
-        system: system.name(),
+        system: sheet.system.0.as_str(),
         npc: sheet.npc,
         avatar: sheet.avatar.as_ref().map(|avatar| avatar.as_str()),
-        stats: sheet
-            .stats
-            .0
-            .iter()
-            .map(|(name, value)| (system.spell_stat(name), *value))
-            .collect(),
+        stats: sheet.stats.0.iter().map(|(name, value)| (spell_stat(game, name), *value)).collect(),
         unhealed: &sheet.harm,
         weapons: sheet
             .weapons
             .iter()
-            .filter_map(|(name, it)| Some((name, plain(&system.kit()?.describe_weapon(it)))))
+            .filter_map(|(name, it)| {
+                Some((name, plain(&game.describe(SheetPart::Weapon(it)).ok()?)))
+            })
             .collect(),
         abilities: abilities.collect(),
     }
 }
 
-pub fn write(format: Format, sheets: &[Sheet]) -> Result<Vec<u8>, RosterError> {
+pub fn write(format: Format, sheets: &[(&dyn Game, &Sheet)]) -> Result<Vec<u8>, RosterError> {
     let roster = Roster { version: VERSION, characters: sheets.iter().map(character).collect() };
     match format {
         Format::Json => serde_json::to_vec_pretty(&roster).map_err(syntax),

@@ -9,6 +9,7 @@ use super::cell::{Cell, Column, Part, Row};
 use super::{MOST_CELLS, MOST_FAULTS, RosterError};
 use crate::ids::UserId;
 use crate::report::markdown;
+use crate::rules::game::{Game, Games, set_ability, set_weapon, sheet_changes};
 use crate::rules::model::{Avatar, GameId, Phrase, SettingValue, Sheet, Stats, Switch};
 use crate::text::{Name, Prose, Typed, excerpt, fold, pick_word, same};
 
@@ -21,13 +22,17 @@ pub struct Import {
 
 impl Import {
     /// `None` if it changes nothing.
-    pub fn preview(&self) -> Option<String> {
+    pub fn preview(&self, games: &Games) -> Option<String> {
         // It is the owner who reads this, so an NPC's numbers are not withheld.
         let open = |sheet: &Sheet| Sheet { npc: false, ..sheet.clone() };
         let Self { old, new } = self;
-        let blank = Sheet::new(new.owner, new.name.clone(), new.system, new.npc);
+        let blank = Sheet::new(new.owner, new.name.clone(), new.system.clone(), new.npc);
         let before = old.as_ref().unwrap_or(&blank);
-        let mut changes = vec![markdown(Phrase::Commas(open(before).changes(&open(new))))];
+        let mut changes = vec![markdown(Phrase::Commas(sheet_changes(
+            games.get(&new.system).ok()?,
+            &open(before),
+            &open(new),
+        )))];
         changes.extend(
             (before.npc != new.npc)
                 .then(|| if new.npc { "now an NPC" } else { "no longer an NPC" }.to_owned()),
@@ -61,10 +66,11 @@ impl Import {
 
 /// `usual` is the game of a new character whose row names none.
 pub fn plan(
+    games: &Games,
     rows: &[Row],
     saved: &[Sheet],
     owner: UserId,
-    usual: GameId,
+    usual: &GameId,
 ) -> Result<Vec<Import>, RosterError> {
     let saved: HashMap<String, &Sheet> =
         saved.iter().map(|sheet| (fold(sheet.name.as_str()), sheet)).collect();
@@ -73,16 +79,16 @@ pub fn plan(
         if faults.len() >= MOST_FAULTS {
             break;
         }
-        let mut reading = Reading { row, faults: &mut faults };
+        let mut reading = Reading { games, row, faults: &mut faults };
         let Some(name) = reading.name() else { continue };
         if let Some(first) = seen.insert(fold(name.as_str()), &row.place) {
             faults.push(format!("{}: {name} is already in {}.", row.place, first.to_lowercase()));
             continue;
         }
         let old = saved.get(&fold(name.as_str())).map(|&old| old.clone());
-        if let Some(new) = reading
-            .sheet(old.clone(), |system| Sheet::new(owner, name, system.unwrap_or(usual), false))
-        {
+        if let Some(new) = reading.sheet(old.clone(), |system| {
+            Sheet::new(owner, name, system.unwrap_or(usual.clone()), false)
+        }) {
             imports.push(Import { old, new });
         }
     }
@@ -90,6 +96,7 @@ pub fn plan(
 }
 
 struct Reading<'a> {
+    games: &'a Games,
     row: &'a Row,
     faults: &'a mut Vec<String>,
 }
@@ -131,10 +138,10 @@ impl<'a> Reading<'a> {
         blank: impl FnOnce(Option<GameId>) -> Sheet,
     ) -> Option<Sheet> {
         let system = match self.cell(&Column::System) {
-            Some(cell) => Some(self.check(cell, GameId::try_from(cell.text.clone()))?),
+            Some(cell) => Some(self.check(cell, self.games.find(&cell.text))?),
             None => None,
         };
-        let mut sheet = old.unwrap_or_else(|| blank(system));
+        let mut sheet = old.unwrap_or_else(|| blank(system.clone()));
         let (mut given, mut items) = (Stats::default(), BTreeSet::new());
         for cell in self.row.cells.iter().filter(|cell| cell.column != Column::Skipped) {
             let applied = match self.cell(&cell.column) {
@@ -144,10 +151,12 @@ impl<'a> Reading<'a> {
                 Some(first) if first.text != cell.text => {
                     Err(format!("That disagrees with {}.", first.place))
                 }
-                _ if cell.column == Column::System && system != Some(sheet.system) => Err(format!(
-                    "Your {} is a character of {}. Use another name.",
-                    sheet.name, sheet.system
-                )),
+                _ if cell.column == Column::System && system.as_ref() != Some(&sheet.system) => {
+                    Err(format!(
+                        "Your {} is a character of {}. Use another name.",
+                        sheet.name, sheet.system
+                    ))
+                }
                 _ => self.apply(cell, &mut sheet, &mut given, &mut items),
             };
             self.check(cell, applied);
@@ -163,6 +172,7 @@ impl<'a> Reading<'a> {
         given: &mut Stats,
         items: &mut BTreeSet<String>,
     ) -> Result<(), String> {
+        let game = self.games.get(&sheet.system).map_err(told)?;
         let part = |column| self.cell(&column).map(|cell| &cell.text);
         let mut item = || match items.insert(fold(text.as_str())) {
             true => Name::new(text).map_err(told),
@@ -172,7 +182,7 @@ impl<'a> Reading<'a> {
             Column::Name | Column::System | Column::Skipped => {}
             Column::Npc => sheet.npc = yes_or_no(text)?,
             Column::Avatar => sheet.avatar = Avatar::parse(text).map_err(told)?,
-            Column::Stats => set_stats(text, sheet, given)?,
+            Column::Stats => set_stats(game, text, sheet, given)?,
             Column::Stat(_, ref name) if fold(name).is_empty() => {
                 return Err("This column has no heading.".to_owned());
             }
@@ -180,17 +190,13 @@ impl<'a> Reading<'a> {
                 let with = |value| Typed::from(format!("{name} {value}"));
                 let aside =
                     |why| format!("{why} To have a column skipped, start its heading with `#`.");
-                sheet
-                    .system
-                    .read_stats(&with(1), &mut Stats::default())
-                    .map_err(told)
-                    .map_err(aside)?;
-                set_stats(&with(whole_number(text).map_err(aside)?), sheet, given)?;
+                game.read_stats(&with(1), &mut Stats::default()).map_err(told).map_err(aside)?;
+                set_stats(game, &with(whole_number(text).map_err(aside)?), sheet, given)?;
             }
             Column::Unhealed(ref track) => {
-                let tracks = sheet.system.kit().map(|kit| kit.harms()).unwrap_or_default();
-                let track = pick_word("lasting harm", &track.into(), &tracks, |it| it.as_str())
-                    .map_err(told)?;
+                let track =
+                    pick_word("lasting harm", &track.into(), &game.spec().harms, |it| it.as_str())
+                        .map_err(told)?;
                 match whole_number(text)? {
                     0 => drop(sheet.harm.remove(track)),
                     amount @ 1..=999 => drop(sheet.harm.insert(track.clone(), amount)),
@@ -207,15 +213,16 @@ impl<'a> Reading<'a> {
                         .weapons
                         .keys()
                         .any(|had| item().is_ok_and(|name| same(had.as_str(), name.as_str()))) => {}
-            Column::Weapon(number, Part::Name) => sheet
-                .set_weapon(&item()?, part(Column::Weapon(number, Part::Text)))
-                .map_err(told)?,
+            Column::Weapon(number, Part::Name) => {
+                set_weapon(game, sheet, &item()?, part(Column::Weapon(number, Part::Text)))
+                    .map_err(told)?
+            }
             Column::Ability(number, Part::Name) => {
                 let (words, speed) = (
                     part(Column::Ability(number, Part::Text)),
                     part(Column::Ability(number, Part::Speed)),
                 );
-                sheet.set_ability(&item()?, words, speed.cloned()).map_err(told)?;
+                set_ability(game, sheet, &item()?, words, speed.cloned()).map_err(told)?;
             }
             Column::Weapon(number, _) => {
                 part(Column::Weapon(number, Part::Name)).ok_or("This weapon has no name.")?;
@@ -232,15 +239,20 @@ fn told(why: impl Display) -> String {
     why.to_string()
 }
 
-fn set_stats(typed: &Typed, sheet: &mut Sheet, given: &mut Stats) -> Result<(), String> {
+fn set_stats(
+    game: &dyn Game,
+    typed: &Typed,
+    sheet: &mut Sheet,
+    given: &mut Stats,
+) -> Result<(), String> {
     let mut these = Stats::default();
-    sheet.system.read_stats(typed, &mut these).map_err(told)?;
+    game.read_stats(typed, &mut these).map_err(told)?;
     for (name, value) in these.0 {
         if given.0.insert(name.clone(), value).is_some_and(|earlier| earlier != value) {
             return Err(format!("This row gives {name} twice, differently."));
         }
     }
-    sheet.set_stats(Some(typed)).map_err(told)
+    game.read_stats(typed, &mut sheet.stats).map_err(told)
 }
 
 /// `2`, `+2`, `−1`, or `2.00` or `2E+00` from a column that is formatted so.

@@ -11,6 +11,7 @@ mod tests;
 pub use self::cell::Row;
 pub use self::merge::{Import, plan};
 
+use crate::rules::game::Games;
 use crate::rules::model::Sheet;
 use crate::text::Typed;
 
@@ -100,7 +101,9 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Vec<Row>, RosterError> {
     }
 }
 
-pub fn write(format: Format, sheets: &[Sheet]) -> Result<Vec<u8>, RosterError> {
+pub fn write(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Vec<u8>, RosterError> {
+    let sheets = sheets.iter().map(|it| games.get(&it.system).map(|game| (game, it)));
+    let sheets = &sheets.collect::<Result<Vec<_>, _>>().map_err(syntax)?;
     match format {
         Format::Csv => spreadsheet::write(sheets),
         Format::Toml | Format::Json => document::write(format, sheets),

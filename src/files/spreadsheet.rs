@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::cell::{Cell, Column, Row, cells_of};
 use super::{LONGEST_HEADING, MOST_CHARACTERS, MOST_COLUMNS, RosterError, syntax};
+use crate::rules::game::Game;
 use crate::rules::model::{Sheet, column_name};
 use crate::text::{Escaped, excerpt, fold};
 
@@ -131,9 +132,9 @@ fn unguarded(text: &str) -> &str {
     text.strip_prefix('\'').filter(|rest| needs_a_guard(rest)).unwrap_or(text)
 }
 
-pub fn write(sheets: &[Sheet]) -> Result<Vec<u8>, RosterError> {
+pub fn write(sheets: &[(&dyn Game, &Sheet)]) -> Result<Vec<u8>, RosterError> {
     let rows: Vec<BTreeMap<Column, String>> =
-        sheets.iter().map(|sheet| cells_of(sheet).into_iter().collect()).collect();
+        sheets.iter().map(|sheet| cells_of(*sheet).into_iter().collect()).collect();
     // Two games may share a statistic's name, and then they share its column.
     let mut seen = BTreeSet::new();
     let columns: BTreeSet<&Column> = rows.iter().flat_map(BTreeMap::keys).collect();

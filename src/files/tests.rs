@@ -3,12 +3,19 @@ use strum::VariantArray;
 
 use super::*;
 use crate::ids::UserId;
-use crate::rules::model::{Audience, GameId};
+use crate::rules::game::{Game, set_ability, sheet_card, sheet_changes};
+use crate::rules::model::Audience;
+use crate::rules::tests::{GAMES, game};
 use crate::testing::seeded;
 use crate::text::Name;
 
+fn sf() -> &'static dyn Game {
+    game("Crossroads SF")
+}
+
 fn import(name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<Vec<Sheet>, String> {
-    let planned = read(name, bytes).and_then(|rows| plan(&rows, saved, UserId(1), GameId::DEFAULT));
+    let planned =
+        read(name, bytes).and_then(|rows| plan(&GAMES, &rows, saved, UserId(1), &sf().spec().id));
     planned.map(|all| all.into_iter().map(|it| it.new).collect()).map_err(|why| why.to_string())
 }
 
@@ -18,7 +25,7 @@ fn shown(sheets: &[Sheet]) -> Vec<String> {
         format!(
             "{:?} {:?}",
             Sheet { weapons: Default::default(), ..it.clone() },
-            it.card(Audience::Gm)
+            sheet_card(GAMES.get(&it.system).unwrap(), it, Audience::Gm)
         )
     };
     sheets.iter().map(each).collect()
@@ -26,11 +33,11 @@ fn shown(sheets: &[Sheet]) -> Vec<String> {
 
 fn assert_round_trips(sheets: &[Sheet]) {
     for format in Format::VARIANTS {
-        let (name, bytes) = (format!("x.{format}"), write(*format, sheets).unwrap());
+        let (name, bytes) = (format!("x.{format}"), write(&GAMES, *format, sheets).unwrap());
         assert_eq!(shown(&import(&name, &bytes, &[]).unwrap()), shown(sheets), "{format}");
-        let again =
-            plan(&read(&name, &bytes).unwrap(), sheets, UserId(1), GameId::DEFAULT).unwrap();
-        assert!(again.iter().all(|it| it.preview().is_none()));
+        let again = plan(&GAMES, &read(&name, &bytes).unwrap(), sheets, UserId(1), &sf().spec().id)
+            .unwrap();
+        assert!(again.iter().all(|it| it.preview(&GAMES).is_none()));
     }
 }
 
@@ -52,7 +59,9 @@ fn the_examples_and_the_awkward_cases_survive_every_format() {
     }
     assert_round_trips(&sheets);
     assert!(
-        String::from_utf8(write(Format::Csv, &sheets).unwrap()).unwrap().contains("\r\n\"'=1+1\",")
+        String::from_utf8(write(&GAMES, Format::Csv, &sheets).unwrap())
+            .unwrap()
+            .contains("\r\n\"'=1+1\",")
     );
 }
 
@@ -133,7 +142,7 @@ fn a_fault_names_its_place() {
 fn a_blank_cell_leaves_a_saved_sheet_as_it_is() {
     let saved = import("a.csv", b"Name,Brawn,Social,Weapon\nElf,1,2,Bow", &[]).unwrap();
     let merged = import("a.csv", b"Name,Brawn,Social\nelf,,3", &saved).unwrap();
-    assert_eq!(crate::report::markdown(saved[0].changes(&merged[0])), "Social 2 → 3");
+    assert_eq!(crate::report::markdown(sheet_changes(sf(), &saved[0], &merged[0])), "Social 2 → 3");
     assert!(
         import("a.csv", b"Name,System\nElf,L-Con", &saved)
             .unwrap_err()
@@ -147,8 +156,8 @@ proptest! {
     #[test]
     fn any_name_and_any_text_come_back(name in "[-=+@'\",;|# a-c0-9é\\\\]{1,8}", text in "[-=+@'\",;\n x-z]{0,12}x") {
         let Ok(name) = Name::new(&name.into()) else { return Ok(()) };
-        let mut sheet = Sheet::new(UserId(1), name.clone(), GameId::DEFAULT, false);
-        sheet.set_ability(&name, Some(&text.into()), None).unwrap();
+        let mut sheet = Sheet::new(UserId(1), name.clone(), sf().spec().id.clone(), false);
+        set_ability(sf(), &mut sheet, &name, Some(&text.into()), None).unwrap();
         assert_round_trips(&[sheet]);
     }
 }

@@ -7,4 +7,4 @@ pub mod games;
 pub mod model;
 pub mod play;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

@@ -178,7 +178,7 @@ impl Tx<'_> {
         );
         let query =
             query.bind(channel.sql()).bind(conflict.ticket.sql()).bind(conflict.name.as_str());
-        query.bind(conflict.rules.system.name()).execute(self.connection().await?).await?;
+        query.bind(conflict.game_id.0.as_str()).execute(self.connection().await?).await?;
         Ok(())
     }
 

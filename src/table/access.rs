@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::denial::Result;
 use super::sitting::OpenTable;
 use crate::ids::{CharacterId, Ticket};
+use crate::rules::game::House;
 use crate::rules::model::{ActorId, Audience, Seat, Sheet};
+use crate::rules::play::Command;
+use crate::rules::play::calls::hand_over;
 use crate::store::StoreError;
 use crate::text::same;
 
@@ -66,7 +69,7 @@ impl OpenTable<'_> {
 
     /// By acting as them, the caller brings those of these characters who are copies of their own,
     /// or of someone's whom they cover for.
-    pub async fn bring(&mut self, ids: &[ActorId]) -> Result<()> {
+    pub async fn bring_own(&mut self, ids: &[ActorId]) -> Result<()> {
         let Ok(conflict) = self.record.state.conflict() else { return Ok(()) };
         let is_theirs = |&id: &ActorId| {
             let actor = &conflict.cast[id];
@@ -74,7 +77,7 @@ impl OpenTable<'_> {
         };
         let copies: Vec<ActorId> = ids.iter().copied().filter(is_theirs).collect();
         if !copies.is_empty() {
-            self.advance(|state, cx| state.bring(&copies, cx).map(Into::into)).await?;
+            self.play(Command::Bring(copies)).await?;
         }
         Ok(())
     }
@@ -126,10 +129,14 @@ impl OpenTable<'_> {
     }
 
     /// Makes the caller the GM of a quiet table, with nothing of the last GM's.
-    pub async fn hand_over(&mut self) -> Result<(), StoreError> {
+    pub async fn take_the_table(&mut self) -> Result<(), StoreError> {
         let record = &mut self.record;
         record.gms = vec![self.caller.user];
-        record.state = record.state.handed_over(self.caller.user, &self.settings);
+        hand_over(
+            &mut record.state,
+            self.caller.user,
+            House { games: self.games, settings: &self.settings },
+        );
         record.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
         record.orders.retain(|_| false);
         record.offers.clear();

@@ -5,6 +5,7 @@ use super::denial::{Denial, Result};
 use super::news::News;
 use super::sitting::OpenTable;
 use crate::rules::model::{ActorId, Choice, Field, Owed, Question, Seat};
+use crate::rules::play::turn::declare::legal_actions;
 use crate::text::Typed;
 
 impl OpenTable<'_> {
@@ -53,10 +54,10 @@ impl OpenTable<'_> {
     }
 
     pub fn declarer(&self, typed: Option<&Typed>) -> Result<ActorId> {
-        let conflict = self.conflict()?;
+        let conflict = self.situation()?;
         let owing = self.owing(None, |owed| matches!(owed, Owed::Declaration(_)));
         let mut could_change = self.own_actors();
-        could_change.retain(|&id| conflict.actions(id, true, &self.settings).is_ok());
+        could_change.retain(|&id| legal_actions(&conflict, id, true).is_ok());
         if could_change.iter().any(|&id| conflict.is_up(id)) {
             could_change.retain(|&id| conflict.is_up(id));
         }

@@ -131,7 +131,8 @@ impl Tables {
             return Ok(Decided::Nothing(Answer::Repeated));
         }
         let mut dice = self.dice.lock().await;
-        let mut table = OpenTable::new(tx.part().await?, loaded, &caller, now, &mut *dice);
+        let mut table =
+            OpenTable::new(&self.games, tx.part().await?, loaded, &caller, now, &mut *dice);
         let description = table.description_in(&request);
         let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
         let decided = async {

@@ -10,7 +10,9 @@ use super::settings::Layers;
 use super::{Button, Caller, Post, Press, Tables};
 use crate::clock::{Now, PlayTime};
 use crate::ids::MessageId;
+use crate::rules::game::{Games, House};
 use crate::rules::model::Audience;
+use crate::rules::play::view::summary::scoreboard;
 use crate::store::{Board, StoreError, Tx};
 
 /// Seconds for which changes gather before one edit shows them all.
@@ -47,6 +49,7 @@ fn digest(post: &Post) -> i64 {
 async fn show(
     tx: &mut Tx<'_>,
     board: &Board,
+    games: &Games,
     now: Now,
 ) -> Result<(Option<Post>, bool), StoreError> {
     let Board { server, channel, .. } = *board;
@@ -59,11 +62,12 @@ async fn show(
     let settings = Layers::of(&caller, loaded.settings, Some(&record)).in_force();
     let link =
         tx.link(server, channel, record.last_summary).await?.filter(|_| !conflict.is_gathering());
-    let post = record.state.scoreboard(&settings).ok().map(|summary| {
+    let post = House { games, settings: &settings }.situation(conflict).ok().map(|situation| {
         let lines = Vec::from_iter(link.map(|link| format!("[The last summary]({link})")));
-        let mut post = Post { map: None, lines, ..Post::summary(summary, Audience::Table) };
+        let mut post =
+            Post { map: None, lines, ..Post::summary(scoreboard(&situation), Audience::Table) };
         if !conflict.is_over() {
-            post.panels.insert(0, super::prompt::next(&record, now));
+            post.panels.insert(0, super::prompt::next(&record, Some(&situation), now));
             post.buttons.push(Button::other("Status", Press::Status));
         }
         post
@@ -81,7 +85,7 @@ impl Tables {
             .take_due_boards(now.play + if early { COALESCING } else { 0 }, taken, MOST_AT_ONCE)
             .await?
         {
-            let shown = unless_it_panics(show(&mut tx, &board, now)).await;
+            let shown = unless_it_panics(show(&mut tx, &board, &self.games, now)).await;
             let (post, is_over) = shown.unwrap_or_else(|error| {
                 tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
                 (None, false)

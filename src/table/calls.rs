@@ -9,7 +9,8 @@ use super::sitting::{OpenTable, Reply};
 use super::{Form, Intent, Span};
 use crate::ids::{Identity, Ticket};
 use crate::rules::model::{Choice, Debt, Field, ModeId, Owed, Party, Question, Sheet};
-use crate::rules::play::{Attempt, Summons};
+use crate::rules::play::cast::sheets::keeps_harm_of;
+use crate::rules::play::{Attempt, Command, Summons};
 use crate::text::{Name, Typed, closest, fold, pick, pieces, same};
 
 impl OpenTable<'_> {
@@ -88,14 +89,14 @@ impl OpenTable<'_> {
         match (found, self.record.gms.first()) {
             (Ok(found), _) => match self.party(found.known).await? {
                 // Whoever is GM here could read its statistics from the roll.
-                Party { sheet, player: Some(_) } if sheet.rolls_in_secret(&self.settings) => {
+                Party { sheet, player: Some(_) } if self.house().hides(&sheet) => {
                     Err(Denial::NoOpposer(typed.clone()))
                 }
                 party => Ok(party),
             },
             (Err(Denial::Miss(miss)), gm) if !miss.is_ambiguous() && !is_a_slip => {
                 let &gm = gm.filter(|_| is_a_name).ok_or(Denial::NoOpposer(typed.clone()))?;
-                let sheet = Sheet::new(gm, Name::new(typed)?, self.system(), true);
+                let sheet = Sheet::new(gm, Name::new(typed)?, self.game(None)?, true);
                 Ok(Party { sheet, player: None })
             }
             (Err(denial), _) => Err(denial),
@@ -118,16 +119,16 @@ impl OpenTable<'_> {
             let Sheet { id, name, owner, .. } = other.sheet.clone();
             let is_blank =
                 id == Identity::NEW && self.gms_npc(&typed).await?.is_some_and(|it| it == other);
-            let attempt = Attempt { by, other, input: &form.input };
-            let reply = self.advance(|state, cx| state.oppose(attempt, cx).map(Into::into)).await?;
+            let attempt = Attempt { by, other, input: form.input.clone() };
+            let reply = self.play(Command::Oppose(Box::new(attempt))).await?;
             if is_blank {
                 self.say(News::BlankSheet(name, owner));
             }
             return Ok(reply);
         }
         let ally = self.anyone(&typed).await?.one(&typed)?.known;
-        let attempt = Attempt { by, other: self.party(ally).await?, input: &form.input };
-        self.advance(|state, cx| state.assist(&attempt, cx).map(Into::into)).await
+        let attempt = Attempt { by, other: self.party(ally).await?, input: form.input.clone() };
+        self.play(Command::Assist(Box::new(attempt))).await
     }
 
     /// The Opposed Action that a defence means, if it does not mean an attack.
@@ -158,14 +159,14 @@ impl OpenTable<'_> {
         Ok(open.into_iter().next())
     }
 
-    pub async fn answer_opposed(&mut self, debt: Debt, form: &mut Form) -> Result<Reply> {
+    pub async fn answer_opposition(&mut self, debt: Debt, form: &mut Form) -> Result<Reply> {
         (form.character, form.within) =
             (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
-        let Record { state, regulars, counters, .. } = self.record.clone();
+        let Record { state, regulars, counters, .. } = &self.record;
+        let (state, regulars, counters) = (state.clone(), regulars.clone(), counters.clone());
         self.bring_the_called(|ticket| ticket == debt.ticket).await?;
-        let answered = self
-            .advance(|state, cx| state.answer_opposed(debt.ticket, &form.input, cx).map(Into::into))
-            .await;
+        let answered =
+            self.play(Command::AnswerOpposed(debt.ticket, Box::new(form.input.clone()))).await;
         // Only a roll brings a sheet to the table. A waiver does not, nor a menu that is still open.
         if self.record.counters.rolls_since(&counters).is_empty() {
             self.record.regulars = regulars;
@@ -173,24 +174,17 @@ impl OpenTable<'_> {
         answered.inspect_err(|_| self.record.state = state)
     }
 
-    pub async fn call(
-        &mut self,
-        who: &Typed,
-        stat: Typed,
-        against: Option<i64>,
-        mods: Option<Typed>,
-        group: bool,
-    ) -> Result<Reply> {
+    pub async fn call_for(&mut self, who: &Typed, summons: Summons) -> Result<Reply> {
         self.require_gm()?;
-        let summons = Summons { who: self.parties(who).await?, stat, mods, against, group };
-        self.advance(|state, cx| state.call(summons, cx).map(Into::into)).await
+        let who = self.parties(who).await?;
+        self.play(Command::Call(who, summons)).await
     }
 
-    pub async fn rest(&mut self, who: &Typed, wounds: Option<u32>) -> Result<Reply> {
+    pub async fn let_rest(&mut self, who: &Typed, wounds: Option<u32>) -> Result<Reply> {
         self.require_gm()?;
         let mut sheets = Vec::new();
         for Party { sheet, .. } in self.parties(who).await? {
-            let is_hurt_here = self.conflict().is_ok_and(|conflict| conflict.keeps_harm_of(&sheet));
+            let is_hurt_here = self.situation().is_ok_and(|now| keeps_harm_of(&now, &sheet));
             if !is_hurt_here && !self.may(Touch::Change, &sheet) {
                 return Err(Denial::NotEntrusted(sheet.name));
             }
@@ -201,11 +195,11 @@ impl OpenTable<'_> {
             };
             sheets.push(saved.unwrap_or(sheet));
         }
-        self.advance(|state, cx| state.rest(&sheets, wounds, cx)).await
+        self.play(Command::Rest(sheets, wounds)).await
     }
 
     /// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.
-    pub async fn quarrel(&mut self, ticket: Ticket, kind: ModeId) -> Result<Reply> {
+    pub async fn take_up_quarrel(&mut self, ticket: Ticket, kind: ModeId) -> Result<Reply> {
         if !self.record.state.has_quarrel(ticket) {
             return Err(Denial::Stale);
         }
@@ -213,7 +207,6 @@ impl OpenTable<'_> {
             self.require_gm()?;
         }
         self.bring_the_called(|called| called == ticket).await?;
-        let user = self.caller.user;
-        self.open_conflict(|state, cx| state.quarrel(ticket, kind, user, cx)).await
+        self.open_conflict(Command::Quarrel(ticket, kind, self.caller.user)).await
     }
 }

@@ -8,7 +8,9 @@ use super::{CharacterRequest, Item, Post};
 use crate::files::MOST_CHARACTERS;
 use crate::ids::{Identity, UserId};
 use crate::report::panel;
-use crate::rules::model::{Avatar, Edit, GameId, Sheet};
+use crate::rules::game::{Games, set_ability, set_weapon, sheet_card};
+use crate::rules::model::{Avatar, Edit, Sheet};
+use crate::rules::play::Command;
 use crate::store::{Listed, StoreError};
 use crate::text::{Name, Typed, pick, same};
 
@@ -16,27 +18,29 @@ impl OpenTable<'_> {
     pub async fn character_command(&mut self, request: CharacterRequest) -> Result<Reply> {
         match request {
             CharacterRequest::Create { name, stats, system, npc, avatar } => {
-                let system = system.map_or(Ok(self.system()), GameId::try_from)?;
+                let system = self.game(system.as_ref())?;
                 let mut sheet = Sheet::new(self.caller.user, Name::new(&name)?, system, npc);
-                revise(&mut sheet, stats, avatar)?;
+                revise(self.games, &mut sheet, stats, avatar)?;
                 self.create(sheet).await
             }
             CharacterRequest::Edit { name, stats, rename, avatar } => {
                 let old = self.editable(&name).await?;
                 let name = rename.as_ref().map_or(Ok(old.name.clone()), Name::new)?;
                 let mut new = Sheet { name, ..old.clone() };
-                revise(&mut new, stats, avatar)?;
+                revise(self.games, &mut new, stats, avatar)?;
                 self.edit(old, new).await
             }
             CharacterRequest::Equip { character, name, item, remove } => {
                 let old = self.equippable(character).await?;
-                let mut new = old.clone();
+                let (mut new, game) = (old.clone(), self.games.get(&old.system)?);
                 match item {
                     Item::Weapon { .. } if remove => new.remove_weapon(&name)?,
                     Item::Ability { .. } if remove => new.remove_ability(&name)?,
-                    Item::Weapon { stats } => new.set_weapon(&Name::new(&name)?, stats.as_ref())?,
+                    Item::Weapon { stats } => {
+                        set_weapon(game, &mut new, &Name::new(&name)?, stats.as_ref())?
+                    }
                     Item::Ability { text, speed } => {
-                        new.set_ability(&Name::new(&name)?, text.as_ref(), speed)?
+                        set_ability(game, &mut new, &Name::new(&name)?, text.as_ref(), speed)?
                     }
                 }
                 self.edit(old, new).await
@@ -138,7 +142,7 @@ impl OpenTable<'_> {
                 // The table is not told what changed on an NPC's sheet, so its GM is.
                 let (by_gm, card) = (self.is_gm(), self.card_post(&new, ""));
                 let aside = Some(card).filter(|_| new.npc);
-                self.play(|conflict, cx| conflict.edit(id, new, by_gm, cx)).await?;
+                self.play(Command::Edit(id, Box::new(new), by_gm)).await?;
                 Ok(Reply::Public { aside })
             }
             _ if old == new => Err(Denial::NoEdit),
@@ -216,7 +220,13 @@ impl OpenTable<'_> {
         let role = if sheet.npc { "NPC of" } else { "character of" };
         Post {
             title: Some(sheet.name.to_string()),
-            panels: sheet.card(self.audience_for(sheet)).into_iter().map(panel).collect(),
+            panels: self
+                .games
+                .get(&sheet.system)
+                .into_iter()
+                .flat_map(|game| sheet_card(game, sheet, self.audience_for(sheet)))
+                .map(panel)
+                .collect(),
             avatar: sheet.avatar.clone(),
             ..Post::plain(format!("{} {role} {}. {note}", sheet.system, sheet.owner))
         }
@@ -244,8 +254,14 @@ impl OpenTable<'_> {
     }
 }
 
-fn revise(sheet: &mut Sheet, stats: Option<Typed>, avatar: Option<Typed>) -> Result<()> {
-    sheet.set_stats(stats.as_ref())?;
+fn revise(
+    games: &Games,
+    sheet: &mut Sheet,
+    stats: Option<Typed>,
+    avatar: Option<Typed>,
+) -> Result<()> {
+    let game = games.get(&sheet.system)?;
+    stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
     if let Some(avatar) = avatar {
         sheet.avatar = Avatar::parse(&avatar)?;
     }

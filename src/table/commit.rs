@@ -79,10 +79,10 @@ impl OpenTable<'_> {
                     .last_mut()
                     .into_iter()
                     .for_each(|post| post.map = Some(picture(map.clone()))),
-                Event::Quarrel(ticket, system) => posts
+                Event::Quarrel(ticket, modes) => posts
                     .last_mut()
                     .into_iter()
-                    .for_each(|post| prompt::offer_conflict(post, ticket, system)),
+                    .for_each(|post| prompt::offer_conflict(post, ticket, &modes)),
                 Event::Entry(mut entry) => {
                     entry.entrust(&self.record.gms, || self.record.counters.ticket());
                     self.record.last_entry.0 += 1;
@@ -102,7 +102,7 @@ impl OpenTable<'_> {
 
     /// Pings for each debt that is new, has stopped waiting on someone else, or has a new deadline.
     fn add_what_is_next(&self, post: &mut Post, debts: &[Debt], newly_timed: &[Ticket]) {
-        prompt::add_to(post, &self.record, self.now);
+        prompt::add_to(post, &self.record, self.latest().ok().as_ref(), self.now);
         let is_known = |debt: &Debt| {
             self.known_debts.as_ref().is_none_or(|known| {
                 known.iter().any(|old| {

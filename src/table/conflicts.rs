@@ -5,19 +5,21 @@ use super::denial::{Denial, Result};
 use super::finding::Nearness;
 use super::news::News;
 use super::sitting::{OpenTable, PUBLIC, Reply};
-use super::{ConflictRequest, Post};
+use super::{ConflictRequest, Post, settings};
 use crate::ids::{Identity, UserId};
-use crate::rules::game::Context;
-use crate::rules::model::{
-    Entrant, GameId, GoalInput, ModeId, Opening, Pause, Refusal, SYSTEM, Sheet, State,
-};
+use crate::rules::game::Games;
+use crate::rules::model::{Entrant, GoalInput, ModeId, Opening, Pause, Sheet};
+use crate::rules::play::cast::join::copy_names;
+use crate::rules::play::cast::requests::is_open_to;
+use crate::rules::play::view::summary::status;
+use crate::rules::play::{Command, Start};
 use crate::text::{Name, Typed, closest};
 
 impl OpenTable<'_> {
     pub async fn conflict_command(&mut self, request: ConflictRequest) -> Result<Reply> {
         match request {
             ConflictRequest::Start { kind, system, name, goal, encounter } => {
-                self.start(kind, system, name, goal, encounter).await
+                self.start_conflict(kind, system, name, goal, encounter).await
             }
             ConflictRequest::Save { name, remove: false } => self.save_encounter(&name).await,
             ConflictRequest::Save { name, remove: true } => self.delete_encounter(&name).await,
@@ -25,41 +27,23 @@ impl OpenTable<'_> {
             ConflictRequest::Add { name, team, stats, count, owner } => {
                 self.add(name, team, stats, count, owner).await
             }
-            ConflictRequest::Begin(opening) => self.begin(opening).await,
-            ConflictRequest::Status => Ok(self.show(self.record.state.status(&self.settings)?)),
+            ConflictRequest::Begin(opening) => self.begin_conflict(opening).await,
+            ConflictRequest::Status => Ok(self.show(status(&self.latest()?))),
             ConflictRequest::Remove { character } => self.remove(&character).await,
-            ConflictRequest::Goal(input) => {
-                self.play_as_gm(|conflict, cx| conflict.set_goal(&input, cx)).await
-            }
-            ConflictRequest::Ally { team, with, end } => {
-                self.play_as_gm(|conflict, cx| conflict.ally(&team, &with, end, cx)).await
-            }
-            ConflictRequest::Escalate { fails: true, .. } => {
-                self.play_as_gm(|conflict, cx| conflict.break_down(cx)).await
-            }
-            ConflictRequest::Escalate { opening, .. } => self.escalate(opening).await,
-            ConflictRequest::Pause => self.play_as_gm(|conflict, cx| conflict.pause(cx)).await,
+            ConflictRequest::Escalate(opening) => self.escalate_conflict(opening).await,
             ConflictRequest::Resume => {
                 if self.conflict()?.paused() == Some(Pause::ByTheGm) || self.own_actors().is_empty()
                 {
                     self.require_gm()?;
                 }
-                self.play(|conflict, cx| conflict.resume(cx)).await?;
+                self.play(Command::Resume).await?;
                 self.known_debts = Some(Vec::new());
                 Ok(PUBLIC)
-            }
-            ConflictRequest::End { winner } => {
-                self.play_as_gm(|conflict, cx| conflict.end(winner.as_ref(), cx)).await
             }
         }
     }
 
-    /// The conflict's game, or else the channel's.
-    pub fn system(&self) -> GameId {
-        self.conflict().map_or(self.settings.get(&SYSTEM), |conflict| conflict.rules.system)
-    }
-
-    async fn start(
+    async fn start_conflict(
         &mut self,
         kind: Option<ModeId>,
         system: Option<Typed>,
@@ -67,47 +51,53 @@ impl OpenTable<'_> {
         goal: GoalInput,
         encounter: Option<Typed>,
     ) -> Result<Reply> {
-        let (chosen, name) =
-            (system.map(GameId::try_from).transpose()?, name.as_ref().map(Name::new).transpose()?);
+        let chosen = system.map(|it| self.games.find(&it)).transpose()?;
+        let name = name.as_ref().map(Name::new).transpose()?;
         let encounter = match &encounter {
-            Some(typed) => Some(self.encounter(typed, chosen, kind).await?),
+            Some(typed) => Some(self.encounter(typed, chosen.as_ref(), kind).await?),
             None => None,
         };
-        let chosen = chosen.or(encounter.as_ref().map(|it| it.game().0));
-        let system = chosen.unwrap_or(self.system());
-        if chosen.is_some() {
-            let (here, game) = (Some(self.caller.channel), Some(system.name().to_owned()));
-            self.store_setting(here, SYSTEM.name, game).await?;
+        let chosen = chosen.or(encounter.as_ref().map(|it| it.game_id.clone()));
+        if let Some(game) = &chosen {
+            self.store_setting(
+                Some(self.caller.channel),
+                Games::SETTING,
+                Some(game.0.as_str().to_owned()),
+            )
+            .await?;
         }
-        let Some(encounter) = encounter else {
-            return self
-                .open_conflict(|state, cx| state.start(system, kind, name, &goal, cx))
-                .await;
-        };
-        self.open_conflict(|state, cx| state.start_from(&encounter, name, &goal, cx)).await?;
-        Ok(self.show(self.record.state.status(&self.settings)?))
+        let (game, saved) =
+            (chosen.map_or_else(|| self.game(None), Ok)?, encounter.as_ref().map(|it| it.mode_id));
+        self.open_conflict(Command::Start(Box::new(Start {
+            game,
+            mode: saved.or(kind),
+            name,
+            goal,
+            encounter,
+        })))
+        .await?;
+        Ok(if saved.is_some() { self.show(status(&self.latest()?)) } else { PUBLIC })
     }
 
     /// Opens a conflict, with the caller as its GM.
-    pub async fn open_conflict(
-        &mut self,
-        open: impl FnOnce(&State, &mut Context<'_>) -> Result<State, Refusal>,
-    ) -> Result<Reply> {
+    pub async fn open_conflict(&mut self, open: Command) -> Result<Reply> {
         self.require_gm_role()?;
         if !self.caller.bot_lacks.is_empty() {
             return Err(Denial::BotLacks(self.caller.bot_lacks.clone()));
         }
         self.known_debts = Some(self.debts());
         if !self.is_gm() && self.conflict().is_err() {
-            self.hand_over().await?;
+            self.take_the_table().await?;
         }
         self.load_settings(false).await?;
-        (self.record.state, _) = self.with_rules(open)?;
+        self.record.state = self.run(open)?.state;
         self.forget_steps().await?;
         self.record.orders.keep_the_gms();
         self.record.offers.clear();
         self.fetch_orders().await?;
-        let left_by_others = self.layers.left_by_others(&self.record.gms, self.system());
+        let left_by_others = self
+            .layers
+            .left_by_others(&self.record.gms, settings::all(self.games, Some(self.rules()?.spec)));
         Ok(self.say(News::Gms(self.record.gms.clone(), left_by_others)))
     }
 
@@ -121,15 +111,15 @@ impl OpenTable<'_> {
         let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, self.is_gm());
         let conflict = self.conflict()?;
         if let Some(copy) = conflict.playing(&sheet).filter(|&id| conflict.cast[id].is_a_copy()) {
-            return self.bring(&[copy]).await.map(|()| PUBLIC);
+            return self.bring_own(&[copy]).await.map(|()| PUBLIC);
         }
         let entrant =
             Entrant { team, ..Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS)) };
-        if by_gm || conflict.is_open_to(&entrant) {
-            return self.play(|conflict, cx| conflict.admit(&[entrant], cx)).await;
+        if by_gm || is_open_to(conflict, &entrant) {
+            return self.play(Command::Admit(vec![entrant])).await;
         }
         self.known_debts = Some(self.debts());
-        (self.record.state, _) = self.with_rules(|state, cx| state.ask_to_join(entrant, cx))?;
+        self.record.state = self.run(Command::AskToJoin(Box::new(entrant)))?.state;
         Ok(PUBLIC)
     }
 
@@ -141,7 +131,7 @@ impl OpenTable<'_> {
         count: Option<u32>,
         owner: Option<UserId>,
     ) -> Result<Reply> {
-        let system = self.conflict()?.rules.system;
+        let system = self.conflict()?.game_id.clone();
         self.require_gm()?;
         let (user, count) = (self.caller.user, count.unwrap_or(1));
         let saved = match owner {
@@ -156,13 +146,14 @@ impl OpenTable<'_> {
             Some(sheet) => sheet,
             None => Sheet::new(user, Name::new(&name)?, system, true),
         };
-        sheet.set_stats(stats.as_ref())?;
+        let game = self.games.get(&sheet.system)?;
+        stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
         if stats.is_some() || count > 1 {
             sheet = Sheet { id: Identity::NEW, owner: user, npc: true, ..sheet };
         }
         let names = match count {
             1 => vec![sheet.name.clone()],
-            _ => self.conflict()?.copy_names(&sheet.name, count as usize),
+            _ => copy_names(self.conflict()?, &sheet.name, count as usize),
         };
         let (player, team) = (
             (sheet.owner != user).then_some(sheet.owner),
@@ -174,7 +165,7 @@ impl OpenTable<'_> {
             Entrant { sheet, player, team: team.clone(), usual_team, is_a_copy: player.is_some() }
         };
         let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
-        self.play(|conflict, cx| conflict.admit(&entrants, cx)).await?;
+        self.play(Command::Admit(entrants)).await?;
         Ok(Reply::Public { aside })
     }
 
@@ -217,15 +208,15 @@ impl OpenTable<'_> {
         Ok(saved)
     }
 
-    pub async fn begin(&mut self, opening: Opening) -> Result<Reply> {
+    pub async fn begin_conflict(&mut self, opening: Opening) -> Result<Reply> {
         let saved = self.saved_sheets().await?;
-        self.play_as_gm(|conflict, cx| conflict.begin(&opening, &saved, cx)).await
+        self.play_as_gm(Command::Begin(opening, saved)).await
     }
 
-    pub async fn escalate(&mut self, opening: Option<Opening>) -> Result<Reply> {
+    pub async fn escalate_conflict(&mut self, opening: Option<Opening>) -> Result<Reply> {
         let saved = self.saved_sheets().await?;
         self.require_gm()?;
-        self.advance(|state, cx| state.escalate(opening.as_ref(), &saved, cx)).await
+        self.play(Command::Escalate(opening, saved)).await
     }
 
     async fn remove(&mut self, character: &Typed) -> Result<Reply> {
@@ -233,10 +224,6 @@ impl OpenTable<'_> {
             Denial::NotYours(name) => Denial::NotYoursToRemove(name),
             other => other,
         })?;
-        self.play(|conflict, cx| {
-            conflict.remove(id, cx);
-            Ok(())
-        })
-        .await
+        self.play(Command::Remove(id)).await
     }
 }

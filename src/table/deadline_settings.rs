@@ -9,11 +9,11 @@ use super::period::Period;
 use crate::rules::model::{Remark, Setting, SettingValue, vocabulary};
 use crate::text::{Typed, fold};
 
-pub static DEADLINE: Setting<Deadline> = Setting { name: "deadline", default: Deadline(None) };
+pub const DEADLINE: Setting<Deadline> = Setting { name: "deadline", default: Deadline(None) };
 
-pub static AT_DEADLINE: Setting<Lapse> = Setting { name: "at-deadline", default: Lapse::Act };
+pub const AT_DEADLINE: Setting<Lapse> = Setting { name: "at-deadline", default: Lapse::Act };
 
-pub static SKIP_WEEKENDS: Setting<Weekends> =
+pub const SKIP_WEEKENDS: Setting<Weekends> =
     Setting { name: "skip-weekends", default: Weekends(None) };
 
 vocabulary! { pub enum Lapse { Act = "act", Remind = "remind" } }

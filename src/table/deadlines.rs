@@ -15,6 +15,7 @@ use super::sitting::{OpenTable, Reply};
 use crate::clock::{Now, PlayTime, for_each_reader};
 use crate::ids::{PostNumber, Ticket};
 use crate::rules::model::{Debt, Value};
+use crate::rules::play::Command;
 use crate::store::StoreError;
 use crate::text::{Name, Typed, listed};
 
@@ -156,7 +157,7 @@ impl OpenTable<'_> {
             }
         }
         let lapsed = if only_reminds { &[][..] } else { &overdue };
-        self.advance_if_it_speaks(|state, cx| state.lapse(lapsed, cx)).await?;
+        self.play_if_it_speaks(Command::Lapse(lapsed.to_vec())).await?;
         self.remind(&overdue, News::Overdue);
         self.remind(&nudged, |names| News::NearlyDue(!only_reminds, names));
         Ok(())

@@ -3,7 +3,7 @@
 use super::sitting::OpenTable;
 use super::{CharacterRequest, ConflictRequest, Form, GmRequest, MapRequest, Request};
 use crate::rules::model::{ActionInput, Entry, Event};
-use crate::rules::play::FreeRoll;
+use crate::rules::play::{FreeRoll, Ruling};
 
 /// When what was typed for a command is a secret.
 #[derive(Clone, Copy)]
@@ -24,7 +24,8 @@ pub enum Secrecy {
 
 impl Request {
     pub fn secrecy(&self) -> Secrecy {
-        use GmRequest::{Adjust, Call, Effect, Outcome, Permit, Rest};
+        use GmRequest::{Call, Outcome, RemoveEffect, Rest};
+        use Ruling::{Adjust, Effect, Permit};
         match self {
             Self::Roll { roll, .. } if roll.secret => Secrecy::Always,
             Self::Roll { against: Some(_), .. } => Secrecy::OfADifficulty,
@@ -48,13 +49,9 @@ impl Request {
             }) => Secrecy::IfFiled,
             Self::Act(_) => Secrecy::OfAHiddenAction,
             Self::Gm(
-                Adjust { .. }
-                | Call { .. }
-                | Effect { .. }
-                | Outcome { .. }
-                | Permit { mods: Some(_), .. }
-                | Rest { wounds: Some(_), .. },
+                Call { .. } | Outcome { .. } | RemoveEffect { .. } | Rest { wounds: Some(_), .. },
             )
+            | Self::Ruling(Adjust { .. } | Effect { .. } | Permit { mods: Some(_), .. })
             | Self::Map(MapRequest::Place { size: Some(_), .. }) => Secrecy::WhereVeiled,
             _ => Secrecy::Never,
         }
@@ -75,7 +72,7 @@ impl OpenTable<'_> {
             Secrecy::IfFiled => entries.any(|it| it.passing.is_a_filing),
             Secrecy::OfAHiddenAction => {
                 let hides = |it: &Entry| {
-                    it.passing.npc_of.is_some_and(|game| game.hides_gm_rolls(&self.settings))
+                    it.passing.npc_of.as_ref().is_some_and(|game| self.house().hides_gm_rolls(game))
                 };
                 let is_theirs = |it: &Entry| self.is_gm() || it.owner == Some(self.caller.user);
                 entries.any(|it| it.passing.is_a_filing || (is_theirs(it) && hides(it)))

@@ -5,6 +5,7 @@ use super::post::Post;
 use super::sitting::{OpenTable, Reply};
 use crate::report::markdown;
 use crate::rules::model::{Encounter, GameId, ModeId};
+use crate::rules::play::cast::encounter::encounter_of;
 use crate::text::{Name, Typed, pick, same};
 
 const MOST_ENCOUNTERS: usize = 100;
@@ -22,7 +23,7 @@ impl OpenTable<'_> {
         let (server, user, name) = (self.caller.server, self.caller.user, Name::new(name)?);
         let conflict = self.record.state.latest()?;
         self.require_gm()?;
-        let (encounter, kept) = conflict.encounter(name, user);
+        let (encounter, kept) = encounter_of(conflict, name, user);
         let kept = markdown(kept);
         let (names, name) = (self.encounter_names().await?, &encounter.name);
         let old = names.iter().find(|old| same(old, name.as_str()));
@@ -53,14 +54,19 @@ impl OpenTable<'_> {
     pub async fn encounter(
         &mut self,
         typed: &Typed,
-        system: Option<GameId>,
+        system: Option<&GameId>,
         kind: Option<ModeId>,
     ) -> Result<Encounter> {
         let name = self.encounter_named(typed).await?;
         let encounter = self.tx.encounter(self.caller.server, self.caller.user, &name).await?;
-        let (own_system, own_kind) = encounter.game();
-        if (system.unwrap_or(own_system), kind.unwrap_or(own_kind)) != encounter.game() {
-            return Err(Denial::OtherEncounter(encounter.name, own_system, own_kind));
+        if system.is_some_and(|it| *it != encounter.game_id)
+            || kind.is_some_and(|it| it != encounter.mode_id)
+        {
+            return Err(Denial::OtherEncounter(
+                encounter.name,
+                encounter.game_id,
+                encounter.mode_id,
+            ));
         }
         if encounter.has_a_map() && !self.caller.bot_can_attach {
             Err(Denial::CannotAttach)

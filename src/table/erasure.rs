@@ -11,6 +11,7 @@ use super::sitting::OpenTable;
 use super::{Answer, Post, Postbox, Tables, Turn, timekeeper};
 use crate::ids::{ChannelId, CharacterId, Identity, LogNumber, ServerId, UserId};
 use crate::rules::model::{Holder, Phrase};
+use crate::rules::play::cast::forget::forget;
 use crate::store::{Belongings, Owing, StoreError, without_words_of};
 
 /// Posts stay in the outbox, for the courier to find when it starts.
@@ -112,7 +113,7 @@ impl Tables {
         let (mut tx, now, mut dice) = (writer.begin().await?, self.now(), self.dice.lock().await);
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
         let caller = timekeeper::unasked(&mut tx, server, channel).await?;
-        let mut table = OpenTable::open(tx, &caller, now, &mut *dice).await?;
+        let mut table = OpenTable::open(&self.games, tx, &caller, now, &mut *dice).await?;
         match table.record.gms.contains(&user) {
             // Any step may hold a GM's words.
             true => table.forget_steps().await?,
@@ -130,7 +131,8 @@ impl OpenTable<'_> {
     fn part_with(&mut self, user: UserId, characters: &[CharacterId]) {
         let (debts, record) = (self.debts(), &mut self.record);
         let was_gm = record.gms.extract_if(.., |gm| *gm == user).count() > 0;
-        let orphans = record.state.forget(
+        let orphans = forget(
+            &mut record.state,
             user,
             record.gms.first().copied().unwrap_or_default(),
             &mut record.counters,

@@ -8,9 +8,10 @@ use super::settings::{GM_ROLE, GmRole};
 use super::sitting::{OpenTable, PUBLIC, Reply};
 use crate::ids::{RoleId, UserId};
 use crate::report::label;
-use crate::rules::game::Context;
-use crate::rules::model::{Conflict, Refusal, Value};
-use crate::text::{Authored, Typed, pick_word};
+use crate::rules::model::Value;
+use crate::rules::play::Command;
+use crate::rules::play::gm::overrule::removable;
+use crate::text::{Typed, pick_word};
 
 const MOST_GMS: usize = 10;
 const MOST_BARRED: usize = 100;
@@ -27,71 +28,33 @@ impl OpenTable<'_> {
             GmRequest::Reset => Err(Denial::Stale),
             GmRequest::Undo => self.undo().await,
             GmRequest::Extend { by } => self.extend(&by),
-            GmRequest::Outcome { roll, correction } => self.correct(&roll, &correction).await,
+            GmRequest::Outcome { roll, correction } => self.correct_roll(&roll, correction).await,
             GmRequest::Next => {
                 self.require_gm()?;
                 let owed = self.debts();
                 self.bring_the_called(|ticket| owed.iter().any(|debt| debt.ticket == ticket))
                     .await?;
-                self.advance(|state, cx| state.settle(cx)).await
+                self.play(Command::Settle).await
             }
-            GmRequest::Call { who, stat, against, mods, group } => {
-                self.call(&who, stat, against, mods, group).await
-            }
-            GmRequest::Rest { who, wounds } => self.rest(&who, wounds).await,
-            GmRequest::Trigger { character, target } => {
-                self.play_as_gm(|conflict, cx| {
-                    conflict.trigger(conflict.cast.find(&character)?, target.as_ref(), cx)
-                })
-                .await
-            }
-            GmRequest::Resolve => self.play_as_gm(|conflict, cx| conflict.resolve(cx)).await,
-            GmRequest::Permit { character, mods, refuse } => {
-                self.play_as_gm(|conflict, cx| {
-                    conflict.permit(&character, mods.as_ref(), refuse, cx)
-                })
-                .await
-            }
-            GmRequest::Adjust { character, track, by, reason } => {
-                self.play_as_gm(|conflict, cx| {
-                    conflict.adjust(
-                        conflict.cast.find(&character)?,
-                        &track,
-                        by,
-                        reason.as_ref(),
-                        cx,
-                    )
-                })
-                .await
-            }
-            GmRequest::Effect { character, effect, rounds, remove } => {
-                let by = self.caller.user;
-                self.play_as_gm(|conflict, cx| match conflict.cast.find(&character)? {
-                    id if remove => {
-                        let mut held = Vec::from_iter(
-                            conflict.removable(id).map(|held| (label(&held.effect), held)),
-                        );
-                        held.sort_by(|a, b| a.0.cmp(&b.0));
-                        held.dedup_by(|a, b| a.0 == b.0);
-                        let typed = Typed::from(effect.as_str().trim_end_matches('…'));
-                        conflict.remove_effect(
-                            id,
-                            pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1,
-                            cx,
-                        );
-                        Ok(())
-                    }
-                    id => conflict.give_effect(id, &Authored { by, text: effect }, rounds, cx),
-                })
-                .await
+            GmRequest::Call { who, summons } => self.call_for(&who, summons).await,
+            GmRequest::Rest { who, wounds } => self.let_rest(&who, wounds).await,
+            GmRequest::RemoveEffect { character, effect } => {
+                let now = self.situation()?;
+                self.require_gm()?;
+                let id = now.cast.find(&character)?;
+                let mut held = Vec::from_iter(
+                    removable(&now, id).into_iter().map(|it| (label(&it.effect), it)),
+                );
+                held.sort_by(|a, b| a.0.cmp(&b.0));
+                held.dedup_by(|a, b| a.0 == b.0);
+                let typed = Typed::from(effect.as_str().trim_end_matches('…'));
+                let (_, effect) = pick_word("effect of theirs", &typed, held, |(label, _)| label)?;
+                self.play(Command::RemoveEffect(id, effect)).await
             }
         }
     }
 
-    pub async fn play_as_gm(
-        &mut self,
-        command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
-    ) -> Result<Reply> {
+    pub async fn play_as_gm(&mut self, command: Command) -> Result<Reply> {
         self.conflict()?;
         self.require_gm()?;
         self.play(command).await
@@ -122,7 +85,7 @@ impl OpenTable<'_> {
         }
         self.require_gm_role()?;
         if self.conflict().is_err() {
-            self.hand_over().await?;
+            self.take_the_table().await?;
             return Ok(self.say(self.gm_line()));
         }
         let before = std::mem::replace(&mut self.record.gms, vec![user]);
@@ -162,13 +125,13 @@ impl OpenTable<'_> {
         }
         self.say(News::Barred(user, true));
         self.record.state.drop_requests_of(user);
-        let (stepped, traces) = self.with_rules(|state, cx| state.turn_out(user, cx))?;
+        let ran = self.run(Command::TurnOut(user))?;
         // Undo takes back a character's leaving. It has no part in the bar itself.
-        if traces.entries.is_empty() {
-            self.record.state = stepped.state;
+        if ran.entries.is_empty() {
+            self.record.state = ran.state;
             return Ok(PUBLIC);
         }
-        self.take_step(stepped, traces).await
+        self.take_step(ran).await
     }
 
     fn share(

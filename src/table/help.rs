@@ -7,7 +7,7 @@ use super::post::Post;
 use super::settings;
 use super::sitting::{OpenTable, Reply};
 use crate::report::Panel;
-use crate::rules::model::GameId;
+use crate::rules::model::Spec;
 use crate::text::{Typed, fold, listed, pick_word, same};
 
 const PAGES: [&str; 4] = [
@@ -19,19 +19,19 @@ const PAGES: [&str; 4] = [
 /// For a word, which many sections may speak of.
 const MOST_SECTIONS: usize = 3;
 
-struct Section {
-    name: &'static str,
+struct Chapter<'a> {
+    name: &'a str,
     /// Its paragraphs and list items, with a blank one wherever the page has an empty line.
     passages: Vec<String>,
 }
 
 /// The game's own come first.
-fn sections(system: GameId) -> Vec<Section> {
+fn sections(spec: &Spec) -> Vec<Chapter<'_>> {
     let sections =
-        [system.manual()].into_iter().chain(PAGES).flat_map(|page| page.split("\n## ").skip(1));
+        [&*spec.manual].into_iter().chain(PAGES).flat_map(|page| page.split("\n## ").skip(1));
     sections
         .filter_map(|section| section.split_once('\n'))
-        .map(|(name, text)| Section { name, passages: passages(text) })
+        .map(|(name, text)| Chapter { name, passages: passages(text) })
         .collect()
 }
 
@@ -53,10 +53,10 @@ fn passages(text: &str) -> Vec<String> {
 }
 
 /// The sections, and then the game's own words.
-pub fn names(system: GameId) -> Vec<String> {
-    let sections = sections(system).into_iter().map(|section| section.name.to_owned());
+pub fn names(spec: &Spec) -> Vec<String> {
+    let sections = sections(spec).into_iter().map(|section| section.name.to_owned());
     let mut names: Vec<String> = sections.collect();
-    for word in system.glossary() {
+    for word in &spec.glossary {
         if !names.iter().any(|name| same(name, word.as_str())) {
             names.push(word.as_str().to_owned());
         }
@@ -76,14 +76,14 @@ fn mentions(text: &str, word: &str) -> usize {
 }
 
 /// What the manual says of a word, in the sections that have most to say first.
-fn about(word: &str, system: GameId) -> Vec<Section> {
+fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
     let word = fold(word);
     let defines = |passage: &String| {
         let lead = passage.strip_prefix("- ").and_then(|item| item.split(':').next());
         lead.is_some_and(|lead| lead.len() < 40 && mentions(lead, &word) > 0)
     };
-    let (own, mut found) = (system.manual().matches("\n## ").count(), Vec::new());
-    for (at, mut section) in sections(system).into_iter().enumerate() {
+    let (own, mut found) = (spec.manual.matches("\n## ").count(), Vec::new());
+    for (at, mut section) in sections(spec).into_iter().enumerate() {
         let is_its_subject = mentions(section.name, &word) > 0;
         let count: usize = section.passages.iter().map(|passage| mentions(passage, &word)).sum();
         let is_defined = section.passages.iter().any(defines);
@@ -99,11 +99,11 @@ fn about(word: &str, system: GameId) -> Vec<Section> {
 
 impl OpenTable<'_> {
     pub fn help(&self, wanted: Option<Typed>) -> Result<Reply> {
-        let (system, typed) =
-            (self.system(), wanted.clone().unwrap_or_else(|| "Quick start".into()));
-        let (names, sections) = (names(system), sections(system));
+        let (spec, typed) =
+            (self.rules()?.spec, wanted.clone().unwrap_or_else(|| "Quick start".into()));
+        let (names, sections) = (names(spec), sections(spec));
         let is_in_the_manual =
-            fold(typed.as_str()).len() > 2 && !about(typed.as_str(), system).is_empty();
+            fold(typed.as_str()).len() > 2 && !about(typed.as_str(), spec).is_empty();
         let name = match pick_word("topic", &typed, &names, |name| name.as_str()) {
             Ok(name) => Typed::from(name),
             Err(_) if is_in_the_manual => typed,
@@ -114,7 +114,7 @@ impl OpenTable<'_> {
         if whole.peek().is_some() {
             post.lines = whole.flat_map(|section| self.with_settings(section)).collect();
         } else {
-            let mut found = about(name.as_str(), system);
+            let mut found = about(name.as_str(), spec);
             let rest = found.split_off(found.len().min(MOST_SECTIONS));
             post.panels = found
                 .iter()
@@ -134,10 +134,10 @@ impl OpenTable<'_> {
     }
 
     /// A section, with this table's value after the first mention of each setting.
-    fn with_settings(&self, section: &Section) -> Vec<String> {
+    fn with_settings(&self, section: &Chapter) -> Vec<String> {
         let mut passages = section.passages.clone();
         // `system` is also the name of several commands' option.
-        for setting in settings::all(Some(self.system()))
+        for setting in settings::all(self.games, self.rules().ok().map(|it| it.spec))
             .filter(|it| it.name() != "system" || section.name == "Settings")
         {
             let (name, value) = (format!("`{}`", setting.name()), setting.value(&self.settings));
@@ -159,19 +159,18 @@ impl OpenTable<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::games::{lcon, sf, yzyrra};
 
     #[test]
     fn each_game_explains_its_own_words_and_settings() {
         let mut unexplained = Vec::new();
-        for system in GameId::all() {
-            let settings =
-                system.settings().into_iter().map(|setting| format!("`{}`", setting.name()));
-            let words =
-                system.glossary().into_iter().map(|word| word.as_str().to_owned()).chain(settings);
+        for spec in [&*sf::SPEC, &yzyrra::SPEC, &lcon::SPEC] {
+            let settings = spec.settings.iter().map(|setting| format!("`{}`", setting.name()));
+            let words = spec.glossary.iter().map(|word| word.as_str().to_owned()).chain(settings);
             unexplained.extend(
                 words
-                    .filter(|word| about(word, system).is_empty())
-                    .map(|word| format!("{system}: {word}")),
+                    .filter(|word| about(word, spec).is_empty())
+                    .map(|word| format!("{}: {word}", spec.id)),
             );
         }
         assert_eq!(unexplained, [""; 0]);
@@ -179,11 +178,8 @@ mod tests {
 
     #[test]
     fn a_word_leads_with_the_passage_that_defines_it() {
-        assert_eq!(
-            about("away", GameId::try_from(Typed::from("L-Con")).unwrap())[0].name,
-            "Deadlines and absence"
-        );
-        let found = about("feeble", GameId::try_from(Typed::from("L-Con")).unwrap());
+        assert_eq!(about("away", &lcon::SPEC)[0].name, "Deadlines and absence");
+        let found = about("feeble", &lcon::SPEC);
         assert_eq!(
             (found[0].name, &found[0].passages[0][..22]),
             ("Afflictions", "- Feeble: takes 1 more")

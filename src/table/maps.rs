@@ -1,22 +1,15 @@
 //! `/map`
 
 use super::MapRequest;
-use super::denial::{Denial, Result};
+use super::denial::Result;
 use super::sitting::{OpenTable, Reply};
+use crate::rules::play::Command;
+use crate::rules::play::view::tokens::whole_map;
 
 impl OpenTable<'_> {
     pub async fn map_command(&mut self, request: MapRequest) -> Result<Reply> {
         match request {
-            MapRequest::Show => {
-                Ok(self.show(self.record.state.latest()?.whole_map(&self.settings)?))
-            }
-            MapRequest::Create { .. } if !self.caller.bot_can_attach => Err(Denial::CannotAttach),
-            MapRequest::Create { width, height } => {
-                self.play_as_gm(|conflict, cx| conflict.create_map(width, height, cx)).await
-            }
-            MapRequest::Terrain { squares, kind } => {
-                self.play_as_gm(|conflict, cx| conflict.paint(&squares, kind, cx)).await
-            }
+            MapRequest::Show => Ok(self.show(whole_map(&self.latest()?)?)),
             MapRequest::Place { character, at, size } => {
                 let conflict = self.conflict()?;
                 let id = conflict.cast.find(&character)?;
@@ -27,8 +20,8 @@ impl OpenTable<'_> {
                 {
                     self.require_gm()?;
                 }
-                self.bring(&[id]).await?;
-                self.play(|conflict, cx| conflict.place(id, &at, size, cx)).await
+                self.bring_own(&[id]).await?;
+                self.play(Command::Place(id, at, size)).await
             }
         }
     }

@@ -58,6 +58,7 @@ use self::sitting::{OpenTable, Reply};
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
 use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
+use crate::rules::game::Games;
 use crate::store::{Delivery, Owing, Store, StoreError};
 
 pub use self::board::{BoardState, Refresh};
@@ -83,6 +84,7 @@ const WORKERS: usize = 2;
 
 pub struct Tables {
     store: Store,
+    games: Games,
     dice: Arc<Mutex<dyn Dice>>,
     clock: Clock,
     play_clock: std::sync::Mutex<PlayClock>,
@@ -152,6 +154,7 @@ enum Looked {
 impl Tables {
     pub async fn open(
         store: Store,
+        games: Games,
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Result<Self, StoreError> {
@@ -163,6 +166,7 @@ impl Tables {
             store.read().await?.heartbeat().await?.map_or(0, |last| last.lost + (at - last.at));
         let tables = Self {
             store,
+            games,
             dice,
             clock,
             play_clock: PlayClock::start(start, lost).into(),
@@ -205,7 +209,8 @@ impl Tables {
     ) -> Result<Looked, StoreError> {
         let mut dice = Random;
         let mut table =
-            OpenTable::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
+            OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
+                .await?;
         let trouble = postbox.trouble(caller).filter(|_| table.is_gm());
         let mut decided = table.decide(request).await;
         drop(table);

@@ -6,7 +6,10 @@ use super::post::{Attachment, Post};
 use super::rolls::difficulty;
 use super::sitting::{OpenTable, Reply};
 use crate::report::{self, Panel, markdown};
+use crate::rules::game::House;
 use crate::rules::model::{ActionInput, Audience, Odds, Refusal};
+use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
+use crate::rules::play::odds::of_an_action::odds_in_conflict;
 use crate::rules::play::{FreeRoll, Opponent};
 use crate::text::{Authored, Escaped, Typed};
 
@@ -21,7 +24,7 @@ pub struct OddsRequest {
 }
 
 /// What is still to be worked out, and needs nothing more from the table.
-type Sum<T> = Box<dyn FnOnce() -> Result<T> + Send>;
+type Sum<T> = Box<dyn FnOnce(House) -> Result<T> + Send>;
 
 fn answer(label: Option<Authored>, Odds { lines, tallies }: Odds) -> Reply {
     let (lines, charts) = (lines.into_iter().map(markdown).collect(), report::charts(tallies));
@@ -47,10 +50,12 @@ impl OpenTable<'_> {
             Err(Denial::Store(error)) => return Err(error.into()),
             other => other,
         };
+        let (games, settings) = (self.games.clone(), self.settings.clone());
         Ok(Reply::later(move || {
-            let odds = match in_the_conflict.map(|sum| sum()).transpose()?.flatten() {
+            let house = House { games: &games, settings: &settings };
+            let odds = match in_the_conflict.map(|sum| sum(house)).transpose()?.flatten() {
                 Some(odds) => odds,
-                None => on_the_side?()?,
+                None => on_the_side?(house)?,
             };
             Ok(answer(label, odds))
         }))
@@ -80,9 +85,15 @@ impl OpenTable<'_> {
         let (conflict, input) =
             (self.conflict()?.clone(), ActionInput { mods: roll.mods.clone(), ..input.clone() });
         let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) };
-        let (defence, settings) = (defence.clone(), self.settings.clone());
-        Ok(Some(Box::new(move || {
-            match conflict.odds(id, &input, defence.as_ref(), audience, &settings) {
+        let defence = defence.clone();
+        Ok(Some(Box::new(move |house| {
+            match odds_in_conflict(
+                &house.situation(conflict)?,
+                id,
+                &input,
+                defence.as_ref(),
+                audience,
+            ) {
                 Ok(None) if is_an_action => Err(Denial::OddsOfNothing),
                 Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),
                 odds => Ok(odds?),
@@ -112,11 +123,8 @@ impl OpenTable<'_> {
                 }
             }),
         };
-        let sheet = self.sheet_for(&roll, character.as_ref()).await?;
-        let (user, system) = (self.caller.user, self.system());
-        let (state, settings) = (self.record.state.clone(), self.settings.clone());
-        Ok(Box::new(move || {
-            Ok(state.odds_of(&roll, opponent, (user, system, sheet.as_ref()), &settings)?)
-        }))
+        let (by, state) =
+            (self.thrower(&roll, character.as_ref()).await?, self.record.state.clone());
+        Ok(Box::new(move |house| Ok(odds_of_a_roll(state, &roll, &by, opponent, house)?)))
     }
 }

@@ -10,9 +10,13 @@ use super::sitting::{OpenTable, PUBLIC, Reply};
 use super::{Button, Post, Press};
 use crate::ids::{CharacterId, Identity, Ticket};
 use crate::report::{self, Panel, markdown};
+use crate::rules::game::House;
 use crate::rules::model::{
-    ActionInput, ActorId, Duty, Holder, Notice, Orders, Refusal, Seat, StandingOrder, State, Verb,
+    ActionInput, ActorId, Duty, Holder, Orders, Refusal, Seat, StandingOrder, State, Verb,
 };
+use crate::rules::play::Command;
+use crate::rules::play::orders::ordering::read_order;
+use crate::rules::play::turn::ahead::filed_lines;
 use crate::store::StoreError;
 use crate::text::{Typed, same};
 
@@ -90,30 +94,23 @@ impl OpenTable<'_> {
             other => other,
         })?;
         if holder != Holder::Npcs && !matches!(request, OrdersRequest::Show) {
-            self.bring(&[id]).await?;
+            self.bring_own(&[id]).await?;
         }
         let mut orders = self.record.orders.get(&holder).cloned().unwrap_or_default();
         match request {
             OrdersRequest::Show => return self.show_orders(&holder, id),
             OrdersRequest::Autoroll(on) => orders.autoroll = Some(on),
-            OrdersRequest::Give { duty, input, requirements } => {
-                orders.add(self.conflict()?.read_order(
-                    id,
-                    duty,
-                    &input,
-                    requirements.as_ref(),
-                    &self.settings,
-                )?)?
-            }
+            OrdersRequest::Give { duty, input, requirements } => orders.add(read_order(
+                &self.situation()?,
+                id,
+                duty,
+                &input,
+                requirements.as_ref(),
+            )?)?,
             OrdersRequest::Clear => {
                 orders = Orders::default();
-                if holder != Holder::Npcs && !self.conflict()?.filed(id).is_empty() {
-                    self.play(|conflict, cx| {
-                        conflict.withdraw_filed(id);
-                        cx.say(Notice::TakesBackFiled(conflict.cast[id].name().clone()));
-                        Ok(())
-                    })
-                    .await?;
+                if holder != Holder::Npcs && !filed_lines(&self.situation()?, id).is_empty() {
+                    self.play(Command::WithdrawFiled(id)).await?;
                 }
             }
         }
@@ -129,23 +126,23 @@ impl OpenTable<'_> {
         }
         self.record.orders.set(holder.clone(), orders);
         let reply = self.show_orders(&holder, id)?;
-        self.advance_if_it_speaks(|state, cx| state.step(cx, |_, _| Ok(()))).await?;
+        self.play_if_it_speaks(Command::FollowOrders).await?;
         Ok(reply)
     }
 
     fn show_orders(&self, holder: &Holder, id: ActorId) -> Result<Reply> {
-        let conflict = self.conflict()?;
+        let conflict = self.situation()?;
         let lines_of = |holder: &Holder| {
             self.record
                 .orders
                 .get(holder)
-                .map(|orders| report::orders(orders, conflict.rules.kind(), &conflict.cast))
+                .map(|orders| report::orders(orders, conflict.mode_id, &conflict.cast))
                 .unwrap_or_default()
         };
         let own = |id: ActorId| {
             [
                 lines_of(&Holder::of(&conflict.cast[id])),
-                conflict.filed(id).into_iter().map(markdown).collect(),
+                filed_lines(&conflict, id).into_iter().map(markdown).collect(),
             ]
             .concat()
         };
@@ -183,7 +180,10 @@ impl OpenTable<'_> {
 
     /// The first time that a player rolls for an action or defends, offers to do the like for them.
     pub fn offer(&mut self, id: ActorId, duty: Duty, input: &ActionInput) -> Reply {
-        let Ok(conflict) = self.record.state.conflict() else { return PUBLIC };
+        let house = House { games: self.games, settings: &self.settings };
+        let Ok(conflict) = self.record.state.conflict().and_then(|it| house.situation(it)) else {
+            return PUBLIC;
+        };
         let (actor, is_a_defence) = (&conflict.cast[id], duty == Duty::Defence);
         let (holder, given) = (
             Holder::of(actor),
@@ -195,9 +195,10 @@ impl OpenTable<'_> {
             .iter()
             .filter(|offer| offer.holder == holder)
             .flat_map(|offer| &offer.order);
-        let has_one = given.orders.iter().chain(offered).any(|order| {
-            order.is_a_defence() == is_a_defence && order.kind == conflict.rules.kind()
-        });
+        let has_one =
+            given.orders.iter().chain(offered).any(|order| {
+                order.is_a_defence() == is_a_defence && order.kind == conflict.mode_id
+            });
         if has_one
             || actor.seat() != Seat::Player(self.caller.user)
             || input.to.is_some()
@@ -210,10 +211,8 @@ impl OpenTable<'_> {
                 .iter()
                 .all(|idle| order.input.action != Some(idle.as_str().into()))
         };
-        let Some(order) = conflict
-            .read_order(id, duty, input, None, &self.settings)
-            .ok()
-            .filter(is_worth_keeping)
+        let Some(order) =
+            read_order(&conflict, id, duty, input, None).ok().filter(is_worth_keeping)
         else {
             return PUBLIC;
         };

@@ -7,6 +7,9 @@ use super::{Form, Intent, Post, Span};
 use crate::ids::Ticket;
 use crate::report::markdown;
 use crate::rules::model::{ActorId, Duty, Field, Owed, Question, Refusal};
+use crate::rules::play::Command;
+use crate::rules::play::turn::ahead::{filed_lines, must_file_ahead};
+use crate::rules::play::turn::defend::attacks_on;
 use crate::text::{Typed, pick};
 
 impl OpenTable<'_> {
@@ -29,36 +32,36 @@ impl OpenTable<'_> {
             Intent::Oppose | Intent::Assist => return self.involve(form).await,
             Intent::Declare => self.declarer(form.character.as_ref())?,
             Intent::Defend => match self.opposition(form)? {
-                Some(debt) => return self.answer_opposed(debt, form).await,
+                Some(debt) => return self.answer_opposition(debt, form).await,
                 None if self.conflict().is_err() => return Err(Denial::NothingToAnswer),
                 None => self.defender(form.character.as_ref(), form.within)?,
             },
         };
         let sheet = &self.conflict()?.cast[id].sheet;
         (form.character, form.who) = (Some(sheet.name.as_str().into()), Some(sheet.id));
-        self.bring(&[id]).await?;
-        let by_gm = self.is_gm();
-        if form.intent == Intent::Declare && self.conflict()?.must_file_ahead(id) {
-            self.play(|conflict, cx| conflict.file_ahead(id, &form.input, by_gm, cx)).await?;
-            let lines = self.conflict().map(|conflict| conflict.filed(id)).unwrap_or_default();
+        self.bring_own(&[id]).await?;
+        let (input, by_gm) = (Box::new(form.input.clone()), self.is_gm());
+        if form.intent == Intent::Declare && must_file_ahead(&self.situation()?, id) {
+            self.play(Command::FileAhead(id, input, by_gm)).await?;
+            let lines = self.situation().map(|now| filed_lines(&now, id)).unwrap_or_default();
             let lines = Vec::from_iter(lines.into_iter().map(markdown));
             return Ok(Reply::Public {
                 aside: (!lines.is_empty()).then(|| Post { lines, ..Post::default() }),
             });
         }
         if form.intent == Intent::Declare {
-            self.play(|conflict, cx| conflict.declare(id, &form.input, by_gm, cx)).await?;
+            self.play(Command::Declare(id, input, by_gm)).await?;
             return Ok(self.offer(id, Duty::Fallback, &form.input));
         }
         let attack = self.attack(id, form)?;
         form.within = Some(Span::one(attack));
-        self.play(|conflict, cx| conflict.defend(id, attack, &form.input, by_gm, cx)).await?;
+        self.play(Command::Defend(id, attack, input, by_gm)).await?;
         Ok(self.offer(id, Duty::Defence, &form.input))
     }
 
     pub fn attack(&self, id: ActorId, form: &Form) -> Result<Ticket> {
         let conflict = self.conflict()?;
-        let mut attacks = conflict.attacks_on(id);
+        let mut attacks = attacks_on(conflict, id);
         attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
         match (&form.against, &attacks[..]) {
             (_, []) => Err(Refusal::NoAttack(conflict.cast[id].name().clone()).into()),
@@ -100,14 +103,14 @@ impl OpenTable<'_> {
             self.conflict()?;
             ids.push(*self.own_actors().first().ok_or(Denial::NotPlaying)?);
         }
-        self.bring(&ids).await?;
-        self.play(|conflict, cx| ids.iter().try_for_each(|&id| conflict.done(id, cx))).await
+        self.bring_own(&ids).await?;
+        self.play(Command::Done(ids)).await
     }
 
-    pub async fn roll_owed(&mut self, tickets: Vec<Ticket>) -> Result<Reply> {
+    pub async fn roll_for(&mut self, tickets: Vec<Ticket>) -> Result<Reply> {
         let owed = self.debts().into_iter().filter(|debt| tickets.contains(&debt.ticket));
-        self.bring(&Vec::from_iter(owed.filter_map(|debt| debt.owed.actor()))).await?;
+        self.bring_own(&Vec::from_iter(owed.filter_map(|debt| debt.owed.actor()))).await?;
         self.bring_the_called(|ticket| tickets.contains(&ticket)).await?;
-        self.advance(|state, cx| state.roll_owed(&tickets, cx)).await
+        self.play(Command::RollOwed(tickets)).await
     }
 }

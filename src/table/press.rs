@@ -9,6 +9,9 @@ use crate::ids::{LogNumber, Ticket};
 use crate::rules::model::{
     ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat, Verb,
 };
+use crate::rules::play::Command;
+use crate::rules::play::cast::escalate::invites_escalation;
+use crate::rules::play::view::summary::status;
 use crate::table::LogFilter;
 use crate::text::Typed;
 
@@ -82,7 +85,7 @@ impl OpenTable<'_> {
             }
             Press::Begin(conflict) => {
                 self.still(|now| now.ticket == conflict)?;
-                self.begin(Opening::default()).await
+                self.begin_conflict(Opening::default()).await
             }
             Press::Declare(turn, verb) => {
                 self.still(|now| now.turn_ticket() == turn)?;
@@ -97,26 +100,27 @@ impl OpenTable<'_> {
                 self.act(Form::new(Intent::Declare, ActionInput { replace: true, ..guided(None) }))
                     .await
             }
-            Press::Quarrel(ticket, kind) => self.quarrel(ticket, kind).await,
-            Press::Escalate(conflict) => match self.record.state.latest() {
-                Ok(latest) if latest.ticket == conflict && latest.invites_escalation() => {
-                    self.escalate(None).await
+            Press::Quarrel(ticket, kind) => self.take_up_quarrel(ticket, kind).await,
+            Press::Escalate(conflict) => {
+                match self.latest().is_ok_and(|it| it.ticket == conflict && invites_escalation(&it))
+                {
+                    true => self.escalate_conflict(None).await,
+                    false => Err(Denial::Stale),
                 }
-                _ => Err(Denial::Stale),
-            },
+            }
             Press::EndTurn(turn) => {
                 self.still(|now| now.turn_ticket() == turn)?;
                 self.pressed(Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
-                self.play(|conflict, cx| conflict.call_turn(cx)).await
+                self.play(Command::EndTurn).await
             }
             Press::Roll(span) => {
                 let rolls = self.pressed(span, Debt::is_a_players_roll)?;
-                self.roll_owed(rolls).await
+                self.roll_for(rolls).await
             }
             Press::RollNpcs(span) => {
                 let rolls =
                     self.pressed(span, |debt| debt.owed.is_a_roll() && debt.by == Seat::Gm)?;
-                self.roll_owed(rolls).await
+                self.roll_for(rolls).await
             }
             Press::Defend(span) | Press::Waive(span) => {
                 self.pressed(span, |debt| debt.owed.is_an_answer())?;
@@ -131,10 +135,7 @@ impl OpenTable<'_> {
 
     async fn rule(&mut self, span: Span, permitted: bool) -> Result<Reply> {
         let rulings = self.pressed(span, |debt| debt.owed.is_a_ruling())?;
-        self.play(|conflict, cx| {
-            rulings.iter().try_for_each(|&t| conflict.rule(t, permitted, None, cx))
-        })
-        .await
+        self.play(Command::Rule(rulings, permitted)).await
     }
 
     pub fn still(&self, holds: impl FnOnce(&Conflict) -> bool) -> Result<()> {
@@ -149,7 +150,10 @@ impl OpenTable<'_> {
             open.iter().filter(|d| self.sits(d.by)).map(|d| d.ticket).collect();
         match (open.is_empty(), theirs.is_empty()) {
             (true, _) => Err(Denial::Stale),
-            (false, true) => Err(Denial::NotOwed(prompt::waiting_on(&self.record.state))),
+            (false, true) => Err(Denial::NotOwed(prompt::waiting_on(
+                &self.debts(),
+                self.situation().ok().as_ref(),
+            ))),
             (false, false) => Ok(theirs),
         }
     }
@@ -157,8 +161,8 @@ impl OpenTable<'_> {
     fn private_status(&self) -> Result<Reply> {
         let runs_it = self.is_gm() && self.conflict().is_ok();
         let audience = if runs_it { Audience::Gm } else { Audience::Table };
-        let mut post = Post::summary(self.record.state.status(&self.settings)?, audience);
-        prompt::add_to(&mut post, &self.record, self.now);
+        let mut post = Post::summary(status(&self.latest()?), audience);
+        prompt::add_to(&mut post, &self.record, self.latest().ok().as_ref(), self.now);
         Ok(Reply::Private(post))
     }
 }

@@ -5,41 +5,39 @@ use super::{Button, Post, Press, Span};
 use crate::clock::Now;
 use crate::ids::Ticket;
 use crate::report::{Panel, markdown};
-use crate::rules::model::{Conflict, Debt, GameId, Owed, Seat, State};
+use crate::rules::game::Situation;
+use crate::rules::model::{Debt, ModeId, Owed, Seat};
+use crate::rules::play::cast::escalate::invites_escalation;
+use crate::rules::play::turn::declare::rest_of_turn;
 use crate::text::{Escaped, Name, Typed, listed};
 
 /// Past this many, rulings or called rolls share one button. A message holds 25.
 const MOST_NAMED_RULINGS: usize = 3;
 const MOST_NAMED_ROLLS: usize = 5;
 
-pub fn add_to(post: &mut Post, record: &Record, now: Now) {
-    let state = &record.state;
-    let (conflict, debts) = (state.conflict().ok(), state.debts());
-    if let Some(ended) =
-        state.latest().ok().filter(|latest| latest.invites_escalation() && post.title.is_some())
-    {
+/// `latest` is the table's conflict, even if it is over.
+pub fn add_to(post: &mut Post, record: &Record, latest: Option<&Situation>, now: Now) {
+    let (conflict, debts) = (latest.filter(|it| !it.is_over()), record.state.debts());
+    if let Some(ended) = latest.filter(|it| invites_escalation(it) && post.title.is_some()) {
         post.buttons.push(Button::other("Escalate to Combat", Press::Escalate(ended.ticket)));
     }
-    if conflict.is_none() && debts.is_empty() {
-        return;
+    if conflict.is_some() || !debts.is_empty() {
+        post.panels.push(next(record, conflict, now));
+        post.buttons.extend(conflict.into_iter().flat_map(|it| turn_buttons(it, &debts)));
+        post.buttons.extend(debt_buttons(&debts));
+        post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));
     }
-    post.panels.push(next(record, now));
-    post.buttons
-        .extend(conflict.map(|conflict| turn_buttons(conflict, &debts)).unwrap_or_default());
-    post.buttons.extend(debt_buttons(&debts));
-    post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));
 }
 
-pub fn next(record: &Record, now: Now) -> Panel {
-    let conflict = record.state.conflict().ok();
+pub fn next(record: &Record, conflict: Option<&Situation>, now: Now) -> Panel {
     let heading = conflict
-        .and_then(Conflict::whose_turn)
+        .and_then(|it| it.whose_turn())
         .map_or("Next".to_owned(), |turn| format!("Next: {}", markdown(turn)));
     let pause =
-        conflict.and_then(Conflict::paused).map(|_| "Paused: no deadline is running.".to_owned());
+        conflict.and_then(|it| it.paused()).map(|_| "Paused: no deadline is running.".to_owned());
     Panel::wide(
         heading,
-        [waiting_on(&record.state)]
+        [waiting_on(&record.state.debts(), conflict)]
             .into_iter()
             .chain(record.deadline_lines(now))
             .chain(pause)
@@ -48,19 +46,11 @@ pub fn next(record: &Record, now: Now) -> Panel {
 }
 
 /// Only the latest failure in a post gets buttons, so that their labels are not ambiguous.
-pub fn offer_conflict(post: &mut Post, quarrel: Ticket, system: GameId) {
+pub fn offer_conflict(post: &mut Post, quarrel: Ticket, modes: &[ModeId]) {
     post.buttons.retain(|button| !matches!(button.press, Press::Quarrel(..)));
     post.buttons.extend(
-        system.kinds().map(|kind| Button::other(kind.to_string(), Press::Quarrel(quarrel, kind))),
+        modes.iter().map(|&kind| Button::other(kind.to_string(), Press::Quarrel(quarrel, kind))),
     );
-}
-
-pub fn waiting_on(state: &State) -> String {
-    let debts = state.debts();
-    if debts.is_empty() {
-        return "Players join, the GM adds the others with `/conflict add`, and then the GM begins.".to_owned();
-    }
-    waiting_for(state, &debts)
 }
 
 /// Whom the debts concern, each once.
@@ -74,15 +64,14 @@ pub fn names(debts: &[Debt], wanted: fn(Owed) -> bool) -> Vec<&Name> {
     names
 }
 
-pub fn waiting_for(state: &State, debts: &[Debt]) -> String {
+pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
+    if debts.is_empty() {
+        return "Players join, the GM adds the others with `/conflict add`, and then the GM begins.".to_owned();
+    }
     let names = |wanted| Some(listed(names(debts, wanted))).filter(|names| !names.is_empty());
     let declaring = listed(debts.iter().filter_map(|debt| {
         let Owed::Declaration(id) = debt.owed else { return None };
-        let left = state
-            .conflict()
-            .ok()?
-            .rest_of_turn(id)
-            .map(|left| format!(" ({} left)", markdown(left)));
+        let left = rest_of_turn(conflict?, id).map(|left| format!(" ({} left)", markdown(left)));
         Some(format!("{}{}", debt.name, left.unwrap_or_default()))
     }));
     let mut matters: Vec<String> =
@@ -106,7 +95,7 @@ fn matter(debt: &Debt) -> Option<String> {
     Some(format!("{}'s {matter}", debt.name.as_str()))
 }
 
-fn turn_buttons(conflict: &Conflict, debts: &[Debt]) -> Vec<Button> {
+fn turn_buttons(conflict: &Situation, debts: &[Debt]) -> Vec<Button> {
     let (ticket, turn) = (conflict.ticket, conflict.turn_ticket());
     if conflict.is_gathering() {
         return vec![
@@ -116,13 +105,13 @@ fn turn_buttons(conflict: &Conflict, debts: &[Debt]) -> Vec<Button> {
     }
     let mut buttons = Vec::new();
     if debts.iter().any(|debt| matches!(debt.owed, Owed::Declaration(_))) {
-        let verbs = conflict.rules.buttons().into_iter();
+        let verbs = conflict.spec().buttons.iter();
         buttons.extend(
             verbs.map(|verb| {
                 Button::main(verb.as_str(), Press::Declare(turn, verb.as_str().into()))
             }),
         );
-        if conflict.rules.actions_a_turn() > 1 {
+        if conflict.spec().actions_a_turn > 1 {
             buttons.push(Button::other("Other action", Press::Declare(turn, Typed::default())));
             buttons.push(Button::other("Start over", Press::StartOver(turn)));
         }

@@ -7,8 +7,7 @@ use super::deadlines::Timer;
 use super::draft::Draft;
 use super::orders::Offer;
 use crate::ids::{ChannelId, Fingerprint, LogNumber, PostNumber, Ticket, UserId};
-use crate::rules::game::Counters;
-use crate::rules::model::{Debt, OrderBook, Seat, State};
+use crate::rules::model::{Counters, Debt, OrderBook, Seat, State};
 use crate::store::Wait;
 
 /// All that is stored for one table. An undo restores `state` and leaves the rest.

@@ -4,11 +4,11 @@ use super::rolls::difficulty;
 use super::{Form, Intent, LogRequest, OddsRequest, Post, Press, Scope};
 use crate::files::{Format, Import, Row};
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
-use crate::rules::model::{ActionInput, Duty, GoalInput, ModeId, Opening, Terrain};
-use crate::rules::play::{Correction, FreeRoll};
+use crate::rules::model::{ActionInput, Duty, GoalInput, ModeId, Opening};
+use crate::rules::play::{Correction, FreeRoll, Ruling, Summons};
 use crate::store::Address;
 use crate::table::PrivacyRequest;
-use crate::text::{Authored, Typed};
+use crate::text::Typed;
 
 /// In bytes as they are stored: one table, and one user's sheets and encounters on one server.
 pub const LARGEST_TABLE: usize = 1_000_000;
@@ -69,6 +69,7 @@ pub enum Request {
     Press(Press),
     Conflict(ConflictRequest),
     Gm(GmRequest),
+    Ruling(Ruling),
     Map(MapRequest),
     Character(CharacterRequest),
     Settings(SettingsRequest),
@@ -99,39 +100,23 @@ pub enum ConflictRequest {
         owner: Option<UserId>,
     },
     Begin(Opening),
-    Goal(GoalInput),
     Status,
-    Pause,
     Resume,
     Remove {
         character: Typed,
     },
-    Ally {
-        team: Typed,
-        with: Typed,
-        end: bool,
-    },
-    /// With `fails`, it ends there. With an opening, the Combat begins at once.
-    Escalate {
-        fails: bool,
-        opening: Option<Opening>,
-    },
-    End {
-        winner: Option<Typed>,
-    },
+    /// With an opening, the Combat begins at once.
+    Escalate(Option<Opening>),
 }
 
 #[derive(Clone, Debug)]
 pub enum GmRequest {
     Next,
-    Adjust { character: Typed, track: Typed, by: i32, reason: Option<Authored> },
+
     Outcome { roll: Typed, correction: Correction },
-    Effect { character: Typed, effect: Typed, rounds: Option<u32>, remove: bool },
-    Permit { character: Typed, mods: Option<Typed>, refuse: bool },
-    Call { who: Typed, stat: Typed, against: Option<i64>, mods: Option<Typed>, group: bool },
-    Trigger { character: Typed, target: Option<Typed> },
+    RemoveEffect { character: Typed, effect: Typed },
+    Call { who: Typed, summons: Summons },
     Rest { who: Typed, wounds: Option<u32> },
-    Resolve,
     Extend { by: Typed },
     Undo,
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
@@ -191,9 +176,8 @@ pub enum Item {
 
 #[derive(Clone, Debug)]
 pub enum MapRequest {
-    Create { width: i32, height: i32 },
     Place { character: Typed, at: Typed, size: Option<i32> },
-    Terrain { squares: Typed, kind: Terrain },
+
     Show,
 }
 
@@ -260,7 +244,7 @@ impl Request {
             Self::Act(_)
             | Self::Orders { .. }
             | Self::Press(Press::Draft(..))
-            | Self::Gm(GmRequest::Effect { .. }) => Some(LARGEST_TABLE),
+            | Self::Ruling(Ruling::Effect { .. }) => Some(LARGEST_TABLE),
             _ => None,
         }
     }
@@ -276,6 +260,18 @@ impl Request {
         )
     }
 
+    /// Whether it is one of `/gm`, which steps in even before a conflict has begun.
+    pub fn is_a_gms_tool(&self) -> bool {
+        use Ruling::{Adjust, Effect, Permit, Resolve, Trigger};
+        matches!(
+            self,
+            Self::Gm(_)
+                | Self::Ruling(
+                    Adjust { .. } | Effect { .. } | Permit { .. } | Trigger { .. } | Resolve
+                )
+        )
+    }
+
     /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.
     pub fn is_a_ruling(&self) -> bool {
         match self {
@@ -284,13 +280,8 @@ impl Request {
                 GmRequest::Call { .. } | GmRequest::Share { .. } | GmRequest::Claim
             ),
             Self::Map(request) => !matches!(request, MapRequest::Show),
-            Self::Conflict(request) => matches!(
-                request,
-                ConflictRequest::Goal(_)
-                    | ConflictRequest::Ally { .. }
-                    | ConflictRequest::Remove { .. }
-                    | ConflictRequest::End { .. }
-            ),
+            Self::Ruling(ruling) => !matches!(ruling, Ruling::Pause | Ruling::BreakDown),
+            Self::Conflict(request) => matches!(request, ConflictRequest::Remove { .. }),
             Self::Character(_) | Self::Settings(_) => true,
             _ => false,
         }

@@ -1,12 +1,12 @@
 //! `/roll`: what is owed, or else a roll on the side, which may be secret.
 
 use super::denial::{Denial, Result};
-use super::sitting::{OpenTable, Reply};
+use super::sitting::{OpenTable, Reply, entries};
 use super::{Form, Intent, Post, prompt};
 use crate::ids::{LogNumber, Ticket};
 use crate::report::{self, Detail};
 use crate::rules::model::{ActionInput, ActorId, Audience, Debt, Owed, Seat, Sheet};
-use crate::rules::play::FreeRoll;
+use crate::rules::play::{Command, FreeRoll, Thrower};
 use crate::text::{Typed, fold, pick, same};
 
 /// `12`, `DC 12` or `vs. 12`
@@ -49,40 +49,39 @@ impl OpenTable<'_> {
         {
             return Ok(reply);
         }
-        let sheet = self.sheet_for(&roll, character.as_ref()).await?;
-        let (user, system, is_an_onlooker) =
-            (self.caller.user, self.system(), self.is_an_onlooker());
-        let (helped, traces) = self.with_rules(|state, cx| {
-            state.roll_freely(&roll, user, system, sheet.as_ref(), is_an_onlooker, cx)
-        })?;
-        let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(user) };
-        let secret = traces.entries.iter().find(|entry| audience.is_in_on(entry));
+        let (by, has_a_stat) =
+            (self.thrower(&roll, character.as_ref()).await?, roll.stat.is_some());
+        let ran = self.run(Command::Roll(Box::new((roll, by))))?;
+        let audience = if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) };
+        let secret = entries(&self.events).find(|entry| audience.is_in_on(entry));
         let mut aside =
             secret.map(|it| Post::plain(report::fact(audience.entry(it), Detail::Full)));
         if aside.is_none()
-            && roll.stat.is_some()
+            && has_a_stat
             && self.debts().iter().any(|d| d.is_a_players_roll() && self.sits(d.by))
         {
             aside = Some(Post::plain(
                 "That was a roll on the side. `/roll` with no options makes the one you owe.",
             ));
         }
-        if let Some(state) = helped {
-            self.take_step(state.into(), traces).await?;
+        if ran.state.help != self.record.state.help {
+            self.take_step(ran).await?;
         }
         Ok(Reply::Public { aside })
     }
 
-    pub async fn sheet_for(
-        &mut self,
-        roll: &FreeRoll,
-        character: Option<&Typed>,
-    ) -> Result<Option<Sheet>> {
-        match character {
-            Some(typed) => self.sheet_to_roll_as(typed).await.map(Some),
-            None if roll.may_need_a_sheet() => self.usual_sheet().await,
-            None => Ok(None),
-        }
+    pub async fn thrower(&mut self, roll: &FreeRoll, character: Option<&Typed>) -> Result<Thrower> {
+        let sheet = match character {
+            Some(typed) => Some(self.sheet_to_roll_as(typed).await?),
+            None if roll.may_need_a_sheet() => self.usual_sheet().await?,
+            None => None,
+        };
+        Ok(Thrower {
+            user: self.caller.user,
+            game: self.game(None)?,
+            sheet,
+            is_an_onlooker: self.is_an_onlooker(),
+        })
     }
 
     /// The caller's debts, or those of the character that `as` names.
@@ -130,7 +129,7 @@ impl OpenTable<'_> {
         if owes(Owed::is_a_roll) && *roll != FreeRoll::default() {
             Err(Denial::Frozen)
         } else if !tickets.is_empty() {
-            self.roll_owed(tickets).await.map(Some)
+            self.roll_for(tickets).await.map(Some)
         } else if owes(Owed::is_an_answer) {
             let form =
                 Form::new(Intent::Defend, ActionInput { guided: true, ..ActionInput::default() });
@@ -141,7 +140,7 @@ impl OpenTable<'_> {
             .conflict()
             .is_ok_and(|conflict| actors.iter().any(|&id| conflict.has_a_roll_coming(id)))
         {
-            Err(Denial::NotYet(prompt::waiting_on(&self.record.state)))
+            Err(Denial::NotYet(prompt::waiting_on(&self.debts(), self.situation().ok().as_ref())))
         } else {
             Ok(None)
         }

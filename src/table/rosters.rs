@@ -7,7 +7,8 @@ use super::sitting::{OpenTable, Reply};
 use super::{CharacterRequest, Request};
 use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
 use crate::ids::Ticket;
-use crate::rules::model::{GameId, Sheet};
+use crate::rules::game::Games;
+use crate::rules::model::Sheet;
 use crate::store::ImportKey;
 use crate::text::{Typed, fold, plural};
 
@@ -29,9 +30,11 @@ impl OpenTable<'_> {
     }
 
     pub async fn plan_import(&mut self, rows: Vec<Row>, system: Option<Typed>) -> Result<Reply> {
-        let system = system.map_or(Ok(self.system()), GameId::try_from)?;
-        let (saved, user) = (self.own_sheets().await?, self.caller.user);
-        Ok(Reply::later(move || preview(files::plan(&rows, &saved, user, system)?, &saved)))
+        let system = self.game(system.as_ref())?;
+        let (saved, user, games) = (self.own_sheets().await?, self.caller.user, self.games.clone());
+        Ok(Reply::later(move || {
+            preview(&games, files::plan(&games, &rows, &saved, user, &system)?, &saved)
+        }))
     }
 
     pub async fn propose_import(&mut self, imports: &[Import], preview: Post) -> Result<Reply> {
@@ -70,15 +73,15 @@ impl OpenTable<'_> {
     }
 
     pub async fn export(&mut self, format: Format) -> Result<Reply> {
-        let sheets = self.own_sheets().await?;
-        Ok(Reply::later(move || file(format, &sheets)))
+        let (sheets, games) = (self.own_sheets().await?, self.games.clone());
+        Ok(Reply::later(move || file(&games, format, &sheets)))
     }
 }
 
-fn preview(planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply> {
+fn preview(games: &Games, planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply> {
     let in_file = planned.len();
     let (mut lines, imports): (Vec<String>, Vec<Import>) =
-        planned.into_iter().filter_map(|it| Some((it.preview()?, it))).unzip();
+        planned.into_iter().filter_map(|it| Some((it.preview(games)?, it))).unzip();
     let new = check_room(&imports, saved)?;
     if imports.is_empty() {
         return Ok(Reply::Private(Post::plain("Your sheets already say all that this file does.")));
@@ -96,8 +99,8 @@ fn preview(planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply> {
     )))))
 }
 
-fn file(format: Format, sheets: &[Sheet]) -> Result<Reply> {
-    let bytes = files::write(format, sheets)?;
+fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Reply> {
+    let bytes = files::write(games, format, sheets)?;
     let count = plural(sheets.len() as u32, "character");
     let said = match bytes.len() {
         _ if sheets.is_empty() => return Err(Denial::NothingToExport),

@@ -1,6 +1,6 @@
 //! `/settings`. A server, a channel and a thread can each hold a value, and the nearest wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
 use serde::de::IgnoredAny;
@@ -13,13 +13,15 @@ use super::sitting::{OpenTable, Reply};
 use super::{Caller, Post, SettingsRequest};
 use crate::ids::{ChannelId, RoleId, UserId};
 use crate::report::{about_setting, markdown};
+use crate::rules::game::Games;
 use crate::rules::model::{
-    AnySetting, GameId, Remark, SYSTEM, Setting, SettingValue, Settings, Value, settings_of,
+    APPROVE_ACTIONS, AUTO_END_TURN, AnySetting, Remark, Setting, SettingValue, Settings, Spec,
+    Value,
 };
 use crate::store::{Author, Set, StoreError};
 use crate::text::{Typed, fold, pick_word};
 
-pub static GM_ROLE: Setting<GmRole> = Setting { name: "gm-role", default: GmRole(None) };
+pub const GM_ROLE: Setting<GmRole> = Setting { name: "gm-role", default: GmRole(None) };
 
 #[derive(Clone, Copy, Debug)]
 pub struct GmRole(pub Option<RoleId>);
@@ -51,13 +53,18 @@ impl SettingValue for GmRole {
     }
 }
 
-pub fn all(of: Option<GameId>) -> impl Iterator<Item = &'static dyn AnySetting> {
-    let own: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
-    settings_of(of).chain(own)
+/// The shared settings, then those of one game or of them all, and then the table's own.
+pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &'a dyn AnySetting> {
+    const OWN: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
+    let shared: [&dyn AnySetting; 3] = [games, &AUTO_END_TURN, &APPROVE_ACTIONS];
+    let specs =
+        games.all().map(|game| game.spec()).filter(move |it| of.is_none_or(|of| of.id == it.id));
+    let (theirs, mut seen) = (specs.flat_map(|it| &it.settings).map(|it| &**it), BTreeSet::new());
+    shared.into_iter().chain(theirs).chain(OWN).filter(move |it| seen.insert(it.name()))
 }
 
-pub fn find(name: &Typed) -> Result<&'static dyn AnySetting> {
-    Ok(pick_word("setting", name, all(None), |setting| setting.name())?)
+pub fn find<'a>(games: &'a Games, name: &Typed) -> Result<&'a dyn AnySetting> {
+    Ok(pick_word("setting", name, all(games, None), |setting| setting.name())?)
 }
 
 /// Widest first.
@@ -120,9 +127,13 @@ impl Layers {
     }
 
     /// A line about the house rules that some other GM has left here, if there are any.
-    pub fn left_by_others(&self, gms: &[UserId], system: GameId) -> Value {
-        let theirs = all(Some(system)).filter(|it| {
-            it.name() != SYSTEM.name
+    pub fn left_by_others<'a>(
+        &self,
+        gms: &[UserId],
+        settings: impl Iterator<Item = &'a dyn AnySetting>,
+    ) -> Value {
+        let theirs = settings.filter(|it| {
+            it.name() != Games::SETTING
                 && self.nearest(*it).is_some_and(|(_, set)| !answers_to(gms, set))
         });
         Value::all(
@@ -157,20 +168,22 @@ impl OpenTable<'_> {
                 };
                 let (title, lines) = (
                     Some("Settings here".to_owned()),
-                    all(Some(self.system())).map(line).collect(),
+                    all(self.games, Some(self.rules()?.spec)).map(line).collect(),
                 );
                 Ok(Reply::Private(Post { title, lines, ..Post::default() }))
             }
             SettingsRequest::Set { name, value, scope } => {
-                self.set(find(&name)?, Some(value), scope).await
+                self.set(find(self.games, &name)?, Some(value), scope).await
             }
-            SettingsRequest::Reset { name, scope } => self.set(find(&name)?, None, scope).await,
+            SettingsRequest::Reset { name, scope } => {
+                self.set(find(self.games, &name)?, None, scope).await
+            }
         }
     }
 
     async fn set(
         &mut self,
-        setting: &'static dyn AnySetting,
+        setting: &dyn AnySetting,
         typed: Option<Typed>,
         scope: Option<Scope>,
     ) -> Result<Reply> {

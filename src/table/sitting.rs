@@ -12,14 +12,19 @@ use super::{Button, Caller, Menu, Modal, Post, Request};
 use crate::clock::Now;
 use crate::dice::Dice;
 use crate::ids::{LogNumber, RollNumber, Ticket};
-use crate::rules::game::{Context, Thrown};
+use crate::rules::game::{Context, Games, House, Rules, Situation, Traces};
 use crate::rules::model::{
-    Conflict, Debt, Edit, Entry, Event, Fact, Refusal, Settings, State, Stepped, Summary,
+    Conflict, Debt, Entry, Event, Fact, GameId, Refusal, Settings, State, Summary,
 };
+use crate::rules::play::step;
+use crate::rules::play::view::summary::scoreboard;
+use crate::rules::play::{Command, Ruling, Stepped};
 use crate::store::{Away, Loaded, StoreError, Tx};
+use crate::text::Typed;
 
 pub struct OpenTable<'a> {
     pub tx: Tx<'a>,
+    pub games: &'a Games,
     pub caller: &'a Caller,
     pub record: Record,
     pub layers: Layers,
@@ -65,16 +70,18 @@ pub const PUBLIC: Reply = Reply::Public { aside: None };
 
 impl<'a> OpenTable<'a> {
     pub async fn open(
+        games: &'a Games,
         mut tx: Tx<'a>,
         caller: &'a Caller,
         now: Now,
         dice: &'a mut dyn Dice,
     ) -> Result<Self, StoreError> {
         let loaded = tx.load(caller.address(), None, now.wall).await?.whole()?;
-        Ok(Self::new(tx, loaded, caller, now, dice))
+        Ok(Self::new(games, tx, loaded, caller, now, dice))
     }
 
     pub fn new(
+        games: &'a Games,
         tx: Tx<'a>,
         loaded: Loaded<Record>,
         caller: &'a Caller,
@@ -85,6 +92,7 @@ impl<'a> OpenTable<'a> {
         let layers = Layers::of(caller, loaded.settings, Some(&record));
         let (settings, during) = (layers.in_force(), during(&record.state));
         let mut table = Self {
+            games,
             now,
             away,
             offered: Vec::new(),
@@ -108,8 +116,7 @@ impl<'a> OpenTable<'a> {
 
     pub async fn decide(&mut self, request: Request) -> Result<Reply> {
         let is_gathering = self.conflict().is_ok_and(Conflict::is_gathering);
-        let is_in_play =
-            matches!(request, Request::Gm(_)) || (self.during.is_some() && !is_gathering);
+        let is_in_play = request.is_a_gms_tool() || (self.during.is_some() && !is_gathering);
         let is_a_ruling = request.is_a_ruling() && self.is_gm() && is_in_play;
         let is_barred = self.bars(self.caller.user) && !self.caller.manages_server;
         self.room = request.room().map(|room| room.max(self.size));
@@ -143,7 +150,7 @@ impl<'a> OpenTable<'a> {
             Request::Map(request) => self.map_command(request).await,
             Request::Act(form) => self.act(form).await,
             Request::Done { character } => self.done(character).await,
-            Request::Standing => Ok(self.show(self.record.state.scoreboard(&self.settings)?)),
+            Request::Standing => Ok(self.show(scoreboard(&self.latest()?))),
             Request::Help { topic } => self.help(topic),
             Request::Press(press) => self.press(press).await,
             Request::Orders { character, request } => self.orders_command(character, request).await,
@@ -154,6 +161,10 @@ impl<'a> OpenTable<'a> {
             Request::Odds(request) => self.odds(*request).await,
             Request::Log(request) => self.log(request).await,
             Request::Conflict(request) => self.conflict_command(request).await,
+            Request::Ruling(Ruling::CreateMap { .. }) if !self.caller.bot_can_attach => {
+                Err(Denial::CannotAttach)
+            }
+            Request::Ruling(ruling) => self.play_as_gm(Command::Gm(ruling)).await,
             Request::Gm(request) => self.gm_command(request).await,
             Request::Character(request) => self.character_command(request).await,
             Request::Settings(request) => self.settings_command(request).await,
@@ -162,6 +173,30 @@ impl<'a> OpenTable<'a> {
 
     pub fn conflict(&self) -> Result<&Conflict, Refusal> {
         self.record.state.conflict()
+    }
+
+    pub fn house(&self) -> House<'_> {
+        House { games: self.games, settings: &self.settings }
+    }
+
+    pub fn situation(&self) -> Result<Situation<'_>, Refusal> {
+        self.house().situation(self.conflict()?)
+    }
+
+    /// It may be over.
+    pub fn latest(&self) -> Result<Situation<'_>, Refusal> {
+        self.house().situation(self.record.state.latest()?)
+    }
+
+    /// The conflict's game, or else the channel's.
+    pub fn rules(&self) -> Result<Rules<'_>, Refusal> {
+        let chosen = || &self.games.chosen(&self.settings).spec().id;
+        self.house().rules(self.conflict().map_or_else(|_| chosen(), |it| &it.game_id))
+    }
+
+    /// The game that a command's `system` names, or else this table's.
+    pub fn game(&self, typed: Option<&Typed>) -> Result<GameId, Refusal> {
+        typed.map_or_else(|| Ok(self.rules()?.spec.id.clone()), |it| Ok(self.games.find(it)?))
     }
 
     pub fn debts(&self) -> Vec<Debt> {
@@ -181,68 +216,42 @@ impl<'a> OpenTable<'a> {
     }
 
     /// Lets the rules speak and roll. If they refuse, they have said and counted nothing.
-    pub fn with_rules<T>(
-        &mut self,
-        run: impl FnOnce(&State, &mut Context<'_>) -> Result<T, Refusal>,
-    ) -> Result<(T, Traces), Refusal> {
-        let mut counters = self.record.counters.clone();
-        let absent = self.absent();
-        let mut cx = Context::new(&self.settings, &mut counters, self.dice);
+    pub fn run(&mut self, command: Command) -> Result<Ran, Refusal> {
+        let (absent, house) =
+            (self.absent(), House { games: self.games, settings: &self.settings });
+        let mut cx = Context::new(house, self.record.counters.clone(), self.dice);
         (cx.orders, cx.absent) = (&self.record.orders, &absent);
-        let result = run(&self.record.state, &mut cx)?;
-        let Context { events, thrown, edits, .. } = cx;
-        let rolls = counters.rolls_since(&self.record.counters);
+        let Stepped { state, counters, mut traces } = step(&self.record.state, command, cx)?;
+        let (rolls, first) = (counters.rolls_since(&self.record.counters), self.next_entry());
         self.record.counters = counters;
-        let first = self.next_entry();
-        let entries: Vec<Entry> = entries(&events).cloned().collect();
-        self.events.extend(events);
-        Ok((result, Traces { entries, numbers: first..self.next_entry(), rolls, thrown, edits }))
+        self.events.append(&mut traces.events);
+        Ok(Ran { state, traces, rolls, entries: first..self.next_entry() })
     }
 
-    /// Plays one step of the conflict, which `/gm undo` can take back.
-    pub async fn play(
-        &mut self,
-        command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
-    ) -> Result<Reply> {
-        self.advance(|state, cx| state.step(cx, command)).await
-    }
-
-    pub async fn advance(
-        &mut self,
-        step: impl FnOnce(&State, &mut Context<'_>) -> Result<Stepped, Refusal>,
-    ) -> Result<Reply> {
-        let (stepped, traces) = self.with_rules(|state, cx| {
-            let mut stepped = step(state, cx)?;
-            stepped.state.lapse_calls(&[], cx);
-            Ok(stepped)
-        })?;
-        self.take_step(stepped, traces).await
+    /// Plays one step, which `/gm undo` can take back.
+    pub async fn play(&mut self, command: Command) -> Result<Reply> {
+        let ran = self.run(command)?;
+        self.take_step(ran).await
     }
 
     /// A step that says nothing has done nothing, and is not kept for undo.
-    pub async fn advance_if_it_speaks(
-        &mut self,
-        step: impl FnOnce(&State, &mut Context<'_>) -> Result<Stepped, Refusal>,
-    ) -> Result<()> {
-        let (stepped, traces) = self.with_rules(step)?;
-        if !traces.entries.is_empty() {
-            self.take_step(stepped, traces).await?;
+    pub async fn play_if_it_speaks(&mut self, command: Command) -> Result<()> {
+        let ran = self.run(command)?;
+        if !ran.entries.is_empty() {
+            self.take_step(ran).await?;
         }
         Ok(())
     }
 
-    pub async fn take_step(
-        &mut self,
-        Stepped { state, last_turn }: Stepped,
-        mut traces: Traces,
-    ) -> Result<Reply> {
+    pub async fn take_step(&mut self, Ran { state, traces, rolls, entries }: Ran) -> Result<Reply> {
+        let Traces { thrown, mut edits, last_turn, .. } = traces;
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
-        traces.edits.retain(|edit| self.may(Touch::Change, &edit.to));
-        let edits = self.save_edits(&traces.edits).await?;
+        edits.retain(|edit| self.may(Touch::Change, &edit.to));
+        let edits = self.save_edits(&edits).await?;
         self.drop_the_copies_orders(&before);
         self.fetch_orders().await?;
-        self.remember(&Step::new(before, last_turn, edits, traces)).await?;
+        self.remember(&Step { before, last_turn, edits, thrown, rolls, entries }).await?;
         Ok(PUBLIC)
     }
 
@@ -251,22 +260,21 @@ impl<'a> OpenTable<'a> {
     }
 }
 
-/// What one run of the rules left behind, besides its result.
-pub struct Traces {
-    pub entries: Vec<Entry>,
-    pub numbers: Range<LogNumber>,
-    pub rolls: Vec<RollNumber>,
-    pub thrown: Vec<Thrown>,
-    pub edits: Vec<Edit>,
-}
-
 pub fn during(state: &State) -> Option<(Ticket, u32)> {
     state.conflict().ok().map(|conflict| (conflict.ticket, conflict.round()))
 }
 
-fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> {
+pub fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> {
     events.iter().filter_map(|event| match event {
         Event::Entry(entry) => Some(entry),
         _ => None,
     })
+}
+
+/// What one command to the rules came to.
+pub struct Ran {
+    pub state: State,
+    pub traces: Traces,
+    pub rolls: Vec<RollNumber>,
+    pub entries: Range<LogNumber>,
 }

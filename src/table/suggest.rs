@@ -10,10 +10,17 @@ use super::{Caller, Form, Intent, Tables, help, log, settings};
 use crate::dice::Random;
 use crate::ids::UserId;
 use crate::report::{self, label};
+use crate::rules::game::Situation;
 use crate::rules::model::{
-    ActionInput, ActorId, Choice, Conflict, Duty, Entrant, Field, GameId, Legal, Refusal, Scorer,
+    ActionInput, ActorId, AnySetting, Choice, Duty, Entrant, Field, Legal, Refusal, Scorer, Spec,
     Term, Verb,
 };
+use crate::rules::play::calls::opposed::oppositions;
+use crate::rules::play::gm::overrule::removable;
+use crate::rules::play::orders::ordering::orderable;
+use crate::rules::play::turn::choices::choices_for;
+use crate::rules::play::turn::declare::legal_actions;
+use crate::rules::play::turn::defend::{attacks_on, legal_defences};
 use crate::store::{Listed, StoreError};
 use crate::text::{Typed, fold};
 
@@ -82,7 +89,8 @@ impl Tables {
     ) -> Result<Vec<Choice>, StoreError> {
         let mut dice = Random;
         let mut table =
-            OpenTable::open(self.store.read().await?, caller, self.now(), &mut dice).await?;
+            OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
+                .await?;
         let choices = match table.choices(wanted, typed, filled).await {
             Err(Denial::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
@@ -138,6 +146,10 @@ fn saved(characters: Vec<Listed>) -> Vec<Choice> {
     plain(characters.iter().map(|listed| listed.name.as_str()))
 }
 
+fn rolled(spec: &Spec) -> impl Iterator<Item = Term> {
+    spec.stats.iter().filter(|it| it.rolled).map(|it| it.name.clone())
+}
+
 fn terms(terms: Vec<Term>) -> Vec<Choice> {
     plain(terms.iter().map(Term::as_str))
 }
@@ -179,7 +191,7 @@ impl OpenTable<'_> {
                 terms(self.equippable(filled.character).await?.abilities.into_keys().collect())
             }
             Wanted::Mods => {
-                plain(self.system().reasons().into_iter().flat_map(|(reason, usual)| match usual {
+                plain(self.rules()?.spec.reasons.iter().flat_map(|(reason, usual)| match usual {
                     Some(_) => vec![reason.as_str().to_owned()],
                     None => ["a1", "d1"].map(|mods| format!("{} {mods}", reason.as_str())).into(),
                 }))
@@ -195,27 +207,25 @@ impl OpenTable<'_> {
             },
             Wanted::Order(duty, field) => {
                 let (conflict, (_, id)) =
-                    (self.conflict()?, self.holder(filled.character.as_ref())?);
-                let mut legal = conflict.orderable(id, duty, &self.settings);
+                    (self.situation()?, self.holder(filled.character.as_ref())?);
+                let mut legal = orderable(&conflict, id, duty);
                 legal.iter_mut().for_each(|legal| legal.bar = None);
-                narrowed(&legal, field, filled.action.as_ref(), id, conflict)
+                narrowed(&legal, field, filled.action.as_ref(), id, &conflict)
             }
             Wanted::Requirement(duty) => {
-                let rules = self.conflict()?.rules;
+                let rules = self.situation()?.spec();
                 let kinds = if duty == Duty::Fallback {
                     Vec::new()
                 } else {
-                    terms(rules.kinds_of_attack())
+                    terms(rules.kinds_of_attack.clone())
                 };
                 [
                     kinds,
-                    plain(
-                        rules.tracks().iter().map(|track| format!("{} at most 1", track.as_str())),
-                    ),
+                    plain(rules.tracks.iter().map(|track| format!("{} at most 1", track.as_str()))),
                 ]
                 .concat()
             }
-            Wanted::Band => terms(self.conflict()?.rules.bands()),
+            Wanted::Band => terms(self.situation()?.spec().bands.clone()),
             Wanted::Present => self.everyone(),
             Wanted::Team => self.teams()?,
             Wanted::TeamToJoin => {
@@ -229,33 +239,31 @@ impl OpenTable<'_> {
                     Some(typed) => self.sheet_to_roll_as(typed).await.ok(),
                     None => self.usual_sheet().await?,
                 };
-                let sheet = sheet.filter(|sheet| sheet.system == self.system());
-                terms(
-                    self.system()
-                        .rolled(sheet.as_ref())
-                        .into_iter()
-                        .map(|(name, _)| name)
-                        .collect(),
-                )
+                let rules = self.rules()?;
+                let skills = sheet
+                    .iter()
+                    .filter(|it| it.system == rules.spec.id)
+                    .flat_map(|it| rules.game.skills(&it.stats));
+                terms(rolled(rules.spec).chain(skills).collect())
             }
             Wanted::Part(intent, field) => {
                 // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
                 self.bring_the_called(|_| intent == Intent::Defend).await?;
                 self.parts(intent, field, filled)?
             }
-            Wanted::Track => terms(self.conflict()?.rules.tracks()),
+            Wanted::Track => terms(self.situation()?.spec().tracks.clone()),
             Wanted::Effect => {
-                let conflict = self.conflict()?;
+                let conflict = self.situation()?;
                 let id = filled.character.and_then(|typed| conflict.cast.find(&typed).ok());
                 let held = id
                     .iter()
-                    .flat_map(|&id| conflict.removable(id))
+                    .flat_map(|&id| removable(&conflict, id))
                     .map(|held| label(&held.effect));
                 let usual = ["a1", "d1"].into_iter().flat_map(|mods| {
                     ["next action", "defences", "all rolls"]
                         .map(|rolls| format!("{mods} on {rolls}"))
                 });
-                plain(held.chain(usual).chain(conflict.rules.effects(conflict).iter().map(label)))
+                plain(held.chain(usual).chain(conflict.mode.effects(&conflict).iter().map(label)))
             }
             Wanted::Petitioner => {
                 let rulings = self.debts().into_iter().filter(|debt| debt.owed.is_a_ruling());
@@ -264,31 +272,28 @@ impl OpenTable<'_> {
             }
             Wanted::Roll => {
                 self.require_gm()?;
-                self.correctable().await?.into_iter().map(|(_, choice)| choice).collect()
+                self.correctable_rolls().await?.into_iter().map(|(_, choice)| choice).collect()
             }
-            Wanted::Outcome => terms(self.system().outcomes()),
-            Wanted::System => plain(GameId::all().map(|system| system.name())),
-            Wanted::Setting => {
-                plain(settings::all(Some(self.system())).map(|setting| setting.name()))
-            }
+            Wanted::Outcome => plain(self.rules()?.spec.outcomes.iter().map(|it| it.name.as_str())),
+            Wanted::System => plain(self.games.choices()),
+            Wanted::Setting => plain(
+                settings::all(self.games, Some(self.rules()?.spec)).map(|setting| setting.name()),
+            ),
             Wanted::SettingValue => {
-                plain(settings::find(&filled.name.unwrap_or_default())?.choices())
+                plain(settings::find(self.games, &filled.name.unwrap_or_default())?.choices())
             }
-            Wanted::Topic => plain(help::names(self.system())),
+            Wanted::Topic => plain(help::names(self.rules()?.spec)),
             Wanted::Encounter => plain(self.encounter_names().await?),
             Wanted::PastConflict => log::choices(&self.tx.conflicts(self.caller.channel).await?),
             Wanted::AnyAction => [Intent::Defend, Intent::Declare]
                 .map(|intent| self.parts(intent, Field::Action, filled.clone()).unwrap_or_default())
                 .concat(),
             Wanted::Answer => {
-                let ways = self.conflict().ok().and_then(|it| {
-                    Some(it.orderable(it.cast.present().next()?.0, Duty::Defence, &self.settings))
+                let ways = self.situation().ok().and_then(|it| {
+                    Some(orderable(&it, it.cast.present().next()?.0, Duty::Defence))
                 });
                 let ways = ways.into_iter().flatten().map(|legal| legal.verb.term());
-                terms(
-                    ways.chain(self.system().rolled(None).into_iter().map(|(name, _)| name))
-                        .collect(),
-                )
+                terms(ways.chain(rolled(self.rules()?.spec)).collect())
             }
         })
     }
@@ -323,14 +328,14 @@ impl OpenTable<'_> {
         if intent == Intent::Defend
             && let Ok(Some(debt)) = self.opposition(&form)
         {
-            let ways = self.record.state.oppositions(debt.ticket);
+            let ways = oppositions(&self.record.state, self.house(), debt.ticket)?;
             return Ok(match field {
                 Field::Action => ways.iter().map(Legal::choice).collect(),
                 Field::With => ways.iter().flat_map(Legal::means_choices).collect(),
                 _ => Vec::new(),
             });
         }
-        let conflict = self.conflict()?;
+        let conflict = self.situation()?;
         let who = |typed| match intent {
             Intent::Declare => self.declarer(typed),
             _ => self.defender(typed, None),
@@ -344,14 +349,12 @@ impl OpenTable<'_> {
         };
         let legal = match (intent, field) {
             (_, Field::Attack) => {
-                return Ok(conflict.attacks_on(id).into_iter().map(|(_, c)| c).collect());
+                return Ok(attacks_on(&conflict, id).into_iter().map(|(_, c)| c).collect());
             }
-            (Intent::Declare, _) => {
-                conflict.actions(id, !conflict.is_declaring(id), &self.settings)?
-            }
-            _ => conflict.defences(self.attack(id, &form)?, &self.settings),
+            (Intent::Declare, _) => legal_actions(&conflict, id, !conflict.is_declaring(id))?,
+            _ => legal_defences(&conflict, self.attack(id, &form)?),
         };
-        Ok(narrowed(&legal, field, filled.action.as_ref(), id, conflict))
+        Ok(narrowed(&legal, field, filled.action.as_ref(), id, &conflict))
     }
 }
 
@@ -361,12 +364,12 @@ fn narrowed(
     field: Field,
     action: Option<&Typed>,
     id: ActorId,
-    conflict: &Conflict,
+    conflict: &Situation,
 ) -> Vec<Choice> {
     let chosen = Legal::find(legal, action).ok().filter(|_| field != Field::Action);
     chosen
         .map_or(legal, std::slice::from_ref)
         .iter()
-        .flat_map(|legal| legal.choices(field, id, conflict))
+        .flat_map(|legal| choices_for(legal, field, id, conflict))
         .collect()
 }

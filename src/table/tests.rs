@@ -10,7 +10,7 @@ use super::*;
 use crate::dice::Random;
 use crate::ids::{ServerId, UserId};
 use crate::rules::model::{ActionInput, GoalInput, ModeId, Opening, Sheet};
-use crate::rules::play::{Correction, FreeRoll};
+use crate::rules::play::{Correction, FreeRoll, Summons};
 use crate::testing::seeded;
 use crate::text::{Authored, Typed};
 
@@ -35,8 +35,14 @@ impl Party {
     async fn begin(kind: ModeId) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
-        let tables =
-            Tables::open(store, Arc::new(Mutex::new(Random)), Clock::default()).await.unwrap();
+        let tables = Tables::open(
+            store,
+            crate::rules::games::bundled(),
+            Arc::new(Mutex::new(Random)),
+            Clock::default(),
+        )
+        .await
+        .unwrap();
         let mut party = Self { tables, sent: 0, _folder: folder };
         let start = ConflictRequest::Start {
             encounter: None,
@@ -147,25 +153,10 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
     };
     let gm = prop_oneof![
         Just(GmRequest::Next),
-        Just(GmRequest::Resolve),
         anyone().prop_map(|who| GmRequest::Rest { who, wounds: None }),
         anyone().prop_map(|who| GmRequest::Call {
             who,
-            stat: "B".into(),
-            against: None,
-            mods: None,
-            group: true
-        }),
-        (anyone(), -2..3).prop_map(|(character, by)| GmRequest::Adjust {
-            character,
-            track: "Decorum".into(),
-            by,
-            reason: None
-        }),
-        (anyone(), any::<bool>()).prop_map(|(character, refuse)| GmRequest::Permit {
-            character,
-            mods: None,
-            refuse
+            summons: Summons { stat: "B".into(), against: None, mods: None, group: true }
         }),
         (1..6u32, any::<bool>()).prop_map(|(roll, reroll)| GmRequest::Outcome {
             roll: roll.to_string().into(),

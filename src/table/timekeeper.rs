@@ -86,7 +86,7 @@ impl Tables {
         let served = async {
             let (caller, mut dice) =
                 (unasked(&mut tx, server, channel).await?, self.dice.lock().await);
-            let mut table = OpenTable::open(tx, &caller, now, &mut *dice).await?;
+            let mut table = OpenTable::open(&self.games, tx, &caller, now, &mut *dice).await?;
             // The alarm may have been set from another table, so the index is written whatever happens.
             table.record.wait.alarm = Some(PlayTime(i64::MIN));
             table.ring().await?;

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::denial::Result;
 use super::record::Record;
 use super::sitting::{OpenTable, Reply};
-use super::{Caller, Post};
+use super::{Caller, Post, prompt};
 use crate::clock::for_each_reader;
 use crate::rules::model::Seat;
 
@@ -49,7 +49,10 @@ impl OpenTable<'_> {
                 "{}{channel}{}\n{}{}\n",
                 name.unwrap_or_default(),
                 link.unwrap_or_default(),
-                super::prompt::waiting_for(&record.state, &debts),
+                prompt::waiting_on(
+                    &debts,
+                    record.state.conflict().and_then(|it| self.house().situation(it)).ok().as_ref()
+                ),
                 deadline.unwrap_or_default()
             );
             tables.push((due.unwrap_or(Timestamp::MAX), text));

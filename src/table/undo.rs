@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::denial::{Denial, Result};
 use super::news::News;
-use super::sitting::{OpenTable, Reply, Traces};
+use super::sitting::{OpenTable, Reply};
 use crate::ids::{LogNumber, RollNumber, UserId};
-use crate::rules::game::Thrown;
-use crate::rules::model::{Audience, Choice, Edit, Fact, Phrase, State, Value};
-use crate::rules::play::Correction;
+use crate::rules::model::{Audience, Choice, Edit, Fact, Phrase, State, Thrown, Value};
+use crate::rules::play::gm::correct::correctable;
+use crate::rules::play::view::summary::status;
+use crate::rules::play::{Command, Correction};
 use crate::store::StoreError;
 use crate::text::Typed;
 
@@ -21,20 +22,13 @@ const MOST_BYTES: usize = 4_000_000;
 /// What it takes to go back over one command.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Step {
-    before: State,
-    last_turn: Option<State>,
+    pub before: State,
+    pub last_turn: Option<State>,
     /// What takes back its changes to saved sheets.
-    edits: Vec<Edit>,
-    thrown: Vec<Thrown>,
-    rolls: Vec<RollNumber>,
-    entries: Range<LogNumber>,
-}
-
-impl Step {
-    pub fn new(before: State, last_turn: Option<State>, edits: Vec<Edit>, traces: Traces) -> Self {
-        let Traces { thrown, rolls, numbers: entries, .. } = traces;
-        Self { before, last_turn, edits, thrown, rolls, entries }
-    }
+    pub edits: Vec<Edit>,
+    pub thrown: Vec<Thrown>,
+    pub rolls: Vec<RollNumber>,
+    pub entries: Range<LogNumber>,
 }
 
 impl OpenTable<'_> {
@@ -80,8 +74,7 @@ impl OpenTable<'_> {
         let waits = self.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
         let rest = News::Undone(Value::all(step.rolls.into_iter().map(News::Roll)), waits);
         let reply = self.say(Fact::Undone(Box::new(first), rest.into()));
-        let summary =
-            self.record.state.status(&self.settings).ok().filter(|_| touched_the_conflict);
+        let summary = self.latest().ok().filter(|_| touched_the_conflict).map(|it| status(&it));
         Ok(summary.map_or(reply, |summary| self.show(summary)))
     }
 
@@ -90,25 +83,18 @@ impl OpenTable<'_> {
         Ok(self.tx.last_step::<Step>(self.caller.channel).await?.and_then(|step| step.last_turn))
     }
 
-    pub async fn correctable(&mut self) -> Result<Vec<(RollNumber, Choice)>, StoreError> {
+    pub async fn correctable_rolls(&mut self) -> Result<Vec<(RollNumber, Choice)>, StoreError> {
         let last_turn = self.last_turn().await?;
         let state = last_turn.as_ref().unwrap_or(&self.record.state);
-        Ok(state.conflict().map(|conflict| conflict.correctable()).unwrap_or_default())
+        Ok(state.conflict().map(correctable).unwrap_or_default())
     }
 
-    pub async fn correct(&mut self, roll: &Typed, correction: &Correction) -> Result<Reply> {
+    pub async fn correct_roll(&mut self, roll: &Typed, correction: Correction) -> Result<Reply> {
         self.require_gm()?;
         let digits =
             roll.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
         let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(roll.clone()))?);
         let last_turn = self.last_turn().await?;
-        self.advance(|now, cx| {
-            let reopened = last_turn.map(|earlier| now.reopen(earlier, cx));
-            reopened
-                .as_ref()
-                .unwrap_or(now)
-                .step(cx, |conflict, cx| conflict.correct(number, correction, cx))
-        })
-        .await
+        self.play(Command::Correct(number, correction, last_turn.map(Box::new))).await
     }
 }

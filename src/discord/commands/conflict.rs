@@ -2,10 +2,11 @@
 
 use serenity::all::User;
 
-use super::{Done, complete};
+use super::{Done, complete, rule};
 use crate::discord::Context;
 use crate::ids::UserId;
 use crate::rules::model::{GoalInput, ModeId, Opening};
+use crate::rules::play::Ruling;
 use crate::table::{ConflictRequest, Request};
 use crate::text::Typed;
 
@@ -156,8 +157,7 @@ async fn goal(
     #[max = 59]
     eliminations: Option<u32>,
 ) -> Done {
-    serve(ctx, ConflictRequest::Goal(GoalInput { target, scorer, rounds, eliminate, eliminations }))
-        .await
+    rule(ctx, Ruling::Goal(GoalInput { target, scorer, rounds, eliminate, eliminations })).await
 }
 
 /// Show this turn so far, the scores and who is waited on
@@ -189,7 +189,7 @@ async fn ally(
     with: Typed,
     #[description = "Take the first team out of the alliance instead"] remove: Option<bool>,
 ) -> Done {
-    serve(ctx, ConflictRequest::Ally { team, with, end: remove.unwrap_or(false) }).await
+    rule(ctx, Ruling::Ally { team, with, end: remove.unwrap_or(false) }).await
 }
 
 /// GM: end the conflict now
@@ -200,7 +200,7 @@ async fn end(
     #[autocomplete = "complete::team"]
     winner: Option<Typed>,
 ) -> Done {
-    serve(ctx, ConflictRequest::End { winner }).await
+    rule(ctx, Ruling::End { winner }).await
 }
 
 /// GM: communication breaks down, into Combat or into failure
@@ -213,14 +213,16 @@ async fn escalate(
     first: Option<Typed>,
 ) -> Done {
     let opening = first.map(|first| Opening { first: Some(first), ..Opening::default() });
-    serve(ctx, ConflictRequest::Escalate { fails: outcome == Some(Breakdown::Failure), opening })
-        .await
+    match outcome {
+        Some(Breakdown::Failure) => rule(ctx, Ruling::BreakDown).await,
+        _ => serve(ctx, ConflictRequest::Escalate(opening)).await,
+    }
 }
 
 /// GM: stop the deadlines, and my standing in for anyone
 #[poise::command(slash_command)]
 async fn pause(ctx: Context<'_>) -> Done {
-    serve(ctx, ConflictRequest::Pause).await
+    rule(ctx, Ruling::Pause).await
 }
 
 /// End a pause, with a fresh deadline for all that is owed

@@ -1,12 +1,12 @@
 //! `/gm`
 
-use super::{Done, complete, theirs};
+use super::{Done, complete, rule, theirs};
 use crate::discord::Context;
 use crate::discord::caller::roles;
 use crate::ids::UserId;
-use crate::rules::play::Correction;
+use crate::rules::play::{Correction, Ruling, Summons};
 use crate::table::{GmRequest, Request};
-use crate::text::Typed;
+use crate::text::{Authored, Typed};
 
 /// The GM's tools
 #[poise::command(
@@ -48,7 +48,7 @@ async fn adjust(
     #[max_length = 1000]
     reason: Option<Typed>,
 ) -> Done {
-    serve(ctx, GmRequest::Adjust { character, track, by, reason: theirs(ctx, reason) }).await
+    rule(ctx, Ruling::Adjust { character, track, by, reason: theirs(ctx, reason) }).await
 }
 
 /// Correct one of this turn's rolls, and what follows from it
@@ -85,8 +85,11 @@ async fn effect(
     rounds: Option<u32>,
     #[description = "Take it off instead"] remove: Option<bool>,
 ) -> Done {
-    serve(ctx, GmRequest::Effect { character, effect, rounds, remove: remove.unwrap_or(false) })
-        .await
+    if remove == Some(true) {
+        return serve(ctx, GmRequest::RemoveEffect { character, effect }).await;
+    }
+    let effect = Authored { by: UserId(ctx.author().id.get()), text: effect };
+    rule(ctx, Ruling::Effect { character, effect, rounds }).await
 }
 
 /// Answer what a character waits on you for, or modify their coming roll
@@ -99,13 +102,13 @@ async fn permit(
     #[description = "Modifiers for the action or defence; b0 for none"] mods: Option<Typed>,
     #[description = "Say no instead"] refuse: Option<bool>,
 ) -> Done {
-    serve(ctx, GmRequest::Permit { character, mods, refuse: refuse.unwrap_or(false) }).await
+    rule(ctx, Ruling::Permit { character, mods, refuse: refuse.unwrap_or(false) }).await
 }
 
 /// Apply the waiting effects now, before the turn ends
 #[poise::command(slash_command)]
 async fn resolve(ctx: Context<'_>) -> Done {
-    serve(ctx, GmRequest::Resolve).await
+    rule(ctx, Ruling::Resolve).await
 }
 
 /// Take back the last step, in public
@@ -174,7 +177,14 @@ async fn call(
     #[autocomplete = "complete::mods"]
     mods: Option<Typed>,
 ) -> Done {
-    serve(ctx, GmRequest::Call { who, stat, against, mods, group: group.unwrap_or(false) }).await
+    serve(
+        ctx,
+        GmRequest::Call {
+            who,
+            summons: Summons { stat, against, mods, group: group.unwrap_or(false) },
+        },
+    )
+    .await
 }
 
 /// Fire the action that a character is holding, or grant an opportunistic attack
@@ -188,7 +198,7 @@ async fn trigger(
     #[autocomplete = "complete::present"]
     target: Option<Typed>,
 ) -> Done {
-    serve(ctx, GmRequest::Trigger { character, target }).await
+    rule(ctx, Ruling::Trigger { character, target }).await
 }
 
 /// Let characters rest and heal

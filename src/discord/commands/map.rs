@@ -1,8 +1,9 @@
 //! `/map`
 
-use super::{Done, complete};
+use super::{Done, complete, rule};
 use crate::discord::Context;
 use crate::rules::model::Terrain;
+use crate::rules::play::Ruling;
 use crate::table::{MapRequest, Request};
 use crate::text::Typed;
 
@@ -37,7 +38,7 @@ async fn create(
     #[max = 52]
     height: i32,
 ) -> Done {
-    serve(ctx, MapRequest::Create { width, height }).await
+    rule(ctx, Ruling::CreateMap { width, height }).await
 }
 
 /// Put a character on a square: the GM at any time, a player before it begins
@@ -69,7 +70,7 @@ async fn terrain(
         TerrainChoice::Gap => Terrain::Gap,
         TerrainChoice::Open => Terrain::Open,
     };
-    serve(ctx, MapRequest::Terrain { squares, kind }).await
+    rule(ctx, Ruling::Paint { squares, kind }).await
 }
 
 /// Show the whole map

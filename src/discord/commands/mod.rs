@@ -26,6 +26,7 @@ use super::render::NOTE_MARK;
 use super::{Context, Never, Shared};
 use crate::files::RosterError;
 use crate::ids::UserId;
+use crate::rules::play::Ruling;
 use crate::table::Request;
 use crate::text::{Authored, Typed};
 
@@ -132,4 +133,8 @@ impl SlashArgument for Typed {
 /// An option's free text, as the sender's own words.
 fn theirs(ctx: Context<'_>, text: Option<Typed>) -> Option<Authored> {
     text.map(|text| Authored { by: UserId(ctx.author().id.get()), text })
+}
+
+async fn rule(ctx: Context<'_>, ruling: Ruling) -> Done {
+    serve(ctx, Request::Ruling(ruling)).await
 }

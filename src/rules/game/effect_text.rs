@@ -1,7 +1,7 @@
 //! Effects as a GM or an ability's text words them.
 
 use crate::dice::Mods;
-use crate::rules::model::{Effect, GameId, Refusal, Rolls, Stats, Term, Until, What};
+use crate::rules::model::{Effect, Refusal, Result, Rolls, Spec, Stats, Term, Until, What};
 use crate::text::{Typed, fold, same};
 
 impl Effect {
@@ -11,9 +11,9 @@ impl Effect {
         typed: &Typed,
         source: &Term,
         timed: Option<Until>,
-        system: GameId,
+        spec: &Spec,
         named: Vec<Self>,
-    ) -> Result<Vec<Self>, Refusal> {
+    ) -> Result<Vec<Self>> {
         let effect =
             |what, usually| Self { what, source: source.clone(), until: timed.unwrap_or(usually) };
         let text = fold(typed.as_str()).replace("defense", "defence");
@@ -32,12 +32,8 @@ impl Effect {
         if let Some(named) = named.into_iter().find(|named| named.is_called(&text)) {
             return Ok(vec![effect(named.what, named.until)]);
         }
-        let shiftable: Vec<_> = system
-            .stats()
-            .iter()
-            .filter(|spec| spec.shifts)
-            .map(|spec| spec.as_a_shift())
-            .collect();
+        let shiftable: Vec<_> =
+            spec.stats.iter().filter(|spec| spec.shifts).map(|spec| spec.as_a_shift()).collect();
         let Stats(shifts) = Stats::parse(typed, &shiftable).unwrap_or_default();
         Ok(shifts
             .into_iter()

@@ -1,6 +1,6 @@
 //! A weapon as it is typed: words and named numbers, in any order, with or without commas.
 
-use crate::rules::model::{Refusal, StatSpec, Term, Weapon};
+use crate::rules::model::{Refusal, Result, StatSpec, Term, Weapon};
 use crate::text::{Typed, fold};
 
 /// What one game's weapons can say.
@@ -15,7 +15,7 @@ pub struct GearForm {
 }
 
 impl GearForm {
-    pub fn read(&self, folded: &str) -> Result<Weapon, Refusal> {
+    pub fn read(&self, folded: &str) -> Result<Weapon> {
         let mut weapon = Weapon::default();
         for part in folded.split([',', ';']) {
             let unreadable = || Refusal::Gear(part.into(), self.example);

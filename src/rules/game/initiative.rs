@@ -2,19 +2,21 @@
 
 use std::cmp::Reverse;
 
-use super::context::{Context, Purpose};
-use crate::rules::model::{Conflict, Notice, Opening, Phrase, Refusal, Slot, StatSpec, Term};
+use super::context::Context;
+use super::questions::Aspect;
+use super::situation::Situation;
+use crate::rules::model::{Notice, Opening, Phrase, Purpose, Result, Slot, StatSpec, Term};
 
 /// The team that started it goes first. Otherwise it goes by the total, then by the statistic,
 /// and then by who joined first.
 pub fn roll_initiative(
-    conflict: &Conflict,
+    now: &Situation,
     opening: &Opening,
     usual: Term,
-    cx: &mut Context<'_>,
-) -> Result<Vec<Slot>, Refusal> {
-    let first = opening.first.as_ref().map(|typed| conflict.cast.find_team(typed)).transpose()?;
-    let rolled = conflict.rules.system.stats().iter().filter(|spec| spec.rolled);
+    cx: &mut Context,
+) -> Result<Vec<Slot>> {
+    let first = opening.first.as_ref().map(|typed| now.cast.find_team(typed)).transpose()?;
+    let rolled = now.rules.spec.stats.iter().filter(|spec| spec.rolled);
     let stat = opening
         .stat
         .as_ref()
@@ -22,13 +24,13 @@ pub fn roll_initiative(
         .transpose()?
         .unwrap_or(&usual);
     let mut scores = Vec::new();
-    for (id, actor) in conflict.cast.present() {
-        let roll = conflict.throw(
-            id,
-            Purpose::Order,
-            conflict.rules.system.statistic(&actor.sheet, &conflict.whole_condition(id), stat),
-            cx,
+    for (id, actor) in now.cast.present() {
+        let modifiers = now.rules.game.modifiers(
+            &actor.sheet,
+            &now.whole_condition(id),
+            Aspect::Statistic(stat),
         );
+        let roll = now.throw(id, Purpose::Order, modifiers, cx);
         let notice = Notice::RollsForOrder(
             roll.number,
             actor.name().clone(),

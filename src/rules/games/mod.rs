@@ -4,7 +4,10 @@ pub mod lcon;
 pub mod sf;
 pub mod yzyrra;
 
-use crate::rules::game::Game;
+use std::sync::Arc;
 
-/// Every game. The first is the default.
-pub const GAMES: &[&dyn Game] = &[&sf::CrossroadsSf, &yzyrra::Yzyrra, &lcon::LCon];
+use crate::rules::game::Games;
+
+pub fn bundled() -> Games {
+    Games::new(Arc::new(sf::CrossroadsSf)).with(yzyrra::Yzyrra).with(lcon::LCon)
+}

@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod cast;
+mod command;
 pub mod gm;
 pub mod odds;
 pub mod orders;
@@ -9,8 +10,9 @@ pub mod turn;
 pub mod view;
 
 pub use calls::Attempt;
-pub use calls::free_roll::FreeRoll;
+pub use calls::free_roll::{FreeRoll, Thrower};
 pub use calls::summons::Summons;
-
+pub use cast::life::Start;
+pub use command::{Command, Ruling, Stepped, step};
 pub use gm::correct::Correction;
 pub use odds::of_a_roll::Opponent;

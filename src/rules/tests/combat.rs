@@ -4,6 +4,9 @@ use super::*;
 use crate::ids::RollNumber;
 use crate::rules::model::{ModeId, Opening, Owed, Terrain};
 use crate::rules::play::Correction;
+use crate::rules::play::cast::map::paint;
+use crate::rules::play::gm::correct::correct;
+use crate::rules::play::gm::ruling::give_ruling;
 use crate::testing::seeded;
 
 /// A fight whose teams start Adjacent.
@@ -79,7 +82,7 @@ fn wounds_spill_into_worse_boxes_and_armour_takes_the_worst_first() {
 fn healing_a_wound_brings_a_character_back() {
     let mut play = melee(&["Elf, A", "Orc, B", "Goblin, B"]);
     play.adjust("Orc", "Mortal", 2);
-    assert!(!play.conflict().is_able(play.id("Orc")));
+    assert!(!play.now().is_able(play.id("Orc")));
     play.adjust("Orc", "Mortal", -1);
     assert_eq!(play.marks("Orc"), [0; 5]);
 }
@@ -202,7 +205,7 @@ fn an_interruption_that_misses_lets_the_action_go_on() {
     play.dice.0 = [1; 4].into();
     play.declare("Orc", "Charge");
     play.assert_said("Quick Attack against Orc at Adjacent range");
-    assert_eq!(play.conflict().debts().len(), 1, "the Charge waits for the answer");
+    assert_eq!(play.now().debts().len(), 1, "the Charge waits for the answer");
     play.defend("Orc", "Dodge", &faces(18));
     play.roll("Orc", &faces(12));
     play.defend("Elf", "Waive", &[]);
@@ -235,7 +238,7 @@ fn the_gm_can_rule_on_either_roll_of_an_exchange() {
         play.roll("Elf", &faces(3));
         play.defend("Orc", "Dodge", &faces(18));
         let correction = Correction { outcome: Some("Great".into()), ..Correction::default() };
-        play.step(|c, cx| c.correct(RollNumber(number), &correction, cx)).unwrap();
+        play.step(|c, cx| correct(c, RollNumber(number), &correction, cx)).unwrap();
         play.next();
         assert_eq!(play.marks("Orc"), [0, 1, 0, 0, 0]);
     }
@@ -278,8 +281,8 @@ proptest! {
         let mut play = Play::new(ModeId::Combat, &cast, &[]);
         play.arm("Elf", "Short, reload 1");
         if has_map {
-            play.step(|c, cx| c.create_map(6, 5, cx)).unwrap();
-            play.step(|c, cx| c.paint(&"C1:C2".into(), Terrain::Difficult, cx)).unwrap();
+            play.step(|c, cx| create_map(c, 6, 5, cx)).unwrap();
+            play.step(|c, cx| paint(c, &"C1:C2".into(), Terrain::Difficult, cx)).unwrap();
         }
         for (choice, action, faces) in steps {
             let Ok(conflict) = play.state.conflict() else { break };
@@ -292,16 +295,16 @@ proptest! {
                     prop_assert_ne!(play.conflict().turn_ticket(), turn);
                 }
                 Owed::Declaration(_) => drop(play.try_declare(debt.name.as_str(), &action)),
-                Owed::Ruling(_) => play.step(|c, cx| c.rule(debt.ticket, true, None, cx)).unwrap(),
+                Owed::Ruling(_) => play.step(|c, cx| give_ruling(c, debt.ticket, true, None, cx)).unwrap(),
                 _ => play.step(|c, cx| {
-                    c.roll_owed(debt.ticket, cx);
+                    roll_owed(c, debt.ticket, cx);
                     Ok(())
                 }).unwrap(),
             }
             let mut squares: Vec<_> = play.conflict().cast.present().flat_map(|(_, a)| a.condition.place).flat_map(|p| p.squares()).collect();
             squares.sort();
             prop_assert!(squares.windows(2).all(|pair| pair[0] != pair[1]), "two stand on one square: {}", play.said);
-            prop_assert!(play.conflict().debts().iter().all(|debt| debt.owed != Owed::EndOfTurn), "stuck: {}", play.said);
+            prop_assert!(play.now().debts().iter().all(|debt| debt.owed != Owed::EndOfTurn), "stuck: {}", play.said);
         }
     }
 }
@@ -345,16 +348,7 @@ fn no_distance_changes_by_more_than_the_move_and_allies_who_go_together_stay_tog
 #[test]
 fn an_ability_lasts_through_its_users_next_turn_and_only_a_single_one_can_be_held() {
     let mut play = melee(&["Elf, A", "Orc, B"]);
-    let elf = play.id("Elf");
-    let mut sheet = play.conflict().cast[elf].sheet.clone();
-    sheet
-        .set_ability(
-            &name("Hex"),
-            Some(&"Unaware; Prone; Brawn −1 for 2 rounds".into()),
-            Some("double".into()),
-        )
-        .unwrap();
-    play.step(|c, cx| c.edit(elf, sheet, true, cx)).unwrap();
+    play.teach("Elf", "Hex", "double", "Unaware; Prone; Brawn −1 for 2 rounds");
     play.assert_refused("Elf", "Activate; target:Orc; when:someone moves", "would take 3 actions");
     play.declare("Elf", "Activate; target:Orc");
     let turns = [(); 5].map(|()| {
@@ -379,6 +373,6 @@ fn overruling_the_shot_that_stopped_a_charge_gives_the_turn_back() {
     play.defend("Orc", "Waive", &[]);
     play.assert_said("Charge comes to nothing");
     let correction = Correction { outcome: Some("Failure".into()), ..Correction::default() };
-    play.step(|c, cx| c.correct(RollNumber(1), &correction, cx)).unwrap();
+    play.step(|c, cx| correct(c, RollNumber(1), &correction, cx)).unwrap();
     play.declare("Orc", "Charge");
 }

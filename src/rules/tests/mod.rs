@@ -8,15 +8,41 @@ mod social;
 mod victory;
 mod yzyrra;
 
+use std::sync::LazyLock;
+
+use super::play::cast::join::{admit, remove_actor};
+use super::play::cast::map::{create_map, place_token};
+use super::play::cast::sheets::edit_sheet;
+use super::play::gm::overrule::{give_effect, removable, remove_effect};
+use super::play::turn::flow::call_turn;
+use super::play::turn::onward::within;
+use super::play::turn::perform::roll_owed;
 use crate::dice::Loaded;
 use crate::ids::UserId;
 use crate::report::{self, Detail};
-use crate::rules::game::{Context, Counters};
+use crate::rules::game::{Context, Game, Games, House, Rules, Situation, set_ability, set_weapon};
+use crate::rules::games::bundled;
 use crate::rules::model::{
-    ActionInput, ActorId, Audience, Conflict, Entrant, Event, GameId, GoalInput, ModeId, Opening,
+    ActionInput, ActorId, Audience, Conflict, Counters, Entrant, Event, GoalInput, ModeId, Opening,
     Owed, Refusal, Settings, Sheet, State, Term,
 };
+use crate::rules::play::Start;
+use crate::rules::play::cast::life;
+use crate::rules::play::gm::overrule::adjust;
+use crate::rules::play::turn::declare::declare;
+use crate::rules::play::turn::defend::{attacks_on, defend};
+use crate::rules::play::turn::flow::begin;
 use crate::text::{Authored, Name, Typed};
+
+pub static GAMES: LazyLock<Games> = LazyLock::new(bundled);
+
+pub fn game(name: &str) -> &'static dyn Game {
+    GAMES.get(&GAMES.find(&name.into()).unwrap()).unwrap()
+}
+
+pub fn rules<'a>(name: &str, settings: &'a Settings) -> Rules<'a> {
+    House { games: &GAMES, settings }.rules(&game(name).spec().id).unwrap()
+}
 
 pub struct Play {
     pub state: State,
@@ -75,43 +101,62 @@ impl Play {
 
     /// A Combat of individual turns, with `faces` for the turn order. The team Beasts are NPCs.
     pub fn fight(game: &str, cast: &[&str], settings: &[(&str, &str)], faces: &[u32]) -> Self {
-        let mut play =
-            Self::muster(Typed::from(game).try_into().unwrap(), ModeId::Combat, cast, settings);
+        let mut play = Self::muster(game, ModeId::Combat, cast, settings);
         play.dice.0.extend(faces);
         play.begin(Opening::default());
         play
     }
 
     pub fn gather(kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
-        Self::muster(GameId::DEFAULT, kind, cast, settings)
+        Self::muster("Crossroads SF", kind, cast, settings)
     }
 
-    fn muster(system: GameId, kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
+    fn muster(system: &str, kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
         let settings =
             Settings(settings.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect());
-        let (mut counters, mut dice) = (Counters::default(), Loaded::default());
-        let mut cx = Context::new(&settings, &mut counters, &mut dice);
-        let state = State::default()
-            .start(system, Some(kind), None, &GoalInput::default(), &mut cx)
-            .unwrap();
-        let mut play = Self { state, counters, settings, dice, said: String::new() };
+        let (state, counters, dice, said) = Default::default();
+        let (mut play, game) = (Self { state, counters, settings, dice, said }, game(system));
+        let (id, goal) = (&game.spec().id, GoalInput::default());
+        let start = Start { game: id.clone(), mode: Some(kind), name: None, goal, encounter: None };
+        play.on_state(|state, cx| life::start(state, &start, cx)).unwrap();
         for member in cast {
             let parts: Vec<_> = member.splitn(3, ", ").collect();
-            let mut sheet = Sheet::new(UserId(1), name(parts[0]), system, parts[1] == "Beasts");
-            sheet.set_stats(parts.get(2).map(Typed::from).as_ref()).unwrap();
+            let mut sheet = Sheet::new(UserId(1), name(parts[0]), id.clone(), parts[1] == "Beasts");
+            parts
+                .get(2)
+                .into_iter()
+                .for_each(|it| game.read_stats(&(*it).into(), &mut sheet.stats).unwrap());
             let entrant = Entrant::new(sheet, Some(UserId(1)), name(parts[1]));
-            play.step(|c, cx| c.admit(&[entrant], cx)).unwrap();
+            play.step(|c, cx| admit(c, &[entrant], cx)).unwrap();
         }
         play
     }
 
     pub fn step(
         &mut self,
-        command: impl FnOnce(&mut Conflict, &mut Context<'_>) -> Result<(), Refusal>,
+        command: impl FnOnce(&mut Situation, &mut Context) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        let mut cx = Context::new(&self.settings, &mut self.counters, &mut self.dice);
-        self.state = self.state.step(&mut cx, command)?.state;
-        let said = cx.events.iter().map(|event| match event {
+        self.on_state(|state, cx| within(state, cx, command))
+    }
+
+    pub fn house(&self) -> House<'_> {
+        House { games: &GAMES, settings: &self.settings }
+    }
+
+    pub fn now(&self) -> Situation<'_> {
+        self.house().situation(self.conflict()).unwrap()
+    }
+
+    fn on_state(
+        &mut self,
+        command: impl FnOnce(&mut State, &mut Context) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let (house, mut state) =
+            (House { games: &GAMES, settings: &self.settings }, self.state.clone());
+        let mut cx = Context::new(house, self.counters.clone(), &mut self.dice);
+        command(&mut state, &mut cx)?;
+        (self.state, self.counters) = (state, cx.counters);
+        let said = cx.traces.events.iter().map(|event| match event {
             Event::Entry(entry) => report::fact(Audience::Table.entry(entry), Detail::Full),
             Event::Summary(summary) => {
                 format!("{:?}", report::summary(Audience::Table.summary(summary.clone())))
@@ -123,7 +168,7 @@ impl Play {
     }
 
     pub fn begin(&mut self, opening: Opening) {
-        self.step(|c, cx| c.begin(&opening, &[], cx)).unwrap();
+        self.step(|c, cx| begin(c, &opening, &[], cx)).unwrap();
     }
 
     pub fn arm(&mut self, who: &str, stats: &str) {
@@ -131,36 +176,35 @@ impl Play {
     }
 
     pub fn equip(&mut self, who: &str, item: &str, stats: &str) {
-        self.revise(who, |sheet| sheet.set_weapon(&name(item), Some(&stats.into())));
+        self.revise(who, |game, sheet| set_weapon(game, sheet, &name(item), Some(&stats.into())));
     }
 
     pub fn teach(&mut self, who: &str, ability: &str, speed: &str, text: &str) {
-        self.revise(who, |sheet| {
-            sheet.set_ability(&name(ability), Some(&text.into()), Some(speed.into()))
+        self.revise(who, |game, sheet| {
+            set_ability(game, sheet, &name(ability), Some(&text.into()), Some(speed.into()))
         });
     }
 
     pub fn give(&mut self, who: &str, effect: &str) {
         let id = self.id(who);
-        self.step(|c, cx| c.give_effect(id, &words(effect), None, cx)).unwrap();
+        self.step(|c, cx| give_effect(c, id, &words(effect), None, cx)).unwrap();
     }
 
     pub fn lift(&mut self, who: &str, effect: &str) {
         let id = self.id(who);
-        let held = self
-            .conflict()
-            .removable(id)
+        let held = removable(&self.now(), id)
+            .into_iter()
             .find(|it| report::label(&it.effect).starts_with(effect))
             .unwrap();
-        self.step(|c, cx| Ok(c.remove_effect(id, held, cx))).unwrap();
+        self.step(|c, cx| remove_effect(c, id, held, cx)).unwrap();
     }
 
     /// Lays out 30 × 30 squares, and stands each `name square` on it.
     pub fn lay_out(&mut self, places: &[&str]) {
-        self.step(|c, cx| c.create_map(30, 30, cx)).unwrap();
+        self.step(|c, cx| create_map(c, 30, 30, cx)).unwrap();
         for (who, at) in places.iter().map(|place| place.rsplit_once(' ').unwrap()) {
             let id = self.id(who);
-            self.step(|c, cx| c.place(id, &at.into(), None, cx)).unwrap();
+            self.step(|c, cx| place_token(c, id, &at.into(), None, cx)).unwrap();
         }
     }
 
@@ -173,11 +217,15 @@ impl Play {
         self.declare(who, text);
     }
 
-    fn revise(&mut self, who: &str, change: impl FnOnce(&mut Sheet) -> Result<(), Refusal>) {
+    fn revise(
+        &mut self,
+        who: &str,
+        change: impl FnOnce(&dyn Game, &mut Sheet) -> Result<(), Refusal>,
+    ) {
         let id = self.id(who);
         let mut sheet = self.conflict().cast[id].sheet.clone();
-        change(&mut sheet).unwrap();
-        self.step(|c, cx| c.edit(id, sheet, true, cx)).unwrap();
+        change(self.now().rules.game, &mut sheet).unwrap();
+        self.step(|c, cx| edit_sheet(c, id, sheet, true, cx)).unwrap();
     }
 
     #[track_caller]
@@ -196,7 +244,7 @@ impl Play {
 
     pub fn try_declare(&mut self, who: &str, text: &str) -> Result<(), Refusal> {
         let id = self.id(who);
-        self.step(|c, cx| c.declare(id, &input(text), false, cx))
+        self.step(|c, cx| declare(c, id, &input(text), false, cx))
     }
 
     pub fn declare(&mut self, who: &str, text: &str) {
@@ -205,10 +253,10 @@ impl Play {
 
     pub fn roll(&mut self, who: &str, faces: &[u32]) {
         let owed = Owed::Roll(self.id(who));
-        let ticket = self.conflict().debts().iter().find(|debt| debt.owed == owed).unwrap().ticket;
+        let ticket = self.now().debts().iter().find(|debt| debt.owed == owed).unwrap().ticket;
         self.dice.0 = faces.iter().copied().collect();
         self.step(|c, cx| {
-            c.roll_owed(ticket, cx);
+            roll_owed(c, ticket, cx);
             Ok(())
         })
         .unwrap();
@@ -216,35 +264,40 @@ impl Play {
 
     pub fn defend(&mut self, who: &str, text: &str, faces: &[u32]) {
         let id = self.id(who);
-        let attack = self.conflict().attacks_on(id)[0].0;
+        let attack = attacks_on(self.conflict(), id)[0].0;
         self.dice.0 = faces.iter().copied().collect();
-        self.step(|c, cx| c.defend(id, attack, &input(text), false, cx)).unwrap();
+        self.step(|c, cx| defend(c, id, attack, &input(text), false, cx)).unwrap();
     }
 
     pub fn remove(&mut self, who: &str) {
         let id = self.id(who);
-        self.step(|c, cx| {
-            c.remove(id, cx);
-            Ok(())
-        })
-        .unwrap();
+        self.step(|c, cx| remove_actor(c, id, cx)).unwrap();
     }
 
     pub fn next(&mut self) {
-        self.step(|c, cx| c.call_turn(cx)).unwrap();
+        self.step(|c, cx| call_turn(c, cx)).unwrap();
     }
 
     pub fn adjust(&mut self, who: &str, track: &str, by: i32) {
         let id = self.id(who);
-        self.step(|c, cx| c.adjust(id, &track.into(), by, None, cx)).unwrap();
+        self.step(|c, cx| adjust(c, id, &track.into(), by, None, cx)).unwrap();
     }
 
     pub fn track(&self, who: &str, track: &'static str) -> i32 {
         self.conflict().cast[self.id(who)].condition.tracks[&Term::fixed(track)]
     }
 
+    pub fn stat(&self, who: &str, name: &'static str) -> i32 {
+        self.now().rules.spec.current(&self.conflict().cast[self.id(who)], Term::fixed(name))
+    }
+
+    pub fn rest(&mut self, who: &str, amount: Option<u32>) -> Result<(), Refusal> {
+        let sheet = self.conflict().cast[self.id(who)].sheet.clone();
+        self.on_state(|state, cx| crate::rules::play::gm::rest::rest(state, &[sheet], amount, cx))
+    }
+
     pub fn effects(&self, who: &str) -> String {
-        let (conflict, id) = (self.conflict(), self.id(who));
+        let (conflict, id) = (self.now(), self.id(who));
         let effects = conflict.effects(id, &conflict.cast[id].condition);
         effects.iter().map(report::label).collect::<Vec<_>>().join(", ")
     }

@@ -1,16 +1,19 @@
 use super::*;
 use crate::rules::model::{ModeId, Opening, Summary, Terrain};
+use crate::rules::play::cast::map::paint;
+use crate::rules::play::view::summary::scoreboard;
+use crate::rules::play::view::tokens::whole_map;
 
 /// Elf at A5 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is first.
 fn field(elf: &str, terrain: &[(&str, Terrain)]) -> Play {
     let mut play =
         Play::gather(ModeId::Combat, &[&format!("Elf, A, {elf}"), "Dwarf, A", "Orc, B"], &[]);
-    play.step(|c, cx| c.create_map(40, 9, cx)).unwrap();
+    play.step(|c, cx| create_map(c, 40, 9, cx)).unwrap();
     for (who, at) in [("Dwarf", "A9"), ("Orc", "AN9"), ("Elf", "A5")] {
         play.put(who, at);
     }
     for (squares, kind) in terrain {
-        play.step(|c, cx| c.paint(&squares.into(), *kind, cx)).unwrap();
+        play.step(|c, cx| paint(c, &squares.into(), *kind, cx)).unwrap();
     }
     play.begin(Opening { first: Some("A".into()), ..Opening::default() });
     play
@@ -19,7 +22,7 @@ fn field(elf: &str, terrain: &[(&str, Terrain)]) -> Play {
 impl Play {
     fn put(&mut self, who: &str, at: &str) {
         let id = self.id(who);
-        self.step(|c, cx| c.place(id, &at.into(), None, cx)).unwrap();
+        self.step(|c, cx| place_token(c, id, &at.into(), None, cx)).unwrap();
     }
 
     fn square(&self, who: &str) -> String {
@@ -166,13 +169,7 @@ fn a_summary_shows_the_part_of_a_large_map_that_is_in_use() {
     let mut play = field("B0", &[]);
     play.put("Orc", "E5");
     let width = |summary: Summary| summary.map.unwrap().0.rows[0].len();
-    assert_eq!(
-        [
-            width(play.state.scoreboard(&play.settings).unwrap()),
-            width(play.conflict().whole_map(&play.settings).unwrap())
-        ],
-        [20, 40]
-    );
+    assert_eq!([width(scoreboard(&play.now())), width(whole_map(&play.now()).unwrap())], [20, 40]);
 }
 
 #[test]
@@ -202,8 +199,8 @@ fn tokens_of_one_kind_share_their_letters() {
         "龍 2, B",
     ];
     let mut play = Play::gather(ModeId::Combat, &cast, &[]);
-    play.step(|c, cx| c.create_map(9, 9, cx)).unwrap();
-    let tokens = play.conflict().whole_map(&play.settings).unwrap().map.unwrap().0.tokens;
+    play.step(|c, cx| create_map(c, 9, 9, cx)).unwrap();
+    let tokens = whole_map(&play.now()).unwrap().map.unwrap().0.tokens;
     assert_eq!(
         Vec::from_iter(tokens.iter().map(|token| &token.label)),
         ["O1", "Og1", "O2", "Og2", "Or", "El", "Za1", "Za2"]

@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::{Play, input};
+use super::{GAMES, Play, game, input, rules};
 use crate::dice::Mods;
 use crate::ids::UserId;
 use crate::report;
+use crate::rules::game::{Against, House};
 use crate::rules::model::{
-    Amount, Audience, Facing, GameId, ModeId, Modifier, Odds, Opening, Origin, Outcome, Settings,
-    State, Term, Throw,
+    Amount, Audience, Facing, ModeId, Modifier, Odds, Opening, Origin, Outcome, Settings, State,
+    Term, Throw,
 };
-use crate::rules::play::{FreeRoll, Opponent};
+use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
+use crate::rules::play::odds::of_an_action::odds_in_conflict;
+use crate::rules::play::{FreeRoll, Opponent, Thrower};
 use crate::testing::{assert_alike, enumerate};
 use crate::text::Typed;
-
-fn game(name: &str) -> GameId {
-    Typed::from(name).try_into().unwrap()
-}
 
 fn percents(odds: &Odds) -> Vec<String> {
     report::charts(odds.tallies.clone())
@@ -48,12 +47,11 @@ fn known_values() {
             against: opponent.is_none().then_some(10),
             ..FreeRoll::default()
         };
+        let game = game("Crossroads SF").spec().id.clone();
+        let by = Thrower { user: UserId(1), game, sheet: None, is_an_onlooker: false };
+        let house = House { games: &GAMES, settings: &Settings::default() };
         let opponent = opponent.and_then(|typed| Opponent::dice(&typed.into()));
-        percents(
-            &State::default()
-                .odds_of(&roll, opponent, (UserId(1), GameId::DEFAULT, None), &Settings::default())
-                .unwrap(),
-        )
+        percents(&odds_of_a_roll(State::default(), &roll, &by, opponent, house).unwrap())
     };
     assert_eq!(odds("3d6 + 2", "a1", None), ["35.49%", "46.99%", "11.81%", "4.55%", "1.16%"]);
     assert_eq!(odds("3d6", "", Some("3d6")), ["9.65%", "26.66%", "18.33%", "17.42%", "27.94%"]);
@@ -71,19 +69,15 @@ fn a_plain_roll_of_each_game_has_the_odds_of_its_dice() {
         ("Yzyrra", 1, -2, Some(30)),
         ("Yzyrra", 2, 0, Some(41)),
     ] {
-        let (system, modifiers) = (game(name), modifiers(2, advantage, bonus, None));
+        let (system, modifiers) = (rules(name, &settings), modifiers(2, advantage, bonus, None));
         // No chain that is cut short could still fail these numbers.
         let played = enumerate(5e-9, |dice| {
-            let throw = system.throw(&modifiers, &settings, dice);
-            let world = system.challenge(against, &settings, dice);
-            system.judge(&throw, against, world.as_ref(), &settings).outcome.as_str().to_owned()
+            let throw = system.game.throw(&modifiers, &settings, dice);
+            let world = system.challenge(against, dice);
+            system.judge(&throw, against, world.as_ref(), dice).outcome.as_str().to_owned()
         });
-        let chances = system.chances(&modifiers, Facing::Number, &settings).unwrap();
-        assert_alike(
-            &tally(&system.odds_against(&chances, against, &settings).unwrap()),
-            &played,
-            2e-5,
-        );
+        let chances = system.chances(&modifiers, Facing::Number).unwrap();
+        assert_alike(&tally(&system.odds_against(&chances, against).unwrap()), &played, 2e-5);
     }
 }
 
@@ -118,7 +112,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
             for (reactive, q) in &answers {
                 // A tie may be settled by more dice.
                 for (outcome, r) in enumerate(5e-7, |dice| {
-                    system.contest(&active, reactive, &settings, dice).outcome
+                    system.grade(&active, Against::Roll(reactive), &settings, dice).outcome
                 }) {
                     *played.entry(outcome.as_str().to_owned()).or_default() += p * q * r;
                 }
@@ -126,8 +120,8 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
         }
         let [active, reactive] =
             [&ours, &theirs].map(|side| system.chances(side, Facing::Roll, &settings).unwrap());
-        let bars = active.judged(Some(&reactive), system, |a, b, dice| {
-            Some(system.contest(a, b?, &settings, dice))
+        let bars = active.judged(Some(&reactive), system.spec(), |a, b, dice| {
+            Some(system.grade(a, Against::Roll(b?), &settings, dice))
         });
         assert_alike(&tally(&bars), &played, within);
         assert!((bars.iter().map(|bar| bar.1).sum::<f64>() - 1.0).abs() < 1e-11);
@@ -136,8 +130,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
 
 fn odds(play: &Play, who: &str, text: &str, defence: Option<&str>, audience: Audience) -> Odds {
     let defence = defence.map(Typed::from);
-    play.conflict()
-        .odds(play.id(who), &input(text), defence.as_ref(), audience, &Settings::default())
+    odds_in_conflict(&play.now(), play.id(who), &input(text), defence.as_ref(), audience)
         .unwrap()
         .unwrap()
 }

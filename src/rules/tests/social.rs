@@ -4,6 +4,9 @@ use super::*;
 use crate::ids::RollNumber;
 use crate::rules::model::{ModeId, Owed, Refusal};
 use crate::rules::play::Correction;
+use crate::rules::play::gm::correct::correct;
+use crate::rules::play::gm::ruling::permit;
+use crate::rules::play::turn::defend::defend;
 use crate::testing::seeded;
 
 /// Totals for each outcome against 10, best first.
@@ -173,7 +176,7 @@ fn repetition_looks_at_the_previous_round_only_and_keeps_defences_apart() {
 fn a_next_action_modifier_skips_defences_and_survives_a_hand_back() {
     let mut play = social(&["Noble, B", "Page, B", "Elf, A"]);
     let elf = play.id("Elf");
-    play.step(|c, cx| c.give_effect(elf, &words("a2"), None, cx)).unwrap();
+    play.step(|c, cx| give_effect(c, elf, &words("a2"), None, cx)).unwrap();
     play.declare("Noble", "Offensive; with:S");
     play.declare("Page", "Pass");
     play.roll("Noble", &faces(12));
@@ -196,7 +199,7 @@ fn immediate_effects_land_as_each_target_answers_and_can_still_be_corrected() {
     play.defend("Noble", "Waive", &[]);
     assert_eq!([play.scores("Noble"), play.scores("Page")], [(2, 0), (2, 2)]);
     let correction = Correction { outcome: Some("Success".into()), ..Correction::default() };
-    play.step(|c, cx| c.correct(RollNumber(1), &correction, cx)).unwrap();
+    play.step(|c, cx| correct(c, RollNumber(1), &correction, cx)).unwrap();
     play.defend("Page", "Waive", &[]);
     assert_eq!([play.scores("Noble"), play.scores("Page")], [(2, 1); 2], "and nobody fell");
 }
@@ -208,7 +211,7 @@ fn correcting_an_attack_judges_its_defences_again_on_the_same_dice() {
     play.roll("Elf", &faces(12));
     play.defend("Noble", "Defensive; with:W", &faces(14));
     let correction = Correction { mods: Some("b5".into()), ..Correction::default() };
-    play.step(|c, cx| c.correct(RollNumber(1), &correction, cx)).unwrap();
+    play.step(|c, cx| correct(c, RollNumber(1), &correction, cx)).unwrap();
     play.assert_said("= **14** against 17: **Failure**");
     play.next();
     assert_eq!(play.scores("Noble"), (0, 2));
@@ -226,7 +229,7 @@ fn a_correction_that_undoes_a_fall_gives_back_the_defence() {
     play.assert_said("cannot answer Dwarf");
     for (outcome, mods) in [(Some("Failure".into()), None), (None, Some("b1".into()))] {
         play.step(|c, cx| {
-            c.correct(RollNumber(1), &Correction { outcome, mods, reroll: false }, cx)
+            correct(c, RollNumber(1), &Correction { outcome, mods, reroll: false }, cx)
         })
         .unwrap();
         assert_eq!(play.scores("Noble"), (2, 2), "and the ruling outlasts a later bonus");
@@ -239,7 +242,7 @@ fn a_correction_that_undoes_a_fall_gives_back_the_defence() {
 fn declaring_again_keeps_the_gms_modifiers() {
     let mut play = social(&["Elf, A", "Dwarf, A", "Noble, B"]);
     play.declare("Elf", "Offensive; with:S");
-    play.step(|c, cx| c.permit(&"Elf".into(), Some(&"d2".into()), false, cx)).unwrap();
+    play.step(|c, cx| permit(c, &"Elf".into(), Some(&"d2".into()), false, cx)).unwrap();
     play.declare("Elf", "Offensive; with:K");
     play.declare("Dwarf", "Pass");
     play.roll("Elf", &[4; 5]);
@@ -279,7 +282,7 @@ proptest! {
                 if play.conflict().turn_ticket() != turn {
                     break;
                 }
-                let debt = choice.get(&play.conflict().debts()).clone();
+                let debt = choice.get(&play.now().debts()).clone();
                 let place = |among: &[&str], id| among.iter().position(|who| play.id(who) == id).unwrap();
                 match debt.owed {
                     Owed::Declaration(id) => play.declare(debt.name.as_str(), &actions[place(&TEAM, id)].0.clone()),
@@ -287,7 +290,7 @@ proptest! {
                     Owed::Defence { target, attacker } => {
                         let (text, total) = &defences[place(&TEAM, attacker)][place(&FOES, target)];
                         play.dice.0 = faces(*total).into();
-                        play.step(|c, cx| c.defend(target, debt.ticket, &input(text), false, cx)).unwrap();
+                        play.step(|c, cx| defend(c, target, debt.ticket, &input(text), false, cx)).unwrap();
                     }
                     other => unreachable!("{other:?}"),
                 }

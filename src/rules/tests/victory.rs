@@ -1,11 +1,14 @@
 use super::*;
 use crate::rules::model::{GoalInput, ModeId};
+use crate::rules::play::cast::join::ally_teams;
+use crate::rules::play::cast::life::set_goal;
+use crate::rules::play::view::summary::scoreboard;
 
 const CAST: [&str; 5] = ["Elf, A", "Dwarf, A", "Noble, B", "Page, B", "Priest, C"];
 
 fn with_goal(goal: GoalInput) -> Play {
     let mut play = Play::new(ModeId::Social, &CAST, &[("auto-end-turn", "off")]);
-    play.step(|c, cx| c.set_goal(&goal, cx)).unwrap();
+    play.step(|c, cx| set_goal(c, &goal, cx)).unwrap();
     play
 }
 
@@ -22,11 +25,9 @@ fn after(play: &mut Play, track: &str, changes: &[(&str, i32)]) -> Option<String
     changes.iter().for_each(|(who, by)| play.adjust(who, track, *by));
     assert!(!play.conflict().is_over(), "victory waits for the end of the turn");
     play.next();
-    play.conflict().is_over().then(|| {
-        crate::report::markdown(
-            play.state.scoreboard(&play.settings).unwrap().sections.pop().unwrap().heading,
-        )
-    })
+    play.conflict()
+        .is_over()
+        .then(|| crate::report::markdown(scoreboard(&play.now()).sections.pop().unwrap().heading))
 }
 
 #[test]
@@ -80,7 +81,7 @@ fn the_last_side_with_decorum_wins_whatever_the_standing() {
 #[test]
 fn allies_win_together() {
     let mut play = with_goal(GoalInput::default());
-    play.step(|c, cx| c.ally(&"C".into(), &"A".into(), false, cx)).unwrap();
+    play.step(|c, cx| ally_teams(c, &"C".into(), &"A".into(), false, cx)).unwrap();
     assert_eq!(
         after(&mut play, "Decorum", &[("Noble", -2), ("Page", -2)]).unwrap(),
         "Victory for A and C"

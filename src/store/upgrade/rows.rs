@@ -16,7 +16,10 @@ pub fn upgrade(table: &str, value: &mut Value, people: &People) {
         "characters" => sheet(value),
         "imports" => at(value, "*.*", &mut sheet),
         "orders" => at(value, "orders.*", &mut |it| order(it, &people.gm, people)),
-        "encounters" => at(value, "npcs.*.0", &mut sheet),
+        "encounters" => {
+            state::game_and_mode(value);
+            at(value, "npcs.*.0", &mut sheet);
+        }
         _ => {}
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::json::{at, everywhere, fill, list, rename, set};
+use super::json::{at, everywhere, fill, list, rename, set, take};
 use super::people::{People, new_id};
 use super::rows::input;
 
@@ -36,6 +36,8 @@ pub fn upgrade(state: &mut Value, people: &People) {
 
 fn conflict(conflict: &mut Value, people: &People) {
     rename(conflict, "roster", "cast");
+    game_and_mode(conflict);
+    set(conflict, "pace", if people.game == "Crossroads SF" { "Teams" } else { "Individual" });
     fill(conflict, "range", 0);
     fill(
         conflict,
@@ -185,4 +187,10 @@ fn finished(text: &mut Value) {
 
 pub fn authored(text: &mut Value, by: &Value) {
     *text = json!({ "by": by.as_u64().unwrap_or_default(), "text": text });
+}
+
+pub fn game_and_mode(holder: &mut Value) {
+    let rules = take(holder, "rules");
+    set(holder, "game_id", rules[0].clone());
+    set(holder, "mode_id", rules[1].clone());
 }

@@ -9,7 +9,7 @@ use super::said::Said;
 use super::statistic;
 use super::statistic::{Pool, Statistic, Trait};
 use crate::rules::model::{
-    self, Condition, Phrase, Refusal, Sheet, Term, Value, Vocabulary, What, vocabulary,
+    self, Condition, Phrase, Refusal, Result, Sheet, Term, Value, Vocabulary, What, vocabulary,
 };
 use crate::text::{Typed, fold, pick_word, same};
 
@@ -158,7 +158,7 @@ impl Clause {
 }
 
 impl Ability {
-    pub fn read(name: Term, stored: &model::Ability) -> Result<Self, Refusal> {
+    pub fn read(name: Term, stored: &model::Ability) -> Result<Self> {
         let speed = stored.speed.as_ref().map(|typed| {
             pick_word("speed", typed, Speed::VARIANTS.iter().copied(), |&speed| speed.into())
         });

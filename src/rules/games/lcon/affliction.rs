@@ -2,11 +2,13 @@
 
 use strum::VariantArray;
 
+use super::SPEC;
 use super::statistic::{Pool, Statistic};
 use crate::dice::Mods;
+use crate::rules::game::Situation;
 use crate::rules::model::{
-    Amount, Change, Condition, Conflict, Effect, Modifier, Origin, Sheet, Term, Until, Vocabulary,
-    What, vocabulary,
+    Amount, Change, Condition, Effect, Modifier, Origin, Sheet, Term, Until, Vocabulary, What,
+    vocabulary,
 };
 
 vocabulary! {
@@ -53,19 +55,19 @@ impl Affliction {
     }
 
     /// With the duration that the book gives it.
-    pub fn effect(self, conflict: &Conflict) -> Effect {
+    pub fn effect(self, now: &Situation) -> Effect {
         Effect::named(
             self,
             match self {
                 Self::Exhausted => Until::EndOfNextTurn,
                 _ if self == Self::Confused || self.is_lasting() => Until::Removed,
-                _ => conflict.after(1),
+                _ => now.after(1),
             },
         )
     }
 
-    pub fn inflict(self, conflict: &Conflict) -> Vec<Change> {
-        giving(self.effect(conflict))
+    pub fn inflict(self, now: &Situation) -> Vec<Change> {
+        giving(self.effect(now))
     }
 }
 
@@ -128,6 +130,6 @@ pub fn statistic(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modif
         }
         _ => None,
     });
-    let value = Modifier::statistic(name.clone(), sheet.stat(name) + condition.shift(name));
+    let value = Modifier::statistic(name.clone(), SPEC.stat(sheet, name) + condition.shift(name));
     [value].into_iter().chain(hindrance).chain(given).collect()
 }

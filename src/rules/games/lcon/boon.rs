@@ -3,9 +3,10 @@
 use strum::VariantArray;
 
 use super::ability::{Ability, Clause};
+use crate::rules::game::Situation;
 use crate::rules::model::{
-    ActorId, Change, Condition, Conflict, Effect, Implied, Place, Square, Term, Terrain, Until,
-    Vocabulary, What, vocabulary,
+    ActorId, Change, Condition, Effect, Implied, Place, Square, Term, Terrain, Until, Vocabulary,
+    What, vocabulary,
 };
 
 /// How near, in metres, a Unified team keeps.
@@ -21,9 +22,9 @@ impl Boon {
         Term::from(["not", self.into()].join(" "))
     }
 
-    pub fn holds(self, conflict: &Conflict, id: ActorId) -> bool {
-        let condition = &conflict.cast[id].condition;
-        condition.has(self) || worked_out(conflict, id, condition).contains(&self)
+    pub fn holds(self, now: &Situation, id: ActorId) -> bool {
+        let condition = &now.cast[id].condition;
+        condition.has(self) || worked_out(now, id, condition).contains(&self)
     }
 
     pub fn give(self, condition: &Condition, until: Until) -> Vec<Change> {
@@ -37,8 +38,8 @@ impl Boon {
         condition.shed(|what| *what == What::Named(self.term()))
     }
 
-    fn is_on_the_map(self, conflict: &Conflict, id: ActorId, here: Place) -> bool {
-        let (cast, Some(map)) = (&conflict.cast, &conflict.map) else { return false };
+    fn is_on_the_map(self, now: &Situation, id: ActorId, here: Place) -> bool {
+        let (cast, Some(map)) = (&now.cast, &now.map) else { return false };
         let place =
             |other: ActorId| if other == id { Some(here) } else { cast[other].condition.place };
         let is_beside = |other: ActorId| {
@@ -52,9 +53,9 @@ impl Boon {
         match self {
             Self::Unified => {
                 team().count() > 1
-                    && team().all(|a| conflict.is_able(a) && team().all(|b| are_near(a, b)))
+                    && team().all(|a| now.is_able(a) && team().all(|b| are_near(a, b)))
             }
-            Self::Supported => team().any(|mate| is_beside(mate) && conflict.is_able(mate)),
+            Self::Supported => team().any(|mate| is_beside(mate) && now.is_able(mate)),
             Self::Unbound => {
                 !cast.present().any(|(other, _)| is_beside(other))
                     && around.all(|square| map.terrain(square) != Some(Terrain::Wall))
@@ -65,15 +66,15 @@ impl Boon {
 }
 
 /// Those that the map shows, and those that a Constant ability gives for nothing.
-fn worked_out(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Boon> {
+fn worked_out(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Boon> {
     let is_denied = |boon: &Boon| {
         condition.effects.iter().any(|effect| effect.what == What::Named(boon.denial()))
     };
     let is_seen =
-        |boon: &Boon| condition.place.is_some_and(|here| boon.is_on_the_map(conflict, id, here));
+        |boon: &Boon| condition.place.is_some_and(|here| boon.is_on_the_map(now, id, here));
     let mut boons: Vec<Boon> =
         Boon::VARIANTS.iter().copied().filter(|boon| is_seen(boon) && !is_denied(boon)).collect();
-    for ability in Ability::all(&conflict.cast[id].sheet)
+    for ability in Ability::all(&now.cast[id].sheet)
         .filter(|it| it.is_passive() && it.costs.is_empty() && it.is_noted(condition))
     {
         if ability.boons.iter().all(|boon| boons.contains(boon) || condition.has(*boon)) {
@@ -86,10 +87,10 @@ fn worked_out(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Bo
     boons
 }
 
-pub fn implied(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Implied> {
-    let boons = worked_out(conflict, id, condition)
+pub fn implied(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+    let boons = worked_out(now, id, condition)
         .into_iter()
-        .filter(|&boon| !condition.has(boon) && conflict.is_able(id));
+        .filter(|&boon| !condition.has(boon) && now.is_able(id));
     boons
         .map(|boon| Implied {
             effect: Effect::named(boon, Until::Removed),

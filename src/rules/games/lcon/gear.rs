@@ -4,7 +4,9 @@ use super::affliction::Affliction;
 use super::said::Said;
 use super::statistic::{Pool, Statistic};
 use crate::rules::game::GearForm;
-use crate::rules::model::{Refusal, Sheet, StatSpec, Term, Value, Vocabulary, Weapon, vocabulary};
+use crate::rules::model::{
+    Refusal, Result, Sheet, StatSpec, Term, Value, Vocabulary, Weapon, vocabulary,
+};
 use crate::text::{Typed, fold};
 
 pub const BASIC: Term = Term::fixed("Basic attack");
@@ -70,7 +72,7 @@ pub struct Gear {
 }
 
 /// Reads `3 Slash, range 2, block 1`.
-pub fn parse(typed: &Typed) -> Result<Weapon, Refusal> {
+pub fn parse(typed: &Typed) -> Result<Weapon> {
     let number = |name: Term| {
         let short = name.is(Number::Damage).then_some("DMG");
         StatSpec::count(name, short, 0..=99)

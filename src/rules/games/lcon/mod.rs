@@ -11,159 +11,107 @@ pub mod said;
 mod settings;
 mod statistic;
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use strum::VariantArray;
+
 use self::affliction::Stance;
 use self::clash::Outcome;
 use self::statistic::Statistic;
-use crate::dice::{Dice, DiceError};
-use crate::rules::game::{Game, Kit, Mode, Words};
+use crate::dice::Dice;
+use crate::rules::game::{Against, Aspect, Game, Mode, SheetPart};
 use crate::rules::model::{
-    Ability, AnySetting, Chances, Condition, Facing, Grade, Modifier, Refusal, Remark, Settings,
-    Sheet, StatSpec, TURNS, Term, Throw, Value, Verb, Vocabulary, Weapon,
+    self, Chances, Chosen, Condition, Facing, Grade, Modifier, Remark, Result, Settings, Sheet,
+    Spec, TURNS, Term, Throw, Value, Verb, Vocabulary, Weapon, Words,
 };
 use crate::text::Typed;
 use said::Said;
-use settings::{GM_ROLLS, TIME, Visibility};
+use settings::{GM_ROLLS, TIME};
+
+pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
+    let outcome = |&it: &Outcome| {
+        let is_a_crit = matches!(it, Outcome::WonWithACrit | Outcome::LostToACrit);
+        let is_failure = matches!(it, Outcome::Failed | Outcome::Lost | Outcome::LostToACrit);
+        model::Outcome {
+            remark: is_a_crit.then(|| Said::CritBonus.into()),
+            ..model::Outcome::new(it, is_failure)
+        }
+    };
+    let [roll, contest, answer, group] = ["check", "Clash", "Clash", "team check"].map(Term::fixed);
+    let effects = [affliction::Affliction::terms(), boon::Boon::terms(), Stance::terms()].concat();
+    Spec {
+        manual: include_str!("../../../../docs/l-con.md").into(),
+        glossary: [combat::verbs(), effects, gear::DamageType::terms()].concat(),
+        words: Words { roll, contest, answer, group },
+        stats: statistic::sheet(),
+        reserved: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
+        harms: pools::marks().chain(statistic::Pool::terms()).collect(),
+        settings: vec![Arc::new(TIME), Arc::new(GM_ROLLS), Arc::new(TURNS)],
+        outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
+        difficulty: Chosen::By(TIME),
+        world: Some(Term::fixed("Time")),
+        gm_rolls: Chosen::By(GM_ROLLS),
+        ..Spec::new("L-Con")
+    }
+});
 
 pub struct LCon;
 
 impl Game for LCon {
-    fn name(&self) -> &'static str {
-        "L-Con"
+    fn spec(&self) -> &Spec {
+        &SPEC
     }
 
-    fn manual(&self) -> &'static str {
-        include_str!("../../../../docs/l-con.md")
+    fn modes(&self) -> Vec<&dyn Mode> {
+        vec![&combat::Combat]
     }
 
-    fn stats(&self) -> &'static [StatSpec] {
-        &statistic::SHEET
+    fn read_weapon(&self, typed: &Typed) -> Result<Weapon> {
+        gear::parse(typed)
     }
 
-    fn settings(&self) -> Vec<&'static dyn AnySetting> {
-        vec![&TIME, &GM_ROLLS, &TURNS]
+    fn describe(&self, part: SheetPart) -> Result<Value> {
+        Ok(match part {
+            SheetPart::Stats(_) => Value::default(),
+            SheetPart::Weapon(weapon) => gear::Gear::from(weapon).told(),
+            SheetPart::Ability(it) => ability::Ability::read(Verb::ABILITY.term(), it)?.told(),
+        })
     }
 
-    fn conflicts(&self) -> &'static [&'static dyn Mode] {
-        &[&combat::Combat]
+    fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
+        pools::rest(harm, amount);
     }
 
-    fn words(&self) -> Words {
-        Words { contest: "Clash", answer: "Clash", group: "team check", roll: "check" }
-    }
-
-    fn hides_gm_rolls(&self, settings: &Settings) -> bool {
-        settings.get(&GM_ROLLS) == Visibility::Hidden
+    fn modifiers(&self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
+        match from {
+            Aspect::Statistic(name) => [affliction::statistic, combat::standing_modifiers]
+                .map(|it| it(sheet, condition, name))
+                .concat(),
+            Aspect::Side { is_active } => vec![Stance::of(condition).die(is_active)],
+        }
     }
 
     fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
         clash::throw(modifiers, dice)
     }
 
-    /// `against` stands in for the scene's Time.
-    fn world(&self, against: Option<i64>, settings: &Settings) -> Option<Vec<Modifier>> {
-        let time =
-            against.and_then(|time| i32::try_from(time).ok()).unwrap_or(settings.get(&TIME).0);
-        Some(vec![Modifier::statistic(Term::fixed("Time"), time)])
+    fn chances(&self, modifiers: &[Modifier], _: Facing, _: &Settings) -> Result<Chances> {
+        Ok(clash::chances(modifiers)?)
     }
 
-    fn chances(
-        &self,
-        modifiers: &[Modifier],
-        _: Facing,
-        _: &Settings,
-    ) -> Result<Chances, DiceError> {
-        clash::chances(modifiers)
+    fn grade(&self, throw: &Throw, against: Against, _: &Settings, dice: &mut dyn Dice) -> Grade {
+        match against {
+            Against::Number(it) if throw.total >= it => Grade::new(it, Outcome::Passed.term()),
+            Against::Number(it) => Grade::new(it, Outcome::Failed.term()),
+            Against::Roll(other) => clash::decide(throw, other, dice),
+            Against::Waived => Grade::waived(throw.total, Outcome::Won.term()),
+        }
     }
 
-    fn glossary(&self) -> Vec<Term> {
-        [
-            combat::verbs(),
-            affliction::Affliction::terms(),
-            boon::Boon::terms(),
-            Stance::terms(),
-            gear::DamageType::terms(),
-        ]
-        .concat()
-    }
-
-    fn grade(&self, total: i64, against: Option<i64>, _: &Settings) -> Grade {
-        let against = against.unwrap_or(0);
-        Grade::new(against, if total >= against { Outcome::Passed } else { Outcome::Failed }.term())
-    }
-
-    fn statistic(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
-        [
-            affliction::statistic(sheet, condition, name),
-            combat::standing_modifiers(sheet, condition, name),
-        ]
-        .concat()
-    }
-
-    fn contest_modifiers(&self, condition: &Condition, is_active: bool) -> Vec<Modifier> {
-        vec![Stance::of(condition).die(is_active)]
-    }
-
-    fn contest(
-        &self,
-        active: &Throw,
-        reactive: &Throw,
-        _: &Settings,
-        dice: &mut dyn Dice,
-    ) -> Grade {
-        clash::decide(active, reactive, dice)
-    }
-
-    fn grade_waived(&self, total: i64, _: &Settings) -> Grade {
-        Grade { opposed: Some(total), waived: true, ..Grade::new(0, Outcome::Won.term()) }
-    }
-
-    fn outcomes(&self) -> Vec<Term> {
-        Outcome::terms()
-    }
-
-    fn is_failure(&self, outcome: &Term) -> bool {
-        matches!(outcome.read(), Some(Outcome::Failed | Outcome::Lost | Outcome::LostToACrit))
-    }
-
-    fn contest_remark(&self, outcome: &Term) -> Option<Remark> {
-        let is_a_crit =
-            matches!(outcome.read(), Some(Outcome::WonWithACrit | Outcome::LostToACrit));
-        is_a_crit.then(|| Said::CritBonus.into())
-    }
-
-    fn group_outcome(&self, outcomes: &[&Term]) -> (Term, Remark) {
+    fn group(&self, outcomes: &[&Term]) -> (Term, Remark) {
         let passed = outcomes.iter().filter(|outcome| outcome.is(Outcome::Passed)).count();
         let outcome = if 2 * passed >= outcomes.len() { Outcome::Passed } else { Outcome::Failed };
         (outcome.term(), Said::Passing(passed, outcomes.len()).into())
-    }
-
-    fn kit(&self) -> Option<&'static dyn Kit> {
-        Some(&Self)
-    }
-}
-
-impl Kit for LCon {
-    fn weapon(&self, typed: &Typed) -> Result<Weapon, Refusal> {
-        gear::parse(typed)
-    }
-
-    fn describe_weapon(&self, weapon: &Weapon) -> Value {
-        gear::Gear::from(weapon).told()
-    }
-
-    fn describe_ability(&self, stored: &Ability) -> Result<Value, Refusal> {
-        Ok(ability::Ability::read(Verb::ABILITY.term(), stored)?.told())
-    }
-
-    fn reserved_names(&self) -> Vec<Term> {
-        [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat()
-    }
-
-    fn harms(&self) -> Vec<Term> {
-        pools::marks().chain(statistic::Pool::terms()).collect()
-    }
-
-    fn rest(&self, sheet: &mut Sheet, amount: Option<u32>) {
-        pools::rest(&mut sheet.harm, amount);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
+use super::SPEC;
 use super::affliction::Affliction;
 use super::gear::DamageType;
 use super::statistic::Pool;
@@ -24,7 +25,7 @@ pub fn marks() -> impl Iterator<Item = Term> {
 
 fn maximum(sheet: &Sheet, condition: &Condition, pool: Pool) -> i32 {
     let lowering = Affliction::VARIANTS.iter().filter(|it| it.lowers() == Some(pool));
-    (sheet.stat(&pool.term()) - lowering.map(|&it| condition.track(it)).sum::<i32>()).max(0)
+    (SPEC.stat(sheet, pool) - lowering.map(|&it| condition.track(it)).sum::<i32>()).max(0)
 }
 
 pub fn starting(sheet: &Sheet) -> Condition {

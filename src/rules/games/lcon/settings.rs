@@ -1,12 +1,7 @@
 //! What a table can change about L-Con.
 
-use crate::rules::model::{Between, Setting, vocabulary};
+use crate::rules::model::{Between, Setting, Visibility};
 
-vocabulary! {
-    pub enum Visibility { Hidden = "hidden", Open = "open" }
-}
+pub const TIME: Setting<Between<0, 99>> = Setting { name: "time", default: Between(0) };
 
-pub static TIME: Setting<Between<0, 99>> = Setting { name: "time", default: Between(0) };
-
-pub static GM_ROLLS: Setting<Visibility> =
-    Setting { name: "gm-rolls", default: Visibility::Hidden };
+pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: Visibility::Hidden };

@@ -1,11 +1,12 @@
 //! Abilities and spells: a line of text, of which the bot applies what it can read.
 
-use super::combat;
 use super::combat::Wound;
 use super::said::Said;
+use super::{SPEC, combat};
+use crate::rules::game::Situation;
 use crate::rules::model::{
-    Ability, Change, Conflict, Effect, GameId, Phrase, Refusal, StatSpec, Stats, Term, Until,
-    Value, Vocabulary,
+    Ability, Change, Effect, Phrase, Refusal, Result, StatSpec, Stats, Term, Until, Value,
+    Vocabulary,
 };
 use crate::text::{Typed, fold};
 
@@ -17,7 +18,7 @@ pub enum Speed {
     Channel(i32),
 }
 
-pub fn speed(ability: &Ability) -> Result<Speed, Refusal> {
+pub fn speed(ability: &Ability) -> Result<Speed> {
     let text = ability.speed.as_ref().map(|speed| fold(speed.as_str())).unwrap_or_default();
     let channelled =
         text.strip_prefix("channel").and_then(|n| n.trim_matches([' ', ':']).parse().ok());
@@ -37,7 +38,7 @@ enum Clause {
     ForTheGm(Typed),
 }
 
-fn clauses(ability: &Ability, name: &Term, system: GameId) -> Result<Vec<Clause>, Refusal> {
+fn clauses(ability: &Ability, name: &Term) -> Result<Vec<Clause>> {
     let mut clauses = Vec::new();
     for part in ability
         .text
@@ -67,7 +68,7 @@ fn clauses(ability: &Ability, name: &Term, system: GameId) -> Result<Vec<Clause>
             &text.into(),
             name,
             rounds.map(|_| Until::Removed),
-            system,
+            &SPEC,
             combat::named_effects(),
         );
         match effects {
@@ -97,9 +98,9 @@ fn wounds(text: &str) -> Option<Vec<(Term, i32)>> {
     Some(healed.0.into_iter().collect::<Vec<_>>()).filter(|healed| !healed.is_empty())
 }
 
-pub fn describe(ability: &Ability, system: GameId) -> Result<Value, Refusal> {
+pub fn describe(ability: &Ability) -> Result<Value> {
     let (mut applied, mut left) = (Vec::new(), Vec::new());
-    for clause in clauses(ability, &Term::fixed(""), system)? {
+    for clause in clauses(ability, &Term::fixed(""))? {
         match clause {
             Clause::Heal(track, count) => applied.push(Said::Heals(track, count)),
             Clause::Effect(effect, rounds) => applied.push(Said::Lasts(effect, rounds)),
@@ -114,20 +115,16 @@ pub fn describe(ability: &Ability, system: GameId) -> Result<Value, Refusal> {
 }
 
 /// What using it now gives its targets, and a few words for any part that is the GM's.
-pub fn use_now(
-    ability: &Ability,
-    name: &Term,
-    conflict: &Conflict,
-) -> Result<(Vec<Change>, Value), Refusal> {
+pub fn use_now(ability: &Ability, name: &Term, now: &Situation) -> Result<(Vec<Change>, Value)> {
     let (mut changes, mut left) = (Vec::new(), Vec::new());
-    for clause in clauses(ability, name, conflict.rules.system)? {
+    for clause in clauses(ability, name)? {
         match clause {
-            Clause::Heal(track, count) if conflict.rules.tracks().contains(&track) => {
+            Clause::Heal(track, count) if now.spec().tracks.contains(&track) => {
                 changes.push(Change::Move(track, -count))
             }
             Clause::Heal(track, count) => left.push(Value::from(Said::Heals(track, count))),
             Clause::Effect(effect, rounds) => {
-                let until = rounds.map_or(effect.until, |rounds| conflict.after_turn(rounds));
+                let until = rounds.map_or(effect.until, |rounds| now.after_turn(rounds));
                 changes.push(Change::Gain(Effect { until, ..effect }));
             }
             Clause::ForTheGm(text) => left.push(Phrase::Quoted(text.as_str().into()).into()),

@@ -2,53 +2,48 @@
 
 use std::cmp::Reverse;
 
+use super::SPEC;
 use super::said::Said;
 use super::statistic::{Statistic, initial};
 use crate::dice::{Pool, Working};
-use crate::rules::game::{Context, Occasion, Purpose};
+use crate::rules::game::{Context, Situation};
 use crate::rules::model::{
-    ActorId, Conflict, Entry, Moment, Notice, Opening, Phrase, Refusal, Remark, Slot, TeamId, Term,
-    Throw, TurnOrder, Value, Vocabulary,
+    ActorId, Entry, Notice, Occasion, Opening, Phrase, Purpose, Refusal, Remark, Result, Slot,
+    TeamId, Term, Throw, TurnOrder, Value, Vocabulary,
 };
 use crate::text::{Name, Typed};
 
 /// Loaded dice could tie for ever. Past this, the order in which the teams formed decides.
 const MOST_ROLL_OFFS: usize = 20;
 
-pub fn decide(
-    conflict: &Conflict,
-    opening: &Opening,
-    cx: &mut Context<'_>,
-) -> Result<TurnOrder, Refusal> {
-    let first = opening.first.as_ref().map(|typed| conflict.cast.find_team(typed)).transpose()?;
+pub fn decide(now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
+    let first = opening.first.as_ref().map(|typed| now.cast.find_team(typed)).transpose()?;
     match (&opening.surprised, &opening.stat) {
-        (Some(surprised), stat) => surprise(conflict, first, surprised, stat.as_ref(), cx),
+        (Some(surprised), stat) => surprise(now, first, surprised, stat.as_ref(), cx),
         (None, Some(_)) => Err(Refusal::because(Said::NobodySurprised)),
-        (None, None) => {
-            Ok(TurnOrder { rounds: teams(conflict, first, cx), ..TurnOrder::default() })
-        }
+        (None, None) => Ok(TurnOrder { rounds: teams(now, first, cx), ..TurnOrder::default() }),
     }
 }
 
 /// The unsurprised act one by one, then the surprised by their rolls. After that, teams go by
 /// fewest surprised, and then by their average roll.
 fn surprise(
-    conflict: &Conflict,
+    now: &Situation,
     first: Option<TeamId>,
     surprised: &Typed,
     stat: Option<&Typed>,
-    cx: &mut Context<'_>,
-) -> Result<TurnOrder, Refusal> {
-    let cast = &conflict.cast;
+    cx: &mut Context,
+) -> Result<TurnOrder> {
+    let cast = &now.cast;
     let choices = [Statistic::Agility, Statistic::Social, Statistic::Cognisance]
         .map(|stat| (stat.term(), initial(stat)));
     let stat = stat.map(|typed| {
         Term::find("statistic", typed, choices.iter().map(|(name, short)| (name, *short)))
     });
     let stat = stat.transpose()?.unwrap_or(&choices[0].0);
-    let surprised = conflict.find_characters(surprised)?;
+    let surprised = now.find_characters(surprised)?;
     let score = |&id: &ActorId| {
-        let bonus = (stat.into(), Average::of([cast[id].stat(stat).into()]));
+        let bonus = (stat.into(), Average::of([SPEC.current(&cast[id], stat).into()]));
         (id, roll(cast[id].name(), Said::Surprised, Some(bonus), cx))
     };
     let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
@@ -70,13 +65,13 @@ fn surprise(
 }
 
 /// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.
-fn teams(conflict: &Conflict, first: Option<TeamId>, cx: &mut Context<'_>) -> Vec<Slot> {
-    let cast = &conflict.cast;
+fn teams(now: &Situation, first: Option<TeamId>, cx: &mut Context) -> Vec<Slot> {
+    let cast = &now.cast;
     let mut rest: Vec<TeamId> = cast.teams().filter(|&team| Some(team) != first).collect();
     if rest.len() > 1 {
         let scores = rest.iter().map(|&team| {
             let agility =
-                cast.members(team).map(|(_, a)| a.stat(&Statistic::Agility.term()).into());
+                cast.members(team).map(|(_, a)| SPEC.current(a, Statistic::Agility).into());
             let bonus = (Said::AverageAgility.into(), Average::of(agility));
             (team, roll(&cast[team].name, Phrase::TurnOrder, Some(bonus), cx))
         });
@@ -90,7 +85,7 @@ fn rank<'a, T: Copy, S: Ord + Copy>(
     mut scores: Vec<(T, S)>,
     name: &dyn Fn(T) -> &'a Name,
     roll_offs: usize,
-    cx: &mut Context<'_>,
+    cx: &mut Context,
 ) -> Vec<T> {
     scores.sort_by_key(|(_, score)| Reverse(*score));
     let mut ranked = Vec::new();
@@ -110,12 +105,13 @@ fn roll(
     name: &Name,
     why: impl Into<Remark>,
     bonus: Option<(Value, Average)>,
-    cx: &mut Context<'_>,
+    cx: &mut Context,
 ) -> Average {
-    let occasion = Occasion { moment: Moment::default(), roller: None, purpose: Purpose::Order };
+    let occasion = Occasion::aside(None, Purpose::Order);
     let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
     let (source, bonus) = bonus.unzip();
-    let (score, number) = (bonus.unwrap_or(Average::of([0])).plus(die.total()), cx.roll_number());
+    let (score, number) =
+        (bonus.unwrap_or(Average::of([0])).plus(die.total()), cx.counters.roll_number());
     let shown =
         Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
     let entry = Entry::new(Notice::RollsForOrder(number, name.clone(), why.into(), shown.into()));

@@ -1,9 +1,10 @@
 //! The Skill Roll: 3d6, a statistic and modifiers.
 
+use super::outcome::Outcome;
 use super::said::Said;
-use super::settings::ADVANTAGE_CAP;
+use super::settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
 use crate::dice::{Dice, DiceError, Pool, Spread};
-use crate::rules::model::{Chances, Modifier, Settings, Throw};
+use crate::rules::model::{Chances, Grade, Modifier, Result, Settings, Throw, Vocabulary};
 
 fn advantage(modifiers: &[Modifier], settings: &Settings) -> i8 {
     let cap = settings.get(&ADVANTAGE_CAP).0;
@@ -25,4 +26,15 @@ pub fn chances(modifiers: &[Modifier], settings: &Settings) -> Result<Chances, D
     Ok(Chances::of_totals(
         dice.adjusted(Modifier::statistics(modifiers).into(), Modifier::flat(modifiers)),
     ))
+}
+
+pub fn grade(total: i64, against: Option<i64>, settings: &Settings) -> Grade {
+    let against = against.unwrap_or(settings.get(&DIFFICULTY).0.into());
+    Grade::new(against, settings.get(&OUTCOME_BANDS).outcome(total.saturating_sub(against)).term())
+}
+
+/// Waiving must never beat rolling, or anyone would waive a low total.
+pub fn waived(total: i64, settings: &Settings) -> Grade {
+    let is_great = grade(total, None, settings).outcome.is(Outcome::GreatSuccess);
+    Grade::waived(total, if is_great { Outcome::GreatSuccess } else { Outcome::Success }.term())
 }

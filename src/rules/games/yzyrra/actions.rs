@@ -2,12 +2,14 @@
 
 use strum::VariantArray;
 
+use super::SPEC;
 use super::said::Said;
 use super::statistic::Statistic;
 use super::weapon::{Gear, Speed};
+use crate::rules::game::{Situation, plain_move};
 use crate::rules::model::{
-    Ability, Action, Actor, ActorId, Asks, Conflict, Gait, Legal, Means, Nature, Need, Phrase,
-    Plan, Refusal, Targets, Term, Value, Verb, Vocabulary, vocabulary,
+    Ability, Action, ActorId, Asks, Gait, Legal, Means, Nature, Need, Phrase, Plan, Refusal,
+    Result, Targets, Term, Value, Verb, Vocabulary, vocabulary,
 };
 use crate::text::{fold, same};
 
@@ -30,7 +32,7 @@ vocabulary! {
 }
 
 /// An ability's `speed`: a weapon's, or so many AP.
-pub fn price(ability: &Ability) -> Result<u8, Refusal> {
+pub fn price(ability: &Ability) -> Result<u8> {
     let Some(typed) = &ability.speed else { return Ok(Speed::Normal.cost()) };
     let points = fold(typed.as_str()).trim_end_matches("ap").trim().parse().ok();
     let speed = Speed::VARIANTS.iter().find(|&&speed| same(speed.into(), typed.as_str()));
@@ -40,17 +42,17 @@ pub fn price(ability: &Ability) -> Result<u8, Refusal> {
         .ok_or_else(|| Refusal::because(Said::BadSpeed))
 }
 
-pub fn strain(actor: &Actor, verb: Term) -> Legal {
+pub fn strain(now: &Situation, id: ActorId, verb: Term) -> Legal {
     Legal {
         nature: Nature::Rolled,
-        means: Means::statistics(actor),
+        means: now.statistics(id),
         takes_any_skill: true,
         ..Legal::plain(verb)
     }
 }
 
-pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
-    let sheet = &conflict.cast[id].sheet;
+pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
+    let sheet = &now.cast[id].sheet;
     let abilities: Vec<Legal> = sheet
         .abilities
         .iter()
@@ -59,7 +61,7 @@ pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
             // So that the Ability menu's answer is taken.
             means: vec![Means::new(name.clone(), "")],
             asks_with: Asks::Never,
-            targets: Some(Targets::one(conflict, Some(id), |_| None)),
+            targets: Some(Targets::one(now, Some(id), |_| None)),
             ..Legal::plain(Verb::Ability(name.clone()))
         })
         .collect();
@@ -73,7 +75,7 @@ pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
         ..Legal::plain(Verb::ABILITY)
     };
     let priced =
-        Act::VARIANTS.iter().map(|&verb| legal(conflict, id, verb)).chain(abilities).map(|legal| {
+        Act::VARIANTS.iter().map(|&verb| legal(now, id, verb)).chain(abilities).map(|legal| {
             let note = match legal.verb.read() {
                 Some(Act::Attack) => Said::ByTheWeapon.into(),
                 _ if legal.is_priced_by_the_gm => Said::ByTheGm.into(),
@@ -84,11 +86,11 @@ pub fn on_their_turn(conflict: &Conflict, id: ActorId) -> Vec<Legal> {
     priced.chain([menu, Legal::plain(Verb::PASS)]).collect()
 }
 
-fn legal(conflict: &Conflict, id: ActorId, verb: Act) -> Legal {
-    let (actor, base) = (&conflict.cast[id], Legal::plain(verb.term()));
-    let opponent = || Some(Targets::opponent(conflict, id));
+fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
+    let (actor, base) = (&now.cast[id], Legal::plain(verb.term()));
+    let opponent = || Some(now.opponents(id));
     let contested =
-        || Legal { nature: Nature::Contested, targets: opponent(), ..strain(actor, verb.term()) };
+        || Legal { nature: Nature::Contested, targets: opponent(), ..strain(now, id, verb.term()) };
     match verb {
         Act::Attack => Legal {
             nature: Nature::Aimed,
@@ -110,26 +112,23 @@ fn legal(conflict: &Conflict, id: ActorId, verb: Act) -> Legal {
         Act::Aim | Act::Sustain => base,
         Act::MinorStrain => contested(),
         Act::MajorStrain => Legal { cost: 2, ..contested() },
-        Act::Strain => Legal { cost: 0, is_priced_by_the_gm: true, ..strain(actor, verb.term()) },
+        Act::Strain => Legal { cost: 0, is_priced_by_the_gm: true, ..strain(now, id, verb.term()) },
         Act::Talk | Act::Drop => Legal { cost: 0, ..base },
         Act::Other => Legal { cost: 0, is_priced_by_the_gm: true, needs_description: true, ..base },
     }
 }
 
-pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let (actor, mut plan, mut note) = (&conflict.cast[id], Plan::default(), None);
+pub fn plan(now: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let (actor, mut plan, mut note) = (&now.cast[id], Plan::default(), None);
     if let Some(heading) = &action.heading {
-        let go = |gait| conflict.plain_move(id, heading, gait, actor.stat(&Statistic::Move.term()));
+        let go = |gait| plain_move(now, id, heading, gait, SPEC.current(actor, Statistic::Move));
         let easy = action.verb.is(Act::Move).then(|| go(Gait::Skirting).ok()).flatten();
         action.cost = if easy.is_some() { 1 } else { 2 };
         note = (easy.is_none() && action.verb.is(Act::Move)).then_some(Said::OverDifficultTerrain);
         (plan.sure, plan.told) = easy.map_or_else(|| go(Gait::Wading), Ok)?;
     } else if action.nature == Nature::Aimed {
         let gear = Gear::of(&actor.sheet, action.with.as_ref());
-        action
-            .targets
-            .iter()
-            .try_for_each(|&target| conflict.require_reach(id, target, gear.range))?;
+        action.targets.iter().try_for_each(|&target| now.require_reach(id, target, gear.range))?;
         action.cost = gear.speed.cost();
     } else if let Some(ability) =
         action.verb.ability().and_then(|name| actor.sheet.abilities.get(name))
@@ -140,7 +139,7 @@ pub fn plan(conflict: &Conflict, id: ActorId, action: &mut Action) -> Result<(),
         note = Some(Said::GmGrants);
     }
     // An opportunistic attack is free.
-    if conflict.is_up(id) {
+    if now.is_up(id) {
         let price =
             Phrase::Bracketed(Value::List(vec![Phrase::Points(action.cost).into(), note.into()]));
         plan.told = Phrase::Sentences(Value::List(vec![plan.told, price.into()])).into();

@@ -5,7 +5,7 @@ use super::said::Said;
 use super::settings::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE};
 use super::statistic::{Entry, Statistic};
 use super::weapon::{Gear, Reach};
-use super::{first_roll, weapon};
+use super::{SPEC, first_roll, weapon};
 use crate::dice::{Dice, Pool};
 use crate::rules::game::Situation;
 use crate::rules::model::{
@@ -23,7 +23,7 @@ fn rating(
 ) -> i32 {
     let affinity =
         || gear.element.as_ref().map_or(0, |element| weapon::affinity(&actor.sheet, element));
-    let usual = base + from.map_or_else(affinity, |stat| actor.stat(&stat.term()));
+    let usual = base + from.map_or_else(affinity, |stat| SPEC.current(actor, stat));
     actor.sheet.stats.get(&stated.term()).unwrap_or(usual) + actor.condition.shift(&stated.term())
 }
 
@@ -45,14 +45,14 @@ fn evasion(actor: &Actor, gear: &Gear, settings: &Settings) -> i32 {
     rating(actor, stated, from, gear, settings.get(&EVASION_BASE).0)
 }
 
-fn gear(now: Situation<'_>, declared: &DeclaredAction) -> Gear {
-    Gear::of(&now.actor(declared.actor).sheet, declared.action.with.as_ref())
+fn gear(now: &Situation, declared: &DeclaredAction) -> Gear {
+    Gear::of(&now.cast[declared.actor].sheet, declared.action.with.as_ref())
 }
 
 /// Whether a throw hits. It needs no further dice.
-pub fn judge(now: Situation<'_>, declared: &DeclaredAction, throw: &Throw) -> Option<Grade> {
+pub fn judge(now: &Situation, declared: &DeclaredAction, throw: &Throw) -> Option<Grade> {
     let gear = gear(now, declared);
-    let against = evasion(now.actor(*declared.action.targets.first()?), &gear, now.settings).into();
+    let against = evasion(&now.cast[*declared.action.targets.first()?], &gear, now.settings).into();
     let outcome = match first_roll::tier(throw, gear.minimum_critical) {
         Some(_) => Outcome::CriticalHit,
         None if first_roll::is_a_critical_failure(throw) => {
@@ -64,11 +64,11 @@ pub fn judge(now: Situation<'_>, declared: &DeclaredAction, throw: &Throw) -> Op
     Some(Grade::new(against, outcome.term()))
 }
 
-pub fn grade(now: Situation<'_>, declared: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
+pub fn grade(now: &Situation, declared: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
     let (roll, gear, target) = (
         declared.roll.as_ref()?,
         gear(now, declared),
-        now.actor(*declared.action.targets.first()?),
+        &now.cast[*declared.action.targets.first()?],
     );
     let grade = judge(now, declared, &roll.throw)?;
     let times = match roll.ruled.as_ref().unwrap_or(&grade.outcome).read()? {
@@ -88,7 +88,7 @@ pub fn grade(now: Situation<'_>, declared: &DeclaredAction, dice: &mut dyn Dice)
         * factor as i32;
     let guard =
         if gear.reach == Reach::Magical { Statistic::Resistance } else { Statistic::Defense };
-    let value = target.stat(&guard.term()).max(0);
+    let value = SPEC.current(target, guard).max(0);
     let halved = (damage <= value).then_some((damage + 1) / 2);
     let each = Value::all(pools.iter().map(|pool| {
         Phrase::Sentences(Value::List(vec![pool.working().into(), weapon.bonus_told()]))
@@ -108,7 +108,7 @@ pub fn grade(now: Situation<'_>, declared: &DeclaredAction, dice: &mut dyn Dice)
 }
 
 /// The weapon's Doubles effect and the matched value, if the First Roll set it off.
-fn doubles(now: Situation<'_>, declared: &DeclaredAction) -> Option<(Term, u32)> {
+fn doubles(now: &Situation, declared: &DeclaredAction) -> Option<(Term, u32)> {
     let roll = declared.roll.as_ref()?;
     gear(now, declared).doubles.zip(first_roll::matched(
         roll.faces.first_chunk()?.map(|die| die.1),
@@ -120,14 +120,14 @@ fn is_immune(target: &Actor, effect: &Term) -> bool {
     Entry::Immunity.value(&target.sheet.stats, effect) != 0
 }
 
-pub fn impacts(now: Situation<'_>, declared: &DeclaredAction) -> Vec<Impact> {
+pub fn impacts(now: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
     let Some((damage, &target)) =
         declared.grade.as_ref().and_then(|grade| grade.damage).zip(declared.action.targets.first())
     else {
         return Vec::new();
     };
     let effect = doubles(now, declared)
-        .filter(|(effect, _)| !is_immune(now.actor(target), effect))
+        .filter(|(effect, _)| !is_immune(&now.cast[target], effect))
         .map(|(name, value)| Change::Gain(doubles_effect(name, value as i32)));
     [Change::Move(Statistic::Hp.term(), -damage)]
         .into_iter()

@@ -1,6 +1,7 @@
 //! Combat: initiative order, Action Points and Heat.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use strum::VariantArray;
 
@@ -9,18 +10,30 @@ use super::first_roll::Bloom;
 use super::said::Said;
 use super::statistic::Statistic;
 use super::weapon::Gear;
-use super::{Yzyrra, actions, attack, first_roll, flanking};
+use super::{SPEC, actions, attack, first_roll, flanking};
 use crate::dice::Dice;
-use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation, roll_initiative};
+use crate::rules::game::{Aspect, Attack, Context, Mode, Part, Prompt, Situation, roll_initiative};
 use crate::rules::model::{
-    Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Phrase, Refusal, Roll, Rolls,
-    Settings, Sheet, Term, TurnOrder, Until, Value, Verb, Vocabulary, What, vocabulary,
+    Action, Actor, ActorId, Change, Condition, DeclaredAction, Effect, Exchange, Grade, Impact,
+    Implied, Legal, ModeId, ModeSpec, Modifier, Nature, Opening, Pace, Phrase, Refusal, Result,
+    Roll, Rolls, Settings, Sheet, Slot, Term, TurnOrder, Until, Value, Verb, Vocabulary, What,
+    vocabulary,
 };
 use crate::text::same;
 
 vocabulary! { pub enum Track { Heat, Damage } }
 vocabulary! { enum Status { Reckless, Stun } }
+
+static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
+    let tracks = vec![Statistic::Hp.term(), Track::Heat.term()];
+    ModeSpec {
+        measure: Phrase::Points,
+        buttons: vec![Act::Attack.term(), Act::Move.term(), Verb::PASS.term()],
+        kinds_of_attack: vec![Act::MinorStrain.term(), Act::MajorStrain.term()],
+        marks: Bloom::terms(),
+        ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTION_POINTS, tracks)
+    }
+});
 
 pub struct Combat;
 
@@ -39,38 +52,23 @@ fn succumbs(id: ActorId, roll: Option<&Roll>) -> Option<Impact> {
 }
 
 impl Mode for Combat {
-    fn kind(&self) -> ModeId {
-        ModeId::Combat
+    fn spec(&self) -> &ModeSpec {
+        &COMBAT
     }
 
-    fn pace(&self) -> Pace {
-        Pace::Individual
-    }
-
-    fn tracks(&self) -> Vec<Term> {
-        vec![Statistic::Hp.term(), Track::Heat.term()]
-    }
-
-    fn effects(&self, _: &Conflict) -> Vec<Effect> {
+    fn effects(&self, _: &Situation) -> Vec<Effect> {
         let blooms = Bloom::VARIANTS.iter().map(|&bloom| Effect::named(bloom, Until::Removed));
         let stuns = (1..=10).map(|value| attack::doubles_effect(Status::Stun.term(), value));
         blooms.chain([reckless()]).chain(stuns).collect()
     }
 
-    fn implied(&self, conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Implied> {
-        flanking::implied(conflict, id, condition)
+    fn implied(&self, now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+        flanking::implied(now, id, condition)
     }
 
-    fn mark(&self, conflict: &Conflict, id: ActorId) -> Option<Term> {
-        let condition = &conflict.cast[id].condition;
-        (Bloom::held(condition).next().is_some()
-            || !flanking::flanked(conflict, id, condition).is_empty())
-        .then(|| Bloom::Single.term())
-    }
-
-    fn starting_condition(&self, sheet: &Sheet, _: &Settings) -> Condition {
+    fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
         let left =
-            sheet.stat(&Statistic::Hp.term()) - sheet.harm.get(&Track::Damage.term()).unwrap_or(&0);
+            SPEC.stat(sheet, Statistic::Hp) - sheet.harm.get(&Track::Damage.term()).unwrap_or(&0);
         Condition {
             tracks: [(Statistic::Hp.term(), left.max(0)), (Track::Heat.term(), 1)].into(),
             ..Condition::default()
@@ -85,33 +83,20 @@ impl Mode for Combat {
         Some(
             [(
                 Track::Damage.term(),
-                (sheet.stat(&Statistic::Hp.term()) - condition.track(Statistic::Hp)).max(0),
+                (SPEC.stat(sheet, Statistic::Hp) - condition.track(Statistic::Hp)).max(0),
             )]
             .into(),
         )
     }
 
-    fn turn_order(
-        &self,
-        conflict: &Conflict,
-        opening: &Opening,
-        cx: &mut Context<'_>,
-    ) -> Result<TurnOrder, Refusal> {
+    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
         if opening.surprised.is_some() {
             return Err(Refusal::because(Said::NoSurprise));
         }
         Ok(TurnOrder {
-            rounds: roll_initiative(conflict, opening, Statistic::Agility.term(), cx)?,
+            rounds: roll_initiative(now, opening, Statistic::Agility.term(), cx)?,
             ..TurnOrder::default()
         })
-    }
-
-    fn actions_a_turn(&self) -> u8 {
-        ACTION_POINTS
-    }
-
-    fn measure(&self, cost: u8) -> Value {
-        Phrase::Points(cost).into()
     }
 
     /// Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
@@ -131,54 +116,37 @@ impl Mode for Combat {
         lost.fold(0, u8::saturating_add)
     }
 
-    fn buttons(&self) -> Vec<Term> {
-        vec![Act::Attack.term(), Act::Move.term(), Verb::PASS.term()]
+    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
+        let answers = |_| {
+            vec![actions::strain(now, id, SPEC.words.answer.clone()), Legal::plain(Verb::WAIVE)]
+        };
+        attack.map_or_else(|| actions::on_their_turn(now, id), answers)
     }
 
-    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(now.conflict, actor)
-    }
-
-    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        actions::plan(now.conflict, actor, action)
+    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
+        if attack.is_some() { Ok(()) } else { actions::plan(now, id, action) }
     }
 
     /// An attack with the first weapon that reaches.
-    fn opportunity(
-        &self,
-        now: Situation<'_>,
-        actor: ActorId,
-        target: Option<ActorId>,
-    ) -> Option<Action> {
+    fn reflex(&self, now: &Situation, actor: ActorId, prompt: Prompt) -> Option<Action> {
+        let Prompt::Opportunity(target) = prompt else { return None };
         let reaches = |gear: &Gear| {
-            target
-                .is_none_or(|target| now.conflict.require_reach(actor, target, gear.range).is_ok())
+            target.is_none_or(|target| now.require_reach(actor, target, gear.range).is_ok())
         };
-        let with = Gear::weapons(&now.actor(actor).sheet)
+        let with = Gear::weapons(&now.cast[actor].sheet)
             .find(|(_, gear)| reaches(gear))
             .map(|(name, _)| name);
         Some(Action { nature: Nature::Aimed, with, ..Action::plain(Act::Attack.term()) })
     }
 
-    fn defences(&self, now: Situation<'_>, _: &DeclaredAction, target: ActorId) -> Vec<Legal> {
-        vec![
-            actions::strain(now.actor(target), Term::fixed(Yzyrra.words().answer)),
-            Legal::plain(Verb::WAIVE),
-        ]
-    }
-
-    fn kinds_of_attack(&self) -> Vec<Term> {
-        vec![Act::MinorStrain.term(), Act::MajorStrain.term()]
-    }
-
     /// The attacker's own skill if the target has it, or else their better statistic.
     fn default_defence(
         &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
+        now: &Situation,
         target: ActorId,
+        declared: &DeclaredAction,
     ) -> Action {
-        let actor = now.actor(target);
+        let actor = &now.cast[target];
         let shared = declared
             .action
             .with
@@ -186,21 +154,21 @@ impl Mode for Combat {
             .filter(|skill| super::statistic::skill(&actor.sheet.stats, skill).is_some());
         let with = shared.or([Statistic::Agility.term(), Statistic::Wits.term()]
             .into_iter()
-            .max_by_key(|stat| actor.stat(stat)));
-        Action { nature: Nature::Rolled, with, ..Action::plain(Term::fixed(Yzyrra.words().answer)) }
+            .max_by_key(|stat| SPEC.current(actor, stat)));
+        Action { nature: Nature::Rolled, with, ..Action::plain(SPEC.words.answer.clone()) }
     }
 
     fn modifiers(
         &self,
-        now: Situation<'_>,
+        now: &Situation,
         id: ActorId,
         action: &Action,
-        attack: Option<&DeclaredAction>,
+        attack: Attack,
     ) -> Vec<Modifier> {
-        let actor @ Actor { sheet, condition, .. } = now.actor(id);
+        let actor @ Actor { sheet, condition, .. } = &now.cast[id];
         let mut modifiers = match &action.with {
             Some(skill) if action.nature != Nature::Aimed => {
-                Yzyrra.statistic(sheet, condition, skill)
+                now.rules.game.modifiers(sheet, condition, Aspect::Statistic(skill))
             }
             with => [attack::accuracy(actor, &Gear::of(sheet, with.as_ref()))]
                 .into_iter()
@@ -213,9 +181,7 @@ impl Mode for Combat {
             Rolls::Actions
         }));
         let enemy = attack.map(|declared| declared.actor).or(action.targets.first().copied());
-        if enemy
-            .is_some_and(|enemy| flanking::flanked(now.conflict, id, condition).contains(&enemy))
-        {
+        if enemy.is_some_and(|enemy| flanking::flanked(now, id, condition).contains(&enemy)) {
             modifiers.push(Modifier::mods(Term::fixed("flanking"), Bloom::Single.mods()));
         }
         modifiers
@@ -223,7 +189,7 @@ impl Mode for Combat {
 
     fn grade(
         &self,
-        now: Situation<'_>,
+        now: &Situation,
         declared: &DeclaredAction,
         exchange: Option<&Exchange>,
         dice: &mut dyn Dice,
@@ -232,20 +198,16 @@ impl Mode for Combat {
         match (declared.action.nature, exchange.map(|exchange| &exchange.roll)) {
             (Nature::Aimed, _) => attack::grade(now, declared, dice),
             (_, Some(Some(answer))) => Some(first_roll::contest(throw, &answer.throw)),
-            (_, Some(None)) => {
-                Some(first_roll::criticals(throw, Yzyrra.grade_waived(throw.total, now.settings)))
-            }
+            (_, Some(None)) => Some(first_roll::criticals(
+                throw,
+                Grade::waived(throw.total, first_roll::Outcome::Success.term()),
+            )),
             (Nature::Contested, None) => None,
-            (_, None) => Some(now.conflict.rules.system.judge(throw, None, None, now.settings)),
+            (_, None) => Some(now.rules.judge(throw, None, None, dice)),
         }
     }
 
-    fn impacts(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        part: Part<'_>,
-    ) -> Vec<Impact> {
+    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
         match part {
             Part::AtOnce => attack::impacts(now, declared)
                 .into_iter()
@@ -258,10 +220,6 @@ impl Mode for Combat {
         }
     }
 
-    fn lands_at_once(&self, _: &Settings) -> bool {
-        true
-    }
-
     fn land(&self, Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
         for (track, value) in &mut condition.tracks {
             let moves = changes.iter().map(|change| match change {
@@ -269,15 +227,20 @@ impl Mode for Combat {
                 _ => 0,
             });
             *value = (*value + moves.sum::<i32>())
-                .clamp(0, if track.is(Statistic::Hp) { sheet.stat(track) } else { 99 });
+                .clamp(0, if track.is(Statistic::Hp) { SPEC.stat(sheet, track) } else { 99 });
         }
     }
 
-    fn score(&self, Actor { sheet, condition, .. }: &Actor) -> Value {
-        let hp = Statistic::Hp.term();
-        Value::commas([
-            Phrase::Gauge(hp.clone(), condition.track(Statistic::Hp), sheet.stat(&hp)),
-            Phrase::Pair(Track::Heat.term(), condition.track(Track::Heat).into()),
-        ])
+    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
+        let actor = &now.cast[of.actor()?];
+        let hp = Phrase::Gauge(
+            Statistic::Hp.term(),
+            actor.condition.track(Statistic::Hp),
+            SPEC.stat(&actor.sheet, Statistic::Hp),
+        );
+        Some(Value::commas([
+            hp,
+            Phrase::Pair(Track::Heat.term(), actor.condition.track(Track::Heat).into()),
+        ]))
     }
 }

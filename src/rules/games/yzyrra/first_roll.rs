@@ -4,12 +4,11 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use strum::VariantArray;
-
+use super::SPEC;
 use super::said::Said;
 use crate::dice::{Dice, Mods, Spread};
 use crate::rules::model::{
-    Amount, Chances, Condition, Facing, Grade, Modifier, Phrase, Term, Throw, Value, Vocabulary,
+    Amount, Chances, Condition, Facing, Grade, Modifier, Phrase, Throw, Value, Vocabulary,
     vocabulary,
 };
 
@@ -134,19 +133,9 @@ pub fn chances(modifiers: &[Modifier], facing: Facing) -> Chances {
     Chances(by_natural.into_iter().map(way).collect())
 }
 
-pub fn spell(modifier: &Modifier) -> Value {
-    match Bloom::VARIANTS.iter().find(|bloom| Amount::Mods(bloom.mods()) == modifier.amount) {
-        Some(&bloom) if modifier.source.is(bloom) => {
-            Phrase::Mods(bloom.term(), Term::fixed("stated")).into()
-        }
-        Some(bloom) => Phrase::Mods(bloom.term(), modifier.source.clone()).into(),
-        None => modifier.into(),
-    }
-}
-
 fn sources(modifiers: &[Modifier]) -> Value {
     let mods = modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Mods(_)));
-    Value::commas(mods.map(spell))
+    Value::commas(mods.map(|it| SPEC.spell(it)))
 }
 
 pub fn is_a_critical_failure(throw: &Throw) -> bool {

@@ -1,9 +1,9 @@
 //! Who has Bloom against an enemy from where they stand.
 
 use super::first_roll::Bloom;
+use crate::rules::game::Situation;
 use crate::rules::model::{
-    ActorId, Change, Condition, Conflict, Effect, Implied, Place, Square, Term, Until, Vocabulary,
-    What,
+    ActorId, Change, Condition, Effect, Implied, Place, Square, Term, Until, Vocabulary, What,
 };
 
 /// What stands for the GM's word that a character is not flanking, whatever the map shows.
@@ -41,18 +41,16 @@ pub fn has_bloom(enemy: Place, own: Place, allies: &[Place]) -> bool {
 }
 
 /// The enemies against whom a character in this condition has Bloom.
-pub fn flanked(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<ActorId> {
+pub fn flanked(now: &Situation, id: ActorId, condition: &Condition) -> Vec<ActorId> {
     let is_denied = condition.effects.iter().any(|effect| effect.what == What::Named(DENIAL));
-    let (Some(map), Some(own), true) =
-        (&conflict.map, condition.place, conflict.is_able(id) && !is_denied)
+    let (Some(map), Some(own), true) = (&now.map, condition.place, now.is_able(id) && !is_denied)
     else {
         return Vec::new();
     };
-    let others =
-        conflict.cast.present().filter(|(other, _)| *other != id && conflict.is_able(*other));
+    let others = now.cast.present().filter(|(other, _)| *other != id && now.is_able(*other));
     let (allies, enemies): (Vec<_>, Vec<_>) = others
         .filter_map(|(other, actor)| Some((other, actor.condition.place?)))
-        .partition(|(other, _)| conflict.cast.allies(id, *other));
+        .partition(|(other, _)| now.cast.allies(id, *other));
     let is_flanked = |&(_, enemy): &(ActorId, Place)| {
         let can_reach = |place: &Place| place.steps(enemy) == 1 && map.in_sight(*place, enemy);
         can_reach(&own)
@@ -65,14 +63,14 @@ pub fn flanked(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<A
     enemies.into_iter().filter(is_flanked).map(|(enemy, _)| enemy).collect()
 }
 
-pub fn implied(conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Implied> {
+pub fn implied(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
     let bloom = |enemy: ActorId| Implied {
         effect: Effect {
-            what: What::Against(Bloom::Single.term(), enemy, conflict.cast[enemy].name().clone()),
+            what: What::Against(Bloom::Single.term(), enemy, now.cast[enemy].name().clone()),
             source: Term::fixed("flanking"),
             until: Until::Removed,
         },
         lifted_by: vec![Change::Gain(Effect::called(DENIAL, Until::Removed))],
     };
-    flanked(conflict, id, condition).into_iter().map(bloom).collect()
+    flanked(now, id, condition).into_iter().map(bloom).collect()
 }

@@ -12,7 +12,6 @@ worded! {
         Tie,
         TheirCritical(tier: u32),
         TheirComplication,
-        Succeeding(passed: usize, all: usize),
         Damage(factor: Option<u32>, dice: Value, total: i32, guard: Term, value: i32, halved: Option<i32>, immunity: Option<Remark>),
         Immune(name: Name, effect: Term),
         Weapon(dice: u8, sides: u32, bonus: Value, reach: Term, speed: Term, critical: u32, range: i32),

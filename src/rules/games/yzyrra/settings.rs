@@ -4,11 +4,11 @@ use crate::rules::model::{Between, Setting, vocabulary};
 
 vocabulary! { pub enum CriticalDamage { Multiply = "multiply", Reroll = "reroll" } }
 
-pub static TARGET_NUMBER: Setting<Between<0, 99>> =
+pub const TARGET_NUMBER: Setting<Between<0, 99>> =
     Setting { name: "target-number", default: Between(11) };
 
-pub static EVASION_BASE: Setting<Between<0, 99>> =
+pub const EVASION_BASE: Setting<Between<0, 99>> =
     Setting { name: "evasion-base", default: Between(11) };
 
-pub static CRITICAL_DAMAGE: Setting<CriticalDamage> =
+pub const CRITICAL_DAMAGE: Setting<CriticalDamage> =
     Setting { name: "critical-damage", default: CriticalDamage::Multiply };

@@ -1,17 +1,17 @@
 //! A sheet's numbers as they are typed.
 
 use super::said::Said;
-use super::statistic::{Entry, SHEET};
-use super::words;
+use super::statistic::Entry;
 use super::words::Token;
-use crate::rules::model::{Refusal, STATISTIC, StatSpec, Stats, Term};
+use super::{SPEC, words};
+use crate::rules::model::{Refusal, Result, STATISTIC, Stats, Term};
 use crate::text::{Typed, fold, is_a_slip_for, same};
 
 /// Of skills, affinities and immunities together.
 const MOST_ENTRIES: usize = 60;
 
 /// Reads `AGI 2, Stealth 3 (Crossroad), Fire affinity 2, immune to Stun`.
-pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
+pub fn read(typed: &Typed, stats: &mut Stats) -> Result {
     let mut given = Stats::default();
     let mut heading = None;
     for (part, tokens) in words::parts(&stars_apart(typed)) {
@@ -44,7 +44,7 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
             if Entry::of(&key).is_some() && !STATISTIC.contains(&value) {
                 return Err(Refusal::out_of_range(&key, &STATISTIC));
             }
-            given.put(&key, value, &SHEET)?;
+            given.put(&key, value, &SPEC.stats)?;
         }
     }
     for (key, value) in given.0 {
@@ -65,14 +65,6 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result<(), Refusal> {
         ..=MOST_ENTRIES => Ok(()),
         _ => Err(Refusal::because(Said::TooManyEntries(MOST_ENTRIES))),
     }
-}
-
-/// A skill whose name could be taken for something else is marked as a skill.
-pub fn spell(key: &Term) -> String {
-    let mut read_back = Stats::default();
-    let is_clear = read(&[key.as_str(), " 1"].concat().into(), &mut read_back).is_ok()
-        && read_back.get(key).is_some();
-    [if is_clear { "" } else { "skill " }, key.as_str()].concat()
 }
 
 const CROSSROAD: &[&str] = &["crossroad", "crossroads"];
@@ -125,7 +117,7 @@ fn pairs(tokens: &[Token]) -> Option<Vec<(Vec<&Token>, i32)>> {
     pairs.into_iter().map(complete).collect()
 }
 
-fn key(tokens: &[&Token], heading: Option<Entry>) -> Result<Term, Refusal> {
+fn key(tokens: &[&Token], heading: Option<Entry>) -> Result<Term> {
     let marks = [
         (IMMUNE, Entry::Immunity),
         (AFFINITY, Entry::Affinity),
@@ -157,14 +149,9 @@ fn key(tokens: &[&Token], heading: Option<Entry>) -> Result<Term, Refusal> {
     let spelled = spellings
         .iter()
         .fold(fold(name.as_str()), |text, (theirs, ours)| text.replace(theirs, ours));
-    let is_it = |spec: &&StatSpec| {
-        [Some(spec.name.as_str()), spec.short]
-            .into_iter()
-            .flatten()
-            .any(|word| same(word, &spelled))
-    };
-    let near = SHEET.iter().find(|spec| is_a_slip_for(&spelled, spec.name.as_str()));
-    match (kind, SHEET.iter().find(is_it), near) {
+
+    let near = SPEC.stats.iter().find(|spec| is_a_slip_for(&spelled, spec.name.as_str()));
+    match (kind, SPEC.stats.iter().find(|spec| spec.is_called(&spelled)), near) {
         (None | Some(Entry::Skill), Some(spec), _) => Ok(spec.name.clone()),
         (Some(Entry::CrossroadSkill), Some(spec), _) => {
             Err(Refusal::because(Said::NoSuchSkill(spec.name.clone())))

@@ -1,9 +1,8 @@
 //! The numbers on a sheet: the fixed ones, and skills, affinities and immunities of any name.
 
-use std::sync::LazyLock;
-
 use strum::VariantArray;
 
+use super::SPEC;
 use super::first_roll::Bloom;
 use super::said::Said;
 use crate::rules::model::{
@@ -29,7 +28,7 @@ vocabulary! {
     }
 }
 
-pub static SHEET: LazyLock<Vec<StatSpec>> = LazyLock::new(|| {
+pub fn sheet() -> Vec<StatSpec> {
     let spec = |&stat: &Statistic| {
         let (short, default, range) = match stat {
             Statistic::Agility => (Some("AGI"), Some(0), STATISTIC),
@@ -42,7 +41,7 @@ pub static SHEET: LazyLock<Vec<StatSpec>> = LazyLock::new(|| {
         };
         StatSpec {
             name: stat.term(),
-            short,
+            short: short.map(Term::fixed),
             default,
             range,
             rolled: stat <= Statistic::Wits,
@@ -54,7 +53,7 @@ pub static SHEET: LazyLock<Vec<StatSpec>> = LazyLock::new(|| {
         .map(spec)
         .chain([StatSpec::count(Sheet::SIZE, None, 1..=2)])
         .collect()
-});
+}
 
 /// What a sheet holds under a name of the players' own. Its kind is stored as part of that name.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +86,10 @@ impl Entry {
             let (before, after) = kind.affixes();
             Some((kind, key.as_str().strip_prefix(before)?.strip_suffix(after)?.to_owned().into()))
         };
-        Self::ALL.into_iter().find_map(read).filter(|_| SHEET.iter().all(|spec| spec.name != *key))
+        Self::ALL
+            .into_iter()
+            .find_map(read)
+            .filter(|_| SPEC.stats.iter().all(|spec| spec.name != *key))
     }
 
     pub fn all(self, stats: &Stats) -> impl Iterator<Item = (Term, i32)> {
@@ -143,7 +145,7 @@ fn untrained(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier>
     let stat = Statistic::VARIANTS.iter().copied().find(|&stat| same(stat.into(), name.as_str()));
     match (stat, fold(name.as_str()).strip_suffix(" affinity")) {
         (Some(stat), _) => {
-            let value = |stat: Statistic| sheet.stat(&stat.term()) + condition.shift(&stat.term());
+            let value = |stat: Statistic| SPEC.stat(sheet, stat) + condition.shift(&stat.term());
             let basis = match stat {
                 Statistic::MeleeAccuracy => value(Statistic::Agility),
                 Statistic::RangedAccuracy => value(Statistic::Wits),

@@ -6,13 +6,13 @@ use super::statistic::Entry;
 use super::weapon::{DOUBLES, ELEMENT, Gear, Number, Reach, Speed};
 use super::words;
 use super::words::Token;
-use crate::rules::model::{Refusal, STATISTIC, StatSpec, Term, Vocabulary, Weapon};
+use crate::rules::model::{Refusal, Result, STATISTIC, StatSpec, Term, Vocabulary, Weapon};
 use crate::text::{Typed, fold, plain_sign, same};
 
 const EXAMPLE: &str = "1d8+1, melee, MC 17, Fast, Doubles: Stun";
 
 /// Reads `1d8+1, melee, MC 17, Fast, Doubles: Stun`, `2d6, Fire spell` or `Fire affinity +2`.
-pub fn parse(typed: &Typed) -> Result<Weapon, Refusal> {
+pub fn parse(typed: &Typed) -> Result<Weapon> {
     let mut weapon = Weapon::default();
     let text: String = typed.as_str().chars().map(plain_sign).collect();
     for (part, tokens) in words::parts(&text.replace("- ", "-").into()) {
@@ -73,7 +73,7 @@ fn named_number(token: &Token) -> Option<Number> {
 }
 
 /// Reads one thing from the front, and returns how many tokens that took.
-fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>, Refusal> {
+fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>> {
     let is_own = |token: &&Token| {
         token.word().is_some()
             && keyword(token).is_none()
@@ -135,7 +135,7 @@ fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>, Refusal>
     Ok(Some(from + run(from).count()))
 }
 
-fn doubles(name: &[Token], weapon: &mut Weapon) -> Result<(), Refusal> {
+fn doubles(name: &[Token], weapon: &mut Weapon) -> Result {
     match name {
         [only] if only.is(&["none", "nothing"]) => Ok(()),
         [only] if only.is(&["stun", "stuns", "stunned"]) => {
@@ -148,12 +148,12 @@ fn doubles(name: &[Token], weapon: &mut Weapon) -> Result<(), Refusal> {
     }
 }
 
-fn add_affinity(weapon: &mut Weapon, element: &Term, by: i32) -> Result<(), Refusal> {
+fn add_affinity(weapon: &mut Weapon, element: &Term, by: i32) -> Result {
     let key = Entry::Affinity.key(element);
     weapon.stats.put(&key, by, &[StatSpec::count(key.clone(), None, STATISTIC)])
 }
 
-fn set(weapon: &mut Weapon, name: Number, value: i32) -> Result<(), Refusal> {
+fn set(weapon: &mut Weapon, name: Number, value: i32) -> Result {
     let range = match name {
         Number::Dice => 1..=20,
         Number::Sides => 1..=100,
@@ -164,7 +164,7 @@ fn set(weapon: &mut Weapon, name: Number, value: i32) -> Result<(), Refusal> {
     weapon.stats.put(&name.term(), value, &[StatSpec::count(name.term(), None, range)])
 }
 
-fn add_word(weapon: &mut Weapon, word: Term) -> Result<(), Refusal> {
+fn add_word(weapon: &mut Weapon, word: Term) -> Result {
     let kind = |word: &Term| match (word.read::<Reach>(), word.read::<Speed>()) {
         (Some(_), _) => "The kind of attack",
         (_, Some(_)) => "The speed",

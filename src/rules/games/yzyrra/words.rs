@@ -7,7 +7,7 @@ use winnow::error::EmptyError;
 use winnow::token::{one_of, take_while};
 use winnow::{Parser, Result as Parsed};
 
-use crate::rules::model::{Refusal, Term};
+use crate::rules::model::{Result, Term};
 use crate::text::{Name, Typed, fold, plain_sign};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +64,7 @@ fn token(input: &mut &str) -> Parsed<Token, EmptyError> {
 }
 
 /// A name of the players' own, with a capital.
-pub fn name<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Result<Term, Refusal> {
+pub fn name<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Result<Term> {
     let text = tokens.into_iter().filter_map(Token::word).collect::<Vec<_>>().join(" ");
     let mut letters = text.chars();
     let capital: String =

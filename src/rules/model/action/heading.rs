@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Refusal, Square};
+use crate::rules::model::{ActorId, Cast, Refusal, Result, Square};
 use crate::text::{Typed, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ impl Heading {
     const MOST_VIA: usize = 10;
 
     /// A name alone means toward that character.
-    pub fn parse(to: &Typed, via: Option<&Typed>, cast: &Cast) -> Result<Self, Refusal> {
+    pub fn parse(to: &Typed, via: Option<&Typed>, cast: &Cast) -> Result<Self> {
         let text = fold(to.as_str());
         let after =
             |words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word)).map(Typed::from);

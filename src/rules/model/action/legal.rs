@@ -1,8 +1,8 @@
 //! What a character may do. One list feeds the checks, the suggestions and the menus.
 
 use crate::rules::model::{
-    Actor, ActorId, Cast, Choice, Condition, Conflict, Field, Modifier, Nature, Phrase, Question,
-    Refusal, Remark, Sheet, Term, Trigger, Value, Verb,
+    ActorId, Cast, Choice, Conflict, Field, Nature, Phrase, Question, Refusal, Remark, Result,
+    Term, Value, Verb,
 };
 use crate::text::{Typed, pick_word};
 
@@ -65,7 +65,7 @@ pub enum Need {
 #[derive(Clone, Debug)]
 pub struct Means {
     pub name: Term,
-    pub short: Option<&'static str>,
+    pub short: Option<Term>,
     pub note: Value,
 }
 
@@ -81,22 +81,6 @@ impl Means {
     pub fn new(name: Term, note: impl Into<Value>) -> Self {
         Self { name, short: None, note: note.into() }
     }
-
-    /// Each statistic that a character can add to a roll.
-    pub fn statistics(actor: &Actor) -> Vec<Self> {
-        Self::rolled(&actor.sheet, &actor.condition)
-    }
-
-    pub fn rolled(sheet: &Sheet, condition: &Condition) -> Vec<Self> {
-        let value =
-            |name: &Term| Modifier::statistics(&sheet.system.statistic(sheet, condition, name));
-        sheet
-            .system
-            .rolled(Some(sheet))
-            .into_iter()
-            .map(|(name, short)| Self { note: Value::signed(value(&name)), name, short })
-            .collect()
-    }
 }
 
 impl Targets {
@@ -104,7 +88,7 @@ impl Targets {
         self.candidates.iter().filter(|(_, bar)| bar.is_none()).map(|(id, _)| *id)
     }
 
-    pub fn check(&self, id: ActorId, verb: &Verb, cast: &Cast) -> Result<(), Refusal> {
+    pub fn check(&self, id: ActorId, verb: &Verb, cast: &Cast) -> Result {
         match self.candidates.iter().find(|(candidate, _)| *candidate == id) {
             Some((_, Some(why))) => {
                 Err(Refusal::BadTarget(cast[id].name().clone(), verb.clone(), why.clone()))
@@ -121,14 +105,6 @@ impl Targets {
     ) -> Self {
         let candidates = conflict.cast.present().map(|(other, _)| (other, bar(other))).collect();
         Self { candidates, many: false, default }
-    }
-
-    /// One opponent who is In Action.
-    pub fn opponent(conflict: &Conflict, of: ActorId) -> Self {
-        Self::one(conflict, None, |other| match conflict.cast.allies(of, other) {
-            true => Some(Phrase::IsNoOpponent.into()),
-            false => (!conflict.is_able(other)).then(|| Phrase::IsOutOfAction.into()),
-        })
     }
 }
 
@@ -155,7 +131,7 @@ impl Legal {
         }
     }
 
-    pub fn find<'a>(all: &'a [Self], typed: Option<&Typed>) -> Result<&'a Self, Refusal> {
+    pub fn find<'a>(all: &'a [Self], typed: Option<&Typed>) -> Result<&'a Self> {
         let Some(typed) = typed else {
             let open = all.iter().filter(|legal| legal.bar.is_none());
             let verbs = open.map(Self::choice).collect();
@@ -170,57 +146,5 @@ impl Legal {
 
     pub fn means_choices(&self) -> Vec<Choice> {
         self.means.iter().map(|m| Choice::noted(m.name.as_str(), m.note.clone())).collect()
-    }
-
-    pub fn choices(&self, field: Field, actor: ActorId, conflict: &Conflict) -> Vec<Choice> {
-        let cast = &conflict.cast;
-        // Opponents first, as the likelier choice.
-        let others = || {
-            let mut others: Vec<_> = cast.present().filter(|(id, _)| *id != actor).collect();
-            others.sort_by_key(|(id, _)| (!conflict.is_able(*id), cast.allies(actor, *id)));
-            others.into_iter().map(|(_, other)| other.name().as_str())
-        };
-        let plain = |name: String| Choice::plain(&name);
-        match field {
-            Field::Action if self.bar.is_none() => vec![self.choice()],
-            Field::Aim => self.aims.iter().map(|aim| Choice::plain(aim.as_str())).collect(),
-            Field::With => self.means_choices(),
-            Field::Spend => match self.spend {
-                Spend::X(most) => (1..=most).map(|x| plain(x.to_string())).collect(),
-                _ => Vec::new(),
-            },
-            Field::Cost => {
-                (self.cost..=conflict.actions_left(actor)).map(|n| plain(n.to_string())).collect()
-            }
-            Field::Absorb => self
-                .absorb
-                .iter()
-                .flat_map(|&most| 0..=most)
-                .map(|n| plain(n.to_string()))
-                .collect(),
-            Field::Target => {
-                let actors = self.targets.iter().flat_map(Targets::allowed).map(|id| &cast[id]);
-                actors
-                    .map(|a| Choice {
-                        who: Some(a.sheet.id),
-                        name: a.name().as_str().into(),
-                        note: cast[a.team].name.clone().into(),
-                    })
-                    .collect()
-            }
-            Field::To if self.heading != Need::Unwanted => others()
-                .flat_map(|name| ["toward", "away from"].map(|way| [way, name].join(" ")))
-                .map(plain)
-                .collect(),
-            Field::When => {
-                let subjects = ["someone"].into_iter().chain(others());
-                let seen = subjects
-                    .flat_map(|who| Trigger::phrases().map(move |cue| [who, cue].join(" ")));
-                let mut triggers: Vec<Choice> = seen.map(plain).collect();
-                triggers.insert(Trigger::phrases().count(), Choice::plain("the GM's word"));
-                triggers
-            }
-            _ => Vec::new(),
-        }
     }
 }

@@ -15,7 +15,9 @@ pub use verb::*;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{ActorId, Cast, Change, Modifier, Phrase, Refusal, Term, Told, Value};
+use crate::rules::model::{
+    ActorId, Cast, Change, Modifier, Phrase, Refusal, Result, Term, Told, Value,
+};
 use crate::text::{Authored, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,7 +103,7 @@ pub struct Action {
 
 impl ActionInput {
     /// Whom it names, for doing `verb` to.
-    pub fn targets(&self, verb: &Verb, cast: &Cast) -> Result<Vec<ActorId>, Refusal> {
+    pub fn targets(&self, verb: &Verb, cast: &Cast) -> Result<Vec<ActorId>> {
         let seated = |&who| match cast.seat_of(who) {
             Some(id) if cast[id].present => Ok(id),
             seat => {

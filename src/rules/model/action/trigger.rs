@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Phrase, Refusal, Term};
+use crate::rules::model::{ActorId, Cast, Phrase, Result, Term};
 use crate::text::{Authored, fold};
 
 /// Something about an action that the bot can see for itself.
@@ -48,7 +48,7 @@ impl Trigger {
         PHRASES.iter().take(4).map(|(phrase, _)| *phrase)
     }
 
-    pub fn parse(words: &Authored, cast: &Cast) -> Result<Self, Refusal> {
+    pub fn parse(words: &Authored, cast: &Cast) -> Result<Self> {
         let text = fold(words.text.as_str());
         let text =
             text.trim_end_matches(['.', '!']).trim_start_matches("when ").trim_start_matches("if ");

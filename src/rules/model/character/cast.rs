@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, UserId};
-use crate::rules::model::{Condition, Kept, Named, Refusal, Seat, Sheet, Term, Verb};
+use crate::rules::model::{Condition, Kept, Named, Refusal, Result, Seat, Sheet, Term, Verb};
 use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many};
 
 pub const MOST_ACTORS: usize = 60;
@@ -95,11 +95,6 @@ impl Actor {
     pub fn seat(&self) -> Seat {
         self.player.map_or(Seat::Gm, Seat::Player)
     }
-
-    /// A statistic as effects have left it.
-    pub fn stat(&self, name: &Term) -> i32 {
-        self.sheet.stat(name) + self.condition.shift(name)
-    }
 }
 
 impl Cast {
@@ -178,7 +173,7 @@ impl Cast {
     }
 
     /// The team of that name, made if it is new.
-    pub fn team(&mut self, name: &Name) -> Result<TeamId, Refusal> {
+    pub fn team(&mut self, name: &Name) -> Result<TeamId> {
         let known =
             self.teams.iter().position(|team| look_alike(team.name.as_str(), name.as_str()));
         let team = TeamId(known.unwrap_or(self.teams.len()));
@@ -194,7 +189,7 @@ impl Cast {
         Ok(team)
     }
 
-    pub fn push(&mut self, actor: Actor) -> Result<ActorId, Refusal> {
+    pub fn push(&mut self, actor: Actor) -> Result<ActorId> {
         if self.actors.len() >= MOST_EVER {
             return Err(Refusal::TooManyEver(MOST_EVER));
         }

@@ -8,6 +8,8 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use crate::rules::model::Result;
+
 /// Each command copies a conflict and writes it twice, and leaves most of its characters alone.
 #[derive(Clone)]
 pub struct Kept<T> {

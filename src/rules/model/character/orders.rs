@@ -6,10 +6,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    ActionInput, Actor, ActorId, DeclaredAction, ModeId, Refusal, Requirement, Seat,
-};
+use crate::rules::model::{ActionInput, Actor, ModeId, Refusal, Requirement, Result, Seat};
 use crate::text::Typed;
 
 /// Of defences, and of fallbacks, for one character.
@@ -76,7 +73,7 @@ impl OrderBook {
         self.0.iter_mut().for_each(|(_, orders)| *orders = orders.lasting());
     }
 
-    fn layers(&self, actor: &Actor) -> impl Iterator<Item = &Orders> {
+    pub fn layers<'a>(&'a self, actor: &Actor) -> impl Iterator<Item = &'a Orders> + use<'a> {
         self.get(&Holder::of(actor))
             .into_iter()
             .chain(self.get(&Holder::Npcs).filter(|_| actor.seat() == Seat::Gm))
@@ -86,22 +83,6 @@ impl OrderBook {
         self.layers(actor).find_map(|orders| orders.autoroll).unwrap_or(false)
     }
 
-    /// The orders whose conditions hold: for a defence against `attack`, or else for a fallback.
-    pub fn in_force(
-        &self,
-        now: Situation<'_>,
-        id: ActorId,
-        attack: Option<&DeclaredAction>,
-    ) -> Vec<&StandingOrder> {
-        let all = self.layers(now.actor(id)).flat_map(|orders| &orders.orders);
-        all.filter(|order| {
-            order.kind == now.conflict.rules.kind()
-                && order.is_a_defence() == attack.is_some()
-                && order.requirements.iter().all(|requirement| requirement.holds(now, id, attack))
-        })
-        .collect()
-    }
-
     pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
         self.0.retain(|(holder, _)| keep(holder));
     }
@@ -109,7 +90,7 @@ impl OrderBook {
 
 impl Orders {
     /// It takes the place of one with the same conditions. Those with more conditions come first.
-    pub fn add(&mut self, order: StandingOrder) -> Result<(), Refusal> {
+    pub fn add(&mut self, order: StandingOrder) -> Result {
         let is_alike = |other: &StandingOrder| {
             (other.kind, other.is_a_defence()) == (order.kind, order.is_a_defence())
         };

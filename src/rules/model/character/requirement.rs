@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::game::Situation;
-use crate::rules::model::{ActorId, DeclaredAction, Refusal, Ruleset, Term, Verb};
+use crate::rules::model::{ModeSpec, Refusal, Result, Spec, Term};
 use crate::text::{Typed, fold, pick_word};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,18 +14,22 @@ pub enum Requirement {
 
 impl Requirement {
     /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, several with commas or `and`.
-    pub fn parse(typed: &Typed, rules: Ruleset, is_a_defence: bool) -> Result<Vec<Self>, Refusal> {
+    pub fn parse(
+        typed: &Typed,
+        specs: (&Spec, &ModeSpec),
+        is_a_defence: bool,
+    ) -> Result<Vec<Self>> {
         let text = fold(typed.as_str()).replace(" and ", ",");
         let parts = text.split([',', ';', '&']).map(str::trim).filter(|part| !part.is_empty());
         let mut requirements = parts
-            .map(|part| Self::read(part.trim_start_matches("if "), rules, is_a_defence))
+            .map(|part| Self::read(part.trim_start_matches("if "), specs, is_a_defence))
             .collect::<Result<Vec<_>, _>>()?;
         requirements.sort();
         requirements.dedup();
         Ok(requirements)
     }
 
-    fn read(text: &str, rules: Ruleset, is_a_defence: bool) -> Result<Self, Refusal> {
+    fn read(text: &str, (spec, mode): (&Spec, &ModeSpec), is_a_defence: bool) -> Result<Self> {
         const FILLERS: [&str; 7] = ["my", "is", "are", "the", "an", "a", "against"];
         // Each with whether it means a low number, and what it adds to make the bound inclusive.
         const COMPARISONS: [(&str, bool, i32); 20] = [
@@ -65,7 +68,7 @@ impl Requirement {
                 return Err(Refusal::Requirement(text.into()));
             }
             let find = |text| {
-                pick_word("kind of attack", &bare(text), rules.kinds_of_attack(), |kind| {
+                pick_word("kind of attack", &bare(text), mode.kinds_of_attack.clone(), |kind| {
                     kind.as_str()
                 })
             };
@@ -79,37 +82,8 @@ impl Requirement {
             .find(|(words, ..)| text.contains(words))
             .ok_or_else(unreadable)?;
         let bound = i32::from(digits.parse::<u16>().map_err(|_| unreadable())?) + step;
-        let (name, tracks) =
-            (bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)), rules.tracks());
-        let track = Term::find(
-            "track",
-            &name,
-            tracks.iter().map(|track| {
-                (
-                    track,
-                    rules
-                        .system
-                        .stats()
-                        .iter()
-                        .find(|spec| spec.name == *track)
-                        .and_then(|spec| spec.short),
-                )
-            }),
-        )?
-        .clone();
+        let track =
+            spec.find_track(mode, &bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)))?;
         Ok(if is_low { Self::AtMost(track, bound) } else { Self::AtLeast(track, bound) })
-    }
-
-    pub fn holds(&self, now: Situation<'_>, id: ActorId, attack: Option<&DeclaredAction>) -> bool {
-        let value = |track| now.actor(id).condition.tracks.get(track);
-        match self {
-            Self::AtMost(track, bound) => value(track).is_some_and(|value| value <= bound),
-            Self::AtLeast(track, bound) => value(track).is_some_and(|value| value >= bound),
-            Self::Attack(kind) => attack.is_some_and(|declared| {
-                declared.action.verb == Verb::Own(kind.clone())
-                    || declared.action.aim.as_ref() == Some(kind)
-                    || now.conflict.rules.kinds_of(now, declared).contains(kind)
-            }),
-        }
     }
 }

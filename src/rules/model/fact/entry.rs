@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
 use crate::rules::model::{
-    Avatar, Fact, GameId, Grade, Landing, MapView, Notice, Remark, Sheet, Term, Throw, Value,
+    Avatar, Fact, GameId, Grade, Landing, MapView, ModeId, Notice, Remark, Sheet, Term, Throw,
+    Value,
 };
 use crate::text::Name;
 
@@ -15,8 +16,8 @@ pub enum Event {
     Summary(Summary),
     /// To go with what was just said.
     Map(Picture),
-    /// A failed Opposed Action that the GM may turn into one of this game's conflicts.
-    Quarrel(Ticket, GameId),
+    /// A failed Opposed Action that the GM may turn into one of these kinds of conflict.
+    Quarrel(Ticket, Vec<ModeId>),
 }
 
 /// One fact, as it is kept in a table's log.

@@ -143,5 +143,6 @@ worded! {
         Answers(name: Name),
         CannotAnswer(name: Name),
         Whose(name: Name, what: Value),
+        Passing(passed: usize, all: usize),
     }
 }

@@ -113,6 +113,8 @@ worded! {
         NoDefence(verb: Verb),
         OddsNeedMore,
         OddsNeed(is_the_target: bool, choices: Value),
+        NoSuchGame(game: GameId),
+        NoGear(game: GameId),
     }
 }
 
@@ -143,3 +145,5 @@ impl From<Miss> for Refusal {
         Self::Miss(error)
     }
 }
+
+pub type Result<T = (), E = Refusal> = std::result::Result<T, E>;

@@ -90,7 +90,8 @@ values! {
     Term => |it| Self::Word(it);
     Name, &Name, Typed, &Typed, &Term, Verb => |it| Self::Word(it.as_str().into());
     &str, String => |it| Self::Word(it.into());
-    Square, Mods, ModeId, GameId => |it| Self::Word(it.to_string().into());
+    GameId => |it| Self::Word(it.0);
+    Square, Mods, ModeId => |it| Self::Word(it.to_string().into());
     Remark => |it| Self::Remark(it);
     Authored => |it| Self::Words(it);
     UserId => |it| Self::User(it);

@@ -10,7 +10,7 @@ pub use view::*;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::Refusal;
+use crate::rules::model::{Refusal, Result};
 
 pub const MOST_SQUARES_A_SIDE: i32 = 52;
 
@@ -23,7 +23,7 @@ pub struct Map {
 }
 
 impl Map {
-    pub fn new(width: i32, height: i32) -> Result<Self, Refusal> {
+    pub fn new(width: i32, height: i32) -> Result<Self> {
         let sides = 2..=MOST_SQUARES_A_SIDE;
         if !sides.contains(&width) || !sides.contains(&height) {
             return Err(Refusal::MapSize(2, MOST_SQUARES_A_SIDE));
@@ -49,7 +49,7 @@ impl Map {
         self.terrain.get(self.index(square)?).copied()
     }
 
-    pub fn check(&self, square: Square) -> Result<Square, Refusal> {
+    pub fn check(&self, square: Square) -> Result<Square> {
         self.index(square).map(|_| square).ok_or(Refusal::OffMap(square, self.corner()))
     }
 

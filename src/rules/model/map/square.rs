@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Refusal, column_name};
+use crate::rules::model::{Refusal, Result, column_name};
 use crate::text::{Typed, fold};
 
 /// Counted from 0 at the top left.
@@ -24,19 +24,19 @@ impl Square {
         Some(Self(column - 1, i32::from(digits.parse::<u8>().ok()?) - 1))
     }
 
-    pub fn parse(text: &str) -> Result<Self, Refusal> {
+    pub fn parse(text: &str) -> Result<Self> {
         Self::read(text).ok_or_else(|| Refusal::Square(text.into()))
     }
 
     /// Reads squares and rectangles, such as `A1, B2:D5`, as pairs of corners.
-    pub fn parse_ranges(typed: &Typed) -> Result<Vec<(Self, Self)>, Refusal> {
+    pub fn parse_ranges(typed: &Typed) -> Result<Vec<(Self, Self)>> {
         let text = fold(typed.as_str()).replace(" to ", ":").replace("..", ":").replace('-', ":");
         let text = text.replace(" :", ":").replace(": ", ":").replace(" and ", " ");
         let ranges = text.split([',', ';', ' ']).filter(|part| !part.is_empty()).map(|part| {
             let (first, last) = part.split_once(':').unwrap_or((part, part));
             Ok((Self::parse(first)?, Self::parse(last)?))
         });
-        let ranges = ranges.collect::<Result<Vec<_>, Refusal>>()?;
+        let ranges = ranges.collect::<Result<Vec<_>>>()?;
         if ranges.is_empty() { Err(Refusal::Square(typed.clone())) } else { Ok(ranges) }
     }
 

@@ -1,7 +1,7 @@
 //! Exact chances. A game says how its dice can fall, and its own rules then judge each way.
 
 use crate::dice::{Dice, DiceError, Spread};
-use crate::rules::model::{GameId, Grade, Modifier, Phrase, Settings, Term, Throw, Value};
+use crate::rules::model::{Grade, Outcome, Phrase, Result, Spec, Term, Throw, Value};
 
 /// An answer to `/odds`.
 #[derive(Debug, Default)]
@@ -15,13 +15,6 @@ pub struct Odds {
 pub enum Tally {
     Totals(Spread),
     Outcomes(Phrase, Vec<(Outcome, f64)>),
-}
-
-/// One of the ways in which a game's rolls can turn out.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
-    pub name: Term,
-    pub is_failure: bool,
 }
 
 /// Every way in which a roll can fall. Each throw stands for all that differ from it only in total.
@@ -73,11 +66,10 @@ impl Chances {
     pub fn judged(
         &self,
         other: Option<&Self>,
-        system: GameId,
+        spec: &Spec,
         mut judge: impl FnMut(&Throw, Option<&Throw>, &mut dyn Dice) -> Option<Grade>,
     ) -> Vec<(Outcome, f64)> {
-        let mut tally: Vec<(Term, f64)> =
-            system.outcomes().into_iter().map(|it| (it, 0.0)).collect();
+        let mut tally = Vec::from_iter(spec.outcomes.iter().map(|it| (it.clone(), 0.0)));
         let theirs = other
             .map_or(vec![(None, 1.0)], |other| other.each().map(|(it, p)| (Some(it), p)).collect());
         for (kind, spread) in &self.0 {
@@ -97,15 +89,14 @@ impl Chances {
                     let chance = weight * alike.iter().map(|(_, chance)| chance).sum::<f64>();
                     for (outcome, sum) in &mut tally {
                         *sum += chance / 2.0
-                            * found.iter().flatten().filter(|it| *it == outcome).count() as f64;
+                            * found.iter().flatten().filter(|it| **it == outcome.name).count()
+                                as f64;
                     }
                 }
             }
         }
-        let bar = |(name, chance): (Term, f64)| {
-            (Outcome { is_failure: system.is_failure(&name), name }, chance)
-        };
-        tally.into_iter().filter(|(_, chance)| *chance > 0.0).map(bar).collect()
+        tally.retain(|(_, chance)| *chance > 0.0);
+        tally
     }
 
     /// Refuses a contest of typed dice that would take too long to judge.
@@ -120,34 +111,4 @@ impl Chances {
             spread.iter().map(|(total, chance)| (Throw { total, ..kind.clone() }, chance))
         })
     }
-}
-
-impl GameId {
-    /// The chances of a roll against a number, or against the world's roll where there is one.
-    pub fn odds_against(
-        self,
-        roll: &Chances,
-        against: Option<i64>,
-        settings: &Settings,
-    ) -> Result<Vec<(Outcome, f64)>, DiceError> {
-        let world =
-            self.world(against, settings).map(|it| self.chances(&it, Facing::Roll, settings));
-        Ok(roll.judged(world.transpose()?.as_ref(), self, |ours, world, _| {
-            Some(self.judge(ours, against, world, settings))
-        }))
-    }
-
-    /// What a plain roll faces, in raw text.
-    pub fn obstacle_named(self, against: Option<i64>, settings: &Settings) -> Value {
-        match self.world(against, settings) {
-            Some(modifiers) => with(self, Phrase::TheGmsRoll, &modifiers),
-            None => self.grade(0, against, settings).against.into(),
-        }
-    }
-}
-
-/// `… with Brawn (2), a1 (stated)`
-pub fn with(system: GameId, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
-    Phrase::With(what.into(), Value::all(modifiers.iter().map(|it| system.spell_modifier(it))))
-        .into()
 }

@@ -1,14 +1,16 @@
 //! A game's own roll, in the form that all games share.
 
 mod chances;
+mod counters;
 
 pub use chances::*;
+pub use counters::*;
 
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{KeptDie, Mods};
 use crate::ids::RollNumber;
-use crate::rules::model::{GameId, Phrase, Refusal, Term, Value};
+use crate::rules::model::{Phrase, Refusal, Result, Spec, Term, Value};
 use crate::text::{Typed, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,12 +58,12 @@ impl From<&Modifier> for Value {
 
 impl Modifier {
     /// Reads a player's `mods`. A part between commas may name its reason: `inelegant`, `size a1`.
-    pub fn stated(typed: Option<&Typed>, system: GameId) -> Result<Vec<Self>, Refusal> {
+    pub fn stated(typed: Option<&Typed>, spec: &Spec) -> Result<Vec<Self>> {
         let Some(typed) = typed else { return Ok(Vec::new()) };
         let (mut named, mut rest) = (Vec::new(), Vec::new());
         for part in typed.as_str().split([',', ';']) {
             let words = fold(part);
-            let reason = system.reasons().into_iter().find_map(|(source, usual)| {
+            let reason = spec.reasons.iter().cloned().find_map(|(source, usual)| {
                 let name = fold(source.as_str());
                 let word = [name.as_str(), name.split(' ').next()?]
                     .into_iter()
@@ -84,10 +86,11 @@ impl Modifier {
     }
 
     /// Reads the GM's `mods`, which are shown as the GM's whatever their reason.
-    pub fn granted(typed: &Typed, system: GameId) -> Result<Mods, Refusal> {
-        Ok(Self::net(&Self::stated(Some(typed), system)?))
+    pub fn granted(typed: &Typed, spec: &Spec) -> Result<Mods> {
+        Ok(Self::net(&Self::stated(Some(typed), spec)?))
     }
 
+    pub const STATED: Term = Term::fixed("stated");
     pub const GM: Term = Term::fixed("GM");
 
     pub fn statistic(source: Term, value: i32) -> Self {
@@ -104,7 +107,7 @@ impl Modifier {
     }
 
     pub fn unexplained(mods: Mods) -> Option<Self> {
-        Some(Self { origin: Origin::Stated, ..Self::any(Term::fixed("stated"), mods)? })
+        Some(Self { origin: Origin::Stated, ..Self::any(Self::STATED, mods)? })
     }
 
     pub fn ruling(mods: Mods) -> Option<Self> {
@@ -218,6 +221,11 @@ impl Grade {
             damage: None,
             faces: Vec::new(),
         }
+    }
+
+    /// The outcome of a total that the other side chose not to oppose.
+    pub fn waived(total: i64, outcome: Term) -> Self {
+        Self { opposed: Some(total), waived: true, ..Self::new(0, outcome) }
     }
 
     /// The active side's outcome in an opposed roll.

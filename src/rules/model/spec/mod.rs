@@ -2,10 +2,220 @@
 
 mod settings;
 mod stats;
-mod system;
 mod term;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Mods;
+use crate::rules::model::{Actor, Amount, Modifier, Phrase, Remark, Result, Sheet, Value};
+use crate::text::Typed;
 
 pub use settings::*;
 pub use stats::*;
-pub use system::*;
 pub use term::*;
+
+/// A game's name, by which it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameId(pub Term);
+
+/// A kind of conflict.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+pub enum ModeId {
+    #[strum(serialize = "Social Conflict")]
+    Social,
+    Combat,
+}
+
+pub struct Spec {
+    pub id: GameId,
+    /// The game's page of the manual, which `/help` serves by its headings.
+    pub manual: Cow<'static, str>,
+    /// The game's own words for things that are done or suffered, each of which `manual` explains.
+    pub glossary: Vec<Term>,
+    pub words: Words,
+    pub stats: Vec<StatSpec>,
+    /// Skills take any name, and anyone may attempt any.
+    pub takes_any_skill: bool,
+    /// What a weapon or ability cannot be called.
+    pub reserved: Vec<Term>,
+    /// The tracks that stay on a sheet between conflicts.
+    pub harms: Vec<Term>,
+    pub settings: Vec<Arc<dyn AnySetting>>,
+    /// Best first.
+    pub outcomes: Vec<Outcome>,
+    /// What a plain roll is set against, unless the command says.
+    pub difficulty: Chosen<Between<0, 99>>,
+    /// What that number is called, in a game where the world adds it to a roll of its own.
+    pub world: Option<Term>,
+    pub gm_rolls: Chosen<Visibility>,
+    pub advantage_cap: Option<Setting<Between<0, 20>>>,
+    /// The reasons that a player can give for a modifier, each with its usual size if it has one.
+    pub reasons: Vec<(Term, Option<Mods>)>,
+    /// Those reasons are the game's names for Advantage, and mean nothing for typed dice.
+    pub renames_advantage: bool,
+    /// What a helper gives without a roll, if both have the skill.
+    pub trained_help: Option<Modifier>,
+}
+
+/// What a game calls its rolls.
+pub struct Words {
+    pub roll: Term,
+    pub contest: Term,
+    pub answer: Term,
+    pub group: Term,
+}
+
+/// One of the ways in which a game's rolls can turn out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub name: Term,
+    pub is_failure: bool,
+    /// What it gives the roll that it assists, in a game that rolls for that.
+    pub assistance: Option<Mods>,
+    /// What it leaves to the GM, after an opposed roll.
+    pub remark: Option<Remark>,
+}
+
+pub struct ModeSpec {
+    pub id: ModeId,
+    pub pace: Pace,
+    /// The numbers that the GM can adjust.
+    pub tracks: Vec<Term>,
+    pub actions_a_turn: u8,
+    /// How to say so much of a turn.
+    pub measure: fn(u8) -> Phrase,
+    /// When what an action does to others lands.
+    pub timing: Chosen<Timing>,
+    /// The actions that get a button when a turn starts.
+    pub buttons: Vec<Term>,
+    /// What a standing order can tell attacks apart by.
+    pub kinds_of_attack: Vec<Term>,
+    /// The range bands by which distance is kept without a map, nearest first.
+    pub bands: Vec<Term>,
+    /// The effect that is used up to move a turn one place back.
+    pub postponing: Option<Term>,
+    /// The effects that put a star on a token. The first is its name.
+    pub marks: Vec<Term>,
+    /// Whether a goal can be a score to reach.
+    pub is_scored: bool,
+    /// What a Breakdown in Communication turns this into.
+    pub escalates_to: Option<ModeId>,
+}
+
+/// How turns are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Pace {
+    /// A team declares, and then everyone rolls.
+    Teams,
+    /// Actions are performed as they are declared, and an attack is rolled once it is answered.
+    Individual,
+}
+
+impl Spec {
+    /// A game with nothing in it yet.
+    pub fn new(name: &str) -> Self {
+        let [roll, contest, answer, group] =
+            ["roll", "Contest", "Oppose", "group roll"].map(Term::fixed);
+        Self {
+            id: GameId(name.into()),
+            manual: "".into(),
+            glossary: Vec::new(),
+            words: Words { roll, contest, answer, group },
+            stats: Vec::new(),
+            takes_any_skill: false,
+            reserved: Vec::new(),
+            harms: Vec::new(),
+            settings: Vec::new(),
+            outcomes: Vec::new(),
+            difficulty: Chosen::Always(Between(0)),
+            world: None,
+            gm_rolls: Chosen::Always(Visibility::Open),
+            advantage_cap: None,
+            reasons: Vec::new(),
+            renames_advantage: false,
+            trained_help: None,
+        }
+    }
+
+    /// What a sheet says, or else the usual value, if there is one.
+    pub fn stated(&self, sheet: &Sheet, name: &Term) -> Option<i32> {
+        sheet.stats.get(name).or_else(|| self.stats.iter().find(|spec| spec.name == *name)?.default)
+    }
+
+    pub fn stat(&self, sheet: &Sheet, name: impl Into<Term>) -> i32 {
+        self.stated(sheet, &name.into()).unwrap_or(0)
+    }
+
+    /// A statistic as effects have left it.
+    pub fn current(&self, actor: &Actor, name: impl Into<Term>) -> i32 {
+        let name = name.into();
+        actor.condition.shift(&name) + self.stat(&actor.sheet, name)
+    }
+
+    /// By its name, or by the abbreviation that the sheet has for it.
+    pub fn find_track(&self, mode: &ModeSpec, typed: &Typed) -> Result<Term> {
+        let short = |track: &Term| self.stats.iter().find(|it| it.name == *track)?.spellings().1;
+        Ok(Term::find("track", typed, mode.tracks.iter().map(|it| (it, short(it))))?.clone())
+    }
+
+    pub fn outcome(&self, name: &Term) -> Option<&Outcome> {
+        self.outcomes.iter().find(|outcome| outcome.name == *name)
+    }
+
+    pub fn is_failure(&self, name: &Term) -> bool {
+        self.outcome(name).is_some_and(|outcome| outcome.is_failure)
+    }
+
+    /// A modifier in the game's own words.
+    pub fn spell(&self, modifier: &Modifier) -> Value {
+        let is_it =
+            |(_, usual): &&(_, Option<Mods>)| usual.map(Amount::Mods) == Some(modifier.amount);
+        match self.reasons.iter().filter(|_| self.renames_advantage).find(is_it) {
+            Some((name, _)) if *name == modifier.source => {
+                Phrase::Mods(name.clone(), Modifier::STATED).into()
+            }
+            Some((name, _)) => Phrase::Mods(name.clone(), modifier.source.clone()).into(),
+            None => modifier.into(),
+        }
+    }
+
+    /// `… with Brawn (2), a1 (stated)`
+    pub fn with(&self, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
+        Phrase::With(what.into(), Value::all(modifiers.iter().map(|it| self.spell(it)))).into()
+    }
+}
+
+impl Outcome {
+    pub fn new(name: impl Into<Term>, is_failure: bool) -> Self {
+        Self { name: name.into(), is_failure, assistance: None, remark: None }
+    }
+}
+
+impl ModeSpec {
+    pub fn new(id: ModeId, pace: Pace, actions_a_turn: u8, tracks: Vec<Term>) -> Self {
+        Self {
+            id,
+            pace,
+            tracks,
+            actions_a_turn,
+            measure: Phrase::Actions,
+            timing: Chosen::Always(Timing::Immediate),
+            buttons: Vec::new(),
+            kinds_of_attack: Vec::new(),
+            bands: Vec::new(),
+            postponing: None,
+            marks: Vec::new(),
+            is_scored: false,
+            escalates_to: None,
+        }
+    }
+}
+
+impl std::fmt::Display for GameId {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,31 +1,18 @@
 //! Typed settings, and the ones that all games share.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use crate::rules::model::{GameId, Phrase, Remark, Value, Vocabulary, vocabulary};
+use crate::rules::model::{Phrase, Remark, Result, Value, Vocabulary, vocabulary};
 use crate::text::{Typed, fold, pick_word};
 
-pub static SYSTEM: Setting<GameId> = Setting { name: "system", default: GameId::DEFAULT };
+pub const AUTO_END_TURN: Setting<Switch> = Setting { name: "auto-end-turn", default: Switch::On };
 
-pub static AUTO_END_TURN: Setting<Switch> = Setting { name: "auto-end-turn", default: Switch::On };
-
-pub static APPROVE_ACTIONS: Setting<Switch> =
+pub const APPROVE_ACTIONS: Setting<Switch> =
     Setting { name: "approve-actions", default: Switch::Off };
 
 /// For the games whose characters take turns one by one.
-pub static TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
-
-/// The shared settings, then those of one game or of them all.
-pub fn settings_of(of: Option<GameId>) -> impl Iterator<Item = &'static dyn AnySetting> {
-    let shared: [&dyn AnySetting; 3] = [&SYSTEM, &AUTO_END_TURN, &APPROVE_ACTIONS];
-    let games = GameId::all().filter(move |game| of.is_none_or(|wanted| wanted == *game));
-    let mut seen = BTreeSet::new();
-    shared
-        .into_iter()
-        .chain(games.flat_map(|game| game.settings()))
-        .filter(move |setting| seen.insert(setting.name()))
-}
+pub const TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
 
 /// The values in force at one table, by name, each as its [`SettingValue`] writes it.
 #[derive(Clone, Debug, Default)]
@@ -37,9 +24,22 @@ impl Settings {
         stored.unwrap_or_else(|| setting.default.clone())
     }
 
+    pub fn chosen<T: SettingValue>(&self, chosen: &Chosen<T>) -> T {
+        match chosen {
+            Chosen::Always(value) => value.clone(),
+            Chosen::By(setting) => self.get(setting),
+        }
+    }
+
     pub fn is_on(&self, setting: &Setting<Switch>) -> bool {
         self.get(setting) == Switch::On
     }
+}
+
+/// What a game either fixes, or leaves to a setting.
+pub enum Chosen<T> {
+    Always(T),
+    By(Setting<T>),
 }
 
 pub struct Setting<T> {
@@ -48,7 +48,7 @@ pub struct Setting<T> {
     pub default: T,
 }
 
-pub trait SettingValue: Clone + Display + Sync {
+pub trait SettingValue: Clone + Display + Send + Sync {
     fn read(typed: &Typed) -> Option<Self>;
 
     fn choices() -> Vec<String> {
@@ -57,13 +57,12 @@ pub trait SettingValue: Clone + Display + Sync {
 
     /// Completes "It takes …".
     fn expected() -> Remark {
-        Phrase::OneOf(Value::all(Self::choices().into_iter().map(|it| Phrase::Code(it.into()))))
-            .into()
+        takes_one_of(Self::choices())
     }
 }
 
 /// A setting of any type, for listing and changing it.
-pub trait AnySetting: Sync {
+pub trait AnySetting: Send + Sync {
     fn name(&self) -> &'static str;
 
     fn value(&self, settings: &Settings) -> String;
@@ -98,7 +97,7 @@ vocabulary! {
     pub enum Turns { Single = "single", Blocks = "blocks" }
 }
 
-impl<V: Vocabulary + Display + Sync> SettingValue for V {
+impl<V: Vocabulary + Display + Send + Sync> SettingValue for V {
     fn read(typed: &Typed) -> Option<Self> {
         let typed = match fold(typed.as_str()).as_str() {
             "true" | "yes" | "1" | "enabled" => "on".into(),
@@ -130,4 +129,10 @@ impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
     fn expected() -> Remark {
         Phrase::WholeNumber(LOW, HIGH).into()
     }
+}
+
+vocabulary! { pub enum Visibility { Hidden = "hidden", Open = "open" } }
+vocabulary! { pub enum Timing { EndOfTurn = "end-of-turn", Immediate = "immediate" } }
+pub fn takes_one_of(choices: Vec<String>) -> Remark {
+    Phrase::OneOf(Value::all(choices.into_iter().map(|it| Phrase::Code(it.into())))).into()
 }

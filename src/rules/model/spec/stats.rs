@@ -10,8 +10,8 @@ use winnow::error::EmptyError;
 use winnow::token::{one_of, take_while};
 use winnow::{Parser, Result as Parsed};
 
-use crate::rules::model::{Refusal, Term};
-use crate::text::{Miss, Typed, fold};
+use crate::rules::model::{Refusal, Result, Term};
+use crate::text::{Miss, Typed, fold, same};
 
 pub const STATISTIC: RangeInclusive<i32> = -99..=99;
 
@@ -19,7 +19,7 @@ pub const STATISTIC: RangeInclusive<i32> = -99..=99;
 #[derive(Clone, Debug)]
 pub struct StatSpec {
     pub name: Term,
-    pub short: Option<&'static str>,
+    pub short: Option<Term>,
     /// `None` when a setting decides, for a sheet that does not say.
     pub default: Option<i32>,
     pub range: RangeInclusive<i32>,
@@ -31,8 +31,29 @@ pub struct StatSpec {
 
 impl StatSpec {
     /// A whole number that belongs to something other than a character.
-    pub fn count(name: Term, short: Option<&'static str>, range: RangeInclusive<i32>) -> Self {
-        Self { name, short, default: None, range, rolled: false, shifts: false }
+    pub fn count(name: Term, short: Option<&str>, range: RangeInclusive<i32>) -> Self {
+        Self {
+            name,
+            short: short.map(Term::from),
+            default: None,
+            range,
+            rolled: false,
+            shifts: false,
+        }
+    }
+
+    /// One that is added to rolls.
+    pub fn rolled(name: Term, short: Option<&str>) -> Self {
+        Self { default: Some(0), rolled: true, shifts: true, ..Self::count(name, short, STATISTIC) }
+    }
+
+    pub fn spellings(&self) -> (&Term, Option<&str>) {
+        (&self.name, self.short.as_ref().map(Term::as_str))
+    }
+
+    pub fn is_called(&self, text: &str) -> bool {
+        same(self.name.as_str(), text)
+            || self.short.as_ref().is_some_and(|it| same(it.as_str(), text))
     }
 
     pub fn as_a_shift(&self) -> Self {
@@ -43,7 +64,7 @@ impl StatSpec {
         specs: impl IntoIterator<Item = &'a Self>,
         typed: &Typed,
     ) -> Result<&'a Term, Miss> {
-        Term::find("statistic", typed, specs.into_iter().map(|spec| (&spec.name, spec.short)))
+        Term::find("statistic", typed, specs.into_iter().map(Self::spellings))
     }
 }
 
@@ -52,7 +73,7 @@ pub struct Stats(pub BTreeMap<Term, i32>);
 
 impl Stats {
     /// Reads `B2 A-1`, `brawn 2, agility: −1` or `+2 Brawn`.
-    pub fn parse(typed: &Typed, specs: &[StatSpec]) -> Result<Self, Refusal> {
+    pub fn parse(typed: &Typed, specs: &[StatSpec]) -> Result<Self> {
         let text = fold(typed.as_str());
         let mut rest = text.trim_start_matches(is_separator);
         let numbers_first = number.parse_peek(rest).is_ok();
@@ -75,7 +96,7 @@ impl Stats {
         self.0.get(name).copied()
     }
 
-    pub fn put(&mut self, name: &Term, value: i32, specs: &[StatSpec]) -> Result<(), Refusal> {
+    pub fn put(&mut self, name: &Term, value: i32, specs: &[StatSpec]) -> Result {
         if let Some(spec) = specs.iter().find(|s| s.name == *name && !s.range.contains(&value)) {
             return Err(Refusal::out_of_range(name, &spec.range));
         }
@@ -110,10 +131,9 @@ fn number(input: &mut &str) -> Parsed<i32, EmptyError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::model::GameId;
 
-    fn parse(text: &str) -> Result<Stats, Refusal> {
-        Stats::parse(&text.into(), GameId::DEFAULT.stats())
+    fn parse(text: &str) -> Result<Stats> {
+        Stats::parse(&text.into(), &crate::rules::games::sf::SPEC.stats)
     }
 
     #[test]

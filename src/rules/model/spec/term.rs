@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::rules::model::Refusal;
+use crate::rules::model::Result;
 use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 
 /// One of a game's own words (an action, aim, statistic, track or outcome) in the neutral form
@@ -31,7 +31,7 @@ impl Term {
     pub fn find<'a>(
         what: &'static str,
         typed: &Typed,
-        terms: impl IntoIterator<Item = (&'a Self, Option<&'static str>)>,
+        terms: impl IntoIterator<Item = (&'a Self, Option<&'a str>)>,
     ) -> Result<&'a Self, Miss> {
         let terms: Vec<_> = terms.into_iter().collect();
         let bare = Typed::from(typed.as_str().replace(['[', ']'], ""));
@@ -56,9 +56,9 @@ impl Term {
     pub fn find_or_coin<'a>(
         what: &'static str,
         typed: &Typed,
-        terms: impl Iterator<Item = (&'a Self, Option<&'static str>)> + Clone,
+        terms: impl Iterator<Item = (&'a Self, Option<&'a str>)> + Clone,
         any_will_do: bool,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self> {
         let is_a_slip =
             || terms.clone().any(|(term, _)| is_a_slip_for(typed.as_str(), term.as_str()));
         match Self::find(what, typed, terms.clone()) {
@@ -73,6 +73,12 @@ impl Term {
 impl<T: AsRef<str>> From<T> for Term {
     fn from(word: T) -> Self {
         Self(word.as_ref().into())
+    }
+}
+
+impl From<&Self> for Term {
+    fn from(word: &Self) -> Self {
+        word.clone()
     }
 }
 
@@ -105,9 +111,15 @@ macro_rules! vocabulary {
         #[derive(strum::IntoStaticStr, strum::VariantArray, strum::Display)]
                 $vis enum $name { $($(#[$doc])* $(#[strum(serialize = $spelling)])? $word),+ }
 
+        impl From<$name> for $crate::rules::model::Term {
+            fn from(word: $name) -> Self {
+                Self::fixed(word.into())
+            }
+        }
+
         impl From<$name> for $crate::rules::model::Value {
             fn from(word: $name) -> Self {
-                Self::Word($crate::rules::model::Term::fixed(word.into()))
+                Self::Word(word.into())
             }
         }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{Debt, Modifier, Owed, Seat, Sheet, Term, Throw};
+use crate::rules::model::{Debt, Modifier, Owed, Seat, Sheet, State, Term, Throw};
 use crate::text::{Name, same};
 
 /// A character outside any cast.
@@ -80,4 +80,48 @@ impl Help {
 pub struct Quarrel {
     pub ticket: Ticket,
     pub parties: [Party; 2],
+}
+
+impl State {
+    /// Takes the help that waits for a character's next Skill Roll.
+    pub fn take_help(&mut self, sheet: &Sheet, stat: Option<&Term>) -> Vec<Modifier> {
+        let help = self.help.extract_if(.., |help| help.is_for(sheet, stat));
+        help.filter_map(|help| Modifier::any(Term::named(&help.name), help.mods)).collect()
+    }
+
+    pub fn has_quarrel(&self, ticket: Ticket) -> bool {
+        self.quarrels.iter().any(|quarrel| quarrel.ticket == ticket)
+    }
+    /// Everyone who owes a roll outside the turns or has a quarrel, with its ticket.
+    pub fn called(&mut self) -> impl Iterator<Item = (Ticket, &mut Party)> {
+        let quarrels = self.quarrels.iter_mut().flat_map(|Quarrel { ticket, parties }| {
+            parties.iter_mut().map(|party| (*ticket, party))
+        });
+        let asked = self.calls.iter_mut().flat_map(|call| &mut call.asked);
+        asked
+            .filter(|asked| asked.outcome.is_none())
+            .map(|it| (it.ticket, &mut it.party))
+            .chain(quarrels)
+    }
+
+    pub fn find_asked(&self, ticket: Ticket) -> Option<(usize, Party)> {
+        self.calls.iter().enumerate().find_map(|(at, call)| {
+            let asked = call
+                .asked
+                .iter()
+                .find(|asked| asked.ticket == ticket && asked.outcome.is_none())?;
+            Some((at, asked.party.clone()))
+        })
+    }
+
+    /// Drops every call and quarrel that one of a user's characters has a part in.
+    pub fn drop_calls_of(&mut self, user: UserId) {
+        let is_theirs = |party: &Party| party.sheet.owner == user || party.player == Some(user);
+        self.calls.retain(|call| {
+            let is_begun_by_them =
+                matches!(&call.kind, CallKind::Opposed { by, .. } if is_theirs(by));
+            !is_begun_by_them && !call.asked.iter().any(|asked| is_theirs(&asked.party))
+        });
+        self.quarrels.retain(|quarrel| !quarrel.parties.iter().any(is_theirs));
+    }
 }

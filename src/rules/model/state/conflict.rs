@@ -1,20 +1,23 @@
 //! A conflict, from gathering to verdict, as every game runs it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
-use crate::ids::Ticket;
-use crate::rules::game::{Context, Pace, Situation};
+use crate::ids::{Identity, Ticket};
 use crate::rules::model::{
-    Action, ActionInput, ActorId, Cast, Cause, Ending, Event, Goal, GoalInput, Impact, Ledger, Map,
-    ModeId, Moment, Notice, Petition, Phrase, Refusal, Ruleset, Settings, Slot, Turn, Verdict,
+    Action, ActionInput, ActorId, Cast, GameId, Goal, Ledger, Map, ModeId, ModeSpec, Moment, Pace,
+    Petition, Phrase, Refusal, Result, Sheet, Slot, Turn, Verdict,
 };
-use crate::text::{Name, Typed};
+use crate::text::{Name, Typed, pick_many, same};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conflict {
     pub ticket: Ticket,
     pub name: Name,
-    pub rules: Ruleset,
+    pub game_id: GameId,
+    pub mode_id: ModeId,
+    pub pace: Pace,
     pub cast: Cast,
     pub goal: Goal,
     pub phase: Phase,
@@ -46,42 +49,112 @@ pub enum Phase {
 }
 
 impl Conflict {
-    pub fn open(
-        rules: Ruleset,
-        name: Option<Name>,
-        goal: &GoalInput,
-        cx: &mut Context<'_>,
-    ) -> Result<Self, Refusal> {
-        let mut conflict = Self {
-            ticket: cx.ticket(),
-            name: name.map_or_else(|| Name::new(&rules.kind().to_string().into()), Ok)?,
-            rules,
-            cast: Cast::default(),
-            goal: Goal::default(),
-            phase: Phase::Gathering,
-            order: Vec::new(),
-            surprise: Vec::new(),
-            map: None,
-            range: 1,
-            held: Vec::new(),
-            turn: Turn::default(),
-            ledger: Ledger::default(),
-            petitions: Vec::new(),
-            ahead: Vec::new(),
-            attendance: Attendance::default(),
-        };
-        conflict.change_goal(goal)?;
-        conflict.announce(cx);
-        Ok(conflict)
+    /// The harm stays, and what has landed goes on counting against the old sheet.
+    pub fn change_sheet(&mut self, id: ActorId, sheet: Sheet) {
+        let held = &mut self.cast[id].sheet;
+        for petition in self.petitions.iter_mut().filter(|petition| petition.who == held.id) {
+            petition.name = sheet.name.clone();
+        }
+        let sheet = Sheet { harm: held.harm.clone(), ..sheet };
+        self.ledger.keep_sheet(id, std::mem::replace(held, sheet));
     }
 
-    pub fn announce(&self, cx: &mut Context<'_>) {
-        cx.say(Notice::Open(
-            self.name.clone(),
-            self.rules.system,
-            self.rules.kind(),
-            self.rules.stakes(self),
-        ));
+    pub fn new(ticket: Ticket, name: Name, game_id: GameId, mode: &ModeSpec) -> Self {
+        let (cast, goal, order, surprise, map, held, turn, ledger, petitions, ahead, attendance) =
+            Default::default();
+        let (mode_id, pace, phase, range) = (mode.id, mode.pace, Phase::Gathering, 1);
+        Self {
+            ticket,
+            name,
+            game_id,
+            mode_id,
+            pace,
+            cast,
+            goal,
+            phase,
+            order,
+            surprise,
+            map,
+            range,
+            held,
+            turn,
+            ledger,
+            petitions,
+            ahead,
+            attendance,
+        }
+    }
+
+    pub fn paused(&self) -> Option<Pause> {
+        self.attendance.pause
+    }
+    pub fn held_by(&self, id: ActorId) -> Option<&Action> {
+        self.held.iter().find(|held| held.actor == id).map(|held| &held.action)
+    }
+    pub fn asks_to_change(&self, id: ActorId) -> bool {
+        self.petitions.iter().any(|petition| petition.changes_action_of(id))
+    }
+    /// The seat that this character has, or once had.
+    pub fn known(&self, sheet: &Sheet) -> Option<ActorId> {
+        let is_them = |old: &Sheet| match (old.id, sheet.id) {
+            // A character deleted and made again is still the same character.
+            (Identity::Saved(_), Identity::Saved(_)) => old.owner == sheet.owner,
+            (Identity::Local(_), id) => id == Identity::NEW,
+            _ => false,
+        };
+        let mut namesakes = self
+            .cast
+            .everyone_ever()
+            .filter(|(_, it)| is_them(&it.sheet) && same(it.name().as_str(), sheet.name.as_str()));
+        self.cast.seat_of(sheet.id).or_else(|| namesakes.next().map(|(id, _)| id))
+    }
+
+    /// The character in the conflict who plays from this saved sheet.
+    pub fn playing(&self, sheet: &Sheet) -> Option<ActorId> {
+        self.known(sheet).filter(|&id| self.cast[id].present)
+    }
+
+    pub fn is_a_group(&self, name: &str) -> bool {
+        let teams = self.cast.teams().map(|team| self.cast[team].name.as_str());
+        teams.chain(EVERYONE).any(|group| same(group, name))
+    }
+
+    /// The characters that a list names: by their own names, by their teams', or as `everyone`.
+    pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>> {
+        let cast = &self.cast;
+        let actors =
+            cast.present().map(|(id, actor)| (Some(Slot::Actor(id)), actor.name().as_str()));
+        let teams = cast.teams().map(|team| (Some(Slot::Team(team)), cast[team].name.as_str()));
+        let groups = teams.chain(EVERYONE.map(|word| (None, word)));
+        let is_free = |(_, name): &(_, &str)| {
+            !cast.present().any(|(_, actor)| same(actor.name().as_str(), name))
+        };
+        let actors: Vec<_> = actors.collect();
+        // A group's name must not make the start of a character's ambiguous.
+        let named = pick_many("character", typed, &actors).or_else(|_| {
+            pick_many(
+                "character or team",
+                typed,
+                &[actors.clone(), groups.filter(is_free).collect()].concat(),
+            )
+        })?;
+        let is_named =
+            |id: &ActorId| named.iter().any(|slot| slot.is_none_or(|slot| slot.holds(*id, cast)));
+        let ids: Vec<ActorId> = cast.present().map(|(id, _)| id).filter(is_named).collect();
+        if ids.is_empty() { Err(Refusal::NobodyCalled) } else { Ok(ids) }
+    }
+    /// `Round 2 · Players`
+    pub fn whose_turn(&self) -> Option<Phrase> {
+        self.is_underway().then(|| Phrase::TurnOf(self.round_name().into(), self.who_is_up()))
+    }
+
+    pub fn round_name(&self) -> Phrase {
+        if self.round() == 0 { Phrase::SurpriseRound } else { Phrase::Round(self.round()) }
+    }
+
+    pub fn lodge(&mut self, petition: Petition) {
+        self.petitions.retain(|earlier| !petition.plea.supersedes(&earlier.plea));
+        self.petitions.push(petition);
     }
 
     pub fn is_gathering(&self) -> bool {
@@ -108,89 +181,12 @@ impl Conflict {
         self.turn.awaits(id)
     }
 
-    pub fn set_goal(&mut self, input: &GoalInput, cx: &mut Context<'_>) -> Result<(), Refusal> {
-        if input.rounds.is_some_and(|rounds| rounds > 0 && rounds < self.round()) {
-            return Err(Refusal::RoundPassed(self.round()));
-        }
-        self.change_goal(input)?;
-        cx.say(Notice::Goal(self.rules.stakes(self)));
-        Ok(())
-    }
-
-    pub fn change_goal(&mut self, input: &GoalInput) -> Result<(), Refusal> {
-        let is_about_score =
-            input.target.is_some_and(|target| target > 0) || input.scorer.is_some();
-        if is_about_score && self.rules.kind() != ModeId::Social {
-            return Err(Refusal::NoStanding);
-        }
-        self.goal.change(input, &self.cast)
-    }
-
-    /// Ends the conflict as it stands. Effects that were still waiting do not land.
-    pub fn end(&mut self, winner: Option<&Typed>, cx: &mut Context<'_>) -> Result<(), Refusal> {
-        let winner = winner.map(|typed| self.cast.find_team(typed)).transpose()?;
-        let result = winner.map_or(Ending::Undecided, Ending::Won);
-        self.finish(Verdict { result, reason: Phrase::EndedByTheGm.into() }, cx);
-        cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
-        Ok(())
-    }
-
-    pub fn finish(&mut self, verdict: Verdict, cx: &mut Context<'_>) {
-        cx.say(Notice::Over(self.name.clone(), verdict.headline(&self.cast)));
-        for (_, actor) in self.cast.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
-            if actor.condition.tracks != actor.start && self.rules.harm(actor).is_some() {
-                cx.say(Notice::NeverBrought(actor.name().clone()));
-            }
-        }
-        self.turn = Turn { moment: self.turn.moment, ..Turn::default() };
-        self.ledger = Ledger::default();
-        self.petitions.clear();
-        self.held.clear();
-        self.ahead.clear();
-        self.phase = Phase::Over(verdict);
-    }
-
-    pub fn require_underway(&self) -> Result<(), Refusal> {
+    pub fn require_underway(&self) -> Result {
         if self.is_underway() { Ok(()) } else { Err(Refusal::NotBegun) }
     }
 
-    pub fn situation<'a>(&'a self, settings: &'a Settings) -> Situation<'a> {
-        Situation { conflict: self, settings }
-    }
-
     pub fn is_individual(&self) -> bool {
-        self.rules.pace() == Pace::Individual
-    }
-
-    /// Whether a character is here and In Action.
-    pub fn is_able(&self, id: ActorId) -> bool {
-        self.cast[id].present && self.rules.in_action(&self.cast[id])
-    }
-
-    /// Lands the waiting lines that `due` picks, together.
-    pub fn land(&mut self, due: impl Fn(Cause) -> bool) -> Vec<Impact> {
-        let landed = self.ledger.land(due);
-        self.replay();
-        landed
-    }
-
-    /// Leaves everyone as they now are, whatever is replayed later.
-    pub fn forget_the_ledger(&mut self) {
-        self.ledger = Ledger::default();
-    }
-
-    pub fn replay(&mut self) -> Vec<ActorId> {
-        self.ledger.replay(&mut self.cast, &*self.rules)
-    }
-
-    /// Makes a change at once that follows from no roll.
-    pub fn impose(&mut self, impacts: Vec<Impact>, cx: &mut Context<'_>) {
-        let cause = Cause::Direct(cx.ticket());
-        self.ledger.post(cause, impacts);
-        self.land(|other| other == cause);
-        if self.is_gathering() {
-            self.ledger = Ledger::default();
-        }
+        self.pace == Pace::Individual
     }
 }
 
@@ -235,4 +231,18 @@ pub struct Opening {
     /// What the surprised roll.
     pub stat: Option<Typed>,
     pub range: Option<Typed>,
+}
+
+const EVERYONE: [&str; 2] = ["everyone", "all"];
+
+impl<'a> From<&'a Conflict> for Cow<'a, Conflict> {
+    fn from(conflict: &'a Conflict) -> Self {
+        Self::Borrowed(conflict)
+    }
+}
+
+impl From<Conflict> for Cow<'_, Conflict> {
+    fn from(conflict: Conflict) -> Self {
+        Self::Owned(conflict)
+    }
 }

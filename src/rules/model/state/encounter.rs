@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Cast, GameId, Goal, Map, ModeId, Place, Ruleset, Sheet, TeamId};
+use crate::rules::model::{Cast, GameId, Goal, Map, ModeId, Place, Sheet, TeamId};
 use crate::text::Name;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Encounter {
     pub name: Name,
-    pub rules: Ruleset,
+    pub game_id: GameId,
+    pub mode_id: ModeId,
     /// Every team, with its alliances, and nobody in it.
     pub teams: Cast,
     /// In the order of their ids in a conflict that starts from this.
@@ -18,10 +19,6 @@ pub struct Encounter {
 }
 
 impl Encounter {
-    pub fn game(&self) -> (GameId, ModeId) {
-        (self.rules.system, self.rules.kind())
-    }
-
     pub fn has_a_map(&self) -> bool {
         self.map.is_some()
     }

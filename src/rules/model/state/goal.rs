@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Conflict, Phrase, Refusal, Remark, TeamId, Value};
+use crate::rules::model::{ActorId, Cast, Phrase, Remark, Result, TeamId, Value};
 use crate::text::{Typed, fold, pick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub struct GoalInput {
 }
 
 impl Goal {
-    pub fn change(&mut self, input: &GoalInput, cast: &Cast) -> Result<(), Refusal> {
+    pub fn change(&mut self, input: &GoalInput, cast: &Cast) -> Result {
         for (kept, wanted) in [
             (&mut self.target, input.target),
             (&mut self.rounds, input.rounds),
@@ -79,84 +79,6 @@ impl Scorer {
             .chain(teams)
             .chain(actors)
             .collect()
-    }
-}
-
-impl Conflict {
-    pub fn teams_in_action(&self) -> Vec<TeamId> {
-        let acts = |team: &TeamId| self.cast.members(*team).any(|(id, _)| self.is_able(id));
-        self.cast.teams().filter(acts).collect()
-    }
-
-    pub fn is_out_of_rounds(&self, round_is_over: bool) -> bool {
-        round_is_over && self.goal.rounds.is_some_and(|last| self.round() >= last)
-    }
-
-    /// The teams that have won by putting opponents Out of Action, each with the reason.
-    pub fn eliminations(&self, if_unopposed: &Remark) -> Vec<(TeamId, Value)> {
-        let (cast, goal) = (&self.cast, &self.goal);
-        let claim = |team: TeamId| {
-            // Leaving does not undo having been put out.
-            let opponents =
-                || cast.everyone_ever().filter(move |(_, a)| !cast.allied(team, a.team));
-            let out: Vec<_> =
-                opponents().filter(|(_, actor)| !self.rules.in_action(actor)).collect();
-            let named = out.iter().find(|(id, _)| goal.eliminate == Some(*id));
-            let enough = goal.eliminations.is_some_and(|needed| out.len() >= needed as usize);
-            let reason = match named {
-                Some((_, actor)) => Phrase::IsOut(actor.name().clone()).into(),
-                None if enough => {
-                    Phrase::AreOut(Value::all(out.iter().map(|(_, a)| a.name()))).into()
-                }
-                None if opponents().any(|(id, _)| self.is_able(id)) => return None,
-                None if out.is_empty() => Phrase::NoOpponentLeft.into(),
-                None => if_unopposed.clone().into(),
-            };
-            Some((team, reason))
-        };
-        let mut claims: Vec<_> = self.teams_in_action().into_iter().filter_map(claim).collect();
-        // With three sides, the one whose turn did it comes before a bystander.
-        let acted = |team| {
-            self.turn.actions.iter().any(|declared| cast.allied(cast[declared.actor].team, team))
-        };
-        if claims.iter().any(|(team, _)| acted(*team)) {
-            claims.retain(|(team, _)| acted(*team));
-        }
-        claims
-    }
-
-    pub fn last_side_standing(&self, round_is_over: bool) -> Option<Verdict> {
-        let cast = &self.cast;
-        let mut claims = self.eliminations(&Phrase::AllAreOut.into());
-        if claims.is_empty() && self.is_out_of_rounds(round_is_over) {
-            let strength = |team| {
-                cast.present()
-                    .filter(|(id, a)| cast.allied(team, a.team) && self.is_able(*id))
-                    .count()
-            };
-            let most = cast.teams().map(strength).max();
-            let reason = Value::from(Phrase::MostInAction(self.round()));
-            claims.extend(
-                cast.teams()
-                    .filter(|&team| Some(strength(team)) == most)
-                    .map(|team| (team, reason.clone())),
-            );
-        }
-        let (winner, reason) = claims.first()?.clone();
-        Some(match claims.iter().all(|(team, _)| cast.allied(*team, winner)) {
-            true => Verdict { result: Ending::Won(winner), reason },
-            false => Verdict { result: Ending::Drawn, reason: Phrase::QualifiedTogether.into() },
-        })
-    }
-
-    pub fn stakes_of_a_fight(&self) -> Value {
-        Phrase::LastSideWins(self.goal.rounds, self.elimination_stakes()).into()
-    }
-
-    pub fn elimination_stakes(&self) -> Value {
-        let named = self.goal.eliminate.map(|id| self.cast[id].name().into());
-        let counted = self.goal.eliminations.map(|needed| Phrase::Opponents(needed).into());
-        Value::all(named.into_iter().chain(counted).map(Phrase::PuttingOutWins))
     }
 }
 

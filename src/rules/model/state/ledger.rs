@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
-use crate::rules::game::Mode;
-use crate::rules::model::{ActorId, Cast, Change, Condition, Impact, Sheet};
+use crate::rules::model::{Actor, ActorId, Cast, Change, Condition, Impact, Sheet};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
@@ -95,7 +94,12 @@ impl Ledger {
     }
 
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
-    pub fn replay(&mut self, cast: &mut Cast, rules: &dyn Mode) -> Vec<ActorId> {
+    pub fn replay(
+        &mut self,
+        cast: &mut Cast,
+        in_action: impl Fn(&Actor) -> bool,
+        land: impl Fn(&mut Actor, &[&Change]),
+    ) -> Vec<ActorId> {
         let mut batches: BTreeMap<(u32, ActorId), Vec<&Change>> = BTreeMap::new();
         for line in &self.lines {
             let Some(batch) = line.batch else { continue };
@@ -112,10 +116,10 @@ impl Ledger {
             let actor = &mut cast[id];
             let then = self.sheets.iter().find(|(after, whose, _)| *whose == id && batch < *after);
             let now = then.map(|(.., sheet)| std::mem::replace(&mut actor.sheet, sheet.clone()));
-            let was_in_action = rules.in_action(actor);
-            rules.land(actor, &changes);
+            let was_in_action = in_action(actor);
+            land(actor, &changes);
             changes.into_iter().for_each(|change| actor.condition.take(change));
-            if was_in_action && !rules.in_action(actor) {
+            if was_in_action && !in_action(actor) {
                 falls.push(id);
             }
             now.into_iter().for_each(|sheet| actor.sheet = sheet);

@@ -24,6 +24,10 @@ impl Slot {
         }
     }
 
+    pub fn actor(self) -> Option<ActorId> {
+        if let Self::Actor(id) = self { Some(id) } else { None }
+    }
+
     pub fn holds(self, actor: ActorId, cast: &Cast) -> bool {
         self == Self::Actor(actor) || self == Self::Team(cast[actor].team)
     }

@@ -1,91 +1,61 @@
 //! Assisting an ally's roll.
 
-use super::{Attempt, MOST_REMEMBERED, remember, tell};
-use crate::rules::game::Context;
-use crate::rules::model::{Help, Legal, Modifier, Notice, Phrase, Refusal, Sheet, State, Term};
+use super::{Attempt, MOST_REMEMBERED, remember};
+use crate::rules::game::{Context, Rules};
+use crate::rules::model::{
+    Action, Help, Legal, Modifier, Notice, Phrase, Refusal, Result, Sheet, State, Term,
+};
+use crate::rules::play::turn::resolve::resolve_alone;
+use crate::text::same;
 
-impl State {
-    /// Takes the help that waits for a character's next Skill Roll.
-    pub fn take_help(&mut self, sheet: &Sheet, stat: Option<&Term>) -> Vec<Modifier> {
-        let help = self.help.extract_if(.., |help| help.is_for(sheet, stat));
-        help.filter_map(|help| Modifier::any(Term::named(&help.name), help.mods)).collect()
+pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result {
+    let (sheet, ally) = (&attempt.by.sheet, &attempt.other.sheet);
+    let [name, theirs] = [sheet, ally].map(|it| it.name.clone());
+    if state.conflict().is_ok_and(|it| it.is_underway() && it.playing(ally).is_some()) {
+        return Err(Refusal::AssistInConflict(theirs));
     }
-
-    pub fn has_help(&self, sheet: &Sheet, stat: Option<&Term>) -> bool {
-        self.help.iter().any(|help| help.is_for(sheet, stat))
+    if state.help.iter().any(|help| (help.helper, help.ally) == (sheet.id, ally.id)) {
+        return Err(Refusal::AlreadyAssisted(name));
     }
-
-    pub fn assist(&self, attempt: &Attempt<'_>, cx: &mut Context<'_>) -> Result<Self, Refusal> {
-        let (sheet, ally) = (&attempt.by.sheet, &attempt.other.sheet.name);
-        if self
-            .conflict()
-            .is_ok_and(|c| c.is_underway() && c.playing(&attempt.other.sheet).is_some())
-        {
-            return Err(Refusal::AssistInConflict(ally.clone()));
+    let roller = attempt.roller(state, cx.house)?;
+    let Rules { game, spec, .. } = roller.rules;
+    let legal = Legal {
+        needs_description: spec.trained_help.is_none(),
+        ..roller.any_statistic(&Term::fixed("Assist"))
+    };
+    let Action { with, stated, description, .. } = resolve_alone(&legal, &attempt.input, spec)?;
+    let (mods, only) = if let Some((gift, skill)) = spec.trained_help.clone().zip(with.clone()) {
+        let lacks = |sheet: &&Sheet| {
+            !game.skills(&sheet.stats).iter().any(|it| same(it.as_str(), skill.as_str()))
+        };
+        if let Some(untrained) = [sheet, ally].into_iter().find(lacks) {
+            return Err(Refusal::Untrained(gift.source, untrained.name.clone(), skill));
         }
-        if self
-            .help
-            .iter()
-            .any(|help| (help.helper, help.ally) == (sheet.id, attempt.other.sheet.id))
-        {
-            return Err(Refusal::AlreadyAssisted(sheet.name.clone()));
-        }
-        let mut state = self.clone();
-        attempt.check()?;
-        let means =
-            Legal { needs_description: false, ..self.any_statistic(sheet, Term::fixed("Assist")) };
-        let offer = means.resolve_alone(attempt.input, sheet.system)?;
-        if let Some(skill) = &offer.with
-            && let Some(help) = sheet.system.sure_help(sheet, &attempt.other.sheet, skill)
-        {
-            let (help, name) = (help?, &sheet.name);
-            cx.say_of(
-                sheet,
-                Notice::Helps(
-                    name.clone(),
-                    ally.clone(),
-                    skill.clone(),
-                    Term::fixed(sheet.system.words().roll),
-                    help.source.clone(),
-                    offer.description,
-                ),
-            );
-            let help = Help {
-                helper: sheet.id,
-                name: name.clone(),
-                ally: attempt.other.sheet.id,
-                mods: Modifier::net(&[help]),
-                only: offer.with,
-            };
-            remember(&mut state.help, help, MOST_REMEMBERED);
-            return Ok(state);
-        }
-        let (action, roll) = state.make_attempt(attempt, "Assist", Vec::new(), cx)?;
-        let grade = sheet.system.grade(roll.throw.total, None, cx.settings);
-        let mods = sheet
-            .system
-            .assistance(&grade.outcome)
-            .ok_or(Refusal::Unsupported(sheet.system, true))?;
-        let (name, gain) = (&sheet.name, Phrase::AssistGives(ally.clone(), mods.if_any()));
-        tell(
+        let roll = spec.words.roll.clone();
+        cx.say_of(
             sheet,
-            Phrase::Assists(name.clone(), ally.clone()),
-            action.description,
+            Notice::Helps(name.clone(), theirs, skill, roll, gift.source.clone(), description),
+        );
+        (Modifier::net(&[gift]), with)
+    } else {
+        let roll = roller.roll(state, with.as_ref(), &stated, cx);
+        let grade = roller.rules.judge(&roll.throw, None, None, cx.dice);
+        let mods = spec.outcome(&grade.outcome).and_then(|it| it.assistance);
+        let mods = mods.ok_or_else(|| Refusal::Unsupported(spec.id.clone(), true))?;
+        let gain = Phrase::AssistGives(theirs.clone(), mods.if_any());
+        roller.tell(
+            Phrase::Assists(name.clone(), theirs),
+            description,
             (&roll, Some(&grade)),
             Some(gain),
             cx,
         );
-        remember(
-            &mut state.help,
-            Help {
-                helper: sheet.id,
-                name: name.clone(),
-                ally: attempt.other.sheet.id,
-                mods,
-                only: None,
-            },
-            MOST_REMEMBERED,
-        );
-        Ok(state)
-    }
+        (mods, None)
+    };
+    remember(
+        &mut state.help,
+        Help { helper: sheet.id, name, ally: ally.id, mods, only },
+        MOST_REMEMBERED,
+    );
+    Ok(())
 }

@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
-use super::world_line;
-use crate::dice::{Dice, DiceError, Notation};
+use super::{Roller, world_line};
+use crate::dice::{Dice, DiceError, Notation, Working};
 use crate::ids::UserId;
-use crate::rules::game::{Context, Occasion, Purpose};
+use crate::rules::game::{Context, House, Rules};
 use crate::rules::model::{
-    Entry, Fact, GameId, Grade, Modifier, Moment, Origin, Phrase, Refusal, Settings, Sheet,
-    SideRoll, State, Term, Throw, Value,
+    Entry, Fact, GameId, Modifier, Occasion, Origin, Phrase, Purpose, Refusal, Result, Sheet,
+    SideRoll, State, Throw, Value,
 };
 use crate::text::{Authored, Typed};
 
@@ -23,80 +23,24 @@ pub struct FreeRoll {
 }
 
 /// Who makes a free roll.
-pub struct Roller<'a> {
+#[derive(Clone, Debug)]
+pub struct Thrower {
     pub user: UserId,
-    pub system: GameId,
-    pub sheet: Option<&'a Sheet>,
-    pub state: &'a State,
-    /// Assistance that this roll uses up.
-    pub help: Vec<Modifier>,
-}
-
-impl Roller<'_> {
-    fn stat(&self, typed: &Typed, untrained: bool) -> Result<(Term, i32), Refusal> {
-        let system = self.sheet.map_or(self.system, |sheet| sheet.system);
-        let name = system.find_rolled(self.sheet.as_slice(), typed, untrained)?;
-        let sheet = self.sheet.ok_or(Refusal::NoSheet)?;
-        Ok((name.clone(), self.state.stat(sheet, &name)))
-    }
+    /// The table's.
+    pub game: GameId,
+    pub sheet: Option<Sheet>,
+    /// Using up help is a step of play, which no onlooker takes.
+    pub is_an_onlooker: bool,
 }
 
 /// A roll that has been read, and not yet thrown.
-pub struct Readied {
-    pub game: GameId,
+pub struct Readied<'a> {
+    pub rules: Rules<'a>,
     /// For typed dice, these are already part of the notation.
     pub modifiers: Vec<Modifier>,
     /// `None` for the game's own roll.
     pub notation: Option<Notation>,
     pub notes: Vec<Value>,
-}
-
-/// The throws of a roll, and what to say about them.
-#[derive(Default)]
-struct Made {
-    throws: Vec<(Throw, Option<Grade>)>,
-    world: Option<Throw>,
-    labels: Vec<Typed>,
-    notes: Vec<Value>,
-}
-
-impl State {
-    /// Returns the new state if the roll used up any assistance.
-    pub fn roll_freely(
-        &self,
-        roll: &FreeRoll,
-        user: UserId,
-        system: GameId,
-        sheet: Option<&Sheet>,
-        is_an_onlooker: bool,
-        cx: &mut Context<'_>,
-    ) -> Result<Option<Self>, Refusal> {
-        // Using up help is a step of play, which no onlooker takes.
-        let player = sheet.filter(|_| !is_an_onlooker);
-        let (after, help) = self.help_for(roll, player);
-        roll.make(&Roller { user, system, sheet, state: self, help }, player, cx)?;
-        Ok(after)
-    }
-
-    /// The assistance that a roll would use up, and the state without it if there is any.
-    pub fn help_for(
-        &self,
-        roll: &FreeRoll,
-        sheet: Option<&Sheet>,
-    ) -> (Option<Self>, Vec<Modifier>) {
-        let stat = sheet
-            .zip(roll.stat.as_ref())
-            .and_then(|(sheet, typed)| sheet.system.find_rolled(&[sheet], typed, true).ok());
-        let helped =
-            sheet.filter(|sheet| roll.is_a_skill_roll() && self.has_help(sheet, stat.as_ref()));
-        let mut after = helped.map(|_| self.clone());
-        let help = after
-            .as_mut()
-            .zip(helped)
-            .map(|(state, sheet)| state.take_help(sheet, stat.as_ref()))
-            .unwrap_or_default();
-        (after, help)
-    }
 }
 
 impl FreeRoll {
@@ -113,64 +57,44 @@ impl FreeRoll {
         self.dice.is_none() || self.stat.is_some()
     }
 
-    fn make(
-        &self,
-        roller: &Roller<'_>,
-        player: Option<&Sheet>,
-        cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        let label = Authored::checked(self.label.as_ref())?;
-        // Only an assisted roll can be undone, so only that one can have dice waiting for it.
-        let who = player.filter(|_| self.is_a_skill_roll()).map(|sheet| sheet.id);
-        let (occasion, settings) = (
-            Occasion { moment: Moment::default(), roller: who, purpose: Purpose::Called },
-            cx.settings,
-        );
-        let (made, faces) = cx.throw(occasion, &[], |dice| self.throw(roller, settings, dice));
-        let made = made?;
-        let number = cx.roll_number();
-
-        let labels = label
-            .into_iter()
-            .chain(made.labels.into_iter().map(|text| Authored { by: roller.user, text }));
-        let heading =
-            Phrase::Roller(roller.sheet.map(|it| it.name.clone()), roller.user, Value::all(labels))
-                .into();
-        let mut after = made.notes;
-        after.extend(Some(world_line(made.world)).filter(|line| !line.is_nothing()));
-        let secret_of = self.secret.then_some(roller.user);
-        let told = SideRoll {
-            number,
-            heading,
-            words: None,
-            throws: made.throws.clone(),
-            after,
-            secret_of,
-        };
-        let throws = made.throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
-        let entry = Entry::new(Fact::Rolled(Box::new(told))).rolled(number, &faces, throws);
-        cx.log(roller.sheet.filter(|_| !self.secret).into_iter().fold(entry, Entry::about));
-        Ok(())
+    pub fn is_graded(&self) -> bool {
+        self.against.is_some() || self.is_a_skill_roll()
     }
 
-    pub fn ready(&self, roller: &Roller<'_>, settings: &Settings) -> Result<Readied, Refusal> {
-        let stated =
-            [Modifier::stated(self.mods.as_ref(), roller.system)?, roller.help.clone()].concat();
-        let stat = self.stat.as_ref().map(|typed| roller.stat(typed, true)).transpose()?;
-        let game = roller
-            .sheet
-            .filter(|_| self.stat.is_some())
-            .map_or(roller.system, |sheet| sheet.system);
-        let Some(typed) = &self.dice else {
-            let stat = stat
-                .zip(roller.sheet)
-                .map(|((name, _), sheet)| roller.state.statistic(sheet, &name));
-            let modifiers = [stat.unwrap_or_default(), stated].concat();
-            return Ok(Readied { game, modifiers, notation: None, notes: Vec::new() });
+    /// It takes from `state` any help that was waiting for it.
+    pub fn ready<'a>(
+        &self,
+        state: &mut State,
+        by: &'a Thrower,
+        house: House<'a>,
+    ) -> Result<Readied<'a>> {
+        let roller = by.sheet.as_ref().map(|sheet| Roller::new(state, house, sheet)).transpose()?;
+        let table = house.rules(&by.game)?;
+        let find = |typed: &Typed, untrained| {
+            let rules = roller.as_ref().map_or(table, |it| it.rules);
+            let name = rules.find_rolled(by.sheet.as_ref().as_slice(), typed, untrained)?;
+            Result::<_>::Ok((roller.as_ref().ok_or(Refusal::NoSheet)?.statistic(Some(&name)), name))
         };
+        let mut stated = Modifier::stated(self.mods.as_ref(), table.spec)?;
+        let (added, stat) = self.stat.as_ref().map(|typed| find(typed, true)).transpose()?.unzip();
+        let helped = by.sheet.as_ref().filter(|_| self.is_a_skill_roll() && !by.is_an_onlooker);
+        stated.extend(helped.into_iter().flat_map(|sheet| state.take_help(sheet, stat.as_ref())));
+        let (rules, added) = (
+            roller.as_ref().filter(|_| stat.is_some()).map_or(table, |it| it.rules),
+            added.unwrap_or_default(),
+        );
+        let Some(typed) = &self.dice else {
+            return Ok(Readied {
+                rules,
+                modifiers: [added, stated].concat(),
+                notation: None,
+                notes: Vec::new(),
+            });
+        };
+
         let unknown = RefCell::new(None);
-        let parsed = Notation::parse(typed, &|typed| match roller.stat(typed, false) {
-            Ok((name, value)) => Ok((name.as_str().into(), value.into())),
+        let parsed = Notation::parse(typed, &|typed| match find(typed, false) {
+            Ok((added, name)) => Ok((name.as_str().into(), Modifier::statistics(&added).into())),
             Err(why) => {
                 unknown.replace(Some(why));
                 Err(String::new())
@@ -183,58 +107,67 @@ impl FreeRoll {
             _ => error.into(),
         })?;
         if let Some(reason) =
-            stated.iter().find(|it| it.origin != Origin::Stated && !game.reasons_suit_any_dice())
+            stated.iter().find(|it| it.origin != Origin::Stated && rules.spec.renames_advantage)
         {
             return Err(Refusal::OnlyOwnRoll(reason.source.clone()));
         }
         notation.modify(Modifier::net(&stated))?;
-        if let Some((name, value)) = stat {
-            notation.add(name.as_str().into(), value.into());
-        }
-        let notes = game
-            .restrict(&mut notation, settings)
+        stat.into_iter()
+            .for_each(|it| notation.add(it.as_str().into(), Modifier::statistics(&added).into()));
+        let cap = rules.spec.advantage_cap.as_ref().map(|cap| rules.settings.get(cap).0);
+        let capped = cap.filter(|&cap| notation.cap_advantage(cap)).map(Phrase::AdvantageCapped);
+        let notes = capped
             .into_iter()
-            .chain(notation.doubtful_disadvantage().map(|n| Phrase::ReadAsDisadvantage(n).into()))
-            .collect();
-        Ok(Readied { game, modifiers: stated, notation: Some(notation), notes })
+            .chain(notation.doubtful_disadvantage().map(Phrase::ReadAsDisadvantage));
+        Ok(Readied {
+            rules,
+            modifiers: stated,
+            notation: Some(notation),
+            notes: notes.map(Value::from).collect(),
+        })
     }
+}
 
-    pub fn is_graded(&self) -> bool {
-        self.against.is_some() || self.is_a_skill_roll()
-    }
-
-    fn throw(
-        &self,
-        roller: &Roller<'_>,
-        settings: &Settings,
-        dice: &mut dyn Dice,
-    ) -> Result<Made, Refusal> {
-        let Readied { game, modifiers, notation, notes } = self.ready(roller, settings)?;
+pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Context) -> Result {
+    let label = Authored::checked(roll.label.as_ref())?;
+    let Readied { rules, modifiers, notation, notes: mut after } =
+        roll.ready(state, by, cx.house)?;
+    let is_hidden = by.sheet.as_ref().is_some_and(|sheet| cx.house.hides(sheet));
+    let throw = |dice: &mut dyn Dice| {
+        let typed = |working: Working, total| Throw {
+            working: working.into(),
+            total,
+            sources: Value::commas(&modifiers),
+            ..Throw::default()
+        };
         let throws = match &notation {
-            None => vec![game.throw(&modifiers, settings, dice)],
+            None => vec![rules.game.throw(&modifiers, rules.settings, dice)],
             Some(notation) => {
-                let sources = Value::commas(&modifiers);
-                let rolled = notation.roll(dice)?.into_iter();
-                rolled
-                    .map(|it| Throw {
-                        working: it.working().into(),
-                        total: it.total,
-                        sources: sources.clone(),
-                        ..Throw::default()
-                    })
-                    .collect()
+                notation.roll(dice)?.iter().map(|it| typed(it.working(), it.total)).collect()
             }
         };
-        let world =
-            self.is_graded().then(|| game.challenge(self.against, settings, dice)).flatten();
-        let is_hidden = roller.sheet.is_some_and(|sheet| sheet.rolls_in_secret(settings));
+        let world = roll.is_graded().then(|| rules.challenge(roll.against, dice)).flatten();
         let judged = throws.into_iter().map(|throw| {
-            let grade = self
-                .is_graded()
-                .then(|| game.judge(&throw, self.against, world.as_ref(), settings));
+            let grade =
+                roll.is_graded().then(|| rules.judge(&throw, roll.against, world.as_ref(), dice));
             (Throw { is_hidden, ..throw }, grade)
         });
-        let labels = notation.into_iter().filter_map(|notation| notation.label).collect();
-        Ok(Made { throws: judged.collect(), world, labels, notes })
-    }
+        Result::<_>::Ok((Vec::from_iter(judged), world))
+    };
+    // Only an assisted roll can be undone, so only that one can have dice waiting for it.
+    let who = by.sheet.as_ref().filter(|_| roll.is_a_skill_roll() && !by.is_an_onlooker);
+    let (made, faces) = cx.throw(Occasion::aside(who.map(|it| it.id), Purpose::Called), &[], throw);
+    let ((throws, world), number) = (made?, cx.counters.roll_number());
+
+    let comment = notation.and_then(|it| it.label).map(|text| Authored { by: by.user, text });
+    let name = by.sheet.as_ref().map(|sheet| sheet.name.clone());
+    let heading =
+        Phrase::Roller(name, by.user, Value::all(label.into_iter().chain(comment))).into();
+    after.extend(Some(world_line(world)).filter(|line| !line.is_nothing()));
+    let secret_of = roll.secret.then_some(by.user);
+    let told = SideRoll { number, heading, words: None, throws: throws.clone(), after, secret_of };
+    let throws = throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
+    let entry = Entry::new(Fact::Rolled(Box::new(told))).rolled(number, &faces, throws);
+    cx.log(by.sheet.iter().filter(|_| !roll.secret).fold(entry, Entry::about));
+    Ok(())
 }

@@ -1,101 +1,109 @@
 //! The GM's calls for single rolls and Group Actions.
 
-use super::{MOST_REMEMBERED, tell, world_line};
+use super::opposed::answer_opposed;
+use super::{Roller, require_room, world_line};
 use crate::ids::Ticket;
-use crate::rules::game::{Context, Occasion, Purpose};
+use crate::rules::game::Context;
 use crate::rules::model::{
-    Asked, Call, CallKind, Grade, MOST_ACTORS, Modifier, Moment, Notice, Party, Phrase, Refusal,
-    State, Term, Throw, Value,
+    Asked, Call, CallKind, MOST_ACTORS, Modifier, Notice, Occasion, Party, Phrase, Purpose,
+    Refusal, Result, State, Value,
 };
 use crate::text::Typed;
 
 /// `/gm call`
+#[derive(Clone, Debug)]
 pub struct Summons {
-    pub who: Vec<Party>,
     pub stat: Typed,
     pub mods: Option<Typed>,
     pub against: Option<i64>,
     pub group: bool,
 }
 
-impl State {
-    pub fn call(&self, summons: Summons, cx: &mut Context<'_>) -> Result<Self, Refusal> {
-        let Summons { who, stat, mods, against, group } = summons;
-        let system = who.first().ok_or(Refusal::NobodyCalled)?.sheet.system;
-        if let Some(Party { sheet, .. }) = who.iter().find(|party| party.sheet.system != system) {
-            return Err(Refusal::OtherGame(sheet.name.clone(), sheet.system, system));
-        }
-        if who.len() > MOST_REMEMBERED {
-            return Err(Refusal::TooManyActors(MOST_ACTORS));
-        }
-        let stat = system.find_rolled(
-            &Vec::from_iter(who.iter().map(|party| &party.sheet)),
-            &stat,
-            true,
-        )?;
-        let modifiers = Modifier::stated(mods.as_ref(), system)?;
-        let mut state = self.with_room()?;
-        let what = if group { system.words().group } else { system.words().roll };
+pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Context) -> Result {
+    let Summons { stat, mods, against, group } = summons;
+    let sheets = Vec::from_iter(who.iter().map(|party| &party.sheet));
+    let rules = cx.house.rules(&sheets.first().ok_or(Refusal::NobodyCalled)?.system)?;
+    sheets.iter().try_for_each(|sheet| rules.require(sheet))?;
+    if who.len() > MOST_ACTORS {
+        return Err(Refusal::TooManyActors(MOST_ACTORS));
+    }
+    let stat = rules.find_rolled(&sheets, &stat, true)?;
+    let modifiers = Modifier::stated(mods.as_ref(), rules.spec)?;
+    require_room(state)?;
 
-        // One roll for the world faces them all.
-        let (settings, roller) = (cx.settings, None);
-        let occasion = Occasion { moment: Moment::default(), roller, purpose: Purpose::Order };
-        let (world, _) = cx.throw(occasion, &[], |dice| system.challenge(against, settings, dice));
-        let Grade { against: target, is_hidden, .. } =
-            system.judge(&Throw::default(), against, world.as_ref(), settings);
-        let (shown, names) =
-            (Value::secret_if(is_hidden, target), Value::all(who.iter().map(|it| &it.sheet.name)));
-        cx.say(Notice::Calls(
-            Term::fixed(what),
-            names,
-            stat.clone(),
-            shown,
-            Value::all(&modifiers),
-            world_line(world.clone()),
+    // One roll for the world faces them all.
+    let (world, _) =
+        cx.throw(Occasion::aside(None, Purpose::Order), &[], |dice| rules.challenge(against, dice));
+    let against = world.as_ref().map_or(rules.difficulty(against), |world| world.total);
+    let shown = Value::secret_if(world.as_ref().is_some_and(|world| world.is_hidden), against);
+    let what = if group { &rules.spec.words.group } else { &rules.spec.words.roll }.clone();
+    let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
+    cx.say(Notice::Calls(
+        what,
+        names,
+        stat.clone(),
+        shown,
+        Value::all(&modifiers),
+        world_line(world.clone()),
+    ));
+    let asked =
+        who.into_iter().map(|party| Asked { ticket: cx.ticket(), party, outcome: None }).collect();
+    state
+        .calls
+        .push(Call { kind: CallKind::Called { stat, modifiers, against, group, world }, asked });
+    Ok(())
+}
+
+/// Makes a called roll, or opposes with the character's best statistic.
+pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Result {
+    let Some((at, Party { sheet, .. })) = state.find_asked(ticket) else { return Ok(()) };
+    let CallKind::Called { stat, modifiers, against, group, world } = state.calls[at].kind.clone()
+    else {
+        return answer_opposed(state, ticket, None, cx);
+    };
+    let roller = Roller::new(state, cx.house, &sheet)?;
+    let roll = roller.roll(state, Some(&stat), &modifiers, cx);
+    let grade = roller.rules.judge(&roll.throw, Some(against), world.as_ref(), cx.dice);
+    roller.tell(Phrase::Called(sheet.name.clone()), None, (&roll, Some(&grade)), None, cx);
+
+    let asked = &mut state.calls[at].asked;
+    asked
+        .iter_mut()
+        .filter(|it| it.ticket == ticket)
+        .for_each(|it| it.outcome = Some(grade.outcome.clone()));
+    let Some(outcomes) = Option::<Vec<_>>::from_iter(asked.iter().map(|it| it.outcome.as_ref()))
+    else {
+        return Ok(());
+    };
+    let each =
+        Value::all(asked.iter().map(|it| {
+            Phrase::Labelled(it.party.sheet.name.clone().into(), it.outcome.clone().into())
+        }));
+    if group {
+        let (outcome, how) = roller.rules.game.group(&outcomes);
+        cx.say(Notice::GroupRolled(
+            roller.rules.spec.words.group.clone(),
+            stat,
+            outcome,
+            how,
+            each,
         ));
-        let asked = who
-            .into_iter()
-            .map(|party| Asked { ticket: cx.ticket(), party, outcome: None })
-            .collect();
-        state.calls.push(Call {
-            kind: CallKind::Called { stat, modifiers, against: target, group, world },
-            asked,
-        });
-        Ok(state)
+    } else if outcomes.len() > 1 {
+        cx.say(Notice::AllRolled(stat, each));
     }
+    state.calls.remove(at);
+    Ok(())
+}
 
-    /// Makes a called roll, or opposes with the character's best statistic.
-    pub fn answer_call(&mut self, ticket: Ticket, cx: &mut Context<'_>) {
-        let Some((at, Party { sheet, .. })) = self.find_asked(ticket) else { return };
-        let CallKind::Called { stat, modifiers, against, group, world } =
-            self.calls[at].kind.clone()
-        else {
-            return self.oppose_by_default(at, &sheet, cx);
-        };
-        let roll = self.skill_roll(&sheet, Some(&stat), &modifiers, cx);
-        let grade = sheet.system.judge(&roll.throw, Some(against), world.as_ref(), cx.settings);
-        tell(&sheet, Phrase::Called(sheet.name.clone()), None, (&roll, Some(&grade)), None, cx);
-        let asked = &mut self.calls[at].asked;
-        asked
-            .iter_mut()
-            .filter(|asked| asked.ticket == ticket)
-            .for_each(|asked| asked.outcome = Some(grade.outcome.clone()));
-        let Some(outcomes) =
-            asked.iter().map(|asked| asked.outcome.as_ref()).collect::<Option<Vec<_>>>()
-        else {
-            return;
-        };
-        let each = asked.iter().zip(&outcomes).map(|(asked, outcome)| {
-            Phrase::Labelled(asked.party.sheet.name.clone().into(), (*outcome).into())
-        });
-        let each = Value::all(each);
-        if group {
-            let (outcome, how) = sheet.system.group_outcome(&outcomes);
-            let group = sheet.system.words().group;
-            cx.say(Notice::GroupRolled(Term::fixed(group), stat, outcome, how, each));
-        } else if outcomes.len() > 1 {
-            cx.say(Notice::AllRolled(stat, each));
+/// Makes the called rolls that are overdue, and those of people who are away.
+pub fn lapse_calls(state: &mut State, overdue: &[Ticket], cx: &mut Context) -> Result {
+    let is_paused = state.conflict().is_ok_and(|conflict| conflict.paused().is_some());
+    for debt in Vec::from_iter(state.calls.iter().flat_map(Call::debts).filter(|_| !is_paused)) {
+        let is_overdue = overdue.contains(&debt.ticket);
+        if is_overdue || cx.absent.contains(&debt.by) {
+            cx.say(debt.stood_in_for(is_overdue));
+            answer_call(state, debt.ticket, cx)?;
         }
-        self.calls.remove(at);
     }
+    Ok(())
 }

@@ -1,57 +1,71 @@
 //! A Breakdown in Communication: talk gives way to fighting, or simply fails.
 
-use crate::rules::game::Context;
+use super::join::take_seat;
+use super::life::{announce, finish, open};
+use crate::rules::game::{Context, Situation, teams_in_action};
 use crate::rules::model::{
-    Conflict, Ending, Entrant, Event, GoalInput, Notice, Phase, Phrase, Refusal, Ruleset, Verdict,
+    Ending, Entrant, Event, ModeId, Notice, Opening, Phase, Phrase, Refusal, Result, Sheet, State,
+    Verdict,
 };
+use crate::rules::play::turn::flow::begin;
+use crate::rules::play::turn::onward::within;
+use crate::rules::play::view::summary::scoreboard;
 
-impl Conflict {
-    fn next_rules(&self) -> Result<Ruleset, Refusal> {
-        let kind = self.rules.escalates_to().ok_or(Refusal::CannotEscalate(self.rules.kind()))?;
-        Ruleset::new(self.rules.system, Some(kind))
+fn next_mode(now: &Situation) -> Result<ModeId> {
+    now.spec().escalates_to.ok_or(Refusal::CannotEscalate(now.mode_id))
+}
+
+/// A new conflict, still gathering, with the same teams and alliances.
+pub fn escalated<'a>(now: &Situation, cx: &mut Context<'a>) -> Result<Situation<'a>> {
+    let mode = next_mode(now)?;
+    cx.say(Notice::ComesToBlows(now.name.clone()));
+    let name = Some(now.name.clone()).filter(|name| name.as_str() != now.mode_id.to_string());
+    let mut next = open(&now.game_id, Some(mode), name, cx)?;
+    next.map = now.map.clone();
+    announce(&next, cx);
+    let mut teams = Vec::new();
+    for (_, actor) in now.cast.present() {
+        let usual_team = now.cast[actor.team].name.clone();
+        let entrant = Entrant {
+            is_a_copy: actor.is_a_copy(),
+            ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
+        };
+        let id = take_seat(&mut next, &entrant, cx.ticket())?;
+        next.cast[id].condition.place = actor.condition.place;
+        teams.push((actor.team, next.cast[id].team));
     }
-
-    /// A new conflict, still gathering, with the same teams and alliances.
-    pub fn escalated(&self, cx: &mut Context<'_>) -> Result<Self, Refusal> {
-        let rules = self.next_rules()?;
-        cx.say(Notice::ComesToBlows(self.name.clone()));
-        let name =
-            Some(self.name.clone()).filter(|name| name.as_str() != self.rules.kind().to_string());
-        let mut next =
-            Self { map: self.map.clone(), ..Self::open(rules, name, &GoalInput::default(), cx)? };
-        let mut teams = Vec::new();
-        for (_, actor) in self.cast.present() {
-            let usual_team = self.cast[actor.team].name.clone();
-            let entrant = Entrant {
-                is_a_copy: actor.is_a_copy(),
-                ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
-            };
-            let id = next.seat(&entrant, cx.ticket(), cx.settings)?;
-            next.cast[id].condition.place = actor.condition.place;
-            teams.push((actor.team, next.cast[id].team));
+    for (old, new) in &teams {
+        if let Some((_, ally)) = teams.iter().find(|(other, _)| now.cast.allied(*old, *other)) {
+            next.cast.ally(*new, *ally);
         }
-        for (old, new) in &teams {
-            if let Some((_, ally)) = teams.iter().find(|(other, _)| self.cast.allied(*old, *other))
-            {
-                next.cast.ally(*new, *ally);
-            }
-        }
-        Ok(next)
     }
+    Ok(next)
+}
 
-    pub fn break_down(&mut self, cx: &mut Context<'_>) -> Result<(), Refusal> {
-        self.next_rules()?;
-        let reason = Phrase::BrokeDown.into();
-        self.finish(Verdict { result: Ending::Undecided, reason }, cx);
-        cx.events.push(Event::Summary(self.scoreboard(cx.settings)));
-        Ok(())
-    }
+pub fn break_down(now: &mut Situation, cx: &mut Context) -> Result {
+    next_mode(now)?;
+    let reason = Phrase::BrokeDown.into();
+    finish(now, Verdict { result: Ending::Undecided, reason }, cx);
+    cx.show(Event::Summary(scoreboard(now)));
+    Ok(())
+}
 
-    /// Whether it has ended with a team Out of Action, which may start a fight.
-    pub fn invites_escalation(&self) -> bool {
-        let is_out = |team| !self.teams_in_action().contains(&team);
-        matches!(self.phase, Phase::Over(_))
-            && self.next_rules().is_ok()
-            && self.cast.teams().any(is_out)
+/// Whether it has ended with a team Out of Action, which may start a fight.
+pub fn invites_escalation(now: &Situation) -> bool {
+    let is_out = |team| !teams_in_action(now).contains(&team);
+    matches!(now.phase, Phase::Over(_)) && next_mode(now).is_ok() && now.cast.teams().any(is_out)
+}
+
+pub fn escalate(
+    state: &mut State,
+    opening: Option<&Opening>,
+    saved: &[Sheet],
+    cx: &mut Context,
+) -> Result {
+    let next = escalated(&cx.house.situation(state.latest()?.clone())?, cx)?;
+    if opening.is_none() {
+        cx.show(Event::Summary(scoreboard(&next)));
     }
+    state.conflict = Some(next.conflict.into_owned());
+    opening.map_or(Ok(()), |opening| within(state, cx, |now, cx| begin(now, opening, saved, cx)))
 }

@@ -4,6 +4,7 @@ pub mod encounter;
 pub mod escalate;
 pub mod forget;
 pub mod join;
+pub mod life;
 pub mod map;
 pub mod requests;
 pub mod sheets;

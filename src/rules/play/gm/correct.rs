@@ -1,11 +1,15 @@
 //! The GM's correction of one roll, and of what follows from it.
 
 use crate::ids::RollNumber;
-use crate::rules::game::{Context, Occasion, Purpose};
+use crate::rules::game::{Context, Rules, Situation};
 use crate::rules::model::{
-    ActorId, Answer, Cause, Choice, Conflict, Exchange, ExchangeAt, Modifier, Notice, Phrase,
-    Refusal, Roll, Term, Throw,
+    ActorId, Answer, Cause, Choice, Conflict, Edit, Exchange, ExchangeAt, Modifier, Notice,
+    Occasion, Phrase, Purpose, Refusal, Result, Roll, State, Term, Throw,
 };
+use crate::rules::play::turn::defend::{can_defend, grade_exchange};
+use crate::rules::play::turn::hand_back::hand_back;
+use crate::rules::play::turn::perform::{grade_action, post_impacts};
+use crate::rules::play::view::story::{tell_acted, tell_answered};
 use crate::text::{Typed, pick_word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,150 +26,156 @@ enum Place {
     Exchange(ExchangeAt),
 }
 
-impl Conflict {
-    fn rolls(&self) -> impl Iterator<Item = (Place, ActorId, &Roll)> {
-        let actions = self.turn.actions.iter().enumerate();
-        let actions =
-            actions.filter_map(|(at, d)| Some((Place::Action(at), d.actor, d.roll.as_ref()?)));
-        let exchanges = self.turn.exchanges();
-        actions.chain(
-            exchanges
-                .filter_map(|(at, _, c)| Some((Place::Exchange(at), c.target, c.roll.as_ref()?))),
-        )
-    }
+fn turn_rolls(now: &Conflict) -> impl Iterator<Item = (Place, ActorId, &Roll)> {
+    let actions = now.turn.actions.iter().enumerate();
+    let actions =
+        actions.filter_map(|(at, d)| Some((Place::Action(at), d.actor, d.roll.as_ref()?)));
+    let exchanges = now.turn.exchanges();
+    actions.chain(
+        exchanges.filter_map(|(at, _, c)| Some((Place::Exchange(at), c.target, c.roll.as_ref()?))),
+    )
+}
 
-    /// This turn's rolls, newest first.
-    pub fn correctable(&self) -> Vec<(RollNumber, Choice)> {
-        let rolls = self.rolls().map(|(_, actor, roll)| {
-            let note = Phrase::Total(Term::named(self.cast[actor].name()), Some(roll.throw.total));
-            (roll.number, Choice::noted(roll.number.to_string(), note))
-        });
-        let mut rolls: Vec<_> = rolls.collect();
-        rolls.sort_by_key(|(number, _)| std::cmp::Reverse(*number));
-        rolls
-    }
+/// This turn's rolls, newest first.
+pub fn correctable(now: &Conflict) -> Vec<(RollNumber, Choice)> {
+    let rolls = turn_rolls(now).map(|(_, actor, roll)| {
+        let note = Phrase::Total(Term::named(now.cast[actor].name()), Some(roll.throw.total));
+        (roll.number, Choice::noted(roll.number.to_string(), note))
+    });
+    let mut rolls: Vec<_> = rolls.collect();
+    rolls.sort_by_key(|(number, _)| std::cmp::Reverse(*number));
+    rolls
+}
 
-    pub fn correct(
-        &mut self,
-        number: RollNumber,
-        correction: &Correction,
-        cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        let found = self.rolls().find(|(_, _, roll)| roll.number == number);
-        let (place, actor, old) = found.ok_or(Refusal::NoSuchRoll(number))?;
-        let roll = Some(self.corrected(actor, old, correction, cx)?);
-        let note =
-            Some(if correction.reroll { Phrase::Rerolled(number) } else { Phrase::Corrected });
-        let mut out: Vec<ActorId> =
-            self.turn.stopped.iter().map(|(id, _)| *id).filter(|&id| !self.is_able(id)).collect();
-        out.dedup();
-        match place {
-            Place::Exchange(at) => {
-                self.turn.exchange_mut(at).roll = roll;
-                self.grade_exchange(at, cx);
-                self.post(at.action, cx.settings);
-                self.tell_answered(at, note, cx);
-            }
-            Place::Action(declared) => {
-                self.turn.actions[declared].roll = roll;
-                // Where both rolls share one outcome, the latest ruling on either holds.
-                let shared = |exchange: &&mut Exchange| {
-                    exchange.grade.as_ref().is_some_and(|grade| grade.opposed.is_some())
-                };
-                let answers = self.turn.actions[declared]
-                    .exchanges
-                    .iter_mut()
-                    .filter(shared)
-                    .flat_map(|exchange| &mut exchange.roll);
-                answers
-                    .filter(|_| correction.outcome.is_some())
-                    .for_each(|answer| answer.ruled = None);
-                self.grade_action(declared, cx);
-                // The defences keep their dice, but may now face another total.
-                let answered = self
-                    .turn
-                    .exchanges()
-                    .filter(|(at, _, c)| at.action == declared && !c.is_open());
-                let mut regraded: Vec<_> =
-                    answered.map(|(at, _, c)| (at, c.grade.clone())).collect();
-                regraded.retain(|(at, before)| {
-                    self.grade_exchange(*at, cx);
-                    self.turn.exchange(*at).grade != *before
-                });
-                self.post(declared, cx.settings);
-                self.tell_acted(declared, note, cx);
-                for (at, _) in regraded {
-                    self.tell_answered(at, Some(Phrase::JudgedAgain), cx);
-                }
+pub fn correct(
+    now: &mut Situation,
+    number: RollNumber,
+    correction: &Correction,
+    cx: &mut Context,
+) -> Result {
+    let found = turn_rolls(now).find(|(_, _, roll)| roll.number == number);
+    let (place, actor, old) = found.ok_or(Refusal::NoSuchRoll(number))?;
+    let roll = Some(corrected(now, actor, old, correction, cx)?);
+    let note = Some(if correction.reroll { Phrase::Rerolled(number) } else { Phrase::Corrected });
+    let mut out: Vec<ActorId> =
+        now.turn.stopped.iter().map(|(id, _)| *id).filter(|&id| !now.is_able(id)).collect();
+    out.dedup();
+    match place {
+        Place::Exchange(at) => {
+            now.turn.exchange_mut(at).roll = roll;
+            grade_exchange(now, at, cx);
+            post_impacts(now, at.action);
+            tell_answered(now, at, note, cx);
+        }
+        Place::Action(declared) => {
+            now.turn.actions[declared].roll = roll;
+            // Where both rolls share one outcome, the latest ruling on either holds.
+            let shared = |exchange: &&mut Exchange| {
+                exchange.grade.as_ref().is_some_and(|grade| grade.opposed.is_some())
+            };
+            let answers = now.turn.actions[declared]
+                .exchanges
+                .iter_mut()
+                .filter(shared)
+                .flat_map(|exchange| &mut exchange.roll);
+            answers.filter(|_| correction.outcome.is_some()).for_each(|answer| answer.ruled = None);
+            grade_action(now, declared, cx);
+            // The defences keep their dice, but may now face another total.
+            let answered =
+                now.turn.exchanges().filter(|(at, _, c)| at.action == declared && !c.is_open());
+            let mut regraded: Vec<_> = answered.map(|(at, _, c)| (at, c.grade.clone())).collect();
+            regraded.retain(|(at, before)| {
+                grade_exchange(now, *at, cx);
+                now.turn.exchange(*at).grade != *before
+            });
+            post_impacts(now, declared);
+            tell_acted(now, declared, note, cx);
+            for (at, _) in regraded {
+                tell_answered(now, at, Some(Phrase::JudgedAgain), cx);
             }
         }
-        self.reopen_defences(cx);
-        out.retain(|&id| self.is_able(id));
-        for id in out {
-            self.turn.stopped.retain(|(stopped, _)| *stopped != id);
-            cx.say(Notice::BackInAction(self.cast[id].name().clone()));
-            self.hand_back(id, false, cx);
-        }
-        Ok(())
     }
+    reopen_defences(now, cx);
+    out.retain(|&id| now.is_able(id));
+    for id in out {
+        now.turn.stopped.retain(|(stopped, _)| *stopped != id);
+        cx.say(Notice::BackInAction(now.cast[id].name().clone()));
+        hand_back(now, id, false, cx);
+    }
+    Ok(())
+}
 
-    /// Whoever had no answer only because of the roll as it was gets their defence after all.
-    fn reopen_defences(&mut self, cx: &mut Context<'_>) {
-        let exchanges =
-            self.turn.exchanges().filter(|(_, _, exchange)| exchange.answer == Answer::Unable);
-        for (at, cause, target) in exchanges
-            .map(|(at, d, c)| (at, Cause::Exchange(d.ticket, c.target), c.target))
-            .collect::<Vec<_>>()
+/// Whoever had no answer only because of the roll as it was gets their defence after all.
+fn reopen_defences(now: &mut Situation, cx: &mut Context) {
+    let exchanges =
+        now.turn.exchanges().filter(|(_, _, exchange)| exchange.answer == Answer::Unable);
+    for (at, cause, target) in exchanges
+        .map(|(at, d, c)| (at, Cause::Exchange(d.ticket, c.target), c.target))
+        .collect::<Vec<_>>()
+    {
+        let mut trial = now.clone();
+        trial.ledger.hold(cause);
+        trial.replay();
+        if can_defend(&trial, &trial.turn.actions[at.action], target)
+            && !now.turn.leavers.contains(&target)
         {
-            let mut trial = self.clone();
-            trial.ledger.hold(cause);
-            trial.replay();
-            if trial.can_defend(&trial.turn.actions[at.action], target, cx.settings)
-                && !self.turn.leavers.contains(&target)
-            {
-                trial.turn.exchange_mut(at).answer = Answer::Owed(cx.ticket());
-                *self = trial;
-            }
+            trial.turn.exchange_mut(at).answer = Answer::Owed(cx.ticket());
+            *now = trial;
         }
     }
+}
 
-    fn corrected(
-        &self,
-        actor: ActorId,
-        old: &Roll,
-        correction: &Correction,
-        cx: &mut Context<'_>,
-    ) -> Result<Roll, Refusal> {
-        if *correction == Correction::default() {
-            return Err(Refusal::NoCorrection);
-        }
-        let game = self.rules.system;
-        let outcome = |typed| pick_word("outcome", typed, game.outcomes(), |term| term.as_str());
-        let ruled = correction.outcome.as_ref().map(outcome).transpose()?;
-        let mods = correction
-            .mods
-            .as_ref()
-            .map(|typed| Modifier::granted(typed, game))
-            .transpose()?
-            .unwrap_or_default();
-        let mut modifiers = old.modifiers.clone();
-        modifiers.extend(Modifier::ruling(mods));
-        if correction.reroll {
-            return Ok(Roll { ruled, ..self.throw(actor, Purpose::Reroll, modifiers, cx) });
-        }
-        // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
-        let (settings, roller) = (cx.settings, Some(self.cast[actor].sheet.id));
-        let occasion = Occasion { moment: self.turn.moment, roller, purpose: Purpose::Correction };
-        let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), |dice| {
-            game.throw(&modifiers, settings, dice)
-        });
-        let throw = Throw { is_hidden: old.throw.is_hidden, ..throw };
-        Ok(Roll {
-            number: old.number,
-            faces,
-            modifiers,
-            throw,
-            ruled: ruled.or_else(|| old.ruled.clone()),
-        })
+fn corrected(
+    now: &Situation,
+    actor: ActorId,
+    old: &Roll,
+    correction: &Correction,
+    cx: &mut Context,
+) -> Result<Roll> {
+    if *correction == Correction::default() {
+        return Err(Refusal::NoCorrection);
     }
+    let Rules { game, spec, .. } = now.rules;
+    let outcome = |typed| {
+        pick_word("outcome", typed, &spec.outcomes, |it| it.name.as_str()).map(|it| it.name.clone())
+    };
+    let ruled = correction.outcome.as_ref().map(outcome).transpose()?;
+    let mods = correction
+        .mods
+        .as_ref()
+        .map(|typed| Modifier::granted(typed, spec))
+        .transpose()?
+        .unwrap_or_default();
+    let mut modifiers = old.modifiers.clone();
+    modifiers.extend(Modifier::ruling(mods));
+    if correction.reroll {
+        return Ok(Roll { ruled, ..now.throw(actor, Purpose::Reroll, modifiers, cx) });
+    }
+    // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
+    let roller = Some(now.cast[actor].sheet.id);
+    let occasion = Occasion { moment: now.turn.moment, roller, purpose: Purpose::Correction };
+    let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), |dice| {
+        game.throw(&modifiers, now.settings, dice)
+    });
+    let throw = Throw { is_hidden: old.throw.is_hidden, ..throw };
+    Ok(Roll {
+        number: old.number,
+        faces,
+        modifiers,
+        throw,
+        ruled: ruled.or_else(|| old.ruled.clone()),
+    })
+}
+
+/// Goes back to an `earlier` state of the same conflict, and takes the harm done since off the
+/// saved sheets.
+pub fn reopen(state: &mut State, earlier: State, cx: &mut Context) {
+    let [now, then] =
+        [&*state, &earlier].map(|it| it.conflict.iter().flat_map(|it| it.cast.everyone_ever()));
+    let hurt = now
+        .zip(then)
+        .map(|(now, then)| (&now.1.sheet, &then.1.sheet))
+        .filter(|(now, then)| now.harm != then.harm);
+    cx.traces.edits.extend(hurt.map(|(now, then)| Edit { from: now.clone(), to: then.clone() }));
+    *state = earlier.with_requests_of(state);
 }

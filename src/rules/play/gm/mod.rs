@@ -2,4 +2,5 @@
 
 pub mod correct;
 pub mod overrule;
+pub mod rest;
 pub mod ruling;

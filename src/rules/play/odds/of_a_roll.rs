@@ -1,13 +1,14 @@
 //! The odds of a roll outside the turns.
 
+use super::of_an_action::known_to;
 use crate::dice::Notation;
-use crate::ids::UserId;
+use crate::rules::game::{Against, House};
 use crate::rules::model::{
-    Audience, Chances, Facing, GameId, Modifier, Odds, Phrase, Refusal, Settings, Sheet, State,
-    Tally, Term, Value, with,
+    Audience, Chances, Facing, Modifier, Odds, Phrase, Result, Sheet, State, Tally, Value,
 };
-use crate::rules::play::calls::free_roll::{FreeRoll, Readied, Roller};
-use crate::text::Typed;
+use crate::rules::play::calls::Roller;
+use crate::rules::play::calls::free_roll::{FreeRoll, Readied, Thrower};
+use crate::text::{Name, Typed};
 
 /// The other side of an opposed roll.
 pub enum Opponent {
@@ -23,80 +24,80 @@ impl Opponent {
     }
 }
 
-fn plain_dice(typed: &Typed) -> Result<Notation, Refusal> {
+fn plain_dice(typed: &Typed) -> Result<Notation> {
     Ok(Notation::parse(typed, &|_| Err(String::new()))?)
 }
 
-impl State {
-    pub fn odds_of(
-        &self,
-        roll: &FreeRoll,
-        opponent: Option<Opponent>,
-        (user, system, sheet): (UserId, GameId, Option<&Sheet>),
-        settings: &Settings,
-    ) -> Result<Odds, Refusal> {
-        let roller =
-            Roller { user, system, sheet, state: self, help: self.help_for(roll, sheet).1 };
-        let Readied { game, mut modifiers, notation, mut notes } = roll.ready(&roller, settings)?;
-        let facing = if opponent.is_some() { Facing::Roll } else { Facing::Number };
-        if opponent.is_some() && notation.is_none() {
-            let condition = sheet.map(|sheet| self.condition(sheet)).unwrap_or_default();
-            modifiers.extend(game.contest_modifiers(&condition, true));
+pub fn odds_of_a_roll(
+    mut state: State,
+    roll: &FreeRoll,
+    by: &Thrower,
+    opponent: Option<Opponent>,
+    house: House,
+) -> Result<Odds> {
+    let Readied { rules, mut modifiers, notation, notes: mut lines } =
+        roll.ready(&mut state, by, house)?;
+    let facing = if opponent.is_some() { Facing::Roll } else { Facing::Number };
+    if opponent.is_some() && notation.is_none() {
+        let blank = Sheet::new(by.user, Name::fixed(""), by.game.clone(), false);
+        modifiers.extend(
+            Roller { rules, ..Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))? }
+                .side(true),
+        );
+    }
+    let what = match &roll.dice {
+        Some(dice) => Phrase::DiceAnd(dice.clone(), roll.stat.clone()),
+        None => Phrase::ARoll(rules.spec.words.roll.clone()),
+    };
+    lines.insert(0, rules.spec.with(what, &modifiers));
+    let ours = match notation.map(|notation| notation.spread()).transpose()? {
+        Some(spread) if opponent.is_none() && !roll.is_graded() => {
+            return Ok(Odds { lines, tallies: vec![Tally::Totals(spread)] });
         }
-        let what = match (&roll.dice, &roll.stat) {
-            (Some(dice), stat) => Phrase::DiceAnd(dice.clone(), stat.clone()),
-            (None, _) => Phrase::ARoll(Term::fixed(game.words().roll)),
-        };
-        notes.insert(0, with(system, what, &modifiers));
-        let ours = match notation.map(|notation| notation.spread()).transpose()? {
-            Some(spread) if opponent.is_none() && !roll.is_graded() => {
-                return Ok(Odds { lines: notes, tallies: vec![Tally::Totals(spread)] });
-            }
-            Some(spread) => Chances::of_totals(spread),
-            None => game.chances(&modifiers, facing, settings)?,
-        };
-        let (against, theirs) = match opponent {
-            None => (game.obstacle_named(roll.against, settings), None),
-            Some(Opponent::Dice(typed)) => {
-                (Value::from(&typed), Some(Chances::of_totals(plain_dice(&typed)?.spread()?)))
-            }
-            Some(Opponent::Character(sheet, stat, audience)) => {
-                if sheet.system != game {
-                    return Err(Refusal::OtherGame(sheet.name, sheet.system, game));
-                }
-                let modifiers = self.opposing(&sheet, stat.as_ref(), audience, settings)?;
-                notes.push(with(system, Phrase::Answers(sheet.name.clone()), &modifiers));
-                notes.extend(audience.caveat(&sheet));
-                (sheet.name.clone().into(), Some(game.chances(&modifiers, facing, settings)?))
-            }
-        };
-        let bars = match theirs {
-            None => game.odds_against(&ours, roll.against, settings)?,
-            Some(theirs) => {
-                ours.check_size(&theirs)?;
-                ours.judged(Some(&theirs), game, |ours, theirs, dice| {
-                    Some(game.contest(ours, theirs?, settings, dice))
-                })
-            }
-        };
-        Ok(Odds { lines: notes, tallies: vec![Tally::Outcomes(Phrase::Against(against), bars)] })
-    }
+        Some(spread) => Chances::of_totals(spread),
+        None => rules.chances(&modifiers, facing)?,
+    };
+    let (against, theirs) = match opponent {
+        None => {
+            let world =
+                rules.world(roll.against).map(|it| rules.spec.with(Phrase::TheGmsRoll, &it));
+            let heading = Phrase::Against(world.unwrap_or(rules.difficulty(roll.against).into()));
+            return Ok(Odds {
+                lines,
+                tallies: vec![Tally::Outcomes(heading, rules.odds_against(&ours, roll.against)?)],
+            });
+        }
+        Some(Opponent::Dice(typed)) => {
+            (Value::from(&typed), Chances::of_totals(plain_dice(&typed)?.spread()?))
+        }
+        Some(Opponent::Character(sheet, stat, audience)) => {
+            rules.require(&sheet)?;
+            let modifiers = opposing(state, &sheet, stat.as_ref(), audience, house)?;
+            lines.push(rules.spec.with(Phrase::Answers(sheet.name.clone()), &modifiers));
+            lines.extend(audience.caveat(&sheet));
+            (sheet.name.into(), rules.chances(&modifiers, facing)?)
+        }
+    };
+    ours.check_size(&theirs)?;
+    let chances = ours.judged(Some(&theirs), rules.spec, |ours, theirs, dice| {
+        Some(rules.game.grade(ours, Against::Roll(theirs?), rules.settings, dice))
+    });
+    Ok(Odds { lines, tallies: vec![Tally::Outcomes(Phrase::Against(against), chances)] })
+}
 
-    /// What a character would oppose with, as far as the audience can know. By default, their best.
-    fn opposing(
-        &self,
-        sheet: &Sheet,
-        stat: Option<&Typed>,
-        audience: Audience,
-        settings: &Settings,
-    ) -> Result<Vec<Modifier>, Refusal> {
-        let conflict = self.conflict.as_ref().map(|conflict| conflict.known_to(audience, settings));
-        let (known, sheet) = (Self { conflict, ..Self::default() }, audience.assume(sheet));
-        let stat = match stat {
-            Some(typed) => Some(sheet.system.find_rolled(&[&sheet], typed, true)?),
-            None => known.best_statistic(&sheet),
-        };
-        let stat = stat.map(|stat| known.statistic(&sheet, &stat)).unwrap_or_default();
-        Ok([stat, sheet.system.contest_modifiers(&known.condition(&sheet), false)].concat())
-    }
+/// What a character would oppose with, as far as the audience can know. By default, their best.
+fn opposing(
+    state: State,
+    sheet: &Sheet,
+    stat: Option<&Typed>,
+    audience: Audience,
+    house: House,
+) -> Result<Vec<Modifier>> {
+    let now = state.conflict.map(|it| house.situation(it)).transpose()?;
+    let conflict = now.map(|now| known_to(&now, audience).conflict.into_owned());
+    let sheet = audience.assume(sheet);
+    let roller = Roller::new(&State { conflict, ..State::default() }, house, &sheet)?;
+    let stat = stat.map(|typed| roller.rules.find_rolled(&[&sheet], typed, true)).transpose()?;
+    Ok([roller.statistic(stat.or_else(|| roller.best_statistic()).as_ref()), roller.side(false)]
+        .concat())
 }

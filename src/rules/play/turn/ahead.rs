@@ -1,116 +1,111 @@
 //! Actions filed during someone else's turn, for the character's next.
 
-use super::declare::MOST_ACTIONS;
+use super::declare::{MOST_ACTIONS, declare, foreseen, read_action, starts_over};
 use crate::ids::Ticket;
-use crate::rules::game::Context;
+use crate::rules::game::{Context, Situation};
 use crate::rules::model::{
     ActionInput, ActorId, Conflict, DeclaredAction, Entry, Filed, Ledger, Moment, Notice, Phase,
-    Phrase, Refusal, Slot, Stage, Turn, Value,
+    Phrase, Refusal, Result, Slot, Stage, Turn,
 };
 
-impl Conflict {
-    /// The conflict as if the character's turn began now, with what they have filed declared.
-    pub fn on_their_turn(&self, id: ActorId, starts_over: bool) -> Self {
-        let mut trial = self.clone();
-        (trial.ledger, trial.phase, trial.order) =
-            (Ledger::default(), Phase::Underway, vec![Slot::Actor(id)]);
-        trial.turn =
-            Turn { moment: Moment { round: self.round() + 1, slot: 0 }, ..Turn::default() };
-        trial.held.retain(|held| held.actor != id);
-        trial.cast[id]
-            .condition
-            .effects
-            .retain_mut(|effect| effect.outlasts(self.turn.moment, true));
-        for (filed, number) in
-            self.ahead.iter().filter(|filed| filed.actor == id && !starts_over).zip(1..)
-        {
-            trial.turn.actions.push(DeclaredAction::new(
-                Ticket(number),
-                id,
-                filed.action.clone(),
-                Stage::Declared,
-            ));
-        }
-        trial.foreseen(id, false).into_owned()
+/// The conflict as if the character's turn began now, with what they have filed declared.
+pub fn on_their_turn<'a>(now: &Situation<'a>, id: ActorId, starts_over: bool) -> Situation<'a> {
+    let mut trial = now.clone();
+    (trial.ledger, trial.phase, trial.order) =
+        (Ledger::default(), Phase::Underway, vec![Slot::Actor(id)]);
+    trial.turn = Turn { moment: Moment { round: now.round() + 1, slot: 0 }, ..Turn::default() };
+    trial.held.retain(|held| held.actor != id);
+    trial.cast[id].condition.effects.retain_mut(|effect| effect.outlasts(now.turn.moment, true));
+    for (filed, number) in
+        now.ahead.iter().filter(|filed| filed.actor == id && !starts_over).zip(1..)
+    {
+        trial.turn.actions.push(DeclaredAction::new(
+            Ticket(number),
+            id,
+            filed.action.clone(),
+            Stage::Declared,
+        ));
     }
+    Situation { conflict: foreseen(&trial, id, false).conflict.into_owned().into(), ..*now }
+}
 
-    pub fn must_file_ahead(&self, id: ActorId) -> bool {
-        self.is_underway() && !self.is_up(id) && self.is_able(id)
+pub fn must_file_ahead(now: &Situation, id: ActorId) -> bool {
+    now.is_underway() && !now.is_up(id) && now.is_able(id)
+}
+
+pub fn file_ahead(
+    now: &mut Situation,
+    id: ActorId,
+    input: &ActionInput,
+    by_gm: bool,
+    cx: &mut Context,
+) -> Result {
+    let starts_over = starts_over(now, input.replace);
+    let action = read_action(&on_their_turn(now, id, starts_over), id, input)?;
+    let replaces = starts_over && now.ahead.iter().any(|filed| filed.actor == id);
+
+    if starts_over {
+        withdraw_filed(now, id);
     }
-
-    pub fn file_ahead(
-        &mut self,
-        id: ActorId,
-        input: &ActionInput,
-        by_gm: bool,
-        cx: &mut Context<'_>,
-    ) -> Result<(), Refusal> {
-        let starts_over = self.starts_over(input.replace);
-        let action = self.on_their_turn(id, starts_over).read(id, input, cx.settings)?;
-        let replaces = starts_over && self.ahead.iter().any(|filed| filed.actor == id);
-
-        if starts_over {
-            self.withdraw_filed(id);
-        }
-        let (sheet, earlier) =
-            (&self.cast[id].sheet, self.ahead.iter().filter(|filed| filed.actor == id).count());
-        if earlier >= MOST_ACTIONS {
-            return Err(Refusal::TooManyActions(MOST_ACTIONS));
-        }
-        let mut entry = Entry::new(Notice::Files(sheet.name.clone(), replaces)).about(sheet);
-        entry.passing.is_a_filing = true;
-        cx.log(entry);
-        self.ahead.push(Filed {
-            actor: id,
-            input: input.matched(&action, &self.cast),
-            action,
-            by_gm,
-        });
-        Ok(())
+    let (sheet, earlier) =
+        (&now.cast[id].sheet, now.ahead.iter().filter(|filed| filed.actor == id).count());
+    if earlier >= MOST_ACTIONS {
+        return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }
+    let mut entry = Entry::new(Notice::Files(sheet.name.clone(), replaces)).about(sheet);
+    entry.passing.is_a_filing = true;
+    cx.log(entry);
+    let input = input.matched(&action, &now.cast);
+    now.ahead.push(Filed { actor: id, input, action, by_gm });
+    Ok(())
+}
 
-    pub fn filed_roll(&self, id: ActorId) -> Option<&ActionInput> {
-        let is_theirs = |filed: &&Filed| {
-            filed.actor == id && filed.action.rolls() && filed.input.action.is_some()
-        };
-        self.ahead.iter().find(is_theirs).map(|filed| &filed.input)
+pub fn filed_roll(now: &Conflict, id: ActorId) -> Option<&ActionInput> {
+    let is_theirs =
+        |filed: &&Filed| filed.actor == id && filed.action.rolls() && filed.input.action.is_some();
+    now.ahead.iter().find(is_theirs).map(|filed| &filed.input)
+}
+
+pub fn withdraw_filed(now: &mut Situation, id: ActorId) {
+    now.ahead.retain(|filed| filed.actor != id);
+}
+
+/// What a character has filed, for their player and the GM.
+pub fn filed_lines(now: &Situation, id: ActorId) -> Vec<Phrase> {
+    let theirs = now.ahead.iter().filter(|filed| filed.actor == id);
+    let mut lines = Vec::from_iter(
+        theirs.map(|it| Phrase::NextTurn(it.action.told_with_numbers(&now.cast, false))),
+    );
+    if !lines.is_empty()
+        && let left @ 1.. = on_their_turn(now, id, false).actions_left(id)
+    {
+        lines.push(Phrase::LeavesToFile(now.measure(left)));
     }
+    lines
+}
 
-    pub fn withdraw_filed(&mut self, id: ActorId) {
-        self.ahead.retain(|filed| filed.actor != id);
-    }
-
-    /// What a character has filed, for their player and the GM.
-    pub fn filed(&self, id: ActorId) -> Vec<Phrase> {
-        let theirs = self.ahead.iter().filter(|filed| filed.actor == id);
-        let mut lines = Vec::from_iter(
-            theirs.map(|it| Phrase::NextTurn(it.action.told_with_numbers(&self.cast, false))),
+/// Declares one action whose turn has come, and says whether there was one.
+pub fn declare_the_filed(now: &mut Situation, cx: &mut Context) -> bool {
+    let is_due = |filed: &Filed| now.is_up(filed.actor);
+    let Some(at) = now.ahead.iter().position(is_due) else { return false };
+    let Filed { actor, input, action, by_gm } = now.ahead.remove(at);
+    let is_over = now.turn.actions_of(actor).next().is_some() && !now.turn.awaits(actor);
+    if is_over || !now.is_able(actor) {
+        withdraw_filed(now, actor);
+    } else if let Err(why) = declare(now, actor, &input, by_gm, cx) {
+        let sheet = &now.cast[actor].sheet;
+        let why = now.secret_of(actor, why);
+        cx.say_of(
+            sheet,
+            Notice::FiledFails(sheet.name.clone(), action.verb, why, action.description),
         );
-        if !lines.is_empty()
-            && let left @ 1.. = self.on_their_turn(id, false).actions_left(id)
-        {
-            lines.push(Phrase::LeavesToFile(self.rules.measure(left)));
-        }
-        lines
+        withdraw_filed(now, actor);
     }
+    true
+}
 
-    /// Declares one action whose turn has come, and says whether there was one.
-    pub fn declare_the_filed(&mut self, cx: &mut Context<'_>) -> bool {
-        let is_due = |filed: &Filed| self.is_up(filed.actor);
-        let Some(at) = self.ahead.iter().position(is_due) else { return false };
-        let Filed { actor, input, action, by_gm } = self.ahead.remove(at);
-        let is_over = self.turn.actions_of(actor).next().is_some() && !self.turn.awaits(actor);
-        if is_over || !self.is_able(actor) {
-            self.withdraw_filed(actor);
-        } else if let Err(why) = self.declare(actor, &input, by_gm, cx) {
-            let sheet = &self.cast[actor].sheet;
-            let why = Value::secret_if(sheet.rolls_in_secret(cx.settings), why);
-            cx.say_of(
-                sheet,
-                Notice::FiledFails(sheet.name.clone(), action.verb, why, action.description),
-            );
-            self.withdraw_filed(actor);
-        }
-        true
-    }
+pub fn take_back_filed(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
+    withdraw_filed(now, id);
+    cx.say(Notice::TakesBackFiled(now.cast[id].name().clone()));
+    Ok(())
 }

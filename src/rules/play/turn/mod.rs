@@ -1,10 +1,12 @@
 //! A turn, from the first declaration to the last effect.
 
 pub mod ahead;
+pub mod choices;
 pub mod declare;
 pub mod defend;
 pub mod flow;
 pub mod hand_back;
+pub mod onward;
 pub mod order;
 pub mod perform;
 pub mod proceed;

@@ -1,168 +1,170 @@
 //! Each character's actions in order, as far as they go without anyone's answer.
 
-use super::waiting::Timing;
-use crate::rules::game::Context;
+use super::declare::{affordable, foreseen, too_costly};
+use super::hand_back::hand_back_for;
+use super::perform::{perform, post_impacts};
+use super::waiting::{When, end_wait, fire_triggers, is_held_up};
+use crate::rules::game::{Context, Distance, Situation};
 use crate::rules::model::{
-    Action, ActorId, Cause, Change, Conflict, DeclaredAction, Impact, Modifier, Nature, Notice,
-    Phrase, Refusal, Settings, Stage, Until, Verb,
+    Action, ActorId, Cause, Change, Conflict, DeclaredAction, Held, Impact, Modifier, Nature,
+    Notice, Phrase, Refusal, Stage, Until, Verb,
 };
+use crate::rules::play::view::story::tell_acted;
 
-impl Conflict {
-    pub fn lock(&mut self, cx: &mut Context<'_>) {
-        if !self.is_individual() && !self.turn.locked && self.turn.undeclared.is_empty() {
-            self.turn.locked = true;
-            if self.turn.actions.iter().any(|declared| declared.action.verb != Verb::PASS) {
-                cx.say(Notice::Locked);
-            }
+pub fn lock_declarations(now: &mut Situation, cx: &mut Context) {
+    if !now.is_individual() && !now.turn.locked && now.turn.undeclared.is_empty() {
+        now.turn.locked = true;
+        if now.turn.actions.iter().any(|declared| declared.action.verb != Verb::PASS) {
+            cx.say(Notice::Locked);
         }
     }
+}
 
-    /// Takes one action one stage further, and says whether there was one to take.
-    pub fn proceed(&mut self, cx: &mut Context<'_>) -> bool {
-        let can_go = |at: &usize| {
-            let declared = &self.turn.actions[*at];
-            matches!(declared.stage, Stage::Declared | Stage::Begun)
-                && self
-                    .next_action(declared.actor)
-                    .is_some_and(|next| next.ticket == declared.ticket)
-                && (self.is_individual() || (self.turn.locked && !self.turn.awaits(declared.actor)))
-                && !self.is_held_up(declared)
-        };
-        let Some(at) = (0..self.turn.actions.len()).find(can_go) else {
-            return false;
-        };
-        if self.turn.actions[at].stage == Stage::Declared {
-            self.set_out(at, cx)
-        } else {
-            self.arrive(at, cx)
-        }
-        true
+/// Takes one action one stage further, and says whether there was one to take.
+pub fn proceed(now: &mut Situation, cx: &mut Context) -> bool {
+    let can_go = |at: &usize| {
+        let declared = &now.turn.actions[*at];
+        matches!(declared.stage, Stage::Declared | Stage::Begun)
+            && next_action(now, declared.actor).is_some_and(|next| next.ticket == declared.ticket)
+            && (now.is_individual() || (now.turn.locked && !now.turn.awaits(declared.actor)))
+            && !is_held_up(now, declared)
+    };
+    let Some(at) = (0..now.turn.actions.len()).find(can_go) else {
+        return false;
+    };
+    if now.turn.actions[at].stage == Stage::Declared {
+        set_out(now, at, cx)
+    } else {
+        arrive(now, at, cx)
     }
+    true
+}
 
-    /// In a team's turn, what costs nothing, such as a stance, comes first.
-    pub fn next_action(&self, actor: ActorId) -> Option<&DeclaredAction> {
-        self.turn
-            .actions_of(actor)
-            .filter(|declared| declared.stage != Stage::Done)
-            .min_by_key(|declared| declared.action.cost > 0 && !self.is_individual())
+/// In a team's turn, what costs nothing, such as a stance, comes first.
+pub fn next_action(now: &Conflict, actor: ActorId) -> Option<&DeclaredAction> {
+    now.turn
+        .actions_of(actor)
+        .filter(|declared| declared.stage != Stage::Done)
+        .min_by_key(|declared| declared.action.cost > 0 && !now.is_individual())
+}
+
+/// Checks the action again, lets it be interrupted, and does the part that needs no roll.
+fn set_out(now: &mut Situation, at: usize, cx: &mut Context) {
+    let DeclaredAction { actor, mut action, .. } = now.turn.actions[at].clone();
+    if let Some(why) = bar_on(now, at) {
+        return hand_back_for(now, at, &why, cx);
     }
-
-    /// Checks the action again, lets it be interrupted, and does the part that needs no roll.
-    fn set_out(&mut self, at: usize, cx: &mut Context<'_>) {
-        let DeclaredAction { actor, mut action, .. } = self.turn.actions[at].clone();
-        if let Some(why) = self.bar_on(at, cx.settings) {
-            return self.hand_back_for(at, &why, cx);
+    if action.trigger.is_none() && action.verb != Verb::PASS {
+        let cost = action.cost;
+        if let Err(why) = now.mode.plan(now, actor, &mut action, None) {
+            return hand_back_for(now, at, &why, cx);
         }
-        if action.trigger.is_none() && action.verb != Verb::PASS {
-            let cost = action.cost;
-            if let Err(why) = self.rules.plan(self.situation(cx.settings), actor, &mut action) {
-                return self.hand_back_for(at, &why, cx);
-            }
-            self.turn.actions[at].action = Action { cost, ..action };
-        }
-        if !self.fire_triggers(at, Timing::Before, cx) {
-            self.land_the_sure(at);
-        }
+        now.turn.actions[at].action = Action { cost, ..action };
     }
+    if !fire_triggers(now, at, When::Before, cx) {
+        land_the_sure(now, at);
+    }
+}
 
-    /// Why an action that was queued could not be declared now, after those before it.
-    fn bar_on(&self, at: usize, settings: &Settings) -> Option<Refusal> {
-        let DeclaredAction { actor, action, .. } = &self.turn.actions[at];
-        if !self.is_individual() || action.verb == Verb::PASS {
-            return None;
-        }
-        let now = self.foreseen(*actor, true);
-        let left = now.actions_left(*actor);
-        let why = now
-            .affordable(*actor, settings)
-            .into_iter()
-            .find(|legal| legal.verb == action.verb)?
-            .bar;
-        let (name, verb) = (self.cast[*actor].name().clone(), action.verb.clone());
-        match why {
-            Some(why) => Some(Refusal::Barred(name, verb, why)),
-            None => (action.cost > left && action.trigger.is_none())
-                .then(|| self.too_costly(action, left)),
+/// Why an action that was queued could not be declared now, after those before it.
+fn bar_on(now: &Situation, at: usize) -> Option<Refusal> {
+    let DeclaredAction { actor, action, .. } = &now.turn.actions[at];
+    if !now.is_individual() || action.verb == Verb::PASS {
+        return None;
+    }
+    let then = foreseen(now, *actor, true);
+    let left = then.actions_left(*actor);
+    let why = affordable(&then, *actor).into_iter().find(|legal| legal.verb == action.verb)?.bar;
+    let (name, verb) = (now.cast[*actor].name().clone(), action.verb.clone());
+    match why {
+        Some(why) => Some(Refusal::Barred(name, verb, why)),
+        None => {
+            (action.cost > left && action.trigger.is_none()).then(|| too_costly(now, action, left))
         }
     }
+}
 
-    pub fn land_the_sure(&mut self, at: usize) {
-        let declared = &mut self.turn.actions[at];
-        let (cause, actor) = (Cause::Sure(declared.ticket), declared.actor);
-        declared.stage = Stage::Begun;
-        self.ledger.post(
-            cause,
-            declared.action.plan.sure.iter().map(|change| Impact(actor, change.clone())).collect(),
-        );
-        self.land(|other| other == cause);
-    }
+pub fn land_the_sure(now: &mut Situation, at: usize) {
+    let declared = &mut now.turn.actions[at];
+    let (cause, actor) = (Cause::Sure(declared.ticket), declared.actor);
+    declared.stage = Stage::Begun;
+    let sure = declared.action.plan.sure.iter().map(|it| Impact(actor, it.clone())).collect();
+    now.ledger.post(cause, sure);
+    now.land(|other| other == cause);
+}
 
-    fn arrive(&mut self, at: usize, cx: &mut Context<'_>) {
-        if !self.turn.actions[at].action.rolls() {
-            self.finish_unrolled(at, cx);
-            self.fire_triggers(at, Timing::After, cx);
-        } else if let Some(why) =
-            self.rules.obstacle(self.situation(cx.settings), &self.turn.actions[at])
-        {
-            self.stop(at, why, cx);
-        } else if !self.fire_triggers(at, Timing::After, cx) {
-            self.freeze(at, cx);
-            if self.is_individual() {
-                self.perform(at, cx);
-            }
+fn arrive(now: &mut Situation, at: usize, cx: &mut Context) {
+    if !now.turn.actions[at].action.rolls() {
+        finish_unrolled(now, at, cx);
+        fire_triggers(now, at, When::After, cx);
+    } else if let Some(why) = obstacle(now, &now.turn.actions[at]) {
+        stop_action(now, at, why, cx);
+    } else if !fire_triggers(now, at, When::After, cx) {
+        freeze(now, at, cx);
+        if now.is_individual() {
+            perform(now, at, cx);
         }
     }
+}
 
-    /// The action is spent, and its actor stays wherever they had got to.
-    pub fn stop(&mut self, at: usize, why: Phrase, cx: &mut Context<'_>) {
-        let DeclaredAction { actor, action, .. } = self.turn.actions.remove(at);
-        if action.verb != Verb::PASS {
-            cx.say(Notice::Stopped(self.cast[actor].name().clone(), action.verb.clone(), why));
-            self.turn.stopped.push((actor, action.verb));
+/// An interruption may have taken the target out of reach.
+fn obstacle(
+    now: &Situation,
+    DeclaredAction { actor, action, .. }: &DeclaredAction,
+) -> Option<Phrase> {
+    let &target = action.targets.first().filter(|_| action.nature == Nature::Contested)?;
+    let is_beyond = now.mode.range(now, *actor, action, target) == Distance::Beyond;
+    is_beyond.then(|| Phrase::OutOfReach(now.cast[target].name().clone()))
+}
+
+/// The action is spent, and its actor stays wherever they had got to.
+pub fn stop_action(now: &mut Situation, at: usize, why: Phrase, cx: &mut Context) {
+    let DeclaredAction { actor, action, .. } = now.turn.actions.remove(at);
+    if action.verb != Verb::PASS {
+        cx.say(Notice::Stopped(now.cast[actor].name().clone(), action.verb.clone(), why));
+        now.turn.stopped.push((actor, action.verb));
+    }
+}
+
+pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
+    now.turn.actions[at].stage = Stage::Done;
+    let DeclaredAction { ticket, actor, action, .. } = now.turn.actions[at].clone();
+    if action.trigger.is_some() {
+        now.held.push(Held { actor, action });
+    } else if action.nature == Nature::Waiting {
+        end_wait(now, actor, &action, cx);
+    } else if action.verb != Verb::PASS {
+        post_impacts(now, at);
+        // Its declaration, just above, may have said all there is to say.
+        if !(now.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
+            tell_acted(now, at, None, cx);
         }
     }
+}
 
-    pub fn finish_unrolled(&mut self, at: usize, cx: &mut Context<'_>) {
-        self.turn.actions[at].stage = Stage::Done;
-        let DeclaredAction { ticket, actor, action, .. } = self.turn.actions[at].clone();
-        if action.trigger.is_some() {
-            self.hold(actor, action);
-        } else if action.nature == Nature::Waiting {
-            self.end_wait(actor, &action, cx);
-        } else if action.verb != Verb::PASS {
-            self.post(at, cx.settings);
-            // Its declaration, just above, may have said all there is to say.
-            if !(self.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
-                self.tell_acted(at, None, cx);
-            }
-        }
-    }
+/// What the rules, the plan and the player give an action, or a defence against `attack`.
+pub fn modifiers_of(
+    now: &Situation,
+    actor: ActorId,
+    action: &Action,
+    attack: Option<&DeclaredAction>,
+) -> Vec<Modifier> {
+    let mut modifiers = now.mode.modifiers(now, actor, action, attack);
+    modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
+    modifiers
+}
 
-    /// What the rules, the plan and the player give an action, or a defence against `attack`.
-    pub fn modifiers(
-        &self,
-        actor: ActorId,
-        action: &Action,
-        attack: Option<&DeclaredAction>,
-        settings: &Settings,
-    ) -> Vec<Modifier> {
-        let mut modifiers = self.rules.modifiers(self.situation(settings), actor, action, attack);
-        modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
-        modifiers
-    }
+/// Fixes an action's modifiers, and calls for its roll.
+pub fn freeze(now: &mut Situation, at: usize, cx: &mut Context) {
+    let DeclaredAction { ticket, actor, ref action, .. } = now.turn.actions[at];
+    let modifiers = modifiers_of(now, actor, action, None);
+    let declared = &mut now.turn.actions[at];
+    declared.modifiers.splice(..0, modifiers);
+    declared.stage = Stage::Due(cx.ticket());
 
-    /// Fixes an action's modifiers, and calls for its roll.
-    pub fn freeze(&mut self, at: usize, cx: &mut Context<'_>) {
-        let DeclaredAction { ticket, actor, ref action, .. } = self.turn.actions[at];
-        let modifiers = self.modifiers(actor, action, None, cx.settings);
-        let declared = &mut self.turn.actions[at];
-        declared.modifiers.splice(..0, modifiers);
-        declared.stage = Stage::Due(cx.ticket());
-
-        let effects = self.cast[actor].condition.effects.iter();
-        let spent = effects.filter(|effect| effect.until == Until::NextAction);
-        let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone())));
-        self.ledger.post(Cause::Spent(ticket), spent.collect());
-        self.land(|cause| cause == Cause::Spent(ticket));
-    }
+    let effects = now.cast[actor].condition.effects.iter();
+    let spent = effects.filter(|effect| effect.until == Until::NextAction);
+    let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone()))).collect();
+    now.ledger.post(Cause::Spent(ticket), spent);
+    now.land(|cause| cause == Cause::Spent(ticket));
 }

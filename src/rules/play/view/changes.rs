@@ -2,102 +2,79 @@
 
 use std::collections::BTreeMap;
 
+use crate::rules::game::Situation;
 use crate::rules::model::{
-    Actor, ActorId, Change, Condition, Conflict, Effect, Impact, Landing, Moment, Phrase, Settings,
-    Until, Value,
+    Actor, ActorId, Change, Condition, Effect, Impact, Landing, Moment, Phrase, Until, Value,
 };
 
-impl Conflict {
-    /// A line for each character who is no longer as they were.
-    pub fn change_lines<'a>(
-        &self,
-        before: impl Iterator<Item = (ActorId, &'a Condition)>,
-        settings: &Settings,
-    ) -> Vec<Value> {
-        let line = |(id, was): (ActorId, _)| {
-            Some(
-                Phrase::Changed(self.cast[id].name().clone(), self.changes(id, was, settings)?)
-                    .into(),
-            )
-        };
-        before.filter_map(line).collect()
-    }
+/// A line for each character who is no longer as they were.
+pub fn change_lines<'a>(
+    now: &Situation,
+    before: impl Iterator<Item = (ActorId, &'a Condition)>,
+) -> Vec<Value> {
+    let line = |(id, was): (ActorId, _)| {
+        Some(Phrase::Changed(now.cast[id].name().clone(), changes_in(now, id, was)?).into())
+    };
+    before.filter_map(line).collect()
+}
 
-    /// `None` if there are none.
-    pub fn changes(&self, id: ActorId, was: &Condition, settings: &Settings) -> Option<Value> {
-        let (actor, mut outward) = (&self.cast[id], Vec::<Value>::new());
-        let tracks = self.rules.tracks().into_iter().filter_map(|track| {
-            let [old, new] =
-                [was, &actor.condition].map(|it| it.tracks.get(&track).map_or(0, |n| *n));
-            (old != new).then(|| Phrase::Shift(track, Some(old), new))
+/// `None` if there are none.
+pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value> {
+    let (actor, mut outward) = (&now.cast[id], Vec::<Value>::new());
+    let tracks = now.spec().tracks.clone().into_iter().filter_map(|track| {
+        let [old, new] = [was, &actor.condition].map(|it| it.tracks.get(&track).map_or(0, |n| *n));
+        (old != new).then(|| Phrase::Shift(track, Some(old), new))
+    });
+    let squares = was.place.zip(actor.condition.place).map(|(old, new)| (old.square, new.square));
+    outward.extend(
+        squares.filter(|(old, new)| old != new).map(|(old, new)| Phrase::Moved(old, new).into()),
+    );
+    outward.extend((was.gaps != actor.condition.gaps).then(|| Phrase::Regrouped.into()));
+    let mut gained = now.effects(id, &actor.condition);
+    for old in now.effects(id, was) {
+        if let Some(at) = gained.iter().position(|new| *new == old) {
+            gained.remove(at);
+        }
+    }
+    outward.extend(tallied(&gained));
+    let before = Actor { condition: was.clone(), ..actor.clone() };
+    let [was_in, is_in] = [&before, actor].map(|it| now.mode.in_action(it));
+    outward.extend((was_in != is_in).then(|| Phrase::InAction(is_in).into()));
+    let tracks = Value::commas(tracks);
+    (!tracks.is_nothing() || !outward.is_empty()).then(|| {
+        outward.insert(0, Value::secret_if(now.is_hidden(id), tracks));
+        Value::List(outward)
+    })
+}
+
+/// What some impacts come to, for each character whom they touch.
+pub fn landings(now: &Situation, impacts: &[&Impact]) -> Vec<Landing> {
+    let mut touched: BTreeMap<ActorId, Vec<Change>> = BTreeMap::new();
+    for Impact(id, change) in impacts {
+        // An action's own words say where it leads, and losing an effect is only book-keeping.
+        if matches!(change, Change::Place(_) | Change::Gap(..) | Change::Lose(_)) {
+            continue;
+        }
+        let changes = touched.entry(*id).or_default();
+        let earlier = changes.iter_mut().find_map(|earlier| match (earlier, change) {
+            (Change::Move(a, sum), Change::Move(b, by))
+                if a == b && sum.signum() == by.signum() =>
+            {
+                Some((sum, by))
+            }
+            _ => None,
         });
-        let squares =
-            was.place.zip(actor.condition.place).map(|(old, new)| (old.square, new.square));
-        outward.extend(
-            squares
-                .filter(|(old, new)| old != new)
-                .map(|(old, new)| Phrase::Moved(old, new).into()),
-        );
-        outward.extend((was.gaps != actor.condition.gaps).then(|| Phrase::Regrouped.into()));
-        let mut gained = self.effects(id, &actor.condition);
-        for old in self.effects(id, was) {
-            if let Some(at) = gained.iter().position(|new| *new == old) {
-                gained.remove(at);
-            }
+        match earlier {
+            Some((sum, by)) => *sum += by,
+            None => changes.push(change.clone()),
         }
-        outward.extend(tallied(&gained));
-        let before = Actor { condition: was.clone(), ..actor.clone() };
-        let [was_in, is_in] = [&before, actor].map(|it| self.rules.in_action(it));
-        outward.extend((was_in != is_in).then(|| Phrase::InAction(is_in).into()));
-        let tracks = Value::commas(tracks);
-        (!tracks.is_nothing() || !outward.is_empty()).then(|| {
-            outward.insert(0, Value::secret_if(actor.sheet.rolls_in_secret(settings), tracks));
-            Value::List(outward)
-        })
     }
-
-    /// What some impacts come to, for each character whom they touch.
-    pub fn landings(&self, impacts: &[&Impact], settings: &Settings) -> Vec<Landing> {
-        let mut touched: BTreeMap<ActorId, Vec<Change>> = BTreeMap::new();
-        for Impact(id, change) in impacts {
-            // An action's own words say where it leads, and losing an effect is only book-keeping.
-            if matches!(change, Change::Place(_) | Change::Gap(..) | Change::Lose(_)) {
-                continue;
-            }
-            let changes = touched.entry(*id).or_default();
-            let earlier = changes.iter_mut().find_map(|earlier| match (earlier, change) {
-                (Change::Move(a, sum), Change::Move(b, by))
-                    if a == b && sum.signum() == by.signum() =>
-                {
-                    Some((sum, by))
-                }
-                _ => None,
-            });
-            match earlier {
-                Some((sum, by)) => *sum += by,
-                None => changes.push(change.clone()),
-            }
-        }
-        let landing = |(id, changes): (ActorId, _)| Landing {
-            on: self.cast[id].named(),
-            changes,
-            is_hidden: self.cast[id].sheet.rolls_in_secret(settings),
-        };
-        touched.into_iter().map(landing).collect()
-    }
-
-    /// Those that are held, and those that are implied.
-    pub fn effects(&self, id: ActorId, condition: &Condition) -> Vec<Effect> {
-        let implied =
-            self.rules.implied(self, id, condition).into_iter().map(|implied| implied.effect);
-        condition.effects.iter().cloned().chain(implied).collect()
-    }
-
-    /// With its implied effects.
-    pub fn whole_condition(&self, id: ActorId) -> Condition {
-        let held = &self.cast[id].condition;
-        Condition { effects: self.effects(id, held), ..held.clone() }
-    }
+    let landing = |(id, changes): (ActorId, _)| Landing {
+        on: now.cast[id].named(),
+        changes,
+        is_hidden: now.is_hidden(id),
+    };
+    touched.into_iter().map(landing).collect()
 }
 
 /// Neighbours that look alike become one.

@@ -1,8 +1,10 @@
 //! The map as it is shown: its window, its tokens and their labels.
 
+use super::summary::scoreboard;
+use crate::rules::game::Situation;
 use crate::rules::model::{
-    ActorId, Conflict, MapView, Phrase, Picture, Place, Refusal, Settings, Square, Summary, Token,
-    Value,
+    ActorId, Effect, MapView, Phrase, Picture, Place, Refusal, Result, Square, Summary, Term,
+    Token, Value, What,
 };
 use crate::text::fold;
 
@@ -24,90 +26,87 @@ fn initials(name: &str, is_short: bool) -> impl Iterator<Item = String> {
     first.clone().filter(|_| is_short).into_iter().chain(own).chain(first).chain(any)
 }
 
-impl Conflict {
-    pub fn whole_map(&self, settings: &Settings) -> Result<Summary, Refusal> {
-        Ok(Summary {
-            map: Some(self.map_view(true).ok_or(Refusal::NoMap)?),
-            ..self.scoreboard(settings)
-        })
-    }
+pub fn whole_map(now: &Situation) -> Result<Summary> {
+    Ok(Summary { map: Some(map_view(now, true).ok_or(Refusal::NoMap)?), ..scoreboard(now) })
+}
 
-    /// A short label for each token, which stays the same as others come and go: `El` for Elf, and
-    /// `O1` and `O2` for numbered Orcs, or `Og1` and `Og2` once the Orcs have the O.
-    pub fn token_labels(&self) -> Vec<(ActorId, String)> {
-        let mut stems: Vec<((String, bool), String)> = Vec::new();
-        let mut label = |name: &str| {
-            let name = fold(name);
-            let numbered = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok());
-            let (stem, number) = numbered.unwrap_or((&name, ""));
-            let key = (stem.to_owned(), number.is_empty());
-            if !stems.iter().any(|(known, _)| *known == key) {
-                let is_free = |letters: &String| stems.iter().all(|(_, taken)| taken != letters);
-                stems.push((
-                    key.clone(),
-                    initials(stem, !number.is_empty()).find(is_free).unwrap_or_default(),
-                ));
-            }
-            stems
-                .iter()
-                .find(|(known, _)| *known == key)
-                .map(|(_, letters)| [letters, number].concat())
-        };
-        self.cast
-            .everyone_ever()
-            .filter_map(|(id, actor)| Some((id, label(actor.name().as_str())?)))
-            .collect()
-    }
+/// A short label for each token, which stays the same as others come and go: `El` for Elf, and
+/// `O1` and `O2` for numbered Orcs, or `Og1` and `Og2` once the Orcs have the O.
+pub fn token_labels(now: &Situation) -> Vec<(ActorId, String)> {
+    let mut stems: Vec<((String, bool), String)> = Vec::new();
+    let mut label = |name: &str| {
+        let name = fold(name);
+        let numbered = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok());
+        let (stem, number) = numbered.unwrap_or((&name, ""));
+        let key = (stem.to_owned(), number.is_empty());
+        if !stems.iter().any(|(known, _)| *known == key) {
+            let is_free = |letters: &String| stems.iter().all(|(_, taken)| taken != letters);
+            stems.push((
+                key.clone(),
+                initials(stem, !number.is_empty()).find(is_free).unwrap_or_default(),
+            ));
+        }
+        stems.iter().find(|(known, _)| *known == key).map(|(_, letters)| [letters, number].concat())
+    };
+    now.cast
+        .everyone_ever()
+        .filter_map(|(id, actor)| Some((id, label(actor.name().as_str())?)))
+        .collect()
+}
 
-    pub fn map_view(&self, whole: bool) -> Option<Picture> {
-        let map = self.map.as_ref()?;
-        let window = |length: i32, along: fn(Square) -> i32| {
-            let used = || self.placed().flat_map(|(_, place)| place.squares()).map(along);
-            let (low, high) = (used().min().unwrap_or(0), used().max().unwrap_or(0));
-            let span = if whole { length } else { (high - low + 7).max(WINDOW).min(length) };
-            let first = ((low + high + 1 - span) / 2).clamp(0, length - span);
-            first..first + span
-        };
-        let (columns, rows) =
-            (window(map.width, |square| square.0), window(map.height, |square| square.1));
-        let labels = self.token_labels();
-        let mark = |id| self.rules.mark(self, id).map(|mark| mark.as_str().to_owned());
-        let tokens = labels.into_iter().filter(|(id, _)| self.cast[*id].present).filter_map(
-            |(id, label)| {
-                let (Place { square: Square(column, row), size }, team) =
-                    (self.cast[id].condition.place?, self.cast[id].team);
-                Some(Token {
-                    label,
-                    team: team.number(),
-                    column,
-                    row,
-                    size,
-                    in_action: self.is_able(id),
-                    mark: mark(id),
-                })
-            },
-        );
-        let whereabouts = self.placed().map(|(id, place)| {
-            Phrase::Token(self.cast[id].name().clone(), place.square, self.rules.mark(self, id))
+fn mark_on(now: &Situation, id: ActorId) -> Option<Term> {
+    let marks = &now.spec().marks;
+    let is_marked = |it: &Effect| matches!(&it.what, What::Named(name) | What::Against(name, ..) if marks.contains(name));
+    marks
+        .first()
+        .filter(|_| now.effects(id, &now.cast[id].condition).iter().any(is_marked))
+        .cloned()
+}
+
+pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
+    let map = now.map.as_ref()?;
+    let window = |length: i32, along: fn(Square) -> i32| {
+        let used = || now.placed().flat_map(|(_, place)| place.squares()).map(along);
+        let (low, high) = (used().min().unwrap_or(0), used().max().unwrap_or(0));
+        let span = if whole { length } else { (high - low + 7).max(WINDOW).min(length) };
+        let first = ((low + high + 1 - span) / 2).clamp(0, length - span);
+        first..first + span
+    };
+    let (columns, rows) =
+        (window(map.width, |square| square.0), window(map.height, |square| square.1));
+    let labels = token_labels(now);
+
+    let tokens =
+        labels.into_iter().filter(|(id, _)| now.cast[*id].present).filter_map(|(id, label)| {
+            let (Place { square: Square(column, row), size }, team) =
+                (now.cast[id].condition.place?, now.cast[id].team);
+            Some(Token {
+                label,
+                team: team.number(),
+                column,
+                row,
+                size,
+                in_action: now.is_able(id),
+                mark: mark_on(now, id).map(|it| it.as_str().to_owned()),
+            })
         });
-        let alt = Phrase::Map(map.width, map.height, Value::all(whereabouts));
-        let row = |row| {
-            columns
-                .clone()
-                .map(|column| map.terrain(Square(column, row)).unwrap_or_default())
-                .collect()
-        };
-        let view = MapView {
-            origin: (columns.start, rows.start),
-            rows: rows.map(row).collect(),
-            tokens: tokens.collect(),
-            teams: self
-                .cast
-                .teams()
-                .map(|team| (team.number(), self.cast[team].name.as_str().to_owned()))
-                .collect(),
-            alt: String::new(),
-        };
-        Some(Picture(view, alt.into()))
-    }
+    let whereabouts = now.placed().map(|(id, place)| {
+        Phrase::Token(now.cast[id].name().clone(), place.square, mark_on(now, id))
+    });
+    let alt = Phrase::Map(map.width, map.height, Value::all(whereabouts));
+    let row = |row| {
+        columns.clone().map(|column| map.terrain(Square(column, row)).unwrap_or_default()).collect()
+    };
+    let view = MapView {
+        origin: (columns.start, rows.start),
+        rows: rows.map(row).collect(),
+        tokens: tokens.collect(),
+        teams: now
+            .cast
+            .teams()
+            .map(|team| (team.number(), now.cast[team].name.as_str().to_owned()))
+            .collect(),
+        alt: String::new(),
+    };
+    Some(Picture(view, alt.into()))
 }

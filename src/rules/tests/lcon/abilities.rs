@@ -1,5 +1,7 @@
 use super::*;
-use crate::rules::model::Term;
+use crate::rules::play::cast::sheets::edit_sheet;
+use crate::rules::play::gm::ruling::permit;
+use crate::rules::play::turn::defend::attacks_on;
 
 const LEAP: &str = "Elevated, spend x STR: deal x Slash DMG; Stagger, 1 round";
 
@@ -139,9 +141,7 @@ fn a_passive_needs_the_win_and_its_timed_penalty_goes_to_the_target() {
 fn a_constant_ability_joins_rolls_outside_the_turns_while_its_condition_holds() {
     let mut play = fight(&["Mage, Players, WILL 1", "Wren, Guards"], &[]);
     play.teach("Mage", "Fury", "Constant", "Enraged: +2 WILL");
-    let will = |play: &Play| {
-        play.state.stat(&play.conflict().cast[play.id("Mage")].sheet, &Term::fixed("Willpower"))
-    };
+    let will = |play: &Play| play.stat("Mage", "Willpower");
     assert_eq!(will(&play), 1);
     play.give("Mage", "Enraged");
     assert_eq!(will(&play), 3);
@@ -153,7 +153,7 @@ fn an_unanswered_attack_falls_with_its_attacker() {
     play.declare("Mage", "Attack");
     play.adjust("Mage", "Stamina", -10);
     play.assert_said("comes to nothing");
-    assert!(play.conflict().attacks_on(play.id("Wren")).is_empty());
+    assert!(attacks_on(play.conflict(), play.id("Wren")).is_empty());
 }
 
 #[test]
@@ -162,12 +162,9 @@ fn a_second_request_to_change_a_sheet_adds_to_the_first() {
     let id = play.id("Mage");
     for stats in ["DEXT 2", "WILL 3"] {
         let mut sheet = play.conflict().cast[id].sheet.clone();
-        sheet.set_stats(Some(&stats.into())).unwrap();
-        play.step(|c, cx| c.edit(id, sheet, false, cx)).unwrap();
+        play.now().rules.game.read_stats(&stats.into(), &mut sheet.stats).unwrap();
+        play.step(|c, cx| edit_sheet(c, id, sheet, false, cx)).unwrap();
     }
-    play.step(|c, cx| c.permit(&"Mage".into(), None, false, cx)).unwrap();
-    assert_eq!(
-        ["Dexterity", "Willpower"].map(|stat| play.conflict().cast[id].stat(&Term::fixed(stat))),
-        [2, 3]
-    );
+    play.step(|c, cx| permit(c, &"Mage".into(), None, false, cx)).unwrap();
+    assert_eq!(["Dexterity", "Willpower"].map(|stat| play.stat("Mage", stat)), [2, 3]);
 }

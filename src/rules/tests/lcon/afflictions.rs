@@ -1,17 +1,13 @@
 use super::*;
+use crate::rules::model::Refusal;
 
 #[test]
 fn three_afflictions_lower_a_maximum_until_a_full_rest() {
     let mut play = beast_and_wren();
     ["Wounded", "Wounded", "Poisoned", "Burned"].iter().for_each(|it| play.give("Wren", it));
     play.adjust("Wren", "Stamina", -3);
-    let id = play.id("Wren");
     for (amount, left) in [(Some(1), [6, 3, 3]), (Some(9), [8, 3, 3]), (None, [10, 4, 4])] {
-        play.step(|c, cx| {
-            assert!(c.rest(id, amount, cx));
-            Ok(())
-        })
-        .unwrap();
+        play.rest("Wren", amount).unwrap();
         assert_eq!(play.pools("Wren"), left);
     }
 }
@@ -31,12 +27,7 @@ fn the_incapacitated_stay_down_and_die_of_unabsorbed_damage() {
     play.next();
     play.act("Beast", "Finish Off", &[5]);
     assert_eq!(play.effects("Wren"), "Dead");
-    let id = play.id("Wren");
-    play.step(|c, cx| {
-        assert!(!c.rest(id, None, cx));
-        Ok(())
-    })
-    .unwrap();
+    assert!(matches!(play.rest("Wren", None), Err(Refusal::Unharmed)));
 }
 
 #[test]
@@ -78,7 +69,7 @@ fn exhausted_costs_an_action_of_the_next_turn_only() {
     let mut play = beast_and_wren();
     play.give("Beast", "Exhausted");
     let left = |play: &mut Play| {
-        let left = play.conflict().actions_left(play.id("Beast"));
+        let left = play.now().actions_left(play.id("Beast"));
         play.next();
         play.next();
         left

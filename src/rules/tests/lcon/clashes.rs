@@ -1,5 +1,7 @@
 use super::*;
 use crate::rules::play::Correction;
+use crate::rules::play::gm::correct::{correct, correctable};
+use crate::rules::play::turn::defend::{attacks_on, defend};
 
 #[test]
 fn the_rulebooks_beast_is_dodged_blocked_and_resisted() {
@@ -61,7 +63,7 @@ fn a_defence_needs_what_the_book_says_it_does() {
         play.declare("Beast", "Attack");
         let (id, input) = (play.id("Wren"), crate::rules::tests::input(defence));
         let said = play
-            .step(|c, cx| c.defend(id, c.attacks_on(id)[0].0, &input, false, cx))
+            .step(|c, cx| defend(c, id, attacks_on(c, id)[0].0, &input, false, cx))
             .unwrap_err()
             .to_string();
         assert!(said.contains(cause), "{said}");
@@ -157,9 +159,9 @@ fn a_corrected_clash_takes_its_damage_back() {
     let mut play = beast_and_wren();
     play.declare("Beast", "Attack");
     play.defend("Wren", "Dodge", &[12, 2]);
-    let roll = play.conflict().correctable()[0].0;
+    let roll = correctable(play.conflict())[0].0;
     play.step(|c, cx| {
-        c.correct(roll, &Correction { outcome: Some("Lost".into()), ..Correction::default() }, cx)
+        correct(c, roll, &Correction { outcome: Some("Lost".into()), ..Correction::default() }, cx)
     })
     .unwrap();
     assert_eq!((play.pools("Wren")[0], play.effects("Wren").as_str()), (10, ""));

@@ -1,7 +1,11 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::rules::game::sheet_card;
 use crate::rules::model::{Audience, Field};
+use crate::rules::play::turn::declare::legal_actions;
+use crate::rules::play::turn::defend::{attacks_on, legal_defences};
+use crate::rules::play::view::summary::status;
 
 /// All that a player can read of a round against a beast with these numbers, whose dice show
 /// `face` when it is to win a clash and `face - 8` when it is to lose one.
@@ -23,23 +27,22 @@ fn seen(
     );
     let mut seen = play.said.clone();
     let mut look = |play: &Play| {
-        let (conflict, wren) = (play.conflict(), play.id("Wren"));
-        let legal = conflict.actions(wren, false, &play.settings).unwrap_or_default();
-        let attacks = conflict.attacks_on(wren);
-        let defences =
-            attacks.iter().flat_map(|(ticket, _)| conflict.defences(*ticket, &play.settings));
+        let (conflict, wren) = (&play.now(), play.id("Wren"));
+        let legal = legal_actions(conflict, wren, false).unwrap_or_default();
+        let attacks = attacks_on(conflict, wren);
+        let defences = attacks.iter().flat_map(|(ticket, _)| legal_defences(conflict, *ticket));
         for legal in defences.chain(legal) {
-            let choices = [Field::Action, Field::With, Field::Target, Field::Absorb]
-                .map(|field| legal.choices(field, wren, conflict));
+            let choices = [Field::Action, Field::With, Field::Target, Field::Absorb].map(|field| {
+                crate::rules::play::turn::choices::choices_for(&legal, field, wren, conflict)
+            });
             seen += &format!("{:?} {choices:?}", legal.bar);
         }
-        let (status, sheet) =
-            (play.state.status(&play.settings).unwrap(), &conflict.cast[play.id("Beast")].sheet);
+        let (status, sheet) = (status(conflict), &conflict.cast[play.id("Beast")].sheet);
         seen += &format!(
             "{}{attacks:?}{:?}{:?}",
             play.said,
             Audience::Table.summary(status),
-            sheet.card(Audience::Table)
+            sheet_card(conflict.rules.game, sheet, Audience::Table)
         );
     };
     let theirs = |wins: bool| if wins { face } else { face - 8 };

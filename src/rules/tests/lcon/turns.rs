@@ -1,4 +1,5 @@
 use super::*;
+use crate::rules::play::turn::defend::attacks_on;
 
 #[test]
 fn three_actions_of_which_two_roll_even_with_no_die() {
@@ -9,7 +10,7 @@ fn three_actions_of_which_two_roll_even_with_no_die() {
     play.assert_refused("Beast", "Check; with:WILL", "only two");
     play.declare("Beast", "Stance; aim:Focused");
     assert_eq!(
-        play.conflict().attacks_on(play.id("Wren")).len(),
+        attacks_on(play.conflict(), play.id("Wren")).len(),
         1,
         "the second waits for the first"
     );

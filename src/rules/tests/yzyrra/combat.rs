@@ -2,6 +2,9 @@ use super::{ashoq, fight};
 use crate::ids::RollNumber;
 use crate::rules::model::Terrain;
 use crate::rules::play::Correction;
+use crate::rules::play::cast::map::paint;
+use crate::rules::play::gm::correct::correct;
+use crate::rules::play::turn::waiting::fire_by_hand;
 
 #[test]
 fn a_minimum_critical_of_17_gives_two_to_five_times_the_damage() {
@@ -84,7 +87,7 @@ fn stun_takes_its_value_from_the_next_turn_only() {
     play.give("Skeleton", "Stun 3");
     for _ in 0..2 {
         play.next();
-        left.push(play.conflict().actions_left(play.id("Skeleton")));
+        left.push(play.now().actions_left(play.id("Skeleton")));
         play.next();
     }
     assert_eq!(left, [2, 5]);
@@ -111,7 +114,7 @@ fn actions_cost_what_is_published() {
     ] {
         let mut play = ashoq(weapon, "");
         play.act("Ashoq", action, &[2, 3]);
-        assert_eq!(5 - play.conflict().actions_left(play.id("Ashoq")), cost, "{action}");
+        assert_eq!(5 - play.now().actions_left(play.id("Ashoq")), cost, "{action}");
     }
     let mut play = ashoq("1d4", "");
     play.act("Ashoq", "Attack", &[2, 3]);
@@ -122,7 +125,7 @@ fn actions_cost_what_is_published() {
 fn a_move_covers_five_squares_and_costs_two_over_difficult_terrain() {
     let mut play = ashoq("1d4", "");
     play.lay_out(&["Ashoq A5", "Skeleton Z5"]);
-    play.step(|c, cx| c.paint(&"G1:K30".into(), Terrain::Difficult, cx)).unwrap();
+    play.step(|c, cx| paint(c, &"G1:K30".into(), Terrain::Difficult, cx)).unwrap();
     play.assert_refused("Ashoq", "Move; to:A11", "allows 5");
     play.assert_refused("Ashoq", "Attack", "this reaches 1");
     play.declare("Ashoq", "Move; to:F5");
@@ -141,8 +144,8 @@ fn a_pair_of_ones_ends_the_turn_reckless_and_the_gm_grants_an_opportunistic_atta
     );
     let id = play.id("Skeleton");
     play.dice.0.extend([9, 5, 3]);
-    play.step(|c, cx| c.trigger(id, Some(&"Ashoq".into()), cx)).unwrap();
-    assert_eq!((play.track("Ashoq", "HP"), play.conflict().actions_left(id)), (17, 5));
+    play.step(|c, cx| fire_by_hand(c, id, Some(&"Ashoq".into()), cx)).unwrap();
+    assert_eq!((play.track("Ashoq", "HP"), play.now().actions_left(id)), (17, 5));
     play.next();
     assert_eq!((play.effects("Ashoq").as_str(), play.track("Ashoq", "Heat")), ("", 1));
 }
@@ -153,7 +156,7 @@ fn a_corrected_attack_keeps_its_damage_dice() {
     play.act("Ashoq", "Attack", &[9, 5, 13]);
     for (outcome, left) in [("Critical Hit", 73), ("Miss", 99), ("Hit", 86)] {
         let correction = Correction { outcome: Some(outcome.into()), ..Correction::default() };
-        play.step(|c, cx| c.correct(RollNumber(3), &correction, cx)).unwrap();
+        play.step(|c, cx| correct(c, RollNumber(3), &correction, cx)).unwrap();
         assert_eq!(play.track("Skeleton", "HP"), left);
     }
 }

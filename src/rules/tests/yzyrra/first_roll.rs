@@ -1,14 +1,18 @@
 use super::{ashoq, fight};
 use crate::dice::{Dice, Loaded};
-use crate::rules::model::{GameId, Modifier, Settings, Throw};
-use crate::text::Typed;
+use crate::rules::game::{Against, Game};
+use crate::rules::model::{Grade, Modifier, Settings, Throw};
 
-fn game() -> GameId {
-    Typed::from("Yzyrra").try_into().unwrap()
+fn game() -> &'static dyn Game {
+    crate::rules::tests::game("Yzyrra")
+}
+
+fn judge(throw: &Throw, against: i64) -> Grade {
+    game().grade(throw, Against::Number(against), &Settings::default(), &mut Loaded::default())
 }
 
 fn throw(mods: &str, faces: &[u32]) -> Throw {
-    let modifiers = Modifier::stated(Some(&mods.into()), game()).unwrap();
+    let modifiers = Modifier::stated(Some(&mods.into()), game().spec()).unwrap();
     game().throw(&modifiers, &Settings::default(), &mut Loaded(faces.iter().copied().collect()))
 }
 
@@ -39,10 +43,7 @@ fn bloom_widens_only_the_first_roll_and_a_later_pair_of_ones_adds_two() {
         "2d10 (4 & 5: Doubles by Bloom) + (6 & 7)"
     );
     let throw = throw("b0", &[4, 4, 1, 1, 9, 9]);
-    assert_eq!(
-        (throw.total, game().judge(&throw, Some(10), None, &Settings::default()).outcome.as_str()),
-        (10, "Success")
-    );
+    assert_eq!((throw.total, judge(&throw, 10).outcome.as_str()), (10, "Success"));
 }
 
 #[test]
@@ -67,7 +68,7 @@ fn criticals_go_by_the_first_roll_whatever_the_target() {
         (&[8, 8, 10, 9], 20, "Success", ""),
         (&[1, 1], 0, "Critical Failure", "complication"),
     ] {
-        let grade = game().judge(&throw("b0", faces), Some(against), None, &Settings::default());
+        let grade = judge(&throw("b0", faces), against);
         assert_eq!(
             (grade.outcome.as_str(), crate::report::plain(&grade.how).contains(how)),
             (outcome, true),

@@ -1,23 +1,24 @@
 use crate::dice::Mods;
 use crate::ids::UserId;
+use crate::rules::game::{Aspect, SheetPart};
 use crate::rules::model::{Condition, Modifier, Refusal, Sheet, Term};
-use crate::text::{Name, Typed};
+use crate::rules::tests::game;
+use crate::text::Name;
 
 fn sheet(stats: &[&str]) -> Result<Sheet, Refusal> {
-    let mut sheet = Sheet::new(
-        UserId(1),
-        Name::fixed("Ashoq"),
-        Typed::from("Yzyrra").try_into().unwrap(),
-        false,
-    );
-    stats.iter().try_for_each(|stats| sheet.set_stats(Some(&stats.into()))).map(|()| sheet)
+    let mut sheet =
+        Sheet::new(UserId(1), Name::fixed("Ashoq"), game("Yzyrra").spec().id.clone(), false);
+    stats
+        .iter()
+        .try_for_each(|stats| game("Yzyrra").read_stats(&stats.into(), &mut sheet.stats))
+        .map(|()| sheet)
 }
 
 fn weapon(text: &str) -> String {
-    let kit = sheet(&[]).unwrap().system.kit().unwrap();
-    kit.weapon(&text.into()).map_or_else(
+    let game = game("Yzyrra");
+    game.read_weapon(&text.into()).map_or_else(
         |why| why.to_string(),
-        |weapon| crate::report::plain(&kit.describe_weapon(&weapon)),
+        |weapon| crate::report::plain(&game.describe(SheetPart::Weapon(&weapon)).unwrap()),
     )
 }
 
@@ -118,13 +119,13 @@ fn a_doubles_effect_takes_any_name() {
 fn an_affinity_or_an_accuracy_can_be_rolled() {
     let sheet = sheet(&["AGI 3, Fire affinity 4"]).unwrap();
     let added = |name| {
-        Modifier::statistics(&sheet.system.statistic(
+        Modifier::statistics(&game("Yzyrra").modifiers(
             &sheet,
             &Condition::default(),
-            &Term::fixed(name),
+            Aspect::Statistic(&Term::fixed(name)),
         ))
     };
     assert_eq!(["fire affinity", "melee accuracy", "Juggling"].map(added), [4, 3, 0]);
-    let stated = Modifier::stated(Some(&"+2 Bloom".into()), sheet.system).unwrap();
+    let stated = Modifier::stated(Some(&"+2 Bloom".into()), game("Yzyrra").spec()).unwrap();
     assert_eq!(Modifier::net(&stated), Mods { bonus: 2, ..Mods::advantage(1) });
 }

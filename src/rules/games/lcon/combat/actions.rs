@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::{ACTIONS, Act, Defence};
-use crate::rules::game::{Mode, Situation};
+use crate::rules::game::Situation;
 use crate::rules::games::lcon::ability::{Ability, Clause, Speed};
 use crate::rules::games::lcon::affliction::{Affliction, Stance};
 use crate::rules::games::lcon::gear::{BASIC, Gear};
@@ -19,11 +19,11 @@ const MOST_ROLLED: usize = 2;
 
 /// Whether a character has had all of this turn's rolled actions.
 pub fn is_out_of_rolls(
-    now: Situation<'_>,
+    now: &Situation,
     id: ActorId,
     counted: impl Fn(&DeclaredAction) -> bool,
 ) -> bool {
-    let turn = &now.conflict.turn;
+    let turn = &now.turn;
     // A dash is no longer free once its mover dodges or blocks what it set off.
     let was_hindered = |dash: &DeclaredAction| {
         turn.exchanges().any(|(_, attack, exchange)| {
@@ -34,7 +34,7 @@ pub fn is_out_of_rolls(
         })
     };
     let is_rolled = |declared: &&DeclaredAction| match Ability::of(
-        &now.actor(id).sheet,
+        &now.cast[id].sheet,
         declared.action.verb.ability(),
     ) {
         Some(ability) if ability.speed == Speed::Fast => false,
@@ -47,8 +47,8 @@ pub fn is_out_of_rolls(
         >= MOST_ROLLED
 }
 
-pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
-    let actor = now.actor(id);
+pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
+    let actor = &now.cast[id];
     let usable = |it: &Ability| {
         !it.is_passive() && !it.clauses.iter().all(|(clause, _)| matches!(clause, Clause::Block(_)))
     };
@@ -74,25 +74,20 @@ pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
     limited.chain([stance, menu, Legal::plain(Verb::READY), Legal::plain(Verb::PASS)]).collect()
 }
 
-fn attack(now: Situation<'_>, id: ActorId, base: Legal) -> Legal {
-    let (conflict, condition) = (now.conflict, &now.actor(id).condition);
+fn attack(now: &Situation, id: ActorId, base: Legal) -> Legal {
+    let condition = &now.cast[id].condition;
     // A menu asks only when someone could answer with a Counter-Attack.
-    let is_risky = conflict
+    let is_risky = now
         .cast
         .present()
-        .any(|(other, _)| !conflict.cast.allies(id, other) && conflict.held_by(other).is_some());
+        .any(|(other, _)| !now.cast.allies(id, other) && now.held_by(other).is_some());
     let most = condition.track(Pool::Strength).max(condition.track(Pool::Spirit));
     let absorb = Some(u8::try_from(most).ok().filter(|_| is_risky).unwrap_or(0));
-    Legal {
-        nature: Nature::Contested,
-        targets: Some(Targets::opponent(conflict, id)),
-        absorb,
-        ..base
-    }
+    Legal { nature: Nature::Contested, targets: Some(now.opponents(id)), absorb, ..base }
 }
 
-fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
-    let (conflict, actor) = (now.conflict, now.actor(id));
+fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
+    let actor = &now.cast[id];
     let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
     let has_x = Ability::all(&actor.sheet).any(|it| it.is_passive() && it.has_x());
     let rolled =
@@ -108,11 +103,10 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
     match verb {
         Act::Attack => attack(now, id, armed),
         Act::FinishOff => {
-            let is_helpless = |other| {
-                !conflict.is_able(other) && now.actor(other).condition.track(Fate::Dead) == 0
-            };
-            let targets = Targets::one(conflict, None, |other| {
-                (!is_helpless(other) || conflict.cast.allies(id, other))
+            let is_helpless =
+                |other| !now.is_able(other) && now.cast[other].condition.track(Fate::Dead) == 0;
+            let targets = Targets::one(now, None, |other| {
+                (!is_helpless(other) || now.cast.allies(id, other))
                     .then(|| Said::IsNotHelpless.into())
             });
             let bar = targets.allowed().next().is_none().then(|| Said::NobodyHelpless.into());
@@ -129,20 +123,20 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
             bar: actor.condition.has(Affliction::Immobilised).then(|| Said::Immobilised.into()),
             ..base
         },
-        Act::Check => Legal { nature: Nature::Rolled, means: Means::statistics(actor), ..rolled },
+        Act::Check => Legal { nature: Nature::Rolled, means: now.statistics(id), ..rolled },
         Act::Clash => Legal {
             nature: Nature::Contested,
-            targets: Some(Targets::opponent(conflict, id)),
-            means: Means::statistics(actor),
+            targets: Some(now.opponents(id)),
+            means: now.statistics(id),
             ..rolled
         },
         Act::Free => base,
     }
 }
 
-fn ability(now: Situation<'_>, id: ActorId, ability: &Ability) -> Legal {
-    let (conflict, is_slow) = (now.conflict, ability.speed == Speed::Slow);
-    let whole_turn = ACTIONS - super::Combat.actions_lost(&now.actor(id).condition);
+fn ability(now: &Situation, id: ActorId, ability: &Ability) -> Legal {
+    let is_slow = ability.speed == Speed::Slow;
+    let whole_turn = ACTIONS - now.mode.actions_lost(&now.cast[id].condition);
     let base = Legal {
         note: ability.speed.into(),
         // So that the Ability menu's answer is taken.
@@ -152,8 +146,8 @@ fn ability(now: Situation<'_>, id: ActorId, ability: &Ability) -> Legal {
         spend: if ability.has_x() { Spend::X(ability.most_x(now, id)) } else { Spend::Optional },
         can_be_held: true,
         bar: ability.bar(now, id, 1, &Plan::default()),
-        targets: Some(Targets::one(conflict, Some(id), |other| {
-            (now.actor(other).condition.track(Fate::Dead) > 0).then(|| Said::IsDead.into())
+        targets: Some(Targets::one(now, Some(id), |other| {
+            (now.cast[other].condition.track(Fate::Dead) > 0).then(|| Said::IsDead.into())
         })),
         ..Legal::plain(Verb::Ability(ability.name.clone()))
     };

@@ -5,6 +5,7 @@ use strum::VariantArray;
 use super::invoke::Occasion;
 use super::{Act, Defence, Status, actions, invoke, plan};
 use crate::rules::game::Situation;
+use crate::rules::games::lcon::SPEC;
 use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Affliction;
 use crate::rules::games::lcon::boon::Boon;
@@ -13,7 +14,7 @@ use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Statistic;
 use crate::rules::model::{
     Action, ActorId, Asks, Change, Cue, Damage, DeclaredAction, Legal, Means, Nature, Plan,
-    Refusal, Remark, Stage, Term, Trigger, Verb, Vocabulary,
+    Refusal, Remark, Result, Stage, Term, Trigger, Verb, Vocabulary,
 };
 
 impl Defence {
@@ -45,13 +46,13 @@ pub fn blow(attack: &DeclaredAction) -> Option<&Damage> {
         .find_map(|change| if let Change::Damage(it) = change { Some(it) } else { None })
 }
 
-fn is_unaware(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> bool {
-    now.actor(id).condition.has(Status::Unaware) || Boon::Hidden.holds(now.conflict, attack.actor)
+fn is_unaware(now: &Situation, attack: &DeclaredAction, id: ActorId) -> bool {
+    now.cast[id].condition.has(Status::Unaware) || Boon::Hidden.holds(now, attack.actor)
 }
 
 /// The gear and abilities that can block now: those that cost nothing first, and then the best.
-fn shields(now: Situation<'_>, id: ActorId) -> Vec<(Term, i32, bool)> {
-    let actor = now.actor(id);
+fn shields(now: &Situation, id: ActorId) -> Vec<(Term, i32, bool)> {
+    let actor = &now.cast[id];
     let can_use = |it: &Ability| {
         it.bar(now, id, 1, &Plan::default()).is_none()
             && (!it.is_passive() || it.is_noted(&actor.condition))
@@ -69,8 +70,8 @@ fn shields(now: Situation<'_>, id: ActorId) -> Vec<(Term, i32, bool)> {
 }
 
 /// How much a Block takes off.
-pub fn blocked(now: Situation<'_>, id: ActorId, block: &Action) -> i32 {
-    let sheet = &now.actor(id).sheet;
+pub fn blocked(now: &Situation, id: ActorId, block: &Action) -> i32 {
+    let sheet = &now.cast[id].sheet;
     let ability = Ability::of(sheet, block.with.as_ref());
     ability.map_or(Gear::of(sheet, block.with.as_ref()).block, |it| {
         it.block(block.spend.map_or(1, i32::from))
@@ -78,10 +79,10 @@ pub fn blocked(now: Situation<'_>, id: ActorId, block: &Action) -> i32 {
 }
 
 /// The held attack, turned on the attacker.
-fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<Action, Said> {
+fn counter(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Result<Action, Said> {
     let is_an_attack =
         |held: &&Action| held.nature == Nature::Contested && !held.verb.is(Act::Clash);
-    let held = now.conflict.held_by(id).filter(is_an_attack).ok_or(Said::NothingDelayed)?;
+    let held = now.held_by(id).filter(is_an_attack).ok_or(Said::NothingDelayed)?;
     let mut action = Action { targets: vec![attack.actor], trigger: None, ..held.clone() };
     plan::fill(now, id, &mut action).map_err(Said::DelayedFails)?;
     let with = action.with.clone().or(Some(action.verb.term()));
@@ -95,11 +96,11 @@ fn counter(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Result<A
     })
 }
 
-pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Legal> {
-    let (actor, waive) = (now.actor(id), Legal::plain(Verb::WAIVE));
+pub fn legal(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Legal> {
+    let (actor, waive) = (&now.cast[id], Legal::plain(Verb::WAIVE));
     let rolled = |verb| Legal { nature: Nature::Rolled, ..Legal::plain(verb) };
     if attack.action.verb.is(Act::Clash) {
-        return vec![Legal { means: Means::statistics(actor), ..rolled(Act::Clash.term()) }, waive];
+        return vec![Legal { means: now.statistics(id), ..rolled(Act::Clash.term()) }, waive];
     }
     let absorb = blow(attack).map_or(0, |it| {
         let parts = attack
@@ -112,10 +113,10 @@ pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Le
             .min(actor.condition.track(it.kind.read().unwrap_or(DamageType::Basic).absorbed_by()))
     });
     let absorb = u8::try_from(absorb).ok();
-    let is_dashing =
-        now.conflict.turn.actions_of(id).any(|declared| {
-            Some(declared.ticket) == attack.cause && declared.action.heading.is_some()
-        });
+    let is_dashing = now
+        .turn
+        .actions_of(id)
+        .any(|declared| Some(declared.ticket) == attack.cause && declared.action.heading.is_some());
     let is_spent =
         is_dashing && actions::is_out_of_rolls(now, id, |declared| declared.stage == Stage::Done);
     let ways = Defence::VARIANTS.iter().map(|&way| {
@@ -153,13 +154,13 @@ pub fn legal(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Vec<Le
 }
 
 pub fn fill(
-    now: Situation<'_>,
+    now: &Situation,
     attack: &DeclaredAction,
     id: ActorId,
     action: &mut Action,
     may_spend: bool,
-) -> Result<(), Refusal> {
-    let actor = now.actor(id);
+) -> Result {
+    let actor = &now.cast[id];
     if action.verb.is(Defence::Counter) {
         let held = counter(now, attack, id).map_err(Refusal::because)?;
         let (absorb, stated) =
@@ -198,7 +199,7 @@ pub fn fill(
 }
 
 fn ready(
-    now: Situation<'_>,
+    now: &Situation,
     attack: &DeclaredAction,
     id: ActorId,
     verb: Term,
@@ -211,14 +212,14 @@ fn ready(
 }
 
 /// The unaware can only Resist, and whoever delayed an attack for this has already chosen.
-pub fn foregone(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Option<Action> {
+pub fn foregone(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Option<Action> {
     if attack.action.verb.is(Act::Clash) {
         return None;
     }
     if is_unaware(now, attack, id) {
         return Some(ready(now, attack, id, Defence::Resist.term(), None));
     }
-    match now.conflict.held_by(id)?.trigger {
+    match now.held_by(id)?.trigger {
         Some(Trigger::Seen { who, cue: Cue::Attacks, .. })
             if who.is_none_or(|who| who == attack.actor) =>
         {
@@ -229,8 +230,8 @@ pub fn foregone(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Opt
 }
 
 /// Weighs what each way would save by the defender's own statistic, and pays for no block.
-pub fn best(now: Situation<'_>, attack: &DeclaredAction, id: ActorId) -> Action {
-    let stat = |stat: Statistic| now.actor(id).stat(&stat.term());
+pub fn best(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Action {
+    let stat = |stat: Statistic| SPEC.current(&now.cast[id], stat);
     if attack.action.verb.is(Act::Clash) {
         let with = Statistic::VARIANTS.iter().copied().max_by_key(|&it| stat(it));
         return ready(now, attack, id, Act::Clash.term(), with.map(Statistic::term));

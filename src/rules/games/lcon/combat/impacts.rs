@@ -17,7 +17,7 @@ fn gains(id: ActorId, action: &Action) -> impl Iterator<Item = Impact> {
     on(id, action.plan.branches.iter().flat_map(|branch| branch.changes.clone()))
 }
 
-pub fn of(now: Situation<'_>, declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+pub fn of(now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
     let action = &declared.action;
     match part {
         Part::AtOnce if action.nature == Nature::Unrolled => {
@@ -40,11 +40,7 @@ struct Landing {
     absorb: i32,
 }
 
-fn between(
-    now: Situation<'_>,
-    declared: &DeclaredAction,
-    exchange: &Exchange,
-) -> Option<Vec<Impact>> {
+fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Option<Vec<Impact>> {
     let outcome: Outcome = exchange.grade.as_ref()?.outcome.read()?;
     let (attacker, target, attack, answer) =
         (declared.actor, exchange.target, &declared.action, exchange.defence());
@@ -103,12 +99,12 @@ fn between(
         _ => {}
     }
     let bonus = way.and_then(Defence::crit).filter(|_| is_crit);
-    impacts.extend(bonus.into_iter().flat_map(|it| on(attacker, it.inflict(now.conflict))));
+    impacts.extend(bonus.into_iter().flat_map(|it| on(attacker, it.inflict(now))));
     Some(impacts)
 }
 
-fn strike(now: Situation<'_>, attack: &Action, target: ActorId, landing: &Landing) -> Vec<Impact> {
-    let worn: i32 = Gear::all(&now.actor(target).sheet).map(|(_, gear)| gear.armour).sum();
+fn strike(now: &Situation, attack: &Action, target: ActorId, landing: &Landing) -> Vec<Impact> {
+    let worn: i32 = Gear::all(&now.cast[target].sheet).map(|(_, gear)| gear.armour).sum();
     let armour = worn + invoke::with_passives(now, target, Trait::Armour);
     let Landing { is_won, is_crit, blocked, is_halved, absorb } = *landing;
     let (mut changes, mut inflicted) = (Vec::new(), Vec::new());
@@ -123,7 +119,7 @@ fn strike(now: Situation<'_>, attack: &Action, target: ActorId, landing: &Landin
         changes.push(Change::Damage(Damage { armour, blocked, is_halved, absorb, ..blow.clone() }));
         let affliction = crit.and_then(DamageType::crit).filter(|it| !inflicted.contains(it));
         inflicted.extend(affliction);
-        changes.extend(affliction.into_iter().flat_map(|it| it.inflict(now.conflict)));
+        changes.extend(affliction.into_iter().flat_map(|it| it.inflict(now)));
     }
     on(target, changes).collect()
 }

@@ -9,7 +9,7 @@ use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::DamageType;
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::{Pool, Trait};
-use crate::rules::games::lcon::{affliction, pools};
+use crate::rules::games::lcon::{SPEC, affliction, pools};
 use crate::rules::model::{
     ActorId, Branch, Change, Condition, Damage, Effect, Modifier, Plan, Remark, Rolls, Sheet, Term,
     Value, Vocabulary, What,
@@ -28,7 +28,7 @@ pub fn damage(amount: i32, kind: DamageType) -> Change {
 
 impl Ability {
     /// Nobody spends their last Stamina, which would stop the action that it pays for.
-    fn can_pay(&self, now: Situation<'_>, id: ActorId, x: i32, plan: &Plan) -> bool {
+    fn can_pay(&self, now: &Situation, id: ActorId, x: i32, plan: &Plan) -> bool {
         Pool::VARIANTS.iter().all(|&pool| {
             let costs = self
                 .costs
@@ -41,11 +41,11 @@ impl Ability {
             });
             let total: i32 = costs.chain(spent).sum();
             total == 0
-                || total + i32::from(pool == Pool::Stamina) <= now.actor(id).condition.track(pool)
+                || total + i32::from(pool == Pool::Stamina) <= now.cast[id].condition.track(pool)
         })
     }
 
-    pub fn most_x(&self, now: Situation<'_>, id: ActorId) -> u8 {
+    pub fn most_x(&self, now: &Situation, id: ActorId) -> u8 {
         (1..=99)
             .take_while(|&x| self.can_pay(now, id, x.into(), &Plan::default()))
             .last()
@@ -53,12 +53,12 @@ impl Ability {
     }
 
     /// Why it cannot be used with this x, on top of what `plan` spends.
-    pub fn bar(&self, now: Situation<'_>, id: ActorId, x: i32, plan: &Plan) -> Option<Remark> {
-        if let Some(boon) = self.boons.iter().find(|boon| !boon.holds(now.conflict, id)) {
+    pub fn bar(&self, now: &Situation, id: ActorId, x: i32, plan: &Plan) -> Option<Remark> {
+        if let Some(boon) = self.boons.iter().find(|boon| !boon.holds(now, id)) {
             return Some(Said::NeedsBoon(boon.term()).into());
         }
         (!self.can_pay(now, id, x, plan))
-            .then(|| Said::CannotPay(self.price(x), pools::score(now.actor(id))).into())
+            .then(|| Said::CannotPay(self.price(x), pools::score(&now.cast[id])).into())
     }
 
     pub fn price(&self, x: i32) -> Value {
@@ -96,19 +96,19 @@ impl Ability {
     fn changes(
         &self,
         (clause, rounds): &(Clause, Option<Magnitude>),
-        now: Situation<'_>,
+        now: &Situation,
         whom: ActorId,
         x: i32,
     ) -> Vec<Change> {
-        let (conflict, condition) = (now.conflict, &now.actor(whom).condition);
-        let timed = rounds.map(|rounds| conflict.after(rounds.at(x).unsigned_abs()));
-        let until = timed.unwrap_or(conflict.after(1));
+        let condition = &now.cast[whom].condition;
+        let timed = rounds.map(|rounds| now.after(rounds.at(x).unsigned_abs()));
+        let until = timed.unwrap_or(now.after(1));
         let gain = |what| vec![Change::Gain(Effect { what, source: self.name.clone(), until })];
         match clause {
             Clause::Deal(amount, kind) => vec![damage(amount.at(x), *kind)],
             Clause::Heal(amount, pool) => vec![Change::Move(pool.term(), amount.at(x))],
             Clause::Afflict(it) | Clause::Suffer(it) => {
-                let usual = it.effect(conflict);
+                let usual = it.effect(now);
                 affliction::giving(Effect { until: timed.unwrap_or(usual.until), ..usual })
             }
             Clause::Cure(it) if it.is_lasting() => {
@@ -127,7 +127,7 @@ impl Ability {
     }
 
     /// In a clash, what harms goes to the target and what helps goes to the user.
-    pub fn apply(&self, now: Situation<'_>, id: ActorId, target: ActorId, x: i32, plan: &mut Plan) {
+    pub fn apply(&self, now: &Situation, id: ActorId, target: ActorId, x: i32, plan: &mut Plan) {
         let mut own = Vec::new();
         for entry in &self.clauses {
             match &entry.0 {
@@ -173,14 +173,14 @@ pub struct Occasion {
     pub may_spend: bool,
 }
 
-fn passives(now: Situation<'_>, id: ActorId) -> impl Iterator<Item = Ability> {
-    let actor = now.actor(id);
+fn passives(now: &Situation, id: ActorId) -> impl Iterator<Item = Ability> {
+    let actor = &now.cast[id];
     Ability::all(&actor.sheet).filter(|it| it.is_passive() && it.is_noted(&actor.condition))
 }
 
 /// Each joins if its conditions hold and it has something to add. Returns the names of those that do.
 pub fn join_passives(
-    now: Situation<'_>,
+    now: &Situation,
     id: ActorId,
     occasion: &Occasion,
     plan: &mut Plan,
@@ -218,7 +218,7 @@ pub fn join_passives(
 }
 
 /// Dash or Armour, with what the passive abilities that cost nothing add to it.
-pub fn with_passives(now: Situation<'_>, id: ActorId, which: Trait) -> i32 {
+pub fn with_passives(now: &Situation, id: ActorId, which: Trait) -> i32 {
     let holding = passives(now, id)
         .filter(|it| it.costs.is_empty() && it.bar(now, id, 1, &Plan::default()).is_none());
     let shifts = holding
@@ -233,7 +233,7 @@ pub fn with_passives(now: Situation<'_>, id: ActorId, which: Trait) -> i32 {
             Clause::Shift(by, stat) if stat.is(which) => by.at(1),
             _ => 0,
         });
-    (now.actor(id).stat(&which.term()) + shifts.sum::<i32>()).max(0)
+    (SPEC.current(&now.cast[id], which) + shifts.sum::<i32>()).max(0)
 }
 
 /// What the passive abilities that cost nothing add to a roll outside the turns.

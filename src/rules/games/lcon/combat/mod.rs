@@ -7,6 +7,7 @@ mod invoke;
 mod plan;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use strum::VariantArray;
 
@@ -16,13 +17,15 @@ use super::clash::Outcome;
 use super::gear::{DamageType, Reach};
 use super::said::Said;
 use super::statistic::{Pool, Statistic};
-use super::{LCon, affliction, boon, clash, pools};
+use super::{affliction, boon, clash, pools};
 use crate::dice::Dice;
-use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation, roll_initiative};
+use crate::rules::game::{
+    Attack, Context, Distance, Happening, Mode, Part, Prompt, Situation, roll_initiative,
+};
 use crate::rules::model::{
-    Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Implied, Legal, ModeId, Modifier, Nature, Opening, Phrase, Refusal, Rolls, Settings,
-    Sheet, Term, TurnOrder, Until, Value, Verb, Vocabulary, vocabulary,
+    Action, Actor, ActorId, Change, Condition, DeclaredAction, Effect, Exchange, Grade, Impact,
+    Implied, Legal, ModeId, ModeSpec, Modifier, Nature, Opening, Pace, Remark, Result, Rolls,
+    Settings, Sheet, Slot, Term, TurnOrder, Until, Value, Verb, Vocabulary, vocabulary,
 };
 
 pub use self::invoke::standing_modifiers;
@@ -57,23 +60,31 @@ pub fn verbs() -> Vec<Term> {
     .concat()
 }
 
+static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
+    let built_in = [Verb::STANCE, Verb::ABILITY, Verb::PASS].map(|verb| verb.term());
+    ModeSpec {
+        buttons: [&[Act::Attack.term(), Act::Dash.term()], &built_in[..]].concat(),
+        kinds_of_attack: [
+            Reach::terms(),
+            Harm::terms(),
+            DamageType::terms(),
+            vec![Act::Clash.term()],
+        ]
+        .concat(),
+        postponing: Some(Affliction::Confused.term()),
+        ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTIONS, Pool::terms())
+    }
+});
+
 pub struct Combat;
 
 impl Mode for Combat {
-    fn kind(&self) -> ModeId {
-        ModeId::Combat
+    fn spec(&self) -> &ModeSpec {
+        &COMBAT
     }
 
-    fn pace(&self) -> Pace {
-        Pace::Individual
-    }
-
-    fn tracks(&self) -> Vec<Term> {
-        Pool::terms()
-    }
-
-    fn effects(&self, conflict: &Conflict) -> Vec<Effect> {
-        let afflictions = Affliction::VARIANTS.iter().map(|it| it.effect(conflict));
+    fn effects(&self, now: &Situation) -> Vec<Effect> {
+        let afflictions = Affliction::VARIANTS.iter().map(|it| it.effect(now));
         let others = [Boon::terms(), Stance::terms()]
             .concat()
             .into_iter()
@@ -81,22 +92,11 @@ impl Mode for Combat {
         afflictions.chain(others).chain([Effect::named(Status::Unaware, Until::NextTurn)]).collect()
     }
 
-    fn giving(&self, actor: &Actor, effect: Effect) -> Vec<Change> {
-        match (effect.name::<Boon>(), effect.name::<Stance>()) {
-            (Some(boon), _) => boon.give(&actor.condition, effect.until),
-            (_, Some(stance)) => stance.take(&actor.condition),
-            _ => affliction::giving(effect),
-        }
+    fn implied(&self, now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+        pools::implied(condition).into_iter().chain(boon::implied(now, id, condition)).collect()
     }
 
-    fn implied(&self, conflict: &Conflict, id: ActorId, condition: &Condition) -> Vec<Implied> {
-        pools::implied(condition)
-            .into_iter()
-            .chain(boon::implied(conflict, id, condition))
-            .collect()
-    }
-
-    fn starting_condition(&self, sheet: &Sheet, _: &Settings) -> Condition {
+    fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
         pools::starting(sheet)
     }
 
@@ -108,26 +108,17 @@ impl Mode for Combat {
         Some(pools::harm(actor))
     }
 
-    fn turn_order(
-        &self,
-        conflict: &Conflict,
-        opening: &Opening,
-        cx: &mut Context<'_>,
-    ) -> Result<TurnOrder, Refusal> {
+    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
         let surprised =
-            opening.surprised.as_ref().map(|typed| conflict.find_characters(typed)).transpose()?;
+            opening.surprised.as_ref().map(|typed| now.find_characters(typed)).transpose()?;
         let unaware =
             |id| Impact(id, Change::Gain(Effect::named(Status::Unaware, Until::NextTurn)));
-        let rounds = roll_initiative(conflict, opening, Statistic::Perception.term(), cx)?;
+        let rounds = roll_initiative(now, opening, Statistic::Perception.term(), cx)?;
         Ok(TurnOrder {
             impacts: surprised.into_iter().flatten().map(unaware).collect(),
             rounds,
             ..TurnOrder::default()
         })
-    }
-
-    fn actions_a_turn(&self) -> u8 {
-        ACTIONS
     }
 
     fn actions_lost(&self, condition: &Condition) -> u8 {
@@ -137,103 +128,27 @@ impl Mode for Combat {
         condition.effects.iter().any(bites).into()
     }
 
-    fn postponement<'a>(&self, condition: &'a Condition) -> Option<&'a Effect> {
-        condition.effects.iter().find(|effect| effect.name() == Some(Affliction::Confused))
-    }
-
-    fn buttons(&self) -> Vec<Term> {
-        vec![
-            Act::Attack.term(),
-            Act::Dash.term(),
-            Verb::STANCE.term(),
-            Verb::ABILITY.term(),
-            Verb::PASS.term(),
-        ]
-    }
-
-    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(now, actor)
-    }
-
-    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        plan::fill(now, actor, action)
-    }
-
-    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<Phrase> {
-        let &target =
-            declared.action.targets.first().filter(|_| !declared.action.verb.is(Act::Clash))?;
-        (!self.in_range(now, declared.actor, &declared.action, target))
-            .then(|| Phrase::OutOfReach(now.actor(target).name().clone()))
-    }
-
-    fn in_range(&self, now: Situation<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
-        now.conflict
-            .require_reach(actor, other, plan::reach(&now.actor(actor).sheet, held).1)
-            .is_ok()
-    }
-
-    fn defences(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        target: ActorId,
-    ) -> Vec<Legal> {
-        defence::legal(now, declared, target)
-    }
-
-    fn plan_defence(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        target: ActorId,
-        action: &mut Action,
-    ) -> Result<(), Refusal> {
-        defence::fill(now, declared, target, action, true)
-    }
-
-    fn foregone_defence(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        target: ActorId,
-    ) -> Option<Action> {
-        defence::foregone(now, declared, target)
-    }
-
-    fn kinds_of_attack(&self) -> Vec<Term> {
-        [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Act::Clash.term()]].concat()
-    }
-
-    fn kinds_of(&self, now: Situation<'_>, declared: &DeclaredAction) -> Vec<Term> {
+    fn kinds_of(&self, now: &Situation, declared: &DeclaredAction) -> Vec<Term> {
         let kind = defence::blow(declared).and_then(|blow| blow.kind.read::<DamageType>());
         let harm = kind.map(|kind| {
             if kind.absorbed_by() == Pool::Strength { Harm::Physical } else { Harm::Elemental }
         });
         let reach = (!declared.action.verb.is(Act::Clash))
-            .then(|| plan::reach(&now.actor(declared.actor).sheet, &declared.action).0);
+            .then(|| plan::reach(&now.cast[declared.actor].sheet, &declared.action).0);
         [kind.map(DamageType::term), harm.map(Harm::term), reach.map(Reach::term)]
             .into_iter()
             .flatten()
             .collect()
     }
 
-    fn default_defence(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        target: ActorId,
-    ) -> Action {
-        defence::best(now, declared, target)
-    }
-
     fn modifiers(
         &self,
-        now: Situation<'_>,
+        now: &Situation,
         id: ActorId,
         action: &Action,
-        attack: Option<&DeclaredAction>,
+        attack: Attack,
     ) -> Vec<Modifier> {
-        let Actor { sheet, condition, .. } = now.actor(id);
+        let Actor { sheet, condition, .. } = &now.cast[id];
         let mut modifiers =
             affliction::statistic(sheet, condition, &plan::statistic(sheet, action));
         modifiers.extend(condition.modifiers(if attack.is_some() {
@@ -242,61 +157,91 @@ impl Mode for Combat {
             Rolls::Actions
         }));
         // Stances apply to clashes only. A dasher who defends does so in their own turn.
-        let is_active = !action.was_held && now.conflict.is_up(id);
+        let is_active = !action.was_held && now.is_up(id);
         modifiers
             .extend((!action.verb.is(Act::Check)).then(|| Stance::of(condition).die(is_active)));
         modifiers
     }
 
-    fn grade(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        exchange: Option<&Exchange>,
-        dice: &mut dyn Dice,
-    ) -> Option<Grade> {
-        let (throw, settings) = (&declared.roll.as_ref()?.throw, now.settings);
-        match exchange.map(|exchange| &exchange.roll) {
-            Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
-            Some(None) => {
-                let outcome =
-                    if throw.is_crit { Outcome::WonWithACrit } else { Outcome::Won }.term();
-                Some(Grade {
-                    outcome,
-                    is_hidden: throw.is_hidden,
-                    ..LCon.grade_waived(throw.total, settings)
-                })
-            }
-            None if declared.action.nature == Nature::Contested => None,
-            None => {
-                let world = LCon.challenge(None, settings, dice)?;
-                let how = Said::World(world.working.clone(), world.total).into();
-                Some(Grade {
-                    how,
-                    ..now.conflict.rules.system.judge(throw, None, Some(&world), settings)
-                })
-            }
-        }
-    }
-
-    fn impacts(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        part: Part<'_>,
-    ) -> Vec<Impact> {
+    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
         impacts::of(now, declared, part)
-    }
-
-    fn lands_at_once(&self, _: &Settings) -> bool {
-        true
     }
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         pools::land(actor, changes);
     }
 
-    fn score(&self, actor: &Actor) -> Value {
-        pools::score(actor)
+    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
+        attack.map_or_else(|| actions::on_their_turn(now, id), |it| defence::legal(now, it, id))
+    }
+
+    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
+        match attack {
+            Some(attack) => defence::fill(now, attack, id, action, true),
+            None => plan::fill(now, id, action),
+        }
+    }
+
+    fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
+        match now.require_reach(id, other, plan::reach(&now.cast[id].sheet, action).1) {
+            Ok(()) => Distance::Within,
+            Err(_) if action.verb.is(Act::Clash) => Distance::Stretched,
+            Err(_) => Distance::Beyond,
+        }
+    }
+
+    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
+        defence::best(now, attack, id)
+    }
+
+    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
+        if let Prompt::Attack(attack) = prompt { defence::foregone(now, attack, id) } else { None }
+    }
+
+    fn grade(
+        &self,
+        now: &Situation,
+        declared: &DeclaredAction,
+        exchange: Option<&Exchange>,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let throw = &declared.roll.as_ref()?.throw;
+        match exchange.map(|it| &it.roll) {
+            Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
+            Some(None) => {
+                let outcome = if throw.is_crit { Outcome::WonWithACrit } else { Outcome::Won };
+                Some(Grade {
+                    is_hidden: throw.is_hidden,
+                    ..Grade::waived(throw.total, outcome.term())
+                })
+            }
+            None if declared.action.nature == Nature::Contested => None,
+            None => {
+                let world = now.rules.challenge(None, dice)?;
+                let how = Said::World(world.working.clone(), world.total).into();
+                Some(Grade { how, ..now.rules.judge(throw, None, Some(&world), dice) })
+            }
+        }
+    }
+
+    fn react(
+        &self,
+        now: &Situation,
+        id: ActorId,
+        to: Happening,
+    ) -> Option<(Option<Remark>, Vec<Impact>)> {
+        let (Happening::Given(effect), condition) = (to, &now.cast[id].condition) else {
+            return None;
+        };
+        let changes = match (effect.name::<Boon>(), effect.name::<Stance>()) {
+            (Some(boon), _) => boon.give(condition, effect.until),
+            (_, Some(stance)) => stance.take(condition),
+            _ => affliction::giving(effect.clone()),
+        };
+        Some((None, changes.into_iter().map(|change| Impact(id, change)).collect()))
+    }
+
+    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
+        Some(pools::score(&now.cast[of.actor()?]))
     }
 }

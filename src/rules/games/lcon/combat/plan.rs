@@ -2,7 +2,7 @@
 
 use super::invoke::Occasion;
 use super::{Act, Defence, invoke};
-use crate::rules::game::Situation;
+use crate::rules::game::{Situation, plain_move};
 use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Stance;
 use crate::rules::games::lcon::boon::Boon;
@@ -10,8 +10,8 @@ use crate::rules::games::lcon::gear::{Gear, Reach};
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Trait;
 use crate::rules::model::{
-    Action, ActorId, Change, Cue, Gait, Nature, Phrase, Plan, Refusal, Sheet, Term, Until, Verb,
-    Vocabulary,
+    Action, ActorId, Change, Cue, Gait, Nature, Phrase, Plan, Refusal, Result, Sheet, Term, Until,
+    Verb, Vocabulary,
 };
 
 /// The kind and range of the gear or ability that an action attacks with.
@@ -37,11 +37,11 @@ pub fn statistic(sheet: &Sheet, action: &Action) -> Term {
 }
 
 /// A held action is planned once with no target or heading, to check the rest.
-pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let (conflict, actor, target) = (now.conflict, now.actor(id), action.targets.first().copied());
+pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let (actor, target) = (&now.cast[id], action.targets.first().copied());
     let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
     let (verb, mut notes) = (action.verb.read::<Act>(), Vec::new());
-    let is_hidden = actor.sheet.rolls_in_secret(now.settings);
+    let is_hidden = now.is_hidden(id);
     if let Some(ability) = Ability::of(&actor.sheet, action.verb.ability()) {
         let x = action.spend.map_or(1, i32::from);
         if let Some(why) = ability.bar(now, id, x, &plan) {
@@ -50,7 +50,7 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
         ability.pay(x, &mut plan);
         ability.apply(now, id, target.unwrap_or(id), x, &mut plan);
         if let Some((other, range)) = target.zip(ability.range).filter(|(other, _)| *other != id) {
-            conflict.require_reach(id, other, range)?;
+            now.require_reach(id, other, range)?;
         }
         notes
             .extend((!ability.costs.is_empty() && !is_hidden).then(|| Said::For(ability.price(x))));
@@ -70,7 +70,7 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
     } else if let Some(heading) = &action.heading {
         let dash = invoke::with_passives(now, id, Trait::Dash);
         let metres = if verb == Some(Act::HalfDash) { (dash / 2).max(1) } else { dash };
-        let (changes, told) = conflict.plain_move(id, heading, Gait::Ordinary, metres)?;
+        let (changes, told) = plain_move(now, id, heading, Gait::Ordinary, metres)?;
         plan.sure.extend(changes);
         (plan.told, plan.cues) = (told, vec![Cue::Moves]);
     } else if matches!(verb, Some(Act::Attack | Act::FinishOff)) {
@@ -79,7 +79,7 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
     }
     let is_an_attack = action.nature == Nature::Contested && verb != Some(Act::Clash);
     if let Some(other) = target.filter(|_| is_an_attack) {
-        conflict.require_reach(id, other, reach(&actor.sheet, action).1)?;
+        now.require_reach(id, other, reach(&actor.sheet, action).1)?;
         plan.cues.push(Cue::Attacks);
         plan.ends = Boon::Hidden.lose(&actor.condition);
     }

@@ -7,6 +7,7 @@ use super::plan::{channel_needed, progress};
 use super::weapon::{UNARMED, Weapon};
 use super::{Act, Avoidance, Stance, Status, Task};
 use crate::rules::game::Situation;
+use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
@@ -15,9 +16,8 @@ use crate::rules::model::{
     Verb, Vocabulary,
 };
 
-pub fn on_their_turn(now: Situation<'_>, id: ActorId) -> Vec<Legal> {
+pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     let has_attacked = now
-        .conflict
         .turn
         .actions_of(id)
         .any(|declared| declared.action.nature == Nature::Contested && declared.roll.is_some());
@@ -50,16 +50,16 @@ impl Act {
     }
 }
 
-fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
-    let (conflict, actor) = (now.conflict, now.actor(id));
-    let (left, opponents) = (conflict.actions_left(id), || Some(Targets::opponent(conflict, id)));
+fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
+    let actor = &now.cast[id];
+    let (left, opponents) = (now.actions_left(id), || Some(now.opponents(id)));
     let stats = |stats: &[Statistic]| {
         stats
             .iter()
             .map(|&s| Means {
                 name: s.term(),
-                short: initial(s),
-                note: Value::signed(actor.stat(&s.term())),
+                short: initial(s).map(Term::fixed),
+                note: Value::signed(SPEC.current(actor, s)),
             })
             .collect()
     };
@@ -82,7 +82,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
         Act::Stand => base,
         Act::Climb | Act::Leap => Legal {
             nature: Nature::Rolled,
-            heading: if conflict.map.is_some() { Need::Required } else { Need::Optional },
+            heading: if now.map.is_some() { Need::Required } else { Need::Optional },
             means: if verb == Act::Climb {
                 stats(&[Statistic::Brawn, Statistic::Agility])
             } else {
@@ -109,7 +109,7 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
                 .abilities
                 .iter()
                 .map(|(name, ability)| Means::new(name.clone(), note(ability)));
-            let anyone = Some(Targets { many: true, ..Targets::one(conflict, Some(id), |_| None) });
+            let anyone = Some(Targets { many: true, ..Targets::one(now, Some(id), |_| None) });
             Legal { means: abilities.collect(), targets: anyone, ..base }
         }
         Act::Channel | Act::Reload => {
@@ -134,10 +134,9 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
         Act::Wait => {
             let acts_now = |other| {
                 other != id
-                    && (conflict.turn.awaits(other)
-                        || conflict.turn.actions_of(other).next().is_some())
+                    && (now.turn.awaits(other) || now.turn.actions_of(other).next().is_some())
             };
-            let allies = Targets::one(conflict, None, |other| {
+            let allies = Targets::one(now, None, |other| {
                 (!acts_now(other)).then(|| Said::IsNotActing.into())
             });
             Legal { nature: Nature::Waiting, targets: Some(allies), can_be_held: false, ..base }
@@ -150,10 +149,10 @@ fn legal(now: Situation<'_>, id: ActorId, verb: Act) -> Legal {
     }
 }
 
-fn bar(now: Situation<'_>, id: ActorId, verb: Act, legal: &Legal) -> Option<Said> {
-    let is_prone = now.actor(id).condition.has(Status::Prone);
+fn bar(now: &Situation, id: ActorId, verb: Act, legal: &Legal) -> Option<Said> {
+    let is_prone = now.cast[id].condition.has(Status::Prone);
     let mut earlier =
-        now.conflict.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Act>());
+        now.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Act>());
     Some(match verb {
         _ if verb.is_a_move() && earlier.any(Act::is_a_move) => Said::MovedAlready,
         Act::Stand if !is_prone => Said::NotProne,
@@ -164,7 +163,7 @@ fn bar(now: Situation<'_>, id: ActorId, verb: Act, legal: &Legal) -> Option<Said
         Act::Channel | Act::Reload if legal.means.is_empty() => {
             Said::NothingToWorkOn(verb == Act::Channel)
         }
-        Act::Wait if now.conflict.actions_left(id) == 1 => Said::TooLateToWait,
+        Act::Wait if now.actions_left(id) == 1 => Said::TooLateToWait,
         Act::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {
             Said::NobodyToWaitFor
         }

@@ -5,13 +5,13 @@ use strum::VariantArray;
 use super::weapon::Weapon;
 use super::{Act, Avoidance, Status, range};
 use crate::dice::Mods;
-use crate::rules::game::{Game, Situation};
-use crate::rules::games::sf::CrossroadsSf;
+use crate::rules::game::Situation;
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::statistic::Statistic;
+use crate::rules::games::sf::{SPEC, skill_roll};
 use crate::rules::model::{
     Action, ActorId, Amount, Change, DeclaredAction, Exchange, Grade, Impact, Legal, Modifier,
-    Nature, Phrase, Rolls, Term, Value, Verb, Vocabulary, What,
+    Nature, Rolls, Term, Value, Verb, Vocabulary, What,
 };
 
 const STANCES: [Status; 3] = [Status::Dodging, Status::Parrying, Status::Blocking];
@@ -38,8 +38,8 @@ fn applying<const N: usize>(table: [(bool, Term, i32); N]) -> impl Iterator<Item
         .filter_map(|(_, source, by)| Modifier::any(source, Mods::advantage(by)))
 }
 
-pub fn avoidances(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) -> Vec<Legal> {
-    if now.actor(target).condition.has(Status::Unaware) {
+pub fn avoidances(now: &Situation, attack: &DeclaredAction, target: ActorId) -> Vec<Legal> {
+    if now.cast[target].condition.has(Status::Unaware) {
         return Vec::new();
     }
     let ways = Avoidance::VARIANTS.iter().map(|way| {
@@ -51,7 +51,7 @@ pub fn avoidances(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) 
 }
 
 /// The one with the highest total on average, and the first of equals.
-pub fn best_avoidance(now: Situation<'_>, attack: &DeclaredAction, target: ActorId) -> Action {
+pub fn best_avoidance(now: &Situation, attack: &DeclaredAction, target: ActorId) -> Action {
     // In quarters of a point: a step of Advantage is worth about 1.75 on 3d6.
     let worth = |modifier: Modifier| match modifier.amount {
         Amount::Statistic(value) => 4 * i64::from(value),
@@ -66,12 +66,12 @@ pub fn best_avoidance(now: Situation<'_>, attack: &DeclaredAction, target: Actor
 }
 
 pub fn avoidance_modifiers(
-    now: Situation<'_>,
+    now: &Situation,
     id: ActorId,
     action: &Action,
     attack: &DeclaredAction,
 ) -> Vec<Modifier> {
-    let (actor, way) = (now.actor(id), action.verb.read().unwrap_or(Avoidance::Dodge));
+    let (actor, way) = (&now.cast[id], action.verb.read().unwrap_or(Avoidance::Dodge));
     let (condition, stat) = (&actor.condition, way.statistic().term());
     let is_favoured = STANCES.get(way as usize).is_some_and(|&stance| condition.has(stance));
     let is_braced = condition
@@ -84,29 +84,29 @@ pub fn avoidance_modifiers(
         (is_braced, Status::Braced.term(), 1),
         (way == Avoidance::Dodge && condition.has(Status::Prone), Status::Prone.term(), -1),
     ]);
-    let stat = Modifier::statistic(stat.clone(), actor.stat(&stat));
+    let stat = Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
     [stat].into_iter().chain(situation).chain(condition.modifiers(Rolls::Defences)).collect()
 }
 
-pub fn action_modifiers(now: Situation<'_>, id: ActorId, action: &Action) -> Vec<Modifier> {
-    let actor = now.actor(id);
-    let (condition, statistic) =
-        (&actor.condition, |stat: Term| Modifier::statistic(stat.clone(), actor.stat(&stat)));
+pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
+    let actor = &now.cast[id];
+    let (condition, statistic) = (&actor.condition, |stat: Term| {
+        Modifier::statistic(stat.clone(), SPEC.current(actor, &stat))
+    });
     let effects = condition.modifiers(Rolls::Actions);
     let Some(&target) = action.targets.first().filter(|_| action.nature == Nature::Contested)
     else {
         return action.with.clone().map(statistic).into_iter().chain(effects).collect();
     };
     let weapon = Weapon::of(actor, action.with.as_ref());
-    let past =
-        range::between(now.conflict, id, target).ok().and_then(|band| weapon.bands_past(band));
+    let past = range::between(now, id, target).ok().and_then(|band| weapon.bands_past(band));
     let situation = applying([
         (action.verb.is(Act::QuickAttack), Act::QuickAttack.term(), -1),
         (condition.has(Status::Offensive), Status::Offensive.term(), 1),
         (STANCES.iter().any(|&stance| condition.has(stance)), Term::fixed("Defensive stance"), -2),
         (condition.has(Status::Prone), Status::Prone.term(), -1),
         (
-            !weapon.is_melee && now.actor(target).condition.has(Status::Prone),
+            !weapon.is_melee && now.cast[target].condition.has(Status::Prone),
             Term::fixed("Prone target"),
             -1,
         ),
@@ -126,40 +126,30 @@ pub fn action_modifiers(now: Situation<'_>, id: ActorId, action: &Action) -> Vec
 
 /// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.
 pub fn grade(
-    now: Situation<'_>,
+    now: &Situation,
     declared: &DeclaredAction,
     exchange: Option<&Exchange>,
 ) -> Option<Grade> {
     let total = declared.roll.as_ref()?.throw.total;
     let Some(exchange) = exchange else {
         return (declared.action.nature != Nature::Contested)
-            .then(|| CrossroadsSf.grade(total, None, now.settings));
+            .then(|| skill_roll::grade(total, None, now.settings));
     };
     if exchange.roll.is_none()
-        && (exchange.defence().is_some() || !now.actor(exchange.target).present)
+        && (exchange.defence().is_some() || !now.cast[exchange.target].present)
     {
-        return Some(CrossroadsSf.grade_waived(total, now.settings));
+        return Some(skill_roll::waived(total, now.settings));
     }
     let against = exchange.roll.as_ref().map(|roll| roll.throw.total);
-    Some(Grade { opposed: Some(total), ..CrossroadsSf.grade(total, against, now.settings) })
+    Some(Grade { opposed: Some(total), ..skill_roll::grade(total, against, now.settings) })
 }
 
-/// An interruption may have taken the target out of reach.
-pub fn obstacle(now: Situation<'_>, declared: &DeclaredAction) -> Option<Phrase> {
-    let &target =
-        declared.action.targets.first().filter(|_| declared.action.nature == Nature::Contested)?;
-    let weapon = Weapon::of(now.actor(declared.actor), declared.action.with.as_ref());
-    let reaches = range::between(now.conflict, declared.actor, target)
-        .is_ok_and(|band| weapon.bands_past(band).is_some());
-    (!reaches).then(|| Phrase::OutOfReach(now.actor(target).name().clone()))
-}
-
-pub fn impacts(now: Situation<'_>, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
+pub fn impacts(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
     let (Some(outcome), Some(roll)) = (Outcome::of(exchange.grade.as_ref()), &declared.roll) else {
         return Vec::new();
     };
     let (weapon, piercing) = (
-        Weapon::of(now.actor(declared.actor), declared.action.with.as_ref()),
+        Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref()),
         Modifier::net(&roll.modifiers).piercing,
     );
     let wounds =

@@ -7,16 +7,16 @@ use super::{Act, range};
 use crate::rules::game::Situation;
 use crate::rules::games::sf::said::Said;
 use crate::rules::model::{
-    Action, ActorId, Change, Cue, Destination, Gait, Heading, Refusal, Vocabulary,
+    Action, ActorId, Change, Cue, Destination, Gait, Heading, Refusal, Result, Vocabulary,
 };
 
 /// A Move in a straight line that ends within reach of the target.
-pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let (conflict, actor) = (now.conflict, now.actor(id));
+pub fn charge(now: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let actor = &now.cast[id];
     let Some(&target) = action.targets.first() else {
         return Err(Refusal::NoTargets(action.verb.clone()));
     };
-    let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), now.actor(target).name());
+    let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), now.cast[target].name());
     let chosen = match &action.heading {
         None => None,
         Some(Heading { to: Destination::Toward(other), via })
@@ -25,17 +25,16 @@ pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<()
             None
         }
         Some(Heading { to: Destination::Square(square), via })
-            if via.is_empty() && conflict.map.is_some() =>
+            if via.is_empty() && now.map.is_some() =>
         {
             Some(*square)
         }
         Some(_) => return impossible(Said::ChargeGoesStraight),
     };
-    if range::between(conflict, id, target).is_ok_and(|band| band <= Band::Adjacent) {
+    if range::between(now, id, target).is_ok_and(|band| band <= Band::Adjacent) {
         return impossible(Said::AlreadyAdjacent(name.clone()));
     }
-    let (Some(ground), Some(there)) =
-        (conflict.ground(id, Gait::Ordinary)?, conflict.place_of(target)?)
+    let (Some(ground), Some(there)) = (now.ground(id, Gait::Ordinary)?, now.place_of(target)?)
     else {
         let Way { changes, .. } = by_bands(
             now,
@@ -43,7 +42,7 @@ pub fn charge(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<()
             Act::Charge,
             &Heading { to: Destination::Toward(target), via: Vec::new() },
         )?;
-        let step = range::step(conflict, id, target);
+        let step = range::step(now, id, target);
         if weapon.bands_past(Band::of_step(step - 1)).is_none() {
             return impossible(Said::ChargeClosesOneBand(name.clone(), Band::of_step(step).term()));
         }

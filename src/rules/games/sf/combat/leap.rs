@@ -6,12 +6,13 @@ use super::movement::{Way, allowance, cost, impossible, keep_running};
 use super::range::METRES_A_SQUARE;
 use super::{Act, Status, movement};
 use crate::rules::game::{Situation, require_free};
+use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Statistic;
 use crate::rules::model::{
     Action, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading, Nature,
-    Refusal, Term, Terrain, Until, Value, Vocabulary, vocabulary,
+    Result, Term, Terrain, Until, Value, Vocabulary, vocabulary,
 };
 
 vocabulary! {
@@ -29,13 +30,13 @@ struct Course {
     told: Value,
 }
 
-pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let actor = now.actor(id);
+pub fn leap(now: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let actor = &now.cast[id];
     let is_running = action.aim.as_ref().and_then(Term::read) == Some(Approach::Running);
     let (verb, times) = if is_running { (Act::Run, 2) } else { (Act::Move, 1) };
-    let free = (2 + actor.stat(&Statistic::Agility.term())).max(0) * times;
+    let free = (2 + SPEC.current(actor, Statistic::Agility)).max(0) * times;
     let course = match (
-        now.conflict.ground(id, if is_running { Gait::Running } else { Gait::Ordinary })?,
+        now.ground(id, if is_running { Gait::Running } else { Gait::Ordinary })?,
         &action.heading,
     ) {
         (Some(ground), Some(heading)) => {
@@ -87,12 +88,12 @@ pub fn leap(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
 
 /// `via` is the take-off square and then, for someone who goes on to `to`, the landing square.
 fn on_the_map(
-    ground: &Ground<'_>,
+    ground: &Ground,
     heading: &Heading,
     verb: Act,
     allowance: i32,
     was_running: bool,
-) -> Result<Course, Refusal> {
+) -> Result<Course> {
     let start = ground.start.square;
     let (take_off, landing, end) = match (heading.to, &heading.via[..]) {
         (Destination::Square(end), []) => (start, end, end),

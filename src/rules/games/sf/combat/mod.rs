@@ -11,15 +11,16 @@ pub mod weapon;
 pub mod wounds;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use self::weapon::Reach;
 use super::order;
-use super::settings::{EFFECTS, Timing};
+use super::settings::EFFECTS;
 use crate::dice::Dice;
-use crate::rules::game::{Context, Mode, Pace, Part, Situation};
+use crate::rules::game::{Attack, Context, Distance, Mode, Part, Situation};
 use crate::rules::model::{
-    Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Legal, ModeId, Modifier, Opening, Phrase, Refusal, Section, Settings, Sheet, Term,
+    Action, Actor, ActorId, Change, Chosen, Condition, DeclaredAction, Effect, Exchange, Grade,
+    Impact, Legal, ModeId, ModeSpec, Modifier, Opening, Pace, Result, Settings, Sheet, Slot, Term,
     TurnOrder, Until, Value, Verb, Vocabulary, What, vocabulary,
 };
 
@@ -96,115 +97,69 @@ pub fn is_prone(effect: &Effect) -> bool {
     effect.what == What::Named(Status::Prone.term())
 }
 
+static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
+    let buttons = [Act::Attack, Act::QuickAttack, Act::Move, Act::Charge].map(Act::term);
+    ModeSpec {
+        timing: Chosen::By(EFFECTS),
+        buttons: [&buttons[..], &[Verb::PASS.term()]].concat(),
+        kinds_of_attack: [Reach::terms(), vec![Act::QuickAttack.term(), Act::Charge.term()]]
+            .concat(),
+        bands: range::steps(),
+        ..ModeSpec::new(ModeId::Combat, Pace::Teams, 2, wounds::tracks())
+    }
+});
+
 pub struct Combat;
 
 impl Mode for Combat {
-    fn kind(&self) -> ModeId {
-        ModeId::Combat
+    fn spec(&self) -> &ModeSpec {
+        &COMBAT
     }
 
-    fn pace(&self) -> Pace {
-        Pace::Teams
+    fn effects(&self, _: &Situation) -> Vec<Effect> {
+        named_effects()
     }
 
-    fn tracks(&self) -> Vec<Term> {
-        wounds::tracks()
+    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
+        order::decide(now, opening, cx)
+    }
+
+    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
+        attack.map_or_else(|| actions::on_their_turn(now, id), |it| attack::avoidances(now, it, id))
+    }
+
+    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
+        if attack.is_some() { Ok(()) } else { plan::fill(now, id, action) }
+    }
+
+    fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
+        let weapon = weapon::Weapon::of(&now.cast[id], action.with.as_ref());
+        match range::between(now, id, other).ok().and_then(|band| weapon.bands_past(band)) {
+            Some(0) => Distance::Within,
+            Some(_) => Distance::Stretched,
+            None => Distance::Beyond,
+        }
+    }
+
+    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
+        attack::best_avoidance(now, attack, id)
     }
 
     fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
         Some(actor.condition.tracks.clone())
     }
 
-    fn effects(&self, _: &Conflict) -> Vec<Effect> {
-        named_effects()
-    }
-
-    fn starting_condition(&self, sheet: &Sheet, _: &Settings) -> Condition {
-        wounds::starting(sheet)
-    }
-
-    fn in_action(&self, actor: &Actor) -> bool {
-        wounds::in_action(&actor.condition)
-    }
-
-    fn turn_order(
-        &self,
-        conflict: &Conflict,
-        opening: &Opening,
-        cx: &mut Context<'_>,
-    ) -> Result<TurnOrder, Refusal> {
-        order::decide(conflict, opening, cx)
-    }
-
-    fn bands(&self) -> Vec<Term> {
-        range::steps()
-    }
-
-    fn actions_a_turn(&self) -> u8 {
-        2
-    }
-
-    fn buttons(&self) -> Vec<Term> {
-        vec![
-            Act::Attack.term(),
-            Act::QuickAttack.term(),
-            Act::Move.term(),
-            Act::Charge.term(),
-            Verb::PASS.term(),
-        ]
-    }
-
-    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(now, actor)
-    }
-
-    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        plan::fill(now, actor, action)
-    }
-
-    fn obstacle(&self, now: Situation<'_>, declared: &DeclaredAction) -> Option<Phrase> {
-        attack::obstacle(now, declared)
-    }
-
-    fn in_range(&self, now: Situation<'_>, actor: ActorId, held: &Action, other: ActorId) -> bool {
-        let weapon = weapon::Weapon::of(now.actor(actor), held.with.as_ref());
-        range::between(now.conflict, actor, other)
-            .is_ok_and(|band| weapon.bands_past(band) == Some(0))
-    }
-
-    fn defences(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        target: ActorId,
-    ) -> Vec<Legal> {
-        attack::avoidances(now, declared, target)
-    }
-
-    fn kinds_of_attack(&self) -> Vec<Term> {
-        [Reach::terms(), [Act::QuickAttack, Act::Charge].map(Act::term).into()].concat()
-    }
-
-    fn kinds_of(&self, now: Situation<'_>, declared: &DeclaredAction) -> Vec<Term> {
-        let weapon = weapon::Weapon::of(now.actor(declared.actor), declared.action.with.as_ref());
+    fn kinds_of(&self, now: &Situation, declared: &DeclaredAction) -> Vec<Term> {
+        let weapon = weapon::Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref());
         vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
-    }
-
-    fn default_defence(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        target: ActorId,
-    ) -> Action {
-        attack::best_avoidance(now, declared, target)
     }
 
     fn modifiers(
         &self,
-        now: Situation<'_>,
+        now: &Situation,
         actor: ActorId,
         action: &Action,
-        attack: Option<&DeclaredAction>,
+        attack: Attack,
     ) -> Vec<Modifier> {
         match attack {
             Some(attack) => attack::avoidance_modifiers(now, actor, action, attack),
@@ -214,7 +169,7 @@ impl Mode for Combat {
 
     fn grade(
         &self,
-        now: Situation<'_>,
+        now: &Situation,
         declared: &DeclaredAction,
         exchange: Option<&Exchange>,
         _: &mut dyn Dice,
@@ -222,12 +177,7 @@ impl Mode for Combat {
         attack::grade(now, declared, exchange)
     }
 
-    fn impacts(
-        &self,
-        now: Situation<'_>,
-        declared: &DeclaredAction,
-        part: Part<'_>,
-    ) -> Vec<Impact> {
+    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
         let (actor, plan) = (declared.actor, &declared.action.plan);
         let bestowed = |to: &ActorId| {
             plan.bestows.iter().map(|change| Impact(*to, change.clone())).collect::<Vec<_>>()
@@ -250,19 +200,19 @@ impl Mode for Combat {
         }
     }
 
-    fn lands_at_once(&self, settings: &Settings) -> bool {
-        settings.get(&EFFECTS) == Timing::Immediate
-    }
-
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         wounds::land(actor, changes);
     }
 
-    fn score(&self, actor: &Actor) -> Value {
-        wounds::score(actor)
+    fn in_action(&self, actor: &Actor) -> bool {
+        wounds::in_action(&actor.condition)
     }
 
-    fn panel(&self, conflict: &Conflict) -> Option<Section> {
-        conflict.map.is_none().then(|| range::panel(conflict))
+    fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
+        wounds::starting(sheet)
+    }
+
+    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
+        Some(wounds::score(&now.cast[of.actor()?]))
     }
 }

@@ -4,13 +4,14 @@ use strum::VariantArray;
 
 use super::range::{Band, FARTHEST, METRES_A_SQUARE};
 use super::{Act, Status, range};
-use crate::rules::game::{Situation, price, require_free};
+use crate::rules::game::{Situation, price, require_free, stops_on_the_way};
+use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
 use crate::rules::model::{
     Action, Actor, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading,
-    Phrase, Refusal, Square, Until, Value, Vocabulary, What,
+    Phrase, Refusal, Result, Square, Until, Value, Vocabulary, What,
 };
 
 /// A Run is at full speed on its third turn.
@@ -24,7 +25,7 @@ pub struct Way {
     pub bogged: bool,
 }
 
-pub fn impossible<T>(why: Said) -> Result<T, Refusal> {
+pub fn impossible<T>(why: Said) -> Result<T> {
     Err(Refusal::because(why))
 }
 
@@ -48,7 +49,7 @@ pub fn allowance(actor: &Actor, verb: Act) -> i32 {
         Act::Walk | Act::Crawl => 1,
         _ => 2,
     };
-    actor.stat(&Characteristic::Movement.term()).max(0) * halves / 2
+    SPEC.current(actor, Characteristic::Movement).max(0) * halves / 2
 }
 
 /// Carries a Run into the next turn, or ends it.
@@ -66,13 +67,8 @@ pub fn keep_running(actor: &Actor, goes_on: bool) -> Vec<Change> {
     changes
 }
 
-pub fn travel(
-    now: Situation<'_>,
-    id: ActorId,
-    verb: Act,
-    action: &mut Action,
-) -> Result<(), Refusal> {
-    let actor = now.actor(id);
+pub fn travel(now: &Situation, id: ActorId, verb: Act, action: &mut Action) -> Result {
+    let actor = &now.cast[id];
     let way = action.heading.as_ref().map(|heading| way(now, id, verb, heading)).transpose()?;
     let plan = &mut action.plan;
     plan.cues.extend(way.is_some().then_some(Cue::Moves));
@@ -101,7 +97,7 @@ pub fn travel(
     Ok(())
 }
 
-pub fn way(now: Situation<'_>, id: ActorId, verb: Act, heading: &Heading) -> Result<Way, Refusal> {
+pub fn way(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result<Way> {
     let gait = match verb {
         Act::Run => Gait::Running,
         Act::Climb => Gait::Climbing,
@@ -110,21 +106,21 @@ pub fn way(now: Situation<'_>, id: ActorId, verb: Act, heading: &Heading) -> Res
     if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
         return Err(Refusal::Themselves);
     }
-    match now.conflict.ground(id, gait)? {
+    match now.ground(id, gait)? {
         Some(ground) => on_the_map(now, id, verb, heading, ground),
         None => by_bands(now, id, verb, heading),
     }
 }
 
 fn on_the_map(
-    now: Situation<'_>,
+    now: &Situation,
     id: ActorId,
     verb: Act,
     heading: &Heading,
-    ground: Ground<'_>,
-) -> Result<Way, Refusal> {
-    let (start, allowance) = (ground.start.square, allowance(now.actor(id), verb));
-    let (stops, end) = now.conflict.stops(&ground, heading, allowance / METRES_A_SQUARE)?;
+    ground: Ground,
+) -> Result<Way> {
+    let (start, allowance) = (ground.start.square, allowance(&now.cast[id], verb));
+    let (stops, end) = stops_on_the_way(now, &ground, heading, allowance / METRES_A_SQUARE)?;
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
         return impossible(Said::GoesNowhere(verb.term(), start));
@@ -140,7 +136,7 @@ fn on_the_map(
     Ok(Way { changes, told, bogged: ground.is_difficult(end) })
 }
 
-fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
+fn at_a_walk(ground: &Ground, stops: &[Square]) -> Option<i32> {
     let walking = Ground {
         gait: Gait::Ordinary,
         held: ground.held.clone(),
@@ -151,7 +147,7 @@ fn at_a_walk(ground: &Ground<'_>, stops: &[Square]) -> Option<i32> {
 }
 
 /// In squares, from where the mover stands.
-pub fn cost(ground: &Ground<'_>, stops: &[Square]) -> Result<i32, Refusal> {
+pub fn cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
     match (price(ground, stops), at_a_walk(ground, stops)) {
         (Err(_), Some(_)) => impossible(Said::StopsARun),
         (priced, _) => priced,
@@ -159,25 +155,20 @@ pub fn cost(ground: &Ground<'_>, stops: &[Square]) -> Result<i32, Refusal> {
 }
 
 fn too_far<T>(
-    ground: &Ground<'_>,
+    ground: &Ground,
     verb: Act,
     stops: &[Square],
     metres: i32,
     allowance: i32,
-) -> Result<T, Refusal> {
+) -> Result<T> {
     let is_a_detour =
         at_a_walk(ground, stops).is_some_and(|squares| squares * METRES_A_SQUARE <= allowance);
     let advice = is_a_detour.then(|| Said::StopsARun.into());
     impossible(Said::TooFar(stops.last().copied(), metres, verb.term(), allowance, advice))
 }
 
-pub fn by_bands(
-    now: Situation<'_>,
-    id: ActorId,
-    verb: Act,
-    heading: &Heading,
-) -> Result<Way, Refusal> {
-    let (conflict, actor) = (now.conflict, now.actor(id));
+pub fn by_bands(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result<Way> {
+    let actor = &now.cast[id];
     let (other, direction) = match heading.to {
         Destination::Toward(other) if heading.via.is_empty() => (other, -1),
         Destination::Away(other) if heading.via.is_empty() => (other, 1),
@@ -186,7 +177,7 @@ pub fn by_bands(
         }
     };
     let bands = if verb == Act::Run { (3 + stride(actor)) / 2 } else { 1 };
-    let (name, step) = (now.actor(other).name(), range::step(conflict, id, other));
+    let (name, step) = (now.cast[other].name(), range::step(now, id, other));
     let next = (step + direction * bands).clamp(0, FARTHEST);
     if next == step {
         return impossible(Said::AlreadyAt(name.clone(), Band::of_step(step).term()));
@@ -198,5 +189,5 @@ pub fn by_bands(
     let way =
         if direction < 0 { Phrase::Toward(name.clone()) } else { Phrase::AwayFrom(name.clone()) };
     let told = Said::ByBands(way, Band::of_step(next).term()).into();
-    Ok(Way { changes: range::reposition(conflict, id, other, next), told, bogged: false })
+    Ok(Way { changes: range::reposition(now, id, other, next), told, bogged: false })
 }

@@ -6,12 +6,12 @@ use crate::rules::game::Situation;
 use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::games::sf::said::Said;
 use crate::rules::model::{
-    Action, Actor, ActorId, Change, Choice, Cue, Effect, Field, Plan, Question, Refusal, Term,
-    Until, Vocabulary, What,
+    Action, Actor, ActorId, Change, Choice, Cue, Effect, Field, Plan, Question, Refusal, Result,
+    Term, Until, Vocabulary, What,
 };
 
-pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let actor = now.actor(id);
+pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let actor = &now.cast[id];
     action.plan = Plan::default();
     let Some(verb) = action.verb.read::<Act>() else { return stance(actor, action) };
     match verb {
@@ -40,7 +40,7 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
         }
         Act::Brace => {
             let against = |&foe: &ActorId| {
-                What::Against(Status::Braced.term(), foe, now.actor(foe).name().clone())
+                What::Against(Status::Braced.term(), foe, now.cast[foe].name().clone())
             };
             let braced = |what| {
                 Change::Gain(Effect { what, ..Effect::named(Status::Braced, Until::NextTurn) })
@@ -52,7 +52,7 @@ pub fn fill(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), 
     }
 }
 
-fn stance(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
+fn stance(actor: &Actor, action: &mut Action) -> Result {
     const STANCES: [Status; 4] =
         [Status::Offensive, Status::Dodging, Status::Parrying, Status::Blocking];
     let taken =
@@ -81,13 +81,13 @@ fn stance(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn attack(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Refusal> {
-    let actor = now.actor(id);
+fn attack(now: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let actor = &now.cast[id];
     let weapon = Weapon::of(actor, action.with.as_ref());
     for &target in &action.targets {
-        let band = range::between(now.conflict, id, target)?;
+        let band = range::between(now, id, target)?;
         if weapon.bands_past(band).is_none() {
-            let (name, with) = (now.actor(target).name(), action.with.clone().unwrap_or(UNARMED));
+            let (name, with) = (now.cast[target].name(), action.with.clone().unwrap_or(UNARMED));
             return Err(Refusal::because(Said::OutOfRange(name.clone(), band.term(), with)));
         }
         action.plan.told = Said::AtRange(band.term()).into();
@@ -95,7 +95,7 @@ fn attack(now: Situation<'_>, id: ActorId, action: &mut Action) -> Result<(), Re
     use_weapon(actor, action)
 }
 
-fn use_weapon(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
+fn use_weapon(actor: &Actor, action: &mut Action) -> Result {
     let name = action.with.clone().unwrap_or(UNARMED);
     let (weapon, fired) = (Weapon::of(actor, Some(&name)), progress(actor, Task::Fired, &name));
     if weapon.reload > 0 {
@@ -108,18 +108,18 @@ fn use_weapon(actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
     release(actor, &name, action)
 }
 
-fn activate(now: Situation<'_>, actor: &Actor, action: &mut Action) -> Result<(), Refusal> {
+fn activate(now: &Situation, actor: &Actor, action: &mut Action) -> Result {
     let found = action.with.as_ref().and_then(|name| actor.sheet.abilities.get_key_value(name));
     let (name, ability) = found.ok_or_else(|| Refusal::because(Said::AbilityGone))?;
     if let Speed::Actions(actions) = ability::speed(ability)? {
         action.cost = actions;
     }
-    (action.plan.bestows, action.plan.told) = ability::use_now(ability, name, now.conflict)?;
+    (action.plan.bestows, action.plan.told) = ability::use_now(ability, name, now)?;
     release(actor, name, action)
 }
 
 /// Spends the channelling that a spell needs.
-fn release(actor: &Actor, name: &Term, action: &mut Action) -> Result<(), Refusal> {
+fn release(actor: &Actor, name: &Term, action: &mut Action) -> Result {
     let (done, needed) = (progress(actor, Task::Channelled, name), channel_needed(actor, name));
     if done < needed {
         return Err(Refusal::because(Said::NotChannelled(name.clone(), done, needed)));

@@ -8,7 +8,9 @@ use crate::dice::Mods;
 use crate::rules::game::GearForm;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
-use crate::rules::model::{self, Actor, Refusal, StatSpec, Term, Value, Vocabulary, vocabulary};
+use crate::rules::model::{
+    self, Actor, Refusal, Result, StatSpec, Term, Value, Vocabulary, vocabulary,
+};
 use crate::text::{Typed, fold};
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
@@ -35,7 +37,7 @@ pub struct Weapon {
 }
 
 /// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`, in any order, with or without commas.
-pub fn parse(typed: &Typed) -> Result<model::Weapon, Refusal> {
+pub fn parse(typed: &Typed) -> Result<model::Weapon> {
     let initials = Statistic::VARIANTS.iter().map(|&stat| (stat.term(), initial(stat)));
     let others = [Band::terms(), Reach::terms()].concat().into_iter().map(|word| (word, None));
     let form = GearForm {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
+use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
 use crate::rules::model::{
@@ -51,7 +52,7 @@ pub fn starting(sheet: &Sheet) -> Condition {
     for wound in Wound::VARIANTS {
         let marked = tracks.entry(wound.term()).or_default();
         let all = *marked + over;
-        *marked = all.min(sheet.stat(&wound.boxes().term()).max(0));
+        *marked = all.min(SPEC.stat(sheet, wound.boxes()).max(0));
         over = all - *marked;
     }
     shift(&mut tracks, Track::Excess.term(), over);
@@ -88,9 +89,9 @@ pub fn land(actor: &mut Actor, changes: &[&Change]) {
     blows.sort_by_key(|&(wound, piercing)| (Reverse(wound), Reverse(piercing)));
     for (wound, piercing) in blows {
         let armour =
-            actor.stat(&Characteristic::Armour.term()) - actor.condition.track(Track::Armour);
+            SPEC.current(actor, Characteristic::Armour) - actor.condition.track(Track::Armour);
         let has_room = |tier: &&Wound| {
-            **tier >= wound && actor.condition.track(**tier) < actor.stat(&tier.boxes().term())
+            **tier >= wound && actor.condition.track(**tier) < SPEC.current(actor, tier.boxes())
         };
         let track = match Wound::VARIANTS.iter().find(has_room) {
             _ if armour > piercing => Track::Armour.term(),
@@ -124,7 +125,7 @@ pub fn score(actor: &Actor) -> Value {
     let rows = tiers
         .chain([(Characteristic::Armour, actor.condition.track(Track::Armour))])
         .filter_map(|(name, marked)| {
-            let boxes = actor.stat(&name.term()).max(marked);
+            let boxes = SPEC.current(actor, name).max(marked);
             let drawn = String::from_iter(
                 (0..boxes.min(MOST_DRAWN)).map(|at| if at < marked { '■' } else { '□' }),
             );

@@ -5,6 +5,7 @@ use strum::VariantArray;
 use super::{Act, Aim, Status};
 use crate::dice::Mods;
 use crate::rules::game::Situation;
+use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::settings::REPETITION;
 use crate::rules::games::sf::statistic::{Statistic, initial};
@@ -13,12 +14,12 @@ use crate::rules::model::{
     Value, Verb, Vocabulary,
 };
 
-pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
-    let (conflict, cast) = (now.conflict, &now.conflict.cast);
+pub fn on_their_turn(now: &Situation, actor: ActorId) -> Vec<Legal> {
+    let cast = &now.cast;
     let opponents = cast.present().map(|(id, other)| {
         let bar = if cast.allies(actor, id) {
             Some(Phrase::IsNoOpponent.into())
-        } else if !conflict.is_able(id) {
+        } else if !now.is_able(id) {
             Some(Phrase::IsOutOfAction.into())
         } else {
             other.condition.has(Status::Withdrawn).then(|| Said::HasWithdrawn.into())
@@ -48,21 +49,21 @@ pub fn on_their_turn(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
     ]
 }
 
-pub fn in_defence(now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
+pub fn in_defence(now: &Situation, actor: ActorId) -> Vec<Legal> {
     let aims = [Aim::Recover, Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
     vec![rolled(now, actor, Act::Defensive, &aims), Legal::plain(Verb::WAIVE)]
 }
 
-fn rolled(now: Situation<'_>, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal {
+fn rolled(now: &Situation, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal {
     let means = Statistic::VARIANTS.iter().map(|&stat| {
         let name = stat.term();
         let repeats = repeats(now, actor, &name, verb == Act::Defensive);
-        let value = Value::signed(now.actor(actor).stat(&name));
+        let value = Value::signed(SPEC.current(&now.cast[actor], &name));
         let note = if repeats { Said::WouldRepeat(value).into() } else { value };
-        Means { name, short: initial(stat), note }
+        Means { name, short: initial(stat).map(Term::fixed), note }
     });
     let abilities =
-        now.actor(actor).sheet.abilities.keys().filter(|_| verb != Act::Defensive).cloned();
+        now.cast[actor].sheet.abilities.keys().filter(|_| verb != Act::Defensive).cloned();
     Legal {
         nature: Nature::Rolled,
         aims: aims.iter().map(|aim| aim.term()).chain(abilities).collect(),
@@ -73,10 +74,10 @@ fn rolled(now: Situation<'_>, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal 
 }
 
 /// Recovers, with the statistic that gives the highest total on average.
-pub fn best_defence(now: Situation<'_>, actor: ActorId) -> Action {
+pub fn best_defence(now: &Situation, actor: ActorId) -> Action {
     // In quarters of a point: d1 takes about 1.75 off 3d6.
     let worth = |stat: &Term| {
-        4 * now.actor(actor).stat(stat) - 7 * i32::from(repeats(now, actor, stat, true))
+        4 * SPEC.current(&now.cast[actor], stat) - 7 * i32::from(repeats(now, actor, stat, true))
     };
     // Among equals, Willpower is the natural way to keep one's composure.
     let best = Statistic::terms()
@@ -86,9 +87,10 @@ pub fn best_defence(now: Situation<'_>, actor: ActorId) -> Action {
     Action { with: best, aim, nature, ..Action::plain(Act::Defensive.term()) }
 }
 
-pub fn modifiers(now: Situation<'_>, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
-    let actor = now.actor(id);
-    let stat = action.with.iter().map(|stat| Modifier::statistic(stat.clone(), actor.stat(stat)));
+pub fn modifiers(now: &Situation, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
+    let actor = &now.cast[id];
+    let stat =
+        action.with.iter().map(|stat| Modifier::statistic(stat.clone(), SPEC.current(actor, stat)));
     let effects = actor.condition.modifiers(if defence { Rolls::Defences } else { Rolls::Actions });
     let repeated = action.with.iter().filter(|stat| repeats(now, id, stat, defence));
     let repetition =
@@ -96,22 +98,19 @@ pub fn modifiers(now: Situation<'_>, id: ActorId, action: &Action, defence: bool
     stat.chain(effects).chain(repetition).collect()
 }
 
-fn last_round(now: Situation<'_>, actor: ActorId) -> impl Iterator<Item = &Past> {
+fn last_round<'a>(now: &'a Situation, actor: ActorId) -> impl Iterator<Item = &'a Past> {
     let counts = now.settings.is_on(&REPETITION);
-    now.actor(actor)
-        .past
-        .iter()
-        .filter(move |past| counts && past.round + 1 == now.conflict.round())
+    now.cast[actor].past.iter().filter(move |past| counts && past.round + 1 == now.round())
 }
 
-fn repeats(now: Situation<'_>, actor: ActorId, stat: &Term, defence: bool) -> bool {
+fn repeats(now: &Situation, actor: ActorId, stat: &Term, defence: bool) -> bool {
     last_round(now, actor).any(|past| past.defence == defence && past.with.as_ref() == Some(stat))
 }
 
 /// Warns of Repetition while the action can still change, and points out what the GM may
 /// want to rule on.
-pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Remark> {
-    let cast = &now.conflict.cast;
+pub fn remark(now: &Situation, actor: ActorId, action: &Action) -> Option<Remark> {
+    let cast = &now.cast;
     let mut remarks = Vec::new();
     if let Some(stat) = action.with.as_ref().filter(|stat| repeats(now, actor, stat, false)) {
         remarks.push(Said::Repeats(stat.clone()));
@@ -122,9 +121,9 @@ pub fn remark(now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Rem
             .any(|past| past.verb.is(Act::Offensive) && past.targets.contains(target))
     });
     // Nobody is picked on when there is no one else to pick.
-    let has_a_choice = cast.present().any(|(id, _)| {
-        !cast.allies(actor, id) && now.conflict.is_able(id) && !action.targets.contains(&id)
-    });
+    let has_a_choice = cast
+        .present()
+        .any(|(id, _)| !cast.allies(actor, id) && now.is_able(id) && !action.targets.contains(&id));
     if action.verb.is(Act::Offensive) && has_a_choice && !again.is_empty() {
         remarks.push(Said::PicksOn(cast.names(&again).into()));
     }

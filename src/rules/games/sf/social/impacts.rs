@@ -14,7 +14,7 @@ pub fn withdrawn() -> Effect {
     Effect { what, source: Act::Manoeuvre.term(), until: Until::NextTurn }
 }
 
-pub fn of(declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
+pub fn of(declared: &DeclaredAction, part: Part) -> Vec<Impact> {
     let Some(outcome) = Outcome::of(declared.grade.as_ref()) else { return Vec::new() };
     let actor = declared.actor;
     match part {

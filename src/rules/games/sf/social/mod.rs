@@ -4,15 +4,19 @@ mod actions;
 mod impacts;
 mod victory;
 
+use std::sync::LazyLock;
+
+use strum::VariantArray;
+
 use super::said::Said;
-use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING, Timing};
-use super::{CrossroadsSf, ability, order};
+use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING};
+use super::{ability, order, skill_roll};
 use crate::dice::Dice;
-use crate::rules::game::{Context, Game, Mode, Pace, Part, Situation};
+use crate::rules::game::{Attack, Context, Happening, Mode, Part, Situation};
 use crate::rules::model::{
-    Action, Actor, ActorId, Change, Condition, Conflict, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Legal, ModeId, Modifier, Opening, Phrase, Refusal, Remark, Settings, Sheet, TeamId,
-    Term, TurnOrder, Value, Verb, Verdict, Vocabulary, vocabulary,
+    Action, Actor, ActorId, Change, Chosen, Condition, DeclaredAction, Effect, Exchange, Grade,
+    Impact, Legal, ModeId, ModeSpec, Modifier, Opening, Pace, Phrase, Remark, Result, Settings,
+    Sheet, Slot, Term, TurnOrder, Value, Verb, Verdict, Vocabulary, vocabulary,
 };
 
 vocabulary! {
@@ -24,7 +28,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    enum Aim {
+    pub enum Aim {
         Recover = "recover",
         RaiseStanding = "raise my Standing",
         LowerStanding = "lower their Standing",
@@ -44,30 +48,70 @@ pub fn glossary() -> Vec<Term> {
     [Act::terms(), Track::terms(), Status::terms()].concat()
 }
 
-pub fn aims() -> Vec<Term> {
-    Aim::terms()
-}
+static SOCIAL: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
+    timing: Chosen::By(EFFECTS),
+    buttons: vec![Act::Offensive.term(), Act::Manoeuvre.term(), Verb::PASS.term()],
+    kinds_of_attack: [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum]
+        .map(Aim::term)
+        .into(),
+    is_scored: true,
+    escalates_to: Some(ModeId::Combat),
+    ..ModeSpec::new(ModeId::Social, Pace::Teams, 1, Track::terms())
+});
 
 pub struct SocialConflict;
 
 impl Mode for SocialConflict {
-    fn kind(&self) -> ModeId {
-        ModeId::Social
+    fn spec(&self) -> &ModeSpec {
+        &SOCIAL
     }
 
-    fn pace(&self) -> Pace {
-        Pace::Teams
-    }
-
-    fn tracks(&self) -> Vec<Term> {
-        Track::terms()
-    }
-
-    fn effects(&self, _: &Conflict) -> Vec<Effect> {
+    fn effects(&self, _: &Situation) -> Vec<Effect> {
         vec![impacts::withdrawn()]
     }
 
-    fn starting_condition(&self, sheet: &Sheet, settings: &Settings) -> Condition {
+    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
+        order::decide(now, opening, cx)
+    }
+
+    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
+        if attack.is_some() {
+            actions::in_defence(now, id)
+        } else {
+            actions::on_their_turn(now, id)
+        }
+    }
+
+    /// An aim that is not one of the game's own is an ability on the sheet.
+    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
+        let aim = action.aim.as_ref().filter(|_| attack.is_none());
+        if let Some((name, spell)) =
+            aim.and_then(|aim| now.cast[id].sheet.abilities.get_key_value(aim))
+        {
+            (action.plan.bestows, action.plan.told) = ability::use_now(spell, name, now)?;
+        }
+        Ok(())
+    }
+
+    fn default_defence(&self, now: &Situation, id: ActorId, _: &DeclaredAction) -> Action {
+        actions::best_defence(now, id)
+    }
+
+    fn modifiers(
+        &self,
+        now: &Situation,
+        id: ActorId,
+        action: &Action,
+        attack: Attack,
+    ) -> Vec<Modifier> {
+        actions::modifiers(now, id, action, attack.is_some())
+    }
+
+    fn impacts(&self, _: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+        impacts::of(declared, part)
+    }
+
+    fn enter(&self, sheet: &Sheet, settings: &Settings) -> Condition {
         let usual = [
             (Track::Standing.term(), settings.get(&STARTING_STANDING).0),
             (Track::Decorum.term(), settings.get(&STARTING_DECORUM).0),
@@ -81,70 +125,9 @@ impl Mode for SocialConflict {
         actor.condition.track(Track::Decorum) > 0
     }
 
-    fn turn_order(
-        &self,
-        conflict: &Conflict,
-        opening: &Opening,
-        cx: &mut Context<'_>,
-    ) -> Result<TurnOrder, Refusal> {
-        order::decide(conflict, opening, cx)
-    }
-
-    fn escalates_to(&self) -> Option<ModeId> {
-        Some(ModeId::Combat)
-    }
-
-    fn actions_a_turn(&self) -> u8 {
-        1
-    }
-
-    /// An aim that is not one of the game's own is an ability on the sheet.
-    fn plan(&self, now: Situation<'_>, actor: ActorId, action: &mut Action) -> Result<(), Refusal> {
-        if let Some((name, spell)) =
-            action.aim.as_ref().and_then(|aim| now.actor(actor).sheet.abilities.get_key_value(aim))
-        {
-            (action.plan.bestows, action.plan.told) = ability::use_now(spell, name, now.conflict)?;
-        }
-        Ok(())
-    }
-
-    fn buttons(&self) -> Vec<Term> {
-        vec![Act::Offensive.term(), Act::Manoeuvre.term(), Verb::PASS.term()]
-    }
-
-    fn actions(&self, now: Situation<'_>, actor: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(now, actor)
-    }
-
-    fn defences(&self, now: Situation<'_>, _: &DeclaredAction, target: ActorId) -> Vec<Legal> {
-        actions::in_defence(now, target)
-    }
-
-    fn kinds_of_attack(&self) -> Vec<Term> {
-        [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum].map(Aim::term).into()
-    }
-
-    fn default_defence(&self, now: Situation<'_>, _: &DeclaredAction, target: ActorId) -> Action {
-        actions::best_defence(now, target)
-    }
-
-    fn remark(&self, now: Situation<'_>, actor: ActorId, action: &Action) -> Option<Remark> {
-        actions::remark(now, actor, action)
-    }
-
-    fn modifiers(
-        &self,
-        now: Situation<'_>,
-        actor: ActorId,
-        action: &Action,
-        attack: Option<&DeclaredAction>,
-    ) -> Vec<Modifier> {
-        actions::modifiers(now, actor, action, attack.is_some())
-    }
-
     fn grade(
         &self,
-        now: Situation<'_>,
+        now: &Situation,
         declared: &DeclaredAction,
         exchange: Option<&Exchange>,
         _: &mut dyn Dice,
@@ -152,21 +135,13 @@ impl Mode for SocialConflict {
         let attack = declared.roll.as_ref()?.throw.total;
         let difficulty = now.settings.get(&DIFFICULTY).0.into();
         Some(match exchange {
-            None => CrossroadsSf.grade(attack, None, now.settings),
-            Some(exchange) => CrossroadsSf.grade(
+            None => skill_roll::grade(attack, None, now.settings),
+            Some(exchange) => skill_roll::grade(
                 exchange.roll.as_ref()?.throw.total,
                 Some(attack.max(difficulty)),
                 now.settings,
             ),
         })
-    }
-
-    fn impacts(&self, _: Situation<'_>, declared: &DeclaredAction, part: Part<'_>) -> Vec<Impact> {
-        impacts::of(declared, part)
-    }
-
-    fn lands_at_once(&self, settings: &Settings) -> bool {
-        settings.get(&EFFECTS) == Timing::Immediate
     }
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
@@ -185,41 +160,45 @@ impl Mode for SocialConflict {
         }
     }
 
-    fn fall(&self, conflict: &Conflict, fallen: ActorId) -> Option<(Value, Vec<Impact>)> {
-        let (cast, actor) = (&conflict.cast, &conflict.cast[fallen]);
-        let team = &cast[actor.team].name;
-        let line = Said::Disgraced(actor.name().clone(), team.clone()).into();
-        let losers = cast
-            .everyone_ever()
-            .filter(|(id, a)| a.team == actor.team && (a.present || *id == fallen));
-        Some((
-            line,
-            losers.map(|(id, _)| Impact(id, Change::Move(Track::Standing.term(), -1))).collect(),
-        ))
+    fn react(
+        &self,
+        now: &Situation,
+        id: ActorId,
+        to: Happening,
+    ) -> Option<(Option<Remark>, Vec<Impact>)> {
+        match to {
+            Happening::Declared(action) => Some((actions::remark(now, id, action), Vec::new())),
+            Happening::Given(_) => None,
+            Happening::Fell => {
+                let (fallen, loss) = (&now.cast[id], Change::Move(Track::Standing.term(), -1));
+                let said =
+                    Said::Disgraced(fallen.name().clone(), now.cast[fallen.team].name.clone());
+                let losers = now
+                    .cast
+                    .everyone_ever()
+                    .filter(|(other, it)| it.team == fallen.team && (it.present || *other == id));
+                Some((Some(said.into()), losers.map(|(id, _)| Impact(id, loss.clone())).collect()))
+            }
+        }
     }
 
-    fn verdict(&self, conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
-        victory::verdict(conflict, round_is_over)
+    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
+        let pair = |track: Track, value: i64| Phrase::Pair(track.term(), value.into());
+        Some(match of {
+            Slot::Team(team) => {
+                pair(Track::Standing, victory::team_standing(&now.cast, team)).into()
+            }
+            Slot::Actor(id) => Value::commas(
+                Track::VARIANTS.iter().map(|&it| pair(it, now.cast[id].condition.track(it).into())),
+            ),
+        })
     }
 
-    fn stakes(&self, conflict: &Conflict) -> Value {
-        victory::stakes(conflict)
+    fn verdict(&self, now: &Situation, round_is_over: bool) -> Option<Verdict> {
+        victory::verdict(now, round_is_over)
     }
 
-    fn team_score(&self, conflict: &Conflict, team: TeamId) -> Option<Value> {
-        Some(
-            Phrase::Pair(
-                Track::Standing.term(),
-                victory::team_standing(&conflict.cast, team).into(),
-            )
-            .into(),
-        )
-    }
-
-    fn score(&self, actor: &Actor) -> Value {
-        Value::commas(
-            [Track::Standing, Track::Decorum]
-                .map(|it| Phrase::Pair(it.term(), actor.condition.track(it).into())),
-        )
+    fn stakes(&self, now: &Situation) -> Value {
+        victory::stakes(now)
     }
 }

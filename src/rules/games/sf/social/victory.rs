@@ -1,8 +1,11 @@
 //! Winning a Social Conflict.
 
 use super::Track;
+use crate::rules::game::{
+    Situation, elimination_stakes, eliminations, is_out_of_rounds, teams_in_action,
+};
 use crate::rules::games::sf::said::Said;
-use crate::rules::model::{Cast, Conflict, Ending, Phrase, Scorer, TeamId, Value, Verdict};
+use crate::rules::model::{Cast, Ending, Phrase, Scorer, TeamId, Value, Verdict};
 use crate::text::Name;
 
 /// The average over all members, Out of Action or not, rounded down.
@@ -13,11 +16,11 @@ pub fn team_standing(cast: &Cast, team: TeamId) -> i64 {
     sum / count.max(1)
 }
 
-pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
-    let (cast, goal) = (&conflict.cast, &conflict.goal);
+pub fn verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
+    let (cast, goal) = (&now.cast, &now.goal);
     // A team that has lost all its Decorum has lost, whatever its Standing.
-    let live = conflict.teams_in_action();
-    let mut claims = conflict.eliminations(&Said::NoDecorumLeft.into());
+    let live = teams_in_action(now);
+    let mut claims = eliminations(now, &Said::NoDecorumLeft.into());
     if let Some(target) = goal.target {
         let reached =
             scores(cast, goal.scorer).into_iter().filter(|score| score.standing >= target.into());
@@ -25,7 +28,7 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
     }
     claims.retain(|(team, _)| live.contains(team));
 
-    if claims.is_empty() && conflict.is_out_of_rounds(round_is_over) {
+    if claims.is_empty() && is_out_of_rounds(now, round_is_over) {
         let everyone =
             if is_individual(goal.scorer) { Scorer::AnyCharacter } else { Scorer::AnyTeam };
         let mut scores = scores(cast, everyone);
@@ -36,7 +39,7 @@ pub fn verdict(conflict: &Conflict, round_is_over: bool) -> Option<Verdict> {
             scores
                 .into_iter()
                 .filter(|score| Some(score.standing) == best)
-                .map(|s| (s.team, Said::HadTheBest(s.name, conflict.round(), s.standing).into())),
+                .map(|s| (s.team, Said::HadTheBest(s.name, now.round(), s.standing).into())),
         );
     }
 
@@ -82,8 +85,8 @@ fn scores(cast: &Cast, scorer: Scorer) -> Vec<Score> {
     teams.chain(actors).collect()
 }
 
-pub fn stakes(conflict: &Conflict) -> Value {
-    let (cast, goal) = (&conflict.cast, &conflict.goal);
+pub fn stakes(now: &Situation) -> Value {
+    let (cast, goal) = (&now.cast, &now.goal);
     let target = goal.target.map(|target| match goal.scorer {
         Scorer::AnyTeam | Scorer::AnyCharacter => Said::FirstTo(target, is_individual(goal.scorer)),
         Scorer::Team(team) => Said::WinsItFor(target, cast[team].name.clone()),
@@ -91,6 +94,6 @@ pub fn stakes(conflict: &Conflict) -> Value {
     });
     let rounds = goal.rounds.map(|rounds| Said::BestAfter(rounds, is_individual(goal.scorer)));
     let ways =
-        vec![target.into(), rounds.into(), Phrase::Sentences(conflict.elimination_stakes()).into()];
+        vec![target.into(), rounds.into(), Phrase::Sentences(elimination_stakes(now)).into()];
     Said::Stakes(Phrase::Sentences(Value::List(ways)).into()).into()
 }

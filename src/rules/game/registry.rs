@@ -1,0 +1,195 @@
+//! The games that a table can play, and each with the table's settings.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::questions::{Against, Aspect};
+use super::situation::Situation;
+use super::{Game, Mode};
+use crate::dice::Dice;
+use crate::rules::model::{
+    AnySetting, Chances, Condition, Conflict, Facing, GameId, Grade, Means, ModeId, Modifier,
+    Outcome, Refusal, Remark, Result, Settings, Sheet, Spec, StatSpec, Term, Throw, Value,
+    Visibility, takes_one_of,
+};
+use crate::text::{Miss, Typed, fold, pick_word};
+
+/// The first is the default.
+#[derive(Clone)]
+pub struct Games(Vec<Arc<dyn Game>>);
+
+/// A table's games and its house rules.
+#[derive(Clone, Copy)]
+pub struct House<'a> {
+    pub games: &'a Games,
+    pub settings: &'a Settings,
+}
+
+/// One game, as a table plays it.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    pub game: &'a dyn Game,
+    pub spec: &'a Spec,
+    pub settings: &'a Settings,
+}
+
+impl Games {
+    /// The setting that says which is played.
+    pub const SETTING: &str = "system";
+
+    pub fn new(usual: Arc<dyn Game>) -> Self {
+        Self(vec![usual])
+    }
+
+    pub fn with(mut self, game: impl Game + 'static) -> Self {
+        self.0.push(Arc::new(game));
+        self
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &dyn Game> {
+        self.0.iter().map(|game| &**game)
+    }
+
+    pub fn get(&self, id: &GameId) -> Result<&dyn Game> {
+        self.all().find(|game| game.spec().id == *id).ok_or_else(|| Refusal::NoSuchGame(id.clone()))
+    }
+
+    pub fn find(&self, typed: &Typed) -> Result<GameId, Miss> {
+        pick_word("game", typed, self.all().map(|game| &game.spec().id), |id| id.0.as_str())
+            .cloned()
+    }
+
+    pub fn chosen(&self, settings: &Settings) -> &dyn Game {
+        let named =
+            settings.0.get(Self::SETTING).and_then(|name| self.get(&GameId(name.into())).ok());
+        named.unwrap_or(&*self.0[0])
+    }
+}
+
+impl AnySetting for Games {
+    fn name(&self) -> &'static str {
+        Self::SETTING
+    }
+
+    fn value(&self, settings: &Settings) -> String {
+        self.chosen(settings).spec().id.0.as_str().to_owned()
+    }
+
+    fn choices(&self) -> Vec<String> {
+        self.all().map(|game| game.spec().id.0.as_str().to_owned()).collect()
+    }
+
+    fn check(&self, typed: &Typed) -> Result<String, Remark> {
+        self.find(typed)
+            .map(|id| id.0.as_str().to_owned())
+            .map_err(|_| takes_one_of(self.choices()))
+    }
+}
+
+impl<'a> House<'a> {
+    pub fn rules(self, id: &GameId) -> Result<Rules<'a>> {
+        let game = self.games.get(id)?;
+        Ok(Rules { game, spec: game.spec(), settings: self.settings })
+    }
+
+    pub fn situation(self, conflict: impl Into<Cow<'a, Conflict>>) -> Result<Situation<'a>> {
+        let conflict = conflict.into();
+        let rules = self.rules(&conflict.game_id)?;
+        let mode = rules.mode(Some(conflict.mode_id))?;
+        Ok(Situation { conflict, rules, mode, settings: self.settings })
+    }
+
+    /// Whether the rolls made from a sheet are for the GM's eyes only.
+    pub fn hides(self, sheet: &Sheet) -> bool {
+        sheet.npc && self.hides_gm_rolls(&sheet.system)
+    }
+
+    pub fn hides_gm_rolls(self, game: &GameId) -> bool {
+        self.rules(game).map_or(true, Rules::hides_gm_rolls)
+    }
+}
+
+impl<'a> Rules<'a> {
+    pub fn mode(self, id: Option<ModeId>) -> Result<&'a dyn Mode> {
+        let mode =
+            self.game.modes().into_iter().find(|mode| id.is_none_or(|id| mode.spec().id == id));
+        mode.ok_or_else(|| Refusal::Unsupported(self.spec.id.clone(), false))
+    }
+
+    pub fn hides_gm_rolls(self) -> bool {
+        self.settings.chosen(&self.spec.gm_rolls) == Visibility::Hidden
+    }
+
+    pub fn require(self, sheet: &Sheet) -> Result {
+        let other =
+            || Refusal::OtherGame(sheet.name.clone(), sheet.system.clone(), self.spec.id.clone());
+        if sheet.system == self.spec.id { Ok(()) } else { Err(other()) }
+    }
+
+    pub fn difficulty(self, against: Option<i64>) -> i64 {
+        against.unwrap_or(self.settings.chosen(&self.spec.difficulty).0.into())
+    }
+
+    /// What the world's own roll adds, in a game where a plain roll faces one and not a number.
+    pub fn world(self, against: Option<i64>) -> Option<[Modifier; 1]> {
+        let added = i32::try_from(self.difficulty(against)).unwrap_or_default();
+        Some([Modifier::statistic(self.spec.world.clone()?, added)])
+    }
+
+    pub fn challenge(self, against: Option<i64>, dice: &mut dyn Dice) -> Option<Throw> {
+        let world = self.game.throw(&self.world(against)?, self.settings, dice);
+        Some(Throw { is_hidden: self.hides_gm_rolls(), ..world })
+    }
+
+    /// Judges a throw against the world's if there is one, or else a number.
+    pub fn judge(
+        self,
+        throw: &Throw,
+        against: Option<i64>,
+        world: Option<&Throw>,
+        dice: &mut dyn Dice,
+    ) -> Grade {
+        let number = world.map_or(self.difficulty(against), |world| world.total);
+        let grade = self.game.grade(throw, Against::Number(number), self.settings, dice);
+        Grade { is_hidden: world.is_some_and(|world| world.is_hidden), ..grade }
+    }
+
+    pub fn chances(self, modifiers: &[Modifier], facing: Facing) -> Result<Chances> {
+        self.game.chances(modifiers, facing, self.settings)
+    }
+
+    /// The chances of a roll against a number, or against the world's roll where there is one.
+    pub fn odds_against(self, roll: &Chances, against: Option<i64>) -> Result<Vec<(Outcome, f64)>> {
+        let world = self.world(against).map(|it| self.chances(&it, Facing::Roll)).transpose()?;
+        Ok(roll.judged(world.as_ref(), self.spec, |ours, world, dice| {
+            Some(self.judge(ours, against, world, dice))
+        }))
+    }
+
+    /// What a character can add to a roll, and what each would add.
+    pub fn means(self, sheet: &Sheet, condition: &Condition) -> Vec<Means> {
+        let fixed = self
+            .spec
+            .stats
+            .iter()
+            .filter(|it| it.rolled)
+            .map(|it| (it.name.clone(), it.short.clone()));
+        let all =
+            fixed.chain(self.game.skills(&sheet.stats).into_iter().map(|skill| (skill, None)));
+        let added = |name: &Term| {
+            Modifier::statistics(&self.game.modifiers(sheet, condition, Aspect::Statistic(name)))
+        };
+        all.map(|(name, short)| Means { note: Value::signed(added(&name)), name, short }).collect()
+    }
+
+    /// A statistic, or a skill on one of the sheets. With `untrained`, any skill if the game allows.
+    pub fn find_rolled(self, sheets: &[&Sheet], typed: &Typed, untrained: bool) -> Result<Term> {
+        let mut skills = Vec::from_iter(sheets.iter().flat_map(|it| self.game.skills(&it.stats)));
+        let mut seen = HashSet::new();
+        skills.retain(|skill| seen.insert(fold(skill.as_str())));
+        let fixed = self.spec.stats.iter().filter(|it| it.rolled).map(StatSpec::spellings);
+        let known = fixed.chain(skills.iter().map(|skill| (skill, None)));
+        Term::find_or_coin("statistic", typed, known, untrained && self.spec.takes_any_skill)
+    }
+}

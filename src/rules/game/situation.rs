@@ -1,0 +1,179 @@
+//! A conflict together with the rules that it is played by.
+
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut};
+
+use super::Mode;
+use super::context::Context;
+use super::registry::Rules;
+use crate::rules::model::{
+    ActorId, Cause, Change, Condition, Conflict, DeclaredAction, Effect, Gait, Ground, Impact,
+    Ledger, Means, ModeSpec, Modifier, Occasion, Phrase, Place, Purpose, Result, Roll, Settings,
+    Slot, Stage, Targets, Value,
+};
+
+/// A game is only ever given one to read. A `trial` costs nothing until it is changed.
+#[derive(Clone)]
+pub struct Situation<'a> {
+    pub conflict: Cow<'a, Conflict>,
+    pub rules: Rules<'a>,
+    pub mode: &'a dyn Mode,
+    pub settings: &'a Settings,
+}
+
+impl Deref for Situation<'_> {
+    type Target = Conflict;
+
+    fn deref(&self) -> &Conflict {
+        &self.conflict
+    }
+}
+
+impl DerefMut for Situation<'_> {
+    fn deref_mut(&mut self) -> &mut Conflict {
+        self.conflict.to_mut()
+    }
+}
+
+impl<'a> Situation<'a> {
+    pub fn spec(&self) -> &'a ModeSpec {
+        self.mode.spec()
+    }
+
+    pub fn trial(&self) -> Situation<'_> {
+        Situation { conflict: Cow::Borrowed(&self.conflict), ..*self }
+    }
+
+    /// Whether a character is here and In Action.
+    pub fn is_able(&self, id: ActorId) -> bool {
+        self.cast[id].present && self.mode.in_action(&self.cast[id])
+    }
+
+    /// Whether only the GM may know a character's numbers.
+    pub fn is_hidden(&self, id: ActorId) -> bool {
+        self.cast[id].sheet.npc && self.rules.hides_gm_rolls()
+    }
+
+    pub fn secret_of(&self, id: ActorId, value: impl Into<Value>) -> Value {
+        Value::secret_if(self.is_hidden(id), value)
+    }
+
+    pub fn score(&self, id: ActorId) -> Value {
+        self.mode.score(self, Slot::Actor(id)).into()
+    }
+
+    pub fn measure(&self, cost: u8) -> Value {
+        (self.spec().measure)(cost).into()
+    }
+
+    pub fn actions_left(&self, id: ActorId) -> u8 {
+        let whole = self
+            .spec()
+            .actions_a_turn
+            .saturating_sub(self.mode.actions_lost(&self.cast[id].condition));
+        self.turn.actions_of(id).fold(whole, |left, it| left.saturating_sub(it.action.cost))
+    }
+
+    /// Those that are held, and those that are implied.
+    pub fn effects(&self, id: ActorId, condition: &Condition) -> Vec<Effect> {
+        let implied = self.mode.implied(self, id, condition).into_iter().map(|it| it.effect);
+        condition.effects.iter().cloned().chain(implied).collect()
+    }
+
+    /// With its implied effects.
+    pub fn whole_condition(&self, id: ActorId) -> Condition {
+        let held = &self.cast[id].condition;
+        Condition { effects: self.effects(id, held), ..held.clone() }
+    }
+
+    /// Each statistic that a character can add to a roll.
+    pub fn statistics(&self, id: ActorId) -> Vec<Means> {
+        self.rules.means(&self.cast[id].sheet, &self.cast[id].condition)
+    }
+
+    /// One opponent who is In Action.
+    pub fn opponents(&self, of: ActorId) -> Targets {
+        Targets::one(self, None, |other| match self.cast.allies(of, other) {
+            true => Some(Phrase::IsNoOpponent.into()),
+            false => (!self.is_able(other)).then(|| Phrase::IsOutOfAction.into()),
+        })
+    }
+
+    /// Opponents block the way. A move cannot end on anyone, nor where another has declared to.
+    pub fn ground(&self, id: ActorId, gait: Gait) -> Result<Option<Ground<'_>>> {
+        let (Some(map), Some(start)) = (&self.map, self.place_of(id)?) else { return Ok(None) };
+        let others = || self.placed().filter(move |(other, _)| *other != id);
+        let blocking =
+            others().filter(|(other, _)| !self.cast.allies(id, *other) && self.is_able(*other));
+        let plans = self
+            .turn
+            .actions
+            .iter()
+            .filter(|d| d.actor != id && d.stage != Stage::Done)
+            .map(|d| &d.action.plan);
+        let changes = plans
+            .flat_map(|plan| plan.sure.iter().chain(plan.branches.iter().flat_map(|b| &b.changes)));
+        let claimed = changes
+            .filter_map(|change| if let Change::Place(place) = change { *place } else { None });
+        Ok(Some(Ground {
+            map,
+            start,
+            gait,
+            held: blocking.flat_map(|(_, place)| place.squares()).collect(),
+            taken: others()
+                .map(|(_, place)| place)
+                .chain(claimed)
+                .flat_map(Place::squares)
+                .collect(),
+        }))
+    }
+
+    /// Makes the game's own roll, with the dice of the same roll if that was undone.
+    pub fn throw(
+        &self,
+        id: ActorId,
+        purpose: Purpose,
+        modifiers: Vec<Modifier>,
+        cx: &mut Context,
+    ) -> Roll {
+        let occasion =
+            Occasion { moment: self.turn.moment, roller: Some(self.cast[id].sheet.id), purpose };
+        let open = self.turn.exchanges().filter(|(.., it)| it.target == id && it.is_open());
+        let owed = Vec::from_iter(open.map(|(_, attack, _)| self.defence_against(attack)));
+        cx.roll(self.rules, occasion, &owed, modifiers, self.is_hidden(id))
+    }
+
+    /// Tells one character's attacks apart in a way that outlasts an undo, as tickets do not.
+    pub fn defence_against(&self, attack: &DeclaredAction) -> Purpose {
+        let earlier = self.turn.actions.iter().take_while(|it| it.ticket != attack.ticket);
+        let theirs = earlier.filter(|it| it.actor == attack.actor && !it.exchanges.is_empty());
+        Purpose::Defence(self.cast[attack.actor].sheet.id, theirs.count())
+    }
+
+    /// Lands the waiting lines that `due` picks, together.
+    pub fn land(&mut self, due: impl Fn(Cause) -> bool) -> Vec<Impact> {
+        let landed = self.ledger.land(due);
+        self.replay();
+        landed
+    }
+
+    /// Brings every condition up to date, and lists each fall Out of Action on the way.
+    pub fn replay(&mut self) -> Vec<ActorId> {
+        let (mode, Conflict { ledger, cast, .. }) = (self.mode, self.conflict.to_mut());
+        ledger.replay(
+            cast,
+            |actor| mode.in_action(actor),
+            |actor, changes| mode.land(actor, changes),
+        )
+    }
+
+    /// Makes changes at once that follow from no roll.
+    pub fn impose(&mut self, impacts: impl IntoIterator<Item = Impact>, cx: &mut Context) {
+        let cause = Cause::Direct(cx.ticket());
+        self.ledger.post(cause, impacts.into_iter().collect());
+        self.land(|other| other == cause);
+        if self.is_gathering() {
+            self.ledger = Ledger::default();
+        }
+    }
+}

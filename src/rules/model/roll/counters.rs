@@ -1,0 +1,109 @@
+//! A table's numbers, and the dice that an undo gives back.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::KeptDie;
+use crate::ids::{Identity, RollNumber, Ticket};
+use crate::rules::model::Moment;
+
+/// What an undo must not take back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    pub tickets: u64,
+    pub rolls: u64,
+    /// The dice of undone rolls, which their rollers get again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spare: Vec<Thrown>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thrown {
+    pub occasion: Occasion,
+    pub faces: Vec<KeptDie>,
+}
+
+/// Who rolled, when, and for what.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Occasion {
+    pub moment: Moment,
+    /// `None` for a team, the world, or dice that are nobody's.
+    pub roller: Option<Identity>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    Order,
+    Action,
+    /// Against this attacker, after so many earlier attacks of theirs.
+    Defence(Identity, usize),
+    /// A roll outside the turns.
+    Called,
+    /// The dice that settle an outcome, such as a tie-break.
+    TieBreak,
+    Reroll,
+    /// The further dice of a correction.
+    Correction,
+}
+
+impl Occasion {
+    /// Outside the turns.
+    pub fn aside(roller: Option<Identity>, purpose: Purpose) -> Self {
+        Self { moment: Moment::default(), roller, purpose }
+    }
+}
+
+impl Purpose {
+    pub fn is_the_rollers(&self) -> bool {
+        !matches!(self, Self::Order | Self::TieBreak | Self::Reroll | Self::Correction)
+    }
+}
+
+impl Counters {
+    /// Far more than the rolls that undo can reach back to in one turn.
+    const MOST_SPARE: usize = 2000;
+
+    pub fn roll_number(&mut self) -> RollNumber {
+        self.rolls += 1;
+        RollNumber(self.rolls)
+    }
+
+    pub fn ticket(&mut self) -> Ticket {
+        self.tickets += 1;
+        Ticket(self.tickets)
+    }
+
+    /// Numbers the next ticket and the next roll after these, unless they are past already.
+    pub fn skip(&mut self, ticket: Ticket, roll: RollNumber) {
+        (self.tickets, self.rolls) = (self.tickets.max(ticket.0), self.rolls.max(roll.0));
+    }
+
+    pub fn rolls_since(&self, earlier: &Self) -> Vec<RollNumber> {
+        (earlier.rolls + 1..=self.rolls).map(RollNumber).collect()
+    }
+
+    /// Steps are undone newest first, so each goes in front of the ones before it.
+    pub fn keep_undone(&mut self, thrown: Vec<Thrown>) {
+        self.spare.splice(..0, thrown);
+        self.spare.truncate(Self::MOST_SPARE);
+    }
+
+    pub fn forget_undone(&mut self) {
+        self.spare.clear();
+    }
+
+    /// The dice of the same roll if it was undone, or else of one of the roller's undone rolls
+    /// that is no longer `owed`.
+    pub fn take_spare(&mut self, occasion: &Occasion, owed: &[Purpose]) -> Vec<KeptDie> {
+        let same_turn = |spare: &Thrown| {
+            let Occasion { moment, roller, purpose } = &spare.occasion;
+            (*moment, roller) == (occasion.moment, &occasion.roller)
+                && !owed.contains(purpose)
+                && purpose.is_the_rollers()
+                && occasion.purpose.is_the_rollers()
+        };
+        let exact = self.spare.iter().position(|spare| spare.occasion == *occasion);
+        let at = exact.or_else(|| self.spare.iter().position(same_turn));
+        at.map(|at| self.spare.remove(at).faces).unwrap_or_default()
+    }
+}

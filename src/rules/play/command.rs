@@ -1,0 +1,203 @@
+//! All that can be asked of the rules.
+
+use super::calls::Attempt;
+use super::calls::assist::assist;
+use super::calls::free_roll::{FreeRoll, Thrower, roll_freely};
+use super::calls::opposed::{answer_opposed, oppose, quarrel};
+use super::calls::summons::{Summons, call, lapse_calls};
+use super::cast::escalate::{break_down, escalate};
+use super::cast::join::{admit, ally_teams, remove_actor};
+use super::cast::life::{Start, end_conflict, set_goal, start};
+use super::cast::map::{create_map, paint, place_token};
+use super::cast::requests::{ask_to_join, turn_out};
+use super::cast::sheets::{bring_copies, edit_sheet};
+use super::gm::correct::{Correction, correct, reopen};
+use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
+use super::gm::rest::rest;
+use super::gm::ruling::{give_ruling, permit};
+use super::orders::absence::lapse;
+use super::orders::attendance::{pause, resume};
+use super::turn::ahead::{file_ahead, take_back_filed};
+use super::turn::declare::{declare, declare_done};
+use super::turn::defend::defend;
+use super::turn::flow::{begin, call_turn};
+use super::turn::onward::{aside, roll_all_owed, settle, within};
+use super::turn::waiting::fire_by_hand;
+use crate::ids::{RollNumber, Ticket, UserId};
+use crate::rules::game::{Context, Situation, Traces};
+use crate::rules::model::{
+    ActionInput, ActorId, Counters, Entrant, GoalInput, Implied, ModeId, Opening, Party, Result,
+    Sheet, State, Terrain,
+};
+use crate::text::{Authored, Typed};
+
+/// Where one has a flag after its input, that says whether a GM sent it.
+pub enum Command {
+    Start(Box<Start>),
+    /// A conflict from a failed Opposed Action, with this GM.
+    Quarrel(Ticket, ModeId, UserId),
+    Admit(Vec<Entrant>),
+    AskToJoin(Box<Entrant>),
+    /// Their owner has joined or acted, so these copies play from the saved sheets.
+    Bring(Vec<ActorId>),
+    Remove(ActorId),
+    /// Takes a member's characters and calls off the table.
+    TurnOut(UserId),
+    Edit(ActorId, Box<Sheet>, bool),
+    Place(ActorId, Typed, Option<i32>),
+    /// With the saved sheets as they now stand.
+    Begin(Opening, Vec<Sheet>),
+    /// With an opening, the new conflict begins at once.
+    Escalate(Option<Opening>, Vec<Sheet>),
+    Resume,
+
+    Declare(ActorId, Box<ActionInput>, bool),
+    FileAhead(ActorId, Box<ActionInput>, bool),
+    WithdrawFiled(ActorId),
+    Done(Vec<ActorId>),
+    Defend(ActorId, Ticket, Box<ActionInput>, bool),
+    /// Makes the rolls that these debts call for, in the conflict or outside it.
+    RollOwed(Vec<Ticket>),
+    /// Follows whatever standing orders now apply.
+    FollowOrders,
+    /// Acts for those whose debts are overdue, and for those who are away.
+    Lapse(Vec<Ticket>),
+
+    Roll(Box<(FreeRoll, Thrower)>),
+    Oppose(Box<Attempt>),
+    AnswerOpposed(Ticket, Box<ActionInput>),
+    Assist(Box<Attempt>),
+    Call(Vec<Party>, Summons),
+
+    Gm(Ruling),
+    /// Permits what waits for these tickets, or refuses it.
+    Rule(Vec<Ticket>, bool),
+    RemoveEffect(ActorId, Implied),
+    /// Heals so much of each character's lasting harm, or all of it.
+    Rest(Vec<Sheet>, Option<u32>),
+    /// With the turn that has just ended, if the roll is to be looked for there.
+    Correct(RollNumber, Correction, Option<Box<State>>),
+    EndTurn,
+    /// Makes the rolls that were called for, and ends the turn if there is one.
+    Settle,
+}
+
+/// What only the GM of a conflict can do, as it was typed.
+#[derive(Clone, Debug)]
+pub enum Ruling {
+    Goal(GoalInput),
+    Ally { team: Typed, with: Typed, end: bool },
+    CreateMap { width: i32, height: i32 },
+    Paint { squares: Typed, kind: Terrain },
+    Adjust { character: Typed, track: Typed, by: i32, reason: Option<Authored> },
+    Effect { character: Typed, effect: Authored, rounds: Option<u32> },
+    Permit { character: Typed, mods: Option<Typed>, refuse: bool },
+    Trigger { character: Typed, target: Option<Typed> },
+    Resolve,
+    Pause,
+    BreakDown,
+    End { winner: Option<Typed> },
+}
+
+pub struct Stepped {
+    pub state: State,
+    pub counters: Counters,
+    pub traces: Traces,
+}
+
+/// The one way in. It plays the command on a copy, and then all that follows from it by itself.
+pub fn step(state: &State, command: Command, mut cx: Context) -> Result<Stepped> {
+    let mut state = state.clone();
+    let moves_play_on = !matches!(
+        command,
+        Command::Start(_) | Command::Quarrel(..) | Command::AskToJoin(_) | Command::Roll(_)
+    );
+    obey(&mut state, command, &mut cx)?;
+    if moves_play_on {
+        lapse_calls(&mut state, &[], &mut cx)?;
+    }
+    Ok(Stepped { state, counters: cx.counters, traces: cx.traces })
+}
+
+fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
+    match command {
+        Command::Start(it) => start(state, &it, cx),
+        Command::Quarrel(ticket, mode, gm) => quarrel(state, ticket, mode, gm, cx),
+        Command::Admit(entrants) => within(state, cx, |now, cx| admit(now, &entrants, cx)),
+        Command::AskToJoin(entrant) => aside(state, cx, |now, cx| ask_to_join(now, *entrant, cx)),
+        Command::Bring(ids) => aside(state, cx, |now, cx| bring_copies(now, &ids, cx)),
+        Command::Remove(id) => within(state, cx, |now, cx| remove_actor(now, id, cx)),
+        Command::TurnOut(user) => turn_out(state, user, cx),
+        Command::Edit(id, sheet, by_gm) => {
+            within(state, cx, |now, cx| edit_sheet(now, id, *sheet, by_gm, cx))
+        }
+        Command::Place(id, at, size) => {
+            within(state, cx, |now, cx| place_token(now, id, &at, size, cx))
+        }
+        Command::Begin(opening, saved) => {
+            within(state, cx, |now, cx| begin(now, &opening, &saved, cx))
+        }
+        Command::Escalate(opening, saved) => escalate(state, opening.as_ref(), &saved, cx),
+        Command::Resume => within(state, cx, resume),
+        Command::Declare(id, input, by_gm) => {
+            within(state, cx, |now, cx| declare(now, id, &input, by_gm, cx))
+        }
+        Command::FileAhead(id, input, by_gm) => {
+            within(state, cx, |now, cx| file_ahead(now, id, &input, by_gm, cx))
+        }
+        Command::WithdrawFiled(id) => within(state, cx, |now, cx| take_back_filed(now, id, cx)),
+        Command::Done(ids) => {
+            within(state, cx, |now, cx| ids.iter().try_for_each(|&id| declare_done(now, id, cx)))
+        }
+        Command::Defend(id, attack, input, by_gm) => {
+            within(state, cx, |now, cx| defend(now, id, attack, &input, by_gm, cx))
+        }
+        Command::RollOwed(tickets) => roll_all_owed(state, &tickets, cx),
+        Command::FollowOrders => within(state, cx, |_, _| Ok(())),
+        Command::Lapse(overdue) => lapse(state, &overdue, cx),
+        Command::Roll(it) => roll_freely(state, &it.0, &it.1, cx),
+        Command::Oppose(attempt) => oppose(state, &attempt, cx),
+        Command::AnswerOpposed(ticket, input) => answer_opposed(state, ticket, Some(&input), cx),
+        Command::Assist(attempt) => assist(state, &attempt, cx),
+        Command::Call(who, summons) => call(state, who, summons, cx),
+        Command::Gm(ruling) => within(state, cx, |now, cx| overrule(now, ruling, cx)),
+        Command::Rule(tickets, permits) => within(state, cx, |now, cx| {
+            tickets.iter().try_for_each(|&it| give_ruling(now, it, permits, None, cx))
+        }),
+        Command::RemoveEffect(id, effect) => {
+            within(state, cx, |now, cx| remove_effect(now, id, effect, cx))
+        }
+        Command::Rest(sheets, amount) => rest(state, &sheets, amount, cx),
+        Command::Correct(number, correction, earlier) => {
+            earlier.into_iter().for_each(|earlier| reopen(state, *earlier, cx));
+            within(state, cx, |now, cx| correct(now, number, &correction, cx))
+        }
+        Command::EndTurn => within(state, cx, call_turn),
+        Command::Settle => settle(state, cx),
+    }
+}
+
+fn overrule(now: &mut Situation, ruling: Ruling, cx: &mut Context) -> Result {
+    match ruling {
+        Ruling::Goal(input) => set_goal(now, &input, cx),
+        Ruling::Ally { team, with, end } => ally_teams(now, &team, &with, end, cx),
+        Ruling::CreateMap { width, height } => create_map(now, width, height, cx),
+        Ruling::Paint { squares, kind } => paint(now, &squares, kind, cx),
+        Ruling::Adjust { character, track, by, reason } => {
+            adjust(now, now.cast.find(&character)?, &track, by, reason.as_ref(), cx)
+        }
+        Ruling::Effect { character, effect, rounds } => {
+            give_effect(now, now.cast.find(&character)?, &effect, rounds, cx)
+        }
+        Ruling::Permit { character, mods, refuse } => {
+            permit(now, &character, mods.as_ref(), refuse, cx)
+        }
+        Ruling::Trigger { character, target } => {
+            fire_by_hand(now, now.cast.find(&character)?, target.as_ref(), cx)
+        }
+        Ruling::Resolve => land_waiting(now, cx),
+        Ruling::Pause => pause(now, cx),
+        Ruling::BreakDown => break_down(now, cx),
+        Ruling::End { winner } => end_conflict(now, winner.as_ref(), cx),
+    }
+}

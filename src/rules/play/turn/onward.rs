@@ -1,0 +1,122 @@
+//! Doing something in a conflict, and then going on for as long as nobody need be asked.
+
+use super::flow::{advance, call_turn, end_turn, turn_is_finished};
+use super::perform::roll_owed;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::{Call, Conflict, Entry, Event, Fact, Notice, Refusal, Result, State};
+use crate::rules::play::calls::summons::answer_call;
+use crate::rules::play::cast::sheets::record_harm;
+use crate::rules::play::orders::absence::follow_orders;
+use crate::rules::play::orders::attendance::note_a_human_act;
+
+/// In one command. It is more than the two rounds after which an unattended conflict pauses.
+const MOST_TURNS: usize = 150;
+
+/// Changes the conflict, and sets nothing going.
+pub fn aside(
+    state: &mut State,
+    cx: &mut Context,
+    act: impl FnOnce(&mut Situation, &mut Context) -> Result,
+) -> Result {
+    let conflict = state.conflict.take().filter(|it| !it.is_over()).ok_or(Refusal::NoConflict)?;
+    let mut now = cx.house.situation(conflict)?;
+    act(&mut now, cx)?;
+    state.conflict = Some(now.conflict.into_owned());
+    Ok(())
+}
+
+/// For what a person does.
+pub fn within(
+    state: &mut State,
+    cx: &mut Context,
+    act: impl FnOnce(&mut Situation, &mut Context) -> Result,
+) -> Result {
+    unattended(state, cx, |now, cx| act(now, cx).map(|()| note_a_human_act(now)))
+}
+
+pub fn unattended(
+    state: &mut State,
+    cx: &mut Context,
+    act: impl FnOnce(&mut Situation, &mut Context) -> Result,
+) -> Result {
+    let (mut last_turn, mut empty) = (None, Vec::new());
+    aside(state, cx, |now, cx| {
+        act(now, cx)?;
+        advance(now, cx);
+        // Orders, or a character with no actions, can finish a turn as it starts.
+        for ended in 0.. {
+            while follow_orders(now, cx) {
+                advance(now, cx);
+            }
+            record_harm(now, cx);
+            // Going back to correct an earlier turn would take a later one's dice with it.
+            last_turn.take_if(|_| now.turn.actions.iter().any(|it| it.roll.is_some()));
+            if !turn_is_finished(now) {
+                break;
+            }
+            if ended == MOST_TURNS {
+                cx.say(Notice::Stalled(ended));
+                break;
+            }
+            last_turn.get_or_insert_with(|| Conflict::clone(now));
+            let is_empty = now.turn.actions.is_empty();
+            end_turn(now, cx);
+            empty.extend(cx.traces.events.len().checked_sub(1).filter(|_| is_empty));
+        }
+        Ok(())
+    })?;
+    abridge(&mut cx.traces.events, &empty);
+    cx.traces.last_turn = last_turn.map(|it| State { conflict: Some(it), ..state.clone() });
+    Ok(())
+}
+
+pub fn roll_all_owed(state: &mut State, tickets: &[Ticket], cx: &mut Context) -> Result {
+    tickets.iter().try_for_each(|&ticket| answer_call(state, ticket, cx))?;
+    if state.conflict().is_err() {
+        return Ok(());
+    }
+    within(state, cx, |now, cx| {
+        tickets.iter().for_each(|&ticket| roll_owed(now, ticket, cx));
+        Ok(())
+    })
+}
+
+pub fn settle(state: &mut State, cx: &mut Context) -> Result {
+    if !state.calls.is_empty() {
+        cx.say(Notice::CallsSettled);
+        let owed = Vec::from_iter(state.calls.iter().flat_map(Call::debts));
+        owed.iter().try_for_each(|debt| answer_call(state, debt.ticket, cx))?;
+        if !state.conflict().is_ok_and(Conflict::is_underway) {
+            return Ok(());
+        }
+    }
+    within(state, cx, call_turn)
+}
+
+/// Where many turns have passed at once, tells all but the last in a few lines each. `empty`
+/// are the places of the summaries of turns in which nobody acted.
+fn abridge(events: &mut Vec<Event>, empty: &[usize]) {
+    let mut left = events.iter().filter(|it| matches!(it, Event::Summary(_))).count();
+    if left <= MOST_SUMMARIES && empty.len() <= MOST_EMPTY_SUMMARIES {
+        return;
+    }
+    let abridged = |(at, event)| match event {
+        Event::Summary(summary) if left > 1 => {
+            left -= 1;
+            let story = if empty.contains(&at) { Vec::new() } else { summary.story };
+            let mut effects = summary.effects.unwrap_or_default();
+            effects.retain(|line| !line.is_nothing());
+            let is_news = !story.is_empty() || !effects.is_empty();
+            is_news
+                .then(|| Event::Entry(Entry::new(Fact::TurnEnded(summary.title, story, effects))))
+        }
+        other => Some(other),
+    };
+    *events = std::mem::take(events).into_iter().enumerate().filter_map(abridged).collect();
+}
+
+/// From one command.
+const MOST_SUMMARIES: usize = 10;
+
+const MOST_EMPTY_SUMMARIES: usize = 3;
