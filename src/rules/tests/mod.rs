@@ -20,11 +20,13 @@ use super::play::turn::perform::roll_owed;
 use crate::dice::Loaded;
 use crate::ids::UserId;
 use crate::report::{self, Detail};
-use crate::rules::game::{Context, Game, Games, House, Rules, Situation, set_ability, set_weapon};
+use crate::rules::game::{
+    Aspect, Context, Game, Games, House, Rules, Situation, set_ability, set_weapon,
+};
 use crate::rules::games::bundled;
 use crate::rules::model::{
-    ActionInput, ActorId, Audience, Conflict, Counters, Entrant, Event, GoalInput, ModeId, Opening,
-    Owed, Refusal, Settings, Sheet, State, Term,
+    ActionInput, ActorId, Audience, Conflict, Counters, Entrant, Event, GoalInput, ModeId,
+    Modifier, Opening, Owed, Refusal, Settings, Sheet, State, Term,
 };
 use crate::rules::play::Start;
 use crate::rules::play::cast::life;
@@ -289,6 +291,17 @@ impl Play {
 
     pub fn stat(&self, who: &str, name: &'static str) -> i32 {
         self.now().rules.spec.current(&self.conflict().cast[self.id(who)], Term::fixed(name))
+    }
+
+    /// What a statistic adds to a roll outside the turns.
+    pub fn added(&self, who: &str, name: &'static str) -> i32 {
+        let (now, id) = (self.now(), self.id(who));
+        let from = Aspect::Statistic(&Term::fixed(name));
+        Modifier::statistics(&now.rules.game.modifiers(
+            &now.cast[id].sheet,
+            &now.whole_condition(id),
+            from,
+        ))
     }
 
     pub fn rest(&mut self, who: &str, amount: Option<u32>) -> Result<(), Refusal> {

@@ -141,7 +141,7 @@ fn a_passive_needs_the_win_and_its_timed_penalty_goes_to_the_target() {
 fn a_constant_ability_joins_rolls_outside_the_turns_while_its_condition_holds() {
     let mut play = fight(&["Mage, Players, WILL 1", "Wren, Guards"], &[]);
     play.teach("Mage", "Fury", "Constant", "Enraged: +2 WILL");
-    let will = |play: &Play| play.stat("Mage", "Willpower");
+    let will = |play: &Play| play.added("Mage", "Willpower");
     assert_eq!(will(&play), 1);
     play.give("Mage", "Enraged");
     assert_eq!(will(&play), 3);
