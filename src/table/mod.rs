@@ -1,82 +1,46 @@
 //! One channel's commands, one at a time: who may do this, load, decide, commit.
 
-mod access;
-mod acting;
-mod away;
-mod batch;
-mod board;
-mod calls;
-mod characters;
-mod commit;
-mod conflicts;
-mod damage;
-mod deadline_settings;
-mod deadlines;
-mod denial;
-mod departures;
-mod discretion;
-mod draft;
-mod encounters;
-mod erasure;
-mod finding;
-mod gms;
-mod help;
-mod log;
-mod maps;
-pub mod news;
-mod odds;
-mod orders;
-mod period;
-mod play;
-mod post;
-mod press;
-mod privacy;
-mod prompt;
-mod record;
-mod request;
-mod rolls;
-mod rosters;
-mod settings;
-mod sitting;
-mod suggest;
+mod commands;
+mod input;
+mod open;
+mod output;
 #[cfg(test)]
 mod tests;
-mod timekeeper;
-mod todo;
-mod transcript;
-mod undo;
+mod time;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 
+use commands::decide;
 use jiff::SignedDuration;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
-use self::denial::Denial;
-use self::sitting::{OpenTable, Reply};
+use self::open::{OpenTable, Reply};
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
 use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
 use crate::rules::game::Games;
 use crate::store::{Delivery, Owing, Store, StoreError};
 
-pub use self::board::{BoardState, Refresh};
-pub use self::damage::STORED_TYPES;
-pub use self::draft::{DraftStep, Form, Intent, Menu, Modal};
-pub use self::log::LogRequest;
-pub use self::odds::OddsRequest;
-pub use self::post::{Attachment, Button, Post, Style, Tone};
-pub use self::press::{Press, Span};
-pub use self::privacy::PrivacyRequest;
-pub use self::request::OrdersRequest;
-pub use self::request::{
+pub use self::output::denial::Denial;
+
+pub use self::commands::log::LogRequest;
+pub use self::commands::odds::OddsRequest;
+pub use self::commands::privacy::PrivacyRequest;
+pub use self::commands::reset::STORED_TYPES;
+pub use self::commands::settings::Scope;
+pub use self::commands::suggest::{Filled, Wanted};
+pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
+pub use self::input::press::{Press, Span};
+pub use self::input::request::OrdersRequest;
+pub use self::input::request::{
     Caller, CharacterRequest, ConflictRequest, GmRequest, Item, MapRequest, Request,
     SettingsRequest,
 };
-pub use self::settings::Scope;
-pub use self::suggest::{Filled, Wanted};
-pub use self::transcript::LogFormat;
+pub use self::output::board::{BoardState, Refresh};
+pub use self::output::post::{Attachment, Button, Post, Style, Tone};
+pub use self::output::transcript::LogFormat;
 pub use crate::store::LogFilter;
 
 /// How much long work is done at once, which bounds its memory. One user has only one piece in hand.
@@ -94,7 +58,7 @@ pub struct Tables {
     searching: Mutex<()>,
     workshop: Semaphore,
     /// Commands that are waiting for the writer.
-    waiting: std::sync::Mutex<VecDeque<batch::Waiting>>,
+    waiting: std::sync::Mutex<VecDeque<open::batch::Waiting>>,
 }
 
 /// Takes committed posts, in order, to send them.
@@ -212,7 +176,7 @@ impl Tables {
             OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
                 .await?;
         let trouble = postbox.trouble(caller).filter(|_| table.is_gm());
-        let mut decided = table.decide(request).await;
+        let mut decided = decide(&mut table, request).await;
         drop(table);
         if let Ok(Reply::Later(work)) = decided {
             decided = self.in_the_workshop(work).await?;
@@ -247,7 +211,7 @@ impl Tables {
         tx.mark_delivered(sent).await?;
         tx.outdate_boards(
             &sent.iter().map(|it| it.channel).collect(),
-            self.now().play + board::COALESCING,
+            self.now().play + output::board::COALESCING,
         )
         .await?;
         // Discord repeats an event only when a connection resumes, which it must within minutes.

@@ -90,7 +90,7 @@ async fn suggestions_stop_at_25_and_find_any_name_by_its_start() {
     process.play("eve /character import file:r.csv\neve press Import").await;
     // As release 1 left them.
     process.finish().await;
-    process.sql("UPDATE characters SET folded = NULL").await;
+    process.sql("UPDATE characters SET folded = NULL; PRAGMA user_version = 1").await;
     process.boot().await;
     for (typed, count) in [("H", 25), ("hero 29", 10)] {
         let seat = Seat { user: "ann", channel: "general", roles: &Default::default() };

@@ -5,8 +5,8 @@
 mod character;
 mod complete;
 mod conflict;
-mod desk;
 mod gm;
+mod log;
 mod map;
 mod orders;
 mod play;
@@ -43,8 +43,8 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         orders::orders(),
         orders::away(),
         orders::todo(),
-        desk::odds(),
-        desk::log(),
+        log::odds(),
+        log::log(),
         play::help(),
     ];
     let families = [

@@ -1,0 +1,222 @@
+//! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any cast.
+
+use super::conflicts::open_conflict;
+use super::rolls::{sheet_to_roll_as, usual_sheet};
+use crate::ids::{Identity, Ticket};
+use crate::rules::model::{Choice, Debt, Field, ModeId, Owed, Party, Question, Sheet};
+use crate::rules::play::cast::sheets::keeps_harm_of;
+use crate::rules::play::{Attempt, Command, Summons};
+use crate::table::input::finding::{Known, Nearness, anyone, candidates_for, sheet_of};
+use crate::table::open::access::{Touch, bring_the_called};
+use crate::table::open::record::Record;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::table::{Form, Intent, Span};
+use crate::text::{Name, Typed, closest, fold, pick, pieces, same};
+
+fn party_of(table: &OpenTable<'_>, sheet: Sheet) -> Party {
+    let here = table
+        .conflict()
+        .ok()
+        .and_then(|conflict| Some(conflict.cast[conflict.playing(&sheet)?].player));
+    let is_the_gms = sheet.npc && table.record.gms.contains(&sheet.owner);
+    Party { player: here.unwrap_or((!is_the_gms).then_some(sheet.owner)), sheet }
+}
+
+async fn party_known(table: &mut OpenTable<'_>, known: Known) -> Result<Party> {
+    let sheet = sheet_of(table, known).await?;
+    Ok(party_of(table, sheet))
+}
+
+async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
+    let mut candidates = anyone(table, typed).await?;
+    // Nobody outside the conflict can take a word that means a group in it.
+    if let Ok(conflict) = table.conflict() {
+        let groups: Vec<String> =
+            pieces(typed.as_str()).filter(|it| conflict.is_a_group(it)).map(fold).collect();
+        let is_clear =
+            |label: &Typed| !groups.iter().any(|it| fold(label.as_str()).starts_with(it));
+        candidates.0.retain(|it| it.nearness == Nearness::InTheConflict || is_clear(&it.label));
+    }
+    let named = match (candidates.several(typed), table.conflict()) {
+        (Err(Denial::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => conflict
+            .find_characters(typed)
+            .map_err(|_| miss)?
+            .into_iter()
+            .map(Known::Here)
+            .collect(),
+        (named, _) => named?,
+    };
+    let mut parties = Vec::new();
+    for known in named {
+        parties.push(party_known(table, known).await?);
+    }
+    Ok(parties)
+}
+
+/// A GM's saved NPC answers only to their whole name, and as a blank sheet until their owner
+/// has brought them here.
+async fn gms_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Party>> {
+    for gm in table.record.gms.clone() {
+        let theirs = table.tx.characters_of(table.caller.server, gm).await?;
+        if let Some(npc) = theirs.iter().find(|it| it.npc && same(it.name.as_str(), typed.as_str()))
+        {
+            let sheet = sheet_of(table, Known::Saved(npc.id)).await?;
+            let sheet = match table.may(Touch::Change, &sheet) {
+                true => sheet,
+                false => Sheet::new(gm, sheet.name, sheet.system, true),
+            };
+            return Ok(Some(Party { sheet, player: None }));
+        }
+    }
+    Ok(None)
+}
+
+/// Any other name is a bystander for the GM.
+pub async fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
+    let furthest = if table.conflict().is_ok() { Nearness::Regular } else { Nearness::Stranger };
+    let candidates = candidates_for(table, typed, Nearness::InTheConflict..=furthest).await?;
+    let found = candidates.one(typed);
+    let is_near =
+        found.as_ref().is_ok_and(|it| it.nearness < Nearness::Regular && it.goes_by(typed));
+    if !is_near && let Some(npc) = gms_npc(table, typed).await? {
+        return Ok(npc);
+    }
+    let labels = candidates.0.iter().map(|it| it.label.as_str());
+    let is_a_slip = closest(typed.as_str(), labels).is_some();
+    let is_a_name = !typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c));
+    match (found, table.record.gms.first()) {
+        (Ok(found), _) => match party_known(table, found.known).await? {
+            // Whoever is GM here could read its statistics from the roll.
+            Party { sheet, player: Some(_) } if table.house().hides(&sheet) => {
+                Err(Denial::NoOpposer(typed.clone()))
+            }
+            party => Ok(party),
+        },
+        (Err(Denial::Miss(miss)), gm) if !miss.is_ambiguous() && !is_a_slip => {
+            let &gm = gm.filter(|_| is_a_name).ok_or(Denial::NoOpposer(typed.clone()))?;
+            let sheet = Sheet::new(gm, Name::new(typed)?, table.game(None)?, true);
+            Ok(Party { sheet, player: None })
+        }
+        (Err(denial), _) => Err(denial),
+    }
+}
+
+/// An Opposed Action or an Assist.
+pub async fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+    if table.is_an_onlooker() {
+        return Err(Denial::Onlooker);
+    }
+    let sheet = match &form.character {
+        Some(typed) => sheet_to_roll_as(table, typed).await?,
+        None => usual_sheet(table).await?.ok_or(Denial::NoCharacter)?,
+    };
+    form.character = Some(sheet.name.as_str().into());
+    let (by, typed) = (party_of(table, sheet), form.against.clone().unwrap_or_default());
+    if form.intent == Intent::Oppose {
+        let other = find_opposer(table, &typed).await?;
+        let Sheet { id, name, owner, .. } = other.sheet.clone();
+        let is_blank =
+            id == Identity::NEW && gms_npc(table, &typed).await?.is_some_and(|it| it == other);
+        let attempt = Attempt { by, other, input: form.input.clone() };
+        let reply = table.play(Command::Oppose(Box::new(attempt))).await?;
+        if is_blank {
+            table.say(News::BlankSheet(name, owner));
+        }
+        return Ok(reply);
+    }
+    let ally = anyone(table, &typed).await?.one(&typed)?.known;
+    let attempt = Attempt { by, other: party_known(table, ally).await?, input: form.input.clone() };
+    table.play(Command::Assist(Box::new(attempt))).await
+}
+
+/// The Opposed Action that a defence means, if it does not mean an attack.
+pub fn opposition_meant(table: &OpenTable<'_>, form: &Form) -> Result<Option<Debt>> {
+    let mut open = table.debts();
+    open.retain(|debt| {
+        debt.owed.is_an_answer() && form.within.is_none_or(|span| span.holds(debt.ticket))
+    });
+    match &form.character {
+        None => open.retain(|debt| table.sits(debt.by)),
+        Some(typed) => {
+            let mut names: Vec<Name> = open.iter().map(|debt| debt.name.clone()).collect();
+            names.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+            names.dedup();
+            let named = pick("character", typed, names, |name| name.as_str()).ok();
+            open.retain(|debt| {
+                Some(&debt.name) == named.as_ref() && (table.is_gm() || table.sits(debt.by))
+            });
+        }
+    }
+    if open.iter().any(|debt| debt.owed != Owed::Opposition) {
+        return Ok(None);
+    }
+    if open.iter().any(|debt| debt.who != open[0].who) {
+        let names = open.iter().map(|debt| Choice::plain(debt.name.as_str())).collect();
+        return Err(Question::one_of(Field::Character, News::WhichCharacter, names).into());
+    }
+    Ok(open.into_iter().next())
+}
+
+pub async fn answer_opposition(
+    table: &mut OpenTable<'_>,
+    debt: Debt,
+    form: &mut Form,
+) -> Result<Reply> {
+    (form.character, form.within) = (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
+    let Record { state, regulars, counters, .. } = &table.record;
+    let (state, regulars, counters) = (state.clone(), regulars.clone(), counters.clone());
+    bring_the_called(table, |ticket| ticket == debt.ticket).await?;
+    let answered =
+        table.play(Command::AnswerOpposed(debt.ticket, Box::new(form.input.clone()))).await;
+    // Only a roll brings a sheet to the table. A waiver does not, nor a menu that is still open.
+    if table.record.counters.rolls_since(&counters).is_empty() {
+        table.record.regulars = regulars;
+    }
+    answered.inspect_err(|_| table.record.state = state)
+}
+
+pub async fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Result<Reply> {
+    table.require_gm()?;
+    let who = parties_named(table, who).await?;
+    table.play(Command::Call(who, summons)).await
+}
+
+pub async fn let_rest(
+    table: &mut OpenTable<'_>,
+    who: &Typed,
+    wounds: Option<u32>,
+) -> Result<Reply> {
+    table.require_gm()?;
+    let mut sheets = Vec::new();
+    for Party { sheet, .. } in parties_named(table, who).await? {
+        let is_hurt_here = table.situation().is_ok_and(|now| keeps_harm_of(&now, &sheet));
+        if !is_hurt_here && !table.may(Touch::Change, &sheet) {
+            return Err(Denial::NotEntrusted(sheet.name));
+        }
+        // A conflict with no wounds of its own holds a copy that may be behind the saved sheet.
+        let saved = match sheet.id.saved() {
+            Some(id) => table.tx.character(id).await?,
+            None => None,
+        };
+        sheets.push(saved.unwrap_or(sheet));
+    }
+    table.play(Command::Rest(sheets, wounds)).await
+}
+
+/// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.
+pub async fn take_up_quarrel(
+    table: &mut OpenTable<'_>,
+    ticket: Ticket,
+    kind: ModeId,
+) -> Result<Reply> {
+    if !table.record.state.has_quarrel(ticket) {
+        return Err(Denial::Stale);
+    }
+    if !table.record.gms.is_empty() {
+        table.require_gm()?;
+    }
+    bring_the_called(table, |called| called == ticket).await?;
+    open_conflict(table, Command::Quarrel(ticket, kind, table.caller.user)).await
+}

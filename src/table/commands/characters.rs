@@ -1,0 +1,275 @@
+//! `/character`
+
+use super::rolls::{as_played_here, usual_sheet};
+use super::rosters::{export_roster, plan_import, propose_import};
+use crate::files::MOST_CHARACTERS;
+use crate::ids::{Identity, UserId};
+use crate::report::panel;
+use crate::rules::game::{Games, set_ability, set_weapon, sheet_card};
+use crate::rules::model::{Avatar, Edit, Sheet};
+use crate::rules::play::Command;
+use crate::store::{Listed, StoreError};
+use crate::table::input::finding::{Known, anyone, owned_by, sheet_of};
+use crate::table::open::access::Touch;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::{CharacterRequest, Item, Post};
+use crate::text::{Name, Typed, pick, same};
+
+pub async fn character_command(
+    table: &mut OpenTable<'_>,
+    request: CharacterRequest,
+) -> Result<Reply> {
+    match request {
+        CharacterRequest::Create { name, stats, system, npc, avatar } => {
+            let system = table.game(system.as_ref())?;
+            let mut sheet = Sheet::new(table.caller.user, Name::new(&name)?, system, npc);
+            revise(table.games, &mut sheet, stats, avatar)?;
+            create_character(table, sheet).await
+        }
+        CharacterRequest::Edit { name, stats, rename, avatar } => {
+            let old = editable(table, &name).await?;
+            let name = rename.as_ref().map_or(Ok(old.name.clone()), Name::new)?;
+            let mut new = Sheet { name, ..old.clone() };
+            revise(table.games, &mut new, stats, avatar)?;
+            edit_character(table, old, new).await
+        }
+        CharacterRequest::Equip { character, name, item, remove } => {
+            let old = equippable(table, character).await?;
+            let (mut new, game) = (old.clone(), table.games.get(&old.system)?);
+            match item {
+                Item::Weapon { .. } if remove => new.remove_weapon(&name)?,
+                Item::Ability { .. } if remove => new.remove_ability(&name)?,
+                Item::Weapon { stats } => {
+                    set_weapon(game, &mut new, &Name::new(&name)?, stats.as_ref())?
+                }
+                Item::Ability { text, speed } => {
+                    set_ability(game, &mut new, &Name::new(&name)?, text.as_ref(), speed)?
+                }
+            }
+            edit_character(table, old, new).await
+        }
+        CharacterRequest::Show { name, owner } => show_sheet(table, name, owner).await,
+        CharacterRequest::List => list_characters(table).await,
+        CharacterRequest::Import { rows, system } => plan_import(table, rows, system).await,
+        CharacterRequest::Propose(imports, preview) => {
+            propose_import(table, &imports, *preview).await
+        }
+        CharacterRequest::Export { format } => export_roster(table, format).await,
+        CharacterRequest::Use { name } => {
+            let Listed { id, name, .. } = own_listing(table, &name).await?;
+            table.tx.choose_character(id).await?;
+            Ok(Reply::Private(Post::plain(format!("**{name}** is now your active character."))))
+        }
+        CharacterRequest::Delete { name } => delete_character(table, &name).await,
+    }
+}
+
+pub async fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>, StoreError> {
+    table.tx.characters_of(table.caller.server, table.caller.user).await
+}
+
+async fn own_listing(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Listed> {
+    Ok(pick("character of yours", typed, own_characters(table).await?, |l| l.name.as_str())?)
+}
+
+pub async fn own_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+    let listed = own_listing(table, typed).await?;
+    table.tx.character(listed.id).await?.ok_or(Denial::NoCharacter)
+}
+
+/// One of the caller's own or, for the GM, an NPC that was made on the spot.
+async fn editable(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+    let cast = table.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
+    let made_here =
+        cast.filter(|(_, actor)| actor.sheet.id.saved().is_none() && table.sits(actor.seat()));
+    let mut all: Vec<(Known, Typed)> =
+        made_here.map(|(id, actor)| (Known::Here(id), actor.name().as_str().into())).collect();
+    let mut own = own_characters(table).await?;
+    own.retain(|listed| !all.iter().any(|(_, name)| same(name.as_str(), listed.name.as_str())));
+    all.extend(own.into_iter().map(|listed| (Known::Saved(listed.id), listed.name)));
+    sheet_of(table, pick("character", typed, all, |(_, name)| name.as_str())?.0).await
+}
+
+/// The character that `as` names, or else the caller's usual one.
+pub async fn equippable(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Sheet> {
+    if let Some(typed) = character {
+        return editable(table, &typed).await;
+    }
+    let usual = usual_sheet(table).await?.ok_or(Denial::NoCharacter)?;
+    match usual.id.saved() {
+        Some(id) => table
+            .tx
+            .character(id)
+            .await?
+            .filter(|saved| saved.owner == table.caller.user)
+            .ok_or(Denial::NoCharacter),
+        None => Ok(usual),
+    }
+}
+
+/// Another of the owner's characters that already has this sheet's name.
+async fn namesake_of(
+    table: &mut OpenTable<'_>,
+    sheet: &Sheet,
+) -> Result<Option<Typed>, StoreError> {
+    let own = table.tx.characters_of(table.caller.server, sheet.owner).await?.into_iter();
+    let mut others =
+        own.filter(|other| Identity::Saved(other.id) != sheet.id).map(|other| other.name);
+    Ok(others.find(|name| same(name.as_str(), sheet.name.as_str())))
+}
+
+async fn create_character(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Reply> {
+    if let Some(name) = namesake_of(table, &sheet).await? {
+        return Err(Denial::Duplicate(name));
+    }
+    if own_characters(table).await?.len() >= MOST_CHARACTERS {
+        return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
+    }
+    let id = table.tx.add_character(table.caller.server, &sheet).await?;
+    if sheet.npc {
+        return Ok(show_card(table, &sheet, "Saved. `/conflict add` brings them into a conflict."));
+    }
+    table.tx.choose_character(id).await?;
+    Ok(show_card(table, &sheet, "Saved, and now your active character."))
+}
+
+async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<Reply> {
+    if new.id.saved().is_some()
+        && let Some(name) = namesake_of(table, &new).await?
+    {
+        return Err(Denial::Duplicate(name));
+    }
+    let conflict = table.conflict().ok().filter(|_| table.may(Touch::Change, &old));
+    let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, &c.cast[id].sheet)));
+    match here {
+        Some((id, played)) if *played != (Sheet { harm: played.harm.clone(), ..new.clone() }) => {
+            // The table is not told what changed on an NPC's sheet, so its GM is.
+            let (by_gm, card) = (table.is_gm(), card_post(table, &new, ""));
+            let aside = Some(card).filter(|_| new.npc);
+            table.play(Command::Edit(id, Box::new(new), by_gm)).await?;
+            Ok(Reply::Public { aside })
+        }
+        _ if old == new => Err(Denial::NoEdit),
+        _ => {
+            save_edits(table, &[Edit { from: old, to: new.clone() }]).await?;
+            let note = match table
+                .conflict()
+                .is_ok_and(|it| it.is_underway() && it.playing(&new).is_some())
+            {
+                true => {
+                    "Saved. The conflict here keeps the old sheet. Once you have joined it, send this again to ask the GM."
+                }
+                false => {
+                    "Saved. Any conflict that they are already in elsewhere keeps the old sheet."
+                }
+            };
+            Ok(show_card(table, &new, note))
+        }
+    }
+}
+
+/// Edits those of the sheets that are still kept, and returns the edits that would undo that.
+pub async fn save_edits(
+    table: &mut OpenTable<'_>,
+    edits: &[Edit],
+) -> Result<Vec<Edit>, StoreError> {
+    let mut reverse = Vec::new();
+    for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id.saved()?, edit))) {
+        let Some(old) = table.tx.character(id).await? else { continue };
+        let mut new = old.clone();
+        edit.apply(&mut new);
+        // The owner may have given the name to another character in the meantime.
+        if new.name != old.name && namesake_of(table, &new).await?.is_some() {
+            new.name = old.name.clone();
+        }
+        table.tx.save_character(id, &new).await?;
+        reverse.insert(0, Edit { from: new, to: old });
+    }
+    Ok(reverse)
+}
+
+async fn delete_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
+    let sheet = own_character(table, typed).await?;
+    if table.conflict().is_ok_and(|conflict| conflict.playing(&sheet).is_some()) {
+        return Err(Denial::InConflict(sheet.name));
+    }
+    if let Some(id) = sheet.id.saved() {
+        table.tx.delete_character(id).await?;
+    }
+    Ok(show_card(table, &sheet, "Deleted. This was the sheet."))
+}
+
+async fn show_sheet(
+    table: &mut OpenTable<'_>,
+    name: Option<Typed>,
+    owner: Option<UserId>,
+) -> Result<Reply> {
+    let sheet = match (name, owner) {
+        (None, None) => usual_sheet(table).await?.ok_or(Denial::NoCharacter)?,
+        (None, Some(owner)) => {
+            let active = table.tx.active_character(table.caller.server, owner).await?;
+            let active = active.filter(|sheet| !sheet.npc || owner == table.caller.user);
+            as_played_here(table, active.ok_or(Denial::NoneOfTheirs(owner))?)
+        }
+        (Some(typed), Some(owner)) => {
+            let saved = owned_by(table, owner, &typed).await?;
+            as_played_here(table, saved)
+        }
+        (Some(typed), None) => {
+            let known = anyone(table, &typed).await?.one(&typed)?.known;
+            sheet_of(table, known).await?
+        }
+    };
+    Ok(show_card(table, &sheet, ""))
+}
+
+fn show_card(table: &OpenTable<'_>, sheet: &Sheet, note: &str) -> Reply {
+    Reply::Private(card_post(table, sheet, note))
+}
+
+fn card_post(table: &OpenTable<'_>, sheet: &Sheet, note: &str) -> Post {
+    let role = if sheet.npc { "NPC of" } else { "character of" };
+    Post {
+        title: Some(sheet.name.to_string()),
+        panels: table
+            .games
+            .get(&sheet.system)
+            .into_iter()
+            .flat_map(|game| sheet_card(game, sheet, table.audience_for(sheet)))
+            .map(panel)
+            .collect(),
+        avatar: sheet.avatar.clone(),
+        ..Post::plain(format!("{} {role} {}. {note}", sheet.system, sheet.owner))
+    }
+}
+
+async fn list_characters(table: &mut OpenTable<'_>) -> Result<Reply> {
+    let active = table.tx.active_character(table.caller.server, table.caller.user).await?;
+    let line = |listed: Listed| {
+        let is_active = active.as_ref().is_some_and(|sheet| sheet.id == Identity::Saved(listed.id));
+        let marks = [(listed.npc, " · NPC"), (is_active, " · **active**")];
+        let marks: String =
+            marks.into_iter().filter_map(|(has, mark)| has.then_some(mark)).collect();
+        format!("{}{marks}", listed.name)
+    };
+    let mut lines: Vec<String> = own_characters(table).await?.into_iter().map(line).collect();
+    if lines.is_empty() {
+        lines.push("None yet. `/character create` makes one.".to_owned());
+    }
+    Ok(Reply::Private(Post { title: Some("Your characters".to_owned()), lines, ..Post::default() }))
+}
+
+fn revise(
+    games: &Games,
+    sheet: &mut Sheet,
+    stats: Option<Typed>,
+    avatar: Option<Typed>,
+) -> Result<()> {
+    let game = games.get(&sheet.system)?;
+    stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
+    if let Some(avatar) = avatar {
+        sheet.avatar = Avatar::parse(&avatar)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,243 @@
+//! `/conflict`
+
+use super::characters::own_character;
+use super::encounters::{delete_encounter, save_encounter, saved_encounter};
+use super::gms::{play_as_gm, require_gm_role};
+use super::orders::fetch_orders;
+use super::settings::{load_settings, store_setting};
+use crate::ids::{Identity, UserId};
+use crate::rules::game::Games;
+use crate::rules::model::{Entrant, GoalInput, ModeId, Opening, Pause, Sheet};
+use crate::rules::play::cast::join::copy_names;
+use crate::rules::play::cast::requests::is_open_to;
+use crate::rules::play::view::summary::status;
+use crate::rules::play::{Command, Start};
+use crate::table::commands::settings;
+use crate::table::input::finding::{Nearness, candidates_for, owned_by, sheet_of};
+use crate::table::open::access::{Touch, bring_own, take_the_table};
+use crate::table::open::undo::forget_steps;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::table::{ConflictRequest, Post};
+use crate::text::{Name, Typed, closest};
+
+pub async fn conflict_command(
+    table: &mut OpenTable<'_>,
+    request: ConflictRequest,
+) -> Result<Reply> {
+    match request {
+        ConflictRequest::Start { kind, system, name, goal, encounter } => {
+            start_conflict(table, kind, system, name, goal, encounter).await
+        }
+        ConflictRequest::Save { name, remove: false } => save_encounter(table, &name).await,
+        ConflictRequest::Save { name, remove: true } => delete_encounter(table, &name).await,
+        ConflictRequest::Join { character, team } => join(table, character, team).await,
+        ConflictRequest::Add { name, team, stats, count, owner } => {
+            add_to_conflict(table, name, team, stats, count, owner).await
+        }
+        ConflictRequest::Begin(opening) => begin_conflict(table, opening).await,
+        ConflictRequest::Status => Ok(table.show(status(&table.latest()?))),
+        ConflictRequest::Remove { character } => remove_character(table, &character).await,
+        ConflictRequest::Escalate(opening) => escalate_conflict(table, opening).await,
+        ConflictRequest::Resume => {
+            if table.conflict()?.paused() == Some(Pause::ByTheGm) || table.own_actors().is_empty() {
+                table.require_gm()?;
+            }
+            table.play(Command::Resume).await?;
+            table.known_debts = Some(Vec::new());
+            Ok(PUBLIC)
+        }
+    }
+}
+
+async fn start_conflict(
+    table: &mut OpenTable<'_>,
+    kind: Option<ModeId>,
+    system: Option<Typed>,
+    name: Option<Typed>,
+    goal: GoalInput,
+    encounter: Option<Typed>,
+) -> Result<Reply> {
+    let chosen = system.map(|it| table.games.find(&it)).transpose()?;
+    let name = name.as_ref().map(Name::new).transpose()?;
+    let encounter = match &encounter {
+        Some(typed) => Some(saved_encounter(table, typed, chosen.as_ref(), kind).await?),
+        None => None,
+    };
+    let chosen = chosen.or(encounter.as_ref().map(|it| it.game_id.clone()));
+    if let Some(game) = &chosen {
+        store_setting(
+            table,
+            Some(table.caller.channel),
+            Games::SETTING,
+            Some(game.0.as_str().to_owned()),
+        )
+        .await?;
+    }
+    let (game, saved) =
+        (chosen.map_or_else(|| table.game(None), Ok)?, encounter.as_ref().map(|it| it.mode_id));
+    open_conflict(
+        table,
+        Command::Start(Box::new(Start { game, mode: saved.or(kind), name, goal, encounter })),
+    )
+    .await?;
+    Ok(if saved.is_some() { table.show(status(&table.latest()?)) } else { PUBLIC })
+}
+
+/// Opens a conflict, with the caller as its GM.
+pub async fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<Reply> {
+    require_gm_role(table)?;
+    if !table.caller.bot_lacks.is_empty() {
+        return Err(Denial::BotLacks(table.caller.bot_lacks.clone()));
+    }
+    table.known_debts = Some(table.debts());
+    if !table.is_gm() && table.conflict().is_err() {
+        take_the_table(table).await?;
+    }
+    load_settings(table, false).await?;
+    table.record.state = table.run(open)?.state;
+    forget_steps(table).await?;
+    table.record.orders.keep_the_gms();
+    table.record.offers.clear();
+    fetch_orders(table).await?;
+    let left_by_others = table
+        .layers
+        .left_by_others(&table.record.gms, settings::all(table.games, Some(table.rules()?.spec)));
+    Ok(table.say(News::Gms(table.record.gms.clone(), left_by_others)))
+}
+
+pub async fn join(
+    table: &mut OpenTable<'_>,
+    character: Option<Typed>,
+    team: Option<Typed>,
+) -> Result<Reply> {
+    table.conflict()?;
+    let (server, user) = (table.caller.server, table.caller.user);
+    let sheet = match &character {
+        Some(typed) => own_character(table, typed).await?,
+        None => table.tx.active_character(server, user).await?.ok_or(Denial::NoCharacter)?,
+    };
+    let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, table.is_gm());
+    let conflict = table.conflict()?;
+    if let Some(copy) = conflict.playing(&sheet).filter(|&id| conflict.cast[id].is_a_copy()) {
+        return bring_own(table, &[copy]).await.map(|()| PUBLIC);
+    }
+    let entrant =
+        Entrant { team, ..Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS)) };
+    if by_gm || is_open_to(conflict, &entrant) {
+        return table.play(Command::Admit(vec![entrant])).await;
+    }
+    table.known_debts = Some(table.debts());
+    table.record.state = table.run(Command::AskToJoin(Box::new(entrant)))?.state;
+    Ok(PUBLIC)
+}
+
+async fn add_to_conflict(
+    table: &mut OpenTable<'_>,
+    name: Typed,
+    team: Option<Typed>,
+    stats: Option<Typed>,
+    count: Option<u32>,
+    owner: Option<UserId>,
+) -> Result<Reply> {
+    let system = table.conflict()?.game_id.clone();
+    table.require_gm()?;
+    let (user, count) = (table.caller.user, count.unwrap_or(1));
+    let saved = match owner {
+        Some(owner) => Some(owned_by(table, owner, &name).await?),
+        None => saved_as(table, &name, stats.is_some()).await?,
+    };
+    let aside = match saved.is_none() && stats.is_none() {
+        true => second_thought(table, &name).await?,
+        false => None,
+    };
+    let mut sheet = match saved {
+        Some(sheet) => sheet,
+        None => Sheet::new(user, Name::new(&name)?, system, true),
+    };
+    let game = table.games.get(&sheet.system)?;
+    stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
+    if stats.is_some() || count > 1 {
+        sheet = Sheet { id: Identity::NEW, owner: user, npc: true, ..sheet };
+    }
+    let names = match count {
+        1 => vec![sheet.name.clone()],
+        _ => copy_names(table.conflict()?, &sheet.name, count as usize),
+    };
+    let (player, team) =
+        ((sheet.owner != user).then_some(sheet.owner), team.as_ref().map(Name::new).transpose()?);
+    let entrant = |name| {
+        let (sheet, usual_team) =
+            (Sheet { name, ..sheet.clone() }, Name::fixed(Entrant::OPPONENTS));
+        Entrant { sheet, player, team: team.clone(), usual_team, is_a_copy: player.is_some() }
+    };
+    let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
+    table.play(Command::Admit(entrants)).await?;
+    Ok(Reply::Public { aside })
+}
+
+/// Only a whole name means a saved character, since any other makes an NPC.
+async fn saved_as(
+    table: &mut OpenTable<'_>,
+    name: &Typed,
+    only_own: bool,
+) -> Result<Option<Sheet>> {
+    let mut near = candidates_for(table, name, Nearness::Own..=Nearness::Regular).await?;
+    near.0.retain(|it| it.goes_by(name) && (!only_own || it.nearness == Nearness::Own));
+    match near.0.is_empty() {
+        true => Ok(None),
+        false => sheet_of(table, near.one(name)?.known).await.map(Some),
+    }
+}
+
+/// What a GM who has just made an NPC may have meant instead.
+async fn second_thought(table: &mut OpenTable<'_>, name: &Typed) -> Result<Option<Post>> {
+    let known = candidates_for(table, name, Nearness::Own..=Nearness::Stranger).await?.0;
+    let near = known.iter().filter(|it| it.nearness < Nearness::Stranger);
+    let meant = match closest(name.as_str(), near.map(|it| it.label.as_str())) {
+        _ if known.iter().any(|it| it.goes_by(name)) => {
+            "a player's character, `/gm undo` and give `owner` too".to_owned()
+        }
+        Some(slip) => {
+            format!("the saved {}, `/gm undo` and give that whole name", Typed::from(slip))
+        }
+        None => return Ok(None),
+    };
+    Ok(Some(Post::plain(format!("{name} is a new NPC. If you meant {meant}."))))
+}
+
+/// The saved sheets of everyone in the latest conflict, as they now stand.
+async fn saved_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    let cast = table.record.state.latest()?.cast.present();
+    let ids: Vec<_> =
+        cast.filter_map(|(_, it)| Some((it.sheet.id.saved()?, it.is_a_copy()))).collect();
+    let mut saved = Vec::new();
+    for (id, is_a_copy) in ids {
+        let sheet = table.tx.character(id).await?;
+        saved.extend(sheet.filter(|sheet| !is_a_copy || table.may(Touch::Read, sheet)));
+    }
+    Ok(saved)
+}
+
+pub async fn begin_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Result<Reply> {
+    let saved = saved_sheets(table).await?;
+    play_as_gm(table, Command::Begin(opening, saved)).await
+}
+
+pub async fn escalate_conflict(
+    table: &mut OpenTable<'_>,
+    opening: Option<Opening>,
+) -> Result<Reply> {
+    let saved = saved_sheets(table).await?;
+    table.require_gm()?;
+    table.play(Command::Escalate(opening, saved)).await
+}
+
+async fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Reply> {
+    let id = table.named_actor(character).map_err(|denial| match denial {
+        Denial::NotYours(name) => Denial::NotYoursToRemove(name),
+        other => other,
+    })?;
+    table.play(Command::Remove(id)).await
+}

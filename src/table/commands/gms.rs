@@ -1,0 +1,152 @@
+//! `/gm`, and who the GMs are.
+
+use super::calls::{call_for, let_rest};
+use crate::ids::{RoleId, UserId};
+use crate::report::label;
+use crate::rules::model::Value;
+use crate::rules::play::Command;
+use crate::rules::play::gm::overrule::removable;
+use crate::table::GmRequest;
+use crate::table::commands::settings::{GM_ROLE, GmRole};
+use crate::table::open::access::{bring_the_called, take_the_table};
+use crate::table::open::undo::{correct_roll, undo};
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::table::time::deadlines::extend_deadlines;
+use crate::text::{Typed, pick_word};
+
+const MOST_GMS: usize = 10;
+const MOST_BARRED: usize = 100;
+
+pub async fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply> {
+    match request {
+        GmRequest::Claim => claim(table).await,
+        GmRequest::Share { user, roles, is_bot, remove } => {
+            share_the_table(table, user, &roles, is_bot, remove)
+        }
+        GmRequest::Bar { user, remove } => bar_member(table, user, remove).await,
+        // It must work without a record, so it never comes to a sitting.
+        GmRequest::Reset => Err(Denial::Stale),
+        GmRequest::Undo => undo(table).await,
+        GmRequest::Extend { by } => extend_deadlines(table, &by),
+        GmRequest::Outcome { roll, correction } => correct_roll(table, &roll, correction).await,
+        GmRequest::Next => {
+            table.require_gm()?;
+            let owed = table.debts();
+            bring_the_called(table, |ticket| owed.iter().any(|debt| debt.ticket == ticket)).await?;
+            table.play(Command::Settle).await
+        }
+        GmRequest::Call { who, summons } => call_for(table, &who, summons).await,
+        GmRequest::Rest { who, wounds } => let_rest(table, &who, wounds).await,
+        GmRequest::RemoveEffect { character, effect } => {
+            let now = table.situation()?;
+            table.require_gm()?;
+            let id = now.cast.find(&character)?;
+            let mut held =
+                Vec::from_iter(removable(&now, id).into_iter().map(|it| (label(&it.effect), it)));
+            held.sort_by(|a, b| a.0.cmp(&b.0));
+            held.dedup_by(|a, b| a.0 == b.0);
+            let typed = Typed::from(effect.as_str().trim_end_matches('…'));
+            let (_, effect) = pick_word("effect of theirs", &typed, held, |(label, _)| label)?;
+            table.play(Command::RemoveEffect(id, effect)).await
+        }
+    }
+}
+
+pub async fn play_as_gm(table: &mut OpenTable<'_>, command: Command) -> Result<Reply> {
+    table.conflict()?;
+    table.require_gm()?;
+    table.play(command).await
+}
+
+pub fn require_gm_role(table: &OpenTable<'_>) -> Result<()> {
+    if table.caller.manages_server { Ok(()) } else { check_gm_role(table, &table.caller.roles) }
+}
+
+fn check_gm_role(table: &OpenTable<'_>, roles: &[RoleId]) -> Result<()> {
+    match table.settings.get(&GM_ROLE) {
+        // Everyone has the role whose id is the server's, though no member lists it.
+        GmRole(Some(role)) if !roles.contains(&role) && role.0 != table.caller.server.0 => {
+            Err(Denial::NeedsRole(role))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn gm_line(table: &OpenTable<'_>) -> News {
+    News::Gms(table.record.gms.clone(), Value::default())
+}
+
+async fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
+    let user = table.caller.user;
+    if table.is_gm() {
+        return Err(Denial::AlreadyGm(user));
+    }
+    require_gm_role(table)?;
+    if table.conflict().is_err() {
+        take_the_table(table).await?;
+        return Ok(table.say(gm_line(table)));
+    }
+    let before = std::mem::replace(&mut table.record.gms, vec![user]);
+    let conflict = table.conflict()?;
+    let had_none = before.is_empty();
+    if !had_none && !table.caller.manages_server {
+        return Err(Denial::Takeover);
+    }
+    let notice = News::TakesOver(user, conflict.name.clone(), before, had_none);
+    table.known_debts = Some(table.debts());
+    Ok(table.say(notice))
+}
+
+async fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Result<Reply> {
+    if !table.caller.manages_server {
+        table.require_gm()?;
+    }
+    let (barred, mark) = (&mut table.record.barred, user.fingerprint());
+    match (remove, barred.contains(&mark)) {
+        (true, false) => return Err(Denial::NotBarred(user)),
+        (true, true) => {
+            barred.retain(|it| *it != mark);
+            return Ok(table.say(News::Barred(user, false)));
+        }
+        (false, true) => return Err(Denial::AlreadyBarred(user)),
+        (false, false) if table.record.gms.contains(&user) => return Err(Denial::BarsAGm(user)),
+        (false, false) if barred.len() >= MOST_BARRED => {
+            return Err(Denial::TooManyBarred(MOST_BARRED));
+        }
+        (false, false) => barred.push(mark),
+    }
+    table.say(News::Barred(user, true));
+    table.record.state.drop_requests_of(user);
+    let ran = table.run(Command::TurnOut(user))?;
+    // Undo takes back a character's leaving. It has no part in the bar itself.
+    if ran.entries.is_empty() {
+        table.record.state = ran.state;
+        return Ok(PUBLIC);
+    }
+    table.take_step(ran).await
+}
+
+fn share_the_table(
+    table: &mut OpenTable<'_>,
+    user: UserId,
+    roles: &[RoleId],
+    is_bot: bool,
+    remove: bool,
+) -> Result<Reply> {
+    table.require_gm()?;
+    match (remove, table.record.gms.contains(&user), table.record.gms.len()) {
+        (true, false, _) => return Err(Denial::NotAGm(user)),
+        (true, true, 1) => return Err(Denial::LastGm),
+        (true, true, _) => table.record.gms.retain(|gm| *gm != user),
+        (false, true, _) => return Err(Denial::AlreadyGm(user)),
+        (false, false, _) if is_bot => return Err(Denial::BotGm),
+        (false, false, MOST_GMS..) => return Err(Denial::TooManyGms(MOST_GMS)),
+        (false, false, _) => {
+            check_gm_role(table, roles)?;
+            table.record.gms.push(user);
+        }
+    }
+    Ok(table.say(gm_line(table)))
+}

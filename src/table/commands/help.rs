@@ -1,0 +1,184 @@
+//! `/help`. It serves the manual itself, so the two cannot drift apart.
+
+use std::cmp::Reverse;
+
+use crate::report::Panel;
+use crate::rules::model::Spec;
+use crate::table::commands::settings;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::Result;
+use crate::table::output::post::Post;
+use crate::text::{Typed, fold, listed, pick_word, same};
+
+const PAGES: [&str; 4] = [
+    include_str!("../../../docs/playing.md"),
+    include_str!("../../../docs/dice.md"),
+    include_str!("../../../docs/files.md"),
+    include_str!("../../../docs/privacy.md"),
+];
+/// For a word, which many sections may speak of.
+const MOST_SECTIONS: usize = 3;
+
+struct Chapter<'a> {
+    name: &'a str,
+    /// Its paragraphs and list items, with a blank one wherever the page has an empty line.
+    passages: Vec<String>,
+}
+
+/// The game's own come first.
+fn sections(spec: &Spec) -> Vec<Chapter<'_>> {
+    let sections =
+        [&*spec.manual].into_iter().chain(PAGES).flat_map(|page| page.split("\n## ").skip(1));
+    sections
+        .filter_map(|section| section.split_once('\n'))
+        .map(|(name, text)| Chapter { name, passages: passages(text) })
+        .collect()
+}
+
+/// Discord keeps every line break, so wrapped lines are joined again.
+fn passages(text: &str) -> Vec<String> {
+    let mut passages: Vec<String> = Vec::new();
+    for line in text.trim().lines() {
+        let is_item =
+            line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['-', '.', '#']);
+        match passages.last_mut() {
+            Some(code) if code.matches("```").count() == 1 => *code = format!("{code}\n{line}"),
+            Some(last) if !last.is_empty() && !line.is_empty() && !is_item => {
+                *last = format!("{last} {}", line.trim_start())
+            }
+            _ => passages.push(line.to_owned()),
+        }
+    }
+    passages
+}
+
+/// The sections, and then the game's own words.
+pub fn names(spec: &Spec) -> Vec<String> {
+    let sections = sections(spec).into_iter().map(|section| section.name.to_owned());
+    let mut names: Vec<String> = sections.collect();
+    for word in &spec.glossary {
+        if !names.iter().any(|name| same(name, word.as_str())) {
+            names.push(word.as_str().to_owned());
+        }
+    }
+    names
+}
+
+/// How often a text has the word, or a form of it with a short ending.
+fn mentions(text: &str, word: &str) -> usize {
+    let text = fold(text);
+    let is_whole = |&(at, _): &(usize, &str)| {
+        let ending = text[at + word.len()..].split(|c: char| !c.is_alphanumeric()).next();
+        !text[..at].ends_with(char::is_alphanumeric)
+            && matches!(ending, Some("" | "s" | "es" | "d" | "ed" | "ing"))
+    };
+    text.match_indices(word).filter(is_whole).count()
+}
+
+/// What the manual says of a word, in the sections that have most to say first.
+fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
+    let word = fold(word);
+    let defines = |passage: &String| {
+        let lead = passage.strip_prefix("- ").and_then(|item| item.split(':').next());
+        lead.is_some_and(|lead| lead.len() < 40 && mentions(lead, &word) > 0)
+    };
+    let (own, mut found) = (spec.manual.matches("\n## ").count(), Vec::new());
+    for (at, mut section) in sections(spec).into_iter().enumerate() {
+        let is_its_subject = mentions(section.name, &word) > 0;
+        let count: usize = section.passages.iter().map(|passage| mentions(passage, &word)).sum();
+        let is_defined = section.passages.iter().any(defines);
+        let is_a_command = section.passages.iter().any(|it| it.contains(&format!("`/{word}")));
+        let is_the_games_word = at < own && (is_defined || is_its_subject);
+        let rank = (is_the_games_word, is_a_command, at < own, is_defined, is_its_subject, count);
+        section.passages.retain(|passage| is_its_subject || mentions(passage, &word) > 0);
+        found.extend((!section.passages.is_empty()).then_some((rank, section)));
+    }
+    found.sort_by_key(|(rank, _)| Reverse(*rank));
+    found.into_iter().map(|(_, section)| section).collect()
+}
+
+pub fn show_help(table: &OpenTable<'_>, wanted: Option<Typed>) -> Result<Reply> {
+    let (spec, typed) =
+        (table.rules()?.spec, wanted.clone().unwrap_or_else(|| "Quick start".into()));
+    let (names, sections) = (names(spec), sections(spec));
+    let is_in_the_manual =
+        fold(typed.as_str()).len() > 2 && !about(typed.as_str(), spec).is_empty();
+    let name = match pick_word("topic", &typed, &names, |name| name.as_str()) {
+        Ok(name) => Typed::from(name),
+        Err(_) if is_in_the_manual => typed,
+        Err(miss) => return Err(miss.into()),
+    };
+    let mut post = Post { title: Some(name.to_string()), ..Post::default() };
+    let mut whole = sections.iter().filter(|section| section.name == name.as_str()).peekable();
+    if whole.peek().is_some() {
+        post.lines = whole.flat_map(|section| with_settings(table, section)).collect();
+    } else {
+        let mut found = about(name.as_str(), spec);
+        let rest = found.split_off(found.len().min(MOST_SECTIONS));
+        post.panels = found
+            .iter()
+            .map(|section| Panel::wide(section.name, with_settings(table, section)))
+            .collect();
+        let rest = (!rest.is_empty()).then(|| listed(rest.iter().map(|section| section.name)));
+        post.panels.extend(rest.map(|rest| Panel::wide("Also in", vec![rest])));
+    }
+    if wanted.is_none() {
+        let names: Vec<&str> = sections.iter().map(|section| section.name).collect();
+        post.lines.push(format!(
+            "\n`/help topic:` takes any word of the rules, or one of these: {}.",
+            names.join(" · ")
+        ));
+    }
+    Ok(Reply::Private(post))
+}
+
+/// A section, with this table's value after the first mention of each setting.
+fn with_settings(table: &OpenTable<'_>, section: &Chapter) -> Vec<String> {
+    let mut passages = section.passages.clone();
+    // `system` is also the name of several commands' option.
+    for setting in settings::all(table.games, table.rules().ok().map(|it| it.spec))
+        .filter(|it| it.name() != "system" || section.name == "Settings")
+    {
+        let (name, value) = (format!("`{}`", setting.name()), setting.value(&table.settings));
+        if let Some(passage) = passages.iter_mut().find(|passage| passage.contains(&name)) {
+            *passage = match passage.contains(&format!("{name})")) {
+                true => {
+                    passage.replacen(&format!("{name})"), &format!("{name}, here **{value}**)"), 1)
+                }
+                false => passage.replacen(&name, &format!("{name} (here **{value}**)"), 1),
+            };
+        }
+    }
+    passages
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::games::{lcon, sf, yzyrra};
+
+    #[test]
+    fn each_game_explains_its_own_words_and_settings() {
+        let mut unexplained = Vec::new();
+        for spec in [&*sf::SPEC, &yzyrra::SPEC, &lcon::SPEC] {
+            let settings = spec.settings.iter().map(|setting| format!("`{}`", setting.name()));
+            let words = spec.glossary.iter().map(|word| word.as_str().to_owned()).chain(settings);
+            unexplained.extend(
+                words
+                    .filter(|word| about(word, spec).is_empty())
+                    .map(|word| format!("{}: {word}", spec.id)),
+            );
+        }
+        assert_eq!(unexplained, [""; 0]);
+    }
+
+    #[test]
+    fn a_word_leads_with_the_passage_that_defines_it() {
+        assert_eq!(about("away", &lcon::SPEC)[0].name, "Deadlines and absence");
+        let found = about("feeble", &lcon::SPEC);
+        assert_eq!(
+            (found[0].name, &found[0].passages[0][..22]),
+            ("Afflictions", "- Feeble: takes 1 more")
+        );
+    }
+}

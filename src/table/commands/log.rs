@@ -1,0 +1,189 @@
+//! `/log`
+
+use crate::report::{self, Detail};
+use crate::rules::model::{Audience, Choice};
+use crate::store::{LogFilter, Logged, PastConflict};
+use crate::table::input::press::Press;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::post::{Attachment, Button, Post};
+use crate::table::output::transcript::{LogFormat, Transcript, marks};
+use crate::text::{Typed, pick, same};
+
+const PAGE: u32 = 10;
+/// A page is one message, so that the next can take its place.
+const PAGE_SIZE: usize = 3600;
+const MOST_IN_A_FILE: u32 = 10_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct LogRequest {
+    pub character: Option<Typed>,
+    pub round: Option<u32>,
+    pub conflict: Option<Typed>,
+    pub file: Option<LogFormat>,
+}
+
+/// `3. The Toll`, since conflicts often share a name. Newest first.
+pub fn choices(conflicts: &[PastConflict]) -> Vec<Choice> {
+    let numbered = conflicts.iter().enumerate().rev();
+    numbered.map(|(at, it)| Choice::plain(&format!("{}. {}", at + 1, it.name.as_str()))).collect()
+}
+
+/// By its name, where the newest wins, or by its number.
+fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConflict> {
+    let named = |name: &str| conflicts.iter().rfind(|it| same(it.name.as_str(), name));
+    let number = typed
+        .as_str()
+        .trim_start_matches('#')
+        .split('.')
+        .next()
+        .and_then(|it| it.parse::<usize>().ok());
+    let numbered = number.and_then(|number| conflicts.get(number.checked_sub(1)?));
+    if let Some(found) = named(typed.as_str()).or(numbered) {
+        return Ok(found);
+    }
+    let newest = conflicts
+        .iter()
+        .filter(|it| named(it.name.as_str()).is_some_and(|last| last.ticket == it.ticket));
+    Ok(pick("conflict here", typed, newest, |it| it.name.as_str())?)
+}
+
+pub async fn show_log(
+    table: &mut OpenTable<'_>,
+    LogRequest { character, round, conflict, file }: LogRequest,
+) -> Result<Reply> {
+    let conflicts = table.tx.conflicts(table.caller.channel).await?;
+    let latest = table
+        .record
+        .state
+        .latest()
+        .ok()
+        .and_then(|now| conflicts.iter().find(|it| it.ticket == now.ticket))
+        .or(conflicts.last());
+    let conflict = match &conflict {
+        Some(typed) => Some(find(&conflicts, typed)?),
+        None => latest.filter(|_| round.is_some() || file.is_some()),
+    };
+    let character = match &character {
+        Some(typed) => Some(
+            pick(
+                "character in this log",
+                typed,
+                table.tx.names_in_log(table.caller.channel).await?,
+                String::as_str,
+            )?
+            .into(),
+        ),
+        None => None,
+    };
+    let filter = LogFilter {
+        before: None,
+        conflict: conflict.map(|it| it.ticket),
+        round,
+        character,
+        user: None,
+    };
+    match file {
+        Some(format) => log_file(table, &filter, conflict, format).await,
+        None => log_page(table, filter).await,
+    }
+}
+
+fn audience_of(table: &OpenTable<'_>, logged: &Logged) -> Audience {
+    table.audience_during(logged.stamp.during.map(|(conflict, _)| conflict))
+}
+
+pub async fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Reply> {
+    let (server, channel) = (table.caller.server, table.caller.channel);
+    let (found, is_all) = table.tx.entries(channel, &filter, PAGE).await?;
+    let (mut lines, mut size) = (Vec::new(), 0);
+    for logged in &found {
+        let when = format!("<t:{}:f>", logged.stamp.at.as_second());
+        let round = logged
+            .stamp
+            .during
+            .filter(|(_, round)| *round > 0)
+            .map(|(_, round)| format!("Round {round}"));
+        let link =
+            logged.message.map(|message| format!("[message]({})", channel.link(server, message)));
+        let audience = audience_of(table, logged);
+        let head: Vec<String> =
+            [when].into_iter().chain(round).chain(marks(logged, audience)).chain(link).collect();
+        let line = format!(
+            "-# {}\n{}\n",
+            head.join(" · "),
+            report::fact(audience.entry(&logged.entry), Detail::Full)
+        );
+        size += line.len();
+        if size > PAGE_SIZE && !lines.is_empty() {
+            break;
+        }
+        lines.insert(0, line);
+    }
+    let page =
+        |label, before| Button::other(label, Press::Log(LogFilter { before, ..filter.clone() }));
+    let oldest = found[..lines.len()].last().filter(|_| !is_all || found.len() > lines.len());
+    let buttons = oldest
+        .map(|it| page("Older", Some(it.number)))
+        .into_iter()
+        .chain(filter.before.map(|_| page("Newest", None)));
+    if lines.is_empty() {
+        lines.push("Nothing here fits.".to_owned());
+    }
+    let conflicts = table.tx.conflicts(channel).await?;
+    let title = heading(&filter, conflicts.iter().find(|it| Some(it.ticket) == filter.conflict));
+    Ok(Reply::Private(Post {
+        title: Some(title),
+        lines,
+        buttons: buttons.collect(),
+        ..Post::default()
+    }))
+}
+
+async fn log_file(
+    table: &mut OpenTable<'_>,
+    filter: &LogFilter,
+    conflict: Option<&PastConflict>,
+    format: LogFormat,
+) -> Result<Reply> {
+    let (found, is_all) = table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE).await?;
+    if !is_all {
+        return Err(Denial::LongLog(MOST_IN_A_FILE));
+    }
+    // A file gets passed round, so a player's leaves out even their own secret rolls.
+    let seen = found.into_iter().rev().map(|logged| {
+        let audience = Some(audience_of(table, &logged)).filter(|it| it.sees_all_of(&logged.entry));
+        (logged, audience.unwrap_or(Audience::Table))
+    });
+    let transcript = Transcript {
+        title: heading(filter, conflict),
+        server: table.caller.server,
+        conflict: conflict.cloned(),
+        entries: seen.collect(),
+    };
+    Ok(Reply::later(move || file(transcript, format)))
+}
+
+fn file(transcript: Transcript, format: LogFormat) -> Result<Reply> {
+    let bytes = transcript.write(format).map_err(crate::store::StoreError::from)?;
+    if bytes.len() > Attachment::MOST_BYTES {
+        return Err(Denial::LongLog(MOST_IN_A_FILE));
+    }
+    let has_secrets = transcript.entries.iter().any(|(it, audience)| audience.is_in_on(&it.entry));
+    let note = if has_secrets {
+        "This is the GM's copy, with secret and hidden rolls in it."
+    } else {
+        "There are no secrets in this copy."
+    };
+    let attachment = Some(Attachment::File { name: format!("log.{}", format.extension()), bytes });
+    Ok(Reply::Private(Post { title: Some(transcript.title), attachment, ..Post::plain(note) }))
+}
+
+fn heading(filter: &LogFilter, conflict: Option<&PastConflict>) -> String {
+    let parts = [
+        Some(conflict.map_or("The log".to_owned(), |it| it.name.to_string())),
+        filter.round.map(|round| format!("Round {round}")),
+        filter.character.as_ref().map(Typed::to_string),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,99 @@
+//! What each command does at an open table.
+
+pub mod calls;
+pub mod characters;
+pub mod conflicts;
+pub mod encounters;
+pub mod erasure;
+pub mod gms;
+pub mod help;
+pub mod log;
+pub mod maps;
+pub mod odds;
+pub mod orders;
+pub mod play;
+pub mod privacy;
+pub mod reset;
+pub mod rolls;
+pub mod rosters;
+pub mod settings;
+pub mod suggest;
+pub mod todo;
+
+use super::input::press::obey_button;
+use super::input::request::MOST_KEPT;
+use super::open::{OpenTable, Reply};
+use super::output::denial::Result;
+use super::time::away::go_away;
+use crate::rules::model::{Conflict, Event};
+use crate::rules::play::view::summary::scoreboard;
+use crate::rules::play::{Command, Ruling};
+use crate::table::{Denial, Request};
+use characters::character_command;
+use conflicts::conflict_command;
+use gms::{gm_command, play_as_gm};
+use help::show_help;
+use log::show_log;
+use maps::map_command;
+use odds::show_odds;
+use orders::orders_command;
+use play::{act, declare_nothing_more};
+use rolls::roll_command;
+use settings::settings_command;
+use todo::show_todo;
+
+pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
+    let is_gathering = table.conflict().is_ok_and(Conflict::is_gathering);
+    let is_in_play = request.is_a_gms_tool() || (table.during.is_some() && !is_gathering);
+    let is_a_ruling = request.is_a_ruling() && table.is_gm() && is_in_play;
+    let is_barred = table.bars(table.caller.user) && !table.caller.manages_server;
+    table.room = request.room().map(|room| room.max(table.size));
+    let kept = match request.adds_to_what_is_kept() {
+        true => Some(table.tx.bytes_of(table.caller.server, table.caller.user).await?),
+        false => None,
+    };
+    // Unboxed, it makes every future that awaits it large enough to be slow to move.
+    let reply = Box::pin(dispatch(table, request)).await?;
+    if is_barred && (!table.events.is_empty() || matches!(reply, Reply::Menu(_) | Reply::Modal(_)))
+    {
+        return Err(Denial::Barred);
+    }
+    if let Some(before) = kept
+        && table.tx.bytes_of(table.caller.server, table.caller.user).await? > before.max(MOST_KEPT)
+    {
+        return Err(Denial::KeepsTooMuch);
+    }
+    if let Some(Event::Entry(entry)) = table.events.first_mut() {
+        entry.is_a_ruling = is_a_ruling;
+    }
+    Ok(reply)
+}
+
+async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
+    match request {
+        Request::Roll { roll, against, assist, character } => {
+            roll_command(table, roll, against, assist, character).await
+        }
+        Request::Map(request) => map_command(table, request).await,
+        Request::Act(form) => act(table, form).await,
+        Request::Done { character } => declare_nothing_more(table, character).await,
+        Request::Standing => Ok(table.show(scoreboard(&table.latest()?))),
+        Request::Help { topic } => show_help(table, topic),
+        Request::Press(press) => obey_button(table, press).await,
+        Request::Orders { character, request } => orders_command(table, character, request).await,
+        Request::Away { period, cover, back } => go_away(table, period, cover, back).await,
+        // It belongs to no one table, so it never comes to a sitting.
+        Request::Privacy(_) => Err(Denial::Stale),
+        Request::Todo => show_todo(table).await,
+        Request::Odds(request) => show_odds(table, *request).await,
+        Request::Log(request) => show_log(table, request).await,
+        Request::Conflict(request) => conflict_command(table, request).await,
+        Request::Ruling(Ruling::CreateMap { .. }) if !table.caller.bot_can_attach => {
+            Err(Denial::CannotAttach)
+        }
+        Request::Ruling(ruling) => play_as_gm(table, Command::Gm(ruling)).await,
+        Request::Gm(request) => gm_command(table, request).await,
+        Request::Character(request) => character_command(table, request).await,
+        Request::Settings(request) => settings_command(table, request).await,
+    }
+}

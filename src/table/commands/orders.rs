@@ -1,0 +1,259 @@
+//! `/orders`, and the buttons that offer to make something a standing order.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{CharacterId, Identity, Ticket};
+use crate::report::{self, Panel, markdown};
+use crate::rules::game::House;
+use crate::rules::model::{
+    ActionInput, ActorId, Duty, Holder, Orders, Refusal, Seat, StandingOrder, State, Verb,
+};
+use crate::rules::play::Command;
+use crate::rules::play::orders::ordering::read_order;
+use crate::rules::play::turn::ahead::filed_lines;
+use crate::store::StoreError;
+use crate::table::input::request::OrdersRequest;
+use crate::table::open::access::{Touch, bring_own};
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::time::deadline_settings::DEADLINE;
+use crate::table::{Button, Post, Press};
+use crate::text::{Typed, same};
+
+/// What `as` takes for [`Holder::Npcs`].
+pub const ALL_NPCS: &str = "all NPCs";
+
+/// A character's first declaration or defence, kept for the button beside it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    ticket: Ticket,
+    pub holder: Holder,
+    /// `None` offers autoroll.
+    order: Option<StandingOrder>,
+}
+
+/// A character's own orders take the place of any that a GM gave a copy of them.
+pub fn drop_the_copies_orders(table: &mut OpenTable<'_>, before: &State) {
+    let brought = |state: &State| -> Vec<CharacterId> {
+        let cast = state.latest().into_iter().flat_map(|it| it.cast.everyone_ever());
+        cast.filter(|(_, it)| !it.is_a_copy()).filter_map(|(_, it)| it.sheet.id.saved()).collect()
+    };
+    let (old, now) = (brought(before), brought(&table.record.state));
+    table.record.orders.retain(
+            |holder| !matches!(holder, Holder::Character(Identity::Saved(id)) if now.contains(id) && !old.contains(id)),
+        );
+}
+
+/// Takes up the saved orders of characters who have just come in.
+pub async fn fetch_orders(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
+    let present = table.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
+    let new = present
+        .filter(|(_, actor)| table.record.orders.get(&Holder::of(actor)).is_none())
+        .filter_map(|(_, actor)| {
+            actor.sheet.id.saved().filter(|_| table.may(Touch::Change, &actor.sheet))
+        });
+    for id in new.collect::<Vec<_>>() {
+        table.record.orders.set(
+            Holder::Character(Identity::Saved(id)),
+            table.tx.orders(id).await?.unwrap_or_default(),
+        );
+    }
+    Ok(())
+}
+
+/// Whose orders are meant, and a character to check them against. A cover has no part in them.
+pub fn holder_meant(table: &OpenTable<'_>, typed: Option<&Typed>) -> Result<(Holder, ActorId)> {
+    let (cast, own) = (&table.conflict()?.cast, Seat::Player(table.caller.user));
+    let seated =
+        |seat| cast.present().filter(move |(_, actor)| actor.seat() == seat).map(|(id, _)| id);
+    let means_npcs = typed.map_or(table.is_gm() && seated(own).next().is_none(), |typed| {
+        [ALL_NPCS, "NPCs", "all"].iter().any(|word| same(word, typed.as_str()))
+    });
+    if means_npcs {
+        table.require_gm()?;
+
+        return Ok((Holder::Npcs, seated(Seat::Gm).next().ok_or(Denial::NoNpcs)?));
+    }
+    let id = table.one_of(typed, seated(own).collect())?;
+    match table.is_gm() || cast[id].seat() == own {
+        true => Ok((Holder::of(&cast[id]), id)),
+        false => Err(Denial::NotYourOrders(cast[id].name().clone())),
+    }
+}
+
+pub async fn orders_command(
+    table: &mut OpenTable<'_>,
+    character: Option<Typed>,
+    request: OrdersRequest,
+) -> Result<Reply> {
+    let (holder, id) = holder_meant(table, character.as_ref()).map_err(|denial| match denial {
+        Denial::Rules(Refusal::Missing(_)) => Denial::WhoseOrders,
+        other => other,
+    })?;
+    if holder != Holder::Npcs && !matches!(request, OrdersRequest::Show) {
+        bring_own(table, &[id]).await?;
+    }
+    let mut orders = table.record.orders.get(&holder).cloned().unwrap_or_default();
+    match request {
+        OrdersRequest::Show => return show_orders(table, &holder, id),
+        OrdersRequest::Autoroll(on) => orders.autoroll = Some(on),
+        OrdersRequest::Give { duty, input, requirements } => {
+            orders.add(read_order(&table.situation()?, id, duty, &input, requirements.as_ref())?)?
+        }
+        OrdersRequest::Clear => {
+            orders = Orders::default();
+            if holder != Holder::Npcs && !filed_lines(&table.situation()?, id).is_empty() {
+                table.play(Command::WithdrawFiled(id)).await?;
+            }
+        }
+    }
+    give_orders(table, holder, id, orders).await
+}
+
+/// New orders take effect at once, on whatever is already owed.
+async fn give_orders(
+    table: &mut OpenTable<'_>,
+    holder: Holder,
+    id: ActorId,
+    orders: Orders,
+) -> Result<Reply> {
+    if let Holder::Character(Identity::Saved(saved)) = holder
+        && table.conflict()?.cast[id].sheet.owner == table.caller.user
+    {
+        table.tx.save_orders(saved, &orders.lasting()).await?;
+    }
+    table.record.orders.set(holder.clone(), orders);
+    let reply = show_orders(table, &holder, id)?;
+    table.play_if_it_speaks(Command::FollowOrders).await?;
+    Ok(reply)
+}
+
+fn show_orders(table: &OpenTable<'_>, holder: &Holder, id: ActorId) -> Result<Reply> {
+    let conflict = table.situation()?;
+    let lines_of = |holder: &Holder| {
+        table
+            .record
+            .orders
+            .get(holder)
+            .map(|orders| report::orders(orders, conflict.mode_id, &conflict.cast))
+            .unwrap_or_default()
+    };
+    let own = |id: ActorId| {
+        [
+            lines_of(&Holder::of(&conflict.cast[id])),
+            filed_lines(&conflict, id).into_iter().map(markdown).collect(),
+        ]
+        .concat()
+    };
+    let (whose, mut lines) = if *holder == Holder::Npcs {
+        (ALL_NPCS.to_owned(), lines_of(holder))
+    } else {
+        (conflict.cast[id].name().to_string(), own(id))
+    };
+    if *holder != Holder::Npcs && conflict.cast[id].is_a_copy() {
+        lines.push("Their saved orders count here once their player joins or acts.".to_owned());
+    } else if lines.is_empty() {
+        lines.push("None. `/help topic:Keeping a game moving` says what they can do.".to_owned());
+    }
+    let waits = table
+        .record
+        .orders
+        .get(holder)
+        .is_some_and(|orders| orders.orders.iter().any(|order| order.duty != Duty::Defence));
+    if waits && table.settings.get(&DEADLINE).0.is_none() {
+        lines.push(
+            "This table has no deadline, so what waits for one is used only while you are `/away`."
+                .to_owned(),
+        );
+    }
+    let others = conflict
+        .cast
+        .present()
+        .filter(|_| *holder == Holder::Npcs)
+        .map(|(id, actor)| Panel::wide(format!("For {} alone", actor.name()), own(id)));
+    Ok(Reply::Private(Post {
+        title: Some(format!("Orders for {whose}")),
+        lines,
+        panels: others.collect(),
+        ..Post::default()
+    }))
+}
+
+/// The first time that a player rolls for an action or defends, offers to do the like for them.
+pub fn offer_an_order(
+    table: &mut OpenTable<'_>,
+    id: ActorId,
+    duty: Duty,
+    input: &ActionInput,
+) -> Reply {
+    let house = House { games: table.games, settings: &table.settings };
+    let Ok(conflict) = table.record.state.conflict().and_then(|it| house.situation(it)) else {
+        return PUBLIC;
+    };
+    let (actor, is_a_defence) = (&conflict.cast[id], duty == Duty::Defence);
+    let (holder, given) = (
+        Holder::of(actor),
+        table.record.orders.get(&Holder::of(actor)).cloned().unwrap_or_default(),
+    );
+    let offered = table
+        .record
+        .offers
+        .iter()
+        .filter(|offer| offer.holder == holder)
+        .flat_map(|offer| &offer.order);
+    let has_one = given
+        .orders
+        .iter()
+        .chain(offered)
+        .any(|order| order.is_a_defence() == is_a_defence && order.kind == conflict.mode_id);
+    if has_one
+        || actor.seat() != Seat::Player(table.caller.user)
+        || input.to.is_some()
+        || input.when.is_some()
+    {
+        return PUBLIC;
+    }
+    let is_worth_keeping = |order: &StandingOrder| {
+        [Verb::PASS, Verb::WAIVE, Verb::STANCE]
+            .iter()
+            .all(|idle| order.input.action != Some(idle.as_str().into()))
+    };
+    let Some(order) = read_order(&conflict, id, duty, input, None).ok().filter(is_worth_keeping)
+    else {
+        return PUBLIC;
+    };
+    let autoroll = (!is_a_defence && !conflict.is_individual() && given.autoroll.is_none())
+        .then_some(("Throw my dice for me", None));
+    let label = if is_a_defence { "Keep as my usual defence" } else { "Keep as my fallback" };
+    for (label, order) in autoroll.into_iter().chain([(label, Some(order))]) {
+        let ticket = table.record.counters.ticket();
+        table.offered.push(Button::other(label, Press::Adopt(ticket)));
+        table.record.offers.push(Offer { ticket, holder: holder.clone(), order });
+    }
+    PUBLIC
+}
+
+pub async fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
+    let Offer { holder, order, .. } = table
+        .record
+        .offers
+        .iter()
+        .find(|offer| offer.ticket == ticket)
+        .cloned()
+        .ok_or(Denial::Stale)?;
+    let (id, actor) = table
+        .conflict()
+        .into_iter()
+        .flat_map(|conflict| conflict.cast.present())
+        .find(|(_, actor)| Holder::of(actor) == holder)
+        .ok_or(Denial::Stale)?;
+    if actor.seat() != Seat::Player(table.caller.user) {
+        return Err(Denial::NotYourOrders(actor.name().clone()));
+    }
+    let mut orders = table.record.orders.get(&holder).cloned().unwrap_or_default();
+    match order {
+        Some(order) => orders.add(order)?,
+        None => orders.autoroll = Some(true),
+    }
+    give_orders(table, holder, id, orders).await
+}

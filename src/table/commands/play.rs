@@ -1,0 +1,120 @@
+//! Declaring and defending, whether typed or begun from a button.
+
+use super::calls::{answer_opposition, involve, opposition_meant};
+use super::orders::offer_an_order;
+use crate::ids::Ticket;
+use crate::report::markdown;
+use crate::rules::model::{ActorId, Duty, Field, Owed, Question, Refusal};
+use crate::rules::play::Command;
+use crate::rules::play::turn::ahead::{filed_lines, must_file_ahead};
+use crate::rules::play::turn::defend::attacks_on;
+use crate::table::input::draft::ask;
+use crate::table::open::access::{bring_own, bring_the_called};
+use crate::table::open::acting::{declarer, defender};
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::table::{Form, Intent, Post, Span};
+use crate::text::{Typed, pick};
+
+/// Whatever the form leaves open is asked, and the form is kept until the answer comes.
+pub async fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {
+    match attempt_form(table, &mut form).await {
+        Err(Denial::Rules(Refusal::Missing(question))) => ask(table, form, question),
+        decided => decided,
+    }
+}
+
+/// Pins the form to its character and its attack, so that later answers cannot drift.
+async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+    if let Some((who, conflict)) = form.who.zip(table.conflict().ok())
+        && let Some(id) = conflict.cast.seat_of(who)
+    {
+        form.character = Some(conflict.cast[id].name().as_str().into());
+    }
+    let id = match form.intent {
+        Intent::Oppose | Intent::Assist => return involve(table, form).await,
+        Intent::Declare => declarer(table, form.character.as_ref())?,
+        Intent::Defend => match opposition_meant(table, form)? {
+            Some(debt) => return answer_opposition(table, debt, form).await,
+            None if table.conflict().is_err() => return Err(Denial::NothingToAnswer),
+            None => defender(table, form.character.as_ref(), form.within)?,
+        },
+    };
+    let sheet = &table.conflict()?.cast[id].sheet;
+    (form.character, form.who) = (Some(sheet.name.as_str().into()), Some(sheet.id));
+    bring_own(table, &[id]).await?;
+    let (input, by_gm) = (Box::new(form.input.clone()), table.is_gm());
+    if form.intent == Intent::Declare && must_file_ahead(&table.situation()?, id) {
+        table.play(Command::FileAhead(id, input, by_gm)).await?;
+        let lines = table.situation().map(|now| filed_lines(&now, id)).unwrap_or_default();
+        let lines = Vec::from_iter(lines.into_iter().map(markdown));
+        return Ok(Reply::Public {
+            aside: (!lines.is_empty()).then(|| Post { lines, ..Post::default() }),
+        });
+    }
+    if form.intent == Intent::Declare {
+        table.play(Command::Declare(id, input, by_gm)).await?;
+        return Ok(offer_an_order(table, id, Duty::Fallback, &form.input));
+    }
+    let attack = attack_meant(table, id, form)?;
+    form.within = Some(Span::one(attack));
+    table.play(Command::Defend(id, attack, input, by_gm)).await?;
+    Ok(offer_an_order(table, id, Duty::Defence, &form.input))
+}
+
+pub fn attack_meant(table: &OpenTable<'_>, id: ActorId, form: &Form) -> Result<Ticket> {
+    let conflict = table.conflict()?;
+    let mut attacks = attacks_on(conflict, id);
+    attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
+    match (&form.against, &attacks[..]) {
+        (_, []) => Err(Refusal::NoAttack(conflict.cast[id].name().clone()).into()),
+        (None, [_, _, ..]) if form.input.guided => {
+            let choices = attacks.into_iter().map(|(_, choice)| choice).collect();
+            Err(Question::one_of(Field::Attack, News::WhichAttack, choices).into())
+        }
+        (None, [(oldest, _), ..]) => Ok(*oldest),
+        (Some(typed), _) => {
+            // An attack is named `Noble #12`, and either half will do.
+            let number = format!(" #{}", typed.as_str().trim_start_matches('#'));
+            let attacker =
+                |name: &str| name.rsplit_once(" #").map_or(name, |(who, _)| who).to_owned();
+            let by_number = attacks
+                .iter()
+                .find(|(_, c)| c.name == *typed || c.name.as_str().ends_with(&number));
+            let mut by_name: Vec<_> =
+                attacks.iter().map(|(t, c)| (*t, attacker(c.name.as_str()))).collect();
+            by_name.dedup_by(|later, first| later.1 == first.1);
+            match by_number {
+                Some((ticket, _)) => Ok(*ticket),
+                None => Ok(pick("attacker", typed, by_name, |(_, name)| name)?.0),
+            }
+        }
+    }
+}
+
+/// Without `as`, it is said for all of the caller's characters who have yet to declare.
+pub async fn declare_nothing_more(
+    table: &mut OpenTable<'_>,
+    character: Option<Typed>,
+) -> Result<Reply> {
+    let owing = table.debts().into_iter().filter(|debt| table.sits(debt.by));
+    let mut ids: Vec<ActorId> = owing
+        .filter_map(|debt| matches!(debt.owed, Owed::Declaration(_)).then_some(debt.owed.actor()?))
+        .collect();
+    if let Some(typed) = &character {
+        ids = vec![table.named_actor(typed)?];
+    } else if ids.is_empty() {
+        table.conflict()?;
+        ids.push(*table.own_actors().first().ok_or(Denial::NotPlaying)?);
+    }
+    bring_own(table, &ids).await?;
+    table.play(Command::Done(ids)).await
+}
+
+pub async fn roll_for(table: &mut OpenTable<'_>, tickets: Vec<Ticket>) -> Result<Reply> {
+    let owed = table.debts().into_iter().filter(|debt| tickets.contains(&debt.ticket));
+    bring_own(table, &Vec::from_iter(owed.filter_map(|debt| debt.owed.actor()))).await?;
+    bring_the_called(table, |ticket| tickets.contains(&ticket)).await?;
+    table.play(Command::RollOwed(tickets)).await
+}

@@ -1,0 +1,174 @@
+//! `/privacy`: all that is stored about one user, on every server.
+
+use serde::Serialize;
+use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::ids::{ServerId, UserId};
+use crate::rules::model::{Audience, Orders};
+use crate::store::{Belongings, StoreError, Tx};
+use crate::table::open::record::Record;
+use crate::table::output::post::{Attachment, Button, Post};
+use crate::table::output::transcript;
+use crate::table::{Answer, LogFilter, Press, Tables};
+use crate::text::plural;
+
+/// Of one table's log entries, in an export.
+const MOST_ENTRIES: u32 = 20_000;
+
+#[derive(Clone, Copy, Debug)]
+pub enum PrivacyRequest {
+    Show,
+    Export,
+    /// Only asks. The button that it offers does the deleting.
+    Delete,
+}
+
+/// Its parts are written as they are read, since a tree of JSON takes ten times the memory.
+#[derive(Serialize)]
+struct Export {
+    format: &'static str,
+    version: u32,
+    user: String,
+    whole: bool,
+    servers: Vec<Server>,
+}
+
+#[derive(Serialize)]
+struct Server {
+    id: String,
+    characters: Vec<Box<RawValue>>,
+    encounters: Vec<Box<RawValue>>,
+    away: Option<serde_json::Value>,
+    channels: Vec<Channel>,
+}
+
+#[derive(Serialize)]
+struct Channel {
+    id: String,
+    gm: bool,
+    log: Vec<Box<RawValue>>,
+}
+
+const WHAT_GOES: &str = "This deletes, on **every server** and for good:
+- your characters, their standing orders, your encounters and your absences;
+- your rolls and descriptions in each log, and your id wherever I keep it.
+
+Conflicts go on. The GM takes over your characters in them, and the steps that they had a part in can no longer be undone. Messages that are already in Discord stay there. `/privacy export` gives you a copy first.";
+
+impl Tables {
+    pub async fn privacy(
+        &self,
+        user: UserId,
+        request: PrivacyRequest,
+    ) -> Result<Answer, StoreError> {
+        Ok(Answer::Private(match request {
+            PrivacyRequest::Show => {
+                let Belongings { servers, tables, characters } = self.belongings(user).await?;
+                let [servers, tables, characters] = [
+                    (servers.len(), "server"),
+                    (tables.len(), "channel"),
+                    (characters.len(), "character"),
+                ]
+                .map(|(count, what)| plural(count as u32, what));
+                let kept = format!(
+                    "I keep data of yours from {servers}: {characters}, and your part in the play of {tables}."
+                );
+                let more = "`/privacy export` gives you all of it, and `/privacy delete` erases it. `/help topic:Privacy` says what is kept, why, and for how long.";
+                Post {
+                    title: Some("Your data".to_owned()),
+                    lines: vec![kept, more.to_owned()],
+                    ..Post::default()
+                }
+            }
+            PrivacyRequest::Export => self.export(user).await?,
+            PrivacyRequest::Delete => Post {
+                buttons: vec![Button::main("Delete my data", Press::Forget)],
+                ..Post::plain(WHAT_GOES)
+            },
+        }))
+    }
+
+    pub async fn belongings(&self, user: UserId) -> Result<Belongings, StoreError> {
+        let _one_at_a_time = self.searching.lock().await;
+        self.store.read().await?.belongings(user).await
+    }
+
+    async fn export(&self, user: UserId) -> Result<Post, StoreError> {
+        let (belongings, mut servers) = (self.belongings(user).await?, Vec::new());
+        let mut tx = self.store.read().await?;
+        let (mut room, mut is_whole, mut kept) = (Attachment::MOST_BYTES / 2, true, 0);
+        let too_large = || {
+            let why = "Your data is more than Discord lets me attach. `/character export` and `/log` with `file` give it in parts.";
+            Ok(Post::refusal(&why, None))
+        };
+        for &server in &belongings.servers {
+            kept += tx.bytes_of(server, user).await?;
+            if kept > Attachment::MOST_BYTES {
+                return too_large();
+            }
+            let mut theirs = self.kept_on(&mut tx, server, user).await?;
+            for &(_, channel) in belongings.tables.iter().filter(|(at, _)| *at == server) {
+                let filter = LogFilter { user: Some(user), ..LogFilter::default() };
+                let most = if room == 0 { 0 } else { MOST_ENTRIES };
+                let (found, is_all) = tx.entries(channel, &filter, most).await?;
+                let mut log = Vec::new();
+                for logged in &found {
+                    let entry =
+                        to_raw_value(&transcript::entry(server, logged, Audience::Player(user)))?;
+                    room = room.saturating_sub(entry.get().len());
+                    if room == 0 {
+                        break;
+                    }
+                    log.push(entry);
+                    tokio::task::consume_budget().await;
+                }
+                is_whole &= is_all && log.len() == found.len();
+                log.reverse();
+                let record = tx.table::<Record>(channel).await.ok().flatten();
+                let gm = record.is_some_and(|record| record.gms.contains(&user));
+                theirs.channels.push(Channel { id: channel.0.to_string(), gm, log });
+            }
+            servers.push(theirs);
+        }
+        let all = Export {
+            format: "crossroads-user",
+            version: 1,
+            user: user.0.to_string(),
+            whole: is_whole,
+            servers,
+        };
+        let bytes = serde_json::to_vec(&all)?;
+        if bytes.len() > Attachment::MOST_BYTES {
+            return too_large();
+        }
+        let said = match is_whole {
+            true => "Your characters, orders, encounters and absences, and your part of each log.",
+            false => {
+                "Some of your log entries did not fit in one file. `/log` with `file` gives each channel's."
+            }
+        };
+        let attachment = Some(Attachment::File { name: "your-data.json".to_owned(), bytes });
+        Ok(Post { attachment, ..Post::plain(said) })
+    }
+
+    async fn kept_on(
+        &self,
+        tx: &mut Tx<'_>,
+        server: ServerId,
+        user: UserId,
+    ) -> Result<Server, StoreError> {
+        let (mut characters, mut encounters) = (Vec::new(), Vec::new());
+        for sheet in tx.sheets_of(server, user).await? {
+            let orders: Option<Orders> = tx.orders(sheet.id.saved().unwrap_or_default()).await?;
+            characters.push(to_raw_value(&json!({ "sheet": sheet, "orders": orders }))?);
+        }
+        for name in tx.encounter_names(server, user).await? {
+            encounters.push(to_raw_value(&tx.encounter(server, user, &name).await?)?);
+        }
+        let away =
+            tx.away(server, self.clock.now()).await?.into_iter().find(|away| away.user == user);
+        let away = away.map(|away| json!({ "until": away.until, "cover": away.cover.map(|cover| cover.0.to_string()) }));
+        Ok(Server { id: server.0.to_string(), characters, encounters, away, channels: Vec::new() })
+    }
+}

@@ -1,0 +1,49 @@
+//! `/gm reset`, which needs nothing of the record that it replaces.
+
+use crate::files::Import;
+use crate::ids::{LogNumber, Ticket};
+use crate::store::{Readable, StoreError, Types};
+use crate::table::open::record::Record;
+use crate::table::open::undo::{Step, forget_steps};
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::table::{Answer, Button, Caller, Post, Press, Tables};
+
+pub const STORED_TYPES: Types = Types {
+    record: Readable::json::<Record>(),
+    step: Readable::json::<Step>(),
+    post: Readable::json::<Post>(),
+    import: Readable::json::<Vec<Import>>(),
+};
+
+const WHAT_GOES: &str = "This clears the table here for good: its conflict, the rolls that are owed, its GMs, bars and undo steps. The log, the settings and everyone's saved sheets stay.";
+
+impl Tables {
+    pub async fn offer_reset(&self, caller: &Caller) -> Result<Answer, StoreError> {
+        if !caller.manages_server {
+            return Ok(Answer::Refused(Post::refusal(&Denial::NotTheirsToReset, None)));
+        }
+        let (last_entry, ..) = self.store.read().await?.last_numbers(caller.channel).await?;
+        let buttons = vec![Button::main("Reset this table", Press::Reset(last_entry))];
+        Ok(Answer::Private(Post { buttons, ..Post::plain(WHAT_GOES) }))
+    }
+}
+
+/// This sitting was given a blank record.
+pub async fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<Reply> {
+    let Caller { channel, user, manages_server, .. } = *table.caller;
+    let (last_entry, last_post, last_roll) = table.tx.last_numbers(channel).await?;
+    if !manages_server {
+        return Err(Denial::NotTheirsToReset);
+    }
+    if last_entry != offered_at {
+        return Err(Denial::StaleReset);
+    }
+    (table.record.last_entry, table.record.last_post) = (last_entry, last_post);
+    table.record.counters.skip(Ticket::default(), last_roll);
+    table.tx.clear_wait(channel).await?;
+    forget_steps(table).await?;
+    table.tx.rewrite_outbox(channel, |_: &mut Post| {}).await?;
+    Ok(table.say(News::Reset(user)))
+}

@@ -1,0 +1,210 @@
+//! `/roll`: what is owed, or else a roll on the side, which may be secret.
+
+use super::characters::own_character;
+use super::play::{act, roll_for};
+use crate::ids::{LogNumber, Ticket};
+use crate::report::{self, Detail};
+use crate::rules::model::{ActionInput, ActorId, Audience, Debt, Owed, Seat, Sheet};
+use crate::rules::play::{Command, FreeRoll, Thrower};
+use crate::table::open::{OpenTable, Reply, entries};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::prompt;
+use crate::table::{Form, Intent, Post};
+use crate::text::{Typed, fold, pick, same};
+
+/// `12`, `DC 12` or `vs. 12`
+pub fn difficulty(typed: &Typed) -> Option<i64> {
+    let text = fold(typed.as_str());
+    let bare = ["difficulty", "dc", "tn", "vs"].iter().find_map(|word| text.strip_prefix(word));
+    bare.unwrap_or(&text).trim_matches([' ', '.', ':']).parse::<i32>().ok().map(i64::from)
+}
+
+pub async fn roll_command(
+    table: &mut OpenTable<'_>,
+    mut roll: FreeRoll,
+    against: Option<Typed>,
+    assist: Option<Typed>,
+    character: Option<Typed>,
+) -> Result<Reply> {
+    roll.against = against.as_ref().and_then(difficulty);
+    let opposer = against.clone().filter(|_| roll.against.is_none());
+    let (intent, other) = match (opposer, assist) {
+        (None, None) => return roll_alone(table, roll, character).await,
+        _ if roll.dice.is_some() || roll.secret => return Err(Denial::NotASkillRoll),
+        (Some(opposer), None) => (Intent::Oppose, opposer),
+        (None, Some(ally)) if against.is_none() => (Intent::Assist, ally),
+        _ => return Err(Denial::NotASkillRoll),
+    };
+    let input = ActionInput {
+        with: roll.stat,
+        mods: roll.mods,
+        description: roll.label,
+        ..ActionInput::default()
+    };
+    act(table, Form { character, against: Some(other), ..Form::new(intent, input) }).await
+}
+
+async fn roll_alone(
+    table: &mut OpenTable<'_>,
+    roll: FreeRoll,
+    character: Option<Typed>,
+) -> Result<Reply> {
+    if roll.dice.is_none()
+        && roll.stat.is_none()
+        && let Some(reply) = roll_what_is_owed(table, &roll, &character).await?
+    {
+        return Ok(reply);
+    }
+    let (by, has_a_stat) =
+        (thrower_of(table, &roll, character.as_ref()).await?, roll.stat.is_some());
+    let ran = table.run(Command::Roll(Box::new((roll, by))))?;
+    let audience = if table.is_gm() { Audience::Gm } else { Audience::Player(table.caller.user) };
+    let secret = entries(&table.events).find(|entry| audience.is_in_on(entry));
+    let mut aside = secret.map(|it| Post::plain(report::fact(audience.entry(it), Detail::Full)));
+    if aside.is_none()
+        && has_a_stat
+        && table.debts().iter().any(|d| d.is_a_players_roll() && table.sits(d.by))
+    {
+        aside = Some(Post::plain(
+            "That was a roll on the side. `/roll` with no options makes the one you owe.",
+        ));
+    }
+    if ran.state.help != table.record.state.help {
+        table.take_step(ran).await?;
+    }
+    Ok(Reply::Public { aside })
+}
+
+pub async fn thrower_of(
+    table: &mut OpenTable<'_>,
+    roll: &FreeRoll,
+    character: Option<&Typed>,
+) -> Result<Thrower> {
+    let sheet = match character {
+        Some(typed) => Some(sheet_to_roll_as(table, typed).await?),
+        None if roll.may_need_a_sheet() => usual_sheet(table).await?,
+        None => None,
+    };
+    Ok(Thrower {
+        user: table.caller.user,
+        game: table.game(None)?,
+        sheet,
+        is_an_onlooker: table.is_an_onlooker(),
+    })
+}
+
+/// The caller's debts, or those of the character that `as` names.
+fn debts_of(table: &OpenTable<'_>, character: Option<&Typed>) -> Result<Vec<Debt>> {
+    let mut debts = table.debts();
+    debts.retain(|debt| !debt.owed.is_a_ruling() && debt.owed != Owed::EndOfTurn);
+    let Some(typed) = character else {
+        debts.retain(|debt| table.sits(debt.by));
+        return Ok(debts);
+    };
+    let name = match table.conflict() {
+        Ok(conflict) if conflict.cast.find(typed).is_ok() => {
+            Some(conflict.cast[table.named_actor(typed)?].name())
+        }
+        _ => debts
+            .iter()
+            .map(|debt| &debt.name)
+            .find(|name| pick("", typed, [name], |name| name.as_str()).is_ok()),
+    };
+    let name = name.cloned();
+    debts
+        .retain(|debt| Some(&debt.name) == name.as_ref() && (table.is_gm() || table.sits(debt.by)));
+    Ok(debts)
+}
+
+/// `None` when nothing is owed or coming, and the game's plain roll is meant. For the GM it
+/// covers the NPCs' usual defences too.
+async fn roll_what_is_owed(
+    table: &mut OpenTable<'_>,
+    roll: &FreeRoll,
+    character: &Option<Typed>,
+) -> Result<Option<Reply>> {
+    let debts = debts_of(table, character.as_ref())?;
+    let owes = |wanted: fn(Owed) -> bool| debts.iter().any(|debt| wanted(debt.owed));
+    let needs_no_choice =
+        |debt: &&Debt| debt.is_a_players_roll() || (debt.owed.is_a_roll() && debt.by == Seat::Gm);
+    let tickets: Vec<Ticket> =
+        debts.iter().filter(needs_no_choice).map(|debt| debt.ticket).collect();
+    let actors = match character {
+        Some(typed) => table.named_actor(typed).into_iter().collect(),
+        None => table.own_actors(),
+    };
+    if owes(Owed::is_a_roll) && *roll != FreeRoll::default() {
+        Err(Denial::Frozen)
+    } else if !tickets.is_empty() {
+        roll_for(table, tickets).await.map(Some)
+    } else if owes(Owed::is_an_answer) {
+        let form =
+            Form::new(Intent::Defend, ActionInput { guided: true, ..ActionInput::default() });
+        act(table, Form { character: character.clone(), ..form }).await.map(Some)
+    } else if owes(|owed| matches!(owed, Owed::Declaration(_))) {
+        Err(Denial::DeclareFirst)
+    } else if table
+        .conflict()
+        .is_ok_and(|conflict| actors.iter().any(|&id| conflict.has_a_roll_coming(id)))
+    {
+        Err(Denial::NotYet(prompt::waiting_on(&table.debts(), table.situation().ok().as_ref())))
+    } else {
+        Ok(None)
+    }
+}
+
+/// In a conflict the sheet is the conflict's copy, which an edit elsewhere does not reach.
+pub fn as_played_here(table: &OpenTable<'_>, saved: Sheet) -> Sheet {
+    let playing = table.conflict().ok().filter(|conflict| conflict.is_underway());
+    playing.and_then(|c| Some(c.cast[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
+}
+
+pub async fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+    let saved = own_character(table, typed).await.map(|sheet| as_played_here(table, sheet));
+    let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
+    match table.conflict() {
+        Ok(conflict) if !is_exact && conflict.cast.find(typed).is_ok() => {
+            Ok(conflict.cast[table.named_actor(typed)?].sheet.clone())
+        }
+        _ => saved,
+    }
+}
+
+/// The caller's one character in this conflict, or else their active one.
+pub async fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
+    if let Ok(conflict) = table.conflict() {
+        let own = Seat::Player(table.caller.user);
+        let mut ids: Vec<ActorId> = table.own_actors();
+        if ids.len() > 1 {
+            ids.retain(|&id| conflict.cast[id].seat() == own);
+        }
+        if let [only] = ids[..] {
+            return Ok(Some(conflict.cast[only].sheet.clone()));
+        }
+    }
+    let active = table.tx.active_character(table.caller.server, table.caller.user).await?;
+    Ok(active.map(|sheet| as_played_here(table, sheet)))
+}
+
+pub async fn reveal(
+    table: &mut OpenTable<'_>,
+    first: LogNumber,
+    last: LogNumber,
+    seal: Option<Ticket>,
+) -> Result<Reply> {
+    let mut lines = Vec::new();
+    for number in (first.0..=last.0).map(LogNumber) {
+        let (entry, during) =
+            table.tx.entry(table.caller.channel, number).await?.ok_or(Denial::Stale)?;
+        if number == first && entry.is_secret() && entry.seal() != seal {
+            return Err(Denial::Stale);
+        }
+        let audience = Some(table.audience_during(during)).filter(|it| it.is_in_on(&entry));
+        lines.extend(audience.map(|it| report::fact(it.entry(&entry), Detail::Full)));
+    }
+    if lines.is_empty() {
+        Err(Denial::Secret)
+    } else {
+        Ok(Reply::Private(Post::plain(lines.join("\n\n"))))
+    }
+}

@@ -1,0 +1,131 @@
+//! `/character import` and `/character export`
+
+use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
+use crate::ids::Ticket;
+use crate::rules::game::Games;
+use crate::rules::model::Sheet;
+use crate::store::ImportKey;
+use crate::table::input::press::Press;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::post::{Attachment, Button, Post};
+use crate::table::{CharacterRequest, Request};
+use crate::text::{Typed, fold, plural};
+
+/// A longer preview goes into a file.
+const PREVIEW_SIZE: usize = 3500;
+
+fn import_key(table: &OpenTable<'_>, ticket: Ticket) -> ImportKey {
+    ImportKey {
+        server: table.caller.server,
+        owner: table.caller.user,
+        channel: table.caller.channel,
+        ticket,
+    }
+}
+
+async fn own_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    Ok(table.tx.sheets_of(table.caller.server, table.caller.user).await?)
+}
+
+pub async fn plan_import(
+    table: &mut OpenTable<'_>,
+    rows: Vec<Row>,
+    system: Option<Typed>,
+) -> Result<Reply> {
+    let system = table.game(system.as_ref())?;
+    let (saved, user, games) = (own_sheets(table).await?, table.caller.user, table.games.clone());
+    Ok(Reply::later(move || {
+        preview(&games, files::plan(&games, &rows, &saved, user, &system)?, &saved)
+    }))
+}
+
+pub async fn propose_import(
+    table: &mut OpenTable<'_>,
+    imports: &[Import],
+    preview: Post,
+) -> Result<Reply> {
+    let ticket = table.record.counters.ticket();
+    table.tx.keep_import(import_key(table, ticket), &imports).await?;
+    let buttons = vec![Button::main("Import", Press::Import(ticket))];
+    Ok(Reply::Private(Post { buttons, ..preview }))
+}
+
+pub async fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
+    let imports: Vec<Import> =
+        table.tx.take_import(import_key(table, ticket)).await?.ok_or(Denial::StaleImport)?;
+    let saved = own_sheets(table).await?;
+    let names: Vec<String> = saved.iter().map(|sheet| fold(sheet.name.as_str())).collect();
+    let new = check_room(&imports, &saved)?;
+    let mut needs_one =
+        table.tx.active_character(table.caller.server, table.caller.user).await?.is_none();
+    let mut said = format!("Imported: {new} created, {} changed.", imports.len() - new);
+    for Import { old, new } in imports {
+        let name = fold(new.name.as_str());
+        if names.iter().position(|other| *other == name).map(|at| &saved[at]) != old.as_ref() {
+            return Err(Denial::StaleImport);
+        }
+        let id = match new.id.saved() {
+            Some(id) => table.tx.save_character(id, &new).await.map(|()| id)?,
+            None => table.tx.add_character(table.caller.server, &new).await?,
+        };
+        if !new.npc && std::mem::take(&mut needs_one) {
+            table.tx.choose_character(id).await?;
+            said += &format!(" **{}** is now your active character.", new.name);
+        }
+    }
+    Ok(Reply::Private(Post::plain(
+        said + " A conflict that has begun keeps the sheets that it has.",
+    )))
+}
+
+pub async fn export_roster(table: &mut OpenTable<'_>, format: Format) -> Result<Reply> {
+    let (sheets, games) = (own_sheets(table).await?, table.games.clone());
+    Ok(Reply::later(move || file(&games, format, &sheets)))
+}
+
+fn preview(games: &Games, planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply> {
+    let in_file = planned.len();
+    let (mut lines, imports): (Vec<String>, Vec<Import>) =
+        planned.into_iter().filter_map(|it| Some((it.preview(games)?, it))).unzip();
+    let new = check_room(&imports, saved)?;
+    if imports.is_empty() {
+        return Ok(Reply::Private(Post::plain("Your sheets already say all that this file does.")));
+    }
+    let attachment = (lines.iter().map(String::len).sum::<usize>() > PREVIEW_SIZE).then(|| {
+        let all = std::mem::replace(&mut lines, vec!["The file lists every change.".to_owned()]);
+        Attachment::File { name: "preview.md".to_owned(), bytes: all.join("\n\n").into_bytes() }
+    });
+    lines.push(format!("\n{new} to create, {} to change, {} unchanged. Nothing is saved until you press **Import**.", imports.len() - new, in_file - imports.len()));
+    let post =
+        Post { title: Some("Import: a preview".to_owned()), lines, attachment, ..Post::default() };
+    Ok(Reply::Then(Box::new(Request::Character(CharacterRequest::Propose(
+        imports,
+        Box::new(post),
+    )))))
+}
+
+fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Reply> {
+    let bytes = files::write(games, format, sheets)?;
+    let count = plural(sheets.len() as u32, "character");
+    let said = match bytes.len() {
+        _ if sheets.is_empty() => return Err(Denial::NothingToExport),
+        size if size > Attachment::MOST_BYTES => return Err(Denial::LargeFile),
+        size if size > MOST_BYTES as usize => {
+            format!("{count}. It is over 1 MB, so split it before you import it.")
+        }
+        _ => format!("{count}. `/character import` reads this back."),
+    };
+    let attachment = Some(Attachment::File { name: format!("characters.{format}"), bytes });
+    Ok(Reply::Private(Post { attachment, ..Post::plain(said) }))
+}
+
+/// Returns how many are new.
+fn check_room(imports: &[Import], saved: &[Sheet]) -> Result<usize> {
+    let new = imports.iter().filter(|import| import.old.is_none()).count();
+    if saved.len() + new > MOST_CHARACTERS {
+        Err(Denial::TooManyCharacters(MOST_CHARACTERS))
+    } else {
+        Ok(new)
+    }
+}

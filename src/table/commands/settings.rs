@@ -1,0 +1,243 @@
+//! `/settings`. A server, a channel and a thread can each hold a value, and the nearest wins.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+
+use serde::de::IgnoredAny;
+
+use crate::ids::{ChannelId, RoleId, UserId};
+use crate::report::{about_setting, markdown};
+use crate::rules::game::Games;
+use crate::rules::model::{
+    APPROVE_ACTIONS, AUTO_END_TURN, AnySetting, Remark, Setting, SettingValue, Settings, Spec,
+    Value,
+};
+use crate::store::{Author, Set, StoreError};
+use crate::table::open::record::Record;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
+use crate::table::{Caller, Post, SettingsRequest};
+use crate::text::{Typed, fold, pick_word};
+
+pub const GM_ROLE: Setting<GmRole> = Setting { name: "gm-role", default: GmRole(None) };
+
+#[derive(Clone, Copy, Debug)]
+pub struct GmRole(pub Option<RoleId>);
+
+impl Display for GmRole {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(role) => role.fmt(f),
+            None => f.write_str("none"),
+        }
+    }
+}
+
+impl SettingValue for GmRole {
+    fn read(typed: &Typed) -> Option<Self> {
+        match fold(typed.as_str()).as_str() {
+            "none" | "off" | "anyone" | "everyone" | "@everyone" => Some(Self(None)),
+            text => text
+                .trim_start_matches("<@&")
+                .trim_end_matches('>')
+                .parse()
+                .ok()
+                .map(|id| Self(Some(RoleId(id)))),
+        }
+    }
+
+    fn expected() -> Remark {
+        News::ARole.into()
+    }
+}
+
+/// The shared settings, then those of one game or of them all, and then the table's own.
+pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &'a dyn AnySetting> {
+    const OWN: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
+    let shared: [&dyn AnySetting; 3] = [games, &AUTO_END_TURN, &APPROVE_ACTIONS];
+    let specs =
+        games.all().map(|game| game.spec()).filter(move |it| of.is_none_or(|of| of.id == it.id));
+    let (theirs, mut seen) = (specs.flat_map(|it| &it.settings).map(|it| &**it), BTreeSet::new());
+    shared.into_iter().chain(theirs).chain(OWN).filter(move |it| seen.insert(it.name()))
+}
+
+pub fn find<'a>(games: &'a Games, name: &Typed) -> Result<&'a dyn AnySetting> {
+    Ok(pick_word("setting", name, all(games, None), |setting| setting.name())?)
+}
+
+/// Widest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Scope {
+    Server,
+    Channel,
+    Thread,
+}
+
+/// Every value that has been set for one table, widest first.
+pub struct Layers(Vec<(Scope, Set)>);
+
+impl Layers {
+    /// A thread keeps what it inherited from its channel when its GM took it or opened its
+    /// conflict, until one of its own GMs or Manage Server changes that.
+    pub fn of(caller: &Caller, rows: Vec<Set>, record: Option<&Record>) -> Self {
+        let layer = |mut set: Set| {
+            let scope = match set.place {
+                None => Scope::Server,
+                Some(channel) if channel == caller.channel => return (here(caller), set),
+                Some(_) => Scope::Channel,
+            };
+            if let Some(record) =
+                record.filter(|it| !it.gms.is_empty() && !answers_to(&it.gms, &set))
+            {
+                set.value = record.inherited.get(&set.name).cloned();
+            }
+            (scope, set)
+        };
+        let mut layers: Vec<_> = rows.into_iter().map(layer).collect();
+        layers.retain(|(_, set)| set.value.is_some());
+        layers.sort_by_key(|(scope, _)| *scope);
+        Self(layers)
+    }
+
+    fn values(&self, wanted: impl Fn(Scope) -> bool) -> BTreeMap<String, String> {
+        let layers = self.0.iter().filter(|(scope, _)| wanted(*scope));
+        layers.filter_map(|(_, set)| Some((set.name.clone(), set.value.clone()?))).collect()
+    }
+
+    pub fn in_force(&self) -> Settings {
+        Settings(self.values(|_| true))
+    }
+
+    /// What a thread has from its channel.
+    pub fn inherited(&self, caller: &Caller) -> BTreeMap<String, String> {
+        self.values(|scope| scope == Scope::Channel && caller.parent.is_some())
+    }
+
+    fn nearest(&self, setting: &dyn AnySetting) -> Option<&(Scope, Set)> {
+        self.0.iter().rfind(|(_, set)| set.name == setting.name())
+    }
+
+    /// `**off**, set for this server`
+    fn describe(&self, setting: &dyn AnySetting) -> Remark {
+        let scope = self.nearest(setting).map(|(scope, _)| scope.to_string());
+        News::InForce(Value::Finished(setting.value(&self.in_force())), scope).into()
+    }
+
+    /// A line about the house rules that some other GM has left here, if there are any.
+    pub fn left_by_others<'a>(
+        &self,
+        gms: &[UserId],
+        settings: impl Iterator<Item = &'a dyn AnySetting>,
+    ) -> Value {
+        let theirs = settings.filter(|it| {
+            it.name() != Games::SETTING
+                && self.nearest(*it).is_some_and(|(_, set)| !answers_to(gms, set))
+        });
+        Value::all(
+            theirs
+                .map(|it| News::HouseRule(it.name(), Value::Finished(it.value(&self.in_force())))),
+        )
+    }
+}
+
+fn answers_to(gms: &[UserId], set: &Set) -> bool {
+    match set.author {
+        Author::ManageServer => true,
+        Author::Gm(user) => gms.contains(&user),
+    }
+}
+
+fn here(caller: &Caller) -> Scope {
+    if caller.parent.is_some() { Scope::Thread } else { Scope::Channel }
+}
+
+pub async fn settings_command(
+    table: &mut OpenTable<'_>,
+    request: SettingsRequest,
+) -> Result<Reply> {
+    match request {
+        SettingsRequest::Show => {
+            let line = |s: &dyn AnySetting| {
+                format!(
+                    "`{}`: {}\n{}",
+                    s.name(),
+                    markdown(table.layers.describe(s)),
+                    about_setting(s.name())
+                )
+            };
+            let (title, lines) = (
+                Some("Settings here".to_owned()),
+                all(table.games, Some(table.rules()?.spec)).map(line).collect(),
+            );
+            Ok(Reply::Private(Post { title, lines, ..Post::default() }))
+        }
+        SettingsRequest::Set { name, value, scope } => {
+            set_setting(table, find(table.games, &name)?, Some(value), scope).await
+        }
+        SettingsRequest::Reset { name, scope } => {
+            set_setting(table, find(table.games, &name)?, None, scope).await
+        }
+    }
+}
+
+async fn set_setting(
+    table: &mut OpenTable<'_>,
+    setting: &dyn AnySetting,
+    typed: Option<Typed>,
+    scope: Option<Scope>,
+) -> Result<Reply> {
+    let (caller, name) = (table.caller, setting.name());
+    let scope = scope.unwrap_or(here(caller));
+    let place = match (scope, caller.parent) {
+        (Scope::Server, _) => None,
+        (Scope::Channel, Some(parent)) => Some(parent),
+        (Scope::Thread, None) => return Err(Denial::NotAThread),
+        (Scope::Channel | Scope::Thread, _) => Some(caller.channel),
+    };
+    may_change(table, name, place).await?;
+    let check = |typed| {
+        setting.check(&typed).map_err(|expected| Denial::BadValue { name, typed, expected })
+    };
+    let value = typed.map(check).transpose()?;
+    store_setting(table, place, name, value.clone()).await?;
+    load_settings(table, true).await?;
+    let now = table.layers.describe(setting);
+    let is_shadowed = table.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
+    Ok(table.say(match value {
+        Some(value) => {
+            News::Set(name, Value::Finished(value), scope.to_string(), is_shadowed.then_some(now))
+        }
+        None => News::Unset(name, scope.to_string(), now),
+    }))
+}
+
+pub async fn store_setting(
+    table: &mut OpenTable<'_>,
+    place: Option<ChannelId>,
+    name: &str,
+    value: Option<String>,
+) -> Result<(), StoreError> {
+    let Caller { server, user, manages_server, .. } = *table.caller;
+    let author = if manages_server { Author::ManageServer } else { Author::Gm(user) };
+    table.tx.set(server, Set { place, name: name.to_owned(), value, author }).await
+}
+
+/// Unless it `keeps` what it inherited, a thread takes up its channel's values as they now are.
+pub async fn load_settings(table: &mut OpenTable<'_>, keeps: bool) -> Result<(), StoreError> {
+    let loaded = table.tx.load::<IgnoredAny>(table.caller.address(), None, table.now.wall).await?;
+    table.layers = Layers::of(table.caller, loaded.settings, keeps.then_some(&table.record));
+    table.settings = table.layers.in_force();
+    Ok(())
+}
+
+async fn may_change(table: &mut OpenTable<'_>, name: &str, place: Option<ChannelId>) -> Result<()> {
+    if table.caller.manages_server {
+        return Ok(());
+    }
+    let channel = place.filter(|_| name != GM_ROLE.name).ok_or(Denial::NeedsManageServer)?;
+    let record: Record = table.tx.table(channel).await?.unwrap_or_default();
+    if record.gms.contains(&table.caller.user) { Ok(()) } else { Err(Denial::NotTheirSettings) }
+}

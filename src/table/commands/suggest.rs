@@ -1,0 +1,387 @@
+//! Suggestions for an option that is being typed.
+
+use std::collections::HashSet;
+
+use super::calls::opposition_meant;
+use super::characters::{equippable, own_characters};
+use super::encounters::encounter_names;
+use super::orders::holder_meant;
+use super::play::attack_meant;
+use super::rolls::{sheet_to_roll_as, usual_sheet};
+use crate::dice::Random;
+use crate::ids::UserId;
+use crate::report::{self, label};
+use crate::rules::game::Situation;
+use crate::rules::model::{
+    ActionInput, ActorId, AnySetting, Choice, Duty, Entrant, Field, Legal, Refusal, Scorer, Spec,
+    Term, Verb,
+};
+use crate::rules::play::calls::opposed::oppositions;
+use crate::rules::play::gm::overrule::removable;
+use crate::rules::play::orders::ordering::orderable;
+use crate::rules::play::turn::choices::choices_for;
+use crate::rules::play::turn::declare::legal_actions;
+use crate::rules::play::turn::defend::{attacks_on, legal_defences};
+use crate::store::{Listed, StoreError};
+use crate::table::commands::orders::ALL_NPCS;
+use crate::table::commands::{help, log, settings};
+use crate::table::input::finding::{MOST_FOUND, characters_of, regulars_here};
+use crate::table::open::OpenTable;
+use crate::table::open::access::bring_the_called;
+use crate::table::open::acting::{declarer, defender};
+use crate::table::open::undo::correctable_rolls;
+use crate::table::output::denial::{Denial, Result};
+use crate::table::{Caller, Form, Intent, Tables};
+use crate::text::{Typed, fold};
+
+/// What kind of thing an option takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    OwnCharacter,
+    Editable,
+    /// Anyone whom the caller may act or roll as.
+    Acting,
+    /// Anyone whom the caller may name.
+    Visible,
+    /// The saved characters whom `/conflict add` knows.
+    Addable,
+    Present,
+    /// A list of characters, which may name teams.
+    Several,
+    Weapon,
+    Ability,
+    Mods,
+    Stance(Field),
+    Band,
+    Team,
+    TeamToJoin,
+    Scorer,
+    Statistic,
+    Part(Intent, Field),
+    Track,
+    Effect,
+    Petitioner,
+    /// Whose standing orders.
+    Holder,
+    Order(Duty, Field),
+    Requirement(Duty),
+    Roll,
+    Outcome,
+    System,
+    Setting,
+    SettingValue,
+    Topic,
+    Encounter,
+    PastConflict,
+    /// A defence that is owed, or an action.
+    AnyAction,
+    Answer,
+}
+
+/// The options of the same command that are already filled in.
+#[derive(Clone, Debug, Default)]
+pub struct Filled {
+    pub character: Option<Typed>,
+    pub action: Option<Typed>,
+    pub against: Option<Typed>,
+    pub name: Option<Typed>,
+    pub owner: Option<UserId>,
+}
+
+impl Tables {
+    /// The best fits first. Where nothing could be done, there are none.
+    pub async fn suggest(
+        &self,
+        caller: &Caller,
+        wanted: Wanted,
+        typed: &Typed,
+        filled: Filled,
+    ) -> Result<Vec<Choice>, StoreError> {
+        let mut dice = Random;
+        let mut table =
+            OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
+                .await?;
+        let choices = match choices_wanted(&mut table, wanted, typed, filled).await {
+            Err(Denial::Store(error)) => return Err(error),
+            other => other.unwrap_or_default(),
+        };
+        Ok(narrow(
+            choices,
+            typed,
+            matches!(
+                wanted,
+                Wanted::Part(_, Field::Target)
+                    | Wanted::Order(_, Field::With | Field::Target)
+                    | Wanted::Several
+                    | Wanted::Mods
+            ),
+        ))
+    }
+}
+
+/// In a list, what is before the last comma stays and the rest is completed.
+fn narrow(choices: Vec<Choice>, typed: &Typed, is_list: bool) -> Vec<Choice> {
+    let (done, last) =
+        typed.as_str().rsplit_once(',').filter(|_| is_list).unwrap_or(("", typed.as_str()));
+    let (mut seen, last): (HashSet<String>, _) = (done.split(',').map(fold).collect(), fold(last));
+    let mut fits = Vec::new();
+    for choice in choices {
+        let name = fold(choice.name.as_str());
+        let at = name
+            .find(&last)
+            .or(fold(&report::plain(&choice.note)).contains(&last).then_some(usize::MAX));
+        if let Some(at) = at.filter(|_| !seen.contains(&name)) {
+            let whole = if done.is_empty() {
+                choice.name
+            } else {
+                format!("{done}, {}", choice.name.as_str()).into()
+            };
+            // Discord cuts a suggestion off there, so the rest of a long list has to be typed.
+            if is_list && whole.as_str().encode_utf16().count() > 100 {
+                continue;
+            }
+            fits.push(((name != last, at > 0), Choice { name: whole, ..choice }));
+            seen.insert(name);
+        }
+    }
+    fits.sort_by_key(|(rank, _)| *rank);
+    fits.into_iter().map(|(_, choice)| choice).collect()
+}
+
+fn plain<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Vec<Choice> {
+    names.into_iter().map(|name| Choice::plain(name.as_ref())).collect()
+}
+
+fn saved(characters: Vec<Listed>) -> Vec<Choice> {
+    plain(characters.iter().map(|listed| listed.name.as_str()))
+}
+
+fn rolled(spec: &Spec) -> impl Iterator<Item = Term> {
+    spec.stats.iter().filter(|it| it.rolled).map(|it| it.name.clone())
+}
+
+fn terms(terms: Vec<Term>) -> Vec<Choice> {
+    plain(terms.iter().map(Term::as_str))
+}
+
+async fn choices_wanted(
+    table: &mut OpenTable<'_>,
+    wanted: Wanted,
+    typed: &Typed,
+    filled: Filled,
+) -> Result<Vec<Choice>> {
+    if let (Wanted::Visible | Wanted::Addable, Some(owner)) = (wanted, filled.owner) {
+        return Ok(saved(characters_of(table, owner).await?));
+    }
+    Ok(match wanted {
+        Wanted::Addable => {
+            saved([own_characters(table).await?, regulars_here(table).await?].concat())
+        }
+        Wanted::OwnCharacter => saved(own_characters(table).await?),
+        Wanted::Editable => {
+            [saved(own_characters(table).await?), actor_choices(table, &table.own_actors())]
+                .concat()
+        }
+        Wanted::Acting => {
+            let others = if table.is_gm() { cast_choices(table) } else { Vec::new() };
+            [actor_choices(table, &table.own_actors()), others, saved(own_characters(table).await?)]
+                .concat()
+        }
+        Wanted::Visible => {
+            [visible_choices(table, typed.as_str()).await?, cast_choices(table)].concat()
+        }
+        Wanted::Several => [
+            cast_choices(table),
+            team_choices(table).unwrap_or_default(),
+            visible_choices(table, typed.as_str().rsplit(',').next().unwrap_or_default()).await?,
+        ]
+        .concat(),
+        Wanted::Weapon => {
+            terms(equippable(table, filled.character).await?.weapons.into_keys().collect())
+        }
+        Wanted::Ability => {
+            terms(equippable(table, filled.character).await?.abilities.into_keys().collect())
+        }
+        Wanted::Mods => {
+            plain(table.rules()?.spec.reasons.iter().flat_map(|(reason, usual)| match usual {
+                Some(_) => vec![reason.as_str().to_owned()],
+                None => ["a1", "d1"].map(|mods| format!("{} {mods}", reason.as_str())).into(),
+            }))
+        }
+        Wanted::Stance(field) => part_choices(
+            table,
+            Intent::Declare,
+            field,
+            Filled { action: Some(Verb::STANCE.as_str().into()), ..filled },
+        )?,
+        Wanted::Holder => match table.is_gm() {
+            true => [plain([ALL_NPCS]), cast_choices(table)].concat(),
+            false => actor_choices(table, &table.own_actors()),
+        },
+        Wanted::Order(duty, field) => {
+            let (conflict, (_, id)) =
+                (table.situation()?, holder_meant(table, filled.character.as_ref())?);
+            let mut legal = orderable(&conflict, id, duty);
+            legal.iter_mut().for_each(|legal| legal.bar = None);
+            narrowed(&legal, field, filled.action.as_ref(), id, &conflict)
+        }
+        Wanted::Requirement(duty) => {
+            let rules = table.situation()?.spec();
+            let kinds = if duty == Duty::Fallback {
+                Vec::new()
+            } else {
+                terms(rules.kinds_of_attack.clone())
+            };
+            [kinds, plain(rules.tracks.iter().map(|track| format!("{} at most 1", track.as_str())))]
+                .concat()
+        }
+        Wanted::Band => terms(table.situation()?.spec().bands.clone()),
+        Wanted::Present => cast_choices(table),
+        Wanted::Team => team_choices(table)?,
+        Wanted::TeamToJoin => {
+            [team_choices(table)?, plain([Entrant::PLAYERS, Entrant::OPPONENTS])].concat()
+        }
+        Wanted::Scorer => {
+            plain(Scorer::all(&table.conflict()?.cast).into_iter().map(|(_, name)| name))
+        }
+        Wanted::Statistic => {
+            let sheet = match &filled.character {
+                Some(typed) => sheet_to_roll_as(table, typed).await.ok(),
+                None => usual_sheet(table).await?,
+            };
+            let rules = table.rules()?;
+            let skills = sheet
+                .iter()
+                .filter(|it| it.system == rules.spec.id)
+                .flat_map(|it| rules.game.skills(&it.stats));
+            terms(rolled(rules.spec).chain(skills).collect())
+        }
+        Wanted::Part(intent, field) => {
+            // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
+            bring_the_called(table, |_| intent == Intent::Defend).await?;
+            part_choices(table, intent, field, filled)?
+        }
+        Wanted::Track => terms(table.situation()?.spec().tracks.clone()),
+        Wanted::Effect => {
+            let conflict = table.situation()?;
+            let id = filled.character.and_then(|typed| conflict.cast.find(&typed).ok());
+            let held =
+                id.iter().flat_map(|&id| removable(&conflict, id)).map(|held| label(&held.effect));
+            let usual = ["a1", "d1"].into_iter().flat_map(|mods| {
+                ["next action", "defences", "all rolls"].map(|rolls| format!("{mods} on {rolls}"))
+            });
+            plain(held.chain(usual).chain(conflict.mode.effects(&conflict).iter().map(label)))
+        }
+        Wanted::Petitioner => {
+            let rulings = table.debts().into_iter().filter(|debt| debt.owed.is_a_ruling());
+            let waiting = rulings.map(|d| Choice::noted(d.name.as_str(), "waiting"));
+            waiting.chain(cast_choices(table)).collect()
+        }
+        Wanted::Roll => {
+            table.require_gm()?;
+            correctable_rolls(table).await?.into_iter().map(|(_, choice)| choice).collect()
+        }
+        Wanted::Outcome => plain(table.rules()?.spec.outcomes.iter().map(|it| it.name.as_str())),
+        Wanted::System => plain(table.games.choices()),
+        Wanted::Setting => plain(
+            settings::all(table.games, Some(table.rules()?.spec)).map(|setting| setting.name()),
+        ),
+        Wanted::SettingValue => {
+            plain(settings::find(table.games, &filled.name.unwrap_or_default())?.choices())
+        }
+        Wanted::Topic => plain(help::names(table.rules()?.spec)),
+        Wanted::Encounter => plain(encounter_names(table).await?),
+        Wanted::PastConflict => log::choices(&table.tx.conflicts(table.caller.channel).await?),
+        Wanted::AnyAction => [Intent::Defend, Intent::Declare]
+            .map(|intent| {
+                part_choices(table, intent, Field::Action, filled.clone()).unwrap_or_default()
+            })
+            .concat(),
+        Wanted::Answer => {
+            let ways = table
+                .situation()
+                .ok()
+                .and_then(|it| Some(orderable(&it, it.cast.present().next()?.0, Duty::Defence)));
+            let ways = ways.into_iter().flatten().map(|legal| legal.verb.term());
+            terms(ways.chain(rolled(table.rules()?.spec)).collect())
+        }
+    })
+}
+
+/// The caller's own, this table's regulars, and the server's first few whose names start so.
+async fn visible_choices(table: &mut OpenTable<'_>, start: &str) -> Result<Vec<Choice>> {
+    let others = table.tx.characters_starting(table.caller.server, start, MOST_FOUND).await?;
+    Ok(saved([own_characters(table).await?, regulars_here(table).await?, others].concat()))
+}
+
+fn actor_choices(table: &OpenTable<'_>, ids: &[ActorId]) -> Vec<Choice> {
+    table
+        .conflict()
+        .map_or(Vec::new(), |c| plain(c.cast.names(ids).iter().map(|name| name.as_str())))
+}
+
+fn cast_choices(table: &OpenTable<'_>) -> Vec<Choice> {
+    table.conflict().map_or(Vec::new(), |c| plain(c.cast.present().map(|(_, a)| a.name().as_str())))
+}
+
+fn team_choices(table: &OpenTable<'_>) -> Result<Vec<Choice>> {
+    let cast = &table.conflict()?.cast;
+    Ok(plain(cast.teams().map(|team| cast[team].name.as_str())))
+}
+
+fn part_choices(
+    table: &OpenTable<'_>,
+    intent: Intent,
+    field: Field,
+    filled: Filled,
+) -> Result<Vec<Choice>> {
+    let form = Form {
+        character: filled.character.clone(),
+        against: filled.against,
+        ..Form::new(intent, ActionInput::default())
+    };
+    if intent == Intent::Defend
+        && let Ok(Some(debt)) = opposition_meant(table, &form)
+    {
+        let ways = oppositions(&table.record.state, table.house(), debt.ticket)?;
+        return Ok(match field {
+            Field::Action => ways.iter().map(Legal::choice).collect(),
+            Field::With => ways.iter().flat_map(Legal::means_choices).collect(),
+            _ => Vec::new(),
+        });
+    }
+    let conflict = table.situation()?;
+    let who = |typed| match intent {
+        Intent::Declare => declarer(table, typed),
+        _ => defender(table, typed, None),
+    };
+    let id = match who(filled.character.as_ref()) {
+        // `as` is often filled in last, so go by the first who could act.
+        Err(Denial::Rules(Refusal::Missing(asked))) => who(asked.choices.first().map(|c| &c.name))?,
+        other => other?,
+    };
+    let legal = match (intent, field) {
+        (_, Field::Attack) => {
+            return Ok(attacks_on(&conflict, id).into_iter().map(|(_, c)| c).collect());
+        }
+        (Intent::Declare, _) => legal_actions(&conflict, id, !conflict.is_declaring(id))?,
+        _ => legal_defences(&conflict, attack_meant(table, id, &form)?),
+    };
+    Ok(narrowed(&legal, field, filled.action.as_ref(), id, &conflict))
+}
+
+/// A field's choices for the action that is filled in, or else for them all.
+fn narrowed(
+    legal: &[Legal],
+    field: Field,
+    action: Option<&Typed>,
+    id: ActorId,
+    conflict: &Situation,
+) -> Vec<Choice> {
+    let chosen = Legal::find(legal, action).ok().filter(|_| field != Field::Action);
+    chosen
+        .map_or(legal, std::slice::from_ref)
+        .iter()
+        .flat_map(|legal| choices_for(legal, field, id, conflict))
+        .collect()
+}

@@ -1,0 +1,83 @@
+//! Which commands must be answered in private, since anyone can read a public reply's options.
+
+use crate::rules::model::{ActionInput, Entry, Event};
+use crate::rules::play::{FreeRoll, Ruling};
+use crate::table::open::OpenTable;
+use crate::table::{CharacterRequest, ConflictRequest, Form, GmRequest, MapRequest, Request};
+
+/// When what was typed for a command is a secret.
+#[derive(Clone, Copy)]
+pub enum Secrecy {
+    Never,
+    Always,
+    /// It is part of a sheet, and that is an NPC's.
+    OfAnNpc,
+    /// It names an action, and that is filed for later.
+    IfFiled,
+    /// The same, or it says how an NPC acts whose numbers are hidden.
+    OfAHiddenAction,
+    /// The same, or it is what a GM sets a hidden roll against.
+    OfADifficulty,
+    /// It is a GM's ruling, and the post leaves some of it out.
+    WhereVeiled,
+}
+
+impl Request {
+    pub fn secrecy(&self) -> Secrecy {
+        use GmRequest::{Call, Outcome, RemoveEffect, Rest};
+        use Ruling::{Adjust, Effect, Permit};
+        match self {
+            Self::Roll { roll, .. } if roll.secret => Secrecy::Always,
+            Self::Roll { against: Some(_), .. } => Secrecy::OfADifficulty,
+            Self::Roll { roll, .. } if *roll != FreeRoll::default() => Secrecy::OfAHiddenAction,
+            Self::Conflict(ConflictRequest::Add { stats: Some(_), .. }) => Secrecy::Always,
+            Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
+                Secrecy::OfAnNpc
+            }
+            Self::Act(Form {
+                input:
+                    ActionInput {
+                        with: None,
+                        mods: None,
+                        spend: None,
+                        absorb: None,
+                        cost: None,
+                        when: None,
+                        ..
+                    },
+                ..
+            }) => Secrecy::IfFiled,
+            Self::Act(_) => Secrecy::OfAHiddenAction,
+            Self::Gm(
+                Call { .. } | Outcome { .. } | RemoveEffect { .. } | Rest { wounds: Some(_), .. },
+            )
+            | Self::Ruling(Adjust { .. } | Effect { .. } | Permit { mods: Some(_), .. })
+            | Self::Map(MapRequest::Place { size: Some(_), .. }) => Secrecy::WhereVeiled,
+            _ => Secrecy::Never,
+        }
+    }
+}
+
+/// Whether the command that has just been decided carried a secret.
+pub fn carried_a_secret(table: &OpenTable<'_>, secrecy: Secrecy) -> bool {
+    let mut entries = table.events.iter().filter_map(|event| match event {
+        Event::Entry(entry) => Some(entry),
+        _ => None,
+    });
+    match secrecy {
+        Secrecy::Never => false,
+        Secrecy::Always => true,
+        Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.npc_of.is_some()),
+        Secrecy::IfFiled => entries.any(|it| it.passing.is_a_filing),
+        Secrecy::OfAHiddenAction => {
+            let hides = |it: &Entry| {
+                it.passing.npc_of.as_ref().is_some_and(|game| table.house().hides_gm_rolls(game))
+            };
+            let is_theirs = |it: &Entry| table.is_gm() || it.owner == Some(table.caller.user);
+            entries.any(|it| it.passing.is_a_filing || (is_theirs(it) && hides(it)))
+        }
+        Secrecy::OfADifficulty if table.is_gm() => entries.any(Entry::is_secret),
+        Secrecy::OfADifficulty => carried_a_secret(table, Secrecy::OfAHiddenAction),
+        Secrecy::WhereVeiled => entries.any(Entry::is_secret),
+    }
+}

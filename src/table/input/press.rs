@@ -1,0 +1,180 @@
+//! Buttons. Each names what it answers, so that an old one can answer nothing else.
+
+use serde::{Deserialize, Serialize};
+
+use super::draft::continue_draft;
+use crate::ids::{LogNumber, Ticket};
+use crate::rules::model::{
+    ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat, Verb,
+};
+use crate::rules::play::Command;
+use crate::rules::play::cast::escalate::invites_escalation;
+use crate::rules::play::view::summary::status;
+use crate::table::commands::calls::take_up_quarrel;
+use crate::table::commands::conflicts::{begin_conflict, escalate_conflict, join};
+use crate::table::commands::log::log_page;
+use crate::table::commands::orders::adopt;
+use crate::table::commands::play::{act, roll_for};
+use crate::table::commands::reset::reset_table;
+use crate::table::commands::rolls::reveal;
+use crate::table::commands::rosters::import_roster;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::prompt;
+use crate::table::{DraftStep, Form, Intent, LogFilter, Post};
+use crate::text::Typed;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Press {
+    /// With the conflict's ticket.
+    Join(Ticket),
+    Begin(Ticket),
+    Escalate(Ticket),
+    /// With the Opposed Action's ticket.
+    Quarrel(Ticket, ModeId),
+    /// With the turn's ticket, and the action; a blank one is asked for.
+    Declare(Ticket, Typed),
+    StartOver(Ticket),
+    EndTurn(Ticket),
+    Roll(Span),
+    RollNpcs(Span),
+    Defend(Span),
+    Waive(Span),
+    Permit(Span),
+    Refuse(Ticket),
+    /// With the ticket of an offer to make something a standing order.
+    Adopt(Ticket),
+    Status,
+    Log(LogFilter),
+    /// Deletes the data of whoever presses it. Only they can see it.
+    Forget,
+    /// With the ticket of the import that was previewed.
+    Import(Ticket),
+    /// With the first and last of a post's entries that hold a secret, and the first one's seal.
+    Reveal(LogNumber, LogNumber, Option<Ticket>),
+    /// With the last entry that the log had when it was offered.
+    Reset(LogNumber),
+    Draft(Ticket, DraftStep),
+}
+
+/// The tickets of the debts that a button was posted for. Later debts have higher ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span(pub Ticket, pub Ticket);
+
+impl Span {
+    pub fn one(ticket: Ticket) -> Self {
+        Self(ticket, ticket)
+    }
+
+    pub fn over(tickets: impl Iterator<Item = Ticket>) -> Option<Self> {
+        tickets.map(Self::one).reduce(|a, b| Self(a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    pub fn holds(self, ticket: Ticket) -> bool {
+        (self.0..=self.1).contains(&ticket)
+    }
+}
+
+pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
+    let guided = |action| ActionInput { action, guided: true, ..ActionInput::default() };
+    match press {
+        Press::Status => private_status(table),
+        // It belongs to no one table, so it never comes to a sitting.
+        Press::Forget => Err(Denial::Stale),
+        Press::Log(filter) => log_page(table, filter).await,
+        Press::Import(ticket) => import_roster(table, ticket).await,
+        Press::Adopt(offer) => adopt(table, offer).await,
+        Press::Reveal(first, last, seal) => reveal(table, first, last, seal).await,
+        Press::Reset(offered_at) => reset_table(table, offered_at).await,
+        Press::Draft(ticket, step) => continue_draft(table, ticket, step).await,
+        Press::Join(conflict) => {
+            require_still(table, |now| now.ticket == conflict)?;
+            join(table, None, None).await
+        }
+        Press::Begin(conflict) => {
+            require_still(table, |now| now.ticket == conflict)?;
+            begin_conflict(table, Opening::default()).await
+        }
+        Press::Declare(turn, verb) => {
+            require_still(table, |now| now.turn_ticket() == turn)?;
+            act(
+                table,
+                Form::new(
+                    Intent::Declare,
+                    guided(Some(verb).filter(|verb| !verb.as_str().is_empty())),
+                ),
+            )
+            .await
+        }
+        Press::StartOver(turn) => {
+            require_still(table, |now| now.turn_ticket() == turn)?;
+            act(table, Form::new(Intent::Declare, ActionInput { replace: true, ..guided(None) }))
+                .await
+        }
+        Press::Quarrel(ticket, kind) => take_up_quarrel(table, ticket, kind).await,
+        Press::Escalate(conflict) => {
+            match table.latest().is_ok_and(|it| it.ticket == conflict && invites_escalation(&it)) {
+                true => escalate_conflict(table, None).await,
+                false => Err(Denial::Stale),
+            }
+        }
+        Press::EndTurn(turn) => {
+            require_still(table, |now| now.turn_ticket() == turn)?;
+            debts_pressed(table, Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
+            table.play(Command::EndTurn).await
+        }
+        Press::Roll(span) => {
+            let rolls = debts_pressed(table, span, Debt::is_a_players_roll)?;
+            roll_for(table, rolls).await
+        }
+        Press::RollNpcs(span) => {
+            let rolls =
+                debts_pressed(table, span, |debt| debt.owed.is_a_roll() && debt.by == Seat::Gm)?;
+            roll_for(table, rolls).await
+        }
+        Press::Defend(span) | Press::Waive(span) => {
+            debts_pressed(table, span, |debt| debt.owed.is_an_answer())?;
+            let waive = matches!(press, Press::Waive(_)).then(|| Verb::WAIVE.as_str().into());
+            act(table, Form { within: Some(span), ..Form::new(Intent::Defend, guided(waive)) })
+                .await
+        }
+        Press::Permit(span) => give_rulings(table, span, true).await,
+        Press::Refuse(ticket) => give_rulings(table, Span::one(ticket), false).await,
+    }
+}
+
+async fn give_rulings(table: &mut OpenTable<'_>, span: Span, permitted: bool) -> Result<Reply> {
+    let rulings = debts_pressed(table, span, |debt| debt.owed.is_a_ruling())?;
+    table.play(Command::Rule(rulings, permitted)).await
+}
+
+pub fn require_still(table: &OpenTable<'_>, holds: impl FnOnce(&Conflict) -> bool) -> Result<()> {
+    if table.conflict().is_ok_and(holds) { Ok(()) } else { Err(Denial::Stale) }
+}
+
+/// Those of a button's debts that are still open and are the presser's to answer.
+fn debts_pressed(
+    table: &OpenTable<'_>,
+    span: Span,
+    wanted: impl Fn(&Debt) -> bool,
+) -> Result<Vec<Ticket>> {
+    let mut open = table.debts();
+    open.retain(|debt| span.holds(debt.ticket) && wanted(debt));
+    let theirs: Vec<Ticket> = open.iter().filter(|d| table.sits(d.by)).map(|d| d.ticket).collect();
+    match (open.is_empty(), theirs.is_empty()) {
+        (true, _) => Err(Denial::Stale),
+        (false, true) => Err(Denial::NotOwed(prompt::waiting_on(
+            &table.debts(),
+            table.situation().ok().as_ref(),
+        ))),
+        (false, false) => Ok(theirs),
+    }
+}
+
+fn private_status(table: &OpenTable<'_>) -> Result<Reply> {
+    let runs_it = table.is_gm() && table.conflict().is_ok();
+    let audience = if runs_it { Audience::Gm } else { Audience::Table };
+    let mut post = Post::summary(status(&table.latest()?), audience);
+    prompt::add_to(&mut post, &table.record, table.latest().ok().as_ref(), table.now);
+    Ok(Reply::Private(post))
+}

@@ -1,0 +1,288 @@
+//! Who is asking, and for what.
+
+use crate::files::{Format, Import, Row};
+use crate::ids::{ChannelId, RoleId, ServerId, UserId};
+use crate::rules::model::{ActionInput, Duty, GoalInput, ModeId, Opening};
+use crate::rules::play::{Correction, FreeRoll, Ruling, Summons};
+use crate::store::Address;
+use crate::table::commands::rolls::difficulty;
+use crate::table::{Form, Intent, LogRequest, OddsRequest, Post, Press, PrivacyRequest, Scope};
+use crate::text::Typed;
+
+/// In bytes as they are stored: one table, and one user's sheets and encounters on one server.
+pub const LARGEST_TABLE: usize = 1_000_000;
+pub const MOST_KEPT: usize = 4_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Caller {
+    pub user: UserId,
+    pub roles: Vec<RoleId>,
+    pub manages_server: bool,
+    pub server: ServerId,
+    pub channel: ChannelId,
+    /// The channel that this thread belongs to.
+    pub parent: Option<ChannelId>,
+    /// The permissions that the bot needs here to post by itself, and lacks.
+    pub bot_lacks: Vec<&'static str>,
+    pub bot_can_attach: bool,
+    pub is_in_a_private_thread: bool,
+}
+
+impl Caller {
+    pub fn address(&self) -> Address {
+        Address { server: self.server, parent: self.parent, channel: self.channel }
+    }
+}
+
+/// Where a command has a `character`, that is its `as` or its `character` option.
+#[derive(Clone, Debug)]
+pub enum Request {
+    Roll {
+        roll: FreeRoll,
+        against: Option<Typed>,
+        assist: Option<Typed>,
+        character: Option<Typed>,
+    },
+    Act(Form),
+    Done {
+        character: Option<Typed>,
+    },
+    Standing,
+    Todo,
+    Privacy(PrivacyRequest),
+    Odds(Box<OddsRequest>),
+    Log(LogRequest),
+    Orders {
+        character: Option<Typed>,
+        request: OrdersRequest,
+    },
+    /// The cover comes with whether they are a bot.
+    Away {
+        period: Option<Typed>,
+        cover: Option<(UserId, bool)>,
+        back: bool,
+    },
+    Help {
+        topic: Option<Typed>,
+    },
+    Press(Press),
+    Conflict(ConflictRequest),
+    Gm(GmRequest),
+    Ruling(Ruling),
+    Map(MapRequest),
+    Character(CharacterRequest),
+    Settings(SettingsRequest),
+}
+
+#[derive(Clone, Debug)]
+pub enum ConflictRequest {
+    Start {
+        kind: Option<ModeId>,
+        system: Option<Typed>,
+        name: Option<Typed>,
+        goal: GoalInput,
+        encounter: Option<Typed>,
+    },
+    Save {
+        name: Typed,
+        remove: bool,
+    },
+    Join {
+        character: Option<Typed>,
+        team: Option<Typed>,
+    },
+    Add {
+        name: Typed,
+        team: Option<Typed>,
+        stats: Option<Typed>,
+        count: Option<u32>,
+        owner: Option<UserId>,
+    },
+    Begin(Opening),
+    Status,
+    Resume,
+    Remove {
+        character: Typed,
+    },
+    /// With an opening, the Combat begins at once.
+    Escalate(Option<Opening>),
+}
+
+#[derive(Clone, Debug)]
+pub enum GmRequest {
+    Next,
+
+    Outcome { roll: Typed, correction: Correction },
+    RemoveEffect { character: Typed, effect: Typed },
+    Call { who: Typed, summons: Summons },
+    Rest { who: Typed, wounds: Option<u32> },
+    Extend { by: Typed },
+    Undo,
+    Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
+    Claim,
+    Reset,
+    Bar { user: UserId, remove: bool },
+}
+
+#[derive(Clone, Debug)]
+pub enum CharacterRequest {
+    Create {
+        name: Typed,
+        stats: Option<Typed>,
+        system: Option<Typed>,
+        npc: bool,
+        avatar: Option<Typed>,
+    },
+    Show {
+        name: Option<Typed>,
+        owner: Option<UserId>,
+    },
+    List,
+    Import {
+        rows: Vec<Row>,
+        system: Option<Typed>,
+    },
+    /// An import that has been planned, with its preview.
+    Propose(Vec<Import>, Box<Post>),
+    Export {
+        format: Format,
+    },
+    Use {
+        name: Typed,
+    },
+    Edit {
+        name: Typed,
+        stats: Option<Typed>,
+        rename: Option<Typed>,
+        avatar: Option<Typed>,
+    },
+    Delete {
+        name: Typed,
+    },
+    Equip {
+        character: Option<Typed>,
+        name: Typed,
+        item: Item,
+        remove: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Weapon { stats: Option<Typed> },
+    Ability { text: Option<Typed>, speed: Option<Typed> },
+}
+
+#[derive(Clone, Debug)]
+pub enum MapRequest {
+    Place { character: Typed, at: Typed, size: Option<i32> },
+
+    Show,
+}
+
+#[derive(Clone, Debug)]
+pub enum SettingsRequest {
+    Show,
+    Set { name: Typed, value: Typed, scope: Option<Scope> },
+    Reset { name: Typed, scope: Option<Scope> },
+}
+
+#[derive(Clone, Debug)]
+pub enum OrdersRequest {
+    Autoroll(bool),
+    Give { duty: Duty, input: Box<ActionInput>, requirements: Option<Typed> },
+    Show,
+    Clear,
+}
+
+impl Request {
+    /// Whether it changes nothing, and so need not wait for other commands or hold them up.
+    pub fn only_looks(&self) -> bool {
+        matches!(
+            self,
+            Self::Odds(_)
+                | Self::Log(_)
+                | Self::Help { .. }
+                | Self::Press(Press::Log(_))
+                | Self::Character(
+                    CharacterRequest::Export { .. } | CharacterRequest::Import { .. }
+                )
+        )
+    }
+
+    pub fn may_open_a_conflict(&self) -> bool {
+        matches!(
+            self,
+            Self::Conflict(ConflictRequest::Start { .. }) | Self::Press(Press::Quarrel(..))
+        )
+    }
+
+    /// Whether it may be long work.
+    pub fn is_slow(&self) -> bool {
+        self.only_looks() || matches!(self, Self::Privacy(_) | Self::Press(Press::Forget))
+    }
+
+    /// How large it may leave a table's record. Sheets get half, so that there is room to play;
+    /// and nothing that moves a turn on or takes something away is ever refused.
+    pub fn room(&self) -> Option<usize> {
+        match self {
+            Self::Conflict(
+                ConflictRequest::Join { .. }
+                | ConflictRequest::Add { .. }
+                | ConflictRequest::Begin(_),
+            )
+            | Self::Press(Press::Join(_) | Press::Begin(_))
+            | Self::Gm(GmRequest::Call { .. })
+            | Self::Act(Form { intent: Intent::Oppose, .. })
+            | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
+                Some(LARGEST_TABLE / 2)
+            }
+            Self::Roll { against: Some(other), .. } if difficulty(other).is_none() => {
+                Some(LARGEST_TABLE / 2)
+            }
+            Self::Act(_)
+            | Self::Orders { .. }
+            | Self::Press(Press::Draft(..))
+            | Self::Ruling(Ruling::Effect { .. }) => Some(LARGEST_TABLE),
+            _ => None,
+        }
+    }
+
+    /// Whether it may add to the caller's own sheets and encounters.
+    pub fn adds_to_what_is_kept(&self) -> bool {
+        use CharacterRequest::{Create, Edit, Equip};
+        matches!(
+            self,
+            Self::Character(Create { .. } | Edit { .. } | Equip { .. })
+                | Self::Press(Press::Import(_))
+                | Self::Conflict(ConflictRequest::Save { .. })
+        )
+    }
+
+    /// Whether it is one of `/gm`, which steps in even before a conflict has begun.
+    pub fn is_a_gms_tool(&self) -> bool {
+        use Ruling::{Adjust, Effect, Permit, Resolve, Trigger};
+        matches!(
+            self,
+            Self::Gm(_)
+                | Self::Ruling(
+                    Adjust { .. } | Effect { .. } | Permit { .. } | Trigger { .. } | Resolve
+                )
+        )
+    }
+
+    /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.
+    pub fn is_a_ruling(&self) -> bool {
+        match self {
+            Self::Gm(request) => !matches!(
+                request,
+                GmRequest::Call { .. } | GmRequest::Share { .. } | GmRequest::Claim
+            ),
+            Self::Map(request) => !matches!(request, MapRequest::Show),
+            Self::Ruling(ruling) => !matches!(ruling, Ruling::Pause | Ruling::BreakDown),
+            Self::Conflict(request) => matches!(request, ConflictRequest::Remove { .. }),
+            Self::Character(_) | Self::Settings(_) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Who may touch which sheet. Every path to someone else's sheet asks [`OpenTable::may`].
+
+use serde::{Deserialize, Serialize};
+
+use super::undo::forget_steps;
+use crate::ids::{CharacterId, Ticket};
+use crate::rules::game::House;
+use crate::rules::model::{ActorId, Audience, Seat, Sheet};
+use crate::rules::play::Command;
+use crate::rules::play::calls::hand_over;
+use crate::store::StoreError;
+use crate::table::commands::settings::load_settings;
+use crate::table::open::OpenTable;
+use crate::table::output::denial::Result;
+use crate::text::same;
+
+/// The longest-gone makes way, and is found again by `owner`.
+const MOST_REGULARS: usize = 300;
+
+#[derive(Clone, Copy)]
+pub enum Touch {
+    /// The caller sees its numbers.
+    Read,
+    /// This table follows its standing orders, and writes to it.
+    Change,
+}
+
+/// A saved character whose owner has played them at this table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Regular {
+    pub id: CharacterId,
+    /// That was under the present GMs, and not before someone else took the channel.
+    pub is_entrusted: bool,
+}
+
+impl OpenTable<'_> {
+    pub fn may(&self, touch: Touch, sheet: &Sheet) -> bool {
+        let is_theirs = sheet.owner == self.caller.user;
+        // The command that ends a conflict still acts within it.
+        let conflict =
+            self.record.state.latest().ok().filter(|it| !it.is_over() || self.during.is_some());
+        let seat = conflict.and_then(|conflict| Some(&conflict.cast[conflict.known(sheet)?]));
+        let was_brought = match seat {
+            Some(actor) => !actor.is_a_copy(),
+            None => {
+                is_theirs
+                    || self
+                        .record
+                        .regulars
+                        .iter()
+                        .any(|it| Some(it.id) == sheet.id.saved() && it.is_entrusted)
+            }
+        };
+        match touch {
+            Touch::Read => {
+                !sheet.npc || is_theirs || (self.is_gm() && seat.is_some() && was_brought)
+            }
+            Touch::Change => was_brought,
+        }
+    }
+
+    pub fn audience_for(&self, sheet: &Sheet) -> Audience {
+        if self.may(Touch::Read, sheet) { Audience::Gm } else { Audience::Table }
+    }
+
+    /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one conflict.
+    pub fn audience_during(&self, conflict: Option<Ticket>) -> Audience {
+        let runs_it = self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == conflict);
+        if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) }
+    }
+}
+
+/// By acting as them, the caller brings those of these characters who are copies of their own,
+/// or of someone's whom they cover for.
+pub async fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result<()> {
+    let Ok(conflict) = table.record.state.conflict() else { return Ok(()) };
+    let is_theirs = |&id: &ActorId| {
+        let actor = &conflict.cast[id];
+        actor.is_a_copy() && table.sits(Seat::Player(actor.sheet.owner))
+    };
+    let copies: Vec<ActorId> = ids.iter().copied().filter(is_theirs).collect();
+    if !copies.is_empty() {
+        table.play(Command::Bring(copies)).await?;
+    }
+    Ok(())
+}
+
+/// By answering calls, the caller brings their characters to the table. A GM's saved NPC has
+/// been a blank sheet until now, so that nobody else could make it roll.
+pub async fn bring_the_called(
+    table: &mut OpenTable<'_>,
+    wanted: impl Fn(Ticket) -> bool,
+) -> Result<(), StoreError> {
+    let (server, user, mut brought) = (table.caller.server, table.caller.user, Vec::new());
+    let is_gm = table.is_gm();
+    let cast = table.conflict().map(|it| it.cast.clone()).unwrap_or_default();
+    for (_, party) in table.record.state.called().filter(|(ticket, _)| wanted(*ticket)) {
+        let is_a_stand_in =
+            party.sheet.id.saved().is_none() && cast.named(&party.sheet.name).is_none();
+        if is_gm && is_a_stand_in {
+            let mut own = table.tx.characters_of(server, user).await?;
+            own.retain(|it| it.npc && same(it.name.as_str(), party.sheet.name.as_str()));
+            if let Some(npc) = own.first() {
+                let saved = table.tx.character(npc.id).await?;
+                saved
+                    .filter(|it| it.system == party.sheet.system)
+                    .into_iter()
+                    .for_each(|it| party.sheet = it);
+            }
+        }
+        brought.extend(party.sheet.id.saved().filter(|_| party.sheet.owner == user));
+    }
+    brought.into_iter().for_each(|id| note_regular(table, id));
+    Ok(())
+}
+
+/// Remembers everyone whom their owner has brought into the latest conflict.
+pub fn note_regulars(table: &mut OpenTable<'_>) {
+    let cast = table.record.state.latest().into_iter().flat_map(|it| it.cast.present());
+    let brought =
+        cast.filter(|(_, actor)| !actor.is_a_copy()).filter_map(|(_, it)| it.sheet.id.saved());
+    brought.collect::<Vec<_>>().into_iter().for_each(|id| note_regular(table, id));
+}
+
+fn note_regular(table: &mut OpenTable<'_>, id: CharacterId) {
+    let regulars = &mut table.record.regulars;
+    match regulars.iter_mut().find(|it| it.id == id) {
+        Some(known) => known.is_entrusted = true,
+        None => regulars.push(Regular { id, is_entrusted: true }),
+    }
+    regulars.drain(..regulars.len().saturating_sub(MOST_REGULARS));
+}
+
+/// Makes the caller the GM of a quiet table, with nothing of the last GM's.
+pub async fn take_the_table(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
+    let record = &mut table.record;
+    record.gms = vec![table.caller.user];
+    hand_over(
+        &mut record.state,
+        table.caller.user,
+        House { games: table.games, settings: &table.settings },
+    );
+    record.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
+    record.orders.retain(|_| false);
+    record.offers.clear();
+    record.barred.clear();
+    load_settings(table, false).await?;
+    forget_steps(table).await
+}

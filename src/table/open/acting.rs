@@ -1,0 +1,129 @@
+//! Who may act, and as whom.
+
+use super::record::Record;
+use crate::ids::UserId;
+use crate::rules::model::{ActorId, Choice, Field, Owed, Question, Seat};
+use crate::rules::play::turn::declare::legal_actions;
+use crate::table::Span;
+use crate::table::open::OpenTable;
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::text::Typed;
+
+impl OpenTable<'_> {
+    pub fn is_gm(&self) -> bool {
+        self.record.gms.contains(&self.caller.user)
+    }
+
+    pub fn require_gm(&self) -> Result<()> {
+        match &self.record.gms[..] {
+            _ if self.is_gm() => Ok(()),
+            [] => Err(Denial::NoGm),
+            gms => Err(Denial::NotGm(gms.to_vec())),
+        }
+    }
+
+    /// Whether the caller is the one whom a seat stands for.
+    pub fn sits(&self, seat: Seat) -> bool {
+        match seat {
+            Seat::Player(user) => {
+                user == self.caller.user || self.answers_for(user) == Some(self.caller.user)
+            }
+            Seat::Gm => self.is_gm(),
+        }
+    }
+
+    /// Who plays for a user now: they themselves, their cover, or nobody.
+    pub fn answers_for(&self, user: UserId) -> Option<UserId> {
+        let absence = |user| self.away.iter().find(|away| away.user == user);
+        absence(user).map_or(Some(user), |away| {
+            away.cover.filter(|&cover| absence(cover).is_none() && !self.bars(cover))
+        })
+    }
+
+    /// A cover plays characters, and does not become a GM.
+    pub fn absent(&self) -> Vec<Seat> {
+        let gms = &self.record.gms;
+        let no_gm_is_here =
+            !gms.is_empty() && gms.iter().all(|&gm| self.answers_for(gm) != Some(gm));
+        let players = self.away.iter().filter(|away| self.answers_for(away.user).is_none());
+        players
+            .map(|away| Seat::Player(away.user))
+            .chain(no_gm_is_here.then_some(Seat::Gm))
+            .collect()
+    }
+    /// Making someone a GM overrides a bar.
+    pub fn bars(&self, user: UserId) -> bool {
+        let Record { barred, gms, .. } = &self.record;
+        !barred.is_empty() && barred.contains(&user.fingerprint()) && !gms.contains(&user)
+    }
+
+    /// The caller's own characters in the conflict.
+    pub fn own_actors(&self) -> Vec<ActorId> {
+        let present = self.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
+        present.filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
+    }
+
+    /// Whether a conflict is running in which the caller has no part.
+    pub fn is_an_onlooker(&self) -> bool {
+        self.conflict().is_ok() && !self.is_gm() && self.own_actors().is_empty()
+    }
+
+    /// The character that `as` names. The GM may stand in for anyone.
+    pub fn named_actor(&self, typed: &Typed) -> Result<ActorId> {
+        let cast = &self.conflict()?.cast;
+        let id = cast.find(typed)?;
+        if self.is_gm() || self.sits(cast[id].seat()) {
+            Ok(id)
+        } else {
+            Err(Denial::NotYours(cast[id].name().clone()))
+        }
+    }
+
+    pub fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Result<ActorId> {
+        let cast = &self.conflict()?.cast;
+        match (typed, &could[..]) {
+            (Some(typed), _) => self.named_actor(typed),
+            (None, [only]) => Ok(*only),
+            // The rules will say why this one cannot.
+            (None, []) => self.own_actors().first().copied().ok_or(Denial::NotPlaying),
+            (None, several) => {
+                let names =
+                    cast.names(several).into_iter().map(|name| Choice::plain(name.as_str()));
+                Err(Question::one_of(Field::Character, News::WhichCharacter, names.collect())
+                    .into())
+            }
+        }
+    }
+}
+
+pub fn declarer(table: &OpenTable<'_>, typed: Option<&Typed>) -> Result<ActorId> {
+    let conflict = table.situation()?;
+    let owing = own_debtors(table, None, |owed| matches!(owed, Owed::Declaration(_)));
+    let mut could_change = table.own_actors();
+    could_change.retain(|&id| legal_actions(&conflict, id, true).is_ok());
+    if could_change.iter().any(|&id| conflict.is_up(id)) {
+        could_change.retain(|&id| conflict.is_up(id));
+    }
+    table.one_of(typed, if owing.is_empty() { could_change } else { owing })
+}
+
+pub fn defender(
+    table: &OpenTable<'_>,
+    typed: Option<&Typed>,
+    within: Option<Span>,
+) -> Result<ActorId> {
+    table.one_of(typed, own_debtors(table, within, |owed| matches!(owed, Owed::Defence { .. })))
+}
+
+fn own_debtors(
+    table: &OpenTable<'_>,
+    within: Option<Span>,
+    wanted: impl Fn(Owed) -> bool,
+) -> Vec<ActorId> {
+    let mut debts = table.debts();
+    debts.retain(|debt| wanted(debt.owed) && within.is_none_or(|span| span.holds(debt.ticket)));
+    let mut own = table.own_actors();
+    own.retain(|&id| debts.iter().any(|debt| debt.owed.actor() == Some(id)));
+    own
+}

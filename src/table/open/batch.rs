@@ -1,0 +1,195 @@
+//! Commands that arrive while the disk is busy share the next transaction, and so its one sync.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use tokio::sync::oneshot;
+
+use super::commit::commit;
+use crate::ids::InteractionId;
+use crate::store::{Loaded, Owing, StoreError, Tx, Writer};
+use crate::sync::lock;
+use crate::table::commands::decide;
+use crate::table::input::discretion::carried_a_secret;
+use crate::table::input::draft::description_in;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::Denial;
+use crate::table::{Answer, Caller, Post, Postbox, Press, Request, Tables};
+
+/// The first of a batch waits for the last.
+const MOST_AT_ONCE: usize = 32;
+
+/// Posts go in order, so whatever an onlooker adds to a queue keeps the table waiting.
+const MOST_WAITING_FOR_ONLOOKERS: usize = 3;
+
+pub struct Waiting {
+    command: Command,
+    answer: oneshot::Sender<Result<Answer, StoreError>>,
+}
+
+#[derive(Clone)]
+struct Command {
+    id: InteractionId,
+    caller: Caller,
+    request: Request,
+}
+
+/// What is to be said once the transaction has been committed.
+enum Decided {
+    Nothing(Answer),
+    Something {
+        reply: Reply,
+        owed: Vec<Owing<Arc<Post>>>,
+        is_secret: bool,
+        trouble: Option<&'static str>,
+    },
+}
+
+/// What it was doing is dropped, and so rolled back.
+pub async fn unless_it_panics<T, E: From<StoreError>>(
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T, E> {
+    AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(|_| Err(StoreError::Panic.into()))
+}
+
+impl Tables {
+    /// Whoever gets the writer serves everyone who is waiting, in the order that they came.
+    pub async fn take_turn(
+        &self,
+        id: InteractionId,
+        caller: &Caller,
+        request: Request,
+        postbox: &dyn Postbox,
+    ) -> Result<Answer, StoreError> {
+        let (command, (answer, mut answered)) =
+            (Command { id, caller: caller.clone(), request }, oneshot::channel());
+        lock(&self.waiting).push_back(Waiting { command, answer });
+        loop {
+            let mut writer = tokio::select! {
+                biased;
+                answer = &mut answered => return answer.unwrap_or(Err(StoreError::Shared)),
+                writer = self.store.writer() => writer,
+            };
+            let next = std::iter::from_fn(|| lock(&self.waiting).pop_front()).take(MOST_AT_ONCE);
+            let (commands, answers): (Vec<_>, Vec<_>) =
+                next.map(|it| (it.command, it.answer)).unzip();
+            let decided = self.commit_all(&mut writer, &commands, postbox).await;
+            // The writer is still held, so posts reach the postbox in the order of their commits.
+            for (decided, answer) in decided.into_iter().zip(answers) {
+                answer.send(decided.map(|decided| decided.announce(postbox))).ok();
+            }
+        }
+    }
+
+    /// If their one transaction fails, each gets its own, so that only the one at fault fails.
+    async fn commit_all(
+        &self,
+        writer: &mut Writer<'_>,
+        commands: &[Command],
+        postbox: &dyn Postbox,
+    ) -> Vec<Result<Decided, StoreError>> {
+        let mut decided = Vec::new();
+        for size in [commands.len().max(1), 1] {
+            for group in commands[decided.len()..].chunks(size) {
+                let tx = match writer.begin().await {
+                    Ok(tx) => tx,
+                    Err(error) => return decided.into_iter().chain([Err(error)]).collect(),
+                };
+                match unless_it_panics(self.commit_together(tx, group, postbox)).await {
+                    Ok(all) => decided.extend(all.into_iter().map(Ok)),
+                    Err(error) if group.len() == 1 => decided.push(Err(error)),
+                    Err(_) => {}
+                }
+            }
+        }
+        decided
+    }
+
+    async fn commit_together(
+        &self,
+        mut tx: Tx<'_>,
+        commands: &[Command],
+        postbox: &dyn Postbox,
+    ) -> Result<Vec<Decided>, StoreError> {
+        let mut decided = Vec::new();
+        for command in commands {
+            decided.push(self.decide(&mut tx, command.clone(), postbox).await?);
+        }
+        tx.commit().await.map(|()| decided)
+    }
+
+    async fn decide(
+        &self,
+        tx: &mut Tx<'_>,
+        Command { id, caller, request }: Command,
+        postbox: &dyn Postbox,
+    ) -> Result<Decided, StoreError> {
+        let now = self.now();
+        let loaded = tx.load(caller.address(), Some(id), now.wall).await?;
+        let loaded = match request {
+            Request::Press(Press::Reset(_)) => Loaded { record: None, ..loaded },
+            _ => loaded.whole()?,
+        };
+        if loaded.is_a_repeat {
+            return Ok(Decided::Nothing(Answer::Repeated));
+        }
+        let mut dice = self.dice.lock().await;
+        let mut table =
+            OpenTable::new(&self.games, tx.part().await?, loaded, &caller, now, &mut *dice);
+        let description = description_in(&table, &request);
+        let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
+        let decided = async {
+            let (secrecy, is_an_onlooker) = (request.secrecy(), table.is_an_onlooker());
+            let reply = decide(&mut table, request).await?;
+            if is_an_onlooker
+                && !table.events.is_empty()
+                && postbox.waiting(caller.channel) >= MOST_WAITING_FOR_ONLOOKERS
+            {
+                return Err(Denial::Crowded);
+            }
+            let is_secret =
+                carried_a_secret(&table, secrecy) && matches!(reply, Reply::Public { .. });
+            // A post that cannot be sent would hold up every reply after it.
+            if is_secret && !caller.bot_lacks.is_empty() && table.conflict().is_err() {
+                return Err(Denial::CannotPost(caller.bot_lacks.clone()));
+            }
+            table.tx.note_interaction(id, now.wall).await?;
+            let owed = commit(table, id, &self.earliest_alarm).await?;
+            Ok(Decided::Something { reply, owed, is_secret, trouble })
+        };
+        match decided.await {
+            Ok(decided) => Ok(decided),
+            Err(Denial::Store(error)) => Err(error),
+            Err(refusal) => Ok(Decided::Nothing(Answer::Refused(
+                Post::refusal(&refusal, description).warning(trouble),
+            ))),
+        }
+    }
+}
+
+impl Decided {
+    fn announce(self, postbox: &dyn Postbox) -> Answer {
+        let (reply, mut owed, is_secret, trouble) = match self {
+            Self::Nothing(answer) => return answer,
+            Self::Something { reply, owed, is_secret, trouble } => {
+                (reply, owed.into_iter(), is_secret, trouble)
+            }
+        };
+        let answer = match reply {
+            Reply::Public { aside } => owed.next().map_or(Answer::Repeated, |first| {
+                let (call, turn) = oneshot::channel();
+                let (post, number) = (Arc::clone(&first.post), first.number);
+                postbox.accept(first, Some(call));
+                Answer::Public { post, number, turn, is_secret, aside }
+            }),
+            Reply::Private(post) => Answer::Private(post.warning(trouble)),
+            Reply::Menu(menu) => Answer::Menu(menu),
+            Reply::Modal(modal) => Answer::Modal(modal),
+            // These come only of looking.
+            Reply::Later(_) | Reply::Then(_) => Answer::Repeated,
+        };
+        owed.for_each(|owing| postbox.accept(owing, None));
+        answer
+    }
+}

@@ -1,0 +1,231 @@
+//! One command's time at a table: what it loads, and what it gathers.
+
+pub mod access;
+pub mod acting;
+pub mod batch;
+pub mod commit;
+pub mod record;
+pub mod undo;
+
+use std::ops::Range;
+
+use super::commands::characters::save_edits;
+use super::commands::orders::{drop_the_copies_orders, fetch_orders};
+use crate::clock::Now;
+use crate::dice::Dice;
+use crate::ids::{LogNumber, RollNumber, Ticket};
+use crate::rules::game::{Context, Games, House, Rules, Situation, Traces};
+use crate::rules::model::{
+    Conflict, Debt, Entry, Event, Fact, GameId, Refusal, Settings, State, Summary,
+};
+use crate::rules::play::{Command, Stepped, step};
+use crate::store::{Away, Loaded, StoreError, Tx};
+use crate::table::commands::settings::Layers;
+use crate::table::open::access::Touch;
+use crate::table::open::record::Record;
+use crate::table::open::undo::Step;
+use crate::table::output::denial::Result;
+use crate::table::{Button, Caller, Menu, Modal, Post, Request};
+use crate::text::Typed;
+use access::note_regulars;
+use undo::remember_step;
+
+pub struct OpenTable<'a> {
+    pub tx: Tx<'a>,
+    pub games: &'a Games,
+    pub caller: &'a Caller,
+    pub record: Record,
+    pub layers: Layers,
+    pub settings: Settings,
+    dice: &'a mut dyn Dice,
+    pub now: Now,
+    pub away: Vec<Away>,
+    pub events: Vec<Event>,
+    /// Buttons for the command's own reply.
+    pub offered: Vec<Button>,
+    /// It has set other tables' alarms.
+    pub wakes_others: bool,
+    /// The conflict and round in which the command arrived.
+    pub during: Option<(Ticket, u32)>,
+    /// Set when the last post should say what is next. Debts not in it are new, and ping.
+    pub known_debts: Option<Vec<Debt>>,
+    /// The bytes that the record may take after this command: no fewer than it took before.
+    pub room: Option<usize>,
+    pub size: usize,
+}
+
+pub enum Reply {
+    /// What the command said to the table is the reply.
+    Public {
+        aside: Option<Post>,
+    },
+    Private(Post),
+    Menu(Menu),
+    Modal(Modal),
+    /// Long work, for a command that only looks. It has been given all that it needs.
+    Later(Box<dyn FnOnce() -> Result<Reply> + Send>),
+    /// What that work came to, for the writer to store.
+    Then(Box<Request>),
+}
+
+impl Reply {
+    pub fn later(work: impl FnOnce() -> Result<Self> + Send + 'static) -> Self {
+        Self::Later(Box::new(work))
+    }
+}
+
+pub const PUBLIC: Reply = Reply::Public { aside: None };
+
+impl<'a> OpenTable<'a> {
+    pub async fn open(
+        games: &'a Games,
+        mut tx: Tx<'a>,
+        caller: &'a Caller,
+        now: Now,
+        dice: &'a mut dyn Dice,
+    ) -> Result<Self, StoreError> {
+        let loaded = tx.load(caller.address(), None, now.wall).await?.whole()?;
+        Ok(Self::new(games, tx, loaded, caller, now, dice))
+    }
+
+    pub fn new(
+        games: &'a Games,
+        tx: Tx<'a>,
+        loaded: Loaded<Record>,
+        caller: &'a Caller,
+        now: Now,
+        dice: &'a mut dyn Dice,
+    ) -> Self {
+        let (record, away) = (loaded.record.unwrap_or_default(), loaded.away);
+        let layers = Layers::of(caller, loaded.settings, Some(&record));
+        let (settings, during) = (layers.in_force(), during(&record.state));
+        let mut table = Self {
+            games,
+            now,
+            away,
+            offered: Vec::new(),
+            wakes_others: false,
+            tx,
+            caller,
+            record,
+            layers,
+            settings,
+            dice,
+            events: Vec::new(),
+            during,
+            known_debts: None,
+            room: None,
+            size: loaded.size,
+        };
+        note_regulars(&mut table);
+        table.record.counters.skip(Ticket::first_at(now.wall), RollNumber::default());
+        table
+    }
+
+    pub fn conflict(&self) -> Result<&Conflict, Refusal> {
+        self.record.state.conflict()
+    }
+
+    pub fn house(&self) -> House<'_> {
+        House { games: self.games, settings: &self.settings }
+    }
+
+    pub fn situation(&self) -> Result<Situation<'_>, Refusal> {
+        self.house().situation(self.conflict()?)
+    }
+
+    /// It may be over.
+    pub fn latest(&self) -> Result<Situation<'_>, Refusal> {
+        self.house().situation(self.record.state.latest()?)
+    }
+
+    /// The conflict's game, or else the channel's.
+    pub fn rules(&self) -> Result<Rules<'_>, Refusal> {
+        let chosen = || &self.games.chosen(&self.settings).spec().id;
+        self.house().rules(self.conflict().map_or_else(|_| chosen(), |it| &it.game_id))
+    }
+
+    /// The game that a command's `system` names, or else this table's.
+    pub fn game(&self, typed: Option<&Typed>) -> Result<GameId, Refusal> {
+        typed.map_or_else(|| Ok(self.rules()?.spec.id.clone()), |it| Ok(self.games.find(it)?))
+    }
+
+    pub fn debts(&self) -> Vec<Debt> {
+        self.record.state.debts()
+    }
+
+    pub fn say(&mut self, fact: impl Into<Fact>) -> Reply {
+        self.events.push(Event::Entry(Entry::new(fact)));
+        PUBLIC
+    }
+
+    /// Posts a summary, with what is next.
+    pub fn show(&mut self, summary: Summary) -> Reply {
+        self.events.push(Event::Summary(summary));
+        self.known_debts = self.known_debts.take().or(Some(self.debts()));
+        PUBLIC
+    }
+
+    /// Lets the rules speak and roll. If they refuse, they have said and counted nothing.
+    pub fn run(&mut self, command: Command) -> Result<Ran, Refusal> {
+        let (absent, house) =
+            (self.absent(), House { games: self.games, settings: &self.settings });
+        let mut cx = Context::new(house, self.record.counters.clone(), self.dice);
+        (cx.orders, cx.absent) = (&self.record.orders, &absent);
+        let Stepped { state, counters, mut traces } = step(&self.record.state, command, cx)?;
+        let (rolls, first) = (counters.rolls_since(&self.record.counters), self.next_entry());
+        self.record.counters = counters;
+        self.events.append(&mut traces.events);
+        Ok(Ran { state, traces, rolls, entries: first..self.next_entry() })
+    }
+
+    /// Plays one step, which `/gm undo` can take back.
+    pub async fn play(&mut self, command: Command) -> Result<Reply> {
+        let ran = self.run(command)?;
+        self.take_step(ran).await
+    }
+
+    /// A step that says nothing has done nothing, and is not kept for undo.
+    pub async fn play_if_it_speaks(&mut self, command: Command) -> Result<()> {
+        let ran = self.run(command)?;
+        if !ran.entries.is_empty() {
+            self.take_step(ran).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn take_step(&mut self, Ran { state, traces, rolls, entries }: Ran) -> Result<Reply> {
+        let Traces { thrown, mut edits, last_turn, .. } = traces;
+        self.known_debts = Some(self.debts());
+        let before = std::mem::replace(&mut self.record.state, state);
+        edits.retain(|edit| self.may(Touch::Change, &edit.to));
+        let edits = save_edits(self, &edits).await?;
+        drop_the_copies_orders(self, &before);
+        fetch_orders(self).await?;
+        remember_step(self, &Step { before, last_turn, edits, thrown, rolls, entries }).await?;
+        Ok(PUBLIC)
+    }
+
+    fn next_entry(&self) -> LogNumber {
+        LogNumber(self.record.last_entry.0 + entries(&self.events).count() as u64 + 1)
+    }
+}
+
+pub fn during(state: &State) -> Option<(Ticket, u32)> {
+    state.conflict().ok().map(|conflict| (conflict.ticket, conflict.round()))
+}
+
+pub fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> {
+    events.iter().filter_map(|event| match event {
+        Event::Entry(entry) => Some(entry),
+        _ => None,
+    })
+}
+
+/// What one command to the rules came to.
+pub struct Ran {
+    pub state: State,
+    pub traces: Traces,
+    pub rolls: Vec<RollNumber>,
+    pub entries: Range<LogNumber>,
+}

@@ -1,0 +1,149 @@
+//! What each conflict's pinned board should show.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde::de::IgnoredAny;
+
+use super::prompt;
+use crate::clock::{Now, PlayTime};
+use crate::ids::MessageId;
+use crate::rules::game::{Games, House};
+use crate::rules::model::Audience;
+use crate::rules::play::view::summary::scoreboard;
+use crate::store::{Board, StoreError, Tx};
+use crate::table::commands::settings::Layers;
+use crate::table::open::batch::unless_it_panics;
+use crate::table::open::record::Record;
+use crate::table::{Button, Caller, Post, Press, Tables};
+
+/// Seconds for which changes gather before one edit shows them all.
+pub const COALESCING: i64 = 3;
+const RETRY: i64 = 60;
+/// In one round of edits, so that boards leave most of the rate limit to posts.
+const MOST_AT_ONCE: u32 = 10;
+
+/// A board that may be behind.
+pub struct Refresh {
+    pub board: Board,
+    /// `None` if it already shows what it should, or its conflict is no longer kept.
+    pub post: Option<Post>,
+    pub is_over: bool,
+    taken: PlayTime,
+}
+
+/// How a refresh went.
+pub enum BoardState {
+    Shown(MessageId),
+    /// It is left as it is until the table's next post.
+    Left,
+    /// To be tried again, after this many seconds if Discord said.
+    Behind(Option<i64>),
+}
+
+fn digest(post: &Post) -> i64 {
+    let mut hasher = DefaultHasher::new();
+    serde_json::to_vec(post).ok().hash(&mut hasher);
+    hasher.finish().cast_signed()
+}
+
+/// What a board should show, if its conflict is still kept, and whether that is over.
+async fn show(
+    tx: &mut Tx<'_>,
+    board: &Board,
+    games: &Games,
+    now: Now,
+) -> Result<(Option<Post>, bool), StoreError> {
+    let Board { server, channel, .. } = *board;
+    let record: Record = tx.table(channel).await?.unwrap_or_default();
+    let Some(conflict) = record.state.latest().ok().filter(|it| it.ticket == board.conflict) else {
+        return Ok((None, true));
+    };
+    let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
+    let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall).await?;
+    let settings = Layers::of(&caller, loaded.settings, Some(&record)).in_force();
+    let link =
+        tx.link(server, channel, record.last_summary).await?.filter(|_| !conflict.is_gathering());
+    let post = House { games, settings: &settings }.situation(conflict).ok().map(|situation| {
+        let lines = Vec::from_iter(link.map(|link| format!("[The last summary]({link})")));
+        let mut post =
+            Post { map: None, lines, ..Post::summary(scoreboard(&situation), Audience::Table) };
+        if !conflict.is_over() {
+            post.panels.insert(0, prompt::next(&record, Some(&situation), now));
+            post.buttons.push(Button::other("Status", Press::Status));
+        }
+        post
+    });
+    Ok((post, conflict.is_over()))
+}
+
+impl Tables {
+    /// With `early`, it does not wait for more changes to gather.
+    pub async fn due_boards(&self, early: bool) -> Result<Vec<Refresh>, StoreError> {
+        let mut writer = self.store.writer().await;
+        let (mut tx, now, mut due) = (writer.begin().await?, self.now(), Vec::new());
+        let taken = now.play + RETRY;
+        for board in tx
+            .take_due_boards(now.play + if early { COALESCING } else { 0 }, taken, MOST_AT_ONCE)
+            .await?
+        {
+            let shown = unless_it_panics(show(&mut tx, &board, &self.games, now)).await;
+            let (post, is_over) = shown.unwrap_or_else(|error| {
+                tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
+                (None, false)
+            });
+            let post = post.filter(|post| {
+                Some(digest(post)) != board.digest && !(is_over && board.message.is_none())
+            });
+            if post.is_some() {
+                tx.note_a_try(&board).await?;
+            }
+            due.push(Refresh { board, post, is_over, taken });
+        }
+        tx.commit().await.map(|()| due)
+    }
+
+    pub async fn save_boards(
+        &self,
+        refreshed: Vec<(Refresh, BoardState)>,
+    ) -> Result<(), StoreError> {
+        let mut writer = self.store.writer().await;
+        let mut tx = writer.begin().await?;
+        for (Refresh { board, post, is_over, taken }, state) in refreshed {
+            match state {
+                BoardState::Behind(wait) => {
+                    tx.save_board(
+                        &board,
+                        taken,
+                        Some(self.now().play + wait.unwrap_or(RETRY).max(COALESCING + 1)),
+                    )
+                    .await?
+                }
+                _ if is_over
+                    && tx
+                        .table::<Record>(board.channel)
+                        .await
+                        .ok()
+                        .flatten()
+                        .is_none_or(|record| record.board != Some(board.conflict)) =>
+                {
+                    tx.close_board(&board).await?
+                }
+                BoardState::Shown(message) => {
+                    tx.save_board(
+                        &Board {
+                            message: Some(message),
+                            digest: post.as_ref().map(digest),
+                            tried_after: None,
+                            ..board
+                        },
+                        taken,
+                        None,
+                    )
+                    .await?
+                }
+                BoardState::Left => tx.save_board(&board, taken, None).await?,
+            }
+        }
+        tx.commit().await
+    }
+}

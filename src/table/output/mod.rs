@@ -1,0 +1,8 @@
+//! What goes out: posts, prompts, refusals, boards and files.
+
+pub mod board;
+pub mod denial;
+pub mod news;
+pub mod post;
+pub mod prompt;
+pub mod transcript;

@@ -1,0 +1,167 @@
+//! What is next, as words, buttons and pings, all from the list of debts.
+
+use crate::clock::Now;
+use crate::ids::Ticket;
+use crate::report::{Panel, markdown};
+use crate::rules::game::Situation;
+use crate::rules::model::{Debt, ModeId, Owed, Seat};
+use crate::rules::play::cast::escalate::invites_escalation;
+use crate::rules::play::turn::declare::rest_of_turn;
+use crate::table::open::record::Record;
+use crate::table::{Button, Post, Press, Span};
+use crate::text::{Escaped, Name, Typed, listed};
+
+/// Past this many, rulings or called rolls share one button. A message holds 25.
+const MOST_NAMED_RULINGS: usize = 3;
+const MOST_NAMED_ROLLS: usize = 5;
+
+/// `latest` is the table's conflict, even if it is over.
+pub fn add_to(post: &mut Post, record: &Record, latest: Option<&Situation>, now: Now) {
+    let (conflict, debts) = (latest.filter(|it| !it.is_over()), record.state.debts());
+    if let Some(ended) = latest.filter(|it| invites_escalation(it) && post.title.is_some()) {
+        post.buttons.push(Button::other("Escalate to Combat", Press::Escalate(ended.ticket)));
+    }
+    if conflict.is_some() || !debts.is_empty() {
+        post.panels.push(next(record, conflict, now));
+        post.buttons.extend(conflict.into_iter().flat_map(|it| turn_buttons(it, &debts)));
+        post.buttons.extend(debt_buttons(&debts));
+        post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));
+    }
+}
+
+pub fn next(record: &Record, conflict: Option<&Situation>, now: Now) -> Panel {
+    let heading = conflict
+        .and_then(|it| it.whose_turn())
+        .map_or("Next".to_owned(), |turn| format!("Next: {}", markdown(turn)));
+    let pause =
+        conflict.and_then(|it| it.paused()).map(|_| "Paused: no deadline is running.".to_owned());
+    Panel::wide(
+        heading,
+        [waiting_on(&record.state.debts(), conflict)]
+            .into_iter()
+            .chain(record.deadline_lines(now))
+            .chain(pause)
+            .collect(),
+    )
+}
+
+/// Only the latest failure in a post gets buttons, so that their labels are not ambiguous.
+pub fn offer_conflict(post: &mut Post, quarrel: Ticket, modes: &[ModeId]) {
+    post.buttons.retain(|button| !matches!(button.press, Press::Quarrel(..)));
+    post.buttons.extend(
+        modes.iter().map(|&kind| Button::other(kind.to_string(), Press::Quarrel(quarrel, kind))),
+    );
+}
+
+/// Whom the debts concern, each once.
+pub fn names(debts: &[Debt], wanted: fn(Owed) -> bool) -> Vec<&Name> {
+    let mut names: Vec<&Name> = Vec::new();
+    for debt in debts.iter().filter(|debt| wanted(debt.owed)) {
+        if !names.contains(&&debt.name) {
+            names.push(&debt.name);
+        }
+    }
+    names
+}
+
+pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
+    if debts.is_empty() {
+        return "Players join, the GM adds the others with `/conflict add`, and then the GM begins.".to_owned();
+    }
+    let names = |wanted| Some(listed(names(debts, wanted))).filter(|names| !names.is_empty());
+    let declaring = listed(debts.iter().filter_map(|debt| {
+        let Owed::Declaration(id) = debt.owed else { return None };
+        let left = rest_of_turn(conflict?, id).map(|left| format!(" ({} left)", markdown(left)));
+        Some(format!("{}{}", debt.name, left.unwrap_or_default()))
+    }));
+    let mut matters: Vec<String> =
+        debts.iter().filter_map(matter).map(|m| Escaped(&m).to_string()).collect();
+    matters.dedup();
+    let parts = [
+        (!declaring.is_empty()).then(|| format!("{declaring} to declare")),
+        names(|owed| matches!(owed, Owed::Roll(_) | Owed::CalledRoll))
+            .map(|who| format!("{who} to roll")),
+        names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend")),
+        names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
+        (!matters.is_empty()).then(|| format!("the GM to rule on {}", listed(matters))),
+        names(|owed| owed == Owed::EndOfTurn).map(|_| "the GM to end the turn".to_owned()),
+    ];
+    format!("Waiting on {}.", parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+/// `Elf's sheet`, as raw text.
+fn matter(debt: &Debt) -> Option<String> {
+    let Owed::Ruling(matter) = debt.owed else { return None };
+    Some(format!("{}'s {matter}", debt.name.as_str()))
+}
+
+fn turn_buttons(conflict: &Situation, debts: &[Debt]) -> Vec<Button> {
+    let (ticket, turn) = (conflict.ticket, conflict.turn_ticket());
+    if conflict.is_gathering() {
+        return vec![
+            Button::main("Join", Press::Join(ticket)),
+            Button::other("Begin", Press::Begin(ticket)),
+        ];
+    }
+    let mut buttons = Vec::new();
+    if debts.iter().any(|debt| matches!(debt.owed, Owed::Declaration(_))) {
+        let verbs = conflict.spec().buttons.iter();
+        buttons.extend(
+            verbs.map(|verb| {
+                Button::main(verb.as_str(), Press::Declare(turn, verb.as_str().into()))
+            }),
+        );
+        if conflict.spec().actions_a_turn > 1 {
+            buttons.push(Button::other("Other action", Press::Declare(turn, Typed::default())));
+            buttons.push(Button::other("Start over", Press::StartOver(turn)));
+        }
+    }
+    if debts.iter().any(|debt| debt.owed == Owed::EndOfTurn) {
+        buttons.push(Button::main("End turn", Press::EndTurn(turn)));
+    }
+    buttons
+}
+
+fn debt_buttons(debts: &[Debt]) -> Vec<Button> {
+    let span = |wanted: &dyn Fn(&Debt) -> bool| {
+        Span::over(debts.iter().filter(|d| wanted(d)).map(|d| d.ticket))
+    };
+    let mut buttons = Vec::new();
+    let rolls: Vec<&Debt> = debts.iter().filter(|debt| debt.is_a_players_roll()).collect();
+    let is_their_one_call = |debt: &&Debt| {
+        debt.owed == Owed::CalledRoll
+            && rolls.iter().filter(|other| other.name == debt.name).count() == 1
+    };
+    if rolls.len() <= MOST_NAMED_ROLLS && rolls.iter().all(is_their_one_call) {
+        let named = |debt: &&Debt| {
+            Button::main(
+                format!("Roll {}", debt.name.as_str()),
+                Press::Roll(Span::one(debt.ticket)),
+            )
+        };
+        buttons.extend(rolls.iter().map(named));
+    } else {
+        buttons.extend(
+            span(&Debt::is_a_players_roll).map(|span| Button::main("Roll", Press::Roll(span))),
+        );
+    }
+    if let Some(span) = span(&|debt| debt.owed.is_an_answer()) {
+        buttons.extend([
+            Button::main("Defend", Press::Defend(span)),
+            Button::other("Waive", Press::Waive(span)),
+        ]);
+    }
+    if let Some(span) = span(&|debt| debt.owed.is_a_roll() && debt.by == Seat::Gm) {
+        buttons.push(Button::main("Roll for NPCs", Press::RollNpcs(span)));
+    }
+    let rulings: Vec<_> =
+        debts.iter().filter_map(|debt| Some((debt.ticket, matter(debt)?))).collect();
+    for (ticket, matter) in rulings.iter().take(MOST_NAMED_RULINGS) {
+        buttons.push(Button::main(format!("Permit {matter}"), Press::Permit(Span::one(*ticket))));
+        buttons.push(Button::other(format!("Refuse {matter}"), Press::Refuse(*ticket)));
+    }
+    if let Some(span) = span(&|debt| debt.owed.is_a_ruling()).filter(|_| rulings.len() > 1) {
+        buttons.push(Button::main("Permit all", Press::Permit(span)));
+    }
+    buttons
+}

@@ -1,0 +1,178 @@
+//! A timer for each debt that play is waiting on: one nudge, and then the deadline.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::clock::{Now, PlayTime, for_each_reader};
+use crate::ids::{PostNumber, Ticket};
+use crate::rules::model::{Debt, Value};
+use crate::rules::play::Command;
+use crate::store::StoreError;
+use crate::table::open::record::Record;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::denial::{Denial, Result};
+use crate::table::output::news::News;
+use crate::table::output::prompt;
+use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
+use crate::table::time::period::Period;
+use crate::text::{Name, Typed, listed};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timer {
+    ticket: Ticket,
+    period: Period,
+    /// The post that pings its owner, and when that was committed, until it is known to have arrived.
+    ping: Option<(PostNumber, PlayTime)>,
+    /// `None` once it has been sent.
+    nudge: Option<PlayTime>,
+    due: PlayTime,
+    /// Where a deadline only reminds, it has.
+    is_spent: bool,
+}
+
+impl Timer {
+    fn delay(&mut self, seconds: i64) {
+        (self.nudge, self.due) = (self.nudge.map(|at| at + seconds), self.due + seconds);
+    }
+
+    pub fn alarm(&self) -> Option<PlayTime> {
+        (!self.is_spent).then(|| self.nudge.unwrap_or(self.due))
+    }
+}
+
+impl Record {
+    pub fn deadline(&self, debt: &Debt, now: Now) -> Option<Timestamp> {
+        self.timers
+            .iter()
+            .find(|timer| timer.ticket == debt.ticket)
+            .map(|timer| now.on_the_wall(timer.due))
+    }
+
+    /// A line for each deadline, with whose it is if they differ.
+    pub fn deadline_lines(&self, now: Now) -> Vec<String> {
+        let mut owing: BTreeMap<Timestamp, Vec<Name>> = BTreeMap::new();
+        for debt in self.state.debts() {
+            let Some(due) = self.deadline(&debt, now) else { continue };
+            let names = owing.entry(due).or_default();
+            if !names.contains(&debt.name) {
+                names.push(debt.name);
+            }
+        }
+        let whose = |names| {
+            if owing.len() == 1 { String::new() } else { format!(" for {}", listed(names)) }
+        };
+        owing
+            .iter()
+            .map(|(due, names)| format!("Deadline{}: {}.", whose(names), for_each_reader(*due)))
+            .collect()
+    }
+}
+
+/// Drops the timers of what is no longer owed. With a post to ping in, it starts one for each
+/// debt that has none, and returns those debts.
+pub fn wind_timers(
+    table: &mut OpenTable<'_>,
+    debts: &[Debt],
+    post: Option<PostNumber>,
+) -> Vec<Ticket> {
+    let is_paused = table.conflict().is_ok_and(|conflict| conflict.paused().is_some());
+    let Some(period) = table.settings.get(&DEADLINE).0.filter(|_| !is_paused) else {
+        table.record.timers.clear();
+        return Vec::new();
+    };
+    let (timers, now) = (&mut table.record.timers, table.now);
+    let mut untimed: Vec<Ticket> =
+        debts.iter().filter(|debt| debt.is_pressing).map(|debt| debt.ticket).collect();
+    timers.retain(|timer| {
+        untimed.contains(&timer.ticket) && (timer.period == period || post.is_none())
+    });
+    untimed.retain(|ticket| post.is_some() && timers.iter().all(|timer| timer.ticket != *ticket));
+    let zone = table.settings.get(&SKIP_WEEKENDS).0;
+    let after = |period: Period| now.play + period.from(now.wall, zone.as_ref());
+    timers.extend(untimed.iter().map(|&ticket| Timer {
+        ticket,
+        period,
+        ping: post.map(|post| (post, now.play)),
+        nudge: Some(after(Period(period.0 * 3 / 4))),
+        due: after(period),
+        is_spent: false,
+    }));
+    untimed
+}
+
+pub fn extend_deadlines(table: &mut OpenTable<'_>, by: &Typed) -> Result<Reply> {
+    table.require_gm()?;
+    let by = Period::read(by).ok_or_else(|| Denial::BadValue {
+        name: "by",
+        typed: by.clone(),
+        expected: News::APeriod(false).into(),
+    })?;
+    if table.record.timers.is_empty() {
+        return Err(Denial::NoDeadline);
+    }
+    for timer in &mut table.record.timers {
+        timer.due = timer.due.max(table.now.play);
+        timer.delay(by.0);
+        timer.is_spent = false;
+    }
+    table.known_debts = Some(table.debts());
+    Ok(table.say(News::Extended(by.to_string())))
+}
+
+/// Moves each timer by as long as its ping took to arrive. One that has not cannot run out.
+async fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
+    for timer in &mut table.record.timers {
+        let Some((post, since)) = timer.ping else { continue };
+        let arrived =
+            table.tx.delivery(table.caller.channel, post).await?.map(|delivery| delivery.at);
+        timer.delay(arrived.unwrap_or(table.now.play).0.saturating_sub(since.0).max(0));
+        timer.ping = arrived.is_none().then_some((post, table.now.play));
+    }
+    Ok(())
+}
+
+/// Does what has come due.
+pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result<()> {
+    wind_timers(table, &table.debts(), None);
+    allow_for_delivery(table).await?;
+    let (now, only_reminds) = (table.now, table.settings.get(&AT_DEADLINE) == Lapse::Remind);
+    // An outage or an extension can carry a timer into a weekend.
+    let until_monday = Period(0).from(now.wall, table.settings.get(&SKIP_WEEKENDS).0.as_ref());
+    let (mut overdue, mut nudged) = (Vec::new(), Vec::new());
+    for timer in table
+        .record
+        .timers
+        .iter_mut()
+        .filter(|timer| timer.alarm().is_some_and(|at| at <= now.play))
+    {
+        if until_monday > 0 {
+            timer.delay(until_monday + timer.period.0 / 4);
+        } else if timer.nudge.take().is_some() {
+            // However late the nudge is, there is time to act on it.
+            timer.due = timer.due.max(now.play + timer.period.0 / 8);
+            nudged.push(timer.ticket);
+        } else {
+            timer.is_spent = true;
+            overdue.push(timer.ticket);
+        }
+    }
+    let lapsed = if only_reminds { &[][..] } else { &overdue };
+    table.play_if_it_speaks(Command::Lapse(lapsed.to_vec())).await?;
+    remind(table, &overdue, News::Overdue);
+    remind(table, &nudged, |names| News::NearlyDue(!only_reminds, names));
+    Ok(())
+}
+
+fn remind(table: &mut OpenTable<'_>, tickets: &[Ticket], news: impl FnOnce(Value) -> News) {
+    let mut debts = table.debts();
+    debts.retain(|debt| tickets.contains(&debt.ticket));
+    if !debts.is_empty() {
+        table.say(news(prompt::names(&debts, |_| true).into()));
+        table
+            .known_debts
+            .get_or_insert_with(|| table.record.state.debts())
+            .retain(|debt| !tickets.contains(&debt.ticket));
+    }
+}

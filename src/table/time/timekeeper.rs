@@ -1,0 +1,106 @@
+//! The heartbeat that tells an outage, and the alarms that bring the bot to a table unasked.
+
+use std::sync::atomic::Ordering;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::deadlines::do_what_is_due;
+use crate::clock::{Now, PlayTime};
+use crate::ids::{ChannelId, InteractionId, ServerId};
+use crate::store::{Heartbeat, StoreError, Tx};
+use crate::sync::lock;
+use crate::table::open::OpenTable;
+use crate::table::open::batch::unless_it_panics;
+use crate::table::open::commit::commit;
+use crate::table::open::record::Record;
+use crate::table::{Caller, Postbox, Tables};
+
+/// How long a table that could not be served waits, so that it holds up no other.
+const RETRY: i64 = 600;
+
+/// A snowflake from a little before now, so that a channel's history can be searched from it
+/// even if Discord's clock is behind. Its low bits keep channels' nonces apart.
+pub fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
+    InteractionId(InteractionId::at(now - SignedDuration::from_mins(5)).0 | (channel.0 % 4_194_301))
+}
+
+/// The bot itself, at a table to which no command has brought it.
+pub async fn unasked(
+    tx: &mut Tx<'_>,
+    server: ServerId,
+    channel: ChannelId,
+) -> Result<Caller, StoreError> {
+    let parent = tx.table::<Record>(channel).await?.and_then(|record| record.parent);
+    Ok(Caller { server, channel, parent, ..Caller::default() })
+}
+
+impl Tables {
+    pub fn now(&self) -> Now {
+        lock(&self.play_clock).at(self.clock.read())
+    }
+
+    /// Nobody is late while they cannot reach the bot.
+    pub fn note_reach(&self, can_be_reached: bool) {
+        let mut play_clock = lock(&self.play_clock);
+        if can_be_reached { play_clock.beat(self.clock.read()) } else { play_clock.stop() }
+    }
+
+    /// Stores the play time, for the next start.
+    pub async fn beat(&self) -> Result<(), StoreError> {
+        let mut writer = self.store.writer().await;
+        let (mut tx, now) = (writer.begin().await?, self.now());
+        tx.beat(Heartbeat { at: now.wall.as_second(), lost: now.lost() }).await?;
+        tx.commit().await
+    }
+
+    pub fn may_ring(&self) -> bool {
+        self.now().play.0 >= self.earliest_alarm.load(Ordering::Relaxed)
+    }
+
+    /// Lets time pass with the bot up, as far as the next alarm, and returns how many seconds did.
+    #[cfg(feature = "practice")]
+    pub async fn skip(&self, most: i64) -> Result<i64, StoreError> {
+        let seconds = self
+            .earliest_alarm
+            .load(Ordering::Relaxed)
+            .saturating_sub(self.now().play.0)
+            .clamp(0, most);
+        self.clock.skip(SignedDuration::from_secs(seconds));
+        lock(&self.play_clock).skip(SignedDuration::from_secs(seconds));
+        self.note_reach(true);
+        self.beat().await.map(|()| seconds)
+    }
+
+    /// Serves one table whose alarm has come, and says whether there was one.
+    pub async fn ring(&self, postbox: &dyn Postbox) -> Result<bool, StoreError> {
+        if !self.may_ring() {
+            return Ok(false);
+        }
+        let mut writer = self.store.writer().await;
+        let (mut tx, now) = (writer.begin().await?, self.now());
+        let next = tx.next_alarm().await?;
+        self.earliest_alarm.store(next.map_or(i64::MAX, |(at, ..)| at.0), Ordering::Relaxed);
+        let Some((_, server, channel)) = next.filter(|(at, ..)| *at <= now.play) else {
+            return Ok(false);
+        };
+        let served = async {
+            let (caller, mut dice) =
+                (unasked(&mut tx, server, channel).await?, self.dice.lock().await);
+            let mut table = OpenTable::open(&self.games, tx, &caller, now, &mut *dice).await?;
+            // The alarm may have been set from another table, so the index is written whatever happens.
+            table.record.wait.alarm = Some(PlayTime(i64::MIN));
+            do_what_is_due(&mut table).await?;
+            commit(table, cause(now.wall, channel), &self.earliest_alarm).await
+        };
+        match unless_it_panics(served).await {
+            Ok(owed) => owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
+            Err(error) => {
+                tracing::error!(channel = channel.0, %error, "a deadline could not be served");
+                let mut tx = writer.begin().await?;
+                tx.set_alarm(channel, now.play + RETRY).await?;
+                tx.commit().await?;
+            }
+        }
+        Ok(true)
+    }
+}
