@@ -141,8 +141,8 @@ fn acted_in_full(it: &Performance) -> String {
 }
 
 fn answered_in_full(it: &Performance, attacker: &Name, attack: &Verb) -> String {
-    let (name, quote) =
-        (&it.who.1, quote(it.action.as_ref().and_then(|action| action.words.as_ref())));
+    let name = &it.who.1;
+    let quote = quote(it.action.as_ref().and_then(|action| action.words.as_ref()));
     let head = match (&it.action, &it.roll) {
         (Some(action), Some(_)) => {
             format!("**{name}** answers {attacker} · {}{quote}", headline(action))

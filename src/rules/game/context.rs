@@ -1,14 +1,7 @@
 //! What a command is given besides the state, and what it leaves behind.
 
-use std::collections::BTreeMap;
-
-use super::registry::{House, Rules};
-use crate::dice::{Dice, KeptDie, Tape};
-use crate::ids::Ticket;
-use crate::rules::model::{
-    ActorId, Condition, Counters, Edit, Entry, Event, Fact, Grade, Modifier, Occasion, OrderBook,
-    Purpose, Roll, Seat, Sheet, State, Throw, Thrown,
-};
+use super::prelude::*;
+use crate::dice::{KeptDie, Tape};
 
 pub struct Context<'a> {
     pub house: House<'a>,

@@ -1,8 +1,6 @@
 //! Effects as a GM or an ability's text words them.
 
-use crate::dice::Mods;
-use crate::rules::model::{Effect, Refusal, Result, Rolls, Spec, Stats, Term, Until, What};
-use crate::text::{Typed, fold, same};
+use super::prelude::*;
 
 impl Effect {
     /// Reads modifiers (`a1`, `d1 on defences`), one of the `named` effects, or changes to

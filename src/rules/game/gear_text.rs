@@ -1,7 +1,6 @@
 //! A weapon as it is typed: words and named numbers, in any order, with or without commas.
 
-use crate::rules::model::{Refusal, Result, StatSpec, Term, Weapon};
-use crate::text::{Typed, fold};
+use super::prelude::*;
 
 /// What one game's weapons can say.
 pub struct GearForm {

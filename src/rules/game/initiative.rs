@@ -2,10 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::context::Context;
-use super::questions::Aspect;
-use super::situation::Situation;
-use crate::rules::model::{Notice, Opening, Phrase, Purpose, Result, Slot, StatSpec, Term};
+use super::prelude::*;
 
 /// The team that started it goes first. Otherwise it goes by the total, then by the statistic,
 /// and then by who joined first.

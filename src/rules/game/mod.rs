@@ -4,6 +4,7 @@ mod context;
 mod effect_text;
 mod gear_text;
 mod initiative;
+pub mod prelude;
 mod questions;
 mod registry;
 mod route;
@@ -11,15 +12,7 @@ mod sheets;
 mod situation;
 mod victory;
 
-use std::collections::BTreeMap;
-
-use crate::dice::Dice;
-use crate::rules::model::{
-    Action, Actor, ActorId, Chances, Change, Condition, DeclaredAction, Effect, Exchange, Facing,
-    Grade, Impact, Implied, Legal, ModeSpec, Modifier, Opening, Phrase, Refusal, Remark, Result,
-    Settings, Sheet, Slot, Spec, Stats, Term, Throw, TurnOrder, Value, Verb, Verdict, Weapon,
-};
-use crate::text::Typed;
+use prelude::*;
 
 pub use context::*;
 pub use gear_text::*;

@@ -1,8 +1,6 @@
 //! What the engine can ask a game about.
 
-use crate::rules::model::{
-    Ability, Action, ActorId, DeclaredAction, Effect, Exchange, Stats, Term, Throw, Weapon,
-};
+use super::prelude::*;
 
 #[derive(Clone, Copy)]
 pub enum SheetPart<'a> {

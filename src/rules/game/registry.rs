@@ -2,18 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use super::questions::{Against, Aspect};
-use super::situation::Situation;
-use super::{Game, Mode};
-use crate::dice::Dice;
-use crate::rules::model::{
-    AnySetting, Chances, Condition, Conflict, Facing, GameId, Grade, Means, ModeId, Modifier,
-    Outcome, Refusal, Remark, Result, Settings, Sheet, Spec, StatSpec, Term, Throw, Value,
-    Visibility, takes_one_of,
-};
-use crate::text::{Miss, Typed, fold, pick_word};
+use super::prelude::*;
+use crate::text::Miss;
 
 /// The first is the default.
 #[derive(Clone)]

@@ -1,9 +1,6 @@
 //! From where a move is meant to go, to the squares that it passes through and what they cost.
 
-use super::situation::Situation;
-use crate::rules::model::{
-    ActorId, Change, Destination, Gait, Ground, Heading, Phrase, Refusal, Result, Square, Value,
-};
+use super::prelude::*;
 
 pub fn require_free(ground: &Ground, square: Square) -> Result {
     if ground.is_free(square) { Ok(()) } else { Err(Refusal::Taken(square)) }
@@ -61,8 +58,8 @@ pub fn plain_move(
         }
         (None, _) => return Err(Refusal::WhereWithoutAMap),
     };
-    let (start, (stops, end)) =
-        (ground.start.square, stops_on_the_way(now, &ground, heading, allowance)?);
+    let start = ground.start.square;
+    let (stops, end) = stops_on_the_way(now, &ground, heading, allowance)?;
     match price(&ground, &stops)? {
         0 => Err(Refusal::NoProgress(start)),
         cost if cost > allowance => Err(Refusal::TooFar(end, cost, allowance)),

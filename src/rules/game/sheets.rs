@@ -1,13 +1,7 @@
 //! Changing a sheet and telling what is on it, by its game's rules.
 
-use std::collections::BTreeMap;
-
-use super::Game;
-use super::questions::SheetPart;
-use crate::rules::model::{
-    Ability, Audience, Phrase, Refusal, Result, Section, Sheet, Term, Value,
-};
-use crate::text::{Name, Prose, Typed, same};
+use super::prelude::*;
+use crate::text::Prose;
 
 /// Of weapons, and of abilities.
 const MOST_ITEMS: usize = 20;

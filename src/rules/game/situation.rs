@@ -3,14 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-use super::Mode;
-use super::context::Context;
-use super::registry::Rules;
-use crate::rules::model::{
-    ActorId, Cause, Change, Condition, Conflict, DeclaredAction, Effect, Gait, Ground, Impact,
-    Ledger, Means, ModeSpec, Modifier, Occasion, Phrase, Place, Purpose, Result, Roll, Settings,
-    Slot, Stage, Targets, Value,
-};
+use super::prelude::*;
 
 /// A game is only ever given one to read. A `trial` costs nothing until it is changed.
 #[derive(Clone)]

@@ -1,7 +1,6 @@
 //! Winning by putting opponents Out of Action.
 
-use super::situation::Situation;
-use crate::rules::model::{Ending, Phrase, Remark, TeamId, Value, Verdict};
+use super::prelude::*;
 
 pub fn teams_in_action(now: &Situation) -> Vec<TeamId> {
     let acts = |team: &TeamId| now.cast.members(*team).any(|(id, _)| now.is_able(id));

@@ -4,9 +4,7 @@ pub mod lcon;
 pub mod sf;
 pub mod yzyrra;
 
-use std::sync::Arc;
-
-use crate::rules::game::Games;
+use crate::rules::game::prelude::*;
 
 pub fn bundled() -> Games {
     Games::new(Arc::new(sf::CrossroadsSf)).with(yzyrra::Yzyrra).with(lcon::LCon)

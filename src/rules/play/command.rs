@@ -23,13 +23,7 @@ use super::turn::defend::defend;
 use super::turn::flow::{begin, call_turn};
 use super::turn::onward::{aside, roll_all_owed, settle, within};
 use super::turn::waiting::fire_by_hand;
-use crate::ids::{RollNumber, Ticket, UserId};
-use crate::rules::game::{Context, Situation, Traces};
-use crate::rules::model::{
-    ActionInput, ActorId, Counters, Entrant, GoalInput, Implied, ModeId, Opening, Party, Result,
-    Sheet, State, Terrain,
-};
-use crate::text::{Authored, Typed};
+use crate::rules::game::prelude::*;
 
 /// Where one has a flag after its input, that says whether a GM sent it.
 pub enum Command {

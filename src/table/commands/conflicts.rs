@@ -75,8 +75,8 @@ async fn start_conflict(
         )
         .await?;
     }
-    let (game, saved) =
-        (chosen.map_or_else(|| table.game(None), Ok)?, encounter.as_ref().map(|it| it.mode_id));
+    let game = chosen.map_or_else(|| table.game(None), Ok)?;
+    let saved = encounter.as_ref().map(|it| it.mode_id);
     open_conflict(
         table,
         Command::Start(Box::new(Start { game, mode: saved.or(kind), name, goal, encounter })),
@@ -165,11 +165,11 @@ async fn add_to_conflict(
         1 => vec![sheet.name.clone()],
         _ => copy_names(table.conflict()?, &sheet.name, count as usize),
     };
-    let (player, team) =
-        ((sheet.owner != user).then_some(sheet.owner), team.as_ref().map(Name::new).transpose()?);
+    let player = (sheet.owner != user).then_some(sheet.owner);
+    let team = team.as_ref().map(Name::new).transpose()?;
     let entrant = |name| {
-        let (sheet, usual_team) =
-            (Sheet { name, ..sheet.clone() }, Name::fixed(Entrant::OPPONENTS));
+        let sheet = Sheet { name, ..sheet.clone() };
+        let usual_team = Name::fixed(Entrant::OPPONENTS);
         Entrant { sheet, player, team: team.clone(), usual_team, is_a_copy: player.is_some() }
     };
     let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();

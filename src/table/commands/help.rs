@@ -98,8 +98,8 @@ fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
 }
 
 pub fn show_help(table: &OpenTable<'_>, wanted: Option<Typed>) -> Result<Reply> {
-    let (spec, typed) =
-        (table.rules()?.spec, wanted.clone().unwrap_or_else(|| "Quick start".into()));
+    let spec = table.rules()?.spec;
+    let typed = wanted.clone().unwrap_or_else(|| "Quick start".into());
     let (names, sections) = (names(spec), sections(spec));
     let is_in_the_manual =
         fold(typed.as_str()).len() > 2 && !about(typed.as_str(), spec).is_empty();

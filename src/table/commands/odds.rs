@@ -82,8 +82,8 @@ fn odds_in_the_conflict(
         Err(_) if !is_an_action => return Ok(None),
         id => id?,
     };
-    let (conflict, input) =
-        (table.conflict()?.clone(), ActionInput { mods: roll.mods.clone(), ..input.clone() });
+    let conflict = table.conflict()?.clone();
+    let input = ActionInput { mods: roll.mods.clone(), ..input.clone() };
     let audience = if table.is_gm() { Audience::Gm } else { Audience::Player(table.caller.user) };
     let defence = defence.clone();
     Ok(Some(Box::new(move |house| {
@@ -118,7 +118,7 @@ async fn odds_on_the_side(
             }
         }),
     };
-    let (by, state) =
-        (thrower_of(table, &roll, character.as_ref()).await?, table.record.state.clone());
+    let by = thrower_of(table, &roll, character.as_ref()).await?;
+    let state = table.record.state.clone();
     Ok(Box::new(move |house| Ok(odds_of_a_roll(state, &roll, &by, opponent, house)?)))
 }

@@ -191,10 +191,8 @@ pub fn offer_an_order(
         return PUBLIC;
     };
     let (actor, is_a_defence) = (&conflict.cast[id], duty == Duty::Defence);
-    let (holder, given) = (
-        Holder::of(actor),
-        table.record.orders.get(&Holder::of(actor)).cloned().unwrap_or_default(),
-    );
+    let holder = Holder::of(actor);
+    let given = table.record.orders.get(&Holder::of(actor)).cloned().unwrap_or_default();
     let offered = table
         .record
         .offers

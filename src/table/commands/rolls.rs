@@ -55,8 +55,8 @@ async fn roll_alone(
     {
         return Ok(reply);
     }
-    let (by, has_a_stat) =
-        (thrower_of(table, &roll, character.as_ref()).await?, roll.stat.is_some());
+    let by = thrower_of(table, &roll, character.as_ref()).await?;
+    let has_a_stat = roll.stat.is_some();
     let ran = table.run(Command::Roll(Box::new((roll, by))))?;
     let audience = if table.is_gm() { Audience::Gm } else { Audience::Player(table.caller.user) };
     let secret = entries(&table.events).find(|entry| audience.is_in_on(entry));

@@ -168,10 +168,8 @@ pub async fn settings_command(
                     about_setting(s.name())
                 )
             };
-            let (title, lines) = (
-                Some("Settings here".to_owned()),
-                all(table.games, Some(table.rules()?.spec)).map(line).collect(),
-            );
+            let title = Some("Settings here".to_owned());
+            let lines = all(table.games, Some(table.rules()?.spec)).map(line).collect();
             Ok(Reply::Private(Post { title, lines, ..Post::default() }))
         }
         SettingsRequest::Set { name, value, scope } => {

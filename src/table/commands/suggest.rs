@@ -219,8 +219,8 @@ async fn choices_wanted(
             false => actor_choices(table, &table.own_actors()),
         },
         Wanted::Order(duty, field) => {
-            let (conflict, (_, id)) =
-                (table.situation()?, holder_meant(table, filled.character.as_ref())?);
+            let conflict = table.situation()?;
+            let (_, id) = holder_meant(table, filled.character.as_ref())?;
             let mut legal = orderable(&conflict, id, duty);
             legal.iter_mut().for_each(|legal| legal.bar = None);
             narrowed(&legal, field, filled.action.as_ref(), id, &conflict)

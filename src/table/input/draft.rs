@@ -157,8 +157,8 @@ pub fn ask(table: &mut OpenTable<'_>, form: Form, question: Question) -> Result<
     if question.choices.is_empty() && !matches!(question.field, Field::Description | Field::To) {
         return Err(Denial::NothingToChoose);
     }
-    let (user, turn) =
-        (table.caller.user, table.conflict().map(Conflict::turn_ticket).unwrap_or_default());
+    let user = table.caller.user;
+    let turn = table.conflict().map(Conflict::turn_ticket).unwrap_or_default();
     let ticket = table.record.counters.ticket();
     Ok(keep_draft(table, Draft { ticket, user, turn, form, question, ticked: Vec::new(), page: 0 }))
 }

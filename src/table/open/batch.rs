@@ -62,8 +62,8 @@ impl Tables {
         request: Request,
         postbox: &dyn Postbox,
     ) -> Result<Answer, StoreError> {
-        let (command, (answer, mut answered)) =
-            (Command { id, caller: caller.clone(), request }, oneshot::channel());
+        let command = Command { id, caller: caller.clone(), request };
+        let (answer, mut answered) = oneshot::channel();
         lock(&self.waiting).push_back(Waiting { command, answer });
         loop {
             let mut writer = tokio::select! {

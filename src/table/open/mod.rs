@@ -168,8 +168,8 @@ impl<'a> OpenTable<'a> {
 
     /// Lets the rules speak and roll. If they refuse, they have said and counted nothing.
     pub fn run(&mut self, command: Command) -> Result<Ran, Refusal> {
-        let (absent, house) =
-            (self.absent(), House { games: self.games, settings: &self.settings });
+        let absent = self.absent();
+        let house = House { games: self.games, settings: &self.settings };
         let mut cx = Context::new(house, self.record.counters.clone(), self.dice);
         (cx.orders, cx.absent) = (&self.record.orders, &absent);
         let Stepped { state, counters, mut traces } = step(&self.record.state, command, cx)?;

@@ -84,8 +84,8 @@ impl Tables {
             return Ok(false);
         };
         let served = async {
-            let (caller, mut dice) =
-                (unasked(&mut tx, server, channel).await?, self.dice.lock().await);
+            let caller = unasked(&mut tx, server, channel).await?;
+            let mut dice = self.dice.lock().await;
             let mut table = OpenTable::open(&self.games, tx, &caller, now, &mut *dice).await?;
             // The alarm may have been set from another table, so the index is written whatever happens.
             table.record.wait.alarm = Some(PlayTime(i64::MIN));

@@ -1,17 +1,13 @@
 //! Abilities in the book's notation: `Elevated, spend x STR: deal x Slash DMG; Stagger, 1 round`.
 
-use strum::VariantArray;
-
 use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
 use super::gear::{DamageType, Reach};
 use super::said::Said;
 use super::statistic;
 use super::statistic::{Pool, Statistic, Trait};
-use crate::rules::model::{
-    self, Condition, Phrase, Refusal, Result, Sheet, Term, Value, Vocabulary, What, vocabulary,
-};
-use crate::text::{Typed, fold, pick_word, same};
+use crate::rules::game::prelude::*;
+use crate::rules::model;
 
 vocabulary! {
     pub enum Speed { Constant, Instant, Fast, Normal, Slow }

@@ -1,15 +1,8 @@
 //! The thirteen afflictions, and what they do to stances and rolls.
 
-use strum::VariantArray;
-
 use super::SPEC;
 use super::statistic::{Pool, Statistic};
-use crate::dice::Mods;
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    Amount, Change, Condition, Effect, Modifier, Origin, Sheet, Term, Until, Vocabulary, What,
-    vocabulary,
-};
+use crate::rules::game::prelude::*;
 
 vocabulary! {
     pub enum Affliction {

@@ -1,13 +1,7 @@
 //! The eleven boons. The bot works out those that a map shows, and the GM has the last word.
 
-use strum::VariantArray;
-
 use super::ability::{Ability, Clause};
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    ActorId, Change, Condition, Effect, Implied, Place, Square, Term, Terrain, Until, Vocabulary,
-    What, vocabulary,
-};
+use crate::rules::game::prelude::*;
 
 /// How near, in metres, a Unified team keeps.
 const UNITY: i32 = 20;

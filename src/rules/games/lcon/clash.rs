@@ -3,10 +3,8 @@
 use std::cmp::Ordering;
 
 use super::said::Said;
-use crate::dice::{Dice, DiceError, Pool, Spread};
-use crate::rules::model::{
-    Amount, Chances, Grade, Modifier, Result, Throw, Value, Vocabulary, vocabulary,
-};
+use crate::dice::Pool;
+use crate::rules::game::prelude::*;
 
 const CHECK_DIE: u32 = 10;
 /// Loaded dice could tie for ever. Past this, the reactive side holds.

@@ -3,11 +3,7 @@
 use super::affliction::Affliction;
 use super::said::Said;
 use super::statistic::{Pool, Statistic};
-use crate::rules::game::GearForm;
-use crate::rules::model::{
-    Refusal, Result, Sheet, StatSpec, Term, Value, Vocabulary, Weapon, vocabulary,
-};
-use crate::text::{Typed, fold};
+use crate::rules::game::prelude::*;
 
 pub const BASIC: Term = Term::fixed("Basic attack");
 
@@ -112,8 +108,8 @@ impl From<&Weapon> for Gear {
         let number = |name: Number| stored.stats.get(&name.term());
         let typed =
             stored.stats.0.iter().find_map(|(name, n)| Some((*n, name.read::<DamageType>()?)));
-        let (block, armour) =
-            (number(Number::Block).unwrap_or(0), number(Number::Armour).unwrap_or(0));
+        let block = number(Number::Block).unwrap_or(0);
+        let armour = number(Number::Armour).unwrap_or(0);
         // In `5 Slash DMG` and `Slash, damage 5`, the word without a number counts as 1.
         let amount = number(Number::Damage).max(typed.map(|(amount, _)| amount));
         let amount = amount.or((block + armour == 0).then_some(1));

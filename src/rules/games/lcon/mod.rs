@@ -11,21 +11,11 @@ pub mod said;
 mod settings;
 mod statistic;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
-
-use strum::VariantArray;
-
 use self::affliction::Stance;
 use self::clash::Outcome;
 use self::statistic::Statistic;
-use crate::dice::Dice;
-use crate::rules::game::{Against, Aspect, Game, Mode, SheetPart};
-use crate::rules::model::{
-    self, Chances, Chosen, Condition, Facing, Grade, Modifier, Remark, Result, Settings, Sheet,
-    Spec, TURNS, Term, Throw, Value, Verb, Vocabulary, Weapon, Words,
-};
-use crate::text::Typed;
+use crate::rules::game::prelude::*;
+use crate::rules::model;
 use said::Said;
 use settings::{GM_ROLLS, TIME};
 

@@ -1,17 +1,10 @@
 //! Stamina, Strength and Spirit: what damage does to them, and what rest restores.
 
-use std::collections::BTreeMap;
-
-use strum::VariantArray;
-
 use super::SPEC;
 use super::affliction::Affliction;
 use super::gear::DamageType;
 use super::statistic::Pool;
-use crate::rules::model::{
-    Actor, Change, Condition, Damage, Effect, Implied, Phrase, Sheet, Term, Until, Value,
-    Vocabulary, vocabulary,
-};
+use crate::rules::game::prelude::*;
 
 vocabulary! {
     pub enum Fate { Dead }

@@ -1,6 +1,6 @@
 //! What L-Con has to say.
 
-use crate::rules::model::{Refusal, Term, Value, worded};
+use crate::rules::game::prelude::*;
 
 worded! {
     "lcon": pub enum Said {

@@ -1,6 +1,6 @@
 //! What a table can change about L-Con.
 
-use crate::rules::model::{Between, Setting, Visibility};
+use crate::rules::game::prelude::*;
 
 pub const TIME: Setting<Between<0, 99>> = Setting { name: "time", default: Between(0) };
 

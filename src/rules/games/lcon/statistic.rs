@@ -1,9 +1,7 @@
 //! The numbers on a sheet.
 
-use strum::VariantArray;
-
 use super::SPEC;
-use crate::rules::model::{Sheet, StatSpec, Term, Vocabulary, vocabulary};
+use crate::rules::game::prelude::*;
 
 vocabulary! {
     pub enum Statistic { Dexterity, Perception, Willpower }

@@ -3,12 +3,7 @@
 use super::combat::Wound;
 use super::said::Said;
 use super::{SPEC, combat};
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    Ability, Change, Effect, Phrase, Refusal, Result, StatSpec, Stats, Term, Until, Value,
-    Vocabulary,
-};
-use crate::text::{Typed, fold};
+use crate::rules::game::prelude::*;
 
 /// How long it takes to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,19 +10,9 @@ mod skill_roll;
 mod social;
 mod statistic;
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use strum::VariantArray;
-
 use self::outcome::Outcome;
-use crate::dice::{Dice, Mods};
-use crate::rules::game::{Against, Game, Mode, SheetPart};
-use crate::rules::model::{
-    self, Chances, Chosen, Facing, Grade, Modifier, Remark, Result, Settings, Spec, Term, Throw,
-    Value, Vocabulary, Words,
-};
-use crate::text::Typed;
+use crate::rules::game::prelude::*;
+use crate::rules::model;
 use said::Said;
 use settings::{ADVANTAGE_CAP, DIFFICULTY};
 

@@ -6,12 +6,7 @@ use super::SPEC;
 use super::said::Said;
 use super::statistic::{Statistic, initial};
 use crate::dice::{Pool, Working};
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    ActorId, Entry, Notice, Occasion, Opening, Phrase, Purpose, Refusal, Remark, Result, Slot,
-    TeamId, Term, Throw, TurnOrder, Value, Vocabulary,
-};
-use crate::text::{Name, Typed};
+use crate::rules::game::prelude::*;
 
 /// Loaded dice could tie for ever. Past this, the order in which the teams formed decides.
 const MOST_ROLL_OFFS: usize = 20;
@@ -110,8 +105,8 @@ fn roll(
     let occasion = Occasion::aside(None, Purpose::Order);
     let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
     let (source, bonus) = bonus.unzip();
-    let (score, number) =
-        (bonus.unwrap_or(Average::of([0])).plus(die.total()), cx.counters.roll_number());
+    let score = bonus.unwrap_or(Average::of([0])).plus(die.total());
+    let number = cx.counters.roll_number();
     let shown =
         Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
     let entry = Entry::new(Notice::RollsForOrder(number, name.clone(), why.into(), shown.into()));

@@ -2,13 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use strum::VariantArray;
-
 use super::said::Said;
-use crate::rules::model::{
-    ActorId, Change, Effect, Grade, Impact, Remark, SettingValue, Vocabulary, vocabulary,
-};
-use crate::text::{Typed, fold};
+use crate::rules::game::prelude::*;
 
 vocabulary! {
     /// Best first.

@@ -1,8 +1,7 @@
 //! What Crossroads SF has to say.
 
-use crate::dice::{Mods, Working};
-use crate::rules::model::{Effect, Phrase, Remark, Square, Term, Value, worded};
-use crate::text::Name;
+use crate::dice::Working;
+use crate::rules::game::prelude::*;
 
 worded! {
     "sf": pub enum Said {

@@ -1,9 +1,7 @@
 //! What a table can change about Crossroads SF.
 
-use std::sync::Arc;
-
 use super::outcome::Bands;
-use crate::rules::model::{AnySetting, Between, Setting, Switch, Timing};
+use crate::rules::game::prelude::*;
 
 pub const DIFFICULTY: Setting<Between<0, 99>> =
     Setting { name: "difficulty", default: Between(10) };

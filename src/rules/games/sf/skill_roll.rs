@@ -3,8 +3,8 @@
 use super::outcome::Outcome;
 use super::said::Said;
 use super::settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
-use crate::dice::{Dice, DiceError, Pool, Spread};
-use crate::rules::model::{Chances, Grade, Modifier, Result, Settings, Throw, Vocabulary};
+use crate::dice::Pool;
+use crate::rules::game::prelude::*;
 
 fn advantage(modifiers: &[Modifier], settings: &Settings) -> i8 {
     let cap = settings.get(&ADVANTAGE_CAP).0;

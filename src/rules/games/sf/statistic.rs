@@ -1,9 +1,7 @@
 //! The numbers on a sheet.
 
-use strum::VariantArray;
-
 use super::social::Track;
-use crate::rules::model::{Sheet, StatSpec, Vocabulary, vocabulary};
+use crate::rules::game::prelude::*;
 
 vocabulary! {
     pub enum Statistic { Brawn, Agility, Toughness, Power, Knowledge, Social, Willpower, Cognisance }

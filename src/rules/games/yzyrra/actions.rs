@@ -1,17 +1,10 @@
 //! What 5 Action Points can buy.
 
-use strum::VariantArray;
-
 use super::SPEC;
 use super::said::Said;
 use super::statistic::Statistic;
 use super::weapon::{Gear, Speed};
-use crate::rules::game::{Situation, plain_move};
-use crate::rules::model::{
-    Ability, Action, ActorId, Asks, Gait, Legal, Means, Nature, Need, Phrase, Plan, Refusal,
-    Result, Targets, Term, Value, Verb, Vocabulary, vocabulary,
-};
-use crate::text::{fold, same};
+use crate::rules::game::prelude::*;
 
 pub const ACTION_POINTS: u8 = 5;
 

@@ -6,12 +6,8 @@ use super::settings::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE};
 use super::statistic::{Entry, Statistic};
 use super::weapon::{Gear, Reach};
 use super::{SPEC, first_roll, weapon};
-use crate::dice::{Dice, Pool};
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    Actor, Change, DeclaredAction, Effect, Grade, Impact, Modifier, Phrase, Settings, Term, Throw,
-    Until, Value, Vocabulary, What,
-};
+use crate::dice::Pool;
+use crate::rules::game::prelude::*;
 
 /// An Accuracy or Evasion that the sheet states, or else `base` plus what it is worked out from.
 fn rating(
@@ -65,11 +61,9 @@ pub fn judge(now: &Situation, declared: &DeclaredAction, throw: &Throw) -> Optio
 }
 
 pub fn grade(now: &Situation, declared: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
-    let (roll, gear, target) = (
-        declared.roll.as_ref()?,
-        gear(now, declared),
-        &now.cast[*declared.action.targets.first()?],
-    );
+    let roll = declared.roll.as_ref()?;
+    let gear = gear(now, declared);
+    let target = &now.cast[*declared.action.targets.first()?];
     let grade = judge(now, declared, &roll.throw)?;
     let times = match roll.ruled.as_ref().unwrap_or(&grade.outcome).read()? {
         Outcome::CriticalHit | Outcome::CriticalSuccess => {

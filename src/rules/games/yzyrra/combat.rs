@@ -1,25 +1,12 @@
 //! Combat: initiative order, Action Points and Heat.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use strum::VariantArray;
-
 use super::actions::{ACTION_POINTS, Act};
 use super::first_roll::Bloom;
 use super::said::Said;
 use super::statistic::Statistic;
 use super::weapon::Gear;
 use super::{SPEC, actions, attack, first_roll, flanking};
-use crate::dice::Dice;
-use crate::rules::game::{Aspect, Attack, Context, Mode, Part, Prompt, Situation, roll_initiative};
-use crate::rules::model::{
-    Action, Actor, ActorId, Change, Condition, DeclaredAction, Effect, Exchange, Grade, Impact,
-    Implied, Legal, ModeId, ModeSpec, Modifier, Nature, Opening, Pace, Phrase, Refusal, Result,
-    Roll, Rolls, Settings, Sheet, Slot, Term, TurnOrder, Until, Value, Verb, Vocabulary, What,
-    vocabulary,
-};
-use crate::text::same;
+use crate::rules::game::prelude::*;
 
 vocabulary! { pub enum Track { Heat, Damage } }
 vocabulary! { enum Status { Reckless, Stun } }

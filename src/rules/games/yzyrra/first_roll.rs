@@ -1,16 +1,11 @@
 //! The First Roll: Doubles, Bloom and criticals.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
 use super::SPEC;
 use super::said::Said;
-use crate::dice::{Dice, Mods, Spread};
-use crate::rules::model::{
-    Amount, Chances, Condition, Facing, Grade, Modifier, Phrase, Throw, Value, Vocabulary,
-    vocabulary,
-};
+use crate::rules::game::prelude::*;
 
 pub const SIDES: u32 = 10;
 pub const MINIMUM_CRITICAL: u32 = 18;

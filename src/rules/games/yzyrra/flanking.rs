@@ -1,10 +1,7 @@
 //! Who has Bloom against an enemy from where they stand.
 
 use super::first_roll::Bloom;
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    ActorId, Change, Condition, Effect, Implied, Place, Square, Term, Until, Vocabulary, What,
-};
+use crate::rules::game::prelude::*;
 
 /// What stands for the GM's word that a character is not flanking, whatever the map shows.
 pub const DENIAL: Term = Term::fixed("not flanking");

@@ -13,19 +13,10 @@ mod weapon;
 mod weapon_text;
 mod words;
 
-use std::sync::{Arc, LazyLock};
-
-use strum::VariantArray;
-
 use self::first_roll::{Bloom, Outcome};
 use self::weapon::Gear;
-use crate::dice::Dice;
-use crate::rules::game::{Against, Aspect, Game, Mode, SheetPart};
-use crate::rules::model::{
-    self, Chances, Chosen, Condition, Facing, Grade, Modifier, Phrase, Remark, Result, Settings,
-    Sheet, Spec, Stats, TURNS, Term, Throw, Value, Verb, Vocabulary, Weapon, Words,
-};
-use crate::text::Typed;
+use crate::rules::game::prelude::*;
+use crate::rules::model;
 use said::Said;
 use settings::{CRITICAL_DAMAGE, EVASION_BASE, TARGET_NUMBER};
 

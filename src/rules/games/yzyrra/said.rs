@@ -1,7 +1,6 @@
 //! What Yzyrra has to say.
 
-use crate::rules::model::{Remark, Term, Value, worded};
-use crate::text::{Name, Typed};
+use crate::rules::game::prelude::*;
 
 worded! {
     "yzyrra": pub enum Said {

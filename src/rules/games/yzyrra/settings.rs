@@ -1,6 +1,6 @@
 //! What a table can change about Yzyrra.
 
-use crate::rules::model::{Between, Setting, vocabulary};
+use crate::rules::game::prelude::*;
 
 vocabulary! { pub enum CriticalDamage { Multiply = "multiply", Reroll = "reroll" } }
 

@@ -4,8 +4,8 @@ use super::said::Said;
 use super::statistic::Entry;
 use super::words::Token;
 use super::{SPEC, words};
-use crate::rules::model::{Refusal, Result, STATISTIC, Stats, Term};
-use crate::text::{Typed, fold, is_a_slip_for, same};
+use crate::rules::game::prelude::*;
+use crate::text::is_a_slip_for;
 
 /// Of skills, affinities and immunities together.
 const MOST_ENTRIES: usize = 60;

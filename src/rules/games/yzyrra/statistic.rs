@@ -1,15 +1,9 @@
 //! The numbers on a sheet: the fixed ones, and skills, affinities and immunities of any name.
 
-use strum::VariantArray;
-
 use super::SPEC;
 use super::first_roll::Bloom;
 use super::said::Said;
-use crate::rules::model::{
-    Condition, Modifier, Phrase, STATISTIC, Sheet, StatSpec, Stats, Term, Value, Vocabulary,
-    vocabulary,
-};
-use crate::text::{fold, same};
+use crate::rules::game::prelude::*;
 
 vocabulary! {
     pub enum Statistic {

@@ -3,7 +3,7 @@
 use super::first_roll::MINIMUM_CRITICAL;
 use super::said::Said;
 use super::statistic::Entry;
-use crate::rules::model::{Phrase, Sheet, Term, Value, Vocabulary, Weapon, vocabulary};
+use crate::rules::game::prelude::*;
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
 pub const ELEMENT: &str = "Element: ";

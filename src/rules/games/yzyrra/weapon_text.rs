@@ -6,8 +6,8 @@ use super::statistic::Entry;
 use super::weapon::{DOUBLES, ELEMENT, Gear, Number, Reach, Speed};
 use super::words;
 use super::words::Token;
-use crate::rules::model::{Refusal, Result, STATISTIC, StatSpec, Term, Vocabulary, Weapon};
-use crate::text::{Typed, fold, plain_sign, same};
+use crate::rules::game::prelude::*;
+use crate::text::plain_sign;
 
 const EXAMPLE: &str = "1d8+1, melee, MC 17, Fast, Doubles: Stun";
 

@@ -7,8 +7,8 @@ use winnow::error::EmptyError;
 use winnow::token::{one_of, take_while};
 use winnow::{Parser, Result as Parsed};
 
-use crate::rules::model::{Result, Term};
-use crate::text::{Name, Typed, fold, plain_sign};
+use crate::rules::game::prelude::*;
+use crate::text::plain_sign;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Refusal, Result, Square};
+use crate::rules::model::*;
 use crate::text::{Typed, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

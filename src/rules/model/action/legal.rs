@@ -1,9 +1,6 @@
 //! What a character may do. One list feeds the checks, the suggestions and the menus.
 
-use crate::rules::model::{
-    ActorId, Cast, Choice, Conflict, Field, Nature, Phrase, Question, Refusal, Remark, Result,
-    Term, Value, Verb,
-};
+use crate::rules::model::*;
 use crate::text::{Typed, pick_word};
 
 #[derive(Clone, Debug)]

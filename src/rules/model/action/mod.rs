@@ -15,9 +15,7 @@ pub use verb::*;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{
-    ActorId, Cast, Change, Modifier, Phrase, Refusal, Result, Term, Told, Value,
-};
+use crate::rules::model::*;
 use crate::text::{Authored, Typed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

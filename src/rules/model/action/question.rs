@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{Refusal, Value};
+use crate::rules::model::*;
 use crate::text::Typed;
 
 /// A choice that the player has yet to make.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Phrase, Result, Term};
+use crate::rules::model::*;
 use crate::text::{Authored, fold};
 
 /// Something about an action that the bot can see for itself.

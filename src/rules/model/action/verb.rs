@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Term, Vocabulary, vocabulary};
+use crate::rules::model::*;
 
 /// Two of these can be spelled alike and still be different things.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, UserId};
-use crate::rules::model::{Condition, Kept, Named, Refusal, Result, Seat, Sheet, Term, Verb};
+use crate::rules::model::*;
 use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many};
 
 pub const MOST_ACTORS: usize = 60;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
-use crate::rules::model::{ActorId, Modifier, Moment, Place, Term, Vocabulary};
+use crate::rules::model::*;
 use crate::text::{Authored, Name};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{ActionInput, Actor, ModeId, Refusal, Requirement, Result, Seat};
+use crate::rules::model::*;
 use crate::text::Typed;
 
 /// Of defences, and of fallbacks, for one character.

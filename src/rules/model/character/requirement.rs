@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ModeSpec, Refusal, Result, Spec, Term};
+use crate::rules::model::*;
 use crate::text::{Typed, fold, pick_word};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use crate::ids::{Identity, UserId};
-use crate::rules::model::{GameId, Phrase, Refusal, Result, Stats, Term};
+use crate::rules::model::*;
 use crate::text::{Name, Prose, Typed, pick, same};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

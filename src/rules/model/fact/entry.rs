@@ -4,10 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
-use crate::rules::model::{
-    Avatar, Fact, GameId, Grade, Landing, MapView, ModeId, Notice, Remark, Sheet, Term, Throw,
-    Value,
-};
+use crate::rules::model::*;
 use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -10,7 +10,7 @@ mod seen;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, RollNumber, UserId};
-use crate::rules::model::{Change, Grade, Nature, Roll, Term, Throw, Verb};
+use crate::rules::model::*;
 use crate::text::{Authored, Name};
 
 pub use entry::*;

@@ -2,9 +2,7 @@
 
 use crate::dice::Mods;
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{
-    Effect, GameId, ModeId, Phrase, Refusal, Remark, Square, Term, Value, Verb, worded,
-};
+use crate::rules::model::*;
 use crate::text::{Authored, Name, Typed};
 
 worded! {

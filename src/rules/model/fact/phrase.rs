@@ -2,7 +2,7 @@
 
 use crate::dice::Mods;
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{Grade, Remark, Square, Term, Throw, Told, Value, Verb, worded};
+use crate::rules::model::*;
 use crate::text::{Authored, Name, Typed};
 
 worded! {

@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::dice::DiceError;
 use crate::ids::RollNumber;
-use crate::rules::model::{
-    Effect, GameId, ModeId, Question, Remark, Square, Term, Value, Verb, worded,
-};
+use crate::rules::model::*;
 use crate::text::{Miss, Name, TextError, Typed};
 
 worded! {

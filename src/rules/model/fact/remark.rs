@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::{DiceError, Mods, Working};
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{
-    Effect, GameId, Grade, ModeId, Phrase, Question, Square, Term, Throw, Told, Verb,
-};
+use crate::rules::model::*;
 use crate::text::{Authored, Miss, Name, TextError, Typed};
 
 /// Made from a [`worded!`] enum. Its key is stored, so a variant keeps its name.

@@ -3,10 +3,7 @@
 use std::borrow::Cow;
 
 use crate::ids::UserId;
-use crate::rules::model::{
-    Change, Entry, Fact, Grade, Landing, Notice, Phrase, Remark, Rolled, Sheet, Summary, Throw,
-    Value,
-};
+use crate::rules::model::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Audience {

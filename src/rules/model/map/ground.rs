@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use pathfinding::directed::dijkstra::dijkstra_all;
 
-use crate::rules::model::{Map, Place, Result, Square, Terrain};
+use crate::rules::model::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {

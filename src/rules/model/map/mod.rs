@@ -10,7 +10,7 @@ pub use view::*;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Refusal, Result};
+use crate::rules::model::*;
 
 pub const MOST_SQUARES_A_SIDE: i32 = 52;
 

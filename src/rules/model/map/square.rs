@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Refusal, Result, column_name};
+use crate::rules::model::*;
 use crate::text::{Typed, fold};
 
 /// Counted from 0 at the top left.
@@ -42,8 +42,8 @@ impl Square {
 
     /// The rectangle with this and `other` at its corners.
     pub fn rectangle(self, other: Self) -> impl Iterator<Item = Self> {
-        let (rows, columns) =
-            (self.1.min(other.1)..=self.1.max(other.1), self.0.min(other.0)..=self.0.max(other.0));
+        let rows = self.1.min(other.1)..=self.1.max(other.1);
+        let columns = self.0.min(other.0)..=self.0.max(other.0);
         rows.flat_map(move |row| columns.clone().map(move |column| Self(column, row)))
     }
 

@@ -1,7 +1,7 @@
 //! Exact chances. A game says how its dice can fall, and its own rules then judge each way.
 
 use crate::dice::{Dice, DiceError, Spread};
-use crate::rules::model::{Grade, Outcome, Phrase, Result, Spec, Term, Throw, Value};
+use crate::rules::model::*;
 
 /// An answer to `/odds`.
 #[derive(Debug, Default)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::{KeptDie, Mods};
 use crate::ids::RollNumber;
-use crate::rules::model::{Phrase, Refusal, Result, Spec, Term, Value};
+use crate::rules::model::*;
 use crate::text::{Typed, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

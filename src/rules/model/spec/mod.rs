@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
-use crate::rules::model::{Actor, Amount, Modifier, Phrase, Remark, Result, Sheet, Value};
+use crate::rules::model::*;
 use crate::text::Typed;
 
 pub use settings::*;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use crate::rules::model::{Phrase, Remark, Result, Value, Vocabulary, vocabulary};
+use crate::rules::model::*;
 use crate::text::{Typed, fold, pick_word};
 
 pub const AUTO_END_TURN: Setting<Switch> = Setting { name: "auto-end-turn", default: Switch::On };

@@ -10,7 +10,7 @@ use winnow::error::EmptyError;
 use winnow::token::{one_of, take_while};
 use winnow::{Parser, Result as Parsed};
 
-use crate::rules::model::{Refusal, Result, Term};
+use crate::rules::model::*;
 use crate::text::{Miss, Typed, fold, same};
 
 pub const STATISTIC: RangeInclusive<i32> = -99..=99;

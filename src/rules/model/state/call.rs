@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{Debt, Modifier, Owed, Seat, Sheet, State, Term, Throw};
+use crate::rules::model::*;
 use crate::text::{Name, same};
 
 /// A character outside any cast.

@@ -5,10 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, Ticket};
-use crate::rules::model::{
-    Action, ActionInput, ActorId, Cast, GameId, Goal, Ledger, Map, ModeId, ModeSpec, Moment, Pace,
-    Petition, Phrase, Refusal, Result, Sheet, Slot, Turn, Verdict,
-};
+use crate::rules::model::*;
 use crate::text::{Name, Typed, pick_many, same};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Who owes what. Pings, buttons and "waiting on" all come from this one list.
 
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{ActorId, Answer, Conflict, DeclaredAction, Exchange, Notice, Stage};
+use crate::rules::model::*;
 use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq)]

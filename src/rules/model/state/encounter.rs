@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Cast, GameId, Goal, Map, ModeId, Place, Sheet, TeamId};
+use crate::rules::model::*;
 use crate::text::Name;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

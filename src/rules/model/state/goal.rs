@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Phrase, Remark, Result, TeamId, Value};
+use crate::rules::model::*;
 use crate::text::{Typed, fold, pick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
-use crate::rules::model::{Actor, ActorId, Cast, Change, Condition, Impact, Sheet};
+use crate::rules::model::*;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {

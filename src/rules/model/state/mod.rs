@@ -23,7 +23,7 @@ pub use turn::*;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::UserId;
-use crate::rules::model::{Refusal, Result};
+use crate::rules::model::*;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {

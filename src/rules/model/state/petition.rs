@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{Action, ActorId, Matter, Sheet};
+use crate::rules::model::*;
 use crate::text::Name;
 
 /// A player's request for something that needs permission.

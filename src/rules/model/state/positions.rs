@@ -1,8 +1,6 @@
 //! Where each character is: in the turn order, and on the field.
 
-use crate::rules::model::{
-    ActorId, Conflict, Moment, Place, Refusal, Result, Slot, Term, Until, Value,
-};
+use crate::rules::model::*;
 
 impl Conflict {
     pub fn order_of(&self, round: u32) -> &[Slot] {
@@ -47,8 +45,8 @@ impl Conflict {
 
     /// Where a character stands. `None` without a map.
     pub fn place_of(&self, id: ActorId) -> Result<Option<Place>> {
-        let (actor, unplaced) =
-            (&self.cast[id], || Refusal::Unplaced(self.cast[id].name().clone()));
+        let actor = &self.cast[id];
+        let unplaced = || Refusal::Unplaced(self.cast[id].name().clone());
         self.map.as_ref().map(|_| actor.condition.place.ok_or_else(unplaced)).transpose()
     }
     /// Refuses a target who is behind a wall, or more than `reach` squares away.

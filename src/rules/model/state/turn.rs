@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::ids::Ticket;
-use crate::rules::model::{
-    Action, ActorId, Branch, Cast, Grade, Impact, Modifier, Roll, TeamId, Verb,
-};
+use crate::rules::model::*;
 use crate::text::Name;
 
 /// A place in the turn order.

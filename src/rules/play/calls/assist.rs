@@ -1,12 +1,8 @@
 //! Assisting an ally's roll.
 
 use super::{Attempt, MOST_REMEMBERED, remember};
-use crate::rules::game::{Context, Rules};
-use crate::rules::model::{
-    Action, Help, Legal, Modifier, Notice, Phrase, Refusal, Result, Sheet, State, Term,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::turn::resolve::resolve_alone;
-use crate::text::same;
 
 pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result {
     let (sheet, ally) = (&attempt.by.sheet, &attempt.other.sheet);

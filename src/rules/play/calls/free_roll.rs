@@ -3,14 +3,8 @@
 use std::cell::RefCell;
 
 use super::{Roller, world_line};
-use crate::dice::{Dice, DiceError, Notation, Working};
-use crate::ids::UserId;
-use crate::rules::game::{Context, House, Rules};
-use crate::rules::model::{
-    Entry, Fact, GameId, Modifier, Occasion, Origin, Phrase, Purpose, Refusal, Result, Sheet,
-    SideRoll, State, Throw, Value,
-};
-use crate::text::{Authored, Typed};
+use crate::dice::{Notation, Working};
+use crate::rules::game::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FreeRoll {
@@ -79,10 +73,8 @@ impl FreeRoll {
         let (added, stat) = self.stat.as_ref().map(|typed| find(typed, true)).transpose()?.unzip();
         let helped = by.sheet.as_ref().filter(|_| self.is_a_skill_roll() && !by.is_an_onlooker);
         stated.extend(helped.into_iter().flat_map(|sheet| state.take_help(sheet, stat.as_ref())));
-        let (rules, added) = (
-            roller.as_ref().filter(|_| stat.is_some()).map_or(table, |it| it.rules),
-            added.unwrap_or_default(),
-        );
+        let rules = roller.as_ref().filter(|_| stat.is_some()).map_or(table, |it| it.rules);
+        let added = added.unwrap_or_default();
         let Some(typed) = &self.dice else {
             return Ok(Readied {
                 rules,

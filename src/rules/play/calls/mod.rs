@@ -5,13 +5,7 @@ pub mod free_roll;
 pub mod opposed;
 pub mod summons;
 
-use crate::ids::UserId;
-use crate::rules::game::{Aspect, Context, House, Rules};
-use crate::rules::model::{
-    ActionInput, CallKind, Condition, Fact, Grade, Legal, Modifier, Nature, Occasion, Party,
-    Phrase, Purpose, Refusal, Result, Roll, Sheet, SideRoll, State, Term, Throw, Value,
-};
-use crate::text::Authored;
+use crate::rules::game::prelude::*;
 
 const MOST_CALLS: usize = 20;
 pub const MOST_REMEMBERED: usize = 60;
@@ -91,8 +85,8 @@ impl<'a> Roller<'a> {
         after: Option<Phrase>,
         cx: &mut Context,
     ) {
-        let (throws, after) =
-            (vec![(roll.throw.clone(), grade.cloned())], Vec::from_iter(after.map(Value::from)));
+        let throws = vec![(roll.throw.clone(), grade.cloned())];
+        let after = Vec::from_iter(after.map(Value::from));
         let told = SideRoll {
             number: roll.number,
             heading: heading.into(),

@@ -1,17 +1,11 @@
 //! Opposed Actions, and the conflicts that a failed one can start.
 
 use super::{Attempt, Roller, remember, require_room};
-use crate::ids::{Ticket, UserId};
-use crate::rules::game::{Against, Context, House, Rules};
-use crate::rules::model::{
-    Action, ActionInput, Asked, Call, CallKind, Entrant, Event, Legal, ModeId, Nature, Notice,
-    Occasion, Party, Phrase, Purpose, Quarrel, Refusal, Result, State, Verb,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::life::{Start, start};
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::turn::resolve::resolve_alone;
-use crate::text::Name;
 
 pub fn oppose(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result {
     let Attempt { by, other, input } = attempt;
@@ -54,8 +48,8 @@ pub fn answer_opposed(
     cx: &mut Context,
 ) -> Result {
     let (at, party) = state.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
-    let (ways, roller) =
-        (oppositions(state, cx.house, ticket)?, Roller::new(state, cx.house, &party.sheet)?);
+    let ways = oppositions(state, cx.house, ticket)?;
+    let roller = Roller::new(state, cx.house, &party.sheet)?;
     let Rules { game, spec, settings } = roller.rules;
     let action = match input {
         Some(input) if input.action.is_some() => {

@@ -2,13 +2,7 @@
 
 use super::opposed::answer_opposed;
 use super::{Roller, require_room, world_line};
-use crate::ids::Ticket;
-use crate::rules::game::Context;
-use crate::rules::model::{
-    Asked, Call, CallKind, MOST_ACTORS, Modifier, Notice, Occasion, Party, Phrase, Purpose,
-    Refusal, Result, State, Value,
-};
-use crate::text::Typed;
+use crate::rules::game::prelude::*;
 
 /// `/gm call`
 #[derive(Clone, Debug)]

@@ -1,12 +1,7 @@
 //! Saving an encounter, and starting from one.
 
 use super::join::take_seat;
-use crate::ids::{Identity, UserId};
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    ActorId, Change, Conflict, Encounter, Entrant, Goal, Impact, Phrase, Result, Scorer, Sheet,
-};
-use crate::text::Name;
+use crate::rules::game::prelude::*;
 
 /// The GM's characters, unharmed and where they now stand, with a line that says what was kept.
 pub fn encounter_of(now: &Conflict, name: Name, owner: UserId) -> (Encounter, Phrase) {

@@ -2,11 +2,7 @@
 
 use super::join::take_seat;
 use super::life::{announce, finish, open};
-use crate::rules::game::{Context, Situation, teams_in_action};
-use crate::rules::model::{
-    Ending, Entrant, Event, ModeId, Notice, Opening, Phase, Phrase, Refusal, Result, Sheet, State,
-    Verdict,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::turn::flow::begin;
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::view::summary::scoreboard;

@@ -1,8 +1,6 @@
 //! Taking a user out of a conflict at their request, and leaving it playable.
 
-use crate::ids::{Identity, UserId};
-use crate::rules::model::{ActorId, Counters, Holder, State};
-use crate::text::Name;
+use crate::rules::game::prelude::*;
 
 /// The characters who were theirs.
 #[derive(Default)]

@@ -2,13 +2,8 @@
 
 use super::map::place_newcomers;
 use super::sheets::bring;
-use crate::ids::{Identity, Ticket};
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    Actor, ActorId, Conflict, Entrant, MOST_ACTORS, Notice, Phrase, Refusal, Remark, Result, Slot,
-    Term, Value,
-};
-use crate::text::{Name, Typed, closest, same};
+use crate::rules::game::prelude::*;
+use crate::text::closest;
 
 pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Result {
     let before = now.clone();

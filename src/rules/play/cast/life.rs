@@ -1,13 +1,8 @@
 //! Opening a conflict, its goal, and ending it.
 
 use super::encounter::set_up;
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    Conflict, Encounter, Ending, Event, GameId, GoalInput, Ledger, ModeId, Notice, Phase, Phrase,
-    Refusal, Result, State, Turn, Verdict,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::view::summary::scoreboard;
-use crate::text::{Name, Typed};
 
 /// `/conflict start`
 #[derive(Clone, Debug)]

@@ -2,13 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    ActorId, Change, Event, Impact, Map, Notice, Phrase, Place, Refusal, Result, Square, Terrain,
-    Value,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::view::tokens::map_view;
-use crate::text::Typed;
 
 pub fn create_map(now: &mut Situation, width: i32, height: i32, cx: &mut Context) -> Result {
     let old = now.map.replace(Map::new(width, height)?);

@@ -1,11 +1,7 @@
 //! Asking to join. A request is no step of play: it ends no pause, and outlasts an undo.
 
 use super::join::{introduce, remove_actor, take_seat};
-use crate::ids::{Ticket, UserId};
-use crate::rules::game::{Context, Situation, sheet_changes};
-use crate::rules::model::{
-    Conflict, Entrant, MOST_ACTORS, MOST_TEAMS, Notice, Petition, Plea, Refusal, Result, State,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::turn::onward::within;
 use crate::text::look_alike;

@@ -1,7 +1,6 @@
 //! The conflict's copies of the sheets, and how changes pass between them and the saved ones.
 
-use crate::rules::game::{Context, Situation, sheet_changes};
-use crate::rules::model::{ActorId, Change, Edit, Impact, Notice, Plea, Refusal, Result, Sheet};
+use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::{lodge_petition, requested_sheet};
 
 /// Once the conflict has begun, a player's new sheet waits for the GM.
@@ -17,8 +16,8 @@ pub fn edit_sheet(
     }
     let old = &now.cast[id].sheet;
     // A second request adds to one that is still waiting.
-    let (edit, mut sheet) =
-        (Edit { from: old.clone(), to: sheet }, requested_sheet(now, id).unwrap_or(old).clone());
+    let edit = Edit { from: old.clone(), to: sheet };
+    let mut sheet = requested_sheet(now, id).unwrap_or(old).clone();
     edit.apply(&mut sheet);
     check_name(now, id, &sheet)?;
     let changes = sheet_changes(now.rules.game, old, &sheet);

@@ -1,16 +1,10 @@
 //! The GM's correction of one roll, and of what follows from it.
 
-use crate::ids::RollNumber;
-use crate::rules::game::{Context, Rules, Situation};
-use crate::rules::model::{
-    ActorId, Answer, Cause, Choice, Conflict, Edit, Exchange, ExchangeAt, Modifier, Notice,
-    Occasion, Phrase, Purpose, Refusal, Result, Roll, State, Term, Throw,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::turn::defend::{can_defend, grade_exchange};
 use crate::rules::play::turn::hand_back::hand_back;
 use crate::rules::play::turn::perform::{grade_action, post_impacts};
 use crate::rules::play::view::story::{tell_acted, tell_answered};
-use crate::text::{Typed, pick_word};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Correction {

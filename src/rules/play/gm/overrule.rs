@@ -1,12 +1,8 @@
 //! The GM's direct changes: tracks, effects, and effects brought forward.
 
-use crate::rules::game::{Context, Happening, Situation};
-use crate::rules::model::{
-    ActorId, Change, Effect, Impact, Implied, Modifier, Notice, Refusal, Result, Until, What,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::turn::perform::land_the_settled;
 use crate::rules::play::view::changes::{change_lines, changes_in};
-use crate::text::{Authored, Typed};
 
 const MOST_EFFECTS: usize = 20;
 

@@ -1,9 +1,6 @@
 //! `/gm rest`, in a conflict or out of one.
 
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    ActorId, Change, Edit, Impact, Notice, Refusal, Result, Sheet, State, Value,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::cast::sheets::keeps_harm_of;
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::view::changes::changes_in;

@@ -1,19 +1,12 @@
 //! What waits for the GM's word.
 
-use crate::dice::Mods;
-use crate::ids::{Identity, Ticket};
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    Action, ActorId, Answer, Conflict, ExchangeAt, Modifier, Notice, Origin, Petition, Phrase,
-    Plea, Refusal, Result, Sheet, Stage,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::sheets::replace_sheet;
 use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan, file_action};
 use crate::rules::play::turn::defend::{attacks_on, give_answer};
 use crate::rules::play::turn::hand_back::hand_back;
 use crate::rules::play::turn::waiting::check_waiting;
-use crate::text::{Name, Typed, pick};
 
 pub fn lodge_petition(now: &mut Situation, whose: &Sheet, plea: Plea, cx: &mut Context) {
     now.lodge(Petition { ticket: cx.ticket(), who: whose.id, name: whose.name.clone(), plea });
@@ -109,8 +102,8 @@ pub fn give_ruling(
     } else if let Some(declared) =
         now.turn.actions.iter_mut().find(|declared| declared.ticket == ticket)
     {
-        let (actor, had_changed) =
-            (declared.actor, declared.modifiers.iter().any(|m| m.origin != Origin::Ruling));
+        let actor = declared.actor;
+        let had_changed = declared.modifiers.iter().any(|m| m.origin != Origin::Ruling);
         declared.stage = Stage::Declared;
         declared.modifiers.extend(Modifier::ruling(granted));
         cx.say(say(now.cast[actor].name(), Phrase::AnAction, granted));

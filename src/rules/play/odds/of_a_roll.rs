@@ -2,13 +2,9 @@
 
 use super::of_an_action::known_to;
 use crate::dice::Notation;
-use crate::rules::game::{Against, House};
-use crate::rules::model::{
-    Audience, Chances, Facing, Modifier, Odds, Phrase, Result, Sheet, State, Tally, Value,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::calls::Roller;
 use crate::rules::play::calls::free_roll::{FreeRoll, Readied, Thrower};
-use crate::text::{Name, Typed};
 
 /// The other side of an opposed roll.
 pub enum Opponent {

@@ -1,13 +1,6 @@
 //! The odds of an action in a conflict, and of the defence against it.
 
-use crate::dice::{Dice, Mods};
-use crate::ids::{RollNumber, Ticket};
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    Action, ActionInput, ActorId, Answer, Audience, Chances, DeclaredAction, Exchange, ExchangeAt,
-    Facing, Ledger, Modifier, Nature, Odds, Phrase, Refusal, Result, Roll, Stage, Tally, Throw,
-    What,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::orders::absence::complete;
 use crate::rules::play::turn::ahead::{filed_roll, on_their_turn};
 use crate::rules::play::turn::declare::{foreseen, read_action, starts_over};
@@ -15,7 +8,6 @@ use crate::rules::play::turn::defend::{
     attacks_on, can_defend, defence_modifiers, owed_exchange, read_defence,
 };
 use crate::rules::play::turn::proceed::modifiers_of;
-use crate::text::Typed;
 
 fn roll_of(throw: &Throw) -> Roll {
     Roll {
@@ -58,10 +50,8 @@ pub fn odds_in_conflict(
             };
             let Some(at) = now.turn.actions.iter().position(is_pending) else {
                 return filed_roll(now, id).map_or(Ok(None), |filed| {
-                    let (with, mods) = (
-                        input.with.clone().or(filed.with.clone()),
-                        input.mods.clone().or(filed.mods.clone()),
-                    );
+                    let with = input.with.clone().or(filed.with.clone());
+                    let mods = input.mods.clone().or(filed.mods.clone());
                     odds_in_conflict(
                         now,
                         id,
@@ -124,8 +114,8 @@ fn odds_of_action(
         .filter(|_| declared.action.nature.is_an_attack());
     let facing =
         if declared.action.nature == Nature::Contested { Facing::Roll } else { Facing::Number };
-    let (name, headline) =
-        (now.cast[declared.actor].name().clone(), declared.action.told(&now.cast));
+    let name = now.cast[declared.actor].name().clone();
+    let headline = declared.action.told(&now.cast);
     let (line, ours) = match (&declared.roll, declared.stage) {
         (Some(roll), _) => (
             Phrase::Does(name.clone(), headline.into(), Some(roll.throw.total)),

@@ -3,12 +3,7 @@
 use std::cmp::Reverse;
 
 use super::attendance::note_an_absence;
-use crate::ids::Ticket;
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    Action, ActionInput, ActorId, Choice, Debt, DeclaredAction, Duty, Field, Notice, OrderBook,
-    Owed, Phase, Question, Refusal, Requirement, Result, Seat, StandingOrder, State, Value, Verb,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::calls::summons::lapse_calls;
 use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::turn::ahead::declare_the_filed;
@@ -110,8 +105,8 @@ fn defend_by_order(
     let Some(at) = owed_exchange(now, attack) else { return false };
     let (declared, id) = (&now.turn.actions[at.action], now.turn.exchange(at).target);
     let read = |order: &StandingOrder| {
-        let (mut input, usual) =
-            (input_of(now, order), now.mode.default_defence(now, id, declared));
+        let mut input = input_of(now, order);
+        let usual = now.mode.default_defence(now, id, declared);
         if input.action.get_or_insert_with(|| usual.verb.as_str().into()).as_str()
             == usual.verb.as_str()
         {

@@ -1,7 +1,6 @@
 //! Whether anyone is still playing, and pausing when nobody is.
 
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{Attendance, Moment, Notice, Pause, Refusal, Result};
+use crate::rules::game::prelude::*;
 
 pub fn pause(now: &mut Situation, cx: &mut Context) -> Result {
     if now.attendance.pause.replace(Pause::ByTheGm) == Some(Pause::ByTheGm) {

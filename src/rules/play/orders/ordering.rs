@@ -1,13 +1,8 @@
 //! Taking down a standing order.
 
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    Action, ActionInput, ActorId, DeclaredAction, Duty, Field, Legal, Question, Refusal,
-    Requirement, Result, Stage, StandingOrder, Term, Verb,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::turn::ahead::on_their_turn;
 use crate::rules::play::turn::resolve::{find_means, resolve_action};
-use crate::text::{Authored, Typed, pick_word};
 
 /// Checks what can be checked of an order before its time, and spells its words out.
 pub fn read_order(
@@ -92,9 +87,7 @@ pub fn read_order(
 
 /// What an order can name, whether or not it could be done now.
 pub fn orderable(now: &Situation, id: ActorId, duty: Duty) -> Vec<Legal> {
-    let (trial, any_attack) = (
-        on_their_turn(now, id, true),
-        DeclaredAction::new(now.ticket, id, Action::plain(Verb::PASS), Stage::Done),
-    );
+    let trial = on_their_turn(now, id, true);
+    let any_attack = DeclaredAction::new(now.ticket, id, Action::plain(Verb::PASS), Stage::Done);
     now.mode.legal(&trial, id, (duty != Duty::Fallback).then_some(&any_attack))
 }

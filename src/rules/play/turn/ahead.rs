@@ -1,12 +1,7 @@
 //! Actions filed during someone else's turn, for the character's next.
 
 use super::declare::{MOST_ACTIONS, declare, foreseen, read_action, starts_over};
-use crate::ids::Ticket;
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    ActionInput, ActorId, Conflict, DeclaredAction, Entry, Filed, Ledger, Moment, Notice, Phase,
-    Phrase, Refusal, Result, Slot, Stage, Turn,
-};
+use crate::rules::game::prelude::*;
 
 /// The conflict as if the character's turn began now, with what they have filed declared.
 pub fn on_their_turn<'a>(now: &Situation<'a>, id: ActorId, starts_over: bool) -> Situation<'a> {
@@ -47,8 +42,8 @@ pub fn file_ahead(
     if starts_over {
         withdraw_filed(now, id);
     }
-    let (sheet, earlier) =
-        (&now.cast[id].sheet, now.ahead.iter().filter(|filed| filed.actor == id).count());
+    let sheet = &now.cast[id].sheet;
+    let earlier = now.ahead.iter().filter(|filed| filed.actor == id).count();
     if earlier >= MOST_ACTIONS {
         return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }

@@ -1,7 +1,6 @@
 //! What a menu or a suggestion offers for each part of an action.
 
-use crate::rules::game::Situation;
-use crate::rules::model::{ActorId, Choice, Field, Legal, Need, Spend, Targets, Trigger};
+use crate::rules::game::prelude::*;
 
 pub fn choices_for(legal: &Legal, field: Field, actor: ActorId, now: &Situation) -> Vec<Choice> {
     let cast = &now.cast;

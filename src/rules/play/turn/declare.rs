@@ -4,12 +4,7 @@ use super::ahead::{must_file_ahead, on_their_turn};
 use super::hand_back::withdraw;
 use super::resolve::resolve_action;
 use super::waiting::{check_waiting, choose_action, cost_when_fired, is_interrupted};
-use crate::dice::Mods;
-use crate::rules::game::{Context, Happening, Situation};
-use crate::rules::model::{
-    APPROVE_ACTIONS, Action, ActionInput, ActorId, Cause, DeclaredAction, Impact, Legal, Manner,
-    Modifier, Origin, Phrase, Plea, Refusal, Result, Stage, Term, Undeclared, Value, Verb,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::view::story::tell_declared;
 

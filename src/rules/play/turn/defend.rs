@@ -1,16 +1,9 @@
 //! Answering an attack. Every target answers for themselves, in any order.
 
-use std::collections::BTreeMap;
-
 use super::perform::{judge_action, overruled, post_parts, roll_action};
 use super::proceed::{modifiers_of, stop_action};
 use super::resolve::resolve_action;
-use crate::ids::Ticket;
-use crate::rules::game::{Context, Prompt, Situation};
-use crate::rules::model::{
-    APPROVE_ACTIONS, Action, ActionInput, ActorId, Answer, Choice, Conflict, DeclaredAction,
-    Exchange, ExchangeAt, Legal, Manner, Modifier, Phrase, Refusal, Result, Stage, Verb,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::drop_change_of;
 use crate::rules::play::view::story::{tell_answered, tell_declared};
 

@@ -6,17 +6,12 @@ use super::hand_back::hand_back_the_impossible;
 use super::order::{call_on_those_up, round_ends_before, start_turn};
 use super::perform::roll_owed;
 use super::proceed::{lock_declarations, proceed};
-use crate::rules::game::{Context, Happening, Situation};
-use crate::rules::model::{
-    AUTO_END_TURN, Action, Cause, Conflict, Debt, Event, Ledger, Matter, Moment, Notice, Opening,
-    Owed, Past, Phase, Refusal, Result, Sheet, Summary, TurnOrder, Value, Verdict,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::cast::life::finish;
 use crate::rules::play::cast::sheets::refresh;
 use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::orders::attendance::pause_if_idle;
 use crate::rules::play::view::summary::{scoreboard, turn_summary};
-use crate::text::{Typed, pick_word};
 
 /// `saved` are the entrants' sheets as they now stand.
 pub fn begin(now: &mut Situation, opening: &Opening, saved: &[Sheet], cx: &mut Context) -> Result {

@@ -1,10 +1,7 @@
 //! Taking back what was declared, and handing back what can no longer be done.
 
 use super::waiting::{has_waited, is_behind_a_wait};
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    ActorId, Cause, Conflict, DeclaredAction, Notice, Refusal, Stage, Undeclared,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::drop_change_of;
 
 /// Takes back what a character has yet to do, and all that it had used up.

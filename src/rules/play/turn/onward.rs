@@ -2,9 +2,7 @@
 
 use super::flow::{advance, call_turn, end_turn, turn_is_finished};
 use super::perform::roll_owed;
-use crate::ids::Ticket;
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{Call, Conflict, Entry, Event, Fact, Notice, Refusal, Result, State};
+use crate::rules::game::prelude::*;
 use crate::rules::play::calls::summons::answer_call;
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::orders::absence::follow_orders;

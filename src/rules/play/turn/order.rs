@@ -1,10 +1,6 @@
 //! Whose turn it is, whose is next, and what ends as it comes.
 
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    Actor, ActorId, Change, DeclaredAction, Effect, Ending, Moment, Notice, Phrase, TURNS, Turn,
-    Turns, Undeclared, Until, Verdict, What,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::cast::life::finish;
 
 /// Whoever is up is waited on for as long as they can still declare.

@@ -4,12 +4,7 @@ use super::defend::give_answer;
 use super::flow::advance;
 use super::proceed::next_action;
 use super::waiting::{When, fire_triggers, is_prompt};
-use crate::dice::Mods;
-use crate::ids::Ticket;
-use crate::rules::game::{Context, Part, Situation};
-use crate::rules::model::{
-    Answer, Cause, DeclaredAction, Exchange, Grade, Nature, Occasion, Purpose, Roll, Stage, Timing,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::view::story::tell_acted;
 
 /// Makes the roll that a debt calls for: a locked action's, or the default defence.

@@ -4,11 +4,7 @@ use super::declare::{affordable, foreseen, too_costly};
 use super::hand_back::hand_back_for;
 use super::perform::{perform, post_impacts};
 use super::waiting::{When, end_wait, fire_triggers, is_held_up};
-use crate::rules::game::{Context, Distance, Situation};
-use crate::rules::model::{
-    Action, ActorId, Cause, Change, Conflict, DeclaredAction, Held, Impact, Modifier, Nature,
-    Notice, Phrase, Refusal, Stage, Until, Verb,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::view::story::tell_acted;
 
 pub fn lock_declarations(now: &mut Situation, cx: &mut Context) {

@@ -1,12 +1,7 @@
 //! Reading an input against a legal action: what was typed is checked, and the rest is asked for.
 
 use super::choices::choices_for;
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    Action, ActionInput, ActorId, Asks, Cast, Field, Heading, Legal, Modifier, Nature, Need,
-    Phrase, Question, Refusal, Result, Spec, Spend, Term, Trigger, Value,
-};
-use crate::text::{Authored, Typed, pick_word};
+use crate::rules::game::prelude::*;
 
 /// Checks all that was given before it asks for anything missing, and asks for words last.
 pub fn resolve_action(

@@ -5,13 +5,8 @@ use super::hand_back::lost_targets;
 use super::perform::perform;
 use super::proceed::{finish_unrolled, freeze, land_the_sure, next_action};
 use super::resolve::find_means;
-use crate::rules::game::{Context, Distance, Prompt, Situation};
-use crate::rules::model::{
-    Action, ActionInput, ActorId, Cause, Cue, DeclaredAction, Exchange, Field, Held, Legal, Nature,
-    Notice, Phrase, Question, Reaction, Refusal, Result, Stage, Trigger, Verb,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::play::view::changes::change_lines;
-use crate::text::Typed;
 
 /// Before or after the part of an action that needs no roll, such as its movement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -234,8 +229,8 @@ pub fn fire_by_hand(
     target: Option<&Typed>,
     cx: &mut Context,
 ) -> Result {
-    let (target, name) =
-        (target.map(|typed| now.cast.find(typed)).transpose()?, now.cast[id].name());
+    let target = target.map(|typed| now.cast.find(typed)).transpose()?;
+    let name = now.cast[id].name();
     if !now.is_able(id) {
         return Err(Refusal::OutOfAction(name.clone()));
     }

@@ -1,11 +1,6 @@
 //! How a character differs from how they were.
 
-use std::collections::BTreeMap;
-
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    Actor, ActorId, Change, Condition, Effect, Impact, Landing, Moment, Phrase, Until, Value,
-};
+use crate::rules::game::prelude::*;
 
 /// A line for each character who is no longer as they were.
 pub fn change_lines<'a>(

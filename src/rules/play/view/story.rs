@@ -3,11 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::changes::landings;
-use crate::rules::game::{Context, Situation};
-use crate::rules::model::{
-    Action, ActorId, Answer, Cause, Change, Conflict, DeclaredAction, Exchange, ExchangeAt, Fact,
-    Grade, Manner, Performance, Phrase, Progress, Reaction, Remark, Roll, Stage, Value, Verb,
-};
+use crate::rules::game::prelude::*;
 
 pub fn tell_declared(
     now: &Situation,

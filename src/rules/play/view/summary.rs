@@ -3,8 +3,7 @@
 use super::changes::{change_lines, landings, tallied};
 use super::story::story_of;
 use super::tokens::{map_view, token_labels};
-use crate::rules::game::Situation;
-use crate::rules::model::{ActorId, Phase, Phrase, Section, Slot, Summary, TeamId, Value};
+use crate::rules::game::prelude::*;
 
 pub fn scoreboard(now: &Situation) -> Summary {
     let mut sections = Vec::from_iter(now.cast.teams().map(|team| team_section(now, team)));

@@ -1,12 +1,7 @@
 //! The map as it is shown: its window, its tokens and their labels.
 
 use super::summary::scoreboard;
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    ActorId, Effect, MapView, Phrase, Picture, Place, Refusal, Result, Square, Summary, Term,
-    Token, Value, What,
-};
-use crate::text::fold;
+use crate::rules::game::prelude::*;
 
 /// A summary's picture shows at least this many squares a side, and all the creatures.
 const WINDOW: i32 = 20;
@@ -72,14 +67,14 @@ pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
         let first = ((low + high + 1 - span) / 2).clamp(0, length - span);
         first..first + span
     };
-    let (columns, rows) =
-        (window(map.width, |square| square.0), window(map.height, |square| square.1));
+    let columns = window(map.width, |square| square.0);
+    let rows = window(map.height, |square| square.1);
     let labels = token_labels(now);
 
     let tokens =
         labels.into_iter().filter(|(id, _)| now.cast[*id].present).filter_map(|(id, label)| {
-            let (Place { square: Square(column, row), size }, team) =
-                (now.cast[id].condition.place?, now.cast[id].team);
+            let Place { square: Square(column, row), size } = now.cast[id].condition.place?;
+            let team = now.cast[id].team;
             Some(Token {
                 label,
                 team: team.number(),

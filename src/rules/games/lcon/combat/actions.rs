@@ -1,19 +1,13 @@
 //! What may be declared: three actions a turn, of which two may be rolled.
 
-use strum::VariantArray;
-
 use super::{ACTIONS, Act, Defence};
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::ability::{Ability, Clause, Speed};
 use crate::rules::games::lcon::affliction::{Affliction, Stance};
 use crate::rules::games::lcon::gear::{BASIC, Gear};
 use crate::rules::games::lcon::pools::Fate;
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Pool;
-use crate::rules::model::{
-    ActorId, Asks, DeclaredAction, Legal, Means, Nature, Need, Plan, Spend, Targets, Verb,
-    Vocabulary,
-};
 
 const MOST_ROLLED: usize = 2;
 

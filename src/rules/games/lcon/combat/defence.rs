@@ -1,10 +1,8 @@
 //! Dodging, blocking, resisting and counter-attacking.
 
-use strum::VariantArray;
-
 use super::invoke::Occasion;
 use super::{Act, Defence, Status, actions, invoke, plan};
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::SPEC;
 use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Affliction;
@@ -12,10 +10,6 @@ use crate::rules::games::lcon::boon::Boon;
 use crate::rules::games::lcon::gear::{DamageType, Gear};
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Statistic;
-use crate::rules::model::{
-    Action, ActorId, Asks, Change, Cue, Damage, DeclaredAction, Legal, Means, Nature, Plan,
-    Refusal, Remark, Result, Stage, Term, Trigger, Verb, Vocabulary,
-};
 
 impl Defence {
     /// A Counter-Attack uses the held attack's.
@@ -163,8 +157,8 @@ pub fn fill(
     let actor = &now.cast[id];
     if action.verb.is(Defence::Counter) {
         let held = counter(now, attack, id).map_err(Refusal::because)?;
-        let (absorb, stated) =
-            (action.absorb.or(held.absorb), [held.stated.clone(), action.stated.clone()].concat());
+        let absorb = action.absorb.or(held.absorb);
+        let stated = [held.stated.clone(), action.stated.clone()].concat();
         *action = Action {
             absorb,
             stated,

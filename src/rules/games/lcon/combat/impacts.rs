@@ -1,13 +1,10 @@
 //! What follows from an action, and from each side's win in a clash.
 
 use super::{Act, Defence, defence, invoke};
-use crate::rules::game::{Part, Situation};
+use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::{DamageType, Gear};
 use crate::rules::games::lcon::statistic::Trait;
-use crate::rules::model::{
-    Action, ActorId, Answer, Change, Damage, DeclaredAction, Exchange, Impact, Nature,
-};
 
 fn on(id: ActorId, changes: impl IntoIterator<Item = Change>) -> impl Iterator<Item = Impact> {
     changes.into_iter().map(move |change| Impact(id, change))

@@ -1,19 +1,12 @@
 //! Using abilities: whether their conditions hold, what they cost, and what they add to a plan.
 
-use strum::VariantArray;
-
-use crate::dice::Mods;
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::ability::{Ability, Clause, Magnitude};
 use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::DamageType;
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::{Pool, Trait};
 use crate::rules::games::lcon::{SPEC, affliction, pools};
-use crate::rules::model::{
-    ActorId, Branch, Change, Condition, Damage, Effect, Modifier, Plan, Remark, Rolls, Sheet, Term,
-    Value, Vocabulary, What,
-};
 
 pub fn damage(amount: i32, kind: DamageType) -> Change {
     Change::Damage(Damage {

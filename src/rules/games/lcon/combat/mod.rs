@@ -6,11 +6,6 @@ mod impacts;
 mod invoke;
 mod plan;
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use strum::VariantArray;
-
 use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
 use super::clash::Outcome;
@@ -18,15 +13,7 @@ use super::gear::{DamageType, Reach};
 use super::said::Said;
 use super::statistic::{Pool, Statistic};
 use super::{affliction, boon, clash, pools};
-use crate::dice::Dice;
-use crate::rules::game::{
-    Attack, Context, Distance, Happening, Mode, Part, Prompt, Situation, roll_initiative,
-};
-use crate::rules::model::{
-    Action, Actor, ActorId, Change, Condition, DeclaredAction, Effect, Exchange, Grade, Impact,
-    Implied, Legal, ModeId, ModeSpec, Modifier, Nature, Opening, Pace, Remark, Result, Rolls,
-    Settings, Sheet, Slot, Term, TurnOrder, Until, Value, Verb, Vocabulary, vocabulary,
-};
+use crate::rules::game::prelude::*;
 
 pub use self::invoke::standing_modifiers;
 

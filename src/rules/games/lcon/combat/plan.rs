@@ -2,17 +2,13 @@
 
 use super::invoke::Occasion;
 use super::{Act, Defence, invoke};
-use crate::rules::game::{Situation, plain_move};
+use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::ability::Ability;
 use crate::rules::games::lcon::affliction::Stance;
 use crate::rules::games::lcon::boon::Boon;
 use crate::rules::games::lcon::gear::{Gear, Reach};
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Trait;
-use crate::rules::model::{
-    Action, ActorId, Change, Cue, Gait, Nature, Phrase, Plan, Refusal, Result, Sheet, Term, Until,
-    Verb, Vocabulary,
-};
 
 /// The kind and range of the gear or ability that an action attacks with.
 pub fn reach(sheet: &Sheet, action: &Action) -> (Reach, i32) {

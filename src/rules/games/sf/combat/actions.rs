@@ -1,20 +1,14 @@
 //! What may be declared in Combat.
 
-use strum::VariantArray;
-
 use super::leap::Approach;
 use super::plan::{channel_needed, progress};
 use super::weapon::{UNARMED, Weapon};
 use super::{Act, Avoidance, Stance, Status, Task};
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
-use crate::rules::model::{
-    Actor, ActorId, Asks, Legal, Means, Nature, Need, Phrase, Remark, Spend, Targets, Term, Value,
-    Verb, Vocabulary,
-};
 
 pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     let has_attacked = now

@@ -1,18 +1,11 @@
 //! An attack against an Avoidance Roll: its modifiers, its outcome and its wounds.
 
-use strum::VariantArray;
-
 use super::weapon::Weapon;
 use super::{Act, Avoidance, Status, range};
-use crate::dice::Mods;
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::statistic::Statistic;
 use crate::rules::games::sf::{SPEC, skill_roll};
-use crate::rules::model::{
-    Action, ActorId, Amount, Change, DeclaredAction, Exchange, Grade, Impact, Legal, Modifier,
-    Nature, Rolls, Term, Value, Verb, Vocabulary, What,
-};
 
 const STANCES: [Status; 3] = [Status::Dodging, Status::Parrying, Status::Blocking];
 
@@ -90,9 +83,8 @@ pub fn avoidance_modifiers(
 
 pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
     let actor = &now.cast[id];
-    let (condition, statistic) = (&actor.condition, |stat: Term| {
-        Modifier::statistic(stat.clone(), SPEC.current(actor, &stat))
-    });
+    let condition = &actor.condition;
+    let statistic = |stat: Term| Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
     let effects = condition.modifiers(Rolls::Actions);
     let Some(&target) = action.targets.first().filter(|_| action.nature == Nature::Contested)
     else {
@@ -148,10 +140,8 @@ pub fn impacts(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) 
     let (Some(outcome), Some(roll)) = (Outcome::of(exchange.grade.as_ref()), &declared.roll) else {
         return Vec::new();
     };
-    let (weapon, piercing) = (
-        Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref()),
-        Modifier::net(&roll.modifiers).piercing,
-    );
+    let weapon = Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref());
+    let piercing = Modifier::net(&roll.modifiers).piercing;
     let wounds =
         weapon.damage.into_iter().filter(|_| outcome.degrees() > 0).flat_map(|(wound, count)| {
             let track = if outcome == Outcome::GreatSuccess { wound.worse() } else { wound }.term();

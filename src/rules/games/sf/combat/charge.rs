@@ -4,11 +4,8 @@ use super::movement::{Way, allowance, by_bands, impossible};
 use super::range::{Band, METRES_A_SQUARE};
 use super::weapon::Weapon;
 use super::{Act, range};
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::said::Said;
-use crate::rules::model::{
-    Action, ActorId, Change, Cue, Destination, Gait, Heading, Refusal, Result, Vocabulary,
-};
 
 /// A Move in a straight line that ends within reach of the target.
 pub fn charge(now: &Situation, id: ActorId, action: &mut Action) -> Result {

@@ -1,19 +1,13 @@
 //! Leaping across, and jumping up.
 
-use strum::VariantArray;
-
 use super::movement::{Way, allowance, cost, impossible, keep_running};
 use super::range::METRES_A_SQUARE;
 use super::{Act, Status, movement};
-use crate::rules::game::{Situation, require_free};
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Statistic;
-use crate::rules::model::{
-    Action, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading, Nature,
-    Result, Term, Terrain, Until, Value, Vocabulary, vocabulary,
-};
 
 vocabulary! {
     pub enum Approach { Moving = "as part of a Move", Running = "at a Run" }
@@ -125,9 +119,8 @@ fn on_the_map(
     if metres > allowance {
         return impossible(Said::TooFar(Some(end), metres, verb.term(), allowance, None));
     }
-    let (width, at) = ((flight - 1) * METRES_A_SQUARE, |square| {
-        vec![Change::Place(Some(ground.start.at(square)))]
-    });
+    let width = (flight - 1) * METRES_A_SQUARE;
+    let at = |square| vec![Change::Place(Some(ground.start.at(square)))];
     let told = Said::Leap(take_off, width, landing, (end != landing).then_some(end)).into();
     Ok(Course {
         width: Some(width),

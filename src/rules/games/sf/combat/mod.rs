@@ -10,19 +10,10 @@ mod range;
 pub mod weapon;
 pub mod wounds;
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
 use self::weapon::Reach;
 use super::order;
 use super::settings::EFFECTS;
-use crate::dice::Dice;
-use crate::rules::game::{Attack, Context, Distance, Mode, Part, Situation};
-use crate::rules::model::{
-    Action, Actor, ActorId, Change, Chosen, Condition, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Legal, ModeId, ModeSpec, Modifier, Opening, Pace, Result, Settings, Sheet, Slot, Term,
-    TurnOrder, Until, Value, Verb, Vocabulary, What, vocabulary,
-};
+use crate::rules::game::prelude::*;
 
 pub use self::wounds::Wound;
 

@@ -1,18 +1,12 @@
 //! Moving, running, walking, crawling and climbing, with a map or without.
 
-use strum::VariantArray;
-
 use super::range::{Band, FARTHEST, METRES_A_SQUARE};
 use super::{Act, Status, range};
-use crate::rules::game::{Situation, price, require_free, stops_on_the_way};
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::outcome::Outcome;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
-use crate::rules::model::{
-    Action, Actor, ActorId, Branch, Change, Cue, Destination, Effect, Gait, Ground, Heading,
-    Phrase, Refusal, Result, Square, Until, Value, Vocabulary, What,
-};
 
 /// A Run is at full speed on its third turn.
 const FULL_STRIDE: i32 = 3;
@@ -129,10 +123,8 @@ fn on_the_map(
     if metres > allowance {
         return too_far(&ground, verb, &stops, metres, allowance);
     }
-    let (changes, told) = (
-        vec![Change::Place(Some(ground.start.at(end)))],
-        Said::Way(start, end, metres, allowance).into(),
-    );
+    let changes = vec![Change::Place(Some(ground.start.at(end)))];
+    let told = Said::Way(start, end, metres, allowance).into();
     Ok(Way { changes, told, bogged: ground.is_difficult(end) })
 }
 

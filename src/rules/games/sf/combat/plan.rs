@@ -2,13 +2,9 @@
 
 use super::weapon::{UNARMED, Weapon};
 use super::{Act, Avoidance, Stance, Status, Task, charge, leap, movement, range};
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::games::sf::said::Said;
-use crate::rules::model::{
-    Action, Actor, ActorId, Change, Choice, Cue, Effect, Field, Plan, Question, Refusal, Result,
-    Term, Until, Vocabulary, What,
-};
 
 pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     let actor = &now.cast[id];

@@ -1,10 +1,7 @@
 //! Range bands: measured on the map, or else kept for each pair of characters.
 
-use strum::VariantArray;
-
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::said::Said;
-use crate::rules::model::{ActorId, Change, Refusal, Result, Term, Vocabulary, vocabulary};
 
 pub const METRES_A_SQUARE: i32 = 2;
 

@@ -1,17 +1,11 @@
 //! Weapons and attack spells: how they are typed, and what they do.
 
-use strum::VariantArray;
-
 use super::range::Band;
 use super::wounds::Wound;
-use crate::dice::Mods;
-use crate::rules::game::GearForm;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
-use crate::rules::model::{
-    self, Actor, Refusal, Result, StatSpec, Term, Value, Vocabulary, vocabulary,
-};
-use crate::text::{Typed, fold};
+use crate::rules::model;
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
 
@@ -132,8 +126,8 @@ impl Weapon {
         );
         let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged }.term();
         let piercing = Mods { piercing: self.piercing, ..Mods::NONE }.if_any();
-        let (shots, channel) =
-            ((self.reload > 0).then_some(self.shots), (self.channel > 0).then_some(self.channel));
+        let shots = (self.reload > 0).then_some(self.shots);
+        let channel = (self.channel > 0).then_some(self.channel);
         Said::Weapon(
             self.stat.term(),
             damage,

@@ -1,16 +1,11 @@
 //! Wounds, the boxes that take them, and armour.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use strum::VariantArray;
-
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
-use crate::rules::model::{
-    Actor, Change, Condition, Phrase, Sheet, Term, Value, Vocabulary, vocabulary,
-};
 
 vocabulary! {
     /// Least first. Each is also the track that counts its marked boxes.

@@ -1,18 +1,11 @@
 //! What may be declared in a Social Conflict, and the modifiers that it takes.
 
-use strum::VariantArray;
-
 use super::{Act, Aim, Status};
-use crate::dice::Mods;
-use crate::rules::game::Situation;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::settings::REPETITION;
 use crate::rules::games::sf::statistic::{Statistic, initial};
-use crate::rules::model::{
-    Action, ActorId, Legal, Means, Modifier, Nature, Past, Phrase, Remark, Rolls, Targets, Term,
-    Value, Verb, Vocabulary,
-};
 
 pub fn on_their_turn(now: &Situation, actor: ActorId) -> Vec<Legal> {
     let cast = &now.cast;

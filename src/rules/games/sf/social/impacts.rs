@@ -1,13 +1,8 @@
 //! What each outcome does in a Social Conflict.
 
 use super::{Act, Aim, Status, Track};
-use crate::dice::Mods;
-use crate::rules::game::Part;
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::outcome::Outcome;
-use crate::rules::model::{
-    Action, ActorId, Change, DeclaredAction, Effect, Exchange, Impact, Rolls, Until, Vocabulary,
-    What,
-};
 
 pub fn withdrawn() -> Effect {
     let what = What::Named(Status::Withdrawn.term());

@@ -4,20 +4,10 @@ mod actions;
 mod impacts;
 mod victory;
 
-use std::sync::LazyLock;
-
-use strum::VariantArray;
-
 use super::said::Said;
 use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING};
 use super::{ability, order, skill_roll};
-use crate::dice::Dice;
-use crate::rules::game::{Attack, Context, Happening, Mode, Part, Situation};
-use crate::rules::model::{
-    Action, Actor, ActorId, Change, Chosen, Condition, DeclaredAction, Effect, Exchange, Grade,
-    Impact, Legal, ModeId, ModeSpec, Modifier, Opening, Pace, Phrase, Remark, Result, Settings,
-    Sheet, Slot, Term, TurnOrder, Value, Verb, Verdict, Vocabulary, vocabulary,
-};
+use crate::rules::game::prelude::*;
 
 vocabulary! {
     pub enum Track { Standing, Decorum }

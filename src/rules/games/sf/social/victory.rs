@@ -1,12 +1,8 @@
 //! Winning a Social Conflict.
 
 use super::Track;
-use crate::rules::game::{
-    Situation, elimination_stakes, eliminations, is_out_of_rounds, teams_in_action,
-};
+use crate::rules::game::prelude::*;
 use crate::rules::games::sf::said::Said;
-use crate::rules::model::{Cast, Ending, Phrase, Scorer, TeamId, Value, Verdict};
-use crate::text::Name;
 
 /// The average over all members, Out of Action or not, rounded down.
 pub fn team_standing(cast: &Cast, team: TeamId) -> i64 {

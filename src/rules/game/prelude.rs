@@ -1,0 +1,12 @@
+//! The words that a game, or a command, is written in.
+
+pub use std::collections::BTreeMap;
+pub use std::sync::{Arc, LazyLock};
+
+pub use strum::VariantArray;
+
+pub use super::*;
+pub use crate::dice::{Dice, DiceError, Mods, Spread};
+pub use crate::ids::{Identity, RollNumber, Ticket, UserId};
+pub use crate::rules::model::*;
+pub use crate::text::{Authored, Name, Typed, fold, pick, pick_word, same};
