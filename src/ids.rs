@@ -135,3 +135,9 @@ impl Display for RollNumber {
         write!(f, "#{}", self.0)
     }
 }
+
+impl Default for Identity {
+    fn default() -> Self {
+        Self::NEW
+    }
+}

@@ -13,7 +13,8 @@ use crate::files::RosterError;
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
-    Answer, Attachment, Button, Caller, DraftStep, Post, Postbox, Press, Receipt, Request, Turn,
+    Attachment, Button, Caller, Clearance, DraftStep, Handled, Post, Postbox, Press, Receipt,
+    Request,
 };
 
 /// Past this, a private "thinking" buys time, and the courier posts the public part.
@@ -63,7 +64,7 @@ impl Line<'_> {
             let _turn = turn.await;
             let answer = match request.await {
                 Ok(request) => owned.tables.handle(id, &sender, request, &owned.courier).await,
-                Err(why) => Ok(Answer::Refused(Post::refusal(&why, None))),
+                Err(why) => Ok(Handled::Refused(Post::refusal(&why, None))),
             };
             prepare(answer.unwrap_or_else(|error| owned.fault(&error))).await
         });
@@ -89,14 +90,14 @@ impl Line<'_> {
         &self,
         shared: &Shared,
         caller: &Caller,
-        answer: Answer,
+        answer: Handled,
         mut messages: Vec<Message>,
         is_late: bool,
     ) {
         let private = if is_late { Way::FillIn(&shared.patient) } else { Way::PrivateReply };
         let way = match answer {
-            Answer::Repeated => return,
-            Answer::Public { post, mut turn, is_secret, aside, .. } => {
+            Handled::Repeated => return,
+            Handled::Public { post, mut turn, is_secret, aside, .. } => {
                 if !(is_secret || is_late)
                     && let Ok(Ok(turn)) = timeout(PATIENCE_WITH_THE_QUEUE, &mut turn).await
                 {
@@ -109,11 +110,11 @@ impl Line<'_> {
                 }
                 return;
             }
-            Answer::Modal(modal) if !is_late => {
+            Handled::Modal(modal) if !is_late => {
                 return self.respond(Response::Modal(render::modal(&modal))).await;
             }
             // A modal can only be a first response.
-            Answer::Modal(modal) => {
+            Handled::Modal(modal) => {
                 let buttons =
                     vec![Button::main("Continue", Press::Draft(modal.draft, DraftStep::Continue))];
                 let post = Post { buttons, ..Post::plain("There is one thing left to fill in.") };
@@ -122,19 +123,19 @@ impl Line<'_> {
             }
             _ if is_late => private,
             // The three seconds include the upload.
-            Answer::Private(Post { attachment: Some(Attachment::File { .. }), .. }) => {
+            Handled::Private(Post { attachment: Some(Attachment::File { .. }), .. }) => {
                 self.defer().await;
                 Way::FillIn(&shared.patient)
             }
-            Answer::Menu(_) if self.source == Source::Menu => Way::Replacement,
-            Answer::Private(_) if self.source == Source::Page => Way::Replacement,
+            Handled::Menu(_) if self.source == Source::Menu => Way::Replacement,
+            Handled::Private(_) if self.source == Source::Page => Way::Replacement,
             _ => private,
         };
         self.send_all(way, messages).await;
     }
 
     /// Only the first of a long post's messages is the reply. The courier sends the rest.
-    async fn reply(&self, turn: Turn, messages: Vec<Message>, aside: Option<Post>) {
+    async fn reply(&self, turn: Clearance, messages: Vec<Message>, aside: Option<Post>) {
         let is_whole = messages.len() == 1;
         let Some(first) = messages.into_iter().next() else { return };
         if let Some(message) = self.send(Way::Reply, first).await {
@@ -166,20 +167,20 @@ async fn in_place_of(post: &Post, aside: Option<Post>, trouble: Option<&str>) ->
     messages
 }
 
-async fn prepare(answer: Answer) -> (Answer, Vec<Message>) {
+async fn prepare(answer: Handled) -> (Handled, Vec<Message>) {
     let messages = match &answer {
-        Answer::Public { post, number, is_secret: false, .. } => {
+        Handled::Public { post, number, is_secret: false, .. } => {
             render::post(post, Some(*number)).await
         }
-        Answer::Private(post) | Answer::Refused(post) => render::post(post, None).await,
-        Answer::Menu(menu) => vec![render::menu(menu)],
-        Answer::Public { .. } | Answer::Modal(_) | Answer::Repeated => Vec::new(),
+        Handled::Private(post) | Handled::Refused(post) => render::post(post, None).await,
+        Handled::Menu(menu) => vec![render::menu(menu)],
+        Handled::Public { .. } | Handled::Modal(_) | Handled::Repeated => Vec::new(),
     };
     (answer, messages)
 }
 
 impl Shared {
-    fn fault(&self, error: &StoreError) -> Answer {
+    fn fault(&self, error: &StoreError) -> Handled {
         tracing::error!(%error, "a command failed");
         self.vitals.faults.inc();
         let why = match error {
@@ -190,6 +191,6 @@ impl Shared {
                 "Something went wrong on my side, and nothing was changed. Try again; if it goes on, tell the bot's host."
             }
         };
-        Answer::Refused(Post::refusal(&why, None))
+        Handled::Refused(Post::refusal(&why, None))
     }
 }

@@ -37,11 +37,7 @@ pub(super) fn told(fact: &Fact, detail: Detail) -> String {
         (Fact::TurnEnded(title, story, effects), _) => {
             let lines =
                 story.iter().map(|it| told(it, Detail::Brief)).chain(Markdown.lines(effects));
-            format!(
-                "**{}**{}",
-                Markdown.remark(title),
-                String::from_iter(lines.map(|it| format!("\n{it}")))
-            )
+            lines.fold(format!("**{}**", Markdown.remark(title)), |text, line| text + "\n" + &line)
         }
         (Fact::Undone(first, rest), _) => {
             let first = told(first, Detail::Full);
@@ -102,18 +98,9 @@ fn in_a_line(it: &Performance) -> String {
     let Some(action) = &it.action else { return String::new() };
     let total = it.roll.as_ref().filter(|roll| !roll.throw.is_hidden).map(|roll| roll.throw.total);
     let means = Phrase::Sentences(Value::List(vec![action.with.clone().into(), total.into()]));
-    let ruling = if it.roll.as_ref().is_some_and(|roll| roll.ruled.is_some()) {
-        " by the GM's ruling"
-    } else {
-        ""
-    };
-    format!(
-        "{}{}{}{ruling}{}",
-        headline(action),
-        led(" · ", &means.into()),
-        outcome(it),
-        gist(action)
-    )
+    let is_ruled = it.roll.as_ref().is_some_and(|roll| roll.ruled.is_some());
+    let ruling = if is_ruled { " by the GM's ruling" } else { "" };
+    headline(action) + &led(" · ", &means.into()) + &outcome(it) + ruling + &gist(action)
 }
 
 fn outcome(it: &Performance) -> String {
@@ -127,11 +114,7 @@ fn outcome(it: &Performance) -> String {
 }
 
 fn gist(action: &Told) -> String {
-    action
-        .words
-        .as_ref()
-        .map(|it| format!(" · “{}”", Markdown.words(it, "brief")))
-        .unwrap_or_default()
+    action.words.iter().map(|it| format!(" · “{}”", Markdown.words(it, "brief"))).collect()
 }
 
 fn acted_in_full(it: &Performance) -> String {
@@ -174,10 +157,8 @@ fn landed(lead: &str, all: &[Landing]) -> String {
     if all.is_empty() { String::new() } else { format!("{lead}{}", landings(all)) }
 }
 
-fn rolled(
-    SideRoll { number, heading, words, throws, after, secret_of }: &SideRoll,
-    detail: Detail,
-) -> String {
+fn rolled(roll: &SideRoll, detail: Detail) -> String {
+    let SideRoll { number, heading, words, throws, after, secret_of } = roll;
     if let Some(user) = *secret_of {
         return markdown(Notice::RollsInSecret(*number, user));
     }
@@ -185,16 +166,12 @@ fn rolled(
     if detail == Detail::Brief {
         let results = throws.iter().map(|(throw, grade)| {
             let outcome = grade.as_ref().filter(|it| it.opposed.is_none()).map(|it| &it.outcome);
-            Phrase::Commas(Value::List(vec![
-                (!throw.is_hidden).then_some(throw.total).into(),
-                outcome.into(),
-            ]))
+            let total = (!throw.is_hidden).then_some(throw.total);
+            Phrase::Commas(Value::List(vec![total.into(), outcome.into()]))
         });
         return head + &led(": ", &Value::all(results));
     }
-    let lines = throws
-        .iter()
-        .map(|(throw, grade)| shown(throw, grade.as_ref()))
-        .chain(Markdown.lines(after));
+    let lines = throws.iter().map(|(throw, grade)| shown(throw, grade.as_ref()));
+    let lines = lines.chain(Markdown.lines(after));
     format!("{head}{}\n{}", quote(words.as_ref()), Vec::from_iter(lines).join("\n"))
 }

@@ -99,13 +99,8 @@ impl Writer {
             is_whole &= is_there;
             *text += match (choice, value) {
                 (Some((_, many)), Value::List(all)) if all.len() > 1 => many,
-                (Some((this, that)), _) => {
-                    if is_there {
-                        this
-                    } else {
-                        that
-                    }
-                }
+                (Some((this, _)), _) if is_there => this,
+                (Some((_, that)), _) => that,
                 (None, _) => &shown,
             };
         }

@@ -97,6 +97,14 @@ impl Store {
         Writer(self.writer.lock().await)
     }
 
+    /// One transaction, which is committed if `work` succeeds.
+    pub async fn write<T>(&self, work: impl AsyncFnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
+        let mut writer = self.writer().await;
+        let mut tx = writer.begin().await?;
+        let done = work(&mut tx).await?;
+        tx.commit().await.map(|()| done)
+    }
+
     pub async fn read(&self) -> Result<Tx<'static>> {
         Ok(Tx::new(self.readers.begin().await?))
     }

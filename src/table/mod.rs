@@ -4,6 +4,7 @@ mod commands;
 mod input;
 mod open;
 mod output;
+mod prelude;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -25,19 +26,17 @@ use crate::store::{Delivery, Owing, Store, StoreError};
 
 pub use self::output::denial::Denial;
 
+pub use self::commands::conflicts::{Addition, NewConflict};
 pub use self::commands::log::LogRequest;
 pub use self::commands::odds::OddsRequest;
 pub use self::commands::privacy::PrivacyRequest;
 pub use self::commands::reset::STORED_TYPES;
+pub use self::commands::rolls::RollRequest;
 pub use self::commands::settings::Scope;
 pub use self::commands::suggest::{Filled, Wanted};
 pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::input::press::{Press, Span};
-pub use self::input::request::OrdersRequest;
-pub use self::input::request::{
-    Caller, CharacterRequest, ConflictRequest, GmRequest, Item, MapRequest, Request,
-    SettingsRequest,
-};
+pub use self::input::request::*;
 pub use self::output::board::{BoardState, Refresh};
 pub use self::output::post::{Attachment, Button, Post, Style, Tone};
 pub use self::output::transcript::LogFormat;
@@ -45,6 +44,9 @@ pub use crate::store::LogFilter;
 
 /// How much long work is done at once, which bounds its memory. One user has only one piece in hand.
 const WORKERS: usize = 2;
+
+/// For what can fail only in the database.
+type Stored<T> = Result<T, StoreError>;
 
 pub struct Tables {
     store: Store,
@@ -64,7 +66,7 @@ pub struct Tables {
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Sync {
     /// A post that may be a command's reply comes with a way to say that its turn has come.
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Turn>>);
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Clearance>>);
 
     /// How many of a channel's posts are waiting.
     fn waiting(&self, _: ChannelId) -> usize {
@@ -79,7 +81,7 @@ pub trait Postbox: Sync {
 
 /// Every earlier post in the channel has gone, so a reply may. `None` hands it back unsent, and
 /// dropping this leaves the postbox to find out whether it arrived.
-pub type Turn = oneshot::Sender<Option<Receipt>>;
+pub type Clearance = oneshot::Sender<Option<Receipt>>;
 
 /// Word that a command's reply has arrived.
 #[derive(Debug)]
@@ -91,11 +93,11 @@ pub struct Receipt {
 
 /// What to say to the person who sent a command.
 #[derive(Debug)]
-pub enum Answer {
+pub enum Handled {
     Public {
         post: Arc<Post>,
         number: PostNumber,
-        turn: oneshot::Receiver<Turn>,
+        turn: oneshot::Receiver<Clearance>,
         /// The command carried a secret, so the post must not be its reply.
         is_secret: bool,
         /// A private word to follow.
@@ -110,7 +112,7 @@ pub enum Answer {
 }
 
 enum Looked {
-    Answer(Answer),
+    Handled(Handled),
     /// What was worked out is to be stored.
     Then(Request),
 }
@@ -121,7 +123,7 @@ impl Tables {
         games: Games,
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
-    ) -> Result<Self, StoreError> {
+    ) -> Stored<Self> {
         store.upgrade(&STORED_TYPES).await?;
         let start = clock.read();
         let at = start.wall.as_second();
@@ -149,7 +151,7 @@ impl Tables {
         caller: &Caller,
         request: Request,
         postbox: &dyn Postbox,
-    ) -> Result<Answer, StoreError> {
+    ) -> Stored<Handled> {
         let request = match request {
             Request::Privacy(request) => return Box::pin(self.privacy(caller.user, request)).await,
             Request::Press(Press::Forget) => {
@@ -158,35 +160,30 @@ impl Tables {
             Request::Gm(GmRequest::Reset) => return Box::pin(self.offer_reset(caller)).await,
             _ if !request.only_looks() => request,
             _ => match Box::pin(self.look(caller, request, postbox)).await? {
-                Looked::Answer(answer) => return Ok(answer),
+                Looked::Handled(answer) => return Ok(answer),
                 Looked::Then(request) => request,
             },
         };
         self.take_turn(id, caller, request, postbox).await
     }
 
-    async fn look(
-        &self,
-        caller: &Caller,
-        request: Request,
-        postbox: &dyn Postbox,
-    ) -> Result<Looked, StoreError> {
+    async fn look(&self, caller: &Caller, it: Request, postbox: &dyn Postbox) -> Stored<Looked> {
         let mut dice = Random;
         let mut table =
             OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
                 .await?;
         let trouble = postbox.trouble(caller).filter(|_| table.is_gm());
-        let mut decided = decide(&mut table, request).await;
+        let mut decided = decide(&mut table, it).await;
         drop(table);
         if let Ok(Reply::Later(work)) = decided {
             decided = self.in_the_workshop(work).await?;
         }
-        Ok(Looked::Answer(match decided {
-            Ok(Reply::Then(request)) => return Ok(Looked::Then(*request)),
-            Ok(Reply::Private(post)) => Answer::Private(post.warning(trouble)),
-            Ok(_) => Answer::Repeated,
+        Ok(Looked::Handled(match decided {
+            Ok(Reply::Then(it)) => return Ok(Looked::Then(*it)),
+            Ok(Reply::Private(post)) => Handled::Private(post.warning(trouble)),
+            Ok(_) => Handled::Repeated,
             Err(Denial::Store(error)) => return Err(error),
-            Err(refusal) => Answer::Refused(Post::refusal(&refusal, None).warning(trouble)),
+            Err(refusal) => Handled::Refused(Post::refusal(&refusal, None).warning(trouble)),
         }))
     }
 
@@ -194,18 +191,18 @@ impl Tables {
     pub async fn in_the_workshop<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, StoreError> {
+    ) -> Stored<T> {
         let _bench = self.workshop.acquire().await;
         tokio::task::spawn_blocking(work).await.map_err(|_| StoreError::Panic)
     }
 
     /// What an earlier run committed and may not have sent.
-    pub async fn backlog(&self) -> Result<Vec<Owing<Arc<Post>>>, StoreError> {
+    pub async fn backlog(&self) -> Stored<Vec<Owing<Arc<Post>>>> {
         self.store.read().await?.outbox().await
     }
 
     /// Clears posts from the outbox, in one write.
-    pub async fn clear(&self, sent: &[Delivery]) -> Result<(), StoreError> {
+    pub async fn clear(&self, sent: &[Delivery]) -> Stored<()> {
         let mut writer = self.store.writer().await;
         let mut tx = writer.begin().await?;
         tx.mark_delivered(sent).await?;
@@ -219,7 +216,7 @@ impl Tables {
         tx.commit().await
     }
 
-    pub async fn close(&self) -> Result<(), StoreError> {
+    pub async fn close(&self) -> Stored<()> {
         self.beat().await?;
         self.store.close().await
     }

@@ -44,21 +44,20 @@ impl Party {
         .await
         .unwrap();
         let mut party = Self { tables, sent: 0, _folder: folder };
-        let start = ConflictRequest::Start {
+        let start = ConflictRequest::Start(NewConflict {
             encounter: None,
             kind: Some(kind),
             system: None,
             name: None,
             goal: GoalInput::default(),
-        };
+        });
         party.send(GM, Request::Conflict(start)).await;
         for (user, name, npc) in [(2, "Elf", "Noble"), (3, "Dwarf", "Page")] {
             let create = CharacterRequest::Create {
                 name: name.into(),
-                stats: None,
                 system: None,
                 npc: false,
-                avatar: None,
+                with: Particulars { stats: None, avatar: None },
             };
             party.send(user, Request::Character(create)).await;
             party
@@ -67,13 +66,13 @@ impl Party {
                     Request::Conflict(ConflictRequest::Join { character: None, team: None }),
                 )
                 .await;
-            let add = ConflictRequest::Add {
+            let add = ConflictRequest::Add(Addition {
                 name: npc.into(),
                 team: None,
                 stats: None,
                 count: None,
                 owner: None,
-            };
+            });
             party.send(GM, Request::Conflict(add)).await;
         }
         let opening = Opening {
@@ -85,7 +84,7 @@ impl Party {
         party
     }
 
-    async fn send(&mut self, user: u64, request: Request) -> Answer {
+    async fn send(&mut self, user: u64, request: Request) -> Handled {
         self.sent += 1;
         let caller = Caller {
             user: UserId(user),
@@ -169,9 +168,8 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
         (anyone(), typed(&["S1", "S2", "S?"])).prop_map(|(name, stats)| {
             Request::Character(CharacterRequest::Edit {
                 name,
-                stats: Some(stats),
                 rename: None,
-                avatar: None,
+                with: Particulars { stats: Some(stats), avatar: None },
             })
         }),
     ];
@@ -204,15 +202,15 @@ fn command() -> impl Strategy<Value = (u64, Request)> {
         8 => fight,
         8 => act(Intent::Declare, &["Offensive", "Offensive", "Manoeuvre"]),
         2 => act(Intent::Defend, &["Defensive"]),
-        3 => (1..4u64).prop_map(|user| (user, Request::Roll { roll: FreeRoll::default(), against: None, assist: None, character: None })),
+        3 => (1..4u64).prop_map(|user| (user, Request::Roll(RollRequest { roll: FreeRoll::default(), against: None, assist: None, character: None }))),
         3 => (select(&[GM, GM, GM, 2]), gm.prop_map(Request::Gm)),
         2 => (1..4u64, other),
     ]
 }
 
 /// Each throw in a reply: the dice, the modifiers and the total.
-fn throws(answer: &Answer) -> Vec<String> {
-    let Answer::Public { post, .. } = answer else { return Vec::new() };
+fn throws(answer: &Handled) -> Vec<String> {
+    let Handled::Public { post, .. } = answer else { return Vec::new() };
     post.lines
         .iter()
         .flat_map(|entry| entry.lines())
@@ -234,7 +232,7 @@ proptest! {
             let (mut party, mut refusals) = (Party::begin(kind).await, 0);
             for (user, request) in commands {
                 let before = party.stored().await;
-                if let Answer::Refused(_) = party.send(user, request).await {
+                if let Handled::Refused(_) = party.send(user, request).await {
                     assert_eq!(party.stored().await, before);
                     refusals += 1;
                 }
@@ -311,7 +309,7 @@ async fn a_repeated_interaction_does_nothing() {
     party.send(GM, Request::Gm(GmRequest::Next)).await;
     let before = party.stored().await;
     party.sent -= 1;
-    assert!(matches!(party.send(GM, Request::Gm(GmRequest::Next)).await, Answer::Repeated));
+    assert!(matches!(party.send(GM, Request::Gm(GmRequest::Next)).await, Handled::Repeated));
     assert_eq!(party.stored().await, before);
 }
 
@@ -332,8 +330,8 @@ async fn commands_that_share_a_transaction_succeed_and_fail_apart() {
             ..Caller::default()
         };
         match party.tables.handle(InteractionId(id), &caller, next(), &Nowhere).await {
-            Ok(Answer::Public { .. }) => "done",
-            Ok(Answer::Repeated) => "repeated",
+            Ok(Handled::Public { .. }) => "done",
+            Ok(Handled::Repeated) => "repeated",
             Ok(_) => "refused",
             Err(_) => "failed",
         }

@@ -53,7 +53,7 @@ impl Display for Typed {
 }
 
 /// The name of a character, a team or a conflict.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
 pub struct Name(String);
 
 impl Name {
@@ -133,6 +133,13 @@ impl Authored {
     pub fn checked(words: Option<&Self>) -> Result<Option<Self>, TextError> {
         Prose::optional(words.filter(|it| it.by != UserId::default()).map(|it| &it.text))?;
         Ok(words.cloned())
+    }
+}
+
+impl Typed {
+    /// What lies between these marks, where anything does.
+    pub fn parts<'a>(text: &'a str, marks: &'a [char]) -> impl Iterator<Item = Self> + 'a {
+        text.split(marks).map(Self::from).filter(|part| !part.as_str().is_empty())
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use serenity::all::{Attachment, User};
+
 use super::{Done, complete};
 use crate::discord::Context;
 use crate::files::{self, Format, MOST_BYTES, RosterError};
 use crate::ids::UserId;
-use crate::table::{CharacterRequest, Item, Request};
+use crate::table::{CharacterRequest, Item, Particulars, Request};
 use crate::text::Typed;
-use serenity::all::{Attachment, User};
 
 /// Your characters on this server
 #[poise::command(
@@ -38,8 +39,16 @@ async fn create(
     #[description = "An NPC, whose sheet players cannot look up"] npc: Option<bool>,
     #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
 ) -> Done {
-    serve(ctx, CharacterRequest::Create { name, stats, system, npc: npc.unwrap_or(false), avatar })
-        .await
+    serve(
+        ctx,
+        CharacterRequest::Create {
+            name,
+            system,
+            npc: npc.unwrap_or(false),
+            with: Particulars { stats, avatar },
+        },
+    )
+    .await
 }
 
 /// Look at a sheet
@@ -83,7 +92,7 @@ async fn edit(
     #[description = "A new name"] rename: Option<Typed>,
     #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
 ) -> Done {
-    serve(ctx, CharacterRequest::Edit { name, stats, rename, avatar }).await
+    serve(ctx, CharacterRequest::Edit { name, rename, with: Particulars { stats, avatar } }).await
 }
 
 /// Delete one of your characters

@@ -7,7 +7,7 @@ use crate::discord::Context;
 use crate::ids::UserId;
 use crate::rules::model::{GoalInput, ModeId, Opening};
 use crate::rules::play::Ruling;
-use crate::table::{ConflictRequest, Request};
+use crate::table::{Addition, ConflictRequest, NewConflict, Request};
 use crate::text::Typed;
 
 /// Open, join and run a conflict
@@ -64,7 +64,7 @@ async fn start(
         KindChoice::Combat => ModeId::Combat,
     });
     let goal = GoalInput { target, rounds, ..GoalInput::default() };
-    serve(ctx, ConflictRequest::Start { kind, system, name, goal, encounter }).await
+    serve(ctx, ConflictRequest::Start(NewConflict { kind, system, name, goal, encounter })).await
 }
 
 /// GM: keep this conflict's NPCs, teams, map and goal, to start from later
@@ -111,7 +111,7 @@ async fn add(
     #[description = "Whose player character, if they have not played here"] owner: Option<User>,
 ) -> Done {
     let owner = owner.map(|user| UserId(user.id.get()));
-    serve(ctx, ConflictRequest::Add { name, team, stats, count, owner }).await
+    serve(ctx, ConflictRequest::Add(Addition { name, team, stats, count, owner })).await
 }
 
 /// GM: begin the first turn

@@ -4,7 +4,7 @@ use super::{Done, complete, serve, theirs};
 use crate::discord::Context;
 use crate::rules::model::{ActionInput, Verb};
 use crate::rules::play::FreeRoll;
-use crate::table::{Form, Intent, Request};
+use crate::table::{Form, Intent, Request, RollRequest};
 use crate::text::Typed;
 
 /// Roll dice or a statistic. With no options, roll what you owe
@@ -42,7 +42,7 @@ pub async fn roll(
         label: theirs(ctx, label),
         secret: secret.unwrap_or(false),
     };
-    serve(ctx, Request::Roll { roll, against, assist, character }).await
+    serve(ctx, Request::Roll(RollRequest { roll, against, assist, character })).await
 }
 
 /// Declare an action for this turn, or change what you declared

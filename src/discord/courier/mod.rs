@@ -20,7 +20,7 @@ use self::lane::Trouble;
 use super::rest::{Failure, NO_ACCESS, Rest};
 use crate::ids::ChannelId;
 use crate::store::{Delivery, Owing};
-use crate::table::{Caller, Post, Postbox, Receipt, Tables, Tone, Turn};
+use crate::table::{Caller, Clearance, Post, Postbox, Receipt, Tables, Tone};
 
 /// Sent posts are cleared together. After a crash, the channel's history accounts for them.
 const CLEARING_DELAY: Duration = Duration::from_secs(1);
@@ -65,7 +65,7 @@ struct Parcel {
 enum Origin {
     Fresh,
     /// It goes as a command's reply, if that is still waiting when its turn comes.
-    Reply(oneshot::Sender<Turn>),
+    Reply(oneshot::Sender<Clearance>),
     /// It may have been sent already, as by an earlier run.
     Backlog,
 }
@@ -169,7 +169,7 @@ impl Courier {
     }
 
     /// Gives a reply its turn at once. Whatever of it is not sent that way joins the queue.
-    async fn let_pass(self, owing: Owing<Arc<Post>>, call: oneshot::Sender<Turn>) {
+    async fn let_pass(self, owing: Owing<Arc<Post>>, call: oneshot::Sender<Clearance>) {
         let (turn, arrived) = oneshot::channel();
         call.send(turn).ok();
         let origin = match arrived.await {
@@ -208,7 +208,7 @@ impl Postbox for Courier {
         lane.trouble.inspect(|_| lane.wake.notify_waiters()).map(|trouble| trouble.advice(caller))
     }
 
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Turn>>) {
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Clearance>>) {
         // Where the bot may never be able to post, only a summary is worth keeping replies back for.
         let may_be_passed = |lane: &Lane| {
             matches!(lane.trouble, Some(Trouble::Blocked(_))) && !lane.has_had_a_summary

@@ -102,19 +102,12 @@ impl<'a> Context<'a> {
         self.log(Entry::new(fact).about(sheet));
     }
 
-    pub fn say_roll(
-        &mut self,
-        sheet: &Sheet,
-        fact: impl Into<Fact>,
-        roll: Option<&Roll>,
-        grade: Option<&Grade>,
-    ) {
-        let entry = Entry::new(fact).about(sheet);
-        self.log(
-            roll.into_iter().fold(entry, |it, roll| {
-                it.rolled(roll.number, &roll.faces, [(&roll.throw, grade)])
-            }),
-        );
+    pub fn say_roll(&mut self, of: &Sheet, fact: Fact, roll: Option<&Roll>, grade: Option<&Grade>) {
+        let entry = Entry::new(fact).about(of);
+        self.log(match roll {
+            Some(it) => entry.rolled(it.number, &it.faces, [(&it.throw, grade)]),
+            None => entry,
+        });
     }
 
     pub fn log(&mut self, mut entry: Entry) {

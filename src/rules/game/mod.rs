@@ -56,36 +56,20 @@ pub trait Game: Send + Sync {
     /// What a roll gets from one thing about it, and from how its roller is doing.
     fn modifiers(&self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
         let Aspect::Statistic(name) = from else { return Vec::new() };
-        vec![Modifier::statistic(
-            name.clone(),
-            self.spec().stat(sheet, name) + condition.shift(name),
-        )]
+        vec![self.spec().added(sheet, condition, name)]
     }
     /// Makes the game's own roll.
     fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
     /// Every way in which `throw` can fall.
-    fn chances(
-        &self,
-        modifiers: &[Modifier],
-        facing: Facing,
-        settings: &Settings,
-    ) -> Result<Chances>;
-    fn grade(
-        &self,
-        throw: &Throw,
-        against: Against,
-        settings: &Settings,
-        dice: &mut dyn Dice,
-    ) -> Grade;
+    fn chances(&self, of: &[Modifier], facing: Facing, settings: &Settings) -> Result<Chances>;
+    fn grade(&self, throw: &Throw, vs: Against, settings: &Settings, dice: &mut dyn Dice) -> Grade;
     /// The outcome of a group's rolls, and how it comes about. Half must succeed, unless a game says.
     fn group(&self, outcomes: &[&Term]) -> (Term, Remark) {
         let passed = outcomes.iter().filter(|it| !self.spec().is_failure(it)).count();
         let failed = 2 * passed < outcomes.len();
         let outcome = self.spec().outcomes.iter().find(|it| it.is_failure == failed);
-        (
-            outcome.map_or(Term::fixed(""), |it| it.name.clone()),
-            Phrase::Passing(passed, outcomes.len()).into(),
-        )
+        let how = Phrase::Passing(passed, outcomes.len());
+        (outcome.map(|it| it.name.clone()).unwrap_or_default(), how.into())
     }
 }
 
@@ -137,31 +121,14 @@ pub trait Mode: Send + Sync {
         Vec::new()
     }
 
-    fn modifiers(
-        &self,
-        now: &Situation,
-        id: ActorId,
-        action: &Action,
-        attack: Attack,
-    ) -> Vec<Modifier>;
+    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier>;
     /// How an action went or, once a target has answered, how that exchange went.
-    fn grade(
-        &self,
-        now: &Situation,
-        declared: &DeclaredAction,
-        exchange: Option<&Exchange>,
-        dice: &mut dyn Dice,
-    ) -> Option<Grade>;
+    fn grade(&self, now: &Situation, judged: Judged, dice: &mut dyn Dice) -> Option<Grade>;
     fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact>;
     /// Applies changes to the tracks that arrive together. Their order must not matter.
     fn land(&self, actor: &mut Actor, changes: &[&Change]);
     /// What there is to say of something that befalls a character, and what follows from it.
-    fn react(
-        &self,
-        _: &Situation,
-        _: ActorId,
-        _: Happening,
-    ) -> Option<(Option<Remark>, Vec<Impact>)> {
+    fn react(&self, _: &Situation, _: ActorId, _: Happening) -> Option<Sequel> {
         None
     }
 

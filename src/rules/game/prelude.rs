@@ -1,5 +1,6 @@
 //! The words that a game, or a command, is written in.
 
+pub use std::borrow::Cow;
 pub use std::collections::BTreeMap;
 pub use std::sync::{Arc, LazyLock};
 

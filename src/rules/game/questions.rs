@@ -28,6 +28,12 @@ pub enum Against<'a> {
     Waived,
 }
 
+/// An action or, once a target has answered it, that exchange.
+pub type Judged<'a> = (&'a DeclaredAction, Option<&'a Exchange>);
+
+/// What there is to say of something, and what follows from it.
+pub type Sequel = (Option<Remark>, Vec<Impact>);
+
 /// The attack that is being answered, if one is.
 pub type Attack<'a> = Option<&'a DeclaredAction>;
 

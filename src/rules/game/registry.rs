@@ -84,8 +84,11 @@ impl<'a> House<'a> {
         Ok(Rules { game, spec: game.spec(), settings: self.settings })
     }
 
-    pub fn situation(self, conflict: impl Into<Cow<'a, Conflict>>) -> Result<Situation<'a>> {
-        let conflict = conflict.into();
+    pub fn situation(self, conflict: &'a Conflict) -> Result<Situation<'a>> {
+        self.to_change(Cow::Borrowed(conflict))
+    }
+
+    pub fn to_change(self, conflict: Cow<'a, Conflict>) -> Result<Situation<'a>> {
         let rules = self.rules(&conflict.game_id)?;
         let mode = rules.mode(Some(conflict.mode_id))?;
         Ok(Situation { conflict, rules, mode, settings: self.settings })
@@ -160,12 +163,7 @@ impl<'a> Rules<'a> {
 
     /// What a character can add to a roll, and what each would add.
     pub fn means(self, sheet: &Sheet, condition: &Condition) -> Vec<Means> {
-        let fixed = self
-            .spec
-            .stats
-            .iter()
-            .filter(|it| it.rolled)
-            .map(|it| (it.name.clone(), it.short.clone()));
+        let fixed = self.spec.rolled().map(|it| (it.name.clone(), it.short.clone()));
         let all =
             fixed.chain(self.game.skills(&sheet.stats).into_iter().map(|skill| (skill, None)));
         let added = |name: &Term| {
@@ -179,7 +177,7 @@ impl<'a> Rules<'a> {
         let mut skills = Vec::from_iter(sheets.iter().flat_map(|it| self.game.skills(&it.stats)));
         let mut seen = HashSet::new();
         skills.retain(|skill| seen.insert(fold(skill.as_str())));
-        let fixed = self.spec.stats.iter().filter(|it| it.rolled).map(StatSpec::spellings);
+        let fixed = self.spec.rolled().map(StatSpec::spellings);
         let known = fixed.chain(skills.iter().map(|skill| (skill, None)));
         Term::find_or_coin("statistic", typed, known, untrained && self.spec.takes_any_skill)
     }

@@ -43,19 +43,15 @@ pub fn plain_move(
     gait: Gait,
     allowance: i32,
 ) -> Result<(Vec<Change>, Value)> {
-    let name = |other: ActorId| now.cast[other].name().clone();
+    let told = |way: Phrase| Ok((Vec::new(), way.into()));
     let ground = match (now.ground(id, gait)?, heading.to) {
         (_, Destination::Toward(other) | Destination::Away(other)) if other == id => {
             return Err(Refusal::Themselves);
         }
         (Some(ground), _) => ground,
         (None, _) if !heading.via.is_empty() => return Err(Refusal::NoMap),
-        (None, Destination::Toward(other)) => {
-            return Ok((Vec::new(), Phrase::Toward(name(other)).into()));
-        }
-        (None, Destination::Away(other)) => {
-            return Ok((Vec::new(), Phrase::AwayFrom(name(other)).into()));
-        }
+        (None, Destination::Toward(it)) => return told(Phrase::Toward(now.name_of(it))),
+        (None, Destination::Away(it)) => return told(Phrase::AwayFrom(now.name_of(it))),
         (None, _) => return Err(Refusal::WhereWithoutAMap),
     };
     let start = ground.start.square;

@@ -7,14 +7,9 @@ use crate::text::Prose;
 const MOST_ITEMS: usize = 20;
 
 /// Adds a weapon, or replaces the one of that name.
-pub fn set_weapon(
-    game: &dyn Game,
-    sheet: &mut Sheet,
-    name: &Name,
-    stats: Option<&Typed>,
-) -> Result {
-    let weapon = game.read_weapon(stats.unwrap_or(&Typed::default()))?;
-    check_item_name(game, name, sheet.abilities.keys())?;
+pub fn set_weapon(game: &dyn Game, sheet: &mut Sheet, name: &Name, text: Option<&Typed>) -> Result {
+    let weapon = game.read_weapon(text.unwrap_or(&Typed::default()))?;
+    check_item_name(game, name, &sheet.abilities)?;
     put(&mut sheet.weapons, name, weapon)
 }
 
@@ -26,26 +21,19 @@ pub fn set_ability(
     text: Option<&Typed>,
     speed: Option<Typed>,
 ) -> Result {
-    let old = sheet
-        .abilities
-        .iter()
-        .find(|(key, _)| same(key.as_str(), name.as_str()))
-        .map(|(_, old)| old.clone());
+    let old = sheet.abilities.iter().find(|(key, _)| same(key.as_str(), name.as_str()));
+    let old = old.map(|(_, old)| old.clone());
     let text = Prose::optional(text)?
         .or(old.as_ref().map(|old| old.text.clone()))
         .ok_or(Refusal::NoAbilityText)?;
     let ability = Ability { text, speed: speed.or(old.and_then(|old| old.speed)) };
     game.describe(SheetPart::Ability(&ability))?;
-    check_item_name(game, name, sheet.weapons.keys())?;
+    check_item_name(game, name, &sheet.weapons)?;
     put(&mut sheet.abilities, name, ability)
 }
 
-fn check_item_name<'a>(
-    game: &dyn Game,
-    name: &Name,
-    others: impl Iterator<Item = &'a Term>,
-) -> Result {
-    let mut taken = others.cloned().chain(game.spec().reserved.iter().cloned());
+fn check_item_name<T>(game: &dyn Game, name: &Name, others: &BTreeMap<Term, T>) -> Result {
+    let mut taken = others.keys().chain(&game.spec().reserved);
     match taken.any(|other| same(other.as_str(), name.as_str())) {
         true => Err(Refusal::ItemNameTaken(name.clone())),
         false => Ok(()),
@@ -90,10 +78,8 @@ pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Sec
         let specs = game.spec().stats.iter().filter(|spec| spec.rolled == rolled);
         let shown = specs.filter_map(|spec| {
             let value = sheet.stats.get(&spec.name).or(spec.default)?;
-            Some(Phrase::Pair(
-                spec.name.clone(),
-                if rolled { Value::signed(value) } else { value.into() },
-            ))
+            let value = if rolled { Value::signed(value) } else { value.into() };
+            Some(Phrase::Pair(spec.name.clone(), value))
         });
         Phrase::Dotted(Value::all(shown)).into()
     };

@@ -37,6 +37,10 @@ impl<'a> Situation<'a> {
         Situation { conflict: Cow::Borrowed(&self.conflict), ..*self }
     }
 
+    pub fn detached<'b>(self, like: &Situation<'b>) -> Situation<'b> {
+        Situation { conflict: Cow::Owned(self.conflict.into_owned()), ..*like }
+    }
+
     /// Whether a character is here and In Action.
     pub fn is_able(&self, id: ActorId) -> bool {
         self.cast[id].present && self.mode.in_action(&self.cast[id])
@@ -56,7 +60,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn measure(&self, cost: u8) -> Value {
-        (self.spec().measure)(cost).into()
+        if self.spec().counts_points { Phrase::Points(cost) } else { Phrase::Actions(cost) }.into()
     }
 
     pub fn actions_left(&self, id: ActorId) -> u8 {
@@ -86,7 +90,7 @@ impl<'a> Situation<'a> {
 
     /// One opponent who is In Action.
     pub fn opponents(&self, of: ActorId) -> Targets {
-        Targets::one(self, None, |other| match self.cast.allies(of, other) {
+        Targets::one(self, |other| match self.cast.allies(of, other) {
             true => Some(Phrase::IsNoOpponent.into()),
             false => (!self.is_able(other)).then(|| Phrase::IsOutOfAction.into()),
         })
@@ -98,42 +102,25 @@ impl<'a> Situation<'a> {
         let others = || self.placed().filter(move |(other, _)| *other != id);
         let blocking =
             others().filter(|(other, _)| !self.cast.allies(id, *other) && self.is_able(*other));
-        let plans = self
-            .turn
-            .actions
-            .iter()
-            .filter(|d| d.actor != id && d.stage != Stage::Done)
-            .map(|d| &d.action.plan);
-        let changes = plans
-            .flat_map(|plan| plan.sure.iter().chain(plan.branches.iter().flat_map(|b| &b.changes)));
-        let claimed = changes
-            .filter_map(|change| if let Change::Place(place) = change { *place } else { None });
-        Ok(Some(Ground {
-            map,
-            start,
-            gait,
-            held: blocking.flat_map(|(_, place)| place.squares()).collect(),
-            taken: others()
-                .map(|(_, place)| place)
-                .chain(claimed)
-                .flat_map(Place::squares)
-                .collect(),
-        }))
+        let moves = self.turn.actions.iter().filter(|it| it.actor != id && it.stage != Stage::Done);
+        let changes = moves.map(|it| &it.action.plan).flat_map(|plan| {
+            plan.sure.iter().chain(plan.branches.iter().flat_map(|it| &it.changes))
+        });
+        let claimed = changes.filter_map(|it| if let Change::Place(at) = it { *at } else { None });
+        let held = blocking.flat_map(|(_, place)| place.squares()).collect();
+        let taken = others().map(|it| it.1).chain(claimed).flat_map(Place::squares).collect();
+        Ok(Some(Ground { map, start, gait, held, taken }))
     }
 
     /// Makes the game's own roll, with the dice of the same roll if that was undone.
-    pub fn throw(
-        &self,
-        id: ActorId,
-        purpose: Purpose,
-        modifiers: Vec<Modifier>,
-        cx: &mut Context,
-    ) -> Roll {
-        let occasion =
-            Occasion { moment: self.turn.moment, roller: Some(self.cast[id].sheet.id), purpose };
+    pub fn throw(&self, id: ActorId, why: Purpose, with: Vec<Modifier>, cx: &mut Context) -> Roll {
         let open = self.turn.exchanges().filter(|(.., it)| it.target == id && it.is_open());
         let owed = Vec::from_iter(open.map(|(_, attack, _)| self.defence_against(attack)));
-        cx.roll(self.rules, occasion, &owed, modifiers, self.is_hidden(id))
+        cx.roll(self.rules, self.occasion(id, why), &owed, with, self.is_hidden(id))
+    }
+
+    pub fn occasion(&self, id: ActorId, purpose: Purpose) -> Occasion {
+        Occasion { moment: self.turn.moment, roller: Some(self.cast[id].sheet.id), purpose }
     }
 
     /// Tells one character's attacks apart in a way that outlasts an undo, as tickets do not.
@@ -150,21 +137,20 @@ impl<'a> Situation<'a> {
         landed
     }
 
+    pub fn land_now(&mut self, cause: Cause, impacts: Vec<Impact>) {
+        self.ledger.post(cause, impacts);
+        self.land(|other| other == cause);
+    }
+
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
     pub fn replay(&mut self) -> Vec<ActorId> {
         let (mode, Conflict { ledger, cast, .. }) = (self.mode, self.conflict.to_mut());
-        ledger.replay(
-            cast,
-            |actor| mode.in_action(actor),
-            |actor, changes| mode.land(actor, changes),
-        )
+        ledger.replay(cast, |it| mode.in_action(it), |it, changes| mode.land(it, changes))
     }
 
     /// Makes changes at once that follow from no roll.
-    pub fn impose(&mut self, impacts: impl IntoIterator<Item = Impact>, cx: &mut Context) {
-        let cause = Cause::Direct(cx.ticket());
-        self.ledger.post(cause, impacts.into_iter().collect());
-        self.land(|other| other == cause);
+    pub fn impose(&mut self, impacts: Vec<Impact>, cx: &mut Context) {
+        self.land_now(Cause::Direct(cx.ticket()), impacts);
         if self.is_gathering() {
             self.ledger = Ledger::default();
         }

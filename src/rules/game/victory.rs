@@ -48,11 +48,8 @@ pub fn last_side_standing(now: &Situation, round_is_over: bool) -> Option<Verdic
         };
         let most = cast.teams().map(strength).max();
         let reason = Value::from(Phrase::MostInAction(now.round()));
-        claims.extend(
-            cast.teams()
-                .filter(|&team| Some(strength(team)) == most)
-                .map(|team| (team, reason.clone())),
-        );
+        let strongest = cast.teams().filter(|&team| Some(strength(team)) == most);
+        claims.extend(strongest.map(|team| (team, reason.clone())));
     }
     let (winner, reason) = claims.first()?.clone();
     Some(match claims.iter().all(|(team, _)| cast.allied(*team, winner)) {

@@ -10,7 +10,7 @@ use super::cast::join::{admit, ally_teams, remove_actor};
 use super::cast::life::{Start, end_conflict, set_goal, start};
 use super::cast::map::{create_map, paint, place_token};
 use super::cast::requests::{ask_to_join, turn_out};
-use super::cast::sheets::{bring_copies, edit_sheet};
+use super::cast::sheets::{ask_to_edit, bring_copies, replace_sheet};
 use super::gm::correct::{Correction, correct, reopen};
 use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
 use super::gm::rest::rest;
@@ -25,55 +25,59 @@ use super::turn::onward::{aside, roll_all_owed, settle, within};
 use super::turn::waiting::fire_by_hand;
 use crate::rules::game::prelude::*;
 
-/// Where one has a flag after its input, that says whether a GM sent it.
+#[derive(derive_more::From)]
 pub enum Command {
     Start(Box<Start>),
     /// A conflict from a failed Opposed Action, with this GM.
     Quarrel(Ticket, ModeId, UserId),
-    Admit(Vec<Entrant>),
+    /// With an opening, the new conflict begins at once.
+    Escalate(Option<Opening>, Vec<Sheet>),
     AskToJoin(Box<Entrant>),
     /// Their owner has joined or acted, so these copies play from the saved sheets.
     Bring(Vec<ActorId>),
-    Remove(ActorId),
     /// Takes a member's characters and calls off the table.
     TurnOut(UserId),
-    Edit(ActorId, Box<Sheet>, bool),
-    Place(ActorId, Typed, Option<i32>),
-    /// With the saved sheets as they now stand.
-    Begin(Opening, Vec<Sheet>),
-    /// With an opening, the new conflict begins at once.
-    Escalate(Option<Opening>, Vec<Sheet>),
-    Resume,
-
-    Declare(ActorId, Box<ActionInput>, bool),
-    FileAhead(ActorId, Box<ActionInput>, bool),
-    WithdrawFiled(ActorId),
-    Done(Vec<ActorId>),
-    Defend(ActorId, Ticket, Box<ActionInput>, bool),
+    #[from]
+    Move(Move),
     /// Makes the rolls that these debts call for, in the conflict or outside it.
     RollOwed(Vec<Ticket>),
-    /// Follows whatever standing orders now apply.
-    FollowOrders,
     /// Acts for those whose debts are overdue, and for those who are away.
     Lapse(Vec<Ticket>),
-
     Roll(Box<(FreeRoll, Thrower)>),
     Oppose(Box<Attempt>),
     AnswerOpposed(Ticket, Box<ActionInput>),
     Assist(Box<Attempt>),
     Call(Vec<Party>, Summons),
-
-    Gm(Ruling),
-    /// Permits what waits for these tickets, or refuses it.
-    Rule(Vec<Ticket>, bool),
-    RemoveEffect(ActorId, Implied),
     /// Heals so much of each character's lasting harm, or all of it.
     Rest(Vec<Sheet>, Option<u32>),
     /// With the turn that has just ended, if the roll is to be looked for there.
     Correct(RollNumber, Correction, Option<Box<State>>),
-    EndTurn,
     /// Makes the rolls that were called for, and ends the turn if there is one.
     Settle,
+}
+
+/// What a person does within the conflict.
+pub enum Move {
+    Admit(Vec<Entrant>),
+    Remove(ActorId),
+    /// With whether a GM sent it.
+    Edit(ActorId, Box<Sheet>, bool),
+    Place(ActorId, Typed, Option<i32>),
+    /// With the saved sheets as they now stand.
+    Begin(Opening, Vec<Sheet>),
+    Resume,
+    Declare(ActorId, Box<ActionInput>),
+    FileAhead(ActorId, Box<ActionInput>),
+    WithdrawFiled(ActorId),
+    Done(Vec<ActorId>),
+    Defend(Ticket, Box<ActionInput>),
+    /// Follows whatever standing orders now apply.
+    FollowOrders,
+    Gm(Ruling),
+    /// Permits what waits for these tickets, or refuses it.
+    Rule(Vec<Ticket>, bool),
+    RemoveEffect(ActorId, Implied),
+    EndTurn,
 }
 
 /// What only the GM of a conflict can do, as it was typed.
@@ -117,64 +121,57 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
     match command {
         Command::Start(it) => start(state, &it, cx),
         Command::Quarrel(ticket, mode, gm) => quarrel(state, ticket, mode, gm, cx),
-        Command::Admit(entrants) => within(state, cx, |now, cx| admit(now, &entrants, cx)),
+        Command::Escalate(opening, saved) => escalate(state, opening, &saved, cx),
         Command::AskToJoin(entrant) => aside(state, cx, |now, cx| ask_to_join(now, *entrant, cx)),
         Command::Bring(ids) => aside(state, cx, |now, cx| bring_copies(now, &ids, cx)),
-        Command::Remove(id) => within(state, cx, |now, cx| remove_actor(now, id, cx)),
         Command::TurnOut(user) => turn_out(state, user, cx),
-        Command::Edit(id, sheet, by_gm) => {
-            within(state, cx, |now, cx| edit_sheet(now, id, *sheet, by_gm, cx))
-        }
-        Command::Place(id, at, size) => {
-            within(state, cx, |now, cx| place_token(now, id, &at, size, cx))
-        }
-        Command::Begin(opening, saved) => {
-            within(state, cx, |now, cx| begin(now, &opening, &saved, cx))
-        }
-        Command::Escalate(opening, saved) => escalate(state, opening.as_ref(), &saved, cx),
-        Command::Resume => within(state, cx, resume),
-        Command::Declare(id, input, by_gm) => {
-            within(state, cx, |now, cx| declare(now, id, &input, by_gm, cx))
-        }
-        Command::FileAhead(id, input, by_gm) => {
-            within(state, cx, |now, cx| file_ahead(now, id, &input, by_gm, cx))
-        }
-        Command::WithdrawFiled(id) => within(state, cx, |now, cx| take_back_filed(now, id, cx)),
-        Command::Done(ids) => {
-            within(state, cx, |now, cx| ids.iter().try_for_each(|&id| declare_done(now, id, cx)))
-        }
-        Command::Defend(id, attack, input, by_gm) => {
-            within(state, cx, |now, cx| defend(now, id, attack, &input, by_gm, cx))
-        }
+        Command::Move(it) => within(state, cx, |now, cx| make(now, it, cx)),
         Command::RollOwed(tickets) => roll_all_owed(state, &tickets, cx),
-        Command::FollowOrders => within(state, cx, |_, _| Ok(())),
         Command::Lapse(overdue) => lapse(state, &overdue, cx),
         Command::Roll(it) => roll_freely(state, &it.0, &it.1, cx),
         Command::Oppose(attempt) => oppose(state, &attempt, cx),
         Command::AnswerOpposed(ticket, input) => answer_opposed(state, ticket, Some(&input), cx),
         Command::Assist(attempt) => assist(state, &attempt, cx),
         Command::Call(who, summons) => call(state, who, summons, cx),
-        Command::Gm(ruling) => within(state, cx, |now, cx| overrule(now, ruling, cx)),
-        Command::Rule(tickets, permits) => within(state, cx, |now, cx| {
-            tickets.iter().try_for_each(|&it| give_ruling(now, it, permits, None, cx))
-        }),
-        Command::RemoveEffect(id, effect) => {
-            within(state, cx, |now, cx| remove_effect(now, id, effect, cx))
-        }
         Command::Rest(sheets, amount) => rest(state, &sheets, amount, cx),
         Command::Correct(number, correction, earlier) => {
             earlier.into_iter().for_each(|earlier| reopen(state, *earlier, cx));
             within(state, cx, |now, cx| correct(now, number, &correction, cx))
         }
-        Command::EndTurn => within(state, cx, call_turn),
         Command::Settle => settle(state, cx),
+    }
+}
+
+fn make(now: &mut Situation, it: Move, cx: &mut Context) -> Result {
+    match it {
+        Move::Admit(entrants) => admit(now, &entrants, cx),
+        Move::Remove(id) => remove_actor(now, id, cx),
+        Move::Edit(id, sheet, by_gm) if by_gm || now.is_gathering() => {
+            replace_sheet(now, id, *sheet, cx)
+        }
+        Move::Edit(id, sheet, _) => ask_to_edit(now, id, *sheet, cx),
+        Move::Place(id, at, size) => place_token(now, id, &at, size, cx),
+        Move::Begin(opening, saved) => begin(now, &opening, &saved, cx),
+        Move::Resume => resume(now, cx),
+        Move::Declare(id, input) => declare(now, id, &input, cx),
+        Move::FileAhead(id, input) => file_ahead(now, id, &input, cx),
+        Move::WithdrawFiled(id) => take_back_filed(now, id, cx),
+        Move::Done(ids) => ids.iter().try_for_each(|&id| declare_done(now, id, cx)),
+        Move::Defend(attack, input) => defend(now, attack, &input, cx),
+        Move::FollowOrders => Ok(()),
+        Move::Gm(ruling) => overrule(now, ruling, cx),
+        Move::Rule(all, yes) => {
+            all.iter().try_for_each(|&it| give_ruling(now, it, (yes, None), cx))
+        }
+        Move::RemoveEffect(id, effect) => remove_effect(now, id, effect, cx),
+        Move::EndTurn => call_turn(now, cx),
     }
 }
 
 fn overrule(now: &mut Situation, ruling: Ruling, cx: &mut Context) -> Result {
     match ruling {
         Ruling::Goal(input) => set_goal(now, &input, cx),
-        Ruling::Ally { team, with, end } => ally_teams(now, &team, &with, end, cx),
+        Ruling::Ally { team, with, end } => ally_teams(now, [&team, &with], end, cx),
         Ruling::CreateMap { width, height } => create_map(now, width, height, cx),
         Ruling::Paint { squares, kind } => paint(now, &squares, kind, cx),
         Ruling::Adjust { character, track, by, reason } => {

@@ -13,6 +13,6 @@ pub use calls::Attempt;
 pub use calls::free_roll::{FreeRoll, Thrower};
 pub use calls::summons::Summons;
 pub use cast::life::Start;
-pub use command::{Command, Ruling, Stepped, step};
+pub use command::{Command, Move, Ruling, Stepped, step};
 pub use gm::correct::Correction;
 pub use odds::of_a_roll::Opponent;

@@ -63,6 +63,7 @@ fn conflict(conflict: &mut Value, people: &People) {
     });
     let actors = conflict["cast"]["actors"].clone();
     at(conflict, "turn.actions.*", &mut |it| declared(it, &actors, people));
+    at(conflict, "ahead.*", &mut |it| it["input"]["by_gm"] = (it["by_gm"] == true).into());
     for path in ["held.*", "ahead.*"] {
         at(conflict, path, &mut |waiting| {
             let sheet = people.seated(&waiting["actor"]);

@@ -2,20 +2,14 @@
 
 use super::conflicts::open_conflict;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
-use crate::ids::{Identity, Ticket};
-use crate::rules::model::{Choice, Debt, Field, ModeId, Owed, Party, Question, Sheet};
-use crate::rules::play::cast::sheets::keeps_harm_of;
-use crate::rules::play::{Attempt, Command, Summons};
+use crate::rules::play::cast::sheets::hurt_here;
+use crate::rules::play::{Attempt, Summons};
 use crate::table::input::finding::{Known, Nearness, anyone, candidates_for, sheet_of};
 use crate::table::open::access::{Touch, bring_the_called};
-use crate::table::open::record::Record;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::table::{Form, Intent, Span};
-use crate::text::{Name, Typed, closest, fold, pick, pieces, same};
+use crate::table::prelude::*;
+use crate::text::{closest, pieces};
 
-fn party_of(table: &OpenTable<'_>, sheet: Sheet) -> Party {
+fn party_of(table: &OpenTable, sheet: Sheet) -> Party {
     let here = table
         .conflict()
         .ok()
@@ -40,12 +34,10 @@ async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<P
         candidates.0.retain(|it| it.nearness == Nearness::InTheConflict || is_clear(&it.label));
     }
     let named = match (candidates.several(typed), table.conflict()) {
-        (Err(Denial::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => conflict
-            .find_characters(typed)
-            .map_err(|_| miss)?
-            .into_iter()
-            .map(Known::Here)
-            .collect(),
+        (Err(Denial::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => {
+            let ids = conflict.find_characters(typed).map_err(|_| miss)?;
+            ids.into_iter().map(Known::Here).collect()
+        }
         (named, _) => named?,
     };
     let mut parties = Vec::new();
@@ -132,7 +124,7 @@ pub async fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply
 }
 
 /// The Opposed Action that a defence means, if it does not mean an attack.
-pub fn opposition_meant(table: &OpenTable<'_>, form: &Form) -> Result<Option<Debt>> {
+pub fn opposition_meant(table: &OpenTable, form: &Form) -> Result<Option<Debt>> {
     let mut open = table.debts();
     open.retain(|debt| {
         debt.owed.is_an_answer() && form.within.is_none_or(|span| span.holds(debt.ticket))
@@ -183,40 +175,32 @@ pub async fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) 
     table.play(Command::Call(who, summons)).await
 }
 
-pub async fn let_rest(
-    table: &mut OpenTable<'_>,
-    who: &Typed,
-    wounds: Option<u32>,
-) -> Result<Reply> {
+pub async fn let_rest(table: &mut OpenTable<'_>, who: &Typed, by: Option<u32>) -> Result<Reply> {
     table.require_gm()?;
     let mut sheets = Vec::new();
     for Party { sheet, .. } in parties_named(table, who).await? {
-        let is_hurt_here = table.situation().is_ok_and(|now| keeps_harm_of(&now, &sheet));
+        let is_hurt_here = table.situation().is_ok_and(|now| hurt_here(&now, &sheet).is_some());
         if !is_hurt_here && !table.may(Touch::Change, &sheet) {
             return Err(Denial::NotEntrusted(sheet.name));
         }
-        // A conflict with no wounds of its own holds a copy that may be behind the saved sheet.
+        // A conflict with no by of its own holds a copy that may be behind the saved sheet.
         let saved = match sheet.id.saved() {
             Some(id) => table.tx.character(id).await?,
             None => None,
         };
         sheets.push(saved.unwrap_or(sheet));
     }
-    table.play(Command::Rest(sheets, wounds)).await
+    table.play(Command::Rest(sheets, by)).await
 }
 
 /// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.
-pub async fn take_up_quarrel(
-    table: &mut OpenTable<'_>,
-    ticket: Ticket,
-    kind: ModeId,
-) -> Result<Reply> {
-    if !table.record.state.has_quarrel(ticket) {
+pub async fn take_up_quarrel(table: &mut OpenTable<'_>, it: Ticket, kind: ModeId) -> Result<Reply> {
+    if !table.record.state.has_quarrel(it) {
         return Err(Denial::Stale);
     }
     if !table.record.gms.is_empty() {
         table.require_gm()?;
     }
-    bring_the_called(table, |called| called == ticket).await?;
-    open_conflict(table, Command::Quarrel(ticket, kind, table.caller.user)).await
+    bring_the_called(table, |called| called == it).await?;
+    open_conflict(table, Command::Quarrel(it, kind, table.caller.user)).await
 }

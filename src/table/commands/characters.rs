@@ -3,35 +3,25 @@
 use super::rolls::{as_played_here, usual_sheet};
 use super::rosters::{export_roster, plan_import, propose_import};
 use crate::files::MOST_CHARACTERS;
-use crate::ids::{Identity, UserId};
 use crate::report::panel;
-use crate::rules::game::{Games, set_ability, set_weapon, sheet_card};
-use crate::rules::model::{Avatar, Edit, Sheet};
-use crate::rules::play::Command;
-use crate::store::{Listed, StoreError};
+use crate::rules::game::{set_ability, set_weapon, sheet_card};
 use crate::table::input::finding::{Known, anyone, owned_by, sheet_of};
 use crate::table::open::access::Touch;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::{CharacterRequest, Item, Post};
-use crate::text::{Name, Typed, pick, same};
+use crate::table::prelude::*;
 
-pub async fn character_command(
-    table: &mut OpenTable<'_>,
-    request: CharacterRequest,
-) -> Result<Reply> {
-    match request {
-        CharacterRequest::Create { name, stats, system, npc, avatar } => {
+pub async fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Result<Reply> {
+    match it {
+        CharacterRequest::Create { name, system, npc, with } => {
             let system = table.game(system.as_ref())?;
             let mut sheet = Sheet::new(table.caller.user, Name::new(&name)?, system, npc);
-            revise(table.games, &mut sheet, stats, avatar)?;
+            revise(table.games, &mut sheet, with)?;
             create_character(table, sheet).await
         }
-        CharacterRequest::Edit { name, stats, rename, avatar } => {
+        CharacterRequest::Edit { name, rename, with } => {
             let old = editable(table, &name).await?;
             let name = rename.as_ref().map_or(Ok(old.name.clone()), Name::new)?;
             let mut new = Sheet { name, ..old.clone() };
-            revise(table.games, &mut new, stats, avatar)?;
+            revise(table.games, &mut new, with)?;
             edit_character(table, old, new).await
         }
         CharacterRequest::Equip { character, name, item, remove } => {
@@ -59,14 +49,14 @@ pub async fn character_command(
         CharacterRequest::Use { name } => {
             let Listed { id, name, .. } = own_listing(table, &name).await?;
             table.tx.choose_character(id).await?;
-            Ok(Reply::Private(Post::plain(format!("**{name}** is now your active character."))))
+            Ok(Reply::note(format!("**{name}** is now your active character.")))
         }
         CharacterRequest::Delete { name } => delete_character(table, &name).await,
     }
 }
 
-pub async fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>, StoreError> {
-    table.tx.characters_of(table.caller.server, table.caller.user).await
+pub async fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+    Ok(table.tx.characters_of(table.caller.server, table.caller.user).await?)
 }
 
 async fn own_listing(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Listed> {
@@ -80,7 +70,7 @@ pub async fn own_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<S
 
 /// One of the caller's own or, for the GM, an NPC that was made on the spot.
 async fn editable(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
-    let cast = table.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
+    let cast = table.present();
     let made_here =
         cast.filter(|(_, actor)| actor.sheet.id.saved().is_none() && table.sits(actor.seat()));
     let mut all: Vec<(Known, Typed)> =
@@ -97,22 +87,13 @@ pub async fn equippable(table: &mut OpenTable<'_>, character: Option<Typed>) -> 
         return editable(table, &typed).await;
     }
     let usual = usual_sheet(table).await?.ok_or(Denial::NoCharacter)?;
-    match usual.id.saved() {
-        Some(id) => table
-            .tx
-            .character(id)
-            .await?
-            .filter(|saved| saved.owner == table.caller.user)
-            .ok_or(Denial::NoCharacter),
-        None => Ok(usual),
-    }
+    let Some(id) = usual.id.saved() else { return Ok(usual) };
+    let saved = table.tx.character(id).await?;
+    saved.filter(|saved| saved.owner == table.caller.user).ok_or(Denial::NoCharacter)
 }
 
 /// Another of the owner's characters that already has this sheet's name.
-async fn namesake_of(
-    table: &mut OpenTable<'_>,
-    sheet: &Sheet,
-) -> Result<Option<Typed>, StoreError> {
+async fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Typed>> {
     let own = table.tx.characters_of(table.caller.server, sheet.owner).await?.into_iter();
     let mut others =
         own.filter(|other| Identity::Saved(other.id) != sheet.id).map(|other| other.name);
@@ -147,7 +128,7 @@ async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Re
             // The table is not told what changed on an NPC's sheet, so its GM is.
             let (by_gm, card) = (table.is_gm(), card_post(table, &new, ""));
             let aside = Some(card).filter(|_| new.npc);
-            table.play(Command::Edit(id, Box::new(new), by_gm)).await?;
+            table.play(Move::Edit(id, Box::new(new), by_gm)).await?;
             Ok(Reply::Public { aside })
         }
         _ if old == new => Err(Denial::NoEdit),
@@ -170,10 +151,7 @@ async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Re
 }
 
 /// Edits those of the sheets that are still kept, and returns the edits that would undo that.
-pub async fn save_edits(
-    table: &mut OpenTable<'_>,
-    edits: &[Edit],
-) -> Result<Vec<Edit>, StoreError> {
+pub async fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>> {
     let mut reverse = Vec::new();
     for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id.saved()?, edit))) {
         let Some(old) = table.tx.character(id).await? else { continue };
@@ -224,24 +202,17 @@ async fn show_sheet(
     Ok(show_card(table, &sheet, ""))
 }
 
-fn show_card(table: &OpenTable<'_>, sheet: &Sheet, note: &str) -> Reply {
+fn show_card(table: &OpenTable, sheet: &Sheet, note: &str) -> Reply {
     Reply::Private(card_post(table, sheet, note))
 }
 
-fn card_post(table: &OpenTable<'_>, sheet: &Sheet, note: &str) -> Post {
+fn card_post(table: &OpenTable, sheet: &Sheet, note: &str) -> Post {
     let role = if sheet.npc { "NPC of" } else { "character of" };
-    Post {
-        title: Some(sheet.name.to_string()),
-        panels: table
-            .games
-            .get(&sheet.system)
-            .into_iter()
-            .flat_map(|game| sheet_card(game, sheet, table.audience_for(sheet)))
-            .map(panel)
-            .collect(),
-        avatar: sheet.avatar.clone(),
-        ..Post::plain(format!("{} {role} {}. {note}", sheet.system, sheet.owner))
-    }
+    let game = table.games.get(&sheet.system).into_iter();
+    let panels = game.flat_map(|it| sheet_card(it, sheet, table.audience_for(sheet))).map(panel);
+    let line = format!("{} {role} {}. {note}", sheet.system, sheet.owner);
+    let post = Post::titled(sheet.name.to_string(), vec![line]);
+    Post { panels: panels.collect(), avatar: sheet.avatar.clone(), ..post }
 }
 
 async fn list_characters(table: &mut OpenTable<'_>) -> Result<Reply> {
@@ -257,15 +228,10 @@ async fn list_characters(table: &mut OpenTable<'_>) -> Result<Reply> {
     if lines.is_empty() {
         lines.push("None yet. `/character create` makes one.".to_owned());
     }
-    Ok(Reply::Private(Post { title: Some("Your characters".to_owned()), lines, ..Post::default() }))
+    Ok(Reply::Private(Post::titled("Your characters", lines)))
 }
 
-fn revise(
-    games: &Games,
-    sheet: &mut Sheet,
-    stats: Option<Typed>,
-    avatar: Option<Typed>,
-) -> Result<()> {
+fn revise(games: &Games, sheet: &mut Sheet, Particulars { stats, avatar }: Particulars) -> Result {
     let game = games.get(&sheet.system)?;
     stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
     if let Some(avatar) = avatar {

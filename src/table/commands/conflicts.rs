@@ -1,41 +1,29 @@
-//! `/conflict`
+//! `/conflict` and `/map`
 
 use super::characters::own_character;
 use super::encounters::{delete_encounter, save_encounter, saved_encounter};
 use super::gms::{play_as_gm, require_gm_role};
 use super::orders::fetch_orders;
 use super::settings::{load_settings, store_setting};
-use crate::ids::{Identity, UserId};
-use crate::rules::game::Games;
-use crate::rules::model::{Entrant, GoalInput, ModeId, Opening, Pause, Sheet};
+use crate::rules::play::Start;
 use crate::rules::play::cast::join::copy_names;
 use crate::rules::play::cast::requests::is_open_to;
 use crate::rules::play::view::summary::status;
-use crate::rules::play::{Command, Start};
+use crate::rules::play::view::tokens::whole_map;
 use crate::table::commands::settings;
 use crate::table::input::finding::{Nearness, candidates_for, owned_by, sheet_of};
 use crate::table::open::access::{Touch, bring_own, take_the_table};
 use crate::table::open::undo::forget_steps;
-use crate::table::open::{OpenTable, PUBLIC, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::table::{ConflictRequest, Post};
-use crate::text::{Name, Typed, closest};
+use crate::table::prelude::*;
+use crate::text::closest;
 
-pub async fn conflict_command(
-    table: &mut OpenTable<'_>,
-    request: ConflictRequest,
-) -> Result<Reply> {
-    match request {
-        ConflictRequest::Start { kind, system, name, goal, encounter } => {
-            start_conflict(table, kind, system, name, goal, encounter).await
-        }
+pub async fn conflict_command(table: &mut OpenTable<'_>, it: ConflictRequest) -> Result<Reply> {
+    match it {
+        ConflictRequest::Start(it) => start_conflict(table, it).await,
         ConflictRequest::Save { name, remove: false } => save_encounter(table, &name).await,
         ConflictRequest::Save { name, remove: true } => delete_encounter(table, &name).await,
         ConflictRequest::Join { character, team } => join(table, character, team).await,
-        ConflictRequest::Add { name, team, stats, count, owner } => {
-            add_to_conflict(table, name, team, stats, count, owner).await
-        }
+        ConflictRequest::Add(it) => add_to_conflict(table, it).await,
         ConflictRequest::Begin(opening) => begin_conflict(table, opening).await,
         ConflictRequest::Status => Ok(table.show(status(&table.latest()?))),
         ConflictRequest::Remove { character } => remove_character(table, &character).await,
@@ -44,21 +32,24 @@ pub async fn conflict_command(
             if table.conflict()?.paused() == Some(Pause::ByTheGm) || table.own_actors().is_empty() {
                 table.require_gm()?;
             }
-            table.play(Command::Resume).await?;
+            table.play(Move::Resume).await?;
             table.known_debts = Some(Vec::new());
             Ok(PUBLIC)
         }
     }
 }
 
-async fn start_conflict(
-    table: &mut OpenTable<'_>,
-    kind: Option<ModeId>,
-    system: Option<Typed>,
-    name: Option<Typed>,
-    goal: GoalInput,
-    encounter: Option<Typed>,
-) -> Result<Reply> {
+#[derive(Clone, Debug, Default)]
+pub struct NewConflict {
+    pub kind: Option<ModeId>,
+    pub system: Option<Typed>,
+    pub name: Option<Typed>,
+    pub goal: GoalInput,
+    pub encounter: Option<Typed>,
+}
+
+async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> Result<Reply> {
+    let NewConflict { kind, system, name, goal, encounter } = request;
     let chosen = system.map(|it| table.games.find(&it)).transpose()?;
     let name = name.as_ref().map(Name::new).transpose()?;
     let encounter = match &encounter {
@@ -67,13 +58,8 @@ async fn start_conflict(
     };
     let chosen = chosen.or(encounter.as_ref().map(|it| it.game_id.clone()));
     if let Some(game) = &chosen {
-        store_setting(
-            table,
-            Some(table.caller.channel),
-            Games::SETTING,
-            Some(game.0.as_str().to_owned()),
-        )
-        .await?;
+        let (channel, name) = (table.caller.channel, game.0.as_str().to_owned());
+        store_setting(table, Some(channel), Games::SETTING, Some(name)).await?;
     }
     let game = chosen.map_or_else(|| table.game(None), Ok)?;
     let saved = encounter.as_ref().map(|it| it.mode_id);
@@ -126,21 +112,24 @@ pub async fn join(
     let entrant =
         Entrant { team, ..Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS)) };
     if by_gm || is_open_to(conflict, &entrant) {
-        return table.play(Command::Admit(vec![entrant])).await;
+        return table.play(Move::Admit(vec![entrant])).await;
     }
     table.known_debts = Some(table.debts());
     table.record.state = table.run(Command::AskToJoin(Box::new(entrant)))?.state;
     Ok(PUBLIC)
 }
 
-async fn add_to_conflict(
-    table: &mut OpenTable<'_>,
-    name: Typed,
-    team: Option<Typed>,
-    stats: Option<Typed>,
-    count: Option<u32>,
-    owner: Option<UserId>,
-) -> Result<Reply> {
+#[derive(Clone, Debug, Default)]
+pub struct Addition {
+    pub name: Typed,
+    pub team: Option<Typed>,
+    pub stats: Option<Typed>,
+    pub count: Option<u32>,
+    pub owner: Option<UserId>,
+}
+
+async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result<Reply> {
+    let Addition { name, team, stats, count, owner } = request;
     let system = table.conflict()?.game_id.clone();
     table.require_gm()?;
     let (user, count) = (table.caller.user, count.unwrap_or(1));
@@ -173,18 +162,14 @@ async fn add_to_conflict(
         Entrant { sheet, player, team: team.clone(), usual_team, is_a_copy: player.is_some() }
     };
     let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
-    table.play(Command::Admit(entrants)).await?;
+    table.play(Move::Admit(entrants)).await?;
     Ok(Reply::Public { aside })
 }
 
 /// Only a whole name means a saved character, since any other makes an NPC.
-async fn saved_as(
-    table: &mut OpenTable<'_>,
-    name: &Typed,
-    only_own: bool,
-) -> Result<Option<Sheet>> {
+async fn saved_as(table: &mut OpenTable<'_>, name: &Typed, own: bool) -> Result<Option<Sheet>> {
     let mut near = candidates_for(table, name, Nearness::Own..=Nearness::Regular).await?;
-    near.0.retain(|it| it.goes_by(name) && (!only_own || it.nearness == Nearness::Own));
+    near.0.retain(|it| it.goes_by(name) && (!own || it.nearness == Nearness::Own));
     match near.0.is_empty() {
         true => Ok(None),
         false => sheet_of(table, near.one(name)?.known).await.map(Some),
@@ -222,16 +207,13 @@ async fn saved_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
 
 pub async fn begin_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Result<Reply> {
     let saved = saved_sheets(table).await?;
-    play_as_gm(table, Command::Begin(opening, saved)).await
+    play_as_gm(table, Move::Begin(opening, saved)).await
 }
 
-pub async fn escalate_conflict(
-    table: &mut OpenTable<'_>,
-    opening: Option<Opening>,
-) -> Result<Reply> {
+pub async fn escalate_conflict(table: &mut OpenTable<'_>, how: Option<Opening>) -> Result<Reply> {
     let saved = saved_sheets(table).await?;
     table.require_gm()?;
-    table.play(Command::Escalate(opening, saved)).await
+    table.play(Command::Escalate(how, saved)).await
 }
 
 async fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Reply> {
@@ -239,5 +221,22 @@ async fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Resul
         Denial::NotYours(name) => Denial::NotYoursToRemove(name),
         other => other,
     })?;
-    table.play(Command::Remove(id)).await
+    table.play(Move::Remove(id)).await
+}
+
+pub async fn map_command(table: &mut OpenTable<'_>, request: MapRequest) -> Result<Reply> {
+    match request {
+        MapRequest::Show => Ok(table.show(whole_map(&table.latest()?)?)),
+        MapRequest::Place { character, at, size } => {
+            let conflict = table.conflict()?;
+            let id = conflict.cast.find(&character)?;
+            // Players choose where they start. After that, moving is an action.
+            if !(conflict.is_gathering() && size.is_none() && table.sits(conflict.cast[id].seat()))
+            {
+                table.require_gm()?;
+            }
+            bring_own(table, &[id]).await?;
+            table.play(Move::Place(id, at, size)).await
+        }
+    }
 }

@@ -1,12 +1,7 @@
 //! `/conflict save`, and starting from what was saved.
 
-use crate::report::markdown;
-use crate::rules::model::{Encounter, GameId, ModeId};
 use crate::rules::play::cast::encounter::encounter_of;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::post::Post;
-use crate::text::{Name, Typed, pick, same};
+use crate::table::prelude::*;
 
 const MOST_ENCOUNTERS: usize = 100;
 
@@ -35,15 +30,15 @@ pub async fn save_encounter(table: &mut OpenTable<'_>, name: &Typed) -> Result<R
     }
     table.tx.add_encounter(server, user, &encounter).await?;
     let replaces = if old.is_some() { ", in place of the old one" } else { "" };
-    Ok(Reply::Private(Post::plain(format!(
+    Ok(Reply::note(format!(
         "Saved **{name}**{replaces}: {kept} `/conflict start` with `encounter` opens it in any channel."
-    ))))
+    )))
 }
 
 pub async fn delete_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
     let name = encounter_named(table, typed).await?;
     table.tx.delete_encounter(table.caller.server, table.caller.user, &name).await?;
-    Ok(Reply::Private(Post::plain(format!("The encounter **{}** is deleted.", Typed::from(name)))))
+    Ok(Reply::note(format!("The encounter **{}** is deleted.", Typed::from(name))))
 }
 
 /// One of the caller's, if it can be played here and fits what else they asked for.
@@ -60,7 +55,7 @@ pub async fn saved_encounter(
     {
         return Err(Denial::OtherEncounter(encounter.name, encounter.game_id, encounter.mode_id));
     }
-    if encounter.has_a_map() && !table.caller.bot_can_attach {
+    if encounter.map.is_some() && !table.caller.bot_can_attach {
         Err(Denial::CannotAttach)
     } else {
         Ok(encounter)

@@ -5,28 +5,23 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::gms::gm_line;
-use crate::ids::{ChannelId, CharacterId, Identity, LogNumber, ServerId, UserId};
-use crate::rules::model::{Holder, Phrase};
 use crate::rules::play::cast::forget::forget;
-use crate::store::{Belongings, Owing, StoreError, without_words_of};
-use crate::table::open::OpenTable;
+use crate::store::{Belongings, without_words_of};
 use crate::table::open::batch::unless_it_panics;
 use crate::table::open::commit::commit;
 use crate::table::open::undo::{forget_steps, forget_steps_of};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
+use crate::table::prelude::*;
 use crate::table::time::timekeeper;
-use crate::table::{Answer, Post, Postbox, Tables, Turn};
 
 /// Posts stay in the outbox, for the courier to find when it starts.
 pub struct NoCourier;
 
 impl Postbox for NoCourier {
-    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Sender<Turn>>) {}
+    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Sender<Clearance>>) {}
 }
 
 impl Tables {
-    pub async fn forget(&self, user: UserId, postbox: &dyn Postbox) -> Result<Answer, StoreError> {
+    pub async fn forget(&self, user: UserId, postbox: &dyn Postbox) -> Stored<Handled> {
         let erased = async {
             let belongings = self.belongings(user).await?;
             if belongings.servers.is_empty() && self.store.has_listed(user.fingerprint())? {
@@ -38,14 +33,14 @@ impl Tables {
         if let Err(error) = erased.await {
             tracing::error!(%error, "a user's data was not all deleted");
             let why = "Something went wrong on my side, and some of your data may be left. Press the button again; if it goes on, tell the bot's host.";
-            return Ok(Answer::Refused(Post::refusal(&why, None)));
+            return Ok(Handled::Refused(Post::refusal(&why, None)));
         }
-        Ok(Answer::Private(Post::plain("Your data is deleted.")))
+        Ok(Handled::Private(Post::plain("Your data is deleted.")))
     }
 
     /// Carries out what the list beside the database has and the database has not: the erasures
     /// since a restored backup, or one that a crash cut short.
-    pub async fn finish_erasures(&self) -> Result<(), StoreError> {
+    pub async fn finish_erasures(&self) -> Stored<()> {
         let owed = self.store.erasures_owed().await?;
         if owed.is_empty() {
             return Ok(());
@@ -64,7 +59,7 @@ impl Tables {
         user: UserId,
         Belongings { tables, characters, .. }: Belongings,
         postbox: &dyn Postbox,
-    ) -> Result<(), StoreError> {
+    ) -> Stored<()> {
         for (server, channel) in tables {
             self.erase_from_the_log(channel, user).await?;
             match unless_it_panics(self.erase_at(server, channel, user, &characters, postbox)).await
@@ -72,31 +67,21 @@ impl Tables {
                 Ok(()) => {}
                 Err(Denial::Store(error @ StoreError::Sql(_))) => return Err(error),
                 Err(_) => {
-                    let mut writer = self.store.writer().await;
-                    let mut tx = writer.begin().await?;
-                    tx.erase_from_damaged(channel, user).await?;
-                    tx.commit().await?;
+                    self.store.write(async |tx| tx.erase_from_damaged(channel, user).await).await?
                 }
             }
         }
-        let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await?;
-        tx.erase_user(user).await?;
-        tx.commit().await?;
-        drop(writer);
+        self.store.write(async |tx| tx.erase_user(user).await).await?;
         self.store.note_erased(&[user.fingerprint()].into()).await?;
         // The write-ahead log still holds the old pages. If this fails, they are overwritten in time.
         self.store.checkpoint().await.ok();
         Ok(())
     }
 
-    async fn erase_from_the_log(&self, channel: ChannelId, user: UserId) -> Result<(), StoreError> {
+    async fn erase_from_the_log(&self, channel: ChannelId, user: UserId) -> Stored<()> {
         let mut next = Some(LogNumber::default());
         while let Some(from) = next {
-            let mut writer = self.store.writer().await;
-            let mut tx = writer.begin().await?;
-            next = tx.rewrite_log(channel, user, from).await?;
-            tx.commit().await?;
+            next = self.store.write(async |tx| tx.rewrite_log(channel, user, from).await).await?;
         }
         Ok(())
     }
@@ -108,7 +93,7 @@ impl Tables {
         user: UserId,
         characters: &[CharacterId],
         postbox: &dyn Postbox,
-    ) -> Result<()> {
+    ) -> Result {
         let mut writer = self.store.writer().await;
         let (mut tx, now, mut dice) = (writer.begin().await?, self.now(), self.dice.lock().await);
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
@@ -128,15 +113,11 @@ impl Tables {
     }
 }
 
-fn part_with(table: &mut OpenTable<'_>, user: UserId, characters: &[CharacterId]) {
+fn part_with(table: &mut OpenTable, user: UserId, characters: &[CharacterId]) {
     let (debts, record) = (table.debts(), &mut table.record);
     let was_gm = record.gms.extract_if(.., |gm| *gm == user).count() > 0;
-    let orphans = forget(
-        &mut record.state,
-        user,
-        record.gms.first().copied().unwrap_or_default(),
-        &mut record.counters,
-    );
+    let heir = record.gms.first().copied().unwrap_or_default();
+    let orphans = forget(&mut record.state, user, heir, &mut record.counters);
     record.orders.retain(|holder| match holder {
         _ if orphans.holders.contains(holder) => false,
         Holder::Character(Identity::Saved(id)) => !characters.contains(id),
@@ -146,18 +127,15 @@ fn part_with(table: &mut OpenTable<'_>, user: UserId, characters: &[CharacterId]
     record.drafts.retain(|draft| draft.user != user);
     record.offers.retain(|offer| !orphans.holders.contains(&offer.holder));
 
-    let mut news = Vec::new();
-    if !orphans.played.is_empty() {
-        news.push(News::PlayerErased(orphans.played.clone()));
-    }
-    match (was_gm, record.gms.is_empty()) {
-        (true, true) => news.push(News::LastGmErased),
-        (true, false) => news.push(News::GmErased(gm_line(table).into())),
-        (false, _) => {}
-    }
+    let played = Some(orphans.played.clone()).filter(|it| !it.is_empty());
+    let mut news = Vec::from_iter(played.map(News::PlayerErased));
+    news.extend(was_gm.then(|| match table.record.gms.is_empty() {
+        true => News::LastGmErased,
+        false => News::GmErased(gm_line(table).into()),
+    }));
     if table.conflict().is_ok() && !news.is_empty() {
         table.say(Phrase::Lines(news.into()));
-        table.known_debts =
-            Some(debts.into_iter().filter(|debt| !orphans.played.contains(&debt.name)).collect());
+        let others = debts.into_iter().filter(|debt| !orphans.played.contains(&debt.name));
+        table.known_debts = Some(others.collect());
     }
 }

@@ -1,20 +1,13 @@
 //! `/gm`, and who the GMs are.
 
 use super::calls::{call_for, let_rest};
-use crate::ids::{RoleId, UserId};
 use crate::report::label;
-use crate::rules::model::Value;
-use crate::rules::play::Command;
 use crate::rules::play::gm::overrule::removable;
-use crate::table::GmRequest;
 use crate::table::commands::settings::{GM_ROLE, GmRole};
 use crate::table::open::access::{bring_the_called, take_the_table};
 use crate::table::open::undo::{correct_roll, undo};
-use crate::table::open::{OpenTable, PUBLIC, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
+use crate::table::prelude::*;
 use crate::table::time::deadlines::extend_deadlines;
-use crate::text::{Typed, pick_word};
 
 const MOST_GMS: usize = 10;
 const MOST_BARRED: usize = 100;
@@ -49,22 +42,22 @@ pub async fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result
             held.dedup_by(|a, b| a.0 == b.0);
             let typed = Typed::from(effect.as_str().trim_end_matches('…'));
             let (_, effect) = pick_word("effect of theirs", &typed, held, |(label, _)| label)?;
-            table.play(Command::RemoveEffect(id, effect)).await
+            table.play(Move::RemoveEffect(id, effect)).await
         }
     }
 }
 
-pub async fn play_as_gm(table: &mut OpenTable<'_>, command: Command) -> Result<Reply> {
+pub async fn play_as_gm(table: &mut OpenTable<'_>, command: Move) -> Result<Reply> {
     table.conflict()?;
     table.require_gm()?;
     table.play(command).await
 }
 
-pub fn require_gm_role(table: &OpenTable<'_>) -> Result<()> {
+pub fn require_gm_role(table: &OpenTable) -> Result {
     if table.caller.manages_server { Ok(()) } else { check_gm_role(table, &table.caller.roles) }
 }
 
-fn check_gm_role(table: &OpenTable<'_>, roles: &[RoleId]) -> Result<()> {
+fn check_gm_role(table: &OpenTable, roles: &[RoleId]) -> Result {
     match table.settings.get(&GM_ROLE) {
         // Everyone has the role whose id is the server's, though no member lists it.
         GmRole(Some(role)) if !roles.contains(&role) && role.0 != table.caller.server.0 => {
@@ -74,7 +67,7 @@ fn check_gm_role(table: &OpenTable<'_>, roles: &[RoleId]) -> Result<()> {
     }
 }
 
-pub fn gm_line(table: &OpenTable<'_>) -> News {
+pub fn gm_line(table: &OpenTable) -> News {
     News::Gms(table.record.gms.clone(), Value::default())
 }
 
@@ -129,7 +122,7 @@ async fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Re
 }
 
 fn share_the_table(
-    table: &mut OpenTable<'_>,
+    table: &mut OpenTable,
     user: UserId,
     roles: &[RoleId],
     is_bot: bool,

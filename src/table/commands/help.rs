@@ -2,13 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::report::Panel;
-use crate::rules::model::Spec;
 use crate::table::commands::settings;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::Result;
-use crate::table::output::post::Post;
-use crate::text::{Typed, fold, listed, pick_word, same};
+use crate::table::prelude::*;
+use crate::text::listed;
 
 const PAGES: [&str; 4] = [
     include_str!("../../../docs/playing.md"),
@@ -97,7 +93,7 @@ fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
     found.into_iter().map(|(_, section)| section).collect()
 }
 
-pub fn show_help(table: &OpenTable<'_>, wanted: Option<Typed>) -> Result<Reply> {
+pub fn show_help(table: &OpenTable, wanted: Option<Typed>) -> Result<Reply> {
     let spec = table.rules()?.spec;
     let typed = wanted.clone().unwrap_or_else(|| "Quick start".into());
     let (names, sections) = (names(spec), sections(spec));
@@ -133,7 +129,7 @@ pub fn show_help(table: &OpenTable<'_>, wanted: Option<Typed>) -> Result<Reply> 
 }
 
 /// A section, with this table's value after the first mention of each setting.
-fn with_settings(table: &OpenTable<'_>, section: &Chapter) -> Vec<String> {
+fn with_settings(table: &OpenTable, section: &Chapter) -> Vec<String> {
     let mut passages = section.passages.clone();
     // `system` is also the name of several commands' option.
     for setting in settings::all(table.games, table.rules().ok().map(|it| it.spec))

@@ -1,14 +1,8 @@
 //! `/log`
 
-use crate::report::{self, Detail};
-use crate::rules::model::{Audience, Choice};
-use crate::store::{LogFilter, Logged, PastConflict};
-use crate::table::input::press::Press;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::post::{Attachment, Button, Post};
-use crate::table::output::transcript::{LogFormat, Transcript, marks};
-use crate::text::{Typed, pick, same};
+use crate::store::{Logged, PastConflict};
+use crate::table::output::transcript::{Transcript, marks};
+use crate::table::prelude::*;
 
 const PAGE: u32 = 10;
 /// A page is one message, so that the next can take its place.
@@ -32,12 +26,8 @@ pub fn choices(conflicts: &[PastConflict]) -> Vec<Choice> {
 /// By its name, where the newest wins, or by its number.
 fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConflict> {
     let named = |name: &str| conflicts.iter().rfind(|it| same(it.name.as_str(), name));
-    let number = typed
-        .as_str()
-        .trim_start_matches('#')
-        .split('.')
-        .next()
-        .and_then(|it| it.parse::<usize>().ok());
+    let number = typed.as_str().trim_start_matches('#').split('.').next();
+    let number = number.and_then(|it| it.parse::<usize>().ok());
     let numbered = number.and_then(|number| conflicts.get(number.checked_sub(1)?));
     if let Some(found) = named(typed.as_str()).or(numbered) {
         return Ok(found);
@@ -48,48 +38,29 @@ fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConf
     Ok(pick("conflict here", typed, newest, |it| it.name.as_str())?)
 }
 
-pub async fn show_log(
-    table: &mut OpenTable<'_>,
-    LogRequest { character, round, conflict, file }: LogRequest,
-) -> Result<Reply> {
+pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply> {
+    let LogRequest { character, round, conflict, file } = request;
     let conflicts = table.tx.conflicts(table.caller.channel).await?;
-    let latest = table
-        .record
-        .state
-        .latest()
-        .ok()
-        .and_then(|now| conflicts.iter().find(|it| it.ticket == now.ticket))
-        .or(conflicts.last());
+    let ticket = table.record.state.latest().ok().map(|it| it.ticket);
+    let latest = conflicts.iter().find(|it| Some(it.ticket) == ticket).or(conflicts.last());
     let conflict = match &conflict {
         Some(typed) => Some(find(&conflicts, typed)?),
         None => latest.filter(|_| round.is_some() || file.is_some()),
     };
-    let character = match &character {
-        Some(typed) => Some(
-            pick(
-                "character in this log",
-                typed,
-                table.tx.names_in_log(table.caller.channel).await?,
-                String::as_str,
-            )?
-            .into(),
-        ),
-        None => None,
-    };
-    let filter = LogFilter {
-        before: None,
-        conflict: conflict.map(|it| it.ticket),
-        round,
-        character,
-        user: None,
-    };
+    let mut filter =
+        LogFilter { conflict: conflict.map(|it| it.ticket), round, ..LogFilter::default() };
+    if let Some(typed) = &character {
+        let names = table.tx.names_in_log(table.caller.channel).await?;
+        filter.character =
+            Some(pick("character in this log", typed, names, String::as_str)?.into());
+    }
     match file {
         Some(format) => log_file(table, &filter, conflict, format).await,
         None => log_page(table, filter).await,
     }
 }
 
-fn audience_of(table: &OpenTable<'_>, logged: &Logged) -> Audience {
+fn audience_of(table: &OpenTable, logged: &Logged) -> Audience {
     table.audience_during(logged.stamp.during.map(|(conflict, _)| conflict))
 }
 
@@ -99,21 +70,15 @@ pub async fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Re
     let (mut lines, mut size) = (Vec::new(), 0);
     for logged in &found {
         let when = format!("<t:{}:f>", logged.stamp.at.as_second());
-        let round = logged
-            .stamp
-            .during
-            .filter(|(_, round)| *round > 0)
-            .map(|(_, round)| format!("Round {round}"));
+        let round = logged.stamp.during.filter(|(_, round)| *round > 0);
+        let round = round.map(|(_, round)| format!("Round {round}"));
         let link =
             logged.message.map(|message| format!("[message]({})", channel.link(server, message)));
         let audience = audience_of(table, logged);
         let head: Vec<String> =
             [when].into_iter().chain(round).chain(marks(logged, audience)).chain(link).collect();
-        let line = format!(
-            "-# {}\n{}\n",
-            head.join(" · "),
-            report::fact(audience.entry(&logged.entry), Detail::Full)
-        );
+        let text = report::fact(audience.entry(&logged.entry), Detail::Full);
+        let line = format!("-# {}\n{text}\n", head.join(" · "));
         size += line.len();
         if size > PAGE_SIZE && !lines.is_empty() {
             break;
@@ -132,12 +97,7 @@ pub async fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Re
     }
     let conflicts = table.tx.conflicts(channel).await?;
     let title = heading(&filter, conflicts.iter().find(|it| Some(it.ticket) == filter.conflict));
-    Ok(Reply::Private(Post {
-        title: Some(title),
-        lines,
-        buttons: buttons.collect(),
-        ..Post::default()
-    }))
+    Ok(Reply::Private(Post { buttons: buttons.collect(), ..Post::titled(title, lines) }))
 }
 
 async fn log_file(

@@ -8,7 +8,6 @@ pub mod erasure;
 pub mod gms;
 pub mod help;
 pub mod log;
-pub mod maps;
 pub mod odds;
 pub mod orders;
 pub mod play;
@@ -22,19 +21,16 @@ pub mod todo;
 
 use super::input::press::obey_button;
 use super::input::request::MOST_KEPT;
-use super::open::{OpenTable, Reply};
-use super::output::denial::Result;
 use super::time::away::go_away;
-use crate::rules::model::{Conflict, Event};
+use crate::rules::play::Ruling;
 use crate::rules::play::view::summary::scoreboard;
-use crate::rules::play::{Command, Ruling};
-use crate::table::{Denial, Request};
+use crate::table::prelude::*;
 use characters::character_command;
 use conflicts::conflict_command;
+use conflicts::map_command;
 use gms::{gm_command, play_as_gm};
 use help::show_help;
 use log::show_log;
-use maps::map_command;
 use odds::show_odds;
 use orders::orders_command;
 use play::{act, declare_nothing_more};
@@ -71,9 +67,7 @@ pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply
 
 async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     match request {
-        Request::Roll { roll, against, assist, character } => {
-            roll_command(table, roll, against, assist, character).await
-        }
+        Request::Roll(it) => roll_command(table, it).await,
         Request::Map(request) => map_command(table, request).await,
         Request::Act(form) => act(table, form).await,
         Request::Done { character } => declare_nothing_more(table, character).await,
@@ -91,7 +85,7 @@ async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> 
         Request::Ruling(Ruling::CreateMap { .. }) if !table.caller.bot_can_attach => {
             Err(Denial::CannotAttach)
         }
-        Request::Ruling(ruling) => play_as_gm(table, Command::Gm(ruling)).await,
+        Request::Ruling(ruling) => play_as_gm(table, Move::Gm(ruling)).await,
         Request::Gm(request) => gm_command(table, request).await,
         Request::Character(request) => character_command(table, request).await,
         Request::Settings(request) => settings_command(table, request).await,

@@ -2,18 +2,12 @@
 
 use super::calls::find_opposer;
 use super::rolls::thrower_of;
-use crate::report::{self, Panel, markdown};
-use crate::rules::game::House;
-use crate::rules::model::{ActionInput, Audience, Odds, Refusal};
 use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
 use crate::rules::play::odds::of_an_action::odds_in_conflict;
 use crate::rules::play::{FreeRoll, Opponent};
 use crate::table::commands::rolls::difficulty;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::table::output::post::{Attachment, Post};
-use crate::text::{Authored, Escaped, Typed};
+use crate::table::prelude::*;
+use crate::text::Escaped;
 
 #[derive(Clone, Debug, Default)]
 pub struct OddsRequest {
@@ -35,12 +29,11 @@ fn answer(label: Option<Authored>, Odds { lines, tallies }: Odds) -> Reply {
             chart.bars.iter().map(|bar| format!("{}: **{}**", bar.label, chart.percent(bar)));
         Panel::wide(Escaped(&chart.heading).to_string(), lines.collect())
     });
+    let post =
+        Post { panels: panels.collect(), ..Post::titled(markdown(News::Odds(label)), lines) };
     Reply::Private(Post {
-        title: Some(markdown(News::Odds(label))),
-        lines,
-        panels: panels.collect(),
         attachment: (!charts.is_empty()).then_some(Attachment::Charts(charts)),
-        ..Post::default()
+        ..post
     })
 }
 
@@ -63,7 +56,7 @@ pub async fn show_odds(table: &mut OpenTable<'_>, request: OddsRequest) -> Resul
 }
 
 fn odds_in_the_conflict(
-    table: &OpenTable<'_>,
+    table: &OpenTable,
     OddsRequest { roll, against, character, input, defence }: &OddsRequest,
 ) -> Result<Option<Sum<Option<Odds>>>> {
     let is_an_action = *input != ActionInput::default() || (defence.is_some() && against.is_none());
@@ -72,11 +65,8 @@ fn odds_in_the_conflict(
         (false, true) => return Ok(None),
         _ => {}
     }
-    let owing = table
-        .debts()
-        .into_iter()
-        .filter(|debt| debt.is_pressing && table.sits(debt.by))
-        .find_map(|debt| debt.owed.actor());
+    let mut owing = table.debts().into_iter().filter(|it| it.is_pressing && table.sits(it.by));
+    let owing = owing.find_map(|debt| debt.owed.actor());
     let could = owing.map_or_else(|| table.own_actors(), |id| vec![id]);
     let id = match table.one_of(character.as_ref(), could) {
         Err(_) if !is_an_action => return Ok(None),
@@ -84,10 +74,10 @@ fn odds_in_the_conflict(
     };
     let conflict = table.conflict()?.clone();
     let input = ActionInput { mods: roll.mods.clone(), ..input.clone() };
-    let audience = if table.is_gm() { Audience::Gm } else { Audience::Player(table.caller.user) };
+    let audience = table.audience();
     let defence = defence.clone();
     Ok(Some(Box::new(move |house| {
-        match odds_in_conflict(&house.situation(conflict)?, id, &input, defence.as_ref(), audience)
+        match odds_in_conflict(&house.situation(&conflict)?, id, &input, defence.as_ref(), audience)
         {
             Ok(None) if is_an_action => Err(Denial::OddsOfNothing),
             Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),

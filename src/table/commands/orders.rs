@@ -2,23 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{CharacterId, Identity, Ticket};
-use crate::report::{self, Panel, markdown};
-use crate::rules::game::House;
-use crate::rules::model::{
-    ActionInput, ActorId, Duty, Holder, Orders, Refusal, Seat, StandingOrder, State, Verb,
-};
-use crate::rules::play::Command;
 use crate::rules::play::orders::ordering::read_order;
 use crate::rules::play::turn::ahead::filed_lines;
-use crate::store::StoreError;
-use crate::table::input::request::OrdersRequest;
 use crate::table::open::access::{Touch, bring_own};
-use crate::table::open::{OpenTable, PUBLIC, Reply};
-use crate::table::output::denial::{Denial, Result};
+use crate::table::prelude::*;
 use crate::table::time::deadline_settings::DEADLINE;
-use crate::table::{Button, Post, Press};
-use crate::text::{Typed, same};
 
 /// What `as` takes for [`Holder::Npcs`].
 pub const ALL_NPCS: &str = "all NPCs";
@@ -33,7 +21,7 @@ pub struct Offer {
 }
 
 /// A character's own orders take the place of any that a GM gave a copy of them.
-pub fn drop_the_copies_orders(table: &mut OpenTable<'_>, before: &State) {
+pub fn drop_the_copies_orders(table: &mut OpenTable, before: &State) {
     let brought = |state: &State| -> Vec<CharacterId> {
         let cast = state.latest().into_iter().flat_map(|it| it.cast.everyone_ever());
         cast.filter(|(_, it)| !it.is_a_copy()).filter_map(|(_, it)| it.sheet.id.saved()).collect()
@@ -45,8 +33,8 @@ pub fn drop_the_copies_orders(table: &mut OpenTable<'_>, before: &State) {
 }
 
 /// Takes up the saved orders of characters who have just come in.
-pub async fn fetch_orders(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
-    let present = table.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
+pub async fn fetch_orders(table: &mut OpenTable<'_>) -> Result {
+    let present = table.present();
     let new = present
         .filter(|(_, actor)| table.record.orders.get(&Holder::of(actor)).is_none())
         .filter_map(|(_, actor)| {
@@ -62,7 +50,7 @@ pub async fn fetch_orders(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
 }
 
 /// Whose orders are meant, and a character to check them against. A cover has no part in them.
-pub fn holder_meant(table: &OpenTable<'_>, typed: Option<&Typed>) -> Result<(Holder, ActorId)> {
+pub fn holder_meant(table: &OpenTable, typed: Option<&Typed>) -> Result<(Holder, ActorId)> {
     let (cast, own) = (&table.conflict()?.cast, Seat::Player(table.caller.user));
     let seated =
         |seat| cast.present().filter(move |(_, actor)| actor.seat() == seat).map(|(id, _)| id);
@@ -103,7 +91,7 @@ pub async fn orders_command(
         OrdersRequest::Clear => {
             orders = Orders::default();
             if holder != Holder::Npcs && !filed_lines(&table.situation()?, id).is_empty() {
-                table.play(Command::WithdrawFiled(id)).await?;
+                table.play(Move::WithdrawFiled(id)).await?;
             }
         }
     }
@@ -124,27 +112,17 @@ async fn give_orders(
     }
     table.record.orders.set(holder.clone(), orders);
     let reply = show_orders(table, &holder, id)?;
-    table.play_if_it_speaks(Command::FollowOrders).await?;
+    table.play_if_it_speaks(Move::FollowOrders.into()).await?;
     Ok(reply)
 }
 
-fn show_orders(table: &OpenTable<'_>, holder: &Holder, id: ActorId) -> Result<Reply> {
+fn show_orders(table: &OpenTable, holder: &Holder, id: ActorId) -> Result<Reply> {
     let conflict = table.situation()?;
-    let lines_of = |holder: &Holder| {
-        table
-            .record
-            .orders
-            .get(holder)
-            .map(|orders| report::orders(orders, conflict.mode_id, &conflict.cast))
-            .unwrap_or_default()
-    };
-    let own = |id: ActorId| {
-        [
-            lines_of(&Holder::of(&conflict.cast[id])),
-            filed_lines(&conflict, id).into_iter().map(markdown).collect(),
-        ]
-        .concat()
-    };
+    let (book, cast) = (&table.record.orders, &conflict.cast);
+    let told = |orders| report::orders(orders, conflict.mode_id, cast);
+    let lines_of = |holder: &Holder| book.get(holder).map(told).unwrap_or_default();
+    let filed = |id| filed_lines(&conflict, id).into_iter().map(markdown).collect();
+    let own = |id: ActorId| [lines_of(&Holder::of(&cast[id])), filed(id)].concat();
     let (whose, mut lines) = if *holder == Holder::Npcs {
         (ALL_NPCS.to_owned(), lines_of(holder))
     } else {
@@ -155,37 +133,22 @@ fn show_orders(table: &OpenTable<'_>, holder: &Holder, id: ActorId) -> Result<Re
     } else if lines.is_empty() {
         lines.push("None. `/help topic:Keeping a game moving` says what they can do.".to_owned());
     }
-    let waits = table
-        .record
-        .orders
-        .get(holder)
-        .is_some_and(|orders| orders.orders.iter().any(|order| order.duty != Duty::Defence));
+    let waits =
+        book.get(holder).iter().flat_map(|it| &it.orders).any(|it| it.duty != Duty::Defence);
     if waits && table.settings.get(&DEADLINE).0.is_none() {
         lines.push(
             "This table has no deadline, so what waits for one is used only while you are `/away`."
                 .to_owned(),
         );
     }
-    let others = conflict
-        .cast
-        .present()
-        .filter(|_| *holder == Holder::Npcs)
-        .map(|(id, actor)| Panel::wide(format!("For {} alone", actor.name()), own(id)));
-    Ok(Reply::Private(Post {
-        title: Some(format!("Orders for {whose}")),
-        lines,
-        panels: others.collect(),
-        ..Post::default()
-    }))
+    let others = cast.present().filter(|_| *holder == Holder::Npcs);
+    let panels = others.map(|(id, it)| Panel::wide(format!("For {} alone", it.name()), own(id)));
+    let post = Post::titled(format!("Orders for {whose}"), lines);
+    Ok(Reply::Private(Post { panels: panels.collect(), ..post }))
 }
 
 /// The first time that a player rolls for an action or defends, offers to do the like for them.
-pub fn offer_an_order(
-    table: &mut OpenTable<'_>,
-    id: ActorId,
-    duty: Duty,
-    input: &ActionInput,
-) -> Reply {
+pub fn offer_order(table: &mut OpenTable, id: ActorId, duty: Duty, input: &ActionInput) -> Reply {
     let house = House { games: table.games, settings: &table.settings };
     let Ok(conflict) = table.record.state.conflict().and_then(|it| house.situation(it)) else {
         return PUBLIC;
@@ -193,17 +156,9 @@ pub fn offer_an_order(
     let (actor, is_a_defence) = (&conflict.cast[id], duty == Duty::Defence);
     let holder = Holder::of(actor);
     let given = table.record.orders.get(&Holder::of(actor)).cloned().unwrap_or_default();
-    let offered = table
-        .record
-        .offers
-        .iter()
-        .filter(|offer| offer.holder == holder)
-        .flat_map(|offer| &offer.order);
-    let has_one = given
-        .orders
-        .iter()
-        .chain(offered)
-        .any(|order| order.is_a_defence() == is_a_defence && order.kind == conflict.mode_id);
+    let offered = table.record.offers.iter().filter(|offer| offer.holder == holder);
+    let mut known = given.orders.iter().chain(offered.flat_map(|offer| &offer.order));
+    let has_one = known.any(|it| it.is_a_defence() == is_a_defence && it.kind == conflict.mode_id);
     if has_one
         || actor.seat() != Seat::Player(table.caller.user)
         || input.to.is_some()
@@ -232,19 +187,10 @@ pub fn offer_an_order(
 }
 
 pub async fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
-    let Offer { holder, order, .. } = table
-        .record
-        .offers
-        .iter()
-        .find(|offer| offer.ticket == ticket)
-        .cloned()
-        .ok_or(Denial::Stale)?;
-    let (id, actor) = table
-        .conflict()
-        .into_iter()
-        .flat_map(|conflict| conflict.cast.present())
-        .find(|(_, actor)| Holder::of(actor) == holder)
-        .ok_or(Denial::Stale)?;
+    let offer = table.record.offers.iter().find(|offer| offer.ticket == ticket);
+    let Offer { holder, order, .. } = offer.cloned().ok_or(Denial::Stale)?;
+    let (id, actor) =
+        table.present().find(|(_, actor)| Holder::of(actor) == holder).ok_or(Denial::Stale)?;
     if actor.seat() != Seat::Player(table.caller.user) {
         return Err(Denial::NotYourOrders(actor.name().clone()));
     }

@@ -1,21 +1,13 @@
 //! Declaring and defending, whether typed or begun from a button.
 
 use super::calls::{answer_opposition, involve, opposition_meant};
-use super::orders::offer_an_order;
-use crate::ids::Ticket;
-use crate::report::markdown;
-use crate::rules::model::{ActorId, Duty, Field, Owed, Question, Refusal};
-use crate::rules::play::Command;
+use super::orders::offer_order;
 use crate::rules::play::turn::ahead::{filed_lines, must_file_ahead};
 use crate::rules::play::turn::defend::attacks_on;
 use crate::table::input::draft::ask;
 use crate::table::open::access::{bring_own, bring_the_called};
 use crate::table::open::acting::{declarer, defender};
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::table::{Form, Intent, Post, Span};
-use crate::text::{Typed, pick};
+use crate::table::prelude::*;
 
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
 pub async fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {
@@ -44,9 +36,9 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
     let sheet = &table.conflict()?.cast[id].sheet;
     (form.character, form.who) = (Some(sheet.name.as_str().into()), Some(sheet.id));
     bring_own(table, &[id]).await?;
-    let (input, by_gm) = (Box::new(form.input.clone()), table.is_gm());
+    let input = Box::new(ActionInput { by_gm: table.is_gm(), ..form.input.clone() });
     if form.intent == Intent::Declare && must_file_ahead(&table.situation()?, id) {
-        table.play(Command::FileAhead(id, input, by_gm)).await?;
+        table.play(Move::FileAhead(id, input)).await?;
         let lines = table.situation().map(|now| filed_lines(&now, id)).unwrap_or_default();
         let lines = Vec::from_iter(lines.into_iter().map(markdown));
         return Ok(Reply::Public {
@@ -54,21 +46,21 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
         });
     }
     if form.intent == Intent::Declare {
-        table.play(Command::Declare(id, input, by_gm)).await?;
-        return Ok(offer_an_order(table, id, Duty::Fallback, &form.input));
+        table.play(Move::Declare(id, input)).await?;
+        return Ok(offer_order(table, id, Duty::Fallback, &form.input));
     }
     let attack = attack_meant(table, id, form)?;
     form.within = Some(Span::one(attack));
-    table.play(Command::Defend(id, attack, input, by_gm)).await?;
-    Ok(offer_an_order(table, id, Duty::Defence, &form.input))
+    table.play(Move::Defend(attack, input)).await?;
+    Ok(offer_order(table, id, Duty::Defence, &form.input))
 }
 
-pub fn attack_meant(table: &OpenTable<'_>, id: ActorId, form: &Form) -> Result<Ticket> {
+pub fn attack_meant(table: &OpenTable, id: ActorId, form: &Form) -> Result<Ticket> {
     let conflict = table.conflict()?;
     let mut attacks = attacks_on(conflict, id);
     attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
     match (&form.against, &attacks[..]) {
-        (_, []) => Err(Refusal::NoAttack(conflict.cast[id].name().clone()).into()),
+        (_, []) => Err(Refusal::NoAttack(conflict.name_of(id)).into()),
         (None, [_, _, ..]) if form.input.guided => {
             let choices = attacks.into_iter().map(|(_, choice)| choice).collect();
             Err(Question::one_of(Field::Attack, News::WhichAttack, choices).into())
@@ -94,22 +86,19 @@ pub fn attack_meant(table: &OpenTable<'_>, id: ActorId, form: &Form) -> Result<T
 }
 
 /// Without `as`, it is said for all of the caller's characters who have yet to declare.
-pub async fn declare_nothing_more(
-    table: &mut OpenTable<'_>,
-    character: Option<Typed>,
-) -> Result<Reply> {
+pub async fn declare_nothing_more(table: &mut OpenTable<'_>, who: Option<Typed>) -> Result<Reply> {
     let owing = table.debts().into_iter().filter(|debt| table.sits(debt.by));
     let mut ids: Vec<ActorId> = owing
         .filter_map(|debt| matches!(debt.owed, Owed::Declaration(_)).then_some(debt.owed.actor()?))
         .collect();
-    if let Some(typed) = &character {
+    if let Some(typed) = &who {
         ids = vec![table.named_actor(typed)?];
     } else if ids.is_empty() {
         table.conflict()?;
         ids.push(*table.own_actors().first().ok_or(Denial::NotPlaying)?);
     }
     bring_own(table, &ids).await?;
-    table.play(Command::Done(ids)).await
+    table.play(Move::Done(ids)).await
 }
 
 pub async fn roll_for(table: &mut OpenTable<'_>, tickets: Vec<Ticket>) -> Result<Reply> {

@@ -4,13 +4,9 @@ use serde::Serialize;
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::ids::{ServerId, UserId};
-use crate::rules::model::{Audience, Orders};
-use crate::store::{Belongings, StoreError, Tx};
-use crate::table::open::record::Record;
-use crate::table::output::post::{Attachment, Button, Post};
+use crate::store::Belongings;
 use crate::table::output::transcript;
-use crate::table::{Answer, LogFilter, Press, Tables};
+use crate::table::prelude::*;
 use crate::text::plural;
 
 /// Of one table's log entries, in an export.
@@ -57,29 +53,19 @@ const WHAT_GOES: &str = "This deletes, on **every server** and for good:
 Conflicts go on. The GM takes over your characters in them, and the steps that they had a part in can no longer be undone. Messages that are already in Discord stay there. `/privacy export` gives you a copy first.";
 
 impl Tables {
-    pub async fn privacy(
-        &self,
-        user: UserId,
-        request: PrivacyRequest,
-    ) -> Result<Answer, StoreError> {
-        Ok(Answer::Private(match request {
+    pub async fn privacy(&self, user: UserId, request: PrivacyRequest) -> Stored<Handled> {
+        Ok(Handled::Private(match request {
             PrivacyRequest::Show => {
                 let Belongings { servers, tables, characters } = self.belongings(user).await?;
-                let [servers, tables, characters] = [
-                    (servers.len(), "server"),
-                    (tables.len(), "channel"),
-                    (characters.len(), "character"),
-                ]
-                .map(|(count, what)| plural(count as u32, what));
+                let count = |count: usize, what| plural(count as u32, what);
+                let (servers, tables) =
+                    (count(servers.len(), "server"), count(tables.len(), "channel"));
+                let characters = count(characters.len(), "character");
                 let kept = format!(
                     "I keep data of yours from {servers}: {characters}, and your part in the play of {tables}."
                 );
                 let more = "`/privacy export` gives you all of it, and `/privacy delete` erases it. `/help topic:Privacy` says what is kept, why, and for how long.";
-                Post {
-                    title: Some("Your data".to_owned()),
-                    lines: vec![kept, more.to_owned()],
-                    ..Post::default()
-                }
+                Post::titled("Your data", vec![kept, more.to_owned()])
             }
             PrivacyRequest::Export => self.export(user).await?,
             PrivacyRequest::Delete => Post {
@@ -89,12 +75,12 @@ impl Tables {
         }))
     }
 
-    pub async fn belongings(&self, user: UserId) -> Result<Belongings, StoreError> {
+    pub async fn belongings(&self, user: UserId) -> Stored<Belongings> {
         let _one_at_a_time = self.searching.lock().await;
         self.store.read().await?.belongings(user).await
     }
 
-    async fn export(&self, user: UserId) -> Result<Post, StoreError> {
+    async fn export(&self, user: UserId) -> Stored<Post> {
         let (belongings, mut servers) = (self.belongings(user).await?, Vec::new());
         let mut tx = self.store.read().await?;
         let (mut room, mut is_whole, mut kept) = (Attachment::MOST_BYTES / 2, true, 0);
@@ -131,13 +117,8 @@ impl Tables {
             }
             servers.push(theirs);
         }
-        let all = Export {
-            format: "crossroads-user",
-            version: 1,
-            user: user.0.to_string(),
-            whole: is_whole,
-            servers,
-        };
+        let user = user.0.to_string();
+        let all = Export { format: "crossroads-user", version: 1, user, whole: is_whole, servers };
         let bytes = serde_json::to_vec(&all)?;
         if bytes.len() > Attachment::MOST_BYTES {
             return too_large();
@@ -152,12 +133,7 @@ impl Tables {
         Ok(Post { attachment, ..Post::plain(said) })
     }
 
-    async fn kept_on(
-        &self,
-        tx: &mut Tx<'_>,
-        server: ServerId,
-        user: UserId,
-    ) -> Result<Server, StoreError> {
+    async fn kept_on(&self, tx: &mut Tx<'_>, server: ServerId, user: UserId) -> Stored<Server> {
         let (mut characters, mut encounters) = (Vec::new(), Vec::new());
         for sheet in tx.sheets_of(server, user).await? {
             let orders: Option<Orders> = tx.orders(sheet.id.saved().unwrap_or_default()).await?;

@@ -1,14 +1,9 @@
 //! `/gm reset`, which needs nothing of the record that it replaces.
 
 use crate::files::Import;
-use crate::ids::{LogNumber, Ticket};
-use crate::store::{Readable, StoreError, Types};
-use crate::table::open::record::Record;
+use crate::store::{Readable, Types};
 use crate::table::open::undo::{Step, forget_steps};
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::table::{Answer, Button, Caller, Post, Press, Tables};
+use crate::table::prelude::*;
 
 pub const STORED_TYPES: Types = Types {
     record: Readable::json::<Record>(),
@@ -20,13 +15,13 @@ pub const STORED_TYPES: Types = Types {
 const WHAT_GOES: &str = "This clears the table here for good: its conflict, the rolls that are owed, its GMs, bars and undo steps. The log, the settings and everyone's saved sheets stay.";
 
 impl Tables {
-    pub async fn offer_reset(&self, caller: &Caller) -> Result<Answer, StoreError> {
+    pub async fn offer_reset(&self, caller: &Caller) -> Stored<Handled> {
         if !caller.manages_server {
-            return Ok(Answer::Refused(Post::refusal(&Denial::NotTheirsToReset, None)));
+            return Ok(Handled::Refused(Post::refusal(&Denial::NotTheirsToReset, None)));
         }
         let (last_entry, ..) = self.store.read().await?.last_numbers(caller.channel).await?;
         let buttons = vec![Button::main("Reset this table", Press::Reset(last_entry))];
-        Ok(Answer::Private(Post { buttons, ..Post::plain(WHAT_GOES) }))
+        Ok(Handled::Private(Post { buttons, ..Post::plain(WHAT_GOES) }))
     }
 }
 

@@ -2,15 +2,10 @@
 
 use super::characters::own_character;
 use super::play::{act, roll_for};
-use crate::ids::{LogNumber, Ticket};
-use crate::report::{self, Detail};
-use crate::rules::model::{ActionInput, ActorId, Audience, Debt, Owed, Seat, Sheet};
-use crate::rules::play::{Command, FreeRoll, Thrower};
-use crate::table::open::{OpenTable, Reply, entries};
-use crate::table::output::denial::{Denial, Result};
+use crate::rules::play::{FreeRoll, Thrower};
+use crate::table::open::entries;
 use crate::table::output::prompt;
-use crate::table::{Form, Intent, Post};
-use crate::text::{Typed, fold, pick, same};
+use crate::table::prelude::*;
 
 /// `12`, `DC 12` or `vs. 12`
 pub fn difficulty(typed: &Typed) -> Option<i64> {
@@ -19,46 +14,41 @@ pub fn difficulty(typed: &Typed) -> Option<i64> {
     bare.unwrap_or(&text).trim_matches([' ', '.', ':']).parse::<i32>().ok().map(i64::from)
 }
 
-pub async fn roll_command(
-    table: &mut OpenTable<'_>,
-    mut roll: FreeRoll,
-    against: Option<Typed>,
-    assist: Option<Typed>,
-    character: Option<Typed>,
-) -> Result<Reply> {
+#[derive(Clone, Debug, Default)]
+pub struct RollRequest {
+    pub roll: FreeRoll,
+    pub against: Option<Typed>,
+    pub assist: Option<Typed>,
+    pub character: Option<Typed>,
+}
+
+pub async fn roll_command(table: &mut OpenTable<'_>, request: RollRequest) -> Result<Reply> {
+    let RollRequest { mut roll, against, assist, character } = request;
     roll.against = against.as_ref().and_then(difficulty);
     let opposer = against.clone().filter(|_| roll.against.is_none());
     let (intent, other) = match (opposer, assist) {
-        (None, None) => return roll_alone(table, roll, character).await,
+        (None, None) => return side_roll(table, roll, character).await,
         _ if roll.dice.is_some() || roll.secret => return Err(Denial::NotASkillRoll),
         (Some(opposer), None) => (Intent::Oppose, opposer),
         (None, Some(ally)) if against.is_none() => (Intent::Assist, ally),
         _ => return Err(Denial::NotASkillRoll),
     };
-    let input = ActionInput {
-        with: roll.stat,
-        mods: roll.mods,
-        description: roll.label,
-        ..ActionInput::default()
-    };
+    let FreeRoll { stat: with, mods, label: description, .. } = roll;
+    let input = ActionInput { with, mods, description, ..ActionInput::default() };
     act(table, Form { character, against: Some(other), ..Form::new(intent, input) }).await
 }
 
-async fn roll_alone(
-    table: &mut OpenTable<'_>,
-    roll: FreeRoll,
-    character: Option<Typed>,
-) -> Result<Reply> {
+async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>) -> Result<Reply> {
     if roll.dice.is_none()
         && roll.stat.is_none()
-        && let Some(reply) = roll_what_is_owed(table, &roll, &character).await?
+        && let Some(reply) = roll_what_is_owed(table, &roll, &who).await?
     {
         return Ok(reply);
     }
-    let by = thrower_of(table, &roll, character.as_ref()).await?;
+    let by = thrower_of(table, &roll, who.as_ref()).await?;
     let has_a_stat = roll.stat.is_some();
     let ran = table.run(Command::Roll(Box::new((roll, by))))?;
-    let audience = if table.is_gm() { Audience::Gm } else { Audience::Player(table.caller.user) };
+    let audience = table.audience();
     let secret = entries(&table.events).find(|entry| audience.is_in_on(entry));
     let mut aside = secret.map(|it| Post::plain(report::fact(audience.entry(it), Detail::Full)));
     if aside.is_none()
@@ -78,37 +68,31 @@ async fn roll_alone(
 pub async fn thrower_of(
     table: &mut OpenTable<'_>,
     roll: &FreeRoll,
-    character: Option<&Typed>,
+    who: Option<&Typed>,
 ) -> Result<Thrower> {
-    let sheet = match character {
+    let sheet = match who {
         Some(typed) => Some(sheet_to_roll_as(table, typed).await?),
         None if roll.may_need_a_sheet() => usual_sheet(table).await?,
         None => None,
     };
-    Ok(Thrower {
-        user: table.caller.user,
-        game: table.game(None)?,
-        sheet,
-        is_an_onlooker: table.is_an_onlooker(),
-    })
+    let (user, game) = (table.caller.user, table.game(None)?);
+    Ok(Thrower { user, game, sheet, is_an_onlooker: table.is_an_onlooker() })
 }
 
 /// The caller's debts, or those of the character that `as` names.
-fn debts_of(table: &OpenTable<'_>, character: Option<&Typed>) -> Result<Vec<Debt>> {
+fn debts_of(table: &OpenTable, character: Option<&Typed>) -> Result<Vec<Debt>> {
     let mut debts = table.debts();
     debts.retain(|debt| !debt.owed.is_a_ruling() && debt.owed != Owed::EndOfTurn);
     let Some(typed) = character else {
         debts.retain(|debt| table.sits(debt.by));
         return Ok(debts);
     };
+    let is_meant = |name: &&Name| pick("", typed, [name], |name| name.as_str()).is_ok();
     let name = match table.conflict() {
         Ok(conflict) if conflict.cast.find(typed).is_ok() => {
             Some(conflict.cast[table.named_actor(typed)?].name())
         }
-        _ => debts
-            .iter()
-            .map(|debt| &debt.name)
-            .find(|name| pick("", typed, [name], |name| name.as_str()).is_ok()),
+        _ => debts.iter().map(|debt| &debt.name).find(is_meant),
     };
     let name = name.cloned();
     debts
@@ -121,15 +105,15 @@ fn debts_of(table: &OpenTable<'_>, character: Option<&Typed>) -> Result<Vec<Debt
 async fn roll_what_is_owed(
     table: &mut OpenTable<'_>,
     roll: &FreeRoll,
-    character: &Option<Typed>,
+    who: &Option<Typed>,
 ) -> Result<Option<Reply>> {
-    let debts = debts_of(table, character.as_ref())?;
+    let debts = debts_of(table, who.as_ref())?;
     let owes = |wanted: fn(Owed) -> bool| debts.iter().any(|debt| wanted(debt.owed));
     let needs_no_choice =
         |debt: &&Debt| debt.is_a_players_roll() || (debt.owed.is_a_roll() && debt.by == Seat::Gm);
     let tickets: Vec<Ticket> =
         debts.iter().filter(needs_no_choice).map(|debt| debt.ticket).collect();
-    let actors = match character {
+    let actors = match who {
         Some(typed) => table.named_actor(typed).into_iter().collect(),
         None => table.own_actors(),
     };
@@ -140,21 +124,21 @@ async fn roll_what_is_owed(
     } else if owes(Owed::is_an_answer) {
         let form =
             Form::new(Intent::Defend, ActionInput { guided: true, ..ActionInput::default() });
-        act(table, Form { character: character.clone(), ..form }).await.map(Some)
+        act(table, Form { character: who.clone(), ..form }).await.map(Some)
     } else if owes(|owed| matches!(owed, Owed::Declaration(_))) {
         Err(Denial::DeclareFirst)
     } else if table
         .conflict()
         .is_ok_and(|conflict| actors.iter().any(|&id| conflict.has_a_roll_coming(id)))
     {
-        Err(Denial::NotYet(prompt::waiting_on(&table.debts(), table.situation().ok().as_ref())))
+        Err(Denial::NotYet(prompt::what_is_awaited(table)))
     } else {
         Ok(None)
     }
 }
 
 /// In a conflict the sheet is the conflict's copy, which an edit elsewhere does not reach.
-pub fn as_played_here(table: &OpenTable<'_>, saved: Sheet) -> Sheet {
+pub fn as_played_here(table: &OpenTable, saved: Sheet) -> Sheet {
     let playing = table.conflict().ok().filter(|conflict| conflict.is_underway());
     playing.and_then(|c| Some(c.cast[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
 }
@@ -202,9 +186,5 @@ pub async fn reveal(
         let audience = Some(table.audience_during(during)).filter(|it| it.is_in_on(&entry));
         lines.extend(audience.map(|it| report::fact(it.entry(&entry), Detail::Full)));
     }
-    if lines.is_empty() {
-        Err(Denial::Secret)
-    } else {
-        Ok(Reply::Private(Post::plain(lines.join("\n\n"))))
-    }
+    if lines.is_empty() { Err(Denial::Secret) } else { Ok(Reply::note(lines.join("\n\n"))) }
 }

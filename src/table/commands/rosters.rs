@@ -1,27 +1,16 @@
 //! `/character import` and `/character export`
 
 use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
-use crate::ids::Ticket;
-use crate::rules::game::Games;
-use crate::rules::model::Sheet;
 use crate::store::ImportKey;
-use crate::table::input::press::Press;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::post::{Attachment, Button, Post};
-use crate::table::{CharacterRequest, Request};
-use crate::text::{Typed, fold, plural};
+use crate::table::prelude::*;
+use crate::text::plural;
 
 /// A longer preview goes into a file.
 const PREVIEW_SIZE: usize = 3500;
 
-fn import_key(table: &OpenTable<'_>, ticket: Ticket) -> ImportKey {
-    ImportKey {
-        server: table.caller.server,
-        owner: table.caller.user,
-        channel: table.caller.channel,
-        ticket,
-    }
+fn import_key(table: &OpenTable, ticket: Ticket) -> ImportKey {
+    let Caller { server, user: owner, channel, .. } = *table.caller;
+    ImportKey { server, owner, channel, ticket }
 }
 
 async fn own_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
@@ -74,9 +63,7 @@ pub async fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<
             said += &format!(" **{}** is now your active character.", new.name);
         }
     }
-    Ok(Reply::Private(Post::plain(
-        said + " A conflict that has begun keeps the sheets that it has.",
-    )))
+    Ok(Reply::note(said + " A conflict that has begun keeps the sheets that it has."))
 }
 
 pub async fn export_roster(table: &mut OpenTable<'_>, format: Format) -> Result<Reply> {
@@ -90,19 +77,15 @@ fn preview(games: &Games, planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply
         planned.into_iter().filter_map(|it| Some((it.preview(games)?, it))).unzip();
     let new = check_room(&imports, saved)?;
     if imports.is_empty() {
-        return Ok(Reply::Private(Post::plain("Your sheets already say all that this file does.")));
+        return Ok(Reply::note("Your sheets already say all that this file does."));
     }
     let attachment = (lines.iter().map(String::len).sum::<usize>() > PREVIEW_SIZE).then(|| {
         let all = std::mem::replace(&mut lines, vec!["The file lists every change.".to_owned()]);
         Attachment::File { name: "preview.md".to_owned(), bytes: all.join("\n\n").into_bytes() }
     });
     lines.push(format!("\n{new} to create, {} to change, {} unchanged. Nothing is saved until you press **Import**.", imports.len() - new, in_file - imports.len()));
-    let post =
-        Post { title: Some("Import: a preview".to_owned()), lines, attachment, ..Post::default() };
-    Ok(Reply::Then(Box::new(Request::Character(CharacterRequest::Propose(
-        imports,
-        Box::new(post),
-    )))))
+    let post = Box::new(Post { attachment, ..Post::titled("Import: a preview", lines) });
+    Ok(Reply::Then(Box::new(Request::Character(CharacterRequest::Propose(imports, post)))))
 }
 
 fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Reply> {

@@ -1,50 +1,27 @@
 //! `/settings`. A server, a channel and a thread can each hold a value, and the nearest wins.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Display};
 
 use serde::de::IgnoredAny;
 
-use crate::ids::{ChannelId, RoleId, UserId};
-use crate::report::{about_setting, markdown};
-use crate::rules::game::Games;
-use crate::rules::model::{
-    APPROVE_ACTIONS, AUTO_END_TURN, AnySetting, Remark, Setting, SettingValue, Settings, Spec,
-    Value,
-};
-use crate::store::{Author, Set, StoreError};
-use crate::table::open::record::Record;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
+use crate::report::about_setting;
+use crate::store::{Author, Set};
+use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
-use crate::table::{Caller, Post, SettingsRequest};
-use crate::text::{Typed, fold, pick_word};
 
 pub const GM_ROLE: Setting<GmRole> = Setting { name: "gm-role", default: GmRole(None) };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, derive_more::Display)]
+#[display("{}", _0.map_or("none".to_owned(), |role| role.to_string()))]
 pub struct GmRole(pub Option<RoleId>);
-
-impl Display for GmRole {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Some(role) => role.fmt(f),
-            None => f.write_str("none"),
-        }
-    }
-}
 
 impl SettingValue for GmRole {
     fn read(typed: &Typed) -> Option<Self> {
         match fold(typed.as_str()).as_str() {
             "none" | "off" | "anyone" | "everyone" | "@everyone" => Some(Self(None)),
-            text => text
-                .trim_start_matches("<@&")
-                .trim_end_matches('>')
-                .parse()
-                .ok()
-                .map(|id| Self(Some(RoleId(id)))),
+            text => Some(Self(Some(RoleId(
+                text.trim_start_matches("<@&").trim_end_matches('>').parse().ok()?,
+            )))),
         }
     }
 
@@ -154,23 +131,15 @@ fn here(caller: &Caller) -> Scope {
     if caller.parent.is_some() { Scope::Thread } else { Scope::Channel }
 }
 
-pub async fn settings_command(
-    table: &mut OpenTable<'_>,
-    request: SettingsRequest,
-) -> Result<Reply> {
-    match request {
+pub async fn settings_command(table: &mut OpenTable<'_>, it: SettingsRequest) -> Result<Reply> {
+    match it {
         SettingsRequest::Show => {
-            let line = |s: &dyn AnySetting| {
-                format!(
-                    "`{}`: {}\n{}",
-                    s.name(),
-                    markdown(table.layers.describe(s)),
-                    about_setting(s.name())
-                )
+            let line = |it: &dyn AnySetting| {
+                let (name, value) = (it.name(), markdown(table.layers.describe(it)));
+                format!("`{name}`: {value}\n{}", about_setting(name))
             };
-            let title = Some("Settings here".to_owned());
             let lines = all(table.games, Some(table.rules()?.spec)).map(line).collect();
-            Ok(Reply::Private(Post { title, lines, ..Post::default() }))
+            Ok(Reply::Private(Post::titled("Settings here", lines)))
         }
         SettingsRequest::Set { name, value, scope } => {
             set_setting(table, find(table.games, &name)?, Some(value), scope).await
@@ -204,11 +173,10 @@ async fn set_setting(
     load_settings(table, true).await?;
     let now = table.layers.describe(setting);
     let is_shadowed = table.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
+    let scope = scope.to_string();
     Ok(table.say(match value {
-        Some(value) => {
-            News::Set(name, Value::Finished(value), scope.to_string(), is_shadowed.then_some(now))
-        }
-        None => News::Unset(name, scope.to_string(), now),
+        Some(it) => News::Set(name, Value::Finished(it), scope, is_shadowed.then_some(now)),
+        None => News::Unset(name, scope, now),
     }))
 }
 
@@ -217,21 +185,21 @@ pub async fn store_setting(
     place: Option<ChannelId>,
     name: &str,
     value: Option<String>,
-) -> Result<(), StoreError> {
+) -> Result {
     let Caller { server, user, manages_server, .. } = *table.caller;
     let author = if manages_server { Author::ManageServer } else { Author::Gm(user) };
-    table.tx.set(server, Set { place, name: name.to_owned(), value, author }).await
+    Ok(table.tx.set(server, Set { place, name: name.to_owned(), value, author }).await?)
 }
 
 /// Unless it `keeps` what it inherited, a thread takes up its channel's values as they now are.
-pub async fn load_settings(table: &mut OpenTable<'_>, keeps: bool) -> Result<(), StoreError> {
+pub async fn load_settings(table: &mut OpenTable<'_>, keeps: bool) -> Result {
     let loaded = table.tx.load::<IgnoredAny>(table.caller.address(), None, table.now.wall).await?;
     table.layers = Layers::of(table.caller, loaded.settings, keeps.then_some(&table.record));
     table.settings = table.layers.in_force();
     Ok(())
 }
 
-async fn may_change(table: &mut OpenTable<'_>, name: &str, place: Option<ChannelId>) -> Result<()> {
+async fn may_change(table: &mut OpenTable<'_>, name: &str, place: Option<ChannelId>) -> Result {
     if table.caller.manages_server {
         return Ok(());
     }

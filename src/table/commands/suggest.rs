@@ -9,30 +9,20 @@ use super::orders::holder_meant;
 use super::play::attack_meant;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
 use crate::dice::Random;
-use crate::ids::UserId;
-use crate::report::{self, label};
-use crate::rules::game::Situation;
-use crate::rules::model::{
-    ActionInput, ActorId, AnySetting, Choice, Duty, Entrant, Field, Legal, Refusal, Scorer, Spec,
-    Term, Verb,
-};
+use crate::report::label;
 use crate::rules::play::calls::opposed::oppositions;
 use crate::rules::play::gm::overrule::removable;
 use crate::rules::play::orders::ordering::orderable;
 use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declare::legal_actions;
 use crate::rules::play::turn::defend::{attacks_on, legal_defences};
-use crate::store::{Listed, StoreError};
 use crate::table::commands::orders::ALL_NPCS;
 use crate::table::commands::{help, log, settings};
 use crate::table::input::finding::{MOST_FOUND, characters_of, regulars_here};
-use crate::table::open::OpenTable;
 use crate::table::open::access::bring_the_called;
 use crate::table::open::acting::{declarer, defender};
 use crate::table::open::undo::correctable_rolls;
-use crate::table::output::denial::{Denial, Result};
-use crate::table::{Caller, Form, Intent, Tables};
-use crate::text::{Typed, fold};
+use crate::table::prelude::*;
 
 /// What kind of thing an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +86,7 @@ impl Tables {
         wanted: Wanted,
         typed: &Typed,
         filled: Filled,
-    ) -> Result<Vec<Choice>, StoreError> {
+    ) -> Stored<Vec<Choice>> {
         let mut dice = Random;
         let mut table =
             OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
@@ -105,17 +95,12 @@ impl Tables {
             Err(Denial::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
         };
-        Ok(narrow(
-            choices,
-            typed,
-            matches!(
-                wanted,
-                Wanted::Part(_, Field::Target)
-                    | Wanted::Order(_, Field::With | Field::Target)
-                    | Wanted::Several
-                    | Wanted::Mods
-            ),
-        ))
+        use Wanted::{Mods, Order, Part, Several};
+        let is_list = matches!(
+            wanted,
+            Part(_, Field::Target) | Order(_, Field::With | Field::Target) | Several | Mods
+        );
+        Ok(narrow(choices, typed, is_list))
     }
 }
 
@@ -157,7 +142,7 @@ fn saved(characters: Vec<Listed>) -> Vec<Choice> {
 }
 
 fn rolled(spec: &Spec) -> impl Iterator<Item = Term> {
-    spec.stats.iter().filter(|it| it.rolled).map(|it| it.name.clone())
+    spec.rolled().map(|it| it.name.clone())
 }
 
 fn terms(terms: Vec<Term>) -> Vec<Choice> {
@@ -208,12 +193,10 @@ async fn choices_wanted(
                 None => ["a1", "d1"].map(|mods| format!("{} {mods}", reason.as_str())).into(),
             }))
         }
-        Wanted::Stance(field) => part_choices(
-            table,
-            Intent::Declare,
-            field,
-            Filled { action: Some(Verb::STANCE.as_str().into()), ..filled },
-        )?,
+        Wanted::Stance(field) => {
+            let action = Some(Verb::STANCE.as_str().into());
+            parts(table, Intent::Declare, field, Filled { action, ..filled })?
+        }
         Wanted::Holder => match table.is_gm() {
             true => [plain([ALL_NPCS]), cast_choices(table)].concat(),
             false => actor_choices(table, &table.own_actors()),
@@ -227,13 +210,9 @@ async fn choices_wanted(
         }
         Wanted::Requirement(duty) => {
             let rules = table.situation()?.spec();
-            let kinds = if duty == Duty::Fallback {
-                Vec::new()
-            } else {
-                terms(rules.kinds_of_attack.clone())
-            };
-            [kinds, plain(rules.tracks.iter().map(|track| format!("{} at most 1", track.as_str())))]
-                .concat()
+            let kinds = rules.kinds_of_attack.iter().filter(|_| duty != Duty::Fallback);
+            let tracks = rules.tracks.iter().map(|track| format!("{} at most 1", track.as_str()));
+            [plain(kinds.map(Term::as_str)), plain(tracks)].concat()
         }
         Wanted::Band => terms(table.situation()?.spec().bands.clone()),
         Wanted::Present => cast_choices(table),
@@ -259,7 +238,7 @@ async fn choices_wanted(
         Wanted::Part(intent, field) => {
             // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
             bring_the_called(table, |_| intent == Intent::Defend).await?;
-            part_choices(table, intent, field, filled)?
+            parts(table, intent, field, filled)?
         }
         Wanted::Track => terms(table.situation()?.spec().tracks.clone()),
         Wanted::Effect => {
@@ -293,9 +272,7 @@ async fn choices_wanted(
         Wanted::Encounter => plain(encounter_names(table).await?),
         Wanted::PastConflict => log::choices(&table.tx.conflicts(table.caller.channel).await?),
         Wanted::AnyAction => [Intent::Defend, Intent::Declare]
-            .map(|intent| {
-                part_choices(table, intent, Field::Action, filled.clone()).unwrap_or_default()
-            })
+            .map(|intent| parts(table, intent, Field::Action, filled.clone()).unwrap_or_default())
             .concat(),
         Wanted::Answer => {
             let ways = table
@@ -314,32 +291,24 @@ async fn visible_choices(table: &mut OpenTable<'_>, start: &str) -> Result<Vec<C
     Ok(saved([own_characters(table).await?, regulars_here(table).await?, others].concat()))
 }
 
-fn actor_choices(table: &OpenTable<'_>, ids: &[ActorId]) -> Vec<Choice> {
+fn actor_choices(table: &OpenTable, ids: &[ActorId]) -> Vec<Choice> {
     table
         .conflict()
         .map_or(Vec::new(), |c| plain(c.cast.names(ids).iter().map(|name| name.as_str())))
 }
 
-fn cast_choices(table: &OpenTable<'_>) -> Vec<Choice> {
+fn cast_choices(table: &OpenTable) -> Vec<Choice> {
     table.conflict().map_or(Vec::new(), |c| plain(c.cast.present().map(|(_, a)| a.name().as_str())))
 }
 
-fn team_choices(table: &OpenTable<'_>) -> Result<Vec<Choice>> {
+fn team_choices(table: &OpenTable) -> Result<Vec<Choice>> {
     let cast = &table.conflict()?.cast;
     Ok(plain(cast.teams().map(|team| cast[team].name.as_str())))
 }
 
-fn part_choices(
-    table: &OpenTable<'_>,
-    intent: Intent,
-    field: Field,
-    filled: Filled,
-) -> Result<Vec<Choice>> {
-    let form = Form {
-        character: filled.character.clone(),
-        against: filled.against,
-        ..Form::new(intent, ActionInput::default())
-    };
+fn parts(table: &OpenTable, intent: Intent, field: Field, filled: Filled) -> Result<Vec<Choice>> {
+    let (character, against) = (filled.character.clone(), filled.against);
+    let form = Form { character, against, ..Form::new(intent, ActionInput::default()) };
     if intent == Intent::Defend
         && let Ok(Some(debt)) = opposition_meant(table, &form)
     {
@@ -379,9 +348,6 @@ fn narrowed(
     conflict: &Situation,
 ) -> Vec<Choice> {
     let chosen = Legal::find(legal, action).ok().filter(|_| field != Field::Action);
-    chosen
-        .map_or(legal, std::slice::from_ref)
-        .iter()
-        .flat_map(|legal| choices_for(legal, field, id, conflict))
-        .collect()
+    let legal = chosen.map_or(legal, std::slice::from_ref);
+    legal.iter().flat_map(|legal| choices_for(legal, field, id, conflict)).collect()
 }

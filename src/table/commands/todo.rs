@@ -3,23 +3,18 @@
 use jiff::Timestamp;
 
 use crate::clock::for_each_reader;
-use crate::rules::model::Seat;
-use crate::table::open::record::Record;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::Result;
 use crate::table::output::prompt;
+use crate::table::prelude::*;
 use crate::table::time::away::played_for;
-use crate::table::{Caller, Post};
 
 pub async fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
     let Caller { server, user, .. } = *table.caller;
     let (users, mut tables) = (played_for(table), Vec::new());
     for channel in table.tx.waiting_for(server, &users).await? {
         let Some(record) = table.tx.table::<Record>(channel).await.ok().flatten() else {
-            tables.push((
-                Timestamp::MAX,
-                format!("The table in {channel} is damaged. Manage Server can `/gm reset` it.\n"),
-            ));
+            let text =
+                format!("The table in {channel} is damaged. Manage Server can `/gm reset` it.\n");
+            tables.push((Timestamp::MAX, text));
             continue;
         };
         let mut debts = record.state.debts();
@@ -31,29 +26,16 @@ pub async fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
             continue;
         }
         let due = debts.iter().filter_map(|debt| record.deadline(debt, table.now)).min();
-        let name = record.state.conflict().map(|conflict| {
-            format!(
-                "**{}**{} in ",
-                conflict.name,
-                if conflict.paused().is_some() { " (paused)" } else { "" }
-            )
-        });
-        let link = table
-            .tx
-            .link(server, channel, record.last_prompt)
-            .await?
-            .map(|link| format!(" · [go there]({link})"));
-        let deadline = due.map(|due| format!("\nDeadline: {}.", for_each_reader(due)));
-        let text = format!(
-            "{}{channel}{}\n{}{}\n",
-            name.unwrap_or_default(),
-            link.unwrap_or_default(),
-            prompt::waiting_on(
-                &debts,
-                record.state.conflict().and_then(|it| table.house().situation(it)).ok().as_ref()
-            ),
-            deadline.unwrap_or_default()
-        );
+        let now = record.state.conflict().and_then(|it| table.house().situation(it)).ok();
+        let paused = |it: &Situation| if it.paused().is_some() { " (paused)" } else { "" };
+        let mut text =
+            String::from_iter(now.iter().map(|it| format!("**{}**{} in ", it.name, paused(it))));
+        text += &channel.to_string();
+        let waiting = prompt::waiting_on(&debts, now.as_ref());
+        let link = table.tx.link(server, channel, record.last_prompt).await?;
+        text.extend(link.map(|link| format!(" · [go there]({link})")));
+        text += &format!("\n{waiting}\n");
+        text.extend(due.map(|due| format!("Deadline: {}.\n", for_each_reader(due))));
         tables.push((due.unwrap_or(Timestamp::MAX), text));
     }
     tables.sort();
@@ -61,5 +43,5 @@ pub async fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
     if lines.is_empty() {
         lines.push("You owe nothing on this server.".to_owned());
     }
-    Ok(Reply::Private(Post { title: Some("What you owe".to_owned()), lines, ..Post::default() }))
+    Ok(Reply::Private(Post::titled("What you owe", lines)))
 }

@@ -1,9 +1,8 @@
 //! Which commands must be answered in private, since anyone can read a public reply's options.
 
-use crate::rules::model::{ActionInput, Entry, Event};
 use crate::rules::play::{FreeRoll, Ruling};
-use crate::table::open::OpenTable;
-use crate::table::{CharacterRequest, ConflictRequest, Form, GmRequest, MapRequest, Request};
+use crate::table::open::entries;
+use crate::table::prelude::*;
 
 /// When what was typed for a command is a secret.
 #[derive(Clone, Copy)]
@@ -22,31 +21,26 @@ pub enum Secrecy {
     WhereVeiled,
 }
 
+fn has_numbers(it: &ActionInput) -> bool {
+    it.with.is_some()
+        || it.mods.is_some()
+        || it.when.is_some()
+        || it.spend.or(it.absorb).or(it.cost).is_some()
+}
+
 impl Request {
     pub fn secrecy(&self) -> Secrecy {
         use GmRequest::{Call, Outcome, RemoveEffect, Rest};
         use Ruling::{Adjust, Effect, Permit};
         match self {
-            Self::Roll { roll, .. } if roll.secret => Secrecy::Always,
-            Self::Roll { against: Some(_), .. } => Secrecy::OfADifficulty,
-            Self::Roll { roll, .. } if *roll != FreeRoll::default() => Secrecy::OfAHiddenAction,
-            Self::Conflict(ConflictRequest::Add { stats: Some(_), .. }) => Secrecy::Always,
+            Self::Roll(it) if it.roll.secret => Secrecy::Always,
+            Self::Roll(it) if it.against.is_some() => Secrecy::OfADifficulty,
+            Self::Roll(it) if it.roll != FreeRoll::default() => Secrecy::OfAHiddenAction,
+            Self::Conflict(ConflictRequest::Add(it)) if it.stats.is_some() => Secrecy::Always,
             Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
                 Secrecy::OfAnNpc
             }
-            Self::Act(Form {
-                input:
-                    ActionInput {
-                        with: None,
-                        mods: None,
-                        spend: None,
-                        absorb: None,
-                        cost: None,
-                        when: None,
-                        ..
-                    },
-                ..
-            }) => Secrecy::IfFiled,
+            Self::Act(Form { input, .. }) if !has_numbers(input) => Secrecy::IfFiled,
             Self::Act(_) => Secrecy::OfAHiddenAction,
             Self::Gm(
                 Call { .. } | Outcome { .. } | RemoveEffect { .. } | Rest { wounds: Some(_), .. },
@@ -59,11 +53,8 @@ impl Request {
 }
 
 /// Whether the command that has just been decided carried a secret.
-pub fn carried_a_secret(table: &OpenTable<'_>, secrecy: Secrecy) -> bool {
-    let mut entries = table.events.iter().filter_map(|event| match event {
-        Event::Entry(entry) => Some(entry),
-        _ => None,
-    });
+pub fn carried_a_secret(table: &OpenTable, secrecy: Secrecy) -> bool {
+    let mut entries = entries(&table.events);
     match secrecy {
         Secrecy::Never => false,
         Secrecy::Always => true,

@@ -3,14 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::press::require_still;
-use crate::ids::{Identity, Ticket, UserId};
 use crate::report::plain;
-use crate::rules::model::{ActionInput, Choice, Conflict, Field, Question};
 use crate::table::commands::play::act;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::{Button, Press, Request, Span};
-use crate::text::{Authored, Typed, listed};
+use crate::table::prelude::*;
+use crate::text::listed;
 
 const PAGE: usize = 25;
 /// The oldest makes way, and can be begun again from its button.
@@ -82,12 +78,8 @@ impl Form {
         Self { intent, character: None, who: None, against: None, within: None, input }
     }
 
-    fn answer(
-        &mut self,
-        Question { field, choices, .. }: &Question,
-        mut names: Vec<Typed>,
-        by: UserId,
-    ) {
+    fn answer(&mut self, to: &Question, mut names: Vec<Typed>, by: UserId) {
+        let Question { field, choices, .. } = to;
         let picked = choices.iter().filter(|choice| names.contains(&choice.name));
         let number = names.last().and_then(|typed| typed.as_str().parse().ok());
         let blank = match field {
@@ -153,7 +145,7 @@ impl Draft {
     }
 }
 
-pub fn ask(table: &mut OpenTable<'_>, form: Form, question: Question) -> Result<Reply> {
+pub fn ask(table: &mut OpenTable, form: Form, question: Question) -> Result<Reply> {
     if question.choices.is_empty() && !matches!(question.field, Field::Description | Field::To) {
         return Err(Denial::NothingToChoose);
     }
@@ -163,7 +155,7 @@ pub fn ask(table: &mut OpenTable<'_>, form: Form, question: Question) -> Result<
     Ok(keep_draft(table, Draft { ticket, user, turn, form, question, ticked: Vec::new(), page: 0 }))
 }
 
-fn keep_draft(table: &mut OpenTable<'_>, draft: Draft) -> Reply {
+fn keep_draft(table: &mut OpenTable, draft: Draft) -> Reply {
     let reply = draft.reply();
     table.record.drafts.retain(|other| other.user != draft.user);
     table.record.drafts.drain(..table.record.drafts.len().saturating_sub(MOST_DRAFTS));
@@ -171,20 +163,16 @@ fn keep_draft(table: &mut OpenTable<'_>, draft: Draft) -> Reply {
     reply
 }
 
-fn draft_at(table: &OpenTable<'_>, ticket: Ticket) -> Option<usize> {
+fn draft_at(table: &OpenTable, ticket: Ticket) -> Option<usize> {
     table.record.drafts.iter().position(|d| d.ticket == ticket && d.user == table.caller.user)
 }
 
-pub async fn continue_draft(
-    table: &mut OpenTable<'_>,
-    ticket: Ticket,
-    step: DraftStep,
-) -> Result<Reply> {
-    let mut draft = table.record.drafts.remove(draft_at(table, ticket).ok_or(Denial::Stale)?);
+pub async fn continue_draft(table: &mut OpenTable<'_>, of: Ticket, to: DraftStep) -> Result<Reply> {
+    let mut draft = table.record.drafts.remove(draft_at(table, of).ok_or(Denial::Stale)?);
     if draft.form.intent == Intent::Declare {
         require_still(table, |conflict| conflict.turn_ticket() == draft.turn)?;
     }
-    match step {
+    match to {
         DraftStep::Page(page) => {
             draft.page = page.min(draft.question.choices.len().saturating_sub(1) / PAGE);
             return Ok(keep_draft(table, draft));
@@ -203,10 +191,10 @@ pub async fn continue_draft(
 }
 
 /// The words that would be lost if this request were refused.
-pub fn description_in(table: &OpenTable<'_>, request: &Request) -> Option<Typed> {
+pub fn description_in(table: &OpenTable, request: &Request) -> Option<Typed> {
     let words = match request {
         Request::Act(form) => &form.input.description,
-        Request::Roll { roll, .. } => &roll.label,
+        Request::Roll(it) => &it.roll.label,
         Request::Press(Press::Draft(ticket, step)) => {
             match (draft_at(table, *ticket).map(|at| &table.record.drafts[at]), step) {
                 (draft, DraftStep::Describe(words))

@@ -3,13 +3,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::ids::{CharacterId, UserId};
-use crate::rules::model::{ActorId, Sheet};
-use crate::store::{Listed, StoreError};
 use crate::table::commands::characters::own_characters;
-use crate::table::open::OpenTable;
-use crate::table::output::denial::{Denial, Result};
-use crate::text::{Miss, Typed, fold, pick, pick_many, pieces, same};
+use crate::table::prelude::*;
+use crate::text::{Miss, pick_many, pieces};
 
 /// Of the server's characters, for one name.
 pub const MOST_FOUND: u32 = 25;
@@ -115,7 +111,7 @@ fn numbers_in(typed: &str) -> Vec<CharacterId> {
 }
 
 /// The player characters who have played at this table.
-pub async fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>, StoreError> {
+pub async fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
     let ids: Vec<CharacterId> = table.record.regulars.iter().map(|it| it.id).collect();
     let mut regulars = table.tx.characters_among(table.caller.server, &ids).await?;
     regulars.retain(|listed| !table.bars(listed.owner));
@@ -123,10 +119,7 @@ pub async fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>, Sto
 }
 
 /// All of the caller's own, or another's player characters.
-pub async fn characters_of(
-    table: &mut OpenTable<'_>,
-    owner: UserId,
-) -> Result<Vec<Listed>, StoreError> {
+pub async fn characters_of(table: &mut OpenTable<'_>, owner: UserId) -> Result<Vec<Listed>> {
     let mut theirs = table.tx.characters_of(table.caller.server, owner).await?;
     theirs.retain(|listed| !listed.npc || owner == table.caller.user);
     Ok(theirs)
@@ -144,8 +137,8 @@ pub async fn candidates_for(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     reach: std::ops::RangeInclusive<Nearness>,
-) -> Result<Candidates, StoreError> {
-    let cast = table.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
+) -> Result<Candidates> {
+    let cast = table.present();
     let here = cast.filter(|_| reach.contains(&Nearness::InTheConflict)).map(|(id, it)| {
         (Nearness::InTheConflict, Known::Here(id), it.name().as_str().into(), it.sheet.owner)
     });
@@ -174,7 +167,7 @@ async fn find_strangers(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     near: &[String],
-) -> Result<Vec<Listed>, StoreError> {
+) -> Result<Vec<Listed>> {
     let (server, mut found) = (table.caller.server, Vec::new());
     let wanted: BTreeSet<String> =
         pieces(typed.as_str()).chain([typed.as_str()]).map(fold).collect();
@@ -193,7 +186,7 @@ async fn find_strangers(
 }
 
 /// Anyone whom the caller may name.
-pub async fn anyone(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Candidates, StoreError> {
+pub async fn anyone(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Candidates> {
     candidates_for(table, typed, Nearness::InTheConflict..=Nearness::Stranger).await
 }
 

@@ -3,11 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::draft::continue_draft;
-use crate::ids::{LogNumber, Ticket};
-use crate::rules::model::{
-    ActionInput, Audience, Conflict, Debt, ModeId, Opening, Owed, Seat, Verb,
-};
-use crate::rules::play::Command;
 use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::view::summary::status;
 use crate::table::commands::calls::take_up_quarrel;
@@ -18,11 +13,8 @@ use crate::table::commands::play::{act, roll_for};
 use crate::table::commands::reset::reset_table;
 use crate::table::commands::rolls::reveal;
 use crate::table::commands::rosters::import_roster;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
 use crate::table::output::prompt;
-use crate::table::{DraftStep, Form, Intent, LogFilter, Post};
-use crate::text::Typed;
+use crate::table::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Press {
@@ -97,19 +89,13 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
         }
         Press::Declare(turn, verb) => {
             require_still(table, |now| now.turn_ticket() == turn)?;
-            act(
-                table,
-                Form::new(
-                    Intent::Declare,
-                    guided(Some(verb).filter(|verb| !verb.as_str().is_empty())),
-                ),
-            )
-            .await
+            let input = guided(Some(verb).filter(|verb| !verb.as_str().is_empty()));
+            act(table, Form::new(Intent::Declare, input)).await
         }
         Press::StartOver(turn) => {
             require_still(table, |now| now.turn_ticket() == turn)?;
-            act(table, Form::new(Intent::Declare, ActionInput { replace: true, ..guided(None) }))
-                .await
+            let input = ActionInput { replace: true, ..guided(None) };
+            act(table, Form::new(Intent::Declare, input)).await
         }
         Press::Quarrel(ticket, kind) => take_up_quarrel(table, ticket, kind).await,
         Press::Escalate(conflict) => {
@@ -121,7 +107,7 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
         Press::EndTurn(turn) => {
             require_still(table, |now| now.turn_ticket() == turn)?;
             debts_pressed(table, Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
-            table.play(Command::EndTurn).await
+            table.play(Move::EndTurn).await
         }
         Press::Roll(span) => {
             let rolls = debts_pressed(table, span, Debt::is_a_players_roll)?;
@@ -145,33 +131,26 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
 
 async fn give_rulings(table: &mut OpenTable<'_>, span: Span, permitted: bool) -> Result<Reply> {
     let rulings = debts_pressed(table, span, |debt| debt.owed.is_a_ruling())?;
-    table.play(Command::Rule(rulings, permitted)).await
+    table.play(Move::Rule(rulings, permitted)).await
 }
 
-pub fn require_still(table: &OpenTable<'_>, holds: impl FnOnce(&Conflict) -> bool) -> Result<()> {
+pub fn require_still(table: &OpenTable, holds: impl FnOnce(&Conflict) -> bool) -> Result {
     if table.conflict().is_ok_and(holds) { Ok(()) } else { Err(Denial::Stale) }
 }
 
 /// Those of a button's debts that are still open and are the presser's to answer.
-fn debts_pressed(
-    table: &OpenTable<'_>,
-    span: Span,
-    wanted: impl Fn(&Debt) -> bool,
-) -> Result<Vec<Ticket>> {
+fn debts_pressed(table: &OpenTable, span: Span, wanted: fn(&Debt) -> bool) -> Result<Vec<Ticket>> {
     let mut open = table.debts();
     open.retain(|debt| span.holds(debt.ticket) && wanted(debt));
     let theirs: Vec<Ticket> = open.iter().filter(|d| table.sits(d.by)).map(|d| d.ticket).collect();
     match (open.is_empty(), theirs.is_empty()) {
         (true, _) => Err(Denial::Stale),
-        (false, true) => Err(Denial::NotOwed(prompt::waiting_on(
-            &table.debts(),
-            table.situation().ok().as_ref(),
-        ))),
+        (false, true) => Err(Denial::NotOwed(prompt::what_is_awaited(table))),
         (false, false) => Ok(theirs),
     }
 }
 
-fn private_status(table: &OpenTable<'_>) -> Result<Reply> {
+fn private_status(table: &OpenTable) -> Result<Reply> {
     let runs_it = table.is_gm() && table.conflict().is_ok();
     let audience = if runs_it { Audience::Gm } else { Audience::Table };
     let mut post = Post::summary(status(&table.latest()?), audience);

@@ -1,13 +1,10 @@
 //! Who is asking, and for what.
 
 use crate::files::{Format, Import, Row};
-use crate::ids::{ChannelId, RoleId, ServerId, UserId};
-use crate::rules::model::{ActionInput, Duty, GoalInput, ModeId, Opening};
-use crate::rules::play::{Correction, FreeRoll, Ruling, Summons};
+use crate::rules::play::{Correction, Ruling, Summons};
 use crate::store::Address;
 use crate::table::commands::rolls::difficulty;
-use crate::table::{Form, Intent, LogRequest, OddsRequest, Post, Press, PrivacyRequest, Scope};
-use crate::text::Typed;
+use crate::table::prelude::*;
 
 /// In bytes as they are stored: one table, and one user's sheets and encounters on one server.
 pub const LARGEST_TABLE: usize = 1_000_000;
@@ -34,37 +31,21 @@ impl Caller {
     }
 }
 
-/// Where a command has a `character`, that is its `as` or its `character` option.
+/// Where a command has a `character`, that is its `as` or its `character` option. A `cover` comes
+/// with whether they are a bot.
 #[derive(Clone, Debug)]
 pub enum Request {
-    Roll {
-        roll: FreeRoll,
-        against: Option<Typed>,
-        assist: Option<Typed>,
-        character: Option<Typed>,
-    },
+    Roll(RollRequest),
     Act(Form),
-    Done {
-        character: Option<Typed>,
-    },
+    Done { character: Option<Typed> },
     Standing,
     Todo,
     Privacy(PrivacyRequest),
     Odds(Box<OddsRequest>),
     Log(LogRequest),
-    Orders {
-        character: Option<Typed>,
-        request: OrdersRequest,
-    },
-    /// The cover comes with whether they are a bot.
-    Away {
-        period: Option<Typed>,
-        cover: Option<(UserId, bool)>,
-        back: bool,
-    },
-    Help {
-        topic: Option<Typed>,
-    },
+    Orders { character: Option<Typed>, request: OrdersRequest },
+    Away { period: Option<Typed>, cover: Option<(UserId, bool)>, back: bool },
+    Help { topic: Option<Typed> },
     Press(Press),
     Conflict(ConflictRequest),
     Gm(GmRequest),
@@ -76,42 +57,20 @@ pub enum Request {
 
 #[derive(Clone, Debug)]
 pub enum ConflictRequest {
-    Start {
-        kind: Option<ModeId>,
-        system: Option<Typed>,
-        name: Option<Typed>,
-        goal: GoalInput,
-        encounter: Option<Typed>,
-    },
-    Save {
-        name: Typed,
-        remove: bool,
-    },
-    Join {
-        character: Option<Typed>,
-        team: Option<Typed>,
-    },
-    Add {
-        name: Typed,
-        team: Option<Typed>,
-        stats: Option<Typed>,
-        count: Option<u32>,
-        owner: Option<UserId>,
-    },
+    Start(NewConflict),
+    Save { name: Typed, remove: bool },
+    Join { character: Option<Typed>, team: Option<Typed> },
+    Add(Addition),
     Begin(Opening),
     Status,
     Resume,
-    Remove {
-        character: Typed,
-    },
-    /// With an opening, the Combat begins at once.
+    Remove { character: Typed },
     Escalate(Option<Opening>),
 }
 
 #[derive(Clone, Debug)]
 pub enum GmRequest {
     Next,
-
     Outcome { roll: Typed, correction: Correction },
     RemoveEffect { character: Typed, effect: Typed },
     Call { who: Typed, summons: Summons },
@@ -124,47 +83,25 @@ pub enum GmRequest {
     Bar { user: UserId, remove: bool },
 }
 
+/// `Propose` is an import that has been planned, with its preview.
 #[derive(Clone, Debug)]
 pub enum CharacterRequest {
-    Create {
-        name: Typed,
-        stats: Option<Typed>,
-        system: Option<Typed>,
-        npc: bool,
-        avatar: Option<Typed>,
-    },
-    Show {
-        name: Option<Typed>,
-        owner: Option<UserId>,
-    },
+    Create { name: Typed, system: Option<Typed>, npc: bool, with: Particulars },
+    Show { name: Option<Typed>, owner: Option<UserId> },
     List,
-    Import {
-        rows: Vec<Row>,
-        system: Option<Typed>,
-    },
-    /// An import that has been planned, with its preview.
+    Import { rows: Vec<Row>, system: Option<Typed> },
     Propose(Vec<Import>, Box<Post>),
-    Export {
-        format: Format,
-    },
-    Use {
-        name: Typed,
-    },
-    Edit {
-        name: Typed,
-        stats: Option<Typed>,
-        rename: Option<Typed>,
-        avatar: Option<Typed>,
-    },
-    Delete {
-        name: Typed,
-    },
-    Equip {
-        character: Option<Typed>,
-        name: Typed,
-        item: Item,
-        remove: bool,
-    },
+    Export { format: Format },
+    Use { name: Typed },
+    Edit { name: Typed, rename: Option<Typed>, with: Particulars },
+    Delete { name: Typed },
+    Equip { character: Option<Typed>, name: Typed, item: Item, remove: bool },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Particulars {
+    pub stats: Option<Typed>,
+    pub avatar: Option<Typed>,
 }
 
 #[derive(Clone, Debug)]
@@ -176,7 +113,6 @@ pub enum Item {
 #[derive(Clone, Debug)]
 pub enum MapRequest {
     Place { character: Typed, at: Typed, size: Option<i32> },
-
     Show,
 }
 
@@ -198,23 +134,16 @@ pub enum OrdersRequest {
 impl Request {
     /// Whether it changes nothing, and so need not wait for other commands or hold them up.
     pub fn only_looks(&self) -> bool {
+        use CharacterRequest::{Export, Import};
         matches!(
             self,
-            Self::Odds(_)
-                | Self::Log(_)
-                | Self::Help { .. }
-                | Self::Press(Press::Log(_))
-                | Self::Character(
-                    CharacterRequest::Export { .. } | CharacterRequest::Import { .. }
-                )
-        )
+            Self::Odds(_) | Self::Log(_) | Self::Help { .. } | Self::Press(Press::Log(_))
+        ) || matches!(self, Self::Character(Export { .. } | Import { .. }))
     }
 
     pub fn may_open_a_conflict(&self) -> bool {
-        matches!(
-            self,
-            Self::Conflict(ConflictRequest::Start { .. }) | Self::Press(Press::Quarrel(..))
-        )
+        use ConflictRequest::Start;
+        matches!(self, Self::Conflict(Start(_)) | Self::Press(Press::Quarrel(..)))
     }
 
     /// Whether it may be long work.
@@ -225,19 +154,16 @@ impl Request {
     /// How large it may leave a table's record. Sheets get half, so that there is room to play;
     /// and nothing that moves a turn on or takes something away is ever refused.
     pub fn room(&self) -> Option<usize> {
+        use ConflictRequest::{Add, Begin, Join};
         match self {
-            Self::Conflict(
-                ConflictRequest::Join { .. }
-                | ConflictRequest::Add { .. }
-                | ConflictRequest::Begin(_),
-            )
+            Self::Conflict(Join { .. } | Add(_) | Begin(_))
             | Self::Press(Press::Join(_) | Press::Begin(_))
             | Self::Gm(GmRequest::Call { .. })
             | Self::Act(Form { intent: Intent::Oppose, .. })
             | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
                 Some(LARGEST_TABLE / 2)
             }
-            Self::Roll { against: Some(other), .. } if difficulty(other).is_none() => {
+            Self::Roll(RollRequest { against: Some(other), .. }) if difficulty(other).is_none() => {
                 Some(LARGEST_TABLE / 2)
             }
             Self::Act(_)
@@ -262,13 +188,8 @@ impl Request {
     /// Whether it is one of `/gm`, which steps in even before a conflict has begun.
     pub fn is_a_gms_tool(&self) -> bool {
         use Ruling::{Adjust, Effect, Permit, Resolve, Trigger};
-        matches!(
-            self,
-            Self::Gm(_)
-                | Self::Ruling(
-                    Adjust { .. } | Effect { .. } | Permit { .. } | Trigger { .. } | Resolve
-                )
-        )
+        let Self::Ruling(it) = self else { return matches!(self, Self::Gm(_)) };
+        matches!(it, Adjust { .. } | Effect { .. } | Permit { .. } | Trigger { .. } | Resolve)
     }
 
     /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.

@@ -3,16 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::undo::forget_steps;
-use crate::ids::{CharacterId, Ticket};
-use crate::rules::game::House;
-use crate::rules::model::{ActorId, Audience, Seat, Sheet};
-use crate::rules::play::Command;
 use crate::rules::play::calls::hand_over;
-use crate::store::StoreError;
 use crate::table::commands::settings::load_settings;
-use crate::table::open::OpenTable;
-use crate::table::output::denial::Result;
-use crate::text::same;
+use crate::table::prelude::*;
 
 /// The longest-gone makes way, and is found again by `owner`.
 const MOST_REGULARS: usize = 300;
@@ -40,16 +33,10 @@ impl OpenTable<'_> {
         let conflict =
             self.record.state.latest().ok().filter(|it| !it.is_over() || self.during.is_some());
         let seat = conflict.and_then(|conflict| Some(&conflict.cast[conflict.known(sheet)?]));
+        let is_entrusted = |it: &Regular| Some(it.id) == sheet.id.saved() && it.is_entrusted;
         let was_brought = match seat {
             Some(actor) => !actor.is_a_copy(),
-            None => {
-                is_theirs
-                    || self
-                        .record
-                        .regulars
-                        .iter()
-                        .any(|it| Some(it.id) == sheet.id.saved() && it.is_entrusted)
-            }
+            None => is_theirs || self.record.regulars.iter().any(is_entrusted),
         };
         match touch {
             Touch::Read => {
@@ -72,7 +59,7 @@ impl OpenTable<'_> {
 
 /// By acting as them, the caller brings those of these characters who are copies of their own,
 /// or of someone's whom they cover for.
-pub async fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result<()> {
+pub async fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result {
     let Ok(conflict) = table.record.state.conflict() else { return Ok(()) };
     let is_theirs = |&id: &ActorId| {
         let actor = &conflict.cast[id];
@@ -87,14 +74,11 @@ pub async fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result<()>
 
 /// By answering calls, the caller brings their characters to the table. A GM's saved NPC has
 /// been a blank sheet until now, so that nobody else could make it roll.
-pub async fn bring_the_called(
-    table: &mut OpenTable<'_>,
-    wanted: impl Fn(Ticket) -> bool,
-) -> Result<(), StoreError> {
+pub async fn bring_the_called(table: &mut OpenTable<'_>, which: impl Fn(Ticket) -> bool) -> Result {
     let (server, user, mut brought) = (table.caller.server, table.caller.user, Vec::new());
     let is_gm = table.is_gm();
     let cast = table.conflict().map(|it| it.cast.clone()).unwrap_or_default();
-    for (_, party) in table.record.state.called().filter(|(ticket, _)| wanted(*ticket)) {
+    for (_, party) in table.record.state.called().filter(|(ticket, _)| which(*ticket)) {
         let is_a_stand_in =
             party.sheet.id.saved().is_none() && cast.named(&party.sheet.name).is_none();
         if is_gm && is_a_stand_in {
@@ -115,14 +99,14 @@ pub async fn bring_the_called(
 }
 
 /// Remembers everyone whom their owner has brought into the latest conflict.
-pub fn note_regulars(table: &mut OpenTable<'_>) {
+pub fn note_regulars(table: &mut OpenTable) {
     let cast = table.record.state.latest().into_iter().flat_map(|it| it.cast.present());
     let brought =
         cast.filter(|(_, actor)| !actor.is_a_copy()).filter_map(|(_, it)| it.sheet.id.saved());
     brought.collect::<Vec<_>>().into_iter().for_each(|id| note_regular(table, id));
 }
 
-fn note_regular(table: &mut OpenTable<'_>, id: CharacterId) {
+fn note_regular(table: &mut OpenTable, id: CharacterId) {
     let regulars = &mut table.record.regulars;
     match regulars.iter_mut().find(|it| it.id == id) {
         Some(known) => known.is_entrusted = true,
@@ -132,14 +116,11 @@ fn note_regular(table: &mut OpenTable<'_>, id: CharacterId) {
 }
 
 /// Makes the caller the GM of a quiet table, with nothing of the last GM's.
-pub async fn take_the_table(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
+pub async fn take_the_table(table: &mut OpenTable<'_>) -> Result {
     let record = &mut table.record;
     record.gms = vec![table.caller.user];
-    hand_over(
-        &mut record.state,
-        table.caller.user,
-        House { games: table.games, settings: &table.settings },
-    );
+    let house = House { games: table.games, settings: &table.settings };
+    hand_over(&mut record.state, table.caller.user, house);
     record.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
     record.orders.retain(|_| false);
     record.offers.clear();

@@ -1,21 +1,14 @@
 //! Who may act, and as whom.
 
-use super::record::Record;
-use crate::ids::UserId;
-use crate::rules::model::{ActorId, Choice, Field, Owed, Question, Seat};
 use crate::rules::play::turn::declare::legal_actions;
-use crate::table::Span;
-use crate::table::open::OpenTable;
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::text::Typed;
+use crate::table::prelude::*;
 
 impl OpenTable<'_> {
     pub fn is_gm(&self) -> bool {
         self.record.gms.contains(&self.caller.user)
     }
 
-    pub fn require_gm(&self) -> Result<()> {
+    pub fn require_gm(&self) -> Result {
         match &self.record.gms[..] {
             _ if self.is_gm() => Ok(()),
             [] => Err(Denial::NoGm),
@@ -60,8 +53,11 @@ impl OpenTable<'_> {
 
     /// The caller's own characters in the conflict.
     pub fn own_actors(&self) -> Vec<ActorId> {
-        let present = self.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
-        present.filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
+        self.present().filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
+    }
+
+    pub fn audience(&self) -> Audience {
+        if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) }
     }
 
     /// Whether a conflict is running in which the caller has no part.
@@ -97,7 +93,7 @@ impl OpenTable<'_> {
     }
 }
 
-pub fn declarer(table: &OpenTable<'_>, typed: Option<&Typed>) -> Result<ActorId> {
+pub fn declarer(table: &OpenTable, typed: Option<&Typed>) -> Result<ActorId> {
     let conflict = table.situation()?;
     let owing = own_debtors(table, None, |owed| matches!(owed, Owed::Declaration(_)));
     let mut could_change = table.own_actors();
@@ -108,19 +104,11 @@ pub fn declarer(table: &OpenTable<'_>, typed: Option<&Typed>) -> Result<ActorId>
     table.one_of(typed, if owing.is_empty() { could_change } else { owing })
 }
 
-pub fn defender(
-    table: &OpenTable<'_>,
-    typed: Option<&Typed>,
-    within: Option<Span>,
-) -> Result<ActorId> {
-    table.one_of(typed, own_debtors(table, within, |owed| matches!(owed, Owed::Defence { .. })))
+pub fn defender(table: &OpenTable, who: Option<&Typed>, within: Option<Span>) -> Result<ActorId> {
+    table.one_of(who, own_debtors(table, within, |owed| matches!(owed, Owed::Defence { .. })))
 }
 
-fn own_debtors(
-    table: &OpenTable<'_>,
-    within: Option<Span>,
-    wanted: impl Fn(Owed) -> bool,
-) -> Vec<ActorId> {
+fn own_debtors(table: &OpenTable, within: Option<Span>, wanted: fn(Owed) -> bool) -> Vec<ActorId> {
     let mut debts = table.debts();
     debts.retain(|debt| wanted(debt.owed) && within.is_none_or(|span| span.holds(debt.ticket)));
     let mut own = table.own_actors();

@@ -7,15 +7,12 @@ use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
 use super::commit::commit;
-use crate::ids::InteractionId;
-use crate::store::{Loaded, Owing, StoreError, Tx, Writer};
+use crate::store::{Loaded, Writer};
 use crate::sync::lock;
 use crate::table::commands::decide;
 use crate::table::input::discretion::carried_a_secret;
 use crate::table::input::draft::description_in;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::Denial;
-use crate::table::{Answer, Caller, Post, Postbox, Press, Request, Tables};
+use crate::table::prelude::*;
 
 /// The first of a batch waits for the last.
 const MOST_AT_ONCE: usize = 32;
@@ -25,7 +22,7 @@ const MOST_WAITING_FOR_ONLOOKERS: usize = 3;
 
 pub struct Waiting {
     command: Command,
-    answer: oneshot::Sender<Result<Answer, StoreError>>,
+    answer: oneshot::Sender<Stored<Handled>>,
 }
 
 #[derive(Clone)]
@@ -37,7 +34,7 @@ struct Command {
 
 /// What is to be said once the transaction has been committed.
 enum Decided {
-    Nothing(Answer),
+    Nothing(Handled),
     Something {
         reply: Reply,
         owed: Vec<Owing<Arc<Post>>>,
@@ -61,7 +58,7 @@ impl Tables {
         caller: &Caller,
         request: Request,
         postbox: &dyn Postbox,
-    ) -> Result<Answer, StoreError> {
+    ) -> Stored<Handled> {
         let command = Command { id, caller: caller.clone(), request };
         let (answer, mut answered) = oneshot::channel();
         lock(&self.waiting).push_back(Waiting { command, answer });
@@ -88,7 +85,7 @@ impl Tables {
         writer: &mut Writer<'_>,
         commands: &[Command],
         postbox: &dyn Postbox,
-    ) -> Vec<Result<Decided, StoreError>> {
+    ) -> Vec<Stored<Decided>> {
         let mut decided = Vec::new();
         for size in [commands.len().max(1), 1] {
             for group in commands[decided.len()..].chunks(size) {
@@ -111,7 +108,7 @@ impl Tables {
         mut tx: Tx<'_>,
         commands: &[Command],
         postbox: &dyn Postbox,
-    ) -> Result<Vec<Decided>, StoreError> {
+    ) -> Stored<Vec<Decided>> {
         let mut decided = Vec::new();
         for command in commands {
             decided.push(self.decide(&mut tx, command.clone(), postbox).await?);
@@ -124,7 +121,7 @@ impl Tables {
         tx: &mut Tx<'_>,
         Command { id, caller, request }: Command,
         postbox: &dyn Postbox,
-    ) -> Result<Decided, StoreError> {
+    ) -> Stored<Decided> {
         let now = self.now();
         let loaded = tx.load(caller.address(), Some(id), now.wall).await?;
         let loaded = match request {
@@ -132,7 +129,7 @@ impl Tables {
             _ => loaded.whole()?,
         };
         if loaded.is_a_repeat {
-            return Ok(Decided::Nothing(Answer::Repeated));
+            return Ok(Decided::Nothing(Handled::Repeated));
         }
         let mut dice = self.dice.lock().await;
         let mut table =
@@ -161,7 +158,7 @@ impl Tables {
         match decided.await {
             Ok(decided) => Ok(decided),
             Err(Denial::Store(error)) => Err(error),
-            Err(refusal) => Ok(Decided::Nothing(Answer::Refused(
+            Err(refusal) => Ok(Decided::Nothing(Handled::Refused(
                 Post::refusal(&refusal, description).warning(trouble),
             ))),
         }
@@ -169,7 +166,7 @@ impl Tables {
 }
 
 impl Decided {
-    fn announce(self, postbox: &dyn Postbox) -> Answer {
+    fn announce(self, postbox: &dyn Postbox) -> Handled {
         let (reply, mut owed, is_secret, trouble) = match self {
             Self::Nothing(answer) => return answer,
             Self::Something { reply, owed, is_secret, trouble } => {
@@ -177,17 +174,17 @@ impl Decided {
             }
         };
         let answer = match reply {
-            Reply::Public { aside } => owed.next().map_or(Answer::Repeated, |first| {
+            Reply::Public { aside } => owed.next().map_or(Handled::Repeated, |first| {
                 let (call, turn) = oneshot::channel();
                 let (post, number) = (Arc::clone(&first.post), first.number);
                 postbox.accept(first, Some(call));
-                Answer::Public { post, number, turn, is_secret, aside }
+                Handled::Public { post, number, turn, is_secret, aside }
             }),
-            Reply::Private(post) => Answer::Private(post.warning(trouble)),
-            Reply::Menu(menu) => Answer::Menu(menu),
-            Reply::Modal(modal) => Answer::Modal(modal),
+            Reply::Private(post) => Handled::Private(post.warning(trouble)),
+            Reply::Menu(menu) => Handled::Menu(menu),
+            Reply::Modal(modal) => Handled::Modal(modal),
             // These come only of looking.
-            Reply::Later(_) | Reply::Then(_) => Answer::Repeated,
+            Reply::Later(_) | Reply::Then(_) => Handled::Repeated,
         };
         owed.for_each(|owing| postbox.accept(owing, None));
         answer

@@ -4,16 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use crate::ids::{InteractionId, LogNumber, PostNumber, Ticket, UserId};
-use crate::report::{self, Detail, picture};
-use crate::rules::model::{Audience, Debt, Entry, Event, Seat};
-use crate::store::{Owing, Stamp, StoreError, Wait};
-use crate::table::open::{OpenTable, during};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::post::Tone;
+use crate::report::picture;
+use crate::store::{Stamp, Wait};
+use crate::table::open::during;
 use crate::table::output::prompt;
+use crate::table::prelude::*;
 use crate::table::time::deadlines::{Timer, wind_timers};
-use crate::table::{Button, Caller, Post, Press};
 
 pub async fn commit(
     mut table: OpenTable<'_>,
@@ -51,25 +47,16 @@ pub async fn commit(
         return Err(Denial::TableFull);
     }
     table.tx.commit().await?;
-    let alarm = table
-        .record
-        .wait
-        .alarm
-        .into_iter()
-        .chain(table.wakes_others.then_some(table.now.play))
-        .min();
+    let woken = table.wakes_others.then_some(table.now.play);
+    let alarm = table.record.wait.alarm.into_iter().chain(woken).min();
     earliest_alarm.fetch_min(alarm.map_or(i64::MAX, |at| at.0), Ordering::Relaxed);
     Ok(owed)
 }
 
-async fn log_events(table: &mut OpenTable<'_>) -> Result<Vec<Post>, StoreError> {
+async fn log_events(table: &mut OpenTable<'_>) -> Result<Vec<Post>> {
     let Caller { channel, user, .. } = *table.caller;
-    let stamp = Stamp {
-        channel,
-        during: table.during.or(during(&table.record.state)),
-        user,
-        at: table.now.wall,
-    };
+    let during = table.during.or(during(&table.record.state));
+    let stamp = Stamp { channel, during, user, at: table.now.wall };
     let mut posts: Vec<Post> = Vec::new();
     for event in std::mem::take(&mut table.events) {
         match event {
@@ -100,22 +87,15 @@ async fn log_events(table: &mut OpenTable<'_>) -> Result<Vec<Post>, StoreError> 
 }
 
 /// Pings for each debt that is new, has stopped waiting on someone else, or has a new deadline.
-fn add_what_is_next(
-    table: &OpenTable<'_>,
-    post: &mut Post,
-    debts: &[Debt],
-    newly_timed: &[Ticket],
-) {
+fn add_what_is_next(table: &OpenTable, post: &mut Post, debts: &[Debt], timed: &[Ticket]) {
     prompt::add_to(post, &table.record, table.latest().ok().as_ref(), table.now);
-    let is_known = |debt: &Debt| {
-        table.known_debts.as_ref().is_none_or(|known| {
-            known.iter().any(|old| {
-                (old.ticket, old.owed) == (debt.ticket, debt.owed)
-                    && old.is_pressing >= debt.is_pressing
-            })
-        })
+    let covers = |old: &Debt, new: &Debt| {
+        (old.ticket, old.owed) == (new.ticket, new.owed) && old.is_pressing >= new.is_pressing
     };
-    let news = debts.iter().filter(|debt| newly_timed.contains(&debt.ticket) || !is_known(debt));
+    let known = table.known_debts.as_ref();
+    let is_known =
+        |debt: &Debt| known.is_none_or(|known| known.iter().any(|old| covers(old, debt)));
+    let news = debts.iter().filter(|debt| timed.contains(&debt.ticket) || !is_known(debt));
     for user in news.flat_map(|debt| {
         table.record.owners(debt).into_iter().filter_map(|user| {
             table.answers_for(user).filter(|&who| who == user || debt.by != Seat::Gm)
@@ -128,7 +108,7 @@ fn add_what_is_next(
     }
 }
 
-async fn write_index(table: &mut OpenTable<'_>, debts: &[Debt]) -> Result<(), StoreError> {
+async fn write_index(table: &mut OpenTable<'_>, debts: &[Debt]) -> Result {
     let users: BTreeSet<UserId> = debts.iter().flat_map(|debt| table.record.owners(debt)).collect();
     let wait = Wait {
         users: users.into_iter().collect(),

@@ -13,20 +13,13 @@ use super::commands::characters::save_edits;
 use super::commands::orders::{drop_the_copies_orders, fetch_orders};
 use crate::clock::Now;
 use crate::dice::Dice;
-use crate::ids::{LogNumber, RollNumber, Ticket};
-use crate::rules::game::{Context, Games, House, Rules, Situation, Traces};
-use crate::rules::model::{
-    Conflict, Debt, Entry, Event, Fact, GameId, Refusal, Settings, State, Summary,
-};
-use crate::rules::play::{Command, Stepped, step};
-use crate::store::{Away, Loaded, StoreError, Tx};
+use crate::rules::game::{Context, Rules, Traces};
+use crate::rules::play::{Stepped, step};
+use crate::store::{Away, Loaded};
 use crate::table::commands::settings::Layers;
 use crate::table::open::access::Touch;
-use crate::table::open::record::Record;
 use crate::table::open::undo::Step;
-use crate::table::output::denial::Result;
-use crate::table::{Button, Caller, Menu, Modal, Post, Request};
-use crate::text::Typed;
+use crate::table::prelude::*;
 use access::note_regulars;
 use undo::remember_step;
 
@@ -69,6 +62,10 @@ pub enum Reply {
 }
 
 impl Reply {
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::Private(Post::plain(text))
+    }
+
     pub fn later(work: impl FnOnce() -> Result<Self> + Send + 'static) -> Self {
         Self::Later(Box::new(work))
     }
@@ -150,6 +147,11 @@ impl<'a> OpenTable<'a> {
         typed.map_or_else(|| Ok(self.rules()?.spec.id.clone()), |it| Ok(self.games.find(it)?))
     }
 
+    /// Those who are in the conflict, if there is one.
+    pub fn present(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.conflict().into_iter().flat_map(|conflict| conflict.cast.present())
+    }
+
     pub fn debts(&self) -> Vec<Debt> {
         self.record.state.debts()
     }
@@ -180,13 +182,13 @@ impl<'a> OpenTable<'a> {
     }
 
     /// Plays one step, which `/gm undo` can take back.
-    pub async fn play(&mut self, command: Command) -> Result<Reply> {
-        let ran = self.run(command)?;
+    pub async fn play(&mut self, command: impl Into<Command>) -> Result<Reply> {
+        let ran = self.run(command.into())?;
         self.take_step(ran).await
     }
 
     /// A step that says nothing has done nothing, and is not kept for undo.
-    pub async fn play_if_it_speaks(&mut self, command: Command) -> Result<()> {
+    pub async fn play_if_it_speaks(&mut self, command: Command) -> Result {
         let ran = self.run(command)?;
         if !ran.entries.is_empty() {
             self.take_step(ran).await?;

@@ -1,17 +1,15 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use crate::ids::{ChannelId, Fingerprint, LogNumber, PostNumber, Ticket, UserId};
-use crate::rules::model::{Counters, Debt, OrderBook, Seat, State};
 use crate::store::Wait;
 use crate::table::commands::orders::Offer;
 use crate::table::input::draft::Draft;
 use crate::table::open::access::Regular;
+use crate::table::prelude::*;
 use crate::table::time::deadlines::Timer;
 
 /// All that is stored for one table. An undo restores `state` and leaves the rest.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Record {
     pub state: State,
     pub gms: Vec<UserId>,
@@ -19,14 +17,11 @@ pub struct Record {
     pub last_entry: LogNumber,
     pub last_post: PostNumber,
     /// At most one for each user.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drafts: Vec<Draft>,
     /// The channel that this thread belongs to.
     pub parent: Option<ChannelId>,
     pub orders: OrderBook,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<Offer>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timers: Vec<Timer>,
     /// What the index of waits holds for this table.
     pub wait: Wait,
@@ -35,13 +30,10 @@ pub struct Record {
     pub last_summary: PostNumber,
     /// The newest post with buttons for what is owed.
     pub last_prompt: PostNumber,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub regulars: Vec<Regular>,
     /// A thread's settings from its channel, as they were last in force.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub inherited: BTreeMap<String, String>,
     /// Fingerprints, so that a bar outlasts the erasure of the member's id.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub barred: Vec<Fingerprint>,
 }
 

@@ -4,17 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{LogNumber, RollNumber, UserId};
-use crate::rules::model::{Audience, Choice, Edit, Fact, Phrase, State, Thrown, Value};
+use crate::rules::play::Correction;
 use crate::rules::play::gm::correct::correctable;
 use crate::rules::play::view::summary::status;
-use crate::rules::play::{Command, Correction};
-use crate::store::StoreError;
 use crate::table::commands::characters::save_edits;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::text::Typed;
+use crate::table::prelude::*;
 
 const DEPTH: u32 = 30;
 /// A table so large that its steps would take more keeps fewer of them.
@@ -32,24 +26,24 @@ pub struct Step {
     pub entries: Range<LogNumber>,
 }
 
-pub async fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result<(), StoreError> {
-    table.tx.push_step(table.caller.channel, step, DEPTH, MOST_BYTES).await
+pub async fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
+    Ok(table.tx.push_step(table.caller.channel, step, DEPTH, MOST_BYTES).await?)
 }
 
-pub async fn forget_steps(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
-    table.tx.trim_steps(table.caller.channel, 0).await
+pub async fn forget_steps(table: &mut OpenTable<'_>) -> Result {
+    Ok(table.tx.trim_steps(table.caller.channel, 0).await?)
 }
 
 /// Takes a user's requests to join out of the steps, and forgets any step that still holds
 /// something of theirs.
-pub async fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result<(), StoreError> {
+pub async fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
     let without_them = |step: &mut Step| {
         step.last_turn
             .iter_mut()
             .chain([&mut step.before])
             .for_each(|it| it.drop_requests_of(user));
     };
-    table.tx.rewrite_steps(table.caller.channel, user, without_them).await
+    Ok(table.tx.rewrite_steps(table.caller.channel, user, without_them).await?)
 }
 
 pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
@@ -79,26 +73,20 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
 }
 
 /// The turn that the last step ended. Its last roll ended it, so the GM had no chance to speak.
-async fn turn_just_ended(table: &mut OpenTable<'_>) -> Result<Option<State>, StoreError> {
+async fn turn_just_ended(table: &mut OpenTable<'_>) -> Result<Option<State>> {
     Ok(table.tx.last_step::<Step>(table.caller.channel).await?.and_then(|step| step.last_turn))
 }
 
-pub async fn correctable_rolls(
-    table: &mut OpenTable<'_>,
-) -> Result<Vec<(RollNumber, Choice)>, StoreError> {
+pub async fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<(RollNumber, Choice)>> {
     let last_turn = turn_just_ended(table).await?;
     let state = last_turn.as_ref().unwrap_or(&table.record.state);
     Ok(state.conflict().map(correctable).unwrap_or_default())
 }
 
-pub async fn correct_roll(
-    table: &mut OpenTable<'_>,
-    roll: &Typed,
-    correction: Correction,
-) -> Result<Reply> {
+pub async fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> Result<Reply> {
     table.require_gm()?;
-    let digits = roll.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
-    let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(roll.clone()))?);
+    let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
+    let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
     let last_turn = turn_just_ended(table).await?;
-    table.play(Command::Correct(number, correction, last_turn.map(Box::new))).await
+    table.play(Command::Correct(number, how, last_turn.map(Box::new))).await
 }

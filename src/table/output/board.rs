@@ -6,15 +6,11 @@ use serde::de::IgnoredAny;
 
 use super::prompt;
 use crate::clock::{Now, PlayTime};
-use crate::ids::MessageId;
-use crate::rules::game::{Games, House};
-use crate::rules::model::Audience;
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::{Board, StoreError, Tx};
+use crate::store::Board;
 use crate::table::commands::settings::Layers;
 use crate::table::open::batch::unless_it_panics;
-use crate::table::open::record::Record;
-use crate::table::{Button, Caller, Post, Press, Tables};
+use crate::table::prelude::*;
 
 /// Seconds for which changes gather before one edit shows them all.
 pub const COALESCING: i64 = 3;
@@ -52,7 +48,7 @@ async fn show(
     board: &Board,
     games: &Games,
     now: Now,
-) -> Result<(Option<Post>, bool), StoreError> {
+) -> Stored<(Option<Post>, bool)> {
     let Board { server, channel, .. } = *board;
     let record: Record = tx.table(channel).await?.unwrap_or_default();
     let Some(conflict) = record.state.latest().ok().filter(|it| it.ticket == board.conflict) else {
@@ -78,7 +74,7 @@ async fn show(
 
 impl Tables {
     /// With `early`, it does not wait for more changes to gather.
-    pub async fn due_boards(&self, early: bool) -> Result<Vec<Refresh>, StoreError> {
+    pub async fn due_boards(&self, early: bool) -> Stored<Vec<Refresh>> {
         let mut writer = self.store.writer().await;
         let (mut tx, now, mut due) = (writer.begin().await?, self.now(), Vec::new());
         let taken = now.play + RETRY;
@@ -102,47 +98,26 @@ impl Tables {
         tx.commit().await.map(|()| due)
     }
 
-    pub async fn save_boards(
-        &self,
-        refreshed: Vec<(Refresh, BoardState)>,
-    ) -> Result<(), StoreError> {
+    pub async fn save_boards(&self, refreshed: Vec<(Refresh, BoardState)>) -> Stored<()> {
         let mut writer = self.store.writer().await;
         let mut tx = writer.begin().await?;
-        for (Refresh { board, post, is_over, taken }, state) in refreshed {
-            match state {
-                BoardState::Behind(wait) => {
-                    tx.save_board(
-                        &board,
-                        taken,
-                        Some(self.now().play + wait.unwrap_or(RETRY).max(COALESCING + 1)),
-                    )
-                    .await?
-                }
-                _ if is_over
-                    && tx
-                        .table::<Record>(board.channel)
-                        .await
-                        .ok()
-                        .flatten()
-                        .is_none_or(|record| record.board != Some(board.conflict)) =>
-                {
-                    tx.close_board(&board).await?
-                }
-                BoardState::Shown(message) => {
-                    tx.save_board(
-                        &Board {
-                            message: Some(message),
-                            digest: post.as_ref().map(digest),
-                            tried_after: None,
-                            ..board
-                        },
-                        taken,
-                        None,
-                    )
-                    .await?
-                }
-                BoardState::Left => tx.save_board(&board, taken, None).await?,
+        for (Refresh { mut board, post, is_over, taken }, state) in refreshed {
+            if let BoardState::Behind(wait) = state {
+                let due = self.now().play + wait.unwrap_or(RETRY).max(COALESCING + 1);
+                tx.save_board(&board, taken, Some(due)).await?;
+                continue;
             }
+            let record =
+                if is_over { tx.table::<Record>(board.channel).await.ok().flatten() } else { None };
+            if is_over && record.is_none_or(|record| record.board != Some(board.conflict)) {
+                tx.close_board(&board).await?;
+                continue;
+            }
+            if let BoardState::Shown(message) = state {
+                (board.message, board.tried_after) = (Some(message), None);
+                board.digest = post.as_ref().map(digest);
+            }
+            tx.save_board(&board, taken, None).await?;
         }
         tx.commit().await
     }

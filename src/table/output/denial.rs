@@ -1,13 +1,10 @@
 //! Why a command stopped. The rules have their own refusals; these are the table's.
 
 use crate::files::RosterError;
-use crate::ids::{RoleId, UserId};
-use crate::report::markdown;
-use crate::rules::model::{GameId, ModeId, Refusal, Remark};
-use crate::store::StoreError;
-use crate::text::{Miss, Name, TextError, Typed, listed, listed_or};
+use crate::table::prelude::*;
+use crate::text::{Miss, TextError, listed, listed_or};
 
-pub type Result<T, E = Denial> = std::result::Result<T, E>;
+pub type Result<T = (), E = Denial> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Denial {

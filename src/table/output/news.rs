@@ -1,8 +1,6 @@
 //! What a table has to say of itself, beside what the rules do.
 
-use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{Remark, Value, worded};
-use crate::text::{Authored, Name};
+use crate::table::prelude::*;
 
 worded! {
     "table": pub enum News {

@@ -4,31 +4,25 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::UserId;
-use crate::report::{self, Chart, Document, Panel};
-use crate::rules::model::{Audience, Avatar, MapView, Summary};
-use crate::table::Press;
-use crate::text::{Prose, Typed, quoted};
+use crate::report::{Chart, Document};
+use crate::table::prelude::*;
+use crate::text::{Prose, quoted};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 #[serde(default)]
 pub struct Post {
     /// Who is notified. Nothing else in a post notifies anyone.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pings: Vec<UserId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     pub lines: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub panels: Vec<Panel>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub avatar: Option<Avatar>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub buttons: Vec<Button>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<MapView>,
     pub tone: Tone,
     /// Only a private post has one, so it is never stored.
+    #[serde_with(skip_apply)]
     #[serde(skip)]
     pub attachment: Option<Attachment>,
 }
@@ -81,6 +75,10 @@ impl Post {
         Self { lines: vec![text.into()], ..Self::default() }
     }
 
+    pub fn titled(title: impl Into<String>, lines: Vec<String>) -> Self {
+        Self { title: Some(title.into()), lines, ..Self::default() }
+    }
+
     /// Says that this post was blocked, with its pings and none of anyone's text.
     pub fn in_place_of_rejected(&self) -> Self {
         let why =
@@ -99,14 +97,7 @@ impl Post {
 
     pub fn summary(summary: Summary, audience: Audience) -> Self {
         let Document { title, story, panels, map } = report::summary(audience.summary(summary));
-        Self {
-            title: Some(title),
-            lines: story,
-            panels,
-            map,
-            tone: Tone::Summary,
-            ..Self::default()
-        }
+        Self { panels, map, tone: Tone::Summary, ..Self::titled(title, story) }
     }
 
     /// Says that the channel's own posts are held up.
@@ -128,11 +119,8 @@ impl Post {
             let middle =
                 fit(&mut self.lines.iter())..self.lines.len() - fit(&mut self.lines.iter().rev());
             if !middle.is_empty() {
-                self.lines.splice(
-                    middle,
-                    ["**There is too much to post here. `/log` has what comes between.**"
-                        .to_owned()],
-                );
+                let gap = "**There is too much to post here. `/log` has what comes between.**";
+                self.lines.splice(middle, [gap.to_owned()]);
             }
         }
     }

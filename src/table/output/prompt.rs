@@ -1,15 +1,10 @@
 //! What is next, as words, buttons and pings, all from the list of debts.
 
 use crate::clock::Now;
-use crate::ids::Ticket;
-use crate::report::{Panel, markdown};
-use crate::rules::game::Situation;
-use crate::rules::model::{Debt, ModeId, Owed, Seat};
 use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::turn::declare::rest_of_turn;
-use crate::table::open::record::Record;
-use crate::table::{Button, Post, Press, Span};
-use crate::text::{Escaped, Name, Typed, listed};
+use crate::table::prelude::*;
+use crate::text::{Escaped, listed};
 
 /// Past this many, rulings or called rolls share one button. A message holds 25.
 const MOST_NAMED_RULINGS: usize = 3;
@@ -35,14 +30,8 @@ pub fn next(record: &Record, conflict: Option<&Situation>, now: Now) -> Panel {
         .map_or("Next".to_owned(), |turn| format!("Next: {}", markdown(turn)));
     let pause =
         conflict.and_then(|it| it.paused()).map(|_| "Paused: no deadline is running.".to_owned());
-    Panel::wide(
-        heading,
-        [waiting_on(&record.state.debts(), conflict)]
-            .into_iter()
-            .chain(record.deadline_lines(now))
-            .chain(pause)
-            .collect(),
-    )
+    let waiting = [waiting_on(&record.state.debts(), conflict)].into_iter();
+    Panel::wide(heading, waiting.chain(record.deadline_lines(now)).chain(pause).collect())
 }
 
 /// Only the latest failure in a post gets buttons, so that their labels are not ambiguous.
@@ -98,19 +87,13 @@ fn matter(debt: &Debt) -> Option<String> {
 fn turn_buttons(conflict: &Situation, debts: &[Debt]) -> Vec<Button> {
     let (ticket, turn) = (conflict.ticket, conflict.turn_ticket());
     if conflict.is_gathering() {
-        return vec![
-            Button::main("Join", Press::Join(ticket)),
-            Button::other("Begin", Press::Begin(ticket)),
-        ];
+        let join = Button::main("Join", Press::Join(ticket));
+        return vec![join, Button::other("Begin", Press::Begin(ticket))];
     }
     let mut buttons = Vec::new();
     if debts.iter().any(|debt| matches!(debt.owed, Owed::Declaration(_))) {
-        let verbs = conflict.spec().buttons.iter();
-        buttons.extend(
-            verbs.map(|verb| {
-                Button::main(verb.as_str(), Press::Declare(turn, verb.as_str().into()))
-            }),
-        );
+        let verbs = conflict.spec().buttons.iter().map(Term::as_str);
+        buttons.extend(verbs.map(|verb| Button::main(verb, Press::Declare(turn, verb.into()))));
         if conflict.spec().actions_a_turn > 1 {
             buttons.push(Button::other("Other action", Press::Declare(turn, Typed::default())));
             buttons.push(Button::other("Start over", Press::StartOver(turn)));
@@ -133,23 +116,14 @@ fn debt_buttons(debts: &[Debt]) -> Vec<Button> {
             && rolls.iter().filter(|other| other.name == debt.name).count() == 1
     };
     if rolls.len() <= MOST_NAMED_ROLLS && rolls.iter().all(is_their_one_call) {
-        let named = |debt: &&Debt| {
-            Button::main(
-                format!("Roll {}", debt.name.as_str()),
-                Press::Roll(Span::one(debt.ticket)),
-            )
-        };
-        buttons.extend(rolls.iter().map(named));
-    } else {
-        buttons.extend(
-            span(&Debt::is_a_players_roll).map(|span| Button::main("Roll", Press::Roll(span))),
-        );
+        let named = rolls.iter().map(|it| (format!("Roll {}", it.name.as_str()), it.ticket));
+        buttons.extend(named.map(|(label, it)| Button::main(label, Press::Roll(Span::one(it)))));
+    } else if let Some(span) = span(&Debt::is_a_players_roll) {
+        buttons.push(Button::main("Roll", Press::Roll(span)));
     }
     if let Some(span) = span(&|debt| debt.owed.is_an_answer()) {
-        buttons.extend([
-            Button::main("Defend", Press::Defend(span)),
-            Button::other("Waive", Press::Waive(span)),
-        ]);
+        buttons.push(Button::main("Defend", Press::Defend(span)));
+        buttons.push(Button::other("Waive", Press::Waive(span)));
     }
     if let Some(span) = span(&|debt| debt.owed.is_a_roll() && debt.by == Seat::Gm) {
         buttons.push(Button::main("Roll for NPCs", Press::RollNpcs(span)));
@@ -164,4 +138,8 @@ fn debt_buttons(debts: &[Debt]) -> Vec<Button> {
         buttons.push(Button::main("Permit all", Press::Permit(span)));
     }
     buttons
+}
+
+pub fn what_is_awaited(table: &OpenTable) -> String {
+    waiting_on(&table.debts(), table.situation().ok().as_ref())
 }

@@ -3,10 +3,8 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::ids::{ServerId, UserId};
-use crate::report::{self, Detail};
-use crate::rules::model::Audience;
 use crate::store::{Logged, PastConflict};
+use crate::table::prelude::*;
 
 const VERSION: u32 = 1;
 

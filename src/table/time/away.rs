@@ -1,18 +1,12 @@
 //! `/away`
 
+use super::deadlines;
 use crate::clock::for_each_reader;
-use crate::ids::UserId;
-use crate::rules::model::{Seat, Value};
 use crate::store::Away;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
-use crate::table::time::period::Period;
-use crate::table::{Caller, Post};
-use crate::text::Typed;
+use crate::table::prelude::*;
 
 /// The caller, and those whom they cover for.
-pub fn played_for(table: &OpenTable<'_>) -> Vec<UserId> {
+pub fn played_for(table: &OpenTable) -> Vec<UserId> {
     let covered = table.away.iter().filter(|away| away.cover == Some(table.caller.user));
     covered.map(|away| away.user).chain([table.caller.user]).collect()
 }
@@ -37,17 +31,8 @@ pub async fn go_away(
     if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
         return Err(Denial::BadCover);
     }
-    let read = |typed: Typed| {
-        Period::read(&typed).ok_or(Denial::BadValue {
-            name: "for",
-            typed,
-            expected: News::APeriod(false).into(),
-        })
-    };
-    let until = period
-        .map(read)
-        .transpose()?
-        .map(|period| table.now.on_the_wall(table.now.play + period.0));
+    let period = period.map(|typed| deadlines::period("for", typed)).transpose()?;
+    let until = period.map(|period| table.now.on_the_wall(table.now.play + period.0));
     let away = Away { user, until, cover: cover.map(|(cover, _)| cover) };
     table.tx.go_away(server, away).await?;
     table.away = table.tx.away(server, table.now.wall).await?;
@@ -55,14 +40,11 @@ pub async fn go_away(
         table.tx.set_alarm(channel, table.now.play).await?;
     }
     table.wakes_others = true;
-    table.say(News::Away(
-        user,
-        until.map(|at| Value::Finished(for_each_reader(at))).into(),
-        away.cover,
-    ));
+    let until = until.map(|at| Value::Finished(for_each_reader(at)));
+    table.say(News::Away(user, until.into(), away.cover));
     if away.cover.is_some() {
-        table.known_debts =
-            Some(table.debts().into_iter().filter(|debt| debt.by != Seat::Player(user)).collect());
+        let others = table.debts().into_iter().filter(|debt| debt.by != Seat::Player(user));
+        table.known_debts = Some(others.collect());
     }
     let warning = "Where you are the only GM, I play your NPCs by their orders, or pass for them. `/conflict pause` there stops that, and `/gm share` adds a GM.";
     Ok(Reply::Public { aside: table.is_gm().then(|| Post::plain(warning)) })

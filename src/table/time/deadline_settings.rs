@@ -1,13 +1,9 @@
 //! What a table can change about deadlines.
 
-use std::fmt::{self, Display};
-
 use jiff::tz::TimeZone;
 
-use crate::rules::model::{Remark, Setting, SettingValue, vocabulary};
-use crate::table::output::news::News;
+use crate::table::prelude::*;
 use crate::table::time::period::Period;
-use crate::text::{Typed, fold};
 
 pub const DEADLINE: Setting<Deadline> = Setting { name: "deadline", default: Deadline(None) };
 
@@ -18,23 +14,16 @@ pub const SKIP_WEEKENDS: Setting<Weekends> =
 
 vocabulary! { pub enum Lapse { Act = "act", Remind = "remind" } }
 
-#[derive(Clone)]
+#[derive(Clone, derive_more::Display)]
+#[display("{}", _0.map_or("off".to_owned(), |period| period.to_string()))]
 pub struct Deadline(pub Option<Period>);
 
-#[derive(Clone)]
+#[derive(Clone, derive_more::Display)]
+#[display("{}", _0.as_ref().and_then(TimeZone::iana_name).unwrap_or("off"))]
 pub struct Weekends(pub Option<TimeZone>);
 
 fn is_off(typed: &Typed) -> bool {
     ["off", "none", "no", "false", "0"].contains(&fold(typed.as_str()).as_str())
-}
-
-impl Display for Deadline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Some(period) => period.fmt(f),
-            None => f.write_str("off"),
-        }
-    }
 }
 
 impl SettingValue for Deadline {
@@ -48,12 +37,6 @@ impl SettingValue for Deadline {
 
     fn expected() -> Remark {
         News::APeriod(true).into()
-    }
-}
-
-impl Display for Weekends {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.as_ref().and_then(TimeZone::iana_name).unwrap_or("off"))
     }
 }
 

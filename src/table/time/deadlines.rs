@@ -6,18 +6,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::{Now, PlayTime, for_each_reader};
-use crate::ids::{PostNumber, Ticket};
-use crate::rules::model::{Debt, Value};
-use crate::rules::play::Command;
-use crate::store::StoreError;
-use crate::table::open::record::Record;
-use crate::table::open::{OpenTable, Reply};
-use crate::table::output::denial::{Denial, Result};
-use crate::table::output::news::News;
 use crate::table::output::prompt;
+use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
 use crate::table::time::period::Period;
-use crate::text::{Name, Typed, listed};
+use crate::text::listed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timer {
@@ -72,11 +65,7 @@ impl Record {
 
 /// Drops the timers of what is no longer owed. With a post to ping in, it starts one for each
 /// debt that has none, and returns those debts.
-pub fn wind_timers(
-    table: &mut OpenTable<'_>,
-    debts: &[Debt],
-    post: Option<PostNumber>,
-) -> Vec<Ticket> {
+pub fn wind_timers(table: &mut OpenTable, debts: &[Debt], post: Option<PostNumber>) -> Vec<Ticket> {
     let is_paused = table.conflict().is_ok_and(|conflict| conflict.paused().is_some());
     let Some(period) = table.settings.get(&DEADLINE).0.filter(|_| !is_paused) else {
         table.record.timers.clear();
@@ -102,13 +91,9 @@ pub fn wind_timers(
     untimed
 }
 
-pub fn extend_deadlines(table: &mut OpenTable<'_>, by: &Typed) -> Result<Reply> {
+pub fn extend_deadlines(table: &mut OpenTable, by: &Typed) -> Result<Reply> {
     table.require_gm()?;
-    let by = Period::read(by).ok_or_else(|| Denial::BadValue {
-        name: "by",
-        typed: by.clone(),
-        expected: News::APeriod(false).into(),
-    })?;
+    let by = period("by", by.clone())?;
     if table.record.timers.is_empty() {
         return Err(Denial::NoDeadline);
     }
@@ -122,7 +107,7 @@ pub fn extend_deadlines(table: &mut OpenTable<'_>, by: &Typed) -> Result<Reply> 
 }
 
 /// Moves each timer by as long as its ping took to arrive. One that has not cannot run out.
-async fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result<(), StoreError> {
+async fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result {
     for timer in &mut table.record.timers {
         let Some((post, since)) = timer.ping else { continue };
         let arrived =
@@ -134,19 +119,15 @@ async fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result<(), StoreError>
 }
 
 /// Does what has come due.
-pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result<()> {
+pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     wind_timers(table, &table.debts(), None);
     allow_for_delivery(table).await?;
     let (now, only_reminds) = (table.now, table.settings.get(&AT_DEADLINE) == Lapse::Remind);
     // An outage or an extension can carry a timer into a weekend.
     let until_monday = Period(0).from(now.wall, table.settings.get(&SKIP_WEEKENDS).0.as_ref());
     let (mut overdue, mut nudged) = (Vec::new(), Vec::new());
-    for timer in table
-        .record
-        .timers
-        .iter_mut()
-        .filter(|timer| timer.alarm().is_some_and(|at| at <= now.play))
-    {
+    let has_rung = |timer: &&mut Timer| timer.alarm().is_some_and(|at| at <= now.play);
+    for timer in table.record.timers.iter_mut().filter(has_rung) {
         if until_monday > 0 {
             timer.delay(until_monday + timer.period.0 / 4);
         } else if timer.nudge.take().is_some() {
@@ -165,7 +146,7 @@ pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result<()> {
     Ok(())
 }
 
-fn remind(table: &mut OpenTable<'_>, tickets: &[Ticket], news: impl FnOnce(Value) -> News) {
+fn remind(table: &mut OpenTable, tickets: &[Ticket], news: impl FnOnce(Value) -> News) {
     let mut debts = table.debts();
     debts.retain(|debt| tickets.contains(&debt.ticket));
     if !debts.is_empty() {
@@ -175,4 +156,10 @@ fn remind(table: &mut OpenTable<'_>, tickets: &[Ticket], news: impl FnOnce(Value
             .get_or_insert_with(|| table.record.state.debts())
             .retain(|debt| !tickets.contains(&debt.ticket));
     }
+}
+
+/// From the option `name`.
+pub fn period(name: &'static str, typed: Typed) -> Result<Period> {
+    let expected = News::APeriod(false).into();
+    Period::read(&typed).ok_or(Denial::BadValue { name, typed, expected })
 }

@@ -2,9 +2,7 @@
 
 use jiff::SignedDuration;
 
-use crate::ids::{ChannelId, ServerId};
-use crate::store::StoreError;
-use crate::table::Tables;
+use crate::table::prelude::*;
 
 /// Time for whoever removed the bot by mistake to bring it back.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -15,7 +13,7 @@ impl Tables {
         &self,
         present: &[ServerId],
         is_covered: impl Fn(ServerId) -> bool,
-    ) -> Result<(), StoreError> {
+    ) -> Stored<()> {
         // One transaction, or a server that is erased meanwhile would be noted again.
         let mut writer = self.store.writer().await;
         let mut tx = writer.begin().await?;
@@ -27,11 +25,7 @@ impl Tables {
     }
 
     /// A server that is in both has left just now.
-    pub async fn note_presence(
-        &self,
-        present: &[ServerId],
-        absent: &[ServerId],
-    ) -> Result<(), StoreError> {
+    pub async fn note_presence(&self, present: &[ServerId], absent: &[ServerId]) -> Stored<()> {
         let mut writer = self.store.writer().await;
         let mut tx = writer.begin().await?;
         tx.cancel_departures(present).await?;
@@ -39,35 +33,22 @@ impl Tables {
         tx.commit().await
     }
 
-    pub async fn long_departed(&self) -> Result<Vec<ServerId>, StoreError> {
+    pub async fn long_departed(&self) -> Stored<Vec<ServerId>> {
         self.store.read().await?.departed_before(self.clock.now() - KEPT_FOR).await
     }
 
     /// A channel at a time, so that other commands are served between. `erased` hears of each.
-    pub async fn erase(
-        &self,
-        server: ServerId,
-        erased: impl Fn(ChannelId),
-    ) -> Result<(), StoreError> {
+    pub async fn erase(&self, server: ServerId, erased: impl Fn(ChannelId)) -> Stored<()> {
         let channels = self.store.read().await?.channels(server).await?;
         for channel in channels {
-            let mut writer = self.store.writer().await;
-            let mut tx = writer.begin().await?;
-            tx.erase_channel(channel).await?;
-            tx.commit().await?;
+            self.store.write(async |tx| tx.erase_channel(channel).await).await?;
             erased(channel);
         }
-        let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await?;
-        tx.erase_server(server).await?;
-        tx.commit().await
+        self.store.write(async |tx| tx.erase_server(server).await).await
     }
 
     /// Nobody can act in a deleted channel, so nothing is owed there and no deadline falls.
-    pub async fn stop_waiting(&self, channel: ChannelId) -> Result<(), StoreError> {
-        let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await?;
-        tx.clear_wait(channel).await?;
-        tx.commit().await
+    pub async fn stop_waiting(&self, channel: ChannelId) -> Stored<()> {
+        self.store.write(async |tx| tx.clear_wait(channel).await).await
     }
 }

@@ -22,13 +22,8 @@ impl Period {
             .iter()
             .find_map(|word| text.strip_prefix(word))
             .map_or(text.clone(), |unit| format!("1 {unit}"));
-        let seconds = text
-            .trim_end_matches('.')
-            .parse::<Span>()
-            .ok()?
-            .to_duration(SpanRelativeTo::days_are_24_hours())
-            .ok()?
-            .as_secs();
+        let span = text.trim_end_matches('.').parse::<Span>().ok()?;
+        let seconds = span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?.as_secs();
         (10..=365 * DAY).contains(&seconds).then_some(Self(seconds))
     }
 
@@ -52,16 +47,10 @@ impl Period {
 
 impl Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [
-            (self.0 / DAY, "day"),
-            (self.0 / 3600 % 24, "hour"),
-            (self.0 / 60 % 60, "minute"),
-            (self.0 % 60, "second"),
-        ];
-        let parts = parts
-            .into_iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, unit)| plural(count as u32, unit));
+        let counts = [self.0 / DAY, self.0 / 3600 % 24, self.0 / 60 % 60, self.0 % 60];
+        let parts = counts.into_iter().zip(["day", "hour", "minute", "second"]);
+        let parts =
+            parts.filter(|(count, _)| *count > 0).map(|(count, unit)| plural(count as u32, unit));
         f.write_str(&parts.collect::<Vec<_>>().join(" "))
     }
 }

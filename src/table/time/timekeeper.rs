@@ -6,14 +6,11 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::deadlines::do_what_is_due;
 use crate::clock::{Now, PlayTime};
-use crate::ids::{ChannelId, InteractionId, ServerId};
-use crate::store::{Heartbeat, StoreError, Tx};
+use crate::store::Heartbeat;
 use crate::sync::lock;
-use crate::table::open::OpenTable;
 use crate::table::open::batch::unless_it_panics;
 use crate::table::open::commit::commit;
-use crate::table::open::record::Record;
-use crate::table::{Caller, Postbox, Tables};
+use crate::table::prelude::*;
 
 /// How long a table that could not be served waits, so that it holds up no other.
 const RETRY: i64 = 600;
@@ -25,11 +22,7 @@ pub fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
 }
 
 /// The bot itself, at a table to which no command has brought it.
-pub async fn unasked(
-    tx: &mut Tx<'_>,
-    server: ServerId,
-    channel: ChannelId,
-) -> Result<Caller, StoreError> {
+pub async fn unasked(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> Stored<Caller> {
     let parent = tx.table::<Record>(channel).await?.and_then(|record| record.parent);
     Ok(Caller { server, channel, parent, ..Caller::default() })
 }
@@ -46,11 +39,9 @@ impl Tables {
     }
 
     /// Stores the play time, for the next start.
-    pub async fn beat(&self) -> Result<(), StoreError> {
-        let mut writer = self.store.writer().await;
-        let (mut tx, now) = (writer.begin().await?, self.now());
-        tx.beat(Heartbeat { at: now.wall.as_second(), lost: now.lost() }).await?;
-        tx.commit().await
+    pub async fn beat(&self) -> Stored<()> {
+        let heartbeat = |now: Now| Heartbeat { at: now.wall.as_second(), lost: now.lost() };
+        self.store.write(async |tx| tx.beat(heartbeat(self.now())).await).await
     }
 
     pub fn may_ring(&self) -> bool {
@@ -59,12 +50,9 @@ impl Tables {
 
     /// Lets time pass with the bot up, as far as the next alarm, and returns how many seconds did.
     #[cfg(feature = "practice")]
-    pub async fn skip(&self, most: i64) -> Result<i64, StoreError> {
-        let seconds = self
-            .earliest_alarm
-            .load(Ordering::Relaxed)
-            .saturating_sub(self.now().play.0)
-            .clamp(0, most);
+    pub async fn skip(&self, most: i64) -> Stored<i64> {
+        let alarm = self.earliest_alarm.load(Ordering::Relaxed);
+        let seconds = alarm.saturating_sub(self.now().play.0).clamp(0, most);
         self.clock.skip(SignedDuration::from_secs(seconds));
         lock(&self.play_clock).skip(SignedDuration::from_secs(seconds));
         self.note_reach(true);
@@ -72,7 +60,7 @@ impl Tables {
     }
 
     /// Serves one table whose alarm has come, and says whether there was one.
-    pub async fn ring(&self, postbox: &dyn Postbox) -> Result<bool, StoreError> {
+    pub async fn ring(&self, postbox: &dyn Postbox) -> Stored<bool> {
         if !self.may_ring() {
             return Ok(false);
         }

@@ -9,8 +9,7 @@ use super::statistic::{Pool, Statistic, Trait};
 use crate::rules::game::prelude::*;
 use crate::rules::model;
 
-vocabulary! {
-    pub enum Speed { Constant, Instant, Fast, Normal, Slow }
+vocabulary! { #[derive(Default)] pub enum Speed { Constant, Instant, Fast, #[default] Normal, Slow }
 }
 
 /// A number, or so many times x.
@@ -38,6 +37,7 @@ pub enum Clause {
     ForTheGm(Typed),
 }
 
+#[derive(Default)]
 pub struct Ability {
     pub name: Term,
     pub speed: Speed,
@@ -45,8 +45,7 @@ pub struct Ability {
     pub costs: Vec<(Magnitude, Pool)>,
     /// The conditions that only the GM can judge.
     pub requirements: Vec<Typed>,
-    /// Each with the rounds that it lasts, if it says.
-    pub clauses: Vec<(Clause, Option<Magnitude>)>,
+    pub clauses: Vec<Timed>,
     pub reach: Option<Reach>,
     pub range: Option<i32>,
 }
@@ -61,6 +60,9 @@ fn words(folded: &str) -> Vec<&str> {
         ["target", "the", "to", "on", "for", "of", "gain", "gains", "inflict", "rolls", "points"];
     folded.split([' ', '.']).filter(|word| !word.is_empty() && !FILLERS.contains(word)).collect()
 }
+
+/// A clause, with the rounds that it lasts if it says.
+pub type Timed = (Clause, Option<Magnitude>);
 
 impl Magnitude {
     fn read(text: &str) -> Option<Self> {
@@ -87,6 +89,8 @@ impl Magnitude {
 
 impl Clause {
     fn read(words: &[&str]) -> Option<Self> {
+        const HEALS: [&str; 8] =
+            ["heal", "heals", "restore", "restores", "recover", "regain", "cure", "cures"];
         let is_damage = |word: &str| matches!(word, "dmg" | "damage");
         let shiftable = |text: &str| {
             statistic::named(text)
@@ -106,11 +110,8 @@ impl Clause {
                     [kind] => word(kind)?,
                     _ => return None,
                 };
-                if amount.starts_with('+') {
-                    Self::Extra(Magnitude::positive(amount)?)
-                } else {
-                    Self::Deal(Magnitude::positive(amount)?, kind)
-                }
+                let size = Magnitude::positive(amount)?;
+                if amount.starts_with('+') { Self::Extra(size) } else { Self::Deal(size, kind) }
             }
             [amount, dmg] if is_damage(dmg) && amount.starts_with('+') => {
                 Self::Extra(Magnitude::positive(amount)?)
@@ -118,16 +119,14 @@ impl Clause {
             ["block" | "blocks", amount] | ["block" | "blocks", amount, "dmg" | "damage"] => {
                 Self::Block(Magnitude::positive(amount)?)
             }
-            [
-                "heal" | "heals" | "restore" | "restores" | "recover" | "regain" | "cure" | "cures",
-                what,
-                ref rest @ ..,
-            ] => match (Magnitude::positive(what), rest) {
-                (Some(amount), []) => Self::Heal(amount, Pool::Stamina),
-                (Some(amount), [pool]) => Self::Heal(amount, statistic::named(pool)?),
-                (None, []) => Self::Cure(Affliction::from_verb(what)?),
-                _ => return None,
-            },
+            [verb, what, ref rest @ ..] if HEALS.contains(&verb) => {
+                match (Magnitude::positive(what), rest) {
+                    (Some(amount), []) => Self::Heal(amount, Pool::Stamina),
+                    (Some(amount), [pool]) => Self::Heal(amount, statistic::named(pool)?),
+                    (None, []) => Self::Cure(Affliction::from_verb(what)?),
+                    _ => return None,
+                }
+            }
             [how] if edge(how).is_some() => Self::Edge(edge(how)?, None),
             [how, stat] if edge(how).is_some() => {
                 Self::Edge(edge(how)?, Some(statistic::named(stat)?))
@@ -158,27 +157,13 @@ impl Ability {
         let speed = stored.speed.as_ref().map(|typed| {
             pick_word("speed", typed, Speed::VARIANTS.iter().copied(), |&speed| speed.into())
         });
-        let (boons, costs, requirements, clauses) = Default::default();
-        let mut ability = Self {
-            name,
-            speed: speed.transpose()?.unwrap_or(Speed::Normal),
-            boons,
-            costs,
-            requirements,
-            clauses,
-            reach: None,
-            range: None,
-        };
+        let speed = speed.transpose()?.unwrap_or_default();
+        let mut ability = Self { name, speed, ..Self::default() };
         let text = stored.text.as_str();
         let (conditions, effects) = text.split_once([':', '：']).unwrap_or(("", text));
-        let parts = |text: &str, marks: &[char]| {
-            text.split(marks)
-                .map(Typed::from)
-                .filter(|part| !part.as_str().is_empty())
-                .collect::<Vec<_>>()
-        };
-        parts(conditions, &[',', ';']).into_iter().for_each(|part| ability.read_condition(part));
-        parts(effects, &[';', '\n']).into_iter().for_each(|part| ability.read_effect(part));
+
+        Typed::parts(conditions, &[',', ';']).for_each(|part| ability.read_condition(part));
+        Typed::parts(effects, &[';', '\n']).for_each(|part| ability.read_effect(part));
         if ability.clauses.is_empty() {
             return Err(Refusal::NoAbilityText);
         }
@@ -222,12 +207,10 @@ impl Ability {
                 ref other => rest.extend(other),
             }
         }
-        let is_timeless = |clause: &Clause| {
-            matches!(clause, Clause::Afflict(it) | Clause::Suffer(it) if it.is_lasting())
-                || matches!(
-                    clause,
-                    Clause::Deal(..) | Clause::Heal(..) | Clause::Extra(_) | Clause::Block(_)
-                )
+        let is_timeless = |clause: &Clause| match clause {
+            Clause::Afflict(it) | Clause::Suffer(it) => it.is_lasting(),
+            Clause::Deal(..) | Clause::Heal(..) | Clause::Extra(_) | Clause::Block(_) => true,
+            _ => false,
         };
         let clause = Clause::read(&rest).filter(|clause| rounds.is_none() || !is_timeless(clause));
         // The book gives nothing for a passive ability's healing to go by.
@@ -296,12 +279,8 @@ impl Ability {
         let effects = self.clauses.iter().filter_map(|(clause, _)| {
             if let Clause::ForTheGm(text) = clause { Some(text) } else { None }
         });
-        Value::all(
-            self.requirements
-                .iter()
-                .chain(effects)
-                .map(|text| Phrase::Quoted(text.as_str().into())),
-        )
+        let all = self.requirements.iter().chain(effects);
+        Value::all(all.map(|text| Phrase::Quoted(text.as_str().into())))
     }
 }
 

@@ -49,14 +49,12 @@ impl Affliction {
 
     /// With the duration that the book gives it.
     pub fn effect(self, now: &Situation) -> Effect {
-        Effect::named(
-            self,
-            match self {
-                Self::Exhausted => Until::EndOfNextTurn,
-                _ if self == Self::Confused || self.is_lasting() => Until::Removed,
-                _ => now.after(1),
-            },
-        )
+        let until = match self {
+            Self::Exhausted => Until::EndOfNextTurn,
+            _ if self == Self::Confused || self.is_lasting() => Until::Removed,
+            _ => now.after(1),
+        };
+        Effect::named(self, until)
     }
 
     pub fn inflict(self, now: &Situation) -> Vec<Change> {
@@ -123,6 +121,6 @@ pub fn statistic(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modif
         }
         _ => None,
     });
-    let value = Modifier::statistic(name.clone(), SPEC.stat(sheet, name) + condition.shift(name));
+    let value = SPEC.added(sheet, condition, name);
     [value].into_iter().chain(hindrance).chain(given).collect()
 }

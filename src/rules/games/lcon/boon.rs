@@ -28,10 +28,6 @@ impl Boon {
         changes
     }
 
-    pub fn lose(self, condition: &Condition) -> Vec<Change> {
-        condition.shed(|what| *what == What::Named(self.term()))
-    }
-
     fn is_on_the_map(self, now: &Situation, id: ActorId, here: Place) -> bool {
         let (cast, Some(map)) = (&now.cast, &now.map) else { return false };
         let place =

@@ -113,8 +113,7 @@ impl From<&Weapon> for Gear {
         // In `5 Slash DMG` and `Slash, damage 5`, the word without a number counts as 1.
         let amount = number(Number::Damage).max(typed.map(|(amount, _)| amount));
         let amount = amount.or((block + armour == 0).then_some(1));
-        let (reach, range) =
-            Reach::with_range(stored.words.iter().find_map(Term::read), number(Number::Range));
+        let (reach, range) = Reach::with_range(stored.word(), number(Number::Range));
         let kind = typed.map_or(DamageType::Basic, |(_, kind)| kind);
         Self { damage: amount.map(|amount| (amount, kind)), reach, range, block, armour }
     }

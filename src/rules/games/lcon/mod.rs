@@ -8,7 +8,6 @@ mod combat;
 mod gear;
 mod pools;
 pub mod said;
-mod settings;
 mod statistic;
 
 use self::affliction::Stance;
@@ -17,7 +16,6 @@ use self::statistic::Statistic;
 use crate::rules::game::prelude::*;
 use crate::rules::model;
 use said::Said;
-use settings::{GM_ROLLS, TIME};
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     let outcome = |&it: &Outcome| {
@@ -28,12 +26,11 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
             ..model::Outcome::new(it, is_failure)
         }
     };
-    let [roll, contest, answer, group] = ["check", "Clash", "Clash", "team check"].map(Term::fixed);
     let effects = [affliction::Affliction::terms(), boon::Boon::terms(), Stance::terms()].concat();
     Spec {
         manual: include_str!("../../../../docs/l-con.md").into(),
         glossary: [combat::verbs(), effects, gear::DamageType::terms()].concat(),
-        words: Words { roll, contest, answer, group },
+        words: Words::new(["check", "Clash", "Clash", "team check"]),
         stats: statistic::sheet(),
         reserved: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
         harms: pools::marks().chain(statistic::Pool::terms()).collect(),
@@ -105,3 +102,7 @@ impl Game for LCon {
         (outcome.term(), Said::Passing(passed, outcomes.len()).into())
     }
 }
+
+pub const TIME: Setting<Between<0, 99>> = Setting { name: "time", default: Between(0) };
+
+pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: Visibility::Hidden };

@@ -23,10 +23,8 @@ fn maximum(sheet: &Sheet, condition: &Condition, pool: Pool) -> i32 {
 
 pub fn starting(sheet: &Sheet) -> Condition {
     let harm = |track: &Term| sheet.harm.get(track).map_or(0, |n| *n);
-    let mut condition = Condition {
-        tracks: marks().map(|mark| (mark.clone(), harm(&mark))).collect(),
-        ..Condition::default()
-    };
+    let tracks = marks().map(|mark| (mark.clone(), harm(&mark))).collect();
+    let mut condition = Condition { tracks, ..Condition::default() };
     for &pool in Pool::VARIANTS {
         let left = maximum(sheet, &condition, pool) - harm(&pool.term());
         condition.tracks.insert(pool.term(), left.max(0));
@@ -71,15 +69,7 @@ fn collapse(condition: &mut Condition) {
 
 pub fn land(Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
     let was_down = !in_action(condition);
-    let moved = |track: &Term| {
-        changes
-            .iter()
-            .map(|change| match change {
-                Change::Move(which, by) if which == track => *by,
-                _ => 0,
-            })
-            .sum::<i32>()
-    };
+    let moved = |track: &Term| Change::moved(changes.iter().copied(), track);
     for mark in marks() {
         let count = condition.tracks.entry(mark.clone()).or_default();
         *count = (*count + moved(&mark)).max(0);
@@ -89,12 +79,8 @@ pub fn land(Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
             (condition.track(pool) + moved(&pool.term())).clamp(0, maximum(sheet, condition, pool));
         condition.tracks.insert(pool.term(), left);
     }
-    let (mut unabsorbed, mut blow) = (0, Blow::default());
-    for change in changes {
-        if let Change::Damage(damage) = change {
-            unabsorbed += blow.take(condition, damage);
-        }
-    }
+    let (mut blow, parts) = (Blow::default(), changes.iter().filter_map(|it| it.damage()));
+    let unabsorbed: i32 = parts.map(|part| blow.take(condition, part)).sum();
     condition
         .tracks
         .insert(Pool::Stamina.term(), (condition.track(Pool::Stamina) - unabsorbed).max(0));
@@ -122,11 +108,8 @@ impl Blow {
         let pool = damage.kind.read().unwrap_or(DamageType::Basic).absorbed_by();
         let absorbed = dealt.min(damage.absorb - self.absorbed).min(condition.track(pool)).max(0);
         condition.tracks.insert(pool.term(), condition.track(pool) - absorbed);
-        *self = Self {
-            has_begun: true,
-            stopped: self.stopped + stopped,
-            absorbed: self.absorbed + absorbed,
-        };
+        (self.stopped, self.absorbed) = (self.stopped + stopped, self.absorbed + absorbed);
+        self.has_begun = true;
         dealt - absorbed
     }
 }

@@ -27,11 +27,7 @@ pub fn sheet() -> Vec<StatSpec> {
     let traits = [(Trait::Dash, 5), (Trait::Armour, 0)];
     let traits =
         traits.map(|(it, usual)| StatSpec { shifts: true, ..count(it.term(), None, usual) });
-    statistics
-        .chain(pools)
-        .chain(traits)
-        .chain([StatSpec::count(Sheet::SIZE, None, 1..=2)])
-        .collect()
+    statistics.chain(pools).chain(traits).chain([StatSpec::size()]).collect()
 }
 
 /// The word that some folded text names, in full or as the book shortens it.

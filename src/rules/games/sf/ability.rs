@@ -35,13 +35,7 @@ enum Clause {
 
 fn clauses(ability: &Ability, name: &Term) -> Result<Vec<Clause>> {
     let mut clauses = Vec::new();
-    for part in ability
-        .text
-        .as_str()
-        .split([';', '\n'])
-        .map(Typed::from)
-        .filter(|part| !part.as_str().is_empty())
-    {
+    for part in Typed::parts(ability.text.as_str(), &[';', '\n']) {
         let text = fold(part.as_str());
         let text = text.trim_end_matches('.');
         if let Some(healed) =
@@ -52,33 +46,18 @@ fn clauses(ability: &Ability, name: &Term) -> Result<Vec<Clause>> {
         }
         let timed = text.trim_end_matches('s').strip_suffix(" round").and_then(|text| {
             let (rest, rounds) = text.rsplit_once(' ')?;
-            Some((
-                rest.trim_end_matches("for").trim_end_matches([' ', ',']),
-                rounds.parse::<u8>().ok().filter(|n| *n > 0)?,
-            ))
+            let rounds = rounds.parse::<u8>().ok().filter(|n| *n > 0)?;
+            Some((rest.trim_end_matches("for").trim_end_matches([' ', ',']), rounds))
         });
         let (text, rounds) =
             timed.map_or((text, None), |(text, rounds)| (text, Some(u32::from(rounds))));
-        let effects = Effect::read(
-            &text.into(),
-            name,
-            rounds.map(|_| Until::Removed),
-            &SPEC,
-            combat::named_effects(),
-        );
-        match effects {
-            Ok(effects) if !effects.is_empty() => {
-                let lasts = |effect: &Effect| {
-                    let ends_itself = effect.until == Until::NextAction || combat::is_prone(effect);
-                    (!ends_itself).then(|| rounds.unwrap_or(1))
-                };
-                clauses.extend(
-                    effects
-                        .into_iter()
-                        .map(|effect| Clause::Effect(effect.clone(), lasts(&effect))),
-                );
-            }
-            _ => clauses.push(Clause::ForTheGm(part)),
+        let timed = rounds.map(|_| Until::Removed);
+        let effects = Effect::read(&text.into(), name, timed, &SPEC, combat::named_effects())
+            .unwrap_or_default();
+        clauses.extend(effects.is_empty().then_some(Clause::ForTheGm(part)));
+        for effect in effects {
+            let ends_itself = effect.until == Until::NextAction || combat::is_prone(&effect);
+            clauses.push(Clause::Effect(effect, (!ends_itself).then(|| rounds.unwrap_or(1))));
         }
     }
     Ok(clauses)

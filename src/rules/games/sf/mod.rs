@@ -5,16 +5,14 @@ mod combat;
 mod order;
 mod outcome;
 pub mod said;
-mod settings;
 mod skill_roll;
 mod social;
 mod statistic;
 
-use self::outcome::Outcome;
+use self::outcome::{Bands, Outcome};
 use crate::rules::game::prelude::*;
 use crate::rules::model;
 use said::Said;
-use settings::{ADVANTAGE_CAP, DIFFICULTY};
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     let outcome = |&it: &Outcome| {
@@ -24,16 +22,14 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
             ..model::Outcome::new(it, it.degrees() == 0)
         }
     };
-    let [roll, contest, answer, group] =
-        ["roll", "Opposed Action", "Opposed Roll", "Group Action"].map(Term::fixed);
     Spec {
         manual: include_str!("../../../../docs/crossroads-sf.md").into(),
         glossary: [social::glossary(), combat::glossary()].concat(),
-        words: Words { roll, contest, answer, group },
+        words: Words::new(["roll", "Opposed Action", "Opposed Roll", "Group Action"]),
         stats: statistic::sheet(),
         reserved: [vec![combat::weapon::UNARMED], social::Aim::terms()].concat(),
         harms: combat::wounds::tracks(),
-        settings: settings::all(),
+        settings: settings(),
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
         difficulty: Chosen::By(DIFFICULTY),
         advantage_cap: Some(ADVANTAGE_CAP),
@@ -80,20 +76,13 @@ impl Game for CrossroadsSf {
         Ok(skill_roll::chances(modifiers, settings)?)
     }
 
-    fn grade(
-        &self,
-        throw: &Throw,
-        against: Against,
-        settings: &Settings,
-        _: &mut dyn Dice,
-    ) -> Grade {
-        match against {
+    fn grade(&self, throw: &Throw, vs: Against, settings: &Settings, _: &mut dyn Dice) -> Grade {
+        match vs {
             Against::Number(number) => skill_roll::grade(throw.total, Some(number), settings),
-            Against::Roll(other) => Grade::between(
-                throw,
-                other,
-                skill_roll::grade(throw.total, Some(other.total), settings).outcome,
-            ),
+            Against::Roll(other) => {
+                let grade = skill_roll::grade(throw.total, Some(other.total), settings);
+                Grade::between(throw, other, grade.outcome)
+            }
             Against::Waived => skill_roll::waived(throw.total, settings),
         }
     }
@@ -113,4 +102,35 @@ impl Game for CrossroadsSf {
         };
         (outcome.term(), Said::Tally(sum).into())
     }
+}
+
+pub const DIFFICULTY: Setting<Between<0, 99>> =
+    Setting { name: "difficulty", default: Between(10) };
+
+pub const OUTCOME_BANDS: Setting<Bands> =
+    Setting { name: "outcome-bands", default: Bands([6, 2, 0, -2]) };
+
+pub const ADVANTAGE_CAP: Setting<Between<0, 20>> =
+    Setting { name: "advantage-cap", default: Between(3) };
+
+pub const STARTING_STANDING: Setting<Between<0, 99>> =
+    Setting { name: "starting-standing", default: Between(2) };
+
+pub const STARTING_DECORUM: Setting<Between<1, 99>> =
+    Setting { name: "starting-decorum", default: Between(2) };
+
+pub const EFFECTS: Setting<Timing> = Setting { name: "effects", default: Timing::EndOfTurn };
+
+pub const REPETITION: Setting<Switch> = Setting { name: "repetition", default: Switch::On };
+
+fn settings() -> Vec<Arc<dyn AnySetting>> {
+    vec![
+        Arc::new(DIFFICULTY),
+        Arc::new(OUTCOME_BANDS),
+        Arc::new(ADVANTAGE_CAP),
+        Arc::new(STARTING_STANDING),
+        Arc::new(STARTING_DECORUM),
+        Arc::new(EFFECTS),
+        Arc::new(REPETITION),
+    ]
 }

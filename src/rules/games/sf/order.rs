@@ -39,7 +39,7 @@ fn surprise(
     let surprised = now.find_characters(surprised)?;
     let score = |&id: &ActorId| {
         let bonus = (stat.into(), Average::of([SPEC.current(&cast[id], stat).into()]));
-        (id, roll(cast[id].name(), Said::Surprised, Some(bonus), cx))
+        (id, roll(cast[id].name(), Said::Surprised.into(), Some(bonus), cx))
     };
     let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
 
@@ -52,11 +52,9 @@ fn surprise(
         (team, (Reverse(theirs().count()), Average::of(theirs().map(|(_, score)| score.sum))))
     });
     let teams = rank(teams.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
-    Ok(TurnOrder {
-        surprise: ready.into_iter().chain(caught).map(Slot::Actor).collect(),
-        rounds: teams.into_iter().map(Slot::Team).collect(),
-        impacts: Vec::new(),
-    })
+    let surprise = ready.into_iter().chain(caught).map(Slot::Actor).collect();
+    let rounds = teams.into_iter().map(Slot::Team).collect();
+    Ok(TurnOrder { surprise, rounds, impacts: Vec::new() })
 }
 
 /// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.
@@ -68,7 +66,7 @@ fn teams(now: &Situation, first: Option<TeamId>, cx: &mut Context) -> Vec<Slot> 
             let agility =
                 cast.members(team).map(|(_, a)| SPEC.current(a, Statistic::Agility).into());
             let bonus = (Said::AverageAgility.into(), Average::of(agility));
-            (team, roll(&cast[team].name, Phrase::TurnOrder, Some(bonus), cx))
+            (team, roll(&cast[team].name, Phrase::TurnOrder.into(), Some(bonus), cx))
         });
         rest = rank(scores.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
     }
@@ -89,19 +87,14 @@ fn rank<'a, T: Copy, S: Ord + Copy>(
             ranked.extend(tied.iter().map(|(who, _)| *who));
         } else {
             let again =
-                tied.iter().map(|&(who, _)| (who, roll(name(who), Said::RollOff, None, cx)));
+                tied.iter().map(|&(who, _)| (who, roll(name(who), Said::RollOff.into(), None, cx)));
             ranked.extend(rank(again.collect(), name, roll_offs - 1, cx));
         }
     }
     ranked
 }
 
-fn roll(
-    name: &Name,
-    why: impl Into<Remark>,
-    bonus: Option<(Value, Average)>,
-    cx: &mut Context,
-) -> Average {
+fn roll(name: &Name, why: Remark, bonus: Option<(Value, Average)>, cx: &mut Context) -> Average {
     let occasion = Occasion::aside(None, Purpose::Order);
     let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
     let (source, bonus) = bonus.unzip();
@@ -109,12 +102,9 @@ fn roll(
     let number = cx.counters.roll_number();
     let shown =
         Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
-    let entry = Entry::new(Notice::RollsForOrder(number, name.clone(), why.into(), shown.into()));
-    cx.log(entry.rolled(
-        number,
-        &faces,
-        [(&Throw { total: die.total(), ..Throw::default() }, None)],
-    ));
+    let entry = Entry::new(Notice::RollsForOrder(number, name.clone(), why, shown.into()));
+    let throw = Throw { total: die.total(), ..Throw::default() };
+    cx.log(entry.rolled(number, &faces, [(&throw, None)]));
     score
 }
 

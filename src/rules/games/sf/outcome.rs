@@ -1,7 +1,5 @@
 //! The five outcomes, and the margins that give them.
 
-use std::fmt::{self, Display};
-
 use super::said::Said;
 use crate::rules::game::prelude::*;
 
@@ -41,19 +39,14 @@ impl Outcome {
 }
 
 /// The least margin for each outcome above Failure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}", _0.map(|least| least.to_string()).join(", "))]
 pub struct Bands(pub [i64; 4]);
 
 impl Bands {
     pub fn outcome(self, margin: i64) -> Outcome {
         let mut bands = Outcome::VARIANTS.iter().zip(self.0);
         bands.find(|(_, least)| margin >= *least).map_or(Outcome::Failure, |(outcome, _)| *outcome)
-    }
-}
-
-impl Display for Bands {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.map(|least| least.to_string()).join(", "))
     }
 }
 
@@ -74,7 +67,7 @@ impl SettingValue for Bands {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::games::sf::settings::OUTCOME_BANDS;
+    use crate::rules::games::sf::OUTCOME_BANDS;
 
     #[test]
     fn plain_3d6_against_10_falls_into_the_published_shares() {

@@ -2,7 +2,7 @@
 
 use super::outcome::Outcome;
 use super::said::Said;
-use super::settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
+use super::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
 use crate::dice::Pool;
 use crate::rules::game::prelude::*;
 

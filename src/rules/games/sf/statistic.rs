@@ -27,9 +27,13 @@ pub fn sheet() -> Vec<StatSpec> {
         other(Characteristic::Major.term(), None, Some(2), 0),
         other(Characteristic::Mortal.term(), None, Some(1), 0),
         StatSpec { shifts: true, ..other(Characteristic::Armour.term(), Some("AV"), Some(0), 0) },
-        StatSpec::count(Sheet::SIZE, None, 1..=2),
+        StatSpec::size(),
         other(Track::Standing.term(), None, None, 0),
         other(Track::Decorum.term(), None, None, 1),
     ];
     statistics.chain(others).collect()
+}
+
+pub fn means(it: Statistic, note: Value) -> Means {
+    Means { name: it.term(), short: initial(it).map(Term::fixed), note }
 }

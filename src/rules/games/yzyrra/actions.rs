@@ -36,28 +36,20 @@ pub fn price(ability: &Ability) -> Result<u8> {
 }
 
 pub fn strain(now: &Situation, id: ActorId, verb: Term) -> Legal {
-    Legal {
-        nature: Nature::Rolled,
-        means: now.statistics(id),
-        takes_any_skill: true,
-        ..Legal::plain(verb)
-    }
+    Legal { takes_any_skill: true, ..Legal::rolled(verb, now.statistics(id)) }
 }
 
 pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     let sheet = &now.cast[id].sheet;
-    let abilities: Vec<Legal> = sheet
-        .abilities
-        .iter()
-        .map(|(name, ability)| Legal {
-            cost: price(ability).unwrap_or(ACTION_POINTS),
-            // So that the Ability menu's answer is taken.
-            means: vec![Means::new(name.clone(), "")],
-            asks_with: Asks::Never,
-            targets: Some(Targets::one(now, Some(id), |_| None)),
-            ..Legal::plain(Verb::Ability(name.clone()))
-        })
-        .collect();
+    let legal_use = |(name, ability): (&Term, _)| Legal {
+        cost: price(ability).unwrap_or(ACTION_POINTS),
+        // So that the Ability menu's answer is taken.
+        means: vec![Means::new(name.clone(), "")],
+        asks_with: Asks::Never,
+        targets: Some(Targets::one(now, |_| None).usually(id)),
+        ..Legal::plain(Verb::Ability(name.clone()))
+    };
+    let abilities = Vec::from_iter(sheet.abilities.iter().map(legal_use));
     let menu = Legal {
         cost: 0,
         means: abilities
@@ -81,25 +73,17 @@ pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
 
 fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
     let (actor, base) = (&now.cast[id], Legal::plain(verb.term()));
-    let opponent = || Some(now.opponents(id));
-    let contested =
-        || Legal { nature: Nature::Contested, targets: opponent(), ..strain(now, id, verb.term()) };
+    let contested = || strain(now, id, verb.term()).against(Nature::Contested, now.opponents(id));
     match verb {
-        Act::Attack => Legal {
-            nature: Nature::Aimed,
-            targets: opponent(),
-            means: Gear::weapons(&actor.sheet)
-                .map(|(name, gear)| {
-                    Means::new(
-                        name,
-                        Phrase::Labelled(Phrase::Points(gear.speed.cost()).into(), gear.told()),
-                    )
-                })
-                .collect(),
-            asks_with: Asks::FromAButton,
-            cost: Speed::Fast.cost(),
-            ..base
-        },
+        Act::Attack => {
+            let note =
+                |it: Gear| Phrase::Labelled(Phrase::Points(it.speed.cost()).into(), it.told());
+            let means =
+                Gear::weapons(&actor.sheet).map(|(name, it)| Means::new(name, note(it))).collect();
+            let armed =
+                Legal { means, asks_with: Asks::FromAButton, cost: Speed::Fast.cost(), ..base };
+            armed.against(Nature::Aimed, now.opponents(id))
+        }
         Act::Move => Legal { heading: Need::Required, ..base },
         Act::DifficultMove => Legal { heading: Need::Required, cost: 2, ..base },
         Act::Aim | Act::Sustain => base,

@@ -2,25 +2,19 @@
 
 use super::first_roll::{Bloom, Outcome};
 use super::said::Said;
-use super::settings::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE};
 use super::statistic::{Entry, Statistic};
 use super::weapon::{Gear, Reach};
+use super::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE};
 use super::{SPEC, first_roll, weapon};
 use crate::dice::Pool;
 use crate::rules::game::prelude::*;
 
 /// An Accuracy or Evasion that the sheet states, or else `base` plus what it is worked out from.
-fn rating(
-    actor: &Actor,
-    stated: Statistic,
-    from: Option<Statistic>,
-    gear: &Gear,
-    base: i32,
-) -> i32 {
+fn rating(actor: &Actor, own: Statistic, from: Option<Statistic>, gear: &Gear, base: i32) -> i32 {
     let affinity =
         || gear.element.as_ref().map_or(0, |element| weapon::affinity(&actor.sheet, element));
     let usual = base + from.map_or_else(affinity, |stat| SPEC.current(actor, stat));
-    actor.sheet.stats.get(&stated.term()).unwrap_or(usual) + actor.condition.shift(&stated.term())
+    actor.sheet.stats.get(&own.term()).unwrap_or(usual) + actor.condition.shift(&own.term())
 }
 
 pub fn accuracy(actor: &Actor, gear: &Gear) -> Modifier {
@@ -89,25 +83,16 @@ pub fn grade(now: &Situation, declared: &DeclaredAction, dice: &mut dyn Dice) ->
     }));
     let wasted = doubles(now, declared).filter(|(effect, _)| is_immune(target, effect));
     let immunity = wasted.map(|(effect, _)| Said::Immune(target.name().clone(), effect).into());
-    let how = Said::Damage(
-        (factor > 1).then_some(factor),
-        each,
-        damage,
-        guard.term(),
-        value,
-        halved,
-        immunity,
-    );
+    let factor = (factor > 1).then_some(factor);
+    let how = Said::Damage(factor, each, damage, guard.term(), value, halved, immunity);
     Some(Grade { how: how.into(), damage: halved.or(Some(damage)), ..grade })
 }
 
 /// The weapon's Doubles effect and the matched value, if the First Roll set it off.
 fn doubles(now: &Situation, declared: &DeclaredAction) -> Option<(Term, u32)> {
     let roll = declared.roll.as_ref()?;
-    gear(now, declared).doubles.zip(first_roll::matched(
-        roll.faces.first_chunk()?.map(|die| die.1),
-        Bloom::of(&roll.modifiers),
-    ))
+    let first = roll.faces.first_chunk()?.map(|die| die.1);
+    gear(now, declared).doubles.zip(first_roll::matched(first, Bloom::of(&roll.modifiers)))
 }
 
 fn is_immune(target: &Actor, effect: &Term) -> bool {
@@ -123,11 +108,7 @@ pub fn impacts(now: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
     let effect = doubles(now, declared)
         .filter(|(effect, _)| !is_immune(&now.cast[target], effect))
         .map(|(name, value)| Change::Gain(doubles_effect(name, value as i32)));
-    [Change::Move(Statistic::Hp.term(), -damage)]
-        .into_iter()
-        .chain(effect)
-        .map(|change| Impact(target, change))
-        .collect()
+    Impact::all(target, [Change::Move(Statistic::Hp.term(), -damage)].into_iter().chain(effect))
 }
 
 pub fn doubles_effect(name: Term, value: i32) -> Effect {

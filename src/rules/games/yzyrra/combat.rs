@@ -14,7 +14,7 @@ vocabulary! { enum Status { Reckless, Stun } }
 static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
     let tracks = vec![Statistic::Hp.term(), Track::Heat.term()];
     ModeSpec {
-        measure: Phrase::Points,
+        counts_points: true,
         buttons: vec![Act::Attack.term(), Act::Move.term(), Verb::PASS.term()],
         kinds_of_attack: vec![Act::MinorStrain.term(), Act::MajorStrain.term()],
         marks: Bloom::terms(),
@@ -56,10 +56,8 @@ impl Mode for Combat {
     fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
         let left =
             SPEC.stat(sheet, Statistic::Hp) - sheet.harm.get(&Track::Damage.term()).unwrap_or(&0);
-        Condition {
-            tracks: [(Statistic::Hp.term(), left.max(0)), (Track::Heat.term(), 1)].into(),
-            ..Condition::default()
-        }
+        let tracks = [(Statistic::Hp.term(), left.max(0)), (Track::Heat.term(), 1)].into();
+        Condition { tracks, ..Condition::default() }
     }
 
     fn in_action(&self, actor: &Actor) -> bool {
@@ -67,23 +65,15 @@ impl Mode for Combat {
     }
 
     fn harm(&self, Actor { sheet, condition, .. }: &Actor) -> Option<BTreeMap<Term, i32>> {
-        Some(
-            [(
-                Track::Damage.term(),
-                (SPEC.stat(sheet, Statistic::Hp) - condition.track(Statistic::Hp)).max(0),
-            )]
-            .into(),
-        )
+        let lost = SPEC.stat(sheet, Statistic::Hp) - condition.track(Statistic::Hp);
+        Some([(Track::Damage.term(), lost.max(0))].into())
     }
 
     fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
         if opening.surprised.is_some() {
             return Err(Refusal::because(Said::NoSurprise));
         }
-        Ok(TurnOrder {
-            rounds: roll_initiative(now, opening, Statistic::Agility.term(), cx)?,
-            ..TurnOrder::default()
-        })
+        initiative(now, opening, Statistic::Agility.term(), cx)
     }
 
     /// Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
@@ -127,34 +117,21 @@ impl Mode for Combat {
     }
 
     /// The attacker's own skill if the target has it, or else their better statistic.
-    fn default_defence(
-        &self,
-        now: &Situation,
-        target: ActorId,
-        declared: &DeclaredAction,
-    ) -> Action {
-        let actor = &now.cast[target];
-        let shared = declared
-            .action
-            .with
-            .clone()
-            .filter(|skill| super::statistic::skill(&actor.sheet.stats, skill).is_some());
-        let with = shared.or([Statistic::Agility.term(), Statistic::Wits.term()]
-            .into_iter()
-            .max_by_key(|stat| SPEC.current(actor, stat)));
-        Action { nature: Nature::Rolled, with, ..Action::plain(SPEC.words.answer.clone()) }
+    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
+        let actor = &now.cast[id];
+        let is_theirs = |skill: &Term| super::statistic::skill(&actor.sheet.stats, skill).is_some();
+        let stats = [Statistic::Agility, Statistic::Wits].map(Statistic::term).into_iter();
+        let better = stats.max_by_key(|stat| SPEC.current(actor, stat));
+        Action::rolled(
+            SPEC.words.answer.clone(),
+            attack.action.with.clone().filter(is_theirs).or(better),
+        )
     }
 
-    fn modifiers(
-        &self,
-        now: &Situation,
-        id: ActorId,
-        action: &Action,
-        attack: Attack,
-    ) -> Vec<Modifier> {
+    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
         let actor @ Actor { sheet, condition, .. } = &now.cast[id];
-        let mut modifiers = match &action.with {
-            Some(skill) if action.nature != Nature::Aimed => {
+        let mut modifiers = match &it.with {
+            Some(skill) if it.nature != Nature::Aimed => {
                 now.rules.game.modifiers(sheet, condition, Aspect::Statistic(skill))
             }
             with => [attack::accuracy(actor, &Gear::of(sheet, with.as_ref()))]
@@ -162,33 +139,21 @@ impl Mode for Combat {
                 .chain(Bloom::held(condition))
                 .collect(),
         };
-        modifiers.extend(condition.modifiers(if attack.is_some() {
-            Rolls::Defences
-        } else {
-            Rolls::Actions
-        }));
-        let enemy = attack.map(|declared| declared.actor).or(action.targets.first().copied());
+        modifiers.extend(condition.modifiers(vs.is_some()));
+        let enemy = vs.map(|declared| declared.actor).or(it.targets.first().copied());
         if enemy.is_some_and(|enemy| flanking::flanked(now, id, condition).contains(&enemy)) {
             modifiers.push(Modifier::mods(Term::fixed("flanking"), Bloom::Single.mods()));
         }
         modifiers
     }
 
-    fn grade(
-        &self,
-        now: &Situation,
-        declared: &DeclaredAction,
-        exchange: Option<&Exchange>,
-        dice: &mut dyn Dice,
-    ) -> Option<Grade> {
-        let throw = &declared.roll.as_ref()?.throw;
-        match (declared.action.nature, exchange.map(|exchange| &exchange.roll)) {
-            (Nature::Aimed, _) => attack::grade(now, declared, dice),
+    fn grade(&self, now: &Situation, (it, answer): Judged, dice: &mut dyn Dice) -> Option<Grade> {
+        let throw = &it.roll.as_ref()?.throw;
+        let waived = Grade::waived(throw.total, first_roll::Outcome::Success.term());
+        match (it.action.nature, answer.map(|answer| &answer.roll)) {
+            (Nature::Aimed, _) => attack::grade(now, it, dice),
             (_, Some(Some(answer))) => Some(first_roll::contest(throw, &answer.throw)),
-            (_, Some(None)) => Some(first_roll::criticals(
-                throw,
-                Grade::waived(throw.total, first_roll::Outcome::Success.term()),
-            )),
+            (_, Some(None)) => Some(first_roll::criticals(throw, waived)),
             (Nature::Contested, None) => None,
             (_, None) => Some(now.rules.judge(throw, None, None, dice)),
         }
@@ -209,25 +174,15 @@ impl Mode for Combat {
 
     fn land(&self, Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
         for (track, value) in &mut condition.tracks {
-            let moves = changes.iter().map(|change| match change {
-                Change::Move(which, by) if which == track => *by,
-                _ => 0,
-            });
-            *value = (*value + moves.sum::<i32>())
-                .clamp(0, if track.is(Statistic::Hp) { SPEC.stat(sheet, track) } else { 99 });
+            let most = if track.is(Statistic::Hp) { SPEC.stat(sheet, track) } else { 99 };
+            *value = (*value + Change::moved(changes.iter().copied(), track)).clamp(0, most);
         }
     }
 
     fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        let actor = &now.cast[of.actor()?];
-        let hp = Phrase::Gauge(
-            Statistic::Hp.term(),
-            actor.condition.track(Statistic::Hp),
-            SPEC.stat(&actor.sheet, Statistic::Hp),
-        );
-        Some(Value::commas([
-            hp,
-            Phrase::Pair(Track::Heat.term(), actor.condition.track(Track::Heat).into()),
-        ]))
+        let Actor { sheet, condition, .. } = &now.cast[of.actor()?];
+        let (hp, heat) = (Statistic::Hp, Track::Heat);
+        let hp = Phrase::Gauge(hp.term(), condition.track(hp), SPEC.stat(sheet, hp));
+        Some(Value::commas([hp, Phrase::Pair(heat.term(), condition.track(heat).into())]))
     }
 }

@@ -69,12 +69,8 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
         // Bloom is for the First Roll only.
         let widened = bloom.take();
         let is_doubles = matched([a, b], widened).is_some();
-        links.push(Said::Link(
-            a,
-            b,
-            is_doubles,
-            widened.filter(|_| is_doubles && a != b).map(Bloom::term),
-        ));
+        let by = widened.filter(|_| is_doubles && a != b).map(Bloom::term);
+        links.push(Said::Link(a, b, is_doubles, by));
         shown += i64::from(a + b);
         natural.get_or_insert(a + b);
         if !is_doubles {

@@ -50,12 +50,8 @@ pub fn flanked(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Actor
         .partition(|(other, _)| now.cast.allies(id, *other));
     let is_flanked = |&(_, enemy): &(ActorId, Place)| {
         let can_reach = |place: &Place| place.steps(enemy) == 1 && map.in_sight(*place, enemy);
-        can_reach(&own)
-            && has_bloom(
-                enemy,
-                own,
-                &allies.iter().map(|(_, place)| *place).filter(can_reach).collect::<Vec<_>>(),
-            )
+        let beside = Vec::from_iter(allies.iter().map(|(_, place)| *place).filter(can_reach));
+        can_reach(&own) && has_bloom(enemy, own, &beside)
     };
     enemies.into_iter().filter(is_flanked).map(|(enemy, _)| enemy).collect()
 }
@@ -63,7 +59,7 @@ pub fn flanked(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Actor
 pub fn implied(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
     let bloom = |enemy: ActorId| Implied {
         effect: Effect {
-            what: What::Against(Bloom::Single.term(), enemy, now.cast[enemy].name().clone()),
+            what: What::Against(Bloom::Single.term(), enemy, now.name_of(enemy)),
             source: Term::fixed("flanking"),
             until: Until::Removed,
         },

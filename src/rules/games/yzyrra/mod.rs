@@ -6,7 +6,6 @@ mod combat;
 mod first_roll;
 mod flanking;
 pub mod said;
-mod settings;
 mod sheet_text;
 mod statistic;
 mod weapon;
@@ -18,19 +17,16 @@ use self::weapon::Gear;
 use crate::rules::game::prelude::*;
 use crate::rules::model;
 use said::Said;
-use settings::{CRITICAL_DAMAGE, EVASION_BASE, TARGET_NUMBER};
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     let outcome = |&it| model::Outcome::new(it, it > Outcome::Tie);
-    let [roll, contest, answer, group] =
-        ["strain", "Contested strain", "Contest", "group strain"].map(Term::fixed);
     let words =
         ["Doubles", "Overload", "Heat", "Reckless", "Stun", "Accuracy", "Evasion"].map(Term::fixed);
     let reserved = vec![weapon::UNARMED, Verb::PASS.term(), Verb::ABILITY.term()];
     Spec {
         manual: include_str!("../../../../docs/yzyrra.md").into(),
         glossary: [actions::Act::terms(), Bloom::terms(), words.into()].concat(),
-        words: Words { roll, contest, answer, group },
+        words: Words::new(["strain", "Contested strain", "Contest", "group strain"]),
         stats: statistic::sheet(),
         takes_any_skill: true,
         reserved: [actions::Act::terms(), reserved].concat(),
@@ -118,3 +114,14 @@ impl Game for Yzyrra {
         (outcome.term(), Phrase::Passing(passed, outcomes.len()).into())
     }
 }
+
+vocabulary! { pub enum CriticalDamage { Multiply = "multiply", Reroll = "reroll" } }
+
+pub const TARGET_NUMBER: Setting<Between<0, 99>> =
+    Setting { name: "target-number", default: Between(11) };
+
+pub const EVASION_BASE: Setting<Between<0, 99>> =
+    Setting { name: "evasion-base", default: Between(11) };
+
+pub const CRITICAL_DAMAGE: Setting<CriticalDamage> =
+    Setting { name: "critical-damage", default: CriticalDamage::Multiply };

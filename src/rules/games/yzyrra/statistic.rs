@@ -33,20 +33,10 @@ pub fn sheet() -> Vec<StatSpec> {
             Statistic::Move => (None, Some(5), 0..=99),
             _ => (None, None, STATISTIC),
         };
-        StatSpec {
-            name: stat.term(),
-            short: short.map(Term::fixed),
-            default,
-            range,
-            rolled: stat <= Statistic::Wits,
-            shifts: stat != Statistic::Hp,
-        }
+        let (rolled, shifts) = (stat <= Statistic::Wits, stat != Statistic::Hp);
+        StatSpec { default, rolled, shifts, ..StatSpec::count(stat.term(), short, range) }
     };
-    Statistic::VARIANTS
-        .iter()
-        .map(spec)
-        .chain([StatSpec::count(Sheet::SIZE, None, 1..=2)])
-        .collect()
+    Statistic::VARIANTS.iter().map(spec).chain([StatSpec::size()]).collect()
 }
 
 /// What a sheet holds under a name of the players' own. Its kind is stored as part of that name.
@@ -111,11 +101,8 @@ pub struct Skill {
 
 pub fn skills(stats: &Stats) -> impl Iterator<Item = Skill> {
     [Entry::CrossroadSkill, Entry::Skill].into_iter().flat_map(|kind| {
-        kind.all(stats).map(move |(name, rank)| Skill {
-            name,
-            rank,
-            is_crossroad: kind == Entry::CrossroadSkill,
-        })
+        let is_crossroad = kind == Entry::CrossroadSkill;
+        kind.all(stats).map(move |(name, rank)| Skill { name, rank, is_crossroad })
     })
 }
 
@@ -145,10 +132,8 @@ fn untrained(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier>
                 Statistic::RangedAccuracy => value(Statistic::Wits),
                 _ => 0,
             };
-            vec![Modifier::statistic(
-                stat.term(),
-                value(stat) + if sheet.stats.get(&stat.term()).is_none() { basis } else { 0 },
-            )]
+            let is_stated = sheet.stats.get(&stat.term()).is_some();
+            vec![Modifier::statistic(stat.term(), value(stat) + if is_stated { 0 } else { basis })]
         }
         (_, Some(element)) => vec![Modifier::statistic(
             name.clone(),

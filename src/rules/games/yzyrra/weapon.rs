@@ -56,12 +56,8 @@ impl Gear {
 
     /// All that a character can attack with, bare hands last.
     pub fn weapons(sheet: &Sheet) -> impl Iterator<Item = (Term, Self)> {
-        let all = sheet
-            .weapons
-            .keys()
-            .cloned()
-            .chain([UNARMED])
-            .map(|name| (name.clone(), Self::of(sheet, Some(&name))));
+        let names = sheet.weapons.keys().cloned().chain([UNARMED]);
+        let all = names.map(|name| (name.clone(), Self::of(sheet, Some(&name))));
         all.filter(|(_, gear)| gear.damage.is_some())
     }
 }
@@ -82,12 +78,11 @@ impl From<&Weapon> for Gear {
                 .find_map(|word| Some(word.as_str().strip_prefix(lead)?.to_owned().into()))
         };
         let element = after(ELEMENT);
-        let reach =
-            stored.words.iter().find_map(Term::read).unwrap_or(match number(Number::Range) {
-                _ if element.is_some() => Reach::Magical,
-                Some(3..) => Reach::Ranged,
-                _ => Reach::Melee,
-            });
+        let reach = stored.word().unwrap_or(match number(Number::Range) {
+            _ if element.is_some() => Reach::Magical,
+            Some(3..) => Reach::Ranged,
+            _ => Reach::Melee,
+        });
         let damage = number(Number::Dice).zip(number(Number::Sides));
         Self {
             damage: damage.map(|(dice, sides)| Damage {
@@ -97,7 +92,7 @@ impl From<&Weapon> for Gear {
             }),
             reach,
             element,
-            speed: stored.words.iter().find_map(Term::read).unwrap_or(Speed::Normal),
+            speed: stored.word().unwrap_or(Speed::Normal),
             minimum_critical: number(Number::Critical).map_or(MINIMUM_CRITICAL, i32::unsigned_abs),
             accuracy: number(Number::Accuracy).unwrap_or(0),
             range: number(Number::Range).unwrap_or(if reach == Reach::Melee { 1 } else { 20 }),
@@ -118,15 +113,8 @@ impl Gear {
     pub fn told(&self) -> Value {
         let (reach, speed) = (self.reach.term(), self.speed.term());
         let weapon = self.damage.map(|it| {
-            Said::Weapon(
-                it.dice,
-                it.sides,
-                it.bonus_told(),
-                reach,
-                speed,
-                self.minimum_critical,
-                self.range,
-            )
+            let Self { minimum_critical, range, .. } = *self;
+            Said::Weapon(it.dice, it.sides, it.bonus_told(), reach, speed, minimum_critical, range)
         });
         let accuracy = (self.accuracy != 0)
             .then(|| Phrase::Pair(Number::Accuracy.term(), Value::signed(self.accuracy)));

@@ -9,6 +9,8 @@ use super::words::Token;
 use crate::rules::game::prelude::*;
 use crate::text::plain_sign;
 
+const PADDING: &[&str] = &["damage", "dmg", "armour", "armor", "speed", "squares", "minimum"];
+const JOINERS: &[&str] = &["of", "attack", "grants", "and", "weapon"];
 const EXAMPLE: &str = "1d8+1, melee, MC 17, Fast, Doubles: Stun";
 
 /// Reads `1d8+1, melee, MC 17, Fast, Doubles: Stun`, `2d6, Fire spell` or `Fire affinity +2`.
@@ -29,12 +31,7 @@ pub fn parse(typed: &Typed) -> Result<Weapon> {
             doubles(name, &mut weapon)?;
             continue;
         }
-        tokens.retain(|token| {
-            !token.is(&[
-                "damage", "dmg", "armour", "armor", "speed", "squares", "of", "attack", "grants",
-                "minimum", "and", "weapon",
-            ])
-        });
+        tokens.retain(|token| !token.is(PADDING) && !token.is(JOINERS));
         let mut rest = &tokens[..];
         while !rest.is_empty() {
             rest = &rest[take(rest, &mut weapon)?.ok_or_else(unreadable)?..];
@@ -89,13 +86,8 @@ fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>> {
         at(die).filter(|token| token.is(&["d"])).zip(at(die + 1))
     {
         let is_named = at(die + 3).and_then(named_number).is_some() && number_at(die + 4).is_none();
-        let bonus = if let Some(Token::Signed(bonus)) = at(die + 2)
-            && !is_named
-        {
-            Some(*bonus)
-        } else {
-            None
-        };
+        let bonus = at(die + 2).filter(|it| matches!(it, Token::Signed(_)) && !is_named);
+        let bonus = bonus.and_then(Token::number);
         set(weapon, Number::Dice, first.number().unwrap_or(1))?;
         set(weapon, Number::Sides, *sides)?;
         set(weapon, Number::Bonus, bonus.unwrap_or(0))?;

@@ -3,7 +3,7 @@
 use crate::rules::model::*;
 use crate::text::{Typed, pick_word};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Legal {
     pub verb: Verb,
     pub nature: Nature,
@@ -31,8 +31,9 @@ pub struct Legal {
 }
 
 /// What `spend` means to an action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Spend {
+    #[default]
     Unwanted,
     /// How many of the turn's actions go into it.
     Actions,
@@ -43,16 +44,18 @@ pub enum Spend {
 }
 
 /// When a player who gave no `with` is asked for one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Asks {
+    #[default]
     Always,
     /// A typed command takes the first.
     FromAButton,
     Never,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Need {
+    #[default]
     Unwanted,
     Optional,
     Required,
@@ -95,37 +98,27 @@ impl Targets {
     }
 
     /// One target, from those against whom `bar` has nothing.
-    pub fn one(
-        conflict: &Conflict,
-        default: Option<ActorId>,
-        bar: impl Fn(ActorId) -> Option<Remark>,
-    ) -> Self {
-        let candidates = conflict.cast.present().map(|(other, _)| (other, bar(other))).collect();
-        Self { candidates, many: false, default }
+    pub fn one(now: &Conflict, bar: impl Fn(ActorId) -> Option<Remark>) -> Self {
+        let candidates = now.cast.present().map(|(other, _)| (other, bar(other))).collect();
+        Self { candidates, many: false, default: None }
+    }
+
+    pub fn usually(self, id: ActorId) -> Self {
+        Self { default: Some(id), ..self }
     }
 }
 
 impl Legal {
     pub fn plain(verb: impl Into<Verb>) -> Self {
-        let (aims, means, nature) = (Vec::new(), Vec::new(), Nature::Unrolled);
-        Self {
-            verb: verb.into(),
-            nature,
-            note: Value::default(),
-            aims,
-            means,
-            targets: None,
-            needs_description: false,
-            asks_with: Asks::Always,
-            cost: 1,
-            is_priced_by_the_gm: false,
-            takes_any_skill: false,
-            spend: Spend::Unwanted,
-            absorb: None,
-            heading: Need::Unwanted,
-            can_be_held: false,
-            bar: None,
-        }
+        Self { verb: verb.into(), cost: 1, ..Self::default() }
+    }
+
+    pub fn rolled(verb: impl Into<Verb>, means: Vec<Means>) -> Self {
+        Self { nature: Nature::Rolled, means, ..Self::plain(verb) }
+    }
+
+    pub fn against(self, nature: Nature, targets: Targets) -> Self {
+        Self { nature, targets: Some(targets), ..self }
     }
 
     pub fn find<'a>(all: &'a [Self], typed: Option<&Typed>) -> Result<&'a Self> {

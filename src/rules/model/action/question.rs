@@ -15,12 +15,11 @@ pub struct Question {
     pub many: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Choice {
     pub name: Typed,
     pub note: Value,
     /// The target that it stands for.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub who: Option<Identity>,
 }
 

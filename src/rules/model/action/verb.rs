@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::rules::model::*;
 
 /// Two of these can be spelled alike and still be different things.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, derive_more::Display)]
+#[display("{}", self.term())]
 pub enum Verb {
     BuiltIn(BuiltIn),
     /// One on the actor's sheet.
@@ -66,8 +67,8 @@ impl From<Term> for Verb {
     }
 }
 
-impl std::fmt::Display for Verb {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.term().fmt(f)
+impl Default for Verb {
+    fn default() -> Self {
+        Self::PASS
     }
 }

@@ -15,7 +15,7 @@ pub const MOST_TEAMS: usize = 12;
 pub const MOST_EVER: usize = 300;
 
 /// A place on the cast. Nobody is ever taken off it, so every id stays valid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Default)]
 pub struct ActorId(usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub struct Team {
 }
 
 /// A character in a conflict, with the conflict's own copy of the sheet.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Actor {
     pub sheet: Sheet,
     /// `None` when the GMs play the character.
@@ -45,23 +45,18 @@ pub struct Actor {
     /// The tracks as they stood at the start.
     pub start: BTreeMap<Term, i32>,
     pub condition: Condition,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub past: Vec<Past>,
     /// Until its owner brings it, a saved sheet is only copied. This is the harm that it had then.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copied_with: Option<BTreeMap<Term, i32>>,
 }
 
 /// An action or defence in a recent round.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Past {
     pub round: u32,
     pub verb: Verb,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub with: Option<Term>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<ActorId>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub defence: bool,
 }
 
@@ -105,6 +100,11 @@ impl Cast {
 
     pub fn everyone_ever(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
         self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), &**actor))
+    }
+
+    /// Of everyone ever.
+    pub fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {
+        (0..self.actors.len()).map(ActorId)
     }
 
     pub fn present(&self) -> impl Iterator<Item = (ActorId, &Actor)> {

@@ -8,16 +8,14 @@ use crate::dice::Mods;
 use crate::rules::model::*;
 use crate::text::{Authored, Name};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Condition {
     pub tracks: BTreeMap<Term, i32>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<Effect>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
     /// Without a map: how many range bands this character's own moves have put between them and
     /// each other character.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub gaps: BTreeMap<ActorId, i32>,
 }
 
@@ -27,7 +25,7 @@ impl Condition {
     }
 
     pub fn has(&self, name: impl Vocabulary) -> bool {
-        self.effects.iter().any(|effect| matches!(&effect.what, What::Named(n) if n.is(name)))
+        self.effects.iter().any(|it| matches!(&it.what, What::Named(n) if n.is(name)))
     }
 
     /// Applies a change that means the same in every game.
@@ -47,16 +45,16 @@ impl Condition {
 
     /// The changes that take away the effects that `which` picks.
     pub fn shed(&self, which: impl Fn(&What) -> bool) -> Vec<Change> {
-        self.effects
-            .iter()
-            .filter(|effect| which(&effect.what))
-            .cloned()
-            .map(Change::Lose)
-            .collect()
+        self.effects.iter().filter(|it| which(&it.what)).cloned().map(Change::Lose).collect()
+    }
+
+    pub fn lose(&self, name: impl Vocabulary) -> Vec<Change> {
+        self.shed(|what| *what == What::Named(name.term()))
     }
 
     /// The modifiers that effects put on one kind of roll.
-    pub fn modifiers(&self, rolls: Rolls) -> impl Iterator<Item = Modifier> {
+    pub fn modifiers(&self, defends: bool) -> impl Iterator<Item = Modifier> {
+        let rolls = if defends { Rolls::Defences } else { Rolls::Actions };
         self.effects.iter().filter_map(move |effect| match effect.what {
             What::Mods(mods, on) if on == rolls || on == Rolls::All => {
                 Some(Modifier::mods(effect.source.clone(), mods))
@@ -176,7 +174,7 @@ pub enum Change {
 }
 
 /// Points of damage, with what stands between them and the target. Its game works it out as it lands.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Damage {
     pub amount: i32,
     pub kind: Term,
@@ -184,6 +182,27 @@ pub struct Damage {
     pub blocked: i32,
     pub is_halved: bool,
     pub absorb: i32,
+}
+
+impl Change {
+    pub fn damage(&self) -> Option<&Damage> {
+        if let Self::Damage(it) = self { Some(it) } else { None }
+    }
+
+    /// How far some changes move one track, in all.
+    pub fn moved<'a>(changes: impl IntoIterator<Item = &'a Self>, track: &Term) -> i32 {
+        let by = |it: &Self| match it {
+            Self::Move(which, by) if which == track => *by,
+            _ => 0,
+        };
+        changes.into_iter().map(by).fold(0, i32::saturating_add)
+    }
+}
+
+impl Impact {
+    pub fn all(on: ActorId, changes: impl IntoIterator<Item = Change>) -> Vec<Self> {
+        changes.into_iter().map(|change| Self(on, change)).collect()
+    }
 }
 
 impl Damage {

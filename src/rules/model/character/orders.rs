@@ -24,12 +24,10 @@ pub enum Holder {
     Character(Identity),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Orders {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub autoroll: Option<bool>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub orders: Vec<StandingOrder>,
 }
 
@@ -128,12 +126,6 @@ impl StandingOrder {
 
     /// The things that `with` lists, which are taken in turn.
     pub fn means(&self) -> Vec<Typed> {
-        self.input
-            .with
-            .iter()
-            .flat_map(|with| with.as_str().split([',', ';']))
-            .map(Typed::from)
-            .filter(|means| !means.as_str().is_empty())
-            .collect()
+        self.input.with.iter().flat_map(|it| Typed::parts(it.as_str(), &[',', ';'])).collect()
     }
 }

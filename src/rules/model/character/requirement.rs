@@ -14,15 +14,11 @@ pub enum Requirement {
 
 impl Requirement {
     /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, several with commas or `and`.
-    pub fn parse(
-        typed: &Typed,
-        specs: (&Spec, &ModeSpec),
-        is_a_defence: bool,
-    ) -> Result<Vec<Self>> {
+    pub fn parse(typed: &Typed, specs: (&Spec, &ModeSpec), defends: bool) -> Result<Vec<Self>> {
         let text = fold(typed.as_str()).replace(" and ", ",");
         let parts = text.split([',', ';', '&']).map(str::trim).filter(|part| !part.is_empty());
         let mut requirements = parts
-            .map(|part| Self::read(part.trim_start_matches("if "), specs, is_a_defence))
+            .map(|part| Self::read(part.trim_start_matches("if "), specs, defends))
             .collect::<Result<Vec<_>, _>>()?;
         requirements.sort();
         requirements.dedup();
@@ -31,56 +27,32 @@ impl Requirement {
 
     fn read(text: &str, (spec, mode): (&Spec, &ModeSpec), is_a_defence: bool) -> Result<Self> {
         const FILLERS: [&str; 7] = ["my", "is", "are", "the", "an", "a", "against"];
-        // Each with whether it means a low number, and what it adds to make the bound inclusive.
-        const COMPARISONS: [(&str, bool, i32); 20] = [
-            ("at or below", true, 0),
-            ("at or above", false, 0),
-            ("at most", true, 0),
-            ("at least", false, 0),
-            ("or less", true, 0),
-            ("or below", true, 0),
-            ("or more", false, 0),
-            ("or above", false, 0),
-            ("<=", true, 0),
-            (">=", false, 0),
-            ("≤", true, 0),
-            ("≥", false, 0),
-            ("less than", true, -1),
-            ("more than", false, 1),
-            ("below", true, -1),
-            ("under", true, -1),
-            ("above", false, 1),
-            ("over", false, 1),
-            ("<", true, -1),
-            (">", false, 1),
+        // By whether they mean a low number, and what they add to make the bound inclusive.
+        const COMPARISONS: [(&[&str], bool, i32); 4] = [
+            (&["at or below", "at most", "or less", "or below", "<=", "≤"], true, 0),
+            (&["at or above", "at least", "or more", "or above", ">=", "≥"], false, 0),
+            (&["less than", "below", "under", "<"], true, -1),
+            (&["more than", "above", "over", ">"], false, 1),
         ];
         let bare = |text: &str| {
-            Typed::from(
-                text.split(' ')
-                    .filter(|word| !word.is_empty() && !FILLERS.contains(word))
-                    .collect::<Vec<_>>()
-                    .join(" "),
-            )
+            let words = text.split_whitespace().filter(|word| !FILLERS.contains(word));
+            Typed::from(Vec::from_iter(words).join(" "))
         };
         let Some(digits) = text.split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty())
         else {
             if !is_a_defence {
                 return Err(Refusal::Requirement(text.into()));
             }
-            let find = |text| {
-                pick_word("kind of attack", &bare(text), mode.kinds_of_attack.clone(), |kind| {
-                    kind.as_str()
-                })
-            };
-            return Ok(Self::Attack(find(text).or_else(|_| {
-                find(text.trim_end_matches(['s', '.']).trim_end_matches("attack"))
-            })?));
+            let kinds = &mode.kinds_of_attack;
+            let find = |text| pick_word("kind of attack", &bare(text), kinds, |it| it.as_str());
+            let singular = text.trim_end_matches(['s', '.']).trim_end_matches("attack");
+            return Ok(Self::Attack(find(text).or_else(|_| find(singular))?.clone()));
         };
         let unreadable = || Refusal::Requirement(text.into());
-        let (words, is_low, step) = COMPARISONS
-            .into_iter()
-            .find(|(words, ..)| text.contains(words))
-            .ok_or_else(unreadable)?;
+        let found = COMPARISONS.into_iter().find_map(|(ways, is_low, step)| {
+            Some((*ways.iter().find(|words| text.contains(**words))?, is_low, step))
+        });
+        let (words, is_low, step) = found.ok_or_else(unreadable)?;
         let bound = i32::from(digits.parse::<u16>().map_err(|_| unreadable())?) + step;
         let track =
             spec.find_track(mode, &bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)))?;

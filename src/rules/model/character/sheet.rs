@@ -7,7 +7,7 @@ use crate::ids::{Identity, UserId};
 use crate::rules::model::*;
 use crate::text::{Name, Prose, Typed, pick, same};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Sheet {
     pub id: Identity,
     pub owner: UserId,
@@ -39,24 +39,19 @@ pub struct Ability {
     pub speed: Option<Typed>,
 }
 
+impl Weapon {
+    /// Its first word of that kind.
+    pub fn word<V: Vocabulary>(&self) -> Option<V> {
+        self.words.iter().find_map(Term::read)
+    }
+}
+
 impl Sheet {
     /// How many squares a side the character takes up on a map.
     pub const SIZE: Term = Term::fixed("Size");
 
     pub fn new(owner: UserId, name: Name, system: GameId, npc: bool) -> Self {
-        let (stats, weapons, abilities, harm) = Default::default();
-        Self {
-            id: Identity::NEW,
-            owner,
-            name,
-            system,
-            npc,
-            avatar: None,
-            stats,
-            weapons,
-            abilities,
-            harm,
-        }
+        Self { id: Identity::NEW, owner, name, system, npc, ..Self::default() }
     }
 
     /// Those who are on no cast and no list, such as bystanders, have only their names.
@@ -115,17 +110,15 @@ impl Edit {
     }
 }
 
+type ByName<T> = BTreeMap<Term, T>;
+
 fn patch<T: Clone + PartialEq>(field: &mut T, from: &T, to: &T) {
     if from != to {
         *field = to.clone();
     }
 }
 
-fn patch_each<T: Clone + PartialEq>(
-    map: &mut BTreeMap<Term, T>,
-    from: &BTreeMap<Term, T>,
-    to: &BTreeMap<Term, T>,
-) {
+fn patch_each<T: Clone + PartialEq>(map: &mut ByName<T>, from: &ByName<T>, to: &ByName<T>) {
     map.retain(|key, _| to.contains_key(key) || !from.contains_key(key));
     let changed = to.iter().filter(|(key, value)| from.get(key) != Some(value));
     map.extend(changed.map(|(key, value)| (key.clone(), value.clone())));

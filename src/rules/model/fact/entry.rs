@@ -18,22 +18,16 @@ pub enum Event {
 }
 
 /// One fact, as it is kept in a table's log.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Entry {
     pub(super) fact: Fact,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) secret: Option<Secret>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) roll: Option<Rolled>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub character: Option<Name>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub who: Option<Identity>,
     /// Whose character that is.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<UserId>,
     /// The GM stepped in to change something.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_a_ruling: bool,
     #[serde(skip)]
     pub passing: Passing,
@@ -78,13 +72,10 @@ impl Entry {
 
     pub fn about(self, sheet: &Sheet) -> Self {
         let (npc_of, avatar) = (sheet.npc.then(|| sheet.system.clone()), sheet.avatar.clone());
-        Self {
-            character: Some(sheet.name.clone()),
-            who: Some(sheet.id).filter(|id| *id != Identity::NEW),
-            owner: Some(sheet.owner),
-            passing: Passing { npc_of, avatar, ..self.passing },
-            ..self
-        }
+        let (character, who) =
+            (Some(sheet.name.clone()), Some(sheet.id).filter(|id| *id != Identity::NEW));
+        let passing = Passing { npc_of, avatar, ..self.passing };
+        Self { character, who, owner: Some(sheet.owner), passing, ..self }
     }
 
     pub fn rolled<'a>(
@@ -121,15 +112,9 @@ impl Entry {
         if self.owner.map_or(is_their_command && self.roll.is_some(), |owner| owner == user) {
             let roll = self.roll.take().filter(|_| self.secret.is_none());
             let erased = Self::new(Notice::Erased(roll.as_ref().map(|roll| roll.number)));
+            let is_a_ruling = self.is_a_ruling;
             let kept = if quotes_another { self.clone() } else { erased };
-            *self = Self {
-                roll,
-                character: None,
-                who: None,
-                owner: None,
-                is_a_ruling: self.is_a_ruling,
-                ..kept
-            };
+            *self = Self { roll, character: None, who: None, owner: None, is_a_ruling, ..kept };
         }
         // Finished text does not say whose its quotations are, except by what kind of entry it is.
         let quotes_them = is_their_command && (self.owner.is_none() || self.is_a_ruling);
@@ -146,7 +131,7 @@ impl Entry {
 }
 
 /// Where a conflict stands, for someone who has read nothing before it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Default)]
 pub struct Summary {
     pub title: Remark,
     pub story: Vec<Fact>,
@@ -170,11 +155,8 @@ impl Section {
         heading: impl Into<Value>,
         lines: impl IntoIterator<Item = T>,
     ) -> Self {
-        Self {
-            heading: heading.into(),
-            lines: lines.into_iter().map(Into::into).collect(),
-            narrow: false,
-        }
+        let lines = lines.into_iter().map(Into::into).collect();
+        Self { heading: heading.into(), lines, narrow: false }
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Fact {
 }
 
 /// A character, with their name at the time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Named(pub Identity, pub Name);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,26 +53,22 @@ pub enum Manner {
 }
 
 /// An action or a defence, as the table hears of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Told {
     pub verb: Verb,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<Named>,
     pub nature: Nature,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub with: Option<Term>,
     /// Its aim, its plan and its trigger.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub course: Vec<Value>,
     /// The mods that were stated, and what may be absorbed.
-    #[serde(default, skip_serializing_if = "Value::is_nothing")]
     pub numbers: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Authored>,
 }
 
 /// How far an action or a defence has got, and what came of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Performance {
     pub who: Named,
     /// `None` for a target who has no answer.
@@ -81,54 +77,47 @@ pub struct Performance {
     pub roll: Option<Roll>,
     pub grade: Option<Grade>,
     /// Why it is told a second time.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub again: Option<Remark>,
     /// What its outcome means.
-    #[serde(default, skip_serializing_if = "Value::is_nothing")]
     pub branch: Value,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub landed: Vec<Landing>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub waiting: Vec<Landing>,
     /// How it has left those whom it touched.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub enum Progress {
     Owed,
     Proposed,
     Declared,
     /// Made, with a target yet to answer.
     Unanswered,
+    #[default]
     Done,
     Held,
     OutOfTurn,
 }
 
 /// What falls on one character.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Landing {
     pub on: Named,
     pub changes: Vec<Change>,
     /// Only the GM may know their armour, and how far their tracks move.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hidden: bool,
 }
 
 /// A roll outside the turns.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct SideRoll {
     pub number: RollNumber,
     pub heading: Remark,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Authored>,
     pub throws: Vec<(Throw, Option<Grade>)>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<Value>,
     /// Only they and the GM may know more than that it was made.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_of: Option<UserId>,
 }
 

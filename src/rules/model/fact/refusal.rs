@@ -8,12 +8,13 @@ use crate::rules::model::*;
 use crate::text::{Miss, Name, TextError, Typed};
 
 worded! {
+    #[derive(derive_more::From)]
     "refusal": pub enum Refusal {
         /// Not a mistake: the player is asked, and the command is tried again with the answer.
         Missing(question: Question),
-        Dice(dice: DiceError),
-        Text(text: TextError),
-        Miss(miss: Miss),
+        #[from] Dice(dice: DiceError),
+        #[from] Text(text: TextError),
+        #[from] Miss(miss: Miss),
         Stats(typed: Typed),
         StatTwice(term: Term),
         Gear(typed: Typed, example: &'static str),
@@ -123,24 +124,6 @@ impl Refusal {
 
     pub fn out_of_range(what: &Term, range: &RangeInclusive<i32>) -> Self {
         Self::OutOfRange(what.clone(), *range.start(), *range.end())
-    }
-}
-
-impl From<DiceError> for Refusal {
-    fn from(error: DiceError) -> Self {
-        Self::Dice(error)
-    }
-}
-
-impl From<TextError> for Refusal {
-    fn from(error: TextError) -> Self {
-        Self::Text(error)
-    }
-}
-
-impl From<Miss> for Refusal {
-    fn from(error: Miss) -> Self {
-        Self::Miss(error)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::rules::model::*;
 use crate::text::{Authored, Miss, Name, TextError, Typed};
 
 /// Made from a [`worded!`] enum. Its key is stored, so a variant keeps its name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Remark(pub Term, pub Vec<Value>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

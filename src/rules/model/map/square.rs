@@ -1,14 +1,16 @@
 //! Squares, and the room that a creature takes up.
 
-use std::fmt::{self, Display};
-
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::*;
 use crate::text::{Typed, fold};
 
 /// Counted from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, Display,
+)]
+#[display("{}{}", column_name(*_0), _1 + 1)]
 pub struct Square(pub i32, pub i32);
 
 impl Square {
@@ -65,12 +67,6 @@ impl Square {
         };
         (1..=steps)
             .map(move |step| Self(along(self.0, other.0, step), along(self.1, other.1, step)))
-    }
-}
-
-impl Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", column_name(self.0), self.1 + 1)
     }
 }
 

@@ -88,9 +88,8 @@ impl Chances {
                         .split_at(rest.partition_point(|&(total, _)| at(total) == found).max(1));
                     let chance = weight * alike.iter().map(|(_, chance)| chance).sum::<f64>();
                     for (outcome, sum) in &mut tally {
-                        *sum += chance / 2.0
-                            * found.iter().flatten().filter(|it| **it == outcome.name).count()
-                                as f64;
+                        let halves = found.iter().flatten().filter(|it| **it == outcome.name);
+                        *sum += chance / 2.0 * halves.count() as f64;
                     }
                 }
             }

@@ -4,15 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket};
-use crate::rules::model::Moment;
+use crate::rules::model::{Moment, *};
 
 /// What an undo must not take back.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Counters {
     pub tickets: u64,
     pub rolls: u64,
     /// The dice of undone rolls, which their rollers get again.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub spare: Vec<Thrown>,
 }
 

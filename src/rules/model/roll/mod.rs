@@ -17,7 +17,7 @@ use crate::text::{Typed, fold};
 pub struct Modifier {
     pub source: Term,
     pub amount: Amount,
-    #[serde(default, skip_serializing_if = "Origin::is_the_rules")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Origin,
 }
 
@@ -30,12 +30,6 @@ pub enum Origin {
     Stated,
     /// The GM, for this roll alone.
     Ruling,
-}
-
-impl Origin {
-    fn is_the_rules(&self) -> bool {
-        *self == Self::Rules
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -136,22 +130,19 @@ impl Modifier {
 }
 
 /// Dice and modifiers, worked out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Throw {
     pub working: Value,
     pub total: i64,
     /// Where each of the mods came from.
-    #[serde(default, skip_serializing_if = "Value::is_nothing")]
     pub sources: Value,
     /// What its statistics added.
     pub statistic: i64,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_crit: bool,
     /// What the first dice showed, in a game whose criticals go by that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub natural: Option<u32>,
     /// Only the GM may know its numbers.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hidden: bool,
 }
 
@@ -171,56 +162,40 @@ impl Throw {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Roll {
     pub number: RollNumber,
     /// In the order thrown, so that a correction can use the same dice.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faces: Vec<KeptDie>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub modifiers: Vec<Modifier>,
     pub throw: Throw,
     /// The outcome that the GM has put in place of the dice's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ruled: Option<Term>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Grade {
     pub against: i64,
     pub outcome: Term,
     /// The other side's total, when it is their roll that this judges.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opposed: Option<i64>,
     /// The other side chose not to roll, so the outcome may be better than the numbers give.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waived: bool,
     /// Only the GM may know `against`, or for an opposed roll, either number or how it was settled.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_hidden: bool,
     /// What else went into it, such as a tie-break.
-    #[serde(default, skip_serializing_if = "Value::is_nothing")]
     pub how: Value,
     /// The damage, in a game that rolls for it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub damage: Option<i32>,
     /// The further dice that settled it, so that judging it again uses the same.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faces: Vec<KeptDie>,
 }
 
 impl Grade {
     pub fn new(against: i64, outcome: Term) -> Self {
-        Self {
-            against,
-            outcome,
-            opposed: None,
-            waived: false,
-            is_hidden: false,
-            how: Value::default(),
-            damage: None,
-            faces: Vec::new(),
-        }
+        Self { against, outcome, ..Self::default() }
     }
 
     /// The outcome of a total that the other side chose not to oppose.

@@ -18,17 +18,19 @@ pub use stats::*;
 pub use term::*;
 
 /// A game's name, by which it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default, derive_more::Display)]
 pub struct GameId(pub Term);
 
 /// A kind of conflict.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, Default)]
 pub enum ModeId {
     #[strum(serialize = "Social Conflict")]
     Social,
+    #[default]
     Combat,
 }
 
+#[derive(Default)]
 pub struct Spec {
     pub id: GameId,
     /// The game's page of the manual, which `/help` serves by its headings.
@@ -61,6 +63,7 @@ pub struct Spec {
 }
 
 /// What a game calls its rolls.
+#[derive(Default)]
 pub struct Words {
     pub roll: Term,
     pub contest: Term,
@@ -79,14 +82,15 @@ pub struct Outcome {
     pub remark: Option<Remark>,
 }
 
+#[derive(Default)]
 pub struct ModeSpec {
     pub id: ModeId,
     pub pace: Pace,
     /// The numbers that the GM can adjust.
     pub tracks: Vec<Term>,
     pub actions_a_turn: u8,
-    /// How to say so much of a turn.
-    pub measure: fn(u8) -> Phrase,
+    /// Whether a turn is so many Action Points, and not so many actions.
+    pub counts_points: bool,
     /// When what an action does to others lands.
     pub timing: Chosen<Timing>,
     /// The actions that get a button when a turn starts.
@@ -106,43 +110,29 @@ pub struct ModeSpec {
 }
 
 /// How turns are taken.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub enum Pace {
     /// A team declares, and then everyone rolls.
     Teams,
     /// Actions are performed as they are declared, and an attack is rolled once it is answered.
+    #[default]
     Individual,
 }
 
 impl Spec {
     /// A game with nothing in it yet.
     pub fn new(name: &str) -> Self {
-        let [roll, contest, answer, group] =
-            ["roll", "Contest", "Oppose", "group roll"].map(Term::fixed);
-        Self {
-            id: GameId(name.into()),
-            manual: "".into(),
-            glossary: Vec::new(),
-            words: Words { roll, contest, answer, group },
-            stats: Vec::new(),
-            takes_any_skill: false,
-            reserved: Vec::new(),
-            harms: Vec::new(),
-            settings: Vec::new(),
-            outcomes: Vec::new(),
-            difficulty: Chosen::Always(Between(0)),
-            world: None,
-            gm_rolls: Chosen::Always(Visibility::Open),
-            advantage_cap: None,
-            reasons: Vec::new(),
-            renames_advantage: false,
-            trained_help: None,
-        }
+        let words = Words::new(["roll", "Contest", "Oppose", "group roll"]);
+        Self { id: GameId(name.into()), words, ..Self::default() }
     }
 
     /// What a sheet says, or else the usual value, if there is one.
     pub fn stated(&self, sheet: &Sheet, name: &Term) -> Option<i32> {
         sheet.stats.get(name).or_else(|| self.stats.iter().find(|spec| spec.name == *name)?.default)
+    }
+
+    pub fn rolled(&self) -> impl Iterator<Item = &StatSpec> + Clone {
+        self.stats.iter().filter(|it| it.rolled)
     }
 
     pub fn stat(&self, sheet: &Sheet, name: impl Into<Term>) -> i32 {
@@ -153,6 +143,10 @@ impl Spec {
     pub fn current(&self, actor: &Actor, name: impl Into<Term>) -> i32 {
         let name = name.into();
         actor.condition.shift(&name) + self.stat(&actor.sheet, name)
+    }
+
+    pub fn added(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Modifier {
+        Modifier::statistic(name.clone(), self.stat(sheet, name) + condition.shift(name))
     }
 
     /// By its name, or by the abbreviation that the sheet has for it.
@@ -188,6 +182,13 @@ impl Spec {
     }
 }
 
+impl Words {
+    pub fn new(words: [&'static str; 4]) -> Self {
+        let [roll, contest, answer, group] = words.map(Term::fixed);
+        Self { roll, contest, answer, group }
+    }
+}
+
 impl Outcome {
     pub fn new(name: impl Into<Term>, is_failure: bool) -> Self {
         Self { name: name.into(), is_failure, assistance: None, remark: None }
@@ -196,26 +197,6 @@ impl Outcome {
 
 impl ModeSpec {
     pub fn new(id: ModeId, pace: Pace, actions_a_turn: u8, tracks: Vec<Term>) -> Self {
-        Self {
-            id,
-            pace,
-            tracks,
-            actions_a_turn,
-            measure: Phrase::Actions,
-            timing: Chosen::Always(Timing::Immediate),
-            buttons: Vec::new(),
-            kinds_of_attack: Vec::new(),
-            bands: Vec::new(),
-            postponing: None,
-            marks: Vec::new(),
-            is_scored: false,
-            escalates_to: None,
-        }
-    }
-}
-
-impl std::fmt::Display for GameId {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.0.fmt(f)
+        Self { id, pace, tracks, actions_a_turn, ..Self::default() }
     }
 }

@@ -1,7 +1,7 @@
 //! Typed settings, and the ones that all games share.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use crate::rules::model::*;
 use crate::text::{Typed, fold, pick_word};
@@ -112,14 +112,8 @@ impl<V: Vocabulary + Display + Send + Sync> SettingValue for V {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display, Default)]
 pub struct Between<const LOW: i32, const HIGH: i32>(pub i32);
-
-impl<const LOW: i32, const HIGH: i32> Display for Between<LOW, HIGH> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
 
 impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
     fn read(typed: &Typed) -> Option<Self> {
@@ -131,8 +125,17 @@ impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
     }
 }
 
-vocabulary! { pub enum Visibility { Hidden = "hidden", Open = "open" } }
-vocabulary! { pub enum Timing { EndOfTurn = "end-of-turn", Immediate = "immediate" } }
+vocabulary! { #[derive(Default)] pub enum Visibility { Hidden = "hidden", #[default] Open = "open" } }
+vocabulary! {
+    #[derive(Default)]
+    pub enum Timing { EndOfTurn = "end-of-turn", #[default] Immediate = "immediate" }
+}
+
+impl<T: Default> Default for Chosen<T> {
+    fn default() -> Self {
+        Self::Always(T::default())
+    }
+}
 pub fn takes_one_of(choices: Vec<String>) -> Remark {
     Phrase::OneOf(Value::all(choices.into_iter().map(|it| Phrase::Code(it.into())))).into()
 }

@@ -32,14 +32,12 @@ pub struct StatSpec {
 impl StatSpec {
     /// A whole number that belongs to something other than a character.
     pub fn count(name: Term, short: Option<&str>, range: RangeInclusive<i32>) -> Self {
-        Self {
-            name,
-            short: short.map(Term::from),
-            default: None,
-            range,
-            rolled: false,
-            shifts: false,
-        }
+        let short = short.map(Term::from);
+        Self { name, short, default: None, range, rolled: false, shifts: false }
+    }
+
+    pub fn size() -> Self {
+        Self::count(Sheet::SIZE, None, 1..=2)
     }
 
     /// One that is added to rolls.
@@ -60,11 +58,8 @@ impl StatSpec {
         Self { range: STATISTIC, ..self.clone() }
     }
 
-    pub fn find<'a>(
-        specs: impl IntoIterator<Item = &'a Self>,
-        typed: &Typed,
-    ) -> Result<&'a Term, Miss> {
-        Term::find("statistic", typed, specs.into_iter().map(Self::spellings))
+    pub fn find<'a>(all: impl IntoIterator<Item = &'a Self>, it: &Typed) -> Result<&'a Term, Miss> {
+        Term::find("statistic", it, all.into_iter().map(Self::spellings))
     }
 }
 

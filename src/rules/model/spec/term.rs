@@ -1,6 +1,5 @@
-use std::fmt::{self, Display};
-
 use compact_str::CompactString;
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -10,7 +9,10 @@ use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 /// One of a game's own words (an action, aim, statistic, track or outcome) in the neutral form
 /// that the engine stores and shows. Each game turns it back into its own enum.
 /// A conflict holds hundreds, so short ones are kept inline.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display,
+)]
+#[display("{}", Escaped(_0))]
 pub struct Term(CompactString);
 
 impl Term {
@@ -79,12 +81,6 @@ impl<T: AsRef<str>> From<T> for Term {
 impl From<&Self> for Term {
     fn from(word: &Self) -> Self {
         word.clone()
-    }
-}
-
-impl Display for Term {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Escaped(&self.0).fmt(f)
     }
 }
 

@@ -36,25 +36,17 @@ pub struct Asked {
 
 impl Call {
     pub fn debts(&self) -> impl Iterator<Item = Debt> {
-        let owed = if matches!(self.kind, CallKind::Opposed { .. }) {
-            Owed::Opposition
-        } else {
-            Owed::CalledRoll
-        };
-        self.asked.iter().filter(|asked| asked.outcome.is_none()).map(
-            move |Asked { ticket, party, .. }| Debt {
-                ticket: *ticket,
-                owed,
-                by: party.player.map_or(Seat::Gm, Seat::Player),
-                who: party.sheet.id,
-                name: party.sheet.name.clone(),
-                is_pressing: true,
-            },
-        )
+        let is_opposed = matches!(self.kind, CallKind::Opposed { .. });
+        let owed = if is_opposed { Owed::Opposition } else { Owed::CalledRoll };
+        self.asked.iter().filter(|it| it.outcome.is_none()).map(move |it| {
+            let Party { sheet, player } = &it.party;
+            let by = player.map_or(Seat::Gm, Seat::Player);
+            Debt::new(it.ticket, owed, by, (sheet.id, &sheet.name))
+        })
     }
 }
 /// An Assist that waits for the ally's roll.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Help {
     pub helper: Identity,
     /// The helper's.
@@ -62,7 +54,6 @@ pub struct Help {
     pub ally: Identity,
     pub mods: Mods,
     /// The one skill that it is for, if it is not for any roll.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only: Option<Term>,
 }
 

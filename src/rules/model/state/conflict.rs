@@ -1,14 +1,13 @@
 //! A conflict, from gathering to verdict, as every game runs it.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, Ticket};
 use crate::rules::model::*;
 use crate::text::{Name, Typed, pick_many, same};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Conflict {
     pub ticket: Ticket,
     pub name: Name,
@@ -20,24 +19,21 @@ pub struct Conflict {
     pub phase: Phase,
     pub order: Vec<Slot>,
     /// The order of round 0.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub surprise: Vec<Slot>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map: Option<Map>,
     /// Without a map, how many range bands apart the teams started.
     pub range: i32,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub held: Vec<Held>,
     pub turn: Turn,
     pub ledger: Ledger,
     pub petitions: Vec<Petition>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ahead: Vec<Filed>,
     pub attendance: Attendance,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub enum Phase {
+    #[default]
     Gathering,
     Underway,
     /// The GM has called the turn, so it ends whatever the settings say.
@@ -57,29 +53,12 @@ impl Conflict {
     }
 
     pub fn new(ticket: Ticket, name: Name, game_id: GameId, mode: &ModeSpec) -> Self {
-        let (cast, goal, order, surprise, map, held, turn, ledger, petitions, ahead, attendance) =
-            Default::default();
-        let (mode_id, pace, phase, range) = (mode.id, mode.pace, Phase::Gathering, 1);
-        Self {
-            ticket,
-            name,
-            game_id,
-            mode_id,
-            pace,
-            cast,
-            goal,
-            phase,
-            order,
-            surprise,
-            map,
-            range,
-            held,
-            turn,
-            ledger,
-            petitions,
-            ahead,
-            attendance,
-        }
+        let (mode_id, pace) = (mode.id, mode.pace);
+        Self { ticket, name, game_id, mode_id, pace, range: 1, ..Self::default() }
+    }
+
+    pub fn name_of(&self, id: ActorId) -> Name {
+        self.cast[id].name().clone()
     }
 
     pub fn paused(&self) -> Option<Pause> {
@@ -129,11 +108,8 @@ impl Conflict {
         let actors: Vec<_> = actors.collect();
         // A group's name must not make the start of a character's ambiguous.
         let named = pick_many("character", typed, &actors).or_else(|_| {
-            pick_many(
-                "character or team",
-                typed,
-                &[actors.clone(), groups.filter(is_free).collect()].concat(),
-            )
+            let all = Vec::from_iter(actors.iter().copied().chain(groups.filter(is_free)));
+            pick_many("character or team", typed, &all)
         })?;
         let is_named =
             |id: &ActorId| named.iter().any(|slot| slot.is_none_or(|slot| slot.holds(*id, cast)));
@@ -200,7 +176,6 @@ pub struct Filed {
     pub input: ActionInput,
     /// What it came to when it was filed.
     pub action: Action,
-    pub by_gm: bool,
 }
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attendance {
@@ -231,15 +206,3 @@ pub struct Opening {
 }
 
 const EVERYONE: [&str; 2] = ["everyone", "all"];
-
-impl<'a> From<&'a Conflict> for Cow<'a, Conflict> {
-    fn from(conflict: &'a Conflict) -> Self {
-        Self::Borrowed(conflict)
-    }
-}
-
-impl From<Conflict> for Cow<'_, Conflict> {
-    fn from(conflict: Conflict) -> Self {
-        Self::Owned(conflict)
-    }
-}

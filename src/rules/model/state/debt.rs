@@ -50,6 +50,11 @@ pub enum Seat {
 }
 
 impl Debt {
+    pub fn new(ticket: Ticket, owed: Owed, by: Seat, (who, name): (Identity, &Name)) -> Self {
+        let is_pressing = !matches!(owed, Owed::Ruling(Matter::Joining | Matter::Sheet));
+        Self { ticket, owed, by, who, name: name.clone(), is_pressing }
+    }
+
     /// Says that the bot is answering it.
     pub fn stood_in_for(&self, is_late: bool) -> Notice {
         let player = if let Seat::Player(user) = self.by { Some(user) } else { None };
@@ -91,20 +96,10 @@ impl Conflict {
     pub fn debts(&self) -> Vec<Debt> {
         let mut debts = self.turn_debts();
         if debts.is_empty() && self.is_underway() {
-            let (ticket, name) = (self.turn.ticket, self.name.clone());
-            debts.push(Debt {
-                ticket,
-                owed: Owed::EndOfTurn,
-                by: Seat::Gm,
-                who: Identity::NEW,
-                name,
-                is_pressing: true,
-            });
+            let (ticket, name) = (self.turn.ticket, &self.name);
+            debts.push(Debt::new(ticket, Owed::EndOfTurn, Seat::Gm, (Identity::NEW, name)));
         }
-        let waiting = self.petitions.iter().filter(|petition| !petition.holds_the_turn());
-        debts.extend(waiting.map(|petition| {
-            ruling(petition.ticket, petition.matter(), (petition.who, &petition.name))
-        }));
+        debts.extend(self.petitions.iter().filter(|it| !it.holds_the_turn()).map(Petition::debt));
         debts
     }
 
@@ -119,63 +114,34 @@ impl Conflict {
 
     /// What the turn cannot end without.
     pub fn turn_debts(&self) -> Vec<Debt> {
-        let debt = |ticket, owed, id: ActorId| {
+        let debt = |ticket, owed: Owed, id: ActorId| {
             let actor = &self.cast[id];
-            // Whoever's attack is unanswered may want to see how it goes before declaring more.
-            let is_held_up = matches!(owed, Owed::Declaration(_))
-                && self.is_individual()
-                && self.turn.actions_of(id).any(DeclaredAction::is_open);
-            Debt {
-                ticket,
-                owed,
-                by: actor.seat(),
-                who: actor.sheet.id,
-                name: actor.name().clone(),
-                is_pressing: !is_held_up,
-            }
+            let by = if owed.is_a_ruling() { Seat::Gm } else { actor.seat() };
+            Debt::new(ticket, owed, by, (actor.sheet.id, actor.name()))
         };
-        let name = |id: ActorId| (self.cast[id].sheet.id, self.cast[id].name());
-        let undeclared = self.turn.undeclared.iter();
-        let mut debts: Vec<Debt> =
-            undeclared.map(|u| debt(u.ticket, Owed::Declaration(u.actor), u.actor)).collect();
-        for declared in &self.turn.actions {
-            match declared.stage {
-                Stage::Proposed => {
-                    debts.push(ruling(declared.ticket, Matter::Action, name(declared.actor)))
-                }
-                Stage::Due(ticket) if !self.asks_to_change(declared.actor) => {
-                    debts.push(debt(ticket, Owed::Roll(declared.actor), declared.actor));
-                }
-                _ => {}
-            }
+        let mut debts = Vec::new();
+        for &Undeclared { ticket, actor, .. } in &self.turn.undeclared {
+            // Whoever's attack is unanswered may want to see how it goes before declaring more.
+            let waits = self.is_individual() && self.turn.actions_of(actor).any(|it| it.is_open());
+            let debt = debt(ticket, Owed::Declaration(actor), actor);
+            debts.push(Debt { is_pressing: !waits, ..debt });
         }
-        for (_, declared, exchange) in self.turn.exchanges() {
-            let (target, attacker) = (exchange.target, declared.actor);
-            match exchange.answer {
-                Answer::Owed(ticket) => {
-                    debts.push(debt(ticket, Owed::Defence { target, attacker }, target));
-                }
-                Answer::Proposed(ticket, _) => {
-                    debts.push(ruling(ticket, Matter::Defence, name(target)))
-                }
-                Answer::Given(_) | Answer::Unable => {}
-            }
+        for &DeclaredAction { ticket, actor, stage, .. } in &self.turn.actions {
+            debts.push(match stage {
+                Stage::Proposed => debt(ticket, Owed::Ruling(Matter::Action), actor),
+                Stage::Due(it) if !self.asks_to_change(actor) => debt(it, Owed::Roll(actor), actor),
+                _ => continue,
+            });
         }
-        let changes = self.petitions.iter().filter(|petition| petition.holds_the_turn());
-        debts.extend(changes.map(|petition| {
-            ruling(petition.ticket, petition.matter(), (petition.who, &petition.name))
-        }));
+        for (_, &DeclaredAction { actor: attacker, .. }, exchange) in self.turn.exchanges() {
+            let target = exchange.target;
+            debts.push(match exchange.answer {
+                Answer::Owed(ticket) => debt(ticket, Owed::Defence { target, attacker }, target),
+                Answer::Proposed(ticket, _) => debt(ticket, Owed::Ruling(Matter::Defence), target),
+                Answer::Given(_) | Answer::Unable => continue,
+            });
+        }
+        debts.extend(self.petitions.iter().filter(|it| it.holds_the_turn()).map(Petition::debt));
         debts
-    }
-}
-
-fn ruling(ticket: Ticket, matter: Matter, (who, name): (Identity, &Name)) -> Debt {
-    Debt {
-        ticket,
-        owed: Owed::Ruling(matter),
-        by: Seat::Gm,
-        who,
-        name: name.clone(),
-        is_pressing: matches!(matter, Matter::Action | Matter::Defence),
     }
 }

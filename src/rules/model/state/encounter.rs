@@ -17,9 +17,3 @@ pub struct Encounter {
     pub map: Option<Map>,
     pub goal: Goal,
 }
-
-impl Encounter {
-    pub fn has_a_map(&self) -> bool {
-        self.map.is_some()
-    }
-}

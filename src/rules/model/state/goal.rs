@@ -36,13 +36,12 @@ pub struct GoalInput {
 
 impl Goal {
     pub fn change(&mut self, input: &GoalInput, cast: &Cast) -> Result {
-        for (kept, wanted) in [
-            (&mut self.target, input.target),
-            (&mut self.rounds, input.rounds),
-            (&mut self.eliminations, input.eliminations),
-        ] {
-            *kept = wanted.or(*kept).filter(|&number| number > 0);
-        }
+        let set = |kept: &mut Option<u32>, wanted: Option<u32>| {
+            *kept = wanted.or(*kept).filter(|&n| n > 0)
+        };
+        set(&mut self.target, input.target);
+        set(&mut self.rounds, input.rounds);
+        set(&mut self.eliminations, input.eliminations);
         if let Some(typed) = &input.scorer {
             self.scorer = match fold(typed.as_str()).trim_start_matches("a ") {
                 "team" | "teams" => Scorer::AnyTeam,
@@ -74,11 +73,7 @@ impl Scorer {
             let suffix = if cast.named(name).is_some() { " (team)" } else { "" };
             (Self::Team(team), [name.as_str(), suffix].concat())
         });
-        any.into_iter()
-            .map(|(scorer, name)| (scorer, name.into()))
-            .chain(teams)
-            .chain(actors)
-            .collect()
+        any.map(|(it, name)| (it, name.into())).into_iter().chain(teams).chain(actors).collect()
     }
 }
 

@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use crate::ids::Ticket;
 use crate::rules::model::*;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Ledger {
     before: BTreeMap<ActorId, Condition>,
     lines: Vec<Line>,
     /// Sheets that were replaced in this turn, each with the first batch that came after it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     sheets: Vec<(u32, ActorId, Sheet)>,
 }
 

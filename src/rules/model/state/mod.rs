@@ -20,21 +20,17 @@ pub use petition::*;
 
 pub use turn::*;
 
-use serde::{Deserialize, Serialize};
-
 use crate::ids::UserId;
 use crate::rules::model::*;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct State {
     /// The latest conflict, which may be over.
     pub conflict: Option<Conflict>,
     /// Rolls that are owed outside the turns.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<Call>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub help: Vec<Help>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quarrels: Vec<Quarrel>,
 }
 

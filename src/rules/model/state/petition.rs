@@ -27,11 +27,19 @@ impl Petition {
         matches!(self.plea, Plea::Change(..))
     }
 
-    pub fn matter(&self) -> Matter {
-        match self.plea {
+    pub fn debt(&self) -> Debt {
+        let matter = match self.plea {
             Plea::Join(_) => Matter::Joining,
             Plea::Edit(..) => Matter::Sheet,
             Plea::Change(..) => Matter::Action,
+        };
+        Debt::new(self.ticket, Owed::Ruling(matter), Seat::Gm, (self.who, &self.name))
+    }
+
+    pub fn is_from(&self, user: UserId, theirs: &[ActorId]) -> bool {
+        match &self.plea {
+            Plea::Join(entrant) => entrant.sheet.owner == user,
+            Plea::Edit(id, _) | Plea::Change(id, _) => theirs.contains(id),
         }
     }
 
@@ -57,14 +65,6 @@ impl Plea {
     }
 }
 
-impl Petition {
-    pub fn is_from(&self, user: UserId, theirs: &[ActorId]) -> bool {
-        match &self.plea {
-            Plea::Join(entrant) => entrant.sheet.owner == user,
-            Plea::Edit(id, _) | Plea::Change(id, _) => theirs.contains(id),
-        }
-    }
-}
 /// A character on their way in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {

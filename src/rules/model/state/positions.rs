@@ -46,7 +46,7 @@ impl Conflict {
     /// Where a character stands. `None` without a map.
     pub fn place_of(&self, id: ActorId) -> Result<Option<Place>> {
         let actor = &self.cast[id];
-        let unplaced = || Refusal::Unplaced(self.cast[id].name().clone());
+        let unplaced = || Refusal::Unplaced(self.name_of(id));
         self.map.as_ref().map(|_| actor.condition.place.ok_or_else(unplaced)).transpose()
     }
     /// Refuses a target who is behind a wall, or more than `reach` squares away.
@@ -56,7 +56,7 @@ impl Conflict {
         else {
             return Ok(());
         };
-        let name = self.cast[target].name().clone();
+        let name = self.name_of(target);
         match here.steps(there) {
             steps if steps > reach => Err(Refusal::OutOfReach(name, steps, reach)),
             _ if !map.in_sight(here, there) => {

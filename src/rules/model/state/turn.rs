@@ -48,7 +48,8 @@ pub struct Moment {
     pub slot: usize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct Turn {
     pub ticket: Ticket,
     pub moment: Moment,
@@ -59,13 +60,10 @@ pub struct Turn {
     pub undeclared: Vec<Undeclared>,
     pub actions: Vec<DeclaredAction>,
     /// Those who left after dice were thrown. They still count in this turn's verdict.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leavers: Vec<ActorId>,
     /// Those whom the bot has stood in for, and for whom it finishes the turn.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub covered: Vec<ActorId>,
     /// Declared actions whose actors were put out before they could finish.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stopped: Vec<(ActorId, Verb)>,
 }
 
@@ -78,26 +76,21 @@ pub struct Undeclared {
 }
 
 /// A declared action.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
+#[derive(Default)]
 pub struct DeclaredAction {
     pub ticket: Ticket,
     pub actor: ActorId,
     pub action: Action,
     pub stage: Stage,
     /// What the GM has added and, from the lock onward, everything else too.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub modifiers: Vec<Modifier>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roll: Option<Roll>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grade: Option<Grade>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exchanges: Vec<Exchange>,
     /// Set when it is a held action that has fired, and so no part of its actor's own turn.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reaction: Option<Reaction>,
     /// The action that set it off.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Ticket>,
 }
 
@@ -108,20 +101,8 @@ pub enum Reaction {
 }
 
 impl DeclaredAction {
-    pub fn new(ticket: Ticket, actor: ActorId, action: Action, stage: Stage) -> Self {
-        let (modifiers, exchanges) = Default::default();
-        Self {
-            ticket,
-            actor,
-            action,
-            stage,
-            modifiers,
-            roll: None,
-            grade: None,
-            exchanges,
-            reaction: None,
-            cause: None,
-        }
+    pub fn new(ticket: Ticket, actor: ActorId, action: Action) -> Self {
+        Self { ticket, actor, action, ..Self::default() }
     }
 
     pub fn can_be_withdrawn(&self) -> bool {
@@ -140,11 +121,12 @@ impl DeclaredAction {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
 pub enum Stage {
     /// Waiting for the GM's approval.
     Proposed,
     /// Waiting for the others to declare, or for its place among its actor's actions.
+    #[default]
     Declared,
     /// What needs no roll has happened.
     Begun,
@@ -154,16 +136,14 @@ pub enum Stage {
 }
 
 /// One target's side of a contested action.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(stored!)]
 pub struct Exchange {
     pub target: ActorId,
     pub answer: Answer,
     /// What the GM has added to the defence.
     #[serde(default, skip_serializing_if = "Mods::is_none")]
     pub granted: Mods,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roll: Option<Roll>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grade: Option<Grade>,
 }
 
@@ -218,6 +198,19 @@ impl Turn {
         self.actions
             .iter()
             .filter(move |declared| declared.actor == actor && declared.reaction.is_none())
+    }
+
+    pub fn position(&self, wanted: impl Fn(&DeclaredAction) -> bool) -> Option<usize> {
+        self.actions.iter().position(wanted)
+    }
+
+    pub fn wait_for(&mut self, actor: ActorId, ticket: Ticket, changed_plan: bool) {
+        self.excuse(actor);
+        self.undeclared.push(Undeclared { ticket, actor, changed_plan });
+    }
+
+    pub fn excuse(&mut self, actor: ActorId) {
+        self.undeclared.retain(|undeclared| undeclared.actor != actor);
     }
 
     pub fn awaits(&self, actor: ActorId) -> bool {

@@ -1,6 +1,6 @@
 //! Assisting an ally's roll.
 
-use super::{Attempt, MOST_REMEMBERED, remember};
+use super::{Attempt, MOST_REMEMBERED, headed, remember};
 use crate::rules::game::prelude::*;
 use crate::rules::play::turn::resolve::resolve_alone;
 
@@ -28,10 +28,9 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
             return Err(Refusal::Untrained(gift.source, untrained.name.clone(), skill));
         }
         let roll = spec.words.roll.clone();
-        cx.say_of(
-            sheet,
-            Notice::Helps(name.clone(), theirs, skill, roll, gift.source.clone(), description),
-        );
+        let told =
+            Notice::Helps(name.clone(), theirs, skill, roll, gift.source.clone(), description);
+        cx.say_of(sheet, told);
         (Modifier::net(&[gift]), with)
     } else {
         let roll = roller.roll(state, with.as_ref(), &stated, cx);
@@ -39,19 +38,11 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         let mods = spec.outcome(&grade.outcome).and_then(|it| it.assistance);
         let mods = mods.ok_or_else(|| Refusal::Unsupported(spec.id.clone(), true))?;
         let gain = Phrase::AssistGives(theirs.clone(), mods.if_any());
-        roller.tell(
-            Phrase::Assists(name.clone(), theirs),
-            description,
-            (&roll, Some(&grade)),
-            Some(gain),
-            cx,
-        );
+        let told = headed(Phrase::Assists(name.clone(), theirs), description, Some(gain));
+        roller.tell(told, &roll, Some(&grade), cx);
         (mods, None)
     };
-    remember(
-        &mut state.help,
-        Help { helper: sheet.id, name, ally: ally.id, mods, only },
-        MOST_REMEMBERED,
-    );
+    let help = Help { helper: sheet.id, name, ally: ally.id, mods, only };
+    remember(&mut state.help, help, MOST_REMEMBERED);
     Ok(())
 }

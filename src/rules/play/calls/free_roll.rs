@@ -76,12 +76,8 @@ impl FreeRoll {
         let rules = roller.as_ref().filter(|_| stat.is_some()).map_or(table, |it| it.rules);
         let added = added.unwrap_or_default();
         let Some(typed) = &self.dice else {
-            return Ok(Readied {
-                rules,
-                modifiers: [added, stated].concat(),
-                notation: None,
-                notes: Vec::new(),
-            });
+            let modifiers = [added, stated].concat();
+            return Ok(Readied { rules, modifiers, notation: None, notes: Vec::new() });
         };
 
         let unknown = RefCell::new(None);
@@ -111,12 +107,8 @@ impl FreeRoll {
         let notes = capped
             .into_iter()
             .chain(notation.doubtful_disadvantage().map(Phrase::ReadAsDisadvantage));
-        Ok(Readied {
-            rules,
-            modifiers: stated,
-            notation: Some(notation),
-            notes: notes.map(Value::from).collect(),
-        })
+        let notes = notes.map(Value::from).collect();
+        Ok(Readied { rules, modifiers: stated, notation: Some(notation), notes })
     }
 }
 
@@ -126,12 +118,8 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
         roll.ready(state, by, cx.house)?;
     let is_hidden = by.sheet.as_ref().is_some_and(|sheet| cx.house.hides(sheet));
     let throw = |dice: &mut dyn Dice| {
-        let typed = |working: Working, total| Throw {
-            working: working.into(),
-            total,
-            sources: Value::commas(&modifiers),
-            ..Throw::default()
-        };
+        let plain = || Throw { sources: Value::commas(&modifiers), ..Throw::default() };
+        let typed = |working: Working, total| Throw { working: working.into(), total, ..plain() };
         let throws = match &notation {
             None => vec![rules.game.throw(&modifiers, rules.settings, dice)],
             Some(notation) => {

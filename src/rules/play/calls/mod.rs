@@ -29,19 +29,15 @@ impl<'a> Roller<'a> {
     pub fn new(state: &State, house: House<'a>, sheet: &'a Sheet) -> Result<Self> {
         let here = state.conflict().ok().and_then(|it| Some((it, it.playing(sheet)?)));
         let condition = here.map(|(it, id)| house.situation(it).map(|now| now.whole_condition(id)));
-        Ok(Self {
-            rules: house.rules(&sheet.system)?,
-            sheet,
-            condition: condition.transpose()?.unwrap_or_default(),
-        })
+        let condition = condition.transpose()?.unwrap_or_default();
+        Ok(Self { rules: house.rules(&sheet.system)?, sheet, condition })
     }
 
     /// All that adding a statistic brings to a roll.
     pub fn statistic(&self, name: Option<&Term>) -> Vec<Modifier> {
-        let each = name.map(|it| {
-            self.rules.game.modifiers(self.sheet, &self.condition, Aspect::Statistic(it))
-        });
-        each.unwrap_or_default()
+        let added =
+            |it| self.rules.game.modifiers(self.sheet, &self.condition, Aspect::Statistic(it));
+        name.map(added).unwrap_or_default()
     }
 
     pub fn side(&self, is_active: bool) -> Vec<Modifier> {
@@ -55,13 +51,8 @@ impl<'a> Roller<'a> {
 
     /// A described roll with any of their statistics.
     pub fn any_statistic(&self, verb: &Term) -> Legal {
-        Legal {
-            nature: Nature::Rolled,
-            means: self.rules.means(self.sheet, &self.condition),
-            takes_any_skill: self.rules.spec.takes_any_skill,
-            needs_description: true,
-            ..Legal::plain(verb.clone())
-        }
+        let legal = Legal::rolled(verb.clone(), self.rules.means(self.sheet, &self.condition));
+        Legal { takes_any_skill: self.rules.spec.takes_any_skill, needs_description: true, ..legal }
     }
 
     /// It uses up any help that was waiting for it.
@@ -77,25 +68,10 @@ impl<'a> Roller<'a> {
         cx.roll(self.rules, occasion, &[], modifiers, cx.house.hides(self.sheet))
     }
 
-    pub fn tell(
-        &self,
-        heading: Phrase,
-        words: Option<Authored>,
-        (roll, grade): (&Roll, Option<&Grade>),
-        after: Option<Phrase>,
-        cx: &mut Context,
-    ) {
-        let throws = vec![(roll.throw.clone(), grade.cloned())];
-        let after = Vec::from_iter(after.map(Value::from));
-        let told = SideRoll {
-            number: roll.number,
-            heading: heading.into(),
-            words,
-            throws,
-            after,
-            secret_of: None,
-        };
-        cx.say_roll(self.sheet, Fact::Rolled(Box::new(told)), Some(roll), grade);
+    pub fn tell(&self, told: SideRoll, roll: &Roll, grade: Option<&Grade>, cx: &mut Context) {
+        let (number, throws) = (roll.number, vec![(roll.throw.clone(), grade.cloned())]);
+        let fact = Fact::Rolled(Box::new(SideRoll { number, throws, ..told }));
+        cx.say_roll(self.sheet, fact, Some(roll), grade);
     }
 }
 
@@ -137,4 +113,9 @@ pub fn world_line(world: Option<Throw>) -> Value {
 pub fn remember<T>(list: &mut Vec<T>, item: T, most: usize) {
     list.push(item);
     list.drain(..list.len().saturating_sub(most));
+}
+
+pub fn headed(heading: Phrase, words: Option<Authored>, after: Option<Phrase>) -> SideRoll {
+    let after = Vec::from_iter(after.map(Value::from));
+    SideRoll { heading: heading.into(), words, after, ..SideRoll::default() }
 }

@@ -1,6 +1,6 @@
 //! Opposed Actions, and the conflicts that a failed one can start.
 
-use super::{Attempt, Roller, remember, require_room};
+use super::{Attempt, Roller, headed, remember, require_room};
 use crate::rules::game::prelude::*;
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::life::{Start, start};
@@ -24,12 +24,10 @@ pub fn oppose(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         roller.roll(state, action.with.as_ref(), &[roller.side(true), action.stated].concat(), cx);
     let heading =
         Phrase::Contests(by.sheet.name.clone(), contest.clone(), other.sheet.name.clone());
-    roller.tell(heading, action.description, (&roll, None), None, cx);
+    roller.tell(headed(heading, action.description, None), &roll, None, cx);
     let asked = vec![Asked { ticket: cx.ticket(), party: other.clone(), outcome: None }];
-    state.calls.push(Call {
-        kind: CallKind::Opposed { by: Box::new(by.clone()), throw: roll.throw },
-        asked,
-    });
+    let kind = CallKind::Opposed { by: Box::new(by.clone()), throw: roll.throw };
+    state.calls.push(Call { kind, asked });
     Ok(())
 }
 
@@ -56,11 +54,7 @@ pub fn answer_opposed(
             resolve_alone(Legal::find(&ways, input.action.as_ref())?, input, spec)?
         }
         Some(input) => resolve_alone(&ways[0], input, spec)?,
-        None => Action {
-            with: roller.best_statistic(),
-            nature: Nature::Rolled,
-            ..Action::plain(ways[0].verb.clone())
-        },
+        None => Action::rolled(ways[0].verb.clone(), roller.best_statistic()),
     };
     let CallKind::Opposed { by, throw } = state.calls.remove(at).kind else {
         return Err(Refusal::NobodyCalled);
@@ -76,13 +70,10 @@ pub fn answer_opposed(
     let [name, other] = [&party, &by].map(|it| it.sheet.name.clone());
     let (verdict, words) = (Phrase::Attempt(other.clone(), grade.clone()), action.description);
     match &roll {
-        Some(roll) => roller.tell(
-            Phrase::Opposes(name, other),
-            words,
-            (roll, Some(&grade)),
-            Some(verdict),
-            cx,
-        ),
+        Some(roll) => {
+            let told = headed(Phrase::Opposes(name, other), words, Some(verdict));
+            roller.tell(told, roll, Some(&grade), cx);
+        }
         None => cx.say_of(&party.sheet, Notice::DoesNotOppose(name, other, words, verdict)),
     }
     spec.outcome(&grade.outcome)
@@ -100,21 +91,18 @@ pub fn answer_opposed(
 /// Opens a conflict between the two sides of a failed Opposed Action.
 pub fn quarrel(
     state: &mut State,
-    ticket: Ticket,
+    over: Ticket,
     mode: ModeId,
     gm: UserId,
     cx: &mut Context,
 ) -> Result {
     let quarrel =
-        state.quarrels.iter().find(|it| it.ticket == ticket).ok_or(Refusal::NobodyCalled)?;
+        state.quarrels.iter().find(|it| it.ticket == over).ok_or(Refusal::NobodyCalled)?;
     let mut parties = quarrel.parties.clone();
     parties.sort_by_key(|party| party.sheet.npc);
     let (name, goal, encounter) = Default::default();
-    start(
-        state,
-        &Start { game: parties[0].sheet.system.clone(), mode: Some(mode), name, goal, encounter },
-        cx,
-    )?;
+    let game = parties[0].sheet.system.clone();
+    start(state, &Start { game, mode: Some(mode), name, goal, encounter }, cx)?;
     for (Party { sheet, player }, team) in
         parties.into_iter().zip([Entrant::PLAYERS, Entrant::OPPONENTS])
     {

@@ -1,7 +1,7 @@
 //! The GM's calls for single rolls and Group Actions.
 
 use super::opposed::answer_opposed;
-use super::{Roller, require_room, world_line};
+use super::{Roller, headed, require_room, world_line};
 use crate::rules::game::prelude::*;
 
 /// `/gm call`
@@ -32,14 +32,8 @@ pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Conte
     let shown = Value::secret_if(world.as_ref().is_some_and(|world| world.is_hidden), against);
     let what = if group { &rules.spec.words.group } else { &rules.spec.words.roll }.clone();
     let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
-    cx.say(Notice::Calls(
-        what,
-        names,
-        stat.clone(),
-        shown,
-        Value::all(&modifiers),
-        world_line(world.clone()),
-    ));
+    let (mods, theirs) = (Value::all(&modifiers), world_line(world.clone()));
+    cx.say(Notice::Calls(what, names, stat.clone(), shown, mods, theirs));
     let asked =
         who.into_iter().map(|party| Asked { ticket: cx.ticket(), party, outcome: None }).collect();
     state
@@ -58,7 +52,7 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
     let roller = Roller::new(state, cx.house, &sheet)?;
     let roll = roller.roll(state, Some(&stat), &modifiers, cx);
     let grade = roller.rules.judge(&roll.throw, Some(against), world.as_ref(), cx.dice);
-    roller.tell(Phrase::Called(sheet.name.clone()), None, (&roll, Some(&grade)), None, cx);
+    roller.tell(headed(Phrase::Called(sheet.name.clone()), None, None), &roll, Some(&grade), cx);
 
     let asked = &mut state.calls[at].asked;
     asked
@@ -75,13 +69,8 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
         }));
     if group {
         let (outcome, how) = roller.rules.game.group(&outcomes);
-        cx.say(Notice::GroupRolled(
-            roller.rules.spec.words.group.clone(),
-            stat,
-            outcome,
-            how,
-            each,
-        ));
+        let what = roller.rules.spec.words.group.clone();
+        cx.say(Notice::GroupRolled(what, stat, outcome, how, each));
     } else if outcomes.len() > 1 {
         cx.say(Notice::AllRolled(stat, each));
     }

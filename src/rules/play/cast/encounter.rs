@@ -14,14 +14,8 @@ pub fn encounter_of(now: &Conflict, name: Name, owner: UserId) -> (Encounter, Ph
     let goal =
         Goal { scorer, eliminate: now.goal.eliminate.and_then(renumbered), ..now.goal.clone() };
     let npcs = kept.iter().map(|(_, actor)| {
-        let sheet = Sheet {
-            id: Identity::NEW,
-            owner,
-            npc: true,
-            harm: Default::default(),
-            ..actor.sheet.clone()
-        };
-        (sheet, actor.team, actor.condition.place)
+        let fresh = Sheet { id: Identity::NEW, harm: BTreeMap::new(), ..actor.sheet.clone() };
+        (Sheet { owner, npc: true, ..fresh }, actor.team, actor.condition.place)
     });
     let (width, height) = now.map.as_ref().map(|map| (map.width, map.height)).unzip();
     let is_cut =
@@ -38,7 +32,7 @@ pub fn set_up(now: &mut Situation, encounter: &Encounter, cx: &mut Context) -> R
     for (sheet, team, place) in encounter.npcs.clone() {
         let usual_team = now.cast[team].name.clone();
         let id = take_seat(now, &Entrant::new(sheet, None, usual_team), cx.ticket())?;
-        now.impose([Impact(id, Change::Place(place))], cx);
+        now.impose(vec![Impact(id, Change::Place(place))], cx);
     }
     now.goal = encounter.goal.clone();
     Ok(())

@@ -54,14 +54,14 @@ pub fn invites_escalation(now: &Situation) -> bool {
 
 pub fn escalate(
     state: &mut State,
-    opening: Option<&Opening>,
+    how: Option<Opening>,
     saved: &[Sheet],
     cx: &mut Context,
 ) -> Result {
-    let next = escalated(&cx.house.situation(state.latest()?.clone())?, cx)?;
-    if opening.is_none() {
+    let next = escalated(&cx.house.situation(state.latest()?)?, cx)?;
+    if how.is_none() {
         cx.show(Event::Summary(scoreboard(&next)));
     }
     state.conflict = Some(next.conflict.into_owned());
-    opening.map_or(Ok(()), |opening| within(state, cx, |now, cx| begin(now, opening, saved, cx)))
+    how.map_or(Ok(()), |how| within(state, cx, |now, cx| begin(now, &how, saved, cx)))
 }

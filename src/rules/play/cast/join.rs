@@ -13,7 +13,7 @@ pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Res
         if !entrant.is_a_copy {
             bring(now, id, cx);
         }
-        let name = now.cast[id].name().clone();
+        let name = now.name_of(id);
         now.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
         if now.is_underway() && !now.order.iter().any(|slot| slot.holds(id, &now.cast)) {
             let slot =
@@ -28,10 +28,8 @@ pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Res
     let team = introduce(&before, &now.cast[actor.team].name);
     let score = now.secret_of(first, now.score(first));
     let is_out = !now.mode.in_action(actor);
-    cx.say_of(
-        &actor.sheet,
-        Notice::Joins(names, actor.player, team, score, is_out, actor.is_a_copy()),
-    );
+    let joins = Notice::Joins(names, actor.player, team, score, is_out, actor.is_a_copy());
+    cx.say_of(&actor.sheet, joins);
     Ok(())
 }
 
@@ -49,7 +47,7 @@ pub fn take_seat(now: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Resu
         return Err(Refusal::AlreadyIn(sheet.name));
     }
     if let Some(other) = now.cast.named(&sheet.name) {
-        return Err(Refusal::NameTaken(now.cast[other].name().clone()));
+        return Err(Refusal::NameTaken(now.name_of(other)));
     }
     if now.cast.present().count() >= MOST_ACTORS {
         return Err(Refusal::TooManyActors(MOST_ACTORS));
@@ -86,11 +84,8 @@ pub fn copy_names(now: &Conflict, name: &Name, count: usize) -> Vec<Name> {
         !now.cast.everyone_ever().any(|(_, a)| same(a.name().as_str(), name.as_str()))
             && now.cast.named(name).is_none()
     };
-    (1..)
-        .map(|number| name.numbered(number))
-        .filter(is_free)
-        .take(count.min(MOST_ACTORS + 1))
-        .collect()
+    let free = (1..).map(|number| name.numbered(number)).filter(is_free);
+    free.take(count.min(MOST_ACTORS + 1)).collect()
 }
 
 /// What has been rolled against a leaver still lands.
@@ -109,14 +104,8 @@ pub fn remove_actor(now: &mut Situation, id: ActorId, cx: &mut Context) -> Resul
     Ok(())
 }
 
-pub fn ally_teams(
-    now: &mut Situation,
-    team: &Typed,
-    with: &Typed,
-    end: bool,
-    cx: &mut Context,
-) -> Result {
-    let (team, with) = (now.cast.find_team(team)?, now.cast.find_team(with)?);
+pub fn ally_teams(now: &mut Situation, teams: [&Typed; 2], end: bool, cx: &mut Context) -> Result {
+    let (team, with) = (now.cast.find_team(teams[0])?, now.cast.find_team(teams[1])?);
     if team == with {
         return Err(Refusal::SameTeam);
     }

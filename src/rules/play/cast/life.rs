@@ -40,7 +40,7 @@ pub fn open<'a>(
 ) -> Result<Situation<'a>> {
     let mode = cx.house.rules(game)?.mode(mode)?.spec();
     let name = name.map_or_else(|| Name::new(&mode.id.to_string().into()), Ok)?;
-    cx.house.situation(Conflict::new(cx.ticket(), name, game.clone(), mode))
+    cx.house.to_change(Cow::Owned(Conflict::new(cx.ticket(), name, game.clone(), mode)))
 }
 
 pub fn announce(now: &Situation, cx: &mut Context) {

@@ -48,11 +48,11 @@ pub fn place_token(
     if let Some((other, _)) =
         now.placed().find(|(other, theirs)| *other != id && theirs.steps(place) == 0)
     {
-        return Err(Refusal::Occupied(place.square, now.cast[other].name().clone()));
+        return Err(Refusal::Occupied(place.square, now.name_of(other)));
     }
     let ground = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
     cx.say_of(&actor.sheet, Notice::Placed(actor.name().clone(), place.square, ground.map(word)));
-    now.impose([Impact(id, Change::Place(Some(place)))], cx);
+    now.impose(vec![Impact(id, Change::Place(Some(place)))], cx);
     show_map(now, cx)
 }
 
@@ -65,16 +65,8 @@ fn show_map(now: &Situation, cx: &mut Context) -> Result {
 pub fn place_newcomers(now: &mut Situation, cx: &mut Context) {
     let Some(map) = now.map.clone() else { return };
     let (right, bottom) = (map.width - 1, map.height - 1);
-    let edges = [
-        (0, bottom / 2),
-        (right, bottom / 2),
-        (right / 2, 0),
-        (right / 2, bottom),
-        (0, 0),
-        (right, bottom),
-        (right, 0),
-        (0, bottom),
-    ];
+    // In halves of the map, across and down.
+    let edges = [(0, 1), (2, 1), (1, 0), (1, 2), (0, 0), (2, 2), (2, 0), (0, 2)];
     for id in now.cast.present().map(|(id, _)| id).collect::<Vec<_>>() {
         let actor = &now.cast[id];
         let others: HashSet<Square> =
@@ -92,8 +84,8 @@ pub fn place_newcomers(now: &mut Situation, cx: &mut Context) {
         let places = map.squares().map(|square| Place { square, size: actor.sheet.size() });
         let place = places
             .filter(|place| place.squares().all(is_free))
-            .min_by_key(|p| p.square.spread(Square(column, row)));
-        now.impose([Impact(id, Change::Place(place))], cx);
+            .min_by_key(|p| p.square.spread(Square(column * right / 2, row * bottom / 2)));
+        now.impose(vec![Impact(id, Change::Place(place))], cx);
     }
 }
 

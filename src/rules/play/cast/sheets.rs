@@ -4,25 +4,17 @@ use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::{lodge_petition, requested_sheet};
 
 /// Once the conflict has begun, a player's new sheet waits for the GM.
-pub fn edit_sheet(
-    now: &mut Situation,
-    id: ActorId,
-    sheet: Sheet,
-    by_gm: bool,
-    cx: &mut Context,
-) -> Result {
-    if by_gm || now.is_gathering() {
-        return replace_sheet(now, id, sheet, cx);
-    }
-    let old = &now.cast[id].sheet;
+pub fn ask_to_edit(now: &mut Situation, id: ActorId, to: Sheet, cx: &mut Context) -> Result {
+    let old = now.cast[id].sheet.clone();
     // A second request adds to one that is still waiting.
-    let edit = Edit { from: old.clone(), to: sheet };
-    let mut sheet = requested_sheet(now, id).unwrap_or(old).clone();
-    edit.apply(&mut sheet);
+    let mut sheet = requested_sheet(now, id).unwrap_or(&old).clone();
+    Edit { from: old.clone(), to }.apply(&mut sheet);
     check_name(now, id, &sheet)?;
-    let changes = sheet_changes(now.rules.game, old, &sheet);
-    cx.say_of(old, Notice::AsksForASheet(old.name.clone(), changes));
-    lodge_petition(now, &old.clone(), Plea::Edit(id, Box::new(sheet)), cx);
+    cx.say_of(
+        &old,
+        Notice::AsksForASheet(old.name.clone(), sheet_changes(now.rules.game, &old, &sheet)),
+    );
+    lodge_petition(now, &old, Plea::Edit(id, Box::new(sheet)), cx);
     Ok(())
 }
 
@@ -30,10 +22,8 @@ pub fn replace_sheet(now: &mut Situation, id: ActorId, sheet: Sheet, cx: &mut Co
     check_name(now, id, &sheet)?;
     let old = &now.cast[id].sheet;
     let sheet = Sheet { harm: old.harm.clone(), ..sheet };
-    cx.say_of(
-        &sheet,
-        Notice::NewSheet(old.name.clone(), sheet_changes(now.rules.game, old, &sheet)),
-    );
+    let changes = sheet_changes(now.rules.game, old, &sheet);
+    cx.say_of(&sheet, Notice::NewSheet(old.name.clone(), changes));
     cx.traces.edits.push(Edit { from: old.clone(), to: sheet.clone() });
     now.change_sheet(id, sheet);
     Ok(())
@@ -42,7 +32,7 @@ pub fn replace_sheet(now: &mut Situation, id: ActorId, sheet: Sheet, cx: &mut Co
 fn check_name(now: &Situation, id: ActorId, sheet: &Sheet) -> Result {
     match now.cast.named(&sheet.name) {
         Some(other) if other != id && sheet.name != *now.cast[id].name() => {
-            Err(Refusal::NameTaken(now.cast[other].name().clone()))
+            Err(Refusal::NameTaken(now.name_of(other)))
         }
         _ => Ok(()),
     }
@@ -58,15 +48,10 @@ pub fn refresh(now: &mut Situation, saved: &[Sheet], cx: &mut Context) {
             actor.copied_with.iter_mut().for_each(|harm| harm.clone_from(&sheet.harm));
         }
     }
-    let ids: Vec<ActorId> = now.cast.everyone_ever().map(|(id, _)| id).collect();
-    for id in ids {
+    for id in now.cast.ids() {
         let actor = &now.cast[id];
         let tracks = now.mode.enter(&actor.sheet, now.settings).tracks;
-        let moves = tracks.into_iter().map(|(track, usual)| {
-            let by = usual - actor.start.get(&track).unwrap_or(&0);
-            Impact(id, Change::Move(track, by))
-        });
-        now.impose(Vec::from_iter(moves), cx);
+        now.impose(Impact::all(id, moves(&actor.start, tracks)), cx);
         now.cast[id].start = now.cast[id].condition.tracks.clone();
     }
 }
@@ -80,9 +65,16 @@ pub fn bring(now: &mut Situation, id: ActorId, cx: &mut Context) {
     }
 }
 
-/// Whether the character is here, in a kind of conflict that can hurt them.
-pub fn keeps_harm_of(now: &Situation, sheet: &Sheet) -> bool {
-    now.playing(sheet).is_some_and(|id| now.mode.harm(&now.cast[id]).is_some())
+/// The character, if they are here in a kind of conflict that can hurt them.
+pub fn hurt_here(now: &Situation, sheet: &Sheet) -> Option<ActorId> {
+    now.playing(sheet).filter(|&id| now.mode.harm(&now.cast[id]).is_some())
+}
+
+/// What takes some tracks from where they were to where they are to be.
+pub fn moves(from: &BTreeMap<Term, i32>, to: BTreeMap<Term, i32>) -> Vec<Change> {
+    to.into_iter()
+        .map(|(it, then)| Change::Move(it.clone(), then - from.get(&it).unwrap_or(&0)))
+        .collect()
 }
 
 /// Writes the tracks that outlast a conflict to the sheets.
@@ -90,7 +82,7 @@ pub fn record_harm(now: &mut Situation, cx: &mut Context) {
     if now.is_gathering() {
         return;
     }
-    for id in now.cast.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+    for id in now.cast.ids() {
         let Some(mut harm) = now.mode.harm(&now.cast[id]) else { continue };
         harm.retain(|_, amount| *amount != 0);
         if harm != now.cast[id].sheet.harm {
@@ -105,7 +97,7 @@ pub fn record_harm(now: &mut Situation, cx: &mut Context) {
 pub fn bring_copies(now: &mut Situation, ids: &[ActorId], cx: &mut Context) -> Result {
     for &id in ids {
         bring(now, id, cx);
-        cx.say_of(&now.cast[id].sheet, Notice::Brought(now.cast[id].name().clone()));
+        cx.say_of(&now.cast[id].sheet, Notice::Brought(now.name_of(id)));
     }
     Ok(())
 }

@@ -41,16 +41,11 @@ pub fn correctable(now: &Conflict) -> Vec<(RollNumber, Choice)> {
     rolls
 }
 
-pub fn correct(
-    now: &mut Situation,
-    number: RollNumber,
-    correction: &Correction,
-    cx: &mut Context,
-) -> Result {
-    let found = turn_rolls(now).find(|(_, _, roll)| roll.number == number);
-    let (place, actor, old) = found.ok_or(Refusal::NoSuchRoll(number))?;
-    let roll = Some(corrected(now, actor, old, correction, cx)?);
-    let note = Some(if correction.reroll { Phrase::Rerolled(number) } else { Phrase::Corrected });
+pub fn correct(now: &mut Situation, n: RollNumber, how: &Correction, cx: &mut Context) -> Result {
+    let found = turn_rolls(now).find(|(_, _, roll)| roll.number == n);
+    let (place, actor, old) = found.ok_or(Refusal::NoSuchRoll(n))?;
+    let roll = Some(corrected(now, actor, old, how, cx)?);
+    let note = Some(if how.reroll { Phrase::Rerolled(n) } else { Phrase::Corrected });
     let mut out: Vec<ActorId> =
         now.turn.stopped.iter().map(|(id, _)| *id).filter(|&id| !now.is_able(id)).collect();
     out.dedup();
@@ -64,15 +59,11 @@ pub fn correct(
         Place::Action(declared) => {
             now.turn.actions[declared].roll = roll;
             // Where both rolls share one outcome, the latest ruling on either holds.
-            let shared = |exchange: &&mut Exchange| {
-                exchange.grade.as_ref().is_some_and(|grade| grade.opposed.is_some())
-            };
-            let answers = now.turn.actions[declared]
-                .exchanges
-                .iter_mut()
-                .filter(shared)
-                .flat_map(|exchange| &mut exchange.roll);
-            answers.filter(|_| correction.outcome.is_some()).for_each(|answer| answer.ruled = None);
+            let exchanges = now.turn.actions[declared].exchanges.iter_mut();
+            let shared =
+                exchanges.filter(|it| it.grade.as_ref().is_some_and(|it| it.opposed.is_some()));
+            let answers = shared.flat_map(|it| &mut it.roll).filter(|_| how.outcome.is_some());
+            answers.for_each(|answer| answer.ruled = None);
             grade_action(now, declared, cx);
             // The defences keep their dice, but may now face another total.
             let answered =
@@ -93,7 +84,7 @@ pub fn correct(
     out.retain(|&id| now.is_able(id));
     for id in out {
         now.turn.stopped.retain(|(stopped, _)| *stopped != id);
-        cx.say(Notice::BackInAction(now.cast[id].name().clone()));
+        cx.say(Notice::BackInAction(now.name_of(id)));
         hand_back(now, id, false, cx);
     }
     Ok(())
@@ -101,14 +92,12 @@ pub fn correct(
 
 /// Whoever had no answer only because of the roll as it was gets their defence after all.
 fn reopen_defences(now: &mut Situation, cx: &mut Context) {
-    let exchanges =
-        now.turn.exchanges().filter(|(_, _, exchange)| exchange.answer == Answer::Unable);
-    for (at, cause, target) in exchanges
-        .map(|(at, d, c)| (at, Cause::Exchange(d.ticket, c.target), c.target))
-        .collect::<Vec<_>>()
+    let unable = now.turn.exchanges().filter(|(.., it)| it.answer == Answer::Unable);
+    for (at, attack, target) in
+        Vec::from_iter(unable.map(|(at, by, it)| (at, by.ticket, it.target)))
     {
         let mut trial = now.clone();
-        trial.ledger.hold(cause);
+        trial.ledger.hold(Cause::Exchange(attack, target));
         trial.replay();
         if can_defend(&trial, &trial.turn.actions[at.action], target)
             && !now.turn.leavers.contains(&target)
@@ -134,31 +123,18 @@ fn corrected(
         pick_word("outcome", typed, &spec.outcomes, |it| it.name.as_str()).map(|it| it.name.clone())
     };
     let ruled = correction.outcome.as_ref().map(outcome).transpose()?;
-    let mods = correction
-        .mods
-        .as_ref()
-        .map(|typed| Modifier::granted(typed, spec))
-        .transpose()?
-        .unwrap_or_default();
+    let mods = correction.mods.as_ref().map(|it| Modifier::granted(it, spec)).transpose()?;
     let mut modifiers = old.modifiers.clone();
-    modifiers.extend(Modifier::ruling(mods));
+    modifiers.extend(mods.and_then(Modifier::ruling));
     if correction.reroll {
         return Ok(Roll { ruled, ..now.throw(actor, Purpose::Reroll, modifiers, cx) });
     }
     // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
-    let roller = Some(now.cast[actor].sheet.id);
-    let occasion = Occasion { moment: now.turn.moment, roller, purpose: Purpose::Correction };
-    let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), |dice| {
-        game.throw(&modifiers, now.settings, dice)
-    });
+    let throw = |dice: &mut dyn Dice| game.throw(&modifiers, now.settings, dice);
+    let occasion = now.occasion(actor, Purpose::Correction);
+    let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), throw);
     let throw = Throw { is_hidden: old.throw.is_hidden, ..throw };
-    Ok(Roll {
-        number: old.number,
-        faces,
-        modifiers,
-        throw,
-        ruled: ruled.or_else(|| old.ruled.clone()),
-    })
+    Ok(Roll { number: old.number, faces, modifiers, throw, ruled: ruled.or(old.ruled.clone()) })
 }
 
 /// Goes back to an `earlier` state of the same conflict, and takes the harm done since off the

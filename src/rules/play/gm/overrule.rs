@@ -2,7 +2,7 @@
 
 use crate::rules::game::prelude::*;
 use crate::rules::play::turn::perform::land_the_settled;
-use crate::rules::play::view::changes::{change_lines, changes_in};
+use crate::rules::play::view::changes::{changes_in, changes_since};
 
 const MOST_EFFECTS: usize = 20;
 
@@ -17,7 +17,7 @@ pub fn adjust(
     let track = now.rules.spec.find_track(now.spec(), track)?;
     let reason = Authored::checked(reason)?;
     let before = now.cast[id].clone();
-    now.impose([Impact(id, Change::Move(track.clone(), by))], cx);
+    now.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);
     let changes = changes_in(now, id, &before.condition);
     let changes = changes.ok_or_else(|| Refusal::Unmoved(before.name().clone(), track))?;
     cx.say_of(&before.sheet, Notice::Adjusts(before.name().clone(), changes, reason));
@@ -35,11 +35,8 @@ pub fn give_effect(
     let mut effects =
         Effect::read(&words.text, &Modifier::GM, timed, now.rules.spec, now.mode.effects(now))?;
     if effects.is_empty() {
-        let note = |words| Effect {
-            what: What::Note(words),
-            source: Modifier::GM,
-            until: timed.unwrap_or(Until::Removed),
-        };
+        let until = timed.unwrap_or(Until::Removed);
+        let note = |words| Effect { what: What::Note(words), source: Modifier::GM, until };
         effects.extend(Authored::checked(Some(words))?.map(note));
     }
     if now.cast[id].condition.effects.len() + effects.len() > MOST_EFFECTS {
@@ -54,10 +51,9 @@ pub fn give_effect(
         let is_locked = now.turn.locked
             && now.turn.actions_of(id).any(|d| d.action.rolls() && d.roll.is_none());
         let is_a_note = matches!(effect.what, What::Note(_));
-        cx.say_of(
-            sheet,
-            Notice::Gives(sheet.name.clone(), effect.clone(), is_a_note, is_locked && !is_a_note),
-        );
+        let told =
+            Notice::Gives(now.name_of(id), effect.clone(), is_a_note, is_locked && !is_a_note);
+        cx.say_of(sheet, told);
     }
     now.impose(Vec::from_iter(effects.iter().flat_map(|effect| giving(now, id, effect))), cx);
     Ok(())
@@ -68,14 +64,9 @@ fn giving(now: &Situation, id: ActorId, effect: &Effect) -> Vec<Impact> {
     now.mode.react(now, id, Happening::Given(effect)).map_or_else(usual, |it| it.1)
 }
 
-pub fn remove_effect(
-    now: &mut Situation,
-    id: ActorId,
-    Implied { effect, lifted_by }: Implied,
-    cx: &mut Context,
-) -> Result {
-    cx.say_of(&now.cast[id].sheet, Notice::Takes(effect, now.cast[id].name().clone()));
-    now.impose(lifted_by.into_iter().map(|change| Impact(id, change)), cx);
+pub fn remove_effect(now: &mut Situation, id: ActorId, it: Implied, cx: &mut Context) -> Result {
+    cx.say_of(&now.cast[id].sheet, Notice::Takes(it.effect, now.name_of(id)));
+    now.impose(Impact::all(id, it.lifted_by), cx);
     Ok(())
 }
 
@@ -95,7 +86,7 @@ pub fn land_waiting(now: &mut Situation, cx: &mut Context) -> Result {
     if !land_the_settled(now) {
         return Err(Refusal::NothingWaiting);
     }
-    let lines = change_lines(now, before.everyone_ever().map(|(id, actor)| (id, &actor.condition)));
+    let lines = changes_since(now, &before);
     cx.say(Notice::LandsNow);
     cx.say(if lines.is_empty() { Notice::NothingLands } else { Notice::Landed(lines.into()) });
     Ok(())

@@ -1,7 +1,7 @@
 //! `/gm rest`, in a conflict or out of one.
 
 use crate::rules::game::prelude::*;
-use crate::rules::play::cast::sheets::keeps_harm_of;
+use crate::rules::play::cast::sheets::{hurt_here, moves};
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::view::changes::changes_in;
 
@@ -9,22 +9,15 @@ pub fn rest(state: &mut State, sheets: &[Sheet], amount: Option<u32>, cx: &mut C
     let fight = state.conflict().ok().map(|it| cx.house.situation(it)).transpose()?;
     let (mut fighters, mut healed) = (Vec::new(), false);
     for from in sheets {
-        if let Some(id) =
-            fight.as_ref().filter(|it| keeps_harm_of(it, from)).and_then(|it| it.playing(from))
-        {
+        if let Some(id) = fight.as_ref().and_then(|it| hurt_here(it, from)) {
             fighters.push(id);
             continue;
         }
         let mut to = from.clone();
         cx.house.games.get(&to.system)?.rest(&mut to.harm, amount);
         if to != *from {
-            cx.say_of(
-                &to,
-                Notice::Heals(
-                    to.name.clone(),
-                    Value::secret_if(cx.house.hides(&to), to.unhealed()),
-                ),
-            );
+            let left = Value::secret_if(cx.house.hides(&to), to.unhealed());
+            cx.say_of(&to, Notice::Heals(to.name.clone(), left));
             cx.traces.edits.push(Edit { from: from.clone(), to });
             healed = true;
         }
@@ -44,12 +37,9 @@ fn rest_actor(now: &mut Situation, id: ActorId, amount: Option<u32>, cx: &mut Co
     let mut sheet = Sheet { harm: now.mode.harm(actor).unwrap_or_default(), ..actor.sheet.clone() };
     now.rules.game.rest(&mut sheet.harm, amount);
     let rested = now.mode.enter(&sheet, now.settings).tracks;
-    let moves = rested.into_iter().map(|(track, then)| {
-        let by = then - actor.condition.tracks.get(&track).unwrap_or(&0);
-        Impact(id, Change::Move(track, by))
-    });
+    let moves = Impact::all(id, moves(&actor.condition.tracks, rested));
     let before = actor.condition.clone();
-    now.impose(Vec::from_iter(moves), cx);
+    now.impose(moves, cx);
     let changes = changes_in(now, id, &before);
     changes.map(|it| cx.say_of(&sheet, Notice::Rests(sheet.name.clone(), it))).is_some()
 }

@@ -4,9 +4,12 @@ use crate::rules::game::prelude::*;
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::sheets::replace_sheet;
 use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan, file_action};
-use crate::rules::play::turn::defend::{attacks_on, give_answer};
+use crate::rules::play::turn::defend::{attacks_on, give_answer, owed_exchange};
 use crate::rules::play::turn::hand_back::hand_back;
 use crate::rules::play::turn::waiting::check_waiting;
+
+/// Whether the GM permits something, and with what modifiers.
+type Word = (bool, Option<Mods>);
 
 pub fn lodge_petition(now: &mut Situation, whose: &Sheet, plea: Plea, cx: &mut Context) {
     now.lodge(Petition { ticket: cx.ticket(), who: whose.id, name: whose.name.clone(), plea });
@@ -50,22 +53,20 @@ pub fn permit(
     }
     match mods {
         Some(_) if refuse => Err(Refusal::ModsOnRuling),
-        Some(mods) if theirs.is_empty() => modify_next_roll(now, who, &name, mods, cx),
+        Some(mods) if theirs.is_empty() => {
+            let what =
+                modify_next_roll(now, who, mods).ok_or(Refusal::NothingToModify(name.clone()))?;
+            cx.say(Notice::Grants(name, what, mods));
+            Ok(())
+        }
         Some(_) if theirs.iter().all(|r| is_paperwork(r.ticket)) => Err(Refusal::ModsOnRuling),
         None if theirs.is_empty() => Err(Refusal::NothingToPermit(name)),
-        _ => {
-            theirs.iter().try_for_each(|ruling| give_ruling(now, ruling.ticket, !refuse, mods, cx))
-        }
+        _ => theirs.iter().try_for_each(|it| give_ruling(now, it.ticket, (!refuse, mods), cx)),
     }
 }
 
-pub fn give_ruling(
-    now: &mut Situation,
-    ticket: Ticket,
-    permitted: bool,
-    mods: Option<Mods>,
-    cx: &mut Context,
-) -> Result {
+pub fn give_ruling(now: &mut Situation, ticket: Ticket, word: Word, cx: &mut Context) -> Result {
+    let (permitted, mods) = word;
     let say =
         |name: &Name, what, mods: Mods| Notice::Rules(permitted, name.clone(), what, mods.if_any());
     let granted = mods.unwrap_or_default();
@@ -87,7 +88,9 @@ pub fn give_ruling(
             Plea::Edit(id, sheet) => replace_sheet(now, id, *sheet, cx)?,
             Plea::Change(id, action) => {
                 check_waiting(now, id, &action)?;
-                file_action(now, id, *action, true, Stage::Declared, changed_plan(cost), cx);
+                let mut declared = DeclaredAction::new(cx.ticket(), id, *action);
+                declared.modifiers.extend(changed_plan(cost));
+                file_action(now, declared, true, cx);
             }
         }
     } else if let Some((at, action)) = proposed_defence(now, ticket) {
@@ -116,7 +119,7 @@ pub fn give_ruling(
 
 /// A ruling's default answer: it stands as proposed, if it still can.
 pub fn let_stand(now: &mut Situation, ticket: Ticket, cx: &mut Context) {
-    if let Err(refusal) = give_ruling(now, ticket, true, None, cx) {
+    if let Err(refusal) = give_ruling(now, ticket, (true, None), cx) {
         cx.say(Notice::NoLongerPossible(refusal));
     }
 }
@@ -128,27 +131,15 @@ fn proposed_defence(now: &Situation, ticket: Ticket) -> Option<(ExchangeAt, Acti
     })
 }
 
-fn modify_next_roll(
-    now: &mut Situation,
-    who: Identity,
-    name: &Name,
-    mods: Mods,
-    cx: &mut Context,
-) -> Result {
-    let id = now.cast.seat_of(who).ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
-    let oldest = attacks_on(now, id).first().map(|(ticket, _)| Answer::Owed(*ticket));
-    let exchange = now.turn.exchanges().find(|(_, _, c)| Some(&c.answer) == oldest.as_ref());
-    let what = if let Some((at, ..)) = exchange {
+/// Says which roll that is.
+fn modify_next_roll(now: &mut Situation, who: Identity, mods: Mods) -> Option<Phrase> {
+    let id = now.cast.seat_of(who)?;
+    if let Some(at) = attacks_on(now, id).first().and_then(|it| owed_exchange(now, it.0)) {
         let exchange = now.turn.exchange_mut(at);
         exchange.granted = exchange.granted + mods;
-        Phrase::ADefence
-    } else {
-        let mut actions = now.turn.actions.iter_mut();
-        let declared = actions.find(|d| d.actor == id && d.action.rolls() && d.roll.is_none());
-        let declared = declared.ok_or_else(|| Refusal::NothingToModify(name.clone()))?;
-        declared.modifiers.extend(Modifier::ruling(mods));
-        Phrase::AnAction
-    };
-    cx.say(Notice::Grants(name.clone(), what, mods));
-    Ok(())
+        return Some(Phrase::ADefence);
+    }
+    let at = now.turn.position(|it| it.actor == id && it.action.rolls() && it.roll.is_none())?;
+    now.turn.actions[at].modifiers.extend(Modifier::ruling(mods));
+    Some(Phrase::AnAction)
 }

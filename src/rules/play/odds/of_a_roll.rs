@@ -36,10 +36,8 @@ pub fn odds_of_a_roll(
     let facing = if opponent.is_some() { Facing::Roll } else { Facing::Number };
     if opponent.is_some() && notation.is_none() {
         let blank = Sheet::new(by.user, Name::fixed(""), by.game.clone(), false);
-        modifiers.extend(
-            Roller { rules, ..Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))? }
-                .side(true),
-        );
+        let roller = Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))?;
+        modifiers.extend(Roller { rules, ..roller }.side(true));
     }
     let what = match &roll.dice {
         Some(dice) => Phrase::DiceAnd(dice.clone(), roll.stat.clone()),
@@ -58,10 +56,8 @@ pub fn odds_of_a_roll(
             let world =
                 rules.world(roll.against).map(|it| rules.spec.with(Phrase::TheGmsRoll, &it));
             let heading = Phrase::Against(world.unwrap_or(rules.difficulty(roll.against).into()));
-            return Ok(Odds {
-                lines,
-                tallies: vec![Tally::Outcomes(heading, rules.odds_against(&ours, roll.against)?)],
-            });
+            let chances = rules.odds_against(&ours, roll.against)?;
+            return Ok(Odds { lines, tallies: vec![Tally::Outcomes(heading, chances)] });
         }
         Some(Opponent::Dice(typed)) => {
             (Value::from(&typed), Chances::of_totals(plain_dice(&typed)?.spread()?))
@@ -89,7 +85,7 @@ fn opposing(
     audience: Audience,
     house: House,
 ) -> Result<Vec<Modifier>> {
-    let now = state.conflict.map(|it| house.situation(it)).transpose()?;
+    let now = state.conflict.as_ref().map(|it| house.situation(it)).transpose()?;
     let conflict = now.map(|now| known_to(&now, audience).conflict.into_owned());
     let sheet = audience.assume(sheet);
     let roller = Roller::new(&State { conflict, ..State::default() }, house, &sheet)?;

@@ -10,13 +10,7 @@ use crate::rules::play::turn::defend::{
 use crate::rules::play::turn::proceed::modifiers_of;
 
 fn roll_of(throw: &Throw) -> Roll {
-    Roll {
-        number: RollNumber(0),
-        faces: Vec::new(),
-        modifiers: Vec::new(),
-        throw: throw.clone(),
-        ruled: None,
-    }
+    Roll { throw: throw.clone(), ..Roll::default() }
 }
 
 /// For a character who owes a defence, `input` is that defence. For anyone else it is an action,
@@ -48,32 +42,18 @@ pub fn odds_in_conflict(
             let is_pending = |declared: &DeclaredAction| {
                 declared.actor == id && declared.action.rolls() && declared.is_open()
             };
-            let Some(at) = now.turn.actions.iter().position(is_pending) else {
-                return filed_roll(now, id).map_or(Ok(None), |filed| {
-                    let with = input.with.clone().or(filed.with.clone());
-                    let mods = input.mods.clone().or(filed.mods.clone());
-                    odds_in_conflict(
-                        now,
-                        id,
-                        &ActionInput { with, mods, ..filed.clone() },
-                        defence,
-                        audience,
-                    )
-                });
+            let Some(at) = now.turn.position(is_pending) else {
+                let Some(mut filed) = filed_roll(now, id).cloned() else { return Ok(None) };
+                (filed.with, filed.mods) =
+                    (input.with.clone().or(filed.with), input.mods.clone().or(filed.mods));
+                return odds_in_conflict(now, id, &filed, defence, audience);
             };
             if input.with.is_some() || input.mods.is_some() {
                 return Err(Refusal::OddsOfTheDeclared);
             }
             let open = now.turn.actions[at].exchanges.iter().find(|exchange| exchange.is_open());
-            (
-                at,
-                input
-                    .target
-                    .as_ref()
-                    .map(|typed| now.cast.find(typed))
-                    .transpose()?
-                    .or(open.map(|exchange| exchange.target)),
-            )
+            let named = input.target.as_ref().map(|typed| now.cast.find(typed)).transpose()?;
+            (at, named.or(open.map(|exchange| exchange.target)))
         }
     };
     odds_of_action(known, at, target, answer, audience).map(Some)
@@ -82,14 +62,10 @@ pub fn odds_in_conflict(
 /// The conflict with an action declared last: now if the character still can, or else next turn.
 fn supposing<'a>(now: &Situation<'a>, id: ActorId, input: &ActionInput) -> Result<Situation<'a>> {
     let read = |trial: Situation<'a>| {
-        read_action(&trial, id, &ActionInput { unattended: true, ..input.clone() })
-            .map(|action| (trial, action))
+        read_action(&trial, id, &input.unattended()).map(|action| (trial, action))
     };
     let (mut trial, action) = match now.is_declaring(id) {
-        true => read(Situation {
-            conflict: foreseen(now, id, starts_over(now, false)).conflict.into_owned().into(),
-            ..*now
-        })?,
+        true => read(foreseen(now, id, starts_over(now, false)).detached(now))?,
         // After what they have filed if there is room, and else in its place.
         false => read(on_their_turn(now, id, starts_over(now, false)))
             .or_else(|_| read(on_their_turn(now, id, true)))?,
@@ -97,7 +73,7 @@ fn supposing<'a>(now: &Situation<'a>, id: ActorId, input: &ActionInput) -> Resul
     if !action.rolls() {
         return Err(Refusal::NoOdds(action.verb));
     }
-    trial.turn.actions.push(DeclaredAction::new(Ticket::default(), id, action, Stage::Declared));
+    trial.turn.actions.push(DeclaredAction::new(Ticket::default(), id, action));
     Ok(trial)
 }
 
@@ -114,7 +90,7 @@ fn odds_of_action(
         .filter(|_| declared.action.nature.is_an_attack());
     let facing =
         if declared.action.nature == Nature::Contested { Facing::Roll } else { Facing::Number };
-    let name = now.cast[declared.actor].name().clone();
+    let name = now.name_of(declared.actor);
     let headline = declared.action.told(&now.cast);
     let (line, ours) = match (&declared.roll, declared.stage) {
         (Some(roll), _) => (
@@ -141,7 +117,7 @@ fn odds_of_action(
         Nature::Rolled => rules.odds_against(&ours, None)?,
         _ => ours.judged(None, rules.spec, |throw, _, dice| {
             declared.roll = Some(roll_of(throw));
-            now.mode.grade(&now, &declared, None, dice)
+            now.mode.grade(&now, (&declared, None), dice)
         }),
     };
     odds.tallies.push(Tally::Outcomes(heading.clone(), own));
@@ -152,12 +128,12 @@ fn odds_of_action(
         let mut is_the_defenders = false;
         let bars = ours.judged(theirs.as_ref(), rules.spec, |ours, theirs, dice: &mut dyn Dice| {
             (declared.roll, exchange.roll) = (Some(roll_of(ours)), theirs.map(roll_of));
-            let grade = now.mode.grade(&now, &declared, Some(&exchange), dice)?;
+            let grade = now.mode.grade(&now, (&declared, Some(&exchange)), dice)?;
             is_the_defenders = grade.opposed.is_none();
             Some(grade)
         });
         let heading = if is_the_defenders {
-            Phrase::Whose(now.cast[target].name().clone(), Phrase::ADefence.into())
+            Phrase::Whose(now.name_of(target), Phrase::ADefence.into())
         } else {
             heading
         };
@@ -177,39 +153,29 @@ fn supposed_answer(
     target: ActorId,
     input: ActionInput,
 ) -> Result<(Exchange, Phrase, Option<Chances>)> {
-    let granted = now.turn.actions[declared]
-        .exchanges
-        .iter()
-        .find(|exchange| exchange.target == target)
-        .map_or(Mods::NONE, |exchange| exchange.granted);
+    let owed = now.turn.actions[declared].exchanges.iter().find(|it| it.target == target);
+    let granted = owed.map_or(Mods::NONE, |it| it.granted);
     let mut exchange =
         Exchange { target, answer: Answer::Unable, granted, roll: None, grade: None };
     now.turn.actions[declared].exchanges = vec![exchange.clone()];
     let (at, attack) = (ExchangeAt { action: declared, exchange: 0 }, &now.turn.actions[declared]);
     if !can_defend(now, attack, target) {
-        return Ok((exchange, Phrase::CannotAnswer(now.cast[target].name().clone()), None));
+        return Ok((exchange, Phrase::CannotAnswer(now.name_of(target)), None));
     }
     let usual = now.mode.default_defence(now, target, attack);
-    let read = |input: &ActionInput| {
-        read_defence(now, at, &ActionInput { unattended: true, ..input.clone() })
-    };
+    let read = |input: &ActionInput| read_defence(now, at, &input.unattended());
     let completed = |input: ActionInput| complete(input, &read).map(|(_, action)| action);
     // Where there is one way to defend, people name its statistic.
-    let the_usual_way = ActionInput {
-        action: Some(usual.verb.as_str().into()),
-        with: input
-            .action
-            .clone()
-            .or(input.with.clone())
-            .or(usual.with.map(|with| with.as_str().into())),
-        ..input.clone()
-    };
+    let action = Some(usual.verb.as_str().into());
+    let with = input.action.clone().or(input.with.clone());
+    let with = with.or(usual.with.map(|with| with.as_str().into()));
+    let the_usual_way = ActionInput { action, with, ..input.clone() };
     let named = input.action.is_some().then(|| completed(input.clone())).flatten();
     let action: Action =
         named.or_else(|| completed(the_usual_way)).map_or_else(|| read(&input), Ok)?;
-    let modifiers = action.rolls().then(|| defence_modifiers(now, attack, &exchange, &action));
+    let modifiers = action.rolls().then(|| defence_modifiers(now, at, &action));
     let said = now.rules.spec.with(action.verb.clone(), modifiers.as_deref().unwrap_or_default());
-    let said = Phrase::Does(now.cast[target].name().clone(), said, None);
+    let said = Phrase::Does(now.name_of(target), said, None);
     let chances = modifiers.map(|it: Vec<Modifier>| now.rules.chances(&it, Facing::Roll));
     exchange.answer = Answer::Given(action);
     Ok((exchange, said, chances.transpose()?))

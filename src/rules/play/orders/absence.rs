@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::attendance::note_an_absence;
 use crate::rules::game::prelude::*;
 use crate::rules::play::calls::summons::lapse_calls;
 use crate::rules::play::gm::ruling::let_stand;
@@ -40,11 +39,7 @@ pub fn complete(
 /// An order as it stands this round.
 fn input_of(now: &Situation, order: &StandingOrder) -> ActionInput {
     let means = order.means();
-    let with = means
-        .iter()
-        .cycle()
-        .nth(now.round().saturating_sub(1) as usize % means.len().max(1))
-        .cloned();
+    let with = means.get(now.round().saturating_sub(1) as usize % means.len().max(1)).cloned();
     ActionInput { with, unattended: true, ..order.input.clone() }
 }
 
@@ -96,12 +91,7 @@ fn cover_the_absent(now: &mut Situation, cx: &mut Context) -> bool {
 }
 
 /// Makes the first defence ordered that can be made, unless that one waits for the deadline.
-fn defend_by_order(
-    now: &mut Situation,
-    attack: Ticket,
-    is_overdue: bool,
-    cx: &mut Context,
-) -> bool {
+fn defend_by_order(now: &mut Situation, attack: Ticket, is_late: bool, cx: &mut Context) -> bool {
     let Some(at) = owed_exchange(now, attack) else { return false };
     let (declared, id) = (&now.turn.actions[at.action], now.turn.exchange(at).target);
     let read = |order: &StandingOrder| {
@@ -116,7 +106,7 @@ fn defend_by_order(
             .map(|(_, action)| (order.duty, action))
     };
     let found = in_force(now, cx.orders, id, Some(declared)).into_iter().find_map(read);
-    let Some((_, action)) = found.filter(|(duty, _)| is_overdue || *duty == Duty::Defence) else {
+    let Some((_, action)) = found.filter(|(duty, _)| is_late || *duty == Duty::Defence) else {
         return false;
     };
     let actor = &now.cast[id];
@@ -133,15 +123,16 @@ fn fall_back(now: &mut Situation, id: ActorId, by_gm: bool, cx: &mut Context) {
     }
     let read = |order| complete(input_of(now, order), &|input| read_action(now, id, input));
     let fallback = orders.into_iter().find_map(read);
-    if fallback.is_none_or(|(input, _)| declare(now, id, &input, by_gm, cx).is_err()) {
-        let sheet = &now.cast[id].sheet;
-        cx.say_of(sheet, Notice::NoFallback(sheet.name.clone()));
+    if fallback
+        .is_none_or(|(input, _)| declare(now, id, &ActionInput { by_gm, ..input }, cx).is_err())
+    {
+        cx.say_of(&now.cast[id].sheet, Notice::NoFallback(now.name_of(id)));
     }
 }
 
 /// Answers a debt as its owner ordered, or else by its default, which spends nothing.
 pub fn stand_in(now: &mut Situation, debt: &Debt, is_late: bool, cx: &mut Context) {
-    note_an_absence(now);
+    now.attendance.is_unattended = true;
     cx.say(debt.stood_in_for(is_late));
     match debt.owed {
         Owed::Declaration(id) => {
@@ -162,7 +153,7 @@ fn in_force<'a>(
     now: &Situation,
     book: &'a OrderBook,
     id: ActorId,
-    attack: Option<&DeclaredAction>,
+    attack: Attack,
 ) -> Vec<&'a StandingOrder> {
     let value = |track| now.cast[id].condition.tracks.get(track);
     let holds = |requirement: &'a Requirement| match requirement {

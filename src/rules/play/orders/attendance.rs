@@ -21,10 +21,6 @@ pub fn note_a_human_act(now: &mut Situation) {
     now.attendance = Attendance { last_act: now.turn.moment, is_unattended: false, pause };
 }
 
-pub fn note_an_absence(now: &mut Situation) {
-    now.attendance.is_unattended = true;
-}
-
 /// Called as a turn starts.
 pub fn pause_if_idle(now: &mut Situation, cx: &mut Context) {
     let Attendance { last_act, is_unattended, pause } = now.attendance;

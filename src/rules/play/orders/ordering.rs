@@ -13,10 +13,8 @@ pub fn read_order(
     requirements: Option<&Typed>,
 ) -> Result<StandingOrder> {
     let is_a_defence = duty != Duty::Fallback;
-    let requirements = requirements
-        .map(|typed| Requirement::parse(typed, (now.rules.spec, now.spec()), is_a_defence))
-        .transpose()?
-        .unwrap_or_default();
+    let read = |typed| Requirement::parse(typed, (now.rules.spec, now.spec()), is_a_defence);
+    let requirements = requirements.map_or(Ok(Vec::new()), read)?;
     let mut order = StandingOrder { kind: now.mode_id, duty, input: input.clone(), requirements };
     let all = orderable(now, id, duty);
     let is_meant = |legal: &&Legal| input.with.is_none() || !legal.means.is_empty();
@@ -36,58 +34,33 @@ pub fn read_order(
             ActionInput { description: input.description.clone(), ..ActionInput::default() };
         return Ok(order);
     };
-    let means = order
-        .means()
-        .iter()
-        .map(|typed| find_means(legal, typed))
-        .collect::<Result<Vec<_>, _>>()?;
-    match resolve_action(
-        legal,
-        &ActionInput {
-            with: means.first().map(|it| it.as_str().into()),
-            guided: false,
-            ..input.clone()
-        },
-        id,
-        now,
-    ) {
-        Ok(_)
-        | Err(
-            Refusal::NoTargets(_)
-            | Refusal::Missing(Question {
-                field: Field::Target | Field::With | Field::Description,
-                ..
-            }),
-        ) => {}
-        Err(Refusal::Missing(_)) => {
+    let means = Result::<Vec<_>>::from_iter(order.means().iter().map(|it| find_means(legal, it)))?;
+    let with = means.first().map(|it| it.as_str().into());
+    let can_wait =
+        |it: &Question| matches!(it.field, Field::Target | Field::With | Field::Description);
+    match resolve_action(legal, &ActionInput { with, guided: false, ..input.clone() }, id, now) {
+        Err(Refusal::Missing(it)) if !can_wait(&it) => {
             return Err(Refusal::NotOrderable(legal.verb.clone()));
         }
+        Ok(_) | Err(Refusal::NoTargets(_) | Refusal::Missing(_)) => {}
         Err(refusal) => return Err(refusal),
     }
-    let joined = |names: Vec<&str>| (!names.is_empty()).then(|| names.join(", ").into());
-    let targets = now.cast.identities(&input.targets(&legal.verb, &now.cast)?);
-    order.input = ActionInput {
-        action: Some(legal.verb.as_str().into()),
-        aim: input
-            .aim
-            .as_ref()
-            .map(|aim| pick_word("aim", aim, &legal.aims, |aim| aim.as_str()))
-            .transpose()?
-            .map(|aim| aim.as_str().into()),
-        with: joined(means.iter().map(Term::as_str).collect()),
-        targets,
-        description: input.description.clone(),
-        absorb: input.absorb,
-        spend: input.spend,
-        cost: input.cost,
-        ..ActionInput::default()
-    };
+    let aim = input.aim.as_ref().map(|aim| pick_word("aim", aim, &legal.aims, |aim| aim.as_str()));
+    let means = Vec::from_iter(means.iter().map(Term::as_str));
+    let ActionInput { description, absorb, spend, cost, .. } = input.clone();
+    order.input = ActionInput { description, absorb, spend, cost, ..ActionInput::of(&legal.verb) };
+    order.input.aim = aim.transpose()?.map(|aim| aim.as_str().into());
+    order.input.with = (!means.is_empty()).then(|| means.join(", ").into());
+    order.input.targets = now.cast.identities(&input.targets(&legal.verb, &now.cast)?);
     Ok(order)
 }
 
 /// What an order can name, whether or not it could be done now.
 pub fn orderable(now: &Situation, id: ActorId, duty: Duty) -> Vec<Legal> {
     let trial = on_their_turn(now, id, true);
-    let any_attack = DeclaredAction::new(now.ticket, id, Action::plain(Verb::PASS), Stage::Done);
+    let any_attack = DeclaredAction {
+        stage: Stage::Done,
+        ..DeclaredAction::new(now.ticket, id, Action::plain(Verb::PASS))
+    };
     now.mode.legal(&trial, id, (duty != Duty::Fallback).then_some(&any_attack))
 }

@@ -11,32 +11,19 @@ pub fn on_their_turn<'a>(now: &Situation<'a>, id: ActorId, starts_over: bool) ->
     trial.turn = Turn { moment: Moment { round: now.round() + 1, slot: 0 }, ..Turn::default() };
     trial.held.retain(|held| held.actor != id);
     trial.cast[id].condition.effects.retain_mut(|effect| effect.outlasts(now.turn.moment, true));
-    for (filed, number) in
-        now.ahead.iter().filter(|filed| filed.actor == id && !starts_over).zip(1..)
-    {
-        trial.turn.actions.push(DeclaredAction::new(
-            Ticket(number),
-            id,
-            filed.action.clone(),
-            Stage::Declared,
-        ));
-    }
-    Situation { conflict: foreseen(&trial, id, false).conflict.into_owned().into(), ..*now }
+    let filed = now.ahead.iter().filter(|filed| filed.actor == id && !starts_over).zip(1..);
+    let declared = filed.map(|(it, n)| DeclaredAction::new(Ticket(n), id, it.action.clone()));
+    trial.turn.actions.extend(declared);
+    foreseen(&trial, id, false).detached(now)
 }
 
 pub fn must_file_ahead(now: &Situation, id: ActorId) -> bool {
     now.is_underway() && !now.is_up(id) && now.is_able(id)
 }
 
-pub fn file_ahead(
-    now: &mut Situation,
-    id: ActorId,
-    input: &ActionInput,
-    by_gm: bool,
-    cx: &mut Context,
-) -> Result {
-    let starts_over = starts_over(now, input.replace);
-    let action = read_action(&on_their_turn(now, id, starts_over), id, input)?;
+pub fn file_ahead(now: &mut Situation, id: ActorId, it: &ActionInput, cx: &mut Context) -> Result {
+    let starts_over = starts_over(now, it.replace);
+    let action = read_action(&on_their_turn(now, id, starts_over), id, it)?;
     let replaces = starts_over && now.ahead.iter().any(|filed| filed.actor == id);
 
     if starts_over {
@@ -50,8 +37,8 @@ pub fn file_ahead(
     let mut entry = Entry::new(Notice::Files(sheet.name.clone(), replaces)).about(sheet);
     entry.passing.is_a_filing = true;
     cx.log(entry);
-    let input = input.matched(&action, &now.cast);
-    now.ahead.push(Filed { actor: id, input, action, by_gm });
+    let input = it.matched(&action, &now.cast);
+    now.ahead.push(Filed { actor: id, input, action });
     Ok(())
 }
 
@@ -83,17 +70,14 @@ pub fn filed_lines(now: &Situation, id: ActorId) -> Vec<Phrase> {
 pub fn declare_the_filed(now: &mut Situation, cx: &mut Context) -> bool {
     let is_due = |filed: &Filed| now.is_up(filed.actor);
     let Some(at) = now.ahead.iter().position(is_due) else { return false };
-    let Filed { actor, input, action, by_gm } = now.ahead.remove(at);
+    let Filed { actor, input, action } = now.ahead.remove(at);
     let is_over = now.turn.actions_of(actor).next().is_some() && !now.turn.awaits(actor);
     if is_over || !now.is_able(actor) {
         withdraw_filed(now, actor);
-    } else if let Err(why) = declare(now, actor, &input, by_gm, cx) {
-        let sheet = &now.cast[actor].sheet;
-        let why = now.secret_of(actor, why);
-        cx.say_of(
-            sheet,
-            Notice::FiledFails(sheet.name.clone(), action.verb, why, action.description),
-        );
+    } else if let Err(why) = declare(now, actor, &input, cx) {
+        let (name, why) = (now.name_of(actor), now.secret_of(actor, why));
+        let notice = Notice::FiledFails(name, action.verb, why, action.description);
+        cx.say_of(&now.cast[actor].sheet, notice);
         withdraw_filed(now, actor);
     }
     true
@@ -101,6 +85,6 @@ pub fn declare_the_filed(now: &mut Situation, cx: &mut Context) -> bool {
 
 pub fn take_back_filed(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
     withdraw_filed(now, id);
-    cx.say(Notice::TakesBackFiled(now.cast[id].name().clone()));
+    cx.say(Notice::TakesBackFiled(now.name_of(id)));
     Ok(())
 }

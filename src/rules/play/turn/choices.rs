@@ -1,5 +1,7 @@
 //! What a menu or a suggestion offers for each part of an action.
 
+use std::ops::RangeInclusive;
+
 use crate::rules::game::prelude::*;
 
 pub fn choices_for(legal: &Legal, field: Field, actor: ActorId, now: &Situation) -> Vec<Choice> {
@@ -11,29 +13,24 @@ pub fn choices_for(legal: &Legal, field: Field, actor: ActorId, now: &Situation)
         others.into_iter().map(|(_, other)| other.name().as_str())
     };
     let plain = |name: String| Choice::plain(&name);
+    let numbers = |all: RangeInclusive<u8>| all.map(|n| plain(n.to_string())).collect();
     match field {
         Field::Action if legal.bar.is_none() => vec![legal.choice()],
         Field::Aim => legal.aims.iter().map(|aim| Choice::plain(aim.as_str())).collect(),
         Field::With => legal.means_choices(),
-        Field::Spend => match legal.spend {
-            Spend::X(most) => (1..=most).map(|x| plain(x.to_string())).collect(),
-            _ => Vec::new(),
-        },
-        Field::Cost => {
-            (legal.cost..=now.actions_left(actor)).map(|n| plain(n.to_string())).collect()
+        Field::Spend => {
+            if let Spend::X(most) = legal.spend {
+                numbers(1..=most)
+            } else {
+                Vec::new()
+            }
         }
-        Field::Absorb => {
-            legal.absorb.iter().flat_map(|&most| 0..=most).map(|n| plain(n.to_string())).collect()
-        }
+        Field::Cost => numbers(legal.cost..=now.actions_left(actor)),
+        Field::Absorb => legal.absorb.map_or_else(Vec::new, |most| numbers(0..=most)),
         Field::Target => {
-            let actors = legal.targets.iter().flat_map(Targets::allowed).map(|id| &cast[id]);
-            actors
-                .map(|a| Choice {
-                    who: Some(a.sheet.id),
-                    name: a.name().as_str().into(),
-                    note: cast[a.team].name.clone().into(),
-                })
-                .collect()
+            let noted = |it: &Actor| Choice::noted(it.name().as_str(), &cast[it.team].name);
+            let allowed = legal.targets.iter().flat_map(Targets::allowed).map(|id| &cast[id]);
+            allowed.map(|it| Choice { who: Some(it.sheet.id), ..noted(it) }).collect()
         }
         Field::To if legal.heading != Need::Unwanted => others()
             .flat_map(|name| ["toward", "away from"].map(|way| [way, name].join(" ")))

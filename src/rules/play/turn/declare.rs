@@ -29,7 +29,7 @@ pub fn legal_actions(now: &Situation, id: ActorId, replace: bool) -> Result<Vec<
 
 fn require_their_turn(now: &Situation, id: ActorId) -> Result {
     now.require_underway()?;
-    let name = now.cast[id].name().clone();
+    let name = now.name_of(id);
     if !now.is_up(id) {
         return Err(Refusal::NotTheirTurn(name, now.who_is_up()));
     }
@@ -66,8 +66,7 @@ pub fn foreseen<'a>(now: &'a Situation, id: ActorId, starts_over: bool) -> Situa
             .iter()
             .chain(plan.branches.first().into_iter().flat_map(|best| &best.changes));
         let cause = Cause::Sure(declared.ticket);
-        future.ledger.post(cause, hoped.map(|change| Impact(id, change.clone())).collect());
-        future.land(|other| other == cause);
+        future.land_now(cause, Impact::all(id, hoped.cloned()));
     }
     future
 }
@@ -87,12 +86,8 @@ pub fn affordable(now: &Situation, id: ActorId) -> Vec<Legal> {
 
 pub fn too_costly(now: &Situation, action: &Action, left: u8) -> Refusal {
     let [cost, left] = [action.cost, left].map(|it| now.measure(it));
-    Refusal::TooCostly(
-        action.verb.clone(),
-        cost,
-        left,
-        action.trigger.is_some() && !now.is_individual(),
-    )
+    let counts_the_wait = action.trigger.is_some() && !now.is_individual();
+    Refusal::TooCostly(action.verb.clone(), cost, left, counts_the_wait)
 }
 
 /// `2 AP`, for a character who is part of the way through an individual turn.
@@ -123,17 +118,11 @@ pub fn read_action(now: &Situation, id: ActorId, input: &ActionInput) -> Result<
     Ok(action)
 }
 
-pub fn declare(
-    now: &mut Situation,
-    id: ActorId,
-    input: &ActionInput,
-    by_gm: bool,
-    cx: &mut Context,
-) -> Result {
+pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut Context) -> Result {
     require_their_turn(now, id)?;
     let (sheet, is_awaited) = (&now.cast[id].sheet, now.turn.awaits(id));
     let (name, starts_over) = (sheet.name.clone(), starts_over(now, input.replace));
-    let is_locked = now.turn.locked && !is_awaited;
+    let (is_locked, by_gm) = (now.turn.locked && !is_awaited, input.by_gm);
     if is_locked && !starts_over {
         return Err(Refusal::Locked(name));
     }
@@ -162,25 +151,17 @@ pub fn declare(
         lodge_petition(now, &sheet.clone(), Plea::Change(id, Box::new(action)), cx);
         return Ok(());
     }
-    now.mode
-        .react(now, id, Happening::Declared(&action))
-        .and_then(|it| it.0)
-        .into_iter()
-        .for_each(|it| cx.say(it));
+    if let Some((Some(remark), _)) = now.mode.react(now, id, Happening::Declared(&action)) {
+        cx.say(remark);
+    }
     let has_changed =
         is_locked || now.turn.undeclared.iter().any(|u| u.actor == id && u.changed_plan);
-    let needs_approval =
-        !by_gm && action.verb != Verb::PASS && now.settings.is_on(&APPROVE_ACTIONS);
-    let stage = if needs_approval { Stage::Proposed } else { Stage::Declared };
-    file_action(
-        now,
-        id,
-        action,
-        starts_over,
-        stage,
-        changed_plan(CHANGED_PLAN).filter(|_| has_changed),
-        cx,
-    );
+    let is_proposed = !by_gm && action.verb != Verb::PASS && now.settings.is_on(&APPROVE_ACTIONS);
+    let stage = if is_proposed { Stage::Proposed } else { Stage::Declared };
+    let modifiers = changed_plan(CHANGED_PLAN).filter(|_| has_changed).into_iter().collect();
+    let declared =
+        DeclaredAction { stage, modifiers, ..DeclaredAction::new(cx.ticket(), id, action) };
+    file_action(now, declared, starts_over, cx);
     Ok(())
 }
 
@@ -188,45 +169,24 @@ pub fn declare(
 pub fn declare_done(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
     require_their_turn(now, id)?;
     if !now.turn.awaits(id) {
-        return Err(Refusal::NothingToDeclare(now.cast[id].name().clone()));
+        return Err(Refusal::NothingToDeclare(now.name_of(id)));
     }
-    declare(
-        now,
-        id,
-        &ActionInput { action: Some(Verb::PASS.as_str().into()), ..ActionInput::default() },
-        true,
-        cx,
-    )
+    declare(now, id, &ActionInput { by_gm: true, ..ActionInput::of(&Verb::PASS) }, cx)
 }
 
-pub fn file_action(
-    now: &mut Situation,
-    actor: ActorId,
-    action: Action,
-    starts_over: bool,
-    stage: Stage,
-    modifier: Option<Modifier>,
-    cx: &mut Context,
-) {
-    // Declaring again does not shed what the GM has added.
-    let given =
-        now.turn.actions_of(actor).filter(|_| starts_over).flat_map(|declared| &declared.modifiers);
-    let modifiers = given
-        .filter(|modifier| modifier.origin == Origin::Ruling)
-        .cloned()
-        .chain(modifier)
-        .collect();
-    if starts_over {
+pub fn file_action(now: &mut Situation, mut it: DeclaredAction, anew: bool, cx: &mut Context) {
+    let actor = it.actor;
+    if anew {
+        // Declaring again does not shed what the GM has added.
+        let given = now.turn.actions_of(actor).flat_map(|earlier| &earlier.modifiers);
+        it.modifiers.splice(..0, given.filter(|it| it.origin == Origin::Ruling).cloned());
         withdraw(now, actor);
     }
-    now.turn.actions.push(DeclaredAction {
-        modifiers,
-        ..DeclaredAction::new(cx.ticket(), actor, action, stage)
-    });
+    now.turn.actions.push(it);
     if now.actions_left(actor) == 0 {
-        now.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
+        now.turn.excuse(actor);
     } else if !now.turn.awaits(actor) {
         let changed_plan = now.turn.locked;
-        now.turn.undeclared.push(Undeclared { ticket: cx.ticket(), actor, changed_plan });
+        now.turn.wait_for(actor, cx.ticket(), changed_plan);
     }
 }

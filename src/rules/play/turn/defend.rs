@@ -9,21 +9,14 @@ use crate::rules::play::view::story::{tell_answered, tell_declared};
 
 /// The attacks that a character has yet to answer, oldest first.
 pub fn attacks_on(now: &Conflict, id: ActorId) -> Vec<(Ticket, Choice)> {
-    let mut attacks: Vec<(Ticket, Choice)> = Vec::new();
-    for (_, declared, exchange) in
-        now.turn.exchanges().filter(|(_, _, exchange)| exchange.target == id)
-    {
-        if let Answer::Owed(ticket) = &exchange.answer {
-            let roll = declared.roll.as_ref().filter(|roll| !roll.throw.is_hidden);
-            let name = [
-                now.cast[declared.actor].name().as_str(),
-                &roll.map(|it| it.number.to_string()).unwrap_or_default(),
-            ]
-            .join(" ");
-            let note =
-                Phrase::Total(declared.action.verb.term(), roll.map(|roll| roll.throw.total));
-            attacks.push((*ticket, Choice::noted(name, note)));
-        }
+    let mut attacks = Vec::new();
+    for (_, declared, exchange) in now.turn.exchanges().filter(|(.., it)| it.target == id) {
+        let Answer::Owed(ticket) = exchange.answer else { continue };
+        let roll = declared.roll.as_ref().filter(|roll| !roll.throw.is_hidden);
+        let number = roll.map(|it| it.number.to_string()).unwrap_or_default();
+        let name = [now.cast[declared.actor].name().as_str(), &number].join(" ");
+        let note = Phrase::Total(declared.action.verb.term(), roll.map(|roll| roll.throw.total));
+        attacks.push((ticket, Choice::noted(name, note)));
     }
     attacks.sort_by_key(|(ticket, _)| *ticket);
     attacks
@@ -41,19 +34,9 @@ pub fn owed_exchange(now: &Situation, ticket: Ticket) -> Option<ExchangeAt> {
     now.turn.exchanges().find(|(_, _, c)| c.answer == Answer::Owed(ticket)).map(|(at, ..)| at)
 }
 
-pub fn defend(
-    now: &mut Situation,
-    id: ActorId,
-    attack: Ticket,
-    input: &ActionInput,
-    by_gm: bool,
-    cx: &mut Context,
-) -> Result {
-    let sheet = &now.cast[id].sheet;
-    let at = owed_exchange(now, attack).filter(|&at| now.turn.exchange(at).target == id);
-    let at = at.ok_or_else(|| Refusal::NoAttack(sheet.name.clone()))?;
-    let action = read_defence(now, at, input)?;
-    offer_defence(now, at, action, by_gm, cx);
+pub fn defend(now: &mut Situation, attack: Ticket, it: &ActionInput, cx: &mut Context) -> Result {
+    let at = owed_exchange(now, attack).ok_or(Refusal::NothingWaiting)?;
+    offer_defence(now, at, read_defence(now, at, it)?, it.by_gm, cx);
     Ok(())
 }
 
@@ -66,33 +49,20 @@ pub fn read_defence(now: &Situation, at: ExchangeAt, input: &ActionInput) -> Res
         (typed, ..) => Legal::find(&legal, typed.as_ref())?,
     };
     if let Some(why) = chosen.bar.clone() {
-        return Err(Refusal::Barred(now.cast[id].name().clone(), chosen.verb.clone(), why));
+        return Err(Refusal::Barred(now.name_of(id), chosen.verb.clone(), why));
     }
     let mut action = resolve_action(chosen, input, id, now)?;
     now.mode.plan(now, id, &mut action, Some(&now.turn.actions[at.action]))?;
     Ok(action)
 }
 
-pub fn offer_defence(
-    now: &mut Situation,
-    at: ExchangeAt,
-    action: Action,
-    by_gm: bool,
-    cx: &mut Context,
-) {
-    if !by_gm && action.rolls() && now.settings.is_on(&APPROVE_ACTIONS) {
-        let attacker = now.cast[now.turn.actions[at.action].actor].named();
-        tell_declared(
-            now,
-            now.turn.exchange(at).target,
-            Manner::ProposesToAnswer(attacker),
-            &action,
-            cx,
-        );
-        now.turn.exchange_mut(at).answer = Answer::Proposed(cx.ticket(), action);
-    } else {
-        give_answer(now, at, action, cx);
+pub fn offer_defence(now: &mut Situation, at: ExchangeAt, it: Action, gm: bool, cx: &mut Context) {
+    if gm || !it.rolls() || !now.settings.is_on(&APPROVE_ACTIONS) {
+        return give_answer(now, at, it, cx);
     }
+    let manner = Manner::ProposesToAnswer(now.cast[now.turn.actions[at.action].actor].named());
+    tell_declared(now, now.turn.exchange(at).target, manner, &it, cx);
+    now.turn.exchange_mut(at).answer = Answer::Proposed(cx.ticket(), it);
 }
 
 pub fn give_answer(now: &mut Situation, at: ExchangeAt, action: Action, cx: &mut Context) {
@@ -101,23 +71,17 @@ pub fn give_answer(now: &mut Situation, at: ExchangeAt, action: Action, cx: &mut
         let holder = now.turn.exchange(at).target;
         now.held.retain(|held| held.actor != holder);
     }
-    let (declared, exchange) = (&now.turn.actions[at.action], now.turn.exchange(at));
-    let roll = action.rolls().then(|| {
-        let modifiers = defence_modifiers(now, declared, exchange, &action);
-        let purpose = now.defence_against(declared);
-        now.throw(exchange.target, purpose, modifiers, cx)
-    });
+    let (purpose, id) =
+        (now.defence_against(&now.turn.actions[at.action]), now.turn.exchange(at).target);
+    let modifiers = action.rolls().then(|| defence_modifiers(now, at, &action));
+    let roll = modifiers.map(|modifiers| now.throw(id, purpose, modifiers, cx));
     let exchange = now.turn.exchange_mut(at);
     (exchange.answer, exchange.roll) = (Answer::Given(action), roll);
     settle_exchange(now, at, cx);
 }
 
-pub fn defence_modifiers(
-    now: &Situation,
-    attack: &DeclaredAction,
-    exchange: &Exchange,
-    defence: &Action,
-) -> Vec<Modifier> {
+pub fn defence_modifiers(now: &Situation, at: ExchangeAt, defence: &Action) -> Vec<Modifier> {
+    let (attack, exchange) = (&now.turn.actions[at.action], now.turn.exchange(at));
     let mut modifiers = modifiers_of(now, exchange.target, defence, Some(attack));
     modifiers.extend(Modifier::ruling(exchange.granted));
     modifiers
@@ -151,7 +115,7 @@ fn settle_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
 
 pub fn grade_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
     let (declared, exchange) = (&now.turn.actions[at.action], now.turn.exchange(at));
-    let mut grade = judge_action(now, declared, Some(exchange), cx);
+    let mut grade = judge_action(now, (declared, Some(exchange)), cx);
     if grade.as_ref().is_some_and(|grade| grade.opposed.is_some()) {
         grade = overruled(grade, declared.roll.as_ref());
     }
@@ -186,9 +150,8 @@ fn unanswerable(now: &Situation, cx: &mut Context) -> Option<ExchangeAt> {
 /// Nothing is owed by someone who has left, is Out of Action or has no defence to make.
 pub fn excuse_the_unable(now: &mut Situation, cx: &mut Context) {
     // An attack that waits for its answer has not been made yet.
-    while let Some(at) = now.turn.actions.iter().position(|declared| {
-        declared.roll.is_none() && !declared.exchanges.is_empty() && !now.is_able(declared.actor)
-    }) {
+    let is_unmade = |it: &DeclaredAction| it.roll.is_none() && !it.exchanges.is_empty();
+    while let Some(at) = now.turn.position(|it| is_unmade(it) && !now.is_able(it.actor)) {
         stop_action(now, at, Phrase::CannotAct, cx);
     }
     while let Some(at) = unanswerable(now, cx) {
@@ -200,13 +163,8 @@ pub fn excuse_the_unable(now: &mut Situation, cx: &mut Context) {
     let actions = now.turn.actions.iter().filter(|declared| declared.stage != Stage::Done);
     let waited_on = actions.map(|d| d.actor).chain(now.turn.undeclared.iter().map(|u| u.actor));
     for id in waited_on.filter(|&id| is_off(id)).collect::<Vec<_>>() {
-        now.turn.undeclared.retain(|undeclared| undeclared.actor != id);
-        while let Some(at) = now
-            .turn
-            .actions
-            .iter()
-            .position(|declared| declared.actor == id && declared.stage != Stage::Done)
-        {
+        now.turn.excuse(id);
+        while let Some(at) = now.turn.position(|it| it.actor == id && it.stage != Stage::Done) {
             stop_action(now, at, Phrase::CannotAct, cx);
         }
         drop_change_of(now, id);

@@ -17,10 +17,10 @@ pub fn withdraw(now: &mut Situation, actor: ActorId) {
 
 pub fn hand_back(now: &mut Situation, actor: ActorId, changed_plan: bool, cx: &mut Context) {
     withdraw(now, actor);
-    now.turn.undeclared.retain(|undeclared| undeclared.actor != actor);
+
     // Whoever waited to see how things went has no plan to change.
     let changed_plan = changed_plan && now.turn.locked && !has_waited(now, actor);
-    now.turn.undeclared.push(Undeclared { ticket: cx.ticket(), actor, changed_plan });
+    now.turn.wait_for(actor, cx.ticket(), changed_plan);
 }
 
 pub fn hand_back_for(now: &mut Situation, declared: usize, why: &Refusal, cx: &mut Context) {
@@ -33,11 +33,8 @@ pub fn hand_back_for(now: &mut Situation, declared: usize, why: &Refusal, cx: &m
 
 /// Drops targets who are gone, and hands back an action that has none left.
 pub fn hand_back_the_impossible(now: &mut Situation, cx: &mut Context) {
-    let pending = now
-        .turn
-        .actions
-        .iter()
-        .filter(|declared| declared.stage != Stage::Done && !is_behind_a_wait(now, declared));
+    let is_due = |it: &&DeclaredAction| it.stage != Stage::Done && !is_behind_a_wait(now, it);
+    let pending = now.turn.actions.iter().filter(is_due);
     let lost = pending.map(|declared| (declared.ticket, lost_targets(now, declared)));
     for (ticket, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
         let Some(declared) = now.turn.actions.iter_mut().find(|d| d.ticket == ticket) else {

@@ -11,33 +11,24 @@ use crate::rules::play::orders::attendance::note_a_human_act;
 /// In one command. It is more than the two rounds after which an unattended conflict pauses.
 const MOST_TURNS: usize = 150;
 
+pub trait Act: FnOnce(&mut Situation, &mut Context) -> Result {}
+impl<F: FnOnce(&mut Situation, &mut Context) -> Result> Act for F {}
+
 /// Changes the conflict, and sets nothing going.
-pub fn aside(
-    state: &mut State,
-    cx: &mut Context,
-    act: impl FnOnce(&mut Situation, &mut Context) -> Result,
-) -> Result {
+pub fn aside(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
     let conflict = state.conflict.take().filter(|it| !it.is_over()).ok_or(Refusal::NoConflict)?;
-    let mut now = cx.house.situation(conflict)?;
+    let mut now = cx.house.to_change(Cow::Owned(conflict))?;
     act(&mut now, cx)?;
     state.conflict = Some(now.conflict.into_owned());
     Ok(())
 }
 
 /// For what a person does.
-pub fn within(
-    state: &mut State,
-    cx: &mut Context,
-    act: impl FnOnce(&mut Situation, &mut Context) -> Result,
-) -> Result {
+pub fn within(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
     unattended(state, cx, |now, cx| act(now, cx).map(|()| note_a_human_act(now)))
 }
 
-pub fn unattended(
-    state: &mut State,
-    cx: &mut Context,
-    act: impl FnOnce(&mut Situation, &mut Context) -> Result,
-) -> Result {
+pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
     let (mut last_turn, mut empty) = (None, Vec::new());
     aside(state, cx, |now, cx| {
         act(now, cx)?;

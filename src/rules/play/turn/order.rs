@@ -11,13 +11,9 @@ pub fn call_on_those_up(now: &mut Situation, cx: &mut Context) {
     let is_decided = is_decided(now);
     for id in now.cast.present().map(|(id, _)| id).collect::<Vec<_>>() {
         if is_decided || !now.is_up(id) || !now.is_able(id) || now.actions_left(id) == 0 {
-            now.turn.undeclared.retain(|undeclared| undeclared.actor != id);
+            now.turn.excuse(id);
         } else if !now.turn.awaits(id) {
-            now.turn.undeclared.push(Undeclared {
-                ticket: cx.ticket(),
-                actor: id,
-                changed_plan: false,
-            });
+            now.turn.wait_for(id, cx.ticket(), false);
         }
     }
 }
@@ -120,7 +116,7 @@ fn postpone(now: &mut Situation, at: Moment, id: ActorId, cx: &mut Context) -> O
         now.order.insert(next.slot + 1, slot);
         make_room_after(now, next, at);
     }
-    let [name, other] = [id, other].map(|id| now.cast[id].name().clone());
+    let [name, other] = [id, other].map(|id| now.name_of(id));
     cx.say(Notice::Postponed(name, effect, other));
     Some(if next.round == at.round { at } else { Moment { slot: 0, ..next } })
 }
@@ -128,7 +124,7 @@ fn postpone(now: &mut Situation, at: Moment, id: ActorId, cx: &mut Context) -> O
 /// Keeps timed effects with the turns in which they began, when a place moves from `old` to
 /// just behind `at`.
 fn make_room_after(now: &mut Situation, at: Moment, old: Moment) {
-    for id in now.cast.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+    for id in now.cast.ids() {
         for effect in &mut now.cast[id].condition.effects {
             if let Until::Moment(end) = &mut effect.until
                 && end.round >= at.round
@@ -142,12 +138,12 @@ fn make_room_after(now: &mut Situation, at: Moment, old: Moment) {
 
 fn expire(now: &mut Situation, first: Moment, further: usize, cx: &mut Context) {
     let last = Moment { slot: first.slot + further, ..first };
-    for id in now.cast.everyone_ever().map(|(id, _)| id).collect::<Vec<_>>() {
+    for id in now.cast.ids() {
         let their_turn = now.slots_at(first, further).iter().any(|slot| slot.holds(id, &now.cast));
         now.cast[id].condition.effects.retain_mut(|effect| effect.outlasts(last, their_turn));
         for unused in Vec::from_iter(now.held.extract_if(.., |held| their_turn && held.actor == id))
         {
-            cx.say(Notice::HeldIsLost(now.cast[id].name().clone(), unused.action.verb));
+            cx.say(Notice::HeldIsLost(now.name_of(id), unused.action.verb));
         }
     }
 }

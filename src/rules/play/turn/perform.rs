@@ -3,7 +3,7 @@
 use super::defend::give_answer;
 use super::flow::advance;
 use super::proceed::next_action;
-use super::waiting::{When, fire_triggers, is_prompt};
+use super::waiting::{When, fire_triggers};
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::story::tell_acted;
 
@@ -14,7 +14,7 @@ pub fn roll_owed(now: &mut Situation, ticket: Ticket, cx: &mut Context) {
     if let Some((at, declared, exchange)) = exchange {
         let defence = now.mode.default_defence(now, exchange.target, declared);
         give_answer(now, at, defence, cx);
-    } else if let Some(at) = now.turn.actions.iter().position(|d| d.stage == Stage::Due(ticket)) {
+    } else if let Some(at) = now.turn.position(|d| d.stage == Stage::Due(ticket)) {
         let actor = now.turn.actions[at].actor;
         perform(now, at, cx);
         // A Climb or a Leap arrives only with its roll.
@@ -58,27 +58,18 @@ pub fn roll_action(now: &mut Situation, at: usize, cx: &mut Context) {
 }
 
 /// Judges an action or an exchange, with the dice that settled it before if it needed any.
-pub fn judge_action(
-    now: &Situation,
-    declared: &DeclaredAction,
-    exchange: Option<&Exchange>,
-    cx: &mut Context,
-) -> Option<Grade> {
-    let earlier = exchange
-        .map_or(&declared.grade, |exchange| &exchange.grade)
-        .iter()
-        .flat_map(|grade| grade.faces.clone())
-        .collect();
-    let roller = Some(now.cast[declared.actor].sheet.id);
-    let occasion = Occasion { moment: now.turn.moment, roller, purpose: Purpose::TieBreak };
-    let (grade, faces) =
-        cx.throw_again(occasion, earlier, |dice| now.mode.grade(now, declared, exchange, dice));
+pub fn judge_action(now: &Situation, it: Judged, cx: &mut Context) -> Option<Grade> {
+    let (declared, answer) = it;
+    let earlier = answer.map_or(&declared.grade, |exchange| &exchange.grade).as_ref();
+    let earlier = earlier.map(|grade| grade.faces.clone()).unwrap_or_default();
+    let occasion = now.occasion(declared.actor, Purpose::TieBreak);
+    let (grade, faces) = cx.throw_again(occasion, earlier, |dice| now.mode.grade(now, it, dice));
     grade.map(|grade| Grade { faces, ..grade })
 }
 
 pub fn grade_action(now: &mut Situation, at: usize, cx: &mut Context) {
     let declared = &now.turn.actions[at];
-    let grade = judge_action(now, declared, None, cx);
+    let grade = judge_action(now, (declared, None), cx);
     now.turn.actions[at].grade = overruled(grade, declared.roll.as_ref());
 }
 
@@ -103,7 +94,8 @@ pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>) {
     if now.settings.chosen(&now.spec().timing) == Timing::Immediate {
         land_the_settled(now);
     } else {
-        let is_prompt = is_prompt(now, Cause::AtOnce(ticket));
+        // What a held action does lands at once, so that it can stop what it interrupts.
+        let is_prompt = now.turn.actions[at].reaction.is_some();
         let open = if is_prompt { open_exchanges(now) } else { Vec::new() };
         let is_due =
             |cause: Cause| is_prompt && cause.action() == Some(ticket) && !open.contains(&cause);

@@ -18,20 +18,16 @@ pub fn lock_declarations(now: &mut Situation, cx: &mut Context) {
 
 /// Takes one action one stage further, and says whether there was one to take.
 pub fn proceed(now: &mut Situation, cx: &mut Context) -> bool {
-    let can_go = |at: &usize| {
-        let declared = &now.turn.actions[*at];
+    let can_go = |declared: &DeclaredAction| {
         matches!(declared.stage, Stage::Declared | Stage::Begun)
             && next_action(now, declared.actor).is_some_and(|next| next.ticket == declared.ticket)
             && (now.is_individual() || (now.turn.locked && !now.turn.awaits(declared.actor)))
             && !is_held_up(now, declared)
     };
-    let Some(at) = (0..now.turn.actions.len()).find(can_go) else {
-        return false;
-    };
-    if now.turn.actions[at].stage == Stage::Declared {
-        set_out(now, at, cx)
-    } else {
-        arrive(now, at, cx)
+    let Some(at) = now.turn.position(can_go) else { return false };
+    match now.turn.actions[at].stage {
+        Stage::Declared => set_out(now, at, cx),
+        _ => arrive(now, at, cx),
     }
     true
 }
@@ -71,29 +67,25 @@ fn bar_on(now: &Situation, at: usize) -> Option<Refusal> {
     let then = foreseen(now, *actor, true);
     let left = then.actions_left(*actor);
     let why = affordable(&then, *actor).into_iter().find(|legal| legal.verb == action.verb)?.bar;
-    let (name, verb) = (now.cast[*actor].name().clone(), action.verb.clone());
-    match why {
-        Some(why) => Some(Refusal::Barred(name, verb, why)),
-        None => {
-            (action.cost > left && action.trigger.is_none()).then(|| too_costly(now, action, left))
-        }
-    }
+    let (name, verb) = (now.name_of(*actor), action.verb.clone());
+    let is_too_dear = action.cost > left && action.trigger.is_none();
+    let barred = why.map(|why| Refusal::Barred(name, verb, why));
+    barred.or_else(|| is_too_dear.then(|| too_costly(now, action, left)))
 }
 
 pub fn land_the_sure(now: &mut Situation, at: usize) {
     let declared = &mut now.turn.actions[at];
     let (cause, actor) = (Cause::Sure(declared.ticket), declared.actor);
     declared.stage = Stage::Begun;
-    let sure = declared.action.plan.sure.iter().map(|it| Impact(actor, it.clone())).collect();
-    now.ledger.post(cause, sure);
-    now.land(|other| other == cause);
+    let sure = Impact::all(actor, declared.action.plan.sure.clone());
+    now.land_now(cause, sure);
 }
 
 fn arrive(now: &mut Situation, at: usize, cx: &mut Context) {
     if !now.turn.actions[at].action.rolls() {
         finish_unrolled(now, at, cx);
         fire_triggers(now, at, When::After, cx);
-    } else if let Some(why) = obstacle(now, &now.turn.actions[at]) {
+    } else if let Some(why) = obstacle(now, at) {
         stop_action(now, at, why, cx);
     } else if !fire_triggers(now, at, When::After, cx) {
         freeze(now, at, cx);
@@ -104,20 +96,18 @@ fn arrive(now: &mut Situation, at: usize, cx: &mut Context) {
 }
 
 /// An interruption may have taken the target out of reach.
-fn obstacle(
-    now: &Situation,
-    DeclaredAction { actor, action, .. }: &DeclaredAction,
-) -> Option<Phrase> {
+fn obstacle(now: &Situation, at: usize) -> Option<Phrase> {
+    let DeclaredAction { actor, action, .. } = &now.turn.actions[at];
     let &target = action.targets.first().filter(|_| action.nature == Nature::Contested)?;
     let is_beyond = now.mode.range(now, *actor, action, target) == Distance::Beyond;
-    is_beyond.then(|| Phrase::OutOfReach(now.cast[target].name().clone()))
+    is_beyond.then(|| Phrase::OutOfReach(now.name_of(target)))
 }
 
 /// The action is spent, and its actor stays wherever they had got to.
 pub fn stop_action(now: &mut Situation, at: usize, why: Phrase, cx: &mut Context) {
     let DeclaredAction { actor, action, .. } = now.turn.actions.remove(at);
     if action.verb != Verb::PASS {
-        cx.say(Notice::Stopped(now.cast[actor].name().clone(), action.verb.clone(), why));
+        cx.say(Notice::Stopped(now.name_of(actor), action.verb.clone(), why));
         now.turn.stopped.push((actor, action.verb));
     }
 }
@@ -139,15 +129,8 @@ pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
 }
 
 /// What the rules, the plan and the player give an action, or a defence against `attack`.
-pub fn modifiers_of(
-    now: &Situation,
-    actor: ActorId,
-    action: &Action,
-    attack: Option<&DeclaredAction>,
-) -> Vec<Modifier> {
-    let mut modifiers = now.mode.modifiers(now, actor, action, attack);
-    modifiers.extend(action.plan.modifiers.iter().chain(&action.stated).cloned());
-    modifiers
+pub fn modifiers_of(now: &Situation, id: ActorId, action: &Action, vs: Attack) -> Vec<Modifier> {
+    [&now.mode.modifiers(now, id, action, vs)[..], &action.plan.modifiers, &action.stated].concat()
 }
 
 /// Fixes an action's modifiers, and calls for its roll.
@@ -161,6 +144,5 @@ pub fn freeze(now: &mut Situation, at: usize, cx: &mut Context) {
     let effects = now.cast[actor].condition.effects.iter();
     let spent = effects.filter(|effect| effect.until == Until::NextAction);
     let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone()))).collect();
-    now.ledger.post(Cause::Spent(ticket), spent);
-    now.land(|cause| cause == Cause::Spent(ticket));
+    now.land_now(Cause::Spent(ticket), spent);
 }

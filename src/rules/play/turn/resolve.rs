@@ -33,32 +33,17 @@ pub fn resolve_action(
     }
     let aim = input.aim.as_ref().map(|aim| pick_word("aim", aim, &legal.aims, |a| a.as_str()));
     let to = input.to.as_ref().or(input.target.as_ref().filter(|_| is_a_move));
-    let mut action = Action {
-        nature: legal.nature,
-        cost: input
-            .spend
-            .filter(|_| legal.spend == Spend::Actions)
-            .or(input.cost)
-            .unwrap_or(legal.cost),
-        spend: input.spend.filter(|_| legal.spend != Spend::Actions),
-        absorb: input.absorb,
-        aim: aim.transpose()?.cloned(),
-        targets: given_targets(legal, input, cast)?,
-        with: input.with.as_ref().map(|with| find_means(legal, with)).transpose()?,
-        stated: Modifier::stated(input.mods.as_ref(), now.rules.spec)?,
-        description: Authored::checked(input.description.as_ref())?,
-        heading: to
-            .map(|to| Heading::parse(to, input.via.as_ref(), cast))
-            .transpose()?
-            .or(input.heading.clone()),
-        trigger: input
-            .when
-            .as_ref()
-            .map(|when| Trigger::parse(when, cast))
-            .transpose()?
-            .or(input.trigger.clone()),
-        ..Action::plain(legal.verb.clone())
-    };
+    let when = input.when.as_ref();
+    let (actions, x) =
+        if legal.spend == Spend::Actions { (input.spend, None) } else { (None, input.spend) };
+    let (aim, targets) = (aim.transpose()?.cloned(), given_targets(legal, input, cast)?);
+    let given = given(legal, input, now.rules.spec)?;
+    let mut action = Action { aim, targets, spend: x, absorb: input.absorb, ..given };
+    action.cost = actions.or(input.cost).unwrap_or(legal.cost);
+    let heading = to.map(|to| Heading::parse(to, input.via.as_ref(), cast)).transpose()?;
+    let trigger = when.map(|when| Trigger::parse(when, cast)).transpose()?;
+    (action.heading, action.trigger) =
+        (heading.or(input.heading.clone()), trigger.or(input.trigger.clone()));
     ask_for_the_rest(legal, &mut action, input, actor, now)?;
     Ok(action)
 }
@@ -70,16 +55,18 @@ fn ask_for_the_rest(
     actor: ActorId,
     now: &Situation,
 ) -> Result {
-    let ask = |field, prompt: Value, many| {
+    let many = legal.targets.as_ref().is_some_and(|it| it.many);
+    let ask = |field, prompt: Phrase| {
+        let many = many && field == Field::Target;
         // On a map there are too many squares for a menu, so the answer is typed.
         let is_typed = field == Field::To && now.map.is_some();
         let choices = if is_typed { Vec::new() } else { choices_for(legal, field, actor, now) };
-        Err(Refusal::Missing(Question { field, prompt, choices, many }))
+        Err(Refusal::Missing(Question { field, prompt: prompt.into(), choices, many }))
     };
     let guided = input.guided;
     if action.aim.is_none() {
         if guided && legal.aims.len() > 1 {
-            return ask(Field::Aim, Phrase::WhichAim(legal.needs_description).into(), false);
+            return ask(Field::Aim, Phrase::WhichAim(legal.needs_description));
         }
         action.aim = legal.aims.first().cloned();
     }
@@ -91,36 +78,44 @@ fn ask_for_the_rest(
             ([], _) => return Err(Refusal::NoTargets(legal.verb.clone())),
             (&[only], _) => action.targets.push(only),
             (_, Some(default)) if !guided => action.targets.push(default),
-            _ => {
-                return ask(Field::Target, Phrase::WhichTarget(targets.many).into(), targets.many);
-            }
+            _ => return ask(Field::Target, Phrase::WhichTarget(many)),
         }
     }
     if action.with.is_none() && legal.asks_with != Asks::Never {
         if legal.means.len() > 1 && (guided || legal.asks_with == Asks::Always) {
-            return ask(Field::With, Phrase::WithWhat.into(), false);
+            return ask(Field::With, Phrase::WithWhat);
         }
         action.with = legal.means.first().map(|means| means.name.clone());
     }
     if action.spend.is_none() && matches!(legal.spend, Spend::X(_)) {
-        return ask(Field::Spend, Phrase::HowMuchSpent.into(), false);
+        return ask(Field::Spend, Phrase::HowMuchSpent);
     }
     if legal.is_priced_by_the_gm && input.cost.is_none() {
-        return ask(Field::Cost, Phrase::WhatPrice.into(), false);
+        return ask(Field::Cost, Phrase::WhatPrice);
     }
     if guided && action.absorb.is_none() && legal.absorb.is_some_and(|most| most > 0) {
-        return ask(Field::Absorb, Phrase::HowMuchAbsorbed.into(), false);
+        return ask(Field::Absorb, Phrase::HowMuchAbsorbed);
     }
     let is_a_gamble = guided && legal.heading == Need::Optional && legal.nature == Nature::Rolled;
     if action.heading.is_none()
         && (legal.heading == Need::Required || is_a_gamble || input.via.is_some())
     {
-        return ask(Field::To, Phrase::WhereTo.into(), false);
+        return ask(Field::To, Phrase::WhereTo);
     }
     if legal.needs_description && action.description.is_none() && !input.unattended {
-        return ask(Field::Description, legal.verb.clone().into(), false);
+        return Err(Question::one_of(Field::Description, legal.verb.clone(), Vec::new()));
     }
     Ok(())
+}
+
+/// What any input can give, in a conflict or out of one.
+fn given(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
+    let with = input.with.as_ref().filter(|_| !legal.means.is_empty());
+    let with = with.map(|with| find_means(legal, with)).transpose()?;
+    let stated = Modifier::stated(input.mods.as_ref(), spec)?;
+    let description = Authored::checked(input.description.as_ref())?;
+    let plain = Action::plain(legal.verb.clone());
+    Ok(Action { nature: legal.nature, with, stated, description, ..plain })
 }
 
 fn given_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>> {
@@ -144,18 +139,7 @@ pub fn resolve_alone(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<
     if input.aim.is_some() {
         return Err(Refusal::Unwanted(legal.verb.term(), "aim"));
     }
-    let action = Action {
-        nature: legal.nature,
-        stated: Modifier::stated(input.mods.as_ref(), spec)?,
-        with: input
-            .with
-            .as_ref()
-            .filter(|_| !legal.means.is_empty())
-            .map(|with| find_means(legal, with))
-            .transpose()?,
-        description: Authored::checked(input.description.as_ref())?,
-        ..Action::plain(legal.verb.clone())
-    };
+    let action = given(legal, input, spec)?;
     if action.with.is_none() && !legal.means.is_empty() {
         return Err(Question::one_of(Field::With, Phrase::WithWhat, legal.means_choices()));
     }

@@ -6,7 +6,7 @@ use super::perform::perform;
 use super::proceed::{finish_unrolled, freeze, land_the_sure, next_action};
 use super::resolve::find_means;
 use crate::rules::game::prelude::*;
-use crate::rules::play::view::changes::change_lines;
+use crate::rules::play::view::changes::changes_since;
 
 /// Before or after the part of an action that needs no roll, such as its movement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,52 +24,33 @@ pub fn choose_action<'a>(
 ) -> Result<&'a Legal> {
     let mut chosen = Legal::find(legal, input.action.as_ref())?;
     if chosen.verb == Verb::ABILITY && chosen.bar.is_none() {
-        let Some(with) = &input.with else {
-            return Err(Question::one_of(
-                Field::With,
-                Phrase::WhichAbility,
-                chosen.means_choices(),
-            ));
-        };
+        let ask = || Question::one_of(Field::With, Phrase::WhichAbility, chosen.means_choices());
+        let with = input.with.as_ref().ok_or_else(ask)?;
         chosen = Legal::find(legal, Some(&find_means(chosen, with)?.as_str().into()))?;
     }
     if let Some(why) = chosen.bar.clone() {
-        return Err(Refusal::Barred(now.cast[id].name().clone(), chosen.verb.clone(), why));
+        return Err(Refusal::Barred(now.name_of(id), chosen.verb.clone(), why));
     }
     if chosen.verb != Verb::READY {
         return Ok(chosen);
     }
-    Err(if input.when.is_none() {
-        Question::one_of(
-            Field::When,
-            Phrase::WhatTrigger,
-            choices_for(chosen, Field::When, id, now),
-        )
-    } else {
-        let holdable = legal.iter().filter(|legal| legal.can_be_held);
-        let verbs = holdable.flat_map(|legal| choices_for(legal, Field::Action, id, now));
-        Question::one_of(Field::Action, Phrase::WhatToHold, verbs.collect())
-    })
+    if input.when.is_none() {
+        let triggers = choices_for(chosen, Field::When, id, now);
+        return Err(Question::one_of(Field::When, Phrase::WhatTrigger, triggers));
+    }
+    let holdable = legal.iter().filter(|legal| legal.can_be_held);
+    let verbs = holdable.flat_map(|legal| choices_for(legal, Field::Action, id, now));
+    Err(Question::one_of(Field::Action, Phrase::WhatToHold, verbs.collect()))
 }
 
 /// Two who wait for each other would wait for ever.
 pub fn check_waiting(now: &Situation, id: ActorId, action: &Action) -> Result {
-    let awaited = |action: &Action| {
-        action.targets.first().copied().filter(|_| action.nature == Nature::Waiting)
-    };
-    let onward = |actor: &ActorId| {
-        now.turn
-            .actions_of(*actor)
-            .filter(|d| d.stage != Stage::Done)
-            .find_map(|declared| awaited(&declared.action))
-    };
-    match std::iter::successors(awaited(action), onward)
-        .take(now.turn.actions.len() + 1)
-        .any(|other| other == id)
-    {
-        true => Err(Refusal::WaitsInACircle(now.cast[id].name().clone())),
-        false => Ok(()),
-    }
+    let awaited =
+        |it: &Action| it.targets.first().copied().filter(|_| it.nature == Nature::Waiting);
+    let pending = |id| now.turn.actions_of(id).filter(|it| it.stage != Stage::Done);
+    let onward = |id: &ActorId| pending(*id).find_map(|it| awaited(&it.action));
+    let mut chain = std::iter::successors(awaited(action), onward).take(now.turn.actions.len() + 1);
+    if chain.any(|it| it == id) { Err(Refusal::WaitsInACircle(now.name_of(id))) } else { Ok(()) }
 }
 
 pub fn has_waited(now: &Situation, id: ActorId) -> bool {
@@ -94,10 +75,8 @@ pub fn is_held_up(now: &Situation, declared: &DeclaredAction) -> bool {
 }
 
 pub fn is_interrupted(now: &Situation, id: ActorId) -> bool {
-    now.turn
-        .actions
-        .iter()
-        .any(|declared| declared.reaction == Some(Reaction::Interrupting(id)) && declared.is_open())
+    let interrupting = Some(Reaction::Interrupting(id));
+    now.turn.actions.iter().any(|it| it.reaction == interrupting && it.is_open())
 }
 
 pub fn end_wait(now: &mut Situation, id: ActorId, wait: &Action, cx: &mut Context) {
@@ -105,9 +84,8 @@ pub fn end_wait(now: &mut Situation, id: ActorId, wait: &Action, cx: &mut Contex
         let theirs: Vec<_> = now.turn.actions_of(ally).map(|declared| declared.ticket).collect();
         let before = now.cast.clone();
         now.land(|cause| cause.action().is_some_and(|declared| theirs.contains(&declared)));
-        let lines =
-            change_lines(now, before.everyone_ever().map(|(id, actor)| (id, &actor.condition)));
-        let [name, ally] = [id, ally].map(|id| now.cast[id].name().clone());
+        let lines = changes_since(now, &before);
+        let [name, ally] = [id, ally].map(|id| now.name_of(id));
         cx.say(Notice::Waited(name, ally, lines.into()));
     }
 }
@@ -127,9 +105,7 @@ pub fn fire_triggers(now: &mut Situation, at: usize, when: When, cx: &mut Contex
         let is_due = is_set_off(now, held, &cause, when);
         match is_due.then(|| aimed(now, held, Some(cause.actor))) {
             Some(Err(why)) if when == When::After => {
-                let sheet = &now.cast[held.actor].sheet;
-                let why = now.secret_of(held.actor, why);
-                cx.say(Notice::StaysHeld(sheet.name.clone(), why));
+                cx.say(Notice::StaysHeld(now.name_of(held.actor), now.secret_of(held.actor, why)));
                 next += 1;
             }
             Some(Ok(action)) => {
@@ -170,19 +146,15 @@ fn is_set_off(now: &Situation, held: &Held, declared: &DeclaredAction, when: Whe
 
 /// The held action as it would be done now. One with no target takes whoever set it off.
 fn aimed(now: &Situation, held: &Held, at: Option<ActorId>) -> Result<Action> {
-    let mut action = Action {
-        trigger: None,
-        was_held: held.action.trigger.is_some(),
-        cost: 1,
-        ..held.action.clone()
-    };
-    let name = now.cast[held.actor].name().clone();
+    let mut action = Action { cost: 1, ..held.action.clone() };
+    action.was_held = action.trigger.take().is_some();
+    let name = now.name_of(held.actor);
     if action.targets.is_empty() && action.nature.is_an_attack() {
         action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
     }
-    let mut declared = DeclaredAction::new(now.turn.ticket, held.actor, action, Stage::Declared);
+    let mut declared = DeclaredAction::new(now.turn.ticket, held.actor, action);
     if let Some(&gone) = lost_targets(now, &declared).first() {
-        let (name, verb) = (now.cast[gone].name().clone(), declared.action.verb);
+        let (name, verb) = (now.name_of(gone), declared.action.verb);
         return Err(Refusal::BadTarget(name, verb, Phrase::IsNotOpenToIt.into()));
     }
     now.mode.plan(now, held.actor, &mut declared.action, None)?;
@@ -190,28 +162,19 @@ fn aimed(now: &Situation, held: &Held, at: Option<ActorId>) -> Result<Action> {
 }
 
 /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
-fn fire(
-    now: &mut Situation,
-    actor: ActorId,
-    action: Action,
-    by: Option<&DeclaredAction>,
-    cx: &mut Context,
-) {
-    let reaction = by.map_or(Reaction::Fired, |declared| Reaction::Interrupting(declared.actor));
-    let (sheet, at) = (&now.cast[actor].sheet, now.turn.actions.len());
-    let (name, words) = (sheet.name.clone(), action.description.clone());
-    cx.say_of(
-        sheet,
-        match by {
-            Some(other) => Notice::Interrupts(name, now.cast[other.actor].name().clone(), words),
-            None => Notice::Fired(name, action.was_held, words),
-        },
-    );
+fn fire(now: &mut Situation, actor: ActorId, action: Action, by: Attack, cx: &mut Context) {
+    let (name, words, at) =
+        (now.name_of(actor), action.description.clone(), now.turn.actions.len());
+    let notice = match by {
+        Some(other) => Notice::Interrupts(name, now.name_of(other.actor), words),
+        None => Notice::Fired(name, action.was_held, words),
+    };
+    cx.say_of(&now.cast[actor].sheet, notice);
     let rolls = action.rolls();
     now.turn.actions.push(DeclaredAction {
-        reaction: Some(reaction),
+        reaction: Some(by.map_or(Reaction::Fired, |it| Reaction::Interrupting(it.actor))),
         cause: by.map(|declared| declared.ticket),
-        ..DeclaredAction::new(cx.ticket(), actor, action, Stage::Declared)
+        ..DeclaredAction::new(cx.ticket(), actor, action)
     });
     land_the_sure(now, at);
     if rolls {
@@ -226,36 +189,25 @@ fn fire(
 pub fn fire_by_hand(
     now: &mut Situation,
     id: ActorId,
-    target: Option<&Typed>,
+    at: Option<&Typed>,
     cx: &mut Context,
 ) -> Result {
-    let target = target.map(|typed| now.cast.find(typed)).transpose()?;
+    let at = at.map(|typed| now.cast.find(typed)).transpose()?;
     let name = now.cast[id].name();
     if !now.is_able(id) {
         return Err(Refusal::OutOfAction(name.clone()));
     }
     let action = now.held_by(id).cloned().or_else(|| {
-        now.mode.reflex(now, id, Prompt::Opportunity(target)).filter(|_| now.is_underway())
+        now.mode.reflex(now, id, Prompt::Opportunity(at)).filter(|_| now.is_underway())
     });
     let mut held =
         Held { actor: id, action: action.ok_or_else(|| Refusal::NothingHeld(name.clone()))? };
-    if let Some(target) = target {
-        held.action.targets = vec![target];
+    if let Some(at) = at {
+        held.action.targets = vec![at];
     }
-    let named = match held.action.trigger {
-        Some(Trigger::Seen { who, .. }) => who,
-        _ => None,
-    };
+    let named = if let Some(Trigger::Seen { who, .. }) = held.action.trigger { who } else { None };
     let action = aimed(now, &held, named)?;
     now.held.retain(|held| held.actor != id);
     fire(now, id, action, None, cx);
     Ok(())
-}
-
-/// What a held action does lands at once, so that it can stop what it interrupts.
-pub fn is_prompt(now: &Situation, cause: Cause) -> bool {
-    now.turn
-        .actions
-        .iter()
-        .any(|declared| declared.reaction.is_some() && Some(declared.ticket) == cause.action())
 }

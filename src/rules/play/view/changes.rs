@@ -3,14 +3,12 @@
 use crate::rules::game::prelude::*;
 
 /// A line for each character who is no longer as they were.
-pub fn change_lines<'a>(
-    now: &Situation,
-    before: impl Iterator<Item = (ActorId, &'a Condition)>,
-) -> Vec<Value> {
-    let line = |(id, was): (ActorId, _)| {
-        Some(Phrase::Changed(now.cast[id].name().clone(), changes_in(now, id, was)?).into())
-    };
-    before.filter_map(line).collect()
+pub fn changes_since(now: &Situation, before: &Cast) -> Vec<Value> {
+    before.everyone_ever().filter_map(|(id, was)| change_line(now, id, &was.condition)).collect()
+}
+
+pub fn change_line(now: &Situation, id: ActorId, was: &Condition) -> Option<Value> {
+    Some(Phrase::Changed(now.name_of(id), changes_in(now, id, was)?).into())
 }
 
 /// `None` if there are none.
@@ -21,9 +19,8 @@ pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value
         (old != new).then(|| Phrase::Shift(track, Some(old), new))
     });
     let squares = was.place.zip(actor.condition.place).map(|(old, new)| (old.square, new.square));
-    outward.extend(
-        squares.filter(|(old, new)| old != new).map(|(old, new)| Phrase::Moved(old, new).into()),
-    );
+    let moved = squares.filter(|(old, new)| old != new);
+    outward.extend(moved.map(|(old, new)| Phrase::Moved(old, new).into()));
     outward.extend((was.gaps != actor.condition.gaps).then(|| Phrase::Regrouped.into()));
     let mut gained = now.effects(id, &actor.condition);
     for old in now.effects(id, was) {
@@ -64,22 +61,16 @@ pub fn landings(now: &Situation, impacts: &[&Impact]) -> Vec<Landing> {
             None => changes.push(change.clone()),
         }
     }
-    let landing = |(id, changes): (ActorId, _)| Landing {
-        on: now.cast[id].named(),
-        changes,
-        is_hidden: now.is_hidden(id),
-    };
+    let on = |id: ActorId| now.cast[id].named();
+    let landing = |(id, changes)| Landing { on: on(id), changes, is_hidden: now.is_hidden(id) };
     touched.into_iter().map(landing).collect()
 }
 
 /// Neighbours that look alike become one.
 pub fn tallied(effects: &[Effect]) -> impl Iterator<Item = Value> {
-    let shown = |it: &Effect| {
-        if let Until::Moment(end) = it.until {
-            Until::Moment(Moment { slot: 0, ..end })
-        } else {
-            it.until
-        }
+    let shown = |it: &Effect| match it.until {
+        Until::Moment(end) => Until::Moment(Moment { slot: 0, ..end }),
+        until => until,
     };
     effects.chunk_by(move |a, b| a.what == b.what && shown(a) == shown(b)).map(|run| match run {
         [only] => only.clone().into(),

@@ -5,16 +5,9 @@ use std::collections::BTreeSet;
 use super::changes::landings;
 use crate::rules::game::prelude::*;
 
-pub fn tell_declared(
-    now: &Situation,
-    id: ActorId,
-    manner: Manner,
-    action: &Action,
-    cx: &mut Context,
-) {
-    let actor = &now.cast[id];
-    let told = action.told_with_numbers(&now.cast, now.is_hidden(id));
-    cx.say_of(&actor.sheet, Fact::Declared(actor.named(), manner, Box::new(told)));
+pub fn tell_declared(now: &Situation, id: ActorId, how: Manner, it: &Action, cx: &mut Context) {
+    let told = it.told_with_numbers(&now.cast, now.is_hidden(id));
+    cx.say_of(&now.cast[id].sheet, Fact::Declared(now.cast[id].named(), how, Box::new(told)));
 }
 
 pub fn tell_acted(now: &Situation, at: usize, again: Option<Phrase>, cx: &mut Context) {
@@ -41,51 +34,39 @@ pub fn tell_answered(now: &Situation, at: ExchangeAt, again: Option<Phrase>, cx:
     if it.landed.is_empty() && it.waiting.is_empty() && !is_settled {
         it.after.push(Phrase::NothingComesOfIt.into());
     }
-    let fact =
-        Fact::Answered(Box::new(it), now.cast[attack.actor].named(), attack.action.verb.clone());
-    cx.say_roll(
-        &now.cast[exchange.target].sheet,
-        fact,
-        exchange.roll.as_ref(),
-        exchange.grade.as_ref(),
-    );
+    let Exchange { target, roll, grade, .. } = exchange;
+    let fact = answering(now, attack, it);
+    cx.say_roll(&now.cast[*target].sheet, fact, roll.as_ref(), grade.as_ref());
+}
+
+fn answering(now: &Situation, attack: &DeclaredAction, it: Performance) -> Fact {
+    Fact::Answered(Box::new(it), now.cast[attack.actor].named(), attack.action.verb.clone())
 }
 
 pub fn story_of(now: &Situation) -> Vec<Fact> {
     let mut story = Vec::new();
     for declared in actions_in_order(now) {
         story.push(Fact::Acted(Box::new(acted(now, declared))));
-        story.extend(declared.exchanges.iter().map(|exchange| {
-            let attacker = now.cast[declared.actor].named();
-            Fact::Answered(
-                Box::new(answered(now, exchange)),
-                attacker,
-                declared.action.verb.clone(),
-            )
-        }));
+        story.extend(
+            declared.exchanges.iter().map(|it| answering(now, declared, answered(now, it))),
+        );
         if now.is_individual() {
             let impacts = now.ledger.impacts(true, |cause| cause.action() == Some(declared.ticket));
-            story.extend(
-                Some(landings(now, &impacts)).filter(|it| !it.is_empty()).map(Fact::Landed),
-            );
+            let landed = landings(now, &impacts);
+            story.extend((!landed.is_empty()).then_some(Fact::Landed(landed)));
         }
     }
     let is_stalled = |id| {
         let has_acted = now.turn.actions_of(id).next().is_some();
-        now.is_underway()
-            && now.is_up(id)
-            && now.is_able(id)
-            && now.actions_left(id) == 0
-            && !has_acted
+        let is_up = now.is_underway() && now.is_up(id);
+        is_up && now.is_able(id) && now.actions_left(id) == 0 && !has_acted
     };
     for (_, actor) in now.cast.present().filter(|(id, _)| is_stalled(*id)) {
-        story.push(
-            Phrase::LosesTheTurn(actor.name().clone(), actor.condition.effects.clone().into())
-                .into(),
-        );
+        let effects = actor.condition.effects.clone().into();
+        story.push(Phrase::LosesTheTurn(actor.name().clone(), effects).into());
     }
     for (id, verb) in &now.turn.stopped {
-        story.push(Phrase::CameToNothing(now.cast[*id].name().clone(), verb.clone()).into());
+        story.push(Phrase::CameToNothing(now.name_of(*id), verb.clone()).into());
     }
     story
 }
@@ -105,7 +86,7 @@ fn actions_in_order(now: &Conflict) -> Vec<&DeclaredAction> {
         Some(Reaction::Interrupting(other)) => other,
         _ => declared.actor,
     };
-    let first = |id| now.turn.actions.iter().position(|declared| whose(declared) == id);
+    let first = |id| now.turn.position(|declared| whose(declared) == id);
     actions.sort_by_key(|declared| {
         (first(whose(declared)), declared.reaction.is_none(), declared.action.cost > 0)
     });
@@ -121,46 +102,29 @@ fn acted(now: &Situation, declared: &DeclaredAction) -> Performance {
         Stage::Declared | Stage::Begun | Stage::Due(_) => Progress::Declared,
     };
     let it =
-        performance(now, declared.actor, Some(&declared.action), &declared.roll, &declared.grade);
+        performance(now, declared.actor, Some(&declared.action), (&declared.roll, &declared.grade));
     Performance { progress, branch: declared.branch().map(|it| it.told.clone()).into(), ..it }
 }
 
-fn answered(
-    now: &Situation,
-    Exchange { target, answer, roll, grade, .. }: &Exchange,
-) -> Performance {
+fn answered(now: &Situation, exchange: &Exchange) -> Performance {
+    let Exchange { target, answer, roll, grade, .. } = exchange;
     let (progress, action) = match answer {
         Answer::Owed(_) => (Progress::Owed, None),
         Answer::Proposed(_, action) => (Progress::Proposed, Some(action)),
         Answer::Given(action) => (Progress::Done, Some(action)),
         Answer::Unable => (Progress::Done, None),
     };
-    Performance { progress, ..performance(now, *target, action, roll, grade) }
+    Performance { progress, ..performance(now, *target, action, (roll, grade)) }
 }
 
-fn performance(
-    now: &Situation,
-    id: ActorId,
-    action: Option<&Action>,
-    roll: &Option<Roll>,
-    grade: &Option<Grade>,
-) -> Performance {
-    let (again, branch, landed, waiting, after, faces, modifiers) = Default::default();
+type Fell<'a> = (&'a Option<Roll>, &'a Option<Grade>);
+
+fn performance(now: &Situation, id: ActorId, action: Option<&Action>, dice: Fell) -> Performance {
+    let (roll, grade) = dice;
     let (who, action) = (now.cast[id].named(), action.map(|action| action.told(&now.cast)));
-    let roll = roll.clone().map(|roll| Roll { faces, modifiers, ..roll });
-    let grade = grade.clone().map(|grade| Grade { faces: Vec::new(), ..grade });
-    Performance {
-        who,
-        action,
-        progress: Progress::Done,
-        roll,
-        grade,
-        again,
-        branch,
-        landed,
-        waiting,
-        after,
-    }
+    let roll = roll.clone().map(|it| Roll { faces: Vec::new(), modifiers: Vec::new(), ..it });
+    let grade = grade.clone().map(|it| Grade { faces: Vec::new(), ..it });
+    Performance { who, action, roll, grade, ..Performance::default() }
 }
 
 /// What has landed and what waits. Where blows land as they are struck, how each has left its target.

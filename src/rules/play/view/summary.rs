@@ -1,6 +1,6 @@
 //! A conflict told as a summary, a status or a scoreboard.
 
-use super::changes::{change_lines, landings, tallied};
+use super::changes::{change_line, landings, tallied};
 use super::story::story_of;
 use super::tokens::{map_view, token_labels};
 use crate::rules::game::prelude::*;
@@ -8,12 +8,8 @@ use crate::rules::game::prelude::*;
 pub fn scoreboard(now: &Situation) -> Summary {
     let mut sections = Vec::from_iter(now.cast.teams().map(|team| team_section(now, team)));
     if now.is_underway() {
-        sections.extend(
-            (now.map.is_none() && !now.spec().bands.is_empty())
-                .then(|| ranges(now))
-                .into_iter()
-                .chain(order_section(now)),
-        );
+        sections.extend((now.map.is_none() && !now.spec().bands.is_empty()).then(|| ranges(now)));
+        sections.extend(order_section(now));
     }
     sections.push(match &now.phase {
         Phase::Over(verdict) => {
@@ -27,8 +23,7 @@ pub fn scoreboard(now: &Situation) -> Summary {
         Phase::Over(_) => Phrase::Over,
     };
     let title = Phrase::Title(now.name.clone(), stage.into()).into();
-    let (story, effects, waiting) = Default::default();
-    Summary { title, story, effects, waiting, sections, map: map_view(now, false) }
+    Summary { title, sections, map: map_view(now, false), ..Summary::default() }
 }
 
 /// The scoreboard, with this turn so far.
@@ -40,20 +35,14 @@ pub fn status(now: &Situation) -> Summary {
 /// The turn that is ending, without the scoreboard.
 pub fn turn_summary(now: &Situation, falls: Vec<Value>) -> Summary {
     let before = now.ledger.before();
-    let mut effects = change_lines(now, before.iter().map(|(id, was)| (*id, was)));
+    let mut effects =
+        Vec::from_iter(before.iter().filter_map(|(id, was)| change_line(now, *id, was)));
     effects.extend(falls);
     // That nothing changed would itself give a hidden number away.
     effects.extend(before.keys().any(|&id| now.is_hidden(id)).then(Value::default));
     let title = Phrase::Title(now.name.clone(), Phrase::TurnEnds(now.whose_turn().into()).into());
-    let (waiting, sections, map) = Default::default();
-    Summary {
-        title: title.into(),
-        story: story_of(now),
-        effects: Some(effects),
-        waiting,
-        sections,
-        map,
-    }
+    let story = story_of(now);
+    Summary { title: title.into(), story, effects: Some(effects), ..Summary::default() }
 }
 
 fn order_section(now: &Situation) -> Option<Section> {
@@ -74,10 +63,8 @@ fn team_section(now: &Situation, team: TeamId) -> Section {
     let allies = cast.teams().filter(|&other| other != team && cast.allied(other, team));
     let allies =
         Some(Value::all(allies.map(|ally| &cast[ally].name))).filter(|it| !it.is_nothing());
-    let heading = Value::List(vec![
-        cast[team].name.clone().into(),
-        now.mode.score(now, Slot::Team(team)).into(),
-    ]);
+    let score = now.mode.score(now, Slot::Team(team));
+    let heading = Value::all([cast[team].name.clone().into(), Value::from(score)]);
     Section {
         narrow: true,
         ..Section::wide(Phrase::Dotted(heading), lines.chain(allies.map(Phrase::AlliedWith)))
@@ -89,20 +76,11 @@ fn standing(now: &Situation, id: ActorId, labels: &[(ActorId, String)]) -> Phras
     let token = labels.iter().find(|(theirs, _)| *theirs == id).map(|(_, label)| label.into());
     let out = (!now.mode.in_action(actor)).then(|| Phrase::InAction(false).into());
     let effects = now.effects(id, &actor.condition);
-    let held = now
-        .held
-        .iter()
-        .filter(|held| held.actor == id)
-        .map(|held| held.action.told(&now.cast).into());
+    let held = now.held.iter().filter(|it| it.actor == id);
+    let held = held.map(|it| it.action.told(&now.cast).into());
     let notes = Value::List(out.into_iter().chain(tallied(&effects)).chain(held).collect());
-    let score = now.secret_of(id, now.score(id));
-    Phrase::Standing(
-        actor.name().clone(),
-        token,
-        actor.condition.place.map(|it| it.square),
-        score,
-        notes,
-    )
+    let (score, place) = (now.secret_of(id, now.score(id)), actor.condition.place);
+    Phrase::Standing(now.name_of(id), token, place.map(|it| it.square), score, notes)
 }
 
 /// Who stands together, and how far apart the groups are.
@@ -126,14 +104,9 @@ fn ranges(now: &Situation) -> Section {
             groups[..at].iter().map(|other| (now.gap(group[0], other[0], bands), other)).collect();
         others.sort_unstable();
         let cut = others.drain(others.len().min(MOST_IN_FULL)..).next();
-        let ranges = others.iter().map(|(step, other)| {
-            Phrase::RangeTo(bands[step.to_owned() as usize].clone(), called(other))
-        });
-        Phrase::Apart(
-            called(group),
-            Value::all(ranges),
-            cut.map(|(step, _)| bands[step.to_owned() as usize].clone()),
-        )
+        let band = |step: i32| bands[step as usize].clone();
+        let ranges = others.iter().map(|(step, other)| Phrase::RangeTo(band(*step), called(other)));
+        Phrase::Apart(called(group), Value::all(ranges), cut.map(|(step, _)| band(step)))
     });
     Section::wide(Phrase::Ranges, together.chain(apart))
 }

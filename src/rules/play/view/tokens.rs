@@ -36,10 +36,8 @@ pub fn token_labels(now: &Situation) -> Vec<(ActorId, String)> {
         let key = (stem.to_owned(), number.is_empty());
         if !stems.iter().any(|(known, _)| *known == key) {
             let is_free = |letters: &String| stems.iter().all(|(_, taken)| taken != letters);
-            stems.push((
-                key.clone(),
-                initials(stem, !number.is_empty()).find(is_free).unwrap_or_default(),
-            ));
+            let letters = initials(stem, !number.is_empty()).find(is_free);
+            stems.push((key.clone(), letters.unwrap_or_default()));
         }
         stems.iter().find(|(known, _)| *known == key).map(|(_, letters)| [letters, number].concat())
     };
@@ -75,33 +73,19 @@ pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
         labels.into_iter().filter(|(id, _)| now.cast[*id].present).filter_map(|(id, label)| {
             let Place { square: Square(column, row), size } = now.cast[id].condition.place?;
             let team = now.cast[id].team;
-            Some(Token {
-                label,
-                team: team.number(),
-                column,
-                row,
-                size,
-                in_action: now.is_able(id),
-                mark: mark_on(now, id).map(|it| it.as_str().to_owned()),
-            })
+            let (mark, in_action) =
+                (mark_on(now, id).map(|it| it.as_str().to_owned()), now.is_able(id));
+            Some(Token { label, team: team.number(), column, row, size, in_action, mark })
         });
-    let whereabouts = now.placed().map(|(id, place)| {
-        Phrase::Token(now.cast[id].name().clone(), place.square, mark_on(now, id))
-    });
+    let whereabouts = now
+        .placed()
+        .map(|(id, place)| Phrase::Token(now.name_of(id), place.square, mark_on(now, id)));
     let alt = Phrase::Map(map.width, map.height, Value::all(whereabouts));
     let row = |row| {
         columns.clone().map(|column| map.terrain(Square(column, row)).unwrap_or_default()).collect()
     };
-    let view = MapView {
-        origin: (columns.start, rows.start),
-        rows: rows.map(row).collect(),
-        tokens: tokens.collect(),
-        teams: now
-            .cast
-            .teams()
-            .map(|team| (team.number(), now.cast[team].name.as_str().to_owned()))
-            .collect(),
-        alt: String::new(),
-    };
+    let teams = now.cast.teams().map(|it| (it.number(), now.cast[it].name.as_str().to_owned()));
+    let (origin, tokens, teams) = ((columns.start, rows.start), tokens.collect(), teams.collect());
+    let view = MapView { origin, rows: rows.map(row).collect(), tokens, teams, alt: String::new() };
     Some(Picture(view, alt.into()))
 }

@@ -12,11 +12,7 @@ use crate::rules::games::lcon::statistic::Pool;
 const MOST_ROLLED: usize = 2;
 
 /// Whether a character has had all of this turn's rolled actions.
-pub fn is_out_of_rolls(
-    now: &Situation,
-    id: ActorId,
-    counted: impl Fn(&DeclaredAction) -> bool,
-) -> bool {
+pub fn is_out_of_rolls(now: &Situation, id: ActorId, counted: fn(&DeclaredAction) -> bool) -> bool {
     let turn = &now.turn;
     // A dash is no longer free once its mover dodges or blocks what it set off.
     let was_hindered = |dash: &DeclaredAction| {
@@ -27,15 +23,11 @@ pub fn is_out_of_rolls(
                 && matches!(defence, Some(Defence::Dodge | Defence::Block))
         })
     };
-    let is_rolled = |declared: &&DeclaredAction| match Ability::of(
-        &now.cast[id].sheet,
-        declared.action.verb.ability(),
-    ) {
-        Some(ability) if ability.speed == Speed::Fast => false,
-        _ => {
-            declared.action.nature != Nature::Unrolled
-                || (declared.action.heading.is_some() && was_hindered(declared))
-        }
+    let ability = |it: &Action| Ability::of(&now.cast[id].sheet, it.verb.ability());
+    let is_fast = |it: &Action| ability(it).is_some_and(|it| it.speed == Speed::Fast);
+    let is_rolled = |it: &&DeclaredAction| {
+        let is_hindered = it.action.heading.is_some() && was_hindered(it);
+        !is_fast(&it.action) && (it.action.nature != Nature::Unrolled || is_hindered)
     };
     turn.actions_of(id).filter(|declared| counted(declared)).filter(is_rolled).count()
         >= MOST_ROLLED
@@ -94,38 +86,31 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
         asks_with: Asks::FromAButton,
         ..rolled.clone()
     };
+    let check = || Legal { nature: Nature::Rolled, means: now.statistics(id), ..rolled.clone() };
     match verb {
         Act::Attack => attack(now, id, armed),
         Act::FinishOff => {
-            let is_helpless =
-                |other| !now.is_able(other) && now.cast[other].condition.track(Fate::Dead) == 0;
-            let targets = Targets::one(now, None, |other| {
+            let is_helpless = |other| !now.is_able(other) && !is_dead(now, other);
+            let targets = Targets::one(now, |other| {
                 (!is_helpless(other) || now.cast.allies(id, other))
                     .then(|| Said::IsNotHelpless.into())
             });
             let bar = targets.allowed().next().is_none().then(|| Said::NobodyHelpless.into());
-            Legal {
-                nature: Nature::Contested,
-                targets: Some(targets),
-                bar,
-                can_be_held: false,
-                ..armed
-            }
+            Legal { bar, can_be_held: false, ..armed }.against(Nature::Contested, targets)
         }
         Act::Dash | Act::HalfDash => Legal {
             heading: Need::Required,
             bar: actor.condition.has(Affliction::Immobilised).then(|| Said::Immobilised.into()),
             ..base
         },
-        Act::Check => Legal { nature: Nature::Rolled, means: now.statistics(id), ..rolled },
-        Act::Clash => Legal {
-            nature: Nature::Contested,
-            targets: Some(now.opponents(id)),
-            means: now.statistics(id),
-            ..rolled
-        },
+        Act::Check => check(),
+        Act::Clash => check().against(Nature::Contested, now.opponents(id)),
         Act::Free => base,
     }
+}
+
+fn is_dead(now: &Situation, id: ActorId) -> bool {
+    now.cast[id].condition.track(Fate::Dead) > 0
 }
 
 fn ability(now: &Situation, id: ActorId, ability: &Ability) -> Legal {
@@ -140,9 +125,9 @@ fn ability(now: &Situation, id: ActorId, ability: &Ability) -> Legal {
         spend: if ability.has_x() { Spend::X(ability.most_x(now, id)) } else { Spend::Optional },
         can_be_held: true,
         bar: ability.bar(now, id, 1, &Plan::default()),
-        targets: Some(Targets::one(now, Some(id), |other| {
-            (now.cast[other].condition.track(Fate::Dead) > 0).then(|| Said::IsDead.into())
-        })),
+        targets: Some(
+            Targets::one(now, |it| is_dead(now, it).then(|| Said::IsDead.into())).usually(id),
+        ),
         ..Legal::plain(Verb::Ability(ability.name.clone()))
     };
     if ability.is_hostile() { attack(now, id, base) } else { base }

@@ -32,12 +32,7 @@ impl Defence {
 }
 
 pub fn blow(attack: &DeclaredAction) -> Option<&Damage> {
-    attack
-        .action
-        .plan
-        .bestows
-        .iter()
-        .find_map(|change| if let Change::Damage(it) = change { Some(it) } else { None })
+    attack.action.plan.bestows.iter().find_map(Change::damage)
 }
 
 fn is_unaware(now: &Situation, attack: &DeclaredAction, id: ActorId) -> bool {
@@ -54,11 +49,8 @@ fn shields(now: &Situation, id: ActorId) -> Vec<(Term, i32, bool)> {
     let abilities = Ability::all(&actor.sheet)
         .filter(can_use)
         .map(|it| (it.name.clone(), it.block(1), it.costs.is_empty()));
-    let mut all: Vec<_> = Gear::all(&actor.sheet)
-        .map(|(name, gear)| (name, gear.block, true))
-        .chain(abilities)
-        .filter(|(_, block, _)| *block > 0)
-        .collect();
+    let gear = Gear::all(&actor.sheet).map(|(name, gear)| (name, gear.block, true));
+    let mut all = Vec::from_iter(gear.chain(abilities).filter(|(_, block, _)| *block > 0));
     all.sort_by_key(|&(_, block, is_free)| (!is_free, -block));
     all
 }
@@ -80,29 +72,19 @@ fn counter(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Result<Acti
     let mut action = Action { targets: vec![attack.actor], trigger: None, ..held.clone() };
     plan::fill(now, id, &mut action).map_err(Said::DelayedFails)?;
     let with = action.with.clone().or(Some(action.verb.term()));
-    Ok(Action {
-        verb: Defence::Counter.term().into(),
-        with,
-        targets: Vec::new(),
-        nature: Nature::Rolled,
-        was_held: true,
-        ..action
-    })
+    let (verb, targets) = (Defence::Counter.term().into(), Vec::new());
+    Ok(Action { verb, with, targets, nature: Nature::Rolled, was_held: true, ..action })
 }
 
 pub fn legal(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Legal> {
     let (actor, waive) = (&now.cast[id], Legal::plain(Verb::WAIVE));
-    let rolled = |verb| Legal { nature: Nature::Rolled, ..Legal::plain(verb) };
+
     if attack.action.verb.is(Act::Clash) {
-        return vec![Legal { means: now.statistics(id), ..rolled(Act::Clash.term()) }, waive];
+        return vec![Legal::rolled(Act::Clash.term(), now.statistics(id)), waive];
     }
     let absorb = blow(attack).map_or(0, |it| {
-        let parts = attack
-            .action
-            .plan
-            .bestows
-            .iter()
-            .map(|part| if let Change::Damage(part) = part { part.amount } else { 0 });
+        let parts =
+            attack.action.plan.bestows.iter().filter_map(Change::damage).map(|it| it.amount);
         (parts.sum::<i32>() + i32::from(actor.condition.has(Affliction::Feeble)))
             .min(actor.condition.track(it.kind.read().unwrap_or(DamageType::Basic).absorbed_by()))
     });
@@ -132,17 +114,12 @@ pub fn legal(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Legal
             Defence::Resist => Said::HalfDamage,
             Defence::Counter => Said::LoserTakesIt,
         };
-        Legal {
-            note: note.into(),
-            means: shields
-                .into_iter()
-                .map(|(name, block, _)| Means::new(name, Said::Block(block)))
-                .collect(),
-            asks_with: Asks::FromAButton,
-            absorb: absorb.filter(|_| matches!(way, Defence::Block | Defence::Counter)),
-            bar: bar.map(Remark::from),
-            ..rolled(way.term())
-        }
+        let means =
+            shields.into_iter().map(|(name, block, _)| Means::new(name, Said::Block(block)));
+        let legal =
+            Legal { asks_with: Asks::FromAButton, ..Legal::rolled(way.term(), means.collect()) };
+        let absorb = absorb.filter(|_| matches!(way, Defence::Block | Defence::Counter));
+        Legal { note: note.into(), absorb, bar: bar.map(Remark::from), ..legal }
     });
     ways.chain([waive]).collect()
 }
@@ -159,14 +136,10 @@ pub fn fill(
         let held = counter(now, attack, id).map_err(Refusal::because)?;
         let absorb = action.absorb.or(held.absorb);
         let stated = [held.stated.clone(), action.stated.clone()].concat();
-        *action = Action {
-            absorb,
-            stated,
-            description: action.description.take().or(held.description.clone()),
-            ..held
-        };
+        let description = action.description.take().or(held.description.clone());
+        *action = Action { absorb, stated, description, ..held };
     } else if action.rolls() {
-        let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
+        let mut plan = Plan { sure: actor.condition.lose(Boon::Steady), ..Plan::default() };
         if let Some(ability) = Ability::of(&actor.sheet, action.with.as_ref()) {
             // Its x is the least that stops the whole blow, or else the most that can be paid.
             let most = if ability.has_x() { ability.most_x(now, id) } else { 1 };
@@ -176,30 +149,15 @@ pub fn fill(
             ability.pay(x.into(), &mut plan);
             action.spend = Some(x);
         }
-        invoke::join_passives(
-            now,
-            id,
-            &Occasion {
-                stat: plan::statistic(&actor.sheet, action),
-                target: None,
-                x: None,
-                may_spend,
-            },
-            &mut plan,
-        );
+        let stat = plan::statistic(&actor.sheet, action);
+        let occasion = Occasion { stat, target: None, x: None, may_spend };
+        invoke::join_passives(now, id, &occasion, &mut plan);
         action.plan = plan;
     }
     Ok(())
 }
 
-fn ready(
-    now: &Situation,
-    attack: &DeclaredAction,
-    id: ActorId,
-    verb: Term,
-    with: Option<Term>,
-) -> Action {
-    let mut action = Action { nature: Nature::Rolled, with, ..Action::plain(verb) };
+fn ready(now: &Situation, attack: &DeclaredAction, id: ActorId, mut action: Action) -> Action {
     // Only a Counter-Attack can be refused.
     fill(now, attack, id, &mut action, false).ok();
     action
@@ -211,7 +169,7 @@ pub fn foregone(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Option
         return None;
     }
     if is_unaware(now, attack, id) {
-        return Some(ready(now, attack, id, Defence::Resist.term(), None));
+        return Some(ready(now, attack, id, Action::rolled(Defence::Resist.term(), None)));
     }
     match now.held_by(id)?.trigger {
         Some(Trigger::Seen { who, cue: Cue::Attacks, .. })
@@ -228,7 +186,8 @@ pub fn best(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Action {
     let stat = |stat: Statistic| SPEC.current(&now.cast[id], stat);
     if attack.action.verb.is(Act::Clash) {
         let with = Statistic::VARIANTS.iter().copied().max_by_key(|&it| stat(it));
-        return ready(now, attack, id, Act::Clash.term(), with.map(Statistic::term));
+        let clash = Action::rolled(Act::Clash.term(), with.map(Statistic::term));
+        return ready(now, attack, id, clash);
     }
     let (amount, open) = (blow(attack).map_or(0, |it| it.amount), legal(now, attack, id));
     let shield = shields(now, id).into_iter().find(|(.., is_free)| *is_free);
@@ -245,5 +204,5 @@ pub fn best(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Action {
         .filter(|(way, ..)| open.iter().any(|legal| legal.verb.is(*way) && legal.bar.is_none()))
         .max_by_key(worth);
     let (way, with, _) = best.unwrap_or((Defence::Resist, None, 0));
-    ready(now, attack, id, way.term(), with)
+    ready(now, attack, id, Action::rolled(way.term(), with))
 }

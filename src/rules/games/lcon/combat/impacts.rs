@@ -6,20 +6,18 @@ use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::{DamageType, Gear};
 use crate::rules::games::lcon::statistic::Trait;
 
-fn on(id: ActorId, changes: impl IntoIterator<Item = Change>) -> impl Iterator<Item = Impact> {
-    changes.into_iter().map(move |change| Impact(id, change))
-}
-
-fn gains(id: ActorId, action: &Action) -> impl Iterator<Item = Impact> {
-    on(id, action.plan.branches.iter().flat_map(|branch| branch.changes.clone()))
+fn gains(id: ActorId, action: &Action) -> Vec<Impact> {
+    Impact::all(id, action.plan.branches.iter().flat_map(|branch| branch.changes.clone()))
 }
 
 pub fn of(now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
     let action = &declared.action;
     match part {
         Part::AtOnce if action.nature == Nature::Unrolled => {
-            let given =
-                action.targets.iter().flat_map(|&target| on(target, action.plan.bestows.clone()));
+            let given = action
+                .targets
+                .iter()
+                .flat_map(|&target| Impact::all(target, action.plan.bestows.clone()));
             given.chain(gains(declared.actor, action)).collect()
         }
         Part::Exchange(exchange) => between(now, declared, exchange).unwrap_or_default(),
@@ -45,22 +43,21 @@ fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> O
     let is_crit = matches!(outcome, Outcome::WonWithACrit | Outcome::LostToACrit);
     let absorb =
         |action: Option<&Action>| action.and_then(|action| action.absorb).map_or(0, i32::from);
-    let mut impacts: Vec<Impact> =
-        answer.into_iter().flat_map(|answer| on(target, answer.plan.sure.clone())).collect();
+    let mut impacts: Vec<Impact> = answer
+        .into_iter()
+        .flat_map(|answer| Impact::all(target, answer.plan.sure.clone()))
+        .collect();
     if attack.verb.is(Act::Clash) {
         return Some(impacts);
     }
     // Attacking gives a hidden attacker away.
-    impacts.extend(on(attacker, attack.plan.ends.clone()));
+    impacts.extend(Impact::all(attacker, attack.plan.ends.clone()));
+    let won = |absorb| Landing { is_won: true, is_crit, absorb, ..Landing::default() };
+    let lost = |it| strike(now, attack, target, &it);
     if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
         // For the Incapacitated, absorbing is the only thing between them and death.
         let absorb = if exchange.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
-        impacts.extend(strike(
-            now,
-            attack,
-            target,
-            &Landing { is_won: true, is_crit, absorb, ..Landing::default() },
-        ));
+        impacts.extend(strike(now, attack, target, &won(absorb)));
         impacts.extend(gains(attacker, attack));
         return Some(impacts);
     }
@@ -69,34 +66,19 @@ fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> O
     match way.zip(answer)? {
         (Defence::Block, block) if is_a_weapon => {
             let blocked = defence::blocked(now, target, block);
-            impacts.extend(strike(
-                now,
-                attack,
-                target,
-                &Landing { blocked, absorb: absorb(answer), ..Landing::default() },
-            ));
+            impacts.extend(lost(Landing { blocked, absorb: absorb(answer), ..Landing::default() }));
         }
-        (Defence::Resist, _) if is_a_weapon => impacts.extend(strike(
-            now,
-            attack,
-            target,
-            &Landing { is_halved: true, ..Landing::default() },
-        )),
+        (Defence::Resist, _) if is_a_weapon => {
+            impacts.extend(lost(Landing { is_halved: true, ..Landing::default() }))
+        }
         (Defence::Counter, counter) => {
-            let landing = Landing {
-                is_won: true,
-                is_crit,
-                absorb: absorb(Some(attack)),
-                ..Landing::default()
-            };
-            impacts.extend(
-                strike(now, counter, attacker, &landing).into_iter().chain(gains(target, counter)),
-            );
+            impacts.extend(strike(now, counter, attacker, &won(absorb(Some(attack)))));
+            impacts.extend(gains(target, counter));
         }
         _ => {}
     }
     let bonus = way.and_then(Defence::crit).filter(|_| is_crit);
-    impacts.extend(bonus.into_iter().flat_map(|it| on(attacker, it.inflict(now))));
+    impacts.extend(bonus.into_iter().flat_map(|it| Impact::all(attacker, it.inflict(now))));
     Some(impacts)
 }
 
@@ -118,5 +100,5 @@ fn strike(now: &Situation, attack: &Action, target: ActorId, landing: &Landing) 
         inflicted.extend(affliction);
         changes.extend(affliction.into_iter().flat_map(|it| it.inflict(now)));
     }
-    on(target, changes).collect()
+    Impact::all(target, changes)
 }

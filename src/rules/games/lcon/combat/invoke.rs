@@ -1,7 +1,7 @@
 //! Using abilities: whether their conditions hold, what they cost, and what they add to a plan.
 
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::ability::{Ability, Clause, Magnitude};
+use crate::rules::games::lcon::ability::{Ability, Clause, Timed};
 use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::DamageType;
 use crate::rules::games::lcon::said::Said;
@@ -9,30 +9,16 @@ use crate::rules::games::lcon::statistic::{Pool, Trait};
 use crate::rules::games::lcon::{SPEC, affliction, pools};
 
 pub fn damage(amount: i32, kind: DamageType) -> Change {
-    Change::Damage(Damage {
-        amount,
-        kind: kind.term(),
-        armour: 0,
-        blocked: 0,
-        is_halved: false,
-        absorb: 0,
-    })
+    Change::Damage(Damage { amount, kind: kind.term(), ..Damage::default() })
 }
 
 impl Ability {
     /// Nobody spends their last Stamina, which would stop the action that it pays for.
     fn can_pay(&self, now: &Situation, id: ActorId, x: i32, plan: &Plan) -> bool {
         Pool::VARIANTS.iter().all(|&pool| {
-            let costs = self
-                .costs
-                .iter()
-                .filter(|(_, which)| *which == pool)
-                .map(|(amount, _)| amount.at(x));
-            let spent = plan.sure.iter().map(|change| match change {
-                Change::Move(which, by) if which.is(pool) => -by,
-                _ => 0,
-            });
-            let total: i32 = costs.chain(spent).sum();
+            let costs = self.costs.iter().filter(|(_, which)| *which == pool);
+            let total =
+                costs.map(|it| it.0.at(x)).sum::<i32>() - Change::moved(&plan.sure, &pool.term());
             total == 0
                 || total + i32::from(pool == Pool::Stamina) <= now.cast[id].condition.track(pool)
         })
@@ -67,9 +53,14 @@ impl Ability {
     }
 
     /// Of a passive ability. A penalty that is neither timed nor paid for is its owner's burden.
-    fn is_for_the_target(&self, (clause, rounds): &(Clause, Option<Magnitude>)) -> bool {
+    fn is_for_the_target(&self, (clause, rounds): &Timed) -> bool {
         matches!(clause, Clause::Deal(..) | Clause::Afflict(_))
             || (clause.is_hostile() && (rounds.is_some() || !self.costs.is_empty()))
+    }
+
+    fn for_its_owner(&self) -> Vec<Clause> {
+        let own = self.clauses.iter().filter(|entry| !self.is_for_the_target(entry));
+        own.map(|(clause, _)| clause.clone()).collect()
     }
 
     /// What a clause adds to its owner's roll of `rolled`.
@@ -88,12 +79,12 @@ impl Ability {
     /// What a clause does to `whom`.
     fn changes(
         &self,
-        (clause, rounds): &(Clause, Option<Magnitude>),
+        (clause, rounds): &Timed,
         now: &Situation,
-        whom: ActorId,
+        on: ActorId,
         x: i32,
     ) -> Vec<Change> {
-        let condition = &now.cast[whom].condition;
+        let condition = &now.cast[on].condition;
         let timed = rounds.map(|rounds| now.after(rounds.at(x).unsigned_abs()));
         let until = timed.unwrap_or(now.after(1));
         let gain = |what| vec![Change::Gain(Effect { what, source: self.name.clone(), until })];
@@ -110,7 +101,7 @@ impl Ability {
                     .find(|held| held.effect.name() == Some(*it));
                 held.map(|held| held.lifted_by).unwrap_or_default()
             }
-            Clause::Cure(it) => condition.shed(|what| *what == What::Named(it.term())),
+            Clause::Cure(it) => condition.lose(*it),
             Clause::Boon(boon) => boon.give(condition, until),
             Clause::Shift(by, stat) => gain(What::Stat(stat.clone(), by.at(x))),
             Clause::Edge(by, Some(stat)) => gain(What::ModsWith(Mods::advantage(*by), stat.term())),
@@ -135,11 +126,8 @@ impl Ability {
             }
         }
         if !own.is_empty() {
-            plan.branches.push(Branch {
-                outcome: Outcome::Won.term(),
-                changes: own,
-                told: Value::default(),
-            });
+            let (outcome, told) = (Outcome::Won.term(), Value::default());
+            plan.branches.push(Branch { outcome, changes: own, told });
         }
     }
 }
@@ -172,22 +160,15 @@ fn passives(now: &Situation, id: ActorId) -> impl Iterator<Item = Ability> {
 }
 
 /// Each joins if its conditions hold and it has something to add. Returns the names of those that do.
-pub fn join_passives(
-    now: &Situation,
-    id: ActorId,
-    occasion: &Occasion,
-    plan: &mut Plan,
-) -> Vec<Term> {
-    let (x, mut joined) = (occasion.x.map_or(1, i32::from), Vec::new());
-    for ability in passives(now, id).filter(|it| occasion.x.is_some() || !it.has_x()) {
-        if ability.bar(now, id, x, plan).is_some()
-            || !(occasion.may_spend || ability.costs.is_empty())
-        {
+pub fn join_passives(now: &Situation, id: ActorId, at: &Occasion, plan: &mut Plan) -> Vec<Term> {
+    let (x, mut joined) = (at.x.map_or(1, i32::from), Vec::new());
+    for ability in passives(now, id).filter(|it| at.x.is_some() || !it.has_x()) {
+        if ability.bar(now, id, x, plan).is_some() || !(at.may_spend || ability.costs.is_empty()) {
             continue;
         }
         let before = plan.clone();
         for entry in &ability.clauses {
-            match (&entry.0, occasion.target) {
+            match (&entry.0, at.target) {
                 (_, target) if ability.is_for_the_target(entry) => plan.bestows.extend(
                     target.into_iter().flat_map(|target| ability.changes(entry, now, target, x)),
                 ),
@@ -199,7 +180,7 @@ pub fn join_passives(
                     _ => add_damage(plan, amount.at(x)),
                 },
 
-                (clause, _) => plan.modifiers.extend(ability.modifier(clause, &occasion.stat, x)),
+                (clause, _) => plan.modifiers.extend(ability.modifier(clause, &at.stat, x)),
             }
         }
         if *plan != before {
@@ -214,18 +195,10 @@ pub fn join_passives(
 pub fn with_passives(now: &Situation, id: ActorId, which: Trait) -> i32 {
     let holding = passives(now, id)
         .filter(|it| it.costs.is_empty() && it.bar(now, id, 1, &Plan::default()).is_none());
-    let shifts = holding
-        .flat_map(|it| {
-            it.clauses
-                .iter()
-                .filter(|entry| !it.is_for_the_target(entry))
-                .cloned()
-                .collect::<Vec<_>>()
-        })
-        .map(|(clause, _)| match clause {
-            Clause::Shift(by, stat) if stat.is(which) => by.at(1),
-            _ => 0,
-        });
+    let shifts = holding.flat_map(|it| it.for_its_owner()).map(|clause| match clause {
+        Clause::Shift(by, stat) if stat.is(which) => by.at(1),
+        _ => 0,
+    });
     (SPEC.current(&now.cast[id], which) + shifts.sum::<i32>()).max(0)
 }
 
@@ -238,11 +211,7 @@ pub fn standing_modifiers(sheet: &Sheet, condition: &Condition, name: &Term) -> 
             && it.boons.iter().all(|&boon| condition.has(boon))
     };
     let added = |it: Ability| {
-        it.clauses
-            .iter()
-            .filter(|entry| !it.is_for_the_target(entry))
-            .filter_map(|(clause, _)| it.modifier(clause, name, 1))
-            .collect::<Vec<_>>()
+        Vec::from_iter(it.for_its_owner().iter().filter_map(|clause| it.modifier(clause, name, 1)))
     };
     Ability::all(sheet).filter(holds).flat_map(added).collect()
 }

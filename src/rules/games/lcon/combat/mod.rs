@@ -33,31 +33,16 @@ vocabulary! {
 vocabulary! { enum Harm { Physical = "physical", Elemental = "elemental" } }
 
 pub fn verbs() -> Vec<Term> {
-    [
-        Act::terms(),
-        Defence::terms(),
-        vec![
-            Verb::PASS.term(),
-            Verb::WAIVE.term(),
-            Verb::READY.term(),
-            Verb::ABILITY.term(),
-            Verb::STANCE.term(),
-        ],
-    ]
-    .concat()
+    let built_in = [Verb::PASS, Verb::WAIVE, Verb::READY, Verb::ABILITY, Verb::STANCE];
+    [Act::terms(), Defence::terms(), built_in.map(|it| it.term()).into()].concat()
 }
 
 static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
     let built_in = [Verb::STANCE, Verb::ABILITY, Verb::PASS].map(|verb| verb.term());
+    let kinds = [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Act::Clash.term()]];
     ModeSpec {
         buttons: [&[Act::Attack.term(), Act::Dash.term()], &built_in[..]].concat(),
-        kinds_of_attack: [
-            Reach::terms(),
-            Harm::terms(),
-            DamageType::terms(),
-            vec![Act::Clash.term()],
-        ]
-        .concat(),
+        kinds_of_attack: kinds.concat(),
         postponing: Some(Affliction::Confused.term()),
         ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTIONS, Pool::terms())
     }
@@ -100,12 +85,8 @@ impl Mode for Combat {
             opening.surprised.as_ref().map(|typed| now.find_characters(typed)).transpose()?;
         let unaware =
             |id| Impact(id, Change::Gain(Effect::named(Status::Unaware, Until::NextTurn)));
-        let rounds = roll_initiative(now, opening, Statistic::Perception.term(), cx)?;
-        Ok(TurnOrder {
-            impacts: surprised.into_iter().flatten().map(unaware).collect(),
-            rounds,
-            ..TurnOrder::default()
-        })
+        let impacts = surprised.into_iter().flatten().map(unaware).collect();
+        Ok(TurnOrder { impacts, ..initiative(now, opening, Statistic::Perception.term(), cx)? })
     }
 
     fn actions_lost(&self, condition: &Condition) -> u8 {
@@ -128,25 +109,13 @@ impl Mode for Combat {
             .collect()
     }
 
-    fn modifiers(
-        &self,
-        now: &Situation,
-        id: ActorId,
-        action: &Action,
-        attack: Attack,
-    ) -> Vec<Modifier> {
+    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
         let Actor { sheet, condition, .. } = &now.cast[id];
-        let mut modifiers =
-            affliction::statistic(sheet, condition, &plan::statistic(sheet, action));
-        modifiers.extend(condition.modifiers(if attack.is_some() {
-            Rolls::Defences
-        } else {
-            Rolls::Actions
-        }));
+        let mut modifiers = affliction::statistic(sheet, condition, &plan::statistic(sheet, it));
+        modifiers.extend(condition.modifiers(vs.is_some()));
         // Stances apply to clashes only. A dasher who defends does so in their own turn.
-        let is_active = !action.was_held && now.is_up(id);
-        modifiers
-            .extend((!action.verb.is(Act::Check)).then(|| Stance::of(condition).die(is_active)));
+        let is_active = !it.was_held && now.is_up(id);
+        modifiers.extend((!it.verb.is(Act::Check)).then(|| Stance::of(condition).die(is_active)));
         modifiers
     }
 
@@ -185,24 +154,16 @@ impl Mode for Combat {
         if let Prompt::Attack(attack) = prompt { defence::foregone(now, attack, id) } else { None }
     }
 
-    fn grade(
-        &self,
-        now: &Situation,
-        declared: &DeclaredAction,
-        exchange: Option<&Exchange>,
-        dice: &mut dyn Dice,
-    ) -> Option<Grade> {
-        let throw = &declared.roll.as_ref()?.throw;
-        match exchange.map(|it| &it.roll) {
+    fn grade(&self, now: &Situation, (it, answer): Judged, dice: &mut dyn Dice) -> Option<Grade> {
+        let throw = &it.roll.as_ref()?.throw;
+        match answer.map(|it| &it.roll) {
             Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
             Some(None) => {
                 let outcome = if throw.is_crit { Outcome::WonWithACrit } else { Outcome::Won };
-                Some(Grade {
-                    is_hidden: throw.is_hidden,
-                    ..Grade::waived(throw.total, outcome.term())
-                })
+                let grade = Grade::waived(throw.total, outcome.term());
+                Some(Grade { is_hidden: throw.is_hidden, ..grade })
             }
-            None if declared.action.nature == Nature::Contested => None,
+            None if it.action.nature == Nature::Contested => None,
             None => {
                 let world = now.rules.challenge(None, dice)?;
                 let how = Said::World(world.working.clone(), world.total).into();
@@ -211,12 +172,7 @@ impl Mode for Combat {
         }
     }
 
-    fn react(
-        &self,
-        now: &Situation,
-        id: ActorId,
-        to: Happening,
-    ) -> Option<(Option<Remark>, Vec<Impact>)> {
+    fn react(&self, now: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
         let (Happening::Given(effect), condition) = (to, &now.cast[id].condition) else {
             return None;
         };
@@ -225,7 +181,7 @@ impl Mode for Combat {
             (_, Some(stance)) => stance.take(condition),
             _ => affliction::giving(effect.clone()),
         };
-        Some((None, changes.into_iter().map(|change| Impact(id, change)).collect()))
+        Some((None, Impact::all(id, changes)))
     }
 
     fn score(&self, now: &Situation, of: Slot) -> Option<Value> {

@@ -21,21 +21,14 @@ pub fn reach(sheet: &Sheet, action: &Action) -> (Reach, i32) {
 pub fn statistic(sheet: &Sheet, action: &Action) -> Term {
     let chosen =
         action.with.clone().filter(|_| matches!(action.verb.read(), Some(Act::Check | Act::Clash)));
-    let usual = || {
-        action
-            .verb
-            .read()
-            .and_then(Defence::statistic)
-            .unwrap_or(reach(sheet, action).0.statistic())
-            .term()
-    };
-    chosen.unwrap_or_else(usual)
+    let defends_with = action.verb.read().and_then(Defence::statistic);
+    chosen.unwrap_or_else(|| defends_with.unwrap_or(reach(sheet, action).0.statistic()).term())
 }
 
 /// A held action is planned once with no target or heading, to check the rest.
 pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     let (actor, target) = (&now.cast[id], action.targets.first().copied());
-    let mut plan = Plan { sure: Boon::Steady.lose(&actor.condition), ..Plan::default() };
+    let mut plan = Plan { sure: actor.condition.lose(Boon::Steady), ..Plan::default() };
     let (verb, mut notes) = (action.verb.read::<Act>(), Vec::new());
     let is_hidden = now.is_hidden(id);
     if let Some(ability) = Ability::of(&actor.sheet, action.verb.ability()) {
@@ -77,25 +70,16 @@ pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     if let Some(other) = target.filter(|_| is_an_attack) {
         now.require_reach(id, other, reach(&actor.sheet, action).1)?;
         plan.cues.push(Cue::Attacks);
-        plan.ends = Boon::Hidden.lose(&actor.condition);
+        plan.ends = actor.condition.lose(Boon::Hidden);
     }
     if action.nature != Nature::Unrolled {
-        let occasion = Occasion {
-            stat: statistic(&actor.sheet, action),
-            target: target.filter(|_| is_an_attack),
-            x: action.spend,
-            may_spend: true,
-        };
+        let (stat, target) = (statistic(&actor.sheet, action), target.filter(|_| is_an_attack));
+        let occasion = Occasion { stat, target, x: action.spend, may_spend: true };
         let joined = invoke::join_passives(now, id, &occasion, &mut plan);
         notes.extend((!joined.is_empty() && !is_hidden).then(|| Said::With(joined.into())));
     }
-    let blows = plan.bestows.iter().filter_map(|change| {
-        if let Change::Damage(it) = change {
-            Some(Said::Amount(it.amount.into(), it.kind.clone()))
-        } else {
-            None
-        }
-    });
+    let blows = plan.bestows.iter().filter_map(Change::damage);
+    let blows = blows.map(|it| Said::Amount(it.amount.into(), it.kind.clone()));
     let notes: Vec<Said> = blows.chain(notes).collect();
     if !notes.is_empty() {
         plan.told = Phrase::Bracketed(notes.into()).into();

@@ -8,7 +8,7 @@ use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::games::sf::said::Said;
-use crate::rules::games::sf::statistic::{Statistic, initial};
+use crate::rules::games::sf::statistic::{self, Statistic};
 
 pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     let has_attacked = now
@@ -29,42 +29,25 @@ pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     Act::VARIANTS.iter().map(|&verb| legal(now, id, verb)).chain(others).collect()
 }
 
-impl Act {
-    fn is_a_move(self) -> bool {
-        matches!(
-            self,
-            Self::Move
-                | Self::Run
-                | Self::Walk
-                | Self::Crawl
-                | Self::Climb
-                | Self::Leap
-                | Self::Charge
-        )
-    }
-}
+const MOVES: [Act; 7] =
+    [Act::Move, Act::Run, Act::Walk, Act::Crawl, Act::Climb, Act::Leap, Act::Charge];
 
 fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
     let actor = &now.cast[id];
-    let (left, opponents) = (now.actions_left(id), || Some(now.opponents(id)));
-    let stats = |stats: &[Statistic]| {
-        stats
-            .iter()
-            .map(|&s| Means {
-                name: s.term(),
-                short: initial(s).map(Term::fixed),
-                note: Value::signed(SPEC.current(actor, s)),
-            })
-            .collect()
-    };
-    let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
-    let attack = |cost, melee_only| Legal {
-        nature: Nature::Contested,
-        cost,
-        targets: opponents(),
-        means: weapons(actor, melee_only),
+    let (left, opponents) = (now.actions_left(id), || now.opponents(id));
+    let means = |&it: &Statistic| statistic::means(it, Value::signed(SPEC.current(actor, it)));
+    let rolled = |stats: &[Statistic]| Legal {
         asks_with: Asks::FromAButton,
-        ..base.clone()
+        can_be_held: true,
+        ..Legal::rolled(verb.term(), stats.iter().map(means).collect())
+    };
+    let over = if now.map.is_some() { Need::Required } else { Need::Optional };
+    let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
+    let at_once = Legal::plain(verb.term());
+    let attack = |cost, melee_only| {
+        let means = weapons(actor, melee_only);
+        let armed = Legal { cost, means, asks_with: Asks::FromAButton, ..base.clone() };
+        armed.against(Nature::Contested, opponents())
     };
     let legal = match verb {
         Act::Attack => attack(2, false),
@@ -74,36 +57,20 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
         Act::Run => Legal { heading: Need::Required, cost: 2, ..base },
         Act::Crawl => Legal { heading: Need::Optional, ..base },
         Act::Stand => base,
-        Act::Climb | Act::Leap => Legal {
-            nature: Nature::Rolled,
-            heading: if now.map.is_some() { Need::Required } else { Need::Optional },
-            means: if verb == Act::Climb {
-                stats(&[Statistic::Brawn, Statistic::Agility])
-            } else {
-                stats(&[Statistic::Agility])
-            },
-            aims: if verb == Act::Leap { Approach::terms() } else { Vec::new() },
-            asks_with: Asks::FromAButton,
-            ..base
-        },
-        Act::Jump => Legal {
-            nature: Nature::Rolled,
-            means: stats(&[Statistic::Agility, Statistic::Brawn]),
-            asks_with: Asks::FromAButton,
-            ..base
-        },
+        Act::Climb => Legal { heading: over, ..rolled(&[Statistic::Brawn, Statistic::Agility]) },
+        Act::Leap => {
+            Legal { heading: over, aims: Approach::terms(), ..rolled(&[Statistic::Agility]) }
+        }
+        Act::Jump => rolled(&[Statistic::Agility, Statistic::Brawn]),
         Act::Activate => {
             let note = |ability| match ability::speed(ability) {
                 Ok(Speed::Actions(2)) => Phrase::Actions(2).into(),
                 Ok(Speed::Channel(actions)) => Said::ChannelFirst(actions).into(),
                 _ => Value::default(),
             };
-            let abilities = actor
-                .sheet
-                .abilities
-                .iter()
-                .map(|(name, ability)| Means::new(name.clone(), note(ability)));
-            let anyone = Some(Targets { many: true, ..Targets::one(now, Some(id), |_| None) });
+            let abilities = actor.sheet.abilities.iter();
+            let abilities = abilities.map(|(name, it)| Means::new(name.clone(), note(it)));
+            let anyone = Some(Targets { many: true, ..Targets::one(now, |_| None).usually(id) });
             Legal { means: abilities.collect(), targets: anyone, ..base }
         }
         Act::Channel | Act::Reload => {
@@ -116,43 +83,32 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
             let items =
                 actor.sheet.weapons.keys().chain(actor.sheet.abilities.keys()).filter(unfinished);
             let means = items.map(|name| Means::new(name.clone(), "")).collect();
-            Legal { means, cost: left.max(1), spend: Spend::Actions, can_be_held: false, ..base }
+            Legal { means, cost: left.max(1), spend: Spend::Actions, ..at_once }
         }
-        Act::Brace => Legal {
-            nature: Nature::Guarding,
-            targets: opponents(),
-            cost: left.max(1),
-            can_be_held: false,
-            ..base
-        },
+        Act::Brace => Legal { cost: left.max(1), ..at_once }.against(Nature::Guarding, opponents()),
         Act::Wait => {
             let acts_now = |other| {
                 other != id
                     && (now.turn.awaits(other) || now.turn.actions_of(other).next().is_some())
             };
-            let allies = Targets::one(now, None, |other| {
-                (!acts_now(other)).then(|| Said::IsNotActing.into())
-            });
-            Legal { nature: Nature::Waiting, targets: Some(allies), can_be_held: false, ..base }
+            let allies =
+                Targets::one(now, |other| (!acts_now(other)).then(|| Said::IsNotActing.into()));
+            at_once.against(Nature::Waiting, allies)
         }
     };
-    Legal {
-        bar: bar(now, id, verb, &legal).map(Remark::from),
-        can_be_held: legal.can_be_held && legal.cost == 1,
-        ..legal
-    }
+    let bar = bar(now, id, verb, &legal).map(Remark::from);
+    Legal { bar, can_be_held: legal.can_be_held && legal.cost == 1, ..legal }
 }
 
 fn bar(now: &Situation, id: ActorId, verb: Act, legal: &Legal) -> Option<Said> {
     let is_prone = now.cast[id].condition.has(Status::Prone);
+    let is_a_move = MOVES.contains(&verb);
     let mut earlier =
         now.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Act>());
     Some(match verb {
-        _ if verb.is_a_move() && earlier.any(Act::is_a_move) => Said::MovedAlready,
+        _ if is_a_move && earlier.any(|it| MOVES.contains(&it)) => Said::MovedAlready,
         Act::Stand if !is_prone => Said::NotProne,
-        _ if is_prone && verb != Act::Crawl && (verb.is_a_move() || verb == Act::Jump) => {
-            Said::Prone
-        }
+        _ if is_prone && verb != Act::Crawl && (is_a_move || verb == Act::Jump) => Said::Prone,
         Act::Activate if legal.means.is_empty() => Said::NoAbility,
         Act::Channel | Act::Reload if legal.means.is_empty() => {
             Said::NothingToWorkOn(verb == Act::Channel)

@@ -19,7 +19,7 @@ impl Avoidance {
     }
 
     fn action(self) -> Action {
-        Action { nature: Nature::Rolled, ..Action::plain(self.term()) }
+        Action::rolled(self.term(), None)
     }
 }
 
@@ -36,7 +36,7 @@ pub fn avoidances(now: &Situation, attack: &DeclaredAction, target: ActorId) -> 
         return Vec::new();
     }
     let ways = Avoidance::VARIANTS.iter().map(|way| {
-        let modifiers = avoidance_modifiers(now, target, &way.action(), attack);
+        let modifiers = avoiding(now, target, &way.action(), attack.actor);
         let note = Value::commas(&modifiers);
         Legal { nature: Nature::Rolled, note, ..Legal::plain(way.term()) }
     });
@@ -53,24 +53,19 @@ pub fn best_avoidance(now: &Situation, attack: &DeclaredAction, target: ActorId)
     };
     let ways = Avoidance::VARIANTS.iter().rev().map(|way| way.action());
     let best = ways.max_by_key(|way| {
-        avoidance_modifiers(now, target, way, attack).into_iter().map(worth).sum::<i64>()
+        avoiding(now, target, way, attack.actor).into_iter().map(worth).sum::<i64>()
     });
     best.unwrap_or(Avoidance::Dodge.action())
 }
 
-pub fn avoidance_modifiers(
-    now: &Situation,
-    id: ActorId,
-    action: &Action,
-    attack: &DeclaredAction,
-) -> Vec<Modifier> {
+pub fn avoiding(now: &Situation, id: ActorId, action: &Action, by: ActorId) -> Vec<Modifier> {
     let (actor, way) = (&now.cast[id], action.verb.read().unwrap_or(Avoidance::Dodge));
     let (condition, stat) = (&actor.condition, way.statistic().term());
     let is_favoured = STANCES.get(way as usize).is_some_and(|&stance| condition.has(stance));
     let is_braced = condition
         .effects
         .iter()
-        .any(|effect| matches!(effect.what, What::Against(_, foe, _) if foe == attack.actor));
+        .any(|effect| matches!(effect.what, What::Against(_, foe, _) if foe == by));
     let situation = applying([
         (condition.has(Status::Offensive), Status::Offensive.term(), -2),
         (is_favoured, Term::fixed("Defensive stance"), 1),
@@ -78,50 +73,39 @@ pub fn avoidance_modifiers(
         (way == Avoidance::Dodge && condition.has(Status::Prone), Status::Prone.term(), -1),
     ]);
     let stat = Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
-    [stat].into_iter().chain(situation).chain(condition.modifiers(Rolls::Defences)).collect()
+    [stat].into_iter().chain(situation).chain(condition.modifiers(true)).collect()
 }
 
 pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
     let actor = &now.cast[id];
     let condition = &actor.condition;
     let statistic = |stat: Term| Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
-    let effects = condition.modifiers(Rolls::Actions);
+    let effects = condition.modifiers(false);
     let Some(&target) = action.targets.first().filter(|_| action.nature == Nature::Contested)
     else {
         return action.with.clone().map(statistic).into_iter().chain(effects).collect();
     };
     let weapon = Weapon::of(actor, action.with.as_ref());
+    let is_shooting_low = !weapon.is_melee && now.cast[target].condition.has(Status::Prone);
     let past = range::between(now, id, target).ok().and_then(|band| weapon.bands_past(band));
     let situation = applying([
         (action.verb.is(Act::QuickAttack), Act::QuickAttack.term(), -1),
         (condition.has(Status::Offensive), Status::Offensive.term(), 1),
         (STANCES.iter().any(|&stance| condition.has(stance)), Term::fixed("Defensive stance"), -2),
         (condition.has(Status::Prone), Status::Prone.term(), -1),
-        (
-            !weapon.is_melee && now.cast[target].condition.has(Status::Prone),
-            Term::fixed("Prone target"),
-            -1,
-        ),
+        (is_shooting_low, Term::fixed("Prone target"), -1),
         (true, Term::fixed("range"), -past.unwrap_or(0)),
     ]);
     let piercing = action
         .with
         .clone()
         .and_then(|name| Modifier::any(name, Mods { piercing: weapon.piercing, ..Mods::NONE }));
-    [statistic(weapon.stat.term())]
-        .into_iter()
-        .chain(situation)
-        .chain(piercing)
-        .chain(effects)
-        .collect()
+    let stat = [statistic(weapon.stat.term())].into_iter();
+    stat.chain(situation).chain(piercing).chain(effects).collect()
 }
 
 /// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.
-pub fn grade(
-    now: &Situation,
-    declared: &DeclaredAction,
-    exchange: Option<&Exchange>,
-) -> Option<Grade> {
+pub fn grade(now: &Situation, (declared, exchange): Judged) -> Option<Grade> {
     let total = declared.roll.as_ref()?.throw.total;
     let Some(exchange) = exchange else {
         return (declared.action.nature != Nature::Contested)
@@ -142,12 +126,10 @@ pub fn impacts(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) 
     };
     let weapon = Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref());
     let piercing = Modifier::net(&roll.modifiers).piercing;
-    let wounds =
-        weapon.damage.into_iter().filter(|_| outcome.degrees() > 0).flat_map(|(wound, count)| {
-            let track = if outcome == Outcome::GreatSuccess { wound.worse() } else { wound }.term();
-            (0..count).map(move |_| {
-                Impact(exchange.target, Change::Harm { track: track.clone(), piercing })
-            })
-        });
+    let blows = weapon.damage.into_iter().filter(|_| outcome.degrees() > 0);
+    let wounds = blows.flat_map(|(wound, count)| {
+        let track = if outcome == Outcome::GreatSuccess { wound.worse() } else { wound }.term();
+        vec![Impact(exchange.target, Change::Harm { track, piercing }); count as usize]
+    });
     wounds.chain(outcome.aftermath(declared.actor)).collect()
 }

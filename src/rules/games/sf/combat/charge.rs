@@ -14,18 +14,10 @@ pub fn charge(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         return Err(Refusal::NoTargets(action.verb.clone()));
     };
     let (weapon, name) = (Weapon::of(actor, action.with.as_ref()), now.cast[target].name());
-    let chosen = match &action.heading {
+    let chosen = match action.heading.as_ref().map(|it| (it.to, it.via.is_empty())) {
         None => None,
-        Some(Heading { to: Destination::Toward(other), via })
-            if *other == target && via.is_empty() =>
-        {
-            None
-        }
-        Some(Heading { to: Destination::Square(square), via })
-            if via.is_empty() && now.map.is_some() =>
-        {
-            Some(*square)
-        }
+        Some((Destination::Toward(other), true)) if other == target => None,
+        Some((Destination::Square(square), true)) if now.map.is_some() => Some(square),
         Some(_) => return impossible(Said::ChargeGoesStraight),
     };
     if range::between(now, id, target).is_ok_and(|band| band <= Band::Adjacent) {
@@ -33,12 +25,8 @@ pub fn charge(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     }
     let (Some(ground), Some(there)) = (now.ground(id, Gait::Ordinary)?, now.place_of(target)?)
     else {
-        let Way { changes, .. } = by_bands(
-            now,
-            id,
-            Act::Charge,
-            &Heading { to: Destination::Toward(target), via: Vec::new() },
-        )?;
+        let heading = Heading { to: Destination::Toward(target), via: Vec::new() };
+        let Way { changes, .. } = by_bands(now, id, Act::Charge, &heading)?;
         let step = range::step(now, id, target);
         if weapon.bands_past(Band::of_step(step - 1)).is_none() {
             return impossible(Said::ChargeClosesOneBand(name.clone(), Band::of_step(step).term()));
@@ -55,13 +43,8 @@ pub fn charge(now: &Situation, id: ActorId, action: &mut Action) -> Result {
             weapon.bands_past(Band::of_metres(start.at(end).steps(there) * METRES_A_SQUARE)?)?;
         let metres = ground.straight(end).filter(|_| ground.map.in_sight(start.at(end), there))?
             * METRES_A_SQUARE;
-        Some((
-            metres > allowance,
-            if metres > allowance { 0 } else { past },
-            metres,
-            end.spread(start.square),
-            end,
-        ))
+        let is_too_far = metres > allowance;
+        Some((is_too_far, if is_too_far { 0 } else { past }, metres, end.spread(start.square), end))
     });
     let Some((is_too_far, _, metres, _, end)) = ends.min() else {
         return impossible(Said::NoLineToCharge(start.square, name.clone()));

@@ -29,13 +29,9 @@ pub fn leap(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     let is_running = action.aim.as_ref().and_then(Term::read) == Some(Approach::Running);
     let (verb, times) = if is_running { (Act::Run, 2) } else { (Act::Move, 1) };
     let free = (2 + SPEC.current(actor, Statistic::Agility)).max(0) * times;
-    let course = match (
-        now.ground(id, if is_running { Gait::Running } else { Gait::Ordinary })?,
-        &action.heading,
-    ) {
-        (Some(ground), Some(heading)) => {
-            on_the_map(&ground, heading, verb, allowance(actor, verb), movement::stride(actor) > 1)?
-        }
+    let gait = if is_running { Gait::Running } else { Gait::Ordinary };
+    let course = match (now.ground(id, gait)?, &action.heading) {
+        (Some(ground), Some(heading)) => on_the_map(&ground, heading, verb, actor)?,
         (_, None) => Course::default(),
         (None, Some(Heading { to: Destination::Metres(width), .. })) => {
             Course { width: Some(*width), told: Said::Over(*width).into(), ..Course::default() }
@@ -81,13 +77,8 @@ pub fn leap(now: &Situation, id: ActorId, action: &mut Action) -> Result {
 }
 
 /// `via` is the take-off square and then, for someone who goes on to `to`, the landing square.
-fn on_the_map(
-    ground: &Ground,
-    heading: &Heading,
-    verb: Act,
-    allowance: i32,
-    was_running: bool,
-) -> Result<Course> {
+fn on_the_map(ground: &Ground, heading: &Heading, verb: Act, actor: &Actor) -> Result<Course> {
+    let (allowance, was_running) = (allowance(actor, verb), movement::stride(actor) > 1);
     let start = ground.start.square;
     let (take_off, landing, end) = match (heading.to, &heading.via[..]) {
         (Destination::Square(end), []) => (start, end, end),
@@ -122,13 +113,8 @@ fn on_the_map(
     let width = (flight - 1) * METRES_A_SQUARE;
     let at = |square| vec![Change::Place(Some(ground.start.at(square)))];
     let told = Said::Leap(take_off, width, landing, (end != landing).then_some(end)).into();
-    Ok(Course {
-        width: Some(width),
-        short: at(take_off),
-        landed: at(landing),
-        onward: (end != landing).then(|| at(end)),
-        told,
-    })
+    let onward = (end != landing).then(|| at(end));
+    Ok(Course { width: Some(width), short: at(take_off), landed: at(landing), onward, told })
 }
 
 pub fn jump() -> Vec<Branch> {

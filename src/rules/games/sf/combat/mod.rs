@@ -11,8 +11,8 @@ pub mod weapon;
 pub mod wounds;
 
 use self::weapon::Reach;
+use super::EFFECTS;
 use super::order;
-use super::settings::EFFECTS;
 use crate::rules::game::prelude::*;
 
 pub use self::wounds::Wound;
@@ -65,15 +65,9 @@ vocabulary! {
 }
 
 pub fn glossary() -> Vec<Term> {
-    let others = vec![
-        Verb::READY.term(),
-        Verb::STANCE.term(),
-        Verb::PASS.term(),
-        Verb::WAIVE.term(),
-        Status::Prone.term(),
-        Status::Unaware.term(),
-    ];
-    [Act::terms(), Avoidance::terms(), others].concat()
+    let built_in = [Verb::READY, Verb::STANCE, Verb::PASS, Verb::WAIVE].map(|it| it.term());
+    let statuses = [Status::Prone, Status::Unaware].map(Status::term);
+    [Act::terms(), Avoidance::terms(), built_in.into(), statuses.into()].concat()
 }
 
 pub fn named_effects() -> Vec<Effect> {
@@ -145,42 +139,21 @@ impl Mode for Combat {
         vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
     }
 
-    fn modifiers(
-        &self,
-        now: &Situation,
-        actor: ActorId,
-        action: &Action,
-        attack: Attack,
-    ) -> Vec<Modifier> {
-        match attack {
-            Some(attack) => attack::avoidance_modifiers(now, actor, action, attack),
-            None => attack::action_modifiers(now, actor, action),
+    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
+        match vs {
+            Some(vs) => attack::avoiding(now, id, it, vs.actor),
+            None => attack::action_modifiers(now, id, it),
         }
     }
 
-    fn grade(
-        &self,
-        now: &Situation,
-        declared: &DeclaredAction,
-        exchange: Option<&Exchange>,
-        _: &mut dyn Dice,
-    ) -> Option<Grade> {
-        attack::grade(now, declared, exchange)
+    fn grade(&self, now: &Situation, it: Judged, _: &mut dyn Dice) -> Option<Grade> {
+        attack::grade(now, it)
     }
 
     fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
         let (actor, plan) = (declared.actor, &declared.action.plan);
-        let bestowed = |to: &ActorId| {
-            plan.bestows.iter().map(|change| Impact(*to, change.clone())).collect::<Vec<_>>()
-        };
-        let given = |at_once| {
-            declared
-                .action
-                .targets
-                .iter()
-                .filter(move |&&to| (to == actor) == at_once)
-                .flat_map(bestowed)
-        };
+        let targets = |own| declared.action.targets.iter().filter(move |&&to| (to == actor) == own);
+        let given = |own| targets(own).flat_map(|&to| Impact::all(to, plan.bestows.clone()));
         match part {
             Part::Exchange(exchange) => attack::impacts(now, declared, exchange),
             Part::Waiting => given(false).collect(),

@@ -12,6 +12,7 @@ use crate::rules::games::sf::statistic::Characteristic;
 const FULL_STRIDE: i32 = 3;
 
 /// Where a move leads.
+#[derive(Default)]
 pub struct Way {
     pub changes: Vec<Change>,
     pub told: Value,
@@ -49,12 +50,8 @@ pub fn allowance(actor: &Actor, verb: Act) -> i32 {
 /// Carries a Run into the next turn, or ends it.
 pub fn keep_running(actor: &Actor, goes_on: bool) -> Vec<Change> {
     let mut changes = actor.condition.shed(|what| is_running(what).is_some());
-    let what = What::Progress {
-        task: Status::Running.term(),
-        item: None,
-        done: stride(actor),
-        needed: FULL_STRIDE,
-    };
+    let (task, done) = (Status::Running.term(), stride(actor));
+    let what = What::Progress { task, item: None, done, needed: FULL_STRIDE };
     changes.extend(goes_on.then(|| {
         Change::Gain(Effect { what, ..Effect::named(Status::Running, Until::EndOfNextTurn) })
     }));
@@ -66,8 +63,7 @@ pub fn travel(now: &Situation, id: ActorId, verb: Act, action: &mut Action) -> R
     let way = action.heading.as_ref().map(|heading| way(now, id, verb, heading)).transpose()?;
     let plan = &mut action.plan;
     plan.cues.extend(way.is_some().then_some(Cue::Moves));
-    let Way { changes, told, bogged } =
-        way.unwrap_or(Way { changes: Vec::new(), told: Value::default(), bogged: false });
+    let Way { changes, told, bogged } = way.unwrap_or_default();
     plan.told = told;
     if verb == Act::Climb {
         let branch = |outcome: &Outcome| {
@@ -100,19 +96,7 @@ pub fn way(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result
     if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
         return Err(Refusal::Themselves);
     }
-    match now.ground(id, gait)? {
-        Some(ground) => on_the_map(now, id, verb, heading, ground),
-        None => by_bands(now, id, verb, heading),
-    }
-}
-
-fn on_the_map(
-    now: &Situation,
-    id: ActorId,
-    verb: Act,
-    heading: &Heading,
-    ground: Ground,
-) -> Result<Way> {
+    let Some(ground) = now.ground(id, gait)? else { return by_bands(now, id, verb, heading) };
     let (start, allowance) = (ground.start.square, allowance(&now.cast[id], verb));
     let (stops, end) = stops_on_the_way(now, &ground, heading, allowance / METRES_A_SQUARE)?;
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
@@ -121,7 +105,9 @@ fn on_the_map(
     }
     require_free(&ground, end)?;
     if metres > allowance {
-        return too_far(&ground, verb, &stops, metres, allowance);
+        let walked = at_a_walk(&ground, &stops).map(|squares| squares * METRES_A_SQUARE);
+        let advice = walked.filter(|&it| it <= allowance).map(|_| Said::StopsARun.into());
+        return impossible(Said::TooFar(Some(end), metres, verb.term(), allowance, advice));
     }
     let changes = vec![Change::Place(Some(ground.start.at(end)))];
     let told = Said::Way(start, end, metres, allowance).into();
@@ -129,12 +115,8 @@ fn on_the_map(
 }
 
 fn at_a_walk(ground: &Ground, stops: &[Square]) -> Option<i32> {
-    let walking = Ground {
-        gait: Gait::Ordinary,
-        held: ground.held.clone(),
-        taken: ground.taken.clone(),
-        ..*ground
-    };
+    let (held, taken) = (ground.held.clone(), ground.taken.clone());
+    let walking = Ground { gait: Gait::Ordinary, held, taken, ..*ground };
     walking.cost(ground.start.square, stops).ok().filter(|_| ground.gait == Gait::Running)
 }
 
@@ -146,27 +128,12 @@ pub fn cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
     }
 }
 
-fn too_far<T>(
-    ground: &Ground,
-    verb: Act,
-    stops: &[Square],
-    metres: i32,
-    allowance: i32,
-) -> Result<T> {
-    let is_a_detour =
-        at_a_walk(ground, stops).is_some_and(|squares| squares * METRES_A_SQUARE <= allowance);
-    let advice = is_a_detour.then(|| Said::StopsARun.into());
-    impossible(Said::TooFar(stops.last().copied(), metres, verb.term(), allowance, advice))
-}
-
 pub fn by_bands(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result<Way> {
     let actor = &now.cast[id];
     let (other, direction) = match heading.to {
         Destination::Toward(other) if heading.via.is_empty() => (other, -1),
         Destination::Away(other) if heading.via.is_empty() => (other, 1),
-        _ => {
-            return Err(Refusal::WhereWithoutAMap);
-        }
+        _ => return Err(Refusal::WhereWithoutAMap),
     };
     let bands = if verb == Act::Run { (3 + stride(actor)) / 2 } else { 1 };
     let (name, step) = (now.cast[other].name(), range::step(now, id, other));

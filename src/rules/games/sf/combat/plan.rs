@@ -11,41 +11,26 @@ pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     action.plan = Plan::default();
     let Some(verb) = action.verb.read::<Act>() else { return stance(actor, action) };
     match verb {
-        Act::Attack | Act::QuickAttack => attack(now, id, action),
-        Act::Charge => {
-            charge::charge(now, id, action)?;
-            use_weapon(actor, action)
-        }
+        Act::Attack | Act::QuickAttack => attack(now, id, action)?,
+        Act::Charge => charge::charge(now, id, action).and_then(|()| use_weapon(actor, action))?,
         Act::Move | Act::Run | Act::Walk | Act::Crawl | Act::Climb => {
-            movement::travel(now, id, verb, action)
+            movement::travel(now, id, verb, action)?
         }
-        Act::Leap => leap::leap(now, id, action),
-        Act::Jump => {
-            action.plan.branches = leap::jump();
-            Ok(())
-        }
-        Act::Stand => {
-            action.plan.sure =
-                actor.condition.shed(|what| *what == What::Named(Status::Prone.term()));
-            Ok(())
-        }
-        Act::Activate => activate(now, actor, action),
-        Act::Channel | Act::Reload => {
-            work_on(actor, verb, action);
-            Ok(())
-        }
+        Act::Leap => leap::leap(now, id, action)?,
+        Act::Jump => action.plan.branches = leap::jump(),
+        Act::Stand => action.plan.sure = actor.condition.lose(Status::Prone),
+        Act::Activate => activate(now, actor, action)?,
+        Act::Channel | Act::Reload => work_on(actor, verb, action),
         Act::Brace => {
-            let against = |&foe: &ActorId| {
-                What::Against(Status::Braced.term(), foe, now.cast[foe].name().clone())
-            };
-            let braced = |what| {
-                Change::Gain(Effect { what, ..Effect::named(Status::Braced, Until::NextTurn) })
-            };
-            action.plan.sure = action.targets.iter().map(against).map(braced).collect();
-            Ok(())
+            for &foe in &action.targets {
+                let what = What::Against(Status::Braced.term(), foe, now.name_of(foe));
+                let braced = Effect { what, ..Effect::named(Status::Braced, Until::NextTurn) };
+                action.plan.sure.push(Change::Gain(braced));
+            }
         }
-        Act::Wait => Ok(()),
+        Act::Wait => {}
     }
+    Ok(())
 }
 
 fn stance(actor: &Actor, action: &mut Action) -> Result {
@@ -62,9 +47,7 @@ fn stance(actor: &Actor, action: &mut Action) -> Result {
                     .map(|way| Choice::plain(way.into()));
                 return Err(Question::one_of(Field::With, Said::WhichDefence, ways.into()));
             }
-            (_, Some(_)) => {
-                return Err(Refusal::because(Said::StanceTakesNoWith));
-            }
+            (_, Some(_)) => return Err(Refusal::because(Said::StanceTakesNoWith)),
             (Some(Stance::Offensive), None) => Some(Status::Offensive),
             (Some(Stance::Basic) | None, None) => None,
         };
@@ -151,14 +134,8 @@ pub fn channel_needed(actor: &Actor, name: &Term) -> i32 {
 }
 
 fn counted(what: &What, wanted: Task, name: &Term) -> Option<i32> {
-    match what {
-        What::Progress { task, item, done, .. }
-            if task.is(wanted) && item.as_ref() == Some(name) =>
-        {
-            Some(*done)
-        }
-        _ => None,
-    }
+    let What::Progress { task, item, done, .. } = what else { return None };
+    (task.is(wanted) && item.as_ref() == Some(name)).then_some(*done)
 }
 
 pub fn progress(actor: &Actor, task: Task, name: &Term) -> i32 {

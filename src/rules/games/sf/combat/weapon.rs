@@ -73,12 +73,8 @@ fn specs() -> Vec<StatSpec> {
 impl From<&model::Weapon> for Weapon {
     fn from(stored: &model::Weapon) -> Self {
         let number = |name: Number| stored.stats.get(&name.term());
-        let reach = stored.words.iter().find_map(Term::read::<Reach>);
-        let range = stored
-            .words
-            .iter()
-            .find_map(Term::read)
-            .or(number(Number::Range).and_then(Band::of_metres));
+        let reach = stored.word::<Reach>();
+        let range = stored.word().or(number(Number::Range).and_then(Band::of_metres));
         let range =
             range.unwrap_or(if reach == Some(Reach::Ranged) { Band::Short } else { Band::Touch });
         let is_melee = reach.map_or(range <= Band::Adjacent, |reach| reach == Reach::Melee);
@@ -86,13 +82,10 @@ impl From<&model::Weapon> for Weapon {
             .iter()
             .filter_map(|&wound| Some((wound, stored.stats.get(&wound.boxes().term())?)));
         let damage: Vec<_> = damage.collect();
+        let usual = if is_melee { Statistic::Brawn } else { Statistic::Agility };
         let shots = number(Number::Shots).filter(|shots| *shots > 0);
         Self {
-            stat: stored.words.iter().find_map(Term::read).unwrap_or(if is_melee {
-                Statistic::Brawn
-            } else {
-                Statistic::Agility
-            }),
+            stat: stored.word().unwrap_or(usual),
             damage: if damage.is_empty() { vec![(Wound::Minor, 1)] } else { damage },
             range,
             is_melee,
@@ -128,17 +121,8 @@ impl Weapon {
         let piercing = Mods { piercing: self.piercing, ..Mods::NONE }.if_any();
         let shots = (self.reload > 0).then_some(self.shots);
         let channel = (self.channel > 0).then_some(self.channel);
-        Said::Weapon(
-            self.stat.term(),
-            damage,
-            reach,
-            self.range.term(),
-            piercing,
-            shots,
-            self.reload,
-            channel,
-        )
-        .into()
+        let (stat, range) = (self.stat.term(), self.range.term());
+        Said::Weapon(stat, damage, reach, range, piercing, shots, self.reload, channel).into()
     }
 }
 

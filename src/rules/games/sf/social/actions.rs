@@ -2,42 +2,24 @@
 
 use super::{Act, Aim, Status};
 use crate::rules::game::prelude::*;
+use crate::rules::games::sf::REPETITION;
 use crate::rules::games::sf::SPEC;
 use crate::rules::games::sf::said::Said;
-use crate::rules::games::sf::settings::REPETITION;
-use crate::rules::games::sf::statistic::{Statistic, initial};
+use crate::rules::games::sf::statistic::{self, Statistic};
 
 pub fn on_their_turn(now: &Situation, actor: ActorId) -> Vec<Legal> {
-    let cast = &now.cast;
-    let opponents = cast.present().map(|(id, other)| {
-        let bar = if cast.allies(actor, id) {
-            Some(Phrase::IsNoOpponent.into())
-        } else if !now.is_able(id) {
-            Some(Phrase::IsOutOfAction.into())
-        } else {
-            other.condition.has(Status::Withdrawn).then(|| Said::HasWithdrawn.into())
-        };
-        (id, bar)
-    });
-    let allies = cast
-        .present()
-        .map(|(id, _)| (id, (!cast.allies(actor, id)).then(|| Said::IsNoAlly.into())));
+    let mut opponents = Targets { many: true, ..now.opponents(actor) };
+    for (id, bar) in opponents.candidates.iter_mut().filter(|(_, bar)| bar.is_none()) {
+        *bar = now.cast[*id].condition.has(Status::Withdrawn).then(|| Said::HasWithdrawn.into());
+    }
+    let allies =
+        Targets::one(now, |id| (!now.cast.allies(actor, id)).then(|| Said::IsNoAlly.into()));
     let offensive = [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
     let manoeuvre = [Aim::NextAction, Aim::Defences, Aim::RestoreDecorum, Aim::Withdraw];
     vec![
-        Legal {
-            nature: Nature::Contested,
-            targets: Some(Targets { candidates: opponents.collect(), many: true, default: None }),
-            ..rolled(now, actor, Act::Offensive, &offensive)
-        },
-        Legal {
-            targets: Some(Targets {
-                candidates: allies.collect(),
-                many: false,
-                default: Some(actor),
-            }),
-            ..rolled(now, actor, Act::Manoeuvre, &manoeuvre)
-        },
+        rolled(now, actor, Act::Offensive, &offensive).against(Nature::Contested, opponents),
+        rolled(now, actor, Act::Manoeuvre, &manoeuvre)
+            .against(Nature::Rolled, allies.usually(actor)),
         Legal::plain(Verb::PASS),
     ]
 }
@@ -52,18 +34,12 @@ fn rolled(now: &Situation, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal {
         let name = stat.term();
         let repeats = repeats(now, actor, &name, verb == Act::Defensive);
         let value = Value::signed(SPEC.current(&now.cast[actor], &name));
-        let note = if repeats { Said::WouldRepeat(value).into() } else { value };
-        Means { name, short: initial(stat).map(Term::fixed), note }
+        statistic::means(stat, if repeats { Said::WouldRepeat(value).into() } else { value })
     });
     let abilities =
         now.cast[actor].sheet.abilities.keys().filter(|_| verb != Act::Defensive).cloned();
-    Legal {
-        nature: Nature::Rolled,
-        aims: aims.iter().map(|aim| aim.term()).chain(abilities).collect(),
-        means: means.collect(),
-        needs_description: true,
-        ..Legal::plain(verb.term())
-    }
+    let aims = aims.iter().map(|aim| aim.term()).chain(abilities).collect();
+    Legal { aims, needs_description: true, ..Legal::rolled(verb.term(), means.collect()) }
 }
 
 /// Recovers, with the statistic that gives the highest total on average.
@@ -76,15 +52,14 @@ pub fn best_defence(now: &Situation, actor: ActorId) -> Action {
     let best = Statistic::terms()
         .into_iter()
         .max_by_key(|stat| (worth(stat), stat.is(Statistic::Willpower)));
-    let (aim, nature) = (Some(Aim::Recover.term()), Nature::Rolled);
-    Action { with: best, aim, nature, ..Action::plain(Act::Defensive.term()) }
+    Action { aim: Some(Aim::Recover.term()), ..Action::rolled(Act::Defensive.term(), best) }
 }
 
 pub fn modifiers(now: &Situation, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
     let actor = &now.cast[id];
     let stat =
         action.with.iter().map(|stat| Modifier::statistic(stat.clone(), SPEC.current(actor, stat)));
-    let effects = actor.condition.modifiers(if defence { Rolls::Defences } else { Rolls::Actions });
+    let effects = actor.condition.modifiers(defence);
     let repeated = action.with.iter().filter(|stat| repeats(now, id, stat, defence));
     let repetition =
         repeated.map(|_| Modifier::mods(Term::fixed("Repetition"), Mods::advantage(-1)));

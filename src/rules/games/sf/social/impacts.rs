@@ -32,14 +32,8 @@ pub fn of(declared: &DeclaredAction, part: Part) -> Vec<Impact> {
 }
 
 /// An ability takes hold on any success that the target does not recover from.
-fn spell(declared: &DeclaredAction, on: ActorId, force: i32) -> impl Iterator<Item = Impact> {
-    declared
-        .action
-        .plan
-        .bestows
-        .iter()
-        .filter(move |_| force > 0)
-        .map(move |change| Impact(on, change.clone()))
+fn spell(declared: &DeclaredAction, on: ActorId, force: i32) -> Vec<Impact> {
+    Impact::all(on, declared.action.plan.bestows.iter().filter(|_| force > 0).cloned())
 }
 
 fn aim(action: &Action) -> Option<Aim> {

@@ -5,7 +5,7 @@ mod impacts;
 mod victory;
 
 use super::said::Said;
-use super::settings::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING};
+use super::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING};
 use super::{ability, order, skill_roll};
 use crate::rules::game::prelude::*;
 
@@ -87,14 +87,8 @@ impl Mode for SocialConflict {
         actions::best_defence(now, id)
     }
 
-    fn modifiers(
-        &self,
-        now: &Situation,
-        id: ActorId,
-        action: &Action,
-        attack: Attack,
-    ) -> Vec<Modifier> {
-        actions::modifiers(now, id, action, attack.is_some())
+    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
+        actions::modifiers(now, id, it, vs.is_some())
     }
 
     fn impacts(&self, _: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
@@ -115,47 +109,31 @@ impl Mode for SocialConflict {
         actor.condition.track(Track::Decorum) > 0
     }
 
-    fn grade(
-        &self,
-        now: &Situation,
-        declared: &DeclaredAction,
-        exchange: Option<&Exchange>,
-        _: &mut dyn Dice,
-    ) -> Option<Grade> {
-        let attack = declared.roll.as_ref()?.throw.total;
+    fn grade(&self, now: &Situation, (it, answer): Judged, _: &mut dyn Dice) -> Option<Grade> {
+        let attack = it.roll.as_ref()?.throw.total;
         let difficulty = now.settings.get(&DIFFICULTY).0.into();
-        Some(match exchange {
-            None => skill_roll::grade(attack, None, now.settings),
-            Some(exchange) => skill_roll::grade(
-                exchange.roll.as_ref()?.throw.total,
-                Some(attack.max(difficulty)),
-                now.settings,
-            ),
-        })
+        let Some(answer) = answer else {
+            return Some(skill_roll::grade(attack, None, now.settings));
+        };
+        let total = answer.roll.as_ref()?.throw.total;
+        Some(skill_roll::grade(total, Some(attack.max(difficulty)), now.settings))
     }
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         for (track, value) in &mut actor.condition.tracks {
-            let (mut moved, mut restored) = (*value, 0);
-            for change in changes {
-                match change {
-                    Change::Move(which, by) if which == track => moved = moved.saturating_add(*by),
-                    Change::Restore(which, by) if which == track => restored += by,
-                    _ => {}
-                }
-            }
+            let moved = value.saturating_add(Change::moved(changes.iter().copied(), track));
+            let restores = changes.iter().map(|it| match it {
+                Change::Restore(which, by) if which == track => *by,
+                _ => 0,
+            });
+            let restored = restores.sum();
             // Whoever began at 0 can still be brought In Action.
             let ceiling = actor.start.get(track).map_or(1, |start| (*start).max(1));
             *value = moved.max(moved.saturating_add(restored).min(ceiling)).max(0);
         }
     }
 
-    fn react(
-        &self,
-        now: &Situation,
-        id: ActorId,
-        to: Happening,
-    ) -> Option<(Option<Remark>, Vec<Impact>)> {
+    fn react(&self, now: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
         match to {
             Happening::Declared(action) => Some((actions::remark(now, id, action), Vec::new())),
             Happening::Given(_) => None,

@@ -31,12 +31,10 @@ pub fn verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
         scores.retain(|score| live.contains(&score.team));
         let best = scores.iter().map(|score| score.standing).max();
 
-        claims.extend(
-            scores
-                .into_iter()
-                .filter(|score| Some(score.standing) == best)
-                .map(|s| (s.team, Said::HadTheBest(s.name, now.round(), s.standing).into())),
-        );
+        scores.retain(|score| Some(score.standing) == best);
+        let told =
+            |it: Score| (it.team, Said::HadTheBest(it.name, now.round(), it.standing).into());
+        claims.extend(scores.into_iter().map(told));
     }
 
     let best = claims.iter().map(|(team, _)| team_standing(cast, *team)).max()?;
@@ -65,11 +63,9 @@ fn is_individual(scorer: Scorer) -> bool {
 fn scores(cast: &Cast, scorer: Scorer) -> Vec<Score> {
     let teams =
         cast.teams().filter(|&team| [Scorer::AnyTeam, Scorer::Team(team)].contains(&scorer));
-    let teams = teams.map(|team| Score {
-        team,
-        name: cast[team].name.clone(),
-        standing: team_standing(cast, team),
-    });
+    let named = |team: TeamId| cast[team].name.clone();
+    let teams =
+        teams.map(|team| Score { team, name: named(team), standing: team_standing(cast, team) });
     let actors = cast
         .present()
         .filter(|(id, _)| [Scorer::AnyCharacter, Scorer::Character(*id)].contains(&scorer));

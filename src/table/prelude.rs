@@ -1,0 +1,16 @@
+//! The words that a table's commands are written in.
+
+pub(super) use super::Stored;
+pub use super::open::record::Record;
+pub use super::open::{OpenTable, PUBLIC, Reply};
+pub use super::output::denial::{Denial, Result};
+pub use super::output::news::News;
+pub use super::*;
+pub use crate::ids::*;
+pub(crate) use crate::report;
+pub use crate::report::{Detail, Panel, markdown};
+pub use crate::rules::game::{Games, House, Situation};
+pub use crate::rules::model::*;
+pub use crate::rules::play::{Command, Move};
+pub use crate::store::{Listed, Owing, StoreError, Tx};
+pub use crate::text::{Authored, Name, Typed, fold, pick, pick_word, same};
