@@ -25,6 +25,8 @@ use crate::rules::game::Games;
 use crate::store::{Delivery, Owing, Store, StoreError};
 
 pub use self::output::denial::Denial;
+#[cfg(test)]
+pub use self::output::news::News;
 
 pub use self::commands::conflicts::{Addition, NewConflict};
 pub use self::commands::log::LogRequest;

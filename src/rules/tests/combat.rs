@@ -295,7 +295,7 @@ proptest! {
                     prop_assert_ne!(play.conflict().turn_ticket(), turn);
                 }
                 Owed::Declaration(_) => drop(play.try_declare(debt.name.as_str(), &action)),
-                Owed::Ruling(_) => play.step(|c, cx| give_ruling(c, debt.ticket, true, None, cx)).unwrap(),
+                Owed::Ruling(_) => play.step(|c, cx| give_ruling(c, debt.ticket, (true, None), cx)).unwrap(),
                 _ => play.step(|c, cx| {
                     roll_owed(c, debt.ticket, cx);
                     Ok(())

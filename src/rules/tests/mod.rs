@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use super::play::cast::join::{admit, remove_actor};
 use super::play::cast::map::{create_map, place_token};
-use super::play::cast::sheets::edit_sheet;
+use super::play::cast::sheets::replace_sheet;
 use super::play::gm::overrule::{give_effect, removable, remove_effect};
 use super::play::turn::flow::call_turn;
 use super::play::turn::onward::within;
@@ -25,7 +25,7 @@ use crate::rules::game::{
 };
 use crate::rules::games::bundled;
 use crate::rules::model::{
-    ActionInput, ActorId, Audience, Conflict, Counters, Entrant, Event, GoalInput, ModeId,
+    ActionInput, ActorId, Audience, Conflict, Counters, Entrant, Entry, Event, GoalInput, ModeId,
     Modifier, Opening, Owed, Refusal, Settings, Sheet, State, Term,
 };
 use crate::rules::play::Start;
@@ -53,6 +53,7 @@ pub struct Play {
     pub dice: Loaded,
     /// What the last step said.
     pub said: String,
+    pub entries: Vec<Entry>,
 }
 
 fn name(text: &str) -> Name {
@@ -116,8 +117,9 @@ impl Play {
     fn muster(system: &str, kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
         let settings =
             Settings(settings.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect());
-        let (state, counters, dice, said) = Default::default();
-        let (mut play, game) = (Self { state, counters, settings, dice, said }, game(system));
+        let (state, counters, dice, said, entries) = Default::default();
+        let (mut play, game) =
+            (Self { state, counters, settings, dice, said, entries }, game(system));
         let (id, goal) = (&game.spec().id, GoalInput::default());
         let start = Start { game: id.clone(), mode: Some(kind), name: None, goal, encounter: None };
         play.on_state(|state, cx| life::start(state, &start, cx)).unwrap();
@@ -158,6 +160,8 @@ impl Play {
         let mut cx = Context::new(house, self.counters.clone(), &mut self.dice);
         command(&mut state, &mut cx)?;
         (self.state, self.counters) = (state, cx.counters);
+        let entry = |it: &Event| if let Event::Entry(it) = it { Some(it.clone()) } else { None };
+        self.entries = cx.traces.events.iter().filter_map(entry).collect();
         let said = cx.traces.events.iter().map(|event| match event {
             Event::Entry(entry) => report::fact(Audience::Table.entry(entry), Detail::Full),
             Event::Summary(summary) => {
@@ -227,7 +231,7 @@ impl Play {
         let id = self.id(who);
         let mut sheet = self.conflict().cast[id].sheet.clone();
         change(self.now().rules.game, &mut sheet).unwrap();
-        self.step(|c, cx| edit_sheet(c, id, sheet, true, cx)).unwrap();
+        self.step(|c, cx| replace_sheet(c, id, sheet, cx)).unwrap();
     }
 
     #[track_caller]
@@ -246,7 +250,7 @@ impl Play {
 
     pub fn try_declare(&mut self, who: &str, text: &str) -> Result<(), Refusal> {
         let id = self.id(who);
-        self.step(|c, cx| declare(c, id, &input(text), false, cx))
+        self.step(|c, cx| declare(c, id, &input(text), cx))
     }
 
     pub fn declare(&mut self, who: &str, text: &str) {
@@ -268,7 +272,7 @@ impl Play {
         let id = self.id(who);
         let attack = attacks_on(self.conflict(), id)[0].0;
         self.dice.0 = faces.iter().copied().collect();
-        self.step(|c, cx| defend(c, id, attack, &input(text), false, cx)).unwrap();
+        self.step(|c, cx| defend(c, attack, &input(text), cx)).unwrap();
     }
 
     pub fn remove(&mut self, who: &str) {

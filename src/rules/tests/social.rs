@@ -290,7 +290,7 @@ proptest! {
                     Owed::Defence { target, attacker } => {
                         let (text, total) = &defences[place(&TEAM, attacker)][place(&FOES, target)];
                         play.dice.0 = faces(*total).into();
-                        play.step(|c, cx| defend(c, target, debt.ticket, &input(text), false, cx)).unwrap();
+                        play.step(|c, cx| defend(c, debt.ticket, &input(text), cx)).unwrap();
                     }
                     other => unreachable!("{other:?}"),
                 }

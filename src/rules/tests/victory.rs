@@ -81,7 +81,7 @@ fn the_last_side_with_decorum_wins_whatever_the_standing() {
 #[test]
 fn allies_win_together() {
     let mut play = with_goal(GoalInput::default());
-    play.step(|c, cx| ally_teams(c, &"C".into(), &"A".into(), false, cx)).unwrap();
+    play.step(|c, cx| ally_teams(c, [&"C".into(), &"A".into()], false, cx)).unwrap();
     assert_eq!(
         after(&mut play, "Decorum", &[("Noble", -2), ("Page", -2)]).unwrap(),
         "Victory for A and C"

@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::play::cast::sheets::edit_sheet;
+use crate::rules::play::cast::sheets::ask_to_edit;
 use crate::rules::play::gm::ruling::permit;
 use crate::rules::play::turn::defend::attacks_on;
 
@@ -163,7 +163,7 @@ fn a_second_request_to_change_a_sheet_adds_to_the_first() {
     for stats in ["DEXT 2", "WILL 3"] {
         let mut sheet = play.conflict().cast[id].sheet.clone();
         play.now().rules.game.read_stats(&stats.into(), &mut sheet.stats).unwrap();
-        play.step(|c, cx| edit_sheet(c, id, sheet, false, cx)).unwrap();
+        play.step(|c, cx| ask_to_edit(c, id, sheet, cx)).unwrap();
     }
     play.step(|c, cx| permit(c, &"Mage".into(), None, false, cx)).unwrap();
     assert_eq!(["Dexterity", "Willpower"].map(|stat| play.stat("Mage", stat)), [2, 3]);

@@ -63,7 +63,7 @@ fn a_defence_needs_what_the_book_says_it_does() {
         play.declare("Beast", "Attack");
         let (id, input) = (play.id("Wren"), crate::rules::tests::input(defence));
         let said = play
-            .step(|c, cx| defend(c, id, attacks_on(c, id)[0].0, &input, false, cx))
+            .step(|c, cx| defend(c, attacks_on(c, id)[0].0, &input, cx))
             .unwrap_err()
             .to_string();
         assert!(said.contains(cause), "{said}");

@@ -1,0 +1,135 @@
+//! A whole game, made at run time. `docs/adding-a-game.md` walks through it.
+
+use super::{GM, PLAYERS, Party};
+use crate::dice::{Loaded, Pool};
+use crate::rules::game::prelude::*;
+use crate::rules::games::bundled;
+use crate::table::{ConflictRequest, Form, GmRequest, Intent, Request};
+
+vocabulary! { enum Word { Aim, Warmth, Throw, Hit, Miss } }
+
+/// Roll 1d6 + Aim. On a 4 or more, the target loses a point of Warmth.
+struct Snowballs {
+    spec: Spec,
+    fight: Fight,
+}
+
+struct Fight(ModeSpec);
+
+impl Snowballs {
+    fn new(name: &str) -> Self {
+        let spec = Spec {
+            stats: vec![StatSpec::rolled(Word::Aim.term(), None)],
+            outcomes: vec![Outcome::new(Word::Hit, false), Outcome::new(Word::Miss, true)],
+            difficulty: Chosen::Always(Between(4)),
+            ..Spec::new(name)
+        };
+        let fight = ModeSpec::new(ModeId::Combat, Pace::Individual, 1, vec![Word::Warmth.term()]);
+        Self { spec, fight: Fight(ModeSpec { buttons: vec![Word::Throw.term()], ..fight }) }
+    }
+}
+
+impl Game for Snowballs {
+    fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    fn modes(&self) -> Vec<&dyn Mode> {
+        vec![&self.fight]
+    }
+
+    fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
+        let die = Pool::plain(1, 6, 0, dice);
+        Throw::add_up(die.working(), die.total(), modifiers)
+    }
+
+    fn chances(&self, of: &[Modifier], _: Facing, _: &Settings) -> Result<Chances> {
+        let die = Spread::plain(1, 6, 0)?;
+        Ok(Chances::of_totals(die.adjusted(Modifier::statistics(of).into(), Modifier::flat(of))))
+    }
+
+    fn grade(&self, throw: &Throw, vs: Against, _: &Settings, _: &mut dyn Dice) -> Grade {
+        let outcome = |least| if throw.total >= least { Word::Hit } else { Word::Miss }.term();
+        match vs {
+            Against::Number(least) => Grade::new(least, outcome(least)),
+            Against::Roll(other) => Grade::between(throw, other, outcome(other.total)),
+            Against::Waived => Grade::waived(throw.total, Word::Hit.term()),
+        }
+    }
+}
+
+impl Mode for Fight {
+    fn spec(&self) -> &ModeSpec {
+        &self.0
+    }
+
+    fn enter(&self, _: &Sheet, _: &Settings) -> Condition {
+        Condition { tracks: [(Word::Warmth.term(), 2)].into(), ..Condition::default() }
+    }
+
+    fn in_action(&self, actor: &Actor) -> bool {
+        actor.condition.track(Word::Warmth) > 0
+    }
+
+    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
+        initiative(now, opening, Word::Aim.term(), cx)
+    }
+
+    fn legal(&self, now: &Situation, id: ActorId, _: Attack) -> Vec<Legal> {
+        let throw = Legal::plain(Word::Throw.term()).against(Nature::Aimed, now.opponents(id));
+        vec![throw, Legal::plain(Verb::PASS)]
+    }
+
+    fn modifiers(&self, now: &Situation, id: ActorId, _: &Action, _: Attack) -> Vec<Modifier> {
+        let Actor { sheet, condition, .. } = &now.cast[id];
+        vec![now.rules.spec.added(sheet, condition, &Word::Aim.term())]
+    }
+
+    fn grade(&self, now: &Situation, (it, _): Judged, dice: &mut dyn Dice) -> Option<Grade> {
+        Some(now.rules.judge(&it.roll.as_ref()?.throw, None, None, dice))
+    }
+
+    fn impacts(&self, _: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+        let hits = declared.grade.as_ref().is_some_and(|grade| grade.outcome.is(Word::Hit));
+        let struck =
+            declared.action.targets.iter().filter(|_| hits && matches!(part, Part::AtOnce));
+        struck.map(|&id| Impact(id, Change::Move(Word::Warmth.term(), -1))).collect()
+    }
+
+    fn land(&self, actor: &mut Actor, changes: &[&Change]) {
+        for (track, value) in &mut actor.condition.tracks {
+            *value = (*value + Change::moved(changes.iter().copied(), track)).max(0);
+        }
+    }
+
+    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
+        let left = now.cast[of.actor()?].condition.track(Word::Warmth);
+        Some(Phrase::Gauge(Word::Warmth.term(), left, 2).into())
+    }
+}
+
+#[tokio::test]
+async fn a_game_made_at_run_time_is_played_to_victory() {
+    // Two dice for the order, and then one for each throw.
+    let dice = Loaded([5, 2, 3, 3, 6].into());
+    let mut party = Party::sit_down(bundled().with(Snowballs::new("Snowballs")), dice).await;
+    party.start("snowballs", ModeId::Combat).await;
+    party.join(PLAYERS[0], "Gerda", Some("Aim 1")).await;
+    party.add("Yeti", None).await;
+    party.play(GM, Request::Conflict(ConflictRequest::Begin(Opening::default()))).await;
+
+    let input = ActionInput { action: Some("throw".into()), ..ActionInput::default() };
+    let throw = || Request::Act(Form::new(Intent::Declare, input.clone()));
+    let said = party.play(PLAYERS[0], throw()).await;
+    assert!(said.contains("1d6 (3) + Aim (1) = **4** against 4: **Hit**"), "{said}");
+    assert!(said.contains("Warmth 1/2"), "{said}");
+    assert!(party.play(GM, throw()).await.contains("**Miss**"));
+
+    // The GM's tools need nothing from the game.
+    party.play(GM, Request::Gm(GmRequest::Undo)).await;
+    assert!(party.play(GM, throw()).await.contains("1d6 (3)"));
+
+    let said = party.play(PLAYERS[0], throw()).await;
+    assert!(said.contains("Victory for Players"), "{said}");
+    assert!(party.stored().await.record.state.latest().unwrap().is_over());
+}

@@ -1,0 +1,107 @@
+//! A table with a real database, and no Discord.
+
+mod fourth_game;
+mod invariants;
+mod random_play;
+mod transactions;
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::commands::erasure::NoCourier as Nowhere;
+use super::prelude::*;
+use crate::rules::games::bundled;
+
+// As long as Discord's, so that a search of the database finds nothing else.
+const GM: UserId = UserId(910_000_000_000_000_001);
+const PLAYERS: [UserId; 2] = [UserId(920_000_000_000_000_002), UserId(930_000_000_000_000_003)];
+const SERVER: ServerId = ServerId(9);
+const CHANNEL: ChannelId = ChannelId(7);
+
+struct Seeded(StdRng);
+
+impl Dice for Seeded {
+    fn roll(&mut self, sides: u32) -> u32 {
+        self.0.random_range(1..=sides)
+    }
+}
+
+struct Party {
+    tables: Tables,
+    sent: u64,
+    folder: tempfile::TempDir,
+}
+
+#[derive(Debug, PartialEq)]
+struct Snapshot {
+    record: Record,
+    sheets: Vec<Sheet>,
+    posts: usize,
+}
+
+impl Party {
+    async fn sit_down(games: Games, dice: impl Dice + 'static) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
+        let tables = Tables::open(store, games, Arc::new(Mutex::new(dice)), Clock::default());
+        Self { tables: tables.await.unwrap(), sent: 0, folder }
+    }
+
+    /// Elf and Dwarf against the GM's Noble and Page.
+    async fn begin(game: &str, kind: ModeId, seed: u64) -> Self {
+        let mut party = Self::sit_down(bundled(), Seeded(StdRng::seed_from_u64(seed))).await;
+        party.start(game, kind).await;
+        for (user, name, npc) in [(PLAYERS[0], "Elf", "Noble"), (PLAYERS[1], "Dwarf", "Page")] {
+            party.join(user, name, None).await;
+            party.add(npc, None).await;
+        }
+        let range = (game == "Crossroads SF" && kind == ModeId::Combat).then(|| "Adjacent".into());
+        let opening = Opening { first: Some("Players".into()), range, ..Opening::default() };
+        party.play(GM, Request::Conflict(ConflictRequest::Begin(opening))).await;
+        party
+    }
+
+    async fn start(&mut self, game: &str, kind: ModeId) {
+        let start =
+            NewConflict { kind: Some(kind), system: Some(game.into()), ..Default::default() };
+        self.play(GM, Request::Conflict(ConflictRequest::Start(start))).await;
+    }
+
+    async fn join(&mut self, user: UserId, name: &str, stats: Option<&str>) {
+        let with = Particulars { stats: stats.map(Typed::from), avatar: None };
+        let create = CharacterRequest::Create { name: name.into(), system: None, npc: false, with };
+        self.send(user, Request::Character(create)).await;
+        self.play(user, Request::Conflict(ConflictRequest::Join { character: None, team: None }))
+            .await;
+    }
+
+    async fn add(&mut self, name: &str, stats: Option<&str>) {
+        let add =
+            Addition { name: name.into(), stats: stats.map(Typed::from), ..Default::default() };
+        self.play(GM, Request::Conflict(ConflictRequest::Add(add))).await;
+    }
+
+    async fn send(&mut self, user: UserId, request: Request) -> Handled {
+        self.sent += 1;
+        let caller = Caller { user, channel: CHANNEL, server: SERVER, ..Caller::default() };
+        self.tables.handle(InteractionId(self.sent), &caller, request, &Nowhere).await.unwrap()
+    }
+
+    /// Sends what must be accepted, and returns its public reply.
+    async fn play(&mut self, user: UserId, request: Request) -> String {
+        match self.send(user, request).await {
+            Handled::Public { post, .. } => post.lines.join("\n"),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    async fn stored(&self) -> Snapshot {
+        let mut tx = self.tables.store.read().await.unwrap();
+        let mut sheets = Vec::new();
+        for user in PLAYERS {
+            sheets.extend(tx.sheets_of(SERVER, user).await.unwrap());
+        }
+        let posts = tx.outbox::<Post>().await.unwrap().len();
+        Snapshot { record: tx.table(CHANNEL).await.unwrap().unwrap(), sheets, posts }
+    }
+}

@@ -1,0 +1,113 @@
+//! The shape that `docs/architecture.md` describes.
+
+use std::path::{Path, PathBuf};
+
+/// A folder imports only from itself and from the rows above it.
+const LAYERS: [&[&str]; 10] = [
+    &["ids", "sync"],
+    &["text"],
+    &["clock", "config", "dice"],
+    &["rules/model"],
+    &["rules/game"],
+    &["rules/play", "rules/games/sf", "rules/games/lcon", "rules/games/yzyrra"],
+    &["rules/games", "report"],
+    &["files", "store"],
+    &["table"],
+    &["discord"],
+];
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+/// Each source file's module, such as `rules/play/command`, with its code less its tests and comments.
+fn modules() -> Vec<(String, String)> {
+    let all = files(Path::new("src")).into_iter().filter_map(|path| {
+        let name = path.to_str()?.strip_prefix("src/")?.strip_suffix(".rs")?;
+        let text = std::fs::read_to_string(&path).unwrap();
+        let lines = text.split("#[cfg(test)]\nmod tests {").next()?.lines();
+        let code = Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//")));
+        Some((name.trim_end_matches("/mod").to_owned(), code.join("\n")))
+    });
+    all.filter(|(name, _)| !name.contains("tests")).collect()
+}
+
+fn layer(module: &str) -> Option<(usize, &'static str)> {
+    let all = LAYERS.iter().enumerate().flat_map(|(at, row)| row.iter().map(move |it| (at, *it)));
+    all.filter(|(_, it)| Path::new(module).starts_with(it)).max_by_key(|(_, it)| it.len())
+}
+
+/// Every module that a path from `crate` or `super` reaches.
+fn imports(module: &str, code: &str) -> Vec<String> {
+    let is_in_a_path = |c: char| c.is_alphanumeric() || "_:".contains(c);
+    let paths = code.split(|c| !is_in_a_path(c));
+    let resolve = |path: &str| {
+        let mut at = Vec::from_iter(module.split('/'));
+        for part in path.split("::") {
+            match part {
+                "crate" => at.clear(),
+                "super" => drop(at.pop()),
+                name => at.push(name),
+            }
+        }
+        at.join("/")
+    };
+    paths.filter(|it| it.starts_with("crate::") || it.starts_with("super::")).map(resolve).collect()
+}
+
+#[test]
+fn a_folder_imports_only_from_those_above_it() {
+    let mut upward = Vec::new();
+    for (module, code) in modules() {
+        let Some(own) = layer(&module) else {
+            assert!(
+                ["lib", "main", "cli", "practice", "fuzzing", "testing", "rules"]
+                    .iter()
+                    .any(|it| module == *it || (*it != "rules" && module.starts_with(it))),
+                "{module} is in no layer"
+            );
+            continue;
+        };
+        let is_allowed = |path: &String| layer(path).is_some_and(|it| it == own || it.0 < own.0);
+        let refused = imports(&module, &code).into_iter().filter(|path| !is_allowed(path));
+        upward.extend(refused.map(|path| format!("{module} → {path}")));
+    }
+    assert_eq!(upward, [""; 0]);
+}
+
+#[test]
+fn the_rules_write_no_prose_and_no_markdown() {
+    for (module, code) in modules().into_iter().filter(|(name, _)| name.starts_with("rules")) {
+        let literals = code.split('"').skip(1).step_by(2);
+        let marks = literals.filter(|it| ["**", "`", "~~"].iter().any(|mark| it.contains(mark)));
+        assert!(!code.contains("format!") && marks.count() == 0, "{module}");
+    }
+}
+
+/// For each file that has any, how many functions are in the blocks that start so.
+fn methods(head: &str) -> Vec<usize> {
+    let count = |code: &str| {
+        let blocks = code.split("\n}").filter_map(|block| block.split_once(head));
+        let lines = blocks.flat_map(|(_, body)| body.lines());
+        lines
+            .filter(|it| it.starts_with("    ") && !it.starts_with("     ") && it.contains("fn "))
+            .count()
+    };
+    modules().iter().map(|(_, code)| count(code)).filter(|&count| count > 0).collect()
+}
+
+#[test]
+fn no_type_or_trait_grows_without_bound() {
+    let total = |heads: &[&str]| heads.iter().flat_map(|head| methods(head)).sum::<usize>();
+    assert!((20..=35).contains(&total(&["pub trait Game:", "pub trait Mode:"])));
+    for heads in [
+        &["impl Conflict {"][..],
+        &["impl State {"],
+        &["impl<'a> Situation<'a> {"],
+        &["impl OpenTable<'_> {", "impl<'a> OpenTable<'a> {"],
+    ] {
+        let files = heads.iter().flat_map(|head| methods(head)).count();
+        assert!((1..=3).contains(&files) && total(heads) <= 40, "{heads:?}: {}", total(heads));
+    }
+}
