@@ -1,14 +1,19 @@
 //! Databases as the bot stored them, which every later version must open and play on from.
 
-use crate::process::Process;
+use crate::process::{Process, eventually};
 
-async fn open(fixture: &str) -> Process {
-    let mut process = Process::prepare().await;
+async fn prepare(fixture: &str) -> Process {
+    let process = Process::prepare().await;
     std::fs::copy(
         format!("tests/fixtures/{fixture}.db"),
         process.home.path().join("crossroads.db"),
     )
     .unwrap();
+    process
+}
+
+async fn open(fixture: &str) -> Process {
+    let mut process = prepare(fixture).await;
     process.boot().await;
     process
 }
@@ -77,4 +82,85 @@ async fn each_game_as_format_1_stores_it() {
         }
         process.finish().await;
     }
+}
+
+const ALL: [&str; 5] = ["social", "combat", "1-crossroads-sf", "1-l-con", "1-yzyrra"];
+
+async fn exported(process: &Process, user: &str) -> String {
+    let reply = process.reply_to(process.send(&format!("{user} /log file:JSON"))).await;
+    let mut log: serde_json::Value = serde_json::from_slice(&reply.files["log.json"]).unwrap();
+    let entries = log["entries"].as_array_mut().unwrap();
+    // The post that was never sent gets its link whenever it arrives.
+    entries.iter_mut().for_each(|entry| drop(entry.as_object_mut().unwrap().remove("link")));
+    entries.iter().map(|entry| format!("{entry}\n")).collect()
+}
+
+/// These snapshots were written by a build that stored format 1.
+#[tokio::test]
+async fn the_exported_log_is_what_it_was_before_the_upgrade() {
+    for fixture in ALL {
+        let mut process = open(fixture).await;
+        let logs = [exported(&process, "gm").await, exported(&process, "ann").await];
+        insta::assert_snapshot!(format!("{fixture}-log"), logs.join("\n"));
+        process.finish().await;
+    }
+}
+
+const UNCONVERTED: &str = "(SELECT format FROM log UNION ALL SELECT format FROM tables UNION ALL SELECT format FROM characters UNION ALL SELECT format FROM undo) WHERE format = 1";
+
+#[tokio::test]
+async fn every_step_that_format_1_stored_can_be_undone() {
+    for fixture in ALL {
+        let mut process = open(fixture).await;
+        assert_eq!(process.count(UNCONVERTED).await, 0);
+        let steps = process.count("undo").await;
+        for _ in 0..steps {
+            assert!(process.play("gm /gm undo").await.contains("takes back the last step"));
+        }
+        assert!(steps > 0 && process.play("gm /gm undo").await.contains("nothing to undo"));
+        process.finish().await;
+    }
+}
+
+#[tokio::test]
+async fn a_kill_in_the_middle_of_the_upgrade_loses_nothing() {
+    let mut process = prepare("1-l-con").await;
+    let mut columns = process.database().await;
+    let query = "SELECT group_concat(iif(name = 'number', 'number + 1000 * n', name)) FROM pragma_table_info('log')";
+    let columns: String = sqlx::query_scalar(query).fetch_one(&mut columns).await.unwrap();
+    process.sql(&format!("WITH RECURSIVE copies(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM copies LIMIT 500) INSERT INTO log SELECT {columns} FROM log, copies")).await;
+    let entries = process.count("log").await;
+
+    process.spawn();
+    // The log goes before the records, and is large enough to spill out of the cache.
+    let wal = || std::fs::metadata(process.path("crossroads.db-wal")).map_or(0, |it| it.len());
+    let before = async || process.log().contains("upgrading what is stored");
+    eventually("the upgrade", before).await;
+    let migrated = wal();
+    eventually("its writes", async || wal() > migrated).await;
+    process.stop("KILL").await;
+    assert_eq!(process.count("log WHERE format = 1").await, entries);
+
+    process.boot().await;
+    assert_eq!((process.count(UNCONVERTED).await, process.count("log").await), (0, entries));
+    assert!(process.play("gm /gm next").await.contains("The GM calls the end of the turn"));
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn an_unreadable_row_is_set_aside_and_a_newer_format_is_refused() {
+    let mut process = prepare("1-yzyrra").await;
+    process.sql("UPDATE log SET entry = '{' WHERE number = 2").await;
+    process.boot().await;
+    assert!(process.log().contains("a row cannot be read, and is set aside"));
+    assert_eq!(process.count("log WHERE format = 1 AND entry = '{'").await, 1);
+    assert_eq!(process.count(UNCONVERTED).await, 1);
+    process.finish().await;
+
+    process.sql("PRAGMA user_version = 3").await;
+    let (has_started, said) = process.run(&[]).await;
+    assert!(
+        !has_started && said.contains("has format 3, and this version reads format 2"),
+        "{said}"
+    );
 }

@@ -10,7 +10,7 @@ use sqlx::AssertSqlSafe;
 
 use self::people::People;
 use super::damage::{JsonColumn, Types};
-use super::{FORMAT, Result, Store, Tx};
+use super::{FORMAT, Result, Store, StoreError, Tx};
 
 /// Rows in memory at once. A record can take a megabyte.
 const PAGE: usize = 50;
@@ -28,8 +28,10 @@ impl Store {
         let mut writer = self.writer().await;
         let mut tx = writer.begin().await?;
         let query = sqlx::query_scalar::<_, i64>("PRAGMA user_version");
-        if query.fetch_one(tx.connection().await?).await? == FORMAT {
-            return Ok(());
+        match query.fetch_one(tx.connection().await?).await? {
+            FORMAT => return Ok(()),
+            newer @ FORMAT.. => return Err(StoreError::Format(newer)),
+            _ => tracing::info!("upgrading what is stored to format {FORMAT}"),
         }
         tx.fold_names().await?;
         // Names become ids by a table's record as it was, so the records go last.
