@@ -1,6 +1,6 @@
 //! The real process under load, beside a bare handler. `docs/performance.md` has the method.
 //!
-//! `cargo bench --bench load -- cost scale rounds odds neighbours soak` names the parts to run. It needs Linux.
+//! `cargo bench --bench load -- cost beside scale rounds odds neighbours soak` names the parts to run. It needs Linux.
 
 mod baseline;
 #[allow(dead_code, reason = "the tests check the answers")]
@@ -35,6 +35,9 @@ async fn main() {
     let wants = |part| arguments.is_empty() || arguments.iter().any(|it| it == part);
     if wants("cost") {
         cost().await;
+    }
+    if let Some(other) = std::env::var_os("BESIDE").filter(|_| wants("beside")) {
+        beside(other).await;
     }
     if wants("scale") {
         scale().await;
@@ -103,6 +106,22 @@ async fn cost() {
         ]);
     }
     report(["baseline", "/roll", "Social action", "Combat action"], &turns);
+}
+
+/// This build and the one that `BESIDE` names, in turns.
+async fn beside(other: std::ffi::OsString) {
+    let bots = [Subject::of(Some(other), false).await, Subject::start(false).await];
+    for kind in [None, Some(Kind::Social), Some(Kind::Combat)] {
+        let measure = async |bot| match kind {
+            None => rolls(bot, 500).await,
+            Some(kind) => actions(bot, kind).await,
+        };
+        let mut turns = Vec::new();
+        for _ in 0..TURNS {
+            turns.push([measure(&bots[0]).await, measure(&bots[1]).await]);
+        }
+        report(["the other build", "this build"], &turns);
+    }
 }
 
 async fn scale() {

@@ -24,9 +24,15 @@ pub struct Sample {
 
 impl Subject {
     pub async fn start(is_the_baseline: bool) -> Self {
+        Self::of(None, is_the_baseline).await
+    }
+
+    /// With a `program`, another build of the bot.
+    pub async fn of(program: Option<std::ffi::OsString>, is_the_baseline: bool) -> Self {
         let mut process = Process::prepare().await;
         // The floodgate still counts every command.
         process.env = vec![("FLOOD_LIMIT", "1000000")];
+        process.program = program.map_or(process.program.clone(), |it| vec![it]);
         if is_the_baseline {
             process.program =
                 vec![std::env::current_exe().unwrap().into(), crate::BE_THE_BASELINE.into()];
