@@ -97,7 +97,8 @@ impl Database {
     }
 
     pub(super) fn read_only(&self) -> SqliteConnectOptions {
-        self.options.clone().read_only(true)
+        // A backup inherits this. Without it, a page that is split keeps an old copy of its rows.
+        self.options.clone().read_only(true).pragma("secure_delete", "ON")
     }
 
     /// Creates it if need be, and migrates it. No other bot can open it while the file is held.
