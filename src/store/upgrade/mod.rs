@@ -4,6 +4,8 @@ mod json;
 mod people;
 mod rows;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use serde_json::Value;
 use sqlx::AssertSqlSafe;
@@ -85,13 +87,15 @@ impl Tx<'_> {
         }
     }
 
-    /// Those whom a row may name, by the first part of its key.
+    /// Those whom a row may name, by the first part of its key. Of namesakes, those whose owners
+    /// have played in the channel come first.
     async fn people(&mut self, key: &str, id: i64) -> Result<People> {
         let query = match key {
             "channel" => {
                 "SELECT (SELECT record FROM tables WHERE channel = ?1),
                    (SELECT json_group_array(json_object('id', id, 'name', name, 'owner', owner))
-                    FROM characters WHERE server = (SELECT server FROM tables WHERE channel = ?1))"
+                    FROM (SELECT * FROM characters WHERE server = (SELECT server FROM tables WHERE channel = ?1)
+                          ORDER BY owner NOT IN (SELECT user FROM log WHERE channel = ?1), npc, id))"
             }
             "character" => {
                 "SELECT (SELECT json_object('gms', json_array(owner)) FROM characters WHERE id = ?), '[]'"

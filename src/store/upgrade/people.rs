@@ -1,5 +1,7 @@
 //! Format 1 knew characters by name. This finds who was meant.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::json::list;
@@ -68,13 +70,18 @@ impl People {
         self.find(name, &Value::Null).unwrap_or_else(new_id)
     }
 
-    /// Those of the cast whom a list names. A name may itself hold a comma.
+    /// One who was made on the spot, and never a saved namesake.
+    pub fn unsaved(&self, name: &Value) -> Value {
+        let is_them = |it: &&Value| it["id"].is_object() && folded(&it["name"]) == folded(name);
+        self.cast.iter().find(is_them).map_or_else(new_id, |it| it["id"].clone())
+    }
+
+    /// Those of the cast whom a list names, in its order. A name may itself hold a comma.
     pub fn ids(&self, names: &Value) -> Vec<Value> {
         let names = format!(", {}, ", names.as_str().unwrap_or_default());
-        let is_named = |sheet: &&Value| {
-            sheet["is_present"] == true
-                && names.contains(&format!(", {}, ", sheet["name"].as_str().unwrap_or_default()))
-        };
-        self.cast.iter().filter(is_named).map(|sheet| sheet["id"].clone()).collect()
+        let place = |it: &Value| names.find(&format!(", {}, ", it["name"].as_str()?));
+        let named =
+            BTreeMap::from_iter(self.cast.iter().filter_map(|it| Some((place(it)?, &it["name"]))));
+        named.into_values().map(|name| self.id(name)).collect()
     }
 }

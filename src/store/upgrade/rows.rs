@@ -45,7 +45,7 @@ fn record(record: &mut Value, people: &People) {
     for path in ["orders.*.0", "offers.*.holder"] {
         at(record, path, &mut |holder| match (holder.get("Saved"), holder.get("Unsaved")) {
             (Some(id), _) => *holder = id.clone(),
-            (_, Some(name)) => *holder = people.id(name),
+            (_, Some(name)) => *holder = people.unsaved(name),
             _ => {}
         });
     }

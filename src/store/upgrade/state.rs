@@ -48,7 +48,10 @@ fn conflict(conflict: &mut Value, people: &People) {
     at(conflict, "cast.actors.*", &mut |actor| {
         let sheet = cast.next().unwrap_or(&Value::Null);
         at(actor, "sheet", &mut |it| set(it, "id", sheet["id"].clone()));
-        at(actor, "past.*.verb", &mut |it| verb(it, sheet));
+        at(actor, "past.*", &mut |past| {
+            let sheet = if past["defence"] == true { &Value::Null } else { sheet };
+            at(past, "verb", &mut |it| verb(it, sheet));
+        });
     });
     at(conflict, "phase.Over.reason", &mut finished);
     everywhere(conflict, "what.Note", &mut |note| authored(note, &people.gm));
@@ -63,12 +66,15 @@ fn conflict(conflict: &mut Value, people: &People) {
     });
     let actors = conflict["cast"]["actors"].clone();
     at(conflict, "turn.actions.*", &mut |it| declared(it, &actors, people));
-    at(conflict, "ahead.*", &mut |it| it["input"]["by_gm"] = (it["by_gm"] == true).into());
+
     for path in ["held.*", "ahead.*"] {
         at(conflict, path, &mut |waiting| {
             let sheet = people.seated(&waiting["actor"]);
-            at(waiting, "action", &mut |it| action(it, sheet));
-            input(waiting, &sheet["author"], people);
+            let by_gm = take(waiting, "by_gm") == true;
+            let author = if by_gm { &people.gm } else { &sheet["author"] };
+            at(waiting, "action", &mut |it| action(it, sheet, author));
+            input(waiting, author, people);
+            at(waiting, "input", &mut |it| set(it, "by_gm", by_gm));
         });
     }
     at(conflict, "petitions.*", &mut |it| petition(it, people));
@@ -80,14 +86,15 @@ fn petition(petition: &mut Value, people: &People) {
         people.seated(plea.get("Edit").or(plea.get("Change")).map_or(&Value::Null, |it| &it[0]));
     let who = plea.get("Join").map_or(&sheet["id"], |entrant| &entrant["sheet"]["id"]).clone();
     at(petition, "plea.Edit.1", &mut |it| set(it, "id", who.clone()));
-    at(petition, "plea.Change.1", &mut |it| action(it, sheet));
+    at(petition, "plea.Change.1", &mut |it| action(it, sheet, &sheet["author"]));
     set(petition, "who", who);
 }
 
 fn declared(declared: &mut Value, actors: &Value, people: &People) {
     rename(declared, "clashes", "exchanges");
     let seat = declared["actor"].clone();
-    at(declared, "action", &mut |it| action(it, people.seated(&seat)));
+    let sheet = people.seated(&seat);
+    at(declared, "action", &mut |it| action(it, sheet, &sheet["author"]));
     // Once an action was locked, the GM's effects were among its modifiers too, under the same name.
     let effects =
         list(&actors[seat.as_u64().unwrap_or_default() as usize]["condition"]["effects"]).iter();
@@ -108,18 +115,19 @@ fn declared(declared: &mut Value, actors: &Value, people: &People) {
     at(declared, "exchanges.*", &mut |exchange| {
         let sheet = people.seated(&exchange["target"]);
         for path in ["answer.Given", "answer.Proposed.1"] {
-            at(exchange, path, &mut |it| action(it, sheet));
+            // No defence is an ability, whatever its name.
+            at(exchange, path, &mut |it| action(it, &Value::Null, &sheet["author"]));
         }
         judged(exchange, people);
     });
 }
 
-fn action(action: &mut Value, sheet: &Value) {
+fn action(action: &mut Value, sheet: &Value, author: &Value) {
     fill(action, "cost", 1);
     at(action, "verb", &mut |it| verb(it, sheet));
     at(action, "stated.*", &mut stated);
     for path in ["description", "trigger.Words"] {
-        at(action, path, &mut |it| authored(it, &sheet["author"]));
+        at(action, path, &mut |it| authored(it, author));
     }
     for path in ["plan.told", "plan.branches.*.told"] {
         at(action, path, &mut finished);
@@ -128,10 +136,7 @@ fn action(action: &mut Value, sheet: &Value) {
 
 fn verb(verb: &mut Value, sheet: &Value) {
     let word = verb.as_str().unwrap_or_default();
-    if sheet["system"] != "Crossroads SF"
-        && sheet["abilities"].get(word).is_some()
-        && word != "Waive"
-    {
+    if sheet["system"] != "Crossroads SF" && sheet["abilities"].get(word).is_some() {
         *verb = json!({ "Ability": word });
     } else if ["Pass", "Waive", "Stance"].contains(&word) {
         *verb = json!({ "BuiltIn": word });
