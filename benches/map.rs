@@ -2,13 +2,20 @@
 
 #[path = "../src/discord/picture/canvas.rs"]
 mod canvas;
+#[path = "../src/rules/model/map/view.rs"]
+mod model;
 #[path = "../src/discord/picture/map.rs"]
 mod picture;
-#[path = "../src/rules/model/map/view.rs"]
-mod rules;
+
+/// Where the picture looks for the map.
+mod rules {
+    pub mod model {
+        pub use crate::model::*;
+    }
+}
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use rules::{MapView, Terrain, Token};
+use model::{MapView, Terrain, Token};
 
 /// A third of it is terrain, and there is a token for each row.
 fn busy_map(side: i32) -> MapView {

@@ -109,7 +109,7 @@ pub async fn declare(
         replace: replace.unwrap_or(false),
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) })).await
+    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) }.into())).await
 }
 
 /// Answer an attack or an Opposed Action
@@ -151,7 +151,8 @@ pub async fn defend(
         absorb,
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) })).await
+    serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) }.into()))
+        .await
 }
 
 /// Declare nothing more this turn
@@ -204,5 +205,5 @@ pub async fn stance(
         with,
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) })).await
+    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) }.into())).await
 }

@@ -281,7 +281,7 @@ impl Play {
     }
 
     pub fn next(&mut self) {
-        self.step(|c, cx| call_turn(c, cx)).unwrap();
+        self.step(call_turn).unwrap();
     }
 
     pub fn adjust(&mut self, who: &str, track: &str, by: i32) {

@@ -119,13 +119,15 @@ fn part_with(table: &mut OpenTable, user: UserId, characters: &[CharacterId]) {
     let heir = record.gms.first().copied().unwrap_or_default();
     let orphans = forget(&mut record.state, user, heir, &mut record.counters);
     record.orders.retain(|holder| match holder {
-        _ if orphans.holders.contains(holder) => false,
+        _ if orphans.holds(holder) => false,
         Holder::Character(Identity::Saved(id)) => !characters.contains(id),
         Holder::Npcs | Holder::Character(Identity::Local(_)) => !was_gm,
     });
     record.regulars.retain(|regular| !characters.contains(&regular.id));
     record.drafts.retain(|draft| draft.user != user);
-    record.offers.retain(|offer| !orphans.holders.contains(&offer.holder));
+    record.offers.retain(|offer| !orphans.holds(&offer.holder));
+    let offered = record.offers.iter_mut().flat_map(|offer| &mut offer.order);
+    record.orders.all().chain(offered).for_each(|order| orphans.retarget(&mut order.input));
 
     let played = Some(orphans.played.clone()).filter(|it| !it.is_empty());
     let mut news = Vec::from_iter(played.map(News::PlayerErased));

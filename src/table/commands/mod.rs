@@ -69,7 +69,7 @@ async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> 
     match request {
         Request::Roll(it) => roll_command(table, it).await,
         Request::Map(request) => map_command(table, request).await,
-        Request::Act(form) => act(table, form).await,
+        Request::Act(form) => act(table, *form).await,
         Request::Done { character } => declare_nothing_more(table, character).await,
         Request::Standing => Ok(table.show(scoreboard(&table.latest()?))),
         Request::Help { topic } => show_help(table, topic),

@@ -17,7 +17,7 @@ pub struct Offer {
     ticket: Ticket,
     pub holder: Holder,
     /// `None` offers autoroll.
-    order: Option<StandingOrder>,
+    pub order: Option<StandingOrder>,
 }
 
 /// A character's own orders take the place of any that a GM gave a copy of them.

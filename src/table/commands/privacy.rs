@@ -118,7 +118,7 @@ impl Tables {
             servers.push(theirs);
         }
         let user = user.0.to_string();
-        let all = Export { format: "crossroads-user", version: 1, user, whole: is_whole, servers };
+        let all = Export { format: "crossroads-user", version: 2, user, whole: is_whole, servers };
         let bytes = serde_json::to_vec(&all)?;
         if bytes.len() > Attachment::MOST_BYTES {
             return too_large();

@@ -40,7 +40,7 @@ impl Request {
             Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
                 Secrecy::OfAnNpc
             }
-            Self::Act(Form { input, .. }) if !has_numbers(input) => Secrecy::IfFiled,
+            Self::Act(form) if !has_numbers(&form.input) => Secrecy::IfFiled,
             Self::Act(_) => Secrecy::OfAHiddenAction,
             Self::Gm(
                 Call { .. } | Outcome { .. } | RemoveEffect { .. } | Rest { wounds: Some(_), .. },

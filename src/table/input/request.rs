@@ -36,7 +36,7 @@ impl Caller {
 #[derive(Clone, Debug)]
 pub enum Request {
     Roll(RollRequest),
-    Act(Form),
+    Act(Box<Form>),
     Done { character: Option<Typed> },
     Standing,
     Todo,
@@ -159,10 +159,10 @@ impl Request {
             Self::Conflict(Join { .. } | Add(_) | Begin(_))
             | Self::Press(Press::Join(_) | Press::Begin(_))
             | Self::Gm(GmRequest::Call { .. })
-            | Self::Act(Form { intent: Intent::Oppose, .. })
             | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
                 Some(LARGEST_TABLE / 2)
             }
+            Self::Act(form) if form.intent == Intent::Oppose => Some(LARGEST_TABLE / 2),
             Self::Roll(RollRequest { against: Some(other), .. }) if difficulty(other).is_none() => {
                 Some(LARGEST_TABLE / 2)
             }

@@ -119,7 +119,7 @@ async fn a_game_made_at_run_time_is_played_to_victory() {
     party.play(GM, Request::Conflict(ConflictRequest::Begin(Opening::default()))).await;
 
     let input = ActionInput { action: Some("throw".into()), ..ActionInput::default() };
-    let throw = || Request::Act(Form::new(Intent::Declare, input.clone()));
+    let throw = || Request::Act(Form::new(Intent::Declare, input.clone()).into());
     let said = party.play(PLAYERS[0], throw()).await;
     assert!(said.contains("1d6 (3) + Aim (1) = **4** against 4: **Hit**"), "{said}");
     assert!(said.contains("Warmth 1/2"), "{said}");

@@ -40,7 +40,7 @@ impl Chooser {
         let form = |intent, input| {
             let (character, within) =
                 (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
-            Request::Act(Form { character, within, ..Form::new(intent, input) })
+            Request::Act(Form { character, within, ..Form::new(intent, input) }.into())
         };
         let request = match (debt.owed, owed_exchange(now, debt.ticket)) {
             (Owed::Declaration(id), _) => {

@@ -319,11 +319,10 @@ impl Ability {
         });
         let (reach, range) = Reach::with_range(self.reach, self.range);
         let reach = (self.is_hostile() && !self.is_passive()).then(|| reach.term());
-        let costs = Value::all(
-            self.costs.iter().map(|&(amount, pool)| Said::Amount(amount.into(), pool.term())),
-        );
-        let (boons, applied) = (self.boons.clone().into(), Value::all(applied));
-        Said::Ability(self.speed.term(), reach, range, boons, costs, applied, self.left_to_the_gm())
-            .into()
+        let costs =
+            self.costs.iter().map(|&(by, pool)| Said::Amount(by.into(), pool.term()).into());
+        let (boons, costs) = (self.boons.iter().map(|it| it.term()).collect(), costs.collect());
+        let (speed, applied) = (self.speed.term(), applied.collect());
+        Said::Ability(speed, reach, range, boons, costs, applied, self.left_to_the_gm()).into()
     }
 }

@@ -81,6 +81,10 @@ impl OrderBook {
         self.layers(actor).find_map(|orders| orders.autoroll).unwrap_or(false)
     }
 
+    pub fn all(&mut self) -> impl Iterator<Item = &mut StandingOrder> {
+        self.0.iter_mut().flat_map(|(_, it)| &mut it.orders)
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
         self.0.retain(|(holder, _)| keep(holder));
     }

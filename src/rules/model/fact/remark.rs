@@ -82,7 +82,8 @@ macro_rules! values {
 
 values! {
     bool => |it| Self::Flag(it);
-    u8, u32, i32, i64 => |it| Self::Number(it.into());
+    u8, u32, i32 => |it| Self::Number(it.into());
+    i64 => |it| Self::Number(it);
     usize => |it| Self::Number(it.try_into().unwrap_or(i64::MAX));
     RollNumber => |it| Self::Number(it.sql());
     Term => |it| Self::Word(it);
@@ -98,6 +99,7 @@ values! {
     Told => |it| Self::Action(Box::new(it));
     Throw => |it| Self::Throw(Box::new(it));
     Grade => |it| Self::Grade(Box::new(it));
+    Box<Value> => |it| *it;
     Question => |it| it.prompt;
     DiceError, TextError, Miss => |it| Self::Finished(it.to_string());
 }

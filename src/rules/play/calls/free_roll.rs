@@ -90,7 +90,7 @@ impl FreeRoll {
         });
         let mut notation = parsed.map_err(|error| match (&error, unknown.take()) {
             (DiceError::Unreadable { advice, .. }, Some(why)) if advice.is_empty() => {
-                Refusal::InDice(error, why.into())
+                Refusal::InDice(error.into(), why.into())
             }
             _ => error.into(),
         })?;

@@ -7,7 +7,18 @@ use crate::rules::game::prelude::*;
 pub struct Orphans {
     /// Those whom they were playing.
     pub played: Vec<Name>,
-    pub holders: Vec<Holder>,
+    /// Who each was, and who they are now that no saved sheet is theirs.
+    pub ids: BTreeMap<Identity, Identity>,
+}
+
+impl Orphans {
+    pub fn holds(&self, holder: &Holder) -> bool {
+        matches!(holder, Holder::Character(id) if self.ids.contains_key(id))
+    }
+
+    pub fn retarget(&self, input: &mut ActionInput) {
+        input.targets.iter_mut().for_each(|it| *it = *self.ids.get(it).unwrap_or(it));
+    }
 }
 
 /// Their characters pass to `heir`, and are played by the GM from now on.
@@ -22,15 +33,16 @@ pub fn forget(state: &mut State, user: UserId, heir: UserId, counters: &mut Coun
     let mut orphans = Orphans::default();
     for &id in &theirs {
         let actor = &mut conflict.cast[id];
-        orphans.holders.push(Holder::of(actor));
+        let new = Identity::Local(counters.ticket());
+        orphans.ids.insert(actor.sheet.id, new);
         if actor.player.take_if(|player| *player == user).is_some() && actor.present {
             orphans.played.push(actor.name().clone());
         }
-        (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) =
-            (Identity::Local(counters.ticket()), heir, None);
+        (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) = (new, heir, None);
         actor.copied_with = None;
     }
     conflict.ahead.retain(|filed| !theirs.contains(&filed.actor));
+    conflict.ahead.iter_mut().for_each(|filed| orphans.retarget(&mut filed.input));
     conflict.petitions.retain(|petition| !petition.is_from(user, &theirs));
     orphans
 }

@@ -85,7 +85,7 @@ pub fn affordable(now: &Situation, id: ActorId) -> Vec<Legal> {
 }
 
 pub fn too_costly(now: &Situation, action: &Action, left: u8) -> Refusal {
-    let [cost, left] = [action.cost, left].map(|it| now.measure(it));
+    let [cost, left] = [action.cost, left].map(|it| Box::new(now.measure(it)));
     let counts_the_wait = action.trigger.is_some() && !now.is_individual();
     Refusal::TooCostly(action.verb.clone(), cost, left, counts_the_wait)
 }

@@ -41,6 +41,9 @@ pub fn resolve_action(
     let mut action = Action { aim, targets, spend: x, absorb: input.absorb, ..given };
     action.cost = actions.or(input.cost).unwrap_or(legal.cost);
     let heading = to.map(|to| Heading::parse(to, input.via.as_ref(), cast)).transpose()?;
+    let aimed_at = (is_a_move && heading.is_none()).then(|| input.targets(&legal.verb, cast));
+    let toward = |&id: &ActorId| Heading { to: Destination::Toward(id), via: Vec::new() };
+    let heading = heading.or(aimed_at.transpose()?.and_then(|ids| ids.first().map(toward)));
     let trigger = when.map(|when| Trigger::parse(when, cast)).transpose()?;
     (action.heading, action.trigger) =
         (heading.or(input.heading.clone()), trigger.or(input.trigger.clone()));

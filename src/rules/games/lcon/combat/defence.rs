@@ -65,12 +65,12 @@ pub fn blocked(now: &Situation, id: ActorId, block: &Action) -> i32 {
 }
 
 /// The held attack, turned on the attacker.
-fn counter(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Result<Action, Said> {
+fn counter(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Result<Action, Box<Said>> {
     let is_an_attack =
         |held: &&Action| held.nature == Nature::Contested && !held.verb.is(Act::Clash);
     let held = now.held_by(id).filter(is_an_attack).ok_or(Said::NothingDelayed)?;
     let mut action = Action { targets: vec![attack.actor], trigger: None, ..held.clone() };
-    plan::fill(now, id, &mut action).map_err(Said::DelayedFails)?;
+    plan::fill(now, id, &mut action).map_err(|why| Said::DelayedFails(why.into()))?;
     let with = action.with.clone().or(Some(action.verb.term()));
     let (verb, targets) = (Defence::Counter.term().into(), Vec::new());
     Ok(Action { verb, with, targets, nature: Nature::Rolled, was_held: true, ..action })
@@ -100,7 +100,7 @@ pub fn legal(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Legal
         let bar = match way {
             Defence::Resist => None,
             _ if is_unaware(now, attack, id) => Some(Said::Unaware),
-            Defence::Counter => counter(now, attack, id).err(),
+            Defence::Counter => counter(now, attack, id).err().map(|why| *why),
             _ if is_spent => Some(Said::DashWouldRoll),
             Defence::Block if shields.is_empty() => Some(Said::NoShield),
             Defence::Block | Defence::Dodge => None,
@@ -133,7 +133,7 @@ pub fn fill(
 ) -> Result {
     let actor = &now.cast[id];
     if action.verb.is(Defence::Counter) {
-        let held = counter(now, attack, id).map_err(Refusal::because)?;
+        let held = counter(now, attack, id).map_err(|why| Refusal::because(*why))?;
         let absorb = action.absorb.or(held.absorb);
         let stated = [held.stated.clone(), action.stated.clone()].concat();
         let description = action.description.take().or(held.description.clone());
