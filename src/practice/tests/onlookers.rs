@@ -31,7 +31,11 @@ fn without_requests_to_join(value: &mut Value) {
             items.retain(|item| item["plea"].get("Join").is_none());
             items.iter_mut().for_each(without_requests_to_join);
         }
-        Value::Object(parts) => parts.values_mut().for_each(without_requests_to_join),
+        Value::Object(parts) => {
+            parts.values_mut().for_each(without_requests_to_join);
+            // An empty list is not stored.
+            parts.retain(|key, left| key != "petitions" || *left != json!([]));
+        }
         _ => {}
     }
 }

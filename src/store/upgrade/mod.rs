@@ -33,9 +33,8 @@ impl Store {
         match query.fetch_one(tx.connection().await?).await? {
             FORMAT => return Ok(()),
             newer @ FORMAT.. => return Err(StoreError::Format(newer)),
-            _ => tracing::info!("upgrading what is stored to format {FORMAT}"),
+            _ => tx.fold_names().await?,
         }
-        tx.fold_names().await?;
         // Names become ids by a table's record as it was, so the records go last.
         for column in types.columns().iter().rev() {
             tx.upgrade_column(column).await?;
@@ -66,6 +65,9 @@ impl Tx<'_> {
             let page = query.bind(at.0).bind(at.1).fetch_all(self.connection().await?).await?;
             if page.is_empty() {
                 return Ok(());
+            }
+            if at.0 == i64::MIN {
+                tracing::info!(table, "upgrading what is stored to format {FORMAT}");
             }
             let mut rows = Vec::new();
             for (a, b, json) in page {

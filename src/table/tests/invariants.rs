@@ -62,7 +62,7 @@ async fn words_in_the_log(user: UserId, party: &Party) -> usize {
 }
 
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded(3))]
 
     #[test]
     fn a_refusal_changes_nothing(seed: u64) {
@@ -100,10 +100,11 @@ proptest! {
     #[test]
     fn erasure_takes_all_of_one_users_words_and_nobody_elses(seed: u64) {
         let everyone = [GM, PLAYERS[0], PLAYERS[1]];
-        let (gone, other) = (everyone[seed as usize % 3], everyone[(seed as usize % 3 + 1) % 3]);
-        let mut written = 0;
+        let (mut turn, mut written) = (seed as usize % 3, 0);
         let end = async |mut party: Party| {
-            written += words_in_the_log(gone, &party).await;
+            turn += 1;
+let (gone, other) = (everyone[turn % 3], everyone[(turn + 1) % 3]);
+written += words_in_the_log(gone, &party).await;
             let theirs = words_in_the_log(other, &party).await;
             let bytes = bytes_without(gone, &mut party).await;
             assert!(!bytes.contains(&mark(gone)) && !bytes.contains(&gone.0.to_string()));
