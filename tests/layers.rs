@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// A folder imports only from itself and from the rows above it.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
+    &["bare"],
     &["ids", "sync"],
     &["text"],
     &["clock", "config", "dice"],
