@@ -66,10 +66,8 @@ pub trait Game: Send + Sync {
     /// The outcome of a group's rolls, and how it comes about. Half must succeed, unless a game says.
     fn group(&self, outcomes: &[&Term]) -> (Term, Remark) {
         let passed = outcomes.iter().filter(|it| !self.spec().is_failure(it)).count();
-        let failed = 2 * passed < outcomes.len();
-        let outcome = self.spec().outcomes.iter().find(|it| it.is_failure == failed);
-        let how = Phrase::Passing(passed, outcomes.len());
-        (outcome.map(|it| it.name.clone()).unwrap_or_default(), how.into())
+        let outcome = &self.spec().words.verdicts[usize::from(2 * passed < outcomes.len())];
+        (outcome.clone(), Phrase::Passing(passed, outcomes.len()).into())
     }
 }
 

@@ -30,7 +30,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     Spec {
         manual: include_str!("../../../../docs/l-con.md").into(),
         glossary: [combat::verbs(), effects, gear::DamageType::terms()].concat(),
-        words: Words::new(["check", "Clash", "Clash", "team check"]),
+        words: Words::new(["check", "Clash", "Clash", "team check", "Passed", "Failed"]),
         stats: statistic::sheet(),
         reserved: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
         harms: pools::marks().chain(statistic::Pool::terms()).collect(),
@@ -94,12 +94,6 @@ impl Game for LCon {
             Against::Roll(other) => clash::decide(throw, other, dice),
             Against::Waived => Grade::waived(throw.total, Outcome::Won.term()),
         }
-    }
-
-    fn group(&self, outcomes: &[&Term]) -> (Term, Remark) {
-        let passed = outcomes.iter().filter(|outcome| outcome.is(Outcome::Passed)).count();
-        let outcome = if 2 * passed >= outcomes.len() { Outcome::Passed } else { Outcome::Failed };
-        (outcome.term(), Said::Passing(passed, outcomes.len()).into())
     }
 }
 

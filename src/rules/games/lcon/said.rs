@@ -10,7 +10,7 @@ worded! {
         Versus(ours: u32, theirs: u32),
         World(working: Value, total: i64),
         CritBonus,
-        Passing(passed: usize, all: usize),
+
         Attack(damage: i32, kind: Term, reach: Term, range: i32),
         Block(amount: i32),
         Armour(amount: i32),

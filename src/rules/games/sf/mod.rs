@@ -25,7 +25,14 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     Spec {
         manual: include_str!("../../../../docs/crossroads-sf.md").into(),
         glossary: [social::glossary(), combat::glossary()].concat(),
-        words: Words::new(["roll", "Opposed Action", "Opposed Roll", "Group Action"]),
+        words: Words::new([
+            "roll",
+            "Opposed Action",
+            "Opposed Roll",
+            "Group Action",
+            "Success",
+            "Failure",
+        ]),
         stats: statistic::sheet(),
         reserved: [vec![combat::weapon::UNARMED], social::Aim::terms()].concat(),
         harms: combat::wounds::tracks(),

@@ -26,7 +26,14 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     Spec {
         manual: include_str!("../../../../docs/yzyrra.md").into(),
         glossary: [actions::Act::terms(), Bloom::terms(), words.into()].concat(),
-        words: Words::new(["strain", "Contested strain", "Contest", "group strain"]),
+        words: Words::new([
+            "strain",
+            "Contested strain",
+            "Contest",
+            "group strain",
+            "Success",
+            "Failure",
+        ]),
         stats: statistic::sheet(),
         takes_any_skill: true,
         reserved: [actions::Act::terms(), reserved].concat(),
@@ -105,13 +112,6 @@ impl Game for Yzyrra {
             Against::Roll(other) => first_roll::contest(throw, other),
             Against::Waived => Grade::waived(throw.total, Outcome::Success.term()),
         }
-    }
-
-    fn group(&self, outcomes: &[&Term]) -> (Term, Remark) {
-        let passed = outcomes.iter().filter(|outcome| !SPEC.is_failure(outcome)).count();
-        let outcome =
-            if 2 * passed >= outcomes.len() { Outcome::Success } else { Outcome::Failure };
-        (outcome.term(), Phrase::Passing(passed, outcomes.len()).into())
     }
 }
 

@@ -69,6 +69,8 @@ pub struct Words {
     pub contest: Term,
     pub answer: Term,
     pub group: Term,
+    /// For a group that succeeds, and one that fails.
+    pub verdicts: [Term; 2],
 }
 
 /// One of the ways in which a game's rolls can turn out.
@@ -122,7 +124,7 @@ pub enum Pace {
 impl Spec {
     /// A game with nothing in it yet.
     pub fn new(name: &str) -> Self {
-        let words = Words::new(["roll", "Contest", "Oppose", "group roll"]);
+        let words = Words::new(["roll", "Contest", "Oppose", "group roll", "Success", "Failure"]);
         Self { id: GameId(name.into()), words, ..Self::default() }
     }
 
@@ -183,9 +185,9 @@ impl Spec {
 }
 
 impl Words {
-    pub fn new(words: [&'static str; 4]) -> Self {
-        let [roll, contest, answer, group] = words.map(Term::fixed);
-        Self { roll, contest, answer, group }
+    pub fn new(words: [&'static str; 6]) -> Self {
+        let [roll, contest, answer, group, success, failure] = words.map(Term::fixed);
+        Self { roll, contest, answer, group, verdicts: [success, failure] }
     }
 }
 
