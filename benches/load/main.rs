@@ -108,7 +108,7 @@ async fn cost() {
     report(["baseline", "/roll", "Social action", "Combat action"], &turns);
 }
 
-/// This build and the one that `BESIDE` names, in turns.
+/// This build and the one that `BESIDE` names, at the same time, so that they share the noise.
 async fn beside(other: std::ffi::OsString) {
     let bots = [Subject::of(Some(other), false).await, Subject::start(false).await];
     for kind in [None, Some(Kind::Social), Some(Kind::Combat)] {
@@ -117,8 +117,9 @@ async fn beside(other: std::ffi::OsString) {
             Some(kind) => actions(bot, kind).await,
         };
         let mut turns = Vec::new();
-        for _ in 0..TURNS {
-            turns.push([measure(&bots[0]).await, measure(&bots[1]).await]);
+        for _ in 0..2 * TURNS + 1 {
+            let (other, this) = tokio::join!(measure(&bots[0]), measure(&bots[1]));
+            turns.push([other, this]);
         }
         report(["the other build", "this build"], &turns);
     }

@@ -19,7 +19,7 @@ pub struct Page {
 
 /// Discord counts code points. UTF-16 units are never fewer, so they are safe.
 fn size(text: &str) -> usize {
-    text.encode_utf16().count()
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
 impl Page {

@@ -12,6 +12,10 @@ pub struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ,.'!?".contains(&byte);
+        if self.0.starts_with(char::is_alphabetic) && self.0.bytes().all(is_plain) {
+            return f.write_str(self.0);
+        }
         // The text may open a line, where `#`, `-`, `>` and `1.` start a heading, list or quote.
         let mut opening = true;
         for c in self.0.chars().filter(|&c| !is_an_override(c)) {

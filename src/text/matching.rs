@@ -192,6 +192,12 @@ fn first_fit<T>(
     fold: impl Fn(&str) -> String,
     fits: &[Fit],
 ) -> Result<T, Miss> {
+    // Most text comes from a suggestion, and needs no folding.
+    let mut items = Vec::from_iter(items);
+    let mut spelt_so = (0..items.len()).filter(|&at| name(&items[at]) == typed.as_str());
+    if let (Some(at), None, false) = (spelt_so.next(), spelt_so.next(), typed.as_str().is_empty()) {
+        return Ok(items.swap_remove(at));
+    }
     let wanted = fold(typed.as_str());
     let mut items: Vec<(String, T)> = items.into_iter().map(|i| (fold(name(&i)), i)).collect();
     let fit = fits

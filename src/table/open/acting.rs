@@ -94,6 +94,9 @@ impl OpenTable<'_> {
 }
 
 pub fn declarer(table: &OpenTable, typed: Option<&Typed>) -> Result<ActorId> {
+    if let Some(typed) = typed {
+        return table.named_actor(typed);
+    }
     let conflict = table.situation()?;
     let owing = own_debtors(table, None, |owed| matches!(owed, Owed::Declaration(_)));
     let mut could_change = table.own_actors();

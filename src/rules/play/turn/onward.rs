@@ -56,7 +56,10 @@ pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result 
         Ok(())
     })?;
     abridge(&mut cx.traces.events, &empty);
-    cx.traces.last_turn = last_turn.map(|it| State { conflict: Some(it), ..state.clone() });
+    cx.traces.last_turn = last_turn.map(|it| {
+        let (calls, help) = (state.calls.clone(), state.help.clone());
+        State { conflict: Some(it), calls, help, quarrels: state.quarrels.clone() }
+    });
     Ok(())
 }
 
