@@ -140,8 +140,8 @@ fn answered_in_full(it: &Performance, attacker: &Name, attack: &Verb) -> String 
 
 fn with_dice(it: &Performance, head: String) -> String {
     let Some(roll) = &it.roll else { return head };
-    let again = led(", ", &it.again.clone().into());
-    format!("Roll {}{again} · {head}\n{}", roll.number, shown(&roll.throw, it.grade.as_ref()))
+
+    format!("Roll {} · {head}\n{}", roll.number, shown(&roll.throw, it.grade.as_ref()))
 }
 
 fn follows(it: &Performance) -> String {

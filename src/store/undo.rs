@@ -58,6 +58,20 @@ impl Tx<'_> {
             .transpose()
     }
 
+    /// Newest first.
+    pub async fn steps<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Vec<T>> {
+        let query = sqlx::query_as::<_, (i64, String)>(
+            "SELECT format, step FROM undo WHERE channel = ? ORDER BY id DESC",
+        );
+        query
+            .bind(channel.sql())
+            .fetch_all(self.connection().await?)
+            .await?
+            .into_iter()
+            .map(decode)
+            .collect()
+    }
+
     /// Rewrites each step that names `user`. If it still does, it goes, with all before it.
     pub async fn rewrite_steps<T: Serialize + DeserializeOwned>(
         &mut self,

@@ -51,7 +51,7 @@ async fn adjust(
     rule(ctx, Ruling::Adjust { character, track, by, reason: theirs(ctx, reason) }).await
 }
 
-/// Correct one of this turn's rolls, and what follows from it
+/// Correct a roll of this round or the last, and all that followed from it
 #[poise::command(slash_command)]
 async fn outcome(
     ctx: Context<'_>,

@@ -17,6 +17,7 @@ pub struct Context<'a> {
     pub answerable: BTreeMap<ActorId, (Condition, Ticket)>,
     /// The last ticket that was issued before this command.
     opened_at: Ticket,
+    pub again: Option<Again>,
 }
 
 /// What a command leaves behind, besides the new state.
@@ -27,19 +28,43 @@ pub struct Traces {
     pub thrown: Vec<Thrown>,
     /// What it changed in saved sheets.
     pub edits: Vec<Edit>,
-    /// If it ended a turn, the state just before that, for correcting the turn's rolls.
-    pub last_turn: Option<State>,
+}
+
+/// What a command used when it was first played, for playing it again.
+pub struct Again {
+    pub tickets: std::ops::Range<u64>,
+    pub dice: Vec<Thrown>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(house: House<'a>, counters: Counters, dice: &'a mut dyn Dice) -> Self {
         let (opened_at, orders) = (Ticket(counters.tickets), OrderBook::EMPTY);
         let (absent, traces, round, answerable) = Default::default();
-        Self { house, counters, dice, orders, absent, traces, round, answerable, opened_at }
+        Self {
+            house,
+            counters,
+            dice,
+            orders,
+            absent,
+            traces,
+            round,
+            answerable,
+            opened_at,
+            again: None,
+        }
+    }
+
+    pub fn playing_again(self, again: Again) -> Self {
+        Self {
+            opened_at: Ticket(again.tickets.start.saturating_sub(1)),
+            again: Some(again),
+            ..self
+        }
     }
 
     pub fn ticket(&mut self) -> Ticket {
-        self.counters.ticket()
+        let again = self.again.as_mut().and_then(|it| it.tickets.next());
+        again.map_or_else(|| self.counters.ticket(), Ticket)
     }
 
     /// Whether this command issued it.
@@ -53,45 +78,68 @@ impl<'a> Context<'a> {
         rules: Rules,
         occasion: Occasion,
         owed: &[Purpose],
-        modifiers: Vec<Modifier>,
+        mut modifiers: Vec<Modifier>,
         is_hidden: bool,
     ) -> Roll {
-        let (throw, faces) =
-            self.throw(occasion, owed, |dice| rules.game.throw(&modifiers, rules.settings, dice));
-        let (number, throw) = (self.counters.roll_number(), Throw { is_hidden, ..throw });
-        Roll { number, faces, modifiers, throw, ruled: None }
+        let ((throw, ruled), number, faces) =
+            self.throw_numbered(occasion, owed, |dice, amendment| {
+                modifiers.extend(Modifier::ruling(amendment.mods));
+                (rules.game.throw(&modifiers, rules.settings, dice), amendment.ruled.clone())
+            });
+        Roll { number, faces, modifiers, throw: Throw { is_hidden, ..throw }, ruled }
     }
 
     pub fn show(&mut self, event: Event) {
         self.traces.events.push(event);
     }
 
-    /// Throws dice that an undo will give back.
-    pub fn throw<T>(
+    /// Throws dice that an undo will give back, and that a correction will leave as they fell.
+    pub fn throw<T>(&mut self, occasion: Occasion, throw: impl FnOnce(&mut dyn Dice) -> T) -> T {
+        let kept = self.kept(occasion, &[]);
+        self.play_back(kept, throw).0
+    }
+
+    /// The same, for a roll that the GM can correct by its number.
+    pub fn throw_numbered<T>(
         &mut self,
         occasion: Occasion,
         owed: &[Purpose],
-        throw: impl FnOnce(&mut dyn Dice) -> T,
-    ) -> (T, Vec<KeptDie>) {
-        let mut tape = Tape::new(self.counters.take_spare(&occasion, owed), self.dice);
-        let result = throw(&mut tape);
-        let [faces, unwanted] = tape.finish();
-        self.traces.thrown.push(Thrown { occasion, faces: [&faces[..], &unwanted].concat() });
-        (result, faces)
+        throw: impl FnOnce(&mut dyn Dice, &Amendment) -> T,
+    ) -> (T, RollNumber, Vec<KeptDie>) {
+        let mut kept = self.kept(occasion, owed);
+        let number = *kept.number.get_or_insert_with(|| self.counters.roll_number());
+        let amendment = kept.amendment.clone();
+        let (result, faces) = self.play_back(kept, |dice| throw(dice, &amendment));
+        (result, number, faces)
     }
 
-    /// Throws the `earlier` faces again, and any more that are needed.
-    pub fn throw_again<T>(
+    /// A correction makes no roll for a player that they had not made.
+    pub fn may_throw(&self, occasion: &Occasion) -> bool {
+        self.again.as_ref().is_none_or(|again| again.dice.iter().any(|it| it.occasion == *occasion))
+    }
+
+    fn kept(&mut self, occasion: Occasion, owed: &[Purpose]) -> Thrown {
+        let again = self.again.as_mut().and_then(|again| {
+            let at = again.dice.iter().position(|it| it.occasion == occasion)?;
+            Some(again.dice.remove(at))
+        });
+        again.unwrap_or_else(|| {
+            let faces = self.counters.take_spare(&occasion, owed);
+            Thrown { occasion, faces, number: None, amendment: Amendment::default() }
+        })
+    }
+
+    fn play_back<T>(
         &mut self,
-        occasion: Occasion,
-        earlier: Vec<KeptDie>,
+        mut kept: Thrown,
         throw: impl FnOnce(&mut dyn Dice) -> T,
     ) -> (T, Vec<KeptDie>) {
-        let again = |fresh: &mut dyn Dice| {
-            let mut tape = Tape::new(earlier, fresh);
-            (throw(&mut tape), tape.finish().concat())
-        };
-        self.throw(occasion, &[], again).0
+        let mut tape = Tape::new(kept.faces, self.dice);
+        let result = throw(&mut tape);
+        let [faces, unwanted] = tape.finish();
+        kept.faces = [&faces[..], &unwanted].concat();
+        self.traces.thrown.push(kept);
+        (result, faces)
     }
 
     pub fn say(&mut self, fact: impl Into<Fact>) {

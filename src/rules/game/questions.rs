@@ -17,6 +17,7 @@ pub enum Aspect<'a> {
     /// It is one side of an opposed roll outside the turns.
     Side {
         is_active: bool,
+        other: Option<ActorId>,
     },
 }
 
@@ -69,6 +70,8 @@ pub enum Happening<'a> {
     Declared(&'a Action),
     /// By the GM. Unless the game says otherwise, they gain it.
     Given(&'a Effect),
+    /// Any roll of the game's own, in the turns or beside them.
+    Rolled(&'a Roll),
     /// They went Out of Action in the turn that is ending.
     Fell,
 }

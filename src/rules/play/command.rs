@@ -4,15 +4,15 @@ use super::calls::Attempt;
 use super::calls::assist::assist;
 use super::calls::free_roll::{FreeRoll, Thrower, roll_freely};
 use super::calls::opposed::{answer_opposed, oppose, quarrel};
-use super::calls::summons::{Summons, call, lapse_calls};
+use super::calls::summons::{Summons, call, lapse_calls, modify_call};
 use super::cast::escalate::{break_down, escalate};
 use super::cast::join::{admit, ally_teams, remove_actor};
 use super::cast::life::{Start, end_conflict, set_goal, start};
 use super::cast::map::{create_map, paint, place_token};
 use super::cast::requests::{ask_to_join, turn_out};
 use super::cast::sheets::{ask_to_edit, bring_copies, replace_sheet};
-use super::gm::correct::{Correction, correct, reopen};
 use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
+use super::gm::replay::{Given, Source};
 use super::gm::rest::rest;
 use super::gm::ruling::{give_ruling, permit};
 use super::orders::absence::lapse;
@@ -25,8 +25,9 @@ use super::turn::onward::{aside, roll_all_owed, settle, within};
 use super::turn::waiting::fire_by_hand;
 use crate::rules::game::prelude::*;
 
-#[derive(derive_more::From)]
+#[derive(derive_more::From, Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Command {
+    #[serde(skip)]
     Start(Box<Start>),
     /// A conflict from a failed Opposed Action, with this GM.
     Quarrel(Ticket, ModeId, UserId),
@@ -50,13 +51,12 @@ pub enum Command {
     Call(Vec<Party>, Summons),
     /// Heals so much of each character's lasting harm, or all of it.
     Rest(Vec<Sheet>, Option<u32>),
-    /// With the turn that has just ended, if the roll is to be looked for there.
-    Correct(RollNumber, Correction, Option<Box<State>>),
     /// Makes the rolls that were called for, and ends the turn if there is one.
     Settle,
 }
 
 /// What a person does within the conflict.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Move {
     Admit(Vec<Entrant>),
     Remove(ActorId),
@@ -81,7 +81,7 @@ pub enum Move {
 }
 
 /// What only the GM of a conflict can do, as it was typed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Ruling {
     Goal(GoalInput),
     Ally { team: Typed, with: Typed, end: bool },
@@ -101,20 +101,36 @@ pub struct Stepped {
     pub state: State,
     pub counters: Counters,
     pub traces: Traces,
+    pub source: Source,
 }
 
-/// The one way in. It plays the command on a copy, and then all that follows from it by itself.
+/// The way in. It plays the command on a copy, and then all that follows from it by itself.
 pub fn step(state: &State, command: Command, mut cx: Context) -> Result<Stepped> {
+    let first = cx.counters.tickets + 1;
+    let state = played(state, command.clone(), &mut cx)?;
+    let (orders, absent, settings) =
+        (cx.orders.clone(), cx.absent.to_vec(), cx.house.settings.clone());
+    let given =
+        Given { command, tickets: first..cx.counters.tickets + 1, orders, absent, settings };
+    Ok(Stepped {
+        state,
+        counters: cx.counters,
+        traces: cx.traces,
+        source: Source::Command(Box::new(given)),
+    })
+}
+
+pub(super) fn played(state: &State, command: Command, cx: &mut Context) -> Result<State> {
     let mut state = state.clone();
     let moves_play_on = !matches!(
         command,
         Command::Start(_) | Command::Quarrel(..) | Command::AskToJoin(_) | Command::Roll(_)
     );
-    obey(&mut state, command, &mut cx)?;
+    obey(&mut state, command, cx)?;
     if moves_play_on {
-        lapse_calls(&mut state, &[], &mut cx)?;
+        lapse_calls(&mut state, &[], cx)?;
     }
-    Ok(Stepped { state, counters: cx.counters, traces: cx.traces })
+    Ok(state)
 }
 
 fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
@@ -125,6 +141,11 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
         Command::AskToJoin(entrant) => aside(state, cx, |now, cx| ask_to_join(now, *entrant, cx)),
         Command::Bring(ids) => aside(state, cx, |now, cx| bring_copies(now, &ids, cx)),
         Command::TurnOut(user) => turn_out(state, user, cx),
+        Command::Move(Move::Gm(Ruling::Permit {
+            ref character,
+            mods: Some(ref mods),
+            refuse: false,
+        })) if modify_call(state, character, mods, cx)? => Ok(()),
         Command::Move(it) => within(state, cx, |now, cx| make(now, it, cx)),
         Command::RollOwed(tickets) => roll_all_owed(state, &tickets, cx),
         Command::Lapse(overdue) => lapse(state, &overdue, cx),
@@ -134,10 +155,7 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
         Command::Assist(attempt) => assist(state, &attempt, cx),
         Command::Call(who, summons) => call(state, who, summons, cx),
         Command::Rest(sheets, amount) => rest(state, &sheets, amount, cx),
-        Command::Correct(number, correction, earlier) => {
-            earlier.into_iter().for_each(|earlier| reopen(state, *earlier, cx));
-            within(state, cx, |now, cx| correct(now, number, &correction, cx))
-        }
+
         Command::Settle => settle(state, cx),
     }
 }

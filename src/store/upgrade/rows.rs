@@ -102,9 +102,8 @@ fn order(order: &mut Value, by: &Value, people: &People) {
 fn step(step: &mut Value, people: &People) {
     let then = people.during(&step["before"]["conflict"]);
     at(step, "thrown.*", &mut |it| thrown(it, &then));
-    for key in ["before", "last_turn"] {
-        at(step, key, &mut |it| state::upgrade(it, people));
-    }
+    at(step, "before", &mut |it| state::upgrade(it, people));
+    take(step, "last_turn");
     take(step, "label");
     fill(step, "edits", json!([]));
     at(step, "edits.*.*", &mut sheet);
@@ -115,6 +114,9 @@ fn thrown(thrown: &mut Value, people: &People) {
         && !["L-Con", "Yzyrra"].iter().any(|game| people.game == *game);
     at(thrown, "occasion", &mut |occasion| {
         let roller = take(occasion, "roller");
+        if occasion["purpose"] == "Reroll" {
+            set(occasion, "purpose", "Correction");
+        }
         set(occasion, "roller", people.find(&roller, &Value::Null).filter(|_| !is_a_team));
     });
     // `Orc 2` was Orc's second attack, unless somebody is called that.

@@ -67,6 +67,7 @@ fn conflict(conflict: &mut Value, people: &People) {
     let actors = conflict["cast"]["actors"].clone();
     at(conflict, "turn.actions.*", &mut |it| declared(it, &actors, people));
 
+    thaw(conflict);
     for path in ["held.*", "ahead.*"] {
         at(conflict, path, &mut |waiting| {
             let sheet = people.seated(&waiting["actor"]);
@@ -159,8 +160,9 @@ fn judged(holder: &mut Value, people: &People) {
         );
         at(roll, "modifiers.*", &mut stated);
         at(roll, "throw", &mut throw);
+        at(roll, "ruled", &mut |outcome| *outcome = json!([0, outcome]));
     });
-    at(holder, "grade", &mut |grade| kept_dice(grade, &sizes_in_play(people)));
+    at(holder, "grade", &mut |grade| drop(take(grade, "faces")));
     at(holder, "grade.how", &mut finished);
 }
 
@@ -199,4 +201,38 @@ pub fn game_and_mode(holder: &mut Value) {
     let rules = take(holder, "rules");
     set(holder, "game_id", rules[0].clone());
     set(holder, "mode_id", rules[1].clone());
+}
+
+/// Format 1 fixed an action's modifiers at the lock, and used up its effects then. They are now
+/// worked out as it is rolled, so one that is yet to be rolled gets those effects back.
+fn thaw(conflict: &mut Value) {
+    let mut unrolled = Vec::new();
+    at(conflict, "turn.actions.*", &mut |declared| {
+        if declared["roll"].is_null() {
+            unrolled.push(declared["ticket"].clone());
+            let is_kept = |it: &&Value| it["origin"] == "Ruling" || it["source"] == "changed plan";
+            set(
+                declared,
+                "modifiers",
+                Vec::from_iter(list(&declared["modifiers"]).iter().filter(is_kept).cloned()),
+            );
+        }
+    });
+    let mut unspent = Vec::new();
+    at(conflict, "ledger.lines.*", &mut |line| {
+        if unrolled.contains(&line["cause"]["Spent"]) {
+            unspent.extend(list(&line["impacts"]).to_vec());
+            set(line, "impacts", json!([]));
+        }
+        at(line, "cause", &mut |cause| rename(cause, "Spent", "Direct"));
+    });
+    for impact in unspent {
+        at(conflict, &format!("cast.actors.{}.condition", impact[0]), &mut |condition| {
+            set(
+                condition,
+                "effects",
+                [list(&condition["effects"]), &[impact[1]["Lose"].clone()]].concat(),
+            );
+        });
+    }
 }

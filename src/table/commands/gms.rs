@@ -48,7 +48,10 @@ pub async fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result
 }
 
 pub async fn play_as_gm(table: &mut OpenTable<'_>, command: Move) -> Result<Reply> {
-    table.conflict()?;
+    // A called roll can be modified where there is no conflict.
+    if table.record.state.calls.is_empty() {
+        table.conflict()?;
+    }
     table.require_gm()?;
     table.play(command).await
 }
@@ -114,8 +117,7 @@ async fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Re
     table.record.state.drop_requests_of(user);
     let ran = table.run(Command::TurnOut(user))?;
     // Undo takes back a character's leaving. It has no part in the bar itself.
-    if ran.entries.is_empty() {
-        table.record.state = ran.state;
+    if ran.state == table.record.state {
         return Ok(PUBLIC);
     }
     table.take_step(ran).await

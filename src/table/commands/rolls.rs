@@ -47,6 +47,10 @@ async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>
     }
     let by = thrower_of(table, &roll, who.as_ref()).await?;
     let has_a_stat = roll.stat.is_some();
+    // Only a GM can undo or correct it, and only if it is any part of play.
+    let is_in_play = (roll.is_graded() || table.conflict().is_ok())
+        && !by.is_an_onlooker
+        && !table.record.gms.is_empty();
     let ran = table.run(Command::Roll(Box::new((roll, by))))?;
     let audience = table.audience();
     let secret = entries(&table.events).find(|entry| audience.is_in_on(entry));
@@ -59,8 +63,10 @@ async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>
             "That was a roll on the side. `/roll` with no options makes the one you owe.",
         ));
     }
-    if ran.state.help != table.record.state.help {
+    let changes_play = ran.state != table.record.state;
+    if is_in_play || changes_play {
         table.take_step(ran).await?;
+        table.known_debts.take_if(|_| !changes_play);
     }
     Ok(Reply::Public { aside })
 }
@@ -132,6 +138,9 @@ async fn roll_what_is_owed(
         .is_ok_and(|conflict| actors.iter().any(|&id| conflict.has_a_roll_coming(id)))
     {
         Err(Denial::NotYet(prompt::what_is_awaited(table)))
+    } else if *roll == FreeRoll::default() && !actors.is_empty() && table.conflict()?.is_underway()
+    {
+        Err(Denial::NoRollOwed)
     } else {
         Ok(None)
     }

@@ -258,7 +258,7 @@ async fn choices_wanted(
         }
         Wanted::Roll => {
             table.require_gm()?;
-            correctable_rolls(table).await?.into_iter().map(|(_, choice)| choice).collect()
+            correctable_rolls(table).await?
         }
         Wanted::Outcome => plain(table.rules()?.spec.outcomes.iter().map(|it| it.name.as_str())),
         Wanted::System => plain(table.games.choices()),

@@ -58,11 +58,16 @@ pub fn carried_a_secret(table: &OpenTable, secrecy: Secrecy) -> bool {
     match secrecy {
         Secrecy::Never => false,
         Secrecy::Always => true,
-        Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.npc_of.is_some()),
+        Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.is_an_npcs),
         Secrecy::IfFiled => entries.any(|it| it.passing.is_a_filing),
         Secrecy::OfAHiddenAction => {
             let hides = |it: &Entry| {
-                it.passing.npc_of.as_ref().is_some_and(|game| table.house().hides_gm_rolls(game))
+                it.passing.is_an_npcs
+                    && it
+                        .passing
+                        .game
+                        .as_ref()
+                        .is_some_and(|game| table.house().hides_gm_rolls(game))
             };
             let is_theirs = |it: &Entry| table.is_gm() || it.owner == Some(table.caller.user);
             entries.any(|it| it.passing.is_a_filing || (is_theirs(it) && hides(it)))

@@ -14,7 +14,7 @@ use super::commands::orders::{drop_the_copies_orders, fetch_orders};
 use crate::clock::Now;
 use crate::dice::Dice;
 use crate::rules::game::{Context, Rules, Traces};
-use crate::rules::play::{Stepped, step};
+use crate::rules::play::{Source, Stepped, step};
 use crate::store::{Away, Loaded};
 use crate::table::commands::settings::Layers;
 use crate::table::open::access::Touch;
@@ -170,15 +170,22 @@ impl<'a> OpenTable<'a> {
 
     /// Lets the rules speak and roll. If they refuse, they have said and counted nothing.
     pub fn run(&mut self, command: Command) -> Result<Ran, Refusal> {
+        self.run_with(|state, cx| step(state, command, cx))
+    }
+
+    pub fn run_with(
+        &mut self,
+        step: impl FnOnce(&State, Context) -> Result<Stepped, Refusal>,
+    ) -> Result<Ran, Refusal> {
         let absent = self.absent();
         let house = House { games: self.games, settings: &self.settings };
         let mut cx = Context::new(house, self.record.counters.clone(), self.dice);
         (cx.orders, cx.absent) = (&self.record.orders, &absent);
-        let Stepped { state, counters, mut traces } = step(&self.record.state, command, cx)?;
+        let Stepped { state, counters, mut traces, source } = step(&self.record.state, cx)?;
         let (rolls, first) = (counters.rolls_since(&self.record.counters), self.next_entry());
         self.record.counters = counters;
         self.events.append(&mut traces.events);
-        Ok(Ran { state, traces, rolls, entries: first..self.next_entry() })
+        Ok(Ran { state, source, traces, rolls, entries: first..self.next_entry() })
     }
 
     /// Plays one step, which `/gm undo` can take back.
@@ -196,15 +203,16 @@ impl<'a> OpenTable<'a> {
         Ok(())
     }
 
-    pub async fn take_step(&mut self, Ran { state, traces, rolls, entries }: Ran) -> Result<Reply> {
-        let Traces { thrown, mut edits, last_turn, .. } = traces;
+    pub async fn take_step(&mut self, ran: Ran) -> Result<Reply> {
+        let Ran { state, source, traces: Traces { thrown, mut edits, .. }, rolls, entries } = ran;
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
         edits.retain(|edit| self.may(Touch::Change, &edit.to));
         let edits = save_edits(self, &edits).await?;
         drop_the_copies_orders(self, &before);
         fetch_orders(self).await?;
-        remember_step(self, &Step { before, last_turn, edits, thrown, rolls, entries }).await?;
+        remember_step(self, &Step { before, source: Some(source), edits, thrown, rolls, entries })
+            .await?;
         Ok(PUBLIC)
     }
 
@@ -227,6 +235,7 @@ pub fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> {
 /// What one command to the rules came to.
 pub struct Ran {
     pub state: State,
+    pub source: Source,
     pub traces: Traces,
     pub rolls: Vec<RollNumber>,
     pub entries: Range<LogNumber>,

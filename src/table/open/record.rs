@@ -30,6 +30,9 @@ pub struct Record {
     pub last_summary: PostNumber,
     /// The newest post with buttons for what is owed.
     pub last_prompt: PostNumber,
+    /// How many steps were taken in the last round and in this one. They are kept for corrections.
+    #[serde(default)]
+    pub steps: [u32; 2],
     pub regulars: Vec<Regular>,
     /// A thread's settings from its channel, as they were last in force.
     pub inherited: BTreeMap<String, String>,

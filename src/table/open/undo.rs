@@ -1,16 +1,22 @@
-//! Taking a step back, and reopening the turn that has just ended.
+//! The steps that are kept: taking one back, and correcting a roll in one.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::play::Correction;
-use crate::rules::play::gm::correct::correctable;
+use super::during;
+use crate::rules::play::gm::correct::correct;
 use crate::rules::play::view::summary::status;
+use crate::rules::play::{Correction, Played, Source};
+use crate::store::Logged;
 use crate::table::commands::characters::save_edits;
 use crate::table::prelude::*;
 
+/// At the least. All those of this round and the last are kept too, up to `MOST_STEPS`.
 const DEPTH: u32 = 30;
+const MOST_STEPS: u32 = 500;
+/// How much play a correction goes over again, in log entries, so that it holds up no other table.
+const MOST_REPLAYED: u64 = 3000;
 /// A table so large that its steps would take more keeps fewer of them.
 const MOST_BYTES: usize = 4_000_000;
 
@@ -18,7 +24,8 @@ const MOST_BYTES: usize = 4_000_000;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Step {
     pub before: State,
-    pub last_turn: Option<State>,
+    /// `None` for a step that format 1 stored.
+    pub source: Option<Source>,
     /// What takes back its changes to saved sheets.
     pub edits: Vec<Edit>,
     pub thrown: Vec<Thrown>,
@@ -27,7 +34,16 @@ pub struct Step {
 }
 
 pub async fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
-    Ok(table.tx.push_step(table.caller.channel, step, DEPTH, MOST_BYTES).await?)
+    let [last, this] = table.record.steps;
+    let replayed = if let Some(Source::Correction(tapes)) = &step.source { tapes.len() } else { 0 };
+    let this = this.max(replayed.try_into().unwrap_or(MOST_STEPS)).min(MOST_STEPS) + 1;
+    table.record.steps = match during(&step.before) {
+        None => [0, 0],
+        round if round == during(&table.record.state) => [last, this],
+        _ => [this, 0],
+    };
+    let most = (last + this).clamp(DEPTH, MOST_STEPS);
+    Ok(table.tx.push_step(table.caller.channel, step, most, MOST_BYTES).await?)
 }
 
 pub async fn forget_steps(table: &mut OpenTable<'_>) -> Result {
@@ -37,12 +53,7 @@ pub async fn forget_steps(table: &mut OpenTable<'_>) -> Result {
 /// Takes a user's requests to join out of the steps, and forgets any step that still holds
 /// something of theirs.
 pub async fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
-    let without_them = |step: &mut Step| {
-        step.last_turn
-            .iter_mut()
-            .chain([&mut step.before])
-            .for_each(|it| it.drop_requests_of(user));
-    };
+    let without_them = |step: &mut Step| step.before.drop_requests_of(user);
     Ok(table.tx.rewrite_steps(table.caller.channel, user, without_them).await?)
 }
 
@@ -61,32 +72,48 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
     let touched_the_conflict = table.record.state.latest().ok() != before.latest().ok();
+    if during(&before) != during(&table.record.state) {
+        table.record.steps[1] += table.record.steps[0];
+    }
     table.record.state = before;
     table.record.counters.keep_undone(step.thrown);
 
     let absent = table.absent();
     let waits = table.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
-    let rest = News::Undone(Value::all(step.rolls.into_iter().map(News::Roll)), waits);
+    let rest = News::Undone(Value::all(step.rolls.into_iter().map(Phrase::Roll)), waits);
     let reply = table.say(Fact::Undone(Box::new(first), rest.into()));
     let summary = table.latest().ok().filter(|_| touched_the_conflict).map(|it| status(&it));
     Ok(summary.map_or(reply, |summary| table.show(summary)))
 }
 
-/// The turn that the last step ended. Its last roll ended it, so the GM had no chance to speak.
-async fn turn_just_ended(table: &mut OpenTable<'_>) -> Result<Option<State>> {
-    Ok(table.tx.last_step::<Step>(table.caller.channel).await?.and_then(|step| step.last_turn))
-}
-
-pub async fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<(RollNumber, Choice)>> {
-    let last_turn = turn_just_ended(table).await?;
-    let state = last_turn.as_ref().unwrap_or(&table.record.state);
-    Ok(state.conflict().map(correctable).unwrap_or_default())
+/// The latest rolls, newest first.
+pub async fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
+    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100).await?;
+    let rolls =
+        found.iter().filter(|it| !it.is_undone).filter_map(|Logged { entry, stamp, .. }| {
+            let roll = table.audience_during(stamp.during.map(|it| it.0)).roll_of(entry);
+            let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
+            let note = Phrase::Total(whose, roll.and_then(|it| it.totals.first().copied()));
+            Some(Choice::noted(entry.number()?.to_string(), note))
+        });
+    Ok(rolls.collect())
 }
 
 pub async fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> Result<Reply> {
     table.require_gm()?;
     let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
     let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
-    let last_turn = turn_just_ended(table).await?;
-    table.play(Command::Correct(number, how, last_turn.map(Box::new))).await
+    let steps: Vec<Step> = table.tx.steps(table.caller.channel).await?;
+    let mut logged = 0;
+    let within_reach =
+        steps.into_iter().map_while(|Step { before, thrown, source, entries, .. }| {
+            let is_first = logged == 0;
+            logged += entries.end.0 - entries.start.0;
+            Some(Played { before, thrown, source: source? })
+                .filter(|_| is_first || logged <= MOST_REPLAYED)
+        });
+    let mut history = Vec::from_iter(within_reach);
+    history.reverse();
+    let ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
+    table.take_step(ran).await
 }

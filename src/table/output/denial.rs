@@ -148,6 +148,8 @@ pub enum Denial {
         "The roll that you owe was fixed when it was declared, so send `/roll` with no options. For a roll on the side, give `dice` or `stat`."
     )]
     Frozen,
+    #[error("You owe no roll here. For a roll on the side, give `dice` or `stat`.")]
+    NoRollOwed,
     #[error("You have no attack or Opposed Action to answer here.")]
     NothingToAnswer,
     #[error(
@@ -158,7 +160,9 @@ pub enum Denial {
     Secret,
     #[error("A roll goes by its number, such as `12`, and “{0}” is not one.")]
     RollNumber(Typed),
-    #[error("There is nothing to undo. Undo reaches back {0} steps, within the latest conflict.")]
+    #[error(
+        "There is nothing to undo. Undo reaches back {0} steps or to the start of the last round, within the latest conflict."
+    )]
     NothingToUndo(u32),
 
     #[error("`{name}` cannot be “{typed}”. It takes {}.", markdown(expected.clone()))]

@@ -16,7 +16,6 @@ worded! {
         Overdue(names: Value),
         NearlyDue(acts: bool, names: Value),
         Undone(rolls: Value, waits: bool),
-        Roll(number: RollNumber),
         PlayerErased(played: Vec<Name>),
         LastGmErased,
         GmErased(gms: Remark),

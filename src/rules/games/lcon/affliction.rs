@@ -115,12 +115,7 @@ pub fn statistic(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modif
     let hindrance = hindrance
         .filter(|&it| condition.has(it))
         .map(|it| Modifier::mods(it.term(), Mods::advantage(-1)));
-    let given = condition.effects.iter().filter_map(|effect| match &effect.what {
-        What::ModsWith(mods, stat) if stat == name => {
-            Some(Modifier::mods(effect.source.clone(), *mods))
-        }
-        _ => None,
-    });
+
     let value = SPEC.added(sheet, condition, name);
-    [value].into_iter().chain(hindrance).chain(given).collect()
+    [value].into_iter().chain(hindrance).collect()
 }

@@ -89,6 +89,13 @@ pub fn decide(active: &Throw, reactive: &Throw, dice: &mut dyn Dice) -> Grade {
     Grade { how: how.into(), ..Grade::between(active, reactive, outcome.term()) }
 }
 
+pub fn unopposed(throw: &Throw) -> Grade {
+    Grade::waived(
+        throw.total,
+        if throw.is_crit { Outcome::WonWithACrit } else { Outcome::Won }.term(),
+    )
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

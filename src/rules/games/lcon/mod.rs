@@ -39,6 +39,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         difficulty: Chosen::By(TIME),
         world: Some(Term::fixed("Time")),
         gm_rolls: Chosen::By(GM_ROLLS),
+        every_roll_is_an_action: true,
         ..Spec::new("L-Con")
     }
 });
@@ -75,7 +76,7 @@ impl Game for LCon {
             Aspect::Statistic(name) => [affliction::statistic, combat::standing_modifiers]
                 .map(|it| it(sheet, condition, name))
                 .concat(),
-            Aspect::Side { is_active } => vec![Stance::of(condition).die(is_active)],
+            Aspect::Side { is_active, .. } => vec![Stance::of(condition).die(is_active)],
         }
     }
 
@@ -92,7 +93,7 @@ impl Game for LCon {
             Against::Number(it) if throw.total >= it => Grade::new(it, Outcome::Passed.term()),
             Against::Number(it) => Grade::new(it, Outcome::Failed.term()),
             Against::Roll(other) => clash::decide(throw, other, dice),
-            Against::Waived => Grade::waived(throw.total, Outcome::Won.term()),
+            Against::Waived => clash::unopposed(throw),
         }
     }
 }

@@ -96,10 +96,13 @@ fn rank<'a, T: Copy, S: Ord + Copy>(
 
 fn roll(name: &Name, why: Remark, bonus: Option<(Value, Average)>, cx: &mut Context) -> Average {
     let occasion = Occasion::aside(None, Purpose::Order);
-    let (die, faces) = cx.throw(occasion, &[], |dice| Pool::plain(1, 6, 0, dice));
+    let ((die, more), number, faces) =
+        cx.throw_numbered(occasion, &[], |dice, Amendment { mods, .. }| {
+            (Pool::plain(1, 6, mods.advantage.signum() as i8, dice), i64::from(mods.bonus))
+        });
     let (source, bonus) = bonus.unzip();
-    let score = bonus.unwrap_or(Average::of([0])).plus(die.total());
-    let number = cx.counters.roll_number();
+    let score = bonus.unwrap_or(Average::of([0])).plus(die.total() + more);
+
     let shown =
         Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
     let entry = Entry::new(Notice::RollsForOrder(number, name.clone(), why, shown.into()));

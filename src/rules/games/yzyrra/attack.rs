@@ -59,7 +59,7 @@ pub fn grade(now: &Situation, declared: &DeclaredAction, dice: &mut dyn Dice) ->
     let gear = gear(now, declared);
     let target = &now.cast[*declared.action.targets.first()?];
     let grade = judge(now, declared, &roll.throw)?;
-    let times = match roll.ruled.as_ref().unwrap_or(&grade.outcome).read()? {
+    let times = match roll.ruled.as_ref().map_or(&grade.outcome, |it| &it.1).read()? {
         Outcome::CriticalHit | Outcome::CriticalSuccess => {
             first_roll::tier(&roll.throw, gear.minimum_critical).unwrap_or(1) + 1
         }

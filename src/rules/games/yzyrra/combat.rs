@@ -29,13 +29,11 @@ fn reckless() -> Effect {
     Effect::named(Status::Reckless, Until::NextTurn)
 }
 
-fn succumbs(id: ActorId, roll: Option<&Roll>) -> Option<Impact> {
-    let has_failed = |roll: &&Roll| {
-        roll.ruled.as_ref().map_or(first_roll::is_a_critical_failure(&roll.throw), |ruled| {
-            ruled.is(first_roll::Outcome::CriticalFailure)
-        })
-    };
-    roll.filter(has_failed).map(|_| Impact(id, Change::Gain(reckless())))
+fn succumbs(id: ActorId, roll: &Roll) -> Option<Impact> {
+    let ruled = roll.ruled.as_ref().map(|it| it.1.is(first_roll::Outcome::CriticalFailure));
+    ruled
+        .unwrap_or(first_roll::is_a_critical_failure(&roll.throw))
+        .then(|| Impact(id, Change::Gain(reckless())))
 }
 
 impl Mode for Combat {
@@ -136,24 +134,26 @@ impl Mode for Combat {
             }
             with => [attack::accuracy(actor, &Gear::of(sheet, with.as_ref()))]
                 .into_iter()
-                .chain(Bloom::held(condition))
+                .chain(Bloom::held(condition, None))
                 .collect(),
         };
-        modifiers.extend(condition.modifiers(vs.is_some()));
+
         let enemy = vs.map(|declared| declared.actor).or(it.targets.first().copied());
-        if enemy.is_some_and(|enemy| flanking::flanked(now, id, condition).contains(&enemy)) {
-            modifiers.push(Modifier::mods(Term::fixed("flanking"), Bloom::Single.mods()));
-        }
+        modifiers.extend(
+            enemy.into_iter().flat_map(|it| Bloom::held(&now.whole_condition(id), Some(it))),
+        );
         modifiers
     }
 
     fn grade(&self, now: &Situation, (it, answer): Judged, dice: &mut dyn Dice) -> Option<Grade> {
         let throw = &it.roll.as_ref()?.throw;
-        let waived = Grade::waived(throw.total, first_roll::Outcome::Success.term());
+
         match (it.action.nature, answer.map(|answer| &answer.roll)) {
             (Nature::Aimed, _) => attack::grade(now, it, dice),
             (_, Some(Some(answer))) => Some(first_roll::contest(throw, &answer.throw)),
-            (_, Some(None)) => Some(first_roll::criticals(throw, waived)),
+            (_, Some(None)) => {
+                Some(now.rules.game.grade(throw, Against::Waived, now.settings, dice))
+            }
             (Nature::Contested, None) => None,
             (_, None) => Some(now.rules.judge(throw, None, None, dice)),
         }
@@ -161,15 +161,14 @@ impl Mode for Combat {
 
     fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
         match part {
-            Part::AtOnce => attack::impacts(now, declared)
-                .into_iter()
-                .chain(succumbs(declared.actor, declared.roll.as_ref()))
-                .collect(),
-            Part::Exchange(exchange) => {
-                succumbs(exchange.target, exchange.roll.as_ref()).into_iter().collect()
-            }
-            Part::Waiting => Vec::new(),
+            Part::AtOnce => attack::impacts(now, declared),
+            Part::Exchange(_) | Part::Waiting => Vec::new(),
         }
+    }
+
+    fn react(&self, _: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
+        let Happening::Rolled(roll) = to else { return None };
+        Some((None, vec![succumbs(id, roll)?]))
     }
 
     fn land(&self, Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {

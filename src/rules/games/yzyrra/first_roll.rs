@@ -1,7 +1,6 @@
 //! The First Roll: Doubles, Bloom and criticals.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
 
 use super::SPEC;
 use super::said::Said;
@@ -34,24 +33,26 @@ impl Bloom {
         Mods::advantage(if self == Self::Single { 1 } else { 2 })
     }
 
-    /// Two different sources make Double Bloom, and one source counts once.
+    /// Any two make Double Bloom.
     pub fn of(modifiers: &[Modifier]) -> Option<Self> {
-        let sources: BTreeSet<_> = modifiers
-            .iter()
-            .map(|it| (&it.source, Modifier::net(std::slice::from_ref(it)).advantage))
-            .collect();
-        match sources.into_iter().map(|(_, steps)| i64::from(steps)).sum() {
+        match Modifier::net(modifiers).advantage {
             ..=0 => None,
             1 => Some(Self::Single),
             2.. => Some(Self::Double),
         }
     }
 
-    /// What the GM has granted.
-    pub fn held(condition: &Condition) -> impl Iterator<Item = Modifier> {
-        condition.effects.iter().filter_map(|effect| {
-            Some(Modifier::mods(effect.source.clone(), effect.name::<Self>()?.mods()))
-        })
+    /// What effects give against everyone, or else against one enemy alone.
+    pub fn held(condition: &Condition, against: Option<ActorId>) -> Vec<Modifier> {
+        let each = condition.effects.iter().filter_map(|effect| {
+            let name = match &effect.what {
+                What::Named(name) if against.is_none() => name,
+                What::Against(name, enemy, _) if against == Some(*enemy) => name,
+                _ => return None,
+            };
+            Some(Modifier::mods(effect.source.clone(), name.read::<Self>()?.mods()))
+        });
+        each.collect()
     }
 }
 

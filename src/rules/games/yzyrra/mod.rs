@@ -48,6 +48,8 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         difficulty: Chosen::By(TARGET_NUMBER),
         reasons: [Bloom::Double, Bloom::Single].map(|it| (it.term(), Some(it.mods()))).into(),
         renames_advantage: true,
+        typed_like_its_own: Some((Term::fixed("2d10"), Said::TypedDice.into())),
+        every_roll_is_an_action: true,
         trained_help: Some(Modifier::mods(Bloom::Double.term(), Bloom::Double.mods())),
         ..Spec::new("Yzyrra")
     }
@@ -87,11 +89,15 @@ impl Game for Yzyrra {
     }
 
     fn modifiers(&self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
-        let Aspect::Statistic(name) = from else { return Vec::new() };
-        statistic::modifiers(sheet, condition, name)
-            .into_iter()
-            .chain(Bloom::held(condition))
-            .collect()
+        match from {
+            Aspect::Statistic(name) => {
+                [statistic::modifiers(sheet, condition, name), Bloom::held(condition, None)]
+                    .concat()
+            }
+            Aspect::Side { other, .. } => {
+                other.map(|it| Bloom::held(condition, Some(it))).unwrap_or_default()
+            }
+        }
     }
 
     fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
@@ -110,7 +116,9 @@ impl Game for Yzyrra {
                 first_roll::criticals(throw, Grade::new(number, outcome.term()))
             }
             Against::Roll(other) => first_roll::contest(throw, other),
-            Against::Waived => Grade::waived(throw.total, Outcome::Success.term()),
+            Against::Waived => {
+                first_roll::criticals(throw, Grade::waived(throw.total, Outcome::Success.term()))
+            }
         }
     }
 }

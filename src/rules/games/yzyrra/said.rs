@@ -36,5 +36,6 @@ worded! {
         NoDamage(example: Term),
         NoElement,
         NotMagical,
+        TypedDice,
     }
 }

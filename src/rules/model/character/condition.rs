@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::rules::model::*;
-use crate::text::{Authored, Name};
+use crate::text::{Authored, Name, same};
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -52,15 +52,37 @@ impl Condition {
         self.shed(|what| *what == What::Named(name.term()))
     }
 
-    /// The modifiers that effects put on one kind of roll.
-    pub fn modifiers(&self, defends: bool) -> impl Iterator<Item = Modifier> {
+    /// What effects add to a roll that has these modifiers of its `own`.
+    pub fn modifiers(
+        &self,
+        own: &[Modifier],
+        defends: bool,
+        is_the_next_action: bool,
+    ) -> Vec<Modifier> {
         let rolls = if defends { Rolls::Defences } else { Rolls::Actions };
-        self.effects.iter().filter_map(move |effect| match effect.what {
-            What::Mods(mods, on) if on == rolls || on == Rolls::All => {
-                Some(Modifier::mods(effect.source.clone(), mods))
-            }
-            _ => None,
-        })
+        let adds = |stat: &Term| {
+            own.iter().any(|it| {
+                matches!(it.amount, Amount::Statistic(_)) && same(it.source.as_str(), stat.as_str())
+            })
+        };
+        let each = self.effects.iter().filter_map(|effect| {
+            let mods = match &effect.what {
+                What::Mods(mods, _) if effect.until == Until::NextAction => {
+                    is_the_next_action.then_some(mods)
+                }
+                What::Mods(mods, on) => [rolls, Rolls::All].contains(on).then_some(mods),
+                What::ModsWith(mods, stat) => adds(stat).then_some(mods),
+                _ => None,
+            };
+            Some(Modifier::mods(effect.source.clone(), *mods?))
+        });
+        each.collect()
+    }
+
+    /// What takes away the modifiers that an action has used up.
+    pub fn spent(&self) -> Vec<Change> {
+        let spent = self.effects.iter().filter(|effect| effect.until == Until::NextAction);
+        spent.cloned().map(Change::Lose).collect()
     }
 
     /// How far effects have moved a statistic.
@@ -211,6 +233,7 @@ impl Damage {
 }
 
 /// An effect that follows from a character's tracks or surroundings, and is not stored.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Implied {
     pub effect: Effect,
     /// What takes it away, on the GM's word.

@@ -36,8 +36,9 @@ pub struct Entry {
 /// What matters about an entry only until it is posted.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Passing {
-    /// The game, if its character is an NPC.
-    pub npc_of: Option<GameId>,
+    /// Its character's.
+    pub game: Option<GameId>,
+    pub is_an_npcs: bool,
     /// It says that an action was filed, and not which.
     pub is_a_filing: bool,
     pub avatar: Option<Avatar>,
@@ -71,10 +72,10 @@ impl Entry {
     }
 
     pub fn about(self, sheet: &Sheet) -> Self {
-        let (npc_of, avatar) = (sheet.npc.then(|| sheet.system.clone()), sheet.avatar.clone());
+        let (game, avatar) = (Some(sheet.system.clone()), sheet.avatar.clone());
         let (character, who) =
             (Some(sheet.name.clone()), Some(sheet.id).filter(|id| *id != Identity::NEW));
-        let passing = Passing { npc_of, avatar, ..self.passing };
+        let passing = Passing { game, is_an_npcs: sheet.npc, avatar, ..self.passing };
         Self { character, who, owner: Some(sheet.owner), passing, ..self }
     }
 
@@ -96,6 +97,20 @@ impl Entry {
         if let Some(secret) = &mut self.secret {
             *secret = Secret { readers: gms.to_vec(), seal: Some(seal()) };
         }
+    }
+
+    pub fn number(&self) -> Option<RollNumber> {
+        self.roll.as_ref().map(|roll| roll.number)
+    }
+
+    /// A roll is the same if its dice and its outcome are, however it has left its target.
+    pub fn tells_the_same(&self, other: &Self) -> bool {
+        self.roll == other.roll && (self.roll.is_some() || self.fact == other.fact)
+    }
+
+    pub fn declaration(&self) -> Option<(&Named, &Told)> {
+        let Fact::Declared(who, _, action) = &self.fact else { return None };
+        Some((who, &**action)).filter(|_| action.verb != Verb::PASS)
     }
 
     pub fn seal(&self) -> Option<Ticket> {

@@ -76,8 +76,6 @@ pub struct Performance {
     pub progress: Progress,
     pub roll: Option<Roll>,
     pub grade: Option<Grade>,
-    /// Why it is told a second time.
-    pub again: Option<Remark>,
     /// What its outcome means.
     pub branch: Value,
     pub landed: Vec<Landing>,

@@ -43,9 +43,7 @@ worded! {
         ANewSheet,
         AChangeOfAction,
         TurnOrder,
-        Rerolled(roll: RollNumber),
-        Corrected,
-        JudgedAgain,
+        Roll(number: RollNumber),
         CannotAct,
         OutOfReach(name: Name),
         NothingComesOfIt,
@@ -144,5 +142,6 @@ worded! {
         CannotAnswer(name: Name),
         Whose(name: Name, what: Value),
         Passing(passed: usize, all: usize),
+        TheirRoll,
     }
 }

@@ -92,6 +92,7 @@ worded! {
         ModsOnRuling,
         NothingWaiting,
         NoSuchRoll(roll: RollNumber),
+        NoOutcome(roll: RollNumber),
         NoCorrection,
         Unmoved(name: Name, track: Term),
         EffectOn(typed: Typed),
@@ -104,7 +105,7 @@ worded! {
         MapSize(low: i32, high: i32),
         NoRangeToSet,
         TimelessEffect(effect: Effect),
-        OnlyOwnRoll(reason: Term),
+        OnlyOwnRoll(reason: Value),
         Untrained(gift: Term, name: Name, skill: Term),
         NotOrderable(verb: Verb),
         OddsOfTheDeclared,
@@ -114,6 +115,7 @@ worded! {
         OddsNeed(is_the_target: bool, choices: Value),
         NoSuchGame(game: GameId),
         NoGear(game: GameId),
+        NoMods,
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::KeptDie;
-use crate::ids::{Identity, RollNumber, Ticket};
+use crate::dice::{KeptDie, Mods};
+use crate::ids::{Fingerprint, Identity, RollNumber, Ticket};
 use crate::rules::model::{Moment, *};
 
 /// What an undo must not take back.
@@ -16,11 +16,27 @@ pub struct Counters {
     pub spare: Vec<Thrown>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The dice of one roll, or of something that is settled without a number of its own.
+#[apply(stored!)]
 pub struct Thrown {
     pub occasion: Occasion,
     pub faces: Vec<KeptDie>,
+    pub number: Option<RollNumber>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub amendment: Amendment,
 }
+
+/// What the GM has changed about a roll after it was made.
+#[apply(stored!)]
+#[derive(Default)]
+pub struct Amendment {
+    pub mods: Mods,
+    pub ruled: Option<Ruled>,
+}
+
+/// An outcome in place of the dice's. Where two rolls share one outcome, the later ticket holds.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ruled(pub Ticket, pub Term);
 
 /// Who rolled, when, and for what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,9 +57,10 @@ pub enum Purpose {
     Called,
     /// The dice that settle an outcome, such as a tie-break.
     TieBreak,
-    Reroll,
     /// The further dice of a correction.
     Correction,
+    /// Dice that a member throws with no character.
+    Loose(Fingerprint),
 }
 
 impl Occasion {
@@ -55,7 +72,7 @@ impl Occasion {
 
 impl Purpose {
     pub fn is_the_rollers(&self) -> bool {
-        !matches!(self, Self::Order | Self::TieBreak | Self::Reroll | Self::Correction)
+        !matches!(self, Self::Order | Self::TieBreak | Self::Correction | Self::Loose(_))
     }
 }
 

@@ -166,12 +166,10 @@ impl Throw {
 #[derive(Default)]
 pub struct Roll {
     pub number: RollNumber,
-    /// In the order thrown, so that a correction can use the same dice.
     pub faces: Vec<KeptDie>,
     pub modifiers: Vec<Modifier>,
     pub throw: Throw,
-    /// The outcome that the GM has put in place of the dice's.
-    pub ruled: Option<Term>,
+    pub ruled: Option<Ruled>,
 }
 
 #[apply(stored!)]
@@ -189,11 +187,14 @@ pub struct Grade {
     pub how: Value,
     /// The damage, in a game that rolls for it.
     pub damage: Option<i32>,
-    /// The further dice that settled it, so that judging it again uses the same.
-    pub faces: Vec<KeptDie>,
 }
 
 impl Grade {
+    /// With the GM's latest outcome in place of the dice's, if there is one.
+    pub fn overruled<'a>(self, rulings: impl IntoIterator<Item = &'a Ruled>) -> Self {
+        Self { outcome: rulings.into_iter().max().map_or(self.outcome, |it| it.1.clone()), ..self }
+    }
+
     pub fn new(against: i64, outcome: Term) -> Self {
         Self { against, outcome, ..Self::default() }
     }

@@ -58,6 +58,10 @@ pub struct Spec {
     pub reasons: Vec<(Term, Option<Mods>)>,
     /// Those reasons are the game's names for Advantage, and mean nothing for typed dice.
     pub renames_advantage: bool,
+    /// A defence or a roll on the side is a "next action" too.
+    pub every_roll_is_an_action: bool,
+    /// Typed dice that look like the game's own roll, and what they lack of it.
+    pub typed_like_its_own: Option<(Term, Remark)>,
     /// What a helper gives without a roll, if both have the skill.
     pub trained_help: Option<Modifier>,
 }
@@ -176,6 +180,12 @@ impl Spec {
             Some((name, _)) => Phrase::Mods(name.clone(), modifier.source.clone()).into(),
             None => modifier.into(),
         }
+    }
+
+    pub fn spell_mods(&self, mods: Mods) -> Value {
+        let named =
+            self.reasons.iter().find(|(_, usual)| self.renames_advantage && *usual == Some(mods));
+        named.map_or_else(|| mods.into(), |(name, _)| name.into())
     }
 
     /// `… with Brawn (2), a1 (stated)`

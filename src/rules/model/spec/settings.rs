@@ -15,7 +15,7 @@ pub const APPROVE_ACTIONS: Setting<Switch> =
 pub const TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
 
 /// The values in force at one table, by name, each as its [`SettingValue`] writes it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Settings(pub BTreeMap<String, String>);
 
 impl Settings {

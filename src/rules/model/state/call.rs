@@ -24,7 +24,7 @@ pub struct Call {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CallKind {
     Called { stat: Term, modifiers: Vec<Modifier>, against: i64, group: bool, world: Option<Throw> },
-    Opposed { by: Box<Party>, throw: Throw },
+    Opposed { by: Box<Party>, throw: Throw, ruled: Option<Ruled> },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,15 @@ pub struct Asked {
     pub ticket: Ticket,
     pub party: Party,
     pub outcome: Option<Term>,
+    /// What the GM has added to their roll.
+    #[serde(default, skip_serializing_if = "Mods::is_none")]
+    pub granted: Mods,
+}
+
+impl Asked {
+    pub fn new(ticket: Ticket, party: Party) -> Self {
+        Self { ticket, party, outcome: None, granted: Mods::NONE }
+    }
 }
 
 impl Call {

@@ -194,7 +194,7 @@ pub enum Pause {
     Idle,
 }
 /// How a conflict begins.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Opening {
     /// The team that started it.
     pub first: Option<Typed>,

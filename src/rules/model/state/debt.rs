@@ -43,7 +43,7 @@ pub enum Matter {
 }
 
 /// Who must answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Seat {
     Player(UserId),
     Gm,

@@ -25,7 +25,7 @@ pub enum Scorer {
 }
 
 /// Changes to a goal. What is left out stays, and 0 or `none` takes a condition away.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct GoalInput {
     pub target: Option<u32>,
     pub scorer: Option<Typed>,

@@ -29,8 +29,6 @@ struct Line {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
-    /// The "next action" modifiers that an action used up.
-    Spent(Ticket),
     /// What an action does before any roll.
     Sure(Ticket),
     AtOnce(Ticket),
@@ -47,7 +45,7 @@ impl Cause {
             Self::AtOnce(declared) | Self::Waiting(declared) | Self::Exchange(declared, _) => {
                 Some(declared)
             }
-            Self::Spent(_) | Self::Sure(_) | Self::Direct(_) => None,
+            Self::Sure(_) | Self::Direct(_) => None,
         }
     }
 }
@@ -59,11 +57,6 @@ impl Ledger {
             Some(line) => line.impacts = impacts,
             None => self.lines.push(Line { cause, impacts, batch: None }),
         }
-    }
-
-    /// Has a line that had landed wait again.
-    pub fn hold(&mut self, cause: Cause) {
-        self.lines.iter_mut().filter(|line| line.cause == cause).for_each(|line| line.batch = None);
     }
 
     fn next_batch(&self) -> u32 {

@@ -58,6 +58,18 @@ impl State {
         self
     }
 
+    /// Takes from `other` what changes between steps: the requests to join, and whose sheet it is
+    /// that answers a call.
+    pub fn follow(&mut self, other: &Self) {
+        self.conflict.iter_mut().for_each(|it| it.petitions.retain(|it| it.entrant().is_none()));
+        *self = std::mem::take(self).with_requests_of(other);
+        for (ticket, party) in self.called() {
+            let theirs =
+                other.find_asked(ticket).filter(|(_, it)| it.sheet.name == party.sheet.name);
+            theirs.into_iter().for_each(|(_, it)| party.sheet = it.sheet);
+        }
+    }
+
     pub fn drop_requests_of(&mut self, user: UserId) {
         let is_theirs = |it: &Petition| it.entrant().is_some_and(|it| it.sheet.owner == user);
         self.conflict

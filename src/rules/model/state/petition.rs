@@ -75,7 +75,7 @@ pub struct Entrant {
     pub team: Option<Name>,
     pub usual_team: Name,
     /// Someone other than its owner is putting a saved sheet in. Such an entrant never has to ask.
-    #[serde(skip)]
+    #[serde(default)]
     pub is_a_copy: bool,
 }
 

@@ -83,7 +83,7 @@ pub struct DeclaredAction {
     pub actor: ActorId,
     pub action: Action,
     pub stage: Stage,
-    /// What the GM has added and, from the lock onward, everything else too.
+    /// What the GM has added, and the cost of a change of plan.
     pub modifiers: Vec<Modifier>,
     pub roll: Option<Roll>,
     pub grade: Option<Grade>,
@@ -130,7 +130,7 @@ pub enum Stage {
     Declared,
     /// What needs no roll has happened.
     Begun,
-    /// Locked, with its modifiers frozen.
+    /// Locked, and waiting for its roll.
     Due(Ticket),
     Done,
 }

@@ -34,12 +34,13 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         (Modifier::net(&[gift]), with)
     } else {
         let roll = roller.roll(state, with.as_ref(), &stated, cx);
-        let grade = roller.rules.judge(&roll.throw, None, None, cx.dice);
+        let grade = roller.rules.judge(&roll.throw, None, None, cx.dice).overruled(&roll.ruled);
         let mods = spec.outcome(&grade.outcome).and_then(|it| it.assistance);
         let mods = mods.ok_or_else(|| Refusal::Unsupported(spec.id.clone(), true))?;
         let gain = Phrase::AssistGives(theirs.clone(), mods.if_any());
         let told = headed(Phrase::Assists(name.clone(), theirs), description, Some(gain));
         roller.tell(told, &roll, Some(&grade), cx);
+        roller.bear(state, &roll, cx)?;
         (mods, None)
     };
     let help = Help { helper: sheet.id, name, ally: ally.id, mods, only };

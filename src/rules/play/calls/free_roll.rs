@@ -6,7 +6,7 @@ use super::{Roller, world_line};
 use crate::dice::{Notation, Working};
 use crate::rules::game::prelude::*;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct FreeRoll {
     pub dice: Option<Typed>,
     pub stat: Option<Typed>,
@@ -17,19 +17,21 @@ pub struct FreeRoll {
 }
 
 /// Who makes a free roll.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Thrower {
     pub user: UserId,
     /// The table's.
     pub game: GameId,
     pub sheet: Option<Sheet>,
-    /// Using up help is a step of play, which no onlooker takes.
+    /// Their rolls are no steps of play, and so use up no help.
     pub is_an_onlooker: bool,
 }
 
 /// A roll that has been read, and not yet thrown.
 pub struct Readied<'a> {
     pub rules: Rules<'a>,
+    /// The character whose roll it is, if it is the game's own.
+    pub roller: Option<Roller<'a>>,
     /// For typed dice, these are already part of the notation.
     pub modifiers: Vec<Modifier>,
     /// `None` for the game's own roll.
@@ -71,13 +73,15 @@ impl FreeRoll {
         };
         let mut stated = Modifier::stated(self.mods.as_ref(), table.spec)?;
         let (added, stat) = self.stat.as_ref().map(|typed| find(typed, true)).transpose()?.unzip();
-        let helped = by.sheet.as_ref().filter(|_| self.is_a_skill_roll() && !by.is_an_onlooker);
-        stated.extend(helped.into_iter().flat_map(|sheet| state.take_help(sheet, stat.as_ref())));
+        let helped = roller.as_ref().filter(|_| self.is_a_skill_roll() && !by.is_an_onlooker);
+        stated.extend(helped.into_iter().flat_map(|it| it.take_help(state, stat.as_ref())));
         let rules = roller.as_ref().filter(|_| stat.is_some()).map_or(table, |it| it.rules);
         let added = added.unwrap_or_default();
         let Some(typed) = &self.dice else {
-            let modifiers = [added, stated].concat();
-            return Ok(Readied { rules, modifiers, notation: None, notes: Vec::new() });
+            let roller = roller.filter(|it| it.rules.spec.id == rules.spec.id);
+            let own = roller.as_ref().map(|it| it.modifiers(stat.as_ref()));
+            let modifiers = [own.unwrap_or_default(), stated].concat();
+            return Ok(Readied { rules, roller, modifiers, notation: None, notes: Vec::new() });
         };
 
         let unknown = RefCell::new(None);
@@ -97,7 +101,9 @@ impl FreeRoll {
         if let Some(reason) =
             stated.iter().find(|it| it.origin != Origin::Stated && rules.spec.renames_advantage)
         {
-            return Err(Refusal::OnlyOwnRoll(reason.source.clone()));
+            return Err(Refusal::OnlyOwnRoll(
+                rules.spec.spell_mods(Modifier::net(std::slice::from_ref(reason))),
+            ));
         }
         notation.modify(Modifier::net(&stated))?;
         stat.into_iter()
@@ -107,22 +113,31 @@ impl FreeRoll {
         let notes = capped
             .into_iter()
             .chain(notation.doubtful_disadvantage().map(Phrase::ReadAsDisadvantage));
-        let notes = notes.map(Value::from).collect();
-        Ok(Readied { rules, modifiers: stated, notation: Some(notation), notes })
+        let mut notes = Vec::from_iter(notes.map(Value::from));
+        let like = rules
+            .spec
+            .typed_like_its_own
+            .iter()
+            .filter(|(dice, _)| fold(typed.as_str()).starts_with(dice.as_str()));
+        notes.extend(like.map(|(_, difference)| difference.clone().into()));
+        Ok(Readied { rules, roller: None, modifiers: stated, notation: Some(notation), notes })
     }
 }
 
 pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Context) -> Result {
     let label = Authored::checked(roll.label.as_ref())?;
-    let Readied { rules, modifiers, notation, notes: mut after } =
+    let Readied { rules, roller, mut modifiers, mut notation, notes: mut after } =
         roll.ready(state, by, cx.house)?;
     let is_hidden = by.sheet.as_ref().is_some_and(|sheet| cx.house.hides(sheet));
-    let throw = |dice: &mut dyn Dice| {
-        let plain = || Throw { sources: Value::commas(&modifiers), ..Throw::default() };
-        let typed = |working: Working, total| Throw { working: working.into(), total, ..plain() };
-        let throws = match &notation {
+    let throw = |dice: &mut dyn Dice, Amendment { mods, ruled }: &Amendment| {
+        modifiers.extend(Modifier::ruling(*mods));
+        let plain = Throw { sources: Value::commas(&modifiers), ..Throw::default() };
+        let typed =
+            |working: Working, total| Throw { working: working.into(), total, ..plain.clone() };
+        let throws = match &mut notation {
             None => vec![rules.game.throw(&modifiers, rules.settings, dice)],
             Some(notation) => {
+                notation.modify(*mods)?;
                 notation.roll(dice)?.iter().map(|it| typed(it.working(), it.total)).collect()
             }
         };
@@ -130,15 +145,20 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
         let judged = throws.into_iter().map(|throw| {
             let grade =
                 roll.is_graded().then(|| rules.judge(&throw, roll.against, world.as_ref(), dice));
-            (Throw { is_hidden, ..throw }, grade)
+            (Throw { is_hidden, ..throw }, grade.map(|it| it.overruled(ruled)))
         });
-        Result::<_>::Ok((Vec::from_iter(judged), world))
+        Result::<_>::Ok((Vec::from_iter(judged), world, ruled.clone()))
     };
-    // Only an assisted roll can be undone, so only that one can have dice waiting for it.
-    let who = by.sheet.as_ref().filter(|_| roll.is_a_skill_roll() && !by.is_an_onlooker);
-    let (made, faces) = cx.throw(Occasion::aside(who.map(|it| it.id), Purpose::Called), &[], throw);
-    let ((throws, world), number) = (made?, cx.counters.roll_number());
-
+    let occasion = match by.sheet.as_ref().filter(|_| roll.is_a_skill_roll() && !by.is_an_onlooker)
+    {
+        Some(sheet) => Occasion::aside(Some(sheet.id), Purpose::Called),
+        None => Occasion::aside(None, Purpose::Loose(by.user.fingerprint())),
+    };
+    let (made, number, faces) = cx.throw_numbered(occasion, &[], throw);
+    let (throws, world, ruled) = made?;
+    if ruled.is_some() && !roll.is_graded() {
+        return Err(Refusal::NoOutcome(number));
+    }
     let comment = notation.and_then(|it| it.label).map(|text| Authored { by: by.user, text });
     let name = by.sheet.as_ref().map(|sheet| sheet.name.clone());
     let heading =
@@ -146,8 +166,11 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     after.extend(Some(world_line(world)).filter(|line| !line.is_nothing()));
     let secret_of = roll.secret.then_some(by.user);
     let told = SideRoll { number, heading, words: None, throws: throws.clone(), after, secret_of };
-    let throws = throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
-    let entry = Entry::new(Fact::Rolled(Box::new(told))).rolled(number, &faces, throws);
+    let each = throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
+    let entry = Entry::new(Fact::Rolled(Box::new(told))).rolled(number, &faces, each);
     cx.log(by.sheet.iter().filter(|_| !roll.secret).fold(entry, Entry::about));
-    Ok(())
+    let own = roller.filter(|_| !by.is_an_onlooker).zip(throws.into_iter().next());
+    own.map_or(Ok(()), |(roller, (throw, _))| {
+        roller.bear(state, &Roll { number, faces, modifiers, throw, ruled }, cx)
+    })
 }

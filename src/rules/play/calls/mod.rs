@@ -5,13 +5,16 @@ pub mod free_roll;
 pub mod opposed;
 pub mod summons;
 
+use super::turn::onward::unattended;
+use super::turn::perform::{aftermath, spend};
+use super::view::changes::landings;
 use crate::rules::game::prelude::*;
 
 const MOST_CALLS: usize = 20;
 pub const MOST_REMEMBERED: usize = 60;
 
 /// A Skill Roll that is described before it is made.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Attempt {
     pub by: Party,
     pub other: Party,
@@ -23,14 +26,22 @@ pub struct Roller<'a> {
     pub rules: Rules<'a>,
     pub sheet: &'a Sheet,
     pub condition: Condition,
+    seat: Option<ActorId>,
+    /// Whether they begin an opposed roll or answer it, and the other side's seat.
+    side: Option<(bool, Option<ActorId>)>,
 }
 
 impl<'a> Roller<'a> {
     pub fn new(state: &State, house: House<'a>, sheet: &'a Sheet) -> Result<Self> {
-        let here = state.conflict().ok().and_then(|it| Some((it, it.playing(sheet)?)));
-        let condition = here.map(|(it, id)| house.situation(it).map(|now| now.whole_condition(id)));
-        let condition = condition.transpose()?.unwrap_or_default();
-        Ok(Self { rules: house.rules(&sheet.system)?, sheet, condition })
+        let now = state.conflict().ok().map(|it| house.situation(it)).transpose()?;
+        let seat = now.as_ref().and_then(|now| now.playing(sheet));
+        let condition = now.zip(seat).map(|(now, id)| now.whole_condition(id)).unwrap_or_default();
+        Ok(Self { rules: house.rules(&sheet.system)?, sheet, condition, seat, side: None })
+    }
+
+    pub fn facing(self, other: Option<&Sheet>, is_active: bool, state: &State) -> Self {
+        let other = other.and_then(|it| state.conflict().ok()?.playing(it));
+        Self { side: Some((is_active, other)), ..self }
     }
 
     /// All that adding a statistic brings to a roll.
@@ -40,8 +51,45 @@ impl<'a> Roller<'a> {
         name.map(added).unwrap_or_default()
     }
 
-    pub fn side(&self, is_active: bool) -> Vec<Modifier> {
-        self.rules.game.modifiers(self.sheet, &self.condition, Aspect::Side { is_active })
+    /// All that the game and their effects give a roll of the game's own.
+    pub fn modifiers(&self, stat: Option<&Term>) -> Vec<Modifier> {
+        let side = self.side.map(|(is_active, other)| Aspect::Side { is_active, other });
+        let side = side.map(|it| self.rules.game.modifiers(self.sheet, &self.condition, it));
+        let own = [self.statistic(stat), side.unwrap_or_default()].concat();
+        let defends = self.side.is_some_and(|(is_active, _)| !is_active);
+        let effects =
+            self.condition.modifiers(&own, defends, self.rules.spec.every_roll_is_an_action);
+        [own, effects].concat()
+    }
+
+    /// Takes the help that waits for them. What needs no roll to give is no use in a fight.
+    pub fn take_help(&self, state: &mut State, stat: Option<&Term>) -> Vec<Modifier> {
+        let is_fighting = self.seat.is_some() && state.conflict().is_ok_and(Conflict::is_underway);
+        let help = state.take_help(self.sheet, stat);
+        if is_fighting && self.rules.spec.trained_help.is_some() { Vec::new() } else { help }
+    }
+
+    /// What follows from any roll in a conflict follows from this one too.
+    pub fn bear(&self, state: &mut State, roll: &Roll, cx: &mut Context) -> Result {
+        let (Some(id), Ok(conflict)) = (self.seat, state.conflict()) else { return Ok(()) };
+        let now = cx.house.situation(conflict)?;
+        let impacts = aftermath(&now, id, Some(roll).filter(|_| now.is_underway()));
+        let spends = self.rules.spec.every_roll_is_an_action && !self.condition.spent().is_empty();
+        if impacts.is_empty() && !spends {
+            return Ok(());
+        }
+        unattended(state, cx, |now, cx| {
+            if spends {
+                spend(now, id, cx);
+            }
+            let landed = landings(now, &Vec::from_iter(&impacts));
+            (!landed.is_empty())
+                .then_some(Fact::Landed(landed))
+                .into_iter()
+                .for_each(|it| cx.say(it));
+            now.impose(impacts, cx);
+            Ok(())
+        })
     }
 
     pub fn best_statistic(&self) -> Option<Term> {
@@ -63,7 +111,7 @@ impl<'a> Roller<'a> {
         given: &[Modifier],
         cx: &mut Context,
     ) -> Roll {
-        let modifiers = [&self.statistic(stat), given, &state.take_help(self.sheet, stat)].concat();
+        let modifiers = [&self.modifiers(stat), given, &self.take_help(state, stat)].concat();
         let occasion = Occasion::aside(Some(self.sheet.id), Purpose::Called);
         cx.roll(self.rules, occasion, &[], modifiers, cx.house.hides(self.sheet))
     }

@@ -17,18 +17,21 @@ pub fn oppose(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         return Err(Refusal::StillOpposing(other.sheet.name.clone()));
     }
     require_room(state)?;
-    let roller = attempt.roller(state, cx.house)?;
+    let roller = attempt.roller(state, cx.house)?.facing(Some(&other.sheet), true, state);
     let contest = &roller.rules.spec.words.contest;
     let action = resolve_alone(&roller.any_statistic(contest), input, roller.rules.spec)?;
-    let roll =
-        roller.roll(state, action.with.as_ref(), &[roller.side(true), action.stated].concat(), cx);
+    let roll = roller.roll(state, action.with.as_ref(), &action.stated, cx);
     let heading =
         Phrase::Contests(by.sheet.name.clone(), contest.clone(), other.sheet.name.clone());
     roller.tell(headed(heading, action.description, None), &roll, None, cx);
-    let asked = vec![Asked { ticket: cx.ticket(), party: other.clone(), outcome: None }];
-    let kind = CallKind::Opposed { by: Box::new(by.clone()), throw: roll.throw };
+    let asked = vec![Asked::new(cx.ticket(), other.clone())];
+    let kind = CallKind::Opposed {
+        by: Box::new(by.clone()),
+        throw: roll.throw.clone(),
+        ruled: roll.ruled.clone(),
+    };
     state.calls.push(Call { kind, asked });
-    Ok(())
+    roller.bear(state, &roll, cx)
 }
 
 /// The ways to answer the Opposed Action that `ticket` names. The usual one is first.
@@ -56,15 +59,18 @@ pub fn answer_opposed(
         Some(input) => resolve_alone(&ways[0], input, spec)?,
         None => Action::rolled(ways[0].verb.clone(), roller.best_statistic()),
     };
-    let CallKind::Opposed { by, throw } = state.calls.remove(at).kind else {
+    let Call { kind: CallKind::Opposed { by, throw, ruled }, asked } = state.calls.remove(at)
+    else {
         return Err(Refusal::NobodyCalled);
     };
-    let given = [roller.side(false), action.stated.clone()].concat();
+    let roller = roller.facing(Some(&by.sheet), false, state);
+    let granted = asked.iter().filter_map(|it| Modifier::ruling(it.granted));
+    let given = Vec::from_iter(action.stated.iter().cloned().chain(granted));
     let roll = action.rolls().then(|| roller.roll(state, action.with.as_ref(), &given, cx));
     let against = roll.as_ref().map_or(Against::Waived, |roll| Against::Roll(&roll.throw));
     let occasion = Occasion::aside(Some(by.sheet.id), Purpose::TieBreak);
-    let (mut grade, _) =
-        cx.throw(occasion, &[], |dice| game.grade(&throw, against, settings, dice));
+    let grade = cx.throw(occasion, |dice| game.grade(&throw, against, settings, dice));
+    let mut grade = grade.overruled(ruled.iter().chain(roll.iter().flat_map(|it| &it.ruled)));
     grade.is_hidden |= throw.is_hidden;
 
     let [name, other] = [&party, &by].map(|it| it.sheet.name.clone());
@@ -85,7 +91,7 @@ pub fn answer_opposed(
         cx.show(Event::Quarrel(ticket, game.modes().iter().map(|mode| mode.spec().id).collect()));
         remember(&mut state.quarrels, Quarrel { ticket, parties: [*by, party.clone()] }, 5);
     }
-    Ok(())
+    roll.map_or(Ok(()), |roll| roller.bear(state, &roll, cx))
 }
 
 /// Opens a conflict between the two sides of a failed Opposed Action.

@@ -5,7 +5,7 @@ use super::{Roller, headed, require_room, world_line};
 use crate::rules::game::prelude::*;
 
 /// `/gm call`
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Summons {
     pub stat: Typed,
     pub mods: Option<Typed>,
@@ -26,16 +26,15 @@ pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Conte
     require_room(state)?;
 
     // One roll for the world faces them all.
-    let (world, _) =
-        cx.throw(Occasion::aside(None, Purpose::Order), &[], |dice| rules.challenge(against, dice));
+    let world =
+        cx.throw(Occasion::aside(None, Purpose::Order), |dice| rules.challenge(against, dice));
     let against = world.as_ref().map_or(rules.difficulty(against), |world| world.total);
     let shown = Value::secret_if(world.as_ref().is_some_and(|world| world.is_hidden), against);
     let what = if group { &rules.spec.words.group } else { &rules.spec.words.roll }.clone();
     let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
     let (mods, theirs) = (Value::all(&modifiers), world_line(world.clone()));
     cx.say(Notice::Calls(what, names, stat.clone(), shown, mods, theirs));
-    let asked =
-        who.into_iter().map(|party| Asked { ticket: cx.ticket(), party, outcome: None }).collect();
+    let asked = who.into_iter().map(|party| Asked::new(cx.ticket(), party)).collect();
     state
         .calls
         .push(Call { kind: CallKind::Called { stat, modifiers, against, group, world }, asked });
@@ -45,13 +44,19 @@ pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Conte
 /// Makes a called roll, or opposes with the character's best statistic.
 pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Result {
     let Some((at, Party { sheet, .. })) = state.find_asked(ticket) else { return Ok(()) };
-    let CallKind::Called { stat, modifiers, against, group, world } = state.calls[at].kind.clone()
+    let CallKind::Called { stat, mut modifiers, against, group, world } =
+        state.calls[at].kind.clone()
     else {
         return answer_opposed(state, ticket, None, cx);
     };
     let roller = Roller::new(state, cx.house, &sheet)?;
+    let theirs = state.calls[at].asked.iter().filter(|it| it.ticket == ticket);
+    modifiers.extend(theirs.filter_map(|it| Modifier::ruling(it.granted)));
     let roll = roller.roll(state, Some(&stat), &modifiers, cx);
-    let grade = roller.rules.judge(&roll.throw, Some(against), world.as_ref(), cx.dice);
+    let grade = roller
+        .rules
+        .judge(&roll.throw, Some(against), world.as_ref(), cx.dice)
+        .overruled(&roll.ruled);
     roller.tell(headed(Phrase::Called(sheet.name.clone()), None, None), &roll, Some(&grade), cx);
 
     let asked = &mut state.calls[at].asked;
@@ -61,7 +66,7 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
         .for_each(|it| it.outcome = Some(grade.outcome.clone()));
     let Some(outcomes) = Option::<Vec<_>>::from_iter(asked.iter().map(|it| it.outcome.as_ref()))
     else {
-        return Ok(());
+        return roller.bear(state, &roll, cx);
     };
     let each =
         Value::all(asked.iter().map(|it| {
@@ -75,7 +80,33 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
         cx.say(Notice::AllRolled(stat, each));
     }
     state.calls.remove(at);
-    Ok(())
+    roller.bear(state, &roll, cx)
+}
+
+/// Adds `mods` to a roll that a character owes outside the turns, and says whether they owe one.
+pub fn modify_call(state: &mut State, who: &Typed, mods: &Typed, cx: &mut Context) -> Result<bool> {
+    let cast = state.conflict().map(|it| &it.cast).ok();
+    let seated = cast.and_then(|cast| Some(cast[cast.find(who).ok()?].sheet.id));
+    let mut owing = Vec::from_iter(state.calls.iter_mut().flat_map(|call| &mut call.asked));
+    owing.retain(|it| it.outcome.is_none() && seated.is_none_or(|id| id == it.party.sheet.id));
+    let names = std::collections::BTreeSet::from_iter(
+        owing.iter().map(|it| it.party.sheet.name.as_str().to_owned()),
+    );
+    let name = pick("character", who, names, String::as_str).ok();
+    let Some(asked) =
+        owing.into_iter().find(|it| Some(it.party.sheet.name.as_str()) == name.as_deref())
+    else {
+        return Ok(false);
+    };
+    let rules = cx.house.rules(&asked.party.sheet.system)?;
+    let mods = Modifier::granted(mods, rules.spec)?.if_any().ok_or(Refusal::NoMods)?;
+    asked.granted = asked.granted + mods;
+    cx.say(Notice::Grants(
+        asked.party.sheet.name.clone(),
+        Phrase::TheirRoll,
+        rules.spec.spell_mods(mods),
+    ));
+    Ok(true)
 }
 
 /// Makes the called rolls that are overdue, and those of people who are away.

@@ -1,10 +1,10 @@
-//! The GM's correction of one roll, and of what follows from it.
+//! The GM's correction of one roll. Play since then is gone over again, and the differences told.
 
+use super::replay::{Played, Replayed, Source, replay, tapes_from};
 use crate::rules::game::prelude::*;
-use crate::rules::play::turn::defend::{can_defend, grade_exchange};
-use crate::rules::play::turn::hand_back::hand_back;
-use crate::rules::play::turn::perform::{grade_action, post_impacts};
-use crate::rules::play::view::story::{tell_acted, tell_answered};
+use crate::rules::play::Stepped;
+use crate::rules::play::view::changes::changes_since;
+use crate::rules::play::view::summary::status;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Correction {
@@ -13,139 +13,124 @@ pub struct Correction {
     pub reroll: bool,
 }
 
-/// Where one of the turn's rolls is.
-#[derive(Clone, Copy)]
-enum Place {
-    Action(usize),
-    Exchange(ExchangeAt),
+/// `history` is the latest steps, oldest first, which led to `state`.
+pub fn correct(
+    state: &State,
+    history: &[Played],
+    roll: RollNumber,
+    how: &Correction,
+    mut cx: Context,
+) -> Result<Stepped> {
+    let (start, mut tapes) = tapes_from(history, roll).ok_or(Refusal::NoSuchRoll(roll))?;
+    let history = &history[start..];
+    let old = replay(history, tapes.clone(), None, &cx, &mut crate::dice::Random)?;
+    let game =
+        entries(&old).find(|it| it.number() == Some(roll)).and_then(|it| it.passing.game.as_ref());
+    let conflict = state.conflict().ok().map(|it| &it.game_id);
+    let usual = &cx.house.games.chosen(cx.house.settings).spec().id;
+    let rules = cx.house.rules(game.or(conflict).unwrap_or(usual))?;
+    let thrown = tapes.iter_mut().flatten().flatten().find(|it| it.number == Some(roll));
+    let (number, ruled) =
+        amend(thrown.ok_or(Refusal::NoSuchRoll(roll))?, how, rules.spec, &mut cx)?;
+    let mut unused = crate::dice::Random;
+    let then = Context::new(cx.house, cx.counters.clone(), &mut unused);
+    let occasion = Occasion::aside(None, Purpose::Correction);
+    let mut new = cx.throw(occasion, |dice| replay(history, tapes, Some(number), &then, dice))?;
+    new.state.follow(state);
+
+    let is_secret = entries(&new).any(|it| it.number() == Some(number) && it.is_secret());
+    cx.say(Notice::Corrects(
+        roll,
+        Value::secret_if(is_secret, ruled),
+        (number != roll).then_some(number),
+    ));
+    tell_the_differences(&old, &new, number, &mut cx);
+    show_where_things_stand(state, &new, &mut cx)?;
+    cx.counters.skip(Ticket(new.counters.tickets), RollNumber(new.counters.rolls));
+    cx.counters.keep_undone(new.unused.into_iter().filter(|it| !it.faces.is_empty()).collect());
+    let source = Source::Correction(new.tapes);
+    Ok(Stepped { state: new.state, counters: cx.counters, traces: cx.traces, source })
 }
 
-fn turn_rolls(now: &Conflict) -> impl Iterator<Item = (Place, ActorId, &Roll)> {
-    let actions = now.turn.actions.iter().enumerate();
-    let actions =
-        actions.filter_map(|(at, d)| Some((Place::Action(at), d.actor, d.roll.as_ref()?)));
-    let exchanges = now.turn.exchanges();
-    actions.chain(
-        exchanges.filter_map(|(at, _, c)| Some((Place::Exchange(at), c.target, c.roll.as_ref()?))),
-    )
-}
-
-/// This turn's rolls, newest first.
-pub fn correctable(now: &Conflict) -> Vec<(RollNumber, Choice)> {
-    let rolls = turn_rolls(now).map(|(_, actor, roll)| {
-        let note = Phrase::Total(Term::named(now.cast[actor].name()), Some(roll.throw.total));
-        (roll.number, Choice::noted(roll.number.to_string(), note))
-    });
-    let mut rolls: Vec<_> = rolls.collect();
-    rolls.sort_by_key(|(number, _)| std::cmp::Reverse(*number));
-    rolls
-}
-
-pub fn correct(now: &mut Situation, n: RollNumber, how: &Correction, cx: &mut Context) -> Result {
-    let found = turn_rolls(now).find(|(_, _, roll)| roll.number == n);
-    let (place, actor, old) = found.ok_or(Refusal::NoSuchRoll(n))?;
-    let roll = Some(corrected(now, actor, old, how, cx)?);
-    let note = Some(if how.reroll { Phrase::Rerolled(n) } else { Phrase::Corrected });
-    let mut out: Vec<ActorId> =
-        now.turn.stopped.iter().map(|(id, _)| *id).filter(|&id| !now.is_able(id)).collect();
-    out.dedup();
-    match place {
-        Place::Exchange(at) => {
-            now.turn.exchange_mut(at).roll = roll;
-            grade_exchange(now, at, cx);
-            post_impacts(now, at.action);
-            tell_answered(now, at, note, cx);
+/// Returns the roll's number from now on, and any outcome that is ruled.
+fn amend(
+    thrown: &mut Thrown,
+    how: &Correction,
+    spec: &Spec,
+    cx: &mut Context,
+) -> Result<(RollNumber, Option<Term>)> {
+    let outcome = |typed| pick_word("outcome", typed, &spec.outcomes, |it| it.name.as_str());
+    let outcome = how.outcome.as_ref().map(outcome).transpose()?.map(|it| it.name.clone());
+    let mods =
+        how.mods.as_ref().map(|it| Modifier::granted(it, spec)).transpose()?.unwrap_or_default();
+    let old = thrown.number.unwrap_or_default();
+    let Thrown { occasion, faces, number, amendment } = thrown;
+    match (&outcome, mods.is_none(), how.reroll) {
+        (None, true, false) => return Err(Refusal::NoCorrection),
+        (Some(_), ..) if occasion.purpose == Purpose::Order => return Err(Refusal::NoOutcome(old)),
+        (.., true) => {
+            (*faces, *number, amendment.ruled) = (Vec::new(), Some(cx.counters.roll_number()), None)
         }
-        Place::Action(declared) => {
-            now.turn.actions[declared].roll = roll;
-            // Where both rolls share one outcome, the latest ruling on either holds.
-            let exchanges = now.turn.actions[declared].exchanges.iter_mut();
-            let shared =
-                exchanges.filter(|it| it.grade.as_ref().is_some_and(|it| it.opposed.is_some()));
-            let answers = shared.flat_map(|it| &mut it.roll).filter(|_| how.outcome.is_some());
-            answers.for_each(|answer| answer.ruled = None);
-            grade_action(now, declared, cx);
-            // The defences keep their dice, but may now face another total.
-            let answered =
-                now.turn.exchanges().filter(|(at, _, c)| at.action == declared && !c.is_open());
-            let mut regraded: Vec<_> = answered.map(|(at, _, c)| (at, c.grade.clone())).collect();
-            regraded.retain(|(at, before)| {
-                grade_exchange(now, *at, cx);
-                now.turn.exchange(*at).grade != *before
-            });
-            post_impacts(now, declared);
-            tell_acted(now, declared, note, cx);
-            for (at, _) in regraded {
-                tell_answered(now, at, Some(Phrase::JudgedAgain), cx);
+        _ => {}
+    }
+    amendment.mods = amendment.mods + mods;
+    amendment.ruled = outcome.clone().map(|it| Ruled(cx.ticket(), it)).or(amendment.ruled.take());
+    Ok((number.unwrap_or(old), outcome))
+}
+
+fn entries(of: &Replayed) -> impl Iterator<Item = &Entry> {
+    of.events.iter().filter_map(|it| if let Event::Entry(entry) = it { Some(entry) } else { None })
+}
+
+fn tell_the_differences(old: &Replayed, new: &Replayed, corrected: RollNumber, cx: &mut Context) {
+    let mut lost = Vec::from_iter(entries(old));
+    for event in &new.events {
+        match event {
+            Event::Entry(entry) => {
+                let before =
+                    lost.iter().position(|it| it.tells_the_same(entry)).map(|at| lost.remove(at));
+                if before.is_none() || entry.number() == Some(corrected) {
+                    cx.show(event.clone());
+                }
             }
+            Event::Quarrel(it, _) if new.state.has_quarrel(*it) && !old.state.has_quarrel(*it) => {
+                cx.show(event.clone())
+            }
+            _ => {}
         }
     }
-    reopen_defences(now, cx);
-    out.retain(|&id| now.is_able(id));
-    for id in out {
-        now.turn.stopped.retain(|(stopped, _)| *stopped != id);
-        cx.say(Notice::BackInAction(now.name_of(id)));
-        hand_back(now, id, false, cx);
+    for (Named(_, name), action) in lost.iter().filter_map(|it| it.declaration()) {
+        cx.say(Notice::TakenBack(name.clone(), action.verb.clone(), action.words.clone()));
+    }
+    let rolls = Value::all(new.unused.iter().filter_map(|it| it.number).map(Phrase::Roll));
+    if !rolls.is_nothing() {
+        cx.say(Notice::NoLongerStand(rolls));
+    }
+}
+
+/// It also takes the difference in harm to the saved sheets.
+fn show_where_things_stand(old: &State, new: &Replayed, cx: &mut Context) -> Result {
+    let (Ok(old), Ok(conflict)) = (old.latest(), new.state.latest()) else { return Ok(()) };
+    for (_, Actor { sheet: from, .. }) in old.cast.everyone_ever() {
+        let to = conflict
+            .cast
+            .seat_of(from.id)
+            .map(|id| &conflict.cast[id].sheet.harm)
+            .filter(|harm| **harm != from.harm);
+        cx.traces.edits.extend(to.map(|harm| Edit {
+            from: from.clone(),
+            to: Sheet { harm: harm.clone(), ..from.clone() },
+        }));
+    }
+    let now = cx.house.situation(conflict)?;
+    let is_the_same_cast = old.ticket == now.ticket && old.cast.ids().eq(now.cast.ids());
+    let changes = if is_the_same_cast { changes_since(&now, &old.cast) } else { Vec::new() };
+    let has_a_summary = new.events.iter().any(|it| matches!(it, Event::Summary(_)));
+    if has_a_summary && !changes.is_empty() {
+        cx.say(Notice::NowStands(changes.into()));
+    }
+    if has_a_summary || old.turn.moment != now.turn.moment || old.phase != now.phase {
+        cx.show(Event::Summary(status(&now)));
     }
     Ok(())
-}
-
-/// Whoever had no answer only because of the roll as it was gets their defence after all.
-fn reopen_defences(now: &mut Situation, cx: &mut Context) {
-    let unable = now.turn.exchanges().filter(|(.., it)| it.answer == Answer::Unable);
-    for (at, attack, target) in
-        Vec::from_iter(unable.map(|(at, by, it)| (at, by.ticket, it.target)))
-    {
-        let mut trial = now.clone();
-        trial.ledger.hold(Cause::Exchange(attack, target));
-        trial.replay();
-        if can_defend(&trial, &trial.turn.actions[at.action], target)
-            && !now.turn.leavers.contains(&target)
-        {
-            trial.turn.exchange_mut(at).answer = Answer::Owed(cx.ticket());
-            *now = trial;
-        }
-    }
-}
-
-fn corrected(
-    now: &Situation,
-    actor: ActorId,
-    old: &Roll,
-    correction: &Correction,
-    cx: &mut Context,
-) -> Result<Roll> {
-    if *correction == Correction::default() {
-        return Err(Refusal::NoCorrection);
-    }
-    let Rules { game, spec, .. } = now.rules;
-    let outcome = |typed| {
-        pick_word("outcome", typed, &spec.outcomes, |it| it.name.as_str()).map(|it| it.name.clone())
-    };
-    let ruled = correction.outcome.as_ref().map(outcome).transpose()?;
-    let mods = correction.mods.as_ref().map(|it| Modifier::granted(it, spec)).transpose()?;
-    let mut modifiers = old.modifiers.clone();
-    modifiers.extend(mods.and_then(Modifier::ruling));
-    if correction.reroll {
-        return Ok(Roll { ruled, ..now.throw(actor, Purpose::Reroll, modifiers, cx) });
-    }
-    // The same dice, and a new one for each step of Advantage or Disadvantage that is added.
-    let throw = |dice: &mut dyn Dice| game.throw(&modifiers, now.settings, dice);
-    let occasion = now.occasion(actor, Purpose::Correction);
-    let (throw, faces) = cx.throw_again(occasion, old.faces.clone(), throw);
-    let throw = Throw { is_hidden: old.throw.is_hidden, ..throw };
-    Ok(Roll { number: old.number, faces, modifiers, throw, ruled: ruled.or(old.ruled.clone()) })
-}
-
-/// Goes back to an `earlier` state of the same conflict, and takes the harm done since off the
-/// saved sheets.
-pub fn reopen(state: &mut State, earlier: State, cx: &mut Context) {
-    let [now, then] =
-        [&*state, &earlier].map(|it| it.conflict.iter().flat_map(|it| it.cast.everyone_ever()));
-    let hurt = now
-        .zip(then)
-        .map(|(now, then)| (&now.1.sheet, &then.1.sheet))
-        .filter(|(now, then)| now.harm != then.harm);
-    cx.traces.edits.extend(hurt.map(|(now, then)| Edit { from: now.clone(), to: then.clone() }));
-    *state = earlier.with_requests_of(state);
 }

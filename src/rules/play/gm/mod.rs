@@ -2,5 +2,6 @@
 
 pub mod correct;
 pub mod overrule;
+pub mod replay;
 pub mod rest;
 pub mod ruling;

@@ -48,11 +48,9 @@ pub fn give_effect(
         if is_counted && rounds.is_some() {
             return Err(Refusal::TimelessEffect(effect.clone()));
         }
-        let is_locked = now.turn.locked
-            && now.turn.actions_of(id).any(|d| d.action.rolls() && d.roll.is_none());
+
         let is_a_note = matches!(effect.what, What::Note(_));
-        let told =
-            Notice::Gives(now.name_of(id), effect.clone(), is_a_note, is_locked && !is_a_note);
+        let told = Notice::Gives(now.name_of(id), effect.clone(), is_a_note);
         cx.say_of(sheet, told);
     }
     now.impose(Vec::from_iter(effects.iter().flat_map(|effect| giving(now, id, effect))), cx);

@@ -54,9 +54,16 @@ pub fn permit(
     match mods {
         Some(_) if refuse => Err(Refusal::ModsOnRuling),
         Some(mods) if theirs.is_empty() => {
-            let what =
-                modify_next_roll(now, who, mods).ok_or(Refusal::NothingToModify(name.clone()))?;
-            cx.say(Notice::Grants(name, what, mods));
+            let id = now.cast.seat_of(who).ok_or(Refusal::NothingToModify(name.clone()))?;
+            let was_lifted = lift_the_changed_plan(now, id);
+            match mods.if_any().map(|mods| modify_next_roll(now, id, mods)) {
+                Some(Some(what)) => {
+                    cx.say(Notice::Grants(name, what, now.rules.spec.spell_mods(mods)))
+                }
+                Some(None) => return Err(Refusal::NothingToModify(name)),
+                None if was_lifted => cx.say(Notice::LiftsTheChangedPlan(name)),
+                None => return Err(Refusal::NoMods),
+            }
             Ok(())
         }
         Some(_) if theirs.iter().all(|r| is_paperwork(r.ticket)) => Err(Refusal::ModsOnRuling),
@@ -132,8 +139,7 @@ fn proposed_defence(now: &Situation, ticket: Ticket) -> Option<(ExchangeAt, Acti
 }
 
 /// Says which roll that is.
-fn modify_next_roll(now: &mut Situation, who: Identity, mods: Mods) -> Option<Phrase> {
-    let id = now.cast.seat_of(who)?;
+fn modify_next_roll(now: &mut Situation, id: ActorId, mods: Mods) -> Option<Phrase> {
     if let Some(at) = attacks_on(now, id).first().and_then(|it| owed_exchange(now, it.0)) {
         let exchange = now.turn.exchange_mut(at);
         exchange.granted = exchange.granted + mods;
@@ -142,4 +148,15 @@ fn modify_next_roll(now: &mut Situation, who: Identity, mods: Mods) -> Option<Ph
     let at = now.turn.position(|it| it.actor == id && it.action.rolls() && it.roll.is_none())?;
     now.turn.actions[at].modifiers.extend(Modifier::ruling(mods));
     Some(Phrase::AnAction)
+}
+
+/// The GM's own modifiers take the place of the usual cost. Says whether there was one.
+fn lift_the_changed_plan(now: &mut Situation, id: ActorId) -> bool {
+    let Turn { undeclared, actions, .. } = &mut now.turn;
+    let coming = undeclared.iter_mut().filter(|it| it.actor == id);
+    let coming = coming.map(|it| usize::from(std::mem::take(&mut it.changed_plan)));
+    let unrolled = actions.iter_mut().filter(|it| it.actor == id && it.roll.is_none());
+    let lifted =
+        unrolled.map(|it| it.modifiers.extract_if(.., |it| it.origin != Origin::Ruling).count());
+    coming.chain(lifted).sum::<usize>() > 0
 }

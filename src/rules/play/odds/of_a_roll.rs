@@ -31,13 +31,20 @@ pub fn odds_of_a_roll(
     opponent: Option<Opponent>,
     house: House,
 ) -> Result<Odds> {
-    let Readied { rules, mut modifiers, notation, notes: mut lines } =
+    let Readied { rules, mut modifiers, notation, notes: mut lines, .. } =
         roll.ready(&mut state, by, house)?;
     let facing = if opponent.is_some() { Facing::Roll } else { Facing::Number };
     if opponent.is_some() && notation.is_none() {
         let blank = Sheet::new(by.user, Name::fixed(""), by.game.clone(), false);
-        let roller = Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))?;
-        modifiers.extend(Roller { rules, ..roller }.side(true));
+        let Roller { sheet, condition, .. } =
+            Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))?;
+        let other = if let Some(Opponent::Character(it, ..)) = &opponent { Some(it) } else { None };
+        let other = other.and_then(|it| state.conflict().ok()?.playing(it));
+        modifiers.extend(rules.game.modifiers(
+            sheet,
+            &condition,
+            Aspect::Side { is_active: true, other },
+        ));
     }
     let what = match &roll.dice {
         Some(dice) => Phrase::DiceAnd(dice.clone(), roll.stat.clone()),
@@ -64,7 +71,13 @@ pub fn odds_of_a_roll(
         }
         Some(Opponent::Character(sheet, stat, audience)) => {
             rules.require(&sheet)?;
-            let modifiers = opposing(state, &sheet, stat.as_ref(), audience, house)?;
+            let modifiers = opposing(
+                state,
+                [&sheet, by.sheet.as_ref().unwrap_or(&sheet)],
+                stat.as_ref(),
+                audience,
+                house,
+            )?;
             lines.push(rules.spec.with(Phrase::Answers(sheet.name.clone()), &modifiers));
             lines.extend(audience.caveat(&sheet));
             (sheet.name.into(), rules.chances(&modifiers, facing)?)
@@ -80,7 +93,7 @@ pub fn odds_of_a_roll(
 /// What a character would oppose with, as far as the audience can know. By default, their best.
 fn opposing(
     state: State,
-    sheet: &Sheet,
+    [sheet, other]: [&Sheet; 2],
     stat: Option<&Typed>,
     audience: Audience,
     house: House,
@@ -88,8 +101,8 @@ fn opposing(
     let now = state.conflict.as_ref().map(|it| house.situation(it)).transpose()?;
     let conflict = now.map(|now| known_to(&now, audience).conflict.into_owned());
     let sheet = audience.assume(sheet);
-    let roller = Roller::new(&State { conflict, ..State::default() }, house, &sheet)?;
+    let state = State { conflict, ..State::default() };
+    let roller = Roller::new(&state, house, &sheet)?.facing(Some(other), false, &state);
     let stat = stat.map(|typed| roller.rules.find_rolled(&[&sheet], typed, true)).transpose()?;
-    Ok([roller.statistic(stat.or_else(|| roller.best_statistic()).as_ref()), roller.side(false)]
-        .concat())
+    Ok(roller.modifiers(stat.or_else(|| roller.best_statistic()).as_ref()))
 }

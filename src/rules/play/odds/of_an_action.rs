@@ -97,11 +97,9 @@ fn odds_of_action(
             Phrase::Does(name.clone(), headline.into(), Some(roll.throw.total)),
             Chances::certain(&roll.throw),
         ),
-        (None, stage) => {
-            let is_frozen = matches!(stage, Stage::Due(_) | Stage::Done);
-            let own =
-                (!is_frozen).then(|| modifiers_of(&now, declared.actor, &declared.action, None));
-            let modifiers = [own.unwrap_or_default(), declared.modifiers.clone()].concat();
+        (None, _) => {
+            let own = modifiers_of(&now, declared.actor, &declared.action, None);
+            let modifiers = [own, declared.modifiers.clone()].concat();
             (
                 Phrase::Does(name.clone(), rules.spec.with(headline, &modifiers), None),
                 rules.chances(&modifiers, facing)?,

@@ -1,6 +1,6 @@
 //! Answering an attack. Every target answers for themselves, in any order.
 
-use super::perform::{judge_action, overruled, post_parts, roll_action};
+use super::perform::{judge_action, post_parts, roll_action, spend};
 use super::proceed::{modifiers_of, stop_action};
 use super::resolve::resolve_action;
 use crate::rules::game::prelude::*;
@@ -75,6 +75,9 @@ pub fn give_answer(now: &mut Situation, at: ExchangeAt, action: Action, cx: &mut
         (now.defence_against(&now.turn.actions[at.action]), now.turn.exchange(at).target);
     let modifiers = action.rolls().then(|| defence_modifiers(now, at, &action));
     let roll = modifiers.map(|modifiers| now.throw(id, purpose, modifiers, cx));
+    if roll.is_some() && now.rules.spec.every_roll_is_an_action {
+        spend(now, id, cx);
+    }
     let exchange = now.turn.exchange_mut(at);
     (exchange.answer, exchange.roll) = (Answer::Given(action), roll);
     settle_exchange(now, at, cx);
@@ -108,18 +111,10 @@ pub fn answer_the_foregone(now: &mut Situation, cx: &mut Context) {
 }
 
 fn settle_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
-    grade_exchange(now, at, cx);
+    let judged = (&now.turn.actions[at.action], Some(now.turn.exchange(at)));
+    now.turn.exchange_mut(at).grade = judge_action(now, judged, cx);
     post_parts(now, at.action, Some(at.exchange));
-    tell_answered(now, at, None, cx);
-}
-
-pub fn grade_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
-    let (declared, exchange) = (&now.turn.actions[at.action], now.turn.exchange(at));
-    let mut grade = judge_action(now, (declared, Some(exchange)), cx);
-    if grade.as_ref().is_some_and(|grade| grade.opposed.is_some()) {
-        grade = overruled(grade, declared.roll.as_ref());
-    }
-    now.turn.exchange_mut(at).grade = overruled(grade, exchange.roll.as_ref());
+    tell_answered(now, at, cx);
 }
 
 pub fn can_defend(now: &Situation, declared: &DeclaredAction, target: ActorId) -> bool {

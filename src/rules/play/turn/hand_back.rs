@@ -8,7 +8,6 @@ use crate::rules::play::gm::ruling::drop_change_of;
 pub fn withdraw(now: &mut Situation, actor: ActorId) {
     let Conflict { turn, ledger, .. } = &mut **now;
     for declared in turn.actions.extract_if(.., |it| it.actor == actor && it.can_be_withdrawn()) {
-        ledger.post(Cause::Spent(declared.ticket), Vec::new());
         ledger.post(Cause::Sure(declared.ticket), Vec::new());
     }
     drop_change_of(now, actor);

@@ -29,7 +29,7 @@ pub fn within(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
 }
 
 pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
-    let (mut last_turn, mut empty) = (None, Vec::new());
+    let mut empty = Vec::new();
     aside(state, cx, |now, cx| {
         act(now, cx)?;
         advance(now, cx);
@@ -39,8 +39,7 @@ pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result 
                 advance(now, cx);
             }
             record_harm(now, cx);
-            // Going back to correct an earlier turn would take a later one's dice with it.
-            last_turn.take_if(|_| now.turn.actions.iter().any(|it| it.roll.is_some()));
+
             if !turn_is_finished(now) {
                 break;
             }
@@ -48,7 +47,7 @@ pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result 
                 cx.say(Notice::Stalled(ended));
                 break;
             }
-            last_turn.get_or_insert_with(|| Conflict::clone(now));
+
             let is_empty = now.turn.actions.is_empty();
             end_turn(now, cx);
             empty.extend(cx.traces.events.len().checked_sub(1).filter(|_| is_empty));
@@ -56,10 +55,7 @@ pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result 
         Ok(())
     })?;
     abridge(&mut cx.traces.events, &empty);
-    cx.traces.last_turn = last_turn.map(|it| {
-        let (calls, help) = (state.calls.clone(), state.help.clone());
-        State { conflict: Some(it), calls, help, quarrels: state.quarrels.clone() }
-    });
+
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use super::defend::give_answer;
 use super::flow::advance;
-use super::proceed::next_action;
+use super::proceed::{modifiers_of, next_action, obstacle, stop_action};
 use super::waiting::{When, fire_triggers};
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::story::tell_acted;
@@ -16,6 +16,10 @@ pub fn roll_owed(now: &mut Situation, ticket: Ticket, cx: &mut Context) {
         give_answer(now, at, defence, cx);
     } else if let Some(at) = now.turn.position(|d| d.stage == Stage::Due(ticket)) {
         let actor = now.turn.actions[at].actor;
+        if let Some(why) = obstacle(now, at) {
+            stop_action(now, at, why, cx);
+            return advance(now, cx);
+        }
         perform(now, at, cx);
         // A Climb or a Leap arrives only with its roll.
         if now.turn.actions[at].branch().is_some() {
@@ -23,7 +27,9 @@ pub fn roll_owed(now: &mut Situation, ticket: Ticket, cx: &mut Context) {
         }
         advance(now, cx);
         // A second action has nothing left to choose, so it costs no second visit.
-        if let Some(Stage::Due(next)) = next_action(now, actor).map(|declared| declared.stage) {
+        if let Some(Stage::Due(next)) = next_action(now, actor).map(|declared| declared.stage)
+            && cx.may_throw(&now.occasion(actor, Purpose::Action))
+        {
             roll_owed(now, next, cx);
         }
     }
@@ -44,41 +50,55 @@ pub fn perform(now: &mut Situation, at: usize, cx: &mut Context) {
     if !awaits_answer || declared.exchanges.is_empty() {
         roll_action(now, at, cx);
     } else if declared.reaction.is_some() || !cx.is_new(declared.ticket) {
-        tell_acted(now, at, None, cx);
+        tell_acted(now, at, cx);
     }
 }
 
 pub fn roll_action(now: &mut Situation, at: usize, cx: &mut Context) {
-    let declared = &mut now.turn.actions[at];
-    let (actor, modifiers) = (declared.actor, std::mem::take(&mut declared.modifiers));
+    let DeclaredAction { actor, ref action, modifiers: ref given, .. } = now.turn.actions[at];
+    let modifiers = [&modifiers_of(now, actor, action, None)[..], given].concat();
     now.turn.actions[at].roll = Some(now.throw(actor, Purpose::Action, modifiers, cx));
-    grade_action(now, at, cx);
-    post_impacts(now, at);
-    tell_acted(now, at, None, cx);
-}
-
-/// Judges an action or an exchange, with the dice that settled it before if it needed any.
-pub fn judge_action(now: &Situation, it: Judged, cx: &mut Context) -> Option<Grade> {
-    let (declared, answer) = it;
-    let earlier = answer.map_or(&declared.grade, |exchange| &exchange.grade).as_ref();
-    let earlier = earlier.map(|grade| grade.faces.clone()).unwrap_or_default();
-    let occasion = now.occasion(declared.actor, Purpose::TieBreak);
-    let (grade, faces) = cx.throw_again(occasion, earlier, |dice| now.mode.grade(now, it, dice));
-    grade.map(|grade| Grade { faces, ..grade })
-}
-
-pub fn grade_action(now: &mut Situation, at: usize, cx: &mut Context) {
-    let declared = &now.turn.actions[at];
-    let grade = judge_action(now, (declared, None), cx);
-    now.turn.actions[at].grade = overruled(grade, declared.roll.as_ref());
-}
-
-/// Enters all that follows from an action as it now stands, and lands what need not wait.
-pub fn post_impacts(now: &mut Situation, at: usize) {
+    spend(now, actor, cx);
+    now.turn.actions[at].grade = judge_action(now, (&now.turn.actions[at], None), cx);
     post_parts(now, at, None);
+    tell_acted(now, at, cx);
 }
 
-/// With `only`, the action's other targets are left as they were posted.
+/// Uses up the modifiers that were for a character's next action.
+pub fn spend(now: &mut Situation, id: ActorId, cx: &mut Context) {
+    let spent = now.cast[id].condition.spent();
+    if !spent.is_empty() {
+        now.impose(Impact::all(id, spent), cx);
+    }
+}
+
+/// What a roll does to its roller, whatever it was for.
+pub fn aftermath(now: &Situation, id: ActorId, roll: Option<&Roll>) -> Vec<Impact> {
+    let sequel = roll.and_then(|roll| now.mode.react(now, id, Happening::Rolled(roll)));
+    sequel.map(|(_, impacts)| impacts).unwrap_or_default()
+}
+
+/// Judges an action, or one target's answer to it.
+pub fn judge_action(
+    now: &Situation,
+    it @ (declared, answer): Judged,
+    cx: &mut Context,
+) -> Option<Grade> {
+    let occasion = now.occasion(answer.map_or(declared.actor, |it| it.target), Purpose::TieBreak);
+    let grade = cx.throw(occasion, |dice| now.mode.grade(now, it, dice))?;
+    let (own, theirs) = (declared.roll.as_ref(), answer.and_then(|it| it.roll.as_ref()));
+    let judged = [own.filter(|_| answer.is_none() || grade.opposed.is_some()), theirs];
+    // A defence is set against the attack's total, or shares its outcome.
+    let is_hidden = grade.is_hidden
+        || answer.is_some() && judged.iter().chain([&own]).flatten().any(|it| it.throw.is_hidden);
+    Some(
+        Grade { is_hidden, ..grade }
+            .overruled(judged.into_iter().flatten().flat_map(|it| &it.ruled)),
+    )
+}
+
+/// Enters what follows from an action as it now stands, and lands what need not wait. With `only`,
+/// its other targets are left as they were posted.
 pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>) {
     let declared = &now.turn.actions[at];
     let ticket = declared.ticket;
@@ -87,7 +107,14 @@ pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>) {
         declared.exchanges.iter().enumerate().filter(|(at, _)| only.is_none_or(|it| it == *at));
     let exchanges = exchanges.map(|(_, c)| (Cause::Exchange(ticket, c.target), Part::Exchange(c)));
     let parts = own.into_iter().chain(exchanges);
-    let lines = parts.map(|(cause, part)| (cause, now.mode.impacts(now, declared, part)));
+    let lines = parts.map(|(cause, part)| {
+        let own = match part {
+            Part::AtOnce => aftermath(now, declared.actor, declared.roll.as_ref()),
+            Part::Exchange(it) => aftermath(now, it.target, it.roll.as_ref()),
+            Part::Waiting => Vec::new(),
+        };
+        (cause, [now.mode.impacts(now, declared, part), own].concat())
+    });
     for (cause, impacts) in lines.collect::<Vec<_>>() {
         now.ledger.post(cause, impacts);
     }
@@ -112,10 +139,4 @@ pub fn land_the_settled(now: &mut Situation) -> bool {
 fn open_exchanges(now: &Situation) -> Vec<Cause> {
     let open = now.turn.exchanges().filter(|(_, _, exchange)| exchange.is_open());
     open.map(|(_, declared, exchange)| Cause::Exchange(declared.ticket, exchange.target)).collect()
-}
-
-/// The grade, with the GM's outcome in place of the dice's if there is one.
-pub fn overruled(grade: Option<Grade>, roll: Option<&Roll>) -> Option<Grade> {
-    let ruled = roll.and_then(|roll| roll.ruled.clone());
-    grade.map(|grade| Grade { outcome: ruled.unwrap_or(grade.outcome), ..grade })
 }

@@ -2,7 +2,7 @@
 
 use super::declare::{affordable, foreseen, too_costly};
 use super::hand_back::hand_back_for;
-use super::perform::{perform, post_impacts};
+use super::perform::{perform, post_parts};
 use super::waiting::{When, end_wait, fire_triggers, is_held_up};
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::story::tell_acted;
@@ -88,15 +88,15 @@ fn arrive(now: &mut Situation, at: usize, cx: &mut Context) {
     } else if let Some(why) = obstacle(now, at) {
         stop_action(now, at, why, cx);
     } else if !fire_triggers(now, at, When::After, cx) {
-        freeze(now, at, cx);
-        if now.is_individual() {
-            perform(now, at, cx);
+        match now.is_individual() {
+            true => perform(now, at, cx),
+            false => now.turn.actions[at].stage = Stage::Due(cx.ticket()),
         }
     }
 }
 
 /// An interruption may have taken the target out of reach.
-fn obstacle(now: &Situation, at: usize) -> Option<Phrase> {
+pub fn obstacle(now: &Situation, at: usize) -> Option<Phrase> {
     let DeclaredAction { actor, action, .. } = &now.turn.actions[at];
     let &target = action.targets.first().filter(|_| action.nature == Nature::Contested)?;
     let is_beyond = now.mode.range(now, *actor, action, target) == Distance::Beyond;
@@ -120,29 +120,18 @@ pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
     } else if action.nature == Nature::Waiting {
         end_wait(now, actor, &action, cx);
     } else if action.verb != Verb::PASS {
-        post_impacts(now, at);
+        post_parts(now, at, None);
         // Its declaration, just above, may have said all there is to say.
         if !(now.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
-            tell_acted(now, at, None, cx);
+            tell_acted(now, at, cx);
         }
     }
 }
 
-/// What the rules, the plan and the player give an action, or a defence against `attack`.
+/// What the rules, the plan, effects and the player give an action, or a defence against `vs`.
 pub fn modifiers_of(now: &Situation, id: ActorId, action: &Action, vs: Attack) -> Vec<Modifier> {
-    [&now.mode.modifiers(now, id, action, vs)[..], &action.plan.modifiers, &action.stated].concat()
-}
-
-/// Fixes an action's modifiers, and calls for its roll.
-pub fn freeze(now: &mut Situation, at: usize, cx: &mut Context) {
-    let DeclaredAction { ticket, actor, ref action, .. } = now.turn.actions[at];
-    let modifiers = modifiers_of(now, actor, action, None);
-    let declared = &mut now.turn.actions[at];
-    declared.modifiers.splice(..0, modifiers);
-    declared.stage = Stage::Due(cx.ticket());
-
-    let effects = now.cast[actor].condition.effects.iter();
-    let spent = effects.filter(|effect| effect.until == Until::NextAction);
-    let spent = spent.map(|effect| Impact(actor, Change::Lose(effect.clone()))).collect();
-    now.land_now(Cause::Spent(ticket), spent);
+    let own = now.mode.modifiers(now, id, action, vs);
+    let is_an_action = vs.is_none() || now.rules.spec.every_roll_is_an_action;
+    let effects = now.cast[id].condition.modifiers(&own, vs.is_some(), is_an_action);
+    [&own[..], &effects, &action.plan.modifiers, &action.stated].concat()
 }

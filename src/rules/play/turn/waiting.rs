@@ -3,7 +3,7 @@
 use super::choices::choices_for;
 use super::hand_back::lost_targets;
 use super::perform::perform;
-use super::proceed::{finish_unrolled, freeze, land_the_sure, next_action};
+use super::proceed::{finish_unrolled, land_the_sure, next_action};
 use super::resolve::find_means;
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::changes::changes_since;
@@ -178,7 +178,6 @@ fn fire(now: &mut Situation, actor: ActorId, action: Action, by: Attack, cx: &mu
     });
     land_the_sure(now, at);
     if rolls {
-        freeze(now, at, cx);
         perform(now, at, cx);
     } else {
         finish_unrolled(now, at, cx);

@@ -10,9 +10,9 @@ pub fn tell_declared(now: &Situation, id: ActorId, how: Manner, it: &Action, cx:
     cx.say_of(&now.cast[id].sheet, Fact::Declared(now.cast[id].named(), how, Box::new(told)));
 }
 
-pub fn tell_acted(now: &Situation, at: usize, again: Option<Phrase>, cx: &mut Context) {
+pub fn tell_acted(now: &Situation, at: usize, cx: &mut Context) {
     let declared = &now.turn.actions[at];
-    let mut it = Performance { again: again.map(Remark::from), ..acted(now, declared) };
+    let mut it = acted(now, declared);
     // Its declaration had the words.
     it.action.iter_mut().for_each(|action| action.words = None);
     add_consequences(now, &mut it, |cause| cause.action() == Some(declared.ticket));
@@ -23,9 +23,9 @@ pub fn tell_acted(now: &Situation, at: usize, again: Option<Phrase>, cx: &mut Co
     cx.say_roll(sheet, Fact::Acted(Box::new(it)), declared.roll.as_ref(), declared.grade.as_ref());
 }
 
-pub fn tell_answered(now: &Situation, at: ExchangeAt, again: Option<Phrase>, cx: &mut Context) {
+pub fn tell_answered(now: &Situation, at: ExchangeAt, cx: &mut Context) {
     let (attack, exchange) = (&now.turn.actions[at.action], now.turn.exchange(at));
-    let mut it = Performance { again: again.map(Remark::from), ..answered(now, exchange) };
+    let mut it = answered(now, exchange);
     add_consequences(now, &mut it, |cause| {
         cause == Cause::Exchange(attack.ticket, exchange.target)
     });
@@ -123,7 +123,7 @@ fn performance(now: &Situation, id: ActorId, action: Option<&Action>, dice: Fell
     let (roll, grade) = dice;
     let (who, action) = (now.cast[id].named(), action.map(|action| action.told(&now.cast)));
     let roll = roll.clone().map(|it| Roll { faces: Vec::new(), modifiers: Vec::new(), ..it });
-    let grade = grade.clone().map(|it| Grade { faces: Vec::new(), ..it });
+    let grade = grade.clone();
     Performance { who, action, roll, grade, ..Performance::default() }
 }
 

@@ -8,7 +8,6 @@ mod plan;
 
 use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
-use super::clash::Outcome;
 use super::gear::{DamageType, Reach};
 use super::said::Said;
 use super::statistic::{Pool, Statistic};
@@ -109,10 +108,10 @@ impl Mode for Combat {
             .collect()
     }
 
-    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
+    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, _: Attack) -> Vec<Modifier> {
         let Actor { sheet, condition, .. } = &now.cast[id];
         let mut modifiers = affliction::statistic(sheet, condition, &plan::statistic(sheet, it));
-        modifiers.extend(condition.modifiers(vs.is_some()));
+
         // Stances apply to clashes only. A dasher who defends does so in their own turn.
         let is_active = !it.was_held && now.is_up(id);
         modifiers.extend((!it.verb.is(Act::Check)).then(|| Stance::of(condition).die(is_active)));
@@ -158,11 +157,7 @@ impl Mode for Combat {
         let throw = &it.roll.as_ref()?.throw;
         match answer.map(|it| &it.roll) {
             Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
-            Some(None) => {
-                let outcome = if throw.is_crit { Outcome::WonWithACrit } else { Outcome::Won };
-                let grade = Grade::waived(throw.total, outcome.term());
-                Some(Grade { is_hidden: throw.is_hidden, ..grade })
-            }
+            Some(None) => Some(clash::unopposed(throw)),
             None if it.action.nature == Nature::Contested => None,
             None => {
                 let world = now.rules.challenge(None, dice)?;

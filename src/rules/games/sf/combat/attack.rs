@@ -73,17 +73,17 @@ pub fn avoiding(now: &Situation, id: ActorId, action: &Action, by: ActorId) -> V
         (way == Avoidance::Dodge && condition.has(Status::Prone), Status::Prone.term(), -1),
     ]);
     let stat = Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
-    [stat].into_iter().chain(situation).chain(condition.modifiers(true)).collect()
+    [stat].into_iter().chain(situation).collect()
 }
 
 pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
     let actor = &now.cast[id];
     let condition = &actor.condition;
     let statistic = |stat: Term| Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
-    let effects = condition.modifiers(false);
+
     let Some(&target) = action.targets.first().filter(|_| action.nature == Nature::Contested)
     else {
-        return action.with.clone().map(statistic).into_iter().chain(effects).collect();
+        return action.with.clone().map(statistic).into_iter().collect();
     };
     let weapon = Weapon::of(actor, action.with.as_ref());
     let is_shooting_low = !weapon.is_melee && now.cast[target].condition.has(Status::Prone);
@@ -101,7 +101,7 @@ pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Mo
         .clone()
         .and_then(|name| Modifier::any(name, Mods { piercing: weapon.piercing, ..Mods::NONE }));
     let stat = [statistic(weapon.stat.term())].into_iter();
-    stat.chain(situation).chain(piercing).chain(effects).collect()
+    stat.chain(situation).chain(piercing).collect()
 }
 
 /// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.

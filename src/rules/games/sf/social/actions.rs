@@ -59,11 +59,11 @@ pub fn modifiers(now: &Situation, id: ActorId, action: &Action, defence: bool) -
     let actor = &now.cast[id];
     let stat =
         action.with.iter().map(|stat| Modifier::statistic(stat.clone(), SPEC.current(actor, stat)));
-    let effects = actor.condition.modifiers(defence);
+
     let repeated = action.with.iter().filter(|stat| repeats(now, id, stat, defence));
     let repetition =
         repeated.map(|_| Modifier::mods(Term::fixed("Repetition"), Mods::advantage(-1)));
-    stat.chain(effects).chain(repetition).collect()
+    stat.chain(repetition).collect()
 }
 
 fn last_round<'a>(now: &'a Situation, actor: ActorId) -> impl Iterator<Item = &'a Past> {

@@ -136,7 +136,7 @@ impl Mode for SocialConflict {
     fn react(&self, now: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
         match to {
             Happening::Declared(action) => Some((actions::remark(now, id, action), Vec::new())),
-            Happening::Given(_) => None,
+            Happening::Given(_) | Happening::Rolled(_) => None,
             Happening::Fell => {
                 let (fallen, loss) = (&now.cast[id], Change::Move(Track::Standing.term(), -1));
                 let said =
