@@ -1,8 +1,8 @@
 //! The words for each kind of value: actions, dice, effects and changes.
 
-use super::wording::Writer;
+use super::wording::{Writer, markdown};
 use crate::rules::model::{
-    Change, Damage, Effect, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, What,
+    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, What,
 };
 use crate::text::{Authored, Escaped, Minus, counted, excerpt, listed, quoted, signed};
 
@@ -84,11 +84,11 @@ pub fn in_full(action: &Told) -> String {
 pub fn shown(throw: &Throw, grade: Option<&Grade>) -> String {
     let grade = grade.filter(|grade| grade.opposed.is_none());
     let verdict = grade.map(|Grade { against, outcome, is_hidden, .. }| match is_hidden {
-        true => format!(" against a hidden roll: **{outcome}**"),
+        true => format!(" against a hidden number: **{outcome}**"),
         false => format!(" against {}: **{outcome}**", Minus(*against)),
     });
     let verdict = verdict.unwrap_or_default();
-    let how = grade.filter(|it| !it.is_hidden).map(|it| led("\n", &it.how)).unwrap_or_default();
+    let how = grade.map(|it| led("\n", shown_how(it))).unwrap_or_default();
     if throw.is_hidden {
         return format!("A hidden roll{verdict}{how}");
     }
@@ -97,11 +97,14 @@ pub fn shown(throw: &Throw, grade: Option<&Grade>) -> String {
 }
 
 /// An outcome that belongs to the other side's roll: `13 against 9, **Success**`
-pub fn opposed(Grade { against, outcome, opposed, waived, is_hidden, how, .. }: &Grade) -> String {
-    let Some(total) = opposed.filter(|_| !is_hidden) else { return format!("**{outcome}**") };
+pub fn opposed(
+    grade @ Grade { against, outcome, opposed, waived, is_hidden, .. }: &Grade,
+) -> String {
+    let how = led(". ", shown_how(grade));
+    let Some(total) = opposed.filter(|_| !is_hidden) else { return format!("**{outcome}**{how}") };
     let against =
         if *waived { "unopposed".to_owned() } else { format!("against {}", Minus(*against)) };
-    format!("{} {against}, **{outcome}**{}", Minus(total), led(". ", how))
+    format!("{} {against}, **{outcome}**{how}", Minus(total))
 }
 
 /// Raw text that names an effect, for picking it from a list.
@@ -156,21 +159,51 @@ fn change(change: &Change, is_hidden: bool) -> String {
         Change::Lose(it) => format!("no longer {}", effect(it)),
         Change::Harm { track, piercing: 0 } => format!("{track} +1"),
         Change::Harm { track, piercing } => format!("{track} +1 at p{piercing}"),
-        Change::Damage(Damage { amount, kind, armour, blocked, is_halved, absorb }) => {
-            let steps = [
-                (*armour > 0).then(|| format!("armour {armour}")),
-                (*blocked > 0).then(|| format!("block {blocked}")),
-                is_halved.then(|| "halved".to_owned()),
-                (1..Damage::ALL).contains(absorb).then(|| format!("absorbing up to {absorb}")),
-                (*absorb >= Damage::ALL).then(|| "absorbing all they can".to_owned()),
-            ];
-            let steps = Vec::from_iter(steps.into_iter().flatten()).join(", ");
-            format!(
-                "{amount} {kind} damage{}",
-                if steps.is_empty() { steps } else { format!(" ({steps})") }
-            )
-        }
+        Change::Damage(it) => damage(it, is_hidden),
+        Change::Heal(track, by) => format!("{track} {}", signed(*by)),
+        Change::Cure(name) => format!("no longer {name}"),
+        Change::Unread(what) => markdown(Gloss::GmRulesOn(what.clone())),
         Change::Place(Some(place)) => format!("at {}", place.square),
         Change::Place(None) | Change::Gap(..) => "moves".to_owned(),
+    }
+}
+
+/// `3 Slash damage (5, less block 2)`
+fn damage(it: &Damage, is_hidden: bool) -> String {
+    let Damage { amount, ref kind, armour, blocked, is_halved, absorb, through, .. } = *it;
+    let through = through.unwrap_or(amount);
+    if is_hidden {
+        return match through {
+            0 => "no damage".to_owned(),
+            _ if through < amount => format!("part of {amount} {kind} damage"),
+            _ => format!("{amount} {kind} damage"),
+        };
+    }
+    let steps = [
+        (through != amount).then(|| amount.to_string()),
+        (armour > 0).then(|| format!("less armour {armour}")),
+        (blocked > 0).then(|| format!("less block {blocked}")),
+        is_halved.then(|| "halved".to_owned()),
+        (through > 0 && (1..Damage::ALL).contains(&absorb))
+            .then(|| format!("absorbing up to {absorb}")),
+        (through > 0 && absorb >= Damage::ALL).then(|| "absorbing all they can".to_owned()),
+    ];
+    let mut steps = Vec::from_iter(steps.into_iter().flatten());
+    if through > amount {
+        steps[0] += &format!(" and {} more", through - amount);
+    }
+    let steps = if steps.is_empty() { String::new() } else { format!(" ({})", steps.join(", ")) };
+    if through == 0 {
+        format!("no damage{steps}")
+    } else {
+        format!("{through} {kind} damage{steps}")
+    }
+}
+/// Of a hidden grade, only what is marked as having a public side.
+fn shown_how(grade: &Grade) -> &Value {
+    if grade.is_hidden && !matches!(grade.how, Value::Secret(_)) {
+        &Value::Flag(false)
+    } else {
+        &grade.how
     }
 }

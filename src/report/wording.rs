@@ -18,6 +18,7 @@ use crate::rules::model::{Refusal, Remark, Value};
 use crate::text::{listed, listed_or};
 
 const PAGES: &str = concat!(
+    include_str!("wording/ability.toml"),
     include_str!("wording/notice.toml"),
     include_str!("wording/phrase.toml"),
     include_str!("wording/refusal.toml"),

@@ -6,21 +6,41 @@ use super::prelude::*;
 
 /// The team that started it goes first. Otherwise it goes by the total, then by the statistic,
 /// and then by who joined first.
-pub fn initiative(now: &Situation, how: &Opening, by: Term, cx: &mut Context) -> Result<TurnOrder> {
+pub fn initiative(now: &Situation, how: &Opening, cx: &mut Context) -> Result<TurnOrder> {
     let first = how.first.as_ref().map(|typed| now.cast.find_team(typed)).transpose()?;
     let stat =
-        how.stat.as_ref().map_or(Ok(&by), |it| StatSpec::find(now.rules.spec.rolled(), it))?;
+        how.stat.as_ref().map(|it| StatSpec::find(now.rules.spec.rolled(), it)).transpose()?;
     let mut scores = Vec::new();
-    for (id, Actor { sheet, team, .. }) in now.cast.present() {
-        let with =
-            now.rules.game.modifiers(sheet, &now.whole_condition(id), Aspect::Statistic(stat));
-        let roll = now.throw(id, Purpose::Order, with, cx);
-        let (why, throw) = (Phrase::TurnOrder.into(), &roll.throw);
-        let told = Notice::RollsForOrder(roll.number, now.name_of(id), why, throw.clone().into());
-        cx.say_roll(sheet, told.into(), Some(&roll), None);
+    for (id, Actor { team, .. }) in now.cast.present().filter(|(_, it)| !it.is_an_object) {
+        let throw = roll_initiative(now, id, stat, cx);
         scores.push((Reverse((Some(*team) == first, throw.total, throw.statistic)), id));
     }
     scores.sort_unstable();
-    let rounds = scores.into_iter().map(|(_, id)| Slot::Actor(id)).collect();
-    Ok(TurnOrder { rounds, ..TurnOrder::default() })
+    let totals = scores.iter().map(|(Reverse((_, total, _)), id)| (*id, *total)).collect();
+    Ok(TurnOrder {
+        rounds: scores.into_iter().map(|(_, id)| Slot::Actor(id)).collect(),
+        totals,
+        ..TurnOrder::default()
+    })
+}
+
+pub fn roll_initiative(
+    now: &Situation,
+    id: ActorId,
+    stat: Option<&Term>,
+    cx: &mut Context,
+) -> Throw {
+    let (sheet, stat) = (&now.cast[id].sheet, stat.or(now.spec().initiative.as_ref()));
+    let with = stat
+        .map(|it| now.rules.game.modifiers(sheet, &now.whole_condition(id), Aspect::Statistic(it)));
+    let mut roll = now.throw(id, Purpose::Order, with.unwrap_or_default(), cx);
+    roll.throw.is_hidden |= now.cast[id].unseen.is_some();
+    let told = Notice::RollsForOrder(
+        roll.number,
+        now.name_of(id),
+        Phrase::TurnOrder.into(),
+        roll.throw.clone().into(),
+    );
+    cx.say_roll(sheet, told.into(), Some(&roll), None);
+    roll.throw
 }

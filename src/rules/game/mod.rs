@@ -1,9 +1,9 @@
 //! What a game must provide, and what it is given to work with.
 
 mod context;
-mod effect_text;
 mod gear_text;
 mod initiative;
+mod invocation;
 pub mod prelude;
 mod questions;
 mod registry;
@@ -17,6 +17,7 @@ use prelude::*;
 pub use context::*;
 pub use gear_text::*;
 pub use initiative::*;
+pub use invocation::*;
 pub use questions::*;
 pub use registry::*;
 pub use route::*;
@@ -77,14 +78,15 @@ pub trait Mode: Send + Sync {
 
     /// How a character is as they come in.
     fn enter(&self, sheet: &Sheet, settings: &Settings) -> Condition;
-    fn in_action(&self, actor: &Actor) -> bool;
+    /// Whether their tracks leave them In Action.
+    fn holds_up(&self, actor: &Actor) -> bool;
     /// What stays on the sheet afterwards, in a kind of conflict that leaves anything.
     fn harm(&self, _: &Actor) -> Option<BTreeMap<Term, i32>> {
         None
     }
-    /// The named effects that the GM can give.
-    fn effects(&self, _: &Situation) -> Vec<Effect> {
-        Vec::new()
+    /// What some changes come to as they reach a character: through armour, or onto a track.
+    fn receive(&self, _: &Situation, _: ActorId, changes: Vec<Change>) -> Vec<Change> {
+        changes
     }
     /// The effects that a character has by being in this condition, and where they are.
     fn implied(&self, _: &Situation, _: ActorId, _: &Condition) -> Vec<Implied> {
@@ -138,5 +140,14 @@ pub trait Mode: Send + Sync {
     /// How to win.
     fn stakes(&self, now: &Situation) -> Value {
         Phrase::LastSideWins(now.goal.rounds, elimination_stakes(now)).into()
+    }
+}
+
+impl dyn Mode + '_ {
+    /// By their tracks, and by the GM's word.
+    pub fn in_action(&self, actor: &Actor) -> bool {
+        self.holds_up(actor)
+            && !actor.condition.has(Shared::OutOfAction)
+            && !actor.condition.has(Shared::Dead)
     }
 }

@@ -68,8 +68,6 @@ pub enum Part<'a> {
 #[derive(Clone, Copy)]
 pub enum Happening<'a> {
     Declared(&'a Action),
-    /// By the GM. Unless the game says otherwise, they gain it.
-    Given(&'a Effect),
     /// Any roll of the game's own, in the turns or beside them.
     Rolled(&'a Roll),
     /// They went Out of Action in the turn that is ending.

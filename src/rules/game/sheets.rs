@@ -26,7 +26,7 @@ pub fn set_ability(
     let text = Prose::optional(text)?
         .or(old.as_ref().map(|old| old.text.clone()))
         .ok_or(Refusal::NoAbilityText)?;
-    let ability = Ability { text, speed: speed.or(old.and_then(|old| old.speed)) };
+    let ability = Ability::new(text, speed.or(old.and_then(|old| old.speed)));
     game.describe(SheetPart::Ability(&ability))?;
     check_item_name(game, name, &sheet.weapons)?;
     put(&mut sheet.abilities, name, ability)

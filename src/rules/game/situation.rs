@@ -88,12 +88,35 @@ impl<'a> Situation<'a> {
         self.rules.means(&self.cast[id].sheet, &self.cast[id].condition)
     }
 
-    /// One opponent who is In Action.
+    /// One opponent who is In Action and can be seen, or an ally who is named outright.
     pub fn opponents(&self, of: ActorId) -> Targets {
-        Targets::one(self, |other| match self.cast.allies(of, other) {
-            true => Some(Phrase::IsNoOpponent.into()),
-            false => (!self.is_able(other)).then(|| Phrase::IsOutOfAction.into()),
+        Targets::offering(self, |other| match self.access(of, other) {
+            _ if other == of => Access::Barred(Phrase::IsNoOpponent.into()),
+            _ if !self.mode.in_action(&self.cast[other]) => {
+                Access::Barred(Phrase::IsOutOfAction.into())
+            }
+            _ if self.cast.allies(of, other) => Access::ByName,
+            access => access,
         })
+    }
+
+    /// Anyone who can be seen, and usually the actor.
+    pub fn anyone(&self, of: ActorId) -> Targets {
+        Targets::offering(self, |other| self.access(of, other)).usually(of)
+    }
+
+    fn access(&self, of: ActorId, other: ActorId) -> Access {
+        match self.is_undetected(other) && !self.cast.allies(of, other) {
+            true => Access::ToTheGm(Phrase::IsHidden.into()),
+            false => Access::Open,
+        }
+    }
+
+    pub fn is_undetected(&self, id: ActorId) -> bool {
+        let actor = &self.cast[id];
+        // An ability can keep its owner Hidden for as long as its conditions hold.
+        actor.condition.has(Shared::Hidden)
+            || (!actor.sheet.abilities.is_empty() && self.whole_condition(id).has(Shared::Hidden))
     }
 
     /// Opponents block the way. A move cannot end on anyone, nor where another has declared to.
@@ -145,7 +168,7 @@ impl<'a> Situation<'a> {
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
     pub fn replay(&mut self) -> Vec<ActorId> {
         let (mode, Conflict { ledger, cast, .. }) = (self.mode, self.conflict.to_mut());
-        ledger.replay(cast, |it| mode.in_action(it), |it, changes| mode.land(it, changes))
+        ledger.replay(cast, |it| mode.holds_up(it), |it, changes| mode.land(it, changes))
     }
 
     /// Makes changes at once that follow from no roll.

@@ -1,5 +1,6 @@
 //! The data, and questions about it. It knows no game.
 
+mod ability;
 mod action;
 mod character;
 mod fact;
@@ -23,6 +24,7 @@ macro_rules_attribute::attribute_alias! {
 
 pub use macro_rules_attribute::apply;
 
+pub use ability::*;
 pub use action::*;
 pub use character::*;
 pub use fact::*;

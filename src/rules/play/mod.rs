@@ -15,5 +15,5 @@ pub use calls::summons::Summons;
 pub use cast::life::Start;
 pub use command::{Command, Move, Ruling, Stepped, step};
 pub use gm::correct::Correction;
-pub use gm::replay::{Given, Played, Source};
+pub use gm::replay::{Played, Source};
 pub use odds::of_a_roll::Opponent;

@@ -113,6 +113,14 @@ fn declared(declared: &mut Value, actors: &Value, people: &People) {
         _ => stated(modifier),
     });
     judged(declared, people);
+    // What an L-Con ability gave its user was kept as the one branch of its plan.
+    at(declared, "action.plan", &mut |plan| {
+        take(plan, "ends");
+        if people.game == "L-Con" {
+            let changes = list(&take(plan, "branches")[0]["changes"]).to_vec();
+            set(plan, "also", Vec::from_iter(changes.into_iter().map(|it| json!([seat, it]))));
+        }
+    });
     at(declared, "exchanges.*", &mut |exchange| {
         let sheet = people.seated(&exchange["target"]);
         for path in ["answer.Given", "answer.Proposed.1"] {

@@ -249,7 +249,12 @@ async fn choices_wanted(
             let usual = ["a1", "d1"].into_iter().flat_map(|mods| {
                 ["next action", "defences", "all rolls"].map(|rolls| format!("{mods} on {rolls}"))
             });
-            plain(held.chain(usual).chain(conflict.mode.effects(&conflict).iter().map(label)))
+            plain(held.chain(usual).chain(conflict.rules.spec.lexicon.statuses().map(|it| {
+                match it.form {
+                    StatusForm::Valued => format!("{} 1", it.name.as_str()),
+                    _ => it.name.as_str().to_owned(),
+                }
+            })))
         }
         Wanted::Petitioner => {
             let rulings = table.debts().into_iter().filter(|debt| debt.owed.is_a_ruling());

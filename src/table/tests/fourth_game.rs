@@ -67,7 +67,7 @@ impl Mode for Fight {
         Condition { tracks: [(Word::Warmth.term(), 2)].into(), ..Condition::default() }
     }
 
-    fn in_action(&self, actor: &Actor) -> bool {
+    fn holds_up(&self, actor: &Actor) -> bool {
         actor.condition.track(Word::Warmth) > 0
     }
 

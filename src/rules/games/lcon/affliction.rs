@@ -16,22 +16,6 @@ vocabulary! {
 }
 
 impl Affliction {
-    /// Reads the affliction or the verb that gives it: `Staggered` or `Stagger`.
-    pub fn from_verb(folded: &str) -> Option<Self> {
-        let word = folded
-            .replace("immobiliz", "immobilis")
-            .replace("enfeeble", "feeble")
-            .replace("burnt", "burn");
-        let stem = |word: &str| {
-            word.trim_end_matches('s').trim_end_matches("ed").trim_end_matches('e').to_lowercase()
-        };
-        let is_it = |it: &Self| {
-            let name = stem((*it).into());
-            name == stem(&word) || name.trim_end_matches('s') == stem(&word)
-        };
-        Self::VARIANTS.iter().copied().find(is_it)
-    }
-
     /// The pool whose maximum it lowers.
     pub fn lowers(self) -> Option<Pool> {
         match self {
@@ -48,21 +32,28 @@ impl Affliction {
     }
 
     /// With the duration that the book gives it.
-    pub fn effect(self, now: &Situation) -> Effect {
-        let until = match self {
-            Self::Exhausted => Until::EndOfNextTurn,
-            _ if self == Self::Confused || self.is_lasting() => Until::Removed,
-            _ => now.after(1),
-        };
-        Effect::named(self, until)
+    pub fn lasts(self) -> Lasts {
+        match self {
+            Self::Exhausted => Lasts::Until(Until::EndOfNextTurn),
+            Self::Confused => Lasts::Until(Until::Removed),
+            _ if self.is_lasting() => Lasts::Counted,
+            _ => Lasts::ARound,
+        }
     }
 
-    pub fn inflict(self, now: &Situation) -> Vec<Change> {
-        giving(self.effect(now))
+    pub fn inflict(self, now: &Situation) -> Change {
+        Change::Gain(Effect::named(
+            self,
+            if let Lasts::Until(until) = self.lasts() { until } else { now.after(1) },
+        ))
     }
 }
 
+/// What outlasts a conflict is counted on a track.
 pub fn giving(effect: Effect) -> Vec<Change> {
+    if effect.name() == Some(Shared::Dead) {
+        return vec![Change::Move(Shared::Dead.term(), 1)];
+    }
     let Some(lasting) = effect.name::<Affliction>().filter(|it| it.is_lasting()) else {
         return vec![Change::Gain(effect)];
     };

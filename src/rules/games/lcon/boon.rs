@@ -1,6 +1,6 @@
 //! The eleven boons. The bot works out those that a map shows, and the GM has the last word.
 
-use super::ability::{Ability, Clause};
+use super::ability;
 use crate::rules::game::prelude::*;
 
 /// How near, in metres, a Unified team keeps.
@@ -14,11 +14,6 @@ impl Boon {
     /// What stands for the GM's word that it does not hold, whatever the bot sees.
     fn denial(self) -> Term {
         Term::from(["not", self.into()].join(" "))
-    }
-
-    pub fn holds(self, now: &Situation, id: ActorId) -> bool {
-        let condition = &now.cast[id].condition;
-        condition.has(self) || worked_out(now, id, condition).contains(&self)
     }
 
     pub fn give(self, condition: &Condition, until: Until) -> Vec<Change> {
@@ -64,15 +59,21 @@ fn worked_out(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Boon> 
         |boon: &Boon| condition.place.is_some_and(|here| boon.is_on_the_map(now, id, here));
     let mut boons: Vec<Boon> =
         Boon::VARIANTS.iter().copied().filter(|boon| is_seen(boon) && !is_denied(boon)).collect();
-    for ability in Ability::all(&now.cast[id].sheet)
-        .filter(|it| it.is_passive() && it.costs.is_empty() && it.is_noted(condition))
-    {
-        if ability.boons.iter().all(|boon| boons.contains(boon) || condition.has(*boon)) {
-            let given = ability.clauses.iter().filter_map(|(clause, _)| {
-                if let Clause::Boon(boon) = clause { Some(*boon) } else { None }
-            });
-            boons.extend(given.filter(|boon| !is_denied(boon)));
-        }
+    let sheet = &now.cast[id].sheet;
+    for (name, _) in ability::passives(sheet) {
+        let known = boons.iter().map(|&it| Effect::named(it, Until::Removed));
+        let so_far = Condition {
+            effects: condition.effects.iter().cloned().chain(known).collect(),
+            ..condition.clone()
+        };
+        let clauses = ability::standing(sheet, &so_far)
+            .into_iter()
+            .filter(|it| it.0 == name)
+            .flat_map(|it| &it.1.clauses);
+        let given = clauses.filter_map(|it| {
+            if let Deed::Give(status, ..) = &it.deed { status.name.read() } else { None }
+        });
+        boons.extend(given.filter(|boon| !is_denied(boon)));
     }
     boons
 }

@@ -2,6 +2,7 @@
 
 use super::affliction::Affliction;
 use super::said::Said;
+use super::statistic;
 use super::statistic::{Pool, Statistic};
 use crate::rules::game::prelude::*;
 
@@ -16,7 +17,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    enum Number { Damage, Range, Block, Armour }
+    enum Number { Damage, Range, Block, Armour, Targets }
 }
 
 impl DamageType {
@@ -43,18 +44,26 @@ impl DamageType {
 }
 
 impl Reach {
-    pub fn statistic(self) -> Statistic {
+    pub fn statistic(self, settings: &Settings) -> Statistic {
         match self {
             Self::Melee => Statistic::Dexterity,
-            Self::Ranged => Statistic::Perception,
-            Self::Psionic => Statistic::Willpower,
+            Self::Ranged => settings.get(&super::RANGED_STAT).0,
+            Self::Psionic => settings.get(&super::PSIONIC_STAT).0,
         }
     }
 
-    /// Fills in whichever of the two was left out. The range is in metres.
-    pub fn with_range(reach: Option<Self>, range: Option<i32>) -> (Self, i32) {
-        let reach = reach.unwrap_or(if range > Some(2) { Self::Ranged } else { Self::Melee });
-        (reach, range.unwrap_or(if reach == Self::Melee { 1 } else { 20 }))
+    /// Where it is left out, the range says which.
+    pub fn of(reach: Option<Self>, range: Option<i32>) -> Self {
+        reach.unwrap_or(if range > Some(2) { Self::Ranged } else { Self::Melee })
+    }
+
+    /// In metres, where none is stated. A psionic one is its user's maximum Spirit.
+    pub fn usual_range(self) -> Option<i32> {
+        match self {
+            Self::Melee => Some(1),
+            Self::Ranged => Some(20),
+            Self::Psionic => None,
+        }
     }
 }
 
@@ -62,7 +71,9 @@ pub struct Gear {
     /// `None` for what is only worn, or only blocks.
     pub damage: Option<(i32, DamageType)>,
     pub reach: Reach,
-    pub range: i32,
+    pub range: Option<i32>,
+    pub stat: Option<Term>,
+    pub targets: usize,
     pub block: i32,
     pub armour: i32,
 }
@@ -74,7 +85,11 @@ pub fn parse(typed: &Typed) -> Result<Weapon> {
         StatSpec::count(name, short, 0..=99)
     };
     let form = GearForm {
-        words: Reach::terms().into_iter().map(|word| (word, None)).collect(),
+        words: Reach::terms()
+            .into_iter()
+            .map(|word| (word, None))
+            .chain(statistic::abbreviated())
+            .collect(),
         numbers: [Number::terms(), DamageType::terms()].concat().into_iter().map(number).collect(),
         fillers: &["type"],
         example: "3 Slash, melee, range 2, block 1",
@@ -86,8 +101,12 @@ pub fn parse(typed: &Typed) -> Result<Weapon> {
     if weapon.stats.0.keys().filter_map(Term::read::<DamageType>).count() > 1 {
         return Err(Refusal::StatTwice(Term::fixed("The damage type")));
     }
-    if weapon.words.iter().any(|word| *word != weapon.words[0]) {
-        return Err(Refusal::StatTwice(Term::fixed("The kind of attack")));
+    for (what, words) in
+        [("The kind of attack", Reach::terms()), ("The statistic", Statistic::terms())]
+    {
+        if words.iter().filter(|it| weapon.words.contains(it)).count() > 1 {
+            return Err(Refusal::StatTwice(Term::fixed(what)));
+        }
     }
     Ok(weapon)
 }
@@ -113,21 +132,38 @@ impl From<&Weapon> for Gear {
         // In `5 Slash DMG` and `Slash, damage 5`, the word without a number counts as 1.
         let amount = number(Number::Damage).max(typed.map(|(amount, _)| amount));
         let amount = amount.or((block + armour == 0).then_some(1));
-        let (reach, range) = Reach::with_range(stored.word(), number(Number::Range));
+        let reach = Reach::of(stored.word(), number(Number::Range));
+        let (range, stat) =
+            (number(Number::Range).or(reach.usual_range()), stored.word().map(Statistic::term));
+        let targets = number(Number::Targets).unwrap_or(1).max(1) as usize;
         let kind = typed.map_or(DamageType::Basic, |(_, kind)| kind);
-        Self { damage: amount.map(|amount| (amount, kind)), reach, range, block, armour }
+        Self {
+            damage: amount.map(|amount| (amount, kind)),
+            reach,
+            range,
+            stat,
+            targets,
+            block,
+            armour,
+        }
     }
 }
 
 impl Gear {
     pub fn told(&self) -> Value {
-        let Self { damage, reach, range, block, armour } = *self;
+        let Self { damage, reach, range, ref stat, targets, block, armour } = *self;
         let attack =
             damage.map(|(amount, kind)| Said::Attack(amount, kind.term(), reach.term(), range));
-        Value::commas([
-            attack,
+        let aim = [
+            stat.as_ref().map(|it| Gloss::RolledWith(it.into())),
+            (targets > 1).then_some(Gloss::Targets(targets)),
+        ];
+        let worn = [
             (block > 0).then_some(Said::Block(block)),
             (armour > 0).then_some(Said::Armour(armour)),
-        ])
+        ];
+        Value::commas(
+            [attack.into()].into_iter().chain(aim.map(Value::from)).chain(worn.map(Value::from)),
+        )
     }
 }

@@ -16,6 +16,7 @@ use self::statistic::Statistic;
 use crate::rules::game::prelude::*;
 use crate::rules::model;
 use said::Said;
+use statistic::ByStatistic;
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     let outcome = |&it: &Outcome| {
@@ -32,9 +33,18 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         glossary: [combat::verbs(), effects, gear::DamageType::terms()].concat(),
         words: Words::new(["check", "Clash", "Clash", "team check", "Passed", "Failed"]),
         stats: statistic::sheet(),
+        lexicon: ability::lexicon(),
         reserved: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
         harms: pools::marks().chain(statistic::Pool::terms()).collect(),
-        settings: vec![Arc::new(TIME), Arc::new(GM_ROLLS), Arc::new(TURNS)],
+        settings: vec![
+            Arc::new(TIME),
+            Arc::new(GM_ROLLS),
+            Arc::new(TURNS),
+            Arc::new(RANGED_STAT),
+            Arc::new(PSIONIC_STAT),
+            Arc::new(DODGE_STAT),
+            Arc::new(RESIST_STAT),
+        ],
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
         difficulty: Chosen::By(TIME),
         world: Some(Term::fixed("Time")),
@@ -63,7 +73,7 @@ impl Game for LCon {
         Ok(match part {
             SheetPart::Stats(_) => Value::default(),
             SheetPart::Weapon(weapon) => gear::Gear::from(weapon).told(),
-            SheetPart::Ability(it) => ability::Ability::read(Verb::ABILITY.term(), it)?.told(),
+            SheetPart::Ability(it) => ability::describe(it)?,
         })
     }
 
@@ -100,4 +110,13 @@ impl Game for LCon {
 
 pub const TIME: Setting<Between<0, 99>> = Setting { name: "time", default: Between(0) };
 
-pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: Visibility::Hidden };
+const GM_ROLLS: Setting<Visibility> = Setting { default: Visibility::Hidden, ..model::GM_ROLLS };
+
+const RANGED_STAT: Setting<ByStatistic> =
+    Setting { name: "ranged-stat", default: ByStatistic(Statistic::Perception) };
+const PSIONIC_STAT: Setting<ByStatistic> =
+    Setting { name: "psionic-stat", default: ByStatistic(Statistic::Willpower) };
+const DODGE_STAT: Setting<ByStatistic> =
+    Setting { name: "dodge-stat", default: ByStatistic(Statistic::Dexterity) };
+const RESIST_STAT: Setting<ByStatistic> =
+    Setting { name: "resist-stat", default: ByStatistic(Statistic::Willpower) };

@@ -6,17 +6,13 @@ use super::gear::DamageType;
 use super::statistic::Pool;
 use crate::rules::game::prelude::*;
 
-vocabulary! {
-    pub enum Fate { Dead }
-}
-
 /// The tracks that count afflictions, and death.
 pub fn marks() -> impl Iterator<Item = Term> {
     let lasting = Affliction::VARIANTS.iter().filter(|it| it.is_lasting());
-    lasting.map(|it| it.term()).chain(Fate::terms())
+    lasting.map(|it| it.term()).chain([Shared::Dead.term()])
 }
 
-fn maximum(sheet: &Sheet, condition: &Condition, pool: Pool) -> i32 {
+pub fn maximum(sheet: &Sheet, condition: &Condition, pool: Pool) -> i32 {
     let lowering = Affliction::VARIANTS.iter().filter(|it| it.lowers() == Some(pool));
     (SPEC.stat(sheet, pool) - lowering.map(|&it| condition.track(it)).sum::<i32>()).max(0)
 }
@@ -44,7 +40,7 @@ pub fn harm(Actor { sheet, condition, .. }: &Actor) -> BTreeMap<Term, i32> {
 
 /// Any rest ends Incapacitated. Only a full one heals what lowers a maximum.
 pub fn rest(harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
-    if harm.get(&Fate::Dead.term()) > Some(&0) {
+    if harm.get(&Shared::Dead.term()) > Some(&0) {
         return;
     }
     harm.retain(|track, left| match amount {
@@ -58,7 +54,7 @@ pub fn rest(harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
 }
 
 pub fn in_action(condition: &Condition) -> bool {
-    condition.track(Affliction::Incapacitated) + condition.track(Fate::Dead) == 0
+    condition.track(Affliction::Incapacitated) + condition.track(Shared::Dead) == 0
 }
 
 fn collapse(condition: &mut Condition) {
@@ -80,12 +76,12 @@ pub fn land(Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
         condition.tracks.insert(pool.term(), left);
     }
     let (mut blow, parts) = (Blow::default(), changes.iter().filter_map(|it| it.damage()));
-    let unabsorbed: i32 = parts.map(|part| blow.take(condition, part)).sum();
+    let unabsorbed: i32 = parts.map(|part| blow.take(condition, part).1).sum();
     condition
         .tracks
         .insert(Pool::Stamina.term(), (condition.track(Pool::Stamina) - unabsorbed).max(0));
     if was_down && unabsorbed + moved(&Affliction::Wounded.term()).max(0) > 0 {
-        condition.tracks.insert(Fate::Dead.term(), 1);
+        condition.tracks.insert(Shared::Dead.term(), 1);
     }
     collapse(condition);
 }
@@ -99,8 +95,9 @@ struct Blow {
 }
 
 impl Blow {
-    /// Feeble, then armour, then the defence, then absorbing. Returns what is left for Stamina.
-    fn take(&mut self, condition: &mut Condition, damage: &Damage) -> i32 {
+    /// Feeble, then armour, then the defence, then absorbing. Returns what is left before
+    /// absorbing, and after.
+    fn take(&mut self, condition: &mut Condition, damage: &Damage) -> (i32, i32) {
         let amount = damage.amount
             + i32::from(condition.has(Affliction::Feeble) && damage.amount > 0 && !self.has_begun);
         let stopped = (damage.armour + damage.blocked - self.stopped).min(amount).max(0);
@@ -110,13 +107,23 @@ impl Blow {
         condition.tracks.insert(pool.term(), condition.track(pool) - absorbed);
         (self.stopped, self.absorbed) = (self.stopped + stopped, self.absorbed + absorbed);
         self.has_begun = true;
-        dealt - absorbed
+        (dealt, dealt - absorbed)
+    }
+}
+
+/// Notes in each part of a blow how much of it gets through.
+pub fn foresee(condition: &Condition, changes: &mut [Change]) {
+    let (mut blow, mut condition) = (Blow::default(), condition.clone());
+    for change in changes {
+        if let Change::Damage(part) = change {
+            part.through = Some(blow.take(&mut condition, part).0);
+        }
     }
 }
 
 /// The marks as effects, one for each time that they were suffered.
 pub fn implied(condition: &Condition) -> Vec<Implied> {
-    let is_dead = condition.track(Fate::Dead) > 0;
+    let is_dead = condition.track(Shared::Dead) > 0;
     let shown = marks().filter(|mark| !(is_dead && mark.is(Affliction::Incapacitated)));
     let each = shown.flat_map(|mark| {
         vec![mark.clone(); condition.tracks.get(&mark).map_or(0, |n| *n) as usize]

@@ -15,9 +15,12 @@ vocabulary! {
     pub enum Trait { Dash, Armour }
 }
 
+pub fn abbreviated() -> impl Iterator<Item = (Term, Option<&'static str>)> {
+    Statistic::terms().into_iter().zip(["DEXT", "PERC", "WILL"].map(Some))
+}
+
 pub fn sheet() -> Vec<StatSpec> {
-    let statistics = Statistic::VARIANTS.iter().zip(["DEXT", "PERC", "WILL"]);
-    let statistics = statistics.map(|(it, short)| StatSpec::rolled(it.term(), Some(short)));
+    let statistics = abbreviated().map(|(name, short)| StatSpec::rolled(name, short));
     let count = |name, short, usual| StatSpec {
         default: Some(usual),
         ..StatSpec::count(name, short, 0..=99)
@@ -30,10 +33,16 @@ pub fn sheet() -> Vec<StatSpec> {
     statistics.chain(pools).chain(traits).chain([StatSpec::size()]).collect()
 }
 
-/// The word that some folded text names, in full or as the book shortens it.
-pub fn named<V: Vocabulary>(text: &str) -> Option<V> {
-    let names = |(name, short): (&Term, Option<&str>)| {
-        [name.as_str()].into_iter().chain(short).any(|it| it.eq_ignore_ascii_case(text))
-    };
-    SPEC.stats.iter().find(|spec| names(spec.spellings()))?.name.read()
+/// A setting that names a statistic, in full or as the book shortens it.
+#[derive(Clone, derive_more::Display)]
+pub struct ByStatistic(pub Statistic);
+
+impl SettingValue for ByStatistic {
+    fn read(typed: &Typed) -> Option<Self> {
+        StatSpec::find(SPEC.rolled(), typed).ok()?.read().map(Self)
+    }
+
+    fn choices() -> Vec<String> {
+        Statistic::choices()
+    }
 }

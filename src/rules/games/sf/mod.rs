@@ -34,8 +34,10 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
             "Failure",
         ]),
         stats: statistic::sheet(),
+        lexicon: ability::lexicon(),
+        gm_rolls: Chosen::By(GM_ROLLS),
         reserved: [vec![combat::weapon::UNARMED], social::Aim::terms()].concat(),
-        harms: combat::wounds::tracks(),
+        harms: [combat::wounds::tracks(), vec![Shared::Dead.term()]].concat(),
         settings: settings(),
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
         difficulty: Chosen::By(DIFFICULTY),
@@ -139,5 +141,6 @@ fn settings() -> Vec<Arc<dyn AnySetting>> {
         Arc::new(STARTING_DECORUM),
         Arc::new(EFFECTS),
         Arc::new(REPETITION),
+        Arc::new(GM_ROLLS),
     ]
 }

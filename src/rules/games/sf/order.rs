@@ -54,7 +54,7 @@ fn surprise(
     let teams = rank(teams.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
     let surprise = ready.into_iter().chain(caught).map(Slot::Actor).collect();
     let rounds = teams.into_iter().map(Slot::Team).collect();
-    Ok(TurnOrder { surprise, rounds, impacts: Vec::new() })
+    Ok(TurnOrder { surprise, rounds, ..TurnOrder::default() })
 }
 
 /// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.

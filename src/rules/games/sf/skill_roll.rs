@@ -15,6 +15,14 @@ pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -
     let advantage = advantage(modifiers, settings);
     let pool = Pool::plain(3, 6, advantage, dice);
     let mut throw = Throw::add_up(pool.working(), pool.total(), modifiers);
+    // The game has its own notation for these, and its `n` stops at 0.
+    let (flat, statistics) = (
+        Modifier::flat(modifiers),
+        modifiers.iter().filter(|it| matches!(it.amount, Amount::Statistic(_))),
+    );
+    throw.working =
+        Phrase::Sum(pool.working().into(), Value::all(statistics), flat.if_any().into()).into();
+    throw.total = flat.adjust(pool.total() + throw.statistic);
     if i32::from(advantage) != Modifier::net(modifiers).advantage {
         throw.sources = Said::Capped(throw.sources, advantage.unsigned_abs()).into();
     }

@@ -41,15 +41,20 @@ pub fn strain(now: &Situation, id: ActorId, verb: Term) -> Legal {
 
 pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     let sheet = &now.cast[id].sheet;
-    let legal_use = |(name, ability): (&Term, _)| Legal {
+    let legal_use = |(it, ability): (Invocation, _)| Legal {
         cost: price(ability).unwrap_or(ACTION_POINTS),
         // So that the Ability menu's answer is taken.
-        means: vec![Means::new(name.clone(), "")],
+        means: vec![Means::new(it.name.clone(), "")],
         asks_with: Asks::Never,
-        targets: Some(Targets::one(now, |_| None).usually(id)),
-        ..Legal::plain(Verb::Ability(name.clone()))
+        targets: Some(now.anyone(id).several_if(it.reading.targets > Some(1))),
+        spend: it.spend(),
+        bar: it.bar(None, &[]),
+        may_roll: it.reading.is_resisted,
+        takes_a_stat: it.reading.is_resisted,
+        ..Legal::plain(Verb::Ability(it.name.clone()))
     };
-    let abilities = Vec::from_iter(sheet.abilities.iter().map(legal_use));
+    let abilities =
+        Vec::from_iter(Invocation::all(now, id).zip(sheet.abilities.values()).map(legal_use));
     let menu = Legal {
         cost: 0,
         means: abilities
@@ -80,9 +85,15 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
                 |it: Gear| Phrase::Labelled(Phrase::Points(it.speed.cost()).into(), it.told());
             let means =
                 Gear::weapons(&actor.sheet).map(|(name, it)| Means::new(name, note(it))).collect();
-            let armed =
-                Legal { means, asks_with: Asks::FromAButton, cost: Speed::Fast.cost(), ..base };
-            armed.against(Nature::Aimed, now.opponents(id))
+            let armed = Legal {
+                means,
+                asks_with: Asks::FromAButton,
+                cost: Speed::Fast.cost(),
+                takes_a_stat: true,
+                ..base
+            };
+            let sweeps = Gear::weapons(&actor.sheet).any(|(_, it)| it.targets > 1);
+            armed.against(Nature::Aimed, now.opponents(id).several_if(sweeps))
         }
         Act::Move => Legal { heading: Need::Required, ..base },
         Act::DifficultMove => Legal { heading: Need::Required, cost: 2, ..base },
@@ -96,31 +107,35 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
 }
 
 pub fn plan(now: &Situation, id: ActorId, action: &mut Action) -> Result {
-    let (actor, mut plan, mut note) = (&now.cast[id], Plan::default(), None);
+    let (actor, mut notes) = (&now.cast[id], Vec::new());
+    action.plan = Plan::default();
     if let Some(heading) = &action.heading {
         let go = |gait| plain_move(now, id, heading, gait, SPEC.current(actor, Statistic::Move));
         let easy = action.verb.is(Act::Move).then(|| go(Gait::Skirting).ok()).flatten();
         action.cost = if easy.is_some() { 1 } else { 2 };
-        note = (easy.is_none() && action.verb.is(Act::Move)).then_some(Said::OverDifficultTerrain);
-        (plan.sure, plan.told) = easy.map_or_else(|| go(Gait::Wading), Ok)?;
+        notes.extend(
+            (easy.is_none() && action.verb.is(Act::Move))
+                .then(|| Said::OverDifficultTerrain.into()),
+        );
+        (action.plan.sure, action.plan.told) = easy.map_or_else(|| go(Gait::Wading), Ok)?;
     } else if action.nature == Nature::Aimed {
         let gear = Gear::of(&actor.sheet, action.with.as_ref());
+        require_at_most(gear.targets, &action.verb, &action.targets)?;
         action.targets.iter().try_for_each(|&target| now.require_reach(id, target, gear.range))?;
-        action.cost = gear.speed.cost();
+        (action.cost, action.plan.sure) = (gear.speed.cost(), use_extra_damage(&actor.condition));
     } else if let Some(ability) =
-        action.verb.ability().and_then(|name| actor.sheet.abilities.get(name))
+        Invocation::of(now, id, action).filter(|_| action.verb.ability().is_some())
     {
-        note = Some(Said::GmRulesOn(ability.text.as_str().into()));
-        action.with = None;
+        (notes, action.with) = (ability.plan(action)?, None);
+        action.nature =
+            if ability.is_opposed(&action.targets) { Nature::Contested } else { Nature::Unrolled };
     } else if action.verb.is(Act::Aim) {
-        note = Some(Said::GmGrants);
+        notes.push(Said::GmGrants.into());
     }
     // An opportunistic attack is free.
-    if now.is_up(id) {
-        let price =
-            Phrase::Bracketed(Value::List(vec![Phrase::Points(action.cost).into(), note.into()]));
-        plan.told = Phrase::Sentences(Value::List(vec![plan.told, price.into()])).into();
-    }
-    action.plan = plan;
+    let price = now.is_up(id).then(|| Phrase::Points(action.cost).into());
+    let price = Phrase::Bracketed(Value::all(price.into_iter().chain(notes)));
+    action.plan.told =
+        Phrase::Sentences(Value::List(vec![action.plan.told.clone(), price.into()])).into();
     Ok(())
 }

@@ -4,15 +4,14 @@ use super::first_roll::{Bloom, Outcome};
 use super::said::Said;
 use super::statistic::{Entry, Statistic};
 use super::weapon::{Gear, Reach};
-use super::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE};
-use super::{SPEC, first_roll, weapon};
-use crate::dice::Pool;
+use super::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE, SPEC, first_roll, weapon};
 use crate::rules::game::prelude::*;
 
 /// An Accuracy or Evasion that the sheet states, or else `base` plus what it is worked out from.
 fn rating(actor: &Actor, own: Statistic, from: Option<Statistic>, gear: &Gear, base: i32) -> i32 {
-    let affinity =
-        || gear.element.as_ref().map_or(0, |element| weapon::affinity(&actor.sheet, element));
+    let affinity = || {
+        gear.element.as_ref().map_or(0, |it| weapon::affinity(&actor.sheet, &actor.condition, it))
+    };
     let usual = base + from.map_or_else(affinity, |stat| SPEC.current(actor, stat));
     actor.sheet.stats.get(&own.term()).unwrap_or(usual) + actor.condition.shift(&own.term())
 }
@@ -26,13 +25,13 @@ pub fn accuracy(actor: &Actor, gear: &Gear) -> Modifier {
     Modifier::statistic(stated.term(), rating(actor, stated, from, gear, 0) + gear.accuracy)
 }
 
-fn evasion(actor: &Actor, gear: &Gear, settings: &Settings) -> i32 {
-    let (stated, from) = match gear.reach {
+/// The Evasion that a weapon is set against, and what that is worked out from.
+fn evasion(gear: &Gear) -> (Statistic, Option<Statistic>) {
+    match gear.reach {
         Reach::Melee => (Statistic::MeleeEvasion, Some(Statistic::Wits)),
         Reach::Ranged => (Statistic::RangedEvasion, Some(Statistic::Agility)),
         Reach::Magical => (Statistic::MagicalEvasion, None),
-    };
-    rating(actor, stated, from, gear, settings.get(&EVASION_BASE).0)
+    }
 }
 
 fn gear(now: &Situation, declared: &DeclaredAction) -> Gear {
@@ -40,52 +39,79 @@ fn gear(now: &Situation, declared: &DeclaredAction) -> Gear {
 }
 
 /// Whether a throw hits. It needs no further dice.
-pub fn judge(now: &Situation, declared: &DeclaredAction, throw: &Throw) -> Option<Grade> {
-    let gear = gear(now, declared);
-    let against = evasion(&now.cast[*declared.action.targets.first()?], &gear, now.settings).into();
+fn judge(now: &Situation, gear: &Gear, target: &Actor, throw: &Throw) -> Grade {
+    let (stated, from) = evasion(gear);
+    let against = rating(target, stated, from, gear, now.settings.get(&EVASION_BASE).0).into();
     let outcome = match first_roll::tier(throw, gear.minimum_critical) {
         Some(_) => Outcome::CriticalHit,
-        None if first_roll::is_a_critical_failure(throw) => {
-            return Some(first_roll::criticals(throw, Grade::new(against, Outcome::Miss.term())));
-        }
-        None if throw.total >= against => Outcome::Hit,
+        None if throw.total >= against && !first_roll::is_a_critical_failure(throw) => Outcome::Hit,
         None => Outcome::Miss,
     };
-    Some(Grade::new(against, outcome.term()))
+    let basis =
+        from.map(Statistic::term).or(gear.element.as_ref().map(|it| Entry::Affinity.key(it)));
+    let shown =
+        basis.filter(|_| target.sheet.stats.get(&stated.term()).is_none()).unwrap_or(stated.term());
+    let grade = Grade { shows: vec![shown], ..Grade::new(against, outcome.term()) };
+    if first_roll::is_a_critical_failure(throw) {
+        first_roll::criticals(throw, grade)
+    } else {
+        grade
+    }
 }
 
-pub fn grade(now: &Situation, declared: &DeclaredAction, dice: &mut dyn Dice) -> Option<Grade> {
-    let roll = declared.roll.as_ref()?;
-    let gear = gear(now, declared);
-    let target = &now.cast[*declared.action.targets.first()?];
-    let grade = judge(now, declared, &roll.throw)?;
+/// What damage comes to, with the Defense or Resistance that it had to overload.
+pub fn overload(
+    target: &Actor,
+    damage: i32,
+    is_magical: bool,
+    piercing: i32,
+) -> (i32, Statistic, i32) {
+    let guard = if is_magical { Statistic::Resistance } else { Statistic::Defense };
+    let worn: i32 =
+        target.sheet.weapons.values().filter_map(|it| it.stats.get(&guard.term())).sum();
+    let value = (SPEC.current(target, guard) + worn - piercing).max(0);
+    (if damage <= value { (damage + 1) / 2 } else { damage }, guard, value)
+}
+
+pub fn grade(
+    now: &Situation,
+    declared: &DeclaredAction,
+    id: ActorId,
+    dice: &mut dyn Dice,
+) -> Option<Grade> {
+    let (roll, gear, target) = (declared.roll.as_ref()?, gear(now, declared), &now.cast[id]);
+    let mut grade =
+        Grade { is_hidden: now.is_hidden(id), ..judge(now, &gear, target, &roll.throw) };
     let times = match roll.ruled.as_ref().map_or(&grade.outcome, |it| &it.1).read()? {
         Outcome::CriticalHit | Outcome::CriticalSuccess => {
             first_roll::tier(&roll.throw, gear.minimum_critical).unwrap_or(1) + 1
         }
         Outcome::Hit | Outcome::Success => 1,
-        _ => return Some(grade),
+        _ => 0,
     };
     let (rolls, factor) = match now.settings.get(&CRITICAL_DAMAGE) {
-        CriticalDamage::Multiply => (1, times),
+        CriticalDamage::Multiply => (times.min(1), times),
         CriticalDamage::Reroll => (times, 1),
     };
-    let weapon = gear.damage?;
-    let pools = Vec::from_iter((0..rolls).map(|_| Pool::plain(weapon.dice, weapon.sides, 0, dice)));
-    let damage = pools.iter().map(|pool| (pool.total() as i32 + weapon.bonus).max(0)).sum::<i32>()
-        * factor as i32;
-    let guard =
-        if gear.reach == Reach::Magical { Statistic::Resistance } else { Statistic::Defense };
-    let value = SPEC.current(target, guard).max(0);
-    let halved = (damage <= value).then_some((damage + 1) / 2);
-    let each = Value::all(pools.iter().map(|pool| {
-        Phrase::Sentences(Value::List(vec![pool.working().into(), weapon.bonus_told()]))
-    }));
+    let (weapon, extra) = (gear.damage.as_ref()?, declared.action.plan.extra_damage());
+    let (totals, each): (Vec<i32>, Vec<Value>) =
+        (0..rolls).map(|_| weapon.throw(extra, dice)).unzip();
+    let damage = totals.iter().sum::<i32>() * factor as i32;
+    let (dealt, guard, value) = overload(target, damage, gear.reach == Reach::Magical, 0);
+    let mut lines = vec![grade.how];
+    if times > 0 {
+        let rolled = Said::Damage((factor > 1).then_some(factor), each.into(), damage);
+        let result = Said::Overload(guard.term(), value, (damage <= value).then_some(dealt));
+        let [rolled, result] =
+            [(declared.actor, rolled), (id, result)].map(|(whose, it)| now.secret_of(whose, it));
+        lines.push(Phrase::Sentences(Value::List(vec![rolled, result])).into());
+        grade.shows.push(guard.term());
+    }
     let wasted = doubles(now, declared).filter(|(effect, _)| is_immune(target, effect));
-    let immunity = wasted.map(|(effect, _)| Said::Immune(target.name().clone(), effect).into());
-    let factor = (factor > 1).then_some(factor);
-    let how = Said::Damage(factor, each, damage, guard.term(), value, halved, immunity);
-    Some(Grade { how: how.into(), damage: halved.or(Some(damage)), ..grade })
+    lines.extend(wasted.map(|(effect, _)| Said::Immune(target.name().clone(), effect).into()));
+    let how = Value::Secret(Box::new([0, 1].map(|_| Phrase::Lines(lines.clone().into()).into())));
+    let how = if grade.is_hidden { how } else { Phrase::Lines(lines.into()).into() };
+    Some(Grade { how, damage: (times > 0).then_some(dealt), ..grade })
 }
 
 /// The weapon's Doubles effect and the matched value, if the First Roll set it off.
@@ -95,22 +121,26 @@ fn doubles(now: &Situation, declared: &DeclaredAction) -> Option<(Term, u32)> {
     gear(now, declared).doubles.zip(first_roll::matched(first, Bloom::of(&roll.modifiers)))
 }
 
-fn is_immune(target: &Actor, effect: &Term) -> bool {
+pub fn is_immune(target: &Actor, effect: &Term) -> bool {
     Entry::Immunity.value(&target.sheet.stats, effect) != 0
 }
 
-pub fn impacts(now: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
-    let Some((damage, &target)) =
-        declared.grade.as_ref().and_then(|grade| grade.damage).zip(declared.action.targets.first())
-    else {
-        return Vec::new();
-    };
+/// The Doubles effect comes from the First Roll alone, whether or not the attack hits.
+pub fn impacts(
+    now: &Situation,
+    declared: &DeclaredAction,
+    target: ActorId,
+    grade: Option<&Grade>,
+) -> Vec<Impact> {
+    let Some(grade) = grade else { return Vec::new() };
     let effect = doubles(now, declared)
-        .filter(|(effect, _)| !is_immune(&now.cast[target], effect))
         .map(|(name, value)| Change::Gain(doubles_effect(name, value as i32)));
-    Impact::all(target, [Change::Move(Statistic::Hp.term(), -damage)].into_iter().chain(effect))
+    now.deliver(
+        target,
+        grade.damage.map(|it| Change::Move(Statistic::Hp.term(), -it)).into_iter().chain(effect),
+    )
 }
 
-pub fn doubles_effect(name: Term, value: i32) -> Effect {
+fn doubles_effect(name: Term, value: i32) -> Effect {
     Effect { what: What::Valued(name.clone(), value), source: name, until: Until::EndOfNextTurn }
 }

@@ -9,7 +9,32 @@ use super::{SPEC, actions, attack, first_roll, flanking};
 use crate::rules::game::prelude::*;
 
 vocabulary! { pub enum Track { Heat, Damage } }
-vocabulary! { enum Status { Reckless, Stun } }
+vocabulary! { enum Setback { Reckless, Stun, Succumbed = "succumbed to Heat" } }
+
+vocabulary! {
+    /// Any other kind is an element, and so magical.
+    pub enum Harm { Physical = "physical", Magical = "magical" }
+}
+
+pub fn lexicon() -> Lexicon {
+    let blooms = Bloom::terms()
+        .into_iter()
+        .map(|it| Status { form: StatusForm::Directed, ..Status::help(it, Lasts::AsGiven) });
+    let stun = Status {
+        form: StatusForm::Valued,
+        ..Status::harm(Setback::Stun, Lasts::Until(Until::EndOfNextTurn))
+    };
+    Lexicon {
+        statuses: blooms
+            .chain([Status::harm(Setback::Reckless, Lasts::Until(Until::NextTurn)), stun])
+            .collect(),
+        damage: Harm::terms(),
+        healed: vec![Statistic::Hp.term()],
+        spent: vec![Statistic::Hp.term()],
+        adds_damage: true,
+        ..Lexicon::default()
+    }
+}
 
 static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
     let tracks = vec![Statistic::Hp.term(), Track::Heat.term()];
@@ -18,6 +43,7 @@ static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
         buttons: vec![Act::Attack.term(), Act::Move.term(), Verb::PASS.term()],
         kinds_of_attack: vec![Act::MinorStrain.term(), Act::MajorStrain.term()],
         marks: Bloom::terms(),
+        initiative: Some(Statistic::Agility.term()),
         ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTION_POINTS, tracks)
     }
 });
@@ -26,7 +52,7 @@ pub struct Combat;
 
 /// Succumbing to Heat.
 fn reckless() -> Effect {
-    Effect::named(Status::Reckless, Until::NextTurn)
+    Effect::named(Setback::Reckless, Until::NextTurn)
 }
 
 fn succumbs(id: ActorId, roll: &Roll) -> Option<Impact> {
@@ -36,15 +62,16 @@ fn succumbs(id: ActorId, roll: &Roll) -> Option<Impact> {
         .then(|| Impact(id, Change::Gain(reckless())))
 }
 
+fn better_statistic(actor: &Actor) -> Option<Term> {
+    [Statistic::Agility, Statistic::Wits]
+        .map(Statistic::term)
+        .into_iter()
+        .max_by_key(|it| SPEC.current(actor, it))
+}
+
 impl Mode for Combat {
     fn spec(&self) -> &ModeSpec {
         &COMBAT
-    }
-
-    fn effects(&self, _: &Situation) -> Vec<Effect> {
-        let blooms = Bloom::VARIANTS.iter().map(|&bloom| Effect::named(bloom, Until::Removed));
-        let stuns = (1..=10).map(|value| attack::doubles_effect(Status::Stun.term(), value));
-        blooms.chain([reckless()]).chain(stuns).collect()
     }
 
     fn implied(&self, now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
@@ -58,7 +85,7 @@ impl Mode for Combat {
         Condition { tracks, ..Condition::default() }
     }
 
-    fn in_action(&self, actor: &Actor) -> bool {
+    fn holds_up(&self, actor: &Actor) -> bool {
         actor.condition.track(Statistic::Hp) > 0
     }
 
@@ -71,21 +98,22 @@ impl Mode for Combat {
         if opening.surprised.is_some() {
             return Err(Refusal::because(Said::NoSurprise));
         }
-        initiative(now, opening, Statistic::Agility.term(), cx)
+        initiative(now, opening, cx)
     }
 
     /// Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
     fn actions_lost(&self, condition: &Condition) -> u8 {
         let lost = condition.effects.iter().map(|effect| match &effect.what {
             What::Valued(name, value)
-                if same(name.as_str(), Status::Stun.into())
+                if same(name.as_str(), Setback::Stun.into())
                     && effect.until != Until::EndOfNextTurn =>
             {
-                *value as u8
+                u8::try_from(*value).unwrap_or(ACTION_POINTS)
             }
-            What::Named(name) if name.is(Status::Reckless) && effect.until == Until::NextTurn => {
+            What::Named(name) if name.is(Setback::Reckless) && effect.until == Until::NextTurn => {
                 ACTION_POINTS
             }
+            What::Named(name) if name.is(Setback::Succumbed) => ACTION_POINTS,
             _ => 0,
         });
         lost.fold(0, u8::saturating_add)
@@ -118,8 +146,7 @@ impl Mode for Combat {
     fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
         let actor = &now.cast[id];
         let is_theirs = |skill: &Term| super::statistic::skill(&actor.sheet.stats, skill).is_some();
-        let stats = [Statistic::Agility, Statistic::Wits].map(Statistic::term).into_iter();
-        let better = stats.max_by_key(|stat| SPEC.current(actor, stat));
+        let better = better_statistic(actor);
         Action::rolled(
             SPEC.words.answer.clone(),
             attack.action.with.clone().filter(is_theirs).or(better),
@@ -128,15 +155,25 @@ impl Mode for Combat {
 
     fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
         let actor @ Actor { sheet, condition, .. } = &now.cast[id];
-        let mut modifiers = match &it.with {
-            Some(skill) if it.nature != Nature::Aimed => {
-                now.rules.game.modifiers(sheet, condition, Aspect::Statistic(skill))
+        let ability = Invocation::of(now, id, it).filter(|_| it.verb.ability().is_some());
+        let skill = match ability {
+            Some(ability) => {
+                it.stat.clone().or(ability.reading.stat.clone()).or(better_statistic(actor))
             }
-            with => [attack::accuracy(actor, &Gear::of(sheet, with.as_ref()))]
+            None if it.nature == Nature::Aimed => it.stat.clone(),
+            None => it.with.clone(),
+        };
+        let gear = Gear::of(sheet, it.with.as_ref());
+        let mut modifiers = match &skill {
+            Some(skill) => now.rules.game.modifiers(sheet, condition, Aspect::Statistic(skill)),
+            None => [attack::accuracy(actor, &gear)]
                 .into_iter()
                 .chain(Bloom::held(condition, None))
                 .collect(),
         };
+        if it.nature == Nature::Aimed && skill.is_some() && gear.accuracy != 0 {
+            modifiers.push(Modifier::statistic(Term::fixed("Accuracy"), gear.accuracy));
+        }
 
         let enemy = vs.map(|declared| declared.actor).or(it.targets.first().copied());
         modifiers.extend(
@@ -149,21 +186,69 @@ impl Mode for Combat {
         let throw = &it.roll.as_ref()?.throw;
 
         match (it.action.nature, answer.map(|answer| &answer.roll)) {
-            (Nature::Aimed, _) => attack::grade(now, it, dice),
+            (Nature::Aimed, _) => match (answer, &it.action.targets[..]) {
+                (Some(one), _) => Some(Grade {
+                    opposed: Some(throw.total),
+                    ..attack::grade(now, it, one.target, dice)?
+                }),
+                (None, &[first, ..]) if it.exchanges.is_empty() => {
+                    attack::grade(now, it, first, dice)
+                }
+                (None, _) => None,
+            },
             (_, Some(Some(answer))) => Some(first_roll::contest(throw, &answer.throw)),
             (_, Some(None)) => {
                 Some(now.rules.game.grade(throw, Against::Waived, now.settings, dice))
             }
             (Nature::Contested, None) => None,
-            (_, None) => Some(now.rules.judge(throw, None, None, dice)),
+            (_, None) => Some(now.rules.judge(throw, it.action.against, None, dice)),
         }
     }
 
     fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
-        match part {
-            Part::AtOnce => attack::impacts(now, declared),
-            Part::Exchange(_) | Part::Waiting => Vec::new(),
+        let DeclaredAction { action, exchanges, grade, .. } = declared;
+        let is_won = |it: &Exchange| {
+            it.grade.as_ref().is_some_and(|it| it.outcome.read() < Some(first_roll::Outcome::Tie))
+        };
+        match (part, action.nature, &action.targets[..]) {
+            (Part::AtOnce, Nature::Unrolled, targets) => now.deliver_all(&action.plan, targets),
+            (Part::AtOnce, Nature::Aimed, &[target]) if exchanges.is_empty() => {
+                attack::impacts(now, declared, target, grade.as_ref())
+            }
+            (Part::Exchange(it), Nature::Aimed, _) => {
+                attack::impacts(now, declared, it.target, it.grade.as_ref())
+            }
+            (Part::Exchange(it), ..) if is_won(it) => now.deliver_on_a_win(declared, it),
+            _ => Vec::new(),
         }
+    }
+
+    fn receive(&self, now: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
+        let actor = &now.cast[id];
+        let received = changes.into_iter().flat_map(|change| match change {
+            Change::Damage(it) => vec![Change::Move(
+                Statistic::Hp.term(),
+                -attack::overload(actor, it.amount, !it.kind.is(Harm::Physical), it.piercing).0,
+            )],
+            Change::Gain(Effect { what: What::Valued(name, _), .. })
+                if attack::is_immune(actor, &name) =>
+            {
+                Vec::new()
+            }
+            // However long it is to last, succumbing ends this turn and no later one.
+            Change::Gain(it)
+                if it.name() == Some(Setback::Reckless)
+                    && it.until != Until::NextTurn
+                    && now.is_up(id) =>
+            {
+                vec![
+                    Change::Gain(it),
+                    Change::Gain(Effect::named(Setback::Succumbed, Until::EndOfTurn)),
+                ]
+            }
+            other => vec![other],
+        });
+        received.collect()
     }
 
     fn react(&self, _: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {

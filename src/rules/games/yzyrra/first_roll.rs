@@ -65,7 +65,12 @@ pub fn matched([a, b]: [u32; 2], bloom: Option<Bloom>) -> Option<u32> {
 pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
     let (mut bloom, mut links, mut shown, mut natural) =
         (Bloom::of(modifiers), Vec::new(), 0, None);
-    while links.len() < MOST_LINKS {
+    let mut chain_ends = None;
+    loop {
+        if links.len() == MOST_LINKS {
+            chain_ends = Some(Said::Endless(MOST_LINKS));
+            break;
+        }
         let [a, b] = [dice.roll(SIDES), dice.roll(SIDES)];
         // Bloom is for the First Roll only.
         let widened = bloom.take();
@@ -78,7 +83,7 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
             break;
         }
     }
-    let throw = Throw::add_up(Said::Chain(links.into()), shown, modifiers);
+    let throw = Throw::add_up(Said::Chain(links.into(), chain_ends.into()), shown, modifiers);
     Throw { natural, sources: sources(modifiers), ..throw }
 }
 
@@ -118,8 +123,10 @@ pub fn chances(modifiers: &[Modifier], facing: Facing) -> Chances {
             .extend(rest.iter().map(|(sum, chance)| (sum + i64::from(a + b), chance * PAIR)));
     }
     let way = |(natural, dice): (u32, Spread)| {
-        let totals =
-            dice.adjusted(Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
+        let totals = dice.adjusted(
+            (Modifier::statistics(modifiers) + Modifier::flat(modifiers).bonus).into(),
+            Mods::NONE,
+        );
         (Throw { natural: Some(natural), ..Throw::default() }, totals)
     };
     Chances(by_natural.into_iter().map(way).collect())
@@ -148,22 +155,26 @@ pub fn criticals(throw: &Throw, grade: Grade) -> Grade {
     Grade { outcome: outcome.term(), how: how.into(), ..grade }
 }
 
-/// A lone critical wins and a lone 1 & 1 loses. Otherwise the higher total does.
+/// The higher total wins. A critical grades a win, and 1 & 1 brings its complication to anyone.
 pub fn contest(active: &Throw, reactive: &Throw) -> Grade {
-    let rank = |throw| {
-        (tier(throw, MINIMUM_CRITICAL).is_some(), !is_a_critical_failure(throw), throw.total)
-    };
     let judged = |outcome: Outcome| Grade::between(active, reactive, outcome.term());
-    let mut grade = match rank(active).cmp(&rank(reactive)) {
-        _ if is_a_critical_failure(active) => criticals(active, judged(Outcome::Failure)),
-        Ordering::Greater => criticals(active, judged(Outcome::Success)),
-        Ordering::Equal => Grade { how: Said::Tie.into(), ..judged(Outcome::Tie) },
+    let has_slipped = is_a_critical_failure(active);
+    let mut grade = match active.total.cmp(&reactive.total) {
+        Ordering::Greater if !has_slipped => criticals(active, judged(Outcome::Success)),
+        Ordering::Less if has_slipped => criticals(active, judged(Outcome::Failure)),
+        Ordering::Greater => judged(Outcome::Success),
+        Ordering::Equal => judged(Outcome::Tie),
         Ordering::Less => judged(Outcome::Failure),
     };
-    let complication = is_a_critical_failure(reactive).then_some(Said::TheirComplication);
-    if let Some(theirs) = tier(reactive, MINIMUM_CRITICAL).map(Said::TheirCritical).or(complication)
-    {
-        grade.how = Phrase::Sentences(Value::List(vec![grade.how, theirs.into()])).into();
-    }
+    let (is_a_tie, has_lost) = (grade.outcome.is(Outcome::Tie), active.total < reactive.total);
+    let remarks = [
+        is_a_tie.then_some(Said::Tie),
+        (has_slipped && !has_lost).then_some(Said::Complication),
+        tier(reactive, MINIMUM_CRITICAL).filter(|_| has_lost).map(Said::TheirCritical),
+        is_a_critical_failure(reactive).then_some(Said::TheirComplication),
+    ];
+    grade.how =
+        Phrase::Sentences(Value::all([grade.how].into_iter().chain(remarks.map(Value::from))))
+            .into();
     grade
 }

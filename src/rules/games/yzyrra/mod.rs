@@ -35,14 +35,17 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
             "Failure",
         ]),
         stats: statistic::sheet(),
+        lexicon: combat::lexicon(),
+        gm_rolls: Chosen::By(GM_ROLLS),
         takes_any_skill: true,
         reserved: [actions::Act::terms(), reserved].concat(),
-        harms: vec![combat::Track::Damage.term()],
+        harms: vec![combat::Track::Damage.term(), Shared::Dead.term()],
         settings: vec![
             Arc::new(TARGET_NUMBER),
             Arc::new(EVASION_BASE),
             Arc::new(CRITICAL_DAMAGE),
             Arc::new(TURNS),
+            Arc::new(GM_ROLLS),
         ],
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
         difficulty: Chosen::By(TARGET_NUMBER),
@@ -82,9 +85,11 @@ impl Game for Yzyrra {
         Ok(match part {
             SheetPart::Stats(stats) => Phrase::Lines(statistic::describe(stats).into()).into(),
             SheetPart::Weapon(weapon) => Gear::from(weapon).told(),
-            SheetPart::Ability(it) => {
-                Said::Ability(actions::price(it)?, it.text.as_str().into()).into()
-            }
+            SheetPart::Ability(it) => Phrase::Joined(
+                Phrase::Points(actions::price(it)?).into(),
+                it.reading(&SPEC).told(&SPEC),
+            )
+            .into(),
         })
     }
 

@@ -4,18 +4,15 @@ use crate::rules::game::prelude::*;
 
 worded! {
     "yzyrra": pub enum Said {
-        Chain(links: Value),
+        Chain(links: Value, end: Value),
         Link(first: u32, second: u32, is_doubles: bool, bloom: Option<Term>),
         Tier(tier: u32, natural: u32),
         Complication,
         Tie,
         TheirCritical(tier: u32),
         TheirComplication,
-        Damage(factor: Option<u32>, dice: Value, total: i32, guard: Term, value: i32, halved: Option<i32>, immunity: Option<Remark>),
         Immune(name: Name, effect: Term),
-        Weapon(dice: u8, sides: u32, bonus: Value, reach: Term, speed: Term, critical: u32, range: i32),
         Affinity(element: Term, by: Value),
-        Ability(points: u8, text: Term),
         CrossroadSkills(each: Value),
         Skills(each: Value),
         Affinities(each: Value),
@@ -24,7 +21,6 @@ worded! {
         ByTheGm,
         NoAbility,
         OverDifficultTerrain,
-        GmRulesOn(text: Term),
         GmGrants,
         BadSpeed,
         NoSurprise,
@@ -37,5 +33,10 @@ worded! {
         NoElement,
         NotMagical,
         TypedDice,
+        Damage(factor: Option<u32>, dice: Value, total: i32),
+        Overload(guard: Term, value: i32, halved: Option<i32>),
+        Weapon(dice: Value, bonus: Value, reach: Term, speed: Term, critical: u32, range: i32),
+        Dice(count: i32, sides: u32),
+        Endless(links: usize),
     }
 }

@@ -115,7 +115,10 @@ pub fn modifiers(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modif
         Some(Skill { name, rank, is_crossroad }) => {
             let bloom = is_crossroad
                 .then(|| Modifier::mods(Term::fixed("Crossroad skill"), Bloom::Single.mods()));
-            [Modifier::statistic(name, rank)].into_iter().chain(bloom).collect()
+            [Modifier::statistic(name.clone(), rank + condition.shift(&name))]
+                .into_iter()
+                .chain(bloom)
+                .collect()
         }
         None => untrained(sheet, condition, name),
     }
@@ -137,9 +140,12 @@ fn untrained(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier>
         }
         (_, Some(element)) => vec![Modifier::statistic(
             name.clone(),
-            super::weapon::affinity(sheet, &element.to_owned().into()),
+            super::weapon::affinity(sheet, condition, &element.to_owned().into()),
         )],
-        _ => vec![Modifier::statistic([name.as_str(), ", untrained"].concat().into(), 0)],
+        _ => vec![Modifier::statistic(
+            [name.as_str(), ", untrained"].concat().into(),
+            condition.shift(name),
+        )],
     }
 }
 

@@ -2,16 +2,18 @@
 
 use super::first_roll::MINIMUM_CRITICAL;
 use super::said::Said;
-use super::statistic::Entry;
+use super::statistic::{Entry, Statistic};
+use crate::dice::Pool;
 use crate::rules::game::prelude::*;
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
+pub const GUARDS: [Statistic; 2] = [Statistic::Defense, Statistic::Resistance];
 pub const ELEMENT: &str = "Element: ";
 pub const DOUBLES: &str = "Doubles: ";
 
 vocabulary! { pub enum Reach { Melee = "melee", Ranged = "ranged", Magical = "magical" } }
 vocabulary! { pub enum Speed { Fast, Normal, Slow } }
-vocabulary! { pub enum Number { Dice, Sides, Bonus, Critical = "MC", Accuracy, Range } }
+vocabulary! { pub enum Number { Dice, Sides, Bonus, Critical = "MC", Accuracy, Range, Targets } }
 
 impl Speed {
     pub fn cost(self) -> u8 {
@@ -23,10 +25,10 @@ impl Speed {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Damage {
-    pub dice: u8,
-    pub sides: u32,
+    /// How many, of how many sides.
+    pub dice: Vec<(i32, u32)>,
     pub bonus: i32,
 }
 
@@ -39,6 +41,9 @@ pub struct Gear {
     pub minimum_critical: u32,
     pub accuracy: i32,
     pub range: i32,
+    pub targets: usize,
+    /// What it adds to Defense and Resistance.
+    pub guards: Vec<(Term, i32)>,
     pub doubles: Option<Term>,
     pub affinities: Vec<(Term, i32)>,
 }
@@ -47,7 +52,7 @@ impl Gear {
     /// The weapon of that name, or else bare hands.
     pub fn of(sheet: &Sheet, name: Option<&Term>) -> Self {
         let unarmed = || Self {
-            damage: Some(Damage { dice: 1, sides: 4, bonus: 0 }),
+            damage: Some(Damage { dice: vec![(1, 4)], bonus: 0 }),
             speed: Speed::Fast,
             ..(&Weapon::default()).into()
         };
@@ -62,10 +67,11 @@ impl Gear {
     }
 }
 
-/// The sheet's own, and what its gear adds.
-pub fn affinity(sheet: &Sheet, element: &Term) -> i32 {
+/// The sheet's own, and what its gear and its effects add.
+pub fn affinity(sheet: &Sheet, condition: &Condition, element: &Term) -> i32 {
     let all = sheet.weapons.values().map(|gear| &gear.stats).chain([&sheet.stats]);
-    all.map(|stats| Entry::Affinity.value(stats, element)).sum()
+    all.map(|stats| Entry::Affinity.value(stats, element)).sum::<i32>()
+        + condition.shift(&Entry::Affinity.key(element))
 }
 
 impl From<&Weapon> for Gear {
@@ -85,11 +91,18 @@ impl From<&Weapon> for Gear {
         });
         let damage = number(Number::Dice).zip(number(Number::Sides));
         Self {
-            damage: damage.map(|(dice, sides)| Damage {
-                dice: dice as u8,
-                sides: sides.unsigned_abs(),
-                bonus: number(Number::Bonus).unwrap_or(0),
+            damage: damage.map(|(count, sides)| {
+                let more = stored.stats.0.iter().filter_map(|(key, count)| {
+                    Some((*count, key.as_str().strip_prefix('d')?.parse().ok()?))
+                });
+                let dice = [(count, sides.unsigned_abs())].into_iter().chain(more).collect();
+                Damage { dice, bonus: number(Number::Bonus).unwrap_or(0) }
             }),
+            targets: number(Number::Targets).unwrap_or(1).max(1) as usize,
+            guards: GUARDS
+                .into_iter()
+                .filter_map(|it| Some((it.term(), stored.stats.get(&it.term())?)))
+                .collect(),
             reach,
             element,
             speed: stored.word().unwrap_or(Speed::Normal),
@@ -103,8 +116,18 @@ impl From<&Weapon> for Gear {
 }
 
 impl Damage {
-    pub fn bonus_told(self) -> Value {
-        (self.bonus != 0).then(|| Value::signed(self.bonus)).into()
+    /// One roll of it, and the working.
+    pub fn throw(&self, extra: i32, dice: &mut dyn Dice) -> (i32, Value) {
+        let pools = Vec::from_iter(
+            self.dice.iter().map(|&(count, sides)| Pool::plain(count as u8, sides, 0, dice)),
+        );
+        let total = pools.iter().map(|it| it.total() as i32).sum::<i32>() + self.bonus + extra;
+        let thrown = Phrase::Plus(Value::all(pools.iter().map(Pool::working)));
+        (
+            total.max(0),
+            Phrase::Sentences(Value::List(vec![thrown.into(), signed(self.bonus), signed(extra)]))
+                .into(),
+        )
     }
 }
 
@@ -112,9 +135,16 @@ impl Gear {
     /// As it can be typed again.
     pub fn told(&self) -> Value {
         let (reach, speed) = (self.reach.term(), self.speed.term());
-        let weapon = self.damage.map(|it| {
+        let weapon = self.damage.as_ref().map(|it| {
             let Self { minimum_critical, range, .. } = *self;
-            Said::Weapon(it.dice, it.sides, it.bonus_told(), reach, speed, minimum_critical, range)
+            Said::Weapon(
+                Value::all(it.dice.iter().map(|&(count, sides)| Said::Dice(count, sides))),
+                signed(it.bonus),
+                reach,
+                speed,
+                minimum_critical,
+                range,
+            )
         });
         let accuracy = (self.accuracy != 0)
             .then(|| Phrase::Pair(Number::Accuracy.term(), Value::signed(self.accuracy)));
@@ -124,8 +154,22 @@ impl Gear {
             .affinities
             .iter()
             .map(|(element, by)| Said::Affinity(element.clone(), Value::signed(*by)).into());
+        let targets =
+            (self.targets > 1).then(|| Phrase::Pair(Number::Targets.term(), self.targets.into()));
+        let guards = self
+            .guards
+            .iter()
+            .map(|(guard, by)| Phrase::Pair(guard.clone(), Value::signed(*by)).into());
         Value::commas(
-            [Value::from(weapon), accuracy.into()].into_iter().chain(named).chain(affinities),
+            [Value::from(weapon), accuracy.into(), targets.into()]
+                .into_iter()
+                .chain(named)
+                .chain(affinities)
+                .chain(guards),
         )
     }
+}
+
+fn signed(bonus: i32) -> Value {
+    (bonus != 0).then(|| Value::signed(bonus)).into()
 }

@@ -3,7 +3,7 @@
 use super::said::Said;
 use super::sheet_text::AFFINITY;
 use super::statistic::Entry;
-use super::weapon::{DOUBLES, ELEMENT, Gear, Number, Reach, Speed};
+use super::weapon::{DOUBLES, ELEMENT, GUARDS, Gear, Number, Reach, Speed};
 use super::words;
 use super::words::Token;
 use crate::rules::game::prelude::*;
@@ -17,7 +17,9 @@ const EXAMPLE: &str = "1d8+1, melee, MC 17, Fast, Doubles: Stun";
 pub fn parse(typed: &Typed) -> Result<Weapon> {
     let mut weapon = Weapon::default();
     let text: String = typed.as_str().chars().map(plain_sign).collect();
-    for (part, tokens) in words::parts(&text.replace("- ", "-").into()) {
+    for (part, tokens) in
+        words::parts(&text.replace("- ", "-").replace("+ ", "+").replace("+d", "+1d").into())
+    {
         let unreadable = || Refusal::Gear(part.clone(), EXAMPLE);
         let mut tokens = tokens.ok_or_else(unreadable)?;
         tokens.retain(|token| !token.is(&["effect"]));
@@ -38,11 +40,9 @@ pub fn parse(typed: &Typed) -> Result<Weapon> {
         }
     }
     let gear = Gear::from(&weapon);
-    let fault = match (gear.damage, gear.reach, &gear.element) {
-        (None, ..)
-            if gear.affinities.is_empty()
-                || gear.affinities.len() < weapon.stats.0.len() + weapon.words.len() =>
-        {
+    let worn = gear.affinities.len() + gear.guards.len();
+    let fault = match (&gear.damage, gear.reach, &gear.element) {
+        (None, ..) if worn == 0 || worn < weapon.stats.0.len() + weapon.words.len() => {
             Said::NoDamage(Term::fixed(EXAMPLE))
         }
         (_, Reach::Magical, None) => Said::NoElement,
@@ -60,11 +60,17 @@ fn keyword(token: &Token) -> Option<Term> {
     [Reach::terms(), Speed::terms()].concat().into_iter().find(|term| same(term.as_str(), &word))
 }
 
+fn guard(token: &Token) -> Option<Term> {
+    let names: [&[&str]; 2] = [&["defense", "defence", "def"], &["resistance", "res"]];
+    GUARDS.into_iter().zip(names).find(|(_, words)| token.is(words)).map(|(guard, _)| guard.term())
+}
+
 fn named_number(token: &Token) -> Option<Number> {
-    let names: [(&[&str], _); 3] = [
+    let names: [(&[&str], _); 4] = [
         (&["mc", "critical", "crit"], Number::Critical),
         (&["accuracy", "acc"], Number::Accuracy),
         (&["range"], Number::Range),
+        (&["targets"], Number::Targets),
     ];
     names.into_iter().find(|(words, _)| token.is(words)).map(|(_, number)| number)
 }
@@ -75,28 +81,49 @@ fn take(tokens: &[Token], weapon: &mut Weapon) -> Result<Option<usize>> {
         token.word().is_some()
             && keyword(token).is_none()
             && named_number(token).is_none()
+            && guard(token).is_none()
             && !token.is(&["d", "doubles", "element", "affinity"])
     };
     let run = |from: usize| tokens.iter().skip(from).take_while(is_own);
     let (own, at) = (run(0).count(), |at: usize| tokens.get(at));
     let number_at = |place| at(place).and_then(Token::number);
     let Some(first) = at(0) else { return Ok(None) };
-    let die = usize::from(matches!(first, Token::Number(_)));
+    let die = usize::from(first.number().is_some());
     if let Some((_, Token::Number(sides))) =
         at(die).filter(|token| token.is(&["d"])).zip(at(die + 1))
     {
-        let is_named = at(die + 3).and_then(named_number).is_some() && number_at(die + 4).is_none();
-        let bonus = at(die + 2).filter(|it| matches!(it, Token::Signed(_)) && !is_named);
-        let bonus = bonus.and_then(Token::number);
-        set(weapon, Number::Dice, first.number().unwrap_or(1))?;
-        set(weapon, Number::Sides, *sides)?;
-        set(weapon, Number::Bonus, bonus.unwrap_or(0))?;
+        let is_named = at(die + 3)
+            .is_some_and(|it| named_number(it).is_some() || guard(it).is_some())
+            && number_at(die + 4).is_none();
+        let is_more_dice = at(die + 3).is_some_and(|it| it.is(&["d"]));
+        let bonus =
+            at(die + 2).filter(|it| matches!(it, Token::Signed(_)) && !is_named && !is_more_dice);
+        let (count, bonus) = (first.number().unwrap_or(1), bonus.and_then(Token::number));
+        if weapon.stats.get(&Number::Dice.term()).is_some() && matches!(first, Token::Signed(_)) {
+            let key = Term::from(["d", &sides.to_string()].concat());
+            set(&mut Weapon::default(), Number::Sides, *sides)?;
+            let count = count.saturating_add(weapon.stats.0.remove(&key).unwrap_or(0));
+            weapon.stats.put(&key, count, &[StatSpec::count(key.clone(), None, 1..=20)])?;
+        } else {
+            set(weapon, Number::Dice, count)?;
+            set(weapon, Number::Sides, *sides)?;
+        }
+        let earlier = weapon.stats.0.remove(&Number::Bonus.term()).unwrap_or(0);
+        set(weapon, Number::Bonus, bonus.unwrap_or(0).saturating_add(earlier))?;
         return Ok(Some(die + 2 + bonus.iter().len()));
     }
     if let Some((name, value)) =
         named_number(first).zip(number_at(1)).or(at(1).and_then(named_number).zip(first.number()))
     {
         return set(weapon, name, value).map(|()| Some(2));
+    }
+    if let Some((guard, by)) =
+        guard(first).zip(number_at(1)).or(at(1).and_then(guard).zip(first.number()))
+    {
+        return weapon
+            .stats
+            .put(&guard, by, &[StatSpec::count(guard.clone(), None, STATISTIC)])
+            .map(|()| Some(2));
     }
     if let Some(by) =
         number_at(own + 1).filter(|_| own > 0 && at(own).is_some_and(|token| token.is(AFFINITY)))
@@ -151,6 +178,7 @@ fn set(weapon: &mut Weapon, name: Number, value: i32) -> Result {
         Number::Sides => 1..=100,
         Number::Critical => 3..=20,
         Number::Range => 1..=99,
+        Number::Targets => 1..=60,
         Number::Bonus | Number::Accuracy => STATISTIC,
     };
     weapon.stats.put(&name.term(), value, &[StatSpec::count(name.term(), None, range)])

@@ -25,6 +25,10 @@ pub struct Legal {
     /// With `None`, it takes no `absorb`. Otherwise, the most that a menu offers.
     pub absorb: Option<u8>,
     pub heading: Need,
+    /// It takes `stat`, in place of the statistic that it usually adds.
+    pub takes_a_stat: bool,
+    /// Its plan may make it a roll, though its nature does not.
+    pub may_roll: bool,
     pub can_be_held: bool,
     /// Why it cannot be declared now.
     pub bar: Option<Remark>,
@@ -71,8 +75,8 @@ pub struct Means {
 
 #[derive(Clone, Debug)]
 pub struct Targets {
-    /// Everyone present, each with the reason they cannot be chosen, if there is one.
-    pub candidates: Vec<(ActorId, Option<Remark>)>,
+    /// Everyone present.
+    pub candidates: Vec<(ActorId, Access)>,
     pub many: bool,
     pub default: Option<ActorId>,
 }
@@ -84,27 +88,38 @@ impl Means {
 }
 
 impl Targets {
+    /// Those whom a menu offers.
     pub fn allowed(&self) -> impl Iterator<Item = ActorId> {
-        self.candidates.iter().filter(|(_, bar)| bar.is_none()).map(|(id, _)| *id)
+        self.candidates.iter().filter(|(_, offer)| *offer == Access::Open).map(|(id, _)| *id)
     }
 
-    pub fn check(&self, id: ActorId, verb: &Verb, cast: &Cast) -> Result {
-        match self.candidates.iter().find(|(candidate, _)| *candidate == id) {
-            Some((_, Some(why))) => {
-                Err(Refusal::BadTarget(cast[id].name().clone(), verb.clone(), why.clone()))
-            }
-            _ => Ok(()),
+    pub fn bar(&self, id: ActorId, by_gm: bool) -> Option<&Remark> {
+        match &self.candidates.iter().find(|(candidate, _)| *candidate == id)?.1 {
+            Access::Barred(why) => Some(why),
+            Access::ToTheGm(why) if !by_gm => Some(why),
+            _ => None,
         }
     }
 
     /// One target, from those against whom `bar` has nothing.
     pub fn one(now: &Conflict, bar: impl Fn(ActorId) -> Option<Remark>) -> Self {
-        let candidates = now.cast.present().map(|(other, _)| (other, bar(other))).collect();
+        Self::offering(now, |id| bar(id).map_or(Access::Open, Access::Barred))
+    }
+
+    /// Objects come last.
+    pub fn offering(now: &Conflict, offer: impl Fn(ActorId) -> Access) -> Self {
+        let mut candidates =
+            Vec::from_iter(now.cast.present().map(|(other, _)| (other, offer(other))));
+        candidates.sort_by_key(|(id, _)| now.cast[*id].is_an_object);
         Self { candidates, many: false, default: None }
     }
 
     pub fn usually(self, id: ActorId) -> Self {
         Self { default: Some(id), ..self }
+    }
+
+    pub fn several_if(self, many: bool) -> Self {
+        Self { many, ..self }
     }
 }
 
@@ -137,4 +152,14 @@ impl Legal {
     pub fn means_choices(&self) -> Vec<Choice> {
         self.means.iter().map(|m| Choice::noted(m.name.as_str(), m.note.clone())).collect()
     }
+}
+
+/// Whether someone can be chosen as a target.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Access {
+    Open,
+    /// Only if they are named outright.
+    ByName,
+    ToTheGm(Remark),
+    Barred(Remark),
 }

@@ -29,6 +29,8 @@ pub struct ActionInput {
     pub trigger: Option<Trigger>,
     pub with: Option<Typed>,
     pub aim: Option<Typed>,
+    pub stat: Option<Typed>,
+    pub against: Option<i64>,
     pub description: Option<Authored>,
     pub mods: Option<Typed>,
     pub to: Option<Typed>,
@@ -60,6 +62,10 @@ pub struct Action {
     pub aim: Option<Term>,
     pub description: Option<Authored>,
     pub stated: Vec<Modifier>,
+    /// In place of the statistic that it would usually add.
+    pub stat: Option<Term>,
+    /// In place of the usual difficulty.
+    pub against: Option<i64>,
     pub nature: Nature,
     /// How many of the turn's actions it uses.
     pub cost: u8,
@@ -150,8 +156,10 @@ pub struct Plan {
     /// What it gives its targets, if it works.
     pub bestows: Vec<Change>,
     pub cues: Vec<Cue>,
-    /// What its actor loses once it has been answered.
-    pub ends: Vec<Change>,
+    /// What it gives its actor or their team, if it works.
+    pub also: Vec<Impact>,
+    /// It has a condition or a cost that only the GM can judge.
+    pub needs_a_ruling: bool,
     /// What its roll gets from things that may no longer hold once it has begun.
     pub modifiers: Vec<Modifier>,
 }
@@ -170,6 +178,12 @@ impl Action {
 
     pub fn rolled(verb: impl Into<Verb>, with: Option<Term>) -> Self {
         Self { nature: Nature::Rolled, with, ..Self::plain(verb) }
+    }
+
+    /// The ability that it uses, whether as its verb, its means or its aim.
+    pub fn ability<'a>(&self, sheet: &'a Sheet) -> Option<(&'a Term, &'a Ability)> {
+        let names = self.verb.ability().into_iter().chain(&self.aim).chain(&self.with);
+        names.into_iter().find_map(|name| sheet.abilities.get_key_value(name))
     }
 
     pub fn rolls(&self) -> bool {
@@ -194,9 +208,13 @@ impl Action {
 
     pub fn told_with_numbers(&self, cast: &Cast, is_hidden: bool) -> Told {
         let absorb = self.absorb.filter(|most| *most > 0);
-        let numbers = (absorb.is_some() || !self.stated.is_empty()).then(|| {
-            Value::secret_if(is_hidden, Phrase::Numbers(Value::all(&self.stated), absorb))
-        });
+        let has_any = absorb.is_some()
+            || !self.stated.is_empty()
+            || self.stat.is_some()
+            || self.against.is_some();
+        let numbers =
+            Phrase::Numbers(Value::all(&self.stated), absorb, self.stat.clone(), self.against);
+        let numbers = has_any.then(|| Value::secret_if(is_hidden, numbers));
         Told { numbers: numbers.into(), ..self.told(cast) }
     }
 }

@@ -39,8 +39,19 @@ const PHRASES: [(&str, Cue); 9] = [
     ("enters range", Cue::ComesInRange),
 ];
 
-const ANYONE: [&str; 8] =
-    ["someone", "somebody", "anyone", "anybody", "anything", "something", "enemy", "opponent"];
+const ANYONE: [&str; 10] = [
+    "someone",
+    "somebody",
+    "anyone",
+    "anybody",
+    "anything",
+    "something",
+    "enemies",
+    "enemy",
+    "opponent",
+    "foe",
+];
+const THEY: [&str; 5] = ["they", "he", "she", "it", "target"];
 
 impl Trigger {
     /// The usual way to say each cue.
@@ -48,19 +59,31 @@ impl Trigger {
         PHRASES.iter().take(4).map(|(phrase, _)| *phrase)
     }
 
-    pub fn parse(words: &Authored, cast: &Cast) -> Result<Self> {
+    /// "They" are the `target` of the held action, if it has one.
+    pub fn parse(words: &Authored, cast: &Cast, target: Option<ActorId>) -> Result<Self> {
         let text = fold(words.text.as_str());
-        let text =
-            text.trim_end_matches(['.', '!']).trim_start_matches("when ").trim_start_matches("if ");
+        let lead = ["when ", "if ", "as soon as ", "once "]
+            .iter()
+            .find_map(|word| text.strip_prefix(word));
+        let text = lead.unwrap_or(&text).trim_end_matches(['.', '!']);
         let aimed = [" at me", " me"].iter().find_map(|ending| text.strip_suffix(ending));
         let seen = PHRASES.iter().find_map(|&(phrase, cue)| {
-            let subject = aimed.unwrap_or(text).strip_suffix(phrase)?.strip_suffix(' ')?;
-            let bare = ["the ", "an ", "any "]
+            let (verb, rest) = phrase.split_at(phrase.find(' ').unwrap_or(phrase.len()));
+            let plural =
+                [if verb == "is" { "are" } else { verb.trim_end_matches('s') }, rest].concat();
+            let subject = [phrase, &plural]
+                .iter()
+                .find_map(|it| aimed.unwrap_or(text).strip_suffix(it)?.strip_suffix(' '))?;
+            let bare = ["the ", "an ", "a ", "any ", "my "]
                 .iter()
                 .find_map(|word| subject.strip_prefix(word))
                 .unwrap_or(subject);
             let named = || cast.find(&subject.into()).or_else(|_| cast.find(&bare.into())).ok();
-            let who = if ANYONE.contains(&bare) { None } else { Some(named()?) };
+            let who = match bare {
+                _ if ANYONE.contains(&bare) => None,
+                _ if THEY.contains(&bare) => target,
+                _ => Some(named()?),
+            };
             Some(Self::Seen { who, cue, at_me: aimed.is_some() })
         });
         Authored::checked(Some(words))?;

@@ -46,6 +46,12 @@ pub struct Actor {
     pub start: BTreeMap<Term, i32>,
     pub condition: Condition,
     pub past: Vec<Past>,
+    /// A door or a console, which has no turn and makes no defence.
+    pub is_an_object: bool,
+    /// The true name and picture of one whom the players have not seen. The sheet has neither.
+    pub unseen: Option<(Name, Option<Avatar>)>,
+    /// For each Instant ability whose conditions now hold, how many times over they do.
+    pub met: BTreeMap<Term, usize>,
     /// Until its owner brings it, a saved sheet is only copied. This is the harm that it had then.
     pub copied_with: Option<BTreeMap<Term, i32>>,
 }

@@ -28,6 +28,11 @@ impl Condition {
         self.effects.iter().any(|it| matches!(&it.what, What::Named(n) if n.is(name)))
     }
 
+    /// Whether it has an effect of that name, of any strength.
+    pub fn bears(&self, name: &Term) -> bool {
+        self.effects.iter().any(|it| it.what.name() == Some(name))
+    }
+
     /// Applies a change that means the same in every game.
     pub fn take(&mut self, change: &Change) {
         match change {
@@ -39,7 +44,7 @@ impl Condition {
             }
             Change::Place(place) => self.place = *place,
             Change::Gap(other, by) => *self.gaps.entry(*other).or_default() += by,
-            Change::Move(..) | Change::Restore(..) | Change::Harm { .. } | Change::Damage(_) => {}
+            _ => {}
         }
     }
 
@@ -88,7 +93,7 @@ impl Condition {
     /// How far effects have moved a statistic.
     pub fn shift(&self, stat: &Term) -> i32 {
         let shifts = self.effects.iter().filter_map(|effect| match &effect.what {
-            What::Stat(name, by) if name == stat => Some(by),
+            What::Stat(name, by) if name == stat || same(name.as_str(), stat.as_str()) => Some(by),
             _ => None,
         });
         shifts.sum()
@@ -193,6 +198,21 @@ pub enum Change {
     Damage(Damage),
     Place(Option<Place>),
     Gap(ActorId, i32),
+    /// These two are an ability's words. They become other changes as they reach someone.
+    Heal(Term, i32),
+    Cure(Term),
+    /// What the bot cannot apply, and so the GM owes a ruling on.
+    Unread(Value),
+}
+
+impl What {
+    pub fn name(&self) -> Option<&Term> {
+        if let Self::Named(name) | Self::Valued(name, _) | Self::Against(name, ..) = self {
+            Some(name)
+        } else {
+            None
+        }
+    }
 }
 
 /// Points of damage, with what stands between them and the target. Its game works it out as it lands.
@@ -204,6 +224,11 @@ pub struct Damage {
     pub blocked: i32,
     pub is_halved: bool,
     pub absorb: i32,
+    /// How much armour it passes by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub piercing: i32,
+    /// What is left of it to absorb or to suffer, once that is known.
+    pub through: Option<i32>,
 }
 
 impl Change {

@@ -26,7 +26,18 @@ impl Requirement {
     }
 
     fn read(text: &str, (spec, mode): (&Spec, &ModeSpec), is_a_defence: bool) -> Result<Self> {
-        const FILLERS: [&str; 7] = ["my", "is", "are", "the", "an", "a", "against"];
+        if text.contains(|c: char| c.is_ascii_digit()) || !is_a_defence {
+            return Self::bound(text, |track| spec.find_track(mode, track));
+        }
+        let find = |text| {
+            pick_word("kind of attack", &bare(text), &mode.kinds_of_attack, |it| it.as_str())
+        };
+        let singular = text.trim_end_matches(['s', '.']).trim_end_matches("attack");
+        Ok(Self::Attack(find(text).or_else(|_| find(singular))?.clone()))
+    }
+
+    /// Reads `stamina below 4`, which is folded.
+    pub fn bound(text: &str, track: impl Fn(&Typed) -> Result<Term>) -> Result<Self> {
         // By whether they mean a low number, and what they add to make the bound inclusive.
         const COMPARISONS: [(&[&str], bool, i32); 4] = [
             (&["at or below", "at most", "or less", "or below", "<=", "≤"], true, 0),
@@ -34,28 +45,32 @@ impl Requirement {
             (&["less than", "below", "under", "<"], true, -1),
             (&["more than", "above", "over", ">"], false, 1),
         ];
-        let bare = |text: &str| {
-            let words = text.split_whitespace().filter(|word| !FILLERS.contains(word));
-            Typed::from(Vec::from_iter(words).join(" "))
-        };
-        let Some(digits) = text.split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty())
-        else {
-            if !is_a_defence {
-                return Err(Refusal::Requirement(text.into()));
-            }
-            let kinds = &mode.kinds_of_attack;
-            let find = |text| pick_word("kind of attack", &bare(text), kinds, |it| it.as_str());
-            let singular = text.trim_end_matches(['s', '.']).trim_end_matches("attack");
-            return Ok(Self::Attack(find(text).or_else(|_| find(singular))?.clone()));
-        };
+
         let unreadable = || Refusal::Requirement(text.into());
+        let digits = text
+            .split(|c: char| !c.is_ascii_digit())
+            .find(|run| !run.is_empty())
+            .ok_or_else(unreadable)?;
         let found = COMPARISONS.into_iter().find_map(|(ways, is_low, step)| {
             Some((*ways.iter().find(|words| text.contains(**words))?, is_low, step))
         });
         let (words, is_low, step) = found.ok_or_else(unreadable)?;
         let bound = i32::from(digits.parse::<u16>().map_err(|_| unreadable())?) + step;
-        let track =
-            spec.find_track(mode, &bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)))?;
+        let track = track(&bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)))?;
         Ok(if is_low { Self::AtMost(track, bound) } else { Self::AtLeast(track, bound) })
     }
+
+    /// One about an attack says nothing of a condition.
+    pub fn holds_of(&self, Condition { tracks, .. }: &Condition) -> bool {
+        match self {
+            Self::AtMost(track, bound) => tracks.get(track).is_some_and(|value| value <= bound),
+            Self::AtLeast(track, bound) => tracks.get(track).is_some_and(|value| value >= bound),
+            Self::Attack(_) => false,
+        }
+    }
+}
+
+fn bare(text: &str) -> Typed {
+    const FILLERS: [&str; 7] = ["my", "is", "are", "the", "an", "a", "against"];
+    Vec::from_iter(text.split_whitespace().filter(|word| !FILLERS.contains(word))).join(" ").into()
 }

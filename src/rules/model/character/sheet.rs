@@ -5,7 +5,7 @@ use url::{Position, Url};
 
 use crate::ids::{Identity, UserId};
 use crate::rules::model::*;
-use crate::text::{Name, Prose, Typed, pick, same};
+use crate::text::{Name, Typed, pick, same};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Sheet {
@@ -31,12 +31,6 @@ pub struct Sheet {
 pub struct Weapon {
     pub stats: Stats,
     pub words: Vec<Term>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ability {
-    pub text: Prose,
-    pub speed: Option<Typed>,
 }
 
 impl Weapon {

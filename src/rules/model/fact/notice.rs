@@ -75,5 +75,8 @@ worded! {
         RollsInSecret(roll: RollNumber, user: UserId),
         Erased(roll: Option<RollNumber>),
         Damaged,
+        HasRuledOn(name: Name, what: Value, stands: bool),
+        GoesOff(name: Name, ability: Term, by_hand: bool),
+        Applies(words: Authored, changes: Value),
     }
 }

@@ -23,8 +23,8 @@ worded! {
         Statistic(source: Term, value: i32),
         Mods(mods: Term, source: Term),
         Die(sides: u32, source: Term),
-        Sum(dice: Value, statistics: Value, flat: Option<Mods>),
-        Numbers(mods: Value, absorb: Option<u8>),
+        Sum(dice: Value, statistics: Value, flat: Value),
+        Numbers(mods: Value, absorb: Option<u8>, stat: Option<Term>, against: Option<i64>),
         HeldFor(words: Authored),
         HeldUntil(who: Option<Name>, cue: Term, at_them: bool),
         Aimed(aim: Term),
@@ -143,5 +143,9 @@ worded! {
         Whose(name: Name, what: Value),
         Passing(passed: usize, all: usize),
         TheirRoll,
+        IsHidden,
+        LeftToTheGm(what: Value),
+        Joined(first: Value, second: Value),
+        Plus(values: Value),
     }
 }

@@ -84,7 +84,7 @@ worded! {
         NothingToDeclare(name: Name),
         Unwanted(what: Term, option: &'static str),
         BadTarget(name: Name, verb: Verb, why: Remark),
-        OneTarget(verb: Verb),
+        TooManyTargets(verb: Verb, most: usize),
         NoTargets(verb: Verb),
         NoAttack(name: Name),
         NothingToPermit(name: Name),
@@ -104,7 +104,7 @@ worded! {
         InDice(dice: Value, why: Remark),
         MapSize(low: i32, high: i32),
         NoRangeToSet,
-        TimelessEffect(effect: Effect),
+        TimelessEffect(effect: Value),
         OnlyOwnRoll(reason: Value),
         Untrained(gift: Term, name: Name, skill: Term),
         NotOrderable(verb: Verb),
@@ -116,6 +116,7 @@ worded! {
         NoSuchGame(game: GameId),
         NoGear(game: GameId),
         NoMods,
+        NoChange(name: Name),
     }
 }
 

@@ -149,7 +149,10 @@ impl Filter {
 
     fn value(&mut self, value: &mut Value) {
         match value {
-            Value::Secret(inner) if self.withholds(&mut true) => inner[0] = Value::default(),
+            Value::Secret(inner) if self.withholds(&mut true) => {
+                inner[0] = Value::default();
+                self.value(&mut inner[1]);
+            }
             Value::Secret(inner) if self.sight.is_some() => {
                 *value = std::mem::take(&mut inner[0]);
                 self.value(value);
@@ -171,18 +174,38 @@ impl Filter {
     fn grade(&mut self, grade: &mut Grade) {
         if self.withholds(&mut grade.is_hidden) {
             let opposed = grade.opposed.map(|_| 0);
-            *grade = Grade { opposed, is_hidden: true, ..Grade::new(0, grade.outcome.clone()) };
+            // It keeps what its game has said may be shown.
+            let how = if let Value::Secret(both) = &grade.how {
+                both[1].clone()
+            } else {
+                Value::default()
+            };
+            let how = Value::Secret(Box::new([Value::default(), how]));
+            *grade =
+                Grade { opposed, how, is_hidden: true, ..Grade::new(0, grade.outcome.clone()) };
         }
+        self.value(&mut grade.how);
     }
 
     fn landing(&mut self, Landing { changes, is_hidden, .. }: &mut Landing) {
+        for change in changes.iter_mut() {
+            if let Change::Unread(what) = change {
+                self.value(what);
+            }
+        }
         if !self.withholds(is_hidden) {
             return;
         }
         for change in changes {
             match change {
                 Change::Move(_, by) => *by = by.signum(),
-                Change::Damage(it) => (it.armour, it.blocked, it.absorb) = (0, 0, 0),
+                Change::Damage(it) => {
+                    // All of it, part of it, or none.
+                    it.through = it
+                        .through
+                        .map(|left| if left >= it.amount { it.amount } else { left.min(1) });
+                    (it.armour, it.blocked, it.absorb) = (0, 0, 0);
+                }
                 _ => {}
             }
         }

@@ -153,8 +153,13 @@ impl Throw {
         let statistics = modifiers.iter().filter(|it| matches!(it.amount, Amount::Statistic(_)));
         let sources = modifiers.iter().filter(|it| matches!(it.amount, Amount::Mods(_)));
         Self {
-            working: Phrase::Sum(dice.into(), Value::all(statistics), flat.if_any()).into(),
-            total: flat.adjust(shown + statistic),
+            working: Phrase::Sum(
+                dice.into(),
+                Value::all(statistics),
+                (flat.bonus != 0).then(|| Value::signed(flat.bonus)).into(),
+            )
+            .into(),
+            total: shown + statistic + i64::from(flat.bonus),
             sources: Value::commas(sources),
             statistic,
             ..Self::default()
@@ -187,6 +192,10 @@ pub struct Grade {
     pub how: Value,
     /// The damage, in a game that rolls for it.
     pub damage: Option<i32>,
+    /// The numbers on its target's sheet that the table can work out from it.
+    #[serde_with(skip_apply)]
+    #[serde(skip)]
+    pub shows: Vec<Term>,
 }
 
 impl Grade {

@@ -38,6 +38,7 @@ pub struct Spec {
     /// The game's own words for things that are done or suffered, each of which `manual` explains.
     pub glossary: Vec<Term>,
     pub words: Words,
+    pub lexicon: Lexicon,
     pub stats: Vec<StatSpec>,
     /// Skills take any name, and anyone may attempt any.
     pub takes_any_skill: bool,
@@ -105,6 +106,10 @@ pub struct ModeSpec {
     pub kinds_of_attack: Vec<Term>,
     /// The range bands by which distance is kept without a map, nearest first.
     pub bands: Vec<Term>,
+    /// Where an ability's range is in metres, and a square is more than one.
+    pub metres_a_square: Option<i32>,
+    /// What is added to the roll for a place in the order, where there is one.
+    pub initiative: Option<Term>,
     /// The effect that is used up to move a turn one place back.
     pub postponing: Option<Term>,
     /// The effects that put a star on a token. The first is its name.

@@ -11,6 +11,8 @@ pub const AUTO_END_TURN: Setting<Switch> = Setting { name: "auto-end-turn", defa
 pub const APPROVE_ACTIONS: Setting<Switch> =
     Setting { name: "approve-actions", default: Switch::Off };
 
+pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: Visibility::Open };
+
 /// For the games whose characters take turns one by one.
 pub const TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
 

@@ -1,5 +1,7 @@
 //! A conflict, from gathering to verdict, as every game runs it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, Ticket};
@@ -20,6 +22,8 @@ pub struct Conflict {
     pub order: Vec<Slot>,
     /// The order of round 0.
     pub surprise: Vec<Slot>,
+    /// The totals that a latecomer's roll for the order is set among.
+    pub initiative: BTreeMap<ActorId, i64>,
     pub map: Option<Map>,
     /// Without a map, how many range bands apart the teams started.
     pub range: i32,

@@ -40,6 +40,7 @@ pub enum Matter {
     Defence,
     Joining,
     Sheet,
+    Ability,
 }
 
 /// Who must answer.
@@ -51,7 +52,8 @@ pub enum Seat {
 
 impl Debt {
     pub fn new(ticket: Ticket, owed: Owed, by: Seat, (who, name): (Identity, &Name)) -> Self {
-        let is_pressing = !matches!(owed, Owed::Ruling(Matter::Joining | Matter::Sheet));
+        let is_pressing =
+            !matches!(owed, Owed::Ruling(Matter::Joining | Matter::Sheet | Matter::Ability));
         Self { ticket, owed, by, who, name: name.clone(), is_pressing }
     }
 

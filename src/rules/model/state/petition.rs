@@ -20,6 +20,8 @@ pub enum Plea {
     Join(Box<Entrant>),
     Edit(ActorId, Box<Sheet>),
     Change(ActorId, Box<Action>),
+    /// The part of an ability that the bot could not apply.
+    Unread(ActorId, Value),
 }
 
 impl Petition {
@@ -32,6 +34,7 @@ impl Petition {
             Plea::Join(_) => Matter::Joining,
             Plea::Edit(..) => Matter::Sheet,
             Plea::Change(..) => Matter::Action,
+            Plea::Unread(..) => Matter::Ability,
         };
         Debt::new(self.ticket, Owed::Ruling(matter), Seat::Gm, (self.who, &self.name))
     }
@@ -39,7 +42,7 @@ impl Petition {
     pub fn is_from(&self, user: UserId, theirs: &[ActorId]) -> bool {
         match &self.plea {
             Plea::Join(entrant) => entrant.sheet.owner == user,
-            Plea::Edit(id, _) | Plea::Change(id, _) => theirs.contains(id),
+            Plea::Edit(id, _) | Plea::Change(id, _) | Plea::Unread(id, _) => theirs.contains(id),
         }
     }
 
@@ -60,7 +63,7 @@ impl Plea {
             (Self::Edit(a, _), Self::Edit(b, _)) | (Self::Change(a, _), Self::Change(b, _)) => {
                 a == b
             }
-            _ => false,
+            _ => self == other,
         }
     }
 }

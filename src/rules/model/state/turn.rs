@@ -39,6 +39,8 @@ pub struct TurnOrder {
     /// Round 0, if there is one.
     pub surprise: Vec<Slot>,
     pub rounds: Vec<Slot>,
+    /// What each character rolled for their place, if they did.
+    pub totals: std::collections::BTreeMap<ActorId, i64>,
 }
 
 /// A point in a conflict.
@@ -63,6 +65,8 @@ pub struct Turn {
     pub leavers: Vec<ActorId>,
     /// Those whom the bot has stood in for, and for whom it finishes the turn.
     pub covered: Vec<ActorId>,
+    /// The Instant abilities that have gone off.
+    pub gone_off: Vec<(ActorId, Term)>,
     /// Declared actions whose actors were put out before they could finish.
     pub stopped: Vec<(ActorId, Verb)>,
 }

@@ -60,10 +60,22 @@ pub fn take_seat(now: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Resu
     }
     let Some(id) = known else {
         let condition = now.mode.enter(&sheet, now.settings);
-        let (start, past) = (condition.tracks.clone(), Vec::new());
+        let (start, (past, met, is_an_object, unseen)) =
+            (condition.tracks.clone(), Default::default());
         let copied_with = entrant.is_a_copy.then(|| sheet.harm.clone());
-        let actor =
-            Actor { sheet, player, team, present: true, start, condition, past, copied_with };
+        let actor = Actor {
+            sheet,
+            player,
+            team,
+            present: true,
+            start,
+            condition,
+            past,
+            met,
+            is_an_object,
+            unseen,
+            copied_with,
+        };
         return now.cast.push(actor);
     };
     let actor = &mut now.cast[id];

@@ -24,6 +24,7 @@ pub fn adjust(
     Ok(())
 }
 
+/// It takes whatever an ability's effects can say. The rest is a note.
 pub fn give_effect(
     now: &mut Situation,
     id: ActorId,
@@ -31,35 +32,88 @@ pub fn give_effect(
     rounds: Option<u32>,
     cx: &mut Context,
 ) -> Result {
-    let timed = rounds.map(|rounds| now.after(rounds));
-    let mut effects =
-        Effect::read(&words.text, &Modifier::GM, timed, now.rules.spec, now.mode.effects(now))?;
-    if effects.is_empty() {
-        let until = timed.unwrap_or(Until::Removed);
-        let note = |words| Effect { what: What::Note(words), source: Modifier::GM, until };
-        effects.extend(Authored::checked(Some(words))?.map(note));
-    }
-    if now.cast[id].condition.effects.len() + effects.len() > MOST_EFFECTS {
-        return Err(Refusal::TooManyEffects(MOST_EFFECTS));
-    }
-    let sheet = &now.cast[id].sheet;
-    for effect in &effects {
-        let is_counted = !giving(now, id, effect).iter().any(|it| matches!(it.1, Change::Gain(_)));
-        if is_counted && rounds.is_some() {
-            return Err(Refusal::TimelessEffect(effect.clone()));
+    let (mut reading, unread) = read_effect(now, id, words)?;
+    let timed = rounds.map(|it| Magnitude { fixed: i32::try_from(it).unwrap_or(1), times_x: 0 });
+    for clause in &mut reading.clauses {
+        if timed.is_some() && !clause.deed.can_be_timed() {
+            return Err(Refusal::TimelessEffect(clause.told(now.rules.spec)));
         }
-
-        let is_a_note = matches!(effect.what, What::Note(_));
-        let told = Notice::Gives(now.name_of(id), effect.clone(), is_a_note);
-        cx.say_of(sheet, told);
+        if let Deed::Give(.., Some(against)) = &clause.deed {
+            now.cast.find(against)?;
+        }
+        clause.rounds = timed.or(clause.rounds);
     }
-    now.impose(Vec::from_iter(effects.iter().flat_map(|effect| giving(now, id, effect))), cx);
+    let mut plan = Plan::default();
+    let invocation = Invocation {
+        now,
+        user: id,
+        name: &Modifier::GM,
+        reading: &reading,
+        x: 1,
+        is_the_gms: true,
+    };
+    invocation.share_out(&mut plan, false);
+    let until = rounds.map_or(Until::Removed, |rounds| now.after(rounds));
+    plan.bestows.extend(
+        unread.map(|it| Change::Gain(Effect { what: What::Note(it), source: Modifier::GM, until })),
+    );
+    let (before, mut is_more) = (now.cast.clone(), false);
+    for Impact(on, change) in Impact::all(id, plan.bestows.clone()).iter().chain(&plan.also) {
+        match change {
+            Change::Gain(_)
+                if now.cast[*on].condition.effects.len() + plan.bestows.len().max(1)
+                    > MOST_EFFECTS =>
+            {
+                return Err(Refusal::TooManyEffects(MOST_EFFECTS));
+            }
+            Change::Gain(it) => cx.say_of(
+                &now.cast[*on].sheet,
+                Notice::Gives(now.name_of(*on), it.clone(), matches!(it.what, What::Note(_))),
+            ),
+            _ => is_more = true,
+        }
+    }
+    let impacts = now.deliver_all(&plan, &[id]);
+    now.impose(impacts, cx);
+    if is_more {
+        let changes = Some(changes_since(now, &before)).filter(|it| !it.is_empty());
+        cx.say(Notice::Applies(
+            words.clone(),
+            changes.ok_or(Refusal::NoChange(now.name_of(id)))?.into(),
+        ));
+    }
     Ok(())
 }
 
-fn giving(now: &Situation, id: ActorId, effect: &Effect) -> Vec<Impact> {
-    let usual = || vec![Impact(id, Change::Gain(effect.clone()))];
-    now.mode.react(now, id, Happening::Given(effect)).map_or_else(usual, |it| it.1)
+/// What the bot can apply, and the words of the rest.
+fn read_effect(
+    now: &Situation,
+    id: ActorId,
+    words: &Authored,
+) -> Result<(Reading, Option<Authored>)> {
+    Authored::checked(Some(words))?;
+    let skills = now.rules.game.skills(&now.cast[id].sheet.stats);
+    let mut reading = Reading::of(words.text.as_str(), now.rules.spec, &skills);
+    let unread =
+        reading.clauses.extract_if(.., |it| matches!(it.deed, Deed::Unread(_) | Deed::Block(_)));
+    let unread = Vec::from_iter(
+        unread.filter_map(|it| if let Deed::Unread(text) = it.deed { Some(text) } else { None }),
+    );
+    for text in &unread {
+        let text = fold(text.as_str());
+        if let Some((_, rolls)) = text
+            .split_once(" on ")
+            .filter(|(mods, _)| Mods::parse(&(*mods).into()).is_ok_and(|it| !it.is_none()))
+        {
+            return Err(Refusal::EffectOn(rolls.into()));
+        }
+    }
+    if reading.clauses.is_empty() || !reading.prerequisites.is_empty() || !reading.costs.is_empty()
+    {
+        return Ok((Reading::default(), Some(words.clone())));
+    }
+    let text = Vec::from_iter(unread.iter().map(Typed::as_str)).join(", ");
+    Ok((reading, (!text.is_empty()).then(|| Authored { by: words.by, text: text.into() })))
 }
 
 pub fn remove_effect(now: &mut Situation, id: ActorId, it: Implied, cx: &mut Context) -> Result {

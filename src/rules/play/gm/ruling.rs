@@ -44,7 +44,9 @@ pub fn permit(
     }
     let (who, name) = pick("character", character, named, |(_, name)| name.as_str())?;
     let name = name.clone();
-    let mut theirs: Vec<_> = rulings.iter().filter(|ruling| ruling.who == who).collect();
+    let is_meant =
+        |it: &&Debt| it.who == who && (mods.is_none() || it.owed != Owed::Ruling(Matter::Ability));
+    let mut theirs: Vec<_> = rulings.iter().filter(is_meant).collect();
     let is_paperwork =
         |ticket| now.petitions.iter().any(|p| p.ticket == ticket && !p.holds_the_turn());
     // A new sheet never rides in on an action's approval.
@@ -88,9 +90,11 @@ pub fn give_ruling(now: &mut Situation, ticket: Ticket, word: Word, cx: &mut Con
                 say(&name, Phrase::AChangeOfAction, cost)
             }
             Plea::Change(..) => say(&name, Phrase::AChangeOfAction, Mods::NONE),
+            Plea::Unread(_, what) => Notice::HasRuledOn(name, what.clone(), permitted),
         });
         match plea {
             _ if !permitted => {}
+            Plea::Unread(..) => {}
             Plea::Join(entrant) => admit(now, &[*entrant], cx)?,
             Plea::Edit(id, sheet) => replace_sheet(now, id, *sheet, cx)?,
             Plea::Change(id, action) => {
@@ -159,4 +163,16 @@ fn lift_the_changed_plan(now: &mut Situation, id: ActorId) -> bool {
     let lifted =
         unrolled.map(|it| it.modifiers.extract_if(.., |it| it.origin != Origin::Ruling).count());
     coming.chain(lifted).sum::<usize>() > 0
+}
+
+/// Whatever in these the bot could not apply is owed by the GM, and holds nobody up.
+pub fn owe_the_unread(now: &mut Situation, user: ActorId, impacts: &[Impact], cx: &mut Context) {
+    let mut unread =
+        Vec::from_iter(impacts.iter().filter_map(|it| {
+            if let Change::Unread(what) = &it.1 { Some(what.clone()) } else { None }
+        }));
+    unread.dedup();
+    if !unread.is_empty() {
+        lodge_petition(now, &now.cast[user].sheet.clone(), Plea::Unread(user, unread.into()), cx);
+    }
 }

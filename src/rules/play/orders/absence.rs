@@ -155,10 +155,10 @@ fn in_force<'a>(
     id: ActorId,
     attack: Attack,
 ) -> Vec<&'a StandingOrder> {
-    let value = |track| now.cast[id].condition.tracks.get(track);
     let holds = |requirement: &'a Requirement| match requirement {
-        Requirement::AtMost(track, bound) => value(track).is_some_and(|value| value <= bound),
-        Requirement::AtLeast(track, bound) => value(track).is_some_and(|value| value >= bound),
+        Requirement::AtMost(..) | Requirement::AtLeast(..) => {
+            requirement.holds_of(&now.cast[id].condition)
+        }
         Requirement::Attack(kind) => attack.is_some_and(|it| {
             it.action.verb == Verb::Own(kind.clone())
                 || it.action.aim.as_ref() == Some(kind)

@@ -3,7 +3,7 @@
 use super::ahead::{must_file_ahead, on_their_turn};
 use super::hand_back::withdraw;
 use super::resolve::resolve_action;
-use super::waiting::{check_waiting, choose_action, cost_when_fired, is_interrupted};
+use super::waiting::{check_waiting, choose_action, is_interrupted, when_fired};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::view::story::tell_declared;
@@ -105,7 +105,8 @@ pub fn read_action(now: &Situation, id: ActorId, input: &ActionInput) -> Result<
     if action.verb == Verb::PASS {
         action.cost = left;
     } else if action.trigger.is_some() {
-        let cost = cost_when_fired(now, id, &action)?;
+        let Action { cost, plan, .. } = when_fired(now, id, &action)?;
+        action.plan.needs_a_ruling = plan.needs_a_ruling;
         // It is the last of an individual turn. In a team's, the wait takes an action of its own.
         action.cost = if now.is_individual() { cost.max(left) } else { cost + 1 };
     } else {
@@ -156,7 +157,9 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
     }
     let has_changed =
         is_locked || now.turn.undeclared.iter().any(|u| u.actor == id && u.changed_plan);
-    let is_proposed = !by_gm && action.verb != Verb::PASS && now.settings.is_on(&APPROVE_ACTIONS);
+    let is_proposed = !by_gm
+        && action.verb != Verb::PASS
+        && (action.plan.needs_a_ruling || now.settings.is_on(&APPROVE_ACTIONS));
     let stage = if is_proposed { Stage::Proposed } else { Stage::Declared };
     let modifiers = changed_plan(CHANGED_PLAN).filter(|_| has_changed).into_iter().collect();
     let declared =

@@ -1,5 +1,6 @@
 //! Answering an attack. Every target answers for themselves, in any order.
 
+use super::instant::set_off_instants;
 use super::perform::{judge_action, post_parts, roll_action, spend};
 use super::proceed::{modifiers_of, stop_action};
 use super::resolve::resolve_action;
@@ -57,7 +58,9 @@ pub fn read_defence(now: &Situation, at: ExchangeAt, input: &ActionInput) -> Res
 }
 
 pub fn offer_defence(now: &mut Situation, at: ExchangeAt, it: Action, gm: bool, cx: &mut Context) {
-    if gm || !it.rolls() || !now.settings.is_on(&APPROVE_ACTIONS) {
+    // Which statistic a defence uses is the GM's to change.
+    let is_doubtful = it.plan.needs_a_ruling || it.stat.is_some();
+    if gm || !it.rolls() || !(is_doubtful || now.settings.is_on(&APPROVE_ACTIONS)) {
         return give_answer(now, at, it, cx);
     }
     let manner = Manner::ProposesToAnswer(now.cast[now.turn.actions[at.action].actor].named());
@@ -106,6 +109,7 @@ pub fn answer_the_foregone(now: &mut Situation, cx: &mut Context) {
     };
     while let Some((at, action)) = foregone(now) {
         give_answer(now, at, action, cx);
+        while set_off_instants(now, cx) {}
         excuse_the_unable(now, cx);
     }
 }
@@ -113,7 +117,7 @@ pub fn answer_the_foregone(now: &mut Situation, cx: &mut Context) {
 fn settle_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
     let judged = (&now.turn.actions[at.action], Some(now.turn.exchange(at)));
     now.turn.exchange_mut(at).grade = judge_action(now, judged, cx);
-    post_parts(now, at.action, Some(at.exchange));
+    post_parts(now, at.action, Some(at.exchange), cx);
     tell_answered(now, at, cx);
 }
 

@@ -3,6 +3,7 @@
 use super::declare::declare_done;
 use super::defend::{answer_the_foregone, excuse_the_unable};
 use super::hand_back::hand_back_the_impossible;
+use super::instant::set_off_instants;
 use super::order::{call_on_those_up, round_ends_before, start_turn};
 use super::perform::roll_owed;
 use super::proceed::{lock_declarations, proceed};
@@ -23,8 +24,8 @@ pub fn begin(now: &mut Situation, opening: &Opening, saved: &[Sheet], cx: &mut C
     }
     refresh(now, saved, cx);
     set_range(now, opening.range.as_ref())?;
-    let TurnOrder { surprise, rounds, impacts } = now.mode.order(now, opening, cx)?;
-    (now.surprise, now.order) = (surprise, rounds);
+    let TurnOrder { surprise, rounds, impacts, totals } = now.mode.order(now, opening, cx)?;
+    (now.surprise, now.order, now.initiative) = (surprise, rounds, totals);
     now.impose(impacts, cx);
     let [surprise, order] = [&now.surprise, &now.order]
         .map(|slots| Value::all(slots.iter().map(|slot| slot.name(&now.cast))));
@@ -47,6 +48,7 @@ fn set_range(now: &mut Situation, typed: Option<&Typed>) -> Result {
 
 pub fn advance(now: &mut Situation, cx: &mut Context) {
     while now.is_underway() {
+        while set_off_instants(now, cx) {}
         excuse_the_unable(now, cx);
         answer_the_foregone(now, cx);
         hand_back_the_impossible(now, cx);

@@ -62,8 +62,10 @@ pub fn lost_targets(now: &Situation, declared: &DeclaredAction) -> Vec<ActorId> 
         let legal = now.mode.legal(now, declared.actor, None);
         let targets =
             legal.iter().filter(|l| l.verb == declared.action.verb).flat_map(|l| &l.targets);
-        let allowed: Vec<ActorId> = targets.flat_map(|targets| targets.allowed()).collect();
-        lost.retain(|target| !allowed.contains(target));
+        let targets = Vec::from_iter(targets);
+        lost.retain(|&id| {
+            !now.cast[id].present || targets.iter().all(|it| it.bar(id, true).is_some())
+        });
     }
     lost
 }

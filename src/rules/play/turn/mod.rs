@@ -6,6 +6,7 @@ pub mod declare;
 pub mod defend;
 pub mod flow;
 pub mod hand_back;
+pub mod instant;
 pub mod onward;
 pub mod order;
 pub mod perform;

@@ -5,6 +5,7 @@ use super::flow::advance;
 use super::proceed::{modifiers_of, next_action, obstacle, stop_action};
 use super::waiting::{When, fire_triggers};
 use crate::rules::game::prelude::*;
+use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::view::story::tell_acted;
 
 /// Makes the roll that a debt calls for: a locked action's, or the default defence.
@@ -60,7 +61,7 @@ pub fn roll_action(now: &mut Situation, at: usize, cx: &mut Context) {
     now.turn.actions[at].roll = Some(now.throw(actor, Purpose::Action, modifiers, cx));
     spend(now, actor, cx);
     now.turn.actions[at].grade = judge_action(now, (&now.turn.actions[at], None), cx);
-    post_parts(now, at, None);
+    post_parts(now, at, None, cx);
     tell_acted(now, at, cx);
 }
 
@@ -99,9 +100,19 @@ pub fn judge_action(
 
 /// Enters what follows from an action as it now stands, and lands what need not wait. With `only`,
 /// its other targets are left as they were posted.
-pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>) {
+pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>, cx: &mut Context) {
     let declared = &now.turn.actions[at];
-    let ticket = declared.ticket;
+    let (ticket, actor, open) = (
+        declared.ticket,
+        declared.actor,
+        Vec::from_iter(
+            declared
+                .exchanges
+                .iter()
+                .filter(|it| it.is_open())
+                .map(|it| Cause::Exchange(declared.ticket, it.target)),
+        ),
+    );
     let own = [(Cause::AtOnce(ticket), Part::AtOnce), (Cause::Waiting(ticket), Part::Waiting)];
     let exchanges =
         declared.exchanges.iter().enumerate().filter(|(at, _)| only.is_none_or(|it| it == *at));
@@ -116,6 +127,9 @@ pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>) {
         (cause, [now.mode.impacts(now, declared, part), own].concat())
     });
     for (cause, impacts) in lines.collect::<Vec<_>>() {
+        if !open.contains(&cause) {
+            owe_the_unread(now, actor, &impacts, cx);
+        }
         now.ledger.post(cause, impacts);
     }
     if now.settings.chosen(&now.spec().timing) == Timing::Immediate {
@@ -123,7 +137,6 @@ pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>) {
     } else {
         // What a held action does lands at once, so that it can stop what it interrupts.
         let is_prompt = now.turn.actions[at].reaction.is_some();
-        let open = if is_prompt { open_exchanges(now) } else { Vec::new() };
         let is_due =
             |cause: Cause| is_prompt && cause.action() == Some(ticket) && !open.contains(&cause);
         now.land(|cause| cause == Cause::AtOnce(ticket) || is_due(cause));

@@ -120,9 +120,13 @@ pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
     } else if action.nature == Nature::Waiting {
         end_wait(now, actor, &action, cx);
     } else if action.verb != Verb::PASS {
-        post_parts(now, at, None);
+        post_parts(now, at, None, cx);
         // Its declaration, just above, may have said all there is to say.
-        if !(now.is_individual() && cx.is_new(ticket) && action.plan.bestows.is_empty()) {
+        if !(now.is_individual()
+            && cx.is_new(ticket)
+            && action.plan.bestows.is_empty()
+            && action.plan.also.is_empty())
+        {
             tell_acted(now, at, cx);
         }
     }

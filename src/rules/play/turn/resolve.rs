@@ -16,9 +16,11 @@ pub fn resolve_action(
         legal.targets.is_none() && legal.heading != Need::Unwanted && input.to.is_none();
     let unwanted = [
         ("aim", input.aim.is_some() && legal.aims.is_empty()),
-        ("with", input.with.is_some() && legal.means.is_empty()),
+        ("with", input.with.is_some() && legal.means.is_empty() && !legal.takes_a_stat),
+        ("stat", input.stat.is_some() && !legal.takes_a_stat),
+        ("against", input.against.is_some() && legal.nature != Nature::Rolled),
         ("target", input.target.is_some() && legal.targets.is_none() && !is_a_move),
-        ("mods", input.mods.is_some() && !legal.nature.is_rolled()),
+        ("mods", input.mods.is_some() && !legal.nature.is_rolled() && !legal.may_roll),
         ("to", input.to.is_some() && legal.heading == Need::Unwanted),
         ("via", input.via.is_some() && legal.heading == Need::Unwanted),
         ("spend", input.spend.is_some() && legal.spend == Spend::Unwanted),
@@ -39,12 +41,17 @@ pub fn resolve_action(
     let (aim, targets) = (aim.transpose()?.cloned(), given_targets(legal, input, cast)?);
     let given = given(legal, input, now.rules.spec)?;
     let mut action = Action { aim, targets, spend: x, absorb: input.absorb, ..given };
+    let stat = input.stat.as_ref().or(input.with.as_ref().filter(|_| legal.means.is_empty()));
+    action.stat =
+        stat.map(|it| now.rules.find_rolled(&[&cast[actor].sheet], it, false)).transpose()?;
+    action.against = input.against;
     action.cost = actions.or(input.cost).unwrap_or(legal.cost);
     let heading = to.map(|to| Heading::parse(to, input.via.as_ref(), cast)).transpose()?;
     let aimed_at = (is_a_move && heading.is_none()).then(|| input.targets(&legal.verb, cast));
     let toward = |&id: &ActorId| Heading { to: Destination::Toward(id), via: Vec::new() };
     let heading = heading.or(aimed_at.transpose()?.and_then(|ids| ids.first().map(toward)));
-    let trigger = when.map(|when| Trigger::parse(when, cast)).transpose()?;
+    let trigger =
+        when.map(|when| Trigger::parse(when, cast, action.targets.first().copied())).transpose()?;
     (action.heading, action.trigger) =
         (heading.or(input.heading.clone()), trigger.or(input.trigger.clone()));
     ask_for_the_rest(legal, &mut action, input, actor, now)?;
@@ -73,22 +80,57 @@ fn ask_for_the_rest(
         }
         action.aim = legal.aims.first().cloned();
     }
-    // A held attack may go to whoever sets it off.
-    let can_wait = action.trigger.is_some() && legal.nature.is_an_attack();
+    let sheet = &now.cast[actor].sheet;
+    let choose_means = |action: &mut Action| {
+        if action.with.is_none() && legal.asks_with != Asks::Never {
+            if legal.means.len() > 1 && (guided || legal.asks_with == Asks::Always) {
+                return ask(Field::With, Phrase::WithWhat);
+            }
+            action.with = legal.means.first().map(|means| means.name.clone());
+        }
+        Ok(())
+    };
+    // Whom an ability is for depends on which it is.
+    if legal.means.first().is_some_and(|it| sheet.abilities.contains_key(&it.name)) {
+        choose_means(action)?;
+    }
+    let ability = Invocation::of(now, actor, action).filter(|_| legal.targets.is_some());
+    let is_hostile = legal.nature != Nature::Rolled
+        && ability.is_some_and(|it| it.reading.is_only_for_opponents());
+    // What is held against an opponent may go to whoever sets it off.
+    let can_wait = action.trigger.is_some() && (legal.nature.is_an_attack() || is_hostile);
     if let Some(targets) = legal.targets.as_ref().filter(|_| action.targets.is_empty() && !can_wait)
     {
-        match (&targets.allowed().collect::<Vec<_>>()[..], targets.default) {
+        let is_meant = |id: &ActorId| {
+            !is_hostile || (!now.cast.allies(actor, *id) && now.mode.in_action(&now.cast[*id]))
+        };
+        match (
+            &Vec::from_iter(targets.allowed().filter(is_meant))[..],
+            targets.default.filter(is_meant),
+        ) {
             ([], _) => return Err(Refusal::NoTargets(legal.verb.clone())),
             (&[only], _) => action.targets.push(only),
             (_, Some(default)) if !guided => action.targets.push(default),
-            _ => return ask(Field::Target, Phrase::WhichTarget(many)),
+            (meant, _) => {
+                let mut choices = choices_for(legal, Field::Target, actor, now);
+                choices
+                    .retain(|it| now.cast.identities(meant).iter().any(|who| it.who == Some(*who)));
+                return Err(Refusal::Missing(Question {
+                    field: Field::Target,
+                    prompt: Phrase::WhichTarget(many).into(),
+                    choices,
+                    many,
+                }));
+            }
         }
     }
-    if action.with.is_none() && legal.asks_with != Asks::Never {
-        if legal.means.len() > 1 && (guided || legal.asks_with == Asks::Always) {
-            return ask(Field::With, Phrase::WithWhat);
-        }
-        action.with = legal.means.first().map(|means| means.name.clone());
+    choose_means(action)?;
+    if let Some(Spend::X(most)) = ability
+        .map(Invocation::spend)
+        .filter(|_| action.spend.is_none() && legal.spend == Spend::Optional)
+    {
+        let amounts = (1..=most).map(|x| Choice::plain(&x.to_string()));
+        return Err(Question::one_of(Field::Spend, Phrase::HowMuchSpent, amounts.collect()));
     }
     if action.spend.is_none() && matches!(legal.spend, Spend::X(_)) {
         return ask(Field::Spend, Phrase::HowMuchSpent);
@@ -124,11 +166,12 @@ fn given(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
 fn given_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>> {
     let Some(targets) = &legal.targets else { return Ok(Vec::new()) };
     let ids = input.targets(&legal.verb, cast)?;
-    ids.iter().try_for_each(|&id| targets.check(id, &legal.verb, cast))?;
-    if ids.len() > 1 && !targets.many {
-        return Err(Refusal::OneTarget(legal.verb.clone()));
+    if let Some((id, why)) =
+        ids.iter().find_map(|&id| Some((id, targets.bar(id, input.by_gm && !input.unattended)?)))
+    {
+        return Err(Refusal::BadTarget(cast[id].name().clone(), legal.verb.clone(), why.clone()));
     }
-    Ok(ids)
+    require_at_most(if targets.many { MOST_ACTORS } else { 1 }, &legal.verb, &ids).map(|()| ids)
 }
 
 pub fn find_means(legal: &Legal, typed: &Typed) -> Result<Term> {

@@ -91,10 +91,10 @@ pub fn end_wait(now: &mut Situation, id: ActorId, wait: &Action, cx: &mut Contex
 }
 
 /// Checks what cannot change before the trigger comes, which distances can.
-pub fn cost_when_fired(now: &Situation, id: ActorId, action: &Action) -> Result<u8> {
+pub fn when_fired(now: &Situation, id: ActorId, action: &Action) -> Result<Action> {
     let mut trial = Action { targets: Vec::new(), heading: None, ..action.clone() };
     now.mode.plan(now, id, &mut trial, None)?;
-    Ok(trial.cost)
+    Ok(trial)
 }
 
 /// Fires the held actions that an action sets off, and says whether there were any.

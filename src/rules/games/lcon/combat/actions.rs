@@ -1,11 +1,10 @@
 //! What may be declared: three actions a turn, of which two may be rolled.
 
-use super::{ACTIONS, Act, Defence};
+use super::{ACTIONS, Act, Defence, plan};
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::ability::{Ability, Clause, Speed};
+use crate::rules::games::lcon::ability::{Speed, passives};
 use crate::rules::games::lcon::affliction::{Affliction, Stance};
 use crate::rules::games::lcon::gear::{BASIC, Gear};
-use crate::rules::games::lcon::pools::Fate;
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::statistic::Pool;
 
@@ -23,8 +22,8 @@ pub fn is_out_of_rolls(now: &Situation, id: ActorId, counted: fn(&DeclaredAction
                 && matches!(defence, Some(Defence::Dodge | Defence::Block))
         })
     };
-    let ability = |it: &Action| Ability::of(&now.cast[id].sheet, it.verb.ability());
-    let is_fast = |it: &Action| ability(it).is_some_and(|it| it.speed == Speed::Fast);
+    let is_fast =
+        |it: &Action| Speed::named(&now.cast[id].sheet, it.verb.ability()) == Some(Speed::Fast);
     let is_rolled = |it: &&DeclaredAction| {
         let is_hindered = it.action.heading.is_some() && was_hindered(it);
         !is_fast(&it.action) && (it.action.nature != Nature::Unrolled || is_hindered)
@@ -35,22 +34,25 @@ pub fn is_out_of_rolls(now: &Situation, id: ActorId, counted: fn(&DeclaredAction
 
 pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     let actor = &now.cast[id];
-    let usable = |it: &Ability| {
-        !it.is_passive() && !it.clauses.iter().all(|(clause, _)| matches!(clause, Clause::Block(_)))
+    let usable = |it: Invocation<'_>| {
+        let speed = Speed::named(&actor.sheet, Some(it.name)).filter(|it| !it.is_passive());
+        speed.filter(|_| !it.reading.clauses.iter().all(|it| matches!(it.deed, Deed::Block(_))))
     };
-    let abilities: Vec<Ability> = Ability::all(&actor.sheet).filter(usable).collect();
+    let abilities =
+        Vec::from_iter(Invocation::all(now, id).filter_map(|it| Some((it, usable(it)?))));
     let menu = Legal {
-        means: abilities.iter().map(|it| Means::new(it.name.clone(), it.speed)).collect(),
+        means: abilities.iter().map(|(it, speed)| Means::new(it.name.clone(), *speed)).collect(),
         bar: abilities.is_empty().then(|| Said::NoAbility.into()),
         ..Legal::plain(Verb::ABILITY)
     };
     let stance = Legal {
         aims: Stance::terms(),
+        can_be_held: true,
         bar: Stance::forced(&actor.condition).map(|forced| Said::HeldIn(forced.term()).into()),
         ..Legal::plain(Verb::STANCE)
     };
     let verbs = Act::VARIANTS.iter().map(|&verb| (legal(now, id, verb), false));
-    let abilities = abilities.iter().map(|it| (ability(now, id, it), it.speed == Speed::Fast));
+    let abilities = abilities.iter().map(|&(it, speed)| (ability(it, speed), speed == Speed::Fast));
     let is_spent = is_out_of_rolls(now, id, |_| true);
     let limited = verbs.chain(abilities).map(|(legal, is_free)| {
         let is_over = is_spent && !is_free && legal.nature != Nature::Unrolled;
@@ -69,20 +71,26 @@ fn attack(now: &Situation, id: ActorId, base: Legal) -> Legal {
         .any(|(other, _)| !now.cast.allies(id, other) && now.held_by(other).is_some());
     let most = condition.track(Pool::Strength).max(condition.track(Pool::Spirit));
     let absorb = Some(u8::try_from(most).ok().filter(|_| is_risky).unwrap_or(0));
-    Legal { nature: Nature::Contested, targets: Some(now.opponents(id)), absorb, ..base }
+    let many = base.targets.as_ref().is_some_and(|it| it.many)
+        || Gear::all(&now.cast[id].sheet).any(|(_, it)| it.targets > 1);
+    Legal {
+        nature: Nature::Contested,
+        targets: Some(now.opponents(id).several_if(many)),
+        absorb,
+        takes_a_stat: true,
+        ..base
+    }
 }
 
 fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
     let actor = &now.cast[id];
     let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
-    let has_x = Ability::all(&actor.sheet).any(|it| it.is_passive() && it.has_x());
+    let has_x = passives(&actor.sheet).any(|(_, it)| it.has_x());
     let rolled =
         Legal { spend: if has_x { Spend::Optional } else { Spend::Unwanted }, ..base.clone() };
-    let weapons = Gear::all(&actor.sheet)
-        .chain([(BASIC, Gear::of(&actor.sheet, None))])
-        .filter(|(_, gear)| gear.damage.is_some());
+
     let armed = Legal {
-        means: weapons.map(|(name, gear)| Means::new(name, gear.told())).collect(),
+        means: weapons(&actor.sheet).collect(),
         asks_with: Asks::FromAButton,
         ..rolled.clone()
     };
@@ -90,13 +98,13 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
     match verb {
         Act::Attack => attack(now, id, armed),
         Act::FinishOff => {
-            let is_helpless = |other| !now.is_able(other) && !is_dead(now, other);
+            let is_helpless = |other| !now.mode.in_action(&now.cast[other]) && !is_dead(now, other);
             let targets = Targets::one(now, |other| {
                 (!is_helpless(other) || now.cast.allies(id, other))
                     .then(|| Said::IsNotHelpless.into())
             });
             let bar = targets.allowed().next().is_none().then(|| Said::NobodyHelpless.into());
-            Legal { bar, can_be_held: false, ..armed }.against(Nature::Contested, targets)
+            Legal { bar, ..armed }.against(Nature::Contested, targets)
         }
         Act::Dash | Act::HalfDash => Legal {
             heading: Need::Required,
@@ -110,25 +118,35 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
 }
 
 fn is_dead(now: &Situation, id: ActorId) -> bool {
-    now.cast[id].condition.track(Fate::Dead) > 0
+    now.cast[id].condition.track(Shared::Dead) > 0
 }
 
-fn ability(now: &Situation, id: ActorId, ability: &Ability) -> Legal {
-    let is_slow = ability.speed == Speed::Slow;
-    let whole_turn = ACTIONS - now.mode.actions_lost(&now.cast[id].condition);
+fn weapons(sheet: &Sheet) -> impl Iterator<Item = Means> {
+    let all = Gear::all(sheet).chain([(BASIC, Gear::of(sheet, None))]);
+    all.filter(|(_, gear)| gear.damage.is_some()).map(|(name, gear)| Means::new(name, gear.told()))
+}
+
+fn ability(it: Invocation, speed: Speed) -> Legal {
+    let Invocation { now, user, name, reading, .. } = it;
+    let Actor { sheet, condition, .. } = &now.cast[user];
+    let mut targets = now.anyone(user).several_if(reading.targets > Some(1));
+    for (_, access) in targets.candidates.iter_mut().filter(|(id, _)| is_dead(now, *id)) {
+        *access = Access::Barred(Said::IsDead.into());
+    }
+    // Its own name is there so that the Ability menu's answer is taken.
+    let weapons = weapons(sheet).filter(|_| plan::adds_to_a_weapon(reading));
     let base = Legal {
-        note: ability.speed.into(),
-        // So that the Ability menu's answer is taken.
-        means: vec![Means::new(ability.name.clone(), "")],
+        note: speed.into(),
+        means: [Means::new(name.clone(), "")].into_iter().chain(weapons).collect(),
         asks_with: Asks::Never,
-        cost: if is_slow { whole_turn } else { 1 },
-        spend: if ability.has_x() { Spend::X(ability.most_x(now, id)) } else { Spend::Optional },
+        cost: if speed == Speed::Slow { ACTIONS - now.mode.actions_lost(condition) } else { 1 },
+        spend: it.spend(),
         can_be_held: true,
-        bar: ability.bar(now, id, 1, &Plan::default()),
-        targets: Some(
-            Targets::one(now, |it| is_dead(now, it).then(|| Said::IsDead.into())).usually(id),
-        ),
-        ..Legal::plain(Verb::Ability(ability.name.clone()))
+        may_roll: true,
+        takes_a_stat: true,
+        bar: it.bar(None, &[]),
+        targets: Some(targets),
+        ..Legal::plain(Verb::Ability(name.clone()))
     };
-    if ability.is_hostile() { attack(now, id, base) } else { base }
+    if reading.is_hostile() { attack(now, user, base) } else { base }
 }

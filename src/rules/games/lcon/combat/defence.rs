@@ -1,23 +1,23 @@
 //! Dodging, blocking, resisting and counter-attacking.
 
-use super::invoke::Occasion;
-use super::{Act, Defence, Status, actions, invoke, plan};
+use super::passive::Joined;
+use super::{Act, Defence, Surprise, actions, passive, plan};
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::SPEC;
-use crate::rules::games::lcon::ability::Ability;
+use crate::rules::games::lcon::ability::Speed;
 use crate::rules::games::lcon::affliction::Affliction;
 use crate::rules::games::lcon::boon::Boon;
 use crate::rules::games::lcon::gear::{DamageType, Gear};
 use crate::rules::games::lcon::said::Said;
-use crate::rules::games::lcon::statistic::Statistic;
+use crate::rules::games::lcon::statistic::{Pool, Statistic};
+use crate::rules::games::lcon::{DODGE_STAT, RESIST_STAT, SPEC};
 
 impl Defence {
     /// A Counter-Attack uses the held attack's.
-    pub fn statistic(self) -> Option<Statistic> {
+    pub fn statistic(self, settings: &Settings) -> Option<Statistic> {
         match self {
-            Self::Dodge => Some(Statistic::Dexterity),
+            Self::Dodge => Some(settings.get(&DODGE_STAT).0),
             Self::Block => Some(Statistic::Perception),
-            Self::Resist => Some(Statistic::Willpower),
+            Self::Resist => Some(settings.get(&RESIST_STAT).0),
             Self::Counter => None,
         }
     }
@@ -36,20 +36,24 @@ pub fn blow(attack: &DeclaredAction) -> Option<&Damage> {
 }
 
 fn is_unaware(now: &Situation, attack: &DeclaredAction, id: ActorId) -> bool {
-    now.cast[id].condition.has(Status::Unaware) || Boon::Hidden.holds(now, attack.actor)
+    now.cast[id].condition.has(Surprise::Unaware) || now.is_undetected(attack.actor)
 }
 
 /// The gear and abilities that can block now: those that cost nothing first, and then the best.
 fn shields(now: &Situation, id: ActorId) -> Vec<(Term, i32, bool)> {
-    let actor = &now.cast[id];
-    let can_use = |it: &Ability| {
-        it.bar(now, id, 1, &Plan::default()).is_none()
-            && (!it.is_passive() || it.is_noted(&actor.condition))
+    let sheet = &now.cast[id].sheet;
+    let is_passive =
+        |it: &Invocation| Speed::named(sheet, Some(it.name)).is_some_and(Speed::is_passive);
+    let can_use = |it: &Invocation| {
+        it.reading.block(1) > 0
+            && it.bar(None, &[]).is_none()
+            && (!is_passive(it) || it.unmet(None).is_empty())
     };
-    let abilities = Ability::all(&actor.sheet)
+    let is_free = |it: &Invocation| it.reading.costs.is_empty() && it.unmet(None).is_empty();
+    let abilities = Invocation::all(now, id)
         .filter(can_use)
-        .map(|it| (it.name.clone(), it.block(1), it.costs.is_empty()));
-    let gear = Gear::all(&actor.sheet).map(|(name, gear)| (name, gear.block, true));
+        .map(|it| (it.name.clone(), it.reading.block(1), is_free(&it)));
+    let gear = Gear::all(sheet).map(|(name, gear)| (name, gear.block, true));
     let mut all = Vec::from_iter(gear.chain(abilities).filter(|(_, block, _)| *block > 0));
     all.sort_by_key(|&(_, block, is_free)| (!is_free, -block));
     all
@@ -57,11 +61,14 @@ fn shields(now: &Situation, id: ActorId) -> Vec<(Term, i32, bool)> {
 
 /// How much a Block takes off.
 pub fn blocked(now: &Situation, id: ActorId, block: &Action) -> i32 {
-    let sheet = &now.cast[id].sheet;
-    let ability = Ability::of(sheet, block.with.as_ref());
-    ability.map_or(Gear::of(sheet, block.with.as_ref()).block, |it| {
-        it.block(block.spend.map_or(1, i32::from))
-    })
+    let gear = Gear::of(&now.cast[id].sheet, block.with.as_ref());
+    Invocation::of(now, id, block).map_or(gear.block, |it| it.reading.block(it.x))
+}
+
+/// Each part of a blow as it would reach a target who made no defence.
+fn unopposed(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Damage> {
+    let parts = attack.action.plan.bestows.iter().filter(|it| it.damage().is_some()).cloned();
+    now.deliver(id, parts).iter().filter_map(|it| it.1.damage().cloned()).collect()
 }
 
 /// The held attack, turned on the attacker.
@@ -71,9 +78,11 @@ fn counter(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Result<Acti
     let held = now.held_by(id).filter(is_an_attack).ok_or(Said::NothingDelayed)?;
     let mut action = Action { targets: vec![attack.actor], trigger: None, ..held.clone() };
     plan::fill(now, id, &mut action).map_err(|why| Said::DelayedFails(why.into()))?;
+    // The defence's own verb takes the place of an ability's name.
+    let aim = action.verb.ability().cloned().filter(|_| action.with.is_some());
     let with = action.with.clone().or(Some(action.verb.term()));
     let (verb, targets) = (Defence::Counter.term().into(), Vec::new());
-    Ok(Action { verb, with, targets, nature: Nature::Rolled, was_held: true, ..action })
+    Ok(Action { verb, with, aim, targets, nature: Nature::Rolled, was_held: true, ..action })
 }
 
 pub fn legal(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Legal> {
@@ -82,13 +91,14 @@ pub fn legal(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Legal
     if attack.action.verb.is(Act::Clash) {
         return vec![Legal::rolled(Act::Clash.term(), now.statistics(id)), waive];
     }
-    let absorb = blow(attack).map_or(0, |it| {
-        let parts =
-            attack.action.plan.bestows.iter().filter_map(Change::damage).map(|it| it.amount);
-        (parts.sum::<i32>() + i32::from(actor.condition.has(Affliction::Feeble)))
-            .min(actor.condition.track(it.kind.read().unwrap_or(DamageType::Basic).absorbed_by()))
-    });
-    let absorb = u8::try_from(absorb).ok();
+    let parts = unopposed(now, attack, id);
+    let absorbable = |pool: Pool| {
+        let its = parts
+            .iter()
+            .filter(|it| it.kind.read().unwrap_or(DamageType::Basic).absorbed_by() == pool);
+        its.filter_map(|it| it.through).sum::<i32>().min(actor.condition.track(pool))
+    };
+    let absorb = u8::try_from(absorbable(Pool::Strength) + absorbable(Pool::Spirit)).ok();
     let is_dashing = now
         .turn
         .actions_of(id)
@@ -116,8 +126,13 @@ pub fn legal(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Vec<Legal
         };
         let means =
             shields.into_iter().map(|(name, block, _)| Means::new(name, Said::Block(block)));
-        let legal =
-            Legal { asks_with: Asks::FromAButton, ..Legal::rolled(way.term(), means.collect()) };
+        let spend = if way == Defence::Counter { Spend::Unwanted } else { Spend::Optional };
+        let legal = Legal {
+            asks_with: Asks::FromAButton,
+            spend,
+            takes_a_stat: true,
+            ..Legal::rolled(way.term(), means.collect())
+        };
         let absorb = absorb.filter(|_| matches!(way, Defence::Block | Defence::Counter));
         Legal { note: note.into(), absorb, bar: bar.map(Remark::from), ..legal }
     });
@@ -137,22 +152,42 @@ pub fn fill(
         let absorb = action.absorb.or(held.absorb);
         let stated = [held.stated.clone(), action.stated.clone()].concat();
         let description = action.description.take().or(held.description.clone());
-        *action = Action { absorb, stated, description, ..held };
+        *action = Action {
+            absorb,
+            stated,
+            description,
+            stat: action.stat.take().or(held.stat.clone()),
+            ..held
+        };
     } else if action.rolls() {
-        let mut plan = Plan { sure: actor.condition.lose(Boon::Steady), ..Plan::default() };
-        if let Some(ability) = Ability::of(&actor.sheet, action.with.as_ref()) {
-            // Its x is the least that stops the whole blow, or else the most that can be paid.
-            let most = if ability.has_x() { ability.most_x(now, id) } else { 1 };
-            let x = (1..most)
-                .find(|&x| ability.block(x.into()) >= blow(attack).map_or(0, |it| it.amount))
-                .unwrap_or(most);
-            ability.pay(x.into(), &mut plan);
-            action.spend = Some(x);
+        action.plan = Plan { sure: actor.condition.lose(Boon::Steady), ..Plan::default() };
+        let stated_x = action.spend;
+        if let Some(ability) =
+            Invocation::of(now, id, action).filter(|_| action.verb.is(Defence::Block))
+        {
+            // Unless it is given, its x is the least that stops what would land, or the most that can be paid.
+            let most = if ability.reading.has_x() { ability.most_x() } else { 1 };
+            let needed: i32 = unopposed(now, attack, id).iter().filter_map(|it| it.through).sum();
+            action.spend = stated_x
+                .or((1..most).find(|&x| ability.reading.block(x.into()) >= needed))
+                .or(Some(most));
+            let mut aimed = Action { targets: vec![attack.actor], ..action.clone() };
+            let notes = ability.with_x(action.spend).plan(&mut aimed)?;
+            action.plan = Plan { told: Phrase::Bracketed(notes.into()).into(), ..aimed.plan };
+            if !ability.reading.is_hostile() {
+                // It has no clash of its own to share out, and only its unread part is about the attacker.
+                let own = action.plan.bestows.extract_if(.., |it| !matches!(it, Change::Unread(_)));
+                action.plan.also.extend(Impact::all(id, own));
+            }
         }
-        let stat = plan::statistic(&actor.sheet, action);
-        let occasion = Occasion { stat, target: None, x: None, may_spend };
-        invoke::join_passives(now, id, &occasion, &mut plan);
-        action.plan = plan;
+        let roll = Joined {
+            stat: plan::statistic(now, id, action),
+            target: None,
+            defends: true,
+            x: stated_x,
+            may_spend,
+        };
+        passive::join(now, id, &roll, &mut action.plan);
     }
     Ok(())
 }
@@ -198,7 +233,8 @@ pub fn best(now: &Situation, attack: &DeclaredAction, id: ActorId) -> Action {
             .flatten();
     // A d12 adds 6.5 on average.
     let worth = |(way, _, saved): &(Defence, _, i32)| {
-        (2 * way.statistic().map_or(0, stat) + 13).max(1) * if amount == 0 { 1 } else { *saved }
+        (2 * way.statistic(now.settings).map_or(0, stat) + 13).max(1)
+            * if amount == 0 { 1 } else { *saved }
     };
     let best = ways
         .filter(|(way, ..)| open.iter().any(|legal| legal.verb.is(*way) && legal.bar.is_none()))

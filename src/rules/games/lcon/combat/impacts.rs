@@ -1,24 +1,15 @@
 //! What follows from an action, and from each side's win in a clash.
 
-use super::{Act, Defence, defence, invoke};
+use super::{Act, Defence, defence};
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::clash::Outcome;
-use crate::rules::games::lcon::gear::{DamageType, Gear};
-use crate::rules::games::lcon::statistic::Trait;
-
-fn gains(id: ActorId, action: &Action) -> Vec<Impact> {
-    Impact::all(id, action.plan.branches.iter().flat_map(|branch| branch.changes.clone()))
-}
+use crate::rules::games::lcon::gear::DamageType;
 
 pub fn of(now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
     let action = &declared.action;
     match part {
         Part::AtOnce if action.nature == Nature::Unrolled => {
-            let given = action
-                .targets
-                .iter()
-                .flat_map(|&target| Impact::all(target, action.plan.bestows.clone()));
-            given.chain(gains(declared.actor, action)).collect()
+            now.deliver_all(&action.plan, &action.targets)
         }
         Part::Exchange(exchange) => between(now, declared, exchange).unwrap_or_default(),
         Part::AtOnce | Part::Waiting => Vec::new(),
@@ -50,15 +41,13 @@ fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> O
     if attack.verb.is(Act::Clash) {
         return Some(impacts);
     }
-    // Attacking gives a hidden attacker away.
-    impacts.extend(Impact::all(attacker, attack.plan.ends.clone()));
     let won = |absorb| Landing { is_won: true, is_crit, absorb, ..Landing::default() };
     let lost = |it| strike(now, attack, target, &it);
     if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
         // For the Incapacitated, absorbing is the only thing between them and death.
         let absorb = if exchange.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
         impacts.extend(strike(now, attack, target, &won(absorb)));
-        impacts.extend(gains(attacker, attack));
+        impacts.extend(now.spoils(declared, exchange));
         return Some(impacts);
     }
     // A weapon's damage gets past a block or resistance. An ability's effects need the win.
@@ -73,18 +62,20 @@ fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> O
         }
         (Defence::Counter, counter) => {
             impacts.extend(strike(now, counter, attacker, &won(absorb(Some(attack)))));
-            impacts.extend(gains(target, counter));
         }
         _ => {}
     }
+    if let Some(Action { plan, verb, .. }) = answer {
+        let riposte = plan.bestows.iter().filter(|_| verb.is(Defence::Block)).cloned();
+        impacts
+            .extend(now.deliver(attacker, riposte).into_iter().chain(now.deliver_the_rest(plan)));
+    }
     let bonus = way.and_then(Defence::crit).filter(|_| is_crit);
-    impacts.extend(bonus.into_iter().flat_map(|it| Impact::all(attacker, it.inflict(now))));
+    impacts.extend(now.deliver(attacker, bonus.map(|it| it.inflict(now))));
     Some(impacts)
 }
 
 fn strike(now: &Situation, attack: &Action, target: ActorId, landing: &Landing) -> Vec<Impact> {
-    let worn: i32 = Gear::all(&now.cast[target].sheet).map(|(_, gear)| gear.armour).sum();
-    let armour = worn + invoke::with_passives(now, target, Trait::Armour);
     let Landing { is_won, is_crit, blocked, is_halved, absorb } = *landing;
     let (mut changes, mut inflicted) = (Vec::new(), Vec::new());
     // Short of a win, only the weapon's own damage counts, which comes first.
@@ -94,11 +85,18 @@ fn strike(now: &Situation, attack: &Action, target: ActorId, landing: &Landing) 
             continue;
         };
         let crit = blow.kind.read::<DamageType>().filter(|_| is_crit);
-        let armour = if crit == Some(DamageType::Stab) { 0 } else { armour };
-        changes.push(Change::Damage(Damage { armour, blocked, is_halved, absorb, ..blow.clone() }));
+        let piercing =
+            if crit == Some(DamageType::Stab) { i32::from(i16::MAX) } else { blow.piercing };
+        changes.push(Change::Damage(Damage {
+            piercing,
+            blocked,
+            is_halved,
+            absorb,
+            ..blow.clone()
+        }));
         let affliction = crit.and_then(DamageType::crit).filter(|it| !inflicted.contains(it));
         inflicted.extend(affliction);
-        changes.extend(affliction.into_iter().flat_map(|it| it.inflict(now)));
+        changes.extend(affliction.map(|it| it.inflict(now)));
     }
-    Impact::all(target, changes)
+    now.deliver(target, changes)
 }

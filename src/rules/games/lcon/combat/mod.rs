@@ -3,18 +3,18 @@
 mod actions;
 mod defence;
 mod impacts;
-mod invoke;
+mod passive;
 mod plan;
 
 use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
-use super::gear::{DamageType, Reach};
+use super::gear::{DamageType, Gear, Reach};
 use super::said::Said;
-use super::statistic::{Pool, Statistic};
+use super::statistic::{Pool, Statistic, Trait};
 use super::{affliction, boon, clash, pools};
 use crate::rules::game::prelude::*;
 
-pub use self::invoke::standing_modifiers;
+pub use self::passive::standing_modifiers;
 
 const ACTIONS: u8 = 3;
 
@@ -27,7 +27,7 @@ vocabulary! {
 }
 
 vocabulary! {
-    enum Status { Unaware }
+    enum Surprise { Unaware }
 }
 vocabulary! { enum Harm { Physical = "physical", Elemental = "elemental" } }
 
@@ -36,12 +36,21 @@ pub fn verbs() -> Vec<Term> {
     [Act::terms(), Defence::terms(), built_in.map(|it| it.term()).into()].concat()
 }
 
+pub fn defences() -> Vec<Term> {
+    Defence::terms()
+}
+
+pub fn unaware() -> Status {
+    Status::harm(Surprise::Unaware, Lasts::Until(Until::NextTurn))
+}
+
 static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
     let built_in = [Verb::STANCE, Verb::ABILITY, Verb::PASS].map(|verb| verb.term());
     let kinds = [Reach::terms(), Harm::terms(), DamageType::terms(), vec![Act::Clash.term()]];
     ModeSpec {
         buttons: [&[Act::Attack.term(), Act::Dash.term()], &built_in[..]].concat(),
         kinds_of_attack: kinds.concat(),
+        initiative: Some(Statistic::Perception.term()),
         postponing: Some(Affliction::Confused.term()),
         ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTIONS, Pool::terms())
     }
@@ -54,15 +63,6 @@ impl Mode for Combat {
         &COMBAT
     }
 
-    fn effects(&self, now: &Situation) -> Vec<Effect> {
-        let afflictions = Affliction::VARIANTS.iter().map(|it| it.effect(now));
-        let others = [Boon::terms(), Stance::terms()]
-            .concat()
-            .into_iter()
-            .map(|name| Effect::called(name, Until::Removed));
-        afflictions.chain(others).chain([Effect::named(Status::Unaware, Until::NextTurn)]).collect()
-    }
-
     fn implied(&self, now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
         pools::implied(condition).into_iter().chain(boon::implied(now, id, condition)).collect()
     }
@@ -71,7 +71,7 @@ impl Mode for Combat {
         pools::starting(sheet)
     }
 
-    fn in_action(&self, actor: &Actor) -> bool {
+    fn holds_up(&self, actor: &Actor) -> bool {
         pools::in_action(&actor.condition)
     }
 
@@ -83,9 +83,9 @@ impl Mode for Combat {
         let surprised =
             opening.surprised.as_ref().map(|typed| now.find_characters(typed)).transpose()?;
         let unaware =
-            |id| Impact(id, Change::Gain(Effect::named(Status::Unaware, Until::NextTurn)));
+            |id| Impact(id, Change::Gain(Effect::named(Surprise::Unaware, Until::NextTurn)));
         let impacts = surprised.into_iter().flatten().map(unaware).collect();
-        Ok(TurnOrder { impacts, ..initiative(now, opening, Statistic::Perception.term(), cx)? })
+        Ok(TurnOrder { impacts, ..initiative(now, opening, cx)? })
     }
 
     fn actions_lost(&self, condition: &Condition) -> u8 {
@@ -101,7 +101,7 @@ impl Mode for Combat {
             if kind.absorbed_by() == Pool::Strength { Harm::Physical } else { Harm::Elemental }
         });
         let reach = (!declared.action.verb.is(Act::Clash))
-            .then(|| plan::reach(&now.cast[declared.actor].sheet, &declared.action).0);
+            .then(|| plan::reach(&now.cast[declared.actor], &declared.action).0);
         [kind.map(DamageType::term), harm.map(Harm::term), reach.map(Reach::term)]
             .into_iter()
             .flatten()
@@ -110,7 +110,7 @@ impl Mode for Combat {
 
     fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, _: Attack) -> Vec<Modifier> {
         let Actor { sheet, condition, .. } = &now.cast[id];
-        let mut modifiers = affliction::statistic(sheet, condition, &plan::statistic(sheet, it));
+        let mut modifiers = affliction::statistic(sheet, condition, &plan::statistic(now, id, it));
 
         // Stances apply to clashes only. A dasher who defends does so in their own turn.
         let is_active = !it.was_held && now.is_up(id);
@@ -138,7 +138,7 @@ impl Mode for Combat {
     }
 
     fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
-        match now.require_reach(id, other, plan::reach(&now.cast[id].sheet, action).1) {
+        match now.require_reach(id, other, plan::reach(&now.cast[id], action).1) {
             Ok(()) => Distance::Within,
             Err(_) if action.verb.is(Act::Clash) => Distance::Stretched,
             Err(_) => Distance::Beyond,
@@ -160,23 +160,33 @@ impl Mode for Combat {
             Some(None) => Some(clash::unopposed(throw)),
             None if it.action.nature == Nature::Contested => None,
             None => {
-                let world = now.rules.challenge(None, dice)?;
+                let world = now.rules.challenge(it.action.against, dice)?;
                 let how = Said::World(world.working.clone(), world.total).into();
                 Some(Grade { how, ..now.rules.judge(throw, None, Some(&world), dice) })
             }
         }
     }
 
-    fn react(&self, now: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
-        let (Happening::Given(effect), condition) = (to, &now.cast[id].condition) else {
-            return None;
+    fn receive(&self, now: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
+        let Actor { sheet, condition, .. } = &now.cast[id];
+        let armour = || {
+            Gear::all(sheet).map(|(_, it)| it.armour).sum::<i32>()
+                + passive::with_passives(now, id, Trait::Armour)
         };
-        let changes = match (effect.name::<Boon>(), effect.name::<Stance>()) {
-            (Some(boon), _) => boon.give(condition, effect.until),
-            (_, Some(stance)) => stance.take(condition),
-            _ => affliction::giving(effect.clone()),
-        };
-        Some((None, Impact::all(id, changes)))
+        let received = changes.into_iter().flat_map(|change| match change {
+            Change::Damage(it) => {
+                vec![Change::Damage(Damage { armour: (armour() - it.piercing).max(0), ..it })]
+            }
+            Change::Gain(effect) => match (effect.name::<Boon>(), effect.name::<Stance>()) {
+                (Some(boon), _) => boon.give(condition, effect.until),
+                (_, Some(stance)) => stance.take(condition),
+                _ => affliction::giving(effect),
+            },
+            other => vec![other],
+        });
+        let mut received = Vec::from_iter(received);
+        pools::foresee(condition, &mut received);
+        received
     }
 
     fn score(&self, now: &Situation, of: Slot) -> Option<Value> {

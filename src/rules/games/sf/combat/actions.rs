@@ -41,13 +41,21 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
         can_be_held: true,
         ..Legal::rolled(verb.term(), stats.iter().map(means).collect())
     };
+    let described = || Legal {
+        needs_description: true,
+        asks_with: Asks::Always,
+        ..rolled(Statistic::VARIANTS)
+    };
     let over = if now.map.is_some() { Need::Required } else { Need::Optional };
     let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
     let at_once = Legal::plain(verb.term());
     let attack = |cost, melee_only| {
         let means = weapons(actor, melee_only);
-        let armed = Legal { cost, means, asks_with: Asks::FromAButton, ..base.clone() };
-        armed.against(Nature::Contested, opponents())
+        let armed =
+            Legal { cost, means, asks_with: Asks::FromAButton, takes_a_stat: true, ..base.clone() };
+        let sweeps =
+            !melee_only && actor.sheet.weapons.values().any(|it| Weapon::from(it).targets > 1);
+        armed.against(Nature::Contested, opponents().several_if(sweeps))
     };
     let legal = match verb {
         Act::Attack => attack(2, false),
@@ -70,8 +78,15 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
             };
             let abilities = actor.sheet.abilities.iter();
             let abilities = abilities.map(|(name, it)| Means::new(name.clone(), note(it)));
-            let anyone = Some(Targets { many: true, ..Targets::one(now, |_| None).usually(id) });
-            Legal { means: abilities.collect(), targets: anyone, ..base }
+            let targets = Some(now.anyone(id).several_if(true));
+            Legal {
+                means: abilities.collect(),
+                targets,
+                spend: Spend::Optional,
+                may_roll: true,
+                takes_a_stat: true,
+                ..base
+            }
         }
         Act::Channel | Act::Reload => {
             let unfinished = |name: &&Term| match verb {
@@ -86,6 +101,15 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
             Legal { means, cost: left.max(1), spend: Spend::Actions, ..at_once }
         }
         Act::Brace => Legal { cost: left.max(1), ..at_once }.against(Nature::Guarding, opponents()),
+        Act::SkillRoll => described(),
+        Act::Assist => {
+            let is_an_ally =
+                |other| other != id && now.cast.allies(id, other) && now.is_able(other);
+            described().against(
+                Nature::Rolled,
+                Targets::one(now, |it| (!is_an_ally(it)).then(|| Said::IsNoAlly.into())),
+            )
+        }
         Act::Wait => {
             let acts_now = |other| {
                 other != id

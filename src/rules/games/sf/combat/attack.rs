@@ -38,7 +38,7 @@ pub fn avoidances(now: &Situation, attack: &DeclaredAction, target: ActorId) -> 
     let ways = Avoidance::VARIANTS.iter().map(|way| {
         let modifiers = avoiding(now, target, &way.action(), attack.actor);
         let note = Value::commas(&modifiers);
-        Legal { nature: Nature::Rolled, note, ..Legal::plain(way.term()) }
+        Legal { nature: Nature::Rolled, note, takes_a_stat: true, ..Legal::plain(way.term()) }
     });
     ways.chain([Legal::plain(Verb::WAIVE)]).collect()
 }
@@ -60,12 +60,13 @@ pub fn best_avoidance(now: &Situation, attack: &DeclaredAction, target: ActorId)
 
 pub fn avoiding(now: &Situation, id: ActorId, action: &Action, by: ActorId) -> Vec<Modifier> {
     let (actor, way) = (&now.cast[id], action.verb.read().unwrap_or(Avoidance::Dodge));
-    let (condition, stat) = (&actor.condition, way.statistic().term());
+    let (condition, stat) =
+        (&actor.condition, action.stat.clone().unwrap_or(way.statistic().term()));
     let is_favoured = STANCES.get(way as usize).is_some_and(|&stance| condition.has(stance));
     let is_braced = condition
         .effects
         .iter()
-        .any(|effect| matches!(effect.what, What::Against(_, foe, _) if foe == by));
+        .any(|effect| matches!(&effect.what, What::Against(name, foe, _) if *foe == by && name.is(Status::Braced)));
     let situation = applying([
         (condition.has(Status::Offensive), Status::Offensive.term(), -2),
         (is_favoured, Term::fixed("Defensive stance"), 1),
@@ -81,13 +82,22 @@ pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Mo
     let condition = &actor.condition;
     let statistic = |stat: Term| Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
 
-    let Some(&target) = action.targets.first().filter(|_| action.nature == Nature::Contested)
-    else {
+    if action.nature != Nature::Contested {
         return action.with.clone().map(statistic).into_iter().collect();
-    };
+    }
+    if let Some(spell) = Invocation::of(now, id, action) {
+        let stat = action.stat.as_ref().or(spell.reading.stat.as_ref());
+        return vec![statistic(stat.cloned().unwrap_or(Statistic::Power.term()))];
+    }
     let weapon = Weapon::of(actor, action.with.as_ref());
-    let is_shooting_low = !weapon.is_melee && now.cast[target].condition.has(Status::Prone);
-    let past = range::between(now, id, target).ok().and_then(|band| weapon.bands_past(band));
+    let is_shooting_low = !weapon.is_melee
+        && action.targets.iter().any(|&it| now.cast[it].condition.has(Status::Prone));
+    // One roll serves for all its targets, so it goes by the hardest to hit.
+    let past = action
+        .targets
+        .iter()
+        .filter_map(|&it| weapon.bands_past(range::between(now, id, it).ok()?))
+        .max();
     let situation = applying([
         (action.verb.is(Act::QuickAttack), Act::QuickAttack.term(), -1),
         (condition.has(Status::Offensive), Status::Offensive.term(), 1),
@@ -100,7 +110,7 @@ pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Mo
         .with
         .clone()
         .and_then(|name| Modifier::any(name, Mods { piercing: weapon.piercing, ..Mods::NONE }));
-    let stat = [statistic(weapon.stat.term())].into_iter();
+    let stat = [statistic(action.stat.clone().unwrap_or(weapon.stat.term()))].into_iter();
     stat.chain(situation).chain(piercing).collect()
 }
 
@@ -109,7 +119,7 @@ pub fn grade(now: &Situation, (declared, exchange): Judged) -> Option<Grade> {
     let total = declared.roll.as_ref()?.throw.total;
     let Some(exchange) = exchange else {
         return (declared.action.nature != Nature::Contested)
-            .then(|| skill_roll::grade(total, None, now.settings));
+            .then(|| skill_roll::grade(total, declared.action.against, now.settings));
     };
     if exchange.roll.is_none()
         && (exchange.defence().is_some() || !now.cast[exchange.target].present)
@@ -124,6 +134,14 @@ pub fn impacts(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) 
     let (Some(outcome), Some(roll)) = (Outcome::of(exchange.grade.as_ref()), &declared.roll) else {
         return Vec::new();
     };
+    // The first answer alone carries over to the attacker's next action.
+    let is_first =
+        declared.exchanges.iter().all(|it| it.target == exchange.target || it.grade.is_none());
+    let aftermath = outcome.aftermath(declared.actor).filter(|_| is_first);
+    if declared.action.verb.is(Act::Activate) {
+        let given = (outcome.degrees() > 0).then(|| now.deliver_on_a_win(declared, exchange));
+        return given.into_iter().flatten().chain(aftermath).collect();
+    }
     let weapon = Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref());
     let piercing = Modifier::net(&roll.modifiers).piercing;
     let blows = weapon.damage.into_iter().filter(|_| outcome.degrees() > 0);
@@ -131,5 +149,5 @@ pub fn impacts(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) 
         let track = if outcome == Outcome::GreatSuccess { wound.worse() } else { wound }.term();
         vec![Impact(exchange.target, Change::Harm { track, piercing }); count as usize]
     });
-    wounds.chain(outcome.aftermath(declared.actor)).collect()
+    wounds.chain(aftermath).collect()
 }

@@ -11,11 +11,10 @@ pub mod weapon;
 pub mod wounds;
 
 use self::weapon::Reach;
-use super::EFFECTS;
-use super::order;
+use super::{EFFECTS, SPEC, order};
 use crate::rules::game::prelude::*;
+use crate::rules::model;
 
-pub use self::wounds::Wound;
 
 vocabulary! {
     enum Act {
@@ -35,6 +34,8 @@ vocabulary! {
         Reload,
         Brace,
         Wait,
+        SkillRoll = "Skill Roll",
+        Assist,
     }
 }
 
@@ -70,16 +71,9 @@ pub fn glossary() -> Vec<Term> {
     [Act::terms(), Avoidance::terms(), built_in.into(), statuses.into()].concat()
 }
 
-pub fn named_effects() -> Vec<Effect> {
-    vec![
-        Effect::named(Status::Prone, Until::Removed),
-        Effect::named(Status::Unaware, Until::NextTurn),
-    ]
-}
-
-/// Only standing up ends it.
-pub fn is_prone(effect: &Effect) -> bool {
-    effect.what == What::Named(Status::Prone.term())
+pub fn statuses() -> Vec<model::Status> {
+    let each = [(Status::Prone, Until::Removed), (Status::Unaware, Until::NextTurn)];
+    each.map(|(name, until)| model::Status::harm(name, Lasts::Until(until))).into()
 }
 
 static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
@@ -90,6 +84,7 @@ static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
         kinds_of_attack: [Reach::terms(), vec![Act::QuickAttack.term(), Act::Charge.term()]]
             .concat(),
         bands: range::steps(),
+        metres_a_square: Some(range::METRES_A_SQUARE),
         ..ModeSpec::new(ModeId::Combat, Pace::Teams, 2, wounds::tracks())
     }
 });
@@ -99,10 +94,6 @@ pub struct Combat;
 impl Mode for Combat {
     fn spec(&self) -> &ModeSpec {
         &COMBAT
-    }
-
-    fn effects(&self, _: &Situation) -> Vec<Effect> {
-        named_effects()
     }
 
     fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
@@ -118,6 +109,9 @@ impl Mode for Combat {
     }
 
     fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
+        if action.verb.is(Act::Activate) {
+            return Distance::Within;
+        }
         let weapon = weapon::Weapon::of(&now.cast[id], action.with.as_ref());
         match range::between(now, id, other).ok().and_then(|band| weapon.bands_past(band)) {
             Some(0) => Distance::Within,
@@ -151,24 +145,36 @@ impl Mode for Combat {
     }
 
     fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
-        let (actor, plan) = (declared.actor, &declared.action.plan);
-        let targets = |own| declared.action.targets.iter().filter(move |&&to| (to == actor) == own);
-        let given = |own| targets(own).flat_map(|&to| Impact::all(to, plan.bestows.clone()));
-        match part {
-            Part::Exchange(exchange) => attack::impacts(now, declared, exchange),
-            Part::Waiting => given(false).collect(),
-            Part::AtOnce => {
-                let own = declared.branch().into_iter().flat_map(|branch| &branch.changes);
-                own.map(|change| Impact(actor, change.clone())).chain(given(true)).collect()
-            }
+        let DeclaredAction { actor, action, .. } = declared;
+        if let Part::Exchange(exchange) = part {
+            return attack::impacts(now, declared, exchange);
         }
+        let mut all =
+            Impact::all(*actor, declared.branch().into_iter().flat_map(|it| it.changes.clone()));
+        if action.nature == Nature::Unrolled {
+            all.extend(now.deliver_all(&action.plan, &action.targets));
+        } else if action.verb.is(Act::Assist) {
+            let mods = declared
+                .grade
+                .as_ref()
+                .and_then(|it| SPEC.outcome(&it.outcome)?.assistance?.if_any());
+            let help = mods
+                .map(|it| Change::Gain(Effect::on_next_action(it.advantage, Act::Assist.term())));
+            all.extend(action.targets.iter().flat_map(|&ally| Impact::all(ally, help.clone())));
+        }
+        all.retain(|Impact(on, _)| (on == actor) == matches!(part, Part::AtOnce));
+        all
+    }
+
+    fn receive(&self, _: &Situation, _: ActorId, changes: Vec<Change>) -> Vec<Change> {
+        changes.into_iter().flat_map(wounds::receive).collect()
     }
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         wounds::land(actor, changes);
     }
 
-    fn in_action(&self, actor: &Actor) -> bool {
+    fn holds_up(&self, actor: &Actor) -> bool {
         wounds::in_action(&actor.condition)
     }
 

@@ -19,7 +19,7 @@ pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         Act::Leap => leap::leap(now, id, action)?,
         Act::Jump => action.plan.branches = leap::jump(),
         Act::Stand => action.plan.sure = actor.condition.lose(Status::Prone),
-        Act::Activate => activate(now, actor, action)?,
+        Act::Activate => activate(now, id, action)?,
         Act::Channel | Act::Reload => work_on(actor, verb, action),
         Act::Brace => {
             for &foe in &action.targets {
@@ -28,7 +28,7 @@ pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
                 action.plan.sure.push(Change::Gain(braced));
             }
         }
-        Act::Wait => {}
+        Act::Wait | Act::SkillRoll | Act::Assist => {}
     }
     Ok(())
 }
@@ -63,6 +63,11 @@ fn stance(actor: &Actor, action: &mut Action) -> Result {
 fn attack(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     let actor = &now.cast[id];
     let weapon = Weapon::of(actor, action.with.as_ref());
+    require_at_most(
+        weapon.targets,
+        &action.with.clone().unwrap_or(UNARMED).into(),
+        &action.targets,
+    )?;
     for &target in &action.targets {
         let band = range::between(now, id, target)?;
         if weapon.bands_past(band).is_none() {
@@ -87,13 +92,18 @@ fn use_weapon(actor: &Actor, action: &mut Action) -> Result {
     release(actor, &name, action)
 }
 
-fn activate(now: &Situation, actor: &Actor, action: &mut Action) -> Result {
+fn activate(now: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let actor = &now.cast[id];
     let found = action.with.as_ref().and_then(|name| actor.sheet.abilities.get_key_value(name));
     let (name, ability) = found.ok_or_else(|| Refusal::because(Said::AbilityGone))?;
     if let Speed::Actions(actions) = ability::speed(ability)? {
         action.cost = actions;
     }
-    (action.plan.bestows, action.plan.told) = ability::use_now(ability, name, now)?;
+    let spell = Invocation::new(now, id, (name, ability)).with_x(action.spend);
+    action.plan.told = Phrase::Bracketed(spell.plan(action)?.into()).into();
+    action.nature =
+        if spell.is_opposed(&action.targets) { Nature::Contested } else { Nature::Unrolled };
+    action.plan.cues.extend(action.nature.is_an_attack().then_some(Cue::Attacks));
     release(actor, name, action)
 }
 

@@ -10,7 +10,7 @@ use crate::rules::model;
 pub const UNARMED: Term = Term::fixed("Unarmed");
 
 vocabulary! {
-    enum Number { Range, Reload, Shots, Channel, Piercing }
+    enum Number { Range, Reload, Shots, Channel, Piercing, Targets }
 }
 
 vocabulary! {
@@ -28,6 +28,7 @@ pub struct Weapon {
     pub shots: i32,
     pub channel: i32,
     pub piercing: i32,
+    pub targets: usize,
 }
 
 /// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`, in any order, with or without commas.
@@ -64,6 +65,7 @@ fn specs() -> Vec<StatSpec> {
         (Number::Shots, None, 99),
         (Number::Channel, None, 99),
         (Number::Piercing, Some("p"), 99),
+        (Number::Targets, None, 60),
     ];
     tiers
         .chain(numbers.map(|(name, short, most)| StatSpec::count(name.term(), short, 0..=most)))
@@ -93,6 +95,7 @@ impl From<&model::Weapon> for Weapon {
             shots: shots.unwrap_or(1),
             channel: number(Number::Channel).unwrap_or(0),
             piercing: number(Number::Piercing).unwrap_or(0),
+            targets: number(Number::Targets).unwrap_or(1).max(1) as usize,
         }
     }
 }
@@ -122,7 +125,12 @@ impl Weapon {
         let shots = (self.reload > 0).then_some(self.shots);
         let channel = (self.channel > 0).then_some(self.channel);
         let (stat, range) = (self.stat.term(), self.range.term());
-        Said::Weapon(stat, damage, reach, range, piercing, shots, self.reload, channel).into()
+        let weapon =
+            Said::Weapon(stat, damage, reach, range, piercing, shots, self.reload, channel);
+        Value::commas([
+            Value::from(weapon),
+            (self.targets > 1).then_some(Gloss::Targets(self.targets)).into(),
+        ])
     }
 }
 

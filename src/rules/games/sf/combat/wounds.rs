@@ -133,3 +133,19 @@ pub fn score(actor: &Actor) -> Value {
     let rows = Value::all(rows);
     if rows.is_nothing() { Said::NoBoxes.into() } else { Phrase::Sentences(rows).into() }
 }
+
+/// Healing clears boxes, and damage is so many wounds of one tier.
+pub fn receive(change: Change) -> Vec<Change> {
+    match change {
+        Change::Heal(track, by) => vec![Change::Move(track, -by)],
+        Change::Damage(Damage { amount, kind, piercing, .. }) => {
+            let tier =
+                Wound::VARIANTS.iter().find(|it| kind.is(it.boxes())).unwrap_or(&Wound::Minor);
+            vec![
+                Change::Harm { track: tier.term(), piercing };
+                amount.clamp(0, Damage::ALL) as usize
+            ]
+        }
+        other => vec![other],
+    }
+}

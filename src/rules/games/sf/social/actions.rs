@@ -9,8 +9,12 @@ use crate::rules::games::sf::statistic::{self, Statistic};
 
 pub fn on_their_turn(now: &Situation, actor: ActorId) -> Vec<Legal> {
     let mut opponents = Targets { many: true, ..now.opponents(actor) };
-    for (id, bar) in opponents.candidates.iter_mut().filter(|(_, bar)| bar.is_none()) {
-        *bar = now.cast[*id].condition.has(Status::Withdrawn).then(|| Said::HasWithdrawn.into());
+    for (id, access) in &mut opponents.candidates {
+        if *access == Access::ByName {
+            *access = Access::Barred(Phrase::IsNoOpponent.into());
+        } else if now.cast[*id].condition.has(Status::Withdrawn) {
+            *access = Access::Barred(Said::HasWithdrawn.into());
+        }
     }
     let allies =
         Targets::one(now, |id| (!now.cast.allies(actor, id)).then(|| Said::IsNoAlly.into()));
@@ -38,8 +42,14 @@ fn rolled(now: &Situation, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal {
     });
     let abilities =
         now.cast[actor].sheet.abilities.keys().filter(|_| verb != Act::Defensive).cloned();
+    let abilities_have_x = Invocation::all(now, actor).any(|it| it.reading.has_x());
     let aims = aims.iter().map(|aim| aim.term()).chain(abilities).collect();
-    Legal { aims, needs_description: true, ..Legal::rolled(verb.term(), means.collect()) }
+    Legal {
+        aims,
+        spend: if abilities_have_x { Spend::Optional } else { Spend::Unwanted },
+        needs_description: true,
+        ..Legal::rolled(verb.term(), means.collect())
+    }
 }
 
 /// Recovers, with the statistic that gives the highest total on average.

@@ -4,16 +4,16 @@ use super::{Act, Aim, Status, Track};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::outcome::Outcome;
 
-pub fn withdrawn() -> Effect {
+fn withdrawn() -> Effect {
     let what = What::Named(Status::Withdrawn.term());
     Effect { what, source: Act::Manoeuvre.term(), until: Until::NextTurn }
 }
 
-pub fn of(declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+pub fn of(now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
     let Some(outcome) = Outcome::of(declared.grade.as_ref()) else { return Vec::new() };
     let actor = declared.actor;
     match part {
-        Part::Exchange(exchange) => between(declared, outcome, exchange),
+        Part::Exchange(exchange) => between(now, declared, outcome, exchange),
         // Hoist by your own petard: once, however many the targets.
         Part::AtOnce if declared.action.verb.is(Act::Offensive) => match outcome {
             Outcome::PartialSuccess | Outcome::Failure => vec![shift(actor, Track::Decorum, -1)],
@@ -23,7 +23,7 @@ pub fn of(declared: &DeclaredAction, part: Part) -> Vec<Impact> {
         Part::AtOnce | Part::Waiting => {
             let help = |&ally: &ActorId| {
                 let usual = aim(&declared.action).and_then(|aim| manoeuvre(ally, aim, outcome));
-                usual.into_iter().chain(spell(declared, ally, outcome.degrees()))
+                usual.into_iter().chain(spell(now, declared, ally, outcome.degrees()))
             };
             let all = declared.action.targets.iter().flat_map(help).chain(outcome.aftermath(actor));
             all.filter(|Impact(on, _)| (*on == actor) == matches!(part, Part::AtOnce)).collect()
@@ -32,8 +32,13 @@ pub fn of(declared: &DeclaredAction, part: Part) -> Vec<Impact> {
 }
 
 /// An ability takes hold on any success that the target does not recover from.
-fn spell(declared: &DeclaredAction, on: ActorId, force: i32) -> Vec<Impact> {
-    Impact::all(on, declared.action.plan.bestows.iter().filter(|_| force > 0).cloned())
+fn spell(now: &Situation, declared: &DeclaredAction, on: ActorId, force: i32) -> Vec<Impact> {
+    let Action { plan, targets, .. } = &declared.action;
+    match force {
+        ..=0 => Vec::new(),
+        _ if targets.first() == Some(&on) => now.deliver_all(plan, &[on]),
+        _ => now.deliver(on, plan.bestows.clone()),
+    }
 }
 
 fn aim(action: &Action) -> Option<Aim> {
@@ -61,7 +66,12 @@ fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
 }
 
 /// One Offensive Action against one target, with that target's defence.
-fn between(declared: &DeclaredAction, outcome: Outcome, exchange: &Exchange) -> Vec<Impact> {
+fn between(
+    now: &Situation,
+    declared: &DeclaredAction,
+    outcome: Outcome,
+    exchange: &Exchange,
+) -> Vec<Impact> {
     let (attacker, defender) = (declared.actor, exchange.target);
     let mut force = outcome.degrees();
     let mut impacts = Vec::new();
@@ -79,7 +89,7 @@ fn between(declared: &DeclaredAction, outcome: Outcome, exchange: &Exchange) -> 
         impacts.extend(answer.aftermath(defender));
     }
     let attack = aim(&declared.action).and_then(|aim| barb(attacker, defender, aim, force));
-    attack.into_iter().chain(spell(declared, defender, force)).chain(impacts).collect()
+    attack.into_iter().chain(spell(now, declared, defender, force)).chain(impacts).collect()
 }
 
 fn barb(from: ActorId, to: ActorId, aim: Aim, by: i32) -> Option<Impact> {

@@ -5,9 +5,9 @@ mod impacts;
 mod victory;
 
 use super::said::Said;
-use super::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING};
-use super::{ability, order, skill_roll};
+use super::{DIFFICULTY, EFFECTS, STARTING_DECORUM, STARTING_STANDING, order, skill_roll};
 use crate::rules::game::prelude::*;
+use crate::rules::model;
 
 vocabulary! {
     pub enum Track { Standing, Decorum }
@@ -38,6 +38,10 @@ pub fn glossary() -> Vec<Term> {
     [Act::terms(), Track::terms(), Status::terms()].concat()
 }
 
+pub fn statuses() -> Vec<model::Status> {
+    vec![model::Status::help(Status::Withdrawn, Lasts::Until(Until::NextTurn))]
+}
+
 static SOCIAL: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
     timing: Chosen::By(EFFECTS),
     buttons: vec![Act::Offensive.term(), Act::Manoeuvre.term(), Verb::PASS.term()],
@@ -56,10 +60,6 @@ impl Mode for SocialConflict {
         &SOCIAL
     }
 
-    fn effects(&self, _: &Situation) -> Vec<Effect> {
-        vec![impacts::withdrawn()]
-    }
-
     fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
         order::decide(now, opening, cx)
     }
@@ -75,10 +75,10 @@ impl Mode for SocialConflict {
     /// An aim that is not one of the game's own is an ability on the sheet.
     fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
         let aim = action.aim.as_ref().filter(|_| attack.is_none());
-        if let Some((name, spell)) =
-            aim.and_then(|aim| now.cast[id].sheet.abilities.get_key_value(aim))
-        {
-            (action.plan.bestows, action.plan.told) = ability::use_now(spell, name, now)?;
+        if let Some(spell) = aim.and_then(|aim| now.cast[id].sheet.abilities.get_key_value(aim)) {
+            action.plan = Plan::default();
+            let notes = Invocation::new(now, id, spell).with_x(action.spend).plan(action)?;
+            action.plan.told = Phrase::Bracketed(notes.into()).into();
         }
         Ok(())
     }
@@ -91,8 +91,8 @@ impl Mode for SocialConflict {
         actions::modifiers(now, id, it, vs.is_some())
     }
 
-    fn impacts(&self, _: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
-        impacts::of(declared, part)
+    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+        impacts::of(now, declared, part)
     }
 
     fn enter(&self, sheet: &Sheet, settings: &Settings) -> Condition {
@@ -105,7 +105,7 @@ impl Mode for SocialConflict {
         Condition { tracks: tracks.into(), ..Condition::default() }
     }
 
-    fn in_action(&self, actor: &Actor) -> bool {
+    fn holds_up(&self, actor: &Actor) -> bool {
         actor.condition.track(Track::Decorum) > 0
     }
 
@@ -113,7 +113,7 @@ impl Mode for SocialConflict {
         let attack = it.roll.as_ref()?.throw.total;
         let difficulty = now.settings.get(&DIFFICULTY).0.into();
         let Some(answer) = answer else {
-            return Some(skill_roll::grade(attack, None, now.settings));
+            return Some(skill_roll::grade(attack, it.action.against, now.settings));
         };
         let total = answer.roll.as_ref()?.throw.total;
         Some(skill_roll::grade(total, Some(attack.max(difficulty)), now.settings))
@@ -136,7 +136,7 @@ impl Mode for SocialConflict {
     fn react(&self, now: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
         match to {
             Happening::Declared(action) => Some((actions::remark(now, id, action), Vec::new())),
-            Happening::Given(_) | Happening::Rolled(_) => None,
+            Happening::Rolled(_) => None,
             Happening::Fell => {
                 let (fallen, loss) = (&now.cast[id], Change::Move(Track::Standing.term(), -1));
                 let said =
