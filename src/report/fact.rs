@@ -74,7 +74,9 @@ fn acted(it: &Performance) -> String {
         (Some(pass), _) => format!("**{name}** passes{}", gist(pass)),
         (_, Progress::Held) => format!("**{name}**, with a held action: {line}"),
         (_, Progress::OutOfTurn) => format!("**{name}**, out of turn: {line}"),
-        (_, Progress::Done | Progress::Unanswered) => format!("**{name}**: {line}"),
+        (_, Progress::Done | Progress::Unanswered | Progress::AimedAt) => {
+            format!("**{name}**: {line}")
+        }
         (_, Progress::Proposed) => format!("**{name}** has proposed {line}"),
         (_, Progress::Declared | Progress::Owed) => format!("**{name}** has declared {line}"),
     }
@@ -84,6 +86,10 @@ fn answered(it: &Performance) -> String {
     let name = &it.who.1;
     match (it.progress, &it.action) {
         (Progress::Owed, _) => format!("↳ **{name}** has yet to answer"),
+        (Progress::Declared, _) => format!("↳ **{name}** has an answer ready"),
+        (Progress::AimedAt, _) => {
+            format!("↳ **{name}**{}", led(": ", &it.grade.as_ref().map(|it| &it.outcome).into()))
+        }
         (Progress::Proposed, _) => format!("↳ **{name}** has proposed {}", in_a_line(it)),
         (_, Some(_)) if it.roll.is_some() => format!("↳ **{name}**: {}", in_a_line(it)),
         (_, Some(waiver)) => {
@@ -131,6 +137,7 @@ fn answered_in_full(it: &Performance, attacker: &Name, attack: &Verb) -> String 
             format!("**{name}** answers {attacker} · {}{quote}", headline(action))
         }
         (Some(_), None) => format!("**{name}** waives defence against {attacker}.{quote}"),
+        (None, _) if it.progress == Progress::AimedAt => format!("Against **{name}**:"),
         (None, _) => format!("**{name}** cannot answer {attacker}."),
     };
     let verdict = it.grade.as_ref().filter(|grade| grade.opposed.is_some());

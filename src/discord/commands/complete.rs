@@ -31,6 +31,8 @@ completers! {
     ability => Wanted::Ability,
     mods => Wanted::Mods,
     band => Wanted::Band,
+    damage_type => Wanted::DamageType,
+    their_ability => Wanted::TheirAbility,
     stance => Wanted::Stance(Field::Aim),
     stance_with => Wanted::Stance(Field::With),
     to => Wanted::Part(Intent::Declare, Field::To),

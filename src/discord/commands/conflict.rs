@@ -109,9 +109,16 @@ async fn add(
     #[max = 60]
     count: Option<u32>,
     #[description = "Whose player character, if they have not played here"] owner: Option<User>,
+    #[description = "A door or a console, with no turn and no defence"] object: Option<bool>,
+    #[description = "An NPC whom the players cannot see yet"] hidden: Option<bool>,
 ) -> Done {
     let owner = owner.map(|user| UserId(user.id.get()));
-    serve(ctx, ConflictRequest::Add(Addition { name, team, stats, count, owner })).await
+    let (is_an_object, is_unseen) = (object == Some(true), hidden == Some(true));
+    serve(
+        ctx,
+        ConflictRequest::Add(Addition { name, team, stats, count, owner, is_an_object, is_unseen }),
+    )
+    .await
 }
 
 /// GM: begin the first turn
@@ -156,8 +163,12 @@ async fn goal(
     #[description = "Putting this many opponents Out of Action wins; 0 for none"]
     #[max = 59]
     eliminations: Option<u32>,
+    #[description = "Their side wins by keeping them In Action for the rounds, and loses if they fall"]
+    #[autocomplete = "complete::present"]
+    protect: Option<Typed>,
 ) -> Done {
-    rule(ctx, Ruling::Goal(GoalInput { target, scorer, rounds, eliminate, eliminations })).await
+    rule(ctx, Ruling::Goal(GoalInput { target, scorer, rounds, eliminate, eliminations, protect }))
+        .await
 }
 
 /// Show this turn so far, the scores and who is waited on
@@ -211,8 +222,11 @@ async fn escalate(
     #[description = "The team that strikes first, which begins the Combat at once"]
     #[autocomplete = "complete::team"]
     first: Option<Typed>,
+    #[description = "How far apart the teams start, without a map; by default, Close"]
+    #[autocomplete = "complete::band"]
+    range: Option<Typed>,
 ) -> Done {
-    let opening = first.map(|first| Opening { first: Some(first), ..Opening::default() });
+    let opening = Opening { first, range, ..Opening::default() };
     match outcome {
         Some(Breakdown::Failure) => rule(ctx, Ruling::BreakDown).await,
         _ => serve(ctx, ConflictRequest::Escalate(opening)).await,

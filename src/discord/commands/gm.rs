@@ -12,8 +12,8 @@ use crate::text::{Authored, Typed};
 #[poise::command(
     slash_command,
     subcommands(
-        "next", "adjust", "outcome", "effect", "permit", "call", "trigger", "rest", "resolve",
-        "extend", "undo", "share", "claim", "bar", "reset"
+        "next", "adjust", "outcome", "effect", "permit", "call", "trigger", "range", "damage",
+        "rest", "resolve", "extend", "undo", "share", "claim", "bar", "reset"
     )
 )]
 pub async fn gm(_: Context<'_>) -> Done {
@@ -24,7 +24,7 @@ async fn serve(ctx: Context<'_>, request: GmRequest) -> Done {
     super::serve(ctx, Request::Gm(request)).await
 }
 
-/// Settle all that is owed by its defaults, and end the turn
+/// Settle all that is owed, by standing orders or defaults, and end the turn
 #[poise::command(slash_command)]
 async fn next(ctx: Context<'_>) -> Done {
     serve(ctx, GmRequest::Next).await
@@ -75,7 +75,7 @@ async fn effect(
     #[description = "Who"]
     #[autocomplete = "complete::present"]
     character: Typed,
-    #[description = "Such as a1, d1 on defences, Social -1, or any note"]
+    #[description = "Anything that an ability can do, Out of Action, Dead, Hidden, or a note"]
     #[autocomplete = "complete::effect"]
     #[max_length = 200]
     effect: Typed,
@@ -187,7 +187,7 @@ async fn call(
     .await
 }
 
-/// Fire the action that a character is holding, or grant an opportunistic attack
+/// Fire a held action or an ability, or grant an opportunistic attack
 #[poise::command(slash_command)]
 async fn trigger(
     ctx: Context<'_>,
@@ -197,8 +197,53 @@ async fn trigger(
     #[description = "Whom it is aimed at, if that was left open"]
     #[autocomplete = "complete::present"]
     target: Option<Typed>,
+    #[description = "An ability of theirs to fire instead"]
+    #[autocomplete = "complete::their_ability"]
+    ability: Option<Typed>,
 ) -> Done {
-    rule(ctx, Ruling::Trigger { character, target }).await
+    rule(ctx, Ruling::Trigger { character, target, ability }).await
+}
+
+/// Set the distance between characters or teams, without a map
+#[poise::command(slash_command)]
+async fn range(
+    ctx: Context<'_>,
+    #[description = "A character or a team; several with commas"]
+    #[autocomplete = "complete::several"]
+    #[max_length = 2500]
+    character: Typed,
+    #[description = "Whom they are that far from"]
+    #[autocomplete = "complete::several"]
+    #[max_length = 2500]
+    to: Typed,
+    #[description = "How far"]
+    #[autocomplete = "complete::band"]
+    band: Typed,
+) -> Done {
+    rule(ctx, Ruling::Range { character, to, band }).await
+}
+
+/// A trap or a fall: damage that goes through the game's own armour
+#[poise::command(slash_command)]
+async fn damage(
+    ctx: Context<'_>,
+    #[description = "Characters or teams, with commas"]
+    #[autocomplete = "complete::several"]
+    #[max_length = 2500]
+    who: Typed,
+    #[description = "How many points or wounds"]
+    #[min = 1]
+    #[max = 999]
+    amount: i32,
+    #[description = "Its type, element or tier; by default, the plainest"]
+    #[rename = "type"]
+    #[autocomplete = "complete::damage_type"]
+    kind: Option<Typed>,
+    #[description = "The most that each absorbs with Strength or Spirit"]
+    #[max = 99]
+    absorb: Option<u8>,
+) -> Done {
+    rule(ctx, Ruling::Damage { who, amount, kind, absorb }).await
 }
 
 /// Let characters rest and heal

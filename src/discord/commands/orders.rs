@@ -56,6 +56,10 @@ async fn defence(
     #[rename = "as"]
     #[autocomplete = "complete::holder"]
     character: Option<Typed>,
+    #[description = "A defensive ability's x; by default, the least that stops the blow"]
+    #[min = 1]
+    #[max = 99]
+    spend: Option<u8>,
 ) -> Done {
     let duty = if wait == Some(true) { Duty::DefenceAtTheDeadline } else { Duty::Defence };
     let input = Box::new(ActionInput {
@@ -64,6 +68,7 @@ async fn defence(
         aim,
         description: theirs(ctx, description),
         absorb,
+        spend,
         ..ActionInput::default()
     });
     serve(

@@ -92,6 +92,13 @@ pub async fn declare(
     #[rename = "as"]
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
+    #[description = "The number that a roll with no opponent must reach"]
+    #[min = -99]
+    #[max = 999]
+    against: Option<i64>,
+    #[description = "Another statistic, for this one attack"]
+    #[autocomplete = "complete::statistic"]
+    stat: Option<Typed>,
 ) -> Done {
     let input = ActionInput {
         action: Some(action),
@@ -106,6 +113,8 @@ pub async fn declare(
         spend,
         absorb,
         cost,
+        against,
+        stat,
         replace: replace.unwrap_or(false),
         ..ActionInput::default()
     };
@@ -141,6 +150,13 @@ pub async fn defend(
     #[rename = "as"]
     #[autocomplete = "complete::acting"]
     character: Option<Typed>,
+    #[description = "A defensive ability's x; by default, the least that stops the blow"]
+    #[min = 1]
+    #[max = 99]
+    spend: Option<u8>,
+    #[description = "Another statistic, for this one defence, which the GM permits"]
+    #[autocomplete = "complete::statistic"]
+    stat: Option<Typed>,
 ) -> Done {
     let input = ActionInput {
         action,
@@ -149,6 +165,8 @@ pub async fn defend(
         description: theirs(ctx, description),
         mods,
         absorb,
+        spend,
+        stat,
         ..ActionInput::default()
     };
     serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) }.into()))

@@ -139,7 +139,7 @@ pub trait Mode: Send + Sync {
     }
     /// How to win.
     fn stakes(&self, now: &Situation) -> Value {
-        Phrase::LastSideWins(now.goal.rounds, elimination_stakes(now)).into()
+        Phrase::LastSideWins(now.goal.rounds_to_lead(), elimination_stakes(now)).into()
     }
 }
 

@@ -41,9 +41,19 @@ impl<'a> Situation<'a> {
         Situation { conflict: Cow::Owned(self.conflict.into_owned()), ..*like }
     }
 
-    /// Whether a character is here and In Action.
-    pub fn is_able(&self, id: ActorId) -> bool {
+    /// Whether they are here and In Action, or for an object, whole.
+    pub fn stands(&self, id: ActorId) -> bool {
         self.cast[id].present && self.mode.in_action(&self.cast[id])
+    }
+
+    /// Whether only the GM may know where they are.
+    pub fn is_concealed(&self, id: ActorId) -> bool {
+        self.cast[id].sheet.npc && self.is_undetected(id)
+    }
+
+    /// Whether they can act.
+    pub fn is_able(&self, id: ActorId) -> bool {
+        self.stands(id) && !self.cast[id].is_an_object
     }
 
     /// Whether only the GM may know a character's numbers.
@@ -52,7 +62,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn secret_of(&self, id: ActorId, value: impl Into<Value>) -> Value {
-        Value::secret_if(self.is_hidden(id), value)
+        Value::secret_if(self.is_hidden(id) || self.is_concealed(id), value)
     }
 
     pub fn score(&self, id: ActorId) -> Value {
@@ -81,6 +91,15 @@ impl<'a> Situation<'a> {
     pub fn whole_condition(&self, id: ActorId) -> Condition {
         let held = &self.cast[id].condition;
         Condition { effects: self.effects(id, held), ..held.clone() }
+    }
+
+    /// As they come in. Death is on the sheet, in a game that has no track for it too.
+    pub fn entering(&self, sheet: &Sheet) -> Condition {
+        let (mut condition, dead) = (self.mode.enter(sheet, self.settings), Shared::Dead.term());
+        if sheet.harm.contains_key(&dead) && !condition.tracks.contains_key(&dead) {
+            condition.effects.push(Effect::called(dead, Until::Removed));
+        }
+        condition
     }
 
     /// Each statistic that a character can add to a roll.
@@ -124,14 +143,28 @@ impl<'a> Situation<'a> {
         let (Some(map), Some(start)) = (&self.map, self.place_of(id)?) else { return Ok(None) };
         let others = || self.placed().filter(move |(other, _)| *other != id);
         let blocking =
-            others().filter(|(other, _)| !self.cast.allies(id, *other) && self.is_able(*other));
+            others().filter(|(other, _)| !self.cast.allies(id, *other) && self.stands(*other));
         let moves = self.turn.actions.iter().filter(|it| it.actor != id && it.stage != Stage::Done);
         let changes = moves.map(|it| &it.action.plan).flat_map(|plan| {
             plan.sure.iter().chain(plan.branches.iter().flat_map(|it| &it.changes))
         });
         let claimed = changes.filter_map(|it| if let Change::Place(at) = it { *at } else { None });
         let held = blocking.flat_map(|(_, place)| place.squares()).collect();
-        let taken = others().map(|it| it.1).chain(claimed).flat_map(Place::squares).collect();
+        // Moves happen in the order declared, so a square that an ally is to leave will be free.
+        let is_planning = !self.is_individual() && !self.turn.locked;
+        let is_leaving = |other| {
+            is_planning
+                && self
+                    .turn
+                    .actions_of(other)
+                    .any(|it| it.stage != Stage::Done && it.action.plan.destination().is_some())
+        };
+        let taken = others()
+            .filter(|it| !is_leaving(it.0))
+            .map(|it| it.1)
+            .chain(claimed)
+            .flat_map(Place::squares)
+            .collect();
         Ok(Some(Ground { map, start, gait, held, taken }))
     }
 

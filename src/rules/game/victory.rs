@@ -11,19 +11,62 @@ pub fn is_out_of_rounds(now: &Situation, round_is_over: bool) -> bool {
     round_is_over && now.goal.rounds.is_some_and(|last| now.round() >= last)
 }
 
+/// Objects count as opponents only for a team that has never had any other.
+fn opponents_of<'a>(
+    now: &'a Situation,
+    team: TeamId,
+) -> impl Iterator<Item = (ActorId, &'a Actor)> {
+    let all =
+        move || now.cast.everyone_ever().filter(move |(_, it)| !now.cast.allied(team, it.team));
+    let has_others = all().any(|(_, it)| !it.is_an_object);
+    all().filter(move |(_, it)| !it.is_an_object || !has_others)
+}
+
+/// Whether nobody who can act has an opponent left.
+pub fn is_unopposed(now: &Situation) -> bool {
+    let mut acting = now.cast.present().filter(|(id, _)| now.is_able(*id));
+    acting
+        .next()
+        .is_none_or(|(_, first)| !opponents_of(now, first.team).any(|(id, _)| now.stands(id)))
+}
+
+/// Protecting someone comes before any other way to win.
+pub fn verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
+    let Some(ward) = now.goal.protect.map(|id| &now.cast[id]) else {
+        return now.mode.verdict(now, round_is_over);
+    };
+    if !now.mode.in_action(ward) {
+        let others = opponents_of(now, ward.team)
+            .map(|(id, it)| (now.is_up(id) && now.is_able(id), now.is_able(id), it.team));
+        let result =
+            others.max_by_key(|it| (it.0, it.1)).map_or(Ending::Undecided, |it| Ending::Won(it.2));
+        return Some(Verdict { result, reason: Phrase::IsOut(ward.name().clone()).into() });
+    }
+    match is_out_of_rounds(now, round_is_over) && ward.present {
+        true => Some(Verdict {
+            result: Ending::Won(ward.team),
+            reason: Phrase::WasKeptSafe(ward.name().clone(), now.round()).into(),
+        }),
+        false => now.mode.verdict(now, round_is_over),
+    }
+}
+
 /// The teams that have won by putting opponents Out of Action, each with the reason.
 pub fn eliminations(now: &Situation, if_unopposed: &Remark) -> Vec<(TeamId, Value)> {
     let (cast, goal) = (&now.cast, &now.goal);
     let claim = |team: TeamId| {
         // Leaving does not undo having been put out.
-        let opponents = || cast.everyone_ever().filter(move |(_, a)| !cast.allied(team, a.team));
+        let opponents = || opponents_of(now, team);
         let out: Vec<_> = opponents().filter(|(_, actor)| !now.mode.in_action(actor)).collect();
-        let named = out.iter().find(|(id, _)| goal.eliminate == Some(*id));
+        let named = goal
+            .eliminate
+            .map(|id| &cast[id])
+            .filter(|it| !cast.allied(team, it.team) && !now.mode.in_action(it));
         let enough = goal.eliminations.is_some_and(|needed| out.len() >= needed as usize);
         let reason = match named {
-            Some((_, actor)) => Phrase::IsOut(actor.name().clone()).into(),
+            Some(actor) => Phrase::IsOut(actor.name().clone()).into(),
             None if enough => Phrase::AreOut(Value::all(out.iter().map(|(_, a)| a.name()))).into(),
-            None if opponents().any(|(id, _)| now.is_able(id)) => return None,
+            None if opponents().any(|(id, _)| now.stands(id)) => return None,
             None if out.is_empty() => Phrase::NoOpponentLeft.into(),
             None => if_unopposed.clone().into(),
         };
@@ -61,5 +104,6 @@ pub fn last_side_standing(now: &Situation, round_is_over: bool) -> Option<Verdic
 pub fn elimination_stakes(now: &Situation) -> Value {
     let named = now.goal.eliminate.map(|id| now.cast[id].name().into());
     let counted = now.goal.eliminations.map(|needed| Phrase::Opponents(needed).into());
-    Value::all(named.into_iter().chain(counted).map(Phrase::PuttingOutWins))
+    let ward = now.goal.protect.map(|id| Phrase::Protect(now.name_of(id), now.goal.rounds));
+    Value::all(named.into_iter().chain(counted).map(Phrase::PuttingOutWins).chain(ward))
 }

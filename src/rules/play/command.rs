@@ -11,18 +11,19 @@ use super::cast::life::{Start, end_conflict, set_goal, start};
 use super::cast::map::{create_map, paint, place_token};
 use super::cast::requests::{ask_to_join, turn_out};
 use super::cast::sheets::{ask_to_edit, bring_copies, replace_sheet};
+use super::gm::field::{deal_damage, put_at_range};
 use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
 use super::gm::replay::{Given, Source};
 use super::gm::rest::rest;
 use super::gm::ruling::{give_ruling, permit};
-use super::orders::absence::lapse;
+use super::orders::absence::{call_turn, lapse};
 use super::orders::attendance::{pause, resume};
 use super::turn::ahead::{file_ahead, take_back_filed};
 use super::turn::declare::{declare, declare_done};
 use super::turn::defend::defend;
-use super::turn::flow::{begin, call_turn};
+use super::turn::flow::begin;
 use super::turn::onward::{aside, roll_all_owed, settle, within};
-use super::turn::waiting::fire_by_hand;
+use super::turn::waiting::{fire_ability, fire_by_hand};
 use crate::rules::game::prelude::*;
 
 #[derive(derive_more::From, Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -31,8 +32,8 @@ pub enum Command {
     Start(Box<Start>),
     /// A conflict from a failed Opposed Action, with this GM.
     Quarrel(Ticket, ModeId, UserId),
-    /// With an opening, the new conflict begins at once.
-    Escalate(Option<Opening>, Vec<Sheet>),
+    /// With a team to go first, the new conflict begins at once.
+    Escalate(Opening, Vec<Sheet>),
     AskToJoin(Box<Entrant>),
     /// Their owner has joined or acted, so these copies play from the saved sheets.
     Bring(Vec<ActorId>),
@@ -59,7 +60,8 @@ pub enum Command {
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Move {
     Admit(Vec<Entrant>),
-    Remove(ActorId),
+    /// With whether a GM sent it.
+    Remove(ActorId, bool),
     /// With whether a GM sent it.
     Edit(ActorId, Box<Sheet>, bool),
     Place(ActorId, Typed, Option<i32>),
@@ -90,7 +92,9 @@ pub enum Ruling {
     Adjust { character: Typed, track: Typed, by: i32, reason: Option<Authored> },
     Effect { character: Typed, effect: Authored, rounds: Option<u32> },
     Permit { character: Typed, mods: Option<Typed>, refuse: bool },
-    Trigger { character: Typed, target: Option<Typed> },
+    Trigger { character: Typed, target: Option<Typed>, ability: Option<Typed> },
+    Range { character: Typed, to: Typed, band: Typed },
+    Damage { who: Typed, amount: i32, kind: Option<Typed>, absorb: Option<u8> },
     Resolve,
     Pause,
     BreakDown,
@@ -137,7 +141,7 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
     match command {
         Command::Start(it) => start(state, &it, cx),
         Command::Quarrel(ticket, mode, gm) => quarrel(state, ticket, mode, gm, cx),
-        Command::Escalate(opening, saved) => escalate(state, opening, &saved, cx),
+        Command::Escalate(opening, saved) => escalate(state, &opening, &saved, cx),
         Command::AskToJoin(entrant) => aside(state, cx, |now, cx| ask_to_join(now, *entrant, cx)),
         Command::Bring(ids) => aside(state, cx, |now, cx| bring_copies(now, &ids, cx)),
         Command::TurnOut(user) => turn_out(state, user, cx),
@@ -163,7 +167,7 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
 fn make(now: &mut Situation, it: Move, cx: &mut Context) -> Result {
     match it {
         Move::Admit(entrants) => admit(now, &entrants, cx),
-        Move::Remove(id) => remove_actor(now, id, cx),
+        Move::Remove(id, by_gm) => remove_actor(now, id, by_gm, cx),
         Move::Edit(id, sheet, by_gm) if by_gm || now.is_gathering() => {
             replace_sheet(now, id, *sheet, cx)
         }
@@ -201,7 +205,14 @@ fn overrule(now: &mut Situation, ruling: Ruling, cx: &mut Context) -> Result {
         Ruling::Permit { character, mods, refuse } => {
             permit(now, &character, mods.as_ref(), refuse, cx)
         }
-        Ruling::Trigger { character, target } => {
+        Ruling::Range { character, to, band } => put_at_range(now, [&character, &to], &band, cx),
+        Ruling::Damage { who, amount, kind, absorb } => {
+            deal_damage(now, &who, (amount, kind.as_ref()), absorb, cx)
+        }
+        Ruling::Trigger { character, target, ability: Some(ability) } => {
+            fire_ability(now, now.cast.find(&character)?, &ability, target.as_ref(), cx)
+        }
+        Ruling::Trigger { character, target, ability: None } => {
             fire_by_hand(now, now.cast.find(&character)?, target.as_ref(), cx)
         }
         Ruling::Resolve => land_waiting(now, cx),

@@ -14,7 +14,6 @@ use super::play::cast::join::{admit, remove_actor};
 use super::play::cast::map::{create_map, place_token};
 use super::play::cast::sheets::replace_sheet;
 use super::play::gm::overrule::{give_effect, removable, remove_effect};
-use super::play::turn::flow::call_turn;
 use super::play::turn::onward::within;
 use super::play::turn::perform::roll_owed;
 use crate::dice::Loaded;

@@ -74,11 +74,20 @@ async fn editable(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     let made_here =
         cast.filter(|(_, actor)| actor.sheet.id.saved().is_none() && table.sits(actor.seat()));
     let mut all: Vec<(Known, Typed)> =
-        made_here.map(|(id, actor)| (Known::Here(id), actor.name().as_str().into())).collect();
+        made_here.map(|(id, actor)| (Known::Here(id), actor.true_name().as_str().into())).collect();
     let mut own = own_characters(table).await?;
     own.retain(|listed| !all.iter().any(|(_, name)| same(name.as_str(), listed.name.as_str())));
     all.extend(own.into_iter().map(|listed| (Known::Saved(listed.id), listed.name)));
-    sheet_of(table, pick("character", typed, all, |(_, name)| name.as_str())?.0).await
+    let unseen = table.conflict().ok().and_then(|it| {
+        it.cast.find(typed).ok().filter(|&id| it.cast[id].unseen.is_some() && table.is_gm())
+    });
+    match unseen.map_or_else(
+        || pick("character", typed, all, |(_, name)| name.as_str()).map(|it| it.0),
+        |id| Ok(Known::Here(id)),
+    )? {
+        Known::Here(id) => Ok(table.conflict()?.cast[id].true_sheet()),
+        saved => sheet_of(table, saved).await,
+    }
 }
 
 /// The character that `as` names, or else the caller's usual one.
@@ -122,9 +131,9 @@ async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Re
         return Err(Denial::Duplicate(name));
     }
     let conflict = table.conflict().ok().filter(|_| table.may(Touch::Change, &old));
-    let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, &c.cast[id].sheet)));
+    let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, c.cast[id].true_sheet())));
     match here {
-        Some((id, played)) if *played != (Sheet { harm: played.harm.clone(), ..new.clone() }) => {
+        Some((id, played)) if played != (Sheet { harm: played.harm.clone(), ..new.clone() }) => {
             // The table is not told what changed on an NPC's sheet, so its GM is.
             let (by_gm, card) = (table.is_gm(), card_post(table, &new, ""));
             let aside = Some(card).filter(|_| new.npc);

@@ -126,10 +126,12 @@ pub struct Addition {
     pub stats: Option<Typed>,
     pub count: Option<u32>,
     pub owner: Option<UserId>,
+    pub is_an_object: bool,
+    pub is_unseen: bool,
 }
 
 async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result<Reply> {
-    let Addition { name, team, stats, count, owner } = request;
+    let Addition { name, team, stats, count, owner, is_an_object, is_unseen } = request;
     let system = table.conflict()?.game_id.clone();
     table.require_gm()?;
     let (user, count) = (table.caller.user, count.unwrap_or(1));
@@ -148,7 +150,12 @@ async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result
     let game = table.games.get(&sheet.system)?;
     stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
     if stats.is_some() || count > 1 {
-        sheet = Sheet { id: Identity::NEW, owner: user, npc: true, ..sheet };
+        // A copy is a new creature, with none of the first one's wounds.
+        sheet =
+            Sheet { id: Identity::NEW, owner: user, npc: true, harm: Default::default(), ..sheet };
+    }
+    if (is_an_object || is_unseen) && !sheet.npc {
+        return Err(Denial::NotAnNpc(sheet.name));
     }
     let names = match count {
         1 => vec![sheet.name.clone()],
@@ -159,7 +166,15 @@ async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result
     let entrant = |name| {
         let sheet = Sheet { name, ..sheet.clone() };
         let usual_team = Name::fixed(Entrant::OPPONENTS);
-        Entrant { sheet, player, team: team.clone(), usual_team, is_a_copy: player.is_some() }
+        Entrant {
+            sheet,
+            player,
+            team: team.clone(),
+            usual_team,
+            is_a_copy: player.is_some(),
+            is_an_object,
+            is_unseen,
+        }
     };
     let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
     table.play(Move::Admit(entrants)).await?;
@@ -210,18 +225,25 @@ pub async fn begin_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Resu
     play_as_gm(table, Move::Begin(opening, saved)).await
 }
 
-pub async fn escalate_conflict(table: &mut OpenTable<'_>, how: Option<Opening>) -> Result<Reply> {
+pub async fn escalate_conflict(table: &mut OpenTable<'_>, how: Opening) -> Result<Reply> {
     let saved = saved_sheets(table).await?;
     table.require_gm()?;
     table.play(Command::Escalate(how, saved)).await
 }
 
 async fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Reply> {
+    let (cast, by_gm) = (&table.conflict()?.cast, table.is_gm());
+    let counted = cast
+        .everyone_ever()
+        .filter(|(_, it)| it.still_counts && by_gm && cast.find(character).is_err());
+    if let Ok((id, _)) = pick("character", character, counted, |(_, it)| it.name().as_str()) {
+        return table.play(Move::Remove(id, true)).await;
+    }
     let id = table.named_actor(character).map_err(|denial| match denial {
         Denial::NotYours(name) => Denial::NotYoursToRemove(name),
         other => other,
     })?;
-    table.play(Move::Remove(id)).await
+    table.play(Move::Remove(id, by_gm)).await
 }
 
 pub async fn map_command(table: &mut OpenTable<'_>, request: MapRequest) -> Result<Reply> {

@@ -61,7 +61,9 @@ pub fn attack_meant(table: &OpenTable, id: ActorId, form: &Form) -> Result<Ticke
     attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
     match (&form.against, &attacks[..]) {
         (_, []) => Err(Refusal::NoAttack(conflict.name_of(id)).into()),
-        (None, [_, _, ..]) if form.input.guided => {
+        (None, [first, rest @ ..])
+            if form.input.guided && rest.iter().any(|it| it.1 != first.1) =>
+        {
             let choices = attacks.into_iter().map(|(_, choice)| choice).collect();
             Err(Question::one_of(Field::Attack, News::WhichAttack, choices).into())
         }

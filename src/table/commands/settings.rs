@@ -40,8 +40,11 @@ pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &
     shared.into_iter().chain(theirs).chain(OWN).filter(move |it| seen.insert(it.name()))
 }
 
-pub fn find<'a>(games: &'a Games, name: &Typed) -> Result<&'a dyn AnySetting> {
-    Ok(pick_word("setting", name, all(games, None), |setting| setting.name())?)
+/// Games can share a setting and differ in its default, so this table's comes first.
+pub fn find<'a>(table: &OpenTable<'a>, name: &Typed) -> Result<&'a dyn AnySetting> {
+    let found = pick_word("setting", name, all(table.games, None), |setting| setting.name())?;
+    let spec = table.games.get(&table.game(None)?)?.spec();
+    Ok(all(table.games, Some(spec)).find(|it| it.name() == found.name()).unwrap_or(found))
 }
 
 /// Widest first.
@@ -142,10 +145,10 @@ pub async fn settings_command(table: &mut OpenTable<'_>, it: SettingsRequest) ->
             Ok(Reply::Private(Post::titled("Settings here", lines)))
         }
         SettingsRequest::Set { name, value, scope } => {
-            set_setting(table, find(table.games, &name)?, Some(value), scope).await
+            set_setting(table, find(table, &name)?, Some(value), scope).await
         }
         SettingsRequest::Reset { name, scope } => {
-            set_setting(table, find(table.games, &name)?, None, scope).await
+            set_setting(table, find(table, &name)?, None, scope).await
         }
     }
 }
@@ -173,9 +176,12 @@ async fn set_setting(
     load_settings(table, true).await?;
     let now = table.layers.describe(setting);
     let is_shadowed = table.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
-    let scope = scope.to_string();
+    let (scope, spec) = (scope.to_string(), table.rules()?.spec);
+    let is_idle = all(table.games, Some(spec)).all(|it| it.name() != name).then(|| spec.id.clone());
     Ok(table.say(match value {
-        Some(it) => News::Set(name, Value::Finished(it), scope, is_shadowed.then_some(now)),
+        Some(it) => {
+            News::Set(name, Value::Finished(it), scope, is_shadowed.then_some(now), is_idle)
+        }
         None => News::Unset(name, scope, now),
     }))
 }

@@ -43,6 +43,9 @@ pub enum Wanted {
     Mods,
     Stance(Field),
     Band,
+    DamageType,
+    /// Of the character whom the GM has named.
+    TheirAbility,
     Team,
     TeamToJoin,
     Scorer,
@@ -214,7 +217,22 @@ async fn choices_wanted(
             let tracks = rules.tracks.iter().map(|track| format!("{} at most 1", track.as_str()));
             [plain(kinds.map(Term::as_str)), plain(tracks)].concat()
         }
-        Wanted::Band => terms(table.situation()?.spec().bands.clone()),
+        Wanted::DamageType => terms(table.rules()?.spec.lexicon.damage.clone()),
+        Wanted::TheirAbility => {
+            table.require_gm()?;
+            let cast = &table.conflict()?.cast;
+            terms(
+                cast[cast.find(&filled.character.unwrap_or_default())?]
+                    .sheet
+                    .abilities
+                    .keys()
+                    .cloned()
+                    .collect(),
+            )
+        }
+        Wanted::Band => terms(
+            table.rules()?.game.modes().iter().flat_map(|it| it.spec().bands.clone()).collect(),
+        ),
         Wanted::Present => cast_choices(table),
         Wanted::Team => team_choices(table)?,
         Wanted::TeamToJoin => {
@@ -271,7 +289,7 @@ async fn choices_wanted(
             settings::all(table.games, Some(table.rules()?.spec)).map(|setting| setting.name()),
         ),
         Wanted::SettingValue => {
-            plain(settings::find(table.games, &filled.name.unwrap_or_default())?.choices())
+            plain(settings::find(table, &filled.name.unwrap_or_default())?.choices())
         }
         Wanted::Topic => plain(help::names(table.rules()?.spec)),
         Wanted::Encounter => plain(encounter_names(table).await?),

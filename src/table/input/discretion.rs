@@ -7,7 +7,10 @@ use crate::table::prelude::*;
 /// When what was typed for a command is a secret.
 #[derive(Clone, Copy)]
 pub enum Secrecy {
+    /// A button has no options.
     Never,
+    /// It is a GM's, and may name an NPC who is Hidden, or say where. So may any of the others.
+    WhileConcealed,
     Always,
     /// It is part of a sheet, and that is an NPC's.
     OfAnNpc,
@@ -25,6 +28,8 @@ fn has_numbers(it: &ActionInput) -> bool {
     it.with.is_some()
         || it.mods.is_some()
         || it.when.is_some()
+        || it.stat.is_some()
+        || it.against.is_some()
         || it.spend.or(it.absorb).or(it.cost).is_some()
 }
 
@@ -45,9 +50,15 @@ impl Request {
             Self::Gm(
                 Call { .. } | Outcome { .. } | RemoveEffect { .. } | Rest { wounds: Some(_), .. },
             )
-            | Self::Ruling(Adjust { .. } | Effect { .. } | Permit { mods: Some(_), .. })
+            | Self::Ruling(
+                Adjust { .. }
+                | Ruling::Damage { .. }
+                | Effect { .. }
+                | Permit { mods: Some(_), .. },
+            )
             | Self::Map(MapRequest::Place { size: Some(_), .. }) => Secrecy::WhereVeiled,
-            _ => Secrecy::Never,
+            Self::Press(_) => Secrecy::Never,
+            _ => Secrecy::WhileConcealed,
         }
     }
 }
@@ -57,17 +68,22 @@ pub fn carried_a_secret(table: &OpenTable, secrecy: Secrecy) -> bool {
     let mut entries = entries(&table.events);
     match secrecy {
         Secrecy::Never => false,
+        _ if table.is_gm()
+            && table
+                .situation()
+                .is_ok_and(|now| now.cast.present().any(|(id, _)| now.is_concealed(id))) =>
+        {
+            true
+        }
+        Secrecy::WhileConcealed => false,
         Secrecy::Always => true,
         Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.is_an_npcs),
         Secrecy::IfFiled => entries.any(|it| it.passing.is_a_filing),
         Secrecy::OfAHiddenAction => {
             let hides = |it: &Entry| {
-                it.passing.is_an_npcs
-                    && it
-                        .passing
-                        .game
-                        .as_ref()
-                        .is_some_and(|game| table.house().hides_gm_rolls(game))
+                let hides_rolls =
+                    it.passing.game.as_ref().is_some_and(|game| table.house().hides_gm_rolls(game));
+                it.passing.is_an_npcs && (hides_rolls || it.is_secret())
             };
             let is_theirs = |it: &Entry| table.is_gm() || it.owner == Some(table.caller.user);
             entries.any(|it| it.passing.is_a_filing || (is_theirs(it) && hides(it)))

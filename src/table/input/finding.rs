@@ -140,7 +140,8 @@ pub async fn candidates_for(
 ) -> Result<Candidates> {
     let cast = table.present();
     let here = cast.filter(|_| reach.contains(&Nearness::InTheConflict)).map(|(id, it)| {
-        (Nearness::InTheConflict, Known::Here(id), it.name().as_str().into(), it.sheet.owner)
+        let name = if table.is_gm() { it.true_name() } else { it.name() };
+        (Nearness::InTheConflict, Known::Here(id), name.as_str().into(), it.sheet.owner)
     });
     let mut all: Vec<(_, _, Typed, _)> = here.collect();
     let (own, regulars) = (own_characters(table).await?, regulars_here(table).await?);

@@ -100,7 +100,7 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
         Press::Quarrel(ticket, kind) => take_up_quarrel(table, ticket, kind).await,
         Press::Escalate(conflict) => {
             match table.latest().is_ok_and(|it| it.ticket == conflict && invites_escalation(&it)) {
-                true => escalate_conflict(table, None).await,
+                true => escalate_conflict(table, Opening::default()).await,
                 false => Err(Denial::Stale),
             }
         }

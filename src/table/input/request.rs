@@ -65,7 +65,7 @@ pub enum ConflictRequest {
     Status,
     Resume,
     Remove { character: Typed },
-    Escalate(Option<Opening>),
+    Escalate(Opening),
 }
 
 #[derive(Clone, Debug)]
@@ -187,9 +187,18 @@ impl Request {
 
     /// Whether it is one of `/gm`, which steps in even before a conflict has begun.
     pub fn is_a_gms_tool(&self) -> bool {
-        use Ruling::{Adjust, Effect, Permit, Resolve, Trigger};
+        use Ruling::{Adjust, Damage, Effect, Permit, Range, Resolve, Trigger};
         let Self::Ruling(it) = self else { return matches!(self, Self::Gm(_)) };
-        matches!(it, Adjust { .. } | Effect { .. } | Permit { .. } | Trigger { .. } | Resolve)
+        matches!(
+            it,
+            Adjust { .. }
+                | Effect { .. }
+                | Permit { .. }
+                | Trigger { .. }
+                | Range { .. }
+                | Damage { .. }
+                | Resolve
+        )
     }
 
     /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.

@@ -99,7 +99,7 @@ pub enum Denial {
     )]
     NoOpposer(Typed),
     #[error(
-        "An Opposed Action or an Assist is one open Skill Roll. Give `stat` and either a character in `against` or one in `assist`, without `dice` or `secret`."
+        "To oppose or assist someone takes one open roll of the game's own. Give `stat` and either a character in `against` or one in `assist`, without `dice` or `secret`."
     )]
     NotASkillRoll,
 
@@ -148,9 +148,13 @@ pub enum Denial {
         "The roll that you owe was fixed when it was declared, so send `/roll` with no options. For a roll on the side, give `dice` or `stat`."
     )]
     Frozen,
+    #[error(
+        "{0} is a player's character, and only an NPC can be an object or unseen. `/gm effect` gives anyone Hidden."
+    )]
+    NotAnNpc(Name),
     #[error("You owe no roll here. For a roll on the side, give `dice` or `stat`.")]
     NoRollOwed,
-    #[error("You have no attack or Opposed Action to answer here.")]
+    #[error("You have no attack or opposed roll to answer here.")]
     NothingToAnswer,
     #[error(
         "There is nothing left to choose from this turn. **Start over** changes what is declared."

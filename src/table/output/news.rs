@@ -19,7 +19,7 @@ worded! {
         PlayerErased(played: Vec<Name>),
         LastGmErased,
         GmErased(gms: Remark),
-        Set(name: &'static str, value: Value, scope: String, here: Option<Remark>),
+        Set(name: &'static str, value: Value, scope: String, here: Option<Remark>, idle_in: Option<GameId>),
         Unset(name: &'static str, scope: String, here: Remark),
         InForce(value: Value, scope: Option<String>),
         APeriod(or_off: bool),

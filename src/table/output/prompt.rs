@@ -3,6 +3,7 @@
 use crate::clock::Now;
 use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::turn::declare::rest_of_turn;
+use crate::rules::play::turn::order::about_to_lapse;
 use crate::table::prelude::*;
 use crate::text::{Escaped, listed};
 
@@ -73,7 +74,10 @@ pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
         names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend")),
         names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
         (!matters.is_empty()).then(|| format!("the GM to rule on {}", listed(matters))),
-        names(|owed| owed == Owed::EndOfTurn).map(|_| "the GM to end the turn".to_owned()),
+        names(|owed| owed == Owed::EndOfTurn).map(|_| match conflict.map(|it| listed(it.cast.names(&about_to_lapse(it)))) {
+            Some(holders) if !holders.is_empty() => format!("the GM to fire the held action of {holders} with `/gm trigger`, or else end the turn"),
+            _ => "the GM to end the turn".to_owned(),
+        }),
     ];
     format!("Waiting on {}.", parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
 }

@@ -50,6 +50,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         world: Some(Term::fixed("Time")),
         gm_rolls: Chosen::By(GM_ROLLS),
         every_roll_is_an_action: true,
+        mods_advice: Some(Said::ModsAdvice.into()),
         ..Spec::new("L-Con")
     }
 });

@@ -34,5 +34,6 @@ worded! {
         LoserTakesIt,
         Ability(speed: Term, reach: Option<Term>, goes_off: bool, is_the_gms: bool, reading: Value),
         Attack(damage: i32, kind: Term, reach: Term, range: Option<i32>),
+        ModsAdvice,
     }
 }

@@ -36,15 +36,19 @@ fn surprise(
         Term::find("statistic", typed, choices.iter().map(|(name, short)| (name, *short)))
     });
     let stat = stat.transpose()?.unwrap_or(&choices[0].0);
-    let surprised = now.find_characters(surprised)?;
+    let mut surprised = now.find_characters(surprised)?;
+    surprised.retain(|&id| !cast[id].is_an_object);
     let score = |&id: &ActorId| {
         let bonus = (stat.into(), Average::of([SPEC.current(&cast[id], stat).into()]));
-        (id, roll(cast[id].name(), Said::Surprised.into(), Some(bonus), cx))
+        (id, roll(cast[id].name(), Said::Surprised.into(), Some(bonus), now.is_hidden(id), cx))
     };
     let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
 
-    let mut ready: Vec<ActorId> =
-        cast.present().map(|(id, _)| id).filter(|id| !surprised.contains(id)).collect();
+    let mut ready: Vec<ActorId> = cast
+        .present()
+        .map(|(id, _)| id)
+        .filter(|id| !surprised.contains(id) && !cast[*id].is_an_object)
+        .collect();
     ready.sort_by_key(|&id| Some(cast[id].team) != first);
     let caught = rank(scores.clone(), &|id| cast[id].name(), MOST_ROLL_OFFS, cx);
     let teams = cast.teams().map(|team| {
@@ -64,9 +68,18 @@ fn teams(now: &Situation, first: Option<TeamId>, cx: &mut Context) -> Vec<Slot> 
     if rest.len() > 1 {
         let scores = rest.iter().map(|&team| {
             let agility =
-                cast.members(team).map(|(_, a)| SPEC.current(a, Statistic::Agility).into());
+                cast.counted(team).map(|(_, a)| SPEC.current(a, Statistic::Agility).into());
             let bonus = (Said::AverageAgility.into(), Average::of(agility));
-            (team, roll(&cast[team].name, Phrase::TurnOrder.into(), Some(bonus), cx))
+            (
+                team,
+                roll(
+                    &cast[team].name,
+                    Phrase::TurnOrder.into(),
+                    Some(bonus),
+                    cast.members(team).any(|it| now.is_hidden(it.0)),
+                    cx,
+                ),
+            )
         });
         rest = rank(scores.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
     }
@@ -86,15 +99,22 @@ fn rank<'a, T: Copy, S: Ord + Copy>(
         if tied.len() == 1 || roll_offs == 0 {
             ranked.extend(tied.iter().map(|(who, _)| *who));
         } else {
-            let again =
-                tied.iter().map(|&(who, _)| (who, roll(name(who), Said::RollOff.into(), None, cx)));
+            let again = tied
+                .iter()
+                .map(|&(who, _)| (who, roll(name(who), Said::RollOff.into(), None, false, cx)));
             ranked.extend(rank(again.collect(), name, roll_offs - 1, cx));
         }
     }
     ranked
 }
 
-fn roll(name: &Name, why: Remark, bonus: Option<(Value, Average)>, cx: &mut Context) -> Average {
+fn roll(
+    name: &Name,
+    why: Remark,
+    bonus: Option<(Value, Average)>,
+    is_hidden: bool,
+    cx: &mut Context,
+) -> Average {
     let occasion = Occasion::aside(None, Purpose::Order);
     let ((die, more), number, faces) =
         cx.throw_numbered(occasion, &[], |dice, Amendment { mods, .. }| {
@@ -105,7 +125,12 @@ fn roll(name: &Name, why: Remark, bonus: Option<(Value, Average)>, cx: &mut Cont
 
     let shown =
         Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
-    let entry = Entry::new(Notice::RollsForOrder(number, name.clone(), why, shown.into()));
+    let entry = Entry::new(Notice::RollsForOrder(
+        number,
+        name.clone(),
+        why,
+        Value::secret_if(is_hidden, shown),
+    ));
     let throw = Throw { total: die.total(), ..Throw::default() };
     cx.log(entry.rolled(number, &faces, [(&throw, None)]));
     score

@@ -84,5 +84,6 @@ worded! {
         JumpsHigh,
         Jumps(barely: bool),
         JumpsLow,
+        Copies(name: Name),
     }
 }

@@ -130,6 +130,13 @@ impl Mode for Combat {
         if attack.is_some() { Ok(()) } else { actions::plan(now, id, action) }
     }
 
+    fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
+        let range = Gear::of(&now.cast[id].sheet, action.with.as_ref()).range;
+        let is_beyond =
+            action.nature == Nature::Aimed && now.require_reach(id, other, range).is_err();
+        if is_beyond { Distance::Beyond } else { Distance::Within }
+    }
+
     /// An attack with the first weapon that reaches.
     fn reflex(&self, now: &Situation, actor: ActorId, prompt: Prompt) -> Option<Action> {
         let Prompt::Opportunity(target) = prompt else { return None };

@@ -51,6 +51,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         difficulty: Chosen::By(TARGET_NUMBER),
         reasons: [Bloom::Double, Bloom::Single].map(|it| (it.term(), Some(it.mods()))).into(),
         renames_advantage: true,
+        mods_advice: Some(Said::ModsAdvice.into()),
         typed_like_its_own: Some((Term::fixed("2d10"), Said::TypedDice.into())),
         every_roll_is_an_action: true,
         trained_help: Some(Modifier::mods(Bloom::Double.term(), Bloom::Double.mods())),

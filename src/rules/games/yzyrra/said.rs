@@ -38,5 +38,6 @@ worded! {
         Weapon(dice: Value, bonus: Value, reach: Term, speed: Term, critical: u32, range: i32),
         Dice(count: i32, sides: u32),
         Endless(links: usize),
+        ModsAdvice,
     }
 }

@@ -171,6 +171,13 @@ pub struct Branch {
     pub told: Value,
 }
 
+impl Plan {
+    /// Where it is sure to leave its actor, if it moves them on a map.
+    pub fn destination(&self) -> Option<Place> {
+        self.sure.iter().find_map(|it| if let Change::Place(at) = it { *at } else { None })
+    }
+}
+
 impl Action {
     pub fn plain(verb: impl Into<Verb>) -> Self {
         Self { verb: verb.into(), cost: 1, ..Self::default() }
@@ -206,7 +213,7 @@ impl Action {
         }
     }
 
-    pub fn told_with_numbers(&self, cast: &Cast, is_hidden: bool) -> Told {
+    pub fn numbers(&self, is_hidden: bool) -> Value {
         let absorb = self.absorb.filter(|most| *most > 0);
         let has_any = absorb.is_some()
             || !self.stated.is_empty()
@@ -214,7 +221,6 @@ impl Action {
             || self.against.is_some();
         let numbers =
             Phrase::Numbers(Value::all(&self.stated), absorb, self.stat.clone(), self.against);
-        let numbers = has_any.then(|| Value::secret_if(is_hidden, numbers));
-        Told { numbers: numbers.into(), ..self.told(cast) }
+        has_any.then(|| Value::secret_if(is_hidden, numbers)).into()
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, UserId};
 use crate::rules::model::*;
-use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many};
+use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many, same};
 
 pub const MOST_ACTORS: usize = 60;
 pub const MOST_TEAMS: usize = 12;
@@ -50,6 +50,10 @@ pub struct Actor {
     pub is_an_object: bool,
     /// The true name and picture of one whom the players have not seen. The sheet has neither.
     pub unseen: Option<(Name, Option<Avatar>)>,
+    /// Those of an NPC's numbers that open rolls have shown, as they were then.
+    pub shown: BTreeMap<Term, i32>,
+    /// They have left without the GM's word, and so are still part of their team's score.
+    pub still_counts: bool,
     /// For each Instant ability whose conditions now hold, how many times over they do.
     pub met: BTreeMap<Term, usize>,
     /// Until its owner brings it, a saved sheet is only copied. This is the harm that it had then.
@@ -81,6 +85,46 @@ impl TeamId {
 }
 
 impl Actor {
+    pub fn new(sheet: Sheet, player: Option<UserId>, team: TeamId, condition: Condition) -> Self {
+        let (start, present) = (condition.tracks.clone(), true);
+        let (past, copied_with, is_an_object, unseen, shown, still_counts, met) =
+            Default::default();
+        Self {
+            sheet,
+            player,
+            team,
+            present,
+            start,
+            condition,
+            past,
+            copied_with,
+            is_an_object,
+            unseen,
+            shown,
+            still_counts,
+            met,
+        }
+    }
+
+    pub fn true_name(&self) -> &Name {
+        self.unseen.as_ref().map_or(self.name(), |(name, _)| name)
+    }
+
+    pub fn true_sheet(&self) -> Sheet {
+        let (name, avatar) =
+            self.unseen.clone().unwrap_or((self.name().clone(), self.sheet.avatar.clone()));
+        Sheet { name, avatar, ..self.sheet.clone() }
+    }
+
+    /// A new sheet for them, which shows no more of who they are than the old one did.
+    pub fn disguise(&mut self, mut sheet: Sheet) -> Sheet {
+        if let Some(unseen) = self.unseen.as_mut().filter(|_| sheet.name != self.sheet.name) {
+            *unseen =
+                (std::mem::replace(&mut sheet.name, self.sheet.name.clone()), sheet.avatar.take());
+        }
+        sheet
+    }
+
     pub fn name(&self) -> &Name {
         &self.sheet.name
     }
@@ -121,6 +165,13 @@ impl Cast {
         self.present().filter(move |(_, actor)| actor.team == team)
     }
 
+    /// Those who make up a team's score.
+    pub fn counted(&self, team: TeamId) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.everyone_ever().filter(move |(_, it)| {
+            it.team == team && (it.present || it.still_counts) && !it.is_an_object
+        })
+    }
+
     /// The teams that have members.
     pub fn teams(&self) -> impl Iterator<Item = TeamId> {
         (0..self.teams.len()).map(TeamId).filter(|&team| self.members(team).next().is_some())
@@ -147,13 +198,23 @@ impl Cast {
         ids.iter().map(|&id| self[id].sheet.id).collect()
     }
 
+    /// Only the whole of a true name finds someone unseen, so that nobody can spell it out.
+    pub fn unseen(&self, typed: &Typed) -> Option<ActorId> {
+        self.present()
+            .find(|(_, it)| it.unseen.is_some() && same(it.true_name().as_str(), typed.as_str()))
+            .map(|(id, _)| id)
+    }
+
     pub fn find(&self, typed: &Typed) -> Result<ActorId, Miss> {
+        if let Some(id) = self.unseen(typed) {
+            return Ok(id);
+        }
         pick("character", typed, self.present(), |(_, a)| a.name().as_str()).map(|(id, _)| id)
     }
 
     pub fn find_many(&self, typed: &Typed) -> Result<Vec<ActorId>, Miss> {
         let names: Vec<_> = self.present().map(|(id, a)| (id, a.name().as_str())).collect();
-        pick_many("character", typed, &names)
+        self.unseen(typed).map_or_else(|| pick_many("character", typed, &names), |id| Ok(vec![id]))
     }
 
     pub fn find_team(&self, typed: &Typed) -> Result<TeamId, Miss> {
@@ -163,7 +224,14 @@ impl Cast {
 
     /// Whoever is here under that name, or one that looks like it.
     pub fn named(&self, name: &Name) -> Option<ActorId> {
-        self.present().find(|(_, a)| look_alike(a.name().as_str(), name.as_str())).map(|(id, _)| id)
+        self.present()
+            .find(|(_, a)| {
+                [a.name()]
+                    .into_iter()
+                    .chain(a.unseen.as_ref().map(|it| &it.0))
+                    .any(|it| look_alike(it.as_str(), name.as_str()))
+            })
+            .map(|(id, _)| id)
     }
 
     pub fn names(&self, ids: &[ActorId]) -> Vec<&Name> {

@@ -95,6 +95,8 @@ pub enum Progress {
     Done,
     Held,
     OutOfTurn,
+    /// One of several targets of an attack that takes no answer.
+    AimedAt,
 }
 
 /// What falls on one character.

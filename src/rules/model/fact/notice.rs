@@ -30,7 +30,7 @@ worded! {
         NewMap(replaces: bool, width: i32, height: i32),
         Painted(count: usize, terrain: Phrase, squares: Typed),
         PaintedOver(names: Value),
-        Placed(name: Name, square: Square, terrain: Option<Phrase>),
+        Placed(name: Name, square: Value, terrain: Value),
         RollsForOrder(roll: RollNumber, name: Name, why: Remark, throw: Value),
         Locked,
         Files(name: Name, replaces: bool),
@@ -78,5 +78,14 @@ worded! {
         HasRuledOn(name: Name, what: Value, stands: bool),
         GoesOff(name: Name, ability: Term, by_hand: bool),
         Applies(words: Authored, changes: Value),
+        AnswersAhead(name: Name, attacker: Name),
+        AnswerFails(name: Name, why: Value, words: Option<Authored>),
+        AddsTheUnseen(names: Value),
+        IsSeen(alias: Name, name: Name),
+        StepsAside(name: Name, square: Value),
+        Damages(names: Value, amount: i32, kind: Term, absorb: Value),
+        SetsTheRange(these: Value, those: Value, band: Value),
+        StillCounts,
+        NoLongerCounts(name: Name),
     }
 }

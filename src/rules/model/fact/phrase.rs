@@ -93,7 +93,7 @@ worded! {
         InAction(is: bool),
         LosesTheTurn(name: Name, effects: Value),
         CameToNothing(name: Name, verb: Verb),
-        Standing(name: Name, token: Option<Term>, square: Option<Square>, score: Value, notes: Value),
+        Standing(name: Name, token: Option<Term>, square: Value, score: Value, notes: Value),
         AlliedWith(teams: Value),
         Order,
         Sequence(slots: Value),
@@ -147,5 +147,10 @@ worded! {
         LeftToTheGm(what: Value),
         Joined(first: Value, second: Value),
         Plus(values: Value),
+        WasKeptSafe(name: Name, rounds: u32),
+        Protect(name: Name, rounds: Option<u32>),
+        HeldInSecret,
+        AnObject,
+        HasLeft(name: Name, score: Value),
     }
 }

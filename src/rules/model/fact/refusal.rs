@@ -15,7 +15,7 @@ worded! {
         #[from] Dice(dice: DiceError),
         #[from] Text(text: TextError),
         #[from] Miss(miss: Miss),
-        Stats(typed: Typed),
+        Stats(typed: Typed, first: Option<Term>, second: Option<Term>),
         StatTwice(term: Term),
         Gear(typed: Typed, example: &'static str),
         OutOfRange(what: Term, low: i32, high: i32),
@@ -77,7 +77,7 @@ worded! {
         StillOpposing(name: Name),
         AlreadyAssisted(name: Name),
         Themselves,
-        AssistInConflict(name: Name),
+        AssistInConflict(name: Name, is_an_action: bool),
         NobodyCalled,
         Unharmed,
         AlreadyDeclared(name: Name),
@@ -117,6 +117,9 @@ worded! {
         NoGear(game: GameId),
         NoMods,
         NoChange(name: Name),
+        ScorerNeedsATarget,
+        NoHarmHere,
+        Mods(typed: Typed, advice: Remark),
     }
 }
 

@@ -36,6 +36,7 @@ impl Audience {
         let mut filter = Filter { sight: Some(self), found: false };
         summary.story.iter_mut().for_each(|fact| filter.fact(fact));
         summary.waiting.iter_mut().for_each(|landing| filter.landing(landing));
+        summary.sections.iter_mut().for_each(|section| filter.value(&mut section.heading));
         let lines = summary.sections.iter_mut().map(|section| &mut section.lines);
         lines.chain(&mut summary.effects).for_each(|lines| filter.values(lines));
         Seen(summary)
@@ -103,9 +104,9 @@ impl Filter {
 
     fn fact(&mut self, fact: &mut Fact) {
         match fact {
-            Fact::Declared(.., action) => self.value(&mut action.numbers),
+            Fact::Declared(.., action) => self.action(action),
             Fact::Acted(it) | Fact::Answered(it, ..) => {
-                it.action.iter_mut().for_each(|action| self.value(&mut action.numbers));
+                it.action.iter_mut().for_each(|action| self.action(action));
                 it.roll.iter_mut().for_each(|roll| self.throw(&mut roll.throw));
                 it.grade.iter_mut().for_each(|grade| self.grade(grade));
                 it.landed.iter_mut().chain(&mut it.waiting).for_each(|it| self.landing(it));
@@ -143,6 +144,11 @@ impl Filter {
         }
     }
 
+    fn action(&mut self, action: &mut Told) {
+        self.value(&mut action.numbers);
+        self.values(&mut action.course);
+    }
+
     fn values(&mut self, values: &mut [Value]) {
         values.iter_mut().for_each(|value| self.value(value));
     }
@@ -158,7 +164,7 @@ impl Filter {
                 self.value(value);
             }
             Value::Remark(Remark(_, values)) | Value::List(values) => self.values(values),
-            Value::Action(action) => self.value(&mut action.numbers),
+            Value::Action(action) => self.action(action),
             Value::Throw(throw) => self.throw(throw),
             Value::Grade(grade) => self.grade(grade),
             _ => {}

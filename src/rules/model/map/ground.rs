@@ -15,8 +15,10 @@ pub enum Gait {
     Wading,
     /// Ends on entering difficult ground.
     Running,
-    /// Goes over walls, and every square is difficult.
+    /// Goes over walls, which are difficult.
     Climbing,
+    /// Every square is difficult, as on a slope or a rope.
+    Scaling,
 }
 
 pub struct Ground<'a> {
@@ -50,7 +52,7 @@ impl Ground<'_> {
                 (Terrain::Wall, Gait::Climbing) => 2,
                 (Terrain::Wall, _) => return None,
                 (_, Gait::Wading) => 1,
-                (Terrain::Difficult, _) | (_, Gait::Climbing) => 2,
+                (Terrain::Difficult, _) | (_, Gait::Scaling) => 2,
                 (Terrain::Open, _) => 1,
             };
             Some(dearest.max(cost))

@@ -55,8 +55,21 @@ impl Modifier {
     pub fn stated(typed: Option<&Typed>, spec: &Spec) -> Result<Vec<Self>> {
         let Some(typed) = typed else { return Ok(Vec::new()) };
         let (mut named, mut rest) = (Vec::new(), Vec::new());
+        let parse = |text: String| {
+            Mods::parse(&text.into()).map_err(|why| match &spec.mods_advice {
+                Some(advice) => Refusal::Mods(typed.clone(), advice.clone()),
+                None => why.into(),
+            })
+        };
         for part in typed.as_str().split([',', ';']) {
             let words = fold(part);
+            // `Double-Bloom`, and not `size -1`.
+            let joined = |(name, _): &(Term, _)| fold(name.as_str()).replace(' ', "-");
+            let words = spec
+                .reasons
+                .iter()
+                .map(joined)
+                .fold(words, |words, it| words.replace(&it, &it.replace('-', " ")));
             let reason = spec.reasons.iter().cloned().find_map(|(source, usual)| {
                 let name = fold(source.as_str());
                 let word = [name.as_str(), name.split(' ').next()?]
@@ -68,14 +81,14 @@ impl Modifier {
                 rest.push(part);
                 continue;
             };
-            let given = Mods::parse(&others.replace(['(', ')', ':'], " ").into())?;
+            let given = parse(others.replace(['(', ')', ':'], " "))?;
             // A number beside a boon is a further modifier, and not the boon's size.
             let is_beside = given.advantage == 0 && usual.is_some_and(|usual| usual.advantage > 0);
             named.extend(Self::unexplained(given).filter(|_| is_beside));
             let mods = Some(given).filter(|mods| !mods.is_none() && !is_beside).or(usual);
             named.push(Self::mods(source.clone(), mods.ok_or(Refusal::ReasonNeedsMods(source))?));
         }
-        named.extend(Self::unexplained(Mods::parse(&rest.join(",").into())?));
+        named.extend(Self::unexplained(parse(rest.join(","))?));
         Ok(named)
     }
 

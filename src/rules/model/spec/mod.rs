@@ -57,6 +57,8 @@ pub struct Spec {
     pub advantage_cap: Option<Setting<Between<0, 20>>>,
     /// The reasons that a player can give for a modifier, each with its usual size if it has one.
     pub reasons: Vec<(Term, Option<Mods>)>,
+    /// What it takes as `mods`, if that is not the dice notation's own.
+    pub mods_advice: Option<Remark>,
     /// Those reasons are the game's names for Advantage, and mean nothing for typed dice.
     pub renames_advantage: bool,
     /// A defence or a roll on the side is a "next action" too.
@@ -114,6 +116,8 @@ pub struct ModeSpec {
     pub postponing: Option<Term>,
     /// The effects that put a star on a token. The first is its name.
     pub marks: Vec<Term>,
+    /// Those that mean nothing in any other kind of conflict.
+    pub statuses: Vec<Term>,
     /// Whether a goal can be a score to reach.
     pub is_scored: bool,
     /// What a Breakdown in Communication turns this into.

@@ -72,9 +72,10 @@ impl Stats {
         let text = fold(typed.as_str());
         let mut rest = text.trim_start_matches(is_separator);
         let numbers_first = number.parse_peek(rest).is_ok();
-        let mut stats = Self::default();
+        let (mut stats, example) =
+            (Self::default(), |at: usize| specs.get(at).map(|it| it.name.clone()));
         while !rest.is_empty() {
-            let unreadable = Refusal::Stats(rest.into());
+            let unreadable = Refusal::Stats(rest.into(), example(0), example(1));
             let pair = if numbers_first {
                 (number, gap, name).map(|(n, (), name)| (name, n)).parse_next(&mut rest)
             } else {

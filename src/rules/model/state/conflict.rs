@@ -48,6 +48,7 @@ pub enum Phase {
 impl Conflict {
     /// The harm stays, and what has landed goes on counting against the old sheet.
     pub fn change_sheet(&mut self, id: ActorId, sheet: Sheet) {
+        let sheet = self.cast[id].disguise(sheet);
         let held = &mut self.cast[id].sheet;
         for petition in self.petitions.iter_mut().filter(|petition| petition.who == held.id) {
             petition.name = sheet.name.clone();
@@ -102,6 +103,9 @@ impl Conflict {
     /// The characters that a list names: by their own names, by their teams', or as `everyone`.
     pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>> {
         let cast = &self.cast;
+        if let Some(id) = cast.unseen(typed) {
+            return Ok(vec![id]);
+        }
         let actors =
             cast.present().map(|(id, actor)| (Some(Slot::Actor(id)), actor.name().as_str()));
         let teams = cast.teams().map(|team| (Some(Slot::Team(team)), cast[team].name.as_str()));

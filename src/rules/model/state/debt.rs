@@ -140,7 +140,7 @@ impl Conflict {
             debts.push(match exchange.answer {
                 Answer::Owed(ticket) => debt(ticket, Owed::Defence { target, attacker }, target),
                 Answer::Proposed(ticket, _) => debt(ticket, Owed::Ruling(Matter::Defence), target),
-                Answer::Given(_) | Answer::Unable => continue,
+                Answer::Ready(..) | Answer::Given(_) | Answer::Unable => continue,
             });
         }
         debts.extend(self.petitions.iter().filter(|it| it.holds_the_turn()).map(Petition::debt));

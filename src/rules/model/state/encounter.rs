@@ -14,6 +14,11 @@ pub struct Encounter {
     pub teams: Cast,
     /// In the order of their ids in a conflict that starts from this.
     pub npcs: Vec<(Sheet, TeamId, Option<Place>)>,
+    /// Which of them are objects, and which start unseen.
+    #[serde(default)]
+    pub objects: Vec<ActorId>,
+    #[serde(default)]
+    pub unseen: Vec<ActorId>,
     pub map: Option<Map>,
     pub goal: Goal,
 }

@@ -12,6 +12,8 @@ pub struct Goal {
     /// Whose score counts, for `target` and `rounds`.
     pub scorer: Scorer,
     pub eliminate: Option<ActorId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protect: Option<ActorId>,
     pub eliminations: Option<u32>,
 }
 
@@ -31,6 +33,7 @@ pub struct GoalInput {
     pub scorer: Option<Typed>,
     pub rounds: Option<u32>,
     pub eliminate: Option<Typed>,
+    pub protect: Option<Typed>,
     pub eliminations: Option<u32>,
 }
 
@@ -49,17 +52,32 @@ impl Goal {
                 _ => pick("team or character", typed, Scorer::all(cast), |(_, name)| name)?.0,
             };
         }
-        if let Some(typed) = &input.eliminate {
-            self.eliminate = match cast.find(typed) {
-                Err(_) if fold(typed.as_str()) == "none" => None,
-                found => Some(found?),
-            };
+        for (named, typed) in
+            [(&mut self.eliminate, &input.eliminate), (&mut self.protect, &input.protect)]
+        {
+            match typed.as_ref().map(|typed| (cast.find(typed), fold(typed.as_str()))) {
+                Some((Err(_), word)) if word == "none" => *named = None,
+                Some((found, _)) => *named = Some(found?),
+                None => {}
+            }
         }
-        Ok(())
+        let names_someone =
+            input.scorer.is_some() && matches!(self.scorer, Scorer::Team(_) | Scorer::Character(_));
+        if names_someone && self.target.is_none() {
+            Err(Refusal::ScorerNeedsATarget)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// After which whoever leads wins. With someone to protect, the rounds are theirs to last.
+    pub fn rounds_to_lead(&self) -> Option<u32> {
+        self.rounds.filter(|_| self.protect.is_none())
     }
 
     pub fn names(&self, actor: ActorId) -> bool {
-        self.eliminate == Some(actor) || self.scorer == Scorer::Character(actor)
+        [self.eliminate, self.protect].contains(&Some(actor))
+            || self.scorer == Scorer::Character(actor)
     }
 }
 

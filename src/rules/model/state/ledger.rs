@@ -127,6 +127,17 @@ impl Ledger {
         lines.flat_map(|line| &line.impacts).collect()
     }
 
+    pub fn effects_mut(&mut self) -> impl Iterator<Item = &mut Effect> {
+        let changed =
+            self.lines.iter_mut().flat_map(|line| &mut line.impacts).filter_map(
+                |it| match &mut it.1 {
+                    Change::Gain(effect) | Change::Lose(effect) => Some(effect),
+                    _ => None,
+                },
+            );
+        self.before.values_mut().flat_map(|it| &mut it.effects).chain(changed)
+    }
+
     /// Everyone whom the turn has touched, as they were before it.
     pub fn before(&self) -> &BTreeMap<ActorId, Condition> {
         &self.before

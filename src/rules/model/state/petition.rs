@@ -80,6 +80,10 @@ pub struct Entrant {
     /// Someone other than its owner is putting a saved sheet in. Such an entrant never has to ask.
     #[serde(default)]
     pub is_a_copy: bool,
+    #[serde(default)]
+    pub is_an_object: bool,
+    #[serde(default)]
+    pub is_unseen: bool,
 }
 
 impl Entrant {
@@ -87,6 +91,14 @@ impl Entrant {
     pub const OPPONENTS: &str = "Opponents";
 
     pub fn new(sheet: Sheet, player: Option<UserId>, usual_team: Name) -> Self {
-        Self { sheet, player, team: None, usual_team, is_a_copy: false }
+        Self {
+            sheet,
+            player,
+            team: None,
+            usual_team,
+            is_a_copy: false,
+            is_an_object: false,
+            is_unseen: false,
+        }
     }
 }

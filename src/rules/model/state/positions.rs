@@ -68,9 +68,14 @@ impl Conflict {
 
     /// Without a map, how many of `bands` lie between two characters. A team starts together.
     pub fn gap(&self, a: ActorId, b: ActorId, bands: &[Term]) -> i32 {
+        self.bands_apart(a, b).min(bands.len() as i32 - 1).max(0)
+    }
+
+    /// The same, before it is held to the bands that there are.
+    pub fn bands_apart(&self, a: ActorId, b: ActorId) -> i32 {
         let moved =
             |mover: ActorId, other| self.cast[mover].condition.gaps.get(&other).map_or(0, |by| *by);
         let start = if self.cast[a].team == self.cast[b].team { 0 } else { self.range };
-        (start + moved(a, b) + moved(b, a)).min(bands.len() as i32 - 1).max(0)
+        start + moved(a, b) + moved(b, a)
     }
 }

@@ -63,7 +63,7 @@ pub struct Turn {
     pub actions: Vec<DeclaredAction>,
     /// Those who left after dice were thrown. They still count in this turn's verdict.
     pub leavers: Vec<ActorId>,
-    /// Those whom the bot has stood in for, and for whom it finishes the turn.
+    /// Those for whom the bot finishes the turn, once more for each time that it has declared for them.
     pub covered: Vec<ActorId>,
     /// The Instant abilities that have gone off.
     pub gone_off: Vec<(ActorId, Term)>,
@@ -156,13 +156,19 @@ pub enum Answer {
     Owed(Ticket),
     /// Waiting for the GM's approval.
     Proposed(Ticket, Action),
+    /// Chosen for an attack whose time has not come. It is checked again then.
+    Ready(Ticket, Action),
     Given(Action),
     Unable,
 }
 
 impl Exchange {
+    pub fn new(target: ActorId, answer: Answer) -> Self {
+        Self { target, answer, granted: Mods::NONE, roll: None, grade: None }
+    }
+
     pub fn is_open(&self) -> bool {
-        matches!(self.answer, Answer::Owed(_) | Answer::Proposed(..))
+        matches!(self.answer, Answer::Owed(_) | Answer::Proposed(..) | Answer::Ready(..))
     }
 
     pub fn defence(&self) -> Option<&Action> {
@@ -188,6 +194,11 @@ impl Turn {
                 (ExchangeAt { action: at, exchange: index }, declared, exchange)
             })
         })
+    }
+
+    /// Those of attacks that have been made, and that still wait for their answer.
+    pub fn live_exchanges(&self) -> impl Iterator<Item = (ExchangeAt, &DeclaredAction, &Exchange)> {
+        self.exchanges().filter(|(_, attack, it)| attack.stage == Stage::Done && it.is_open())
     }
 
     pub fn exchange(&self, at: ExchangeAt) -> &Exchange {

@@ -7,8 +7,16 @@ use crate::rules::play::turn::resolve::resolve_alone;
 pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result {
     let (sheet, ally) = (&attempt.by.sheet, &attempt.other.sheet);
     let [name, theirs] = [sheet, ally].map(|it| it.name.clone());
-    if state.conflict().is_ok_and(|it| it.is_underway() && it.playing(ally).is_some()) {
-        return Err(Refusal::AssistInConflict(theirs));
+    if let Some((conflict, id)) = state
+        .conflict()
+        .ok()
+        .filter(|it| it.is_underway())
+        .and_then(|it| Some((it, it.playing(ally)?)))
+    {
+        let now = cx.house.situation(conflict)?;
+        let is_an_action =
+            now.mode.legal(&now, id, None).iter().any(|it| it.verb.as_str() == "Assist");
+        return Err(Refusal::AssistInConflict(theirs, is_an_action));
     }
     if state.help.iter().any(|help| (help.helper, help.ally) == (sheet.id, ally.id)) {
         return Err(Refusal::AlreadyAssisted(name));

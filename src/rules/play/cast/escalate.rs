@@ -3,7 +3,7 @@
 use super::join::take_seat;
 use super::life::{announce, finish, open};
 use crate::rules::game::prelude::*;
-use crate::rules::play::turn::flow::begin;
+use crate::rules::play::turn::flow::{begin, set_range};
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::view::summary::scoreboard;
 
@@ -24,10 +24,15 @@ pub fn escalated<'a>(now: &Situation, cx: &mut Context<'a>) -> Result<Situation<
         let usual_team = now.cast[actor.team].name.clone();
         let entrant = Entrant {
             is_a_copy: actor.is_a_copy(),
+            is_an_object: actor.is_an_object,
             ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
         };
         let id = take_seat(&mut next, &entrant, cx.ticket())?;
-        next.cast[id].condition.place = actor.condition.place;
+        let Actor { condition, unseen, shown, .. } = &mut next.cast[id];
+        (condition.place, *unseen, *shown) =
+            (actor.condition.place, actor.unseen.clone(), actor.shown.clone());
+        condition.effects =
+            actor.condition.effects.iter().filter_map(|it| carried_over(now, it)).collect();
         teams.push((actor.team, next.cast[id].team));
     }
     for (old, new) in &teams {
@@ -36,6 +41,26 @@ pub fn escalated<'a>(now: &Situation, cx: &mut Context<'a>) -> Result<Situation<
         }
     }
     Ok(next)
+}
+
+/// What the talk's own actions gave ends with it. The rest runs on, for the rounds that it has left.
+fn carried_over(now: &Situation, effect: &Effect) -> Option<Effect> {
+    let Spec { glossary, .. } = now.rules.spec;
+    let is_its_own = |name: &Term| now.spec().statuses.contains(name);
+    if glossary.contains(&effect.source)
+        || now.rules.spec.outcome(&effect.source).is_some()
+        || effect.what.name().is_some_and(is_its_own)
+    {
+        return None;
+    }
+    let until = match effect.until {
+        Until::Moment(end) => Until::Moment(Moment {
+            round: end.round.saturating_sub(now.round()).max(1) + 1,
+            slot: 0,
+        }),
+        until => until,
+    };
+    Some(Effect { until, ..effect.clone() })
 }
 
 pub fn break_down(now: &mut Situation, cx: &mut Context) -> Result {
@@ -52,16 +77,13 @@ pub fn invites_escalation(now: &Situation) -> bool {
     matches!(now.phase, Phase::Over(_)) && next_mode(now).is_ok() && now.cast.teams().any(is_out)
 }
 
-pub fn escalate(
-    state: &mut State,
-    how: Option<Opening>,
-    saved: &[Sheet],
-    cx: &mut Context,
-) -> Result {
-    let next = escalated(&cx.house.situation(state.latest()?)?, cx)?;
+pub fn escalate(state: &mut State, how: &Opening, saved: &[Sheet], cx: &mut Context) -> Result {
+    let mut next = escalated(&cx.house.situation(state.latest()?)?, cx)?;
+    set_range(&mut next, how.range.as_ref())?;
+    let how = Some(how).filter(|it| it.first.is_some());
     if how.is_none() {
         cx.show(Event::Summary(scoreboard(&next)));
     }
     state.conflict = Some(next.conflict.into_owned());
-    how.map_or(Ok(()), |how| within(state, cx, |now, cx| begin(now, &how, saved, cx)))
+    how.map_or(Ok(()), |how| within(state, cx, |now, cx| begin(now, how, saved, cx)))
 }

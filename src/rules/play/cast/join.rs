@@ -3,11 +3,13 @@
 use super::map::place_newcomers;
 use super::sheets::bring;
 use crate::rules::game::prelude::*;
+use crate::rules::play::turn::order::join_the_order;
+use crate::rules::play::turn::sight::conceal;
 use crate::text::closest;
 
 pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Result {
     let before = now.clone();
-    let seats = entrants.iter().map(|entrant| take_seat(now, entrant, cx.ticket()));
+    let seats = entrants.iter().map(|entrant| bring_in(now, entrant, cx));
     let ids = seats.collect::<Result<Vec<_>, _>>()?;
     for (&id, entrant) in ids.iter().zip(entrants) {
         if !entrant.is_a_copy {
@@ -15,22 +17,53 @@ pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Res
         }
         let name = now.name_of(id);
         now.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
-        if now.is_underway() && !now.order.iter().any(|slot| slot.holds(id, &now.cast)) {
-            let slot =
-                if now.is_individual() { Slot::Actor(id) } else { Slot::Team(now.cast[id].team) };
-            now.order.push(slot);
-        }
     }
     place_newcomers(now, cx);
     let Some(&first) = ids.first() else { return Ok(()) };
     let actor = &now.cast[first];
-    let names = Value::all(now.cast.names(&ids).into_iter().map(|name| Phrase::Bold(name.into())));
+    let names = Value::all(ids.iter().map(|&id| Phrase::Bold(now.cast[id].true_name().into())));
     let team = introduce(&before, &now.cast[actor.team].name);
     let score = now.secret_of(first, now.score(first));
     let is_out = !now.mode.in_action(actor);
     let joins = Notice::Joins(names, actor.player, team, score, is_out, actor.is_a_copy());
-    cx.say_of(&actor.sheet, joins);
+    let aliases =
+        actor.unseen.is_some().then(|| Notice::AddsTheUnseen(now.cast.names(&ids).into()));
+    match aliases {
+        Some(aliases) => cx.say_of(
+            &actor.sheet,
+            Phrase::Lines(Value::Secret(Box::new([joins.into(), aliases.into()]))),
+        ),
+        None => cx.say_of(&actor.sheet, joins),
+    }
+    ids.into_iter()
+        .filter(|_| before.is_underway())
+        .for_each(|id| catch_up(now, id, before.cast.ids().all(|it| it != id), cx));
     Ok(())
+}
+
+pub fn bring_in(now: &mut Situation, entrant: &Entrant, cx: &mut Context) -> Result<ActorId> {
+    let id = take_seat(now, entrant, cx.ticket())?;
+    if entrant.is_unseen && now.cast[id].unseen.is_none() {
+        conceal(now, id, cx);
+    }
+    Ok(id)
+}
+
+/// Gives a latecomer a place in the order and, if they are new, their team's distances.
+fn catch_up(now: &mut Situation, id: ActorId, is_new: bool, cx: &mut Context) {
+    let mate = now.cast.members(now.cast[id].team).map(|it| it.0).find(|&it| it != id);
+    if let Some(mate) = mate.filter(|_| is_new && !now.spec().bands.is_empty()) {
+        let gaps = now
+            .cast
+            .ids()
+            .filter(|&it| it != id)
+            .map(|it| Change::Gap(it, now.bands_apart(mate, it) - now.bands_apart(id, it)));
+        let gaps = Impact::all(id, gaps.filter(|it| !matches!(it, Change::Gap(_, 0))));
+        now.impose(gaps, cx);
+    }
+    if !now.cast[id].is_an_object && !now.order.iter().any(|slot| slot.holds(id, &now.cast)) {
+        join_the_order(now, id, cx);
+    }
 }
 
 /// A slip in a team's name makes another team, so a near miss is pointed out.
@@ -59,27 +92,17 @@ pub fn take_seat(now: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Resu
         sheet.id = known.map_or(Identity::Local(ticket), |id| now.cast[id].sheet.id);
     }
     let Some(id) = known else {
-        let condition = now.mode.enter(&sheet, now.settings);
-        let (start, (past, met, is_an_object, unseen)) =
-            (condition.tracks.clone(), Default::default());
+        let (condition, is_an_object) = (now.entering(&sheet), entrant.is_an_object);
         let copied_with = entrant.is_a_copy.then(|| sheet.harm.clone());
-        let actor = Actor {
-            sheet,
-            player,
-            team,
-            present: true,
-            start,
-            condition,
-            past,
-            met,
-            is_an_object,
-            unseen,
+        return now.cast.push(Actor {
             copied_with,
-        };
-        return now.cast.push(actor);
+            is_an_object,
+            ..Actor::new(sheet, player, team, condition)
+        });
     };
     let actor = &mut now.cast[id];
-    (actor.player, actor.team, actor.present) = (player, team, true);
+    (actor.player, actor.team, actor.present, actor.still_counts) = (player, team, true, false);
+    actor.is_an_object |= entrant.is_an_object;
     if entrant.is_a_copy && actor.sheet.id != sheet.id {
         actor.copied_with = Some(actor.sheet.harm.clone());
     }
@@ -93,20 +116,29 @@ pub fn take_seat(now: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Resu
 /// Names for `count` copies, numbered on from any that are here or have been.
 pub fn copy_names(now: &Conflict, name: &Name, count: usize) -> Vec<Name> {
     let is_free = |name: &Name| {
-        !now.cast.everyone_ever().any(|(_, a)| same(a.name().as_str(), name.as_str()))
-            && now.cast.named(name).is_none()
+        !now.cast.everyone_ever().any(|(_, a)| {
+            [a.name(), a.true_name()].iter().any(|it| same(it.as_str(), name.as_str()))
+        }) && now.cast.named(name).is_none()
     };
     let free = (1..).map(|number| name.numbered(number)).filter(is_free);
     free.take(count.min(MOST_ACTORS + 1)).collect()
 }
 
 /// What has been rolled against a leaver still lands.
-pub fn remove_actor(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
-    now.cast[id].present = false;
+pub fn remove_actor(now: &mut Situation, id: ActorId, by_gm: bool, cx: &mut Context) -> Result {
+    // Nobody raises a team's score by walking out.
+    now.cast[id].still_counts = !by_gm && now.is_underway() && now.spec().is_scored;
+    if !std::mem::take(&mut now.cast[id].present) {
+        cx.say(Notice::NoLongerCounts(now.name_of(id)));
+        return Ok(());
+    }
     let who = now.cast[id].sheet.id;
     now.petitions.retain(|petition| petition.who != who);
     let sheet = &now.cast[id].sheet;
     cx.say_of(sheet, Notice::Leaves(sheet.name.clone()));
+    if now.cast[id].still_counts {
+        cx.say(Notice::StillCounts);
+    }
     if now.goal.names(id) {
         cx.say(Notice::StillInTheGoal);
     }

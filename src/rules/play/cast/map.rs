@@ -24,7 +24,9 @@ pub fn paint(now: &mut Situation, squares: &Typed, terrain: Terrain, cx: &mut Co
     cx.say(Notice::Painted(painted.len(), word(terrain), squares.clone()));
     let caught =
         now.placed().filter(|(_, place)| place.squares().any(|square| painted.contains(&square)));
-    let caught = Value::all(caught.map(|(id, _)| now.cast[id].name()));
+    let caught = Value::all(
+        caught.filter(|(id, _)| !now.is_concealed(*id)).map(|(id, _)| now.cast[id].name()),
+    );
     if !caught.is_nothing() && matches!(terrain, Terrain::Wall | Terrain::Gap) {
         cx.say(Notice::PaintedOver(caught));
     }
@@ -51,7 +53,15 @@ pub fn place_token(
         return Err(Refusal::Occupied(place.square, now.name_of(other)));
     }
     let ground = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
-    cx.say_of(&actor.sheet, Notice::Placed(actor.name().clone(), place.square, ground.map(word)));
+    let secret = |value: Value| Value::secret_if(now.is_concealed(id), value);
+    cx.say_of(
+        &actor.sheet,
+        Notice::Placed(
+            actor.name().clone(),
+            secret(place.square.into()),
+            secret(ground.map(word).into()),
+        ),
+    );
     now.impose(vec![Impact(id, Change::Place(Some(place)))], cx);
     show_map(now, cx)
 }
@@ -63,29 +73,23 @@ fn show_map(now: &Situation, cx: &mut Context) -> Result {
 
 /// Puts whoever has no square on the free one nearest their team's edge.
 pub fn place_newcomers(now: &mut Situation, cx: &mut Context) {
-    let Some(map) = now.map.clone() else { return };
-    let (right, bottom) = (map.width - 1, map.height - 1);
+    let Some((right, bottom)) = now.map.as_ref().map(|map| (map.width - 1, map.height - 1)) else {
+        return;
+    };
     // In halves of the map, across and down.
     let edges = [(0, 1), (2, 1), (1, 0), (1, 2), (0, 0), (2, 2), (2, 0), (0, 2)];
     for id in now.cast.present().map(|(id, _)| id).collect::<Vec<_>>() {
         let actor = &now.cast[id];
-        let others: HashSet<Square> =
-            now.placed().filter(|(other, _)| *other != id).flat_map(|(_, p)| p.squares()).collect();
-        if actor
-            .condition
-            .place
-            .is_some_and(|place| place.squares().all(|square| !others.contains(&square)))
-        {
-            continue;
-        }
         let is_free =
-            |square| map.terrain(square) == Some(Terrain::Open) && !others.contains(&square);
-        let (column, row) = edges[actor.team.number() % edges.len()];
-        let places = map.squares().map(|square| Place { square, size: actor.sheet.size() });
-        let place = places
-            .filter(|place| place.squares().all(is_free))
-            .min_by_key(|p| p.square.spread(Square(column * right / 2, row * bottom / 2)));
-        now.impose(vec![Impact(id, Change::Place(place))], cx);
+            |place| now.placed().all(|(other, theirs)| other == id || theirs.steps(place) > 0);
+        if !actor.condition.place.is_some_and(is_free) {
+            let (column, row) = edges[actor.team.number() % edges.len()];
+            let edge = Place {
+                square: Square(column * right / 2, row * bottom / 2),
+                size: actor.sheet.size(),
+            };
+            now.impose(vec![Impact(id, Change::Place(free_place(now, id, edge)))], cx);
+        }
     }
 }
 
@@ -96,4 +100,41 @@ fn word(terrain: Terrain) -> Phrase {
         Terrain::Wall => Phrase::Wall,
         Terrain::Gap => Phrase::Gap,
     }
+}
+
+/// A move that is taken back may return someone to a square that has been filled since.
+pub fn step_aside(now: &mut Situation, cx: &mut Context) {
+    let mut seen = HashSet::new();
+    if now.placed().flat_map(|(_, place)| place.squares()).all(|square| seen.insert(square)) {
+        return;
+    }
+    let moves = now
+        .ledger
+        .impacts(true, |_| true)
+        .into_iter()
+        .filter(|it| matches!(it.1, Change::Place(_)));
+    let moved = Vec::from_iter(moves.map(|it| it.0));
+    let mut all = Vec::from_iter(now.placed());
+    all.sort_by_key(|(id, _)| moved.contains(id));
+    for (id, place) in all {
+        let is_shared = now.placed().any(|(other, theirs)| other != id && theirs.steps(place) == 0);
+        if let Some(aside) = is_shared.then(|| free_place(now, id, place)).flatten() {
+            cx.say(Notice::StepsAside(
+                now.name_of(id),
+                Value::secret_if(now.is_concealed(id), aside.square),
+            ));
+            now.impose(vec![Impact(id, Change::Place(Some(aside)))], cx);
+        }
+    }
+}
+
+/// The nearest to `near` on open ground.
+fn free_place(now: &Situation, id: ActorId, near: Place) -> Option<Place> {
+    let (map, others) = (now.map.as_ref()?, now.placed().filter(|(other, _)| *other != id));
+    let others: HashSet<Square> = others.flat_map(|(_, place)| place.squares()).collect();
+    let is_free = |square| map.terrain(square) == Some(Terrain::Open) && !others.contains(&square);
+    map.squares()
+        .map(|it| near.at(it))
+        .filter(|it| it.squares().all(is_free))
+        .min_by_key(|it| it.square.spread(near.square))
 }

@@ -50,8 +50,8 @@ pub fn turn_out(state: &mut State, user: UserId, cx: &mut Context) -> Result {
     let cast = state.conflict().into_iter().flat_map(|conflict| conflict.cast.present());
     match Vec::from_iter(cast.filter(|(_, it)| it.player == Some(user)).map(|(id, _)| id)) {
         none if none.is_empty() => Ok(()),
-        theirs => {
-            within(state, cx, |now, cx| theirs.iter().try_for_each(|&id| remove_actor(now, id, cx)))
-        }
+        theirs => within(state, cx, |now, cx| {
+            theirs.iter().try_for_each(|&id| remove_actor(now, id, true, cx))
+        }),
     }
 }

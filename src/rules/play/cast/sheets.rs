@@ -20,6 +20,7 @@ pub fn ask_to_edit(now: &mut Situation, id: ActorId, to: Sheet, cx: &mut Context
 
 pub fn replace_sheet(now: &mut Situation, id: ActorId, sheet: Sheet, cx: &mut Context) -> Result {
     check_name(now, id, &sheet)?;
+    let sheet = now.cast[id].disguise(sheet);
     let old = &now.cast[id].sheet;
     let sheet = Sheet { harm: old.harm.clone(), ..sheet };
     let changes = sheet_changes(now.rules.game, old, &sheet);
@@ -44,7 +45,7 @@ pub fn refresh(now: &mut Situation, saved: &[Sheet], cx: &mut Context) {
     for sheet in saved {
         if let Some(id) = now.playing(sheet).filter(|&id| check_name(now, id, sheet).is_ok()) {
             let actor = &mut now.cast[id];
-            actor.sheet = sheet.clone();
+            actor.sheet = actor.disguise(sheet.clone());
             actor.copied_with.iter_mut().for_each(|harm| harm.clone_from(&sheet.harm));
         }
     }
@@ -84,6 +85,7 @@ pub fn record_harm(now: &mut Situation, cx: &mut Context) {
     }
     for id in now.cast.ids() {
         let Some(mut harm) = now.mode.harm(&now.cast[id]) else { continue };
+        harm.extend(now.cast[id].condition.has(Shared::Dead).then(|| (Shared::Dead.term(), 1)));
         harm.retain(|_, amount| *amount != 0);
         if harm != now.cast[id].sheet.harm {
             let actor = &mut now.cast[id];

@@ -1,6 +1,7 @@
 //! The GM's word.
 
 pub mod correct;
+pub mod field;
 pub mod overrule;
 pub mod replay;
 pub mod rest;

@@ -14,6 +14,9 @@ pub fn rest(state: &mut State, sheets: &[Sheet], amount: Option<u32>, cx: &mut C
             continue;
         }
         let mut to = from.clone();
+        if to.harm.contains_key(&Shared::Dead.term()) {
+            continue;
+        }
         cx.house.games.get(&to.system)?.rest(&mut to.harm, amount);
         if to != *from {
             let left = Value::secret_if(cx.house.hides(&to), to.unhealed());

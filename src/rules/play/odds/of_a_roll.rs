@@ -100,7 +100,8 @@ fn opposing(
 ) -> Result<Vec<Modifier>> {
     let now = state.conflict.as_ref().map(|it| house.situation(it)).transpose()?;
     let conflict = now.map(|now| known_to(&now, audience).conflict.into_owned());
-    let sheet = audience.assume(sheet);
+    let seated = conflict.as_ref().and_then(|it| Some(it.cast[it.playing(sheet)?].sheet.clone()));
+    let sheet = seated.filter(|_| !audience.sees(sheet)).unwrap_or(audience.assume(sheet));
     let state = State { conflict, ..State::default() };
     let roller = Roller::new(&state, house, &sheet)?.facing(Some(other), false, &state);
     let stat = stat.map(|typed| roller.rules.find_rolled(&[&sheet], typed, true)).transpose()?;

@@ -112,7 +112,7 @@ fn odds_of_action(
     let mut odds = Odds { lines: vec![line.into()], tallies: Vec::new() };
     let heading = Phrase::Whose(name, declared.action.verb.clone().into());
     let own = match declared.action.nature {
-        Nature::Rolled => rules.odds_against(&ours, None)?,
+        Nature::Rolled => rules.odds_against(&ours, declared.action.against)?,
         _ => ours.judged(None, rules.spec, |throw, _, dice| {
             declared.roll = Some(roll_of(throw));
             now.mode.grade(&now, (&declared, None), dice)
@@ -153,8 +153,7 @@ fn supposed_answer(
 ) -> Result<(Exchange, Phrase, Option<Chances>)> {
     let owed = now.turn.actions[declared].exchanges.iter().find(|it| it.target == target);
     let granted = owed.map_or(Mods::NONE, |it| it.granted);
-    let mut exchange =
-        Exchange { target, answer: Answer::Unable, granted, roll: None, grade: None };
+    let mut exchange = Exchange { granted, ..Exchange::new(target, Answer::Unable) };
     now.turn.actions[declared].exchanges = vec![exchange.clone()];
     let (at, attack) = (ExchangeAt { action: declared, exchange: 0 }, &now.turn.actions[declared]);
     if !can_defend(now, attack, target) {
@@ -184,13 +183,15 @@ pub fn known_to<'a>(now: &Situation<'a>, audience: Audience) -> Situation<'a> {
     let mut known = now.clone();
     known.ledger = Ledger::default();
     for (id, actor) in now.cast.everyone_ever().filter(|(_, actor)| !audience.sees(&actor.sheet)) {
-        known.cast[id].sheet = audience.assume(&actor.sheet);
+        known.cast[id].sheet =
+            Sheet { stats: Stats(actor.shown.clone()), ..audience.assume(&actor.sheet) };
         if now.is_hidden(id) {
             known.cast[id].condition.effects.retain(|effect| matches!(effect.what, What::Named(_)));
         }
         for declared in known.turn.actions.iter_mut().filter(|declared| declared.actor == id) {
             declared.roll.take_if(|roll| roll.throw.is_hidden);
             (declared.action.plan, declared.action.stated, declared.modifiers) = Default::default();
+            (declared.action.stat, declared.action.against) = (None, None);
             declared.stage = if declared.roll.is_some() { declared.stage } else { Stage::Declared };
         }
     }

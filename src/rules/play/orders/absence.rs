@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::fallback::fallback;
 use crate::rules::game::prelude::*;
 use crate::rules::play::calls::summons::lapse_calls;
 use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::turn::ahead::declare_the_filed;
-use crate::rules::play::turn::declare::{declare, declare_done, read_action};
+use crate::rules::play::turn::declare::{MOST_ACTIONS, declare, declare_done, foreseen};
 use crate::rules::play::turn::defend::{offer_defence, owed_exchange, read_defence};
 use crate::rules::play::turn::flow::{advance, turn_is_finished};
 use crate::rules::play::turn::onward::unattended;
@@ -66,8 +67,9 @@ fn follow_the_first_orders(now: &mut Situation, cx: &mut Context) -> bool {
 
 fn follow_order(now: &mut Situation, debt: &Debt, cx: &mut Context) -> bool {
     match debt.owed {
-        Owed::Declaration(id) => {
-            now.turn.covered.contains(&id) && declare_done(now, id, cx).is_ok()
+        Owed::Declaration(id) if now.turn.covered.contains(&id) => {
+            carry_on(now, id, cx);
+            true
         }
         Owed::Roll(id) if now.turn.covered.contains(&id) || cx.orders.autorolls(&now.cast[id]) => {
             roll_owed(now, debt.ticket, cx);
@@ -115,37 +117,73 @@ fn defend_by_order(now: &mut Situation, attack: Ticket, is_late: bool, cx: &mut 
     true
 }
 
-/// Declares the first fallback that works. With none, being covered is what passes for them.
-fn fall_back(now: &mut Situation, id: ActorId, by_gm: bool, cx: &mut Context) {
-    let orders = in_force(now, cx.orders, id, None);
-    if orders.is_empty() || now.turn.actions_of(id).any(|declared| declared.action.rolls()) {
+/// Declares one more action for someone who is covered: a fallback, a step toward one, or a Pass.
+fn carry_on(now: &mut Situation, id: ActorId, cx: &mut Context) {
+    let tries = now.turn.covered.iter().filter(|it| **it == id).count();
+    now.turn.covered.push(id);
+    let orders =
+        Vec::from_iter(in_force(now, cx.orders, id, None).into_iter().map(|it| input_of(now, it)));
+    let by_gm = now.cast[id].seat() == Seat::Gm;
+    let next = fallback(&foreseen(now, id, false), id, &orders).filter(|_| tries <= MOST_ACTIONS);
+    if next.is_some_and(|input| declare(now, id, &ActionInput { by_gm, ..input }, cx).is_ok()) {
         return;
     }
-    let read = |order| complete(input_of(now, order), &|input| read_action(now, id, input));
-    let fallback = orders.into_iter().find_map(read);
-    if fallback
-        .is_none_or(|(input, _)| declare(now, id, &ActionInput { by_gm, ..input }, cx).is_err())
-    {
+    if !orders.is_empty() && now.turn.actions_of(id).next().is_none() {
         cx.say_of(&now.cast[id].sheet, Notice::NoFallback(now.name_of(id)));
+    }
+    if declare_done(now, id, cx).is_err() {
+        now.turn.excuse(id);
     }
 }
 
-/// Answers a debt as its owner ordered, or else by its default, which spends nothing.
-pub fn stand_in(now: &mut Situation, debt: &Debt, is_late: bool, cx: &mut Context) {
+/// Says that the bot is acting for someone, and does.
+fn stand_in(now: &mut Situation, debt: &Debt, is_late: bool, cx: &mut Context) {
     now.attendance.is_unattended = true;
     cx.say(debt.stood_in_for(is_late));
+    answer_for(now, debt, cx);
+}
+
+/// Answers a debt as its owner ordered, or else by its default, which spends nothing. It is the
+/// same for a deadline, an absence and the GM's call.
+fn answer_for(now: &mut Situation, debt: &Debt, cx: &mut Context) {
     match debt.owed {
-        Owed::Declaration(id) => {
-            now.turn.covered.push(id);
-            fall_back(now, id, debt.by == Seat::Gm, cx);
-        }
+        Owed::Declaration(id) | Owed::Roll(id) => now.turn.covered.push(id),
         Owed::Defence { .. } if defend_by_order(now, debt.ticket, true, cx) => {}
-        Owed::Roll(id) => now.turn.covered.push(id),
         Owed::Defence { .. } => roll_owed(now, debt.ticket, cx),
         Owed::Ruling(_) => let_stand(now, debt.ticket, cx),
         Owed::EndOfTurn => now.phase = Phase::TurnCalled,
         Owed::CalledRoll | Owed::Opposition => {}
     }
+}
+
+/// Waits for nobody any longer, and has the turn end.
+pub fn call_turn(now: &mut Situation, cx: &mut Context) -> Result {
+    now.require_underway()?;
+    cx.say(Notice::TurnCalled);
+    // A ruling that comes up only now is one that the GM has yet to see.
+    let seen = Vec::from_iter(now.petitions.iter().map(|it| it.ticket));
+    let has_a_default = |debt: &Debt| match debt.owed {
+        Owed::EndOfTurn | Owed::Ruling(Matter::Joining) => false,
+        Owed::Ruling(Matter::Ability) => seen.contains(&debt.ticket),
+        _ => true,
+    };
+    // Each answer takes its debt a stage further, so this ends.
+    while let Some(first) = now.debts().into_iter().find(has_a_default) {
+        let mut debts = vec![first];
+        // In a team's turn one defence waits for no other, so they need not be listed again.
+        if debts[0].owed.is_an_answer() && !now.is_individual() {
+            debts = now.debts().into_iter().filter(|it| it.owed.is_an_answer()).collect();
+        }
+        for debt in debts {
+            answer_for(now, &debt, cx);
+            advance(now, cx);
+        }
+        while follow_the_first_orders(now, cx) {
+            advance(now, cx);
+        }
+    }
+    now.phase = Phase::TurnCalled;
+    Ok(())
 }
 
 /// The orders whose requirements hold: for a defence against `attack`, or else for a fallback.

@@ -2,4 +2,5 @@
 
 pub mod absence;
 pub mod attendance;
+pub mod fallback;
 pub mod ordering;

@@ -17,17 +17,24 @@ pub fn read_order(
     let requirements = requirements.map_or(Ok(Vec::new()), read)?;
     let mut order = StandingOrder { kind: now.mode_id, duty, input: input.clone(), requirements };
     let all = orderable(now, id, duty);
-    let is_meant = |legal: &&Legal| input.with.is_none() || !legal.means.is_empty();
+    let is_meant =
+        |legal: &&Legal| (input.with.is_none() && input.spend.is_none()) || !legal.means.is_empty();
     let named = match &input.action {
         None if is_a_defence => all
             .iter()
-            .filter(|_| input.with.is_some() || input.aim.is_some() || input.absorb > Some(0))
+            .filter(|_| {
+                input.with.is_some()
+                    || input.aim.is_some()
+                    || input.absorb > Some(0)
+                    || input.spend.is_some()
+            })
             .filter(is_meant)
             .find(|legal| input.absorb <= Some(0) || legal.absorb.is_some()),
         typed => Some(Legal::find(&all, typed.as_ref())?),
     };
-    let Some(legal) =
-        named.or(all.first().filter(|_| input.with.is_some() || input.absorb > Some(0)))
+    let Some(legal) = named.or(all
+        .first()
+        .filter(|_| input.with.is_some() || input.absorb > Some(0) || input.spend.is_some()))
     else {
         Authored::checked(input.description.as_ref())?;
         order.input =

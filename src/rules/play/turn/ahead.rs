@@ -55,9 +55,9 @@ pub fn withdraw_filed(now: &mut Situation, id: ActorId) {
 /// What a character has filed, for their player and the GM.
 pub fn filed_lines(now: &Situation, id: ActorId) -> Vec<Phrase> {
     let theirs = now.ahead.iter().filter(|filed| filed.actor == id);
-    let mut lines = Vec::from_iter(
-        theirs.map(|it| Phrase::NextTurn(it.action.told_with_numbers(&now.cast, false))),
-    );
+    let mut lines = Vec::from_iter(theirs.map(|it| {
+        Phrase::NextTurn(Told { numbers: it.action.numbers(false), ..it.action.told(&now.cast) })
+    }));
     if !lines.is_empty()
         && let left @ 1.. = on_their_turn(now, id, false).actions_left(id)
     {

@@ -1,7 +1,7 @@
 //! Declaring actions, and changing them.
 
 use super::ahead::{must_file_ahead, on_their_turn};
-use super::hand_back::withdraw;
+use super::hand_back::start_over;
 use super::resolve::resolve_action;
 use super::waiting::{check_waiting, choose_action, is_interrupted, when_fired};
 use crate::rules::game::prelude::*;
@@ -52,11 +52,8 @@ pub fn starts_over(now: &Situation, replace: bool) -> bool {
 /// The conflict as it will stand once the character's declared actions have all gone well.
 pub fn foreseen<'a>(now: &'a Situation, id: ActorId, starts_over: bool) -> Situation<'a> {
     let mut future = now.trial();
-    if !now.turn.actions_of(id).any(DeclaredAction::can_be_withdrawn) {
-        return future;
-    }
-    if starts_over {
-        withdraw(&mut future, id);
+    if starts_over && now.turn.actions_of(id).next().is_some() {
+        start_over(&mut future, id);
         return future;
     }
     for declared in now.turn.actions_of(id).filter(|declared| declared.stage != Stage::Done) {
@@ -130,13 +127,15 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
     if starts_over && now.is_individual() && is_interrupted(now, id) {
         return Err(Refusal::Interrupted(name));
     }
-    let action = read_action(&foreseen(now, id, starts_over), id, input)?;
+    let then = foreseen(now, id, starts_over);
+    let (action, kept) = (read_action(&then, id, input)?, then.turn.actions_of(id).count());
     if action.verb != Verb::PASS && !starts_over && now.turn.actions_of(id).count() >= MOST_ACTIONS
     {
         return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }
     let earlier: Vec<&DeclaredAction> =
-        now.turn.actions_of(id).filter(|declared| declared.can_be_withdrawn()).collect();
+        now.turn.actions_of(id).filter(|it| it.can_be_withdrawn() || now.is_individual()).collect();
+    let earlier = &earlier[if now.is_individual() { kept } else { 0 }..];
     if starts_over && matches!(earlier[..], [only] if only.action == action) {
         return Err(Refusal::AlreadyDeclared(name));
     }
@@ -183,7 +182,7 @@ pub fn file_action(now: &mut Situation, mut it: DeclaredAction, anew: bool, cx: 
         // Declaring again does not shed what the GM has added.
         let given = now.turn.actions_of(actor).flat_map(|earlier| &earlier.modifiers);
         it.modifiers.splice(..0, given.filter(|it| it.origin == Origin::Ruling).cloned());
-        withdraw(now, actor);
+        start_over(now, actor);
     }
     now.turn.actions.push(it);
     if now.actions_left(actor) == 0 {

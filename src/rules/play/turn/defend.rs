@@ -1,9 +1,11 @@
 //! Answering an attack. Every target answers for themselves, in any order.
 
+use super::early::{give_a_ready_answer, keep_ready};
 use super::instant::set_off_instants;
 use super::perform::{judge_action, post_parts, roll_action, spend};
 use super::proceed::{modifiers_of, stop_action};
 use super::resolve::resolve_action;
+use super::sight::note_what_it_shows;
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::drop_change_of;
 use crate::rules::play::view::story::{tell_answered, tell_declared};
@@ -69,6 +71,9 @@ pub fn offer_defence(now: &mut Situation, at: ExchangeAt, it: Action, gm: bool, 
 }
 
 pub fn give_answer(now: &mut Situation, at: ExchangeAt, action: Action, cx: &mut Context) {
+    if now.turn.actions[at.action].stage != Stage::Done {
+        return keep_ready(now, at, action, cx);
+    }
     roll_if_it_waited(now, at, cx);
     if action.was_held {
         let holder = now.turn.exchange(at).target;
@@ -102,23 +107,27 @@ fn roll_if_it_waited(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
 /// Nobody is asked for a defence about which they have no choice.
 pub fn answer_the_foregone(now: &mut Situation, cx: &mut Context) {
     let foregone = |now: &Situation| {
-        let mut open = now.turn.exchanges().filter(|(.., it)| it.is_open());
+        let mut open = now.turn.live_exchanges();
         open.find_map(|(at, attack, it)| {
             Some((at, now.mode.reflex(now, it.target, Prompt::Attack(attack))?))
         })
     };
-    while let Some((at, action)) = foregone(now) {
-        give_answer(now, at, action, cx);
+    loop {
+        if !give_a_ready_answer(now, cx) {
+            let Some((at, action)) = foregone(now) else { return };
+            give_answer(now, at, action, cx);
+        }
         while set_off_instants(now, cx) {}
         excuse_the_unable(now, cx);
     }
 }
 
-fn settle_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
+pub fn settle_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
     let judged = (&now.turn.actions[at.action], Some(now.turn.exchange(at)));
     now.turn.exchange_mut(at).grade = judge_action(now, judged, cx);
     post_parts(now, at.action, Some(at.exchange), cx);
     tell_answered(now, at, cx);
+    note_what_it_shows(now, at.action, Some(at.exchange), cx);
 }
 
 pub fn can_defend(now: &Situation, declared: &DeclaredAction, target: ActorId) -> bool {
@@ -129,8 +138,10 @@ pub fn can_defend(now: &Situation, declared: &DeclaredAction, target: ActorId) -
 fn unanswerable(now: &Situation, cx: &mut Context) -> Option<ExchangeAt> {
     cx.answerable.retain(|&id, (was, _)| now.is_able(id) && now.cast[id].condition == *was);
     let mut checked = BTreeMap::new();
-    for (at, declared, exchange) in now.turn.exchanges() {
-        let (Answer::Owed(ticket) | Answer::Proposed(ticket, _)) = exchange.answer else {
+    for (at, declared, exchange) in now.turn.live_exchanges() {
+        let (Answer::Owed(ticket) | Answer::Proposed(ticket, _) | Answer::Ready(ticket, _)) =
+            exchange.answer
+        else {
             continue;
         };
         if cx.answerable.get(&exchange.target).is_none_or(|(_, last)| *last < ticket) {
@@ -167,6 +178,15 @@ pub fn excuse_the_unable(now: &mut Situation, cx: &mut Context) {
             stop_action(now, at, Phrase::CannotAct, cx);
         }
         drop_change_of(now, id);
+    }
+    // Whoever was asked ahead, and has fallen since, is asked no longer.
+    let is_moot = |(_, attack, it): &(_, &DeclaredAction, &Exchange)| {
+        attack.stage != Stage::Done && !now.is_able(it.target)
+    };
+    for at in
+        Vec::from_iter(now.turn.exchanges().filter(is_moot).map(|(at, ..)| at)).into_iter().rev()
+    {
+        now.turn.actions[at.action].exchanges.remove(at.exchange);
     }
     let held = std::mem::take(&mut now.held);
     now.held = held.into_iter().filter(|held| now.is_able(held.actor)).collect();

@@ -1,16 +1,15 @@
 //! Beginning, what follows from a command by itself, and the change of turn.
 
-use super::declare::declare_done;
-use super::defend::{answer_the_foregone, excuse_the_unable};
-use super::hand_back::hand_back_the_impossible;
+use super::defend::{answer_the_foregone, excuse_the_unable, give_answer};
+use super::early::ask_ahead;
+use super::hand_back::{hand_back_the_impossible, withdraw};
 use super::instant::set_off_instants;
-use super::order::{call_on_those_up, round_ends_before, start_turn};
-use super::perform::roll_owed;
+use super::order::{about_to_lapse, call_on_those_up, round_ends_before, start_turn};
 use super::proceed::{lock_declarations, proceed};
 use crate::rules::game::prelude::*;
 use crate::rules::play::cast::life::finish;
+use crate::rules::play::cast::map::step_aside;
 use crate::rules::play::cast::sheets::refresh;
-use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::orders::attendance::pause_if_idle;
 use crate::rules::play::view::summary::{scoreboard, turn_summary};
 
@@ -36,7 +35,7 @@ pub fn begin(now: &mut Situation, opening: &Opening, saved: &[Sheet], cx: &mut C
     Ok(())
 }
 
-fn set_range(now: &mut Situation, typed: Option<&Typed>) -> Result {
+pub fn set_range(now: &mut Situation, typed: Option<&Typed>) -> Result {
     let Some(typed) = typed else { return Ok(()) };
     let bands = &now.spec().bands;
     if bands.is_empty() || now.map.is_some() {
@@ -51,42 +50,41 @@ pub fn advance(now: &mut Situation, cx: &mut Context) {
         while set_off_instants(now, cx) {}
         excuse_the_unable(now, cx);
         answer_the_foregone(now, cx);
+        drop_the_needless(now, cx);
         hand_back_the_impossible(now, cx);
+        step_aside(now, cx);
         call_on_those_up(now, cx);
         lock_declarations(now, cx);
         if !proceed(now, cx) {
-            break;
+            return ask_ahead(now, cx);
         }
     }
 }
 
-/// Settles all that is owed by its default, and has the turn end.
-pub fn call_turn(now: &mut Situation, cx: &mut Context) -> Result {
-    now.require_underway()?;
-    cx.say(Notice::TurnCalled);
-    // Each answer takes its debt a stage further, so this ends.
-    let has_a_default =
-        |debt: &Debt| ![Owed::EndOfTurn, Owed::Ruling(Matter::Joining)].contains(&debt.owed);
-    while let Some(debt) = now.debts().into_iter().find(has_a_default) {
-        match debt.owed {
-            Owed::Declaration(actor) => declare_done(now, actor, cx)?,
-            // In a team's turn one defence waits for no other, so they need not be listed again.
-            Owed::Defence { .. } if !now.is_individual() => {
-                let defences = now.debts().into_iter().filter(|it| it.owed.is_an_answer());
-                defences.for_each(|defence| roll_owed(now, defence.ticket, cx));
-            }
-            Owed::Roll(_) | Owed::Defence { .. } => roll_owed(now, debt.ticket, cx),
-            _ => let_stand(now, debt.ticket, cx),
-        }
-        advance(now, cx);
+/// With no opponent left, nobody is waited on to do anything more.
+fn drop_the_needless(now: &mut Situation, cx: &mut Context) {
+    if !is_unopposed(now) {
+        return;
     }
-    now.phase = Phase::TurnCalled;
-    Ok(())
+    let unfinished =
+        now.turn.actions.iter().filter(|it| it.stage != Stage::Done).map(|it| it.actor);
+    Vec::from_iter(unfinished).into_iter().for_each(|id| withdraw(now, id));
+    now.turn.undeclared.clear();
+    let from_a_leaver = |now: &Situation| {
+        let (at, attack, it) =
+            now.turn.live_exchanges().find(|(_, attack, _)| !now.cast[attack.actor].present)?;
+        Some((at, now.mode.default_defence(now, it.target, attack)))
+    };
+    while let Some((at, defence)) = from_a_leaver(now) {
+        give_answer(now, at, defence, cx);
+    }
 }
 
 pub fn turn_is_finished(now: &Situation) -> bool {
-    let ends =
-        now.phase == Phase::TurnCalled || (now.is_underway() && now.settings.is_on(&AUTO_END_TURN));
+    let ends = now.phase == Phase::TurnCalled
+        || (now.is_underway()
+            && now.settings.is_on(&AUTO_END_TURN)
+            && about_to_lapse(now).is_empty());
     ends && now.turn_debts().is_empty()
 }
 
@@ -108,7 +106,7 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
     let next = Moment { round, slot: slot + now.turn.further + 1 };
     let round_is_over = round_ends_before(now, next);
     match turn_verdict(now, round_is_over) {
-        Some(verdict) => finish(now, verdict, cx),
+        Some(it) => finish(now, it, cx),
         None => {
             start_turn(now, next, cx);
             pause_if_idle(now, cx);
@@ -121,11 +119,11 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
 /// Nobody changes a turn's verdict by leaving once they have seen its dice.
 fn turn_verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
     if now.turn.leavers.is_empty() || !now.cast.has_opponents() {
-        return now.mode.verdict(now, round_is_over);
+        return verdict(now, round_is_over);
     }
     let mut whole = now.clone();
     now.turn.leavers.iter().for_each(|&id| whole.cast[id].present = true);
-    now.mode.verdict(&whole, round_is_over)
+    verdict(&whole, round_is_over)
 }
 
 fn remember_turn(now: &mut Situation) {

@@ -14,6 +14,23 @@ pub fn withdraw(now: &mut Situation, actor: ActorId) {
     now.replay();
 }
 
+/// Where actions are done as they are declared, it also takes back those since the last roll.
+pub fn start_over(now: &mut Situation, actor: ActorId) {
+    withdraw(now, actor);
+    let is_individual = now.is_individual();
+    let Conflict { turn, ledger, held, petitions, .. } = &mut **now;
+    while let Some(done) = turn.actions.pop_if(|it| {
+        is_individual && it.actor == actor && it.roll.is_none() && it.reaction.is_none()
+    }) {
+        for cause in [Cause::Sure, Cause::AtOnce, Cause::Waiting] {
+            ledger.post(cause(done.ticket), Vec::new());
+        }
+        held.retain(|it| it.actor != actor || done.action.trigger.is_none());
+        petitions.retain(|it| !matches!(it.plea, Plea::Unread(whose, _) if whose == actor && it.ticket > done.ticket));
+    }
+    now.replay();
+}
+
 pub fn hand_back(now: &mut Situation, actor: ActorId, changed_plan: bool, cx: &mut Context) {
     withdraw(now, actor);
 
@@ -40,6 +57,7 @@ pub fn hand_back_the_impossible(now: &mut Situation, cx: &mut Context) {
             continue;
         };
         declared.action.targets.retain(|target| !lost.contains(target));
+        declared.exchanges.retain(|it| !lost.contains(&it.target));
         let (id, none_left) = (declared.actor, declared.action.targets.is_empty());
         let (sheet, lost) = (&now.cast[id].sheet, now.cast.names(&lost).into());
         cx.say_of(sheet, Notice::LostTargets(sheet.name.clone(), lost, none_left));

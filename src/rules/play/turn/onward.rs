@@ -1,11 +1,12 @@
 //! Doing something in a conflict, and then going on for as long as nobody need be asked.
 
-use super::flow::{advance, call_turn, end_turn, turn_is_finished};
+use super::flow::{advance, end_turn, turn_is_finished};
 use super::perform::roll_owed;
+use super::sight::unmask;
 use crate::rules::game::prelude::*;
 use crate::rules::play::calls::summons::answer_call;
 use crate::rules::play::cast::sheets::record_harm;
-use crate::rules::play::orders::absence::follow_orders;
+use crate::rules::play::orders::absence::{call_turn, follow_orders};
 use crate::rules::play::orders::attendance::note_a_human_act;
 
 /// In one command. It is more than the two rounds after which an unattended conflict pauses.
@@ -38,6 +39,7 @@ pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result 
             while follow_orders(now, cx) {
                 advance(now, cx);
             }
+            unmask(now, cx);
             record_harm(now, cx);
 
             if !turn_is_finished(now) {

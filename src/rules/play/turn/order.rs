@@ -8,7 +8,7 @@ pub fn call_on_those_up(now: &mut Situation, cx: &mut Context) {
     if now.turn.locked {
         return;
     }
-    let is_decided = is_decided(now);
+    let is_decided = is_decided(now) || is_unopposed(now);
     for id in now.cast.present().map(|(id, _)| id).collect::<Vec<_>>() {
         if is_decided || !now.is_up(id) || !now.is_able(id) || now.actions_left(id) == 0 {
             now.turn.excuse(id);
@@ -30,7 +30,7 @@ fn is_decided(now: &Situation) -> bool {
         && !now.turn.actions.is_empty()
         && !now.turn.actions.iter().any(DeclaredAction::is_open)
         && now.ledger.before().iter().any(fell)
-        && now.mode.verdict(now, false).is_some()
+        && verdict(now, false).is_some()
 }
 
 /// The rest of this round, from `from` onward, and all of the next.
@@ -81,10 +81,7 @@ pub fn start_turn(now: &mut Situation, mut from: Moment, cx: &mut Context) {
             None => break (next, id),
         }
     };
-    let further = match now.settings.get(&TURNS) {
-        Turns::Blocks if now.is_individual() => block_after(now, next, first),
-        _ => 0,
-    };
+    let further = block_after(now, next, first);
     cx.round = Some(next.round);
     expire(now, next, further, cx);
     now.turn = Turn { ticket: cx.ticket(), moment: next, further, ..Turn::default() };
@@ -93,6 +90,9 @@ pub fn start_turn(now: &mut Situation, mut from: Moment, cx: &mut Context) {
 
 /// How many of the following places join a turn. Whoever cannot act does not part two allies.
 fn block_after(now: &Situation, at: Moment, first: ActorId) -> usize {
+    if !now.is_individual() || now.settings.get(&TURNS) != Turns::Blocks {
+        return 0;
+    }
     let later = (at.slot + 1..now.order_of(at.round).len())
         .filter_map(|slot| Some((slot, able_at(now, Moment { slot, ..at })?)));
     let allies =
@@ -146,4 +146,45 @@ fn expire(now: &mut Situation, first: Moment, further: usize, cx: &mut Context) 
             cx.say(Notice::HeldIsLost(now.name_of(id), unused.action.verb));
         }
     }
+}
+
+/// Where places are rolled for, a latecomer rolls too. A new team goes last.
+pub fn join_the_order(now: &mut Situation, id: ActorId, cx: &mut Context) {
+    let slot = if now.is_individual() { Slot::Actor(id) } else { Slot::Team(now.cast[id].team) };
+    if now.initiative.is_empty() {
+        return now.order.push(slot);
+    }
+    let total = roll_initiative(now, id, None, cx).total;
+    let is_ahead =
+        |it: &Slot| it.actor().and_then(|other| now.initiative.get(&other)) >= Some(&total);
+    let (place, first, further) = (
+        now.order.iter().rposition(is_ahead).map_or(0, |at| at + 1),
+        now.turn.moment.slot,
+        now.turn.further,
+    );
+    let place = if place > first { place.max(first + further + 1) } else { place };
+    now.initiative.insert(id, total);
+    now.order.insert(place, slot);
+    now.turn.moment.slot += usize::from(place <= first);
+    // Timed effects stay with the turns in which they began.
+    let keep_time = |effect: &mut Effect| {
+        if let Until::Moment(end) = &mut effect.until {
+            end.slot += usize::from(end.slot >= place);
+        }
+    };
+    now.cast.ids().for_each(|id| now.cast[id].condition.effects.iter_mut().for_each(keep_time));
+    now.ledger.effects_mut().for_each(keep_time);
+}
+
+/// Those whose held action the next turn would end, and whose trigger only the GM can have seen.
+pub fn about_to_lapse(now: &Situation) -> Vec<ActorId> {
+    let unseen = now.held.iter().filter(|it| matches!(it.action.trigger, Some(Trigger::Words(_))));
+    let mut holders = Vec::from_iter(unseen.map(|it| it.actor));
+    let from = Moment { slot: now.turn.moment.slot + now.turn.further + 1, ..now.turn.moment };
+    if let Some((next, first)) = (!holders.is_empty()).then(|| next_to_act(now, from)).flatten() {
+        let slots = now.slots_at(next, block_after(now, next, first));
+        holders
+            .retain(|&id| slots.iter().any(|slot| slot.holds(id, &now.cast)) && !is_unopposed(now));
+    }
+    holders
 }

@@ -1,8 +1,9 @@
 //! Rolling a locked action, and entering what follows from it in the ledger.
 
-use super::defend::give_answer;
+use super::defend::{give_answer, settle_exchange};
 use super::flow::advance;
 use super::proceed::{modifiers_of, next_action, obstacle, stop_action};
+use super::sight::note_what_it_shows;
 use super::waiting::{When, fire_triggers};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::owe_the_unread;
@@ -39,18 +40,33 @@ pub fn roll_owed(now: &mut Situation, ticket: Ticket, cx: &mut Context) {
 
 pub fn perform(now: &mut Situation, at: usize, cx: &mut Context) {
     let awaits_answer = now.is_individual();
-    let declared = &mut now.turn.actions[at];
-    declared.stage = Stage::Done;
-    if declared.action.nature == Nature::Contested {
-        let exchange = |&target| {
-            let answer = Answer::Owed(cx.ticket());
-            Exchange { target, answer, granted: Mods::NONE, roll: None, grade: None }
+    let DeclaredAction { stage, action, exchanges, .. } = &mut now.turn.actions[at];
+    let is_aimed = action.nature == Nature::Aimed;
+    *stage = Stage::Done;
+    if action.nature == Nature::Contested || (is_aimed && action.targets.len() > 1) {
+        let asked = std::mem::take(exchanges);
+        let new = |target, cx: &mut Context| {
+            Exchange::new(target, if is_aimed { Answer::Unable } else { Answer::Owed(cx.ticket()) })
         };
-        declared.exchanges = declared.action.targets.iter().map(exchange).collect();
+        *exchanges = action
+            .targets
+            .iter()
+            .map(|&id| {
+                asked.iter().find(|it| it.target == id).cloned().unwrap_or_else(|| new(id, cx))
+            })
+            .collect();
     }
-    if !awaits_answer || declared.exchanges.is_empty() {
+    let declared = &now.turn.actions[at];
+    let (count, is_asked) = (
+        declared.exchanges.len(),
+        declared.exchanges.iter().any(|it| matches!(it.answer, Answer::Owed(_))),
+    );
+    if !awaits_answer || is_aimed || count == 0 {
         roll_action(now, at, cx);
-    } else if declared.reaction.is_some() || !cx.is_new(declared.ticket) {
+        (0..count)
+            .filter(|_| is_aimed)
+            .for_each(|exchange| settle_exchange(now, ExchangeAt { action: at, exchange }, cx));
+    } else if declared.reaction.is_some() || (is_asked && !cx.is_new(declared.ticket)) {
         tell_acted(now, at, cx);
     }
 }
@@ -63,6 +79,7 @@ pub fn roll_action(now: &mut Situation, at: usize, cx: &mut Context) {
     now.turn.actions[at].grade = judge_action(now, (&now.turn.actions[at], None), cx);
     post_parts(now, at, None, cx);
     tell_acted(now, at, cx);
+    note_what_it_shows(now, at, None, cx);
 }
 
 /// Uses up the modifiers that were for a character's next action.

@@ -1,7 +1,7 @@
 //! Each character's actions in order, as far as they go without anyone's answer.
 
-use super::declare::{affordable, foreseen, too_costly};
-use super::hand_back::hand_back_for;
+use super::declare::{affordable, too_costly};
+use super::hand_back::{hand_back_for, withdraw};
 use super::perform::{perform, post_parts};
 use super::waiting::{When, end_wait, fire_triggers, is_held_up};
 use crate::rules::game::prelude::*;
@@ -64,7 +64,8 @@ fn bar_on(now: &Situation, at: usize) -> Option<Refusal> {
     if !now.is_individual() || action.verb == Verb::PASS {
         return None;
     }
-    let then = foreseen(now, *actor, true);
+    let mut then = now.trial();
+    withdraw(&mut then, *actor);
     let left = then.actions_left(*actor);
     let why = affordable(&then, *actor).into_iter().find(|legal| legal.verb == action.verb)?.bar;
     let (name, verb) = (now.name_of(*actor), action.verb.clone());

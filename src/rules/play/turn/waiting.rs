@@ -2,9 +2,10 @@
 
 use super::choices::choices_for;
 use super::hand_back::lost_targets;
+use super::instant::go_off;
 use super::perform::perform;
 use super::proceed::{finish_unrolled, land_the_sure, next_action};
-use super::resolve::find_means;
+use super::resolve::{find_means, resolve_action};
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::changes::changes_since;
 
@@ -68,10 +69,25 @@ pub fn is_held_up(now: &Situation, declared: &DeclaredAction) -> bool {
     let is_busy = |&ally: &ActorId| {
         now.turn.awaits(ally) || now.turn.actions_of(ally).any(DeclaredAction::is_open)
     };
-    let is_unanswered = |earlier: &DeclaredAction| earlier.exchanges.iter().any(Exchange::is_open);
+    let is_unanswered = |it: &DeclaredAction| it.stage == Stage::Done && it.is_open();
     (declared.action.nature == Nature::Waiting && declared.action.targets.iter().any(is_busy))
         || (now.is_individual() && now.turn.actions_of(declared.actor).any(is_unanswered))
         || is_interrupted(now, declared.actor)
+        || follows_an_ally(now, declared)
+}
+
+/// Whether it moves to a square that someone who declared earlier has yet to leave.
+fn follows_an_ally(now: &Situation, declared: &DeclaredAction) -> bool {
+    let Some(to) = declared.action.plan.destination() else { return false };
+    let mut earlier = now.turn.actions.iter().take_while(|it| it.ticket != declared.ticket);
+    earlier.any(|it| {
+        let is_leaving = it.actor != declared.actor
+            && it.stage == Stage::Declared
+            && it.action.plan.destination().is_some();
+        is_leaving
+            && !has_waited(now, it.actor)
+            && now.cast[it.actor].condition.place.is_some_and(|from| from.steps(to) == 0)
+    })
 }
 
 pub fn is_interrupted(now: &Situation, id: ActorId) -> bool {
@@ -105,7 +121,10 @@ pub fn fire_triggers(now: &mut Situation, at: usize, when: When, cx: &mut Contex
         let is_due = is_set_off(now, held, &cause, when);
         match is_due.then(|| aimed(now, held, Some(cause.actor))) {
             Some(Err(why)) if when == When::After => {
-                cx.say(Notice::StaysHeld(now.name_of(held.actor), now.secret_of(held.actor, why)));
+                // To say so of an NPC would give its trigger away.
+                if !now.cast[held.actor].sheet.npc {
+                    cx.say(Notice::StaysHeld(now.name_of(held.actor), why.into()));
+                }
                 next += 1;
             }
             Some(Ok(action)) => {
@@ -137,7 +156,9 @@ fn is_set_off(now: &Situation, held: &Held, declared: &DeclaredAction, when: Whe
             .mode
             .reflex(now, held.actor, Prompt::Attack(declared))
             .is_some_and(|defence| defence.was_held);
+    let is_seen = now.cast.allies(held.actor, mover) || !now.is_undetected(mover);
     is_them
+        && is_seen
         && happens
         && !is_a_defence
         && mover != held.actor
@@ -149,8 +170,17 @@ fn aimed(now: &Situation, held: &Held, at: Option<ActorId>) -> Result<Action> {
     let mut action = Action { cost: 1, ..held.action.clone() };
     action.was_held = action.trigger.take().is_some();
     let name = now.name_of(held.actor);
-    if action.targets.is_empty() && action.nature.is_an_attack() {
-        action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name))?);
+    let is_hostile = Invocation::of(now, held.actor, &action)
+        .is_some_and(|it| it.reading.is_only_for_opponents());
+    if action.targets.is_empty() && (action.nature.is_an_attack() || is_hostile) {
+        action.targets.push(at.ok_or(Refusal::TriggerNeedsTarget(name.clone()))?);
+    }
+    if let Some(why) = out_of_turn(now, held.actor)
+        .into_iter()
+        .find(|it| it.verb == action.verb)
+        .and_then(|it| it.bar)
+    {
+        return Err(Refusal::Barred(name, action.verb, why));
     }
     let mut declared = DeclaredAction::new(now.turn.ticket, held.actor, action);
     if let Some(&gone) = lost_targets(now, &declared).first() {
@@ -159,6 +189,13 @@ fn aimed(now: &Situation, held: &Held, at: Option<ActorId>) -> Result<Action> {
     }
     now.mode.plan(now, held.actor, &mut declared.action, None)?;
     Ok(declared.action)
+}
+
+/// What a character could do now, whatever their own turn has used up.
+fn out_of_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
+    let mut trial = now.trial();
+    trial.turn.actions.retain(|it| it.actor != id);
+    now.mode.legal(&trial, id, None)
 }
 
 /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
@@ -208,5 +245,47 @@ pub fn fire_by_hand(
     let action = aimed(now, &held, named)?;
     now.held.retain(|held| held.actor != id);
     fire(now, id, action, None, cx);
+    Ok(())
+}
+
+/// `/gm trigger` with an ability. One that could be declared is done as it would be, but takes no action.
+pub fn fire_ability(
+    now: &mut Situation,
+    id: ActorId,
+    name: &Typed,
+    at: Option<&Typed>,
+    cx: &mut Context,
+) -> Result {
+    now.require_underway()?;
+    let it = pick("ability of theirs", name, Invocation::all(now, id), |it| it.name.as_str())?;
+    let (name, target) = (it.name.clone(), at.map(|typed| now.cast.find(typed)).transpose()?);
+    if !it.can_pay(&[]) {
+        return Err(Refusal::Barred(
+            now.name_of(id),
+            Verb::Ability(name),
+            Gloss::CannotPay(it.price(), now.score(id)).into(),
+        ));
+    }
+    let is_it = |it: &Legal| {
+        it.verb != Verb::ABILITY
+            && it.targets.is_some()
+            && it.means.iter().any(|it| it.name == name)
+    };
+    let legal = out_of_turn(now, id)
+        .into_iter()
+        .find(is_it)
+        .filter(|legal| legal.bar.is_none() && now.is_able(id));
+    let Some(legal) = legal else {
+        go_off(now, id, &name, target, true, cx);
+        return Ok(());
+    };
+    let (with, spend) = (Some(name.as_str().into()), it.reading.has_x().then_some(1));
+    let input =
+        ActionInput { with, target: at.cloned(), spend, by_gm: true, ..ActionInput::default() };
+    let action = resolve_action(&legal, &input, id, now).map_err(|why| match why {
+        Refusal::Missing(_) => Refusal::TriggerNeedsTarget(now.name_of(id)),
+        other => other,
+    })?;
+    fire(now, id, aimed(now, &Held { actor: id, action }, None)?, None, cx);
     Ok(())
 }

@@ -20,7 +20,9 @@ pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value
     });
     let squares = was.place.zip(actor.condition.place).map(|(old, new)| (old.square, new.square));
     let moved = squares.filter(|(old, new)| old != new);
-    outward.extend(moved.map(|(old, new)| Phrase::Moved(old, new).into()));
+    outward.extend(
+        moved.map(|(old, new)| Value::secret_if(now.is_concealed(id), Phrase::Moved(old, new))),
+    );
     outward.extend((was.gaps != actor.condition.gaps).then(|| Phrase::Regrouped.into()));
     let mut gained = now.effects(id, &actor.condition);
     for old in now.effects(id, was) {
@@ -28,13 +30,14 @@ pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value
             gained.remove(at);
         }
     }
+    gained.retain(|it| it.name() != Some(Shared::OutOfAction));
     outward.extend(tallied(&gained));
     let before = Actor { condition: was.clone(), ..actor.clone() };
     let [was_in, is_in] = [&before, actor].map(|it| now.mode.in_action(it));
     outward.extend((was_in != is_in).then(|| Phrase::InAction(is_in).into()));
     let tracks = Value::commas(tracks);
     (!tracks.is_nothing() || !outward.is_empty()).then(|| {
-        outward.insert(0, Value::secret_if(now.is_hidden(id), tracks));
+        outward.insert(0, now.secret_of(id, tracks));
         Value::List(outward)
     })
 }

@@ -5,8 +5,20 @@ use std::collections::BTreeSet;
 use super::changes::landings;
 use crate::rules::game::prelude::*;
 
+/// An NPC keeps its trigger to itself and, while it is Hidden, where it goes.
+pub fn told(now: &Situation, id: ActorId, action: &Action) -> Told {
+    let mut told = action.told(&now.cast);
+    let trigger = told.course.pop_if(|_| action.trigger.is_some() && now.cast[id].sheet.npc);
+    if now.is_concealed(id) {
+        told.course = told.course.into_iter().map(|it| Value::secret_if(true, it)).collect();
+    }
+    told.course
+        .extend(trigger.map(|it| Value::Secret(Box::new([it, Phrase::HeldInSecret.into()]))));
+    told
+}
+
 pub fn tell_declared(now: &Situation, id: ActorId, how: Manner, it: &Action, cx: &mut Context) {
-    let told = it.told_with_numbers(&now.cast, now.is_hidden(id));
+    let told = Told { numbers: it.numbers(now.is_hidden(id)), ..told(now, id, it) };
     cx.say_of(&now.cast[id].sheet, Fact::Declared(now.cast[id].named(), how, Box::new(told)));
 }
 
@@ -39,7 +51,10 @@ pub fn tell_answered(now: &Situation, at: ExchangeAt, cx: &mut Context) {
     cx.say_roll(&now.cast[*target].sheet, fact, roll.as_ref(), grade.as_ref());
 }
 
-fn answering(now: &Situation, attack: &DeclaredAction, it: Performance) -> Fact {
+fn answering(now: &Situation, attack: &DeclaredAction, mut it: Performance) -> Fact {
+    if attack.action.nature == Nature::Aimed {
+        it.progress = Progress::AimedAt;
+    }
     Fact::Answered(Box::new(it), now.cast[attack.actor].named(), attack.action.verb.clone())
 }
 
@@ -110,6 +125,7 @@ fn answered(now: &Situation, exchange: &Exchange) -> Performance {
     let Exchange { target, answer, roll, grade, .. } = exchange;
     let (progress, action) = match answer {
         Answer::Owed(_) => (Progress::Owed, None),
+        Answer::Ready(..) => (Progress::Declared, None),
         Answer::Proposed(_, action) => (Progress::Proposed, Some(action)),
         Answer::Given(action) => (Progress::Done, Some(action)),
         Answer::Unable => (Progress::Done, None),
@@ -121,7 +137,7 @@ type Fell<'a> = (&'a Option<Roll>, &'a Option<Grade>);
 
 fn performance(now: &Situation, id: ActorId, action: Option<&Action>, dice: Fell) -> Performance {
     let (roll, grade) = dice;
-    let (who, action) = (now.cast[id].named(), action.map(|action| action.told(&now.cast)));
+    let (who, action) = (now.cast[id].named(), action.map(|action| told(now, id, action)));
     let roll = roll.clone().map(|it| Roll { faces: Vec::new(), modifiers: Vec::new(), ..it });
     let grade = grade.clone();
     Performance { who, action, roll, grade, ..Performance::default() }
@@ -138,7 +154,7 @@ fn add_consequences(now: &Situation, it: &mut Performance, wanted: impl Fn(Cause
         let (actor, is_out) = (&now.cast[id], !now.mode.in_action(&now.cast[id]));
         let score = Phrase::Score(actor.name().clone(), now.score(id), is_out).into();
         let outwardly = is_out.then(|| Phrase::IsOut(actor.name().clone())).into();
-        it.after.push(match now.is_hidden(id) {
+        it.after.push(match now.is_hidden(id) || now.is_concealed(id) {
             true => Value::Secret(Box::new([score, outwardly])),
             false => score,
         });

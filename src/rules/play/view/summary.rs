@@ -1,7 +1,7 @@
 //! A conflict told as a summary, a status or a scoreboard.
 
 use super::changes::{change_line, landings, tallied};
-use super::story::story_of;
+use super::story::{story_of, told};
 use super::tokens::{map_view, token_labels};
 use crate::rules::game::prelude::*;
 
@@ -63,8 +63,13 @@ fn team_section(now: &Situation, team: TeamId) -> Section {
     let allies = cast.teams().filter(|&other| other != team && cast.allied(other, team));
     let allies =
         Some(Value::all(allies.map(|ally| &cast[ally].name))).filter(|it| !it.is_nothing());
-    let score = now.mode.score(now, Slot::Team(team));
+    let is_secret = cast.members(team).any(|(id, _)| now.is_hidden(id));
+    let score = now.mode.score(now, Slot::Team(team)).map(|it| Value::secret_if(is_secret, it));
     let heading = Value::all([cast[team].name.clone().into(), Value::from(score)]);
+    let left = cast.counted(team).filter(|(_, it)| !it.present);
+    let lines = lines.chain(
+        left.map(|(id, _)| Phrase::HasLeft(now.name_of(id), now.secret_of(id, now.score(id)))),
+    );
     Section {
         narrow: true,
         ..Section::wide(Phrase::Dotted(heading), lines.chain(allies.map(Phrase::AlliedWith)))
@@ -75,12 +80,16 @@ fn standing(now: &Situation, id: ActorId, labels: &[(ActorId, String)]) -> Phras
     let actor = &now.cast[id];
     let token = labels.iter().find(|(theirs, _)| *theirs == id).map(|(_, label)| label.into());
     let out = (!now.mode.in_action(actor)).then(|| Phrase::InAction(false).into());
-    let effects = now.effects(id, &actor.condition);
+    let mut effects = now.effects(id, &actor.condition);
+    effects.retain(|it| it.name() != Some(Shared::OutOfAction));
+    let true_name = actor.unseen.as_ref().map(|it| Value::secret_if(true, &it.0));
+    let what = true_name.into_iter().chain(actor.is_an_object.then(|| Phrase::AnObject.into()));
     let held = now.held.iter().filter(|it| it.actor == id);
-    let held = held.map(|it| it.action.told(&now.cast).into());
-    let notes = Value::List(out.into_iter().chain(tallied(&effects)).chain(held).collect());
+    let held = held.map(|it| told(now, id, &it.action).into());
+    let notes = Value::List(what.chain(out).chain(tallied(&effects)).chain(held).collect());
     let (score, place) = (now.secret_of(id, now.score(id)), actor.condition.place);
-    Phrase::Standing(now.name_of(id), token, place.map(|it| it.square), score, notes)
+    let square = place.map(|it| Value::secret_if(now.is_concealed(id), it.square));
+    Phrase::Standing(now.name_of(id), token, square.into(), score, notes)
 }
 
 /// Who stands together, and how far apart the groups are.
@@ -88,8 +97,13 @@ fn ranges(now: &Situation) -> Section {
     let bands = &now.spec().bands;
     const MOST_IN_FULL: usize = 5;
     let mut groups: Vec<Vec<ActorId>> = Vec::new();
-    for (id, _) in now.cast.present().filter(|(id, _)| now.is_able(*id)) {
-        match groups.iter_mut().find(|group| now.gap(group[0], id, bands) == 0) {
+    let shown =
+        Vec::from_iter(now.cast.ids().filter(|&id| now.stands(id) && !now.is_concealed(id)));
+    // A group's members are each as far from everyone as the others are, so one line is true of all.
+    let are_together =
+        |a, b| shown.iter().all(|&other| now.gap(a, other, bands) == now.gap(b, other, bands));
+    for &id in &shown {
+        match groups.iter_mut().find(|group| are_together(group[0], id)) {
             Some(group) => group.push(id),
             None => groups.push(vec![id]),
         }

@@ -26,7 +26,7 @@ pub fn whole_map(now: &Situation) -> Result<Summary> {
 }
 
 /// A short label for each token, which stays the same as others come and go: `El` for Elf, and
-/// `O1` and `O2` for numbered Orcs, or `Og1` and `Og2` once the Orcs have the O.
+/// `O·1` and `O·2` for numbered Orcs, or `Og·1` once the Orcs have the O. None reads as a square.
 pub fn token_labels(now: &Situation) -> Vec<(ActorId, String)> {
     let mut stems: Vec<((String, bool), String)> = Vec::new();
     let mut label = |name: &str| {
@@ -39,7 +39,9 @@ pub fn token_labels(now: &Situation) -> Vec<(ActorId, String)> {
             let letters = initials(stem, !number.is_empty()).find(is_free);
             stems.push((key.clone(), letters.unwrap_or_default()));
         }
-        stems.iter().find(|(known, _)| *known == key).map(|(_, letters)| [letters, number].concat())
+        stems.iter().find(|(known, _)| *known == key).map(|(_, letters)| {
+            [letters.as_str(), if number.is_empty() { "" } else { "·" }, number].concat()
+        })
     };
     now.cast
         .everyone_ever()
@@ -58,8 +60,9 @@ fn mark_on(now: &Situation, id: ActorId) -> Option<Term> {
 
 pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
     let map = now.map.as_ref()?;
+    let placed = || now.placed().filter(|(id, _)| !now.is_concealed(*id));
     let window = |length: i32, along: fn(Square) -> i32| {
-        let used = || now.placed().flat_map(|(_, place)| place.squares()).map(along);
+        let used = || placed().flat_map(|(_, place)| place.squares()).map(along);
         let (low, high) = (used().min().unwrap_or(0), used().max().unwrap_or(0));
         let span = if whole { length } else { (high - low + 7).max(WINDOW).min(length) };
         let first = ((low + high + 1 - span) / 2).clamp(0, length - span);
@@ -69,17 +72,18 @@ pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
     let rows = window(map.height, |square| square.1);
     let labels = token_labels(now);
 
-    let tokens =
-        labels.into_iter().filter(|(id, _)| now.cast[*id].present).filter_map(|(id, label)| {
+    let tokens = labels
+        .into_iter()
+        .filter(|(id, _)| now.cast[*id].present && !now.is_concealed(*id))
+        .filter_map(|(id, label)| {
             let Place { square: Square(column, row), size } = now.cast[id].condition.place?;
             let team = now.cast[id].team;
             let (mark, in_action) =
-                (mark_on(now, id).map(|it| it.as_str().to_owned()), now.is_able(id));
+                (mark_on(now, id).map(|it| it.as_str().to_owned()), now.stands(id));
             Some(Token { label, team: team.number(), column, row, size, in_action, mark })
         });
-    let whereabouts = now
-        .placed()
-        .map(|(id, place)| Phrase::Token(now.name_of(id), place.square, mark_on(now, id)));
+    let whereabouts =
+        placed().map(|(id, place)| Phrase::Token(now.name_of(id), place.square, mark_on(now, id)));
     let alt = Phrase::Map(map.width, map.height, Value::all(whereabouts));
     let row = |row| {
         columns.clone().map(|column| map.terrain(Square(column, row)).unwrap_or_default()).collect()

@@ -15,7 +15,6 @@ use super::{EFFECTS, SPEC, order};
 use crate::rules::game::prelude::*;
 use crate::rules::model;
 
-
 vocabulary! {
     enum Act {
         Attack,

@@ -96,16 +96,24 @@ pub fn way(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result
     if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
         return Err(Refusal::Themselves);
     }
-    let Some(ground) = now.ground(id, gait)? else { return by_bands(now, id, verb, heading) };
+    let Some(mut ground) = now.ground(id, gait)? else { return by_bands(now, id, verb, heading) };
     let (start, allowance) = (ground.start.square, allowance(&now.cast[id], verb));
-    let (stops, end) = stops_on_the_way(now, &ground, heading, allowance / METRES_A_SQUARE)?;
+    let (mut stops, mut end) =
+        stops_on_the_way(now, &ground, heading, allowance / METRES_A_SQUARE)?;
+    // With no wall on the way, it is the way itself that is climbed.
+    if verb == Act::Climb && at_a_walk(&ground, &stops) == ground.cost(start, &stops).ok() {
+        ground.gait = Gait::Scaling;
+        (stops, end) = stops_on_the_way(now, &ground, heading, allowance / METRES_A_SQUARE)?;
+    }
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
         return impossible(Said::GoesNowhere(verb.term(), start));
     }
     require_free(&ground, end)?;
     if metres > allowance {
-        let walked = at_a_walk(&ground, &stops).map(|squares| squares * METRES_A_SQUARE);
+        let walked = at_a_walk(&ground, &stops)
+            .filter(|_| verb == Act::Run)
+            .map(|squares| squares * METRES_A_SQUARE);
         let advice = walked.filter(|&it| it <= allowance).map(|_| Said::StopsARun.into());
         return impossible(Said::TooFar(Some(end), metres, verb.term(), allowance, advice));
     }
@@ -117,13 +125,13 @@ pub fn way(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result
 fn at_a_walk(ground: &Ground, stops: &[Square]) -> Option<i32> {
     let (held, taken) = (ground.held.clone(), ground.taken.clone());
     let walking = Ground { gait: Gait::Ordinary, held, taken, ..*ground };
-    walking.cost(ground.start.square, stops).ok().filter(|_| ground.gait == Gait::Running)
+    walking.cost(ground.start.square, stops).ok()
 }
 
 /// In squares, from where the mover stands.
 pub fn cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
     match (price(ground, stops), at_a_walk(ground, stops)) {
-        (Err(_), Some(_)) => impossible(Said::StopsARun),
+        (Err(_), Some(_)) if ground.gait == Gait::Running => impossible(Said::StopsARun),
         (priced, _) => priced,
     }
 }

@@ -93,6 +93,20 @@ pub fn remark(now: &Situation, actor: ActorId, action: &Action) -> Option<Remark
     if let Some(stat) = action.with.as_ref().filter(|stat| repeats(now, actor, stat, false)) {
         remarks.push(Said::Repeats(stat.clone()));
     }
+    let is_copied = |it: &&DeclaredAction| {
+        let Action { verb, with, aim, .. } = &it.action;
+        it.actor != actor
+            && action.rolls()
+            && (verb, with, aim) == (&action.verb, &action.with, &action.aim)
+    };
+    remarks.extend(
+        now.turn
+            .actions
+            .iter()
+            .find(is_copied)
+            .filter(|_| now.settings.is_on(&REPETITION))
+            .map(|it| Said::Copies(now.name_of(it.actor))),
+    );
     let mut again = action.targets.clone();
     again.retain(|target| {
         last_round(now, actor)

@@ -48,6 +48,7 @@ static SOCIAL: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
     kinds_of_attack: [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum]
         .map(Aim::term)
         .into(),
+    statuses: Status::terms(),
     is_scored: true,
     escalates_to: Some(ModeId::Combat),
     ..ModeSpec::new(ModeId::Social, Pace::Teams, 1, Track::terms())
@@ -141,10 +142,9 @@ impl Mode for SocialConflict {
                 let (fallen, loss) = (&now.cast[id], Change::Move(Track::Standing.term(), -1));
                 let said =
                     Said::Disgraced(fallen.name().clone(), now.cast[fallen.team].name.clone());
-                let losers = now
-                    .cast
-                    .everyone_ever()
-                    .filter(|(other, it)| it.team == fallen.team && (it.present || *other == id));
+                let losers = now.cast.everyone_ever().filter(|(other, it)| {
+                    it.team == fallen.team && (it.present || it.still_counts || *other == id)
+                });
                 Some((Some(said.into()), losers.map(|(id, _)| Impact(id, loss.clone())).collect()))
             }
         }

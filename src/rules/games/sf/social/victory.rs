@@ -7,7 +7,7 @@ use crate::rules::games::sf::said::Said;
 /// The average over all members, Out of Action or not, rounded down.
 pub fn team_standing(cast: &Cast, team: TeamId) -> i64 {
     let each =
-        cast.members(team).map(|(_, actor)| i64::from(actor.condition.track(Track::Standing)));
+        cast.counted(team).map(|(_, actor)| i64::from(actor.condition.track(Track::Standing)));
     let (sum, count) = each.fold((0, 0), |(sum, count), standing| (sum + standing, count + 1));
     sum / count.max(1)
 }
@@ -84,7 +84,8 @@ pub fn stakes(now: &Situation) -> Value {
         Scorer::Team(team) => Said::WinsItFor(target, cast[team].name.clone()),
         Scorer::Character(id) => Said::WinsAt(cast[id].name().clone(), target),
     });
-    let rounds = goal.rounds.map(|rounds| Said::BestAfter(rounds, is_individual(goal.scorer)));
+    let rounds =
+        goal.rounds_to_lead().map(|rounds| Said::BestAfter(rounds, is_individual(goal.scorer)));
     let ways =
         vec![target.into(), rounds.into(), Phrase::Sentences(elimination_stakes(now)).into()];
     Said::Stakes(Phrase::Sentences(Value::List(ways)).into()).into()
