@@ -79,7 +79,8 @@ pub fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn Error>> {
     let config = Sources::load()?.config()?;
     start_logging(config.log_level, config.log_format);
-    tokio::runtime::Runtime::new()?.block_on(async {
+    // Writes go one at a time and long work has threads of its own, so more would only wake each other.
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let mut stop = std::pin::pin!(stop_signal()?);
         let starting = Bot::start(&config, Arc::new(Mutex::new(Random)), Clock::default());
         tokio::select! {
