@@ -2,7 +2,8 @@
 
 use super::wording::{Writer, markdown};
 use crate::rules::model::{
-    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, What,
+    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, Verb,
+    What,
 };
 use crate::text::{Authored, Escaped, Minus, counted, excerpt, listed, quoted, signed};
 
@@ -61,9 +62,13 @@ pub fn quote(words: Option<&Authored>) -> String {
 }
 
 /// `Offensive against Elf and Dwarf (lower their Decorum)`
-pub fn headline(Told { verb, targets, nature, course, .. }: &Told) -> String {
-    let toward =
-        if nature.is_an_attack() || *nature == Nature::Guarding { "against" } else { "for" };
+pub fn headline(Told { verb, targets, nature, course, with, .. }: &Told) -> String {
+    let toward = match nature {
+        _ if nature.is_an_attack() || *nature == Nature::Guarding => "against",
+        // An ability may help or harm.
+        Nature::Unrolled if with.is_some() || matches!(verb, Verb::Ability(_)) => "on",
+        _ => "for",
+    };
     let names = listed(targets.iter().map(|target| &target.1));
     let targets = if names.is_empty() { names } else { format!(" {toward} {names}") };
     format!("{verb}{targets}{}", Writer::Markdown.lines(course).concat())

@@ -137,7 +137,7 @@ fn show_orders(table: &OpenTable, holder: &Holder, id: ActorId) -> Result<Reply>
         book.get(holder).iter().flat_map(|it| &it.orders).any(|it| it.duty != Duty::Defence);
     if waits && table.settings.get(&DEADLINE).0.is_none() {
         lines.push(
-            "This table has no deadline, so what waits for one is used only while you are `/away`."
+            "This table has no deadline, so what waits for one is used only while you are `/away`, or when the GM ends the turn."
                 .to_owned(),
         );
     }

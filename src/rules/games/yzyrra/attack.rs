@@ -13,7 +13,10 @@ fn rating(actor: &Actor, own: Statistic, from: Option<Statistic>, gear: &Gear, b
         gear.element.as_ref().map_or(0, |it| weapon::affinity(&actor.sheet, &actor.condition, it))
     };
     let usual = base + from.map_or_else(affinity, |stat| SPEC.current(actor, stat));
-    actor.sheet.stats.get(&own.term()).unwrap_or(usual) + actor.condition.shift(&own.term())
+    // A change to plain Accuracy or Evasion counts for all three kinds.
+    let plain = own.term().as_str().rsplit(' ').next().map(Term::from).unwrap_or_default();
+    let shift = actor.condition.shift(&own.term()) + actor.condition.shift(&plain);
+    actor.sheet.stats.get(&own.term()).unwrap_or(if actor.is_an_object { 0 } else { usual }) + shift
 }
 
 pub fn accuracy(actor: &Actor, gear: &Gear) -> Modifier {

@@ -182,10 +182,10 @@ impl Mode for Combat {
             modifiers.push(Modifier::statistic(Term::fixed("Accuracy"), gear.accuracy));
         }
 
-        let enemy = vs.map(|declared| declared.actor).or(it.targets.first().copied());
-        modifiers.extend(
-            enemy.into_iter().flat_map(|it| Bloom::held(&now.whole_condition(id), Some(it))),
-        );
+        // One roll serves for every target, so it has only the Bloom that it has against them all.
+        let enemies = vs.map_or(it.targets.clone(), |declared| vec![declared.actor]);
+        let blooms = enemies.into_iter().map(|it| Bloom::held(&now.whole_condition(id), Some(it)));
+        modifiers.extend(blooms.min_by_key(|it| Bloom::of(it)).unwrap_or_default());
         modifiers
     }
 
@@ -232,29 +232,28 @@ impl Mode for Combat {
 
     fn receive(&self, now: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
         let actor = &now.cast[id];
-        let received = changes.into_iter().flat_map(|change| match change {
-            Change::Damage(it) => vec![Change::Move(
-                Statistic::Hp.term(),
-                -attack::overload(actor, it.amount, !it.kind.is(Harm::Physical), it.piercing).0,
-            )],
-            Change::Gain(Effect { what: What::Valued(name, _), .. })
-                if attack::is_immune(actor, &name) =>
-            {
-                Vec::new()
-            }
-            // However long it is to last, succumbing ends this turn and no later one.
-            Change::Gain(it)
-                if it.name() == Some(Setback::Reckless)
-                    && it.until != Until::NextTurn
-                    && now.is_up(id) =>
-            {
-                vec![
-                    Change::Gain(it),
-                    Change::Gain(Effect::named(Setback::Succumbed, Until::EndOfTurn)),
-                ]
-            }
-            other => vec![other],
-        });
+        let received =
+            changes.into_iter().flat_map(|change| match change {
+                Change::Damage(it) => vec![Change::Move(
+                    Statistic::Hp.term(),
+                    -attack::overload(actor, it.amount, !it.kind.is(Harm::Physical), it.piercing).0,
+                )],
+                Change::Gain(Effect {
+                    what: What::Valued(name, _) | What::Named(name), ..
+                }) if attack::is_immune(actor, &name) => Vec::new(),
+                // However long it is to last, succumbing ends this turn and no later one.
+                Change::Gain(it)
+                    if it.name() == Some(Setback::Reckless)
+                        && it.until != Until::NextTurn
+                        && now.is_up(id) =>
+                {
+                    vec![
+                        Change::Gain(it),
+                        Change::Gain(Effect::named(Setback::Succumbed, Until::EndOfTurn)),
+                    ]
+                }
+                other => vec![other],
+            });
         received.collect()
     }
 

@@ -69,6 +69,8 @@ impl Reader<'_> {
     fn gift(&self, phrase: &Typed, words: &[&str]) -> Option<Deed> {
         let taking = |form, words| status(words, self.spec).filter(|it| it.form == form);
         if let Some(at) = words.iter().position(|word| *word == "against") {
+            // "Against target" names nobody.
+            words.get(at + 1)?;
             let from = phrase.as_str().to_ascii_lowercase().find("against ")?;
             let whom = phrase.as_str()[from + "against".len()..].into();
             return Some(Deed::Give(taking(StatusForm::Directed, &words[..at])?, None, Some(whom)));
@@ -103,7 +105,7 @@ impl Reader<'_> {
         let shiftable = self.spec.stats.iter().filter(|it| it.shifts).map(|it| &it.name);
         let stat = named(name, shiftable.chain(self.skills), self.spec).or_else(|| match name {
             _ if !self.spec.takes_any_skill || !is_signed => None,
-            [skill] if !["ap", "heat", "defences", "actions", "all"].contains(skill) => {
+            [skill] if !["ap", "heat", "armour", "defences", "actions", "all"].contains(skill) => {
                 coined(skill)
             }
             [element, "affinity"] => Some([coined(element)?.as_str(), " affinity"].concat().into()),
@@ -184,7 +186,7 @@ pub fn leading_mods<'a>(words: &'a [&'a str]) -> Option<(Mods, &'a [&'a str])> {
 }
 
 /// A name of the players' own.
-fn coined(word: &str) -> Option<Term> {
+pub fn coined(word: &str) -> Option<Term> {
     let mut letters = word.chars();
     let capital = String::from_iter(letters.next()?.to_uppercase().chain(letters));
     (word.len() > 2 && word.chars().all(char::is_alphabetic)).then(|| capital.into())

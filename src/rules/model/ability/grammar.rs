@@ -6,7 +6,7 @@
 //! phrase = what it does | how long | on whom | how it is aimed | a cost or a condition
 //! ```
 
-use super::clauses::{Reader, leading_mods};
+use super::clauses::{Reader, coined, leading_mods};
 use super::words::{Words, named, status};
 use crate::dice::Mods;
 use crate::rules::model::*;
@@ -145,7 +145,8 @@ impl Reading {
             rounds = timed.map(|it| (it.1, phrase)).or(rounds);
             for deed in deeds {
                 let clause = Clause { deed, rounds: timed.map(|it| it.1), whom: whole.whom };
-                let is_gained = whole.text.starts_with("gain ") && clause.harms();
+                let is_gained = ["gain ", "take "].iter().any(|it| whole.text.starts_with(it))
+                    && clause.harms();
                 self.clauses.push(Clause {
                     whom: clause.whom.or(is_gained.then_some(Whom::User)),
                     ..clause
@@ -212,6 +213,13 @@ impl Reading {
             _ => match (named(&words, &spec.lexicon.reaches, spec), reader.statistic(&words)) {
                 (Some(reach), _) => self.reach = Some(reach),
                 (_, Some(stat)) => self.stat = Some(stat),
+                _ if has_with
+                    && spec.takes_any_skill
+                    && words.len() == 1
+                    && coined(words[0]).is_some() =>
+                {
+                    self.stat = coined(words[0])
+                }
                 _ => return false,
             },
         }

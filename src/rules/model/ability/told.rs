@@ -98,8 +98,9 @@ impl Clause {
             Deed::Unread(text) => return Phrase::Quoted(text.as_str().into()).into(),
         };
         let [user, team] = [Whom::User, Whom::Team].map(|it| self.whom == Some(it));
-        let is_one = self.rounds.is_some_and(|it| it.at(2) == 1);
-        Gloss::Clause(deed.into(), user, team, self.rounds.into(), is_one).into()
+        let is_one = self.rounds.is_some_and(|it| it.times_x == 0 && it.fixed == 1);
+        Gloss::Clause(deed.into(), user, team, self.rounds.filter(|_| !is_one).into(), is_one)
+            .into()
     }
 }
 

@@ -42,9 +42,13 @@ impl Words {
             .replace(" a round", " 1 round");
         let text = spellings.fold(text, |text, (theirs, ours)| text.replace(theirs, ours));
         let (mut all, mut whom) = (Vec::<String>::new(), None);
+        let mut is_owned = false;
         for word in text.split(' ').flat_map(apart) {
             let named = [(&USER[..], Whom::User), (&TARGET, Whom::Target), (&TEAM, Whom::Team)];
             match named.into_iter().find(|(words, _)| words.contains(&word)) {
+                // The other side's team is more than the bot can aim at.
+                Some((_, Whom::Team)) if whom == Some(Whom::Target) => all.push(word.to_owned()),
+                Some((_, Whom::Target)) if is_owned => whom = Some(Whom::Target),
                 Some((_, Whom::Team)) => {
                     all.pop_if(|last| ["all", "whole", "each"].contains(&last.as_str()));
                     whom = Some(Whom::Team);
@@ -58,6 +62,7 @@ impl Words {
                         .map_or(word.to_owned(), |at| (at + 1).to_string()),
                 ),
             }
+            is_owned = ["your", "my"].contains(&word);
         }
         Self { all, whom, text }
     }

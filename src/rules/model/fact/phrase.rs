@@ -22,7 +22,7 @@ worded! {
         Points(count: u8),
         Statistic(source: Term, value: i32),
         Mods(mods: Term, source: Term),
-        Die(sides: u32, source: Term),
+        Die(sides: Option<u32>, source: Term),
         Sum(dice: Value, statistics: Value, flat: Value),
         Numbers(mods: Value, absorb: Option<u8>, stat: Option<Term>, against: Option<i64>),
         HeldFor(words: Authored),

@@ -45,7 +45,7 @@ impl From<&Modifier> for Value {
         Self::from(match *amount {
             Amount::Statistic(value) => Phrase::Statistic(source.clone(), value),
             Amount::Mods(mods) => Phrase::Mods(mods.to_string().into(), source.clone()),
-            Amount::Die(sides) => Phrase::Die(sides, source.clone()),
+            Amount::Die(sides) => Phrase::Die(Some(sides).filter(|it| *it > 0), source.clone()),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! What the GM says of the field: its distances, and its traps and falls.
 
 use crate::rules::game::prelude::*;
-use crate::rules::play::view::changes::{changes_since, landings};
+use crate::rules::play::view::changes::{changes_since, tell_the_blows};
 
 /// Only the distances between these and those change.
 pub fn put_at_range(
@@ -69,15 +69,11 @@ pub fn deal_damage(
         kind,
         Value::secret_if(is_secret, absorb),
     ));
-    let blows = Vec::from_iter(impacts.iter().filter(|it| it.1.damage().is_some()));
-    Some(landings(now, &blows))
-        .filter(|it| !it.is_empty())
-        .into_iter()
-        .for_each(|it| cx.say(Fact::Landed(it)));
+    tell_the_blows(now, &impacts, cx);
     now.impose(impacts, cx);
-    Some(changes_since(now, &before))
-        .filter(|it| !it.is_empty())
-        .into_iter()
-        .for_each(|it| cx.say(Notice::Landed(it.into())));
+    let changes = changes_since(now, &before);
+    if !changes.is_empty() {
+        cx.say(Notice::Landed(changes.into()));
+    }
     Ok(())
 }

@@ -156,9 +156,13 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
     }
     let has_changed =
         is_locked || now.turn.undeclared.iter().any(|u| u.actor == id && u.changed_plan);
+    // The statistic is the GM's to change, and so is a number that players cannot see.
+    let is_doubtful = action.plan.needs_a_ruling
+        || input.stat.is_some()
+        || (action.against.is_some() && now.rules.hides_gm_rolls());
     let is_proposed = !by_gm
         && action.verb != Verb::PASS
-        && (action.plan.needs_a_ruling || now.settings.is_on(&APPROVE_ACTIONS));
+        && (is_doubtful || now.settings.is_on(&APPROVE_ACTIONS));
     let stage = if is_proposed { Stage::Proposed } else { Stage::Declared };
     let modifiers = changed_plan(CHANGED_PLAN).filter(|_| has_changed).into_iter().collect();
     let declared =

@@ -2,7 +2,7 @@
 
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::owe_the_unread;
-use crate::rules::play::view::changes::changes_since;
+use crate::rules::play::view::changes::{changes_since, tell_the_blows};
 
 /// Two abilities could otherwise set each other off for ever.
 const MOST_IN_A_TURN: usize = 3;
@@ -91,6 +91,7 @@ pub fn go_off(
         .iter()
         .filter_map(|it| if let Change::Unread(what) = &it.1 { Some(what.clone()) } else { None });
     let unread = Some(Value::all(unread)).filter(|it| !it.is_nothing()).map(Phrase::LeftToTheGm);
+    tell_the_blows(now, &impacts, cx);
     now.impose(impacts, cx);
     let lines =
         Vec::from_iter(changes_since(now, &before).into_iter().chain(unread.map(Value::from)));

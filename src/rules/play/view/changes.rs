@@ -80,3 +80,11 @@ pub fn tallied(effects: &[Effect]) -> impl Iterator<Item = Value> {
         several => Phrase::Times(several[0].clone().into(), several.len()).into(),
     })
 }
+
+/// For damage that no roll tells of. Players see a blow even where they cannot see what is left.
+pub fn tell_the_blows(now: &Situation, impacts: &[Impact], cx: &mut Context) {
+    let blows = landings(now, &Vec::from_iter(impacts.iter().filter(|it| it.1.damage().is_some())));
+    if !blows.is_empty() {
+        cx.say(Fact::Landed(blows));
+    }
+}

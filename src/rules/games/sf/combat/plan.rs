@@ -1,5 +1,6 @@
 //! Checking an action against the gear and the distances, and working out what it will do.
 
+use super::range::Band;
 use super::weapon::{UNARMED, Weapon};
 use super::{Act, Avoidance, Stance, Status, Task, charge, leap, movement, range};
 use crate::rules::game::prelude::*;
@@ -68,15 +69,19 @@ fn attack(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         &action.with.clone().unwrap_or(UNARMED).into(),
         &action.targets,
     )?;
-    for &target in &action.targets {
-        let band = range::between(now, id, target)?;
+    if let Some((band, target)) = farthest(now, id, &action.targets)? {
         if weapon.bands_past(band).is_none() {
-            let (name, with) = (now.cast[target].name(), action.with.clone().unwrap_or(UNARMED));
-            return Err(Refusal::because(Said::OutOfRange(name.clone(), band.term(), with)));
+            let with = action.with.clone().unwrap_or(UNARMED);
+            return Err(Refusal::because(Said::OutOfRange(now.name_of(target), band.term(), with)));
         }
         action.plan.told = Said::AtRange(band.term()).into();
     }
     use_weapon(actor, action)
+}
+
+fn farthest(now: &Situation, id: ActorId, of: &[ActorId]) -> Result<Option<(Band, ActorId)>> {
+    let each = of.iter().map(|&it| Ok((range::between(now, id, it)?, it)));
+    Ok(each.collect::<Result<Vec<_>>>()?.into_iter().max())
 }
 
 fn use_weapon(actor: &Actor, action: &mut Action) -> Result {
@@ -100,6 +105,16 @@ fn activate(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         action.cost = actions;
     }
     let spell = Invocation::new(now, id, (name, ability)).with_x(action.spend);
+    if let Some(metres) = spell.reading.range.filter(|_| now.map.is_none())
+        && let Some((band, target)) = farthest(now, id, &action.targets)?
+        && Band::of_metres(metres).is_some_and(|reach| band > reach.max(Band::Adjacent))
+    {
+        return Err(Refusal::because(Said::OutOfRange(
+            now.name_of(target),
+            band.term(),
+            name.clone(),
+        )));
+    }
     action.plan.told = Phrase::Bracketed(spell.plan(action)?.into()).into();
     action.nature =
         if spell.is_opposed(&action.targets) { Nature::Contested } else { Nature::Unrolled };

@@ -120,6 +120,16 @@ impl Mode for SocialConflict {
         Some(skill_roll::grade(total, Some(attack.max(difficulty)), now.settings))
     }
 
+    fn receive(&self, _: &Situation, _: ActorId, changes: Vec<Change>) -> Vec<Change> {
+        let received = changes.into_iter().map(|change| match change {
+            Change::Heal(track, by) if by > 0 && track.is(Track::Decorum) => {
+                Change::Restore(track, by)
+            }
+            other => other,
+        });
+        received.collect()
+    }
+
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         for (track, value) in &mut actor.condition.tracks {
             let moved = value.saturating_add(Change::moved(changes.iter().copied(), track));
