@@ -23,7 +23,7 @@ pub struct TeamId(usize);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cast {
-    actors: Vec<Actor>,
+    actors: Vec<Kept<Actor>>,
     teams: Vec<Team>,
 }
 
@@ -149,7 +149,7 @@ impl Cast {
     }
 
     pub fn everyone_ever(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
-        self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), actor))
+        self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), &**actor))
     }
 
     /// Of everyone ever.
@@ -267,7 +267,7 @@ impl Cast {
         if self.actors.len() >= MOST_EVER {
             return Err(Refusal::TooManyEver(MOST_EVER));
         }
-        self.actors.push(actor);
+        self.actors.push(actor.into());
         Ok(ActorId(self.actors.len() - 1))
     }
 

@@ -2,12 +2,14 @@
 
 mod cast;
 mod condition;
+mod kept;
 mod orders;
 mod requirement;
 mod sheet;
 
 pub use cast::*;
 pub use condition::*;
+pub use kept::*;
 pub use orders::*;
 pub use requirement::*;
 pub use sheet::*;
