@@ -33,6 +33,15 @@ async fn a_social_conflict_in_mid_turn() {
 }
 
 #[tokio::test]
+async fn a_locked_action_has_each_of_its_modifiers_once() {
+    let mut process = open("1-locked").await;
+    let said = process.play("ann /roll").await;
+    assert!(said.contains("Social (2) b4 = "), "{said}");
+    assert!(!process.play("gm /standing").await.contains("on next action"));
+    process.finish().await;
+}
+
+#[tokio::test]
 async fn a_combat_on_a_map_with_a_charge_interrupted() {
     let mut process = open("combat").await;
     process.until_said("held action interrupts Troll").await;

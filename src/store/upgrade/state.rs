@@ -216,15 +216,7 @@ pub fn game_and_mode(holder: &mut Value) {
 fn thaw(conflict: &mut Value) {
     let mut unrolled = Vec::new();
     at(conflict, "turn.actions.*", &mut |declared| {
-        if declared["roll"].is_null() {
-            unrolled.push(declared["ticket"].clone());
-            let is_kept = |it: &&Value| it["origin"] == "Ruling" || it["source"] == "changed plan";
-            set(
-                declared,
-                "modifiers",
-                Vec::from_iter(list(&declared["modifiers"]).iter().filter(is_kept).cloned()),
-            );
-        }
+        unrolled.extend(declared["roll"].is_null().then(|| declared["ticket"].clone()));
     });
     let mut unspent = Vec::new();
     at(conflict, "ledger.lines.*", &mut |line| {
@@ -243,4 +235,23 @@ fn thaw(conflict: &mut Value) {
             );
         });
     }
+    let actors = conflict["cast"]["actors"].clone();
+    at(conflict, "turn.actions.*", &mut |declared| {
+        if !unrolled.contains(&declared["ticket"]) {
+            return;
+        }
+        let is_kept = |it: &&Value| it["origin"] == "Ruling" || it["source"] == "changed plan";
+        let mut kept = Vec::from_iter(list(&declared["modifiers"]).iter().filter(is_kept).cloned());
+        // Format 1 did not tell the GM's ruling from the GM's effect, which will be counted again.
+        let actor = declared["actor"].as_u64().and_then(|at| actors.get(at as usize));
+        for effect in actor.into_iter().flat_map(|it| list(&it["condition"]["effects"])) {
+            let mods = &effect["what"]["Mods"];
+            let is_its =
+                |it: &Value| it["source"] == effect["source"] && it["amount"]["Mods"] == mods[0];
+            if let Some(at) = kept.iter().position(is_its).filter(|_| mods[1] != "Defences") {
+                kept.remove(at);
+            }
+        }
+        set(declared, "modifiers", kept);
+    });
 }
