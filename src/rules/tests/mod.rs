@@ -1,6 +1,7 @@
 //! A table with loaded dice and no I/O.
 
 mod combat;
+mod corrections;
 mod lcon;
 mod movement;
 mod odds;
@@ -10,14 +11,16 @@ mod yzyrra;
 
 use std::sync::LazyLock;
 
-use super::play::cast::join::{admit, remove_actor};
+use super::play::cast::join::admit;
 use super::play::cast::map::{create_map, place_token};
 use super::play::cast::sheets::replace_sheet;
+use super::play::gm::correct::{Correction, correct};
 use super::play::gm::overrule::{give_effect, removable, remove_effect};
+use super::play::gm::replay::Played;
 use super::play::turn::onward::within;
-use super::play::turn::perform::roll_owed;
+use super::play::{Command, Move, Stepped, step};
 use crate::dice::Loaded;
-use crate::ids::UserId;
+use crate::ids::{RollNumber, UserId};
 use crate::report::{self, Detail};
 use crate::rules::game::{
     Aspect, Context, Game, Games, House, Rules, Situation, set_ability, set_weapon,
@@ -30,8 +33,7 @@ use crate::rules::model::{
 use crate::rules::play::Start;
 use crate::rules::play::cast::life;
 use crate::rules::play::gm::overrule::adjust;
-use crate::rules::play::turn::declare::declare;
-use crate::rules::play::turn::defend::{attacks_on, defend};
+use crate::rules::play::turn::defend::attacks_on;
 use crate::rules::play::turn::flow::begin;
 use crate::text::{Authored, Name, Typed};
 
@@ -53,6 +55,8 @@ pub struct Play {
     /// What the last step said.
     pub said: String,
     pub entries: Vec<Entry>,
+    /// The commands since the last change that was not one.
+    history: Vec<Played>,
 }
 
 fn name(text: &str) -> Name {
@@ -116,9 +120,9 @@ impl Play {
     fn muster(system: &str, kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
         let settings =
             Settings(settings.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect());
-        let (state, counters, dice, said, entries) = Default::default();
+        let (state, counters, dice, said, entries, history) = Default::default();
         let (mut play, game) =
-            (Self { state, counters, settings, dice, said, entries }, game(system));
+            (Self { state, counters, settings, dice, said, entries, history }, game(system));
         let (id, goal) = (&game.spec().id, GoalInput::default());
         let start = Start { game: id.clone(), mode: Some(kind), name: None, goal, encounter: None };
         play.on_state(|state, cx| life::start(state, &start, cx)).unwrap();
@@ -158,10 +162,43 @@ impl Play {
             (House { games: &GAMES, settings: &self.settings }, self.state.clone());
         let mut cx = Context::new(house, self.counters.clone(), &mut self.dice);
         command(&mut state, &mut cx)?;
-        (self.state, self.counters) = (state, cx.counters);
+        let Context { counters, traces, .. } = cx;
+        self.history.clear();
+        self.take(state, counters, &traces.events);
+        Ok(())
+    }
+
+    pub fn send(&mut self, command: impl Into<Command>) -> Result<(), Refusal> {
+        self.keep(|state, _, cx| step(state, command.into(), cx))
+    }
+
+    pub fn correct(&mut self, roll: u64, outcome: Option<&str>, mods: Option<&str>) {
+        let how = Correction {
+            outcome: outcome.map(Typed::from),
+            mods: mods.map(Typed::from),
+            reroll: false,
+        };
+        self.keep(|state, history, cx| correct(state, history, RollNumber(roll), &how, cx))
+            .unwrap();
+    }
+
+    fn keep(
+        &mut self,
+        run: impl FnOnce(&State, &[Played], Context) -> Result<Stepped, Refusal>,
+    ) -> Result<(), Refusal> {
+        let house = House { games: &GAMES, settings: &self.settings };
+        let cx = Context::new(house, self.counters.clone(), &mut self.dice);
+        let Stepped { state, counters, traces, source } = run(&self.state, &self.history, cx)?;
+        self.history.push(Played { before: self.state.clone(), thrown: traces.thrown, source });
+        self.take(state, counters, &traces.events);
+        Ok(())
+    }
+
+    fn take(&mut self, state: State, counters: Counters, events: &[Event]) {
+        (self.state, self.counters) = (state, counters);
         let entry = |it: &Event| if let Event::Entry(it) = it { Some(it.clone()) } else { None };
-        self.entries = cx.traces.events.iter().filter_map(entry).collect();
-        let said = cx.traces.events.iter().map(|event| match event {
+        self.entries = events.iter().filter_map(entry).collect();
+        let said = events.iter().map(|event| match event {
             Event::Entry(entry) => report::fact(Audience::Table.entry(entry), Detail::Full),
             Event::Summary(summary) => {
                 format!("{:?}", report::summary(Audience::Table.summary(summary.clone())))
@@ -169,7 +206,6 @@ impl Play {
             other => format!("{other:?}"),
         });
         self.said = said.collect::<Vec<_>>().join("\n");
-        Ok(())
     }
 
     pub fn begin(&mut self, opening: Opening) {
@@ -249,7 +285,7 @@ impl Play {
 
     pub fn try_declare(&mut self, who: &str, text: &str) -> Result<(), Refusal> {
         let id = self.id(who);
-        self.step(|c, cx| declare(c, id, &input(text), cx))
+        self.send(Move::Declare(id, input(text).into()))
     }
 
     pub fn declare(&mut self, who: &str, text: &str) {
@@ -260,27 +296,23 @@ impl Play {
         let owed = Owed::Roll(self.id(who));
         let ticket = self.now().debts().iter().find(|debt| debt.owed == owed).unwrap().ticket;
         self.dice.0 = faces.iter().copied().collect();
-        self.step(|c, cx| {
-            roll_owed(c, ticket, cx);
-            Ok(())
-        })
-        .unwrap();
+        self.send(Command::RollOwed(vec![ticket])).unwrap();
     }
 
     pub fn defend(&mut self, who: &str, text: &str, faces: &[u32]) {
         let id = self.id(who);
         let attack = attacks_on(self.conflict(), id)[0].0;
         self.dice.0 = faces.iter().copied().collect();
-        self.step(|c, cx| defend(c, attack, &input(text), cx)).unwrap();
+        self.send(Move::Defend(attack, input(text).into())).unwrap();
     }
 
     pub fn remove(&mut self, who: &str) {
         let id = self.id(who);
-        self.step(|c, cx| remove_actor(c, id, cx)).unwrap();
+        self.send(Move::Remove(id, true)).unwrap();
     }
 
     pub fn next(&mut self) {
-        self.step(call_turn).unwrap();
+        self.send(Move::EndTurn).unwrap();
     }
 
     pub fn adjust(&mut self, who: &str, track: &str, by: i32) {

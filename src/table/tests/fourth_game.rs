@@ -25,7 +25,8 @@ impl Snowballs {
             ..Spec::new(name)
         };
         let fight = ModeSpec::new(ModeId::Combat, Pace::Individual, 1, vec![Word::Warmth.term()]);
-        Self { spec, fight: Fight(ModeSpec { buttons: vec![Word::Throw.term()], ..fight }) }
+        let (buttons, initiative) = (vec![Word::Throw.term()], Some(Word::Aim.term()));
+        Self { spec, fight: Fight(ModeSpec { buttons, initiative, ..fight }) }
     }
 }
 
@@ -72,7 +73,7 @@ impl Mode for Fight {
     }
 
     fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
-        initiative(now, opening, Word::Aim.term(), cx)
+        initiative(now, opening, cx)
     }
 
     fn legal(&self, now: &Situation, id: ActorId, _: Attack) -> Vec<Legal> {

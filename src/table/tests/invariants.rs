@@ -25,7 +25,7 @@ fn play_all(
             let mut chooser = Chooser(StdRng::seed_from_u64(seed));
             let (mut state, mut steps, mut changes) = (party.stored().await.record.state, 0, 0);
             while steps < STEPS && state.conflict().is_ok() {
-                let (user, request) = chooser.command(&state);
+                let (user, request) = chooser.command(&party.stored().await.record);
                 step(&mut party, user, request).await;
                 let before = std::mem::replace(&mut state, party.stored().await.record.state);
                 (steps, changes) = (steps + 1, changes + usize::from(state != before));

@@ -3,7 +3,6 @@
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::rules::play::gm::correct::correctable;
 use crate::rules::play::turn::declare::{foreseen, read_action};
 use crate::rules::play::turn::defend::{owed_exchange, read_defence};
 use crate::rules::play::{Correction, Ruling, Summons};
@@ -20,14 +19,14 @@ fn words(by: UserId) -> Authored {
 }
 
 impl Chooser {
-    pub fn command(&mut self, state: &State) -> (UserId, Request) {
+    pub fn command(&mut self, Record { state, counters, .. }: &Record) -> (UserId, Request) {
         let (games, settings) = (bundled(), Settings::default());
         let now = House { games: &games, settings: &settings }
             .situation(state.latest().unwrap())
             .unwrap();
         match self.pick(&state.debts()).filter(|_| self.0.random_bool(0.65)) {
             Some(debt) => self.answer(&now, &debt),
-            None => self.interrupt(&now),
+            None => self.interrupt(&now, counters.rolls),
         }
     }
 
@@ -90,7 +89,7 @@ impl Chooser {
     }
 
     /// What nobody owes: the GM's word, a new name or sheet, orders, a coming or a going.
-    fn interrupt(&mut self, now: &Situation) -> (UserId, Request) {
+    fn interrupt(&mut self, now: &Situation, rolls: u64) -> (UserId, Request) {
         let (_, actor) = self.pick(&Vec::from_iter(now.cast.everyone_ever())).unwrap();
         let (character, owner) = (Typed::from(actor.name().as_str()), actor.sheet.owner);
         let (spec, n) = (now.rules.spec, self.0.random_range(1..99));
@@ -123,7 +122,7 @@ impl Chooser {
             }
             5 => return (PLAYERS[n % 2], Request::Gm(GmRequest::Next)),
             6..=9 => {
-                let roll = self.pick(&correctable(now)).map_or("1".into(), |it| it.1.name);
+                let roll = rolls.saturating_sub(n as u64 % 4).to_string().into();
                 let outcome = self
                     .pick(&spec.outcomes)
                     .filter(|_| n % 2 == 0)
