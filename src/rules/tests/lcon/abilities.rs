@@ -10,11 +10,11 @@ fn saving_an_ability_shows_which_parts_are_automatic() {
     for (text, told) in [
         (
             LEAP,
-            "needs Elevated; costs x Strength; the bot applies x Slash damage and Staggered for 1 round)",
+            "needs its user to be Elevated; costs x Strength; the bot applies x Slash damage and Staggered for 1 round)",
         ),
         (
             "ELEVATED,Spend X strength : Deal X slash damage ;staggered for one round.",
-            "needs Elevated; costs x Strength; the bot applies x Slash damage and Staggered for 1 round)",
+            "needs its user to be Elevated; costs x Strength; the bot applies x Slash damage and Staggered for 1 round)",
         ),
         (
             "At night: Enfeeble target; they glow",
@@ -22,15 +22,15 @@ fn saving_an_ability_shows_which_parts_are_automatic() {
         ),
         (
             "2 SPR: heal 3 STM; cure Poison; −1 PERC, x rounds",
-            "3 Stamina restored, a cure for Poisoned and Perception −1 for x rounds",
+            "Stamina healed by 3, a cure for Poisoned and Perception −1 for x rounds",
         ),
         (
             "deal 2 Burn DMG, to everyone nearby",
-            "(Normal; the GM rules on “deal 2 Burn DMG, to everyone nearby”",
+            "applies 2 Burn damage; the GM rules on “to everyone nearby”",
         ),
         (
             "deal 2x Shock DMG, psionic, range 10 m",
-            "a psionic clash, range 10 m; the bot applies 2x Shock damage",
+            "a psionic clash, range 10; the bot applies 2x Shock damage",
         ),
         (
             "Wound; Poison; Burn; Immobilize; Enrage; Scare; Blind; Daze; Exhaust; Confuse; Incapacitate",

@@ -1,6 +1,4 @@
 use super::*;
-use crate::rules::play::Correction;
-use crate::rules::play::gm::correct::{correct, correctable};
 use crate::rules::play::turn::defend::{attacks_on, defend};
 
 #[test]
@@ -159,11 +157,7 @@ fn a_corrected_clash_takes_its_damage_back() {
     let mut play = beast_and_wren();
     play.declare("Beast", "Attack");
     play.defend("Wren", "Dodge", &[12, 2]);
-    let roll = correctable(play.conflict())[0].0;
-    play.step(|c, cx| {
-        correct(c, roll, &Correction { outcome: Some("Lost".into()), ..Correction::default() }, cx)
-    })
-    .unwrap();
+    play.correct(play.entries.iter().find_map(|it| it.number()).unwrap().0, Some("Lost"), None);
     assert_eq!((play.pools("Wren")[0], play.effects("Wren").as_str()), (10, ""));
 }
 

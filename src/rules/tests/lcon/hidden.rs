@@ -16,8 +16,9 @@ fn seen(
     defence: &str,
 ) -> String {
     let beast = format!(
-        "Beast, Beasts, DEXT {dext} PERC {perc} WILL {will} STM {} STR {strength} Armour {armour}",
-        stamina + 20
+        "Beast, Beasts, DEXT {dext} PERC {perc} WILL {will} STM {} STR {strength} Armour {}",
+        stamina + 20,
+        armour + 1
     );
     let mut play = Play::fight(
         "L-Con",
@@ -46,7 +47,8 @@ fn seen(
         );
     };
     let theirs = |wins: bool| if wins { face } else { face - 8 };
-    play.arm("Wren", "4 Slash");
+    // Players do see whether none, part or all of a blow is stopped. Here it is always part.
+    play.arm("Wren", "7 Slash");
     play.declare("Beast", "Attack");
     look(&play);
     play.defend("Wren", defence, &[theirs(wins[0]), 8]);

@@ -3,6 +3,7 @@ mod afflictions;
 mod clashes;
 mod hidden;
 mod turns;
+mod wordings;
 
 use super::Play;
 

@@ -11,8 +11,8 @@ fn three_actions_of_which_two_roll_even_with_no_die() {
     play.declare("Beast", "Stance; aim:Focused");
     assert_eq!(
         attacks_on(play.conflict(), play.id("Wren")).len(),
-        1,
-        "the second waits for the first"
+        2,
+        "both can be answered at once"
     );
     play.defend("Wren", "Dodge", &[5]);
     play.defend("Wren", "Dodge", &[5]);
