@@ -80,6 +80,7 @@ fn a_folder_imports_only_from_those_above_it() {
 #[test]
 fn the_rules_write_no_prose_and_no_markdown() {
     for (module, code) in modules().into_iter().filter(|(name, _)| name.starts_with("rules")) {
+        let code = code.replace("'\"'", "");
         let literals = code.split('"').skip(1).step_by(2);
         let marks = literals.filter(|it| ["**", "`", "~~"].iter().any(|mark| it.contains(mark)));
         assert!(!code.contains("format!") && marks.count() == 0, "{module}");

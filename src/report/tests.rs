@@ -11,6 +11,7 @@ fn all_that_can_be_said_has_words_for_each_of_its_values() {
     let pages = [
         Notice::FORMS,
         Phrase::FORMS,
+        crate::rules::model::Gloss::FORMS,
         Refusal::FORMS,
         crate::table::News::FORMS,
         sf::said::Said::FORMS,

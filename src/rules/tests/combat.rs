@@ -1,12 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::ids::RollNumber;
 use crate::rules::model::{ModeId, Opening, Owed, Terrain};
-use crate::rules::play::Correction;
 use crate::rules::play::cast::map::paint;
-use crate::rules::play::gm::correct::correct;
 use crate::rules::play::gm::ruling::give_ruling;
+use crate::rules::play::turn::perform::roll_owed;
 use crate::testing::seeded;
 
 /// A fight whose teams start Adjacent.
@@ -237,8 +235,7 @@ fn the_gm_can_rule_on_either_roll_of_an_exchange() {
         play.declare("Elf", "Charge");
         play.roll("Elf", &faces(3));
         play.defend("Orc", "Dodge", &faces(18));
-        let correction = Correction { outcome: Some("Great".into()), ..Correction::default() };
-        play.step(|c, cx| correct(c, RollNumber(number), &correction, cx)).unwrap();
+        play.correct(number, Some("Great"), None);
         play.next();
         assert_eq!(play.marks("Orc"), [0, 1, 0, 0, 0]);
     }
@@ -372,7 +369,7 @@ fn overruling_the_shot_that_stopped_a_charge_gives_the_turn_back() {
     play.declare("Orc", "Charge");
     play.defend("Orc", "Waive", &[]);
     play.assert_said("Charge comes to nothing");
-    let correction = Correction { outcome: Some("Failure".into()), ..Correction::default() };
-    play.step(|c, cx| correct(c, RollNumber(1), &correction, cx)).unwrap();
-    play.declare("Orc", "Charge");
+    play.correct(1, Some("Failure"), None);
+    play.roll("Orc", &faces(12));
+    play.assert_said("Charge against Elf");
 }

@@ -48,7 +48,7 @@ fn a_move_takes_the_cheapest_way_or_says_what_it_would_cost() {
         (("B4:B6", Terrain::Wall), "Move; to:C5", "(8 m of 10)"),
         (("B1:B9", Terrain::Gap), "Move; to:C5", "no way to C5"),
         (("B1:B5, C6:C9", Terrain::Wall), "Move; to:C5", "no way to C5"),
-        (("B1:B9", Terrain::Wall), "Climb; to:C5", "(8 m of 10)"),
+        (("B1:B9", Terrain::Wall), "Climb; to:C5", "(6 m of 10)"),
         (("C1:C9", Terrain::Difficult), "Run; to:D5", "Difficult ground stops a Run"),
         (("C1:C9", Terrain::Difficult), "Run; to:C5", "where difficult ground stops it"),
         (("Z1", Terrain::Wall), "Move; to:A9", "Someone is at A9"),
@@ -203,6 +203,6 @@ fn tokens_of_one_kind_share_their_letters() {
     let tokens = whole_map(&play.now()).unwrap().map.unwrap().0.tokens;
     assert_eq!(
         Vec::from_iter(tokens.iter().map(|token| &token.label)),
-        ["O1", "Og1", "O2", "Og2", "Or", "El", "Za1", "Za2"]
+        ["O·1", "Og·1", "O·2", "Og·2", "Or", "El", "Za·1", "Za·2"]
     );
 }

@@ -1,10 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::ids::RollNumber;
 use crate::rules::model::{ModeId, Owed, Refusal};
-use crate::rules::play::Correction;
-use crate::rules::play::gm::correct::correct;
 use crate::rules::play::gm::ruling::permit;
 use crate::rules::play::turn::defend::defend;
 use crate::testing::seeded;
@@ -183,11 +180,11 @@ fn a_next_action_modifier_skips_defences_and_survives_a_hand_back() {
     play.defend("Elf", "Defensive; with:W", &faces(3));
     play.assert_said("3d6 (1, 1, 1)");
     play.declare("Elf", "Offensive; target:Page; with:S");
-    assert_eq!(play.effects("Elf"), "");
     play.remove("Page");
     play.declare("Elf", "Offensive; with:S");
     play.roll("Elf", &[6; 4]);
     play.assert_said("a2 (GM), d1 (changed plan)");
+    assert_eq!(play.effects("Elf"), "");
 }
 
 #[test]
@@ -198,8 +195,7 @@ fn immediate_effects_land_as_each_target_answers_and_can_still_be_corrected() {
     play.roll("Elf", &faces(16));
     play.defend("Noble", "Waive", &[]);
     assert_eq!([play.scores("Noble"), play.scores("Page")], [(2, 0), (2, 2)]);
-    let correction = Correction { outcome: Some("Success".into()), ..Correction::default() };
-    play.step(|c, cx| correct(c, RollNumber(1), &correction, cx)).unwrap();
+    play.correct(1, Some("Success"), None);
     play.defend("Page", "Waive", &[]);
     assert_eq!([play.scores("Noble"), play.scores("Page")], [(2, 1); 2], "and nobody fell");
 }
@@ -210,8 +206,7 @@ fn correcting_an_attack_judges_its_defences_again_on_the_same_dice() {
     play.declare("Elf", "Offensive; with:S; aim:lower their Standing");
     play.roll("Elf", &faces(12));
     play.defend("Noble", "Defensive; with:W", &faces(14));
-    let correction = Correction { mods: Some("b5".into()), ..Correction::default() };
-    play.step(|c, cx| correct(c, RollNumber(1), &correction, cx)).unwrap();
+    play.correct(1, None, Some("b5"));
     play.assert_said("= **14** against 17: **Failure**");
     play.next();
     assert_eq!(play.scores("Noble"), (0, 2));
@@ -227,11 +222,8 @@ fn a_correction_that_undoes_a_fall_gives_back_the_defence() {
     play.roll("Dwarf", &faces(12));
     play.defend("Noble", "Waive", &[]);
     play.assert_said("cannot answer Dwarf");
-    for (outcome, mods) in [(Some("Failure".into()), None), (None, Some("b1".into()))] {
-        play.step(|c, cx| {
-            correct(c, RollNumber(1), &Correction { outcome, mods, reroll: false }, cx)
-        })
-        .unwrap();
+    for (outcome, mods) in [(Some("Failure"), None), (None, Some("b1"))] {
+        play.correct(1, outcome, mods);
         assert_eq!(play.scores("Noble"), (2, 2), "and the ruling outlasts a later bonus");
     }
     play.defend("Noble", "Defensive; with:W", &faces(14));

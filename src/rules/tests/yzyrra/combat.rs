@@ -1,9 +1,6 @@
 use super::{ashoq, fight};
-use crate::ids::RollNumber;
 use crate::rules::model::Terrain;
-use crate::rules::play::Correction;
 use crate::rules::play::cast::map::paint;
-use crate::rules::play::gm::correct::correct;
 use crate::rules::play::turn::waiting::fire_by_hand;
 
 #[test]
@@ -67,10 +64,10 @@ fn each_accuracy_faces_the_matching_evasion() {
 }
 
 #[test]
-fn a_doubles_effect_needs_a_hit_on_the_first_roll_and_no_immunity() {
+fn a_doubles_effect_needs_doubles_on_the_first_roll_and_no_immunity_but_no_hit() {
     for (sheet, mods, faces, effects) in [
         ("", "bloom", &[4, 5, 1, 2, 1][..], "Stun 5"),
-        ("", "b0", &[2, 2, 1, 2], ""),
+        ("", "b0", &[2, 2, 1, 2], "Stun 2"),
         ("immune to stun", "b0", &[6, 6, 1, 2, 1], ""),
         ("", "b0", &[9, 5, 3, 3], ""),
     ] {
@@ -155,8 +152,7 @@ fn a_corrected_attack_keeps_its_damage_dice() {
     let mut play = ashoq("1d20 Fast", "");
     play.act("Ashoq", "Attack", &[9, 5, 13]);
     for (outcome, left) in [("Critical Hit", 73), ("Miss", 99), ("Hit", 86)] {
-        let correction = Correction { outcome: Some(outcome.into()), ..Correction::default() };
-        play.step(|c, cx| correct(c, RollNumber(3), &correction, cx)).unwrap();
+        play.correct(3, Some(outcome), None);
         assert_eq!(play.track("Skeleton", "HP"), left);
     }
 }
@@ -165,4 +161,13 @@ fn a_corrected_attack_keeps_its_damage_dice() {
 fn allies_next_to_each_other_share_a_turn_in_blocks() {
     let play = fight(&["A, Players", "B, Players", "C, Beasts"], &[("turns", "blocks")]);
     assert_eq!(play.up(), "Round 1 · A and B");
+}
+
+#[test]
+fn a_change_to_plain_accuracy_or_evasion_counts_for_each_kind() {
+    let mut play = ashoq("1d4", "");
+    play.give("Ashoq", "Accuracy +20");
+    play.give("Skeleton", "Evasion +40");
+    play.act("Ashoq", "Attack", &[9, 5]);
+    play.assert_said("Melee Accuracy (20) = **34** against 51");
 }

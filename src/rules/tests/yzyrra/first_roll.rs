@@ -32,7 +32,7 @@ fn of_the_hundred_first_rolls_9_25_and_39_trigger() {
     };
     assert_eq!(
         ["b0", "bloom", "Double Bloom", "bloom, double bloom", "bloom, bloom"].map(triggers),
-        [9, 25, 39, 39, 25]
+        [9, 25, 39, 39, 39]
     );
 }
 
@@ -78,14 +78,15 @@ fn criticals_go_by_the_first_roll_whatever_the_target() {
 }
 
 #[test]
-fn a_contested_strain_goes_to_a_lone_critical_or_else_the_higher_total() {
+fn a_contested_strain_goes_to_the_higher_total_whatever_the_criticals() {
     for (faces, outcome) in [
         (&[6, 3, 5, 3][..], "Success"),
         (&[6, 3, 5, 4], "Tie"),
         (&[6, 3, 6, 4], "Failure"),
-        (&[10, 8, 8, 8, 9, 8], "Critical Success"),
-        (&[8, 8, 9, 8, 10, 8], "Failure"),
-        (&[1, 1, 1, 1], "Critical Failure"),
+        (&[10, 8, 6, 4], "Critical Success"),
+        (&[10, 8, 8, 8, 9, 8], "Failure"),
+        (&[8, 8, 9, 8, 10, 8], "Success"),
+        (&[1, 1, 1, 2], "Critical Failure"),
     ] {
         let mut play = fight(&["Ashoq, Players", "Orc, Beasts"], &[]);
         play.declare("Ashoq", "Minor; with:Wrestling");
