@@ -48,10 +48,15 @@ fn passages(text: &str) -> Vec<String> {
     passages
 }
 
+/// A game's section and a shared one of the same name are one topic.
+fn topics<'a>(sections: &[Chapter<'a>]) -> Vec<&'a str> {
+    let mut seen = std::collections::BTreeSet::new();
+    sections.iter().map(|section| section.name).filter(|name| seen.insert(*name)).collect()
+}
+
 /// The sections, and then the game's own words.
 pub fn names(spec: &Spec) -> Vec<String> {
-    let sections = sections(spec).into_iter().map(|section| section.name.to_owned());
-    let mut names: Vec<String> = sections.collect();
+    let mut names = Vec::from_iter(topics(&sections(spec)).into_iter().map(str::to_owned));
     for word in &spec.glossary {
         if !names.iter().any(|name| same(name, word.as_str())) {
             names.push(word.as_str().to_owned());
@@ -119,7 +124,7 @@ pub fn show_help(table: &OpenTable, wanted: Option<Typed>) -> Result<Reply> {
         post.panels.extend(rest.map(|rest| Panel::wide("Also in", vec![rest])));
     }
     if wanted.is_none() {
-        let names: Vec<&str> = sections.iter().map(|section| section.name).collect();
+        let names = topics(&sections);
         post.lines.push(format!(
             "\n`/help topic:` takes any word of the rules, or one of these: {}.",
             names.join(" · ")
