@@ -373,3 +373,16 @@ fn overruling_the_shot_that_stopped_a_charge_gives_the_turn_back() {
     play.roll("Orc", &faces(12));
     play.assert_said("Charge against Elf");
 }
+
+#[test]
+fn an_abilitys_range_counts_without_a_map() {
+    let mut play = Play::new(ModeId::Combat, &["Elf, A", "Orc, B"], &[]);
+    play.teach("Elf", "Trip", "single", "Prone, range 2");
+    play.assert_refused(
+        "Elf",
+        "Activate Ability; target:Orc",
+        "Close range, out of reach for Trip",
+    );
+    play.teach("Elf", "Trip", "single", "Prone, range 5");
+    play.declare("Elf", "Activate Ability; target:Orc");
+}

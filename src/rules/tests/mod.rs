@@ -77,6 +77,7 @@ fn input(text: &str) -> ActionInput {
         with: option("with:"),
         aim: option("aim:"),
         mods: option("mods:"),
+        stat: option("stat:"),
         to: option("to:"),
         via: option("via:"),
         when: option("when:").map(words),

@@ -48,7 +48,8 @@ fn known_values() {
             ..FreeRoll::default()
         };
         let game = game("Crossroads SF").spec().id.clone();
-        let by = Thrower { user: UserId(1), game, sheet: None, is_an_onlooker: false };
+        let by =
+            Thrower { user: UserId(1), game, sheet: None, is_an_onlooker: false, is_a_gm: false };
         let house = House { games: &GAMES, settings: &Settings::default() };
         let opponent = opponent.and_then(|typed| Opponent::dice(&typed.into()));
         percents(&odds_of_a_roll(State::default(), &roll, &by, opponent, house).unwrap())

@@ -298,3 +298,13 @@ proptest! {
         prop_assert_eq!(&results[0], &results[1]);
     }
 }
+
+#[test]
+fn an_ability_restores_decorum_only_to_where_it_began() {
+    let mut play = social(&["Elf, A", "Noble, B"]);
+    play.teach("Elf", "Poise", "single", "restore 2 Decorum");
+    play.adjust("Elf", "Decorum", -1);
+    play.declare("Elf", "Manoeuvre; with:S; aim:Poise");
+    play.roll("Elf", &faces(13));
+    assert_eq!(play.track("Elf", "Decorum"), 2);
+}

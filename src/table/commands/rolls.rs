@@ -82,7 +82,13 @@ pub async fn thrower_of(
         None => None,
     };
     let (user, game) = (table.caller.user, table.game(None)?);
-    Ok(Thrower { user, game, sheet, is_an_onlooker: table.is_an_onlooker() })
+    Ok(Thrower {
+        user,
+        game,
+        sheet,
+        is_an_onlooker: table.is_an_onlooker(),
+        is_a_gm: table.is_gm(),
+    })
 }
 
 /// The caller's debts, or those of the character that `as` names.

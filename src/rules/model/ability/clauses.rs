@@ -5,7 +5,7 @@ use crate::dice::Mods;
 use crate::rules::model::*;
 use crate::text::Typed;
 
-const DEALS: [&str; 5] = ["deal", "deals", "take", "takes", "does"];
+const DEALS: [&str; 6] = ["deal", "deals", "strike", "take", "takes", "does"];
 const DAMAGE: [&str; 4] = ["dmg", "damage", "wound", "wounds"];
 const HEALS: [&str; 12] = [
     "heal", "heals", "restore", "restores", "recover", "recovers", "regain", "regains", "cure",

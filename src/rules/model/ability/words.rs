@@ -4,10 +4,10 @@ use super::{Magnitude, Status, Whom};
 use crate::rules::model::*;
 use crate::text::fold;
 
-const FILLERS: [&str; 31] = [
+const FILLERS: [&str; 32] = [
     "the", "a", "an", "to", "on", "for", "of", "is", "are", "be", "gain", "gains", "get", "gets",
     "give", "gives", "grant", "grants", "inflict", "inflicts", "apply", "knock", "knocks",
-    "knocked", "roll", "rolls", "point", "points", "its", "their", "lasts",
+    "knocked", "roll", "rolls", "point", "points", "its", "their", "lasts", "becomes",
 ];
 const USER: [&str; 8] = ["self", "myself", "yourself", "user", "you", "your", "my", "become"];
 const TARGET: [&str; 6] = ["target", "attacker", "enemy", "opponent", "foe", "victim"];
@@ -89,8 +89,8 @@ fn apart(word: &str) -> Vec<&str> {
 impl Magnitude {
     /// `3`, `-x`, `2x` or `x+2`
     pub fn read(word: &str) -> Option<Self> {
-        let starts = word.match_indices(['+', '-']).map(|(at, _)| at).filter(|at| *at > 0);
-        let (first, second) = word.split_at(starts.last().unwrap_or(word.len()));
+        let mut starts = word.match_indices(['+', '-']).map(|(at, _)| at).filter(|at| *at > 0);
+        let (first, second) = word.split_at(starts.next_back().unwrap_or(word.len()));
         let number = |text: &str| text.parse::<i32>().ok().filter(|n| (-99..=99).contains(n));
         let term = |text: &str| match text.strip_suffix('x') {
             Some("" | "+") => Some((0, 1)),

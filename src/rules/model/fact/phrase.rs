@@ -142,6 +142,7 @@ worded! {
         CannotAnswer(name: Name),
         Whose(name: Name, what: Value),
         Passing(passed: usize, all: usize),
+        OwnNumber(against: i64),
         TheirRoll,
         IsHidden,
         LeftToTheGm(what: Value),

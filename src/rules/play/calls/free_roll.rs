@@ -25,6 +25,7 @@ pub struct Thrower {
     pub sheet: Option<Sheet>,
     /// Their rolls are no steps of play, and so use up no help.
     pub is_an_onlooker: bool,
+    pub is_a_gm: bool,
 }
 
 /// A roll that has been read, and not yet thrown.
@@ -163,6 +164,12 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     let name = by.sheet.as_ref().map(|sheet| sheet.name.clone());
     let heading =
         Phrase::Roller(name, by.user, Value::all(label.into_iter().chain(comment))).into();
+    // The table could not otherwise tell this from a roll against the GM's own number.
+    after.extend(
+        roll.against
+            .filter(|_| world.is_some() && !by.is_a_gm)
+            .map(|it| Phrase::OwnNumber(it).into()),
+    );
     after.extend(Some(world_line(world)).filter(|line| !line.is_nothing()));
     let secret_of = roll.secret.then_some(by.user);
     let told = SideRoll { number, heading, words: None, throws: throws.clone(), after, secret_of };

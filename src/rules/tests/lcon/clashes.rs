@@ -1,4 +1,5 @@
 use super::*;
+use crate::rules::play::gm::ruling::permit;
 use crate::rules::play::turn::defend::{attacks_on, defend};
 
 #[test]
@@ -181,4 +182,15 @@ fn gear_is_read_as_people_type_it() {
             told(text)
         );
     }
+}
+
+#[test]
+fn another_statistic_for_an_attack_waits_for_the_gm() {
+    let mut play = beast_and_wren();
+    play.next();
+    play.declare("Wren", "Attack; stat:WILL");
+    assert!(attacks_on(play.conflict(), play.id("Beast")).is_empty());
+    play.step(|c, cx| permit(c, &"Wren".into(), None, false, cx)).unwrap();
+    play.defend("Beast", "Dodge", HIT);
+    play.assert_said("Willpower");
 }

@@ -171,3 +171,14 @@ fn a_change_to_plain_accuracy_or_evasion_counts_for_each_kind() {
     play.act("Ashoq", "Attack", &[9, 5]);
     play.assert_said("Melee Accuracy (20) = **34** against 51");
 }
+
+#[test]
+fn one_roll_at_several_targets_has_only_the_bloom_that_it_has_against_all() {
+    for targets in ["Wight, Ghoul", "Ghoul, Wight"] {
+        let mut play = fight(&["Ashoq, Players", "Wight, Beasts", "Ghoul, Beasts"], &[]);
+        play.arm("Ashoq", "1d4, 2 targets");
+        play.give("Ashoq", "Bloom against Wight");
+        play.act("Ashoq", &format!("Attack; target:{targets}"), &[4, 5, 1, 2]);
+        play.assert_said("= **9**");
+    }
+}

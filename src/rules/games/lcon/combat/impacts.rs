@@ -45,7 +45,12 @@ fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> O
     let lost = |it| strike(now, attack, target, &it);
     if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
         // For the Incapacitated, absorbing is the only thing between them and death.
-        let absorb = if exchange.answer == Answer::Unable { Damage::ALL } else { absorb(answer) };
+        let is_alive = now.cast[target].condition.track(Shared::Dead) == 0;
+        let absorb = if exchange.answer == Answer::Unable && is_alive {
+            Damage::ALL
+        } else {
+            absorb(answer)
+        };
         impacts.extend(strike(now, attack, target, &won(absorb)));
         impacts.extend(now.spoils(declared, exchange));
         return Some(impacts);
