@@ -112,8 +112,9 @@ pub fn grade(
     }
     let wasted = doubles(now, declared).filter(|(effect, _)| is_immune(target, effect));
     lines.extend(wasted.map(|(effect, _)| Said::Immune(target.name().clone(), effect).into()));
-    let how = Value::Secret(Box::new([0, 1].map(|_| Phrase::Lines(lines.clone().into()).into())));
-    let how = if grade.is_hidden { how } else { Phrase::Lines(lines.into()).into() };
+    let how = Value::from(Phrase::Lines(lines.into()));
+    // Its lines mark their own secrets, so they may be shown even where the rest of the grade is not.
+    let how = if grade.is_hidden { Value::Secret(Box::new([how.clone(), how])) } else { how };
     Some(Grade { how, damage: (times > 0).then_some(dealt), ..grade })
 }
 

@@ -184,7 +184,8 @@ impl Mode for Combat {
 
         // One roll serves for every target, so it has only the Bloom that it has against them all.
         let enemies = vs.map_or(it.targets.clone(), |declared| vec![declared.actor]);
-        let blooms = enemies.into_iter().map(|it| Bloom::held(&now.whole_condition(id), Some(it)));
+        let whole = now.whole_condition(id);
+        let blooms = enemies.into_iter().map(|it| Bloom::held(&whole, Some(it)));
         modifiers.extend(blooms.min_by_key(|it| Bloom::of(it)).unwrap_or_default());
         modifiers
     }

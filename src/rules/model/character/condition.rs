@@ -232,6 +232,10 @@ pub struct Damage {
 }
 
 impl Change {
+    pub fn unread(&self) -> Option<&Value> {
+        if let Self::Unread(what) = self { Some(what) } else { None }
+    }
+
     pub fn damage(&self) -> Option<&Damage> {
         if let Self::Damage(it) = self { Some(it) } else { None }
     }

@@ -83,10 +83,9 @@ impl<'a> Roller<'a> {
                 spend(now, id, cx);
             }
             let landed = landings(now, &Vec::from_iter(&impacts));
-            (!landed.is_empty())
-                .then_some(Fact::Landed(landed))
-                .into_iter()
-                .for_each(|it| cx.say(it));
+            if !landed.is_empty() {
+                cx.say(Fact::Landed(landed));
+            }
             now.impose(impacts, cx);
             Ok(())
         })

@@ -167,10 +167,7 @@ fn lift_the_changed_plan(now: &mut Situation, id: ActorId) -> bool {
 
 /// Whatever in these the bot could not apply is owed by the GM, and holds nobody up.
 pub fn owe_the_unread(now: &mut Situation, user: ActorId, impacts: &[Impact], cx: &mut Context) {
-    let mut unread =
-        Vec::from_iter(impacts.iter().filter_map(|it| {
-            if let Change::Unread(what) = &it.1 { Some(what.clone()) } else { None }
-        }));
+    let mut unread = Vec::from_iter(impacts.iter().filter_map(|it| it.1.unread().cloned()));
     unread.dedup();
     if !unread.is_empty() {
         lodge_petition(now, &now.cast[user].sheet.clone(), Plea::Unread(user, unread.into()), cx);

@@ -87,9 +87,7 @@ pub fn go_off(
     cx.say_of(&now.cast[id].sheet, Notice::GoesOff(now.name_of(id), name.clone(), by_hand));
     let before = now.cast.clone();
     owe_the_unread(now, id, &impacts, cx);
-    let unread = impacts
-        .iter()
-        .filter_map(|it| if let Change::Unread(what) = &it.1 { Some(what.clone()) } else { None });
+    let unread = impacts.iter().filter_map(|it| it.1.unread().cloned());
     let unread = Some(Value::all(unread)).filter(|it| !it.is_nothing()).map(Phrase::LeftToTheGm);
     tell_the_blows(now, &impacts, cx);
     now.impose(impacts, cx);

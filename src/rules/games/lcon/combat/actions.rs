@@ -117,7 +117,7 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
     }
 }
 
-fn is_dead(now: &Situation, id: ActorId) -> bool {
+pub fn is_dead(now: &Situation, id: ActorId) -> bool {
     now.cast[id].condition.track(Shared::Dead) > 0
 }
 

@@ -1,5 +1,6 @@
 //! What follows from an action, and from each side's win in a clash.
 
+use super::actions::is_dead;
 use super::{Act, Defence, defence};
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::clash::Outcome;
@@ -45,8 +46,7 @@ fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> O
     let lost = |it| strike(now, attack, target, &it);
     if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
         // For the Incapacitated, absorbing is the only thing between them and death.
-        let is_alive = now.cast[target].condition.track(Shared::Dead) == 0;
-        let absorb = if exchange.answer == Answer::Unable && is_alive {
+        let absorb = if exchange.answer == Answer::Unable && !is_dead(now, target) {
             Damage::ALL
         } else {
             absorb(answer)
