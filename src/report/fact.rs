@@ -6,10 +6,10 @@ use super::value::{headline, in_full, landings, led, opposed, quote, shown};
 use super::wording::Writer::Markdown;
 use super::wording::markdown;
 use crate::rules::model::{
-    Fact, Grade, Landing, Manner, Notice, Performance, Phrase, Progress, Seen, SideRoll, Told,
-    Value, Verb,
+    Fact, Grade, Landing, Manner, Named, Notice, Performance, Phrase, Progress, Seen, SideRoll,
+    Speech, Told, Value, Verb, Voice,
 };
-use crate::text::Name;
+use crate::text::{Name, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
@@ -23,6 +23,7 @@ pub fn fact(seen: Seen<Cow<'_, Fact>>, detail: Detail) -> String {
 
 pub(super) fn told(fact: &Fact, detail: Detail) -> String {
     match (fact, detail) {
+        (Fact::Spoken(speech), _) => spoken(speech),
         (Fact::Declared(who, manner, action), _) => declared(&who.1, manner, action, detail),
         (Fact::Acted(it), Detail::Brief) => {
             acted(it) + &led("\n↳ ", &it.branch) + &landed("\n↳ ", &it.landed)
@@ -46,15 +47,34 @@ pub(super) fn told(fact: &Fact, detail: Detail) -> String {
                 "The GM takes back the last step, and all that followed from it:\n> {first}{rest}"
             )
         }
-        (Fact::Notice(remark), _) => Markdown.remark(remark),
+        (Fact::Notice(remark) | Fact::Aside(remark), _) => Markdown.remark(remark),
         (Fact::Text(text, ..), _) => text.clone(),
+    }
+}
+
+fn spoken(speech: &Speech) -> String {
+    let words = Some(&speech.words).filter(|_| !speech.is_secret);
+    preamble(speech) + &quote(words)
+}
+
+/// Who speaks, and how.
+pub(super) fn preamble(Speech { who: Named(_, name), words, voice, .. }: &Speech) -> String {
+    match voice {
+        Voice::Aloud => format!("**{name}** ({})", words.by),
+        Voice::Posted(link) => {
+            format!("**{name}** ({}), in [a post of their own]({link})", words.by)
+        }
+        Voice::Whispered(to, _) => format!("**{name}** whispers to {}.", listed(to)),
+        Voice::Unused => {
+            format!("What {} wrote for **{name}** was not used, and is kept for them.", words.by)
+        }
     }
 }
 
 fn declared(name: &Name, manner: &Manner, action: &Told, detail: Detail) -> String {
     let (said, quote) = match detail {
         Detail::Brief => (headline(action) + &gist(action), gist(action)),
-        Detail::Full => (in_full(action), quote(action.words.as_ref())),
+        Detail::Full => (in_full(action), String::new()),
     };
     match manner {
         Manner::Declares => format!("**{name}** declares {said}"),
@@ -120,7 +140,7 @@ fn outcome(it: &Performance) -> String {
 }
 
 fn gist(action: &Told) -> String {
-    action.words.iter().map(|it| format!(" · “{}”", Markdown.words(it, "brief"))).collect()
+    action.words.iter().map(|it| format!(" · “{}”", Markdown.words(it, "opening"))).collect()
 }
 
 fn acted_in_full(it: &Performance) -> String {
@@ -131,12 +151,12 @@ fn acted_in_full(it: &Performance) -> String {
 
 fn answered_in_full(it: &Performance, attacker: &Name, attack: &Verb) -> String {
     let name = &it.who.1;
-    let quote = quote(it.action.as_ref().and_then(|action| action.words.as_ref()));
+
     let head = match (&it.action, &it.roll) {
         (Some(action), Some(_)) => {
-            format!("**{name}** answers {attacker} · {}{quote}", headline(action))
+            format!("**{name}** answers {attacker} · {}", headline(action))
         }
-        (Some(_), None) => format!("**{name}** waives defence against {attacker}.{quote}"),
+        (Some(_), None) => format!("**{name}** waives defence against {attacker}."),
         (None, _) if it.progress == Progress::AimedAt => format!("Against **{name}**:"),
         (None, _) => format!("**{name}** cannot answer {attacker}."),
     };
@@ -165,7 +185,7 @@ fn landed(lead: &str, all: &[Landing]) -> String {
 }
 
 fn rolled(roll: &SideRoll, detail: Detail) -> String {
-    let SideRoll { number, heading, words, throws, after, secret_of } = roll;
+    let SideRoll { number, heading, throws, after, secret_of, .. } = roll;
     if let Some(user) = *secret_of {
         return markdown(Notice::RollsInSecret(*number, user));
     }
@@ -180,5 +200,5 @@ fn rolled(roll: &SideRoll, detail: Detail) -> String {
     }
     let lines = throws.iter().map(|(throw, grade)| shown(throw, grade.as_ref()));
     let lines = lines.chain(Markdown.lines(after));
-    format!("{head}{}\n{}", quote(words.as_ref()), Vec::from_iter(lines).join("\n"))
+    format!("{head}\n{}", Vec::from_iter(lines).join("\n"))
 }

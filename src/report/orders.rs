@@ -1,7 +1,6 @@
 //! Standing orders in words.
 
 use super::value::led;
-use super::wording::markdown;
 use crate::rules::model::{
     ActionInput, Cast, Duty, ModeId, Orders, Phrase, Requirement, StandingOrder, Value,
 };
@@ -28,7 +27,7 @@ fn order(order: &StandingOrder, cast: &Cast) -> String {
         spend.map(|x| format!("spending {x}")),
         absorb.filter(|most| *most > 0).map(|most| format!("absorbing up to {most}")),
         Some(if order.duty == Duty::Defence { "at once" } else { "at the deadline" }.to_owned()),
-        description.clone().map(|words| format!("“{}”", markdown(words))),
+        description.clone().map(|words| format!("“{}”", words.text)),
     ];
     let requirements = listed(order.requirements.iter().map(|requirement| match requirement {
         Requirement::Attack(kind) => format!("the attack is “{kind}”"),

@@ -19,7 +19,12 @@ fn all_that_can_be_said_has_words_for_each_of_its_values() {
         yzyrra::said::Said::FORMS,
     ];
     let mut spare = BTreeSet::from_iter(
-        WORDING.keys().filter(|key| !key.starts_with("setting.")).map(String::as_str),
+        WORDING
+            .keys()
+            .filter(|key| {
+                !["setting.", "stopped.", "kept."].iter().any(|page| key.starts_with(page))
+            })
+            .map(String::as_str),
     );
     for (key, values) in pages.concat() {
         assert!(spare.remove(key), "{key} has no words");

@@ -1,11 +1,13 @@
 //! The words for each kind of value: actions, dice, effects and changes.
 
-use super::wording::{Writer, markdown};
+use super::wording::{WORDING, Writer, markdown};
 use crate::rules::model::{
     Change, Damage, Effect, Gloss, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, Verb,
     What,
 };
-use crate::text::{Authored, Escaped, Minus, counted, excerpt, listed, quoted, signed};
+use crate::text::{
+    Authored, Escaped, Minus, counted, excerpt, listed, opening, quoted, signed, with_results,
+};
 
 /// Of words that have already been posted whole.
 const BRIEF: usize = 160;
@@ -41,6 +43,11 @@ impl Writer {
         match (self, form) {
             (Self::Plain, _) => text.to_owned(),
             (_, "quote") => quoted(text),
+            (_, "prose") => quoted(&with_results(text, &[])),
+            (_, "opening") => Escaped(&opening(text, BRIEF)).to_string(),
+            (_, "stopped") => {
+                WORDING.get(&format!("stopped.{text}")).map_or("misses", String::as_str).to_owned()
+            }
             (_, "brief") => Escaped(&excerpt(text, BRIEF)).to_string(),
             _ => Escaped(text).to_string(),
         }
@@ -58,7 +65,7 @@ pub fn led(lead: &str, value: &Value) -> String {
 }
 
 pub fn quote(words: Option<&Authored>) -> String {
-    words.map(|words| Writer::Markdown.words(words, "quote")).unwrap_or_default()
+    words.map(|words| Writer::Markdown.words(words, "prose")).unwrap_or_default()
 }
 
 /// `Offensive against Elf and Dwarf (lower their Decorum)`
@@ -146,7 +153,7 @@ fn effect(effect: &Effect) -> String {
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
 pub fn landings(all: &[Landing]) -> String {
-    let each = all.iter().map(|Landing { on, changes, is_hidden }| {
+    let each = all.iter().map(|Landing { on, changes, is_hidden, .. }| {
         let changes = counted(changes.iter().map(|it| change(it, *is_hidden)));
         format!("{}: {}", on.1, changes.join(", "))
     });

@@ -6,6 +6,7 @@
 //! | `{0:, }`, `{0:or}` | A list with that between its items, or as `a, b or c` |
 //! | `{0:round}` | A number and its noun: `2 rounds` |
 //! | `{0:quote}`, `{0:brief}`, `{0:full}`, `{0:label}` | Words, an action or an effect in that form |
+//! | `{0:stopped}` | What a defence does to an attack: `is dodged` |
 //! | `{0:clause}` | A sentence without its full stop |
 //! | `{0:?this\|that}` | `this` for a true flag, a list of one, or a value that is there |
 //! | `[, with {0}]` | Nothing at all if a value inside is missing or false |
@@ -23,6 +24,7 @@ const PAGES: &str = concat!(
     include_str!("wording/phrase.toml"),
     include_str!("wording/refusal.toml"),
     include_str!("wording/setting.toml"),
+    include_str!("wording/story.toml"),
     include_str!("wording/table.toml"),
     include_str!("wording/lcon.toml"),
     include_str!("wording/sf.toml"),

@@ -29,12 +29,6 @@ impl Display for Escaped<'_> {
     }
 }
 
-/// The whole text as a block quote, each line led by a line break.
-pub fn quoted(text: &str) -> String {
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.map(|line| format!("\n> {}", Escaped(line))).collect()
-}
-
 /// At most `most` characters of raw text, ending in an ellipsis if any were left out.
 pub fn excerpt(text: &str, most: usize) -> String {
     if text.chars().count() <= most {
@@ -112,11 +106,6 @@ mod tests {
         ] {
             assert_eq!(Escaped(raw).to_string(), shown);
         }
-    }
-
-    #[test]
-    fn every_line_of_a_quote_is_escaped() {
-        assert_eq!(quoted("Bows.\n\n# Shouts"), "\n> Bows.\n> \\# Shouts");
     }
 
     #[test]

@@ -6,13 +6,15 @@
 
 mod markdown;
 mod matching;
+mod prose;
 mod typed;
 
 pub use markdown::{
-    Escaped, Minus, counted, excerpt, is_an_override, listed, listed_or, plural, quoted, signed,
+    Escaped, Minus, counted, excerpt, is_an_override, listed, listed_or, plural, signed,
 };
 pub use matching::{
     Miss, closest, fold, is_a_slip_for, look_alike, pick, pick_many, pick_word, pieces, plain_sign,
     same,
 };
+pub use prose::{inline_rolls, opening, quoted, unmasked, verbatim, with_results};
 pub use typed::{Authored, Name, Prose, TextError, Typed};

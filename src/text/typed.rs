@@ -19,6 +19,8 @@ pub enum TextError {
         Name::MOST_FOLDED
     )]
     TooWide,
+    #[error("A post can have at most {most} inline rolls, and that one has {0}.", most = Authored::MOST_ROLLS)]
+    TooManyRolls(usize),
 }
 
 fn within(what: &'static str, most: usize, text: String) -> Result<String, TextError> {
@@ -130,6 +132,26 @@ pub struct Authored {
 }
 
 impl Authored {
+    pub const MOST_PROSE: usize = 4000;
+    pub const MOST_ROLLS: usize = 20;
+
+    /// What a character says or does.
+    pub fn prose(words: Option<&Self>) -> Result<Option<Self>, TextError> {
+        let Some(words) = words.filter(|it| it.by != UserId::default()) else {
+            return Ok(words.cloned());
+        };
+        within("post", Self::MOST_PROSE, words.text.0.clone())?;
+        match words.rolls().len() {
+            count if count > Self::MOST_ROLLS => Err(TextError::TooManyRolls(count)),
+            _ => Ok(Some(words.clone())),
+        }
+    }
+
+    pub fn rolls(&self) -> Vec<&str> {
+        super::inline_rolls(self.text.as_str())
+    }
+
+    /// A label, a reason or a trigger.
     pub fn checked(words: Option<&Self>) -> Result<Option<Self>, TextError> {
         Prose::optional(words.filter(|it| it.by != UserId::default()).map(|it| &it.text))?;
         Ok(words.cloned())

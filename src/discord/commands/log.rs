@@ -54,6 +54,7 @@ pub async fn odds(
         against: None,
         label: theirs(ctx, label),
         secret: secret.unwrap_or(false),
+        inline: None,
     };
     let input = ActionInput { action, target, with, ..ActionInput::default() };
     serve(ctx, Request::Odds(Box::new(OddsRequest { roll, against, character, input, defence })))

@@ -41,6 +41,7 @@ pub async fn roll(
         against: None,
         label: theirs(ctx, label),
         secret: secret.unwrap_or(false),
+        inline: None,
     };
     serve(ctx, Request::Roll(RollRequest { roll, against, assist, character })).await
 }

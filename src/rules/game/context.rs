@@ -28,6 +28,8 @@ pub struct Traces {
     pub thrown: Vec<Thrown>,
     /// What it changed in saved sheets.
     pub edits: Vec<Edit>,
+    /// The earlier rolls that a correction has changed or taken back.
+    pub corrected: Vec<RollNumber>,
 }
 
 /// What a command used when it was first played, for playing it again.
@@ -151,11 +153,20 @@ impl<'a> Context<'a> {
     }
 
     pub fn say_roll(&mut self, of: &Sheet, fact: Fact, roll: Option<&Roll>, grade: Option<&Grade>) {
-        let entry = Entry::new(fact).about(of);
-        self.log(match roll {
-            Some(it) => entry.rolled(it.number, &it.faces, [(&it.throw, grade)]),
-            None => entry,
-        });
+        self.log(Entry::new(fact).about(of).with_roll(roll, grade));
+    }
+
+    /// Posts a character's words. Their inline rolls are made as the command ends.
+    pub fn narrate(
+        &mut self,
+        sheet: &Sheet,
+        words: Option<&Authored>,
+        place: impl Fn(Entry) -> Entry,
+    ) {
+        let Some(words) = words.filter(|it| !it.text.as_str().is_empty()) else { return };
+        let mut entry = Entry::spoken(sheet, words.clone(), Voice::Aloud);
+        entry.passing.speaker = (!words.rolls().is_empty()).then(|| Box::new(sheet.clone()));
+        self.log(place(entry));
     }
 
     pub fn log(&mut self, mut entry: Entry) {

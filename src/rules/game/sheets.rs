@@ -53,6 +53,7 @@ pub fn sheet_changes(game: &dyn Game, sheet: &Sheet, new: &Sheet) -> Value {
     let (had, has, mut changes) = (items(game, sheet), items(game, new), Vec::new());
     changes.extend((sheet.name != new.name).then(|| Phrase::NowCalled(new.name.clone())));
     changes.extend((sheet.avatar != new.avatar).then(|| Phrase::NewAvatar(sheet.avatar.is_some())));
+    changes.extend((sheet.rolls != new.rolls).then_some(Phrase::OtherRolls));
     if !Audience::Table.sees(sheet) {
         changes.extend((sheet.stats != new.stats || had != has).then_some(Phrase::OtherGear));
         return changes.into();
@@ -92,6 +93,12 @@ pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Sec
     vec![
         Section::wide(Phrase::Statistics, lines),
         Section::wide(Phrase::Items, items),
+        Section::wide(
+            Phrase::SavedRolls,
+            sheet.rolls.0.iter().map(|(name, dice)| {
+                Phrase::Labelled(Phrase::Bold(name.into()).into(), dice.into())
+            }),
+        ),
         Section::wide(Phrase::Unhealed, sheet.unhealed()),
     ]
 }

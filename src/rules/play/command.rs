@@ -18,6 +18,7 @@ use super::gm::rest::rest;
 use super::gm::ruling::{give_ruling, permit};
 use super::orders::absence::{call_turn, lapse};
 use super::orders::attendance::{pause, resume};
+use super::prose::{Utterance, give_back_the_unused, reword, roll_in_the_prose, speak};
 use super::turn::ahead::{file_ahead, take_back_filed};
 use super::turn::declare::{declare, declare_done};
 use super::turn::defend::defend;
@@ -46,6 +47,9 @@ pub enum Command {
     /// Acts for those whose debts are overdue, and for those who are away.
     Lapse(Vec<Ticket>),
     Roll(Box<(FreeRoll, Thrower)>),
+    Speak(Box<Utterance>),
+    /// Whose words, the old and the new.
+    Reword(Identity, Option<Authored>, Authored),
     Oppose(Box<Attempt>),
     AnswerOpposed(Ticket, Box<ActionInput>),
     Assist(Box<Attempt>),
@@ -124,15 +128,25 @@ pub fn step(state: &State, command: Command, mut cx: Context) -> Result<Stepped>
     })
 }
 
-pub(super) fn played(state: &State, command: Command, cx: &mut Context) -> Result<State> {
-    let mut state = state.clone();
+pub(super) fn played(before: &State, command: Command, cx: &mut Context) -> Result<State> {
+    let mut state = before.clone();
     let moves_play_on = !matches!(
         command,
-        Command::Start(_) | Command::Quarrel(..) | Command::AskToJoin(_) | Command::Roll(_)
+        Command::Start(_)
+            | Command::Quarrel(..)
+            | Command::AskToJoin(_)
+            | Command::Roll(_)
+            | Command::Speak(_)
+            | Command::Reword(..)
     );
+    let mends = matches!(command, Command::Reword(..));
     obey(&mut state, command, cx)?;
     if moves_play_on {
         lapse_calls(&mut state, &[], cx)?;
+    }
+    roll_in_the_prose(&mut state, cx);
+    if !mends {
+        give_back_the_unused(before, &state, cx);
     }
     Ok(state)
 }
@@ -154,6 +168,11 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
         Command::RollOwed(tickets) => roll_all_owed(state, &tickets, cx),
         Command::Lapse(overdue) => lapse(state, &overdue, cx),
         Command::Roll(it) => roll_freely(state, &it.0, &it.1, cx),
+        Command::Speak(it) => speak(state, *it, cx),
+        Command::Reword(who, old, new) => {
+            reword(state, who, old, new);
+            Ok(())
+        }
         Command::Oppose(attempt) => oppose(state, &attempt, cx),
         Command::AnswerOpposed(ticket, input) => answer_opposed(state, ticket, Some(&input), cx),
         Command::Assist(attempt) => assist(state, &attempt, cx),

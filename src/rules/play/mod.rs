@@ -6,6 +6,7 @@ mod command;
 pub mod gm;
 pub mod odds;
 pub mod orders;
+pub mod prose;
 pub mod turn;
 pub mod view;
 

@@ -24,6 +24,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         let is_failure = matches!(it, Outcome::Failed | Outcome::Lost | Outcome::LostToACrit);
         model::Outcome {
             remark: is_a_crit.then(|| Said::CritBonus.into()),
+            is_critical: it == Outcome::WonWithACrit,
             ..model::Outcome::new(it, is_failure)
         }
     };

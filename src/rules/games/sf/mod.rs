@@ -19,6 +19,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         let assistance = Mods::advantage(if it == Outcome::Failure { -1 } else { it.degrees() });
         model::Outcome {
             assistance: Some(assistance),
+            is_critical: it == Outcome::GreatSuccess,
             ..model::Outcome::new(it, it.degrees() == 0)
         }
     };

@@ -19,7 +19,10 @@ use crate::rules::model;
 use said::Said;
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
-    let outcome = |&it| model::Outcome::new(it, it > Outcome::Tie);
+    let outcome = |&it| model::Outcome {
+        is_critical: it == Outcome::CriticalHit,
+        ..model::Outcome::new(it, it > Outcome::Tie)
+    };
     let words =
         ["Doubles", "Overload", "Heat", "Reckless", "Stun", "Accuracy", "Evasion"].map(Term::fixed);
     let reserved = vec![weapon::UNARMED, Verb::PASS.term(), Verb::ABILITY.term()];

@@ -49,6 +49,8 @@ pub struct ActionInput {
     #[serde_with(skip_apply)]
     #[serde(skip)]
     pub unattended: bool,
+    /// The character has written for this turn already.
+    pub is_described: bool,
     /// A GM needs nobody's approval.
     pub by_gm: bool,
 }
@@ -193,6 +195,19 @@ impl Action {
         names.into_iter().find_map(|name| sheet.abilities.get_key_value(name))
     }
 
+    /// Whether the same was chosen for both, in whatever words.
+    pub fn repeats(&self, other: &Self) -> bool {
+        // A plan may have settled these, so only what is given for `self` has to agree.
+        let agrees = |given: &Option<Term>, old: &Option<Term>| given.is_none() || given == old;
+        (&self.verb, &self.targets, &self.stated) == (&other.verb, &other.targets, &other.stated)
+            && (&self.heading, &self.trigger, self.against)
+                == (&other.heading, &other.trigger, other.against)
+            && (self.spend, self.absorb) == (other.spend, other.absorb)
+            && agrees(&self.with, &other.with)
+            && self.aim == other.aim
+            && self.stat == other.stat
+    }
+
     pub fn rolls(&self) -> bool {
         self.nature.is_rolled() && self.trigger.is_none()
     }
@@ -210,6 +225,7 @@ impl Action {
             course: course.into_iter().flatten().map(Value::from).collect(),
             numbers: Value::default(),
             words: self.description.clone(),
+            is_plain: false,
         }
     }
 

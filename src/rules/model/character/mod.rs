@@ -5,6 +5,7 @@ mod condition;
 mod kept;
 mod orders;
 mod requirement;
+mod saved_rolls;
 mod sheet;
 
 pub use cast::*;
@@ -12,4 +13,5 @@ pub use condition::*;
 pub use kept::*;
 pub use orders::*;
 pub use requirement::*;
+pub use saved_rolls::*;
 pub use sheet::*;

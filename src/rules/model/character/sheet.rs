@@ -21,6 +21,8 @@ pub struct Sheet {
     pub weapons: BTreeMap<Term, Weapon>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub abilities: BTreeMap<Term, Ability>,
+    #[serde(default, skip_serializing_if = "SavedRolls::is_empty")]
+    pub rolls: SavedRolls,
     /// The tracks that outlast a conflict, such as wounds.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub harm: BTreeMap<Term, i32>,
@@ -66,6 +68,21 @@ impl Sheet {
         take(&mut self.abilities, "ability of theirs", name)
     }
 
+    pub fn remove_roll(&mut self, name: &Typed) -> Result {
+        take(&mut self.rolls.0, "saved roll of theirs", name)
+    }
+
+    /// Whether the rules would find the two alike.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        *self
+            == Self {
+                avatar: self.avatar.clone(),
+                rolls: self.rolls.clone(),
+                harm: self.harm.clone(),
+                ..other.clone()
+            }
+    }
+
     pub fn unhealed(&self) -> Vec<Phrase> {
         self.harm
             .iter()
@@ -95,6 +112,7 @@ impl Edit {
         patch_each(&mut sheet.stats.0, &from.stats.0, &to.stats.0);
         patch_each(&mut sheet.weapons, &from.weapons, &to.weapons);
         patch_each(&mut sheet.abilities, &from.abilities, &to.abilities);
+        patch_each(&mut sheet.rolls.0, &from.rolls.0, &to.rolls.0);
         // Another fight may have hurt them meanwhile, so harm moves by the difference.
         for track in BTreeSet::from_iter(from.harm.keys().chain(to.harm.keys())) {
             let [was, now, saved] = [from, to, sheet].map(|it| *it.harm.get(track).unwrap_or(&0));

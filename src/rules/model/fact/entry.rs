@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
 use crate::rules::model::*;
-use crate::text::Name;
+use crate::text::{Authored, Name, Typed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -15,6 +15,12 @@ pub enum Event {
     Map(Picture),
     /// A failed Opposed Action that the GM may turn into one of these kinds of conflict.
     Quarrel(Ticket, Vec<ModeId>),
+}
+
+impl Event {
+    pub fn speech(&self) -> Option<&Speech> {
+        if let Self::Entry(entry) = self { entry.speech() } else { None }
+    }
 }
 
 /// One fact, as it is kept in a table's log.
@@ -29,6 +35,10 @@ pub struct Entry {
     pub owner: Option<UserId>,
     /// The GM stepped in to change something.
     pub is_a_ruling: bool,
+    /// The declared action on whose line of a turn's message it is told.
+    pub action: Option<Ticket>,
+    /// Its character's, where it may head a passage.
+    pub picture: Option<Avatar>,
     #[serde(skip)]
     pub passing: Passing,
 }
@@ -44,6 +54,25 @@ pub struct Passing {
     pub avatar: Option<Avatar>,
     /// The round that it was made in, if a turn has started since its command arrived.
     pub round: Option<u32>,
+    pub turn: Option<TurnOf>,
+    /// For a speech whose inline rolls have yet to be made.
+    pub speaker: Option<Box<Sheet>>,
+}
+
+/// Whose turn's message an entry belongs in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TurnOf {
+    pub turn: Ticket,
+    pub who: Identity,
+    pub is_the_gms: bool,
+}
+
+/// What has become of an entry since it was made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Validity {
+    Stands,
+    Undone,
+    Corrected,
 }
 
 /// Who may read the whole of an entry that has a secret in it.
@@ -67,8 +96,19 @@ impl Entry {
     pub fn new(fact: impl Into<Fact>) -> Self {
         let mut fact = fact.into();
         let secret = super::seen::has_a_secret(&mut fact).then(Secret::default);
-        let (roll, character, who, owner, is_a_ruling, passing) = Default::default();
-        Self { fact, secret, roll, character, who, owner, is_a_ruling, passing }
+        let (roll, character, who, owner, is_a_ruling, action, picture, passing) =
+            Default::default();
+        Self { fact, secret, roll, character, who, owner, is_a_ruling, action, picture, passing }
+    }
+
+    pub fn spoken(sheet: &Sheet, words: Authored, voice: Voice) -> Self {
+        let speech = Speech::new(Named(sheet.id, sheet.name.clone()), words, voice);
+        Self::new(Fact::Spoken(Box::new(speech))).about(sheet)
+    }
+
+    pub fn with_roll(self, roll: Option<&Roll>, grade: Option<&Grade>) -> Self {
+        roll.into_iter()
+            .fold(self, |entry, it| entry.rolled(it.number, &it.faces, [(&it.throw, grade)]))
     }
 
     pub fn about(self, sheet: &Sheet) -> Self {
@@ -76,7 +116,9 @@ impl Entry {
         let (character, who) =
             (Some(sheet.name.clone()), Some(sheet.id).filter(|id| *id != Identity::NEW));
         let passing = Passing { game, is_an_npcs: sheet.npc, avatar, ..self.passing };
-        Self { character, who, owner: Some(sheet.owner), passing, ..self }
+        let may_head = matches!(self.fact, Fact::Spoken(_) | Fact::Declared(..));
+        let picture = sheet.avatar.clone().filter(|_| may_head);
+        Self { character, who, owner: Some(sheet.owner), picture, passing, ..self }
     }
 
     pub fn rolled<'a>(
@@ -113,6 +155,32 @@ impl Entry {
         Some((who, &**action)).filter(|_| action.verb != Verb::PASS)
     }
 
+    pub fn speech(&self) -> Option<&Speech> {
+        if let Fact::Spoken(speech) = &self.fact { Some(speech) } else { None }
+    }
+
+    pub fn reword(&mut self, text: Typed) {
+        if let Fact::Spoken(speech) = &mut self.fact {
+            speech.words.text = text;
+        }
+    }
+
+    pub fn is_inline(&self) -> bool {
+        matches!(&self.fact, Fact::Rolled(roll) if roll.is_inline)
+    }
+
+    pub fn is_an_aside(&self) -> bool {
+        matches!(self.fact, Fact::Aside(_))
+    }
+
+    /// Has it told whole, on lines of its own.
+    pub fn spell_out(&mut self) {
+        (self.action, self.passing.turn) = (None, None);
+        if let Fact::Aside(remark) = &self.fact {
+            self.fact = Fact::Notice(remark.clone());
+        }
+    }
+
     pub fn seal(&self) -> Option<Ticket> {
         self.secret.as_ref()?.seal
     }
@@ -129,7 +197,15 @@ impl Entry {
             let erased = Self::new(Notice::Erased(roll.as_ref().map(|roll| roll.number)));
             let is_a_ruling = self.is_a_ruling;
             let kept = if quotes_another { self.clone() } else { erased };
-            *self = Self { roll, character: None, who: None, owner: None, is_a_ruling, ..kept };
+            *self = Self {
+                roll,
+                character: None,
+                who: None,
+                owner: None,
+                picture: None,
+                is_a_ruling,
+                ..kept
+            };
         }
         // Finished text does not say whose its quotations are, except by what kind of entry it is.
         let quotes_them = is_their_command && (self.owner.is_none() || self.is_a_ruling);

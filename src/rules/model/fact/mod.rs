@@ -23,6 +23,7 @@ pub use seen::*;
 /// Something that happened. It is made of ids, terms and numbers, and reads without the state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fact {
+    Spoken(Box<Speech>),
     Declared(Named, Manner, Box<Told>),
     Acted(Box<Performance>),
     /// A target's answer to an attacker's verb.
@@ -34,8 +35,48 @@ pub enum Fact {
     /// What an undone step began with, and what is left to say of it.
     Undone(Box<Fact>, Remark),
     Notice(Remark),
+    /// Book-keeping, which a brief channel leaves to the details.
+    Aside(Remark),
     /// Finished Markdown: for the table, for the GM, and for the roller of a secret roll.
     Text(String, Option<String>, Option<(UserId, String)>),
+}
+
+/// What someone has written in character.
+#[apply(stored!)]
+pub struct Speech {
+    pub who: Named,
+    pub words: Authored,
+    pub voice: Voice,
+    /// Only its author, its hearers and the GM may read it.
+    pub is_secret: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Voice {
+    Aloud,
+    /// In a message of the author's own, with a link to it.
+    Posted(String),
+    /// To these characters, whom these people play.
+    Whispered(Vec<Name>, Vec<UserId>),
+    /// Filed for an action that never came.
+    Unused,
+}
+
+impl Speech {
+    pub fn new(who: Named, words: Authored, voice: Voice) -> Self {
+        let is_secret = matches!(voice, Voice::Whispered(..) | Voice::Unused);
+        Self { who, words, voice, is_secret }
+    }
+
+    pub fn hearers(&self) -> &[UserId] {
+        if let Voice::Whispered(_, hearers) = &self.voice { hearers } else { &[] }
+    }
+}
+
+impl Fact {
+    pub fn aside(notice: impl Into<Remark>) -> Self {
+        Self::Aside(notice.into())
+    }
 }
 
 /// A character, with their name at the time.
@@ -63,7 +104,10 @@ pub struct Told {
     pub course: Vec<Value>,
     /// The mods that were stated, and what may be absorbed.
     pub numbers: Value,
+    /// Only where the turn is retold. The log has them as a [`Speech`].
     pub words: Option<Authored>,
+    /// It is its game's ordinary attack, which its weapon is enough to name.
+    pub is_plain: bool,
 }
 
 /// How far an action or a defence has got, and what came of it.
@@ -78,6 +122,8 @@ pub struct Performance {
     pub grade: Option<Grade>,
     /// What its outcome means.
     pub branch: Value,
+    /// Whether it hit or missed, or else its outcome.
+    pub verdict: Value,
     pub landed: Vec<Landing>,
     pub waiting: Vec<Landing>,
     /// How it has left those whom it touched.
@@ -106,6 +152,8 @@ pub struct Landing {
     pub changes: Vec<Change>,
     /// Only the GM may know their armour, and how far their tracks move.
     pub is_hidden: bool,
+    /// It has left them Out of Action.
+    pub is_out: bool,
 }
 
 /// A roll outside the turns.
@@ -114,11 +162,14 @@ pub struct Landing {
 pub struct SideRoll {
     pub number: RollNumber,
     pub heading: Remark,
-    pub words: Option<Authored>,
     pub throws: Vec<(Throw, Option<Grade>)>,
     pub after: Vec<Value>,
     /// Only they and the GM may know more than that it was made.
     pub secret_of: Option<UserId>,
+    /// It stands in the prose just before it.
+    pub is_inline: bool,
+    /// Those to whom that was whispered, who share the secret.
+    pub hearers: Vec<UserId>,
 }
 
 impl<R: Into<Remark>> From<R> for Fact {

@@ -153,5 +153,9 @@ worded! {
         HeldInSecret,
         AnObject,
         HasLeft(name: Name, score: Value),
+        Hits(is_critical: bool, is_answered: bool),
+        Misses(defence: Option<Verb>),
+        SavedRolls,
+        OtherRolls,
     }
 }

@@ -120,6 +120,10 @@ worded! {
         ScorerNeedsATarget,
         NoHarmHere,
         Mods(typed: Typed, advice: Remark),
+        Inline(typed: Typed, why: Remark),
+        TooManySaved(most: usize),
+        RollNameTaken(name: Name),
+        NoDiceToSave,
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::ids::UserId;
 use crate::rules::model::*;
+use crate::text::Typed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Audience {
@@ -51,12 +52,18 @@ impl Audience {
 
     /// Whether this audience may read more of an entry than the table does.
     pub fn is_in_on(self, entry: &Entry) -> bool {
-        let roller = match &entry.fact {
-            Fact::Rolled(roll) => roll.secret_of,
-            Fact::Text(.., roller) => roller.as_ref().map(|(user, _)| *user),
-            _ => None,
-        };
-        entry.is_secret() && (self.sees_all_of(entry) || roller.map(Self::Player) == Some(self))
+        entry.is_secret() && (self.sees_all_of(entry) || self.confided_in(&entry.fact))
+    }
+
+    /// Whether it is their own secret, or was whispered to them.
+    fn confided_in(self, fact: &Fact) -> bool {
+        let Self::Player(user) = self else { return false };
+        match fact {
+            Fact::Spoken(it) => it.words.by == user || it.hearers().contains(&user),
+            Fact::Rolled(it) => it.secret_of == Some(user) || it.hearers.contains(&user),
+            Fact::Text(.., roller) => roller.as_ref().is_some_and(|(it, _)| *it == user),
+            _ => false,
+        }
     }
 
     /// A roll's dice and totals, for those who may know them all.
@@ -103,7 +110,14 @@ impl Filter {
     }
 
     fn fact(&mut self, fact: &mut Fact) {
+        let is_confided = self.sight.is_some_and(|it| it.confided_in(fact));
         match fact {
+            Fact::Spoken(it) => {
+                it.is_secret &= !is_confided;
+                if self.withholds(&mut it.is_secret) {
+                    it.words.text = Typed::default();
+                }
+            }
             Fact::Declared(.., action) => self.action(action),
             Fact::Acted(it) | Fact::Answered(it, ..) => {
                 it.action.iter_mut().for_each(|action| self.action(action));
@@ -113,8 +127,7 @@ impl Filter {
                 self.values(&mut it.after);
             }
             Fact::Rolled(roll) => {
-                let roller =
-                    roll.secret_of.filter(|&user| self.sight != Some(Audience::Player(user)));
+                let roller = roll.secret_of.filter(|_| !is_confided);
                 if let Some(user) = roller.filter(|_| self.withholds(&mut true)) {
                     return *fact = Notice::RollsInSecret(roll.number, user).into();
                 }
@@ -132,7 +145,7 @@ impl Filter {
             }
             // It holds only what the table saw.
             Fact::Undone(..) => {}
-            Fact::Notice(Remark(_, values)) => self.values(values),
+            Fact::Notice(Remark(_, values)) | Fact::Aside(Remark(_, values)) => self.values(values),
             Fact::Text(open, whole, roller) => {
                 self.found |= whole.is_some();
                 let Some(sight) = self.sight else { return };

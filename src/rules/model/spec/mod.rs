@@ -85,6 +85,8 @@ pub struct Words {
 pub struct Outcome {
     pub name: Term,
     pub is_failure: bool,
+    /// It is better than a plain success.
+    pub is_critical: bool,
     /// What it gives the roll that it assists, in a game that rolls for that.
     pub assistance: Option<Mods>,
     /// What it leaves to the GM, after an opposed roll.
@@ -212,7 +214,7 @@ impl Words {
 
 impl Outcome {
     pub fn new(name: impl Into<Term>, is_failure: bool) -> Self {
-        Self { name: name.into(), is_failure, assistance: None, remark: None }
+        Self { name: name.into(), is_failure, is_critical: false, assistance: None, remark: None }
     }
 }
 

@@ -28,6 +28,7 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         ..roller.any_statistic(&Term::fixed("Assist"))
     };
     let Action { with, stated, description, .. } = resolve_alone(&legal, &attempt.input, spec)?;
+    cx.narrate(sheet, description.as_ref(), std::convert::identity);
     let (mods, only) = if let Some((gift, skill)) = spec.trained_help.clone().zip(with.clone()) {
         let lacks = |sheet: &&Sheet| {
             !game.skills(&sheet.stats).iter().any(|it| same(it.as_str(), skill.as_str()))
@@ -36,8 +37,7 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
             return Err(Refusal::Untrained(gift.source, untrained.name.clone(), skill));
         }
         let roll = spec.words.roll.clone();
-        let told =
-            Notice::Helps(name.clone(), theirs, skill, roll, gift.source.clone(), description);
+        let told = Notice::Helps(name.clone(), theirs, skill, roll, gift.source.clone());
         cx.say_of(sheet, told);
         (Modifier::net(&[gift]), with)
     } else {
@@ -46,7 +46,7 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         let mods = spec.outcome(&grade.outcome).and_then(|it| it.assistance);
         let mods = mods.ok_or_else(|| Refusal::Unsupported(spec.id.clone(), true))?;
         let gain = Phrase::AssistGives(theirs.clone(), mods.if_any());
-        let told = headed(Phrase::Assists(name.clone(), theirs), description, Some(gain));
+        let told = headed(Phrase::Assists(name.clone(), theirs), Some(gain));
         roller.tell(told, &roll, Some(&grade), cx);
         roller.bear(state, &roll, cx)?;
         (mods, None)

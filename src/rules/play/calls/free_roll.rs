@@ -14,6 +14,8 @@ pub struct FreeRoll {
     pub against: Option<i64>,
     pub label: Option<Authored>,
     pub secret: bool,
+    /// It stands in prose, which was whispered to these if it is secret.
+    pub inline: Option<Vec<UserId>>,
 }
 
 /// Who makes a free roll.
@@ -38,6 +40,8 @@ pub struct Readied<'a> {
     /// `None` for the game's own roll.
     pub notation: Option<Notation>,
     pub notes: Vec<Value>,
+    /// The saved rolls that it names.
+    pub saved: Vec<Term>,
 }
 
 impl FreeRoll {
@@ -82,9 +86,20 @@ impl FreeRoll {
             let roller = roller.filter(|it| it.rules.spec.id == rules.spec.id);
             let own = roller.as_ref().map(|it| it.modifiers(stat.as_ref()));
             let modifiers = [own.unwrap_or_default(), stated].concat();
-            return Ok(Readied { rules, roller, modifiers, notation: None, notes: Vec::new() });
+            return Ok(Readied {
+                rules,
+                roller,
+                modifiers,
+                notation: None,
+                notes: Vec::new(),
+                saved: Vec::new(),
+            });
         };
 
+        let (typed, saved) = &by
+            .sheet
+            .as_ref()
+            .map_or((typed.clone(), Vec::new()), |it| it.rolls.written_out(typed));
         let unknown = RefCell::new(None);
         let parsed = Notation::parse(typed, &|typed| match find(typed, false) {
             Ok((added, name)) => Ok((name.as_str().into(), Modifier::statistics(&added).into())),
@@ -121,13 +136,20 @@ impl FreeRoll {
             .iter()
             .filter(|(dice, _)| fold(typed.as_str()).starts_with(dice.as_str()));
         notes.extend(like.map(|(_, difference)| difference.clone().into()));
-        Ok(Readied { rules, roller: None, modifiers: stated, notation: Some(notation), notes })
+        Ok(Readied {
+            rules,
+            roller: None,
+            modifiers: stated,
+            notation: Some(notation),
+            notes,
+            saved: saved.clone(),
+        })
     }
 }
 
 pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Context) -> Result {
     let label = Authored::checked(roll.label.as_ref())?;
-    let Readied { rules, roller, mut modifiers, mut notation, notes: mut after } =
+    let Readied { rules, roller, mut modifiers, mut notation, notes: mut after, saved } =
         roll.ready(state, by, cx.house)?;
     let is_hidden = by.sheet.as_ref().is_some_and(|sheet| cx.house.hides(sheet));
     let throw = |dice: &mut dyn Dice, Amendment { mods, ruled }: &Amendment| {
@@ -162,8 +184,9 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     }
     let comment = notation.and_then(|it| it.label).map(|text| Authored { by: by.user, text });
     let name = by.sheet.as_ref().map(|sheet| sheet.name.clone());
-    let heading =
-        Phrase::Roller(name, by.user, Value::all(label.into_iter().chain(comment))).into();
+    let labels =
+        saved.into_iter().map(Value::from).chain(label.into_iter().chain(comment).map(Value::from));
+    let heading = Phrase::Roller(name, by.user, Value::all(labels)).into();
     // The table could not otherwise tell this from a roll against the GM's own number.
     after.extend(
         roll.against
@@ -172,7 +195,9 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     );
     after.extend(Some(world_line(world)).filter(|line| !line.is_nothing()));
     let secret_of = roll.secret.then_some(by.user);
-    let told = SideRoll { number, heading, words: None, throws: throws.clone(), after, secret_of };
+    let (is_inline, hearers) = (roll.inline.is_some(), roll.inline.clone().unwrap_or_default());
+    let told =
+        SideRoll { number, heading, throws: throws.clone(), after, secret_of, is_inline, hearers };
     let each = throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
     let entry = Entry::new(Fact::Rolled(Box::new(told))).rolled(number, &faces, each);
     cx.log(by.sheet.iter().filter(|_| !roll.secret).fold(entry, Entry::about));
@@ -180,4 +205,43 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     own.map_or(Ok(()), |(roller, (throw, _))| {
         roller.bear(state, &Roll { number, faces, modifiers, throw, ruled }, cx)
     })
+}
+
+/// Saves dice on a sheet, in place of any of that name.
+pub fn save_roll(sheet: &mut Sheet, name: &Name, dice: Option<Typed>, house: House) -> Result {
+    let (typed, rules) = (Typed::from(name.as_str()), house.rules(&sheet.system)?);
+    let is_a_statistic =
+        rules.find_rolled(&[sheet], &typed, false).is_ok_and(|it| same(it.as_str(), name.as_str()))
+            || rules.spec.rolled().any(|it| it.is_called(name.as_str()));
+    let is_notation = [name.as_str(), &["d6 ", name.as_str()].concat()].iter().any(|it| {
+        Notation::parse(&it.into(), &|_| Err(String::new())).is_ok_and(|it| it.label.is_none())
+    });
+    if is_a_statistic
+        || is_notation
+        || name.as_str().contains('#')
+        || !name.as_str().starts_with(char::is_alphabetic)
+    {
+        return Err(Refusal::RollNameTaken(name.clone()));
+    }
+    // Written out now, so that no saved roll ever leads to another.
+    let (dice, _) = sheet.rolls.written_out(&dice.ok_or(Refusal::NoDiceToSave)?);
+    let bare = Some(Sheet { rolls: SavedRolls::default(), ..sheet.clone() });
+    let by = Thrower {
+        user: sheet.owner,
+        game: sheet.system.clone(),
+        sheet: bare,
+        is_an_onlooker: true,
+        is_a_gm: false,
+    };
+    FreeRoll { dice: Some(dice.clone()), ..FreeRoll::default() }.ready(
+        &mut State::default(),
+        &by,
+        house,
+    )?;
+    sheet.rolls.0.retain(|other, _| !same(other.as_str(), name.as_str()));
+    if sheet.rolls.0.len() >= SavedRolls::MOST {
+        return Err(Refusal::TooManySaved(SavedRolls::MOST));
+    }
+    sheet.rolls.0.insert(Term::named(name), dice);
+    Ok(())
 }

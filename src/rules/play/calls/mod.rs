@@ -162,7 +162,7 @@ pub fn remember<T>(list: &mut Vec<T>, item: T, most: usize) {
     list.drain(..list.len().saturating_sub(most));
 }
 
-pub fn headed(heading: Phrase, words: Option<Authored>, after: Option<Phrase>) -> SideRoll {
+pub fn headed(heading: Phrase, after: Option<Phrase>) -> SideRoll {
     let after = Vec::from_iter(after.map(Value::from));
-    SideRoll { heading: heading.into(), words, after, ..SideRoll::default() }
+    SideRoll { heading: heading.into(), after, ..SideRoll::default() }
 }

@@ -23,7 +23,8 @@ pub fn oppose(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
     let roll = roller.roll(state, action.with.as_ref(), &action.stated, cx);
     let heading =
         Phrase::Contests(by.sheet.name.clone(), contest.clone(), other.sheet.name.clone());
-    roller.tell(headed(heading, action.description, None), &roll, None, cx);
+    cx.narrate(&by.sheet, action.description.as_ref(), std::convert::identity);
+    roller.tell(headed(heading, None), &roll, None, cx);
     let asked = vec![Asked::new(cx.ticket(), other.clone())];
     let kind = CallKind::Opposed {
         by: Box::new(by.clone()),
@@ -74,13 +75,14 @@ pub fn answer_opposed(
     grade.is_hidden |= throw.is_hidden;
 
     let [name, other] = [&party, &by].map(|it| it.sheet.name.clone());
-    let (verdict, words) = (Phrase::Attempt(other.clone(), grade.clone()), action.description);
+    let verdict = Phrase::Attempt(other.clone(), grade.clone());
+    cx.narrate(&party.sheet, action.description.as_ref(), std::convert::identity);
     match &roll {
         Some(roll) => {
-            let told = headed(Phrase::Opposes(name, other), words, Some(verdict));
+            let told = headed(Phrase::Opposes(name, other), Some(verdict));
             roller.tell(told, roll, Some(&grade), cx);
         }
-        None => cx.say_of(&party.sheet, Notice::DoesNotOppose(name, other, words, verdict)),
+        None => cx.say_of(&party.sheet, Notice::DoesNotOppose(name, other, verdict)),
     }
     spec.outcome(&grade.outcome)
         .and_then(|it| it.remark.clone())

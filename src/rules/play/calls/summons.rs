@@ -57,7 +57,7 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
         .rules
         .judge(&roll.throw, Some(against), world.as_ref(), cx.dice)
         .overruled(&roll.ruled);
-    roller.tell(headed(Phrase::Called(sheet.name.clone()), None, None), &roll, Some(&grade), cx);
+    roller.tell(headed(Phrase::Called(sheet.name.clone()), None), &roll, Some(&grade), cx);
 
     let asked = &mut state.calls[at].asked;
     asked

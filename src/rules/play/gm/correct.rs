@@ -44,6 +44,7 @@ pub fn correct(
         Value::secret_if(is_secret, ruled),
         (number != roll).then_some(number),
     ));
+    cx.traces.corrected.push(roll);
     tell_the_differences(&old, &new, number, &mut cx);
     show_where_things_stand(state, &new, &mut cx)?;
     cx.counters.skip(Ticket(new.counters.tickets), RollNumber(new.counters.rolls));
@@ -99,8 +100,9 @@ fn tell_the_differences(old: &Replayed, new: &Replayed, corrected: RollNumber, c
             _ => {}
         }
     }
+    cx.traces.corrected.extend(lost.iter().filter_map(|it| it.number()));
     for (Named(_, name), action) in lost.iter().filter_map(|it| it.declaration()) {
-        cx.say(Notice::TakenBack(name.clone(), action.verb.clone(), action.words.clone()));
+        cx.say(Notice::TakenBack(name.clone(), action.verb.clone()));
     }
     let rolls = Value::all(new.unused.iter().filter_map(|it| it.number).map(Phrase::Roll));
     if !rolls.is_nothing() {

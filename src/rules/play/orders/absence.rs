@@ -112,7 +112,7 @@ fn defend_by_order(now: &mut Situation, attack: Ticket, is_late: bool, cx: &mut 
         return false;
     };
     let actor = &now.cast[id];
-    cx.say_of(&actor.sheet, Notice::FollowsAnOrder(actor.name().clone()));
+    cx.say_of(&actor.sheet, Fact::aside(Notice::FollowsAnOrder(actor.name().clone())));
     offer_defence(now, at, action, actor.seat() == Seat::Gm, cx);
     true
 }

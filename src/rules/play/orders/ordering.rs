@@ -36,7 +36,7 @@ pub fn read_order(
         .first()
         .filter(|_| input.with.is_some() || input.absorb > Some(0) || input.spend.is_some()))
     else {
-        Authored::checked(input.description.as_ref())?;
+        Authored::prose(input.description.as_ref())?;
         order.input =
             ActionInput { description: input.description.clone(), ..ActionInput::default() };
         return Ok(order);

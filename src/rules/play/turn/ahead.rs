@@ -34,7 +34,8 @@ pub fn file_ahead(now: &mut Situation, id: ActorId, it: &ActionInput, cx: &mut C
     if earlier >= MOST_ACTIONS {
         return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }
-    let mut entry = Entry::new(Notice::Files(sheet.name.clone(), replaces)).about(sheet);
+    let mut entry =
+        Entry::new(Fact::aside(Notice::Files(sheet.name.clone(), replaces))).about(sheet);
     entry.passing.is_a_filing = true;
     cx.log(entry);
     let input = it.matched(&action, &now.cast);
@@ -76,7 +77,7 @@ pub fn declare_the_filed(now: &mut Situation, cx: &mut Context) -> bool {
         withdraw_filed(now, actor);
     } else if let Err(why) = declare(now, actor, &input, cx) {
         let (name, why) = (now.name_of(actor), now.secret_of(actor, why));
-        let notice = Notice::FiledFails(name, action.verb, why, action.description);
+        let notice = Notice::FiledFails(name, action.verb, why);
         cx.say_of(&now.cast[actor].sheet, notice);
         withdraw_filed(now, actor);
     }
@@ -85,6 +86,6 @@ pub fn declare_the_filed(now: &mut Situation, cx: &mut Context) -> bool {
 
 pub fn take_back_filed(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
     withdraw_filed(now, id);
-    cx.say(Notice::TakesBackFiled(now.name_of(id)));
+    cx.say(Fact::aside(Notice::TakesBackFiled(now.name_of(id))));
     Ok(())
 }

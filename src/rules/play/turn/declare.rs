@@ -6,7 +6,7 @@ use super::resolve::resolve_action;
 use super::waiting::{check_waiting, choose_action, is_interrupted, when_fired};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
-use crate::rules::play::view::story::tell_declared;
+use crate::rules::play::view::story::{in_turn, tell_declared};
 
 /// What a change to a locked action costs, unless the GM says otherwise.
 pub const CHANGED_PLAN: Mods = Mods::advantage(-1);
@@ -146,7 +146,10 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
         (.., true) => Manner::Passes,
         (.., false) => Manner::Declares,
     };
-    tell_declared(now, id, manner, &action, cx);
+    let ticket = cx.ticket();
+    let is_news = now.turn.actions_of(id).all(|it| it.action.description != action.description);
+    cx.narrate(sheet, action.description.as_ref().filter(|_| is_news), in_turn(now, id, ticket));
+    tell_declared(now, id, manner, &action, in_turn(now, id, ticket), cx);
     if is_locked && !by_gm {
         lodge_petition(now, &sheet.clone(), Plea::Change(id, Box::new(action)), cx);
         return Ok(());
@@ -165,8 +168,7 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
         && (is_doubtful || now.settings.is_on(&APPROVE_ACTIONS));
     let stage = if is_proposed { Stage::Proposed } else { Stage::Declared };
     let modifiers = changed_plan(CHANGED_PLAN).filter(|_| has_changed).into_iter().collect();
-    let declared =
-        DeclaredAction { stage, modifiers, ..DeclaredAction::new(cx.ticket(), id, action) };
+    let declared = DeclaredAction { stage, modifiers, ..DeclaredAction::new(ticket, id, action) };
     file_action(now, declared, starts_over, cx);
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::resolve::resolve_action;
 use super::sight::note_what_it_shows;
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::drop_change_of;
-use crate::rules::play::view::story::{tell_answered, tell_declared};
+use crate::rules::play::view::story::{in_turn, tell_answered, tell_declared};
 
 /// The attacks that a character has yet to answer, oldest first.
 pub fn attacks_on(now: &Conflict, id: ActorId) -> Vec<(Ticket, Choice)> {
@@ -59,14 +59,27 @@ pub fn read_defence(now: &Situation, at: ExchangeAt, input: &ActionInput) -> Res
     Ok(action)
 }
 
-pub fn offer_defence(now: &mut Situation, at: ExchangeAt, it: Action, gm: bool, cx: &mut Context) {
+pub fn offer_defence(
+    now: &mut Situation,
+    at: ExchangeAt,
+    mut it: Action,
+    gm: bool,
+    cx: &mut Context,
+) {
     // Which statistic a defence uses is the GM's to change.
     let is_doubtful = it.plan.needs_a_ruling || it.stat.is_some();
+    let (attack, id) = (&now.turn.actions[at.action], now.turn.exchange(at).target);
     if gm || !it.rolls() || !(is_doubtful || now.settings.is_on(&APPROVE_ACTIONS)) {
+        if attack.stage == Stage::Done {
+            narrate_defence(now, at, &it, cx);
+        }
         return give_answer(now, at, it, cx);
     }
-    let manner = Manner::ProposesToAnswer(now.cast[now.turn.actions[at.action].actor].named());
-    tell_declared(now, now.turn.exchange(at).target, manner, &it, cx);
+    narrate_defence(now, at, &it, cx);
+    // An answer that is kept ready would otherwise speak again when its time came.
+    it.description.take_if(|_| attack.stage != Stage::Done);
+    let manner = Manner::ProposesToAnswer(now.cast[attack.actor].named());
+    tell_declared(now, id, manner, &it, std::convert::identity, cx);
     now.turn.exchange_mut(at).answer = Answer::Proposed(cx.ticket(), it);
 }
 
@@ -190,4 +203,20 @@ pub fn excuse_the_unable(now: &mut Situation, cx: &mut Context) {
     }
     let held = std::mem::take(&mut now.held);
     now.held = held.into_iter().filter(|held| now.is_able(held.actor)).collect();
+}
+
+/// The same words are shown once a turn. A standing order's go with the attack.
+pub fn narrate_defence(now: &Situation, at: ExchangeAt, defence: &Action, cx: &mut Context) {
+    let Some(words) = &defence.description else { return };
+    let (attack, id) = (&now.turn.actions[at.action], now.turn.exchange(at).target);
+    let mut given =
+        now.turn.exchanges().filter(|(.., it)| it.target == id).filter_map(|(.., it)| it.defence());
+    let mut orders = cx.orders.layers(&now.cast[id]).flat_map(|it| &it.orders);
+    let is_ordered = orders.any(|it| it.input.description == defence.description);
+    if given.all(|it| it.description != defence.description) {
+        let with_the_attack = in_turn(now, attack.actor, attack.ticket);
+        cx.narrate(&now.cast[id].sheet, Some(words), |it| {
+            if is_ordered { with_the_attack(it) } else { it }
+        });
+    }
 }

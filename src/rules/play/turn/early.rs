@@ -1,6 +1,6 @@
 //! Answering an attack that waits behind another, so that one visit and one deadline serve for all.
 
-use super::defend::{can_defend, give_answer};
+use super::defend::{can_defend, give_answer, narrate_defence};
 use crate::rules::game::prelude::*;
 
 /// Asks the targets of queued attacks, unless their answer will come by itself.
@@ -41,7 +41,8 @@ pub fn keep_ready(now: &mut Situation, at: ExchangeAt, defence: Action, cx: &mut
     let (sheet, attacker) =
         (&now.cast[now.turn.exchange(at).target].sheet, now.turn.actions[at.action].actor);
     let mut entry =
-        Entry::new(Notice::AnswersAhead(sheet.name.clone(), now.name_of(attacker))).about(sheet);
+        Entry::new(Fact::aside(Notice::AnswersAhead(sheet.name.clone(), now.name_of(attacker))))
+            .about(sheet);
     entry.passing.is_a_filing = true;
     cx.log(entry);
     now.turn.exchange_mut(at).answer = Answer::Ready(cx.ticket(), defence);
@@ -63,11 +64,14 @@ pub fn give_a_ready_answer(now: &mut Situation, cx: &mut Context) -> bool {
         .and_then(|it| it.bar);
     let barred = bar.map(|why| Err(Refusal::Barred(now.name_of(id), defence.verb.clone(), why)));
     match barred.unwrap_or_else(|| now.mode.plan(now, id, &mut defence, Some(attack))) {
-        Ok(()) => give_answer(now, at, defence, cx),
+        Ok(()) => {
+            narrate_defence(now, at, &defence, cx);
+            give_answer(now, at, defence, cx)
+        }
         Err(why) => {
             cx.say_of(
                 &now.cast[id].sheet,
-                Notice::AnswerFails(now.name_of(id), now.secret_of(id, why), defence.description),
+                Notice::AnswerFails(now.name_of(id), now.secret_of(id, why)),
             );
             now.turn.exchange_mut(at).answer = Answer::Owed(cx.ticket());
         }

@@ -11,7 +11,7 @@ pub fn lock_declarations(now: &mut Situation, cx: &mut Context) {
     if !now.is_individual() && !now.turn.locked && now.turn.undeclared.is_empty() {
         now.turn.locked = true;
         if now.turn.actions.iter().any(|declared| declared.action.verb != Verb::PASS) {
-            cx.say(Notice::Locked);
+            cx.say(Fact::aside(Notice::Locked));
         }
     }
 }

@@ -147,7 +147,11 @@ fn ask_for_the_rest(
     {
         return ask(Field::To, Phrase::WhereTo);
     }
-    if legal.needs_description && action.description.is_none() && !input.unattended {
+    if legal.needs_description
+        && action.description.is_none()
+        && !input.unattended
+        && !input.is_described
+    {
         return Err(Question::one_of(Field::Description, legal.verb.clone(), Vec::new()));
     }
     Ok(())
@@ -158,7 +162,7 @@ fn given(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
     let with = input.with.as_ref().filter(|_| !legal.means.is_empty());
     let with = with.map(|with| find_means(legal, with)).transpose()?;
     let stated = Modifier::stated(input.mods.as_ref(), spec)?;
-    let description = Authored::checked(input.description.as_ref())?;
+    let description = Authored::prose(input.description.as_ref())?;
     let plain = Action::plain(legal.verb.clone());
     Ok(Action { nature: legal.nature, with, stated, description, ..plain })
 }

@@ -200,11 +200,10 @@ fn out_of_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
 
 /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
 fn fire(now: &mut Situation, actor: ActorId, action: Action, by: Attack, cx: &mut Context) {
-    let (name, words, at) =
-        (now.name_of(actor), action.description.clone(), now.turn.actions.len());
+    let (name, at) = (now.name_of(actor), now.turn.actions.len());
     let notice = match by {
-        Some(other) => Notice::Interrupts(name, now.name_of(other.actor), words),
-        None => Notice::Fired(name, action.was_held, words),
+        Some(other) => Notice::Interrupts(name, now.name_of(other.actor)),
+        None => Notice::Fired(name, action.was_held),
     };
     cx.say_of(&now.cast[actor].sheet, notice);
     let rolls = action.rolls();

@@ -65,7 +65,12 @@ pub fn landings(now: &Situation, impacts: &[&Impact]) -> Vec<Landing> {
         }
     }
     let on = |id: ActorId| now.cast[id].named();
-    let landing = |(id, changes)| Landing { on: on(id), changes, is_hidden: now.is_hidden(id) };
+    let landing = |(id, changes)| Landing {
+        on: on(id),
+        changes,
+        is_hidden: now.is_hidden(id),
+        is_out: false,
+    };
     touched.into_iter().map(landing).collect()
 }
 

@@ -7,7 +7,10 @@ use crate::rules::game::prelude::*;
 
 /// An NPC keeps its trigger to itself and, while it is Hidden, where it goes.
 pub fn told(now: &Situation, id: ActorId, action: &Action) -> Told {
-    let mut told = action.told(&now.cast);
+    let is_plain = action.nature.is_an_attack()
+        && action.aim.is_none()
+        && now.spec().buttons.first() == Some(&action.verb.term());
+    let mut told = Told { is_plain, ..action.told(&now.cast) };
     let trigger = told.course.pop_if(|_| action.trigger.is_some() && now.cast[id].sheet.npc);
     if now.is_concealed(id) {
         told.course = told.course.into_iter().map(|it| Value::secret_if(true, it)).collect();
@@ -17,9 +20,17 @@ pub fn told(now: &Situation, id: ActorId, action: &Action) -> Told {
     told
 }
 
-pub fn tell_declared(now: &Situation, id: ActorId, how: Manner, it: &Action, cx: &mut Context) {
-    let told = Told { numbers: it.numbers(now.is_hidden(id)), ..told(now, id, it) };
-    cx.say_of(&now.cast[id].sheet, Fact::Declared(now.cast[id].named(), how, Box::new(told)));
+pub fn tell_declared(
+    now: &Situation,
+    id: ActorId,
+    how: Manner,
+    it: &Action,
+    place: impl Fn(Entry) -> Entry,
+    cx: &mut Context,
+) {
+    let told = Told { numbers: it.numbers(now.is_hidden(id)), words: None, ..told(now, id, it) };
+    let fact = Fact::Declared(now.cast[id].named(), how, Box::new(told));
+    cx.log(place(Entry::new(fact).about(&now.cast[id].sheet)));
 }
 
 pub fn tell_acted(now: &Situation, at: usize, cx: &mut Context) {
@@ -27,17 +38,22 @@ pub fn tell_acted(now: &Situation, at: usize, cx: &mut Context) {
     let mut it = acted(now, declared);
     // Its declaration had the words.
     it.action.iter_mut().for_each(|action| action.words = None);
+    it.verdict = verdict(now, declared, None);
     add_consequences(now, &mut it, |cause| cause.action() == Some(declared.ticket));
     if declared.exchanges.iter().any(Exchange::is_open) {
         it.progress = Progress::Unanswered;
     }
     let sheet = &now.cast[declared.actor].sheet;
-    cx.say_roll(sheet, Fact::Acted(Box::new(it)), declared.roll.as_ref(), declared.grade.as_ref());
+    let entry = Entry::new(Fact::Acted(Box::new(it))).about(sheet);
+    let entry = entry.with_roll(declared.roll.as_ref(), declared.grade.as_ref());
+    cx.log(in_turn(now, declared.actor, declared.ticket)(entry));
 }
 
 pub fn tell_answered(now: &Situation, at: ExchangeAt, cx: &mut Context) {
     let (attack, exchange) = (&now.turn.actions[at.action], now.turn.exchange(at));
     let mut it = answered(now, exchange);
+    it.action.iter_mut().for_each(|action| action.words = None);
+    it.verdict = verdict(now, attack, Some(exchange));
     add_consequences(now, &mut it, |cause| {
         cause == Cause::Exchange(attack.ticket, exchange.target)
     });
@@ -48,7 +64,32 @@ pub fn tell_answered(now: &Situation, at: ExchangeAt, cx: &mut Context) {
     }
     let Exchange { target, roll, grade, .. } = exchange;
     let fact = answering(now, attack, it);
-    cx.say_roll(&now.cast[*target].sheet, fact, roll.as_ref(), grade.as_ref());
+    let entry = Entry::new(fact).about(&now.cast[*target].sheet);
+    cx.log(in_turn(now, attack.actor, attack.ticket)(
+        entry.with_roll(roll.as_ref(), grade.as_ref()),
+    ));
+}
+
+/// How an action went for its actor, whoever's roll decided it.
+fn verdict(now: &Situation, declared: &DeclaredAction, exchange: Option<&Exchange>) -> Value {
+    let outcome = |grade: Option<&Grade>| now.rules.spec.outcome(&grade?.outcome);
+    let theirs = exchange.and_then(|it| it.grade.as_ref());
+    // In some conflicts a defence has an outcome of its own.
+    let (shared, answer) = match theirs.is_some_and(|it| it.opposed.is_some())
+        || declared.action.nature == Nature::Aimed
+    {
+        true => (theirs, None),
+        false => (None, outcome(theirs)),
+    };
+    let Some(own) = outcome(shared.or(declared.grade.as_ref())) else { return Value::default() };
+    let defence =
+        exchange.filter(|it| it.roll.is_some() && shared.is_some()).and_then(Exchange::defence);
+    match declared.action.nature {
+        Nature::Contested if exchange.is_none() => Value::default(),
+        nature if !nature.is_an_attack() => own.name.clone().into(),
+        _ if own.is_failure => Phrase::Misses(defence.map(|it| it.verb.clone())).into(),
+        _ => Phrase::Hits(own.is_critical, answer.is_some_and(|it| !it.is_failure)).into(),
+    }
 }
 
 fn answering(now: &Situation, attack: &DeclaredAction, mut it: Performance) -> Fact {
@@ -71,19 +112,25 @@ pub fn story_of(now: &Situation) -> Vec<Fact> {
             story.extend((!landed.is_empty()).then_some(Fact::Landed(landed)));
         }
     }
+    story.extend(lost_turns(now));
+    for (id, verb) in &now.turn.stopped {
+        story.push(Phrase::CameToNothing(now.name_of(*id), verb.clone()).into());
+    }
+    story
+}
+
+pub fn lost_turns(now: &Situation) -> Vec<Fact> {
     let is_stalled = |id| {
         let has_acted = now.turn.actions_of(id).next().is_some();
         let is_up = now.is_underway() && now.is_up(id);
         is_up && now.is_able(id) && now.actions_left(id) == 0 && !has_acted
     };
-    for (_, actor) in now.cast.present().filter(|(id, _)| is_stalled(*id)) {
-        let effects = actor.condition.effects.clone().into();
-        story.push(Phrase::LosesTheTurn(actor.name().clone(), effects).into());
-    }
-    for (id, verb) in &now.turn.stopped {
-        story.push(Phrase::CameToNothing(now.name_of(*id), verb.clone()).into());
-    }
-    story
+    let stalled = now.cast.present().filter(|(id, _)| is_stalled(*id));
+    stalled
+        .map(|(_, it)| {
+            Phrase::LosesTheTurn(it.name().clone(), it.condition.effects.clone().into()).into()
+        })
+        .collect()
 }
 
 fn actions_in_order(now: &Conflict) -> Vec<&DeclaredAction> {
@@ -152,11 +199,30 @@ fn add_consequences(now: &Situation, it: &mut Performance, wanted: impl Fn(Cause
         .filter(|it| now.is_individual() && matches!(it.1, Change::Move(..) | Change::Damage(_)));
     for id in BTreeSet::from_iter(moves.map(|impact| impact.0)) {
         let (actor, is_out) = (&now.cast[id], !now.mode.in_action(&now.cast[id]));
+        it.landed
+            .iter_mut()
+            .filter(|it| it.on.0 == actor.sheet.id)
+            .for_each(|it| it.is_out = is_out);
         let score = Phrase::Score(actor.name().clone(), now.score(id), is_out).into();
         let outwardly = is_out.then(|| Phrase::IsOut(actor.name().clone())).into();
         it.after.push(match now.is_hidden(id) || now.is_concealed(id) {
             true => Value::Secret(Box::new([score, outwardly])),
             false => score,
         });
+    }
+}
+
+/// Gives an entry its place in a character's turn, with one of their actions.
+pub fn in_turn(
+    now: &Conflict,
+    id: ActorId,
+    action: Ticket,
+) -> impl Fn(Entry) -> Entry + Copy + use<> {
+    let actor = &now.cast[id];
+    let turn =
+        TurnOf { turn: now.turn.ticket, who: actor.sheet.id, is_the_gms: actor.seat() == Seat::Gm };
+    move |mut entry| {
+        (entry.action, entry.passing.turn) = (Some(action), Some(turn));
+        entry
     }
 }

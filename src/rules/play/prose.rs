@@ -1,0 +1,187 @@
+//! What characters say: its inline rolls, mending it, and giving back what was never used.
+
+use serde::{Deserialize, Serialize};
+
+use super::calls::free_roll::{FreeRoll, Thrower, roll_freely};
+use super::turn::ahead::{must_file_ahead, on_their_turn};
+use super::turn::declare::starts_over;
+use super::turn::resolve::resolve_action;
+use super::turn::waiting::choose_action;
+use super::view::story::in_turn;
+use crate::dice::Notation;
+use crate::rules::game::prelude::*;
+
+/// Words that go with no action.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Utterance {
+    pub name: Name,
+    /// With no sheet, for a name that the GM has only given a voice.
+    pub by: Thrower,
+    pub words: Authored,
+    pub voice: Voice,
+    /// If they are up, it is the prose of their turn.
+    pub is_for_the_turn: bool,
+}
+
+pub fn speak(state: &mut State, it: Utterance, cx: &mut Context) -> Result {
+    let Utterance { name, by, words, voice, is_for_the_turn } = it;
+    Authored::prose(Some(&words))?;
+    let nobody = || Sheet::new(by.user, name, by.game.clone(), true);
+    let sheet = by.sheet.clone().unwrap_or_else(nobody);
+    let mut entry = Entry::spoken(&sheet, words, voice);
+    if let Ok(now) = state.conflict()
+        && let Some(id) = now
+            .cast
+            .seat_of(sheet.id)
+            .filter(|&id| is_for_the_turn && now.is_underway() && now.is_up(id))
+    {
+        entry = in_turn(now, id, cx.ticket())(entry);
+    }
+    cx.log(entry);
+    roll_inline(state, cx.traces.events.len() - 1, &by, cx)
+}
+
+/// Dice, a saved roll, or a statistic with any mods after it.
+fn read_inline(text: &str, sheet: Option<&Sheet>) -> FreeRoll {
+    let typed = Typed::from(text);
+    let is_a_mod = |word: &&str| word.contains(|c: char| c.is_ascii_digit() || "+-−".contains(c));
+    let words: usize =
+        text.split_inclusive(' ').take_while(|word| !is_a_mod(word)).map(str::len).sum();
+    let name = text
+        .find(['+', '-', '−'])
+        .filter(|&sign| !text[..sign].contains(|c: char| c.is_ascii_digit()));
+    let (stat, mods) = text.split_at(name.unwrap_or(words));
+    let adds_dice = mods.replace(' ', "").contains("+d") || Mods::parse(&mods.into()).is_err();
+    let is_dice = Notation::parse(&stat.into(), &|_| Err(String::new())).is_ok();
+    let is_saved = sheet.is_some_and(|it| it.rolls.names_one(&typed));
+    match stat.is_empty() || adds_dice || is_dice || is_saved {
+        true => FreeRoll { dice: Some(typed), ..FreeRoll::default() },
+        false => FreeRoll {
+            stat: Some(stat.into()),
+            mods: (!mods.is_empty()).then(|| mods.into()),
+            ..FreeRoll::default()
+        },
+    }
+}
+
+/// Makes the rolls of the speech that is the event `at`, and puts them just after it.
+fn roll_inline(state: &mut State, at: usize, by: &Thrower, cx: &mut Context) -> Result {
+    let Some(speech) = cx.traces.events[at].speech().cloned() else { return Ok(()) };
+    for (text, place) in speech.words.rolls().into_iter().zip(at + 1..) {
+        let (secret, inline) = (speech.is_secret, Some(speech.hearers().to_vec()));
+        let roll = FreeRoll { secret, inline, ..read_inline(text, by.sheet.as_ref()) };
+        let made = cx.traces.events.len();
+        roll_freely(state, &roll, by, cx).map_err(|why| in_brackets(text, why))?;
+        cx.traces.events[place..=made].rotate_right(1);
+    }
+    Ok(())
+}
+
+fn in_brackets(text: &str, why: Refusal) -> Refusal {
+    Refusal::Inline(crate::text::excerpt(text, 80).into(), why.into())
+}
+
+fn thrower(words: &Authored, sheet: &Sheet) -> Thrower {
+    let (user, game, sheet) = (words.by, sheet.system.clone(), Some(sheet.clone()));
+    Thrower { user, game, sheet, is_an_onlooker: false, is_a_gm: false }
+}
+
+/// Refuses an action's words as they are typed, since they may be posted much later.
+pub fn check_prose(words: Option<&Authored>, sheet: &Sheet, house: House) -> Result {
+    let Some(words) = Authored::prose(words)? else { return Ok(()) };
+    words.rolls().into_iter().try_for_each(|text| {
+        let (roll, by) = (read_inline(text, Some(sheet)), thrower(&words, sheet));
+        roll.ready(&mut State::default(), &by, house)
+            .map(drop)
+            .map_err(|why| in_brackets(text, why))
+    })
+}
+
+/// Makes the inline rolls of all that a command has narrated.
+pub(super) fn roll_in_the_prose(state: &mut State, cx: &mut Context) {
+    let mut at = 0;
+    while let Some(event) = cx.traces.events.get_mut(at) {
+        if let Event::Entry(entry) = event
+            && let Some(sheet) = entry.passing.speaker.take()
+            && let Some(by) = entry.speech().map(|it| thrower(&it.words, &sheet))
+            && let Err(why) = roll_inline(state, at, &by, cx)
+        {
+            // The sheet has changed since the words were filed, which must not hold up the turn.
+            cx.say_of(&sheet, Notice::NoLongerRolls(Value::secret_if(sheet.npc, why)));
+        }
+        at += 1;
+    }
+}
+
+/// The words of actions and answers that wait for their time.
+fn unposted(now: &Conflict) -> impl Iterator<Item = (ActorId, &Authored)> {
+    let filed = now.ahead.iter().map(|it| (it.actor, &it.action));
+    let ready = now.turn.exchanges().filter_map(|(.., it)| match &it.answer {
+        Answer::Ready(_, defence) => Some((it.target, defence)),
+        _ => None,
+    });
+    filed.chain(ready).filter_map(|(id, action)| Some((id, action.description.as_ref()?)))
+}
+
+/// Whatever dropped them, words that were waiting and have not been posted go back to their author.
+pub(super) fn give_back_the_unused(before: &State, after: &State, cx: &mut Context) {
+    let Ok(before) = before.conflict() else { return };
+    for (id, words) in unposted(before) {
+        let waits = after.conflict().is_ok_and(|now| unposted(now).any(|it| it.1 == words));
+        let mut spoken = cx.traces.events.iter().filter_map(Event::speech);
+        if !waits && spoken.all(|it| it.words != *words) && !words.text.as_str().is_empty() {
+            let mut entry = Entry::spoken(&before.cast[id].sheet, words.clone(), Voice::Unused);
+            entry.passing.round = cx.round;
+            // A summary stays the last word.
+            let events = &mut cx.traces.events;
+            let summaries =
+                events.iter().rev().take_while(|it| matches!(it, Event::Summary(_))).count();
+            events.insert(events.len() - summaries, Event::Entry(entry));
+        }
+    }
+}
+
+/// The action of this turn, or filed for the next, that `input` only gives new words to.
+pub fn repeated<'a>(now: &'a Situation, id: ActorId, input: &ActionInput) -> Option<&'a Action> {
+    input.description.as_ref()?;
+    let files = must_file_ahead(now, id);
+    let (mut earlier, has_room) = match files {
+        true => (
+            Vec::from_iter(now.ahead.iter().filter(|it| it.actor == id).map(|it| &it.action)),
+            on_their_turn(now, id, false).actions_left(id) > 0,
+        ),
+        false => (now.turn.actions_of(id).map(|it| &it.action).collect(), now.turn.awaits(id)),
+    };
+    earlier
+        .retain(|it| it.verb != Verb::PASS || input.action == ActionInput::of(&Verb::PASS).action);
+    // Otherwise it may be a second such action, or the first of a new plan.
+    let is_clear = if starts_over(now, input.replace) { earlier.len() == 1 } else { !has_room };
+    if !is_clear || earlier.is_empty() {
+        return None;
+    }
+    let mut trial = now.trial();
+    trial.turn.actions.retain(|it| it.actor != id);
+    let trial = if files { on_their_turn(now, id, true) } else { trial };
+    let legal = now.mode.legal(&trial, id, None);
+    let action =
+        resolve_action(choose_action(&trial, id, &legal, input).ok()?, input, id, &trial).ok()?;
+    earlier.retain(|it| action.repeats(it));
+    let mended = earlier.iter().rfind(|it| it.description.is_some()).or(earlier.last());
+    mended.copied().filter(|it| it.description != input.description)
+}
+
+/// Puts new words in the place of a character's old ones, wherever their turn holds them.
+pub(super) fn reword(state: &mut State, who: Identity, old: Option<Authored>, new: Authored) {
+    let Some(now) = &mut state.conflict else { return };
+    let id = now.cast.seat_of(who);
+    for declared in now.turn.actions.iter_mut().filter(|it| Some(it.actor) == id) {
+        if old.is_some() && declared.action.description == old {
+            declared.action.description = Some(new.clone());
+        }
+    }
+    if let Some(filed) =
+        now.ahead.iter_mut().find(|it| Some(it.actor) == id && it.action.description == old)
+    {
+        (filed.input.description, filed.action.description) = (Some(new.clone()), Some(new));
+    }
+}
