@@ -41,6 +41,6 @@ pub fn roll_initiative(
         Phrase::TurnOrder.into(),
         roll.throw.clone().into(),
     );
-    cx.say_roll(sheet, told.into(), Some(&roll), None);
+    cx.say_roll(sheet, Fact::aside(told), Some(&roll), None);
     roll.throw
 }

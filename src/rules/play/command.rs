@@ -66,7 +66,7 @@ pub enum Move {
     Admit(Vec<Entrant>),
     /// With whether a GM sent it.
     Remove(ActorId, bool),
-    /// With whether a GM sent it.
+    /// With whether it needs no ruling.
     Edit(ActorId, Box<Sheet>, bool),
     Place(ActorId, Typed, Option<i32>),
     /// With the saved sheets as they now stand.

@@ -174,10 +174,9 @@ pub fn repeated<'a>(now: &'a Situation, id: ActorId, input: &ActionInput) -> Opt
 pub(super) fn reword(state: &mut State, who: Identity, old: Option<Authored>, new: Authored) {
     let Some(now) = &mut state.conflict else { return };
     let id = now.cast.seat_of(who);
-    for declared in now.turn.actions.iter_mut().filter(|it| Some(it.actor) == id) {
-        if old.is_some() && declared.action.description == old {
-            declared.action.description = Some(new.clone());
-        }
+    let mut theirs = now.turn.actions.iter_mut().filter(|it| Some(it.actor) == id);
+    if let Some(declared) = theirs.rfind(|it| it.action.description == old) {
+        return declared.action.description = Some(new);
     }
     if let Some(filed) =
         now.ahead.iter_mut().find(|it| Some(it.actor) == id && it.action.description == old)

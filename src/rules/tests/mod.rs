@@ -21,7 +21,7 @@ use super::play::turn::onward::within;
 use super::play::{Command, Move, Stepped, step};
 use crate::dice::Loaded;
 use crate::ids::{RollNumber, UserId};
-use crate::report::{self, Detail};
+use crate::report;
 use crate::rules::game::{
     Aspect, Context, Game, Games, House, Rules, Situation, set_ability, set_weapon,
 };

@@ -125,14 +125,9 @@ fn roll(
 
     let shown =
         Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
-    let entry = Entry::new(Notice::RollsForOrder(
-        number,
-        name.clone(),
-        why,
-        Value::secret_if(is_hidden, shown),
-    ));
+    let told = Notice::RollsForOrder(number, name.clone(), why, Value::secret_if(is_hidden, shown));
     let throw = Throw { total: die.total(), ..Throw::default() };
-    cx.log(entry.rolled(number, &faces, [(&throw, None)]));
+    cx.log(Entry::new(Fact::aside(told)).rolled(number, &faces, [(&throw, None)]));
     score
 }
 

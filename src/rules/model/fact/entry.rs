@@ -173,6 +173,11 @@ impl Entry {
         matches!(self.fact, Fact::Aside(_))
     }
 
+    /// Whether a brief channel has anything to say of it.
+    pub fn shows_in_brief(&self) -> bool {
+        !matches!(self.fact, Fact::Aside(_) | Fact::Declared(_, Manner::PassesTheRest, _))
+    }
+
     /// Has it told whole, on lines of its own.
     pub fn spell_out(&mut self) {
         (self.action, self.passing.turn) = (None, None);
@@ -231,6 +236,8 @@ pub struct Summary {
     pub waiting: Vec<Landing>,
     pub sections: Vec<Section>,
     pub map: Option<Picture>,
+    /// Each section is then one line.
+    pub is_brief: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

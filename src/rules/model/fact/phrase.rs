@@ -157,5 +157,9 @@ worded! {
         Misses(defence: Option<Verb>),
         SavedRolls,
         OtherRolls,
+        Side(team: Name, score: Value),
+        Glance(name: Name, token: Option<Term>, square: Value, notes: Value),
+        Unhurt,
+        AllAt(band: Term),
     }
 }

@@ -13,6 +13,7 @@ pub const APPROVE_ACTIONS: Setting<Switch> =
 
 pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: Visibility::Open };
 
+pub const DETAIL: Setting<Detail> = Setting { name: "detail", default: Detail::Brief };
 /// For the games whose characters take turns one by one.
 pub const TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
 
@@ -31,6 +32,10 @@ impl Settings {
             Chosen::Always(value) => value.clone(),
             Chosen::By(setting) => self.get(setting),
         }
+    }
+
+    pub fn is_brief(&self) -> bool {
+        self.get(&DETAIL) == Detail::Brief
     }
 
     pub fn is_on(&self, setting: &Setting<Switch>) -> bool {
@@ -95,8 +100,8 @@ vocabulary! {
     pub enum Switch { On = "on", Off = "off" }
 }
 
-vocabulary! {
-    pub enum Turns { Single = "single", Blocks = "blocks" }
+vocabulary! { pub enum Detail { Brief = "brief", Full = "full" } }
+vocabulary! { pub enum Turns { Single = "single", Blocks = "blocks" }
 }
 
 impl<V: Vocabulary + Display + Send + Sync> SettingValue for V {

@@ -30,6 +30,8 @@ pub struct Conflict {
     pub held: Vec<Held>,
     pub turn: Turn,
     pub ledger: Ledger,
+    /// Those whom turns have touched since the last brief summary, as they were then.
+    pub unsummed: BTreeMap<ActorId, Condition>,
     pub petitions: Vec<Petition>,
     pub ahead: Vec<Filed>,
     pub attendance: Attendance,

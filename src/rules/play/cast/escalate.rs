@@ -5,7 +5,7 @@ use super::life::{announce, finish, open};
 use crate::rules::game::prelude::*;
 use crate::rules::play::turn::flow::{begin, set_range};
 use crate::rules::play::turn::onward::within;
-use crate::rules::play::view::summary::scoreboard;
+use crate::rules::play::view::glance::outlook;
 
 fn next_mode(now: &Situation) -> Result<ModeId> {
     now.spec().escalates_to.ok_or(Refusal::CannotEscalate(now.mode_id))
@@ -67,7 +67,7 @@ pub fn break_down(now: &mut Situation, cx: &mut Context) -> Result {
     next_mode(now)?;
     let reason = Phrase::BrokeDown.into();
     finish(now, Verdict { result: Ending::Undecided, reason }, cx);
-    cx.show(Event::Summary(scoreboard(now)));
+    cx.show(Event::Summary(outlook(now)));
     Ok(())
 }
 
@@ -82,7 +82,7 @@ pub fn escalate(state: &mut State, how: &Opening, saved: &[Sheet], cx: &mut Cont
     set_range(&mut next, how.range.as_ref())?;
     let how = Some(how).filter(|it| it.first.is_some());
     if how.is_none() {
-        cx.show(Event::Summary(scoreboard(&next)));
+        cx.show(Event::Summary(outlook(&next)));
     }
     state.conflict = Some(next.conflict.into_owned());
     how.map_or(Ok(()), |how| within(state, cx, |now, cx| begin(now, how, saved, cx)))

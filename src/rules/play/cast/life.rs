@@ -2,7 +2,7 @@
 
 use super::encounter::set_up;
 use crate::rules::game::prelude::*;
-use crate::rules::play::view::summary::scoreboard;
+use crate::rules::play::view::glance::outlook;
 
 /// `/conflict start`
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ pub fn end_conflict(now: &mut Situation, winner: Option<&Typed>, cx: &mut Contex
     let winner = winner.map(|typed| now.cast.find_team(typed)).transpose()?;
     let result = winner.map_or(Ending::Undecided, Ending::Won);
     finish(now, Verdict { result, reason: Phrase::EndedByTheGm.into() }, cx);
-    cx.show(Event::Summary(scoreboard(now)));
+    cx.show(Event::Summary(outlook(now)));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use super::replay::{Played, Replayed, Source, replay, tapes_from};
 use crate::rules::game::prelude::*;
 use crate::rules::play::Stepped;
 use crate::rules::play::view::changes::changes_since;
-use crate::rules::play::view::summary::status;
+use crate::rules::play::view::glance::outlook_in_mid_turn;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Correction {
@@ -132,7 +132,7 @@ fn show_where_things_stand(old: &State, new: &Replayed, cx: &mut Context) -> Res
         cx.say(Notice::NowStands(changes.into()));
     }
     if has_a_summary || old.turn.moment != now.turn.moment || old.phase != now.phase {
-        cx.show(Event::Summary(status(&now)));
+        cx.show(Event::Summary(outlook_in_mid_turn(&now)));
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use crate::rules::play::cast::life::finish;
 use crate::rules::play::cast::map::step_aside;
 use crate::rules::play::cast::sheets::refresh;
 use crate::rules::play::orders::attendance::pause_if_idle;
+use crate::rules::play::view::glance::{close_side, outlook, side_summary};
 use crate::rules::play::view::summary::{scoreboard, turn_summary};
 
 /// `saved` are the entrants' sheets as they now stand.
@@ -31,7 +32,7 @@ pub fn begin(now: &mut Situation, opening: &Opening, saved: &[Sheet], cx: &mut C
     cx.say(Notice::Begins(now.name.clone(), surprise, order));
     now.phase = Phase::Underway;
     start_turn(now, Moment::default(), cx);
-    cx.show(Event::Summary(scoreboard(now)));
+    cx.show(Event::Summary(outlook(now)));
     Ok(())
 }
 
@@ -98,7 +99,9 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
         falls.extend(line.map(Value::from));
     }
     now.land(|_| true);
-    let summary = turn_summary(now, falls);
+    let is_brief = now.settings.is_brief();
+    let summary = if is_brief { side_summary(now, falls) } else { turn_summary(now, falls) };
+    let acted = now.slots().first().and_then(|it| it.actor());
     remember_turn(now);
     now.ledger = Ledger::default();
 
@@ -112,8 +115,13 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
             pause_if_idle(now, cx);
         }
     }
-    let Summary { sections, map, .. } = scoreboard(now);
-    cx.show(Event::Summary(Summary { sections, map, ..summary }));
+    let next = now.slots().first().and_then(|it| it.actor()).filter(|_| now.is_underway());
+    if !is_brief {
+        let Summary { sections, map, .. } = scoreboard(now);
+        cx.show(Event::Summary(Summary { sections, map, ..summary }));
+    } else if acted.zip(next).is_none_or(|(acted, next)| !now.cast.allies(acted, next)) {
+        cx.show(Event::Summary(close_side(now, summary)));
+    }
 }
 
 /// Nobody changes a turn's verdict by leaving once they have seen its dice.

@@ -50,9 +50,11 @@ pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result 
                 break;
             }
 
-            let is_empty = now.turn.actions.is_empty();
+            let (is_empty, said) = (now.turn.actions.is_empty(), cx.traces.events.len());
             end_turn(now, cx);
-            empty.extend(cx.traces.events.len().checked_sub(1).filter(|_| is_empty));
+            empty.extend(cx.traces.events.len().checked_sub(1).filter(|&at| {
+                is_empty && at >= said && matches!(cx.traces.events[at], Event::Summary(_))
+            }));
         }
         Ok(())
     })?;

@@ -11,12 +11,7 @@ pub fn scoreboard(now: &Situation) -> Summary {
         sections.extend((now.map.is_none() && !now.spec().bands.is_empty()).then(|| ranges(now)));
         sections.extend(order_section(now));
     }
-    sections.push(match &now.phase {
-        Phase::Over(verdict) => {
-            Section::wide(verdict.headline(&now.cast), [verdict.reason.clone()])
-        }
-        _ => Section::wide(Phrase::Goal, [now.mode.stakes(now)]),
-    });
+    sections.push(ending(now));
     let stage = match now.phase {
         Phase::Gathering => Phrase::Gathering,
         Phase::Underway | Phase::TurnCalled => now.round_name(),
@@ -43,6 +38,16 @@ pub fn turn_summary(now: &Situation, falls: Vec<Value>) -> Summary {
     let title = Phrase::Title(now.name.clone(), Phrase::TurnEnds(now.whose_turn().into()).into());
     let story = story_of(now);
     Summary { title: title.into(), story, effects: Some(effects), ..Summary::default() }
+}
+
+/// How it has ended, or how it is won.
+pub(super) fn ending(now: &Situation) -> Section {
+    match &now.phase {
+        Phase::Over(verdict) => {
+            Section::wide(verdict.headline(&now.cast), [verdict.reason.clone()])
+        }
+        _ => Section::wide(Phrase::Goal, [now.mode.stakes(now)]),
+    }
 }
 
 fn order_section(now: &Situation) -> Option<Section> {
@@ -93,7 +98,7 @@ fn standing(now: &Situation, id: ActorId, labels: &[(ActorId, String)]) -> Phras
 }
 
 /// Who stands together, and how far apart the groups are.
-fn ranges(now: &Situation) -> Section {
+pub(super) fn ranges(now: &Situation) -> Section {
     let bands = &now.spec().bands;
     const MOST_IN_FULL: usize = 5;
     let mut groups: Vec<Vec<ActorId>> = Vec::new();

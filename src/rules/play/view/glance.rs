@@ -1,0 +1,121 @@
+//! A conflict at a glance: the summary of a brief channel.
+
+use super::changes::{change_line, tallied};
+use super::story::{lost_turns, told};
+use super::summary::{ending, ranges, scoreboard, status};
+use super::tokens::{map_view, token_labels};
+use crate::rules::game::prelude::*;
+
+/// Where things stand, at the length that the table has chosen.
+pub fn outlook(now: &Situation) -> Summary {
+    if now.settings.is_brief() { glance(now) } else { scoreboard(now) }
+}
+
+/// The same, where a full channel would also be told of the turn so far.
+pub fn outlook_in_mid_turn(now: &Situation) -> Summary {
+    if now.settings.is_brief() { glance(now) } else { status(now) }
+}
+
+fn glance(now: &Situation) -> Summary {
+    let mut sections = sides(now);
+    // A goal that is a score comes with every summary.
+    sections.extend((!now.is_over() && !now.spec().is_scored).then(|| ending(now)));
+    Summary { sections, is_brief: true, ..scoreboard(now) }
+}
+
+/// What a side's turns have come to, without the scoreboard. It is asked as each of them ends.
+pub fn side_summary(now: &mut Situation, falls: Vec<Value>) -> Summary {
+    for (id, was) in now.ledger.before().clone() {
+        now.unsummed.entry(id).or_insert(was);
+    }
+    let effects = now
+        .unsummed
+        .iter()
+        .filter_map(|(id, was)| change_line(now, *id, was))
+        .chain(falls)
+        .collect();
+    let who = match now.slots() {
+        [Slot::Actor(id), ..] => now.cast[now.cast[*id].team].name.clone().into(),
+        _ => now.who_is_up(),
+    };
+    let turn = Phrase::TurnEnds(Phrase::TurnOf(now.round_name().into(), who).into());
+    let title = Phrase::Title(now.name.clone(), turn.into()).into();
+    Summary {
+        title,
+        story: lost_turns(now),
+        effects: Some(effects),
+        is_brief: true,
+        ..Summary::default()
+    }
+}
+
+/// Ends a side's summary with where everyone stands, now that the next turn has started.
+pub fn close_side(now: &mut Situation, summary: Summary) -> Summary {
+    now.unsummed.clear();
+    Summary { sections: sides(now), map: map_view(now, false), ..summary }
+}
+
+/// A line for each team, and then the distances and the goal where they are news.
+fn sides(now: &Situation) -> Vec<Section> {
+    let (cast, mut fresh) = (&now.cast, now.clone());
+    for id in cast.ids() {
+        let unhurt = Sheet { harm: Default::default(), ..cast[id].sheet.clone() };
+        fresh.cast[id].condition = now.mode.enter(&unhurt, now.settings);
+    }
+    let labels = if now.map.is_some() { token_labels(now) } else { Vec::new() };
+    let side = |team| {
+        let is_secret = cast.members(team).any(|(id, _)| now.is_hidden(id));
+        let score = now.mode.score(now, Slot::Team(team)).map(|it| Value::secret_if(is_secret, it));
+        let each = cast.members(team).map(|(id, _)| standing(now, &fresh, id, &labels));
+        Section::wide(Phrase::Side(cast[team].name.clone(), score.into()), each)
+    };
+    let mut sections = Vec::from_iter(cast.teams().map(side));
+    if now.is_underway() && now.map.is_none() && !now.spec().bands.is_empty() {
+        let shown =
+            Vec::from_iter(cast.ids().filter(|&id| now.stands(id) && !now.is_concealed(id)));
+        let are_together =
+            shown.iter().all(|&a| shown.iter().all(|&b| now.gap(a, b, &now.spec().bands) == 0));
+        let together =
+            || Section::wide(Phrase::Ranges, [Phrase::AllAt(now.spec().bands[0].clone())]);
+        sections.push(if are_together { together() } else { ranges(now) });
+    }
+    sections.extend((now.is_over() || now.spec().is_scored).then(|| ending(now)));
+    sections
+}
+
+fn standing(
+    now: &Situation,
+    fresh: &Situation,
+    id: ActorId,
+    labels: &[(ActorId, String)],
+) -> Phrase {
+    let actor = &now.cast[id];
+    let token = labels.iter().find(|(theirs, _)| *theirs == id).map(|(_, label)| label.into());
+    let square = actor.condition.place.map(|it| Value::secret_if(now.is_concealed(id), it.square));
+    let mut effects = now.effects(id, &actor.condition);
+    effects.retain(|it| it.name() != Some(Shared::OutOfAction));
+    let held =
+        now.held.iter().filter(|it| it.actor == id).map(|it| told(now, id, &it.action).into());
+    let score = match now.mode.in_action(actor) {
+        false => Phrase::InAction(false).into(),
+        true if now.spec().is_scored => now.secret_of(id, now.score(id)),
+        true => now.secret_of(id, wear(now.score(id), &fresh.score(id))),
+    };
+    let notes = Value::all([score].into_iter().chain(tallied(&effects)).chain(held));
+    Phrase::Glance(now.name_of(id), token, square.into(), notes)
+}
+
+/// The parts of a score that are not as they would be on a fresh sheet.
+fn wear(score: Value, fresh: &Value) -> Value {
+    fn parts(score: &Value) -> &[Value] {
+        match score {
+            Value::Remark(Remark(_, values)) => match &values[..] {
+                [Value::List(parts)] => parts,
+                _ => std::slice::from_ref(score),
+            },
+            whole => std::slice::from_ref(whole),
+        }
+    }
+    let worn = Value::commas(parts(&score).iter().filter(|it| !parts(fresh).contains(it)).cloned());
+    if worn.is_nothing() { Phrase::Unhurt.into() } else { worn }
+}
