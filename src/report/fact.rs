@@ -6,16 +6,10 @@ use super::value::{headline, in_full, landings, led, opposed, quote, shown};
 use super::wording::Writer::Markdown;
 use super::wording::markdown;
 use crate::rules::model::{
-    Fact, Grade, Landing, Manner, Named, Notice, Performance, Phrase, Progress, Seen, SideRoll,
-    Speech, Told, Value, Verb, Voice,
+    Detail, Fact, Grade, Landing, Manner, Named, Notice, Performance, Phrase, Progress, Seen,
+    SideRoll, Speech, Told, Value, Verb, Voice,
 };
-use crate::text::{Name, listed};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Detail {
-    Brief,
-    Full,
-}
+use crate::text::{Name, listed, quoted};
 
 pub fn fact(seen: Seen<Cow<'_, Fact>>, detail: Detail) -> String {
     told(&seen.into_inner(), detail)
@@ -53,8 +47,13 @@ pub(super) fn told(fact: &Fact, detail: Detail) -> String {
 }
 
 fn spoken(speech: &Speech) -> String {
-    let words = Some(&speech.words).filter(|_| !speech.is_secret);
-    preamble(speech) + &quote(words)
+    let text = speech.words.text.as_str();
+    preamble(speech)
+        + &match speech.voice {
+            _ if speech.is_secret => String::new(),
+            Voice::Unused if !text.is_empty() => quoted(text),
+            _ => quote(Some(&speech.words)),
+        }
 }
 
 /// Who speaks, and how.

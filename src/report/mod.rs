@@ -1,18 +1,21 @@
 //! Facts into words. It gives Markdown, in which users' text is escaped, or plain text for the
 //! places that show none.
 
+mod deed;
 mod fact;
 mod odds;
 mod orders;
+mod story;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod value;
 mod wording;
 
-pub use fact::{Detail, fact};
+pub use fact::fact;
 pub use odds::{Chart, charts};
 pub use orders::orders;
+pub use story::{Passage, story};
 pub use summary::{Document, Panel, panel, picture, summary};
 pub use value::label;
 pub use wording::{about_setting, markdown, plain};

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fact::{Detail, told};
+use super::fact::told;
 use super::value::landings;
 use super::wording::{Writer, markdown, plain};
-use crate::rules::model::{MapView, Picture, Section, Seen, Summary};
+use crate::rules::model::{Detail, MapView, Picture, Section, Seen, Summary, Value};
 use crate::text::excerpt;
 
 const MOST_ALT_TEXT: usize = 1000;
@@ -33,8 +33,28 @@ impl Panel {
 }
 
 pub fn summary(seen: Seen<Summary>) -> Document {
-    let Summary { title, story, effects, waiting, sections, map } = seen.into_inner();
+    let Summary { title, story, effects, waiting, sections, map, is_brief } = seen.into_inner();
     let story = story.iter().map(|fact| told(fact, Detail::Brief)).collect::<Vec<_>>();
+    if is_brief {
+        let line = |heading: String, lines: &[Value]| {
+            Some(Writer::Story.list(lines, " · "))
+                .filter(|it| !it.is_empty())
+                .map(|it| format!("**{heading}**: {it}"))
+        };
+        // Its heading is the one thing in bold.
+        let effects = effects
+            .map(|it| Writer::Story.list(&it, " · ").replace("**", ""))
+            .filter(|it| !it.is_empty());
+        let effects = effects.map(|it| format!("**Took effect**: {it}"));
+        let sections = sections.into_iter().filter_map(|it| line(markdown(it.heading), &it.lines));
+        let story = story.into_iter().chain(effects).chain(sections).collect();
+        return Document {
+            title: markdown(title),
+            story,
+            panels: Vec::new(),
+            map: map.map(picture),
+        };
+    }
     let effects = effects.map(|lines| match lines.is_empty() {
         true => Panel::wide("Now in effect", vec!["Nothing changes.".to_owned()]),
         false => Panel::wide("Now in effect", Writer::Markdown.lines(&lines)),

@@ -1,6 +1,7 @@
 //! The words for each kind of value: actions, dice, effects and changes.
 
 use super::wording::{WORDING, Writer, markdown};
+use crate::dice::Mods;
 use crate::rules::model::{
     Change, Damage, Effect, Gloss, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, Verb,
     What,
@@ -30,7 +31,7 @@ impl Writer {
             (Value::User(user), _) => user.to_string(),
             (Value::Dice(working), _) => working.to_string(),
             (Value::Effect(it), "label") => self.text(&label(it), ""),
-            (Value::Effect(it), _) => effect(it),
+            (Value::Effect(it), _) => effect(it, self),
             (Value::Action(action), "full") => in_full(action),
             (Value::Action(action), _) => headline(action),
             (Value::Throw(throw), _) => shown(throw, None),
@@ -141,8 +142,26 @@ pub fn label(effect: &Effect) -> String {
     }
 }
 
-fn effect(effect: &Effect) -> String {
-    let name = Escaped(&label(effect)).to_string();
+/// `Advantage 1 and +2`
+fn spelled(mods: Mods) -> String {
+    let kind = if mods.advantage < 0 { "Disadvantage" } else { "Advantage" };
+    let rest = Mods { advantage: 0, bonus: 0, ..mods };
+    let parts = [
+        (mods.advantage != 0).then(|| format!("{kind} {}", mods.advantage.abs())),
+        (mods.bonus != 0).then(|| signed(mods.bonus)),
+        rest.if_any().map(|it| it.to_string()),
+    ];
+    listed(parts.into_iter().flatten())
+}
+
+fn effect(effect: &Effect, writer: Writer) -> String {
+    let name = match effect.what {
+        What::Mods(mods, _) | What::ModsWith(mods, _) if matches!(writer, Writer::Story) => {
+            label(effect).replacen(&mods.to_string(), &spelled(mods), 1)
+        }
+        _ => label(effect),
+    };
+    let name = Escaped(&name).to_string();
     let name = if matches!(effect.what, What::Note(_)) { format!("“{name}”") } else { name };
     match effect.until {
         Until::NextTurn => name + " until their next turn",
@@ -154,23 +173,34 @@ fn effect(effect: &Effect) -> String {
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
 pub fn landings(all: &[Landing]) -> String {
     let each = all.iter().map(|Landing { on, changes, is_hidden, .. }| {
-        let changes = counted(changes.iter().map(|it| change(it, *is_hidden)));
+        let changes = counted(changes.iter().map(|it| change(it, *is_hidden, Writer::Markdown)));
         format!("{}: {}", on.1, changes.join(", "))
     });
     each.collect::<Vec<_>>().join("; ")
 }
 
-fn change(change: &Change, is_hidden: bool) -> String {
+pub(super) fn change(change: &Change, is_hidden: bool, writer: Writer) -> String {
     match change {
         Change::Move(track, by) if is_hidden => {
             format!("{} {track}", if *by < 0 { "loses" } else { "gains" })
         }
         Change::Move(track, by) => format!("{track} {}", signed(*by)),
         Change::Restore(track, by) => format!("up to {by} {track} restored"),
-        Change::Gain(it) => effect(it),
-        Change::Lose(it) => format!("no longer {}", effect(it)),
+        Change::Gain(it) => effect(it, writer),
+        Change::Lose(it) => format!("no longer {}", effect(it, writer)),
         Change::Harm { track, piercing: 0 } => format!("{track} +1"),
         Change::Harm { track, piercing } => format!("{track} +1 at p{piercing}"),
+        Change::Damage(it) if matches!(writer, Writer::Story) && !is_hidden => damage(
+            &Damage {
+                amount: it.through.unwrap_or(it.amount),
+                armour: 0,
+                blocked: 0,
+                is_halved: false,
+                absorb: 0,
+                ..it.clone()
+            },
+            false,
+        ),
         Change::Damage(it) => damage(it, is_hidden),
         Change::Heal(track, by) => format!("{track} {}", signed(*by)),
         Change::Cure(name) => format!("no longer {name}"),

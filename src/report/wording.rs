@@ -43,6 +43,8 @@ pub(super) static WORDING: LazyLock<HashMap<String, String>> = LazyLock::new(|| 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Writer {
     Markdown,
+    /// Markdown for a reader who has not learnt the notation.
+    Story,
     Plain,
 }
 
