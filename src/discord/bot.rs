@@ -156,6 +156,7 @@ impl Bot {
             tokio::join!(
                 chores.keep_time(&gateway.pulses),
                 chores.keep_boards(),
+                chores.keep_editing(),
                 chores.keep_house()
             );
         };
@@ -166,7 +167,13 @@ impl Bot {
             () = stop => Ok(()),
         };
         // Whatever is cut short here is in the outbox, for the next start.
-        tokio::time::timeout(GRACE, shared.work.wait()).await.ok();
+        let finish = async {
+            shared.work.wait().await;
+            shared.courier.flush().await;
+            shared.courier.make_edits(true).await.ok();
+            shared.work.wait().await;
+        };
+        tokio::time::timeout(GRACE, finish).await.ok();
         shared.courier.flush().await;
         if let Err(error) = shared.tables.close().await {
             tracing::warn!(%error, "could not tidy the database");

@@ -50,6 +50,13 @@ impl Chores {
         }
     }
 
+    pub(super) async fn keep_editing(&self) {
+        loop {
+            tokio::time::sleep(TICK).await;
+            note("edits", self.0.courier.make_edits(false).await);
+        }
+    }
+
     pub(super) async fn keep_house(&self) {
         loop {
             note("erasing", self.0.erase_the_departed().await);
@@ -65,7 +72,10 @@ impl Chores {
         loop {
             work.wait().await;
             courier.flush().await;
-            if tables.ring(courier).await? || courier.refresh_boards(true).await? {
+            if tables.ring(courier).await?
+                || courier.make_edits(true).await?
+                || courier.refresh_boards(true).await?
+            {
                 continue;
             }
             if seconds == 0 {

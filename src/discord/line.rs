@@ -106,17 +106,17 @@ impl Line<'_> {
             id: api::MessageId,
         }
 
-        let file = message.file.clone();
+        let files = message.files.clone();
         let json = serde_json::to_string(&Response::Message(message.response()))?;
         let request = api::Request::new(
             api::Route::InteractionResponse { interaction_id: self.id, token: self.token },
             api::LightMethod::Post,
         )
         .params(Some(vec![("with_response", "true".to_owned())]));
-        let request = match file {
-            None => request.body(Some(json.into_bytes())),
-            Some(file) => request.multipart(Some(api::Multipart {
-                upload: api::MultipartUpload::Attachments(vec![file]),
+        let request = match files.is_empty() {
+            true => request.body(Some(json.into_bytes())),
+            false => request.multipart(Some(api::Multipart {
+                upload: api::MultipartUpload::Attachments(files),
                 fields: Vec::new(),
                 payload_json: Some(json),
             })),

@@ -14,7 +14,7 @@ mod gateway;
 mod health;
 mod line;
 mod membership;
-mod pages;
+
 mod picture;
 mod render;
 mod rest;

@@ -2,137 +2,177 @@
 
 use serenity::all::{
     AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment,
-    CreateButton, CreateEmbed, CreateEmbedFooter, CreateInputText,
+    CreateButton, CreateEmbed, CreateEmbedAuthor, CreateEmbedFooter, CreateInputText,
     CreateInteractionResponseFollowup, CreateInteractionResponseMessage, CreateMessage,
     CreateModal, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
-    EditInteractionResponse, InputTextStyle,
+    EditInteractionResponse, EditMessage, InputTextStyle,
 };
 use tokio::task::spawn_blocking;
 
-use super::pages::pages;
 use super::{custom_id, picture};
 use crate::ids::{PostNumber, UserId};
 use crate::report;
 use crate::rules::model::{Avatar, Choice};
-use crate::table::{Attachment, Button, DraftStep, Menu, Modal, Post, Press, Style, Tone};
-use crate::text::{Prose, Typed, excerpt};
+use crate::table::{
+    Alert, Attachment, Button, DraftStep, Embed, Menu, Modal, Post, Press, Style, Tone, pages,
+};
+use crate::text::{Authored, Typed, excerpt};
 
 /// Parts a suggestion's name from its note. No name can hold an em space.
 pub const NOTE_MARK: &str = "\u{2003}· ";
 
+const POST: &str = "Post ";
+/// Parchment, which none of the bot's own lines has.
+const PROSE: u32 = 0xC9_A6_6B;
 pub const BOARD: &str = "The board";
 pub const PERHAPS_REPEATED: &str = " · may be a repeat";
 const PICTURE_REFUSED: &str = "-# Discord refused this character's picture. Their owner can give another with `/character edit`.";
 
 /// One Discord message.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Message {
-    picture: Option<Avatar>,
-    has_lost_its_picture: bool,
+    /// Who is notified, and the words that do it.
     pings: Vec<UserId>,
-    embed: CreateEmbed,
+    content: Vec<String>,
+    /// Each with its picture, which Discord may refuse.
+    embeds: Vec<(CreateEmbed, Option<Avatar>)>,
     rows: Vec<CreateActionRow>,
     /// Names a public message, so that a channel's history can show whether it was posted.
     pub footer: Option<String>,
-    pub file: Option<CreateAttachment>,
+    pub files: Vec<CreateAttachment>,
 }
 
-/// The four builders take the same parts, and have no trait in common.
+/// The builders take the same parts, and have no trait in common.
 macro_rules! build {
     ($message:ident, $builder:ty, $attach:ident) => {{
         let users = $message.pings.iter().filter(|user| user.0 != 0).map(|user| user.0);
-        let mentions: Vec<String> = $message.pings.iter().map(UserId::to_string).collect();
         let builder = <$builder>::new().allowed_mentions(CreateAllowedMentions::new().users(users));
-        let embed = $message
-            .picture
-            .iter()
-            .fold($message.embed, |it, picture| it.thumbnail(picture.as_str()));
-        let builder = builder.embed(embed).components($message.rows);
-        let builder = $message.file.into_iter().fold(builder, <$builder>::$attach);
-        let ping = (!mentions.is_empty()).then(|| format!("{}, your turn.", mentions.join(" ")));
-        let notice = $message.has_lost_its_picture.then(|| PICTURE_REFUSED.to_owned());
-        let content = ping.into_iter().chain(notice).reduce(|a, b| format!("{a}\n{b}"));
+        let builder = builder.embeds(embeds($message.embeds, $message.footer));
+        let builder = $message.files.into_iter().fold(builder, <$builder>::$attach);
+        let content = $message.content.into_iter().reduce(|a, b| a + "\n" + &b);
         content.into_iter().fold(builder, <$builder>::content)
     }};
 }
 
-impl Message {
-    fn new(embed: CreateEmbed, rows: Vec<CreateActionRow>) -> Self {
-        let (picture, has_lost_its_picture, pings, footer, file) = Default::default();
-        Self { picture, has_lost_its_picture, pings, embed, rows, footer, file }
-    }
+fn embeds(all: Vec<(CreateEmbed, Option<Avatar>)>, footer: Option<String>) -> Vec<CreateEmbed> {
+    let pictured = |(embed, picture): (_, Option<Avatar>)| {
+        picture.iter().map(Avatar::as_str).fold(embed, CreateEmbed::thumbnail)
+    };
+    let mut embeds = Vec::from_iter(all.into_iter().map(pictured));
+    let last = embeds
+        .pop()
+        .map(|it| footer.into_iter().map(CreateEmbedFooter::new).fold(it, CreateEmbed::footer));
+    embeds.into_iter().chain(last).collect()
+}
 
+impl Message {
     /// What to send if Discord refuses it, as it does a whole message over one address.
     pub fn without_its_picture(&self) -> Option<Self> {
-        self.picture.as_ref().map(|_| Self {
-            picture: None,
-            has_lost_its_picture: true,
-            ..self.clone()
+        self.embeds.iter().any(|it| it.1.is_some()).then(|| {
+            let mut plainer = self.clone();
+            plainer.embeds.iter_mut().for_each(|it| it.1 = None);
+            plainer.content.push(PICTURE_REFUSED.to_owned());
+            plainer
         })
     }
 
     /// For a message that may be in the channel already, where there is no way to tell.
     pub fn perhaps_repeated(self) -> Self {
-        let footer = format!("{}{PERHAPS_REPEATED}", self.footer.as_deref().unwrap_or_default());
-        Self { embed: self.embed.footer(CreateEmbedFooter::new(footer)), ..self }
+        Self { footer: Some(self.footer.unwrap_or_default() + PERHAPS_REPEATED), ..self }
     }
 
     pub fn response(self) -> CreateInteractionResponseMessage {
-        build!(self, CreateInteractionResponseMessage, add_file)
+        build!(self, CreateInteractionResponseMessage, add_file).components(self.rows)
     }
 
     pub fn follow_up(self) -> CreateInteractionResponseFollowup {
-        build!(self, CreateInteractionResponseFollowup, add_file)
+        build!(self, CreateInteractionResponseFollowup, add_file).components(self.rows)
     }
 
     pub fn edit(self) -> EditInteractionResponse {
-        build!(self, EditInteractionResponse, new_attachment)
+        build!(self, EditInteractionResponse, new_attachment).components(self.rows)
     }
 
-    pub fn rewrite(self) -> serenity::all::EditMessage {
-        build!(self, serenity::all::EditMessage, new_attachment)
+    pub fn rewrite(self) -> EditMessage {
+        build!(self, EditMessage, new_attachment).components(self.rows)
+    }
+
+    /// It leaves the buttons as they were posted.
+    pub fn retell(self) -> EditMessage {
+        build!(self, EditMessage, new_attachment)
     }
 
     pub fn create(self) -> CreateMessage {
-        build!(self, CreateMessage, add_file)
+        build!(self, CreateMessage, add_file).components(self.rows)
     }
 }
 
 /// A long post is several messages. The last one, which stays in view, has the pings, the map
 /// and the buttons.
 pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
-    let mut file = file(post).await;
     let pages = pages(post);
     let count = pages.len();
-    let messages = pages.into_iter().zip(1..).map(|(page, part)| {
-        let mut embed = CreateEmbed::new().colour(colour(post.tone));
-        if !page.description.is_empty() {
-            embed = embed.description(page.description);
-        }
-        embed = embed.fields(
-            page.fields.into_iter().map(|(name, value, narrow)| (clip(&name, 256), value, narrow)),
-        );
-        if let Some(title) = &post.title {
-            embed = embed.title(clip(title, 256));
-        }
+    let message = |(page, part): (Vec<Embed>, usize)| {
         let of = if count > 1 { format!(", part {part} of {count}") } else { String::new() };
-        let footer = number.map(|number| format!("Post {}{of}", number.0));
-        if let Some(footer) = &footer {
-            embed = embed.footer(CreateEmbedFooter::new(footer));
+        let embeds = page.into_iter().map(|it| embed(it, post.tone)).collect();
+        Message {
+            embeds,
+            footer: number.map(|it| format!("{POST}{}{of}", it.0)),
+            ..Message::default()
         }
-        let (pings, rows) = if part == count {
-            (post.pings.clone(), rows(&post.buttons))
-        } else {
-            Default::default()
-        };
-        let file = file.take_if(|_| part == count);
+    };
+    let mut messages = Vec::from_iter(pages.into_iter().zip(1..).map(message));
+    let file = file(post).await;
+    if let Some(last) = messages.last_mut() {
         if let Some(picture) = file.as_ref().filter(|file| file.filename.ends_with(".png")) {
-            embed = embed.attachment(&picture.filename);
+            let shown =
+                last.embeds.pop().map(|(embed, face)| (embed.attachment(&picture.filename), face));
+            last.embeds.extend(shown);
         }
-        let picture = post.avatar.clone().filter(|_| part == 1);
-        Message { pings, picture, footer, file, ..Message::new(embed, rows) }
-    });
-    messages.collect()
+        last.files.extend(file);
+        last.pings = post.pings.iter().copied().chain(post.alerts.iter().map(|it| it.1)).collect();
+        (last.content, last.rows) = (calls(post), rows(&post.buttons));
+    }
+    messages
+}
+
+/// The number of the post that a message with this footer is.
+pub fn number_in(footer: &str) -> Option<PostNumber> {
+    footer.strip_prefix(POST)?.split([' ', ',']).next()?.parse().ok().map(PostNumber)
+}
+
+fn embed(
+    Embed { author, title, picture, description, fields }: Embed,
+    tone: Tone,
+) -> (CreateEmbed, Option<Avatar>) {
+    let mut embed = CreateEmbed::new().colour(if author.is_some() { PROSE } else { colour(tone) });
+    embed = author.into_iter().map(CreateEmbedAuthor::new).fold(embed, CreateEmbed::author);
+    embed = title.iter().map(|it| clip(it, 256)).fold(embed, CreateEmbed::title);
+    if !description.is_empty() {
+        embed = embed.description(description);
+    }
+    (
+        embed.fields(
+            fields.into_iter().map(|(name, value, narrow)| (clip(&name, 256), value, narrow)),
+        ),
+        picture,
+    )
+}
+
+fn calls(post: &Post) -> Vec<String> {
+    let alerted =
+        |wanted| Vec::from_iter(post.alerts.iter().filter(|it| it.0 == wanted).map(|it| it.1));
+    let all = [
+        (alerted(Alert::Fallen), "your character is Out of Action"),
+        (alerted(Alert::Over), "the conflict is over"),
+        (post.pings.clone(), "your turn"),
+    ];
+    let lines = all.into_iter().filter(|(users, _)| !users.is_empty());
+    lines
+        .map(|(users, news)| {
+            format!("{}, {news}.", Vec::from_iter(users.iter().map(UserId::to_string)).join(" "))
+        })
+        .collect()
 }
 
 /// A board is one message, so it says when it has had to leave something out.
@@ -143,12 +183,10 @@ pub async fn board(board: &Post) -> Option<Message> {
     } else {
         BOARD.to_owned()
     };
-    let first = messages.into_iter().next()?;
     Some(Message {
-        embed: first.embed.footer(CreateEmbedFooter::new(&footer)),
         footer: Some(footer),
         rows: rows(&board.buttons),
-        ..first
+        ..messages.into_iter().next()?
     })
 }
 
@@ -185,14 +223,15 @@ pub fn menu(menu: &Menu) -> Message {
     rows.insert(0, CreateActionRow::SelectMenu(select.max_values(most)));
     let embed =
         CreateEmbed::new().colour(colour(Tone::Plain)).description(clip(&menu.prompt, 4096));
-    Message::new(embed, rows)
+    Message { embeds: vec![(embed, None)], rows, ..Message::default() }
 }
 
 pub fn modal(modal: &Modal) -> CreateModal {
-    let id = custom_id::encode(&Press::Draft(modal.draft, DraftStep::Describe(Typed::default())));
     let input = CreateInputText::new(InputTextStyle::Paragraph, modal.label, "description");
-    let input = input.max_length(u16::try_from(Prose::MOST).unwrap_or(u16::MAX));
-    CreateModal::new(id, clip(&modal.title, 45)).components(vec![CreateActionRow::InputText(input)])
+    let input = input.max_length(u16::try_from(Authored::MOST_PROSE).unwrap_or(u16::MAX));
+    let input = modal.value.iter().map(Typed::as_str).fold(input, CreateInputText::value);
+    CreateModal::new(custom_id::encode(&modal.press), clip(&modal.title, 45))
+        .components(vec![CreateActionRow::InputText(input)])
 }
 
 pub fn suggestions(choices: Vec<Choice>) -> Vec<AutocompleteChoice> {

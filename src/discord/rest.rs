@@ -11,7 +11,9 @@ use reqwest::multipart::{Form, Part};
 use reqwest::{Method, Request, RequestBuilder, Response, StatusCode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serenity::all::{ApplicationId, CreateCommand, EditMessage, EditThread, Nonce, UserId};
+use serenity::all::{
+    ApplicationId, CreateAttachment, CreateCommand, EditMessage, EditThread, Nonce, UserId,
+};
 use tokio::time::Instant;
 
 use super::render::{Message, PERHAPS_REPEATED};
@@ -20,6 +22,8 @@ use crate::ids::{ChannelId, MessageId, ServerId};
 use crate::sync::lock;
 
 pub const UNKNOWN_CHANNEL: u32 = 10003;
+pub const UNKNOWN_MESSAGE: u32 = 10008;
+pub const ARCHIVED: u32 = 50083;
 pub const NO_ACCESS: u32 = 50001;
 pub const INVALID_BODY: u32 = 50035;
 /// A longer wait for a rate limit is left to the caller, who may have other things to do.
@@ -192,17 +196,9 @@ impl Rest {
         message: Message,
         nonce: &str,
     ) -> Result<Option<MessageId>, Failure> {
-        let file = message.file.clone();
+        let files = message.files.clone();
         let message = &message.create().nonce(Nonce::String(nonce.to_owned())).enforce_nonce(true);
-        let request = self.web.post(self.messages(channel));
-        let request = match file {
-            None => request.json(message),
-            Some(file) => {
-                let json = serde_json::to_string(message).map_err(|_| Failure::Rejected(0))?;
-                let file = Part::bytes(file.data).file_name(file.filename);
-                request.multipart(Form::new().text("payload_json", json).part("files[0]", file))
-            }
-        };
+        let request = with_files(self.web.post(self.messages(channel)), message, files)?;
         Ok(self
             .send(request)
             .await?
@@ -221,6 +217,27 @@ impl Rest {
         self.send(self.web.patch(format!("{}/{}", self.messages(channel), id.0)).json(message))
             .await
             .map(drop)
+    }
+
+    /// Puts a post's latest telling in the place of the one before.
+    pub async fn retell(
+        &self,
+        channel: ChannelId,
+        id: MessageId,
+        message: Message,
+    ) -> Result<(), Failure> {
+        let once = async |message: Message| {
+            let (files, request) = (
+                message.files.clone(),
+                self.web.patch(format!("{}/{}", self.messages(channel), id.0)),
+            );
+            self.send(with_files(request, &message.retell(), files)?).await.map(drop)
+        };
+        let plainer = message.without_its_picture();
+        match (once(message).await, plainer) {
+            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => once(plainer).await,
+            (edited, _) => edited,
+        }
     }
 
     /// serenity has only the deprecated routes for pins.
@@ -281,7 +298,7 @@ impl Rest {
             after = page.iter().map(|posted| posted.id.get()).max().unwrap_or(after);
             let own = page.iter().filter(|posted| Some(&posted.author.id) == self.me.get());
             footers.extend(own.filter_map(|posted| {
-                let footer = posted.embeds.first()?["footer"]["text"].as_str()?;
+                let footer = posted.embeds.last()?["footer"]["text"].as_str()?;
                 Some((
                     footer.trim_end_matches(PERHAPS_REPEATED).to_owned(),
                     MessageId(posted.id.get()),
@@ -344,6 +361,23 @@ impl Rest {
         }
         Err(failure)
     }
+}
+
+fn with_files(
+    request: RequestBuilder,
+    message: &impl serde::Serialize,
+    files: Vec<CreateAttachment>,
+) -> Result<RequestBuilder, Failure> {
+    if files.is_empty() {
+        return Ok(request.json(message));
+    }
+    let json = serde_json::to_string(message).map_err(|_| Failure::Rejected(0))?;
+    let parts = files.into_iter().map(|file| Part::bytes(file.data).file_name(file.filename));
+    let form =
+        parts.enumerate().fold(Form::new().text("payload_json", json), |form, (at, part)| {
+            form.part(format!("files[{at}]"), part)
+        });
+    Ok(request.multipart(form))
 }
 
 fn seconds(seconds: f64) -> Duration {

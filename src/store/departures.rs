@@ -6,8 +6,8 @@ use sqlx::AssertSqlSafe;
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId};
 
-const BY_CHANNEL: [&str; 8] =
-    ["log", "undo", "outbox", "deliveries", "waits", "boards", "conflicts", "tables"];
+const BY_CHANNEL: [&str; 9] =
+    ["log", "undo", "outbox", "edits", "deliveries", "waits", "boards", "conflicts", "tables"];
 /// Orders go with their characters.
 const BY_SERVER: [&str; 6] =
     ["characters", "settings", "away", "encounters", "imports", "departures"];

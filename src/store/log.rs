@@ -5,12 +5,14 @@ use std::ops::Range;
 use futures_util::TryStreamExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sqlx::QueryBuilder;
+use sqlx::query::QueryScalar;
+use sqlx::sqlite::SqliteArguments;
+use sqlx::{QueryBuilder, Sqlite};
 
 use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{ChannelId, LogNumber, MessageId, PostNumber, Ticket, UserId};
-use crate::rules::model::{Conflict, Entry, Notice};
+use crate::ids::{ChannelId, LogNumber, MessageId, PostNumber, RollNumber, Ticket, UserId};
+use crate::rules::model::{Conflict, Entry, Notice, Validity};
 use crate::text::Typed;
 
 const MOST_BYTES: usize = 12_000_000;
@@ -36,15 +38,19 @@ pub struct LogFilter {
     /// Only what this user sent, or their characters did.
     #[serde(skip)]
     pub user: Option<UserId>,
+    /// Only what the posts from the first of these to the second tell.
+    #[serde(skip)]
+    pub posts: Option<(PostNumber, PostNumber)>,
 }
 
 pub struct Logged {
     pub number: LogNumber,
     pub stamp: Stamp,
-    pub is_undone: bool,
+    pub validity: Validity,
     pub entry: Entry,
     /// The message that told it, once that has been posted.
     pub message: Option<MessageId>,
+    pub post: Option<PostNumber>,
 }
 
 #[derive(Clone)]
@@ -59,7 +65,7 @@ impl Tx<'_> {
         &mut self,
         stamp: Stamp,
         number: LogNumber,
-        post: PostNumber,
+        post: Option<PostNumber>,
         entry: &Entry,
     ) -> Result<()> {
         let (entry, (conflict, round)) = (encode(entry)?, stamp.during.unzip());
@@ -75,7 +81,7 @@ impl Tx<'_> {
             stamp.at.as_second(),
             FORMAT,
             entry,
-            post.sql()
+            post.map(PostNumber::sql)
         )
         .await
     }
@@ -105,15 +111,25 @@ impl Tx<'_> {
         filter: &LogFilter,
         most: u32,
     ) -> Result<(Vec<Logged>, bool)> {
-        type Columns = (u64, Option<u64>, Option<u32>, i64, i64, bool, i64, Vec<u8>, Option<i64>);
+        type Columns =
+            (u64, Option<u64>, Option<u32>, i64, i64, u8, i64, Vec<u8>, Option<i64>, Option<u64>);
         let mut query = QueryBuilder::new(
-            "SELECT number, conflict, round, user, at, undone, format, entry, message FROM log \
-         LEFT JOIN deliveries USING (channel, post) WHERE channel = ",
+            "SELECT number, conflict, round, user, at, undone, format, entry, message, post FROM log ",
         );
+        // The planner would otherwise go back through the whole log, to save sorting a few rows.
+        query.push(if filter.posts.is_some() { "INDEXED BY log_by_post" } else { "" });
+        query.push(" LEFT JOIN deliveries USING (channel, post) WHERE channel = ");
         query.push_bind(channel.sql());
         query.push(" AND number < ").push_bind(filter.before.map_or(i64::MAX, LogNumber::sql));
         if let Some(conflict) = filter.conflict {
             query.push(" AND conflict = ").push_bind(conflict.sql());
+        }
+        if let Some((first, last)) = filter.posts {
+            query
+                .push(" AND post BETWEEN ")
+                .push_bind(first.sql())
+                .push(" AND ")
+                .push_bind(last.sql());
         }
         if let Some(round) = filter.round {
             query.push(" AND round = ").push_bind(round);
@@ -139,7 +155,7 @@ impl Tx<'_> {
         }
         query.push(" ORDER BY number DESC LIMIT ").push_bind(most + 1);
         let logged =
-            |(number, conflict, round, user, at, is_undone, format, json, message): Columns| {
+            |(number, conflict, round, user, at, undone, format, json, message, post): Columns| {
                 let (during, at) = (
                     conflict.map(Ticket).zip(round),
                     Timestamp::from_second(at).unwrap_or_default(),
@@ -147,7 +163,12 @@ impl Tx<'_> {
                 Logged {
                     number: LogNumber(number),
                     stamp: Stamp { channel, during, user: UserId::from_sql(user), at },
-                    is_undone,
+                    validity: match undone {
+                        0 => Validity::Stands,
+                        1 => Validity::Undone,
+                        _ => Validity::Corrected,
+                    },
+                    post: post.map(PostNumber),
                     entry: decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged)),
                     message: message.map(MessageId::from_sql),
                 }
@@ -197,16 +218,78 @@ impl Tx<'_> {
             .collect())
     }
 
+    pub async fn rewrite_entry(
+        &mut self,
+        channel: ChannelId,
+        number: LogNumber,
+        entry: &Entry,
+    ) -> Result<()> {
+        let entry = encode(entry)?;
+        queue!(
+            self,
+            "UPDATE log SET entry = ? WHERE channel = ? AND number = ?",
+            entry,
+            channel.sql(),
+            number.sql()
+        )
+        .await
+    }
+
+    /// The entries from `since` on that tell these rolls, and still stand.
+    pub async fn tellings(
+        &mut self,
+        channel: ChannelId,
+        since: LogNumber,
+        rolls: &[RollNumber],
+    ) -> Result<Vec<LogNumber>> {
+        let query = sqlx::query_scalar(
+        "SELECT number FROM log WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)
+         AND entry ->> '$.roll.number' IN (SELECT value FROM json_each(?))",
+    );
+        self.ids(
+            query.bind(channel.sql()).bind(since.sql()).bind(encode(&rolls)?),
+            LogNumber::from_sql,
+        )
+        .await
+    }
+
+    /// Marks entries as corrected, or takes that back. Returns the posts that tell them.
+    pub async fn mark_corrected(
+        &mut self,
+        channel: ChannelId,
+        numbers: &[LogNumber],
+        are: bool,
+    ) -> Result<Vec<PostNumber>> {
+        let query = sqlx::query_scalar(
+            "UPDATE log SET undone = iif(?, 2, 0) WHERE channel = ? AND number IN (SELECT value FROM json_each(?)) RETURNING post",
+        );
+        self.posts(query.bind(are).bind(channel.sql()).bind(encode(&numbers)?)).await
+    }
+
+    async fn posts(
+        &mut self,
+        query: QueryScalar<'_, Sqlite, Option<u64>, SqliteArguments>,
+    ) -> Result<Vec<PostNumber>> {
+        Ok(query
+            .fetch_all(self.connection().await?)
+            .await?
+            .into_iter()
+            .flatten()
+            .map(PostNumber)
+            .collect())
+    }
+
+    /// Returns the posts that tell a roll or an action among them.
     pub async fn mark_undone(
         &mut self,
         channel: ChannelId,
         numbers: Range<LogNumber>,
-    ) -> Result<()> {
-        let query = sqlx::query(
-            "UPDATE log SET undone = 1 WHERE channel = ? AND number >= ? AND number < ?",
-        );
-        let query = query.bind(channel.sql()).bind(numbers.start.sql()).bind(numbers.end.sql());
-        query.execute(self.connection().await?).await?;
-        Ok(())
+    ) -> Result<Vec<PostNumber>> {
+        let query = sqlx::query_scalar(
+        "UPDATE log SET undone = 1 WHERE channel = ? AND number >= ? AND number < ?
+         RETURNING iif(json_valid(entry) AND coalesce(entry -> 'roll', entry -> 'action') NOTNULL, post, NULL)",
+    );
+        self.posts(query.bind(channel.sql()).bind(numbers.start.sql()).bind(numbers.end.sql()))
+            .await
     }
 }

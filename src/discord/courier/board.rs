@@ -4,12 +4,10 @@ use futures_util::future::join_all;
 
 use super::Courier;
 use crate::discord::render::{self, BOARD};
-use crate::discord::rest::Failure;
+use crate::discord::rest::{Failure, UNKNOWN_MESSAGE};
 use crate::ids::MessageId;
 use crate::store::StoreError;
 use crate::table::{BoardState, Refresh};
-
-const UNKNOWN_MESSAGE: u32 = 10008;
 
 impl Courier {
     /// Says whether any was due.

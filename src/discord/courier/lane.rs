@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 use super::{Depot, Origin, Parcel};
 use crate::discord::chores::note;
 use crate::discord::render::{self, Message};
-use crate::discord::rest::{Failure, History, NO_ACCESS, UNKNOWN_CHANNEL};
+use crate::discord::rest::{ARCHIVED, Failure, History, NO_ACCESS, UNKNOWN_CHANNEL};
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, Owing};
 use crate::sync::lock;
@@ -20,7 +20,7 @@ const LONGEST_WAIT_WHEN_LIMITED: Duration = Duration::from_secs(30);
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
 
 const NO_PERMISSION: u32 = 50013;
-const ARCHIVED: u32 = 50083;
+
 const LOCKED: u32 = 160_005;
 const NO_UPLOADS: u32 = 400_001;
 

@@ -1,25 +1,25 @@
 //! Empties the outbox: each channel's posts in order, and no channel held up by another.
 
 mod board;
+mod edits;
 mod lane;
 
-use crate::ids::ServerId;
-use crate::sync::lock;
-use jiff::Timestamp;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use tokio::task::AbortHandle;
 
+use jiff::Timestamp;
 use tokio::sync::{Notify, oneshot};
+use tokio::task::AbortHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use self::lane::Trouble;
 use super::rest::{Failure, NO_ACCESS, Rest};
-use crate::ids::ChannelId;
+use crate::ids::{ChannelId, ServerId};
 use crate::store::{Delivery, Owing};
+use crate::sync::lock;
 use crate::table::{Caller, Clearance, Post, Postbox, Receipt, Tables, Tone};
 
 /// Sent posts are cleared together. After a crash, the channel's history accounts for them.
@@ -35,6 +35,8 @@ struct Depot {
     work: TaskTracker,
     /// A channel has a lane, and a task that drives it, only while it is owed something.
     lanes: Mutex<HashMap<ChannelId, Lane>>,
+    /// The channels whose edits are in hand.
+    editing: Mutex<HashSet<ChannelId>>,
     sent: Mutex<Vec<Delivery>>,
     has_sent: Notify,
     flushing: tokio::sync::Mutex<()>,
@@ -77,12 +79,13 @@ impl Courier {
         work: TaskTracker,
         backlog: Vec<Owing<Arc<Post>>>,
     ) -> Self {
-        let (lanes, sent, has_sent, flushing, token_rejected) = Default::default();
+        let (lanes, editing, sent, has_sent, flushing, token_rejected) = Default::default();
         let courier = Self(Arc::new(Depot {
             rest,
             tables,
             work,
             lanes,
+            editing,
             sent,
             has_sent,
             flushing,

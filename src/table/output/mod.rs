@@ -3,6 +3,8 @@
 pub mod board;
 pub mod denial;
 pub mod news;
+pub mod pages;
 pub mod post;
 pub mod prompt;
+pub mod retelling;
 pub mod transcript;

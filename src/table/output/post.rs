@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Chart, Document};
+use crate::report::{Chart, Document, Passage};
 use crate::table::prelude::*;
-use crate::text::{Prose, quoted};
+use crate::text::verbatim;
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -14,6 +14,10 @@ use crate::text::{Prose, quoted};
 pub struct Post {
     /// Who is notified. Nothing else in a post notifies anyone.
     pub pings: Vec<UserId>,
+    /// Who else is notified, and of what.
+    pub alerts: Vec<(Alert, UserId)>,
+    /// They come before all the rest.
+    pub passages: Vec<Passage>,
     pub title: Option<String>,
     pub lines: Vec<String>,
     pub panels: Vec<Panel>,
@@ -31,6 +35,13 @@ pub struct Post {
 pub enum Attachment {
     Charts(Vec<Chart>),
     File { name: String, bytes: Vec<u8> },
+}
+
+/// News that is worth a ping though nothing is owed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Alert {
+    Fallen,
+    Over,
 }
 
 impl Attachment {
@@ -84,20 +95,54 @@ impl Post {
         let why =
             "Discord blocked a post of mine here, perhaps by AutoMod. What it said still stands.";
         let buttons = vec![Button::other("Status", Press::Status)];
-        Self { pings: self.pings.clone(), buttons, tone: Tone::Refusal, ..Self::plain(why) }
+        Self {
+            pings: self.pings.clone(),
+            alerts: self.alerts.clone(),
+            buttons,
+            tone: Tone::Refusal,
+            ..Self::plain(why)
+        }
     }
 
     /// A description that was refused along with its command is given back, to copy.
     pub fn refusal(why: &impl Display, description: Option<Typed>) -> Self {
-        let description = description.and_then(|typed| Prose::new(&typed).ok());
-        let kept = description
-            .map(|words| format!("\nWhat you wrote, to use again:{}", quoted(words.as_str())));
-        Self { tone: Tone::Refusal, ..Self::plain(format!("{why}{}", kept.unwrap_or_default())) }
+        let name = Some("What you wrote, to use again".to_owned());
+        let why = Passage { lines: vec![why.to_string()], ..Passage::default() };
+        let post = match description.filter(|it| !it.as_str().is_empty()) {
+            Some(words) => {
+                let kept =
+                    Passage { name, prose: Some(verbatim(words.as_str())), ..Passage::default() };
+                Self::telling(vec![why, kept])
+            }
+            None => Self::telling(vec![why]),
+        };
+        Self { tone: Tone::Refusal, ..post }
+    }
+
+    /// Where nobody speaks, it is only lines.
+    pub fn telling(mut passages: Vec<Passage>) -> Self {
+        match &mut passages[..] {
+            [Passage { name: None, lines, .. }] => {
+                Self { lines: std::mem::take(lines), ..Self::default() }
+            }
+            _ => Self { passages, ..Self::default() },
+        }
     }
 
     pub fn summary(summary: Summary, audience: Audience) -> Self {
         let Document { title, story, panels, map } = report::summary(audience.summary(summary));
         Self { panels, map, tone: Tone::Summary, ..Self::titled(title, story) }
+    }
+
+    /// One private post in the place of two.
+    pub fn joined(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        [first, second].into_iter().flatten().reduce(|mut post, more| {
+            post.passages.extend(more.passages);
+            post.lines.extend(more.lines);
+            post.panels.extend(more.panels);
+            post.buttons.extend(more.buttons);
+            post
+        })
     }
 
     /// Says that the channel's own posts are held up.
@@ -109,25 +154,32 @@ impl Post {
     /// Leaves out the middle of a story that would take more than ten messages or so.
     pub fn shorten(&mut self) {
         const MOST_CHARACTERS: usize = 40_000;
-        let fit = |lines: &mut dyn Iterator<Item = &String>| {
-            let totals = lines.scan(0, |total, line| {
-                Some(std::mem::replace(total, *total + line.chars().count()))
-            });
-            totals.take_while(|before| *before < MOST_CHARACTERS / 2).count()
-        };
-        if self.lines.iter().map(String::len).sum::<usize>() > MOST_CHARACTERS {
-            let middle =
-                fit(&mut self.lines.iter())..self.lines.len() - fit(&mut self.lines.iter().rev());
-            if !middle.is_empty() {
-                let gap = "**There is too much to post here. `/log` has what comes between.**";
-                self.lines.splice(middle, [gap.to_owned()]);
-            }
-        }
+        let all = self.passages.iter_mut().map(|it| &mut it.lines).chain([&mut self.lines]);
+        all.for_each(|lines| shorten(lines, MOST_CHARACTERS));
     }
-
     pub fn forget(&mut self, user: UserId) {
         self.pings.retain(|pinged| *pinged != user);
+        self.alerts.retain(|(_, pinged)| *pinged != user);
+        self.passages
+            .iter_mut()
+            .flat_map(|it| &mut it.lines)
+            .for_each(|line| *line = user.unnamed_in(line));
         let panels = self.panels.iter_mut().flat_map(|panel| &mut panel.lines);
         self.lines.iter_mut().chain(panels).for_each(|line| *line = user.unnamed_in(line));
+    }
+}
+
+fn shorten(lines: &mut Vec<String>, most: usize) {
+    let fit = |lines: &mut dyn Iterator<Item = &String>| {
+        let totals = lines
+            .scan(0, |total, line| Some(std::mem::replace(total, *total + line.chars().count())));
+        totals.take_while(|before| *before < most / 2).count()
+    };
+    if lines.iter().map(String::len).sum::<usize>() > most {
+        let middle = fit(&mut lines.iter())..lines.len() - fit(&mut lines.iter().rev());
+        if !middle.is_empty() {
+            let gap = "**There is too much to post here. `/log` has what comes between.**";
+            lines.splice(middle, [gap.to_owned()]);
+        }
     }
 }

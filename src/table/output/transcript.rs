@@ -33,7 +33,8 @@ pub struct Transcript {
 
 pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String> {
     let marks = [
-        (logged.is_undone, "**undone**"),
+        (logged.validity == Validity::Undone, "**undone**"),
+        (logged.validity == Validity::Corrected, "**corrected**"),
         (logged.entry.is_a_ruling, "**GM change**"),
         (audience.is_in_on(&logged.entry), "**secret**"),
     ];
@@ -94,7 +95,7 @@ fn link(server: ServerId, logged: &Logged) -> Option<String> {
 }
 
 pub fn entry(server: ServerId, logged: &Logged, audience: Audience) -> Value {
-    let Logged { number, stamp, is_undone, entry, .. } = logged;
+    let Logged { number, stamp, validity, entry, .. } = logged;
     let roll = audience.roll_of(entry).map(|roll| json!({ "number": roll.number, "dice": roll.faces, "totals": roll.totals, "outcomes": roll.outcomes }));
     json!({
         "number": number,
@@ -104,7 +105,7 @@ pub fn entry(server: ServerId, logged: &Logged, audience: Audience) -> Value {
         "character": entry.character,
         "text": report::fact(audience.entry(entry), Detail::Full),
         "roll": roll,
-        "undone": is_undone,
+        "undone": *validity == Validity::Undone,
         "gm_change": entry.is_a_ruling,
         "secret": entry.is_secret(),
         "link": link(server, logged),

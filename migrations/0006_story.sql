@@ -1,0 +1,13 @@
+CREATE INDEX log_by_post ON log (channel, post);
+
+-- The posts whose messages are behind the log. Each is told afresh from the log as it is sent, so
+-- many changes make one edit.
+CREATE TABLE edits (
+    channel  INTEGER NOT NULL,
+    post     INTEGER NOT NULL,
+    -- How often it has changed, so that a change during an edit is not taken for sent.
+    version  INTEGER NOT NULL DEFAULT 0,
+    failures INTEGER NOT NULL DEFAULT 0,
+    play_due INTEGER NOT NULL,
+    PRIMARY KEY (channel, post)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,77 @@
+//! Bringing posted messages up to date. They have no place in a channel's lane, since Discord may
+//! hold back edits to an old message for a long time.
+
+use std::sync::Arc;
+
+use super::Courier;
+use crate::discord::chores::note;
+use crate::discord::render;
+use crate::discord::rest::{ARCHIVED, Failure, UNKNOWN_MESSAGE};
+use crate::store::{OwedEdit, StoreError};
+use crate::sync::lock;
+use crate::table::{Post, Retold};
+
+impl Courier {
+    /// Starts on those that are due, a task for each channel, and says whether there were any.
+    pub async fn make_edits(&self, early: bool) -> Result<bool, StoreError> {
+        // One that ends during the search may be in its results, as it was before.
+        let busy = lock(&self.0.editing).clone();
+        let mut due = self.0.tables.due_edits(early).await?;
+        due.retain(|it| !busy.contains(&it.channel));
+        for edits in due.chunk_by(|a, b| a.channel == b.channel) {
+            let (courier, edits) = (self.clone(), edits.to_vec());
+            if lock(&self.0.editing).insert(edits[0].channel) {
+                self.0.work.spawn(async move {
+                    for edit in &edits {
+                        note("an edit", courier.make(edit).await);
+                    }
+                    lock(&courier.0.editing).remove(&edits[0].channel);
+                });
+            }
+        }
+        Ok(!due.is_empty())
+    }
+
+    async fn make(&self, edit: &OwedEdit) -> Result<(), StoreError> {
+        let tables = Arc::clone(&self.0.tables);
+        let post = tables.retold(edit).await?;
+        let mut sent = self.retell(edit, &post).await;
+        if sent == Err(Failure::Blocked(ARCHIVED))
+            && self.0.rest.unarchive(edit.channel).await.is_ok()
+        {
+            sent = self.retell(edit, &post).await;
+        }
+        let retold = match sent {
+            Ok(()) => Retold::Shown,
+            Err(Failure::Gone(UNKNOWN_MESSAGE) | Failure::Rejected(_)) => {
+                Retold::Lost(Box::new(post))
+            }
+            Err(Failure::Gone(code)) => {
+                self.0.note_if_deleted(edit.channel, code).await;
+                Retold::Shown
+            }
+            Err(Failure::RateLimited(wait)) => {
+                Retold::Behind(i64::try_from(wait.as_secs() + 1).ok())
+            }
+            Err(failure) => {
+                tracing::warn!(
+                    channel = edit.channel.0,
+                    post = edit.post.0,
+                    ?failure,
+                    "an edit waits"
+                );
+                Retold::Behind(None)
+            }
+        };
+        tables.save_edit(edit, retold, self).await
+    }
+
+    /// A post of several messages is left as it is. Only an undo or a correction changes one, and
+    /// each of those has a post of its own.
+    async fn retell(&self, edit: &OwedEdit, post: &Post) -> Result<(), Failure> {
+        match (edit.message, <[_; 1]>::try_from(render::post(post, Some(edit.post)).await)) {
+            (Some(id), Ok([message])) => self.0.rest.retell(edit.channel, id, message).await,
+            _ => Ok(()),
+        }
+    }
+}

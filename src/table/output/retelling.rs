@@ -1,0 +1,117 @@
+//! A post as its entries in the log now tell it. That is how it is first sent, and how it is edited.
+
+use std::sync::Arc;
+
+use super::board;
+use crate::store::{Logged, OwedEdit};
+use crate::table::prelude::*;
+use crate::table::time::timekeeper;
+
+/// Seconds for which a post's changes gather before one edit shows them all.
+pub const GATHERING: i64 = 2;
+const FIRST_RETRY: i64 = 5;
+const LONGEST_WAIT: i64 = 30 * 60;
+/// More than one message can tell.
+const MOST_ENTRIES: u32 = 1000;
+
+/// An entry, in its place in a post.
+#[derive(Clone)]
+pub struct Placed {
+    pub number: LogNumber,
+    pub entry: Entry,
+    pub validity: Validity,
+}
+
+/// How an edit went.
+pub enum Retold {
+    Shown,
+    /// Its message is gone, or cannot be changed, so it must be posted again.
+    Lost(Box<Post>),
+    /// To be tried again, after this many seconds if Discord said.
+    Behind(Option<i64>),
+}
+
+/// Oldest first.
+pub async fn entries_of(
+    tx: &mut Tx<'_>,
+    channel: ChannelId,
+    post: PostNumber,
+) -> Stored<Vec<Placed>> {
+    let filter = LogFilter { posts: Some((post, post)), ..LogFilter::default() };
+    let (found, _) = tx.entries(channel, &filter, MOST_ENTRIES).await?;
+    Ok(found
+        .into_iter()
+        .rev()
+        .map(|Logged { number, entry, validity, .. }| Placed { number, entry, validity })
+        .collect())
+}
+
+pub fn told(post: PostNumber, all: &[Placed]) -> Post {
+    let mut told = Post::telling(report::story(
+        all.iter().map(|it| (&it.entry, it.validity)),
+        Audience::Table,
+    ));
+    if told.passages.is_empty() {
+        told.avatar = all.first().and_then(|it| it.entry.passing.avatar.clone());
+    }
+    let is_brief = |it: &&Placed| it.entry.action.is_some() || it.entry.is_an_aside();
+    let mut secrets = all.iter().filter(|it| it.entry.is_secret() && !is_brief(it));
+    if let Some(first) = secrets.next() {
+        let label = if first.entry.speech().is_some() { "Read" } else { "Reveal" };
+        let last = secrets.next_back().unwrap_or(first);
+        told.buttons.push(Button::other(
+            label,
+            Press::Reveal(first.number, last.number, first.entry.seal()),
+        ));
+    }
+    told.buttons.extend(
+        all.iter().find(is_brief).map(|_| Button::other("Details", Press::Details(post, post))),
+    );
+    told
+}
+
+impl Tables {
+    /// With `early`, it does not wait for more changes to gather.
+    pub async fn due_edits(&self, early: bool) -> Stored<Vec<OwedEdit>> {
+        let now = self.now().play + if early { GATHERING } else { 0 };
+        self.store.write(async |tx| tx.due_edits(now).await).await
+    }
+
+    pub async fn retold(&self, edit: &OwedEdit) -> Stored<Post> {
+        Ok(told(
+            edit.post,
+            &entries_of(&mut self.store.read().await?, edit.channel, edit.post).await?,
+        ))
+    }
+
+    pub async fn save_edit(
+        &self,
+        edit: &OwedEdit,
+        retold: Retold,
+        postbox: &dyn Postbox,
+    ) -> Stored<()> {
+        let mut writer = self.store.writer().await;
+        let (mut tx, now, channel) = (writer.begin().await?, self.now(), edit.channel);
+        if let Retold::Behind(wait) = retold {
+            let backoff = (FIRST_RETRY << edit.failures.min(16)).min(LONGEST_WAIT);
+            tx.put_off_edit(edit, edit.failures + 1, now.play + backoff.max(wait.unwrap_or(0)))
+                .await?;
+            return tx.commit().await;
+        }
+        tx.finish_edit(edit, now.play + GATHERING).await?;
+        tx.outdate_boards(&[channel].into(), now.play + board::COALESCING).await?;
+        // The channel's data may have been erased while the edit was on its way.
+        let (Retold::Lost(post), Some(_)) = (retold, tx.delivery(channel, edit.post).await?) else {
+            return tx.commit().await;
+        };
+        let owing = Owing {
+            channel,
+            number: edit.post,
+            cause: timekeeper::cause(now.wall, channel),
+            post: Arc::from(post),
+        };
+        tx.forget_delivery(channel, edit.post).await?;
+        tx.owe(&owing).await?;
+        tx.commit().await.map(|()| postbox.accept(owing, None))
+    }
+}
