@@ -106,9 +106,9 @@ impl Tables {
         }
         part_with(&mut table, user, characters);
         table.record = without_words_of(user, &table.record)?.0;
-        let owed =
+        let committed =
             commit(table, timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
-        owed.into_iter().for_each(|owing| postbox.accept(owing, None));
+        committed.owed.into_iter().for_each(|owing| postbox.accept(owing, None));
         Ok(())
     }
 }

@@ -60,7 +60,7 @@ pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<
     }
 }
 
-fn audience_of(table: &OpenTable, logged: &Logged) -> Audience {
+pub fn audience_of(table: &OpenTable, logged: &Logged) -> Audience {
     table.audience_during(logged.stamp.during.map(|(conflict, _)| conflict))
 }
 

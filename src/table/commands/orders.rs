@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::rules::play::orders::ordering::read_order;
+use crate::rules::play::prose::check_prose;
 use crate::rules::play::turn::ahead::filed_lines;
 use crate::table::open::access::{Touch, bring_own};
 use crate::table::prelude::*;
@@ -86,6 +87,11 @@ pub async fn orders_command(
         OrdersRequest::Show => return show_orders(table, &holder, id),
         OrdersRequest::Autoroll(on) => orders.autoroll = Some(on),
         OrdersRequest::Give { duty, input, requirements } => {
+            check_prose(
+                input.description.as_ref(),
+                &table.conflict()?.cast[id].sheet,
+                table.house(),
+            )?;
             orders.add(read_order(&table.situation()?, id, duty, &input, requirements.as_ref())?)?
         }
         OrdersRequest::Clear => {
@@ -175,15 +181,40 @@ pub fn offer_order(table: &mut OpenTable, id: ActorId, duty: Duty, input: &Actio
     else {
         return PUBLIC;
     };
-    let autoroll = (!is_a_defence && !conflict.is_individual() && given.autoroll.is_none())
-        .then_some(("Throw my dice for me", None));
-    let label = if is_a_defence { "Keep as my usual defence" } else { "Keep as my fallback" };
-    for (label, order) in autoroll.into_iter().chain([(label, Some(order))]) {
-        let ticket = table.record.counters.ticket();
-        table.offered.push(Button::other(label, Press::Adopt(ticket)));
-        table.record.offers.push(Offer { ticket, holder: holder.clone(), order });
+    let autoroll = !is_a_defence && !conflict.is_individual() && given.autoroll.is_none();
+    for order in autoroll.then_some(None).into_iter().chain([Some(order)]) {
+        let offer = Offer { ticket: table.record.counters.ticket(), holder: holder.clone(), order };
+        table.offered.push(offer.button());
+        table.record.offers.push(offer);
     }
     PUBLIC
+}
+
+impl Offer {
+    fn button(&self) -> Button {
+        let label = match &self.order {
+            None => "Throw my dice for me",
+            Some(order) if order.is_a_defence() => "Keep as my usual defence",
+            Some(_) => "Keep as my fallback",
+        };
+        Button::other(label, Press::Adopt(self.ticket))
+    }
+}
+
+/// Those that the caller has been made, and has not taken up.
+pub fn offers_to(table: &OpenTable) -> Vec<Button> {
+    let is_open = |offer: &&Offer| {
+        let given = table.record.orders.get(&offer.holder).cloned().unwrap_or_default();
+        let is_theirs = |it: &Actor| {
+            Holder::of(it) == offer.holder && it.seat() == Seat::Player(table.caller.user)
+        };
+        table.present().any(|(_, it)| is_theirs(it))
+            && offer
+                .order
+                .as_ref()
+                .map_or(given.autoroll.is_none(), |it| !given.orders.contains(it))
+    };
+    table.record.offers.iter().filter(is_open).map(Offer::button).collect()
 }
 
 pub async fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {

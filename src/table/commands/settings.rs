@@ -33,7 +33,7 @@ impl SettingValue for GmRole {
 /// The shared settings, then those of one game or of them all, and then the table's own.
 pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &'a dyn AnySetting> {
     const OWN: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
-    let shared: [&dyn AnySetting; 3] = [games, &AUTO_END_TURN, &APPROVE_ACTIONS];
+    let shared: [&dyn AnySetting; 4] = [games, &DETAIL, &AUTO_END_TURN, &APPROVE_ACTIONS];
     let specs =
         games.all().map(|game| game.spec()).filter(move |it| of.is_none_or(|of| of.id == it.id));
     let (theirs, mut seen) = (specs.flat_map(|it| &it.settings).map(|it| &**it), BTreeSet::new());

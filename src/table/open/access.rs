@@ -50,6 +50,10 @@ impl OpenTable<'_> {
         if self.may(Touch::Read, sheet) { Audience::Gm } else { Audience::Table }
     }
 
+    pub fn audience_of_the_status(&self) -> Audience {
+        if self.is_gm() && self.conflict().is_ok() { Audience::Gm } else { Audience::Table }
+    }
+
     /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one conflict.
     pub fn audience_during(&self, conflict: Option<Ticket>) -> Audience {
         let runs_it = self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == conflict);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
-use super::commit::commit;
+use super::commit::{Committed, commit};
 use crate::store::{Loaded, Writer};
 use crate::sync::lock;
 use crate::table::commands::decide;
@@ -37,7 +37,7 @@ enum Decided {
     Nothing(Handled),
     Something {
         reply: Reply,
-        owed: Vec<Owing<Arc<Post>>>,
+        committed: Box<Committed>,
         is_secret: bool,
         trouble: Option<&'static str>,
     },
@@ -152,8 +152,8 @@ impl Tables {
                 return Err(Denial::CannotPost(caller.bot_lacks.clone()));
             }
             table.tx.note_interaction(id, now.wall).await?;
-            let owed = commit(table, id, &self.earliest_alarm).await?;
-            Ok(Decided::Something { reply, owed, is_secret, trouble })
+            let committed = Box::new(commit(table, id, &self.earliest_alarm).await?);
+            Ok(Decided::Something { reply, committed, is_secret, trouble })
         };
         match decided.await {
             Ok(decided) => Ok(decided),
@@ -167,14 +167,21 @@ impl Tables {
 
 impl Decided {
     fn announce(self, postbox: &dyn Postbox) -> Handled {
-        let (reply, mut owed, is_secret, trouble) = match self {
+        let (reply, Committed { owed, has_a_reply, receipt }, is_secret, trouble) = match self {
             Self::Nothing(answer) => return answer,
-            Self::Something { reply, owed, is_secret, trouble } => {
-                (reply, owed.into_iter(), is_secret, trouble)
+            Self::Something { reply, committed, is_secret, trouble } => {
+                (reply, *committed, is_secret, trouble)
             }
         };
+        let mut owed = owed.into_iter();
         let answer = match reply {
+            Reply::Public { aside } if !has_a_reply => Handled::Private(
+                Post::joined(aside, receipt)
+                    .unwrap_or_else(|| Post::plain("Done."))
+                    .warning(trouble),
+            ),
             Reply::Public { aside } => owed.next().map_or(Handled::Repeated, |first| {
+                let aside = Post::joined(aside, receipt);
                 let (call, turn) = oneshot::channel();
                 let (post, number) = (Arc::clone(&first.post), first.number);
                 postbox.accept(first, Some(call));

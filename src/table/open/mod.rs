@@ -4,9 +4,12 @@ pub mod access;
 pub mod acting;
 pub mod batch;
 pub mod commit;
+pub mod next;
 pub mod record;
+pub mod telling;
 pub mod undo;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::commands::characters::save_edits;
@@ -34,6 +37,9 @@ pub struct OpenTable<'a> {
     pub now: Now,
     pub away: Vec<Away>,
     pub events: Vec<Event>,
+    /// The earlier posts that it has changed.
+    pub retold: BTreeSet<PostNumber>,
+    pub alerts: BTreeSet<(Alert, UserId)>,
     /// Buttons for the command's own reply.
     pub offered: Vec<Button>,
     /// It has set other tables' alarms.
@@ -101,6 +107,8 @@ impl<'a> OpenTable<'a> {
             now,
             away,
             offered: Vec::new(),
+            retold: BTreeSet::new(),
+            alerts: BTreeSet::new(),
             wakes_others: false,
             tx,
             caller,
@@ -185,7 +193,14 @@ impl<'a> OpenTable<'a> {
         let (rolls, first) = (counters.rolls_since(&self.record.counters), self.next_entry());
         self.record.counters = counters;
         self.events.append(&mut traces.events);
-        Ok(Ran { state, source, traces, rolls, entries: first..self.next_entry() })
+        Ok(Ran {
+            state,
+            source,
+            traces,
+            rolls,
+            entries: first..self.next_entry(),
+            corrected: Vec::new(),
+        })
     }
 
     /// Plays one step, which `/gm undo` can take back.
@@ -204,15 +219,26 @@ impl<'a> OpenTable<'a> {
     }
 
     pub async fn take_step(&mut self, ran: Ran) -> Result<Reply> {
-        let Ran { state, source, traces: Traces { thrown, mut edits, .. }, rolls, entries } = ran;
+        let Ran {
+            state,
+            source,
+            traces: Traces { thrown, mut edits, .. },
+            rolls,
+            entries,
+            corrected,
+        } = ran;
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
+        self.alerts.extend(next::alerts(self, &before));
         edits.retain(|edit| self.may(Touch::Change, &edit.to));
         let edits = save_edits(self, &edits).await?;
         drop_the_copies_orders(self, &before);
         fetch_orders(self).await?;
-        remember_step(self, &Step { before, source: Some(source), edits, thrown, rolls, entries })
-            .await?;
+        remember_step(
+            self,
+            &Step { before, source: Some(source), edits, thrown, rolls, entries, corrected },
+        )
+        .await?;
         Ok(PUBLIC)
     }
 
@@ -225,7 +251,7 @@ pub fn during(state: &State) -> Option<(Ticket, u32)> {
     state.conflict().ok().map(|conflict| (conflict.ticket, conflict.round()))
 }
 
-pub fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> {
+pub fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> + Clone {
     events.iter().filter_map(|event| match event {
         Event::Entry(entry) => Some(entry),
         _ => None,
@@ -239,4 +265,5 @@ pub struct Ran {
     pub traces: Traces,
     pub rolls: Vec<RollNumber>,
     pub entries: Range<LogNumber>,
+    pub corrected: Vec<LogNumber>,
 }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use super::telling::Card;
 use crate::store::Wait;
 use crate::table::commands::orders::Offer;
 use crate::table::input::draft::Draft;
@@ -34,6 +35,8 @@ pub struct Record {
     #[serde(default)]
     pub steps: [u32; 2],
     pub regulars: Vec<Regular>,
+    /// The messages of this turn, which its later entries edit.
+    pub cards: Vec<Card>,
     /// A thread's settings from its channel, as they were last in force.
     pub inherited: BTreeMap<String, String>,
     /// Fingerprints, so that a bar outlasts the erasure of the member's id.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::during;
 use crate::rules::play::gm::correct::correct;
-use crate::rules::play::view::summary::status;
+use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::rules::play::{Correction, Played, Source};
 use crate::store::Logged;
 use crate::table::commands::characters::save_edits;
@@ -31,6 +31,9 @@ pub struct Step {
     pub thrown: Vec<Thrown>,
     pub rolls: Vec<RollNumber>,
     pub entries: Range<LogNumber>,
+    /// The earlier entries whose rolls it corrected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrected: Vec<LogNumber>,
 }
 
 pub async fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
@@ -62,12 +65,19 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     let channel = table.caller.channel;
     let step: Step = table.tx.last_step(channel).await?.ok_or(Denial::NothingToUndo(DEPTH))?;
     table.tx.drop_last_step(channel).await?;
-    let first =
-        table.tx.entry(channel, step.entries.start).await?.filter(|_| !step.entries.is_empty());
-    let first = first.map_or(Fact::from(Phrase::Lines(Value::default())), |(it, _)| {
-        Audience::Table.entry(&it).into_inner().into_owned()
-    });
-    table.tx.mark_undone(channel, step.entries).await?;
+    let mut first = Fact::from(Phrase::Lines(Value::default()));
+    // Words are not taken back, so it is named by the first thing that was done.
+    for number in (step.entries.start.0..step.entries.end.0).take(2).map(LogNumber) {
+        let Some((entry, _)) = table.tx.entry(channel, number).await? else { break };
+        first = Audience::Table.entry(&entry).into_inner().into_owned();
+        if entry.speech().is_none() {
+            break;
+        }
+    }
+    table.retold.extend(table.tx.mark_undone(channel, step.entries).await?);
+    table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false).await?);
+    // What is played again is told below the undo.
+    table.record.cards.clear();
     save_edits(table, &step.edits).await?;
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
@@ -82,20 +92,22 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     let waits = table.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
     let rest = News::Undone(Value::all(step.rolls.into_iter().map(Phrase::Roll)), waits);
     let reply = table.say(Fact::Undone(Box::new(first), rest.into()));
-    let summary = table.latest().ok().filter(|_| touched_the_conflict).map(|it| status(&it));
+    let summary =
+        table.latest().ok().filter(|_| touched_the_conflict).map(|it| outlook_in_mid_turn(&it));
     Ok(summary.map_or(reply, |summary| table.show(summary)))
 }
 
 /// The latest rolls, newest first.
 pub async fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
     let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100).await?;
-    let rolls =
-        found.iter().filter(|it| !it.is_undone).filter_map(|Logged { entry, stamp, .. }| {
+    let rolls = found.iter().filter(|it| it.validity == Validity::Stands).filter_map(
+        |Logged { entry, stamp, .. }| {
             let roll = table.audience_during(stamp.during.map(|it| it.0)).roll_of(entry);
             let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
             let note = Phrase::Total(whose, roll.and_then(|it| it.totals.first().copied()));
             Some(Choice::noted(entry.number()?.to_string(), note))
-        });
+        },
+    );
     Ok(rolls.collect())
 }
 
@@ -104,16 +116,26 @@ pub async fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction
     let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
     let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
     let steps: Vec<Step> = table.tx.steps(table.caller.channel).await?;
-    let mut logged = 0;
+    let (mut logged, mut since) = (0, table.record.last_entry);
     let within_reach =
         steps.into_iter().map_while(|Step { before, thrown, source, entries, .. }| {
             let is_first = logged == 0;
-            logged += entries.end.0 - entries.start.0;
+            (logged, since) = (logged + entries.end.0 - entries.start.0, entries.start);
             Some(Played { before, thrown, source: source? })
                 .filter(|_| is_first || logged <= MOST_REPLAYED)
         });
     let mut history = Vec::from_iter(within_reach);
     history.reverse();
-    let ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
+    let mut ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
+    let channel = table.caller.channel;
+    ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected).await?;
+    table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true).await?);
+    // The GM's change is shown with its dice, and what follows it is told below.
+    table.record.cards.clear();
+    for event in &mut table.events {
+        if let Event::Entry(entry) = event {
+            entry.spell_out();
+        }
+    }
     table.take_step(ran).await
 }

@@ -160,7 +160,39 @@ pub enum Denial {
         "There is nothing left to choose from this turn. **Start over** changes what is declared."
     )]
     NothingToChoose,
-    #[error("Only the GM can see a hidden roll, and only the roller and the GM a secret one.")]
+    #[error("Nothing is owed here now. `/say` posts in character at any time.")]
+    NothingOwed,
+    #[error(
+        "Only the GM can speak as the Narrator, or as someone who has no sheet. `/gm claim` makes you the GM of a quiet channel."
+    )]
+    NotTheNarrator,
+    #[error(
+        "Someone else here is called {0}. Speak as another character, or rename yours with `/character edit`."
+    )]
+    SpeaksAsAnother(Name),
+    #[error("There is no GM here to whisper to. Name characters in `to`.")]
+    NoGmToHear,
+    #[error(
+        "That is not your message. Use it on one that you wrote, or that a proxy bot posted under your character's name."
+    )]
+    NotYourMessage,
+    #[error("That message has no text to use.")]
+    NoText,
+    #[error(
+        "There are no words of yours in that message. **Edit post** works on what you wrote with `/say`, **Write** or `description`."
+    )]
+    NothingToMend,
+    #[error(
+        "Mending a post cannot add, drop or change its inline rolls. {0} For another roll, make a new post."
+    )]
+    RollsAreFixed(String),
+    #[error(
+        "With those words the post would no longer fit in one message. Put the rest in a new post with `/say`."
+    )]
+    TooLongToMend,
+    #[error(
+        "Only the GM can see a hidden roll. A secret roll or a whisper is for the GM, its author and those whom it names."
+    )]
     Secret,
     #[error("A roll goes by its number, such as `12`, and “{0}” is not one.")]
     RollNumber(Typed),

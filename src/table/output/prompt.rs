@@ -11,24 +11,73 @@ use crate::text::{Escaped, listed};
 const MOST_NAMED_RULINGS: usize = 3;
 const MOST_NAMED_ROLLS: usize = 5;
 
-/// `latest` is the table's conflict, even if it is over.
-pub fn add_to(post: &mut Post, record: &Record, latest: Option<&Situation>, now: Now) {
-    let (conflict, debts) = (latest.filter(|it| !it.is_over()), record.state.debts());
-    if let Some(ended) = latest.filter(|it| invites_escalation(it) && post.title.is_some()) {
+/// As many as a phone shows in one row.
+const MOST_IN_VIEW: usize = 5;
+
+pub fn add_to(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
+    add_whole(post, table, debts);
+    if table.settings.is_brief() {
+        fold_buttons(&mut post.buttons);
+    }
+}
+
+/// With only the buttons for the sender's own debts. They may well be ending their turn.
+pub fn add_for_the_sender(post: &mut Post, table: &OpenTable, own: &[Debt]) {
+    let offers = std::mem::take(&mut post.buttons);
+    add_whole(post, table, own);
+    let passes = |it: &Button| matches!(&it.press, Press::Declare(_, verb) if verb.as_str() == Verb::PASS.as_str());
+    let pass = Vec::from_iter(post.buttons.extract_if(.., |it| passes(it)));
+    let second = post.buttons.len().min(1);
+    post.buttons.splice(second..second, pass.into_iter().chain(offers));
+    fold_buttons(&mut post.buttons);
+}
+
+/// With every button, however many they are.
+pub fn add_whole(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
+    let (latest, is_brief) = (table.latest().ok(), table.settings.is_brief());
+    let conflict = latest.as_ref().filter(|it| !it.is_over());
+    if let Some(ended) = latest.as_ref().filter(|it| invites_escalation(it) && post.title.is_some())
+    {
         post.buttons.push(Button::other("Escalate to Combat", Press::Escalate(ended.ticket)));
     }
     if conflict.is_some() || !debts.is_empty() {
-        post.panels.push(next(record, conflict, now));
-        post.buttons.extend(conflict.into_iter().flat_map(|it| turn_buttons(it, &debts)));
-        post.buttons.extend(debt_buttons(&debts));
+        post.panels.push(next(&table.record, conflict, table.now));
+        let mut groups =
+            [conflict.map(|it| turn_buttons(it, debts)).unwrap_or_default(), debt_buttons(debts)];
+        // Where few are in view, an answer that is owed comes first.
+        groups.rotate_left(usize::from(is_brief));
+        post.buttons.extend(groups.into_iter().flatten());
+        let is_underway = conflict.is_some_and(|it| it.is_underway());
+        post.buttons.extend(
+            is_underway
+                .then(|| Button::other("Write", Press::Write(Writing::Turn, Typed::default()))),
+        );
         post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));
     }
 }
 
+/// Leaves what does not fit to **More**, which offers whatever is owed when it is pressed.
+fn fold_buttons(buttons: &mut Vec<Button>) {
+    let is_of_the_post = |it: &Button| matches!(it.press, Press::Details(..) | Press::Reveal(..));
+    let mut own = Vec::from_iter(buttons.extract_if(.., |it| is_of_the_post(it)));
+    // Details end with the status.
+    buttons.retain(|it| {
+        it.press != Press::Status || own.iter().all(|it| !matches!(it.press, Press::Details(..)))
+    });
+    if buttons.len() + own.len() > MOST_IN_VIEW {
+        let write = buttons.extract_if(.., |it| matches!(it.press, Press::Write(..))).next();
+        own.splice(..0, write.into_iter().chain([Button::other("More", Press::More)]));
+        buttons.truncate(MOST_IN_VIEW - own.len());
+    }
+    buttons.append(&mut own);
+}
+
 pub fn next(record: &Record, conflict: Option<&Situation>, now: Now) -> Panel {
-    let heading = conflict
-        .and_then(|it| it.whose_turn())
-        .map_or("Next".to_owned(), |turn| format!("Next: {}", markdown(turn)));
+    // The names of several who share a turn are in the line below.
+    let is_shared = |it: &Situation| it.settings.is_brief() && it.slots().len() > 1;
+    let turn =
+        conflict.and_then(|it| Some(it.round_name()).filter(|_| is_shared(it)).or(it.whose_turn()));
+    let heading = turn.map_or("Next".to_owned(), |turn| format!("Next: {}", markdown(turn)));
     let pause =
         conflict.and_then(|it| it.paused()).map(|_| "Paused: no deadline is running.".to_owned());
     let waiting = [waiting_on(&record.state.debts(), conflict)].into_iter();

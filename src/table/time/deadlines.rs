@@ -63,9 +63,9 @@ impl Record {
     }
 }
 
-/// Drops the timers of what is no longer owed. With a post to ping in, it starts one for each
-/// debt that has none, and returns those debts.
-pub fn wind_timers(table: &mut OpenTable, debts: &[Debt], post: Option<PostNumber>) -> Vec<Ticket> {
+/// Drops the timers of what is no longer owed. If it `starts`, there is a new one for each debt
+/// that has none, and it returns those debts.
+pub fn wind_timers(table: &mut OpenTable, debts: &[Debt], starts: bool) -> Vec<Ticket> {
     let is_paused = table.conflict().is_ok_and(|conflict| conflict.paused().is_some());
     let Some(period) = table.settings.get(&DEADLINE).0.filter(|_| !is_paused) else {
         table.record.timers.clear();
@@ -74,21 +74,25 @@ pub fn wind_timers(table: &mut OpenTable, debts: &[Debt], post: Option<PostNumbe
     let (timers, now) = (&mut table.record.timers, table.now);
     let mut untimed: Vec<Ticket> =
         debts.iter().filter(|debt| debt.is_pressing).map(|debt| debt.ticket).collect();
-    timers.retain(|timer| {
-        untimed.contains(&timer.ticket) && (timer.period == period || post.is_none())
-    });
-    untimed.retain(|ticket| post.is_some() && timers.iter().all(|timer| timer.ticket != *ticket));
+    timers.retain(|timer| untimed.contains(&timer.ticket) && (timer.period == period || !starts));
+    untimed.retain(|ticket| starts && timers.iter().all(|timer| timer.ticket != *ticket));
     let zone = table.settings.get(&SKIP_WEEKENDS).0;
     let after = |period: Period| now.play + period.from(now.wall, zone.as_ref());
     timers.extend(untimed.iter().map(|&ticket| Timer {
         ticket,
         period,
-        ping: post.map(|post| (post, now.play)),
+        ping: None,
         nudge: Some(after(Period(period.0 * 3 / 4))),
         due: after(period),
         is_spent: false,
     }));
     untimed
+}
+
+/// These timers run from when that post arrives.
+pub fn note_the_ping(table: &mut OpenTable, timed: &[Ticket], post: PostNumber) {
+    let timers = table.record.timers.iter_mut().filter(|it| timed.contains(&it.ticket));
+    timers.for_each(|timer| timer.ping = Some((post, table.now.play)));
 }
 
 pub fn extend_deadlines(table: &mut OpenTable, by: &Typed) -> Result<Reply> {
@@ -120,7 +124,7 @@ async fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result {
 
 /// Does what has come due.
 pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
-    wind_timers(table, &table.debts(), None);
+    wind_timers(table, &table.debts(), false);
     allow_for_delivery(table).await?;
     let (now, only_reminds) = (table.now, table.settings.get(&AT_DEADLINE) == Lapse::Remind);
     // An outage or an extension can carry a timer into a weekend.

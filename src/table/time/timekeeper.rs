@@ -81,7 +81,7 @@ impl Tables {
             commit(table, cause(now.wall, channel), &self.earliest_alarm).await
         };
         match unless_it_panics(served).await {
-            Ok(owed) => owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
+            Ok(it) => it.owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
             Err(error) => {
                 tracing::error!(channel = channel.0, %error, "a deadline could not be served");
                 let mut tx = writer.begin().await?;

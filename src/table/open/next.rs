@@ -1,0 +1,116 @@
+//! Who hears what is next after a command: the table, whoever must be pinged, or only its sender.
+
+use super::telling::Telling;
+use crate::table::output::prompt;
+use crate::table::prelude::*;
+use crate::table::time::deadlines::{note_the_ping, wind_timers};
+
+/// A receipt is one message, and **Details** has the rest.
+const MOST_IN_A_RECEIPT: usize = 12;
+
+/// Those whose characters a step has put Out of Action, or whose conflict it has ended.
+pub fn alerts(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
+    let (Ok(then), Ok(now)) = (before.conflict(), table.latest()) else { return Vec::new() };
+    let players = now.cast.present().filter(|_| now.ticket == then.ticket && then.is_underway());
+    let players = players.filter_map(|(id, it)| Some((id, it.player?)));
+    if now.is_over() {
+        let gms = table.record.gms.iter().copied().filter(|&gm| gm != table.caller.user);
+        return players.map(|it| it.1).chain(gms).map(|user| (Alert::Over, user)).collect();
+    }
+    let stood = |id| then.cast.present().any(|(other, it)| other == id && now.mode.in_action(it));
+    players
+        .filter(|&(id, _)| !now.stands(id) && stood(id))
+        .map(|(_, user)| (Alert::Fallen, user))
+        .collect()
+}
+
+/// Ends the posts with what is next, where that is news. Returns what only the sender is told.
+pub fn say_what_is_next(
+    table: &mut OpenTable,
+    telling: &mut Telling,
+    debts: &[Debt],
+) -> Option<Post> {
+    let has_spoken = !telling.posts.is_empty() || !telling.unposted.is_empty();
+    let timed = wind_timers(table, debts, has_spoken);
+    let mut is_prompted = !has_spoken || (table.known_debts.is_none() && timed.is_empty());
+    let (posts, is_open) = (&mut telling.posts, !telling.ends_in_story);
+    if !is_prompted {
+        let is_a_summary = posts.last().is_some_and(|it| it.title.is_some());
+        let (pings, alerts) =
+            (pings(table, debts, &timed, is_a_summary), std::mem::take(&mut table.alerts));
+        is_prompted = is_open && !posts.is_empty();
+        if !is_prompted && !(pings.is_empty() && alerts.is_empty()) {
+            posts.push(Post::default());
+            is_prompted = true;
+        }
+        let number = PostNumber(table.record.last_post.0 + posts.len() as u64);
+        if let Some(post) = posts.last_mut().filter(|_| is_prompted) {
+            let is_over = |user| alerts.contains(&(Alert::Over, user));
+            post.alerts =
+                alerts.iter().copied().filter(|it| it.0 == Alert::Over || !is_over(it.1)).collect();
+            post.pings = pings;
+            if is_a_summary && table.settings.is_brief() {
+                let since = PostNumber(table.record.last_summary.0 + 1);
+                post.buttons.push(Button::other("Details", Press::Details(since, number)));
+            }
+            prompt::add_to(post, table, debts);
+            table.record.last_prompt = number;
+            note_the_ping(table, &timed, number);
+        }
+    }
+    let mut offers = std::mem::take(&mut table.offered);
+    if let Some(first) = posts.first_mut().filter(|_| !table.settings.is_brief()) {
+        first.buttons.splice(..0, offers.drain(..));
+    }
+    let mut receipt = Post { buttons: offers, ..receipt(table, telling) };
+    let own = Vec::from_iter(debts.iter().filter(|it| table.sits(it.by)).cloned());
+    if !own.is_empty() && !is_prompted {
+        prompt::add_for_the_sender(&mut receipt, table, &own);
+    } else if !receipt.buttons.is_empty() && receipt.lines.is_empty() {
+        receipt.lines.push("I can do the like for you, so that nobody waits.".to_owned());
+    }
+    (receipt != Post::default()).then_some(receipt)
+}
+
+/// What went into an older message, or into none, with its dice.
+fn receipt(table: &OpenTable, telling: &Telling) -> Post {
+    let audience = Audience::Player(table.caller.user);
+    let entries =
+        telling.unposted.iter().map(|it| &it.entry).filter(|_| !telling.starts_with_the_reply);
+    let mut entries = Vec::from_iter(entries.take(MOST_IN_A_RECEIPT).cloned());
+    let is_posted = |it: &Speech| it.voice != Voice::Unused;
+    let mut lines = Vec::from_iter(
+        entries
+            .extract_if(.., |it| it.speech().is_some_and(is_posted))
+            .next()
+            .map(|_| "Your words are in.".to_owned()),
+    );
+    entries.iter_mut().for_each(Entry::spell_out);
+    let mut post =
+        Post::telling(report::story(entries.iter().map(|it| (it, Validity::Stands)), audience));
+    post.lines.splice(..0, lines.drain(..));
+    post
+}
+
+/// For each debt that is new, has stopped waiting on someone else, or has a new deadline.
+fn pings(table: &OpenTable, debts: &[Debt], timed: &[Ticket], is_a_summary: bool) -> Vec<UserId> {
+    let covers = |old: &Debt, new: &Debt| {
+        (old.ticket, old.owed) == (new.ticket, new.owed) && old.is_pressing >= new.is_pressing
+    };
+    let known = table.known_debts.as_ref();
+    let is_known =
+        |debt: &Debt| known.is_none_or(|known| known.iter().any(|old| covers(old, debt)));
+    let mut pings = Vec::new();
+    for debt in debts.iter().filter(|debt| timed.contains(&debt.ticket) || !is_known(debt)) {
+        let owners = table.record.owners(debt).into_iter();
+        for user in owners.filter_map(|user| {
+            table.answers_for(user).filter(|&who| who == user || debt.by != Seat::Gm)
+        }) {
+            // Whoever sent the command is reading its reply. A summary comes separately.
+            if !pings.contains(&user) && (is_a_summary || user != table.caller.user) {
+                pings.push(user);
+            }
+        }
+    }
+    pings
+}
