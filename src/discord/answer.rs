@@ -5,16 +5,15 @@ use std::time::{Duration, Instant};
 use serenity::all::CreateInteractionResponse as Response;
 use tokio::time::timeout;
 
-use super::Shared;
 use super::flood::Errand;
 use super::line::{Line, Source, Way};
-use super::render::{self, Message};
+use super::render::Message;
+use super::{Shared, render};
 use crate::files::RosterError;
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
-    Attachment, Button, Caller, Clearance, DraftStep, Handled, Post, Postbox, Press, Receipt,
-    Request,
+    Attachment, Button, Caller, Clearance, Handled, Post, Postbox, Receipt, Request,
 };
 
 /// Past this, a private "thinking" buys time, and the courier posts the public part.
@@ -115,8 +114,7 @@ impl Line<'_> {
             }
             // A modal can only be a first response.
             Handled::Modal(modal) => {
-                let buttons =
-                    vec![Button::main("Continue", Press::Draft(modal.draft, DraftStep::Continue))];
+                let buttons = vec![Button::main("Continue", modal.opener())];
                 let post = Post { buttons, ..Post::plain("There is one thing left to fill in.") };
                 messages = render::post(&post, None).await;
                 private
@@ -155,8 +153,8 @@ impl Line<'_> {
 async fn in_place_of(post: &Post, aside: Option<Post>, trouble: Option<&str>) -> Vec<Message> {
     let held = trouble.map(|_| {
         let (title, lines) = (post.title.clone(), post.lines.clone());
-        let panels = post.panels.clone();
-        Post { title, lines, panels, ..Post::default() }.warning(trouble)
+        let (passages, panels) = (post.passages.clone(), post.panels.clone());
+        Post { passages, title, lines, panels, ..Post::default() }.warning(trouble)
     });
     let done = (held.is_none() && aside.is_none())
         .then(|| Post::plain("Done. It follows in the channel."));

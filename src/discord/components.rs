@@ -25,7 +25,8 @@ pub async fn on_event(
         Interaction::Modal(modal) => {
             let mut press = custom_id::decode(&modal.data.custom_id);
             let field = modal.data.components.iter().flat_map(|row| &row.components).next();
-            if let Some(Press::Draft(_, DraftStep::Describe(words))) = &mut press
+            if let Some(Press::Draft(_, DraftStep::Describe(words)) | Press::Write(_, words)) =
+                &mut press
                 && let Some(ActionRowComponent::InputText(input)) = field
             {
                 *words = input.value.as_deref().unwrap_or_default().into();

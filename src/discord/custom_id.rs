@@ -2,9 +2,9 @@
 //!
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
-use crate::ids::{LogNumber, Ticket};
+use crate::ids::{LogNumber, PostNumber, Ticket};
 use crate::rules::model::ModeId;
-use crate::table::{DraftStep, LogFilter, Press, Span};
+use crate::table::{DraftStep, LogFilter, Press, Span, Writing};
 use crate::text::Typed;
 
 pub fn encode(press: &Press) -> String {
@@ -12,6 +12,12 @@ pub fn encode(press: &Press) -> String {
     let one = |kind, ticket: &Ticket| format!("1:{kind}:{}", ticket.0);
     match press {
         Press::Status => "1:status".to_owned(),
+        Press::More => "1:more".to_owned(),
+        Press::Details(first, last) => format!("1:details:{}:{}", first.0, last.0),
+        Press::Write(Writing::Turn, _) => "1:write".to_owned(),
+        Press::Write(Writing::TurnOf(name), _) => format!("1:write::{}", name.as_str()),
+        Press::Write(Writing::As(name), _) => format!("1:say::{}", name.as_str()),
+        Press::Write(Writing::Mending(entry), _) => format!("1:mend:{}", entry.0),
         Press::Forget => "1:forget".to_owned(),
         Press::Reveal(first, last, seal) => {
             let seal = seal.map(|seal| format!(":{}", seal.0)).unwrap_or_default();
@@ -59,6 +65,14 @@ pub fn decode(id: &str) -> Option<Press> {
     let span = || Some(Span(ticket?, Ticket(argument?.parse().ok()?)));
     Some(match kind {
         "status" => Press::Status,
+        "more" => Press::More,
+        "details" => Press::Details(PostNumber(ticket?.0), PostNumber(argument?.parse().ok()?)),
+        "write" => Press::Write(
+            argument.map(Typed::from).map_or(Writing::Turn, Writing::TurnOf),
+            Typed::default(),
+        ),
+        "say" => Press::Write(Writing::As(argument?.into()), Typed::default()),
+        "mend" => Press::Write(Writing::Mending(LogNumber(ticket?.0)), Typed::default()),
         "forget" => Press::Forget,
         "reveal" => {
             let mut numbers = argument?.split(':').map_while(|number| number.parse().ok());
@@ -77,7 +91,7 @@ pub fn decode(id: &str) -> Option<Press> {
                 conflict: parts.next()?.parse().ok().map(Ticket),
                 round: parts.next()?.parse().ok(),
                 character: Some(parts.next()?).filter(|name| !name.is_empty()).map(Typed::from),
-                user: None,
+                ..LogFilter::default()
             })
         }
         "join" => Press::Join(ticket?),
@@ -112,6 +126,12 @@ mod tests {
         let (ticket, span) = (Ticket(7), Span(Ticket(7), Ticket(9)));
         for (id, press) in [
             ("1:status", Press::Status),
+            ("1:more", Press::More),
+            ("1:details:7:9", Press::Details(PostNumber(7), PostNumber(9))),
+            ("1:write", Press::Write(Writing::Turn, Typed::default())),
+            ("1:write::A:b", Press::Write(Writing::TurnOf("A:b".into()), Typed::default())),
+            ("1:say::A:b", Press::Write(Writing::As("A:b".into()), Typed::default())),
+            ("1:mend:7", Press::Write(Writing::Mending(LogNumber(7)), Typed::default())),
             ("1:forget", Press::Forget),
             ("1:import:7", Press::Import(ticket)),
             (

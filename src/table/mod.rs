@@ -35,12 +35,15 @@ pub use self::commands::privacy::PrivacyRequest;
 pub use self::commands::reset::STORED_TYPES;
 pub use self::commands::rolls::RollRequest;
 pub use self::commands::settings::Scope;
+pub use self::commands::speech::{SpeechRequest, Writing};
 pub use self::commands::suggest::{Filled, Wanted};
 pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::input::press::{Press, Span};
 pub use self::input::request::*;
 pub use self::output::board::{BoardState, Refresh};
-pub use self::output::post::{Attachment, Button, Post, Style, Tone};
+pub use self::output::pages::{Embed, pages};
+pub use self::output::post::{Alert, Attachment, Button, Post, Style, Tone};
+pub use self::output::retelling::Retold;
 pub use self::output::transcript::LogFormat;
 pub use crate::store::LogFilter;
 

@@ -8,7 +8,7 @@ pub use super::output::news::News;
 pub use super::*;
 pub use crate::ids::*;
 pub(crate) use crate::report;
-pub use crate::report::{Detail, Panel, markdown};
+pub use crate::report::{Panel, markdown};
 pub use crate::rules::game::{Games, House, Situation};
 pub use crate::rules::model::*;
 pub use crate::rules::play::{Command, Move};

@@ -15,8 +15,8 @@ use crate::text::Typed;
 #[poise::command(
     slash_command,
     subcommands(
-        "create", "show", "list", "choose", "edit", "weapon", "ability", "delete", "import",
-        "export"
+        "create", "show", "list", "choose", "edit", "weapon", "ability", "roll", "delete",
+        "import", "export"
     )
 )]
 pub async fn character(_: Context<'_>) -> Done {
@@ -161,6 +161,24 @@ async fn ability(
         },
     )
     .await
+}
+
+/// Save dice under a name, for /roll and for [[inline rolls]]
+#[poise::command(slash_command)]
+async fn roll(
+    ctx: Context<'_>,
+    #[description = "What it is called, such as Longbow"]
+    #[autocomplete = "complete::saved_roll"]
+    name: Typed,
+    #[description = "Such as 1d20+5, or 2d6 + Brawn"] dice: Option<Typed>,
+    #[description = "Take it off the sheet instead"] remove: Option<bool>,
+    #[description = "Whose; by default, your own character"]
+    #[rename = "as"]
+    #[autocomplete = "complete::editable"]
+    character: Option<Typed>,
+) -> Done {
+    let (item, remove) = (Item::Roll { dice }, remove.unwrap_or(false));
+    serve(ctx, CharacterRequest::Equip { character, name, item, remove }).await
 }
 
 /// Create or change characters from a file, after a preview

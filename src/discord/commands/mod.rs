@@ -12,6 +12,7 @@ mod orders;
 mod play;
 mod privacy;
 mod settings;
+mod speech;
 
 use poise::{Command, FrameworkError, SlashArgError, SlashArgument};
 use serenity::all::{
@@ -46,6 +47,10 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         log::odds(),
         log::log(),
         play::help(),
+        speech::say(),
+        speech::whisper(),
+        speech::use_as_my_post(),
+        speech::edit_post(),
     ];
     let families = [
         conflict::conflict(),

@@ -40,7 +40,7 @@ async fn defence(
     #[autocomplete = "complete::ordered_defence_aim"]
     aim: Option<Typed>,
     #[description = "What you do"]
-    #[max_length = 1000]
+    #[max_length = 6000]
     description: Option<Typed>,
     #[description = "The most damage to absorb with Strength or Spirit"]
     #[max = 99]
@@ -95,7 +95,7 @@ async fn fallback(
     #[autocomplete = "complete::fallback_aim"]
     aim: Option<Typed>,
     #[description = "What you do"]
-    #[max_length = 1000]
+    #[max_length = 6000]
     description: Option<Typed>,
     #[description = "Only when a track is low or high, such as Decorum at most 1"]
     #[rename = "if"]

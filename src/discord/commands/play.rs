@@ -26,7 +26,7 @@ pub async fn roll(
     assist: Option<Typed>,
 
     #[description = "What the roll is for; describes an Opposed Action or an Assist"]
-    #[max_length = 1000]
+    #[max_length = 6000]
     label: Option<Typed>,
     #[description = "Show the result only to you and the GM"] secret: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
@@ -64,7 +64,7 @@ pub async fn declare(
     #[autocomplete = "complete::aim"]
     aim: Option<Typed>,
     #[description = "What you do, and to what end"]
-    #[max_length = 1000]
+    #[max_length = 6000]
     description: Option<Typed>,
     #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
     #[autocomplete = "complete::mods"]
@@ -139,7 +139,7 @@ pub async fn defend(
     #[autocomplete = "complete::defence_aim"]
     aim: Option<Typed>,
     #[description = "What you do, and to what end"]
-    #[max_length = 1000]
+    #[max_length = 6000]
     description: Option<Typed>,
     #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
     #[autocomplete = "complete::mods"]

@@ -3,6 +3,7 @@
 use super::conflicts::open_conflict;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
 use crate::rules::play::cast::sheets::hurt_here;
+use crate::rules::play::prose::check_prose;
 use crate::rules::play::{Attempt, Summons};
 use crate::table::input::finding::{Known, Nearness, anyone, candidates_for, sheet_of};
 use crate::table::open::access::{Touch, bring_the_called};
@@ -23,7 +24,7 @@ async fn party_known(table: &mut OpenTable<'_>, known: Known) -> Result<Party> {
     Ok(party_of(table, sheet))
 }
 
-async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
+pub async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
     let mut candidates = anyone(table, typed).await?;
     // Nobody outside the conflict can take a word that means a group in it.
     if let Ok(conflict) = table.conflict() {
@@ -104,6 +105,7 @@ pub async fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply
         Some(typed) => sheet_to_roll_as(table, typed).await?,
         None => usual_sheet(table).await?.ok_or(Denial::NoCharacter)?,
     };
+    check_prose(form.input.description.as_ref(), &sheet, table.house())?;
     form.character = Some(sheet.name.as_str().into());
     let (by, typed) = (party_of(table, sheet), form.against.clone().unwrap_or_default());
     if form.intent == Intent::Oppose {
@@ -160,6 +162,9 @@ pub async fn answer_opposition(
     let Record { state, regulars, counters, .. } = &table.record;
     let (state, regulars, counters) = (state.clone(), regulars.clone(), counters.clone());
     bring_the_called(table, |ticket| ticket == debt.ticket).await?;
+    if let Some((_, party)) = table.record.state.find_asked(debt.ticket) {
+        check_prose(form.input.description.as_ref(), &party.sheet, table.house())?;
+    }
     let answered =
         table.play(Command::AnswerOpposed(debt.ticket, Box::new(form.input.clone()))).await;
     // Only a roll brings a sheet to the table. A waiver does not, nor a menu that is still open.

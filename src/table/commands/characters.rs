@@ -5,6 +5,7 @@ use super::rosters::{export_roster, plan_import, propose_import};
 use crate::files::MOST_CHARACTERS;
 use crate::report::panel;
 use crate::rules::game::{set_ability, set_weapon, sheet_card};
+use crate::rules::play::calls::free_roll::save_roll;
 use crate::table::input::finding::{Known, anyone, owned_by, sheet_of};
 use crate::table::open::access::Touch;
 use crate::table::prelude::*;
@@ -30,6 +31,10 @@ pub async fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) 
             match item {
                 Item::Weapon { .. } if remove => new.remove_weapon(&name)?,
                 Item::Ability { .. } if remove => new.remove_ability(&name)?,
+                Item::Roll { .. } if remove => new.remove_roll(&name)?,
+                Item::Roll { dice } => {
+                    save_roll(&mut new, &Name::new(&name)?, dice, table.house())?
+                }
                 Item::Weapon { stats } => {
                     set_weapon(game, &mut new, &Name::new(&name)?, stats.as_ref())?
                 }
@@ -135,7 +140,8 @@ async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Re
     match here {
         Some((id, played)) if played != (Sheet { harm: played.harm.clone(), ..new.clone() }) => {
             // The table is not told what changed on an NPC's sheet, so its GM is.
-            let (by_gm, card) = (table.is_gm(), card_post(table, &new, ""));
+            let (by_gm, card) =
+                (table.is_gm() || played.plays_like(&new), card_post(table, &new, ""));
             let aside = Some(card).filter(|_| new.npc);
             table.play(Move::Edit(id, Box::new(new), by_gm)).await?;
             Ok(Reply::Public { aside })

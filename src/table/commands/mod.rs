@@ -3,11 +3,13 @@
 pub mod calls;
 pub mod characters;
 pub mod conflicts;
+pub mod details;
 pub mod encounters;
 pub mod erasure;
 pub mod gms;
 pub mod help;
 pub mod log;
+pub mod mending;
 pub mod odds;
 pub mod orders;
 pub mod play;
@@ -16,9 +18,11 @@ pub mod reset;
 pub mod rolls;
 pub mod rosters;
 pub mod settings;
+pub mod speech;
 pub mod suggest;
 pub mod todo;
 
+use self::speech::speech_command;
 use super::input::press::obey_button;
 use super::input::request::MOST_KEPT;
 use super::time::away::go_away;
@@ -26,8 +30,7 @@ use crate::rules::play::Ruling;
 use crate::rules::play::view::summary::scoreboard;
 use crate::table::prelude::*;
 use characters::character_command;
-use conflicts::conflict_command;
-use conflicts::map_command;
+use conflicts::{conflict_command, map_command};
 use gms::{gm_command, play_as_gm};
 use help::show_help;
 use log::show_log;
@@ -50,7 +53,10 @@ pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply
     };
     // Unboxed, it makes every future that awaits it large enough to be slow to move.
     let reply = Box::pin(dispatch(table, request)).await?;
-    if is_barred && (!table.events.is_empty() || matches!(reply, Reply::Menu(_) | Reply::Modal(_)))
+    if is_barred
+        && (!table.events.is_empty()
+            || !table.retold.is_empty()
+            || matches!(reply, Reply::Menu(_) | Reply::Modal(_)))
     {
         return Err(Denial::Barred);
     }
@@ -70,6 +76,7 @@ async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> 
         Request::Roll(it) => roll_command(table, it).await,
         Request::Map(request) => map_command(table, request).await,
         Request::Act(form) => act(table, *form).await,
+        Request::Speak(request) => speech_command(table, request).await,
         Request::Done { character } => declare_nothing_more(table, character).await,
         Request::Standing => Ok(table.show(scoreboard(&table.latest()?))),
         Request::Help { topic } => show_help(table, topic),

@@ -1,7 +1,10 @@
 //! Declaring and defending, whether typed or begun from a button.
 
 use super::calls::{answer_opposition, involve, opposition_meant};
+use super::mending::{MENDED, mend_if_posted};
 use super::orders::offer_order;
+use super::speech::{card_of, write};
+use crate::rules::play::prose::{check_prose, repeated};
 use crate::rules::play::turn::ahead::{filed_lines, must_file_ahead};
 use crate::rules::play::turn::defend::attacks_on;
 use crate::table::input::draft::ask;
@@ -35,8 +38,16 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
     };
     let sheet = &table.conflict()?.cast[id].sheet;
     (form.character, form.who) = (Some(sheet.name.as_str().into()), Some(sheet.id));
+    check_prose(form.input.description.as_ref(), sheet, table.house())?;
+    let is_described =
+        form.intent == Intent::Declare && card_of(table, sheet.id).is_some_and(|it| it.has_prose);
+    let input = Box::new(ActionInput { by_gm: table.is_gm(), is_described, ..form.input.clone() });
+    if form.intent == Intent::Declare
+        && let Some(reply) = reword(table, id, &input).await?
+    {
+        return Ok(reply);
+    }
     bring_own(table, &[id]).await?;
-    let input = Box::new(ActionInput { by_gm: table.is_gm(), ..form.input.clone() });
     if form.intent == Intent::Declare && must_file_ahead(&table.situation()?, id) {
         table.play(Move::FileAhead(id, input)).await?;
         let lines = table.situation().map(|now| filed_lines(&now, id)).unwrap_or_default();
@@ -53,6 +64,35 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
     form.within = Some(Span::one(attack));
     table.play(Move::Defend(attack, input)).await?;
     Ok(offer_order(table, id, Duty::Defence, &form.input))
+}
+
+/// An action that is sent again with other words is not declared again.
+async fn reword(
+    table: &mut OpenTable<'_>,
+    id: ActorId,
+    input: &ActionInput,
+) -> Result<Option<Reply>> {
+    let now = table.situation()?;
+    let Some((action, new)) = repeated(&now, id, input).zip(input.description.clone()) else {
+        return Ok(None);
+    };
+    let (old, sheet, is_filed) =
+        (action.description.clone(), &now.cast[id].sheet, must_file_ahead(&now, id));
+    let (who, name) = (sheet.id, sheet.name.as_str().into());
+    if is_filed {
+        table.record.state = table.run(Command::Reword(who, old, new))?.state;
+    } else if !mend_if_posted(
+        table,
+        |it| it.who.0 == who && Some(&it.words) == old.as_ref(),
+        &new.text,
+    )
+    .await?
+    {
+        // It had no words, or somebody else's.
+        table.record.state = table.run(Command::Reword(who, old, new.clone()))?.state;
+        return write(table, Writing::TurnOf(name), new.text).await.map(Some);
+    }
+    Ok(Some(Reply::note(MENDED)))
 }
 
 pub fn attack_meant(table: &OpenTable, id: ActorId, form: &Form) -> Result<Ticket> {

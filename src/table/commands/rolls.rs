@@ -3,7 +3,7 @@
 use super::characters::own_character;
 use super::play::{act, roll_for};
 use crate::rules::play::{FreeRoll, Thrower};
-use crate::table::open::entries;
+use crate::table::open::{Ran, entries};
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 
@@ -47,10 +47,7 @@ async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>
     }
     let by = thrower_of(table, &roll, who.as_ref()).await?;
     let has_a_stat = roll.stat.is_some();
-    // Only a GM can undo or correct it, and only if it is any part of play.
-    let is_in_play = (roll.is_graded() || table.conflict().is_ok())
-        && !by.is_an_onlooker
-        && !table.record.gms.is_empty();
+    let counts = (roll.is_graded() || table.conflict().is_ok()) && !by.is_an_onlooker;
     let ran = table.run(Command::Roll(Box::new((roll, by))))?;
     let audience = table.audience();
     let secret = entries(&table.events).find(|entry| audience.is_in_on(entry));
@@ -63,12 +60,17 @@ async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>
             "That was a roll on the side. `/roll` with no options makes the one you owe.",
         ));
     }
+    keep_if_in_play(table, ran, counts).await.map(|()| Reply::Public { aside })
+}
+
+/// Only a GM can undo or correct a roll on the side, and only one that `counts` as part of play.
+pub async fn keep_if_in_play(table: &mut OpenTable<'_>, ran: Ran, counts: bool) -> Result {
     let changes_play = ran.state != table.record.state;
-    if is_in_play || changes_play {
+    if changes_play || (counts && !table.record.gms.is_empty()) {
         table.take_step(ran).await?;
         table.known_debts.take_if(|_| !changes_play);
     }
-    Ok(Reply::Public { aside })
+    Ok(())
 }
 
 pub async fn thrower_of(
@@ -183,23 +185,4 @@ pub async fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
     }
     let active = table.tx.active_character(table.caller.server, table.caller.user).await?;
     Ok(active.map(|sheet| as_played_here(table, sheet)))
-}
-
-pub async fn reveal(
-    table: &mut OpenTable<'_>,
-    first: LogNumber,
-    last: LogNumber,
-    seal: Option<Ticket>,
-) -> Result<Reply> {
-    let mut lines = Vec::new();
-    for number in (first.0..=last.0).map(LogNumber) {
-        let (entry, during) =
-            table.tx.entry(table.caller.channel, number).await?.ok_or(Denial::Stale)?;
-        if number == first && entry.is_secret() && entry.seal() != seal {
-            return Err(Denial::Stale);
-        }
-        let audience = Some(table.audience_during(during)).filter(|it| it.is_in_on(&entry));
-        lines.extend(audience.map(|it| report::fact(it.entry(&entry), Detail::Full)));
-    }
-    if lines.is_empty() { Err(Denial::Secret) } else { Ok(Reply::note(lines.join("\n\n"))) }
 }

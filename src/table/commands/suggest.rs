@@ -8,6 +8,7 @@ use super::encounters::encounter_names;
 use super::orders::holder_meant;
 use super::play::attack_meant;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
+use super::speech::{GM, NARRATOR};
 use crate::dice::Random;
 use crate::report::label;
 use crate::rules::play::calls::opposed::oppositions;
@@ -40,6 +41,11 @@ pub enum Wanted {
     Several,
     Weapon,
     Ability,
+    SavedRoll,
+    /// Whoever the caller may act as, and for a GM the Narrator.
+    Speaker,
+    /// A list of characters, or the GM.
+    Hearers,
     Mods,
     Stance(Field),
     Band,
@@ -101,7 +107,11 @@ impl Tables {
         use Wanted::{Mods, Order, Part, Several};
         let is_list = matches!(
             wanted,
-            Part(_, Field::Target) | Order(_, Field::With | Field::Target) | Several | Mods
+            Part(_, Field::Target)
+                | Order(_, Field::With | Field::Target)
+                | Several
+                | Mods
+                | Wanted::Hearers
         );
         Ok(narrow(choices, typed, is_list))
     }
@@ -170,15 +180,23 @@ async fn choices_wanted(
             [saved(own_characters(table).await?), actor_choices(table, &table.own_actors())]
                 .concat()
         }
-        Wanted::Acting => {
+        Wanted::Acting | Wanted::Speaker => {
+            let narrator =
+                plain((matches!(wanted, Wanted::Speaker) && table.is_gm()).then_some(NARRATOR));
             let others = if table.is_gm() { cast_choices(table) } else { Vec::new() };
-            [actor_choices(table, &table.own_actors()), others, saved(own_characters(table).await?)]
-                .concat()
+            [
+                narrator,
+                actor_choices(table, &table.own_actors()),
+                others,
+                saved(own_characters(table).await?),
+            ]
+            .concat()
         }
         Wanted::Visible => {
             [visible_choices(table, typed.as_str()).await?, cast_choices(table)].concat()
         }
-        Wanted::Several => [
+        Wanted::Several | Wanted::Hearers => [
+            plain(matches!(wanted, Wanted::Hearers).then_some(GM)),
             cast_choices(table),
             team_choices(table).unwrap_or_default(),
             visible_choices(table, typed.as_str().rsplit(',').next().unwrap_or_default()).await?,
@@ -189,6 +207,9 @@ async fn choices_wanted(
         }
         Wanted::Ability => {
             terms(equippable(table, filled.character).await?.abilities.into_keys().collect())
+        }
+        Wanted::SavedRoll => {
+            terms(equippable(table, filled.character).await?.rolls.0.into_keys().collect())
         }
         Wanted::Mods => {
             plain(table.rules()?.spec.reasons.iter().flat_map(|(reason, usual)| match usual {

@@ -57,6 +57,7 @@ impl Request {
                 | Permit { mods: Some(_), .. },
             )
             | Self::Map(MapRequest::Place { size: Some(_), .. }) => Secrecy::WhereVeiled,
+            Self::Speak(SpeechRequest::Whisper { .. }) => Secrecy::Always,
             Self::Press(_) => Secrecy::Never,
             _ => Secrecy::WhileConcealed,
         }
@@ -75,6 +76,8 @@ pub fn carried_a_secret(table: &OpenTable, secrecy: Secrecy) -> bool {
         {
             true
         }
+        // The prose has what was typed for it.
+        _ if entries.clone().any(|it| it.is_inline() && it.is_secret()) => true,
         Secrecy::WhileConcealed => false,
         Secrecy::Always => true,
         Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.is_an_npcs),

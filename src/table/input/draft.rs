@@ -67,10 +67,23 @@ pub struct Menu {
 
 #[derive(Debug)]
 pub struct Modal {
-    pub draft: Ticket,
+    /// What it sends, but for its words.
+    pub press: Press,
     /// Raw text.
     pub title: String,
     pub label: &'static str,
+    /// What it holds as it opens.
+    pub value: Option<Typed>,
+}
+
+impl Modal {
+    /// For a button that opens it.
+    pub fn opener(&self) -> Press {
+        match self.press {
+            Press::Draft(draft, _) => Press::Draft(draft, DraftStep::Continue),
+            ref press => press.clone(),
+        }
+    }
 }
 
 impl Form {
@@ -117,7 +130,12 @@ impl Draft {
                 "What do you do, and to what end?"
             };
             let title = format!("{} · {prompt}", who.map_or("", Typed::as_str));
-            return Reply::Modal(Modal { draft, title, label });
+            return Reply::Modal(Modal {
+                press: Press::Draft(draft, DraftStep::Describe(Typed::default())),
+                title,
+                label,
+                value: None,
+            });
         }
         let mut prompt = who.map_or(prompt.clone(), |who| format!("**{who}** · {prompt}"));
         let page = |label, page| Button::other(label, Press::Draft(draft, DraftStep::Page(page)));
@@ -195,6 +213,10 @@ pub fn description_in(table: &OpenTable, request: &Request) -> Option<Typed> {
     let words = match request {
         Request::Act(form) => &form.input.description,
         Request::Roll(it) => &it.roll.label,
+        Request::Orders { request: OrdersRequest::Give { input, .. }, .. } => &input.description,
+        Request::Speak(SpeechRequest::Say { text, .. }) => return text.clone(),
+        Request::Speak(SpeechRequest::Whisper { text, .. })
+        | Request::Press(Press::Write(_, text)) => return Some(text.clone()),
         Request::Press(Press::Draft(ticket, step)) => {
             match (draft_at(table, *ticket).map(|at| &table.record.drafts[at]), step) {
                 (draft, DraftStep::Describe(words))

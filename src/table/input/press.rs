@@ -7,12 +7,13 @@ use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::view::summary::status;
 use crate::table::commands::calls::take_up_quarrel;
 use crate::table::commands::conflicts::{begin_conflict, escalate_conflict, join};
+use crate::table::commands::details::{reveal, show_details};
 use crate::table::commands::log::log_page;
-use crate::table::commands::orders::adopt;
+use crate::table::commands::orders::{adopt, offers_to};
 use crate::table::commands::play::{act, roll_for};
 use crate::table::commands::reset::reset_table;
-use crate::table::commands::rolls::reveal;
 use crate::table::commands::rosters::import_roster;
+use crate::table::commands::speech::write;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 
@@ -37,6 +38,12 @@ pub enum Press {
     /// With the ticket of an offer to make something a standing order.
     Adopt(Ticket),
     Status,
+    /// The buttons that a post had no room for.
+    More,
+    /// With the first and last of the posts whose dice it shows.
+    Details(PostNumber, PostNumber),
+    /// With no words, it opens the form for them.
+    Write(Writing, Typed),
     Log(LogFilter),
     /// Deletes the data of whoever presses it. Only they can see it.
     Forget,
@@ -71,6 +78,9 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
     let guided = |action| ActionInput { action, guided: true, ..ActionInput::default() };
     match press {
         Press::Status => private_status(table),
+        Press::More => more_buttons(table),
+        Press::Details(first, last) => show_details(table, first, last).await,
+        Press::Write(what, words) => write(table, what, words).await,
         // It belongs to no one table, so it never comes to a sitting.
         Press::Forget => Err(Denial::Stale),
         Press::Log(filter) => log_page(table, filter).await,
@@ -151,9 +161,14 @@ fn debts_pressed(table: &OpenTable, span: Span, wanted: fn(&Debt) -> bool) -> Re
 }
 
 fn private_status(table: &OpenTable) -> Result<Reply> {
-    let runs_it = table.is_gm() && table.conflict().is_ok();
-    let audience = if runs_it { Audience::Gm } else { Audience::Table };
-    let mut post = Post::summary(status(&table.latest()?), audience);
-    prompt::add_to(&mut post, &table.record, table.latest().ok().as_ref(), table.now);
+    let mut post = Post::summary(status(&table.latest()?), table.audience_of_the_status());
+    prompt::add_to(&mut post, table, &table.debts());
     Ok(Reply::Private(post))
+}
+
+fn more_buttons(table: &OpenTable) -> Result<Reply> {
+    let mut post = Post::default();
+    prompt::add_whole(&mut post, table, &table.debts());
+    post.buttons.extend(offers_to(table));
+    if post.panels.is_empty() { Err(Denial::NothingOwed) } else { Ok(Reply::Private(post)) }
 }

@@ -37,6 +37,7 @@ impl Caller {
 pub enum Request {
     Roll(RollRequest),
     Act(Box<Form>),
+    Speak(SpeechRequest),
     Done { character: Option<Typed> },
     Standing,
     Todo,
@@ -108,6 +109,7 @@ pub struct Particulars {
 pub enum Item {
     Weapon { stats: Option<Typed> },
     Ability { text: Option<Typed>, speed: Option<Typed> },
+    Roll { dice: Option<Typed> },
 }
 
 #[derive(Clone, Debug)]
@@ -137,7 +139,10 @@ impl Request {
         use CharacterRequest::{Export, Import};
         matches!(
             self,
-            Self::Odds(_) | Self::Log(_) | Self::Help { .. } | Self::Press(Press::Log(_))
+            Self::Odds(_)
+                | Self::Log(_)
+                | Self::Help { .. }
+                | Self::Press(Press::Log(_) | Press::Details(..))
         ) || matches!(self, Self::Character(Export { .. } | Import { .. }))
     }
 

@@ -1,0 +1,111 @@
+//! Changing the words of a post. It is no step of play, so it costs nothing and throws no die.
+
+use crate::store::Logged;
+use crate::table::output::pages::fits_in_a_message;
+use crate::table::output::retelling::{entries_of, told};
+use crate::table::prelude::*;
+use crate::text::{Escaped, listed, opening};
+
+/// How far back a post is looked for when nothing says which it is.
+const LATEST: u32 = 200;
+/// A message holds 25 buttons.
+const MOST_OFFERED: usize = 25;
+
+fn own_words<'a>(table: &OpenTable, entry: &'a Entry) -> Option<&'a Speech> {
+    entry.speech().filter(|it| it.words.by == table.caller.user && it.voice == Voice::Aloud)
+}
+
+/// Opens the form, or asks which of several speeches is meant.
+pub async fn offer_mending(table: &mut OpenTable<'_>, post: PostNumber) -> Result<Reply> {
+    let all = entries_of(&mut table.tx, table.caller.channel, post).await?;
+    let own =
+        Vec::from_iter(all.iter().filter_map(|it| Some((it.number, own_words(table, &it.entry)?))));
+    let button = |&(number, speech): &(_, &Speech)| {
+        let label =
+            format!("{}: {}", speech.who.1.as_str(), opening(speech.words.text.as_str(), 30));
+        Button::other(
+            label.replace('\n', " "),
+            Press::Write(Writing::Mending(number), Typed::default()),
+        )
+    };
+    match own[..] {
+        [] => Err(Denial::NothingToMend),
+        [(number, _)] => mend_post(table, number, None).await,
+        _ => Ok(Reply::Private(Post {
+            buttons: own.iter().take(MOST_OFFERED).map(button).collect(),
+            ..Post::plain("Which part?")
+        })),
+    }
+}
+
+/// With no `text`, it opens the form.
+pub async fn mend_post(
+    table: &mut OpenTable<'_>,
+    number: LogNumber,
+    text: Option<Typed>,
+) -> Result<Reply> {
+    let filter =
+        LogFilter { before: Some(LogNumber(number.0.saturating_add(1))), ..LogFilter::default() };
+    let (mut found, _) = table.tx.entries(table.caller.channel, &filter, 1).await?;
+    let logged = found.pop().filter(|it| it.number == number).ok_or(Denial::Stale)?;
+    let speech = own_words(table, &logged.entry).ok_or(Denial::NothingToMend)?;
+    let Some(text) = text else {
+        let press = Press::Write(Writing::Mending(number), Typed::default());
+        let (title, value) = (speech.who.1.as_str().to_owned(), Some(speech.words.text.clone()));
+        return Ok(Reply::Modal(Modal {
+            press,
+            title,
+            label: "Your post, with its inline rolls as they are",
+            value,
+        }));
+    };
+    mend(table, logged, text).await.map(|()| Reply::note(MENDED))
+}
+
+pub const MENDED: &str = "The words are mended, and nothing else has changed.";
+
+/// Mends the caller's latest speech that is `wanted`, and says whether there was one.
+pub async fn mend_if_posted(
+    table: &mut OpenTable<'_>,
+    wanted: impl Fn(&Speech) -> bool,
+    text: &Typed,
+) -> Result<bool> {
+    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), LATEST).await?;
+    let is_it = |it: &Logged| {
+        it.entry.speech().is_some_and(|it| it.words.by == table.caller.user && wanted(it))
+    };
+    let Some(logged) = found.into_iter().find(is_it) else { return Ok(false) };
+    mend(table, logged, text.clone()).await.map(|()| true)
+}
+
+async fn mend(
+    table: &mut OpenTable<'_>,
+    Logged { number, mut entry, post, .. }: Logged,
+    text: Typed,
+) -> Result {
+    let Speech { who, words: old, .. } = entry.speech().cloned().ok_or(Denial::NothingToMend)?;
+    let (channel, new) = (table.caller.channel, Authored { by: old.by, text });
+    Authored::prose(Some(&new))?;
+    let rolls = |words: &Authored| {
+        Vec::from_iter(words.rolls().into_iter().map(|it| fold(it).replace(' ', "")))
+    };
+    if rolls(&new) != rolls(&old) {
+        let kept =
+            listed(old.rolls().into_iter().map(|it| Escaped(&format!("[[{it}]]")).to_string()));
+        return Err(Denial::RollsAreFixed(if kept.is_empty() {
+            "This one has none.".to_owned()
+        } else {
+            format!("Keep {kept}, in that order.")
+        }));
+    }
+    entry.reword(new.text.clone());
+    table.tx.rewrite_entry(channel, number, &entry).await?;
+    if let Some(post) = post {
+        if !fits_in_a_message(&told(post, &entries_of(&mut table.tx, channel, post).await?)) {
+            return Err(Denial::TooLongToMend);
+        }
+        table.retold.insert(post);
+    }
+    table.record.state = table.run(Command::Reword(who.0, Some(old), new))?.state;
+    Ok(())
+}

@@ -1,0 +1,230 @@
+//! Writing in character: `/say`, `/whisper`, **Write**, and the commands on a message.
+
+use serde::{Deserialize, Serialize};
+
+use super::calls::parties_named;
+use super::characters::own_characters;
+use super::mending::{mend_if_posted, mend_post, offer_mending};
+use super::rolls::{keep_if_in_play, sheet_to_roll_as, usual_sheet};
+use crate::rules::play::calls::free_roll::Thrower;
+use crate::rules::play::prose::Utterance;
+use crate::table::open::telling::Card;
+use crate::table::prelude::*;
+use crate::text::{look_alike, pieces};
+
+pub const NARRATOR: &str = "Narrator";
+/// What `to` takes for the GMs.
+pub const GM: &str = "GM";
+
+#[derive(Clone, Debug)]
+pub enum SpeechRequest {
+    Say {
+        text: Option<Typed>,
+        character: Option<Typed>,
+    },
+    Whisper {
+        to: Typed,
+        text: Typed,
+        character: Option<Typed>,
+    },
+    /// A message that is in the channel already. A proxy bot's has the name that it was posted under.
+    Adopt {
+        message: MessageId,
+        text: Typed,
+        author: UserId,
+        proxied: Option<Typed>,
+    },
+    /// `None` for a message that is no post of the bot's.
+    Mend(Option<PostNumber>),
+}
+
+/// What a form for prose is for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Writing {
+    /// The turn of whichever of the caller's characters is waited for.
+    Turn,
+    /// The same, once it is known who that is.
+    TurnOf(Typed),
+    As(Typed),
+    /// The speech with this number in the log.
+    Mending(LogNumber),
+}
+
+/// Who speaks. A voice that the GM makes up has no sheet.
+struct Speaker {
+    name: Name,
+    sheet: Option<Sheet>,
+}
+
+pub async fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Result<Reply> {
+    match request {
+        SpeechRequest::Say { text: None, character } => {
+            let name = speaker(table, character.as_ref()).await?.name;
+            Ok(form(&name, Writing::As(name.as_str().into())))
+        }
+        SpeechRequest::Say { text: Some(text), character } => {
+            let speaker = speaker(table, character.as_ref()).await?;
+            // Talk in the middle of a turn belongs where it is said, and not further up.
+            let has_begun =
+                speaker.sheet.as_ref().is_some_and(|it| card_of(table, it.id).is_some());
+            speak(table, speaker, text, Voice::Aloud, !has_begun).await
+        }
+        SpeechRequest::Whisper { to, text, character } => {
+            let speaker = speaker(table, character.as_ref()).await?;
+            let voice = whispered_to(table, &to).await?;
+            speak(table, speaker, text, voice, false).await
+        }
+        SpeechRequest::Adopt { message, text, author, proxied } => {
+            let character = match proxied {
+                Some(name) => Some(proxied_as(table, &name).await?),
+                None if author == table.caller.user => waited_for(table),
+                None => return Err(Denial::NotYourMessage),
+            };
+            if text.as_str().is_empty() {
+                return Err(Denial::NoText);
+            }
+            let voice = Voice::Posted(table.caller.channel.link(table.caller.server, message));
+            if mend_if_posted(table, |it| it.voice == voice, &text).await? {
+                return Ok(Reply::note("The log now has that post as it stands."));
+            }
+            let speaker = speaker(table, character.as_ref()).await?;
+            speak(table, speaker, text, voice, true).await
+        }
+        SpeechRequest::Mend(post) => offer_mending(table, post.ok_or(Denial::NothingToMend)?).await,
+    }
+}
+
+pub async fn write(table: &mut OpenTable<'_>, what: Writing, words: Typed) -> Result<Reply> {
+    let text = Some(words).filter(|it| !it.as_str().is_empty());
+    match (what, text) {
+        (Writing::Mending(number), text) => mend_post(table, number, text).await,
+        (Writing::As(name), text) => {
+            speech_command(table, SpeechRequest::Say { text, character: Some(name) }).await
+        }
+        (Writing::TurnOf(name), Some(text)) => {
+            let speaker = speaker(table, Some(&name)).await?;
+            speak(table, speaker, text, Voice::Aloud, true).await
+        }
+        (Writing::Turn | Writing::TurnOf(_), _) => {
+            let name = speaker(table, waited_for(table).as_ref()).await?.name;
+            Ok(form(&name, Writing::TurnOf(name.as_str().into())))
+        }
+    }
+}
+
+fn form(name: &Name, what: Writing) -> Reply {
+    let press = Press::Write(what, Typed::default());
+    Reply::Modal(Modal {
+        press,
+        title: name.as_str().to_owned(),
+        label: "What do they say and do?",
+        value: None,
+    })
+}
+
+/// The first of the caller's characters who owes anything.
+fn waited_for(table: &OpenTable) -> Option<Typed> {
+    let debt =
+        table.debts().into_iter().find(|it| table.sits(it.by) && it.owed.actor().is_some())?;
+    Some(debt.name.as_str().into())
+}
+
+pub fn card_of<'a>(table: &'a OpenTable, who: Identity) -> Option<&'a Card> {
+    let turn = table.conflict().ok()?.turn_ticket();
+    table.record.cards.iter().find(|it| (it.of.turn, it.of.who) == (turn, who))
+}
+
+async fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speaker> {
+    let (is_gm, own) = (table.is_gm(), Seat::Player(table.caller.user));
+    let plays = table.present().any(|(_, it)| it.seat() == own);
+    let narrates = typed.map_or(is_gm && !plays, |it| look_alike(it.as_str(), NARRATOR));
+    let sheet = match typed {
+        _ if narrates && is_gm => return Ok(Speaker { name: Name::fixed(NARRATOR), sheet: None }),
+        _ if narrates => return Err(Denial::NotTheNarrator),
+        None => usual_sheet(table).await?.ok_or(Denial::NoCharacter)?,
+        Some(typed) => match sheet_to_roll_as(table, typed).await {
+            // The start of one name may be the whole of a new one.
+            Ok(sheet)
+                if is_gm
+                    && !sheet.npc
+                    && sheet.owner != table.caller.user
+                    && !same(sheet.name.as_str(), typed.as_str()) =>
+            {
+                return Ok(Speaker { name: Name::new(typed)?, sheet: None });
+            }
+            Err(Denial::Miss(miss)) if is_gm && !miss.is_ambiguous() => {
+                return Ok(Speaker { name: Name::new(typed)?, sheet: None });
+            }
+            found => found?,
+        },
+    };
+    let is_another =
+        |it: &Conflict| it.cast.named(&sheet.name).is_some_and(|id| it.playing(&sheet) != Some(id));
+    if !is_gm
+        && (look_alike(sheet.name.as_str(), NARRATOR) || table.conflict().is_ok_and(is_another))
+    {
+        return Err(Denial::SpeaksAsAnother(sheet.name));
+    }
+    Ok(Speaker { name: sheet.name.clone(), sheet: Some(sheet) })
+}
+
+/// A proxy bot may put a tag after the name.
+async fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
+    let here = table
+        .present()
+        .filter(|(_, it)| table.sits(it.seat()))
+        .map(|(_, it)| Typed::from(it.name().as_str()));
+    let mut names = Vec::from_iter(here);
+    names.extend(own_characters(table).await?.into_iter().map(|it| it.name));
+    let shown = fold(shown.as_str());
+    let is_it = |name: &Typed| {
+        shown
+            .strip_prefix(&fold(name.as_str()))
+            .is_some_and(|tag| !tag.trim_start().starts_with(char::is_alphanumeric))
+    };
+    names.into_iter().find(is_it).ok_or(Denial::NotYourMessage)
+}
+
+async fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
+    let (gms, others): (Vec<_>, Vec<_>) =
+        pieces(to.as_str()).partition(|it| [GM, "the GM", "DM"].iter().any(|gm| same(gm, it)));
+    let parties = match (gms.is_empty(), others.is_empty()) {
+        (true, _) => parties_named(table, to).await?,
+        (false, _) if table.record.gms.is_empty() => return Err(Denial::NoGmToHear),
+        (false, true) => Vec::new(),
+        (false, false) => parties_named(table, &others.join(", ").into()).await?,
+    };
+    let hearers = parties.iter().filter_map(|it| it.player).collect();
+    let names = parties
+        .into_iter()
+        .map(|it| it.sheet.name)
+        .chain(gms.first().map(|_| Name::fixed("the GM")));
+    Ok(Voice::Whispered(names.collect(), hearers))
+}
+
+async fn speak(
+    table: &mut OpenTable<'_>,
+    speaker: Speaker,
+    text: Typed,
+    voice: Voice,
+    is_for_the_turn: bool,
+) -> Result<Reply> {
+    let (Speaker { name, sheet }, user) = (speaker, table.caller.user);
+    let (is_an_onlooker, is_a_gm) = (table.is_an_onlooker(), table.is_gm());
+    let by = Thrower { user, game: table.game(None)?, sheet, is_an_onlooker, is_a_gm };
+    let words = Authored { by: user, text };
+    let ran = table.run(Command::Speak(Box::new(Utterance {
+        name,
+        by,
+        words,
+        voice,
+        is_for_the_turn,
+    })))?;
+    let has_rolls = !ran.rolls.is_empty();
+    keep_if_in_play(table, ran, has_rolls && !is_an_onlooker).await?;
+    // Whoever has written for their turn is given its buttons.
+    if is_for_the_turn && waited_for(table).is_some() && table.settings.is_brief() {
+        table.known_debts.get_or_insert(table.record.state.debts());
+    }
+    Ok(PUBLIC)
+}
