@@ -11,8 +11,9 @@ impl World {
             _ => Some("‹local time›".to_owned()),
         };
         let post = |path: &str| {
-            let target = self.message(path.rsplit('/').next()?.parse().ok()?)?;
-            Some(format!("(→ {})", target.embeds().first()?["footer"]["text"].as_str()?))
+            let target = self.message(path.rsplit('/').next()?.parse().ok()?);
+            let footer = target.and_then(|it| it.embeds().last()?["footer"]["text"].as_str());
+            Some(format!("(→ {})", footer.unwrap_or("a message")))
         };
         replace(&replace(line, "<t:", '>', time), "(https://discord.com/channels/", ')', post)
     }

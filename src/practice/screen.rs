@@ -37,7 +37,9 @@ impl Screen {
 
     pub fn modal(response: &Value) -> String {
         let data = &response["data"];
-        let label = text(&data["components"][0]["components"][0]["label"]);
+        let input = &data["components"][0]["components"][0];
+        let label = text(&input["label"]).to_owned()
+            + &String::from_iter(text(&input["value"]).lines().map(|it| format!("\n  ┃ {it}")));
         if response["type"] == 9 {
             format!("  form “{}”: {label}\n", text(&data["title"]))
         } else {
@@ -48,13 +50,19 @@ impl Screen {
     pub fn message(&self, world: &World, message: &Message) -> String {
         let mut lines =
             Vec::from_iter(message.only_for.iter().map(|user| format!("(only {user} sees this)")));
+        lines.extend(
+            (message.edits > 0 && message.only_for.is_none() && !message.is_a_board())
+                .then(|| "(edited)".to_owned()),
+        );
         lines.extend(message.is_pinned.then(|| "(pinned)".to_owned()));
         lines.extend(text(&message.body["content"]).lines().map(|line| self.line(line)));
-        for embed in message.embeds() {
+        for (at, embed) in message.embeds().iter().enumerate() {
+            lines.extend((at > 0).then(|| "┠".to_owned()));
             let heading = |value| {
                 Some(text(value)).filter(|text| !text.is_empty()).map(|text| format!("**{text}**"))
             };
-            let mut parts = Vec::from_iter(heading(&embed["title"]));
+            let mut parts = Vec::from_iter(embed["author"]["name"].as_str().map(str::to_owned));
+            parts.extend(heading(&embed["title"]));
             parts.push(text(&embed["description"]).to_owned());
             for field in list(&embed["fields"]) {
                 parts.extend(heading(&field["name"]));
@@ -68,7 +76,11 @@ impl Screen {
                     .map(|line| format!("┃ {}", self.line(line))),
             );
         }
-        for (file, (name, bytes)) in list(&message.body["attachments"]).iter().zip(&message.files) {
+        for (name, bytes) in &message.files {
+            let file = list(&message.body["attachments"])
+                .iter()
+                .find(|it| it["filename"] == **name)
+                .unwrap_or(&Value::Null);
             let path =
                 self.folder.as_ref().map(|folder| folder.join(format!("{}-{name}", message.id)));
             let saved = path.filter(|path| std::fs::write(path, bytes).is_ok());

@@ -9,6 +9,8 @@ ann /roll dice:3d6 a1      Ann sends a command. Any name will do; admin has Mana
 ann press Defend           The newest button or menu entry with that label. A | B picks two.
 ann press Defend ^1        The same label, one message further up.
 ann submit I bow.          Fills in the form that Ann has open.
+ann menu Use as my post | I bow.   Ann posts that, and uses the message command on it.
+ann menu Edit post         Uses it on the newest post with prose. Edit post ^1 is the one before.
 ann complete /help topic:  Shows the suggestions for the last option.
 ann has Storytellers       Gives Ann a role.
 in general/ambush          Moves to a channel, or to a thread in it. general/!plot is private.
@@ -46,13 +48,30 @@ pub enum Line<'a> {
 pub enum Act<'a> {
     Command(&'a str),
     Complete(&'a str),
-    Press { labels: Vec<&'a str>, skip: usize },
+    Press {
+        labels: Vec<&'a str>,
+        skip: usize,
+    },
     Submit(&'a str),
+    /// On a new message with this text, posted by a proxy bot if it has a name; or else on a post.
+    Menu {
+        command: &'a str,
+        text: Option<&'a str>,
+        name: Option<&'a str>,
+        skip: usize,
+    },
     Has(&'a str),
 }
 
 fn first_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+}
+
+/// `Defend ^1`
+fn further_up(text: &str) -> (&str, usize) {
+    text.rsplit_once(" ^")
+        .and_then(|(rest, skip)| Some((rest, skip.parse().ok()?)))
+        .unwrap_or((text, 0))
 }
 
 fn time(text: &str) -> Result<SignedDuration, PracticeError> {
@@ -122,11 +141,13 @@ impl<'a> Act<'a> {
             ("submit", rest) => Self::Submit(rest),
             ("has", rest) => Self::Has(rest),
             ("press", rest) => {
-                let further_up = rest
-                    .rsplit_once(" ^")
-                    .and_then(|(labels, skip)| Some((labels, skip.parse().ok()?)));
-                let (labels, skip) = further_up.unwrap_or((rest, 0));
+                let (labels, skip) = further_up(rest);
                 Self::Press { labels: labels.split(" | ").map(str::trim).collect(), skip }
+            }
+            ("menu", rest) => {
+                let (rest, skip) = further_up(rest);
+                let mut parts = rest.split(" | ").map(str::trim);
+                Self::Menu { command: parts.next()?, text: parts.next(), name: parts.next(), skip }
             }
             _ => return None,
         })

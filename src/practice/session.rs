@@ -1,6 +1,5 @@
 //! A running bot, its stand-in, and the people at the table.
 
-use crate::config::LogFormat;
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -13,9 +12,9 @@ use tracing::level_filters::LevelFilter;
 use super::PracticeError;
 use super::screen::Screen;
 use super::script::{Act, Line};
-use super::stand_in::{Seat, StandIn, id_of, list, text};
+use super::stand_in::{Seat, StandIn, id_of, list, operate, text};
 use crate::clock::Clock;
-use crate::config::Config;
+use crate::config::{Config, LogFormat};
 use crate::dice::Loaded;
 use crate::discord::{Bot, Chores};
 
@@ -154,8 +153,21 @@ impl Session {
         let seat = self.seat(&self.user);
         let id = match act {
             Act::Command(line) => self.stand_in.command(seat, line, false)?,
-            Act::Press { labels, skip } => self.stand_in.press(seat, &labels, skip)?,
-            Act::Submit(words) => self.stand_in.submit(seat, words)?,
+            Act::Press { labels, skip } => {
+                if self.is_under_more(&labels) && skip == 0 {
+                    self.runtime.block_on(self.stand_in.answer(self.stand_in.press(
+                        seat,
+                        &["More"],
+                        0,
+                    )?))?;
+                }
+                self.stand_in.press(seat, &labels, skip)?
+            }
+            Act::Menu { command, text: Some(text), name, .. } => {
+                self.stand_in.on_new_message(seat, command, text, name)?
+            }
+            Act::Menu { command, skip, .. } => self.stand_in.on_post(seat, command, skip)?,
+            Act::Submit(words) => self.stand_in.submit(seat, &words.replace("\\n", "\n"))?,
             Act::Complete(line) => {
                 let labels: Vec<String> = self
                     .suggestions(&self.user, line)?
@@ -176,6 +188,19 @@ impl Session {
         let response = self.runtime.block_on(self.stand_in.answer(id));
         self.check()?;
         Ok(response?.response.as_ref().map(Screen::modal).unwrap_or_default())
+    }
+
+    /// Whether a person would look there: the newest prompt has **More**, and the label is on
+    /// nothing since, nor on any public message.
+    fn is_under_more(&self, labels: &[&str]) -> bool {
+        let (world, seat) = (self.stand_in.world(), self.seat(&self.user));
+        let seen = Vec::from_iter(world.messages.iter().filter(|it| seat.sees(it)));
+        let more = seen.iter().rposition(|it| it.controls().any(|it| it["custom_id"] == "1:more"));
+        more.is_some_and(|more| {
+            let mut places =
+                seen.iter().enumerate().filter(|(at, it)| *at >= more || it.only_for.is_none());
+            !places.any(|(_, it)| it.controls().any(|it| operate(it, labels, false).is_some()))
+        })
     }
 
     /// The label and value of each suggestion for the line's last option.

@@ -111,6 +111,72 @@ impl StandIn {
         self.send(seat, COMPONENT, data, Some(&message))
     }
 
+    /// Uses a message command on a message that is posted for it: the user's own, or a proxy bot's under `name`.
+    pub fn on_new_message(
+        &self,
+        seat: Seat<'_>,
+        command: &str,
+        words: &str,
+        name: Option<&str>,
+    ) -> Result<u64, ClientError> {
+        let id = self.world().next_id();
+        let author = name.map_or(
+            user(seat.user),
+            |name| json!({ "id": id_of("proxy").to_string(), "username": name, "bot": true }),
+        );
+        let message = Message {
+            id,
+            channel: id_of(seat.channel),
+            body: json!({ "content": words }),
+            ..Message::default()
+        };
+        let mut wire = message.wire();
+        wire["author"] = author;
+        self.on_message(seat, command, wire)
+    }
+
+    /// Uses a message command on the newest post with prose in it, passing over `skip` of them.
+    pub fn on_post(&self, seat: Seat<'_>, command: &str, skip: usize) -> Result<u64, ClientError> {
+        let has_prose = |it: &&Message| {
+            it.only_for.is_none() && it.embeds().iter().any(|it| it.get("author").is_some())
+        };
+        let post = self
+            .world()
+            .messages
+            .iter()
+            .rev()
+            .filter(|it| seat.sees(it))
+            .filter(has_prose)
+            .nth(skip)
+            .map(Message::wire);
+        self.on_message(
+            seat,
+            command,
+            post.ok_or_else(|| {
+                ClientError::Untypable("there is no post with prose here".to_owned())
+            })?,
+        )
+    }
+
+    fn on_message(
+        &self,
+        seat: Seat<'_>,
+        command: &str,
+        message: Value,
+    ) -> Result<u64, ClientError> {
+        let is_it =
+            |it: &&Value| it["type"] == 3 && text(&it["name"]).eq_ignore_ascii_case(command);
+        let name = self.world().commands.iter().find(is_it).map(|it| it["name"].clone());
+        let name = name.ok_or_else(|| {
+            ClientError::Untypable(format!("there is no message command “{command}”"))
+        })?;
+        let data = json!({
+            "id": id_of(command).to_string(), "name": name, "type": 3,
+            "target_id": message["id"], "resolved": { "messages": { text(&message["id"]): message } },
+        });
+        self.send(seat, COMMAND, data, None)
+    }
+
     /// Fills in the modal that the user's last interaction opened.
     pub fn submit(&self, seat: Seat<'_>, words: &str) -> Result<u64, ClientError> {
         let world = self.world();
@@ -204,7 +270,7 @@ impl StandIn {
 }
 
 /// The interaction's data, if this button or menu has all the labels.
-fn operate(control: &Value, labels: &[&str], exactly: bool) -> Option<Value> {
+pub fn operate(control: &Value, labels: &[&str], exactly: bool) -> Option<Value> {
     let entries =
         control["options"].as_array().map_or(std::slice::from_ref(control), Vec::as_slice);
     let find = |wanted: &&str| {

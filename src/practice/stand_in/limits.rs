@@ -41,6 +41,7 @@ pub fn message(body: &Value, files: &Files) -> Vec<String> {
     problems.length("content", &body["content"], 0..=2000);
     problems.length("nonce", &body["nonce"], 0..=25);
     problems.count("embeds", embeds.len(), 0..=10);
+    problems.count("files", files.len(), 0..=10);
     problems.count("all embeds' text", size, 0..=6000);
     problems.count("users allowed a ping", list(&body["allowed_mentions"]["users"]).len(), 0..=100);
     files.values().for_each(|file| problems.count("a file's bytes", file.len(), 1..=10 << 20));
@@ -48,11 +49,15 @@ pub fn message(body: &Value, files: &Files) -> Vec<String> {
         .iter()
         .for_each(|file| problems.length("alt text", &file["description"], 0..=1024));
     for embed in embeds {
-        let shown = text(&embed["image"]["url"]).strip_prefix("attachment://");
-        problems.unless(
-            shown.is_none_or(|name| files.contains_key(name)),
-            "an embed shows a file that is not attached",
-        );
+        for picture in ["image", "thumbnail"] {
+            let shown = text(&embed[picture]["url"]).strip_prefix("attachment://");
+            problems.unless(
+                shown.is_none_or(|name| files.contains_key(name)),
+                "an embed shows a file that is not attached",
+            );
+        }
+        problems.length("embed author", &embed["author"]["name"], 0..=256);
+        problems.unless(embed_texts(embed).any(|it| !it.trim().is_empty()), "an embed is empty");
         problems.length("embed title", &embed["title"], 0..=256);
         problems.length("embed description", &embed["description"], 0..=4096);
         problems.length("embed footer", &embed["footer"]["text"], 0..=2048);
@@ -114,6 +119,7 @@ pub fn response(interaction: &Value, body: &Value) -> Vec<String> {
         problems.count("modal fields", list(&data["components"]).len(), 1..=5);
         for row in list(&data["components"]) {
             problems.length("modal label", &row["components"][0]["label"], 1..=45);
+            problems.length("modal value", &row["components"][0]["value"], 0..=4000);
         }
     }
     problems.0
@@ -121,6 +127,14 @@ pub fn response(interaction: &Value, body: &Value) -> Vec<String> {
 
 pub fn command(command: &Value) -> Vec<String> {
     let mut problems = Problems::default();
+    if command["type"] == 3 {
+        problems.length("name", &command["name"], 1..=32);
+        problems.unless(
+            text(&command["description"]).is_empty() && list(&command["options"]).is_empty(),
+            "a message command has only a name",
+        );
+        return problems.0;
+    }
     let size = node(command, &mut problems);
     problems.count("all of its text", size, 0..=8000);
     problems

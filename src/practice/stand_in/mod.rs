@@ -19,7 +19,7 @@ use axum::routing::{any, get};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
-pub use self::client::{ClientError, Seat};
+pub use self::client::{ClientError, Seat, operate};
 pub use self::schema::{id_of, next_words};
 pub use self::world::{Message, World, list, text};
 

@@ -143,7 +143,13 @@ impl World {
                 Ok(json!({ "id": id }))
             }
             ["GET", "guilds", _] => Err(Refused(404, 10004)),
-            ["PATCH", "channels", channel] => Ok(json!({ "id": channel })),
+            ["PATCH", "channels", channel] => {
+                self.archived.remove(&number(channel)?);
+                Ok(json!({ "id": channel }))
+            }
+            ["PATCH", "channels", channel, ..] if self.archived.contains(&number(channel)?) => {
+                Err(Refused(400, 50083))
+            }
             ["PATCH", "channels", _, "messages", id] => self.edit(Some(number(id)?), &body),
             [method @ ("PUT" | "DELETE"), "channels", channel, "messages", "pins", id] => {
                 self.pin(number(channel)?, number(id)?, method == "PUT")
@@ -154,6 +160,11 @@ impl World {
             }
             ["PATCH", "webhooks", _, token, "messages", "@original"] => {
                 let reply = self.answered(token)?.reply;
+                // "Thinking…" is no content.
+                self.messages
+                    .iter_mut()
+                    .filter(|it| Some(it.id) == reply)
+                    .for_each(|it| it.body["content"] = "".into());
                 self.edit(reply, &body)
             }
             ["POST", "channels", channel, "messages"] => self.post(number(channel)?, body),
@@ -180,7 +191,9 @@ impl World {
         for command in registered.as_array_mut().into_iter().flatten() {
             command["id"] = id_of(text(&command["name"])).to_string().into();
             command["application_id"] = id_of("bot").to_string().into();
-            (command["type"], command["version"]) = (1.into(), "1".into());
+            (command["type"], command["version"]) =
+                (command["type"].as_u64().unwrap_or(1).into(), "1".into());
+            command["description"] = text(&command["description"]).into();
         }
         Ok(registered)
     }
@@ -245,7 +258,9 @@ impl World {
         let files = std::mem::take(&mut self.uploading);
         self.check(limits::message(&body, &files).into_iter().chain(exposed).collect())?;
         // Discord's test of an address is unpublished. This one refuses a host with a one-letter ending.
-        let picture = text(&body["embeds"][0]["thumbnail"]["url"]).split('/').nth(2);
+        let picture = text(&body["embeds"][0]["thumbnail"]["url"])
+            .strip_prefix("https://")
+            .and_then(|it| it.split('/').next());
         if picture.is_some_and(|host| host.rsplit('.').next().is_some_and(|end| end.len() < 2)) {
             return Err(Refused(400, 50035));
         }
@@ -272,7 +287,14 @@ impl World {
         let message =
             self.messages.iter_mut().rfind(|m| Some(m.id) == id).ok_or(Refused(404, 10008))?;
         message.written = now;
-        (message.body, message.edits, message.files) = (body.clone(), message.edits + 1, files);
+        // What an edit leaves out stays as it was.
+        for (part, value) in body.as_object().into_iter().flatten() {
+            message.body[part] = value.clone();
+        }
+        if body.get("attachments").is_some() {
+            message.files = files;
+        }
+        message.edits += 1;
         Ok(message.wire())
     }
 

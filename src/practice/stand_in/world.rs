@@ -45,6 +45,8 @@ pub struct World {
     pub post_interval: Option<u64>,
     /// The private threads that the bot has not been brought into.
     pub closed_threads: HashSet<u64>,
+    /// The threads in which nothing can be edited until they are reopened.
+    pub archived: HashSet<u64>,
     /// Other people's messages, as a channel's history gives them, by channel and id.
     pub strangers: BTreeMap<(u64, u64), Value>,
     /// When each channel last took a post, in milliseconds.
@@ -80,7 +82,7 @@ pub struct Fault {
     pub status: Option<(u16, u32)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Message {
     pub id: u64,
     pub channel: u64,
