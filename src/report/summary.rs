@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::fact::told;
 use super::value::landings;
 use super::wording::{Writer, markdown, plain};
-use crate::rules::model::{Detail, MapView, Picture, Section, Seen, Summary, Value};
+use crate::rules::model::{Detail, MapView, Picture, Remark, Section, Seen, Summary, Term, Value};
 use crate::text::excerpt;
 
 const MOST_ALT_TEXT: usize = 1000;
@@ -36,18 +36,12 @@ pub fn summary(seen: Seen<Summary>) -> Document {
     let Summary { title, story, effects, waiting, sections, map, is_brief } = seen.into_inner();
     let story = story.iter().map(|fact| told(fact, Detail::Brief)).collect::<Vec<_>>();
     if is_brief {
-        let line = |heading: String, lines: &[Value]| {
-            Some(Writer::Story.list(lines, " · "))
-                .filter(|it| !it.is_empty())
-                .map(|it| format!("**{heading}**: {it}"))
-        };
-        // Its heading is the one thing in bold.
-        let effects = effects
-            .map(|it| Writer::Story.list(&it, " · ").replace("**", ""))
-            .filter(|it| !it.is_empty());
-        let effects = effects.map(|it| format!("**Took effect**: {it}"));
-        let sections = sections.into_iter().filter_map(|it| line(markdown(it.heading), &it.lines));
-        let story = story.into_iter().chain(effects).chain(sections).collect();
+        let sections = sections.into_iter().map(|it| (markdown(it.heading), it.lines));
+        let all = effects.map(|it| ("Took effect".to_owned(), it)).into_iter().chain(sections);
+        let story = story
+            .into_iter()
+            .chain(all.filter_map(|(heading, lines)| in_a_line(&heading, lines)))
+            .collect();
         return Document {
             title: markdown(title),
             story,
@@ -75,4 +69,22 @@ pub fn panel(Section { heading, lines, narrow }: Section) -> Panel {
 
 pub fn picture(Picture(view, alt): Picture) -> MapView {
     MapView { alt: excerpt(&plain(&alt.into()), MOST_ALT_TEXT), ..view }
+}
+
+/// Neighbours of whom the same is said share it. Its heading is the one thing in bold.
+fn in_a_line(heading: &str, items: Vec<Value>) -> Option<String> {
+    let of = |item: &Value, whom: Value| match item {
+        Value::Remark(Remark(key, values)) if matches!(values.first(), Some(Value::Word(_))) => {
+            Remark(key.clone(), [&[whom], &values[1..]].concat()).into()
+        }
+        other => other.clone(),
+    };
+    let subject =
+        |item: &Value| if let Value::Remark(it) = item { it.1.first().cloned() } else { None };
+    let said = |item: &Value| Writer::Story.value(&of(item, Term::fixed("x").into()), "");
+    let runs = items
+        .chunk_by(|a, b| said(a) == said(b))
+        .map(|run| of(&run[0], Value::all(run.iter().map(subject))));
+    let line = Writer::Story.list(&Vec::from_iter(runs), " · ").replace("**", "");
+    (!line.is_empty()).then(|| format!("**{heading}**: {line}"))
 }

@@ -6,7 +6,7 @@ use crate::table::prelude::*;
 use crate::table::time::deadlines::{note_the_ping, wind_timers};
 
 /// A receipt is one message, and **Details** has the rest.
-const MOST_IN_A_RECEIPT: usize = 12;
+const MOST_IN_A_RECEIPT: usize = 4;
 
 /// Those whose characters a step has put Out of Action, or whose conflict it has ended.
 pub fn alerts(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
@@ -67,28 +67,29 @@ pub fn say_what_is_next(
     if !own.is_empty() && !is_prompted {
         prompt::add_for_the_sender(&mut receipt, table, &own);
     } else if !receipt.buttons.is_empty() && receipt.lines.is_empty() {
-        receipt.lines.push("I can do the like for you, so that nobody waits.".to_owned());
+        receipt.lines.push("Next time I can do that for you, so that nobody waits.".to_owned());
     }
     (receipt != Post::default()).then_some(receipt)
 }
 
 /// What went into an older message, or into none, with its dice.
 fn receipt(table: &OpenTable, telling: &Telling) -> Post {
-    let audience = Audience::Player(table.caller.user);
-    let entries =
-        telling.unposted.iter().map(|it| &it.entry).filter(|_| !telling.starts_with_the_reply);
-    let mut entries = Vec::from_iter(entries.take(MOST_IN_A_RECEIPT).cloned());
-    let is_posted = |it: &Speech| it.voice != Voice::Unused;
-    let mut lines = Vec::from_iter(
-        entries
-            .extract_if(.., |it| it.speech().is_some_and(is_posted))
-            .next()
-            .map(|_| "Your words are in.".to_owned()),
-    );
+    let unposted = telling.unposted.iter().filter(|_| !telling.starts_with_the_reply);
+    let mut entries = Vec::from_iter(unposted.map(|it| it.entry.clone()));
+    let words = entries
+        .extract_if(.., |it| it.speech().is_some_and(|it| it.voice != Voice::Unused))
+        .count();
+    if entries.iter().any(|it| it.number().is_some()) {
+        entries.retain(|it| it.number().is_some());
+    }
+    let is_cut = entries.len() > MOST_IN_A_RECEIPT;
+    entries.truncate(MOST_IN_A_RECEIPT);
     entries.iter_mut().for_each(Entry::spell_out);
-    let mut post =
-        Post::telling(report::story(entries.iter().map(|it| (it, Validity::Stands)), audience));
-    post.lines.splice(..0, lines.drain(..));
+    let entries = entries.iter().map(|it| (it, Validity::Stands));
+    let mut post = Post::telling(report::story(entries, Audience::Player(table.caller.user)));
+    post.lines.extend(is_cut.then(|| "\nThe rest is under **Details**.".to_owned()));
+    post.lines
+        .extend((words > 0 && post == Post::default()).then(|| "Your words are in.".to_owned()));
     post
 }
 

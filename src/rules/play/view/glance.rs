@@ -38,7 +38,7 @@ pub fn side_summary(now: &mut Situation, falls: Vec<Value>) -> Summary {
         [Slot::Actor(id), ..] => now.cast[now.cast[*id].team].name.clone().into(),
         _ => now.who_is_up(),
     };
-    let turn = Phrase::TurnEnds(Phrase::TurnOf(now.round_name().into(), who).into());
+    let turn = Phrase::TurnEnds(who);
     let title = Phrase::Title(now.name.clone(), turn.into()).into();
     Summary {
         title,
