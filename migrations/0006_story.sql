@@ -11,3 +11,12 @@ CREATE TABLE edits (
     play_due INTEGER NOT NULL,
     PRIMARY KEY (channel, post)
 ) STRICT, WITHOUT ROWID;
+
+-- A sheet names its portrait by id. Each is a JPEG of at most 20 kB.
+CREATE TABLE portraits (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    server  INTEGER NOT NULL,
+    owner   INTEGER NOT NULL,
+    picture BLOB NOT NULL
+) STRICT;
+CREATE INDEX portraits_by_owner ON portraits (server, owner);

@@ -46,7 +46,9 @@ identifiers! {
     LogNumber,
     /// Recognises a user's id without holding it.
     Fingerprint,
-    /// A place in a table's outbox.
+    /// An uploaded picture.
+PortraitId,
+/// A place in a table's outbox.
     PostNumber,
 }
 

@@ -9,11 +9,10 @@ use super::flood::Errand;
 use super::line::{Line, Source, Way};
 use super::render::Message;
 use super::{Shared, render};
-use crate::files::RosterError;
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
-    Attachment, Button, Caller, Clearance, Handled, Post, Postbox, Receipt, Request,
+    Attachment, Button, Caller, Clearance, Denial, Handled, Post, Postbox, Receipt, Request, Tables,
 };
 
 /// Past this, a private "thinking" buys time, and the courier posts the public part.
@@ -44,7 +43,7 @@ impl Line<'_> {
         shared: &Shared,
         caller: Option<Caller>,
         errand: Errand,
-        request: impl Future<Output = Result<Request, RosterError>> + Send + 'static,
+        request: impl Future<Output = Result<Request, Denial>> + Send + 'static,
     ) {
         let Some(caller) = caller else {
             return self
@@ -65,7 +64,7 @@ impl Line<'_> {
                 Ok(request) => owned.tables.handle(id, &sender, request, &owned.courier).await,
                 Err(why) => Ok(Handled::Refused(Post::refusal(&why, None))),
             };
-            prepare(answer.unwrap_or_else(|error| owned.fault(&error))).await
+            prepare(answer.unwrap_or_else(|error| owned.fault(&error)), &owned.tables).await
         });
         let (decided, is_late) = match timeout(PATIENCE, &mut decision).await {
             Ok(decided) => (decided, false),
@@ -76,7 +75,7 @@ impl Line<'_> {
         };
         let (answer, messages) = match decided {
             Ok(prepared) => prepared,
-            Err(_) => prepare(shared.fault(&StoreError::Panic)).await,
+            Err(_) => prepare(shared.fault(&StoreError::Panic), &shared.tables).await,
         };
         self.answer(shared, &caller, answer, messages, is_late).await;
         shared.vitals.answers.observe(came.elapsed().as_secs_f64());
@@ -116,7 +115,7 @@ impl Line<'_> {
             Handled::Modal(modal) => {
                 let buttons = vec![Button::main("Continue", modal.opener())];
                 let post = Post { buttons, ..Post::plain("There is one thing left to fill in.") };
-                messages = render::post(&post, None).await;
+                messages = render::note(&post).await;
                 private
             }
             _ if is_late => private,
@@ -145,7 +144,7 @@ impl Line<'_> {
     }
 
     async fn add(&self, aside: Post) {
-        self.send_all(Way::PrivateFollowUp, render::post(&aside, None).await).await;
+        self.send_all(Way::PrivateFollowUp, render::note(&aside).await).await;
     }
 }
 
@@ -160,17 +159,17 @@ async fn in_place_of(post: &Post, aside: Option<Post>, trouble: Option<&str>) ->
         .then(|| Post::plain("Done. It follows in the channel."));
     let mut messages = Vec::new();
     for post in [held, aside, done].into_iter().flatten() {
-        messages.extend(render::post(&post, None).await);
+        messages.extend(render::note(&post).await);
     }
     messages
 }
 
-async fn prepare(answer: Handled) -> (Handled, Vec<Message>) {
+async fn prepare(answer: Handled, tables: &Tables) -> (Handled, Vec<Message>) {
     let messages = match &answer {
         Handled::Public { post, number, is_secret: false, .. } => {
-            render::post(post, Some(*number)).await
+            render::post(post, Some(*number), tables).await
         }
-        Handled::Private(post) | Handled::Refused(post) => render::post(post, None).await,
+        Handled::Private(post) | Handled::Refused(post) => render::post(post, None, tables).await,
         Handled::Menu(menu) => vec![render::menu(menu)],
         Handled::Public { .. } | Handled::Modal(_) | Handled::Repeated => Vec::new(),
     };

@@ -42,8 +42,7 @@ pub enum Way<'a> {
 
 impl Line<'_> {
     pub async fn refuse(&self, why: &str) {
-        self.send_all(Way::PrivateReply, render::post(&Post::refusal(&why, None), None).await)
-            .await;
+        self.send_all(Way::PrivateReply, render::note(&Post::refusal(&why, None)).await).await;
     }
 
     pub async fn defer(&self) {

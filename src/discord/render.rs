@@ -1,5 +1,7 @@
 //! Posts, menus and modals as serenity's builders.
 
+use std::collections::BTreeMap;
+
 use serenity::all::{
     AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment,
     CreateButton, CreateEmbed, CreateEmbedAuthor, CreateEmbedFooter, CreateInputText,
@@ -10,11 +12,12 @@ use serenity::all::{
 use tokio::task::spawn_blocking;
 
 use super::{custom_id, picture};
-use crate::ids::{PostNumber, UserId};
+use crate::ids::{PortraitId, PostNumber, UserId};
 use crate::report;
 use crate::rules::model::{Avatar, Choice};
 use crate::table::{
-    Alert, Attachment, Button, DraftStep, Embed, Menu, Modal, Post, Press, Style, Tone, pages,
+    Alert, Attachment, Button, DraftStep, Embed, Menu, Modal, Post, Press, Style, Tables, Tone,
+    pages,
 };
 use crate::text::{Authored, Typed, excerpt};
 
@@ -68,12 +71,17 @@ fn embeds(all: Vec<(CreateEmbed, Option<Avatar>)>, footer: Option<String>) -> Ve
 impl Message {
     /// What to send if Discord refuses it, as it does a whole message over one address.
     pub fn without_its_picture(&self) -> Option<Self> {
-        self.embeds.iter().any(|it| it.1.is_some()).then(|| {
-            let mut plainer = self.clone();
-            plainer.embeds.iter_mut().for_each(|it| it.1 = None);
-            plainer.content.push(PICTURE_REFUSED.to_owned());
-            plainer
-        })
+        self.embeds.iter().any(|it| it.1.as_ref().is_some_and(|it| it.link().is_some())).then(
+            || {
+                let mut plainer = self.clone();
+                plainer
+                    .embeds
+                    .iter_mut()
+                    .for_each(|it| drop(it.1.take_if(|it| it.link().is_some())));
+                plainer.content.push(PICTURE_REFUSED.to_owned());
+                plainer
+            },
+        )
     }
 
     /// For a message that may be in the channel already, where there is no way to tell.
@@ -109,14 +117,40 @@ impl Message {
 
 /// A long post is several messages. The last one, which stays in view, has the pings, the map
 /// and the buttons.
-pub async fn post(post: &Post, number: Option<PostNumber>) -> Vec<Message> {
+pub async fn post(post: &Post, number: Option<PostNumber>, tables: &Tables) -> Vec<Message> {
+    messages(post, number, &tables.portraits_for(post).await).await
+}
+
+/// For a post that has no number and no portrait.
+pub async fn note(post: &Post) -> Vec<Message> {
+    messages(post, None, &BTreeMap::new()).await
+}
+
+async fn messages(
+    post: &Post,
+    number: Option<PostNumber>,
+    portraits: &BTreeMap<PortraitId, Vec<u8>>,
+) -> Vec<Message> {
     let pages = pages(post);
     let count = pages.len();
-    let message = |(page, part): (Vec<Embed>, usize)| {
+    let message = |(mut page, part): (Vec<Embed>, usize)| {
+        let mut files = BTreeMap::new();
+        for picture in page.iter_mut().map(|it| &mut it.picture) {
+            let Some(id) = picture.as_ref().and_then(Avatar::portrait) else { continue };
+            match portraits.get(&id) {
+                Some(jpeg) => drop(files.insert(
+                    id,
+                    CreateAttachment::bytes(jpeg.clone(), format!("portrait-{}.jpg", id.0)),
+                )),
+                None => *picture = None,
+            }
+        }
+        let files = files.into_values().collect();
         let of = if count > 1 { format!(", part {part} of {count}") } else { String::new() };
         let embeds = page.into_iter().map(|it| embed(it, post.tone)).collect();
         Message {
             embeds,
+            files,
             footer: number.map(|it| format!("{POST}{}{of}", it.0)),
             ..Message::default()
         }
@@ -177,7 +211,7 @@ fn calls(post: &Post) -> Vec<String> {
 
 /// A board is one message, so it says when it has had to leave something out.
 pub async fn board(board: &Post) -> Option<Message> {
-    let messages = post(board, None).await;
+    let messages = note(board).await;
     let footer = if messages.len() > 1 {
         format!("{BOARD}. There is more under Status.")
     } else {

@@ -121,7 +121,8 @@ pub(super) fn cells_of((game, sheet): (&dyn Game, &Sheet)) -> Vec<(Column, Strin
         (Column::System, sheet.system.0.as_str().to_owned()),
         (Column::Npc, if sheet.npc { "yes" } else { "no" }.to_owned()),
     ];
-    cells.extend(sheet.avatar.iter().map(|avatar| (Column::Avatar, avatar.as_str().to_owned())));
+    cells
+        .extend(sheet.avatar.iter().filter_map(|it| Some((Column::Avatar, it.link()?.to_owned()))));
     cells.extend(sheet.stats.0.iter().map(|(name, value)| {
         let place = game.spec().stats.iter().position(|spec| spec.name == *name);
         (

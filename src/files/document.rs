@@ -168,7 +168,7 @@ fn character<'a>(&(game, sheet): &(&dyn Game, &'a Sheet)) -> Character<'a> {
         name: sheet.name.as_str(),
         system: sheet.system.0.as_str(),
         npc: sheet.npc,
-        avatar: sheet.avatar.as_ref().map(|avatar| avatar.as_str()),
+        avatar: sheet.avatar.as_ref().and_then(|avatar| avatar.link()),
         stats: sheet.stats.0.iter().map(|(name, value)| (spell_stat(game, name), *value)).collect(),
         unhealed: &sheet.harm,
         weapons: sheet

@@ -9,8 +9,8 @@ use crate::ids::{ChannelId, ServerId};
 const BY_CHANNEL: [&str; 9] =
     ["log", "undo", "outbox", "edits", "deliveries", "waits", "boards", "conflicts", "tables"];
 /// Orders go with their characters.
-const BY_SERVER: [&str; 6] =
-    ["characters", "settings", "away", "encounters", "imports", "departures"];
+const BY_SERVER: [&str; 7] =
+    ["characters", "portraits", "settings", "away", "encounters", "imports", "departures"];
 
 impl Tx<'_> {
     /// Every command that stores anything stores its table too.

@@ -15,6 +15,7 @@ mod erasures;
 mod imports;
 mod log;
 mod outbox;
+mod portraits;
 mod settings;
 mod tables;
 mod tx;

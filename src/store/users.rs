@@ -68,6 +68,7 @@ impl Tx<'_> {
 
         let query = sqlx::query_scalar(
             "SELECT server FROM characters WHERE owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
+             UNION SELECT server FROM portraits WHERE owner = ?1
              UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover)
              UNION SELECT server FROM settings WHERE author = ?1",
         );
@@ -185,6 +186,7 @@ impl Tx<'_> {
             "DELETE FROM characters WHERE owner = ?",
             "DELETE FROM encounters WHERE owner = ?",
             "DELETE FROM imports WHERE owner = ?",
+            "DELETE FROM portraits WHERE owner = ?",
             "UPDATE settings SET author = -1 WHERE author = ?",
             "DELETE FROM away WHERE user = ?",
             "UPDATE away SET cover = NULL WHERE cover = ?",

@@ -9,7 +9,7 @@ mod prelude;
 mod tests;
 mod time;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 
@@ -20,7 +20,7 @@ use tokio::sync::{Mutex, Semaphore, oneshot};
 use self::open::{OpenTable, Reply};
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
-use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber};
+use crate::ids::{ChannelId, InteractionId, MessageId, PortraitId, PostNumber};
 use crate::rules::game::Games;
 use crate::store::{Delivery, Owing, Store, StoreError};
 
@@ -199,6 +199,16 @@ impl Tables {
     ) -> Stored<T> {
         let _bench = self.workshop.acquire().await;
         tokio::task::spawn_blocking(work).await.map_err(|_| StoreError::Panic)
+    }
+
+    /// A post is worth sending without one that is gone, or cannot be read.
+    pub async fn portraits_for(&self, post: &Post) -> BTreeMap<PortraitId, Vec<u8>> {
+        let mut found = BTreeMap::new();
+        for id in post.portraits() {
+            let read = async { self.store.read().await?.portrait(id).await };
+            found.extend(read.await.ok().flatten().map(|jpeg| (id, jpeg)));
+        }
+        found
     }
 
     /// What an earlier run committed and may not have sent.

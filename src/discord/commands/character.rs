@@ -6,9 +6,10 @@ use serenity::all::{Attachment, User};
 
 use super::{Done, complete};
 use crate::discord::Context;
+use crate::discord::picture::portrait;
 use crate::files::{self, Format, MOST_BYTES, RosterError};
 use crate::ids::UserId;
-use crate::table::{CharacterRequest, Item, Particulars, Request};
+use crate::table::{CharacterRequest, Denial, Item, Particulars, Request};
 use crate::text::Typed;
 
 /// Your characters on this server
@@ -27,6 +28,25 @@ async fn serve(ctx: Context<'_>, request: CharacterRequest) -> Done {
     super::serve(ctx, Request::Character(request)).await
 }
 
+async fn serve_with(
+    ctx: Context<'_>,
+    portrait: Option<Attachment>,
+    request: impl FnOnce(Option<Vec<u8>>) -> CharacterRequest + Send + 'static,
+) -> Done {
+    let Some(file) = portrait else { return serve(ctx, request(None)).await };
+    let (web, tables) = (ctx.data().web.clone(), Arc::clone(&ctx.data().tables));
+    let request = async move {
+        let bytes =
+            download(&web, &file, portrait::MOST_UPLOADED).await?.ok_or(Denial::LargePortrait)?;
+        let jpeg = tables
+            .in_the_workshop(move || portrait::shrink(&bytes))
+            .await
+            .map_err(|_| Denial::NoPicture)??;
+        Ok(Request::Character(request(Some(jpeg))))
+    };
+    super::serve_when_ready(ctx, request).await
+}
+
 /// Make a character
 #[poise::command(slash_command)]
 async fn create(
@@ -38,17 +58,17 @@ async fn create(
     system: Option<Typed>,
     #[description = "An NPC, whose sheet players cannot look up"] npc: Option<bool>,
     #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
+
+    #[description = "A picture to upload, of up to 8 MB"] portrait: Option<Attachment>,
 ) -> Done {
-    serve(
-        ctx,
-        CharacterRequest::Create {
-            name,
-            system,
-            npc: npc.unwrap_or(false),
-            with: Particulars { stats, avatar },
-        },
-    )
-    .await
+    let npc = npc.unwrap_or(false);
+    let request = move |portrait| CharacterRequest::Create {
+        name,
+        system,
+        npc,
+        with: Particulars { stats, avatar, portrait },
+    };
+    serve_with(ctx, portrait, request).await
 }
 
 /// Look at a sheet
@@ -91,8 +111,15 @@ async fn edit(
     #[description = "The statistics to change; the rest stay"] stats: Option<Typed>,
     #[description = "A new name"] rename: Option<Typed>,
     #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
+
+    #[description = "A picture to upload, of up to 8 MB"] portrait: Option<Attachment>,
 ) -> Done {
-    serve(ctx, CharacterRequest::Edit { name, rename, with: Particulars { stats, avatar } }).await
+    let request = move |portrait| CharacterRequest::Edit {
+        name,
+        rename,
+        with: Particulars { stats, avatar, portrait },
+    };
+    serve_with(ctx, portrait, request).await
 }
 
 /// Delete one of your characters
@@ -192,7 +219,7 @@ async fn import(
 ) -> Done {
     let (web, tables) = (ctx.data().web.clone(), Arc::clone(&ctx.data().tables));
     let request = async move {
-        let bytes = download(&web, &file).await?;
+        let bytes = download(&web, &file, MOST_BYTES).await?.ok_or(RosterError::TooLarge)?;
         let read = tables.in_the_workshop(move || files::read(&file.filename, &bytes));
         let rows = read.await.map_err(|_| RosterError::NotText)??;
         Ok(Request::Character(CharacterRequest::Import { rows, system }))
@@ -200,20 +227,24 @@ async fn import(
     super::serve_when_ready(ctx, request).await
 }
 
-/// serenity's own download has no timeout and no limit.
-async fn download(web: &reqwest::Client, file: &Attachment) -> Result<Vec<u8>, RosterError> {
-    if file.size > MOST_BYTES {
-        return Err(RosterError::TooLarge);
+/// serenity's own download has no timeout and no limit. `None` is a file of more than `most` bytes.
+async fn download(
+    web: &reqwest::Client,
+    file: &Attachment,
+    most: u32,
+) -> Result<Option<Vec<u8>>, RosterError> {
+    if file.size > most {
+        return Ok(None);
     }
     let response = web.get(&file.url).send().await.and_then(reqwest::Response::error_for_status);
     let (mut response, mut bytes) = (response.map_err(|_| RosterError::Unfetched)?, Vec::new());
     while let Some(chunk) = response.chunk().await.map_err(|_| RosterError::Unfetched)? {
         bytes.extend(chunk);
-        if bytes.len() > MOST_BYTES as usize {
-            return Err(RosterError::TooLarge);
+        if bytes.len() > most as usize {
+            return Ok(None);
         }
     }
-    Ok(bytes)
+    Ok(Some(bytes))
 }
 
 #[derive(poise::ChoiceParameter)]

@@ -25,10 +25,9 @@ use super::flood::Errand;
 use super::line::{Line, Source};
 use super::render::NOTE_MARK;
 use super::{Context, Never, Shared};
-use crate::files::RosterError;
 use crate::ids::UserId;
 use crate::rules::play::Ruling;
-use crate::table::Request;
+use crate::table::{Denial, Request};
 use crate::text::{Authored, Typed};
 
 type Done = Result<(), Never>;
@@ -85,7 +84,7 @@ async fn serve(ctx: Context<'_>, request: Request) -> Done {
 
 async fn serve_when_ready(
     ctx: Context<'_>,
-    request: impl Future<Output = Result<Request, RosterError>> + Send + 'static,
+    request: impl Future<Output = Result<Request, Denial>> + Send + 'static,
 ) -> Done {
     if let Context::Application(command) = ctx {
         let caller = caller_of!(command.interaction);

@@ -34,11 +34,14 @@ impl Courier {
 
     async fn make(&self, edit: &OwedEdit) -> Result<(), StoreError> {
         let tables = Arc::clone(&self.0.tables);
-        let post = tables.retold(edit).await?;
+        let mut post = tables.retold(edit).await?;
         let mut sent = self.retell(edit, &post).await;
         if sent == Err(Failure::Blocked(ARCHIVED))
             && self.0.rest.unarchive(edit.channel).await.is_ok()
         {
+            sent = self.retell(edit, &post).await;
+        }
+        if matches!(sent, Err(Failure::Blocked(_))) && post.drop_files() {
             sent = self.retell(edit, &post).await;
         }
         let retold = match sent {
@@ -69,7 +72,10 @@ impl Courier {
     /// A post of several messages is left as it is. Only an undo or a correction changes one, and
     /// each of those has a post of its own.
     async fn retell(&self, edit: &OwedEdit, post: &Post) -> Result<(), Failure> {
-        match (edit.message, <[_; 1]>::try_from(render::post(post, Some(edit.post)).await)) {
+        match (
+            edit.message,
+            <[_; 1]>::try_from(render::post(post, Some(edit.post), &self.0.tables).await),
+        ) {
             (Some(id), Ok([message])) => self.0.rest.retell(edit.channel, id, message).await,
             _ => Ok(()),
         }

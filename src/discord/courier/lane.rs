@@ -126,8 +126,10 @@ impl Depot {
                     self.rest.unarchive(owing.channel).await.ok();
                 }
                 // It may be only files that are not allowed, and the words say where everyone is.
-                Failure::Blocked(NO_PERMISSION | NO_UPLOADS) if owing.post.map.is_some() => {
-                    Arc::make_mut(&mut owing.post).map = None
+                Failure::Blocked(NO_PERMISSION | NO_UPLOADS)
+                    if owing.post.map.is_some() || !owing.post.portraits().is_empty() =>
+                {
+                    Arc::make_mut(&mut owing.post).drop_files();
                 }
                 Failure::Blocked(code) => {
                     tracing::warn!(
@@ -168,7 +170,7 @@ impl Depot {
         sent: &mut Vec<Option<MessageId>>,
         history: Option<&mut History>,
     ) -> Result<(), Failure> {
-        let messages = render::post(&owing.post, Some(owing.number)).await;
+        let messages = render::post(&owing.post, Some(owing.number), &self.tables).await;
         let mut may_repeat = false;
         if let Some((posted, last)) = history.zip(messages.last().and_then(|it| it.footer.as_ref()))
         {

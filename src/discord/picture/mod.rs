@@ -3,3 +3,4 @@
 mod canvas;
 pub mod chart;
 pub mod map;
+pub mod portrait;

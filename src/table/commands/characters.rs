@@ -15,14 +15,14 @@ pub async fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) 
         CharacterRequest::Create { name, system, npc, with } => {
             let system = table.game(system.as_ref())?;
             let mut sheet = Sheet::new(table.caller.user, Name::new(&name)?, system, npc);
-            revise(table.games, &mut sheet, with)?;
+            revise(table, &mut sheet, with).await?;
             create_character(table, sheet).await
         }
         CharacterRequest::Edit { name, rename, with } => {
             let old = editable(table, &name).await?;
             let name = rename.as_ref().map_or(Ok(old.name.clone()), Name::new)?;
             let mut new = Sheet { name, ..old.clone() };
-            revise(table.games, &mut new, with)?;
+            revise(table, &mut new, with).await?;
             edit_character(table, old, new).await
         }
         CharacterRequest::Equip { character, name, item, remove } => {
@@ -246,11 +246,17 @@ async fn list_characters(table: &mut OpenTable<'_>) -> Result<Reply> {
     Ok(Reply::Private(Post::titled("Your characters", lines)))
 }
 
-fn revise(games: &Games, sheet: &mut Sheet, Particulars { stats, avatar }: Particulars) -> Result {
-    let game = games.get(&sheet.system)?;
-    stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
-    if let Some(avatar) = avatar {
-        sheet.avatar = Avatar::parse(&avatar)?;
+async fn revise(table: &mut OpenTable<'_>, sheet: &mut Sheet, with: Particulars) -> Result {
+    let game = table.games.get(&sheet.system)?;
+    with.stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
+    let Caller { server, user, .. } = *table.caller;
+    match (with.avatar, with.portrait) {
+        (Some(_), Some(_)) => return Err(Denial::TwoPictures),
+        (Some(link), None) => sheet.avatar = Avatar::parse(&link)?,
+        (None, Some(jpeg)) => {
+            sheet.avatar = Avatar::of_portrait(table.tx.add_portrait(server, user, &jpeg).await?)
+        }
+        (None, None) => {}
     }
     Ok(())
 }

@@ -1,5 +1,9 @@
 //! `/privacy`: all that is stored about one user, on every server.
 
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
@@ -35,6 +39,8 @@ struct Server {
     id: String,
     characters: Vec<Box<RawValue>>,
     encounters: Vec<Box<RawValue>>,
+    /// JPEGs in Base64, by the number that a sheet's `avatar` has.
+    portraits: BTreeMap<u64, String>,
     away: Option<serde_json::Value>,
     channels: Vec<Channel>,
 }
@@ -47,8 +53,8 @@ struct Channel {
 }
 
 const WHAT_GOES: &str = "This deletes, on **every server** and for good:
-- your characters, their standing orders, your encounters and your absences;
-- your rolls and descriptions in each log, and your id wherever I keep it.
+- your characters, their portraits and standing orders, your encounters and your absences;
+- your rolls, prose and whispers in each log, and your id wherever I keep it.
 
 Conflicts go on. The GM takes over your characters in them, and the steps that they had a part in can no longer be undone. Messages that are already in Discord stay there. `/privacy export` gives you a copy first.";
 
@@ -145,6 +151,15 @@ impl Tables {
         let away =
             tx.away(server, self.clock.now()).await?.into_iter().find(|away| away.user == user);
         let away = away.map(|away| json!({ "until": away.until, "cover": away.cover.map(|cover| cover.0.to_string()) }));
-        Ok(Server { id: server.0.to_string(), characters, encounters, away, channels: Vec::new() })
+        let portraits = tx.portraits_of(server, user).await?.into_iter();
+        let portraits = portraits.map(|(id, jpeg)| (id, BASE64_STANDARD.encode(jpeg))).collect();
+        Ok(Server {
+            id: server.0.to_string(),
+            characters,
+            encounters,
+            portraits,
+            away,
+            channels: Vec::new(),
+        })
     }
 }

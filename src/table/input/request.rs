@@ -103,6 +103,8 @@ pub enum CharacterRequest {
 pub struct Particulars {
     pub stats: Option<Typed>,
     pub avatar: Option<Typed>,
+    /// A small JPEG.
+    pub portrait: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug)]

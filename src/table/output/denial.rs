@@ -170,6 +170,16 @@ pub enum Denial {
         "Someone else here is called {0}. Speak as another character, or rename yours with `/character edit`."
     )]
     SpeaksAsAnother(Name),
+    #[error(
+        "A portrait can have at most 8 MB and 40 million pixels. Nothing was changed; send a smaller one."
+    )]
+    LargePortrait,
+    #[error(
+        "That file is no picture that I can read, so nothing was changed. A portrait is a PNG, JPEG, WebP or GIF."
+    )]
+    NoPicture,
+    #[error("A character has one picture. Give `portrait` or `avatar`, and not both.")]
+    TwoPictures,
     #[error("There is no GM here to whisper to. Name characters in `to`.")]
     NoGmToHear,
     #[error(

@@ -1,5 +1,6 @@
 //! A message, before it is cut to Discord's sizes. Its text is Markdown.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
@@ -132,6 +133,18 @@ impl Post {
     pub fn summary(summary: Summary, audience: Audience) -> Self {
         let Document { title, story, panels, map } = report::summary(audience.summary(summary));
         Self { panels, map, tone: Tone::Summary, ..Self::titled(title, story) }
+    }
+
+    pub fn portraits(&self) -> BTreeSet<PortraitId> {
+        let pictures = self.passages.iter().map(|it| &it.picture).chain([&self.avatar]);
+        pictures.flatten().filter_map(Avatar::portrait).collect()
+    }
+
+    /// For where the bot may not attach files. Says whether there were any.
+    pub fn drop_files(&mut self) -> bool {
+        let pictures = self.passages.iter_mut().map(|it| &mut it.picture).chain([&mut self.avatar]);
+        let portraits = pictures.filter_map(|it| it.take_if(|it| it.portrait().is_some()));
+        portraits.count() + self.map.take().iter().count() > 0
     }
 
     /// One private post in the place of two.

@@ -68,7 +68,7 @@ impl Party {
     }
 
     async fn join(&mut self, user: UserId, name: &str, stats: Option<&str>) {
-        let with = Particulars { stats: stats.map(Typed::from), avatar: None };
+        let with = Particulars { stats: stats.map(Typed::from), avatar: None, portrait: None };
         let create = CharacterRequest::Create { name: name.into(), system: None, npc: false, with };
         self.send(user, Request::Character(create)).await;
         self.play(user, Request::Conflict(ConflictRequest::Join { character: None, team: None }))

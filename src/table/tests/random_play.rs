@@ -95,7 +95,7 @@ impl Chooser {
         let (spec, n) = (now.rules.spec, self.0.random_range(1..99));
         let stat = self.pick(&Vec::from_iter(spec.rolled())).unwrap().name.as_str();
         let edit = |rename: Option<String>, stats: Option<String>| {
-            let with = Particulars { stats: stats.map(Typed::from), avatar: None };
+            let with = Particulars { stats: stats.map(Typed::from), avatar: None, portrait: None };
             let (name, rename) = (character.clone(), rename.map(Typed::from));
             (owner, Request::Character(CharacterRequest::Edit { name, rename, with }))
         };

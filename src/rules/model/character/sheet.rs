@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
-use crate::ids::{Identity, UserId};
+use crate::ids::{Identity, PortraitId, UserId};
 use crate::rules::model::*;
 use crate::text::{Name, Typed, pick, same};
 
@@ -136,12 +136,33 @@ fn patch_each<T: Clone + PartialEq>(map: &mut ByName<T>, from: &ByName<T>, to: &
     map.extend(changed.map(|(key, value)| (key.clone(), value.clone())));
 }
 
-/// The address of a picture. Discord fetches it; the bot never does.
+/// The address of a picture: one that Discord fetches, or a portrait that is sent with the post.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Avatar(Url);
 
 impl Avatar {
     pub const MOST: usize = 500;
+
+    const PORTRAIT: &str = "attachment://portrait-";
+
+    pub fn of_portrait(id: PortraitId) -> Option<Self> {
+        Url::parse(&[Self::PORTRAIT, &id.0.to_string(), ".jpg"].concat()).ok().map(Self)
+    }
+
+    pub fn portrait(&self) -> Option<PortraitId> {
+        self.0
+            .as_str()
+            .strip_prefix(Self::PORTRAIT)?
+            .strip_suffix(".jpg")?
+            .parse()
+            .ok()
+            .map(PortraitId)
+    }
+
+    /// `None` for a portrait, which has no address outside its message.
+    pub fn link(&self) -> Option<&str> {
+        self.portrait().is_none().then(|| self.as_str())
+    }
 
     /// `none` takes the picture away.
     pub fn parse(typed: &Typed) -> Result<Option<Self>> {
