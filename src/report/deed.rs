@@ -99,7 +99,7 @@ impl Deed {
         let own = results.into_iter().map(|it| it.1).reduce(|a, b| a + " · " + &b);
         let apart = apart
             .into_iter()
-            .filter_map(|(target, said)| Some(format!("\n↳ {}: {said}", target?.1)));
+            .filter_map(|(target, said)| Some(format!("\n↳ at {}: {said}", target?.1)));
         Some(
             head + &own.map(|it| format!(": {it}")).unwrap_or_default() + &String::from_iter(apart),
         )

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::wording::WORDING;
 use super::*;
 use crate::rules::games::{lcon, sf, yzyrra};
-use crate::rules::model::{Audience, Fact, ModeId, Notice, Phrase, Refusal};
+use crate::rules::model::{Audience, Detail, Fact, ModeId, Notice, Phrase, Refusal};
 use crate::rules::tests::Play;
 
 #[test]

@@ -30,7 +30,10 @@ fn usual(option: &str) -> &'static str {
         "speed" => "single|channel 2|Instant|Slow|Constant",
         "at" | "via" | "squares" => "A1|B2|C3|D2|E4|C2:D3",
         "by" | "for" => "1 day|10s|3h",
-        "file" => "examples/crossroads-sf.csv|examples/l-con.json|examples/yzyrra.toml|LICENSE",
+        "file" | "portrait" => {
+            "examples/crossroads-sf.csv|examples/l-con.json|examples/yzyrra.toml|LICENSE"
+        }
+        "description" => "Bows.|*Bows* [[d6]].|[[Agility]] ||and hides",
         _ => "Bows.|Elf|Orc 1|Wolf",
     }
 }
@@ -118,7 +121,7 @@ impl Monkey {
 
     fn command(&mut self, user: &str, weight: fn(&str) -> u32) -> String {
         let mut leaves = Vec::new();
-        for top in &self.session.stand_in.world().commands {
+        for top in self.session.stand_in.world().commands.iter().filter(|it| it["type"] != 3) {
             let (name, below) = (text(&top["name"]), list(&top["options"]));
             match below.first().is_some_and(|first| first["type"] == 1) {
                 true => leaves.extend(
@@ -162,7 +165,9 @@ impl Monkey {
         let line = match self.random.random_range(0..200) {
             0 => "restart".to_owned(),
             1..4 => "clock 25 hours".to_owned(),
-            4..90 => self.press(&user).unwrap_or_default(),
+            4..8 => format!("{user} menu {}", self.one_of("Edit post|Edit post ^1")),
+            8..10 => format!("{user} menu Use as my post | Nods [[d6]]."),
+            10..90 => self.press(&user).unwrap_or_default(),
             _ => self.command(&user, as_players_do),
         };
         self.play(&line);
@@ -207,7 +212,8 @@ impl Monkey {
     fn assert_can_move_on(&mut self) {
         self.play("admin /gm claim");
         let shown = self.play("admin /gm next") + &self.play("admin /gm next");
-        let signs = ["turn ends", "is over", "no conflict", "not begun"];
+        let signs =
+            ["turn ends", "calls the end of the turn", "is over", "no conflict", "not begun"];
         assert!(signs.iter().any(|sign| shown.contains(sign)), "{}{shown}", self.script);
     }
 }

@@ -12,13 +12,14 @@ use crate::practice::stand_in::{id_of, list, text};
 const TABLE: &str = "games/keep";
 const PLACES: [&str; 4] = [TABLE, TABLE, "games", "idle"];
 const NAMES: &str = "Elf|Elf|Elf #1|Duke|Duke #2|Count|Orc|everyone";
-/// In the NPCs' sheets, the orders, a filed action and a secret roll.
-const MARKERS: [&str; 7] = ["87", "89", "91", "Nightingale", "Heron", "Kestrel", "424242"];
+/// In the NPCs' sheets, the orders, a filed action, a secret roll, a whisper and inline rolls.
+const MARKERS: [&str; 10] =
+    ["Osprey", "515151", "626262", "87", "89", "91", "Nightingale", "Heron", "Kestrel", "424242"];
 const MOVES: usize = 150;
 
 fn as_a_meddler_does(command: &str) -> u32 {
     match command {
-        "/conflict add" | "/character show" | "/roll" => 8,
+        "/log" | "/conflict add" | "/character show" | "/roll" => 8,
         "/conflict start" | "/conflict begin" | "/conflict join" | "/gm adjust" | "/gm rest"
         | "/gm call" | "/gm next" | "/settings set" | "/orders show" | "/odds" | "/defend" => 4,
         _ => 1,
@@ -111,7 +112,9 @@ fn markers_in(text: &str) -> Vec<&'static str> {
 
 fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
     for bout in 0..bouts() {
-        let mut monkey = Monkey::new(bout, NAMES);
+        // Only L-Con hides what an NPC rolls.
+        let (mut monkey, hidden) =
+            (Monkey::new(bout, NAMES), if game == "L-Con" { "d6 + Dexterity + 89" } else { "d6" });
         monkey.play_all(&format!(
             "dice 2 3 1 4 ...
             ann /character create name:Elf system:{game}
@@ -136,7 +139,12 @@ fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
             bo /orders fallback {action} description:Heron
             bo /declare as:Duke {action} description:Kestrel
             ann /roll dice:424242 secret:True
-            bo /character show name:Duke
+            ann /whisper to:GM text:Osprey [[515151]]
+            bo press Read
+            bo /whisper to:Elf as:Duke text:Hush [[626262]]
+            ann press Read
+            bo /say as:Duke text:It stirs [[{hidden}]].
+                        bo /character show name:Duke
             bo /character show name:Count
             bo /character show name:Orc
             bo /log"
@@ -156,6 +164,13 @@ fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
                     false => monkey.command("eve", as_a_meddler_does),
                 };
                 monkey.play_all(&format!("{line}\neve submit Does so."));
+            }
+            monkey.play(&format!("in {TABLE}"));
+            for (label, further_up) in ["Details", "Read", "Reveal"]
+                .into_iter()
+                .flat_map(|it| (0..6).map(move |n| (it, n)))
+            {
+                monkey.play(&format!("eve press {label} ^{further_up}"));
             }
             if erases {
                 monkey.play_all("eve /privacy delete\neve press Delete my data");

@@ -27,8 +27,8 @@ use crate::rules::game::{
 };
 use crate::rules::games::bundled;
 use crate::rules::model::{
-    ActionInput, ActorId, Audience, Conflict, Counters, Entrant, Entry, Event, GoalInput, ModeId,
-    Modifier, Opening, Owed, Refusal, Settings, Sheet, State, Term,
+    ActionInput, ActorId, Audience, Conflict, Counters, Detail, Entrant, Entry, Event, GoalInput,
+    ModeId, Modifier, Opening, Owed, Refusal, Settings, Sheet, State, Term,
 };
 use crate::rules::play::Start;
 use crate::rules::play::cast::life;
@@ -119,8 +119,13 @@ impl Play {
     }
 
     fn muster(system: &str, kind: ModeId, cast: &[&str], settings: &[(&str, &str)]) -> Self {
-        let settings =
-            Settings(settings.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect());
+        let settings = Settings(
+            [("detail", "full")]
+                .iter()
+                .chain(settings)
+                .map(|(k, v)| (k.to_string(), v.to_string()))
+                .collect(),
+        );
         let (state, counters, dice, said, entries, history) = Default::default();
         let (mut play, game) =
             (Self { state, counters, settings, dice, said, entries, history }, game(system));

@@ -47,7 +47,7 @@ pub async fn reveal(
     last: LogNumber,
     seal: Option<Ticket>,
 ) -> Result<Reply> {
-    let (mut entries, mut audience) = (Vec::new(), Audience::Table);
+    let (mut entries, mut audience, mut refusal) = (Vec::new(), Audience::Table, Denial::Secret);
     for number in (first.0..=last.0).map(LogNumber) {
         let (mut entry, during) =
             table.tx.entry(table.caller.channel, number).await?.ok_or(Denial::Stale)?;
@@ -55,6 +55,7 @@ pub async fn reveal(
             if entry.is_secret() && entry.seal() != seal {
                 return Err(Denial::Stale);
             }
+            refusal = entry.speech().map_or(refusal, |_| Denial::NotForThem);
             // One command made them all.
             audience = table.audience_during(during);
         }
@@ -62,9 +63,5 @@ pub async fn reveal(
         entries.extend(Some(entry).filter(|it| audience.is_in_on(it)));
     }
     let passages = report::story(entries.iter().map(|it| (it, Validity::Stands)), audience);
-    if passages.is_empty() {
-        Err(Denial::Secret)
-    } else {
-        Ok(Reply::Private(Post::telling(passages)))
-    }
+    if passages.is_empty() { Err(refusal) } else { Ok(Reply::Private(Post::telling(passages))) }
 }

@@ -30,32 +30,30 @@ pub fn say_what_is_next(
     telling: &mut Telling,
     debts: &[Debt],
 ) -> Option<Post> {
-    let has_spoken = !telling.posts.is_empty() || !telling.unposted.is_empty();
+    let has_spoken = !telling.posts.is_empty() || !telling.receipted.is_empty();
     let timed = wind_timers(table, debts, has_spoken);
     let mut is_prompted = !has_spoken || (table.known_debts.is_none() && timed.is_empty());
     let (posts, is_open) = (&mut telling.posts, !telling.ends_in_story);
+    offer_details(table, posts);
     if !is_prompted {
-        let is_a_summary = posts.last().is_some_and(|it| it.title.is_some());
+        let has_a_summary = posts.iter().any(|it| it.title.is_some());
         let (pings, alerts) =
-            (pings(table, debts, &timed, is_a_summary), std::mem::take(&mut table.alerts));
+            (pings(table, debts, &timed, has_a_summary), std::mem::take(&mut table.alerts));
         is_prompted = is_open && !posts.is_empty();
-        if !is_prompted && !(pings.is_empty() && alerts.is_empty()) {
+        let is_news =
+            !pings.is_empty() || (!debts.is_empty() && (has_a_summary || !alerts.is_empty()));
+        if !is_prompted && is_news {
             posts.push(Post::default());
             is_prompted = true;
         }
         let number = PostNumber(table.record.last_post.0 + posts.len() as u64);
-        if let Some(post) = posts.last_mut().filter(|_| is_prompted) {
-            let is_over = |user| alerts.contains(&(Alert::Over, user));
-            post.alerts =
-                alerts.iter().copied().filter(|it| it.0 == Alert::Over || !is_over(it.1)).collect();
-            post.pings = pings;
-            if is_a_summary && table.settings.is_brief() {
-                let since = PostNumber(table.record.last_summary.0 + 1);
-                post.buttons.push(Button::other("Details", Press::Details(since, number)));
+        if let Some(post) = posts.last_mut() {
+            (post.pings, post.alerts) = (pings, alerts.into_iter().collect());
+            if is_prompted {
+                prompt::add_to(post, table, debts);
+                table.record.last_prompt = number;
+                note_the_ping(table, &timed, number);
             }
-            prompt::add_to(post, table, debts);
-            table.record.last_prompt = number;
-            note_the_ping(table, &timed, number);
         }
     }
     let mut offers = std::mem::take(&mut table.offered);
@@ -72,10 +70,21 @@ pub fn say_what_is_next(
     (receipt != Post::default()).then_some(receipt)
 }
 
+/// A brief summary stands for all that was posted since the one before.
+fn offer_details(table: &OpenTable, posts: &mut [Post]) {
+    let mut since = table.record.last_summary;
+    for (post, number) in posts.iter_mut().zip((table.record.last_post.0 + 1..).map(PostNumber)) {
+        if post.tone == Tone::Summary && table.settings.is_brief() {
+            post.buttons
+                .push(Button::other("Details", Press::Details(PostNumber(since.0 + 1), number)));
+            since = number;
+        }
+    }
+}
+
 /// What went into an older message, or into none, with its dice.
 fn receipt(table: &OpenTable, telling: &Telling) -> Post {
-    let unposted = telling.unposted.iter().filter(|_| !telling.starts_with_the_reply);
-    let mut entries = Vec::from_iter(unposted.map(|it| it.entry.clone()));
+    let mut entries = Vec::from_iter(telling.receipted.iter().map(|it| it.entry.clone()));
     let words = entries
         .extract_if(.., |it| it.speech().is_some_and(|it| it.voice != Voice::Unused))
         .count();
@@ -94,7 +103,7 @@ fn receipt(table: &OpenTable, telling: &Telling) -> Post {
 }
 
 /// For each debt that is new, has stopped waiting on someone else, or has a new deadline.
-fn pings(table: &OpenTable, debts: &[Debt], timed: &[Ticket], is_a_summary: bool) -> Vec<UserId> {
+fn pings(table: &OpenTable, debts: &[Debt], timed: &[Ticket], has_a_summary: bool) -> Vec<UserId> {
     let covers = |old: &Debt, new: &Debt| {
         (old.ticket, old.owed) == (new.ticket, new.owed) && old.is_pressing >= new.is_pressing
     };
@@ -108,7 +117,7 @@ fn pings(table: &OpenTable, debts: &[Debt], timed: &[Ticket], is_a_summary: bool
             table.answers_for(user).filter(|&who| who == user || debt.by != Seat::Gm)
         }) {
             // Whoever sent the command is reading its reply. A summary comes separately.
-            if !pings.contains(&user) && (is_a_summary || user != table.caller.user) {
+            if !pings.contains(&user) && (has_a_summary || user != table.caller.user) {
                 pings.push(user);
             }
         }

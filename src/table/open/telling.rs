@@ -18,6 +18,7 @@ const MOST_NPCS_IN_A_MESSAGE: usize = 5;
 pub struct Card {
     pub of: TurnOf,
     post: PostNumber,
+    /// They have written for the turn, apart from any one action.
     pub has_prose: bool,
 }
 
@@ -30,8 +31,8 @@ pub struct Telling {
     pub ends_in_story: bool,
     /// The first is the command's own doing, and can be its reply.
     pub starts_with_the_reply: bool,
-    /// The entries that are in no new post, of which the sender gets a receipt.
-    pub unposted: Vec<Placed>,
+    /// The entries of which the sender gets a receipt, since their reply does not show them.
+    pub receipted: Vec<Placed>,
 }
 
 /// A post that the command is writing or adding to.
@@ -89,6 +90,12 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     }
     let Teller { sheaves, loose, .. } = teller;
     let starts_with_the_reply = first.is_some_and(|at| sheaves[at].number > posted);
+    let reply = first
+        .map(|at| &sheaves[at])
+        .filter(|it| {
+            starts_with_the_reply && it.entries.first().is_some_and(|it| it.entry.action.is_some())
+        })
+        .map(|it| it.number);
     let mut telling = Telling { starts_with_the_reply, ..Telling::default() };
     let told_in =
         sheaves.iter().flat_map(|it| it.entries.iter().map(|entry| (entry, Some(it.number))));
@@ -100,12 +107,18 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
             .during
             .map(|(conflict, round)| (conflict, placed.entry.passing.round.unwrap_or(round)));
         table.tx.log(Stamp { during, ..stamp }, placed.number, post, &placed.entry).await?;
-        if post.is_none_or(|post| post <= posted) {
-            table.retold.extend(post.filter(|_| placed.entry.shows_in_brief()));
-            telling.unposted.push(placed.clone());
+        table.retold.extend(post.filter(|&post| post <= posted && placed.entry.shows_in_brief()));
+        // A turn's message shows no dice, so its sender gets those too.
+        let is_the_replys = reply.is_some()
+            && post == reply
+            && placed.entry.action.is_some()
+            && placed.entry.number().is_some();
+        let is_elsewhere = post.is_none_or(|post| post <= posted);
+        if is_the_replys || (is_elsewhere && !starts_with_the_reply) {
+            telling.receipted.push(placed.clone());
         }
     }
-    telling.unposted.sort_by_key(|it| it.number);
+    telling.receipted.sort_by_key(|it| it.number);
     for sheaf in sheaves.into_iter().filter(|it| it.number > posted) {
         telling.ends_in_story = is_brief && sheaf.is_story();
         let Sheaf { number, entries, rest } = sheaf;
@@ -195,7 +208,14 @@ impl Teller<'_, '_> {
                     !it.is_story() && it.entries.iter().all(|it| it.entry.speech().is_none())
                 })),
             },
-            (None, None) => Some(self.newest_if(|_| true)),
+            // What leads into a turn goes with that one, and not with the one before.
+            (None, None) => {
+                let next = super::entries(later).next().and_then(|it| it.passing.turn);
+                let goes_on = |it: &Sheaf| {
+                    next.is_none() || it.entries.iter().any(|it| it.entry.passing.turn == next)
+                };
+                Some(self.newest_if(|it| !it.is_story() || goes_on(it)))
+            }
         })
     }
 
@@ -227,7 +247,8 @@ impl Teller<'_, '_> {
         };
         let at = joined.unwrap_or_else(|| self.newest_if(|it| !it.is_story()));
         let (post, cards) = (self.sheaves[at].number, &mut self.table.record.cards);
-        let speaks = entry.speech().is_some_and(|it| it.who.0 == turn.who);
+        let stands_alone = super::entries(later).all(|it| it.action != entry.action);
+        let speaks = stands_alone && entry.speech().is_some_and(|it| it.who.0 == turn.who);
         let has_prose = speaks || cards.iter().any(|it| it.of == turn && it.has_prose);
         cards.retain(|it| it.of != turn && (it.of.turn == turn.turn || it.post == post));
         cards.push(Card { of: turn, post, has_prose });

@@ -200,10 +200,10 @@ pub enum Denial {
         "With those words the post would no longer fit in one message. Put the rest in a new post with `/say`."
     )]
     TooLongToMend,
-    #[error(
-        "Only the GM can see a hidden roll. A secret roll or a whisper is for the GM, its author and those whom it names."
-    )]
+    #[error("Only the GM can see a hidden roll, and only the roller and the GM a secret one.")]
     Secret,
+    #[error("Those words are for their author, those whom they name, and the GM.")]
+    NotForThem,
     #[error("A roll goes by its number, such as `12`, and “{0}” is not one.")]
     RollNumber(Typed),
     #[error(

@@ -47,9 +47,9 @@ pub fn add_whole(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
         // Where few are in view, an answer that is owed comes first.
         groups.rotate_left(usize::from(is_brief));
         post.buttons.extend(groups.into_iter().flatten());
-        let is_underway = conflict.is_some_and(|it| it.is_underway());
+        let has_a_story = is_brief && conflict.is_some_and(|it| it.is_underway());
         post.buttons.extend(
-            is_underway
+            has_a_story
                 .then(|| Button::other("Write", Press::Write(Writing::Turn, Typed::default()))),
         );
         post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));

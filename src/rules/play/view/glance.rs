@@ -75,9 +75,12 @@ fn sides(now: &Situation) -> Vec<Section> {
             Vec::from_iter(cast.ids().filter(|&id| now.stands(id) && !now.is_concealed(id)));
         let are_together =
             shown.iter().all(|&a| shown.iter().all(|&b| now.gap(a, b, &now.spec().bands) == 0));
-        let together =
-            || Section::wide(Phrase::Ranges, [Phrase::AllAt(now.spec().bands[0].clone())]);
-        sections.push(if are_together { together() } else { ranges(now) });
+        let lines = if are_together {
+            Phrase::AllAt(now.spec().bands[0].clone())
+        } else {
+            Phrase::Lines(ranges(now).lines.into())
+        };
+        sections.push(Section::wide(Phrase::Ranges, [lines]));
     }
     sections.extend((now.is_over() || now.spec().is_scored).then(|| ending(now)));
     sections
