@@ -9,6 +9,10 @@ use serenity::futures::future::join_all;
 use crate::process::Process;
 use crate::stand_in::{Message, World};
 
+const REFUSAL: u32 = 0xE6_7E_22;
+/// Enough that a turn's message is still there when its last edit comes.
+const MOST_MESSAGES: usize = 1000;
+
 pub struct Subject {
     pub process: Process,
     is_the_baseline: bool,
@@ -48,8 +52,7 @@ impl Subject {
     /// Until every summary is posted and cleared, and every board is up to date.
     pub async fn settle(&self) {
         if !self.is_the_baseline {
-            let owed =
-                "(SELECT 1 FROM outbox UNION ALL SELECT 1 FROM boards WHERE play_due IS NOT NULL)";
+            let owed = "(SELECT 1 FROM outbox UNION ALL SELECT 1 FROM edits UNION ALL SELECT 1 FROM boards WHERE play_due IS NOT NULL)";
             self.process.until_there_are(0, owed).await;
         }
     }
@@ -81,30 +84,22 @@ impl Subject {
         let (start, id) = (Instant::now(), self.process.send_in(table, line));
         let answer = self.process.discord.until(|world| world.exchanges[&id].reply).await.unwrap();
         let wait = start.elapsed();
-        // An action that ends the turn leaves "Next" to the summary, which players wait for.
-        let has_read = |world: &World| {
-            let reply = world.message(answer)?;
-            let is_its_summary =
-                |it: &Message| it.channel == reply.channel && it.id > answer && !it.is_a_board();
-            (!line.contains(" as:")
-                || reply.text().contains("Next")
-                || world.messages.iter().any(is_its_summary))
-            .then_some(())
-        };
-        self.process.discord.until(has_read).await.unwrap();
+
         let mut world = self.process.discord.world();
         let reply = world.message(answer).unwrap();
         assert!(
-            (reply.only_for.is_none() || reply.files.contains_key("odds.png"))
-                && world.violations.is_empty(),
+            reply.embeds()[0]["color"] != REFUSAL && world.violations.is_empty(),
             "{line}: {}",
             reply.text()
         );
         // The stand-in would otherwise slow down with all that it remembers.
         world.exchanges.remove(&id);
         world.requests.clear();
-        world.messages.retain(|message| message.id != answer);
-        let surplus = world.messages.len().saturating_sub(200);
+        // A turn's message stays, since it is yet to be edited.
+        world.messages.retain(|message| {
+            message.id != answer || message.controls().any(|it| it["label"] == "Details")
+        });
+        let surplus = world.messages.len().saturating_sub(MOST_MESSAGES);
         world
             .messages
             .extract_if(..surplus, |message| !message.is_pinned && !message.is_a_board())

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use serde_json::Value;
 use serenity::futures::future::join_all;
 
 use crate::process::{Process, post_number};
@@ -15,14 +16,16 @@ const GAMES: [&str; 3] = ["Crossroads SF", "L-Con", "Yzyrra"];
 
 /// Played over and over. A kill may swallow a line, and then the rules refuse a few.
 fn script(game: &str) -> Vec<String> {
+    let range = if game == GAMES[0] { "range:Adjacent" } else { "" };
     let opening = format!(
         "gm /conflict start system:{game} kind:Combat
         gm /conflict add name:Orc
         gm /conflict add name:Troll team:Trolls
-        gm /conflict begin first:Trolls"
+        gm /conflict begin first:Trolls {range}"
     );
     let turn = "
-        gm /declare action:Attack
+        gm /declare action:Attack description:Words of {n}.
+        gm /declare action:Attack description:Mended words of {n}.
         gm /roll
         ann /roll dice:10d100
         gm /gm next
@@ -44,7 +47,8 @@ async fn nothing_is_lost_changed_or_repeated() {
     for kill in 0..kills {
         process.boot().await;
         // The post is made, and the bot never hears so.
-        match random.random_range(0..3) {
+        match random.random_range(0..4) {
+            2 => process.fail("PATCH channels", None, random.random()),
             0 => process.fail("POST channels", None, true),
             1 => process.fail("POST interactions", None, true),
             _ => {}
@@ -58,8 +62,8 @@ async fn nothing_is_lost_changed_or_repeated() {
                 }
             }
         };
-        // Some runs last long enough for the outbox to be cleared.
-        let longest = if random.random_ratio(1, 3) { 1_800_000 } else { 300_000 };
+        // Some runs last long enough for the outbox to be cleared, and for edits to be made.
+        let longest = if random.random_ratio(1, 3) { 4_000_000 } else { 300_000 };
         let life = Duration::from_micros(random.random_range(0..longest));
         tokio::time::timeout(life, join_all(GAMES.into_iter().zip(&places).map(play)))
             .await
@@ -71,17 +75,26 @@ async fn nothing_is_lost_changed_or_repeated() {
     }
     process.boot().await;
     process.until_there_are(0, "outbox").await;
+    process.until_there_are(0, "edits").await;
     process.finish().await;
 
     let mut database = process.database().await;
     let saved: Vec<String> =
         sqlx::query_scalar("SELECT name FROM characters").fetch_all(&mut database).await.unwrap();
     assert!(created.borrow().iter().all(|name| saved.contains(name)) && !saved.is_empty());
+    assert!(
+        process
+            .discord
+            .world()
+            .messages
+            .iter()
+            .any(|it| it.edits > 0 && it.text().contains("Mended words"))
+    );
     for game in GAMES {
         let query = sqlx::query_as(
-            "SELECT post, entry ->> 'text', entry ->> '$.roll.number' FROM log WHERE channel = ?",
+            "SELECT post, entry FROM log WHERE channel = ? AND post NOTNULL ORDER BY number",
         );
-        let log: Vec<(u32, String, Option<u32>)> =
+        let log: Vec<(u32, String)> =
             query.bind(id_of(game) as i64).fetch_all(&mut database).await.unwrap();
         let query =
             sqlx::query_scalar("SELECT record ->> 'last_post' FROM tables WHERE channel = ?");
@@ -104,10 +117,31 @@ async fn nothing_is_lost_changed_or_repeated() {
         }
         assert!(posts.keys().copied().eq(1..=last_post), "{game}: a post is missing");
         assert!(summaries.is_sorted() && !summaries.is_empty(), "{game}: {summaries:?}");
-        for (post, text, _) in &log {
-            assert!(posts[post].contains(text), "{game}: “{text}” was shown as “{}”", posts[post]);
+        let log = Vec::from_iter(
+            log.iter().map(|(post, entry)| (post, serde_json::from_str::<Value>(entry).unwrap())),
+        );
+        let mut verdicts = BTreeMap::<_, usize>::new();
+        for (post, entry) in &log {
+            let (fact, shown) = (&entry["fact"], &posts[post]);
+            let roll = fact["Rolled"]["number"].as_u64().map(|number| format!("Roll #{number} "));
+            for said in roll.as_deref().into_iter().chain(fact["Spoken"]["words"]["text"].as_str())
+            {
+                assert!(shown.contains(said), "{game}: “{said}” is not in “{shown}”");
+            }
+            let has_one =
+                [&fact["Acted"], &fact["Answered"][0]].iter().any(|it| !it["verdict"].is_null());
+            *verdicts.entry(*post).or_default() += usize::from(has_one);
         }
-        let rolls = Vec::from_iter(log.iter().filter_map(|(.., roll)| *roll));
+        for (post, logged) in &verdicts {
+            let shown: usize = [": hits", ": misses", ": is "]
+                .iter()
+                .map(|it| posts[post].matches(it).count())
+                .sum();
+            assert_eq!(shown, *logged, "{game}: {}", posts[post]);
+        }
+        assert!(verdicts.values().any(|&count| count > 0), "{game}: nobody attacked");
+        let rolls =
+            Vec::from_iter(log.iter().filter_map(|(_, entry)| entry["roll"]["number"].as_u64()));
         assert!(rolls.is_sorted_by(|a, b| a < b), "{game}: a roll's number was used twice");
         println!(
             "{game}: {kills} kills, {last_post} posts, {} summaries, {} rolls",

@@ -19,7 +19,7 @@ pub async fn mid_turn() -> Process {
     process.env.push(("FLOOD_LIMIT", "10000"));
     process.boot().await;
     process.play(MID_TURN).await;
-    process.until_said("Opponents · Standing").await;
+    process.until_said("Opponents, Standing").await;
     process
 }
 
@@ -35,13 +35,13 @@ async fn two_last_actions_at_the_same_instant_give_one_summary() {
         ["ann press Waive", "bo press Waive", "ann press Waive"].map(|line| process.send(line));
     let mut refused = 0;
     for id in sent {
-        refused += usize::from(process.reply_to(id).await.only_for.is_some());
+        refused += usize::from(!process.reply_to(id).await.text().contains("waives"));
     }
     let summary = process.until_said("turn ends").await;
     assert_eq!(summary.body["allowed_mentions"]["users"].as_array().unwrap().len(), 2);
     let posts = process.finish().await;
-    assert_eq!((refused, posts.last()), (1, Some(&11)));
-    assert_eq!(posts, Vec::from_iter(1..=11));
+    assert_eq!((refused, posts.last()), (1, Some(&9)));
+    assert_eq!(posts, Vec::from_iter(1..=9));
 }
 
 #[tokio::test]
@@ -55,12 +55,14 @@ async fn what_was_owed_at_a_kill_is_posted_and_old_buttons_work() {
     process.discord.world().seconds_ahead = 45 * 24 * 3600;
 
     process.boot().await;
-    assert!(process.until_said("Keeps calm.").await.text().starts_with("\nRoll #2"));
+    process.until_said("Keeps calm.").await;
     process.until_said("turn ends").await;
+    process.until_there_are(0, "edits").await;
+    assert!(!process.until_said("Sneers.").await.text().contains("awaits"));
     process.stop("KILL").await;
     process.boot().await;
     assert!(process.play("ann press Pass").await.contains("**Elf** passes"));
-    assert_eq!(sorted(process.finish().await), Vec::from_iter(1..=12));
+    assert_eq!(sorted(process.finish().await), Vec::from_iter(1..=11));
 }
 
 #[tokio::test]

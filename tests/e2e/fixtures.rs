@@ -24,7 +24,7 @@ async fn a_social_conflict_in_mid_turn() {
     // Dwarf's defence was committed and never sent.
     process.until_said("Keeps calm.").await;
     insta::assert_snapshot!(process.play("bo /conflict status").await);
-    assert!(process.play("ann press Waive").await.contains("**Elf** waives defence against Noble"));
+    assert!(process.play("ann press Waive").await.contains("Offensive at Elf: "));
     process.until_said("turn ends").await;
     assert!(process.play("gm /gm undo\ngm /gm undo").await.contains("Roll #2 undone"));
     assert!(process.play("gm /settings show").await.contains("`difficulty`: **11**"));
@@ -35,7 +35,8 @@ async fn a_social_conflict_in_mid_turn() {
 #[tokio::test]
 async fn a_locked_action_has_each_of_its_modifiers_once() {
     let mut process = open("1-locked").await;
-    let said = process.play("ann /roll").await;
+    process.play("ann /roll").await;
+    let said = process.play("ann press Details").await;
     assert!(said.contains("Social (2) b4 = "), "{said}");
     assert!(!process.play("gm /standing").await.contains("on next action"));
     process.finish().await;

@@ -37,7 +37,8 @@ async fn sixty_stunned_characters_make_a_few_posts() {
 
 #[tokio::test]
 async fn a_big_turn_logs_every_roll_and_posts_a_bounded_part() {
-    let heavy = heavy::big_turn(30);
+    let mut heavy = heavy::big_turn(30);
+    heavy.before.push("eve /settings set name:detail value:full".to_owned());
     let mut process = prepare(&heavy).await;
     process.play(&heavy.lines[0]).await;
     assert_eq!(process.count("log WHERE entry ->> 'roll' IS NOT NULL").await, 30 + 30 * 30);

@@ -7,6 +7,7 @@ mod database;
 mod deadlines;
 mod delivery;
 mod departures;
+mod edits;
 mod faults;
 mod files;
 mod fixtures;

@@ -9,7 +9,8 @@ const PAGE: &str = "docs/commands.md";
 const INTRODUCTION: &str = "# Commands
 
 `[x]` is optional. Names and actions have autocomplete. The [guide to play](playing.md) shows the commands
-in use. This page is generated from the commands that the bot registers.
+in use. This page is generated from the commands that the bot registers. There are two more
+under a message's Apps menu: [**Use as my post** and **Edit post**](writing.md).
 ";
 
 fn section(name: &str, command: &Value) -> String {
@@ -41,9 +42,9 @@ fn section(name: &str, command: &Value) -> String {
 #[tokio::test]
 async fn the_reference_is_current() {
     let commands = Process::start().await.discord.world().commands.clone();
-    let page = commands
-        .iter()
-        .fold(INTRODUCTION.to_owned(), |page, it| page + &section(text(&it["name"]), it));
+    let slashed = commands.iter().filter(|it| it["type"] != 3);
+    let page =
+        slashed.fold(INTRODUCTION.to_owned(), |page, it| page + &section(text(&it["name"]), it));
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         std::fs::write(PAGE, &page).unwrap();
     }

@@ -47,8 +47,10 @@ fn scripts_match_their_transcripts() {
 #[test]
 fn the_readme_shows_a_real_transcript() {
     let readme = include_str!("../../README.md");
-    let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(transcript(Path::new("tests/scripts/social-encounter.txt")).contains(shown.trim_end()));
+    let real = transcript(Path::new("tests/scripts/by-phone.txt"));
+    let shown =
+        Vec::from_iter(readme.split("```text\n").skip(1).filter_map(|it| it.split("```").next()));
+    assert!(!shown.is_empty() && shown.iter().all(|it| real.contains(it.trim_end())));
 }
 
 #[test]
@@ -56,7 +58,10 @@ fn sixty_characters_with_the_longest_names_and_descriptions_fit() {
     // Every mark is escaped, which doubles its length.
     let name = |n: usize| format!("{}{n:02}", "*".repeat(38));
     let words = format!("{}END", "_🎲".repeat(498) + "_");
-    let mut script = format!("gm /conflict start name:{}\n", name(99));
+    let mut script = format!(
+        "admin /settings set name:detail value:full\ngm /conflict start name:{}\n",
+        name(99)
+    );
     for n in 0..60 {
         let team = name(if n < 30 { 70 } else { 70 + n % 11 + 1 });
         script +=
@@ -77,6 +82,12 @@ fn sixty_characters_with_the_longest_names_and_descriptions_fit() {
     }
     script += &format!(
         "p1 /roll\np30 /defend with:W description:{words}\nexpect END\np5 press Status\ngm /gm next\n"
+    );
+    let brief = transcript(written(script.split_once('\n').unwrap().1).path());
+    let summary = &brief[brief.find("turn ends").unwrap()..];
+    assert!(
+        (0..60).all(|n| summary.contains(&format!("*{n:02}"))),
+        "someone was cut from the brief scores"
     );
     let shown = transcript(written(&script).path());
     let summary = &shown[shown.find("turn ends").unwrap()..];
