@@ -100,8 +100,16 @@ impl Deed {
         let apart = apart
             .into_iter()
             .filter_map(|(target, said)| Some(format!("\n↳ at {}: {said}", target?.1)));
+        let joint = |said: &str| {
+            if said.split(" · ").next().is_some_and(|it| it.contains(": ")) {
+                " · "
+            } else {
+                ": "
+            }
+        };
         Some(
-            head + &own.map(|it| format!(": {it}")).unwrap_or_default() + &String::from_iter(apart),
+            head + &own.map(|it| format!("{}{it}", joint(&it))).unwrap_or_default()
+                + &String::from_iter(apart),
         )
     }
 }

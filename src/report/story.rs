@@ -93,7 +93,11 @@ impl Growing {
                 }
                 self.deeds().filter(|it| it.action == action).for_each(|it| it.add(fact, validity));
             }
-            _ => self.items.push(Item::Line(told(fact, Detail::Full) + mark(validity))),
+            _ => {
+                let mut text = told(fact, Detail::Full);
+                text.insert_str(text.find('\n').unwrap_or(text.len()), mark(validity));
+                self.items.push(Item::Line(text));
+            }
         }
     }
 

@@ -151,7 +151,9 @@ impl Teller<'_, '_> {
                 entry.entrust(&record.gms, || record.counters.ticket());
                 record.last_entry.0 += 1;
                 let number = record.last_entry;
-                if !self.is_brief {
+                // A turn that is only a pass needs no message to itself.
+                let has_a_card = record.cards.iter().any(|it| Some(it.of) == entry.passing.turn);
+                if !self.is_brief || (entry.is_a_pass() && !has_a_card) {
                     entry.spell_out();
                 }
                 let at = self.place_for(&entry, later).await?;

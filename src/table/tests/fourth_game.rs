@@ -123,7 +123,7 @@ async fn a_game_made_at_run_time_is_played_to_victory() {
     let throw = || Request::Act(Form::new(Intent::Declare, input.clone()).into());
     let said = party.play(PLAYERS[0], throw()).await;
     assert!(said.contains("1d6 (3) + Aim (1) = **4** against 4: **Hit**"), "{said}");
-    assert!(said.contains("Warmth 1/2"), "{said}");
+    assert!(said.contains("Throw at Yeti: hits · Warmth −1"), "{said}");
     assert!(party.play(GM, throw()).await.contains("**Miss**"));
 
     // The GM's tools need nothing from the game.

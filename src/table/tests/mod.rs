@@ -87,10 +87,11 @@ impl Party {
         self.tables.handle(InteractionId(self.sent), &caller, request, &Nowhere).await.unwrap()
     }
 
-    /// Sends what must be accepted, and returns its public reply.
+    /// Sends what must be accepted, and returns all that its sender is told.
     async fn play(&mut self, user: UserId, request: Request) -> String {
         match self.send(user, request).await {
-            Handled::Public { post, .. } => post.lines.join("\n"),
+            Handled::Public { post, aside, .. } => format!("{post:?} {aside:?}"),
+            Handled::Private(receipt) => format!("{receipt:?}"),
             other => panic!("{other:?}"),
         }
     }

@@ -169,6 +169,10 @@ impl Entry {
         matches!(&self.fact, Fact::Rolled(roll) if roll.is_inline)
     }
 
+    pub fn is_a_pass(&self) -> bool {
+        matches!(self.fact, Fact::Declared(_, Manner::Passes, _))
+    }
+
     pub fn is_an_aside(&self) -> bool {
         matches!(self.fact, Fact::Aside(_))
     }

@@ -161,5 +161,6 @@ worded! {
         Glance(name: Name, token: Option<Term>, square: Value, notes: Value),
         Unhurt,
         AllAt(band: Term),
+        Hurt,
     }
 }

@@ -102,6 +102,14 @@ fn standing(
     let score = match now.mode.in_action(actor) {
         false => Phrase::InAction(false).into(),
         true if now.spec().is_scored => now.secret_of(id, now.score(id)),
+        // The table has seen the blows land, but not on which track, nor what is left.
+        true if now.is_hidden(id) && !now.is_concealed(id) => {
+            let is_hurt = actor
+                .start
+                .iter()
+                .any(|(track, &was)| actor.condition.tracks.get(track).is_some_and(|&it| it < was));
+            is_hurt.then_some(Phrase::Hurt).into()
+        }
         true => now.secret_of(id, wear(now.score(id), &fresh.score(id))),
     };
     let notes = Value::all([score].into_iter().chain(tallied(&effects)).chain(held));
