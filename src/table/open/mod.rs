@@ -123,6 +123,8 @@ impl<'a> OpenTable<'a> {
             size: loaded.size,
         };
         note_regulars(&mut table);
+        let is_a_player = !table.is_gm();
+        table.record.state.conflict.iter_mut().for_each(|it| it.cast.keeps_names = is_a_player);
         table.record.counters.skip(Ticket::first_at(now.wall), RollNumber::default());
         table
     }

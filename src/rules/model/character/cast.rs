@@ -25,6 +25,9 @@ pub struct TeamId(usize);
 pub struct Cast {
     actors: Vec<Kept<Actor>>,
     teams: Vec<Team>,
+    /// A player is asking, for whom a true name must find no more than any other would.
+    #[serde(skip)]
+    pub keeps_names: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -145,7 +148,7 @@ impl Actor {
 impl Cast {
     /// The same teams and alliances, with no members.
     pub fn emptied(&self) -> Self {
-        Self { actors: Vec::new(), teams: self.teams.clone() }
+        Self { actors: Vec::new(), teams: self.teams.clone(), ..Self::default() }
     }
 
     pub fn everyone_ever(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
@@ -201,7 +204,11 @@ impl Cast {
     /// Only the whole of a true name finds someone unseen, so that nobody can spell it out.
     pub fn unseen(&self, typed: &Typed) -> Option<ActorId> {
         self.present()
-            .find(|(_, it)| it.unseen.is_some() && same(it.true_name().as_str(), typed.as_str()))
+            .find(|(_, it)| {
+                it.unseen.is_some()
+                    && !self.keeps_names
+                    && same(it.true_name().as_str(), typed.as_str())
+            })
             .map(|(id, _)| id)
     }
 
