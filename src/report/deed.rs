@@ -3,7 +3,7 @@
 use super::story::mark;
 use super::value::{change, headline, led};
 use super::wording::{WORDING, Writer};
-use crate::ids::Ticket;
+use crate::ids::{Identity, Ticket};
 use crate::rules::model::*;
 use crate::text::{counted, listed};
 
@@ -20,13 +20,25 @@ pub struct Deed {
     /// Each with the target whom it concerns, unless it is the action's own.
     results: Vec<(Option<Named>, String)>,
     awaits_answers: bool,
+    /// The targets whose answers stand.
+    answered: Vec<Identity>,
 }
 
 impl Deed {
     pub fn new(action: Ticket) -> Self {
-        let (was_rolled, is_dropped, validity, head, targets, results, awaits_answers) =
+        let (was_rolled, is_dropped, validity, head, targets, results, awaits_answers, answered) =
             Default::default();
-        Self { action, was_rolled, is_dropped, validity, head, targets, results, awaits_answers }
+        Self {
+            action,
+            was_rolled,
+            is_dropped,
+            validity,
+            head,
+            targets,
+            results,
+            awaits_answers,
+            answered,
+        }
     }
 
     pub fn add(&mut self, fact: &Fact, validity: Validity) {
@@ -58,6 +70,7 @@ impl Deed {
                     (self.head, self.targets) =
                         (format!("{verb} at {}", it.who.1), vec![it.who.clone()]);
                 }
+                self.answered.extend((validity == Validity::Stands).then_some(it.who.0));
                 (it, Some(it.who.clone()))
             }
             _ => return,
@@ -85,9 +98,7 @@ impl Deed {
             _ if self.is_dropped => format!("~~{}~~", self.head),
             _ => self.head,
         };
-        let is_silent = |target: &&Named| {
-            self.results.iter().all(|it| it.0.as_ref().map(|it| it.0) != Some(target.0))
-        };
+        let is_silent = |target: &&Named| !self.answered.contains(&target.0);
         let silent =
             Vec::from_iter(self.targets.iter().filter(is_silent).filter(|_| self.awaits_answers));
         let open = silent.into_iter().map(|it| (Some(it.clone()), "awaits the defence".to_owned()));
@@ -139,20 +150,38 @@ fn result(it: &Performance, subject: Option<&Named>) -> String {
     let mut landings = Vec::from_iter(it.landed.iter().chain(waiting));
     let is_the_subject = |it: &Landing| subject.is_some_and(|subject| subject.0 == it.on.0);
     landings.sort_by_key(|it| !is_the_subject(it));
+    let is_an_exchange = subject == Some(&it.who);
+    let gets_through = landings.iter().any(|it| {
+        is_the_subject(it)
+            && it.changes.iter().filter_map(Change::damage).any(|it| it.through != Some(0))
+    });
     let landings = landings.into_iter().map(|it| {
         let mut changes =
             counted(it.changes.iter().map(|what| change(what, it.is_hidden, Writer::Story)));
         changes.extend(it.is_out.then(|| "**Out of Action**".to_owned()));
-        if is_the_subject(it) {
-            changes.join(", ")
-        } else {
-            format!("{}: {}", it.on.1, changes.join(", "))
-        }
+        // After "hits", a gain with no name would read as the attacker's.
+        let is_plain = is_the_subject(it) && !(is_an_exchange && it.changes.iter().any(is_a_gain));
+        if is_plain { changes.join(", ") } else { format!("{}: {}", it.on.1, changes.join(", ")) }
     });
-    let mut parts = Writer::Markdown.lines(&[it.verdict.clone(), it.branch.clone()]);
+    // What an outcome means says more than its name.
+    let verdict =
+        Writer::Markdown.value(if it.branch.is_nothing() { &it.verdict } else { &it.branch }, "");
+    let verdict = match verdict.strip_prefix("is ").filter(|_| gets_through) {
+        Some(stopped) => format!("is partly {stopped}"),
+        None => verdict,
+    };
+    let mut parts = Vec::from_iter(Some(verdict).filter(|it| !it.is_empty()));
     parts.extend(landings);
     it.grade.iter().for_each(|grade| kept(&grade.how, &mut parts));
     parts.join(" · ")
+}
+
+fn is_a_gain(change: &Change) -> bool {
+    match change {
+        Change::Move(_, by) => *by > 0,
+        Change::Gain(effect) => matches!(effect.what, What::Mods(..)),
+        _ => false,
+    }
 }
 
 fn kept(how: &Value, parts: &mut Vec<String>) {

@@ -52,6 +52,11 @@ fn spoken(speech: &Speech) -> String {
         + &match speech.voice {
             _ if speech.is_secret => String::new(),
             Voice::Unused if !text.is_empty() => quoted(text),
+            _ if speech.first_words.is_some() => format!(
+                "{}\nWhen the dice fell, it read:{}",
+                quote(Some(&speech.words)),
+                quote(speech.first_words.as_ref())
+            ),
             _ => quote(Some(&speech.words)),
         }
 }

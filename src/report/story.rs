@@ -36,6 +36,12 @@ struct Piece {
     results: Option<Vec<String>>,
 }
 
+impl Piece {
+    fn has_rolls(&self) -> bool {
+        self.results.as_ref().is_some_and(|it| !it.is_empty())
+    }
+}
+
 enum Item {
     Line(String),
     Deed(Deed),
@@ -110,7 +116,10 @@ impl Growing {
     fn speak(&mut self, speech: &Speech, action: Option<Ticket>) {
         let text = speech.words.text.as_str().to_owned();
         let line = match &speech.voice {
-            Voice::Aloud => None,
+            Voice::Aloud => speech
+                .first_words
+                .as_ref()
+                .map(|_| "-# Mended after the dice fell. `/log` has the first words.".to_owned()),
             Voice::Posted(link) => {
                 return self.items.push(Item::Line(format!("[Their post]({link})")));
             }
@@ -118,6 +127,8 @@ impl Growing {
         };
         self.items.extend(line.map(Item::Line));
         if !speech.is_secret && !text.is_empty() {
+            // As when an undone action is declared again.
+            self.pieces.retain(|it| it.text != text || it.has_rolls());
             self.pieces.push(Piece {
                 action,
                 text,
@@ -151,7 +162,8 @@ impl Growing {
         )));
     }
 
-    /// What has not been rolled gives way to a new plan, and so do its words if that has its own.
+    /// What has not been rolled gives way to a new plan, and so do its words if that has its own and
+    /// no die fell in them.
     fn start_over(&mut self, new: Ticket) {
         let unrolled = self.deeds().rev().take_while(|it| !it.was_rolled);
         let dropped = Vec::from_iter(unrolled.map(|it| {
@@ -159,7 +171,7 @@ impl Growing {
             Some(it.action)
         }));
         if self.pieces.iter().any(|it| it.action == Some(new)) {
-            self.pieces.retain(|it| !dropped.contains(&it.action));
+            self.pieces.retain(|it| !dropped.contains(&it.action) || it.has_rolls());
         }
     }
 

@@ -189,6 +189,9 @@ pub(super) fn change(change: &Change, is_hidden: bool, writer: Writer) -> String
         Change::Gain(it) => effect(it, writer),
         Change::Lose(it) => format!("no longer {}", effect(it, writer)),
         Change::Harm { track, piercing: 0 } => format!("{track} +1"),
+        Change::Harm { track, piercing } if matches!(writer, Writer::Story) => {
+            format!("{track} +1, piercing {piercing}")
+        }
         Change::Harm { track, piercing } => format!("{track} +1 at p{piercing}"),
         Change::Damage(it) if matches!(writer, Writer::Story) && !is_hidden => damage(
             &Damage {

@@ -235,7 +235,8 @@ impl Tx<'_> {
         .await
     }
 
-    /// The entries from `since` on that tell these rolls, and still stand.
+    /// The entries from `since` on that still stand and tell these rolls, or what they did to a target
+    /// who made none.
     pub async fn tellings(
         &mut self,
         channel: ChannelId,
@@ -243,8 +244,12 @@ impl Tx<'_> {
         rolls: &[RollNumber],
     ) -> Result<Vec<LogNumber>> {
         let query = sqlx::query_scalar(
-        "SELECT number FROM log WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)
-         AND entry ->> '$.roll.number' IN (SELECT value FROM json_each(?))",
+        "WITH recent AS (SELECT number, entry ->> '$.roll.number' AS roll, entry ->> 'action' AS action,
+                 entry -> '$.fact.Answered' NOTNULL AS answers FROM log
+                 WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)),
+             rolls AS (SELECT * FROM recent WHERE roll IN (SELECT value FROM json_each(?)))
+             SELECT number FROM rolls UNION
+             SELECT number FROM recent WHERE roll ISNULL AND answers AND action IN (SELECT action FROM rolls WHERE NOT answers)",
     );
         self.ids(
             query.bind(channel.sql()).bind(since.sql()).bind(encode(&rolls)?),

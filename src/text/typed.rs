@@ -147,6 +147,11 @@ impl Authored {
         }
     }
 
+    /// Whether one reads as a mended copy of the other.
+    pub fn resembles(&self, other: &Self) -> bool {
+        strsim::sorensen_dice(self.text.as_str(), other.text.as_str()) >= 0.5
+    }
+
     pub fn rolls(&self) -> Vec<&str> {
         super::inline_rolls(self.text.as_str())
     }

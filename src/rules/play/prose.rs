@@ -155,8 +155,16 @@ pub fn repeated<'a>(now: &'a Situation, id: ActorId, input: &ActionInput) -> Opt
     earlier
         .retain(|it| it.verb != Verb::PASS || input.action == ActionInput::of(&Verb::PASS).action);
     // Otherwise it may be a second such action, or the first of a new plan.
-    let is_clear = if starts_over(now, input.replace) { earlier.len() == 1 } else { !has_room };
-    if !is_clear || earlier.is_empty() {
+    let anew = starts_over(now, input.replace);
+    if anew && earlier.len() > 1 {
+        earlier.retain(|it| {
+            it.description
+                .as_ref()
+                .zip(input.description.as_ref())
+                .is_some_and(|(old, new)| old.resembles(new))
+        });
+    }
+    if (has_room && !anew) || earlier.is_empty() {
         return None;
     }
     let mut trial = now.trial();

@@ -19,7 +19,9 @@ pub async fn show_details(
     let (found, is_all) = table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES).await?;
     let mut lines =
         Vec::from_iter((!is_all).then(|| "`/log` has what came before this.".to_owned()));
-    for logged in found.iter().rev().filter(|it| it.entry.speech().is_none()) {
+    for logged in
+        found.iter().rev().filter(|it| it.entry.speech().is_none_or(|it| it.first_words.is_some()))
+    {
         let audience = audience_of(table, logged);
         let marks = String::from_iter(marks(logged, audience).map(|it| format!("({it}) ")));
         lines.push(marks + &report::fact(audience.entry(&logged.entry), Detail::Full));

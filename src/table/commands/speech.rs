@@ -8,7 +8,9 @@ use super::mending::{mend_if_posted, mend_post, offer_mending};
 use super::rolls::{keep_if_in_play, sheet_to_roll_as, usual_sheet};
 use crate::rules::play::calls::free_roll::Thrower;
 use crate::rules::play::prose::Utterance;
+use crate::table::input::finding::anyone;
 use crate::table::open::telling::Card;
+use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::text::{look_alike, pieces};
 
@@ -105,9 +107,26 @@ pub async fn write(table: &mut OpenTable<'_>, what: Writing, words: Typed) -> Re
             let speaker = speaker(table, Some(&name)).await?;
             speak(table, speaker, text, Voice::Aloud, true).await
         }
-        (Writing::Turn | Writing::TurnOf(_), _) => {
-            let name = speaker(table, waited_for(table).as_ref()).await?.name;
-            Ok(form(&name, Writing::TurnOf(name.as_str().into())))
+        (Writing::TurnOf(name), None) => {
+            Ok(form(&speaker(table, Some(&name)).await?.name, Writing::TurnOf(name)))
+        }
+        (Writing::Turn, _) => {
+            let mut names = all_waited_for(table);
+            if names.len() < 2 {
+                let name = speaker(table, names.first()).await?.name;
+                return Ok(form(&name, Writing::TurnOf(name.as_str().into())));
+            }
+            names.splice(..0, table.is_gm().then(|| NARRATOR.into()));
+            let button = |it: Typed| {
+                Button::other(
+                    it.as_str(),
+                    Press::Write(Writing::TurnOf(it.clone()), Typed::default()),
+                )
+            };
+            Ok(Reply::Private(Post {
+                buttons: names.into_iter().map(button).collect(),
+                ..Post::plain("As whom?")
+            }))
         }
     }
 }
@@ -124,9 +143,7 @@ fn form(name: &Name, what: Writing) -> Reply {
 
 /// The first of the caller's characters who owes anything.
 fn waited_for(table: &OpenTable) -> Option<Typed> {
-    let debt =
-        table.debts().into_iter().find(|it| table.sits(it.by) && it.owed.actor().is_some())?;
-    Some(debt.name.as_str().into())
+    all_waited_for(table).into_iter().next()
 }
 
 pub fn card_of<'a>(table: &'a OpenTable, who: Identity) -> Option<&'a Card> {
@@ -158,8 +175,11 @@ async fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Spe
             found => found?,
         },
     };
-    let is_another =
-        |it: &Conflict| it.cast.named(&sheet.name).is_some_and(|id| it.playing(&sheet) != Some(id));
+    let is_another = |it: &Conflict| {
+        it.cast
+            .named(&sheet.name)
+            .is_some_and(|id| it.playing(&sheet) != Some(id) && it.cast[id].unseen.is_none())
+    };
     if !is_gm
         && (look_alike(sheet.name.as_str(), NARRATOR) || table.conflict().is_ok_and(is_another))
     {
@@ -188,6 +208,12 @@ async fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
 async fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
     let (gms, others): (Vec<_>, Vec<_>) =
         pieces(to.as_str()).partition(|it| [GM, "the GM", "DM"].iter().any(|gm| same(gm, it)));
+    // A whisper cannot be called back, so the start of a group's name means nobody.
+    for piece in others.iter().map(Typed::from) {
+        if !table.conflict().is_ok_and(|it| it.is_a_group(piece.as_str())) {
+            anyone(table, &piece).await?.one(&piece)?;
+        }
+    }
     let parties = match (gms.is_empty(), others.is_empty()) {
         (true, _) => parties_named(table, to).await?,
         (false, _) if table.record.gms.is_empty() => return Err(Denial::NoGmToHear),
@@ -227,4 +253,12 @@ async fn speak(
         table.known_debts.get_or_insert(table.record.state.debts());
     }
     Ok(PUBLIC)
+}
+
+fn all_waited_for(table: &OpenTable) -> Vec<Typed> {
+    let own = Vec::from_iter(table.debts().into_iter().filter(|it| table.sits(it.by)));
+    prompt::names(&own, |it| it.actor().is_some())
+        .into_iter()
+        .map(|it| it.as_str().into())
+        .collect()
 }

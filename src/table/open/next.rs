@@ -110,8 +110,14 @@ fn pings(table: &OpenTable, debts: &[Debt], timed: &[Ticket], has_a_summary: boo
     let known = table.known_debts.as_ref();
     let is_known =
         |debt: &Debt| known.is_none_or(|known| known.iter().any(|old| covers(old, debt)));
+    let is_news = |debt: &&Debt| timed.contains(&debt.ticket) || !is_known(debt);
+    // A second attack on someone who has yet to answer the first is no reason to call them again.
+    let is_called = |new: &Debt| {
+        new.owed.is_an_answer()
+            && debts.iter().any(|old| old.by == new.by && old.owed.is_an_answer() && !is_news(&old))
+    };
     let mut pings = Vec::new();
-    for debt in debts.iter().filter(|debt| timed.contains(&debt.ticket) || !is_known(debt)) {
+    for debt in debts.iter().filter(is_news).filter(|it| !is_called(it)) {
         let owners = table.record.owners(debt).into_iter();
         for user in owners.filter_map(|user| {
             table.answers_for(user).filter(|&who| who == user || debt.by != Seat::Gm)

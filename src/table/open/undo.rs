@@ -76,8 +76,7 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     }
     table.retold.extend(table.tx.mark_undone(channel, step.entries).await?);
     table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false).await?);
-    // What is played again is told below the undo.
-    table.record.cards.clear();
+
     save_edits(table, &step.edits).await?;
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
@@ -130,10 +129,11 @@ pub async fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction
     let channel = table.caller.channel;
     ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected).await?;
     table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true).await?);
-    // The GM's change is shown with its dice, and what follows it is told below.
-    table.record.cards.clear();
+    // What has no turn's message to go in is told with the GM's change.
     for event in &mut table.events {
-        if let Event::Entry(entry) = event {
+        if let Event::Entry(entry) = event
+            && table.record.cards.iter().all(|it| Some(it.of) != entry.passing.turn)
+        {
             entry.spell_out();
         }
     }

@@ -1,5 +1,7 @@
 //! What is next, as words, buttons and pings, all from the list of debts.
 
+use std::collections::BTreeSet;
+
 use crate::clock::Now;
 use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::turn::declare::rest_of_turn;
@@ -120,7 +122,7 @@ pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
         (!declaring.is_empty()).then(|| format!("{declaring} to declare")),
         names(|owed| matches!(owed, Owed::Roll(_) | Owed::CalledRoll))
             .map(|who| format!("{who} to roll")),
-        names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend")),
+        names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend{}", against(debts, conflict))),
         names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
         (!matters.is_empty()).then(|| format!("the GM to rule on {}", listed(matters))),
         names(|owed| owed == Owed::EndOfTurn).map(|_| match conflict.map(|it| listed(it.cast.names(&about_to_lapse(it)))) {
@@ -129,6 +131,17 @@ pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
         }),
     ];
     format!("Waiting on {}.", parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+/// In a brief channel the attacks may be in messages far above.
+fn against(debts: &[Debt], conflict: Option<&Situation>) -> String {
+    let attacker = |it: &Debt| {
+        if let Owed::Defence { attacker, .. } = it.owed { Some(attacker) } else { None }
+    };
+    let attackers = Vec::from_iter(BTreeSet::from_iter(debts.iter().filter_map(attacker)));
+    let names =
+        conflict.filter(|it| it.settings.is_brief()).map(|it| listed(it.cast.names(&attackers)));
+    names.map(|it| format!(" against {it}")).unwrap_or_default()
 }
 
 /// `Elf's sheet`, as raw text.

@@ -161,12 +161,20 @@ impl Entry {
 
     pub fn reword(&mut self, text: Typed) {
         if let Fact::Spoken(speech) = &mut self.fact {
+            if !speech.words.rolls().is_empty() {
+                speech.first_words.get_or_insert(speech.words.clone());
+            }
             speech.words.text = text;
         }
     }
 
     pub fn is_inline(&self) -> bool {
         matches!(&self.fact, Fact::Rolled(roll) if roll.is_inline)
+    }
+
+    /// An attack's result for a target who made no roll.
+    pub fn is_a_bare_answer(&self) -> bool {
+        self.roll.is_none() && matches!(self.fact, Fact::Answered(..))
     }
 
     pub fn is_a_pass(&self) -> bool {

@@ -47,6 +47,8 @@ pub struct Speech {
     pub who: Named,
     pub words: Authored,
     pub voice: Voice,
+    /// What its inline rolls were made for, if the words have been mended since.
+    pub first_words: Option<Authored>,
     /// Only its author, its hearers and the GM may read it.
     pub is_secret: bool,
 }
@@ -65,7 +67,7 @@ pub enum Voice {
 impl Speech {
     pub fn new(who: Named, words: Authored, voice: Voice) -> Self {
         let is_secret = matches!(voice, Voice::Whispered(..) | Voice::Unused);
-        Self { who, words, voice, is_secret }
+        Self { who, words, voice, first_words: None, is_secret }
     }
 
     pub fn hearers(&self) -> &[UserId] {

@@ -85,12 +85,15 @@ fn entries(of: &Replayed) -> impl Iterator<Item = &Entry> {
 
 fn tell_the_differences(old: &Replayed, new: &Replayed, corrected: RollNumber, cx: &mut Context) {
     let mut lost = Vec::from_iter(entries(old));
+    let action = entries(new).find(|it| it.number() == Some(corrected)).and_then(|it| it.action);
     for event in &new.events {
         match event {
             Event::Entry(entry) => {
                 let before =
                     lost.iter().position(|it| it.tells_the_same(entry)).map(|at| lost.remove(at));
-                if before.is_none() || entry.number() == Some(corrected) {
+                let follows =
+                    action.is_some() && entry.action == action && entry.is_a_bare_answer();
+                if before.is_none() || follows || entry.number() == Some(corrected) {
                     cx.show(event.clone());
                 }
             }

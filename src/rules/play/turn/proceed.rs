@@ -5,7 +5,7 @@ use super::hand_back::{hand_back_for, withdraw};
 use super::perform::{perform, post_parts};
 use super::waiting::{When, end_wait, fire_triggers, is_held_up};
 use crate::rules::game::prelude::*;
-use crate::rules::play::view::story::tell_acted;
+use crate::rules::play::view::story::{in_turn, tell_acted};
 
 pub fn lock_declarations(now: &mut Situation, cx: &mut Context) {
     if !now.is_individual() && !now.turn.locked && now.turn.undeclared.is_empty() {
@@ -106,9 +106,10 @@ pub fn obstacle(now: &Situation, at: usize) -> Option<Phrase> {
 
 /// The action is spent, and its actor stays wherever they had got to.
 pub fn stop_action(now: &mut Situation, at: usize, why: Phrase, cx: &mut Context) {
-    let DeclaredAction { actor, action, .. } = now.turn.actions.remove(at);
+    let DeclaredAction { ticket, actor, action, .. } = now.turn.actions.remove(at);
     if action.verb != Verb::PASS {
-        cx.say(Notice::Stopped(now.name_of(actor), action.verb.clone(), why));
+        let stopped = Entry::new(Notice::Stopped(now.name_of(actor), action.verb.clone(), why));
+        cx.log(in_turn(now, actor, ticket)(stopped));
         now.turn.stopped.push((actor, action.verb));
     }
 }
