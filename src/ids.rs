@@ -46,7 +46,8 @@ identifiers! {
     LogNumber,
     /// Recognises a user's id without holding it.
     Fingerprint,
-    /// An uploaded picture.
+    CampaignId,
+/// An uploaded picture.
 PortraitId,
 /// A place in a table's outbox.
     PostNumber,

@@ -100,6 +100,7 @@ pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Sec
             }),
         ),
         Section::wide(Phrase::Unhealed, sheet.unhealed()),
+        Section::wide(Phrase::Effects, sheet.effects.iter().cloned()),
     ]
 }
 

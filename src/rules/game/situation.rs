@@ -99,6 +99,7 @@ impl<'a> Situation<'a> {
         if sheet.harm.contains_key(&dead) && !condition.tracks.contains_key(&dead) {
             condition.effects.push(Effect::called(dead, Until::Removed));
         }
+        condition.effects.extend(sheet.effects.iter().cloned());
         condition
     }
 

@@ -11,6 +11,7 @@ use super::cast::life::{Start, end_conflict, set_goal, start};
 use super::cast::map::{create_map, paint, place_token};
 use super::cast::requests::{ask_to_join, turn_out};
 use super::cast::sheets::{ask_to_edit, bring_copies, replace_sheet};
+use super::gm::between::between_fights;
 use super::gm::field::{deal_damage, put_at_range};
 use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
 use super::gm::replay::{Given, Source};
@@ -19,6 +20,7 @@ use super::gm::ruling::{give_ruling, permit};
 use super::orders::absence::{call_turn, lapse};
 use super::orders::attendance::{pause, resume};
 use super::prose::{Utterance, give_back_the_unused, reword, roll_in_the_prose, speak};
+use super::scene::{Direction, direct, go_on_without};
 use super::turn::ahead::{file_ahead, take_back_filed};
 use super::turn::declare::{declare, declare_done};
 use super::turn::defend::defend;
@@ -48,6 +50,11 @@ pub enum Command {
     Lapse(Vec<Ticket>),
     Roll(Box<(FreeRoll, Thrower)>),
     Speak(Box<Utterance>),
+    Scene(Box<Direction>),
+    /// The GM's word on characters who are in no conflict.
+    BetweenFights(Vec<Sheet>, Box<Move>),
+    /// A step for what is kept outside the state, so that it has its place among the rest.
+    Mark,
     /// Whose words, the old and the new.
     Reword(Identity, Option<Authored>, Authored),
     Oppose(Box<Attempt>),
@@ -137,12 +144,14 @@ pub(super) fn played(before: &State, command: Command, cx: &mut Context) -> Resu
             | Command::AskToJoin(_)
             | Command::Roll(_)
             | Command::Speak(_)
+            | Command::Mark
             | Command::Reword(..)
     );
     let mends = matches!(command, Command::Reword(..));
     obey(&mut state, command, cx)?;
     if moves_play_on {
         lapse_calls(&mut state, &[], cx)?;
+        go_on_without(&mut state, &[], cx);
     }
     roll_in_the_prose(&mut state, cx);
     if !mends {
@@ -168,6 +177,11 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
         Command::RollOwed(tickets) => roll_all_owed(state, &tickets, cx),
         Command::Lapse(overdue) => lapse(state, &overdue, cx),
         Command::Roll(it) => roll_freely(state, &it.0, &it.1, cx),
+        Command::Scene(it) => direct(state, *it, cx),
+        Command::BetweenFights(sheets, it) => {
+            between_fights(&sheets, cx, |now, cx| make(now, *it, cx))
+        }
+        Command::Mark => Ok(()),
         Command::Speak(it) => speak(state, *it, cx),
         Command::Reword(who, old, new) => {
             reword(state, who, old, new);

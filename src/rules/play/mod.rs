@@ -7,6 +7,7 @@ pub mod gm;
 pub mod odds;
 pub mod orders;
 pub mod prose;
+pub mod scene;
 pub mod turn;
 pub mod view;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::calls::free_roll::{FreeRoll, Thrower, roll_freely};
+use super::scene::{go_on_without, note_a_post};
 use super::turn::ahead::{must_file_ahead, on_their_turn};
 use super::turn::declare::starts_over;
 use super::turn::resolve::resolve_action;
@@ -28,6 +29,7 @@ pub fn speak(state: &mut State, it: Utterance, cx: &mut Context) -> Result {
     Authored::prose(Some(&words))?;
     let nobody = || Sheet::new(by.user, name, by.game.clone(), true);
     let sheet = by.sheet.clone().unwrap_or_else(nobody);
+    let is_a_post = !matches!(voice, Voice::Whispered(..));
     let mut entry = Entry::spoken(&sheet, words, voice);
     if let Ok(now) = state.conflict()
         && let Some(id) = now
@@ -38,7 +40,12 @@ pub fn speak(state: &mut State, it: Utterance, cx: &mut Context) -> Result {
         entry = in_turn(now, id, cx.ticket())(entry);
     }
     cx.log(entry);
-    roll_inline(state, cx.traces.events.len() - 1, &by, cx)
+    roll_inline(state, cx.traces.events.len() - 1, &by, cx)?;
+    if is_a_post {
+        note_a_post(state, sheet.id, by.is_a_gm, cx);
+        go_on_without(state, &[], cx);
+    }
+    Ok(())
 }
 
 /// Dice, a saved roll, or a statistic with any mods after it.

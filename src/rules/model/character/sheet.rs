@@ -26,6 +26,9 @@ pub struct Sheet {
     /// The tracks that outlast a conflict, such as wounds.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub harm: BTreeMap<Term, i32>,
+    /// What the GM gave between fights. Each goes into a conflict, and stays until it ends there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
 }
 
 /// A weapon's numbers and words, which only its game can read.
@@ -72,14 +75,18 @@ impl Sheet {
         take(&mut self.rolls.0, "saved roll of theirs", name)
     }
 
+    /// With the harm and the effects that `other` has.
+    pub fn faring_as(self, other: &Self) -> Self {
+        Self { harm: other.harm.clone(), effects: other.effects.clone(), ..self }
+    }
+
     /// Whether the rules would find the two alike.
     pub fn plays_like(&self, other: &Self) -> bool {
         *self
             == Self {
                 avatar: self.avatar.clone(),
                 rolls: self.rolls.clone(),
-                harm: self.harm.clone(),
-                ..other.clone()
+                ..other.clone().faring_as(self)
             }
     }
 
@@ -113,6 +120,12 @@ impl Edit {
         patch_each(&mut sheet.weapons, &from.weapons, &to.weapons);
         patch_each(&mut sheet.abilities, &from.abilities, &to.abilities);
         patch_each(&mut sheet.rolls.0, &from.rolls.0, &to.rolls.0);
+        let mut gained = to.effects.clone();
+        for old in &from.effects {
+            let list = if gained.contains(old) { &mut gained } else { &mut sheet.effects };
+            list.iter().position(|it| it == old).map(|at| list.remove(at));
+        }
+        sheet.effects.append(&mut gained);
         // Another fight may have hurt them meanwhile, so harm moves by the difference.
         for track in BTreeSet::from_iter(from.harm.keys().chain(to.harm.keys())) {
             let [was, now, saved] = [from, to, sheet].map(|it| *it.harm.get(track).unwrap_or(&0));

@@ -8,6 +8,7 @@ use crate::rules::model::*;
 use crate::text::{Authored, Name, Typed};
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every event is an entry")]
 pub enum Event {
     Entry(Entry),
     Summary(Summary),

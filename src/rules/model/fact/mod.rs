@@ -37,6 +37,8 @@ pub enum Fact {
     Notice(Remark),
     /// Book-keeping, which a brief channel leaves to the details.
     Aside(Remark),
+    /// Nobody but the GM is to know that there is anything to tell.
+    Private(Remark),
     /// Finished Markdown: for the table, for the GM, and for the roller of a secret roll.
     Text(String, Option<String>, Option<(UserId, String)>),
 }

@@ -88,5 +88,11 @@ worded! {
         StillCounts,
         NoLongerCounts(name: Name),
         NoLongerRolls(why: Value),
+        SceneOpens(name: Name, cast: Value),
+        EntersTheScene(names: Value, enters: bool),
+        SceneEnds(name: Name),
+        GoesOnWithout(player: UserId, is_late: bool, name: Name),
+        BeatCalled(begins: bool),
+        OnlyForTheGm,
     }
 }

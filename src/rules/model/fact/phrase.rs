@@ -162,5 +162,7 @@ worded! {
         Unhurt,
         AllAt(band: Term),
         Hurt,
+        Effects,
+        Count(segments: Value, value: i64, max: Option<i64>),
     }
 }

@@ -124,6 +124,11 @@ worded! {
         TooManySaved(most: usize),
         RollNameTaken(name: Name),
         NoDiceToSave,
+        NoScene,
+        SceneOn(name: Name),
+        EndTheConflictFirst(name: Name),
+        CastUnchanged,
+        DoesNotLast,
     }
 }
 

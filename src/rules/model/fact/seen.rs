@@ -50,6 +50,11 @@ impl Audience {
         self == Self::Gm || entry.secret.as_ref().is_none_or(|secret| is_a_reader(&secret.readers))
     }
 
+    /// Whether this audience may know that there is such an entry.
+    pub fn knows_of(self, entry: &Entry) -> bool {
+        !matches!(entry.fact, Fact::Private(_)) || self.sees_all_of(entry)
+    }
+
     /// Whether this audience may read more of an entry than the table does.
     pub fn is_in_on(self, entry: &Entry) -> bool {
         entry.is_secret() && (self.sees_all_of(entry) || self.confided_in(&entry.fact))
@@ -143,6 +148,11 @@ impl Filter {
                 story.iter_mut().for_each(|fact| self.fact(fact));
                 self.values(effects);
             }
+            Fact::Private(remark) => match self.withholds(&mut true) {
+                true => *fact = Notice::OnlyForTheGm.into(),
+                false if self.sight.is_some() => *fact = Fact::Notice(remark.clone()),
+                false => {}
+            },
             // It holds only what the table saw.
             Fact::Undone(..) => {}
             Fact::Notice(Remark(_, values)) | Fact::Aside(Remark(_, values)) => self.values(values),

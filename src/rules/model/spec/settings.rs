@@ -14,6 +14,7 @@ pub const APPROVE_ACTIONS: Setting<Switch> =
 pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: Visibility::Open };
 
 pub const DETAIL: Setting<Detail> = Setting { name: "detail", default: Detail::Brief };
+pub const APPROVE_JOINS: Setting<Switch> = Setting { name: "approve-joins", default: Switch::Off };
 /// For the games whose characters take turns one by one.
 pub const TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
 

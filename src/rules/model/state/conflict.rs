@@ -55,7 +55,7 @@ impl Conflict {
         for petition in self.petitions.iter_mut().filter(|petition| petition.who == held.id) {
             petition.name = sheet.name.clone();
         }
-        let sheet = Sheet { harm: held.harm.clone(), ..sheet };
+        let sheet = sheet.faring_as(held);
         self.ledger.keep_sheet(id, std::mem::replace(held, sheet));
     }
 

@@ -28,6 +28,8 @@ pub enum Owed {
     CalledRoll,
     /// The other side of an Opposed Action.
     Opposition,
+    /// In a scene.
+    Post,
     Ruling(Matter),
     /// Nothing else is owed, but the turn does not end by itself.
     EndOfTurn,
@@ -89,7 +91,11 @@ impl Owed {
         match self {
             Self::Declaration(actor) | Self::Roll(actor) => Some(actor),
             Self::Defence { target, .. } => Some(target),
-            Self::CalledRoll | Self::Opposition | Self::Ruling(_) | Self::EndOfTurn => None,
+            Self::CalledRoll
+            | Self::Opposition
+            | Self::Post
+            | Self::Ruling(_)
+            | Self::EndOfTurn => None,
         }
     }
 }

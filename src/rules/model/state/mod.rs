@@ -1,6 +1,7 @@
 //! A table's game: all that an undo restores.
 
 mod call;
+mod campaign;
 mod conflict;
 mod debt;
 mod encounter;
@@ -8,26 +9,34 @@ mod goal;
 mod ledger;
 mod petition;
 mod positions;
+mod scene;
+mod tracks;
 mod turn;
 
 pub use call::*;
+pub use campaign::*;
 pub use conflict::*;
 pub use debt::*;
 pub use encounter::*;
 pub use goal::*;
 pub use ledger::*;
 pub use petition::*;
+pub use scene::*;
+pub use tracks::*;
 
 pub use turn::*;
 
-use crate::ids::UserId;
+use crate::ids::{Ticket, UserId};
 use crate::rules::model::*;
+use crate::text::Name;
 
 #[apply(stored!)]
 #[derive(Default)]
 pub struct State {
     /// The latest conflict, which may be over.
     pub conflict: Option<Conflict>,
+    /// The latest scene, which may be over.
+    pub scene: Option<Scene>,
     /// Rolls that are owed outside the turns.
     pub calls: Vec<Call>,
     pub help: Vec<Help>,
@@ -38,6 +47,16 @@ impl State {
     /// The conflict that is gathering or under way.
     pub fn conflict(&self) -> Result<&Conflict> {
         self.latest().ok().filter(|conflict| !conflict.is_over()).ok_or(Refusal::NoConflict)
+    }
+
+    pub fn scene(&self) -> Result<&Scene> {
+        self.scene.as_ref().filter(|it| !it.is_over).ok_or(Refusal::NoScene)
+    }
+
+    /// What is being played, by its ticket and its name.
+    pub fn chapter(&self) -> Option<(Ticket, &Name)> {
+        let scene = self.scene().ok().map(|it| (it.ticket, &it.name));
+        self.conflict().ok().map(|it| (it.ticket, &it.name)).or(scene)
     }
 
     pub fn latest(&self) -> Result<&Conflict> {
@@ -78,7 +97,9 @@ impl State {
     }
 
     pub fn debts(&self) -> Vec<Debt> {
-        let mut debts = self.conflict().map(Conflict::debts).unwrap_or_default();
+        // A scene waits while a conflict is on.
+        let between = |_| self.scene().map(Scene::debts).unwrap_or_default();
+        let mut debts = self.conflict().map_or_else(between, Conflict::debts);
         debts.extend(self.calls.iter().flat_map(Call::debts));
         debts
     }

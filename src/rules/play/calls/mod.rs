@@ -35,7 +35,11 @@ impl<'a> Roller<'a> {
     pub fn new(state: &State, house: House<'a>, sheet: &'a Sheet) -> Result<Self> {
         let now = state.conflict().ok().map(|it| house.situation(it)).transpose()?;
         let seat = now.as_ref().and_then(|now| now.playing(sheet));
-        let condition = now.zip(seat).map(|(now, id)| now.whole_condition(id)).unwrap_or_default();
+        let condition = now.zip(seat).map(|(now, id)| now.whole_condition(id));
+        let condition = condition.unwrap_or_else(|| Condition {
+            effects: sheet.effects.clone(),
+            ..Condition::default()
+        });
         Ok(Self { rules: house.rules(&sheet.system)?, sheet, condition, seat, side: None })
     }
 
@@ -57,8 +61,11 @@ impl<'a> Roller<'a> {
         let side = side.map(|it| self.rules.game.modifiers(self.sheet, &self.condition, it));
         let own = [self.statistic(stat), side.unwrap_or_default()].concat();
         let defends = self.side.is_some_and(|(is_active, _)| !is_active);
-        let effects =
-            self.condition.modifiers(&own, defends, self.rules.spec.every_roll_is_an_action);
+        let effects = self.condition.modifiers(
+            &own,
+            defends,
+            self.rules.spec.every_roll_is_an_action || self.seat.is_none(),
+        );
         [own, effects].concat()
     }
 
@@ -71,7 +78,14 @@ impl<'a> Roller<'a> {
 
     /// What follows from any roll in a conflict follows from this one too.
     pub fn bear(&self, state: &mut State, roll: &Roll, cx: &mut Context) -> Result {
-        let (Some(id), Ok(conflict)) = (self.seat, state.conflict()) else { return Ok(()) };
+        let (Some(id), Ok(conflict)) = (self.seat, state.conflict()) else {
+            let mut to = self.sheet.clone();
+            to.effects.retain(|it| it.until != Until::NextAction);
+            cx.traces
+                .edits
+                .extend((to != *self.sheet).then(|| Edit { from: self.sheet.clone(), to }));
+            return Ok(());
+        };
         let now = cx.house.situation(conflict)?;
         let impacts = aftermath(&now, id, Some(roll).filter(|_| now.is_underway()));
         let spends = self.rules.spec.every_roll_is_an_action && !self.condition.spent().is_empty();
@@ -140,7 +154,7 @@ pub fn require_room(state: &State) -> Result {
 /// or numbers.
 pub fn hand_over(state: &mut State, to: UserId, house: House) {
     let is_open = |party: &Party| !party.sheet.npc || party.sheet.owner == to;
-    state.conflict = None;
+    (state.conflict, state.scene) = (None, None);
     state.quarrels.retain(|quarrel| quarrel.parties.iter().all(is_open));
     state.calls.retain(|call| match &call.kind {
         CallKind::Opposed { by, .. } if !is_open(by) => false,

@@ -24,6 +24,7 @@ impl Orphans {
 /// Their characters pass to `heir`, and are played by the GM from now on.
 pub fn forget(state: &mut State, user: UserId, heir: UserId, counters: &mut Counters) -> Orphans {
     state.drop_calls_of(user);
+    state.scene.iter_mut().for_each(|it| it.cast.retain(|it| it.user != user));
     let Some(conflict) = &mut state.conflict else { return Orphans::default() };
     let theirs = conflict
         .cast

@@ -2,6 +2,7 @@
 
 use super::encounter::set_up;
 use crate::rules::game::prelude::*;
+use crate::rules::play::scene::suspend;
 use crate::rules::play::view::glance::outlook;
 
 /// `/conflict start`
@@ -27,6 +28,7 @@ pub fn start(state: &mut State, start: &Start, cx: &mut Context) -> Result {
     }
     change_goal(&mut now, &start.goal)?;
     announce(&now, cx);
+    suspend(state, cx);
     (state.conflict, state.help, state.quarrels) =
         (Some(now.conflict.into_owned()), Vec::new(), Vec::new());
     Ok(())

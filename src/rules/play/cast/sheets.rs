@@ -22,7 +22,7 @@ pub fn replace_sheet(now: &mut Situation, id: ActorId, sheet: Sheet, cx: &mut Co
     check_name(now, id, &sheet)?;
     let sheet = now.cast[id].disguise(sheet);
     let old = &now.cast[id].sheet;
-    let sheet = Sheet { harm: old.harm.clone(), ..sheet };
+    let sheet = sheet.faring_as(old);
     let changes = sheet_changes(now.rules.game, old, &sheet);
     cx.say_of(&sheet, Notice::NewSheet(old.name.clone(), changes));
     cx.traces.edits.push(Edit { from: old.clone(), to: sheet.clone() });
@@ -78,12 +78,25 @@ pub fn moves(from: &BTreeMap<Term, i32>, to: BTreeMap<Term, i32>) -> Vec<Change>
         .collect()
 }
 
-/// Writes the tracks that outlast a conflict to the sheets.
+/// Writes the tracks that outlast a conflict to the sheets, and takes off the effects that have ended.
 pub fn record_harm(now: &mut Situation, cx: &mut Context) {
     if now.is_gathering() {
         return;
     }
     for id in now.cast.ids() {
+        let Actor { sheet, condition, .. } = &now.cast[id];
+        // A counted effect is the same one as its count runs down.
+        let is_it = |it: &Effect, given: &Effect| {
+            it.what == given.what
+                || given.what.name().is_some_and(|name| it.what.name() == Some(name))
+        };
+        let goes_on = |given: &&Effect| condition.effects.iter().any(|it| is_it(it, given));
+        if !sheet.effects.iter().all(|it| goes_on(&it)) {
+            let (from, effects) =
+                (sheet.clone(), sheet.effects.iter().filter(goes_on).cloned().collect());
+            now.cast[id].sheet.effects = effects;
+            cx.traces.edits.push(Edit { from, to: now.cast[id].sheet.clone() });
+        }
         let Some(mut harm) = now.mode.harm(&now.cast[id]) else { continue };
         harm.extend(now.cast[id].condition.has(Shared::Dead).then(|| (Shared::Dead.term(), 1)));
         harm.retain(|_, amount| *amount != 0);

@@ -1,5 +1,6 @@
 //! The GM's word.
 
+pub mod between;
 pub mod correct;
 pub mod field;
 pub mod overrule;

@@ -6,6 +6,7 @@ use super::fallback::fallback;
 use crate::rules::game::prelude::*;
 use crate::rules::play::calls::summons::lapse_calls;
 use crate::rules::play::gm::ruling::let_stand;
+use crate::rules::play::scene::go_on_without;
 use crate::rules::play::turn::ahead::declare_the_filed;
 use crate::rules::play::turn::declare::{MOST_ACTIONS, declare, declare_done, foreseen};
 use crate::rules::play::turn::defend::{offer_defence, owed_exchange, read_defence};
@@ -152,7 +153,7 @@ fn answer_for(now: &mut Situation, debt: &Debt, cx: &mut Context) {
         Owed::Defence { .. } => roll_owed(now, debt.ticket, cx),
         Owed::Ruling(_) => let_stand(now, debt.ticket, cx),
         Owed::EndOfTurn => now.phase = Phase::TurnCalled,
-        Owed::CalledRoll | Owed::Opposition => {}
+        Owed::CalledRoll | Owed::Opposition | Owed::Post => {}
     }
 }
 
@@ -214,6 +215,7 @@ fn in_force<'a>(
 pub fn lapse(state: &mut State, overdue: &[Ticket], cx: &mut Context) -> Result {
     lapse_calls(state, overdue, cx)?;
     if state.conflict().is_err() {
+        go_on_without(state, overdue, cx);
         return Ok(());
     }
     unattended(state, cx, |now, cx| {

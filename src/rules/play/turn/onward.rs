@@ -8,6 +8,7 @@ use crate::rules::play::calls::summons::answer_call;
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::orders::absence::{call_turn, follow_orders};
 use crate::rules::play::orders::attendance::note_a_human_act;
+use crate::rules::play::scene::call_the_beat;
 
 /// In one command. It is more than the two rounds after which an unattended conflict pauses.
 const MOST_TURNS: usize = 150;
@@ -82,6 +83,9 @@ pub fn settle(state: &mut State, cx: &mut Context) -> Result {
         if !state.conflict().is_ok_and(Conflict::is_underway) {
             return Ok(());
         }
+    }
+    if state.conflict().is_err() && state.scene().is_ok() {
+        return call_the_beat(state, cx);
     }
     within(state, cx, call_turn)
 }

@@ -1,0 +1,113 @@
+//! What a campaign's tables share. No undo restores it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{CampaignId, ChannelId, CharacterId, Fingerprint, UserId};
+use crate::rules::model::*;
+use crate::text::Name;
+
+#[apply(stored!)]
+#[derive(Default)]
+#[serde(default)]
+pub struct Campaign {
+    #[serde(skip)]
+    pub id: CampaignId,
+    pub name: Name,
+    /// The channel or forum where it was made, which holds its settings.
+    pub home: ChannelId,
+    pub gms: Vec<UserId>,
+    pub barred: Vec<Fingerprint>,
+    pub party: Vec<Member>,
+    /// Those who wait for the GM's permission to join.
+    pub asking: Vec<Member>,
+    /// Each party member who is being handed over, with the player who has yet to accept.
+    pub offered: Vec<Member>,
+    /// Those who have left, and whose sheets its GMs may no longer change.
+    pub former: Vec<CharacterId>,
+    /// What is being played, and where.
+    pub open: Vec<(ChannelId, Name)>,
+    /// Its private threads, each with those who have been seen there.
+    pub private: Vec<(ChannelId, Vec<UserId>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub who: CharacterId,
+    pub player: UserId,
+}
+
+impl Campaign {
+    pub const MOST_MEMBERS: usize = 50;
+    pub const MOST_CHANNELS: usize = 25;
+    const MOST_FORMER: usize = 300;
+
+    pub fn player_of(&self, who: CharacterId) -> Option<UserId> {
+        self.party.iter().find(|it| it.who == who).map(|it| it.player)
+    }
+
+    pub fn played_by(&self, user: UserId) -> impl DoubleEndedIterator<Item = CharacterId> {
+        self.party.iter().filter(move |it| it.player == user).map(|it| it.who)
+    }
+
+    /// Whether they are one of its GMs or its players.
+    pub fn has(&self, user: UserId) -> bool {
+        self.gms.contains(&user) || self.played_by(user).next().is_some()
+    }
+
+    /// The private threads whose play is not for this reader.
+    pub fn closed_to(&self, user: UserId) -> Vec<ChannelId> {
+        self.private.iter().filter(|(_, readers)| !readers.contains(&user)).map(|it| it.0).collect()
+    }
+
+    pub fn admit(&mut self, member: Member) {
+        self.asking.retain(|it| it.who != member.who);
+        self.former.retain(|it| *it != member.who);
+        self.party.push(member);
+    }
+
+    /// Takes the characters that `leaves` picks out of the party, and out of all that is pending.
+    pub fn part_with(&mut self, leaves: impl Fn(&Member) -> bool) {
+        let gone = Vec::from_iter(self.party.extract_if(.., |it| leaves(it)).map(|it| it.who));
+        self.asking.retain(|it| !leaves(it));
+        self.offered.retain(|it| !leaves(it) && !gone.contains(&it.who));
+        self.former.extend(gone);
+        self.former.drain(..self.former.len().saturating_sub(Self::MOST_FORMER));
+    }
+
+    pub fn forget(&mut self, user: UserId) {
+        self.part_with(|it| it.player == user);
+        let readers = self.private.iter_mut().map(|it| &mut it.1);
+        readers.chain([&mut self.gms]).for_each(|users| users.retain(|it| *it != user));
+    }
+}
+
+impl State {
+    /// Has each party member played by whoever now owns them, and takes those who have left out of the scene.
+    pub fn follow_the_party(&mut self, campaign: &Campaign) {
+        if let Some(scene) = &mut self.scene {
+            scene.cast.retain(|it| !campaign.former.contains(&it.who));
+            scene
+                .cast
+                .iter_mut()
+                .for_each(|it| it.user = campaign.player_of(it.who).unwrap_or(it.user));
+        }
+        for (_, party) in self.called() {
+            if let Some(player) = party
+                .sheet
+                .id
+                .saved()
+                .and_then(|it| campaign.player_of(it))
+                .filter(|&it| it != party.sheet.owner)
+            {
+                (party.sheet.owner, party.player) = (player, Some(player));
+            }
+        }
+        let Some(Conflict { cast, .. }) = &mut self.conflict else { return };
+        for id in cast.ids() {
+            let player = cast[id].sheet.id.saved().and_then(|it| campaign.player_of(it));
+            if let Some(player) = player.filter(|&it| it != cast[id].sheet.owner) {
+                (cast[id].sheet.owner, cast[id].player) = (player, Some(player));
+            }
+        }
+    }
+}
