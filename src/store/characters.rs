@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{CharacterId, Identity, ServerId, UserId};
+use crate::ids::{ChannelId, CharacterId, Identity, ServerId, UserId};
 use crate::rules::model::Sheet;
 use crate::text::{Typed, fold};
 
@@ -121,6 +121,55 @@ impl Tx<'_> {
             .fetch_optional(self.reading().await?)
             .await?;
         row.map(sheet).transpose()
+    }
+
+    /// Whom a player last played in a channel, if that character is still theirs.
+    pub async fn last_played(&mut self, channel: ChannelId, user: UserId) -> Result<Option<Sheet>> {
+        let query = sqlx::query_as(
+            "SELECT id, format, sheet FROM last_played JOIN characters ON id = character AND owner = user WHERE channel = ? AND user = ?",
+        );
+        query
+            .bind(channel.sql())
+            .bind(user.sql())
+            .fetch_optional(self.reading().await?)
+            .await?
+            .map(sheet)
+            .transpose()
+    }
+
+    pub async fn note_played(
+        &mut self,
+        channel: ChannelId,
+        user: UserId,
+        id: CharacterId,
+    ) -> Result<()> {
+        queue!(
+        self,
+        "INSERT INTO last_played (channel, user, character) SELECT ?, ?, id FROM characters WHERE id = +?
+         ON CONFLICT DO UPDATE SET character = excluded.character WHERE character != excluded.character",
+        channel.sql(), user.sql(), id.sql()
+    ).await
+    }
+
+    /// It keeps its id, by which tables and tracks know it. Its orders stay with `copy`.
+    pub async fn hand_over(
+        &mut self,
+        id: CharacterId,
+        sheet: &Sheet,
+        copy: CharacterId,
+    ) -> Result<()> {
+        self.save_character(id, sheet).await?;
+        queue!(self, "UPDATE orders SET character = ? WHERE character = ?", copy.sql(), id.sql())
+            .await?;
+        queue!(self, "DELETE FROM last_played WHERE character = ?", id.sql()).await?;
+        queue!(self, "UPDATE characters SET chosen = (SELECT chosen FROM characters WHERE id = ?) WHERE id = ?", id.sql(), copy.sql()).await?;
+        queue!(
+            self,
+            "UPDATE characters SET owner = ?, chosen = NULL WHERE id = ?",
+            sheet.owner.sql(),
+            id.sql()
+        )
+        .await
     }
 
     pub async fn add_character(&mut self, server: ServerId, sheet: &Sheet) -> Result<CharacterId> {

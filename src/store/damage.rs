@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, SqliteConnection};
 use super::upgrade::rewritten;
 use super::{FORMAT, Result, Tx, decode};
 use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, UserId};
-use crate::rules::model::{Encounter, Entry, Orders, Sheet};
+use crate::rules::model::{Campaign, Counter, Encounter, Entry, Orders, Sheet};
 
 /// Whether a value of this format can be read.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub(super) struct JsonColumn {
 }
 
 impl Types {
-    pub(super) fn columns(&self) -> [JsonColumn; 8] {
+    pub(super) fn columns(&self) -> [JsonColumn; 10] {
         let column = |table, key, name, readable| JsonColumn { table, key, name, readable };
         [
             column("tables", &["channel"], "record", self.record),
@@ -51,6 +51,8 @@ impl Types {
             column("imports", &["server", "owner"], "plan", self.import),
             column("log", &["channel", "number"], "entry", Readable::json::<Entry>()),
             column("characters", &["id"], "sheet", Readable::json::<Sheet>()),
+            column("campaigns", &["id"], "campaign", Readable::json::<Campaign>()),
+            column("campaigns", &["id"], "tracks", Readable::json::<Vec<Counter>>()),
             column("orders", &["character"], "orders", Readable::json::<Orders>()),
             column("encounters", &["rowid"], "encounter", Readable::json::<Encounter>()),
         ]

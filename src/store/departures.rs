@@ -6,11 +6,29 @@ use sqlx::AssertSqlSafe;
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId};
 
-const BY_CHANNEL: [&str; 9] =
-    ["log", "undo", "outbox", "edits", "deliveries", "waits", "boards", "conflicts", "tables"];
-/// Orders go with their characters.
-const BY_SERVER: [&str; 7] =
-    ["characters", "portraits", "settings", "away", "encounters", "imports", "departures"];
+const BY_CHANNEL: [&str; 10] = [
+    "log",
+    "undo",
+    "outbox",
+    "edits",
+    "last_played",
+    "deliveries",
+    "waits",
+    "boards",
+    "conflicts",
+    "tables",
+];
+/// Orders go with their characters, and links with their campaigns.
+const BY_SERVER: [&str; 8] = [
+    "characters",
+    "portraits",
+    "campaigns",
+    "settings",
+    "away",
+    "encounters",
+    "imports",
+    "departures",
+];
 
 impl Tx<'_> {
     /// Every command that stores anything stores its table too.

@@ -11,8 +11,10 @@ use sqlx::{QueryBuilder, Sqlite};
 
 use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{ChannelId, LogNumber, MessageId, PostNumber, RollNumber, Ticket, UserId};
-use crate::rules::model::{Conflict, Entry, Notice, Validity};
+use crate::ids::{
+    CampaignId, ChannelId, LogNumber, MessageId, PostNumber, RollNumber, Ticket, UserId,
+};
+use crate::rules::model::{Entry, Notice, Validity};
 use crate::text::Typed;
 
 const MOST_BYTES: usize = 12_000_000;
@@ -21,8 +23,9 @@ const MOST_BYTES: usize = 12_000_000;
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
     pub channel: ChannelId,
-    /// The conflict that was on, and its round.
+    /// The conflict that was on and its round, or else the scene and 0.
     pub during: Option<(Ticket, u32)>,
+    pub campaign: Option<CampaignId>,
     pub user: UserId,
     pub at: Timestamp,
 }
@@ -41,10 +44,19 @@ pub struct LogFilter {
     /// Only what the posts from the first of these to the second tell.
     #[serde(skip)]
     pub posts: Option<(PostNumber, PostNumber)>,
+    /// All of a campaign's log but for these channels, in place of one table's. `before` and `after`
+    /// are then places in it.
+    #[serde(skip)]
+    pub campaign: Option<(CampaignId, Vec<ChannelId>)>,
+    /// The oldest entries after this, in place of the newest.
+    #[serde(skip)]
+    pub after: Option<LogNumber>,
 }
 
 pub struct Logged {
     pub number: LogNumber,
+    /// In the log that was read, which may be a campaign's.
+    pub place: LogNumber,
     pub stamp: Stamp,
     pub validity: Validity,
     pub entry: Entry,
@@ -60,6 +72,21 @@ pub struct PastConflict {
     pub system: String,
 }
 
+/// The condition that picks a table's log, or a campaign's.
+fn within(query: &mut QueryBuilder<Sqlite>, channel: ChannelId, filter: &LogFilter) -> Result<()> {
+    match &filter.campaign {
+        None => query.push("channel = ").push_bind(channel.sql()),
+        Some((id, closed)) => {
+            query.push("campaign = ").push_bind(id.sql());
+            query
+                .push(" AND +channel NOT IN (SELECT value FROM json_each(")
+                .push_bind(encode(closed)?)
+                .push("))")
+        }
+    };
+    Ok(())
+}
+
 impl Tx<'_> {
     pub async fn log(
         &mut self,
@@ -68,11 +95,12 @@ impl Tx<'_> {
         post: Option<PostNumber>,
         entry: &Entry,
     ) -> Result<()> {
+        let campaign = stamp.campaign.map(CampaignId::sql);
         let (entry, (conflict, round)) = (encode(entry)?, stamp.during.unzip());
         queue!(
             self,
-            "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post, campaign, place)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(place), 0) + 1 FROM log WHERE campaign = +?) * ?)",
             stamp.channel.sql(),
             number.sql(),
             conflict.map(Ticket::sql),
@@ -81,46 +109,56 @@ impl Tx<'_> {
             stamp.at.as_second(),
             FORMAT,
             entry,
-            post.map(PostNumber::sql)
+            post.map(PostNumber::sql), campaign, campaign, campaign.map(|_| 1)
         )
         .await
     }
 
-    /// An entry, with the conflict that it was made in.
-    pub async fn entry(
-        &mut self,
-        channel: ChannelId,
-        number: LogNumber,
-    ) -> Result<Option<(Entry, Option<Ticket>)>> {
-        let query = sqlx::query_as::<_, (i64, String, Option<u64>)>(
-            "SELECT format, entry, conflict FROM log WHERE channel = ? AND number = ?",
-        );
-        let row = query
-            .bind(channel.sql())
-            .bind(number.sql())
-            .fetch_optional(self.connection().await?)
-            .await?;
-        row.map(|(format, json, conflict)| Ok((decode((format, json))?, conflict.map(Ticket))))
-            .transpose()
+    /// With where and when it was made.
+    pub async fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<Logged>> {
+        let filter = LogFilter {
+            after: Some(LogNumber(number.0.saturating_sub(1))),
+            ..LogFilter::default()
+        };
+        Ok(self.entries(channel, &filter, 1).await?.0.pop().filter(|it| it.number == number))
     }
 
-    /// Newest first, and whether those are all: it stops at `most`, or at more than a file holds.
+    /// Newest first unless the filter says, and whether those are all: it stops at `most`, or at more than a file holds.
     pub async fn entries(
         &mut self,
         channel: ChannelId,
         filter: &LogFilter,
         most: u32,
     ) -> Result<(Vec<Logged>, bool)> {
-        type Columns =
-            (u64, Option<u64>, Option<u32>, i64, i64, u8, i64, Vec<u8>, Option<i64>, Option<u64>);
+        type Columns = (
+            u64,
+            Option<u64>,
+            Option<u32>,
+            i64,
+            i64,
+            u8,
+            i64,
+            Vec<u8>,
+            Option<i64>,
+            Option<u64>,
+            i64,
+            Option<u64>,
+            Option<u64>,
+        );
         let mut query = QueryBuilder::new(
-            "SELECT number, conflict, round, user, at, undone, format, entry, message, post FROM log ",
+            "SELECT number, conflict, round, user, at, undone, format, entry, message, post, channel, campaign, place FROM log ",
         );
         // The planner would otherwise go back through the whole log, to save sorting a few rows.
         query.push(if filter.posts.is_some() { "INDEXED BY log_by_post" } else { "" });
-        query.push(" LEFT JOIN deliveries USING (channel, post) WHERE channel = ");
-        query.push_bind(channel.sql());
-        query.push(" AND number < ").push_bind(filter.before.map_or(i64::MAX, LogNumber::sql));
+        query.push(" LEFT JOIN deliveries USING (channel, post) WHERE ");
+        let order = if filter.campaign.is_some() { "place" } else { "number" };
+        within(&mut query, channel, filter)?;
+        query
+            .push(format_args!(" AND {order} < "))
+            .push_bind(filter.before.map_or(i64::MAX, LogNumber::sql));
+        query
+            .push(format_args!(" AND {order} > "))
+            .push_bind(filter.after.map_or(0, LogNumber::sql));
         if let Some(conflict) = filter.conflict {
             query.push(" AND conflict = ").push_bind(conflict.sql());
         }
@@ -139,9 +177,8 @@ impl Tx<'_> {
             query
                 .push(" AND json_valid(entry) AND (entry ->> 'character' = ")
                 .push_bind(name.as_str());
-            query
-                .push(" OR entry -> 'who' IN (SELECT entry -> 'who' FROM log WHERE channel = ")
-                .push_bind(channel.sql());
+            query.push(" OR entry -> 'who' IN (SELECT entry -> 'who' FROM log WHERE ");
+            within(&mut query, channel, filter)?;
             query
                 .push(" AND json_valid(entry) AND entry ->> 'character' = ")
                 .push_bind(name.as_str())
@@ -153,26 +190,45 @@ impl Tx<'_> {
                 .push_bind(user.sql())
                 .push(" IN (user, iif(json_valid(entry), entry ->> 'owner', NULL))");
         }
-        query.push(" ORDER BY number DESC LIMIT ").push_bind(most + 1);
-        let logged =
-            |(number, conflict, round, user, at, undone, format, json, message, post): Columns| {
-                let (during, at) = (
-                    conflict.map(Ticket).zip(round),
-                    Timestamp::from_second(at).unwrap_or_default(),
-                );
-                Logged {
-                    number: LogNumber(number),
-                    stamp: Stamp { channel, during, user: UserId::from_sql(user), at },
-                    validity: match undone {
-                        0 => Validity::Stands,
-                        1 => Validity::Undone,
-                        _ => Validity::Corrected,
-                    },
-                    post: post.map(PostNumber),
-                    entry: decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged)),
-                    message: message.map(MessageId::from_sql),
-                }
-            };
+        let way = if filter.after.is_some() { "ASC" } else { "DESC" };
+        query.push(format_args!(" ORDER BY {order} {way} LIMIT ")).push_bind(most + 1);
+        let logged = |(
+            number,
+            conflict,
+            round,
+            user,
+            at,
+            undone,
+            format,
+            json,
+            message,
+            post,
+            channel,
+            campaign,
+            place,
+        ): Columns| {
+            let (during, at) =
+                (conflict.map(Ticket).zip(round), Timestamp::from_second(at).unwrap_or_default());
+            Logged {
+                number: LogNumber(number),
+                place: LogNumber(place.filter(|_| filter.campaign.is_some()).unwrap_or(number)),
+                stamp: Stamp {
+                    channel: ChannelId::from_sql(channel),
+                    campaign: campaign.map(CampaignId),
+                    during,
+                    user: UserId::from_sql(user),
+                    at,
+                },
+                validity: match undone {
+                    0 => Validity::Stands,
+                    1 => Validity::Undone,
+                    _ => Validity::Corrected,
+                },
+                post: post.map(PostNumber),
+                entry: decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged)),
+                message: message.map(MessageId::from_sql),
+            }
+        };
         let mut rows = query.build_query_as::<Columns>().fetch(self.connection().await?);
         let (mut found, mut bytes) = (Vec::new(), 0);
         while let Some(row) = rows.try_next().await? {
@@ -186,21 +242,29 @@ impl Tx<'_> {
     }
 
     /// Every character whom an entry is about.
-    pub async fn names_in_log(&mut self, channel: ChannelId) -> Result<Vec<String>> {
-        let query = sqlx::query_scalar(
-            "SELECT DISTINCT entry ->> 'character' AS name FROM log WHERE channel = ? AND json_valid(entry) AND name IS NOT NULL",
-        );
-        Ok(query.bind(channel.sql()).fetch_all(self.connection().await?).await?)
+    pub async fn names_in_log(
+        &mut self,
+        channel: ChannelId,
+        filter: &LogFilter,
+    ) -> Result<Vec<String>> {
+        let mut query =
+            QueryBuilder::new("SELECT DISTINCT entry ->> 'character' AS name FROM log WHERE ");
+        within(&mut query, channel, filter)?;
+        query.push(" AND json_valid(entry) AND name IS NOT NULL");
+        Ok(query.build_query_scalar().fetch_all(self.connection().await?).await?)
     }
 
-    pub async fn note_conflict(&mut self, channel: ChannelId, conflict: &Conflict) -> Result<()> {
-        let query = sqlx::query(
+    /// A scene counts as one too.
+    pub async fn note_conflict(&mut self, channel: ChannelId, it: PastConflict) -> Result<()> {
+        queue!(
+            self,
             "INSERT OR IGNORE INTO conflicts (channel, ticket, name, system) VALUES (?, ?, ?, ?)",
-        );
-        let query =
-            query.bind(channel.sql()).bind(conflict.ticket.sql()).bind(conflict.name.as_str());
-        query.bind(conflict.game_id.0.as_str()).execute(self.connection().await?).await?;
-        Ok(())
+            channel.sql(),
+            it.ticket.sql(),
+            it.name.as_str().to_owned(),
+            it.system
+        )
+        .await
     }
 
     /// Oldest first.

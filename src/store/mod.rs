@@ -5,6 +5,7 @@
 
 mod away;
 mod boards;
+mod campaigns;
 mod characters;
 mod damage;
 mod database;

@@ -1,14 +1,14 @@
 //! Each channel's record, and the interactions already acted on.
 
-use super::tx::queue;
-use super::{Away, Set};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::FromRow;
 
-use super::{FORMAT, Result, StoreError, Tx, decode, encode};
+use super::tx::queue;
+use super::{Away, FORMAT, Result, Set, StoreError, Tx, campaigns, decode, encode};
 use crate::ids::{ChannelId, InteractionId, ServerId};
+use crate::rules::model::Campaign;
 
 #[derive(Clone, Copy, Default)]
 pub struct Address {
@@ -27,6 +27,8 @@ pub struct Loaded<T> {
     /// What is set for the server (no channel), the parent and the channel.
     pub settings: Vec<Set>,
     pub away: Vec<Away>,
+    /// The one that is played in this channel, or in this thread's.
+    pub campaign: Option<Campaign>,
     /// The interaction has been acted on before.
     pub is_a_repeat: bool,
 }
@@ -74,30 +76,40 @@ impl Tx<'_> {
         let (server, channel) = (address.server.sql(), address.channel.sql());
         queue!(
             self,
-            "SELECT format, record,
-                (SELECT json_group_array(json_array(nullif(channel, 0), name, nullif(value, ''), author)) FROM settings
-                 WHERE server = ? AND channel IN (0, ?, ?)),
-                (SELECT json_group_array(json_array(user, until, cover)) FROM away
-                 WHERE server = ? AND (until IS NULL OR until > ?)),
+            "SELECT tables.format, record, campaigns.id, campaigns.format, campaigns.campaign,
+                (SELECT json_group_array(json_array(nullif(channel, 0), name, nullif(value, ''), author)) FROM settings WHERE settings.server = ? AND channel IN (0, ?, ?, iif(json_valid(campaign), campaign ->> 'home', 0))),
+                (SELECT json_group_array(json_array(user, until, cover)) FROM away WHERE away.server = ? AND (until IS NULL OR until > ?)),
                 EXISTS (SELECT 1 FROM interactions WHERE id = ?)
-             FROM (SELECT 1) LEFT JOIN tables ON channel = +?",
+             FROM (SELECT 1) LEFT JOIN tables ON channel = +?
+             LEFT JOIN campaigns ON campaigns.id = (SELECT id FROM links CROSS JOIN campaigns ON id = links.campaign WHERE channel = +? AND NOT is_over)",
             server,
             address.parent.map(ChannelId::sql),
             channel,
             server,
             now.as_second(),
-            id.map(InteractionId::sql),
-            channel
-        )
+            id.map(InteractionId::sql), channel, address.parent.map_or(channel, ChannelId::sql))
         .await?;
         let row = self.row().await?;
-        let (format, record, settings, away, is_a_repeat): (Option<i64>, Option<&[u8]>, _, _, _) =
-            FromRow::from_row(&row)?;
+        type Json<'a> = Option<&'a [u8]>;
+        let (format, record, id, its_format, campaign, settings, away, is_a_repeat): (
+            Option<i64>,
+            Json,
+            Option<u64>,
+            Option<i64>,
+            Json,
+            _,
+            _,
+            _,
+        ) = FromRow::from_row(&row)?;
         let away = serde_json::from_str::<Vec<(_, Option<i64>, _)>>(away)?.into_iter();
         let until = |second| Timestamp::from_second(second).ok();
         let (size, record) = (record.map_or(0, <[u8]>::len), format.zip(record).map(decode));
         Ok(Loaded {
             size,
+            campaign: id
+                .zip(its_format)
+                .zip(campaign)
+                .and_then(|((id, format), json)| campaigns::campaign((id, format, json))),
             is_damaged: matches!(record, Some(Err(_))),
             record: record.and_then(Result::ok),
             settings: serde_json::from_str(&String::from_utf8_lossy(settings))?,

@@ -67,8 +67,9 @@ impl Tx<'_> {
             .collect();
 
         let query = sqlx::query_scalar(
-            "SELECT server FROM characters WHERE owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
+            "SELECT server FROM characters WHERE instr(sheet, ?1) OR owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
              UNION SELECT server FROM portraits WHERE owner = ?1
+             UNION SELECT server FROM campaigns WHERE instr(campaign, ?1)
              UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover)
              UNION SELECT server FROM settings WHERE author = ?1",
         );
@@ -176,6 +177,35 @@ impl Tx<'_> {
                 .bind(number)
                 .execute(self.connection().await?)
                 .await?;
+        }
+        Ok(())
+    }
+
+    /// Takes a user and their characters out of a server's campaigns, and a GM's notes off others' sheets.
+    pub async fn erase_from_campaigns(
+        &mut self,
+        server: ServerId,
+        user: UserId,
+        theirs: &[CharacterId],
+    ) -> Result<()> {
+        for (mut campaign, _) in self.campaigns_on(server).await? {
+            campaign.forget(user);
+            self.save_campaign(&campaign).await?;
+            let mut tracks = self.tracks(campaign.id).await.unwrap_or_default();
+            if tracks.extract_if(.., |it| it.holder.is_some_and(|it| theirs.contains(&it))).count()
+                > 0
+            {
+                self.save_tracks(campaign.id, &tracks).await?;
+            }
+        }
+        let query = sqlx::query_scalar(
+            "SELECT id FROM characters WHERE server = ?1 AND owner != ?2 AND instr(sheet, ?2)",
+        );
+        for id in self.ids(query.bind(server.sql()).bind(user.sql()), CharacterId::from_sql).await?
+        {
+            if let Ok(Some(sheet)) = self.character(id).await {
+                self.save_character(id, &without_words_of(user, &sheet)?.0).await?;
+            }
         }
         Ok(())
     }
