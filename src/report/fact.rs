@@ -35,13 +35,18 @@ pub(super) fn told(fact: &Fact, detail: Detail) -> String {
             lines.fold(format!("**{}**", Markdown.remark(title)), |text, line| text + "\n" + &line)
         }
         (Fact::Undone(first, rest), _) => {
-            let first = told(first, Detail::Full);
-            let (first, rest) = (first.lines().next().unwrap_or_default(), Markdown.remark(rest));
+            // A notice can be a line for each of several characters. Any other fact is known by its first.
+            let (most, whole) =
+                (if matches!(**first, Fact::Notice(_)) { 8 } else { 1 }, told(first, Detail::Full));
+            let lines = whole.lines().take_while(|it| !it.is_empty() && !it.starts_with('>'));
+            let (first, rest) =
+                (Vec::from_iter(lines.take(most)).join("\n> "), Markdown.remark(rest));
             format!(
                 "The GM takes back the last step, and all that followed from it:\n> {first}{rest}"
             )
         }
         (Fact::Notice(remark) | Fact::Aside(remark), _) => Markdown.remark(remark),
+        (Fact::Private(_), _) => String::new(),
         (Fact::Text(text, ..), _) => text.clone(),
     }
 }

@@ -3,6 +3,7 @@
 
 mod deed;
 mod fact;
+pub mod html;
 mod odds;
 mod orders;
 mod story;
@@ -15,7 +16,7 @@ mod wording;
 pub use fact::fact;
 pub use odds::{Chart, charts};
 pub use orders::orders;
-pub use story::{Passage, story};
+pub use story::{Medium, Passage, story, story_in};
 pub use summary::{Document, Panel, panel, picture, summary};
 pub use value::label;
 pub use wording::{about_setting, markdown, plain};

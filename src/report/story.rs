@@ -22,6 +22,7 @@ pub struct Passage {
 /// A passage to which later entries may still add.
 #[derive(Default)]
 struct Growing {
+    medium: Medium,
     who: Option<Named>,
     picture: Option<Avatar>,
     pieces: Vec<Piece>,
@@ -47,7 +48,24 @@ enum Item {
     Deed(Deed),
 }
 
+/// Where a story is read.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Medium {
+    #[default]
+    Channel,
+    /// Away from it, where a post of someone's own must be repeated, and rolls are kept apart.
+    Page,
+}
+
 pub fn story<'a>(
+    entries: impl IntoIterator<Item = (&'a Entry, Validity)>,
+    audience: Audience,
+) -> Vec<Passage> {
+    story_in(Medium::Channel, entries, audience)
+}
+
+pub fn story_in<'a>(
+    medium: Medium,
     entries: impl IntoIterator<Item = (&'a Entry, Validity)>,
     audience: Audience,
 ) -> Vec<Passage> {
@@ -69,7 +87,7 @@ pub fn story<'a>(
             None => all.len().checked_sub(1),
         };
         let at = at.unwrap_or_else(|| {
-            all.push(Growing { who: whose.cloned(), ..Growing::default() });
+            all.push(Growing { medium, who: whose.cloned(), ..Growing::default() });
             all.len() - 1
         });
         if whose.is_some() && entry.picture.is_some() {
@@ -120,6 +138,7 @@ impl Growing {
                 .first_words
                 .as_ref()
                 .map(|_| "-# Mended after the dice fell. `/log` has the first words.".to_owned()),
+            Voice::Posted(_) if self.medium == Medium::Page => None,
             Voice::Posted(link) => {
                 return self.items.push(Item::Line(format!("[Their post]({link})")));
             }
@@ -150,6 +169,9 @@ impl Growing {
             .and_then(|it| it.results.as_mut())
             .into_iter()
             .for_each(|it| it.push(result.clone()));
+        if self.medium == Medium::Page {
+            return;
+        }
         let throws =
             Vec::from_iter(roll.throws.iter().map(|(throw, grade)| shown(throw, grade.as_ref())));
         let after = String::from_iter(roll.after.iter().map(|line| led("\n", line)));
