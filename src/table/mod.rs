@@ -28,15 +28,18 @@ pub use self::output::denial::Denial;
 #[cfg(test)]
 pub use self::output::news::News;
 
+pub use self::commands::campaigns::CampaignRequest;
 pub use self::commands::conflicts::{Addition, NewConflict};
-pub use self::commands::log::LogRequest;
+pub use self::commands::log::{LogFile, LogRequest};
 pub use self::commands::odds::OddsRequest;
 pub use self::commands::privacy::PrivacyRequest;
 pub use self::commands::reset::STORED_TYPES;
 pub use self::commands::rolls::RollRequest;
+pub use self::commands::scenes::SceneRequest;
 pub use self::commands::settings::Scope;
 pub use self::commands::speech::{SpeechRequest, Writing};
 pub use self::commands::suggest::{Filled, Wanted};
+pub use self::commands::tracks::{TrackChange, TrackRequest};
 pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::input::press::{Press, Span};
 pub use self::input::request::*;
@@ -109,6 +112,8 @@ pub enum Handled {
         aside: Option<Post>,
     },
     Private(Post),
+    /// Private posts, each with a file that may fill its message.
+    Files(Vec<Post>),
     Refused(Post),
     Menu(Menu),
     Modal(Modal),
@@ -116,6 +121,7 @@ pub enum Handled {
     Repeated,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for a command")]
 enum Looked {
     Handled(Handled),
     /// What was worked out is to be stored.
@@ -162,6 +168,7 @@ impl Tables {
             Request::Press(Press::Forget) => {
                 return Box::pin(self.forget(caller.user, postbox)).await;
             }
+            Request::Book { from } => return Box::pin(self.export_story(caller, from)).await,
             Request::Gm(GmRequest::Reset) => return Box::pin(self.offer_reset(caller)).await,
             _ if !request.only_looks() => request,
             _ => match Box::pin(self.look(caller, request, postbox)).await? {
@@ -169,7 +176,7 @@ impl Tables {
                 Looked::Then(request) => request,
             },
         };
-        self.take_turn(id, caller, request, postbox).await
+        Box::pin(self.take_turn(id, caller, request, postbox)).await
     }
 
     async fn look(&self, caller: &Caller, it: Request, postbox: &dyn Postbox) -> Stored<Looked> {

@@ -214,7 +214,10 @@ pub fn description_in(table: &OpenTable, request: &Request) -> Option<Typed> {
         Request::Act(form) => &form.input.description,
         Request::Roll(it) => &it.roll.label,
         Request::Orders { request: OrdersRequest::Give { input, .. }, .. } => &input.description,
-        Request::Speak(SpeechRequest::Say { text, .. }) => return text.clone(),
+        Request::Speak(SpeechRequest::Say { text, .. })
+        | Request::Scene(SceneRequest::Start { text, .. } | SceneRequest::End { text }) => {
+            return text.clone();
+        }
         Request::Speak(SpeechRequest::Whisper { text, .. })
         | Request::Press(Press::Write(_, text)) => return Some(text.clone()),
         Request::Press(Press::Draft(ticket, step)) => {

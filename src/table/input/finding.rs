@@ -110,9 +110,10 @@ fn numbers_in(typed: &str) -> Vec<CharacterId> {
     digits.filter_map(|digits| digits.parse().ok()).map(CharacterId).collect()
 }
 
-/// The player characters who have played at this table.
+/// The player characters who have played at this table, or are in its party.
 pub async fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
-    let ids: Vec<CharacterId> = table.record.regulars.iter().map(|it| it.id).collect();
+    let party = table.campaign.iter().flat_map(|it| &it.party).map(|it| it.who);
+    let ids = Vec::from_iter(table.record.regulars.iter().map(|it| it.id).chain(party));
     let mut regulars = table.tx.characters_among(table.caller.server, &ids).await?;
     regulars.retain(|listed| !table.bars(listed.owner));
     Ok(regulars)

@@ -10,6 +10,7 @@ use crate::table::commands::conflicts::{begin_conflict, escalate_conflict, join}
 use crate::table::commands::details::{reveal, show_details};
 use crate::table::commands::log::log_page;
 use crate::table::commands::orders::{adopt, offers_to};
+use crate::table::commands::party;
 use crate::table::commands::play::{act, roll_for};
 use crate::table::commands::reset::reset_table;
 use crate::table::commands::rosters::import_roster;
@@ -38,6 +39,10 @@ pub enum Press {
     /// With the ticket of an offer to make something a standing order.
     Adopt(Ticket),
     Status,
+    /// The GM's word on a character who asks to join the party.
+    Admit(CharacterId, bool),
+    /// Takes a character who is being handed over.
+    Accept(CharacterId),
     /// The buttons that a post had no room for.
     More,
     /// With the first and last of the posts whose dice it shows.
@@ -78,6 +83,8 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
     let guided = |action| ActionInput { action, guided: true, ..ActionInput::default() };
     match press {
         Press::Status => private_status(table),
+        Press::Admit(who, permitted) => party::rule_on(table, who, permitted).await,
+        Press::Accept(who) => party::accept(table, who).await,
         Press::More => more_buttons(table),
         Press::Details(first, last) => show_details(table, first, last).await,
         Press::Write(what, words) => write(table, what, words).await,

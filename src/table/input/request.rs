@@ -26,6 +26,11 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// The channel or forum that a campaign would take in.
+    pub fn root(&self) -> ChannelId {
+        self.parent.unwrap_or(self.channel)
+    }
+
     pub fn address(&self) -> Address {
         Address { server: self.server, parent: self.parent, channel: self.channel }
     }
@@ -38,15 +43,36 @@ pub enum Request {
     Roll(RollRequest),
     Act(Box<Form>),
     Speak(SpeechRequest),
-    Done { character: Option<Typed> },
+    Campaign(CampaignRequest),
+    Scene(SceneRequest),
+    Track(TrackRequest),
+    Recap {
+        since: Option<Typed>,
+    },
+    /// With the place in the campaign's log to go on from.
+    Book {
+        from: Option<LogNumber>,
+    },
+    Done {
+        character: Option<Typed>,
+    },
     Standing,
     Todo,
     Privacy(PrivacyRequest),
     Odds(Box<OddsRequest>),
     Log(LogRequest),
-    Orders { character: Option<Typed>, request: OrdersRequest },
-    Away { period: Option<Typed>, cover: Option<(UserId, bool)>, back: bool },
-    Help { topic: Option<Typed> },
+    Orders {
+        character: Option<Typed>,
+        request: OrdersRequest,
+    },
+    Away {
+        period: Option<Typed>,
+        cover: Option<(UserId, bool)>,
+        back: bool,
+    },
+    Help {
+        topic: Option<Typed>,
+    },
     Press(Press),
     Conflict(ConflictRequest),
     Gm(GmRequest),
@@ -96,6 +122,7 @@ pub enum CharacterRequest {
     Use { name: Typed },
     Edit { name: Typed, rename: Option<Typed>, with: Particulars },
     Delete { name: Typed },
+    Give { name: Typed, to: UserId, is_bot: bool },
     Equip { character: Option<Typed>, name: Typed, item: Item, remove: bool },
 }
 
@@ -143,6 +170,8 @@ impl Request {
             self,
             Self::Odds(_)
                 | Self::Log(_)
+                | Self::Recap { .. }
+                | Self::Book { .. }
                 | Self::Help { .. }
                 | Self::Press(Press::Log(_) | Press::Details(..))
         ) || matches!(self, Self::Character(Export { .. } | Import { .. }))
@@ -150,7 +179,12 @@ impl Request {
 
     pub fn may_open_a_conflict(&self) -> bool {
         use ConflictRequest::Start;
-        matches!(self, Self::Conflict(Start(_)) | Self::Press(Press::Quarrel(..)))
+        matches!(
+            self,
+            Self::Conflict(Start(_))
+                | Self::Scene(SceneRequest::Start { .. })
+                | Self::Press(Press::Quarrel(..))
+        )
     }
 
     /// Whether it may be long work.
@@ -187,7 +221,7 @@ impl Request {
         matches!(
             self,
             Self::Character(Create { .. } | Edit { .. } | Equip { .. })
-                | Self::Press(Press::Import(_))
+                | Self::Press(Press::Import(_) | Press::Accept(_))
                 | Self::Conflict(ConflictRequest::Save { .. })
         )
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::undo::forget_steps;
 use crate::rules::play::calls::hand_over;
+use crate::store::Stamp;
 use crate::table::commands::settings::load_settings;
 use crate::table::prelude::*;
 
@@ -36,7 +37,18 @@ impl OpenTable<'_> {
         let is_entrusted = |it: &Regular| Some(it.id) == sheet.id.saved() && it.is_entrusted;
         let was_brought = match seat {
             Some(actor) => !actor.is_a_copy(),
-            None => is_theirs || self.record.regulars.iter().any(is_entrusted),
+            None if self
+                .campaign
+                .as_ref()
+                .is_some_and(|it| sheet.id.saved().is_some_and(|id| it.former.contains(&id))) =>
+            {
+                is_theirs
+            }
+            None => {
+                is_theirs
+                    || self.is_in_the_party(sheet)
+                    || self.record.regulars.iter().any(is_entrusted)
+            }
         };
         match touch {
             Touch::Read => {
@@ -44,6 +56,13 @@ impl OpenTable<'_> {
             }
             Touch::Change => was_brought,
         }
+    }
+
+    pub fn is_in_the_party(&self, sheet: &Sheet) -> bool {
+        self.campaign
+            .as_ref()
+            .zip(sheet.id.saved())
+            .is_some_and(|(it, id)| it.player_of(id).is_some())
     }
 
     pub fn audience_for(&self, sheet: &Sheet) -> Audience {
@@ -54,10 +73,20 @@ impl OpenTable<'_> {
         if self.is_gm() && self.conflict().is_ok() { Audience::Gm } else { Audience::Table }
     }
 
-    /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one conflict.
-    pub fn audience_during(&self, conflict: Option<Ticket>) -> Audience {
-        let runs_it = self.is_gm() && self.conflict().is_ok_and(|now| Some(now.ticket) == conflict);
-        if runs_it { Audience::Gm } else { Audience::Player(self.caller.user) }
+    /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one campaign,
+    /// or else what is being played.
+    pub fn audience_during(&self, stamp: &Stamp) -> Audience {
+        let state = &self.record.state;
+        let playing =
+            [state.conflict().ok().map(|it| it.ticket), state.scene().ok().map(|it| it.ticket)];
+        let is_now = stamp.channel == self.caller.channel
+            && stamp.during.is_some_and(|it| playing.contains(&Some(it.0)));
+        let is_ours = stamp.campaign.is_some() && stamp.campaign == self.record.campaign;
+        if self.is_gm() && (is_now || is_ours) {
+            Audience::Gm
+        } else {
+            Audience::Player(self.caller.user)
+        }
     }
 }
 
@@ -125,10 +154,7 @@ pub async fn take_the_table(table: &mut OpenTable<'_>) -> Result {
     record.gms = vec![table.caller.user];
     let house = House { games: table.games, settings: &table.settings };
     hand_over(&mut record.state, table.caller.user, house);
-    record.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
-    record.orders.retain(|_| false);
-    record.offers.clear();
-    record.barred.clear();
+    record.start_afresh();
     load_settings(table, false).await?;
     forget_steps(table).await
 }

@@ -60,9 +60,25 @@ impl OpenTable<'_> {
         if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) }
     }
 
-    /// Whether a conflict is running in which the caller has no part.
+    /// Whether something is being played here in which the caller has no part.
     pub fn is_an_onlooker(&self) -> bool {
-        self.conflict().is_ok() && !self.is_gm() && self.own_actors().is_empty()
+        let is_a_member = self
+            .campaign
+            .as_ref()
+            .map(|it| it.party.iter().any(|it| self.sits(Seat::Player(it.player))));
+        let is_cast = self
+            .record
+            .state
+            .scene()
+            .ok()
+            .map(|it| it.cast.iter().any(|it| self.sits(Seat::Player(it.user))));
+        let takes_part = match self.conflict() {
+            Ok(_) => !self.own_actors().is_empty(),
+            Err(_) => {
+                [is_a_member, is_cast].into_iter().flatten().reduce(|a, b| a || b).unwrap_or(true)
+            }
+        };
+        !takes_part && !self.is_gm()
     }
 
     /// The character that `as` names. The GM may stand in for anyone.

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::next::say_what_is_next;
 use super::telling::tell;
-use crate::store::Wait;
+use super::{campaign, entries};
+use crate::store::{PastConflict, Wait};
 use crate::table::output::retelling::GATHERING;
 use crate::table::prelude::*;
 use crate::table::time::deadlines::Timer;
@@ -25,6 +26,8 @@ pub async fn commit(
     earliest_alarm: &AtomicI64,
 ) -> Result<Committed> {
     let Caller { server, channel, parent, .. } = *table.caller;
+    let moves_debts = campaign::leave(&mut table).await?;
+    note_who_is_played(&mut table).await?;
     let (mut telling, debts) = (tell(&mut table).await?, table.debts());
     let receipt = say_what_is_next(&mut table, &mut telling, &debts);
     for post in std::mem::take(&mut table.retold) {
@@ -48,7 +51,7 @@ pub async fn commit(
         return Err(Denial::TableFull);
     }
     table.tx.commit().await?;
-    let woken = table.wakes_others.then_some(table.now.play);
+    let woken = (table.wakes_others || moves_debts).then_some(table.now.play);
     let alarm = table.record.wait.alarm.into_iter().chain(woken).min();
     earliest_alarm.fetch_min(alarm.map_or(i64::MAX, |at| at.0), Ordering::Relaxed);
     Ok(Committed { owed, has_a_reply: telling.starts_with_the_reply, receipt })
@@ -64,11 +67,23 @@ async fn write_index(table: &mut OpenTable<'_>, debts: &[Debt]) -> Result {
         table.tx.set_wait(table.caller.server, table.caller.channel, &wait).await?;
         table.record.wait = wait;
     }
-    let open = table.record.state.conflict().ok();
-    if let Some(conflict) = open.filter(|open| Some(open.ticket) != table.record.board) {
-        table.tx.open_board(table.caller.channel, conflict.ticket).await?;
-        table.tx.note_conflict(table.caller.channel, conflict).await?;
+    let open =
+        table.record.state.chapter().map(|(ticket, name)| (ticket, Typed::from(name.as_str())));
+    if let Some((ticket, name)) = open.clone().filter(|open| Some(open.0) != table.record.board) {
+        let system = table.game(None)?.0.as_str().to_owned();
+        table.tx.open_board(table.caller.channel, ticket).await?;
+        table.tx.note_conflict(table.caller.channel, PastConflict { ticket, name, system }).await?;
     }
-    table.record.board = open.map(|conflict| conflict.ticket);
+    table.record.board = open.map(|open| open.0);
     Ok(())
+}
+
+async fn note_who_is_played(table: &mut OpenTable<'_>) -> Result {
+    let Caller { channel, user, .. } = *table.caller;
+    let first = entries(&table.events).find(|it| it.who.is_some());
+    let own = first.filter(|it| it.owner == Some(user) && !it.passing.is_an_npcs);
+    match own.and_then(|it| it.who?.saved()) {
+        Some(id) => Ok(table.tx.note_played(channel, user, id).await?),
+        None => Ok(()),
+    }
 }

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod acting;
 pub mod batch;
+pub mod campaign;
 pub mod commit;
 pub mod next;
 pub mod record;
@@ -31,6 +32,11 @@ pub struct OpenTable<'a> {
     pub games: &'a Games,
     pub caller: &'a Caller,
     pub record: Record,
+    pub campaign: Option<Campaign>,
+    /// As it was loaded.
+    stored_campaign: Option<Campaign>,
+    /// The scene in which the command arrived.
+    pub scene: Option<Ticket>,
     pub layers: Layers,
     pub settings: Settings,
     dice: &'a mut dyn Dice,
@@ -40,7 +46,9 @@ pub struct OpenTable<'a> {
     /// The earlier posts that it has changed.
     pub retold: BTreeSet<PostNumber>,
     pub alerts: BTreeSet<(Alert, UserId)>,
-    /// Buttons for the command's own reply.
+    /// Buttons for the command's first post, and whom they ask.
+    pub asks: Option<(Vec<Button>, Vec<UserId>)>,
+    /// Buttons for the command's sender.
     pub offered: Vec<Button>,
     /// It has set other tables' alarms.
     pub wakes_others: bool,
@@ -100,13 +108,18 @@ impl<'a> OpenTable<'a> {
         dice: &'a mut dyn Dice,
     ) -> Self {
         let (record, away) = (loaded.record.unwrap_or_default(), loaded.away);
-        let layers = Layers::of(caller, loaded.settings, Some(&record));
+        let campaign = campaign::applying(loaded.campaign, &record);
+        let layers = Layers::of(caller, loaded.settings, Some(&record), campaign.as_ref());
         let (settings, during) = (layers.in_force(), during(&record.state));
         let mut table = Self {
             games,
             now,
             away,
+            stored_campaign: campaign.clone(),
+            campaign,
+            scene: record.state.scene().ok().map(|it| it.ticket),
             offered: Vec::new(),
+            asks: None,
             retold: BTreeSet::new(),
             alerts: BTreeSet::new(),
             wakes_others: false,
@@ -122,6 +135,7 @@ impl<'a> OpenTable<'a> {
             room: None,
             size: loaded.size,
         };
+        campaign::enter(&mut table);
         note_regulars(&mut table);
         let is_a_player = !table.is_gm();
         table.record.state.conflict.iter_mut().for_each(|it| it.cast.keeps_names = is_a_player);
@@ -202,6 +216,7 @@ impl<'a> OpenTable<'a> {
             rolls,
             entries: first..self.next_entry(),
             corrected: Vec::new(),
+            recounts: Vec::new(),
         })
     }
 
@@ -228,6 +243,7 @@ impl<'a> OpenTable<'a> {
             rolls,
             entries,
             corrected,
+            recounts,
         } = ran;
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
@@ -238,13 +254,22 @@ impl<'a> OpenTable<'a> {
         fetch_orders(self).await?;
         remember_step(
             self,
-            &Step { before, source: Some(source), edits, thrown, rolls, entries, corrected },
+            &Step {
+                before,
+                source: Some(source),
+                edits,
+                thrown,
+                rolls,
+                entries,
+                corrected,
+                recounts,
+            },
         )
         .await?;
         Ok(PUBLIC)
     }
 
-    fn next_entry(&self) -> LogNumber {
+    pub fn next_entry(&self) -> LogNumber {
         LogNumber(self.record.last_entry.0 + entries(&self.events).count() as u64 + 1)
     }
 }
@@ -268,4 +293,5 @@ pub struct Ran {
     pub rolls: Vec<RollNumber>,
     pub entries: Range<LogNumber>,
     pub corrected: Vec<LogNumber>,
+    pub recounts: Vec<Recount>,
 }

@@ -56,6 +56,10 @@ pub fn say_what_is_next(
             }
         }
     }
+    if let Some(((buttons, asked), first)) = table.asks.take().zip(posts.first_mut()) {
+        first.buttons.splice(..0, buttons);
+        first.alerts.extend(asked.into_iter().map(|user| (Alert::Asked, user)));
+    }
     let mut offers = std::mem::take(&mut table.offered);
     if let Some(first) = posts.first_mut().filter(|_| !table.settings.is_brief()) {
         first.buttons.splice(..0, offers.drain(..));

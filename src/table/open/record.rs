@@ -41,9 +41,20 @@ pub struct Record {
     pub inherited: BTreeMap<String, String>,
     /// Fingerprints, so that a bar outlasts the erasure of the member's id.
     pub barred: Vec<Fingerprint>,
+    pub campaign: Option<CampaignId>,
+    /// A campaign has taken the table from a GM whose undo steps are still stored.
+    pub has_anothers_steps: bool,
 }
 
 impl Record {
+    /// Leaves a new GM nothing of the last one's.
+    pub fn start_afresh(&mut self) {
+        self.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
+        self.orders.retain(|_| false);
+        self.offers.clear();
+        self.barred.clear();
+    }
+
     /// The people whose debt it is.
     pub fn owners(&self, debt: &Debt) -> Vec<UserId> {
         match debt.by {

@@ -61,17 +61,17 @@ struct Teller<'t, 'a> {
     current: Option<usize>,
     /// Asides that wait for a post to go with.
     loose: Vec<Placed>,
+    /// What no post may hold.
+    private: Vec<Placed>,
 }
 
 /// Logs the command's entries, each with the post that tells it.
 pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     let Caller { channel, user, .. } = *table.caller;
-    let stamp = Stamp {
-        channel,
-        during: table.during.or(during(&table.record.state)),
-        user,
-        at: table.now.wall,
-    };
+    let scene = table.scene.or(table.record.state.scene().ok().map(|it| it.ticket));
+    let during = table.during.or(during(&table.record.state)).or(scene.map(|it| (it, 0)));
+    let stamp =
+        Stamp { channel, during, campaign: table.record.campaign, user, at: table.now.wall };
     let (logged, posted, events) =
         (table.record.last_entry, table.record.last_post, std::mem::take(&mut table.events));
     let (is_brief, mut events) = (table.settings.is_brief(), events.into_iter());
@@ -82,13 +82,14 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
         last: posted,
         current: None,
         loose: Vec::new(),
+        private: Vec::new(),
     };
     let mut first = None;
     while let Some(event) = events.next() {
         teller.take(event, events.as_slice()).await?;
         first = first.or(teller.current);
     }
-    let Teller { sheaves, loose, .. } = teller;
+    let Teller { sheaves, loose, private, .. } = teller;
     let starts_with_the_reply = first.is_some_and(|at| sheaves[at].number > posted);
     let reply = first
         .map(|at| &sheaves[at])
@@ -99,9 +100,13 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     let mut telling = Telling { starts_with_the_reply, ..Telling::default() };
     let told_in =
         sheaves.iter().flat_map(|it| it.entries.iter().map(|entry| (entry, Some(it.number))));
-    let new = Vec::from_iter(
-        told_in.chain(loose.iter().map(|it| (it, None))).filter(|it| it.0.number > logged),
+    let mut new = Vec::from_iter(
+        told_in
+            .chain(loose.iter().chain(&private).map(|it| (it, None)))
+            .filter(|it| it.0.number > logged),
     );
+    // A campaign's log has them in the order that they are written.
+    new.sort_by_key(|it| it.0.number);
     for (placed, post) in new {
         let during = stamp
             .during
@@ -114,11 +119,14 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
             && placed.entry.action.is_some()
             && placed.entry.number().is_some();
         let is_elsewhere = post.is_none_or(|post| post <= posted);
-        if is_the_replys || (is_elsewhere && !starts_with_the_reply) {
+        if is_the_replys
+            || (is_elsewhere && !starts_with_the_reply)
+            || !Audience::Table.knows_of(&placed.entry)
+        {
             telling.receipted.push(placed.clone());
         }
     }
-    telling.receipted.sort_by_key(|it| it.number);
+
     for sheaf in sheaves.into_iter().filter(|it| it.number > posted) {
         telling.ends_in_story = is_brief && sheaf.is_story();
         let Sheaf { number, entries, rest } = sheaf;
@@ -156,8 +164,13 @@ impl Teller<'_, '_> {
                 if !self.is_brief || (entry.is_a_pass() && !has_a_card) {
                     entry.spell_out();
                 }
-                let at = self.place_for(&entry, later).await?;
-                self.loose.push(Placed { number, entry, validity: Validity::Stands });
+                let placed = Placed { number, entry, validity: Validity::Stands };
+                if !Audience::Table.knows_of(&placed.entry) {
+                    self.private.push(placed);
+                    return Ok(());
+                }
+                let at = self.place_for(&placed.entry, later).await?;
+                self.loose.push(placed);
                 if let Some(at) = at {
                     self.sheaves[at].entries.append(&mut self.loose);
                     self.current = Some(at);

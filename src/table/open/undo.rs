@@ -10,6 +10,7 @@ use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::rules::play::{Correction, Played, Source};
 use crate::store::Logged;
 use crate::table::commands::characters::save_edits;
+use crate::table::commands::tracks::recount;
 use crate::table::prelude::*;
 
 /// At the least. All those of this round and the last are kept too, up to `MOST_STEPS`.
@@ -34,6 +35,9 @@ pub struct Step {
     /// The earlier entries whose rolls it corrected.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub corrected: Vec<LogNumber>,
+    /// What it changed in the campaign's tracks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recounts: Vec<Recount>,
 }
 
 pub async fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
@@ -68,7 +72,7 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     let mut first = Fact::from(Phrase::Lines(Value::default()));
     // Words are not taken back, so it is named by the first thing that was done.
     for number in (step.entries.start.0..step.entries.end.0).take(2).map(LogNumber) {
-        let Some((entry, _)) = table.tx.entry(channel, number).await? else { break };
+        let Some(Logged { entry, .. }) = table.tx.entry(channel, number).await? else { break };
         first = Audience::Table.entry(&entry).into_inner().into_owned();
         if entry.speech().is_none() {
             break;
@@ -78,6 +82,7 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false).await?);
 
     save_edits(table, &step.edits).await?;
+    recount(table, &Vec::from_iter(step.recounts.into_iter().rev().map(Recount::reversed))).await?;
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
     let touched_the_conflict = table.record.state.latest().ok() != before.latest().ok();
@@ -101,7 +106,7 @@ pub async fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>>
     let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100).await?;
     let rolls = found.iter().filter(|it| it.validity == Validity::Stands).filter_map(
         |Logged { entry, stamp, .. }| {
-            let roll = table.audience_during(stamp.during.map(|it| it.0)).roll_of(entry);
+            let roll = table.audience_during(stamp).roll_of(entry);
             let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
             let note = Phrase::Total(whose, roll.and_then(|it| it.totals.first().copied()));
             Some(Choice::noted(entry.number()?.to_string(), note))

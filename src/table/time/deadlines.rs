@@ -145,8 +145,9 @@ pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     }
     let lapsed = if only_reminds { &[][..] } else { &overdue };
     table.play_if_it_speaks(Command::Lapse(lapsed.to_vec())).await?;
+    let is_a_scene = table.conflict().is_err() && table.record.state.scene().is_ok();
     remind(table, &overdue, News::Overdue);
-    remind(table, &nudged, |names| News::NearlyDue(!only_reminds, names));
+    remind(table, &nudged, |names| News::NearlyDue(!only_reminds && !is_a_scene, names));
     Ok(())
 }
 
@@ -154,6 +155,10 @@ fn remind(table: &mut OpenTable, tickets: &[Ticket], news: impl FnOnce(Value) ->
     let mut debts = table.debts();
     debts.retain(|debt| tickets.contains(&debt.ticket));
     if !debts.is_empty() {
+        debts
+            .iter_mut()
+            .filter(|it| it.owed == Owed::Post && it.by == Seat::Gm)
+            .for_each(|it| it.name = Name::fixed("the GM"));
         table.say(news(prompt::names(&debts, |_| true).into()));
         table
             .known_debts

@@ -1,0 +1,179 @@
+//! `/campaign`: making one, its channels, and where it stands.
+
+use super::gms::{gm_line, require_gm_role};
+use super::party::{join_the_party, leave_the_party, party_sheets, request_buttons};
+use super::settings::{load_settings, store_setting};
+use super::tracks::track_lines;
+use crate::store::Address;
+use crate::table::open::campaign::{campaign_here, enter, finish_entering};
+use crate::table::prelude::*;
+use crate::text::listed;
+
+#[derive(Clone, Debug)]
+pub enum CampaignRequest {
+    Create { name: Typed, system: Option<Typed> },
+    Join { character: Option<Typed> },
+    Leave { character: Option<Typed> },
+    Show,
+    Link { name: Typed, remove: bool },
+    End,
+}
+
+pub async fn campaign_command(
+    table: &mut OpenTable<'_>,
+    request: CampaignRequest,
+) -> Result<Reply> {
+    match request {
+        CampaignRequest::Create { name, system } => create(table, Name::new(&name)?, system).await,
+        CampaignRequest::Join { character } => join_the_party(table, character).await,
+        CampaignRequest::Leave { character } => leave_the_party(table, character).await,
+        CampaignRequest::Show => show(table).await,
+        CampaignRequest::Link { name, remove: false } => link(table, &name).await,
+        CampaignRequest::Link { name, remove: true } => {
+            let Campaign { id, name, home, .. } =
+                pick("campaign here", &name, [run_here(table)?], |it| it.name.as_str())?;
+            if home == table.caller.root() {
+                return Err(Denial::NotLinked(name));
+            }
+            table.tx.unlink_channel(table.caller.root(), id).await?;
+            Ok(table.say(News::Linked(name, false)))
+        }
+        CampaignRequest::End => {
+            let Campaign { id, name, .. } = run_here(table)?;
+            table.tx.close_campaign(id, true).await?;
+            Ok(table.say(News::CampaignEnds(name)))
+        }
+    }
+}
+
+/// The campaign here, for one of its GMs or Manage Server.
+fn run_here(table: &OpenTable) -> Result<Campaign> {
+    let campaign = campaign_here(table)?.clone();
+    if table.caller.manages_server { Ok(campaign) } else { table.require_gm().map(|()| campaign) }
+}
+
+/// The caller's that are not over.
+pub async fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
+    let all = table.tx.campaigns_on(table.caller.server).await?.into_iter();
+    Ok(all
+        .filter(|(it, is_over)| !is_over && it.gms.contains(&table.caller.user))
+        .map(|it| it.0)
+        .collect())
+}
+
+/// Nobody takes in a channel where another campaign, or another GM's conflict or scene, is on.
+async fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
+    require_gm_role(table)?;
+    let Caller { server, user, channel, .. } = *table.caller;
+    let root = Address { server, parent: None, channel: table.caller.root() };
+    let loaded = table.tx.load::<Record>(root, None, table.now.wall).await?;
+    if let Some(campaign) = loaded.campaign {
+        return Err(Denial::CampaignOn(campaign.name));
+    }
+    let above = loaded.record.as_ref().filter(|_| root.channel != channel);
+    let others = above.into_iter().chain([&table.record]).filter(|it| !it.gms.contains(&user));
+    match others.filter_map(|it| it.state.chapter()).next() {
+        Some((_, name)) => Err(Denial::AnothersChannel(name.clone())),
+        None => Ok(()),
+    }
+}
+
+/// Has this command go on as one of the campaign's.
+async fn take_part(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
+    table.tx.link_channel(table.caller.root(), campaign.id).await?;
+    if table.record.state.chapter().is_some() {
+        table.record.campaign = Some(campaign.id);
+    }
+    table.campaign = Some(campaign);
+    enter(table);
+    finish_entering(table).await?;
+    load_settings(table, false).await
+}
+
+async fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Result<Reply> {
+    require_a_free_channel(table).await?;
+    let (user, home) = (table.caller.user, table.caller.root());
+    if own_campaigns(table).await?.iter().any(|it| same(it.name.as_str(), name.as_str())) {
+        return Err(Denial::CampaignNameTaken(name));
+    }
+    let last = table.tx.latest_campaign(home).await?;
+    let last = last.filter(|it| {
+        it.home == home && it.gms.contains(&user) && same(it.name.as_str(), name.as_str())
+    });
+    let (game, is_again) = (table.game(system.as_ref())?, last.is_some());
+    let campaign = match last {
+        Some(campaign) => {
+            // Its other channels may have gone to other campaigns meanwhile.
+            for channel in table.tx.channels_of(campaign.id).await? {
+                table.tx.unlink_channel(channel, campaign.id).await?;
+            }
+            table.tx.close_campaign(campaign.id, false).await.map(|()| campaign)?
+        }
+        None => {
+            let (gms, barred) = if table.is_gm() {
+                (table.record.gms.clone(), table.record.barred.clone())
+            } else {
+                (vec![user], Vec::new())
+            };
+            let campaign =
+                Campaign { name: name.clone(), home, gms, barred, ..Campaign::default() };
+            Campaign {
+                id: table.tx.add_campaign(table.caller.server, &campaign).await?,
+                ..campaign
+            }
+        }
+    };
+    store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned())).await?;
+    take_part(table, campaign).await?;
+    Ok(table.say(News::CampaignOpens(name, game, gm_line(table).into(), is_again)))
+}
+
+async fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
+    require_a_free_channel(table).await?;
+    let campaign =
+        pick("campaign of yours", name, own_campaigns(table).await?, |it| it.name.as_str())?;
+    if table.tx.channels_of(campaign.id).await?.len() >= Campaign::MOST_CHANNELS {
+        return Err(Denial::TooManyLinks(Campaign::MOST_CHANNELS));
+    }
+    let name = campaign.name.clone();
+    take_part(table, campaign).await?;
+    Ok(table.say(News::Linked(name, true)))
+}
+
+async fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
+    let (campaign, sheets) = (campaign_here(table)?.clone(), party_sheets(table).await?);
+    let member = |it: &Sheet| {
+        let harm = it
+            .harm
+            .iter()
+            .map(|(track, amount)| News::Unhealed(track.clone(), (*amount).into()).into());
+        let state = Value::all(harm.chain(it.effects.iter().cloned().map(Value::from)));
+        markdown(Phrase::Dotted(Value::all([
+            Phrase::Bold((&it.name).into()).into(),
+            it.owner.into(),
+            Value::from(Phrase::Commas(state)),
+        ])))
+    };
+    let mut party = Vec::from_iter(sheets.iter().map(member));
+    party.extend(
+        party
+            .is_empty()
+            .then(|| "Nobody yet. `/campaign join` brings your character in.".to_owned()),
+    );
+    let closed = campaign.closed_to(table.caller.user);
+    let is_open_to_them = |it: &&(ChannelId, Name)| {
+        it.0 == table.caller.channel || (campaign.has(table.caller.user) && !closed.contains(&it.0))
+    };
+    let open = campaign
+        .open
+        .iter()
+        .filter(is_open_to_them)
+        .map(|(channel, name)| format!("**{name}** in {channel}"));
+    let mut panels =
+        vec![Panel::wide("The party", party), Panel::wide("Being played", open.collect())];
+    panels.insert(1, Panel::wide("Tracks", track_lines(table, None).await?));
+    let channels = listed(table.tx.channels_of(campaign.id).await?);
+    let lines = vec![format!("{}, in {channels}. {}", table.game(None)?, markdown(gm_line(table)))];
+    let buttons = request_buttons(table).await?;
+    Ok(Reply::Private(Post { panels, buttons, ..Post::titled(campaign.name.to_string(), lines) }))
+}

@@ -1,0 +1,231 @@
+//! Who is in a campaign's party: joining, leaving, and handing a character over.
+
+use super::characters::{namesake_of, own_character, own_characters};
+use super::rolls::usual_saved;
+use crate::files::MOST_CHARACTERS;
+use crate::table::open::campaign::campaign_here;
+use crate::table::prelude::*;
+
+/// Any more of one player's wait for the GM, so that nobody fills the party.
+const MOST_UNASKED: usize = 3;
+
+pub fn means_the_party(typed: &Typed) -> bool {
+    ["party", "the party", "each", "everyone", "all"].iter().any(|it| same(it, typed.as_str()))
+}
+
+async fn sheets_of(table: &mut OpenTable<'_>, members: Vec<Member>) -> Result<Vec<Sheet>> {
+    let mut sheets = Vec::new();
+    for Member { who, .. } in members {
+        sheets.extend(table.tx.character(who).await?);
+    }
+    Ok(sheets)
+}
+
+pub async fn party_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    sheets_of(table, campaign_here(table)?.party.clone()).await
+}
+
+/// The party member whom a name means, if they are the caller's or the caller is the GM.
+async fn own_member(
+    table: &mut OpenTable<'_>,
+    typed: Option<&Typed>,
+) -> Result<(CharacterId, Sheet)> {
+    let (mut sheets, user) = (party_sheets(table).await?, table.caller.user);
+    let is_named = |it: &Sheet| typed.is_none_or(|typed| same(it.name.as_str(), typed.as_str()));
+    if typed.is_none() || sheets.iter().any(|it| it.owner == user && is_named(it)) {
+        sheets.retain(|it| it.owner == user);
+    }
+    let sheet = match (typed, &sheets[..]) {
+        (Some(typed), _) => pick("party member", typed, sheets, |it| it.name.as_str())?,
+        (None, []) => return Err(Denial::NotInTheParty),
+        (None, [only]) => only.clone(),
+        (None, _) => {
+            return Err(Denial::WhichOfYours(sheets.into_iter().map(|it| it.name).collect()));
+        }
+    };
+    match sheet.id.saved().filter(|_| sheet.owner == user || table.is_gm()) {
+        Some(id) => Ok((id, sheet)),
+        None => Err(Denial::NotYourMember(sheet.name)),
+    }
+}
+
+fn change(table: &mut OpenTable, change: impl FnOnce(&mut Campaign)) {
+    table.campaign.as_mut().map(change);
+}
+
+pub async fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result<Reply> {
+    let (campaign, player) = (campaign_here(table)?.clone(), table.caller.user);
+    let offered = campaign.offered.iter().filter(|it| it.player == player).copied().collect();
+    let is_meant =
+        |it: &Sheet| typed.as_ref().is_some_and(|typed| same(it.name.as_str(), typed.as_str()));
+    if let Some(who) =
+        sheets_of(table, offered).await?.iter().find(|it| is_meant(it)).and_then(|it| it.id.saved())
+    {
+        return accept(table, who).await;
+    }
+    let sheet = match &typed {
+        Some(typed) => own_character(table, typed).await?,
+        // Whoever has one in the party already means another.
+        None if campaign.played_by(player).next().is_some() => table
+            .tx
+            .active_character(table.caller.server, player)
+            .await?
+            .ok_or(Denial::NoCharacter)?,
+        None => usual_saved(table).await?.ok_or(Denial::NoCharacter)?,
+    };
+    table.rules()?.require(&sheet)?;
+    let who =
+        sheet.id.saved().filter(|_| !sheet.npc).ok_or(Denial::NpcInTheParty(sheet.name.clone()))?;
+    if campaign.party.iter().chain(&campaign.asking).any(|it| it.who == who) {
+        return Err(Denial::AlreadyInTheParty(sheet.name));
+    }
+    let must_ask =
+        table.settings.is_on(&APPROVE_JOINS) || campaign.played_by(player).count() >= MOST_UNASKED;
+    if table.is_gm() || !must_ask {
+        return admit(table, Member { who, player }, sheet).await;
+    }
+    if campaign.asking.iter().filter(|it| it.player == player).count() >= MOST_UNASKED {
+        return Err(Refusal::TooManyRequests(MOST_UNASKED).into());
+    }
+    change(table, |it| {
+        it.asking.push(Member { who, player });
+        it.asking.drain(..it.asking.len().saturating_sub(Campaign::MOST_MEMBERS));
+    });
+    table.asks = Some((buttons_for(&sheet), table.record.gms.clone()));
+    Ok(table.say(News::AsksForTheParty(sheet.name, player)))
+}
+
+async fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Reply> {
+    let party = party_sheets(table).await?;
+    if party.len() >= Campaign::MOST_MEMBERS {
+        return Err(Denial::PartyFull(Campaign::MOST_MEMBERS));
+    }
+    if party.iter().any(|it| crate::text::look_alike(it.name.as_str(), sheet.name.as_str())) {
+        return Err(Denial::SpeaksAsAnother(sheet.name));
+    }
+    change(table, |it| it.admit(member));
+    Ok(say_of(table, &sheet, News::JoinsTheParty(sheet.name.clone(), member.player)))
+}
+
+fn say_of(table: &mut OpenTable, sheet: &Sheet, news: News) -> Reply {
+    table.events.push(Event::Entry(Entry::new(news).about(sheet)));
+    PUBLIC
+}
+
+fn buttons_for(sheet: &Sheet) -> Vec<Button> {
+    let (name, who) = (sheet.name.as_str(), sheet.id.saved().unwrap_or_default());
+    vec![
+        Button::main(format!("Permit {name}"), Press::Admit(who, true)),
+        Button::other(format!("Refuse {name}"), Press::Admit(who, false)),
+    ]
+}
+
+async fn askers(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    let asking =
+        table.campaign.iter().filter(|_| table.is_gm()).flat_map(|it| it.asking.clone()).collect();
+    sheets_of(table, asking).await
+}
+
+/// For a GM, those for each request that waits.
+pub async fn request_buttons(table: &mut OpenTable<'_>) -> Result<Vec<Button>> {
+    Ok(askers(table).await?.iter().flat_map(buttons_for).collect())
+}
+
+pub async fn is_asking(table: &mut OpenTable<'_>, name: &Typed) -> Result<bool> {
+    Ok(askers(table).await?.iter().any(|it| same(it.name.as_str(), name.as_str())))
+}
+
+pub async fn rule_by_name(
+    table: &mut OpenTable<'_>,
+    name: &Typed,
+    permitted: bool,
+) -> Result<Reply> {
+    let sheet = pick("character", name, askers(table).await?, |it| it.name.as_str())?;
+    rule_on(table, sheet.id.saved().unwrap_or_default(), permitted).await
+}
+
+pub async fn rule_on(
+    table: &mut OpenTable<'_>,
+    who: CharacterId,
+    permitted: bool,
+) -> Result<Reply> {
+    let member =
+        *campaign_here(table)?.asking.iter().find(|it| it.who == who).ok_or(Denial::Stale)?;
+    table.require_gm()?;
+    let sheet = table.tx.character(who).await?.ok_or(Denial::Stale)?;
+    if permitted {
+        return admit(table, member, sheet).await;
+    }
+    change(table, |it| it.asking.retain(|it| it.who != who));
+    Ok(table.say(News::TurnedAway(sheet.name)))
+}
+
+pub async fn leave_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result<Reply> {
+    let (who, sheet) = own_member(table, typed.as_ref()).await?;
+    table.known_debts = Some(table.debts());
+    change(table, |it| it.part_with(|it| it.who == who));
+    Ok(say_of(table, &sheet, News::LeavesTheParty(sheet.name.clone())))
+}
+
+pub async fn offer_character(
+    table: &mut OpenTable<'_>,
+    name: &Typed,
+    to: UserId,
+    is_bot: bool,
+) -> Result<Reply> {
+    let (who, sheet) = own_member(table, Some(name)).await?;
+    if is_bot || to == sheet.owner || table.bars(to) {
+        return Err(Denial::BadHeir(sheet.name));
+    }
+    change(table, |it| {
+        it.offered.retain(|it| it.who != who);
+        it.offered.push(Member { who, player: to });
+    });
+    table.asks = Some((vec![Button::main("Accept", Press::Accept(who))], vec![to]));
+    Ok(table.say(News::Offers(sheet.name, to)))
+}
+
+pub async fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
+    let Caller { server, user, .. } = *table.caller;
+    let offer =
+        *campaign_here(table)?.offered.iter().find(|it| it.who == who).ok_or(Denial::Stale)?;
+    let old = table.tx.character(who).await?.ok_or(Denial::Stale)?;
+    if offer.player != user {
+        return Err(Denial::NotOwed(format!("{} is offered to {}.", old.name, offer.player)));
+    }
+    let mut new = Sheet { owner: user, ..old.clone() };
+    if let Some(name) = namesake_of(table, &new).await? {
+        return Err(Denial::Duplicate(name));
+    }
+    if own_characters(table).await?.len() >= MOST_CHARACTERS {
+        return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
+    }
+    // A portrait goes when its uploader's data does.
+    if let Some(id) = old.avatar.as_ref().and_then(Avatar::portrait)
+        && let Some(jpeg) = table.tx.portrait(id).await?
+    {
+        new.avatar = Avatar::of_portrait(table.tx.add_portrait(server, user, &jpeg).await?);
+    }
+    let copy = table.tx.add_character(server, &old).await?;
+    table.tx.hand_over(who, &new, copy).await?;
+    // Any other campaign of the former owner's goes on with the copy.
+    for (mut other, _) in table.tx.campaigns_on(server).await? {
+        if Some(other.id) != table.record.campaign && other.player_of(who).is_some() {
+            other.part_with(|it| it.who == who);
+            other.admit(Member { who: copy, player: old.owner });
+            let mut tracks = table.tx.tracks(other.id).await?;
+            tracks
+                .iter_mut()
+                .filter(|it| it.holder == Some(who))
+                .for_each(|it| it.holder = Some(copy));
+            table.tx.save_tracks(other.id, &tracks).await?;
+            table.tx.save_campaign(&other).await?;
+        }
+    }
+    change(table, |it| {
+        it.offered.retain(|it| it.who != who);
+        it.party.iter_mut().filter(|it| it.who == who).for_each(|it| it.player = user);
+    });
+    table.known_debts = Some(table.debts());
+    Ok(say_of(table, &new, News::TakesUp(new.name.clone(), user, old.owner)))
+}
