@@ -1,6 +1,7 @@
 //! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any cast.
 
 use super::conflicts::open_conflict;
+use super::party::{means_the_party, party_sheets};
 use super::rolls::{sheet_to_roll_as, usual_sheet};
 use crate::rules::play::cast::sheets::hurt_here;
 use crate::rules::play::prose::check_prose;
@@ -25,6 +26,10 @@ async fn party_known(table: &mut OpenTable<'_>, known: Known) -> Result<Party> {
 }
 
 pub async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
+    if table.conflict().is_err() && means_the_party(typed) && table.campaign.is_some() {
+        let sheets = party_sheets(table).await?;
+        return Ok(sheets.into_iter().map(|it| party_of(table, it)).collect());
+    }
     let mut candidates = anyone(table, typed).await?;
     // Nobody outside the conflict can take a word that means a group in it.
     if let Ok(conflict) = table.conflict() {

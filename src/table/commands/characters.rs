@@ -1,5 +1,6 @@
 //! `/character`
 
+use super::party::offer_character;
 use super::rolls::{as_played_here, usual_sheet};
 use super::rosters::{export_roster, plan_import, propose_import};
 use crate::files::MOST_CHARACTERS;
@@ -53,11 +54,20 @@ pub async fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) 
         CharacterRequest::Export { format } => export_roster(table, format).await,
         CharacterRequest::Use { name } => {
             let Listed { id, name, .. } = own_listing(table, &name).await?;
-            table.tx.choose_character(id).await?;
+            choose(table, id).await?;
             Ok(Reply::note(format!("**{name}** is now your active character.")))
+        }
+        CharacterRequest::Give { name, to, is_bot } => {
+            offer_character(table, &name, to, is_bot).await
         }
         CharacterRequest::Delete { name } => delete_character(table, &name).await,
     }
+}
+
+/// Here it also takes the place of whoever was last played.
+async fn choose(table: &mut OpenTable<'_>, id: CharacterId) -> Result {
+    table.tx.note_played(table.caller.channel, table.caller.user, id).await?;
+    Ok(table.tx.choose_character(id).await?)
 }
 
 pub async fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
@@ -107,7 +117,7 @@ pub async fn equippable(table: &mut OpenTable<'_>, character: Option<Typed>) -> 
 }
 
 /// Another of the owner's characters that already has this sheet's name.
-async fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Typed>> {
+pub async fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Typed>> {
     let own = table.tx.characters_of(table.caller.server, sheet.owner).await?.into_iter();
     let mut others =
         own.filter(|other| Identity::Saved(other.id) != sheet.id).map(|other| other.name);
@@ -125,7 +135,7 @@ async fn create_character(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Rep
     if sheet.npc {
         return Ok(show_card(table, &sheet, "Saved. `/conflict add` brings them into a conflict."));
     }
-    table.tx.choose_character(id).await?;
+    choose(table, id).await?;
     Ok(show_card(table, &sheet, "Saved, and now your active character."))
 }
 
@@ -138,7 +148,7 @@ async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Re
     let conflict = table.conflict().ok().filter(|_| table.may(Touch::Change, &old));
     let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, c.cast[id].true_sheet())));
     match here {
-        Some((id, played)) if played != (Sheet { harm: played.harm.clone(), ..new.clone() }) => {
+        Some((id, played)) if played != new.clone().faring_as(&played) => {
             // The table is not told what changed on an NPC's sheet, so its GM is.
             let (by_gm, card) =
                 (table.is_gm() || played.plays_like(&new), card_post(table, &new, ""));
@@ -188,6 +198,11 @@ async fn delete_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Re
         return Err(Denial::InConflict(sheet.name));
     }
     if let Some(id) = sheet.id.saved() {
+        for (campaign, is_over) in table.tx.campaigns_on(table.caller.server).await? {
+            if !is_over && campaign.player_of(id).is_some() {
+                return Err(Denial::InTheParty(sheet.name, campaign.name));
+            }
+        }
         table.tx.delete_character(id).await?;
     }
     Ok(show_card(table, &sheet, "Deleted. This was the sheet."))

@@ -2,8 +2,10 @@
 
 use super::characters::own_character;
 use super::encounters::{delete_encounter, save_encounter, saved_encounter};
-use super::gms::{play_as_gm, require_gm_role};
+use super::gms::{play_as_gm, require_the_table};
 use super::orders::fetch_orders;
+use super::rolls::usual_saved;
+use super::scenes::bring_the_scenes_cast;
 use super::settings::{load_settings, store_setting};
 use crate::rules::play::Start;
 use crate::rules::play::cast::join::copy_names;
@@ -58,8 +60,11 @@ async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> Resu
     };
     let chosen = chosen.or(encounter.as_ref().map(|it| it.game_id.clone()));
     if let Some(game) = &chosen {
+        // A campaign keeps its own game, whatever one of its conflicts is played by.
         let (channel, name) = (table.caller.channel, game.0.as_str().to_owned());
-        store_setting(table, Some(channel), Games::SETTING, Some(name)).await?;
+        if table.campaign.is_none() {
+            store_setting(table, Some(channel), Games::SETTING, Some(name)).await?;
+        }
     }
     let game = chosen.map_or_else(|| table.game(None), Ok)?;
     let saved = encounter.as_ref().map(|it| it.mode_id);
@@ -73,10 +78,7 @@ async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> Resu
 
 /// Opens a conflict, with the caller as its GM.
 pub async fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<Reply> {
-    require_gm_role(table)?;
-    if !table.caller.bot_lacks.is_empty() {
-        return Err(Denial::BotLacks(table.caller.bot_lacks.clone()));
-    }
+    require_the_table(table)?;
     table.known_debts = Some(table.debts());
     if !table.is_gm() && table.conflict().is_err() {
         take_the_table(table).await?;
@@ -90,7 +92,10 @@ pub async fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<R
     let left_by_others = table
         .layers
         .left_by_others(&table.record.gms, settings::all(table.games, Some(table.rules()?.spec)));
-    Ok(table.say(News::Gms(table.record.gms.clone(), left_by_others)))
+    if table.campaign.is_none() {
+        table.say(News::Gms(table.record.gms.clone(), left_by_others));
+    }
+    bring_the_scenes_cast(table).await.map(|()| PUBLIC)
 }
 
 pub async fn join(
@@ -99,10 +104,10 @@ pub async fn join(
     team: Option<Typed>,
 ) -> Result<Reply> {
     table.conflict()?;
-    let (server, user) = (table.caller.server, table.caller.user);
+    let user = table.caller.user;
     let sheet = match &character {
         Some(typed) => own_character(table, typed).await?,
-        None => table.tx.active_character(server, user).await?.ok_or(Denial::NoCharacter)?,
+        None => usual_saved(table).await?.ok_or(Denial::NoCharacter)?,
     };
     let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, table.is_gm());
     let conflict = table.conflict()?;
@@ -151,8 +156,12 @@ async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result
     stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
     if stats.is_some() || count > 1 {
         // A copy is a new creature, with none of the first one's wounds.
-        sheet =
-            Sheet { id: Identity::NEW, owner: user, npc: true, harm: Default::default(), ..sheet };
+        sheet = Sheet {
+            id: Identity::NEW,
+            owner: user,
+            npc: true,
+            ..sheet.faring_as(&Sheet::default())
+        };
     }
     if (is_an_object || is_unseen) && !sheet.npc {
         return Err(Denial::NotAnNpc(sheet.name));
@@ -162,6 +171,7 @@ async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result
         _ => copy_names(table.conflict()?, &sheet.name, count as usize),
     };
     let player = (sheet.owner != user).then_some(sheet.owner);
+    let is_a_copy = player.is_some() && !table.is_in_the_party(&sheet);
     let team = team.as_ref().map(Name::new).transpose()?;
     let entrant = |name| {
         let sheet = Sheet { name, ..sheet.clone() };
@@ -171,7 +181,7 @@ async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result
             player,
             team: team.clone(),
             usual_team,
-            is_a_copy: player.is_some(),
+            is_a_copy,
             is_an_object,
             is_unseen,
         }

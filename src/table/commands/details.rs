@@ -3,6 +3,7 @@
 use super::log::audience_of;
 use crate::report::Passage;
 use crate::rules::play::view::summary::scoreboard;
+use crate::store::Logged;
 use crate::table::output::transcript::marks;
 use crate::table::prelude::*;
 
@@ -51,7 +52,7 @@ pub async fn reveal(
 ) -> Result<Reply> {
     let (mut entries, mut audience, mut refusal) = (Vec::new(), Audience::Table, Denial::Secret);
     for number in (first.0..=last.0).map(LogNumber) {
-        let (mut entry, during) =
+        let Logged { mut entry, stamp, .. } =
             table.tx.entry(table.caller.channel, number).await?.ok_or(Denial::Stale)?;
         if number == first {
             if entry.is_secret() && entry.seal() != seal {
@@ -59,7 +60,7 @@ pub async fn reveal(
             }
             refusal = entry.speech().map_or(refusal, |_| Denial::NotForThem);
             // One command made them all.
-            audience = table.audience_during(during);
+            audience = table.audience_during(&stamp);
         }
         entry.spell_out();
         entries.extend(Some(entry).filter(|it| audience.is_in_on(it)));

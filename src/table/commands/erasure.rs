@@ -57,7 +57,7 @@ impl Tables {
     async fn erase_user(
         &self,
         user: UserId,
-        Belongings { tables, characters, .. }: Belongings,
+        Belongings { servers, tables, characters }: Belongings,
         postbox: &dyn Postbox,
     ) -> Stored<()> {
         for (server, channel) in tables {
@@ -70,6 +70,11 @@ impl Tables {
                     self.store.write(async |tx| tx.erase_from_damaged(channel, user).await).await?
                 }
             }
+        }
+        for server in servers {
+            self.store
+                .write(async |tx| tx.erase_from_campaigns(server, user, &characters).await)
+                .await?;
         }
         self.store.write(async |tx| tx.erase_user(user).await).await?;
         self.store.note_erased(&[user.fingerprint()].into()).await?;
@@ -105,6 +110,7 @@ impl Tables {
             false => forget_steps_of(&mut table, user).await?,
         }
         part_with(&mut table, user, characters);
+        table.campaign.iter_mut().for_each(|it| it.forget(user));
         table.record = without_words_of(user, &table.record)?.0;
         let committed =
             commit(table, timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
@@ -135,7 +141,7 @@ fn part_with(table: &mut OpenTable, user: UserId, characters: &[CharacterId]) {
         true => News::LastGmErased,
         false => News::GmErased(gm_line(table).into()),
     }));
-    if table.conflict().is_ok() && !news.is_empty() {
+    if table.record.state.chapter().is_some() && !news.is_empty() {
         table.say(Phrase::Lines(news.into()));
         let others = debts.into_iter().filter(|debt| !orphans.played.contains(&debt.name));
         table.known_debts = Some(others.collect());

@@ -1,5 +1,6 @@
 //! `/gm`, and who the GMs are.
 
+use super::between;
 use super::calls::{call_for, let_rest};
 use crate::report::label;
 use crate::rules::play::gm::overrule::removable;
@@ -33,18 +34,23 @@ pub async fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result
         GmRequest::Call { who, summons } => call_for(table, &who, summons).await,
         GmRequest::Rest { who, wounds } => let_rest(table, &who, wounds).await,
         GmRequest::RemoveEffect { character, effect } => {
+            if table.conflict().is_err() {
+                return between::remove_effect(table, &character, &effect).await;
+            }
             let now = table.situation()?;
             table.require_gm()?;
-            let id = now.cast.find(&character)?;
-            let mut held =
-                Vec::from_iter(removable(&now, id).into_iter().map(|it| (label(&it.effect), it)));
-            held.sort_by(|a, b| a.0.cmp(&b.0));
-            held.dedup_by(|a, b| a.0 == b.0);
-            let typed = Typed::from(effect.as_str().trim_end_matches('…'));
-            let (_, effect) = pick_word("effect of theirs", &typed, held, |(label, _)| label)?;
-            table.play(Move::RemoveEffect(id, effect)).await
+            let removal = removal(&now, now.cast.find(&character)?, &effect)?;
+            table.play(removal).await
         }
     }
+}
+
+pub fn removal(now: &Situation, id: ActorId, effect: &Typed) -> Result<Move> {
+    let mut held = Vec::from_iter(removable(now, id).into_iter().map(|it| (label(&it.effect), it)));
+    held.sort_by(|a, b| a.0.cmp(&b.0));
+    held.dedup_by(|a, b| a.0 == b.0);
+    let typed = Typed::from(effect.as_str().trim_end_matches('…'));
+    Ok(Move::RemoveEffect(id, pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1))
 }
 
 pub async fn play_as_gm(table: &mut OpenTable<'_>, command: Move) -> Result<Reply> {
@@ -58,6 +64,25 @@ pub async fn play_as_gm(table: &mut OpenTable<'_>, command: Move) -> Result<Repl
 
 pub fn require_gm_role(table: &OpenTable) -> Result {
     if table.caller.manages_server { Ok(()) } else { check_gm_role(table, &table.caller.roles) }
+}
+
+/// What would be taken from its GMs by taking the table.
+fn what_is_held(table: &OpenTable) -> Option<Name> {
+    let campaign = table.campaign.as_ref().map(|it| &it.name);
+    campaign.or(table.record.state.chapter().map(|it| it.1)).cloned()
+}
+
+/// For opening something here, which the bot must then be able to post in by itself.
+pub fn require_the_table(table: &OpenTable) -> Result {
+    if table.conflict().is_err() && what_is_held(table).is_some() {
+        table.require_gm()?;
+    }
+    require_gm_role(table)?;
+    if table.caller.bot_lacks.is_empty() {
+        Ok(())
+    } else {
+        Err(Denial::BotLacks(table.caller.bot_lacks.clone()))
+    }
 }
 
 fn check_gm_role(table: &OpenTable, roles: &[RoleId]) -> Result {
@@ -80,17 +105,16 @@ async fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
         return Err(Denial::AlreadyGm(user));
     }
     require_gm_role(table)?;
-    if table.conflict().is_err() {
+    let Some(name) = what_is_held(table) else {
         take_the_table(table).await?;
         return Ok(table.say(gm_line(table)));
-    }
+    };
     let before = std::mem::replace(&mut table.record.gms, vec![user]);
-    let conflict = table.conflict()?;
     let had_none = before.is_empty();
     if !had_none && !table.caller.manages_server {
         return Err(Denial::Takeover);
     }
-    let notice = News::TakesOver(user, conflict.name.clone(), before, had_none);
+    let notice = News::TakesOver(user, name, before, had_none);
     table.known_debts = Some(table.debts());
     Ok(table.say(notice))
 }
@@ -115,6 +139,8 @@ async fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Re
     }
     table.say(News::Barred(user, true));
     table.record.state.drop_requests_of(user);
+    table.campaign.iter_mut().for_each(|it| it.part_with(|it| it.player == user));
+    table.record.state.scene.iter_mut().for_each(|it| it.cast.retain(|it| it.user != user));
     let ran = table.run(Command::TurnOut(user))?;
     // Undo takes back a character's leaving. It has no part in the bar itself.
     if ran.state == table.record.state {

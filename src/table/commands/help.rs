@@ -6,9 +6,10 @@ use crate::table::commands::settings;
 use crate::table::prelude::*;
 use crate::text::listed;
 
-const PAGES: [&str; 5] = [
+const PAGES: [&str; 6] = [
     include_str!("../../../docs/playing.md"),
     include_str!("../../../docs/writing.md"),
+    include_str!("../../../docs/campaigns.md"),
     include_str!("../../../docs/dice.md"),
     include_str!("../../../docs/files.md"),
     include_str!("../../../docs/privacy.md"),

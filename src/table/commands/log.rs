@@ -1,6 +1,8 @@
 //! `/log`
 
+use super::book::one_chapter;
 use crate::store::{Logged, PastConflict};
+use crate::table::open::campaign::whole_log;
 use crate::table::output::transcript::{Transcript, marks};
 use crate::table::prelude::*;
 
@@ -14,7 +16,13 @@ pub struct LogRequest {
     pub character: Option<Typed>,
     pub round: Option<u32>,
     pub conflict: Option<Typed>,
-    pub file: Option<LogFormat>,
+    pub file: Option<LogFile>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum LogFile {
+    Transcript(LogFormat),
+    Book,
 }
 
 /// `3. The Toll`, since conflicts often share a name. Newest first.
@@ -41,7 +49,12 @@ fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConf
 pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply> {
     let LogRequest { character, round, conflict, file } = request;
     let conflicts = table.tx.conflicts(table.caller.channel).await?;
-    let ticket = table.record.state.latest().ok().map(|it| it.ticket);
+    let state = &table.record.state;
+    let ticket = state.chapter().map(|it| it.0).filter(|_| round.is_none()).or(state
+        .latest()
+        .ok()
+        .filter(|_| round.is_some() || state.scene.is_none())
+        .map(|it| it.ticket));
     let latest = conflicts.iter().find(|it| Some(it.ticket) == ticket).or(conflicts.last());
     let conflict = match &conflict {
         Some(typed) => Some(find(&conflicts, typed)?),
@@ -50,7 +63,8 @@ pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<
     let mut filter =
         LogFilter { conflict: conflict.map(|it| it.ticket), round, ..LogFilter::default() };
     if let Some(typed) = &character {
-        let names = table.tx.names_in_log(table.caller.channel).await?;
+        let names =
+            table.tx.names_in_log(table.caller.channel, &widened(table, filter.clone())).await?;
         filter.character =
             Some(pick("character in this log", typed, names, String::as_str)?.into());
     }
@@ -61,19 +75,29 @@ pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<
 }
 
 pub fn audience_of(table: &OpenTable, logged: &Logged) -> Audience {
-    table.audience_during(logged.stamp.during.map(|(conflict, _)| conflict))
+    table.audience_during(&logged.stamp)
+}
+
+/// In a campaign the log is all of its tables', unless one conflict or scene is asked for.
+fn widened(table: &OpenTable, filter: LogFilter) -> LogFilter {
+    let whole = whole_log(table.campaign.as_ref(), table.caller.user).campaign;
+    LogFilter { campaign: whole.filter(|_| filter.conflict.is_none()), ..filter }
 }
 
 pub async fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Reply> {
     let (server, channel) = (table.caller.server, table.caller.channel);
-    let (found, is_all) = table.tx.entries(channel, &filter, PAGE).await?;
+    let filter = widened(table, filter);
+    let (mut found, is_all) = table.tx.entries(channel, &filter, PAGE).await?;
+    let last = found.last().map(|it| it.place);
+    found.retain(|it| audience_of(table, it).knows_of(&it.entry));
     let (mut lines, mut size) = (Vec::new(), 0);
     for logged in &found {
         let when = format!("<t:{}:f>", logged.stamp.at.as_second());
         let round = logged.stamp.during.filter(|(_, round)| *round > 0);
         let round = round.map(|(_, round)| format!("Round {round}"));
-        let link =
-            logged.message.map(|message| format!("[message]({})", channel.link(server, message)));
+        let link = logged
+            .message
+            .map(|message| format!("[message]({})", logged.stamp.channel.link(server, message)));
         let audience = audience_of(table, logged);
         let head: Vec<String> =
             [when].into_iter().chain(round).chain(marks(logged, audience)).chain(link).collect();
@@ -87,9 +111,13 @@ pub async fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Re
     }
     let page =
         |label, before| Button::other(label, Press::Log(LogFilter { before, ..filter.clone() }));
-    let oldest = found[..lines.len()].last().filter(|_| !is_all || found.len() > lines.len());
+    let oldest = if found.len() > lines.len() {
+        Some(found[lines.len() - 1].place)
+    } else {
+        last.filter(|_| !is_all)
+    };
     let buttons = oldest
-        .map(|it| page("Older", Some(it.number)))
+        .map(|it| page("Older", Some(it)))
         .into_iter()
         .chain(filter.before.map(|_| page("Newest", None)));
     if lines.is_empty() {
@@ -104,12 +132,17 @@ async fn log_file(
     table: &mut OpenTable<'_>,
     filter: &LogFilter,
     conflict: Option<&PastConflict>,
-    format: LogFormat,
+    format: LogFile,
 ) -> Result<Reply> {
-    let (found, is_all) = table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE).await?;
+    let (mut found, is_all) =
+        table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE).await?;
     if !is_all {
         return Err(Denial::LongLog(MOST_IN_A_FILE));
     }
+    found.retain(|it| audience_of(table, it).knows_of(&it.entry));
+    let LogFile::Transcript(format) = format else {
+        return one_chapter(table, conflict, found).await;
+    };
     // A file gets passed round, so a player's leaves out even their own secret rolls.
     let seen = found.into_iter().rev().map(|logged| {
         let audience = Some(audience_of(table, &logged)).filter(|it| it.sees_all_of(&logged.entry));

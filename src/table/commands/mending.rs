@@ -44,10 +44,7 @@ pub async fn mend_post(
     number: LogNumber,
     text: Option<Typed>,
 ) -> Result<Reply> {
-    let filter =
-        LogFilter { before: Some(LogNumber(number.0.saturating_add(1))), ..LogFilter::default() };
-    let (mut found, _) = table.tx.entries(table.caller.channel, &filter, 1).await?;
-    let logged = found.pop().filter(|it| it.number == number).ok_or(Denial::Stale)?;
+    let logged = table.tx.entry(table.caller.channel, number).await?.ok_or(Denial::Stale)?;
     let speech = own_words(table, &logged.entry).ok_or(Denial::NothingToMend)?;
     let Some(text) = text else {
         let press = Press::Write(Writing::Mending(number), Typed::default());

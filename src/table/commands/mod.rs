@@ -1,6 +1,9 @@
 //! What each command does at an open table.
 
+pub mod between;
+pub mod book;
 pub mod calls;
+pub mod campaigns;
 pub mod characters;
 pub mod conflicts;
 pub mod details;
@@ -12,15 +15,19 @@ pub mod log;
 pub mod mending;
 pub mod odds;
 pub mod orders;
+pub mod party;
 pub mod play;
 pub mod privacy;
+pub mod recap;
 pub mod reset;
 pub mod rolls;
 pub mod rosters;
+pub mod scenes;
 pub mod settings;
 pub mod speech;
 pub mod suggest;
 pub mod todo;
+pub mod tracks;
 
 use self::speech::speech_command;
 use super::input::press::obey_button;
@@ -28,6 +35,7 @@ use super::input::request::MOST_KEPT;
 use super::time::away::go_away;
 use crate::rules::play::Ruling;
 use crate::rules::play::view::summary::scoreboard;
+use crate::table::open::campaign::finish_entering;
 use crate::table::prelude::*;
 use characters::character_command;
 use conflicts::{conflict_command, map_command};
@@ -42,6 +50,9 @@ use settings::settings_command;
 use todo::show_todo;
 
 pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
+    if !request.only_looks() {
+        finish_entering(table).await?;
+    }
     let is_gathering = table.conflict().is_ok_and(Conflict::is_gathering);
     let is_in_play = request.is_a_gms_tool() || (table.during.is_some() && !is_gathering);
     let is_a_ruling = request.is_a_ruling() && table.is_gm() && is_in_play;
@@ -84,7 +95,19 @@ async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> 
         Request::Orders { character, request } => orders_command(table, character, request).await,
         Request::Away { period, cover, back } => go_away(table, period, cover, back).await,
         // It belongs to no one table, so it never comes to a sitting.
-        Request::Privacy(_) => Err(Denial::Stale),
+        Request::Privacy(_) | Request::Book { .. } => Err(Denial::Stale),
+        Request::Campaign(request) => campaigns::campaign_command(table, request).await,
+        Request::Scene(request) => scenes::scene_command(table, request).await,
+        Request::Track(request) => tracks::track_command(table, request).await,
+        Request::Recap { since } => recap::show_recap(table, since).await,
+        Request::Ruling(Ruling::Permit { character, mods: None, refuse })
+            if party::is_asking(table, &character).await? =>
+        {
+            party::rule_by_name(table, &character, !refuse).await
+        }
+        Request::Ruling(
+            it @ (Ruling::Adjust { .. } | Ruling::Damage { .. } | Ruling::Effect { .. }),
+        ) if table.conflict().is_err() => between::rule(table, it).await,
         Request::Todo => show_todo(table).await,
         Request::Odds(request) => show_odds(table, *request).await,
         Request::Log(request) => show_log(table, request).await,

@@ -41,6 +41,7 @@ struct Server {
     encounters: Vec<Box<RawValue>>,
     /// JPEGs in Base64, by the number that a sheet's `avatar` has.
     portraits: BTreeMap<u64, String>,
+    campaigns: Vec<serde_json::Value>,
     away: Option<serde_json::Value>,
     channels: Vec<Channel>,
 }
@@ -49,11 +50,13 @@ struct Server {
 struct Channel {
     id: String,
     gm: bool,
+    last_played: Option<Name>,
     log: Vec<Box<RawValue>>,
 }
 
 const WHAT_GOES: &str = "This deletes, on **every server** and for good:
 - your characters, their portraits and standing orders, your encounters and your absences;
+- your place in each campaign, and your characters' tracks;
 - your rolls, prose and whispers in each log, and your id wherever I keep it.
 
 Conflicts go on. The GM takes over your characters in them, and the steps that they had a part in can no longer be undone. Messages that are already in Discord stay there. `/privacy export` gives you a copy first.";
@@ -105,6 +108,9 @@ impl Tables {
                 let most = if room == 0 { 0 } else { MOST_ENTRIES };
                 let (found, is_all) = tx.entries(channel, &filter, most).await?;
                 let mut log = Vec::new();
+                let found = Vec::from_iter(
+                    found.into_iter().filter(|it| Audience::Player(user).knows_of(&it.entry)),
+                );
                 for logged in &found {
                     let entry =
                         to_raw_value(&transcript::entry(server, logged, Audience::Player(user)))?;
@@ -119,7 +125,8 @@ impl Tables {
                 log.reverse();
                 let record = tx.table::<Record>(channel).await.ok().flatten();
                 let gm = record.is_some_and(|record| record.gms.contains(&user));
-                theirs.channels.push(Channel { id: channel.0.to_string(), gm, log });
+                let last_played = tx.last_played(channel, user).await?.map(|it| it.name);
+                theirs.channels.push(Channel { id: channel.0.to_string(), gm, last_played, log });
             }
             servers.push(theirs);
         }
@@ -148,6 +155,16 @@ impl Tables {
         for name in tx.encounter_names(server, user).await? {
             encounters.push(to_raw_value(&tx.encounter(server, user, &name).await?)?);
         }
+        let mut campaigns = Vec::new();
+        for (it, is_over) in tx.campaigns_on(server).await?.into_iter().filter(|it| it.0.has(user))
+        {
+            let (party, gm) = (Vec::from_iter(it.played_by(user)), it.gms.contains(&user));
+            let mut tracks = tx.tracks(it.id).await?;
+            tracks.retain(|it| {
+                gm || (!it.is_secret && it.holder.is_some_and(|it| party.contains(&it)))
+            });
+            campaigns.push(json!({ "name": it.name, "over": is_over, "gm": gm, "party": party, "tracks": tracks }));
+        }
         let away =
             tx.away(server, self.clock.now()).await?.into_iter().find(|away| away.user == user);
         let away = away.map(|away| json!({ "until": away.until, "cover": away.cover.map(|cover| cover.0.to_string()) }));
@@ -158,6 +175,7 @@ impl Tables {
             characters,
             encounters,
             portraits,
+            campaigns,
             away,
             channels: Vec::new(),
         })

@@ -3,6 +3,7 @@
 use super::characters::own_character;
 use super::play::{act, roll_for};
 use crate::rules::play::{FreeRoll, Thrower};
+use crate::table::input::finding::{Known, sheet_of};
 use crate::table::open::{Ran, entries};
 use crate::table::output::prompt;
 use crate::table::prelude::*;
@@ -66,7 +67,7 @@ async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>
 /// Only a GM can undo or correct a roll on the side, and only one that `counts` as part of play.
 pub async fn keep_if_in_play(table: &mut OpenTable<'_>, ran: Ran, counts: bool) -> Result {
     let changes_play = ran.state != table.record.state;
-    if changes_play || (counts && !table.record.gms.is_empty()) {
+    if changes_play || !ran.traces.edits.is_empty() || (counts && !table.record.gms.is_empty()) {
         table.take_step(ran).await?;
         table.known_debts.take_if(|_| !changes_play);
     }
@@ -160,7 +161,18 @@ pub fn as_played_here(table: &OpenTable, saved: Sheet) -> Sheet {
     playing.and_then(|c| Some(c.cast[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
 }
 
+/// The character of that name in the scene, if the caller may speak for them.
+fn in_the_scene(table: &OpenTable, typed: &Typed) -> Option<CharacterId> {
+    let scene = table.record.state.scene().ok().filter(|_| table.conflict().is_err())?;
+    let mut open =
+        scene.cast.iter().filter(|it| table.is_gm() || table.sits(Seat::Player(it.user)));
+    Some(open.find(|it| same(it.name.as_str(), typed.as_str()))?.who)
+}
+
 pub async fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+    if let Some(id) = in_the_scene(table, typed) {
+        return sheet_of(table, Known::Saved(id)).await;
+    }
     let saved = own_character(table, typed).await.map(|sheet| as_played_here(table, sheet));
     let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
     match table.conflict() {
@@ -171,7 +183,7 @@ pub async fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Resul
     }
 }
 
-/// The caller's one character in this conflict, or else their active one.
+/// The caller's one character in this conflict, or else their usual one.
 pub async fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
     if let Ok(conflict) = table.conflict() {
         let own = Seat::Player(table.caller.user);
@@ -183,6 +195,27 @@ pub async fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
             return Ok(Some(conflict.cast[only].sheet.clone()));
         }
     }
-    let active = table.tx.active_character(table.caller.server, table.caller.user).await?;
-    Ok(active.map(|sheet| as_played_here(table, sheet)))
+    Ok(usual_saved(table).await?.map(|sheet| as_played_here(table, sheet)))
+}
+
+/// The caller's character in this scene or this party; or else whom they last played here, if that
+/// is for this game; or else their active one.
+pub async fn usual_saved(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
+    let Caller { server, channel, user, .. } = *table.caller;
+    let cast = table.record.state.scene().into_iter().flat_map(|it| &it.cast);
+    let mut own = Vec::from_iter(cast.filter(|it| it.user == user).map(|it| it.who));
+    if own.is_empty() {
+        own.extend(table.campaign.iter().flat_map(|it| it.played_by(user)));
+    }
+    let last = table.tx.last_played(channel, user).await?;
+    let is_among_them = |it: &Sheet| it.id.saved().is_some_and(|id| own.contains(&id));
+    let game = table.game(None)?;
+    Ok(match (own.first(), last) {
+        (Some(&id), last) if !last.as_ref().is_some_and(is_among_them) => {
+            table.tx.character(id).await?
+        }
+        (Some(_), last) => last,
+        (None, Some(last)) if last.system == game => Some(last),
+        (None, _) => table.tx.active_character(server, user).await?,
+    })
 }

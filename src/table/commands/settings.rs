@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use crate::report::about_setting;
 use crate::store::{Author, Set};
+use crate::table::open::campaign::campaign_here;
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
 
@@ -33,7 +34,8 @@ impl SettingValue for GmRole {
 /// The shared settings, then those of one game or of them all, and then the table's own.
 pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &'a dyn AnySetting> {
     const OWN: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
-    let shared: [&dyn AnySetting; 4] = [games, &DETAIL, &AUTO_END_TURN, &APPROVE_ACTIONS];
+    let shared: [&dyn AnySetting; 5] =
+        [games, &DETAIL, &AUTO_END_TURN, &APPROVE_ACTIONS, &APPROVE_JOINS];
     let specs =
         games.all().map(|game| game.spec()).filter(move |it| of.is_none_or(|of| of.id == it.id));
     let (theirs, mut seen) = (specs.flat_map(|it| &it.settings).map(|it| &**it), BTreeSet::new());
@@ -53,6 +55,7 @@ pub fn find<'a>(table: &OpenTable<'a>, name: &Typed) -> Result<&'a dyn AnySettin
 pub enum Scope {
     Server,
     Channel,
+    Campaign,
     Thread,
 }
 
@@ -62,10 +65,22 @@ pub struct Layers(Vec<(Scope, Set)>);
 impl Layers {
     /// A thread keeps what it inherited from its channel when its GM took it or opened its
     /// conflict, until one of its own GMs or Manage Server changes that.
-    pub fn of(caller: &Caller, rows: Vec<Set>, record: Option<&Record>) -> Self {
+    pub fn of(
+        caller: &Caller,
+        rows: Vec<Set>,
+        record: Option<&Record>,
+        campaign: Option<&Campaign>,
+    ) -> Self {
+        // In a campaign its home stands in for the channel, and nothing is kept from before.
+        let (root, record) = (caller.root(), record.filter(|_| campaign.is_none()));
+        let home = campaign.map_or(root, |it| it.home);
+        let applies = |set: &Set| {
+            set.place.is_none_or(|it| it == home || (it == caller.channel && it != root))
+        };
         let layer = |mut set: Set| {
             let scope = match set.place {
                 None => Scope::Server,
+                Some(channel) if channel == home && campaign.is_some() => Scope::Campaign,
                 Some(channel) if channel == caller.channel => return (here(caller), set),
                 Some(_) => Scope::Channel,
             };
@@ -76,7 +91,7 @@ impl Layers {
             }
             (scope, set)
         };
-        let mut layers: Vec<_> = rows.into_iter().map(layer).collect();
+        let mut layers: Vec<_> = rows.into_iter().filter(applies).map(layer).collect();
         layers.retain(|(_, set)| set.value.is_some());
         layers.sort_by_key(|(scope, _)| *scope);
         Self(layers)
@@ -160,9 +175,13 @@ async fn set_setting(
     scope: Option<Scope>,
 ) -> Result<Reply> {
     let (caller, name) = (table.caller, setting.name());
-    let scope = scope.unwrap_or(here(caller));
+    let scope = match (scope, &table.campaign) {
+        (None | Some(Scope::Channel), Some(_)) => Scope::Campaign,
+        (scope, _) => scope.unwrap_or(here(caller)),
+    };
     let place = match (scope, caller.parent) {
         (Scope::Server, _) => None,
+        (Scope::Campaign, _) => Some(campaign_here(table)?.home),
         (Scope::Channel, Some(parent)) => Some(parent),
         (Scope::Thread, None) => return Err(Denial::NotAThread),
         (Scope::Channel | Scope::Thread, _) => Some(caller.channel),
@@ -200,7 +219,12 @@ pub async fn store_setting(
 /// Unless it `keeps` what it inherited, a thread takes up its channel's values as they now are.
 pub async fn load_settings(table: &mut OpenTable<'_>, keeps: bool) -> Result {
     let loaded = table.tx.load::<IgnoredAny>(table.caller.address(), None, table.now.wall).await?;
-    table.layers = Layers::of(table.caller, loaded.settings, keeps.then_some(&table.record));
+    table.layers = Layers::of(
+        table.caller,
+        loaded.settings,
+        keeps.then_some(&table.record),
+        table.campaign.as_ref(),
+    );
     table.settings = table.layers.in_force();
     Ok(())
 }
@@ -210,6 +234,9 @@ async fn may_change(table: &mut OpenTable<'_>, name: &str, place: Option<Channel
         return Ok(());
     }
     let channel = place.filter(|_| name != GM_ROLE.name).ok_or(Denial::NeedsManageServer)?;
-    let record: Record = table.tx.table(channel).await?.unwrap_or_default();
-    if record.gms.contains(&table.caller.user) { Ok(()) } else { Err(Denial::NotTheirSettings) }
+    let gms = match &table.campaign {
+        Some(campaign) => campaign.gms.clone(),
+        None => table.tx.table::<Record>(channel).await?.unwrap_or_default().gms,
+    };
+    if gms.contains(&table.caller.user) { Ok(()) } else { Err(Denial::NotTheirSettings) }
 }

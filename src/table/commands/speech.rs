@@ -180,8 +180,18 @@ async fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Spe
             .named(&sheet.name)
             .is_some_and(|id| it.playing(&sheet) != Some(id) && it.cast[id].unseen.is_none())
     };
+    let mut namesakes = table
+        .record
+        .state
+        .scene()
+        .into_iter()
+        .flat_map(|it| &it.cast)
+        .filter(|it| look_alike(it.name.as_str(), sheet.name.as_str()));
+    let is_in_the_scene = namesakes.clone().any(|it| Identity::Saved(it.who) == sheet.id);
     if !is_gm
-        && (look_alike(sheet.name.as_str(), NARRATOR) || table.conflict().is_ok_and(is_another))
+        && ((namesakes.next().is_some() && !is_in_the_scene)
+            || look_alike(sheet.name.as_str(), NARRATOR)
+            || table.conflict().is_ok_and(is_another))
     {
         return Err(Denial::SpeaksAsAnother(sheet.name));
     }
@@ -228,6 +238,22 @@ async fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
     Ok(Voice::Whispered(names.collect(), hearers))
 }
 
+fn utterance(
+    table: &OpenTable,
+    Speaker { name, sheet }: Speaker,
+    text: Typed,
+    voice: Voice,
+) -> Result<Utterance> {
+    let (user, is_an_onlooker, is_a_gm) =
+        (table.caller.user, table.is_an_onlooker(), table.is_gm());
+    let by = Thrower { user, game: table.game(None)?, sheet, is_an_onlooker, is_a_gm };
+    Ok(Utterance { name, by, words: Authored { by: user, text }, voice, is_for_the_turn: false })
+}
+
+pub fn narration(table: &OpenTable, text: Typed) -> Result<Utterance> {
+    utterance(table, Speaker { name: Name::fixed(NARRATOR), sheet: None }, text, Voice::Aloud)
+}
+
 async fn speak(
     table: &mut OpenTable<'_>,
     speaker: Speaker,
@@ -235,16 +261,10 @@ async fn speak(
     voice: Voice,
     is_for_the_turn: bool,
 ) -> Result<Reply> {
-    let (Speaker { name, sheet }, user) = (speaker, table.caller.user);
-    let (is_an_onlooker, is_a_gm) = (table.is_an_onlooker(), table.is_gm());
-    let by = Thrower { user, game: table.game(None)?, sheet, is_an_onlooker, is_a_gm };
-    let words = Authored { by: user, text };
+    let is_an_onlooker = table.is_an_onlooker();
     let ran = table.run(Command::Speak(Box::new(Utterance {
-        name,
-        by,
-        words,
-        voice,
         is_for_the_turn,
+        ..utterance(table, speaker, text, voice)?
     })))?;
     let has_rolls = !ran.rolls.is_empty();
     keep_if_in_play(table, ran, has_rolls && !is_an_onlooker).await?;
@@ -256,8 +276,10 @@ async fn speak(
 }
 
 fn all_waited_for(table: &OpenTable) -> Vec<Typed> {
-    let own = Vec::from_iter(table.debts().into_iter().filter(|it| table.sits(it.by)));
-    prompt::names(&own, |it| it.actor().is_some())
+    let own = Vec::from_iter(
+        table.debts().into_iter().filter(|it| table.sits(it.by) && it.who != Identity::NEW),
+    );
+    prompt::names(&own, |it| it.actor().is_some() || it == Owed::Post)
         .into_iter()
         .map(|it| it.as_str().into())
         .collect()

@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 
+use super::between::the_one;
 use super::calls::opposition_meant;
+use super::campaigns::own_campaigns;
 use super::characters::{equippable, own_characters};
 use super::encounters::encounter_names;
 use super::orders::holder_meant;
+use super::party::party_sheets;
 use super::play::attack_meant;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
 use super::speech::{GM, NARRATOR};
+use super::tracks::track_names;
 use crate::dice::Random;
 use crate::report::label;
 use crate::rules::play::calls::opposed::oppositions;
+use crate::rules::play::gm::between::interlude;
 use crate::rules::play::gm::overrule::removable;
 use crate::rules::play::orders::ordering::orderable;
 use crate::rules::play::turn::choices::choices_for;
@@ -42,6 +47,10 @@ pub enum Wanted {
     Weapon,
     Ability,
     SavedRoll,
+    Campaign,
+    Counter,
+    /// A list of party members, or each of them.
+    Members,
     /// Whoever the caller may act as, and for a GM the Narrator.
     Speaker,
     /// A list of characters, or the GM.
@@ -112,6 +121,7 @@ impl Tables {
                 | Several
                 | Mods
                 | Wanted::Hearers
+                | Wanted::Members
         );
         Ok(narrow(choices, typed, is_list))
     }
@@ -211,6 +221,15 @@ async fn choices_wanted(
         Wanted::SavedRoll => {
             terms(equippable(table, filled.character).await?.rolls.0.into_keys().collect())
         }
+        Wanted::Campaign => plain(own_campaigns(table).await?.iter().map(|it| it.name.as_str())),
+        Wanted::Counter => plain(track_names(table).await?.iter().map(Name::as_str)),
+        Wanted::Members => {
+            plain(party_sheets(table).await?.iter().map(|it| it.name.as_str()).chain(["each"]))
+        }
+        Wanted::Present if table.conflict().is_err() => saved(regulars_here(table).await?),
+        Wanted::Track if table.conflict().is_err() => {
+            terms(table.rules()?.mode(Some(ModeId::Combat))?.spec().tracks.clone())
+        }
         Wanted::Mods => {
             plain(table.rules()?.spec.reasons.iter().flat_map(|(reason, usual)| match usual {
                 Some(_) => vec![reason.as_str().to_owned()],
@@ -281,7 +300,11 @@ async fn choices_wanted(
         }
         Wanted::Track => terms(table.situation()?.spec().tracks.clone()),
         Wanted::Effect => {
-            let conflict = table.situation()?;
+            let sheets = match (&filled.character, table.conflict().is_err() && table.is_gm()) {
+                (Some(typed), true) => vec![the_one(table, typed).await?],
+                _ => Vec::new(),
+            };
+            let conflict = table.situation().or_else(|_| interlude(&sheets, table.house()))?;
             let id = filled.character.and_then(|typed| conflict.cast.find(&typed).ok());
             let held =
                 id.iter().flat_map(|&id| removable(&conflict, id)).map(|held| label(&held.effect));

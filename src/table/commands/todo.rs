@@ -8,6 +8,10 @@ use crate::table::prelude::*;
 use crate::table::time::away::played_for;
 
 pub async fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
+    Ok(Reply::Private(what_is_owed(table).await?))
+}
+
+pub async fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
     let Caller { server, user, .. } = *table.caller;
     let (users, mut tables) = (played_for(table), Vec::new());
     for channel in table.tx.waiting_for(server, &users).await? {
@@ -27,9 +31,11 @@ pub async fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
         }
         let due = debts.iter().filter_map(|debt| record.deadline(debt, table.now)).min();
         let now = record.state.conflict().and_then(|it| table.house().situation(it)).ok();
-        let paused = |it: &Situation| if it.paused().is_some() { " (paused)" } else { "" };
-        let mut text =
-            String::from_iter(now.iter().map(|it| format!("**{}**{} in ", it.name, paused(it))));
+        let paused =
+            if now.as_ref().is_some_and(|it| it.paused().is_some()) { " (paused)" } else { "" };
+        let mut text = String::from_iter(
+            record.state.chapter().map(|(_, name)| format!("**{name}**{paused} in ")),
+        );
         text += &channel.to_string();
         let waiting = prompt::waiting_on(&debts, now.as_ref());
         let link = table.tx.link(server, channel, record.last_prompt).await?;
@@ -43,5 +49,5 @@ pub async fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
     if lines.is_empty() {
         lines.push("You owe nothing on this server.".to_owned());
     }
-    Ok(Reply::Private(Post::titled("What you owe", lines)))
+    Ok(Post::titled("What you owe", lines))
 }
