@@ -11,6 +11,7 @@ use crate::store::Board;
 use crate::table::commands::settings::Layers;
 use crate::table::open::batch::unless_it_panics;
 use crate::table::prelude::*;
+use crate::text::listed;
 
 /// Seconds for which changes gather before one edit shows them all.
 pub const COALESCING: i64 = 3;
@@ -51,12 +52,17 @@ async fn show(
 ) -> Stored<(Option<Post>, bool)> {
     let Board { server, channel, .. } = *board;
     let record: Record = tx.table(channel).await?.unwrap_or_default();
+    if let Some(scene) = record.state.scene.as_ref().filter(|it| it.ticket == board.conflict) {
+        return Ok((Some(scene_board(scene, &record, now)), scene.is_over));
+    }
     let Some(conflict) = record.state.latest().ok().filter(|it| it.ticket == board.conflict) else {
         return Ok((None, true));
     };
     let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
     let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall).await?;
-    let settings = Layers::of(&caller, loaded.settings, Some(&record)).in_force();
+    let campaign = loaded.campaign.filter(|it| record.campaign == Some(it.id));
+    let settings =
+        Layers::of(&caller, loaded.settings, Some(&record), campaign.as_ref()).in_force();
     let link =
         tx.link(server, channel, record.last_summary).await?.filter(|_| !conflict.is_gathering());
     let post = House { games, settings: &settings }.situation(conflict).ok().map(|situation| {
@@ -70,6 +76,22 @@ async fn show(
         post
     });
     Ok((post, conflict.is_over()))
+}
+
+fn scene_board(scene: &Scene, record: &Record, now: Now) -> Post {
+    let mut post = Post::titled(
+        scene.name.to_string(),
+        vec![format!("With {}.", listed(scene.cast.iter().map(|it| &it.name)))],
+    );
+    match record.state.conflict() {
+        _ if scene.is_over => post.lines.push("This scene is over.".to_owned()),
+        Ok(conflict) => post.lines.push(format!("It goes on after **{}**.", conflict.name)),
+        Err(_) => {
+            post.panels.push(prompt::next(record, None, now));
+            post.buttons.push(prompt::write_button());
+        }
+    }
+    post
 }
 
 impl Tables {

@@ -54,7 +54,7 @@ pub enum Denial {
     #[error("A GM here must have the role {0}. Someone with Manage Server can give it.")]
     NeedsRole(RoleId),
     #[error(
-        "A conflict is running here. Taking it over needs Manage Server; or its GM can `/gm share` it with you."
+        "A conflict, a scene or a campaign is running here. Taking it over needs Manage Server; or its GM can `/gm share` it with you."
     )]
     Takeover,
     #[error("{0} is already a GM here.")]
@@ -78,7 +78,7 @@ pub enum Denial {
     #[error("A table can bar at most {0} members. A moderator can keep more out of the channel.")]
     TooManyBarred(usize),
     #[error(
-        "A conflict is running here, and only those in it can oppose or assist anyone. `/conflict join` asks to take part."
+        "While something is being played here, only those in it can oppose or assist anyone, or change a track. `/conflict join` or `/campaign join` asks to take part."
     )]
     Onlooker,
     #[error(
@@ -180,6 +180,78 @@ pub enum Denial {
     NoPicture,
     #[error("A character has one picture. Give `portrait` or `avatar`, and not both.")]
     TwoPictures,
+    #[error(
+        "There is no campaign here. A GM makes one with `/campaign create`, or brings this channel into one with `/campaign link`."
+    )]
+    NoCampaign,
+    #[error(
+        "This channel is already part of **{0}**. Its GM can `/campaign end` it; or use another channel."
+    )]
+    CampaignOn(Name),
+    #[error(
+        "Another GM is running **{0}** in this channel. Wait until it ends, or ask someone with Manage Server."
+    )]
+    AnothersChannel(Name),
+    #[error(
+        "You already run a campaign called {0} on this server. Choose another name, or `/campaign link` this channel to it."
+    )]
+    CampaignNameTaken(Name),
+    #[error("A campaign can have at most {0} channels. `/campaign link` with `remove` makes room.")]
+    TooManyLinks(usize),
+    #[error(
+        "This channel is not one that was linked to **{0}**. `/campaign end` closes the whole campaign."
+    )]
+    NotLinked(Name),
+    #[error("A party can have at most {0} members. `/campaign leave` makes room.")]
+    PartyFull(usize),
+    #[error("{0} is already in the party, or waits for the GM's word.")]
+    AlreadyInTheParty(Name),
+    #[error(
+        "{0} is an NPC, and a party is made of players' characters. `/say` with `as` gives an NPC a voice."
+    )]
+    NpcInTheParty(Name),
+    #[error("You have no character in this party. `/campaign join` brings yours in.")]
+    NotInTheParty,
+    #[error("The party has nobody in it yet. Players come in with `/campaign join`.")]
+    NoParty,
+    #[error("You have several characters in this party. Say which: {}.", listed_or(.0))]
+    WhichOfYours(Vec<Name>),
+    #[error("{0} is in the party of **{1}**. `/campaign leave` there first.")]
+    InTheParty(Name, Name),
+    #[error("Only {0}'s player or the GM can do that.")]
+    NotYourMember(Name),
+    #[error("Choose another person than the one who plays {0} now.")]
+    BadHeir(Name),
+    #[error("Outside a campaign, say whom the scene is for with `who`.")]
+    SceneForWhom,
+    #[error("{0} has no player, and so no post to make. The GM speaks for NPCs with `/say`.")]
+    NoPlayer(Name),
+    #[error(
+        "The story is for the campaign's GMs and players. `/log` has what was played in this channel."
+    )]
+    NotTheirStory,
+    #[error("There is no story to tell yet.")]
+    NoStory,
+    #[error(
+        "A campaign can have at most {0} tracks, and a player can give one character {1}. `/track remove` makes room."
+    )]
+    TooManyTracks(usize, usize),
+    #[error(
+        "Only the GM can change the table's own tracks or keep a secret one. Name your character in `for`."
+    )]
+    NotYourTrack,
+    #[error("{0} has no track called {1}. Say whose with `for`, or make it with `/track set`.")]
+    NoSuchTrack(String, Typed),
+    #[error("{0} has only {2} in {1}.")]
+    NotEnough(String, Name, i64),
+    #[error("{0} has room for only {2} more in {1}.")]
+    NoRoom(String, Name, i64),
+    #[error("With a `max` of {0}, the value must be from 0 to {0}.")]
+    PastItsMax(i64),
+    #[error("Name one character. `/gm damage` takes several.")]
+    OneAtATime,
+    #[error("That would leave the track as it is.")]
+    TrackUnchanged,
     #[error("There is no GM here to whisper to. Name characters in `to`.")]
     NoGmToHear,
     #[error(

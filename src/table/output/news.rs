@@ -13,6 +13,7 @@ worded! {
         Back(user: UserId),
         BlankSheet(name: Name, owner: UserId),
         Extended(by: String),
+        Unhealed(track: Term, amount: Value),
         Overdue(names: Value),
         NearlyDue(acts: bool, names: Value),
         Undone(rolls: Value, waits: bool),
@@ -28,5 +29,24 @@ worded! {
         WhichCharacter,
         WhichAttack,
         Odds(label: Option<Authored>),
+        CampaignOpens(name: Name, game: GameId, gms: Remark, again: bool),
+        CampaignEnds(name: Name),
+        Linked(name: Name, is: bool),
+        JoinsTheParty(name: Name, player: UserId),
+        AsksForTheParty(name: Name, player: UserId),
+        TurnedAway(name: Name),
+        LeavesTheParty(name: Name),
+        Offers(name: Name, to: UserId),
+        TakesUp(name: Name, to: UserId, from: UserId),
+        Recounted(holder: Option<Name>, name: Name, from: Option<i64>, to: Value),
+        Recounts(lines: Value, reason: Option<Authored>),
+    }
+}
+
+impl News {
+    /// Whether a fact is only a reminder, which is stale by the time that anyone reads it back.
+    pub fn is_a_reminder(fact: &Fact) -> bool {
+        let reminders = [Self::Overdue(false.into()), Self::NearlyDue(false, false.into())];
+        matches!(fact, Fact::Notice(it) if reminders.map(|it| Remark::from(it).0).contains(&it.0))
     }
 }

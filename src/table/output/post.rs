@@ -43,6 +43,8 @@ pub enum Attachment {
 pub enum Alert {
     Fallen,
     Over,
+    /// A request or an offer waits for their answer, and holds nothing up.
+    Asked,
 }
 
 impl Attachment {

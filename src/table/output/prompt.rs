@@ -49,11 +49,9 @@ pub fn add_whole(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
         // Where few are in view, an answer that is owed comes first.
         groups.rotate_left(usize::from(is_brief));
         post.buttons.extend(groups.into_iter().flatten());
-        let has_a_story = is_brief && conflict.is_some_and(|it| it.is_underway());
-        post.buttons.extend(
-            has_a_story
-                .then(|| Button::other("Write", Press::Write(Writing::Turn, Typed::default()))),
-        );
+        let has_a_story =
+            conflict.map_or(table.record.state.scene().is_ok(), |it| is_brief && it.is_underway());
+        post.buttons.extend(has_a_story.then(write_button));
         post.buttons.extend(conflict.map(|_| Button::other("Status", Press::Status)));
     }
 }
@@ -72,6 +70,10 @@ fn fold_buttons(buttons: &mut Vec<Button>) {
         buttons.truncate(MOST_IN_VIEW - own.len());
     }
     buttons.append(&mut own);
+}
+
+pub fn write_button() -> Button {
+    Button::other("Write", Press::Write(Writing::Turn, Typed::default()))
 }
 
 pub fn next(record: &Record, conflict: Option<&Situation>, now: Now) -> Panel {
@@ -123,7 +125,11 @@ pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
         names(|owed| matches!(owed, Owed::Roll(_) | Owed::CalledRoll))
             .map(|who| format!("{who} to roll")),
         names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend{}", against(debts, conflict))),
-        names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
+        names(|owed| owed == Owed::Post).map(|who| {
+    let is_the_gms = debts.iter().any(|it| it.owed == Owed::Post && it.by == Seat::Gm);
+    format!("{} to post", if is_the_gms { "the GM" } else { &who })
+}),
+names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
         (!matters.is_empty()).then(|| format!("the GM to rule on {}", listed(matters))),
         names(|owed| owed == Owed::EndOfTurn).map(|_| match conflict.map(|it| listed(it.cast.names(&about_to_lapse(it)))) {
             Some(holders) if !holders.is_empty() => format!("the GM to fire the held action of {holders} with `/gm trigger`, or else end the turn"),

@@ -117,7 +117,7 @@ fn moment(at: Timestamp) -> String {
 }
 
 /// Rewrites the mentions and times that only Discord can show. A user's own `<` is escaped.
-fn outside_discord(text: &str) -> String {
+pub fn outside_discord(text: &str) -> String {
     let mut parts = text.split('<');
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
