@@ -108,6 +108,18 @@ impl Line<'_> {
                 }
                 return;
             }
+            Handled::Files(posts) => {
+                if !is_late {
+                    self.defer().await;
+                }
+                // One at a time, so that only one is ever copied.
+                let mut way = Way::FillIn(&shared.patient);
+                for post in posts {
+                    self.send_all(way, render::note(&post).await).await;
+                    way = Way::Upload(&shared.patient);
+                }
+                return;
+            }
             Handled::Modal(modal) if !is_late => {
                 return self.respond(Response::Modal(render::modal(&modal))).await;
             }
@@ -171,7 +183,9 @@ async fn prepare(answer: Handled, tables: &Tables) -> (Handled, Vec<Message>) {
         }
         Handled::Private(post) | Handled::Refused(post) => render::post(post, None, tables).await,
         Handled::Menu(menu) => vec![render::menu(menu)],
-        Handled::Public { .. } | Handled::Modal(_) | Handled::Repeated => Vec::new(),
+        Handled::Public { .. } | Handled::Files(_) | Handled::Modal(_) | Handled::Repeated => {
+            Vec::new()
+        }
     };
     (answer, messages)
 }

@@ -2,7 +2,7 @@
 //!
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
-use crate::ids::{LogNumber, PostNumber, Ticket};
+use crate::ids::{CharacterId, LogNumber, PostNumber, Ticket};
 use crate::rules::model::ModeId;
 use crate::table::{DraftStep, LogFilter, Press, Span, Writing};
 use crate::text::Typed;
@@ -12,6 +12,9 @@ pub fn encode(press: &Press) -> String {
     let one = |kind, ticket: &Ticket| format!("1:{kind}:{}", ticket.0);
     match press {
         Press::Status => "1:status".to_owned(),
+        Press::Admit(who, true) => format!("1:admit:{}", who.0),
+        Press::Admit(who, false) => format!("1:turn-away:{}", who.0),
+        Press::Accept(who) => format!("1:accept:{}", who.0),
         Press::More => "1:more".to_owned(),
         Press::Details(first, last) => format!("1:details:{}:{}", first.0, last.0),
         Press::Write(Writing::Turn, _) => "1:write".to_owned(),
@@ -65,6 +68,8 @@ pub fn decode(id: &str) -> Option<Press> {
     let span = || Some(Span(ticket?, Ticket(argument?.parse().ok()?)));
     Some(match kind {
         "status" => Press::Status,
+        "admit" | "turn-away" => Press::Admit(CharacterId(ticket?.0), kind == "admit"),
+        "accept" => Press::Accept(CharacterId(ticket?.0)),
         "more" => Press::More,
         "details" => Press::Details(PostNumber(ticket?.0), PostNumber(argument?.parse().ok()?)),
         "write" => Press::Write(
@@ -127,6 +132,9 @@ mod tests {
         for (id, press) in [
             ("1:status", Press::Status),
             ("1:more", Press::More),
+            ("1:admit:7", Press::Admit(CharacterId(7), true)),
+            ("1:turn-away:7", Press::Admit(CharacterId(7), false)),
+            ("1:accept:7", Press::Accept(CharacterId(7))),
             ("1:details:7:9", Press::Details(PostNumber(7), PostNumber(9))),
             ("1:write", Press::Write(Writing::Turn, Typed::default())),
             ("1:write::A:b", Press::Write(Writing::TurnOf("A:b".into()), Typed::default())),

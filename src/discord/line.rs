@@ -38,6 +38,8 @@ pub enum Way<'a> {
     /// In place of "thinking", through a client that has time for a file.
     FillIn(&'a Http),
     PrivateFollowUp,
+    /// The same, through that client.
+    Upload(&'a Http),
 }
 
 impl Line<'_> {
@@ -82,7 +84,8 @@ impl Line<'_> {
             Way::FillIn(patient) => {
                 return message.edit().execute(patient, token).await.map(|_| None);
             }
-            Way::PrivateFollowUp => {
+            Way::PrivateFollowUp | Way::Upload(_) => {
+                let http = if let Way::Upload(patient) = way { patient } else { http };
                 let follow_up = message.follow_up().ephemeral(true);
                 return follow_up.execute(http, (None, token)).await.map(|_| None);
             }

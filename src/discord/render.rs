@@ -199,6 +199,7 @@ fn calls(post: &Post) -> Vec<String> {
     let all = [
         (alerted(Alert::Fallen), "your character is Out of Action"),
         (alerted(Alert::Over), "the conflict is over"),
+        (alerted(Alert::Asked), "this is for you"),
         (post.pings.clone(), "your turn"),
     ];
     let lines = all.into_iter().filter(|(users, _)| !users.is_empty());

@@ -17,7 +17,7 @@ use crate::text::Typed;
     slash_command,
     subcommands(
         "create", "show", "list", "choose", "edit", "weapon", "ability", "roll", "delete",
-        "import", "export"
+        "import", "export", "give"
     )
 )]
 pub async fn character(_: Context<'_>) -> Done {
@@ -206,6 +206,18 @@ async fn roll(
 ) -> Done {
     let (item, remove) = (Item::Roll { dice }, remove.unwrap_or(false));
     serve(ctx, CharacterRequest::Equip { character, name, item, remove }).await
+}
+
+/// Hand a party member to another player, who then accepts. The former player keeps a copy
+#[poise::command(slash_command)]
+async fn give(
+    ctx: Context<'_>,
+    #[description = "Yours; the campaign's GM can give any"]
+    #[autocomplete = "complete::members"]
+    name: Typed,
+    #[description = "Who is to play them"] user: User,
+) -> Done {
+    serve(ctx, CharacterRequest::Give { name, to: UserId(user.id.get()), is_bot: user.bot }).await
 }
 
 /// Create or change characters from a file, after a preview

@@ -4,7 +4,7 @@ use super::{Done, complete, serve, theirs};
 use crate::discord::Context;
 use crate::rules::model::ActionInput;
 use crate::rules::play::FreeRoll;
-use crate::table::{LogFormat, LogRequest, OddsRequest, Request};
+use crate::table::{LogFile, LogFormat, LogRequest, OddsRequest, Request};
 use crate::text::Typed;
 
 /// The exact chances of a roll or an action. With no options, of what you owe
@@ -66,6 +66,17 @@ enum FileChoice {
     Markdown,
     #[name = "JSON"]
     Json,
+    #[name = "HTML"]
+    Html,
+}
+
+/// Privately: what has happened since your last post, and what you owe
+#[poise::command(slash_command)]
+pub async fn recap(
+    ctx: Context<'_>,
+    #[description = "How far back instead, such as 3 days or 2 weeks"] since: Option<Typed>,
+) -> Done {
+    serve(ctx, Request::Recap { since }).await
 }
 
 /// The last rolls and actions here, or a whole conflict as a file
@@ -78,14 +89,15 @@ pub async fn log(
     #[description = "Only this round, of the latest conflict unless you name another"]
     #[max = 99999]
     round: Option<u32>,
-    #[description = "Only this conflict, current or past"]
+    #[description = "Only this conflict or scene, current or past"]
     #[autocomplete = "complete::past_conflict"]
     conflict: Option<Typed>,
     #[description = "Attach it all as a file"] file: Option<FileChoice>,
 ) -> Done {
     let file = file.map(|file| match file {
-        FileChoice::Markdown => LogFormat::Markdown,
-        FileChoice::Json => LogFormat::Json,
+        FileChoice::Markdown => LogFile::Transcript(LogFormat::Markdown),
+        FileChoice::Json => LogFile::Transcript(LogFormat::Json),
+        FileChoice::Html => LogFile::Book,
     });
     serve(ctx, Request::Log(LogRequest { character, round, conflict, file })).await
 }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::too_many_arguments, reason = "poise takes each option as an argument")]
 
+mod campaign;
 mod character;
 mod complete;
 mod conflict;
@@ -11,8 +12,10 @@ mod map;
 mod orders;
 mod play;
 mod privacy;
+mod scene;
 mod settings;
 mod speech;
+mod track;
 
 use poise::{Command, FrameworkError, SlashArgError, SlashArgument};
 use serenity::all::{
@@ -45,6 +48,7 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         orders::todo(),
         log::odds(),
         log::log(),
+        log::recap(),
         play::help(),
         speech::say(),
         speech::whisper(),
@@ -58,6 +62,9 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         settings::settings(),
         map::map(),
         privacy::privacy(),
+        campaign::campaign(),
+        scene::scene(),
+        track::track(),
     ];
     // Without the bot in the server, it could never post a summary.
     let in_servers = |command| Command {
