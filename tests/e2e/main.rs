@@ -1,5 +1,6 @@
 //! The built binary, through the real serenity client, against the stand-in on loopback.
 
+mod campaigns;
 mod courier;
 mod crashes;
 mod damage;

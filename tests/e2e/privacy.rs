@@ -6,7 +6,7 @@ use crate::delivery::mid_turn;
 use crate::process::Process;
 use crate::stand_in::id_of;
 
-fn assert_gone(process: &Process, user: &str, words: &str) {
+pub fn assert_gone(process: &Process, user: &str, words: &str) {
     let files = ["crossroads.db", "crossroads.db-wal", "crossroads.db.erasures"]
         .map(|name| std::fs::read(process.path(name)).unwrap_or_default());
     let (bytes, id) = (files.concat(), id_of(user));

@@ -43,7 +43,7 @@ fn as_players_do(command: &str) -> u32 {
         "/declare" => 200,
         "/roll" | "/defend" => 40,
         "/conflict end" | "/privacy delete" | "/character delete" | "/gm claim" | "/gm reset"
-        | "/gm bar" => 1,
+        | "/gm bar" | "/campaign end" => 1,
         _ if command.starts_with("/gm") || command.starts_with("/orders") => 10,
         _ => 4,
     }
@@ -183,6 +183,7 @@ impl Monkey {
             .collect::<Vec<_>>()
             .join(" ");
         let maybe = [
+            "admin /campaign create name:Saga\nann /campaign join\nbo /campaign join",
             "admin /map create width:6 height:5",
             "admin /settings set name:deadline value:1 day",
             "admin /settings set name:turns value:blocks",

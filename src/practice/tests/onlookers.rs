@@ -17,11 +17,20 @@ const MARKERS: [&str; 10] =
     ["Osprey", "515151", "626262", "87", "89", "91", "Nightingale", "Heron", "Kestrel", "424242"];
 const MOVES: usize = 150;
 
+/// In a secret track, its reason, a whisper, a private thread and an NPC's sheet.
+const OF_A_CAMPAIGN: [&str; 6] = ["Merlin", "737373", "Falcon", "Harrier", "Buzzard", "93"];
+
 fn as_a_meddler_does(command: &str) -> u32 {
     match command {
         "/log" | "/conflict add" | "/character show" | "/roll" => 8,
         "/conflict start" | "/conflict begin" | "/conflict join" | "/gm adjust" | "/gm rest"
         | "/gm call" | "/gm next" | "/settings set" | "/orders show" | "/odds" | "/defend" => 4,
+        _ if ["/track", "/campaign", "/scene", "/recap"]
+            .iter()
+            .any(|it| command.starts_with(it)) =>
+        {
+            4
+        }
         _ => 1,
     }
 }
@@ -51,7 +60,8 @@ impl Monkey {
                 (SELECT play_alarm FROM waits WHERE channel = ?1),
                 json((SELECT json_group_array(json(step)) FROM undo WHERE channel = ?1)),
                 (SELECT json_group_array(json_array(sheet, orders)) FROM characters
-                    LEFT JOIN orders ON character = id WHERE owner != ?2))",
+                    LEFT JOIN orders ON character = id WHERE owner != ?2),
+                (SELECT json_array(is_over, json_remove(campaign, '$.asking'), tracks) FROM campaigns WHERE id = 1 AND campaign ->> 'name' = 'Keep'))",
         );
         let options =
             SqliteConnectOptions::new().filename(self.session.folder.path().join("practice.db"));
@@ -106,6 +116,7 @@ fn markers_in(text: &str) -> Vec<&'static str> {
     let words = Vec::from_iter(text.split(|c: char| !(c.is_alphanumeric() || ".%#".contains(c))));
     MARKERS
         .into_iter()
+        .chain(OF_A_CAMPAIGN)
         .filter(|marker| words.iter().any(|it| it.trim_end_matches('.') == *marker))
         .collect()
 }
@@ -144,7 +155,7 @@ fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
             bo /whisper to:Elf as:Duke text:Hush [[626262]]
             ann press Read
             bo /say as:Duke text:It stirs [[{hidden}]].
-                        bo /character show name:Duke
+            bo /character show name:Duke
             bo /character show name:Count
             bo /character show name:Orc
             bo /log"
@@ -152,34 +163,79 @@ fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
         let owners = monkey.sent_to("bo") + &monkey.sent_to("ann");
         assert_eq!(markers_in(&owners), MARKERS, "the search must be able to find each one");
 
+        monkey.meddle();
+    }
+}
+
+impl Monkey {
+    fn meddle(&mut self) {
         for erases in [false, true] {
-            monkey
-                .play_all(&format!("in {TABLE}\nbo /gm effect character:Elf effect:Wet {erases}"));
-            let (before, settings) = (monkey.stored(), monkey.play("bo /settings show"));
+            self.play_all(&format!("in {TABLE}\nbo /gm effect character:Elf effect:Wet {erases}"));
+            let (before, settings) = (self.stored(), self.play("bo /settings show"));
             for _ in 0..MOVES / 2 {
-                let place = PLACES.choose(&mut monkey.random).unwrap();
-                monkey.play(&format!("in {place}"));
-                let line = match monkey.random.random_ratio(1, 4) {
-                    true => monkey.any_press().unwrap_or_default(),
-                    false => monkey.command("eve", as_a_meddler_does),
+                let place = PLACES.choose(&mut self.random).unwrap();
+                self.play(&format!("in {place}"));
+                let line = match self.random.random_ratio(1, 4) {
+                    true => self.any_press().unwrap_or_default(),
+                    false => self.command("eve", as_a_meddler_does),
                 };
-                monkey.play_all(&format!("{line}\neve submit Does so."));
+                self.play_all(&format!("{line}\neve submit Does so."));
             }
-            monkey.play(&format!("in {TABLE}"));
-            for (label, further_up) in ["Details", "Read", "Reveal"]
-                .into_iter()
-                .flat_map(|it| (0..6).map(move |n| (it, n)))
-            {
-                monkey.play(&format!("eve press {label} ^{further_up}"));
+            self.play(&format!("in {TABLE}"));
+            for label in ["Details", "Read", "Reveal"] {
+                (0..6).for_each(|further_up| {
+                    drop(self.play(&format!("eve press {label} ^{further_up}")))
+                });
             }
             if erases {
-                monkey.play_all("eve /privacy delete\neve press Delete my data");
+                self.play_all("eve /privacy delete\neve press Delete my data");
             }
-            monkey.play(&format!("in {TABLE}"));
-            let after = (monkey.stored(), monkey.play("bo /settings show"));
-            assert_eq!(after, (before, settings), "{}", monkey.script);
+            self.play(&format!("in {TABLE}"));
+            let after = (self.stored(), self.play("bo /settings show"));
+            assert_eq!(after, (before, settings), "{}", self.script);
         }
-        assert_eq!(markers_in(&monkey.sent_to("eve")), [""; 0], "{}", monkey.script);
+        assert_eq!(markers_in(&self.sent_to("eve")), [""; 0], "{}", self.script);
+    }
+}
+
+#[test]
+fn in_a_campaigns_scene() {
+    for bout in 0..bouts() {
+        let mut monkey = Monkey::new(bout, "Elf|Elf|each|party|Duke|Gold|Gold|Keep|Orc");
+        monkey.play_all(&format!(
+            "in games
+            bo /campaign create name:Keep
+            bo /settings set name:deadline value:1 day
+            ann /character create name:Elf
+            ann /campaign join
+            cy /character create name:Imp
+            cy /campaign join
+            bo /settings set name:approve-joins value:on
+            bo /character create name:Duke stats:Brawn 93 npc:True
+            eve /character create name:Orc
+            bo /track set name:Gold value:5 for:each
+            bo /track set name:Merlin value:737373 secret:True reason:Falcon
+            in games/!cellar
+            mention
+            bo /whisper to:Elf text:Buzzard
+            ann press Read
+            in {TABLE}
+            bo /scene start name:Gate
+            ann /whisper to:GM text:Harrier
+            bo press Read"
+        ));
+        let owners = monkey.sent_to("bo") + &monkey.sent_to("ann");
+        assert_eq!(markers_in(&owners), OF_A_CAMPAIGN, "the search must be able to find each one");
+        monkey.meddle();
+
+        // One of the party reads the whole log, and still none of the others' secrets.
+        let reads = "cy /campaign export\ncy /recap since:1 week\ncy /log file:HTML\ncy /log file:JSON\ncy /campaign show\ncy /privacy export";
+        monkey.play_all(reads);
+        for _ in 0..MOVES / 3 {
+            let line = monkey.command("cy", as_a_meddler_does);
+            monkey.play(&line);
+        }
+        assert_eq!(markers_in(&monkey.sent_to("cy")), [""; 0], "{}", monkey.script);
     }
 }
 
