@@ -1,8 +1,9 @@
 //! The real process under load, beside a bare handler. `docs/performance.md` has the method.
 //!
-//! `cargo bench --bench load -- cost beside scale rounds odds neighbours soak` names the parts to run. It needs Linux.
+//! `cargo bench --bench load -- cost beside scale rounds odds campaign neighbours soak` names the parts to run. It needs Linux.
 
 mod baseline;
+mod campaign;
 #[allow(dead_code, reason = "the tests check the answers")]
 #[path = "../../tests/e2e/heavy.rs"]
 mod heavy;
@@ -47,6 +48,9 @@ async fn main() {
     }
     if wants("odds") {
         odds().await;
+    }
+    if wants("campaign") {
+        campaign::run().await;
     }
     if wants("neighbours") {
         neighbours::run().await;

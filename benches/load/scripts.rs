@@ -71,6 +71,6 @@ pub const CROWD: &str = "
     INSERT INTO characters (server, owner, name, folded, npc, chosen, format, sheet)
         SELECT home, owner + copy, name, folded, npc, chosen, format, sheet FROM copies, characters;
     INSERT INTO undo (channel, format, step) SELECT copy, format, step FROM copies, steps;
-    INSERT INTO log SELECT copy, number, conflict, round, user, at, undone, format, entry, post FROM copies CROSS JOIN entries;
+    INSERT INTO log SELECT copy, number, conflict, round, user, at, undone, format, entry, post, NULL, NULL FROM copies CROSS JOIN entries;
     INSERT OR IGNORE INTO deliveries SELECT channel, post, post, 0 FROM log;
 ";

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use serenity::futures::future::join_all;
 
 use crate::process::Process;
-use crate::stand_in::{Message, World};
 
 const REFUSAL: u32 = 0xE6_7E_22;
 /// Enough that a turn's message is still there when its last edit comes.
