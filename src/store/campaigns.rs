@@ -52,17 +52,14 @@ impl Tx<'_> {
             .collect())
     }
 
-    /// The one that is played in a channel, or else the newest that was.
-    pub async fn latest_campaign(&mut self, channel: ChannelId) -> Result<Option<Campaign>> {
+    /// The one that is played in a channel, and then those that were, newest first.
+    pub async fn campaigns_in(&mut self, channel: ChannelId) -> Result<Vec<Campaign>> {
         let query = sqlx::query_as::<_, (u64, i64, Vec<u8>)>(
             "SELECT id, format, campaigns.campaign FROM links JOIN campaigns ON id = links.campaign
-             WHERE channel = ? ORDER BY is_over, id DESC LIMIT 1",
+             WHERE channel = ? ORDER BY is_over, id DESC",
         );
-        Ok(query
-            .bind(channel.sql())
-            .fetch_optional(self.connection().await?)
-            .await?
-            .and_then(campaign))
+        let rows = query.bind(channel.sql()).fetch_all(self.connection().await?).await?;
+        Ok(rows.into_iter().filter_map(campaign).collect())
     }
 
     pub async fn link_channel(&mut self, channel: ChannelId, id: CampaignId) -> Result<()> {

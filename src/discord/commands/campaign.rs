@@ -78,8 +78,9 @@ async fn export(
     #[description = "Where a very long export said to go on from"]
     #[min = 1]
     from: Option<u32>,
+    #[description = "An earlier campaign of this channel's"] name: Option<Typed>,
 ) -> Done {
-    super::serve(ctx, Request::Book { from: from.map(|it| LogNumber(it.into())) }).await
+    super::serve(ctx, Request::Book { name, from: from.map(|it| LogNumber(it.into())) }).await
 }
 
 /// GM: close the campaign. Its log is kept

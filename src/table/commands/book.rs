@@ -12,7 +12,7 @@ use crate::table::prelude::*;
 /// Read at a time, so that no reader is held for long.
 const PAGE: u32 = 1000;
 /// Of one export, which bounds its memory. `from` gives the rest.
-const MOST_BYTES: usize = 55_000_000;
+const MOST_BYTES: usize = 45_000_000;
 
 fn whose_copy(audience: Audience) -> &'static str {
     match audience {
@@ -90,11 +90,28 @@ pub async fn one_chapter(
 
 impl Tables {
     /// A page at a time, with the setting of each left to the workshop.
-    pub async fn export_story(&self, caller: &Caller, from: Option<LogNumber>) -> Stored<Handled> {
+    pub async fn export_story(
+        &self,
+        caller: &Caller,
+        name: Option<Typed>,
+        from: Option<LogNumber>,
+    ) -> Stored<Handled> {
         let refuse = |why: Denial| Ok(Handled::Refused(Post::refusal(&why, None)));
-        let Some(mut campaign) = self.store.read().await?.latest_campaign(caller.root()).await?
-        else {
-            return refuse(Denial::NoCampaign);
+        let mut all = self.store.read().await?.campaigns_in(caller.root()).await?;
+        all.sort_by_key(|it| !it.has(caller.user));
+        let found = match &name {
+            Some(name) => pick(
+                "campaign of yours here",
+                name,
+                all.into_iter().filter(|it| it.has(caller.user)),
+                |it| it.name.as_str(),
+            )
+            .map_err(Denial::from),
+            None => all.into_iter().next().ok_or(Denial::NoCampaign),
+        };
+        let mut campaign = match found {
+            Ok(campaign) => campaign,
+            Err(why) => return refuse(why),
         };
         campaign.private.retain(|it| it.0 != caller.channel);
         let mut filter = whole_log(Some(&campaign), caller.user);

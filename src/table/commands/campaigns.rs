@@ -30,18 +30,28 @@ pub async fn campaign_command(
         CampaignRequest::Show => show(table).await,
         CampaignRequest::Link { name, remove: false } => link(table, &name).await,
         CampaignRequest::Link { name, remove: true } => {
-            let Campaign { id, name, home, .. } =
+            let Campaign { id, name, home, open, .. } =
                 pick("campaign here", &name, [run_here(table)?], |it| it.name.as_str())?;
             if home == table.caller.root() {
                 return Err(Denial::NotLinked(name));
             }
             table.tx.unlink_channel(table.caller.root(), id).await?;
+            for (channel, _) in open {
+                let parent =
+                    table.tx.table::<Record>(channel).await.ok().flatten().and_then(|it| it.parent);
+                if parent.unwrap_or(channel) == table.caller.root() {
+                    table.campaign.iter_mut().for_each(|it| it.open.retain(|it| it.0 != channel));
+                }
+            }
+            if let Some(campaign) = table.campaign.take() {
+                table.tx.save_campaign(&campaign).await?;
+            }
             Ok(table.say(News::Linked(name, false)))
         }
         CampaignRequest::End => {
-            let Campaign { id, name, .. } = run_here(table)?;
+            let Campaign { id, name, open, .. } = run_here(table)?;
             table.tx.close_campaign(id, true).await?;
-            Ok(table.say(News::CampaignEnds(name)))
+            Ok(table.say(News::CampaignEnds(name, !open.is_empty())))
         }
     }
 }
@@ -96,13 +106,13 @@ async fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) ->
     if own_campaigns(table).await?.iter().any(|it| same(it.name.as_str(), name.as_str())) {
         return Err(Denial::CampaignNameTaken(name));
     }
-    let last = table.tx.latest_campaign(home).await?;
-    let last = last.filter(|it| {
+    let last = table.tx.campaigns_in(home).await?.into_iter().find(|it| {
         it.home == home && it.gms.contains(&user) && same(it.name.as_str(), name.as_str())
     });
     let (game, is_again) = (table.game(system.as_ref())?, last.is_some());
     let campaign = match last {
-        Some(campaign) => {
+        Some(mut campaign) => {
+            campaign.open.clear();
             // Its other channels may have gone to other campaigns meanwhile.
             for channel in table.tx.channels_of(campaign.id).await? {
                 table.tx.unlink_channel(channel, campaign.id).await?;

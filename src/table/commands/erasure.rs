@@ -111,6 +111,7 @@ impl Tables {
         }
         part_with(&mut table, user, characters);
         table.campaign.iter_mut().for_each(|it| it.forget(user));
+        table.record.silent.retain(|it| *it != user);
         table.record = without_words_of(user, &table.record)?.0;
         let committed =
             commit(table, timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
@@ -122,6 +123,7 @@ impl Tables {
 fn part_with(table: &mut OpenTable, user: UserId, characters: &[CharacterId]) {
     let (debts, record) = (table.debts(), &mut table.record);
     let was_gm = record.gms.extract_if(.., |gm| *gm == user).count() > 0;
+    let was_cast = record.state.scene().is_ok_and(|it| it.cast.iter().any(|it| it.user == user));
     let heir = record.gms.first().copied().unwrap_or_default();
     let orphans = forget(&mut record.state, user, heir, &mut record.counters);
     record.orders.retain(|holder| match holder {
@@ -141,6 +143,7 @@ fn part_with(table: &mut OpenTable, user: UserId, characters: &[CharacterId]) {
         true => News::LastGmErased,
         false => News::GmErased(gm_line(table).into()),
     }));
+    news.extend((was_cast && news.is_empty()).then_some(News::Meanwhile));
     if table.record.state.chapter().is_some() && !news.is_empty() {
         table.say(Phrase::Lines(news.into()));
         let others = debts.into_iter().filter(|debt| !orphans.played.contains(&debt.name));

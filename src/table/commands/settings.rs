@@ -213,6 +213,7 @@ pub async fn store_setting(
 ) -> Result {
     let Caller { server, user, manages_server, .. } = *table.caller;
     let author = if manages_server { Author::ManageServer } else { Author::Gm(user) };
+    crate::table::open::campaign::wake_the_campaign(table);
     Ok(table.tx.set(server, Set { place, name: name.to_owned(), value, author }).await?)
 }
 

@@ -39,6 +39,7 @@ struct Tally {
     visible: Vec<Counter>,
     party: Vec<Sheet>,
     is_gm: bool,
+    ticket: Ticket,
 }
 
 fn called(holder: &Holder) -> String {
@@ -54,8 +55,14 @@ impl Tally {
         let (id, is_gm) = (campaign_here(table)?.id, table.is_gm());
         let mut visible = table.tx.tracks(id).await?;
         visible.retain(|it| is_gm || !it.is_secret);
-        visible.sort_by_key(|it| it.is_secret);
-        Ok(Self { visible, party: party_sheets(table).await?, is_gm })
+        // Of two with one name a GM means the secret one, so that no secret is told by mistake.
+        visible.sort_by_key(|it| !it.is_secret);
+        Ok(Self {
+            visible,
+            party: party_sheets(table).await?,
+            is_gm,
+            ticket: table.record.counters.ticket(),
+        })
     }
 
     fn named(&self, typed: &Typed) -> Result<Vec<Holder>> {
@@ -134,15 +141,27 @@ impl Tally {
                     value: 0,
                     max: None,
                     is_secret: false,
+                    set_by: self.ticket,
                 };
                 let mut new = old.clone().unwrap_or(blank);
                 (new.max, new.is_secret) =
                     (max.or(new.max).filter(|&it| it > 0), secret.unwrap_or(new.is_secret));
-                let new = new.at(value.unwrap_or(new.value));
+                let mut new = new.at(value.unwrap_or(new.value));
+                if old.as_ref().is_none_or(|old| old.value != new.value) {
+                    new.set_by = self.ticket;
+                }
                 if let Some(max) = new.max.filter(|_| value.is_some_and(|it| it != new.value)) {
                     return Err(Denial::PastItsMax(max));
                 }
-                (old, Some(new))
+                // Revealed or hidden, it takes the place of any other of that name.
+                let namesake =
+                    self.held_by(&holder).find(|it| it.is(&new) && Some(*it) != old.as_ref());
+                let gone = namesake.map(|it| Recount { from: Some(it.clone()), to: None });
+                return Ok(gone
+                    .into_iter()
+                    .chain([Recount { from: old, to: Some(new) }])
+                    .map(|it| (holder.clone(), it))
+                    .collect());
             }
             TrackChange::By(by) => {
                 // The table has no share in what each of the party counts.
@@ -237,8 +256,27 @@ pub async fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> 
     }
 }
 
+/// Returns a line for each public track that other threads have moved meanwhile.
+pub async fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Value> {
+    let recounts = Vec::from_iter(recounts.into_iter().rev().map(Recount::reversed));
+    if recount(table, &recounts).await? == 0 {
+        return Ok(Value::default());
+    }
+    let Tally { visible, party, .. } = Tally::of(table).await?;
+    let is_a_surprise = |now: &&Counter| {
+        !now.is_secret
+            && recounts.iter().flat_map(|it| &it.to).any(|it| it.is(now) && it.value != now.value)
+    };
+    let line = |it: &Counter| {
+        let holder =
+            party.iter().find(|sheet| sheet.id.saved() == it.holder).map(|it| it.name.clone());
+        News::Recounted(holder, it.name.clone(), None, it.shown().into())
+    };
+    Ok(Value::all(visible.iter().filter(is_a_surprise).map(line)))
+}
+
 /// Changes the campaign's tracks, and says how many it now has.
-pub async fn recount(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<usize> {
+async fn recount(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<usize> {
     let Some(id) = table.record.campaign.filter(|_| !recounts.is_empty()) else { return Ok(0) };
     let mut all = table.tx.tracks(id).await?;
     recounts.iter().for_each(|it| it.apply(&mut all));

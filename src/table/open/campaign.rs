@@ -1,6 +1,8 @@
 //! A table's part in its campaign. The record holds a copy of the campaign's GMs and bars, which is
 //! taken as a command begins and written back as it ends.
 
+use std::collections::BTreeSet;
+
 use super::undo::forget_steps;
 use crate::rules::play::calls::hand_over;
 use crate::table::prelude::*;
@@ -25,7 +27,7 @@ pub fn enter(table: &mut OpenTable) {
         record.has_anothers_steps = true;
     }
     (record.gms, record.barred) = (campaign.gms.clone(), campaign.barred.clone());
-    record.state.follow_the_party(campaign);
+    record.is_behind |= record.state.follow_the_party(campaign);
     if caller.is_in_a_private_thread {
         match campaign.private.iter_mut().find(|it| it.0 == caller.channel) {
             Some((_, readers)) => {
@@ -50,6 +52,12 @@ pub async fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
     let Some(campaign) = &mut table.campaign else { return Ok(false) };
     record.state.follow_the_party(campaign);
     (campaign.gms, campaign.barred) = (record.gms.clone(), record.barred.clone());
+    let cast = record.state.scene().into_iter().flat_map(|it| &it.cast);
+    for (_, readers) in campaign.private.iter_mut().filter(|it| it.0 == channel) {
+        readers.extend(BTreeSet::from_iter(
+            cast.clone().map(|it| it.user).filter(|it| !readers.contains(it)),
+        ));
+    }
     let here = record.state.chapter().map(|(_, name)| (channel, name.clone()));
     if campaign.open.iter().find(|it| it.0 == channel) != here.as_ref() {
         campaign.open.retain(|it| it.0 != channel);
@@ -59,14 +67,20 @@ pub async fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
     if before != Some(campaign) {
         table.tx.save_campaign(campaign).await?;
     }
-    let moves_debts =
-        before.is_some_and(|it| (&it.gms, &it.party) != (&campaign.gms, &campaign.party));
+    let moves_debts = before.is_none_or(|it| {
+        (&it.gms, &it.party, &it.barred) != (&campaign.gms, &campaign.party, &campaign.barred)
+    });
     for &(other, _) in &campaign.open {
         if moves_debts && other != channel {
             table.tx.set_alarm(other, table.now.play).await?;
         }
     }
     Ok(moves_debts)
+}
+
+/// Has the campaign's other tables look again at what they owe, once this command ends.
+pub fn wake_the_campaign(table: &mut OpenTable) {
+    table.stored_campaign = None;
 }
 
 pub fn campaign_here<'a>(table: &'a OpenTable) -> Result<&'a Campaign> {

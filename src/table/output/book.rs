@@ -101,9 +101,13 @@ impl Book {
     /// As many files as it takes, each whole in itself.
     pub fn bind(self, binding: &Binding) -> Vec<Vec<u8>> {
         let (mut files, mut volume, mut begun) = (Vec::new(), Volume::default(), BTreeSet::new());
-        for Chapter { part, began, leaves, .. } in
+        for Chapter { part, began, leaves, has_prose } in
             self.chapters.into_iter().filter(|it| it.part.1.is_some() || it.has_prose)
         {
+            // A scene that goes on after a fight only to end needs no chapter for that.
+            if !has_prose && leaves.len() == 1 && begun.contains(&part) {
+                continue;
+            }
             let mut is_open = false;
             for Leaf { html, portraits } in leaves {
                 if volume.size + html.len() + volume.portraits.len() * LARGEST_PORTRAIT

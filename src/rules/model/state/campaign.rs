@@ -83,13 +83,17 @@ impl Campaign {
 
 impl State {
     /// Has each party member played by whoever now owns them, and takes those who have left out of the scene.
-    pub fn follow_the_party(&mut self, campaign: &Campaign) {
+    /// Says whether that changed anything.
+    pub fn follow_the_party(&mut self, campaign: &Campaign) -> bool {
+        let mut has_changed = false;
         if let Some(scene) = &mut self.scene {
+            let before = Vec::from_iter(scene.cast.iter().map(|it| it.user));
             scene.cast.retain(|it| !campaign.former.contains(&it.who));
             scene
                 .cast
                 .iter_mut()
                 .for_each(|it| it.user = campaign.player_of(it.who).unwrap_or(it.user));
+            has_changed = !scene.is_over && !scene.cast.iter().map(|it| it.user).eq(before);
         }
         for (_, party) in self.called() {
             if let Some(player) = party
@@ -99,15 +103,16 @@ impl State {
                 .and_then(|it| campaign.player_of(it))
                 .filter(|&it| it != party.sheet.owner)
             {
-                (party.sheet.owner, party.player) = (player, Some(player));
+                (party.sheet.owner, party.player, has_changed) = (player, Some(player), true);
             }
         }
-        let Some(Conflict { cast, .. }) = &mut self.conflict else { return };
+        let Some(Conflict { cast, .. }) = &mut self.conflict else { return has_changed };
         for id in cast.ids() {
             let player = cast[id].sheet.id.saved().and_then(|it| campaign.player_of(it));
             if let Some(player) = player.filter(|&it| it != cast[id].sheet.owner) {
-                (cast[id].sheet.owner, cast[id].player) = (player, Some(player));
+                (cast[id].sheet.owner, cast[id].player, has_changed) = (player, Some(player), true);
             }
         }
+        has_changed
     }
 }

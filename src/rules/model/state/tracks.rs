@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::CharacterId;
+use crate::ids::{CharacterId, Ticket};
 use crate::rules::model::*;
 use crate::text::{Name, same};
 
@@ -15,6 +15,8 @@ pub struct Counter {
     pub value: i64,
     pub max: Option<i64>,
     pub is_secret: bool,
+    /// Changes whenever it is set outright, after which no earlier change is taken back from it.
+    pub set_by: Ticket,
 }
 
 /// A change to one counter. `None` is a counter that is not there.
@@ -62,10 +64,11 @@ impl Recount {
         };
         let mut counter = all[at].clone();
         match (&self.from, &self.to) {
+            (from, _) if from.as_ref().is_none_or(|it| it.set_by != counter.set_by) => return,
             (_, None) if counter.value == was => return drop(all.remove(at)),
             (Some(from), Some(to)) => {
                 counter.max = if from.max == to.max { counter.max } else { to.max };
-                counter.is_secret = to.is_secret;
+                (counter.is_secret, counter.set_by) = (to.is_secret, to.set_by);
             }
             _ => {}
         }
@@ -88,16 +91,19 @@ mod tests {
             value,
             max: None,
             is_secret: false,
+            set_by: Ticket::default(),
         })
     }
 
     #[test]
     fn taking_a_change_back_leaves_the_later_ones() {
+        let set = gold(1).map(|it| Counter { set_by: Ticket(1), ..it });
         for (first, later, left) in [
             ((gold(10), gold(15)), (gold(15), gold(12)), gold(7)),
             ((None, gold(10)), (gold(10), gold(13)), gold(3)),
             ((None, gold(10)), (gold(10), gold(10)), None),
-            ((gold(10), None), (None, gold(4)), gold(14)),
+            ((gold(10), None), (None, gold(4)), gold(4)),
+            ((gold(3), gold(4)), (gold(4), set.clone()), set),
             ((gold(10), gold(15)), (gold(15), None), None),
         ] {
             let mut all = Vec::from_iter(first.0.clone());
