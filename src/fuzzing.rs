@@ -28,8 +28,9 @@ pub fn dice(text: &str) {
         Ok(notation) => notation,
         Err(why) => return drop(why.to_string()),
     };
+    assert!(!notation.in_words().is_empty());
     if let (Ok(rolls), Ok(spread)) = (notation.roll(&mut InTurn(0)), notation.spread()) {
-        assert!(!rolls.is_empty());
+        assert!(rolls.iter().all(|it| !it.working().to_string().is_empty()));
         assert!((spread.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-6);
     }
 }
@@ -65,7 +66,7 @@ fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, files::RosterError
     let rows = files::read(&format!("roster.{format}"), bytes)?;
     let games = bundled();
     let usual = &games.chosen(&Settings::default()).spec().id;
-    let imports = files::plan(&games, &rows, &[], UserId(1), usual)?;
+    let imports = files::plan(&games, &rows, &[], UserId(1), usual)?.imports;
     Ok(imports.into_iter().map(|import| import.new).collect())
 }
 

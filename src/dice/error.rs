@@ -27,6 +27,26 @@ pub enum DiceError {
         "Those dice can fall in too many ways for me to count. Try fewer dice, or fewer sides."
     )]
     TooInvolved,
+    #[error("That could be 1 to 100, which is `d%`, or the tens die alone, which is `(d10-1)*10`.")]
+    DoubleZero,
+    #[error(
+        "After dice, a comparison counts the dice that succeed, and none of these ever could. To judge the total, put the number in the option `against`. To count, give a face that the die has."
+    )]
+    NoFacePasses,
+    #[error(
+        "That picks among two values or more, as in `max(1, d4-2)`. For the highest die, write as in `4d6kh1`."
+    )]
+    OneToPickFrom,
+    #[error(
+        "Braces hold only dice, as in `{{2d6, 2d8}}kh2`. To pick among sums, write as in `max(d20+5, d20+3)`."
+    )]
+    MixOfSums,
+    #[error(
+        "A die cannot be a modifier of this roll. Roll it by itself, and give what it shows as a number."
+    )]
+    DiceInMods,
+    #[error("Each of those rolls has odds of its own. Ask for one at a time.")]
+    Several,
     #[error("That divides by zero.")]
     DivisionByZero,
     #[error("That number is too large to work out.")]

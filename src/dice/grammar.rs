@@ -1,57 +1,94 @@
 //! Text → syntax tree. Letter case and spaces between parts do not matter.
 //!
 //! ```text
-//! roll    = [count "x"] {mod} sum ["#" label]
+//! rolls   = roll {";" roll} ["#" label]
+//! roll    = [count ("x" | "#")] {mod} sum {limit}
 //! sum     = product {("+" | "-") product}
 //! product = factor {("*" | "/") factor}
-//! factor  = {"+" | "-"} (dice | number | name | "[" name "]" | "(" sum ")") {["+" | ","] mod}
-//! dice    = [count] "d" (sides | "%" | "F") {step | test | mod}
-//! step    = ("kh" | "kl" | "k" | "dh" | "dl") [count] | "!" | ("ro" | "rr") [test | face]
+//! factor  = {"+" | "-"} value {["+" | ","] mod}
+//! value   = dice | number | name | "[" name "]" | "(" sum ")" | ("min" | "max") "(" sum {"," sum} ")"
+//!         | "{" dice {"," dice} "}" {keep} [test]
+//! dice    = [count | "(" sum ")"] "d" (sides | "%" | "F") {keep | step | limit | test | mod}
+//! keep    = ("kh" | "kl" | "k" | "dh" | "dl") [count]
+//! step    = "!" | "!!" | ("ro" | "rr") [test | face]
+//! limit   = ("min" | "max") number
 //! test    = (">=" | "<=" | ">" | "<" | "=") face
-//! mod     = ("a" | "d" | "b" | "n" | "p") count | "adv" | "dis"
+//! mod     = ("a" | "d" | "b" | "n" | "p") count | ("adv" | "dis") [count]
 //! ```
 
-use winnow::ascii::{Caseless, digit1, space0};
+use winnow::Parser;
+use winnow::ascii::{Caseless, digit1, space0, space1};
 use winnow::combinator::{alt, delimited, not, opt, preceded, terminated};
 use winnow::error::EmptyError;
 use winnow::token::{one_of, take_till, take_while};
-use winnow::{Parser, Result as Parsed};
 
-use super::tree::{Comparison, Die, End, Expr, Group, Notation, Operator, Step, Test};
-use super::{DiceError, MOST_BRACKETS, MOST_CHARACTERS, MOST_DICE, MOST_REPEATS, MOST_SIDES, Mods};
-use crate::text::{Typed, closest, plain_sign};
+use super::tokens::{advantage, count, die, limit, modifier, real_die, size, step, test};
+use super::tree::{Die, End, Expr, Group, Mix, Notation, Operator, Step};
+use super::{
+    DiceError, Doubt, MOST_BRACKETS, MOST_CHARACTERS, MOST_DICE, MOST_REPEATS, MOST_SIDES, Mods,
+    advice,
+};
+use crate::text::{Typed, plain_sign};
 
 /// Gives a statistic's proper name and value, or advice on what to type instead.
 pub type Statistics<'a> = &'a dyn Fn(&Typed) -> Result<(Typed, i64), String>;
 
-const EXPECTED_VALUE: &str = "Dice such as `3d6`, a number or a statistic should come here.";
+const NONE: Statistics = &|_| Err(String::new());
 
 impl Notation {
     pub fn parse(text: &Typed, statistics: Statistics<'_>) -> Result<Self, DiceError> {
-        let (dice, label) = text.as_str().split_once('#').unwrap_or((text.as_str(), ""));
+        Self::read(text.as_str(), statistics, true)
+    }
+
+    /// Dice that name no statistic.
+    pub fn plain(text: &str) -> Result<Self, DiceError> {
+        Self::read(text, NONE, false)
+    }
+
+    /// Advice is tried out by reading it, so it must not be advised on in turn.
+    pub(super) fn read(
+        text: &str,
+        statistics: Statistics<'_>,
+        advises: bool,
+    ) -> Result<Self, DiceError> {
+        let (dice, label) = text.split_once('#').unwrap_or((text, ""));
+        let has_dice = |text: &str| {
+            let first = text.split('#').next().unwrap_or_default();
+            Self::read(first, statistics, false).is_ok_and(|it| !it.groups.is_empty())
+        };
+        if dice.trim().parse::<u32>().is_ok() && has_dice(label) {
+            return Self::read(&text.replacen('#', "x", 1), statistics, advises);
+        }
         let dice = normalise(dice)?;
         let mut reader = Reader::new(&dice, statistics);
-        let repeats = reader.take(terminated(count, (space0, one_of(['x', 'X', '×']))));
-        let repeats = repeats.unwrap_or(1);
-        if !(1..=MOST_REPEATS).contains(&repeats) {
+        let mut first = reader.roll()?;
+        while reader.take(';').is_some() && !reader.rest.trim().is_empty() {
+            first.others.push(reader.roll()?);
+        }
+        if !reader.rest.trim().is_empty() {
+            let (before, rest) = dice.split_at(dice.len() - reader.rest.len());
+            let advice =
+                if advises { advice::on_leftover(before, rest, statistics) } else { String::new() };
+            let found = reader.next_word().unwrap_or_default().into();
+            return Err(DiceError::Unreadable { position: reader.position(rest), found, advice });
+        }
+        if first.each().map(|it| it.repeats).sum::<u32>() > MOST_REPEATS {
             return Err(DiceError::Repeats);
         }
-        let mut leading = Mods::NONE;
-        while let Some(mods) = reader.take(preceded(not(die), modifier)) {
-            leading = leading + mods;
+        first.doubts = reader.doubts;
+        if label.split(';').skip(1).take(MOST_REPEATS as usize).any(has_dice) {
+            first.doubts.push(Doubt::DiceInTheLabel);
         }
-        let expr = reader.sum()?;
-        if !reader.rest.trim().is_empty() {
-            return Err(reader.leftover());
-        }
-        if reader.groups.is_empty() && matches!(expr, Expr::Statistic { .. }) {
-            return Err(DiceError::OnlyStatistic);
-        }
-        let label = Some(Typed::from(label)).filter(|label| !label.as_str().is_empty());
-        let Reader { groups, mods, disadvantage, .. } = reader;
-        let mut notation = Self { repeats, expr, groups, mods, disadvantage, label };
-        notation.modify(leading)?;
-        Ok(notation)
+        Ok(Self { label: Some(Typed::from(label)).filter(|it| !it.as_str().is_empty()), ..first })
+    }
+
+    /// Adds what [`Mods::take_dice`] took.
+    pub fn add_dice(&mut self, dice: &str) -> Result<(), DiceError> {
+        let mut reader =
+            Reader { groups: std::mem::take(&mut self.groups), ..Reader::new(dice, NONE) };
+        self.expr = reader.sum_after(self.expr.clone())?;
+        self.groups = reader.groups;
+        Ok(())
     }
 }
 
@@ -60,22 +97,47 @@ impl Mods {
     pub fn parse(text: &Typed) -> Result<Self, DiceError> {
         const ADVICE: &str = "Modifiers are `a1` (Advantage), `d1` (Disadvantage), `b1` or `+1`, \
                               `n1` or `-1`, and `p1` (Piercing).";
-        let text = normalise(text.as_str())?;
-        let mut reader = Reader::new(&text, &|_| Err(String::new()));
-        let mut mods = Self::NONE;
+        let (text, dice) = Self::take_dice(text)?;
+        if !dice.is_empty() {
+            return Err(DiceError::DiceInMods);
+        }
+        let (mut reader, mut mods) = (Reader::new(text.as_str(), NONE), Self::NONE);
         while !reader.rest.trim().is_empty() {
-            let flat =
-                (opt(one_of(['+', '-'])), space0, amount, not(die)).map(|(sign, _, n, ())| Self {
-                    bonus: if sign == Some('-') { -n } else { n },
-                    ..Self::NONE
-                });
+            let sized = (size, space0, advantage).map(|(n, _, way)| Self::advantage(way * n));
+            let flat = (opt(one_of(['+', '-'])), space0, size).map(|(sign, _, n)| Self {
+                bonus: if sign == Some('-') { -n } else { n },
+                ..Self::NONE
+            });
             let separator = one_of([',', ';', '+']).value(Self::NONE);
-            let next = reader.take(alt((modifier, flat, separator)));
+            let next = reader.take(alt((modifier, sized, flat, separator)));
             mods = mods + next.ok_or_else(|| reader.stuck(ADVICE))?;
         }
         Ok(mods)
     }
+
+    /// Parts the dice from some modifiers: `+d4`, `-d4` or `1d4`. Each comes back with its sign.
+    pub fn take_dice(typed: &Typed) -> Result<(Typed, String), DiceError> {
+        let text = normalise(typed.as_str())?;
+        let (mut rest, mut others, mut dice) = (text.as_str(), String::new(), String::new());
+        while let Some(next) = rest.chars().next() {
+            let signed = (one_of(['+', '-']), space0, opt(count), real_die).take();
+            let counted =
+                (count, real_die).take().verify(|_: &str| !others.ends_with(char::is_alphanumeric));
+            let found = opt(alt((signed, counted))).parse_next(&mut rest);
+            if let Ok(Some(found)) = found {
+                dice.extend([if next.is_ascii_digit() { "+" } else { "" }, found]);
+                others.push(' ');
+            } else {
+                others.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+        Ok((others.into(), dice))
+    }
 }
+
+const UNCLOSED: &str = "A closing bracket should come here.";
+const EXPECTED_VALUE: &str = "Dice such as `3d6`, a number or a statistic should come here.";
 
 /// Swaps look-alikes one for one, so that positions still match what was typed.
 fn normalise(text: &str) -> Result<String, DiceError> {
@@ -91,22 +153,89 @@ struct Reader<'a> {
     statistics: Statistics<'a>,
     depth: usize,
     groups: Vec<Group>,
+    mixes: Vec<Mix>,
     mods: Mods,
-    disadvantage: Option<u32>,
+    doubts: Vec<Doubt>,
+    /// A comma there parts two values, and joins no modifier.
+    is_in_a_list: bool,
 }
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, statistics: Statistics<'a>) -> Self {
-        let (groups, mods) = (Vec::new(), Mods::NONE);
-        Self { text, rest: text, statistics, depth: 0, groups, mods, disadvantage: None }
+        let (groups, mixes, mods, doubts) = Default::default();
+        Self {
+            text,
+            rest: text,
+            statistics,
+            depth: 0,
+            groups,
+            mixes,
+            mods,
+            doubts,
+            is_in_a_list: false,
+        }
     }
 
     fn take<T>(&mut self, token: impl Parser<&'a str, T, EmptyError>) -> Option<T> {
         opt(preceded(space0, token)).parse_next(&mut self.rest).ok().flatten()
     }
 
+    fn doubt(&mut self, doubt: Doubt, holds: bool) {
+        if holds && !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
+        }
+    }
+
+    fn roll(&mut self) -> Result<Notation, DiceError> {
+        // Between spaces, `×` multiplies, as it does in the working.
+        let times =
+            alt(((space0, one_of(['x', 'X'])).void(), '×'.void(), (space1, '×', not(' ')).void()));
+        let repeats = self.take(terminated(count, times)).unwrap_or(1);
+        if !(1..=MOST_REPEATS).contains(&repeats) {
+            return Err(DiceError::Repeats);
+        }
+        let mut leading = Mods::NONE;
+        while let Some(mods) = self.take(preceded(not(die), modifier)) {
+            leading = leading + mods;
+        }
+        self.doubt(
+            Doubt::Signed,
+            (one_of(['+', '-']), opt('1'), die).parse_peek(self.rest.trim_start()).is_ok(),
+        );
+        let mut expr = self.sum()?;
+        while let Some((end, bound)) = self.take(preceded((opt(','), space0), limit)) {
+            expr = Expr::Pick(end.other(), vec![expr, Expr::Number(bound)]);
+        }
+        if self.groups.is_empty()
+            && matches!(expr, Expr::Statistic { .. })
+            && self.rest.trim().is_empty()
+        {
+            return Err(DiceError::OnlyStatistic);
+        }
+        let (groups, mixes, mods) = (
+            std::mem::take(&mut self.groups),
+            std::mem::take(&mut self.mixes),
+            std::mem::take(&mut self.mods),
+        );
+        let mut roll = Notation {
+            repeats,
+            expr,
+            groups,
+            mixes,
+            mods,
+            others: Vec::new(),
+            doubts: Vec::new(),
+            label: None,
+        };
+        roll.modify(leading).map(|()| roll)
+    }
+
     fn sum(&mut self) -> Result<Expr, DiceError> {
-        let mut left = self.product()?;
+        let first = self.product()?;
+        self.sum_after(first)
+    }
+
+    fn sum_after(&mut self, mut left: Expr) -> Result<Expr, DiceError> {
         while let Some(op) =
             self.take(alt(('+'.value(Operator::Add), '-'.value(Operator::Subtract))))
         {
@@ -141,8 +270,25 @@ impl<'a> Reader<'a> {
         let start = self.rest;
         let name =
             alt((delimited('[', take_till(1.., ']'), ']'), take_while(1.., char::is_alphabetic)));
-        if let Some((count, die)) = self.take((opt(count), die)) {
-            self.dice(count.unwrap_or(1), die)
+        let pick = alt((Caseless("max").value(End::Highest), Caseless("min").value(End::Lowest)));
+        // After other dice, the `d6` of `2 d6` is their Disadvantage.
+        let gap = space0.verify(|gap: &str| gap.is_empty() || self.groups.is_empty());
+        let dice = opt(preceded(space0, (opt(terminated(count, gap)), die.with_taken())))
+            .parse_next(&mut self.rest);
+        if let Ok(Some((count, (die, typed)))) = dice {
+            if typed.ends_with("00") && die == Die::Sided(0) {
+                return Err(DiceError::DoubleZero);
+            }
+            self.dice(count.unwrap_or(1), die, None)
+        } else if let Some(end) = self.take(terminated(pick, (space0, '('))) {
+            let values = self.list(')')?;
+            if values.len() < 2 {
+                Err(DiceError::OneToPickFrom)
+            } else {
+                Ok(Expr::Pick(end, values))
+            }
+        } else if self.take('{').is_some() {
+            self.mix()
         } else if let Some(digits) = self.take(digit1) {
             digits.parse().map(Expr::Number).map_err(|_| DiceError::Overflow)
         } else if self.take('(').is_some() {
@@ -159,17 +305,70 @@ impl<'a> Reader<'a> {
     }
 
     fn brackets(&mut self) -> Result<Expr, DiceError> {
+        let before = self.groups.len();
+        let inner = Expr::Brackets(Box::new(self.nested(false, Self::sum)?));
+        self.take(')').ok_or_else(|| self.stuck(UNCLOSED))?;
+        // `(3d6+2)d1` is Disadvantage, and so is any `d` that is too small for a usual die.
+        let least = if self.groups.is_empty() {
+            1
+        } else if self.groups.len() == before {
+            2
+        } else {
+            4
+        };
+        let counted = die.verify(|die| !matches!(die, Die::Sided(sides) if *sides < least));
+        let gap = space0.verify(|gap: &str| gap.is_empty() || self.groups.is_empty());
+        let found = opt(preceded(gap, counted)).parse_next(&mut self.rest);
+        match found {
+            Ok(Some(die)) => self.dice(0, die, Some(inner)),
+            _ => Ok(inner),
+        }
+    }
+
+    fn nested<T>(
+        &mut self,
+        is_a_list: bool,
+        read: impl FnOnce(&mut Self) -> Result<T, DiceError>,
+    ) -> Result<T, DiceError> {
         self.depth += 1;
         if self.depth > MOST_BRACKETS {
             return Err(DiceError::TooDeep);
         }
-        let inner = self.sum()?;
-        self.depth -= 1;
-        self.take(')').ok_or_else(|| self.stuck("A closing bracket should come here."))?;
-        Ok(Expr::Brackets(Box::new(inner)))
+        let outer = std::mem::replace(&mut self.is_in_a_list, is_a_list);
+        let inner = read(self);
+        (self.depth, self.is_in_a_list) = (self.depth - 1, outer);
+        inner
     }
 
-    fn dice(&mut self, count: u32, die: Die) -> Result<Expr, DiceError> {
+    fn list(&mut self, close: char) -> Result<Vec<Expr>, DiceError> {
+        let mut values = Vec::new();
+        while values.is_empty() || self.take(',').is_some() {
+            values.push(self.nested(true, Self::sum)?);
+        }
+        self.take(close).map(|_| values).ok_or_else(|| self.stuck(UNCLOSED))
+    }
+
+    fn mix(&mut self) -> Result<Expr, DiceError> {
+        let first = self.groups.len();
+        let values = self.list('}')?;
+        let groups = first..self.groups.len();
+        let are_dice = values.iter().cloned().eq(groups.clone().map(Expr::Dice));
+        if !are_dice || self.groups[first..].iter().any(|it| it.successes.is_some()) {
+            return Err(DiceError::MixOfSums);
+        }
+        let keeps = Vec::from_iter(std::iter::from_fn(|| self.take(step.verify(Step::compares))));
+        let (successes, theirs) = (self.take(test), &mut self.groups[first..]);
+        theirs.iter_mut().for_each(|it| it.successes = successes);
+        let could_be_totals = theirs.iter().any(|it| it.count > 1)
+            && theirs.len() > 1
+            && keeps.iter().any(|it| matches!(it, Step::Keep(_, 1) | Step::Drop(_, 1)));
+        self.doubt(Doubt::KeepsSingleDice, could_be_totals);
+        self.doubt(Doubt::Counts, successes.is_some());
+        self.mixes.push(Mix { groups, keeps });
+        Ok(Expr::Mix(self.mixes.len() - 1))
+    }
+
+    fn dice(&mut self, count: u32, die: Die, counted_by: Option<Expr>) -> Result<Expr, DiceError> {
         if count > MOST_DICE {
             return Err(DiceError::TooManyDice);
         }
@@ -177,25 +376,44 @@ impl<'a> Reader<'a> {
             return Err(DiceError::Sides);
         }
         let index = self.groups.len();
-        self.groups.push(Group { count, die, advantage: 0, steps: Vec::new(), successes: None });
+        self.groups.push(Group {
+            count,
+            counted_by,
+            die,
+            advantage: 0,
+            steps: Vec::new(),
+            successes: None,
+        });
+        self.doubt(Doubt::TensAndUnits, matches!(die, Die::Sided(66 | 666)));
         loop {
             if let Some(step) = self.take(step) {
+                self.doubt(Doubt::LimitsEachDie, matches!(step, Step::Limit(..)) && count != 1);
                 self.groups[index].steps.push(step);
             } else if self.groups[index].successes.is_none()
                 && let Some(test) = self.take(test)
             {
                 self.groups[index].successes = Some(test);
+                self.doubt(Doubt::Counts, true);
             } else if !self.modifier()? {
-                return Ok(Expr::Dice(index));
+                break;
             }
+        }
+        if self.groups[index].can_succeed() {
+            Ok(Expr::Dice(index))
+        } else {
+            Err(DiceError::NoFacePasses)
         }
     }
 
     /// Reads one modifier, if one is next. Advantage goes to the latest dice.
     fn modifier(&mut self) -> Result<bool, DiceError> {
-        // After a plus, `d4` is a die. A one-sided die is no use, so `d1` is still Disadvantage.
-        let real_die = die.verify(|die| *die != Die::Sided(1));
-        let joint = alt((','.void(), ('+', space0, not(real_die)).void()));
+        // After a plus, `d4` is a die.
+        let is_in_a_list = self.is_in_a_list;
+        let joint = alt((
+            ','.verify(|_| !is_in_a_list).void(),
+            ('+', space0, not(real_die)).void(),
+            Caseless("with ").void(),
+        ));
         let Some((mods, typed)) = self.take(preceded((opt(joint), space0), modifier.with_taken()))
         else {
             return Ok(false);
@@ -204,9 +422,13 @@ impl<'a> Reader<'a> {
             let group = self.groups.last_mut().ok_or(DiceError::NoDice)?;
             group.advantage = group.advantage.saturating_add(mods.advantage);
         }
-        if mods.advantage < 0 && typed.ends_with(|c: char| c.is_ascii_digit()) {
-            self.disadvantage.get_or_insert(mods.advantage.unsigned_abs());
-        }
+        let is_spelt_out = advantage.parse_peek(typed).is_ok();
+        self.doubt(
+            Doubt::Disadvantage(mods.advantage.unsigned_abs()),
+            mods.advantage < 0 && !is_spelt_out,
+        );
+        let first_has_none = self.groups.first().is_some_and(|it| it.advantage == 0);
+        self.doubt(Doubt::LaterDice, mods.advantage != 0 && first_has_none && self.depth == 0);
         self.mods = self.mods + Mods { advantage: 0, ..mods };
         Ok(true)
     }
@@ -228,92 +450,4 @@ impl<'a> Reader<'a> {
             None => DiceError::Unfinished { position, advice },
         }
     }
-
-    /// Text after a complete roll is never a comment, but it is often one of a few slips.
-    fn leftover(&self) -> DiceError {
-        let word = self.next_word().unwrap_or_default();
-        let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        let advice = if word.starts_with(')') {
-            "That bracket was never opened.".to_owned()
-        } else if word.starts_with('.') {
-            "Only whole numbers work.".to_owned()
-        } else if letters.eq_ignore_ascii_case("x") {
-            "To multiply, use `*`. To repeat, put the count first, as in `2x 3d6`.".to_owned()
-        } else if word.starts_with(['<', '>', '=']) {
-            "Straight after dice, that counts successes. To judge the total, use `against`."
-                .to_owned()
-        } else if word.eq_ignore_ascii_case("d") {
-            "Say how many sides, as in `3d6`, or how much Disadvantage, as in `3d6 d1`.".to_owned()
-        } else if let Some(near) = closest(letters, ["adv", "dis", "kh", "kl", "dh", "dl"]) {
-            format!("Did you mean `{near}`?")
-        } else if word.starts_with(|c: char| c.is_ascii_digit() || c == '(')
-            || (self.statistics)(&word.into()).is_ok()
-        {
-            "To add it, put `+` before it.".to_owned()
-        } else {
-            "If it is a label, put `#` before it. `/help topic:dice` lists the notation.".to_owned()
-        };
-        DiceError::Unreadable { position: self.position(self.rest), found: word.into(), advice }
-    }
-}
-
-/// Saturates, so that an absurd number meets the limit that it breaks.
-fn count(input: &mut &str) -> Parsed<u32, EmptyError> {
-    digit1.map(|digits: &str| digits.parse().unwrap_or(u32::MAX)).parse_next(input)
-}
-
-fn amount(input: &mut &str) -> Parsed<i32, EmptyError> {
-    digit1.parse_to().parse_next(input)
-}
-
-fn die(input: &mut &str) -> Parsed<Die, EmptyError> {
-    let sides =
-        alt((count.map(Die::Sided), '%'.value(Die::Sided(100)), Caseless("f").value(Die::Fate)));
-    preceded(Caseless("d"), sides).parse_next(input)
-}
-
-fn step(input: &mut &str) -> Parsed<Step, EmptyError> {
-    let how_many = || alt((count, not(one_of(char::is_alphabetic)).value(1)));
-    let which = || {
-        let bare = not(one_of(char::is_alphabetic)).value(1);
-        alt((test, alt((count, bare)).map(|face| Test(Comparison::Equal, face.into()))))
-    };
-    alt((
-        preceded(Caseless("kh"), how_many()).map(|n| Step::Keep(End::Highest, n)),
-        preceded(Caseless("kl"), how_many()).map(|n| Step::Keep(End::Lowest, n)),
-        preceded(Caseless("k"), how_many()).map(|n| Step::Keep(End::Highest, n)),
-        preceded(Caseless("dh"), how_many()).map(|n| Step::Drop(End::Highest, n)),
-        preceded(Caseless("dl"), how_many()).map(|n| Step::Drop(End::Lowest, n)),
-        preceded(Caseless("ro"), which()).map(Step::RerollOnce),
-        preceded(Caseless("rr"), which()).map(Step::Reroll),
-        terminated('!', not('!')).value(Step::Explode),
-    ))
-    .parse_next(input)
-}
-
-fn test(input: &mut &str) -> Parsed<Test, EmptyError> {
-    let comparison = alt((
-        alt((">=", "≥")).value(Comparison::AtLeast),
-        alt(("<=", "≤")).value(Comparison::AtMost),
-        '>'.value(Comparison::Above),
-        '<'.value(Comparison::Below),
-        '='.value(Comparison::Equal),
-    ));
-    let face = (opt('-'), digit1).take().parse_to();
-    (comparison, space0, face).map(|(how, _, face)| Test(how, face)).parse_next(input)
-}
-
-fn modifier(input: &mut &str) -> Parsed<Mods, EmptyError> {
-    let word =
-        |short, ending| (Caseless(short), opt(Caseless(ending)), not(one_of(char::is_alphabetic)));
-    alt((
-        word("adv", "antage").value(Mods::advantage(1)),
-        word("dis", "advantage").value(Mods::advantage(-1)),
-        preceded(Caseless("a"), amount).map(Mods::advantage),
-        preceded(Caseless("d"), amount).map(|n| Mods::advantage(-n)),
-        preceded(Caseless("b"), amount).map(|bonus| Mods { bonus, ..Mods::NONE }),
-        preceded(Caseless("n"), amount).map(|n| Mods { bonus: -n, ..Mods::NONE }),
-        preceded(Caseless("p"), amount).map(|piercing| Mods { piercing, ..Mods::NONE }),
-    ))
-    .parse_next(input)
 }

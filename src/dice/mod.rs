@@ -1,5 +1,7 @@
 //! Dice notation: text → [`Notation`] → [`Rolled`] → [`Working`], or → [`Spread`]. It knows no game.
 
+mod advice;
+mod doubt;
 mod error;
 mod grammar;
 mod mods;
@@ -11,8 +13,11 @@ mod source;
 mod spread;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod tree;
+mod words;
 
+pub use doubt::Doubt;
 pub use error::DiceError;
 pub use mods::Mods;
 pub use pool::Pool;

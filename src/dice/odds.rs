@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::spread::Effort;
-use super::tree::{Die, End, Expr, Group, Operator, Step};
+use super::tree::{Die, End, Expr, Group, Mix, Operator, Step};
 use super::{DiceError, MOST_DICE, Notation, Spread};
 
 /// The chance of each set of kept faces, which are in rising order.
@@ -15,7 +15,43 @@ const HAND: usize = 8;
 impl Notation {
     /// For one repeat.
     pub fn spread(&self) -> Result<Spread, DiceError> {
+        if !self.others.is_empty() {
+            return Err(DiceError::Several);
+        }
         Ok(self.spread_of(&self.expr, &mut Effort::new())?.adjusted(0, self.mods))
+    }
+
+    fn spread_of_dice(&self, group: &Group, effort: &mut Effort) -> Result<Spread, DiceError> {
+        let Some(count) = &group.counted_by else { return group.spread(effort) };
+        let mut all = Spread::default();
+        for (count, chance) in self.spread_of(count, effort)?.iter() {
+            all.extend(
+                group
+                    .counting(count)
+                    .spread(effort)?
+                    .iter()
+                    .map(|(total, onward)| (total, chance * onward)),
+            );
+        }
+        Ok(all)
+    }
+
+    fn spread_of_a_mix(&self, mix: &Mix, effort: &mut Effort) -> Result<Spread, DiceError> {
+        let (groups, mut hands) = (&self.groups[mix.groups.clone()], certain(Vec::new()));
+        for group in groups {
+            let counts = group
+                .counted_by
+                .as_ref()
+                .map_or(Ok(Spread::certain(group.count.into())), |it| self.spread_of(it, effort))?;
+            let mut theirs = Hands::new();
+            for (count, chance) in counts.iter() {
+                for (hand, onward) in group.counting(count).hands(effort)? {
+                    *theirs.entry(hand).or_default() += chance * onward;
+                }
+            }
+            hands = joined(&hands, &theirs, effort)?;
+        }
+        Ok(groups[0].totals(&groups[0].follow(hands, &mix.keeps, effort)?))
     }
 
     fn spread_of(&self, expr: &Expr, effort: &mut Effort) -> Result<Spread, DiceError> {
@@ -23,7 +59,14 @@ impl Notation {
             Expr::Number(value) | Expr::Statistic { value, .. } => {
                 return Ok(Spread::certain(*value));
             }
-            Expr::Dice(index) => return self.groups[*index].spread(effort),
+            Expr::Dice(index) => return self.spread_of_dice(&self.groups[*index], effort),
+            Expr::Mix(index) => return self.spread_of_a_mix(&self.mixes[*index], effort),
+            Expr::Pick(end, values) => {
+                let start = Spread::certain(end.other().of(i64::MIN, i64::MAX));
+                return values.iter().try_fold(start, |so_far, it| {
+                    so_far.combine(&self.spread_of(it, effort)?, effort, |a, b| Ok(end.of(a, b)))
+                });
+            }
             Expr::Brackets(inner) => return self.spread_of(inner, effort),
             Expr::Negative(inner) => (Spread::certain(0), Operator::Subtract, inner),
             Expr::Binary(left, operator, right) => {
@@ -42,36 +85,46 @@ impl Spread {
 }
 
 impl Group {
-    fn spread(&self, effort: &mut Effort) -> Result<Spread, DiceError> {
+    /// What one die comes to for as long as each goes its own way, and the steps that compare them.
+    fn one_die(&self, effort: &mut Effort) -> Result<(Hands, Vec<Step>), DiceError> {
         if self.thrown() > MOST_DICE {
             return Err(DiceError::TooManyDice);
         }
         // A hand does not say which of its faces have exploded already.
-        if self.steps.iter().filter(|step| matches!(step, Step::Explode)).count() > 1 {
+        if self.steps.iter().filter(|step| matches!(step, Step::Explode | Step::Compound)).count()
+            > 1
+        {
             return Err(DiceError::TooInvolved);
         }
         let best = if self.advantage > 0 { End::Highest } else { End::Lowest };
         let advantage = (self.advantage != 0).then_some(Step::Keep(best, self.count));
         let steps: Vec<Step> = advantage.into_iter().chain(self.steps.iter().cloned()).collect();
 
-        // Until dice are compared, each goes its own way.
         let (alone, together) =
             steps.split_at(steps.iter().take_while(|step| !step.compares()).count());
-        let one = self.follow(fresh(self.die, |_| true), alone, effort)?;
-        let Some(first) = together.first() else {
-            let one = self.totals(&one);
-            let add = |sum: Spread, _| sum.combine(&one, effort, |a, b| Operator::Add.apply(a, b));
-            return (0..self.thrown()).try_fold(Spread::certain(0), add);
-        };
-        let mut hands = certain(Vec::new());
+        Ok((self.follow(fresh(self.die, |_| true), alone, effort)?, together.to_vec()))
+    }
+
+    fn spread(&self, effort: &mut Effort) -> Result<Spread, DiceError> {
+        if self.advantage != 0 || self.steps.iter().any(Step::compares) {
+            return Ok(self.totals(&self.hands(effort)?));
+        }
+        effort.spend(self.die.faces().count())?;
+        let one = self.totals(&self.one_die(effort)?.0);
+        let add = |sum: Spread, _| sum.combine(&one, effort, |a, b| Operator::Add.apply(a, b));
+        (0..self.thrown()).try_fold(Spread::certain(0), add)
+    }
+
+    fn hands(&self, effort: &mut Effort) -> Result<Hands, DiceError> {
+        let ((one, together), mut hands) = (self.one_die(effort)?, certain(Vec::new()));
         for _ in 0..self.thrown() {
             hands = joined(&hands, &one, effort)?;
             // What would not be kept of some of the dice will not be kept of them all.
-            if let Step::Keep(..) = first {
+            if let Some(Step::Keep(..)) = together.first() {
                 hands = self.follow(hands, &together[..1], effort)?;
             }
         }
-        Ok(self.totals(&self.follow(hands, together, effort)?))
+        self.follow(hands, &together, effort)
     }
 
     fn totals(&self, hands: &Hands) -> Spread {
@@ -104,17 +157,18 @@ impl Group {
     ) -> Result<Hands, DiceError> {
         effort.spend(HAND)?;
         let (die, held) = (self.die, hand.len());
-        let mut without = |end, count: usize| {
-            match end {
-                End::Lowest => drop(hand.drain(..count.min(held))),
-                End::Highest => hand.truncate(held.saturating_sub(count)),
-            }
-            Ok(certain(std::mem::take(&mut hand)))
-        };
         let (replaced, by): (usize, Hands) = match *step {
-            Step::Drop(end, count) => return without(end, count as usize),
-            Step::Keep(end, count) => {
-                return without(end.other(), held.saturating_sub(count as usize));
+            Step::Drop(..) | Step::Keep(..) => {
+                match step.drops(held) {
+                    (End::Lowest, count) => drop(hand.drain(..count)),
+                    (End::Highest, count) => hand.truncate(held - count),
+                }
+                return Ok(certain(hand));
+            }
+            Step::Limit(end, bound) => {
+                return Ok(certain(
+                    hand.into_iter().map(|face| end.other().of(face, bound)).collect(),
+                ));
             }
             _ if !hand.iter().any(|&face| step.throws_again(die, face)) => {
                 return Ok(certain(hand));
@@ -129,15 +183,11 @@ impl Group {
 }
 
 impl Step {
-    fn compares(&self) -> bool {
-        matches!(self, Self::Keep(..) | Self::Drop(..))
-    }
-
     fn throws_again(&self, die: Die, face: i64) -> bool {
         match self {
-            Self::Explode => face == *die.faces().end(),
+            Self::Explode | Self::Compound => face == *die.faces().end(),
             Self::RerollOnce(test) | Self::Reroll(test) => test.passes(face),
-            Self::Keep(..) | Self::Drop(..) => false,
+            Self::Keep(..) | Self::Drop(..) | Self::Limit(..) => false,
         }
     }
 }
@@ -148,6 +198,13 @@ fn replacement(step: &Step, die: Die) -> Result<Hands, DiceError> {
         fresh(die, |face| matches!(step, Step::RerollOnce(_)) || !step.throws_again(die, face));
     match step {
         _ if last.is_empty() => Err(DiceError::Endless),
+        Step::Compound => {
+            let mut sums = Hands::new();
+            for (chain, chance) in replacement(&Step::Explode, die)? {
+                *sums.entry(vec![chain.iter().sum()]).or_default() += chance;
+            }
+            Ok(sums)
+        }
         Step::Explode => {
             let again = 1.0 / die.faces().count() as f64;
             let reached = std::iter::successors(Some(1.0), |chance| Some(chance * again));
@@ -194,7 +251,7 @@ mod tests {
     use crate::testing::{assert_alike, enumerate};
 
     fn notation(text: &str) -> Notation {
-        Notation::parse(&text.into(), &|_| Err(String::new())).unwrap()
+        Notation::plain(text).unwrap()
     }
 
     #[test]
@@ -223,6 +280,17 @@ mod tests {
             "2d6!>=5",
             "2d4! a1",
             "d%/d3",
+            "(4-1)d4",
+            "(d4-2)d6kh1",
+            "{2d4, d6}kh2",
+            "{d4, 2d4kl1, (1+1)d4}dl1>=3",
+            "2d4!!kh1",
+            "2d4!!>=5",
+            "3d4min2",
+            "2d6max4ro4",
+            "max(d4, d6-1, 2)",
+            "min(2d4, 5)",
+            "d6-3 min 1",
         ] {
             let notation = notation(text);
             let rolled = enumerate(1e-9, |dice| notation.roll(dice).unwrap()[0].total);
@@ -239,11 +307,11 @@ mod tests {
             ("d10000*d10000", DiceError::TooInvolved),
             ("9999999d6", DiceError::TooManyDice),
             ("d1!", DiceError::Endless),
+            ("d6; d8", DiceError::Several),
             ("d6rr<7", DiceError::Endless),
             ("6/(d2-1)", DiceError::DivisionByZero),
         ] {
-            let spread =
-                Notation::parse(&text.into(), &|_| Err(String::new())).and_then(|it| it.spread());
+            let spread = Notation::plain(text).and_then(|it| it.spread());
             assert_eq!(spread.unwrap_err().to_string(), why.to_string(), "{text}");
         }
         assert!((notation("100d6").spread().unwrap().mean() - 350.0).abs() < 1e-9);

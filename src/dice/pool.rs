@@ -14,6 +14,10 @@ pub(super) struct Face {
     pub value: i64,
     pub kept: bool,
     pub exploded: bool,
+    /// What the die showed, if it counts for something else.
+    pub shown: Option<i64>,
+    /// How many highest faces have been compounded into it.
+    pub compounded: u32,
 }
 
 /// Every die of a roll comes through here, which halts every loop.
@@ -39,7 +43,7 @@ impl Face {
             Die::Sided(sides) => dice.roll(sides).into(),
             Die::Fate => i64::from(dice.roll(3)) - 2,
         };
-        Self { value, kept: true, exploded: false }
+        Self { value, kept: true, exploded: false, shown: None, compounded: 0 }
     }
 }
 
@@ -56,11 +60,20 @@ impl Pool {
         let mut pool = Self::with_advantage(group.clone(), faces.collect::<Result<_, _>>()?);
         for step in &group.steps {
             match *step {
-                Step::Drop(end, count) => pool.drop(end, count as usize),
-                Step::Keep(end, count) => {
-                    pool.drop(end.other(), pool.kept().count().saturating_sub(count as usize));
+                Step::Drop(..) | Step::Keep(..) => {
+                    Self::keep(std::slice::from_mut(&mut pool), *step)
                 }
-                Step::Explode => pool.explode(budget)?,
+                Step::Explode => pool.explode(false, budget)?,
+                Step::Compound => pool.explode(true, budget)?,
+                Step::Limit(end, bound) => {
+                    for face in pool
+                        .faces
+                        .iter_mut()
+                        .filter(|it| it.kept && end.of(it.value, bound) != bound)
+                    {
+                        face.shown.get_or_insert(std::mem::replace(&mut face.value, bound));
+                    }
+                }
                 Step::RerollOnce(test) => pool.reroll(test, false, budget)?,
                 Step::Reroll(test) => pool.reroll(test, true, budget)?,
             }
@@ -74,9 +87,9 @@ impl Pool {
 
     fn with_advantage(group: Group, faces: Vec<Face>) -> Self {
         let end = if group.advantage > 0 { End::Lowest } else { End::Highest };
-        let extra = group.advantage.unsigned_abs() as usize;
+        let extra = group.advantage.unsigned_abs();
         let mut pool = Self { group, faces };
-        pool.drop(end, extra);
+        Self::keep(std::slice::from_mut(&mut pool), Step::Drop(end, extra));
         pool
     }
 
@@ -84,21 +97,38 @@ impl Pool {
         self.faces.iter().filter(|face| face.kept).map(|face| face.value)
     }
 
-    fn drop(&mut self, end: End, count: usize) {
-        let mut kept: Vec<&mut Face> = self.faces.iter_mut().filter(|f| f.kept).rev().collect();
+    /// Keeps or drops among all the dice of these pools.
+    pub(super) fn keep(pools: &mut [Self], step: Step) {
+        let mut kept = Vec::from_iter(
+            pools.iter_mut().flat_map(|it| &mut it.faces).filter(|it| it.kept).rev(),
+        );
+        let (end, count) = step.drops(kept.len());
         kept.sort_by_key(|face| if end == End::Lowest { face.value } else { -face.value });
         kept.into_iter().take(count).for_each(|face| face.kept = false);
     }
 
-    fn explode(&mut self, budget: &mut Budget<'_>) -> Result<(), DiceError> {
+    fn explode(&mut self, compounds: bool, budget: &mut Budget<'_>) -> Result<(), DiceError> {
         let (lowest, highest) = self.group.die.faces().into_inner();
         if lowest == highest {
             return Err(DiceError::Endless);
         }
         for mut face in std::mem::take(&mut self.faces) {
+            let mut compounded = 0;
             while face.kept && !face.exploded && face.value == highest {
-                self.faces.push(Face { exploded: true, ..face });
+                match compounds {
+                    true => compounded += 1,
+                    false => self.faces.push(Face { exploded: true, ..face }),
+                }
                 face = budget.throw(self.group.die)?;
+            }
+            if compounded > 0 {
+                face = Face {
+                    value: face.value + highest * i64::from(compounded),
+                    shown: Some(face.value),
+                    exploded: true,
+                    compounded,
+                    ..face
+                };
             }
             self.faces.push(face);
         }

@@ -15,24 +15,42 @@ pub struct Rolled<'a> {
 impl Notation {
     pub fn roll(&self, dice: &mut dyn Dice) -> Result<Vec<Rolled<'_>>, DiceError> {
         let mut budget = Budget::new(dice);
-        let once = |_| {
-            let pools = self.groups.iter().map(|group| Pool::throw(group, &mut budget));
-            let pools = pools.collect::<Result<Vec<_>, _>>()?;
-            let total = self.mods.adjust(total(&self.expr, &pools)?);
-            Ok(Rolled { notation: self, pools, total })
-        };
-        (0..self.repeats).map(once).collect()
+        let each = self.each().flat_map(|it| std::iter::repeat_n(it, it.repeats()));
+        each.map(|it| it.roll_once(&mut budget)).collect()
     }
-}
 
-fn total(expr: &Expr, pools: &[Pool]) -> Result<i64, DiceError> {
-    match expr {
-        Expr::Number(value) | Expr::Statistic { value, .. } => Ok(*value),
-        Expr::Dice(index) => Ok(pools[*index].total()),
-        Expr::Brackets(inner) => total(inner, pools),
-        Expr::Negative(inner) => Operator::Subtract.apply(0, total(inner, pools)?),
-        Expr::Binary(left, operator, right) => {
-            operator.apply(total(left, pools)?, total(right, pools)?)
+    fn roll_once(&self, budget: &mut Budget) -> Result<Rolled<'_>, DiceError> {
+        let mut pools = Vec::new();
+        for group in &self.groups {
+            let count = group
+                .counted_by
+                .as_ref()
+                .map_or(Ok(group.count.into()), |it| self.total(it, &pools))?;
+            pools.push(Pool::throw(&group.counting(count), budget)?);
+            if let Some(mix) = self.mixes.iter().find(|it| it.groups.end == pools.len()) {
+                mix.keeps.iter().for_each(|&step| Pool::keep(&mut pools[mix.groups.clone()], step));
+            }
+        }
+        let total = self.mods.adjust(self.total(&self.expr, &pools)?);
+        Ok(Rolled { notation: self, pools, total })
+    }
+
+    fn total(&self, expr: &Expr, pools: &[Pool]) -> Result<i64, DiceError> {
+        let total = |expr| self.total(expr, pools);
+        match expr {
+            Expr::Number(value) | Expr::Statistic { value, .. } => Ok(*value),
+            Expr::Dice(index) => Ok(pools[*index].total()),
+            Expr::Mix(index) => {
+                Ok(pools[self.mixes[*index].groups.clone()].iter().map(Pool::total).sum())
+            }
+            Expr::Pick(end, values) => {
+                values.iter().try_fold(end.other().of(i64::MIN, i64::MAX), |so_far, it| {
+                    Ok(end.of(so_far, total(it)?))
+                })
+            }
+            Expr::Brackets(inner) => total(inner),
+            Expr::Negative(inner) => Operator::Subtract.apply(0, total(inner)?),
+            Expr::Binary(left, operator, right) => operator.apply(total(left)?, total(right)?),
         }
     }
 }

@@ -4,9 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
 
+use super::pool::Face;
 use super::rolled::Rolled;
 use super::tree::{Comparison, Die, End, Expr, Operator, Step, Test};
-use super::{Mods, Notation, Pool};
+use super::{Mods, Pool};
 use crate::text::{Minus, Typed};
 
 /// `3d6 a1 (5, 4, 3, 2)`, where the 2 is dropped. `Display` gives it as Markdown.
@@ -48,13 +49,6 @@ impl Display for Working {
     }
 }
 
-impl Notation {
-    /// The `n` of a `dn` that was read as Disadvantage. Other bots read it as "drop lowest".
-    pub fn doubtful_disadvantage(&self) -> Option<i64> {
-        self.disadvantage.map(i64::from)
-    }
-}
-
 impl Rolled<'_> {
     /// Without the total.
     pub fn working(&self) -> Working {
@@ -66,6 +60,15 @@ impl Rolled<'_> {
         working
     }
 
+    fn write_dice(&self, index: usize, to: &mut Working) {
+        let pool = &self.pools[index];
+        match &pool.group.counted_by {
+            Some(count) => self.write(count, to),
+            None => to.add(pool.group.count),
+        }
+        pool.write(to);
+    }
+
     fn write(&self, expr: &Expr, to: &mut Working) {
         match expr {
             Expr::Number(value) => to.add(value),
@@ -73,7 +76,24 @@ impl Rolled<'_> {
                 to.0.push(Piece::Statistic(name.clone()));
                 to.add(format_args!(" ({})", Minus(*value)));
             }
-            Expr::Dice(index) => self.pools[*index].write(to),
+            Expr::Dice(index) => self.write_dice(*index, to),
+            Expr::Mix(index) => {
+                let mix = &self.notation.mixes[*index];
+                for index in mix.groups.clone() {
+                    to.add(if index == mix.groups.start { "{" } else { ", " });
+                    self.write_dice(index, to);
+                }
+                to.add('}');
+                mix.keeps.iter().for_each(|step| to.add(step));
+            }
+            Expr::Pick(end, values) => {
+                let name = if *end == End::Highest { "max(" } else { "min(" };
+                for (at, value) in values.iter().enumerate() {
+                    to.add(if at == 0 { name } else { ", " });
+                    self.write(value, to);
+                }
+                to.add(')');
+            }
             Expr::Negative(inner) => {
                 to.add('−');
                 self.write(inner, to);
@@ -85,12 +105,7 @@ impl Rolled<'_> {
             }
             Expr::Binary(left, operator, right) => {
                 self.write(left, to);
-                to.add(match operator {
-                    Operator::Add => " + ",
-                    Operator::Subtract => " − ",
-                    Operator::Multiply => " × ",
-                    Operator::Divide => " ÷ ",
-                });
+                to.add(operator);
                 self.write(right, to);
             }
         }
@@ -99,16 +114,17 @@ impl Rolled<'_> {
 
 impl Pool {
     pub fn working(&self) -> Working {
-        let mut working = Working::default();
+        let mut working = Working::of(self.group.count);
         self.write(&mut working);
         working
     }
 
+    /// All but its count.
     fn write(&self, to: &mut Working) {
         let group = &self.group;
         match group.die {
-            Die::Sided(sides) => to.add(format_args!("{}d{sides}", group.count)),
-            Die::Fate => to.add(format_args!("{}dF", group.count)),
+            Die::Sided(sides) => to.add(format_args!("d{sides}")),
+            Die::Fate => to.add("dF"),
         }
         group.steps.iter().for_each(|step| to.add(step));
         group.successes.iter().for_each(|test| to.add(test));
@@ -118,7 +134,7 @@ impl Pool {
         to.add(" (");
         for (at, face) in self.faces.iter().enumerate() {
             to.add(if at == 0 { "" } else { ", " });
-            let shown = format!("{}{}", Minus(face.value), if face.exploded { "!" } else { "" });
+            let shown = face.shown_as(group.die);
             match group.successes {
                 _ if !face.kept => to.0.push(Piece::Dropped(shown)),
                 Some(test) if test.passes(face.value) => to.0.push(Piece::Success(shown)),
@@ -126,6 +142,28 @@ impl Pool {
             }
         }
         to.add(')');
+    }
+}
+
+impl Face {
+    /// `5`, `6!`, `6+6+2→14` or `1→2`
+    fn shown_as(self, die: Die) -> String {
+        let earlier = format!("{}+", die.faces().end()).repeat(self.compounded as usize);
+        match self.shown {
+            Some(shown) => format!("{earlier}{}→{}", Minus(shown), Minus(self.value)),
+            None => format!("{}{}", Minus(self.value), if self.exploded { "!" } else { "" }),
+        }
+    }
+}
+
+impl Display for Operator {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Add => " + ",
+            Self::Subtract => " − ",
+            Self::Multiply => " × ",
+            Self::Divide => " ÷ ",
+        })
     }
 }
 
@@ -137,6 +175,9 @@ impl Display for Step {
             Self::Drop(End::Highest, count) => write!(f, "dh{count}"),
             Self::Drop(End::Lowest, count) => write!(f, "dl{count}"),
             Self::Explode => f.write_str("!"),
+            Self::Compound => f.write_str("!!"),
+            Self::Limit(End::Lowest, face) => write!(f, "min{face}"),
+            Self::Limit(End::Highest, face) => write!(f, "max{face}"),
             Self::RerollOnce(test) => write!(f, "ro{test}"),
             Self::Reroll(test) => write!(f, "rr{test}"),
         }

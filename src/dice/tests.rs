@@ -37,32 +37,91 @@ fn repeats_and_labels() {
 }
 
 #[test]
-fn only_a_numbered_d_is_explained() {
-    assert_eq!(parse("4d6d1").unwrap().doubtful_disadvantage(), Some(1));
-    assert_eq!(parse("4d6dl1").unwrap().doubtful_disadvantage(), None);
-    assert_eq!(parse("d20 dis").unwrap().doubtful_disadvantage(), None);
+fn a_second_reading_is_mentioned() {
+    for (text, doubt) in [
+        ("4d6d1", Some(Doubt::Disadvantage(1))),
+        ("4d6dl1", None),
+        ("d20 dis 2", None),
+        ("2d10>=10", Some(Doubt::Counts)),
+        ("d66", Some(Doubt::TensAndUnits)),
+        ("+d20", Some(Doubt::Signed)),
+        ("d20+d4 adv", Some(Doubt::LaterDice)),
+        ("d20 adv+d4", None),
+        ("{3d6, 3d6}kh1", Some(Doubt::KeepsSingleDice)),
+        ("{d6, d8}kh1", None),
+        ("2d6 min 3", Some(Doubt::LimitsEachDie)),
+        ("d20 # hit; d6 # damage", Some(Doubt::DiceInTheLabel)),
+        ("d20 # slowly; quietly", None),
+    ] {
+        assert_eq!(parse(text).unwrap().doubts, Vec::from_iter(doubt), "{text}");
+        doubt.iter().for_each(|it| assert_advice_is_accepted(&it.to_string()));
+    }
+}
+
+/// Whatever stands in backticks is a whole roll, unless it is one of these words.
+fn assert_advice_is_accepted(said: &str) {
+    let is_a_word = |it: &str| {
+        ["against", "stat", "+", "/help topic:dice"].contains(&it) || it.starts_with("dl")
+    };
+    for spelling in said.split('`').skip(1).step_by(2).filter(|it| !is_a_word(it)) {
+        assert!(parse(spelling).is_ok(), "{spelling} in {said}");
+    }
+}
+
+#[test]
+fn several_rolls_and_their_counts() {
+    for (text, totals) in [
+        ("3#d6+5", vec![6, 7, 8]),
+        ("2× d6", vec![1, 2]),
+        ("d6+9; 2x d6;", vec![10, 2, 3]),
+        ("3 # Loot", vec![3]),
+        ("2#d6 # Loot", vec![1, 2]),
+    ] {
+        let notation = parse(text).unwrap();
+        let rolled = notation.roll(&mut Loaded([1, 2, 3].into())).unwrap();
+        assert_eq!(Vec::from_iter(rolled.iter().map(|it| it.total)), totals, "{text}");
+    }
+    let words = parse("2x 4d6kh3 + Brawn; d20 dis n1 # Hit").unwrap().in_words();
+    assert_eq!(
+        words,
+        "2 rolls of 4d6 (keep the highest 3) + Brawn (2); then 1d20 (roll 1 more and drop the highest) − 1, labelled “Hit”"
+    );
 }
 
 #[test]
 fn unknown_text_is_refused_with_its_position_and_advice() {
     for (text, parts) in [
-        ("3d6 sneak", ["“sneak” at position 5", "put `#` before it"]),
-        ("3d6−2 Brawn", ["“Brawn” at position 7", "put `+` before it"]),
-        ("3d6 knife", ["“knife” at position 5", "put `#` before it"]),
+        ("3d6 sneak", ["“sneak” at position 5", "`3d6 # sneak` if it is a label"]),
+        ("3d6−2 Brawn", ["“Brawn” at position 7", "`3d6-2 + Brawn` to add it"]),
+        ("3d6 knife", ["“knife” at position 5", "`3d6 # knife`"]),
         ("3d6 + Brwan", ["“Brwan” at position 7", "Did you mean Brawn?"]),
-        ("d20 advv", ["position 5", "Did you mean `adv`?"]),
+        ("d20 advv", ["position 5", "`d20 adv`"]),
         ("3d6 +", ["position 6", "should come here"]),
         ("(3d6", ["position 5", "closing bracket"]),
         ("3d6)", ["position 4", "never opened"]),
         ("3d6*1.5", ["position 6", "whole numbers"]),
-        ("3d6 x 2", ["position 5", "use `*`"]),
-        ("3d6+2>=10", ["position 6", "use `against`"]),
+        ("3d6 x 2", ["position 5", "`(3d6) * 2` to multiply or `2x 3d6` to repeat it"]),
+        ("3d6+2>=10", ["position 6", "`against`"]),
         ("Brawn", ["no dice", "`stat`"]),
         ("3d", ["position 2", "how many sides"]),
-        ("3d6!!", ["position 4", "notation"]),
+        ("3d6!!!", ["position 4", "notation"]),
+        ("6 3d6", ["`6x 3d6`", "`6 + 3d6`"]),
+        ("4d6r1", ["`4d6ro1`", "`4d6rr1`"]),
+        ("4d6 reroll 1s", ["`4d6ro1`", "`4d6rr1`"]),
+        ("4d6 drop lowest", ["position 5", "`4d6dl`"]),
+        ("3d10 e8", ["position 6", "explode only"]),
+        ("3d10!8", ["position 6", "explode only"]),
+        ("d20+5 vs 14", ["position 7", "`against`"]),
+        ("d00", ["`d%`", "tens"]),
+        ("2d6>=7", ["counts", "`against`"]),
+        ("d20, 2d6", ["`d20; 2d6`", "`d20 + 2d6`"]),
+        ("d20 fire +2", ["position 5", "notation"]),
+        ("max(4d6)", ["two values", "`4d6kh1`"]),
+        ("{d20+5, d20}kh1", ["only dice", "max("]),
     ] {
         let said = refusal(text);
         assert!(parts.iter().all(|part| said.contains(part)), "{text}: {said}");
+        assert_advice_is_accepted(&said);
     }
 }
 
@@ -82,6 +141,8 @@ fn limits_are_named() {
         ("d10001", DiceError::Sides),
         ("d0", DiceError::Sides),
         ("51x 1", DiceError::Repeats),
+        ("30x 1; 30x 1", DiceError::Repeats),
+        ("(2000)d6", DiceError::TooManyDice),
         ("1/0", DiceError::DivisionByZero),
         ("9999999999*9999999999", DiceError::Overflow),
         ("5 a1", DiceError::NoDice),
@@ -98,7 +159,20 @@ fn modifiers_alone() {
     assert_eq!(read("A2, d1 +3 −1 p1").unwrap(), "a1 b2 p1");
     assert_eq!(read("dis").unwrap(), "d1");
     assert!(read("a1 x").unwrap_err().to_string().contains("position 4"));
-    assert!(read("+1d4").is_err(), "a die is not a bonus followed by Disadvantage");
+    for (typed, meant) in [
+        ("disadvantage 2", "d2"),
+        ("2 adv", "a2"),
+        ("adv +2", "a1 b2"),
+        ("a1d2", "d1"),
+        ("+d1", "d1"),
+        ("penalty 2", "n2"),
+    ] {
+        assert_eq!(read(typed).unwrap(), meant, "{typed}");
+    }
+    assert_eq!(
+        ["+1d4", "+d4", "a1-d4", "2d4"].map(read),
+        [const { Err(DiceError::DiceInMods) }; 4]
+    );
 }
 
 #[test]
@@ -111,10 +185,20 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn any_text_rolls_or_says_why_not(text in "[0-9dDkhlrof!<>=+*/()x#abnp% −é\\[\\]-]{0,24}") {
+    fn any_text_rolls_or_says_why_not(text in "[0-9dDkhlrof!<>=+*/()x#abnp%{},;miw −é\\[\\]-]{0,24}") {
         match parse(&text).and_then(|n| Ok(n.roll(&mut Random)?.remove(0).working())) {
             Ok(working) => prop_assert!(!crate::report::plain(&working.into()).is_empty()),
             Err(error) => prop_assert!(error.to_string().ends_with(['.', '?'])),
+        }
+    }
+
+    #[test]
+    fn every_spelling_that_is_suggested_is_accepted(
+        text in "(2|6 |d20|3d6|4d6kh3|d10!|\\(d4\\)|Brawn|\\+2|-| |,|;|x|r|e|t|k|w|1|<3|>=7|d00|drop|keep|lowest|plus|twice|vs|advv|sneak|max\\(|\\{|\\}|\\)|#){1,6}"
+    ) {
+        match parse(&text) {
+            Ok(read) => read.doubts.iter().for_each(|it| assert_advice_is_accepted(&it.to_string())),
+            Err(why) => assert_advice_is_accepted(&why.to_string()),
         }
     }
 
