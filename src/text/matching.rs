@@ -147,7 +147,7 @@ type Fit = fn(name: &str, typed: &str) -> bool;
 const EXACT: Fit = |name, typed| name == typed;
 const PREFIX: Fit = |name, typed| name.starts_with(typed);
 
-/// Picks by name: an exact match wins, then a unique prefix.
+/// Picks by name: an exact match wins, then a unique prefix. `all` is never the start of one.
 pub fn pick<T>(
     what: &'static str,
     typed: &Typed,
@@ -156,7 +156,8 @@ pub fn pick<T>(
 ) -> Result<T, Miss> {
     // `@Elf` and `"Elf"` mean Elf, unless somebody is really called that.
     let unwrapped: Fit = |name, typed| name == typed.trim_matches(['"', '@']);
-    first_fit(what, typed, items, name, fold, &[EXACT, PREFIX, unwrapped])
+    let start: Fit = |name, typed| typed != "all" && name.starts_with(typed);
+    first_fit(what, typed, items, name, fold, &[EXACT, start, unwrapped])
 }
 
 /// Picks one of the bot's own phrases, of which some words are enough, in either spelling.

@@ -179,6 +179,51 @@ impl<'a> Rules<'a> {
         skills.retain(|skill| seen.insert(fold(skill.as_str())));
         let fixed = self.spec.rolled().map(StatSpec::spellings);
         let known = fixed.chain(skills.iter().map(|skill| (skill, None)));
-        Term::find_or_coin("statistic", typed, known, untrained && self.spec.takes_any_skill)
+        let find = |typed: &Typed| {
+            Term::find_or_coin(
+                "statistic",
+                typed,
+                known.clone(),
+                untrained && self.spec.takes_any_skill,
+            )
+        };
+        let text = fold(typed.as_str());
+        let is_whole = Term::find("statistic", typed, known.clone()).is_ok();
+        let Some(at) =
+            typed.as_str().find(|c: char| c.is_ascii_digit() || "(+-−".contains(c)).filter(|&at| {
+                at > 0 && !is_whole && text.ends_with(|c: char| c.is_ascii_digit() || c == ')')
+            })
+        else {
+            return find(typed);
+        };
+        // It is typed as a sheet shows it, with its rank or its mark.
+        let (name, rest) = (find(&typed.as_str()[..at].into())?, fold(&typed.as_str()[at..]));
+        let rank = |sheet: &&Sheet| {
+            Modifier::statistics(&self.game.modifiers(
+                sheet,
+                &Condition::default(),
+                Aspect::Statistic(&name),
+            ))
+        };
+        let number = rest.split(['(', ')']).find_map(|it| it.replace(' ', "").parse::<i32>().ok());
+        let mark =
+            rest.find('(').map(|at| &rest[at..]).filter(|it| it.contains(char::is_alphabetic));
+        let is_a_mark = |mark: &str| {
+            let mut read = Stats::default();
+            self.game.read_stats(&[name.as_str(), "1", mark].join(" ").into(), &mut read).is_ok()
+                && self.game.skills(&read).contains(&name)
+        };
+        match number {
+            Some(number) if sheets.is_empty() || sheets.iter().any(|it| rank(it) != number) => {
+                Err(Refusal::RankOrMods(
+                    name,
+                    Value::Finished(
+                        [if number < 0 { "" } else { "+" }, &number.to_string()].concat(),
+                    ),
+                ))
+            }
+            _ if mark.map_or(number.is_some(), is_a_mark) => Ok(name),
+            _ => find(typed),
+        }
     }
 }

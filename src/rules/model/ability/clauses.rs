@@ -175,13 +175,12 @@ impl Reader<'_> {
 
 /// The modifiers that some words begin with, and the rest of them.
 pub fn leading_mods<'a>(words: &'a [&'a str]) -> Option<(Mods, &'a [&'a str])> {
-    let count = words
-        .iter()
-        .take_while(|it| {
-            Mods::parse(&(**it).into()).is_ok() && it.parse::<u32>().is_err()
-                || it.starts_with('+') && it.parse::<u8>().is_ok()
-        })
-        .count();
+    let is_a_size = |at: usize| at > 0 && words[at - 1].ends_with(char::is_alphabetic);
+    let is_a_mod = |&(at, it): &(usize, &&str)| match it.parse::<u32>() {
+        Ok(_) => it.starts_with('+') || is_a_size(at),
+        Err(_) => Mods::parse(&(*it).into()).is_ok(),
+    };
+    let count = words.iter().enumerate().take_while(is_a_mod).count();
     Some((Mods::parse(&words[..count].join(" ").into()).ok()?.if_any()?, &words[count..]))
 }
 

@@ -8,7 +8,7 @@ pub use counters::*;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::{KeptDie, Mods};
+use crate::dice::{DiceError, KeptDie, Mods};
 use crate::ids::RollNumber;
 use crate::rules::model::*;
 use crate::text::{Typed, fold};
@@ -57,8 +57,10 @@ impl Modifier {
         let (mut named, mut rest) = (Vec::new(), Vec::new());
         let parse = |text: String| {
             Mods::parse(&text.into()).map_err(|why| match &spec.mods_advice {
-                Some(advice) => Refusal::Mods(typed.clone(), advice.clone()),
-                None => why.into(),
+                Some(advice) if why != DiceError::DiceInMods => {
+                    Refusal::Mods(typed.clone(), advice.clone())
+                }
+                _ => why.into(),
             })
         };
         for part in typed.as_str().split([',', ';']) {
@@ -81,8 +83,24 @@ impl Modifier {
                 rest.push(part);
                 continue;
             };
-            let given = parse(others.replace(['(', ')', ':'], " "))?;
-            // A number beside a boon is a further modifier, and not the boon's size.
+            let others = others.replace(['(', ')', ':'], " ");
+            // A number with no sign is the reason's size.
+            let size = others.split_whitespace().find(|it| {
+                it.trim_start_matches('x').parse::<u8>().is_ok() && !it.starts_with('+')
+            });
+            let size = size.filter(|_| !others.contains("adv") && !others.contains("dis"));
+            let given = parse(
+                Vec::from_iter(others.split_whitespace().filter(|it| Some(*it) != size)).join(" "),
+            )?;
+            let size = size.and_then(|it| it.trim_start_matches('x').parse::<i32>().ok());
+            let usual = usual.map(|it| {
+                size.map_or(it, |n| Mods {
+                    advantage: it.advantage.signum() * n,
+                    bonus: it.bonus.signum() * n,
+                    ..it
+                })
+            });
+            // A signed number beside a boon is a further modifier.
             let is_beside = given.advantage == 0 && usual.is_some_and(|usual| usual.advantage > 0);
             named.extend(Self::unexplained(given).filter(|_| is_beside));
             let mods = Some(given).filter(|mods| !mods.is_none() && !is_beside).or(usual);

@@ -39,6 +39,8 @@ pub struct Readied<'a> {
     pub modifiers: Vec<Modifier>,
     /// `None` for the game's own roll.
     pub notation: Option<Notation>,
+    /// The dice that `mods` adds to the game's own roll.
+    pub more_dice: Option<Notation>,
     pub notes: Vec<Value>,
     /// The saved rolls that it names.
     pub saved: Vec<Term>,
@@ -48,10 +50,7 @@ impl FreeRoll {
     /// Whether the roll can draw on a sheet, which most typed dice do not.
     pub fn may_need_a_sheet(&self) -> bool {
         self.stat.is_some()
-            || self
-                .dice
-                .as_ref()
-                .is_none_or(|d| Notation::parse(d, &|_| Err(String::new())).is_err())
+            || self.dice.as_ref().is_none_or(|d| Notation::plain(d.as_str()).is_err())
     }
 
     fn is_a_skill_roll(&self) -> bool {
@@ -76,11 +75,13 @@ impl FreeRoll {
             let name = rules.find_rolled(by.sheet.as_ref().as_slice(), typed, untrained)?;
             Result::<_>::Ok((roller.as_ref().ok_or(Refusal::NoSheet)?.statistic(Some(&name)), name))
         };
-        let mut stated = Modifier::stated(self.mods.as_ref(), table.spec)?;
         let (added, stat) = self.stat.as_ref().map(|typed| find(typed, true)).transpose()?.unzip();
+        let rules = roller.as_ref().filter(|_| stat.is_some()).map_or(table, |it| it.rules);
+        let (mods, more_dice) = self.mods.as_ref().map(Mods::take_dice).transpose()?.unzip();
+        let more_dice = more_dice.filter(|it| !it.is_empty());
+        let mut stated = Modifier::stated(mods.as_ref(), rules.spec)?;
         let helped = roller.as_ref().filter(|_| self.is_a_skill_roll() && !by.is_an_onlooker);
         stated.extend(helped.into_iter().flat_map(|it| it.take_help(state, stat.as_ref())));
-        let rules = roller.as_ref().filter(|_| stat.is_some()).map_or(table, |it| it.rules);
         let added = added.unwrap_or_default();
         let Some(typed) = &self.dice else {
             let roller = roller.filter(|it| it.rules.spec.id == rules.spec.id);
@@ -91,6 +92,7 @@ impl FreeRoll {
                 roller,
                 modifiers,
                 notation: None,
+                more_dice: more_dice.map(|it| Notation::plain(&it)).transpose()?,
                 notes: Vec::new(),
                 saved: Vec::new(),
             });
@@ -122,14 +124,13 @@ impl FreeRoll {
             ));
         }
         notation.modify(Modifier::net(&stated))?;
+        more_dice.iter().try_for_each(|it| notation.add_dice(it))?;
         stat.into_iter()
             .for_each(|it| notation.add(it.as_str().into(), Modifier::statistics(&added).into()));
         let cap = rules.spec.advantage_cap.as_ref().map(|cap| rules.settings.get(cap).0);
         let capped = cap.filter(|&cap| notation.cap_advantage(cap)).map(Phrase::AdvantageCapped);
-        let notes = capped
-            .into_iter()
-            .chain(notation.doubtful_disadvantage().map(Phrase::ReadAsDisadvantage));
-        let mut notes = Vec::from_iter(notes.map(Value::from));
+        let doubts = notation.doubts.iter().map(|it| Value::Finished(it.to_string()));
+        let mut notes = Vec::from_iter(capped.map(Value::from).into_iter().chain(doubts));
         let like = rules
             .spec
             .typed_like_its_own
@@ -141,6 +142,7 @@ impl FreeRoll {
             roller: None,
             modifiers: stated,
             notation: Some(notation),
+            more_dice: None,
             notes,
             saved: saved.clone(),
         })
@@ -149,7 +151,7 @@ impl FreeRoll {
 
 pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Context) -> Result {
     let label = Authored::checked(roll.label.as_ref())?;
-    let Readied { rules, roller, mut modifiers, mut notation, notes: mut after, saved } =
+    let Readied { rules, roller, mut modifiers, mut notation, more_dice, notes: mut after, saved } =
         roll.ready(state, by, cx.house)?;
     let is_hidden = by.sheet.as_ref().is_some_and(|sheet| cx.house.hides(sheet));
     let throw = |dice: &mut dyn Dice, Amendment { mods, ruled }: &Amendment| {
@@ -158,16 +160,29 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
         let typed =
             |working: Working, total| Throw { working: working.into(), total, ..plain.clone() };
         let throws = match &mut notation {
-            None => vec![rules.game.throw(&modifiers, rules.settings, dice)],
+            None => {
+                let mut own = rules.game.throw(&modifiers, rules.settings, dice);
+                for more in
+                    more_dice.iter().map(|it| it.roll(dice)).next().transpose()?.unwrap_or_default()
+                {
+                    own.working =
+                        Phrase::Sum(own.working, more.working().into(), Value::default()).into();
+                    own.total += more.total;
+                }
+                vec![own]
+            }
             Some(notation) => {
                 notation.modify(*mods)?;
                 notation.roll(dice)?.iter().map(|it| typed(it.working(), it.total)).collect()
             }
         };
         let world = roll.is_graded().then(|| rules.challenge(roll.against, dice)).flatten();
-        let judged = throws.into_iter().map(|throw| {
+        // The second roll of `d20; 2d6` is damage, as a rule, and has no outcome.
+        let graded =
+            if roll.is_graded() { notation.as_ref().map_or(1, Notation::repeats) } else { 0 };
+        let judged = throws.into_iter().enumerate().map(|(at, throw)| {
             let grade =
-                roll.is_graded().then(|| rules.judge(&throw, roll.against, world.as_ref(), dice));
+                (at < graded).then(|| rules.judge(&throw, roll.against, world.as_ref(), dice));
             (Throw { is_hidden, ..throw }, grade.map(|it| it.overruled(ruled)))
         });
         Result::<_>::Ok((Vec::from_iter(judged), world, ruled.clone()))
@@ -213,9 +228,9 @@ pub fn save_roll(sheet: &mut Sheet, name: &Name, dice: Option<Typed>, house: Hou
     let is_a_statistic =
         rules.find_rolled(&[sheet], &typed, false).is_ok_and(|it| same(it.as_str(), name.as_str()))
             || rules.spec.rolled().any(|it| it.is_called(name.as_str()));
-    let is_notation = [name.as_str(), &["d6 ", name.as_str()].concat()].iter().any(|it| {
-        Notation::parse(&it.into(), &|_| Err(String::new())).is_ok_and(|it| it.label.is_none())
-    });
+    let is_notation = [name.as_str(), &["d6 ", name.as_str()].concat()]
+        .iter()
+        .any(|it| Notation::plain(it).is_ok_and(|it| it.label.is_none()));
     if is_a_statistic
         || is_notation
         || name.as_str().contains('#')

@@ -21,7 +21,7 @@ impl Opponent {
 }
 
 fn plain_dice(typed: &Typed) -> Result<Notation> {
-    Ok(Notation::parse(typed, &|_| Err(String::new()))?)
+    Ok(Notation::plain(typed.as_str())?)
 }
 
 pub fn odds_of_a_roll(
@@ -31,8 +31,11 @@ pub fn odds_of_a_roll(
     opponent: Option<Opponent>,
     house: House,
 ) -> Result<Odds> {
-    let Readied { rules, mut modifiers, notation, notes: mut lines, .. } =
+    let Readied { rules, mut modifiers, notation, more_dice, notes: mut lines, .. } =
         roll.ready(&mut state, by, house)?;
+    if more_dice.is_some() {
+        return Err(DiceError::DiceInMods.into());
+    }
     let facing = if opponent.is_some() { Facing::Roll } else { Facing::Number };
     if opponent.is_some() && notation.is_none() {
         let blank = Sheet::new(by.user, Name::fixed(""), by.game.clone(), false);
