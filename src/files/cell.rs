@@ -15,6 +15,33 @@ pub struct Row {
     pub(super) cells: Vec<Cell>,
 }
 
+impl Row {
+    /// Without the cells that only say that there is nothing to say. A weapon or an ability goes only whole.
+    pub(super) fn without_placeholders(&self) -> Self {
+        let is_blank = |it: &Cell| {
+            ["n/a", "n.a.", "na", "-", "--", "---", "#n/a"]
+                .contains(&fold(it.text.as_str()).as_str())
+        };
+        let item = |it: &Cell| match it.column {
+            Column::Weapon(number, _) => Some((true, number)),
+            Column::Ability(number, _) => Some((false, number)),
+            _ => None,
+        };
+        let is_none = |it: &Cell| is_blank(it) || fold(it.text.as_str()) == "none";
+        let stays = |cell: &&Cell| match (&cell.column, item(cell)) {
+            (Column::Name, _) => true,
+            (Column::Weapon(_, Part::Text) | Column::Ability(_, Part::Speed), _) | (_, None) => {
+                !is_blank(cell)
+            }
+            (_, of) => self.cells.iter().any(|it| item(it) == of && !is_none(it)),
+        };
+        Self {
+            place: self.place.clone(),
+            cells: self.cells.iter().filter(stays).cloned().collect(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Cell {
     pub column: Column,
@@ -89,6 +116,19 @@ impl Column {
             [] => None,
         };
         known.unwrap_or_else(|| Self::Stat(0, heading.trim().into()))
+    }
+
+    /// Whether a heading can stand for `Name` where none says so plainly.
+    pub fn could_be_the_name(heading: &str) -> bool {
+        let folded = fold(&heading.replace(['_', ':', '-'], " "));
+        let is_anothers = ["player", "user", "real", "discord", "campaign", "#"]
+            .iter()
+            .any(|it| folded.contains(it))
+            && !folded.contains("char");
+        let is_a_name = folded.split(' ').any(|it| it.ends_with("name") || it == "names")
+            || ["pc", "hero", "who", "characters", "combatant", "creature", "monster"]
+                .contains(&folded.as_str());
+        is_a_name && !is_anothers && matches!(Self::of(heading), Self::Stat(..))
     }
 
     pub fn heading(&self) -> String {

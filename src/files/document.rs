@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::cell::{Cell, Column, Part, Row, spell_stat};
 use super::node::Node;
-use super::{Format, MOST_CHARACTERS, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
+use super::{Format, MOST_CHARACTERS, MOST_LISTED, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
 use crate::report::plain;
 use crate::rules::game::{Game, SheetPart};
 use crate::rules::model::{Sheet, Term};
@@ -36,7 +36,7 @@ pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
             ))
         })?,
     };
-    let mut characters = Vec::new();
+    let (mut characters, mut unknown) = (Vec::new(), Vec::new());
     let parts =
         if let Node::Map(parts) = top { parts } else { vec![("characters".to_owned(), top)] };
     for (key, node) in parts {
@@ -46,12 +46,13 @@ pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
             ("version", _) => {
                 return Err(syntax(format!("`version` must be the number {VERSION}")));
             }
-            _ => {
-                return Err(syntax(format!(
-                    "a roster holds `version` and a list of `characters`, and “{key}” is neither"
-                )));
-            }
+            _ => unknown.push(key),
         }
+    }
+    if let Some(key) = unknown.first().filter(|_| characters.is_empty()) {
+        return Err(syntax(format!(
+            "a roster holds `version` and a list of `characters`, and “{key}” is neither"
+        )));
     }
     let row = |(node, number): (Node, usize)| {
         let mut row = Row { place: format!("Character {number}"), cells: Vec::new() };
@@ -63,7 +64,24 @@ pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
         });
         shape.map(|()| row).map_err(|fault| RosterError::Faults(vec![fault]))
     };
-    characters.into_iter().zip(1..).take(MOST_CHARACTERS + 1).map(row).collect()
+    let mut rows: Vec<Row> = characters
+        .into_iter()
+        .zip(1..)
+        .take(MOST_CHARACTERS + 1)
+        .map(row)
+        .collect::<Result<_, _>>()?;
+    rows.iter_mut()
+        .take(1)
+        .for_each(|it| it.cells.extend(unknown.iter().take(MOST_LISTED).map(|key| skipped(key))));
+    Ok(rows)
+}
+
+fn skipped(key: &str) -> Cell {
+    Cell {
+        column: Column::Skipped,
+        place: format!("“{}”", Escaped(&excerpt(key, 40))).into(),
+        text: key.into(),
+    }
 }
 
 /// Fails with the key whose value has the wrong shape.
@@ -88,9 +106,17 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
     // Past any number that a key such as `weapon 1` would give.
     let mut number = 1000;
     for (key, node) in parts {
-        let Node::Map(inner) = node else {
-            put(Column::of(&key), &key, node)?;
-            continue;
+        let is_ours = !matches!(Column::of(&key), Column::Stat(..) | Column::Skipped)
+            || ["weapons", "abilities"].contains(&fold(&key).as_str());
+        let inner = match node {
+            Node::Map(inner) if is_ours => inner,
+            Node::Map(_) | Node::List(_) if !is_ours => {
+                put(Column::Skipped, &key, Node::Text(key.clone())).map(|()| Vec::new())?
+            }
+            node => {
+                put(Column::of(&key), &key, node)?;
+                continue;
+            }
         };
         for (name, node) in inner {
             number += 1;
@@ -117,7 +143,7 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
                 match fold(&detail).as_str() {
                     "text" | "stats" => put(item(number, Part::Text), &name, node)?,
                     "speed" => put(item(number, Part::Speed), &name, node)?,
-                    _ => put(Column::Skipped, &detail, Node::List(Vec::new()))?,
+                    _ => put(Column::Skipped, &detail, Node::Text(detail.clone()))?,
                 }
             }
         }

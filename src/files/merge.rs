@@ -1,7 +1,8 @@
 //! Rows, laid over a user's saved sheets. What a row leaves out stays as it is.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Display;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +11,8 @@ use super::{MOST_CELLS, MOST_FAULTS, RosterError};
 use crate::ids::UserId;
 use crate::report::markdown;
 use crate::rules::game::{Game, Games, set_ability, set_weapon, sheet_changes};
-use crate::rules::model::{Avatar, GameId, Phrase, SettingValue, Sheet, Stats, Switch};
-use crate::text::{Name, Prose, Typed, excerpt, fold, pick_word, same};
+use crate::rules::model::{Avatar, GameId, Phrase, SettingValue, Sheet, Stats, Switch, Term};
+use crate::text::{Name, Prose, Typed, closest, excerpt, fold, pick_word, same};
 
 /// One character of a file: the saved sheet of that name, if there is one, and what it becomes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +65,12 @@ impl Import {
     }
 }
 
+pub struct Plan {
+    pub imports: Vec<Import>,
+    /// Markdown for each column or key that was not read.
+    pub skipped: Vec<Arc<str>>,
+}
+
 /// `usual` is the game of a new character whose row names none.
 pub fn plan(
     games: &Games,
@@ -71,18 +78,23 @@ pub fn plan(
     saved: &[Sheet],
     owner: UserId,
     usual: &GameId,
-) -> Result<Vec<Import>, RosterError> {
+) -> Result<Plan, RosterError> {
     let saved: HashMap<String, &Sheet> =
         saved.iter().map(|sheet| (fold(sheet.name.as_str()), sheet)).collect();
     let (mut imports, mut faults, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
-    for row in rows {
+    let rows = Vec::from_iter(rows.iter().map(Row::without_placeholders));
+    let numbers = rows.iter().flat_map(|it| &it.cells).filter(|it| whole_number(&it.text).is_ok());
+    let (numeric, mut skipped) =
+        (BTreeSet::from_iter(numbers.map(|it| &*it.place)), BTreeMap::new());
+    for row in &rows {
         if faults.len() >= MOST_FAULTS {
             break;
         }
-        let mut reading = Reading { games, row, faults: &mut faults };
+        let mut reading =
+            Reading { games, row, numeric: &numeric, faults: &mut faults, skipped: &mut skipped };
         let Some(name) = reading.name() else { continue };
         if let Some(first) = seen.insert(fold(name.as_str()), &row.place) {
-            faults.push(format!("{}: {name} is already in {}.", row.place, first.to_lowercase()));
+            faults.push((&row.place, format!(": {name} is already in {}.", first.to_lowercase())));
             continue;
         }
         let old = saved.get(&fold(name.as_str())).map(|&old| old.clone());
@@ -92,16 +104,65 @@ pub fn plan(
             imports.push(Import { old, new });
         }
     }
-    if faults.is_empty() { Ok(imports) } else { Err(RosterError::Faults(faults)) }
+    let skipped = BTreeMap::from_iter(
+        skipped.into_iter().filter(|it| it.1.1).map(|((place, _), (at, _))| (at, place)),
+    );
+    let mut seen = BTreeSet::new();
+    let skipped =
+        skipped.into_values().filter(|it| seen.insert(it.clone())).take(MOST_CELLS).collect();
+    if faults.is_empty() {
+        Ok(Plan { imports, skipped })
+    } else {
+        Err(RosterError::Faults(said_once(faults)))
+    }
 }
 
-struct Reading<'a> {
+/// A row's place, and what follows that.
+type Fault<'a> = (&'a String, String);
+
+fn said_once(faults: Vec<Fault>) -> Vec<String> {
+    let mut alike: Vec<(Fault, usize)> = Vec::new();
+    for fault in faults {
+        match alike.iter_mut().find(|it| it.0.1 == fault.1) {
+            Some((_, more)) => *more += 1,
+            None => alike.push((fault, 0)),
+        }
+    }
+    let line = |((place, rest), more)| {
+        if more == 0 { format!("{place}{rest}") } else { format!("{place} and {more} more{rest}") }
+    };
+    alike.into_iter().map(line).collect()
+}
+
+struct Reading<'a, 'b> {
     games: &'a Games,
     row: &'a Row,
-    faults: &'a mut Vec<String>,
+    /// The columns that hold a number in any row.
+    numeric: &'a BTreeSet<&'a str>,
+    faults: &'b mut Vec<Fault<'a>>,
+    /// For each place in a row and each game: when it was first met, and whether it is skipped.
+    skipped: &'b mut BTreeMap<(Arc<str>, Term), (usize, bool)>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Reading<'a, '_> {
+    /// Whether a column is the table's own, such as `Player` or `Notes`, and no misspelt statistic.
+    fn skips(&self, cell @ Cell { column, .. }: &Cell, game: &dyn Game) -> bool {
+        let Column::Stat(_, name) = column else { return *column == Column::Skipped };
+        let (spec, is_numeric) = (game.spec(), self.numeric.contains(&*cell.place));
+        let mut read = Stats::default();
+        if fold(name).is_empty() {
+            !is_numeric
+        } else if game.read_stats(&format!("{name} 1").into(), &mut read).is_ok() {
+            !is_numeric
+                && !fold(name).starts_with("skill ")
+                && spec.stats.iter().all(|it| read.get(&it.name).is_none())
+        } else {
+            !is_numeric
+                || (!spec.takes_any_skill
+                    && closest(name, spec.stats.iter().map(|it| it.name.as_str())).is_none())
+        }
+    }
+
     fn cell(&self, column: &Column) -> Option<&'a Cell> {
         self.row.cells.iter().find(|cell| cell.column == *column)
     }
@@ -109,11 +170,9 @@ impl<'a> Reading<'a> {
     fn check<T>(&mut self, cell: &Cell, result: Result<T, impl Display>) -> Option<T> {
         result
             .map_err(|why| {
-                self.faults.push(format!(
-                    "{}, {}: {}",
-                    self.row.place,
-                    cell.place,
-                    excerpt(&why.to_string(), 400)
+                self.faults.push((
+                    &self.row.place,
+                    format!(", {}: {}", cell.place, excerpt(&why.to_string(), 400)),
                 ))
             })
             .ok()
@@ -128,7 +187,7 @@ impl<'a> Reading<'a> {
             }
             None => "it has no name",
         };
-        self.faults.push(format!("{}: {fault}.", self.row.place));
+        self.faults.push((&self.row.place, format!(": {fault}.")));
         None
     }
 
@@ -143,7 +202,18 @@ impl<'a> Reading<'a> {
         };
         let mut sheet = old.unwrap_or_else(|| blank(system.clone()));
         let (mut given, mut items) = (Stats::default(), BTreeSet::new());
-        for cell in self.row.cells.iter().filter(|cell| cell.column != Column::Skipped) {
+        let (row, game) = (self.row, self.games.get(&sheet.system).ok());
+        for cell in &row.cells {
+            let key = (cell.place.clone(), sheet.system.0.clone());
+            if !self.skipped.contains_key(&key) {
+                self.skipped.insert(
+                    key.clone(),
+                    (self.skipped.len(), game.is_some_and(|game| self.skips(cell, game))),
+                );
+            }
+            if self.skipped[&key].1 {
+                continue;
+            }
             let applied = match self.cell(&cell.column) {
                 _ if cell.text.as_str().len() > 4 * Prose::MOST => {
                     Err("That is too long.".to_owned())

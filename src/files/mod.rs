@@ -9,7 +9,7 @@ mod spreadsheet;
 mod tests;
 
 pub use self::cell::Row;
-pub use self::merge::{Import, plan};
+pub use self::merge::{Import, Plan, plan};
 
 use crate::rules::game::Games;
 use crate::rules::model::Sheet;
@@ -67,6 +67,10 @@ pub enum RosterError {
         "A TOML roster can have at most {MOST_TABLES} tables, lists and dots in keys, and {MOST_TOKENS} words, marks and spaces. Split it into several files."
     )]
     TooIntricate,
+    #[error(
+        "That file is still inside a Markdown code fence. Delete the lines of three backticks, and any text outside them."
+    )]
+    Fenced,
     #[error("That file cannot be read: {0}")]
     Syntax(Typed),
     /// Each names its place.
@@ -89,9 +93,15 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Vec<Row>, RosterError> {
     if is_malformed {
         return Err(RosterError::NotText);
     }
+    let explained = |why| match why {
+        RosterError::Syntax(_) if text.lines().any(|it| it.trim_start().starts_with("```")) => {
+            RosterError::Fenced
+        }
+        other => other,
+    };
     let rows = match file_name.to_lowercase().rsplit('.').next() {
-        Some("toml") => document::read(Format::Toml, &text)?,
-        Some("json") => document::read(Format::Json, &text)?,
+        Some("toml") => document::read(Format::Toml, &text).map_err(explained)?,
+        Some("json") => document::read(Format::Json, &text).map_err(explained)?,
         _ => spreadsheet::read(&text)?,
     };
     match rows.len() {

@@ -36,14 +36,20 @@ pub fn read(text: &str) -> Result<Vec<Row>, RosterError> {
     let headers = [b',', b';', b'\t', b'|'].into_iter().flat_map(|separator| {
         let named = rows(&text, separator).take(TITLE_ROWS).filter(|(_, row)| {
             row.iter().any(|cell| {
-                (1..=LONGEST_HEADING).contains(&cell.len()) && Column::of(cell) == Column::Name
+                (1..=LONGEST_HEADING).contains(&cell.len())
+                    && (Column::of(cell) == Column::Name || Column::could_be_the_name(cell))
             })
         });
         named.map(move |(number, header)| (separator, number, header))
     });
     let width = |header: &csv::StringRecord| header.iter().filter(|cell| !cell.is_empty()).count();
     let (separator, top, header) = headers
-        .min_by_key(|(_, number, header)| (std::cmp::Reverse(width(header)), *number))
+        .min_by_key(|(_, number, header)| {
+            let is_plain = header
+                .iter()
+                .any(|it| it.len() <= LONGEST_HEADING && Column::of(it) == Column::Name);
+            (!is_plain, std::cmp::Reverse(width(header)), *number)
+        })
         .ok_or(RosterError::NoHeader)?;
     let columns = columns(&header)?;
 
@@ -101,7 +107,16 @@ fn columns(header: &csv::StringRecord) -> Result<Vec<(Column, Arc<str>)>, Roster
         }
         read => Ok(read),
     };
-    header.iter().enumerate().map(read).collect()
+    let mut all: Vec<_> = header.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+    if all.iter().all(|it| it.0 != Column::Name) {
+        let names =
+            Vec::from_iter(all.iter_mut().zip(header).filter(|it| Column::could_be_the_name(it.1)));
+        match <[_; 1]>::try_from(names) {
+            Ok([(only, _)]) => only.0 = Column::Name,
+            Err(_) => return Err(RosterError::NoHeader),
+        }
+    }
+    Ok(all)
 }
 
 fn sums_up(row: &csv::StringRecord, columns: &[(Column, Arc<str>)]) -> bool {

@@ -14,8 +14,9 @@ fn sf() -> &'static dyn Game {
 }
 
 fn import(name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<Vec<Sheet>, String> {
-    let planned =
-        read(name, bytes).and_then(|rows| plan(&GAMES, &rows, saved, UserId(1), &sf().spec().id));
+    let planned = read(name, bytes)
+        .and_then(|rows| plan(&GAMES, &rows, saved, UserId(1), &sf().spec().id))
+        .map(|it| it.imports);
     planned.map(|all| all.into_iter().map(|it| it.new).collect()).map_err(|why| why.to_string())
 }
 
@@ -36,6 +37,7 @@ fn assert_round_trips(sheets: &[Sheet]) {
         let (name, bytes) = (format!("x.{format}"), write(&GAMES, *format, sheets).unwrap());
         assert_eq!(shown(&import(&name, &bytes, &[]).unwrap()), shown(sheets), "{format}");
         let again = plan(&GAMES, &read(&name, &bytes).unwrap(), sheets, UserId(1), &sf().spec().id)
+            .map(|it| it.imports)
             .unwrap();
         assert!(again.iter().all(|it| it.preview(&GAMES).is_none()));
     }
@@ -172,4 +174,37 @@ fn a_fence_and_a_number_format_change_nothing() {
 fn a_weapon_with_no_stats_stays_as_it_was() {
     let saved = import("a.csv", b"Name,Weapon,Weapon stats\nElf,Bow,2 Major", &[]).unwrap();
     assert_eq!(import("a.csv", b"Name,Weapon,Weapon stats\nElf,bow,", &saved).unwrap(), saved);
+}
+
+#[test]
+fn a_tables_own_columns_are_skipped_by_name_and_a_shared_fault_is_said_once() {
+    let planned = |name, text: &str| {
+        read(name, text.as_bytes())
+            .and_then(|rows| plan(&GAMES, &rows, &[], UserId(1), &sf().spec().id))
+    };
+    let kept = planned(
+        "a.csv",
+        "Player name,Crew name,Level,Brawn,Weapon 1\nAnn,Elf,4,2,N/A\nBo,Imp,3,—,-",
+    )
+    .unwrap();
+    assert_eq!(kept.skipped, ["column A (Player name)".into(), "column C (Level)".into()]);
+    assert_eq!(
+        Vec::from_iter(kept.imports.iter().map(|it| (
+            it.new.name.as_str(),
+            it.new.stats.0.len(),
+            it.new.weapons.len()
+        ))),
+        [("Elf", 1, 0), ("Imp", 0, 0)]
+    );
+    let json =
+        r#"{"campaign": "Salt", "characters": [{"name": "Elf", "notes": ["a"], "age": 90}]}"#;
+    assert_eq!(planned("a.json", json).unwrap().skipped.len(), 3);
+
+    let said = |name, text: &str| planned(name, text).err().unwrap().to_string();
+    let misspelt = said("a.csv", "Name,Brwan\nA,1\nB,2\nC,3");
+    assert!(
+        misspelt.contains("Row 2 and 2 more, column B") && misspelt.lines().count() == 2,
+        "{misspelt}"
+    );
+    assert!(said("a.json", &format!("```json\n{json}\n```")).contains("code fence"));
 }

@@ -95,14 +95,14 @@ pub fn all() -> Vec<Heavy> {
             "at most 100 characters",
         ),
         import(
-            "a fault in every cell",
+            "299 columns to skip",
             "r.csv",
             format!(
                 "Name{}{}",
                 each(299, |n| format!(",{}{n}", "😀".repeat(95))).concat(),
                 each(500, |n| format!("\nc{n}{}", ",1".repeat(299))).concat()
             ),
-            "Nothing was imported",
+            "500 to create",
         ),
         import(
             "a wide header",

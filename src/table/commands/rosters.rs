@@ -71,14 +71,24 @@ pub async fn export_roster(table: &mut OpenTable<'_>, format: Format) -> Result<
     Ok(Reply::later(move || file(&games, format, &sheets)))
 }
 
-fn preview(games: &Games, planned: Vec<Import>, saved: &[Sheet]) -> Result<Reply> {
+fn preview(
+    games: &Games,
+    files::Plan { imports: planned, skipped }: files::Plan,
+    saved: &[Sheet],
+) -> Result<Reply> {
+    let skipped = (!skipped.is_empty())
+        .then(|| format!("\nSkipped, as no part of a sheet: {}.", crate::text::listed(skipped)));
     let in_file = planned.len();
     let (mut lines, imports): (Vec<String>, Vec<Import>) =
         planned.into_iter().filter_map(|it| Some((it.preview(games)?, it))).unzip();
     let new = check_room(&imports, saved)?;
     if imports.is_empty() {
-        return Ok(Reply::note("Your sheets already say all that this file does."));
+        return Ok(Reply::note(format!(
+            "Your sheets already say all that this file does.{}",
+            skipped.unwrap_or_default()
+        )));
     }
+    lines.extend(skipped);
     let attachment = (lines.iter().map(String::len).sum::<usize>() > PREVIEW_SIZE).then(|| {
         let all = std::mem::replace(&mut lines, vec!["The file lists every change.".to_owned()]);
         Attachment::File { name: "preview.md".to_owned(), bytes: all.join("\n\n").into_bytes() }
