@@ -15,13 +15,14 @@ pub fn orders(orders: &Orders, mode: ModeId, cast: &Cast) -> Vec<String> {
 }
 
 fn order(order: &StandingOrder, cast: &Cast) -> String {
-    let ActionInput { action, targets, aim, description, absorb, spend, .. } = &order.input;
+    let ActionInput { action, targets, aim, description, absorb, spend, pick, .. } = &order.input;
     let targets =
         Value::all(targets.iter().filter_map(|&who| Some(cast[cast.seat_of(who)?].name())));
     let means = Vec::from_iter(order.means().iter().map(Typed::to_string));
     let parts = [
         Some(action.as_ref().map_or("the best ordinary one".to_owned(), Typed::to_string)),
         (!targets.is_nothing()).then(|| led("on ", &Phrase::Commas(targets).into())),
+        pick.map(|it| format!("target `{}`", it.word())),
         aim.as_ref().map(Typed::to_string),
         (!means.is_empty()).then(|| format!("with {}", means.join(", then "))),
         spend.map(|x| format!("spending {x}")),

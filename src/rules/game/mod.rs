@@ -80,6 +80,10 @@ pub trait Mode: Send + Sync {
     fn enter(&self, sheet: &Sheet, settings: &Settings) -> Condition;
     /// Whether their tracks leave them In Action.
     fn holds_up(&self, actor: &Actor) -> bool;
+    /// How much more they can take, for telling who is the weakest.
+    fn vigour(&self, actor: &Actor) -> i32 {
+        self.spec().tracks.first().and_then(|it| actor.condition.tracks.get(it)).map_or(0, |it| *it)
+    }
     /// What stays on the sheet afterwards, in a kind of conflict that leaves anything.
     fn harm(&self, _: &Actor) -> Option<BTreeMap<Term, i32>> {
         None

@@ -24,8 +24,11 @@ use super::scene::{Direction, direct, go_on_without};
 use super::turn::ahead::{file_ahead, take_back_filed};
 use super::turn::declare::{declare, declare_done};
 use super::turn::defend::defend;
+use super::turn::each::{for_each, for_the_named};
 use super::turn::flow::begin;
 use super::turn::onward::{aside, roll_all_owed, settle, within};
+use super::turn::reorder::move_in_the_order;
+use super::turn::routine::take_on;
 use super::turn::waiting::{fire_ability, fire_by_hand};
 use crate::rules::game::prelude::*;
 
@@ -82,7 +85,10 @@ pub enum Move {
     Declare(ActorId, Box<ActionInput>),
     FileAhead(ActorId, Box<ActionInput>),
     WithdrawFiled(ActorId),
-    Done(Vec<ActorId>),
+    Done(ActorId),
+    TakeOn(Routine),
+    /// With whether a GM sent it.
+    Each(Vec<(ActorId, Self)>, bool),
     Defend(Ticket, Box<ActionInput>),
     /// Follows whatever standing orders now apply.
     FollowOrders,
@@ -106,6 +112,7 @@ pub enum Ruling {
     Trigger { character: Typed, target: Option<Typed>, ability: Option<Typed> },
     Range { character: Typed, to: Typed, band: Typed },
     Damage { who: Typed, amount: i32, kind: Option<Typed>, absorb: Option<u8> },
+    Order { character: Typed, position: Option<u32>, initiative: Option<i64> },
     Resolve,
     Pause,
     BreakDown,
@@ -211,7 +218,9 @@ fn make(now: &mut Situation, it: Move, cx: &mut Context) -> Result {
         Move::Declare(id, input) => declare(now, id, &input, cx),
         Move::FileAhead(id, input) => file_ahead(now, id, &input, cx),
         Move::WithdrawFiled(id) => take_back_filed(now, id, cx),
-        Move::Done(ids) => ids.iter().try_for_each(|&id| declare_done(now, id, cx)),
+        Move::Done(id) => declare_done(now, id, cx),
+        Move::TakeOn(routine) => take_on(now, routine, cx),
+        Move::Each(all, by_gm) => for_each(now, all, by_gm, cx, |now, _, it, cx| make(now, it, cx)),
         Move::Defend(attack, input) => defend(now, attack, &input, cx),
         Move::FollowOrders => Ok(()),
         Move::Gm(ruling) => overrule(now, ruling, cx),
@@ -230,10 +239,25 @@ fn overrule(now: &mut Situation, ruling: Ruling, cx: &mut Context) -> Result {
         Ruling::CreateMap { width, height } => create_map(now, width, height, cx),
         Ruling::Paint { squares, kind } => paint(now, &squares, kind, cx),
         Ruling::Adjust { character, track, by, reason } => {
-            adjust(now, now.cast.find(&character)?, &track, by, reason.as_ref(), cx)
+            for_the_named(now, &character, cx, |now, id, cx| {
+                adjust(now, id, &track, by, reason.as_ref(), cx)
+            })
         }
         Ruling::Effect { character, effect, rounds } => {
-            give_effect(now, now.cast.find(&character)?, &effect, rounds, cx)
+            for_the_named(now, &character, cx, |now, id, cx| {
+                give_effect(now, id, &effect, rounds, cx)
+            })
+        }
+        Ruling::Order { character, position, initiative } => {
+            move_in_the_order(now, &character, position, initiative, cx)
+        }
+        Ruling::Permit { character, mods, refuse }
+            if now.cast.find(&character).is_err()
+                && now.cast.find_characters(&character).is_ok() =>
+        {
+            for_the_named(now, &character, cx, |now, id, cx| {
+                permit(now, &now.name_of(id).as_str().into(), mods.as_ref(), refuse, cx)
+            })
         }
         Ruling::Permit { character, mods, refuse } => {
             permit(now, &character, mods.as_ref(), refuse, cx)
@@ -243,10 +267,14 @@ fn overrule(now: &mut Situation, ruling: Ruling, cx: &mut Context) -> Result {
             deal_damage(now, &who, (amount, kind.as_ref()), absorb, cx)
         }
         Ruling::Trigger { character, target, ability: Some(ability) } => {
-            fire_ability(now, now.cast.find(&character)?, &ability, target.as_ref(), cx)
+            for_the_named(now, &character, cx, |now, id, cx| {
+                fire_ability(now, id, &ability, target.as_ref(), cx)
+            })
         }
         Ruling::Trigger { character, target, ability: None } => {
-            fire_by_hand(now, now.cast.find(&character)?, target.as_ref(), cx)
+            for_the_named(now, &character, cx, |now, id, cx| {
+                fire_by_hand(now, id, target.as_ref(), cx)
+            })
         }
         Ruling::Resolve => land_waiting(now, cx),
         Ruling::Pause => pause(now, cx),

@@ -59,7 +59,7 @@ fn read_inline(text: &str, sheet: Option<&Sheet>) -> FreeRoll {
         .filter(|&sign| !text[..sign].contains(|c: char| c.is_ascii_digit()));
     let (stat, mods) = text.split_at(name.unwrap_or(words));
     let adds_dice = mods.replace(' ', "").contains("+d") || Mods::parse(&mods.into()).is_err();
-    let is_dice = Notation::parse(&stat.into(), &|_| Err(String::new())).is_ok();
+    let is_dice = Notation::plain(stat).is_ok();
     let is_saved = sheet.is_some_and(|it| it.rolls.names_one(&typed));
     match stat.is_empty() || adds_dice || is_dice || is_saved {
         true => FreeRoll { dice: Some(typed), ..FreeRoll::default() },
@@ -127,7 +127,14 @@ fn unposted(now: &Conflict) -> impl Iterator<Item = (ActorId, &Authored)> {
         Answer::Ready(_, defence) => Some((it.target, defence)),
         _ => None,
     });
-    filed.chain(ready).filter_map(|(id, action)| Some((id, action.description.as_ref()?)))
+    let steps = now
+        .routines
+        .iter()
+        .filter_map(|it| Some((it.actor, it.steps.first()?.description.as_ref()?)));
+    filed
+        .chain(ready)
+        .filter_map(|(id, action)| Some((id, action.description.as_ref()?)))
+        .chain(steps)
 }
 
 /// Whatever dropped them, words that were waiting and have not been posted go back to their author.

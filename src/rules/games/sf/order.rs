@@ -36,7 +36,7 @@ fn surprise(
         Term::find("statistic", typed, choices.iter().map(|(name, short)| (name, *short)))
     });
     let stat = stat.transpose()?.unwrap_or(&choices[0].0);
-    let mut surprised = now.find_characters(surprised)?;
+    let mut surprised = now.cast.find_characters(surprised)?;
     surprised.retain(|&id| !cast[id].is_an_object);
     let score = |&id: &ActorId| {
         let bonus = (stat.into(), Average::of([SPEC.current(&cast[id], stat).into()]));

@@ -85,6 +85,10 @@ impl Mode for Combat {
         Condition { tracks, ..Condition::default() }
     }
 
+    fn vigour(&self, actor: &Actor) -> i32 {
+        actor.condition.track(Statistic::Hp)
+    }
+
     fn holds_up(&self, actor: &Actor) -> bool {
         actor.condition.track(Statistic::Hp) > 0
     }

@@ -2,12 +2,14 @@
 
 mod heading;
 mod legal;
+mod pick;
 mod question;
 mod trigger;
 mod verb;
 
 pub use heading::*;
 pub use legal::*;
+pub use pick::*;
 pub use question::*;
 pub use trigger::*;
 pub use verb::*;
@@ -27,6 +29,8 @@ pub struct ActionInput {
     pub targets: Vec<Identity>,
     pub heading: Option<Heading>,
     pub trigger: Option<Trigger>,
+    /// The rule by which `targets` were chosen, or are yet to be.
+    pub pick: Option<Pick>,
     pub with: Option<Typed>,
     pub aim: Option<Typed>,
     pub stat: Option<Typed>,
@@ -93,6 +97,14 @@ impl ActionInput {
         Self { unattended: true, ..self.clone() }
     }
 
+    /// The rule by which its target is yet to be chosen.
+    pub fn to_pick(&self, cast: &Cast) -> Option<Pick> {
+        match &self.target {
+            Some(typed) => Pick::read(typed, cast),
+            None => self.pick.filter(|_| self.targets.is_empty()),
+        }
+    }
+
     /// Whom it names, for doing `verb` to.
     pub fn targets(&self, verb: &Verb, cast: &Cast) -> Result<Vec<ActorId>> {
         let seated = |&who| match cast.seat_of(who) {
@@ -111,9 +123,11 @@ impl ActionInput {
     /// With the names that were typed replaced by what they meant for `action`.
     pub fn matched(&self, action: &Action, cast: &Cast) -> Self {
         let mut it = self.clone();
+        it.pick = self.to_pick(cast).or(self.pick);
         if it.target.take().is_some() {
             it.targets = cast.identities(&action.targets);
         }
+        it.targets.retain(|_| it.pick.is_none());
         (it.to, it.via, it.when, it.replace, it.guided) = Default::default();
         Self { heading: action.heading.clone(), trigger: action.trigger.clone(), ..it }
     }

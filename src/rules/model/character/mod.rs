@@ -2,6 +2,7 @@
 
 mod cast;
 mod condition;
+mod groups;
 mod kept;
 mod orders;
 mod requirement;
@@ -10,6 +11,7 @@ mod sheet;
 
 pub use cast::*;
 pub use condition::*;
+pub use groups::*;
 pub use kept::*;
 pub use orders::*;
 pub use requirement::*;

@@ -94,6 +94,10 @@ pub struct Rolled {
 }
 
 impl Entry {
+    pub fn says(&self, other: &Self) -> bool {
+        self.fact == other.fact
+    }
+
     pub fn new(fact: impl Into<Fact>) -> Self {
         let mut fact = fact.into();
         let secret = super::seen::has_a_secret(&mut fact).then(Secret::default);

@@ -66,7 +66,7 @@ worded! {
         LandsNow,
         Landed(changes: Value),
         NothingLands,
-        Calls(what: Term, who: Value, stat: Term, against: Value, mods: Value, world: Value),
+        Calls(what: Term, who: Value, stat: Term, against: Value, mods: Value, world: Value, what_for: Option<Authored>),
         GroupRolled(what: Term, stat: Term, outcome: Term, how: Remark, each: Value),
         AllRolled(stat: Term, each: Value),
         Helps(name: Name, ally: Name, skill: Term, roll: Term, gift: Term),
@@ -94,5 +94,9 @@ worded! {
         GoesOnWithout(player: UserId, is_late: bool, name: Name),
         BeatCalled(begins: bool),
         OnlyForTheGm,
+        CannotGoOn(name: Name, why: Value),
+        LeftOut(name: Name, why: Value),
+        Reorders(name: Name, order: Value),
+        ClosesTheFiled(name: Name),
     }
 }

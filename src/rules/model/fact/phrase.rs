@@ -130,7 +130,6 @@ worded! {
         Called(name: Name),
         World(throw: Throw),
         AdvantageCapped(cap: i32),
-        ReadAsDisadvantage(count: i64),
         ForABlankSheet(name: Name),
         With(what: Value, modifiers: Value),
         DiceAnd(dice: Typed, stat: Option<Typed>),
@@ -164,5 +163,8 @@ worded! {
         Hurt,
         Effects,
         Count(segments: Value, value: i64, max: Option<i64>),
+        PlaceInOrder(place: u32, name: Name, total: Value, is_up: bool),
+        Routine(steps: Value, repeats: bool, ends: bool),
+        StepAt(action: Value, target: Value),
     }
 }

@@ -129,6 +129,11 @@ worded! {
         EndTheConflictFirst(name: Name),
         CastUnchanged,
         DoesNotLast,
+        RankOrMods(name: Term, mods: Value),
+        OnePlaceAtATime,
+        PositionOrInitiative(is_rolled: bool),
+        TurnInHand(who: Value),
+        NoLastTurn,
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, Ticket};
 use crate::rules::model::*;
-use crate::text::{Name, Typed, pick_many, same};
+use crate::text::{Name, Typed, same};
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -34,6 +34,11 @@ pub struct Conflict {
     pub unsummed: BTreeMap<ActorId, Condition>,
     pub petitions: Vec<Petition>,
     pub ahead: Vec<Filed>,
+    pub routines: Vec<Routine>,
+    /// What each character declared in their latest turn, for doing it again.
+    pub habits: BTreeMap<ActorId, Vec<ActionInput>>,
+    /// Those who have been attacked, the latest last.
+    pub attacked: Vec<ActorId>,
     pub attendance: Attendance,
 }
 
@@ -97,35 +102,6 @@ impl Conflict {
         self.known(sheet).filter(|&id| self.cast[id].present)
     }
 
-    pub fn is_a_group(&self, name: &str) -> bool {
-        let teams = self.cast.teams().map(|team| self.cast[team].name.as_str());
-        teams.chain(EVERYONE).any(|group| same(group, name))
-    }
-
-    /// The characters that a list names: by their own names, by their teams', or as `everyone`.
-    pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>> {
-        let cast = &self.cast;
-        if let Some(id) = cast.unseen(typed) {
-            return Ok(vec![id]);
-        }
-        let actors =
-            cast.present().map(|(id, actor)| (Some(Slot::Actor(id)), actor.name().as_str()));
-        let teams = cast.teams().map(|team| (Some(Slot::Team(team)), cast[team].name.as_str()));
-        let groups = teams.chain(EVERYONE.map(|word| (None, word)));
-        let is_free = |(_, name): &(_, &str)| {
-            !cast.present().any(|(_, actor)| same(actor.name().as_str(), name))
-        };
-        let actors: Vec<_> = actors.collect();
-        // A group's name must not make the start of a character's ambiguous.
-        let named = pick_many("character", typed, &actors).or_else(|_| {
-            let all = Vec::from_iter(actors.iter().copied().chain(groups.filter(is_free)));
-            pick_many("character or team", typed, &all)
-        })?;
-        let is_named =
-            |id: &ActorId| named.iter().any(|slot| slot.is_none_or(|slot| slot.holds(*id, cast)));
-        let ids: Vec<ActorId> = cast.present().map(|(id, _)| id).filter(is_named).collect();
-        if ids.is_empty() { Err(Refusal::NobodyCalled) } else { Ok(ids) }
-    }
     /// `Round 2 · Players`
     pub fn whose_turn(&self) -> Option<Phrase> {
         self.is_underway().then(|| Phrase::TurnOf(self.round_name().into(), self.who_is_up()))
@@ -187,6 +163,18 @@ pub struct Filed {
     /// What it came to when it was filed.
     pub action: Action,
 }
+
+/// What a character is to do in this turn or their next. Each step is worked out when its time
+/// comes, and one that cannot reach closes in first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Routine {
+    pub actor: ActorId,
+    pub steps: Vec<ActionInput>,
+    /// The last step is taken as often as the turn allows.
+    pub repeats: bool,
+    pub ends_the_turn: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attendance {
     /// The turn in which a person last acted.
@@ -214,5 +202,3 @@ pub struct Opening {
     pub stat: Option<Typed>,
     pub range: Option<Typed>,
 }
-
-const EVERYONE: [&str; 2] = ["everyone", "all"];

@@ -11,10 +11,13 @@ pub struct Summons {
     pub mods: Option<Typed>,
     pub against: Option<i64>,
     pub group: bool,
+    /// What the roll is for.
+    pub description: Option<Authored>,
 }
 
 pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Context) -> Result {
-    let Summons { stat, mods, against, group } = summons;
+    let Summons { stat, mods, against, group, description } = summons;
+    let description = Authored::checked(description.as_ref())?;
     let sheets = Vec::from_iter(who.iter().map(|party| &party.sheet));
     let rules = cx.house.rules(&sheets.first().ok_or(Refusal::NobodyCalled)?.system)?;
     sheets.iter().try_for_each(|sheet| rules.require(sheet))?;
@@ -33,7 +36,7 @@ pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Conte
     let what = if group { &rules.spec.words.group } else { &rules.spec.words.roll }.clone();
     let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
     let (mods, theirs) = (Value::all(&modifiers), world_line(world.clone()));
-    cx.say(Notice::Calls(what, names, stat.clone(), shown, mods, theirs));
+    cx.say(Notice::Calls(what, names, stat.clone(), shown, mods, theirs, description));
     let asked = who.into_iter().map(|party| Asked::new(cx.ticket(), party)).collect();
     state
         .calls

@@ -43,7 +43,15 @@ pub fn forget(state: &mut State, user: UserId, heir: UserId, counters: &mut Coun
         actor.copied_with = None;
     }
     conflict.ahead.retain(|filed| !theirs.contains(&filed.actor));
-    conflict.ahead.iter_mut().for_each(|filed| orphans.retarget(&mut filed.input));
+    conflict.routines.retain(|it| !theirs.contains(&it.actor));
+    let steps =
+        conflict.routines.iter_mut().map(|it| &mut it.steps).chain(conflict.habits.values_mut());
+    conflict
+        .ahead
+        .iter_mut()
+        .map(|it| &mut it.input)
+        .chain(steps.flatten())
+        .for_each(|it| orphans.retarget(it));
     conflict.petitions.retain(|petition| !petition.is_from(user, &theirs));
     orphans
 }

@@ -16,7 +16,7 @@ pub fn put_at_range(
     }
     let (band, wanted) =
         pick_word("range", band, bands.iter().zip(0..), |(band, _)| band.as_str())?;
-    let (these, those) = (now.find_characters(sides[0])?, now.find_characters(sides[1])?);
+    let (these, those) = (now.cast.find_characters(sides[0])?, now.cast.find_characters(sides[1])?);
     let pairs = these.iter().flat_map(|&a| those.iter().map(move |&b| (a.min(b), a.max(b))));
     let pairs = std::collections::BTreeSet::from_iter(pairs.filter(|(a, b)| a != b));
     if pairs.is_empty() {
@@ -39,7 +39,8 @@ pub fn deal_damage(
     absorb: Option<u8>,
     cx: &mut Context,
 ) -> Result {
-    let (ids, Spec { lexicon, takes_any_skill, .. }) = (now.find_characters(who)?, now.rules.spec);
+    let (ids, Spec { lexicon, takes_any_skill, .. }) =
+        (now.cast.find_characters(who)?, now.rules.spec);
     let usual = lexicon
         .damage
         .first()

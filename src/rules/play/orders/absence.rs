@@ -8,11 +8,16 @@ use crate::rules::play::calls::summons::lapse_calls;
 use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::scene::go_on_without;
 use crate::rules::play::turn::ahead::declare_the_filed;
+use crate::rules::play::turn::aim::aimed;
 use crate::rules::play::turn::declare::{MOST_ACTIONS, declare, declare_done, foreseen};
 use crate::rules::play::turn::defend::{offer_defence, owed_exchange, read_defence};
 use crate::rules::play::turn::flow::{advance, turn_is_finished};
 use crate::rules::play::turn::onward::unattended;
 use crate::rules::play::turn::perform::roll_owed;
+use crate::rules::play::turn::routine::follow_a_routine;
+
+/// So many facts, for whether it has just been said that someone is away.
+const LOOKS_BACK: usize = 20;
 
 /// Answers with the likeliest choice what an order left open: its target, or what it is done with.
 pub fn complete(
@@ -49,6 +54,7 @@ fn input_of(now: &Situation, order: &StandingOrder) -> ActionInput {
 pub fn follow_orders(now: &mut Situation, cx: &mut Context) -> bool {
     now.is_underway()
         && (declare_the_filed(now, cx)
+            || follow_a_routine(now, cx)
             || follow_the_first_orders(now, cx)
             || cover_the_absent(now, cx))
 }
@@ -125,7 +131,11 @@ fn carry_on(now: &mut Situation, id: ActorId, cx: &mut Context) {
     let orders =
         Vec::from_iter(in_force(now, cx.orders, id, None).into_iter().map(|it| input_of(now, it)));
     let by_gm = now.cast[id].seat() == Seat::Gm;
-    let next = fallback(&foreseen(now, id, false), id, &orders).filter(|_| tries <= MOST_ACTIONS);
+    let then = foreseen(now, id, false);
+    let ready = Vec::from_iter(
+        orders.iter().filter_map(|it| Some(aimed(&then, id, it, Some(cx)).ok()?.into_owned())),
+    );
+    let next = fallback(&then, id, &ready).filter(|_| tries <= MOST_ACTIONS);
     if next.is_some_and(|input| declare(now, id, &ActionInput { by_gm, ..input }, cx).is_ok()) {
         return;
     }
@@ -140,7 +150,12 @@ fn carry_on(now: &mut Situation, id: ActorId, cx: &mut Context) {
 /// Says that the bot is acting for someone, and does.
 fn stand_in(now: &mut Situation, debt: &Debt, is_late: bool, cx: &mut Context) {
     now.attendance.is_unattended = true;
-    cx.say(debt.stood_in_for(is_late));
+    let told = Entry::new(debt.stood_in_for(is_late));
+    let is_said = |it: &Event| matches!(it, Event::Entry(it) if it.says(&told));
+    let this_turn = cx.traces.events.iter().rev().take_while(|it| !matches!(it, Event::Summary(_)));
+    if !this_turn.take(LOOKS_BACK).any(is_said) {
+        cx.log(told);
+    }
     answer_for(now, debt, cx);
 }
 

@@ -2,6 +2,7 @@
 
 use super::absence::complete;
 use crate::rules::game::prelude::*;
+use crate::rules::play::turn::aim::distance;
 use crate::rules::play::turn::declare::{affordable, read_action};
 use crate::rules::play::turn::resolve::resolve_action;
 
@@ -39,6 +40,7 @@ fn approaches(now: &Situation, id: ActorId, order: &ActionInput) -> Vec<ActionIn
         };
         ActionInput {
             action: Some(it.verb.as_str().into()),
+            target: None,
             targets: now.cast.identities(&[target]),
             ..base
         }
@@ -55,16 +57,9 @@ fn out_of_reach<'a>(
 ) -> Option<(&'a Legal, ActorId)> {
     let attack =
         Legal::find(all, order.action.as_ref()).ok().filter(|it| it.nature.is_an_attack())?;
-    let distance = |&other: &ActorId| match now.cast[id]
-        .condition
-        .place
-        .zip(now.cast[other].condition.place)
-    {
-        Some((here, there)) => (now.cast[other].is_an_object, here.steps(there)),
-        None => (now.cast[other].is_an_object, now.gap(id, other, &now.spec().bands)),
-    };
+    let distance = |&other: &ActorId| (now.cast[other].is_an_object, distance(now, id, other));
     let nearest = Vec::from_iter(attack.targets.as_ref()?.allowed().min_by_key(distance));
-    let targets = if order.targets.is_empty() {
+    let targets = if order.targets.is_empty() && order.target.is_none() {
         now.cast.identities(&nearest)
     } else {
         order.targets.clone()

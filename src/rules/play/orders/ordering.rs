@@ -12,6 +12,9 @@ pub fn read_order(
     input: &ActionInput,
     requirements: Option<&Typed>,
 ) -> Result<StandingOrder> {
+    let pick = input.to_pick(&now.cast);
+    let input =
+        &ActionInput { target: input.target.clone().filter(|_| pick.is_none()), ..input.clone() };
     let is_a_defence = duty != Duty::Fallback;
     let read = |typed| Requirement::parse(typed, (now.rules.spec, now.spec()), is_a_defence);
     let requirements = requirements.map_or(Ok(Vec::new()), read)?;
@@ -55,7 +58,8 @@ pub fn read_order(
     let aim = input.aim.as_ref().map(|aim| pick_word("aim", aim, &legal.aims, |aim| aim.as_str()));
     let means = Vec::from_iter(means.iter().map(Term::as_str));
     let ActionInput { description, absorb, spend, cost, .. } = input.clone();
-    order.input = ActionInput { description, absorb, spend, cost, ..ActionInput::of(&legal.verb) };
+    order.input =
+        ActionInput { description, absorb, spend, cost, pick, ..ActionInput::of(&legal.verb) };
     order.input.aim = aim.transpose()?.map(|aim| aim.as_str().into());
     order.input.with = (!means.is_empty()).then(|| means.join(", ").into());
     order.input.targets = now.cast.identities(&input.targets(&legal.verb, &now.cast)?);

@@ -51,6 +51,26 @@ pub fn filed_roll(now: &Conflict, id: ActorId) -> Option<&ActionInput> {
 
 pub fn withdraw_filed(now: &mut Situation, id: ActorId) {
     now.ahead.retain(|filed| filed.actor != id);
+    now.routines.retain(|it| it.actor != id);
+}
+
+pub fn has_filed(now: &Conflict, id: ActorId) -> bool {
+    now.ahead.iter().any(|it| it.actor == id) || now.routines.iter().any(|it| it.actor == id)
+}
+
+/// Has a character's next turn end with what they have filed.
+pub fn close_the_filed(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
+    match now.routines.iter_mut().find(|it| it.actor == id) {
+        Some(routine) => routine.ends_the_turn = true,
+        None => now.routines.push(Routine {
+            actor: id,
+            steps: Vec::new(),
+            repeats: false,
+            ends_the_turn: true,
+        }),
+    }
+    cx.say_of(&now.cast[id].sheet, Fact::aside(Notice::ClosesTheFiled(now.name_of(id))));
+    Ok(())
 }
 
 /// What a character has filed, for their player and the GM.
@@ -59,7 +79,20 @@ pub fn filed_lines(now: &Situation, id: ActorId) -> Vec<Phrase> {
     let mut lines = Vec::from_iter(theirs.map(|it| {
         Phrase::NextTurn(Told { numbers: it.action.numbers(false), ..it.action.told(&now.cast) })
     }));
-    if !lines.is_empty()
+    if let Some(it) = now.routines.iter().find(|it| it.actor == id) {
+        let step = |it: &ActionInput| {
+            let named =
+                it.targets.iter().filter_map(|&who| Some(now.name_of(now.cast.seat_of(who)?)));
+            let target = it.target.clone().or(it.pick.map(|it| it.word().into()));
+            Phrase::StepAt(it.action.clone().into(), target.map_or(Value::all(named), Value::from))
+        };
+        let steps = if it.steps.is_empty() {
+            Value::all([Verb::PASS])
+        } else {
+            Value::all(it.steps.iter().map(step))
+        };
+        lines.push(Phrase::Routine(steps, it.repeats, it.ends_the_turn));
+    } else if !lines.is_empty()
         && let left @ 1.. = on_their_turn(now, id, false).actions_left(id)
     {
         lines.push(Phrase::LeavesToFile(now.measure(left)));

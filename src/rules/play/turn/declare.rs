@@ -1,8 +1,10 @@
 //! Declaring actions, and changing them.
 
-use super::ahead::{must_file_ahead, on_their_turn};
+use super::ahead::{close_the_filed, has_filed, must_file_ahead, on_their_turn};
+use super::aim::aimed;
 use super::hand_back::start_over;
 use super::resolve::resolve_action;
+use super::routine::remember;
 use super::waiting::{check_waiting, choose_action, is_interrupted, when_fired};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
@@ -27,7 +29,7 @@ pub fn legal_actions(now: &Situation, id: ActorId, replace: bool) -> Result<Vec<
     Ok(affordable(&foreseen(now, id, starts_over(now, replace)), id))
 }
 
-fn require_their_turn(now: &Situation, id: ActorId) -> Result {
+pub fn require_their_turn(now: &Situation, id: ActorId) -> Result {
     now.require_underway()?;
     let name = now.name_of(id);
     if !now.is_up(id) {
@@ -95,7 +97,7 @@ pub fn rest_of_turn(now: &Situation, id: ActorId) -> Option<Value> {
 
 /// Reads an input against the state in which it will be carried out.
 pub fn read_action(now: &Situation, id: ActorId, input: &ActionInput) -> Result<Action> {
-    let legal = affordable(now, id);
+    let (input, legal) = (&*aimed(now, id, input, None)?, affordable(now, id));
     let chosen = choose_action(now, id, &legal, input)?;
     let mut action = resolve_action(chosen, input, id, now)?;
     let left = now.actions_left(id);
@@ -128,6 +130,7 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
         return Err(Refusal::Interrupted(name));
     }
     let then = foreseen(now, id, starts_over);
+    let input = &*aimed(&then, id, input, Some(cx))?;
     let (action, kept) = (read_action(&then, id, input)?, then.turn.actions_of(id).count());
     if action.verb != Verb::PASS && !starts_over && now.turn.actions_of(id).count() >= MOST_ACTIONS
     {
@@ -168,6 +171,7 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
         && (is_doubtful || now.settings.is_on(&APPROVE_ACTIONS));
     let stage = if is_proposed { Stage::Proposed } else { Stage::Declared };
     let modifiers = changed_plan(CHANGED_PLAN).filter(|_| has_changed).into_iter().collect();
+    remember(now, id, input, &action, starts_over);
     let declared = DeclaredAction { stage, modifiers, ..DeclaredAction::new(ticket, id, action) };
     file_action(now, declared, starts_over, cx);
     Ok(())
@@ -175,6 +179,9 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
 
 /// Declares nothing more this turn.
 pub fn declare_done(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
+    if must_file_ahead(now, id) && has_filed(now, id) {
+        return close_the_filed(now, id, cx);
+    }
     require_their_turn(now, id)?;
     if !now.turn.awaits(id) {
         return Err(Refusal::NothingToDeclare(now.name_of(id)));

@@ -169,7 +169,17 @@ fn given(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
 
 fn given_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>> {
     let Some(targets) = &legal.targets else { return Ok(Vec::new()) };
-    let ids = input.targets(&legal.verb, cast)?;
+    let has_a_group = |it: &&Typed| crate::text::pieces(it.as_str()).any(|it| cast.is_a_group(it));
+    let ids = match input.target.as_ref().filter(has_a_group) {
+        Some(typed) => {
+            let named = cast.find_characters(typed)?;
+            let open = Vec::from_iter(targets.allowed().filter(|it| named.contains(it)));
+            Some(open)
+                .filter(|it| !it.is_empty())
+                .ok_or_else(|| Refusal::NoTargets(legal.verb.clone()))?
+        }
+        None => input.targets(&legal.verb, cast)?,
+    };
     if let Some((id, why)) =
         ids.iter().find_map(|&id| Some((id, targets.bar(id, input.by_gm && !input.unattended)?)))
     {

@@ -71,6 +71,10 @@ impl Mode for Combat {
         pools::starting(sheet)
     }
 
+    fn vigour(&self, actor: &Actor) -> i32 {
+        actor.condition.track(Pool::Stamina)
+    }
+
     fn holds_up(&self, actor: &Actor) -> bool {
         pools::in_action(&actor.condition)
     }
@@ -81,7 +85,7 @@ impl Mode for Combat {
 
     fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
         let surprised =
-            opening.surprised.as_ref().map(|typed| now.find_characters(typed)).transpose()?;
+            opening.surprised.as_ref().map(|typed| now.cast.find_characters(typed)).transpose()?;
         let unaware =
             |id| Impact(id, Change::Gain(Effect::named(Surprise::Unaware, Until::NextTurn)));
         let impacts = surprised.into_iter().flatten().map(unaware).collect();

@@ -14,6 +14,7 @@ use self::weapon::Reach;
 use super::{EFFECTS, SPEC, order};
 use crate::rules::game::prelude::*;
 use crate::rules::model;
+use wounds::Wound;
 
 vocabulary! {
     enum Act {
@@ -171,6 +172,11 @@ impl Mode for Combat {
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         wounds::land(actor, changes);
+    }
+
+    fn vigour(&self, actor: &Actor) -> i32 {
+        let left = |it: &Wound| SPEC.stat(&actor.sheet, it.boxes()) - actor.condition.track(*it);
+        Wound::VARIANTS.iter().zip(1..).map(|(it, weight)| weight * left(it)).sum()
     }
 
     fn holds_up(&self, actor: &Actor) -> bool {

@@ -106,6 +106,10 @@ impl Mode for SocialConflict {
         Condition { tracks: tracks.into(), ..Condition::default() }
     }
 
+    fn vigour(&self, actor: &Actor) -> i32 {
+        actor.condition.track(Track::Decorum)
+    }
+
     fn holds_up(&self, actor: &Actor) -> bool {
         actor.condition.track(Track::Decorum) > 0
     }

@@ -1,0 +1,167 @@
+//! A turn that is given in one go: an action so many times, or the last turn over again.
+
+use super::ahead::{must_file_ahead, on_their_turn, withdraw_filed};
+use super::aim::aimed;
+use super::declare::{
+    MOST_ACTIONS, declare, declare_done, foreseen, read_action, require_their_turn, starts_over,
+};
+use crate::rules::game::prelude::*;
+use crate::rules::play::orders::fallback::fallback;
+
+impl Routine {
+    /// With 0 `times`, as often as the turn allows.
+    pub fn of(actor: ActorId, input: &ActionInput, times: u8, ends_the_turn: bool) -> Self {
+        let later = ActionInput { replace: false, description: None, ..input.clone() };
+        let steps =
+            [input.clone()].into_iter().chain(vec![later; usize::from(times.saturating_sub(1))]);
+        Self { actor, steps: steps.collect(), repeats: times == 0, ends_the_turn }
+    }
+
+    /// A character's last turn, if they have yet to begin this one.
+    pub fn again(now: &Conflict, actor: ActorId) -> Option<Self> {
+        let all = now
+            .habits
+            .get(&actor)
+            .filter(|it| !it.is_empty() && now.turn.actions_of(actor).next().is_none())?;
+        // An attack closes in by itself, and may not need to.
+        let is_a_move =
+            |it: &&ActionInput| it.heading.is_some() && it.targets.is_empty() && it.pick.is_none();
+        let steps = Vec::from_iter(all.iter().filter(|it| !is_a_move(it)).cloned());
+        let (ends_the_turn, steps) =
+            if steps.is_empty() { (true, all.clone()) } else { (steps.len() == all.len(), steps) };
+        Some(Self { actor, steps, repeats: false, ends_the_turn })
+    }
+}
+
+/// Keeps what was declared for `Routine::again`, and whom it attacks for `spread`.
+pub(super) fn remember(
+    now: &mut Situation,
+    id: ActorId,
+    input: &ActionInput,
+    action: &Action,
+    anew: bool,
+) {
+    let mut habit = ActionInput {
+        description: None,
+        mods: None,
+        by_gm: false,
+        is_described: false,
+        ..input.matched(action, &now.cast)
+    };
+    if habit.pick.is_none() || action.targets.is_empty() {
+        (habit.targets, habit.pick) = (now.cast.identities(&action.targets), None);
+    }
+    habit.with = action.with.as_ref().map(|it| it.as_str().into()).or(habit.with);
+    if action.verb != Verb::PASS {
+        let is_the_first = anew || now.turn.actions_of(id).next().is_none();
+        let habits = now.habits.entry(id).or_default();
+        habits.retain(|_| !is_the_first);
+        habits.push(ActionInput { unattended: false, ..habit });
+    }
+    if action.nature.is_an_attack() {
+        now.attacked.retain(|it| !action.targets.contains(it));
+        now.attacked.extend(&action.targets);
+    }
+}
+
+/// Begins it if the character is up, and otherwise files it once it is known that it could begin.
+pub fn take_on(now: &mut Situation, mut routine: Routine, cx: &mut Context) -> Result {
+    let (id, Some(first)) = (routine.actor, routine.steps.first()) else { return Ok(()) };
+    if routine.steps.len() > MOST_ACTIONS {
+        return Err(Refusal::TooManyActions(MOST_ACTIONS));
+    }
+    let anew = starts_over(now, first.replace);
+    if must_file_ahead(now, id) {
+        next_action(&on_their_turn(now, id, anew), id, first, None)?;
+        let replaces = now.routines.iter().any(|it| it.actor == id)
+            || (anew && now.ahead.iter().any(|it| it.actor == id));
+        if anew {
+            withdraw_filed(now, id);
+        }
+        routine.steps[0].replace = false;
+        let sheet = &now.cast[id].sheet;
+        let mut entry =
+            Entry::new(Fact::aside(Notice::Files(sheet.name.clone(), replaces))).about(sheet);
+        entry.passing.is_a_filing = true;
+        cx.log(entry);
+    } else {
+        require_their_turn(now, id)?;
+        take_a_step(now, &mut routine, cx)?;
+    }
+    now.routines.retain(|it| it.actor != id);
+    now.routines.push(routine);
+    Ok(())
+}
+
+/// The step itself or a move toward it, and whether it is the step.
+fn next_action(
+    then: &Situation,
+    id: ActorId,
+    step: &ActionInput,
+    cx: Option<&mut Context>,
+) -> Result<(ActionInput, bool)> {
+    let step = aimed(then, id, step, cx)?.unattended();
+    let Some(next) = fallback(then, id, std::slice::from_ref(&step)) else {
+        return Err(read_action(then, id, &step)
+            .err()
+            .unwrap_or(Refusal::NothingToDeclare(then.name_of(id))));
+    };
+    let is_the_step =
+        next.action == step.action || read_action(then, id, &next)?.nature.is_an_attack();
+    Ok((
+        ActionInput {
+            description: step.description,
+            replace: step.replace,
+            by_gm: step.by_gm,
+            ..next
+        },
+        is_the_step,
+    ))
+}
+
+fn take_a_step(now: &mut Situation, routine: &mut Routine, cx: &mut Context) -> Result {
+    let (id, Some(step)) = (routine.actor, routine.steps.first_mut()) else { return Ok(()) };
+    let mut step_now = step.clone();
+    // A group's words are said once, by whoever acts first.
+    let mut said = cx.traces.events.iter().filter_map(Event::speech);
+    step_now.description.take_if(|words| said.any(|it| it.words == *words));
+    let anew = starts_over(now, step.replace);
+    let (next, is_the_step) = next_action(&foreseen(now, id, anew), id, &step_now, Some(cx))?;
+    declare(now, id, &next, cx)?;
+    let (said, _) = (step.description.take(), std::mem::take(&mut step.replace));
+    for other in now.routines.iter_mut().flat_map(|it| &mut it.steps) {
+        other.description.take_if(|it| Some(&*it) == said.as_ref());
+    }
+    if is_the_step && !(routine.repeats && routine.steps.len() == 1) {
+        routine.steps.remove(0);
+    }
+    Ok(())
+}
+
+/// Takes one step of a routine whose turn has come, and says whether there was one.
+pub fn follow_a_routine(now: &mut Situation, cx: &mut Context) -> bool {
+    let Some(at) = now.routines.iter().position(|it| now.is_up(it.actor)) else { return false };
+    let mut routine = now.routines.remove(at);
+    let (id, has_begun) = (routine.actor, now.turn.actions_of(routine.actor).next().is_some());
+    if !routine.steps.is_empty() && now.turn.awaits(id) {
+        let Err(why) = take_a_step(now, &mut routine, cx) else {
+            now.routines.insert(at, routine);
+            return true;
+        };
+        if !has_begun || !routine.repeats {
+            let told = Notice::CannotGoOn(now.name_of(id), now.secret_of(id, why));
+            cx.say_of(&now.cast[id].sheet, told);
+        }
+        if !has_begun {
+            return true;
+        }
+    }
+    if routine.ends_the_turn && now.turn.awaits(id) && declare_done(now, id, cx).is_err() {
+        now.turn.excuse(id);
+    }
+    // The GM has said all that there is to say, so the rolls need not wait.
+    if routine.ends_the_turn && now.cast[id].seat() == Seat::Gm {
+        now.turn.covered.push(id);
+    }
+    true
+}
