@@ -78,7 +78,7 @@ impl Tx<'_> {
             self,
             "SELECT tables.format, record, campaigns.id, campaigns.format, campaigns.campaign,
                 (SELECT json_group_array(json_array(nullif(channel, 0), name, nullif(value, ''), author)) FROM settings WHERE settings.server = ? AND channel IN (0, ?, ?, iif(json_valid(campaign), campaign ->> 'home', 0))),
-                (SELECT json_group_array(json_array(user, until, cover)) FROM away WHERE away.server = ? AND (until IS NULL OR until > ?)),
+                (SELECT json_group_array(json_array(user, until, cover, nullif(gm, 0))) FROM away WHERE away.server = ? AND (until IS NULL OR until > ?)),
                 EXISTS (SELECT 1 FROM interactions WHERE id = ?)
              FROM (SELECT 1) LEFT JOIN tables ON channel = +?
              LEFT JOIN campaigns ON campaigns.id = (SELECT id FROM links CROSS JOIN campaigns ON id = links.campaign WHERE channel = +? AND NOT is_over)",
@@ -101,7 +101,7 @@ impl Tx<'_> {
             _,
             _,
         ) = FromRow::from_row(&row)?;
-        let away = serde_json::from_str::<Vec<(_, Option<i64>, _)>>(away)?.into_iter();
+        let away = serde_json::from_str::<Vec<(_, Option<i64>, _, _)>>(away)?.into_iter();
         let until = |second| Timestamp::from_second(second).ok();
         let (size, record) = (record.map_or(0, <[u8]>::len), format.zip(record).map(decode));
         Ok(Loaded {
@@ -114,7 +114,12 @@ impl Tx<'_> {
             record: record.and_then(Result::ok),
             settings: serde_json::from_str(&String::from_utf8_lossy(settings))?,
             away: away
-                .map(|(user, second, cover)| Away { user, until: second.and_then(until), cover })
+                .map(|(user, second, cover, gm)| Away {
+                    user,
+                    until: second.and_then(until),
+                    cover,
+                    gm,
+                })
                 .collect(),
             is_a_repeat,
         })

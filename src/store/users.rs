@@ -70,7 +70,7 @@ impl Tx<'_> {
             "SELECT server FROM characters WHERE instr(sheet, ?1) OR owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
              UNION SELECT server FROM portraits WHERE owner = ?1
              UNION SELECT server FROM campaigns WHERE instr(campaign, ?1)
-             UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover)
+             UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover, gm)
              UNION SELECT server FROM settings WHERE author = ?1",
         );
         let servers = self.ids(query.bind(user.sql()), ServerId::from_sql).await?.into_iter();
@@ -218,7 +218,7 @@ impl Tx<'_> {
             "DELETE FROM imports WHERE owner = ?",
             "DELETE FROM portraits WHERE owner = ?",
             "UPDATE settings SET author = -1 WHERE author = ?",
-            "DELETE FROM away WHERE user = ?",
+            "DELETE FROM away WHERE ? IN (user, gm)",
             "UPDATE away SET cover = NULL WHERE cover = ?",
         ] {
             sqlx::query(statement).bind(user.sql()).execute(self.connection().await?).await?;

@@ -1,6 +1,7 @@
 //! `/away`
 
 use super::deadlines;
+use super::period::Tense;
 use crate::clock::for_each_reader;
 use crate::store::Away;
 use crate::table::prelude::*;
@@ -11,41 +12,64 @@ pub fn played_for(table: &OpenTable) -> Vec<UserId> {
     covered.map(|away| away.user).chain([table.caller.user]).collect()
 }
 
-pub async fn go_away(
-    table: &mut OpenTable<'_>,
-    period: Option<Typed>,
-    cover: Option<(UserId, bool)>,
-    back: bool,
-) -> Result<Reply> {
-    let Caller { server, user, .. } = *table.caller;
+#[derive(Clone, Debug, Default)]
+pub struct AwayRequest {
+    /// The player whom a GM marks, with whether that is a bot.
+    pub user: Option<(UserId, bool)>,
+    pub period: Option<Typed>,
+    pub cover: Option<(UserId, bool)>,
+    pub back: bool,
+}
+
+/// Drops the absences that other tables' GMs have marked. A player's own word comes first.
+pub fn keep_the_absences_here(table: &mut OpenTable) {
+    let gms = &table.record.gms;
+    table.away.retain(|it| it.gm.is_none_or(|gm| gms.contains(&gm) && !gms.contains(&it.user)));
+    table.away.sort_by_key(|it| it.gm.is_some());
+}
+
+pub async fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply> {
+    let (AwayRequest { user, period, cover, back }, Caller { server, user: sender, .. }) =
+        (request, table.caller);
+    let (server, (user, is_bot)) = (*server, user.unwrap_or((*sender, false)));
+    let gm = Some(*sender).filter(|it| *it != user);
+    if gm.is_some() {
+        table.require_gm()?;
+        if is_bot || table.record.gms.contains(&user) {
+            return Err(Denial::NotAPlayer);
+        }
+    }
+    let was_silent = table.record.silent.extract_if(.., |it| *it == user).count() > 0;
     if back {
         if period.is_some() || cover.is_some() {
             return Err(Denial::AwayAndBack);
         }
-        if table.away.iter().all(|away| away.user != user) {
-            return Err(Denial::NotAway);
+        let all = table.tx.away(server, table.now.wall).await?;
+        if !was_silent && !all.iter().any(|it| it.user == user && (gm.is_none() || it.gm == gm)) {
+            return Err(if gm.is_some() { Denial::NotMarkedAway(user) } else { Denial::NotAway });
         }
-        table.tx.come_back(server, user).await?;
+        table.tx.come_back(server, user, gm).await?;
         return Ok(table.say(News::Back(user)));
     }
     if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
         return Err(Denial::BadCover);
     }
-    let period = period.map(|typed| deadlines::period("for", typed)).transpose()?;
+    let period = period.map(|it| deadlines::span(table, "for", it, Tense::Future)).transpose()?;
     let until = period.map(|period| table.now.on_the_wall(table.now.play + period.0));
-    let away = Away { user, until, cover: cover.map(|(cover, _)| cover) };
+    let away = Away { user, until, cover: cover.map(|(cover, _)| cover), gm };
     table.tx.go_away(server, away).await?;
     table.away = table.tx.away(server, table.now.wall).await?;
-    for channel in table.tx.waiting_for(server, &played_for(table)).await? {
+    keep_the_absences_here(table);
+    for channel in table.tx.waiting_for(server, &[played_for(table), vec![user]].concat()).await? {
         table.tx.set_alarm(channel, table.now.play).await?;
     }
     table.wakes_others = true;
     let until = until.map(|at| Value::Finished(for_each_reader(at)));
-    table.say(News::Away(user, until.into(), away.cover));
+    table.say(News::Away(user, until.into(), away.cover, gm));
     if away.cover.is_some() {
         let others = table.debts().into_iter().filter(|debt| debt.by != Seat::Player(user));
         table.known_debts = Some(others.collect());
     }
     let warning = "Where you are the only GM, I play your NPCs by their orders, or pass for them. `/conflict pause` there stops that, and `/gm share` adds a GM.";
-    Ok(Reply::Public { aside: table.is_gm().then(|| Post::plain(warning)) })
+    Ok(Reply::Public { aside: (table.is_gm() && gm.is_none()).then(|| Post::plain(warning)) })
 }

@@ -1,6 +1,6 @@
 //! A timer for each debt that play is waiting on: one nudge, and then the deadline.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use crate::clock::{Now, PlayTime, for_each_reader};
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
-use crate::table::time::period::Period;
+use crate::table::time::period::{Period, Tense};
 use crate::text::listed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,10 +144,29 @@ pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
         }
     }
     let lapsed = if only_reminds { &[][..] } else { &overdue };
+    let late = table.debts().into_iter().filter(|it| lapsed.contains(&it.ticket));
+    let late = BTreeSet::from_iter(
+        late.filter_map(|it| if let Seat::Player(user) = it.by { Some(user) } else { None }),
+    );
+    let late = Vec::from_iter(late.into_iter().filter(|it| !table.record.silent.contains(it)));
+    table.record.silent.extend(&late);
+    table.alerts.extend(late.iter().map(|&it| (Alert::Missed, it)));
     table.play_if_it_speaks(Command::Lapse(lapsed.to_vec())).await?;
     let is_a_scene = table.conflict().is_err() && table.record.state.scene().is_ok();
     remind(table, &overdue, News::Overdue);
     remind(table, &nudged, |names| News::NearlyDue(!only_reminds && !is_a_scene, names));
+    let is_timed = table.settings.get(&DEADLINE).0.is_some()
+        && !table.conflict().is_ok_and(|it| it.paused().is_some());
+    let lacks_a_timer =
+        |it: &Debt| is_timed && it.is_pressing && table.record.deadline(it, now).is_none();
+    let debts = table.debts();
+    let is_behind =
+        table.record.is_behind || (table.campaign.is_some() && debts.iter().any(lacks_a_timer));
+    table.record.is_behind = false;
+    if is_behind && table.events.is_empty() && !debts.is_empty() {
+        table.say(News::Meanwhile);
+        table.known_debts = Some(Vec::new());
+    }
     Ok(())
 }
 
@@ -171,4 +190,18 @@ fn remind(table: &mut OpenTable, tickets: &[Ticket], news: impl FnOnce(Value) ->
 pub fn period(name: &'static str, typed: Typed) -> Result<Period> {
     let expected = News::APeriod(false).into();
     Period::read(&typed).ok_or(Denial::BadValue { name, typed, expected })
+}
+
+/// The same, or the time to or since a day, which starts in the zone of `skip-weekends` or else in UTC.
+pub fn span(table: &OpenTable, name: &'static str, typed: Typed, tense: Tense) -> Result<Period> {
+    if let Some(period) = Period::read(&fold(typed.as_str()).trim_end_matches(" ago").into()) {
+        return Ok(period);
+    }
+    let zone = table.settings.get(&SKIP_WEEKENDS).0.unwrap_or(jiff::tz::TimeZone::UTC);
+    let spelt = |day: jiff::civil::Date| day.strftime("`%-d %b`").to_string();
+    match Period::to_a_day(&typed, &table.now.wall.to_zoned_datetime(zone), tense)[..] {
+        [(_, period)] => Ok(period),
+        [(one, _), (other, _), ..] => Err(Denial::WhichDate(spelt(one), spelt(other))),
+        [] => Err(Denial::BadValue { name, typed, expected: News::APeriodOrADay.into() }),
+    }
 }
