@@ -21,6 +21,7 @@ pub fn encode(press: &Press) -> String {
         Press::Write(Writing::TurnOf(name), _) => format!("1:write::{}", name.as_str()),
         Press::Write(Writing::As(name), _) => format!("1:say::{}", name.as_str()),
         Press::Write(Writing::Mending(entry), _) => format!("1:mend:{}", entry.0),
+        Press::Write(Writing::Again(turn), _) => one("again", turn),
         Press::Forget => "1:forget".to_owned(),
         Press::Reveal(first, last, seal) => {
             let seal = seal.map(|seal| format!(":{}", seal.0)).unwrap_or_default();
@@ -78,6 +79,7 @@ pub fn decode(id: &str) -> Option<Press> {
         ),
         "say" => Press::Write(Writing::As(argument?.into()), Typed::default()),
         "mend" => Press::Write(Writing::Mending(LogNumber(ticket?.0)), Typed::default()),
+        "again" => Press::Write(Writing::Again(ticket?), Typed::default()),
         "forget" => Press::Forget,
         "reveal" => {
             let mut numbers = argument?.split(':').map_while(|number| number.parse().ok());
@@ -140,6 +142,7 @@ mod tests {
             ("1:write::A:b", Press::Write(Writing::TurnOf("A:b".into()), Typed::default())),
             ("1:say::A:b", Press::Write(Writing::As("A:b".into()), Typed::default())),
             ("1:mend:7", Press::Write(Writing::Mending(LogNumber(7)), Typed::default())),
+            ("1:again:7", Press::Write(Writing::Again(ticket), Typed::default())),
             ("1:forget", Press::Forget),
             ("1:import:7", Press::Import(ticket)),
             (

@@ -200,6 +200,10 @@ fn calls(post: &Post) -> Vec<String> {
         (alerted(Alert::Fallen), "your character is Out of Action"),
         (alerted(Alert::Over), "the conflict is over"),
         (alerted(Alert::Asked), "this is for you"),
+        (
+            alerted(Alert::Missed),
+            "I will not wait for you again until you play, or say `/away back:True`",
+        ),
         (post.pings.clone(), "your turn"),
     ];
     let lines = all.into_iter().filter(|(users, _)| !users.is_empty());

@@ -197,9 +197,17 @@ impl Session {
         let seen = Vec::from_iter(world.messages.iter().filter(|it| seat.sees(it)));
         let more = seen.iter().rposition(|it| it.controls().any(|it| it["custom_id"] == "1:more"));
         more.is_some_and(|more| {
-            let mut places =
-                seen.iter().enumerate().filter(|(at, it)| *at >= more || it.only_for.is_none());
-            !places.any(|(_, it)| it.controls().any(|it| operate(it, labels, false).is_some()))
+            // An older post's buttons for declaring are most likely of an earlier turn.
+            let is_of_a_turn = |it: &serde_json::Value| {
+                ["1:declare:", "1:start-over:"]
+                    .iter()
+                    .any(|kind| text(&it["custom_id"]).starts_with(kind))
+            };
+            !seen.iter().enumerate().any(|(at, message)| {
+                let mut meant =
+                    message.controls().filter(|it| operate(it, labels, false).is_some());
+                meant.any(|it| at >= more || (message.only_for.is_none() && !is_of_a_turn(it)))
+            })
         })
     }
 

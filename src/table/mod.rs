@@ -28,8 +28,9 @@ pub use self::output::denial::Denial;
 #[cfg(test)]
 pub use self::output::news::News;
 
+pub use self::commands::additions::Addition;
 pub use self::commands::campaigns::CampaignRequest;
-pub use self::commands::conflicts::{Addition, NewConflict};
+pub use self::commands::conflicts::NewConflict;
 pub use self::commands::log::{LogFile, LogRequest};
 pub use self::commands::odds::OddsRequest;
 pub use self::commands::privacy::PrivacyRequest;
@@ -48,6 +49,7 @@ pub use self::output::pages::{Embed, pages};
 pub use self::output::post::{Alert, Attachment, Button, Post, Style, Tone};
 pub use self::output::retelling::Retold;
 pub use self::output::transcript::LogFormat;
+pub use self::time::away::AwayRequest;
 pub use crate::store::LogFilter;
 
 /// How much long work is done at once, which bounds its memory. One user has only one piece in hand.
@@ -168,7 +170,9 @@ impl Tables {
             Request::Press(Press::Forget) => {
                 return Box::pin(self.forget(caller.user, postbox)).await;
             }
-            Request::Book { from } => return Box::pin(self.export_story(caller, from)).await,
+            Request::Book { name, from } => {
+                return Box::pin(self.export_story(caller, name, from)).await;
+            }
             Request::Gm(GmRequest::Reset) => return Box::pin(self.offer_reset(caller)).await,
             _ if !request.only_looks() => request,
             _ => match Box::pin(self.look(caller, request, postbox)).await? {

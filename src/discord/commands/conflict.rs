@@ -15,7 +15,7 @@ use crate::text::Typed;
     slash_command,
     subcommands(
         "start", "join", "add", "begin", "goal", "status", "remove", "ally", "escalate", "pause",
-        "resume", "save", "end"
+        "resume", "order", "save", "end"
     )
 )]
 pub async fn conflict(_: Context<'_>) -> Done {
@@ -237,6 +237,29 @@ async fn escalate(
 #[poise::command(slash_command)]
 async fn pause(ctx: Context<'_>) -> Done {
     rule(ctx, Ruling::Pause).await
+}
+
+/// Show the turn order. The GM can move someone in it
+#[poise::command(slash_command)]
+async fn order(
+    ctx: Context<'_>,
+    #[description = "The character or team to move"]
+    #[autocomplete = "complete::group"]
+    character: Option<Typed>,
+    #[description = "Their new place, counting from 1"]
+    #[min = 1]
+    #[max = 99]
+    position: Option<u32>,
+    #[description = "Or their new total for the order"]
+    #[min = -99]
+    #[max = 999]
+    initiative: Option<i64>,
+) -> Done {
+    if character.is_none() && position.is_none() && initiative.is_none() {
+        return serve(ctx, ConflictRequest::Order).await;
+    }
+    rule(ctx, Ruling::Order { character: character.unwrap_or_default(), position, initiative })
+        .await
 }
 
 /// End a pause, with a fresh deadline for all that is owed

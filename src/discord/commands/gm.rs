@@ -35,7 +35,7 @@ async fn next(ctx: Context<'_>) -> Done {
 async fn adjust(
     ctx: Context<'_>,
     #[description = "Whose"]
-    #[autocomplete = "complete::present"]
+    #[autocomplete = "complete::group"]
     character: Typed,
     #[description = "Which number"]
     #[autocomplete = "complete::track"]
@@ -73,7 +73,7 @@ async fn outcome(
 async fn effect(
     ctx: Context<'_>,
     #[description = "Who"]
-    #[autocomplete = "complete::present"]
+    #[autocomplete = "complete::group"]
     character: Typed,
     #[description = "Anything that an ability can do, Out of Action, Dead, Hidden, or a note"]
     #[autocomplete = "complete::effect"]
@@ -176,12 +176,21 @@ async fn call(
     #[description = "Modifiers for everyone"]
     #[autocomplete = "complete::mods"]
     mods: Option<Typed>,
+    #[description = "What the roll is for"]
+    #[max_length = 1000]
+    description: Option<Typed>,
 ) -> Done {
     serve(
         ctx,
         GmRequest::Call {
             who,
-            summons: Summons { stat, against, mods, group: group.unwrap_or(false) },
+            summons: Summons {
+                stat,
+                against,
+                mods,
+                group: group.unwrap_or(false),
+                description: super::theirs(ctx, description),
+            },
         },
     )
     .await

@@ -11,7 +11,9 @@ use crate::text::Typed;
 #[poise::command(slash_command)]
 pub async fn odds(
     ctx: Context<'_>,
-    #[description = "Any dice, such as 3d6+2 or 4d6kh3"] dice: Option<Typed>,
+    #[description = "Any dice, such as 3d6+2 or 4d6kh3"]
+    #[autocomplete = "complete::dice"]
+    dice: Option<Typed>,
     #[description = "A statistic, for the game's own roll"]
     #[autocomplete = "complete::statistic"]
     stat: Option<Typed>,

@@ -152,14 +152,26 @@ async fn clear(
 #[poise::command(slash_command)]
 pub async fn away(
     ctx: Context<'_>,
-    #[description = "How long, such as 3 days; by default, until you are back"]
+    #[description = "How long, such as 3 days or until Monday; by default, until you are back"]
     #[rename = "for"]
     period: Option<Typed>,
     #[description = "Who plays your characters meanwhile"] cover: Option<serenity::all::User>,
     #[description = "End your absence now"] back: Option<bool>,
+    #[description = "GM: the player to mark as away, at your own tables"] user: Option<
+        serenity::all::User,
+    >,
 ) -> Done {
-    let cover = cover.map(|user| (UserId(user.id.get()), user.bot));
-    serve(ctx, Request::Away { period, cover, back: back.unwrap_or(false) }).await
+    let [cover, user] = [cover, user].map(|it| it.map(|user| (UserId(user.id.get()), user.bot)));
+    serve(
+        ctx,
+        Request::Away(crate::table::AwayRequest {
+            user,
+            period,
+            cover,
+            back: back.unwrap_or(false),
+        }),
+    )
+    .await
 }
 
 /// List, privately, all that you owe on this server

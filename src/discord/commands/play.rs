@@ -11,7 +11,9 @@ use crate::text::Typed;
 #[poise::command(slash_command)]
 pub async fn roll(
     ctx: Context<'_>,
-    #[description = "Any dice, such as 3d6+2, 4d6kh3 or 3d6 + Brawn a1"] dice: Option<Typed>,
+    #[description = "Any dice, such as 3d6+2, 4d6kh3 or 3d6 + Brawn a1"]
+    #[autocomplete = "complete::dice"]
+    dice: Option<Typed>,
     #[description = "A statistic, for the game's own roll"]
     #[autocomplete = "complete::statistic"]
     stat: Option<Typed>,
@@ -53,7 +55,7 @@ pub async fn declare(
     #[description = "What kind of action"]
     #[autocomplete = "complete::action"]
     action: Typed,
-    #[description = "Who it is aimed at; several with commas"]
+    #[description = "Who it is aimed at; several with commas; or nearest, weakest, random or spread"]
     #[autocomplete = "complete::target"]
     #[max_length = 2500]
     target: Option<Typed>,
@@ -89,9 +91,9 @@ pub async fn declare(
     #[max = 5]
     cost: Option<u8>,
     #[description = "Start this turn's declarations over"] replace: Option<bool>,
-    #[description = "Which of your characters, if more than one could"]
+    #[description = "Which of your characters; or several with commas, a team, or all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "complete::acting"]
+    #[autocomplete = "complete::actors"]
     character: Option<Typed>,
     #[description = "The number that a roll with no opponent must reach"]
     #[min = -99]
@@ -100,6 +102,10 @@ pub async fn declare(
     #[description = "Another statistic, for this one attack"]
     #[autocomplete = "complete::statistic"]
     stat: Option<Typed>,
+    #[description = "How many times; 0 for as often as the turn allows"]
+    #[max = 20]
+    times: Option<u8>,
+    #[description = "End the turn after it"] done: Option<bool>,
 ) -> Done {
     let input = ActionInput {
         action: Some(action),
@@ -119,7 +125,13 @@ pub async fn declare(
         replace: replace.unwrap_or(false),
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) }.into())).await
+    let form = Form {
+        character,
+        times,
+        ends_the_turn: done.unwrap_or(false),
+        ..Form::new(Intent::Declare, input)
+    };
+    serve(ctx, Request::Act(form.into())).await
 }
 
 /// Answer an attack or an Opposed Action
@@ -147,9 +159,9 @@ pub async fn defend(
     #[description = "The most damage to absorb with Strength or Spirit"]
     #[max = 99]
     absorb: Option<u8>,
-    #[description = "Which of your characters, if more than one could"]
+    #[description = "Which of your characters; or several with commas, a team, or all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "complete::acting"]
+    #[autocomplete = "complete::actors"]
     character: Option<Typed>,
     #[description = "A defensive ability's x; by default, the least that stops the blow"]
     #[min = 1]
@@ -178,9 +190,9 @@ pub async fn defend(
 #[poise::command(slash_command)]
 pub async fn done(
     ctx: Context<'_>,
-    #[description = "Which of your characters, if more than one could"]
+    #[description = "Which of your characters; or several with commas, a team, or all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "complete::acting"]
+    #[autocomplete = "complete::actors"]
     character: Option<Typed>,
 ) -> Done {
     serve(ctx, Request::Done { character }).await

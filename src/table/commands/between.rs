@@ -1,6 +1,6 @@
 //! `/gm adjust`, `/gm damage` and `/gm effect` where no conflict is on.
 
-use super::gms::removal;
+use super::gms::removals;
 use super::scenes::entrusted;
 use crate::rules::play::Ruling;
 use crate::rules::play::gm::between::interlude;
@@ -8,17 +8,14 @@ use crate::table::prelude::*;
 
 pub async fn rule(table: &mut OpenTable<'_>, mut ruling: Ruling) -> Result<Reply> {
     table.require_gm()?;
-    let sheets = match &mut ruling {
-        Ruling::Damage { who, .. } => {
-            entrusted(table, &std::mem::replace(who, "everyone".into())).await?
-        }
-        Ruling::Adjust { character, .. } | Ruling::Effect { character, .. } => {
-            let sheet = the_one(table, character).await?;
-            *character = sheet.name.as_str().into();
-            vec![sheet]
-        }
-        _ => return Err(Refusal::NoConflict.into()),
+    let (Ruling::Damage { who, .. }
+    | Ruling::Adjust { character: who, .. }
+    | Ruling::Effect { character: who, .. }) = &mut ruling
+    else {
+        return Err(Refusal::NoConflict.into());
     };
+    let sheets = entrusted(table, who).await?;
+    *who = all_of(&sheets);
     play(table, sheets, Move::Gm(ruling)).await
 }
 
@@ -28,16 +25,25 @@ pub async fn remove_effect(
     effect: &Typed,
 ) -> Result<Reply> {
     table.require_gm()?;
-    let sheets = vec![the_one(table, character).await?];
-    let removal = removal(&interlude(&sheets, table.house())?, ActorId::nth(0), effect)?;
+    let sheets = entrusted(table, character).await?;
+    let removal = removals(&interlude(&sheets, table.house())?, &all_of(&sheets), effect)?;
     play(table, sheets, removal).await
 }
 
-pub async fn the_one(table: &mut OpenTable<'_>, character: &Typed) -> Result<Sheet> {
-    let [sheet] = entrusted(table, character).await?.try_into().map_err(|_| Denial::OneAtATime)?;
-    Ok(sheet)
+/// Their whole names, which mean the same in the interlude.
+fn all_of(sheets: &[Sheet]) -> Typed {
+    Vec::from_iter(sheets.iter().map(|it| it.name.as_str())).join(", ").into()
 }
 
 async fn play(table: &mut OpenTable<'_>, sheets: Vec<Sheet>, it: Move) -> Result<Reply> {
+    for (channel, _) in table.campaign.iter().flat_map(|it| it.open.clone()).collect::<Vec<_>>() {
+        let record = table.tx.table::<Record>(channel).await.ok().flatten().unwrap_or_default();
+        let fights = |it: &&Sheet| {
+            record.state.conflict().is_ok_and(|now| now.is_underway() && now.playing(it).is_some())
+        };
+        if let Some(sheet) = sheets.iter().find(fights) {
+            return Err(Denial::FightsElsewhere(sheet.name.clone(), channel));
+        }
+    }
     table.play(Command::BetweenFights(sheets, Box::new(it))).await
 }

@@ -34,14 +34,14 @@ pub async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<V
     // Nobody outside the conflict can take a word that means a group in it.
     if let Ok(conflict) = table.conflict() {
         let groups: Vec<String> =
-            pieces(typed.as_str()).filter(|it| conflict.is_a_group(it)).map(fold).collect();
+            pieces(typed.as_str()).filter(|it| conflict.cast.is_a_group(it)).map(fold).collect();
         let is_clear =
             |label: &Typed| !groups.iter().any(|it| fold(label.as_str()).starts_with(it));
         candidates.0.retain(|it| it.nearness == Nearness::InTheConflict || is_clear(&it.label));
     }
     let named = match (candidates.several(typed), table.conflict()) {
         (Err(Denial::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => {
-            let ids = conflict.find_characters(typed).map_err(|_| miss)?;
+            let ids = conflict.cast.find_characters(typed).map_err(|_| miss)?;
             ids.into_iter().map(Known::Here).collect()
         }
         (named, _) => named?,

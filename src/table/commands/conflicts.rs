@@ -1,5 +1,6 @@
 //! `/conflict` and `/map`
 
+use super::additions::add_to_conflict;
 use super::characters::own_character;
 use super::encounters::{delete_encounter, save_encounter, saved_encounter};
 use super::gms::{play_as_gm, require_the_table};
@@ -7,17 +8,16 @@ use super::orders::fetch_orders;
 use super::rolls::usual_saved;
 use super::scenes::bring_the_scenes_cast;
 use super::settings::{load_settings, store_setting};
+use super::turns::group_named;
 use crate::rules::play::Start;
-use crate::rules::play::cast::join::copy_names;
 use crate::rules::play::cast::requests::is_open_to;
+use crate::rules::play::turn::reorder::turn_order;
 use crate::rules::play::view::summary::status;
 use crate::rules::play::view::tokens::whole_map;
 use crate::table::commands::settings;
-use crate::table::input::finding::{Nearness, candidates_for, owned_by, sheet_of};
 use crate::table::open::access::{Touch, bring_own, take_the_table};
 use crate::table::open::undo::forget_steps;
 use crate::table::prelude::*;
-use crate::text::closest;
 
 pub async fn conflict_command(table: &mut OpenTable<'_>, it: ConflictRequest) -> Result<Reply> {
     match it {
@@ -28,6 +28,13 @@ pub async fn conflict_command(table: &mut OpenTable<'_>, it: ConflictRequest) ->
         ConflictRequest::Add(it) => add_to_conflict(table, it).await,
         ConflictRequest::Begin(opening) => begin_conflict(table, opening).await,
         ConflictRequest::Status => Ok(table.show(status(&table.latest()?))),
+        ConflictRequest::Order => {
+            let order = Entry::new(Phrase::Lines(turn_order(&table.situation()?)?));
+            Ok(Reply::Private(Post::titled(
+                "Turn order",
+                vec![report::fact(table.audience().entry(&order), Detail::Full)],
+            )))
+        }
         ConflictRequest::Remove { character } => remove_character(table, &character).await,
         ConflictRequest::Escalate(opening) => escalate_conflict(table, opening).await,
         ConflictRequest::Resume => {
@@ -124,99 +131,6 @@ pub async fn join(
     Ok(PUBLIC)
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Addition {
-    pub name: Typed,
-    pub team: Option<Typed>,
-    pub stats: Option<Typed>,
-    pub count: Option<u32>,
-    pub owner: Option<UserId>,
-    pub is_an_object: bool,
-    pub is_unseen: bool,
-}
-
-async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result<Reply> {
-    let Addition { name, team, stats, count, owner, is_an_object, is_unseen } = request;
-    let system = table.conflict()?.game_id.clone();
-    table.require_gm()?;
-    let (user, count) = (table.caller.user, count.unwrap_or(1));
-    let saved = match owner {
-        Some(owner) => Some(owned_by(table, owner, &name).await?),
-        None => saved_as(table, &name, stats.is_some()).await?,
-    };
-    let aside = match saved.is_none() && stats.is_none() {
-        true => second_thought(table, &name).await?,
-        false => None,
-    };
-    let mut sheet = match saved {
-        Some(sheet) => sheet,
-        None => Sheet::new(user, Name::new(&name)?, system, true),
-    };
-    let game = table.games.get(&sheet.system)?;
-    stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
-    if stats.is_some() || count > 1 {
-        // A copy is a new creature, with none of the first one's wounds.
-        sheet = Sheet {
-            id: Identity::NEW,
-            owner: user,
-            npc: true,
-            ..sheet.faring_as(&Sheet::default())
-        };
-    }
-    if (is_an_object || is_unseen) && !sheet.npc {
-        return Err(Denial::NotAnNpc(sheet.name));
-    }
-    let names = match count {
-        1 => vec![sheet.name.clone()],
-        _ => copy_names(table.conflict()?, &sheet.name, count as usize),
-    };
-    let player = (sheet.owner != user).then_some(sheet.owner);
-    let is_a_copy = player.is_some() && !table.is_in_the_party(&sheet);
-    let team = team.as_ref().map(Name::new).transpose()?;
-    let entrant = |name| {
-        let sheet = Sheet { name, ..sheet.clone() };
-        let usual_team = Name::fixed(Entrant::OPPONENTS);
-        Entrant {
-            sheet,
-            player,
-            team: team.clone(),
-            usual_team,
-            is_a_copy,
-            is_an_object,
-            is_unseen,
-        }
-    };
-    let entrants: Vec<Entrant> = names.into_iter().map(entrant).collect();
-    table.play(Move::Admit(entrants)).await?;
-    Ok(Reply::Public { aside })
-}
-
-/// Only a whole name means a saved character, since any other makes an NPC.
-async fn saved_as(table: &mut OpenTable<'_>, name: &Typed, own: bool) -> Result<Option<Sheet>> {
-    let mut near = candidates_for(table, name, Nearness::Own..=Nearness::Regular).await?;
-    near.0.retain(|it| it.goes_by(name) && (!own || it.nearness == Nearness::Own));
-    match near.0.is_empty() {
-        true => Ok(None),
-        false => sheet_of(table, near.one(name)?.known).await.map(Some),
-    }
-}
-
-/// What a GM who has just made an NPC may have meant instead.
-async fn second_thought(table: &mut OpenTable<'_>, name: &Typed) -> Result<Option<Post>> {
-    let known = candidates_for(table, name, Nearness::Own..=Nearness::Stranger).await?.0;
-    let near = known.iter().filter(|it| it.nearness < Nearness::Stranger);
-    let meant = match closest(name.as_str(), near.map(|it| it.label.as_str())) {
-        _ if known.iter().any(|it| it.goes_by(name)) => {
-            "a player's character, `/gm undo` and give `owner` too".to_owned()
-        }
-        Some(slip) => {
-            format!("the saved {}, `/gm undo` and give that whole name", Typed::from(slip))
-        }
-        None => return Ok(None),
-    };
-    Ok(Some(Post::plain(format!("{name} is a new NPC. If you meant {meant}."))))
-}
-
 /// The saved sheets of everyone in the latest conflict, as they now stand.
 async fn saved_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
     let cast = table.record.state.latest()?.cast.present();
@@ -243,6 +157,17 @@ pub async fn escalate_conflict(table: &mut OpenTable<'_>, how: Opening) -> Resul
 
 async fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Reply> {
     let (cast, by_gm) = (&table.conflict()?.cast, table.is_gm());
+    if means_everyone(character) && cast.find(character).is_err() {
+        return Err(Denial::RemovesEveryone);
+    }
+    if let Some(group) = group_named(table, Some(character))? {
+        return table
+            .play(Move::Each(
+                group.into_iter().map(|id| (id, Move::Remove(id, by_gm))).collect(),
+                by_gm,
+            ))
+            .await;
+    }
     let counted = cast
         .everyone_ever()
         .filter(|(_, it)| it.still_counts && by_gm && cast.find(character).is_err());

@@ -39,13 +39,25 @@ pub async fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result
             }
             let now = table.situation()?;
             table.require_gm()?;
-            let removal = removal(&now, now.cast.find(&character)?, &effect)?;
-            table.play(removal).await
+            let removals = removals(&now, &character, &effect)?;
+            table.play(removals).await
         }
     }
 }
 
-pub fn removal(now: &Situation, id: ActorId, effect: &Typed) -> Result<Move> {
+/// From those of the named who have it.
+pub fn removals(now: &Situation, who: &Typed, effect: &Typed) -> Result<Move> {
+    let all = Vec::from_iter(
+        now.cast.find_characters(who)?.into_iter().map(|id| Ok((id, removal(now, id, effect)?))),
+    );
+    let none_has_it = all.iter().all(Result::is_err);
+    Ok(Move::Each(
+        all.into_iter().filter(|it| none_has_it || it.is_ok()).collect::<Result<_>>()?,
+        true,
+    ))
+}
+
+fn removal(now: &Situation, id: ActorId, effect: &Typed) -> Result<Move> {
     let mut held = Vec::from_iter(removable(now, id).into_iter().map(|it| (label(&it.effect), it)));
     held.sort_by(|a, b| a.0.cmp(&b.0));
     held.dedup_by(|a, b| a.0 == b.0);

@@ -1,5 +1,6 @@
 //! What each command does at an open table.
 
+pub mod additions;
 pub mod between;
 pub mod book;
 pub mod calls;
@@ -28,6 +29,7 @@ pub mod speech;
 pub mod suggest;
 pub mod todo;
 pub mod tracks;
+pub mod turns;
 
 use self::speech::speech_command;
 use super::input::press::obey_button;
@@ -44,10 +46,11 @@ use help::show_help;
 use log::show_log;
 use odds::show_odds;
 use orders::orders_command;
-use play::{act, declare_nothing_more};
+use play::act;
 use rolls::roll_command;
 use settings::settings_command;
 use todo::show_todo;
+use turns::declare_nothing_more;
 
 pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     if !request.only_looks() {
@@ -62,8 +65,18 @@ pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply
         true => Some(table.tx.bytes_of(table.caller.server, table.caller.user).await?),
         false => None,
     };
+    let silent = table.record.silent.clone();
+    // `/away` sees to that itself.
+    if !matches!(request, Request::Away(_)) {
+        table.record.silent =
+            silent.iter().copied().filter(|&it| !table.sits(Seat::Player(it))).collect();
+    }
     // Unboxed, it makes every future that awaits it large enough to be slow to move.
     let reply = Box::pin(dispatch(table, request)).await?;
+    // Looking at something in private is no sign of being back.
+    if table.events.is_empty() {
+        table.record.silent = silent;
+    }
     if is_barred
         && (!table.events.is_empty()
             || !table.retold.is_empty()
@@ -93,7 +106,7 @@ async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> 
         Request::Help { topic } => show_help(table, topic),
         Request::Press(press) => obey_button(table, press).await,
         Request::Orders { character, request } => orders_command(table, character, request).await,
-        Request::Away { period, cover, back } => go_away(table, period, cover, back).await,
+        Request::Away(request) => go_away(table, request).await,
         // It belongs to no one table, so it never comes to a sitting.
         Request::Privacy(_) | Request::Book { .. } => Err(Denial::Stale),
         Request::Campaign(request) => campaigns::campaign_command(table, request).await,

@@ -9,9 +9,6 @@ use crate::table::open::access::{Touch, bring_own};
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::DEADLINE;
 
-/// What `as` takes for [`Holder::Npcs`].
-pub const ALL_NPCS: &str = "all NPCs";
-
 /// A character's first declaration or defence, kept for the button beside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
@@ -71,6 +68,37 @@ pub fn holder_meant(table: &OpenTable, typed: Option<&Typed>) -> Result<(Holder,
 }
 
 pub async fn orders_command(
+    table: &mut OpenTable<'_>,
+    who: Option<Typed>,
+    request: OrdersRequest,
+) -> Result<Reply> {
+    let means_npcs = matches!(holder_meant(table, who.as_ref()), Ok((Holder::Npcs, _)));
+    let Some(group) = super::turns::group_named(table, who.as_ref())?.filter(|_| !means_npcs)
+    else {
+        return orders_for(table, who, request).await;
+    };
+    let (names, mut all) = (
+        Vec::from_iter(
+            table.conflict()?.cast.names(&group).into_iter().map(|it| Typed::from(it.as_str())),
+        ),
+        None,
+    );
+    for name in names {
+        if let Reply::Private(post) | Reply::Public { aside: Some(post) } =
+            orders_for(table, Some(name), request.clone()).await?
+        {
+            let lines = post.title.iter().map(|it| format!("**{it}**")).chain(post.lines).collect();
+            all = Post::joined(all, Some(Post { lines, title: None, ..post }));
+        }
+    }
+    Ok(if table.events.is_empty() {
+        Reply::Private(all.unwrap_or_default())
+    } else {
+        Reply::Public { aside: all }
+    })
+}
+
+async fn orders_for(
     table: &mut OpenTable<'_>,
     character: Option<Typed>,
     request: OrdersRequest,

@@ -4,8 +4,9 @@ use super::calls::{answer_opposition, involve, opposition_meant};
 use super::mending::{MENDED, mend_if_posted};
 use super::orders::offer_order;
 use super::speech::{card_of, write};
+use super::turns::{declare_a_routine, defend_together, group_named, with_what_is_filed};
 use crate::rules::play::prose::{check_prose, repeated};
-use crate::rules::play::turn::ahead::{filed_lines, must_file_ahead};
+use crate::rules::play::turn::ahead::must_file_ahead;
 use crate::rules::play::turn::defend::attacks_on;
 use crate::table::input::draft::ask;
 use crate::table::open::access::{bring_own, bring_the_called};
@@ -26,6 +27,14 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
         && let Some(id) = conflict.cast.seat_of(who)
     {
         form.character = Some(conflict.cast[id].name().as_str().into());
+    }
+    let is_a_routine = form.times.is_some() || form.ends_the_turn;
+    match (form.intent, group_named(table, form.character.as_ref())?) {
+        (Intent::Declare, group) if group.is_some() || is_a_routine => {
+            return declare_a_routine(table, form, group).await;
+        }
+        (Intent::Defend, Some(group)) => return defend_together(table, &form.input, &group).await,
+        _ => {}
     }
     let id = match form.intent {
         Intent::Oppose | Intent::Assist => return involve(table, form).await,
@@ -50,11 +59,7 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
     bring_own(table, &[id]).await?;
     if form.intent == Intent::Declare && must_file_ahead(&table.situation()?, id) {
         table.play(Move::FileAhead(id, input)).await?;
-        let lines = table.situation().map(|now| filed_lines(&now, id)).unwrap_or_default();
-        let lines = Vec::from_iter(lines.into_iter().map(markdown));
-        return Ok(Reply::Public {
-            aside: (!lines.is_empty()).then(|| Post { lines, ..Post::default() }),
-        });
+        return Ok(with_what_is_filed(table, &[id]));
     }
     if form.intent == Intent::Declare {
         table.play(Move::Declare(id, input)).await?;
@@ -125,22 +130,6 @@ pub fn attack_meant(table: &OpenTable, id: ActorId, form: &Form) -> Result<Ticke
             }
         }
     }
-}
-
-/// Without `as`, it is said for all of the caller's characters who have yet to declare.
-pub async fn declare_nothing_more(table: &mut OpenTable<'_>, who: Option<Typed>) -> Result<Reply> {
-    let owing = table.debts().into_iter().filter(|debt| table.sits(debt.by));
-    let mut ids: Vec<ActorId> = owing
-        .filter_map(|debt| matches!(debt.owed, Owed::Declaration(_)).then_some(debt.owed.actor()?))
-        .collect();
-    if let Some(typed) = &who {
-        ids = vec![table.named_actor(typed)?];
-    } else if ids.is_empty() {
-        table.conflict()?;
-        ids.push(*table.own_actors().first().ok_or(Denial::NotPlaying)?);
-    }
-    bring_own(table, &ids).await?;
-    table.play(Move::Done(ids)).await
 }
 
 pub async fn roll_for(table: &mut OpenTable<'_>, tickets: Vec<Ticket>) -> Result<Reply> {

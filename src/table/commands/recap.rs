@@ -9,7 +9,8 @@ use crate::store::Logged;
 use crate::table::open::campaign::whole_log;
 use crate::table::output::reading::{Gathered, gather_all};
 use crate::table::prelude::*;
-use crate::table::time::deadlines::period;
+use crate::table::time::deadlines::span;
+use crate::table::time::period::Tense;
 use crate::text::{Escaped, opening, plural};
 
 /// How far back it looks, so that its cost does not grow with the log.
@@ -21,9 +22,8 @@ const MOST_PROSE: usize = 200;
 
 pub async fn show_recap(table: &mut OpenTable<'_>, since: Option<Typed>) -> Result<Reply> {
     let Caller { channel, user, .. } = *table.caller;
-    let typed = since.map(|it| Typed::from(fold(it.as_str()).trim_end_matches(" ago")));
-    let since = typed
-        .map(|it| period("since", it))
+    let since = since
+        .map(|it| span(table, "since", it, Tense::Past))
         .transpose()?
         .map(|it| table.now.wall.as_second() - it.0);
     let (mut found, is_all) =

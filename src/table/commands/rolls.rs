@@ -102,6 +102,11 @@ fn debts_of(table: &OpenTable, character: Option<&Typed>) -> Result<Vec<Debt>> {
         debts.retain(|debt| table.sits(debt.by));
         return Ok(debts);
     };
+    if let Some(group) = super::turns::group_named(table, character)? {
+        let who = table.conflict()?.cast.identities(&group);
+        debts.retain(|debt| who.contains(&debt.who));
+        return Ok(debts);
+    }
     let is_meant = |name: &&Name| pick("", typed, [name], |name| name.as_str()).is_ok();
     let name = match table.conflict() {
         Ok(conflict) if conflict.cast.find(typed).is_ok() => {

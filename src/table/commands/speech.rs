@@ -50,6 +50,8 @@ pub enum Writing {
     As(Typed),
     /// The speech with this number in the log.
     Mending(LogNumber),
+    /// The last turn's actions again, in the turn with this ticket.
+    Again(Ticket),
 }
 
 /// Who speaks. A voice that the GM makes up has no sheet.
@@ -100,6 +102,7 @@ pub async fn write(table: &mut OpenTable<'_>, what: Writing, words: Typed) -> Re
     let text = Some(words).filter(|it| !it.as_str().is_empty());
     match (what, text) {
         (Writing::Mending(number), text) => mend_post(table, number, text).await,
+        (Writing::Again(turn), text) => super::turns::same_again(table, turn, text).await,
         (Writing::As(name), text) => {
             speech_command(table, SpeechRequest::Say { text, character: Some(name) }).await
         }
@@ -220,7 +223,7 @@ async fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
         pieces(to.as_str()).partition(|it| [GM, "the GM", "DM"].iter().any(|gm| same(gm, it)));
     // A whisper cannot be called back, so the start of a group's name means nobody.
     for piece in others.iter().map(Typed::from) {
-        if !table.conflict().is_ok_and(|it| it.is_a_group(piece.as_str())) {
+        if !table.conflict().is_ok_and(|it| it.cast.is_a_group(piece.as_str())) {
             anyone(table, &piece).await?.one(&piece)?;
         }
     }

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::between::the_one;
+use strum::VariantArray;
+
 use super::calls::opposition_meant;
 use super::campaigns::own_campaigns;
 use super::characters::{equippable, own_characters};
@@ -11,10 +12,13 @@ use super::orders::holder_meant;
 use super::party::party_sheets;
 use super::play::attack_meant;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
+use super::scenes::entrusted;
 use super::speech::{GM, NARRATOR};
 use super::tracks::track_names;
+use crate::dice::Notation;
 use crate::dice::Random;
 use crate::report::label;
+use crate::rules::play::FreeRoll;
 use crate::rules::play::calls::opposed::oppositions;
 use crate::rules::play::gm::between::interlude;
 use crate::rules::play::gm::overrule::removable;
@@ -22,7 +26,6 @@ use crate::rules::play::orders::ordering::orderable;
 use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declare::legal_actions;
 use crate::rules::play::turn::defend::{attacks_on, legal_defences};
-use crate::table::commands::orders::ALL_NPCS;
 use crate::table::commands::{help, log, settings};
 use crate::table::input::finding::{MOST_FOUND, characters_of, regulars_here};
 use crate::table::open::access::bring_the_called;
@@ -42,6 +45,8 @@ pub enum Wanted {
     /// The saved characters whom `/conflict add` knows.
     Addable,
     Present,
+    /// Those, or a group of them.
+    Group,
     /// A list of characters, which may name teams.
     Several,
     Weapon,
@@ -56,6 +61,9 @@ pub enum Wanted {
     /// A list of characters, or the GM.
     Hearers,
     Mods,
+    Dice,
+    /// Whoever the caller may act as, alone or in a group.
+    Actors,
     Stance(Field),
     Band,
     DamageType,
@@ -122,6 +130,7 @@ impl Tables {
                 | Mods
                 | Wanted::Hearers
                 | Wanted::Members
+                | Wanted::Actors
         );
         Ok(narrow(choices, typed, is_list))
     }
@@ -190,7 +199,15 @@ async fn choices_wanted(
             [saved(own_characters(table).await?), actor_choices(table, &table.own_actors())]
                 .concat()
         }
-        Wanted::Acting | Wanted::Speaker => {
+        Wanted::Dice => dice_choices(table, typed, filled.character).await?,
+        Wanted::Actors if table.is_gm() && table.conflict().is_ok() => [
+            actor_choices(table, &table.own_actors()),
+            plain([ALL_NPCS]),
+            team_choices(table)?,
+            cast_choices(table),
+        ]
+        .concat(),
+        Wanted::Acting | Wanted::Actors | Wanted::Speaker => {
             let narrator =
                 plain((matches!(wanted, Wanted::Speaker) && table.is_gm()).then_some(NARRATOR));
             let others = if table.is_gm() { cast_choices(table) } else { Vec::new() };
@@ -209,6 +226,7 @@ async fn choices_wanted(
             plain(matches!(wanted, Wanted::Hearers).then_some(GM)),
             cast_choices(table),
             team_choices(table).unwrap_or_default(),
+            plain((wanted == Wanted::Several && table.conflict().is_ok()).then_some(ALL_NPCS)),
             visible_choices(table, typed.as_str().rsplit(',').next().unwrap_or_default()).await?,
         ]
         .concat(),
@@ -226,7 +244,9 @@ async fn choices_wanted(
         Wanted::Members => {
             plain(party_sheets(table).await?.iter().map(|it| it.name.as_str()).chain(["each"]))
         }
-        Wanted::Present if table.conflict().is_err() => saved(regulars_here(table).await?),
+        Wanted::Present | Wanted::Group if table.conflict().is_err() => {
+            saved(regulars_here(table).await?)
+        }
         Wanted::Track if table.conflict().is_err() => {
             terms(table.rules()?.mode(Some(ModeId::Combat))?.spec().tracks.clone())
         }
@@ -274,6 +294,7 @@ async fn choices_wanted(
             table.rules()?.game.modes().iter().flat_map(|it| it.spec().bands.clone()).collect(),
         ),
         Wanted::Present => cast_choices(table),
+        Wanted::Group => [cast_choices(table), team_choices(table)?, plain([ALL_NPCS])].concat(),
         Wanted::Team => team_choices(table)?,
         Wanted::TeamToJoin => {
             [team_choices(table)?, plain([Entrant::PLAYERS, Entrant::OPPONENTS])].concat()
@@ -301,7 +322,7 @@ async fn choices_wanted(
         Wanted::Track => terms(table.situation()?.spec().tracks.clone()),
         Wanted::Effect => {
             let sheets = match (&filled.character, table.conflict().is_err() && table.is_gm()) {
-                (Some(typed), true) => vec![the_one(table, typed).await?],
+                (Some(typed), true) => entrusted(table, typed).await?,
                 _ => Vec::new(),
             };
             let conflict = table.situation().or_else(|_| interlude(&sheets, table.house()))?;
@@ -391,7 +412,13 @@ fn parts(table: &OpenTable, intent: Intent, field: Field, filled: Filled) -> Res
         Intent::Declare => declarer(table, typed),
         _ => defender(table, typed, None),
     };
-    let id = match who(filled.character.as_ref()) {
+    let group = super::turns::group_named(table, filled.character.as_ref())?;
+    let first = group.and_then(|all| {
+        Some(Typed::from(
+            conflict.cast[*all.iter().find(|&&id| conflict.is_able(id))?].name().as_str(),
+        ))
+    });
+    let id = match who(first.as_ref().or(filled.character.as_ref())) {
         // `as` is often filled in last, so go by the first who could act.
         Err(Denial::Rules(Refusal::Missing(asked))) => who(asked.choices.first().map(|c| &c.name))?,
         other => other?,
@@ -403,7 +430,34 @@ fn parts(table: &OpenTable, intent: Intent, field: Field, filled: Filled) -> Res
         (Intent::Declare, _) => legal_actions(&conflict, id, !conflict.is_declaring(id))?,
         _ => legal_defences(&conflict, attack_meant(table, id, &form)?),
     };
-    Ok(narrowed(&legal, field, filled.action.as_ref(), id, &conflict))
+    let named = narrowed(&legal, field, filled.action.as_ref(), id, &conflict);
+    let picks = Pick::VARIANTS.iter().filter(|_| field == Field::Target && named.len() > 1);
+    let picks = plain(picks.map(|it| it.word()));
+    Ok([named, picks].concat())
+}
+
+/// What has been typed, with how it is read or what is wrong, and the saved rolls.
+async fn dice_choices(
+    table: &mut OpenTable<'_>,
+    typed: &Typed,
+    who: Option<Typed>,
+) -> Result<Vec<Choice>> {
+    let roll = FreeRoll { dice: Some(typed.clone()), ..FreeRoll::default() };
+    let by = super::rolls::thrower_of(table, &roll, who.as_ref()).await?;
+    let note = match roll.ready(&mut table.record.state.clone(), &by, table.house()) {
+        Ok(read) => Value::from(Typed::from(
+            read.notation.as_ref().map(Notation::in_words).unwrap_or_default(),
+        )),
+        Err(why) => why.into(),
+    };
+    // Discord would cut a longer one short, and send that.
+    let fits = (1..=100).contains(&typed.as_str().encode_utf16().count());
+    let saved = by
+        .sheet
+        .iter()
+        .flat_map(|it| &it.rolls.0)
+        .map(|(name, dice)| Choice::noted(name.as_str(), dice));
+    Ok(fits.then(|| Choice::noted(typed.as_str(), note)).into_iter().chain(saved).collect())
 }
 
 /// A field's choices for the action that is filled in, or else for them all.

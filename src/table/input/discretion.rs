@@ -53,6 +53,7 @@ impl Request {
             | Self::Ruling(
                 Adjust { .. }
                 | Ruling::Damage { .. }
+                | Ruling::Order { .. }
                 | Effect { .. }
                 | Permit { mods: Some(_), .. },
             )

@@ -22,6 +22,11 @@ pub struct Form {
     /// The attacks that a defence may answer, when a button began it.
     pub within: Option<Span>,
     pub input: ActionInput,
+    /// How often to declare it. 0 is as often as the turn allows.
+    #[serde(default)]
+    pub times: Option<u8>,
+    #[serde(default)]
+    pub ends_the_turn: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,7 +93,16 @@ impl Modal {
 
 impl Form {
     pub fn new(intent: Intent, input: ActionInput) -> Self {
-        Self { intent, character: None, who: None, against: None, within: None, input }
+        Self {
+            intent,
+            character: None,
+            who: None,
+            against: None,
+            within: None,
+            input,
+            times: None,
+            ends_the_turn: false,
+        }
     }
 
     fn answer(&mut self, to: &Question, mut names: Vec<Typed>, by: UserId) {

@@ -51,6 +51,7 @@ pub enum Request {
     },
     /// With the place in the campaign's log to go on from.
     Book {
+        name: Option<Typed>,
         from: Option<LogNumber>,
     },
     Done {
@@ -65,11 +66,7 @@ pub enum Request {
         character: Option<Typed>,
         request: OrdersRequest,
     },
-    Away {
-        period: Option<Typed>,
-        cover: Option<(UserId, bool)>,
-        back: bool,
-    },
+    Away(AwayRequest),
     Help {
         topic: Option<Typed>,
     },
@@ -90,6 +87,7 @@ pub enum ConflictRequest {
     Add(Addition),
     Begin(Opening),
     Status,
+    Order,
     Resume,
     Remove { character: Typed },
     Escalate(Opening),

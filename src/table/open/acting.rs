@@ -2,6 +2,7 @@
 
 use crate::rules::play::turn::declare::legal_actions;
 use crate::table::prelude::*;
+use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse};
 
 impl OpenTable<'_> {
     pub fn is_gm(&self) -> bool {
@@ -40,8 +41,13 @@ impl OpenTable<'_> {
         let no_gm_is_here =
             !gms.is_empty() && gms.iter().all(|&gm| self.answers_for(gm) != Some(gm));
         let players = self.away.iter().filter(|away| self.answers_for(away.user).is_none());
+        let acts = self.settings.get(&DEADLINE).0.is_some()
+            && self.settings.get(&AT_DEADLINE) == Lapse::Act;
         players
-            .map(|away| Seat::Player(away.user))
+            .map(|away| away.user)
+            .chain(self.present().filter_map(|(_, it)| it.player).filter(|&it| self.bars(it)))
+            .chain(self.record.silent.iter().copied().filter(|_| acts))
+            .map(Seat::Player)
             .chain(no_gm_is_here.then_some(Seat::Gm))
             .collect()
     }
@@ -133,4 +139,20 @@ fn own_debtors(table: &OpenTable, within: Option<Span>, wanted: fn(Owed) -> bool
     let mut own = table.own_actors();
     own.retain(|&id| debts.iter().any(|debt| debt.owed.actor() == Some(id)));
     own
+}
+
+/// The characters that `as` names, of whom the caller may act for some. To a GM, `all` is their own.
+pub fn named_actors(table: &OpenTable, typed: &Typed) -> Result<Vec<ActorId>> {
+    let (cast, stands_in) = (&table.conflict()?.cast, table.is_gm() && !means_everyone(typed));
+    if cast.find(typed).is_ok() {
+        return Ok(vec![table.named_actor(typed)?]);
+    }
+    let (own, others): (Vec<_>, Vec<_>) = cast
+        .find_characters(typed)?
+        .into_iter()
+        .partition(|&id| stands_in || table.sits(cast[id].seat()));
+    match others.first().filter(|_| own.is_empty()) {
+        Some(&id) => Err(Denial::NotYours(cast[id].name().clone())),
+        None => Ok(own),
+    }
 }

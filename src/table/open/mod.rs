@@ -24,6 +24,7 @@ use crate::table::commands::settings::Layers;
 use crate::table::open::access::Touch;
 use crate::table::open::undo::Step;
 use crate::table::prelude::*;
+use crate::table::time::away::keep_the_absences_here;
 use access::note_regulars;
 use undo::remember_step;
 
@@ -136,6 +137,7 @@ impl<'a> OpenTable<'a> {
             size: loaded.size,
         };
         campaign::enter(&mut table);
+        keep_the_absences_here(&mut table);
         note_regulars(&mut table);
         let is_a_player = !table.is_gm();
         table.record.state.conflict.iter_mut().for_each(|it| it.cast.keeps_names = is_a_player);

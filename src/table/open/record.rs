@@ -24,6 +24,8 @@ pub struct Record {
     pub orders: OrderBook,
     pub offers: Vec<Offer>,
     pub timers: Vec<Timer>,
+    /// The players who have missed a deadline, and have not acted since.
+    pub silent: Vec<UserId>,
     /// What the index of waits holds for this table.
     pub wait: Wait,
     /// The open conflict that has been given a board.
@@ -44,6 +46,8 @@ pub struct Record {
     pub campaign: Option<CampaignId>,
     /// A campaign has taken the table from a GM whose undo steps are still stored.
     pub has_anothers_steps: bool,
+    /// The party has changed in another thread, and this one has yet to hear who owes what.
+    pub is_behind: bool,
 }
 
 impl Record {

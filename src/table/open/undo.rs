@@ -10,7 +10,7 @@ use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::rules::play::{Correction, Played, Source};
 use crate::store::Logged;
 use crate::table::commands::characters::save_edits;
-use crate::table::commands::tracks::recount;
+use crate::table::commands::tracks::take_back;
 use crate::table::prelude::*;
 
 /// At the least. All those of this round and the last are kept too, up to `MOST_STEPS`.
@@ -68,11 +68,16 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     table.require_gm()?;
     let channel = table.caller.channel;
     let step: Step = table.tx.last_step(channel).await?.ok_or(Denial::NothingToUndo(DEPTH))?;
+    if !step.recounts.is_empty() && table.campaign.is_none() {
+        return Err(Denial::NoCampaign);
+    }
     table.tx.drop_last_step(channel).await?;
+    let mut is_private = false;
     let mut first = Fact::from(Phrase::Lines(Value::default()));
     // Words are not taken back, so it is named by the first thing that was done.
     for number in (step.entries.start.0..step.entries.end.0).take(2).map(LogNumber) {
         let Some(Logged { entry, .. }) = table.tx.entry(channel, number).await? else { break };
+        is_private = !Audience::Table.knows_of(&entry);
         first = Audience::Table.entry(&entry).into_inner().into_owned();
         if entry.speech().is_none() {
             break;
@@ -82,7 +87,10 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false).await?);
 
     save_edits(table, &step.edits).await?;
-    recount(table, &Vec::from_iter(step.recounts.into_iter().rev().map(Recount::reversed))).await?;
+    let surprises = take_back(table, step.recounts).await?;
+    if is_private && table.record.state == step.before {
+        return Ok(table.say(Fact::Private(News::UndoneInPrivate.into())));
+    }
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
     let touched_the_conflict = table.record.state.latest().ok() != before.latest().ok();
@@ -92,10 +100,16 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     table.record.state = before;
     table.record.counters.keep_undone(step.thrown);
 
+    // Taking back what was done for someone who was late gives them another chance.
+    let debts = table.debts();
+    table.record.silent.retain(|&user| debts.iter().all(|it| it.by != Seat::Player(user)));
     let absent = table.absent();
     let waits = table.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
     let rest = News::Undone(Value::all(step.rolls.into_iter().map(Phrase::Roll)), waits);
     let reply = table.say(Fact::Undone(Box::new(first), rest.into()));
+    if !surprises.is_nothing() {
+        table.say(News::NowStands(surprises));
+    }
     let summary =
         table.latest().ok().filter(|_| touched_the_conflict).map(|it| outlook_in_mid_turn(&it));
     Ok(summary.map_or(reply, |summary| table.show(summary)))

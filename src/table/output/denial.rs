@@ -22,6 +22,22 @@ pub enum Denial {
         "That preview is out of date, so nothing was imported. `/character import` the file again."
     )]
     StaleImport,
+    #[error("{0} is in a conflict in {1}, which has its own copy of the sheet. Do it there.")]
+    FightsElsewhere(Name, ChannelId),
+    #[error("A GM can mark only a player as away.")]
+    NotAPlayer,
+    #[error("You have not marked {0} as away. An absence of their own is theirs to end.")]
+    NotMarkedAway(UserId),
+    #[error(
+        "That could be one name or several. For one, put it in quotation marks: “{0}”. For several, give {1}"
+    )]
+    OneOrSeveral(Typed, Typed),
+    #[error("Give one count for each name, of 1 or more: either after the name, or in `count`.")]
+    WhichCount,
+    #[error("Name those who leave, or their team. To stop altogether, use `/conflict end`.")]
+    RemovesEveryone,
+    #[error("That date could be {0} or {1}. Give one of those.")]
+    WhichDate(String, String),
     #[error("You have no characters on this server. `/character create` makes one.")]
     NothingToExport,
     #[error(
@@ -122,7 +138,7 @@ pub enum Denial {
     )]
     NoCharacter,
     #[error(
-        "You already have a character called {0} on this server. Use another name, or `/character edit` that one."
+        "You already have a character called {0} on this server. Rename one of them, or `/character edit` the one that you have."
     )]
     Duplicate(Typed),
     #[error("You can keep at most {0} characters on one server. `/character delete` makes room.")]
@@ -167,7 +183,7 @@ pub enum Denial {
     )]
     NotTheNarrator,
     #[error(
-        "Someone else here is called {0}. Speak as another character, or rename yours with `/character edit`."
+        "Someone else here is called {0}. Use another character, or rename yours with `/character edit`."
     )]
     SpeaksAsAnother(Name),
     #[error(
@@ -314,7 +330,7 @@ pub enum Denial {
     #[error("Changing that needs Manage Server.")]
     NeedsManageServer,
     #[error(
-        "Changing a channel's settings needs its GM, or Manage Server. Where no conflict is running, `/gm claim` makes you the GM."
+        "Changing a channel's settings needs its GM, or Manage Server. Where no conflict, scene or campaign is running, `/gm claim` makes you the GM."
     )]
     NotTheirSettings,
     #[error("This is not a thread. Leave `scope` out to mean this channel.")]

@@ -9,7 +9,7 @@ worded! {
         TakesOver(user: UserId, conflict: Name, from: Vec<UserId>, had_none: bool),
         Barred(user: UserId, is: bool),
         Reset(user: UserId),
-        Away(user: UserId, until: Value, cover: Option<UserId>),
+        Away(user: UserId, until: Value, cover: Option<UserId>, gm: Option<UserId>),
         Back(user: UserId),
         BlankSheet(name: Name, owner: UserId),
         Extended(by: String),
@@ -24,13 +24,14 @@ worded! {
         Unset(name: &'static str, scope: String, here: Remark),
         InForce(value: Value, scope: Option<String>),
         APeriod(or_off: bool),
+        APeriodOrADay,
         AZone,
         ARole,
         WhichCharacter,
         WhichAttack,
         Odds(label: Option<Authored>),
         CampaignOpens(name: Name, game: GameId, gms: Remark, again: bool),
-        CampaignEnds(name: Name),
+        CampaignEnds(name: Name, has_open: bool),
         Linked(name: Name, is: bool),
         JoinsTheParty(name: Name, player: UserId),
         AsksForTheParty(name: Name, player: UserId),
@@ -40,13 +41,17 @@ worded! {
         TakesUp(name: Name, to: UserId, from: UserId),
         Recounted(holder: Option<Name>, name: Name, from: Option<i64>, to: Value),
         Recounts(lines: Value, reason: Option<Authored>),
+        Meanwhile,
+        UndoneInPrivate,
+        NowStands(lines: Value),
     }
 }
 
 impl News {
     /// Whether a fact is only a reminder, which is stale by the time that anyone reads it back.
     pub fn is_a_reminder(fact: &Fact) -> bool {
-        let reminders = [Self::Overdue(false.into()), Self::NearlyDue(false, false.into())];
+        let reminders =
+            [Self::Meanwhile, Self::Overdue(false.into()), Self::NearlyDue(false, false.into())];
         matches!(fact, Fact::Notice(it) if reminders.map(|it| Remark::from(it).0).contains(&it.0))
     }
 }

@@ -45,6 +45,8 @@ pub enum Alert {
     Over,
     /// A request or an offer waits for their answer, and holds nothing up.
     Asked,
+    /// They have missed a deadline, and will not be waited for.
+    Missed,
 }
 
 impl Attachment {

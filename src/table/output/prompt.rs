@@ -65,7 +65,8 @@ fn fold_buttons(buttons: &mut Vec<Button>) {
         it.press != Press::Status || own.iter().all(|it| !matches!(it.press, Press::Details(..)))
     });
     if buttons.len() + own.len() > MOST_IN_VIEW {
-        let write = buttons.extract_if(.., |it| matches!(it.press, Press::Write(..))).next();
+        let write =
+            buttons.extract_if(.., |it| matches!(it.press, Press::Write(Writing::Turn, _))).next();
         own.splice(..0, write.into_iter().chain([Button::other("More", Press::More)]));
         buttons.truncate(MOST_IN_VIEW - own.len());
     }
@@ -166,6 +167,11 @@ fn turn_buttons(conflict: &Situation, debts: &[Debt]) -> Vec<Button> {
     if debts.iter().any(|debt| matches!(debt.owed, Owed::Declaration(_))) {
         let verbs = conflict.spec().buttons.iter().map(Term::as_str);
         buttons.extend(verbs.map(|verb| Button::main(verb, Press::Declare(turn, verb.into()))));
+        let has_a_habit = |it: &Debt| matches!(it.owed, Owed::Declaration(id) if Routine::again(conflict, id).is_some());
+        if debts.iter().any(has_a_habit) {
+            let again = Press::Write(Writing::Again(turn), Typed::default());
+            buttons.insert(buttons.len().min(1), Button::main("Same again", again));
+        }
         if conflict.spec().actions_a_turn > 1 {
             buttons.push(Button::other("Other action", Press::Declare(turn, Typed::default())));
             buttons.push(Button::other("Start over", Press::StartOver(turn)));

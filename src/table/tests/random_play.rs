@@ -138,7 +138,13 @@ impl Chooser {
             }
             11 => Request::Ruling(Ruling::Effect { character, effect: words(GM), rounds: Some(1) }),
             12 => {
-                let summons = Summons { stat: stat.into(), against: None, mods: None, group: true };
+                let summons = Summons {
+                    stat: stat.into(),
+                    against: None,
+                    mods: None,
+                    group: true,
+                    description: None,
+                };
                 Request::Gm(GmRequest::Call { who: character, summons })
             }
             13 => Request::Gm(GmRequest::Rest { who: character, wounds: Some(1) }),
