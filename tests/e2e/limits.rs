@@ -50,6 +50,7 @@ async fn a_big_turn_logs_every_roll_and_posts_a_bounded_part() {
 #[tokio::test]
 async fn an_onlooker_cannot_lengthen_a_tables_queue() {
     let mut process = mid_turn().await;
+    process.until_there_are(0, "outbox").await;
     process.fail("POST channels", None, false);
     process.play("gm /gm next").await;
     let said = process.play(&"eve /roll dice:d6\n".repeat(4)).await;

@@ -68,7 +68,7 @@ async fn a_conflict_whose_gm_is_erased_can_be_claimed() {
     let mut process = mid_turn().await;
     process.until_there_are(0, "outbox").await;
     process.play("gm /conflict save name:Sneers\ngm /orders defence description:Sneers back.\ngm /privacy delete\ngm press Delete my data").await;
-    process.until_said("`/gm claim` takes this conflict over").await;
+    process.until_said("`/gm claim` takes over").await;
     assert_gone(&process, "gm", "Sneers");
     assert!(process.play("cy /gm claim").await.contains("which had no GM"));
     assert!(process.play("cy /character show name:Noble").await.contains("of a former player"));
