@@ -5,8 +5,11 @@ use super::Notation;
 use super::grammar::Statistics;
 use crate::text::{closest, fold, listed_or};
 
+/// A spelling of ours, and what it does.
+type Meaning = (&'static str, &'static str);
+
 /// What other bots and plain English say, and each thing that it can mean here. The longest come first.
-const SYNONYMS: &[(&[&str], &[(&str, &str)])] = &[
+const SYNONYMS: &[(&[&str], &[Meaning])] = &[
     (&["drop the lowest", "drop lowest", "drop low"], &[("dl", "to drop the lowest")]),
     (&["drop the highest", "drop highest", "drop high"], &[("dh", "to drop the highest")]),
     (
@@ -50,7 +53,7 @@ pub fn on_leftover(before: &str, rest: &str, statistics: Statistics) -> String {
         _ if rest.starts_with([')', '}']) => return "That bracket was never opened.".into(),
         _ if rest.starts_with('.') => return "Only whole numbers work.".into(),
         _ if rest.starts_with(['<', '>', '=']) => {
-            return "Straight after dice, that counts successes. To judge the total, put the number in the option `against`.".into();
+            return "Straight after dice, that counts successes. For a total that must be reached, put the number in the option `against`.".into();
         }
         ("vs" | "v" | "versus" | "dc" | "tn" | "against", _) => {
             return "Put the number in the option `against`.".into();
@@ -71,6 +74,8 @@ pub fn on_leftover(before: &str, rest: &str, statistics: Statistics) -> String {
             (format!("({before}) * {tail}"), "to multiply"),
             (format!("{tail}x {before}"), "to repeat it"),
         ],
+        ("half" | "halved", _) => vec![(format!("({before}) / 2"), "to halve it")],
+        ("double" | "doubled", _) => vec![(format!("({before}) * 2"), "to double it")],
         ("twice", _) => vec![(format!("2x {before}"), "to repeat it")],
         ("t" | "k", _) if is_a_number => {
             vec![(format!("{before}d{tail}"), "for dice of so many sides")]

@@ -1,10 +1,17 @@
 /// A spelling that means something else to many players, so that the reply says how it was read.
 #[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
 pub enum Doubt {
-    #[display("`d{_0}` is read as Disadvantage: roll {_0} more and drop the highest. To drop the lowest, use `dl{_0}`.{}", if *_0 > 3 { " To add a die, put a plus straight before it." } else { "" })]
-    Disadvantage(u32),
+    #[display("`d{_0}` is read as Disadvantage: roll {_0} more and drop the highest.{}{}", if *_1 { format!(" To drop the lowest, use `dl{_0}`.") } else { String::new() }, if *_0 > 3 { " To add a die, put a plus straight before it." } else { "" })]
+    /// With whether so many dice could be dropped.
+    Disadvantage(u32, bool),
+    #[display("“b” is a bonus: it adds that much. To keep the best dice, write as in `4d6kh3`.")]
+    Bonus,
     #[display(
-        "That counts the dice that succeed. To judge a total, put the number in the option `against`."
+        "That adds up two d20s. For the better or the worse of two, roll `d20 adv` or `d20 dis`."
+    )]
+    TwoTwenties,
+    #[display(
+        "That counts the dice that succeed. For a total that must be reached, put the number in the option `against`."
     )]
     Counts,
     #[display("That is one die with so many sides. For tens and units, roll `d6*10 + d6`.")]

@@ -30,7 +30,7 @@ pub enum DiceError {
     #[error("That could be 1 to 100, which is `d%`, or the tens die alone, which is `(d10-1)*10`.")]
     DoubleZero,
     #[error(
-        "After dice, a comparison counts the dice that succeed, and none of these ever could. To judge the total, put the number in the option `against`. To count, give a face that the die has."
+        "After dice, a comparison counts the dice that succeed, and none of these ever could. For a total that must be reached, put the number in the option `against`. To count, give a face that the die has."
     )]
     NoFacePasses,
     #[error(

@@ -45,6 +45,17 @@ impl Notation {
         Self::read(text, NONE, false)
     }
 
+    /// One roll and no more, which may be a bare statistic.
+    pub fn formula(text: &str, statistics: Statistics<'_>) -> Result<Self, DiceError> {
+        let text = normalise(text)?;
+        let mut reader = Reader::new(&text, statistics);
+        match reader.roll(true)? {
+            _ if !reader.rest.trim().is_empty() => Err(reader.stuck("")),
+            roll if roll.repeats > 1 => Err(DiceError::Several),
+            roll => Ok(roll),
+        }
+    }
+
     /// Advice is tried out by reading it, so it must not be advised on in turn.
     pub(super) fn read(
         text: &str,
@@ -61,9 +72,9 @@ impl Notation {
         }
         let dice = normalise(dice)?;
         let mut reader = Reader::new(&dice, statistics);
-        let mut first = reader.roll()?;
+        let mut first = reader.roll(false)?;
         while reader.take(';').is_some() && !reader.rest.trim().is_empty() {
-            first.others.push(reader.roll()?);
+            first.others.push(reader.roll(false)?);
         }
         if !reader.rest.trim().is_empty() {
             let (before, rest) = dice.split_at(dice.len() - reader.rest.len());
@@ -186,7 +197,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn roll(&mut self) -> Result<Notation, DiceError> {
+    fn roll(&mut self, may_be_a_name: bool) -> Result<Notation, DiceError> {
         // Between spaces, `×` multiplies, as it does in the working.
         let times =
             alt(((space0, one_of(['x', 'X'])).void(), '×'.void(), (space1, '×', not(' ')).void()));
@@ -206,7 +217,8 @@ impl<'a> Reader<'a> {
         while let Some((end, bound)) = self.take(preceded((opt(','), space0), limit)) {
             expr = Expr::Pick(end.other(), vec![expr, Expr::Number(bound)]);
         }
-        if self.groups.is_empty()
+        if !may_be_a_name
+            && self.groups.is_empty()
             && matches!(expr, Expr::Statistic { .. })
             && self.rest.trim().is_empty()
         {
@@ -423,10 +435,12 @@ impl<'a> Reader<'a> {
             group.advantage = group.advantage.saturating_add(mods.advantage);
         }
         let is_spelt_out = advantage.parse_peek(typed).is_ok();
-        self.doubt(
-            Doubt::Disadvantage(mods.advantage.unsigned_abs()),
-            mods.advantage < 0 && !is_spelt_out,
-        );
+        let (count, die) = self.groups.last().map_or((0, Die::Fate), |it| (it.count, it.die));
+        let size = mods.advantage.unsigned_abs();
+        let could_keep = count > 3 && (1..count).contains(&mods.bonus.unsigned_abs());
+        self.doubt(Doubt::Bonus, could_keep && typed.len() == 2 && typed.starts_with(['b', 'B']));
+        self.doubt(Doubt::TwoTwenties, size > 0 && (count, die) == (2, Die::Sided(20)));
+        self.doubt(Doubt::Disadvantage(size, size < count), mods.advantage < 0 && !is_spelt_out);
         let first_has_none = self.groups.first().is_some_and(|it| it.advantage == 0);
         self.doubt(Doubt::LaterDice, mods.advantage != 0 && first_has_none && self.depth == 0);
         self.mods = self.mods + Mods { advantage: 0, ..mods };

@@ -39,7 +39,11 @@ fn repeats_and_labels() {
 #[test]
 fn a_second_reading_is_mentioned() {
     for (text, doubt) in [
-        ("4d6d1", Some(Doubt::Disadvantage(1))),
+        ("4d6d1", Some(Doubt::Disadvantage(1, true))),
+        ("2d6 d8", Some(Doubt::Disadvantage(8, false))),
+        ("4d6b3", Some(Doubt::Bonus)),
+        ("3d6b2", None),
+        ("2d20 adv", Some(Doubt::TwoTwenties)),
         ("4d6dl1", None),
         ("d20 dis 2", None),
         ("2d10>=10", Some(Doubt::Counts)),
@@ -93,6 +97,7 @@ fn unknown_text_is_refused_with_its_position_and_advice() {
     for (text, parts) in [
         ("3d6 sneak", ["“sneak” at position 5", "`3d6 # sneak` if it is a label"]),
         ("3d6−2 Brawn", ["“Brawn” at position 7", "`3d6-2 + Brawn` to add it"]),
+        ("8d6 half", ["position 5", "`(8d6) / 2` to halve it"]),
         ("3d6 knife", ["“knife” at position 5", "`3d6 # knife`"]),
         ("3d6 + Brwan", ["“Brwan” at position 7", "Did you mean Brawn?"]),
         ("d20 advv", ["position 5", "`d20 adv`"]),

@@ -27,10 +27,14 @@ pub fn die(input: &mut &str) -> Parsed<Die, EmptyError> {
 }
 
 pub fn step(input: &mut &str) -> Parsed<Step, EmptyError> {
-    let how_many = || alt((count, not(one_of(char::is_alphabetic)).value(1)));
+    let spaced = || alt((count, preceded(space0, terminated(count, not(die)))));
+    let how_many = || alt((spaced(), not(one_of(char::is_alphabetic)).value(1)));
     let which = || {
         let bare = not(one_of(char::is_alphabetic)).value(1);
-        alt((test, alt((count, bare)).map(|face| Test(Comparison::Equal, face.into()))))
+        alt((
+            preceded(space0, test),
+            alt((spaced(), bare)).map(|face| Test(Comparison::Equal, face.into())),
+        ))
     };
     alt((
         preceded(Caseless("kh"), how_many()).map(|n| Step::Keep(End::Highest, n)),

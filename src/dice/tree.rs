@@ -124,6 +124,10 @@ impl Notation {
         [self].into_iter().chain(&self.others)
     }
 
+    pub fn has_dice(&self) -> bool {
+        !self.groups.is_empty()
+    }
+
     /// How many of its results are the first roll's.
     pub fn repeats(&self) -> usize {
         self.repeats as usize
