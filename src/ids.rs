@@ -42,6 +42,8 @@ identifiers! {
     Ticket,
     /// A roll's number at its table.
     RollNumber,
+    /// One text of a game file, by its hash.
+    GameVersion,
     /// A place in a table's log.
     LogNumber,
     /// Recognises a user's id without holding it.

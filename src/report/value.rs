@@ -96,10 +96,12 @@ pub fn in_full(action: &Told) -> String {
 /// `3d6 (5, 4, 2) + Knowledge (2) = **13** against 10: **Success**`
 pub fn shown(throw: &Throw, grade: Option<&Grade>) -> String {
     let grade = grade.filter(|grade| grade.opposed.is_none());
-    let verdict = grade.map(|Grade { against, outcome, is_hidden, .. }| match is_hidden {
-        true => format!(" against a hidden number: **{outcome}**"),
-        false => format!(" against {}: **{outcome}**", Minus(*against)),
-    });
+    let verdict =
+        grade.map(|Grade { against, outcome, is_hidden, is_absolute, .. }| match is_hidden {
+            _ if *is_absolute => format!(": **{outcome}**"),
+            true => format!(" against a hidden number: **{outcome}**"),
+            false => format!(" against {}: **{outcome}**", Minus(*against)),
+        });
     let verdict = verdict.unwrap_or_default();
     let how = grade.map(|it| led("\n", shown_how(it))).unwrap_or_default();
     if throw.is_hidden {
@@ -114,7 +116,9 @@ pub fn opposed(
     grade @ Grade { against, outcome, opposed, waived, is_hidden, .. }: &Grade,
 ) -> String {
     let how = led(". ", shown_how(grade));
-    let Some(total) = opposed.filter(|_| !is_hidden) else { return format!("**{outcome}**{how}") };
+    let Some(total) = opposed.filter(|_| !is_hidden && !grade.is_absolute) else {
+        return format!("**{outcome}**{how}");
+    };
     let against =
         if *waived { "unopposed".to_owned() } else { format!("against {}", Minus(*against)) };
     format!("{} {against}, **{outcome}**{how}", Minus(total))

@@ -15,6 +15,8 @@ pub struct Context<'a> {
     pub round: Option<u32>,
     /// For each target: how they were when all their defences up to that ticket were last possible.
     pub answerable: BTreeMap<ActorId, (Condition, Ticket)>,
+    /// How many targets, or actions without any, routines have dealt with in this command.
+    pub routine_work: usize,
     /// The last ticket that was issued before this command.
     opened_at: Ticket,
     pub again: Option<Again>,
@@ -53,6 +55,7 @@ impl<'a> Context<'a> {
             answerable,
             opened_at,
             again: None,
+            routine_work: 0,
         }
     }
 

@@ -84,6 +84,7 @@ pub trait Mode: Send + Sync {
     fn vigour(&self, actor: &Actor) -> i32 {
         self.spec().tracks.first().and_then(|it| actor.condition.tracks.get(it)).map_or(0, |it| *it)
     }
+
     /// What stays on the sheet afterwards, in a kind of conflict that leaves anything.
     fn harm(&self, _: &Actor) -> Option<BTreeMap<Term, i32>> {
         None
@@ -136,6 +137,11 @@ pub trait Mode: Send + Sync {
         None
     }
 
+    /// What befalls a character as their turn ends.
+    fn upkeep(&self, _: &Situation, _: ActorId, _: &mut Context) -> Vec<Impact> {
+        Vec::new()
+    }
+
     /// A character's numbers, or a team's.
     fn score(&self, now: &Situation, of: Slot) -> Option<Value>;
     fn verdict(&self, now: &Situation, round_is_over: bool) -> Option<Verdict> {
@@ -148,6 +154,12 @@ pub trait Mode: Send + Sync {
 }
 
 impl dyn Mode + '_ {
+    /// All that the table is told of someone whose numbers are hidden.
+    pub fn is_hurt(&self, actor: &Actor) -> bool {
+        let condition = Condition { tracks: actor.start.clone(), ..Condition::default() };
+        self.vigour(actor) < self.vigour(&Actor { condition, ..actor.clone() })
+    }
+
     /// By their tracks, and by the GM's word.
     pub fn in_action(&self, actor: &Actor) -> bool {
         self.holds_up(actor)

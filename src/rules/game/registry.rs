@@ -8,7 +8,11 @@ use crate::text::Miss;
 
 /// The first is the default.
 #[derive(Clone)]
-pub struct Games(Vec<Arc<dyn Game>>);
+pub struct Games {
+    all: Arc<Vec<Arc<dyn Game>>>,
+    /// The version that a table's latest conflict began with.
+    kept: Option<Arc<dyn Game>>,
+}
 
 /// A table's games and its house rules.
 #[derive(Clone, Copy)]
@@ -30,16 +34,29 @@ impl Games {
     pub const SETTING: &str = "system";
 
     pub fn new(usual: Arc<dyn Game>) -> Self {
-        Self(vec![usual])
+        Self { all: Arc::new(vec![usual]), kept: None }
     }
 
-    pub fn with(mut self, game: impl Game + 'static) -> Self {
-        self.0.push(Arc::new(game));
+    pub fn with(self, game: impl Game + 'static) -> Self {
+        self.offering(Arc::new(game))
+    }
+
+    /// It takes the place of any of its name.
+    pub fn offering(mut self, game: Arc<dyn Game>) -> Self {
+        let all = Arc::make_mut(&mut self.all);
+        match all.iter_mut().find(|it| it.spec().id == game.spec().id) {
+            Some(old) => *old = game,
+            None => all.push(game),
+        }
         self
     }
 
+    pub fn keeping(self, game: Arc<dyn Game>) -> Self {
+        Self { kept: Some(game), ..self }
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &dyn Game> {
-        self.0.iter().map(|game| &**game)
+        self.all.iter().map(|game| &**game)
     }
 
     pub fn get(&self, id: &GameId) -> Result<&dyn Game> {
@@ -54,7 +71,7 @@ impl Games {
     pub fn chosen(&self, settings: &Settings) -> &dyn Game {
         let named =
             settings.0.get(Self::SETTING).and_then(|name| self.get(&GameId(name.into())).ok());
-        named.unwrap_or(&*self.0[0])
+        named.unwrap_or(&*self.all[0])
     }
 }
 
@@ -89,7 +106,9 @@ impl<'a> House<'a> {
     }
 
     pub fn to_change(self, conflict: Cow<'a, Conflict>) -> Result<Situation<'a>> {
-        let rules = self.rules(&conflict.game_id)?;
+        let kept = self.games.kept.as_deref().filter(|it| it.spec().version() == conflict.version);
+        let kept = kept.map(|game| Ok(Rules { game, spec: game.spec(), settings: self.settings }));
+        let rules = kept.unwrap_or_else(|| self.rules(&conflict.game_id))?;
         let mode = rules.mode(Some(conflict.mode_id))?;
         Ok(Situation { conflict, rules, mode, settings: self.settings })
     }

@@ -81,6 +81,17 @@ impl<'a> Situation<'a> {
         self.turn.actions_of(id).fold(whole, |left, it| left.saturating_sub(it.action.cost))
     }
 
+    /// The numbers that the GM can adjust: the mode's, and any that a sheet has added.
+    pub fn tracks_of(&self, id: ActorId) -> impl Iterator<Item = &Term> {
+        let (known, Actor { sheet, condition, .. }) = (&self.spec().tracks, &self.cast[id]);
+        known.iter().chain(
+            condition
+                .tracks
+                .keys()
+                .filter(|it| !known.contains(it) && sheet.stats.get(it).is_some()),
+        )
+    }
+
     /// Those that are held, and those that are implied.
     pub fn effects(&self, id: ActorId, condition: &Condition) -> Vec<Effect> {
         let implied = self.mode.implied(self, id, condition).into_iter().map(|it| it.effect);
@@ -202,7 +213,18 @@ impl<'a> Situation<'a> {
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
     pub fn replay(&mut self) -> Vec<ActorId> {
         let (mode, Conflict { ledger, cast, .. }) = (self.mode, self.conflict.to_mut());
-        ledger.replay(cast, |it| mode.holds_up(it), |it, changes| mode.land(it, changes))
+        let falls =
+            ledger.replay(cast, |it| mode.holds_up(it), |it, changes| mode.land(it, changes));
+        for &id in ledger.before().keys().filter(|_| mode.spec().has_single_effects) {
+            let mut seen = Vec::new();
+            cast[id].condition.effects.retain(|it| {
+                !seen.contains(it) && {
+                    seen.push(it.clone());
+                    true
+                }
+            });
+        }
+        falls
     }
 
     /// Makes changes at once that follow from no roll.

@@ -21,6 +21,8 @@ pub struct Legal {
     pub is_priced_by_the_gm: bool,
     /// `with` may name a skill that is not among its means.
     pub takes_any_skill: bool,
+    /// It stands for any action that no other is called, whose words become its aim.
+    pub takes_any_name: bool,
     pub spend: Spend,
     /// With `None`, it takes no `absorb`. Otherwise, the most that a menu offers.
     pub absorb: Option<u8>,
@@ -142,7 +144,8 @@ impl Legal {
             let verbs = open.map(Self::choice).collect();
             return Err(Question::one_of(Field::Action, Phrase::WhichAction, verbs));
         };
-        Ok(pick_word("action", typed, all, |legal| legal.verb.as_str())?)
+        let found = pick_word("action", typed, all, |legal| legal.verb.as_str());
+        Ok(found.or_else(|miss| all.iter().find(|it| it.takes_any_name).ok_or(miss))?)
     }
 
     pub fn choice(&self) -> Choice {

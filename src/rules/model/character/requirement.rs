@@ -27,7 +27,7 @@ impl Requirement {
 
     fn read(text: &str, (spec, mode): (&Spec, &ModeSpec), is_a_defence: bool) -> Result<Self> {
         if text.contains(|c: char| c.is_ascii_digit()) || !is_a_defence {
-            return Self::bound(text, |track| spec.find_track(mode, track));
+            return Self::bound(text, |track| spec.find_track(&mode.tracks, track));
         }
         let find = |text| {
             pick_word("kind of attack", &bare(text), &mode.kinds_of_attack, |it| it.as_str())

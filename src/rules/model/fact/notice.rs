@@ -98,5 +98,6 @@ worded! {
         LeftOut(name: Name, why: Value),
         Reorders(name: Name, order: Value),
         ClosesTheFiled(name: Name),
+        TooMuchAtOnce(most: usize),
     }
 }

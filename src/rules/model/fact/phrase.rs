@@ -166,5 +166,7 @@ worded! {
         PlaceInOrder(place: u32, name: Name, total: Value, is_up: bool),
         Routine(steps: Value, repeats: bool, ends: bool),
         StepAt(action: Value, target: Value),
+        Rolls(total: i64),
+        AnyOrder,
     }
 }

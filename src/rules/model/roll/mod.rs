@@ -38,6 +38,8 @@ pub enum Amount {
     Mods(Mods),
     /// The die to throw, where a game has several. With 0 sides there is none.
     Die(u32),
+    /// A value that the roll's dice or outcomes go by, under a key of its game's. It is not shown.
+    Given(u16, i64),
 }
 
 impl From<&Modifier> for Value {
@@ -45,6 +47,7 @@ impl From<&Modifier> for Value {
         Self::from(match *amount {
             Amount::Statistic(value) => Phrase::Statistic(source.clone(), value),
             Amount::Mods(mods) => Phrase::Mods(mods.to_string().into(), source.clone()),
+            Amount::Given(..) => return Self::default(),
             Amount::Die(sides) => Phrase::Die(Some(sides).filter(|it| *it > 0), source.clone()),
         })
     }
@@ -154,7 +157,7 @@ impl Modifier {
     pub fn net(modifiers: &[Self]) -> Mods {
         let mods = modifiers.iter().filter_map(|modifier| match modifier.amount {
             Amount::Mods(mods) => Some(mods),
-            Amount::Statistic(_) | Amount::Die(_) => None,
+            Amount::Statistic(_) | Amount::Die(_) | Amount::Given(..) => None,
         });
         mods.sum()
     }
@@ -173,6 +176,10 @@ pub struct Throw {
     pub is_crit: bool,
     /// What the first dice showed, in a game whose criticals go by that.
     pub natural: Option<u32>,
+    /// What else its game judges it by, under that game's keys.
+    pub given: Vec<(u16, i64)>,
+    /// Why it could not be worked out.
+    pub fault: Option<Remark>,
     /// Only the GM may know its numbers.
     pub is_hidden: bool,
 }
@@ -223,6 +230,10 @@ pub struct Grade {
     pub how: Value,
     /// The damage, in a game that rolls for it.
     pub damage: Option<i32>,
+    /// All that follows from it, in a game that rolls for that.
+    pub impacts: Vec<Impact>,
+    /// Its outcome does not go by `against`.
+    pub is_absolute: bool,
     /// The numbers on its target's sheet that the table can work out from it.
     #[serde_with(skip_apply)]
     #[serde(skip)]

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
+use crate::ids::GameVersion;
 use crate::rules::model::*;
 use crate::text::Typed;
 
@@ -33,6 +34,7 @@ pub enum ModeId {
 #[derive(Default)]
 pub struct Spec {
     pub id: GameId,
+    pub file: Option<GameFile>,
     /// The game's page of the manual, which `/help` serves by its headings.
     pub manual: Cow<'static, str>,
     /// The game's own words for things that are done or suffered, each of which `manual` explains.
@@ -49,6 +51,8 @@ pub struct Spec {
     pub settings: Vec<Arc<dyn AnySetting>>,
     /// Best first.
     pub outcomes: Vec<Outcome>,
+    /// An attack is told by its outcome's name, and not as a hit or a miss.
+    pub names_its_outcomes: bool,
     /// What a plain roll is set against, unless the command says.
     pub difficulty: Chosen<Between<0, 99>>,
     /// What that number is called, in a game where the world adds it to a roll of its own.
@@ -67,6 +71,13 @@ pub struct Spec {
     pub typed_like_its_own: Option<(Term, Remark)>,
     /// What a helper gives without a roll, if both have the skill.
     pub trained_help: Option<Modifier>,
+}
+
+/// What a game was read from.
+#[derive(Clone, Debug)]
+pub struct GameFile {
+    pub version: GameVersion,
+    pub text: Arc<str>,
 }
 
 /// What a game calls its rolls.
@@ -100,6 +111,12 @@ pub struct ModeSpec {
     /// The numbers that the GM can adjust.
     pub tracks: Vec<Term>,
     pub actions_a_turn: u8,
+    /// Some cost nothing, so a turn of one action can still have several.
+    pub has_free_actions: bool,
+    /// To get an effect twice is to have it once.
+    pub has_single_effects: bool,
+    /// Everyone shares one turn each round.
+    pub is_in_any_order: bool,
     /// Whether a turn is so many Action Points, and not so many actions.
     pub counts_points: bool,
     /// When what an action does to others lands.
@@ -143,6 +160,10 @@ impl Spec {
         Self { id: GameId(name.into()), words, ..Self::default() }
     }
 
+    pub fn version(&self) -> Option<GameVersion> {
+        self.file.as_ref().map(|it| it.version)
+    }
+
     /// What a sheet says, or else the usual value, if there is one.
     pub fn stated(&self, sheet: &Sheet, name: &Term) -> Option<i32> {
         sheet.stats.get(name).or_else(|| self.stats.iter().find(|spec| spec.name == *name)?.default)
@@ -167,9 +188,18 @@ impl Spec {
     }
 
     /// By its name, or by the abbreviation that the sheet has for it.
-    pub fn find_track(&self, mode: &ModeSpec, typed: &Typed) -> Result<Term> {
+    pub fn find_track<'a>(
+        &'a self,
+        tracks: impl IntoIterator<Item = &'a Term>,
+        typed: &Typed,
+    ) -> Result<Term> {
         let short = |track: &Term| self.stats.iter().find(|it| it.name == *track)?.spellings().1;
-        Ok(Term::find("track", typed, mode.tracks.iter().map(|it| (it, short(it))))?.clone())
+        Ok(Term::find(
+            "track",
+            typed,
+            Vec::from_iter(tracks.into_iter().map(|it| (it, short(it)))),
+        )?
+        .clone())
     }
 
     pub fn outcome(&self, name: &Term) -> Option<&Outcome> {
@@ -201,7 +231,11 @@ impl Spec {
 
     /// `… with Brawn (2), a1 (stated)`
     pub fn with(&self, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
-        Phrase::With(what.into(), Value::all(modifiers.iter().map(|it| self.spell(it)))).into()
+        Phrase::With(
+            what.into(),
+            Value::all(modifiers.iter().map(|it| self.spell(it)).filter(|it| !it.is_nothing())),
+        )
+        .into()
     }
 }
 

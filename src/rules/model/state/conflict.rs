@@ -14,6 +14,8 @@ pub struct Conflict {
     pub ticket: Ticket,
     pub name: Name,
     pub game_id: GameId,
+    /// Of a file game, the one that it began with.
+    pub version: Option<crate::ids::GameVersion>,
     pub mode_id: ModeId,
     pub pace: Pace,
     pub cast: Cast,

@@ -156,12 +156,20 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     let is_hidden = by.sheet.as_ref().is_some_and(|sheet| cx.house.hides(sheet));
     let throw = |dice: &mut dyn Dice, Amendment { mods, ruled }: &Amendment| {
         modifiers.extend(Modifier::ruling(*mods));
-        let plain = Throw { sources: Value::commas(&modifiers), ..Throw::default() };
+        let plain = Throw {
+            sources: Value::commas(
+                modifiers.iter().filter(|it| !matches!(it.amount, Amount::Given(..))),
+            ),
+            ..Throw::default()
+        };
         let typed =
             |working: Working, total| Throw { working: working.into(), total, ..plain.clone() };
         let throws = match &mut notation {
             None => {
                 let mut own = rules.game.throw(&modifiers, rules.settings, dice);
+                if let Some(why) = own.fault {
+                    return Err(Refusal::because(why));
+                }
                 for more in
                     more_dice.iter().map(|it| it.roll(dice)).next().transpose()?.unwrap_or_default()
                 {

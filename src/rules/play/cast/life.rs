@@ -42,7 +42,11 @@ pub fn open<'a>(
 ) -> Result<Situation<'a>> {
     let mode = cx.house.rules(game)?.mode(mode)?.spec();
     let name = name.map_or_else(|| Name::new(&mode.id.to_string().into()), Ok)?;
-    cx.house.to_change(Cow::Owned(Conflict::new(cx.ticket(), name, game.clone(), mode)))
+    let version = cx.house.rules(game)?.spec.version();
+    cx.house.to_change(Cow::Owned(Conflict {
+        version,
+        ..Conflict::new(cx.ticket(), name, game.clone(), mode)
+    }))
 }
 
 pub fn announce(now: &Situation, cx: &mut Context) {

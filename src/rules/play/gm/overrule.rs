@@ -14,7 +14,7 @@ pub fn adjust(
     reason: Option<&Authored>,
     cx: &mut Context,
 ) -> Result {
-    let track = now.rules.spec.find_track(now.spec(), track)?;
+    let track = now.rules.spec.find_track(now.tracks_of(id), track)?;
     let reason = Authored::checked(reason)?;
     let before = now.cast[id].clone();
     now.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);

@@ -112,7 +112,9 @@ fn odds_of_action(
     let mut odds = Odds { lines: vec![line.into()], tallies: Vec::new() };
     let heading = Phrase::Whose(name, declared.action.verb.clone().into());
     let own = match declared.action.nature {
-        Nature::Rolled => rules.odds_against(&ours, declared.action.against)?,
+        Nature::Rolled if rules.spec.world.is_some() => {
+            rules.odds_against(&ours, declared.action.against)?
+        }
         _ => ours.judged(None, rules.spec, |throw, _, dice| {
             declared.roll = Some(roll_of(throw));
             now.mode.grade(&now, (&declared, None), dice)

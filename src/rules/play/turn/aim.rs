@@ -59,7 +59,7 @@ fn rank(now: &Situation, id: ActorId, other: ActorId, pick: Pick) -> i32 {
         Pick::Nearest | Pick::Random => 0,
         // Of an NPC whose numbers are hidden, players know only whether it is hurt.
         Pick::Weakest if now.is_hidden(other) && !now.cast[id].sheet.npc => {
-            if now.mode.harm(target).is_some_and(|it| !it.is_empty()) { i32::MIN } else { i32::MAX }
+            if now.mode.is_hurt(target) { i32::MIN } else { i32::MAX }
         }
         Pick::Weakest => now.mode.vigour(target),
         Pick::Spread => now.attacked.iter().position(|it| *it == other).map_or(-1, |at| at as i32),

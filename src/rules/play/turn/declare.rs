@@ -48,7 +48,7 @@ pub fn require_their_turn(now: &Situation, id: ActorId) -> Result {
 
 /// With one action a turn, a second declaration can only mean a change.
 pub fn starts_over(now: &Situation, replace: bool) -> bool {
-    replace || now.spec().actions_a_turn == 1
+    replace || (now.spec().actions_a_turn == 1 && !now.spec().has_free_actions)
 }
 
 /// The conflict as it will stand once the character's declared actions have all gone well.

@@ -10,6 +10,7 @@ use crate::rules::game::prelude::*;
 use crate::rules::play::cast::life::finish;
 use crate::rules::play::cast::map::step_aside;
 use crate::rules::play::cast::sheets::refresh;
+use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::orders::attendance::pause_if_idle;
 use crate::rules::play::view::glance::{close_side, outlook, side_summary};
 use crate::rules::play::view::summary::{scoreboard, turn_summary};
@@ -29,6 +30,7 @@ pub fn begin(now: &mut Situation, opening: &Opening, saved: &[Sheet], cx: &mut C
     now.impose(impacts, cx);
     let [surprise, order] = [&now.surprise, &now.order]
         .map(|slots| Value::all(slots.iter().map(|slot| slot.name(&now.cast))));
+    let order = if now.spec().is_in_any_order { Phrase::AnyOrder.into() } else { order };
     cx.say(Notice::Begins(now.name.clone(), surprise, order));
     now.phase = Phase::Underway;
     start_turn(now, Moment::default(), cx);
@@ -91,6 +93,13 @@ pub fn turn_is_finished(now: &Situation) -> bool {
 
 pub fn end_turn(now: &mut Situation, cx: &mut Context) {
     now.phase = Phase::Underway;
+    for id in Vec::from_iter(now.cast.ids().filter(|&id| now.is_up(id) && now.stands(id))) {
+        let impacts = now.mode.upkeep(now, id, cx);
+        if !impacts.is_empty() {
+            owe_the_unread(now, id, &impacts, cx);
+            now.ledger.post(Cause::Direct(cx.ticket()), impacts);
+        }
+    }
     now.ledger.land(|_| true);
     let mut falls = Vec::new();
     for fallen in now.replay() {
@@ -101,7 +110,8 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
     now.land(|_| true);
     let is_brief = now.settings.is_brief();
     let summary = if is_brief { side_summary(now, falls) } else { turn_summary(now, falls) };
-    let acted = now.slots().first().and_then(|it| it.actor());
+    let acted =
+        now.slots().first().and_then(|it| it.actor()).filter(|_| !now.spec().is_in_any_order);
     remember_turn(now);
     now.ledger = Ledger::default();
 

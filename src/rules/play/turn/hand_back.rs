@@ -69,12 +69,11 @@ pub fn hand_back_the_impossible(now: &mut Situation, cx: &mut Context) {
 
 pub fn lost_targets(now: &Situation, declared: &DeclaredAction) -> Vec<ActorId> {
     let mut lost = declared.action.targets.clone();
-    // A team's attacks are looked at after every command, and nearly always nothing has changed.
-    if declared.action.nature.is_an_attack() && !now.is_individual() {
-        let is_marked = |id: ActorId| {
-            now.cast[id].condition.effects.iter().any(|it| matches!(it.what, What::Named(_)))
-        };
-        lost.retain(|&id| !now.is_able(id) || now.cast.allies(declared.actor, id) || is_marked(id));
+    // Where many actions wait at once, each is looked at after every step, and nearly always nothing has changed.
+    if !now.is_individual() || now.spec().is_in_any_order {
+        let has_changed_sides =
+            |id| declared.action.nature.is_an_attack() && now.cast.allies(declared.actor, id);
+        lost.retain(|&id| !now.is_able(id) || has_changed_sides(id) || now.is_undetected(id));
     }
     if !lost.is_empty() {
         let legal = now.mode.legal(now, declared.actor, None);

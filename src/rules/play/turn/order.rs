@@ -90,6 +90,9 @@ pub fn start_turn(now: &mut Situation, mut from: Moment, cx: &mut Context) {
 
 /// How many of the following places join a turn. Whoever cannot act does not part two allies.
 fn block_after(now: &Situation, at: Moment, first: ActorId) -> usize {
+    if now.spec().is_in_any_order {
+        return now.order_of(at.round).len() - 1 - at.slot;
+    }
     if !now.is_individual() || now.settings.get(&TURNS) != Turns::Blocks {
         return 0;
     }
@@ -152,6 +155,7 @@ fn expire(now: &mut Situation, first: Moment, further: usize, cx: &mut Context) 
 pub fn join_the_order(now: &mut Situation, id: ActorId, cx: &mut Context) {
     let slot = if now.is_individual() { Slot::Actor(id) } else { Slot::Team(now.cast[id].team) };
     if now.initiative.is_empty() {
+        now.turn.further += usize::from(now.spec().is_in_any_order);
         return now.order.push(slot);
     }
     let total = roll_initiative(now, id, None, cx).total;

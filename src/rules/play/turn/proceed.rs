@@ -127,7 +127,10 @@ pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
         if !(now.is_individual()
             && cx.is_new(ticket)
             && action.plan.bestows.is_empty()
-            && action.plan.also.is_empty())
+            && action.plan.also.is_empty()
+            && [true, false].iter().all(|&landed| {
+                now.ledger.impacts(landed, |it| it == Cause::Waiting(ticket)).is_empty()
+            }))
         {
             tell_acted(now, at, cx);
         }

@@ -39,6 +39,11 @@ pub fn resolve_action(
     let (actions, x) =
         if legal.spend == Spend::Actions { (input.spend, None) } else { (None, input.spend) };
     let (aim, targets) = (aim.transpose()?.cloned(), given_targets(legal, input, cast)?);
+    let words = input
+        .action
+        .as_ref()
+        .filter(|it| legal.takes_any_name && !same(it.as_str(), legal.verb.as_str()));
+    let aim = words.map(Name::new).transpose()?.map(|it| Term::named(&it)).or(aim);
     let given = given(legal, input, now.rules.spec)?;
     let mut action = Action { aim, targets, spend: x, absorb: input.absorb, ..given };
     let stat = input.stat.as_ref().or(input.with.as_ref().filter(|_| legal.means.is_empty()));

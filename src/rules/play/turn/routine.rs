@@ -8,6 +8,9 @@ use super::declare::{
 use crate::rules::game::prelude::*;
 use crate::rules::play::orders::fallback::fallback;
 
+/// In one command, so that it holds up no other table. An action counts once for each target.
+const MOST_WORK: usize = 60;
+
 impl Routine {
     /// With 0 `times`, as often as the turn allows.
     pub fn of(actor: ActorId, input: &ActionInput, times: u8, ends_the_turn: bool) -> Self {
@@ -86,7 +89,9 @@ pub fn take_on(now: &mut Situation, mut routine: Routine, cx: &mut Context) -> R
         cx.log(entry);
     } else {
         require_their_turn(now, id)?;
-        take_a_step(now, &mut routine, cx)?;
+        if cx.routine_work < MOST_WORK {
+            take_a_step(now, &mut routine, cx)?;
+        }
     }
     now.routines.retain(|it| it.actor != id);
     now.routines.push(routine);
@@ -128,6 +133,7 @@ fn take_a_step(now: &mut Situation, routine: &mut Routine, cx: &mut Context) -> 
     let anew = starts_over(now, step.replace);
     let (next, is_the_step) = next_action(&foreseen(now, id, anew), id, &step_now, Some(cx))?;
     declare(now, id, &next, cx)?;
+    cx.routine_work += now.turn.actions.last().map_or(1, |it| it.action.targets.len().max(1));
     let (said, _) = (step.description.take(), std::mem::take(&mut step.replace));
     for other in now.routines.iter_mut().flat_map(|it| &mut it.steps) {
         other.description.take_if(|it| Some(&*it) == said.as_ref());
@@ -141,6 +147,13 @@ fn take_a_step(now: &mut Situation, routine: &mut Routine, cx: &mut Context) -> 
 /// Takes one step of a routine whose turn has come, and says whether there was one.
 pub fn follow_a_routine(now: &mut Situation, cx: &mut Context) -> bool {
     let Some(at) = now.routines.iter().position(|it| now.is_up(it.actor)) else { return false };
+    if cx.routine_work >= MOST_WORK && !now.routines[at].steps.is_empty() {
+        let all = std::mem::take(&mut now.routines);
+        now.routines =
+            all.into_iter().filter(|it| !now.is_up(it.actor) || it.steps.is_empty()).collect();
+        cx.say(Notice::TooMuchAtOnce(MOST_WORK));
+        return true;
+    }
     let mut routine = now.routines.remove(at);
     let (id, has_begun) = (routine.actor, now.turn.actions_of(routine.actor).next().is_some());
     if !routine.steps.is_empty() && now.turn.awaits(id) {

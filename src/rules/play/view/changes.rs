@@ -14,7 +14,7 @@ pub fn change_line(now: &Situation, id: ActorId, was: &Condition) -> Option<Valu
 /// `None` if there are none.
 pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value> {
     let (actor, mut outward) = (&now.cast[id], Vec::<Value>::new());
-    let tracks = now.spec().tracks.clone().into_iter().filter_map(|track| {
+    let tracks = now.tracks_of(id).cloned().filter_map(|track| {
         let [old, new] = [was, &actor.condition].map(|it| it.tracks.get(&track).map_or(0, |n| *n));
         (old != new).then(|| Phrase::Shift(track, Some(old), new))
     });

@@ -35,6 +35,7 @@ pub fn side_summary(now: &mut Situation, falls: Vec<Value>) -> Summary {
         .chain(falls)
         .collect();
     let who = match now.slots() {
+        _ if now.spec().is_in_any_order => now.round_name().into(),
         [Slot::Actor(id), ..] => now.cast[now.cast[*id].team].name.clone().into(),
         _ => now.who_is_up(),
     };
@@ -104,11 +105,7 @@ fn standing(
         true if now.spec().is_scored => now.secret_of(id, now.score(id)),
         // The table has seen the blows land, but not on which track, nor what is left.
         true if now.is_hidden(id) && !now.is_concealed(id) => {
-            let is_hurt = actor
-                .start
-                .iter()
-                .any(|(track, &was)| actor.condition.tracks.get(track).is_some_and(|&it| it < was));
-            is_hurt.then_some(Phrase::Hurt).into()
+            now.mode.is_hurt(actor).then_some(Phrase::Hurt).into()
         }
         true => now.secret_of(id, wear(now.score(id), &fresh.score(id))),
     };

@@ -11,6 +11,14 @@ pub fn told(now: &Situation, id: ActorId, action: &Action) -> Told {
         && action.aim.is_none()
         && now.spec().buttons.first() == Some(&action.verb.term());
     let mut told = Told { is_plain, ..action.told(&now.cast) };
+    let is_at_opponents =
+        !action.targets.is_empty() && action.targets.iter().all(|&it| !now.cast.allies(id, it));
+    if is_at_opponents
+        && matches!(action.nature, Nature::Rolled | Nature::Unrolled)
+        && action.ability(&now.cast[id].sheet).is_none()
+    {
+        told.nature = Nature::Aimed;
+    }
     let trigger = told.course.pop_if(|_| action.trigger.is_some() && now.cast[id].sheet.npc);
     if now.is_concealed(id) {
         told.course = told.course.into_iter().map(|it| Value::secret_if(true, it)).collect();
@@ -81,12 +89,20 @@ fn verdict(now: &Situation, declared: &DeclaredAction, exchange: Option<&Exchang
         true => (theirs, None),
         false => (None, outcome(theirs)),
     };
-    let Some(own) = outcome(shared.or(declared.grade.as_ref())) else { return Value::default() };
+    let Some(own) = outcome(shared.or(declared.grade.as_ref())) else {
+        let bare = declared
+            .roll
+            .as_ref()
+            .filter(|it| declared.action.nature == Nature::Rolled && !it.throw.is_hidden);
+        return bare.map(|it| Phrase::Rolls(it.throw.total)).into();
+    };
     let defence =
         exchange.filter(|it| it.roll.is_some() && shared.is_some()).and_then(Exchange::defence);
     match declared.action.nature {
         Nature::Contested if exchange.is_none() => Value::default(),
-        nature if !nature.is_an_attack() => own.name.clone().into(),
+        nature if !nature.is_an_attack() || now.rules.spec.names_its_outcomes => {
+            own.name.clone().into()
+        }
         _ if own.is_failure => Phrase::Misses(defence.map(|it| it.verb.clone())).into(),
         _ => Phrase::Hits(own.is_critical, answer.is_some_and(|it| !it.is_failure)).into(),
     }
@@ -185,8 +201,13 @@ type Fell<'a> = (&'a Option<Roll>, &'a Option<Grade>);
 fn performance(now: &Situation, id: ActorId, action: Option<&Action>, dice: Fell) -> Performance {
     let (roll, grade) = dice;
     let (who, action) = (now.cast[id].named(), action.map(|action| told(now, id, action)));
-    let roll = roll.clone().map(|it| Roll { faces: Vec::new(), modifiers: Vec::new(), ..it });
-    let grade = grade.clone();
+    let roll = roll.clone().map(|it| Roll {
+        faces: Vec::new(),
+        modifiers: Vec::new(),
+        throw: Throw { given: Vec::new(), ..it.throw },
+        ..it
+    });
+    let grade = grade.clone().map(|it| Grade { impacts: Vec::new(), ..it });
     Performance { who, action, roll, grade, ..Performance::default() }
 }
 
