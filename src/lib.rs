@@ -14,6 +14,7 @@ mod discord;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod game_file;
 mod ids;
 #[cfg(feature = "practice")]
 mod practice;

@@ -12,7 +12,7 @@ const LAYERS: [&[&str]; 11] = [
     &["rules/game"],
     &["rules/play", "rules/games/sf", "rules/games/lcon", "rules/games/yzyrra"],
     &["rules/games", "report"],
-    &["files", "store"],
+    &["files", "game_file", "store"],
     &["table"],
     &["discord"],
 ];

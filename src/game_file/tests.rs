@@ -1,0 +1,193 @@
+use super::*;
+use crate::dice::Loaded;
+
+/// The tutorial's two parts.
+fn lantern() -> [String; 2] {
+    let blocks = include_str!("../../docs/game-files.md").split("```toml\n").skip(1);
+    let blocks = Vec::from_iter(blocks.map(|it| it.split("```").next().unwrap()));
+    [blocks[0].to_owned(), blocks.join("\n")]
+}
+
+fn game(name: &str) -> FileGame {
+    let all = BUNDLED.map(|text| {
+        FileGame::read(text.as_bytes()).unwrap_or_else(|why| panic!("{text:.60}\n{why}"))
+    });
+    all.into_iter().find(|it| it.book.name.as_str() == name).unwrap()
+}
+
+fn faults(text: &str) -> String {
+    FileGame::read(text.as_bytes())
+        .err()
+        .unwrap_or_else(|| panic!("{text} was accepted"))
+        .to_string()
+}
+
+#[test]
+fn the_bundled_games_have_their_known_odds() {
+    for (name, roll, stat, of, ways) in [
+        ("Freeform", 0, 0, 20.0, &[11.0, 9.0][..]),
+        // With a proficiency of 2 it needs a 5, or else a 20. A 1 always misses.
+        ("5e SRD", 1, 3, 20.0, &[1.0, 15.0, 4.0]),
+        ("5e SRD", 1, 10, 20.0, &[1.0, 18.0, 1.0]),
+        ("Blades in the Dark", 0, 0, 36.0, &[1.0, 8.0, 27.0]),
+        ("Blades in the Dark", 0, 1, 6.0, &[1.0, 2.0, 3.0]),
+        ("Blades in the Dark", 0, 3, 216.0, &[16.0, 75.0, 98.0, 27.0]),
+        ("Fate", 0, 0, 81.0, &[5.0, 26.0, 19.0, 31.0]),
+        ("Dungeon World", 0, 1, 36.0, &[10.0, 16.0, 10.0]),
+    ] {
+        let odds =
+            Vec::from_iter(game(name).odds(roll, stat).unwrap().into_iter().map(|it| it.1 * of));
+        assert!(
+            odds.len() == ways.len() && odds.iter().zip(ways).all(|(a, b)| (a - b).abs() < 1e-9),
+            "{name} {stat}: {odds:?}"
+        );
+    }
+    assert_eq!(bundled().all().count(), 3 + BUNDLED.len());
+}
+
+#[test]
+fn a_file_as_people_save_it_is_the_same_game() {
+    let [first, whole] = lantern();
+    let odds = |text: &str| odds_of_each_roll(&FileGame::read(text.as_bytes()).unwrap(), 9);
+    assert_eq!(
+        odds(&first)[0],
+        "check, with a statistic of 0: Strong hit 16.7% · Weak hit 41.7% · Miss 41.7%"
+    );
+    let shouted = whole
+        .replace("[stats]", "[STATS]")
+        .replace("dice =", "Dice =")
+        .replace("margin", "MARGIN")
+        .replace("target.Health -=", "Target.health −=");
+    for saved in [format!("\u{feff}{}", whole.replace('\n', "\r\n")), shouted] {
+        assert_eq!(odds(&saved), odds(&whole));
+    }
+}
+
+#[test]
+fn every_error_comes_at_once_with_its_line_and_the_nearest_name() {
+    let said = faults(
+        r#"version = 1
+name = "Bad"
+[stats]
+Might = 0
+total = 1
+[derived]
+Guard = "7 + Mihgt"
+Ping = "Pong + 1"
+Pong = "Ping"
+Luck = "1d6"
+[tracks.Health]
+strat = 8
+out = "Health"
+[rolls.check]
+dice = "2d6 + margin"
+outcomes = [{ name = "Hit", if = "total > 6" }, { name = "Miss" }]
+[actions.Strike]
+roll = "check"
+cost = "lots"
+defences = ["Doge"]
+then.Hti = ["target.Might -= 1", "target gets Shaken", "run away", "target.Health -= 1 / 0"]
+"#,
+    );
+    for (line, cause) in [
+        (5, "a word of the expressions"),
+        (7, "Did you mean “Might”?"),
+        (8, "“Ping” → “Pong” → “Ping”"),
+        (10, "has dice"),
+        (11, "needs “start”"),
+        (12, "Did you mean “start”?"),
+        (13, "no condition"),
+        (15, "only after a roll"),
+        (19, "whole number"),
+        (20, "no defence called “Doge”"),
+        (21, "Did you mean “Hit”?"),
+        (21, "only a track can change"),
+        (21, "no effect called"),
+        (21, "is no change"),
+        (21, "divides by zero"),
+    ] {
+        assert!(
+            said.lines().any(|it| it.starts_with(&format!("Line {line}: ")) && it.contains(cause)),
+            "{line} {cause}:\n{said}"
+        );
+    }
+    for (text, cause) in [
+        ("```toml\nversion = 1\n```", "code fence"),
+        ("name = “A”", "curly"),
+        ("name = A b", "quotation marks"),
+        (&" ".repeat(70_000), "64 kB"),
+    ] {
+        assert!(faults(text).contains(cause), "{}", faults(text));
+    }
+}
+
+#[test]
+fn values_that_double_at_each_step_are_refused() {
+    let name = |n: u8| format!("Q{}", "z".repeat(n.into()));
+    let derived = (1..38).map(|n| format!("{} = \"{1} + {1}\"\n", name(n), name(n - 1)));
+    let said = faults(&format!(
+        "version = 1\nname = \"A\"\n[stats]\nQ = 1\n[derived]\n{}",
+        String::from_iter(derived)
+    ));
+    assert!(said.contains("more than 200 names"), "{said}");
+}
+
+#[test]
+fn conditions_join_and_compare() {
+    let mut book = FileGame::read(lantern()[1].as_bytes()).unwrap().book;
+    for (text, holds) in [
+        ("Health == 8 and not (Might > 0 or [Wits] != 0)", true),
+        ("(Might + 1) * 2 >= 3", false),
+        ("Might < 0 or Might <= 0 and self.Health > 7", true),
+        ("not self has Shaken", true),
+        ("Might != 0 and 1 / Might > 0", false),
+    ] {
+        let test = book.test(text, formula::Place::SHEET).unwrap();
+        assert_eq!(book.scope(scope::Body::default()).holds(Some(&test)), Ok(holds), "{text}");
+    }
+}
+
+#[test]
+fn a_bonus_is_dice_where_the_roll_says_so_and_otherwise_is_added() {
+    for (name, stat, faces, total, outcome) in [
+        ("Blades in the Dark", "Hunt", vec![6], 6, "Full success"),
+        ("Dungeon World", "STR", vec![3, 3], 7, "Weak hit"),
+        ("Fate", "Fight", vec![1, 1, 1, 2], -2, "Failure"),
+    ] {
+        let (game, settings, mut dice) = (game(name), Settings::default(), Loaded(faces.into()));
+        let mut modifiers = Game::modifiers(
+            &game,
+            &Sheet::default(),
+            &Condition::default(),
+            Aspect::Statistic(&stat.into()),
+        );
+        modifiers.extend(Modifier::unexplained(Mods { bonus: 1, ..Mods::NONE }));
+        let throw = game.throw(&modifiers, &settings, &mut dice);
+        assert_eq!(
+            (
+                throw.total,
+                rolls::grade_alone(&game.book, &throw, Against::Number(0)).outcome,
+                dice.0.len()
+            ),
+            (total, outcome.into(), 0),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn what_would_go_wrong_in_play_is_said_when_the_file_is_added() {
+    let said = faults(
+        "version = 1\nname = \"A\"\n[tracks.\"Hit points\"]\nstart = 5\nout = \"Hit points <= 0\"\n[tracks.Stress]\nstart = 0\n[actions.Push]\nthen = [\"self.Stress += 1\"]",
+    );
+    assert!(
+        said.contains("Line 5: A name with a space goes in square brackets")
+            && said.contains("Line 6: “Stress” starts at its least"),
+        "{said}"
+    );
+}
+
+#[test]
+fn the_example_is_the_tutorials_game() {
+    assert_eq!(include_str!("../../examples/lantern.toml"), lantern()[1]);
+}
