@@ -19,7 +19,9 @@ const BY_CHANNEL: [&str; 10] = [
     "tables",
 ];
 /// Orders go with their characters, and links with their campaigns.
-const BY_SERVER: [&str; 8] = [
+const BY_SERVER: [&str; 10] = [
+    "games",
+    "game_files",
     "characters",
     "portraits",
     "campaigns",

@@ -74,7 +74,7 @@ impl Tx<'_> {
             "SELECT user || ' ' || entry FROM log UNION ALL SELECT record FROM tables
              UNION ALL SELECT '' || owner FROM characters UNION ALL SELECT '' || owner FROM encounters
              UNION ALL SELECT '' || owner FROM imports UNION ALL SELECT '' || author FROM settings
-             UNION ALL SELECT concat(user, ' ', cover, ' ', gm) FROM away",
+             UNION ALL SELECT '' || adder FROM games UNION ALL SELECT concat(user, ' ', cover, ' ', gm) FROM away",
         );
         let (mut rows, mut found) = (query.fetch(self.connection().await?), BTreeSet::new());
         while let Some(text) = rows.try_next().await? {

@@ -13,6 +13,7 @@ mod departures;
 mod edits;
 mod encounters;
 mod erasures;
+mod games;
 mod imports;
 mod log;
 mod outbox;

@@ -27,6 +27,8 @@ pub struct Loaded<T> {
     /// What is set for the server (no channel), the parent and the channel.
     pub settings: Vec<Set>,
     pub away: Vec<Away>,
+    /// The server's own.
+    pub games: Vec<crate::ids::GameVersion>,
     /// The one that is played in this channel, or in this thread's.
     pub campaign: Option<Campaign>,
     /// The interaction has been acted on before.
@@ -79,6 +81,7 @@ impl Tx<'_> {
             "SELECT tables.format, record, campaigns.id, campaigns.format, campaigns.campaign,
                 (SELECT json_group_array(json_array(nullif(channel, 0), name, nullif(value, ''), author)) FROM settings WHERE settings.server = ? AND channel IN (0, ?, ?, iif(json_valid(campaign), campaign ->> 'home', 0))),
                 (SELECT json_group_array(json_array(user, until, cover, nullif(gm, 0))) FROM away WHERE away.server = ? AND (until IS NULL OR until > ?)),
+                (SELECT json_group_array(version) FROM games WHERE games.server = ?),
                 EXISTS (SELECT 1 FROM interactions WHERE id = ?)
              FROM (SELECT 1) LEFT JOIN tables ON channel = +?
              LEFT JOIN campaigns ON campaigns.id = (SELECT id FROM links CROSS JOIN campaigns ON id = links.campaign WHERE channel = +? AND NOT is_over)",
@@ -87,16 +90,18 @@ impl Tx<'_> {
             channel,
             server,
             now.as_second(),
+            server,
             id.map(InteractionId::sql), channel, address.parent.map_or(channel, ChannelId::sql))
         .await?;
         let row = self.row().await?;
         type Json<'a> = Option<&'a [u8]>;
-        let (format, record, id, its_format, campaign, settings, away, is_a_repeat): (
+        let (format, record, id, its_format, campaign, settings, away, games, is_a_repeat): (
             Option<i64>,
             Json,
             Option<u64>,
             Option<i64>,
             Json,
+            _,
             _,
             _,
             _,
@@ -121,6 +126,7 @@ impl Tx<'_> {
                     gm,
                 })
                 .collect(),
+            games: serde_json::from_str(games)?,
             is_a_repeat,
         })
     }

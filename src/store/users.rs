@@ -71,7 +71,7 @@ impl Tx<'_> {
              UNION SELECT server FROM portraits WHERE owner = ?1
              UNION SELECT server FROM campaigns WHERE instr(campaign, ?1)
              UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover, gm)
-             UNION SELECT server FROM settings WHERE author = ?1",
+             UNION SELECT server FROM settings WHERE author = ?1 UNION SELECT server FROM games WHERE adder = ?1",
         );
         let servers = self.ids(query.bind(user.sql()), ServerId::from_sql).await?.into_iter();
         let servers = servers.chain(tables.iter().map(|(server, _)| *server)).collect();
@@ -219,6 +219,7 @@ impl Tx<'_> {
             "DELETE FROM portraits WHERE owner = ?",
             "UPDATE settings SET author = -1 WHERE author = ?",
             "DELETE FROM away WHERE ? IN (user, gm)",
+            "UPDATE games SET adder = 0 WHERE adder = ?",
             "UPDATE away SET cover = NULL WHERE cover = ?",
         ] {
             sqlx::query(statement).bind(user.sql()).execute(self.connection().await?).await?;
