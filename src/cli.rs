@@ -22,6 +22,8 @@ use tracing_subscriber::util::SubscriberInitExt;
 use crate::clock::Clock;
 use crate::dice::Random;
 use crate::discord::Bot;
+use crate::game_file::{FileGame, odds_of_each_roll};
+use crate::rules::game::Game;
 
 /// Runs tabletop conflicts on Discord. With no command it runs the bot, which needs DISCORD_TOKEN.
 #[derive(Parser)]
@@ -40,12 +42,38 @@ enum Command {
         /// Where to put the copy
         file: PathBuf,
     },
+    /// Work with a game file, without Discord
+    #[command(subcommand)]
+    Game(GameCommand),
     /// Try the bot without Discord or a token, at a prompt or from a script
     #[cfg(feature = "practice")]
     Practice {
         /// A script to play, in place of the prompt
         file: Option<PathBuf>,
     },
+}
+
+#[derive(Subcommand)]
+enum GameCommand {
+    /// Show each roll's odds, or else every error with its line
+    Check {
+        /// The game, as TOML
+        file: PathBuf,
+    },
+}
+
+fn check_game(file: &Path) -> Result<(), Box<dyn Error>> {
+    // Its words are Markdown, which a terminal does not want.
+    let plain = |text: String| text.replace("\\\\", "\0").replace('\\', "").replace('\0', "\\");
+    let bytes = std::fs::read(file).map_err(|why| format!("{}: {why}", file.display()))?;
+    let game = FileGame::read(&bytes)
+        .map_err(|faults| plain(format!("{} has errors.\n{faults}", file.display())))?;
+    let odds = odds_of_each_roll(&game, usize::MAX).join("\n");
+    Ok(writeln!(
+        std::io::stdout(),
+        "{}",
+        plain(format!("{} can be played.\n{odds}", Game::spec(&game).id))
+    )?)
 }
 
 /// Runs the program with the process's arguments and environment.
@@ -56,6 +84,7 @@ pub fn main() -> ExitCode {
         None => run(),
         Some(Command::Check) => check(),
         Some(Command::Backup { file }) => back_up(&file),
+        Some(Command::Game(GameCommand::Check { file })) => check_game(&file),
         #[cfg(feature = "practice")]
         Some(Command::Practice { file }) => {
             start_logging(LevelFilter::ERROR, LogFormat::Text);

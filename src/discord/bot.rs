@@ -21,7 +21,7 @@ use super::{Never, Shared, commands, components, without_secrets};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::dice::Dice;
-use crate::rules::games::bundled;
+use crate::game_file::bundled;
 use crate::store::{DatabaseError, Store, StoreError};
 use crate::table::Tables;
 

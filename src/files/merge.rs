@@ -256,6 +256,18 @@ impl<'a> Reading<'a, '_> {
             Column::Stat(_, ref name) if fold(name).is_empty() => {
                 return Err("This column has no heading.".to_owned());
             }
+            // What an older version of a game left on a sheet stays there.
+            Column::Stat(_, ref name)
+                if sheet
+                    .stats
+                    .get(&name.to_string().into())
+                    .is_some_and(|it| whole_number(text) == Ok(it))
+                    && game.spec().file.is_some() => {}
+            Column::Unhealed(ref track)
+                if sheet
+                    .harm
+                    .iter()
+                    .any(|it| same(it.0.as_str(), track) && whole_number(text) == Ok(*it.1)) => {}
             Column::Stat(_, ref name) => {
                 let with = |value| Typed::from(format!("{name} {value}"));
                 let aside =

@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod library;
 mod open;
 mod output;
 mod prelude;
@@ -31,6 +32,7 @@ pub use self::output::news::News;
 pub use self::commands::additions::Addition;
 pub use self::commands::campaigns::CampaignRequest;
 pub use self::commands::conflicts::NewConflict;
+pub use self::commands::games::{GameRequest, Upload};
 pub use self::commands::log::{LogFile, LogRequest};
 pub use self::commands::odds::OddsRequest;
 pub use self::commands::privacy::PrivacyRequest;
@@ -60,7 +62,7 @@ type Stored<T> = Result<T, StoreError>;
 
 pub struct Tables {
     store: Store,
-    games: Games,
+    library: library::Library,
     dice: Arc<Mutex<dyn Dice>>,
     clock: Clock,
     play_clock: std::sync::Mutex<PlayClock>,
@@ -145,7 +147,7 @@ impl Tables {
             store.read().await?.heartbeat().await?.map_or(0, |last| last.lost + (at - last.at));
         let tables = Self {
             store,
-            games,
+            library: library::Library::new(games),
             dice,
             clock,
             play_clock: PlayClock::start(start, lost).into(),
@@ -186,7 +188,7 @@ impl Tables {
     async fn look(&self, caller: &Caller, it: Request, postbox: &dyn Postbox) -> Stored<Looked> {
         let mut dice = Random;
         let mut table =
-            OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
+            OpenTable::open(&self.library, self.store.read().await?, caller, self.now(), &mut dice)
                 .await?;
         let trouble = postbox.trouble(caller).filter(|_| table.is_gm());
         let mut decided = decide(&mut table, it).await;

@@ -240,7 +240,7 @@ async fn import(
 }
 
 /// serenity's own download has no timeout and no limit. `None` is a file of more than `most` bytes.
-async fn download(
+pub async fn download(
     web: &reqwest::Client,
     file: &Attachment,
     most: u32,

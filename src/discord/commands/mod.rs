@@ -6,6 +6,7 @@ mod campaign;
 mod character;
 mod complete;
 mod conflict;
+mod game;
 mod gm;
 mod log;
 mod map;
@@ -65,6 +66,7 @@ pub fn all() -> Vec<Command<Shared, Never>> {
         campaign::campaign(),
         scene::scene(),
         track::track(),
+        game::game(),
     ];
     // Without the bot in the server, it could never post a summary.
     let in_servers = |command| Command {

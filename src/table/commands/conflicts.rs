@@ -92,13 +92,17 @@ pub async fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<R
     }
     load_settings(table, false).await?;
     table.record.state = table.run(open)?.state;
+    // So that it keeps this version, even of a bundled game through an upgrade.
+    if let Some(file) = table.rules()?.spec.file.clone() {
+        table.tx.keep_game_file(table.caller.server, &file).await?;
+    }
     forget_steps(table).await?;
     table.record.orders.keep_the_gms();
     table.record.offers.clear();
     fetch_orders(table).await?;
     let left_by_others = table
         .layers
-        .left_by_others(&table.record.gms, settings::all(table.games, Some(table.rules()?.spec)));
+        .left_by_others(&table.record.gms, settings::all(&table.games, Some(table.rules()?.spec)));
     if table.campaign.is_none() {
         table.say(News::Gms(table.record.gms.clone(), left_by_others));
     }

@@ -103,7 +103,7 @@ impl Tables {
         let (mut tx, now, mut dice) = (writer.begin().await?, self.now(), self.dice.lock().await);
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
         let caller = timekeeper::unasked(&mut tx, server, channel).await?;
-        let mut table = OpenTable::open(&self.games, tx, &caller, now, &mut *dice).await?;
+        let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice).await?;
         match table.record.gms.contains(&user) {
             // Any step may hold a GM's words.
             true => forget_steps(&mut table).await?,

@@ -6,12 +6,13 @@ use crate::table::commands::settings;
 use crate::table::prelude::*;
 use crate::text::listed;
 
-const PAGES: [&str; 6] = [
+const PAGES: [&str; 7] = [
     include_str!("../../../docs/playing.md"),
     include_str!("../../../docs/writing.md"),
     include_str!("../../../docs/campaigns.md"),
     include_str!("../../../docs/dice.md"),
     include_str!("../../../docs/files.md"),
+    include_str!("../../../docs/game-files.md"),
     include_str!("../../../docs/privacy.md"),
 ];
 /// For a word, which many sections may speak of.
@@ -100,6 +101,13 @@ fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
     found.into_iter().map(|(_, section)| section).collect()
 }
 
+/// A file game's whole page, or a built-in game's first steps.
+pub fn manual_of(spec: &Spec) -> Post {
+    let own = if spec.file.is_some() { spec.manual.matches("\n## ").count() } else { 1 };
+    let panels = sections(spec).into_iter().take(own).map(|it| Panel::wide(it.name, it.passages));
+    Post { panels: panels.collect(), ..Post::titled(spec.id.to_string(), Vec::new()) }
+}
+
 pub fn show_help(table: &OpenTable, wanted: Option<Typed>) -> Result<Reply> {
     let spec = table.rules()?.spec;
     let typed = wanted.clone().unwrap_or_else(|| "Quick start".into());
@@ -139,7 +147,7 @@ pub fn show_help(table: &OpenTable, wanted: Option<Typed>) -> Result<Reply> {
 fn with_settings(table: &OpenTable, section: &Chapter) -> Vec<String> {
     let mut passages = section.passages.clone();
     // `system` is also the name of several commands' option.
-    for setting in settings::all(table.games, table.rules().ok().map(|it| it.spec))
+    for setting in settings::all(&table.games, table.rules().ok().map(|it| it.spec))
         .filter(|it| it.name() != "system" || section.name == "Settings")
     {
         let (name, value) = (format!("`{}`", setting.name()), setting.value(&table.settings));

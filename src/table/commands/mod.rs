@@ -10,6 +10,7 @@ pub mod conflicts;
 pub mod details;
 pub mod encounters;
 pub mod erasure;
+pub mod games;
 pub mod gms;
 pub mod help;
 pub mod log;
@@ -121,6 +122,7 @@ async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> 
         Request::Ruling(
             it @ (Ruling::Adjust { .. } | Ruling::Damage { .. } | Ruling::Effect { .. }),
         ) if table.conflict().is_err() => between::rule(table, it).await,
+        Request::Game(request) => games::game_command(table, request).await,
         Request::Todo => show_todo(table).await,
         Request::Odds(request) => show_odds(table, *request).await,
         Request::Log(request) => show_log(table, request).await,

@@ -175,7 +175,7 @@ fn show_orders(table: &OpenTable, holder: &Holder, id: ActorId) -> Result<Reply>
                 .to_owned(),
         );
     }
-    let others = cast.present().filter(|_| *holder == Holder::Npcs);
+    let others = cast.present().filter(|it| *holder == Holder::Npcs && it.1.seat() == Seat::Gm);
     let panels = others.map(|(id, it)| Panel::wide(format!("For {} alone", it.name()), own(id)));
     let post = Post::titled(format!("Orders for {whose}"), lines);
     Ok(Reply::Private(Post { panels: panels.collect(), ..post }))
@@ -183,7 +183,7 @@ fn show_orders(table: &OpenTable, holder: &Holder, id: ActorId) -> Result<Reply>
 
 /// The first time that a player rolls for an action or defends, offers to do the like for them.
 pub fn offer_order(table: &mut OpenTable, id: ActorId, duty: Duty, input: &ActionInput) -> Reply {
-    let house = House { games: table.games, settings: &table.settings };
+    let house = House { games: &table.games, settings: &table.settings };
     let Ok(conflict) = table.record.state.conflict().and_then(|it| house.situation(it)) else {
         return PUBLIC;
     };

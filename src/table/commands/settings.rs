@@ -43,10 +43,10 @@ pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &
 }
 
 /// Games can share a setting and differ in its default, so this table's comes first.
-pub fn find<'a>(table: &OpenTable<'a>, name: &Typed) -> Result<&'a dyn AnySetting> {
-    let found = pick_word("setting", name, all(table.games, None), |setting| setting.name())?;
-    let spec = table.games.get(&table.game(None)?)?.spec();
-    Ok(all(table.games, Some(spec)).find(|it| it.name() == found.name()).unwrap_or(found))
+pub fn find<'a>(table: &OpenTable, games: &'a Games, name: &Typed) -> Result<&'a dyn AnySetting> {
+    let found = pick_word("setting", name, all(games, None), |setting| setting.name())?;
+    let spec = games.get(&table.game(None)?)?.spec();
+    Ok(all(games, Some(spec)).find(|it| it.name() == found.name()).unwrap_or(found))
 }
 
 /// Widest first.
@@ -156,14 +156,16 @@ pub async fn settings_command(table: &mut OpenTable<'_>, it: SettingsRequest) ->
                 let (name, value) = (it.name(), markdown(table.layers.describe(it)));
                 format!("`{name}`: {value}\n{}", about_setting(name))
             };
-            let lines = all(table.games, Some(table.rules()?.spec)).map(line).collect();
+            let lines = all(&table.games, Some(table.rules()?.spec)).map(line).collect();
             Ok(Reply::Private(Post::titled("Settings here", lines)))
         }
         SettingsRequest::Set { name, value, scope } => {
-            set_setting(table, find(table, &name)?, Some(value), scope).await
+            let games = table.games.clone();
+            set_setting(table, find(table, &games, &name)?, Some(value), scope).await
         }
         SettingsRequest::Reset { name, scope } => {
-            set_setting(table, find(table, &name)?, None, scope).await
+            let games = table.games.clone();
+            set_setting(table, find(table, &games, &name)?, None, scope).await
         }
     }
 }
@@ -196,7 +198,8 @@ async fn set_setting(
     let now = table.layers.describe(setting);
     let is_shadowed = table.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
     let (scope, spec) = (scope.to_string(), table.rules()?.spec);
-    let is_idle = all(table.games, Some(spec)).all(|it| it.name() != name).then(|| spec.id.clone());
+    let is_idle =
+        all(&table.games, Some(spec)).all(|it| it.name() != name).then(|| spec.id.clone());
     Ok(table.say(match value {
         Some(it) => {
             News::Set(name, Value::Finished(it), scope, is_shadowed.then_some(now), is_idle)

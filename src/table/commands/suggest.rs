@@ -115,7 +115,7 @@ impl Tables {
     ) -> Stored<Vec<Choice>> {
         let mut dice = Random;
         let mut table =
-            OpenTable::open(&self.games, self.store.read().await?, caller, self.now(), &mut dice)
+            OpenTable::open(&self.library, self.store.read().await?, caller, self.now(), &mut dice)
                 .await?;
         let choices = match choices_wanted(&mut table, wanted, typed, filled).await {
             Err(Denial::Store(error)) => return Err(error),
@@ -351,10 +351,10 @@ async fn choices_wanted(
         Wanted::Outcome => plain(table.rules()?.spec.outcomes.iter().map(|it| it.name.as_str())),
         Wanted::System => plain(table.games.choices()),
         Wanted::Setting => plain(
-            settings::all(table.games, Some(table.rules()?.spec)).map(|setting| setting.name()),
+            settings::all(&table.games, Some(table.rules()?.spec)).map(|setting| setting.name()),
         ),
         Wanted::SettingValue => {
-            plain(settings::find(table, &filled.name.unwrap_or_default())?.choices())
+            plain(settings::find(table, &table.games, &filled.name.unwrap_or_default())?.choices())
         }
         Wanted::Topic => plain(help::names(table.rules()?.spec)),
         Wanted::Encounter => plain(encounter_names(table).await?),

@@ -67,6 +67,7 @@ pub enum Request {
         request: OrdersRequest,
     },
     Away(AwayRequest),
+    Game(GameRequest),
     Help {
         topic: Option<Typed>,
     },
@@ -171,6 +172,12 @@ impl Request {
                 | Self::Recap { .. }
                 | Self::Book { .. }
                 | Self::Help { .. }
+                | Self::Game(
+                    GameRequest::List
+                        | GameRequest::Show(_)
+                        | GameRequest::Export(_)
+                        | GameRequest::Add(Upload::Faulty(_))
+                )
                 | Self::Press(Press::Log(_) | Press::Details(..))
         ) || matches!(self, Self::Character(Export { .. } | Import { .. }))
     }

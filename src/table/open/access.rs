@@ -152,7 +152,7 @@ fn note_regular(table: &mut OpenTable, id: CharacterId) {
 pub async fn take_the_table(table: &mut OpenTable<'_>) -> Result {
     let record = &mut table.record;
     record.gms = vec![table.caller.user];
-    let house = House { games: table.games, settings: &table.settings };
+    let house = House { games: &table.games, settings: &table.settings };
     hand_over(&mut record.state, table.caller.user, house);
     record.start_afresh();
     load_settings(table, false).await?;

@@ -131,9 +131,10 @@ impl Tables {
         if loaded.is_a_repeat {
             return Ok(Decided::Nothing(Handled::Repeated));
         }
+        let games =
+            self.library.games(tx, caller.server, &loaded.games, loaded.record.as_ref()).await?;
         let mut dice = self.dice.lock().await;
-        let mut table =
-            OpenTable::new(&self.games, tx.part().await?, loaded, &caller, now, &mut *dice);
+        let mut table = OpenTable::new(games, tx.part().await?, loaded, &caller, now, &mut *dice);
         let description = description_in(&table, &request);
         let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
         let decided = async {

@@ -21,7 +21,7 @@ pub fn enter(table: &mut OpenTable) {
     let Some(campaign) = &mut table.campaign else { return record.campaign = None };
     let is_new = record.campaign.replace(campaign.id) != Some(campaign.id);
     if is_new && (record.gms.is_empty() || record.gms.iter().any(|gm| !campaign.gms.contains(gm))) {
-        let house = House { games: table.games, settings: &table.settings };
+        let house = House { games: &table.games, settings: &table.settings };
         hand_over(&mut record.state, campaign.gms.first().copied().unwrap_or_default(), house);
         record.start_afresh();
         record.has_anothers_steps = true;

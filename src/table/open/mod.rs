@@ -21,6 +21,7 @@ use crate::rules::game::{Context, Rules, Traces};
 use crate::rules::play::{Source, Stepped, step};
 use crate::store::{Away, Loaded};
 use crate::table::commands::settings::Layers;
+use crate::table::library::Library;
 use crate::table::open::access::Touch;
 use crate::table::open::undo::Step;
 use crate::table::prelude::*;
@@ -30,7 +31,7 @@ use undo::remember_step;
 
 pub struct OpenTable<'a> {
     pub tx: Tx<'a>,
-    pub games: &'a Games,
+    pub games: Games,
     pub caller: &'a Caller,
     pub record: Record,
     pub campaign: Option<Campaign>,
@@ -90,18 +91,20 @@ pub const PUBLIC: Reply = Reply::Public { aside: None };
 
 impl<'a> OpenTable<'a> {
     pub async fn open(
-        games: &'a Games,
+        library: &Library,
         mut tx: Tx<'a>,
         caller: &'a Caller,
         now: Now,
         dice: &'a mut dyn Dice,
     ) -> Result<Self, StoreError> {
         let loaded = tx.load(caller.address(), None, now.wall).await?.whole()?;
+        let games =
+            library.games(&mut tx, caller.server, &loaded.games, loaded.record.as_ref()).await?;
         Ok(Self::new(games, tx, loaded, caller, now, dice))
     }
 
     pub fn new(
-        games: &'a Games,
+        games: Games,
         tx: Tx<'a>,
         loaded: Loaded<Record>,
         caller: &'a Caller,
@@ -150,7 +153,7 @@ impl<'a> OpenTable<'a> {
     }
 
     pub fn house(&self) -> House<'_> {
-        House { games: self.games, settings: &self.settings }
+        House { games: &self.games, settings: &self.settings }
     }
 
     pub fn situation(&self) -> Result<Situation<'_>, Refusal> {
@@ -204,7 +207,7 @@ impl<'a> OpenTable<'a> {
         step: impl FnOnce(&State, Context) -> Result<Stepped, Refusal>,
     ) -> Result<Ran, Refusal> {
         let absent = self.absent();
-        let house = House { games: self.games, settings: &self.settings };
+        let house = House { games: &self.games, settings: &self.settings };
         let mut cx = Context::new(house, self.record.counters.clone(), self.dice);
         (cx.orders, cx.absent) = (&self.record.orders, &absent);
         let Stepped { state, counters, mut traces, source } = step(&self.record.state, cx)?;

@@ -47,7 +47,7 @@ fn digest(post: &Post) -> i64 {
 async fn show(
     tx: &mut Tx<'_>,
     board: &Board,
-    games: &Games,
+    library: &crate::table::library::Library,
     now: Now,
 ) -> Stored<(Option<Post>, bool)> {
     let Board { server, channel, .. } = *board;
@@ -60,6 +60,7 @@ async fn show(
     };
     let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
     let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall).await?;
+    let games = &library.games(tx, server, &loaded.games, Some(&record)).await?;
     let campaign = loaded.campaign.filter(|it| record.campaign == Some(it.id));
     let settings =
         Layers::of(&caller, loaded.settings, Some(&record), campaign.as_ref()).in_force();
@@ -104,7 +105,7 @@ impl Tables {
             .take_due_boards(now.play + if early { COALESCING } else { 0 }, taken, MOST_AT_ONCE)
             .await?
         {
-            let shown = unless_it_panics(show(&mut tx, &board, &self.games, now)).await;
+            let shown = unless_it_panics(show(&mut tx, &board, &self.library, now)).await;
             let (post, is_over) = shown.unwrap_or_else(|error| {
                 tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
                 (None, false)

@@ -22,6 +22,24 @@ pub enum Denial {
         "That preview is out of date, so nothing was imported. `/character import` the file again."
     )]
     StaleImport,
+    #[error(
+        "{0} comes with the bot, and cannot be changed or removed. Give your own game another `name`."
+    )]
+    BundledGame(GameId),
+    #[error("{0} was added by someone else. Only they or Manage Server can change or remove it.")]
+    AnothersGame(GameId),
+    #[error("This server has a game called {0}. For a new version of it, spell `name` exactly so.")]
+    GameSpeltOtherwise(GameId),
+    #[error("A server has up to {0} games of its own. `/game remove` one first.")]
+    TooManyGames(usize),
+    #[error(
+        "{0} is built into the bot, and has no file. Start from another, such as Dungeon World."
+    )]
+    NoGameFile(GameId),
+    #[error(
+        "{0} is in use, by {1} and {2}. End those conflicts and delete those characters first."
+    )]
+    GameInUse(GameId, String, String),
     #[error("{0} is in a conflict in {1}, which has its own copy of the sheet. Do it there.")]
     FightsElsewhere(Name, ChannelId),
     #[error("A GM can mark only a player as away.")]

@@ -74,7 +74,7 @@ impl Tables {
         let served = async {
             let caller = unasked(&mut tx, server, channel).await?;
             let mut dice = self.dice.lock().await;
-            let mut table = OpenTable::open(&self.games, tx, &caller, now, &mut *dice).await?;
+            let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice).await?;
             // The alarm may have been set from another table, so the index is written whatever happens.
             table.record.wait.alarm = Some(PlayTime(i64::MIN));
             do_what_is_due(&mut table).await?;
