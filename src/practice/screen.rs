@@ -31,7 +31,9 @@ impl Screen {
             !message.is_a_board()
                 && self.shown.insert(message.id, message.edits) != Some(message.edits)
         };
-        let news: Vec<&Message> = world.messages.iter().filter(is_news).collect();
+        let mut news: Vec<&Message> = world.messages.iter().filter(is_news).collect();
+        // A private reply and the courier's posts travel apart, and either may arrive first.
+        news.sort_by_key(|it| it.only_for.is_some());
         news.into_iter().map(|message| self.message(world, message)).collect()
     }
 

@@ -19,7 +19,7 @@ pub async fn mid_turn() -> Process {
     process.env.push(("FLOOD_LIMIT", "10000"));
     process.boot().await;
     process.play(MID_TURN).await;
-    process.until_said("Opponents, Standing").await;
+    process.until_said("to defend").await;
     process
 }
 
