@@ -4,9 +4,9 @@ use strum::VariantArray;
 
 use crate::dice::{Dice, Notation};
 use crate::files::{self, Format};
+use crate::game_file::{FileGame, bundled};
 use crate::ids::UserId;
 use crate::rules::game::{Game, set_ability, set_weapon, sheet_card};
-use crate::rules::games::bundled;
 use crate::rules::model::{Audience, Refusal, Settings, Sheet};
 use crate::text::{Name, Typed};
 
@@ -92,5 +92,35 @@ pub fn roster(bytes: &[u8]) {
             Ok(sheets) => assert_round_trips(&sheets),
             Err(why) => assert!(!why.to_string().is_empty()),
         }
+    }
+}
+
+/// A game file, and the first rolls of any that is accepted.
+pub fn game(bytes: &[u8]) {
+    match FileGame::read(bytes) {
+        Ok(game) => {
+            let (sheet, settings) = (Sheet::default(), Settings::default());
+            for mode in game.modes() {
+                let condition = mode.enter(&sheet, &settings);
+                for stat in &Game::spec(&game).stats {
+                    let modifiers = Game::modifiers(
+                        &game,
+                        &sheet,
+                        &condition,
+                        crate::rules::game::Aspect::Statistic(&stat.name),
+                    );
+                    let throw = game.throw(&modifiers, &settings, &mut InTurn(0));
+                    Game::grade(
+                        &game,
+                        &throw,
+                        crate::rules::game::Against::Number(7),
+                        &settings,
+                        &mut InTurn(0),
+                    );
+                }
+            }
+            sheet_card(&game, &sheet, Audience::Gm);
+        }
+        Err(why) => assert!(!why.to_string().is_empty()),
     }
 }

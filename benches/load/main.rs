@@ -1,6 +1,6 @@
 //! The real process under load, beside a bare handler. `docs/performance.md` has the method.
 //!
-//! `cargo bench --bench load -- cost beside scale rounds odds campaign neighbours soak` names the parts to run. It needs Linux.
+//! `cargo bench --bench load -- cost beside scale rounds odds campaign games neighbours soak` names the parts to run. It needs Linux.
 
 mod baseline;
 mod campaign;
@@ -48,6 +48,9 @@ async fn main() {
     }
     if wants("odds") {
         odds().await;
+    }
+    if wants("games") {
+        games().await;
     }
     if wants("campaign") {
         campaign::run().await;
@@ -127,6 +130,22 @@ async fn beside(other: std::ffi::OsString) {
         }
         report(["the other build", "this build"], &turns);
     }
+}
+
+/// The tutorial's game, played in teams as Crossroads SF is, and at the same time as that.
+async fn games() {
+    let (built_in, file, mut turns) =
+        (Subject::start(false).await, Subject::start(false).await, Vec::new());
+    let text = include_str!("../../examples/lantern.toml")
+        .replace("order = \"rolled\"", "order = \"teams\"\neffects = \"end-of-turn\"");
+    file.process.attach(&[("g.toml", text.replace("actions = 2", "actions = 1"))]);
+    file.process.play("gm /game add file:g.toml").await;
+    for _ in 0..2 * TURNS + 1 {
+        turns.push(
+            tokio::join!(actions(&built_in, Kind::Combat), actions(&file, Kind::File)).into(),
+        );
+    }
+    report(["an action, built in", "an action, in a file game"], &turns);
 }
 
 async fn scale() {

@@ -18,7 +18,10 @@ pub async fn run() {
         lines: vec!["eve /odds dice:d10000*d95 against:d10000*d95".to_owned()],
         answer: "",
     };
-    let turns = [8, 15, 30].map(heavy::big_turn).into_iter().chain([heavy::long_stun()]);
+    let turns = [8, 15, 30]
+        .map(heavy::big_turn)
+        .into_iter()
+        .chain([heavy::long_stun(), heavy::worst_game(30)]);
     println!("\n{:28}{:>6}{:>12}{:>16}{:>12}", "", "sent", "processor", "slowest roll", "peak");
     for heavy in turns.chain(heavy::all().into_iter().chain([odds]).map(burst)) {
         measure(&heavy).await;

@@ -4,6 +4,8 @@
 pub enum Kind {
     Social,
     Combat,
+    /// The same fight, in a game that is a file.
+    File,
 }
 
 pub fn rolls(table: usize, count: usize) -> Vec<String> {
@@ -13,14 +15,18 @@ pub fn rolls(table: usize, count: usize) -> Vec<String> {
 /// Four players against four NPCs, tough enough to last and able enough that each action is answered.
 pub fn opening(table: &str, kind: Kind) -> String {
     let stats = "B1 A2 S20 K20 W20, Decorum 9, Armour 9";
+    let (stats, start, sword) = match kind {
+        Kind::File => ("Might 1, Wits 2, Health 999", "system:Lantern".to_owned(), "damage 1d8"),
+        _ => (stats, format!("kind:{kind:?}"), "Brawn, 1 Minor"),
+    };
     let mut lines = vec![
-        format!("{table}-gm /conflict start kind:{kind:?}"),
+        format!("{table}-gm /conflict start {start}"),
         format!("{table}-gm /conflict add name:Guard count:4 stats:{stats}"),
     ];
     for n in 1..=4 {
         let user = format!("{table}-{n}");
         lines.push(format!("{user} /character create name:Hero {n} stats:{stats}"));
-        lines.push(format!("{user} /character weapon name:Sword stats:Brawn, 1 Minor"));
+        lines.push(format!("{user} /character weapon name:Sword stats:{sword}"));
         lines.push(format!("{user} /conflict join"));
     }
     let range = if let Kind::Combat = kind { " range:Adjacent" } else { "" };
@@ -41,6 +47,7 @@ pub fn rounds(table: &str, kind: Kind, count: usize) -> Vec<String> {
         let stat = ["Social", "Knowledge"][round % 2];
         let (action, defence) = match kind {
             Kind::Social => (format!("action:Offensive with:{stat}"), format!("with:{stat}")),
+            Kind::File => ("action:Swing".to_owned(), "action:Dodge".to_owned()),
             Kind::Combat => ("action:Attack".to_owned(), "action:Dodge".to_owned()),
         };
         lines.extend(pairs.iter().map(|((user, name), (_, target))| {

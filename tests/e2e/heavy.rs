@@ -186,3 +186,42 @@ pub fn all() -> Vec<Heavy> {
         },
     ]
 }
+
+/// A file at its limits, and sixty characters who each fill a turn of it.
+#[allow(dead_code, reason = "only the benchmark has the time for it")]
+pub fn worst_game(side: usize) -> Heavy {
+    let name =
+        |n: usize| format!("Q{}{}", &"bcdfghjklm"[n / 10..][..1], &"bcdfghjklm"[n % 10..][..1]);
+    let sum = |word: &str, count| vec![word; count].join("+");
+    let blows = vec!["\"target.Qbb -= 50d2 - 50\""; 20].join(",");
+    let text = format!(
+        "version = 1\nname = \"Worst\"\n[stats]\nZ = 1\n[derived]\nY = \"{}\"\nX = \"{}\"\n[turns]\nactions = 10\n{}{}{}",
+        sum("Z", 13),
+        sum("Y", 14),
+        each(100, |n| {
+            let (max, out) =
+                (if n == 0 { "max = \"X\"" } else { "" }, format!("out = \"{} < 0\"", name(n)));
+            format!(
+                "[tracks.{}]\nstart = 9999\n{max}\n{}\n",
+                name(n),
+                if n < 30 { &out } else { "" }
+            )
+        })
+        .concat(),
+        each(100, |n| format!("[effects.E{n}]\nstats = {{ Z = 1 }}\n")).concat(),
+        each(100, |n| format!(
+            "[actions.A{n}]\nif = \"Z > 0\"\ntargets = 60\nthen = [{}]\n",
+            if n == 0 { &blows } else { "" }
+        ))
+        .concat(),
+    );
+    let before = lines(&format!(
+        "eve /game add file:g.toml
+        eve /conflict start system:Worst
+        eve /conflict add name:A team:A count:{side}
+        eve /conflict add name:B team:B count:{side}
+        eve /conflict begin"
+    ));
+    let lines = lines("eve /declare as:all NPCs action:A0 target:spread times:0 done:True");
+    Heavy { name: "the worst game file", files: vec![("g.toml", text)], before, lines, answer: "" }
+}

@@ -12,6 +12,7 @@ mod edits;
 mod faults;
 mod files;
 mod fixtures;
+mod game_files;
 mod gateway;
 mod heavy;
 mod host;

@@ -31,7 +31,7 @@ fn usual(option: &str) -> &'static str {
         "at" | "via" | "squares" => "A1|B2|C3|D2|E4|C2:D3",
         "by" | "for" => "1 day|10s|3h",
         "file" | "portrait" => {
-            "examples/crossroads-sf.csv|examples/l-con.json|examples/yzyrra.toml|LICENSE"
+            "examples/crossroads-sf.csv|examples/l-con.json|examples/yzyrra.toml|examples/lantern.toml|LICENSE"
         }
         "description" => "Bows.|*Bows* [[d6]].|[[Agility]] ||and hides",
         _ => "Bows.|Elf|Orc 1|Wolf",
@@ -269,4 +269,29 @@ fn yzyrra_at_random() {
         "Combat",
         ["AGI 2, Stealth 2", "1d8, ranged, Doubles: Stun", "Sings."],
     );
+}
+
+#[test]
+fn the_fifth_edition_at_random() {
+    play_at_random("5e SRD", "Combat", ["STR 2, HP 40, Slots 3", "damage 1d8, range 5", "Sings."]);
+}
+
+#[test]
+fn blades_at_random() {
+    play_at_random("Blades in the Dark", "Combat", ["Skirmish 2, Segments 12", "1d6", "Sings."]);
+}
+
+#[test]
+fn fate_at_random() {
+    play_at_random("Fate", "Combat", ["Fight 2", "1d6", "Sings."]);
+}
+
+#[test]
+fn dungeon_world_at_random() {
+    play_at_random("Dungeon World", "Combat", ["STR 1, HP 40", "1d8", "Sings."]);
+}
+
+#[test]
+fn freeform_at_random() {
+    play_at_random("Freeform", "Combat", ["Nerve 2", "1d6", "Sings."]);
 }
