@@ -218,8 +218,9 @@ impl Mode for FileGame {
         }
     }
 
-    /// Whichever has the highest statistic.
-    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
+    /// Whichever defence has the highest statistic.
+    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
+        let Prompt::Unanswered(attack) = prompt else { return None };
         let (book, own) = (&self.book, Body::of(&now.cast[id]));
         let listed = book
             .action(&attack.action.verb, false)
@@ -236,7 +237,7 @@ impl Mode for FileGame {
         let best = ways.min_by_key(|(_, stat)| {
             std::cmp::Reverse(stat.and_then(|&it| book.value(it, own).ok()).unwrap_or(0))
         });
-        best.map_or(Action::plain(Verb::WAIVE), |(it, stat)| {
+        best.map(|(it, stat)| {
             Action::rolled(it.name.clone(), stat.map(|&it| book.name_of(it).clone()))
         })
     }

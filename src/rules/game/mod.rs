@@ -113,10 +113,7 @@ pub trait Mode: Send + Sync {
     fn range(&self, _: &Situation, _: ActorId, _: &Action, _other: ActorId) -> Distance {
         Distance::Within
     }
-    /// The best ordinary defence, for a target who does not choose.
-    fn default_defence(&self, _: &Situation, _: ActorId, _: &DeclaredAction) -> Action {
-        Action::plain(Verb::WAIVE)
-    }
+
     /// What a character does out of their turn, without being asked.
     fn reflex(&self, _: &Situation, _: ActorId, _: Prompt) -> Option<Action> {
         None
@@ -154,6 +151,10 @@ pub trait Mode: Send + Sync {
 }
 
 impl dyn Mode + '_ {
+    pub fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
+        self.reflex(now, id, Prompt::Unanswered(attack)).unwrap_or(Action::plain(Verb::WAIVE))
+    }
+
     /// All that the table is told of someone whose numbers are hidden.
     pub fn is_hurt(&self, actor: &Actor) -> bool {
         let condition = Condition { tracks: actor.start.clone(), ..Condition::default() };

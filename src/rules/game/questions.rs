@@ -50,6 +50,8 @@ pub enum Distance {
 pub enum Prompt<'a> {
     /// A defence about which there is nothing left to choose. One that `was_held` uses that up.
     Attack(&'a DeclaredAction),
+    /// The best ordinary defence, for a target who does not choose.
+    Unanswered(&'a DeclaredAction),
     /// The GM has them act, perhaps against someone, and they hold no action.
     Opportunity(Option<ActorId>),
 }

@@ -141,27 +141,12 @@ impl Mode for Combat {
         if is_beyond { Distance::Beyond } else { Distance::Within }
     }
 
-    /// An attack with the first weapon that reaches.
-    fn reflex(&self, now: &Situation, actor: ActorId, prompt: Prompt) -> Option<Action> {
-        let Prompt::Opportunity(target) = prompt else { return None };
-        let reaches = |gear: &Gear| {
-            target.is_none_or(|target| now.require_reach(actor, target, gear.range).is_ok())
-        };
-        let with = Gear::weapons(&now.cast[actor].sheet)
-            .find(|(_, gear)| reaches(gear))
-            .map(|(name, _)| name);
-        Some(Action { nature: Nature::Aimed, with, ..Action::plain(Act::Attack.term()) })
-    }
-
-    /// The attacker's own skill if the target has it, or else their better statistic.
-    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
-        let actor = &now.cast[id];
-        let is_theirs = |skill: &Term| super::statistic::skill(&actor.sheet.stats, skill).is_some();
-        let better = better_statistic(actor);
-        Action::rolled(
-            SPEC.words.answer.clone(),
-            attack.action.with.clone().filter(is_theirs).or(better),
-        )
+    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
+        match prompt {
+            Prompt::Opportunity(target) => Some(first_that_reaches(now, id, target)),
+            Prompt::Unanswered(attack) => Some(best_answer(&now.cast[id], attack)),
+            Prompt::Attack(_) => None,
+        }
     }
 
     fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
@@ -280,4 +265,19 @@ impl Mode for Combat {
         let hp = Phrase::Gauge(hp.term(), condition.track(hp), SPEC.stat(sheet, hp));
         Some(Value::commas([hp, Phrase::Pair(heat.term(), condition.track(heat).into())]))
     }
+}
+
+fn first_that_reaches(now: &Situation, id: ActorId, target: Option<ActorId>) -> Action {
+    let reaches =
+        |gear: &Gear| target.is_none_or(|it| now.require_reach(id, it, gear.range).is_ok());
+    let with =
+        Gear::weapons(&now.cast[id].sheet).find(|(_, gear)| reaches(gear)).map(|(name, _)| name);
+    Action { nature: Nature::Aimed, with, ..Action::plain(Act::Attack.term()) }
+}
+
+/// The attacker's own skill if the target has it, or else their better statistic.
+fn best_answer(actor: &Actor, attack: &DeclaredAction) -> Action {
+    let is_theirs = |skill: &Term| super::statistic::skill(&actor.sheet.stats, skill).is_some();
+    let with = attack.action.with.clone().filter(is_theirs).or(better_statistic(actor));
+    Action::rolled(SPEC.words.answer.clone(), with)
 }

@@ -149,12 +149,12 @@ impl Mode for Combat {
         }
     }
 
-    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
-        defence::best(now, attack, id)
-    }
-
     fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
-        if let Prompt::Attack(attack) = prompt { defence::foregone(now, attack, id) } else { None }
+        match prompt {
+            Prompt::Attack(attack) => defence::foregone(now, attack, id),
+            Prompt::Unanswered(attack) => Some(defence::best(now, attack, id)),
+            Prompt::Opportunity(_) => None,
+        }
     }
 
     fn grade(&self, now: &Situation, (it, answer): Judged, dice: &mut dyn Dice) -> Option<Grade> {

@@ -120,8 +120,9 @@ impl Mode for Combat {
         }
     }
 
-    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
-        attack::best_avoidance(now, attack, id)
+    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
+        let Prompt::Unanswered(attack) = prompt else { return None };
+        Some(attack::best_avoidance(now, attack, id))
     }
 
     fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {

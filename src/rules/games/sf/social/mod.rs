@@ -84,8 +84,8 @@ impl Mode for SocialConflict {
         Ok(())
     }
 
-    fn default_defence(&self, now: &Situation, id: ActorId, _: &DeclaredAction) -> Action {
-        actions::best_defence(now, id)
+    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
+        matches!(prompt, Prompt::Unanswered(_)).then(|| actions::best_defence(now, id))
     }
 
     fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
