@@ -148,3 +148,7 @@ impl Default for Identity {
         Self::NEW
     }
 }
+
+impl LogNumber {
+    pub const ALL: std::ops::RangeInclusive<Self> = Self(0)..=Self(i64::MAX as u64);
+}

@@ -4,8 +4,9 @@ use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use sqlx::{AssertSqlSafe, SqliteConnection};
 
+use super::packing::unpack;
 use super::upgrade::rewritten;
-use super::{FORMAT, Result, Tx, decode};
+use super::{FORMAT, LogFilter, Result, Tx, bundles, decode};
 use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, UserId};
 use crate::rules::model::{Campaign, Counter, Encounter, Entry, Orders, Sheet};
 
@@ -67,6 +68,7 @@ pub(super) async fn search(
     let (mut found, own) = (Vec::new(), FORMAT.to_string());
     let tables: Vec<String> =
         sqlx::query_scalar("SELECT name FROM sqlite_schema").fetch_all(&mut *connection).await?;
+    let is_packed = tables.iter().any(|name| name == "bundles");
     let json = types.columns().map(|it| (it.table, it.key, "format", it.name, it.readable));
     let others: [(_, &[&str], &str, _, _); 5] = [
         ("waits", &["channel"], &own, "users", Readable::json::<Vec<UserId>>()),
@@ -80,10 +82,16 @@ pub(super) async fn search(
             continue;
         }
         let key: Vec<String> = key.iter().map(|part| format!("'{part} ' || {part}")).collect();
-        let query = format!("SELECT {}, {format}, {column} FROM {table}", key.join(" || ', ' || "));
-        let mut rows = sqlx::query_as::<_, (String, i64, Vec<u8>)>(AssertSqlSafe(query))
-            .fetch(&mut *connection);
-        while let Some((key, format, bytes)) = rows.try_next().await? {
+        let packed = if table == "undo" && is_packed { "packed" } else { "NULL" };
+        let query = format!(
+            "SELECT {}, {format}, {column}, {packed} FROM {table}",
+            key.join(" || ', ' || ")
+        );
+        let mut rows =
+            sqlx::query_as::<_, (String, i64, Vec<u8>, Option<Vec<u8>>)>(AssertSqlSafe(query))
+                .fetch(&mut *connection);
+        while let Some((key, format, bytes, packed)) = rows.try_next().await? {
+            let bytes = packed.map_or(bytes, |it| unpack(&it).unwrap_or_default());
             let is_sound = match format {
                 1 => rewritten(table, &bytes, &Default::default())
                     .is_some_and(|new| readable.reads(FORMAT, new.as_bytes())),
@@ -91,6 +99,9 @@ pub(super) async fn search(
             };
             found.extend((!is_sound).then(|| format!("{table} ({key}): {column}")));
         }
+    }
+    if is_packed {
+        found.extend(bundles::damaged(connection).await?);
     }
     Ok(found)
 }
@@ -101,17 +112,23 @@ impl Tx<'_> {
         &mut self,
         channel: ChannelId,
     ) -> Result<(LogNumber, PostNumber, RollNumber)> {
-        let query = sqlx::query_as::<_, (Option<u64>, Option<u64>, Option<u64>)>(
-            "SELECT (SELECT max(number) FROM log WHERE channel = ?1),
-                (SELECT max(post) FROM (SELECT max(post) AS post FROM deliveries WHERE channel = ?1
-                    UNION SELECT max(number) FROM outbox WHERE channel = ?1)),
-                (SELECT max(roll) FROM (
-                    SELECT iif(json_valid(entry), entry ->> '$.roll.number', NULL) AS roll FROM log
-                    WHERE channel = ?1 AND typeof(roll) = 'integer' ORDER BY number DESC LIMIT 1000))",
+        let query = sqlx::query_scalar::<_, Option<u64>>(
+            "SELECT max(post) FROM (SELECT max(post) AS post FROM deliveries WHERE channel = ?1
+             UNION SELECT max(number) FROM outbox WHERE channel = ?1)",
         );
-        let (entry, post, roll) =
-            query.bind(channel.sql()).fetch_one(self.connection().await?).await?;
-        let [entry, post, roll] = [entry, post, roll].map(Option::unwrap_or_default);
-        Ok((LogNumber(entry), PostNumber(post), RollNumber(roll)))
+        let post = query.bind(channel.sql()).fetch_one(self.connection().await?).await?;
+        let (mut filter, mut last, mut roll) = (LogFilter::default(), None, None);
+        while roll.is_none() {
+            let (found, _) = self.unlinked_entries(channel, &filter, 1000).await?;
+            let Some(oldest) = found.last() else { break };
+            (filter.before, last) =
+                (Some(oldest.number), last.or(found.first().map(|it| it.number)));
+            roll = found.iter().filter_map(|it| it.entry.number()).max();
+        }
+        Ok((
+            last.unwrap_or_default(),
+            PostNumber(post.unwrap_or_default()),
+            roll.unwrap_or_default(),
+        ))
     }
 }

@@ -6,8 +6,9 @@ use sqlx::AssertSqlSafe;
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId};
 
-const BY_CHANNEL: [&str; 10] = [
+const BY_CHANNEL: [&str; 11] = [
     "log",
+    "bundles",
     "undo",
     "outbox",
     "edits",

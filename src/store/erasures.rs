@@ -10,6 +10,7 @@ use std::io::{self, ErrorKind, Write};
 use futures_util::TryStreamExt;
 use jiff::Timestamp;
 
+use super::packing::ids_in;
 use super::{Result, Store, Tx, encode};
 use crate::ids::{Fingerprint, UserId};
 
@@ -71,19 +72,14 @@ impl Tx<'_> {
         wanted: &BTreeSet<Fingerprint>,
     ) -> Result<BTreeSet<UserId>> {
         let query = sqlx::query_scalar::<_, Vec<u8>>(
-            "SELECT user || ' ' || entry FROM log UNION ALL SELECT record FROM tables
+            "SELECT user || ' ' || entry FROM log UNION ALL SELECT users FROM bundles UNION ALL SELECT record FROM tables
              UNION ALL SELECT '' || owner FROM characters UNION ALL SELECT '' || owner FROM encounters
              UNION ALL SELECT '' || owner FROM imports UNION ALL SELECT '' || author FROM settings
              UNION ALL SELECT '' || adder FROM games UNION ALL SELECT concat(user, ' ', cover, ' ', gm) FROM away",
         );
         let (mut rows, mut found) = (query.fetch(self.connection().await?), BTreeSet::new());
         while let Some(text) = rows.try_next().await? {
-            let numbers = text.split(|byte| !byte.is_ascii_digit());
-            // Discord's ids have 17 digits or more.
-            let ids = numbers
-                .filter(|digits| digits.len() > 16)
-                .filter_map(|it| str::from_utf8(it).ok()?.parse().ok());
-            found.extend(ids.map(UserId).filter(|user| wanted.contains(&user.fingerprint())));
+            found.extend(ids_in(&text).filter(|user| wanted.contains(&user.fingerprint())));
         }
         Ok(found)
     }

@@ -1,23 +1,18 @@
-//! Each table's log. Entries are marked when undone, never removed.
+//! Writing each table's log. Entries are marked when undone, never removed.
 
 use std::ops::Range;
 
-use futures_util::TryStreamExt;
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+
+use sqlx::Sqlite;
 use sqlx::query::QueryScalar;
 use sqlx::sqlite::SqliteArguments;
-use sqlx::{QueryBuilder, Sqlite};
 
 use super::tx::queue;
-use super::{FORMAT, Result, Tx, decode, encode};
-use crate::ids::{
-    CampaignId, ChannelId, LogNumber, MessageId, PostNumber, RollNumber, Ticket, UserId,
-};
-use crate::rules::model::{Entry, Notice, Validity};
+use super::{FORMAT, Result, Tx, encode};
+use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, RollNumber, Ticket, UserId};
+use crate::rules::model::Entry;
 use crate::text::Typed;
-
-const MOST_BYTES: usize = 12_000_000;
 
 /// Where and when an entry was made, and on whose command.
 #[derive(Clone, Copy, Debug)]
@@ -30,61 +25,11 @@ pub struct Stamp {
     pub at: Timestamp,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct LogFilter {
-    /// Only entries older than this.
-    pub before: Option<LogNumber>,
-    pub conflict: Option<Ticket>,
-    pub round: Option<u32>,
-    /// A whole name.
-    pub character: Option<Typed>,
-    /// Only what this user sent, or their characters did.
-    #[serde(skip)]
-    pub user: Option<UserId>,
-    /// Only what the posts from the first of these to the second tell.
-    #[serde(skip)]
-    pub posts: Option<(PostNumber, PostNumber)>,
-    /// All of a campaign's log but for these channels, in place of one table's. `before` and `after`
-    /// are then places in it.
-    #[serde(skip)]
-    pub campaign: Option<(CampaignId, Vec<ChannelId>)>,
-    /// The oldest entries after this, in place of the newest.
-    #[serde(skip)]
-    pub after: Option<LogNumber>,
-}
-
-pub struct Logged {
-    pub number: LogNumber,
-    /// In the log that was read, which may be a campaign's.
-    pub place: LogNumber,
-    pub stamp: Stamp,
-    pub validity: Validity,
-    pub entry: Entry,
-    /// The message that told it, once that has been posted.
-    pub message: Option<MessageId>,
-    pub post: Option<PostNumber>,
-}
-
 #[derive(Clone)]
 pub struct PastConflict {
     pub ticket: Ticket,
     pub name: Typed,
     pub system: String,
-}
-
-/// The condition that picks a table's log, or a campaign's.
-fn within(query: &mut QueryBuilder<Sqlite>, channel: ChannelId, filter: &LogFilter) -> Result<()> {
-    match &filter.campaign {
-        None => query.push("channel = ").push_bind(channel.sql()),
-        Some((id, closed)) => {
-            query.push("campaign = ").push_bind(id.sql());
-            query
-                .push(" AND +channel NOT IN (SELECT value FROM json_each(")
-                .push_bind(encode(closed)?)
-                .push("))")
-        }
-    };
-    Ok(())
 }
 
 impl Tx<'_> {
@@ -100,7 +45,9 @@ impl Tx<'_> {
         queue!(
             self,
             "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post, campaign, place)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(place), 0) + 1 FROM log WHERE campaign = +?) * ?)",
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? * (1 + coalesce(
+                (SELECT max(it) FROM (SELECT max(place) AS it FROM log WHERE campaign = +?
+                    UNION ALL SELECT max(last_place) FROM bundles WHERE campaign = +?)), 0)))",
             stamp.channel.sql(),
             number.sql(),
             conflict.map(Ticket::sql),
@@ -109,149 +56,13 @@ impl Tx<'_> {
             stamp.at.as_second(),
             FORMAT,
             entry,
-            post.map(PostNumber::sql), campaign, campaign, campaign.map(|_| 1)
+            post.map(PostNumber::sql),
+            campaign,
+            campaign.map(|_| 1),
+            campaign,
+            campaign
         )
         .await
-    }
-
-    /// With where and when it was made.
-    pub async fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<Logged>> {
-        let filter = LogFilter {
-            after: Some(LogNumber(number.0.saturating_sub(1))),
-            ..LogFilter::default()
-        };
-        Ok(self.entries(channel, &filter, 1).await?.0.pop().filter(|it| it.number == number))
-    }
-
-    /// Newest first unless the filter says, and whether those are all: it stops at `most`, or at more than a file holds.
-    pub async fn entries(
-        &mut self,
-        channel: ChannelId,
-        filter: &LogFilter,
-        most: u32,
-    ) -> Result<(Vec<Logged>, bool)> {
-        type Columns = (
-            u64,
-            Option<u64>,
-            Option<u32>,
-            i64,
-            i64,
-            u8,
-            i64,
-            Vec<u8>,
-            Option<i64>,
-            Option<u64>,
-            i64,
-            Option<u64>,
-            Option<u64>,
-        );
-        let mut query = QueryBuilder::new(
-            "SELECT number, conflict, round, user, at, undone, format, entry, message, post, channel, campaign, place FROM log ",
-        );
-        // The planner would otherwise go back through the whole log, to save sorting a few rows.
-        query.push(if filter.posts.is_some() { "INDEXED BY log_by_post" } else { "" });
-        query.push(" LEFT JOIN deliveries USING (channel, post) WHERE ");
-        let order = if filter.campaign.is_some() { "place" } else { "number" };
-        within(&mut query, channel, filter)?;
-        query
-            .push(format_args!(" AND {order} < "))
-            .push_bind(filter.before.map_or(i64::MAX, LogNumber::sql));
-        query
-            .push(format_args!(" AND {order} > "))
-            .push_bind(filter.after.map_or(0, LogNumber::sql));
-        if let Some(conflict) = filter.conflict {
-            query.push(" AND conflict = ").push_bind(conflict.sql());
-        }
-        if let Some((first, last)) = filter.posts {
-            query
-                .push(" AND post BETWEEN ")
-                .push_bind(first.sql())
-                .push(" AND ")
-                .push_bind(last.sql());
-        }
-        if let Some(round) = filter.round {
-            query.push(" AND round = ").push_bind(round);
-        }
-        if let Some(name) = &filter.character {
-            // Whoever has had that name, under any name.
-            query
-                .push(" AND json_valid(entry) AND (entry ->> 'character' = ")
-                .push_bind(name.as_str());
-            query.push(" OR entry -> 'who' IN (SELECT entry -> 'who' FROM log WHERE ");
-            within(&mut query, channel, filter)?;
-            query
-                .push(" AND json_valid(entry) AND entry ->> 'character' = ")
-                .push_bind(name.as_str())
-                .push("))");
-        }
-        if let Some(user) = filter.user {
-            query
-                .push(" AND ")
-                .push_bind(user.sql())
-                .push(" IN (user, iif(json_valid(entry), entry ->> 'owner', NULL))");
-        }
-        let way = if filter.after.is_some() { "ASC" } else { "DESC" };
-        query.push(format_args!(" ORDER BY {order} {way} LIMIT ")).push_bind(most + 1);
-        let logged = |(
-            number,
-            conflict,
-            round,
-            user,
-            at,
-            undone,
-            format,
-            json,
-            message,
-            post,
-            channel,
-            campaign,
-            place,
-        ): Columns| {
-            let (during, at) =
-                (conflict.map(Ticket).zip(round), Timestamp::from_second(at).unwrap_or_default());
-            Logged {
-                number: LogNumber(number),
-                place: LogNumber(place.filter(|_| filter.campaign.is_some()).unwrap_or(number)),
-                stamp: Stamp {
-                    channel: ChannelId::from_sql(channel),
-                    campaign: campaign.map(CampaignId),
-                    during,
-                    user: UserId::from_sql(user),
-                    at,
-                },
-                validity: match undone {
-                    0 => Validity::Stands,
-                    1 => Validity::Undone,
-                    _ => Validity::Corrected,
-                },
-                post: post.map(PostNumber),
-                entry: decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged)),
-                message: message.map(MessageId::from_sql),
-            }
-        };
-        let mut rows = query.build_query_as::<Columns>().fetch(self.connection().await?);
-        let (mut found, mut bytes) = (Vec::new(), 0);
-        while let Some(row) = rows.try_next().await? {
-            bytes += row.7.len();
-            if found.len() == most as usize || bytes > MOST_BYTES {
-                return Ok((found, false));
-            }
-            found.push(logged(row));
-        }
-        Ok((found, true))
-    }
-
-    /// Every character whom an entry is about.
-    pub async fn names_in_log(
-        &mut self,
-        channel: ChannelId,
-        filter: &LogFilter,
-    ) -> Result<Vec<String>> {
-        let mut query =
-            QueryBuilder::new("SELECT DISTINCT entry ->> 'character' AS name FROM log WHERE ");
-        within(&mut query, channel, filter)?;
-        query.push(" AND json_valid(entry) AND name IS NOT NULL");
-        Ok(query.build_query_scalar().fetch_all(self.connection().await?).await?)
     }
 
     /// A scene counts as one too.
@@ -288,7 +99,7 @@ impl Tx<'_> {
         number: LogNumber,
         entry: &Entry,
     ) -> Result<()> {
-        let entry = encode(entry)?;
+        let (entry, opened) = (encode(entry)?, self.unbundle(channel, number..=number).await?);
         queue!(
             self,
             "UPDATE log SET entry = ? WHERE channel = ? AND number = ?",
@@ -296,7 +107,8 @@ impl Tx<'_> {
             channel.sql(),
             number.sql()
         )
-        .await
+        .await?;
+        self.bundle(channel, opened).await
     }
 
     /// The entries from `since` on that still stand and tell these rolls, or what they did to a target
@@ -307,6 +119,7 @@ impl Tx<'_> {
         since: LogNumber,
         rolls: &[RollNumber],
     ) -> Result<Vec<LogNumber>> {
+        self.unbundle(channel, since..=*LogNumber::ALL.end()).await?;
         let query = sqlx::query_scalar(
         "WITH recent AS (SELECT number, entry ->> '$.roll.number' AS roll, entry ->> 'action' AS action,
                  entry -> '$.fact.Answered' NOTNULL AS answers FROM log
@@ -329,6 +142,9 @@ impl Tx<'_> {
         numbers: &[LogNumber],
         are: bool,
     ) -> Result<Vec<PostNumber>> {
+        if let Some((&first, &last)) = numbers.iter().min().zip(numbers.iter().max()) {
+            self.unbundle(channel, first..=last).await?;
+        }
         let query = sqlx::query_scalar(
             "UPDATE log SET undone = iif(?, 2, 0) WHERE channel = ? AND number IN (SELECT value FROM json_each(?)) RETURNING post",
         );
@@ -354,6 +170,7 @@ impl Tx<'_> {
         channel: ChannelId,
         numbers: Range<LogNumber>,
     ) -> Result<Vec<PostNumber>> {
+        self.unbundle(channel, numbers.start..=numbers.end).await?;
         let query = sqlx::query_scalar(
         "UPDATE log SET undone = 1 WHERE channel = ? AND number >= ? AND number < ?
          RETURNING iif(json_valid(entry) AND coalesce(entry -> 'roll', entry -> 'action') NOTNULL, post, NULL)",

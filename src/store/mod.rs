@@ -5,6 +5,7 @@
 
 mod away;
 mod boards;
+mod bundles;
 mod campaigns;
 mod characters;
 mod damage;
@@ -17,7 +18,9 @@ mod games;
 mod imports;
 mod log;
 mod outbox;
+mod packing;
 mod portraits;
+mod search;
 mod settings;
 mod tables;
 mod tx;
@@ -41,8 +44,9 @@ pub use self::damage::{Readable, Types};
 pub use self::database::{Database, DatabaseError};
 pub use self::edits::OwedEdit;
 pub use self::imports::ImportKey;
-pub use self::log::{LogFilter, Logged, PastConflict, Stamp};
+pub use self::log::{PastConflict, Stamp};
 pub use self::outbox::{Delivery, Owing};
+pub use self::search::{LogFilter, Logged};
 pub use self::settings::{Author, Set};
 pub use self::tables::{Address, Loaded};
 pub use self::tx::Tx;
@@ -59,6 +63,8 @@ pub enum StoreError {
 
     #[error("stored data cannot be read: {0}")]
     Json(#[from] serde_json::Error),
+    #[error("stored data cannot be packed or unpacked: {0}")]
+    Packing(std::io::Error),
     #[error("stored data has format {0}, and this version reads format {FORMAT}")]
     Format(i64),
     #[error("a table's record cannot be read; `crossroads check` names it")]

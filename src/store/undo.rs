@@ -1,11 +1,19 @@
 //! Each table's stack of steps that can be taken back.
 
-use super::tx::queue;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::packing::{Packed, pack, unpack};
+use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, UserId};
+
+type Row = (i64, Vec<u8>, Option<Vec<u8>>);
+
+/// The upgrade leaves its steps unpacked, since they are soon forgotten.
+fn read<T: DeserializeOwned>((format, json, packed): Row) -> Result<T> {
+    decode((format, packed.map_or(Ok(json), |it| unpack(&it))?))
+}
 
 impl Tx<'_> {
     /// Keeps `most` steps, or as many of this one's size as fit in `bytes`.
@@ -18,14 +26,16 @@ impl Tx<'_> {
     ) -> Result<()> {
         let step = encode(step)?;
         let fit = u32::try_from(bytes / step.len().max(1)).unwrap_or(most).min(most);
+        let Packed { users, bytes } = pack(step.as_bytes())?;
         // In this order the new step takes the oldest one's pages.
         self.trim_steps(channel, fit.saturating_sub(1)).await?;
         queue!(
             self,
-            "INSERT INTO undo (channel, format, step) VALUES (?, ?, ?)",
+            "INSERT INTO undo (channel, format, step, packed) VALUES (?, ?, ?, ?)",
             channel.sql(),
             FORMAT,
-            step
+            users,
+            bytes
         )
         .await
     }
@@ -47,28 +57,28 @@ impl Tx<'_> {
         &mut self,
         channel: ChannelId,
     ) -> Result<Option<T>> {
-        let query = sqlx::query_as::<_, (i64, String)>(
-            "SELECT format, step FROM undo WHERE channel = ? ORDER BY id DESC LIMIT 1",
+        let query = sqlx::query_as::<_, Row>(
+            "SELECT format, step, packed FROM undo WHERE channel = ? ORDER BY id DESC LIMIT 1",
         );
         query
             .bind(channel.sql())
             .fetch_optional(self.connection().await?)
             .await?
-            .map(decode)
+            .map(read)
             .transpose()
     }
 
     /// Newest first.
     pub async fn steps<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Vec<T>> {
-        let query = sqlx::query_as::<_, (i64, String)>(
-            "SELECT format, step FROM undo WHERE channel = ? ORDER BY id DESC",
+        let query = sqlx::query_as::<_, Row>(
+            "SELECT format, step, packed FROM undo WHERE channel = ? ORDER BY id DESC",
         );
         query
             .bind(channel.sql())
             .fetch_all(self.connection().await?)
             .await?
             .into_iter()
-            .map(decode)
+            .map(read)
             .collect()
     }
 
@@ -79,12 +89,12 @@ impl Tx<'_> {
         user: UserId,
         rewrite: impl Fn(&mut T),
     ) -> Result<()> {
-        let query = sqlx::query_as::<_, (i64, i64, Vec<u8>)>(
-            "SELECT id, format, step FROM undo WHERE channel = ? AND instr(step, ?) ORDER BY id DESC",
+        let query = sqlx::query_as::<_, (i64, i64, Vec<u8>, Option<Vec<u8>>)>(
+            "SELECT id, format, step, packed FROM undo WHERE channel = ? AND instr(step, ?) ORDER BY id DESC",
         );
         let query = query.bind(channel.sql()).bind(user.sql());
-        for (id, format, json) in query.fetch_all(self.connection().await?).await? {
-            let step = decode((format, json)).and_then(|mut step| {
+        for (id, format, json, packed) in query.fetch_all(self.connection().await?).await? {
+            let step = read((format, json, packed)).and_then(|mut step| {
                 rewrite(&mut step);
                 encode(&step)
             });
@@ -97,7 +107,9 @@ impl Tx<'_> {
                 )
                 .await;
             };
-            queue!(self, "UPDATE undo SET step = ? WHERE id = ?", step, id).await?;
+            let Packed { users, bytes } = pack(step.as_bytes())?;
+            queue!(self, "UPDATE undo SET step = ?, packed = ? WHERE id = ?", users, bytes, id)
+                .await?;
         }
         Ok(())
     }

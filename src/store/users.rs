@@ -56,6 +56,7 @@ impl Tx<'_> {
         let query = sqlx::query_as::<_, (i64, i64)>(
             "SELECT server, channel FROM tables WHERE instr(record, ?1) OR channel IN (
                 SELECT channel FROM log WHERE user = ?1 OR instr(entry, ?1)
+                UNION SELECT channel FROM bundles WHERE instr(users, ?1)
                 UNION SELECT channel FROM undo WHERE instr(step, ?1)
                 UNION SELECT channel FROM outbox WHERE instr(post, ?1)
                 UNION SELECT channel FROM waits WHERE instr(users, ?1)
@@ -101,6 +102,9 @@ impl Tx<'_> {
         from: LogNumber,
     ) -> Result<Option<LogNumber>> {
         let next = LogNumber(from.0 + STRETCH);
+        let opened = self.unbundle(channel, from..=next).await?;
+        // A bundle that could not be opened cannot be rewritten.
+        queue!(self, "DELETE FROM bundles WHERE channel = ? AND last_number >= ? AND first_number <= ? AND instr(users, ?)", channel.sql(), from.sql(), next.sql(), user.sql()).await?;
         let query = sqlx::query_as::<_, (u64, bool, i64, Vec<u8>)>(
             "SELECT number, user = ?2, format, entry FROM log
              WHERE channel = ?1 AND number >= ?3 AND number < ?4 AND (user = ?2 OR instr(entry, ?2))",
@@ -122,9 +126,16 @@ impl Tx<'_> {
                 .execute(self.connection().await?)
                 .await?;
         }
-        let query =
-            sqlx::query_scalar("SELECT number FROM log WHERE channel = ? AND number >= ? LIMIT 1");
-        Ok(self.ids(query.bind(channel.sql()).bind(next.sql()), LogNumber::from_sql).await?.pop())
+        self.bundle(channel, opened).await?;
+
+        let query = sqlx::query_scalar(
+            "SELECT number FROM log WHERE channel = ?1 AND number >= ?2
+             UNION ALL SELECT max(first_number, ?2) FROM bundles WHERE channel = ?1 AND last_number >= ?2 AND instr(users, ?3)
+             ORDER BY 1 LIMIT 1");
+        Ok(self
+            .ids(query.bind(channel.sql()).bind(next.sql()).bind(user.sql()), LogNumber::from_sql)
+            .await?
+            .pop())
     }
 
     /// What cannot be read cannot be rewritten, so where it names the user it goes whole.

@@ -39,6 +39,7 @@ impl Store {
         for column in types.columns().iter().rev() {
             tx.upgrade_column(column).await?;
         }
+        tx.bundle_everything().await?;
         let done = sqlx::query(AssertSqlSafe(format!("PRAGMA user_version = {FORMAT}")));
         done.execute(tx.connection().await?).await?;
         tx.commit().await

@@ -63,8 +63,11 @@ pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<
     let mut filter =
         LogFilter { conflict: conflict.map(|it| it.ticket), round, ..LogFilter::default() };
     if let Some(typed) = &character {
-        let names =
-            table.tx.names_in_log(table.caller.channel, &widened(table, filter.clone())).await?;
+        let all = table
+            .tx
+            .characters_in_log(table.caller.channel, &widened(table, filter.clone()))
+            .await?;
+        let names = std::collections::BTreeSet::from_iter(all.into_iter().map(|it| it.0));
         filter.character =
             Some(pick("character in this log", typed, names, String::as_str)?.into());
     }

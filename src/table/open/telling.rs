@@ -127,6 +127,8 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
         }
     }
 
+    table.tx.bundle_if_due(channel, logged, table.record.last_entry).await?;
+
     for sheaf in sheaves.into_iter().filter(|it| it.number > posted) {
         telling.ends_in_story = is_brief && sheaf.is_story();
         let Sheaf { number, entries, rest } = sheaf;

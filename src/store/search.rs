@@ -1,0 +1,265 @@
+//! Reading a log, whose entries are in `log` or in `bundles`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures_util::TryStreamExt;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use sqlx::{QueryBuilder, Sqlite};
+
+use super::bundles::{Heading, LINE, lines};
+use super::packing::unpack;
+use super::{Result, Stamp, Tx, decode, encode};
+use crate::ids::{
+    CampaignId, ChannelId, Identity, LogNumber, MessageId, PostNumber, Ticket, UserId,
+};
+use crate::rules::model::{Entry, Notice, Validity};
+use crate::text::Typed;
+
+const MOST_BYTES: usize = 12_000_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LogFilter {
+    /// Only entries older than this.
+    pub before: Option<LogNumber>,
+    pub conflict: Option<Ticket>,
+    pub round: Option<u32>,
+    /// A whole name.
+    pub character: Option<Typed>,
+    /// Only what this user sent, or their characters did.
+    #[serde(skip)]
+    pub user: Option<UserId>,
+    /// Only what the posts from the first of these to the second tell.
+    #[serde(skip)]
+    pub posts: Option<(PostNumber, PostNumber)>,
+    /// All of a campaign's log but for these channels, in place of one table's. `before` and `after`
+    /// are then places in it.
+    #[serde(skip)]
+    pub campaign: Option<(CampaignId, Vec<ChannelId>)>,
+    /// The oldest entries after this, in place of the newest.
+    #[serde(skip)]
+    pub after: Option<LogNumber>,
+}
+
+pub struct Logged {
+    pub number: LogNumber,
+    /// In the log that was read, which may be a campaign's.
+    pub place: LogNumber,
+    pub stamp: Stamp,
+    pub validity: Validity,
+    pub entry: Entry,
+    /// The message that told it, once that has been posted.
+    pub message: Option<MessageId>,
+    pub post: Option<PostNumber>,
+}
+
+impl LogFilter {
+    /// The condition that picks a table's log, or a campaign's.
+    fn scope(&self, query: &mut QueryBuilder<Sqlite>, channel: ChannelId) -> Result<()> {
+        match &self.campaign {
+            None => query.push(" WHERE channel = ").push_bind(channel.sql()),
+            Some((id, closed)) => {
+                query.push(" WHERE campaign = ").push_bind(id.sql());
+                query
+                    .push(" AND +channel NOT IN (SELECT value FROM json_each(")
+                    .push_bind(encode(closed)?)
+                    .push("))")
+            }
+        };
+        Ok(())
+    }
+
+    /// The rows and the bundles that may hold its entries, by how near each begins.
+    fn parts(&self, channel: ChannelId) -> Result<QueryBuilder<Sqlite>> {
+        let key = if self.campaign.is_some() { "place" } else { "number" };
+        let (near, way) = if self.after.is_some() { ("first", "ASC") } else { ("last", "DESC") };
+        // The planner would otherwise go back through the whole log, to save sorting a few rows.
+        let index = match (&self.campaign, self.posts, self.after) {
+            (None, Some(_), _) => "bundles_by_post",
+            (None, _, Some(_)) => "bundles_forward",
+            (None, _, None) => "bundles_backward",
+            (_, _, Some(_)) => "bundles_forward_in_campaign",
+            (_, _, None) => "bundles_backward_in_campaign",
+        };
+        let mut query = QueryBuilder::new("");
+        for (select, [first, last]) in [
+            (
+                format!("SELECT {key} AS edge, channel, false, CAST({LINE} AS BLOB) FROM log"),
+                ["", ""],
+            ),
+            (
+                format!(
+                    " UNION ALL SELECT {near}_{key}, channel, true, packed FROM bundles INDEXED BY {index}"
+                ),
+                ["first_", "last_"],
+            ),
+        ] {
+            self.scope(query.push(select), channel)?;
+            let places = (
+                self.after.map_or(0, |it| it.sql().saturating_add(1)),
+                self.before.map_or(i64::MAX, |it| it.sql().saturating_sub(1)),
+            );
+            let bounds = [
+                (key, Some(places)),
+                ("conflict", self.conflict.map(|it| (it.sql(), it.sql()))),
+                ("post", self.posts.map(|it| (it.0.sql(), it.1.sql()))),
+            ];
+            for (column, (least, most)) in
+                bounds.into_iter().filter_map(|(it, ends)| Some((it, ends?)))
+            {
+                query.push(format_args!(" AND {last}{column} >= +")).push_bind(least);
+                query.push(format_args!(" AND {first}{column} <= +")).push_bind(most);
+            }
+        }
+        query.push(format_args!(" ORDER BY edge {way}"));
+        Ok(query)
+    }
+
+    fn place_of(&self, it: &Heading) -> LogNumber {
+        LogNumber(it.place.filter(|_| self.campaign.is_some()).unwrap_or(it.number))
+    }
+
+    fn admits(&self, it: &Heading) -> bool {
+        self.before.is_none_or(|before| self.place_of(it) < before)
+            && self.after.is_none_or(|after| self.place_of(it) > after)
+            && self.conflict.is_none_or(|wanted| it.conflict == Some(wanted.0))
+            && self.round.is_none_or(|wanted| it.round == Some(wanted))
+            && self.posts.is_none_or(|(first, last)| {
+                it.post.is_some_and(|it| (first.0..=last.0).contains(&it))
+            })
+    }
+
+    /// `bearers` are all who have had the name that it asks for.
+    fn wants(&self, Logged { entry, stamp, .. }: &Logged, bearers: &[Identity]) -> bool {
+        let is_theirs = |name: &Typed| {
+            entry.character.as_ref().is_some_and(|it| it.as_str() == name.as_str())
+                || entry.who.is_some_and(|it| bearers.contains(&it))
+        };
+        self.character.as_ref().is_none_or(is_theirs)
+            && self.user.is_none_or(|user| stamp.user == user || entry.owner == Some(user))
+    }
+
+    fn read(&self, channel: ChannelId, it: &Heading, json: &[u8]) -> Logged {
+        Logged {
+            number: LogNumber(it.number),
+            place: self.place_of(it),
+            stamp: Stamp {
+                channel,
+                campaign: it.campaign.map(CampaignId),
+                during: it.conflict.map(Ticket).zip(it.round),
+                user: UserId::from_sql(it.user),
+                at: Timestamp::from_second(it.at).unwrap_or_default(),
+            },
+            validity: match it.undone {
+                0 => Validity::Stands,
+                1 => Validity::Undone,
+                _ => Validity::Corrected,
+            },
+            post: it.post.map(PostNumber),
+            entry: decode((it.format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged)),
+            message: None,
+        }
+    }
+}
+
+impl Tx<'_> {
+    /// With where and when it was made.
+    pub async fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<Logged>> {
+        let filter = LogFilter {
+            before: Some(LogNumber(number.0.saturating_add(1))),
+            ..LogFilter::default()
+        };
+        Ok(self.entries(channel, &filter, 1).await?.0.pop().filter(|it| it.number == number))
+    }
+
+    /// Newest first unless the filter says, and whether those are all: it stops at `most`, or at more than a file holds.
+    pub async fn entries(
+        &mut self,
+        channel: ChannelId,
+        filter: &LogFilter,
+        most: u32,
+    ) -> Result<(Vec<Logged>, bool)> {
+        let (mut found, is_all) = self.unlinked_entries(channel, filter, most).await?;
+        let posts = BTreeSet::from_iter(found.iter().map(|it| (it.stamp.channel, it.post)));
+        let query = sqlx::query_as::<_, (i64, u64, i64)>(
+            "SELECT channel, post, message FROM json_each(?) CROSS JOIN deliveries
+             ON channel = value ->> 0 AND post = value ->> 1 WHERE message NOTNULL",
+        );
+        let sent =
+            query.bind(encode(&posts)?).fetch_all(self.connection().await?).await?.into_iter();
+        let sent = BTreeMap::from_iter(
+            sent.map(|(channel, post, id)| ((channel, Some(PostNumber(post))), id)),
+        );
+        for it in &mut found {
+            it.message =
+                sent.get(&(it.stamp.channel.sql(), it.post)).copied().map(MessageId::from_sql);
+        }
+        Ok((found, is_all))
+    }
+
+    /// The same, without their messages.
+    pub async fn unlinked_entries(
+        &mut self,
+        channel: ChannelId,
+        filter: &LogFilter,
+        most: u32,
+    ) -> Result<(Vec<Logged>, bool)> {
+        let mut bearers = Vec::new();
+        if let Some(name) = &filter.character {
+            let all = self.characters_in_log(channel, filter).await?.into_iter();
+            bearers.extend(all.filter(|it| it.0 == name.as_str()).filter_map(|it| it.1));
+        }
+        let distance = |place: i64| if filter.after.is_some() { place } else { -place };
+        let mut query = filter.parts(channel)?;
+        let mut parts =
+            query.build_query_as::<(i64, i64, bool, Vec<u8>)>().fetch(self.reading().await?);
+        // `cut` is the distance of the nearest entry that there was no room for.
+        let (mut found, mut bytes, mut cut) = (BTreeMap::new(), 0, i64::MAX);
+        while let Some((edge, channel, is_packed, mut text)) = parts.try_next().await?
+            && distance(edge) < cut
+        {
+            if is_packed {
+                text = unpack(&text).unwrap_or_else(|_| lost(edge));
+                // A long search must not keep the one thread from other tables.
+                tokio::task::yield_now().await;
+            }
+            for (heading, json) in lines(&text).filter(|it| filter.admits(&it.0)) {
+                let at = distance(filter.place_of(&heading).sql());
+                let it =
+                    (at < cut).then(|| filter.read(ChannelId::from_sql(channel), &heading, json));
+                if let Some(it) = it.filter(|it| filter.wants(it, &bearers)) {
+                    found.insert(at, (it, json.len()));
+                    bytes += json.len();
+                }
+            }
+            while (found.len() > most as usize || bytes > MOST_BYTES)
+                && let Some((at, (_, size))) = found.pop_last()
+            {
+                (cut, bytes) = (at, bytes - size);
+            }
+        }
+        Ok((found.into_values().map(|it| it.0).collect(), cut == i64::MAX))
+    }
+
+    /// Each name that an entry is about, with whoever bore it.
+    pub async fn characters_in_log(
+        &mut self,
+        channel: ChannelId,
+        filter: &LogFilter,
+    ) -> Result<Vec<(String, Option<Identity>)>> {
+        let mut query = QueryBuilder::new(
+            "SELECT CAST(json_extract(entry, '$.character', '$.who') AS BLOB) FROM log",
+        );
+        filter.scope(&mut query, channel)?;
+        query.push(" AND json_valid(entry) UNION SELECT CAST(value AS BLOB) FROM bundles, json_each(characters)");
+        filter.scope(&mut query, channel)?;
+        let pairs: Vec<Option<Vec<u8>>> =
+            query.build_query_scalar().fetch_all(self.connection().await?).await?;
+        Ok(pairs.iter().flatten().filter_map(|it| serde_json::from_slice(it).ok()).collect())
+    }
+}
+
+/// One entry that cannot be read, in the place of a bundle that cannot.
+fn lost(place: i64) -> Vec<u8> {
+    format!("[{place},null,null,0,0,0,0,null,null,{place}]\t").into_bytes()
+}
