@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serenity::all::CreateInteractionResponse as Response;
 use tokio::time::timeout;
 
+use super::courier::Courier;
 use super::flood::Errand;
 use super::line::{Line, Source, Way};
 use super::render::Message;
@@ -99,7 +100,9 @@ impl Line<'_> {
                 if !(is_secret || is_late)
                     && let Ok(Ok(turn)) = timeout(PATIENCE_WITH_THE_QUEUE, &mut turn).await
                 {
-                    return self.reply(turn, messages, aside).await;
+                    // Only a character's message is edited soon after.
+                    let courier = Some(&shared.courier).filter(|_| !post.passages.is_empty());
+                    return self.reply(turn, messages, aside, courier).await;
                 }
                 let trouble = shared.courier.trouble(caller);
                 self.send_all(private, in_place_of(&post, aside, trouble).await).await;
@@ -144,10 +147,19 @@ impl Line<'_> {
     }
 
     /// Only the first of a long post's messages is the reply. The courier sends the rest.
-    async fn reply(&self, turn: Clearance, messages: Vec<Message>, aside: Option<Post>) {
+    async fn reply(
+        &self,
+        turn: Clearance,
+        messages: Vec<Message>,
+        aside: Option<Post>,
+        editor: Option<&Courier>,
+    ) {
         let is_whole = messages.len() == 1;
         let Some(first) = messages.into_iter().next() else { return };
         if let Some(message) = self.send(Way::Reply, first).await {
+            if let Some((editor, id)) = editor.zip(message) {
+                editor.note_reply(id, self.token);
+            }
             turn.send(Some(Receipt { message, is_whole })).ok();
             if let Some(aside) = aside {
                 self.add(aside).await;

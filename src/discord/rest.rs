@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serenity::all::{
     ApplicationId, CreateAttachment, CreateCommand, EditMessage, EditThread, Nonce, UserId,
 };
+use tokio::sync::RwLock;
 use tokio::time::Instant;
 
 use super::render::{Message, PERHAPS_REPEATED};
@@ -29,8 +30,9 @@ pub const INVALID_BODY: u32 = 50035;
 /// A longer wait for a rate limit is left to the caller, who may have other things to do.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
-/// Discord allows a bot 50 requests in any second: this many at once, and as many again through it.
-const PACE: NonZeroU32 = NonZeroU32::MIN.saturating_add(23);
+/// Discord allows a bot 50 requests in any second: this many through it, and a few more at once.
+const PACE: NonZeroU32 = NonZeroU32::MIN.saturating_add(39);
+const BURST: NonZeroU32 = NonZeroU32::MIN.saturating_add(7);
 const HISTORY_PAGE: usize = 100;
 const HISTORY_PAGES: usize = 10;
 
@@ -39,6 +41,11 @@ pub struct Rest {
     base: String,
     authorization: String,
     pace: DefaultDirectRateLimiter,
+    /// Read by each post while it waits for its turn.
+    posting: RwLock<()>,
+    /// The queue of everything else.
+    editing: tokio::sync::Mutex<()>,
+    application: OnceLock<ApplicationId>,
     /// The end of a global rate limit.
     quiet_until: Mutex<Instant>,
     /// The routes whose allowance is used up, and until when.
@@ -137,7 +144,10 @@ impl Rest {
             web,
             base: format!("{}/api/v10", base.trim_end_matches('/')),
             authorization: format!("Bot {}", config.token),
-            pace: RateLimiter::direct(Quota::per_second(PACE)),
+            pace: RateLimiter::direct(Quota::per_second(PACE).allow_burst(BURST)),
+            posting: RwLock::default(),
+            editing: Default::default(),
+            application: OnceLock::new(),
             quiet_until: Mutex::new(Instant::now()),
             spent: Mutex::default(),
             me: OnceLock::new(),
@@ -147,6 +157,7 @@ impl Rest {
     pub async fn application(&self) -> Result<Application, Failure> {
         let application: Application =
             self.get(format!("{}/oauth2/applications/@me", self.base)).await?;
+        self.application.get_or_init(|| application.id);
         self.me.get_or_init(|| {
             application.bot.as_ref().map_or(application.id.get().into(), |bot| bot.id)
         });
@@ -240,6 +251,19 @@ impl Rest {
         }
     }
 
+    /// The same for a command's reply, while its token lasts. That counts toward no limit of the bot's.
+    pub async fn retell_reply(&self, token: &str, message: Message) -> Option<()> {
+        let url = format!(
+            "{}/webhooks/{}/{token}/messages/@original",
+            self.base,
+            self.application.get()?
+        );
+        let files = message.files.clone();
+        let request = with_files(self.web.patch(url), &message.retell(), files).ok()?;
+        let response = self.signed(request).send().await.ok()?;
+        response.status().is_success().then_some(())
+    }
+
     /// serenity has only the deprecated routes for pins.
     pub async fn pin(
         &self,
@@ -323,15 +347,37 @@ impl Rest {
         }
     }
 
+    fn signed(&self, request: RequestBuilder) -> RequestBuilder {
+        request
+            .header(AUTHORIZATION, &self.authorization)
+            .header(USER_AGENT, serenity::constants::USER_AGENT)
+    }
+
     fn messages(&self, channel: ChannelId) -> String {
         format!("{}/channels/{}/messages", self.base, channel.0)
     }
 
+    /// Whether any request is waiting for its turn.
+    pub fn is_pressed(&self) -> bool {
+        self.posting.try_write().is_err() || self.editing.try_lock().is_err()
+    }
+
+    /// A post may hold a ping or a summary, so it waits behind at most one edit.
+    async fn wait_for_a_turn(&self, method: &Method) {
+        if [Method::POST, Method::GET].contains(method) {
+            let _posting = self.posting.read().await;
+            return self.pace.until_ready().await;
+        }
+        let _first = self.editing.lock().await;
+        while self.posting.try_write().is_err() {
+            tokio::time::sleep(Duration::from_secs(1) / PACE.get()).await;
+        }
+        self.pace.until_ready().await;
+    }
+
     async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
         let unsure = |error: reqwest::Error| Failure::Unsure(error.without_url().to_string());
-        let request = request.header(AUTHORIZATION, &self.authorization);
-        let request =
-            request.header(USER_AGENT, serenity::constants::USER_AGENT).build().map_err(unsure)?;
+        let request = self.signed(request).build().map_err(unsure)?;
         let bucket = bucket(&request);
         let spent_until = lock(&self.spent).get(&bucket).copied();
         let until = spent_until.into_iter().fold(*lock(&self.quiet_until), Instant::max);
@@ -339,7 +385,7 @@ impl Rest {
             wait if wait > LONGEST_PAUSE => return Err(Failure::RateLimited(wait)),
             _ => tokio::time::sleep_until(until).await,
         }
-        self.pace.until_ready().await;
+        self.wait_for_a_turn(request.method()).await;
         let response = self.web.execute(request).await.map_err(unsure)?;
         let header = |name| response.headers().get(name)?.to_str().ok()?.parse::<f64>().ok();
         if let (Some(0.0), Some(after)) =

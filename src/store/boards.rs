@@ -102,15 +102,23 @@ impl Tx<'_> {
         Ok(())
     }
 
+    /// One that has yet to be posted is due `first`. The time always changes, so that `save_board` sees it.
     pub async fn outdate_boards(
         &mut self,
         channels: &BTreeSet<ChannelId>,
         due: PlayTime,
+        first: PlayTime,
     ) -> Result<()> {
         let query = sqlx::query(
-            "UPDATE boards SET play_due = ?1 WHERE channel IN (SELECT value FROM json_each(?2)) AND (play_due IS NULL OR play_due > ?1)",
+            "UPDATE boards SET play_due = min(coalesce(play_due - 1, ?1), iif(message ISNULL, ?3, ?1))
+             WHERE channel IN (SELECT value FROM json_each(?2))",
         );
-        query.bind(due.0).bind(super::encode(channels)?).execute(self.connection().await?).await?;
+        query
+            .bind(due.0)
+            .bind(super::encode(channels)?)
+            .bind(first.0)
+            .execute(self.connection().await?)
+            .await?;
         Ok(())
     }
 }

@@ -16,7 +16,6 @@ pub struct OwedEdit {
 }
 
 impl Tx<'_> {
-    /// It also brings forward the channel's edits that have failed, since someone is there.
     pub async fn owe_edit(
         &mut self,
         channel: ChannelId,
@@ -31,7 +30,11 @@ impl Tx<'_> {
             post.sql(),
             due.0
         )
-        .await?;
+        .await
+    }
+
+    /// Those that have failed are tried again too, since someone is there.
+    pub async fn hasten_edits(&mut self, channel: ChannelId, due: PlayTime) -> Result<()> {
         queue!(
             self,
             "UPDATE edits SET play_due = min(play_due, ?) WHERE channel = +?",

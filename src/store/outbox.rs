@@ -65,10 +65,9 @@ impl Tx<'_> {
     }
 
     /// Moves posts from the outbox to the record of deliveries.
-    pub async fn mark_delivered(&mut self, sent: &[Delivery]) -> Result<()> {
-        let rows = encode(&Vec::from_iter(
-            sent.iter().map(|it| (it.channel, it.post, it.message, it.at)),
-        ))?;
+    pub async fn mark_delivered(&mut self, sent: impl Iterator<Item = Delivery>) -> Result<()> {
+        let rows =
+            encode(&Vec::from_iter(sent.map(|it| (it.channel, it.post, it.message, it.at))))?;
         for statement in [
             "INSERT OR IGNORE INTO deliveries (channel, post, message, play_at) SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)",
             "DELETE FROM outbox WHERE (channel, number) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))",

@@ -12,6 +12,9 @@ use crate::table::{BoardState, Refresh};
 impl Courier {
     /// Says whether any was due.
     pub async fn refresh_boards(&self, early: bool) -> Result<bool, StoreError> {
+        if self.0.rest.is_pressed() && !early {
+            return Ok(false);
+        }
         let due = self.0.tables.due_boards(early).await?;
         if due.is_empty() {
             return Ok(false);

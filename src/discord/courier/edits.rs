@@ -1,17 +1,37 @@
 //! Bringing posted messages up to date. They have no place in a channel's lane, since Discord may
 //! hold back edits to an old message for a long time.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::Courier;
 use crate::discord::chores::note;
 use crate::discord::render;
 use crate::discord::rest::{ARCHIVED, Failure, UNKNOWN_MESSAGE};
+use crate::ids::MessageId;
 use crate::store::{OwedEdit, StoreError};
 use crate::sync::lock;
 use crate::table::{Post, Retold};
 
+/// An interaction's token lasts 15 minutes.
+const TOKEN_LIFE: Duration = Duration::from_secs(14 * 60);
+const MOST_TOKENS: usize = 10_000;
+
+/// The tokens of the latest replies, with when each came. They are secrets, and so are never stored.
+pub(super) type Replies = BTreeMap<MessageId, (Instant, Box<str>)>;
+
 impl Courier {
+    pub fn note_reply(&self, message: MessageId, token: &str) {
+        let mut replies = lock(&self.0.replies);
+        replies.insert(message, (Instant::now(), token.into()));
+        while replies.len() > MOST_TOKENS
+            || replies.values().next().is_some_and(|it| it.0.elapsed() > TOKEN_LIFE)
+        {
+            replies.pop_first();
+        }
+    }
+
     /// Starts on those that are due, a task for each channel, and says whether there were any.
     pub async fn make_edits(&self, early: bool) -> Result<bool, StoreError> {
         // One that ends during the search may be in its results, as it was before.
@@ -72,12 +92,18 @@ impl Courier {
     /// A post of several messages is left as it is. Only an undo or a correction changes one, and
     /// each of those has a post of its own.
     async fn retell(&self, edit: &OwedEdit, post: &Post) -> Result<(), Failure> {
-        match (
-            edit.message,
-            <[_; 1]>::try_from(render::post(post, Some(edit.post), &self.0.tables).await),
-        ) {
-            (Some(id), Ok([message])) => self.0.rest.retell(edit.channel, id, message).await,
-            _ => Ok(()),
+        let messages = render::post(post, Some(edit.post), &self.0.tables).await;
+        let (Some(id), Ok([message])) = (edit.message, <[_; 1]>::try_from(messages)) else {
+            return Ok(());
+        };
+        let reply =
+            lock(&self.0.replies).get(&id).filter(|it| it.0.elapsed() < TOKEN_LIFE).cloned();
+        if let Some((_, token)) = reply {
+            if self.0.rest.retell_reply(&token, message.clone()).await.is_some() {
+                return Ok(());
+            }
+            lock(&self.0.replies).remove(&id);
         }
+        self.0.rest.retell(edit.channel, id, message).await
     }
 }

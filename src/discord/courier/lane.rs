@@ -12,7 +12,7 @@ use crate::discord::rest::{ARCHIVED, Failure, History, NO_ACCESS, UNKNOWN_CHANNE
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, Owing};
 use crate::sync::lock;
-use crate::table::{Caller, Post, Receipt};
+use crate::table::{Caller, Post, Receipt, Tone};
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const FIRST_RETRY_WHEN_BLOCKED: Duration = Duration::from_secs(5);
@@ -65,7 +65,8 @@ impl Depot {
 
     pub(super) fn note_sent(&self, owing: &Owing<Arc<Post>>, message: Option<MessageId>) {
         let (channel, post, at) = (owing.channel, owing.number, self.tables.now().play);
-        lock(&self.sent).push(Delivery { channel, post, message, at });
+        lock(&self.sent)
+            .push((Delivery { channel, post, message, at }, owing.post.tone == Tone::Summary));
         self.has_sent.notify_one();
     }
 

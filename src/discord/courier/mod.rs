@@ -37,7 +37,9 @@ struct Depot {
     lanes: Mutex<HashMap<ChannelId, Lane>>,
     /// The channels whose edits are in hand.
     editing: Mutex<HashSet<ChannelId>>,
-    sent: Mutex<Vec<Delivery>>,
+    replies: Mutex<edits::Replies>,
+    /// Each with whether it is a summary.
+    sent: Mutex<Vec<(Delivery, bool)>>,
     has_sent: Notify,
     flushing: tokio::sync::Mutex<()>,
     token_rejected: CancellationToken,
@@ -79,13 +81,15 @@ impl Courier {
         work: TaskTracker,
         backlog: Vec<Owing<Arc<Post>>>,
     ) -> Self {
-        let (lanes, editing, sent, has_sent, flushing, token_rejected) = Default::default();
+        let (lanes, editing, replies, sent, has_sent, flushing, token_rejected) =
+            Default::default();
         let courier = Self(Arc::new(Depot {
             rest,
             tables,
             work,
             lanes,
             editing,
+            replies,
             sent,
             has_sent,
             flushing,

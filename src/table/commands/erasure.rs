@@ -114,7 +114,8 @@ impl Tables {
         table.record.silent.retain(|it| *it != user);
         table.record = without_words_of(user, &table.record)?.0;
         let committed =
-            commit(table, timekeeper::cause(now.wall, channel), &self.earliest_alarm).await?;
+            commit(table, timekeeper::cause(now.wall, channel), false, &self.earliest_alarm)
+                .await?;
         committed.owed.into_iter().for_each(|owing| postbox.accept(owing, None));
         Ok(())
     }

@@ -153,7 +153,7 @@ impl Tables {
                 return Err(Denial::CannotPost(caller.bot_lacks.clone()));
             }
             table.tx.note_interaction(id, now.wall).await?;
-            let committed = Box::new(commit(table, id, &self.earliest_alarm).await?);
+            let committed = Box::new(commit(table, id, is_secret, &self.earliest_alarm).await?);
             Ok(Decided::Something { reply, committed, is_secret, trouble })
         };
         match decided.await {

@@ -8,7 +8,7 @@ use super::next::say_what_is_next;
 use super::telling::tell;
 use super::{campaign, entries};
 use crate::store::{PastConflict, Wait};
-use crate::table::output::retelling::GATHERING;
+use crate::table::output::retelling::{GATHERING, ONE_VISIT};
 use crate::table::prelude::*;
 use crate::table::time::deadlines::Timer;
 
@@ -23,6 +23,7 @@ pub struct Committed {
 pub async fn commit(
     mut table: OpenTable<'_>,
     cause: InteractionId,
+    is_secret: bool,
     earliest_alarm: &AtomicI64,
 ) -> Result<Committed> {
     let Caller { server, channel, parent, .. } = *table.caller;
@@ -30,8 +31,15 @@ pub async fn commit(
     note_who_is_played(&mut table).await?;
     let (mut telling, debts) = (tell(&mut table).await?, table.debts());
     let receipt = say_what_is_next(&mut table, &mut telling, &debts);
-    for post in std::mem::take(&mut table.retold) {
-        table.tx.owe_edit(channel, post, table.now.play + GATHERING).await?;
+    // A secret command's post is no reply, so each edit of it counts toward Discord's limit.
+    let has_more_to_do =
+        is_secret && telling.posts.is_empty() && debts.iter().any(|it| table.sits(it.by));
+    let due = table.now.play + if has_more_to_do { ONE_VISIT } else { GATHERING };
+    for &post in &table.retold {
+        table.tx.owe_edit(channel, post, due).await?;
+    }
+    if !table.retold.is_empty() || (table.during.is_some() && !telling.posts.is_empty()) {
+        table.tx.hasten_edits(channel, due).await?;
     }
     let mut owed = Vec::new();
     for mut post in telling.posts {

@@ -15,9 +15,11 @@ use crate::text::listed;
 
 /// Seconds for which changes gather before one edit shows them all.
 pub const COALESCING: i64 = 3;
+/// The same in mid-turn, where one visit makes many changes and each edit counts toward Discord's limit.
+pub const IN_MID_TURN: i64 = 10 * 60;
 const RETRY: i64 = 60;
-/// In one round of edits, so that boards leave most of the rate limit to posts.
-const MOST_AT_ONCE: u32 = 10;
+/// In one round of edits, of which there is one a second.
+const MOST_AT_ONCE: u32 = 20;
 
 /// A board that may be behind.
 pub struct Refresh {
@@ -102,7 +104,7 @@ impl Tables {
         let (mut tx, now, mut due) = (writer.begin().await?, self.now(), Vec::new());
         let taken = now.play + RETRY;
         for board in tx
-            .take_due_boards(now.play + if early { COALESCING } else { 0 }, taken, MOST_AT_ONCE)
+            .take_due_boards(now.play + if early { IN_MID_TURN } else { 0 }, taken, MOST_AT_ONCE)
             .await?
         {
             let shown = unless_it_panics(show(&mut tx, &board, &self.library, now)).await;

@@ -9,6 +9,8 @@ use crate::table::time::timekeeper;
 
 /// Seconds for which a post's changes gather before one edit shows them all.
 pub const GATHERING: i64 = 2;
+/// The same, while a GM is part of the way through a turn of hidden NPCs.
+pub const ONE_VISIT: i64 = 5 * 60;
 const FIRST_RETRY: i64 = 5;
 const LONGEST_WAIT: i64 = 30 * 60;
 /// More than one message can tell.
@@ -38,7 +40,7 @@ pub async fn entries_of(
     post: PostNumber,
 ) -> Stored<Vec<Placed>> {
     let filter = LogFilter { posts: Some((post, post)), ..LogFilter::default() };
-    let (found, _) = tx.entries(channel, &filter, MOST_ENTRIES).await?;
+    let (found, _) = tx.unlinked_entries(channel, &filter, MOST_ENTRIES).await?;
     Ok(found
         .into_iter()
         .rev()
@@ -73,7 +75,7 @@ pub fn told(post: PostNumber, all: &[Placed]) -> Post {
 impl Tables {
     /// With `early`, it does not wait for more changes to gather.
     pub async fn due_edits(&self, early: bool) -> Stored<Vec<OwedEdit>> {
-        let now = self.now().play + if early { GATHERING } else { 0 };
+        let now = self.now().play + if early { ONE_VISIT } else { 0 };
         self.store.write(async |tx| tx.due_edits(now).await).await
     }
 
@@ -99,7 +101,12 @@ impl Tables {
             return tx.commit().await;
         }
         tx.finish_edit(edit, now.play + GATHERING).await?;
-        tx.outdate_boards(&[channel].into(), now.play + board::COALESCING).await?;
+        tx.outdate_boards(
+            &[channel].into(),
+            now.play + board::IN_MID_TURN,
+            now.play + board::COALESCING,
+        )
+        .await?;
         // The channel's data may have been erased while the edit was on its way.
         let (Retold::Lost(post), Some(_)) = (retold, tx.delivery(channel, edit.post).await?) else {
             return tx.commit().await;

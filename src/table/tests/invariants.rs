@@ -49,7 +49,7 @@ async fn bytes_without(user: UserId, party: &mut Party) -> String {
     let at = party.tables.now().play;
     let sent =
         backlog.iter().map(|it| Delivery { channel: CHANNEL, post: it.number, message: None, at });
-    party.tables.clear(&Vec::from_iter(sent)).await.unwrap();
+    party.tables.clear(&Vec::from_iter(sent.map(|it| (it, false)))).await.unwrap();
     assert!(matches!(party.send(user, Request::Press(Press::Forget)).await, Handled::Private(_)));
     let files = ["t.db", "t.db-wal"].map(|it| std::fs::read(party.folder.path().join(it)).unwrap());
     String::from_utf8_lossy(&files.concat()).into_owned()

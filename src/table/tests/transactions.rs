@@ -34,7 +34,7 @@ async fn a_deadline_runs_from_when_its_ping_arrives() {
         message: None,
         at: party.tables.now().play,
     };
-    party.tables.clear(&[ping]).await.unwrap();
+    party.tables.clear(&[(ping, false)]).await.unwrap();
     pass(&party, 3500).await;
     assert_eq!(party.stored().await.record.state, before.record.state);
     pass(&party, 200).await;

@@ -78,7 +78,7 @@ impl Tables {
             // The alarm may have been set from another table, so the index is written whatever happens.
             table.record.wait.alarm = Some(PlayTime(i64::MIN));
             do_what_is_due(&mut table).await?;
-            commit(table, cause(now.wall, channel), &self.earliest_alarm).await
+            commit(table, cause(now.wall, channel), false, &self.earliest_alarm).await
         };
         match unless_it_panics(served).await {
             Ok(it) => it.owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
