@@ -5,7 +5,7 @@ use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent,
 use super::caller::caller_of;
 use super::line::{Line, Source};
 use super::{Never, Shared, custom_id};
-use crate::table::{DraftStep, Press, Request};
+use crate::table::{DraftStep, HelpPage, Newcomer, Press, Request};
 
 pub async fn on_event(
     framework: poise::FrameworkContext<'_, Shared, Never>,
@@ -24,20 +24,28 @@ pub async fn on_event(
         }
         Interaction::Modal(modal) => {
             let mut press = custom_id::decode(&modal.data.custom_id);
-            let field = modal.data.components.iter().flat_map(|row| &row.components).next();
-            if let Some(Press::Draft(_, DraftStep::Describe(words)) | Press::Write(_, words)) =
-                &mut press
-                && let Some(ActionRowComponent::InputText(input)) = field
-            {
-                *words = input.value.as_deref().unwrap_or_default().into();
-            }
+            let inputs = modal.data.components.iter().flat_map(|row| &row.components);
+            let typed = inputs.filter_map(|it| match it {
+                ActionRowComponent::InputText(input) => {
+                    Some(input.value.as_deref().unwrap_or_default().into())
+                }
+                _ => None,
+            });
+            let fields = match &mut press {
+                Some(Press::Draft(_, DraftStep::Describe(words)) | Press::Write(_, words)) => {
+                    vec![words]
+                }
+                Some(Press::JoinAs(_, Newcomer::Own { name, stats })) => vec![name, stats],
+                _ => Vec::new(),
+            };
+            fields.into_iter().zip(typed).for_each(|(field, typed)| *field = typed);
             (caller_of!(modal), press)
         }
         _ => return Ok(()),
     };
     let source = match (interaction, &press) {
         (Interaction::Component(_), Some(Press::Draft(..))) => Source::Menu,
-        (_, Some(Press::Log(_))) => Source::Page,
+        (_, Some(Press::Log(_) | Press::Help(HelpPage::Menu(_)))) => Source::Page,
         _ => Source::Other,
     };
     let line = Line {

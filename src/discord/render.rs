@@ -269,8 +269,12 @@ pub fn modal(modal: &Modal) -> CreateModal {
     let input = CreateInputText::new(InputTextStyle::Paragraph, modal.label, "description");
     let input = input.max_length(u16::try_from(Authored::MOST_PROSE).unwrap_or(u16::MAX));
     let input = modal.value.iter().map(Typed::as_str).fold(input, CreateInputText::value);
+    let name = modal
+        .asks_for_a_name()
+        .then(|| CreateInputText::new(InputTextStyle::Short, "Name", "name"));
+    let inputs = [name.clone(), Some(input.required(name.is_none()))].into_iter().flatten();
     CreateModal::new(custom_id::encode(&modal.press), clip(&modal.title, 45))
-        .components(vec![CreateActionRow::InputText(input)])
+        .components(inputs.map(CreateActionRow::InputText).collect())
 }
 
 pub fn suggestions(choices: Vec<Choice>) -> Vec<AutocompleteChoice> {

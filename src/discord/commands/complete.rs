@@ -78,6 +78,7 @@ completers! {
     setting_value => Wanted::SettingValue,
     topic => Wanted::Topic,
     encounter => Wanted::Encounter,
+    encounter_to_start => Wanted::EncounterToStart,
     past_conflict => Wanted::PastConflict,
     any_action => Wanted::AnyAction,
     answer => Wanted::Answer,

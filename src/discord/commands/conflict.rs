@@ -55,8 +55,8 @@ async fn start(
     #[description = "After this many rounds whoever leads wins; 0 for no limit"]
     #[max = 9999]
     rounds: Option<u32>,
-    #[description = "An encounter that you saved, with its NPCs, map and goal"]
-    #[autocomplete = "complete::encounter"]
+    #[description = "A ready-made encounter, or one that you saved"]
+    #[autocomplete = "complete::encounter_to_start"]
     encounter: Option<Typed>,
 ) -> Done {
     let kind = kind.map(|kind| match kind {

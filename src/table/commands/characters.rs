@@ -17,7 +17,13 @@ pub async fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) 
             let system = table.game(system.as_ref())?;
             let mut sheet = Sheet::new(table.caller.user, Name::new(&name)?, system, npc);
             revise(table, &mut sheet, with).await?;
-            create_character(table, sheet).await
+            let note = if npc {
+                "Saved. `/conflict add` brings them into a conflict."
+            } else {
+                "Saved, and now your active character."
+            };
+            let sheet = keep_new(table, sheet).await?;
+            Ok(show_card(table, &sheet, note))
         }
         CharacterRequest::Edit { name, rename, with } => {
             let old = editable(table, &name).await?;
@@ -124,7 +130,8 @@ pub async fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Opt
     Ok(others.find(|name| same(name.as_str(), sheet.name.as_str())))
 }
 
-async fn create_character(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Reply> {
+/// Saves a new character. A player's becomes their active one.
+pub async fn keep_new(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
     if let Some(name) = namesake_of(table, &sheet).await? {
         return Err(Denial::Duplicate(name));
     }
@@ -132,11 +139,10 @@ async fn create_character(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Rep
         return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
     }
     let id = table.tx.add_character(table.caller.server, &sheet).await?;
-    if sheet.npc {
-        return Ok(show_card(table, &sheet, "Saved. `/conflict add` brings them into a conflict."));
+    if !sheet.npc {
+        choose(table, id).await?;
     }
-    choose(table, id).await?;
-    Ok(show_card(table, &sheet, "Saved, and now your active character."))
+    Ok(Sheet { id: Identity::Saved(id), ..sheet })
 }
 
 async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<Reply> {

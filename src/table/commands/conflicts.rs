@@ -5,6 +5,7 @@ use super::characters::own_character;
 use super::encounters::{delete_encounter, save_encounter, saved_encounter};
 use super::gms::{play_as_gm, require_the_table};
 use super::orders::fetch_orders;
+use super::ready_made::offer_characters;
 use super::rolls::usual_saved;
 use super::scenes::bring_the_scenes_cast;
 use super::settings::{load_settings, store_setting};
@@ -57,7 +58,7 @@ pub struct NewConflict {
     pub encounter: Option<Typed>,
 }
 
-async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> Result<Reply> {
+pub async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> Result<Reply> {
     let NewConflict { kind, system, name, goal, encounter } = request;
     let chosen = system.map(|it| table.games.find(&it)).transpose()?;
     let name = name.as_ref().map(Name::new).transpose()?;
@@ -114,13 +115,17 @@ pub async fn join(
     character: Option<Typed>,
     team: Option<Typed>,
 ) -> Result<Reply> {
-    table.conflict()?;
-    let user = table.caller.user;
+    let game = table.conflict()?.game_id.clone();
     let sheet = match &character {
-        Some(typed) => own_character(table, typed).await?,
-        None => usual_saved(table).await?.ok_or(Denial::NoCharacter)?,
+        Some(typed) => Some(own_character(table, typed).await?),
+        None => usual_saved(table).await?.filter(|it| it.system == game),
     };
-    let (team, by_gm) = (team.as_ref().map(Name::new).transpose()?, table.is_gm());
+    let Some(sheet) = sheet else { return offer_characters(table) };
+    join_as(table, sheet, team.as_ref().map(Name::new).transpose()?).await
+}
+
+pub async fn join_as(table: &mut OpenTable<'_>, sheet: Sheet, team: Option<Name>) -> Result<Reply> {
+    let (user, by_gm) = (table.caller.user, table.is_gm());
     let conflict = table.conflict()?;
     if let Some(copy) = conflict.playing(&sheet).filter(|&id| conflict.cast[id].is_a_copy()) {
         return bring_own(table, &[copy]).await.map(|()| PUBLIC);

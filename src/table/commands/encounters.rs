@@ -1,5 +1,6 @@
 //! `/conflict save`, and starting from what was saved.
 
+use super::ready_made::Kit;
 use crate::rules::play::cast::encounter::encounter_of;
 use crate::table::prelude::*;
 
@@ -7,6 +8,14 @@ const MOST_ENCOUNTERS: usize = 100;
 
 pub async fn encounter_names(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
     Ok(table.tx.encounter_names(table.caller.server, table.caller.user).await?)
+}
+
+/// The caller's own, and then the ready-made ones.
+pub async fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
+    let mut names = encounter_names(table).await?;
+    let ready_made = Kit::all().iter().map(|it| it.encounter.as_str().to_owned());
+    names.extend(Vec::from_iter(ready_made.filter(|it| names.iter().all(|own| !same(own, it)))));
+    Ok(names)
 }
 
 async fn encounter_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<String> {
@@ -41,15 +50,23 @@ pub async fn delete_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Resul
     Ok(Reply::note(format!("The encounter **{}** is deleted.", Typed::from(name))))
 }
 
-/// One of the caller's, if it can be played here and fits what else they asked for.
+/// One of the caller's or a ready-made one, if it can be played here and fits what else they asked for.
 pub async fn saved_encounter(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     system: Option<&GameId>,
     kind: Option<ModeId>,
 ) -> Result<Encounter> {
-    let name = encounter_named(table, typed).await?;
-    let encounter = table.tx.encounter(table.caller.server, table.caller.user, &name).await?;
+    let encounter = match encounter_named(table, typed).await {
+        Ok(name) => table.tx.encounter(table.caller.server, table.caller.user, &name).await?,
+        Err(_) => {
+            let name =
+                pick("encounter", typed, startable_encounters(table).await?, String::as_str)?;
+            let kit =
+                Kit::all().iter().find(|it| it.encounter.as_str() == name).ok_or(Denial::Stale)?;
+            Encounter::against(kit.encounter.clone(), kit.system.clone(), kit.npcs(table)?)?
+        }
+    };
     if system.is_some_and(|it| *it != encounter.game_id)
         || kind.is_some_and(|it| it != encounter.mode_id)
     {

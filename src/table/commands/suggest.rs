@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::calls::opposition_meant;
 use super::campaigns::own_campaigns;
 use super::characters::{equippable, own_characters};
-use super::encounters::encounter_names;
+use super::encounters::{encounter_names, startable_encounters};
 use super::orders::holder_meant;
 use super::party::party_sheets;
 use super::play::attack_meant;
@@ -88,6 +88,8 @@ pub enum Wanted {
     SettingValue,
     Topic,
     Encounter,
+    /// The ready-made ones too.
+    EncounterToStart,
     PastConflict,
     /// A defence that is owed, or an action.
     AnyAction,
@@ -358,6 +360,7 @@ async fn choices_wanted(
         }
         Wanted::Topic => plain(help::names(table.rules()?.spec)),
         Wanted::Encounter => plain(encounter_names(table).await?),
+        Wanted::EncounterToStart => plain(startable_encounters(table).await?),
         Wanted::PastConflict => log::choices(&table.tx.conflicts(table.caller.channel).await?),
         Wanted::AnyAction => [Intent::Defend, Intent::Declare]
             .map(|intent| parts(table, intent, Field::Action, filled.clone()).unwrap_or_default())

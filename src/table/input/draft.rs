@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::press::require_still;
 use crate::report::plain;
 use crate::table::commands::play::act;
+use crate::table::commands::ready_made::Newcomer;
 use crate::table::prelude::*;
 use crate::text::listed;
 
@@ -82,6 +83,11 @@ pub struct Modal {
 }
 
 impl Modal {
+    /// In a short field before the long one.
+    pub fn asks_for_a_name(&self) -> bool {
+        matches!(self.press, Press::JoinAs(..))
+    }
+
     /// For a button that opens it.
     pub fn opener(&self) -> Press {
         match self.press {
@@ -233,7 +239,9 @@ pub fn description_in(table: &OpenTable, request: &Request) -> Option<Typed> {
             return text.clone();
         }
         Request::Speak(SpeechRequest::Whisper { text, .. })
-        | Request::Press(Press::Write(_, text)) => return Some(text.clone()),
+        | Request::Press(
+            Press::Write(_, text) | Press::JoinAs(_, Newcomer::Own { stats: text, .. }),
+        ) => return Some(text.clone()),
         Request::Press(Press::Draft(ticket, step)) => {
             match (draft_at(table, *ticket).map(|at| &table.record.drafts[at]), step) {
                 (draft, DraftStep::Describe(words))

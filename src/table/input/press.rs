@@ -6,12 +6,16 @@ use super::draft::continue_draft;
 use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::view::summary::status;
 use crate::table::commands::calls::take_up_quarrel;
-use crate::table::commands::conflicts::{begin_conflict, escalate_conflict, join};
+use crate::table::commands::conflicts::{
+    NewConflict, begin_conflict, escalate_conflict, join, start_conflict,
+};
 use crate::table::commands::details::{reveal, show_details};
+use crate::table::commands::guide::{HelpPage, show_page};
 use crate::table::commands::log::log_page;
 use crate::table::commands::orders::{adopt, offers_to};
 use crate::table::commands::party;
 use crate::table::commands::play::{act, roll_for};
+use crate::table::commands::ready_made::{Newcomer, join_as_new};
 use crate::table::commands::reset::reset_table;
 use crate::table::commands::rosters::import_roster;
 use crate::table::commands::speech::write;
@@ -22,6 +26,10 @@ use crate::table::prelude::*;
 pub enum Press {
     /// With the conflict's ticket.
     Join(Ticket),
+    JoinAs(Ticket, Newcomer),
+    /// With the name of a ready-made encounter.
+    Start(Typed),
+    Help(HelpPage),
     Begin(Ticket),
     Escalate(Ticket),
     /// With the Opposed Action's ticket.
@@ -100,6 +108,15 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
             require_still(table, |now| now.ticket == conflict)?;
             join(table, None, None).await
         }
+        Press::JoinAs(conflict, newcomer) => {
+            require_still(table, |now| now.ticket == conflict)?;
+            join_as_new(table, newcomer).await
+        }
+        Press::Start(name) => {
+            start_conflict(table, NewConflict { encounter: Some(name), ..NewConflict::default() })
+                .await
+        }
+        Press::Help(page) => show_page(table, page),
         Press::Begin(conflict) => {
             require_still(table, |now| now.ticket == conflict)?;
             begin_conflict(table, Opening::default()).await

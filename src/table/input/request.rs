@@ -178,7 +178,7 @@ impl Request {
                         | GameRequest::Export(_)
                         | GameRequest::Add(Upload::Faulty(_))
                 )
-                | Self::Press(Press::Log(_) | Press::Details(..))
+                | Self::Press(Press::Log(_) | Press::Details(..) | Press::Help(_))
         ) || matches!(self, Self::Character(Export { .. } | Import { .. }))
     }
 
@@ -188,7 +188,7 @@ impl Request {
             self,
             Self::Conflict(Start(_))
                 | Self::Scene(SceneRequest::Start { .. })
-                | Self::Press(Press::Quarrel(..))
+                | Self::Press(Press::Quarrel(..) | Press::Start(_))
         )
     }
 
@@ -203,7 +203,7 @@ impl Request {
         use ConflictRequest::{Add, Begin, Join};
         match self {
             Self::Conflict(Join { .. } | Add(_) | Begin(_))
-            | Self::Press(Press::Join(_) | Press::Begin(_))
+            | Self::Press(Press::Join(_) | Press::JoinAs(..) | Press::Begin(_))
             | Self::Gm(GmRequest::Call { .. })
             | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
                 Some(LARGEST_TABLE / 2)
@@ -226,7 +226,7 @@ impl Request {
         matches!(
             self,
             Self::Character(Create { .. } | Edit { .. } | Equip { .. })
-                | Self::Press(Press::Import(_) | Press::Accept(_))
+                | Self::Press(Press::Import(_) | Press::Accept(_) | Press::JoinAs(..))
                 | Self::Conflict(ConflictRequest::Save { .. })
         )
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::clock::Now;
 use crate::rules::play::cast::escalate::invites_escalation;
-use crate::rules::play::turn::declare::rest_of_turn;
+use crate::rules::play::turn::declare::{legal_actions, rest_of_turn};
 use crate::rules::play::turn::order::about_to_lapse;
 use crate::table::prelude::*;
 use crate::text::{Escaped, listed};
@@ -27,6 +27,21 @@ pub fn add_to(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
 pub fn add_for_the_sender(post: &mut Post, table: &OpenTable, own: &[Debt]) {
     let offers = std::mem::take(&mut post.buttons);
     add_whole(post, table, own);
+    if let Ok(now) = table.situation() {
+        let declarers = own
+            .iter()
+            .filter_map(|it| if let Owed::Declaration(id) = it.owed { Some(id) } else { None });
+        // One character is not offered what they can no longer do.
+        if let [id] = Vec::from_iter(declarers)[..]
+            && let Ok(legal) = legal_actions(&now, id, false)
+        {
+            let is_barred = |verb: &Typed| {
+                legal.iter().any(|it| it.bar.is_some() && it.verb.as_str() == verb.as_str())
+            };
+            post.buttons
+                .retain(|it| !matches!(&it.press, Press::Declare(_, verb) if is_barred(verb)));
+        }
+    }
     let passes = |it: &Button| matches!(&it.press, Press::Declare(_, verb) if verb.as_str() == Verb::PASS.as_str());
     let pass = Vec::from_iter(post.buttons.extract_if(.., |it| passes(it)));
     let second = post.buttons.len().min(1);

@@ -22,3 +22,19 @@ pub struct Encounter {
     pub map: Option<Map>,
     pub goal: Goal,
 }
+
+impl Encounter {
+    /// A fight with so many of each of these, on one team and with no map.
+    pub fn against(name: Name, game_id: GameId, foes: Vec<(Sheet, usize)>) -> Result<Self> {
+        let (mut teams, mut npcs) = (Cast::default(), Vec::new());
+        let team = teams.team(&Name::fixed(Entrant::OPPONENTS))?;
+        for (sheet, count) in foes {
+            for number in 1..=count {
+                let name = if count > 1 { sheet.name.numbered(number) } else { sheet.name.clone() };
+                npcs.push((Sheet { name, ..sheet.clone() }, team, None));
+            }
+        }
+        let (objects, unseen, map, goal) = Default::default();
+        Ok(Self { name, game_id, mode_id: ModeId::Combat, teams, npcs, objects, unseen, map, goal })
+    }
+}

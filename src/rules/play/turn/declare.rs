@@ -99,7 +99,8 @@ pub fn rest_of_turn(now: &Situation, id: ActorId) -> Option<Value> {
 pub fn read_action(now: &Situation, id: ActorId, input: &ActionInput) -> Result<Action> {
     let (input, legal) = (&*aimed(now, id, input, None)?, affordable(now, id));
     let chosen = choose_action(now, id, &legal, input)?;
-    let mut action = resolve_action(chosen, input, id, now)?;
+    let mut action = resolve_action(chosen, input, id, now)
+        .map_err(|why| within_their_means(now, id, input, why))?;
     let left = now.actions_left(id);
     if action.verb == Verb::PASS {
         action.cost = left;
@@ -116,6 +117,29 @@ pub fn read_action(now: &Situation, id: ActorId, input: &ActionInput) -> Result<
     }
     check_waiting(now, id, &action)?;
     Ok(action)
+}
+
+/// Leaves off a menu whatever the rest of the turn cannot pay for, unless that is everything.
+fn within_their_means(
+    now: &Situation,
+    id: ActorId,
+    input: &ActionInput,
+    mut why: Refusal,
+) -> Refusal {
+    if let Refusal::Missing(Question { field: Field::With, choices, .. }) = &mut why
+        && input.guided
+        && input.with.is_none()
+    {
+        let is_affordable = |it: &&Choice| {
+            let input = ActionInput { with: Some(it.name.clone()), ..input.clone() };
+            !matches!(read_action(now, id, &input), Err(Refusal::TooCostly(..)))
+        };
+        let affordable = Vec::from_iter(choices.iter().filter(is_affordable).cloned());
+        if !affordable.is_empty() {
+            *choices = affordable;
+        }
+    }
+    why
 }
 
 pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut Context) -> Result {

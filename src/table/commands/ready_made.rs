@@ -1,0 +1,150 @@
+//! Characters and encounters that come with the bot, so that a first fight needs no typing.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::characters::{keep_new, namesake_of, own_character};
+use super::conflicts::join_as;
+use crate::rules::game::set_weapon;
+use crate::table::prelude::*;
+
+static ALL: LazyLock<Vec<Kit>> = LazyLock::new(|| {
+    #[derive(Deserialize)]
+    struct File {
+        game: Vec<Kit>,
+    }
+    toml::from_str(include_str!("ready_made.toml")).map_or(Vec::new(), |it: File| it.game)
+});
+
+/// What there is for one game.
+#[derive(Deserialize)]
+pub struct Kit {
+    pub system: GameId,
+    pub encounter: Name,
+    npcs: Vec<Character>,
+    characters: Vec<Character>,
+}
+
+#[derive(Deserialize)]
+struct Character {
+    name: Name,
+    about: Option<Typed>,
+    count: Option<usize>,
+    stats: Typed,
+    weapon: Option<(Name, Typed)>,
+}
+
+/// What a player who has no character has pressed.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
+pub enum Newcomer {
+    ReadyMade(Typed),
+    /// With no name, it opens the form for these.
+    Own {
+        name: Typed,
+        stats: Typed,
+    },
+}
+
+impl Kit {
+    pub fn all() -> &'static [Self] {
+        &ALL
+    }
+
+    pub fn of(game: &GameId) -> Option<&'static Self> {
+        ALL.iter().find(|it| it.system == *game)
+    }
+
+    /// Each NPC's sheet, and how many there are of them.
+    pub fn npcs(&self, table: &OpenTable) -> Result<Vec<(Sheet, usize)>> {
+        let each =
+            |it: &Character| Ok((it.sheet(table, &self.system, true)?, it.count.unwrap_or(1)));
+        self.npcs.iter().map(each).collect()
+    }
+}
+
+impl Character {
+    fn sheet(&self, table: &OpenTable, system: &GameId, npc: bool) -> Result<Sheet> {
+        let mut sheet = Sheet::new(table.caller.user, self.name.clone(), system.clone(), npc);
+        let game = table.games.get(system)?;
+        game.read_stats(&self.stats, &mut sheet.stats)?;
+        self.weapon
+            .iter()
+            .try_for_each(|(name, stats)| set_weapon(game, &mut sheet, name, Some(stats)))?;
+        Ok(sheet)
+    }
+}
+
+/// Those whose names nobody in the conflict has taken.
+fn unclaimed(conflict: &Conflict) -> impl Iterator<Item = &'static Character> {
+    let all = Kit::of(&conflict.game_id).into_iter().flat_map(|it| &it.characters);
+    all.filter(|it| conflict.cast.named(&it.name).is_none())
+}
+
+pub fn offer_characters(table: &OpenTable) -> Result<Reply> {
+    let conflict = table.conflict()?;
+    let press = |it| Press::JoinAs(conflict.ticket, it);
+    let mut post = Post::titled("Who will you play?", Vec::new());
+    for Character { name, about, stats, weapon, .. } in unclaimed(conflict) {
+        let weapon = weapon.as_ref().map(|it| format!(" · {}", it.0)).unwrap_or_default();
+        post.lines
+            .push(format!("**{name}**, {}: {stats}{weapon}", about.clone().unwrap_or_default()));
+        post.buttons
+            .push(Button::main(name.as_str(), press(Newcomer::ReadyMade(name.as_str().into()))));
+    }
+    let own = Newcomer::Own { name: Typed::default(), stats: Typed::default() };
+    post.buttons.push(Button::other("Make my own", press(own)));
+    post.lines.push(format!(
+        "\nYou have no active character for {}. The one you choose is yours to keep, and `/character edit` and `/character weapon` change it. For one that you already have, use `/conflict join` with `character`.",
+        conflict.game_id
+    ));
+    Ok(Reply::Private(post))
+}
+
+pub async fn join_as_new(table: &mut OpenTable<'_>, newcomer: Newcomer) -> Result<Reply> {
+    let conflict = table.conflict()?;
+    let system = conflict.game_id.clone();
+    let is_ready_made = matches!(newcomer, Newcomer::ReadyMade(_));
+    let sheet = match newcomer {
+        Newcomer::ReadyMade(name) => {
+            match unclaimed(conflict).find(|it| it.name.as_str() == name.as_str()) {
+                Some(it) => it.sheet(table, &system, false)?,
+                None => return Err(Denial::Claimed(name)),
+            }
+        }
+        Newcomer::Own { ref name, .. } if name.as_str().is_empty() => {
+            let (title, value) =
+                (format!("A character for {}", system.0.as_str()), Some(example(table)?));
+            let press = Press::JoinAs(conflict.ticket, newcomer);
+            return Ok(Reply::Modal(Modal {
+                press,
+                title,
+                label: "Statistics, each a name and a number",
+                value,
+            }));
+        }
+        Newcomer::Own { name, stats } => {
+            // Unarmed, their first attack could be out of reach.
+            let weapon = model(&system).and_then(|it| it.weapon.clone());
+            let it = Character { name: Name::new(&name)?, stats, about: None, count: None, weapon };
+            it.sheet(table, &system, false)?
+        }
+    };
+    let sheet = match namesake_of(table, &sheet).await?.filter(|_| is_ready_made) {
+        Some(taken_before) => own_character(table, &taken_before).await?,
+        None => keep_new(table, sheet).await?,
+    };
+    join_as(table, sheet, None).await
+}
+
+fn model(game: &GameId) -> Option<&'static Character> {
+    Kit::of(game)?.characters.first()
+}
+
+fn example(table: &OpenTable) -> Result<Typed> {
+    let spec = table.rules()?.spec;
+    let usual =
+        spec.stats.iter().filter_map(|it| Some(format!("{} {}", it.name.as_str(), it.default?)));
+    Ok(model(&spec.id)
+        .map_or_else(|| Vec::from_iter(usual.take(12)).join(", ").into(), |it| it.stats.clone()))
+}
