@@ -4,7 +4,7 @@
 
 use crate::ids::{CharacterId, LogNumber, PostNumber, Ticket};
 use crate::rules::model::ModeId;
-use crate::table::{DraftStep, LogFilter, Press, Span, Writing};
+use crate::table::{DraftStep, HelpPage, LogFilter, Newcomer, Press, Span, Writing};
 use crate::text::Typed;
 
 pub fn encode(press: &Press) -> String {
@@ -39,6 +39,13 @@ pub fn encode(press: &Press) -> String {
             )
         }
         Press::Join(conflict) => one("join", conflict),
+        Press::JoinAs(conflict, Newcomer::ReadyMade(name)) => {
+            format!("1:join-as:{}:{}", conflict.0, name.as_str())
+        }
+        Press::JoinAs(conflict, Newcomer::Own { .. }) => one("join-as", conflict),
+        Press::Start(name) => format!("1:start::{}", name.as_str()),
+        Press::Help(HelpPage::Topic(name)) => format!("1:help::{}", name.as_str()),
+        Press::Help(HelpPage::Menu(from)) => format!("1:topics:{from}"),
         Press::Begin(conflict) => one("begin", conflict),
         Press::Declare(turn, verb) => format!("1:declare:{}:{}", turn.0, verb.as_str()),
         Press::StartOver(turn) => one("start-over", turn),
@@ -102,6 +109,13 @@ pub fn decode(id: &str) -> Option<Press> {
             })
         }
         "join" => Press::Join(ticket?),
+        "join-as" => {
+            let own = Newcomer::Own { name: Typed::default(), stats: Typed::default() };
+            Press::JoinAs(ticket?, argument.map_or(own, |name| Newcomer::ReadyMade(name.into())))
+        }
+        "start" => Press::Start(argument?.into()),
+        "help" => Press::Help(HelpPage::Topic(argument?.into())),
+        "topics" => Press::Help(HelpPage::Menu(ticket?.0.try_into().ok()?)),
         "begin" => Press::Begin(ticket?),
         "declare" => Press::Declare(ticket?, argument?.into()),
         "start-over" => Press::StartOver(ticket?),
@@ -158,6 +172,14 @@ mod tests {
             ("1:reveal:7:9:7", Press::Reveal(LogNumber(7), LogNumber(9), Some(ticket))),
             ("1:reset:7", Press::Reset(LogNumber(7))),
             ("1:join:7", Press::Join(ticket)),
+            ("1:join-as:7:Odo", Press::JoinAs(ticket, Newcomer::ReadyMade("Odo".into()))),
+            (
+                "1:join-as:7",
+                Press::JoinAs(ticket, Newcomer::Own { name: "".into(), stats: "".into() }),
+            ),
+            ("1:start::Ford", Press::Start("Ford".into())),
+            ("1:help::Dice", Press::Help(HelpPage::Topic("Dice".into()))),
+            ("1:topics:9", Press::Help(HelpPage::Menu(9))),
             ("1:begin:7", Press::Begin(ticket)),
             ("1:declare:7:Pass", Press::Declare(ticket, "Pass".into())),
             ("1:declare:7:", Press::Declare(ticket, Typed::default())),

@@ -19,6 +19,7 @@ use jiff::SignedDuration;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
 use self::open::{OpenTable, Reply};
+use self::output::board;
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
 use crate::ids::{ChannelId, InteractionId, MessageId, PortraitId, PostNumber};
@@ -33,9 +34,11 @@ pub use self::commands::additions::Addition;
 pub use self::commands::campaigns::CampaignRequest;
 pub use self::commands::conflicts::NewConflict;
 pub use self::commands::games::{GameRequest, Upload};
+pub use self::commands::guide::HelpPage;
 pub use self::commands::log::{LogFile, LogRequest};
 pub use self::commands::odds::OddsRequest;
 pub use self::commands::privacy::PrivacyRequest;
+pub use self::commands::ready_made::Newcomer;
 pub use self::commands::reset::STORED_TYPES;
 pub use self::commands::rolls::RollRequest;
 pub use self::commands::scenes::SceneRequest;
@@ -229,16 +232,16 @@ impl Tables {
         self.store.read().await?.outbox().await
     }
 
-    /// Clears posts from the outbox, in one write.
-    pub async fn clear(&self, sent: &[Delivery]) -> Stored<()> {
+    /// Clears posts from the outbox, in one write. Each comes with whether it is a summary.
+    pub async fn clear(&self, sent: &[(Delivery, bool)]) -> Stored<()> {
         let mut writer = self.store.writer().await;
         let mut tx = writer.begin().await?;
-        tx.mark_delivered(sent).await?;
-        tx.outdate_boards(
-            &sent.iter().map(|it| it.channel).collect(),
-            self.now().play + output::board::COALESCING,
-        )
-        .await?;
+        tx.mark_delivered(sent.iter().map(|it| it.0)).await?;
+        let [soon, later] = [board::COALESCING, board::IN_MID_TURN].map(|it| self.now().play + it);
+        for (is_a_summary, due) in [(true, soon), (false, later)] {
+            let channels = sent.iter().filter(|it| it.1 == is_a_summary).map(|it| it.0.channel);
+            tx.outdate_boards(&channels.collect(), due, soon).await?;
+        }
         // Discord repeats an event only when a connection resumes, which it must within minutes.
         tx.forget_interactions(self.clock.now() - SignedDuration::from_hours(1)).await?;
         tx.commit().await

@@ -108,9 +108,16 @@ pub fn manual_of(spec: &Spec) -> Post {
     Post { panels: panels.collect(), ..Post::titled(spec.id.to_string(), Vec::new()) }
 }
 
-pub fn show_help(table: &OpenTable, wanted: Option<Typed>) -> Result<Reply> {
+/// The names of the game's own sections, and of all the others.
+pub fn contents(spec: &Spec) -> [Vec<&str>; 2] {
+    let mut own = topics(&sections(spec));
+    let others = own.split_off(spec.manual.matches("\n## ").count().min(own.len()));
+    [own, others]
+}
+
+pub fn show_help(table: &OpenTable, typed: Typed) -> Result<Reply> {
     let spec = table.rules()?.spec;
-    let typed = wanted.clone().unwrap_or_else(|| "Quick start".into());
+
     let (names, sections) = (names(spec), sections(spec));
     let is_in_the_manual =
         fold(typed.as_str()).len() > 2 && !about(typed.as_str(), spec).is_empty();
@@ -133,19 +140,17 @@ pub fn show_help(table: &OpenTable, wanted: Option<Typed>) -> Result<Reply> {
         let rest = (!rest.is_empty()).then(|| listed(rest.iter().map(|section| section.name)));
         post.panels.extend(rest.map(|rest| Panel::wide("Also in", vec![rest])));
     }
-    if wanted.is_none() {
-        let names = topics(&sections);
-        post.lines.push(format!(
-            "\n`/help topic:` takes any word of the rules, or one of these: {}.",
-            names.join(" · ")
-        ));
-    }
+
     Ok(Reply::Private(post))
 }
 
 /// A section, with this table's value after the first mention of each setting.
 fn with_settings(table: &OpenTable, section: &Chapter) -> Vec<String> {
     let mut passages = section.passages.clone();
+    // Some keys of a game file are spelt as settings are.
+    if section.name.contains("game file") {
+        return passages;
+    }
     // `system` is also the name of several commands' option.
     for setting in settings::all(&table.games, table.rules().ok().map(|it| it.spec))
         .filter(|it| it.name() != "system" || section.name == "Settings")

@@ -12,6 +12,7 @@ pub mod encounters;
 pub mod erasure;
 pub mod games;
 pub mod gms;
+pub mod guide;
 pub mod help;
 pub mod log;
 pub mod mending;
@@ -20,6 +21,7 @@ pub mod orders;
 pub mod party;
 pub mod play;
 pub mod privacy;
+pub mod ready_made;
 pub mod recap;
 pub mod reset;
 pub mod rolls;
@@ -104,7 +106,8 @@ async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> 
         Request::Speak(request) => speech_command(table, request).await,
         Request::Done { character } => declare_nothing_more(table, character).await,
         Request::Standing => Ok(table.show(scoreboard(&table.latest()?))),
-        Request::Help { topic } => show_help(table, topic),
+        Request::Help { topic: Some(topic) } => show_help(table, topic),
+        Request::Help { topic: None } => guide::show_first_page(table),
         Request::Press(press) => obey_button(table, press).await,
         Request::Orders { character, request } => orders_command(table, character, request).await,
         Request::Away(request) => go_away(table, request).await,

@@ -26,7 +26,9 @@ pub enum Denial {
         "{0} comes with the bot, and cannot be changed or removed. Give your own game another `name`."
     )]
     BundledGame(GameId),
-    #[error("{0} was added by someone else. Only they or Manage Server can change or remove it.")]
+    #[error(
+        "{0} was added by someone else. Only they or Manage Server can change or remove it. For a game of your own, give it another `name`."
+    )]
     AnothersGame(GameId),
     #[error("This server has a game called {0}. For a new version of it, spell `name` exactly so.")]
     GameSpeltOtherwise(GameId),
@@ -42,7 +44,9 @@ pub enum Denial {
     GameInUse(GameId, String, String),
     #[error("{0} is in a conflict in {1}, which has its own copy of the sheet. Do it there.")]
     FightsElsewhere(Name, ChannelId),
-    #[error("A GM can mark only a player as away.")]
+    #[error("Someone is already playing {0} here. Press **Join** again for those who are left.")]
+    Claimed(Typed),
+    #[error("A GM can mark only a player as away. Choose a person who plays at your table.")]
     NotAPlayer,
     #[error("You have not marked {0} as away. An absence of their own is theirs to end.")]
     NotMarkedAway(UserId),
@@ -66,7 +70,7 @@ pub enum Denial {
         "Your sheets and encounters on one server can take at most 4 MB, and that would take more. Delete some, or shorten their abilities."
     )]
     KeepsTooMuch,
-    #[error("That file would be over Discord's 10 MB.")]
+    #[error("That file would be over Discord's 10 MB. Ask for less at a time.")]
     LargeFile,
     #[error(
         "A file holds at most {0} entries, and 10 MB. Ask for one `round` or one `character` at a time."
@@ -79,7 +83,7 @@ pub enum Denial {
     #[error("{0} is a {2} of {1}. Leave `kind` and `system` out.")]
     OtherEncounter(Name, GameId, ModeId),
 
-    #[error("Only the GM can do that, and here that is {}.", listed_or(.0))]
+    #[error("Only the GM can do that, and here that is {}. Ask them.", listed_or(.0))]
     NotGm(Vec<UserId>),
     #[error(
         "Only the GM can do that, and this channel has none. `/conflict start` or `/gm claim` makes you its GM."
@@ -91,21 +95,21 @@ pub enum Denial {
         "A conflict, a scene or a campaign is running here. Taking it over needs Manage Server; or its GM can `/gm share` it with you."
     )]
     Takeover,
-    #[error("{0} is already a GM here.")]
+    #[error("{0} is already a GM here. `remove:True` takes them off.")]
     AlreadyGm(UserId),
-    #[error("{0} is not a GM here.")]
+    #[error("{0} is not a GM here. Leave `remove` out to make them one.")]
     NotAGm(UserId),
     #[error("A channel keeps at least one GM. `/gm share` it with someone else first.")]
     LastGm,
     #[error("A channel can have at most {0} GMs. `/gm share` with `remove` makes room.")]
     TooManyGms(usize),
     #[error(
-        "The GM has barred you from this table, so you can do nothing here that others would see."
+        "The GM has barred you from this table, so you can do nothing here that others would see. Ask them to lift it."
     )]
     Barred,
     #[error("{0} is already barred here. `remove:True` lifts that.")]
     AlreadyBarred(UserId),
-    #[error("{0} is not barred here.")]
+    #[error("{0} is not barred here. Leave `remove` out to bar them.")]
     NotBarred(UserId),
     #[error("{0} is a GM here. `/gm share` with `remove` takes them off first.")]
     BarsAGm(UserId),
@@ -140,14 +144,14 @@ pub enum Denial {
     #[error("Several characters have that name. Type the one that you mean: {}.", listed_or(.0))]
     Namesakes(Vec<String>),
     #[error(
-        "{0}'s sheet is not yours to change until their player has played them at your table, and in this conflict if they are in it."
+        "{0}'s sheet is not yours to change until their player has played them at your table, and in this conflict if they are in it. Ask them to join or act."
     )]
     NotEntrusted(Name),
     #[error("{0} has no active character on this server. Give `name` too.")]
     NoneOfTheirs(UserId),
     #[error("{0} is not your character. Leave `as` out to act as your own.")]
     NotYours(Name),
-    #[error("Only {0}'s player or the GM can take them out of the conflict.")]
+    #[error("Only {0}'s player or the GM can take them out of the conflict. Ask one of them.")]
     NotYoursToRemove(Name),
     #[error("You have no character in this conflict. `/conflict join` brings yours in.")]
     NotPlaying,
@@ -163,7 +167,7 @@ pub enum Denial {
     TooManyCharacters(usize),
     #[error("{0} is in this channel's conflict. `/conflict remove` them first.")]
     InConflict(Name),
-    #[error("That changes nothing. The sheet is already like that.")]
+    #[error("That changes nothing. The sheet is already like that, as `/character show` shows.")]
     NoEdit,
 
     #[error(
@@ -188,7 +192,7 @@ pub enum Denial {
     NotAnNpc(Name),
     #[error("You owe no roll here. For a roll on the side, give `dice` or `stat`.")]
     NoRollOwed,
-    #[error("You have no attack or opposed roll to answer here.")]
+    #[error("You have no attack or opposed roll to answer here. `/todo` lists what you owe.")]
     NothingToAnswer,
     #[error(
         "There is nothing left to choose from this turn. **Start over** changes what is declared."
@@ -238,7 +242,9 @@ pub enum Denial {
     NotLinked(Name),
     #[error("A party can have at most {0} members. `/campaign leave` makes room.")]
     PartyFull(usize),
-    #[error("{0} is already in the party, or waits for the GM's word.")]
+    #[error(
+        "{0} is already in the party, or waits for the GM's word. `/campaign show` lists the party."
+    )]
     AlreadyInTheParty(Name),
     #[error(
         "{0} is an NPC, and a party is made of players' characters. `/say` with `as` gives an NPC a voice."
@@ -252,7 +258,7 @@ pub enum Denial {
     WhichOfYours(Vec<Name>),
     #[error("{0} is in the party of **{1}**. `/campaign leave` there first.")]
     InTheParty(Name, Name),
-    #[error("Only {0}'s player or the GM can do that.")]
+    #[error("Only {0}'s player or the GM can do that. Ask one of them.")]
     NotYourMember(Name),
     #[error("Choose another person than the one who plays {0} now.")]
     BadHeir(Name),
@@ -264,7 +270,7 @@ pub enum Denial {
         "The story is for the campaign's GMs and players. `/log` has what was played in this channel."
     )]
     NotTheirStory,
-    #[error("There is no story to tell yet.")]
+    #[error("There is no story to tell yet. `/say` or `/scene start` begins one.")]
     NoStory,
     #[error(
         "A campaign can have at most {0} tracks, and a player can give one character {1}. `/track remove` makes room."
@@ -276,15 +282,15 @@ pub enum Denial {
     NotYourTrack,
     #[error("{0} has no track called {1}. Say whose with `for`, or make it with `/track set`.")]
     NoSuchTrack(String, Typed),
-    #[error("{0} has only {2} in {1}.")]
+    #[error("{0} has only {2} in {1}. Give that much or less.")]
     NotEnough(String, Name, i64),
-    #[error("{0} has room for only {2} more in {1}.")]
+    #[error("{0} has room for only {2} more in {1}. Give that much or less.")]
     NoRoom(String, Name, i64),
     #[error("With a `max` of {0}, the value must be from 0 to {0}.")]
     PastItsMax(i64),
     #[error("Name one character. `/gm damage` takes several.")]
     OneAtATime,
-    #[error("That would leave the track as it is.")]
+    #[error("That would leave the track as it is. `/track show` has its value.")]
     TrackUnchanged,
     #[error("There is no GM here to whisper to. Name characters in `to`.")]
     NoGmToHear,
@@ -292,7 +298,7 @@ pub enum Denial {
         "That is not your message. Use it on one that you wrote, or that a proxy bot posted under your character's name."
     )]
     NotYourMessage,
-    #[error("That message has no text to use.")]
+    #[error("That message has no text to use. Choose one with words in it, or use `/say`.")]
     NoText,
     #[error(
         "There are no words of yours in that message. **Edit post** works on what you wrote with `/say`, **Write** or `description`."
@@ -306,14 +312,20 @@ pub enum Denial {
         "With those words the post would no longer fit in one message. Put the rest in a new post with `/say`."
     )]
     TooLongToMend,
-    #[error("Only the GM can see a hidden roll, and only the roller and the GM a secret one.")]
+    #[error(
+        "Only the GM can see a hidden roll, and only the roller and the GM a secret one. Ask them what it showed."
+    )]
     Secret,
-    #[error("Those words are for their author, those whom they name, and the GM.")]
+    #[error(
+        "Those words are for their author, those whom they name, and the GM. Ask their author to whisper to you too."
+    )]
     NotForThem,
-    #[error("A roll goes by its number, such as `12`, and “{0}” is not one.")]
+    #[error(
+        "A roll goes by its number, such as `12`, and “{0}” is not one. The suggestions list the latest."
+    )]
     RollNumber(Typed),
     #[error(
-        "There is nothing to undo. Undo reaches back {0} steps or to the start of the last round, within the latest conflict."
+        "There is nothing to undo. Undo reaches back {0} steps or to the start of the last round, within the latest conflict. `/gm adjust` changes any number."
     )]
     NothingToUndo(u32),
 
@@ -335,17 +347,19 @@ pub enum Denial {
     NoDeadline,
     #[error("Only another person can cover for you. Choose one, or leave `cover` out.")]
     BadCover,
-    #[error("You are not marked as away.")]
+    #[error("You are not marked as away. Leave `back` out to say that you will be.")]
     NotAway,
     #[error("`back` ends your absence, so it takes no `for` or `cover`.")]
     AwayAndBack,
-    #[error("{0}'s orders are for their player and the GM.")]
+    #[error("{0}'s orders are for their player and the GM. Leave `as` out to see your own.")]
     NotYourOrders(Name),
     #[error("Resetting a table needs Manage Server. A GM can `/conflict end` or `/gm undo`.")]
     NotTheirsToReset,
     #[error("This table has been played at since, so nothing was reset. `/gm reset` asks again.")]
     StaleReset,
-    #[error("Changing that needs Manage Server.")]
+    #[error(
+        "Changing that needs Manage Server. Ask a moderator, or leave `scope` out to change only this channel."
+    )]
     NeedsManageServer,
     #[error(
         "Changing a channel's settings needs its GM, or Manage Server. Where no conflict, scene or campaign is running, `/gm claim` makes you the GM."
