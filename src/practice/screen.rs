@@ -39,9 +39,12 @@ impl Screen {
 
     pub fn modal(response: &Value) -> String {
         let data = &response["data"];
-        let input = &data["components"][0]["components"][0];
-        let label = text(&input["label"]).to_owned()
-            + &String::from_iter(text(&input["value"]).lines().map(|it| format!("\n  ┃ {it}")));
+        let field = |row: &Value| {
+            let input = &row["components"][0];
+            text(&input["label"]).to_owned()
+                + &String::from_iter(text(&input["value"]).lines().map(|it| format!("\n  ┃ {it}")))
+        };
+        let label = Vec::from_iter(list(&data["components"]).iter().map(field)).join(" | ");
         if response["type"] == 9 {
             format!("  form “{}”: {label}\n", text(&data["title"]))
         } else {

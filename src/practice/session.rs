@@ -57,7 +57,7 @@ impl Session {
     fn boot(&mut self) -> Result<(), PracticeError> {
         let failed = |error: &dyn std::error::Error| PracticeError::Bot(error.to_string());
         self.bot = None;
-        self.stand_in.world().gateway = None;
+        self.stand_in.world().sessions.clear();
         let config = Config {
             token: StandIn::TOKEN.to_owned(),
             database_url: self.folder.path().join("practice.db").to_string_lossy().into_owned(),
@@ -76,7 +76,7 @@ impl Session {
         runtime.spawn(bot.run(std::future::pending()));
         self.bot = chores.map(|chores| (runtime, chores));
         let connected =
-            self.runtime.block_on(self.stand_in.until(|world| world.gateway.as_ref().map(drop)));
+            self.runtime.block_on(self.stand_in.until(|world| world.sessions.get(&0).map(drop)));
         connected.ok_or_else(|| PracticeError::Bot("it never connected".to_owned()))
     }
 

@@ -189,18 +189,26 @@ impl StandIn {
         drop(world);
         let modal = modal
             .ok_or_else(|| ClientError::Untypable(format!("{} has no form open", seat.user)))?;
-        let input = &modal["data"]["components"][0]["components"][0];
-        let most = input["max_length"].as_u64().unwrap_or(4000) as usize;
-        if !(1..=most).contains(&words.chars().count()) {
-            return Err(ClientError::Untypable(format!(
-                "the form takes from 1 to {most} characters"
-            )));
+        let (fields, mut rows) = (list(&modal["data"]["components"]), Vec::new());
+        let mut parts =
+            words.splitn(fields.len(), '|').map(|it| if fields.len() > 1 { it.trim() } else { it });
+        for input in fields.iter().map(|row| &row["components"][0]) {
+            let words = parts.next().unwrap_or(text(&input["value"]));
+            let (least, most) = (
+                usize::from(input["required"] != false),
+                input["max_length"].as_u64().unwrap_or(4000) as usize,
+            );
+            if !(least..=most).contains(&words.chars().count()) {
+                return Err(ClientError::Untypable(format!(
+                    "the form takes from {least} to {most} characters"
+                )));
+            }
+            rows.push(json!({ "type": 1, "components": [{ "type": 4, "custom_id": input["custom_id"], "value": words }] }));
         }
-        let row = json!({ "type": 1, "components": [{ "type": 4, "custom_id": input["custom_id"], "value": words }] });
         self.send(
             seat,
             MODAL,
-            json!({ "custom_id": modal["data"]["custom_id"], "components": [row] }),
+            json!({ "custom_id": modal["data"]["custom_id"], "components": rows }),
             source.as_ref(),
         )
     }
@@ -214,7 +222,7 @@ impl StandIn {
             "type": kind_of(channel), "name": channel,
         });
         if world.closed_threads.remove(&id_of(channel))
-            && let Some(gateway) = &world.gateway
+            && let Some(gateway) = world.session_of(id_of(channel))
         {
             gateway.send(Signal::Dispatch("THREAD_CREATE", thread)).ok();
         }
@@ -242,7 +250,7 @@ impl StandIn {
         let mut payload = json!({
             "id": id.to_string(), "token": format!("secret-{id}"), "type": kind, "data": data, "version": 1,
             "application_id": id_of("bot").to_string(), "app_permissions": granted.to_string(),
-            "guild_id": id_of("server").to_string(), "channel_id": channel.to_string(),
+            "guild_id": world.server_of(channel).to_string(), "channel_id": channel.to_string(),
             "channel": {
                 "id": channel.to_string(), "type": kind_of(seat.channel),
                 "parent_id": parent.unwrap_or(id_of("category")).to_string(),
@@ -257,8 +265,7 @@ impl StandIn {
             payload["message"] = message.wire();
         }
         world
-            .gateway
-            .as_ref()
+            .session_of(channel)
             .and_then(|gateway| {
                 gateway.send(Signal::Dispatch("INTERACTION_CREATE", payload.clone())).ok()
             })

@@ -26,7 +26,7 @@ pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade)
     upgrade.on_upgrade(|socket| async move {
         let (events, receiver) = mpsc::unbounded_channel();
         converse(&stand_in, socket, &events, receiver).await;
-        stand_in.world().gateway.take_if(|current| current.same_channel(&events));
+        stand_in.world().sessions.retain(|_, it| !it.same_channel(&events));
         stand_in.changed.send_replace(());
     })
 }
@@ -85,7 +85,7 @@ fn answer(stand_in: &StandIn, frame: &Value, events: &mpsc::UnboundedSender<Sign
     if frame["d"]["intents"].as_u64().unwrap_or(0) & PRIVILEGED_INTENTS != 0 {
         world.violations.push("the bot asked for a privileged intent".to_owned());
     }
-    world.gateway = Some(events.clone());
+    world.sessions.insert(frame["d"]["shard"][0].as_u64().unwrap_or(0), events.clone());
     world.connections += 1;
     world.logins += u32::from(kind == "READY");
     stand_in.changed.send_replace(());

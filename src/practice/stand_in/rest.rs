@@ -124,7 +124,9 @@ impl World {
             ["GET", "gateway", "bot"] => {
                 let (left, reset) = self.logins_left.unwrap_or((999, 86_400_000));
                 let limit = json!({ "total": 1000, "remaining": left, "reset_after": reset, "max_concurrency": 1 });
-                Ok(json!({ "url": gateway, "shards": 1, "session_start_limit": limit }))
+                Ok(
+                    json!({ "url": gateway, "shards": self.more_shards + 1, "session_start_limit": limit }),
+                )
             }
             ["GET", "oauth2", "applications", "@me"] => Ok(json!({
                 "id": id_of("bot").to_string(), "name": "Crossroads", "description": "", "owner": user("host"),

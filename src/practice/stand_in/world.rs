@@ -26,7 +26,10 @@ pub struct World {
     /// Every request so far, as `METHOD path`.
     pub requests: Vec<String>,
     pub seconds_ahead: u64,
-    pub gateway: Option<UnboundedSender<Signal>>,
+    /// The open connection of each shard.
+    pub sessions: BTreeMap<u64, UnboundedSender<Signal>>,
+    /// Beyond the first. With any, the channels are spread over a server for each shard.
+    pub more_shards: u64,
     /// The gateway takes no new connection.
     pub is_down: bool,
     /// How many times the bot has identified or resumed.
@@ -120,6 +123,15 @@ impl World {
         let millis = u64::try_from(now.as_millis()).unwrap_or_default() + self.seconds_ahead * 1000;
         self.last_id = (millis.saturating_sub(DISCORD_EPOCH_MS) << 22).max(self.last_id + 1);
         self.last_id
+    }
+
+    pub fn server_of(&self, channel: u64) -> u64 {
+        id_of("server") + (((channel >> 22) % (self.more_shards + 1)) << 22)
+    }
+
+    /// The connection that carries a channel's events.
+    pub fn session_of(&self, channel: u64) -> Option<&UnboundedSender<Signal>> {
+        self.sessions.get(&((self.server_of(channel) >> 22) % (self.more_shards + 1)))
     }
 
     pub(super) fn seconds_since(&mut self, id: u64) -> u64 {

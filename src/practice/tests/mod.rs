@@ -1,5 +1,6 @@
 //! Seeded random play through the whole bot. A failure prints the script that led to it.
 
+mod newcomers;
 mod onlookers;
 
 use rand::rngs::StdRng;

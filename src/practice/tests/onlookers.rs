@@ -58,21 +58,28 @@ impl Monkey {
                 json((SELECT json_remove(record, '$.counters', '$.last_entry', '$.last_post', '$.last_prompt',
                     '$.last_summary', '$.wait.users') FROM tables WHERE channel = ?1)),
                 (SELECT play_alarm FROM waits WHERE channel = ?1),
-                json((SELECT json_group_array(json(step)) FROM undo WHERE channel = ?1)),
+                
                 (SELECT json_group_array(json_array(sheet, orders)) FROM characters
                     LEFT JOIN orders ON character = id WHERE owner != ?2),
                 (SELECT json_array(is_over, json_remove(campaign, '$.asking'), tracks) FROM campaigns WHERE id = 1 AND campaign ->> 'name' = 'Keep'))",
         );
         let options =
             SqliteConnectOptions::new().filename(self.session.folder.path().join("practice.db"));
-        let stored: String = self.session.runtime.block_on(async {
+        let (stored, steps): (String, Vec<Vec<u8>>) = self.session.runtime.block_on(async {
             let mut database = options.connect().await.unwrap();
             let query = query.bind(id_of(TABLE) as i64).bind(id_of("eve") as i64);
             let stored = query.fetch_one(&mut database).await.unwrap();
+            let query = sqlx::query_scalar("SELECT packed FROM undo WHERE channel = ? ORDER BY id");
+            let steps = query.bind(id_of(TABLE) as i64).fetch_all(&mut database).await.unwrap();
             database.close().await.unwrap();
-            stored
+            (stored, steps)
         });
-        let mut stored = serde_json::from_str(&stored).unwrap();
+        let steps = steps.iter().map(|it| zstd::decode_all(&it[..]).unwrap());
+        let mut stored = Value::from_iter(
+            steps
+                .chain([stored.into_bytes()])
+                .map(|it| serde_json::from_slice::<Value>(&it).unwrap()),
+        );
         without_requests_to_join(&mut stored);
         stored
     }
