@@ -68,7 +68,7 @@ impl Tx<'_> {
             "SELECT count(*), max(number), campaign, CAST(group_concat({LINE}, char(10)) AS BLOB),
                 json_array(min(number), max(number), min(place), max(place), min(post), max(post), min(conflict), max(conflict)),
                 CAST(json_group_array(DISTINCT json(iif(json_valid(entry), json_extract(entry, '$.character', '$.who'), NULL))) AS BLOB)
-             FROM (SELECT * FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = {FORMAT} ORDER BY number LIMIT {MOST_IN_ONE})
+             FROM (SELECT * FROM log WHERE channel = +? AND number BETWEEN +? AND +? AND format = {FORMAT} ORDER BY number LIMIT {MOST_IN_ONE})
              GROUP BY campaign"
         );
         let [channel, first, last] = [channel.sql(), numbers.start().sql(), numbers.end().sql()];
@@ -117,7 +117,7 @@ impl Tx<'_> {
     ) -> Result<RangeInclusive<LogNumber>> {
         let query = sqlx::query_as::<_, (i64, u64, u64, Vec<u8>)>(
             "SELECT id, first_number, last_number, packed FROM bundles INDEXED BY bundles_backward
-             WHERE channel = ? AND last_number >= ? AND first_number <= ?",
+             WHERE channel = +? AND last_number >= +? AND first_number <= +?",
         );
         let query = query.bind(channel.sql()).bind(numbers.start().sql()).bind(numbers.end().sql());
         for (id, first, last, packed) in query.fetch_all(self.connection().await?).await? {

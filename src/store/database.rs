@@ -114,6 +114,8 @@ impl Database {
                 options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
             // Otherwise what a user has had deleted would linger in free pages.
             let options = options.pragma("secure_delete", "ON");
+            // Each run of queued statements is one.
+            let options = options.statement_cache_capacity(200);
             // Busy pages are copied into the database less often from a longer log.
             let options = options.pragma("wal_autocheckpoint", "4000");
             // A savepoint must not need room on another disk.

@@ -58,7 +58,7 @@ impl Store {
         let lines: Vec<i64> =
             listed.filter(|(_, user)| users.contains(user)).map(|(at, _)| at).collect();
         let mut writer = self.writer().await;
-        let mut tx = writer.begin().await?;
+        let mut tx = writer.begin().await;
         let query = sqlx::query("INSERT OR IGNORE INTO erasures SELECT value FROM json_each(?)");
         query.bind(encode(&lines)?).execute(tx.connection().await?).await?;
         tx.commit().await

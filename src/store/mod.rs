@@ -34,7 +34,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::sqlite::SqlitePoolOptions;
-use sqlx::{AssertSqlSafe, Connection, SqliteConnection, SqlitePool};
+use sqlx::{AssertSqlSafe, SqlitePool};
 use tokio::sync::{Mutex, MutexGuard};
 
 pub use self::away::Away;
@@ -49,6 +49,7 @@ pub use self::outbox::{Delivery, Owing};
 pub use self::search::{LogFilter, Logged};
 pub use self::settings::{Author, Set};
 pub use self::tables::{Address, Loaded};
+use self::tx::Pen;
 pub use self::tx::Tx;
 pub use self::users::{Belongings, without_words_of};
 pub use self::waits::{Heartbeat, Wait};
@@ -77,27 +78,38 @@ pub enum StoreError {
     Panic,
 }
 
+impl StoreError {
+    /// Another program has held the database for as long as a command can wait.
+    pub fn is_a_lock(&self) -> bool {
+        const BUSY: i32 = 5;
+        let Self::Sql(sqlx::Error::Database(error)) = self else { return false };
+        error.code().and_then(|it| it.parse::<i32>().ok()).is_some_and(|it| it & 0xff == BUSY)
+    }
+}
+
 type Result<T> = std::result::Result<T, StoreError>;
 
 pub struct Store {
     /// SQLite has one writer at a time, so commands queue here, in order, and never meet a lock.
-    writer: Mutex<SqliteConnection>,
+    writer: Mutex<Pen>,
     readers: SqlitePool,
     erasures: std::path::PathBuf,
     _claim: std::fs::File,
 }
 
-pub struct Writer<'a>(MutexGuard<'a, SqliteConnection>);
+pub struct Writer<'a>(MutexGuard<'a, Pen>);
 
 impl Store {
     /// `url` is a path or a `sqlite:` address.
     pub async fn open(url: &str) -> std::result::Result<Self, DatabaseError> {
         let database = Database::at(url)?;
         let (writer, claim) = database.open().await?;
-        let readers =
-            SqlitePoolOptions::new().max_connections(4).acquire_timeout(Duration::from_secs(2));
+        let readers = SqlitePoolOptions::new()
+            .max_connections(4)
+            .test_before_acquire(false)
+            .acquire_timeout(Duration::from_secs(2));
         Ok(Self {
-            writer: Mutex::new(writer),
+            writer: Mutex::new(Pen::new(writer)),
             readers: readers.connect_lazy_with(database.read_only()),
             erasures: database.beside(".erasures"),
             _claim: claim,
@@ -111,13 +123,13 @@ impl Store {
     /// One transaction, which is committed if `work` succeeds.
     pub async fn write<T>(&self, work: impl AsyncFnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
         let mut writer = self.writer().await;
-        let mut tx = writer.begin().await?;
+        let mut tx = writer.begin().await;
         let done = work(&mut tx).await?;
         tx.commit().await.map(|()| done)
     }
 
     pub async fn read(&self) -> Result<Tx<'static>> {
-        Ok(Tx::new(self.readers.begin().await?))
+        Ok(Tx::to_read(self.readers.begin().await?))
     }
 
     /// So that a stopped bot's data is one file.
@@ -130,7 +142,8 @@ impl Store {
     /// to finish, but never with the writer in hand.
     pub async fn checkpoint(&self) -> Result<()> {
         for _ in 0..50 {
-            let mut writer = self.writer.lock().await;
+            let mut pen = self.writer.lock().await;
+            let writer = pen.connection().await;
             let wait = |time: Duration| {
                 sqlx::query(AssertSqlSafe(format!("PRAGMA busy_timeout = {}", time.as_millis())))
             };
@@ -139,7 +152,7 @@ impl Store {
                 .fetch_one(&mut *writer)
                 .await;
             wait(database::BUSY).execute(&mut *writer).await?;
-            drop(writer);
+            drop(pen);
             if !is_busy? {
                 break;
             }
@@ -150,8 +163,8 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub async fn begin(&mut self) -> Result<Tx<'_>> {
-        Ok(Tx::new(self.0.begin_with("BEGIN IMMEDIATE").await?))
+    pub async fn begin(&mut self) -> Tx<'_> {
+        self.0.begin().await
     }
 }
 

@@ -31,6 +31,41 @@ pub fn unpack(bytes: &[u8]) -> Result<Vec<u8>> {
 
 /// Every number that could be one of Discord's ids, which have 17 digits or more.
 pub fn ids_in(text: &[u8]) -> impl Iterator<Item = UserId> {
-    let numbers = text.split(|byte| !byte.is_ascii_digit()).filter(|digits| digits.len() > 16);
-    numbers.filter_map(|it| str::from_utf8(it).ok()?.parse().ok()).map(UserId)
+    const SHORTEST: usize = 17;
+    // One of every 17 bytes is enough to look at, until that is a digit.
+    let mut at = SHORTEST - 1;
+    let numbers = std::iter::from_fn(move || {
+        let digits = |bytes: &mut dyn Iterator<Item = &u8>| {
+            bytes.take_while(|it| it.is_ascii_digit()).count()
+        };
+        let (before, after) = text.split_at_checked(at)?;
+        let run = at - digits(&mut before.iter().rev())..at + digits(&mut after.iter());
+        at = run.end + SHORTEST;
+        text.get(run)
+    });
+    numbers
+        .filter(|it| it.len() >= SHORTEST)
+        .filter_map(|it| str::from_utf8(it).ok()?.parse().ok())
+        .map(UserId)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_is_found_wherever_it_stands() {
+        for (before, between) in (0..40).flat_map(|a| (1..40).map(move |b| (a, b))) {
+            let text = format!(
+                "{}12345678901234567{}876543210987654321",
+                "7,".repeat(before),
+                "x".repeat(between)
+            );
+            let Packed { users, bytes } = pack(text.as_bytes()).unwrap();
+            assert_eq!(
+                (&*users, unpack(&bytes).unwrap()),
+                ("12345678901234567 876543210987654321 ", text.into_bytes())
+            );
+        }
+    }
 }

@@ -57,9 +57,9 @@ impl LogFilter {
     /// The condition that picks a table's log, or a campaign's.
     fn scope(&self, query: &mut QueryBuilder<Sqlite>, channel: ChannelId) -> Result<()> {
         match &self.campaign {
-            None => query.push(" WHERE channel = ").push_bind(channel.sql()),
+            None => query.push(" WHERE channel = +").push_bind(channel.sql()),
             Some((id, closed)) => {
-                query.push(" WHERE campaign = ").push_bind(id.sql());
+                query.push(" WHERE campaign = +").push_bind(id.sql());
                 query
                     .push(" AND +channel NOT IN (SELECT value FROM json_each(")
                     .push_bind(encode(closed)?)

@@ -10,7 +10,7 @@ use super::Result;
 /// Each different run of statements is prepared and cached, so runs are kept short.
 const MOST_QUEUED: usize = 10;
 
-/// Dropping it rolls it back.
+/// Unless it is committed, it is rolled back.
 ///
 /// A trip to sqlx's thread costs more than most statements do. So the writes that every command
 /// makes are queued, and go together with the next statement that must be waited for.
@@ -19,8 +19,40 @@ pub struct Tx<'a> {
     queue: Queue,
 }
 
+/// The one connection that writes. It begins and commits in the same trip as other statements,
+/// which sqlx's own transactions cannot.
+pub(super) struct Pen {
+    connection: SqliteConnection,
+    /// A transaction was dropped, and has yet to be rolled back.
+    is_open: bool,
+}
+
+impl Pen {
+    pub fn new(connection: SqliteConnection) -> Self {
+        Self { connection, is_open: false }
+    }
+
+    /// With no transaction open.
+    pub async fn connection(&mut self) -> &mut SqliteConnection {
+        if self.is_open {
+            // SQLite has already rolled back after some errors, and never began after others.
+            sqlx::query("ROLLBACK").execute(&mut self.connection).await.ok();
+            self.is_open = false;
+        }
+        &mut self.connection
+    }
+
+    pub async fn begin(&mut self) -> Tx<'_> {
+        self.connection().await;
+        self.is_open = true;
+        let queue = Queue { statements: vec!["BEGIN IMMEDIATE"], ..Queue::default() };
+        Tx { link: Link::Write(self), queue }
+    }
+}
+
 enum Link<'a> {
-    Whole(Transaction<'a, Sqlite>),
+    Read(Transaction<'a, Sqlite>),
+    Write(&'a mut Pen),
     /// `afterwards` is the whole's queue, which is empty until the part has a savepoint.
     Part {
         connection: &'a mut SqliteConnection,
@@ -55,15 +87,16 @@ impl Queue {
 impl Link<'_> {
     fn connection(&mut self) -> &mut SqliteConnection {
         match self {
-            Self::Whole(open) => open,
+            Self::Read(open) => open,
+            Self::Write(pen) => &mut pen.connection,
             Self::Part { connection, .. } => connection,
         }
     }
 }
 
 impl<'a> Tx<'a> {
-    pub(super) fn new(open: Transaction<'a, Sqlite>) -> Self {
-        Self { link: Link::Whole(open), queue: Queue::default() }
+    pub(super) fn to_read(open: Transaction<'a, Sqlite>) -> Self {
+        Self { link: Link::Read(open), queue: Queue::default() }
     }
 
     /// A part that is dropped leaves no trace. One that is committed lasts if the whole does.
@@ -126,9 +159,11 @@ impl<'a> Tx<'a> {
             *afterwards = self.queue;
             return Ok(());
         }
-        self.connection().await?;
-        if let Link::Whole(open) = self.link {
-            open.commit().await?;
+        if let Link::Write(pen) = self.link {
+            // sqlx stops at the first statement that fails.
+            self.queue.statements.push("COMMIT");
+            self.queue.take().execute(&mut pen.connection).await?;
+            pen.is_open = false;
         }
         Ok(())
     }
@@ -155,7 +190,7 @@ mod tests {
         // Each bit of a number makes one choice: the part is committed, it is sent early, the whole is.
         for whole in [0..4, 4..8] {
             let mut writer = store.writer().await;
-            let mut tx = writer.begin().await.unwrap();
+            let mut tx = writer.begin().await;
             for number in whole.clone() {
                 let mut part = tx.part().await.unwrap();
                 part.save_table(ServerId(1), ChannelId(number), &number).await.unwrap();

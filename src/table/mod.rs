@@ -235,7 +235,7 @@ impl Tables {
     /// Clears posts from the outbox, in one write. Each comes with whether it is a summary.
     pub async fn clear(&self, sent: &[(Delivery, bool)]) -> Stored<()> {
         let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await?;
+        let mut tx = writer.begin().await;
         tx.mark_delivered(sent.iter().map(|it| it.0)).await?;
         let [soon, later] = [board::COALESCING, board::IN_MID_TURN].map(|it| self.now().play + it);
         for (is_a_summary, due) in [(true, soon), (false, later)] {

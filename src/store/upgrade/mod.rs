@@ -28,7 +28,7 @@ impl Store {
     /// A row that cannot be read is left as it was, and named. A kill leaves them all as they were.
     pub async fn upgrade(&self, types: &Types) -> Result<()> {
         let mut writer = self.writer().await;
-        let mut tx = writer.begin().await?;
+        let mut tx = writer.begin().await;
         let query = sqlx::query_scalar::<_, i64>("PRAGMA user_version");
         match query.fetch_one(tx.connection().await?).await? {
             FORMAT => return Ok(()),

@@ -89,12 +89,13 @@ impl Tables {
         let mut decided = Vec::new();
         for size in [commands.len().max(1), 1] {
             for group in commands[decided.len()..].chunks(size) {
-                let tx = match writer.begin().await {
-                    Ok(tx) => tx,
-                    Err(error) => return decided.into_iter().chain([Err(error)]).collect(),
-                };
-                match unless_it_panics(self.commit_together(tx, group, postbox)).await {
+                let tx = writer.begin().await;
+                // Unboxed, it is copied at each of several layers.
+                match unless_it_panics(Box::pin(self.commit_together(tx, group, postbox))).await {
                     Ok(all) => decided.extend(all.into_iter().map(Ok)),
+                    Err(error) if error.is_a_lock() => {
+                        return decided.into_iter().chain([Err(error)]).collect();
+                    }
                     Err(error) if group.len() == 1 => decided.push(Err(error)),
                     Err(_) => {}
                 }
@@ -153,7 +154,8 @@ impl Tables {
                 return Err(Denial::CannotPost(caller.bot_lacks.clone()));
             }
             table.tx.note_interaction(id, now.wall).await?;
-            let committed = Box::new(commit(table, id, is_secret, &self.earliest_alarm).await?);
+            let committed =
+                Box::new(Box::pin(commit(table, id, is_secret, &self.earliest_alarm)).await?);
             Ok(Decided::Something { reply, committed, is_secret, trouble })
         };
         match decided.await {

@@ -101,7 +101,7 @@ impl Tables {
     /// With `early`, it does not wait for more changes to gather.
     pub async fn due_boards(&self, early: bool) -> Stored<Vec<Refresh>> {
         let mut writer = self.store.writer().await;
-        let (mut tx, now, mut due) = (writer.begin().await?, self.now(), Vec::new());
+        let (mut tx, now, mut due) = (writer.begin().await, self.now(), Vec::new());
         let taken = now.play + RETRY;
         for board in tx
             .take_due_boards(now.play + if early { IN_MID_TURN } else { 0 }, taken, MOST_AT_ONCE)
@@ -125,7 +125,7 @@ impl Tables {
 
     pub async fn save_boards(&self, refreshed: Vec<(Refresh, BoardState)>) -> Stored<()> {
         let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await?;
+        let mut tx = writer.begin().await;
         for (Refresh { mut board, post, is_over, taken }, state) in refreshed {
             if let BoardState::Behind(wait) = state {
                 let due = self.now().play + wait.unwrap_or(RETRY).max(COALESCING + 1);

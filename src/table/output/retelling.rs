@@ -93,7 +93,7 @@ impl Tables {
         postbox: &dyn Postbox,
     ) -> Stored<()> {
         let mut writer = self.store.writer().await;
-        let (mut tx, now, channel) = (writer.begin().await?, self.now(), edit.channel);
+        let (mut tx, now, channel) = (writer.begin().await, self.now(), edit.channel);
         if let Retold::Behind(wait) = retold {
             let backoff = (FIRST_RETRY << edit.failures.min(16)).min(LONGEST_WAIT);
             tx.put_off_edit(edit, edit.failures + 1, now.play + backoff.max(wait.unwrap_or(0)))

@@ -16,7 +16,7 @@ impl Tables {
     ) -> Stored<()> {
         // One transaction, or a server that is erased meanwhile would be noted again.
         let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await?;
+        let mut tx = writer.begin().await;
         let mut absent = tx.servers().await?;
         absent.retain(|&server| is_covered(server) && !present.contains(&server));
         tx.cancel_departures(present).await?;
@@ -27,7 +27,7 @@ impl Tables {
     /// A server that is in both has left just now.
     pub async fn note_presence(&self, present: &[ServerId], absent: &[ServerId]) -> Stored<()> {
         let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await?;
+        let mut tx = writer.begin().await;
         tx.cancel_departures(present).await?;
         tx.note_departures(absent, self.clock.now()).await?;
         tx.commit().await

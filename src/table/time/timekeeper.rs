@@ -65,7 +65,7 @@ impl Tables {
             return Ok(false);
         }
         let mut writer = self.store.writer().await;
-        let (mut tx, now) = (writer.begin().await?, self.now());
+        let (mut tx, now) = (writer.begin().await, self.now());
         let next = tx.next_alarm().await?;
         self.earliest_alarm.store(next.map_or(i64::MAX, |(at, ..)| at.0), Ordering::Relaxed);
         let Some((_, server, channel)) = next.filter(|(at, ..)| *at <= now.play) else {
@@ -84,7 +84,7 @@ impl Tables {
             Ok(it) => it.owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
             Err(error) => {
                 tracing::error!(channel = channel.0, %error, "a deadline could not be served");
-                let mut tx = writer.begin().await?;
+                let mut tx = writer.begin().await;
                 tx.set_alarm(channel, now.play + RETRY).await?;
                 tx.commit().await?;
             }
