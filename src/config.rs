@@ -11,6 +11,7 @@ use url::Url;
 
 const FILE: &str = "config.toml";
 const FLOOD_LIMIT: NonZeroU32 = NonZeroU32::MIN.saturating_add(49);
+const REQUEST_LIMIT: NonZeroU32 = NonZeroU32::MIN.saturating_add(49);
 
 /// It has no `Debug`, so the token cannot be logged by accident.
 pub struct Config {
@@ -23,6 +24,8 @@ pub struct Config {
     pub health_address: Option<SocketAddr>,
     /// The most commands that one user may send in ten seconds.
     pub flood_limit: NonZeroU32,
+    /// The requests a second that Discord allows this bot.
+    pub request_limit: NonZeroU32,
 }
 
 #[derive(Clone, Copy, strum::EnumString)]
@@ -45,6 +48,7 @@ struct File {
     log_format: Option<String>,
     health_address: Option<String>,
     flood_limit: Option<toml::Value>,
+    request_limit: Option<toml::Value>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -77,6 +81,8 @@ pub enum ConfigError {
     HealthAddress(String),
     #[error("FLOOD_LIMIT cannot be “{0}”. Give a whole number above 0, such as 50.")]
     FloodLimit(String),
+    #[error("REQUEST_LIMIT cannot be “{0}”. Give a whole number above 0, such as 50.")]
+    RequestLimit(String),
 }
 
 impl Sources {
@@ -105,9 +111,10 @@ impl Sources {
             given.map(|value: String| value.trim().to_owned()).find(|value| !value.is_empty())
         };
 
-        let limit = file
-            .flood_limit
-            .map(|limit| limit.as_str().map_or_else(|| limit.to_string(), String::from));
+        let number = |name, in_file: Option<toml::Value>| {
+            let text = in_file.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from));
+            value(name, text).map(toml::Value::from)
+        };
         Ok(Self(File {
             discord_token: value("DISCORD_TOKEN", file.discord_token),
             database_url: value("DATABASE_URL", file.database_url),
@@ -115,7 +122,8 @@ impl Sources {
             log_level: value("LOG_LEVEL", file.log_level),
             log_format: value("LOG_FORMAT", file.log_format),
             health_address: value("HEALTH_ADDRESS", file.health_address),
-            flood_limit: value("FLOOD_LIMIT", limit).map(toml::Value::from),
+            flood_limit: number("FLOOD_LIMIT", file.flood_limit),
+            request_limit: number("REQUEST_LIMIT", file.request_limit),
         }))
     }
 
@@ -134,7 +142,8 @@ impl Sources {
         if api_url.as_ref().is_some_and(|url| !matches!(url.scheme(), "http" | "https")) {
             return Err(ConfigError::ApiUrl);
         }
-        let flood_limit = given.flood_limit.as_ref().and_then(toml::Value::as_str);
+        let [flood_limit, request_limit] = [&given.flood_limit, &given.request_limit]
+            .map(|it| it.as_ref().and_then(toml::Value::as_str));
         Ok(Config {
             token,
             database_url: self.database_url().to_owned(),
@@ -145,6 +154,8 @@ impl Sources {
                 .unwrap_or(LogFormat::Text),
             health_address: parsed(given.health_address.as_deref(), ConfigError::HealthAddress)?,
             flood_limit: parsed(flood_limit, ConfigError::FloodLimit)?.unwrap_or(FLOOD_LIMIT),
+            request_limit: parsed(request_limit, ConfigError::RequestLimit)?
+                .unwrap_or(REQUEST_LIMIT),
         })
     }
 }
@@ -187,12 +198,13 @@ mod tests {
             log_format,
             health_address,
             flood_limit,
+            request_limit,
         } = toml::from_str(&text).unwrap();
         assert!(
             [discord_token, database_url, discord_api_url, log_level, log_format, health_address]
                 .iter()
                 .all(Option::is_some)
-                && flood_limit.is_some()
+                && flood_limit.and(request_limit).is_some()
         );
         assert_eq!(Sources::read(&text, token).unwrap().config().unwrap().flood_limit, FLOOD_LIMIT);
     }

@@ -30,9 +30,8 @@ pub const INVALID_BODY: u32 = 50035;
 /// A longer wait for a rate limit is left to the caller, who may have other things to do.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
-/// Discord allows a bot 50 requests in any second: this many through it, and a few more at once.
-const PACE: NonZeroU32 = NonZeroU32::MIN.saturating_add(39);
-const BURST: NonZeroU32 = NonZeroU32::MIN.saturating_add(7);
+/// How often an edit looks whether the posts have gone.
+const GIVING_WAY: Duration = Duration::from_millis(25);
 const HISTORY_PAGE: usize = 100;
 const HISTORY_PAGES: usize = 10;
 
@@ -144,7 +143,7 @@ impl Rest {
             web,
             base: format!("{}/api/v10", base.trim_end_matches('/')),
             authorization: format!("Bot {}", config.token),
-            pace: RateLimiter::direct(Quota::per_second(PACE).allow_burst(BURST)),
+            pace: RateLimiter::direct(quota(config.request_limit)),
             posting: RwLock::default(),
             editing: Default::default(),
             application: OnceLock::new(),
@@ -370,7 +369,7 @@ impl Rest {
         }
         let _first = self.editing.lock().await;
         while self.posting.try_write().is_err() {
-            tokio::time::sleep(Duration::from_secs(1) / PACE.get()).await;
+            tokio::time::sleep(GIVING_WAY).await;
         }
         self.pace.until_ready().await;
     }
@@ -407,6 +406,12 @@ impl Rest {
         }
         Err(failure)
     }
+}
+
+/// No second holds more than `limit`: four fifths of it go through the second, and a sixth at once.
+fn quota(limit: NonZeroU32) -> Quota {
+    let part = |part: u32| NonZeroU32::new(part.min(1_000_000)).unwrap_or(NonZeroU32::MIN);
+    Quota::per_second(part(limit.get() / 5 * 4)).allow_burst(part(limit.get() / 6))
 }
 
 fn with_files(

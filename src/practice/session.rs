@@ -67,6 +67,7 @@ impl Session {
             health_address: None,
             // A script types faster than any person.
             flood_limit: NonZeroU32::MAX,
+            request_limit: NonZeroU32::MAX,
         };
         let runtime = Runtime::new()?;
         let started = runtime.block_on(Bot::start(&config, self.dice.clone(), self.clock.clone()));
