@@ -3,7 +3,7 @@
 use super::FileGame;
 use super::actions::ANYTHING;
 use super::book::{ActionRule, Aim, Book, Consequence, Order, RollRule};
-use super::rolls::{self, Rolled};
+use super::rolls::Rolled;
 use super::scope::{Body, Scope};
 use crate::rules::game::prelude::*;
 use crate::text::{listed, listed_or, plural};
@@ -189,7 +189,7 @@ impl FileGame {
             vec![Modifier::statistic(Term::default(), stat)],
         ]
         .concat();
-        Ok(rolls::chances(book, &modifiers)?.judged(None, &self.spec, |throw, _, _| {
+        Ok(super::chances::chances(book, &modifiers)?.judged(None, &self.spec, |throw, _, _| {
             let scope = scope.after(throw);
             let against = book.rolls[roll].against.as_ref().and_then(|it| scope.number(it).ok());
             Some(Scope { against: against.unwrap_or(0), ..scope }.grade())

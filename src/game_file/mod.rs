@@ -3,6 +3,9 @@
 
 mod actions;
 mod book;
+mod chances;
+mod changes;
+mod checks;
 mod combat;
 mod formula;
 mod manual;

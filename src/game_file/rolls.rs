@@ -13,8 +13,6 @@ pub const INITIATIVE: Term = Term::fixed("initiative roll");
 const WHICH: Known = Known::MAX;
 const NAMED: Known = Known::MAX - 1;
 pub const AMOUNTS: Known = Known::MAX - 1000;
-const MOST_THROWS: usize = 300_000;
-const MOST_RESULTS: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rolled {
@@ -125,15 +123,15 @@ pub fn typed_modifiers(scope: Scope, text: &Term) -> Result<Vec<Modifier>> {
 }
 
 /// What some modifiers say of their roll.
-struct Prepared<'a> {
+pub struct Prepared<'a> {
     book: &'a Book,
     modifiers: &'a [Modifier],
-    given: Vec<(Known, i64)>,
+    pub given: Vec<(Known, i64)>,
     dice: Vec<(Known, &'a str)>,
 }
 
 impl<'a> Prepared<'a> {
-    fn new(book: &'a Book, modifiers: &'a [Modifier]) -> Self {
+    pub fn new(book: &'a Book, modifiers: &'a [Modifier]) -> Self {
         let all = modifiers.iter().filter_map(|it| {
             if let Amount::Given(known, value) = it.amount {
                 Some((known, value, it.source.as_str()))
@@ -161,7 +159,7 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    fn notation(&self) -> Worked<Notation> {
+    pub fn notation(&self) -> Worked<Notation> {
         let (scope, rule) = (self.scope(), Rolled::of(&self.given).rule(self.book));
         let mut notation =
             match rule.map(|it| scope.first(&it.dice, |it| it.0.as_ref())).transpose()?.flatten() {
@@ -203,7 +201,7 @@ impl<'a> Prepared<'a> {
     }
 
     /// A throw with all that its outcomes may ask, but for what its faces show.
-    fn blank(&self) -> Throw {
+    pub fn blank(&self) -> Throw {
         let (book, scope) = (self.book, self.scope());
         let asked = Vec::from_iter(
             Rolled::of(&self.given)
@@ -237,7 +235,7 @@ impl<'a> Prepared<'a> {
         Throw { statistic: scope.stat.1, sources, given, ..Throw::default() }
     }
 
-    fn readings(&self) -> impl Iterator<Item = (Known, Reading)> {
+    pub fn readings(&self) -> impl Iterator<Item = (Known, Reading)> {
         self.book.quantities.iter().zip(0..).filter_map(|(it, known)| {
             if let Quantity::Dice(it) = it { Some((known, *it)) } else { None }
         })
@@ -277,7 +275,7 @@ impl<'a> Prepared<'a> {
 
 impl Reading {
     /// Each face comes with whether it was kept.
-    fn of(self, faces: &[(i64, bool)]) -> i64 {
+    pub fn of(self, faces: &[(i64, bool)]) -> i64 {
         let kept = faces.iter().filter(|it| it.1).map(|it| it.0);
         match self {
             Self::Natural => kept.sum(),
@@ -294,80 +292,6 @@ pub fn throw(book: &Book, modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw 
         let fault = said(format!("That roll cannot be worked out. {why}"));
         Throw { working: fault.clone().into(), fault: Some(fault), ..prepared.blank() }
     })
-}
-
-/// Shows each way in which some dice can fall, one after another.
-#[derive(Default)]
-struct Odometer {
-    /// Each die's face and sides.
-    path: Vec<(u32, u32)>,
-    thrown: usize,
-}
-
-impl Dice for Odometer {
-    fn roll(&mut self, sides: u32) -> u32 {
-        self.path.extend((self.thrown == self.path.len()).then_some((1, sides)));
-        self.thrown += 1;
-        self.path[self.thrown - 1].0
-    }
-}
-
-impl Odometer {
-    fn turn(&mut self) -> bool {
-        while self.path.pop_if(|(face, sides)| face >= sides).is_some() {}
-        self.thrown = 0;
-        self.path.last_mut().map(|it| it.0 += 1).is_some()
-    }
-}
-
-/// Each result stands alone, since a file's outcomes need not follow the total.
-pub fn chances(book: &Book, modifiers: &[Modifier]) -> Result<Chances> {
-    let prepared = Prepared::new(book, modifiers);
-    let rule = Rolled::of(&prepared.given).rule(book).ok_or_else(|| {
-        Refusal::because(said(
-            "That action has no outcomes. `/odds dice:` gives the odds of its dice.",
-        ))
-    })?;
-    let (notation, asked) = (prepared.notation()?, Vec::from_iter(rule.names_in_the_outcomes()));
-    let readings = Vec::from_iter(prepared.readings().filter(|it| asked.contains(&it.0)));
-    let mut results = BTreeMap::<(i64, Vec<(Known, i64)>), f64>::new();
-    if readings.is_empty() {
-        results
-            .extend(notation.spread()?.iter().map(|(total, chance)| ((total, Vec::new()), chance)));
-    } else {
-        let (mut dice, mut effort) = (Odometer::default(), 0);
-        while effort == 0 || dice.turn() {
-            let rolled = notation
-                .roll(&mut dice)
-                .map_err(
-                    |why| if why == DiceError::TooManyDice { DiceError::TooInvolved } else { why },
-                )?
-                .swap_remove(0);
-            let (faces, ways) =
-                (rolled.faces(), dice.path.iter().map(|it| f64::from(it.1)).product::<f64>());
-            *results
-                .entry((
-                    rolled.total,
-                    readings.iter().map(|(known, it)| (*known, it.of(&faces))).collect(),
-                ))
-                .or_default() += 1.0 / ways;
-            effort += 1 + (dice.path.len() + readings.len()) / 12;
-            if effort > MOST_THROWS {
-                return Err(DiceError::TooInvolved.into());
-            }
-        }
-    }
-    if results.len() > MOST_RESULTS {
-        return Err(DiceError::TooInvolved.into());
-    }
-    let blank = prepared.blank();
-    let each = |((total, read), chance)| {
-        (
-            Throw { given: [blank.given.clone(), read].concat(), ..blank.clone() },
-            Spread::from_iter([(total, chance)]),
-        )
-    };
-    Ok(Chances(results.into_iter().map(each).collect()))
 }
 
 impl Book {

@@ -240,7 +240,7 @@ impl Game for FileGame {
     }
 
     fn chances(&self, of: &[Modifier], _: Facing, _: &Settings) -> Result<Chances> {
-        rolls::chances(&self.book, of)
+        super::chances::chances(&self.book, of)
     }
 
     fn grade(&self, throw: &Throw, vs: Against, _: &Settings, _: &mut dyn Dice) -> Grade {
