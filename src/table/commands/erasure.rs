@@ -100,7 +100,7 @@ impl Tables {
         postbox: &dyn Postbox,
     ) -> Result {
         let mut writer = self.store.writer().await;
-        let (mut tx, now, mut dice) = (writer.begin().await?, self.now(), self.dice.lock().await);
+        let (mut tx, now, mut dice) = (writer.begin().await, self.now(), self.dice.lock().await);
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
         let caller = timekeeper::unasked(&mut tx, server, channel).await?;
         let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice).await?;

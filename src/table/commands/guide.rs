@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::help::{contents, show_help};
-use super::ready_made::Kit;
+use super::ready_made::{Kit, example};
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 
@@ -124,6 +124,8 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Advice {
             "Nothing is being played here. This channel's game is {game}, and `/game list` has the others."
         ),
     };
+    let stats = example(table).ok().filter(|it| !it.as_str().is_empty());
+    let stats = stats.map(|it| format!(", with `stats` such as {it}")).unwrap_or_default();
     let is_free = scene.is_none() && campaign.is_none();
     let kit = Kit::of(game).filter(|_| is_free);
     let lines = items(
@@ -143,10 +145,8 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Advice {
                 "`/campaign join` brings your character into the party.",
             ),
             (!is_free, "`/recap` tells what has happened since your last post."),
-            (
-                true,
-                "`/character create` makes a character, `/say` posts as them, and `/roll dice:2d6` rolls.",
-            ),
+            (true, &format!("`/character create` makes a character{stats}.")),
+            (true, "`/say` posts in character, and `/roll dice:2d6` rolls."),
         ],
     );
     let start = kit

@@ -141,7 +141,8 @@ fn model(game: &GameId) -> Option<&'static Character> {
     Kit::of(game)?.characters.first()
 }
 
-fn example(table: &OpenTable) -> Result<Typed> {
+/// Statistics that make a sheet in the game that is played here.
+pub fn example(table: &OpenTable) -> Result<Typed> {
     let spec = table.rules()?.spec;
     let usual =
         spec.stats.iter().filter_map(|it| Some(format!("{} {}", it.name.as_str(), it.default?)));

@@ -58,7 +58,7 @@ async fn a_repeated_interaction_does_nothing() {
 async fn commands_that_share_a_transaction_succeed_and_fail_apart() {
     let party = Party::begin("Crossroads SF", ModeId::Social, 0).await;
     let mut writer = party.tables.store.writer().await;
-    let mut tx = writer.begin().await.unwrap();
+    let mut tx = writer.begin().await;
     tx.save_table(ServerId(9), ChannelId(8), &"not a record").await.unwrap();
     tx.commit().await.unwrap();
 
