@@ -106,7 +106,7 @@ async fn a_players_part_in_a_campaign_is_exported_and_erased_and_the_scene_goes_
 
     process.until_there_are(0, "outbox").await;
     process.play("ann /privacy delete\nann press Delete my data").await;
-    assert_gone(&process, "ann", "Quince");
+    assert_gone(&process, "ann", "Quince").await;
     assert_eq!(process.count("campaigns WHERE instr(tracks, 'Arrows')").await, 0);
     assert!(!process.play("gm /campaign show").await.contains("Elf"));
     assert!(process.play("gm /todo").await.contains("The Road"));

@@ -29,6 +29,13 @@ async fn declared() -> (Process, Message) {
     (process, card)
 }
 
+/// The token of her command has run out, so an edit is a request of the bot's own.
+async fn declared_long_ago() -> (Process, Message) {
+    let (process, card) = declared().await;
+    process.discord.world().seconds_ahead += 3600;
+    (process, card)
+}
+
 fn edit_of(message: &Message) -> String {
     format!("PATCH channels/{}/messages/{}", message.channel, message.id)
 }
@@ -41,7 +48,7 @@ async fn rolled(process: &Process) -> Message {
 
 #[tokio::test]
 async fn an_edit_outlasts_a_kill_a_fault_and_45_days_and_keeps_the_portrait() {
-    let (mut process, card) = declared().await;
+    let (mut process, card) = declared_long_ago().await;
     process.fail(&edit_of(&card), None, false);
     assert!(process.play("ann /roll").await.contains("3d6 ("), "the roller has a receipt");
     process.until_faults_are_used().await;
@@ -60,8 +67,19 @@ async fn an_edit_outlasts_a_kill_a_fault_and_45_days_and_keeps_the_portrait() {
 }
 
 #[tokio::test]
-async fn an_archived_thread_is_reopened_for_an_edit() {
+async fn a_fresh_reply_is_edited_with_its_own_token() {
     let (mut process, card) = declared().await;
+    process.play("ann /roll").await;
+    let shown = rolled(&process).await;
+    assert!(shown.id == card.id && shown.files.len() == 1);
+    assert!(!process.discord.world().requests.contains(&edit_of(&card)));
+    process.finish().await;
+    assert!(!process.log().contains("secret-"));
+}
+
+#[tokio::test]
+async fn an_archived_thread_is_reopened_for_an_edit() {
+    let (mut process, card) = declared_long_ago().await;
     process.discord.world().archived.insert(id_of("general"));
     process.play("ann /roll").await;
     assert_eq!(rolled(&process).await.id, card.id);
@@ -82,7 +100,7 @@ async fn a_deleted_message_is_posted_again_and_edited_from_then_on() {
 
 #[tokio::test]
 async fn changes_that_come_during_an_edit_make_one_more() {
-    let (mut process, card) = declared().await;
+    let (mut process, card) = declared_long_ago().await;
     process.fail(&edit_of(&card), None, true);
     process.play("ann /declare action:Attack description:Draft 0.").await;
     process.until_faults_are_used().await;

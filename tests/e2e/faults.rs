@@ -66,35 +66,6 @@ async fn commands_wait_out_a_locked_database() {
     assert_eq!(process.finish().await[8..], [9, 10, 11]);
 }
 
-/// A limit on the size of its files fails the bot's writes part of the way, as a full disk does.
-#[cfg(target_os = "linux")]
-#[tokio::test]
-async fn a_full_disk_changes_nothing_and_play_goes_on_once_there_is_room() {
-    let mut process = mid_turn().await;
-    process.stop("TERM").await;
-    process
-        .program
-        .splice(..0, ["/bin/sh", "-c", "trap '' XFSZ; exec \"$0\" \"$@\""].map(Into::into));
-    process.boot().await;
-    let leave = |process: &Process, bytes: &str| {
-        let limit = [format!("--pid={}", process.id()), format!("--fsize={bytes}:")];
-        assert!(std::process::Command::new("prlimit").args(limit).status().unwrap().success());
-    };
-    let status = process.play("gm press Status").await;
-    let written = process.path("crossroads.db-wal").metadata().unwrap().len();
-    // With none at all, it cannot write its own log either.
-    for bytes in [written + 10_000, 0] {
-        leave(&process, &bytes.to_string());
-        assert!(process.play("gm /gm next").await.contains("nothing was changed"));
-    }
-    leave(&process, "unlimited");
-    assert_eq!(process.play("gm press Status").await, status);
-    process.play("gm /gm next").await;
-    process.until_said("turn ends").await;
-    assert!(process.run(&["check"]).await.0);
-    assert_eq!(process.finish().await[8..], [9, 10]);
-}
-
 #[tokio::test]
 async fn a_flood_is_refused_in_private_and_others_are_served() {
     let mut process = Process::start().await;

@@ -41,6 +41,7 @@ async fn a_big_turn_logs_every_roll_and_posts_a_bounded_part() {
     heavy.before.push("eve /settings set name:detail value:full".to_owned());
     let mut process = prepare(&heavy).await;
     process.play(&heavy.lines[0]).await;
+    process.unbundle().await;
     assert_eq!(process.count("log WHERE entry ->> 'roll' IS NOT NULL").await, 30 + 30 * 30);
     process.until_there_are(0, "outbox").await;
     process.until_said("`/log` has what comes between").await;
@@ -76,7 +77,7 @@ async fn a_burst_of_odds_is_answered_in_full_and_so_is_everyone_else() {
     let mut process = Process::start().await;
     let burst =
         Vec::from_iter((0..20).map(|_| process.send("eve /odds dice:d100*d10 against:d100*d10")));
-    assert!(process.play_in("elsewhere", "ann /help").await.contains("Quick start"));
+    assert!(process.play_in("elsewhere", "ann /help").await.contains("What you can do here"));
     for id in burst {
         let said = process.reply_to(id).await.text();
         assert!(said.contains("Against"), "{said}");

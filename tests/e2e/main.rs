@@ -1,6 +1,8 @@
 //! The built binary, through the real serenity client, against the stand-in on loopback.
 
+mod bundles;
 mod campaigns;
+mod cost;
 mod courier;
 mod crashes;
 mod damage;
@@ -8,6 +10,7 @@ mod database;
 mod deadlines;
 mod delivery;
 mod departures;
+mod disk;
 mod edits;
 mod faults;
 mod files;

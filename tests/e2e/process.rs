@@ -86,7 +86,7 @@ impl Process {
 
     pub async fn boot(&mut self) {
         self.spawn();
-        let connected = self.discord.until(|world| world.gateway.as_ref().map(drop)).await;
+        let connected = self.discord.until(|world| world.sessions.get(&0).map(drop)).await;
         connected.unwrap_or_else(|| panic!("the bot did not connect: {}", self.log()));
     }
 
@@ -98,7 +98,7 @@ impl Process {
             .status()
             .unwrap();
         let status = tokio::task::spawn_blocking(move || child.wait().unwrap()).await.unwrap();
-        self.discord.until(|world| world.gateway.is_none().then_some(())).await.unwrap();
+        self.discord.until(|world| world.sessions.is_empty().then_some(())).await.unwrap();
         status
     }
 
@@ -162,6 +162,30 @@ impl Process {
         count
     }
 
+    /// Puts every entry of the log in a row of its own, where SQL can read it.
+    pub async fn unbundle(&self) {
+        let mut database = self.database().await;
+        let mut tx = database.begin_with("BEGIN IMMEDIATE").await.unwrap();
+        let query =
+            sqlx::query_as::<_, (i64, Vec<u8>)>("DELETE FROM bundles RETURNING channel, packed");
+        for (channel, packed) in query.fetch_all(&mut *tx).await.unwrap() {
+            let text = String::from_utf8(zstd::decode_all(&packed[..]).unwrap()).unwrap();
+            let rows = Vec::from_iter(text.lines().map(|it| it.split_once('\t').unwrap()));
+            let query = sqlx::query(
+                "INSERT INTO log SELECT ?, h ->> 0, h ->> 1, h ->> 2, h ->> 3, h ->> 4, h ->> 5, h ->> 6, entry, h ->> 7, h ->> 8, h ->> 9
+                 FROM (SELECT value ->> 0 AS h, value ->> 1 AS entry FROM json_each(?))",
+            );
+            query
+                .bind(channel)
+                .bind(serde_json::to_string(&rows).unwrap())
+                .execute(&mut *tx)
+                .await
+                .unwrap();
+        }
+        tx.commit().await.unwrap();
+        database.close().await.unwrap();
+    }
+
     pub async fn until_there_are(&self, count: i64, rows: &str) {
         eventually(rows, async || self.count(rows).await == count).await;
     }
@@ -220,7 +244,7 @@ impl Process {
     }
 
     pub fn signal(&self, signal: Signal) {
-        self.discord.world().gateway.as_ref().unwrap().send(signal).unwrap();
+        self.discord.world().sessions[&0].send(signal).unwrap();
     }
 
     pub fn fail(&self, route: &str, status: Option<(u16, u32)>, after_storing: bool) {
