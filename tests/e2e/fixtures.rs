@@ -152,6 +152,8 @@ async fn a_kill_in_the_middle_of_the_upgrade_loses_nothing() {
     assert_eq!(process.count("log WHERE format = 1").await, entries);
 
     process.boot().await;
+    assert_eq!(process.count("log").await, 0, "it is all bundled");
+    process.unbundle().await;
     assert_eq!((process.count(UNCONVERTED).await, process.count("log").await), (0, entries));
     assert!(process.play("gm /gm next").await.contains("The GM calls the end of the turn"));
     process.finish().await;
@@ -173,4 +175,34 @@ async fn an_unreadable_row_is_set_aside_and_a_newer_format_is_refused() {
         !has_started && said.contains("has format 3, and this version reads format 2"),
         "{said}"
     );
+}
+
+/// A campaign with a scene, tracks, a portrait, an absence and a bundled log. Each of its threads
+/// is in mid-turn in another game, of which Fate and Lantern are files.
+#[tokio::test]
+async fn a_campaign_as_format_2_stores_it() {
+    let mut process = open("2-campaign").await;
+    assert!(process.run(&["check"]).await.0 && process.count("bundles").await > 0);
+    let mut shown = Vec::new();
+    for line in ["gm /campaign show", "gm /track show", "ann /character show", "gm /game list"] {
+        shown.push(process.play(line).await);
+    }
+    for thread in ["sf", "l-con", "yzyrra", "fate", "lantern"].map(|it| format!("general/{it}")) {
+        shown.push(process.play_in(&thread, "gm /conflict status").await);
+        assert!(process.play_in(&thread, "gm /gm next").await.contains("The GM calls the end"));
+        for _ in 0..3 {
+            assert!(
+                process.play_in(&thread, "gm /gm undo").await.contains("takes back the last step")
+            );
+        }
+    }
+    let timeless = shown.iter().flat_map(|text| text.lines()).filter(|line| !line.contains("<t:"));
+    insta::assert_snapshot!("2-campaign", timeless.collect::<Vec<_>>().join("\n"));
+    insta::assert_snapshot!("2-campaign-log", exported(&process, "gm").await);
+    let book = process.reply_to(process.send("ann /campaign export")).await;
+    let book = String::from_utf8_lossy(&book.files["story.html"]);
+    assert!(
+        ["I palm the key.", "She swings.", "data:image/jpeg"].iter().all(|it| book.contains(it))
+    );
+    process.finish().await;
 }

@@ -1,5 +1,7 @@
 //! The commands as they are registered, and the reference that is made from them.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::process::Process;
@@ -54,7 +56,42 @@ async fn the_reference_is_current() {
     );
 }
 
-/// People and scripts depend on all that is here. It may grow, and must not otherwise change.
+#[tokio::test]
+async fn the_commands_are_within_discords_limits() {
+    /// The characters of a command or option with all below it, and the most options that any part has.
+    fn size(node: &Value) -> (usize, usize) {
+        let own = ["name", "description", "value"].map(|key| {
+            node.get(key).map_or(0, |it| it.to_string().trim_matches('"').chars().count())
+        });
+        let below = [list(&node["options"]), list(&node["choices"])].concat();
+        below
+            .iter()
+            .map(size)
+            .fold((own.iter().sum(), below.len()), |a, b| (a.0 + b.0, a.1.max(b.1)))
+    }
+    let commands = Process::start().await.discord.world().commands.clone();
+    assert!((1..=100).contains(&commands.len()));
+    for command in &commands {
+        let (characters, options) = size(command);
+        println!("{}: {characters} characters, {options} options", command["name"]);
+        assert!(characters <= 8000 && options <= 25);
+    }
+}
+
+/// Each command or option of a shape by its whole name, with its type and whether it must be given.
+fn paths(shape: &str) -> BTreeMap<String, (&str, bool)> {
+    let mut path = Vec::new();
+    let each = shape.lines().map(|line| {
+        path.truncate((line.len() - line.trim_start().len()) / 2);
+        let (name, rest) =
+            line.trim().split_once(" type:").or(line.trim().split_once(' ')).unwrap();
+        path.push(name);
+        (path.join(" "), (rest.split(' ').next().unwrap(), rest.contains("required:true")))
+    });
+    each.collect()
+}
+
+/// People and scripts depend on all that a release had. It may grow, and must not otherwise change.
 #[tokio::test]
 async fn the_commands_keep_their_shape() {
     fn shape(node: &Value, depth: usize) -> String {
@@ -86,5 +123,23 @@ async fn the_commands_keep_their_shape() {
         format!("{:depth$}{}{facts}\n{below}", "", text(&node["name"]))
     }
     let commands = Process::start().await.discord.world().commands.clone();
-    insta::assert_snapshot!(commands.iter().map(|it| shape(it, 0)).collect::<String>());
+    let now = String::from_iter(commands.iter().map(|it| shape(it, 0)));
+    for released in
+        [include_str!("../fixtures/1-commands.txt"), include_str!("../fixtures/2-commands.txt")]
+    {
+        let (then, now) = (paths(released), paths(&now));
+        for (path, (kind, was_required)) in &then {
+            assert!(
+                now.get(path).is_some_and(|it| it.0 == *kind && it.1 <= *was_required),
+                "{path} has changed"
+            );
+        }
+        for (path, _) in now.iter().filter(|(path, it)| it.1 && !then.contains_key(*path)) {
+            assert!(
+                !then.contains_key(path.rsplit_once(' ').unwrap().0),
+                "{path} is newly required"
+            );
+        }
+    }
+    insta::assert_snapshot!(now);
 }
