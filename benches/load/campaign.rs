@@ -46,9 +46,10 @@ pub async fn run() {
     let mut old = opened().await;
     old.measure(&[(TABLE.to_owned(), posts(100))]).await;
     old.process.stop("TERM").await;
+    old.process.unbundle().await;
     old.process.sql(YEARS).await;
     println!("\n{} posts", old.process.count("log WHERE instr(entry, 'Spoken')").await);
-    old.process.boot().await;
+    old.boot_and_bundle().await;
     export(&old).await;
 
     let tracks = vec!["u0 /track change name:XP by:1".to_owned(); 500];

@@ -1,6 +1,6 @@
 //! The real process under load, beside a bare handler. `docs/performance.md` has the method.
 //!
-//! `cargo bench --bench load -- cost beside scale rounds odds campaign games neighbours soak` names the parts to run. It needs Linux.
+//! `cargo bench --bench load -- cost alone beside scale rounds odds campaign games neighbours upgrade soak` names the parts to run. It needs Linux.
 
 mod baseline;
 mod campaign;
@@ -24,6 +24,7 @@ use self::subject::{Sample, Subject};
 
 const BE_THE_BASELINE: &str = "--be-the-baseline";
 const TABLES: usize = 8;
+const SIDE: usize = 4;
 /// Subjects take turns this many times, so that a slow spell of the machine falls on them all.
 const TURNS: usize = 5;
 
@@ -39,6 +40,12 @@ async fn main() {
     }
     if let Some(other) = std::env::var_os("BESIDE").filter(|_| wants("beside")) {
         beside(other).await;
+    }
+    if wants("alone") {
+        alone().await;
+    }
+    if wants("upgrade") {
+        upgrade().await;
     }
     if wants("scale") {
         scale().await;
@@ -73,7 +80,7 @@ async fn rolls(subject: &Subject, each: usize) -> Sample {
 
 async fn open(subject: &Subject, kind: Kind) -> String {
     let table = subject.new_table();
-    subject.process.play_in(&table, &scripts::opening(&table, kind)).await;
+    subject.process.play_in(&table, &scripts::opening(&table, kind, SIDE)).await;
     table
 }
 
@@ -81,7 +88,7 @@ async fn actions(subject: &Subject, kind: Kind) -> Sample {
     let mut tables = Vec::new();
     for _ in 0..TABLES {
         let table = open(subject, kind).await;
-        tables.push((table.clone(), scripts::rounds(&table, kind, 5)));
+        tables.push((table.clone(), scripts::rounds(&table, kind, SIDE, 5)));
     }
     subject.measure(&tables).await
 }
@@ -113,6 +120,50 @@ async fn cost() {
         ]);
     }
     report(["baseline", "/roll", "Social action", "Combat action"], &turns);
+}
+
+/// One channel, where no command can share its sync with another.
+async fn alone() {
+    let (baseline, bot, mut turns) =
+        (Subject::start(true).await, Subject::start(false).await, Vec::new());
+    let dice = [("dice".to_owned(), scripts::rolls(0, 2000))];
+    let play = async |side, rounds| {
+        let table = bot.new_table();
+        bot.process.play_in(&table, &scripts::opening(&table, Kind::Social, side)).await;
+        bot.measure(&[(table.clone(), scripts::rounds(&table, Kind::Social, side, rounds))]).await
+    };
+    for _ in 0..TURNS {
+        turns.push([
+            baseline.measure(&dice).await,
+            bot.measure(&dice).await,
+            play(SIDE, 20).await,
+            play(30, 2).await,
+        ]);
+    }
+    report(["baseline", "/roll", "an action among 8", "an action among 60"], &turns);
+}
+
+async fn upgrade() {
+    let mut subject = Subject::start(false).await;
+    subject.process.stop("TERM").await;
+    let path = subject.process.path("crossroads.db");
+    std::fs::copy("tests/fixtures/1-l-con.db", &path).unwrap();
+    subject.process.sql(scripts::OLD_CROWD).await;
+    let size = || path.metadata().unwrap().len() / 1_000_000;
+    let (entries, before, start) =
+        (subject.process.count("log").await, size(), std::time::Instant::now());
+    subject.boot_slowly().await;
+    let (time, peak, wal) = (
+        start.elapsed(),
+        subject.peak_mb(),
+        subject.process.path("crossroads.db-wal").metadata().unwrap().len(),
+    );
+    subject.process.stop("TERM").await;
+    println!(
+        "\nupgrade: {entries} entries in {time:.0?}, peak {peak:.0} MB; {before} MB became {} MB, with a WAL of {} MB",
+        size(),
+        wal / 1_000_000
+    );
 }
 
 /// This build and the one that `BESIDE` names, at the same time, so that they share the noise.
@@ -157,8 +208,9 @@ async fn scale() {
         .process
         .play_in(&table, &format!("{table}-gm /settings set name:deadline value:2 days"))
         .await;
-    crowded.measure(&[(table.clone(), scripts::rounds(&table, Kind::Social, 5))]).await;
+    crowded.measure(&[(table.clone(), scripts::rounds(&table, Kind::Social, SIDE, 5))]).await;
     crowded.process.stop("TERM").await;
+    crowded.process.unbundle().await;
     crowded.process.sql(scripts::CROWD).await;
     let [tables, entries, alarms] = ["tables", "log", "waits WHERE play_alarm"];
     let (process, size) =
@@ -170,7 +222,7 @@ async fn scale() {
         process.count(entries).await,
         size / 1_000_000
     );
-    crowded.process.boot().await;
+    crowded.boot_and_bundle().await;
 
     println!("{:32}{:>12}{:>12}{:>20}", "", "start-up", "idle", "idle processor");
     for (subject, name) in subjects.iter_mut().zip(["baseline", "empty", "crowded"]) {
@@ -199,7 +251,9 @@ async fn rounds() {
     let (baseline, young, old) =
         (Subject::start(true).await, Subject::start(false).await, Subject::start(false).await);
     let play = async |subject: &Subject, table: &String, rounds| {
-        subject.measure(&[(table.clone(), scripts::rounds(table, Kind::Social, rounds))]).await
+        subject
+            .measure(&[(table.clone(), scripts::rounds(table, Kind::Social, SIDE, rounds))])
+            .await
     };
     let (table, mut turns) = (open(&old, Kind::Social).await, Vec::new());
     play(&old, &table, 500).await;

@@ -12,8 +12,8 @@ pub fn rolls(table: usize, count: usize) -> Vec<String> {
     (0..count).map(|n| format!("u{table}-{} /roll dice:3d6+2", n / 20)).collect()
 }
 
-/// Four players against four NPCs, tough enough to last and able enough that each action is answered.
-pub fn opening(table: &str, kind: Kind) -> String {
+/// So many players against as many NPCs, tough enough to last and able enough that each action is answered.
+pub fn opening(table: &str, kind: Kind, side: usize) -> String {
     let stats = "B1 A2 S20 K20 W20, Decorum 9, Armour 9";
     let (stats, start, sword) = match kind {
         Kind::File => ("Might 1, Wits 2, Health 999", "system:Lantern".to_owned(), "damage 1d8"),
@@ -21,9 +21,9 @@ pub fn opening(table: &str, kind: Kind) -> String {
     };
     let mut lines = vec![
         format!("{table}-gm /conflict start {start}"),
-        format!("{table}-gm /conflict add name:Guard count:4 stats:{stats}"),
+        format!("{table}-gm /conflict add name:Guard count:{side} stats:{stats}"),
     ];
-    for n in 1..=4 {
+    for n in 1..=side {
         let user = format!("{table}-{n}");
         lines.push(format!("{user} /character create name:Hero {n} stats:{stats}"));
         lines.push(format!("{user} /character weapon name:Sword stats:{sword}"));
@@ -34,12 +34,14 @@ pub fn opening(table: &str, kind: Kind) -> String {
     lines.join("\n")
 }
 
-/// In each round all eight declare, roll and defend: 24 actions, and two summaries.
-pub fn rounds(table: &str, kind: Kind, count: usize) -> Vec<String> {
+/// In each round everyone declares, rolls and defends, and there are two summaries.
+pub fn rounds(table: &str, kind: Kind, side: usize, count: usize) -> Vec<String> {
     let hero = |n| (format!("{table}-{n}"), format!("Hero {n}"));
     let guard = |n| (format!("{table}-gm"), format!("Guard {n}"));
-    let sides =
-        [[1, 2, 3, 4].map(|n| (hero(n), guard(n))), [1, 2, 3, 4].map(|n| (guard(n), hero(n)))];
+    let sides: [Vec<_>; 2] = [
+        (1..=side).map(|n| (hero(n), guard(n))).collect(),
+        (1..=side).map(|n| (guard(n), hero(n))).collect(),
+    ];
     let words = "description:Takes a step forward, looks them in the eye and does not waver.";
     let mut lines = Vec::new();
     for (round, pairs) in (0..count).flat_map(|round| sides.iter().map(move |pairs| (round, pairs)))
@@ -77,7 +79,19 @@ pub const CROWD: &str = "
     INSERT INTO settings SELECT home, copy, name, value, author FROM copies, settings;
     INSERT INTO characters (server, owner, name, folded, npc, chosen, format, sheet)
         SELECT home, owner + copy, name, folded, npc, chosen, format, sheet FROM copies, characters;
-    INSERT INTO undo (channel, format, step) SELECT copy, format, step FROM copies, steps;
+    INSERT INTO undo (channel, format, step, packed) SELECT copy, format, step, packed FROM copies, steps;
     INSERT INTO log SELECT copy, number, conflict, round, user, at, undone, format, entry, post, NULL, NULL FROM copies CROSS JOIN entries;
     INSERT OR IGNORE INTO deliveries SELECT channel, post, post, 0 FROM log;
+";
+
+/// The same for a database as release 1 left it.
+pub const OLD_CROWD: &str = "
+    CREATE TEMP TABLE copies AS
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+        SELECT (1 << 58) + i * 28823037615171 AS copy, (1 << 58) + i % 1000 AS home FROM n;
+    CREATE TEMP TABLE entries AS SELECT row_number() OVER () AS place, * FROM log, (VALUES (1), (2), (3), (4), (5)) LIMIT 100;
+    CREATE TEMP TABLE steps AS SELECT * FROM undo ORDER BY id DESC LIMIT 3;
+    INSERT INTO tables SELECT copy, home, format, record FROM copies, (SELECT * FROM tables LIMIT 1);
+    INSERT INTO undo (channel, format, step) SELECT copy, format, step FROM copies, steps;
+    INSERT INTO log SELECT copy, place, conflict, round, user, at, undone, format, entry, post FROM copies CROSS JOIN entries;
 ";

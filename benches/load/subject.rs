@@ -34,7 +34,7 @@ impl Subject {
     pub async fn of(program: Option<std::ffi::OsString>, is_the_baseline: bool) -> Self {
         let mut process = Process::prepare().await;
         // The floodgate still counts every command.
-        process.env = vec![("FLOOD_LIMIT", "1000000")];
+        process.env = vec![("FLOOD_LIMIT", "1000000"), ("REQUEST_LIMIT", "1000000")];
         process.program = program.map_or(process.program.clone(), |it| vec![it]);
         if is_the_baseline {
             process.program =
@@ -48,10 +48,10 @@ impl Subject {
         format!("t{}", self.tables.replace(self.tables.get() + 1))
     }
 
-    /// Until every summary is posted and cleared, and every board is up to date.
+    /// Until every summary is posted and cleared, and the boards that follow a summary are up to date.
     pub async fn settle(&self) {
         if !self.is_the_baseline {
-            let owed = "(SELECT 1 FROM outbox UNION ALL SELECT 1 FROM edits UNION ALL SELECT 1 FROM boards WHERE play_due IS NOT NULL)";
+            let owed = "(SELECT 1 FROM outbox UNION ALL SELECT 1 FROM edits UNION ALL SELECT 1 FROM boards WHERE play_due < unixepoch() + 100)";
             self.process.until_there_are(0, owed).await;
         }
     }
@@ -87,17 +87,21 @@ impl Subject {
         let mut world = self.process.discord.world();
         let reply = world.message(answer).unwrap();
         assert!(
-            reply.embeds()[0]["color"] != REFUSAL && world.violations.is_empty(),
+            reply.embeds().iter().all(|it| it["color"] != REFUSAL) && world.violations.is_empty(),
             "{line}: {}",
             reply.text()
         );
         // The stand-in would otherwise slow down with all that it remembers.
-        world.exchanges.remove(&id);
+        let is_a_turn = reply.controls().any(|it| it["label"] == "Details");
+        if !is_a_turn {
+            world.exchanges.remove(&id);
+        }
+        while world.exchanges.len() > MOST_MESSAGES {
+            world.exchanges.pop_first();
+        }
         world.requests.clear();
         // A turn's message stays, since it is yet to be edited.
-        world.messages.retain(|message| {
-            message.id != answer || message.controls().any(|it| it["label"] == "Details")
-        });
+        world.messages.retain(|message| message.id != answer || is_a_turn);
         let surplus = world.messages.len().saturating_sub(MOST_MESSAGES);
         world
             .messages
@@ -135,6 +139,19 @@ impl Subject {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
         let kib = status.split(key).nth(1).unwrap().split_whitespace().next().unwrap();
         kib.parse::<f64>().unwrap() * 1024.0 / 1e6
+    }
+
+    /// For a log that has been made by SQL: the bot bundles it as it would after an upgrade.
+    pub async fn boot_and_bundle(&mut self) {
+        self.process.sql("PRAGMA user_version = 1").await;
+        self.boot_slowly().await;
+        self.restart().await;
+    }
+
+    pub async fn boot_slowly(&mut self) {
+        self.process.spawn();
+        while self.process.discord.until(|world| world.sessions.get(&0).map(drop)).await.is_none() {
+        }
     }
 
     /// From starting the program until it has answered a command.
