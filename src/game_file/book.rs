@@ -117,6 +117,7 @@ pub struct TurnRules {
     pub actions: u8,
     /// The squares of one Move.
     pub pace: Option<Formula>,
+    pub counts_points: bool,
     pub move_cost: u8,
     pub most_moves: Option<u8>,
     pub timing: Timing,

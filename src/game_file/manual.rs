@@ -89,7 +89,7 @@ pub fn manual(book: &Book) -> String {
         format!(
             "**Move**: up to {} squares, for {}.",
             text(&it.text),
-            plural(book.turns.move_cost.into(), "action")
+            measure(book, book.turns.move_cost)
         )
     });
     [
@@ -97,7 +97,7 @@ pub fn manual(book: &Book) -> String {
             "# {name}\n\n## Quick start\n\n**{name}**.{}\n\n1. A player makes a character with `/character create`{example}.\n2. The GM opens a conflict with `/conflict start`, and adds NPCs with `/conflict add`.\n3. Players press **Join**, and the GM presses **Begin**.\n4. On your turn, `/declare` an action{}. A turn has {}. {order}\n\n{}\n",
             sentence(book.about.as_ref()),
             first.unwrap_or_default(),
-            plural(book.turns.actions.into(), "action"),
+            measure(book, book.turns.actions),
             sentence(book.credit.as_ref()).trim_start()
         ),
         section("Statistics", stats.chain(derived).chain(tracks).chain(weapon)),
@@ -174,7 +174,7 @@ fn action(book: &Book, it: &ActionRule) -> String {
     format!(
         "**{}** ({}{whom}):{}{}{rest}",
         it.name,
-        plural(it.cost.into(), "action"),
+        measure(book, it.cost),
         sentence(it.about.as_ref()),
         rolled_with(book, it)
     )
@@ -220,4 +220,8 @@ pub fn odds_of_each_roll(game: &FileGame, most: usize) -> Vec<String> {
         Vec::from_iter([usual, usual + 2][..if has_a_stat { 2 } else { 1 }].iter().map(each))
     };
     game.book.rolls.iter().enumerate().take(most).flat_map(line).collect()
+}
+
+fn measure(book: &Book, cost: u8) -> String {
+    plural(cost.into(), if book.turns.counts_points { "action point" } else { "action" })
 }

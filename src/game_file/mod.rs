@@ -120,6 +120,7 @@ fn mode_of(book: &Book) -> ModeSpec {
             .collect(),
         initiative: Some(rolls::INITIATIVE),
         has_single_effects: true,
+        counts_points: turns.counts_points,
         is_in_any_order: turns.order == Order::Free,
         has_free_actions: turns.move_cost == 0 || book.actions.iter().any(|it| it.cost == 0),
         ..ModeSpec::new(ModeId::Combat, pace, turns.actions, tracks)

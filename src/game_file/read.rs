@@ -360,6 +360,7 @@ impl<'a> Reader<'a> {
                 "initiative",
                 "actions",
                 "move",
+                "points",
                 "move-cost",
                 "moves",
                 "effects",
@@ -396,6 +397,7 @@ impl<'a> Reader<'a> {
                     ])
                 })
                 .unwrap_or_default(),
+            counts_points: get("points").and_then(Node::flag).unwrap_or(false),
             is_hidden: get("hidden").and_then(Node::flag).unwrap_or(false),
         };
     }

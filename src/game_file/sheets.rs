@@ -6,7 +6,6 @@ use super::source::{quoted, unknown};
 use super::{FileGame, rolls, said};
 use crate::dice::Notation;
 use crate::rules::game::prelude::*;
-use crate::text::listed;
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
 /// On one sheet of an open game.
@@ -139,9 +138,12 @@ impl Game for FileGame {
     fn read_weapon(&self, typed: &Typed) -> Result<Weapon> {
         let (fields, mut weapon) = (&self.book.fields, Weapon::default());
         let refuse = |why: String| {
+            let example = |(name, usual): &(Term, FieldValue)| {
+                format!("{name} {}", if let FieldValue::Dice(_) = usual { "1d8" } else { "2" })
+            };
+            let example = Vec::from_iter(fields.iter().map(example)).join(", ");
             Refusal::because(said(format!(
-                "{why} A weapon here has {}.",
-                listed(fields.iter().map(|it| format!("{} {}", it.0, it.1)))
+                "{why} A weapon here is written like this, leaving out any part: {example}."
             )))
         };
         if fields.is_empty() {
@@ -161,11 +163,7 @@ impl Game for FileGame {
                 .max_by_key(|it| it.2)
                 .map(|it| (it.0, it.1))
                 .or(dice.map(|it| (it, part.as_str())));
-            let name = part
-                .trim_matches(|c: char| !c.is_alphabetic())
-                .split(' ')
-                .next()
-                .unwrap_or_default();
+            let name = part.split(' ').find(|it| weapon_dice(it).is_err()).unwrap_or(&part);
             let ((name, usual), value) = found.ok_or_else(|| {
                 refuse(unknown("field", name, fields.iter().map(|it| it.0.as_str())))
             })?;
