@@ -174,7 +174,9 @@ pub enum Denial {
         "That is out of date, so nothing was changed. `/conflict status` has buttons for what is owed now."
     )]
     Stale,
-    #[error("You owe nothing that this button is for. {0}")]
+    #[error(
+        "You owe nothing that this button is for. {0} `/help` has buttons for what you can do now."
+    )]
     NotOwed(String),
     #[error(
         "Declare first, with `/declare`; the roll follows from that. For a roll on the side, give `dice` or `stat`."

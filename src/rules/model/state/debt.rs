@@ -42,7 +42,8 @@ pub enum Matter {
     Defence,
     Joining,
     Sheet,
-    Ability,
+    /// What comes of an action, where that is left to the GM.
+    Result,
 }
 
 /// Who must answer.
@@ -55,7 +56,7 @@ pub enum Seat {
 impl Debt {
     pub fn new(ticket: Ticket, owed: Owed, by: Seat, (who, name): (Identity, &Name)) -> Self {
         let is_pressing =
-            !matches!(owed, Owed::Ruling(Matter::Joining | Matter::Sheet | Matter::Ability));
+            !matches!(owed, Owed::Ruling(Matter::Joining | Matter::Sheet | Matter::Result));
         Self { ticket, owed, by, who, name: name.clone(), is_pressing }
     }
 

@@ -20,7 +20,7 @@ pub enum Plea {
     Join(Box<Entrant>),
     Edit(ActorId, Box<Sheet>),
     Change(ActorId, Box<Action>),
-    /// The part of an ability that the bot could not apply.
+    /// The part of an ability or an outcome that the bot could not apply.
     Unread(ActorId, Value),
 }
 
@@ -34,7 +34,7 @@ impl Petition {
             Plea::Join(_) => Matter::Joining,
             Plea::Edit(..) => Matter::Sheet,
             Plea::Change(..) => Matter::Action,
-            Plea::Unread(..) => Matter::Ability,
+            Plea::Unread(..) => Matter::Result,
         };
         Debt::new(self.ticket, Owed::Ruling(matter), Seat::Gm, (self.who, &self.name))
     }

@@ -45,7 +45,7 @@ pub fn permit(
     let (who, name) = pick("character", character, named, |(_, name)| name.as_str())?;
     let name = name.clone();
     let is_meant =
-        |it: &&Debt| it.who == who && (mods.is_none() || it.owed != Owed::Ruling(Matter::Ability));
+        |it: &&Debt| it.who == who && (mods.is_none() || it.owed != Owed::Ruling(Matter::Result));
     let mut theirs: Vec<_> = rulings.iter().filter(is_meant).collect();
     let is_paperwork =
         |ticket| now.petitions.iter().any(|p| p.ticket == ticket && !p.holds_the_turn());

@@ -180,7 +180,7 @@ pub fn call_turn(now: &mut Situation, cx: &mut Context) -> Result {
     let seen = Vec::from_iter(now.petitions.iter().map(|it| it.ticket));
     let has_a_default = |debt: &Debt| match debt.owed {
         Owed::EndOfTurn | Owed::Ruling(Matter::Joining) => false,
-        Owed::Ruling(Matter::Ability) => seen.contains(&debt.ticket),
+        Owed::Ruling(Matter::Result) => seen.contains(&debt.ticket),
         _ => true,
     };
     // Each answer takes its debt a stage further, so this ends.

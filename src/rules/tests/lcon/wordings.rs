@@ -15,7 +15,7 @@ fn knowing(speed: &str, text: &str) -> Play {
 
 impl Play {
     fn owes_a_ruling(&self) -> bool {
-        self.now().debts().iter().any(|it| it.owed == Owed::Ruling(Matter::Ability))
+        self.now().debts().iter().any(|it| it.owed == Owed::Ruling(Matter::Result))
     }
 
     fn use_it(&mut self, text: &str, on: &str) {
