@@ -27,6 +27,11 @@ impl OpenTable<'_> {
         }
     }
 
+    /// Those that the caller can answer.
+    pub fn own_debts(&self) -> Vec<Debt> {
+        self.debts().into_iter().filter(|it| self.sits(it.by)).collect()
+    }
+
     /// Who plays for a user now: they themselves, their cover, or nobody.
     pub fn answers_for(&self, user: UserId) -> Option<UserId> {
         let absence = |user| self.away.iter().find(|away| away.user == user);

@@ -66,10 +66,17 @@ pub fn say_what_is_next(
     }
     let mut receipt = Post { buttons: offers, ..receipt(table, telling) };
     let own = Vec::from_iter(debts.iter().filter(|it| table.sits(it.by)).cloned());
-    if !own.is_empty() && !is_prompted {
+    // A public prompt may have no room for their buttons beside other people's.
+    let is_crowded_out =
+        own.len() < debts.len() && table.settings.is_brief() && receipt != Post::default();
+    if !own.is_empty() && (!is_prompted || is_crowded_out) {
         prompt::add_for_the_sender(&mut receipt, table, &own);
+        if is_prompted {
+            receipt.panels.clear();
+            receipt.lines.push("You need not wait: these buttons are yours.".to_owned());
+        }
     } else if !receipt.buttons.is_empty() && receipt.lines.is_empty() {
-        receipt.lines.push("Next time I can do that for you, so that nobody waits.".to_owned());
+        receipt.lines.push("Next time I can do that for you.".to_owned());
     }
     (receipt != Post::default()).then_some(receipt)
 }

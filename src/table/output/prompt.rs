@@ -17,7 +17,7 @@ const MOST_NAMED_ROLLS: usize = 5;
 const MOST_IN_VIEW: usize = 5;
 
 pub fn add_to(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
-    add_whole(post, table, debts);
+    add_whole(post, table, debts, Audience::Table);
     if table.settings.is_brief() {
         fold_buttons(&mut post.buttons);
     }
@@ -26,22 +26,8 @@ pub fn add_to(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
 /// With only the buttons for the sender's own debts. They may well be ending their turn.
 pub fn add_for_the_sender(post: &mut Post, table: &OpenTable, own: &[Debt]) {
     let offers = std::mem::take(&mut post.buttons);
-    add_whole(post, table, own);
-    if let Ok(now) = table.situation() {
-        let declarers = own
-            .iter()
-            .filter_map(|it| if let Owed::Declaration(id) = it.owed { Some(id) } else { None });
-        // One character is not offered what they can no longer do.
-        if let [id] = Vec::from_iter(declarers)[..]
-            && let Ok(legal) = legal_actions(&now, id, false)
-        {
-            let is_barred = |verb: &Typed| {
-                legal.iter().any(|it| it.bar.is_some() && it.verb.as_str() == verb.as_str())
-            };
-            post.buttons
-                .retain(|it| !matches!(&it.press, Press::Declare(_, verb) if is_barred(verb)));
-        }
-    }
+    add_whole(post, table, own, table.audience());
+
     let passes = |it: &Button| matches!(&it.press, Press::Declare(_, verb) if verb.as_str() == Verb::PASS.as_str());
     let pass = Vec::from_iter(post.buttons.extract_if(.., |it| passes(it)));
     let second = post.buttons.len().min(1);
@@ -50,7 +36,7 @@ pub fn add_for_the_sender(post: &mut Post, table: &OpenTable, own: &[Debt]) {
 }
 
 /// With every button, however many they are.
-pub fn add_whole(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
+pub fn add_whole(post: &mut Post, table: &OpenTable, debts: &[Debt], reader: Audience) {
     let (latest, is_brief) = (table.latest().ok(), table.settings.is_brief());
     let conflict = latest.as_ref().filter(|it| !it.is_over());
     if let Some(ended) = latest.as_ref().filter(|it| invites_escalation(it) && post.title.is_some())
@@ -59,8 +45,10 @@ pub fn add_whole(post: &mut Post, table: &OpenTable, debts: &[Debt]) {
     }
     if conflict.is_some() || !debts.is_empty() {
         post.panels.push(next(&table.record, conflict, table.now));
-        let mut groups =
-            [conflict.map(|it| turn_buttons(it, debts)).unwrap_or_default(), debt_buttons(debts)];
+        let mut groups = [
+            conflict.map(|it| turn_buttons(it, debts, reader)).unwrap_or_default(),
+            debt_buttons(debts),
+        ];
         // Where few are in view, an answer that is owed comes first.
         groups.rotate_left(usize::from(is_brief));
         post.buttons.extend(groups.into_iter().flatten());
@@ -172,7 +160,19 @@ fn matter(debt: &Debt) -> Option<String> {
     Some(format!("{}'s {matter}", debt.name.as_str()))
 }
 
-fn turn_buttons(conflict: &Situation, debts: &[Debt]) -> Vec<Button> {
+/// Where one character is awaited, they are not offered what they cannot do, unless that would tell a secret.
+fn barred_verbs(now: &Situation, debts: &[Debt], reader: Audience) -> Vec<Verb> {
+    let declarer = |it: &Debt| if let Owed::Declaration(id) = it.owed { Some(id) } else { None };
+    let legal = match Vec::from_iter(debts.iter().filter_map(declarer))[..] {
+        [id] if reader == Audience::Gm || !now.is_hidden(id) => {
+            legal_actions(now, id, false).unwrap_or_default()
+        }
+        _ => Vec::new(),
+    };
+    legal.into_iter().filter(|it| it.bar.is_some()).map(|it| it.verb).collect()
+}
+
+fn turn_buttons(conflict: &Situation, debts: &[Debt], reader: Audience) -> Vec<Button> {
     let (ticket, turn) = (conflict.ticket, conflict.turn_ticket());
     if conflict.is_gathering() {
         let join = Button::main("Join", Press::Join(ticket));
@@ -180,7 +180,9 @@ fn turn_buttons(conflict: &Situation, debts: &[Debt]) -> Vec<Button> {
     }
     let mut buttons = Vec::new();
     if debts.iter().any(|debt| matches!(debt.owed, Owed::Declaration(_))) {
+        let barred = barred_verbs(conflict, debts, reader);
         let verbs = conflict.spec().buttons.iter().map(Term::as_str);
+        let verbs = verbs.filter(|verb| barred.iter().all(|it| it.as_str() != *verb));
         buttons.extend(verbs.map(|verb| Button::main(verb, Press::Declare(turn, verb.into()))));
         let has_a_habit = |it: &Debt| matches!(it.owed, Owed::Declaration(id) if Routine::again(conflict, id).is_some());
         if debts.iter().any(has_a_habit) {
