@@ -255,7 +255,12 @@ pub async fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
     }
     let mut orders = table.record.orders.get(&holder).cloned().unwrap_or_default();
     match order {
-        Some(order) => orders.add(order)?,
+        // The target will not be there for ever, so the same without one stands behind it.
+        Some(order) => {
+            let input = ActionInput { targets: Vec::new(), ..order.input.clone() };
+            orders.add(StandingOrder { input, ..order.clone() })?;
+            orders.add(order)?
+        }
         None => orders.autoroll = Some(true),
     }
     give_orders(table, holder, id, orders).await
