@@ -6,13 +6,14 @@ use crate::table::commands::settings;
 use crate::table::prelude::*;
 use crate::text::listed;
 
+const FOR_AUTHORS: &str = include_str!("../../../docs/game-files.md");
 const PAGES: [&str; 7] = [
     include_str!("../../../docs/playing.md"),
     include_str!("../../../docs/writing.md"),
     include_str!("../../../docs/campaigns.md"),
     include_str!("../../../docs/dice.md"),
     include_str!("../../../docs/files.md"),
-    include_str!("../../../docs/game-files.md"),
+    FOR_AUTHORS,
     include_str!("../../../docs/privacy.md"),
 ];
 /// For a word, which many sections may speak of.
@@ -22,6 +23,12 @@ struct Chapter<'a> {
     name: &'a str,
     /// Its paragraphs and list items, with a blank one wherever the page has an empty line.
     passages: Vec<String>,
+}
+
+impl Chapter<'_> {
+    fn is_for_authors(&self) -> bool {
+        FOR_AUTHORS.contains(&format!("\n## {}\n", self.name))
+    }
 }
 
 /// The game's own come first.
@@ -97,6 +104,10 @@ fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
         section.passages.retain(|passage| is_its_subject || mentions(passage, &word) > 0);
         found.extend((!section.passages.is_empty()).then_some((rank, section)));
     }
+    // Whoever asks about a word is playing a game, unless only the page on writing one has it.
+    if found.iter().any(|it| !it.1.is_for_authors()) {
+        found.retain(|it| !it.1.is_for_authors());
+    }
     found.sort_by_key(|(rank, _)| Reverse(*rank));
     found.into_iter().map(|(_, section)| section).collect()
 }
@@ -148,7 +159,7 @@ pub fn show_help(table: &OpenTable, typed: Typed) -> Result<Reply> {
 fn with_settings(table: &OpenTable, section: &Chapter) -> Vec<String> {
     let mut passages = section.passages.clone();
     // Some keys of a game file are spelt as settings are.
-    if section.name.contains("game file") {
+    if section.is_for_authors() {
         return passages;
     }
     // `system` is also the name of several commands' option.
@@ -191,6 +202,8 @@ mod tests {
     #[test]
     fn a_word_leads_with_the_passage_that_defines_it() {
         assert_eq!(about("away", &lcon::SPEC)[0].name, "Deadlines and absence");
+        assert!(about("initiative", &lcon::SPEC).iter().all(|it| !it.is_for_authors()));
+        assert!(about("advantage-cap", &lcon::SPEC)[0].is_for_authors());
         let found = about("feeble", &lcon::SPEC);
         assert_eq!(
             (found[0].name, &found[0].passages[0][..22]),
