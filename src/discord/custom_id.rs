@@ -39,10 +39,14 @@ pub fn encode(press: &Press) -> String {
             )
         }
         Press::Join(conflict) => one("join", conflict),
-        Press::JoinAs(conflict, Newcomer::ReadyMade(name)) => {
-            format!("1:join-as:{}:{}", conflict.0, name.as_str())
+        Press::JoinAs(conflict, newcomer) => {
+            let conflict = conflict.map(|it| it.0.to_string()).unwrap_or_default();
+            match newcomer {
+                Newcomer::ReadyMade(name) => format!("1:join-as:{conflict}:{}", name.as_str()),
+                Newcomer::Own { .. } => format!("1:join-as:{conflict}"),
+            }
         }
-        Press::JoinAs(conflict, Newcomer::Own { .. }) => one("join-as", conflict),
+        Press::JoinTheParty => "1:join-party".to_owned(),
         Press::Start(name) => format!("1:start::{}", name.as_str()),
         Press::Help(HelpPage::Topic(name)) => format!("1:help::{}", name.as_str()),
         Press::Help(HelpPage::Menu(from)) => format!("1:topics:{from}"),
@@ -109,10 +113,11 @@ pub fn decode(id: &str) -> Option<Press> {
             })
         }
         "join" => Press::Join(ticket?),
-        "join-as" => {
-            let own = Newcomer::Own { name: Typed::default(), stats: Typed::default() };
-            Press::JoinAs(ticket?, argument.map_or(own, |name| Newcomer::ReadyMade(name.into())))
-        }
+        "join-as" => Press::JoinAs(
+            ticket,
+            argument.map_or(Newcomer::form(), |name| Newcomer::ReadyMade(name.into())),
+        ),
+        "join-party" => Press::JoinTheParty,
         "start" => Press::Start(argument?.into()),
         "help" => Press::Help(HelpPage::Topic(argument?.into())),
         "topics" => Press::Help(HelpPage::Menu(ticket?.0.try_into().ok()?)),
@@ -172,10 +177,12 @@ mod tests {
             ("1:reveal:7:9:7", Press::Reveal(LogNumber(7), LogNumber(9), Some(ticket))),
             ("1:reset:7", Press::Reset(LogNumber(7))),
             ("1:join:7", Press::Join(ticket)),
-            ("1:join-as:7:Odo", Press::JoinAs(ticket, Newcomer::ReadyMade("Odo".into()))),
+            ("1:join-as:7:Odo", Press::JoinAs(Some(ticket), Newcomer::ReadyMade("Odo".into()))),
+            ("1:join-as::Odo", Press::JoinAs(None, Newcomer::ReadyMade("Odo".into()))),
+            ("1:join-party", Press::JoinTheParty),
             (
                 "1:join-as:7",
-                Press::JoinAs(ticket, Newcomer::Own { name: "".into(), stats: "".into() }),
+                Press::JoinAs(Some(ticket), Newcomer::Own { name: "".into(), stats: "".into() }),
             ),
             ("1:start::Ford", Press::Start("Ford".into())),
             ("1:help::Dice", Press::Help(HelpPage::Topic("Dice".into()))),

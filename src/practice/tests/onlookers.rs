@@ -14,7 +14,7 @@ const PLACES: [&str; 4] = [TABLE, TABLE, "games", "idle"];
 const NAMES: &str = "Elf|Elf|Elf #1|Duke|Duke #2|Count|Orc|everyone";
 /// In the NPCs' sheets, the orders, a filed action, a secret roll, a whisper and inline rolls.
 const MARKERS: [&str; 10] =
-    ["Osprey", "515151", "626262", "87", "89", "91", "Nightingale", "Heron", "Kestrel", "424242"];
+    ["Osprey", "515151", "626262", "87", "89", "91", "Nightingale", "Heron", "Plover", "424242"];
 const MOVES: usize = 150;
 
 /// In a secret track, its reason, a whisper, a private thread and an NPC's sheet.
@@ -155,7 +155,7 @@ fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
             bo /conflict begin first:Players
             ann /orders fallback {action} description:Nightingale
             bo /orders fallback {action} description:Heron
-            bo /declare as:Duke {action} description:Kestrel
+            bo /declare as:Duke {action} description:Plover
             ann /roll dice:424242 secret:True
             ann /whisper to:GM text:Osprey [[515151]]
             bo press Read

@@ -135,6 +135,7 @@ async fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) ->
     };
     store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned())).await?;
     take_part(table, campaign).await?;
+    table.asks = Some((vec![super::party::join_button()], Vec::new()));
     Ok(table.say(News::CampaignOpens(name, game, gm_line(table).into(), is_again)))
 }
 

@@ -115,12 +115,13 @@ pub async fn join(
     character: Option<Typed>,
     team: Option<Typed>,
 ) -> Result<Reply> {
-    let game = table.conflict()?.game_id.clone();
+    let Conflict { ticket, game_id: game, .. } = table.conflict()?;
+    let (ticket, game) = (*ticket, game.clone());
     let sheet = match &character {
         Some(typed) => Some(own_character(table, typed).await?),
         None => usual_saved(table).await?.filter(|it| it.system == game),
     };
-    let Some(sheet) = sheet else { return offer_characters(table) };
+    let Some(sheet) = sheet else { return offer_characters(table, Some(ticket)).await };
     join_as(table, sheet, team.as_ref().map(Name::new).transpose()?).await
 }
 

@@ -64,7 +64,12 @@ pub async fn saved_encounter(
                 pick("encounter", typed, startable_encounters(table).await?, String::as_str)?;
             let kit =
                 Kit::all().iter().find(|it| it.encounter.as_str() == name).ok_or(Denial::Stale)?;
-            Encounter::against(kit.encounter.clone(), kit.system.clone(), kit.npcs(table)?)?
+            Encounter::against(
+                kit.encounter.clone(),
+                kit.system.clone(),
+                kit.npcs(table)?,
+                kit.are_objects,
+            )?
         }
     };
     if system.is_some_and(|it| *it != encounter.game_id)

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::help::{contents, show_help};
+use super::party;
 use super::ready_made::{Kit, example};
 use crate::table::output::prompt;
 use crate::table::prelude::*;
@@ -65,11 +66,9 @@ fn items<const N: usize>(first: String, all: [(bool, &str); N]) -> Vec<String> {
 
 fn in_a_conflict(table: &OpenTable, conflict: &Conflict) -> Advice {
     let (is_gm, is_gathering) = (table.is_gm(), conflict.is_gathering());
-    let (is_in, own) = (
-        !table.own_actors().is_empty(),
-        Vec::from_iter(table.debts().into_iter().filter(|it| table.sits(it.by))),
-    );
-    let may_join = !is_in && !is_gm;
+    let (is_in, own) = (!table.own_actors().is_empty(), table.own_debts());
+    let is_asking = conflict.petitions.iter().any(|it| it.is_from(table.caller.user, &[]));
+    let may_join = !is_in && !is_gm && !is_asking;
     let first = match is_gathering {
         true => format!("**{}** is gathering, in {}.", conflict.name, conflict.game_id),
         false => format!("**{}** is under way. {}", conflict.name, prompt::what_is_awaited(table)),
@@ -78,6 +77,7 @@ fn in_a_conflict(table: &OpenTable, conflict: &Conflict) -> Advice {
         first,
         [
             (may_join, "Press **Join** to take part. You need no character yet."),
+            (is_asking, "Your request to join is waiting for the GM."),
             (
                 is_gathering && is_gm,
                 "`/conflict add` brings in NPCs. Press **Begin** once the players have joined.",
@@ -127,23 +127,28 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Advice {
     let stats = example(table).ok().filter(|it| !it.as_str().is_empty());
     let stats = stats.map(|it| format!(", with `stats` such as {it}")).unwrap_or_default();
     let is_free = scene.is_none() && campaign.is_none();
-    let kit = Kit::of(game).filter(|_| is_free);
+    let is_anothers = !table.is_gm() && !table.record.gms.is_empty();
+    let kit = Kit::of(game).filter(|_| is_free && !is_anothers);
+    let (may_join, is_awaited) =
+        (campaign.is_some() && table.is_an_onlooker(), !table.own_debts().is_empty());
     let lines = items(
         first,
         [
+            (is_awaited, "It waits for you. The first buttons below do what you owe."),
             (
                 kit.is_some(),
                 "To try a fight as its GM, press the first button. Players then press **Join**.",
             ),
             (
-                is_free || table.is_gm(),
+                (is_free && !is_anothers) || table.is_gm(),
                 "`/conflict start` opens a conflict of your own, and `/scene start` a scene.",
             ),
-            (is_free, "`/campaign create` keeps a party and its story between them."),
             (
-                campaign.is_some() && table.is_an_onlooker(),
-                "`/campaign join` brings your character into the party.",
+                is_free && is_anothers,
+                "This channel has a GM. `/conflict start` or `/scene start` would put you in their place.",
             ),
+            (is_free, "`/campaign create` keeps a party and its story between them."),
+            (may_join, "Press **Join the party** to take part. You need no character yet."),
             (!is_free, "`/recap` tells what has happened since your last post."),
             (true, &format!("`/character create` makes a character{stats}.")),
             (true, "`/say` posts in character, and `/roll dice:2d6` rolls."),
@@ -152,5 +157,12 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Advice {
     let start = kit
         .map(|it| it.encounter.as_str())
         .map(|it| Button::main(format!("Start {it}"), Press::Start(it.into())));
-    (lines, start.into_iter().chain(scene.map(|_| prompt::write_button())).collect())
+    let mut post = Post::default();
+    if is_awaited {
+        prompt::add_for_the_sender(&mut post, table, &table.own_debts());
+    }
+    let write =
+        scene.filter(|_| !is_awaited && !table.is_an_onlooker()).map(|_| prompt::write_button());
+    post.buttons.extend(start.into_iter().chain(write).chain(may_join.then(party::join_button)));
+    (lines, post.buttons)
 }

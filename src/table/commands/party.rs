@@ -1,6 +1,7 @@
 //! Who is in a campaign's party: joining, leaving, and handing a character over.
 
 use super::characters::{namesake_of, own_character, own_characters};
+use super::ready_made::offer_characters;
 use super::rolls::usual_saved;
 use crate::files::MOST_CHARACTERS;
 use crate::table::open::campaign::campaign_here;
@@ -63,16 +64,23 @@ pub async fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> 
     {
         return accept(table, who).await;
     }
+    let game = table.game(None)?;
     let sheet = match &typed {
-        Some(typed) => own_character(table, typed).await?,
+        Some(typed) => Some(own_character(table, typed).await?),
         // Whoever has one in the party already means another.
-        None if campaign.played_by(player).next().is_some() => table
-            .tx
-            .active_character(table.caller.server, player)
-            .await?
-            .ok_or(Denial::NoCharacter)?,
-        None => usual_saved(table).await?.ok_or(Denial::NoCharacter)?,
+        None if campaign.played_by(player).next().is_some() => {
+            table.tx.active_character(table.caller.server, player).await?
+        }
+        None => usual_saved(table).await?.filter(|it| it.system == game),
     };
+    match sheet {
+        Some(sheet) => join_the_party_as(table, sheet).await,
+        None => offer_characters(table, None).await,
+    }
+}
+
+pub async fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Reply> {
+    let (campaign, player) = (campaign_here(table)?.clone(), table.caller.user);
     table.rules()?.require(&sheet)?;
     let who =
         sheet.id.saved().filter(|_| !sheet.npc).ok_or(Denial::NpcInTheParty(sheet.name.clone()))?;
@@ -110,6 +118,10 @@ async fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Resul
 fn say_of(table: &mut OpenTable, sheet: &Sheet, news: News) -> Reply {
     table.events.push(Event::Entry(Entry::new(news).about(sheet)));
     PUBLIC
+}
+
+pub fn join_button() -> Button {
+    Button::main("Join the party", Press::JoinTheParty)
 }
 
 fn buttons_for(sheet: &Sheet) -> Vec<Button> {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::characters::{keep_new, namesake_of, own_character};
 use super::conflicts::join_as;
+use super::party::{join_the_party_as, party_sheets};
 use crate::rules::game::set_weapon;
 use crate::table::prelude::*;
 
@@ -22,6 +23,9 @@ static ALL: LazyLock<Vec<Kit>> = LazyLock::new(|| {
 pub struct Kit {
     pub system: GameId,
     pub encounter: Name,
+    /// They are obstacles, which take no turn.
+    #[serde(default)]
+    pub are_objects: bool,
     npcs: Vec<Character>,
     characters: Vec<Character>,
 }
@@ -44,6 +48,16 @@ pub enum Newcomer {
         name: Typed,
         stats: Typed,
     },
+}
+
+impl Newcomer {
+    pub fn form() -> Self {
+        Self::Own { name: Typed::default(), stats: Typed::default() }
+    }
+
+    pub fn form_button(conflict: Option<Ticket>) -> Button {
+        Button::other("Make my own", Press::JoinAs(conflict, Self::form()))
+    }
 }
 
 impl Kit {
@@ -75,39 +89,53 @@ impl Character {
     }
 }
 
-/// Those whose names nobody in the conflict has taken.
-fn unclaimed(conflict: &Conflict) -> impl Iterator<Item = &'static Character> {
-    let all = Kit::of(&conflict.game_id).into_iter().flat_map(|it| &it.characters);
-    all.filter(|it| conflict.cast.named(&it.name).is_none())
+/// The game of the conflict, or with none of the party, and those of its characters whose names are free there.
+async fn unclaimed(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+) -> Result<(GameId, Vec<&'static Character>)> {
+    let taken = match conflict {
+        Some(_) => Vec::from_iter(table.present().map(|(_, it)| it.name().clone())),
+        None => party_sheets(table).await?.into_iter().map(|it| it.name).collect(),
+    };
+    let game = table.game(None)?;
+    let all = Kit::of(&game).into_iter().flat_map(|it| &it.characters);
+    let free =
+        all.filter(|it| taken.iter().all(|name| !same(name.as_str(), it.name.as_str()))).collect();
+    Ok((game, free))
 }
 
-pub fn offer_characters(table: &OpenTable) -> Result<Reply> {
-    let conflict = table.conflict()?;
-    let press = |it| Press::JoinAs(conflict.ticket, it);
+pub async fn offer_characters(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+) -> Result<Reply> {
+    let (game, free) = unclaimed(table, conflict).await?;
+    let press = |it| Press::JoinAs(conflict, it);
     let mut post = Post::titled("Who will you play?", Vec::new());
-    for Character { name, about, stats, weapon, .. } in unclaimed(conflict) {
+    for Character { name, about, stats, weapon, .. } in free {
         let weapon = weapon.as_ref().map(|it| format!(" · {}", it.0)).unwrap_or_default();
         post.lines
             .push(format!("**{name}**, {}: {stats}{weapon}", about.clone().unwrap_or_default()));
         post.buttons
             .push(Button::main(name.as_str(), press(Newcomer::ReadyMade(name.as_str().into()))));
     }
-    let own = Newcomer::Own { name: Typed::default(), stats: Typed::default() };
-    post.buttons.push(Button::other("Make my own", press(own)));
+    post.buttons.push(Newcomer::form_button(conflict));
     post.lines.push(format!(
-        "\nYou have no active character for {}. The one you choose is yours to keep, and `/character edit` and `/character weapon` change it. For one that you already have, use `/conflict join` with `character`.",
-        conflict.game_id
+        "\nYou have no active character for {game}. The one you choose is yours to keep, and `/character edit` and `/character weapon` change it. For one that you already have, use `/{} join` with `character`.", if conflict.is_some() { "conflict" } else { "campaign" }
     ));
     Ok(Reply::Private(post))
 }
 
-pub async fn join_as_new(table: &mut OpenTable<'_>, newcomer: Newcomer) -> Result<Reply> {
-    let conflict = table.conflict()?;
-    let system = conflict.game_id.clone();
+pub async fn join_as_new(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+    newcomer: Newcomer,
+) -> Result<Reply> {
+    let (system, free) = unclaimed(table, conflict).await?;
     let is_ready_made = matches!(newcomer, Newcomer::ReadyMade(_));
     let sheet = match newcomer {
         Newcomer::ReadyMade(name) => {
-            match unclaimed(conflict).find(|it| it.name.as_str() == name.as_str()) {
+            match free.into_iter().find(|it| it.name.as_str() == name.as_str()) {
                 Some(it) => it.sheet(table, &system, false)?,
                 None => return Err(Denial::Claimed(name)),
             }
@@ -115,7 +143,7 @@ pub async fn join_as_new(table: &mut OpenTable<'_>, newcomer: Newcomer) -> Resul
         Newcomer::Own { ref name, .. } if name.as_str().is_empty() => {
             let (title, value) =
                 (format!("A character for {}", system.0.as_str()), Some(example(table)?));
-            let press = Press::JoinAs(conflict.ticket, newcomer);
+            let press = Press::JoinAs(conflict, newcomer);
             return Ok(Reply::Modal(Modal {
                 press,
                 title,
@@ -134,7 +162,10 @@ pub async fn join_as_new(table: &mut OpenTable<'_>, newcomer: Newcomer) -> Resul
         Some(taken_before) => own_character(table, &taken_before).await?,
         None => keep_new(table, sheet).await?,
     };
-    join_as(table, sheet, None).await
+    match conflict {
+        Some(_) => join_as(table, sheet, None).await,
+        None => join_the_party_as(table, sheet).await,
+    }
 }
 
 fn model(game: &GameId) -> Option<&'static Character> {

@@ -26,7 +26,9 @@ use crate::table::prelude::*;
 pub enum Press {
     /// With the conflict's ticket.
     Join(Ticket),
-    JoinAs(Ticket, Newcomer),
+    /// With none, they join the campaign's party.
+    JoinAs(Option<Ticket>, Newcomer),
+    JoinTheParty,
     /// With the name of a ready-made encounter.
     Start(Typed),
     Help(HelpPage),
@@ -109,9 +111,10 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
             join(table, None, None).await
         }
         Press::JoinAs(conflict, newcomer) => {
-            require_still(table, |now| now.ticket == conflict)?;
-            join_as_new(table, newcomer).await
+            conflict.map(|it| require_still(table, |now| now.ticket == it)).transpose()?;
+            join_as_new(table, conflict, newcomer).await
         }
+        Press::JoinTheParty => party::join_the_party(table, None).await,
         Press::Start(name) => {
             start_conflict(table, NewConflict { encounter: Some(name), ..NewConflict::default() })
                 .await
@@ -191,8 +194,9 @@ fn private_status(table: &OpenTable) -> Result<Reply> {
 }
 
 fn more_buttons(table: &OpenTable) -> Result<Reply> {
-    let mut post = Post::default();
-    prompt::add_whole(&mut post, table, &table.debts());
+    let (mut post, own) = (Post::default(), table.own_debts());
+    let debts = if own.is_empty() || table.is_gm() { table.debts() } else { own };
+    prompt::add_whole(&mut post, table, &debts, table.audience());
     post.buttons.extend(offers_to(table));
     if post.panels.is_empty() { Err(Denial::NothingOwed) } else { Ok(Reply::Private(post)) }
 }

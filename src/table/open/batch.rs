@@ -10,6 +10,7 @@ use super::commit::{Committed, commit};
 use crate::store::{Loaded, Writer};
 use crate::sync::lock;
 use crate::table::commands::decide;
+use crate::table::commands::ready_made::Newcomer;
 use crate::table::input::discretion::carried_a_secret;
 use crate::table::input::draft::description_in;
 use crate::table::prelude::*;
@@ -138,6 +139,12 @@ impl Tables {
         let mut table = OpenTable::new(games, tx.part().await?, loaded, &caller, now, &mut *dice);
         let description = description_in(&table, &request);
         let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
+        let again = match request {
+            Request::Press(Press::JoinAs(conflict, Newcomer::Own { .. })) => {
+                vec![Newcomer::form_button(conflict)]
+            }
+            _ => Vec::new(),
+        };
         let decided = async {
             let (secrecy, is_an_onlooker) = (request.secrecy(), table.is_an_onlooker());
             let reply = decide(&mut table, request).await?;
@@ -162,7 +169,7 @@ impl Tables {
             Ok(decided) => Ok(decided),
             Err(Denial::Store(error)) => Err(error),
             Err(refusal) => Ok(Decided::Nothing(Handled::Refused(
-                Post::refusal(&refusal, description).warning(trouble),
+                Post { buttons: again, ..Post::refusal(&refusal, description) }.warning(trouble),
             ))),
         }
     }

@@ -25,7 +25,12 @@ pub struct Encounter {
 
 impl Encounter {
     /// A fight with so many of each of these, on one team and with no map.
-    pub fn against(name: Name, game_id: GameId, foes: Vec<(Sheet, usize)>) -> Result<Self> {
+    pub fn against(
+        name: Name,
+        game_id: GameId,
+        foes: Vec<(Sheet, usize)>,
+        are_objects: bool,
+    ) -> Result<Self> {
         let (mut teams, mut npcs) = (Cast::default(), Vec::new());
         let team = teams.team(&Name::fixed(Entrant::OPPONENTS))?;
         for (sheet, count) in foes {
@@ -34,7 +39,9 @@ impl Encounter {
                 npcs.push((Sheet { name, ..sheet.clone() }, team, None));
             }
         }
-        let (objects, unseen, map, goal) = Default::default();
+        let objects =
+            (0..).map(ActorId::nth).take(if are_objects { npcs.len() } else { 0 }).collect();
+        let (unseen, map, goal) = Default::default();
         Ok(Self { name, game_id, mode_id: ModeId::Combat, teams, npcs, objects, unseen, map, goal })
     }
 }
