@@ -89,7 +89,12 @@ impl Tx<'_> {
 
     pub async fn character(&mut self, id: CharacterId) -> Result<Option<Sheet>> {
         let query = sqlx::query_as("SELECT id, format, sheet FROM characters WHERE id = ?");
-        query.bind(id.sql()).fetch_optional(self.reading().await?).await?.map(sheet).transpose()
+        query
+            .bind(id.sql())
+            .fetch_optional(self.reading(&["characters", "last_played"]).await?)
+            .await?
+            .map(sheet)
+            .transpose()
     }
 
     pub async fn sheets_of(&mut self, server: ServerId, owner: UserId) -> Result<Vec<Sheet>> {
@@ -118,7 +123,7 @@ impl Tx<'_> {
         let row = query
             .bind(server.sql())
             .bind(owner.sql())
-            .fetch_optional(self.reading().await?)
+            .fetch_optional(self.reading(&["characters", "last_played"]).await?)
             .await?;
         row.map(sheet).transpose()
     }
@@ -131,7 +136,7 @@ impl Tx<'_> {
         query
             .bind(channel.sql())
             .bind(user.sql())
-            .fetch_optional(self.reading().await?)
+            .fetch_optional(self.reading(&["characters", "last_played"]).await?)
             .await?
             .map(sheet)
             .transpose()

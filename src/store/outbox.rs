@@ -88,7 +88,7 @@ impl Tx<'_> {
         let row = query
             .bind(channel.sql())
             .bind(post.sql())
-            .fetch_optional(self.reading().await?)
+            .fetch_optional(self.reading(&["deliveries"]).await?)
             .await?;
         Ok(row.map(|(message, at)| Delivery {
             channel,

@@ -211,8 +211,9 @@ impl Tx<'_> {
         }
         let distance = |place: i64| if filter.after.is_some() { place } else { -place };
         let mut query = filter.parts(channel)?;
-        let mut parts =
-            query.build_query_as::<(i64, i64, bool, Vec<u8>)>().fetch(self.reading().await?);
+        let mut parts = query
+            .build_query_as::<(i64, i64, bool, Vec<u8>)>()
+            .fetch(self.reading(&["log", "bundles"]).await?);
         // `cut` is the distance of the nearest entry that there was no room for.
         let (mut found, mut bytes, mut cut) = (BTreeMap::new(), 0, i64::MAX);
         while let Some((edge, channel, is_packed, mut text)) = parts.try_next().await?

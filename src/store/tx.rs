@@ -8,7 +8,9 @@ use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection, Transaction};
 use super::Result;
 
 /// Each different run of statements is prepared and cached, so runs are kept short.
-const MOST_QUEUED: usize = 10;
+const MOST_QUEUED: usize = 14;
+
+const BEGIN: &str = "BEGIN IMMEDIATE";
 
 /// Unless it is committed, it is rolled back.
 ///
@@ -45,7 +47,7 @@ impl Pen {
     pub async fn begin(&mut self) -> Tx<'_> {
         self.connection().await;
         self.is_open = true;
-        let queue = Queue { statements: vec!["BEGIN IMMEDIATE"], ..Queue::default() };
+        let queue = Queue { statements: vec![BEGIN], ..Queue::default() };
         Tx { link: Link::Write(self), queue }
     }
 }
@@ -134,12 +136,13 @@ impl<'a> Tx<'a> {
         Ok(self.link.connection())
     }
 
-    /// The same for a statement that only reads, which may save a trip.
-    pub(super) async fn reading(&mut self) -> Result<&mut SqliteConnection> {
-        if self.queue.statements.is_empty() {
-            Ok(self.link.connection())
-        } else {
+    /// The same for a statement that only reads these tables. What is queued for others can wait, which saves a trip.
+    pub(super) async fn reading(&mut self, tables: &[&str]) -> Result<&mut SqliteConnection> {
+        let matters = |it: &&str| *it == BEGIN || tables.iter().any(|table| it.contains(table));
+        if self.queue.statements.iter().any(matters) {
             self.connection().await
+        } else {
+            Ok(self.link.connection())
         }
     }
 
