@@ -2,7 +2,7 @@
 //! hold back edits to an old message for a long time.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+
 use std::time::{Duration, Instant};
 
 use super::Courier;
@@ -17,6 +17,8 @@ use crate::table::{Post, Retold};
 /// An interaction's token lasts 15 minutes.
 const TOKEN_LIFE: Duration = Duration::from_secs(14 * 60);
 const MOST_TOKENS: usize = 10_000;
+/// So many of a channel's edits share one read and one write.
+const MOST_AT_ONCE: usize = 10;
 
 /// The tokens of the latest replies, with when each came. They are secrets, and so are never stored.
 pub(super) type Replies = BTreeMap<MessageId, (Instant, Box<str>)>;
@@ -42,8 +44,8 @@ impl Courier {
             let (courier, edits) = (self.clone(), edits.to_vec());
             if lock(&self.0.editing).insert(edits[0].channel) {
                 self.0.work.spawn(async move {
-                    for edit in &edits {
-                        note("an edit", courier.make(edit).await);
+                    for some in edits.chunks(MOST_AT_ONCE) {
+                        note("an edit", courier.make_all(some).await);
                     }
                     lock(&courier.0.editing).remove(&edits[0].channel);
                 });
@@ -52,9 +54,15 @@ impl Courier {
         Ok(!due.is_empty())
     }
 
-    async fn make(&self, edit: &OwedEdit) -> Result<(), StoreError> {
-        let tables = Arc::clone(&self.0.tables);
-        let mut post = tables.retold(edit).await?;
+    async fn make_all(&self, edits: &[OwedEdit]) -> Result<(), StoreError> {
+        let mut made = Vec::new();
+        for (edit, post) in edits.iter().zip(self.0.tables.retold(edits).await?) {
+            made.push((edit, self.make(edit, post).await));
+        }
+        self.0.tables.save_edits(made, self).await
+    }
+
+    async fn make(&self, edit: &OwedEdit, mut post: Post) -> Retold {
         let mut sent = self.retell(edit, &post).await;
         if sent == Err(Failure::Blocked(ARCHIVED))
             && self.0.rest.unarchive(edit.channel).await.is_ok()
@@ -64,7 +72,7 @@ impl Courier {
         if matches!(sent, Err(Failure::Blocked(_))) && post.drop_files() {
             sent = self.retell(edit, &post).await;
         }
-        let retold = match sent {
+        match sent {
             Ok(()) => Retold::Shown,
             Err(Failure::Gone(UNKNOWN_MESSAGE) | Failure::Rejected(_)) => {
                 Retold::Lost(Box::new(post))
@@ -85,8 +93,7 @@ impl Courier {
                 );
                 Retold::Behind(None)
             }
-        };
-        tables.save_edit(edit, retold, self).await
+        }
     }
 
     /// A post of several messages is left as it is. Only an undo or a correction changes one, and

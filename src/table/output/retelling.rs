@@ -79,46 +79,52 @@ impl Tables {
         self.store.write(async |tx| tx.due_edits(now).await).await
     }
 
-    pub async fn retold(&self, edit: &OwedEdit) -> Stored<Post> {
-        Ok(told(
-            edit.post,
-            &entries_of(&mut self.store.read().await?, edit.channel, edit.post).await?,
-        ))
+    pub async fn retold(&self, edits: &[OwedEdit]) -> Stored<Vec<Post>> {
+        let (mut tx, mut posts) = (self.store.read().await?, Vec::new());
+        for edit in edits {
+            posts.push(told(edit.post, &entries_of(&mut tx, edit.channel, edit.post).await?));
+        }
+        Ok(posts)
     }
 
-    pub async fn save_edit(
+    /// In one write. An edit that is made again after a crash changes nothing.
+    pub async fn save_edits(
         &self,
-        edit: &OwedEdit,
-        retold: Retold,
+        made: Vec<(&OwedEdit, Retold)>,
         postbox: &dyn Postbox,
     ) -> Stored<()> {
         let mut writer = self.store.writer().await;
-        let (mut tx, now, channel) = (writer.begin().await, self.now(), edit.channel);
-        if let Retold::Behind(wait) = retold {
-            let backoff = (FIRST_RETRY << edit.failures.min(16)).min(LONGEST_WAIT);
-            tx.put_off_edit(edit, edit.failures + 1, now.play + backoff.max(wait.unwrap_or(0)))
-                .await?;
-            return tx.commit().await;
+        let (mut tx, now, mut owed) = (writer.begin().await, self.now(), Vec::new());
+        let shown = made
+            .iter()
+            .filter(|it| !matches!(it.1, Retold::Behind(_)))
+            .map(|it| it.0.channel)
+            .collect();
+        for (edit @ &OwedEdit { channel, post: number, failures, .. }, retold) in made {
+            if let Retold::Behind(wait) = retold {
+                let backoff = (FIRST_RETRY << failures.min(16)).min(LONGEST_WAIT);
+                tx.put_off_edit(edit, failures + 1, now.play + backoff.max(wait.unwrap_or(0)))
+                    .await?;
+                continue;
+            }
+            tx.finish_edit(edit, now.play + GATHERING).await?;
+            // The channel's data may have been erased while the edit was on its way.
+            if let Retold::Lost(post) = retold
+                && tx.delivery(channel, number).await?.is_some()
+            {
+                let owing = Owing {
+                    channel,
+                    number,
+                    cause: timekeeper::cause(now.wall, channel),
+                    post: Arc::from(post),
+                };
+                tx.forget_delivery(channel, number).await?;
+                tx.owe(&owing).await?;
+                owed.push(owing);
+            }
         }
-        tx.finish_edit(edit, now.play + GATHERING).await?;
-        tx.outdate_boards(
-            &[channel].into(),
-            now.play + board::IN_MID_TURN,
-            now.play + board::COALESCING,
-        )
-        .await?;
-        // The channel's data may have been erased while the edit was on its way.
-        let (Retold::Lost(post), Some(_)) = (retold, tx.delivery(channel, edit.post).await?) else {
-            return tx.commit().await;
-        };
-        let owing = Owing {
-            channel,
-            number: edit.post,
-            cause: timekeeper::cause(now.wall, channel),
-            post: Arc::from(post),
-        };
-        tx.forget_delivery(channel, edit.post).await?;
-        tx.owe(&owing).await?;
-        tx.commit().await.map(|()| postbox.accept(owing, None))
+        tx.outdate_boards(&shown, now.play + board::IN_MID_TURN, now.play + board::COALESCING)
+            .await?;
+        tx.commit().await.map(|()| owed.into_iter().for_each(|it| postbox.accept(it, None)))
     }
 }
