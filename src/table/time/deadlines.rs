@@ -43,14 +43,21 @@ impl Record {
             .map(|timer| now.on_the_wall(timer.due))
     }
 
-    /// A line for each deadline, with whose it is if they differ.
+    /// A line for each deadline, with whose it is if they differ. Those a minute apart are told as the earlier.
     pub fn deadline_lines(&self, now: Now) -> Vec<String> {
         let mut owing: BTreeMap<Timestamp, Vec<Name>> = BTreeMap::new();
-        for debt in self.state.debts() {
-            let Some(due) = self.deadline(&debt, now) else { continue };
-            let names = owing.entry(due).or_default();
+        let timed =
+            self.state.debts().into_iter().filter_map(|it| Some((self.deadline(&it, now)?, it)));
+        let timed = Vec::from_iter(timed);
+        for (due, debt) in &timed {
+            let near = timed
+                .iter()
+                .map(|it| it.0)
+                .filter(|&it| due.duration_since(it).as_secs() <= 60)
+                .min();
+            let names = owing.entry(near.unwrap_or(*due)).or_default();
             if !names.contains(&debt.name) {
-                names.push(debt.name);
+                names.push(debt.name.clone());
             }
         }
         let whose = |names| {
