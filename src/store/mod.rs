@@ -174,7 +174,11 @@ fn encode(value: &impl Serialize) -> Result<String> {
 
 fn decode<T: DeserializeOwned>((format, json): (i64, impl AsRef<[u8]>)) -> Result<T> {
     match format {
-        FORMAT => Ok(serde_json::from_slice(json.as_ref())?),
+        // Sheets are read from a `str`, and a second reader for bytes would be compiled for every type.
+        FORMAT => Ok(serde_json::from_str(
+            str::from_utf8(json.as_ref())
+                .map_err(<serde_json::Error as serde::de::Error>::custom)?,
+        )?),
         other => Err(StoreError::Format(other)),
     }
 }
