@@ -9,6 +9,7 @@ use super::conflicts::join_as;
 use super::party::{join_the_party_as, party_sheets};
 use crate::rules::game::set_weapon;
 use crate::table::prelude::*;
+use crate::text::look_alike;
 
 static ALL: LazyLock<Vec<Kit>> = LazyLock::new(|| {
     #[derive(Deserialize)]
@@ -100,8 +101,9 @@ async fn unclaimed(
     };
     let game = table.game(None)?;
     let all = Kit::of(&game).into_iter().flat_map(|it| &it.characters);
-    let free =
-        all.filter(|it| taken.iter().all(|name| !same(name.as_str(), it.name.as_str()))).collect();
+    let free = all
+        .filter(|it| taken.iter().all(|name| !look_alike(name.as_str(), it.name.as_str())))
+        .collect();
     Ok((game, free))
 }
 
