@@ -163,8 +163,8 @@ impl Game for FileGame {
                 .max_by_key(|it| it.2)
                 .map(|it| (it.0, it.1))
                 .or(dice.map(|it| (it, part.as_str())));
-            let name = part.split(' ').find(|it| weapon_dice(it).is_err()).unwrap_or(&part);
             let ((name, usual), value) = found.ok_or_else(|| {
+                let name = part.split(' ').find(|it| weapon_dice(it).is_err()).unwrap_or(&part);
                 refuse(unknown("field", name, fields.iter().map(|it| it.0.as_str())))
             })?;
             let value = value.replace(' ', "");

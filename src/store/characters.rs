@@ -91,7 +91,7 @@ impl Tx<'_> {
         let query = sqlx::query_as("SELECT id, format, sheet FROM characters WHERE id = ?");
         query
             .bind(id.sql())
-            .fetch_optional(self.reading(&["characters", "last_played"]).await?)
+            .fetch_optional(self.reading(&["characters"]).await?)
             .await?
             .map(sheet)
             .transpose()
@@ -123,7 +123,7 @@ impl Tx<'_> {
         let row = query
             .bind(server.sql())
             .bind(owner.sql())
-            .fetch_optional(self.reading(&["characters", "last_played"]).await?)
+            .fetch_optional(self.reading(&["characters"]).await?)
             .await?;
         row.map(sheet).transpose()
     }

@@ -10,6 +10,7 @@ use crate::table::prelude::*;
 
 /// With **More topics**, two rows.
 const MENU: usize = 9;
+const AWAITED: &str = "It waits for you. The first buttons below do what you owe.";
 const FIRST_TOPICS: [&str; 3] = ["Quick start", "Taking a turn", "Dice"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,7 +87,7 @@ fn in_a_conflict(table: &OpenTable, conflict: &Conflict) -> Advice {
                 is_gathering && is_in && !is_gm,
                 "You are in. You will be pinged when it is your turn.",
             ),
-            (!own.is_empty(), "It waits for you. The first buttons below do what you owe."),
+            (!own.is_empty(), AWAITED),
             (
                 !is_gathering && !is_gm && is_in && own.is_empty(),
                 "You owe nothing now. `/declare` files an action for your next turn, and `/recap` tells what you missed.",
@@ -129,12 +130,12 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Advice {
     let is_free = scene.is_none() && campaign.is_none();
     let is_anothers = !table.is_gm() && !table.record.gms.is_empty();
     let kit = Kit::of(game).filter(|_| is_free && !is_anothers);
-    let (may_join, is_awaited) =
-        (campaign.is_some() && table.is_an_onlooker(), !table.own_debts().is_empty());
+    let (own, is_an_onlooker) = (table.own_debts(), table.is_an_onlooker());
+    let (may_join, is_awaited) = (campaign.is_some() && is_an_onlooker, !own.is_empty());
     let lines = items(
         first,
         [
-            (is_awaited, "It waits for you. The first buttons below do what you owe."),
+            (is_awaited, AWAITED),
             (
                 kit.is_some(),
                 "To try a fight as its GM, press the first button. Players then press **Join**.",
@@ -159,10 +160,9 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Advice {
         .map(|it| Button::main(format!("Start {it}"), Press::Start(it.into())));
     let mut post = Post::default();
     if is_awaited {
-        prompt::add_for_the_sender(&mut post, table, &table.own_debts());
+        prompt::add_for_the_sender(&mut post, table, &own);
     }
-    let write =
-        scene.filter(|_| !is_awaited && !table.is_an_onlooker()).map(|_| prompt::write_button());
+    let write = scene.filter(|_| !is_awaited && !is_an_onlooker).map(|_| prompt::write_button());
     post.buttons.extend(start.into_iter().chain(write).chain(may_join.then(party::join_button)));
     (lines, post.buttons)
 }

@@ -41,6 +41,11 @@ fn sections(spec: &Spec) -> Vec<Chapter<'_>> {
         .collect()
 }
 
+/// How many of them are the game's own.
+fn own_sections(spec: &Spec) -> usize {
+    spec.manual.matches("\n## ").count()
+}
+
 /// Discord keeps every line break, so wrapped lines are joined again.
 fn passages(text: &str) -> Vec<String> {
     let mut passages: Vec<String> = Vec::new();
@@ -93,7 +98,7 @@ fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
         let lead = passage.strip_prefix("- ").and_then(|item| item.split(':').next());
         lead.is_some_and(|lead| lead.len() < 40 && mentions(lead, &word) > 0)
     };
-    let (own, mut found) = (spec.manual.matches("\n## ").count(), Vec::new());
+    let (own, mut found) = (own_sections(spec), Vec::new());
     for (at, mut section) in sections(spec).into_iter().enumerate() {
         let is_its_subject = mentions(section.name, &word) > 0;
         let count: usize = section.passages.iter().map(|passage| mentions(passage, &word)).sum();
@@ -114,7 +119,7 @@ fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
 
 /// A file game's whole page, or a built-in game's first steps.
 pub fn manual_of(spec: &Spec) -> Post {
-    let own = if spec.file.is_some() { spec.manual.matches("\n## ").count() } else { 1 };
+    let own = if spec.file.is_some() { own_sections(spec) } else { 1 };
     let panels = sections(spec).into_iter().take(own).map(|it| Panel::wide(it.name, it.passages));
     Post { panels: panels.collect(), ..Post::titled(spec.id.to_string(), Vec::new()) }
 }
@@ -122,7 +127,7 @@ pub fn manual_of(spec: &Spec) -> Post {
 /// The names of the game's own sections, and of all the others.
 pub fn contents(spec: &Spec) -> [Vec<&str>; 2] {
     let mut own = topics(&sections(spec));
-    let others = own.split_off(spec.manual.matches("\n## ").count().min(own.len()));
+    let others = own.split_off(own_sections(spec).min(own.len()));
     [own, others]
 }
 

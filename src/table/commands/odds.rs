@@ -65,7 +65,7 @@ fn odds_in_the_conflict(
         (false, true) => return Ok(None),
         _ => {}
     }
-    let mut owing = table.debts().into_iter().filter(|it| it.is_pressing && table.sits(it.by));
+    let mut owing = table.own_debts().into_iter().filter(|it| it.is_pressing);
     let owing = owing.find_map(|debt| debt.owed.actor());
     let could = owing.map_or_else(|| table.own_actors(), |id| vec![id]);
     let id = match table.one_of(character.as_ref(), could) {

@@ -279,9 +279,7 @@ async fn speak(
 }
 
 fn all_waited_for(table: &OpenTable) -> Vec<Typed> {
-    let own = Vec::from_iter(
-        table.debts().into_iter().filter(|it| table.sits(it.by) && it.who != Identity::NEW),
-    );
+    let own = Vec::from_iter(table.own_debts().into_iter().filter(|it| it.who != Identity::NEW));
     prompt::names(&own, |it| it.actor().is_some() || it == Owed::Post)
         .into_iter()
         .map(|it| it.as_str().into())

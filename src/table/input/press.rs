@@ -111,7 +111,9 @@ pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Repl
             join(table, None, None).await
         }
         Press::JoinAs(conflict, newcomer) => {
-            conflict.map(|it| require_still(table, |now| now.ticket == it)).transpose()?;
+            if let Some(conflict) = conflict {
+                require_still(table, |now| now.ticket == conflict)?;
+            }
             join_as_new(table, conflict, newcomer).await
         }
         Press::JoinTheParty => party::join_the_party(table, None).await,
