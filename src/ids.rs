@@ -13,19 +13,7 @@ macro_rules! identifiers {
         #[derive(Serialize, Deserialize)]
         pub struct $name(pub u64);
 
-        impl $name {
-            #[allow(dead_code, reason = "not every identifier has a column")]
-            pub fn from_sql(id: i64) -> Self {
-                Self(id.cast_unsigned())
-            }
-
-            /// SQLite's integers are signed.
-            #[allow(dead_code, reason = "not every identifier has a column")]
-            pub fn sql(self) -> i64 {
-                self.0.cast_signed()
-            }
-        }
-    )+};
+        )+};
 }
 
 identifiers! {

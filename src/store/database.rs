@@ -5,18 +5,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sqlx::migrate::{MigrateError, Migrator};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, SqliteConnection};
+use percent_encoding::percent_decode_str;
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
 
-use super::damage::{self, Types};
+use super::damage::Types;
+use super::migrations::{self, LATEST, LEDGER};
+use super::{StoreError, Tx};
 
-static MIGRATIONS: Migrator = sqlx::migrate!();
 /// How long a command waits for another program's lock. Discord has been told to wait by then.
 pub(super) const BUSY: Duration = Duration::from_secs(10);
 
+#[derive(Clone)]
 pub struct Database {
-    options: SqliteConnectOptions,
+    file: PathBuf,
+    is_read_only: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -29,19 +32,23 @@ pub struct DatabaseError {
 const WRITABLE: &str = "Check that its folder exists and that this user can write to both, or set DATABASE_URL to another path.";
 
 #[derive(Debug, thiserror::Error)]
-enum Problem {
+pub(super) enum Problem {
     #[error("{0}. {WRITABLE}")]
-    Sql(#[from] sqlx::Error),
+    Sql(#[from] rusqlite::Error),
+    #[error("{0}. {WRITABLE}")]
+    Store(#[from] StoreError),
     #[error("{0}. {WRITABLE}")]
     Io(#[from] io::Error),
     #[error("{0}. The copy that was made first is beside it.")]
-    Migration(#[from] MigrateError),
+    Migration(rusqlite::Error),
     #[error(
         "another Crossroads process is using it. Stop that one first, or set DATABASE_URL to another path."
     )]
     InUse,
-    #[error("a newer Crossroads wrote it (schema {0}, and this one knows up to {known}). It has not been changed. Upgrade, or restore the copy that was made before that version's migration.", known = latest())]
-    Newer(i64),
+    #[error(
+        "a newer Crossroads wrote it (schema {0}, and this one knows up to {LATEST}). It has not been changed. Upgrade, or restore the copy that was made before that version's migration."
+    )]
+    Newer(usize),
     #[error("it holds another program's tables. Set DATABASE_URL to another path.")]
     Foreign,
     #[error("it is damaged ({0}). Restore a backup.")]
@@ -56,10 +63,6 @@ enum Problem {
     Copy(PathBuf, String),
 }
 
-fn latest() -> i64 {
-    MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or(0)
-}
-
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
@@ -68,63 +71,74 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 impl Database {
     /// `url` is a path or a `sqlite:` address.
-    pub fn at(url: &str) -> Result<Self, DatabaseError> {
-        let options = match url.starts_with("sqlite:") {
-            true => url.parse().map_err(|error| DatabaseError {
-                path: url.into(),
-                problem: Problem::Sql(error),
-            })?,
-            false => SqliteConnectOptions::new().filename(url),
+    pub fn at(url: &str) -> Self {
+        let Some(rest) = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")) else {
+            return Self { file: url.into(), is_read_only: false };
         };
-        Ok(Self { options: options.busy_timeout(BUSY).disable_statement_logging() })
+        let (file, options) = rest.split_once('?').unwrap_or((rest, ""));
+        let file = percent_decode_str(file);
+        Self {
+            file: file.decode_utf8_lossy().as_ref().into(),
+            is_read_only: options.split('&').any(|it| it == "mode=ro"),
+        }
     }
 
     /// The same for every link to the file.
     fn path(&self) -> PathBuf {
-        let path = self.options.get_filename();
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+        self.file.canonicalize().unwrap_or_else(|_| self.file.clone())
     }
 
-    async fn named<T>(
-        &self,
-        work: impl Future<Output = Result<T, Problem>>,
-    ) -> Result<T, DatabaseError> {
-        work.await.map_err(|problem| DatabaseError { path: self.path(), problem })
+    pub(super) fn error(&self, problem: Problem) -> DatabaseError {
+        DatabaseError { path: self.path(), problem }
+    }
+
+    fn named<T>(&self, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, DatabaseError> {
+        work().map_err(|problem| self.error(problem))
     }
 
     pub(super) fn beside(&self, suffix: &str) -> PathBuf {
         with_suffix(&self.path(), suffix)
     }
 
-    pub(super) fn read_only(&self) -> SqliteConnectOptions {
-        // A backup inherits this. Without it, a page that is split keeps an old copy of its rows.
-        self.options.clone().read_only(true).pragma("secure_delete", "ON")
+    pub(super) fn reader(&self) -> rusqlite::Result<Connection> {
+        self.connect(true)
+    }
+
+    fn connect(&self, is_read_only: bool) -> rusqlite::Result<Connection> {
+        let flags = match is_read_only {
+            true => OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+            false => OpenFlags::default(),
+        };
+        let connection = Connection::open_with_flags(&self.file, flags)?;
+        connection.busy_timeout(BUSY)?;
+        connection.set_prepared_statement_cache_capacity(100);
+        // Otherwise the planner looks at a statement's values, and so prepares it afresh for each run.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+        // Otherwise what a user has had deleted would linger in free pages, a backup's too.
+        connection.execute_batch("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")?;
+        Ok(connection)
     }
 
     /// Creates it if need be, and migrates it. No other bot can open it while the file is held.
-    pub(super) async fn open(&self) -> Result<(SqliteConnection, File), DatabaseError> {
-        self.named(async {
+    pub(super) fn open(&self) -> Result<(Connection, File), DatabaseError> {
+        self.named(|| {
             let claim = self.claim()?;
-            let version = self.version().await?;
-            if (1..latest()).contains(&version) {
-                self.copy(&with_suffix(&self.path(), &format!(".schema-{version}.bak"))).await?;
+            let version = self.version()?;
+            if (1..LATEST).contains(&version) {
+                self.copy(&with_suffix(&self.path(), &format!(".schema-{version}.bak")))?;
             }
-            let options = self.options.clone().create_if_missing(true);
-            let options =
-                options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-            // Otherwise what a user has had deleted would linger in free pages.
-            let options = options.pragma("secure_delete", "ON");
-            // Each run of queued statements is one.
-            let options = options.statement_cache_capacity(200);
-            // Busy pages are copied into the database less often from a longer log.
-            let options = options.pragma("wal_autocheckpoint", "4000");
-            // A savepoint must not need room on another disk.
-            let mut writer = options.pragma("temp_store", "MEMORY").connect().await?;
-            MIGRATIONS.run(&mut writer).await?;
-            probe(&mut writer).await?;
+            let mut writer = self.connect(self.is_read_only)?;
+            writer.execute_batch(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                 -- Busy pages are copied into the database less often from a longer log.
+                 PRAGMA wal_autocheckpoint = 4000;
+                 -- A savepoint must not need room on another disk.
+                 PRAGMA temp_store = MEMORY",
+            )?;
+            migrations::run(&mut writer, version).map_err(Problem::Migration)?;
+            probe(&mut writer)?;
             Ok((writer, claim))
         })
-        .await
     }
 
     /// The lock is on a file of its own, since closing the database would release SQLite's locks.
@@ -139,80 +153,67 @@ impl Database {
     }
 
     /// The last migration that it has had, or 0. It only reads, so a refusal leaves the file as it was.
-    async fn version(&self) -> Result<i64, Problem> {
+    fn version(&self) -> Result<usize, Problem> {
         if !self.path().exists() {
             return Ok(0);
         }
-        let mut reader = self.read_only().connect().await?;
-        let tables: Vec<String> =
-            sqlx::query_scalar("SELECT name FROM sqlite_schema").fetch_all(&mut reader).await?;
-        let version = match tables.iter().any(|name| name == "_sqlx_migrations") {
-            true => {
-                sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations")
-                    .fetch_one(&mut reader)
-                    .await?
-            }
-            false if tables.is_empty() => 0,
+        let mut reader = self.reader()?;
+        let tx = Tx::to_read(&mut reader)?;
+        let tables: Vec<String> = tx.column("SELECT name FROM sqlite_schema", ())?;
+        let (version,) = match tables.iter().any(|name| name == LEDGER) {
+            true => tx.one(&format!("SELECT coalesce(max(version), 0) FROM {LEDGER}"), ())?,
+            false if tables.is_empty() => (0,),
             false => return Err(Problem::Foreign),
         };
-        reader.close().await?;
-        if version > latest() { Err(Problem::Newer(version)) } else { Ok(version) }
+        if version > LATEST { Err(Problem::Newer(version)) } else { Ok(version) }
     }
 
     /// Says what a start would find.
-    pub async fn check(&self, types: &Types) -> Result<String, DatabaseError> {
-        self.named(async {
-            let (path, version) = (self.path(), self.version().await?);
+    pub fn check(&self, types: &Types) -> Result<String, DatabaseError> {
+        self.named(|| {
+            let (path, version) = (self.path(), self.version()?);
             if !path.exists() {
                 let trial = with_suffix(&path, ".check");
                 File::create(&trial).and_then(|_| fs::remove_file(&trial))?;
                 return Ok(format!("{} will be created", path.display()));
             }
-            let mut connection = self.options.connect().await?;
+            let mut connection = self.connect(self.is_read_only)?;
             let verdict: String =
-                sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut connection).await?;
+                connection.query_row("PRAGMA integrity_check(1)", (), |row| row.get(0))?;
             if verdict != "ok" {
                 return Err(Problem::Damaged(verdict.replace('\n', " ")));
             }
-            probe(&mut connection).await?;
-            let rows = damage::search(&mut connection, types).await?;
-            connection.close().await?;
+            probe(&mut connection)?;
+            let rows = Tx::to_read(&mut connection)?.damaged_rows(types)?;
             if !rows.is_empty() {
                 return Err(Problem::Rows(rows));
             }
-            let next = if version < latest() { ", and will be copied and migrated" } else { "" };
+            let next = if version < LATEST { ", and will be copied and migrated" } else { "" };
             Ok(format!("{} is sound, has schema {version}{next}", path.display()))
         })
-        .await
     }
 
-    pub async fn back_up(&self, to: &Path) -> Result<(), DatabaseError> {
-        self.named(async {
-            match (self.path().exists(), to.exists()) {
-                (false, _) => Err(Problem::Missing),
-                (_, true) => Err(Problem::Overwrite(to.to_owned())),
-                _ => self.copy(to).await,
-            }
+    pub fn back_up(&self, to: &Path) -> Result<(), DatabaseError> {
+        self.named(|| match (self.path().exists(), to.exists()) {
+            (false, _) => Err(Problem::Missing),
+            (_, true) => Err(Problem::Overwrite(to.to_owned())),
+            _ => self.copy(to),
         })
-        .await
     }
 
     /// One instant's contents. The copy gets its name only once it is whole and on the disk.
-    async fn copy(&self, to: &Path) -> Result<(), Problem> {
-        let (mut reader, partial) =
-            (self.read_only().connect().await?, with_suffix(to, ".partial"));
-        let copied: Result<(), Box<dyn std::error::Error + Send + Sync>> = async {
+    fn copy(&self, to: &Path) -> Result<(), Problem> {
+        let (reader, partial) = (self.reader()?, with_suffix(to, ".partial"));
+        let copy = || -> Result<(), Box<dyn std::error::Error>> {
             // It holds secret rolls, so it is no more readable than the original.
             File::create(&partial)?.set_permissions(fs::metadata(self.path())?.permissions())?;
             let name =
                 std::path::absolute(&partial)?.to_str().ok_or("its name is not UTF-8")?.to_owned();
-            sqlx::query("VACUUM INTO ?").bind(name).execute(&mut reader).await?;
+            reader.execute("VACUUM INTO ?", [name])?;
             File::options().write(true).open(&partial)?.sync_all()?;
             Ok(fs::rename(&partial, to)?)
-        }
-        .await;
-        reader.close().await?;
-        copied.map_err(|error| {
+        };
+        copy().map_err(|error| {
             fs::remove_file(&partial).ok();
             Problem::Copy(to.to_owned(), error.to_string())
         })
@@ -220,8 +221,6 @@ impl Database {
 }
 
 /// A read-only file opens and migrates without complaint. This writes, and takes it back.
-async fn probe(connection: &mut SqliteConnection) -> Result<(), sqlx::Error> {
-    let mut trial = connection.begin_with("BEGIN IMMEDIATE").await?;
-    sqlx::query("CREATE TABLE probe (id INTEGER)").execute(&mut *trial).await?;
-    trial.rollback().await
+fn probe(connection: &mut Connection) -> Result<(), StoreError> {
+    Tx::to_write(connection)?.run("CREATE TABLE probe (id INTEGER)", ())
 }

@@ -1,214 +1,133 @@
 //! A transaction, and one command's part of it.
 
-use sqlx::error::BoxDynError;
-use sqlx::query::{Query, QueryScalar};
-use sqlx::sqlite::{SqliteArguments, SqliteRow};
-use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection, Transaction};
+use rusqlite::types::FromSql;
+use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row};
 
-use super::Result;
-
-/// Each different run of statements is prepared and cached, so runs are kept short.
-const MOST_QUEUED: usize = 14;
-
-const BEGIN: &str = "BEGIN IMMEDIATE";
+use super::{Result, StoreError};
 
 /// Unless it is committed, it is rolled back.
-///
-/// A trip to sqlx's thread costs more than most statements do. So the writes that every command
-/// makes are queued, and go together with the next statement that must be waited for.
 pub struct Tx<'a> {
-    link: Link<'a>,
-    queue: Queue,
+    connection: &'a Connection,
+    is_a_part: bool,
+    is_committed: bool,
 }
 
-/// The one connection that writes. It begins and commits in the same trip as other statements,
-/// which sqlx's own transactions cannot.
-pub(super) struct Pen {
-    connection: SqliteConnection,
-    /// A transaction was dropped, and has yet to be rolled back.
-    is_open: bool,
-}
+/// A tuple, with a field for each column.
+pub(super) trait Columns: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error> {}
 
-impl Pen {
-    pub fn new(connection: SqliteConnection) -> Self {
-        Self { connection, is_open: false }
-    }
-
-    /// With no transaction open.
-    pub async fn connection(&mut self) -> &mut SqliteConnection {
-        if self.is_open {
-            // SQLite has already rolled back after some errors, and never began after others.
-            sqlx::query("ROLLBACK").execute(&mut self.connection).await.ok();
-            self.is_open = false;
-        }
-        &mut self.connection
-    }
-
-    pub async fn begin(&mut self) -> Tx<'_> {
-        self.connection().await;
-        self.is_open = true;
-        let queue = Queue { statements: vec![BEGIN], ..Queue::default() };
-        Tx { link: Link::Write(self), queue }
-    }
-}
-
-enum Link<'a> {
-    Read(Transaction<'a, Sqlite>),
-    Write(&'a mut Pen),
-    /// `afterwards` is the whole's queue, which is empty until the part has a savepoint.
-    Part {
-        connection: &'a mut SqliteConnection,
-        afterwards: &'a mut Queue,
-    },
-}
-
-#[derive(Default)]
-struct Queue {
-    statements: Vec<&'static str>,
-    arguments: SqliteArguments,
-}
-
-/// Queues a statement whose parameters are all plain `?`s.
-macro_rules! queue {
-    ($tx:expr, $statement:literal, $($value:expr),+ $(,)?) => {
-        $tx.queue($statement, |arguments| {
-            $(sqlx::Arguments::add(arguments, $value)?;)+
-            Ok(())
-        })
-    };
-}
-pub(super) use queue;
-
-impl Queue {
-    fn take(&mut self) -> Query<'static, Sqlite, SqliteArguments> {
-        let Self { statements, arguments } = std::mem::take(self);
-        sqlx::query_with(AssertSqlSafe(statements.join(";")), arguments)
-    }
-}
-
-impl Link<'_> {
-    fn connection(&mut self) -> &mut SqliteConnection {
-        match self {
-            Self::Read(open) => open,
-            Self::Write(pen) => &mut pen.connection,
-            Self::Part { connection, .. } => connection,
-        }
-    }
-}
+impl<T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>> Columns for T {}
 
 impl<'a> Tx<'a> {
-    pub(super) fn to_read(open: Transaction<'a, Sqlite>) -> Self {
-        Self { link: Link::Read(open), queue: Queue::default() }
+    pub(super) fn to_read(connection: &'a mut Connection) -> Result<Self> {
+        Self::begin(connection, "BEGIN")
+    }
+
+    pub(super) fn to_write(connection: &'a mut Connection) -> Result<Self> {
+        Self::begin(connection, "BEGIN IMMEDIATE")
+    }
+
+    fn begin(connection: &'a Connection, sql: &str) -> Result<Self> {
+        connection.prepare_cached(sql)?.execute(())?;
+        Ok(Self { connection, is_a_part: false, is_committed: false })
     }
 
     /// A part that is dropped leaves no trace. One that is committed lasts if the whole does.
-    pub async fn part(&mut self) -> Result<Tx<'_>> {
-        self.connection().await?;
-        let link = Link::Part { connection: self.link.connection(), afterwards: &mut self.queue };
-        Ok(Tx { link, queue: Queue::default() })
+    pub fn part(&mut self) -> Result<Tx<'_>> {
+        self.run("SAVEPOINT part", ())?;
+        Ok(Tx { connection: self.connection, is_a_part: true, is_committed: false })
     }
 
-    pub(super) async fn queue(
-        &mut self,
-        statement: &'static str,
-        bind: impl FnOnce(&mut SqliteArguments) -> std::result::Result<(), BoxDynError>,
-    ) -> Result<()> {
-        if self.queue.statements.len() >= MOST_QUEUED {
-            self.connection().await?;
-        }
-        bind(&mut self.queue.arguments).map_err(sqlx::Error::Encode)?;
-        self.queue.statements.push(statement);
+    pub fn commit(mut self) -> Result<()> {
+        self.run(if self.is_a_part { "RELEASE part" } else { "COMMIT" }, ())?;
+        self.is_committed = true;
         Ok(())
     }
 
-    /// Does all that is queued, of which only the last may give a row.
-    pub(super) async fn row(&mut self) -> Result<SqliteRow> {
-        self.mark();
-        Ok(self.queue.take().fetch_one(self.link.connection()).await?)
+    pub(super) fn prepare(&self, sql: &str) -> Result<CachedStatement<'a>> {
+        // After some errors SQLite rolls back by itself. Each later write would then be kept alone.
+        if self.connection.is_autocommit() {
+            return Err(StoreError::RolledBack);
+        }
+        Ok(self.connection.prepare_cached(sql)?)
     }
 
-    /// With all that was queued done.
-    pub(super) async fn connection(&mut self) -> Result<&mut SqliteConnection> {
-        self.mark();
-        if !self.queue.statements.is_empty() {
-            self.queue.take().execute(self.link.connection()).await?;
-        }
-        Ok(self.link.connection())
+    pub(super) fn run(&mut self, sql: &str, values: impl Params) -> Result<()> {
+        Ok(self.prepare(sql)?.execute(values).map(drop)?)
     }
 
-    /// The same for a statement that only reads these tables. What is queued for others can wait, which saves a trip.
-    pub(super) async fn reading(&mut self, tables: &[&str]) -> Result<&mut SqliteConnection> {
-        let matters = |it: &&str| *it == BEGIN || tables.iter().any(|table| it.contains(table));
-        if self.queue.statements.iter().any(matters) {
-            self.connection().await
-        } else {
-            Ok(self.link.connection())
-        }
+    pub(super) fn rows<T: Columns>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
+        let mut statement = self.prepare(sql)?;
+        Ok(statement.query_map(values, |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
     }
 
-    /// Most parts send nothing before they are committed, so a savepoint is made only when one does.
-    fn mark(&mut self) {
-        if let Link::Part { afterwards, .. } = &mut self.link
-            && afterwards.statements.is_empty()
-        {
-            self.queue.statements.insert(0, "SAVEPOINT part");
-            afterwards.statements.push("ROLLBACK TO part; RELEASE part");
-        }
+    pub(super) fn row<T: Columns>(&self, sql: &str, values: impl Params) -> Result<Option<T>> {
+        Ok(self.prepare(sql)?.query_row(values, |row| row.try_into()).optional()?)
     }
 
-    pub async fn commit(mut self) -> Result<()> {
-        if let Link::Part { afterwards, .. } = self.link {
-            self.queue.statements.extend(afterwards.statements.pop().map(|_| "RELEASE part"));
-            *afterwards = self.queue;
-            return Ok(());
-        }
-        if let Link::Write(pen) = self.link {
-            // sqlx stops at the first statement that fails.
-            self.queue.statements.push("COMMIT");
-            self.queue.take().execute(&mut pen.connection).await?;
-            pen.is_open = false;
-        }
-        Ok(())
+    /// For a query that must give a row.
+    pub(super) fn one<T: Columns>(&self, sql: &str, values: impl Params) -> Result<T> {
+        Ok(self.row(sql, values)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
-    /// Runs a query whose rows are each one id.
-    pub(super) async fn ids<T>(
-        &mut self,
-        query: QueryScalar<'_, Sqlite, i64, SqliteArguments>,
-        id: fn(i64) -> T,
-    ) -> Result<Vec<T>> {
-        Ok(query.fetch_all(self.connection().await?).await?.into_iter().map(id).collect())
+    pub(super) fn column<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
+        Ok(self.rows(sql, values)?.into_iter().map(|(it,)| it).collect())
+    }
+
+    pub(super) fn value<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Option<T>> {
+        Ok(self.row(sql, values)?.map(|(it,)| it))
+    }
+}
+
+impl Drop for Tx<'_> {
+    fn drop(&mut self) {
+        let undo = |sql| self.connection.execute_batch(sql).is_ok();
+        // A part that cannot be taken back takes the whole with it.
+        if !(self.is_committed || self.is_a_part && undo("ROLLBACK TO part; RELEASE part")) {
+            undo("ROLLBACK");
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::ids::{ChannelId, ServerId};
-    use crate::store::Store;
+    use super::*;
 
-    #[tokio::test]
-    async fn a_part_lasts_only_if_it_and_the_whole_are_committed() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
-        // Each bit of a number makes one choice: the part is committed, it is sent early, the whole is.
+    fn numbers() -> Connection {
+        let connection = Connection::open_in_memory().unwrap();
+        connection.execute_batch("CREATE TABLE numbers (n INTEGER UNIQUE)").unwrap();
+        connection
+    }
+
+    fn kept(connection: &mut Connection) -> Vec<u8> {
+        Tx::to_read(connection).unwrap().column("SELECT n FROM numbers", ()).unwrap()
+    }
+
+    #[test]
+    fn a_part_lasts_only_if_it_and_the_whole_are_committed() {
+        let mut connection = numbers();
         for whole in [0..4, 4..8] {
-            let mut writer = store.writer().await;
-            let mut tx = writer.begin().await;
+            let mut tx = Tx::to_write(&mut connection).unwrap();
             for number in whole.clone() {
-                let mut part = tx.part().await.unwrap();
-                part.save_table(ServerId(1), ChannelId(number), &number).await.unwrap();
-                if number & 2 != 0 {
-                    assert_eq!(part.table(ChannelId(number)).await.unwrap(), Some(number));
-                }
-                if number & 1 != 0 {
-                    part.commit().await.unwrap();
+                let mut part = tx.part().unwrap();
+                part.run("INSERT INTO numbers VALUES (?)", [number]).unwrap();
+                if number % 2 == 1 {
+                    part.commit().unwrap();
                 }
             }
             if whole.start == 4 {
-                tx.commit().await.unwrap();
+                tx.commit().unwrap();
             }
         }
-        let kept = store.read().await.unwrap().channels(ServerId(1)).await.unwrap();
-        assert_eq!(kept, [5, 7].map(ChannelId));
+        assert_eq!(kept(&mut connection), [5, 7]);
+    }
+
+    #[test]
+    fn nothing_is_written_once_sqlite_has_rolled_back() {
+        let mut connection = numbers();
+        let mut tx = Tx::to_write(&mut connection).unwrap();
+        tx.run("INSERT OR ROLLBACK INTO numbers VALUES (1), (1)", ()).unwrap_err();
+        tx.run("INSERT INTO numbers VALUES (2)", ()).unwrap_err();
+        tx.commit().unwrap_err();
+        assert_eq!(kept(&mut connection), [0; 0]);
     }
 }

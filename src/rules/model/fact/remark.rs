@@ -91,7 +91,7 @@ values! {
     u8, u32, i32 => |it| Self::Number(it.into());
     i64 => |it| Self::Number(it);
     usize => |it| Self::Number(it.try_into().unwrap_or(i64::MAX));
-    RollNumber => |it| Self::Number(it.sql());
+    RollNumber => |it| Self::Number(it.0.cast_signed());
     Term => |it| Self::Word(it);
     Name, &Name, Typed, &Typed, &Term, Verb => |it| Self::Word(it.as_str().into());
     &str, String => |it| Self::Word(it.into());
