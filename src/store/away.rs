@@ -1,8 +1,6 @@
 //! Who is away from a server.
 
-use super::Address;
 use jiff::Timestamp;
-use serde::de::IgnoredAny;
 
 use super::{Result, Tx};
 use crate::ids::{ServerId, UserId};
@@ -17,38 +15,26 @@ pub struct Away {
 }
 
 impl Tx<'_> {
-    pub async fn away(&mut self, server: ServerId, now: Timestamp) -> Result<Vec<Away>> {
-        Ok(self.load::<IgnoredAny>(Address { server, ..Address::default() }, None, now).await?.away)
+    pub fn away(&mut self, server: ServerId, now: Timestamp) -> Result<Vec<Away>> {
+        let sql = "SELECT user, until, cover, nullif(gm, 0) FROM away
+             WHERE server = ? AND (until IS NULL OR until > ?)";
+        let away = |(user, until, cover, gm): (_, Option<i64>, _, _)| {
+            let until = until.and_then(|second| Timestamp::from_second(second).ok());
+            Away { user, until, cover, gm }
+        };
+        Ok(self.rows(sql, (server, now.as_second()))?.into_iter().map(away).collect())
     }
 
-    pub async fn go_away(&mut self, server: ServerId, away: Away) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT OR REPLACE INTO away (server, user, until, cover, gm) VALUES (?, ?, ?, ?, ?)",
-        );
-        query
-            .bind(server.sql())
-            .bind(away.user.sql())
-            .bind(away.until.map(Timestamp::as_second))
-            .bind(away.cover.map(UserId::sql))
-            .bind(away.gm.map_or(0, UserId::sql))
-            .execute(self.connection().await?)
-            .await?;
-        Ok(())
+    pub fn go_away(&mut self, server: ServerId, away: Away) -> Result<()> {
+        let sql =
+            "INSERT OR REPLACE INTO away (server, user, until, cover, gm) VALUES (?, ?, ?, ?, ?)";
+        let until = away.until.map(Timestamp::as_second);
+        self.run(sql, (server, away.user, until, away.cover, away.gm.unwrap_or_default()))
     }
 
     /// A GM ends only the absence that they marked.
-    pub async fn come_back(
-        &mut self,
-        server: ServerId,
-        user: UserId,
-        gm: Option<UserId>,
-    ) -> Result<()> {
-        sqlx::query("DELETE FROM away WHERE server = ? AND user = ? AND gm = coalesce(?, gm)")
-            .bind(server.sql())
-            .bind(user.sql())
-            .bind(gm.map(UserId::sql))
-            .execute(self.connection().await?)
-            .await?;
-        Ok(())
+    pub fn come_back(&mut self, server: ServerId, user: UserId, gm: Option<UserId>) -> Result<()> {
+        let sql = "DELETE FROM away WHERE server = ? AND user = ? AND gm = coalesce(?, gm)";
+        self.run(sql, (server, user, gm))
     }
 }

@@ -3,12 +3,9 @@
 
 use std::ops::RangeInclusive;
 
-use futures_util::TryStreamExt;
 use serde::Deserialize;
-use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::packing::{Packed, pack, unpack};
-use super::tx::queue;
 use super::{FORMAT, Result, Tx, decode};
 use crate::ids::{ChannelId, LogNumber};
 use crate::rules::model::Entry;
@@ -36,6 +33,9 @@ pub(super) struct Heading {
     pub place: Option<u64>,
 }
 
+/// Rows that are to be bundled: how many, the last, their campaign, their lines, their ends and their characters.
+type Batch = (u32, LogNumber, Option<i64>, Vec<u8>, String, Vec<u8>);
+
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = (Heading, &[u8])> {
     text.split(|&byte| byte == b'\n').filter_map(|line| {
         let (heading, entry) = line.split_at(line.iter().position(|&byte| byte == b'\t')?);
@@ -45,21 +45,21 @@ pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = (Heading, &[u8])> {
 
 impl Tx<'_> {
     /// For a command that has logged the entries after `before`, up to `last`.
-    pub async fn bundle_if_due(
+    pub fn bundle_if_due(
         &mut self,
         channel: ChannelId,
         before: LogNumber,
         last: LogNumber,
     ) -> Result<()> {
         if before.0 / EVERY < last.0 / EVERY {
-            self.bundle(channel, LogNumber(0)..=last).await
+            self.bundle(channel, LogNumber(0)..=last)
         } else {
             Ok(())
         }
     }
 
     /// An entry that the upgrade set aside stays where it is.
-    pub(super) async fn bundle(
+    pub(super) fn bundle(
         &mut self,
         channel: ChannelId,
         numbers: RangeInclusive<LogNumber>,
@@ -68,41 +68,22 @@ impl Tx<'_> {
             "SELECT count(*), max(number), campaign, CAST(group_concat({LINE}, char(10)) AS BLOB),
                 json_array(min(number), max(number), min(place), max(place), min(post), max(post), min(conflict), max(conflict)),
                 CAST(json_group_array(DISTINCT json(iif(json_valid(entry), json_extract(entry, '$.character', '$.who'), NULL))) AS BLOB)
-             FROM (SELECT * FROM log WHERE channel = +? AND number BETWEEN +? AND +? AND format = {FORMAT} ORDER BY number LIMIT {MOST_IN_ONE})
+             FROM (SELECT * FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = {FORMAT} ORDER BY number LIMIT {MOST_IN_ONE})
              GROUP BY campaign"
         );
-        let [channel, first, last] = [channel.sql(), numbers.start().sql(), numbers.end().sql()];
+        let (first, last) = numbers.into_inner();
         loop {
-            let query = sqlx::query_as::<_, (u32, i64, Option<i64>, Vec<u8>, String, Vec<u8>)>(
-                AssertSqlSafe(select.as_str()),
-            );
-            let found = query
-                .bind(channel)
-                .bind(first)
-                .bind(last)
-                .fetch_all(self.connection().await?)
-                .await?;
+            let found: Vec<Batch> = self.rows(&select, (channel, first, last))?;
             let Some(until) = found.iter().map(|it| it.1).max() else { return Ok(()) };
             let is_all = found.iter().map(|it| it.0).sum::<u32>() < MOST_IN_ONE;
             for (.., campaign, text, ends, characters) in found {
                 let Packed { users, bytes } = pack(&text)?;
-                queue!(
-                    self,
-                    "INSERT INTO bundles SELECT NULL, ?, ?, e ->> 0, e ->> 1, e ->> 2, e ->> 3, e ->> 4, e ->> 5, e ->> 6, e ->> 7,
-                        ?, CAST(? AS TEXT), ? FROM (SELECT ? AS e)",
-                    channel, campaign, users, characters, bytes, ends
-                )
-                .await?;
+                let sql = "INSERT INTO bundles SELECT NULL, ?, ?, e ->> 0, e ->> 1, e ->> 2, e ->> 3, e ->> 4, e ->> 5, e ->> 6, e ->> 7,
+                        ?, CAST(? AS TEXT), ? FROM (SELECT ? AS e)";
+                self.run(sql, (channel, campaign, users, characters, bytes, ends))?;
             }
-            queue!(
-                self,
-                "DELETE FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = ?",
-                channel,
-                first,
-                until,
-                FORMAT
-            )
-            .await?;
+            let sql = "DELETE FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = ?";
+            self.run(sql, (channel, first, until, FORMAT))?;
             if is_all {
                 return Ok(());
             }
@@ -110,62 +91,60 @@ impl Tx<'_> {
     }
 
     /// Puts back into `log` every bundle with one of these entries. Returns them, with all else that it held.
-    pub(super) async fn unbundle(
+    pub(super) fn unbundle(
         &mut self,
         channel: ChannelId,
         mut numbers: RangeInclusive<LogNumber>,
     ) -> Result<RangeInclusive<LogNumber>> {
-        let query = sqlx::query_as::<_, (i64, u64, u64, Vec<u8>)>(
+        let sql =
             "SELECT id, first_number, last_number, packed FROM bundles INDEXED BY bundles_backward
-             WHERE channel = +? AND last_number >= +? AND first_number <= +?",
-        );
-        let query = query.bind(channel.sql()).bind(numbers.start().sql()).bind(numbers.end().sql());
-        for (id, first, last, packed) in query.fetch_all(self.connection().await?).await? {
+             WHERE channel = ? AND last_number >= ? AND first_number <= ?";
+        for (id, first, last, packed) in self.rows::<(i64, LogNumber, LogNumber, Vec<u8>)>(
+            sql,
+            (channel, numbers.start(), numbers.end()),
+        )? {
             // One that is damaged is of no more use as rows.
             let Ok(text) = unpack(&packed) else { continue };
-            queue!(self, "DELETE FROM bundles WHERE id = ?", id).await?;
+            self.run("DELETE FROM bundles WHERE id = ?", [id])?;
             for line in text.split(|&byte| byte == b'\n') {
-                queue!(
-                    self,
-                    "INSERT INTO log (channel, number, conflict, round, user, at, undone, format, post, campaign, place, entry)
+                let sql = "INSERT INTO log (channel, number, conflict, round, user, at, undone, format, post, campaign, place, entry)
                      SELECT ?, h ->> 0, h ->> 1, h ->> 2, h ->> 3, h ->> 4, h ->> 5, h ->> 6, h ->> 7, h ->> 8, h ->> 9, entry
                      FROM (SELECT CAST(substr(line, 1, tab - 1) AS TEXT) AS h, CAST(substr(line, tab + 1) AS TEXT) AS entry
-                           FROM (SELECT line, instr(line, x'09') AS tab FROM (SELECT ? AS line)))",
-                    channel.sql(),
-                    line.to_vec()
-                )
-                .await?;
+                           FROM (SELECT line, instr(line, x'09') AS tab FROM (SELECT ? AS line)))";
+                self.run(sql, (channel, line))?;
             }
-            numbers = LogNumber(first).min(*numbers.start())..=LogNumber(last).max(*numbers.end());
+            numbers = first.min(*numbers.start())..=last.max(*numbers.end());
         }
         Ok(numbers)
     }
 
     /// For a database whose log has never been bundled.
-    pub(super) async fn bundle_everything(&mut self) -> Result<()> {
-        let query = sqlx::query_scalar("SELECT DISTINCT channel FROM log");
-        for channel in self.ids(query, ChannelId::from_sql).await? {
-            self.bundle(channel, LogNumber::ALL).await?;
+    pub(super) fn bundle_everything(&mut self) -> Result<()> {
+        for channel in self.column("SELECT DISTINCT channel FROM log", ())? {
+            self.bundle(channel, LogNumber::ALL)?;
         }
         Ok(())
     }
-}
 
-/// Names each bundle, or entry in one, that cannot be read.
-pub(super) async fn damaged(connection: &mut SqliteConnection) -> sqlx::Result<Vec<String>> {
-    let query = sqlx::query_as::<_, (i64, i64, i64, Vec<u8>)>(
-        "SELECT channel, first_number, last_number, packed FROM bundles",
-    );
-    let (mut rows, mut found) = (query.fetch(connection), Vec::new());
-    while let Some((channel, first, last, packed)) = rows.try_next().await? {
-        let Ok(text) = unpack(&packed) else {
-            found.push(format!("bundles (channel {channel}, numbers {first} to {last}): packed"));
-            continue;
-        };
-        let bad = lines(&text).filter(|(it, entry)| decode::<Entry>((it.format, entry)).is_err());
-        found.extend(
-            bad.map(|(it, _)| format!("log (channel {channel}, number {}): entry", it.number)),
-        );
+    /// Names each bundle, or entry in one, that cannot be read.
+    pub(super) fn damaged_bundles(&self) -> Result<Vec<String>> {
+        let mut all =
+            self.prepare("SELECT channel, first_number, last_number, packed FROM bundles")?;
+        let mut found = Vec::new();
+        for row in all.query_map((), |row| row.try_into())? {
+            let (channel, first, last, packed): (i64, i64, i64, Vec<u8>) = row?;
+            let Ok(text) = unpack(&packed) else {
+                found.push(format!(
+                    "bundles (channel {channel}, numbers {first} to {last}): packed"
+                ));
+                continue;
+            };
+            let bad =
+                lines(&text).filter(|(it, entry)| decode::<Entry>((it.format, entry)).is_err());
+            found.extend(
+                bad.map(|(it, _)| format!("log (channel {channel}, number {}): entry", it.number)),
+            );
+        }
+        Ok(found)
     }
-    Ok(found)
 }

@@ -1,12 +1,10 @@
 //! Finding the rows that cannot be read, and clearing a table whose record is one.
 
-use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
-use sqlx::{AssertSqlSafe, SqliteConnection};
 
 use super::packing::unpack;
 use super::upgrade::rewritten;
-use super::{FORMAT, LogFilter, Result, Tx, bundles, decode};
+use super::{Bytes, FORMAT, LogFilter, Result, Tx, decode};
 use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, UserId};
 use crate::rules::model::{Campaign, Counter, Encounter, Entry, Orders, Sheet};
 
@@ -60,75 +58,65 @@ impl Types {
     }
 }
 
-/// Names each value that cannot be read, in whichever of the tables this schema has.
-pub(super) async fn search(
-    connection: &mut SqliteConnection,
-    types: &Types,
-) -> sqlx::Result<Vec<String>> {
-    let (mut found, own) = (Vec::new(), FORMAT.to_string());
-    let tables: Vec<String> =
-        sqlx::query_scalar("SELECT name FROM sqlite_schema").fetch_all(&mut *connection).await?;
-    let is_packed = tables.iter().any(|name| name == "bundles");
-    let json = types.columns().map(|it| (it.table, it.key, "format", it.name, it.readable));
-    let others: [(_, &[&str], &str, _, _); 5] = [
-        ("waits", &["channel"], &own, "users", Readable::json::<Vec<UserId>>()),
-        ("characters", &["id"], &own, "name", Readable::TEXT),
-        ("encounters", &["rowid"], &own, "name", Readable::TEXT),
-        ("conflicts", &["channel", "ticket"], &own, "name || system", Readable::TEXT),
-        ("settings", &["server", "channel"], &own, "name || value", Readable::TEXT),
-    ];
-    for (table, key, format, column, readable) in json.into_iter().chain(others) {
-        if tables.iter().all(|name| name != table) {
-            continue;
-        }
-        let key: Vec<String> = key.iter().map(|part| format!("'{part} ' || {part}")).collect();
-        let packed = if table == "undo" && is_packed { "packed" } else { "NULL" };
-        let query = format!(
-            "SELECT {}, {format}, {column}, {packed} FROM {table}",
-            key.join(" || ', ' || ")
-        );
-        let mut rows =
-            sqlx::query_as::<_, (String, i64, Vec<u8>, Option<Vec<u8>>)>(AssertSqlSafe(query))
-                .fetch(&mut *connection);
-        while let Some((key, format, bytes, packed)) = rows.try_next().await? {
-            let bytes = packed.map_or(bytes, |it| unpack(&it).unwrap_or_default());
-            let is_sound = match format {
-                1 => rewritten(table, &bytes, &Default::default())
-                    .is_some_and(|new| readable.reads(FORMAT, new.as_bytes())),
-                _ => readable.reads(format, &bytes),
-            };
-            found.extend((!is_sound).then(|| format!("{table} ({key}): {column}")));
-        }
-    }
-    if is_packed {
-        found.extend(bundles::damaged(connection).await?);
-    }
-    Ok(found)
-}
-
 impl Tx<'_> {
+    /// Names each value that cannot be read, in whichever of the tables this schema has.
+    pub(super) fn damaged_rows(&self, types: &Types) -> Result<Vec<String>> {
+        let (mut found, own) = (Vec::new(), FORMAT.to_string());
+        let tables: Vec<String> = self.column("SELECT name FROM sqlite_schema", ())?;
+        let is_packed = tables.iter().any(|name| name == "bundles");
+        let json = types.columns().map(|it| (it.table, it.key, "format", it.name, it.readable));
+        let others: [(_, &[&str], &str, _, _); 5] = [
+            ("waits", &["channel"], &own, "users", Readable::json::<Vec<UserId>>()),
+            ("characters", &["id"], &own, "name", Readable::TEXT),
+            ("encounters", &["rowid"], &own, "name", Readable::TEXT),
+            ("conflicts", &["channel", "ticket"], &own, "name || system", Readable::TEXT),
+            ("settings", &["server", "channel"], &own, "name || value", Readable::TEXT),
+        ];
+        for (table, key, format, column, readable) in json.into_iter().chain(others) {
+            if tables.iter().all(|name| name != table) {
+                continue;
+            }
+            let key: Vec<String> = key.iter().map(|part| format!("'{part} ' || {part}")).collect();
+            let packed = if table == "undo" && is_packed { "packed" } else { "NULL" };
+            let query = format!(
+                "SELECT {}, {format}, {column}, {packed} FROM {table}",
+                key.join(" || ', ' || ")
+            );
+            let mut all = self.prepare(&query)?;
+            for row in all.query_map((), |row| row.try_into())? {
+                let (key, format, Bytes(bytes), packed): (String, i64, _, Option<Vec<u8>>) = row?;
+                let bytes = packed.map_or(bytes, |it| unpack(&it).unwrap_or_default());
+                let is_sound = match format {
+                    1 => rewritten(table, &bytes, &Default::default())
+                        .is_some_and(|new| readable.reads(FORMAT, new.as_bytes())),
+                    _ => readable.reads(format, &bytes),
+                };
+                found.extend((!is_sound).then(|| format!("{table} ({key}): {column}")));
+            }
+        }
+        if is_packed {
+            found.extend(self.damaged_bundles()?);
+        }
+        Ok(found)
+    }
+
     /// The last numbers that a table has given out, by everything but its record.
-    pub async fn last_numbers(
+    pub fn last_numbers(
         &mut self,
         channel: ChannelId,
     ) -> Result<(LogNumber, PostNumber, RollNumber)> {
-        let query = sqlx::query_scalar::<_, Option<u64>>(
+        let sql =
             "SELECT max(post) FROM (SELECT max(post) AS post FROM deliveries WHERE channel = ?1
-             UNION SELECT max(number) FROM outbox WHERE channel = ?1)",
-        );
-        let post = query.bind(channel.sql()).fetch_one(self.connection().await?).await?;
+             UNION SELECT max(number) FROM outbox WHERE channel = ?1)";
+        let (post,): (Option<PostNumber>,) = self.one(sql, [channel])?;
         let (mut filter, mut last, mut roll) = (LogFilter::default(), None, None);
         while roll.is_none() {
-            let (found, _) = self.unlinked_entries(channel, &filter, 1000).await?;
+            let (found, _) = self.unlinked_entries(channel, &filter, 1000)?;
             let Some(oldest) = found.last() else { break };
             (filter.before, last) =
                 (Some(oldest.number), last.or(found.first().map(|it| it.number)));
             roll = found.iter().filter_map(|it| it.entry.number()).max();
         }
-        Ok((
-            last.unwrap_or_default(),
-            PostNumber(post.unwrap_or_default()),
-            roll.unwrap_or_default(),
-        ))
+        Ok((last.unwrap_or_default(), post.unwrap_or_default(), roll.unwrap_or_default()))
     }
 }

@@ -1,7 +1,7 @@
 //! Servers that the bot has been removed from, and channels that are gone.
 
 use jiff::Timestamp;
-use sqlx::AssertSqlSafe;
+use rusqlite::ToSql;
 
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId};
@@ -35,63 +35,47 @@ const BY_SERVER: [&str; 10] = [
 
 impl Tx<'_> {
     /// Every command that stores anything stores its table too.
-    pub async fn servers(&mut self) -> Result<Vec<ServerId>> {
-        let query =
-            sqlx::query_scalar("SELECT server FROM tables UNION SELECT server FROM departures");
-        self.ids(query, ServerId::from_sql).await
+    pub fn servers(&mut self) -> Result<Vec<ServerId>> {
+        let sql = "SELECT server FROM tables UNION SELECT server FROM departures";
+        self.column(sql, ())
     }
 
-    pub async fn channels(&mut self, server: ServerId) -> Result<Vec<ChannelId>> {
-        let query =
-            sqlx::query_scalar("SELECT channel FROM tables WHERE server = ?").bind(server.sql());
-        self.ids(query, ChannelId::from_sql).await
+    pub fn channels(&mut self, server: ServerId) -> Result<Vec<ChannelId>> {
+        self.column("SELECT channel FROM tables WHERE server = ?", [server])
     }
 
     /// One that is already noted keeps its time.
-    pub async fn note_departures(&mut self, servers: &[ServerId], at: Timestamp) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT OR IGNORE INTO departures (server, at) SELECT value, ? FROM json_each(?)",
-        );
-        query
-            .bind(at.as_second())
-            .bind(super::encode(&servers)?)
-            .execute(self.connection().await?)
-            .await?;
-        Ok(())
+    pub fn note_departures(&mut self, servers: &[ServerId], at: Timestamp) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO departures (server, at) SELECT value, ? FROM json_each(?)";
+        self.run(sql, (at.as_second(), super::encode(&servers)?))
     }
 
-    pub async fn cancel_departures(&mut self, servers: &[ServerId]) -> Result<()> {
-        let query =
-            sqlx::query("DELETE FROM departures WHERE server IN (SELECT value FROM json_each(?))");
-        query.bind(super::encode(&servers)?).execute(self.connection().await?).await?;
-        Ok(())
+    pub fn cancel_departures(&mut self, servers: &[ServerId]) -> Result<()> {
+        let sql = "DELETE FROM departures WHERE server IN (SELECT value FROM json_each(?))";
+        self.run(sql, [super::encode(&servers)?])
     }
 
-    pub async fn departed_before(&mut self, time: Timestamp) -> Result<Vec<ServerId>> {
-        let query = sqlx::query_scalar("SELECT server FROM departures WHERE at <= ?")
-            .bind(time.as_second());
-        self.ids(query, ServerId::from_sql).await
+    pub fn departed_before(&mut self, time: Timestamp) -> Result<Vec<ServerId>> {
+        self.column("SELECT server FROM departures WHERE at <= ?", [time.as_second()])
     }
 
-    pub async fn erase_channel(&mut self, channel: ChannelId) -> Result<()> {
-        self.erase(&BY_CHANNEL, "channel", channel.sql()).await
+    pub fn erase_channel(&mut self, channel: ChannelId) -> Result<()> {
+        self.erase(&BY_CHANNEL, "channel", channel)
     }
 
     /// What is left once its channels have been erased.
-    pub async fn erase_server(&mut self, server: ServerId) -> Result<()> {
-        self.erase(&BY_SERVER, "server", server.sql()).await
+    pub fn erase_server(&mut self, server: ServerId) -> Result<()> {
+        self.erase(&BY_SERVER, "server", server)
     }
 
-    async fn erase(
+    fn erase(
         &mut self,
         tables: &[&'static str],
         column: &'static str,
-        id: i64,
+        id: impl ToSql,
     ) -> Result<()> {
         for table in tables {
-            let query =
-                sqlx::query(AssertSqlSafe(format!("DELETE FROM {table} WHERE {column} = ?")));
-            query.bind(id).persistent(false).execute(self.connection().await?).await?;
+            self.run(&format!("DELETE FROM {table} WHERE {column} = ?"), [&id])?;
         }
         Ok(())
     }

@@ -5,64 +5,29 @@ use crate::ids::{ServerId, UserId};
 use crate::rules::model::Encounter;
 
 impl Tx<'_> {
-    pub async fn encounter_names(
-        &mut self,
-        server: ServerId,
-        owner: UserId,
-    ) -> Result<Vec<String>> {
-        let query = sqlx::query_scalar(
-            "SELECT name FROM encounters WHERE server = ? AND owner = ? ORDER BY name",
-        );
-        Ok(query.bind(server.sql()).bind(owner.sql()).fetch_all(self.connection().await?).await?)
+    pub fn encounter_names(&mut self, server: ServerId, owner: UserId) -> Result<Vec<String>> {
+        let sql = "SELECT name FROM encounters WHERE server = ? AND owner = ? ORDER BY name";
+        self.column(sql, (server, owner))
     }
 
-    pub async fn encounter(
-        &mut self,
-        server: ServerId,
-        owner: UserId,
-        name: &str,
-    ) -> Result<Encounter> {
-        let query = sqlx::query_as::<_, (i64, String)>(
-            "SELECT format, encounter FROM encounters WHERE server = ? AND owner = ? AND name = ?",
-        );
-        decode(
-            query
-                .bind(server.sql())
-                .bind(owner.sql())
-                .bind(name)
-                .fetch_one(self.connection().await?)
-                .await?,
-        )
+    pub fn encounter(&mut self, server: ServerId, owner: UserId, name: &str) -> Result<Encounter> {
+        let sql =
+            "SELECT format, encounter FROM encounters WHERE server = ? AND owner = ? AND name = ?";
+        decode(self.one::<(i64, String)>(sql, (server, owner, name))?)
     }
 
-    pub async fn add_encounter(
+    pub fn add_encounter(
         &mut self,
         server: ServerId,
         owner: UserId,
         encounter: &Encounter,
     ) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT INTO encounters (server, owner, name, format, encounter) VALUES (?, ?, ?, ?, ?)",
-        );
-        let query = query.bind(server.sql()).bind(owner.sql()).bind(encounter.name.as_str());
-        query.bind(FORMAT).bind(encode(encounter)?).execute(self.connection().await?).await?;
-        Ok(())
+        let sql = "INSERT INTO encounters (server, owner, name, format, encounter) VALUES (?, ?, ?, ?, ?)";
+        self.run(sql, (server, owner, encounter.name.as_str(), FORMAT, encode(encounter)?))
     }
 
-    pub async fn delete_encounter(
-        &mut self,
-        server: ServerId,
-        owner: UserId,
-        name: &str,
-    ) -> Result<()> {
-        let query =
-            sqlx::query("DELETE FROM encounters WHERE server = ? AND owner = ? AND name = ?");
-        query
-            .bind(server.sql())
-            .bind(owner.sql())
-            .bind(name)
-            .execute(self.connection().await?)
-            .await?;
-        Ok(())
+    pub fn delete_encounter(&mut self, server: ServerId, owner: UserId, name: &str) -> Result<()> {
+        let sql = "DELETE FROM encounters WHERE server = ? AND owner = ? AND name = ?";
+        self.run(sql, (server, owner, name))
     }
 }

@@ -7,23 +7,22 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 
-use futures_util::TryStreamExt;
 use jiff::Timestamp;
 
 use super::packing::ids_in;
-use super::{Result, Store, Tx, encode};
+use super::{Bytes, Result, Store, Tx, in_a_thread};
 use crate::ids::{Fingerprint, UserId};
 
 impl Store {
     pub async fn list_erasure(&self, user: Fingerprint, at: Timestamp) -> Result<()> {
         let path = self.erasures.clone();
-        let append = move || {
+        let append = move || -> io::Result<()> {
             let mut file = File::options().create(true).append(true).open(&path)?;
             // The break comes first, so that a line cut short by a crash spoils no other.
             file.write_all(format!("\n{} {}", at.as_millisecond(), user.0).as_bytes())?;
             file.sync_all()
         };
-        Ok(tokio::task::spawn_blocking(append).await.map_err(io::Error::other)??)
+        Ok(in_a_thread(append).await??)
     }
 
     fn listed_erasures(&self) -> Result<Vec<(i64, Fingerprint)>> {
@@ -46,8 +45,8 @@ impl Store {
     pub async fn erasures_owed(&self) -> Result<BTreeSet<Fingerprint>> {
         let mut listed = self.listed_erasures()?;
         if !listed.is_empty() {
-            let query = sqlx::query_scalar("SELECT line FROM erasures");
-            let done = HashSet::<i64>::from_iter(self.read().await?.ids(query, |at| at).await?);
+            let done = self.read(|tx| tx.column("SELECT line FROM erasures", ())).await?;
+            let done = HashSet::<i64>::from_iter(done);
             listed.retain(|(at, _)| !done.contains(at));
         }
         Ok(listed.into_iter().map(|(_, user)| user).collect())
@@ -57,28 +56,22 @@ impl Store {
         let listed = self.listed_erasures()?.into_iter();
         let lines: Vec<i64> =
             listed.filter(|(_, user)| users.contains(user)).map(|(at, _)| at).collect();
-        let mut writer = self.writer().await;
-        let mut tx = writer.begin().await;
-        let query = sqlx::query("INSERT OR IGNORE INTO erasures SELECT value FROM json_each(?)");
-        query.bind(encode(&lines)?).execute(tx.connection().await?).await?;
-        tx.commit().await
+        let sql = "INSERT OR IGNORE INTO erasures VALUES (?)";
+        self.write(move |tx| lines.iter().try_for_each(|line| tx.run(sql, [line]))).await
     }
 }
 
 impl Tx<'_> {
     /// A fingerprint cannot be turned back into an id, so this tries every number that is stored.
-    pub async fn users_among(
-        &mut self,
-        wanted: &BTreeSet<Fingerprint>,
-    ) -> Result<BTreeSet<UserId>> {
-        let query = sqlx::query_scalar::<_, Vec<u8>>(
+    pub fn users_among(&mut self, wanted: &BTreeSet<Fingerprint>) -> Result<BTreeSet<UserId>> {
+        let sql =
             "SELECT user || ' ' || entry FROM log UNION ALL SELECT users FROM bundles UNION ALL SELECT record FROM tables
              UNION ALL SELECT '' || owner FROM characters UNION ALL SELECT '' || owner FROM encounters
              UNION ALL SELECT '' || owner FROM imports UNION ALL SELECT '' || author FROM settings
-             UNION ALL SELECT '' || adder FROM games UNION ALL SELECT concat(user, ' ', cover, ' ', gm) FROM away",
-        );
-        let (mut rows, mut found) = (query.fetch(self.connection().await?), BTreeSet::new());
-        while let Some(text) = rows.try_next().await? {
+             UNION ALL SELECT '' || adder FROM games UNION ALL SELECT concat(user, ' ', cover, ' ', gm) FROM away";
+        let (mut all, mut found) = (self.prepare(sql)?, BTreeSet::new());
+        for text in all.query_map((), |row| row.get(0))? {
+            let Bytes(text) = text?;
             found.extend(ids_in(&text).filter(|user| wanted.contains(&user.fingerprint())));
         }
         Ok(found)

@@ -16,28 +16,15 @@ pub struct ImportKey {
 }
 
 impl Tx<'_> {
-    pub async fn keep_import(&mut self, key: ImportKey, plan: &impl Serialize) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT OR REPLACE INTO imports (server, owner, channel, ticket, format, plan) VALUES (?, ?, ?, ?, ?, ?)",
-        );
-        let query = query
-            .bind(key.server.sql())
-            .bind(key.owner.sql())
-            .bind(key.channel.sql())
-            .bind(key.ticket.sql());
-        query.bind(FORMAT).bind(encode(plan)?).execute(self.connection().await?).await?;
-        Ok(())
+    pub fn keep_import(&mut self, key: ImportKey, plan: &impl Serialize) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO imports (server, owner, channel, ticket, format, plan) VALUES (?, ?, ?, ?, ?, ?)";
+        self.run(sql, (key.server, key.owner, key.channel, key.ticket, FORMAT, encode(plan)?))
     }
 
-    pub async fn take_import<T: DeserializeOwned>(&mut self, key: ImportKey) -> Result<Option<T>> {
-        let query = sqlx::query_as::<_, (i64, String)>(
-            "DELETE FROM imports WHERE server = ? AND owner = ? AND channel = ? AND ticket = ? RETURNING format, plan",
-        );
-        let query = query
-            .bind(key.server.sql())
-            .bind(key.owner.sql())
-            .bind(key.channel.sql())
-            .bind(key.ticket.sql());
-        query.fetch_all(self.connection().await?).await?.pop().map(decode).transpose()
+    pub fn take_import<T: DeserializeOwned>(&mut self, key: ImportKey) -> Result<Option<T>> {
+        let sql = "DELETE FROM imports WHERE server = ? AND owner = ? AND channel = ? AND ticket = ? RETURNING format, plan";
+        self.row::<(i64, String)>(sql, (key.server, key.owner, key.channel, key.ticket))?
+            .map(decode)
+            .transpose()
     }
 }

@@ -4,11 +4,6 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 
-use sqlx::Sqlite;
-use sqlx::query::QueryScalar;
-use sqlx::sqlite::SqliteArguments;
-
-use super::tx::queue;
 use super::{FORMAT, Result, Tx, encode};
 use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, RollNumber, Ticket, UserId};
 use crate::rules::model::Entry;
@@ -33,149 +28,98 @@ pub struct PastConflict {
 }
 
 impl Tx<'_> {
-    pub async fn log(
+    pub fn log(
         &mut self,
         stamp: Stamp,
         number: LogNumber,
         post: Option<PostNumber>,
         entry: &Entry,
     ) -> Result<()> {
-        let campaign = stamp.campaign.map(CampaignId::sql);
-        let (entry, (conflict, round)) = (encode(entry)?, stamp.during.unzip());
-        queue!(
-            self,
-            "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post, campaign, place)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? * (1 + coalesce(
-                (SELECT max(it) FROM (SELECT max(place) AS it FROM log WHERE campaign = +?
-                    UNION ALL SELECT max(last_place) FROM bundles WHERE campaign = +?)), 0)))",
-            stamp.channel.sql(),
-            number.sql(),
-            conflict.map(Ticket::sql),
-            round,
-            stamp.user.sql(),
-            stamp.at.as_second(),
-            FORMAT,
-            entry,
-            post.map(PostNumber::sql),
-            campaign,
-            campaign.map(|_| 1),
-            campaign,
-            campaign
-        )
-        .await
+        let Stamp { channel, user, campaign, .. } = stamp;
+        let (at, entry, (conflict, round)) =
+            (stamp.at.as_second(), encode(entry)?, stamp.during.unzip());
+        let sql = "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post, campaign, place)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?10 ISNULL, NULL, 1 + max(
+                coalesce((SELECT max(place) FROM log WHERE campaign = ?10), 0),
+                coalesce((SELECT max(last_place) FROM bundles WHERE campaign = ?10), 0))))";
+        self.run(sql, (channel, number, conflict, round, user, at, FORMAT, entry, post, campaign))
     }
 
     /// A scene counts as one too.
-    pub async fn note_conflict(&mut self, channel: ChannelId, it: PastConflict) -> Result<()> {
-        queue!(
-            self,
-            "INSERT OR IGNORE INTO conflicts (channel, ticket, name, system) VALUES (?, ?, ?, ?)",
-            channel.sql(),
-            it.ticket.sql(),
-            it.name.as_str().to_owned(),
-            it.system
-        )
-        .await
+    pub fn note_conflict(&mut self, channel: ChannelId, it: PastConflict) -> Result<()> {
+        let sql =
+            "INSERT OR IGNORE INTO conflicts (channel, ticket, name, system) VALUES (?, ?, ?, ?)";
+        self.run(sql, (channel, it.ticket, it.name.as_str(), it.system))
     }
 
     /// Oldest first.
-    pub async fn conflicts(&mut self, channel: ChannelId) -> Result<Vec<PastConflict>> {
-        let query = sqlx::query_as::<_, (u64, String, String)>(
-            "SELECT ticket, name, system FROM conflicts WHERE channel = ? ORDER BY ticket",
-        );
-        let rows = query.bind(channel.sql()).fetch_all(self.connection().await?).await?.into_iter();
-        Ok(rows
-            .map(|(ticket, name, system)| PastConflict {
-                ticket: Ticket(ticket),
-                name: name.into(),
-                system,
-            })
-            .collect())
+    pub fn conflicts(&mut self, channel: ChannelId) -> Result<Vec<PastConflict>> {
+        let sql = "SELECT ticket, name, system FROM conflicts WHERE channel = ? ORDER BY ticket";
+        let conflict = |(ticket, name, system): (_, String, _)| PastConflict {
+            ticket,
+            name: name.into(),
+            system,
+        };
+        Ok(self.rows(sql, [channel])?.into_iter().map(conflict).collect())
     }
 
-    pub async fn rewrite_entry(
+    pub fn rewrite_entry(
         &mut self,
         channel: ChannelId,
         number: LogNumber,
         entry: &Entry,
     ) -> Result<()> {
-        let (entry, opened) = (encode(entry)?, self.unbundle(channel, number..=number).await?);
-        queue!(
-            self,
-            "UPDATE log SET entry = ? WHERE channel = ? AND number = ?",
-            entry,
-            channel.sql(),
-            number.sql()
-        )
-        .await?;
-        self.bundle(channel, opened).await
+        let (entry, opened) = (encode(entry)?, self.unbundle(channel, number..=number)?);
+        let sql = "UPDATE log SET entry = ? WHERE channel = ? AND number = ?";
+        self.run(sql, (entry, channel, number))?;
+        self.bundle(channel, opened)
     }
 
     /// The entries from `since` on that still stand and tell these rolls, or what they did to a target
     /// who made none.
-    pub async fn tellings(
+    pub fn tellings(
         &mut self,
         channel: ChannelId,
         since: LogNumber,
         rolls: &[RollNumber],
     ) -> Result<Vec<LogNumber>> {
-        self.unbundle(channel, since..=*LogNumber::ALL.end()).await?;
-        let query = sqlx::query_scalar(
-        "WITH recent AS (SELECT number, entry ->> '$.roll.number' AS roll, entry ->> 'action' AS action,
+        self.unbundle(channel, since..=*LogNumber::ALL.end())?;
+        let sql = "WITH recent AS (SELECT number, entry ->> '$.roll.number' AS roll, entry ->> 'action' AS action,
                  entry -> '$.fact.Answered' NOTNULL AS answers FROM log
                  WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)),
              rolls AS (SELECT * FROM recent WHERE roll IN (SELECT value FROM json_each(?)))
              SELECT number FROM rolls UNION
-             SELECT number FROM recent WHERE roll ISNULL AND answers AND action IN (SELECT action FROM rolls WHERE NOT answers)",
-    );
-        self.ids(
-            query.bind(channel.sql()).bind(since.sql()).bind(encode(&rolls)?),
-            LogNumber::from_sql,
-        )
-        .await
+             SELECT number FROM recent WHERE roll ISNULL AND answers AND action IN (SELECT action FROM rolls WHERE NOT answers)";
+        self.column(sql, (channel, since, encode(&rolls)?))
     }
 
     /// Marks entries as corrected, or takes that back. Returns the posts that tell them.
-    pub async fn mark_corrected(
+    pub fn mark_corrected(
         &mut self,
         channel: ChannelId,
         numbers: &[LogNumber],
         are: bool,
     ) -> Result<Vec<PostNumber>> {
         if let Some((&first, &last)) = numbers.iter().min().zip(numbers.iter().max()) {
-            self.unbundle(channel, first..=last).await?;
+            self.unbundle(channel, first..=last)?;
         }
-        let query = sqlx::query_scalar(
-            "UPDATE log SET undone = iif(?, 2, 0) WHERE channel = ? AND number IN (SELECT value FROM json_each(?)) RETURNING post",
-        );
-        self.posts(query.bind(are).bind(channel.sql()).bind(encode(&numbers)?)).await
-    }
-
-    async fn posts(
-        &mut self,
-        query: QueryScalar<'_, Sqlite, Option<u64>, SqliteArguments>,
-    ) -> Result<Vec<PostNumber>> {
-        Ok(query
-            .fetch_all(self.connection().await?)
-            .await?
-            .into_iter()
-            .flatten()
-            .map(PostNumber)
-            .collect())
+        let sql = "UPDATE log SET undone = iif(?, 2, 0)
+             WHERE channel = ? AND number IN (SELECT value FROM json_each(?)) RETURNING post";
+        let posts: Vec<Option<_>> = self.column(sql, (are, channel, encode(&numbers)?))?;
+        Ok(posts.into_iter().flatten().collect())
     }
 
     /// Returns the posts that tell a roll or an action among them.
-    pub async fn mark_undone(
+    pub fn mark_undone(
         &mut self,
         channel: ChannelId,
         numbers: Range<LogNumber>,
     ) -> Result<Vec<PostNumber>> {
-        self.unbundle(channel, numbers.start..=numbers.end).await?;
-        let query = sqlx::query_scalar(
+        self.unbundle(channel, numbers.start..=numbers.end)?;
+        let sql =
         "UPDATE log SET undone = 1 WHERE channel = ? AND number >= ? AND number < ?
-         RETURNING iif(json_valid(entry) AND coalesce(entry -> 'roll', entry -> 'action') NOTNULL, post, NULL)",
-    );
-        self.posts(query.bind(channel.sql()).bind(numbers.start.sql()).bind(numbers.end.sql()))
-            .await
+         RETURNING iif(json_valid(entry) AND coalesce(entry -> 'roll', entry -> 'action') NOTNULL, post, NULL)";
+        let posts: Vec<Option<_>> = self.column(sql, (channel, numbers.start, numbers.end))?;
+        Ok(posts.into_iter().flatten().collect())
     }
 }

@@ -1,15 +1,15 @@
 //! Reading a log, whose entries are in `log` or in `bundles`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use futures_util::TryStreamExt;
 use jiff::Timestamp;
+use rusqlite::params_from_iter;
+use rusqlite::types::Value;
 use serde::{Deserialize, Serialize};
-use sqlx::{QueryBuilder, Sqlite};
 
 use super::bundles::{Heading, LINE, lines};
 use super::packing::unpack;
-use super::{Result, Stamp, Tx, decode, encode};
+use super::{Bytes, Result, Stamp, Tx, decode, encode};
 use crate::ids::{
     CampaignId, ChannelId, Identity, LogNumber, MessageId, PostNumber, Ticket, UserId,
 };
@@ -54,23 +54,19 @@ pub struct Logged {
 }
 
 impl LogFilter {
-    /// The condition that picks a table's log, or a campaign's.
-    fn scope(&self, query: &mut QueryBuilder<Sqlite>, channel: ChannelId) -> Result<()> {
-        match &self.campaign {
-            None => query.push(" WHERE channel = +").push_bind(channel.sql()),
-            Some((id, closed)) => {
-                query.push(" WHERE campaign = +").push_bind(id.sql());
-                query
-                    .push(" AND +channel NOT IN (SELECT value FROM json_each(")
-                    .push_bind(encode(closed)?)
-                    .push("))")
-            }
-        };
-        Ok(())
+    /// The condition that picks a table's log, or a campaign's, and the values of its `?1` and `?2`.
+    fn scope(&self, channel: ChannelId) -> Result<(&'static str, Vec<Value>)> {
+        Ok(match &self.campaign {
+            None => ("channel = ?1", vec![channel.0.cast_signed().into()]),
+            Some((id, closed)) => (
+                "campaign = ?1 AND +channel NOT IN (SELECT value FROM json_each(?2))",
+                vec![id.0.cast_signed().into(), encode(closed)?.into()],
+            ),
+        })
     }
 
     /// The rows and the bundles that may hold its entries, by how near each begins.
-    fn parts(&self, channel: ChannelId) -> Result<QueryBuilder<Sqlite>> {
+    fn parts(&self, channel: ChannelId) -> Result<(String, Vec<Value>)> {
         let key = if self.campaign.is_some() { "place" } else { "number" };
         let (near, way) = if self.after.is_some() { ("first", "ASC") } else { ("last", "DESC") };
         // The planner would otherwise go back through the whole log, to save sorting a few rows.
@@ -81,38 +77,30 @@ impl LogFilter {
             (_, _, Some(_)) => "bundles_forward_in_campaign",
             (_, _, None) => "bundles_backward_in_campaign",
         };
-        let mut query = QueryBuilder::new("");
-        for (select, [first, last]) in [
-            (
-                format!("SELECT {key} AS edge, channel, false, CAST({LINE} AS BLOB) FROM log"),
-                ["", ""],
-            ),
-            (
-                format!(
-                    " UNION ALL SELECT {near}_{key}, channel, true, packed FROM bundles INDEXED BY {index}"
-                ),
-                ["first_", "last_"],
-            ),
-        ] {
-            self.scope(query.push(select), channel)?;
-            let places = (
-                self.after.map_or(0, |it| it.sql().saturating_add(1)),
-                self.before.map_or(i64::MAX, |it| it.sql().saturating_sub(1)),
+        let (scope, mut values) = self.scope(channel)?;
+        let mut rows =
+            format!("SELECT {key} AS edge, channel, false, {LINE} FROM log WHERE {scope}");
+        let mut bundles = format!(
+            "SELECT {near}_{key}, channel, true, packed FROM bundles INDEXED BY {index} WHERE {scope}"
+        );
+        let places = (
+            self.after.map_or(0, |it| it.0.saturating_add(1)),
+            self.before.map_or(u64::MAX, |it| it.0.saturating_sub(1)),
+        );
+        let bounds = [
+            (key, Some(places)),
+            ("conflict", self.conflict.map(|it| (it.0, it.0))),
+            ("post", self.posts.map(|(first, last)| (first.0, last.0))),
+        ];
+        for (column, ends) in bounds.into_iter().filter_map(|(it, ends)| Some((it, ends?))) {
+            values.extend(
+                <[u64; 2]>::from(ends).map(|it| Value::from(it.try_into().unwrap_or(i64::MAX))),
             );
-            let bounds = [
-                (key, Some(places)),
-                ("conflict", self.conflict.map(|it| (it.sql(), it.sql()))),
-                ("post", self.posts.map(|it| (it.0.sql(), it.1.sql()))),
-            ];
-            for (column, (least, most)) in
-                bounds.into_iter().filter_map(|(it, ends)| Some((it, ends?)))
-            {
-                query.push(format_args!(" AND {last}{column} >= +")).push_bind(least);
-                query.push(format_args!(" AND {first}{column} <= +")).push_bind(most);
-            }
+            let (least, most) = (values.len() - 1, values.len());
+            rows += &format!(" AND {column} BETWEEN ?{least} AND ?{most}");
+            bundles += &format!(" AND last_{column} >= ?{least} AND first_{column} <= ?{most}");
         }
-        query.push(format_args!(" ORDER BY edge {way}"));
-        Ok(query)
+        Ok((format!("{rows} UNION ALL {bundles} ORDER BY edge {way}"), values))
     }
 
     fn place_of(&self, it: &Heading) -> LogNumber {
@@ -147,7 +135,7 @@ impl LogFilter {
                 channel,
                 campaign: it.campaign.map(CampaignId),
                 during: it.conflict.map(Ticket).zip(it.round),
-                user: UserId::from_sql(it.user),
+                user: UserId(it.user.cast_unsigned()),
                 at: Timestamp::from_second(it.at).unwrap_or_default(),
             },
             validity: match it.undone {
@@ -164,41 +152,31 @@ impl LogFilter {
 
 impl Tx<'_> {
     /// With where and when it was made.
-    pub async fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<Logged>> {
+    pub fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<Logged>> {
         let filter = LogFilter {
             before: Some(LogNumber(number.0.saturating_add(1))),
             ..LogFilter::default()
         };
-        Ok(self.entries(channel, &filter, 1).await?.0.pop().filter(|it| it.number == number))
+        Ok(self.entries(channel, &filter, 1)?.0.pop().filter(|it| it.number == number))
     }
 
     /// Newest first unless the filter says, and whether those are all: it stops at `most`, or at more than a file holds.
-    pub async fn entries(
+    pub fn entries(
         &mut self,
         channel: ChannelId,
         filter: &LogFilter,
         most: u32,
     ) -> Result<(Vec<Logged>, bool)> {
-        let (mut found, is_all) = self.unlinked_entries(channel, filter, most).await?;
-        let posts = BTreeSet::from_iter(found.iter().map(|it| (it.stamp.channel, it.post)));
-        let query = sqlx::query_as::<_, (i64, u64, i64)>(
-            "SELECT channel, post, message FROM json_each(?) CROSS JOIN deliveries
-             ON channel = value ->> 0 AND post = value ->> 1 WHERE message NOTNULL",
-        );
-        let sent =
-            query.bind(encode(&posts)?).fetch_all(self.connection().await?).await?.into_iter();
-        let sent = BTreeMap::from_iter(
-            sent.map(|(channel, post, id)| ((channel, Some(PostNumber(post))), id)),
-        );
+        let (mut found, is_all) = self.unlinked_entries(channel, filter, most)?;
+        let sql = "SELECT message FROM deliveries WHERE channel = ? AND post = ?";
         for it in &mut found {
-            it.message =
-                sent.get(&(it.stamp.channel.sql(), it.post)).copied().map(MessageId::from_sql);
+            it.message = self.value(sql, (it.stamp.channel, it.post))?.flatten();
         }
         Ok((found, is_all))
     }
 
     /// The same, without their messages.
-    pub async fn unlinked_entries(
+    pub fn unlinked_entries(
         &mut self,
         channel: ChannelId,
         filter: &LogFilter,
@@ -206,28 +184,25 @@ impl Tx<'_> {
     ) -> Result<(Vec<Logged>, bool)> {
         let mut bearers = Vec::new();
         if let Some(name) = &filter.character {
-            let all = self.characters_in_log(channel, filter).await?.into_iter();
+            let all = self.characters_in_log(channel, filter)?.into_iter();
             bearers.extend(all.filter(|it| it.0 == name.as_str()).filter_map(|it| it.1));
         }
         let distance = |place: i64| if filter.after.is_some() { place } else { -place };
-        let mut query = filter.parts(channel)?;
-        let mut parts = query
-            .build_query_as::<(i64, i64, bool, Vec<u8>)>()
-            .fetch(self.reading(&["log", "bundles"]).await?);
+        let (sql, values) = filter.parts(channel)?;
+        let mut parts = self.prepare(&sql)?;
         // `cut` is the distance of the nearest entry that there was no room for.
         let (mut found, mut bytes, mut cut) = (BTreeMap::new(), 0, i64::MAX);
-        while let Some((edge, channel, is_packed, mut text)) = parts.try_next().await?
-            && distance(edge) < cut
-        {
+        for part in parts.query_map(params_from_iter(values), |row| row.try_into())? {
+            let (edge, channel, is_packed, Bytes(mut text)) = part?;
+            if distance(edge) >= cut {
+                break;
+            }
             if is_packed {
                 text = unpack(&text).unwrap_or_else(|_| lost(edge));
-                // A long search must not keep the one thread from other tables.
-                tokio::task::yield_now().await;
             }
             for (heading, json) in lines(&text).filter(|it| filter.admits(&it.0)) {
-                let at = distance(filter.place_of(&heading).sql());
-                let it =
-                    (at < cut).then(|| filter.read(ChannelId::from_sql(channel), &heading, json));
+                let at = distance(filter.place_of(&heading).0.cast_signed());
+                let it = (at < cut).then(|| filter.read(channel, &heading, json));
                 if let Some(it) = it.filter(|it| filter.wants(it, &bearers)) {
                     found.insert(at, (it, json.len()));
                     bytes += json.len();
@@ -243,20 +218,16 @@ impl Tx<'_> {
     }
 
     /// Each name that an entry is about, with whoever bore it.
-    pub async fn characters_in_log(
+    pub fn characters_in_log(
         &mut self,
         channel: ChannelId,
         filter: &LogFilter,
     ) -> Result<Vec<(String, Option<Identity>)>> {
-        let mut query = QueryBuilder::new(
-            "SELECT CAST(json_extract(entry, '$.character', '$.who') AS BLOB) FROM log",
-        );
-        filter.scope(&mut query, channel)?;
-        query.push(" AND json_valid(entry) UNION SELECT CAST(value AS BLOB) FROM bundles, json_each(characters)");
-        filter.scope(&mut query, channel)?;
-        let pairs: Vec<Option<Vec<u8>>> =
-            query.build_query_scalar().fetch_all(self.connection().await?).await?;
-        Ok(pairs.iter().flatten().filter_map(|it| serde_json::from_slice(it).ok()).collect())
+        let (scope, values) = filter.scope(channel)?;
+        let sql = format!("SELECT json_extract(entry, '$.character', '$.who') FROM log WHERE {scope} AND json_valid(entry)
+             UNION SELECT CAST(value AS TEXT) FROM bundles, json_each(characters) WHERE {scope}");
+        let pairs: Vec<Option<Bytes>> = self.column(&sql, params_from_iter(values))?;
+        Ok(pairs.iter().flatten().filter_map(|it| serde_json::from_slice(&it.0).ok()).collect())
     }
 }
 

@@ -1,13 +1,9 @@
 //! Settings, for a server (no channel) or for one channel or thread.
 
-use serde::Deserialize;
-
-use super::tx::queue;
-use super::{Result, Tx};
+use super::{Bytes, Result, Tx};
 use crate::ids::{ChannelId, ServerId, UserId};
 
 /// One value, as somebody set it or took it away.
-#[derive(Deserialize)]
 pub struct Set {
     pub place: Option<ChannelId>,
     pub name: String,
@@ -15,34 +11,38 @@ pub struct Set {
     pub author: Author,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(from = "i64")]
+#[derive(Clone, Copy)]
 pub enum Author {
     ManageServer,
     Gm(UserId),
 }
 
-impl From<i64> for Author {
-    fn from(id: i64) -> Self {
-        if id == 0 { Self::ManageServer } else { Self::Gm(UserId::from_sql(id)) }
-    }
-}
-
 impl Tx<'_> {
-    pub async fn set(&mut self, server: ServerId, set: Set) -> Result<()> {
-        let author = match set.author {
-            Author::ManageServer => 0,
-            Author::Gm(user) => user.sql(),
+    /// What is set for the server, and for each of these places.
+    pub(super) fn settings(
+        &mut self,
+        server: ServerId,
+        [a, b, c]: [Option<ChannelId>; 3],
+    ) -> Result<Vec<Set>> {
+        let sql =
+            "SELECT nullif(channel, 0), name, nullif(value, ''), nullif(author, 0) FROM settings
+             WHERE server = ? AND channel IN (0, ?, ?, ?)";
+        let set = |(place, name, value, author): (_, Bytes, Option<Bytes>, Option<_>)| Set {
+            place,
+            name: name.lossy(),
+            value: value.as_ref().map(Bytes::lossy),
+            author: author.map_or(Author::ManageServer, Author::Gm),
         };
-        queue!(
-            self,
-            "INSERT OR REPLACE INTO settings (server, channel, name, value, author) VALUES (?, ?, ?, ?, ?)",
-            server.sql(),
-            set.place.map_or(0, ChannelId::sql),
-            set.name,
-            set.value.unwrap_or_default(),
-            author
-        )
-        .await
+        Ok(self.rows(sql, (server, a, b, c))?.into_iter().map(set).collect())
+    }
+
+    pub fn set(&mut self, server: ServerId, set: Set) -> Result<()> {
+        let author = match set.author {
+            Author::ManageServer => UserId::default(),
+            Author::Gm(user) => user,
+        };
+        let sql = "INSERT OR REPLACE INTO settings (server, channel, name, value, author) VALUES (?, ?, ?, ?, ?)";
+        let (place, value) = (set.place.unwrap_or_default(), set.value.unwrap_or_default());
+        self.run(sql, (server, place, set.name, value, author))
     }
 }

@@ -3,10 +3,8 @@
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sqlx::FromRow;
 
-use super::tx::queue;
-use super::{Away, FORMAT, Result, Set, StoreError, Tx, campaigns, decode, encode};
+use super::{Away, Bytes, FORMAT, Result, Set, StoreError, Tx, decode, encode};
 use crate::ids::{ChannelId, InteractionId, ServerId};
 use crate::rules::model::Campaign;
 
@@ -42,20 +40,16 @@ impl<T> Loaded<T> {
 }
 
 impl Tx<'_> {
-    pub async fn table<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Option<T>> {
-        let query = sqlx::query_as::<_, (i64, Vec<u8>)>(
-            "SELECT format, record FROM tables WHERE channel = ?",
-        );
-        query
-            .bind(channel.sql())
-            .fetch_optional(self.connection().await?)
-            .await?
-            .map(decode)
-            .transpose()
+    fn record(&self, channel: ChannelId) -> Result<Option<(i64, Bytes)>> {
+        self.row("SELECT format, record FROM tables WHERE channel = ?", [channel])
+    }
+
+    pub fn table<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Option<T>> {
+        self.record(channel)?.map(decode).transpose()
     }
 
     /// Returns its size in bytes.
-    pub async fn save_table(
+    pub fn save_table(
         &mut self,
         server: ServerId,
         channel: ChannelId,
@@ -63,86 +57,47 @@ impl Tx<'_> {
     ) -> Result<usize> {
         let record = encode(record)?;
         let size = record.len();
-        queue!(self, "INSERT INTO tables (channel, server, format, record) VALUES (?, ?, ?, ?)
-             ON CONFLICT (channel) DO UPDATE SET format = excluded.format, record = excluded.record", channel.sql(), server.sql(), FORMAT, record).await?;
+        let sql = "INSERT INTO tables (channel, server, format, record) VALUES (?, ?, ?, ?)
+             ON CONFLICT (channel) DO UPDATE SET format = excluded.format, record = excluded.record";
+        self.run(sql, (channel, server, FORMAT, record))?;
         Ok(size)
     }
 
-    /// All that a command needs before it is decided, in one trip.
-    pub async fn load<T: DeserializeOwned>(
+    /// All that a command needs before it is decided.
+    pub fn load<T: DeserializeOwned>(
         &mut self,
         address: Address,
         id: Option<InteractionId>,
         now: Timestamp,
     ) -> Result<Loaded<T>> {
-        let (server, channel) = (address.server.sql(), address.channel.sql());
-        queue!(
-            self,
-            "SELECT tables.format, record, campaigns.id, campaigns.format, campaigns.campaign,
-                (SELECT json_group_array(json_array(nullif(channel, 0), name, nullif(value, ''), author)) FROM settings WHERE settings.server = ? AND channel IN (0, ?, ?, iif(json_valid(campaign), campaign ->> 'home', 0))),
-                (SELECT json_group_array(json_array(user, until, cover, nullif(gm, 0))) FROM away WHERE away.server = ? AND (until IS NULL OR until > ?)),
-                (SELECT json_group_array(version) FROM games WHERE games.server = ?),
-                EXISTS (SELECT 1 FROM interactions WHERE id = ?)
-             FROM (SELECT 1) LEFT JOIN tables ON channel = +?
-             LEFT JOIN campaigns ON campaigns.id = (SELECT id FROM links CROSS JOIN campaigns ON id = links.campaign WHERE channel = +? AND NOT is_over)",
-            server,
-            address.parent.map(ChannelId::sql),
-            channel,
-            server,
-            now.as_second(),
-            server,
-            id.map(InteractionId::sql), channel, address.parent.map_or(channel, ChannelId::sql))
-        .await?;
-        let row = self.row().await?;
-        type Json<'a> = Option<&'a [u8]>;
-        let (format, record, id, its_format, campaign, settings, away, games, is_a_repeat): (
-            Option<i64>,
-            Json,
-            Option<u64>,
-            Option<i64>,
-            Json,
-            _,
-            _,
-            _,
-            _,
-        ) = FromRow::from_row(&row)?;
-        let away = serde_json::from_str::<Vec<(_, Option<i64>, _, _)>>(away)?.into_iter();
-        let until = |second| Timestamp::from_second(second).ok();
-        let (size, record) = (record.map_or(0, <[u8]>::len), format.zip(record).map(decode));
+        let Address { server, parent, channel } = address;
+        let stored = self.record(channel)?;
+        let (size, record) = (stored.as_ref().map_or(0, |it| it.1.0.len()), stored.map(decode));
+        let campaign = self.campaign_in(parent.unwrap_or(channel))?;
+        let home = campaign.as_ref().map(|it| it.home);
+        let repeat: Option<InteractionId> =
+            self.value("SELECT id FROM interactions WHERE id = ?", [id])?;
         Ok(Loaded {
             size,
-            campaign: id
-                .zip(its_format)
-                .zip(campaign)
-                .and_then(|((id, format), json)| campaigns::campaign((id, format, json))),
             is_damaged: matches!(record, Some(Err(_))),
             record: record.and_then(Result::ok),
-            settings: serde_json::from_str(&String::from_utf8_lossy(settings))?,
-            away: away
-                .map(|(user, second, cover, gm)| Away {
-                    user,
-                    until: second.and_then(until),
-                    cover,
-                    gm,
-                })
-                .collect(),
-            games: serde_json::from_str(games)?,
-            is_a_repeat,
+            campaign,
+            settings: self.settings(server, [home, parent, Some(channel)])?,
+            away: self.away(server, now)?,
+            games: self.column("SELECT version FROM games WHERE server = ?", [server])?,
+            is_a_repeat: repeat.is_some(),
         })
     }
 
-    pub async fn note_interaction(&mut self, id: InteractionId, now: Timestamp) -> Result<()> {
-        queue!(self, "INSERT INTO interactions (id, at) VALUES (?, ?)", id.sql(), now.as_second())
-            .await
+    pub fn note_interaction(&mut self, id: InteractionId, now: Timestamp) -> Result<()> {
+        let sql = "INSERT INTO interactions (id, at) VALUES (?, ?)";
+        self.run(sql, (id, now.as_second()))
     }
 
     /// Ids rise with time, so this reads only the rows that it deletes.
-    pub async fn forget_interactions(&mut self, before: Timestamp) -> Result<()> {
-        let query = sqlx::query(
-            "DELETE FROM interactions
-             WHERE id < (SELECT id FROM interactions WHERE at >= ? ORDER BY id LIMIT 1)",
-        );
-        query.bind(before.as_second()).execute(self.connection().await?).await?;
-        Ok(())
+    pub fn forget_interactions(&mut self, before: Timestamp) -> Result<()> {
+        let sql = "DELETE FROM interactions
+             WHERE id < (SELECT id FROM interactions WHERE at >= ? ORDER BY id LIMIT 1)";
+        self.run(sql, [before.as_second()])
     }
 }

@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::tx::queue;
-use super::{Result, Tx, decode, encode};
+use super::{Bytes, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
 use crate::rules::model::{Entry, Notice};
 
@@ -52,177 +51,129 @@ pub fn without_words_of<T: Serialize + DeserializeOwned>(
 
 impl Tx<'_> {
     /// It reads the whole database, since an index of users would cost every command a write.
-    pub async fn belongings(&mut self, user: UserId) -> Result<Belongings> {
-        let query = sqlx::query_as::<_, (i64, i64)>(
-            "SELECT server, channel FROM tables WHERE instr(record, ?1) OR channel IN (
+    pub fn belongings(&mut self, user: UserId) -> Result<Belongings> {
+        let sql = "SELECT server, channel FROM tables WHERE instr(record, ?1) OR channel IN (
                 SELECT channel FROM log WHERE user = ?1 OR instr(entry, ?1)
                 UNION SELECT channel FROM bundles WHERE instr(users, ?1)
                 UNION SELECT channel FROM undo WHERE instr(step, ?1)
                 UNION SELECT channel FROM outbox WHERE instr(post, ?1)
                 UNION SELECT channel FROM waits WHERE instr(users, ?1)
-            )",
-        );
-        let rows = query.bind(user.sql()).fetch_all(self.connection().await?).await?.into_iter();
-        let tables: Vec<_> = rows
-            .map(|(server, channel)| (ServerId::from_sql(server), ChannelId::from_sql(channel)))
-            .collect();
-
-        let query = sqlx::query_scalar(
-            "SELECT server FROM characters WHERE instr(sheet, ?1) OR owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
+            )";
+        let tables: Vec<(ServerId, ChannelId)> = self.rows(sql, [user])?;
+        let sql = "SELECT server FROM characters WHERE instr(sheet, ?1) OR owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
              UNION SELECT server FROM portraits WHERE owner = ?1
              UNION SELECT server FROM campaigns WHERE instr(campaign, ?1)
              UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover, gm)
-             UNION SELECT server FROM settings WHERE author = ?1 UNION SELECT server FROM games WHERE adder = ?1",
-        );
-        let servers = self.ids(query.bind(user.sql()), ServerId::from_sql).await?.into_iter();
+             UNION SELECT server FROM settings WHERE author = ?1 UNION SELECT server FROM games WHERE adder = ?1";
+
+        let servers = self.column(sql, [user])?.into_iter();
         let servers = servers.chain(tables.iter().map(|(server, _)| *server)).collect();
 
-        let query =
-            sqlx::query_scalar("SELECT id FROM characters WHERE owner = ?").bind(user.sql());
-        let characters = self.ids(query, CharacterId::from_sql).await?;
+        let characters = self.column("SELECT id FROM characters WHERE owner = ?", [user])?;
         Ok(Belongings { servers, tables, characters })
     }
 
     /// The bytes of a user's sheets, their orders and their encounters on one server.
-    pub async fn bytes_of(&mut self, server: ServerId, user: UserId) -> Result<usize> {
-        let query = sqlx::query_scalar::<_, u64>(
-            "SELECT CAST((SELECT total(octet_length(sheet)) + total(octet_length(orders)) FROM characters
+    pub fn bytes_of(&mut self, server: ServerId, user: UserId) -> Result<usize> {
+        let sql = "SELECT CAST((SELECT total(octet_length(sheet)) + total(octet_length(orders)) FROM characters
                     LEFT JOIN orders ON character = id WHERE server = ?1 AND owner = ?2)
-                + (SELECT total(octet_length(encounter)) FROM encounters WHERE server = ?1 AND owner = ?2) AS INTEGER)",
-        );
-        Ok(query.bind(server.sql()).bind(user.sql()).fetch_one(self.connection().await?).await?
-            as usize)
+                + (SELECT total(octet_length(encounter)) FROM encounters WHERE server = ?1 AND owner = ?2) AS INTEGER)";
+        self.one(sql, (server, user)).map(|(bytes,)| bytes)
     }
 
     /// Takes a user off a stretch of a table's log, and says where the next starts, if one does.
-    pub async fn rewrite_log(
+    pub fn rewrite_log(
         &mut self,
         channel: ChannelId,
         user: UserId,
         from: LogNumber,
     ) -> Result<Option<LogNumber>> {
         let next = LogNumber(from.0 + STRETCH);
-        let opened = self.unbundle(channel, from..=next).await?;
+        let opened = self.unbundle(channel, from..=next)?;
         // A bundle that could not be opened cannot be rewritten.
-        queue!(self, "DELETE FROM bundles WHERE channel = ? AND last_number >= ? AND first_number <= ? AND instr(users, ?)", channel.sql(), from.sql(), next.sql(), user.sql()).await?;
-        let query = sqlx::query_as::<_, (u64, bool, i64, Vec<u8>)>(
-            "SELECT number, user = ?2, format, entry FROM log
-             WHERE channel = ?1 AND number >= ?3 AND number < ?4 AND (user = ?2 OR instr(entry, ?2))",
-        );
-        let query = query.bind(channel.sql()).bind(user.sql()).bind(from.sql()).bind(next.sql());
+        let sql = "DELETE FROM bundles WHERE channel = ? AND last_number >= ? AND first_number <= ? AND instr(users, ?)";
+        self.run(sql, (channel, from, next, user))?;
+        let sql = "SELECT number, user = ?2, format, entry FROM log
+             WHERE channel = ?1 AND number >= ?3 AND number < ?4 AND (user = ?2 OR instr(entry, ?2))";
         for (number, is_their_command, format, json) in
-            query.fetch_all(self.connection().await?).await?
+            self.rows::<(LogNumber, bool, i64, Bytes)>(sql, (channel, user, from, next))?
         {
             let mut entry = decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged));
             entry.forget(user, is_their_command, without_words_of(user, &entry)?.1);
             let (entry, _) = without_words_of(user, &entry)?;
-            let query = sqlx::query(
-                "UPDATE log SET user = iif(user = ?, 0, user), format = ?, entry = ? WHERE channel = ? AND number = ?",
-            );
-            let query = query.bind(user.sql()).bind(super::FORMAT).bind(encode(&entry)?);
-            query
-                .bind(channel.sql())
-                .bind(LogNumber(number).sql())
-                .execute(self.connection().await?)
-                .await?;
+            let sql = "UPDATE log SET user = iif(user = ?, 0, user), format = ?, entry = ? WHERE channel = ? AND number = ?";
+            self.run(sql, (user, super::FORMAT, encode(&entry)?, channel, number))?;
         }
-        self.bundle(channel, opened).await?;
-
-        let query = sqlx::query_scalar(
-            "SELECT number FROM log WHERE channel = ?1 AND number >= ?2
+        self.bundle(channel, opened)?;
+        let sql = "SELECT number FROM log WHERE channel = ?1 AND number >= ?2
              UNION ALL SELECT max(first_number, ?2) FROM bundles WHERE channel = ?1 AND last_number >= ?2 AND instr(users, ?3)
-             ORDER BY 1 LIMIT 1");
-        Ok(self
-            .ids(query.bind(channel.sql()).bind(next.sql()).bind(user.sql()), LogNumber::from_sql)
-            .await?
-            .pop())
+             ORDER BY 1 LIMIT 1";
+
+        self.value(sql, (channel, next, user))
     }
 
     /// What cannot be read cannot be rewritten, so where it names the user it goes whole.
-    pub async fn erase_from_damaged(&mut self, channel: ChannelId, user: UserId) -> Result<()> {
+    pub fn erase_from_damaged(&mut self, channel: ChannelId, user: UserId) -> Result<()> {
         for statement in [
             "UPDATE tables SET record = '' WHERE channel = ?1 AND instr(record, ?2)",
             "DELETE FROM undo WHERE channel = ?1 AND id <= (SELECT max(id) FROM undo WHERE channel = ?1 AND instr(step, ?2))",
             "DELETE FROM outbox WHERE channel = ?1 AND instr(post, ?2)",
             "DELETE FROM waits WHERE channel = ?1 AND instr(users, ?2)",
         ] {
-            sqlx::query(statement)
-                .bind(channel.sql())
-                .bind(user.sql())
-                .execute(self.connection().await?)
-                .await?;
+            self.run(statement, (channel, user))?;
         }
         Ok(())
     }
 
     /// A post that cannot be read is dropped.
-    pub async fn rewrite_outbox<P: Serialize + DeserializeOwned>(
+    pub fn rewrite_outbox<P: Serialize + DeserializeOwned>(
         &mut self,
         channel: ChannelId,
         forget: impl Fn(&mut P),
     ) -> Result<()> {
-        let query = sqlx::query_as::<_, (i64, i64, Vec<u8>)>(
-            "SELECT number, format, post FROM outbox WHERE channel = ?",
-        );
-        for (number, format, json) in
-            query.bind(channel.sql()).fetch_all(self.connection().await?).await?
-        {
+        let sql = "SELECT number, format, post FROM outbox WHERE channel = ?";
+        for (number, format, json) in self.rows::<(i64, i64, Bytes)>(sql, [channel])? {
             let Ok(mut post) = decode((format, json)) else {
-                queue!(
-                    self,
-                    "DELETE FROM outbox WHERE channel = ? AND number = ?",
-                    channel.sql(),
-                    number
-                )
-                .await?;
+                let sql = "DELETE FROM outbox WHERE channel = ? AND number = ?";
+                self.run(sql, (channel, number))?;
                 continue;
             };
             forget(&mut post);
-            let query = sqlx::query(
-                "UPDATE outbox SET format = ?, post = ? WHERE channel = ? AND number = ?",
-            );
-            query
-                .bind(super::FORMAT)
-                .bind(encode(&post)?)
-                .bind(channel.sql())
-                .bind(number)
-                .execute(self.connection().await?)
-                .await?;
+            let sql = "UPDATE outbox SET format = ?, post = ? WHERE channel = ? AND number = ?";
+            self.run(sql, (super::FORMAT, encode(&post)?, channel, number))?;
         }
         Ok(())
     }
 
     /// Takes a user and their characters out of a server's campaigns, and a GM's notes off others' sheets.
-    pub async fn erase_from_campaigns(
+    pub fn erase_from_campaigns(
         &mut self,
         server: ServerId,
         user: UserId,
         theirs: &[CharacterId],
     ) -> Result<()> {
-        for (mut campaign, _) in self.campaigns_on(server).await? {
+        for (mut campaign, _) in self.campaigns_on(server)? {
             campaign.forget(user);
-            self.save_campaign(&campaign).await?;
-            let mut tracks = self.tracks(campaign.id).await.unwrap_or_default();
+            self.save_campaign(&campaign)?;
+            let mut tracks = self.tracks(campaign.id).unwrap_or_default();
             if tracks.extract_if(.., |it| it.holder.is_some_and(|it| theirs.contains(&it))).count()
                 > 0
             {
-                self.save_tracks(campaign.id, &tracks).await?;
+                self.save_tracks(campaign.id, &tracks)?;
             }
         }
-        let query = sqlx::query_scalar(
-            "SELECT id FROM characters WHERE server = ?1 AND owner != ?2 AND instr(sheet, ?2)",
-        );
-        for id in self.ids(query.bind(server.sql()).bind(user.sql()), CharacterId::from_sql).await?
-        {
-            if let Ok(Some(sheet)) = self.character(id).await {
-                self.save_character(id, &without_words_of(user, &sheet)?.0).await?;
+        let sql =
+            "SELECT id FROM characters WHERE server = ?1 AND owner != ?2 AND instr(sheet, ?2)";
+        for id in self.column(sql, (server, user))? {
+            if let Ok(Some(sheet)) = self.character(id) {
+                self.save_character(id, &without_words_of(user, &sheet)?.0)?;
             }
         }
         Ok(())
     }
 
     /// All that is theirs and belongs to no table.
-    pub async fn erase_user(&mut self, user: UserId) -> Result<()> {
+    pub fn erase_user(&mut self, user: UserId) -> Result<()> {
         for statement in [
             "DELETE FROM characters WHERE owner = ?",
             "DELETE FROM encounters WHERE owner = ?",
@@ -233,7 +184,7 @@ impl Tx<'_> {
             "UPDATE games SET adder = 0 WHERE adder = ?",
             "UPDATE away SET cover = NULL WHERE cover = ?",
         ] {
-            sqlx::query(statement).bind(user.sql()).execute(self.connection().await?).await?;
+            self.run(statement, [user])?;
         }
         Ok(())
     }

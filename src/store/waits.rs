@@ -1,6 +1,5 @@
 //! An index of who owes something where, and of when each table next needs the bot.
 
-use super::tx::queue;
 use serde::{Deserialize, Serialize};
 
 use super::{Result, Tx, encode};
@@ -21,67 +20,42 @@ pub struct Heartbeat {
 }
 
 impl Tx<'_> {
-    pub async fn set_wait(
-        &mut self,
-        server: ServerId,
-        channel: ChannelId,
-        wait: &Wait,
-    ) -> Result<()> {
+    pub fn set_wait(&mut self, server: ServerId, channel: ChannelId, wait: &Wait) -> Result<()> {
         if *wait == Wait::default() {
-            return self.clear_wait(channel).await;
+            return self.clear_wait(channel);
         }
         let users = encode(&wait.users)?;
-        queue!(self, "INSERT INTO waits (channel, server, users, play_alarm) VALUES (?, ?, ?, ?)
-             ON CONFLICT (channel) DO UPDATE SET users = excluded.users, play_alarm = excluded.play_alarm", channel.sql(), server.sql(), users, wait.alarm.map(|at| at.0)).await
+        let sql = "INSERT INTO waits (channel, server, users, play_alarm) VALUES (?, ?, ?, ?)
+             ON CONFLICT (channel) DO UPDATE SET users = excluded.users, play_alarm = excluded.play_alarm";
+        self.run(sql, (channel, server, users, wait.alarm))
     }
 
-    pub async fn clear_wait(&mut self, channel: ChannelId) -> Result<()> {
-        queue!(self, "DELETE FROM waits WHERE channel = ?", channel.sql()).await
+    pub fn clear_wait(&mut self, channel: ChannelId) -> Result<()> {
+        self.run("DELETE FROM waits WHERE channel = ?", [channel])
     }
 
     /// The tables that wait for any of these people.
-    pub async fn waiting_for(
-        &mut self,
-        server: ServerId,
-        users: &[UserId],
-    ) -> Result<Vec<ChannelId>> {
-        let query = sqlx::query_scalar(
-            "SELECT channel FROM waits WHERE server = ? AND EXISTS (SELECT 1 FROM json_each(iif(json_valid(users), users, '[]')) WHERE value IN (SELECT value FROM json_each(?))) ORDER BY channel",
-        );
-        self.ids(query.bind(server.sql()).bind(encode(&users)?), ChannelId::from_sql).await
+    pub fn waiting_for(&mut self, server: ServerId, users: &[UserId]) -> Result<Vec<ChannelId>> {
+        let sql = "SELECT channel FROM waits WHERE server = ? AND EXISTS (SELECT 1 FROM json_each(iif(json_valid(users), users, '[]')) WHERE value IN (SELECT value FROM json_each(?))) ORDER BY channel";
+        self.column(sql, (server, encode(&users)?))
     }
 
-    pub async fn set_alarm(&mut self, channel: ChannelId, at: PlayTime) -> Result<()> {
-        sqlx::query("UPDATE waits SET play_alarm = ? WHERE channel = ?")
-            .bind(at.0)
-            .bind(channel.sql())
-            .execute(self.connection().await?)
-            .await?;
-        Ok(())
+    pub fn set_alarm(&mut self, channel: ChannelId, at: PlayTime) -> Result<()> {
+        let sql = "UPDATE waits SET play_alarm = ? WHERE channel = ?";
+        self.run(sql, (at, channel))
     }
 
-    pub async fn next_alarm(&mut self) -> Result<Option<(PlayTime, ServerId, ChannelId)>> {
-        let query = sqlx::query_as(
-            "SELECT play_alarm, server, channel FROM waits WHERE play_alarm IS NOT NULL ORDER BY play_alarm LIMIT 1",
-        );
-        Ok(query.fetch_optional(self.connection().await?).await?.map(|(at, server, channel)| {
-            (PlayTime(at), ServerId::from_sql(server), ChannelId::from_sql(channel))
-        }))
+    pub fn next_alarm(&mut self) -> Result<Option<(PlayTime, ServerId, ChannelId)>> {
+        let sql = "SELECT play_alarm, server, channel FROM waits WHERE play_alarm IS NOT NULL ORDER BY play_alarm LIMIT 1";
+        self.row(sql, ())
     }
 
-    pub async fn heartbeat(&mut self) -> Result<Option<Heartbeat>> {
-        Ok(sqlx::query_as("SELECT at, lost FROM heartbeat")
-            .fetch_optional(self.connection().await?)
-            .await?
-            .map(|(at, lost)| Heartbeat { at, lost }))
+    pub fn heartbeat(&mut self) -> Result<Option<Heartbeat>> {
+        Ok(self.row("SELECT at, lost FROM heartbeat", ())?.map(|(at, lost)| Heartbeat { at, lost }))
     }
 
-    pub async fn beat(&mut self, Heartbeat { at, lost }: Heartbeat) -> Result<()> {
-        sqlx::query("INSERT OR REPLACE INTO heartbeat (id, at, lost) VALUES (1, ?, ?)")
-            .bind(at)
-            .bind(lost)
-            .execute(self.connection().await?)
-            .await?;
-        Ok(())
+    pub fn beat(&mut self, Heartbeat { at, lost }: Heartbeat) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO heartbeat (id, at, lost) VALUES (1, ?, ?)";
+        self.run(sql, (at, lost))
     }
 }
