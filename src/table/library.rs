@@ -21,7 +21,7 @@ impl Library {
         Self { bundled, at_hand: Default::default() }
     }
 
-    pub async fn games(
+    pub fn games(
         &self,
         tx: &mut Tx<'_>,
         server: ServerId,
@@ -30,8 +30,7 @@ impl Library {
     ) -> Stored<Games> {
         let mut games = self.bundled.clone();
         for &version in own {
-            games =
-                self.version(tx, server, version).await?.into_iter().fold(games, Games::offering);
+            games = self.version(tx, server, version)?.into_iter().fold(games, Games::offering);
         }
         let Some(conflict) = record.and_then(|it| it.state.latest().ok()) else { return Ok(games) };
         let is_the_newest = |version| {
@@ -41,10 +40,10 @@ impl Library {
             return Ok(games);
         };
         let keep = if conflict.is_over() { Games::keeping } else { Games::offering };
-        Ok(self.version(tx, server, version).await?.into_iter().fold(games, keep))
+        Ok(self.version(tx, server, version)?.into_iter().fold(games, keep))
     }
 
-    async fn version(
+    fn version(
         &self,
         tx: &mut Tx<'_>,
         server: ServerId,
@@ -53,7 +52,7 @@ impl Library {
         if let Some(game) = lock(&self.at_hand).get(&(server, version)) {
             return Ok(Some(Arc::clone(game)));
         }
-        let Some(text) = tx.game_file(server, version).await? else { return Ok(None) };
+        let Some(text) = tx.game_file(server, version)? else { return Ok(None) };
         let read = FileGame::read(text.as_bytes()).inspect_err(|_| {
             tracing::error!(version = version.0, "a game file can no longer be read")
         });

@@ -16,10 +16,10 @@ pub struct Addition {
     pub is_unseen: bool,
 }
 
-pub async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result<Reply> {
+pub fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result<Reply> {
     table.conflict()?;
     table.require_gm()?;
-    let is_one = request.owner.is_some() || saved_as(table, &request.name, false).await?.is_some();
+    let is_one = request.owner.is_some() || saved_as(table, &request.name, false)?.is_some();
     let names = if is_one { vec![(request.name.clone(), None)] } else { read_list(&request.name)? };
     let (mut entrants, mut asides) = (Vec::new(), None);
     for (name, count) in names {
@@ -32,16 +32,15 @@ pub async fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Re
         let (more, aside) = entrants_for(
             table,
             Addition { name, count: count.or(request.count), ..request.clone() },
-        )
-        .await?;
+        )?;
         entrants.extend(more);
         asides = Post::joined(asides, aside);
     }
-    table.play(Move::Admit(entrants)).await?;
+    table.play(Move::Admit(entrants))?;
     Ok(Reply::Public { aside: asides })
 }
 
-async fn entrants_for(
+fn entrants_for(
     table: &mut OpenTable<'_>,
     request: Addition,
 ) -> Result<(Vec<Entrant>, Option<Post>)> {
@@ -49,11 +48,11 @@ async fn entrants_for(
     let system = table.conflict()?.game_id.clone();
     let (user, count) = (table.caller.user, count.unwrap_or(1));
     let saved = match owner {
-        Some(owner) => Some(owned_by(table, owner, &name).await?),
-        None => saved_as(table, &name, stats.is_some()).await?,
+        Some(owner) => Some(owned_by(table, owner, &name)?),
+        None => saved_as(table, &name, stats.is_some())?,
     };
     let aside = match saved.is_none() && stats.is_none() {
-        true => second_thought(table, &name).await?,
+        true => second_thought(table, &name)?,
         false => None,
     };
     let mut sheet = match saved {
@@ -98,18 +97,18 @@ async fn entrants_for(
 }
 
 /// Only a whole name means a saved character, since any other makes an NPC.
-async fn saved_as(table: &mut OpenTable<'_>, name: &Typed, own: bool) -> Result<Option<Sheet>> {
-    let mut near = candidates_for(table, name, Nearness::Own..=Nearness::Regular).await?;
+fn saved_as(table: &mut OpenTable<'_>, name: &Typed, own: bool) -> Result<Option<Sheet>> {
+    let mut near = candidates_for(table, name, Nearness::Own..=Nearness::Regular)?;
     near.0.retain(|it| it.goes_by(name) && (!own || it.nearness == Nearness::Own));
     match near.0.is_empty() {
         true => Ok(None),
-        false => sheet_of(table, near.one(name)?.known).await.map(Some),
+        false => sheet_of(table, near.one(name)?.known).map(Some),
     }
 }
 
 /// What a GM who has just made an NPC may have meant instead.
-async fn second_thought(table: &mut OpenTable<'_>, name: &Typed) -> Result<Option<Post>> {
-    let known = candidates_for(table, name, Nearness::Own..=Nearness::Stranger).await?.0;
+fn second_thought(table: &mut OpenTable<'_>, name: &Typed) -> Result<Option<Post>> {
+    let known = candidates_for(table, name, Nearness::Own..=Nearness::Stranger)?.0;
     let near = known.iter().filter(|it| it.nearness < Nearness::Stranger);
     let meant = match closest(name.as_str(), near.map(|it| it.label.as_str())) {
         _ if known.iter().any(|it| it.goes_by(name)) => {

@@ -6,7 +6,7 @@ use crate::rules::play::Ruling;
 use crate::rules::play::gm::between::interlude;
 use crate::table::prelude::*;
 
-pub async fn rule(table: &mut OpenTable<'_>, mut ruling: Ruling) -> Result<Reply> {
+pub fn rule(table: &mut OpenTable<'_>, mut ruling: Ruling) -> Result<Reply> {
     table.require_gm()?;
     let (Ruling::Damage { who, .. }
     | Ruling::Adjust { character: who, .. }
@@ -14,20 +14,20 @@ pub async fn rule(table: &mut OpenTable<'_>, mut ruling: Ruling) -> Result<Reply
     else {
         return Err(Refusal::NoConflict.into());
     };
-    let sheets = entrusted(table, who).await?;
+    let sheets = entrusted(table, who)?;
     *who = all_of(&sheets);
-    play(table, sheets, Move::Gm(ruling)).await
+    play(table, sheets, Move::Gm(ruling))
 }
 
-pub async fn remove_effect(
+pub fn remove_effect(
     table: &mut OpenTable<'_>,
     character: &Typed,
     effect: &Typed,
 ) -> Result<Reply> {
     table.require_gm()?;
-    let sheets = entrusted(table, character).await?;
+    let sheets = entrusted(table, character)?;
     let removal = removals(&interlude(&sheets, table.house())?, &all_of(&sheets), effect)?;
-    play(table, sheets, removal).await
+    play(table, sheets, removal)
 }
 
 /// Their whole names, which mean the same in the interlude.
@@ -35,9 +35,9 @@ fn all_of(sheets: &[Sheet]) -> Typed {
     Vec::from_iter(sheets.iter().map(|it| it.name.as_str())).join(", ").into()
 }
 
-async fn play(table: &mut OpenTable<'_>, sheets: Vec<Sheet>, it: Move) -> Result<Reply> {
+fn play(table: &mut OpenTable<'_>, sheets: Vec<Sheet>, it: Move) -> Result<Reply> {
     for (channel, _) in table.campaign.iter().flat_map(|it| it.open.clone()).collect::<Vec<_>>() {
-        let record = table.tx.table::<Record>(channel).await.ok().flatten().unwrap_or_default();
+        let record = table.tx.table::<Record>(channel).ok().flatten().unwrap_or_default();
         let fights = |it: &&Sheet| {
             record.state.conflict().is_ok_and(|now| now.is_underway() && now.playing(it).is_some())
         };
@@ -45,5 +45,5 @@ async fn play(table: &mut OpenTable<'_>, sheets: Vec<Sheet>, it: Move) -> Result
             return Err(Denial::FightsElsewhere(sheet.name.clone(), channel));
         }
     }
-    table.play(Command::BetweenFights(sheets, Box::new(it))).await
+    table.play(Command::BetweenFights(sheets, Box::new(it)))
 }

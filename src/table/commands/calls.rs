@@ -20,17 +20,17 @@ fn party_of(table: &OpenTable, sheet: Sheet) -> Party {
     Party { player: here.unwrap_or((!is_the_gms).then_some(sheet.owner)), sheet }
 }
 
-async fn party_known(table: &mut OpenTable<'_>, known: Known) -> Result<Party> {
-    let sheet = sheet_of(table, known).await?;
+fn party_known(table: &mut OpenTable<'_>, known: Known) -> Result<Party> {
+    let sheet = sheet_of(table, known)?;
     Ok(party_of(table, sheet))
 }
 
-pub async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
+pub fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
     if table.conflict().is_err() && means_the_party(typed) && table.campaign.is_some() {
-        let sheets = party_sheets(table).await?;
+        let sheets = party_sheets(table)?;
         return Ok(sheets.into_iter().map(|it| party_of(table, it)).collect());
     }
-    let mut candidates = anyone(table, typed).await?;
+    let mut candidates = anyone(table, typed)?;
     // Nobody outside the conflict can take a word that means a group in it.
     if let Ok(conflict) = table.conflict() {
         let groups: Vec<String> =
@@ -48,19 +48,19 @@ pub async fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<V
     };
     let mut parties = Vec::new();
     for known in named {
-        parties.push(party_known(table, known).await?);
+        parties.push(party_known(table, known)?);
     }
     Ok(parties)
 }
 
 /// A GM's saved NPC answers only to their whole name, and as a blank sheet until their owner
 /// has brought them here.
-async fn gms_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Party>> {
+fn gms_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Party>> {
     for gm in table.record.gms.clone() {
-        let theirs = table.tx.characters_of(table.caller.server, gm).await?;
+        let theirs = table.tx.characters_of(table.caller.server, gm)?;
         if let Some(npc) = theirs.iter().find(|it| it.npc && same(it.name.as_str(), typed.as_str()))
         {
-            let sheet = sheet_of(table, Known::Saved(npc.id)).await?;
+            let sheet = sheet_of(table, Known::Saved(npc.id))?;
             let sheet = match table.may(Touch::Change, &sheet) {
                 true => sheet,
                 false => Sheet::new(gm, sheet.name, sheet.system, true),
@@ -72,20 +72,20 @@ async fn gms_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Part
 }
 
 /// Any other name is a bystander for the GM.
-pub async fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
+pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
     let furthest = if table.conflict().is_ok() { Nearness::Regular } else { Nearness::Stranger };
-    let candidates = candidates_for(table, typed, Nearness::InTheConflict..=furthest).await?;
+    let candidates = candidates_for(table, typed, Nearness::InTheConflict..=furthest)?;
     let found = candidates.one(typed);
     let is_near =
         found.as_ref().is_ok_and(|it| it.nearness < Nearness::Regular && it.goes_by(typed));
-    if !is_near && let Some(npc) = gms_npc(table, typed).await? {
+    if !is_near && let Some(npc) = gms_npc(table, typed)? {
         return Ok(npc);
     }
     let labels = candidates.0.iter().map(|it| it.label.as_str());
     let is_a_slip = closest(typed.as_str(), labels).is_some();
     let is_a_name = !typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c));
     match (found, table.record.gms.first()) {
-        (Ok(found), _) => match party_known(table, found.known).await? {
+        (Ok(found), _) => match party_known(table, found.known)? {
             // Whoever is GM here could read its statistics from the roll.
             Party { sheet, player: Some(_) } if table.house().hides(&sheet) => {
                 Err(Denial::NoOpposer(typed.clone()))
@@ -102,32 +102,31 @@ pub async fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Pa
 }
 
 /// An Opposed Action or an Assist.
-pub async fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+pub fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     if table.is_an_onlooker() {
         return Err(Denial::Onlooker);
     }
     let sheet = match &form.character {
-        Some(typed) => sheet_to_roll_as(table, typed).await?,
-        None => usual_sheet(table).await?.ok_or(Denial::NoCharacter)?,
+        Some(typed) => sheet_to_roll_as(table, typed)?,
+        None => usual_sheet(table)?.ok_or(Denial::NoCharacter)?,
     };
     check_prose(form.input.description.as_ref(), &sheet, table.house())?;
     form.character = Some(sheet.name.as_str().into());
     let (by, typed) = (party_of(table, sheet), form.against.clone().unwrap_or_default());
     if form.intent == Intent::Oppose {
-        let other = find_opposer(table, &typed).await?;
+        let other = find_opposer(table, &typed)?;
         let Sheet { id, name, owner, .. } = other.sheet.clone();
-        let is_blank =
-            id == Identity::NEW && gms_npc(table, &typed).await?.is_some_and(|it| it == other);
+        let is_blank = id == Identity::NEW && gms_npc(table, &typed)?.is_some_and(|it| it == other);
         let attempt = Attempt { by, other, input: form.input.clone() };
-        let reply = table.play(Command::Oppose(Box::new(attempt))).await?;
+        let reply = table.play(Command::Oppose(Box::new(attempt)))?;
         if is_blank {
             table.say(News::BlankSheet(name, owner));
         }
         return Ok(reply);
     }
-    let ally = anyone(table, &typed).await?.one(&typed)?.known;
-    let attempt = Attempt { by, other: party_known(table, ally).await?, input: form.input.clone() };
-    table.play(Command::Assist(Box::new(attempt))).await
+    let ally = anyone(table, &typed)?.one(&typed)?.known;
+    let attempt = Attempt { by, other: party_known(table, ally)?, input: form.input.clone() };
+    table.play(Command::Assist(Box::new(attempt)))
 }
 
 /// The Opposed Action that a defence means, if it does not mean an attack.
@@ -158,20 +157,15 @@ pub fn opposition_meant(table: &OpenTable, form: &Form) -> Result<Option<Debt>> 
     Ok(open.into_iter().next())
 }
 
-pub async fn answer_opposition(
-    table: &mut OpenTable<'_>,
-    debt: Debt,
-    form: &mut Form,
-) -> Result<Reply> {
+pub fn answer_opposition(table: &mut OpenTable<'_>, debt: Debt, form: &mut Form) -> Result<Reply> {
     (form.character, form.within) = (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
     let Record { state, regulars, counters, .. } = &table.record;
     let (state, regulars, counters) = (state.clone(), regulars.clone(), counters.clone());
-    bring_the_called(table, |ticket| ticket == debt.ticket).await?;
+    bring_the_called(table, |ticket| ticket == debt.ticket)?;
     if let Some((_, party)) = table.record.state.find_asked(debt.ticket) {
         check_prose(form.input.description.as_ref(), &party.sheet, table.house())?;
     }
-    let answered =
-        table.play(Command::AnswerOpposed(debt.ticket, Box::new(form.input.clone()))).await;
+    let answered = table.play(Command::AnswerOpposed(debt.ticket, Box::new(form.input.clone())));
     // Only a roll brings a sheet to the table. A waiver does not, nor a menu that is still open.
     if table.record.counters.rolls_since(&counters).is_empty() {
         table.record.regulars = regulars;
@@ -179,38 +173,38 @@ pub async fn answer_opposition(
     answered.inspect_err(|_| table.record.state = state)
 }
 
-pub async fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Result<Reply> {
+pub fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Result<Reply> {
     table.require_gm()?;
-    let who = parties_named(table, who).await?;
-    table.play(Command::Call(who, summons)).await
+    let who = parties_named(table, who)?;
+    table.play(Command::Call(who, summons))
 }
 
-pub async fn let_rest(table: &mut OpenTable<'_>, who: &Typed, by: Option<u32>) -> Result<Reply> {
+pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, by: Option<u32>) -> Result<Reply> {
     table.require_gm()?;
     let mut sheets = Vec::new();
-    for Party { sheet, .. } in parties_named(table, who).await? {
+    for Party { sheet, .. } in parties_named(table, who)? {
         let is_hurt_here = table.situation().is_ok_and(|now| hurt_here(&now, &sheet).is_some());
         if !is_hurt_here && !table.may(Touch::Change, &sheet) {
             return Err(Denial::NotEntrusted(sheet.name));
         }
         // A conflict with no by of its own holds a copy that may be behind the saved sheet.
         let saved = match sheet.id.saved() {
-            Some(id) => table.tx.character(id).await?,
+            Some(id) => table.tx.character(id)?,
             None => None,
         };
         sheets.push(saved.unwrap_or(sheet));
     }
-    table.play(Command::Rest(sheets, by)).await
+    table.play(Command::Rest(sheets, by))
 }
 
 /// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.
-pub async fn take_up_quarrel(table: &mut OpenTable<'_>, it: Ticket, kind: ModeId) -> Result<Reply> {
+pub fn take_up_quarrel(table: &mut OpenTable<'_>, it: Ticket, kind: ModeId) -> Result<Reply> {
     if !table.record.state.has_quarrel(it) {
         return Err(Denial::Stale);
     }
     if !table.record.gms.is_empty() {
         table.require_gm()?;
     }
-    bring_the_called(table, |called| called == it).await?;
-    open_conflict(table, Command::Quarrel(it, kind, table.caller.user)).await
+    bring_the_called(table, |called| called == it)?;
+    open_conflict(table, Command::Quarrel(it, kind, table.caller.user))
 }

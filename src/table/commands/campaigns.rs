@@ -19,38 +19,35 @@ pub enum CampaignRequest {
     End,
 }
 
-pub async fn campaign_command(
-    table: &mut OpenTable<'_>,
-    request: CampaignRequest,
-) -> Result<Reply> {
+pub fn campaign_command(table: &mut OpenTable<'_>, request: CampaignRequest) -> Result<Reply> {
     match request {
-        CampaignRequest::Create { name, system } => create(table, Name::new(&name)?, system).await,
-        CampaignRequest::Join { character } => join_the_party(table, character).await,
-        CampaignRequest::Leave { character } => leave_the_party(table, character).await,
-        CampaignRequest::Show => show(table).await,
-        CampaignRequest::Link { name, remove: false } => link(table, &name).await,
+        CampaignRequest::Create { name, system } => create(table, Name::new(&name)?, system),
+        CampaignRequest::Join { character } => join_the_party(table, character),
+        CampaignRequest::Leave { character } => leave_the_party(table, character),
+        CampaignRequest::Show => show(table),
+        CampaignRequest::Link { name, remove: false } => link(table, &name),
         CampaignRequest::Link { name, remove: true } => {
             let Campaign { id, name, home, open, .. } =
                 pick("campaign here", &name, [run_here(table)?], |it| it.name.as_str())?;
             if home == table.caller.root() {
                 return Err(Denial::NotLinked(name));
             }
-            table.tx.unlink_channel(table.caller.root(), id).await?;
+            table.tx.unlink_channel(table.caller.root(), id)?;
             for (channel, _) in open {
                 let parent =
-                    table.tx.table::<Record>(channel).await.ok().flatten().and_then(|it| it.parent);
+                    table.tx.table::<Record>(channel).ok().flatten().and_then(|it| it.parent);
                 if parent.unwrap_or(channel) == table.caller.root() {
                     table.campaign.iter_mut().for_each(|it| it.open.retain(|it| it.0 != channel));
                 }
             }
             if let Some(campaign) = table.campaign.take() {
-                table.tx.save_campaign(&campaign).await?;
+                table.tx.save_campaign(&campaign)?;
             }
             Ok(table.say(News::Linked(name, false)))
         }
         CampaignRequest::End => {
             let Campaign { id, name, open, .. } = run_here(table)?;
-            table.tx.close_campaign(id, true).await?;
+            table.tx.close_campaign(id, true)?;
             Ok(table.say(News::CampaignEnds(name, !open.is_empty())))
         }
     }
@@ -63,8 +60,8 @@ fn run_here(table: &OpenTable) -> Result<Campaign> {
 }
 
 /// The caller's that are not over.
-pub async fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
-    let all = table.tx.campaigns_on(table.caller.server).await?.into_iter();
+pub fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
+    let all = table.tx.campaigns_on(table.caller.server)?.into_iter();
     Ok(all
         .filter(|(it, is_over)| !is_over && it.gms.contains(&table.caller.user))
         .map(|it| it.0)
@@ -72,11 +69,11 @@ pub async fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
 }
 
 /// Nobody takes in a channel where another campaign, or another GM's conflict or scene, is on.
-async fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
+fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
     require_gm_role(table)?;
     let Caller { server, user, channel, .. } = *table.caller;
     let root = Address { server, parent: None, channel: table.caller.root() };
-    let loaded = table.tx.load::<Record>(root, None, table.now.wall).await?;
+    let loaded = table.tx.load::<Record>(root, None, table.now.wall)?;
     if let Some(campaign) = loaded.campaign {
         return Err(Denial::CampaignOn(campaign.name));
     }
@@ -89,24 +86,24 @@ async fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
 }
 
 /// Has this command go on as one of the campaign's.
-async fn take_part(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
-    table.tx.link_channel(table.caller.root(), campaign.id).await?;
+fn take_part(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
+    table.tx.link_channel(table.caller.root(), campaign.id)?;
     if table.record.state.chapter().is_some() {
         table.record.campaign = Some(campaign.id);
     }
     table.campaign = Some(campaign);
     enter(table);
-    finish_entering(table).await?;
-    load_settings(table, false).await
+    finish_entering(table)?;
+    load_settings(table, false)
 }
 
-async fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Result<Reply> {
-    require_a_free_channel(table).await?;
+fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Result<Reply> {
+    require_a_free_channel(table)?;
     let (user, home) = (table.caller.user, table.caller.root());
-    if own_campaigns(table).await?.iter().any(|it| same(it.name.as_str(), name.as_str())) {
+    if own_campaigns(table)?.iter().any(|it| same(it.name.as_str(), name.as_str())) {
         return Err(Denial::CampaignNameTaken(name));
     }
-    let last = table.tx.campaigns_in(home).await?.into_iter().find(|it| {
+    let last = table.tx.campaigns_in(home)?.into_iter().find(|it| {
         it.home == home && it.gms.contains(&user) && same(it.name.as_str(), name.as_str())
     });
     let (game, is_again) = (table.game(system.as_ref())?, last.is_some());
@@ -114,10 +111,10 @@ async fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) ->
         Some(mut campaign) => {
             campaign.open.clear();
             // Its other channels may have gone to other campaigns meanwhile.
-            for channel in table.tx.channels_of(campaign.id).await? {
-                table.tx.unlink_channel(channel, campaign.id).await?;
+            for channel in table.tx.channels_of(campaign.id)? {
+                table.tx.unlink_channel(channel, campaign.id)?;
             }
-            table.tx.close_campaign(campaign.id, false).await.map(|()| campaign)?
+            table.tx.close_campaign(campaign.id, false).map(|()| campaign)?
         }
         None => {
             let (gms, barred) = if table.is_gm() {
@@ -127,32 +124,28 @@ async fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) ->
             };
             let campaign =
                 Campaign { name: name.clone(), home, gms, barred, ..Campaign::default() };
-            Campaign {
-                id: table.tx.add_campaign(table.caller.server, &campaign).await?,
-                ..campaign
-            }
+            Campaign { id: table.tx.add_campaign(table.caller.server, &campaign)?, ..campaign }
         }
     };
-    store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned())).await?;
-    take_part(table, campaign).await?;
+    store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned()))?;
+    take_part(table, campaign)?;
     table.asks = Some((vec![super::party::join_button()], Vec::new()));
     Ok(table.say(News::CampaignOpens(name, game, gm_line(table).into(), is_again)))
 }
 
-async fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
-    require_a_free_channel(table).await?;
-    let campaign =
-        pick("campaign of yours", name, own_campaigns(table).await?, |it| it.name.as_str())?;
-    if table.tx.channels_of(campaign.id).await?.len() >= Campaign::MOST_CHANNELS {
+fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
+    require_a_free_channel(table)?;
+    let campaign = pick("campaign of yours", name, own_campaigns(table)?, |it| it.name.as_str())?;
+    if table.tx.channels_of(campaign.id)?.len() >= Campaign::MOST_CHANNELS {
         return Err(Denial::TooManyLinks(Campaign::MOST_CHANNELS));
     }
     let name = campaign.name.clone();
-    take_part(table, campaign).await?;
+    take_part(table, campaign)?;
     Ok(table.say(News::Linked(name, true)))
 }
 
-async fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
-    let (campaign, sheets) = (campaign_here(table)?.clone(), party_sheets(table).await?);
+fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
+    let (campaign, sheets) = (campaign_here(table)?.clone(), party_sheets(table)?);
     let member = |it: &Sheet| {
         let harm = it
             .harm
@@ -182,9 +175,9 @@ async fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
         .map(|(channel, name)| format!("**{name}** in {channel}"));
     let mut panels =
         vec![Panel::wide("The party", party), Panel::wide("Being played", open.collect())];
-    panels.insert(1, Panel::wide("Tracks", track_lines(table, None).await?));
-    let channels = listed(table.tx.channels_of(campaign.id).await?);
+    panels.insert(1, Panel::wide("Tracks", track_lines(table, None)?));
+    let channels = listed(table.tx.channels_of(campaign.id)?);
     let lines = vec![format!("{}, in {channels}. {}", table.game(None)?, markdown(gm_line(table)))];
-    let buttons = request_buttons(table).await?;
+    let buttons = request_buttons(table)?;
     Ok(Reply::Private(Post { panels, buttons, ..Post::titled(campaign.name.to_string(), lines) }))
 }

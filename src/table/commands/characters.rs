@@ -11,29 +11,29 @@ use crate::table::input::finding::{Known, anyone, owned_by, sheet_of};
 use crate::table::open::access::Touch;
 use crate::table::prelude::*;
 
-pub async fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Result<Reply> {
+pub fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Result<Reply> {
     match it {
         CharacterRequest::Create { name, system, npc, with } => {
             let system = table.game(system.as_ref())?;
             let mut sheet = Sheet::new(table.caller.user, Name::new(&name)?, system, npc);
-            revise(table, &mut sheet, with).await?;
+            revise(table, &mut sheet, with)?;
             let note = if npc {
                 "Saved. `/conflict add` brings them into a conflict."
             } else {
                 "Saved, and now your active character."
             };
-            let sheet = keep_new(table, sheet).await?;
+            let sheet = keep_new(table, sheet)?;
             Ok(show_card(table, &sheet, note))
         }
         CharacterRequest::Edit { name, rename, with } => {
-            let old = editable(table, &name).await?;
+            let old = editable(table, &name)?;
             let name = rename.as_ref().map_or(Ok(old.name.clone()), Name::new)?;
             let mut new = Sheet { name, ..old.clone() };
-            revise(table, &mut new, with).await?;
-            edit_character(table, old, new).await
+            revise(table, &mut new, with)?;
+            edit_character(table, old, new)
         }
         CharacterRequest::Equip { character, name, item, remove } => {
-            let old = equippable(table, character).await?;
+            let old = equippable(table, character)?;
             let (mut new, game) = (old.clone(), table.games.get(&old.system)?);
             match item {
                 Item::Weapon { .. } if remove => new.remove_weapon(&name)?,
@@ -49,54 +49,50 @@ pub async fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) 
                     set_ability(game, &mut new, &Name::new(&name)?, text.as_ref(), speed)?
                 }
             }
-            edit_character(table, old, new).await
+            edit_character(table, old, new)
         }
-        CharacterRequest::Show { name, owner } => show_sheet(table, name, owner).await,
-        CharacterRequest::List => list_characters(table).await,
-        CharacterRequest::Import { rows, system } => plan_import(table, rows, system).await,
-        CharacterRequest::Propose(imports, preview) => {
-            propose_import(table, &imports, *preview).await
-        }
-        CharacterRequest::Export { format } => export_roster(table, format).await,
+        CharacterRequest::Show { name, owner } => show_sheet(table, name, owner),
+        CharacterRequest::List => list_characters(table),
+        CharacterRequest::Import { rows, system } => plan_import(table, rows, system),
+        CharacterRequest::Propose(imports, preview) => propose_import(table, &imports, *preview),
+        CharacterRequest::Export { format } => export_roster(table, format),
         CharacterRequest::Use { name } => {
-            let Listed { id, name, .. } = own_listing(table, &name).await?;
-            choose(table, id).await?;
+            let Listed { id, name, .. } = own_listing(table, &name)?;
+            choose(table, id)?;
             Ok(Reply::note(format!("**{name}** is now your active character.")))
         }
-        CharacterRequest::Give { name, to, is_bot } => {
-            offer_character(table, &name, to, is_bot).await
-        }
-        CharacterRequest::Delete { name } => delete_character(table, &name).await,
+        CharacterRequest::Give { name, to, is_bot } => offer_character(table, &name, to, is_bot),
+        CharacterRequest::Delete { name } => delete_character(table, &name),
     }
 }
 
 /// Here it also takes the place of whoever was last played.
-async fn choose(table: &mut OpenTable<'_>, id: CharacterId) -> Result {
-    table.tx.note_played(table.caller.channel, table.caller.user, id).await?;
-    Ok(table.tx.choose_character(id).await?)
+fn choose(table: &mut OpenTable<'_>, id: CharacterId) -> Result {
+    table.tx.note_played(table.caller.channel, table.caller.user, id)?;
+    Ok(table.tx.choose_character(id)?)
 }
 
-pub async fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
-    Ok(table.tx.characters_of(table.caller.server, table.caller.user).await?)
+pub fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+    Ok(table.tx.characters_of(table.caller.server, table.caller.user)?)
 }
 
-async fn own_listing(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Listed> {
-    Ok(pick("character of yours", typed, own_characters(table).await?, |l| l.name.as_str())?)
+fn own_listing(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Listed> {
+    Ok(pick("character of yours", typed, own_characters(table)?, |l| l.name.as_str())?)
 }
 
-pub async fn own_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
-    let listed = own_listing(table, typed).await?;
-    table.tx.character(listed.id).await?.ok_or(Denial::NoCharacter)
+pub fn own_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+    let listed = own_listing(table, typed)?;
+    table.tx.character(listed.id)?.ok_or(Denial::NoCharacter)
 }
 
 /// One of the caller's own or, for the GM, an NPC that was made on the spot.
-async fn editable(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+fn editable(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     let cast = table.present();
     let made_here =
         cast.filter(|(_, actor)| actor.sheet.id.saved().is_none() && table.sits(actor.seat()));
     let mut all: Vec<(Known, Typed)> =
         made_here.map(|(id, actor)| (Known::Here(id), actor.true_name().as_str().into())).collect();
-    let mut own = own_characters(table).await?;
+    let mut own = own_characters(table)?;
     own.retain(|listed| !all.iter().any(|(_, name)| same(name.as_str(), listed.name.as_str())));
     all.extend(own.into_iter().map(|listed| (Known::Saved(listed.id), listed.name)));
     let unseen = table.conflict().ok().and_then(|it| {
@@ -107,47 +103,47 @@ async fn editable(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
         |id| Ok(Known::Here(id)),
     )? {
         Known::Here(id) => Ok(table.conflict()?.cast[id].true_sheet()),
-        saved => sheet_of(table, saved).await,
+        saved => sheet_of(table, saved),
     }
 }
 
 /// The character that `as` names, or else the caller's usual one.
-pub async fn equippable(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Sheet> {
+pub fn equippable(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Sheet> {
     if let Some(typed) = character {
-        return editable(table, &typed).await;
+        return editable(table, &typed);
     }
-    let usual = usual_sheet(table).await?.ok_or(Denial::NoCharacter)?;
+    let usual = usual_sheet(table)?.ok_or(Denial::NoCharacter)?;
     let Some(id) = usual.id.saved() else { return Ok(usual) };
-    let saved = table.tx.character(id).await?;
+    let saved = table.tx.character(id)?;
     saved.filter(|saved| saved.owner == table.caller.user).ok_or(Denial::NoCharacter)
 }
 
 /// Another of the owner's characters that already has this sheet's name.
-pub async fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Typed>> {
-    let own = table.tx.characters_of(table.caller.server, sheet.owner).await?.into_iter();
+pub fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Typed>> {
+    let own = table.tx.characters_of(table.caller.server, sheet.owner)?.into_iter();
     let mut others =
         own.filter(|other| Identity::Saved(other.id) != sheet.id).map(|other| other.name);
     Ok(others.find(|name| same(name.as_str(), sheet.name.as_str())))
 }
 
 /// Saves a new character. A player's becomes their active one.
-pub async fn keep_new(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
-    if let Some(name) = namesake_of(table, &sheet).await? {
+pub fn keep_new(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
+    if let Some(name) = namesake_of(table, &sheet)? {
         return Err(Denial::Duplicate(name));
     }
-    if own_characters(table).await?.len() >= MOST_CHARACTERS {
+    if own_characters(table)?.len() >= MOST_CHARACTERS {
         return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
     }
-    let id = table.tx.add_character(table.caller.server, &sheet).await?;
+    let id = table.tx.add_character(table.caller.server, &sheet)?;
     if !sheet.npc {
-        choose(table, id).await?;
+        choose(table, id)?;
     }
     Ok(Sheet { id: Identity::Saved(id), ..sheet })
 }
 
-async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<Reply> {
+fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<Reply> {
     if new.id.saved().is_some()
-        && let Some(name) = namesake_of(table, &new).await?
+        && let Some(name) = namesake_of(table, &new)?
     {
         return Err(Denial::Duplicate(name));
     }
@@ -159,12 +155,12 @@ async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Re
             let (by_gm, card) =
                 (table.is_gm() || played.plays_like(&new), card_post(table, &new, ""));
             let aside = Some(card).filter(|_| new.npc);
-            table.play(Move::Edit(id, Box::new(new), by_gm)).await?;
+            table.play(Move::Edit(id, Box::new(new), by_gm))?;
             Ok(Reply::Public { aside })
         }
         _ if old == new => Err(Denial::NoEdit),
         _ => {
-            save_edits(table, &[Edit { from: old, to: new.clone() }]).await?;
+            save_edits(table, &[Edit { from: old, to: new.clone() }])?;
             let note = match table
                 .conflict()
                 .is_ok_and(|it| it.is_underway() && it.playing(&new).is_some())
@@ -182,57 +178,57 @@ async fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Re
 }
 
 /// Edits those of the sheets that are still kept, and returns the edits that would undo that.
-pub async fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>> {
+pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>> {
     let mut reverse = Vec::new();
     for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id.saved()?, edit))) {
-        let Some(old) = table.tx.character(id).await? else { continue };
+        let Some(old) = table.tx.character(id)? else { continue };
         let mut new = old.clone();
         edit.apply(&mut new);
         // The owner may have given the name to another character in the meantime.
-        if new.name != old.name && namesake_of(table, &new).await?.is_some() {
+        if new.name != old.name && namesake_of(table, &new)?.is_some() {
             new.name = old.name.clone();
         }
-        table.tx.save_character(id, &new).await?;
+        table.tx.save_character(id, &new)?;
         reverse.insert(0, Edit { from: new, to: old });
     }
     Ok(reverse)
 }
 
-async fn delete_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
-    let sheet = own_character(table, typed).await?;
+fn delete_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
+    let sheet = own_character(table, typed)?;
     if table.conflict().is_ok_and(|conflict| conflict.playing(&sheet).is_some()) {
         return Err(Denial::InConflict(sheet.name));
     }
     if let Some(id) = sheet.id.saved() {
-        for (campaign, is_over) in table.tx.campaigns_on(table.caller.server).await? {
+        for (campaign, is_over) in table.tx.campaigns_on(table.caller.server)? {
             if !is_over && campaign.player_of(id).is_some() {
                 return Err(Denial::InTheParty(sheet.name, campaign.name));
             }
         }
-        table.tx.delete_character(id).await?;
+        table.tx.delete_character(id)?;
     }
     Ok(show_card(table, &sheet, "Deleted. This was the sheet."))
 }
 
-async fn show_sheet(
+fn show_sheet(
     table: &mut OpenTable<'_>,
     name: Option<Typed>,
     owner: Option<UserId>,
 ) -> Result<Reply> {
     let sheet = match (name, owner) {
-        (None, None) => usual_sheet(table).await?.ok_or(Denial::NoCharacter)?,
+        (None, None) => usual_sheet(table)?.ok_or(Denial::NoCharacter)?,
         (None, Some(owner)) => {
-            let active = table.tx.active_character(table.caller.server, owner).await?;
+            let active = table.tx.active_character(table.caller.server, owner)?;
             let active = active.filter(|sheet| !sheet.npc || owner == table.caller.user);
             as_played_here(table, active.ok_or(Denial::NoneOfTheirs(owner))?)
         }
         (Some(typed), Some(owner)) => {
-            let saved = owned_by(table, owner, &typed).await?;
+            let saved = owned_by(table, owner, &typed)?;
             as_played_here(table, saved)
         }
         (Some(typed), None) => {
-            let known = anyone(table, &typed).await?.one(&typed)?.known;
-            sheet_of(table, known).await?
+            let known = anyone(table, &typed)?.one(&typed)?.known;
+            sheet_of(table, known)?
         }
     };
     Ok(show_card(table, &sheet, ""))
@@ -251,8 +247,8 @@ fn card_post(table: &OpenTable, sheet: &Sheet, note: &str) -> Post {
     Post { panels: panels.collect(), avatar: sheet.avatar.clone(), ..post }
 }
 
-async fn list_characters(table: &mut OpenTable<'_>) -> Result<Reply> {
-    let active = table.tx.active_character(table.caller.server, table.caller.user).await?;
+fn list_characters(table: &mut OpenTable<'_>) -> Result<Reply> {
+    let active = table.tx.active_character(table.caller.server, table.caller.user)?;
     let line = |listed: Listed| {
         let is_active = active.as_ref().is_some_and(|sheet| sheet.id == Identity::Saved(listed.id));
         let marks = [(listed.npc, " · NPC"), (is_active, " · **active**")];
@@ -260,14 +256,14 @@ async fn list_characters(table: &mut OpenTable<'_>) -> Result<Reply> {
             marks.into_iter().filter_map(|(has, mark)| has.then_some(mark)).collect();
         format!("{}{marks}", listed.name)
     };
-    let mut lines: Vec<String> = own_characters(table).await?.into_iter().map(line).collect();
+    let mut lines: Vec<String> = own_characters(table)?.into_iter().map(line).collect();
     if lines.is_empty() {
         lines.push("None yet. `/character create` makes one.".to_owned());
     }
     Ok(Reply::Private(Post::titled("Your characters", lines)))
 }
 
-async fn revise(table: &mut OpenTable<'_>, sheet: &mut Sheet, with: Particulars) -> Result {
+fn revise(table: &mut OpenTable<'_>, sheet: &mut Sheet, with: Particulars) -> Result {
     let game = table.games.get(&sheet.system)?;
     with.stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
     let Caller { server, user, .. } = *table.caller;
@@ -275,7 +271,7 @@ async fn revise(table: &mut OpenTable<'_>, sheet: &mut Sheet, with: Particulars)
         (Some(_), Some(_)) => return Err(Denial::TwoPictures),
         (Some(link), None) => sheet.avatar = Avatar::parse(&link)?,
         (None, Some(jpeg)) => {
-            sheet.avatar = Avatar::of_portrait(table.tx.add_portrait(server, user, &jpeg).await?)
+            sheet.avatar = Avatar::of_portrait(table.tx.add_portrait(server, user, &jpeg)?)
         }
         (None, None) => {}
     }

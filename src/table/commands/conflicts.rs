@@ -20,14 +20,14 @@ use crate::table::open::access::{Touch, bring_own, take_the_table};
 use crate::table::open::undo::forget_steps;
 use crate::table::prelude::*;
 
-pub async fn conflict_command(table: &mut OpenTable<'_>, it: ConflictRequest) -> Result<Reply> {
+pub fn conflict_command(table: &mut OpenTable<'_>, it: ConflictRequest) -> Result<Reply> {
     match it {
-        ConflictRequest::Start(it) => start_conflict(table, it).await,
-        ConflictRequest::Save { name, remove: false } => save_encounter(table, &name).await,
-        ConflictRequest::Save { name, remove: true } => delete_encounter(table, &name).await,
-        ConflictRequest::Join { character, team } => join(table, character, team).await,
-        ConflictRequest::Add(it) => add_to_conflict(table, it).await,
-        ConflictRequest::Begin(opening) => begin_conflict(table, opening).await,
+        ConflictRequest::Start(it) => start_conflict(table, it),
+        ConflictRequest::Save { name, remove: false } => save_encounter(table, &name),
+        ConflictRequest::Save { name, remove: true } => delete_encounter(table, &name),
+        ConflictRequest::Join { character, team } => join(table, character, team),
+        ConflictRequest::Add(it) => add_to_conflict(table, it),
+        ConflictRequest::Begin(opening) => begin_conflict(table, opening),
         ConflictRequest::Status => Ok(table.show(status(&table.latest()?))),
         ConflictRequest::Order => {
             let order = Entry::new(Phrase::Lines(turn_order(&table.situation()?)?));
@@ -36,13 +36,13 @@ pub async fn conflict_command(table: &mut OpenTable<'_>, it: ConflictRequest) ->
                 vec![report::fact(table.audience().entry(&order), Detail::Full)],
             )))
         }
-        ConflictRequest::Remove { character } => remove_character(table, &character).await,
-        ConflictRequest::Escalate(opening) => escalate_conflict(table, opening).await,
+        ConflictRequest::Remove { character } => remove_character(table, &character),
+        ConflictRequest::Escalate(opening) => escalate_conflict(table, opening),
         ConflictRequest::Resume => {
             if table.conflict()?.paused() == Some(Pause::ByTheGm) || table.own_actors().is_empty() {
                 table.require_gm()?;
             }
-            table.play(Move::Resume).await?;
+            table.play(Move::Resume)?;
             table.known_debts = Some(Vec::new());
             Ok(PUBLIC)
         }
@@ -58,12 +58,12 @@ pub struct NewConflict {
     pub encounter: Option<Typed>,
 }
 
-pub async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> Result<Reply> {
+pub fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> Result<Reply> {
     let NewConflict { kind, system, name, goal, encounter } = request;
     let chosen = system.map(|it| table.games.find(&it)).transpose()?;
     let name = name.as_ref().map(Name::new).transpose()?;
     let encounter = match &encounter {
-        Some(typed) => Some(saved_encounter(table, typed, chosen.as_ref(), kind).await?),
+        Some(typed) => Some(saved_encounter(table, typed, chosen.as_ref(), kind)?),
         None => None,
     };
     let chosen = chosen.or(encounter.as_ref().map(|it| it.game_id.clone()));
@@ -71,7 +71,7 @@ pub async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> 
         // A campaign keeps its own game, whatever one of its conflicts is played by.
         let (channel, name) = (table.caller.channel, game.0.as_str().to_owned());
         if table.campaign.is_none() {
-            store_setting(table, Some(channel), Games::SETTING, Some(name)).await?;
+            store_setting(table, Some(channel), Games::SETTING, Some(name))?;
         }
     }
     let game = chosen.map_or_else(|| table.game(None), Ok)?;
@@ -79,38 +79,37 @@ pub async fn start_conflict(table: &mut OpenTable<'_>, request: NewConflict) -> 
     open_conflict(
         table,
         Command::Start(Box::new(Start { game, mode: saved.or(kind), name, goal, encounter })),
-    )
-    .await?;
+    )?;
     Ok(if saved.is_some() { table.show(status(&table.latest()?)) } else { PUBLIC })
 }
 
 /// Opens a conflict, with the caller as its GM.
-pub async fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<Reply> {
+pub fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<Reply> {
     require_the_table(table)?;
     table.known_debts = Some(table.debts());
     if !table.is_gm() && table.conflict().is_err() {
-        take_the_table(table).await?;
+        take_the_table(table)?;
     }
-    load_settings(table, false).await?;
+    load_settings(table, false)?;
     table.record.state = table.run(open)?.state;
     // So that it keeps this version, even of a bundled game through an upgrade.
     if let Some(file) = table.rules()?.spec.file.clone() {
-        table.tx.keep_game_file(table.caller.server, &file).await?;
+        table.tx.keep_game_file(table.caller.server, &file)?;
     }
-    forget_steps(table).await?;
+    forget_steps(table)?;
     table.record.orders.keep_the_gms();
     table.record.offers.clear();
-    fetch_orders(table).await?;
+    fetch_orders(table)?;
     let left_by_others = table
         .layers
         .left_by_others(&table.record.gms, settings::all(&table.games, Some(table.rules()?.spec)));
     if table.campaign.is_none() {
         table.say(News::Gms(table.record.gms.clone(), left_by_others));
     }
-    bring_the_scenes_cast(table).await.map(|()| PUBLIC)
+    bring_the_scenes_cast(table).map(|()| PUBLIC)
 }
 
-pub async fn join(
+pub fn join(
     table: &mut OpenTable<'_>,
     character: Option<Typed>,
     team: Option<Typed>,
@@ -118,23 +117,23 @@ pub async fn join(
     let Conflict { ticket, game_id: game, .. } = table.conflict()?;
     let (ticket, game) = (*ticket, game.clone());
     let sheet = match &character {
-        Some(typed) => Some(own_character(table, typed).await?),
-        None => usual_saved(table).await?.filter(|it| it.system == game),
+        Some(typed) => Some(own_character(table, typed)?),
+        None => usual_saved(table)?.filter(|it| it.system == game),
     };
-    let Some(sheet) = sheet else { return offer_characters(table, Some(ticket)).await };
-    join_as(table, sheet, team.as_ref().map(Name::new).transpose()?).await
+    let Some(sheet) = sheet else { return offer_characters(table, Some(ticket)) };
+    join_as(table, sheet, team.as_ref().map(Name::new).transpose()?)
 }
 
-pub async fn join_as(table: &mut OpenTable<'_>, sheet: Sheet, team: Option<Name>) -> Result<Reply> {
+pub fn join_as(table: &mut OpenTable<'_>, sheet: Sheet, team: Option<Name>) -> Result<Reply> {
     let (user, by_gm) = (table.caller.user, table.is_gm());
     let conflict = table.conflict()?;
     if let Some(copy) = conflict.playing(&sheet).filter(|&id| conflict.cast[id].is_a_copy()) {
-        return bring_own(table, &[copy]).await.map(|()| PUBLIC);
+        return bring_own(table, &[copy]).map(|()| PUBLIC);
     }
     let entrant =
         Entrant { team, ..Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS)) };
     if by_gm || is_open_to(conflict, &entrant) {
-        return table.play(Move::Admit(vec![entrant])).await;
+        return table.play(Move::Admit(vec![entrant]));
     }
     table.known_debts = Some(table.debts());
     table.record.state = table.run(Command::AskToJoin(Box::new(entrant)))?.state;
@@ -142,56 +141,54 @@ pub async fn join_as(table: &mut OpenTable<'_>, sheet: Sheet, team: Option<Name>
 }
 
 /// The saved sheets of everyone in the latest conflict, as they now stand.
-async fn saved_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+fn saved_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
     let cast = table.record.state.latest()?.cast.present();
     let ids: Vec<_> =
         cast.filter_map(|(_, it)| Some((it.sheet.id.saved()?, it.is_a_copy()))).collect();
     let mut saved = Vec::new();
     for (id, is_a_copy) in ids {
-        let sheet = table.tx.character(id).await?;
+        let sheet = table.tx.character(id)?;
         saved.extend(sheet.filter(|sheet| !is_a_copy || table.may(Touch::Read, sheet)));
     }
     Ok(saved)
 }
 
-pub async fn begin_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Result<Reply> {
-    let saved = saved_sheets(table).await?;
-    play_as_gm(table, Move::Begin(opening, saved)).await
+pub fn begin_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Result<Reply> {
+    let saved = saved_sheets(table)?;
+    play_as_gm(table, Move::Begin(opening, saved))
 }
 
-pub async fn escalate_conflict(table: &mut OpenTable<'_>, how: Opening) -> Result<Reply> {
-    let saved = saved_sheets(table).await?;
+pub fn escalate_conflict(table: &mut OpenTable<'_>, how: Opening) -> Result<Reply> {
+    let saved = saved_sheets(table)?;
     table.require_gm()?;
-    table.play(Command::Escalate(how, saved)).await
+    table.play(Command::Escalate(how, saved))
 }
 
-async fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Reply> {
+fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Reply> {
     let (cast, by_gm) = (&table.conflict()?.cast, table.is_gm());
     if means_everyone(character) && cast.find(character).is_err() {
         return Err(Denial::RemovesEveryone);
     }
     if let Some(group) = group_named(table, Some(character))? {
-        return table
-            .play(Move::Each(
-                group.into_iter().map(|id| (id, Move::Remove(id, by_gm))).collect(),
-                by_gm,
-            ))
-            .await;
+        return table.play(Move::Each(
+            group.into_iter().map(|id| (id, Move::Remove(id, by_gm))).collect(),
+            by_gm,
+        ));
     }
     let counted = cast
         .everyone_ever()
         .filter(|(_, it)| it.still_counts && by_gm && cast.find(character).is_err());
     if let Ok((id, _)) = pick("character", character, counted, |(_, it)| it.name().as_str()) {
-        return table.play(Move::Remove(id, true)).await;
+        return table.play(Move::Remove(id, true));
     }
     let id = table.named_actor(character).map_err(|denial| match denial {
         Denial::NotYours(name) => Denial::NotYoursToRemove(name),
         other => other,
     })?;
-    table.play(Move::Remove(id, by_gm)).await
+    table.play(Move::Remove(id, by_gm))
 }
 
-pub async fn map_command(table: &mut OpenTable<'_>, request: MapRequest) -> Result<Reply> {
+pub fn map_command(table: &mut OpenTable<'_>, request: MapRequest) -> Result<Reply> {
     match request {
         MapRequest::Show => Ok(table.show(whole_map(&table.latest()?)?)),
         MapRequest::Place { character, at, size } => {
@@ -202,8 +199,8 @@ pub async fn map_command(table: &mut OpenTable<'_>, request: MapRequest) -> Resu
             {
                 table.require_gm()?;
             }
-            bring_own(table, &[id]).await?;
-            table.play(Move::Place(id, at, size)).await
+            bring_own(table, &[id])?;
+            table.play(Move::Place(id, at, size))
         }
     }
 }

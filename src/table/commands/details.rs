@@ -11,13 +11,13 @@ const MOST_ENTRIES: u32 = 300;
 /// About two messages. Past it, the lines go into a file.
 const MOST_BYTES: usize = 8000;
 
-pub async fn show_details(
+pub fn show_details(
     table: &mut OpenTable<'_>,
     first: PostNumber,
     last: PostNumber,
 ) -> Result<Reply> {
     let filter = LogFilter { posts: Some((first, last)), ..LogFilter::default() };
-    let (found, is_all) = table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES).await?;
+    let (found, is_all) = table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES)?;
     let mut lines =
         Vec::from_iter((!is_all).then(|| "`/log` has what came before this.".to_owned()));
     for logged in
@@ -44,7 +44,7 @@ pub async fn show_details(
     }))
 }
 
-pub async fn reveal(
+pub fn reveal(
     table: &mut OpenTable<'_>,
     first: LogNumber,
     last: LogNumber,
@@ -53,7 +53,7 @@ pub async fn reveal(
     let (mut entries, mut audience, mut refusal) = (Vec::new(), Audience::Table, Denial::Secret);
     for number in (first.0..=last.0).map(LogNumber) {
         let Logged { mut entry, stamp, .. } =
-            table.tx.entry(table.caller.channel, number).await?.ok_or(Denial::Stale)?;
+            table.tx.entry(table.caller.channel, number)?.ok_or(Denial::Stale)?;
         if number == first {
             if entry.is_secret() && entry.seal() != seal {
                 return Err(Denial::Stale);

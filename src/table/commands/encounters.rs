@@ -6,62 +6,61 @@ use crate::table::prelude::*;
 
 const MOST_ENCOUNTERS: usize = 100;
 
-pub async fn encounter_names(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
-    Ok(table.tx.encounter_names(table.caller.server, table.caller.user).await?)
+pub fn encounter_names(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
+    Ok(table.tx.encounter_names(table.caller.server, table.caller.user)?)
 }
 
 /// The caller's own, and then the ready-made ones.
-pub async fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
-    let mut names = encounter_names(table).await?;
+pub fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
+    let mut names = encounter_names(table)?;
     let ready_made = Kit::all().iter().map(|it| it.encounter.as_str().to_owned());
     names.extend(Vec::from_iter(ready_made.filter(|it| names.iter().all(|own| !same(own, it)))));
     Ok(names)
 }
 
-async fn encounter_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<String> {
-    Ok(pick("encounter of yours", typed, encounter_names(table).await?, String::as_str)?)
+fn encounter_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<String> {
+    Ok(pick("encounter of yours", typed, encounter_names(table)?, String::as_str)?)
 }
 
-pub async fn save_encounter(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
+pub fn save_encounter(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
     let (server, user, name) = (table.caller.server, table.caller.user, Name::new(name)?);
     let conflict = table.record.state.latest()?;
     table.require_gm()?;
     let (encounter, kept) = encounter_of(conflict, name, user);
     let kept = markdown(kept);
-    let (names, name) = (encounter_names(table).await?, &encounter.name);
+    let (names, name) = (encounter_names(table)?, &encounter.name);
     let old = names.iter().find(|old| same(old, name.as_str()));
     match old {
-        Some(old) => table.tx.delete_encounter(server, user, old).await?,
+        Some(old) => table.tx.delete_encounter(server, user, old)?,
         None if names.len() >= MOST_ENCOUNTERS => {
             return Err(Denial::TooManyEncounters(MOST_ENCOUNTERS));
         }
         None => {}
     }
-    table.tx.add_encounter(server, user, &encounter).await?;
+    table.tx.add_encounter(server, user, &encounter)?;
     let replaces = if old.is_some() { ", in place of the old one" } else { "" };
     Ok(Reply::note(format!(
         "Saved **{name}**{replaces}: {kept} `/conflict start` with `encounter` opens it in any channel."
     )))
 }
 
-pub async fn delete_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
-    let name = encounter_named(table, typed).await?;
-    table.tx.delete_encounter(table.caller.server, table.caller.user, &name).await?;
+pub fn delete_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
+    let name = encounter_named(table, typed)?;
+    table.tx.delete_encounter(table.caller.server, table.caller.user, &name)?;
     Ok(Reply::note(format!("The encounter **{}** is deleted.", Typed::from(name))))
 }
 
 /// One of the caller's or a ready-made one, if it can be played here and fits what else they asked for.
-pub async fn saved_encounter(
+pub fn saved_encounter(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     system: Option<&GameId>,
     kind: Option<ModeId>,
 ) -> Result<Encounter> {
-    let encounter = match encounter_named(table, typed).await {
-        Ok(name) => table.tx.encounter(table.caller.server, table.caller.user, &name).await?,
+    let encounter = match encounter_named(table, typed) {
+        Ok(name) => table.tx.encounter(table.caller.server, table.caller.user, &name)?,
         Err(_) => {
-            let name =
-                pick("encounter", typed, startable_encounters(table).await?, String::as_str)?;
+            let name = pick("encounter", typed, startable_encounters(table)?, String::as_str)?;
             let kit =
                 Kit::all().iter().find(|it| it.encounter.as_str() == name).ok_or(Denial::Stale)?;
             Encounter::against(

@@ -46,9 +46,9 @@ impl Upload {
     }
 }
 
-pub async fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<Reply> {
+pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<Reply> {
     let Caller { server, user, .. } = *table.caller;
-    let own = table.tx.game_adders(server).await?;
+    let own = table.tx.game_adders(server)?;
     let adder = |id: &GameId| own.iter().find(|it| it.0 == fold(id.0.as_str())).map(|it| it.1);
     let manages_server = table.caller.manages_server;
     let require_its_adder = |id: &GameId| match adder(id) {
@@ -78,7 +78,7 @@ pub async fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Re
                 // Sheets and settings know it by that spelling.
                 Some(old) if *old != id => return Err(Denial::GameSpeltOtherwise(old.clone())),
                 None if own.len() >= MOST_GAMES => return Err(Denial::TooManyGames(MOST_GAMES)),
-                _ => table.tx.set_game(server, &id, Some((&file, adder))).await?,
+                _ => table.tx.set_game(server, &id, Some((&file, adder)))?,
             }
             let said = match old {
                 Some(_) => {
@@ -134,8 +134,8 @@ pub async fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Re
         GameRequest::Remove(name) => {
             let id = table.games.find(&name)?;
             require_its_adder(&id)?;
-            match table.tx.uses_of_a_game(server, &id).await? {
-                (0, 0) => table.tx.set_game(server, &id, None).await?,
+            match table.tx.uses_of_a_game(server, &id)? {
+                (0, 0) => table.tx.set_game(server, &id, None)?,
                 (conflicts, sheets) => {
                     return Err(Denial::GameInUse(
                         id,

@@ -13,34 +13,34 @@ use crate::table::time::deadlines::extend_deadlines;
 const MOST_GMS: usize = 10;
 const MOST_BARRED: usize = 100;
 
-pub async fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply> {
+pub fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply> {
     match request {
-        GmRequest::Claim => claim(table).await,
+        GmRequest::Claim => claim(table),
         GmRequest::Share { user, roles, is_bot, remove } => {
             share_the_table(table, user, &roles, is_bot, remove)
         }
-        GmRequest::Bar { user, remove } => bar_member(table, user, remove).await,
+        GmRequest::Bar { user, remove } => bar_member(table, user, remove),
         // It must work without a record, so it never comes to a sitting.
         GmRequest::Reset => Err(Denial::Stale),
-        GmRequest::Undo => undo(table).await,
+        GmRequest::Undo => undo(table),
         GmRequest::Extend { by } => extend_deadlines(table, &by),
-        GmRequest::Outcome { roll, correction } => correct_roll(table, &roll, correction).await,
+        GmRequest::Outcome { roll, correction } => correct_roll(table, &roll, correction),
         GmRequest::Next => {
             table.require_gm()?;
             let owed = table.debts();
-            bring_the_called(table, |ticket| owed.iter().any(|debt| debt.ticket == ticket)).await?;
-            table.play(Command::Settle).await
+            bring_the_called(table, |ticket| owed.iter().any(|debt| debt.ticket == ticket))?;
+            table.play(Command::Settle)
         }
-        GmRequest::Call { who, summons } => call_for(table, &who, summons).await,
-        GmRequest::Rest { who, wounds } => let_rest(table, &who, wounds).await,
+        GmRequest::Call { who, summons } => call_for(table, &who, summons),
+        GmRequest::Rest { who, wounds } => let_rest(table, &who, wounds),
         GmRequest::RemoveEffect { character, effect } => {
             if table.conflict().is_err() {
-                return between::remove_effect(table, &character, &effect).await;
+                return between::remove_effect(table, &character, &effect);
             }
             let now = table.situation()?;
             table.require_gm()?;
             let removals = removals(&now, &character, &effect)?;
-            table.play(removals).await
+            table.play(removals)
         }
     }
 }
@@ -65,13 +65,13 @@ fn removal(now: &Situation, id: ActorId, effect: &Typed) -> Result<Move> {
     Ok(Move::RemoveEffect(id, pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1))
 }
 
-pub async fn play_as_gm(table: &mut OpenTable<'_>, command: Move) -> Result<Reply> {
+pub fn play_as_gm(table: &mut OpenTable<'_>, command: Move) -> Result<Reply> {
     // A called roll can be modified where there is no conflict.
     if table.record.state.calls.is_empty() {
         table.conflict()?;
     }
     table.require_gm()?;
-    table.play(command).await
+    table.play(command)
 }
 
 pub fn require_gm_role(table: &OpenTable) -> Result {
@@ -111,14 +111,14 @@ pub fn gm_line(table: &OpenTable) -> News {
     News::Gms(table.record.gms.clone(), Value::default())
 }
 
-async fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
+fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     let user = table.caller.user;
     if table.is_gm() {
         return Err(Denial::AlreadyGm(user));
     }
     require_gm_role(table)?;
     let Some(name) = what_is_held(table) else {
-        take_the_table(table).await?;
+        take_the_table(table)?;
         return Ok(table.say(gm_line(table)));
     };
     let before = std::mem::replace(&mut table.record.gms, vec![user]);
@@ -131,7 +131,7 @@ async fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     Ok(table.say(notice))
 }
 
-async fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Result<Reply> {
+fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Result<Reply> {
     if !table.caller.manages_server {
         table.require_gm()?;
     }
@@ -158,7 +158,7 @@ async fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Re
     if ran.state == table.record.state {
         return Ok(PUBLIC);
     }
-    table.take_step(ran).await
+    table.take_step(ran)
 }
 
 fn share_the_table(

@@ -46,9 +46,9 @@ fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConf
     Ok(pick("conflict here", typed, newest, |it| it.name.as_str())?)
 }
 
-pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply> {
+pub fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply> {
     let LogRequest { character, round, conflict, file } = request;
-    let conflicts = table.tx.conflicts(table.caller.channel).await?;
+    let conflicts = table.tx.conflicts(table.caller.channel)?;
     let state = &table.record.state;
     let ticket = state.chapter().map(|it| it.0).filter(|_| round.is_none()).or(state
         .latest()
@@ -63,17 +63,15 @@ pub async fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<
     let mut filter =
         LogFilter { conflict: conflict.map(|it| it.ticket), round, ..LogFilter::default() };
     if let Some(typed) = &character {
-        let all = table
-            .tx
-            .characters_in_log(table.caller.channel, &widened(table, filter.clone()))
-            .await?;
+        let all =
+            table.tx.characters_in_log(table.caller.channel, &widened(table, filter.clone()))?;
         let names = std::collections::BTreeSet::from_iter(all.into_iter().map(|it| it.0));
         filter.character =
             Some(pick("character in this log", typed, names, String::as_str)?.into());
     }
     match file {
-        Some(format) => log_file(table, &filter, conflict, format).await,
-        None => log_page(table, filter).await,
+        Some(format) => log_file(table, &filter, conflict, format),
+        None => log_page(table, filter),
     }
 }
 
@@ -87,10 +85,10 @@ fn widened(table: &OpenTable, filter: LogFilter) -> LogFilter {
     LogFilter { campaign: whole.filter(|_| filter.conflict.is_none()), ..filter }
 }
 
-pub async fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Reply> {
+pub fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Reply> {
     let (server, channel) = (table.caller.server, table.caller.channel);
     let filter = widened(table, filter);
-    let (mut found, is_all) = table.tx.entries(channel, &filter, PAGE).await?;
+    let (mut found, is_all) = table.tx.entries(channel, &filter, PAGE)?;
     let last = found.last().map(|it| it.place);
     found.retain(|it| audience_of(table, it).knows_of(&it.entry));
     let (mut lines, mut size) = (Vec::new(), 0);
@@ -126,25 +124,24 @@ pub async fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Re
     if lines.is_empty() {
         lines.push("Nothing here fits.".to_owned());
     }
-    let conflicts = table.tx.conflicts(channel).await?;
+    let conflicts = table.tx.conflicts(channel)?;
     let title = heading(&filter, conflicts.iter().find(|it| Some(it.ticket) == filter.conflict));
     Ok(Reply::Private(Post { buttons: buttons.collect(), ..Post::titled(title, lines) }))
 }
 
-async fn log_file(
+fn log_file(
     table: &mut OpenTable<'_>,
     filter: &LogFilter,
     conflict: Option<&PastConflict>,
     format: LogFile,
 ) -> Result<Reply> {
-    let (mut found, is_all) =
-        table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE).await?;
+    let (mut found, is_all) = table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE)?;
     if !is_all {
         return Err(Denial::LongLog(MOST_IN_A_FILE));
     }
     found.retain(|it| audience_of(table, it).knows_of(&it.entry));
     let LogFile::Transcript(format) = format else {
-        return one_chapter(table, conflict, found).await;
+        return one_chapter(table, conflict, found);
     };
     // A file gets passed round, so a player's leaves out even their own secret rolls.
     let seen = found.into_iter().rev().map(|logged| {

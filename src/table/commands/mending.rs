@@ -16,8 +16,8 @@ fn own_words<'a>(table: &OpenTable, entry: &'a Entry) -> Option<&'a Speech> {
 }
 
 /// Opens the form, or asks which of several speeches is meant.
-pub async fn offer_mending(table: &mut OpenTable<'_>, post: PostNumber) -> Result<Reply> {
-    let all = entries_of(&mut table.tx, table.caller.channel, post).await?;
+pub fn offer_mending(table: &mut OpenTable<'_>, post: PostNumber) -> Result<Reply> {
+    let all = entries_of(&mut table.tx, table.caller.channel, post)?;
     let own =
         Vec::from_iter(all.iter().filter_map(|it| Some((it.number, own_words(table, &it.entry)?))));
     let button = |&(number, speech): &(_, &Speech)| {
@@ -30,7 +30,7 @@ pub async fn offer_mending(table: &mut OpenTable<'_>, post: PostNumber) -> Resul
     };
     match own[..] {
         [] => Err(Denial::NothingToMend),
-        [(number, _)] => mend_post(table, number, None).await,
+        [(number, _)] => mend_post(table, number, None),
         _ => Ok(Reply::Private(Post {
             buttons: own.iter().take(MOST_OFFERED).map(button).collect(),
             ..Post::plain("Which part?")
@@ -39,12 +39,12 @@ pub async fn offer_mending(table: &mut OpenTable<'_>, post: PostNumber) -> Resul
 }
 
 /// With no `text`, it opens the form.
-pub async fn mend_post(
+pub fn mend_post(
     table: &mut OpenTable<'_>,
     number: LogNumber,
     text: Option<Typed>,
 ) -> Result<Reply> {
-    let logged = table.tx.entry(table.caller.channel, number).await?.ok_or(Denial::Stale)?;
+    let logged = table.tx.entry(table.caller.channel, number)?.ok_or(Denial::Stale)?;
     let speech = own_words(table, &logged.entry).ok_or(Denial::NothingToMend)?;
     let Some(text) = text else {
         let press = Press::Write(Writing::Mending(number), Typed::default());
@@ -56,26 +56,26 @@ pub async fn mend_post(
             value,
         }));
     };
-    mend(table, logged, text).await.map(|()| Reply::note(MENDED))
+    mend(table, logged, text).map(|()| Reply::note(MENDED))
 }
 
 pub const MENDED: &str = "The words are mended, and nothing else has changed.";
 
 /// Mends the caller's latest speech that is `wanted`, and says whether there was one.
-pub async fn mend_if_posted(
+pub fn mend_if_posted(
     table: &mut OpenTable<'_>,
     wanted: impl Fn(&Speech) -> bool,
     text: &Typed,
 ) -> Result<bool> {
-    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), LATEST).await?;
+    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), LATEST)?;
     let is_it = |it: &Logged| {
         it.entry.speech().is_some_and(|it| it.words.by == table.caller.user && wanted(it))
     };
     let Some(logged) = found.into_iter().find(is_it) else { return Ok(false) };
-    mend(table, logged, text.clone()).await.map(|()| true)
+    mend(table, logged, text.clone()).map(|()| true)
 }
 
-async fn mend(
+fn mend(
     table: &mut OpenTable<'_>,
     Logged { number, mut entry, post, .. }: Logged,
     text: Typed,
@@ -96,9 +96,9 @@ async fn mend(
         }));
     }
     entry.reword(new.text.clone());
-    table.tx.rewrite_entry(channel, number, &entry).await?;
+    table.tx.rewrite_entry(channel, number, &entry)?;
     if let Some(post) = post {
-        if !fits_in_a_message(&told(post, &entries_of(&mut table.tx, channel, post).await?)) {
+        if !fits_in_a_message(&told(post, &entries_of(&mut table.tx, channel, post)?)) {
             return Err(Denial::TooLongToMend);
         }
         table.retold.insert(post);

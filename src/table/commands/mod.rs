@@ -55,9 +55,9 @@ use settings::settings_command;
 use todo::show_todo;
 use turns::declare_nothing_more;
 
-pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
+pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     if !request.only_looks() {
-        finish_entering(table).await?;
+        finish_entering(table)?;
     }
     let is_gathering = table.conflict().is_ok_and(Conflict::is_gathering);
     let is_in_play = request.is_a_gms_tool() || (table.during.is_some() && !is_gathering);
@@ -65,7 +65,7 @@ pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply
     let is_barred = table.bars(table.caller.user) && !table.caller.manages_server;
     table.room = request.room().map(|room| room.max(table.size));
     let kept = match request.adds_to_what_is_kept() {
-        true => Some(table.tx.bytes_of(table.caller.server, table.caller.user).await?),
+        true => Some(table.tx.bytes_of(table.caller.server, table.caller.user)?),
         false => None,
     };
     let silent = table.record.silent.clone();
@@ -74,8 +74,7 @@ pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply
         table.record.silent =
             silent.iter().copied().filter(|&it| !table.sits(Seat::Player(it))).collect();
     }
-    // Unboxed, it makes every future that awaits it large enough to be slow to move.
-    let reply = Box::pin(dispatch(table, request)).await?;
+    let reply = dispatch(table, request)?;
     // Looking at something in private is no sign of being back.
     if table.events.is_empty() {
         table.record.silent = silent;
@@ -88,7 +87,7 @@ pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply
         return Err(Denial::Barred);
     }
     if let Some(before) = kept
-        && table.tx.bytes_of(table.caller.server, table.caller.user).await? > before.max(MOST_KEPT)
+        && table.tx.bytes_of(table.caller.server, table.caller.user)? > before.max(MOST_KEPT)
     {
         return Err(Denial::KeepsTooMuch);
     }
@@ -98,44 +97,44 @@ pub async fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply
     Ok(reply)
 }
 
-async fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
+fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     match request {
-        Request::Roll(it) => roll_command(table, it).await,
-        Request::Map(request) => map_command(table, request).await,
-        Request::Act(form) => act(table, *form).await,
-        Request::Speak(request) => speech_command(table, request).await,
-        Request::Done { character } => declare_nothing_more(table, character).await,
+        Request::Roll(it) => roll_command(table, it),
+        Request::Map(request) => map_command(table, request),
+        Request::Act(form) => act(table, *form),
+        Request::Speak(request) => speech_command(table, request),
+        Request::Done { character } => declare_nothing_more(table, character),
         Request::Standing => Ok(table.show(scoreboard(&table.latest()?))),
         Request::Help { topic: Some(topic) } => show_help(table, topic),
         Request::Help { topic: None } => guide::show_first_page(table),
-        Request::Press(press) => obey_button(table, press).await,
-        Request::Orders { character, request } => orders_command(table, character, request).await,
-        Request::Away(request) => go_away(table, request).await,
+        Request::Press(press) => obey_button(table, press),
+        Request::Orders { character, request } => orders_command(table, character, request),
+        Request::Away(request) => go_away(table, request),
         // It belongs to no one table, so it never comes to a sitting.
         Request::Privacy(_) | Request::Book { .. } => Err(Denial::Stale),
-        Request::Campaign(request) => campaigns::campaign_command(table, request).await,
-        Request::Scene(request) => scenes::scene_command(table, request).await,
-        Request::Track(request) => tracks::track_command(table, request).await,
-        Request::Recap { since } => recap::show_recap(table, since).await,
+        Request::Campaign(request) => campaigns::campaign_command(table, request),
+        Request::Scene(request) => scenes::scene_command(table, request),
+        Request::Track(request) => tracks::track_command(table, request),
+        Request::Recap { since } => recap::show_recap(table, since),
         Request::Ruling(Ruling::Permit { character, mods: None, refuse })
-            if party::is_asking(table, &character).await? =>
+            if party::is_asking(table, &character)? =>
         {
-            party::rule_by_name(table, &character, !refuse).await
+            party::rule_by_name(table, &character, !refuse)
         }
         Request::Ruling(
             it @ (Ruling::Adjust { .. } | Ruling::Damage { .. } | Ruling::Effect { .. }),
-        ) if table.conflict().is_err() => between::rule(table, it).await,
-        Request::Game(request) => games::game_command(table, request).await,
-        Request::Todo => show_todo(table).await,
-        Request::Odds(request) => show_odds(table, *request).await,
-        Request::Log(request) => show_log(table, request).await,
-        Request::Conflict(request) => conflict_command(table, request).await,
+        ) if table.conflict().is_err() => between::rule(table, it),
+        Request::Game(request) => games::game_command(table, request),
+        Request::Todo => show_todo(table),
+        Request::Odds(request) => show_odds(table, *request),
+        Request::Log(request) => show_log(table, request),
+        Request::Conflict(request) => conflict_command(table, request),
         Request::Ruling(Ruling::CreateMap { .. }) if !table.caller.bot_can_attach => {
             Err(Denial::CannotAttach)
         }
-        Request::Ruling(ruling) => play_as_gm(table, Move::Gm(ruling)).await,
-        Request::Gm(request) => gm_command(table, request).await,
-        Request::Character(request) => character_command(table, request).await,
-        Request::Settings(request) => settings_command(table, request).await,
+        Request::Ruling(ruling) => play_as_gm(table, Move::Gm(ruling)),
+        Request::Gm(request) => gm_command(table, request),
+        Request::Character(request) => character_command(table, request),
+        Request::Settings(request) => settings_command(table, request),
     }
 }

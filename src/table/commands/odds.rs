@@ -37,10 +37,10 @@ fn answer(label: Option<Authored>, Odds { lines, tallies }: Odds) -> Reply {
     })
 }
 
-pub async fn show_odds(table: &mut OpenTable<'_>, request: OddsRequest) -> Result<Reply> {
+pub fn show_odds(table: &mut OpenTable<'_>, request: OddsRequest) -> Result<Reply> {
     let label = Authored::checked(request.roll.label.as_ref())?;
     let in_the_conflict = odds_in_the_conflict(table, &request)?;
-    let on_the_side = match odds_on_the_side(table, request).await {
+    let on_the_side = match odds_on_the_side(table, request) {
         Err(Denial::Store(error)) => return Err(error.into()),
         other => other,
     };
@@ -86,7 +86,7 @@ fn odds_in_the_conflict(
     })))
 }
 
-async fn odds_on_the_side(
+fn odds_on_the_side(
     table: &mut OpenTable<'_>,
     OddsRequest { mut roll, against, character, defence, .. }: OddsRequest,
 ) -> Result<Sum<Odds>> {
@@ -102,13 +102,13 @@ async fn odds_on_the_side(
         Some(typed) => Some(match Opponent::dice(&typed) {
             Some(dice) => dice,
             None => {
-                let sheet = find_opposer(table, &typed).await?.sheet;
+                let sheet = find_opposer(table, &typed)?.sheet;
                 let audience = table.audience_for(&sheet);
                 Opponent::Character(Box::new(sheet), defence, audience)
             }
         }),
     };
-    let by = thrower_of(table, &roll, character.as_ref()).await?;
+    let by = thrower_of(table, &roll, character.as_ref())?;
     let state = table.record.state.clone();
     Ok(Box::new(move |house| Ok(odds_of_a_roll(state, &roll, &by, opponent, house)?)))
 }

@@ -31,7 +31,7 @@ pub fn drop_the_copies_orders(table: &mut OpenTable, before: &State) {
 }
 
 /// Takes up the saved orders of characters who have just come in.
-pub async fn fetch_orders(table: &mut OpenTable<'_>) -> Result {
+pub fn fetch_orders(table: &mut OpenTable<'_>) -> Result {
     let present = table.present();
     let new = present
         .filter(|(_, actor)| table.record.orders.get(&Holder::of(actor)).is_none())
@@ -39,10 +39,10 @@ pub async fn fetch_orders(table: &mut OpenTable<'_>) -> Result {
             actor.sheet.id.saved().filter(|_| table.may(Touch::Change, &actor.sheet))
         });
     for id in new.collect::<Vec<_>>() {
-        table.record.orders.set(
-            Holder::Character(Identity::Saved(id)),
-            table.tx.orders(id).await?.unwrap_or_default(),
-        );
+        table
+            .record
+            .orders
+            .set(Holder::Character(Identity::Saved(id)), table.tx.orders(id)?.unwrap_or_default());
     }
     Ok(())
 }
@@ -67,7 +67,7 @@ pub fn holder_meant(table: &OpenTable, typed: Option<&Typed>) -> Result<(Holder,
     }
 }
 
-pub async fn orders_command(
+pub fn orders_command(
     table: &mut OpenTable<'_>,
     who: Option<Typed>,
     request: OrdersRequest,
@@ -75,7 +75,7 @@ pub async fn orders_command(
     let means_npcs = matches!(holder_meant(table, who.as_ref()), Ok((Holder::Npcs, _)));
     let Some(group) = super::turns::group_named(table, who.as_ref())?.filter(|_| !means_npcs)
     else {
-        return orders_for(table, who, request).await;
+        return orders_for(table, who, request);
     };
     let (names, mut all) = (
         Vec::from_iter(
@@ -85,7 +85,7 @@ pub async fn orders_command(
     );
     for name in names {
         if let Reply::Private(post) | Reply::Public { aside: Some(post) } =
-            orders_for(table, Some(name), request.clone()).await?
+            orders_for(table, Some(name), request.clone())?
         {
             let lines = post.title.iter().map(|it| format!("**{it}**")).chain(post.lines).collect();
             all = Post::joined(all, Some(Post { lines, title: None, ..post }));
@@ -98,7 +98,7 @@ pub async fn orders_command(
     })
 }
 
-async fn orders_for(
+fn orders_for(
     table: &mut OpenTable<'_>,
     character: Option<Typed>,
     request: OrdersRequest,
@@ -108,7 +108,7 @@ async fn orders_for(
         other => other,
     })?;
     if holder != Holder::Npcs && !matches!(request, OrdersRequest::Show) {
-        bring_own(table, &[id]).await?;
+        bring_own(table, &[id])?;
     }
     let mut orders = table.record.orders.get(&holder).cloned().unwrap_or_default();
     match request {
@@ -125,15 +125,15 @@ async fn orders_for(
         OrdersRequest::Clear => {
             orders = Orders::default();
             if holder != Holder::Npcs && !filed_lines(&table.situation()?, id).is_empty() {
-                table.play(Move::WithdrawFiled(id)).await?;
+                table.play(Move::WithdrawFiled(id))?;
             }
         }
     }
-    give_orders(table, holder, id, orders).await
+    give_orders(table, holder, id, orders)
 }
 
 /// New orders take effect at once, on whatever is already owed.
-async fn give_orders(
+fn give_orders(
     table: &mut OpenTable<'_>,
     holder: Holder,
     id: ActorId,
@@ -142,11 +142,11 @@ async fn give_orders(
     if let Holder::Character(Identity::Saved(saved)) = holder
         && table.conflict()?.cast[id].sheet.owner == table.caller.user
     {
-        table.tx.save_orders(saved, &orders.lasting()).await?;
+        table.tx.save_orders(saved, &orders.lasting())?;
     }
     table.record.orders.set(holder.clone(), orders);
     let reply = show_orders(table, &holder, id)?;
-    table.play_if_it_speaks(Move::FollowOrders.into()).await?;
+    table.play_if_it_speaks(Move::FollowOrders.into())?;
     Ok(reply)
 }
 
@@ -245,7 +245,7 @@ pub fn offers_to(table: &OpenTable) -> Vec<Button> {
     table.record.offers.iter().filter(is_open).map(Offer::button).collect()
 }
 
-pub async fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
+pub fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
     let offer = table.record.offers.iter().find(|offer| offer.ticket == ticket);
     let Offer { holder, order, .. } = offer.cloned().ok_or(Denial::Stale)?;
     let (id, actor) =
@@ -263,5 +263,5 @@ pub async fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
         }
         None => orders.autoroll = Some(true),
     }
-    give_orders(table, holder, id, orders).await
+    give_orders(table, holder, id, orders)
 }

@@ -14,24 +14,21 @@ pub fn means_the_party(typed: &Typed) -> bool {
     ["party", "the party", "each", "everyone", "all"].iter().any(|it| same(it, typed.as_str()))
 }
 
-async fn sheets_of(table: &mut OpenTable<'_>, members: Vec<Member>) -> Result<Vec<Sheet>> {
+fn sheets_of(table: &mut OpenTable<'_>, members: Vec<Member>) -> Result<Vec<Sheet>> {
     let mut sheets = Vec::new();
     for Member { who, .. } in members {
-        sheets.extend(table.tx.character(who).await?);
+        sheets.extend(table.tx.character(who)?);
     }
     Ok(sheets)
 }
 
-pub async fn party_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
-    sheets_of(table, campaign_here(table)?.party.clone()).await
+pub fn party_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    sheets_of(table, campaign_here(table)?.party.clone())
 }
 
 /// The party member whom a name means, if they are the caller's or the caller is the GM.
-async fn own_member(
-    table: &mut OpenTable<'_>,
-    typed: Option<&Typed>,
-) -> Result<(CharacterId, Sheet)> {
-    let (mut sheets, user) = (party_sheets(table).await?, table.caller.user);
+fn own_member(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<(CharacterId, Sheet)> {
+    let (mut sheets, user) = (party_sheets(table)?, table.caller.user);
     let is_named = |it: &Sheet| typed.is_none_or(|typed| same(it.name.as_str(), typed.as_str()));
     if typed.is_none() || sheets.iter().any(|it| it.owner == user && is_named(it)) {
         sheets.retain(|it| it.owner == user);
@@ -54,32 +51,32 @@ fn change(table: &mut OpenTable, change: impl FnOnce(&mut Campaign)) {
     table.campaign.as_mut().map(change);
 }
 
-pub async fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result<Reply> {
+pub fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result<Reply> {
     let (campaign, player) = (campaign_here(table)?.clone(), table.caller.user);
     let offered = campaign.offered.iter().filter(|it| it.player == player).copied().collect();
     let is_meant =
         |it: &Sheet| typed.as_ref().is_some_and(|typed| same(it.name.as_str(), typed.as_str()));
     if let Some(who) =
-        sheets_of(table, offered).await?.iter().find(|it| is_meant(it)).and_then(|it| it.id.saved())
+        sheets_of(table, offered)?.iter().find(|it| is_meant(it)).and_then(|it| it.id.saved())
     {
-        return accept(table, who).await;
+        return accept(table, who);
     }
     let game = table.game(None)?;
     let sheet = match &typed {
-        Some(typed) => Some(own_character(table, typed).await?),
+        Some(typed) => Some(own_character(table, typed)?),
         // Whoever has one in the party already means another.
         None if campaign.played_by(player).next().is_some() => {
-            table.tx.active_character(table.caller.server, player).await?
+            table.tx.active_character(table.caller.server, player)?
         }
-        None => usual_saved(table).await?.filter(|it| it.system == game),
+        None => usual_saved(table)?.filter(|it| it.system == game),
     };
     match sheet {
-        Some(sheet) => join_the_party_as(table, sheet).await,
-        None => offer_characters(table, None).await,
+        Some(sheet) => join_the_party_as(table, sheet),
+        None => offer_characters(table, None),
     }
 }
 
-pub async fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Reply> {
+pub fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Reply> {
     let (campaign, player) = (campaign_here(table)?.clone(), table.caller.user);
     table.rules()?.require(&sheet)?;
     let who =
@@ -90,7 +87,7 @@ pub async fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Resul
     let must_ask =
         table.settings.is_on(&APPROVE_JOINS) || campaign.played_by(player).count() >= MOST_UNASKED;
     if table.is_gm() || !must_ask {
-        return admit(table, Member { who, player }, sheet).await;
+        return admit(table, Member { who, player }, sheet);
     }
     if campaign.asking.iter().filter(|it| it.player == player).count() >= MOST_UNASKED {
         return Err(Refusal::TooManyRequests(MOST_UNASKED).into());
@@ -103,8 +100,8 @@ pub async fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Resul
     Ok(table.say(News::AsksForTheParty(sheet.name, player)))
 }
 
-async fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Reply> {
-    let party = party_sheets(table).await?;
+fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Reply> {
+    let party = party_sheets(table)?;
     if party.len() >= Campaign::MOST_MEMBERS {
         return Err(Denial::PartyFull(Campaign::MOST_MEMBERS));
     }
@@ -132,60 +129,52 @@ fn buttons_for(sheet: &Sheet) -> Vec<Button> {
     ]
 }
 
-async fn askers(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+fn askers(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
     let asking =
         table.campaign.iter().filter(|_| table.is_gm()).flat_map(|it| it.asking.clone()).collect();
-    sheets_of(table, asking).await
+    sheets_of(table, asking)
 }
 
 /// For a GM, those for each request that waits.
-pub async fn request_buttons(table: &mut OpenTable<'_>) -> Result<Vec<Button>> {
-    Ok(askers(table).await?.iter().flat_map(buttons_for).collect())
+pub fn request_buttons(table: &mut OpenTable<'_>) -> Result<Vec<Button>> {
+    Ok(askers(table)?.iter().flat_map(buttons_for).collect())
 }
 
-pub async fn is_asking(table: &mut OpenTable<'_>, name: &Typed) -> Result<bool> {
-    Ok(askers(table).await?.iter().any(|it| same(it.name.as_str(), name.as_str())))
+pub fn is_asking(table: &mut OpenTable<'_>, name: &Typed) -> Result<bool> {
+    Ok(askers(table)?.iter().any(|it| same(it.name.as_str(), name.as_str())))
 }
 
-pub async fn rule_by_name(
-    table: &mut OpenTable<'_>,
-    name: &Typed,
-    permitted: bool,
-) -> Result<Reply> {
-    let sheet = pick("character", name, askers(table).await?, |it| it.name.as_str())?;
-    rule_on(table, sheet.id.saved().unwrap_or_default(), permitted).await
+pub fn rule_by_name(table: &mut OpenTable<'_>, name: &Typed, permitted: bool) -> Result<Reply> {
+    let sheet = pick("character", name, askers(table)?, |it| it.name.as_str())?;
+    rule_on(table, sheet.id.saved().unwrap_or_default(), permitted)
 }
 
-pub async fn rule_on(
-    table: &mut OpenTable<'_>,
-    who: CharacterId,
-    permitted: bool,
-) -> Result<Reply> {
+pub fn rule_on(table: &mut OpenTable<'_>, who: CharacterId, permitted: bool) -> Result<Reply> {
     let member =
         *campaign_here(table)?.asking.iter().find(|it| it.who == who).ok_or(Denial::Stale)?;
     table.require_gm()?;
-    let sheet = table.tx.character(who).await?.ok_or(Denial::Stale)?;
+    let sheet = table.tx.character(who)?.ok_or(Denial::Stale)?;
     if permitted {
-        return admit(table, member, sheet).await;
+        return admit(table, member, sheet);
     }
     change(table, |it| it.asking.retain(|it| it.who != who));
     Ok(table.say(News::TurnedAway(sheet.name)))
 }
 
-pub async fn leave_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result<Reply> {
-    let (who, sheet) = own_member(table, typed.as_ref()).await?;
+pub fn leave_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result<Reply> {
+    let (who, sheet) = own_member(table, typed.as_ref())?;
     table.known_debts = Some(table.debts());
     change(table, |it| it.part_with(|it| it.who == who));
     Ok(say_of(table, &sheet, News::LeavesTheParty(sheet.name.clone())))
 }
 
-pub async fn offer_character(
+pub fn offer_character(
     table: &mut OpenTable<'_>,
     name: &Typed,
     to: UserId,
     is_bot: bool,
 ) -> Result<Reply> {
-    let (who, sheet) = own_member(table, Some(name)).await?;
+    let (who, sheet) = own_member(table, Some(name))?;
     if is_bot || to == sheet.owner || table.bars(to) {
         return Err(Denial::BadHeir(sheet.name));
     }
@@ -197,41 +186,41 @@ pub async fn offer_character(
     Ok(table.say(News::Offers(sheet.name, to)))
 }
 
-pub async fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
+pub fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
     let Caller { server, user, .. } = *table.caller;
     let offer =
         *campaign_here(table)?.offered.iter().find(|it| it.who == who).ok_or(Denial::Stale)?;
-    let old = table.tx.character(who).await?.ok_or(Denial::Stale)?;
+    let old = table.tx.character(who)?.ok_or(Denial::Stale)?;
     if offer.player != user {
         return Err(Denial::NotOwed(format!("{} is offered to {}.", old.name, offer.player)));
     }
     let mut new = Sheet { owner: user, ..old.clone() };
-    if let Some(name) = namesake_of(table, &new).await? {
+    if let Some(name) = namesake_of(table, &new)? {
         return Err(Denial::Duplicate(name));
     }
-    if own_characters(table).await?.len() >= MOST_CHARACTERS {
+    if own_characters(table)?.len() >= MOST_CHARACTERS {
         return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
     }
     // A portrait goes when its uploader's data does.
     if let Some(id) = old.avatar.as_ref().and_then(Avatar::portrait)
-        && let Some(jpeg) = table.tx.portrait(id).await?
+        && let Some(jpeg) = table.tx.portrait(id)?
     {
-        new.avatar = Avatar::of_portrait(table.tx.add_portrait(server, user, &jpeg).await?);
+        new.avatar = Avatar::of_portrait(table.tx.add_portrait(server, user, &jpeg)?);
     }
-    let copy = table.tx.add_character(server, &old).await?;
-    table.tx.hand_over(who, &new, copy).await?;
+    let copy = table.tx.add_character(server, &old)?;
+    table.tx.hand_over(who, &new, copy)?;
     // Any other campaign of the former owner's goes on with the copy.
-    for (mut other, _) in table.tx.campaigns_on(server).await? {
+    for (mut other, _) in table.tx.campaigns_on(server)? {
         if Some(other.id) != table.record.campaign && other.player_of(who).is_some() {
             other.part_with(|it| it.who == who);
             other.admit(Member { who: copy, player: old.owner });
-            let mut tracks = table.tx.tracks(other.id).await?;
+            let mut tracks = table.tx.tracks(other.id)?;
             tracks
                 .iter_mut()
                 .filter(|it| it.holder == Some(who))
                 .for_each(|it| it.holder = Some(copy));
-            table.tx.save_tracks(other.id, &tracks).await?;
-            table.tx.save_campaign(&other).await?;
+            table.tx.save_tracks(other.id, &tracks)?;
+            table.tx.save_campaign(&other)?;
         }
     }
     change(table, |it| {

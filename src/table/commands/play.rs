@@ -14,15 +14,15 @@ use crate::table::open::acting::{declarer, defender};
 use crate::table::prelude::*;
 
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
-pub async fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {
-    match attempt_form(table, &mut form).await {
+pub fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {
+    match attempt_form(table, &mut form) {
         Err(Denial::Rules(Refusal::Missing(question))) => ask(table, form, question),
         decided => decided,
     }
 }
 
 /// Pins the form to its character and its attack, so that later answers cannot drift.
-async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     if let Some((who, conflict)) = form.who.zip(table.conflict().ok())
         && let Some(id) = conflict.cast.seat_of(who)
     {
@@ -31,16 +31,16 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
     let is_a_routine = form.times.is_some() || form.ends_the_turn;
     match (form.intent, group_named(table, form.character.as_ref())?) {
         (Intent::Declare, group) if group.is_some() || is_a_routine => {
-            return declare_a_routine(table, form, group).await;
+            return declare_a_routine(table, form, group);
         }
-        (Intent::Defend, Some(group)) => return defend_together(table, &form.input, &group).await,
+        (Intent::Defend, Some(group)) => return defend_together(table, &form.input, &group),
         _ => {}
     }
     let id = match form.intent {
-        Intent::Oppose | Intent::Assist => return involve(table, form).await,
+        Intent::Oppose | Intent::Assist => return involve(table, form),
         Intent::Declare => declarer(table, form.character.as_ref())?,
         Intent::Defend => match opposition_meant(table, form)? {
-            Some(debt) => return answer_opposition(table, debt, form).await,
+            Some(debt) => return answer_opposition(table, debt, form),
             None if table.conflict().is_err() => return Err(Denial::NothingToAnswer),
             None => defender(table, form.character.as_ref(), form.within)?,
         },
@@ -52,31 +52,27 @@ async fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Repl
         form.intent == Intent::Declare && card_of(table, sheet.id).is_some_and(|it| it.has_prose);
     let input = Box::new(ActionInput { by_gm: table.is_gm(), is_described, ..form.input.clone() });
     if form.intent == Intent::Declare
-        && let Some(reply) = reword(table, id, &input).await?
+        && let Some(reply) = reword(table, id, &input)?
     {
         return Ok(reply);
     }
-    bring_own(table, &[id]).await?;
+    bring_own(table, &[id])?;
     if form.intent == Intent::Declare && must_file_ahead(&table.situation()?, id) {
-        table.play(Move::FileAhead(id, input)).await?;
+        table.play(Move::FileAhead(id, input))?;
         return Ok(with_what_is_filed(table, &[id]));
     }
     if form.intent == Intent::Declare {
-        table.play(Move::Declare(id, input)).await?;
+        table.play(Move::Declare(id, input))?;
         return Ok(offer_order(table, id, Duty::Fallback, &form.input));
     }
     let attack = attack_meant(table, id, form)?;
     form.within = Some(Span::one(attack));
-    table.play(Move::Defend(attack, input)).await?;
+    table.play(Move::Defend(attack, input))?;
     Ok(offer_order(table, id, Duty::Defence, &form.input))
 }
 
 /// An action that is sent again with other words is not declared again.
-async fn reword(
-    table: &mut OpenTable<'_>,
-    id: ActorId,
-    input: &ActionInput,
-) -> Result<Option<Reply>> {
+fn reword(table: &mut OpenTable<'_>, id: ActorId, input: &ActionInput) -> Result<Option<Reply>> {
     let now = table.situation()?;
     let Some((action, new)) = repeated(&now, id, input).zip(input.description.clone()) else {
         return Ok(None);
@@ -90,12 +86,10 @@ async fn reword(
         table,
         |it| it.who.0 == who && Some(&it.words) == old.as_ref(),
         &new.text,
-    )
-    .await?
-    {
+    )? {
         // It had no words, or somebody else's.
         table.record.state = table.run(Command::Reword(who, old, new.clone()))?.state;
-        return write(table, Writing::TurnOf(name), new.text).await.map(Some);
+        return write(table, Writing::TurnOf(name), new.text).map(Some);
     }
     Ok(Some(Reply::note(MENDED)))
 }
@@ -132,9 +126,9 @@ pub fn attack_meant(table: &OpenTable, id: ActorId, form: &Form) -> Result<Ticke
     }
 }
 
-pub async fn roll_for(table: &mut OpenTable<'_>, tickets: Vec<Ticket>) -> Result<Reply> {
+pub fn roll_for(table: &mut OpenTable<'_>, tickets: Vec<Ticket>) -> Result<Reply> {
     let owed = table.debts().into_iter().filter(|debt| tickets.contains(&debt.ticket));
-    bring_own(table, &Vec::from_iter(owed.filter_map(|debt| debt.owed.actor()))).await?;
-    bring_the_called(table, |ticket| tickets.contains(&ticket)).await?;
-    table.play(Command::RollOwed(tickets)).await
+    bring_own(table, &Vec::from_iter(owed.filter_map(|debt| debt.owed.actor())))?;
+    bring_the_called(table, |ticket| tickets.contains(&ticket))?;
+    table.play(Command::RollOwed(tickets))
 }

@@ -91,13 +91,13 @@ impl Character {
 }
 
 /// The game of the conflict, or with none of the party, and those of its characters whose names are free there.
-async fn unclaimed(
+fn unclaimed(
     table: &mut OpenTable<'_>,
     conflict: Option<Ticket>,
 ) -> Result<(GameId, Vec<&'static Character>)> {
     let taken = match conflict {
         Some(_) => Vec::from_iter(table.present().map(|(_, it)| it.name().clone())),
-        None => party_sheets(table).await?.into_iter().map(|it| it.name).collect(),
+        None => party_sheets(table)?.into_iter().map(|it| it.name).collect(),
     };
     let game = table.game(None)?;
     let all = Kit::of(&game).into_iter().flat_map(|it| &it.characters);
@@ -107,11 +107,8 @@ async fn unclaimed(
     Ok((game, free))
 }
 
-pub async fn offer_characters(
-    table: &mut OpenTable<'_>,
-    conflict: Option<Ticket>,
-) -> Result<Reply> {
-    let (game, free) = unclaimed(table, conflict).await?;
+pub fn offer_characters(table: &mut OpenTable<'_>, conflict: Option<Ticket>) -> Result<Reply> {
+    let (game, free) = unclaimed(table, conflict)?;
     let press = |it| Press::JoinAs(conflict, it);
     let mut post = Post::titled("Who will you play?", Vec::new());
     for Character { name, about, stats, weapon, .. } in free {
@@ -128,12 +125,12 @@ pub async fn offer_characters(
     Ok(Reply::Private(post))
 }
 
-pub async fn join_as_new(
+pub fn join_as_new(
     table: &mut OpenTable<'_>,
     conflict: Option<Ticket>,
     newcomer: Newcomer,
 ) -> Result<Reply> {
-    let (system, free) = unclaimed(table, conflict).await?;
+    let (system, free) = unclaimed(table, conflict)?;
     let is_ready_made = matches!(newcomer, Newcomer::ReadyMade(_));
     let sheet = match newcomer {
         Newcomer::ReadyMade(name) => {
@@ -160,13 +157,13 @@ pub async fn join_as_new(
             it.sheet(table, &system, false)?
         }
     };
-    let sheet = match namesake_of(table, &sheet).await?.filter(|_| is_ready_made) {
-        Some(taken_before) => own_character(table, &taken_before).await?,
-        None => keep_new(table, sheet).await?,
+    let sheet = match namesake_of(table, &sheet)?.filter(|_| is_ready_made) {
+        Some(taken_before) => own_character(table, &taken_before)?,
+        None => keep_new(table, sheet)?,
     };
     match conflict {
-        Some(_) => join_as(table, sheet, None).await,
-        None => join_the_party_as(table, sheet).await,
+        Some(_) => join_as(table, sheet, None),
+        None => join_the_party_as(table, sheet),
     }
 }
 

@@ -20,14 +20,14 @@ const MOST_BYTES: usize = 9000;
 /// Of each passage's prose. Its link leads to the rest.
 const MOST_PROSE: usize = 200;
 
-pub async fn show_recap(table: &mut OpenTable<'_>, since: Option<Typed>) -> Result<Reply> {
+pub fn show_recap(table: &mut OpenTable<'_>, since: Option<Typed>) -> Result<Reply> {
     let Caller { channel, user, .. } = *table.caller;
     let since = since
         .map(|it| span(table, "since", it, Tense::Past))
         .transpose()?
         .map(|it| table.now.wall.as_second() - it.0);
     let (mut found, is_all) =
-        table.tx.entries(channel, &whole_log(table.campaign.as_ref(), user), MOST_ENTRIES).await?;
+        table.tx.entries(channel, &whole_log(table.campaign.as_ref(), user), MOST_ENTRIES)?;
     let looked = found.len();
     match since {
         Some(since) => found.retain(|it| it.stamp.at.as_second() >= since),
@@ -74,7 +74,7 @@ pub async fn show_recap(table: &mut OpenTable<'_>, since: Option<Typed>) -> Resu
     let name = Some(if since.is_some() { "Recap" } else { "Since your last post" }.to_owned());
     Ok(Reply::Private(Post {
         passages: vec![Passage { name, lines, ..Passage::default() }],
-        ..what_is_owed(table).await?
+        ..what_is_owed(table)?
     }))
 }
 

@@ -23,12 +23,12 @@ pub struct RollRequest {
     pub character: Option<Typed>,
 }
 
-pub async fn roll_command(table: &mut OpenTable<'_>, request: RollRequest) -> Result<Reply> {
+pub fn roll_command(table: &mut OpenTable<'_>, request: RollRequest) -> Result<Reply> {
     let RollRequest { mut roll, against, assist, character } = request;
     roll.against = against.as_ref().and_then(difficulty);
     let opposer = against.clone().filter(|_| roll.against.is_none());
     let (intent, other) = match (opposer, assist) {
-        (None, None) => return side_roll(table, roll, character).await,
+        (None, None) => return side_roll(table, roll, character),
         _ if roll.dice.is_some() || roll.secret => return Err(Denial::NotASkillRoll),
         (Some(opposer), None) => (Intent::Oppose, opposer),
         (None, Some(ally)) if against.is_none() => (Intent::Assist, ally),
@@ -36,17 +36,17 @@ pub async fn roll_command(table: &mut OpenTable<'_>, request: RollRequest) -> Re
     };
     let FreeRoll { stat: with, mods, label: description, .. } = roll;
     let input = ActionInput { with, mods, description, ..ActionInput::default() };
-    act(table, Form { character, against: Some(other), ..Form::new(intent, input) }).await
+    act(table, Form { character, against: Some(other), ..Form::new(intent, input) })
 }
 
-async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>) -> Result<Reply> {
+fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>) -> Result<Reply> {
     if roll.dice.is_none()
         && roll.stat.is_none()
-        && let Some(reply) = roll_what_is_owed(table, &roll, &who).await?
+        && let Some(reply) = roll_what_is_owed(table, &roll, &who)?
     {
         return Ok(reply);
     }
-    let by = thrower_of(table, &roll, who.as_ref()).await?;
+    let by = thrower_of(table, &roll, who.as_ref())?;
     let has_a_stat = roll.stat.is_some();
     let counts = (roll.is_graded() || table.conflict().is_ok()) && !by.is_an_onlooker;
     let ran = table.run(Command::Roll(Box::new((roll, by))))?;
@@ -61,27 +61,27 @@ async fn side_roll(table: &mut OpenTable<'_>, roll: FreeRoll, who: Option<Typed>
             "That was a roll on the side. `/roll` with no options makes the one you owe.",
         ));
     }
-    keep_if_in_play(table, ran, counts).await.map(|()| Reply::Public { aside })
+    keep_if_in_play(table, ran, counts).map(|()| Reply::Public { aside })
 }
 
 /// Only a GM can undo or correct a roll on the side, and only one that `counts` as part of play.
-pub async fn keep_if_in_play(table: &mut OpenTable<'_>, ran: Ran, counts: bool) -> Result {
+pub fn keep_if_in_play(table: &mut OpenTable<'_>, ran: Ran, counts: bool) -> Result {
     let changes_play = ran.state != table.record.state;
     if changes_play || !ran.traces.edits.is_empty() || (counts && !table.record.gms.is_empty()) {
-        table.take_step(ran).await?;
+        table.take_step(ran)?;
         table.known_debts.take_if(|_| !changes_play);
     }
     Ok(())
 }
 
-pub async fn thrower_of(
+pub fn thrower_of(
     table: &mut OpenTable<'_>,
     roll: &FreeRoll,
     who: Option<&Typed>,
 ) -> Result<Thrower> {
     let sheet = match who {
-        Some(typed) => Some(sheet_to_roll_as(table, typed).await?),
-        None if roll.may_need_a_sheet() => usual_sheet(table).await?,
+        Some(typed) => Some(sheet_to_roll_as(table, typed)?),
+        None if roll.may_need_a_sheet() => usual_sheet(table)?,
         None => None,
     };
     let (user, game) = (table.caller.user, table.game(None)?);
@@ -122,7 +122,7 @@ fn debts_of(table: &OpenTable, character: Option<&Typed>) -> Result<Vec<Debt>> {
 
 /// `None` when nothing is owed or coming, and the game's plain roll is meant. For the GM it
 /// covers the NPCs' usual defences too.
-async fn roll_what_is_owed(
+fn roll_what_is_owed(
     table: &mut OpenTable<'_>,
     roll: &FreeRoll,
     who: &Option<Typed>,
@@ -140,11 +140,11 @@ async fn roll_what_is_owed(
     if owes(Owed::is_a_roll) && *roll != FreeRoll::default() {
         Err(Denial::Frozen)
     } else if !tickets.is_empty() {
-        roll_for(table, tickets).await.map(Some)
+        roll_for(table, tickets).map(Some)
     } else if owes(Owed::is_an_answer) {
         let form =
             Form::new(Intent::Defend, ActionInput { guided: true, ..ActionInput::default() });
-        act(table, Form { character: who.clone(), ..form }).await.map(Some)
+        act(table, Form { character: who.clone(), ..form }).map(Some)
     } else if owes(|owed| matches!(owed, Owed::Declaration(_))) {
         Err(Denial::DeclareFirst)
     } else if table
@@ -174,11 +174,11 @@ fn in_the_scene(table: &OpenTable, typed: &Typed) -> Option<CharacterId> {
     Some(open.find(|it| same(it.name.as_str(), typed.as_str()))?.who)
 }
 
-pub async fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     if let Some(id) = in_the_scene(table, typed) {
-        return sheet_of(table, Known::Saved(id)).await;
+        return sheet_of(table, Known::Saved(id));
     }
-    let saved = own_character(table, typed).await.map(|sheet| as_played_here(table, sheet));
+    let saved = own_character(table, typed).map(|sheet| as_played_here(table, sheet));
     let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
     match table.conflict() {
         Ok(conflict) if !is_exact && conflict.cast.find(typed).is_ok() => {
@@ -189,7 +189,7 @@ pub async fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Resul
 }
 
 /// The caller's one character in this conflict, or else their usual one.
-pub async fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
+pub fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
     if let Ok(conflict) = table.conflict() {
         let own = Seat::Player(table.caller.user);
         let mut ids: Vec<ActorId> = table.own_actors();
@@ -200,27 +200,25 @@ pub async fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
             return Ok(Some(conflict.cast[only].sheet.clone()));
         }
     }
-    Ok(usual_saved(table).await?.map(|sheet| as_played_here(table, sheet)))
+    Ok(usual_saved(table)?.map(|sheet| as_played_here(table, sheet)))
 }
 
 /// The caller's character in this scene or this party; or else whom they last played here, if that
 /// is for this game; or else their active one.
-pub async fn usual_saved(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
+pub fn usual_saved(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
     let Caller { server, channel, user, .. } = *table.caller;
     let cast = table.record.state.scene().into_iter().flat_map(|it| &it.cast);
     let mut own = Vec::from_iter(cast.filter(|it| it.user == user).map(|it| it.who));
     if own.is_empty() {
         own.extend(table.campaign.iter().flat_map(|it| it.played_by(user)));
     }
-    let last = table.tx.last_played(channel, user).await?;
+    let last = table.tx.last_played(channel, user)?;
     let is_among_them = |it: &Sheet| it.id.saved().is_some_and(|id| own.contains(&id));
     let game = table.game(None)?;
     Ok(match (own.first(), last) {
-        (Some(&id), last) if !last.as_ref().is_some_and(is_among_them) => {
-            table.tx.character(id).await?
-        }
+        (Some(&id), last) if !last.as_ref().is_some_and(is_among_them) => table.tx.character(id)?,
         (Some(_), last) => last,
         (None, Some(last)) if last.system == game => Some(last),
-        (None, _) => table.tx.active_character(server, user).await?,
+        (None, _) => table.tx.active_character(server, user)?,
     })
 }

@@ -13,41 +13,41 @@ fn import_key(table: &OpenTable, ticket: Ticket) -> ImportKey {
     ImportKey { server, owner, channel, ticket }
 }
 
-async fn own_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
-    Ok(table.tx.sheets_of(table.caller.server, table.caller.user).await?)
+fn own_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    Ok(table.tx.sheets_of(table.caller.server, table.caller.user)?)
 }
 
-pub async fn plan_import(
+pub fn plan_import(
     table: &mut OpenTable<'_>,
     rows: Vec<Row>,
     system: Option<Typed>,
 ) -> Result<Reply> {
     let system = table.game(system.as_ref())?;
-    let (saved, user, games) = (own_sheets(table).await?, table.caller.user, table.games.clone());
+    let (saved, user, games) = (own_sheets(table)?, table.caller.user, table.games.clone());
     Ok(Reply::later(move || {
         preview(&games, files::plan(&games, &rows, &saved, user, &system)?, &saved)
     }))
 }
 
-pub async fn propose_import(
+pub fn propose_import(
     table: &mut OpenTable<'_>,
     imports: &[Import],
     preview: Post,
 ) -> Result<Reply> {
     let ticket = table.record.counters.ticket();
-    table.tx.keep_import(import_key(table, ticket), &imports).await?;
+    table.tx.keep_import(import_key(table, ticket), &imports)?;
     let buttons = vec![Button::main("Import", Press::Import(ticket))];
     Ok(Reply::Private(Post { buttons, ..preview }))
 }
 
-pub async fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
+pub fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
     let imports: Vec<Import> =
-        table.tx.take_import(import_key(table, ticket)).await?.ok_or(Denial::StaleImport)?;
-    let saved = own_sheets(table).await?;
+        table.tx.take_import(import_key(table, ticket))?.ok_or(Denial::StaleImport)?;
+    let saved = own_sheets(table)?;
     let names: Vec<String> = saved.iter().map(|sheet| fold(sheet.name.as_str())).collect();
     let new = check_room(&imports, &saved)?;
     let mut needs_one =
-        table.tx.active_character(table.caller.server, table.caller.user).await?.is_none();
+        table.tx.active_character(table.caller.server, table.caller.user)?.is_none();
     let mut said = format!("Imported: {new} created, {} changed.", imports.len() - new);
     for Import { old, new } in imports {
         let name = fold(new.name.as_str());
@@ -55,19 +55,19 @@ pub async fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<
             return Err(Denial::StaleImport);
         }
         let id = match new.id.saved() {
-            Some(id) => table.tx.save_character(id, &new).await.map(|()| id)?,
-            None => table.tx.add_character(table.caller.server, &new).await?,
+            Some(id) => table.tx.save_character(id, &new).map(|()| id)?,
+            None => table.tx.add_character(table.caller.server, &new)?,
         };
         if !new.npc && std::mem::take(&mut needs_one) {
-            table.tx.choose_character(id).await?;
+            table.tx.choose_character(id)?;
             said += &format!(" **{}** is now your active character.", new.name);
         }
     }
     Ok(Reply::note(said + " A conflict that has begun keeps the sheets that it has."))
 }
 
-pub async fn export_roster(table: &mut OpenTable<'_>, format: Format) -> Result<Reply> {
-    let (sheets, games) = (own_sheets(table).await?, table.games.clone());
+pub fn export_roster(table: &mut OpenTable<'_>, format: Format) -> Result<Reply> {
+    let (sheets, games) = (own_sheets(table)?, table.games.clone());
     Ok(Reply::later(move || file(&games, format, &sheets)))
 }
 

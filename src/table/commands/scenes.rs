@@ -17,18 +17,18 @@ pub enum SceneRequest {
     End { text: Option<Typed> },
 }
 
-pub async fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result<Reply> {
+pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result<Reply> {
     let direction = match request {
         SceneRequest::Start { name, text, who } => {
             require_the_table(table)?;
             if !table.is_gm() && table.conflict().is_err() {
-                take_the_table(table).await?;
+                take_the_table(table)?;
             }
             table.require_gm()?;
             let sheets = match who {
-                Some(who) => entrusted(table, &who).await?,
+                Some(who) => entrusted(table, &who)?,
                 None if table.campaign.is_none() => return Err(Denial::SceneForWhom),
-                None => party_sheets(table).await?,
+                None => party_sheets(table)?,
             };
             Direction::Open(
                 Name::new(&name)?,
@@ -38,7 +38,7 @@ pub async fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> 
         }
         SceneRequest::Cast { who, remove: false } => {
             table.require_gm()?;
-            Direction::Add(cast_of(entrusted(table, &who).await?)?)
+            Direction::Add(cast_of(entrusted(table, &who)?)?)
         }
         SceneRequest::Cast { who, remove: true } => {
             let cast = &table.record.state.scene()?.cast;
@@ -60,13 +60,13 @@ pub async fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> 
             Direction::End(text.map(|it| narration(table, it)).transpose()?)
         }
     };
-    table.play(Command::Scene(Box::new(direction))).await
+    table.play(Command::Scene(Box::new(direction)))
 }
 
 /// The saved sheets that a list names. Nobody is made to owe, or is harmed, at a table to which
 /// their player has not brought them.
-pub async fn entrusted(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
-    let sheets = Vec::from_iter(parties_named(table, who).await?.into_iter().map(|it| it.sheet));
+pub fn entrusted(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
+    let sheets = Vec::from_iter(parties_named(table, who)?.into_iter().map(|it| it.sheet));
     match sheets.iter().find(|it| !table.may(Touch::Change, it)) {
         Some(stranger) => Err(Denial::NotEntrusted(stranger.name.clone())),
         None => Ok(sheets),
@@ -82,10 +82,10 @@ fn cast_of(sheets: Vec<Sheet>) -> Result<Vec<Player>> {
 }
 
 /// Into a conflict that has just opened: all whose sheets are for its game.
-pub async fn bring_the_scenes_cast(table: &mut OpenTable<'_>) -> Result {
+pub fn bring_the_scenes_cast(table: &mut OpenTable<'_>) -> Result {
     let cast = table.record.state.scene().map(|it| it.cast.clone()).unwrap_or_default();
     for Player { who, user, .. } in cast {
-        let Some(sheet) = table.tx.character(who).await? else { continue };
+        let Some(sheet) = table.tx.character(who)? else { continue };
         let entrant = Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS));
         // One who cannot come, such as a namesake of an encounter's NPC, must not stop the rest.
         match table.run(Move::Admit(vec![entrant]).into()) {
@@ -94,5 +94,5 @@ pub async fn bring_the_scenes_cast(table: &mut OpenTable<'_>) -> Result {
             Err(why) => drop(table.say(why)),
         }
     }
-    fetch_orders(table).await
+    fetch_orders(table)
 }

@@ -149,7 +149,7 @@ fn here(caller: &Caller) -> Scope {
     if caller.parent.is_some() { Scope::Thread } else { Scope::Channel }
 }
 
-pub async fn settings_command(table: &mut OpenTable<'_>, it: SettingsRequest) -> Result<Reply> {
+pub fn settings_command(table: &mut OpenTable<'_>, it: SettingsRequest) -> Result<Reply> {
     match it {
         SettingsRequest::Show => {
             let line = |it: &dyn AnySetting| {
@@ -161,16 +161,16 @@ pub async fn settings_command(table: &mut OpenTable<'_>, it: SettingsRequest) ->
         }
         SettingsRequest::Set { name, value, scope } => {
             let games = table.games.clone();
-            set_setting(table, find(table, &games, &name)?, Some(value), scope).await
+            set_setting(table, find(table, &games, &name)?, Some(value), scope)
         }
         SettingsRequest::Reset { name, scope } => {
             let games = table.games.clone();
-            set_setting(table, find(table, &games, &name)?, None, scope).await
+            set_setting(table, find(table, &games, &name)?, None, scope)
         }
     }
 }
 
-async fn set_setting(
+fn set_setting(
     table: &mut OpenTable<'_>,
     setting: &dyn AnySetting,
     typed: Option<Typed>,
@@ -188,13 +188,13 @@ async fn set_setting(
         (Scope::Thread, None) => return Err(Denial::NotAThread),
         (Scope::Channel | Scope::Thread, _) => Some(caller.channel),
     };
-    may_change(table, name, place).await?;
+    may_change(table, name, place)?;
     let check = |typed| {
         setting.check(&typed).map_err(|expected| Denial::BadValue { name, typed, expected })
     };
     let value = typed.map(check).transpose()?;
-    store_setting(table, place, name, value.clone()).await?;
-    load_settings(table, true).await?;
+    store_setting(table, place, name, value.clone())?;
+    load_settings(table, true)?;
     let now = table.layers.describe(setting);
     let is_shadowed = table.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
     let (scope, spec) = (scope.to_string(), table.rules()?.spec);
@@ -208,7 +208,7 @@ async fn set_setting(
     }))
 }
 
-pub async fn store_setting(
+pub fn store_setting(
     table: &mut OpenTable<'_>,
     place: Option<ChannelId>,
     name: &str,
@@ -217,12 +217,12 @@ pub async fn store_setting(
     let Caller { server, user, manages_server, .. } = *table.caller;
     let author = if manages_server { Author::ManageServer } else { Author::Gm(user) };
     crate::table::open::campaign::wake_the_campaign(table);
-    Ok(table.tx.set(server, Set { place, name: name.to_owned(), value, author }).await?)
+    Ok(table.tx.set(server, Set { place, name: name.to_owned(), value, author })?)
 }
 
 /// Unless it `keeps` what it inherited, a thread takes up its channel's values as they now are.
-pub async fn load_settings(table: &mut OpenTable<'_>, keeps: bool) -> Result {
-    let loaded = table.tx.load::<IgnoredAny>(table.caller.address(), None, table.now.wall).await?;
+pub fn load_settings(table: &mut OpenTable<'_>, keeps: bool) -> Result {
+    let loaded = table.tx.load::<IgnoredAny>(table.caller.address(), None, table.now.wall)?;
     table.layers = Layers::of(
         table.caller,
         loaded.settings,
@@ -233,14 +233,14 @@ pub async fn load_settings(table: &mut OpenTable<'_>, keeps: bool) -> Result {
     Ok(())
 }
 
-async fn may_change(table: &mut OpenTable<'_>, name: &str, place: Option<ChannelId>) -> Result {
+fn may_change(table: &mut OpenTable<'_>, name: &str, place: Option<ChannelId>) -> Result {
     if table.caller.manages_server {
         return Ok(());
     }
     let channel = place.filter(|_| name != GM_ROLE.name).ok_or(Denial::NeedsManageServer)?;
     let gms = match &table.campaign {
         Some(campaign) => campaign.gms.clone(),
-        None => table.tx.table::<Record>(channel).await?.unwrap_or_default().gms,
+        None => table.tx.table::<Record>(channel)?.unwrap_or_default().gms,
     };
     if gms.contains(&table.caller.user) { Ok(()) } else { Err(Denial::NotTheirSettings) }
 }

@@ -60,27 +60,27 @@ struct Speaker {
     sheet: Option<Sheet>,
 }
 
-pub async fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Result<Reply> {
+pub fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Result<Reply> {
     match request {
         SpeechRequest::Say { text: None, character } => {
-            let name = speaker(table, character.as_ref()).await?.name;
+            let name = speaker(table, character.as_ref())?.name;
             Ok(form(&name, Writing::As(name.as_str().into())))
         }
         SpeechRequest::Say { text: Some(text), character } => {
-            let speaker = speaker(table, character.as_ref()).await?;
+            let speaker = speaker(table, character.as_ref())?;
             // Talk in the middle of a turn belongs where it is said, and not further up.
             let has_begun =
                 speaker.sheet.as_ref().is_some_and(|it| card_of(table, it.id).is_some());
-            speak(table, speaker, text, Voice::Aloud, !has_begun).await
+            speak(table, speaker, text, Voice::Aloud, !has_begun)
         }
         SpeechRequest::Whisper { to, text, character } => {
-            let speaker = speaker(table, character.as_ref()).await?;
-            let voice = whispered_to(table, &to).await?;
-            speak(table, speaker, text, voice, false).await
+            let speaker = speaker(table, character.as_ref())?;
+            let voice = whispered_to(table, &to)?;
+            speak(table, speaker, text, voice, false)
         }
         SpeechRequest::Adopt { message, text, author, proxied } => {
             let character = match proxied {
-                Some(name) => Some(proxied_as(table, &name).await?),
+                Some(name) => Some(proxied_as(table, &name)?),
                 None if author == table.caller.user => waited_for(table),
                 None => return Err(Denial::NotYourMessage),
             };
@@ -88,35 +88,35 @@ pub async fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -
                 return Err(Denial::NoText);
             }
             let voice = Voice::Posted(table.caller.channel.link(table.caller.server, message));
-            if mend_if_posted(table, |it| it.voice == voice, &text).await? {
+            if mend_if_posted(table, |it| it.voice == voice, &text)? {
                 return Ok(Reply::note("The log now has that post as it stands."));
             }
-            let speaker = speaker(table, character.as_ref()).await?;
-            speak(table, speaker, text, voice, true).await
+            let speaker = speaker(table, character.as_ref())?;
+            speak(table, speaker, text, voice, true)
         }
-        SpeechRequest::Mend(post) => offer_mending(table, post.ok_or(Denial::NothingToMend)?).await,
+        SpeechRequest::Mend(post) => offer_mending(table, post.ok_or(Denial::NothingToMend)?),
     }
 }
 
-pub async fn write(table: &mut OpenTable<'_>, what: Writing, words: Typed) -> Result<Reply> {
+pub fn write(table: &mut OpenTable<'_>, what: Writing, words: Typed) -> Result<Reply> {
     let text = Some(words).filter(|it| !it.as_str().is_empty());
     match (what, text) {
-        (Writing::Mending(number), text) => mend_post(table, number, text).await,
-        (Writing::Again(turn), text) => super::turns::same_again(table, turn, text).await,
+        (Writing::Mending(number), text) => mend_post(table, number, text),
+        (Writing::Again(turn), text) => super::turns::same_again(table, turn, text),
         (Writing::As(name), text) => {
-            speech_command(table, SpeechRequest::Say { text, character: Some(name) }).await
+            speech_command(table, SpeechRequest::Say { text, character: Some(name) })
         }
         (Writing::TurnOf(name), Some(text)) => {
-            let speaker = speaker(table, Some(&name)).await?;
-            speak(table, speaker, text, Voice::Aloud, true).await
+            let speaker = speaker(table, Some(&name))?;
+            speak(table, speaker, text, Voice::Aloud, true)
         }
         (Writing::TurnOf(name), None) => {
-            Ok(form(&speaker(table, Some(&name)).await?.name, Writing::TurnOf(name)))
+            Ok(form(&speaker(table, Some(&name))?.name, Writing::TurnOf(name)))
         }
         (Writing::Turn, _) => {
             let mut names = all_waited_for(table);
             if names.len() < 2 {
-                let name = speaker(table, names.first()).await?.name;
+                let name = speaker(table, names.first())?.name;
                 return Ok(form(&name, Writing::TurnOf(name.as_str().into())));
             }
             names.splice(..0, table.is_gm().then(|| NARRATOR.into()));
@@ -154,15 +154,15 @@ pub fn card_of<'a>(table: &'a OpenTable, who: Identity) -> Option<&'a Card> {
     table.record.cards.iter().find(|it| (it.of.turn, it.of.who) == (turn, who))
 }
 
-async fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speaker> {
+fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speaker> {
     let (is_gm, own) = (table.is_gm(), Seat::Player(table.caller.user));
     let plays = table.present().any(|(_, it)| it.seat() == own);
     let narrates = typed.map_or(is_gm && !plays, |it| look_alike(it.as_str(), NARRATOR));
     let sheet = match typed {
         _ if narrates && is_gm => return Ok(Speaker { name: Name::fixed(NARRATOR), sheet: None }),
         _ if narrates => return Err(Denial::NotTheNarrator),
-        None => usual_sheet(table).await?.ok_or(Denial::NoCharacter)?,
-        Some(typed) => match sheet_to_roll_as(table, typed).await {
+        None => usual_sheet(table)?.ok_or(Denial::NoCharacter)?,
+        Some(typed) => match sheet_to_roll_as(table, typed) {
             // The start of one name may be the whole of a new one.
             Ok(sheet)
                 if is_gm
@@ -202,13 +202,13 @@ async fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Spe
 }
 
 /// A proxy bot may put a tag after the name.
-async fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
+fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
     let here = table
         .present()
         .filter(|(_, it)| table.sits(it.seat()))
         .map(|(_, it)| Typed::from(it.name().as_str()));
     let mut names = Vec::from_iter(here);
-    names.extend(own_characters(table).await?.into_iter().map(|it| it.name));
+    names.extend(own_characters(table)?.into_iter().map(|it| it.name));
     let shown = fold(shown.as_str());
     let is_it = |name: &Typed| {
         shown
@@ -218,20 +218,20 @@ async fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
     names.into_iter().find(is_it).ok_or(Denial::NotYourMessage)
 }
 
-async fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
+fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
     let (gms, others): (Vec<_>, Vec<_>) =
         pieces(to.as_str()).partition(|it| [GM, "the GM", "DM"].iter().any(|gm| same(gm, it)));
     // A whisper cannot be called back, so the start of a group's name means nobody.
     for piece in others.iter().map(Typed::from) {
         if !table.conflict().is_ok_and(|it| it.cast.is_a_group(piece.as_str())) {
-            anyone(table, &piece).await?.one(&piece)?;
+            anyone(table, &piece)?.one(&piece)?;
         }
     }
     let parties = match (gms.is_empty(), others.is_empty()) {
-        (true, _) => parties_named(table, to).await?,
+        (true, _) => parties_named(table, to)?,
         (false, _) if table.record.gms.is_empty() => return Err(Denial::NoGmToHear),
         (false, true) => Vec::new(),
-        (false, false) => parties_named(table, &others.join(", ").into()).await?,
+        (false, false) => parties_named(table, &others.join(", ").into())?,
     };
     let hearers = parties.iter().filter_map(|it| it.player).collect();
     let names = parties
@@ -257,7 +257,7 @@ pub fn narration(table: &OpenTable, text: Typed) -> Result<Utterance> {
     utterance(table, Speaker { name: Name::fixed(NARRATOR), sheet: None }, text, Voice::Aloud)
 }
 
-async fn speak(
+fn speak(
     table: &mut OpenTable<'_>,
     speaker: Speaker,
     text: Typed,
@@ -270,7 +270,7 @@ async fn speak(
         ..utterance(table, speaker, text, voice)?
     })))?;
     let has_rolls = !ran.rolls.is_empty();
-    keep_if_in_play(table, ran, has_rolls && !is_an_onlooker).await?;
+    keep_if_in_play(table, ran, has_rolls && !is_an_onlooker)?;
     // Whoever has written for their turn is given its buttons.
     if is_for_the_turn && waited_for(table).is_some() && table.settings.is_brief() {
         table.known_debts.get_or_insert(table.record.state.debts());

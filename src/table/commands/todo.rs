@@ -7,15 +7,15 @@ use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::away::played_for;
 
-pub async fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
-    Ok(Reply::Private(what_is_owed(table).await?))
+pub fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
+    Ok(Reply::Private(what_is_owed(table)?))
 }
 
-pub async fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
+pub fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
     let Caller { server, user, .. } = *table.caller;
     let (users, mut tables) = (played_for(table), Vec::new());
-    for channel in table.tx.waiting_for(server, &users).await? {
-        let Some(record) = table.tx.table::<Record>(channel).await.ok().flatten() else {
+    for channel in table.tx.waiting_for(server, &users)? {
+        let Some(record) = table.tx.table::<Record>(channel).ok().flatten() else {
             let text =
                 format!("The table in {channel} is damaged. Manage Server can `/gm reset` it.\n");
             tables.push((Timestamp::MAX, text));
@@ -38,7 +38,7 @@ pub async fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
         );
         text += &channel.to_string();
         let waiting = prompt::waiting_on(&debts, now.as_ref());
-        let link = table.tx.link(server, channel, record.last_prompt).await?;
+        let link = table.tx.link(server, channel, record.last_prompt)?;
         text.extend(link.map(|link| format!(" · [go there]({link})")));
         text += &format!("\n{waiting}\n");
         text.extend(due.map(|due| format!("Deadline: {}.\n", for_each_reader(due))));

@@ -51,15 +51,15 @@ fn holder(sheet: &Sheet) -> Holder {
 }
 
 impl Tally {
-    async fn of(table: &mut OpenTable<'_>) -> Result<Self> {
+    fn of(table: &mut OpenTable<'_>) -> Result<Self> {
         let (id, is_gm) = (campaign_here(table)?.id, table.is_gm());
-        let mut visible = table.tx.tracks(id).await?;
+        let mut visible = table.tx.tracks(id)?;
         visible.retain(|it| is_gm || !it.is_secret);
         // Of two with one name a GM means the secret one, so that no secret is told by mistake.
         visible.sort_by_key(|it| !it.is_secret);
         Ok(Self {
             visible,
-            party: party_sheets(table).await?,
+            party: party_sheets(table)?,
             is_gm,
             ticket: table.record.counters.ticket(),
         })
@@ -200,27 +200,27 @@ impl Tally {
     }
 }
 
-pub async fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result<Reply> {
+pub fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result<Reply> {
     let (name, holders, change, reason) = match request {
         TrackRequest::Change { name, holders, change, reason } => {
             (name, holders, change, Authored::checked(reason.as_ref())?)
         }
         TrackRequest::Show { holders } => {
-            let mut lines = track_lines(table, holders.as_ref()).await?;
+            let mut lines = track_lines(table, holders.as_ref())?;
             lines.extend(lines.is_empty().then(|| "None yet. `/track set` makes one.".to_owned()));
             return Ok(Reply::Private(Post::titled("Tracks", lines)));
         }
     };
-    let tally = Tally::of(table).await?;
+    let tally = Tally::of(table)?;
     if table.is_an_onlooker() {
         return Err(Denial::Onlooker);
     }
     let holders = match &holders {
         Some(typed) => tally.named(typed)?,
         None if tally.is_gm => vec![None],
-        None => vec![Some(
-            usual_saved(table).await?.and_then(|it| holder(&it)).ok_or(Denial::NotInTheParty)?,
-        )],
+        None => {
+            vec![Some(usual_saved(table)?.and_then(|it| holder(&it)).ok_or(Denial::NotInTheParty)?)]
+        }
     };
     let name = if matches!(change, TrackChange::Set { .. }) {
         Name::new(&name)?
@@ -244,7 +244,7 @@ pub async fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> 
     };
     let is_crowded = changed.iter().any(crowds);
     let recounts = Vec::from_iter(changed.iter().map(|it| it.1.clone()));
-    match recount(table, &recounts).await? {
+    match recount(table, &recounts)? {
         _ if changed.is_empty() => Err(Denial::TrackUnchanged),
         count
             if is_crowded
@@ -252,17 +252,17 @@ pub async fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> 
         {
             Err(Denial::TooManyTracks(Counter::MOST, MOST_OF_A_PLAYERS))
         }
-        _ => tell(table, changed, reason).await,
+        _ => tell(table, changed, reason),
     }
 }
 
 /// Returns a line for each public track that other threads have moved meanwhile.
-pub async fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Value> {
+pub fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Value> {
     let recounts = Vec::from_iter(recounts.into_iter().rev().map(Recount::reversed));
-    if recount(table, &recounts).await? == 0 {
+    if recount(table, &recounts)? == 0 {
         return Ok(Value::default());
     }
-    let Tally { visible, party, .. } = Tally::of(table).await?;
+    let Tally { visible, party, .. } = Tally::of(table)?;
     let is_a_surprise = |now: &&Counter| {
         !now.is_secret
             && recounts.iter().flat_map(|it| &it.to).any(|it| it.is(now) && it.value != now.value)
@@ -276,15 +276,15 @@ pub async fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Res
 }
 
 /// Changes the campaign's tracks, and says how many it now has.
-async fn recount(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<usize> {
+fn recount(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<usize> {
     let Some(id) = table.record.campaign.filter(|_| !recounts.is_empty()) else { return Ok(0) };
-    let mut all = table.tx.tracks(id).await?;
+    let mut all = table.tx.tracks(id)?;
     recounts.iter().for_each(|it| it.apply(&mut all));
-    Ok(table.tx.save_tracks(id, &all).await.map(|()| all.len())?)
+    Ok(table.tx.save_tracks(id, &all).map(|()| all.len())?)
 }
 
 /// Logs the changes, as a step that the GM can undo.
-async fn tell(
+fn tell(
     table: &mut OpenTable<'_>,
     changed: Vec<(Holder, Recount)>,
     reason: Option<Authored>,
@@ -312,17 +312,14 @@ async fn tell(
     }
     (ran.entries.end, ran.recounts) =
         (table.next_entry(), changed.into_iter().map(|it| it.1).collect());
-    table.take_step(ran).await?;
+    table.take_step(ran)?;
     table.known_debts = None;
     Ok(PUBLIC)
 }
 
 /// A line for each holder who has any that the caller may see.
-pub async fn track_lines(
-    table: &mut OpenTable<'_>,
-    holders: Option<&Typed>,
-) -> Result<Vec<String>> {
-    let tally = Tally::of(table).await?;
+pub fn track_lines(table: &mut OpenTable<'_>, holders: Option<&Typed>) -> Result<Vec<String>> {
+    let tally = Tally::of(table)?;
     let everyone = || Ok([None].into_iter().chain(tally.party.iter().map(holder)).collect());
     let line = |holder: Holder| {
         let each = tally.held_by(&holder).map(|it| {
@@ -338,6 +335,6 @@ pub async fn track_lines(
     Ok(holders.map_or_else(everyone, |it| tally.named(it))?.into_iter().filter_map(line).collect())
 }
 
-pub async fn track_names(table: &mut OpenTable<'_>) -> Result<Vec<Name>> {
-    Ok(Tally::of(table).await?.visible.into_iter().map(|it| it.name).collect())
+pub fn track_names(table: &mut OpenTable<'_>) -> Result<Vec<Name>> {
+    Ok(Tally::of(table)?.visible.into_iter().map(|it| it.name).collect())
 }

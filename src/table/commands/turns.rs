@@ -9,9 +9,9 @@ use crate::table::open::acting::{declarer, named_actors};
 use crate::table::prelude::*;
 
 /// Plays one move for each of several characters, as one step.
-pub async fn play_each(table: &mut OpenTable<'_>, moves: Vec<(ActorId, Move)>) -> Result<Reply> {
-    bring_own(table, &Vec::from_iter(moves.iter().map(|it| it.0))).await?;
-    table.play(Move::Each(moves, table.is_gm())).await
+pub fn play_each(table: &mut OpenTable<'_>, moves: Vec<(ActorId, Move)>) -> Result<Reply> {
+    bring_own(table, &Vec::from_iter(moves.iter().map(|it| it.0)))?;
+    table.play(Move::Each(moves, table.is_gm()))
 }
 
 /// Those whom `as` names, if it is not one character's name.
@@ -22,7 +22,7 @@ pub fn group_named(table: &OpenTable, typed: Option<&Typed>) -> Result<Option<Ve
     is_a_group.then(|| named_actors(table, typed)).transpose()
 }
 
-pub async fn declare_a_routine(
+pub fn declare_a_routine(
     table: &mut OpenTable<'_>,
     form: &Form,
     group: Option<Vec<ActorId>>,
@@ -35,10 +35,10 @@ pub async fn declare_a_routine(
         ids.retain(|&id| now.is_able(id));
     }
     let routine = |id| Routine::of(id, &input, form.times.unwrap_or(1), form.ends_the_turn);
-    take_on(table, ids.into_iter().map(routine).collect()).await
+    take_on(table, ids.into_iter().map(routine).collect())
 }
 
-async fn take_on(table: &mut OpenTable<'_>, routines: Vec<Routine>) -> Result<Reply> {
+fn take_on(table: &mut OpenTable<'_>, routines: Vec<Routine>) -> Result<Reply> {
     let cast = &table.conflict()?.cast;
     for Routine { actor, steps, .. } in &routines {
         check_prose(
@@ -48,7 +48,7 @@ async fn take_on(table: &mut OpenTable<'_>, routines: Vec<Routine>) -> Result<Re
         )?;
     }
     let ids = Vec::from_iter(routines.iter().map(|it| it.actor));
-    play_each(table, routines.into_iter().map(|it| (it.actor, Move::TakeOn(it))).collect()).await?;
+    play_each(table, routines.into_iter().map(|it| (it.actor, Move::TakeOn(it))).collect())?;
     Ok(with_what_is_filed(table, &ids))
 }
 
@@ -64,11 +64,7 @@ pub fn with_what_is_filed(table: &OpenTable, ids: &[ActorId]) -> Reply {
 }
 
 /// For all of the caller's characters who are up. With no words, it opens the form for them.
-pub async fn same_again(
-    table: &mut OpenTable<'_>,
-    turn: Ticket,
-    words: Option<Typed>,
-) -> Result<Reply> {
+pub fn same_again(table: &mut OpenTable<'_>, turn: Ticket, words: Option<Typed>) -> Result<Reply> {
     require_still(table, |it| it.turn_ticket() == turn)?;
     let (conflict, own) = (table.conflict()?, table.own_actors());
     let mut routines = Vec::from_iter(
@@ -91,11 +87,11 @@ pub async fn same_again(
         routine.steps.iter_mut().for_each(|it| it.by_gm = table.is_gm());
         routine.steps[0].description = Some(Authored { by: table.caller.user, text: text.clone() });
     }
-    take_on(table, routines).await
+    take_on(table, routines)
 }
 
 /// The same answer to every attack on any of them.
-pub async fn defend_together(
+pub fn defend_together(
     table: &mut OpenTable<'_>,
     input: &ActionInput,
     ids: &[ActorId],
@@ -109,12 +105,12 @@ pub async fn defend_together(
             (input.description, input.unattended) = (None, true);
         }
     }
-    if moves.is_empty() { Err(Denial::NothingToAnswer) } else { play_each(table, moves).await }
+    if moves.is_empty() { Err(Denial::NothingToAnswer) } else { play_each(table, moves) }
 }
 
 /// Without `as`, it is said for all of the caller's characters who have yet to declare, or else
 /// for those who have filed ahead.
-pub async fn declare_nothing_more(table: &mut OpenTable<'_>, who: Option<Typed>) -> Result<Reply> {
+pub fn declare_nothing_more(table: &mut OpenTable<'_>, who: Option<Typed>) -> Result<Reply> {
     let named = who.map(|it| named_actors(table, &it)).transpose()?.unwrap_or(table.own_actors());
     let now = table.situation()?;
     let those = |wanted: &dyn Fn(ActorId) -> bool| {
@@ -125,6 +121,6 @@ pub async fn declare_nothing_more(table: &mut OpenTable<'_>, who: Option<Typed>)
         .or(those(&|id| must_file_ahead(&now, id) && has_filed(&now, id)));
     // The rules will say why the first cannot.
     let ids = ids.or(named.first().map(|&id| vec![id])).ok_or(Denial::NotPlaying)?;
-    play_each(table, ids.iter().map(|&id| (id, Move::Done(id))).collect()).await?;
+    play_each(table, ids.iter().map(|&id| (id, Move::Done(id))).collect())?;
     Ok(with_what_is_filed(table, &ids))
 }

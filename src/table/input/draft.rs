@@ -205,7 +205,7 @@ fn draft_at(table: &OpenTable, ticket: Ticket) -> Option<usize> {
     table.record.drafts.iter().position(|d| d.ticket == ticket && d.user == table.caller.user)
 }
 
-pub async fn continue_draft(table: &mut OpenTable<'_>, of: Ticket, to: DraftStep) -> Result<Reply> {
+pub fn continue_draft(table: &mut OpenTable<'_>, of: Ticket, to: DraftStep) -> Result<Reply> {
     let mut draft = table.record.drafts.remove(draft_at(table, of).ok_or(Denial::Stale)?);
     if draft.form.intent == Intent::Declare {
         require_still(table, |conflict| conflict.turn_ticket() == draft.turn)?;
@@ -225,7 +225,7 @@ pub async fn continue_draft(table: &mut OpenTable<'_>, of: Ticket, to: DraftStep
         DraftStep::Continue => {}
     }
     draft.form.answer(&draft.question, draft.ticked, draft.user);
-    act(table, draft.form).await
+    act(table, draft.form)
 }
 
 /// The words that would be lost if this request were refused.

@@ -111,30 +111,30 @@ fn numbers_in(typed: &str) -> Vec<CharacterId> {
 }
 
 /// The player characters who have played at this table, or are in its party.
-pub async fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+pub fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
     let party = table.campaign.iter().flat_map(|it| &it.party).map(|it| it.who);
     let ids = Vec::from_iter(table.record.regulars.iter().map(|it| it.id).chain(party));
-    let mut regulars = table.tx.characters_among(table.caller.server, &ids).await?;
+    let mut regulars = table.tx.characters_among(table.caller.server, &ids)?;
     regulars.retain(|listed| !table.bars(listed.owner));
     Ok(regulars)
 }
 
 /// All of the caller's own, or another's player characters.
-pub async fn characters_of(table: &mut OpenTable<'_>, owner: UserId) -> Result<Vec<Listed>> {
-    let mut theirs = table.tx.characters_of(table.caller.server, owner).await?;
+pub fn characters_of(table: &mut OpenTable<'_>, owner: UserId) -> Result<Vec<Listed>> {
+    let mut theirs = table.tx.characters_of(table.caller.server, owner)?;
     theirs.retain(|listed| !listed.npc || owner == table.caller.user);
     Ok(theirs)
 }
 
 /// The character of `owner`'s that a name means.
-pub async fn owned_by(table: &mut OpenTable<'_>, owner: UserId, typed: &Typed) -> Result<Sheet> {
-    let theirs = characters_of(table, owner).await?;
+pub fn owned_by(table: &mut OpenTable<'_>, owner: UserId, typed: &Typed) -> Result<Sheet> {
+    let theirs = characters_of(table, owner)?;
     let id = pick("character of theirs", typed, theirs, |it| it.name.as_str())?.id;
-    sheet_of(table, Known::Saved(id)).await
+    sheet_of(table, Known::Saved(id))
 }
 
 /// Whatever the `reach`, it has the caller's own, the regulars and anyone named by number.
-pub async fn candidates_for(
+pub fn candidates_for(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     reach: std::ops::RangeInclusive<Nearness>,
@@ -145,14 +145,14 @@ pub async fn candidates_for(
         (Nearness::InTheConflict, Known::Here(id), name.as_str().into(), it.sheet.owner)
     });
     let mut all: Vec<(_, _, Typed, _)> = here.collect();
-    let (own, regulars) = (own_characters(table).await?, regulars_here(table).await?);
+    let (own, regulars) = (own_characters(table)?, regulars_here(table)?);
     let mut strangers =
-        table.tx.characters_among(table.caller.server, &numbers_in(typed.as_str())).await?;
+        table.tx.characters_among(table.caller.server, &numbers_in(typed.as_str()))?;
     if reach.contains(&Nearness::Stranger) {
         let saved = own.iter().chain(&regulars).map(|it| &it.name);
         let near = all.iter().map(|(_, _, name, _)| name).chain(saved);
         let near: Vec<String> = near.map(|name| fold(name.as_str())).collect();
-        strangers.extend(find_strangers(table, typed, &near).await?);
+        strangers.extend(find_strangers(table, typed, &near)?);
     }
     let mut seen = BTreeSet::new();
     for (nearness, saved) in
@@ -165,7 +165,7 @@ pub async fn candidates_for(
 }
 
 /// The start of a stranger's name counts only where it is the start of nobody's who is `near`.
-async fn find_strangers(
+fn find_strangers(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     near: &[String],
@@ -174,13 +174,13 @@ async fn find_strangers(
     let wanted: BTreeSet<String> =
         pieces(typed.as_str()).chain([typed.as_str()]).map(fold).collect();
     for piece in wanted.iter().take(MOST_SEARCHES).map(|it| it.trim_matches(['"', '@'])) {
-        let mut fits = table.tx.characters_starting(server, piece, MOST_FOUND).await?;
+        let mut fits = table.tx.characters_starting(server, piece, MOST_FOUND)?;
         if near.iter().any(|name| name.starts_with(piece)) {
             fits.retain(|it| fold(it.name.as_str()) == piece);
         } else if fits.is_empty() && wanted.len() == 1 {
             // For "Did you mean …?"
             let initial: String = piece.chars().take(1).collect();
-            fits = table.tx.characters_starting(server, &initial, MOST_FOUND).await?;
+            fits = table.tx.characters_starting(server, &initial, MOST_FOUND)?;
         }
         found.extend(fits);
     }
@@ -188,13 +188,13 @@ async fn find_strangers(
 }
 
 /// Anyone whom the caller may name.
-pub async fn anyone(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Candidates> {
-    candidates_for(table, typed, Nearness::InTheConflict..=Nearness::Stranger).await
+pub fn anyone(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Candidates> {
+    candidates_for(table, typed, Nearness::InTheConflict..=Nearness::Stranger)
 }
 
-pub async fn sheet_of(table: &mut OpenTable<'_>, known: Known) -> Result<Sheet> {
+pub fn sheet_of(table: &mut OpenTable<'_>, known: Known) -> Result<Sheet> {
     match known {
         Known::Here(id) => Ok(table.conflict()?.cast[id].sheet.clone()),
-        Known::Saved(id) => table.tx.character(id).await?.ok_or(Denial::NoCharacter),
+        Known::Saved(id) => table.tx.character(id)?.ok_or(Denial::NoCharacter),
     }
 }

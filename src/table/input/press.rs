@@ -89,88 +89,86 @@ impl Span {
     }
 }
 
-pub async fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
+pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
     let guided = |action| ActionInput { action, guided: true, ..ActionInput::default() };
     match press {
         Press::Status => private_status(table),
-        Press::Admit(who, permitted) => party::rule_on(table, who, permitted).await,
-        Press::Accept(who) => party::accept(table, who).await,
+        Press::Admit(who, permitted) => party::rule_on(table, who, permitted),
+        Press::Accept(who) => party::accept(table, who),
         Press::More => more_buttons(table),
-        Press::Details(first, last) => show_details(table, first, last).await,
-        Press::Write(what, words) => write(table, what, words).await,
+        Press::Details(first, last) => show_details(table, first, last),
+        Press::Write(what, words) => write(table, what, words),
         // It belongs to no one table, so it never comes to a sitting.
         Press::Forget => Err(Denial::Stale),
-        Press::Log(filter) => log_page(table, filter).await,
-        Press::Import(ticket) => import_roster(table, ticket).await,
-        Press::Adopt(offer) => adopt(table, offer).await,
-        Press::Reveal(first, last, seal) => reveal(table, first, last, seal).await,
-        Press::Reset(offered_at) => reset_table(table, offered_at).await,
-        Press::Draft(ticket, step) => continue_draft(table, ticket, step).await,
+        Press::Log(filter) => log_page(table, filter),
+        Press::Import(ticket) => import_roster(table, ticket),
+        Press::Adopt(offer) => adopt(table, offer),
+        Press::Reveal(first, last, seal) => reveal(table, first, last, seal),
+        Press::Reset(offered_at) => reset_table(table, offered_at),
+        Press::Draft(ticket, step) => continue_draft(table, ticket, step),
         Press::Join(conflict) => {
             require_still(table, |now| now.ticket == conflict)?;
-            join(table, None, None).await
+            join(table, None, None)
         }
         Press::JoinAs(conflict, newcomer) => {
             if let Some(conflict) = conflict {
                 require_still(table, |now| now.ticket == conflict)?;
             }
-            join_as_new(table, conflict, newcomer).await
+            join_as_new(table, conflict, newcomer)
         }
-        Press::JoinTheParty => party::join_the_party(table, None).await,
+        Press::JoinTheParty => party::join_the_party(table, None),
         Press::Start(name) => {
             start_conflict(table, NewConflict { encounter: Some(name), ..NewConflict::default() })
-                .await
         }
         Press::Help(page) => show_page(table, page),
         Press::Begin(conflict) => {
             require_still(table, |now| now.ticket == conflict)?;
-            begin_conflict(table, Opening::default()).await
+            begin_conflict(table, Opening::default())
         }
         Press::Declare(turn, verb) => {
             require_still(table, |now| now.turn_ticket() == turn)?;
             let input = guided(Some(verb).filter(|verb| !verb.as_str().is_empty()));
-            act(table, Form::new(Intent::Declare, input)).await
+            act(table, Form::new(Intent::Declare, input))
         }
         Press::StartOver(turn) => {
             require_still(table, |now| now.turn_ticket() == turn)?;
             let input = ActionInput { replace: true, ..guided(None) };
-            act(table, Form::new(Intent::Declare, input)).await
+            act(table, Form::new(Intent::Declare, input))
         }
-        Press::Quarrel(ticket, kind) => take_up_quarrel(table, ticket, kind).await,
+        Press::Quarrel(ticket, kind) => take_up_quarrel(table, ticket, kind),
         Press::Escalate(conflict) => {
             match table.latest().is_ok_and(|it| it.ticket == conflict && invites_escalation(&it)) {
-                true => escalate_conflict(table, Opening::default()).await,
+                true => escalate_conflict(table, Opening::default()),
                 false => Err(Denial::Stale),
             }
         }
         Press::EndTurn(turn) => {
             require_still(table, |now| now.turn_ticket() == turn)?;
             debts_pressed(table, Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
-            table.play(Move::EndTurn).await
+            table.play(Move::EndTurn)
         }
         Press::Roll(span) => {
             let rolls = debts_pressed(table, span, Debt::is_a_players_roll)?;
-            roll_for(table, rolls).await
+            roll_for(table, rolls)
         }
         Press::RollNpcs(span) => {
             let rolls =
                 debts_pressed(table, span, |debt| debt.owed.is_a_roll() && debt.by == Seat::Gm)?;
-            roll_for(table, rolls).await
+            roll_for(table, rolls)
         }
         Press::Defend(span) | Press::Waive(span) => {
             debts_pressed(table, span, |debt| debt.owed.is_an_answer())?;
             let waive = matches!(press, Press::Waive(_)).then(|| Verb::WAIVE.as_str().into());
             act(table, Form { within: Some(span), ..Form::new(Intent::Defend, guided(waive)) })
-                .await
         }
-        Press::Permit(span) => give_rulings(table, span, true).await,
-        Press::Refuse(ticket) => give_rulings(table, Span::one(ticket), false).await,
+        Press::Permit(span) => give_rulings(table, span, true),
+        Press::Refuse(ticket) => give_rulings(table, Span::one(ticket), false),
     }
 }
 
-async fn give_rulings(table: &mut OpenTable<'_>, span: Span, permitted: bool) -> Result<Reply> {
+fn give_rulings(table: &mut OpenTable<'_>, span: Span, permitted: bool) -> Result<Reply> {
     let rulings = debts_pressed(table, span, |debt| debt.owed.is_a_ruling())?;
-    table.play(Move::Rule(rulings, permitted)).await
+    table.play(Move::Rule(rulings, permitted))
 }
 
 pub fn require_still(table: &OpenTable, holds: impl FnOnce(&Conflict) -> bool) -> Result {

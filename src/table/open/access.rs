@@ -92,7 +92,7 @@ impl OpenTable<'_> {
 
 /// By acting as them, the caller brings those of these characters who are copies of their own,
 /// or of someone's whom they cover for.
-pub async fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result {
+pub fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result {
     let Ok(conflict) = table.record.state.conflict() else { return Ok(()) };
     let is_theirs = |&id: &ActorId| {
         let actor = &conflict.cast[id];
@@ -100,14 +100,14 @@ pub async fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result {
     };
     let copies: Vec<ActorId> = ids.iter().copied().filter(is_theirs).collect();
     if !copies.is_empty() {
-        table.play(Command::Bring(copies)).await?;
+        table.play(Command::Bring(copies))?;
     }
     Ok(())
 }
 
 /// By answering calls, the caller brings their characters to the table. A GM's saved NPC has
 /// been a blank sheet until now, so that nobody else could make it roll.
-pub async fn bring_the_called(table: &mut OpenTable<'_>, which: impl Fn(Ticket) -> bool) -> Result {
+pub fn bring_the_called(table: &mut OpenTable<'_>, which: impl Fn(Ticket) -> bool) -> Result {
     let (server, user, mut brought) = (table.caller.server, table.caller.user, Vec::new());
     let is_gm = table.is_gm();
     let cast = table.conflict().map(|it| it.cast.clone()).unwrap_or_default();
@@ -115,10 +115,10 @@ pub async fn bring_the_called(table: &mut OpenTable<'_>, which: impl Fn(Ticket) 
         let is_a_stand_in =
             party.sheet.id.saved().is_none() && cast.named(&party.sheet.name).is_none();
         if is_gm && is_a_stand_in {
-            let mut own = table.tx.characters_of(server, user).await?;
+            let mut own = table.tx.characters_of(server, user)?;
             own.retain(|it| it.npc && same(it.name.as_str(), party.sheet.name.as_str()));
             if let Some(npc) = own.first() {
-                let saved = table.tx.character(npc.id).await?;
+                let saved = table.tx.character(npc.id)?;
                 saved
                     .filter(|it| it.system == party.sheet.system)
                     .into_iter()
@@ -149,12 +149,12 @@ fn note_regular(table: &mut OpenTable, id: CharacterId) {
 }
 
 /// Makes the caller the GM of a quiet table, with nothing of the last GM's.
-pub async fn take_the_table(table: &mut OpenTable<'_>) -> Result {
+pub fn take_the_table(table: &mut OpenTable<'_>) -> Result {
     let record = &mut table.record;
     record.gms = vec![table.caller.user];
     let house = House { games: &table.games, settings: &table.settings };
     hand_over(&mut record.state, table.caller.user, house);
     record.start_afresh();
-    load_settings(table, false).await?;
-    forget_steps(table).await
+    load_settings(table, false)?;
+    forget_steps(table)
 }

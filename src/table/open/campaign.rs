@@ -39,15 +39,15 @@ pub fn enter(table: &mut OpenTable) {
 }
 
 /// The part of entering that writes, which a command that only looks must leave for later.
-pub async fn finish_entering(table: &mut OpenTable<'_>) -> Result {
+pub fn finish_entering(table: &mut OpenTable<'_>) -> Result {
     if std::mem::take(&mut table.record.has_anothers_steps) {
-        forget_steps(table).await?;
+        forget_steps(table)?;
     }
     Ok(())
 }
 
 /// Stores what the command has changed, and says whether other tables must look at that.
-pub async fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
+pub fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
     let (record, channel) = (&mut table.record, table.caller.channel);
     let Some(campaign) = &mut table.campaign else { return Ok(false) };
     record.state.follow_the_party(campaign);
@@ -65,14 +65,14 @@ pub async fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
     }
     let before = table.stored_campaign.as_ref();
     if before != Some(campaign) {
-        table.tx.save_campaign(campaign).await?;
+        table.tx.save_campaign(campaign)?;
     }
     let moves_debts = before.is_none_or(|it| {
         (&it.gms, &it.party, &it.barred) != (&campaign.gms, &campaign.party, &campaign.barred)
     });
     for &(other, _) in &campaign.open {
         if moves_debts && other != channel {
-            table.tx.set_alarm(other, table.now.play).await?;
+            table.tx.set_alarm(other, table.now.play)?;
         }
     }
     Ok(moves_debts)

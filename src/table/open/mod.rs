@@ -90,16 +90,15 @@ impl Reply {
 pub const PUBLIC: Reply = Reply::Public { aside: None };
 
 impl<'a> OpenTable<'a> {
-    pub async fn open(
+    pub fn open(
         library: &Library,
         mut tx: Tx<'a>,
         caller: &'a Caller,
         now: Now,
         dice: &'a mut dyn Dice,
     ) -> Result<Self, StoreError> {
-        let loaded = tx.load(caller.address(), None, now.wall).await?.whole()?;
-        let games =
-            library.games(&mut tx, caller.server, &loaded.games, loaded.record.as_ref()).await?;
+        let loaded = tx.load(caller.address(), None, now.wall)?.whole()?;
+        let games = library.games(&mut tx, caller.server, &loaded.games, loaded.record.as_ref())?;
         Ok(Self::new(games, tx, loaded, caller, now, dice))
     }
 
@@ -226,21 +225,21 @@ impl<'a> OpenTable<'a> {
     }
 
     /// Plays one step, which `/gm undo` can take back.
-    pub async fn play(&mut self, command: impl Into<Command>) -> Result<Reply> {
+    pub fn play(&mut self, command: impl Into<Command>) -> Result<Reply> {
         let ran = self.run(command.into())?;
-        self.take_step(ran).await
+        self.take_step(ran)
     }
 
     /// A step that says nothing has done nothing, and is not kept for undo.
-    pub async fn play_if_it_speaks(&mut self, command: Command) -> Result {
+    pub fn play_if_it_speaks(&mut self, command: Command) -> Result {
         let ran = self.run(command)?;
         if !ran.entries.is_empty() {
-            self.take_step(ran).await?;
+            self.take_step(ran)?;
         }
         Ok(())
     }
 
-    pub async fn take_step(&mut self, ran: Ran) -> Result<Reply> {
+    pub fn take_step(&mut self, ran: Ran) -> Result<Reply> {
         let Ran {
             state,
             source,
@@ -254,9 +253,9 @@ impl<'a> OpenTable<'a> {
         let before = std::mem::replace(&mut self.record.state, state);
         self.alerts.extend(next::alerts(self, &before));
         edits.retain(|edit| self.may(Touch::Change, &edit.to));
-        let edits = save_edits(self, &edits).await?;
+        let edits = save_edits(self, &edits)?;
         drop_the_copies_orders(self, &before);
-        fetch_orders(self).await?;
+        fetch_orders(self)?;
         remember_step(
             self,
             &Step {
@@ -269,8 +268,7 @@ impl<'a> OpenTable<'a> {
                 corrected,
                 recounts,
             },
-        )
-        .await?;
+        )?;
         Ok(PUBLIC)
     }
 

@@ -66,7 +66,7 @@ struct Teller<'t, 'a> {
 }
 
 /// Logs the command's entries, each with the post that tells it.
-pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
+pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     let Caller { channel, user, .. } = *table.caller;
     let scene = table.scene.or(table.record.state.scene().ok().map(|it| it.ticket));
     let during = table.during.or(during(&table.record.state)).or(scene.map(|it| (it, 0)));
@@ -86,7 +86,7 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     };
     let mut first = None;
     while let Some(event) = events.next() {
-        teller.take(event, events.as_slice()).await?;
+        teller.take(event, events.as_slice())?;
         first = first.or(teller.current);
     }
     let Teller { sheaves, loose, private, .. } = teller;
@@ -111,7 +111,7 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
         let during = stamp
             .during
             .map(|(conflict, round)| (conflict, placed.entry.passing.round.unwrap_or(round)));
-        table.tx.log(Stamp { during, ..stamp }, placed.number, post, &placed.entry).await?;
+        table.tx.log(Stamp { during, ..stamp }, placed.number, post, &placed.entry)?;
         table.retold.extend(post.filter(|&post| post <= posted && placed.entry.shows_in_brief()));
         // A turn's message shows no dice, so its sender gets those too.
         let is_the_replys = reply.is_some()
@@ -127,7 +127,7 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
         }
     }
 
-    table.tx.bundle_if_due(channel, logged, table.record.last_entry).await?;
+    table.tx.bundle_if_due(channel, logged, table.record.last_entry)?;
 
     for sheaf in sheaves.into_iter().filter(|it| it.number > posted) {
         telling.ends_in_story = is_brief && sheaf.is_story();
@@ -144,7 +144,7 @@ pub async fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
 }
 
 impl Teller<'_, '_> {
-    async fn take(&mut self, event: Event, later: &[Event]) -> Result {
+    fn take(&mut self, event: Event, later: &[Event]) -> Result {
         match event {
             Event::Summary(summary) => {
                 self.current = Some(self.open(Post::summary(summary, Audience::Table)))
@@ -171,7 +171,7 @@ impl Teller<'_, '_> {
                     self.private.push(placed);
                     return Ok(());
                 }
-                let at = self.place_for(&placed.entry, later).await?;
+                let at = self.place_for(&placed.entry, later)?;
                 self.loose.push(placed);
                 if let Some(at) = at {
                     self.sheaves[at].entries.append(&mut self.loose);
@@ -205,12 +205,12 @@ impl Teller<'_, '_> {
             .unwrap_or_else(|| self.open(Post::default()))
     }
 
-    async fn place_for(&mut self, entry: &Entry, later: &[Event]) -> Result<Option<usize>> {
+    fn place_for(&mut self, entry: &Entry, later: &[Event]) -> Result<Option<usize>> {
         let current = self.current.filter(|&at| self.sheaves[at].rest.title.is_none());
         let has_rolls = matches!(later.first(), Some(Event::Entry(next)) if next.is_inline());
         Ok(match (entry.passing.turn, entry.speech()) {
             _ if entry.is_inline() && current.is_some() => current,
-            (Some(turn), _) => self.card_for(turn, entry, later).await?,
+            (Some(turn), _) => self.card_for(turn, entry, later)?,
             (None, _) if entry.is_an_aside() => current,
             (None, Some(speech)) => match speech.voice {
                 Voice::Posted(_) if !has_rolls => None,
@@ -236,12 +236,7 @@ impl Teller<'_, '_> {
         })
     }
 
-    async fn card_for(
-        &mut self,
-        turn: TurnOf,
-        entry: &Entry,
-        later: &[Event],
-    ) -> Result<Option<usize>> {
+    fn card_for(&mut self, turn: TurnOf, entry: &Entry, later: &[Event]) -> Result<Option<usize>> {
         let cards = &self.table.record.cards;
         let own = cards.iter().find(|it| it.of == turn).map(|it| it.post);
         if own.is_none() && !entry.shows_in_brief() {
@@ -258,7 +253,7 @@ impl Teller<'_, '_> {
             (Some(at), _) => Some(at),
             // Without the right to post, the bot has none to edit.
             (None, Some(post)) if self.table.caller.bot_lacks.is_empty() => {
-                self.with_room(post, turn, entry, later).await?
+                self.with_room(post, turn, entry, later)?
             }
             _ => None,
         };
@@ -273,7 +268,7 @@ impl Teller<'_, '_> {
     }
 
     /// The post, if all that this command has for the turn fits in its one message.
-    async fn with_room(
+    fn with_room(
         &mut self,
         post: PostNumber,
         turn: TurnOf,
@@ -283,8 +278,7 @@ impl Teller<'_, '_> {
         let at = match self.sheaves.iter().position(|it| it.number == post) {
             Some(at) => at,
             None => {
-                let entries =
-                    entries_of(&mut self.table.tx, self.table.caller.channel, post).await?;
+                let entries = entries_of(&mut self.table.tx, self.table.caller.channel, post)?;
                 self.sheaves.push(Sheaf { number: post, entries, rest: Post::default() });
                 self.sheaves.len() - 1
             }

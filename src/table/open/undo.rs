@@ -40,7 +40,7 @@ pub struct Step {
     pub recounts: Vec<Recount>,
 }
 
-pub async fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
+pub fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
     let [last, this] = table.record.steps;
     let replayed = if let Some(Source::Correction(tapes)) = &step.source { tapes.len() } else { 0 };
     let this = this.max(replayed.try_into().unwrap_or(MOST_STEPS)).min(MOST_STEPS) + 1;
@@ -50,44 +50,44 @@ pub async fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
         _ => [this, 0],
     };
     let most = (last + this).clamp(DEPTH, MOST_STEPS);
-    Ok(table.tx.push_step(table.caller.channel, step, most, MOST_BYTES).await?)
+    Ok(table.tx.push_step(table.caller.channel, step, most, MOST_BYTES)?)
 }
 
-pub async fn forget_steps(table: &mut OpenTable<'_>) -> Result {
-    Ok(table.tx.trim_steps(table.caller.channel, 0).await?)
+pub fn forget_steps(table: &mut OpenTable<'_>) -> Result {
+    Ok(table.tx.trim_steps(table.caller.channel, 0)?)
 }
 
 /// Takes a user's requests to join out of the steps, and forgets any step that still holds
 /// something of theirs.
-pub async fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
+pub fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
     let without_them = |step: &mut Step| step.before.drop_requests_of(user);
-    Ok(table.tx.rewrite_steps(table.caller.channel, user, without_them).await?)
+    Ok(table.tx.rewrite_steps(table.caller.channel, user, without_them)?)
 }
 
-pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
+pub fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     table.require_gm()?;
     let channel = table.caller.channel;
-    let step: Step = table.tx.last_step(channel).await?.ok_or(Denial::NothingToUndo(DEPTH))?;
+    let step: Step = table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(DEPTH))?;
     if !step.recounts.is_empty() && table.campaign.is_none() {
         return Err(Denial::NoCampaign);
     }
-    table.tx.drop_last_step(channel).await?;
+    table.tx.drop_last_step(channel)?;
     let mut is_private = false;
     let mut first = Fact::from(Phrase::Lines(Value::default()));
     // Words are not taken back, so it is named by the first thing that was done.
     for number in (step.entries.start.0..step.entries.end.0).take(2).map(LogNumber) {
-        let Some(Logged { entry, .. }) = table.tx.entry(channel, number).await? else { break };
+        let Some(Logged { entry, .. }) = table.tx.entry(channel, number)? else { break };
         is_private = !Audience::Table.knows_of(&entry);
         first = Audience::Table.entry(&entry).into_inner().into_owned();
         if entry.speech().is_none() {
             break;
         }
     }
-    table.retold.extend(table.tx.mark_undone(channel, step.entries).await?);
-    table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false).await?);
+    table.retold.extend(table.tx.mark_undone(channel, step.entries)?);
+    table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false)?);
 
-    save_edits(table, &step.edits).await?;
-    let surprises = take_back(table, step.recounts).await?;
+    save_edits(table, &step.edits)?;
+    let surprises = take_back(table, step.recounts)?;
     if is_private && table.record.state == step.before {
         return Ok(table.say(Fact::Private(News::UndoneInPrivate.into())));
     }
@@ -116,8 +116,8 @@ pub async fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
 }
 
 /// The latest rolls, newest first.
-pub async fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
-    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100).await?;
+pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
+    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100)?;
     let rolls = found.iter().filter(|it| it.validity == Validity::Stands).filter_map(
         |Logged { entry, stamp, .. }| {
             let roll = table.audience_during(stamp).roll_of(entry);
@@ -129,11 +129,11 @@ pub async fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>>
     Ok(rolls.collect())
 }
 
-pub async fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> Result<Reply> {
+pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> Result<Reply> {
     table.require_gm()?;
     let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
     let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
-    let steps: Vec<Step> = table.tx.steps(table.caller.channel).await?;
+    let steps: Vec<Step> = table.tx.steps(table.caller.channel)?;
     let (mut logged, mut since) = (0, table.record.last_entry);
     let within_reach =
         steps.into_iter().map_while(|Step { before, thrown, source, entries, .. }| {
@@ -146,8 +146,8 @@ pub async fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction
     history.reverse();
     let mut ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
     let channel = table.caller.channel;
-    ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected).await?;
-    table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true).await?);
+    ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected)?;
+    table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true)?);
     // What has no turn's message to go in is told with the GM's change.
     for event in &mut table.events {
         if let Event::Entry(entry) = event
@@ -156,5 +156,5 @@ pub async fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction
             entry.spell_out();
         }
     }
-    table.take_step(ran).await
+    table.take_step(ran)
 }

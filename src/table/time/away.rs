@@ -28,7 +28,7 @@ pub fn keep_the_absences_here(table: &mut OpenTable) {
     table.away.sort_by_key(|it| it.gm.is_some());
 }
 
-pub async fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply> {
+pub fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply> {
     let (AwayRequest { user, period, cover, back }, Caller { server, user: sender, .. }) =
         (request, table.caller);
     let (server, (user, is_bot)) = (*server, user.unwrap_or((*sender, false)));
@@ -44,11 +44,11 @@ pub async fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<
         if period.is_some() || cover.is_some() {
             return Err(Denial::AwayAndBack);
         }
-        let all = table.tx.away(server, table.now.wall).await?;
+        let all = table.tx.away(server, table.now.wall)?;
         if !was_silent && !all.iter().any(|it| it.user == user && (gm.is_none() || it.gm == gm)) {
             return Err(if gm.is_some() { Denial::NotMarkedAway(user) } else { Denial::NotAway });
         }
-        table.tx.come_back(server, user, gm).await?;
+        table.tx.come_back(server, user, gm)?;
         return Ok(table.say(News::Back(user)));
     }
     if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
@@ -57,11 +57,11 @@ pub async fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<
     let period = period.map(|it| deadlines::span(table, "for", it, Tense::Future)).transpose()?;
     let until = period.map(|period| table.now.on_the_wall(table.now.play + period.0));
     let away = Away { user, until, cover: cover.map(|(cover, _)| cover), gm };
-    table.tx.go_away(server, away).await?;
-    table.away = table.tx.away(server, table.now.wall).await?;
+    table.tx.go_away(server, away)?;
+    table.away = table.tx.away(server, table.now.wall)?;
     keep_the_absences_here(table);
-    for channel in table.tx.waiting_for(server, &[played_for(table), vec![user]].concat()).await? {
-        table.tx.set_alarm(channel, table.now.play).await?;
+    for channel in table.tx.waiting_for(server, &[played_for(table), vec![user]].concat())? {
+        table.tx.set_alarm(channel, table.now.play)?;
     }
     table.wakes_others = true;
     let until = until.map(|at| Value::Finished(for_each_reader(at)));

@@ -118,11 +118,10 @@ pub fn extend_deadlines(table: &mut OpenTable, by: &Typed) -> Result<Reply> {
 }
 
 /// Moves each timer by as long as its ping took to arrive. One that has not cannot run out.
-async fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result {
+fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result {
     for timer in &mut table.record.timers {
         let Some((post, since)) = timer.ping else { continue };
-        let arrived =
-            table.tx.delivery(table.caller.channel, post).await?.map(|delivery| delivery.at);
+        let arrived = table.tx.delivery(table.caller.channel, post)?.map(|delivery| delivery.at);
         timer.delay(arrived.unwrap_or(table.now.play).0.saturating_sub(since.0).max(0));
         timer.ping = arrived.is_none().then_some((post, table.now.play));
     }
@@ -130,9 +129,9 @@ async fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result {
 }
 
 /// Does what has come due.
-pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
+pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     wind_timers(table, &table.debts(), false);
-    allow_for_delivery(table).await?;
+    allow_for_delivery(table)?;
     let (now, only_reminds) = (table.now, table.settings.get(&AT_DEADLINE) == Lapse::Remind);
     // An outage or an extension can carry a timer into a weekend.
     let until_monday = Period(0).from(now.wall, table.settings.get(&SKIP_WEEKENDS).0.as_ref());
@@ -158,7 +157,7 @@ pub async fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     let late = Vec::from_iter(late.into_iter().filter(|it| !table.record.silent.contains(it)));
     table.record.silent.extend(&late);
     table.alerts.extend(late.iter().map(|&it| (Alert::Missed, it)));
-    table.play_if_it_speaks(Command::Lapse(lapsed.to_vec())).await?;
+    table.play_if_it_speaks(Command::Lapse(lapsed.to_vec()))?;
     let is_a_scene = table.conflict().is_err() && table.record.state.scene().is_ok();
     remind(table, &overdue, News::Overdue);
     remind(table, &nudged, |names| News::NearlyDue(!only_reminds && !is_a_scene, names));
