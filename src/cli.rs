@@ -9,11 +9,11 @@ use std::io::IsTerminal;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use tracing_subscriber::Layer;
 
 use clap::{Parser, Subcommand};
-use tokio::sync::Mutex;
+
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
@@ -108,7 +108,7 @@ pub fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn Error>> {
     let config = Sources::load()?.config()?;
     start_logging(config.log_level, config.log_format);
-    // Writes go one at a time and long work has threads of its own, so more would only wake each other.
+    // The writer, the readers and long work have threads of their own, so more would only wake each other.
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let mut stop = std::pin::pin!(stop_signal()?);
         let starting = Bot::start(&config, Arc::new(Mutex::new(Random)), Clock::default());
@@ -122,8 +122,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 fn check() -> Result<(), Box<dyn Error>> {
     let (sources, runtime) = (Sources::load()?, tokio::runtime::Runtime::new()?);
     let config = sources.config();
-    let database = runtime
-        .block_on(async { Database::at(sources.database_url())?.check(&STORED_TYPES).await });
+    let database = Database::at(sources.database_url()).check(&STORED_TYPES);
     let token = match &config {
         Ok(config) => runtime.block_on(discord::check_token(config)).map_err(|why| why.to_string()),
         Err(_) => Err("not tried, until the configuration is right".to_owned()),
@@ -149,8 +148,7 @@ fn check() -> Result<(), Box<dyn Error>> {
 }
 
 fn back_up(file: &Path) -> Result<(), Box<dyn Error>> {
-    let database = Database::at(Sources::load()?.database_url())?;
-    tokio::runtime::Runtime::new()?.block_on(database.back_up(file))?;
+    Database::at(Sources::load()?.database_url()).back_up(file)?;
     Ok(writeln!(std::io::stdout(), "backed up to {}", file.display())?)
 }
 

@@ -62,7 +62,9 @@ impl Line<'_> {
         let mut decision = tokio::spawn(async move {
             let _turn = turn.await;
             let answer = match request.await {
-                Ok(request) => owned.tables.handle(id, &sender, request, &owned.courier).await,
+                Ok(request) => {
+                    owned.tables.handle(id, &sender, request, owned.courier.postbox()).await
+                }
                 Err(why) => Ok(Handled::Refused(Post::refusal(&why, None))),
             };
             prepare(answer.unwrap_or_else(|error| owned.fault(&error)), &owned.tables).await

@@ -1,14 +1,14 @@
 //! Starting and stopping.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serenity::all::{
     ApplicationId, ClientBuilder, CreateAllowedMentions, Framework, Http, HttpBuilder,
 };
 use tokio::net::TcpListener;
-use tokio::sync::Mutex;
+
 use tokio_util::task::TaskTracker;
 
 use super::chores::Chores;
@@ -79,9 +79,8 @@ impl Bot {
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Result<Self, BotError> {
-        let tables = Arc::new(
-            Tables::open(Store::open(&config.database_url).await?, bundled(), dice, clock).await?,
-        );
+        let store = Store::open(&config.database_url).await?;
+        let tables = Tables::open(store, bundled(), dice, clock).await?;
         let backlog = tables.backlog().await?;
         let listener = match config.health_address {
             Some(at) => {
@@ -129,7 +128,7 @@ impl Bot {
             framework: Arc::new(framework),
             events: Arc::new(shared.clone()),
             pulses: Pulses::new(door.shards.max(1)),
-            next_login: Mutex::new(tokio::time::Instant::now()),
+            next_login: tokio::time::Instant::now().into(),
         };
         if let Some(listener) = listener {
             tracing::info!(

@@ -36,7 +36,7 @@ impl Chores {
             ticks = if ack.is_some() { ticks + 1 } else { 0 };
             let next_tick = tokio::time::Instant::now() + TICK;
             while may_ring
-                && note("deadlines", tables.ring(courier).await) == Some(true)
+                && note("deadlines", tables.ring(courier.postbox()).await) == Some(true)
                 && tokio::time::Instant::now() < next_tick
             {}
             tokio::time::sleep(TICK).await;
@@ -64,6 +64,12 @@ impl Chores {
         }
     }
 
+    /// Once the runtime has gone, the writer may still be finishing what it was given.
+    #[cfg(feature = "practice")]
+    pub async fn let_go(self) {
+        self.0.tables.close().await.ok();
+    }
+
     /// Lets so many seconds pass with the bot up, doing each chore as it falls due. `passed` hears
     /// of each stretch.
     #[cfg(feature = "practice")]
@@ -72,7 +78,7 @@ impl Chores {
         loop {
             work.wait().await;
             courier.flush().await;
-            if tables.ring(courier).await?
+            if tables.ring(courier.postbox()).await?
                 || courier.make_edits(true).await?
                 || courier.refresh_boards(true).await?
             {

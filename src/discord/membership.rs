@@ -18,8 +18,9 @@ impl Shared {
             // It lists servers that are having an outage too, so one that it leaves out was left.
             Event::Ready(ReadyEvent { ready, .. }) => {
                 let present: Vec<_> = ready.guilds.iter().map(|it| ServerId(it.id.get())).collect();
-                let is_this_shards = |server: ServerId| {
-                    ready.shard.is_none_or(|shard| {
+                let shard = ready.shard;
+                let is_this_shards = move |server: ServerId| {
+                    shard.is_none_or(|shard| {
                         (server.0 >> 22).checked_rem(shard.total.into()) == Some(shard.id.0.into())
                     })
                 };
@@ -28,13 +29,13 @@ impl Shared {
                     servers.retain(|&server| !is_this_shards(server));
                     servers.extend(&present);
                 }
-                tables.roll_call(&present, is_this_shards).await
+                tables.roll_call(present, is_this_shards).await
             }
             Event::GuildCreate(event) => self.joined(ServerId(event.guild.id.get())).await,
             Event::GuildDelete(GuildDeleteEvent { guild, .. }) if !guild.unavailable => {
                 let server = ServerId(guild.id.get());
                 lock(&self.servers).remove(&server);
-                tables.note_presence(&[server], &[server]).await
+                tables.note_departure(server).await
             }
             Event::ThreadCreate(event) => {
                 self.courier.wake(ChannelId(event.thread.id.get()));
@@ -54,7 +55,7 @@ impl Shared {
     /// Discord says this of every server at each login, and only of a new one is it news.
     pub(super) async fn joined(&self, server: ServerId) -> Result<(), StoreError> {
         let is_new = lock(&self.servers).insert(server);
-        if is_new { self.tables.note_presence(&[server], &[]).await } else { Ok(()) }
+        if is_new { self.tables.note_presence(server).await } else { Ok(()) }
     }
 
     /// The commands can be installed without the bot. Such a server is still in use, and is told so.
@@ -62,7 +63,7 @@ impl Shared {
         if lock(&self.servers).contains(&server) {
             return None;
         }
-        note("membership", self.tables.note_presence(&[server], &[]).await);
+        note("membership", self.tables.note_presence(server).await);
         Some(format!(
             "**This server has my commands, but I am not a member of it,** so I cannot post turn summaries or pings. Someone with Manage Server can invite me: {}",
             self.invite
@@ -73,7 +74,7 @@ impl Shared {
     pub(super) async fn erase_the_departed(&self) -> Result<(), StoreError> {
         for server in self.tables.long_departed().await? {
             match self.courier.is_in(server).await {
-                Some(true) => self.tables.note_presence(&[server], &[]).await?,
+                Some(true) => self.tables.note_presence(server).await?,
                 Some(false) => {
                     self.tables.erase(server, |channel| self.courier.abandon(channel)).await?;
                     tracing::info!(

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
-use tokio::sync::Mutex;
+
 use tracing::level_filters::LevelFilter;
 
 use super::PracticeError;
@@ -54,9 +54,16 @@ impl Session {
         Ok(session)
     }
 
+    fn stop(&mut self) {
+        if let Some((runtime, chores)) = self.bot.take() {
+            drop(runtime);
+            self.runtime.block_on(chores.let_go());
+        }
+    }
+
     fn boot(&mut self) -> Result<(), PracticeError> {
         let failed = |error: &dyn std::error::Error| PracticeError::Bot(error.to_string());
-        self.bot = None;
+        self.stop();
         self.stand_in.world().sessions.clear();
         let config = Config {
             token: StandIn::TOKEN.to_owned(),
@@ -96,9 +103,9 @@ impl Session {
                 self.screen.learn(channel);
                 self.channel = channel.to_owned();
             }
-            Line::Dice(faces) => self.dice.blocking_lock().0 = faces.into(),
+            Line::Dice(faces) => crate::sync::lock(&self.dice).0 = faces.into(),
             Line::Restart(down) => {
-                self.bot = None;
+                self.stop();
                 self.clock.skip(down);
                 self.stand_in.world().seconds_ahead += down.as_secs().unsigned_abs();
                 self.boot()?;

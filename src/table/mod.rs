@@ -11,12 +11,12 @@ mod tests;
 mod time;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
+use std::sync::{Arc, Mutex};
 
 use commands::decide;
 use jiff::SignedDuration;
-use tokio::sync::{Mutex, Semaphore, oneshot};
+use tokio::sync::{Semaphore, oneshot};
 
 use self::open::{OpenTable, Reply};
 use self::output::board;
@@ -24,7 +24,7 @@ use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
 use crate::ids::{ChannelId, InteractionId, MessageId, PortraitId, PostNumber};
 use crate::rules::game::Games;
-use crate::store::{Delivery, Owing, Store, StoreError};
+use crate::store::{Delivery, Owing, Store, StoreError, Tx, Writer, in_a_thread};
 
 pub use self::output::denial::Denial;
 #[cfg(test)]
@@ -68,18 +68,18 @@ pub struct Tables {
     library: library::Library,
     dice: Arc<Mutex<dyn Dice>>,
     clock: Clock,
-    play_clock: std::sync::Mutex<PlayClock>,
+    play_clock: Mutex<PlayClock>,
     /// No alarm is earlier than this, so an idle bot asks the database nothing.
     earliest_alarm: AtomicI64,
     /// Held for a search of the whole database, so that one reader is always left for others.
-    searching: Mutex<()>,
+    searching: tokio::sync::Mutex<()>,
     workshop: Semaphore,
     /// Commands that are waiting for the writer.
-    waiting: std::sync::Mutex<VecDeque<open::batch::Waiting>>,
+    waiting: Mutex<VecDeque<open::batch::Waiting>>,
 }
 
 /// Takes committed posts, in order, to send them.
-pub trait Postbox: Sync {
+pub trait Postbox: Send + Sync {
     /// A post that may be a command's reply comes with a way to say that its turn has come.
     fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Clearance>>);
 
@@ -141,14 +141,14 @@ impl Tables {
         games: Games,
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
-    ) -> Stored<Self> {
-        store.upgrade(&STORED_TYPES).await?;
+    ) -> Stored<Arc<Self>> {
+        let upgrade = |tx: &mut Tx| tx.upgrade(&STORED_TYPES).and_then(|()| tx.heartbeat());
+        let last = store.write(upgrade).await?;
         let start = clock.read();
         let at = start.wall.as_second();
         // All the time since the last run's last heartbeat was an outage.
-        let lost =
-            store.read().await?.heartbeat().await?.map_or(0, |last| last.lost + (at - last.at));
-        let tables = Self {
+        let lost = last.map_or(0, |last| last.lost + (at - last.at));
+        let tables = Arc::new(Self {
             store,
             library: library::Library::new(games),
             dice,
@@ -156,46 +156,69 @@ impl Tables {
             play_clock: PlayClock::start(start, lost).into(),
             workshop: Semaphore::new(WORKERS),
             earliest_alarm: i64::MIN.into(),
-            searching: Mutex::default(),
-            waiting: Default::default(),
-        };
+            searching: Default::default(),
+            waiting: Mutex::default(),
+        });
         tables.finish_erasures().await.map(|()| tables)
+    }
+
+    /// On the writer's thread, in its turn.
+    async fn with_the_writer<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self, &mut Writer) -> Stored<T> + Send + 'static,
+    ) -> Stored<T> {
+        let tables = Arc::clone(self);
+        self.store.with_the_writer(move |writer| work(&tables, writer)).await
+    }
+
+    /// Shows `work` the caller's table on a reader's thread, where it can change nothing.
+    async fn look_at<T: Send + 'static>(
+        self: &Arc<Self>,
+        caller: &Caller,
+        work: impl FnOnce(&mut OpenTable) -> T + Send + 'static,
+    ) -> Stored<T> {
+        let (tables, caller) = (Arc::clone(self), caller.clone());
+        let look = move |tx: Tx| {
+            Ok(work(&mut OpenTable::open(&tables.library, tx, &caller, tables.now(), &mut Random)?))
+        };
+        self.store.read(look).await
     }
 
     /// Commits the new state, its log entries and the posts that it owes, or nothing.
     pub async fn handle(
-        &self,
+        self: &Arc<Self>,
         id: InteractionId,
         caller: &Caller,
         request: Request,
-        postbox: &dyn Postbox,
+        postbox: Arc<dyn Postbox>,
     ) -> Stored<Handled> {
         let request = match request {
-            Request::Privacy(request) => return Box::pin(self.privacy(caller.user, request)).await,
+            Request::Privacy(request) => return self.privacy(caller.user, request).await,
             Request::Press(Press::Forget) => {
-                return Box::pin(self.forget(caller.user, postbox)).await;
+                return self.forget(caller.user, postbox).await;
             }
             Request::Book { name, from } => {
-                return Box::pin(self.export_story(caller, name, from)).await;
+                return self.export_story(caller, name, from).await;
             }
-            Request::Gm(GmRequest::Reset) => return Box::pin(self.offer_reset(caller)).await,
+            Request::Gm(GmRequest::Reset) => return self.offer_reset(caller).await,
             _ if !request.only_looks() => request,
-            _ => match Box::pin(self.look(caller, request, postbox)).await? {
+            _ => match self.look(caller, request, &*postbox).await? {
                 Looked::Handled(answer) => return Ok(answer),
                 Looked::Then(request) => request,
             },
         };
-        Box::pin(self.take_turn(id, caller, request, postbox)).await
+        self.take_turn(id, caller, request, postbox).await
     }
 
-    async fn look(&self, caller: &Caller, it: Request, postbox: &dyn Postbox) -> Stored<Looked> {
-        let mut dice = Random;
-        let mut table =
-            OpenTable::open(&self.library, self.store.read().await?, caller, self.now(), &mut dice)
-                .await?;
-        let trouble = postbox.trouble(caller).filter(|_| table.is_gm());
-        let mut decided = decide(&mut table, it).await;
-        drop(table);
+    async fn look(
+        self: &Arc<Self>,
+        caller: &Caller,
+        it: Request,
+        postbox: &dyn Postbox,
+    ) -> Stored<Looked> {
+        let (is_gm, mut decided) =
+            self.look_at(caller, |table| (table.is_gm(), decide(table, it))).await?;
+        let trouble = postbox.trouble(caller).filter(|_| is_gm);
         if let Ok(Reply::Later(work)) = decided {
             decided = self.in_the_workshop(work).await?;
         }
@@ -214,14 +237,14 @@ impl Tables {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Stored<T> {
         let _bench = self.workshop.acquire().await;
-        tokio::task::spawn_blocking(work).await.map_err(|_| StoreError::Panic)
+        in_a_thread(work).await
     }
 
     /// A post is worth sending without one that is gone, or cannot be read.
     pub async fn portraits_for(&self, post: &Post) -> BTreeMap<PortraitId, Vec<u8>> {
         let mut found = BTreeMap::new();
         for id in post.portraits() {
-            let read = async { self.store.read().await?.portrait(id).await };
+            let read = self.store.read(move |mut tx| tx.portrait(id));
             found.extend(read.await.ok().flatten().map(|jpeg| (id, jpeg)));
         }
         found
@@ -229,22 +252,23 @@ impl Tables {
 
     /// What an earlier run committed and may not have sent.
     pub async fn backlog(&self) -> Stored<Vec<Owing<Arc<Post>>>> {
-        self.store.read().await?.outbox().await
+        self.store.read(|mut tx| tx.outbox()).await
     }
 
     /// Clears posts from the outbox, in one write. Each comes with whether it is a summary.
-    pub async fn clear(&self, sent: &[(Delivery, bool)]) -> Stored<()> {
-        let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await;
-        tx.mark_delivered(sent.iter().map(|it| it.0)).await?;
-        let [soon, later] = [board::COALESCING, board::IN_MID_TURN].map(|it| self.now().play + it);
-        for (is_a_summary, due) in [(true, soon), (false, later)] {
-            let channels = sent.iter().filter(|it| it.1 == is_a_summary).map(|it| it.0.channel);
-            tx.outdate_boards(&channels.collect(), due, soon).await?;
-        }
-        // Discord repeats an event only when a connection resumes, which it must within minutes.
-        tx.forget_interactions(self.clock.now() - SignedDuration::from_hours(1)).await?;
-        tx.commit().await
+    pub async fn clear(&self, sent: Vec<(Delivery, bool)>) -> Stored<()> {
+        let now = self.now();
+        let [soon, later] = [board::COALESCING, board::IN_MID_TURN].map(|it| now.play + it);
+        let clear = move |tx: &mut Tx| {
+            tx.mark_delivered(sent.iter().map(|it| it.0))?;
+            for (is_a_summary, due) in [(true, soon), (false, later)] {
+                let channels = sent.iter().filter(|it| it.1 == is_a_summary).map(|it| it.0.channel);
+                tx.outdate_boards(&channels.collect(), due, soon)?;
+            }
+            // Discord repeats an event only when a connection resumes, which it must within minutes.
+            tx.forget_interactions(now.wall - SignedDuration::from_hours(1))
+        };
+        self.store.write(clear).await
     }
 
     pub async fn close(&self) -> Stored<()> {

@@ -57,9 +57,9 @@ impl Courier {
     async fn make_all(&self, edits: &[OwedEdit]) -> Result<(), StoreError> {
         let mut made = Vec::new();
         for (edit, post) in edits.iter().zip(self.0.tables.retold(edits).await?) {
-            made.push((edit, self.make(edit, post).await));
+            made.push((*edit, self.make(edit, post).await));
         }
-        self.0.tables.save_edits(made, self).await
+        self.0.tables.save_edits(made, self.postbox()).await
     }
 
     async fn make(&self, edit: &OwedEdit, mut post: Post) -> Retold {

@@ -110,6 +110,10 @@ impl Courier {
         courier
     }
 
+    pub fn postbox(&self) -> Arc<dyn Postbox> {
+        Arc::new(self.clone())
+    }
+
     pub async fn token_rejected(&self) {
         self.0.token_rejected.cancelled().await;
     }
@@ -163,11 +167,12 @@ impl Courier {
     pub async fn flush(&self) {
         let _one_at_a_time = self.0.flushing.lock().await;
         let sent = lock(&self.0.sent).clone();
-        if sent.is_empty() {
+        let count = sent.len();
+        if count == 0 {
             return;
         }
-        match self.0.tables.clear(&sent).await {
-            Ok(()) => drop(lock(&self.0.sent).drain(..sent.len())),
+        match self.0.tables.clear(sent).await {
+            Ok(()) => drop(lock(&self.0.sent).drain(..count)),
             Err(error) => {
                 tracing::warn!(%error, "could not clear the outbox");
                 self.0.has_sent.notify_one();

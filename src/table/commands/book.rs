@@ -21,7 +21,7 @@ fn whose_copy(audience: Audience) -> &'static str {
     }
 }
 
-async fn binding(
+fn binding(
     tx: &mut Tx<'_>,
     channels: Vec<ChannelId>,
     ids: BTreeSet<PortraitId>,
@@ -31,14 +31,11 @@ async fn binding(
     let (mut names, mut portraits) = (BTreeMap::new(), BTreeMap::new());
     for channel in channels {
         names.extend(
-            tx.conflicts(channel)
-                .await?
-                .into_iter()
-                .map(|it| ((channel, Some(it.ticket)), it.name)),
+            tx.conflicts(channel)?.into_iter().map(|it| ((channel, Some(it.ticket)), it.name)),
         );
     }
     for id in ids {
-        portraits.extend(tx.portrait(id).await?.map(|jpeg| (id, jpeg)));
+        portraits.extend(tx.portrait(id)?.map(|jpeg| (id, jpeg)));
     }
     Ok(Binding { title, note: whose_copy(audience), names, portraits })
 }
@@ -61,7 +58,7 @@ fn files(book: Book, binding: &Binding) -> Vec<Post> {
 }
 
 /// `found` is newest first.
-pub async fn one_chapter(
+pub fn one_chapter(
     table: &mut OpenTable<'_>,
     of: Option<&PastConflict>,
     found: Vec<Logged>,
@@ -76,8 +73,7 @@ pub async fn one_chapter(
     let portraits =
         BTreeSet::from_iter(found.iter().filter_map(|it| it.entry.picture.as_ref()?.portrait()));
     let title = of.map_or("The log", |it| it.name.as_str()).to_owned();
-    let binding =
-        binding(&mut table.tx, vec![table.caller.channel], portraits, title, audience).await?;
+    let binding = binding(&mut table.tx, vec![table.caller.channel], portraits, title, audience)?;
     Ok(Reply::later(move || {
         let mut book = Book::default();
         gather_all(found.into_iter().rev()).iter().for_each(|post| book.add(post, audience));
@@ -97,7 +93,8 @@ impl Tables {
         from: Option<LogNumber>,
     ) -> Stored<Handled> {
         let refuse = |why: Denial| Ok(Handled::Refused(Post::refusal(&why, None)));
-        let mut all = self.store.read().await?.campaigns_in(caller.root()).await?;
+        let (channel, root) = (caller.channel, caller.root());
+        let mut all = self.store.read(move |mut tx| tx.campaigns_in(root)).await?;
         all.sort_by_key(|it| !it.has(caller.user));
         let found = match &name {
             Some(name) => pick(
@@ -126,9 +123,10 @@ impl Tables {
         let (mut book, mut open, mut is_all) = (Book::default(), Vec::<Gathered>::new(), false);
         filter.after = Some(LogNumber(from.map_or(0, |it| it.0.saturating_sub(1))));
         while !is_all && book.size < MOST_BYTES {
+            let next = filter.clone();
             let page;
             (page, is_all) =
-                self.store.read().await?.entries(caller.channel, &filter, PAGE).await?;
+                self.store.read(move |mut tx| tx.entries(channel, &next, PAGE)).await?;
             filter.after = page.last().map(|it| it.place);
             let set = move || {
                 gather(&mut open, page).iter().for_each(|post| book.add(post, audience));
@@ -138,14 +136,11 @@ impl Tables {
         }
         open.iter().for_each(|post| book.add(post, audience));
         let title = campaign.name.as_str().to_owned();
-        let binding = binding(
-            &mut self.store.read().await?,
-            book.channels(),
-            book.portraits(),
-            title,
-            audience,
-        )
-        .await?;
+        let (channels, portraits) = (book.channels(), book.portraits());
+        let binding = self
+            .store
+            .read(move |mut tx| binding(&mut tx, channels, portraits, title, audience))
+            .await?;
         let mut posts = self.in_the_workshop(move || files(book, &binding)).await?;
         if let Some((last, place)) = posts.last_mut().zip(filter.after).filter(|_| !is_all) {
             last.lines.push(format!(

@@ -6,8 +6,9 @@ use tokio::sync::oneshot;
 
 use super::gms::gm_line;
 use crate::rules::play::cast::forget::forget;
-use crate::store::{Belongings, without_words_of};
-use crate::table::open::batch::unless_it_panics;
+use crate::store::{Belongings, unless_it_panics, without_words_of};
+
+use crate::sync::lock;
 use crate::table::open::commit::commit;
 use crate::table::open::undo::{forget_steps, forget_steps_of};
 use crate::table::prelude::*;
@@ -21,7 +22,11 @@ impl Postbox for NoCourier {
 }
 
 impl Tables {
-    pub async fn forget(&self, user: UserId, postbox: &dyn Postbox) -> Stored<Handled> {
+    pub async fn forget(
+        self: &Arc<Self>,
+        user: UserId,
+        postbox: Arc<dyn Postbox>,
+    ) -> Stored<Handled> {
         let erased = async {
             let belongings = self.belongings(user).await?;
             if belongings.servers.is_empty() && self.store.has_listed(user.fingerprint())? {
@@ -40,43 +45,48 @@ impl Tables {
 
     /// Carries out what the list beside the database has and the database has not: the erasures
     /// since a restored backup, or one that a crash cut short.
-    pub async fn finish_erasures(&self) -> Stored<()> {
+    pub async fn finish_erasures(self: &Arc<Self>) -> Stored<()> {
         let owed = self.store.erasures_owed().await?;
         if owed.is_empty() {
             return Ok(());
         }
-        let users = self.store.read().await?.users_among(&owed).await?;
+        let wanted = owed.clone();
+        let users = self.store.read(move |mut tx| tx.users_among(&wanted)).await?;
         tracing::info!(users = users.len(), "erasing again what users have had deleted");
         for user in users {
-            self.erase_user(user, self.belongings(user).await?, &NoCourier).await?;
+            self.erase_user(user, self.belongings(user).await?, Arc::new(NoCourier)).await?;
         }
         self.store.note_erased(&owed).await
     }
 
     /// A little at a time, so that other commands are served between. It can safely be done again.
     async fn erase_user(
-        &self,
+        self: &Arc<Self>,
         user: UserId,
         Belongings { servers, tables, characters }: Belongings,
-        postbox: &dyn Postbox,
+        postbox: Arc<dyn Postbox>,
     ) -> Stored<()> {
         for (server, channel) in tables {
             self.erase_from_the_log(channel, user).await?;
-            match unless_it_panics(self.erase_at(server, channel, user, &characters, postbox)).await
-            {
-                Ok(()) => {}
-                Err(Denial::Store(error @ StoreError::Sql(_))) => return Err(error),
-                Err(_) => {
-                    self.store.write(async |tx| tx.erase_from_damaged(channel, user).await).await?
+            let (theirs, postbox) = (characters.clone(), Arc::clone(&postbox));
+            self.with_the_writer(move |tables, writer| {
+                let erase = || tables.erase_at(writer.begin()?, server, channel, user, &theirs);
+                match unless_it_panics(erase) {
+                    Ok(owed) => owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
+                    Err(Denial::Store(error @ (StoreError::Sql(_) | StoreError::RolledBack))) => {
+                        return Err(error);
+                    }
+                    Err(_) => writer.write(|tx| tx.erase_from_damaged(channel, user))?,
                 }
-            }
+                Ok(())
+            })
+            .await?;
         }
         for server in servers {
-            self.store
-                .write(async |tx| tx.erase_from_campaigns(server, user, &characters).await)
-                .await?;
+            let theirs = characters.clone();
+            self.store.write(move |tx| tx.erase_from_campaigns(server, user, &theirs)).await?;
         }
-        self.store.write(async |tx| tx.erase_user(user).await).await?;
+        self.store.write(move |tx| tx.erase_user(user)).await?;
         self.store.note_erased(&[user.fingerprint()].into()).await?;
         // The write-ahead log still holds the old pages. If this fails, they are overwritten in time.
         self.store.checkpoint().await.ok();
@@ -86,38 +96,33 @@ impl Tables {
     async fn erase_from_the_log(&self, channel: ChannelId, user: UserId) -> Stored<()> {
         let mut next = Some(LogNumber::default());
         while let Some(from) = next {
-            next = self.store.write(async |tx| tx.rewrite_log(channel, user, from).await).await?;
+            next = self.store.write(move |tx| tx.rewrite_log(channel, user, from)).await?;
         }
         Ok(())
     }
 
-    async fn erase_at(
+    fn erase_at(
         &self,
+        mut tx: Tx,
         server: ServerId,
         channel: ChannelId,
         user: UserId,
         characters: &[CharacterId],
-        postbox: &dyn Postbox,
-    ) -> Result {
-        let mut writer = self.store.writer().await;
-        let (mut tx, now, mut dice) = (writer.begin().await, self.now(), self.dice.lock().await);
-        tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user)).await?;
-        let caller = timekeeper::unasked(&mut tx, server, channel).await?;
-        let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice).await?;
+    ) -> Result<Vec<Owing<Arc<Post>>>> {
+        let (now, mut dice) = (self.now(), lock(&self.dice));
+        tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user))?;
+        let caller = timekeeper::unasked(&mut tx, server, channel)?;
+        let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice)?;
         match table.record.gms.contains(&user) {
             // Any step may hold a GM's words.
-            true => forget_steps(&mut table).await?,
-            false => forget_steps_of(&mut table, user).await?,
+            true => forget_steps(&mut table)?,
+            false => forget_steps_of(&mut table, user)?,
         }
         part_with(&mut table, user, characters);
         table.campaign.iter_mut().for_each(|it| it.forget(user));
         table.record.silent.retain(|it| *it != user);
         table.record = without_words_of(user, &table.record)?.0;
-        let committed =
-            commit(table, timekeeper::cause(now.wall, channel), false, &self.earliest_alarm)
-                .await?;
-        committed.owed.into_iter().for_each(|owing| postbox.accept(owing, None));
-        Ok(())
+        Ok(commit(table, timekeeper::cause(now.wall, channel), false, &self.earliest_alarm)?.owed)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
@@ -76,7 +77,10 @@ impl Tables {
                 let more = "`/privacy export` gives you all of it, and `/privacy delete` erases it. `/help topic:Privacy` says what is kept, why, and for how long.";
                 Post::titled("Your data", vec![kept, more.to_owned()])
             }
-            PrivacyRequest::Export => self.export(user).await?,
+            PrivacyRequest::Export => {
+                let (belongings, now) = (self.belongings(user).await?, self.clock.now());
+                self.store.read(move |tx| export(tx, user, &belongings, now)).await?
+            }
             PrivacyRequest::Delete => Post {
                 buttons: vec![Button::main("Delete my data", Press::Forget)],
                 ..Post::plain(WHAT_GOES)
@@ -86,98 +90,97 @@ impl Tables {
 
     pub async fn belongings(&self, user: UserId) -> Stored<Belongings> {
         let _one_at_a_time = self.searching.lock().await;
-        self.store.read().await?.belongings(user).await
+        self.store.read(move |mut tx| tx.belongings(user)).await
     }
+}
 
-    async fn export(&self, user: UserId) -> Stored<Post> {
-        let (belongings, mut servers) = (self.belongings(user).await?, Vec::new());
-        let mut tx = self.store.read().await?;
-        let (mut room, mut is_whole, mut kept) = (Attachment::MOST_BYTES / 2, true, 0);
-        let too_large = || {
-            let why = "Your data is more than Discord lets me attach. `/character export` and `/log` with `file` give it in parts.";
-            Ok(Post::refusal(&why, None))
-        };
-        for &server in &belongings.servers {
-            kept += tx.bytes_of(server, user).await?;
-            if kept > Attachment::MOST_BYTES {
-                return too_large();
-            }
-            let mut theirs = self.kept_on(&mut tx, server, user).await?;
-            for &(_, channel) in belongings.tables.iter().filter(|(at, _)| *at == server) {
-                let filter = LogFilter { user: Some(user), ..LogFilter::default() };
-                let most = if room == 0 { 0 } else { MOST_ENTRIES };
-                let (found, is_all) = tx.entries(channel, &filter, most).await?;
-                let mut log = Vec::new();
-                let found = Vec::from_iter(
-                    found.into_iter().filter(|it| Audience::Player(user).knows_of(&it.entry)),
-                );
-                for logged in &found {
-                    let entry =
-                        to_raw_value(&transcript::entry(server, logged, Audience::Player(user)))?;
-                    room = room.saturating_sub(entry.get().len());
-                    if room == 0 {
-                        break;
-                    }
-                    log.push(entry);
-                    tokio::task::consume_budget().await;
-                }
-                is_whole &= is_all && log.len() == found.len();
-                log.reverse();
-                let record = tx.table::<Record>(channel).await.ok().flatten();
-                let gm = record.is_some_and(|record| record.gms.contains(&user));
-                let last_played = tx.last_played(channel, user).await?.map(|it| it.name);
-                theirs.channels.push(Channel { id: channel.0.to_string(), gm, last_played, log });
-            }
-            servers.push(theirs);
-        }
-        let user = user.0.to_string();
-        let all = Export { format: "crossroads-user", version: 2, user, whole: is_whole, servers };
-        let bytes = serde_json::to_vec(&all)?;
-        if bytes.len() > Attachment::MOST_BYTES {
+fn export(mut tx: Tx, user: UserId, belongings: &Belongings, now: Timestamp) -> Stored<Post> {
+    let mut servers = Vec::new();
+    let (mut room, mut is_whole, mut kept) = (Attachment::MOST_BYTES / 2, true, 0);
+    let too_large = || {
+        let why = "Your data is more than Discord lets me attach. `/character export` and `/log` with `file` give it in parts.";
+        Ok(Post::refusal(&why, None))
+    };
+    for &server in &belongings.servers {
+        kept += tx.bytes_of(server, user)?;
+        if kept > Attachment::MOST_BYTES {
             return too_large();
         }
-        let said = match is_whole {
-            true => "Your characters, orders, encounters and absences, and your part of each log.",
-            false => {
-                "Some of your log entries did not fit in one file. `/log` with `file` gives each channel's."
+        let mut theirs = kept_on(&mut tx, server, user, now)?;
+        for &(_, channel) in belongings.tables.iter().filter(|(at, _)| *at == server) {
+            let filter = LogFilter { user: Some(user), ..LogFilter::default() };
+            let most = if room == 0 { 0 } else { MOST_ENTRIES };
+            let (found, is_all) = tx.entries(channel, &filter, most)?;
+            let mut log = Vec::new();
+            let found = Vec::from_iter(
+                found.into_iter().filter(|it| Audience::Player(user).knows_of(&it.entry)),
+            );
+            for logged in &found {
+                let entry =
+                    to_raw_value(&transcript::entry(server, logged, Audience::Player(user)))?;
+                room = room.saturating_sub(entry.get().len());
+                if room == 0 {
+                    break;
+                }
+                log.push(entry);
             }
-        };
-        let attachment = Some(Attachment::File { name: "your-data.json".to_owned(), bytes });
-        Ok(Post { attachment, ..Post::plain(said) })
+            is_whole &= is_all && log.len() == found.len();
+            log.reverse();
+            let record = tx.table::<Record>(channel).ok().flatten();
+            let gm = record.is_some_and(|record| record.gms.contains(&user));
+            let last_played = tx.last_played(channel, user)?.map(|it| it.name);
+            theirs.channels.push(Channel { id: channel.0.to_string(), gm, last_played, log });
+        }
+        servers.push(theirs);
     }
+    let user = user.0.to_string();
+    let all = Export { format: "crossroads-user", version: 2, user, whole: is_whole, servers };
+    let bytes = serde_json::to_vec(&all)?;
+    if bytes.len() > Attachment::MOST_BYTES {
+        return too_large();
+    }
+    let said = match is_whole {
+        true => "Your characters, orders, encounters and absences, and your part of each log.",
+        false => {
+            "Some of your log entries did not fit in one file. `/log` with `file` gives each channel's."
+        }
+    };
+    let attachment = Some(Attachment::File { name: "your-data.json".to_owned(), bytes });
+    Ok(Post { attachment, ..Post::plain(said) })
+}
 
-    async fn kept_on(&self, tx: &mut Tx<'_>, server: ServerId, user: UserId) -> Stored<Server> {
-        let (mut characters, mut encounters) = (Vec::new(), Vec::new());
-        for sheet in tx.sheets_of(server, user).await? {
-            let orders: Option<Orders> = tx.orders(sheet.id.saved().unwrap_or_default()).await?;
-            characters.push(to_raw_value(&json!({ "sheet": sheet, "orders": orders }))?);
-        }
-        for name in tx.encounter_names(server, user).await? {
-            encounters.push(to_raw_value(&tx.encounter(server, user, &name).await?)?);
-        }
-        let mut campaigns = Vec::new();
-        for (it, is_over) in tx.campaigns_on(server).await?.into_iter().filter(|it| it.0.has(user))
-        {
-            let (party, gm) = (Vec::from_iter(it.played_by(user)), it.gms.contains(&user));
-            let mut tracks = tx.tracks(it.id).await?;
-            tracks.retain(|it| {
-                gm || (!it.is_secret && it.holder.is_some_and(|it| party.contains(&it)))
-            });
-            campaigns.push(json!({ "name": it.name, "over": is_over, "gm": gm, "party": party, "tracks": tracks }));
-        }
-        let away =
-            tx.away(server, self.clock.now()).await?.into_iter().find(|away| away.user == user);
-        let away = away.map(|away| json!({ "until": away.until, "cover": away.cover.map(|cover| cover.0.to_string()) }));
-        let portraits = tx.portraits_of(server, user).await?.into_iter();
-        let portraits = portraits.map(|(id, jpeg)| (id, BASE64_STANDARD.encode(jpeg))).collect();
-        Ok(Server {
-            id: server.0.to_string(),
-            characters,
-            encounters,
-            portraits,
-            campaigns,
-            away,
-            channels: Vec::new(),
-        })
+fn kept_on(tx: &mut Tx, server: ServerId, user: UserId, now: Timestamp) -> Stored<Server> {
+    let (mut characters, mut encounters) = (Vec::new(), Vec::new());
+    for sheet in tx.sheets_of(server, user)? {
+        let orders: Option<Orders> = tx.orders(sheet.id.saved().unwrap_or_default())?;
+        characters.push(to_raw_value(&json!({ "sheet": sheet, "orders": orders }))?);
     }
+    for name in tx.encounter_names(server, user)? {
+        encounters.push(to_raw_value(&tx.encounter(server, user, &name)?)?);
+    }
+    let mut campaigns = Vec::new();
+    for (it, is_over) in tx.campaigns_on(server)?.into_iter().filter(|it| it.0.has(user)) {
+        let (party, gm) = (Vec::from_iter(it.played_by(user)), it.gms.contains(&user));
+        let mut tracks = tx.tracks(it.id)?;
+        tracks
+            .retain(|it| gm || (!it.is_secret && it.holder.is_some_and(|it| party.contains(&it))));
+        campaigns.push(
+            json!({ "name": it.name, "over": is_over, "gm": gm, "party": party, "tracks": tracks }),
+        );
+    }
+    let away = tx.away(server, now)?.into_iter().find(|away| away.user == user);
+    let away = away.map(
+        |away| json!({ "until": away.until, "cover": away.cover.map(|cover| cover.0.to_string()) }),
+    );
+    let portraits = tx.portraits_of(server, user)?.into_iter();
+    let portraits = portraits.map(|(id, jpeg)| (id, BASE64_STANDARD.encode(jpeg))).collect();
+    Ok(Server {
+        id: server.0.to_string(),
+        characters,
+        encounters,
+        portraits,
+        campaigns,
+        away,
+        channels: Vec::new(),
+    })
 }

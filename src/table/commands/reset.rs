@@ -19,16 +19,17 @@ impl Tables {
         if !caller.manages_server {
             return Ok(Handled::Refused(Post::refusal(&Denial::NotTheirsToReset, None)));
         }
-        let (last_entry, ..) = self.store.read().await?.last_numbers(caller.channel).await?;
+        let channel = caller.channel;
+        let (last_entry, ..) = self.store.read(move |mut tx| tx.last_numbers(channel)).await?;
         let buttons = vec![Button::main("Reset this table", Press::Reset(last_entry))];
         Ok(Handled::Private(Post { buttons, ..Post::plain(WHAT_GOES) }))
     }
 }
 
 /// This sitting was given a blank record.
-pub async fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<Reply> {
+pub fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<Reply> {
     let Caller { channel, user, manages_server, .. } = *table.caller;
-    let (last_entry, last_post, last_roll) = table.tx.last_numbers(channel).await?;
+    let (last_entry, last_post, last_roll) = table.tx.last_numbers(channel)?;
     if !manages_server {
         return Err(Denial::NotTheirsToReset);
     }
@@ -37,8 +38,8 @@ pub async fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Re
     }
     (table.record.last_entry, table.record.last_post) = (last_entry, last_post);
     table.record.counters.skip(Ticket::default(), last_roll);
-    table.tx.clear_wait(channel).await?;
-    forget_steps(table).await?;
-    table.tx.rewrite_outbox(channel, |_: &mut Post| {}).await?;
+    table.tx.clear_wait(channel)?;
+    forget_steps(table)?;
+    table.tx.rewrite_outbox(channel, |_: &mut Post| {})?;
     Ok(table.say(News::Reset(user)))
 }

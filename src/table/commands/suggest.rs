@@ -16,7 +16,7 @@ use super::scenes::entrusted;
 use super::speech::{GM, NARRATOR};
 use super::tracks::track_names;
 use crate::dice::Notation;
-use crate::dice::Random;
+
 use crate::report::label;
 use crate::rules::play::FreeRoll;
 use crate::rules::play::calls::opposed::oppositions;
@@ -109,17 +109,15 @@ pub struct Filled {
 impl Tables {
     /// The best fits first. Where nothing could be done, there are none.
     pub async fn suggest(
-        &self,
+        self: &Arc<Self>,
         caller: &Caller,
         wanted: Wanted,
         typed: &Typed,
         filled: Filled,
     ) -> Stored<Vec<Choice>> {
-        let mut dice = Random;
-        let mut table =
-            OpenTable::open(&self.library, self.store.read().await?, caller, self.now(), &mut dice)
-                .await?;
-        let choices = match choices_wanted(&mut table, wanted, typed, filled).await {
+        let text = typed.clone();
+        let choices = move |table: &mut OpenTable| choices_wanted(table, wanted, &text, filled);
+        let choices = match self.look_at(caller, choices).await? {
             Err(Denial::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
         };
@@ -183,25 +181,22 @@ fn terms(terms: Vec<Term>) -> Vec<Choice> {
     plain(terms.iter().map(Term::as_str))
 }
 
-async fn choices_wanted(
+fn choices_wanted(
     table: &mut OpenTable<'_>,
     wanted: Wanted,
     typed: &Typed,
     filled: Filled,
 ) -> Result<Vec<Choice>> {
     if let (Wanted::Visible | Wanted::Addable, Some(owner)) = (wanted, filled.owner) {
-        return Ok(saved(characters_of(table, owner).await?));
+        return Ok(saved(characters_of(table, owner)?));
     }
     Ok(match wanted {
-        Wanted::Addable => {
-            saved([own_characters(table).await?, regulars_here(table).await?].concat())
-        }
-        Wanted::OwnCharacter => saved(own_characters(table).await?),
+        Wanted::Addable => saved([own_characters(table)?, regulars_here(table)?].concat()),
+        Wanted::OwnCharacter => saved(own_characters(table)?),
         Wanted::Editable => {
-            [saved(own_characters(table).await?), actor_choices(table, &table.own_actors())]
-                .concat()
+            [saved(own_characters(table)?), actor_choices(table, &table.own_actors())].concat()
         }
-        Wanted::Dice => dice_choices(table, typed, filled.character).await?,
+        Wanted::Dice => dice_choices(table, typed, filled.character)?,
         Wanted::Actors if table.is_gm() && table.conflict().is_ok() => [
             actor_choices(table, &table.own_actors()),
             plain([ALL_NPCS]),
@@ -217,37 +212,33 @@ async fn choices_wanted(
                 narrator,
                 actor_choices(table, &table.own_actors()),
                 others,
-                saved(own_characters(table).await?),
+                saved(own_characters(table)?),
             ]
             .concat()
         }
-        Wanted::Visible => {
-            [visible_choices(table, typed.as_str()).await?, cast_choices(table)].concat()
-        }
+        Wanted::Visible => [visible_choices(table, typed.as_str())?, cast_choices(table)].concat(),
         Wanted::Several | Wanted::Hearers => [
             plain(matches!(wanted, Wanted::Hearers).then_some(GM)),
             cast_choices(table),
             team_choices(table).unwrap_or_default(),
             plain((wanted == Wanted::Several && table.conflict().is_ok()).then_some(ALL_NPCS)),
-            visible_choices(table, typed.as_str().rsplit(',').next().unwrap_or_default()).await?,
+            visible_choices(table, typed.as_str().rsplit(',').next().unwrap_or_default())?,
         ]
         .concat(),
-        Wanted::Weapon => {
-            terms(equippable(table, filled.character).await?.weapons.into_keys().collect())
-        }
+        Wanted::Weapon => terms(equippable(table, filled.character)?.weapons.into_keys().collect()),
         Wanted::Ability => {
-            terms(equippable(table, filled.character).await?.abilities.into_keys().collect())
+            terms(equippable(table, filled.character)?.abilities.into_keys().collect())
         }
         Wanted::SavedRoll => {
-            terms(equippable(table, filled.character).await?.rolls.0.into_keys().collect())
+            terms(equippable(table, filled.character)?.rolls.0.into_keys().collect())
         }
-        Wanted::Campaign => plain(own_campaigns(table).await?.iter().map(|it| it.name.as_str())),
-        Wanted::Counter => plain(track_names(table).await?.iter().map(Name::as_str)),
+        Wanted::Campaign => plain(own_campaigns(table)?.iter().map(|it| it.name.as_str())),
+        Wanted::Counter => plain(track_names(table)?.iter().map(Name::as_str)),
         Wanted::Members => {
-            plain(party_sheets(table).await?.iter().map(|it| it.name.as_str()).chain(["each"]))
+            plain(party_sheets(table)?.iter().map(|it| it.name.as_str()).chain(["each"]))
         }
         Wanted::Present | Wanted::Group if table.conflict().is_err() => {
-            saved(regulars_here(table).await?)
+            saved(regulars_here(table)?)
         }
         Wanted::Track if table.conflict().is_err() => {
             terms(table.rules()?.mode(Some(ModeId::Combat))?.spec().tracks.clone())
@@ -306,8 +297,8 @@ async fn choices_wanted(
         }
         Wanted::Statistic => {
             let sheet = match &filled.character {
-                Some(typed) => sheet_to_roll_as(table, typed).await.ok(),
-                None => usual_sheet(table).await?,
+                Some(typed) => sheet_to_roll_as(table, typed).ok(),
+                None => usual_sheet(table)?,
             };
             let rules = table.rules()?;
             let skills = sheet
@@ -318,13 +309,13 @@ async fn choices_wanted(
         }
         Wanted::Part(intent, field) => {
             // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
-            bring_the_called(table, |_| intent == Intent::Defend).await?;
+            bring_the_called(table, |_| intent == Intent::Defend)?;
             parts(table, intent, field, filled)?
         }
         Wanted::Track => terms(table.situation()?.spec().tracks.clone()),
         Wanted::Effect => {
             let sheets = match (&filled.character, table.conflict().is_err() && table.is_gm()) {
-                (Some(typed), true) => entrusted(table, typed).await?,
+                (Some(typed), true) => entrusted(table, typed)?,
                 _ => Vec::new(),
             };
             let conflict = table.situation().or_else(|_| interlude(&sheets, table.house()))?;
@@ -348,7 +339,7 @@ async fn choices_wanted(
         }
         Wanted::Roll => {
             table.require_gm()?;
-            correctable_rolls(table).await?
+            correctable_rolls(table)?
         }
         Wanted::Outcome => plain(table.rules()?.spec.outcomes.iter().map(|it| it.name.as_str())),
         Wanted::System => plain(table.games.choices()),
@@ -359,9 +350,9 @@ async fn choices_wanted(
             plain(settings::find(table, &table.games, &filled.name.unwrap_or_default())?.choices())
         }
         Wanted::Topic => plain(help::names(table.rules()?.spec)),
-        Wanted::Encounter => plain(encounter_names(table).await?),
-        Wanted::EncounterToStart => plain(startable_encounters(table).await?),
-        Wanted::PastConflict => log::choices(&table.tx.conflicts(table.caller.channel).await?),
+        Wanted::Encounter => plain(encounter_names(table)?),
+        Wanted::EncounterToStart => plain(startable_encounters(table)?),
+        Wanted::PastConflict => log::choices(&table.tx.conflicts(table.caller.channel)?),
         Wanted::AnyAction => [Intent::Defend, Intent::Declare]
             .map(|intent| parts(table, intent, Field::Action, filled.clone()).unwrap_or_default())
             .concat(),
@@ -377,9 +368,9 @@ async fn choices_wanted(
 }
 
 /// The caller's own, this table's regulars, and the server's first few whose names start so.
-async fn visible_choices(table: &mut OpenTable<'_>, start: &str) -> Result<Vec<Choice>> {
-    let others = table.tx.characters_starting(table.caller.server, start, MOST_FOUND).await?;
-    Ok(saved([own_characters(table).await?, regulars_here(table).await?, others].concat()))
+fn visible_choices(table: &mut OpenTable<'_>, start: &str) -> Result<Vec<Choice>> {
+    let others = table.tx.characters_starting(table.caller.server, start, MOST_FOUND)?;
+    Ok(saved([own_characters(table)?, regulars_here(table)?, others].concat()))
 }
 
 fn actor_choices(table: &OpenTable, ids: &[ActorId]) -> Vec<Choice> {
@@ -440,13 +431,13 @@ fn parts(table: &OpenTable, intent: Intent, field: Field, filled: Filled) -> Res
 }
 
 /// What has been typed, with how it is read or what is wrong, and the saved rolls.
-async fn dice_choices(
+fn dice_choices(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     who: Option<Typed>,
 ) -> Result<Vec<Choice>> {
     let roll = FreeRoll { dice: Some(typed.clone()), ..FreeRoll::default() };
-    let by = super::rolls::thrower_of(table, &roll, who.as_ref()).await?;
+    let by = super::rolls::thrower_of(table, &roll, who.as_ref())?;
     let note = match roll.ready(&mut table.record.state.clone(), &by, table.house()) {
         Ok(read) => Value::from(Typed::from(
             read.notation.as_ref().map(Notation::in_words).unwrap_or_default(),

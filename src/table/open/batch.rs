@@ -1,13 +1,11 @@
 //! Commands that arrive while the disk is busy share the next transaction, and so its one sync.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
 use super::commit::{Committed, commit};
-use crate::store::{Loaded, Writer};
+use crate::store::{Loaded, Writer, unless_it_panics};
 use crate::sync::lock;
 use crate::table::commands::decide;
 use crate::table::commands::ready_made::Newcomer;
@@ -44,55 +42,43 @@ enum Decided {
     },
 }
 
-/// What it was doing is dropped, and so rolled back.
-pub async fn unless_it_panics<T, E: From<StoreError>>(
-    work: impl Future<Output = Result<T, E>>,
-) -> Result<T, E> {
-    AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(|_| Err(StoreError::Panic.into()))
-}
-
 impl Tables {
-    /// Whoever gets the writer serves everyone who is waiting, in the order that they came.
     pub async fn take_turn(
-        &self,
+        self: &Arc<Self>,
         id: InteractionId,
         caller: &Caller,
         request: Request,
-        postbox: &dyn Postbox,
+        postbox: Arc<dyn Postbox>,
     ) -> Stored<Handled> {
         let command = Command { id, caller: caller.clone(), request };
-        let (answer, mut answered) = oneshot::channel();
+        let ((answer, answered), tables) = (oneshot::channel(), Arc::clone(self));
         lock(&self.waiting).push_back(Waiting { command, answer });
-        loop {
-            let mut writer = tokio::select! {
-                biased;
-                answer = &mut answered => return answer.unwrap_or(Err(StoreError::Shared)),
-                writer = self.store.writer() => writer,
-            };
-            let next = std::iter::from_fn(|| lock(&self.waiting).pop_front()).take(MOST_AT_ONCE);
-            let (commands, answers): (Vec<_>, Vec<_>) =
-                next.map(|it| (it.command, it.answer)).unzip();
-            let decided = self.commit_all(&mut writer, &commands, postbox).await;
-            // The writer is still held, so posts reach the postbox in the order of their commits.
-            for (decided, answer) in decided.into_iter().zip(answers) {
-                answer.send(decided.map(|decided| decided.announce(postbox))).ok();
-            }
+        self.store.give_the_writer(move |writer| tables.serve_the_waiting(writer, &*postbox));
+        answered.await.unwrap_or(Err(StoreError::Shared))
+    }
+
+    /// In the order that they came. An earlier turn may have served them all.
+    fn serve_the_waiting(&self, writer: &mut Writer, postbox: &dyn Postbox) {
+        let next = std::iter::from_fn(|| lock(&self.waiting).pop_front()).take(MOST_AT_ONCE);
+        let (commands, answers): (Vec<_>, Vec<_>) = next.map(|it| (it.command, it.answer)).unzip();
+        let decided = self.commit_all(writer, &commands, postbox);
+        // This is still the writer's turn, so posts reach the postbox in the order of their commits.
+        for (decided, answer) in decided.into_iter().zip(answers) {
+            answer.send(decided.map(|decided| decided.announce(postbox))).ok();
         }
     }
 
     /// If their one transaction fails, each gets its own, so that only the one at fault fails.
-    async fn commit_all(
+    fn commit_all(
         &self,
-        writer: &mut Writer<'_>,
+        writer: &mut Writer,
         commands: &[Command],
         postbox: &dyn Postbox,
     ) -> Vec<Stored<Decided>> {
         let mut decided = Vec::new();
         for size in [commands.len().max(1), 1] {
             for group in commands[decided.len()..].chunks(size) {
-                let tx = writer.begin().await;
-                // Unboxed, it is copied at each of several layers.
-                match unless_it_panics(Box::pin(self.commit_together(tx, group, postbox))).await {
+                match unless_it_panics(|| self.commit_together(writer.begin()?, group, postbox)) {
                     Ok(all) => decided.extend(all.into_iter().map(Ok)),
                     Err(error) if error.is_a_lock() => {
                         return decided.into_iter().chain([Err(error)]).collect();
@@ -105,7 +91,7 @@ impl Tables {
         decided
     }
 
-    async fn commit_together(
+    fn commit_together(
         &self,
         mut tx: Tx<'_>,
         commands: &[Command],
@@ -113,19 +99,19 @@ impl Tables {
     ) -> Stored<Vec<Decided>> {
         let mut decided = Vec::new();
         for command in commands {
-            decided.push(self.decide(&mut tx, command.clone(), postbox).await?);
+            decided.push(self.decide(&mut tx, command.clone(), postbox)?);
         }
-        tx.commit().await.map(|()| decided)
+        tx.commit().map(|()| decided)
     }
 
-    async fn decide(
+    fn decide(
         &self,
         tx: &mut Tx<'_>,
         Command { id, caller, request }: Command,
         postbox: &dyn Postbox,
     ) -> Stored<Decided> {
         let now = self.now();
-        let loaded = tx.load(caller.address(), Some(id), now.wall).await?;
+        let loaded = tx.load(caller.address(), Some(id), now.wall)?;
         let loaded = match request {
             Request::Press(Press::Reset(_)) => Loaded { record: None, ..loaded },
             _ => loaded.whole()?,
@@ -133,10 +119,9 @@ impl Tables {
         if loaded.is_a_repeat {
             return Ok(Decided::Nothing(Handled::Repeated));
         }
-        let games =
-            self.library.games(tx, caller.server, &loaded.games, loaded.record.as_ref()).await?;
-        let mut dice = self.dice.lock().await;
-        let mut table = OpenTable::new(games, tx.part().await?, loaded, &caller, now, &mut *dice);
+        let games = self.library.games(tx, caller.server, &loaded.games, loaded.record.as_ref())?;
+        let mut dice = lock(&self.dice);
+        let mut table = OpenTable::new(games, tx.part()?, loaded, &caller, now, &mut *dice);
         let description = description_in(&table, &request);
         let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
         let again = match request {
@@ -145,9 +130,9 @@ impl Tables {
             }
             _ => Vec::new(),
         };
-        let decided = async {
+        let decided = || {
             let (secrecy, is_an_onlooker) = (request.secrecy(), table.is_an_onlooker());
-            let reply = decide(&mut table, request).await?;
+            let reply = decide(&mut table, request)?;
             if is_an_onlooker
                 && !table.events.is_empty()
                 && postbox.waiting(caller.channel) >= MOST_WAITING_FOR_ONLOOKERS
@@ -160,12 +145,11 @@ impl Tables {
             if is_secret && !caller.bot_lacks.is_empty() && table.conflict().is_err() {
                 return Err(Denial::CannotPost(caller.bot_lacks.clone()));
             }
-            table.tx.note_interaction(id, now.wall).await?;
-            let committed =
-                Box::new(Box::pin(commit(table, id, is_secret, &self.earliest_alarm)).await?);
+            table.tx.note_interaction(id, now.wall)?;
+            let committed = Box::new(commit(table, id, is_secret, &self.earliest_alarm)?);
             Ok(Decided::Something { reply, committed, is_secret, trouble })
         };
-        match decided.await {
+        match decided() {
             Ok(decided) => Ok(decided),
             Err(Denial::Store(error)) => Err(error),
             Err(refusal) => Ok(Decided::Nothing(Handled::Refused(

@@ -7,9 +7,9 @@ use serde::de::IgnoredAny;
 use super::prompt;
 use crate::clock::{Now, PlayTime};
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::Board;
+use crate::store::{Board, unless_it_panics};
 use crate::table::commands::settings::Layers;
-use crate::table::open::batch::unless_it_panics;
+
 use crate::table::prelude::*;
 use crate::text::listed;
 
@@ -46,14 +46,14 @@ fn digest(post: &Post) -> i64 {
 }
 
 /// What a board should show, if its conflict is still kept, and whether that is over.
-async fn show(
+fn show(
     tx: &mut Tx<'_>,
     board: &Board,
     library: &crate::table::library::Library,
     now: Now,
 ) -> Stored<(Option<Post>, bool)> {
     let Board { server, channel, .. } = *board;
-    let record: Record = tx.table(channel).await?.unwrap_or_default();
+    let record: Record = tx.table(channel)?.unwrap_or_default();
     if let Some(scene) = record.state.scene.as_ref().filter(|it| it.ticket == board.conflict) {
         return Ok((Some(scene_board(scene, &record, now)), scene.is_over));
     }
@@ -61,13 +61,12 @@ async fn show(
         return Ok((None, true));
     };
     let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
-    let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall).await?;
-    let games = &library.games(tx, server, &loaded.games, Some(&record)).await?;
+    let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall)?;
+    let games = &library.games(tx, server, &loaded.games, Some(&record))?;
     let campaign = loaded.campaign.filter(|it| record.campaign == Some(it.id));
     let settings =
         Layers::of(&caller, loaded.settings, Some(&record), campaign.as_ref()).in_force();
-    let link =
-        tx.link(server, channel, record.last_summary).await?.filter(|_| !conflict.is_gathering());
+    let link = tx.link(server, channel, record.last_summary)?.filter(|_| !conflict.is_gathering());
     let post = House { games, settings: &settings }.situation(conflict).ok().map(|situation| {
         let lines = Vec::from_iter(link.map(|link| format!("[The last summary]({link})")));
         let mut post =
@@ -99,15 +98,20 @@ fn scene_board(scene: &Scene, record: &Record, now: Now) -> Post {
 
 impl Tables {
     /// With `early`, it does not wait for more changes to gather.
-    pub async fn due_boards(&self, early: bool) -> Stored<Vec<Refresh>> {
-        let mut writer = self.store.writer().await;
-        let (mut tx, now, mut due) = (writer.begin().await, self.now(), Vec::new());
+    pub async fn due_boards(self: &Arc<Self>, early: bool) -> Stored<Vec<Refresh>> {
+        self.with_the_writer(move |tables, writer| {
+            writer.write(|tx| tables.take_due_boards(tx, early))
+        })
+        .await
+    }
+
+    fn take_due_boards(&self, tx: &mut Tx, early: bool) -> Stored<Vec<Refresh>> {
+        let (now, mut due) = (self.now(), Vec::new());
         let taken = now.play + RETRY;
-        for board in tx
-            .take_due_boards(now.play + if early { IN_MID_TURN } else { 0 }, taken, MOST_AT_ONCE)
-            .await?
+        for board in
+            tx.take_due_boards(now.play + if early { IN_MID_TURN } else { 0 }, taken, MOST_AT_ONCE)?
         {
-            let shown = unless_it_panics(show(&mut tx, &board, &self.library, now)).await;
+            let shown = unless_it_panics(|| show(tx, &board, &self.library, now));
             let (post, is_over) = shown.unwrap_or_else(|error| {
                 tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
                 (None, false)
@@ -116,34 +120,36 @@ impl Tables {
                 Some(digest(post)) != board.digest && !(is_over && board.message.is_none())
             });
             if post.is_some() {
-                tx.note_a_try(&board).await?;
+                tx.note_a_try(&board)?;
             }
             due.push(Refresh { board, post, is_over, taken });
         }
-        tx.commit().await.map(|()| due)
+        Ok(due)
     }
 
     pub async fn save_boards(&self, refreshed: Vec<(Refresh, BoardState)>) -> Stored<()> {
-        let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await;
-        for (Refresh { mut board, post, is_over, taken }, state) in refreshed {
-            if let BoardState::Behind(wait) = state {
-                let due = self.now().play + wait.unwrap_or(RETRY).max(COALESCING + 1);
-                tx.save_board(&board, taken, Some(due)).await?;
-                continue;
-            }
-            let record =
-                if is_over { tx.table::<Record>(board.channel).await.ok().flatten() } else { None };
-            if is_over && record.is_none_or(|record| record.board != Some(board.conflict)) {
-                tx.close_board(&board).await?;
-                continue;
-            }
-            if let BoardState::Shown(message) = state {
-                (board.message, board.tried_after) = (Some(message), None);
-                board.digest = post.as_ref().map(digest);
-            }
-            tx.save_board(&board, taken, None).await?;
-        }
-        tx.commit().await
+        let now = self.now().play;
+        self.store.write(move |tx| save_boards(tx, refreshed, now)).await
     }
+}
+
+fn save_boards(tx: &mut Tx, refreshed: Vec<(Refresh, BoardState)>, now: PlayTime) -> Stored<()> {
+    for (Refresh { mut board, post, is_over, taken }, state) in refreshed {
+        if let BoardState::Behind(wait) = state {
+            let due = now + wait.unwrap_or(RETRY).max(COALESCING + 1);
+            tx.save_board(&board, taken, Some(due))?;
+            continue;
+        }
+        let record = if is_over { tx.table::<Record>(board.channel).ok().flatten() } else { None };
+        if is_over && record.is_none_or(|record| record.board != Some(board.conflict)) {
+            tx.close_board(&board)?;
+            continue;
+        }
+        if let BoardState::Shown(message) = state {
+            (board.message, board.tried_after) = (Some(message), None);
+            board.digest = post.as_ref().map(digest);
+        }
+        tx.save_board(&board, taken, None)?;
+    }
+    Ok(())
 }

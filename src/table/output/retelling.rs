@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::board;
+use crate::clock::Now;
 use crate::store::{Logged, OwedEdit};
 use crate::table::prelude::*;
 use crate::table::time::timekeeper;
@@ -34,13 +35,9 @@ pub enum Retold {
 }
 
 /// Oldest first.
-pub async fn entries_of(
-    tx: &mut Tx<'_>,
-    channel: ChannelId,
-    post: PostNumber,
-) -> Stored<Vec<Placed>> {
+pub fn entries_of(tx: &mut Tx<'_>, channel: ChannelId, post: PostNumber) -> Stored<Vec<Placed>> {
     let filter = LogFilter { posts: Some((post, post)), ..LogFilter::default() };
-    let (found, _) = tx.unlinked_entries(channel, &filter, MOST_ENTRIES).await?;
+    let (found, _) = tx.unlinked_entries(channel, &filter, MOST_ENTRIES)?;
     Ok(found
         .into_iter()
         .rev()
@@ -76,55 +73,70 @@ impl Tables {
     /// With `early`, it does not wait for more changes to gather.
     pub async fn due_edits(&self, early: bool) -> Stored<Vec<OwedEdit>> {
         let now = self.now().play + if early { ONE_VISIT } else { 0 };
-        self.store.write(async |tx| tx.due_edits(now).await).await
+        self.store.write(move |tx| tx.due_edits(now)).await
     }
 
     pub async fn retold(&self, edits: &[OwedEdit]) -> Stored<Vec<Post>> {
-        let (mut tx, mut posts) = (self.store.read().await?, Vec::new());
-        for edit in edits {
-            posts.push(told(edit.post, &entries_of(&mut tx, edit.channel, edit.post).await?));
-        }
-        Ok(posts)
+        let edits = edits.to_vec();
+        let retell = |tx: &mut Tx, edit: &OwedEdit| {
+            Ok(told(edit.post, &entries_of(tx, edit.channel, edit.post)?))
+        };
+        self.store
+            .read(move |mut tx| edits.iter().map(|edit| retell(&mut tx, edit)).collect())
+            .await
     }
 
     /// In one write. An edit that is made again after a crash changes nothing.
     pub async fn save_edits(
         &self,
-        made: Vec<(&OwedEdit, Retold)>,
-        postbox: &dyn Postbox,
+        made: Vec<(OwedEdit, Retold)>,
+        postbox: Arc<dyn Postbox>,
     ) -> Stored<()> {
-        let mut writer = self.store.writer().await;
-        let (mut tx, now, mut owed) = (writer.begin().await, self.now(), Vec::new());
-        let shown = made
-            .iter()
-            .filter(|it| !matches!(it.1, Retold::Behind(_)))
-            .map(|it| it.0.channel)
-            .collect();
-        for (edit @ &OwedEdit { channel, post: number, failures, .. }, retold) in made {
-            if let Retold::Behind(wait) = retold {
-                let backoff = (FIRST_RETRY << failures.min(16)).min(LONGEST_WAIT);
-                tx.put_off_edit(edit, failures + 1, now.play + backoff.max(wait.unwrap_or(0)))
-                    .await?;
-                continue;
-            }
-            tx.finish_edit(edit, now.play + GATHERING).await?;
-            // The channel's data may have been erased while the edit was on its way.
-            if let Retold::Lost(post) = retold
-                && tx.delivery(channel, number).await?.is_some()
-            {
-                let owing = Owing {
-                    channel,
-                    number,
-                    cause: timekeeper::cause(now.wall, channel),
-                    post: Arc::from(post),
-                };
-                tx.forget_delivery(channel, number).await?;
-                tx.owe(&owing).await?;
-                owed.push(owing);
-            }
-        }
-        tx.outdate_boards(&shown, now.play + board::IN_MID_TURN, now.play + board::COALESCING)
-            .await?;
-        tx.commit().await.map(|()| owed.into_iter().for_each(|it| postbox.accept(it, None)))
+        let now = self.now();
+        self.store
+            .with_the_writer(move |writer| {
+                let owed = writer.write(|tx| save_edits(tx, made, now))?;
+                owed.into_iter().for_each(|it| postbox.accept(it, None));
+                Ok(())
+            })
+            .await
     }
+}
+
+/// Returns the posts that are owed again.
+fn save_edits(
+    tx: &mut Tx,
+    made: Vec<(OwedEdit, Retold)>,
+    now: Now,
+) -> Stored<Vec<Owing<Arc<Post>>>> {
+    let mut owed = Vec::new();
+    let shown = made
+        .iter()
+        .filter(|it| !matches!(it.1, Retold::Behind(_)))
+        .map(|it| it.0.channel)
+        .collect();
+    for (edit @ OwedEdit { channel, post: number, failures, .. }, retold) in made {
+        if let Retold::Behind(wait) = retold {
+            let backoff = (FIRST_RETRY << failures.min(16)).min(LONGEST_WAIT);
+            tx.put_off_edit(&edit, failures + 1, now.play + backoff.max(wait.unwrap_or(0)))?;
+            continue;
+        }
+        tx.finish_edit(&edit, now.play + GATHERING)?;
+        // The channel's data may have been erased while the edit was on its way.
+        if let Retold::Lost(post) = retold
+            && tx.delivery(channel, number)?.is_some()
+        {
+            let owing = Owing {
+                channel,
+                number,
+                cause: timekeeper::cause(now.wall, channel),
+                post: Arc::from(post),
+            };
+            tx.forget_delivery(channel, number)?;
+            tx.owe(&owing)?;
+            owed.push(owing);
+        }
+    }
+    tx.outdate_boards(&shown, now.play + board::IN_MID_TURN, now.play + board::COALESCING)?;
+    Ok(owed)
 }

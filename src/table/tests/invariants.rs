@@ -38,8 +38,8 @@ fn play_all(
 
 /// The dice of each roll that the latest step made, hidden or not.
 async fn dice_thrown(party: &Party) -> Vec<Vec<crate::dice::KeptDie>> {
-    let mut tx = party.tables.store.read().await.unwrap();
-    let step: crate::table::open::undo::Step = tx.last_step(CHANNEL).await.unwrap().unwrap();
+    let step = party.tables.store.read(|mut tx| tx.last_step(CHANNEL)).await;
+    let step: crate::table::open::undo::Step = step.unwrap().unwrap();
     step.thrown.into_iter().map(|it| it.faces).collect()
 }
 
@@ -49,15 +49,15 @@ async fn bytes_without(user: UserId, party: &mut Party) -> String {
     let at = party.tables.now().play;
     let sent =
         backlog.iter().map(|it| Delivery { channel: CHANNEL, post: it.number, message: None, at });
-    party.tables.clear(&Vec::from_iter(sent.map(|it| (it, false)))).await.unwrap();
+    party.tables.clear(Vec::from_iter(sent.map(|it| (it, false)))).await.unwrap();
     assert!(matches!(party.send(user, Request::Press(Press::Forget)).await, Handled::Private(_)));
     let files = ["t.db", "t.db-wal"].map(|it| std::fs::read(party.folder.path().join(it)).unwrap());
     String::from_utf8_lossy(&files.concat()).into_owned()
 }
 
 async fn words_in_the_log(user: UserId, party: &Party) -> usize {
-    let mut tx = party.tables.store.read().await.unwrap();
-    let (all, _) = tx.entries(CHANNEL, &LogFilter::default(), 10_000).await.unwrap();
+    let read = |mut tx: Tx| tx.entries(CHANNEL, &LogFilter::default(), 10_000);
+    let (all, _) = party.tables.store.read(read).await.unwrap();
     all.iter().map(|it| format!("{:?}", it.entry).matches(&mark(user)).count()).sum()
 }
 

@@ -27,7 +27,7 @@ impl Dice for Seeded {
 }
 
 struct Party {
-    tables: Tables,
+    tables: Arc<Tables>,
     sent: u64,
     folder: tempfile::TempDir,
 }
@@ -84,7 +84,10 @@ impl Party {
     async fn send(&mut self, user: UserId, request: Request) -> Handled {
         self.sent += 1;
         let caller = Caller { user, channel: CHANNEL, server: SERVER, ..Caller::default() };
-        self.tables.handle(InteractionId(self.sent), &caller, request, &Nowhere).await.unwrap()
+        self.tables
+            .handle(InteractionId(self.sent), &caller, request, Arc::new(Nowhere))
+            .await
+            .unwrap()
     }
 
     /// Sends what must be accepted, and returns all that its sender is told.
@@ -97,12 +100,11 @@ impl Party {
     }
 
     async fn stored(&self) -> Snapshot {
-        let mut tx = self.tables.store.read().await.unwrap();
-        let mut sheets = Vec::new();
-        for user in PLAYERS {
-            sheets.extend(tx.sheets_of(SERVER, user).await.unwrap());
-        }
-        let posts = tx.outbox::<Post>().await.unwrap().len();
-        Snapshot { record: tx.table(CHANNEL).await.unwrap().unwrap(), sheets, posts }
+        let read = |mut tx: Tx| {
+            let sheets = PLAYERS.map(|user| tx.sheets_of(SERVER, user).unwrap()).concat();
+            let posts = tx.outbox::<Post>()?.len();
+            Ok(Snapshot { record: tx.table(CHANNEL)?.unwrap(), sheets, posts })
+        };
+        self.tables.store.read(read).await.unwrap()
     }
 }

@@ -21,7 +21,7 @@ async fn a_deadline_runs_from_when_its_ping_arrives() {
     let pass = async |party: &Party, mut seconds: i64| {
         while seconds > 0 {
             seconds -= party.tables.skip(seconds).await.unwrap();
-            while party.tables.ring(&Nowhere).await.unwrap() {}
+            while party.tables.ring(Arc::new(Nowhere)).await.unwrap() {}
         }
     };
     let before = party.stored().await;
@@ -34,7 +34,7 @@ async fn a_deadline_runs_from_when_its_ping_arrives() {
         message: None,
         at: party.tables.now().play,
     };
-    party.tables.clear(&[(ping, false)]).await.unwrap();
+    party.tables.clear(vec![(ping, false)]).await.unwrap();
     pass(&party, 3500).await;
     assert_eq!(party.stored().await.record.state, before.record.state);
     pass(&party, 200).await;
@@ -57,16 +57,16 @@ async fn a_repeated_interaction_does_nothing() {
 #[tokio::test]
 async fn commands_that_share_a_transaction_succeed_and_fail_apart() {
     let party = Party::begin("Crossroads SF", ModeId::Social, 0).await;
-    let mut writer = party.tables.store.writer().await;
-    let mut tx = writer.begin().await;
-    tx.save_table(ServerId(9), ChannelId(8), &"not a record").await.unwrap();
-    tx.commit().await.unwrap();
+    let damage = |tx: &mut Tx| tx.save_table(ServerId(9), ChannelId(8), &"not a record");
+    party.tables.store.write(damage).await.unwrap();
+    let (writer, held) = std::sync::mpsc::channel::<()>();
+    party.tables.store.give_the_writer(move |_| held.recv().unwrap_or_default());
 
     let (before, next) = (party.stored().await, || Request::Gm(GmRequest::Next));
     let send = async |(id, user, channel)| {
         let caller =
             Caller { user, channel: ChannelId(channel), server: ServerId(9), ..Caller::default() };
-        match party.tables.handle(InteractionId(id), &caller, next(), &Nowhere).await {
+        match party.tables.handle(InteractionId(id), &caller, next(), Arc::new(Nowhere)).await {
             Ok(Handled::Public { .. }) => "done",
             Ok(Handled::Repeated) => "repeated",
             Ok(_) => "refused",

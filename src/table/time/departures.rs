@@ -11,44 +11,50 @@ impl Tables {
     /// The bot is in `present`, and in no other server that `is_covered`.
     pub async fn roll_call(
         &self,
-        present: &[ServerId],
-        is_covered: impl Fn(ServerId) -> bool,
+        present: Vec<ServerId>,
+        is_covered: impl Fn(ServerId) -> bool + Send + 'static,
     ) -> Stored<()> {
+        let now = self.clock.now();
         // One transaction, or a server that is erased meanwhile would be noted again.
-        let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await;
-        let mut absent = tx.servers().await?;
-        absent.retain(|&server| is_covered(server) && !present.contains(&server));
-        tx.cancel_departures(present).await?;
-        tx.note_departures(&absent, self.clock.now()).await?;
-        tx.commit().await
+        let call = move |tx: &mut Tx| {
+            let mut absent = tx.servers()?;
+            absent.retain(|&server| is_covered(server) && !present.contains(&server));
+            tx.cancel_departures(&present)?;
+            tx.note_departures(&absent, now)
+        };
+        self.store.write(call).await
     }
 
-    /// A server that is in both has left just now.
-    pub async fn note_presence(&self, present: &[ServerId], absent: &[ServerId]) -> Stored<()> {
-        let mut writer = self.store.writer().await;
-        let mut tx = writer.begin().await;
-        tx.cancel_departures(present).await?;
-        tx.note_departures(absent, self.clock.now()).await?;
-        tx.commit().await
+    pub async fn note_presence(&self, server: ServerId) -> Stored<()> {
+        self.store.write(move |tx| tx.cancel_departures(&[server])).await
+    }
+
+    pub async fn note_departure(&self, server: ServerId) -> Stored<()> {
+        let now = self.clock.now();
+        let note = move |tx: &mut Tx| {
+            tx.cancel_departures(&[server])?;
+            tx.note_departures(&[server], now)
+        };
+        self.store.write(note).await
     }
 
     pub async fn long_departed(&self) -> Stored<Vec<ServerId>> {
-        self.store.read().await?.departed_before(self.clock.now() - KEPT_FOR).await
+        let long_ago = self.clock.now() - KEPT_FOR;
+        self.store.read(move |mut tx| tx.departed_before(long_ago)).await
     }
 
     /// A channel at a time, so that other commands are served between. `erased` hears of each.
     pub async fn erase(&self, server: ServerId, erased: impl Fn(ChannelId)) -> Stored<()> {
-        let channels = self.store.read().await?.channels(server).await?;
+        let channels = self.store.read(move |mut tx| tx.channels(server)).await?;
         for channel in channels {
-            self.store.write(async |tx| tx.erase_channel(channel).await).await?;
+            self.store.write(move |tx| tx.erase_channel(channel)).await?;
             erased(channel);
         }
-        self.store.write(async |tx| tx.erase_server(server).await).await
+        self.store.write(move |tx| tx.erase_server(server)).await
     }
 
     /// Nobody can act in a deleted channel, so nothing is owed there and no deadline falls.
     pub async fn stop_waiting(&self, channel: ChannelId) -> Stored<()> {
-        self.store.write(async |tx| tx.clear_wait(channel).await).await
+        self.store.write(move |tx| tx.clear_wait(channel)).await
     }
 }

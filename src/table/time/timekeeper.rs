@@ -6,9 +6,9 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::deadlines::do_what_is_due;
 use crate::clock::{Now, PlayTime};
-use crate::store::Heartbeat;
+use crate::store::{Heartbeat, Writer, unless_it_panics};
 use crate::sync::lock;
-use crate::table::open::batch::unless_it_panics;
+
 use crate::table::open::commit::commit;
 use crate::table::prelude::*;
 
@@ -22,8 +22,8 @@ pub fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
 }
 
 /// The bot itself, at a table to which no command has brought it.
-pub async fn unasked(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> Stored<Caller> {
-    let parent = tx.table::<Record>(channel).await?.and_then(|record| record.parent);
+pub fn unasked(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> Stored<Caller> {
+    let parent = tx.table::<Record>(channel)?.and_then(|record| record.parent);
     Ok(Caller { server, channel, parent, ..Caller::default() })
 }
 
@@ -40,8 +40,9 @@ impl Tables {
 
     /// Stores the play time, for the next start.
     pub async fn beat(&self) -> Stored<()> {
-        let heartbeat = |now: Now| Heartbeat { at: now.wall.as_second(), lost: now.lost() };
-        self.store.write(async |tx| tx.beat(heartbeat(self.now())).await).await
+        let now = self.now();
+        let heartbeat = Heartbeat { at: now.wall.as_second(), lost: now.lost() };
+        self.store.write(move |tx| tx.beat(heartbeat)).await
     }
 
     pub fn may_ring(&self) -> bool {
@@ -60,33 +61,34 @@ impl Tables {
     }
 
     /// Serves one table whose alarm has come, and says whether there was one.
-    pub async fn ring(&self, postbox: &dyn Postbox) -> Stored<bool> {
+    pub async fn ring(self: &Arc<Self>, postbox: Arc<dyn Postbox>) -> Stored<bool> {
         if !self.may_ring() {
             return Ok(false);
         }
-        let mut writer = self.store.writer().await;
-        let (mut tx, now) = (writer.begin().await, self.now());
-        let next = tx.next_alarm().await?;
+        self.with_the_writer(move |tables, writer| tables.serve_an_alarm(writer, &*postbox)).await
+    }
+
+    fn serve_an_alarm(&self, writer: &mut Writer, postbox: &dyn Postbox) -> Stored<bool> {
+        let (mut tx, now) = (writer.begin()?, self.now());
+        let next = tx.next_alarm()?;
         self.earliest_alarm.store(next.map_or(i64::MAX, |(at, ..)| at.0), Ordering::Relaxed);
         let Some((_, server, channel)) = next.filter(|(at, ..)| *at <= now.play) else {
             return Ok(false);
         };
-        let served = async {
-            let caller = unasked(&mut tx, server, channel).await?;
-            let mut dice = self.dice.lock().await;
-            let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice).await?;
+        let served = || {
+            let caller = unasked(&mut tx, server, channel)?;
+            let mut dice = lock(&self.dice);
+            let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice)?;
             // The alarm may have been set from another table, so the index is written whatever happens.
             table.record.wait.alarm = Some(PlayTime(i64::MIN));
-            do_what_is_due(&mut table).await?;
-            commit(table, cause(now.wall, channel), false, &self.earliest_alarm).await
+            do_what_is_due(&mut table)?;
+            commit(table, cause(now.wall, channel), false, &self.earliest_alarm)
         };
-        match unless_it_panics(served).await {
+        match unless_it_panics(served) {
             Ok(it) => it.owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
             Err(error) => {
                 tracing::error!(channel = channel.0, %error, "a deadline could not be served");
-                let mut tx = writer.begin().await;
-                tx.set_alarm(channel, now.play + RETRY).await?;
-                tx.commit().await?;
+                writer.write(|tx| tx.set_alarm(channel, now.play + RETRY))?;
             }
         }
         Ok(true)
