@@ -1,13 +1,18 @@
 //! Compressing what is seldom read again.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::io;
 
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::CParameter;
 
 use super::{Result, StoreError};
 use crate::ids::UserId;
+
+thread_local! {
+/// Setting one up takes a third as long as packing an undo step.
+static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+}
 
 pub struct Packed {
     /// The ids in it, with spaces between, for an erasure to search.
@@ -16,13 +21,14 @@ pub struct Packed {
 }
 
 pub fn pack(text: &[u8]) -> Result<Packed> {
-    let compress = || -> io::Result<_> {
-        let mut compressor = Compressor::new(1)?;
+    let compress = |compressor: &mut Compressor| {
+        compressor.set_compression_level(1)?;
         compressor.set_parameter(CParameter::ChecksumFlag(true))?;
         compressor.compress(text)
     };
+    let bytes = COMPRESSOR.with_borrow_mut(compress).map_err(StoreError::Packing)?;
     let users = BTreeSet::from_iter(ids_in(text)).into_iter().map(|it| format!("{} ", it.0));
-    Ok(Packed { users: users.collect(), bytes: compress().map_err(StoreError::Packing)? })
+    Ok(Packed { users: users.collect(), bytes })
 }
 
 pub fn unpack(bytes: &[u8]) -> Result<Vec<u8>> {

@@ -1,5 +1,7 @@
 //! Settings, for a server (no channel) or for one channel or thread.
 
+use std::collections::BTreeSet;
+
 use super::{Bytes, Result, Tx};
 use crate::ids::{ChannelId, ServerId, UserId};
 
@@ -22,18 +24,22 @@ impl Tx<'_> {
     pub(super) fn settings(
         &mut self,
         server: ServerId,
-        [a, b, c]: [Option<ChannelId>; 3],
+        places: BTreeSet<ChannelId>,
     ) -> Result<Vec<Set>> {
         let sql =
             "SELECT nullif(channel, 0), name, nullif(value, ''), nullif(author, 0) FROM settings
-             WHERE server = ? AND channel IN (0, ?, ?, ?)";
+             WHERE server = ? AND channel = ?";
         let set = |(place, name, value, author): (_, Bytes, Option<Bytes>, Option<_>)| Set {
             place,
             name: name.lossy(),
             value: value.as_ref().map(Bytes::lossy),
             author: author.map_or(Author::ManageServer, Author::Gm),
         };
-        Ok(self.rows(sql, (server, a, b, c))?.into_iter().map(set).collect())
+        let mut found = Vec::new();
+        for place in std::iter::once(ChannelId::default()).chain(places) {
+            found.extend(self.rows(sql, (server, place))?.into_iter().map(set));
+        }
+        Ok(found)
     }
 
     pub fn set(&mut self, server: ServerId, set: Set) -> Result<()> {

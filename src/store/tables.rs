@@ -73,8 +73,9 @@ impl Tx<'_> {
         let Address { server, parent, channel } = address;
         let stored = self.record(channel)?;
         let (size, record) = (stored.as_ref().map_or(0, |it| it.1.0.len()), stored.map(decode));
-        let campaign = self.campaign_in(parent.unwrap_or(channel))?;
-        let home = campaign.as_ref().map(|it| it.home);
+        let root = parent.unwrap_or(channel);
+        let campaign = self.campaign_in(root)?;
+        let home = campaign.as_ref().map_or(root, |it| it.home);
         let repeat: Option<InteractionId> =
             self.value("SELECT id FROM interactions WHERE id = ?", [id])?;
         Ok(Loaded {
@@ -82,7 +83,7 @@ impl Tx<'_> {
             is_damaged: matches!(record, Some(Err(_))),
             record: record.and_then(Result::ok),
             campaign,
-            settings: self.settings(server, [home, parent, Some(channel)])?,
+            settings: self.settings(server, [home, root, channel].into())?,
             away: self.away(server, now)?,
             games: self.column("SELECT version FROM games WHERE server = ?", [server])?,
             is_a_repeat: repeat.is_some(),

@@ -8,8 +8,17 @@ use super::{Result, StoreError};
 /// Unless it is committed, it is rolled back.
 pub struct Tx<'a> {
     connection: &'a Connection,
-    is_a_part: bool,
+    kind: Kind,
     is_committed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// With how many rows the connection had changed when it began.
+    Whole(u64),
+    /// Nothing was written before it, so it is taken back by beginning again. That saves copying each page.
+    FirstPart,
+    LaterPart,
 }
 
 /// A tuple, with a field for each column.
@@ -28,17 +37,24 @@ impl<'a> Tx<'a> {
 
     fn begin(connection: &'a Connection, sql: &str) -> Result<Self> {
         connection.prepare_cached(sql)?.execute(())?;
-        Ok(Self { connection, is_a_part: false, is_committed: false })
+        Ok(Self { connection, kind: Kind::Whole(connection.total_changes()), is_committed: false })
     }
 
     /// A part that is dropped leaves no trace. One that is committed lasts if the whole does.
     pub fn part(&mut self) -> Result<Tx<'_>> {
-        self.run("SAVEPOINT part", ())?;
-        Ok(Tx { connection: self.connection, is_a_part: true, is_committed: false })
+        let kind = match self.kind == Kind::Whole(self.connection.total_changes()) {
+            true => Kind::FirstPart,
+            false => self.run("SAVEPOINT part", ()).map(|()| Kind::LaterPart)?,
+        };
+        Ok(Tx { connection: self.connection, kind, is_committed: false })
     }
 
     pub fn commit(mut self) -> Result<()> {
-        self.run(if self.is_a_part { "RELEASE part" } else { "COMMIT" }, ())?;
+        match self.kind {
+            Kind::Whole(_) => self.run("COMMIT", ())?,
+            Kind::FirstPart => {}
+            Kind::LaterPart => self.run("RELEASE part", ())?,
+        }
         self.is_committed = true;
         Ok(())
     }
@@ -80,10 +96,15 @@ impl<'a> Tx<'a> {
 
 impl Drop for Tx<'_> {
     fn drop(&mut self) {
-        let undo = |sql| self.connection.execute_batch(sql).is_ok();
+        let undo = match self.kind {
+            _ if self.is_committed => return,
+            Kind::Whole(_) => "ROLLBACK",
+            Kind::FirstPart => "ROLLBACK; BEGIN IMMEDIATE",
+            Kind::LaterPart => "ROLLBACK TO part; RELEASE part",
+        };
         // A part that cannot be taken back takes the whole with it.
-        if !(self.is_committed || self.is_a_part && undo("ROLLBACK TO part; RELEASE part")) {
-            undo("ROLLBACK");
+        if self.connection.execute_batch(undo).is_err() {
+            self.connection.execute_batch("ROLLBACK").ok();
         }
     }
 }
