@@ -1,14 +1,18 @@
 //! The parsers of users' text, for the targets in `fuzz/`. No other build has this module.
 
+use std::sync::LazyLock;
+
 use strum::VariantArray;
 
 use crate::dice::{Dice, Notation};
 use crate::files::{self, Format};
 use crate::game_file::{FileGame, bundled};
 use crate::ids::UserId;
-use crate::rules::game::{Game, set_ability, set_weapon, sheet_card};
+use crate::rules::game::{Game, Games, set_ability, set_weapon, sheet_card};
 use crate::rules::model::{Audience, Refusal, Settings, Sheet};
 use crate::text::{Name, Typed};
+
+static GAMES: LazyLock<Games> = LazyLock::new(bundled);
 
 /// Dice that depend only on the input, so that a failure can be repeated.
 struct InTurn(u32);
@@ -38,7 +42,7 @@ pub fn dice(text: &str) {
 /// Makes a change to a sheet of each game. Whatever is accepted must survive being exported.
 fn on_each_sheet(change: impl Fn(&dyn Game, &mut Sheet, &Name) -> Result<(), Refusal>) {
     let Ok(name) = Name::new(&"Ann".into()) else { return };
-    for game in bundled().all() {
+    for game in GAMES.all() {
         let mut sheet = Sheet::new(UserId(1), name.clone(), game.spec().id.clone(), false);
         if change(game, &mut sheet, &name).is_ok() {
             assert_round_trips(&[sheet]);
@@ -47,12 +51,11 @@ fn on_each_sheet(change: impl Fn(&dyn Game, &mut Sheet, &Name) -> Result<(), Ref
 }
 
 fn assert_round_trips(sheets: &[Sheet]) {
-    let games = bundled();
     let shown = |it: &Sheet| {
-        (it.name.clone(), games.get(&it.system).map(|game| sheet_card(game, it, Audience::Gm)).ok())
+        (it.name.clone(), GAMES.get(&it.system).map(|game| sheet_card(game, it, Audience::Gm)).ok())
     };
     for &format in Format::VARIANTS {
-        let again = files::write(&games, format, sheets).and_then(|bytes| import(format, &bytes));
+        let again = files::write(&GAMES, format, sheets).and_then(|bytes| import(format, &bytes));
         let again = again.map(|sheets| Vec::from_iter(sheets.iter().map(shown)));
         assert_eq!(
             again.map_err(|why| why.to_string()),
@@ -64,9 +67,8 @@ fn assert_round_trips(sheets: &[Sheet]) {
 
 fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, files::RosterError> {
     let rows = files::read(&format!("roster.{format}"), bytes)?;
-    let games = bundled();
-    let usual = &games.chosen(&Settings::default()).spec().id;
-    let imports = files::plan(&games, &rows, &[], UserId(1), usual)?.imports;
+    let usual = &GAMES.chosen(&Settings::default()).spec().id;
+    let imports = files::plan(&GAMES, &rows, &[], UserId(1), usual)?.imports;
     Ok(imports.into_iter().map(|import| import.new).collect())
 }
 
