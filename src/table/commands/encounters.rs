@@ -12,14 +12,13 @@ pub fn encounter_names(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
 
 /// The caller's own, and then the ready-made ones.
 pub fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
-    let mut names = encounter_names(table)?;
-    let ready_made = Kit::all().iter().map(|it| it.encounter.as_str().to_owned());
-    names.extend(Vec::from_iter(ready_made.filter(|it| names.iter().all(|own| !same(own, it)))));
-    Ok(names)
+    Ok(with_the_ready_made(encounter_names(table)?))
 }
 
-fn encounter_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<String> {
-    Ok(pick("encounter of yours", typed, encounter_names(table)?, String::as_str)?)
+fn with_the_ready_made(mut names: Vec<String>) -> Vec<String> {
+    let ready_made = Kit::all().iter().map(|it| it.encounter.as_str().to_owned());
+    names.extend(Vec::from_iter(ready_made.filter(|it| names.iter().all(|own| !same(own, it)))));
+    names
 }
 
 pub fn save_encounter(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
@@ -45,7 +44,7 @@ pub fn save_encounter(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> 
 }
 
 pub fn delete_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
-    let name = encounter_named(table, typed)?;
+    let name = pick("encounter of yours", typed, encounter_names(table)?, String::as_str)?;
     table.tx.delete_encounter(table.caller.server, table.caller.user, &name)?;
     Ok(Reply::note(format!("The encounter **{}** is deleted.", Typed::from(name))))
 }
@@ -57,10 +56,11 @@ pub fn saved_encounter(
     system: Option<&GameId>,
     kind: Option<ModeId>,
 ) -> Result<Encounter> {
-    let encounter = match encounter_named(table, typed) {
-        Ok(name) => table.tx.encounter(table.caller.server, table.caller.user, &name)?,
+    let own = encounter_names(table)?;
+    let encounter = match pick("encounter", typed, &own, |it| it.as_str()) {
+        Ok(name) => table.tx.encounter(table.caller.server, table.caller.user, name)?,
         Err(_) => {
-            let name = pick("encounter", typed, startable_encounters(table)?, String::as_str)?;
+            let name = pick("encounter", typed, with_the_ready_made(own), String::as_str)?;
             let kit =
                 Kit::all().iter().find(|it| it.encounter.as_str() == name).ok_or(Denial::Stale)?;
             Encounter::against(
