@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::press::require_still;
 use crate::report::plain;
 use crate::table::commands::play::act;
-use crate::table::commands::ready_made::Newcomer;
+
 use crate::table::prelude::*;
 use crate::text::listed;
 
@@ -228,31 +228,14 @@ pub fn continue_draft(table: &mut OpenTable<'_>, of: Ticket, to: DraftStep) -> R
     act(table, draft.form)
 }
 
-/// The words that would be lost if this request were refused.
-pub fn description_in(table: &OpenTable, request: &Request) -> Option<Typed> {
-    let words = match request {
-        Request::Act(form) => &form.input.description,
-        Request::Roll(it) => &it.roll.label,
-        Request::Orders { request: OrdersRequest::Give { input, .. }, .. } => &input.description,
-        Request::Speak(SpeechRequest::Say { text, .. })
-        | Request::Scene(SceneRequest::Start { text, .. } | SceneRequest::End { text }) => {
-            return text.clone();
+/// The prose in a draft, or that this step would give it.
+pub fn prose_in(table: &OpenTable, ticket: Ticket, step: &DraftStep) -> Option<Typed> {
+    match (draft_at(table, ticket).map(|at| &table.record.drafts[at]), step) {
+        (draft, DraftStep::Describe(words))
+            if draft.is_none_or(|it| it.question.field != Field::To) =>
+        {
+            Some(words.clone())
         }
-        Request::Speak(SpeechRequest::Whisper { text, .. })
-        | Request::Press(
-            Press::Write(_, text) | Press::JoinAs(_, Newcomer::Own { stats: text, .. }),
-        ) => return Some(text.clone()),
-        Request::Press(Press::Draft(ticket, step)) => {
-            match (draft_at(table, *ticket).map(|at| &table.record.drafts[at]), step) {
-                (draft, DraftStep::Describe(words))
-                    if draft.is_none_or(|it| it.question.field != Field::To) =>
-                {
-                    return Some(words.clone());
-                }
-                (draft, _) => &draft?.form.input.description,
-            }
-        }
-        _ => &None,
-    };
-    words.as_ref().map(|words| words.text.clone())
+        (draft, _) => draft?.form.input.description.as_ref().map(|words| words.text.clone()),
+    }
 }

@@ -3,5 +3,6 @@
 pub mod discretion;
 pub mod draft;
 pub mod finding;
+pub mod given_back;
 pub mod press;
 pub mod request;

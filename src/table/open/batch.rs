@@ -8,9 +8,9 @@ use super::commit::{Committed, commit};
 use crate::store::{Loaded, Writer, unless_it_panics};
 use crate::sync::lock;
 use crate::table::commands::decide;
-use crate::table::commands::ready_made::Newcomer;
+
 use crate::table::input::discretion::carried_a_secret;
-use crate::table::input::draft::description_in;
+use crate::table::input::given_back::GivenBack;
 use crate::table::prelude::*;
 
 /// The first of a batch waits for the last.
@@ -122,14 +122,9 @@ impl Tables {
         let games = self.library.games(tx, caller.server, &loaded.games, loaded.record.as_ref())?;
         let mut dice = lock(&self.dice);
         let mut table = OpenTable::new(games, tx.part()?, loaded, &caller, now, &mut *dice);
-        let description = description_in(&table, &request);
+        let given_back = GivenBack::of(&table, &request);
         let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
-        let again = match request {
-            Request::Press(Press::JoinAs(conflict, Newcomer::Own { .. })) => {
-                vec![Newcomer::form_button(conflict)]
-            }
-            _ => Vec::new(),
-        };
+
         let decided = || {
             let (secrecy, is_an_onlooker) = (request.secrecy(), table.is_an_onlooker());
             let reply = decide(&mut table, request)?;
@@ -152,9 +147,9 @@ impl Tables {
         match decided() {
             Ok(decided) => Ok(decided),
             Err(Denial::Store(error)) => Err(error),
-            Err(refusal) => Ok(Decided::Nothing(Handled::Refused(
-                Post { buttons: again, ..Post::refusal(&refusal, description) }.warning(trouble),
-            ))),
+            Err(refusal) => {
+                Ok(Decided::Nothing(Handled::Refused(given_back.with(&refusal).warning(trouble))))
+            }
         }
     }
 }
