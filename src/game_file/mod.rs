@@ -97,6 +97,7 @@ fn spec_of(book: &Book) -> Spec {
         outcomes,
         names_its_outcomes: true,
         difficulty: Chosen::Always(Between(book.usual_difficulty() as i32)),
+        is_absolute: book.rolls.first().is_some_and(|it| !book.measures(it)),
         gm_rolls: Chosen::Always(if book.turns.is_hidden {
             Visibility::Hidden
         } else {

@@ -295,6 +295,12 @@ pub fn throw(book: &Book, modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw 
 }
 
 impl Book {
+    /// Whether its outcomes depend on what it is set against.
+    pub fn measures(&self, rule: &RollRule) -> bool {
+        rule.names_in_the_outcomes()
+            .any(|it| matches!(self.quantity(it), Quantity::Margin | Quantity::Against))
+    }
+
     /// What the game's own roll is set against, for a blank sheet.
     pub fn usual_difficulty(&self) -> i64 {
         self.rolls
@@ -326,12 +332,10 @@ impl<'a> Scope<'a> {
             .err()
             .map(|why| said(format!("Its outcome cannot be worked out. {why}")));
         let outcome = found.ok().flatten().or(rule.outcomes.last()).map(|it| it.name.clone());
-        let is_measured = rule
-            .names_in_the_outcomes()
-            .any(|it| matches!(self.book.quantity(it), Quantity::Margin | Quantity::Against));
+
         Grade {
             how: how.into(),
-            is_absolute: !is_measured,
+            is_absolute: !self.book.measures(rule),
             ..Grade::new(self.against, outcome.unwrap_or_default())
         }
     }

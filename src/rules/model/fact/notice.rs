@@ -67,6 +67,7 @@ worded! {
         Landed(changes: Value),
         NothingLands,
         Calls(what: Term, who: Value, stat: Term, against: Value, mods: Value, world: Value, what_for: Option<Authored>),
+        CallsOutright(what: Term, who: Value, stat: Term, mods: Value, what_for: Option<Authored>),
         GroupRolled(what: Term, stat: Term, outcome: Term, how: Remark, each: Value),
         AllRolled(stat: Term, each: Value),
         Helps(name: Name, ally: Name, skill: Term, roll: Term, gift: Term),

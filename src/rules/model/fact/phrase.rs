@@ -135,6 +135,7 @@ worded! {
         DiceAnd(dice: Typed, stat: Option<Typed>),
         ARoll(roll: Term),
         TheGmsRoll,
+        Outcomes,
         Against(what: Value),
         Does(name: Name, what: Value, total: Option<i64>),
         Answers(name: Name),

@@ -55,6 +55,8 @@ pub struct Spec {
     pub names_its_outcomes: bool,
     /// What a plain roll is set against, unless the command says.
     pub difficulty: Chosen<Between<0, 99>>,
+    /// A plain roll's outcome is read off its dice, and no number is told with it.
+    pub is_absolute: bool,
     /// What that number is called, in a game where the world adds it to a roll of its own.
     pub world: Option<Term>,
     pub gm_rolls: Chosen<Visibility>,

@@ -36,7 +36,10 @@ pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Conte
     let what = if group { &rules.spec.words.group } else { &rules.spec.words.roll }.clone();
     let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
     let (mods, theirs) = (Value::all(&modifiers), world_line(world.clone()));
-    cx.say(Notice::Calls(what, names, stat.clone(), shown, mods, theirs, description));
+    cx.say(match rules.spec.is_absolute {
+        true => Notice::CallsOutright(what, names, stat.clone(), mods, description),
+        false => Notice::Calls(what, names, stat.clone(), shown, mods, theirs, description),
+    });
     let asked = who.into_iter().map(|party| Asked::new(cx.ticket(), party)).collect();
     state
         .calls

@@ -65,7 +65,9 @@ pub fn odds_of_a_roll(
         None => {
             let world =
                 rules.world(roll.against).map(|it| rules.spec.with(Phrase::TheGmsRoll, &it));
-            let heading = Phrase::Against(world.unwrap_or(rules.difficulty(roll.against).into()));
+            let against = world.unwrap_or(rules.difficulty(roll.against).into());
+            let heading =
+                if rules.spec.is_absolute { Phrase::Outcomes } else { Phrase::Against(against) };
             let chances = rules.odds_against(&ours, roll.against)?;
             return Ok(Odds { lines, tallies: vec![Tally::Outcomes(heading, chances)] });
         }
