@@ -30,7 +30,11 @@ impl Tx<'_> {
         retry: PlayTime,
         most: u32,
     ) -> Result<Vec<Board>> {
-        let sql = "UPDATE boards SET play_due = ? WHERE (channel, conflict) IN (SELECT channel, conflict FROM boards WHERE play_due <= ? ORDER BY play_due LIMIT ?) RETURNING (SELECT server FROM tables WHERE tables.channel = boards.channel), channel, conflict, message, digest, tried_after";
+        // One whose table has been deleted by hand is found to have no conflict, and is closed.
+        let sql = "UPDATE boards SET play_due = ? WHERE (channel, conflict) IN
+                (SELECT channel, conflict FROM boards WHERE play_due <= ? ORDER BY play_due LIMIT ?)
+             RETURNING coalesce((SELECT server FROM tables WHERE tables.channel = boards.channel), 0),
+                channel, conflict, message, digest, tried_after";
         let board = |(server, channel, conflict, message, digest, tried_after)| Board {
             server,
             channel,
