@@ -122,7 +122,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 fn check() -> Result<(), Box<dyn Error>> {
     let (sources, runtime) = (Sources::load()?, tokio::runtime::Runtime::new()?);
     let config = sources.config();
-    let database = Database::at(sources.database_url()).check(&STORED_TYPES);
+    let database = Database::at(sources.database_url()).and_then(|it| it.check(&STORED_TYPES));
     let token = match &config {
         Ok(config) => runtime.block_on(discord::check_token(config)).map_err(|why| why.to_string()),
         Err(_) => Err("not tried, until the configuration is right".to_owned()),
@@ -148,7 +148,7 @@ fn check() -> Result<(), Box<dyn Error>> {
 }
 
 fn back_up(file: &Path) -> Result<(), Box<dyn Error>> {
-    Database::at(Sources::load()?.database_url()).back_up(file)?;
+    Database::at(Sources::load()?.database_url())?.back_up(file)?;
     Ok(writeln!(std::io::stdout(), "backed up to {}", file.display())?)
 }
 

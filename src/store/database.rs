@@ -16,6 +16,9 @@ use super::{StoreError, Tx};
 /// How long a command waits for another program's lock. Discord has been told to wait by then.
 pub(super) const BUSY: Duration = Duration::from_secs(10);
 
+/// What may follow `?` in an address. Only the first changes anything.
+const OPTIONS: [&str; 5] = ["mode=ro", "mode=rw", "mode=rwc", "cache=private", "cache=shared"];
+
 #[derive(Clone)]
 pub struct Database {
     file: PathBuf,
@@ -49,6 +52,10 @@ pub(super) enum Problem {
         "a newer Crossroads wrote it (schema {0}, and this one knows up to {LATEST}). It has not been changed. Upgrade, or restore the copy that was made before that version's migration."
     )]
     Newer(usize),
+    #[error("its address has `{0}`, which the bot cannot use. Take that out of DATABASE_URL.")]
+    Option(String),
+    #[error("it is not a file, so nothing would be kept. Set DATABASE_URL to a path.")]
+    NoFile,
     #[error("it holds another program's tables. Set DATABASE_URL to another path.")]
     Foreign,
     #[error("it is damaged ({0}). Restore a backup.")]
@@ -71,15 +78,22 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 impl Database {
     /// `url` is a path or a `sqlite:` address.
-    pub fn at(url: &str) -> Self {
-        let Some(rest) = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")) else {
-            return Self { file: url.into(), is_read_only: false };
+    pub fn at(url: &str) -> Result<Self, DatabaseError> {
+        let (file, options) = match url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")) {
+            Some(address) => {
+                let (file, options) = address.split_once('?').unwrap_or((address, ""));
+                (
+                    percent_decode_str(file).decode_utf8_lossy(),
+                    Vec::from_iter(options.split_terminator('&')),
+                )
+            }
+            None => (url.into(), Vec::new()),
         };
-        let (file, options) = rest.split_once('?').unwrap_or((rest, ""));
-        let file = percent_decode_str(file);
-        Self {
-            file: file.decode_utf8_lossy().as_ref().into(),
-            is_read_only: options.split('&').any(|it| it == "mode=ro"),
+        let it = Self { file: file.as_ref().into(), is_read_only: options.contains(&"mode=ro") };
+        match options.iter().find(|it| !OPTIONS.contains(it)) {
+            Some(option) => Err(it.error(Problem::Option(option.to_string()))),
+            None if ["", ":memory:"].contains(&&*file) => Err(it.error(Problem::NoFile)),
+            None => Ok(it),
         }
     }
 

@@ -74,7 +74,7 @@ impl Writer {
 impl Store {
     /// `url` is a path or a `sqlite:` address.
     pub async fn open(url: &str) -> Result<Self, DatabaseError> {
-        let (database, runtime) = (Database::at(url), Handle::current());
+        let (database, runtime) = (Database::at(url)?, Handle::current());
         let ((jobs, queue), (done, opened)) = (mpsc::channel::<Job>(), oneshot::channel());
         let own = database.clone();
         std::thread::spawn(move || {

@@ -19,6 +19,8 @@ async fn a_bad_start_says_what_to_do() {
         ("DISCORD_TOKEN", "wrong.token", "Discord rejected the token. Reset it"),
         ("DISCORD_TOKEN", "two words", "Copy it again"),
         ("DATABASE_URL", "no/such/folder/x.db", "set DATABASE_URL to another path"),
+        ("DATABASE_URL", "sqlite:x.db?mode=r0", "its address has `mode=r0`"),
+        ("DATABASE_URL", "sqlite::memory:", "nothing would be kept"),
         ("LOG_LEVEL", "loud", "Use error, warn"),
         ("LOG_FORMAT", "xml", "Use text or json"),
         ("HEALTH_ADDRESS", "9464", "such as 127.0.0.1:9464"),
