@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use futures_util::TryFutureExt;
 use serenity::all::{
     ApplicationId, ClientBuilder, CreateAllowedMentions, Framework, Http, HttpBuilder,
 };
@@ -174,7 +175,7 @@ impl Bot {
         };
         tokio::time::timeout(GRACE, finish).await.ok();
         shared.courier.flush().await;
-        if let Err(error) = shared.tables.close().await {
+        if let Err(error) = shared.tables.beat().and_then(|()| shared.tables.close()).await {
             tracing::warn!(%error, "could not tidy the database");
         }
         tracing::info!("stopped");

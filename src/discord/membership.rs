@@ -76,7 +76,8 @@ impl Shared {
             match self.courier.is_in(server).await {
                 Some(true) => self.tables.note_presence(server).await?,
                 Some(false) => {
-                    self.tables.erase(server, |channel| self.courier.abandon(channel)).await?;
+                    let courier = self.courier.clone();
+                    self.tables.erase(server, move |channel| courier.abandon(channel)).await?;
                     tracing::info!(
                         server = server.0,
                         "erased a server that the bot was removed from"

@@ -106,7 +106,12 @@ impl Store {
         work: impl FnOnce(&mut Writer) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (done, outcome) = oneshot::channel();
-        self.give_the_writer(move |writer| drop(done.send(work(writer))));
+        self.give_the_writer(move |writer| {
+            // A bot that is stopping must not wait for a lock once for each chore that it has given up.
+            if !done.is_closed() {
+                done.send(work(writer)).ok();
+            }
+        });
         outcome.await.unwrap_or(Err(StoreError::Panic))
     }
 

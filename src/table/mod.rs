@@ -272,7 +272,6 @@ impl Tables {
     }
 
     pub async fn close(&self) -> Stored<()> {
-        self.beat().await?;
         self.store.close().await
     }
 }

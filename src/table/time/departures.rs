@@ -44,11 +44,18 @@ impl Tables {
     }
 
     /// A channel at a time, so that other commands are served between. `erased` hears of each.
-    pub async fn erase(&self, server: ServerId, erased: impl Fn(ChannelId)) -> Stored<()> {
+    pub async fn erase(
+        &self,
+        server: ServerId,
+        erased: impl Fn(ChannelId) + Clone + Send + 'static,
+    ) -> Stored<()> {
         let channels = self.store.read(move |mut tx| tx.channels(server)).await?;
         for channel in channels {
-            self.store.write(move |tx| tx.erase_channel(channel)).await?;
-            erased(channel);
+            let erased = erased.clone();
+            let erase = move |writer: &mut Writer| {
+                writer.write(|tx| tx.erase_channel(channel)).map(|()| erased(channel))
+            };
+            self.store.with_the_writer(erase).await?;
         }
         self.store.write(move |tx| tx.erase_server(server)).await
     }
