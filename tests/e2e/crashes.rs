@@ -172,7 +172,9 @@ async fn run(seed: u64, kills: u64) {
             let roll = fact["Rolled"]["number"].as_u64().map(|number| format!("Roll #{number} "));
             for said in roll.as_deref().into_iter().chain(fact["Spoken"]["words"]["text"].as_str())
             {
-                assert!(shown.contains(said), "{game}: “{said}” is not in “{shown}”");
+                // A kill can leave a conflict to end with prose unposted, which goes back to its author.
+                let is_public = fact["Spoken"]["voice"] != "Unused";
+                assert_eq!(shown.contains(said), is_public, "{game}: “{said}” and “{shown}”");
             }
             let has_one =
                 [&fact["Acted"], &fact["Answered"][0]].iter().any(|it| !it["verdict"].is_null());
