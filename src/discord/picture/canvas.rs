@@ -41,6 +41,8 @@ impl Canvas {
         let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
+        // Trying every filter takes longer than the drawing, and this one suits a grid.
+        encoder.set_filter(png::Filter::Paeth);
         let mut writer = encoder.write_header().ok()?;
         writer.write_image_data(pixmap.data()).and_then(|()| writer.finish()).ok()?;
         Some(bytes)
