@@ -228,10 +228,12 @@ async fn scale() {
     for (subject, name) in subjects.iter_mut().zip(["baseline", "empty", "crowded"]) {
         let start = subject.restart().await.as_secs_f64() * 1e3;
         subject.settle().await;
-        let used = subject.fine_processor_time();
+        let (used, at_first) = (subject.fine_processor_time(), subject.resident_mb());
         tokio::time::sleep(Duration::from_secs(30)).await;
         let idling = subject.fine_processor_time().saturating_sub(used).as_secs_f64() * 1e3 / 30.0;
-        println!("{name:32}{start:>9.0} ms{:>9.1} MB{idling:>15.2} ms/s", subject.resident_mb());
+        // Some kernels take back the pages of a program that is idle.
+        let memory = subject.resident_mb().max(at_first);
+        println!("{name:32}{start:>9.0} ms{memory:>9.1} MB{idling:>15.2} ms/s");
     }
 
     let ([baseline, empty, crowded], mut rolled, mut acted) = (&subjects, Vec::new(), Vec::new());
