@@ -168,9 +168,9 @@ impl Tx<'_> {
         most: u32,
     ) -> Result<(Vec<Logged>, bool)> {
         let (mut found, is_all) = self.unlinked_entries(channel, filter, most)?;
-        let sql = "SELECT message FROM deliveries WHERE channel = ? AND post = ?";
         for it in &mut found {
-            it.message = self.value(sql, (it.stamp.channel, it.post))?.flatten();
+            let Some(post) = it.post else { continue };
+            it.message = self.delivery(it.stamp.channel, post)?.and_then(|sent| sent.message);
         }
         Ok((found, is_all))
     }
