@@ -81,11 +81,11 @@ impl Store {
             // A job may start a task, such as the one that sends its posts.
             let _runtime = runtime.enter();
             let (connection, claim) = match own.open() {
-                Ok((connection, claim)) => (Some(connection), Ok(claim)),
-                Err(error) => (None, Err(error)),
+                Ok(opened) => opened,
+                Err(error) => return drop(done.send(Err(error))),
             };
-            let mut writer = Writer(connection);
-            done.send(claim).ok();
+            done.send(Ok(claim)).ok();
+            let mut writer = Writer(Some(connection));
             for job in queue {
                 catch_unwind(AssertUnwindSafe(|| job(&mut writer))).ok();
             }
