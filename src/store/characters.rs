@@ -109,7 +109,7 @@ impl Tx<'_> {
     }
 
     pub fn add_character(&mut self, server: ServerId, sheet: &Sheet) -> Result<CharacterId> {
-        let sql = "INSERT INTO characters (server, owner, name, folded, npc, format, sheet) 
+        let sql = "INSERT INTO characters (server, owner, name, folded, npc, format, sheet)
              VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id";
         let name = sheet.name.as_str();
         let values = (server, sheet.owner, name, fold(name), sheet.npc, FORMAT, encode(sheet)?);

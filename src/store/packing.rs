@@ -10,8 +10,8 @@ use super::{Result, StoreError};
 use crate::ids::UserId;
 
 thread_local! {
-/// Setting one up takes a third as long as packing an undo step.
-static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    /// Setting one up takes a third as long as packing an undo step.
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
 }
 
 pub struct Packed {
