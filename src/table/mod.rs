@@ -31,6 +31,7 @@ pub use self::output::denial::Denial;
 pub use self::output::news::News;
 
 pub use self::commands::additions::Addition;
+pub use self::commands::book::BookRequest;
 pub use self::commands::campaigns::CampaignRequest;
 pub use self::commands::conflicts::NewConflict;
 pub use self::commands::games::{GameRequest, Upload};
@@ -50,6 +51,7 @@ pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::input::press::{Press, Span};
 pub use self::input::request::*;
 pub use self::output::board::{BoardState, Refresh};
+pub use self::output::limit::Limit;
 pub use self::output::pages::{Embed, pages};
 pub use self::output::post::{Alert, Attachment, Button, Post, Style, Tone};
 pub use self::output::retelling::Retold;
@@ -197,9 +199,7 @@ impl Tables {
             Request::Press(Press::Forget) => {
                 return self.forget(caller.user, postbox).await;
             }
-            Request::Book { name, from } => {
-                return self.export_story(caller, name, from).await;
-            }
+            Request::Book(request) => return self.export_story(caller, request).await,
             Request::Gm(GmRequest::Reset) => return self.offer_reset(caller).await,
             _ if !request.only_looks() => request,
             _ => match self.look(caller, request, &*postbox).await? {

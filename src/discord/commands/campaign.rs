@@ -3,7 +3,7 @@
 use super::{Done, complete};
 use crate::discord::Context;
 use crate::ids::LogNumber;
-use crate::table::{CampaignRequest, Request};
+use crate::table::{BookRequest, CampaignRequest, Request};
 use crate::text::Typed;
 
 /// One story over many channels and threads, with one party, one GM and one log
@@ -80,7 +80,8 @@ async fn export(
     from: Option<u32>,
     #[description = "An earlier campaign of this channel's"] name: Option<Typed>,
 ) -> Done {
-    super::serve(ctx, Request::Book { name, from: from.map(|it| LogNumber(it.into())) }).await
+    let from = from.map(|place| LogNumber(place.into()));
+    super::serve(ctx, Request::Book(BookRequest { name, from })).await
 }
 
 /// GM: close the campaign. Its log is kept

@@ -9,7 +9,7 @@ use crate::discord::Context;
 use crate::discord::picture::portrait;
 use crate::files::{self, Format, MOST_BYTES, RosterError};
 use crate::ids::UserId;
-use crate::table::{CharacterRequest, Denial, Item, Particulars, Request};
+use crate::table::{CharacterRequest, Denial, Item, Limit, Particulars, Request};
 use crate::text::Typed;
 
 /// Your characters on this server
@@ -37,7 +37,7 @@ async fn serve_with(
     let (web, tables) = (ctx.data().web.clone(), Arc::clone(&ctx.data().tables));
     let request = async move {
         let bytes =
-            download(&web, &file, portrait::MOST_UPLOADED).await?.ok_or(Denial::LargePortrait)?;
+            download(&web, &file, portrait::MOST_UPLOADED).await?.ok_or(Limit::LargePortrait)?;
         let jpeg = tables
             .in_the_workshop(move || portrait::shrink(&bytes))
             .await

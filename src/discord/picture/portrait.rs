@@ -7,7 +7,7 @@ use image::{
     DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgba, RgbaImage, imageops,
 };
 
-use crate::table::Denial;
+use crate::table::{Denial, Limit};
 
 pub const MOST_UPLOADED: u32 = 8 << 20;
 const MOST_PIXELS: u64 = 40_000_000;
@@ -20,7 +20,7 @@ const BACKDROP: Rgba<u8> = Rgba([128, 128, 128, 255]);
 /// As a JPEG, with nothing of the file's own but its pixels.
 pub fn shrink(bytes: &[u8]) -> Result<Vec<u8>, Denial> {
     let refusal = |error| match error {
-        ImageError::Limits(_) => Denial::LargePortrait,
+        ImageError::Limits(_) => Limit::LargePortrait.into(),
         _ => Denial::NoPicture,
     };
     let mut reader = ImageReader::new(Cursor::new(bytes))
@@ -32,7 +32,7 @@ pub fn shrink(bytes: &[u8]) -> Result<Vec<u8>, Denial> {
     let mut decoder = reader.into_decoder().map_err(refusal)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MOST_PIXELS {
-        return Err(Denial::LargePortrait);
+        return Err(Limit::LargePortrait.into());
     }
     limits.reserve(decoder.total_bytes()).map_err(refusal)?;
     let upright = decoder.orientation().map_err(refusal)?;
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn what_is_no_picture_or_too_large_is_refused_by_name() {
         let huge = saved(GrayImage::new(8000, 5001), ImageFormat::Png);
-        assert!(matches!(shrink(&huge), Err(Denial::LargePortrait)));
+        assert!(matches!(shrink(&huge), Err(Denial::Limit(Limit::LargePortrait))));
         for bytes in [&b"<svg/>"[..], b"", &saved(GrayImage::new(9, 9), ImageFormat::Png)[..45]] {
             assert!(matches!(shrink(bytes), Err(Denial::NoPicture)));
         }

@@ -14,6 +14,14 @@ const PAGE: u32 = 1000;
 /// Of one export, which bounds its memory. `from` gives the rest.
 const MOST_BYTES: usize = 45_000_000;
 
+#[derive(Clone, Debug, Default)]
+pub struct BookRequest {
+    /// Of an earlier campaign.
+    pub name: Option<Typed>,
+    /// The place in the campaign's log to go on from.
+    pub from: Option<LogNumber>,
+}
+
 fn whose_copy(audience: Audience) -> &'static str {
     match audience {
         Audience::Gm => "The GM's copy, with every secret in it.",
@@ -79,19 +87,15 @@ pub fn one_chapter(
         gather_all(found.into_iter().rev()).iter().for_each(|post| book.add(post, audience));
         match <[Post; 1]>::try_from(files(book, &binding)) {
             Ok([only]) => Ok(Reply::Private(only)),
-            Err(all) => Err(if all.is_empty() { Denial::NoStory } else { Denial::LargeFile }),
+            Err(all) => Err(if all.is_empty() { Denial::NoStory } else { Limit::LargeFile.into() }),
         }
     }))
 }
 
 impl Tables {
     /// A page at a time, with the setting of each left to the workshop.
-    pub async fn export_story(
-        &self,
-        caller: &Caller,
-        name: Option<Typed>,
-        from: Option<LogNumber>,
-    ) -> Stored<Handled> {
+    pub async fn export_story(&self, caller: &Caller, request: BookRequest) -> Stored<Handled> {
+        let BookRequest { name, from } = request;
         let refuse = |why: Denial| Ok(Handled::Refused(Post::refusal(&why, None)));
         let (channel, root) = (caller.channel, caller.root());
         let mut all = self.store.read(move |mut tx| tx.campaigns_in(root)).await?;

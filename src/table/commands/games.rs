@@ -4,6 +4,7 @@ use super::gms::require_gm_role;
 use super::help::manual_of;
 use crate::game_file::{Faults, FileGame, odds_of_each_roll};
 use crate::rules::game::Game;
+use crate::table::output::game_denial::GameDenial;
 use crate::table::prelude::*;
 use crate::text::{listed, plural};
 
@@ -52,8 +53,10 @@ pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<R
     let adder = |id: &GameId| own.iter().find(|it| it.0 == fold(id.0.as_str())).map(|it| it.1);
     let manages_server = table.caller.manages_server;
     let require_its_adder = |id: &GameId| match adder(id) {
-        None => Err(Denial::BundledGame(id.clone())),
-        Some(adder) if adder != user && !manages_server => Err(Denial::AnothersGame(id.clone())),
+        None => Err(GameDenial::BundledGame(id.clone())),
+        Some(adder) if adder != user && !manages_server => {
+            Err(GameDenial::AnothersGame(id.clone()))
+        }
         Some(adder) => Ok(adder),
     };
     match request {
@@ -76,8 +79,12 @@ pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<R
             let adder = old.as_ref().map(require_its_adder).transpose()?.unwrap_or(user);
             match &old {
                 // Sheets and settings know it by that spelling.
-                Some(old) if *old != id => return Err(Denial::GameSpeltOtherwise(old.clone())),
-                None if own.len() >= MOST_GAMES => return Err(Denial::TooManyGames(MOST_GAMES)),
+                Some(old) if *old != id => {
+                    return Err(GameDenial::GameSpeltOtherwise(old.clone()).into());
+                }
+                None if own.len() >= MOST_GAMES => {
+                    return Err(Limit::TooManyGames(MOST_GAMES).into());
+                }
                 _ => table.tx.set_game(server, &id, Some((&file, adder)))?,
             }
             let said = match old {
@@ -118,8 +125,13 @@ pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<R
         }
         GameRequest::Export(name) => {
             let id = table.games.find(&name)?;
-            let file =
-                table.games.get(&id)?.spec().file.as_ref().ok_or(Denial::NoGameFile(id.clone()))?;
+            let file = table
+                .games
+                .get(&id)?
+                .spec()
+                .file
+                .as_ref()
+                .ok_or(GameDenial::NoGameFile(id.clone()))?;
             let attachment = Some(Attachment::File {
                 name: "game.toml".to_owned(),
                 bytes: file.text.as_bytes().to_vec(),
@@ -137,11 +149,12 @@ pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<R
             match table.tx.uses_of_a_game(server, &id)? {
                 (0, 0) => table.tx.set_game(server, &id, None)?,
                 (conflicts, sheets) => {
-                    return Err(Denial::GameInUse(
+                    return Err(GameDenial::GameInUse(
                         id,
                         plural(conflicts, "running conflict"),
                         plural(sheets, "character"),
-                    ));
+                    )
+                    .into());
                 }
             }
             Ok(Reply::note(format!("**{id}** is removed.")))

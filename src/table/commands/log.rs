@@ -137,7 +137,7 @@ fn log_file(
 ) -> Result<Reply> {
     let (mut found, is_all) = table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE)?;
     if !is_all {
-        return Err(Denial::LongLog(MOST_IN_A_FILE));
+        return Err(Limit::LongLog(MOST_IN_A_FILE).into());
     }
     found.retain(|it| audience_of(table, it).knows_of(&it.entry));
     let LogFile::Transcript(format) = format else {
@@ -160,7 +160,7 @@ fn log_file(
 fn file(transcript: Transcript, format: LogFormat) -> Result<Reply> {
     let bytes = transcript.write(format).map_err(crate::store::StoreError::from)?;
     if bytes.len() > Attachment::MOST_BYTES {
-        return Err(Denial::LongLog(MOST_IN_A_FILE));
+        return Err(Limit::LongLog(MOST_IN_A_FILE).into());
     }
     let has_secrets = transcript.entries.iter().any(|(it, audience)| audience.is_in_on(&it.entry));
     let note = if has_secrets {

@@ -89,7 +89,7 @@ pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     if let Some(before) = kept
         && table.tx.bytes_of(table.caller.server, table.caller.user)? > before.max(MOST_KEPT)
     {
-        return Err(Denial::KeepsTooMuch);
+        return Err(Limit::KeepsTooMuch.into());
     }
     if let Some(Event::Entry(entry)) = table.events.first_mut() {
         entry.is_a_ruling = is_a_ruling;

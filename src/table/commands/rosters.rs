@@ -103,7 +103,7 @@ fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Reply> {
     let count = plural(sheets.len() as u32, "character");
     let said = match bytes.len() {
         _ if sheets.is_empty() => return Err(Denial::NothingToExport),
-        size if size > Attachment::MOST_BYTES => return Err(Denial::LargeFile),
+        size if size > Attachment::MOST_BYTES => return Err(Limit::LargeFile.into()),
         size if size > MOST_BYTES as usize => {
             format!("{count}. It is over 1 MB, so split it before you import it.")
         }

@@ -46,31 +46,18 @@ pub enum Request {
     Campaign(CampaignRequest),
     Scene(SceneRequest),
     Track(TrackRequest),
-    Recap {
-        since: Option<Typed>,
-    },
-    /// With the place in the campaign's log to go on from.
-    Book {
-        name: Option<Typed>,
-        from: Option<LogNumber>,
-    },
-    Done {
-        character: Option<Typed>,
-    },
+    Recap { since: Option<Typed> },
+    Book(BookRequest),
+    Done { character: Option<Typed> },
     Standing,
     Todo,
     Privacy(PrivacyRequest),
     Odds(Box<OddsRequest>),
     Log(LogRequest),
-    Orders {
-        character: Option<Typed>,
-        request: OrdersRequest,
-    },
+    Orders { character: Option<Typed>, request: OrdersRequest },
     Away(AwayRequest),
     Game(GameRequest),
-    Help {
-        topic: Option<Typed>,
-    },
+    Help { topic: Option<Typed> },
     Press(Press),
     Conflict(ConflictRequest),
     Gm(GmRequest),

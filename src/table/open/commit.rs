@@ -56,7 +56,7 @@ pub fn commit(
     (table.record.parent, table.record.inherited) = (parent, table.layers.inherited(table.caller));
     let size = table.tx.save_table(server, channel, &table.record)?;
     if table.room.is_some_and(|room| size > room) {
-        return Err(Denial::TableFull);
+        return Err(Limit::TableFull.into());
     }
     table.tx.commit()?;
     let woken = (table.wakes_others || moves_debts).then_some(table.now.play);

@@ -1,5 +1,7 @@
 //! Why a command stopped. The rules have their own refusals; these are the table's.
 
+use super::game_denial::GameDenial;
+use super::limit::Limit;
 use crate::files::RosterError;
 use crate::table::prelude::*;
 use crate::text::{Miss, TextError, listed, listed_or};
@@ -18,30 +20,14 @@ pub enum Denial {
     Text(#[from] TextError),
     #[error(transparent)]
     Roster(#[from] RosterError),
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    #[error(transparent)]
+    Game(#[from] GameDenial),
     #[error(
         "That preview is out of date, so nothing was imported. `/character import` the file again."
     )]
     StaleImport,
-    #[error(
-        "{0} comes with the bot, and cannot be changed or removed. Give your own game another `name`."
-    )]
-    BundledGame(GameId),
-    #[error(
-        "{0} was added by someone else. Only they or Manage Server can change or remove it. For a game of your own, give it another `name`."
-    )]
-    AnothersGame(GameId),
-    #[error("This server has a game called {0}. For a new version of it, spell `name` exactly so.")]
-    GameSpeltOtherwise(GameId),
-    #[error("A server has up to {0} games of its own. `/game remove` one first.")]
-    TooManyGames(usize),
-    #[error(
-        "{0} is built into the bot, and has no file. Start from another, such as Dungeon World."
-    )]
-    NoGameFile(GameId),
-    #[error(
-        "{0} is in use, by {1} and {2}. End those conflicts and delete those characters first."
-    )]
-    GameInUse(GameId, String, String),
     #[error("{0} is in a conflict in {1}, which has its own copy of the sheet. Do it there.")]
     FightsElsewhere(Name, ChannelId),
     #[error("Someone is already playing {0} here. Press **Join** again for those who are left.")]
@@ -62,20 +48,6 @@ pub enum Denial {
     WhichDate(String, String),
     #[error("You have no characters on this server. `/character create` makes one.")]
     NothingToExport,
-    #[error(
-        "A table stores at most 1 MB, half of it for sheets, and that would take more. Use fewer characters or shorter texts; `/gm next` frees what this turn holds."
-    )]
-    TableFull,
-    #[error(
-        "Your sheets and encounters on one server can take at most 4 MB, and that would take more. Delete some, or shorten their abilities."
-    )]
-    KeepsTooMuch,
-    #[error("That file would be over Discord's 10 MB. Ask for less at a time.")]
-    LargeFile,
-    #[error(
-        "A file holds at most {0} entries, and 10 MB. Ask for one `round` or one `character` at a time."
-    )]
-    LongLog(u32),
     #[error(
         "You can keep at most {0} encounters on one server. `/conflict save` with `remove` makes room."
     )]
@@ -210,10 +182,6 @@ pub enum Denial {
         "Someone else here is called {0}. Use another character, or rename yours with `/character edit`."
     )]
     SpeaksAsAnother(Name),
-    #[error(
-        "A portrait can have at most 8 MB and 40 million pixels. Nothing was changed; send a smaller one."
-    )]
-    LargePortrait,
     #[error(
         "That file is no picture that I can read, so nothing was changed. A portrait is a PNG, JPEG, WebP or GIF."
     )]

@@ -3,6 +3,8 @@
 pub mod board;
 pub mod book;
 pub mod denial;
+pub mod game_denial;
+pub mod limit;
 pub mod news;
 pub mod pages;
 pub mod post;

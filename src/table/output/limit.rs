@@ -1,0 +1,25 @@
+//! The limits on what one member can make the bot hold, each as the refusal that names it.
+
+#[derive(Debug, thiserror::Error)]
+pub enum Limit {
+    #[error(
+        "A table stores at most 1 MB, half of it for sheets, and that would take more. Use fewer characters or shorter texts; `/gm next` frees what this turn holds."
+    )]
+    TableFull,
+    #[error(
+        "Your sheets and encounters on one server can take at most 4 MB, and that would take more. Delete some, or shorten their abilities."
+    )]
+    KeepsTooMuch,
+    #[error("That file would be over Discord's 10 MB. Ask for less at a time.")]
+    LargeFile,
+    #[error(
+        "A file holds at most {0} entries, and 10 MB. Ask for one `round` or one `character` at a time."
+    )]
+    LongLog(u32),
+    #[error("A server has up to {0} games of its own. `/game remove` one first.")]
+    TooManyGames(usize),
+    #[error(
+        "A portrait can have at most 8 MB and 40 million pixels. Nothing was changed; send a smaller one."
+    )]
+    LargePortrait,
+}
