@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Span, SpanRelativeTo};
 
 use super::PracticeError;
+use super::stand_in::permissions;
 
 pub const USAGE: &str = "\
 ann /roll dice:3d6 a1      Ann sends a command. Any name will do; admin has Manage Server.
@@ -19,17 +20,18 @@ dice 6 5 4                 Loads the next dice. With ... at the end, they repeat
 clock 2 days               Lets time pass, and deadlines fall.
 board                      Shows the pinned board. board delete deletes it.
 deny Embed Links           Takes a permission from the bot here. allow gives it back.
+mute ann                   Ann can send no command, but can still press buttons. unmute ann undoes it.
 restart                    Stops the bot without warning, and starts it again. restart 45 days waits first.
 expect Decorum             Ends a script unless the last step said this.";
 
 const PERMISSIONS: [(&str, u64); 7] = [
-    ("View Channel", 1 << 10),
-    ("Send Messages", 1 << 11),
-    ("Embed Links", 1 << 14),
-    ("Attach Files", 1 << 15),
-    ("Read Message History", 1 << 16),
-    ("Send Messages in Threads", 1 << 38),
-    ("Pin Messages", 1 << 51),
+    ("View Channel", permissions::VIEW_CHANNEL),
+    ("Send Messages", permissions::SEND_MESSAGES),
+    ("Embed Links", permissions::EMBED_LINKS),
+    ("Attach Files", permissions::ATTACH_FILES),
+    ("Read Message History", permissions::READ_MESSAGE_HISTORY),
+    ("Send Messages in Threads", permissions::SEND_MESSAGES_IN_THREADS),
+    ("Pin Messages", permissions::PIN_MESSAGES),
 ];
 
 pub enum Line<'a> {
@@ -39,6 +41,8 @@ pub enum Line<'a> {
     Dice(Vec<u32>),
     Clock(SignedDuration),
     Permission { bit: u64, denied: bool },
+    Mute(&'a str),
+    Unmute(&'a str),
     Restart(SignedDuration),
     Board { delete: bool },
     Mention,
@@ -65,6 +69,10 @@ pub enum Act<'a> {
 
 fn first_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+}
+
+fn is_one_name(text: &str) -> bool {
+    !text.is_empty() && !text.starts_with('/') && !text.contains(char::is_whitespace)
 }
 
 /// `Defend ^1`
@@ -95,6 +103,8 @@ impl<'a> Line<'a> {
             "in" if !rest.is_empty() => Self::In(rest),
             "restart" if rest.is_empty() => Self::Restart(SignedDuration::ZERO),
             "mention" if rest.is_empty() => Self::Mention,
+            "mute" if is_one_name(rest) => Self::Mute(rest),
+            "unmute" if is_one_name(rest) => Self::Unmute(rest),
             "expect" => Self::Expect(rest),
             "dice" => {
                 let times = if rest.ends_with("...") { 1000 } else { 1 };

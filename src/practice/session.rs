@@ -125,6 +125,12 @@ impl Session {
                 }
             }
             Line::Mention => self.stand_in.mention(&self.channel),
+            Line::Mute(user) => {
+                self.stand_in.world().muted.insert(user.to_lowercase());
+            }
+            Line::Unmute(user) => {
+                self.stand_in.world().muted.remove(&user.to_lowercase());
+            }
             Line::Clock(time) => seconds = time.as_secs(),
             Line::Permission { bit, denied } => {
                 let mut world = self.stand_in.world();
@@ -239,5 +245,38 @@ impl Session {
             none if none.is_empty() => Ok(()),
             violations => Err(PracticeError::Violations(violations)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::practice::stand_in::permissions::{
+        SEND_MESSAGES, SEND_MESSAGES_IN_THREADS, VIEW_CHANNEL,
+    };
+
+    const SPEAKING: u64 = VIEW_CHANNEL | SEND_MESSAGES | SEND_MESSAGES_IN_THREADS;
+
+    fn last_permissions(session: &Session) -> u64 {
+        let world = session.stand_in.world();
+        let (_, exchange) = world.exchanges.last_key_value().unwrap();
+        text(&exchange.payload["member"]["permissions"]).parse().unwrap()
+    }
+
+    #[test]
+    fn a_muted_member_can_press_a_button_and_send_no_command() {
+        let mut session = Session::start().unwrap();
+        session.play("gm /conflict start").unwrap();
+        session.play("mute Ann").unwrap();
+        for line in ["ann /roll", "ann complete /help topic:", "ann menu Use as my post | Hello."] {
+            let refusal = session.play(line).unwrap_err().to_string();
+            assert!(refusal.contains("ann is muted"), "{line}: {refusal}");
+        }
+        session.play("ann press Join").unwrap();
+        assert_eq!(last_permissions(&session) & SPEAKING, VIEW_CHANNEL);
+
+        session.play("unmute ann").unwrap();
+        session.play("ann /roll").unwrap();
+        assert_eq!(last_permissions(&session) & SPEAKING, SPEAKING);
     }
 }

@@ -13,9 +13,6 @@ const COMPONENT: u8 = 3;
 const AUTOCOMPLETE: u8 = 4;
 const MODAL: u8 = 5;
 const PRIVATE_THREAD: u8 = 12;
-const MANAGE_SERVER: u64 = 1 << 5;
-/// The bits of the bot's invite link.
-const INVITED_WITH: u64 = 2_252_074_691_709_952;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
@@ -242,11 +239,15 @@ impl StandIn {
         source: Option<&Message>,
     ) -> Result<u64, ClientError> {
         let mut world = self.world();
+        // A command is typed in the message box, which a muted member lacks.
+        if matches!(kind, COMMAND | AUTOCOMPLETE) && world.muted.contains(seat.user) {
+            return Err(ClientError::Untypable(format!("{} is muted", seat.user)));
+        }
         let (id, channel) = (world.next_id(), id_of(seat.channel));
         let parent = seat.channel.split_once('/').map(|(parent, _)| id_of(parent));
         world.enter(seat.channel);
-        let granted = INVITED_WITH & !world.denied.get(&channel).unwrap_or(&0);
-        let permissions = if seat.user == "admin" { MANAGE_SERVER } else { 0 };
+        let granted = world.bot_permissions(channel);
+        let permissions = world.member_permissions(seat.user);
         let mut payload = json!({
             "id": id.to_string(), "token": format!("secret-{id}"), "type": kind, "data": data, "version": 1,
             "application_id": id_of("bot").to_string(), "app_permissions": granted.to_string(),

@@ -5,6 +5,7 @@
 mod client;
 mod gateway;
 mod limits;
+pub mod permissions;
 mod rest;
 mod schema;
 pub mod world;

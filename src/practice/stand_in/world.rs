@@ -21,6 +21,8 @@ pub struct World {
     pub violations: Vec<String>,
     /// Permission bits that the bot has lost, by channel.
     pub denied: HashMap<u64, u64>,
+    /// The members who may send no message anywhere, by name.
+    pub muted: HashSet<String>,
     /// Faults for the next requests that match, each used once.
     pub faults: Vec<Fault>,
     /// Every request so far, as `METHOD path`.
