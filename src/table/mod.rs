@@ -51,6 +51,7 @@ pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::input::press::{Press, Span};
 pub use self::input::request::*;
 pub use self::output::board::{BoardState, Refresh};
+pub use self::output::edition::Edition;
 pub use self::output::limit::Limit;
 pub use self::output::pages::{Embed, pages};
 pub use self::output::post::{Alert, Attachment, Button, Post, Style, Tone};
@@ -76,6 +77,8 @@ pub struct Tables {
     /// Held for a search of the whole database, so that one reader is always left for others.
     searching: tokio::sync::Mutex<()>,
     workshop: Semaphore,
+    /// Held for work that takes tens of megabytes, so that there is only one such at a time.
+    pub much_memory: tokio::sync::Mutex<()>,
     /// Commands that are waiting for the writer.
     waiting: Mutex<VecDeque<open::batch::Waiting>>,
 }
@@ -157,6 +160,7 @@ impl Tables {
             clock,
             play_clock: PlayClock::start(start, lost).into(),
             workshop: Semaphore::new(WORKERS),
+            much_memory: Default::default(),
             earliest_alarm: i64::MIN.into(),
             searching: Default::default(),
             waiting: Mutex::default(),

@@ -31,8 +31,9 @@ async fn under_way() -> Process {
     process
 }
 
-async fn book(process: &Process, user: &str) -> String {
-    let reply = process.reply_to(process.send(&format!("{user} /campaign export"))).await;
+async fn book(process: &Process, user: &str, options: &str) -> String {
+    let line = format!("{user} /campaign export {options}");
+    let reply = process.reply_to(process.send(line.trim())).await;
     assert_eq!(reply.only_for.as_deref(), Some(user));
     String::from_utf8(reply.files["story.html"].clone()).unwrap()
 }
@@ -45,7 +46,9 @@ async fn each_reader_gets_a_book_of_what_they_may_see_and_it_loads_nothing() {
         ("ann", vec!["Osprey", "Heron"]),
         ("bo", vec![]),
     ] {
-        let page = book(&process, user).await;
+        let public = book(&process, user, "").await;
+        assert!(["Merlin", "Osprey", "Heron"].iter().all(|it| !public.contains(it)), "{user}");
+        let page = book(&process, user, "secrets:True").await;
         let found = ["Merlin", "Osprey", "Heron"].into_iter().filter(|it| page.contains(it));
         assert_eq!(Vec::from_iter(found), secrets, "{user}");
         for part in [
@@ -110,6 +113,32 @@ async fn a_players_part_in_a_campaign_is_exported_and_erased_and_the_scene_goes_
     assert_eq!(process.count("campaigns WHERE instr(tracks, 'Arrows')").await, 0);
     assert!(!process.play("gm /campaign show").await.contains("Elf"));
     assert!(process.play("gm /todo").await.contains("The Road"));
-    assert!(book(&process, "bo").await.contains("Trudges."));
+    assert!(book(&process, "bo", "").await.contains("Trudges."));
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_story_too_long_for_one_export_goes_on_from_where_it_stopped() {
+    let mut process = under_way().await;
+    // Each of these signs takes five bytes in a page.
+    process.play(&format!("bo /say text:Marker {}", "&".repeat(3990))).await;
+    process
+        .sql(
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1599)
+            INSERT INTO log SELECT 7, i, conflict, round, user, at, undone, format, entry, i, campaign, place + i
+            FROM n, log WHERE instr(entry, 'Marker')",
+        )
+        .await;
+    process.send("bo /campaign export");
+    let said = process.until_said("There is more").await.text();
+    let from = said.split('`').find(|it| it.starts_with("from:")).unwrap();
+    book(&process, "bo", from).await;
+    let mut posts = 0;
+    for message in &process.discord.world().messages {
+        for file in message.files.values() {
+            posts += String::from_utf8_lossy(file).matches("Marker").count();
+        }
+    }
+    assert_eq!(posts, 1600);
     process.finish().await;
 }

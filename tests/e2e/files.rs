@@ -12,7 +12,7 @@ async fn file(process: &Process, line: &str) -> String {
 }
 
 #[tokio::test]
-async fn a_log_file_has_secrets_only_for_the_gm() {
+async fn a_log_file_has_secrets_only_for_one_who_may_read_them_and_asks() {
     let mut process = Process::start().await;
     process
         .play(
@@ -33,11 +33,14 @@ async fn a_log_file_has_secrets_only_for_the_gm() {
         .await;
     for format in ["Markdown", "JSON"] {
         let line = |user| format!("{user} /log conflict:The <b>Den file:{format}");
-        let (gms, players) =
-            (file(&process, &line("gm")).await, file(&process, &line("ann")).await);
+        let gms = file(&process, &(line("gm") + " secrets:True")).await;
+        let rollers = file(&process, &(line("ann") + " secrets:True")).await;
+        let players = file(&process, &line("ann")).await;
         for secret in ["Dexterity (77)", "**4242**"] {
             assert!(gms.contains(secret) && !players.contains(secret), "{secret}");
         }
+        assert!(rollers.contains("**4242**") && !rollers.contains("Dexterity (77)"));
+        assert_eq!(file(&process, &line("gm")).await, players);
         if format == "Markdown" {
             assert!(
                 players.starts_with("# The \\<b>Den\n") && players.contains("\n## Round 1\n"),

@@ -97,7 +97,8 @@ async fn each_game_as_format_1_stores_it() {
 const ALL: [&str; 5] = ["social", "combat", "1-crossroads-sf", "1-l-con", "1-yzyrra"];
 
 async fn exported(process: &Process, user: &str) -> String {
-    let reply = process.reply_to(process.send(&format!("{user} /log file:JSON"))).await;
+    let reply =
+        process.reply_to(process.send(&format!("{user} /log file:JSON secrets:True"))).await;
     let mut log: serde_json::Value = serde_json::from_slice(&reply.files["log.json"]).unwrap();
     let entries = log["entries"].as_array_mut().unwrap();
     // The post that was never sent gets its link whenever it arrives.
@@ -199,7 +200,7 @@ async fn a_campaign_as_format_2_stores_it() {
     let timeless = shown.iter().flat_map(|text| text.lines()).filter(|line| !line.contains("<t:"));
     insta::assert_snapshot!("2-campaign", timeless.collect::<Vec<_>>().join("\n"));
     insta::assert_snapshot!("2-campaign-log", exported(&process, "gm").await);
-    let book = process.reply_to(process.send("ann /campaign export")).await;
+    let book = process.reply_to(process.send("ann /campaign export secrets:True")).await;
     let book = String::from_utf8_lossy(&book.files["story.html"]);
     assert!(
         ["I palm the key.", "She swings.", "data:image/jpeg"].iter().all(|it| book.contains(it))

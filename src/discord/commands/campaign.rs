@@ -3,7 +3,7 @@
 use super::{Done, complete};
 use crate::discord::Context;
 use crate::ids::LogNumber;
-use crate::table::{BookRequest, CampaignRequest, Request};
+use crate::table::{BookRequest, CampaignRequest, Edition, Request};
 use crate::text::Typed;
 
 /// One story over many channels and threads, with one party, one GM and one log
@@ -79,9 +79,13 @@ async fn export(
     #[min = 1]
     from: Option<u32>,
     #[description = "An earlier campaign of this channel's"] name: Option<Typed>,
+    #[description = "Add the secrets that you may read; by default it has none"] secrets: Option<
+        bool,
+    >,
 ) -> Done {
+    let edition = Edition::asked_for(secrets);
     let from = from.map(|place| LogNumber(place.into()));
-    super::serve(ctx, Request::Book(BookRequest { name, from })).await
+    super::serve(ctx, Request::Book(BookRequest { name, from, edition })).await
 }
 
 /// GM: close the campaign. Its log is kept

@@ -4,7 +4,7 @@ use super::{Done, complete, serve, theirs};
 use crate::discord::Context;
 use crate::rules::model::ActionInput;
 use crate::rules::play::FreeRoll;
-use crate::table::{LogFile, LogFormat, LogRequest, OddsRequest, Request};
+use crate::table::{Edition, LogFile, LogFormat, LogRequest, OddsRequest, Request};
 use crate::text::Typed;
 
 /// The exact chances of a roll or an action. With no options, of what you owe
@@ -95,11 +95,14 @@ pub async fn log(
     #[autocomplete = "complete::past_conflict"]
     conflict: Option<Typed>,
     #[description = "Attach it all as a file"] file: Option<FileChoice>,
+    #[description = "Add to the file the secrets that you may read; by default it has none"]
+    secrets: Option<bool>,
 ) -> Done {
+    let edition = Edition::asked_for(secrets);
     let file = file.map(|file| match file {
         FileChoice::Markdown => LogFile::Transcript(LogFormat::Markdown),
         FileChoice::Json => LogFile::Transcript(LogFormat::Json),
         FileChoice::Html => LogFile::Book,
     });
-    serve(ctx, Request::Log(LogRequest { character, round, conflict, file })).await
+    serve(ctx, Request::Log(LogRequest { character, round, conflict, file, edition })).await
 }

@@ -236,7 +236,7 @@ fn in_a_campaigns_scene() {
         monkey.meddle();
 
         // One of the party reads the whole log, and still none of the others' secrets.
-        let reads = "cy /campaign export\ncy /recap since:1 week\ncy /log file:HTML\ncy /log file:JSON\ncy /campaign show\ncy /privacy export";
+        let reads = "cy /campaign export secrets:True\ncy /recap since:1 week\ncy /log file:HTML secrets:True\ncy /log file:JSON secrets:True\ncy /campaign show\ncy /privacy export";
         monkey.play_all(reads);
         for _ in 0..MOVES / 3 {
             let line = monkey.command("cy", as_a_meddler_does);

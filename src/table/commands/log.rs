@@ -17,6 +17,8 @@ pub struct LogRequest {
     pub round: Option<u32>,
     pub conflict: Option<Typed>,
     pub file: Option<LogFile>,
+    /// Of the file.
+    pub edition: Edition,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +49,7 @@ fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConf
 }
 
 pub fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply> {
-    let LogRequest { character, round, conflict, file } = request;
+    let LogRequest { character, round, conflict, file, edition } = request;
     let conflicts = table.tx.conflicts(table.caller.channel)?;
     let state = &table.record.state;
     let ticket = state.chapter().map(|it| it.0).filter(|_| round.is_none()).or(state
@@ -70,7 +72,7 @@ pub fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply>
             Some(pick("character in this log", typed, names, String::as_str)?.into());
     }
     match file {
-        Some(format) => log_file(table, &filter, conflict, format),
+        Some(format) => log_file(table, &filter, conflict, format, edition),
         None => log_page(table, filter),
     }
 }
@@ -134,42 +136,36 @@ fn log_file(
     filter: &LogFilter,
     conflict: Option<&PastConflict>,
     format: LogFile,
+    edition: Edition,
 ) -> Result<Reply> {
-    let (mut found, is_all) = table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE)?;
+    let (found, is_all) = table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE)?;
     if !is_all {
         return Err(Limit::LongLog(MOST_IN_A_FILE).into());
     }
-    found.retain(|it| audience_of(table, it).knows_of(&it.entry));
+    let mut entries = Vec::with_capacity(found.len());
+    for logged in found.into_iter().rev() {
+        let audience = edition.audience(table, &logged);
+        if audience.knows_of(&logged.entry) {
+            entries.push((logged, audience));
+        }
+    }
     let LogFile::Transcript(format) = format else {
-        return one_chapter(table, conflict, found);
+        return one_chapter(table, conflict, entries, edition);
     };
-    // A file gets passed round, so a player's leaves out even their own secret rolls.
-    let seen = found.into_iter().rev().map(|logged| {
-        let audience = Some(audience_of(table, &logged)).filter(|it| it.sees_all_of(&logged.entry));
-        (logged, audience.unwrap_or(Audience::Table))
-    });
     let transcript = Transcript {
         title: heading(filter, conflict),
         server: table.caller.server,
         conflict: conflict.cloned(),
-        entries: seen.collect(),
+        entries,
     };
-    Ok(Reply::later(move || file(transcript, format)))
+    Ok(Reply::later(move || file(transcript, format, edition)))
 }
 
-fn file(transcript: Transcript, format: LogFormat) -> Result<Reply> {
-    let bytes = transcript.write(format).map_err(crate::store::StoreError::from)?;
-    if bytes.len() > Attachment::MOST_BYTES {
-        return Err(Limit::LongLog(MOST_IN_A_FILE).into());
-    }
-    let has_secrets = transcript.entries.iter().any(|(it, audience)| audience.is_in_on(&it.entry));
-    let note = if has_secrets {
-        "This is the GM's copy, with secret and hidden rolls in it."
-    } else {
-        "There are no secrets in this copy."
-    };
+fn file(transcript: Transcript, format: LogFormat, edition: Edition) -> Result<Reply> {
+    let bytes = transcript.write(format).ok_or(Limit::LongLog(MOST_IN_A_FILE))?;
     let attachment = Some(Attachment::File { name: format!("log.{}", format.extension()), bytes });
-    Ok(Reply::Private(Post { title: Some(transcript.title), attachment, ..Post::plain(note) }))
+    let title = Some(transcript.title);
+    Ok(Reply::Private(Post { title, attachment, ..Post::plain(edition.note()) }))
 }
 
 fn heading(filter: &LogFilter, conflict: Option<&PastConflict>) -> String {

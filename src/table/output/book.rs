@@ -7,10 +7,11 @@ use base64::prelude::BASE64_STANDARD;
 use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::reading::Gathered;
+use super::reading::{Gathered, gather};
 use super::transcript::{marks, outside_discord};
 use crate::report::html::html as from_markdown;
 use crate::report::{Medium, Passage};
+use crate::store::Logged;
 use crate::table::prelude::*;
 
 /// The rest of what Discord takes is for the contents and the headings.
@@ -28,7 +29,14 @@ pub struct Book {
     chapters: Vec<Chapter>,
     /// Each table's latest.
     open: BTreeMap<ChannelId, usize>,
-    pub size: usize,
+    /// The posts to which later entries may still belong.
+    unset: Vec<Gathered>,
+    /// Whose reading is wanted of each of their entries, by its place in the log.
+    audiences: BTreeMap<LogNumber, Audience>,
+    portraits: BTreeSet<PortraitId>,
+    /// In bytes, as is `most`.
+    size: usize,
+    most: usize,
 }
 
 struct Chapter {
@@ -48,7 +56,7 @@ struct Leaf {
 /// What a book needs besides its posts.
 pub struct Binding {
     pub title: String,
-    /// Whose copy it is.
+    /// Whether it has secrets in it.
     pub note: &'static str,
     pub names: BTreeMap<Part, Typed>,
     pub portraits: BTreeMap<PortraitId, Vec<u8>>,
@@ -64,13 +72,64 @@ struct Volume {
 }
 
 impl Book {
-    pub fn add(&mut self, post: &Gathered, audience: Audience) {
+    pub const MOST_PORTRAITS_IN_A_FILE: usize = MOST_IN_A_FILE / LARGEST_PORTRAIT;
+
+    pub fn of_up_to(bytes: usize) -> Self {
+        Self { most: bytes, ..Self::default() }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.size + self.portraits.len() * LARGEST_PORTRAIT >= self.most
+    }
+
+    /// Takes entries, oldest first, and returns the place of the last that it took.
+    pub fn add_while_there_is_room(
+        &mut self,
+        entries: Vec<(Logged, Audience)>,
+    ) -> Option<LogNumber> {
+        let mut last_added = None;
+        for (logged, audience) in entries {
+            if self.is_full() {
+                break;
+            }
+            last_added = Some(logged.place);
+            self.audiences.insert(logged.place, audience);
+            for post in gather(&mut self.unset, [logged]) {
+                self.set(&post);
+            }
+        }
+        last_added
+    }
+
+    /// With its last posts set too.
+    pub fn finished(mut self) -> Self {
+        for post in std::mem::take(&mut self.unset) {
+            self.set(&post);
+        }
+        self
+    }
+
+    /// A post is told to one audience, so it is the narrowest that any of its entries has.
+    fn take_audience(&mut self, post: &Gathered) -> Audience {
+        let mut narrowest = Audience::Gm;
+        for logged in &post.0 {
+            let audience = self.audiences.remove(&logged.place).unwrap_or(Audience::Table);
+            if narrowest == Audience::Gm || audience == Audience::Table {
+                narrowest = audience;
+            }
+        }
+        narrowest
+    }
+
+    fn set(&mut self, post: &Gathered) {
+        let audience = self.take_audience(post);
         let stamp = post.first().stamp;
         let Some(leaf) = leaf(post, audience) else { return };
         let part = (stamp.channel, stamp.during.map(|it| it.0));
         let open =
             self.open.get(&stamp.channel).copied().filter(|&at| self.chapters[at].part == part);
         let at = open.unwrap_or_else(|| {
+            self.size += CHAPTER;
             self.chapters.push(Chapter {
                 part,
                 began: stamp.at,
@@ -81,6 +140,7 @@ impl Book {
         });
         self.open.insert(stamp.channel, at);
         self.size += leaf.html.len();
+        self.portraits.extend(&leaf.portraits);
         self.chapters[at].has_prose |= post.0.iter().any(|it| it.entry.speech().is_some());
         self.chapters[at].leaves.push(leaf);
     }
@@ -89,13 +149,8 @@ impl Book {
         self.open.keys().copied().collect()
     }
 
-    pub fn portraits(&self) -> BTreeSet<PortraitId> {
-        self.chapters
-            .iter()
-            .flat_map(|it| &it.leaves)
-            .flat_map(|it| &it.portraits)
-            .copied()
-            .collect()
+    pub fn portraits(&self) -> &BTreeSet<PortraitId> {
+        &self.portraits
     }
 
     /// As many files as it takes, each whole in itself.

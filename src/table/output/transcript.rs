@@ -1,6 +1,9 @@
 //! The log as a file. `docs/files.md` describes the JSON, whose keys must keep their meaning.
 
+use std::io::{self, Cursor, Write};
+
 use jiff::Timestamp;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::store::{Logged, PastConflict};
@@ -42,29 +45,33 @@ pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String
 }
 
 impl Transcript {
-    pub fn write(&self, format: LogFormat) -> serde_json::Result<Vec<u8>> {
+    /// `None` if it is more than Discord lets a file be. The writing stops as soon as it is.
+    pub fn write(&self, format: LogFormat) -> Option<Vec<u8>> {
+        let mut file = Cursor::new(vec![0; Attachment::MOST_BYTES].into_boxed_slice());
         match format {
-            LogFormat::Markdown => Ok(self.markdown().into_bytes()),
-            LogFormat::Json => serde_json::to_vec_pretty(&self.json()),
+            LogFormat::Markdown => self.markdown(&mut file).ok()?,
+            LogFormat::Json => serde_json::to_writer_pretty(&mut file, &self.json()).ok()?,
         }
+        let length = usize::try_from(file.position()).ok()?;
+        Some(file.get_ref().get(..length)?.to_vec())
     }
 
-    fn markdown(&self) -> String {
-        let mut page = format!("# {}\n\nTimes are in UTC.\n", self.title);
+    fn markdown(&self, page: &mut impl Write) -> io::Result<()> {
+        writeln!(page, "# {}\n\nTimes are in UTC.", self.title)?;
         let (mut round, mut post) = (0, None);
         for &(ref logged, audience) in &self.entries {
             let now = logged.stamp.during.map_or(0, |(_, round)| round);
             if std::mem::replace(&mut round, now) != now && now > 0 {
-                page += &format!("\n## Round {now}\n");
+                writeln!(page, "\n## Round {now}")?;
             }
             if post.replace((logged.stamp.at, logged.message))
                 != Some((logged.stamp.at, logged.message))
             {
                 let when = moment(logged.stamp.at);
-                page += &link(self.server, logged).map_or_else(
-                    || format!("\n*{when}*\n"),
-                    |link| format!("\n*[{when}]({link})*\n"),
-                );
+                match link(self.server, logged) {
+                    Some(link) => writeln!(page, "\n*[{when}]({link})*")?,
+                    None => writeln!(page, "\n*{when}*")?,
+                }
             }
             let marks: String = marks(logged, audience).map(|mark| format!("({mark}) ")).collect();
             let text = format!(
@@ -74,19 +81,38 @@ impl Transcript {
             // Plain Markdown runs lines together, and carries a quotation on to the next.
             let lines: Vec<&str> = text.lines().collect();
             for run in lines.chunk_by(|a, b| a.starts_with('>') == b.starts_with('>')) {
-                page += &format!("\n{}\n", run.join("  \n"));
+                writeln!(page, "\n{}", run.join("  \n"))?;
             }
         }
-        page
+        Ok(())
     }
 
-    fn json(&self) -> Value {
-        json!({
-            "format": "crossroads-log",
-            "version": VERSION,
-            "conflict": self.conflict.as_ref().map(|it| json!({ "name": it.name, "system": it.system })),
-            "entries": self.entries.iter().map(|(logged, audience)| entry(self.server, logged, *audience)).collect::<Vec<_>>(),
-        })
+    fn json(&self) -> Document<'_> {
+        let named = |it: &PastConflict| json!({ "name": it.name, "system": it.system });
+        Document {
+            conflict: self.conflict.as_ref().map(named),
+            entries: Entries(self),
+            format: "crossroads-log",
+            version: VERSION,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    conflict: Option<Value>,
+    entries: Entries<'a>,
+    format: &'static str,
+    version: u32,
+}
+
+/// Written one at a time, since a tree of JSON takes ten times the memory of its text.
+struct Entries<'a>(&'a Transcript);
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Transcript { server, entries, .. } = self.0;
+        serializer.collect_seq(entries.iter().map(|(logged, to)| entry(*server, logged, *to)))
     }
 }
 
