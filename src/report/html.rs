@@ -4,6 +4,8 @@ use maud::{Markup, PreEscaped};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 const SPOILER: &str = r#"<span class="spoiler" tabindex="0">"#;
+/// Of quotations and lists. Each level turns one typed mark into some 25 bytes of tags.
+const DEEPEST: usize = 8;
 
 pub fn html(markdown: &str) -> Markup {
     // Discord has no definitions of links and no indented code, and so would show these as text.
@@ -11,7 +13,9 @@ pub fn html(markdown: &str) -> Markup {
     let source = Vec::from_iter(lines).join("\n").replace("]:", "]\\:");
     let (mut marks_left, mut is_a_spoiler, mut events) =
         (markdown.matches("||").count() / 2 * 2, false, Vec::new());
+    let mut depth = 0;
     for (event, at) in Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
+        let Some(event) = no_deeper(event, &mut depth) else { continue };
         let is_underlined = source[at].starts_with("__");
         let (text, is_code) = match event {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => (text, false),
@@ -36,6 +40,25 @@ pub fn html(markdown: &str) -> Markup {
     let mut page = String::new();
     pulldown_cmark::html::push_html(&mut page, events.into_iter());
     PreEscaped(page)
+}
+
+/// Past the deepest level, a quotation or an item of a list is left as the mark that began it.
+fn no_deeper<'a>(event: Event<'a>, depth: &mut usize) -> Option<Event<'a>> {
+    match event {
+        Event::Start(Tag::BlockQuote(_) | Tag::List(_)) => *depth += 1,
+        Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_)) => {
+            *depth = depth.saturating_sub(1);
+            return if *depth < DEEPEST { Some(event) } else { None };
+        }
+        _ => {}
+    }
+    match event {
+        _ if *depth <= DEEPEST => Some(event),
+        Event::Start(Tag::BlockQuote(_)) => Some(Event::Text(">".into())),
+        Event::Start(Tag::Item) => Some(Event::Text("- ".into())),
+        Event::Start(Tag::List(_)) | Event::End(TagEnd::Item) => None,
+        _ => Some(event),
+    }
 }
 
 fn in_place_of(event: Event, is_underlined: bool) -> Option<Event> {
@@ -76,6 +99,17 @@ mod tests {
             ("[Wren]: hello", "[Wren]: hello".to_owned()),
         ] {
             assert_eq!(html(typed).0, format!("<p>{shown}</p>\n"));
+        }
+    }
+
+    #[test]
+    fn marks_nest_only_so_deep_and_every_tag_is_closed() {
+        for marks in [">", "- ", "1. ", "> - "] {
+            let page = html(&(marks.repeat(900) + "end")).0;
+            let count = |tag: &str| page.matches(tag).count();
+            assert_eq!(count("<blockquote>") + count("<li>"), DEEPEST, "{marks}");
+            assert_eq!(count("</blockquote>") + count("</li>"), DEEPEST, "{marks}");
+            assert!(page.contains("end"));
         }
     }
 }
