@@ -6,17 +6,38 @@ use super::markdown::{Escaped, excerpt};
 
 /// Where each `[[…]]` is, with its brackets. A backslash before one keeps it as text.
 fn places(text: &str) -> Vec<Range<usize>> {
-    let (mut places, mut from) = (Vec::new(), 0);
-    for (close, _) in text.match_indices("]]") {
-        if let Some(open) = text[from..close].rfind("[[").map(|at| from + at)
-            && let inside = &text[open + 2..close]
-            && !(inside.trim().is_empty() || inside.contains('\n') || text[..open].ends_with('\\'))
-        {
-            places.push(open..close + 2);
+    let mut places = Vec::new();
+    let mut from = 0;
+    while let Some(close) = text[from..].find("]]").map(|at| from + at) {
+        let Some(open) = text[from..close].rfind("[[").map(|at| from + at) else {
+            from = close + 2;
+            continue;
+        };
+        let place = with_its_own_brackets(text, from, open..close + 2);
+        let inside = &text[place.start + 2..place.end - 2];
+        let is_escaped = text[..place.start].ends_with('\\');
+        from = place.end;
+        if !(inside.trim().is_empty() || inside.contains('\n') || is_escaped) {
+            places.push(place);
         }
-        from = close + 2;
     }
     places
+}
+
+/// A roll may begin or end with a statistic in square brackets, as in `[[d20+[DEX]]]`. `place` has
+/// the innermost pair at each end, and may widen as far back as `earliest`.
+fn with_its_own_brackets(text: &str, earliest: usize, mut place: Range<usize>) -> Range<usize> {
+    let inside = &text[place.start + 2..place.end - 2];
+    let mut brackets = inside.chars().filter(|c| matches!(c, '[' | ']'));
+    let first = brackets.next();
+    let last = brackets.next_back().or(first);
+    if first == Some(']') && text[earliest..place.start].ends_with('[') {
+        place.start -= 1;
+    }
+    if last == Some('[') && text[place.end..].starts_with(']') {
+        place.end += 1;
+    }
+    place
 }
 
 /// What stands in each `[[…]]`.
@@ -110,5 +131,21 @@ mod tests {
         assert_eq!(quoted("Bows.\n\n# Shouts"), "\n> Bows.\n> \\# Shouts");
         assert_eq!(quoted("a ||b\nc|| d ||"), "\n> a ||b||\n> ||c|| d \\|\\|");
         assert_eq!(opening("He is ||her brother||.", 12), "He is (spoi…");
+    }
+
+    #[test]
+    fn a_roll_keeps_the_brackets_of_its_statistics() {
+        for (text, roll, shown) in [
+            ("[[d20+[DEX]]].", "d20+[DEX]", "🎲7."),
+            ("[[[DEX]+d20]]", "[DEX]+d20", "🎲7"),
+            ("[[[STR]+d6+[Sleight of hand]]]", "[STR]+d6+[Sleight of hand]", "🎲7"),
+            ("[aside [[d20+[DEX]]]]", "d20+[DEX]", "[aside 🎲7]"),
+            ("[[[d6+[B]+1]]]", "d6+[B]+1", "[🎲7]"),
+        ] {
+            assert_eq!(inline_rolls(text), [roll]);
+            assert_eq!(with_results(text, &["7".into()]), shown);
+        }
+        assert_eq!(inline_rolls("[[d6+[A]]][[[B]+d8]]"), ["d6+[A]", "[B]+d8"]);
+        assert_eq!(inline_rolls(r"\[[[DEX]+d20]]"), [""; 0]);
     }
 }
