@@ -28,6 +28,15 @@ impl Notation {
         each.map(|it| it.roll_once(&mut budget)).collect()
     }
 
+    /// How many dice it throws when their faces come up in turn. Only explosions, rerolls and
+    /// counts that are themselves rolled can make a real throw differ.
+    pub fn usual_dice(&self) -> usize {
+        let mut dice = InTurn { thrown: 0 };
+        // One that fails has still thrown what it had by then.
+        self.roll(&mut dice).ok();
+        dice.thrown as usize
+    }
+
     fn roll_once(&self, budget: &mut Budget) -> Result<Rolled<'_>, DiceError> {
         let mut pools = Vec::new();
         for group in &self.groups {
@@ -90,4 +99,17 @@ impl Operator {
 fn divide_down(left: i64, right: i64) -> Option<i64> {
     let toward_zero = left.checked_div(right)?;
     Some(toward_zero - i64::from(left % right != 0 && (left < 0) != (right < 0)))
+}
+
+/// Dice whose faces come up in turn.
+struct InTurn {
+    thrown: u32,
+}
+
+impl Dice for InTurn {
+    fn roll(&mut self, sides: u32) -> u32 {
+        let face = self.thrown % sides.max(1) + 1;
+        self.thrown += 1;
+        face
+    }
 }

@@ -274,14 +274,15 @@ impl Book {
             let is_settled =
                 |it: &&Formula| it.names.iter().all(|&it| !self.quantity(it).follows_the_roll());
             for (_, changes) in &rule.then {
-                let (amounts, mut left) = (
-                    changes.iter().filter(|it| it.test.is_none()).filter_map(Consequence::amount),
-                    MOST_DICE,
-                );
-                amounts
-                    .filter(is_settled)
-                    .try_for_each(|it| scope.roll(it, &mut Lowest, &mut left).map(drop))
-                    .map_err(refuse)?;
+                let certain = changes.iter().filter(|it| it.test.is_none());
+                let mut left = MOST_DICE;
+                for amount in certain.filter_map(Consequence::amount).filter(is_settled) {
+                    scope.roll(amount, &mut Lowest, &mut left).map_err(refuse)?;
+                }
+                // Without a roll, the amounts are thrown once for all of its targets.
+                if roll.is_some() && MOST_DICE - left > dice_for_each_target(action) {
+                    return Err(Refusal::TooManyDice(MOST_DICE_AT_ONCE));
+                }
             }
         }
         Ok(())
@@ -338,6 +339,11 @@ pub fn targets_of(rule: &ActionRule, id: ActorId, action: &Action) -> Vec<Option
         Aim::Nobody => vec![None],
         Aim::Enemy | Aim::Ally => action.targets.iter().copied().map(Some).collect(),
     }
+}
+
+/// Its targets share the dice of one command.
+pub fn dice_for_each_target(action: &Action) -> usize {
+    MOST_DICE_AT_ONCE / action.targets.len().max(1)
 }
 
 /// More than any track holds.

@@ -17,8 +17,10 @@ impl Book {
         scope: Scope,
         [own, target]: [ActorId; 2],
         dice: &mut dyn Dice,
+        most_dice: usize,
     ) -> (Vec<Impact>, Vec<Value>) {
-        let (mut impacts, mut lines, mut left) = (Vec::new(), Vec::new(), MOST_DICE);
+        let (mut impacts, mut lines) = (Vec::new(), Vec::new());
+        let mut left = most_dice.min(MOST_DICE);
         for (it, known) in all.iter().zip(AMOUNTS..) {
             let on = if it.who == Who::Own { own } else { target };
             let mut amount = |track: usize, formula: &Formula| {

@@ -1,6 +1,6 @@
 //! A file game's one kind of conflict.
 
-use super::actions::{narrow, targets_of};
+use super::actions::{dice_for_each_target, narrow, targets_of};
 use super::book::{Entry, Order, TRACK};
 use super::rolls::Lowest;
 use super::scope::{Body, Scope};
@@ -72,6 +72,7 @@ impl FileGame {
                     scope,
                     [*actor, target.unwrap_or(*actor)],
                     dice,
+                    dice_for_each_target(action),
                 )
             })
             .unwrap_or_default();
@@ -288,6 +289,7 @@ impl Mode for FileGame {
                         scope,
                         [*actor, target.unwrap_or(*actor)],
                         &mut Lowest,
+                        dice_for_each_target(action),
                     )
                     .0
                 };
@@ -322,8 +324,9 @@ impl Mode for FileGame {
         let (actor, mut all) = (&now.cast[id], Vec::new());
         for effect in self.book.effects_on(&actor.condition).filter(|it| !it.each_turn.is_empty()) {
             let scope = self.book.scope(Body::of(actor));
+            let most_dice = cx.dice_left();
             let (impacts, lines) = cx.throw(now.occasion(id, Purpose::TieBreak), |dice| {
-                self.book.consequences(now, &effect.each_turn, scope, [id, id], dice)
+                self.book.consequences(now, &effect.each_turn, scope, [id, id], dice, most_dice)
             });
             let moves = impacts.iter().filter(|_| lines.is_empty()).filter_map(|it| match &it.1 {
                 Change::Move(track, by) => Some(Phrase::Pair(track.clone(), Value::signed(*by))),

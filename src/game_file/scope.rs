@@ -211,8 +211,10 @@ impl Scope<'_> {
             return Ok((self.number(formula)?, None));
         }
         let notation = self.notation(formula)?;
-        let allowed =
-            Some(std::mem::take(left)).filter(|&it| it > 0).ok_or(DiceError::TooManyDice)?;
+        let allowed = std::mem::take(left);
+        if notation.usual_dice() > allowed {
+            return Err(DiceError::TooManyDice);
+        }
         let rolled = notation.roll(dice)?.swap_remove(0);
         *left = allowed.checked_sub(rolled.faces().len()).ok_or(DiceError::TooManyDice)?;
         Ok((rolled.total, Some(rolled.working())))

@@ -36,16 +36,18 @@ async fn sixty_stunned_characters_make_a_few_posts() {
 }
 
 #[tokio::test]
-async fn a_big_turn_logs_every_roll_and_posts_a_bounded_part() {
+async fn a_big_turn_takes_two_commands_logs_every_roll_and_posts_a_bounded_part() {
     let mut heavy = heavy::big_turn(30);
     heavy.before.push("eve /settings set name:detail value:full".to_owned());
     let mut process = prepare(&heavy).await;
+    process.play(&heavy.lines[0]).await;
+    process.until_said("at most 2000 dice, so the rest is still owed").await;
     process.play(&heavy.lines[0]).await;
     process.unbundle().await;
     assert_eq!(process.count("log WHERE entry ->> 'roll' IS NOT NULL").await, 30 + 30 * 30);
     process.until_there_are(0, "outbox").await;
     process.until_said("`/log` has what comes between").await;
-    assert!(process.finish().await.len() <= heavy.before.len() + 26);
+    assert!(process.finish().await.len() <= heavy.before.len() + 2 * 26);
 }
 
 #[tokio::test]
@@ -102,5 +104,46 @@ async fn suggestions_stop_at_25_and_find_any_name_by_its_start() {
         let response = process.discord.answer(id).await.unwrap().response.unwrap();
         assert_eq!(list(&response["data"]["choices"]).len(), count);
     }
+    process.finish().await;
+}
+
+/// Three guards of the GM's, each of whom is attacked by the chief.
+const STAND_OFF: &str = "gm /conflict start kind:Social
+    gm /conflict add name:Chief team:A
+    gm /conflict add name:Guard count:3 team:B";
+const HARANGUE: &str = "gm /conflict begin first:A
+    gm /declare as:Chief action:Offensive with:Social description:Ha. target:Guard 1, Guard 2, Guard 3";
+
+#[tokio::test]
+async fn words_with_more_dice_than_a_command_throws_are_refused_wherever_they_are_typed() {
+    let mut process = Process::start().await;
+    process.play(STAND_OFF).await;
+    for dice in ["[[1000d6]][[1000d6]][[d6]]", "[[(999)d6]][[50x 20d6]][[500d4; 500d4]]"] {
+        for line in [
+            "gm /say text:",
+            "gm /whisper to:Chief text:",
+            "gm /orders defence with:Willpower as:all NPCs description:",
+        ] {
+            let said = process.play(&format!("{line}{dice}")).await;
+            assert!(said.contains("at most 2000 dice"), "{line}{dice}: {said:.300}");
+        }
+    }
+    assert_eq!(process.count("log WHERE entry ->> 'roll' NOTNULL").await, 0);
+    process.play("gm /say text:[[1000d6]][[1000d6]]").await;
+    assert_eq!(process.count("log WHERE entry ->> 'roll' NOTNULL").await, 2);
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn orders_whose_inline_rolls_pass_the_limit_together_still_end_the_turn() {
+    let mut process = Process::start().await;
+    process.play(STAND_OFF).await;
+    process.play("gm /orders defence with:Willpower as:all NPCs description:No! [[900d6]]").await;
+    process.play(HARANGUE).await;
+    process.play("gm /gm next").await;
+    process.until_said("inline rolls past that were not made").await;
+    process.until_said("turn ends").await;
+    process.unbundle().await;
+    assert_eq!(process.count("log WHERE json_array_length(entry, '$.roll.faces') = 900").await, 2);
     process.finish().await;
 }

@@ -3,6 +3,11 @@
 use super::prelude::*;
 use crate::dice::{KeptDie, Tape};
 
+/// In one command, whoever or whatever throws them.
+pub const MOST_DICE_AT_ONCE: usize = 2000;
+/// Of the words that one command posts. Past it, an order's words are not posted again and again.
+const MOST_PROSE: usize = 40_000;
+
 pub struct Context<'a> {
     pub house: House<'a>,
     pub counters: Counters,
@@ -17,6 +22,8 @@ pub struct Context<'a> {
     pub answerable: BTreeMap<ActorId, (Condition, Ticket)>,
     /// How many targets, or actions without any, routines have dealt with in this command.
     pub routine_work: usize,
+    /// How many bytes of words it has posted.
+    prose: usize,
     /// The last ticket that was issued before this command.
     opened_at: Ticket,
     pub again: Option<Again>,
@@ -32,6 +39,8 @@ pub struct Traces {
     pub edits: Vec<Edit>,
     /// The earlier rolls that a correction has changed or taken back.
     pub corrected: Vec<RollNumber>,
+    /// How many dice have fallen, in this step and in the earlier ones of the same command.
+    pub dice_used: usize,
 }
 
 /// What a command used when it was first played, for playing it again.
@@ -56,6 +65,7 @@ impl<'a> Context<'a> {
             opened_at,
             again: None,
             routine_work: 0,
+            prose: 0,
         }
     }
 
@@ -120,7 +130,17 @@ impl<'a> Context<'a> {
 
     /// A correction makes no roll for a player that they had not made.
     pub fn may_throw(&self, occasion: &Occasion) -> bool {
-        self.again.as_ref().is_none_or(|again| again.dice.iter().any(|it| it.occasion == *occasion))
+        let was_made = |again: &Again| again.dice.iter().any(|it| it.occasion == *occasion);
+        self.has_dice() && self.again.as_ref().is_none_or(was_made)
+    }
+
+    pub fn dice_left(&self) -> usize {
+        MOST_DICE_AT_ONCE.saturating_sub(self.traces.dice_used)
+    }
+
+    /// Without any, no further roll is begun, and what is owed stays owed for the next command.
+    pub fn has_dice(&self) -> bool {
+        self.dice_left() > 0
     }
 
     fn kept(&mut self, occasion: Occasion, owed: &[Purpose]) -> Thrown {
@@ -144,6 +164,7 @@ impl<'a> Context<'a> {
         let [faces, unwanted] = tape.finish();
         kept.faces = [&faces[..], &unwanted].concat();
         self.traces.thrown.push(kept);
+        self.traces.dice_used += faces.len();
         (result, faces)
     }
 
@@ -167,9 +188,17 @@ impl<'a> Context<'a> {
         place: impl Fn(Entry) -> Entry,
     ) {
         let Some(words) = words.filter(|it| !it.text.as_str().is_empty()) else { return };
+        if self.prose > MOST_PROSE && self.has_said(words) {
+            return;
+        }
+        self.prose += words.text.as_str().len();
         let mut entry = Entry::spoken(sheet, words.clone(), Voice::Aloud);
         entry.passing.speaker = (!words.rolls().is_empty()).then(|| Box::new(sheet.clone()));
         self.log(place(entry));
+    }
+
+    fn has_said(&self, words: &Authored) -> bool {
+        self.traces.events.iter().filter_map(Event::speech).any(|speech| speech.words == *words)
     }
 
     pub fn log(&mut self, mut entry: Entry) {

@@ -41,6 +41,9 @@ pub fn speak(state: &mut State, it: Utterance, cx: &mut Context) -> Result {
     }
     cx.log(entry);
     roll_inline(state, cx.traces.events.len() - 1, &by, cx)?;
+    if cx.traces.dice_used > MOST_DICE_AT_ONCE {
+        return Err(Refusal::TooManyDice(MOST_DICE_AT_ONCE));
+    }
     if is_a_post {
         note_a_post(state, sheet.id, by.is_a_gm, cx);
         go_on_without(state, &[], cx);
@@ -78,10 +81,25 @@ fn roll_inline(state: &mut State, at: usize, by: &Thrower, cx: &mut Context) -> 
         let (secret, inline) = (speech.is_secret, Some(speech.hearers().to_vec()));
         let roll = FreeRoll { secret, inline, ..read_inline(text, by.sheet.as_ref()) };
         let made = cx.traces.events.len();
+        let used = cx.traces.dice_used;
+        if !cx.has_dice() || dice_in(text, by, cx.house)? > cx.dice_left() {
+            // So that no smaller roll after it is made in its stead.
+            cx.traces.dice_used = used.max(MOST_DICE_AT_ONCE);
+            return Err(Refusal::TooManyDice(MOST_DICE_AT_ONCE));
+        }
         roll_freely(state, &roll, by, cx).map_err(|why| in_brackets(text, why))?;
+        cx.traces.dice_used = cx.traces.dice_used.max(used + 1);
         cx.traces.events[place..=made].rotate_right(1);
     }
     Ok(())
+}
+
+/// Fails if it cannot be rolled at all.
+fn dice_in(text: &str, by: &Thrower, house: House) -> Result<usize> {
+    match read_inline(text, by.sheet.as_ref()).ready(&mut State::default(), by, house) {
+        Ok(readied) => Ok(readied.typed_dice()),
+        Err(why) => Err(in_brackets(text, why)),
+    }
 }
 
 fn in_brackets(text: &str, why: Refusal) -> Refusal {
@@ -96,27 +114,37 @@ fn thrower(words: &Authored, sheet: &Sheet) -> Thrower {
 /// Refuses an action's words as they are typed, since they may be posted much later.
 pub fn check_prose(words: Option<&Authored>, sheet: &Sheet, house: House) -> Result {
     let Some(words) = Authored::prose(words)? else { return Ok(()) };
-    words.rolls().into_iter().try_for_each(|text| {
-        let (roll, by) = (read_inline(text, Some(sheet)), thrower(&words, sheet));
-        roll.ready(&mut State::default(), &by, house)
-            .map(drop)
-            .map_err(|why| in_brackets(text, why))
-    })
+    let by = thrower(&words, sheet);
+    let mut dice = 0;
+    for text in words.rolls() {
+        dice += dice_in(text, &by, house)?;
+    }
+    if dice > MOST_DICE_AT_ONCE {
+        return Err(Refusal::TooManyDice(MOST_DICE_AT_ONCE));
+    }
+    Ok(())
 }
 
 /// Makes the inline rolls of all that a command has narrated.
 pub(super) fn roll_in_the_prose(state: &mut State, cx: &mut Context) {
     let mut at = 0;
+    let mut has_run_out = false;
     while let Some(event) = cx.traces.events.get_mut(at) {
         if let Event::Entry(entry) = event
             && let Some(sheet) = entry.passing.speaker.take()
             && let Some(by) = entry.speech().map(|it| thrower(&it.words, &sheet))
             && let Err(why) = roll_inline(state, at, &by, cx)
         {
-            // The sheet has changed since the words were filed, which must not hold up the turn.
-            cx.say_of(&sheet, Notice::NoLongerRolls(Value::secret_if(sheet.npc, why)));
+            // Neither too many dice nor a sheet that has changed since may hold up the turn.
+            match why {
+                Refusal::TooManyDice(_) => has_run_out = true,
+                why => cx.say_of(&sheet, Notice::NoLongerRolls(Value::secret_if(sheet.npc, why))),
+            }
         }
         at += 1;
+    }
+    if has_run_out {
+        cx.say(Notice::InlineRollsLeftOut(MOST_DICE_AT_ONCE));
     }
 }
 

@@ -42,6 +42,8 @@ pub struct OpenTable<'a> {
     pub layers: Layers,
     pub settings: Settings,
     dice: &'a mut dyn Dice,
+    /// By all of the command's steps.
+    pub dice_used: usize,
     pub now: Now,
     pub away: Vec<Away>,
     pub events: Vec<Event>,
@@ -132,6 +134,7 @@ impl<'a> OpenTable<'a> {
             layers,
             settings,
             dice,
+            dice_used: 0,
             events: Vec::new(),
             during,
             known_debts: None,
@@ -209,7 +212,9 @@ impl<'a> OpenTable<'a> {
         let house = House { games: &self.games, settings: &self.settings };
         let mut cx = Context::new(house, self.record.counters.clone(), self.dice);
         (cx.orders, cx.absent) = (&self.record.orders, &absent);
+        cx.traces.dice_used = self.dice_used;
         let Stepped { state, counters, mut traces, source } = step(&self.record.state, cx)?;
+        self.dice_used = traces.dice_used;
         let (rolls, first) = (counters.rolls_since(&self.record.counters), self.next_entry());
         self.record.counters = counters;
         self.events.append(&mut traces.events);

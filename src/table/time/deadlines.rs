@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::{Now, PlayTime, for_each_reader};
+use crate::rules::game::MOST_DICE_AT_ONCE;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
@@ -158,6 +159,13 @@ pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     table.record.silent.extend(&late);
     table.alerts.extend(late.iter().map(|&it| (Alert::Missed, it)));
     table.play_if_it_speaks(Command::Lapse(lapsed.to_vec()))?;
+    if table.dice_used >= MOST_DICE_AT_ONCE {
+        // What there were no dice for rings again at once, after other tables have had their turn.
+        for timer in &mut table.record.timers {
+            timer.is_spent &= !lapsed.contains(&timer.ticket);
+        }
+        overdue.clear();
+    }
     let is_a_scene = table.conflict().is_err() && table.record.state.scene().is_ok();
     remind(table, &overdue, News::Overdue);
     remind(table, &nudged, |names| News::NearlyDue(!only_reminds && !is_a_scene, names));

@@ -16,6 +16,8 @@ worded! {
         Idle,
         Resumed,
         Stalled(turns: usize),
+        OutOfDice(most: usize),
+        InlineRollsLeftOut(most: usize),
         Joins(names: Value, player: Option<UserId>, team: Remark, score: Value, is_out: bool, is_a_copy: bool),
         AsksToJoin(name: Name, team: Remark, changes: Value),
         Leaves(name: Name),

@@ -121,6 +121,7 @@ worded! {
         NoHarmHere,
         Mods(typed: Typed, advice: Remark),
         Inline(typed: Typed, why: Remark),
+        TooManyDice(most: usize),
         TooManySaved(most: usize),
         RollNameTaken(name: Name),
         NoDiceToSave,

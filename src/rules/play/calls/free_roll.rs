@@ -46,6 +46,14 @@ pub struct Readied<'a> {
     pub saved: Vec<Term>,
 }
 
+impl Readied<'_> {
+    /// How many dice were typed for it. A roll with none counts as one, since it is logged too.
+    pub fn typed_dice(&self) -> usize {
+        let typed = self.notation.iter().chain(&self.more_dice);
+        typed.map(Notation::usual_dice).sum::<usize>().max(1)
+    }
+}
+
 impl FreeRoll {
     /// Whether the roll can draw on a sheet, which most typed dice do not.
     pub fn may_need_a_sheet(&self) -> bool {

@@ -53,6 +53,7 @@ fn input_of(now: &Situation, order: &StandingOrder) -> ActionInput {
 /// Answers one debt that need not wait for anyone, and says whether there was one.
 pub fn follow_orders(now: &mut Situation, cx: &mut Context) -> bool {
     now.is_underway()
+        && cx.has_dice()
         && (declare_the_filed(now, cx)
             || follow_a_routine(now, cx)
             || follow_the_first_orders(now, cx)
@@ -74,6 +75,7 @@ fn follow_the_first_orders(now: &mut Situation, cx: &mut Context) -> bool {
 
 fn follow_order(now: &mut Situation, debt: &Debt, cx: &mut Context) -> bool {
     match debt.owed {
+        _ if !cx.has_dice() => false,
         Owed::Declaration(id) if now.turn.covered.contains(&id) => {
             carry_on(now, id, cx);
             true
@@ -191,6 +193,9 @@ pub fn call_turn(now: &mut Situation, cx: &mut Context) -> Result {
             debts = now.debts().into_iter().filter(|it| it.owed.is_an_answer()).collect();
         }
         for debt in debts {
+            if !cx.has_dice() {
+                return Ok(());
+            }
             answer_for(now, &debt, cx);
             advance(now, cx);
         }
@@ -235,7 +240,9 @@ pub fn lapse(state: &mut State, overdue: &[Ticket], cx: &mut Context) -> Result 
     }
     unattended(state, cx, |now, cx| {
         for &ticket in overdue {
-            if let Some(debt) = now.debts().iter().find(|debt| debt.ticket == ticket) {
+            if cx.has_dice()
+                && let Some(debt) = now.debts().iter().find(|debt| debt.ticket == ticket)
+            {
                 stand_in(now, debt, true, cx);
                 advance(now, cx);
             }

@@ -44,6 +44,9 @@ pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result 
             record_harm(now, cx);
 
             if !turn_is_finished(now) {
+                if !cx.has_dice() && !now.turn_debts().is_empty() {
+                    cx.say(Notice::OutOfDice(MOST_DICE_AT_ONCE));
+                }
                 break;
             }
             if ended == MOST_TURNS {
@@ -70,7 +73,11 @@ pub fn roll_all_owed(state: &mut State, tickets: &[Ticket], cx: &mut Context) ->
         return Ok(());
     }
     within(state, cx, |now, cx| {
-        tickets.iter().for_each(|&ticket| roll_owed(now, ticket, cx));
+        for &ticket in tickets {
+            if cx.has_dice() {
+                roll_owed(now, ticket, cx);
+            }
+        }
         Ok(())
     })
 }
