@@ -9,7 +9,7 @@ use crate::rules::model::{
     Detail, Fact, Grade, Landing, Manner, Named, Notice, Performance, Phrase, Progress, Seen,
     SideRoll, Speech, Told, Value, Verb, Voice,
 };
-use crate::text::{Name, listed, quoted};
+use crate::text::{Name, behind_bars, listed, quoted};
 
 pub fn fact(seen: Seen<Cow<'_, Fact>>, detail: Detail) -> String {
     told(&seen.into_inner(), detail)
@@ -198,16 +198,19 @@ fn rolled(roll: &SideRoll, detail: Detail) -> String {
     if let Some(user) = *secret_of {
         return markdown(Notice::RollsInSecret(*number, user));
     }
-    let head = format!("Roll {number} · {}", Markdown.remark(heading));
+    let veiled = |text: String| if roll.is_a_spoiler { behind_bars(&text) } else { text };
+    let head = Markdown.remark(heading);
     if detail == Detail::Brief {
         let results = throws.iter().map(|(throw, grade)| {
             let outcome = grade.as_ref().filter(|it| it.opposed.is_none()).map(|it| &it.outcome);
             let total = (!throw.is_hidden).then_some(throw.total);
             Phrase::Commas(Value::List(vec![total.into(), outcome.into()]))
         });
-        return head + &led(": ", &Value::all(results));
+        let result = head + &led(": ", &Value::all(results));
+        return format!("Roll {number} · {}", veiled(result));
     }
     let lines = throws.iter().map(|(throw, grade)| shown(throw, grade.as_ref()));
     let lines = lines.chain(Markdown.lines(after));
-    format!("{head}\n{}", Vec::from_iter(lines).join("\n"))
+    let result = format!("{head}\n{}", Vec::from_iter(lines).join("\n"));
+    format!("Roll {number} · {}", veiled(result))
 }

@@ -5,7 +5,7 @@ use super::fact::{preamble, told};
 use super::value::{led, shown};
 use crate::ids::Ticket;
 use crate::rules::model::*;
-use crate::text::{Minus, unmasked, verbatim, with_results};
+use crate::text::{Minus, behind_bars, unmasked, verbatim, with_results};
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -176,12 +176,13 @@ impl Growing {
             Vec::from_iter(roll.throws.iter().map(|(throw, grade)| shown(throw, grade.as_ref())));
         let after = String::from_iter(roll.after.iter().map(|line| led("\n", line)));
         let labels = roll.heading.1.last().map(|it| led(" ", it)).unwrap_or_default();
-        self.items.push(Item::Line(format!(
-            "🎲 {}{labels}: {}{}{after}",
-            roll.number,
-            throws.join("; "),
-            mark(validity)
-        )));
+        let told = format!("{labels}: {}{}{after}", throws.join("; "), mark(validity));
+        let line = if roll.is_a_spoiler {
+            format!("🎲 {} {}", roll.number, behind_bars(told.trim_start_matches([':', ' '])))
+        } else {
+            format!("🎲 {}{told}", roll.number)
+        };
+        self.items.push(Item::Line(line));
     }
 
     /// What has not been rolled gives way to a new plan, and so do its words if that has its own and

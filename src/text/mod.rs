@@ -16,5 +16,7 @@ pub use matching::{
     Miss, closest, fold, is_a_slip_for, look_alike, pick, pick_many, pick_word, pieces, plain_sign,
     same,
 };
-pub use prose::{inline_rolls, opening, quoted, unmasked, verbatim, with_results};
+pub use prose::{
+    behind_bars, inline_rolls, opening, quoted, spoilered_rolls, unmasked, verbatim, with_results,
+};
 pub use typed::{Authored, Name, Prose, TextError, Typed};

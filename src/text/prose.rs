@@ -76,6 +76,28 @@ fn stretches(text: &str) -> impl Iterator<Item = (bool, &str)> {
     text.splitn(marks + 1, "||").enumerate().map(|(at, stretch)| (at % 2 == 1, stretch))
 }
 
+/// For each inline roll, whether it stands between spoiler bars.
+pub fn spoilered_rolls(text: &str) -> Vec<bool> {
+    let bars = Vec::from_iter(text.match_indices("||").map(|(at, _)| at));
+    let is_barred = |roll: &Range<usize>| {
+        bars.chunks_exact(2).any(|pair| pair[0] < roll.start && roll.start < pair[1])
+    };
+    places(text).iter().map(is_barred).collect()
+}
+
+/// Puts each of the bot's own lines between spoiler bars.
+pub fn behind_bars(lines: &str) -> String {
+    let mut barred = Vec::new();
+    for line in lines.split('\n') {
+        barred.push(match line.strip_prefix("-# ") {
+            Some(small) => format!("-# ||{small}||"),
+            None if line.trim().is_empty() => String::new(),
+            None => format!("||{line}||"),
+        });
+    }
+    barred.join("\n")
+}
+
 /// As a block quote among the bot's own lines, where only its spoilers are markup. Each line is
 /// led by a line break.
 pub fn quoted(text: &str) -> String {
@@ -147,5 +169,11 @@ mod tests {
         }
         assert_eq!(inline_rolls("[[d6+[A]]][[[B]+d8]]"), ["d6+[A]", "[B]+d8"]);
         assert_eq!(inline_rolls(r"\[[[DEX]+d20]]"), [""; 0]);
+    }
+
+    #[test]
+    fn a_roll_is_a_spoiler_only_between_a_pair_of_bars() {
+        let text = "[[d4]] ||a [[d6]]\nb [[d8]]|| [[d10]] || [[d12]]";
+        assert_eq!(spoilered_rolls(text), [false, true, true, false, false]);
     }
 }

@@ -97,3 +97,34 @@ async fn a_roster_is_measured_before_it_is_fetched_and_imported_whole_or_not_at_
     assert_eq!(file(&process, "ann /character export").await.lines().count(), 501);
     process.finish().await;
 }
+
+#[tokio::test]
+async fn a_roll_between_spoiler_bars_is_behind_them_wherever_it_is_told() {
+    let mut process = Process::start().await;
+    process
+        .play("gm /campaign create name:Saga\nann /character create name:Elf\nann /campaign join")
+        .await;
+    let post =
+        process.play("ann /say text:Peers. [[d1+700]] ||Lies? [[d1+4241 # Falsehood]]||").await;
+    let markdown = [
+        post,
+        process.play("gm /log").await,
+        process.play("gm /recap since:1 day").await,
+        file(&process, "gm /log file:Markdown").await,
+    ];
+    let mut in_the_open = Vec::new();
+    for text in &markdown {
+        in_the_open.push(String::from_iter(text.split("||").step_by(2)));
+    }
+    let book = file(&process, "gm /campaign export").await;
+    let parts = book.split("<span class=\"spoiler\"");
+    in_the_open.push(parts.map(|it| it.split_once("</span>").map_or(it, |it| it.1)).collect());
+    for text in in_the_open {
+        // Ids and times have digits too.
+        let words = Vec::from_iter(text.split(|c: char| !c.is_alphanumeric()));
+        assert!(words.contains(&"701"), "{text}");
+        assert!(!words.contains(&"4242") && !words.contains(&"Falsehood"), "{text}");
+    }
+    assert!(markdown[0].contains("**4242**") && book.contains("4242"));
+    process.finish().await;
+}

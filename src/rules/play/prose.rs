@@ -11,6 +11,7 @@ use super::turn::waiting::choose_action;
 use super::view::story::in_turn;
 use crate::dice::Notation;
 use crate::rules::game::prelude::*;
+use crate::text::spoilered_rolls;
 
 /// Words that go with no action.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,7 +78,8 @@ fn read_inline(text: &str, sheet: Option<&Sheet>) -> FreeRoll {
 /// Makes the rolls of the speech that is the event `at`, and puts them just after it.
 fn roll_inline(state: &mut State, at: usize, by: &Thrower, cx: &mut Context) -> Result {
     let Some(speech) = cx.traces.events[at].speech().cloned() else { return Ok(()) };
-    for (text, place) in speech.words.rolls().into_iter().zip(at + 1..) {
+    let rolls = speech.words.rolls().into_iter().zip(spoilered_rolls(speech.words.text.as_str()));
+    for ((text, is_a_spoiler), place) in rolls.zip(at + 1..) {
         let (secret, inline) = (speech.is_secret, Some(speech.hearers().to_vec()));
         let roll = FreeRoll { secret, inline, ..read_inline(text, by.sheet.as_ref()) };
         let made = cx.traces.events.len();
@@ -89,6 +91,9 @@ fn roll_inline(state: &mut State, at: usize, by: &Thrower, cx: &mut Context) -> 
         }
         roll_freely(state, &roll, by, cx).map_err(|why| in_brackets(text, why))?;
         cx.traces.dice_used = cx.traces.dice_used.max(used + 1);
+        if let Event::Entry(entry) = &mut cx.traces.events[made] {
+            entry.mark_as_a_spoiler(is_a_spoiler);
+        }
         cx.traces.events[place..=made].rotate_right(1);
     }
     Ok(())

@@ -4,7 +4,7 @@ use crate::store::Logged;
 use crate::table::output::pages::fits_in_a_message;
 use crate::table::output::retelling::{entries_of, told};
 use crate::table::prelude::*;
-use crate::text::{Escaped, listed, opening};
+use crate::text::{Escaped, listed, opening, spoilered_rolls};
 
 /// How far back a post is looked for when nothing says which it is.
 const LATEST: u32 = 200;
@@ -97,6 +97,7 @@ fn mend(
     }
     entry.reword(new.text.clone());
     table.tx.rewrite_entry(channel, number, &entry)?;
+    move_the_spoiler_bars(table, number, &old, &new)?;
     if let Some(post) = post {
         if !fits_in_a_message(&told(post, &entries_of(&mut table.tx, channel, post)?)) {
             return Err(Denial::TooLongToMend);
@@ -104,5 +105,29 @@ fn mend(
         table.retold.insert(post);
     }
     table.record.state = table.run(Command::Reword(who.0, Some(old), new))?.state;
+    Ok(())
+}
+
+/// A speech's inline rolls are logged just after it, and are spoilers as its new words have them.
+fn move_the_spoiler_bars(
+    table: &mut OpenTable<'_>,
+    speech: LogNumber,
+    old: &Authored,
+    new: &Authored,
+) -> Result {
+    let spoilers = spoilered_rolls(new.text.as_str());
+    if spoilers == spoilered_rolls(old.text.as_str()) {
+        return Ok(());
+    }
+    let channel = table.caller.channel;
+    for (is_a_spoiler, number) in spoilers.into_iter().zip((speech.0 + 1..).map(LogNumber)) {
+        match table.tx.entry(channel, number)? {
+            Some(Logged { mut entry, .. }) if entry.is_inline() => {
+                entry.mark_as_a_spoiler(is_a_spoiler);
+                table.tx.rewrite_entry(channel, number, &entry)?;
+            }
+            _ => break,
+        }
+    }
     Ok(())
 }

@@ -177,6 +177,13 @@ impl Entry {
         matches!(&self.fact, Fact::Rolled(roll) if roll.is_inline)
     }
 
+    /// For an inline roll, as its prose now has it.
+    pub fn mark_as_a_spoiler(&mut self, is_a_spoiler: bool) {
+        if let Fact::Rolled(roll) = &mut self.fact {
+            roll.is_a_spoiler = is_a_spoiler;
+        }
+    }
+
     /// An attack's result for a target who made no roll.
     pub fn is_a_bare_answer(&self) -> bool {
         self.roll.is_none() && matches!(self.fact, Fact::Answered(..))

@@ -172,6 +172,8 @@ pub struct SideRoll {
     pub secret_of: Option<UserId>,
     /// It stands in the prose just before it.
     pub is_inline: bool,
+    /// It stands there between spoiler bars, and so is told between them everywhere.
+    pub is_a_spoiler: bool,
     /// Those to whom that was whispered, who share the secret.
     pub hearers: Vec<UserId>,
 }

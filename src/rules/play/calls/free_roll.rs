@@ -227,8 +227,16 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     after.extend(Some(world_line(world)).filter(|line| !line.is_nothing()));
     let secret_of = roll.secret.then_some(by.user);
     let (is_inline, hearers) = (roll.inline.is_some(), roll.inline.clone().unwrap_or_default());
-    let told =
-        SideRoll { number, heading, throws: throws.clone(), after, secret_of, is_inline, hearers };
+    let told = SideRoll {
+        number,
+        heading,
+        throws: throws.clone(),
+        after,
+        secret_of,
+        is_inline,
+        is_a_spoiler: false,
+        hearers,
+    };
     let each = throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
     let entry = Entry::new(Fact::Rolled(Box::new(told))).rolled(number, &faces, each);
     cx.log(by.sheet.iter().filter(|_| !roll.secret).fold(entry, Entry::about));
