@@ -28,7 +28,7 @@ fn name_of(zone: &TimeZone) -> String {
 }
 
 /// `GMT+2` is two hours ahead, though the zone `Etc/GMT+2` is two behind.
-fn offset(typed: &Typed) -> Option<TimeZone> {
+pub fn offset(typed: &Typed) -> Option<TimeZone> {
     let text = fold(typed.as_str()).replace(' ', "");
     let text = text.trim_start_matches("utc").trim_start_matches("gmt");
     let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));

@@ -10,6 +10,7 @@ use crate::rules::game::MOST_DICE_AT_ONCE;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
+use crate::table::time::moment::{Reading, readings};
 use crate::table::time::period::{Period, Tense};
 use crate::text::listed;
 
@@ -206,16 +207,19 @@ pub fn period(name: &'static str, typed: Typed) -> Result<Period> {
     Period::read(&typed).ok_or(Denial::BadValue { name, typed, expected })
 }
 
-/// The same, or the time to or since a day, which starts in the zone of `skip-weekends` or else in UTC.
+/// The same, or the time to or since a moment, by default in the zone of `skip-weekends` or else in UTC.
 pub fn span(table: &OpenTable, name: &'static str, typed: Typed, tense: Tense) -> Result<Period> {
     if let Some(period) = Period::read(&fold(typed.as_str()).trim_end_matches(" ago").into()) {
         return Ok(period);
     }
     let zone = table.settings.get(&SKIP_WEEKENDS).0.unwrap_or(jiff::tz::TimeZone::UTC);
-    let spelt = |day: jiff::civil::Date| day.strftime("`%-d %b`").to_string();
-    match Period::to_a_day(&typed, &table.now.wall.to_zoned_datetime(zone), tense)[..] {
-        [(_, period)] => Ok(period),
-        [(one, _), (other, _), ..] => Err(Denial::WhichDate(spelt(one), spelt(other))),
+    let spelt = |reading: Reading| {
+        let has_a_time = reading.when.time() != jiff::civil::Time::midnight();
+        reading.when.strftime(if has_a_time { "`%-d %b %R`" } else { "`%-d %b`" }).to_string()
+    };
+    match readings(&typed, &table.now.wall.to_zoned_datetime(zone), tense)[..] {
+        [only] => Ok(only.gap),
+        [one, other, ..] => Err(Denial::WhichDate(spelt(one), spelt(other))),
         [] => Err(Denial::BadValue { name, typed, expected: News::APeriodOrADay.into() }),
     }
 }

@@ -4,5 +4,6 @@ pub mod away;
 pub mod deadline_settings;
 pub mod deadlines;
 pub mod departures;
+pub mod moment;
 pub mod period;
 pub mod timekeeper;

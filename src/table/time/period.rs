@@ -2,9 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use interim::Dialect;
-use jiff::ZonedDateTime;
-use jiff::civil::{Date, Weekday};
+use jiff::civil::Weekday;
 use jiff::tz::TimeZone;
 use jiff::{Span, SpanRelativeTo, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -60,75 +58,6 @@ impl Period {
             .map(|it| it.as_secs())
             .or_else(|| humantime::parse_duration(&text).ok()?.as_secs().try_into().ok())?;
         (10..=366 * DAY).contains(&seconds).then_some(Self(seconds.min(365 * DAY)))
-    }
-
-    /// The time to the start of a day, or since: the nearest such day, as each way of writing dates reads it.
-    pub fn to_a_day(typed: &Typed, now: &ZonedDateTime, tense: Tense) -> Vec<(Date, Self)> {
-        let text = fold(typed.as_str());
-        let is_filler = |it: &&str| {
-            ["until", "till", "til", "to", "since", "on", "the", "of", "next", "last", "this"]
-                .contains(it)
-        };
-        let bare = |it: &str| match it.trim_end_matches(char::is_alphabetic) {
-            digits
-                if !digits.is_empty()
-                    && ["st", "nd", "rd", "th"].contains(&&it[digits.len()..]) =>
-            {
-                digits.to_owned()
-            }
-            _ => it.to_owned(),
-        };
-        let text = Vec::from_iter(text.split(' ').filter(|it| !is_filler(it)).map(bare)).join(" ");
-        let (sign, is_a_weekday) = (
-            if tense == Tense::Future { 1 } else { -1 },
-            !text.contains(|c: char| c.is_ascii_digit()),
-        );
-        let read = |dialect| {
-            let local = now.timestamp().as_second() + i64::from(now.offset().seconds());
-            let day = interim::parse_date_string(
-                &text,
-                time::OffsetDateTime::from_unix_timestamp(local).ok()?,
-                dialect,
-            )
-            .ok()?;
-            let day = Timestamp::from_second(day.unix_timestamp())
-                .ok()?
-                .to_zoned_datetime(TimeZone::UTC)
-                .date();
-            let has_a_year = text.split(|c: char| !c.is_ascii_digit()).any(|it| it.len() == 4);
-            let is_exact =
-                has_a_year || ["today", "tomorrow", "yesterday", "now"].contains(&text.as_str());
-            let shifts = if is_exact { 0..=0 } else { -1..=1 };
-            let days = shifts.filter_map(|by: i64| {
-                day.checked_add(if is_a_weekday {
-                    Span::new().weeks(by)
-                } else {
-                    Span::new().years(by)
-                })
-                .ok()
-            });
-            let gap = |day: Date| {
-                Some((
-                    day,
-                    sign * (day
-                        .to_zoned_datetime(now.time_zone().clone())
-                        .ok()?
-                        .timestamp()
-                        .as_second()
-                        - now.timestamp().as_second()),
-                ))
-            };
-            days.filter_map(gap)
-                .filter(|it| (1..=365 * DAY).contains(&it.1))
-                .min_by_key(|it| it.1)
-                .map(|(day, gap)| (day, Self(gap)))
-        };
-        // A bare number would be taken for a year, or for a time of day.
-        let dialects =
-            [Dialect::Uk, Dialect::Us].into_iter().filter(|_| text.parse::<u32>().is_err());
-        let mut days = Vec::from_iter(dialects.filter_map(read));
-        days.dedup();
-        days
     }
 
     /// The seconds from `start` until this much time has passed on weekdays in `zone`, or on any days.
@@ -188,32 +117,6 @@ mod tests {
             ["24", "9s", "-2h", "2 years", "soon"].map(|typed| Period::read(&typed.into())),
             [None; 5]
         );
-    }
-
-    #[test]
-    fn a_day_is_the_nearest_such_and_a_date_can_have_two_readings() {
-        let now = "2026-12-30T12:00[Europe/London]".parse().unwrap();
-        for (typed, tense, days) in [
-            ("until Monday", Tense::Future, "2027-01-04"),
-            ("Wednesday", Tense::Future, "2027-01-06"),
-            ("tomorrow", Tense::Future, "2026-12-31"),
-            ("till the 5th of Jan", Tense::Future, "2027-01-05"),
-            ("Jan 5", Tense::Future, "2027-01-05"),
-            ("2027-02-01", Tense::Future, "2027-02-01"),
-            ("5/1", Tense::Future, "2027-01-05 2027-05-01"),
-            ("25/1", Tense::Future, "2027-01-25"),
-            ("last Monday", Tense::Past, "2026-12-28"),
-            ("yesterday", Tense::Future, ""),
-            ("24", Tense::Future, ""),
-            ("soon", Tense::Future, ""),
-        ] {
-            let read = Period::to_a_day(&typed.into(), &now, tense);
-            assert_eq!(
-                Vec::from_iter(read.iter().map(|it| it.0.to_string())).join(" "),
-                days,
-                "{typed}"
-            );
-        }
     }
 
     #[test]
