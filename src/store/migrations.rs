@@ -19,7 +19,8 @@ const ALL: &[(&str, &str)] = &migrations![
     "0007_campaigns",
     "0008_pace",
     "0009_games",
-    "0010_bundles"
+    "0010_bundles",
+    "0011_daily_storage"
 ];
 
 pub const LATEST: usize = ALL.len();

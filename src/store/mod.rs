@@ -5,6 +5,7 @@ mod boards;
 mod bundles;
 mod campaigns;
 mod characters;
+mod daily_storage;
 mod damage;
 mod database;
 mod departures;

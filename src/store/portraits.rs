@@ -30,4 +30,14 @@ impl Tx<'_> {
         let sql = "SELECT id, picture FROM portraits WHERE server = ? AND owner = ?";
         self.rows(sql, (server, owner))
     }
+
+    pub fn picture_bytes_of(&mut self, server: ServerId, owner: UserId) -> Result<i64> {
+        let sql = "SELECT coalesce(sum(length(picture)), 0) FROM portraits WHERE server = ? AND owner = ?";
+        self.one(sql, (server, owner)).map(|(bytes,)| bytes)
+    }
+
+    pub fn picture_bytes_on(&mut self, server: ServerId) -> Result<i64> {
+        let sql = "SELECT coalesce(sum(length(picture)), 0) FROM portraits WHERE server = ?";
+        self.one(sql, [server]).map(|(bytes,)| bytes)
+    }
 }

@@ -10,7 +10,13 @@ async fn prepare(heavy: &Heavy) -> Process {
     process.env.push(("FLOOD_LIMIT", "1000"));
     process.boot().await;
     process.attach(&heavy.files);
-    process.play(&heavy.before.join("\n")).await;
+    for line in &heavy.before {
+        process.play(line).await;
+        // Some of these take more than one day to store.
+        if line.ends_with("press Import") {
+            process.sql("DELETE FROM daily_storage").await;
+        }
+    }
     process
 }
 

@@ -28,4 +28,5 @@ mod secrets;
 #[allow(dead_code, unused_imports, reason = "the prompt uses parts that these tests do not")]
 #[path = "../../src/practice/stand_in/mod.rs"]
 mod stand_in;
+mod storage;
 mod transcripts;

@@ -122,7 +122,8 @@ impl Tables {
         table.campaign.iter_mut().for_each(|it| it.forget(user));
         table.record.silent.retain(|it| *it != user);
         table.record = without_words_of(user, &table.record)?.0;
-        Ok(commit(table, timekeeper::cause(now.wall, channel), false, &self.earliest_alarm)?.owed)
+        Ok(commit(table, None, timekeeper::cause(now.wall, channel), false, &self.earliest_alarm)?
+            .owed)
     }
 }
 

@@ -32,6 +32,7 @@ struct Export {
     version: u32,
     user: String,
     whole: bool,
+    bytes_stored_today: i64,
     servers: Vec<Server>,
 }
 
@@ -107,6 +108,15 @@ fn export(mut tx: Tx, user: UserId, belongings: &Belongings, now: Timestamp) -> 
             return too_large();
         }
         let mut theirs = kept_on(&mut tx, server, user, now)?;
+        for (id, jpeg) in tx.portraits_of(server, user)? {
+            let encoded = BASE64_STANDARD.encode(jpeg);
+            if encoded.len() > room {
+                is_whole = false;
+                break;
+            }
+            room -= encoded.len();
+            theirs.portraits.insert(id, encoded);
+        }
         for &(_, channel) in belongings.tables.iter().filter(|(at, _)| *at == server) {
             let filter = LogFilter { user: Some(user), ..LogFilter::default() };
             let most = if room == 0 { 0 } else { MOST_ENTRIES };
@@ -133,8 +143,16 @@ fn export(mut tx: Tx, user: UserId, belongings: &Belongings, now: Timestamp) -> 
         }
         servers.push(theirs);
     }
+    let bytes_stored_today = tx.stored_today(user, now)?;
     let user = user.0.to_string();
-    let all = Export { format: "crossroads-user", version: 2, user, whole: is_whole, servers };
+    let all = Export {
+        format: "crossroads-user",
+        version: 2,
+        user,
+        whole: is_whole,
+        bytes_stored_today,
+        servers,
+    };
     let bytes = serde_json::to_vec(&all)?;
     if bytes.len() > Attachment::MOST_BYTES {
         return too_large();
@@ -142,7 +160,7 @@ fn export(mut tx: Tx, user: UserId, belongings: &Belongings, now: Timestamp) -> 
     let said = match is_whole {
         true => "Your characters, orders, encounters and absences, and your part of each log.",
         false => {
-            "Some of your log entries did not fit in one file. `/log` with `file` gives each channel's."
+            "Some of your portraits or log entries did not fit in one file. `/log` with `file` gives each channel's."
         }
     };
     let attachment = Some(Attachment::File { name: "your-data.json".to_owned(), bytes });
@@ -172,13 +190,11 @@ fn kept_on(tx: &mut Tx, server: ServerId, user: UserId, now: Timestamp) -> Store
     let away = away.map(
         |away| json!({ "until": away.until, "cover": away.cover.map(|cover| cover.0.to_string()) }),
     );
-    let portraits = tx.portraits_of(server, user)?.into_iter();
-    let portraits = portraits.map(|(id, jpeg)| (id, BASE64_STANDARD.encode(jpeg))).collect();
     Ok(Server {
         id: server.0.to_string(),
         characters,
         encounters,
-        portraits,
+        portraits: BTreeMap::new(),
         campaigns,
         away,
         channels: Vec::new(),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::commit::{Committed, commit};
+use super::meter::Meter;
 use crate::store::{Loaded, Writer, unless_it_panics};
 use crate::sync::lock;
 use crate::table::commands::decide;
@@ -127,6 +128,7 @@ impl Tables {
 
         let decided = || {
             let (secrecy, is_an_onlooker) = (request.secrecy(), table.is_an_onlooker());
+            let meter = Meter::for_a_command(&mut table, &request)?;
             let reply = decide(&mut table, request)?;
             if is_an_onlooker
                 && !table.events.is_empty()
@@ -141,7 +143,8 @@ impl Tables {
                 return Err(Denial::CannotPost(caller.bot_lacks.clone()));
             }
             table.tx.note_interaction(id, now.wall)?;
-            let committed = Box::new(commit(table, id, is_secret, &self.earliest_alarm)?);
+            let committed =
+                Box::new(commit(table, Some(meter), id, is_secret, &self.earliest_alarm)?);
             Ok(Decided::Something { reply, committed, is_secret, trouble })
         };
         match decided() {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use super::meter::Meter;
 use super::next::say_what_is_next;
 use super::telling::tell;
 use super::{campaign, entries};
@@ -20,8 +21,10 @@ pub struct Committed {
     pub receipt: Option<Post>,
 }
 
+/// With no `meter`, what it stores counts toward nobody's day.
 pub fn commit(
     mut table: OpenTable<'_>,
+    meter: Option<Meter>,
     cause: InteractionId,
     is_secret: bool,
     earliest_alarm: &AtomicI64,
@@ -29,6 +32,7 @@ pub fn commit(
     let Caller { server, channel, parent, .. } = *table.caller;
     let moves_debts = campaign::leave(&mut table)?;
     note_who_is_played(&mut table)?;
+    let bill = meter.map(|meter| meter.stop(&mut table)).transpose()?;
     let (mut telling, debts) = (tell(&mut table)?, table.debts());
     let receipt = say_what_is_next(&mut table, &mut telling, &debts);
     // A secret command's post is no reply, so each edit of it counts toward Discord's limit.
@@ -57,6 +61,9 @@ pub fn commit(
     let size = table.tx.save_table(server, channel, &table.record)?;
     if table.room.is_some_and(|room| size > room) {
         return Err(Limit::TableFull.into());
+    }
+    if let Some(bill) = bill {
+        bill.pay(&mut table.tx, size as i64 - table.size as i64)?;
     }
     table.tx.commit()?;
     let woken = (table.wakes_others || moves_debts).then_some(table.now.play);

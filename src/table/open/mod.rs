@@ -5,6 +5,7 @@ pub mod acting;
 pub mod batch;
 pub mod campaign;
 pub mod commit;
+pub mod meter;
 pub mod next;
 pub mod record;
 pub mod telling;

@@ -22,4 +22,20 @@ pub enum Limit {
         "A portrait can have at most 8 MB and 40 million pixels. Nothing was changed; send a smaller one."
     )]
     LargePortrait,
+    #[error(
+        "One member can store 2 MB in a day, and that would take you past it. You can still take your turns, and end or delete things. The count starts again at midnight UTC."
+    )]
+    StoredTooMuch,
+    #[error(
+        "One member can store 2 MB in a day, and as much again to keep play moving, and you have used both. Others can move play on, and the count starts again at midnight UTC."
+    )]
+    MovedOnTooMuch,
+    #[error(
+        "Your pictures on one server can take at most 10 MB. Give `avatar` an address instead, or ask someone with Manage Server to clear yours with `/gm reset user`."
+    )]
+    MembersPictures,
+    #[error(
+        "A server's pictures can take at most 200 MB. Give `avatar` an address instead, or ask someone with Manage Server to clear a member's with `/gm reset user`."
+    )]
+    ServersPictures,
 }

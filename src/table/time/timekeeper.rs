@@ -10,6 +10,7 @@ use crate::store::{Heartbeat, Writer, unless_it_panics};
 use crate::sync::lock;
 
 use crate::table::open::commit::commit;
+use crate::table::open::meter::Meter;
 use crate::table::prelude::*;
 
 /// How long a table that could not be served waits, so that it holds up no other.
@@ -81,8 +82,9 @@ impl Tables {
             let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice)?;
             // The alarm may have been set from another table, so the index is written whatever happens.
             table.record.wait.alarm = Some(PlayTime(i64::MIN));
+            let meter = Meter::for_a_deadline(&mut table)?;
             do_what_is_due(&mut table)?;
-            commit(table, cause(now.wall, channel), false, &self.earliest_alarm)
+            commit(table, Some(meter), cause(now.wall, channel), false, &self.earliest_alarm)
         };
         match unless_it_panics(served) {
             Ok(it) => it.owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
