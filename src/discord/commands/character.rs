@@ -38,6 +38,7 @@ async fn serve_with(
     let request = async move {
         let bytes =
             download(&web, &file, portrait::MOST_UPLOADED).await?.ok_or(Limit::LargePortrait)?;
+        let _one_at_a_time = tables.much_memory.lock().await;
         let jpeg = tables
             .in_the_workshop(move || portrait::shrink(&bytes))
             .await
@@ -249,7 +250,8 @@ pub async fn download(
         return Ok(None);
     }
     let response = web.get(&file.url).send().await.and_then(reqwest::Response::error_for_status);
-    let (mut response, mut bytes) = (response.map_err(|_| RosterError::Unfetched)?, Vec::new());
+    let mut response = response.map_err(|_| RosterError::Unfetched)?;
+    let mut bytes = Vec::with_capacity(file.size as usize);
     while let Some(chunk) = response.chunk().await.map_err(|_| RosterError::Unfetched)? {
         bytes.extend(chunk);
         if bytes.len() > most as usize {

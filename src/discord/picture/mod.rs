@@ -2,5 +2,6 @@
 
 mod canvas;
 pub mod chart;
+mod decoding;
 pub mod map;
 pub mod portrait;

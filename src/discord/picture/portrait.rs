@@ -1,16 +1,12 @@
 //! An uploaded picture, made small enough to keep and to send with every post.
 
-use std::io::Cursor;
-
 use image::codecs::jpeg::JpegEncoder;
-use image::{
-    DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgba, RgbaImage, imageops,
-};
+use image::{DynamicImage, Rgba, RgbaImage, imageops};
 
-use crate::table::{Denial, Limit};
+use super::decoding::{Decoded, decode};
+use crate::table::Denial;
 
 pub const MOST_UPLOADED: u32 = 8 << 20;
-const MOST_PIXELS: u64 = 40_000_000;
 const MOST_STORED: usize = 20_000;
 /// Twice the size at which Discord shows it, for dense screens.
 const SIDE: u32 = 160;
@@ -19,25 +15,10 @@ const BACKDROP: Rgba<u8> = Rgba([128, 128, 128, 255]);
 
 /// As a JPEG, with nothing of the file's own but its pixels.
 pub fn shrink(bytes: &[u8]) -> Result<Vec<u8>, Denial> {
-    let refusal = |error| match error {
-        ImageError::Limits(_) => Limit::LargePortrait.into(),
-        _ => Denial::NoPicture,
-    };
-    let mut reader = ImageReader::new(Cursor::new(bytes))
-        .with_guessed_format()
-        .map_err(|_| Denial::NoPicture)?;
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(5 * MOST_PIXELS);
-    reader.limits(limits.clone());
-    let mut decoder = reader.into_decoder().map_err(refusal)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MOST_PIXELS {
-        return Err(Limit::LargePortrait.into());
-    }
-    limits.reserve(decoder.total_bytes()).map_err(refusal)?;
-    let upright = decoder.orientation().map_err(refusal)?;
-    let mut small = DynamicImage::from_decoder(decoder).map_err(refusal)?.thumbnail(SIDE, SIDE);
-    small.apply_orientation(upright);
+    let Decoded { picture, orientation } = decode(bytes)?;
+    let mut small = picture.thumbnail(SIDE, SIDE);
+    drop(picture);
+    small.apply_orientation(orientation);
     let mut flat = RgbaImage::from_pixel(small.width(), small.height(), BACKDROP);
     imageops::overlay(&mut flat, &small.into_rgba8(), 0, 0);
     let flat = DynamicImage::from(flat).into_rgb8();
@@ -54,6 +35,8 @@ pub fn shrink(bytes: &[u8]) -> Result<Vec<u8>, Denial> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Cursor;
+
     use image::{GrayImage, ImageFormat, RgbImage};
     use rand::rngs::StdRng;
     use rand::{RngExt, SeedableRng};
@@ -87,9 +70,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_no_picture_or_too_large_is_refused_by_name() {
-        let huge = saved(GrayImage::new(8000, 5001), ImageFormat::Png);
-        assert!(matches!(shrink(&huge), Err(Denial::Limit(Limit::LargePortrait))));
+    fn what_is_no_picture_is_refused_by_name() {
         for bytes in [&b"<svg/>"[..], b"", &saved(GrayImage::new(9, 9), ImageFormat::Png)[..45]] {
             assert!(matches!(shrink(bytes), Err(Denial::NoPicture)));
         }

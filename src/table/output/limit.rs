@@ -19,7 +19,7 @@ pub enum Limit {
     #[error("A server has up to {0} games of its own. `/game remove` one first.")]
     TooManyGames(usize),
     #[error(
-        "A portrait can have at most 8 MB and 40 million pixels. Nothing was changed; send a smaller one."
+        "A portrait can have at most 8 MB, and no more pixels than 100 MB decodes: about 25 million in a photograph or a PNG, and fewer in other kinds. Nothing was changed; send a smaller one."
     )]
     LargePortrait,
     #[error(
