@@ -11,6 +11,7 @@ mod rolled;
 mod show;
 mod source;
 mod spread;
+mod sum;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -26,6 +27,7 @@ pub use show::Working;
 pub use source::Loaded;
 pub use source::{Dice, KeptDie, Random, Tape};
 pub use spread::Spread;
+pub use sum::Sum;
 pub use tree::Notation;
 
 const MOST_CHARACTERS: usize = 200;

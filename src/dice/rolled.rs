@@ -12,8 +12,6 @@ pub struct Rolled<'a> {
     pub total: i64,
 }
 
-type Meaning<'a> = &'a dyn Fn(i64) -> Result<i64, DiceError>;
-
 impl Rolled<'_> {
     /// Each die that was thrown, with whether it was kept.
     pub fn faces(&self) -> Vec<(i64, bool)> {
@@ -43,30 +41,21 @@ impl Notation {
             let count = group
                 .counted_by
                 .as_ref()
-                .map_or(Ok(group.count.into()), |it| self.total(it, &pools, &Ok))?;
+                .map_or(Ok(group.count.into()), |it| self.total(it, &pools))?;
             pools.push(Pool::throw(&group.counting(count), budget)?);
             if let Some(mix) = self.mixes.iter().find(|it| it.groups.end == pools.len()) {
                 mix.keeps.iter().for_each(|&step| Pool::keep(&mut pools[mix.groups.clone()], step));
             }
         }
-        let total = self.mods.adjust(self.total(&self.expr, &pools, &Ok)?);
+        let total = self.mods.adjust(self.total(&self.expr, &pools)?);
         Ok(Rolled { notation: self, pools, total })
     }
 
-    /// For one with no dice. `statistic` turns each statistic's value into what it stands for now.
-    pub fn work_out(&self, statistic: Meaning) -> Result<i64, DiceError> {
-        if self.has_dice() {
-            Err(DiceError::TooManyDice)
-        } else {
-            self.total(&self.expr, &[], statistic).map(|it| self.mods.adjust(it))
-        }
-    }
-
-    fn total(&self, expr: &Expr, pools: &[Pool], statistic: Meaning) -> Result<i64, DiceError> {
-        let total = |expr| self.total(expr, pools, statistic);
+    fn total(&self, expr: &Expr, pools: &[Pool]) -> Result<i64, DiceError> {
+        let total = |expr| self.total(expr, pools);
         match expr {
             Expr::Number(value) => Ok(*value),
-            Expr::Statistic { value, .. } => statistic(*value),
+            Expr::Statistic { value, .. } => Ok(*value),
             Expr::Dice(index) => Ok(pools[*index].total()),
             Expr::Mix(index) => {
                 Ok(pools[self.mixes[*index].groups.clone()].iter().map(Pool::total).sum())

@@ -2,7 +2,7 @@
 
 use super::book::{Book, Consequence, Deed, Entry, FieldValue, Known, Quantity, Reading, Who};
 use super::source::{quoted, unknown};
-use crate::dice::{DiceError, Notation};
+use crate::dice::{DiceError, Notation, Sum};
 use crate::text::{Typed, fold, plain_sign, same};
 
 const LONGEST: usize = 200;
@@ -43,7 +43,7 @@ pub struct Formula {
     pub pattern: String,
     pub names: Vec<Known>,
     /// Without dice, it is read once. Each statistic's value is a place in `names`.
-    pub sum: Option<Notation>,
+    pub sum: Option<Sum>,
     pub has_dice: bool,
 }
 
@@ -282,7 +282,9 @@ impl Book {
         {
             return Err(format!("In {}: {why}", quoted(&formula.text)));
         }
-        formula.sum = (!formula.has_dice).then_some(read);
+        if !formula.has_dice {
+            formula.sum = Sum::of(&read);
+        }
         Ok(formula)
     }
 

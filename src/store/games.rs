@@ -11,6 +11,11 @@ impl Tx<'_> {
         self.value(sql, (server, version))
     }
 
+    /// Every version whose text a server keeps.
+    pub fn game_versions(&mut self, server: ServerId) -> Result<Vec<GameVersion>> {
+        self.column("SELECT version FROM game_files WHERE server = ?", [server])
+    }
+
     pub fn keep_game_file(&mut self, server: ServerId, file: &GameFile) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO game_files (server, version, text) VALUES (?, ?, ?)";
         self.run(sql, (server, file.version, &*file.text))
@@ -38,7 +43,8 @@ impl Tx<'_> {
             self.run(sql, (server, name, file.version, adder))?;
         }
         let sql = "DELETE FROM game_files WHERE server = ?1 AND version NOT IN (SELECT version FROM games WHERE server = ?1)
-             AND NOT EXISTS (SELECT 1 FROM tables WHERE tables.server = ?1 AND instr(record, version))";
+             AND version NOT IN (SELECT coalesce(record ->> '$.state.conflict.version', 0) FROM tables
+                WHERE server = ?1 AND json_valid(record))";
         self.run(sql, [server])
     }
 

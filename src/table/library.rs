@@ -1,6 +1,9 @@
 //! The games that one table can play: the bundled ones, its server's, and its conflict's own version.
 
-use std::collections::HashMap;
+use std::hash::RandomState;
+
+use quick_cache::Weighter;
+use quick_cache::unsync::{Cache, DefaultLifecycle};
 
 use crate::game_file::FileGame;
 use crate::ids::GameVersion;
@@ -8,17 +11,37 @@ use crate::rules::game::Game;
 use crate::sync::lock;
 use crate::table::prelude::*;
 
-/// Past this many, they are all read again as they are wanted.
-const MOST_AT_HAND: usize = 200;
+/// In bytes. It holds all of one server's games at their largest, with room for older versions.
+const MOST_AT_HAND: u64 = 32_000_000;
+/// About the most memory that a game takes for each byte of its file, and what the smallest takes.
+const GROWTH: u64 = 16;
+const SMALLEST: u64 = 30_000;
+/// So many games of an ordinary size fill it.
+const USUAL_COUNT: usize = 300;
+
+type Key = (ServerId, GameVersion);
 
 pub struct Library {
     pub bundled: Games,
-    at_hand: std::sync::Mutex<HashMap<(ServerId, GameVersion), Arc<dyn Game>>>,
+    at_hand: Mutex<Cache<Key, Arc<dyn Game>, ByMemory, RandomState>>,
+}
+
+#[derive(Clone)]
+struct ByMemory;
+
+impl Weighter<Key, Arc<dyn Game>> for ByMemory {
+    fn weight(&self, _: &Key, game: &Arc<dyn Game>) -> u64 {
+        let length = game.spec().file.as_ref().map_or(0, |file| file.text.len());
+        SMALLEST + GROWTH * length as u64
+    }
 }
 
 impl Library {
     pub fn new(bundled: Games) -> Self {
-        Self { bundled, at_hand: Default::default() }
+        let hasher = RandomState::new();
+        let cache =
+            Cache::with(USUAL_COUNT, MOST_AT_HAND, ByMemory, hasher, DefaultLifecycle::default());
+        Self { bundled, at_hand: Mutex::new(cache) }
     }
 
     pub fn games(
@@ -53,15 +76,45 @@ impl Library {
             return Ok(Some(Arc::clone(game)));
         }
         let Some(text) = tx.game_file(server, version)? else { return Ok(None) };
-        let read = FileGame::read(text.as_bytes()).inspect_err(|_| {
-            tracing::error!(version = version.0, "a game file can no longer be read")
-        });
-        let (game, mut at_hand) =
-            (read.ok().map(|it| Arc::new(it) as Arc<dyn Game>), lock(&self.at_hand));
-        if at_hand.len() >= MOST_AT_HAND {
-            at_hand.clear();
-        }
-        at_hand.extend(game.clone().map(|it| ((server, version), it)));
-        Ok(game)
+        let Ok(game) = FileGame::read(text.as_bytes()) else {
+            tracing::error!(version = version.0, "a game file can no longer be read");
+            return Ok(None);
+        };
+        let game: Arc<dyn Game> = Arc::new(game);
+        // A version that is new here has often taken an older one's place.
+        let stored = tx.game_versions(server)?;
+        let mut at_hand = lock(&self.at_hand);
+        at_hand.retain(|(other, version), _| *other != server || stored.contains(version));
+        at_hand.insert((server, version), Arc::clone(&game));
+        Ok(Some(game))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn replaced_versions_are_dropped_and_many_servers_games_are_bounded() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
+        let work = |tx: &mut Tx| {
+            let library = Library::new(crate::rules::games::bundled());
+            let mut add = |server: u64, version: u64| {
+                let text = format!("version = 1\nname = \"Long\"\n# {version:60000}");
+                let game = FileGame::read(text.as_bytes()).unwrap();
+                let (id, file) = (&game.spec().id, game.spec().file.as_ref().unwrap());
+                tx.set_game(ServerId(server), id, Some((file, UserId(1)))).unwrap();
+                let games = library.games(tx, ServerId(server), &[file.version], None).unwrap();
+                assert_eq!(games.get(id).unwrap().spec().version(), Some(file.version));
+            };
+            (0..5).for_each(|version| add(1, version));
+            assert_eq!(lock(&library.at_hand).len(), 1);
+            (2..50).for_each(|server| add(server, 0));
+            assert!(lock(&library.at_hand).len() as u64 <= MOST_AT_HAND / (GROWTH * 60_000));
+            assert_eq!(tx.game_versions(ServerId(1))?.len(), 1);
+            Ok(())
+        };
+        store.write(work).await.unwrap();
     }
 }
