@@ -2,9 +2,9 @@
 //!
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
-use crate::ids::{CharacterId, LogNumber, PostNumber, Ticket};
+use crate::ids::{CharacterId, GameVersion, LogNumber, PostNumber, Ticket, UserId};
 use crate::rules::model::ModeId;
-use crate::table::{DraftStep, HelpPage, LogFilter, Newcomer, Press, Span, Writing};
+use crate::table::{DraftStep, HelpPage, Holding, LogFilter, Newcomer, Press, Span, Writing};
 use crate::text::Typed;
 
 pub fn encode(press: &Press) -> String {
@@ -28,6 +28,9 @@ pub fn encode(press: &Press) -> String {
             format!("1:reveal:{}:{}{seal}", first.0, last.0)
         }
         Press::Reset(entry) => format!("1:reset:{}", entry.0),
+        Press::Clear(Holding::Game(version)) => format!("1:remove-game:{}", version.0),
+        Press::Clear(Holding::GamesOf(user)) => format!("1:clear-games:{}", user.0),
+        Press::Clear(Holding::PicturesOf(user)) => format!("1:clear-pictures:{}", user.0),
         Press::Import(ticket) => one("import", ticket),
         Press::Log(LogFilter { before, conflict, round, character, .. }) => {
             let [before, conflict, round] =
@@ -101,6 +104,9 @@ pub fn decode(id: &str) -> Option<Press> {
             )
         }
         "reset" => Press::Reset(LogNumber(ticket?.0)),
+        "remove-game" => Press::Clear(Holding::Game(GameVersion(ticket?.0))),
+        "clear-games" => Press::Clear(Holding::GamesOf(UserId(ticket?.0))),
+        "clear-pictures" => Press::Clear(Holding::PicturesOf(UserId(ticket?.0))),
         "import" => Press::Import(ticket?),
         "log" => {
             let mut parts = argument?.splitn(3, ':');
@@ -176,6 +182,9 @@ mod tests {
             ("1:reveal:7:9", Press::Reveal(LogNumber(7), LogNumber(9), None)),
             ("1:reveal:7:9:7", Press::Reveal(LogNumber(7), LogNumber(9), Some(ticket))),
             ("1:reset:7", Press::Reset(LogNumber(7))),
+            ("1:remove-game:7", Press::Clear(Holding::Game(GameVersion(7)))),
+            ("1:clear-games:7", Press::Clear(Holding::GamesOf(UserId(7)))),
+            ("1:clear-pictures:7", Press::Clear(Holding::PicturesOf(UserId(7)))),
             ("1:join:7", Press::Join(ticket)),
             ("1:join-as:7:Odo", Press::JoinAs(Some(ticket), Newcomer::ReadyMade("Odo".into()))),
             ("1:join-as::Odo", Press::JoinAs(None, Newcomer::ReadyMade("Odo".into()))),

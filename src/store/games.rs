@@ -1,9 +1,21 @@
 //! A server's game files.
 
 use super::{Result, Tx};
-use crate::ids::{GameVersion, ServerId, UserId};
+use crate::ids::{ChannelId, GameVersion, ServerId, UserId};
+use crate::rules::game::Games;
 use crate::rules::model::{GameFile, GameId};
 use crate::text::fold;
+
+/// What would be left without its rules if a game were removed.
+#[derive(Default, PartialEq)]
+pub struct GameUses {
+    /// Those that are not over.
+    pub conflicts: u32,
+    pub characters: u32,
+    pub encounters: u32,
+    /// The channels, threads and campaigns' homes that are set to it. `None` is the whole server.
+    pub settings: Vec<Option<ChannelId>>,
+}
 
 impl Tx<'_> {
     pub fn game_file(&mut self, server: ServerId, version: GameVersion) -> Result<Option<String>> {
@@ -48,11 +60,26 @@ impl Tx<'_> {
         self.run(sql, [server])
     }
 
-    /// How many conflicts that are not over, and how many saved characters.
-    pub fn uses_of_a_game(&mut self, server: ServerId, id: &GameId) -> Result<(u32, u32)> {
+    pub fn uses_of_a_game(&mut self, server: ServerId, id: &GameId) -> Result<GameUses> {
+        let name = id.0.as_str();
         let sql = "SELECT (SELECT count(*) FROM tables WHERE server = ?1 AND json_valid(record) AND record ->> '$.state.conflict.game_id' = ?2
                     AND json_type(record, '$.state.conflict.phase') IS NOT 'object'),
-                (SELECT count(*) FROM characters WHERE server = ?1 AND json_valid(sheet) AND sheet ->> '$.system' = ?2)";
-        self.one(sql, (server, id.0.as_str()))
+                (SELECT count(*) FROM characters WHERE server = ?1 AND json_valid(sheet) AND sheet ->> '$.system' = ?2),
+                (SELECT count(*) FROM encounters WHERE server = ?1 AND json_valid(encounter) AND encounter ->> '$.game_id' = ?2)";
+        let (conflicts, characters, encounters) = self.one(sql, (server, name))?;
+        // A thread with a GM keeps what it inherited, whatever its channel has been set to since.
+        let sql =
+            "SELECT nullif(channel, 0) FROM settings WHERE server = ?1 AND name = ?3 AND value = ?2
+             UNION SELECT channel FROM tables WHERE server = ?1 AND json_valid(record)
+                AND record -> 'inherited' ->> ?3 = ?2 AND json_array_length(record, '$.gms') > 0";
+        let settings = self.column(sql, (server, name, Games::SETTING))?;
+        Ok(GameUses { conflicts, characters, encounters, settings })
+    }
+
+    /// With every setting that names it.
+    pub fn remove_game(&mut self, server: ServerId, id: &GameId) -> Result<()> {
+        let sql = "DELETE FROM settings WHERE server = ? AND name = ? AND value = ?";
+        self.run(sql, (server, Games::SETTING, id.0.as_str()))?;
+        self.set_game(server, id, None)
     }
 }

@@ -39,6 +39,7 @@ pub use self::characters::Listed;
 pub use self::damage::{Readable, Types};
 pub use self::database::{Database, DatabaseError};
 pub use self::edits::OwedEdit;
+pub use self::games::GameUses;
 pub use self::imports::ImportKey;
 pub use self::log::{PastConflict, Stamp};
 pub use self::outbox::{Delivery, Owing};

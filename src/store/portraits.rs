@@ -40,4 +40,9 @@ impl Tx<'_> {
         let sql = "SELECT coalesce(sum(length(picture)), 0) FROM portraits WHERE server = ?";
         self.one(sql, [server]).map(|(bytes,)| bytes)
     }
+
+    /// Sheets and posts that name them go without.
+    pub fn delete_portraits_of(&mut self, server: ServerId, owner: UserId) -> Result<()> {
+        self.run("DELETE FROM portraits WHERE server = ? AND owner = ?", (server, owner))
+    }
 }

@@ -36,6 +36,7 @@ pub use self::commands::campaigns::CampaignRequest;
 pub use self::commands::conflicts::NewConflict;
 pub use self::commands::games::{GameRequest, Upload};
 pub use self::commands::guide::HelpPage;
+pub use self::commands::holdings::Holding;
 pub use self::commands::log::{LogFile, LogRequest};
 pub use self::commands::odds::OddsRequest;
 pub use self::commands::privacy::PrivacyRequest;

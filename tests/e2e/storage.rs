@@ -79,5 +79,72 @@ async fn pictures_have_a_share_for_each_member_and_a_limit_for_the_server() {
     process.sql("UPDATE portraits SET picture = zeroblob(200000000) WHERE id = 1").await;
     let said = process.play("ann /character edit name:Elf portrait:p.png").await;
     assert!(said.contains("at most 200 MB"), "{said}");
+
+    assert!(process.play("ann /gm reset user:@eve").await.contains("needs Manage Server"));
+    process.play("admin /gm reset user:@eve\nadmin press Delete their pictures").await;
+    process.play("ann /character edit name:Elf portrait:p.png").await;
+    assert_eq!(process.count("portraits").await, 2);
+    assert!(process.play("eve /say text:Faceless.").await.contains("Faceless."));
     process.finish().await;
+}
+
+async fn add_game(process: &Process, user: &str, name: &str) -> String {
+    let text =
+        include_str!("../../examples/lantern.toml").replace("\"Lantern\"", &format!("{name:?}"));
+    process.attach(&[("g.toml", text)]);
+    process.play(&format!("{user} /game add file:g.toml")).await
+}
+
+#[tokio::test]
+async fn a_member_has_five_places_for_games_and_manage_server_can_clear_them() {
+    let mut process = unhurried().await;
+    for name in ["Ash", "Birch", "Cedar", "Damson", "Elm"] {
+        assert!(add_game(&process, "eve", name).await.contains("is added"));
+        assert!(add_game(&process, "admin", &format!("Old {name}")).await.contains("is added"));
+    }
+    assert!(add_game(&process, "eve", "Fir").await.contains("5 of a server's 20"));
+    assert!(add_game(&process, "eve", "Elm").await.contains("new version"));
+    assert!(add_game(&process, "admin", "Fir").await.contains("is added"));
+
+    process.play("eve /character create name:Peg system:Ash").await;
+    assert!(process.play("admin /game remove name:Ash").await.contains("1 character"));
+    assert_eq!(process.count("games").await, 11);
+    assert!(process.play("admin press Remove it anyway").await.contains("is removed"));
+    assert!(process.play("admin press Remove it anyway").await.contains("removed since"));
+    process.play("admin /gm reset user:@eve\nadmin press Remove their games").await;
+    assert_eq!([process.count("games").await, process.count("game_files").await], [6, 6]);
+
+    // Her character is still hers to list, to export beside others, and to delete.
+    process.play("eve /character create name:Imp").await;
+    assert!(process.play("eve /character list").await.contains("Peg"));
+    assert!(process.play("eve /character export").await.contains("1 character"));
+    process.play("eve /character delete name:Peg").await;
+    assert_eq!(process.count("characters").await, 1);
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_game_is_kept_while_a_campaign_a_setting_or_an_encounter_names_it() {
+    for (uses, named) in [
+        ("gm /campaign create name:Dark system:Ash", "the setting `system` of"),
+        ("admin /settings set name:system value:Ash scope:Server", "of this server"),
+        (
+            "gm /conflict start system:Ash
+            gm /conflict add name:Wolf
+            gm /conflict save name:Den
+            gm /conflict end
+            gm /settings reset name:system",
+            "by 1 saved encounter.",
+        ),
+    ] {
+        let mut process = Process::start().await;
+        add_game(&process, "gm", "Ash").await;
+        process.play(uses).await;
+        let said = process.play("gm /game remove name:Ash").await;
+        assert!(said.contains(named), "{said}");
+        assert_eq!(process.count("games").await, 1);
+        process.play("admin /game remove name:Ash\nadmin press Remove it anyway").await;
+        assert_eq!(process.count("settings WHERE value = 'Ash'").await, 0);
+        process.finish().await;
+    }
 }

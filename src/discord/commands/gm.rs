@@ -145,10 +145,17 @@ async fn bar(
         .await
 }
 
-/// Manage Server: clear a damaged table. It asks first, and keeps the log
+/// Manage Server: clear a damaged table, or what a member holds. It asks first, and keeps the log
 #[poise::command(slash_command)]
-async fn reset(ctx: Context<'_>) -> Done {
-    serve(ctx, GmRequest::Reset).await
+async fn reset(
+    ctx: Context<'_>,
+    #[description = "Clear this member's pictures or games, and leave the table alone"]
+    user: Option<serenity::all::User>,
+) -> Done {
+    match user {
+        Some(user) => super::serve(ctx, Request::Holdings(UserId(user.id.get()))).await,
+        None => serve(ctx, GmRequest::Reset).await,
+    }
 }
 
 /// Become the GM of this channel

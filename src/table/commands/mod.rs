@@ -14,6 +14,7 @@ pub mod games;
 pub mod gms;
 pub mod guide;
 pub mod help;
+pub mod holdings;
 pub mod log;
 pub mod mending;
 pub mod odds;
@@ -125,6 +126,7 @@ fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
             it @ (Ruling::Adjust { .. } | Ruling::Damage { .. } | Ruling::Effect { .. }),
         ) if table.conflict().is_err() => between::rule(table, it),
         Request::Game(request) => games::game_command(table, request),
+        Request::Holdings(user) => holdings::show_holdings(table, user),
         Request::Todo => show_todo(table),
         Request::Odds(request) => show_odds(table, *request),
         Request::Log(request) => show_log(table, request),

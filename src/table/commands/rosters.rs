@@ -3,7 +3,7 @@
 use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
 use crate::store::ImportKey;
 use crate::table::prelude::*;
-use crate::text::plural;
+use crate::text::{listed, plural};
 
 /// A longer preview goes into a file.
 const PREVIEW_SIZE: usize = 3500;
@@ -67,8 +67,20 @@ pub fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply>
 }
 
 pub fn export_roster(table: &mut OpenTable<'_>, format: Format) -> Result<Reply> {
-    let (sheets, games) = (own_sheets(table)?, table.games.clone());
-    Ok(Reply::later(move || file(&games, format, &sheets)))
+    let games = table.games.clone();
+    let mut sheets = own_sheets(table)?;
+    let gameless = Vec::from_iter(sheets.extract_if(.., |sheet| games.get(&sheet.system).is_err()));
+    if let Some(sheet) = gameless.first().filter(|_| sheets.is_empty()) {
+        return Err(Refusal::NoSuchGame(sheet.system.clone()).into());
+    }
+    Ok(Reply::later(move || {
+        let mut post = file(&games, format, &sheets)?;
+        if !gameless.is_empty() {
+            let names = listed(gameless.iter().map(|sheet| &sheet.name));
+            post.lines.push(format!("Left out, since their game has been removed: {names}."));
+        }
+        Ok(Reply::Private(post))
+    }))
 }
 
 fn preview(
@@ -77,7 +89,7 @@ fn preview(
     saved: &[Sheet],
 ) -> Result<Reply> {
     let skipped = (!skipped.is_empty())
-        .then(|| format!("\nSkipped, as no part of a sheet: {}.", crate::text::listed(skipped)));
+        .then(|| format!("\nSkipped, as no part of a sheet: {}.", listed(skipped)));
     let in_file = planned.len();
     let (mut lines, imports): (Vec<String>, Vec<Import>) =
         planned.into_iter().filter_map(|it| Some((it.preview(games)?, it))).unzip();
@@ -98,7 +110,7 @@ fn preview(
     Ok(Reply::Then(Box::new(Request::Character(CharacterRequest::Propose(imports, post)))))
 }
 
-fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Reply> {
+fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Post> {
     let bytes = files::write(games, format, sheets)?;
     let count = plural(sheets.len() as u32, "character");
     let said = match bytes.len() {
@@ -110,7 +122,7 @@ fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Reply> {
         _ => format!("{count}. `/character import` reads this back."),
     };
     let attachment = Some(Attachment::File { name: format!("characters.{format}"), bytes });
-    Ok(Reply::Private(Post { attachment, ..Post::plain(said) }))
+    Ok(Post { attachment, ..Post::plain(said) })
 }
 
 /// Returns how many are new.

@@ -11,6 +11,7 @@ use crate::table::commands::conflicts::{
 };
 use crate::table::commands::details::{reveal, show_details};
 use crate::table::commands::guide::{HelpPage, show_page};
+use crate::table::commands::holdings;
 use crate::table::commands::log::log_page;
 use crate::table::commands::orders::{adopt, offers_to};
 use crate::table::commands::party;
@@ -68,6 +69,7 @@ pub enum Press {
     Reveal(LogNumber, LogNumber, Option<Ticket>),
     /// With the last entry that the log had when it was offered.
     Reset(LogNumber),
+    Clear(Holding),
     Draft(Ticket, DraftStep),
 }
 
@@ -105,6 +107,7 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
         Press::Adopt(offer) => adopt(table, offer),
         Press::Reveal(first, last, seal) => reveal(table, first, last, seal),
         Press::Reset(offered_at) => reset_table(table, offered_at),
+        Press::Clear(holding) => holdings::clear(table, holding),
         Press::Draft(ticket, step) => continue_draft(table, ticket, step),
         Press::Join(conflict) => {
             require_still(table, |now| now.ticket == conflict)?;

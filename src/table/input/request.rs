@@ -46,18 +46,29 @@ pub enum Request {
     Campaign(CampaignRequest),
     Scene(SceneRequest),
     Track(TrackRequest),
-    Recap { since: Option<Typed> },
+    Recap {
+        since: Option<Typed>,
+    },
     Book(BookRequest),
-    Done { character: Option<Typed> },
+    Done {
+        character: Option<Typed>,
+    },
     Standing,
     Todo,
     Privacy(PrivacyRequest),
     Odds(Box<OddsRequest>),
     Log(LogRequest),
-    Orders { character: Option<Typed>, request: OrdersRequest },
+    Orders {
+        character: Option<Typed>,
+        request: OrdersRequest,
+    },
     Away(AwayRequest),
     Game(GameRequest),
-    Help { topic: Option<Typed> },
+    /// What this member holds of the server's room for games and pictures.
+    Holdings(UserId),
+    Help {
+        topic: Option<Typed>,
+    },
     Press(Press),
     Conflict(ConflictRequest),
     Gm(GmRequest),

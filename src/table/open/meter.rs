@@ -149,6 +149,7 @@ fn ends_or_erases(request: &Request) -> bool {
             | Request::Ruling(Ruling::End { .. } | Ruling::Pause)
             | Request::Track(TrackRequest::Change { change: TrackChange::Remove, .. })
             | Request::Game(GameRequest::Remove(_))
+            | Request::Press(Press::Clear(_))
     )
 }
 

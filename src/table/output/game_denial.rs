@@ -1,4 +1,4 @@
-//! Why a `/game` command stopped.
+//! Why `/game`, or the clearing of a member's games and pictures, stopped.
 
 use crate::rules::model::GameId;
 
@@ -19,7 +19,15 @@ pub enum GameDenial {
     )]
     NoGameFile(GameId),
     #[error(
-        "{0} is in use, by {1} and {2}. End those conflicts and delete those characters first."
+        "{0} is in use, by {1}. It can be removed once nothing uses it, or by someone with Manage Server."
     )]
-    GameInUse(GameId, String, String),
+    GameInUse(GameId, String),
+    #[error(
+        "That game has been changed or removed since, so nothing was done. `/game remove` asks again."
+    )]
+    ChangedSince,
+    #[error(
+        "Clearing what a member holds needs Manage Server. `/game remove` takes away a game of your own."
+    )]
+    NotTheirsToClear,
 }

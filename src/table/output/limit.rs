@@ -19,6 +19,10 @@ pub enum Limit {
     #[error("A server has up to {0} games of its own. `/game remove` one first.")]
     TooManyGames(usize),
     #[error(
+        "One member can add {0} of a server's {1} games. `/game remove` one of yours, or ask someone with Manage Server to add it."
+    )]
+    MembersGames(usize, usize),
+    #[error(
         "A portrait can have at most 8 MB, and no more pixels than 100 MB decodes: about 25 million in a photograph or a PNG, and fewer in other kinds. Nothing was changed; send a smaller one."
     )]
     LargePortrait,
