@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::effect;
+use crate::ids::PortraitId;
 use crate::report::plain;
 use crate::rules::game::{Game, SheetPart};
-use crate::rules::model::{Sheet, Stats, Term};
+use crate::rules::model::{Avatar, Sheet, Stats, Term};
 use crate::text::{Typed, fold};
 
 #[derive(Clone, Debug)]
@@ -23,8 +25,9 @@ impl Row {
                 .contains(&fold(it.text.as_str()).as_str())
         };
         let item = |it: &Cell| match it.column {
-            Column::Weapon(number, _) => Some((true, number)),
-            Column::Ability(number, _) => Some((false, number)),
+            Column::Weapon(number, _) => Some(Column::Weapon(number, Part::Name)),
+            Column::Ability(number, _) => Some(Column::Ability(number, Part::Name)),
+            Column::Roll(number, _) => Some(Column::Roll(number, Part::Name)),
             _ => None,
         };
         let is_none = |it: &Cell| is_blank(it) || fold(it.text.as_str()) == "none";
@@ -50,7 +53,7 @@ pub(super) struct Cell {
     pub text: Typed,
 }
 
-/// In the order in which they are written. Weapons and abilities are numbered from 1.
+/// In the order in which they are written. Those with a number count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Column {
     Name,
@@ -64,6 +67,8 @@ pub(super) enum Column {
     Unhealed(Arc<str>),
     Weapon(usize, Part),
     Ability(usize, Part),
+    Roll(usize, Part),
+    Effect(usize),
     /// The user's own notes.
     Skipped,
 }
@@ -88,7 +93,7 @@ impl Column {
             };
             let part = match rest {
                 [] | ["name"] => Part::Name,
-                ["stats" | "text"] => Part::Text,
+                ["stats" | "text" | "dice"] => Part::Text,
                 ["speed"] => Part::Speed,
                 _ => return None,
             };
@@ -102,6 +107,10 @@ impl Column {
             ["avatar"] => Some(Self::Avatar),
             ["stats" | "statistics"] => Some(Self::Stats),
             ["unhealed", ref track @ ..] => Some(Self::Unhealed(track.join(" ").into())),
+            ["saved", "roll", ref rest @ ..] => {
+                item("", rest).map(|(number, part)| Self::Roll(number, part))
+            }
+            ["lasting", "effect", number] => number.parse().ok().map(Self::Effect),
             [first, ref rest @ ..] => {
                 match (first.strip_prefix("weapon"), first.strip_prefix("ability")) {
                     (Some(number), _) => {
@@ -139,10 +148,6 @@ impl Column {
             Self::Avatar => "Avatar".to_owned(),
             Self::Stats => "Stats".to_owned(),
             Self::Skipped => "#".to_owned(),
-            // A skill can be called `Game` or `Weapon`.
-            Self::Stat(_, name) if !matches!(Self::of(name), Self::Stat(..)) => {
-                format!("skill {name}")
-            }
             Self::Stat(_, name) => name.to_string(),
             Self::Unhealed(track) => format!("Unhealed {track}"),
             Self::Weapon(number, Part::Name) => format!("Weapon {number}"),
@@ -150,49 +155,89 @@ impl Column {
             Self::Ability(number, Part::Name) => format!("Ability {number}"),
             Self::Ability(number, Part::Text) => format!("Ability {number} text"),
             Self::Ability(number, Part::Speed) => format!("Ability {number} speed"),
+            Self::Roll(number, Part::Name) => format!("Saved roll {number}"),
+            Self::Roll(number, _) => format!("Saved roll {number} dice"),
+            Self::Effect(number) => format!("Lasting effect {number}"),
         }
     }
 }
 
-/// All that a sheet holds.
+/// All that a sheet holds. Its id and its owner are those of whoever imports it.
 pub(super) fn cells_of((game, sheet): (&dyn Game, &Sheet)) -> Vec<(Column, String)> {
+    let Sheet {
+        id: _,
+        owner: _,
+        name,
+        system,
+        npc,
+        avatar,
+        stats,
+        weapons,
+        abilities,
+        rolls,
+        harm,
+        effects,
+    } = sheet;
     let mut cells = vec![
-        (Column::Name, sheet.name.as_str().to_owned()),
-        (Column::System, sheet.system.0.as_str().to_owned()),
-        (Column::Npc, if sheet.npc { "yes" } else { "no" }.to_owned()),
+        (Column::Name, name.as_str().to_owned()),
+        (Column::System, system.0.as_str().to_owned()),
+        (Column::Npc, if *npc { "yes" } else { "no" }.to_owned()),
     ];
-    cells
-        .extend(sheet.avatar.iter().filter_map(|it| Some((Column::Avatar, it.link()?.to_owned()))));
-    cells.extend(sheet.stats.0.iter().map(|(name, value)| {
-        let place = game.spec().stats.iter().position(|spec| spec.name == *name);
-        (
-            Column::Stat(place.unwrap_or(usize::MAX), spell_stat(game, name).into()),
-            value.to_string(),
-        )
-    }));
-    cells.extend(
-        sheet
-            .harm
-            .iter()
-            .map(|(track, amount)| (Column::Unhealed(track.as_str().into()), amount.to_string())),
-    );
-    for ((name, weapon), number) in sheet.weapons.iter().zip(1..) {
-        cells.push((Column::Weapon(number, Part::Name), name.as_str().to_owned()));
-        let text = game.describe(SheetPart::Weapon(weapon));
-        cells.extend(text.map(|text| (Column::Weapon(number, Part::Text), plain(&text))));
+    if let Some(avatar) = avatar {
+        cells.push((Column::Avatar, spell_avatar(avatar)));
     }
-    for ((name, ability), number) in sheet.abilities.iter().zip(1..) {
+    // A skill can be called `Game` or `Weapon`, and then cannot head a column.
+    let mut unheaded = Vec::new();
+    for (name, value) in &stats.0 {
+        let spelt = spell_stat(game, name);
+        if matches!(Column::of(&spelt), Column::Stat(..)) {
+            let place = game.spec().stats.iter().position(|spec| spec.name == *name);
+            cells
+                .push((Column::Stat(place.unwrap_or(usize::MAX), spelt.into()), value.to_string()));
+        } else {
+            unheaded.push(format!("{spelt} {value}"));
+        }
+    }
+    if !unheaded.is_empty() {
+        cells.push((Column::Stats, unheaded.join(", ")));
+    }
+    for (track, amount) in harm {
+        cells.push((Column::Unhealed(track.as_str().into()), amount.to_string()));
+    }
+    for ((name, weapon), number) in weapons.iter().zip(1..) {
+        cells.push((Column::Weapon(number, Part::Name), name.as_str().to_owned()));
+        if let Ok(text) = game.describe(SheetPart::Weapon(weapon)) {
+            cells.push((Column::Weapon(number, Part::Text), plain(&text)));
+        }
+    }
+    for ((name, ability), number) in abilities.iter().zip(1..) {
         cells.push((Column::Ability(number, Part::Name), name.as_str().to_owned()));
         cells.push((Column::Ability(number, Part::Text), ability.text.as_str().to_owned()));
-        cells.extend(
-            ability
-                .speed
-                .iter()
-                .map(|speed| (Column::Ability(number, Part::Speed), speed.as_str().to_owned())),
-        );
+        if let Some(speed) = &ability.speed {
+            cells.push((Column::Ability(number, Part::Speed), speed.as_str().to_owned()));
+        }
+    }
+    for ((name, dice), number) in rolls.0.iter().zip(1..) {
+        cells.push((Column::Roll(number, Part::Name), name.as_str().to_owned()));
+        cells.push((Column::Roll(number, Part::Text), dice.as_str().to_owned()));
+    }
+    for (effect, number) in effects.iter().zip(1..) {
+        cells.push((Column::Effect(number), effect::write(effect)));
     }
     cells.sort();
     cells
+}
+
+/// An uploaded portrait has no address, and goes by its number.
+pub(super) fn spell_avatar(avatar: &Avatar) -> String {
+    match avatar.portrait() {
+        Some(id) => format!("portrait {}", id.0),
+        None => avatar.as_str().to_owned(),
+    }
+}
+
+pub(super) fn portrait_in(text: &Typed) -> Option<PortraitId> {
+    fold(text.as_str()).strip_prefix("portrait ")?.parse().ok().map(PortraitId)
 }
 
 /// A skill whose name would be read back as something else is marked as a skill.

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cell::{Cell, Column, Part, Row, spell_stat};
+use super::cell::{Cell, Column, Part, Row, spell_avatar, spell_stat};
+use super::effect;
 use super::node::Node;
 use super::{Format, MOST_CHARACTERS, MOST_LISTED, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
 use crate::report::plain;
 use crate::rules::game::{Game, SheetPart};
 use crate::rules::model::{Sheet, Term};
-use crate::text::{Escaped, excerpt, fold};
+use crate::text::{Escaped, Typed, excerpt, fold};
 
 const VERSION: u32 = 1;
 
@@ -107,8 +108,14 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
     let mut number = 1000;
     for (key, node) in parts {
         let is_ours = !matches!(Column::of(&key), Column::Stat(..) | Column::Skipped)
-            || ["weapons", "abilities"].contains(&fold(&key).as_str());
+            || ["weapons", "abilities", "saved_rolls"].contains(&fold(&key).as_str());
         let inner = match node {
+            Node::List(effects) if fold(&key) == "lasting_effects" => {
+                for (effect, number) in effects.into_iter().zip(1..) {
+                    put(Column::Effect(number), &format!("{key} {number}"), effect)?;
+                }
+                continue;
+            }
             Node::Map(inner) if is_ours => inner,
             Node::Map(_) | Node::List(_) if !is_ours => {
                 put(Column::Skipped, &key, Node::Text(key.clone())).map(|()| Vec::new())?
@@ -123,6 +130,7 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
             let item = match fold(&key).as_str() {
                 "weapons" => Column::Weapon,
                 "abilities" => Column::Ability,
+                "saved_rolls" => Column::Roll,
                 "stats" | "statistics" => {
                     put(Column::Stat(0, name.replace('_', " ").into()), &name, node)?;
                     continue;
@@ -141,7 +149,7 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
             };
             for (detail, node) in details {
                 match fold(&detail).as_str() {
-                    "text" | "stats" => put(item(number, Part::Text), &name, node)?,
+                    "text" | "stats" | "dice" => put(item(number, Part::Text), &name, node)?,
                     "speed" => put(item(number, Part::Speed), &name, node)?,
                     _ => put(Column::Skipped, &detail, Node::Text(detail.clone()))?,
                 }
@@ -163,7 +171,7 @@ struct Character<'a> {
     system: &'a str,
     npc: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    avatar: Option<&'a str>,
+    avatar: Option<String>,
     stats: BTreeMap<String, i32>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     unhealed: &'a BTreeMap<Term, i32>,
@@ -171,6 +179,10 @@ struct Character<'a> {
     weapons: BTreeMap<&'a Term, String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     abilities: BTreeMap<&'a Term, Ability<'a>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    saved_rolls: &'a BTreeMap<Term, Typed>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lasting_effects: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -181,31 +193,41 @@ struct Ability<'a> {
 }
 
 fn character<'a>(&(game, sheet): &(&dyn Game, &'a Sheet)) -> Character<'a> {
-    let abilities = sheet.abilities.iter().map(|(name, it)| {
-        (
-            name,
-            Ability {
-                text: it.text.as_str(),
-                speed: it.speed.as_ref().map(|speed| speed.as_str()),
-            },
-        )
-    });
-    Character {
-        name: sheet.name.as_str(),
-        system: sheet.system.0.as_str(),
-        npc: sheet.npc,
-        avatar: sheet.avatar.as_ref().and_then(|avatar| avatar.link()),
-        stats: sheet.stats.0.iter().map(|(name, value)| (spell_stat(game, name), *value)).collect(),
-        unhealed: &sheet.harm,
-        weapons: sheet
-            .weapons
-            .iter()
-            .filter_map(|(name, it)| {
-                Some((name, plain(&game.describe(SheetPart::Weapon(it)).ok()?)))
-            })
-            .collect(),
-        abilities: abilities.collect(),
+    let Sheet {
+        id: _,
+        owner: _,
+        name,
+        system,
+        npc,
+        avatar,
+        stats,
+        weapons,
+        abilities,
+        rolls,
+        harm,
+        effects,
+    } = sheet;
+    let mut character = Character {
+        name: name.as_str(),
+        system: system.0.as_str(),
+        npc: *npc,
+        avatar: avatar.as_ref().map(spell_avatar),
+        stats: stats.0.iter().map(|(name, value)| (spell_stat(game, name), *value)).collect(),
+        unhealed: harm,
+        weapons: BTreeMap::new(),
+        abilities: BTreeMap::new(),
+        saved_rolls: &rolls.0,
+        lasting_effects: effects.iter().map(effect::write).collect(),
+    };
+    for (name, weapon) in weapons {
+        let text = game.describe(SheetPart::Weapon(weapon)).map(|text| plain(&text));
+        character.weapons.insert(name, text.unwrap_or_default());
     }
+    for (name, ability) in abilities {
+        let speed = ability.speed.as_ref().map(|speed| speed.as_str());
+        character.abilities.insert(name, Ability { text: ability.text.as_str(), speed });
+    }
+    character
 }
 
 pub fn write(format: Format, sheets: &[(&dyn Game, &Sheet)]) -> Result<Vec<u8>, RosterError> {

@@ -6,13 +6,22 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::cell::{Cell, Column, Part, Row};
+use super::cell::{Cell, Column, Part, Row, portrait_in};
+use super::effect::{self, MOST_EFFECTS};
 use super::{MOST_CELLS, MOST_FAULTS, RosterError};
+use crate::dice::Notation;
 use crate::ids::UserId;
 use crate::report::markdown;
 use crate::rules::game::{Game, Games, set_ability, set_weapon, sheet_changes};
-use crate::rules::model::{Avatar, GameId, Phrase, SettingValue, Sheet, Stats, Switch, Term};
-use crate::text::{Name, Prose, Typed, closest, excerpt, fold, pick_word, same};
+use crate::rules::model::{
+    Avatar, GameId, Phrase, Refusal, SavedRolls, SettingValue, Sheet, Stats, Switch, Term,
+};
+use crate::text::{Name, Prose, Typed, closest, excerpt, fold, pick_word, plural, same};
+
+/// In bytes. An effect's note is the longest, where JSON has escaped all of it.
+const LONGEST_CELL: usize = 7 * Prose::MOST;
+/// A game file's track can fall this far.
+const MOST_HARM: i32 = 19_998;
 
 /// One character of a file: the saved sheet of that name, if there is one, and what it becomes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,6 +57,9 @@ impl Import {
         changes.extend(
             harm.map(|track| format!("unhealed {track} {}", new.harm.get(track).unwrap_or(&0))),
         );
+        if before.effects != new.effects {
+            changes.push(plural(new.effects.len() as u32, "lasting effect"));
+        }
         changes.retain(|change| !change.is_empty());
         if changes.is_empty() && old.as_ref().is_some_and(|old| old.abilities != new.abilities) {
             changes.push("an ability in other words".to_owned());
@@ -215,9 +227,7 @@ impl<'a> Reading<'a, '_> {
                 continue;
             }
             let applied = match self.cell(&cell.column) {
-                _ if cell.text.as_str().len() > 4 * Prose::MOST => {
-                    Err("That is too long.".to_owned())
-                }
+                _ if cell.text.as_str().len() > LONGEST_CELL => Err("That is too long.".to_owned()),
                 Some(first) if first.text != cell.text => {
                     Err(format!("That disagrees with {}.", first.place))
                 }
@@ -231,7 +241,24 @@ impl<'a> Reading<'a, '_> {
             };
             self.check(cell, applied);
         }
+        self.replace_effects(&mut sheet);
         Some(sheet)
+    }
+
+    /// Effects have no names to go by, so a row that has any says what all of them are.
+    fn replace_effects(&mut self, sheet: &mut Sheet) {
+        let mut effects = Vec::new();
+        for cell in self.row.cells.iter().filter(|cell| matches!(cell.column, Column::Effect(_))) {
+            let read = if effects.len() < MOST_EFFECTS {
+                effect::read(cell.text.as_str(), &sheet.effects, sheet.owner)
+            } else {
+                Err(told(Refusal::TooManyEffects(MOST_EFFECTS)))
+            };
+            effects.extend(self.check(cell, read));
+        }
+        if !effects.is_empty() {
+            sheet.effects = effects;
+        }
     }
 
     /// `given` and `items` are what the row has set so far.
@@ -249,9 +276,14 @@ impl<'a> Reading<'a, '_> {
             false => Err(format!("This character has two things called {text}.")),
         };
         match *column {
-            Column::Name | Column::System | Column::Skipped => {}
+            Column::Name | Column::System | Column::Effect(_) | Column::Skipped => {}
             Column::Npc => sheet.npc = yes_or_no(text)?,
-            Column::Avatar => sheet.avatar = Avatar::parse(text).map_err(told)?,
+            Column::Avatar => {
+                sheet.avatar = match portrait_in(text) {
+                    Some(id) => Avatar::of_portrait(id),
+                    None => Avatar::parse(text).map_err(told)?,
+                }
+            }
             Column::Stats => set_stats(game, text, sheet, given)?,
             Column::Stat(_, ref name) if fold(name).is_empty() => {
                 return Err("This column has no heading.".to_owned());
@@ -281,8 +313,8 @@ impl<'a> Reading<'a, '_> {
                         .map_err(told)?;
                 match whole_number(text)? {
                     0 => drop(sheet.harm.remove(track)),
-                    amount @ 1..=999 => drop(sheet.harm.insert(track.clone(), amount)),
-                    _ => return Err("Unhealed harm is from 0 to 999.".to_owned()),
+                    amount @ 1..=MOST_HARM => drop(sheet.harm.insert(track.clone(), amount)),
+                    _ => return Err(format!("Unhealed harm is from 0 to {MOST_HARM}.")),
                 }
             }
             Column::Weapon(_, Part::Speed) => {
@@ -306,6 +338,14 @@ impl<'a> Reading<'a, '_> {
                 );
                 set_ability(game, sheet, &item()?, words, speed.cloned()).map_err(told)?;
             }
+            Column::Roll(number, Part::Name) => {
+                let dice = part(Column::Roll(number, Part::Text));
+                set_roll(sheet, &Name::new(text).map_err(told)?, dice)?;
+            }
+            Column::Roll(_, Part::Speed) => return Err("A saved roll has no speed.".to_owned()),
+            Column::Roll(number, Part::Text) => {
+                part(Column::Roll(number, Part::Name)).ok_or("This saved roll has no name.")?;
+            }
             Column::Weapon(number, _) => {
                 part(Column::Weapon(number, Part::Name)).ok_or("This weapon has no name.")?;
             }
@@ -319,6 +359,28 @@ impl<'a> Reading<'a, '_> {
 
 fn told(why: impl Display) -> String {
     why.to_string()
+}
+
+/// The statistics that it names are looked up when it is rolled, since a sheet changes after a
+/// roll is saved.
+fn set_roll(sheet: &mut Sheet, name: &Name, dice: Option<&Typed>) -> Result<(), String> {
+    let rolls = &mut sheet.rolls.0;
+    let old = rolls.keys().find(|old| same(old.as_str(), name.as_str())).cloned();
+    let Some(dice) = dice else {
+        return if old.is_some() { Ok(()) } else { Err(told(Refusal::NoDiceToSave)) };
+    };
+    if !SavedRolls::can_be_called(name) {
+        return Err(told(Refusal::RollNameTaken(name.clone())));
+    }
+    Notation::parse(dice, &|statistic| Ok((statistic.clone(), 1))).map_err(told)?;
+    if let Some(old) = old {
+        rolls.remove(&old);
+    }
+    if rolls.len() >= SavedRolls::MOST {
+        return Err(told(Refusal::TooManySaved(SavedRolls::MOST)));
+    }
+    rolls.insert(Term::named(name), dice.clone());
+    Ok(())
 }
 
 fn set_stats(

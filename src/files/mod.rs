@@ -2,6 +2,7 @@
 
 mod cell;
 mod document;
+mod effect;
 mod merge;
 mod node;
 mod spreadsheet;
@@ -19,7 +20,7 @@ pub const MOST_BYTES: u32 = 1 << 20;
 /// For one user on one server, and so in one file.
 pub const MOST_CHARACTERS: usize = 500;
 /// More than any sheet can hold.
-const MOST_CELLS: usize = 300;
+const MOST_CELLS: usize = 500;
 /// As many as a spreadsheet has.
 const MOST_COLUMNS: usize = 16_384;
 const LONGEST_HEADING: usize = 100;

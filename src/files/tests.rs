@@ -1,3 +1,5 @@
+mod round_trip;
+
 use proptest::prelude::*;
 use strum::VariantArray;
 

@@ -45,4 +45,8 @@ impl Tx<'_> {
     pub fn delete_portraits_of(&mut self, server: ServerId, owner: UserId) -> Result<()> {
         self.run("DELETE FROM portraits WHERE server = ? AND owner = ?", (server, owner))
     }
+
+    pub fn portrait_ids_of(&mut self, server: ServerId, owner: UserId) -> Result<Vec<PortraitId>> {
+        self.column("SELECT id FROM portraits WHERE server = ? AND owner = ?", (server, owner))
+    }
 }

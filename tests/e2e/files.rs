@@ -128,3 +128,32 @@ async fn a_roll_between_spoiler_bars_is_behind_them_wherever_it_is_told() {
     assert!(markdown[0].contains("**4242**") && book.contains("4242"));
     process.finish().await;
 }
+
+#[tokio::test]
+async fn a_deleted_sheet_comes_back_whole_and_its_portrait_only_for_its_uploader() {
+    let mut process = Process::start().await;
+    process.attach(&[]);
+    image::RgbImage::new(8, 8).save(process.path("p.png")).unwrap();
+    process
+        .play(
+            "gm /campaign create name:Saga
+            ann /character create name:Elf portrait:p.png
+            ann /character roll name:Longbow dice:1d20+5
+            ann /campaign join
+            gm /gm effect character:Elf effect:smells of smoke",
+        )
+        .await;
+    let sheet = process.play("ann /character show name:Elf").await;
+    assert!(sheet.contains("Longbow") && sheet.contains("smells of smoke"), "{sheet}");
+    process.attach(&[("r.csv", file(&process, "ann /character export").await)]);
+    process.discord.world().uploads_are_slow = false;
+    process.play("ann /campaign leave\nann /character delete name:Elf").await;
+    assert_eq!(process.count("characters").await, 0);
+
+    process.play("ann /character import file:r.csv\nann press Import").await;
+    assert_eq!(process.play("ann /character show name:Elf").await, sheet);
+    assert!(process.play("eve /character import file:r.csv").await.contains("none of yours"));
+    process.play("eve press Import").await;
+    assert_eq!(process.count("characters WHERE instr(sheet, 'portrait-')").await, 1);
+    process.finish().await;
+}

@@ -24,9 +24,25 @@ pub fn plan_import(
 ) -> Result<Reply> {
     let system = table.game(system.as_ref())?;
     let (saved, user, games) = (own_sheets(table)?, table.caller.user, table.games.clone());
+    let portraits = table.tx.portrait_ids_of(table.caller.server, user)?;
     Ok(Reply::later(move || {
-        preview(&games, files::plan(&games, &rows, &saved, user, &system)?, &saved)
+        let mut plan = files::plan(&games, &rows, &saved, user, &system)?;
+        drop_others_portraits(&mut plan, &portraits);
+        preview(&games, plan, &saved)
     }))
+}
+
+/// A file names a portrait by its number, which must not fetch one of anyone else's.
+fn drop_others_portraits(plan: &mut files::Plan, own: &[PortraitId]) {
+    for Import { old, new } in &mut plan.imports {
+        let had = old.as_ref().and_then(|old| old.avatar.clone());
+        let portrait = new.avatar.as_ref().and_then(Avatar::portrait);
+        if new.avatar != had && portrait.is_some_and(|id| !own.contains(&id)) {
+            new.avatar = had;
+            plan.skipped
+                .push(format!("{}'s portrait (none of yours on this server)", new.name).into());
+        }
+    }
 }
 
 pub fn propose_import(

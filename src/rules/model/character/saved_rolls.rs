@@ -19,6 +19,16 @@ impl SavedRolls {
         self.0.is_empty()
     }
 
+    /// Whether dice that use such a name can be told from dice that do not.
+    pub fn can_be_called(name: &Name) -> bool {
+        let name = name.as_str();
+        let is_notation = |text: &str| Notation::plain(text).is_ok_and(|it| it.label.is_none());
+        name.starts_with(char::is_alphabetic)
+            && !name.contains('#')
+            && !is_notation(name)
+            && !is_notation(&["d6 ", name].concat())
+    }
+
     /// Where their names stand in some dice, as whole words. The longest name wins.
     fn named_in(&self, text: &str) -> Vec<(Range<usize>, &Term, &Typed)> {
         let names = BTreeMap::from_iter(self.0.iter().map(|it| (fold(it.0.as_str()), it)));

@@ -252,14 +252,7 @@ pub fn save_roll(sheet: &mut Sheet, name: &Name, dice: Option<Typed>, house: Hou
     let is_a_statistic =
         rules.find_rolled(&[sheet], &typed, false).is_ok_and(|it| same(it.as_str(), name.as_str()))
             || rules.spec.rolled().any(|it| it.is_called(name.as_str()));
-    let is_notation = [name.as_str(), &["d6 ", name.as_str()].concat()]
-        .iter()
-        .any(|it| Notation::plain(it).is_ok_and(|it| it.label.is_none()));
-    if is_a_statistic
-        || is_notation
-        || name.as_str().contains('#')
-        || !name.as_str().starts_with(char::is_alphabetic)
-    {
+    if is_a_statistic || !SavedRolls::can_be_called(name) {
         return Err(Refusal::RollNameTaken(name.clone()));
     }
     // Written out now, so that no saved roll ever leads to another.
