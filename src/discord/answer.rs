@@ -60,14 +60,18 @@ impl Line<'_> {
         let (id, owned, sender) = (InteractionId(self.id.get()), shared.clone(), caller.clone());
         // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
         let mut decision = tokio::spawn(async move {
-            let _turn = turn.await;
+            let turn = turn.await;
             let answer = match request.await {
                 Ok(request) => {
                     owned.tables.handle(id, &sender, request, owned.courier.postbox()).await
                 }
                 Err(why) => Ok(Handled::Refused(Post::refusal(&why, None))),
             };
-            prepare(answer.unwrap_or_else(|error| owned.fault(&error)), &owned.tables).await
+            let answer = answer.unwrap_or_else(|error| owned.fault(&error));
+            let prepared = prepare(answer, &owned.tables).await;
+            // A slow answer may be a large file, so a member's next waits until this one has gone.
+            let kept_turn = if errand == Errand::Slow { Some(turn) } else { None };
+            (prepared, kept_turn)
         });
         let (decided, is_late) = match timeout(PATIENCE, &mut decision).await {
             Ok(decided) => (decided, false),
@@ -76,9 +80,9 @@ impl Line<'_> {
                 (decision.await, true)
             }
         };
-        let (answer, messages) = match decided {
+        let ((answer, messages), _turn) = match decided {
             Ok(prepared) => prepared,
-            Err(_) => prepare(shared.fault(&StoreError::Panic), &shared.tables).await,
+            Err(_) => (prepare(shared.fault(&StoreError::Panic), &shared.tables).await, None),
         };
         self.answer(shared, &caller, answer, messages, is_late).await;
         shared.vitals.answers.observe(came.elapsed().as_secs_f64());
