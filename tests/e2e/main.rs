@@ -24,6 +24,7 @@ mod monitoring;
 mod privacy;
 mod process;
 mod reference;
+mod refusals;
 mod secrets;
 #[allow(dead_code, unused_imports, reason = "the prompt uses parts that these tests do not")]
 #[path = "../../src/practice/stand_in/mod.rs"]

@@ -5,13 +5,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::kinds::interaction::{AUTOCOMPLETE, COMMAND, COMPONENT, MODAL};
 use super::world::{Exchange, Message, World, list, text, user};
 use super::{StandIn, id_of, schema};
 
-const COMMAND: u8 = 2;
-const COMPONENT: u8 = 3;
-const AUTOCOMPLETE: u8 = 4;
-const MODAL: u8 = 5;
 const PRIVATE_THREAD: u8 = 12;
 
 #[derive(Debug, thiserror::Error)]
@@ -234,7 +231,7 @@ impl StandIn {
     fn send(
         &self,
         seat: Seat<'_>,
-        kind: u8,
+        kind: u64,
         data: Value,
         source: Option<&Message>,
     ) -> Result<u64, ClientError> {

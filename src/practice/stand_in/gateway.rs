@@ -1,20 +1,45 @@
 //! The gateway: hello, identify, heartbeats and dispatches.
 
-use super::world::Signal;
-use axum::extract::State;
-use axum::extract::ws::CloseFrame;
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
-use axum::http::StatusCode;
-use axum::response::IntoResponse;
-use axum::response::Response;
-use serde_json::{Value, json};
-use tokio::sync::mpsc;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
-use super::world::user;
+use axum::extract::State;
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+
+use super::world::{Heartbeat, Signal, text, user};
 use super::{StandIn, id_of};
 
 /// Server members, presences and message content.
 const PRIVILEGED_INTENTS: u64 = 1 << 1 | 1 << 8 | 1 << 15;
+const MOST_BYTES: usize = 4096;
+const MOST_FRAMES_A_MINUTE: usize = 120;
+
+const HEARTBEAT: u64 = 1;
+const IDENTIFY: u64 = 2;
+const RESUME: u64 = 6;
+
+const UNKNOWN_OPCODE: u16 = 4001;
+const UNREADABLE: u16 = 4002;
+const WRONG_TOKEN: u16 = 4004;
+const IDENTIFIED_TWICE: u16 = 4005;
+const WRONG_SEQUENCE: u16 = 4007;
+const TOO_FAST: u16 = 4008;
+const NO_SUCH_SHARD: u16 = 4010;
+const TOO_FEW_SHARDS: u16 = 4011;
+const INTENT_NOT_ALLOWED: u16 = 4014;
+
+struct Connection {
+    stand_in: StandIn,
+    signals: UnboundedSender<Signal>,
+    /// The number of the last dispatch, once there is a session.
+    sequence: Option<u64>,
+    /// When each of the last minute's frames came.
+    frames: VecDeque<Instant>,
+}
 
 pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade) -> Response {
     if stand_in.world().is_down {
@@ -24,72 +49,145 @@ pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade)
         return std::future::pending().await;
     }
     upgrade.on_upgrade(|socket| async move {
-        let (events, receiver) = mpsc::unbounded_channel();
-        converse(&stand_in, socket, &events, receiver).await;
-        stand_in.world().sessions.retain(|_, it| !it.same_channel(&events));
+        let (signals, receiver) = mpsc::unbounded_channel();
+        let mut connection =
+            Connection { stand_in, signals, sequence: None, frames: VecDeque::new() };
+        connection.converse(socket, receiver).await;
+        let Connection { stand_in, signals, .. } = connection;
+        stand_in.world().sessions.retain(|_, session| !session.same_channel(&signals));
         stand_in.changed.send_replace(());
     })
 }
 
-async fn converse(
-    stand_in: &StandIn,
-    mut socket: WebSocket,
-    events: &mpsc::UnboundedSender<Signal>,
-    mut receiver: mpsc::UnboundedReceiver<Signal>,
-) -> Option<()> {
-    let mut next = json!({ "op": 10, "d": { "heartbeat_interval": 45_000 } });
-    for sequence in 1_u64.. {
-        if next["op"] == 0 {
-            next["s"] = sequence.into();
-        }
-        if !next.is_null() {
-            socket.send(Message::text(next.to_string())).await.ok()?;
-        }
-        next = tokio::select! {
-            signal = receiver.recv() => match signal? {
-                Signal::Dispatch(kind, data) => json!({ "op": 0, "t": kind, "d": data }),
-                Signal::Close(code) => {
-                    let frame = CloseFrame { code, reason: "".into() };
-                    return socket.send(Message::Close(Some(frame))).await.ok();
-                }
-                Signal::Invalidate => json!({ "op": 9, "d": false }),
-                Signal::Cut => return None,
-            },
-            frame = socket.recv() => match frame?.ok()? {
-                Message::Text(frame) => answer(stand_in, &serde_json::from_str(&frame).ok()?, events),
-                _ => Value::Null,
-            },
-        };
-    }
-    None
+fn frame(payload: Value) -> Message {
+    Message::text(payload.to_string())
 }
 
-fn answer(stand_in: &StandIn, frame: &Value, events: &mpsc::UnboundedSender<Signal>) -> Value {
-    let mut world = stand_in.world();
-    let server = json!({ "id": id_of("server").to_string(), "unavailable": true });
-    let (kind, data) = match frame["op"].as_u64() {
-        Some(1) => return json!({ "op": 11 }),
-        Some(2) => (
-            "READY",
-            json!({
-                "v": 10, "user": user("bot"), "session_id": "practice", "shard": frame["d"]["shard"],
-                "guilds": Vec::from_iter((!world.is_removed).then_some(server)),
-                "resume_gateway_url": stand_in.gateway_url(),
-                "application": { "id": id_of("bot").to_string(), "flags": 0 },
-            }),
-        ),
-        Some(6) => ("RESUMED", json!({})),
-        _ => return Value::Null,
-    };
+fn close(code: u16) -> Message {
+    Message::Close(Some(CloseFrame { code, reason: "".into() }))
+}
 
-    if frame["d"]["intents"].as_u64().unwrap_or(0) & PRIVILEGED_INTENTS != 0 {
-        world.violations.push("the bot asked for a privileged intent".to_owned());
+impl Connection {
+    async fn converse(
+        &mut self,
+        mut socket: WebSocket,
+        mut receiver: UnboundedReceiver<Signal>,
+    ) -> Option<()> {
+        socket
+            .send(frame(json!({ "op": 10, "d": { "heartbeat_interval": 45_000 } })))
+            .await
+            .ok()?;
+        loop {
+            let next = tokio::select! {
+                signal = receiver.recv() => match signal? {
+                    Signal::Dispatch(kind, data) => self.dispatch(kind, data),
+                    Signal::Close(code) => close(code),
+                    Signal::CloseWithNoCode => Message::Close(None),
+                    Signal::Invalidate => frame(json!({ "op": 9, "d": false })),
+                    Signal::Cut => return None,
+                },
+                received = socket.recv() => match received?.ok()? {
+                    Message::Text(payload) => self.answer(&payload),
+                    _ => continue,
+                },
+            };
+            self.stand_in.changed.send_replace(());
+            let is_the_last = matches!(next, Message::Close(_));
+            socket.send(next).await.ok()?;
+            if is_the_last {
+                // Dropped at once, the socket could be reset before the bot has read why.
+                while let Some(Ok(_)) = socket.recv().await {}
+                return None;
+            }
+        }
     }
-    world.sessions.insert(frame["d"]["shard"][0].as_u64().unwrap_or(0), events.clone());
-    world.connections += 1;
-    world.logins += u32::from(kind == "READY");
-    stand_in.changed.send_replace(());
-    json!({ "op": 0, "t": kind, "d": data })
+
+    fn dispatch(&mut self, kind: &str, data: Value) -> Message {
+        let sequence = self.sequence.unwrap_or(0) + 1;
+        self.sequence = Some(sequence);
+        frame(json!({ "op": 0, "t": kind, "s": sequence, "d": data }))
+    }
+
+    fn violation(&self, problem: &str, code: u16) -> Message {
+        self.stand_in.world().violations.push(format!("on the gateway, {problem}"));
+        close(code)
+    }
+
+    fn answer(&mut self, payload: &str) -> Message {
+        self.frames.retain(|came| came.elapsed() < Duration::from_secs(60));
+        self.frames.push_back(Instant::now());
+        if self.frames.len() > MOST_FRAMES_A_MINUTE {
+            return self.violation("too many frames came in a minute", TOO_FAST);
+        }
+        if payload.len() > MOST_BYTES {
+            return self.violation("a frame is too long", UNREADABLE);
+        }
+        let Ok(payload) = serde_json::from_str::<Value>(payload) else {
+            return self.violation("a frame is not JSON", UNREADABLE);
+        };
+        let data = &payload["d"];
+        let token = text(&data["token"]).trim_start_matches("Bot ");
+        match payload["op"].as_u64() {
+            Some(HEARTBEAT) => self.heartbeat(data.as_u64()),
+            Some(IDENTIFY | RESUME) if self.sequence.is_some() => {
+                self.violation("the bot identified twice", IDENTIFIED_TWICE)
+            }
+            Some(IDENTIFY | RESUME) if token != StandIn::TOKEN => close(WRONG_TOKEN),
+            Some(IDENTIFY) => self.identify(data),
+            Some(RESUME) => self.resume(data),
+            _ => self.violation("a frame has an unknown opcode", UNKNOWN_OPCODE),
+        }
+    }
+
+    fn heartbeat(&self, carried: Option<u64>) -> Message {
+        if self.sequence.is_some() && carried > self.sequence {
+            return self.violation("a heartbeat is ahead of the dispatches", WRONG_SEQUENCE);
+        }
+        self.stand_in.world().last_heartbeat = Some(Heartbeat { carried, due: self.sequence });
+        frame(json!({ "op": 11 }))
+    }
+
+    fn identify(&mut self, data: &Value) -> Message {
+        let shard = data["shard"][0].as_u64().unwrap_or(0);
+        let shards = data["shard"][1].as_u64().unwrap_or(1);
+        if data["intents"].as_u64().unwrap_or(0) & PRIVILEGED_INTENTS != 0 {
+            return self.violation("the bot asked for a privileged intent", INTENT_NOT_ALLOWED);
+        }
+        if shard >= shards {
+            return self.violation("the shard is not one of its total", NO_SUCH_SHARD);
+        }
+        let mut world = self.stand_in.world();
+        if shards <= world.more_shards {
+            return close(TOO_FEW_SHARDS);
+        }
+        world.sessions.insert(shard, self.signals.clone());
+        world.connections += 1;
+        world.logins += 1;
+        let mut servers = Vec::new();
+        if !world.is_removed {
+            servers.push(json!({ "id": id_of("server").to_string(), "unavailable": true }));
+        }
+        drop(world);
+        let ready = json!({
+            "v": 10, "user": user("bot"), "session_id": shard.to_string(), "shard": data["shard"],
+            "guilds": servers, "resume_gateway_url": self.stand_in.gateway_url(),
+            "application": { "id": id_of("bot").to_string(), "flags": 0 },
+        });
+        self.dispatch("READY", ready)
+    }
+
+    /// A session's id is its shard's number.
+    fn resume(&mut self, data: &Value) -> Message {
+        let Ok(shard) = text(&data["session_id"]).parse() else {
+            return frame(json!({ "op": 9, "d": false }));
+        };
+        let mut world = self.stand_in.world();
+        world.sessions.insert(shard, self.signals.clone());
+        world.connections += 1;
+        drop(world);
+        self.sequence = data["seq"].as_u64();
+        self.dispatch("RESUMED", json!({}))
+    }
 }
 
 impl StandIn {

@@ -2,10 +2,15 @@
 //!
 //! It depends on nothing else in the crate, so that tests of the real process can share it.
 
+mod answers;
+mod checks;
 mod client;
 mod gateway;
-mod limits;
+mod kinds;
+mod messages;
 pub mod permissions;
+mod refusal;
+mod request;
 mod rest;
 mod schema;
 pub mod world;
@@ -49,7 +54,7 @@ impl StandIn {
         tokio::spawn(
             axum::serve(
                 listener.tap_io(|stream| drop(stream.set_nodelay(true))),
-                routes.layer(DefaultBodyLimit::max(25 << 20)).with_state(stand_in.clone()),
+                routes.layer(DefaultBodyLimit::disable()).with_state(stand_in.clone()),
             )
             .into_future(),
         );

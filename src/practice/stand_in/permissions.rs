@@ -36,4 +36,8 @@ impl World {
         let denied = self.denied.get(&channel).copied().unwrap_or(0);
         INVITED_WITH & !denied
     }
+
+    pub(super) fn bot_has(&self, channel: u64, permissions: u64) -> bool {
+        self.bot_permissions(channel) & permissions == permissions
+    }
 }

@@ -2,14 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::kinds::option::{ATTACHMENT, BOOLEAN, INTEGER, ROLE, STRING, USER};
 use super::world::{list, text, user};
-
-const STRING: u64 = 3;
-const INTEGER: u64 = 4;
-const BOOLEAN: u64 = 5;
-const USER: u64 = 6;
-const ROLE: u64 = 8;
-const ATTACHMENT: u64 = 11;
 
 /// The same id for the same name on every run, by FNV-1a.
 pub fn id_of(name: &str) -> u64 {

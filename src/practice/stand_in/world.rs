@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
@@ -10,6 +10,8 @@ use tokio::sync::mpsc::UnboundedSender;
 use super::id_of;
 
 const DISCORD_EPOCH_MS: u64 = 1_420_070_400_000;
+/// The flag of a message that only one user sees.
+pub(super) const PRIVATE: u64 = 1 << 6;
 
 #[derive(Default)]
 pub struct World {
@@ -42,12 +44,15 @@ pub struct World {
     pub is_stalled: bool,
     /// How many times the bot has identified.
     pub logins: u32,
+    pub last_heartbeat: Option<Heartbeat>,
     /// How many logins Discord says are left, and in how many milliseconds it allows more.
     pub logins_left: Option<(u32, u64)>,
     /// A first response with a file in it takes more than its three seconds.
     pub uploads_are_slow: bool,
     /// A channel takes one post in so many milliseconds, and says so in its headers.
     pub post_interval: Option<u64>,
+    /// How long a 429 says to wait, if not for a moment. A request that does not is a violation.
+    pub retry_after: Option<Duration>,
     /// The private threads that the bot has not been brought into.
     pub closed_threads: HashSet<u64>,
     /// The threads in which nothing can be edited until they are reopened.
@@ -62,9 +67,17 @@ pub struct World {
     pub(super) attached: HashMap<u64, Vec<u8>>,
     /// The id of each thread's parent.
     pub(super) parents: HashMap<u64, u64>,
-    /// The files of the request in hand.
-    pub(super) uploading: Files,
+    /// When each request last got a 429.
+    pub(super) limited_since: HashMap<String, Instant>,
     last_id: u64,
+}
+
+/// The sequence number that a heartbeat carried, and that of the last dispatch before it.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only tests of the real process read it")]
+pub struct Heartbeat {
+    pub carried: Option<u64>,
+    pub due: Option<u64>,
 }
 
 /// What the gateway is to do next.
@@ -72,6 +85,7 @@ pub struct World {
 pub enum Signal {
     Dispatch(&'static str, Value),
     Close(u16),
+    CloseWithNoCode,
     /// Ends the session, so that the bot must identify again.
     Invalidate,
     /// Drops the connection without a word.
@@ -137,7 +151,7 @@ impl World {
     }
 
     pub(super) fn seconds_since(&mut self, id: u64) -> u64 {
-        ((self.next_id() >> 22) - (id >> 22)) / 1000
+        (self.next_id() >> 22).saturating_sub(id >> 22) / 1000
     }
 
     pub fn message(&self, id: u64) -> Option<&Message> {
@@ -164,6 +178,10 @@ pub(super) fn user(name: &str) -> Value {
 impl Message {
     pub fn embeds(&self) -> &[Value] {
         list(&self.body["embeds"])
+    }
+
+    pub(super) fn is_public_in(&self, channel: u64) -> bool {
+        self.channel == channel && self.only_for.is_none()
     }
 
     pub fn is_a_board(&self) -> bool {

@@ -1,0 +1,141 @@
+//! A message's text, embeds and pings.
+
+use serde_json::Value;
+
+use super::super::request::Upload;
+use super::super::world::{Files, PRIVATE, embed_texts, list, text};
+use super::field::{Field, problems_in, unique};
+use super::{components, uploads};
+
+const NO_PREVIEWS: u64 = 1 << 2;
+const SILENT: u64 = 1 << 12;
+const PICTURE_ENDINGS: [&str; 5] = [".png", ".jpg", ".jpeg", ".webp", ".gif"];
+
+/// How a message is sent, which decides the flags that it may have.
+#[derive(Clone, Copy)]
+pub enum Route {
+    Channel,
+    Answer,
+    Edit,
+}
+
+/// `files` are all that the message will have, with any that an edit leaves on it.
+pub fn message(body: &Value, route: Route, uploads: &[Upload], files: &Files) -> Vec<String> {
+    problems_in(body, |message| {
+        message.required().object();
+        message.get("content").text(0..=2000);
+        message.get("tts").boolean();
+        message.get("sticker_ids").items(0..=3);
+        message.get("flags").flags(match route {
+            Route::Channel => NO_PREVIEWS | SILENT,
+            Route::Answer => NO_PREVIEWS | SILENT | PRIVATE,
+            Route::Edit => NO_PREVIEWS,
+        });
+        nonce(message);
+        allowed_mentions(&message.get("allowed_mentions"));
+        embeds(&message.get("embeds"), files);
+        components::rows(&message.get("components"));
+        uploads::uploads(&message.get("attachments"), uploads);
+    })
+}
+
+pub fn is_empty(body: &Value, files: &Files) -> bool {
+    text(&body["content"]).trim().is_empty()
+        && list(&body["embeds"]).is_empty()
+        && list(&body["components"]).is_empty()
+        && files.is_empty()
+}
+
+fn nonce(message: &Field<'_>) {
+    let nonce = message.get("nonce");
+    if !nonce.value.is_i64() {
+        nonce.text(0..=25);
+    }
+    message.get("enforce_nonce").boolean();
+}
+
+fn allowed_mentions(allowed: &Field<'_>) {
+    allowed.object();
+    allowed.get("replied_user").boolean();
+    let parsed = allowed.get("parse").items(0..=3);
+    for kind in &parsed {
+        if !["users", "roles", "everyone"].contains(&text(kind.value)) {
+            kind.refuse("is no kind of mention");
+        }
+    }
+    for kind in ["users", "roles"] {
+        let listed = allowed.get(kind);
+        let ids = listed.items(0..=100);
+        for id in &ids {
+            id.snowflake();
+        }
+        if !ids.is_empty() && parsed.iter().any(|parsed| parsed.value == kind) {
+            listed.refuse("is given, though parse has the same kind");
+        }
+        unique(ids);
+    }
+    unique(parsed);
+}
+
+fn embeds(embeds: &Field<'_>, files: &Files) {
+    let mut size = 0;
+    for one in embeds.items(0..=10) {
+        embed(&one, files);
+        size += embed_texts(one.value).map(|text| text.trim().chars().count()).sum::<usize>();
+    }
+    embeds.count(size, "characters in all", 0..=6000);
+}
+
+fn embed(embed: &Field<'_>, files: &Files) {
+    embed.get("title").trimmed_text(0..=256);
+    embed.get("description").trimmed_text(0..=4096);
+    embed.get("url").link(2048);
+    embed.get("color").integer(0..=0xFF_FF_FF);
+
+    let timestamp = embed.get("timestamp");
+    if timestamp.is_given() && text(timestamp.value).parse::<jiff::Timestamp>().is_err() {
+        timestamp.refuse("is not a time");
+    }
+    let author = embed.get("author");
+    if author.object() {
+        author.get("name").required().trimmed_text(1..=256);
+        author.get("url").link(2048);
+        picture(&author.get("icon_url"), files);
+    }
+    let footer = embed.get("footer");
+    if footer.object() {
+        footer.get("text").required().trimmed_text(1..=2048);
+        picture(&footer.get("icon_url"), files);
+    }
+    let mut has_a_picture = false;
+    for place in [embed.get("image"), embed.get("thumbnail")] {
+        if place.object() {
+            picture(place.get("url").required(), files);
+            has_a_picture = true;
+        }
+    }
+    for field in embed.get("fields").items(0..=25) {
+        field.get("name").required().trimmed_text(1..=256);
+        field.get("value").required().trimmed_text(1..=1024);
+        field.get("inline").boolean();
+    }
+    if !has_a_picture && embed_texts(embed.value).all(|text| text.trim().is_empty()) {
+        embed.refuse("is empty");
+    }
+}
+
+fn picture(address: &Field<'_>, files: &Files) {
+    let Some(name) = text(address.value).strip_prefix("attachment://") else {
+        return address.link(2048);
+    };
+    if !files.contains_key(name) {
+        address.refuse("names a file that is not attached");
+    }
+    if !PICTURE_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending)) {
+        address.refuse("names a file that is no picture");
+    }
+    // Discord renames such a file, and the address then finds nothing.
+    if !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+        address.refuse("names a file whose name Discord would change");
+    }
+}
