@@ -14,8 +14,8 @@ mod gateway;
 mod health;
 mod line;
 mod membership;
-
 mod picture;
+mod pings;
 mod render;
 mod rest;
 

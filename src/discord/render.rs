@@ -1,6 +1,6 @@
 //! Posts, menus and modals as serenity's builders.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serenity::all::{
     AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment,
@@ -11,13 +11,13 @@ use serenity::all::{
 };
 use tokio::task::spawn_blocking;
 
+use super::pings::Pings;
 use super::{custom_id, picture};
 use crate::ids::{PortraitId, PostNumber, UserId};
 use crate::report;
 use crate::rules::model::{Avatar, Choice};
 use crate::table::{
-    Alert, Attachment, Button, DraftStep, Embed, Menu, Modal, Post, Press, Style, Tables, Tone,
-    pages,
+    Attachment, Button, DraftStep, Embed, Menu, Modal, Post, Press, Style, Tables, Tone, pages,
 };
 use crate::text::{Authored, Typed, excerpt};
 
@@ -35,7 +35,7 @@ const PICTURE_REFUSED: &str = "-# Discord refused this character's picture. Thei
 #[derive(Clone, Default)]
 pub struct Message {
     /// Who is notified, and the words that do it.
-    pings: Vec<UserId>,
+    pings: BTreeSet<UserId>,
     content: Vec<String>,
     /// Each with its picture, which Discord may refuse.
     embeds: Vec<(CreateEmbed, Option<Avatar>)>,
@@ -164,8 +164,10 @@ async fn messages(
             last.embeds.extend(shown);
         }
         last.files.extend(file);
-        last.pings = post.pings.iter().copied().chain(post.alerts.iter().map(|it| it.1)).collect();
-        (last.content, last.rows) = (calls(post), rows(&post.buttons));
+        let Pings { users, lines } = Pings::of(post);
+        last.pings = users;
+        last.content = lines;
+        last.rows = rows(&post.buttons);
     }
     messages
 }
@@ -191,27 +193,6 @@ fn embed(
         ),
         picture,
     )
-}
-
-fn calls(post: &Post) -> Vec<String> {
-    let alerted =
-        |wanted| Vec::from_iter(post.alerts.iter().filter(|it| it.0 == wanted).map(|it| it.1));
-    let all = [
-        (alerted(Alert::Fallen), "your character is Out of Action"),
-        (alerted(Alert::Over), "the conflict is over"),
-        (alerted(Alert::Asked), "this is for you"),
-        (
-            alerted(Alert::Missed),
-            "I will not wait for you again until you play, or say `/away back:True`",
-        ),
-        (post.pings.clone(), "your turn"),
-    ];
-    let lines = all.into_iter().filter(|(users, _)| !users.is_empty());
-    lines
-        .map(|(users, news)| {
-            format!("{}, {news}.", Vec::from_iter(users.iter().map(UserId::to_string)).join(" "))
-        })
-        .collect()
 }
 
 /// A board is one message, so it says when it has had to leave something out.

@@ -134,3 +134,23 @@ async fn a_board_whose_answer_was_lost_is_found_again() {
     let boards = world.messages.iter().filter(|message| message.is_a_board());
     assert_eq!(Vec::from_iter(boards.map(|board| board.is_pinned)), [true]);
 }
+
+#[tokio::test]
+async fn a_player_with_two_pieces_of_news_is_pinged_once() {
+    // A script, for its loaded dice. It fails at any message that Discord would refuse.
+    let script = "dice 5 ...
+        gm /conflict start system:L-Con
+        ann /character create name:Wren stats:STM 1
+        ann /conflict join
+        ann /character create name:Moss stats:STM 9
+        ann /conflict join
+        gm /conflict add name:Wolf stats:STM 4, DEXT 60
+        ann /orders defence action:Dodge as:Wren
+        gm /conflict begin first:Opponents
+        gm /declare action:Attack target:Wren done:True";
+    let process = Process::prepare().await;
+    process.attach(&[("script.txt", script.to_owned())]);
+    let (is_accepted, said) = process.run(&["practice", "script.txt"]).await;
+    assert!(is_accepted, "{said}");
+    assert!(said.contains("@ann, your character is Out of Action.\n  @ann, your turn."), "{said}");
+}
