@@ -9,6 +9,7 @@ use super::courier::Courier;
 use super::flood::Errand;
 use super::line::{Line, Source, Way};
 use super::render::Message;
+use super::rest::Rest;
 use super::{Shared, render};
 use crate::ids::InteractionId;
 use crate::store::StoreError;
@@ -108,7 +109,7 @@ impl Line<'_> {
                 {
                     // Only a character's message is edited soon after.
                     let courier = Some(&shared.courier).filter(|_| !post.passages.is_empty());
-                    return self.reply(turn, messages, aside, courier).await;
+                    return self.reply(&shared.rest, turn, messages, aside, courier).await;
                 }
                 let trouble = shared.courier.trouble(caller);
                 self.send_all(private, in_place_of(&post, aside, trouble).await).await;
@@ -155,6 +156,7 @@ impl Line<'_> {
     /// Only the first of a long post's messages is the reply. The courier sends the rest.
     async fn reply(
         &self,
+        rest: &Rest,
         turn: Clearance,
         messages: Vec<Message>,
         aside: Option<Post>,
@@ -162,7 +164,7 @@ impl Line<'_> {
     ) {
         let is_whole = messages.len() == 1;
         let Some(first) = messages.into_iter().next() else { return };
-        if let Some(message) = self.send(Way::Reply, first).await {
+        if let Some(message) = self.send(Way::Reply(rest), first).await {
             if let Some((editor, id)) = editor.zip(message) {
                 editor.note_reply(id, self.token);
             }

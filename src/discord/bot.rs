@@ -110,6 +110,7 @@ impl Bot {
         let shared = Shared {
             courier: Courier::start(Arc::clone(&rest), Arc::clone(&tables), work.clone(), backlog),
             tables,
+            rest: Arc::clone(&rest),
             web: web.clone(),
             patient: Arc::new(http(config, id, self::web(config, UPLOAD_TIMEOUT)?)),
             servers: Arc::default(),

@@ -1,6 +1,5 @@
 //! The way back to whoever sent an interaction: its first response, and what follows that.
 
-use serde::Deserialize;
 use serenity::all::{
     self as api, CreateInteractionResponse as Response, CreateInteractionResponseMessage, Http,
     HttpError,
@@ -8,7 +7,7 @@ use serenity::all::{
 use serenity::builder::Builder;
 
 use super::render::{self, Message};
-use super::rest::INVALID_BODY;
+use super::rest::{Failure, INVALID_BODY, Rest};
 use super::without_secrets;
 use crate::ids::MessageId;
 use crate::table::Post;
@@ -31,7 +30,7 @@ pub struct Line<'a> {
 /// Where a message goes.
 #[derive(Clone, Copy)]
 pub enum Way<'a> {
-    Reply,
+    Reply(&'a Rest),
     PrivateReply,
     /// In place of the message that the interaction came from.
     Replacement,
@@ -53,7 +52,7 @@ impl Line<'_> {
     }
 
     pub async fn respond(&self, response: Response) {
-        arrival(response.execute(self.http, (self.id, self.token)).await);
+        arrival(self.call_back(response).await.map_err(failure));
     }
 
     /// The first goes that `way`, and the rest follow it in private.
@@ -70,72 +69,46 @@ impl Line<'_> {
     pub async fn send(&self, way: Way<'_>, message: Message) -> Option<Option<MessageId>> {
         let plainer = message.without_its_picture();
         arrival(match (self.attempt(way, message).await, plainer) {
-            (Err(error), Some(plainer)) if is_invalid(&error) => self.attempt(way, plainer).await,
+            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => {
+                self.attempt(way, plainer).await
+            }
             (sent, _) => sent,
         })
     }
 
-    async fn attempt(&self, way: Way<'_>, message: Message) -> serenity::Result<Option<MessageId>> {
-        let (http, token) = (self.http, self.token);
-        let response = match way {
-            Way::Reply => return self.reply_in_public(message).await,
-            Way::PrivateReply => Response::Message(message.response().ephemeral(true)),
-            Way::Replacement => Response::UpdateMessage(message.response()),
-            Way::FillIn(patient) => {
-                return message.edit().execute(patient, token).await.map(|_| None);
-            }
-            Way::PrivateFollowUp | Way::Upload(_) => {
-                let http = if let Way::Upload(patient) = way { patient } else { http };
-                let follow_up = message.follow_up().ephemeral(true);
-                return follow_up.execute(http, (None, token)).await.map(|_| None);
-            }
+    async fn attempt(&self, way: Way<'_>, message: Message) -> Result<Option<MessageId>, Failure> {
+        let follow_up = async |http: &Http, message: Message| {
+            message.follow_up().ephemeral(true).execute(http, (None, self.token)).await.map(drop)
         };
-        response.execute(http, (self.id, token)).await.map(|()| None)
+        let sent = match way {
+            Way::Reply(rest) => return rest.reply(self.id, self.token, message).await,
+            Way::PrivateReply => {
+                self.call_back(Response::Message(message.response().ephemeral(true))).await
+            }
+            Way::Replacement => self.call_back(Response::UpdateMessage(message.response())).await,
+            Way::FillIn(patient) => message.edit().execute(patient, self.token).await.map(drop),
+            Way::PrivateFollowUp => follow_up(self.http, message).await,
+            Way::Upload(patient) => follow_up(patient, message).await,
+        };
+        sent.map(|()| None).map_err(failure)
     }
 
-    /// Asks for the reply's id in the same request, which serenity's own call cannot.
-    async fn reply_in_public(&self, message: Message) -> serenity::Result<Option<MessageId>> {
-        #[derive(Deserialize)]
-        struct Callback {
-            resource: Resource,
-        }
-        #[derive(Deserialize)]
-        struct Resource {
-            message: Posted,
-        }
-        #[derive(Deserialize)]
-        struct Posted {
-            id: api::MessageId,
-        }
-
-        let files = message.files.clone();
-        let json = serde_json::to_string(&Response::Message(message.response()))?;
-        let request = api::Request::new(
-            api::Route::InteractionResponse { interaction_id: self.id, token: self.token },
-            api::LightMethod::Post,
-        )
-        .params(Some(vec![("with_response", "true".to_owned())]));
-        let request = match files.is_empty() {
-            true => request.body(Some(json.into_bytes())),
-            false => request.multipart(Some(api::Multipart {
-                upload: api::MultipartUpload::Attachments(files),
-                fields: Vec::new(),
-                payload_json: Some(json),
-            })),
-        };
-        let callback = self.http.request(request).await?.json::<Callback>().await;
-        Ok(callback.ok().map(|callback| MessageId(callback.resource.message.id.get())))
+    async fn call_back(&self, response: Response) -> serenity::Result<()> {
+        response.execute(self.http, (self.id, self.token)).await
     }
 }
 
-fn is_invalid(error: &serenity::Error) -> bool {
-    matches!(error, serenity::Error::Http(HttpError::UnsuccessfulRequest(it)) if it.error.code == INVALID_BODY as isize)
+fn failure(error: serenity::Error) -> Failure {
+    match &error {
+        serenity::Error::Http(HttpError::UnsuccessfulRequest(response))
+            if response.error.code == INVALID_BODY as isize =>
+        {
+            Failure::Rejected(INVALID_BODY)
+        }
+        _ => Failure::Unsure(without_secrets(&error)),
+    }
 }
 
-fn arrival<T>(result: serenity::Result<T>) -> Option<T> {
-    result
-        .inspect_err(|error| {
-            tracing::warn!(problem = without_secrets(error), "an answer did not arrive")
-        })
-        .ok()
+fn arrival<T>(result: Result<T, Failure>) -> Option<T> {
+    result.inspect_err(|problem| tracing::warn!(?problem, "an answer did not arrive")).ok()
 }

@@ -14,6 +14,7 @@ mod gateway;
 mod health;
 mod line;
 mod membership;
+mod payload;
 mod picture;
 mod pings;
 mod render;
@@ -36,6 +37,7 @@ use crate::table::Tables;
 struct Shared {
     tables: Arc<Tables>,
     courier: Courier,
+    rest: Arc<rest::Rest>,
     /// For fetching the files that users attach.
     web: reqwest::Client,
     /// For sending files, which takes longer than anything else may.

@@ -7,10 +7,11 @@ use serenity::all::{
     CreateButton, CreateEmbed, CreateEmbedAuthor, CreateEmbedFooter, CreateInputText,
     CreateInteractionResponseFollowup, CreateInteractionResponseMessage, CreateMessage,
     CreateModal, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
-    EditInteractionResponse, EditMessage, InputTextStyle,
+    EditInteractionResponse, EditMessage, InputTextStyle, Nonce,
 };
 use tokio::task::spawn_blocking;
 
+use super::payload::Payload;
 use super::pings::Pings;
 use super::{custom_id, picture};
 use crate::ids::{PortraitId, PostNumber, UserId};
@@ -24,6 +25,7 @@ use crate::text::{Authored, Typed, excerpt};
 /// Parts a suggestion's name from its note. No name can hold an em space.
 pub const NOTE_MARK: &str = "\u{2003}· ";
 
+const MOST_FILES: usize = 10;
 const POST: &str = "Post ";
 /// Parchment, which none of the bot's own lines has.
 const PROSE: u32 = 0xC9_A6_6B;
@@ -42,7 +44,7 @@ pub struct Message {
     rows: Vec<CreateActionRow>,
     /// Names a public message, so that a channel's history can show whether it was posted.
     pub footer: Option<String>,
-    pub files: Vec<CreateAttachment>,
+    files: Vec<CreateAttachment>,
 }
 
 /// The builders take the same parts, and have no trait in common.
@@ -101,17 +103,29 @@ impl Message {
         build!(self, EditInteractionResponse, new_attachment).components(self.rows)
     }
 
-    pub fn rewrite(self) -> EditMessage {
-        build!(self, EditMessage, new_attachment).components(self.rows)
+    pub fn reply(mut self) -> Payload {
+        let files = std::mem::take(&mut self.files);
+        Payload::new(self.response(), files).into_reply()
     }
 
-    /// It leaves the buttons as they were posted.
-    pub fn retell(self) -> EditMessage {
-        build!(self, EditMessage, new_attachment)
+    /// An edit of the whole message.
+    pub fn rewrite(mut self) -> Payload {
+        let files = std::mem::take(&mut self.files);
+        let content = self.content.join("\n");
+        let edit = build!(self, EditMessage, new_attachment).content(content).components(self.rows);
+        Payload::new(edit, files)
     }
 
-    pub fn create(self) -> CreateMessage {
-        build!(self, CreateMessage, add_file).components(self.rows)
+    /// An edit that leaves the pings and buttons as they were posted.
+    pub fn retell(mut self) -> Payload {
+        let files = std::mem::take(&mut self.files);
+        Payload::new(build!(self, EditMessage, new_attachment), files)
+    }
+
+    pub fn create(mut self, nonce: &str) -> Payload {
+        let files = std::mem::take(&mut self.files);
+        let message = build!(self, CreateMessage, add_file).components(self.rows);
+        Payload::new(message.nonce(Nonce::String(nonce.to_owned())).enforce_nonce(true), files)
     }
 }
 
@@ -133,16 +147,19 @@ async fn messages(
 ) -> Vec<Message> {
     let pages = pages(post);
     let count = pages.len();
+    let file = file(post).await;
+    let most_portraits = MOST_FILES - usize::from(file.is_some());
     let message = |(mut page, part): (Vec<Embed>, usize)| {
         let mut files = BTreeMap::new();
         for picture in page.iter_mut().map(|it| &mut it.picture) {
             let Some(id) = picture.as_ref().and_then(Avatar::portrait) else { continue };
+            let has_room = files.len() < most_portraits || files.contains_key(&id);
             match portraits.get(&id) {
-                Some(jpeg) => drop(files.insert(
-                    id,
-                    CreateAttachment::bytes(jpeg.clone(), format!("portrait-{}.jpg", id.0)),
-                )),
-                None => *picture = None,
+                Some(jpeg) if has_room => {
+                    let name = format!("portrait-{}.jpg", id.0);
+                    files.insert(id, CreateAttachment::bytes(jpeg.clone(), name));
+                }
+                _ => *picture = None,
             }
         }
         let files = files.into_values().collect();
@@ -156,7 +173,6 @@ async fn messages(
         }
     };
     let mut messages = Vec::from_iter(pages.into_iter().zip(1..).map(message));
-    let file = file(post).await;
     if let Some(last) = messages.last_mut() {
         if let Some(picture) = file.as_ref().filter(|file| file.filename.ends_with(".png")) {
             let shown =

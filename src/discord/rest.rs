@@ -7,16 +7,14 @@ use std::time::Duration;
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use reqwest::header::{AUTHORIZATION, CONTENT_LENGTH, USER_AGENT};
-use reqwest::multipart::{Form, Part};
 use reqwest::{Method, Request, RequestBuilder, Response, StatusCode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serenity::all::{
-    ApplicationId, CreateAttachment, CreateCommand, EditMessage, EditThread, Nonce, UserId,
-};
+use serenity::all::{ApplicationId, CreateCommand, EditThread, InteractionId, UserId};
 use tokio::sync::RwLock;
 use tokio::time::Instant;
 
+use super::payload::Payload;
 use super::render::{Message, PERHAPS_REPEATED};
 use crate::config::Config;
 use crate::ids::{ChannelId, MessageId, ServerId};
@@ -105,6 +103,16 @@ struct Problem {
 #[derive(Deserialize)]
 struct Named<T> {
     id: T,
+}
+
+#[derive(Deserialize)]
+struct Callback {
+    resource: Resource,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    message: Named<serenity::all::MessageId>,
 }
 
 /// Only what is needed of a message, so that nothing odd in the rest can spoil it.
@@ -206,61 +214,56 @@ impl Rest {
         message: Message,
         nonce: &str,
     ) -> Result<Option<MessageId>, Failure> {
-        let files = message.files.clone();
-        let message = &message.create().nonce(Nonce::String(nonce.to_owned())).enforce_nonce(true);
-        let request = with_files(self.web.post(self.messages(channel)), message, files)?;
-        Ok(self
-            .send(request)
-            .await?
-            .json::<Named<serenity::all::MessageId>>()
-            .await
-            .ok()
-            .map(|posted| MessageId(posted.id.get())))
+        let request = message.create(nonce).put_in(self.web.post(self.messages(channel)));
+        let posted = self.send(request).await?.json::<Named<serenity::all::MessageId>>().await;
+        Ok(posted.ok().map(|posted| MessageId(posted.id.get())))
     }
 
+    /// `payload` is [`Message::rewrite`] or [`Message::retell`].
     pub async fn edit(
         &self,
         channel: ChannelId,
         id: MessageId,
-        message: &EditMessage,
-    ) -> Result<(), Failure> {
-        self.send(self.web.patch(format!("{}/{}", self.messages(channel), id.0)).json(message))
-            .await
-            .map(drop)
-    }
-
-    /// Puts a post's latest telling in the place of the one before.
-    pub async fn retell(
-        &self,
-        channel: ChannelId,
-        id: MessageId,
         message: Message,
+        payload: fn(Message) -> Payload,
     ) -> Result<(), Failure> {
-        let once = async |message: Message| {
-            let (files, request) = (
-                message.files.clone(),
-                self.web.patch(format!("{}/{}", self.messages(channel), id.0)),
-            );
-            self.send(with_files(request, &message.retell(), files)?).await.map(drop)
-        };
+        let url = format!("{}/{}", self.messages(channel), id.0);
+        let once = |message| self.send(payload(message).put_in(self.web.patch(&url)));
         let plainer = message.without_its_picture();
         match (once(message).await, plainer) {
-            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => once(plainer).await,
-            (edited, _) => edited,
+            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => once(plainer).await.map(drop),
+            (edited, _) => edited.map(drop),
         }
     }
 
-    /// The same for a command's reply, while its token lasts. That counts toward no limit of the bot's.
+    /// A public first response. It asks for the reply's id, which serenity's own call cannot.
+    pub async fn reply(
+        &self,
+        id: InteractionId,
+        token: &str,
+        message: Message,
+    ) -> Result<Option<MessageId>, Failure> {
+        let url = format!("{}/interactions/{id}/{token}/callback?with_response=true", self.base);
+        let response = self.answer(message.reply().put_in(self.web.post(url))).await?;
+        let callback = response.json::<Callback>().await;
+        Ok(callback.ok().map(|callback| MessageId(callback.resource.message.id.get())))
+    }
+
+    /// Edits a command's reply, while its token lasts.
     pub async fn retell_reply(&self, token: &str, message: Message) -> Option<()> {
-        let url = format!(
-            "{}/webhooks/{}/{token}/messages/@original",
-            self.base,
-            self.application.get()?
-        );
-        let files = message.files.clone();
-        let request = with_files(self.web.patch(url), &message.retell(), files).ok()?;
-        let response = self.signed(request).send().await.ok()?;
-        response.status().is_success().then_some(())
+        let application = self.application.get()?;
+        let url = format!("{}/webhooks/{application}/{token}/messages/@original", self.base);
+        self.answer(message.retell().put_in(self.web.patch(url))).await.ok().map(drop)
+    }
+
+    /// What goes by an interaction's token counts toward no limit of the bot's, so it never waits.
+    async fn answer(&self, request: RequestBuilder) -> Result<Response, Failure> {
+        let response = self.signed(request).send().await.map_err(unsure)?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        Err(classify(status, &response.json().await.unwrap_or_default()))
     }
 
     /// serenity has only the deprecated routes for pins.
@@ -375,7 +378,6 @@ impl Rest {
     }
 
     async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
-        let unsure = |error: reqwest::Error| Failure::Unsure(error.without_url().to_string());
         let request = self.signed(request).build().map_err(unsure)?;
         let bucket = bucket(&request);
         let spent_until = lock(&self.spent).get(&bucket).copied();
@@ -414,21 +416,9 @@ fn quota(limit: NonZeroU32) -> Quota {
     Quota::per_second(part(limit.get() / 5 * 4)).allow_burst(part(limit.get() / 6))
 }
 
-fn with_files(
-    request: RequestBuilder,
-    message: &impl serde::Serialize,
-    files: Vec<CreateAttachment>,
-) -> Result<RequestBuilder, Failure> {
-    if files.is_empty() {
-        return Ok(request.json(message));
-    }
-    let json = serde_json::to_string(message).map_err(|_| Failure::Rejected(0))?;
-    let parts = files.into_iter().map(|file| Part::bytes(file.data).file_name(file.filename));
-    let form =
-        parts.enumerate().fold(Form::new().text("payload_json", json), |form, (at, part)| {
-            form.part(format!("files[{at}]"), part)
-        });
-    Ok(request.multipart(form))
+/// An address may hold a token.
+fn unsure(error: reqwest::Error) -> Failure {
+    Failure::Unsure(error.without_url().to_string())
 }
 
 fn seconds(seconds: f64) -> Duration {

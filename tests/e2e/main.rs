@@ -21,6 +21,7 @@ mod heavy;
 mod host;
 mod limits;
 mod monitoring;
+mod pictures;
 mod privacy;
 mod process;
 mod reference;

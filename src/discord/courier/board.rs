@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 
 use super::Courier;
-use crate::discord::render::{self, BOARD};
+use crate::discord::render::{self, BOARD, Message};
 use crate::discord::rest::{Failure, UNKNOWN_MESSAGE};
 use crate::ids::MessageId;
 use crate::store::StoreError;
@@ -47,7 +47,7 @@ impl Courier {
         let (rest, Some(post)) = (&self.0.rest, post) else { return Ok(None) };
         let message = async || render::board(post).await.ok_or(Failure::Rejected(0));
         if let Some(id) = board.message {
-            match rest.edit(board.channel, id, &message().await?.rewrite()).await {
+            match rest.edit(board.channel, id, message().await?, Message::rewrite).await {
                 Err(Failure::Gone(UNKNOWN_MESSAGE)) if !is_over => {}
                 edited => return edited.map(|()| Some(id)),
             }
@@ -58,7 +58,7 @@ impl Courier {
             None => Some(Vec::new()),
         };
         if let Some(&(_, id)) = history.iter().flatten().find(|(footer, _)| is_a_board(footer)) {
-            rest.edit(board.channel, id, &message().await?.rewrite()).await?;
+            rest.edit(board.channel, id, message().await?, Message::rewrite).await?;
             rest.pin(board.channel, id, true).await.ok();
             return Ok(Some(id));
         }

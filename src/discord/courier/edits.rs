@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Courier;
 use crate::discord::chores::note;
-use crate::discord::render;
+use crate::discord::render::{self, Message};
 use crate::discord::rest::{ARCHIVED, Failure, UNKNOWN_MESSAGE};
 use crate::ids::MessageId;
 use crate::store::{OwedEdit, StoreError};
@@ -111,6 +111,6 @@ impl Courier {
             }
             lock(&self.0.replies).remove(&id);
         }
-        self.0.rest.retell(edit.channel, id, message).await
+        self.0.rest.edit(edit.channel, id, message, Message::retell).await
     }
 }

@@ -1,0 +1,69 @@
+//! Messages with several files, by each route that posts or edits one.
+
+use crate::process::Process;
+use crate::stand_in::permissions::ATTACH_FILES;
+use crate::stand_in::{Message, id_of};
+
+/// Noble and Queen have portraits, and it is their turn.
+async fn court() -> Process {
+    let process = Process::start().await;
+    process.attach(&[]);
+    for (name, shade) in [("noble.png", 10), ("queen.png", 200)] {
+        let picture = image::RgbImage::from_pixel(64, 64, image::Rgb([shade; 3]));
+        picture.save(process.path(name)).unwrap();
+    }
+    process
+        .play(
+            "gm /character create name:Noble npc:True portrait:noble.png
+            gm /character create name:Queen npc:True portrait:queen.png
+            ann /character create name:Elf
+            gm /conflict start kind:Combat
+            gm /conflict add name:Noble team:Court
+            gm /conflict add name:Queen team:Court
+            ann /conflict join
+            gm /conflict begin first:Court range:Adjacent
+            gm /declare as:Noble action:Attack target:Elf description:He lunges.",
+        )
+        .await;
+    process.until_said("He lunges.").await;
+    process.until_there_are(0, "outbox").await;
+    process
+}
+
+async fn queen_joins_in(process: &Process) -> Message {
+    process.play("gm /declare as:Queen action:Attack target:Elf description:She follows.").await;
+    process.until_said("She follows.").await
+}
+
+#[tokio::test]
+async fn two_portraits_share_a_message_through_either_edit() {
+    for seconds_later in [0, 3600] {
+        let mut process = court().await;
+        let first = process.until_said("He lunges.").await;
+        process.discord.world().seconds_ahead += seconds_later;
+        let both = queen_joins_in(&process).await;
+        assert_eq!((both.id, both.files.len()), (first.id, 2));
+        process.finish().await;
+    }
+}
+
+#[tokio::test]
+async fn two_portraits_share_a_message_that_is_posted_again() {
+    let mut process = court().await;
+    let first = process.until_said("He lunges.").await;
+    process.discord.world().messages.retain(|message| message.id != first.id);
+    assert_eq!(queen_joins_in(&process).await.files.len(), 2);
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn an_edit_with_no_files_takes_the_old_ones_away() {
+    let mut process = court().await;
+    let first = process.until_said("He lunges.").await;
+    assert_eq!(first.files.len(), 1);
+    process.discord.world().seconds_ahead += 3600;
+    process.discord.world().denied.insert(id_of("general"), ATTACH_FILES);
+    let both = queen_joins_in(&process).await;
+    assert_eq!((both.id, both.files.len()), (first.id, 0));
+    process.finish().await;
+}
