@@ -67,13 +67,7 @@ impl Line<'_> {
 
     /// `None` if it may not have arrived. A public reply comes back with its id.
     pub async fn send(&self, way: Way<'_>, message: Message) -> Option<Option<MessageId>> {
-        let plainer = message.without_its_picture();
-        arrival(match (self.attempt(way, message).await, plainer) {
-            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => {
-                self.attempt(way, plainer).await
-            }
-            (sent, _) => sent,
-        })
+        arrival(message.send_by(|message| self.attempt(way, message)).await)
     }
 
     async fn attempt(&self, way: Way<'_>, message: Message) -> Result<Option<MessageId>, Failure> {

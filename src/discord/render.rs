@@ -13,6 +13,7 @@ use tokio::task::spawn_blocking;
 
 use super::payload::Payload;
 use super::pings::Pings;
+use super::rest::{Failure, INVALID_BODY};
 use super::{custom_id, picture};
 use crate::ids::{PortraitId, PostNumber, UserId};
 use crate::report;
@@ -32,6 +33,7 @@ const PROSE: u32 = 0xC9_A6_6B;
 pub const BOARD: &str = "The board";
 pub const PERHAPS_REPEATED: &str = " · may be a repeat";
 const PICTURE_REFUSED: &str = "-# Discord refused this character's picture. Their owner can give another with `/character edit`.";
+const EXTRAS_REFUSED: &str = "-# Discord refused this message, so here it is without its files, pings and buttons. `/todo` shows what you owe.";
 
 /// One Discord message.
 #[derive(Clone, Default)]
@@ -41,6 +43,8 @@ pub struct Message {
     content: Vec<String>,
     /// Each with its picture, which Discord may refuse.
     embeds: Vec<(CreateEmbed, Option<Avatar>)>,
+    /// The name of the file that the last embed shows.
+    image: Option<String>,
     rows: Vec<CreateActionRow>,
     /// Names a public message, so that a channel's history can show whether it was posted.
     pub footer: Option<String>,
@@ -52,38 +56,82 @@ macro_rules! build {
     ($message:ident, $builder:ty, $attach:ident) => {{
         let users = $message.pings.iter().filter(|user| user.0 != 0).map(|user| user.0);
         let builder = <$builder>::new().allowed_mentions(CreateAllowedMentions::new().users(users));
-        let builder = builder.embeds(embeds($message.embeds, $message.footer));
+        let builder = builder.embeds(embeds($message.embeds, $message.image, $message.footer));
         let builder = $message.files.into_iter().fold(builder, <$builder>::$attach);
         let content = $message.content.into_iter().reduce(|a, b| a + "\n" + &b);
         content.into_iter().fold(builder, <$builder>::content)
     }};
 }
 
-fn embeds(all: Vec<(CreateEmbed, Option<Avatar>)>, footer: Option<String>) -> Vec<CreateEmbed> {
-    let pictured = |(embed, picture): (_, Option<Avatar>)| {
-        picture.iter().map(Avatar::as_str).fold(embed, CreateEmbed::thumbnail)
-    };
-    let mut embeds = Vec::from_iter(all.into_iter().map(pictured));
-    let last = embeds
-        .pop()
-        .map(|it| footer.into_iter().map(CreateEmbedFooter::new).fold(it, CreateEmbed::footer));
-    embeds.into_iter().chain(last).collect()
+/// The image and the footer go on the last.
+fn embeds(
+    all: Vec<(CreateEmbed, Option<Avatar>)>,
+    image: Option<String>,
+    footer: Option<String>,
+) -> Vec<CreateEmbed> {
+    let mut embeds = Vec::new();
+    for (mut embed, picture) in all {
+        if let Some(picture) = picture {
+            embed = embed.thumbnail(picture.as_str());
+        }
+        embeds.push(embed);
+    }
+    if let Some(mut last) = embeds.pop() {
+        if let Some(filename) = image {
+            last = last.attachment(filename);
+        }
+        if let Some(footer) = footer {
+            last = last.footer(CreateEmbedFooter::new(footer));
+        }
+        embeds.push(last);
+    }
+    embeds
 }
 
 impl Message {
-    /// What to send if Discord refuses it, as it does a whole message over one address.
-    pub fn without_its_picture(&self) -> Option<Self> {
-        self.embeds.iter().any(|it| it.1.as_ref().is_some_and(|it| it.link().is_some())).then(
-            || {
-                let mut plainer = self.clone();
-                plainer
-                    .embeds
-                    .iter_mut()
-                    .for_each(|it| drop(it.1.take_if(|it| it.link().is_some())));
-                plainer.content.push(PICTURE_REFUSED.to_owned());
-                plainer
-            },
-        )
+    /// Discord refuses a whole message over any one part, so while it calls this one invalid, a
+    /// plainer one is sent.
+    pub async fn send_by<T, F>(mut self, send: impl Fn(Self) -> F) -> Result<T, Failure>
+    where
+        F: Future<Output = Result<T, Failure>>,
+    {
+        loop {
+            let plainer = self.without_links().or_else(|| self.words_alone());
+            match (send(self).await, plainer) {
+                (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => self = plainer,
+                (sent, _) => return sent,
+            }
+        }
+    }
+
+    /// `None` if it has no picture from an address, which is the likeliest part to be refused.
+    fn without_links(&self) -> Option<Self> {
+        let is_a_link = |picture: &Avatar| picture.link().is_some();
+        if !self.embeds.iter().any(|(_, picture)| picture.as_ref().is_some_and(is_a_link)) {
+            return None;
+        }
+        let mut plainer = self.clone();
+        for (_, picture) in &mut plainer.embeds {
+            picture.take_if(|picture| is_a_link(picture));
+        }
+        plainer.content.push(PICTURE_REFUSED.to_owned());
+        Some(plainer)
+    }
+
+    /// `None` if it is only words already.
+    fn words_alone(&self) -> Option<Self> {
+        if self.files.is_empty() && self.pings.is_empty() && self.rows.is_empty() {
+            return None;
+        }
+        let mut content = self.content.clone();
+        content.retain(|line| line != PICTURE_REFUSED);
+        content.push(EXTRAS_REFUSED.to_owned());
+        Some(Self {
+            content,
+            embeds: self.embeds.iter().map(|(embed, _)| (embed.clone(), None)).collect(),
+            footer: self.footer.clone(),
+            ..Self::default()
+        })
     }
 
     /// For a message that may be in the channel already, where there is no way to tell.
@@ -175,9 +223,7 @@ async fn messages(
     let mut messages = Vec::from_iter(pages.into_iter().zip(1..).map(message));
     if let Some(last) = messages.last_mut() {
         if let Some(picture) = file.as_ref().filter(|file| file.filename.ends_with(".png")) {
-            let shown =
-                last.embeds.pop().map(|(embed, face)| (embed.attachment(&picture.filename), face));
-            last.embeds.extend(shown);
+            last.image = Some(picture.filename.clone());
         }
         last.files.extend(file);
         let Pings { users, lines } = Pings::of(post);

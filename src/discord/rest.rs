@@ -199,23 +199,9 @@ impl Rest {
         message: Message,
         nonce: &str,
     ) -> Result<Option<MessageId>, Failure> {
-        let plainer = message.without_its_picture();
-        match (self.post_once(channel, message, nonce).await, plainer) {
-            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => {
-                self.post_once(channel, plainer, nonce).await
-            }
-            (posted, _) => posted,
-        }
-    }
-
-    async fn post_once(
-        &self,
-        channel: ChannelId,
-        message: Message,
-        nonce: &str,
-    ) -> Result<Option<MessageId>, Failure> {
-        let request = message.create(nonce).put_in(self.web.post(self.messages(channel)));
-        let posted = self.send(request).await?.json::<Named<serenity::all::MessageId>>().await;
+        let url = self.messages(channel);
+        let post = |message: Message| self.send(message.create(nonce).put_in(self.web.post(&url)));
+        let posted = message.send_by(post).await?.json::<Named<serenity::all::MessageId>>().await;
         Ok(posted.ok().map(|posted| MessageId(posted.id.get())))
     }
 
@@ -228,12 +214,8 @@ impl Rest {
         payload: fn(Message) -> Payload,
     ) -> Result<(), Failure> {
         let url = format!("{}/{}", self.messages(channel), id.0);
-        let once = |message| self.send(payload(message).put_in(self.web.patch(&url)));
-        let plainer = message.without_its_picture();
-        match (once(message).await, plainer) {
-            (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => once(plainer).await.map(drop),
-            (edited, _) => edited.map(drop),
-        }
+        let edit = |message| self.send(payload(message).put_in(self.web.patch(&url)));
+        message.send_by(edit).await.map(drop)
     }
 
     /// A public first response. It asks for the reply's id, which serenity's own call cannot.

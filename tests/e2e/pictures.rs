@@ -67,3 +67,38 @@ async fn an_edit_with_no_files_takes_the_old_ones_away() {
     assert_eq!((both.id, both.files.len()), (first.id, 0));
     process.finish().await;
 }
+
+#[tokio::test]
+async fn an_invalid_message_goes_as_its_words_alone_by_every_route() {
+    let mut process = court().await;
+    process.until_there_are(1, "boards WHERE message IS NOT NULL").await;
+    let first = process.until_said("He lunges.").await;
+    process.discord.world().seconds_ahead += 3600;
+    let invalid = Some((400, 50035));
+
+    process.fail(
+        &format!("PATCH channels/{}/messages/{}", first.channel, first.id),
+        invalid,
+        false,
+    );
+    let edited = queen_joins_in(&process).await;
+    assert_eq!((edited.id, edited.files.len()), (first.id, 0));
+
+    process.fail("POST interactions", invalid, false);
+    let reply = process.reply_to(process.send("gm /say as:Queen text:Kneel.")).await;
+    assert!(reply.only_for.is_none() && reply.text().contains("Kneel.") && reply.files.is_empty());
+
+    process.fail("POST channels", invalid, false);
+    process.play("gm /gm next\ngm /gm next").await;
+    process.until_faults_are_used().await;
+    process.until_there_are(0, "outbox").await;
+    let is_plain = |message: &&Message| message.text().contains("your turn.\n-# Discord refused");
+    let summary = process.discord.world().messages.iter().find(is_plain).cloned().unwrap();
+    assert_eq!(summary.body["allowed_mentions"]["users"], serde_json::json!([]));
+    assert_eq!(summary.controls().count(), 0);
+
+    for message in [edited, reply, summary] {
+        assert!(message.text().contains("without its files, pings and buttons"));
+    }
+    process.finish().await;
+}
