@@ -1,6 +1,6 @@
 //! Posts, menus and modals as serenity's builders.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serenity::all::{
     AutocompleteChoice, ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment,
@@ -27,6 +27,8 @@ use crate::text::{Authored, Typed, excerpt};
 pub const NOTE_MARK: &str = "\u{2003}· ";
 
 const MOST_FILES: usize = 10;
+const MOST_ROWS: usize = 5;
+const BUTTONS_IN_A_ROW: usize = 5;
 const POST: &str = "Post ";
 /// Parchment, which none of the bot's own lines has.
 const PROSE: u32 = 0xC9_A6_6B;
@@ -303,6 +305,7 @@ pub fn menu(menu: &Menu) -> Message {
         CreateSelectMenu::new(id, CreateSelectMenuKind::String { options: options.collect() });
     let mut rows = rows(&menu.buttons);
     rows.insert(0, CreateActionRow::SelectMenu(select.max_values(most)));
+    rows.truncate(MOST_ROWS);
     let embed =
         CreateEmbed::new().colour(colour(Tone::Plain)).description(clip(&menu.prompt, 4096));
     Message { embeds: vec![(embed, None)], rows, ..Message::default() }
@@ -331,16 +334,21 @@ pub fn suggestions(choices: Vec<Choice>) -> Vec<AutocompleteChoice> {
 }
 
 fn rows(buttons: &[Button]) -> Vec<CreateActionRow> {
-    let button = |Button { label, style, press }: &Button| {
-        let style =
-            if *style == Style::Main { ButtonStyle::Primary } else { ButtonStyle::Secondary };
-        CreateButton::new(custom_id::encode(press)).label(clip(label, 80)).style(style)
-    };
-    buttons
-        .chunks(5)
-        .take(5)
-        .map(|row| CreateActionRow::Buttons(row.iter().map(button).collect()))
-        .collect()
+    let mut ids = HashSet::new();
+    let mut distinct = Vec::new();
+    for Button { label, style, press } in buttons {
+        let id = custom_id::encode(press);
+        let style = match style {
+            Style::Main => ButtonStyle::Primary,
+            Style::Other => ButtonStyle::Secondary,
+        };
+        // Discord refuses an id that comes twice, as one may where two posts are joined.
+        if ids.insert(id.clone()) {
+            distinct.push(CreateButton::new(id).label(clip(label, 80)).style(style));
+        }
+    }
+    let rows = distinct.chunks(BUTTONS_IN_A_ROW).take(MOST_ROWS);
+    rows.map(|row| CreateActionRow::Buttons(row.to_vec())).collect()
 }
 
 /// Labels and headings only point at text that is shown whole elsewhere.
@@ -354,5 +362,37 @@ fn colour(tone: Tone) -> u32 {
         Tone::Plain => 0x99_AA_B5,
         Tone::Summary => 0x58_65_F2,
         Tone::Refusal => 0xE6_7E_22,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Passage;
+
+    #[test]
+    fn a_button_that_comes_twice_is_shown_once() {
+        let status = Button::other("Status", Press::Status);
+        let rows = serde_json::to_value(rows(&[status.clone(), status])).unwrap();
+        assert_eq!(rows[0]["components"].as_array().unwrap().len(), 1);
+    }
+
+    #[tokio::test]
+    async fn the_tenth_portrait_gives_way_to_another_file() {
+        let portraits = BTreeMap::from_iter((1..=10).map(|id| (PortraitId(id), vec![0])));
+        let speech = |id: &PortraitId| Passage {
+            name: Some("Elf".to_owned()),
+            picture: Avatar::of_portrait(*id),
+            prose: Some("Hello.".to_owned()),
+            lines: Vec::new(),
+        };
+        let post = Post {
+            passages: portraits.keys().map(speech).collect(),
+            attachment: Some(Attachment::File { name: "log.md".to_owned(), bytes: vec![0] }),
+            ..Post::default()
+        };
+        let messages = messages(&post, None, &portraits).await;
+        let pictured = messages[0].embeds.iter().filter(|(_, picture)| picture.is_some());
+        assert_eq!((messages[0].files.len(), pictured.count()), (10, 9));
     }
 }
