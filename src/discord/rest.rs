@@ -25,6 +25,8 @@ pub const UNKNOWN_MESSAGE: u32 = 10008;
 pub const ARCHIVED: u32 = 50083;
 pub const NO_ACCESS: u32 = 50001;
 pub const INVALID_BODY: u32 = 50035;
+/// Discord may say so of a command's reply, once its token has run out.
+const NOT_THE_AUTHOR: u32 = 50005;
 /// A longer wait for a rate limit is left to the caller, who may have other things to do.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
@@ -429,6 +431,7 @@ fn classify(status: StatusCode, problem: &Problem) -> Failure {
             code @ (50035 | 50006 | 50109 | 40005 | 50045 | 50008 | 50024 | 40058 | 200_000
             | 240_000),
         ) => Failure::Rejected(code),
+        (_, NOT_THE_AUTHOR) => Failure::Rejected(NOT_THE_AUTHOR),
         (_, code) if status.is_client_error() && code != 130_000 => Failure::Blocked(code),
         _ => Failure::Unsure(format!("HTTP {}", status.as_u16())),
     }

@@ -99,6 +99,16 @@ async fn a_deleted_message_is_posted_again_and_edited_from_then_on() {
 }
 
 #[tokio::test]
+async fn a_reply_that_can_no_longer_be_edited_is_posted_again() {
+    let (mut process, card) = declared_long_ago().await;
+    process.fail(&edit_of(&card), Some((403, 50005)), false);
+    process.play("ann /roll").await;
+    let again = rolled(&process).await;
+    assert!(again.id != card.id && again.text().contains("She leaps."));
+    process.finish().await;
+}
+
+#[tokio::test]
 async fn changes_that_come_during_an_edit_make_one_more() {
     let (mut process, card) = declared_long_ago().await;
     process.fail(&edit_of(&card), None, true);
