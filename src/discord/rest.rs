@@ -364,33 +364,60 @@ impl Rest {
     async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
         let request = self.signed(request).build().map_err(unsure)?;
         let bucket = bucket(&request);
-        let spent_until = lock(&self.spent).get(&bucket).copied();
-        let until = spent_until.into_iter().fold(*lock(&self.quiet_until), Instant::max);
-        match until.saturating_duration_since(Instant::now()) {
-            wait if wait > LONGEST_PAUSE => return Err(Failure::RateLimited(wait)),
-            _ => tokio::time::sleep_until(until).await,
-        }
+        self.wait_out_limits(&bucket).await?;
         self.wait_for_a_turn(request.method()).await;
+        // Another request may have met a limit while this one waited for its turn.
+        self.wait_out_limits(&bucket).await?;
+
         let response = self.web.execute(request).await.map_err(unsure)?;
         let header = |name| response.headers().get(name)?.to_str().ok()?.parse::<f64>().ok();
         if let (Some(0.0), Some(after)) =
             (header("x-ratelimit-remaining"), header("x-ratelimit-reset-after"))
         {
-            let (mut spent, now) = (lock(&self.spent), Instant::now());
-            spent.retain(|_, until| *until > now);
-            spent.insert(bucket, now + seconds(after));
+            self.note_spent(bucket.clone(), seconds(after));
         }
-        let (status, retry_after) = (response.status(), header("retry-after"));
+        let status = response.status();
         if status.is_success() {
             return Ok(response);
         }
+        let retry_after = header("retry-after");
         let mut problem: Problem = response.json().await.unwrap_or_default();
         problem.retry_after = problem.retry_after.or(retry_after);
         let failure = classify(status, &problem);
-        if let (Failure::RateLimited(wait), true) = (&failure, problem.global) {
-            *lock(&self.quiet_until) = Instant::now() + *wait;
+        match failure {
+            Failure::RateLimited(wait) if problem.global => {
+                *lock(&self.quiet_until) = Instant::now() + wait;
+            }
+            Failure::RateLimited(wait) => self.note_spent(bucket, wait),
+            _ => {}
         }
         Err(failure)
+    }
+
+    async fn wait_out_limits(&self, bucket: &Bucket) -> Result<(), Failure> {
+        loop {
+            let mut until = *lock(&self.quiet_until);
+            if let Some(spent_until) = lock(&self.spent).get(bucket) {
+                until = until.max(*spent_until);
+            }
+            let wait = until.saturating_duration_since(Instant::now());
+            if wait.is_zero() {
+                return Ok(());
+            }
+            if wait > LONGEST_PAUSE {
+                return Err(Failure::RateLimited(wait));
+            }
+            tokio::time::sleep(wait).await;
+        }
+    }
+
+    /// A limit is for the route and channel, so it holds for posts and boards alike.
+    fn note_spent(&self, bucket: Bucket, wait: Duration) {
+        let now = Instant::now();
+        let mut spent = lock(&self.spent);
+        spent.retain(|_, until| *until > now);
+        let until = spent.entry(bucket).or_insert(now);
+        *until = (now + wait).max(*until);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Each class of error that Discord gives a post.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 use serenity::futures::future::join_all;
@@ -136,6 +136,18 @@ async fn a_backlog_keeps_within_the_limit_that_the_headers_give() {
     process.play(&"ann /roll secret:True\n".repeat(5)).await;
     process.until_there_are(0, "outbox").await;
     assert_eq!(process.finish().await, [1, 2, 3, 4, 5]);
+}
+
+#[tokio::test]
+async fn a_board_waits_out_the_limit_that_a_post_met() {
+    let mut process = Process::start().await;
+    // The board falls due three seconds after the conflict starts.
+    process.discord.world().retry_after = Some(Duration::from_secs(7));
+    process.fail(&route("POST"), Some((429, 0)), false);
+    process.play("gm /conflict start\nann /roll secret:True").await;
+    process.until_there_are(1, "boards WHERE message IS NOT NULL").await;
+    process.until_there_are(0, "outbox").await;
+    assert_eq!(process.finish().await, [1, 2]);
 }
 
 #[tokio::test]
