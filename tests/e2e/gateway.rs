@@ -1,8 +1,12 @@
 //! Starting, logging in, and a gateway that stalls or sends what cannot be read.
 
+use std::collections::HashSet;
+
 use serde_json::json;
+use serenity::futures::future::join_all;
 
 use crate::process::{Process, eventually};
+use crate::stand_in::id_of;
 use crate::stand_in::world::Signal;
 
 #[tokio::test]
@@ -36,6 +40,60 @@ async fn sessions_that_keep_ending_are_opened_ever_later() {
         process.signal(Signal::Invalidate);
         eventually(wait, async || process.log().contains(wait)).await;
     }
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_close_that_serenity_cannot_resume_from_opens_a_new_session() {
+    let each = async |signal| {
+        let mut process = Process::start().await;
+        process.play("ann /roll").await;
+        process.signal(signal);
+        process.discord.until(|world| (world.logins == 2).then_some(())).await.unwrap();
+        assert!(process.play("ann /roll").await.contains("Roll #2"));
+        // Left to itself, serenity ends the session only when a heartbeat of its own fails.
+        assert!(!process.log().contains("Error heartbeating"), "{}", process.log());
+        process.finish().await;
+    };
+    join_all([Signal::Close(4003), Signal::Close(4010), Signal::CloseWithNoCode].map(each)).await;
+}
+
+#[tokio::test]
+async fn it_stops_cleanly_just_after_such_a_close() {
+    let mut process = Process::start().await;
+    process.signal(Signal::Close(4003));
+    process.discord.until(|world| world.sessions.is_empty().then_some(())).await.unwrap();
+    process.finish().await;
+    assert!(!process.log().contains("Error heartbeating"), "{}", process.log());
+}
+
+#[tokio::test]
+async fn told_to_shard_it_takes_the_new_number() {
+    let mut process = Process::start().await;
+    process.discord.world().more_shards = 1;
+    process.signal(Signal::Close(4011));
+    process.discord.until(|world| (world.logins == 3).then_some(())).await.unwrap();
+    let mut servers = HashSet::new();
+    for channel in ["general", "tavern", "docks", "keep", "a", "b"] {
+        assert!(process.play_in(channel, "ann /roll").await.contains("Roll #1"));
+        servers.insert(process.discord.world().server_of(id_of(channel)));
+    }
+    assert_eq!(servers.len(), 2);
+    process.finish().await;
+}
+
+#[tokio::test]
+async fn a_heartbeat_carries_the_last_sequence_number_through_a_resume() {
+    let mut process = Process::start().await;
+    process.play("ann /roll").await;
+    process.signal(Signal::Close(4000));
+    process.discord.until(|world| (world.connections == 2).then_some(())).await.unwrap();
+    process.signal(Signal::Dispatch("SOMETHING_NEW", json!({})));
+    // READY, the command, RESUMED and the unknown event.
+    let heartbeat = process
+        .discord
+        .until(|world| world.last_heartbeat.filter(|heartbeat| heartbeat.carried == Some(4)));
+    assert_eq!(heartbeat.await.unwrap().due, Some(4));
     process.finish().await;
 }
 

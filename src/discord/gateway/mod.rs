@@ -3,21 +3,21 @@
 //! serenity's own queue opens sockets with no timeout and logs in with no back-off, so the bot
 //! starts each shard itself, and leaves serenity to run it.
 
+mod session;
+
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use serenity::all::{
-    Client, ConnectionStage, Framework, GatewayError, GatewayIntents, RawEventHandler, Shard,
-    ShardId, ShardInfo, ShardManager, ShardMessenger, ShardRunner, ShardRunnerInfo,
-    ShardRunnerOptions,
+    Client, Framework, GatewayIntents, RawEventHandler, Shard, ShardId, ShardInfo,
 };
 use tokio::sync::{Mutex, Notify, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tokio_util::task::AbortOnDropHandle;
 
-use super::rest::{Failure, Logins, Rest, persist};
-use super::without_secrets;
+use crate::discord::rest::{Failure, Logins, Rest, persist};
+use crate::discord::without_secrets;
 
 /// The one intent tells of servers and channels that come and go.
 pub const INTENTS: GatewayIntents = GatewayIntents::GUILDS;
@@ -75,6 +75,14 @@ impl Pulses {
         self.shards.borrow().iter().filter_map(|pulse| pulse.latency).max()
     }
 
+    fn shard_count(&self) -> u32 {
+        u32::try_from(self.shards.borrow().len()).unwrap_or(1)
+    }
+
+    fn start_over(&self, shards: u32) {
+        self.shards.send_replace(vec![Pulse::default(); shards as usize]);
+    }
+
     fn note(&self, shard: ShardId, change: impl FnOnce(&mut Pulse)) {
         self.shards.send_modify(|all| all.get_mut(shard.0 as usize).map_or((), change));
     }
@@ -89,22 +97,48 @@ pub struct Gateway {
     pub next_login: Mutex<Instant>,
 }
 
+enum Login {
+    Open(Box<Shard>),
+    /// Discord now wants this many.
+    Resharded(u32),
+}
+
+/// Why every shard stops.
+#[derive(derive_more::From)]
+enum Ending {
+    #[from]
+    Refused(Failure),
+    Resharded(u32),
+}
+
 impl Gateway {
     /// Keeps every shard connected, until Discord refuses the bot for good.
     pub async fn run(&self) -> Failure {
         // A shard that ends asks serenity's queue for another, which then waits here for ever.
         std::mem::forget(Arc::clone(&self.client.ws_url).lock_owned().await);
-        let total = u32::try_from(self.pulses.shards.borrow().len()).unwrap_or(1);
-        let shards = (0..total).map(|id| self.keep(ShardInfo { id: ShardId(id), total }));
-        try_join_all(shards).await.err().unwrap_or(Failure::TokenRejected)
+        loop {
+            let total = self.pulses.shard_count();
+            let shards = (0..total).map(|id| self.keep(ShardInfo { id: ShardId(id), total }));
+            match try_join_all(shards).await {
+                Err(Ending::Refused(failure)) => return failure,
+                Err(Ending::Resharded(shards)) => {
+                    tracing::info!(shards, "Discord wants another number of shards");
+                    self.pulses.start_over(shards);
+                }
+                Ok(_) => return Failure::Rejected(0),
+            }
+        }
     }
 
-    async fn keep(&self, info: ShardInfo) -> Result<(), Failure> {
+    async fn keep(&self, info: ShardInfo) -> Result<Infallible, Ending> {
         let mut backoff = Duration::ZERO;
         loop {
-            let shard = persist("open the gateway", || self.log_in(info)).await?;
+            let shard = match persist("open the gateway", || self.log_in(info)).await? {
+                Login::Open(shard) => shard,
+                Login::Resharded(shards) => return Err(Ending::Resharded(shards)),
+            };
             let began = Instant::now();
-            self.attend(shard).await?;
+            session::attend(self, *shard).await?;
             self.pulses.note(info.id, |pulse| *pulse = Pulse::default());
             if began.elapsed() > LONGEST_BACKOFF {
                 backoff = Duration::ZERO;
@@ -120,10 +154,14 @@ impl Gateway {
     }
 
     /// Discord resets the token at the 1,000th login in a day, so each one asks how many are left.
-    async fn log_in(&self, info: ShardInfo) -> Result<Shard, Failure> {
+    async fn log_in(&self, info: ShardInfo) -> Result<Login, Failure> {
         let mut next_login = self.next_login.lock().await;
         sleep_until(*next_login).await;
         let door = self.rest.door().await?;
+        // serenity does not tell why a session was closed, and too few shards is one cause.
+        if door.shards.max(1) != info.total {
+            return Ok(Login::Resharded(door.shards.max(1)));
+        }
         let Logins { remaining, reset_after } = door.session_start_limit;
         if remaining < FEW_LOGINS {
             let wait = Duration::from_millis(reset_after)
@@ -145,72 +183,7 @@ impl Gateway {
         let opened =
             timeout(GIVE_UP, opening).await.map_err(|_| Failure::Unsure("timed out".into()))?;
         *next_login = Instant::now() + BETWEEN_LOGINS;
-        opened.map_err(|error| Failure::Unsure(without_secrets(&error)))
-    }
-
-    /// Runs one session to its end.
-    async fn attend(&self, shard: Shard) -> Result<(), Failure> {
-        let (id, manager) = (shard.shard_info().id, &self.client.shard_manager);
-        let mut runner = ShardRunner::new(ShardRunnerOptions {
-            data: Arc::clone(&self.client.data),
-            event_handlers: Vec::new(),
-            raw_event_handlers: vec![Arc::clone(&self.events)],
-            framework: Some(Arc::clone(&self.framework)),
-            manager: Arc::clone(manager),
-            shard,
-            http: Arc::clone(&self.client.http),
-        });
-        let runner_tx = ShardMessenger::new(&runner);
-        let info =
-            ShardRunnerInfo { latency: None, runner_tx, stage: ConnectionStage::Disconnected };
-        manager.runners.lock().await.insert(id, info);
-        let running =
-            AbortOnDropHandle::new(tokio::spawn(async move { Box::pin(runner.run()).await }));
-        tokio::select! {
-            ended = running => match ended {
-                Ok(Err(serenity::Error::Gateway(GatewayError::InvalidAuthentication))) => Err(Failure::TokenRejected),
-                Ok(Err(_)) => Err(Failure::Rejected(0)),
-                _ => Ok(()),
-            },
-            () = self.take_pulses(manager, id) => Ok(()),
-        }
-    }
-
-    /// Returns once the session has been silent for too long.
-    async fn take_pulses(&self, manager: &ShardManager, id: ShardId) {
-        let mut alive = Instant::now();
-        while alive.elapsed() < GIVE_UP {
-            let (wanted, sent) = (self.pulses.wanted.notified(), Instant::now());
-            let is_acked = timeout(ACK_WITHIN, self.heartbeat(manager, id)).await.is_ok();
-            self.pulses.note(id, |pulse| pulse.acked = is_acked.then_some(sent));
-            if is_acked {
-                alive = sent;
-                timeout(PULSE, wanted).await.ok();
-            }
-        }
-    }
-
-    /// serenity's only sign of an ack is that it writes down a latency. That is a true one when
-    /// the heartbeat was its own.
-    async fn heartbeat(&self, manager: &ShardManager, id: ShardId) {
-        let mut is_sent = false;
-        loop {
-            let mut runners = manager.runners.lock().await;
-            if let Some(runner) =
-                runners.get_mut(&id).filter(|it| it.stage == ConnectionStage::Connected)
-            {
-                match (runner.latency.take(), is_sent) {
-                    (Some(_), true) => return,
-                    (None, true) => {}
-                    (latency, false) => {
-                        self.pulses.note(id, |pulse| pulse.latency = latency.or(pulse.latency));
-                        runner.runner_tx.websocket_message(r#"{"op":1,"d":null}"#.into());
-                        is_sent = true;
-                    }
-                }
-            }
-            drop(runners);
-            sleep(Duration::from_millis(100)).await;
-        }
+        let shard = opened.map_err(|error| Failure::Unsure(without_secrets(&error)))?;
+        Ok(Login::Open(Box::new(shard)))
     }
 }
