@@ -14,6 +14,7 @@ use tokio_util::task::TaskTracker;
 
 use super::chores::Chores;
 use super::courier::Courier;
+use super::events::Events;
 use super::flood::Floodgate;
 use super::gateway::{Gateway, INTENTS, Pulses};
 use super::health::Monitor;
@@ -124,11 +125,12 @@ impl Bot {
             client.map_err(|error| failed("connect")(Failure::Unsure(without_secrets(&error))))?;
         let mut framework = framework(commands, shared.clone());
         framework.init(&client).await;
+        let framework = Arc::new(framework);
         let gateway = Gateway {
             client,
             rest,
-            framework: Arc::new(framework),
-            events: Arc::new(shared.clone()),
+            framework: framework.clone(),
+            events: Arc::new(Events { shared: shared.clone(), framework }),
             pulses: Pulses::new(door.shards.max(1)),
             next_login: tokio::time::Instant::now().into(),
         };

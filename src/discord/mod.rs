@@ -19,6 +19,7 @@ mod picture;
 mod pings;
 mod render;
 mod rest;
+mod salvage;
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};

@@ -1,13 +1,13 @@
 //! Starting, logging in, and a gateway that stalls or sends what cannot be read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::json;
 use serenity::futures::future::join_all;
 
 use crate::process::{Process, eventually};
-use crate::stand_in::id_of;
 use crate::stand_in::world::Signal;
+use crate::stand_in::{Seat, id_of};
 
 #[tokio::test]
 async fn a_passing_fault_at_the_start_is_waited_out() {
@@ -148,4 +148,39 @@ async fn an_event_that_cannot_be_read_is_counted_and_answered() {
     );
     process.finish().await;
     assert!(process.log().contains("INTERACTION_CREATE") && !process.log().contains("Quince"));
+    assert!(process.log().contains("field=\"data\""), "{}", process.log());
+}
+
+#[tokio::test]
+async fn an_odd_field_that_is_not_used_is_read_past_and_named() {
+    let mut process = Process::start().await;
+    let roles = BTreeMap::new();
+    let ann = Seat { user: "ann", channel: "general", roles: &roles };
+    process.discord.world().oddity = Some(|payload| {
+        let decoration = json!({ "asset": "a".repeat(32), "sku_id": null });
+        payload["member"]["user"]["avatar_decoration_data"] = decoration;
+    });
+    let secret = process.reply_to(process.send("ann /roll dice:d1+41 secret:True")).await;
+    assert!(secret.only_for.is_some() && secret.text().contains("42"));
+    process.play("admin /settings set name:deadline value:2d\ngm /conflict start").await;
+    for sent in [
+        process.discord.command(ann, "/help topic:", true),
+        process.discord.press(ann, &["Join"], 0),
+    ] {
+        let response = process.discord.answer(sent.unwrap()).await.unwrap().response.unwrap();
+        assert!(!response.to_string().contains("couldn't read"), "{response}");
+    }
+
+    process.discord.world().oddity = Some(|payload| {
+        let messages = payload["data"]["resolved"]["messages"].as_object_mut().unwrap();
+        for message in messages.values_mut() {
+            message["embeds"] = json!([{ "type": "video", "video": { "width": 640 } }]);
+        }
+    });
+    process.discord.on_new_message(ann, "Use as my post", "Watch this.", None).unwrap();
+    eventually("the preview", async || process.log().contains("embeds[0].video")).await;
+    process.finish().await;
+    let log = process.log();
+    assert!(log.contains("member.user.avatar_decoration_data.sku_id"), "{log}");
+    assert!(!log.contains("could not be read"), "{log}");
 }

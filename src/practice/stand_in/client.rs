@@ -262,6 +262,9 @@ impl StandIn {
         if let Some(message) = source {
             payload["message"] = message.wire();
         }
+        if let Some(oddity) = world.oddity {
+            oddity(&mut payload);
+        }
         world
             .session_of(channel)
             .and_then(|gateway| {

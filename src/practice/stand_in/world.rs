@@ -25,6 +25,8 @@ pub struct World {
     pub denied: HashMap<u64, u64>,
     /// The members who may send no message anywhere, by name.
     pub muted: HashSet<String>,
+    /// Changes each interaction before it is sent, to give it what is odd but allowed.
+    pub oddity: Option<fn(&mut Value)>,
     /// Faults for the next requests that match, each used once.
     pub faults: Vec<Fault>,
     /// Every request so far, as `METHOD path`.
