@@ -7,6 +7,15 @@ services:
         required: false
     environment:
       DISCORD_TOKEN: ${DISCORD_TOKEN:?set DISCORD_TOKEN}
+      # In a container, 127.0.0.1 cannot be reached from outside.
+      HEALTH_ADDRESS: ${HEALTH_ADDRESS:-0.0.0.0:9464}
+    # To read /health and /metrics from the host, uncomment this.
+    # ports: ["127.0.0.1:9464:9464"]
+    healthcheck:
+      test: [CMD, crossroads, health]
+      interval: 30s
+      timeout: 10s
+      start_period: 2m
     volumes:
       - data:/data
     restart: unless-stopped

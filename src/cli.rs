@@ -7,9 +7,11 @@ use crate::table::STORED_TYPES;
 use std::error::Error;
 use std::io::IsTerminal;
 use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 use tracing_subscriber::Layer;
 
 use clap::{Parser, Subcommand};
@@ -37,6 +39,8 @@ struct Cli {
 enum Command {
     /// Test the configuration, the database and the token, and change nothing
     Check,
+    /// Ask the running bot whether it is well, at HEALTH_ADDRESS
+    Health,
     /// Copy the database to a new file, whether or not the bot is running
     Backup {
         /// Where to put the copy
@@ -83,6 +87,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         None => run(),
         Some(Command::Check) => check(),
+        Some(Command::Health) => health(),
         Some(Command::Backup { file }) => back_up(&file),
         Some(Command::Game(GameCommand::Check { file })) => check_game(&file),
         #[cfg(feature = "practice")]
@@ -145,6 +150,25 @@ fn check() -> Result<(), Box<dyn Error>> {
     } else {
         Err("the check failed".into())
     }
+}
+
+/// A container's health check, since the image has no other program that could ask.
+fn health() -> Result<(), Box<dyn Error>> {
+    let address = Sources::load()?.health_address()?;
+    let mut address = address.ok_or("HEALTH_ADDRESS is not set, so there is nowhere to ask")?;
+    match address.ip() {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    let web = reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(5)).build()?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let response = web.get(format!("http://{address}/health")).send().await;
+        let response = response.map_err(|_| format!("the bot does not answer at {address}"))?;
+        let status = response.status();
+        writeln!(std::io::stdout(), "{}", response.text().await?)?;
+        if status.is_success() { Ok(()) } else { Err("the bot is not well".into()) }
+    })
 }
 
 fn back_up(file: &Path) -> Result<(), Box<dyn Error>> {

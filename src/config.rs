@@ -131,6 +131,10 @@ impl Sources {
         self.0.database_url.as_deref().unwrap_or("crossroads.db")
     }
 
+    pub fn health_address(&self) -> Result<Option<SocketAddr>, ConfigError> {
+        parsed(self.0.health_address.as_deref(), ConfigError::HealthAddress)
+    }
+
     pub fn config(&self) -> Result<Config, ConfigError> {
         let Self(given) = self;
         let token = given.discord_token.as_deref().ok_or(ConfigError::NoToken)?;
@@ -152,7 +156,7 @@ impl Sources {
                 .unwrap_or(LevelFilter::INFO),
             log_format: parsed(given.log_format.as_deref(), ConfigError::LogFormat)?
                 .unwrap_or(LogFormat::Text),
-            health_address: parsed(given.health_address.as_deref(), ConfigError::HealthAddress)?,
+            health_address: self.health_address()?,
             flood_limit: parsed(flood_limit, ConfigError::FloodLimit)?.unwrap_or(FLOOD_LIMIT),
             request_limit: parsed(request_limit, ConfigError::RequestLimit)?
                 .unwrap_or(REQUEST_LIMIT),

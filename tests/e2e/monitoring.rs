@@ -53,3 +53,27 @@ async fn a_failed_start_is_a_line_of_json_too() {
     let line: Value = serde_json::from_str(&process.run(&[]).await.1).unwrap();
     assert!(line["message"].as_str().unwrap().starts_with("Discord rejected the token"));
 }
+
+#[tokio::test]
+async fn the_health_command_says_whether_the_bot_is_well() {
+    let mut process = Process::prepare().await;
+    let (is_well, said) = process.run(&["health"]).await;
+    assert!(!is_well && said.contains("HEALTH_ADDRESS is not set"), "{said}");
+
+    process.env.push(("HEALTH_ADDRESS", "127.0.0.1:0"));
+    process.boot().await;
+    process.env.pop();
+    // As in the container, which listens on every address and asks on loopback.
+    let port = process.monitor("health").await.url().port().unwrap();
+    std::fs::write(process.path(".env"), format!("HEALTH_ADDRESS=0.0.0.0:{port}")).unwrap();
+    eventually("health", async || process.run(&["health"]).await.0).await;
+
+    process.discord.world().is_down = true;
+    process.signal(Signal::Cut);
+    eventually("the outage", async || {
+        let (is_well, said) = process.run(&["health"]).await;
+        !is_well && said.contains("\"gateway_connected\":false")
+    })
+    .await;
+    process.stop("KILL").await;
+}
