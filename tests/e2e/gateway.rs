@@ -6,7 +6,7 @@ use serde_json::json;
 use serenity::futures::future::join_all;
 
 use crate::process::{Process, eventually};
-use crate::stand_in::world::Signal;
+use crate::stand_in::world::{Heartbeat, Signal};
 use crate::stand_in::{Seat, id_of};
 
 #[tokio::test]
@@ -90,11 +90,16 @@ async fn a_heartbeat_carries_the_last_sequence_number_through_a_resume() {
     process.discord.until(|world| (world.connections == 2).then_some(())).await.unwrap();
     process.signal(Signal::Dispatch("SOMETHING_NEW", json!({})));
     // READY, the command, RESUMED and the unknown event.
-    let heartbeat = process
+    let is_the_last = |heartbeat: &Heartbeat| heartbeat.carried == Some(4);
+    process
         .discord
-        .until(|world| world.last_heartbeat.filter(|heartbeat| heartbeat.carried == Some(4)));
-    assert_eq!(heartbeat.await.unwrap().due, Some(4));
+        .until(|world| world.heartbeats.iter().copied().find(is_the_last))
+        .await
+        .unwrap();
     process.finish().await;
+    for heartbeat in &process.discord.world().heartbeats {
+        assert!(heartbeat.due < Some(2) || heartbeat.carried.is_some());
+    }
 }
 
 #[tokio::test]

@@ -143,7 +143,7 @@ impl Connection {
         if self.sequence.is_some() && carried > self.sequence {
             return self.violation("a heartbeat is ahead of the dispatches", WRONG_SEQUENCE);
         }
-        self.stand_in.world().last_heartbeat = Some(Heartbeat { carried, due: self.sequence });
+        self.stand_in.world().heartbeats.push(Heartbeat { carried, due: self.sequence });
         frame(json!({ "op": 11 }))
     }
 

@@ -46,7 +46,7 @@ pub struct World {
     pub is_stalled: bool,
     /// How many times the bot has identified.
     pub logins: u32,
-    pub last_heartbeat: Option<Heartbeat>,
+    pub heartbeats: Vec<Heartbeat>,
     /// How many logins Discord says are left, and in how many milliseconds it allows more.
     pub logins_left: Option<(u32, u64)>,
     /// A first response with a file in it takes more than its three seconds.
