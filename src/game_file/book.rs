@@ -25,6 +25,8 @@ pub struct Book {
     pub effects: Vec<EffectRule>,
     /// All that its expressions name. A [`Known`] is a place in this.
     pub quantities: Vec<Quantity>,
+    /// How many expressions it has, those in its conditions included.
+    pub formulas: usize,
 }
 
 pub type Known = u16;

@@ -285,6 +285,7 @@ impl Book {
         if !formula.has_dice {
             formula.sum = Sum::of(&read);
         }
+        self.formulas += 1;
         Ok(formula)
     }
 

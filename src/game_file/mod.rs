@@ -58,6 +58,15 @@ impl FileGame {
         let file = Some(GameFile { version: GameVersion(digest), text: text.into() });
         Ok(Self { spec: Spec { file, ..spec_of(&book) }, mode: mode_of(&book), book })
     }
+
+    /// About how many bytes it takes.
+    pub fn memory(&self) -> usize {
+        const EMPTY: usize = 30_000;
+        const FOR_EACH_BYTE: usize = 14;
+        const FOR_EACH_FORMULA: usize = 250;
+        let length = self.spec.file.as_ref().map_or(0, |file| file.text.len());
+        EMPTY + FOR_EACH_BYTE * length + FOR_EACH_FORMULA * self.book.formulas
+    }
 }
 
 fn spec_of(book: &Book) -> Spec {

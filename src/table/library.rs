@@ -11,11 +11,8 @@ use crate::rules::game::Game;
 use crate::sync::lock;
 use crate::table::prelude::*;
 
-/// In bytes. It holds all of one server's games at their largest, with room for older versions.
-const MOST_AT_HAND: u64 = 32_000_000;
-/// About the most memory that a game takes for each byte of its file, and what the smallest takes.
-const GROWTH: u64 = 16;
-const SMALLEST: u64 = 30_000;
+/// In bytes. It holds all of one server's games, unless most of them are dense with formulas.
+const MOST_AT_HAND: u64 = 24_000_000;
 /// So many games of an ordinary size fill it.
 const USUAL_COUNT: usize = 300;
 
@@ -23,16 +20,15 @@ type Key = (ServerId, GameVersion);
 
 pub struct Library {
     pub bundled: Games,
-    at_hand: Mutex<Cache<Key, Arc<dyn Game>, ByMemory, RandomState>>,
+    at_hand: Mutex<Cache<Key, Arc<FileGame>, ByMemory, RandomState>>,
 }
 
 #[derive(Clone)]
 struct ByMemory;
 
-impl Weighter<Key, Arc<dyn Game>> for ByMemory {
-    fn weight(&self, _: &Key, game: &Arc<dyn Game>) -> u64 {
-        let length = game.spec().file.as_ref().map_or(0, |file| file.text.len());
-        SMALLEST + GROWTH * length as u64
+impl Weighter<Key, Arc<FileGame>> for ByMemory {
+    fn weight(&self, _: &Key, game: &Arc<FileGame>) -> u64 {
+        game.memory() as u64
     }
 }
 
@@ -73,14 +69,14 @@ impl Library {
         version: GameVersion,
     ) -> Stored<Option<Arc<dyn Game>>> {
         if let Some(game) = lock(&self.at_hand).get(&(server, version)) {
-            return Ok(Some(Arc::clone(game)));
+            return Ok(Some(game.clone()));
         }
         let Some(text) = tx.game_file(server, version)? else { return Ok(None) };
         let Ok(game) = FileGame::read(text.as_bytes()) else {
             tracing::error!(version = version.0, "a game file can no longer be read");
             return Ok(None);
         };
-        let game: Arc<dyn Game> = Arc::new(game);
+        let game = Arc::new(game);
         // A version that is new here has often taken an older one's place.
         let stored = tx.game_versions(server)?;
         let mut at_hand = lock(&self.at_hand);
@@ -110,8 +106,8 @@ mod tests {
             };
             (0..5).for_each(|version| add(1, version));
             assert_eq!(lock(&library.at_hand).len(), 1);
-            (2..50).for_each(|server| add(server, 0));
-            assert!(lock(&library.at_hand).len() as u64 <= MOST_AT_HAND / (GROWTH * 60_000));
+            (2..45).for_each(|server| add(server, 0));
+            assert!(lock(&library.at_hand).len() as u64 <= MOST_AT_HAND / 600_000);
             assert_eq!(tx.game_versions(ServerId(1))?.len(), 1);
             Ok(())
         };
