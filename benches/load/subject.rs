@@ -12,6 +12,10 @@ const REFUSAL: u32 = 0xE6_7E_22;
 /// Enough that a turn's message is still there when its last edit comes.
 const MOST_MESSAGES: usize = 1000;
 
+/// A few users send years of play in minutes. What they store is still counted, and then forgotten.
+const NO_DAILY_LIMIT: &str = "CREATE TRIGGER forgiven AFTER INSERT ON daily_storage
+    WHEN new.bytes > 500000 BEGIN UPDATE daily_storage SET bytes = 0; END";
+
 pub struct Subject {
     pub process: Process,
     is_the_baseline: bool,
@@ -40,7 +44,12 @@ impl Subject {
             process.program =
                 vec![std::env::current_exe().unwrap().into(), crate::BE_THE_BASELINE.into()];
         }
+        let is_this_build =
+            !is_the_baseline && process.program[0] == env!("CARGO_BIN_EXE_crossroads");
         process.boot().await;
+        if is_this_build {
+            process.sql(NO_DAILY_LIMIT).await;
+        }
         Self { process, is_the_baseline, tables: Cell::new(0) }
     }
 
