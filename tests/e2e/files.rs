@@ -157,3 +157,17 @@ async fn a_deleted_sheet_comes_back_whole_and_its_portrait_only_for_its_uploader
     assert_eq!(process.count("characters WHERE instr(sheet, 'portrait-')").await, 1);
     process.finish().await;
 }
+
+#[tokio::test]
+async fn a_mend_moves_the_bars_of_its_rolls() {
+    let process = Process::prepare().await;
+    let script = "ann /character create name:Elf
+        ann /say text:Peers. [[d1+700]] ||[[d1+800]]||
+        ann menu Edit post
+        ann submit Peers. ||[[d1+700]]|| [[d1+800]]
+        ann /log";
+    process.attach(&[("s.txt", script.to_owned())]);
+    let (holds, said) = process.run(&["practice", "s.txt"]).await;
+    let log = said.rsplit("ann /log").next().unwrap();
+    assert!(holds && log.contains("**701**||") && !log.contains("**801**||"), "{said}");
+}

@@ -153,3 +153,40 @@ async fn orders_whose_inline_rolls_pass_the_limit_together_still_end_the_turn() 
     assert_eq!(process.count("log WHERE json_array_length(entry, '$.roll.faces') = 900").await, 2);
     process.finish().await;
 }
+
+/// Every roll of it has 900 dice, and so has each target's harm.
+const HAIL: &str = r#"version = 1
+name = "Hail"
+[tracks.Health]
+start = 9000
+[rolls.Check]
+dice = "900d2"
+outcomes = [{ name = "Hit", success = true }]
+[turns]
+order = "teams"
+[actions.Pelt]
+roll = "Check"
+targets = 5
+then.Hit = ["target.Health -= 900d2"]
+"#;
+
+#[tokio::test]
+async fn a_deadline_that_needs_more_dice_than_one_command_has_goes_on_at_the_next() {
+    let process = Process::prepare().await;
+    let script = "gm /game add file:g.toml
+        gm /conflict start system:Hail
+        gm /settings set name:deadline value:1 day
+        gm /conflict add name:Imp count:6 team:A
+        gm /conflict add name:Oak count:3 team:B
+        gm /conflict begin first:A
+        gm /declare as:Imp 1 action:Pelt target:Oak 1, Oak 2, Oak 3
+        gm /orders fallback as:all NPCs action:Pelt target:Oak 1
+        clock 25 hours
+        expect the rest is still owed
+        clock 25 hours
+        clock 25 hours
+        expect Round 1 · B";
+    process.attach(&[("g.toml", HAIL.to_owned()), ("s.txt", script.to_owned())]);
+    let (holds, said) = process.run(&["practice", "s.txt"]).await;
+    assert!(holds && said.contains("can throw at most 2000 dice"), "{said:.6000}");
+}
