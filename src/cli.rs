@@ -70,7 +70,7 @@ fn check_game(file: &Path) -> Result<(), Box<dyn Error>> {
     // Its words are Markdown, which a terminal does not want.
     let plain = |text: String| text.replace("\\\\", "\0").replace('\\', "").replace('\0', "\\");
     let bytes = std::fs::read(file).map_err(|why| format!("{}: {why}", file.display()))?;
-    let game = FileGame::read(&bytes)
+    let game = FileGame::check(&bytes)
         .map_err(|faults| plain(format!("{} has errors.\n{faults}", file.display())))?;
     let odds = odds_of_each_roll(&game, usize::MAX).join("\n");
     Ok(writeln!(

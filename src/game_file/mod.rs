@@ -26,6 +26,8 @@ use crate::ids::GameVersion;
 use crate::rules::game::prelude::*;
 
 pub const MOST_BYTES: u32 = 64 * 1024;
+/// With the size of a file, this keeps all of a server's games within 30 MB of memory.
+const MOST_FORMULAS: usize = 2000;
 
 const BUNDLED: [&str; 5] = [
     include_str!("../../games/freeform.toml"),
@@ -57,6 +59,19 @@ impl FileGame {
             .fold(0, |so_far, &byte| so_far << 8 | u64::from(byte));
         let file = Some(GameFile { version: GameVersion(digest), text: text.into() });
         Ok(Self { spec: Spec { file, ..spec_of(&book) }, mode: mode_of(&book), book })
+    }
+
+    /// For a file that is new. One that is already stored is read whatever its size.
+    pub fn check(bytes: &[u8]) -> Result<Self, Faults> {
+        let game = Self::read(bytes)?;
+        let found = game.book.formulas;
+        if found > MOST_FORMULAS {
+            let why = format!(
+                "A game file can have at most {MOST_FORMULAS} expressions, counting each side of a comparison, and this has {found}."
+            );
+            return Err(Faults(vec![(0, why)]));
+        }
+        Ok(game)
     }
 
     /// About how many bytes it takes.

@@ -191,3 +191,16 @@ fn what_would_go_wrong_in_play_is_said_when_the_file_is_added() {
 fn the_example_is_the_tutorials_game() {
     assert_eq!(include_str!("../../examples/lantern.toml"), lantern()[1]);
 }
+
+#[test]
+fn a_new_file_has_a_limit_on_its_expressions_and_a_stored_one_still_opens() {
+    let changes = ["\"if H > 1: self.H = 1\""; 20].join(",");
+    let file = |actions: usize| {
+        let each = (0..actions).map(|n| format!("[actions.A{n}]\nthen = [{changes}]\n"));
+        format!("version = 1\nname = \"Dense\"\n[tracks.H]\nstart = 9\n{}", String::from_iter(each))
+    };
+    assert!(FileGame::check(file(33).as_bytes()).is_ok());
+    let why = FileGame::check(file(34).as_bytes()).err().unwrap().to_string();
+    assert!(why.contains("at most 2000 expressions"), "{why}");
+    assert!(FileGame::read(file(34).as_bytes()).is_ok());
+}

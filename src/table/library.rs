@@ -11,8 +11,8 @@ use crate::rules::game::Game;
 use crate::sync::lock;
 use crate::table::prelude::*;
 
-/// In bytes. It holds all of one server's games, unless most of them are dense with formulas.
-const MOST_AT_HAND: u64 = 24_000_000;
+/// In bytes. It holds all of one server's games at their largest, since every command there needs them.
+const MOST_AT_HAND: u64 = 30_000_000;
 /// So many games of an ordinary size fill it.
 const USUAL_COUNT: usize = 300;
 
@@ -107,7 +107,7 @@ mod tests {
             (0..5).for_each(|version| add(1, version));
             assert_eq!(lock(&library.at_hand).len(), 1);
             (2..45).for_each(|server| add(server, 0));
-            assert!(lock(&library.at_hand).len() as u64 <= MOST_AT_HAND / 600_000);
+            assert!(lock(&library.at_hand).len() as u64 <= MOST_AT_HAND / 800_000);
             assert_eq!(tx.game_versions(ServerId(1))?.len(), 1);
             Ok(())
         };

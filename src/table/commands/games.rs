@@ -38,7 +38,7 @@ pub enum Upload {
 
 impl Upload {
     pub fn of(bytes: &[u8]) -> Self {
-        match FileGame::read(bytes) {
+        match FileGame::check(bytes) {
             Ok(game) => Game::spec(&game).file.clone().map_or(Self::Faulty(Vec::new()), |file| {
                 Self::Sound {
                     id: Game::spec(&game).id.clone(),
