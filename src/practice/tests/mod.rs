@@ -1,7 +1,9 @@
 //! Seeded random play through the whole bot. A failure prints the script that led to it.
 
+mod claims;
 mod newcomers;
 mod onlookers;
+mod stage;
 
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;

@@ -117,13 +117,15 @@ fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Resul
             table.tx.close_campaign(campaign.id, false).map(|()| campaign)?
         }
         None => {
-            let (gms, barred) = if table.is_gm() {
-                (table.record.gms.clone(), table.record.barred.clone())
+            let mut campaign = Campaign { name: name.clone(), home, ..Campaign::default() };
+            if table.is_gm() {
+                campaign.gms = table.record.gms.clone();
+                campaign.tenure = table.record.tenure;
+                campaign.barred = table.record.barred.clone();
             } else {
-                (vec![user], Vec::new())
-            };
-            let campaign =
-                Campaign { name: name.clone(), home, gms, barred, ..Campaign::default() };
+                campaign.gms = vec![user];
+                campaign.tenure = Tenure(table.record.counters.ticket());
+            }
             Campaign { id: table.tx.add_campaign(table.caller.server, &campaign)?, ..campaign }
         }
     };

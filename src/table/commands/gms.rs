@@ -121,7 +121,7 @@ fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
         take_the_table(table)?;
         return Ok(table.say(gm_line(table)));
     };
-    let before = std::mem::replace(&mut table.record.gms, vec![user]);
+    let before = table.record.pass_to(user);
     let had_none = before.is_empty();
     if !had_none && !table.caller.manages_server {
         return Err(Denial::Takeover);

@@ -40,6 +40,8 @@ struct Tally {
     party: Vec<Sheet>,
     is_gm: bool,
     ticket: Ticket,
+    /// Of a track that is made secret now.
+    keepers: Keepers,
 }
 
 fn called(holder: &Holder) -> String {
@@ -54,7 +56,8 @@ impl Tally {
     fn of(table: &mut OpenTable<'_>) -> Result<Self> {
         let (id, is_gm) = (campaign_here(table)?.id, table.is_gm());
         let mut visible = table.tx.tracks(id)?;
-        visible.retain(|it| is_gm || !it.is_secret);
+        let gm = Audience::GmOf(table.caller.user, table.record.tenure);
+        visible.retain(|it| it.is_known_to(if is_gm { gm } else { Audience::Table }));
         // Of two with one name a GM means the secret one, so that no secret is told by mistake.
         visible.sort_by_key(|it| !it.is_secret);
         Ok(Self {
@@ -62,6 +65,7 @@ impl Tally {
             party: party_sheets(table)?,
             is_gm,
             ticket: table.record.counters.ticket(),
+            keepers: table.record.keepers(),
         })
     }
 
@@ -141,11 +145,17 @@ impl Tally {
                     value: 0,
                     max: None,
                     is_secret: false,
+                    keepers: Keepers::default(),
                     set_by: self.ticket,
                 };
                 let mut new = old.clone().unwrap_or(blank);
-                (new.max, new.is_secret) =
-                    (max.or(new.max).filter(|&it| it > 0), secret.unwrap_or(new.is_secret));
+                new.max = max.or(new.max).filter(|&it| it > 0);
+                if let Some(is_secret) = secret
+                    && is_secret != new.is_secret
+                {
+                    new.is_secret = is_secret;
+                    new.keepers = if is_secret { self.keepers.clone() } else { Keepers::default() };
+                }
                 let mut new = new.at(value.unwrap_or(new.value));
                 if old.as_ref().is_none_or(|old| old.value != new.value) {
                     new.set_by = self.ticket;

@@ -73,8 +73,7 @@ impl OpenTable<'_> {
         if self.is_gm() && self.conflict().is_ok() { Audience::Gm } else { Audience::Table }
     }
 
-    /// Claiming a quiet channel shows none of its old secrets: a GM's sight covers one campaign,
-    /// or else what is being played.
+    /// A GM's sight covers one campaign, or else what is being played, and no claim widens it.
     pub fn audience_during(&self, stamp: &Stamp) -> Audience {
         let state = &self.record.state;
         let playing =
@@ -83,7 +82,7 @@ impl OpenTable<'_> {
             && stamp.during.is_some_and(|it| playing.contains(&Some(it.0)));
         let is_ours = stamp.campaign.is_some() && stamp.campaign == self.record.campaign;
         if self.is_gm() && (is_now || is_ours) {
-            Audience::Gm
+            Audience::GmOf(self.caller.user, self.record.tenure)
         } else {
             Audience::Player(self.caller.user)
         }
@@ -151,7 +150,7 @@ fn note_regular(table: &mut OpenTable, id: CharacterId) {
 /// Makes the caller the GM of a quiet table, with nothing of the last GM's.
 pub fn take_the_table(table: &mut OpenTable<'_>) -> Result {
     let record = &mut table.record;
-    record.gms = vec![table.caller.user];
+    record.pass_to(table.caller.user);
     let house = House { games: &table.games, settings: &table.settings };
     hand_over(&mut record.state, table.caller.user, house);
     record.start_afresh();

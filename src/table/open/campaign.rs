@@ -26,7 +26,9 @@ pub fn enter(table: &mut OpenTable) {
         record.start_afresh();
         record.has_anothers_steps = true;
     }
-    (record.gms, record.barred) = (campaign.gms.clone(), campaign.barred.clone());
+    record.gms = campaign.gms.clone();
+    record.tenure = campaign.tenure;
+    record.barred = campaign.barred.clone();
     record.is_behind |= record.state.follow_the_party(campaign);
     if caller.is_in_a_private_thread {
         match campaign.private.iter_mut().find(|it| it.0 == caller.channel) {
@@ -51,7 +53,9 @@ pub fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
     let (record, channel) = (&mut table.record, table.caller.channel);
     let Some(campaign) = &mut table.campaign else { return Ok(false) };
     record.state.follow_the_party(campaign);
-    (campaign.gms, campaign.barred) = (record.gms.clone(), record.barred.clone());
+    campaign.gms = record.gms.clone();
+    campaign.tenure = record.tenure;
+    campaign.barred = record.barred.clone();
     let cast = record.state.scene().into_iter().flat_map(|it| &it.cast);
     for (_, readers) in campaign.private.iter_mut().filter(|it| it.0 == channel) {
         readers.extend(BTreeSet::from_iter(

@@ -14,6 +14,8 @@ use crate::table::time::deadlines::Timer;
 pub struct Record {
     pub state: State,
     pub gms: Vec<UserId>,
+    #[serde(default)]
+    pub tenure: Tenure,
     pub counters: Counters,
     pub last_entry: LogNumber,
     pub last_post: PostNumber,
@@ -51,6 +53,17 @@ pub struct Record {
 }
 
 impl Record {
+    /// Those for whom a secret that is made now is kept.
+    pub fn keepers(&self) -> Keepers {
+        Keepers { gms: self.gms.clone(), tenure: self.tenure }
+    }
+
+    /// Puts someone whom they did not name in the place of the GMs, and returns who those were.
+    pub fn pass_to(&mut self, claimer: UserId) -> Vec<UserId> {
+        self.tenure = Tenure(self.counters.ticket());
+        std::mem::replace(&mut self.gms, vec![claimer])
+    }
+
     /// Leaves a new GM nothing of the last one's.
     pub fn start_afresh(&mut self) {
         self.regulars.iter_mut().for_each(|it| it.is_entrusted = false);

@@ -158,7 +158,7 @@ impl Teller<'_, '_> {
                 .for_each(|it| prompt::offer_conflict(&mut it.rest, ticket, &modes)),
             Event::Entry(mut entry) => {
                 let record = &mut self.table.record;
-                entry.entrust(&record.gms, || record.counters.ticket());
+                entry.entrust(record.keepers(), || record.counters.ticket());
                 record.last_entry.0 += 1;
                 let number = record.last_entry;
                 // A turn that is only a pass needs no message to itself.

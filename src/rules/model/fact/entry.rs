@@ -80,6 +80,8 @@ pub enum Validity {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Secret {
     pub readers: Vec<UserId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tenure: Tenure,
     /// Its button holds this too, since a restore gives the log's numbers out again.
     pub seal: Option<Ticket>,
 }
@@ -140,9 +142,9 @@ impl Entry {
     }
 
     /// Lets the GMs of the moment read it for good.
-    pub fn entrust(&mut self, gms: &[UserId], seal: impl FnOnce() -> Ticket) {
+    pub fn entrust(&mut self, keepers: Keepers, seal: impl FnOnce() -> Ticket) {
         if let Some(secret) = &mut self.secret {
-            *secret = Secret { readers: gms.to_vec(), seal: Some(seal()) };
+            *secret = Secret { readers: keepers.gms, tenure: keepers.tenure, seal: Some(seal()) };
         }
     }
 

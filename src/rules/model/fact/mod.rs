@@ -1,6 +1,7 @@
 //! What the rules have to say, and who may hear it.
 
 mod entry;
+mod keepers;
 mod notice;
 mod phrase;
 mod refusal;
@@ -14,6 +15,7 @@ use crate::rules::model::*;
 use crate::text::{Authored, Name};
 
 pub use entry::*;
+pub use keepers::{Keepers, Tenure};
 pub use notice::*;
 pub use phrase::*;
 pub use refusal::*;

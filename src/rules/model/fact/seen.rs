@@ -10,7 +10,10 @@ use crate::text::Typed;
 pub enum Audience {
     Table,
     Player(UserId),
+    /// A GM who is looking at what is in play now.
     Gm,
+    /// A GM who is looking back, perhaps to before their own line of GMs began.
+    GmOf(UserId, Tenure),
 }
 
 /// With one audience's secrets gone. Only an [`Audience`] can make one.
@@ -45,9 +48,29 @@ impl Audience {
 
     /// Whether nothing of an entry is kept from this audience.
     pub fn sees_all_of(self, entry: &Entry) -> bool {
-        let is_a_reader =
-            |readers: &[UserId]| readers.iter().any(|&user| self == Self::Player(user));
-        self == Self::Gm || entry.secret.as_ref().is_none_or(|secret| is_a_reader(&secret.readers))
+        entry.secret.as_ref().is_none_or(|secret| self.is_among(&secret.readers, secret.tenure))
+    }
+
+    /// Whether this audience may know a secret that these GMs keep.
+    pub fn shares_with(self, keepers: &Keepers) -> bool {
+        self.is_among(&keepers.gms, keepers.tenure)
+    }
+
+    fn is_among(self, gms: &[UserId], their_tenure: Tenure) -> bool {
+        match self {
+            Self::Table => false,
+            Self::Player(user) => gms.contains(&user),
+            Self::GmOf(user, tenure) => tenure == their_tenure || gms.contains(&user),
+            Self::Gm => true,
+        }
+    }
+
+    /// The one person, where it matters who that is.
+    fn user(self) -> Option<UserId> {
+        match self {
+            Self::Player(user) | Self::GmOf(user, _) => Some(user),
+            Self::Table | Self::Gm => None,
+        }
     }
 
     /// Whether this audience may know that there is such an entry.
@@ -62,7 +85,7 @@ impl Audience {
 
     /// Whether it is their own secret, or was whispered to them.
     fn confided_in(self, fact: &Fact) -> bool {
-        let Self::Player(user) = self else { return false };
+        let Some(user) = self.user() else { return false };
         match fact {
             Fact::Spoken(it) => it.words.by == user || it.hearers().contains(&user),
             Fact::Rolled(it) => it.secret_of == Some(user) || it.hearers.contains(&user),
@@ -78,7 +101,7 @@ impl Audience {
 
     /// An NPC's sheet is for its owner, and for the GM of a conflict that it is in.
     pub fn sees(self, sheet: &Sheet) -> bool {
-        !sheet.npc || self == Self::Gm || self == Self::Player(sheet.owner)
+        !sheet.npc || self == Self::Gm || self.user() == Some(sheet.owner)
     }
 
     /// The sheet, or an ordinary one in place of a sheet that is not theirs to see.
@@ -159,7 +182,7 @@ impl Filter {
             Fact::Text(open, whole, roller) => {
                 self.found |= whole.is_some();
                 let Some(sight) = self.sight else { return };
-                let own = roller.take().filter(|(user, _)| sight == Audience::Player(*user));
+                let own = roller.take().filter(|(user, _)| sight.user() == Some(*user));
                 let shown =
                     whole.take().filter(|_| sight == Audience::Gm).or(own.map(|(_, text)| text));
                 shown.into_iter().for_each(|text| *open = text);

@@ -16,6 +16,7 @@ pub struct Campaign {
     /// The channel or forum where it was made, which holds its settings.
     pub home: ChannelId,
     pub gms: Vec<UserId>,
+    pub tenure: Tenure,
     pub barred: Vec<Fingerprint>,
     pub party: Vec<Member>,
     /// Those who wait for the GM's permission to join.

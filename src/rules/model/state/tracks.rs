@@ -15,6 +15,9 @@ pub struct Counter {
     pub value: i64,
     pub max: Option<i64>,
     pub is_secret: bool,
+    /// Whose secret it is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keepers: Keepers,
     /// Changes whenever it is set outright, after which no earlier change is taken back from it.
     pub set_by: Ticket,
 }
@@ -33,8 +36,14 @@ impl Counter {
 
     /// A secret one is another than a player's of the same name, so that nobody finds it by guessing.
     pub fn is(&self, other: &Self) -> bool {
-        (self.holder, self.is_secret) == (other.holder, other.is_secret)
+        self.holder == other.holder
+            && self.is_secret == other.is_secret
+            && self.keepers.tenure == other.keepers.tenure
             && same(self.name.as_str(), other.name.as_str())
+    }
+
+    pub fn is_known_to(&self, audience: Audience) -> bool {
+        !self.is_secret || audience.shares_with(&self.keepers)
     }
 
     /// As near to `value` as it can come.
@@ -68,7 +77,9 @@ impl Recount {
             (_, None) if counter.value == was => return drop(all.remove(at)),
             (Some(from), Some(to)) => {
                 counter.max = if from.max == to.max { counter.max } else { to.max };
-                (counter.is_secret, counter.set_by) = (to.is_secret, to.set_by);
+                counter.is_secret = to.is_secret;
+                counter.keepers = to.keepers.clone();
+                counter.set_by = to.set_by;
             }
             _ => {}
         }
@@ -91,6 +102,7 @@ mod tests {
             value,
             max: None,
             is_secret: false,
+            keepers: Keepers::default(),
             set_by: Ticket::default(),
         })
     }
