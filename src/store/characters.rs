@@ -34,17 +34,14 @@ impl Tx<'_> {
         Ok(rows.into_iter().map(listed).collect())
     }
 
-    /// The first player characters whose names start so, a whole name before the others.
-    pub fn characters_starting(
-        &mut self,
-        server: ServerId,
-        start: &str,
-        most: u32,
-    ) -> Result<Vec<Listed>> {
-        let sql = "SELECT id, owner, name, npc FROM characters
-             WHERE server = ?1 AND NOT npc AND folded >= ?2 AND folded < ?2 || char(1114111)
-             ORDER BY folded, id LIMIT ?3";
-        Ok(self.rows(sql, (server, fold(start), most))?.into_iter().map(listed).collect())
+    /// The newest player characters of those whom their owners last played in these channels.
+    pub fn characters_played_in(&mut self, channels: [ChannelId; 2]) -> Result<Vec<Listed>> {
+        const MOST: u32 = 300;
+        let sql = "SELECT DISTINCT id, owner, name, npc FROM last_played
+             JOIN characters ON id = character AND owner = user
+             WHERE channel IN (?, ?) AND NOT npc ORDER BY id DESC LIMIT ?";
+        let rows = self.rows(sql, (channels[0], channels[1], MOST))?;
+        Ok(rows.into_iter().rev().map(listed).collect())
     }
 
     /// Those of them that are player characters on this server.

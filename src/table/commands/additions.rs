@@ -1,7 +1,7 @@
 //! `/conflict add`
 
 use crate::rules::play::cast::join::copy_names;
-use crate::table::input::finding::{Nearness, candidates_for, owned_by, sheet_of};
+use crate::table::input::finding::{Nearness, candidates_in_private, owned_by, sheet_of};
 use crate::table::prelude::*;
 use crate::text::{closest, pieces};
 
@@ -98,7 +98,7 @@ fn entrants_for(
 
 /// Only a whole name means a saved character, since any other makes an NPC.
 fn saved_as(table: &mut OpenTable<'_>, name: &Typed, own: bool) -> Result<Option<Sheet>> {
-    let mut near = candidates_for(table, name, Nearness::Own..=Nearness::Regular)?;
+    let mut near = candidates_in_private(table, name, Nearness::Own..=Nearness::Regular)?;
     near.0.retain(|it| it.goes_by(name) && (!own || it.nearness == Nearness::Own));
     match near.0.is_empty() {
         true => Ok(None),
@@ -108,8 +108,8 @@ fn saved_as(table: &mut OpenTable<'_>, name: &Typed, own: bool) -> Result<Option
 
 /// What a GM who has just made an NPC may have meant instead.
 fn second_thought(table: &mut OpenTable<'_>, name: &Typed) -> Result<Option<Post>> {
-    let known = candidates_for(table, name, Nearness::Own..=Nearness::Stranger)?.0;
-    let near = known.iter().filter(|it| it.nearness < Nearness::Stranger);
+    let known = candidates_in_private(table, name, Nearness::Own..=Nearness::Visitor)?.0;
+    let near = known.iter().filter(|it| it.nearness < Nearness::Visitor);
     let meant = match closest(name.as_str(), near.map(|it| it.label.as_str())) {
         _ if known.iter().any(|it| it.goes_by(name)) => {
             "a player's character, `/gm undo` and give `owner` too".to_owned()

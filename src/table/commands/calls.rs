@@ -6,7 +6,7 @@ use super::rolls::{sheet_to_roll_as, usual_sheet};
 use crate::rules::play::cast::sheets::hurt_here;
 use crate::rules::play::prose::check_prose;
 use crate::rules::play::{Attempt, Summons};
-use crate::table::input::finding::{Known, Nearness, anyone, candidates_for, sheet_of};
+use crate::table::input::finding::{Known, Nearness, candidates_for, sheet_of};
 use crate::table::open::access::{Touch, bring_the_called};
 use crate::table::prelude::*;
 use crate::text::{closest, pieces};
@@ -26,11 +26,19 @@ fn party_known(table: &mut OpenTable<'_>, known: Known) -> Result<Party> {
 }
 
 pub fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
+    parties_within(table, typed, Nearness::Visitor)
+}
+
+pub fn parties_within(
+    table: &mut OpenTable<'_>,
+    typed: &Typed,
+    furthest: Nearness,
+) -> Result<Vec<Party>> {
     if table.conflict().is_err() && means_the_party(typed) && table.campaign.is_some() {
         let sheets = party_sheets(table)?;
         return Ok(sheets.into_iter().map(|it| party_of(table, it)).collect());
     }
-    let mut candidates = anyone(table, typed)?;
+    let mut candidates = candidates_for(table, typed, furthest)?;
     // Nobody outside the conflict can take a word that means a group in it.
     if let Ok(conflict) = table.conflict() {
         let groups: Vec<String> =
@@ -73,16 +81,16 @@ fn gms_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Party>> {
 
 /// Any other name is a bystander for the GM.
 pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
-    let furthest = if table.conflict().is_ok() { Nearness::Regular } else { Nearness::Stranger };
-    let candidates = candidates_for(table, typed, Nearness::InTheConflict..=furthest)?;
+    let furthest = if table.conflict().is_ok() { Nearness::Regular } else { Nearness::Visitor };
+    let candidates = candidates_for(table, typed, furthest)?;
     let found = candidates.one(typed);
-    let is_near =
-        found.as_ref().is_ok_and(|it| it.nearness < Nearness::Regular && it.goes_by(typed));
+    let is_near = found.as_ref().is_ok_and(|it| it.nearness <= Nearness::Own && it.goes_by(typed));
     if !is_near && let Some(npc) = gms_npc(table, typed)? {
         return Ok(npc);
     }
     let labels = candidates.0.iter().map(|it| it.label.as_str());
-    let is_a_slip = closest(typed.as_str(), labels).is_some();
+    let is_a_slip =
+        table.record.voice(typed).is_none() && closest(typed.as_str(), labels).is_some();
     let is_a_name = !typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c));
     match (found, table.record.gms.first()) {
         (Ok(found), _) => match party_known(table, found.known)? {
@@ -124,7 +132,7 @@ pub fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         }
         return Ok(reply);
     }
-    let ally = anyone(table, &typed)?.one(&typed)?.known;
+    let ally = candidates_for(table, &typed, Nearness::Visitor)?.one(&typed)?.known;
     let attempt = Attempt { by, other: party_known(table, ally)?, input: form.input.clone() };
     table.play(Command::Assist(Box::new(attempt)))
 }

@@ -7,7 +7,7 @@ use crate::files::MOST_CHARACTERS;
 use crate::report::panel;
 use crate::rules::game::{set_ability, set_weapon, sheet_card};
 use crate::rules::play::calls::free_roll::save_roll;
-use crate::table::input::finding::{Known, anyone, owned_by, sheet_of};
+use crate::table::input::finding::{Known, Nearness, candidates_in_private, owned_by, sheet_of};
 use crate::table::open::access::Touch;
 use crate::table::prelude::*;
 
@@ -227,7 +227,13 @@ fn show_sheet(
             as_played_here(table, saved)
         }
         (Some(typed), None) => {
-            let known = anyone(table, &typed)?.one(&typed)?.known;
+            let reach = Nearness::InTheConflict..=Nearness::Visitor;
+            let known = match candidates_in_private(table, &typed, reach)?.one(&typed) {
+                Err(Denial::Miss(miss)) if !miss.is_ambiguous() => {
+                    return Err(Denial::NotHere(miss));
+                }
+                found => found?.known,
+            };
             sheet_of(table, known)?
         }
     };

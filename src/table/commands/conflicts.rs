@@ -1,7 +1,6 @@
 //! `/conflict` and `/map`
 
 use super::additions::add_to_conflict;
-use super::characters::own_character;
 use super::encounters::{delete_encounter, save_encounter, saved_encounter};
 use super::gms::{play_as_gm, require_the_table};
 use super::orders::fetch_orders;
@@ -16,6 +15,7 @@ use crate::rules::play::turn::reorder::turn_order;
 use crate::rules::play::view::summary::status;
 use crate::rules::play::view::tokens::whole_map;
 use crate::table::commands::settings;
+use crate::table::input::finding::own_to_play;
 use crate::table::open::access::{Touch, bring_own, take_the_table};
 use crate::table::open::undo::forget_steps;
 use crate::table::prelude::*;
@@ -117,7 +117,7 @@ pub fn join(
     let Conflict { ticket, game_id: game, .. } = table.conflict()?;
     let (ticket, game) = (*ticket, game.clone());
     let sheet = match &character {
-        Some(typed) => Some(own_character(table, typed)?),
+        Some(typed) => Some(own_to_play(table, typed)?),
         None => usual_saved(table)?.filter(|it| it.system == game),
     };
     let Some(sheet) = sheet else { return offer_characters(table, Some(ticket)) };

@@ -1,9 +1,8 @@
 //! `/roll`: what is owed, or else a roll on the side, which may be secret.
 
-use super::characters::own_character;
 use super::play::{act, roll_for};
 use crate::rules::play::{FreeRoll, Thrower};
-use crate::table::input::finding::{Known, sheet_of};
+use crate::table::input::finding::{Known, own_to_play, sheet_of};
 use crate::table::open::{Ran, entries};
 use crate::table::output::prompt;
 use crate::table::prelude::*;
@@ -178,7 +177,7 @@ pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Shee
     if let Some(id) = in_the_scene(table, typed) {
         return sheet_of(table, Known::Saved(id));
     }
-    let saved = own_character(table, typed).map(|sheet| as_played_here(table, sheet));
+    let saved = own_to_play(table, typed).map(|sheet| as_played_here(table, sheet));
     let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
     match table.conflict() {
         Ok(conflict) if !is_exact && conflict.cast.find(typed).is_ok() => {

@@ -2,21 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::calls::parties_named;
 use super::characters::own_characters;
+use super::hearers::whispered_to;
 use super::mending::{mend_if_posted, mend_post, offer_mending};
-use super::rolls::{keep_if_in_play, sheet_to_roll_as, usual_sheet};
+use super::rolls::keep_if_in_play;
+use super::speaker::{NARRATOR, Speaker, note_voice, speaker};
 use crate::rules::play::calls::free_roll::Thrower;
 use crate::rules::play::prose::Utterance;
-use crate::table::input::finding::anyone;
 use crate::table::open::telling::Card;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
-use crate::text::{look_alike, pieces};
-
-pub const NARRATOR: &str = "Narrator";
-/// What `to` takes for the GMs.
-pub const GM: &str = "GM";
 
 #[derive(Clone, Debug)]
 pub enum SpeechRequest {
@@ -52,12 +47,6 @@ pub enum Writing {
     Mending(LogNumber),
     /// The last turn's actions again, in the turn with this ticket.
     Again(Ticket),
-}
-
-/// Who speaks. A voice that the GM makes up has no sheet.
-struct Speaker {
-    name: Name,
-    sheet: Option<Sheet>,
 }
 
 pub fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Result<Reply> {
@@ -154,53 +143,6 @@ pub fn card_of<'a>(table: &'a OpenTable, who: Identity) -> Option<&'a Card> {
     table.record.cards.iter().find(|it| (it.of.turn, it.of.who) == (turn, who))
 }
 
-fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speaker> {
-    let (is_gm, own) = (table.is_gm(), Seat::Player(table.caller.user));
-    let plays = table.present().any(|(_, it)| it.seat() == own);
-    let narrates = typed.map_or(is_gm && !plays, |it| look_alike(it.as_str(), NARRATOR));
-    let sheet = match typed {
-        _ if narrates && is_gm => return Ok(Speaker { name: Name::fixed(NARRATOR), sheet: None }),
-        _ if narrates => return Err(Denial::NotTheNarrator),
-        None => usual_sheet(table)?.ok_or(Denial::NoCharacter)?,
-        Some(typed) => match sheet_to_roll_as(table, typed) {
-            // The start of one name may be the whole of a new one.
-            Ok(sheet)
-                if is_gm
-                    && !sheet.npc
-                    && sheet.owner != table.caller.user
-                    && !same(sheet.name.as_str(), typed.as_str()) =>
-            {
-                return Ok(Speaker { name: Name::new(typed)?, sheet: None });
-            }
-            Err(Denial::Miss(miss)) if is_gm && !miss.is_ambiguous() => {
-                return Ok(Speaker { name: Name::new(typed)?, sheet: None });
-            }
-            found => found?,
-        },
-    };
-    let is_another = |it: &Conflict| {
-        it.cast
-            .named(&sheet.name)
-            .is_some_and(|id| it.playing(&sheet) != Some(id) && it.cast[id].unseen.is_none())
-    };
-    let mut namesakes = table
-        .record
-        .state
-        .scene()
-        .into_iter()
-        .flat_map(|it| &it.cast)
-        .filter(|it| look_alike(it.name.as_str(), sheet.name.as_str()));
-    let is_in_the_scene = namesakes.clone().any(|it| Identity::Saved(it.who) == sheet.id);
-    if !is_gm
-        && ((namesakes.next().is_some() && !is_in_the_scene)
-            || look_alike(sheet.name.as_str(), NARRATOR)
-            || table.conflict().is_ok_and(is_another))
-    {
-        return Err(Denial::SpeaksAsAnother(sheet.name));
-    }
-    Ok(Speaker { name: sheet.name.clone(), sheet: Some(sheet) })
-}
-
 /// A proxy bot may put a tag after the name.
 fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
     let here = table
@@ -218,29 +160,6 @@ fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
     names.into_iter().find(is_it).ok_or(Denial::NotYourMessage)
 }
 
-fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
-    let (gms, others): (Vec<_>, Vec<_>) =
-        pieces(to.as_str()).partition(|it| [GM, "the GM", "DM"].iter().any(|gm| same(gm, it)));
-    // A whisper cannot be called back, so the start of a group's name means nobody.
-    for piece in others.iter().map(Typed::from) {
-        if !table.conflict().is_ok_and(|it| it.cast.is_a_group(piece.as_str())) {
-            anyone(table, &piece)?.one(&piece)?;
-        }
-    }
-    let parties = match (gms.is_empty(), others.is_empty()) {
-        (true, _) => parties_named(table, to)?,
-        (false, _) if table.record.gms.is_empty() => return Err(Denial::NoGmToHear),
-        (false, true) => Vec::new(),
-        (false, false) => parties_named(table, &others.join(", ").into())?,
-    };
-    let hearers = parties.iter().filter_map(|it| it.player).collect();
-    let names = parties
-        .into_iter()
-        .map(|it| it.sheet.name)
-        .chain(gms.first().map(|_| Name::fixed("the GM")));
-    Ok(Voice::Whispered(names.collect(), hearers))
-}
-
 fn utterance(
     table: &OpenTable,
     Speaker { name, sheet }: Speaker,
@@ -254,7 +173,7 @@ fn utterance(
 }
 
 pub fn narration(table: &OpenTable, text: Typed) -> Result<Utterance> {
-    utterance(table, Speaker { name: Name::fixed(NARRATOR), sheet: None }, text, Voice::Aloud)
+    utterance(table, Speaker::narrator(), text, Voice::Aloud)
 }
 
 fn speak(
@@ -265,6 +184,7 @@ fn speak(
     is_for_the_turn: bool,
 ) -> Result<Reply> {
     let is_an_onlooker = table.is_an_onlooker();
+    note_voice(table, &speaker)?;
     let ran = table.run(Command::Speak(Box::new(Utterance {
         is_for_the_turn,
         ..utterance(table, speaker, text, voice)?

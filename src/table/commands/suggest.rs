@@ -8,12 +8,13 @@ use super::calls::opposition_meant;
 use super::campaigns::own_campaigns;
 use super::characters::{equippable, own_characters};
 use super::encounters::{encounter_names, startable_encounters};
+use super::hearers::GM;
 use super::orders::holder_meant;
 use super::party::party_sheets;
 use super::play::attack_meant;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
 use super::scenes::entrusted;
-use super::speech::{GM, NARRATOR};
+use super::speaker::NARRATOR;
 use super::tracks::track_names;
 use crate::dice::Notation;
 
@@ -27,7 +28,7 @@ use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declare::legal_actions;
 use crate::rules::play::turn::defend::{attacks_on, legal_defences};
 use crate::table::commands::{help, log, settings};
-use crate::table::input::finding::{MOST_FOUND, characters_of, regulars_here};
+use crate::table::input::finding::{characters_of, players_here, regulars_here};
 use crate::table::open::access::bring_the_called;
 use crate::table::open::acting::{declarer, defender};
 use crate::table::open::undo::correctable_rolls;
@@ -216,13 +217,13 @@ fn choices_wanted(
             ]
             .concat()
         }
-        Wanted::Visible => [visible_choices(table, typed.as_str())?, cast_choices(table)].concat(),
+        Wanted::Visible => [visible_choices(table)?, cast_choices(table)].concat(),
         Wanted::Several | Wanted::Hearers => [
             plain(matches!(wanted, Wanted::Hearers).then_some(GM)),
             cast_choices(table),
             team_choices(table).unwrap_or_default(),
             plain((wanted == Wanted::Several && table.conflict().is_ok()).then_some(ALL_NPCS)),
-            visible_choices(table, typed.as_str().rsplit(',').next().unwrap_or_default())?,
+            visible_choices(table)?,
         ]
         .concat(),
         Wanted::Weapon => terms(equippable(table, filled.character)?.weapons.into_keys().collect()),
@@ -367,10 +368,8 @@ fn choices_wanted(
     })
 }
 
-/// The caller's own, this table's regulars, and the server's first few whose names start so.
-fn visible_choices(table: &mut OpenTable<'_>, start: &str) -> Result<Vec<Choice>> {
-    let others = table.tx.characters_starting(table.caller.server, start, MOST_FOUND)?;
-    Ok(saved([own_characters(table)?, regulars_here(table)?, others].concat()))
+fn visible_choices(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
+    Ok(saved([own_characters(table)?, players_here(table)?].concat()))
 }
 
 fn actor_choices(table: &OpenTable, ids: &[ActorId]) -> Vec<Choice> {

@@ -1,16 +1,12 @@
-//! Which character a name means: one in the conflict, then one of the caller's own, then one who
-//! has played at this table, and last any player character on the server.
+//! Which character a name means: someone at this table or in this campaign, or one of the caller's
+//! own. It never means a stranger's, whom only `owner` reaches.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 
 use crate::table::commands::characters::own_characters;
 use crate::table::prelude::*;
 use crate::text::{Miss, pick_many, pieces};
-
-/// Of the server's characters, for one name.
-pub const MOST_FOUND: u32 = 25;
-/// More than a list can name and still be accepted.
-const MOST_SEARCHES: usize = 120;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Known {
@@ -18,12 +14,17 @@ pub enum Known {
     Saved(CharacterId),
 }
 
+/// Of those who share a name, the nearest is meant.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Nearness {
     InTheConflict,
     Own,
+    /// In the party, or in the scene.
+    Member,
+    /// Their player has brought them into a conflict here, or answered a call with them.
     Regular,
-    Stranger,
+    /// Outside a campaign: whoever has only been made, or has spoken or rolled, in this channel.
+    Visitor,
 }
 
 pub struct Candidate {
@@ -110,13 +111,45 @@ fn numbers_in(typed: &str) -> Vec<CharacterId> {
     digits.filter_map(|digits| digits.parse().ok()).map(CharacterId).collect()
 }
 
-/// The player characters who have played at this table, or are in its party.
+/// The player characters of the party and of the scene.
+pub fn members_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+    let party = table.campaign.iter().flat_map(|campaign| &campaign.party);
+    let cast = table.record.state.scene().into_iter().flat_map(|scene| &scene.cast);
+    let ids = Vec::from_iter(party.map(|member| member.who).chain(cast.map(|player| player.who)));
+    Ok(table.tx.characters_among(table.caller.server, &ids)?)
+}
+
+fn regulars(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+    let mut ids = Vec::from_iter(table.record.regulars.iter().map(|regular| regular.id));
+    if let Some(campaign) = &table.campaign {
+        ids.retain(|id| !campaign.former.contains(id));
+    }
+    let regulars = table.tx.characters_among(table.caller.server, &ids)?;
+    Ok(without_the_unwelcome(table, regulars))
+}
+
+fn visitors(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+    if table.campaign.is_some() {
+        return Ok(Vec::new());
+    }
+    let visitors = table.tx.characters_played_in([table.caller.channel, table.caller.root()])?;
+    Ok(without_the_unwelcome(table, visitors))
+}
+
+/// A name that the GM has given a voice stays the GM's, whoever else takes it.
+fn without_the_unwelcome(table: &OpenTable, mut characters: Vec<Listed>) -> Vec<Listed> {
+    characters.retain(|it| !table.bars(it.owner) && table.record.voice(&it.name).is_none());
+    characters
+}
+
+/// The player characters who belong at this table: its members, and its regulars.
 pub fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
-    let party = table.campaign.iter().flat_map(|it| &it.party).map(|it| it.who);
-    let ids = Vec::from_iter(table.record.regulars.iter().map(|it| it.id).chain(party));
-    let mut regulars = table.tx.characters_among(table.caller.server, &ids)?;
-    regulars.retain(|listed| !table.bars(listed.owner));
-    Ok(regulars)
+    Ok([members_here(table)?, regulars(table)?].concat())
+}
+
+/// The same, and its visitors.
+pub fn players_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+    Ok([regulars_here(table)?, visitors(table)?].concat())
 }
 
 /// All of the caller's own, or another's player characters.
@@ -133,63 +166,76 @@ pub fn owned_by(table: &mut OpenTable<'_>, owner: UserId, typed: &Typed) -> Resu
     sheet_of(table, Known::Saved(id))
 }
 
-/// Whatever the `reach`, it has the caller's own, the regulars and anyone named by number.
+/// The caller's own characters, for a name that the table will see. The start of a name is not
+/// enough to give away an NPC whom the table has not met.
+fn own_in_public(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Listed>> {
+    let mut own = own_characters(table)?;
+    let unquoted = pieces(typed.as_str()).map(|piece| piece.trim_matches(['"', '“', '”', '@']));
+    let mut known = BTreeSet::from_iter(unquoted.chain([typed.as_str()]).map(fold));
+    known.extend(table.record.voices.iter().map(|voice| fold(voice.as_str())));
+    if let Ok(conflict) = table.record.state.latest() {
+        known.extend(conflict.cast.everyone_ever().map(|(_, actor)| fold(actor.name().as_str())));
+    }
+    own.retain(|listed| !listed.npc || known.contains(&fold(listed.name.as_str())));
+    Ok(own)
+}
+
+/// The one of the caller's own that a name means, where the table will see who that is.
+pub fn own_to_play(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
+    let own = own_in_public(table, typed)?;
+    let id = pick("character of yours", typed, own, |it| it.name.as_str())?.id;
+    sheet_of(table, Known::Saved(id))
+}
+
+/// For a name that the table will see.
 pub fn candidates_for(
     table: &mut OpenTable<'_>,
     typed: &Typed,
-    reach: std::ops::RangeInclusive<Nearness>,
+    furthest: Nearness,
 ) -> Result<Candidates> {
-    let cast = table.present();
-    let here = cast.filter(|_| reach.contains(&Nearness::InTheConflict)).map(|(id, it)| {
-        let name = if table.is_gm() { it.true_name() } else { it.name() };
-        (Nearness::InTheConflict, Known::Here(id), name.as_str().into(), it.sheet.owner)
-    });
-    let mut all: Vec<(_, _, Typed, _)> = here.collect();
-    let (own, regulars) = (own_characters(table)?, regulars_here(table)?);
-    let mut strangers =
-        table.tx.characters_among(table.caller.server, &numbers_in(typed.as_str()))?;
-    if reach.contains(&Nearness::Stranger) {
-        let saved = own.iter().chain(&regulars).map(|it| &it.name);
-        let near = all.iter().map(|(_, _, name, _)| name).chain(saved);
-        let near: Vec<String> = near.map(|name| fold(name.as_str())).collect();
-        strangers.extend(find_strangers(table, typed, &near)?);
-    }
-    let mut seen = BTreeSet::new();
-    for (nearness, saved) in
-        [(Nearness::Own, own), (Nearness::Regular, regulars), (Nearness::Stranger, strangers)]
-    {
-        let new = saved.into_iter().filter(|it| seen.insert(it.id));
-        all.extend(new.map(|it| (nearness, Known::Saved(it.id), it.name, it.owner)));
-    }
-    Ok(Candidates::among(all, typed.as_str()))
+    let own = own_in_public(table, typed)?;
+    gather(table, typed, own, Nearness::InTheConflict..=furthest)
 }
 
-/// The start of a stranger's name counts only where it is the start of nobody's who is `near`.
-fn find_strangers(
+/// For a name that only the caller will see, or that must be given whole.
+pub fn candidates_in_private(
     table: &mut OpenTable<'_>,
     typed: &Typed,
-    near: &[String],
-) -> Result<Vec<Listed>> {
-    let (server, mut found) = (table.caller.server, Vec::new());
-    let wanted: BTreeSet<String> =
-        pieces(typed.as_str()).chain([typed.as_str()]).map(fold).collect();
-    for piece in wanted.iter().take(MOST_SEARCHES).map(|it| it.trim_matches(['"', '@'])) {
-        let mut fits = table.tx.characters_starting(server, piece, MOST_FOUND)?;
-        if near.iter().any(|name| name.starts_with(piece)) {
-            fits.retain(|it| fold(it.name.as_str()) == piece);
-        } else if fits.is_empty() && wanted.len() == 1 {
-            // For "Did you mean …?"
-            let initial: String = piece.chars().take(1).collect();
-            fits = table.tx.characters_starting(server, &initial, MOST_FOUND)?;
-        }
-        found.extend(fits);
-    }
-    Ok(found)
+    reach: RangeInclusive<Nearness>,
+) -> Result<Candidates> {
+    let own = own_characters(table)?;
+    gather(table, typed, own, reach)
 }
 
-/// Anyone whom the caller may name.
-pub fn anyone(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Candidates> {
-    candidates_for(table, typed, Nearness::InTheConflict..=Nearness::Stranger)
+fn gather(
+    table: &mut OpenTable<'_>,
+    typed: &Typed,
+    own: Vec<Listed>,
+    reach: RangeInclusive<Nearness>,
+) -> Result<Candidates> {
+    let mut all = Vec::new();
+    if reach.contains(&Nearness::InTheConflict) {
+        for (id, actor) in table.present() {
+            let name = if table.is_gm() { actor.true_name() } else { actor.name() };
+            let name = Typed::from(name.as_str());
+            all.push((Nearness::InTheConflict, Known::Here(id), name, actor.sheet.owner));
+        }
+    }
+    let saved = [
+        (Nearness::Own, own),
+        (Nearness::Member, members_here(table)?),
+        (Nearness::Regular, regulars(table)?),
+        (Nearness::Visitor, visitors(table)?),
+    ];
+    let mut seen = BTreeSet::new();
+    for (nearness, characters) in saved {
+        for Listed { id, name, owner, .. } in characters {
+            if reach.contains(&nearness) && seen.insert(id) {
+                all.push((nearness, Known::Saved(id), name, owner));
+            }
+        }
+    }
+    Ok(Candidates::among(all, typed.as_str()))
 }
 
 pub fn sheet_of(table: &mut OpenTable<'_>, known: Known) -> Result<Sheet> {

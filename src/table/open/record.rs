@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::telling::Card;
+use crate::rules::play::calls::remember;
 use crate::store::Wait;
 use crate::table::commands::orders::Offer;
 use crate::table::input::draft::Draft;
@@ -39,6 +40,8 @@ pub struct Record {
     #[serde(default)]
     pub steps: [u32; 2],
     pub regulars: Vec<Regular>,
+    /// The names under which a GM has spoken here for someone who has no player, the newest last.
+    pub voices: Vec<Name>,
     /// The messages of this turn, which its later entries edit.
     pub cards: Vec<Card>,
     /// A thread's settings from its channel, as they were last in force.
@@ -69,7 +72,18 @@ impl Record {
         self.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
         self.orders.retain(|_| false);
         self.offers.clear();
+        self.voices.clear();
         self.barred.clear();
+    }
+
+    pub fn voice(&self, name: &Typed) -> Option<&Name> {
+        self.voices.iter().find(|voice| same(voice.as_str(), name.as_str()))
+    }
+
+    pub fn note_voice(&mut self, name: Name) {
+        const MOST_VOICES: usize = 100;
+        self.voices.retain(|voice| !same(voice.as_str(), name.as_str()));
+        remember(&mut self.voices, name, MOST_VOICES);
     }
 
     /// The people whose debt it is.

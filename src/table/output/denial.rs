@@ -105,7 +105,7 @@ pub enum Denial {
     #[error("I could not post the map here. Give me Attach Files in this channel, then try again.")]
     CannotAttach,
     #[error(
-        "“{0}” is neither a whole number nor a character on this server. Where there is a GM, one plain name with no sheet is theirs to play."
+        "“{0}” is neither a whole number nor a character at this table. Where there is a GM, one plain name with no sheet is theirs to play."
     )]
     NoOpposer(Typed),
     #[error(
@@ -119,6 +119,8 @@ pub enum Denial {
         "{0}'s sheet is not yours to change until their player has played them at your table, and in this conflict if they are in it. Ask them to join or act."
     )]
     NotEntrusted(Name),
+    #[error("{0} For someone who does not play here, give `owner` too.")]
+    NotHere(Miss),
     #[error("{0} has no active character on this server. Give `name` too.")]
     NoneOfTheirs(UserId),
     #[error("{0} is not your character. Leave `as` out to act as your own.")]

@@ -1,0 +1,87 @@
+//! A typed name means someone at this table, and nobody posts under another's.
+
+use super::stage::{CAMPAIGN, Stage};
+
+#[test]
+fn a_whisper_to_a_voice_of_the_gms_reaches_the_gm_and_no_namesake() {
+    for table in [CAMPAIGN, "in town\ngm /gm claim\nann /character create name:Imre"] {
+        let mut stage = Stage::after(table);
+        stage.play(
+            "eve /character create name:Ferryman
+            gm /say as:Ferryman text:Two coins.
+            ann /whisper to:ferryman text:Heron",
+        );
+        stage.shows("gm press Read", "Heron");
+        stage.refused("eve press Read");
+        stage.hides("eve /log", "Heron");
+        stage.refused("eve /say text:Free today.");
+    }
+}
+
+#[test]
+fn no_command_reaches_a_strangers_character_by_name_or_by_number() {
+    let mut stage = Stage::after("in elsewhere\neve /character create name:Ferryman system:Yzyrra");
+    stage.play(CAMPAIGN);
+    for name in ["Ferryman", "Ferry", "Ferryman #1"] {
+        stage.refused(&format!("ann /whisper to:{name} text:Heron"));
+        stage.refused(&format!("gm /gm call who:{name} stat:Agility"));
+        stage.refused(&format!("ann /roll stat:Agility assist:{name} label:Helps."));
+        stage.refused(&format!("gm /character show name:{name}"));
+    }
+    stage.play("ann /roll stat:Agility against:Ferryman label:Shoves.");
+    stage.shows("eve /todo", "You owe nothing");
+    stage.hides("ann complete /whisper to:Fer", "Ferryman");
+    stage.shows("gm /character show name:Ferryman owner:@eve", "Ferryman");
+}
+
+#[test]
+fn a_character_who_has_left_the_party_hears_no_whisper_under_a_new_name() {
+    let mut stage = Stage::after(CAMPAIGN);
+    stage.play(
+        "gm /conflict start
+        bo /conflict join
+        gm /conflict end
+        bo /campaign leave
+        bo /character edit name:Sela rename:Captain",
+    );
+    stage.refused("ann /whisper to:Captain text:Heron");
+}
+
+#[test]
+fn the_party_can_be_whispered_to_between_fights() {
+    let mut stage = Stage::after(CAMPAIGN);
+    stage.shows("ann /whisper to:party, GM text:Heron", "to Imre, Sela and the GM");
+    stage.shows("bo press Read", "Heron");
+    stage.refused("eve press Read");
+}
+
+#[test]
+fn the_start_of_a_name_gives_away_no_npc_whom_the_table_has_not_met() {
+    let mut stage = Stage::after(CAMPAIGN);
+    stage.play("gm /character create name:Clerk Who Forged the Will npc:True");
+    for line in [
+        "gm /roll stat:Agility as:Clerk",
+        "gm /gm call who:Clerk stat:Agility",
+        "gm /whisper to:Clerk text:Hush.",
+        "gm /gm damage who:Clerk amount:1",
+        "gm /say as:Clerk text:Sign here.",
+        "gm /whisper as:Cle to:Imre text:Sign here.",
+        "gm /conflict start",
+        "gm /conflict join character:Clerk",
+    ] {
+        stage.attempt(line).unwrap();
+    }
+    assert!(!stage.posted_in("town").contains("Forged"));
+    stage.shows("gm /character show name:Clerk", "Forged");
+    stage.play("gm /say as:Clerk Who Forged the Will text:It was I.");
+    stage.shows("gm /roll stat:Agility as:Clerk Who", "Forged");
+}
+
+#[test]
+fn an_onlooker_cannot_post_under_a_party_members_name() {
+    let mut stage = Stage::after(CAMPAIGN);
+    stage.play("eve /character create name:SeIa");
+    assert!(stage.refused("eve /say text:I confess.").contains("Someone else here is called"));
+    stage.refused("eve /whisper to:Imre text:I confess.");
+    stage.shows("bo /say text:I deny it.", "I deny it.");
+}

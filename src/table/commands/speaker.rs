@@ -1,0 +1,100 @@
+//! Under whose name a post goes out. Nobody borrows the name of someone else at the table.
+
+use super::rolls::{sheet_to_roll_as, usual_sheet};
+use crate::table::input::finding::{members_here, regulars_here};
+use crate::table::prelude::*;
+use crate::text::look_alike;
+
+pub const NARRATOR: &str = "Narrator";
+
+pub struct Speaker {
+    pub name: Name,
+    /// A voice that the GM makes up has none.
+    pub sheet: Option<Sheet>,
+}
+
+impl Speaker {
+    pub fn narrator() -> Self {
+        Self { name: Name::fixed(NARRATOR), sheet: None }
+    }
+
+    fn made_up(name: &Typed) -> Result<Self> {
+        Ok(Self { name: Name::new(name)?, sheet: None })
+    }
+
+    fn of(sheet: Sheet) -> Self {
+        Self { name: sheet.name.clone(), sheet: Some(sheet) }
+    }
+}
+
+/// Whom `as` names, or else whoever the caller usually is here.
+pub fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speaker> {
+    if table.is_gm() {
+        return speaker_for_a_gm(table, typed);
+    }
+    let sheet = match typed {
+        Some(typed) if look_alike(typed.as_str(), NARRATOR) => return Err(Denial::NotTheNarrator),
+        Some(typed) => sheet_to_roll_as(table, typed)?,
+        None => usual_sheet(table)?.ok_or(Denial::NoCharacter)?,
+    };
+    if passes_for_another(table, &sheet)? {
+        return Err(Denial::SpeaksAsAnother(sheet.name));
+    }
+    Ok(Speaker::of(sheet))
+}
+
+fn speaker_for_a_gm(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speaker> {
+    let Some(typed) = typed else {
+        let own_seat = Seat::Player(table.caller.user);
+        if table.present().all(|(_, actor)| actor.seat() != own_seat) {
+            return Ok(Speaker::narrator());
+        }
+        return Ok(Speaker::of(usual_sheet(table)?.ok_or(Denial::NoCharacter)?));
+    };
+    if look_alike(typed.as_str(), NARRATOR) {
+        return Ok(Speaker::narrator());
+    }
+    let sheet = match sheet_to_roll_as(table, typed) {
+        Err(Denial::Miss(miss)) if !miss.is_ambiguous() => return Speaker::made_up(typed),
+        found => found?,
+    };
+    // The start of a player's character's name may be the whole of a new one.
+    let is_a_players = !sheet.npc && sheet.owner != table.caller.user;
+    if is_a_players && !same(sheet.name.as_str(), typed.as_str()) {
+        return Speaker::made_up(typed);
+    }
+    Ok(Speaker::of(sheet))
+}
+
+/// Whether a reader would take this character for someone else, who belongs here.
+fn passes_for_another(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<bool> {
+    let is_alike = |name: &str| look_alike(name, sheet.name.as_str());
+    if is_alike(NARRATOR) {
+        return Ok(true);
+    }
+    if let Ok(conflict) = table.conflict()
+        && let Some(namesake) = conflict.cast.named(&sheet.name)
+        && conflict.cast[namesake].unseen.is_none()
+    {
+        return Ok(conflict.playing(sheet) != Some(namesake));
+    }
+    let members = members_here(table)?;
+    if members.iter().any(|member| Identity::Saved(member.id) == sheet.id) {
+        return Ok(false);
+    }
+    let is_a_members = members.iter().any(|member| is_alike(member.name.as_str()));
+    Ok(is_a_members || table.record.voices.iter().any(|voice| is_alike(voice.as_str())))
+}
+
+/// From now on that name means the GM's character here, unless it is a player's already.
+pub fn note_voice(table: &mut OpenTable<'_>, speaker: &Speaker) -> Result {
+    let name = &speaker.name;
+    let has_a_player = speaker.sheet.as_ref().is_some_and(|sheet| !sheet.npc);
+    if !table.is_gm() || has_a_player || name.as_str() == NARRATOR {
+        return Ok(());
+    }
+    if regulars_here(table)?.iter().all(|it| !look_alike(it.name.as_str(), name.as_str())) {
+        table.record.note_voice(name.clone());
+    }
+    Ok(())
+}
