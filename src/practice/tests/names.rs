@@ -85,3 +85,24 @@ fn an_onlooker_cannot_post_under_a_party_members_name() {
     stage.refused("eve /whisper to:Imre text:I confess.");
     stage.shows("bo /say text:I deny it.", "I deny it.");
 }
+
+#[test]
+fn an_unseen_npc_gives_away_neither_name_nor_statistic_before_or_after_the_fight_begins() {
+    for addition in ["name:Poisoner", "name:Poisoner stats:Agility 73"] {
+        let mut stage = Stage::after(
+            "gm /character create name:Poisoner stats:Agility 73 npc:True
+            ann /character create name:Elf
+            gm /conflict start kind:Combat
+            ann /conflict join",
+        );
+        stage.play(&format!("gm /conflict add {addition} hidden:True"));
+        let lines = "gm /say as:Poisoner text:A twig snaps [[Agility]] [[1d6+Agility]].
+            gm /roll stat:Agility as:Poisoner
+            gm /gm call who:Poisoner stat:Agility
+            gm /roll as:Poisoner";
+        stage.play(&format!("{lines}\ngm /conflict begin first:Players\n{lines}"));
+        let posted = stage.posted_in("general");
+        assert!(!posted.contains("Poisoner") && !posted.contains("(73)"), "{posted}");
+        stage.shows("gm press Reveal", "(73)");
+    }
+}

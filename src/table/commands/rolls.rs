@@ -159,10 +159,16 @@ fn roll_what_is_owed(
     }
 }
 
-/// In a conflict the sheet is the conflict's copy, which an edit elsewhere does not reach.
+/// Once a conflict has begun, the sheet is its copy, which an edit elsewhere does not reach. So is
+/// that of someone unseen, from the start, since the saved one has their name.
 pub fn as_played_here(table: &OpenTable, saved: Sheet) -> Sheet {
-    let playing = table.conflict().ok().filter(|conflict| conflict.is_underway());
-    playing.and_then(|c| Some(c.cast[c.playing(&saved)?].sheet.clone())).unwrap_or(saved)
+    if let Ok(conflict) = table.conflict()
+        && let Some(id) = conflict.playing(&saved)
+        && (conflict.is_underway() || conflict.cast[id].unseen.is_some())
+    {
+        return conflict.cast[id].sheet.clone();
+    }
+    saved
 }
 
 /// The character of that name in the scene, if the caller may speak for them.
@@ -176,6 +182,11 @@ fn in_the_scene(table: &OpenTable, typed: &Typed) -> Option<CharacterId> {
 pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     if let Some(id) = in_the_scene(table, typed) {
         return sheet_of(table, Known::Saved(id));
+    }
+    if let Ok(conflict) = table.conflict()
+        && let Some(unseen) = conflict.cast.unseen(typed)
+    {
+        return Ok(conflict.cast[unseen].sheet.clone());
     }
     let saved = own_to_play(table, typed).map(|sheet| as_played_here(table, sheet));
     let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));

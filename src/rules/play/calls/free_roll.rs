@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::{Roller, world_line};
+use super::{Roller, rolls_out_of_sight, world_line};
 use crate::dice::{Notation, Working};
 use crate::rules::game::prelude::*;
 
@@ -161,7 +161,8 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     let label = Authored::checked(roll.label.as_ref())?;
     let Readied { rules, roller, mut modifiers, mut notation, more_dice, notes: mut after, saved } =
         roll.ready(state, by, cx.house)?;
-    let is_hidden = by.sheet.as_ref().is_some_and(|sheet| cx.house.hides(sheet));
+    let is_hidden =
+        by.sheet.as_ref().is_some_and(|sheet| rolls_out_of_sight(state, cx.house, sheet));
     let throw = |dice: &mut dyn Dice, Amendment { mods, ruled }: &Amendment| {
         modifiers.extend(Modifier::ruling(*mods));
         let plain = Throw {

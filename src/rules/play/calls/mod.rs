@@ -27,6 +27,7 @@ pub struct Roller<'a> {
     pub sheet: &'a Sheet,
     pub condition: Condition,
     seat: Option<ActorId>,
+    is_hidden: bool,
     /// Whether they begin an opposed roll or answer it, and the other side's seat.
     side: Option<(bool, Option<ActorId>)>,
 }
@@ -40,7 +41,9 @@ impl<'a> Roller<'a> {
             effects: sheet.effects.clone(),
             ..Condition::default()
         });
-        Ok(Self { rules: house.rules(&sheet.system)?, sheet, condition, seat, side: None })
+        let is_hidden = rolls_out_of_sight(state, house, sheet);
+        let rules = house.rules(&sheet.system)?;
+        Ok(Self { rules, sheet, condition, seat, is_hidden, side: None })
     }
 
     pub fn facing(self, other: Option<&Sheet>, is_active: bool, state: &State) -> Self {
@@ -126,7 +129,7 @@ impl<'a> Roller<'a> {
     ) -> Roll {
         let modifiers = [&self.modifiers(stat), given, &self.take_help(state, stat)].concat();
         let occasion = Occasion::aside(Some(self.sheet.id), Purpose::Called);
-        cx.roll(self.rules, occasion, &[], modifiers, cx.house.hides(self.sheet))
+        cx.roll(self.rules, occasion, &[], modifiers, self.is_hidden)
     }
 
     pub fn tell(&self, told: SideRoll, roll: &Roll, grade: Option<&Grade>, cx: &mut Context) {
@@ -144,6 +147,14 @@ impl Attempt {
         let roller = Roller::new(state, house, &self.by.sheet)?;
         roller.rules.require(&self.other.sheet).map(|()| roller)
     }
+}
+
+/// Whether only the GM may know the numbers of a character's roll outside the turns.
+pub fn rolls_out_of_sight(state: &State, house: House, sheet: &Sheet) -> bool {
+    let Ok(now) = state.conflict().and_then(|conflict| house.situation(conflict)) else {
+        return house.hides(sheet);
+    };
+    house.hides(sheet) || now.playing(sheet).is_some_and(|id| now.is_concealed(id))
 }
 
 pub fn require_room(state: &State) -> Result {
