@@ -106,3 +106,14 @@ fn an_unseen_npc_gives_away_neither_name_nor_statistic_before_or_after_the_fight
         stage.shows("gm press Reveal", "(73)");
     }
 }
+
+#[test]
+fn a_rename_makes_no_double_in_a_party_wherever_it_is_sent() {
+    let mut stage = Stage::after(CAMPAIGN);
+    for place in ["town", "elsewhere"] {
+        stage.play(&format!("in {place}"));
+        let why = stage.refused("ann /character edit name:Imre rename:SELA");
+        assert!(why.contains("The party of **The Salt Road** already has Sela"), "{why}");
+    }
+    stage.play("ann /character edit name:Imre rename:IMRE");
+}

@@ -10,6 +10,7 @@ use crate::rules::play::calls::free_roll::save_roll;
 use crate::table::input::finding::{Known, Nearness, candidates_in_private, owned_by, sheet_of};
 use crate::table::open::access::Touch;
 use crate::table::prelude::*;
+use crate::text::look_alike;
 
 pub fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Result<Reply> {
     match it {
@@ -126,6 +127,26 @@ pub fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Ty
     Ok(others.find(|name| same(name.as_str(), sheet.name.as_str())))
 }
 
+/// A saved character's new name must tell them from their owner's others, and from their companions.
+fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
+    let Some(id) = sheet.id.saved() else { return Ok(()) };
+    if let Some(name) = namesake_of(table, sheet)? {
+        return Err(Denial::Duplicate(name));
+    }
+    for (campaign, _) in table.tx.campaigns_on(table.caller.server)? {
+        if campaign.player_of(id).is_none() {
+            continue;
+        }
+        let party = Vec::from_iter(campaign.party.iter().map(|member| member.who));
+        for companion in table.tx.characters_among(table.caller.server, &party)? {
+            if companion.id != id && look_alike(companion.name.as_str(), sheet.name.as_str()) {
+                return Err(Denial::NameInTheParty(companion.name, campaign.name));
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Saves a new character. A player's becomes their active one.
 pub fn keep_new(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
     if let Some(name) = namesake_of(table, &sheet)? {
@@ -142,10 +163,8 @@ pub fn keep_new(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
 }
 
 fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<Reply> {
-    if new.id.saved().is_some()
-        && let Some(name) = namesake_of(table, &new)?
-    {
-        return Err(Denial::Duplicate(name));
+    if new.name != old.name {
+        require_a_free_name(table, &new)?;
     }
     let conflict = table.conflict().ok().filter(|_| table.may(Touch::Change, &old));
     let here = conflict.and_then(|c| c.playing(&old).map(|id| (id, c.cast[id].true_sheet())));
@@ -184,9 +203,13 @@ pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>
         let Some(old) = table.tx.character(id)? else { continue };
         let mut new = old.clone();
         edit.apply(&mut new);
-        // The owner may have given the name to another character in the meantime.
-        if new.name != old.name && namesake_of(table, &new)?.is_some() {
-            new.name = old.name.clone();
+        if new.name != old.name {
+            match require_a_free_name(table, &new) {
+                Err(Denial::Store(error)) => return Err(error.into()),
+                // Another character has taken it in the meantime.
+                Err(_) => new.name = old.name.clone(),
+                Ok(()) => {}
+            }
         }
         table.tx.save_character(id, &new)?;
         reverse.insert(0, Edit { from: new, to: old });

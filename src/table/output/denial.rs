@@ -228,6 +228,8 @@ pub enum Denial {
     NoParty,
     #[error("You have several characters in this party. Say which: {}.", listed_or(.0))]
     WhichOfYours(Vec<Name>),
+    #[error("The party of **{1}** already has {0}. Choose a name that tells the two apart.")]
+    NameInTheParty(Typed, Name),
     #[error("{0} is in the party of **{1}**. `/campaign leave` there first.")]
     InTheParty(Name, Name),
     #[error("Only {0}'s player or the GM can do that. Ask one of them.")]
