@@ -43,7 +43,10 @@ pub fn caller(
     ];
     let lacks =
         |permission| granted.is_some_and(|has| !has.administrator() && !has.contains(permission));
+    let is_muted =
+        member.permissions.is_some_and(|has| !has.administrator() && !has.contains(send.0));
     Some(Caller {
+        is_muted,
         user: UserId(member.user.id.get()),
         roles: roles(&member.roles),
         manages_server: member

@@ -4,6 +4,7 @@ mod claims;
 mod names;
 mod newcomers;
 mod onlookers;
+mod posts;
 mod stage;
 
 use rand::rngs::StdRng;

@@ -82,11 +82,13 @@ pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     if table.events.is_empty() {
         table.record.silent = silent;
     }
-    if is_barred
-        && (!table.events.is_empty()
-            || !table.retold.is_empty()
-            || matches!(reply, Reply::Menu(_) | Reply::Modal(_)))
-    {
+    let leads_to_a_post = !table.events.is_empty()
+        || !table.retold.is_empty()
+        || matches!(reply, Reply::Menu(_) | Reply::Modal(_));
+    if leads_to_a_post && table.caller.is_muted {
+        return Err(Denial::Muted);
+    }
+    if leads_to_a_post && is_barred {
         return Err(Denial::Barred);
     }
     if let Some(before) = kept

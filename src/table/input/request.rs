@@ -15,6 +15,8 @@ pub struct Caller {
     pub user: UserId,
     pub roles: Vec<RoleId>,
     pub manages_server: bool,
+    /// Discord does not let them post here, though it still sends their presses and forms.
+    pub is_muted: bool,
     pub server: ServerId,
     pub channel: ChannelId,
     /// The channel that this thread belongs to.

@@ -79,6 +79,10 @@ pub enum Denial {
         "The GM has barred you from this table, so you can do nothing here that others would see. Ask them to lift it."
     )]
     Barred,
+    #[error(
+        "Discord does not let you send messages here, so I can post nothing for you. **Details** and **Status** still work."
+    )]
+    Muted,
     #[error("{0} is already barred here. `remove:True` lifts that.")]
     AlreadyBarred(UserId),
     #[error("{0} is not barred here. Leave `remove` out to bar them.")]
