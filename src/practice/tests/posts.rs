@@ -26,3 +26,12 @@ fn a_muted_member_can_look_and_cannot_post() {
         stage.shows("unmute ann\nann press Write\nann submit Thank you.", "Thank you.");
     }
 }
+
+#[test]
+fn details_name_whoever_wrote_a_post() {
+    let mut stage = Stage::after(CAMPAIGN);
+    stage.play("gm /scene start name:The Docks\ngm /say as:Imre text:I confess.");
+    stage.shows("eve press Details", "@gm wrote the words of **Imre**.");
+    stage.play("bo press Write\nbo submit I knew it.");
+    stage.shows("eve press Details", "@bo wrote the words of **Sela**.");
+}

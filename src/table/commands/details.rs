@@ -20,20 +20,36 @@ pub fn show_details(
     let (found, is_all) = table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES)?;
     let mut lines =
         Vec::from_iter((!is_all).then(|| "`/log` has what came before this.".to_owned()));
-    for logged in
-        found.iter().rev().filter(|it| it.entry.speech().is_none_or(|it| it.first_words.is_some()))
-    {
+    for logged in found.iter().rev() {
         let audience = audience_of(table, logged);
-        let marks = String::from_iter(marks(logged, audience).map(|it| format!("({it}) ")));
-        lines.push(marks + &report::fact(audience.entry(&logged.entry), Detail::Full));
+        if !audience.knows_of(&logged.entry) {
+            continue;
+        }
+        let line = match logged.entry.speech() {
+            // The words are in the post. A moderator needs to know whose they are.
+            Some(speech) if speech.first_words.is_none() => {
+                markdown(News::WrittenBy(speech.who.1.clone(), speech.words.by))
+            }
+            _ => {
+                let marks = String::from_iter(marks(logged, audience).map(|it| format!("({it}) ")));
+                marks + &report::fact(audience.entry(&logged.entry), Detail::Full)
+            }
+        };
+        lines.push(line);
     }
     let mut text = lines.join("\n");
     let attachment = (text.len() > MOST_BYTES).then(|| {
         let all = std::mem::replace(&mut text, "The file has every roll.".to_owned());
         Attachment::File { name: "details.md".to_owned(), bytes: all.into_bytes() }
     });
-    let board =
-        table.latest().map(|now| Post::summary(scoreboard(&now), table.audience_of_the_status()));
+    let is_of_the_conflict = |now: &Situation| {
+        found.iter().any(|it| it.stamp.during.is_some_and(|(chapter, _)| chapter == now.ticket))
+    };
+    let board = table
+        .latest()
+        .ok()
+        .filter(|now| found.is_empty() || is_of_the_conflict(now))
+        .map(|now| Post::summary(scoreboard(&now), table.audience_of_the_status()));
     let dice =
         Passage { name: Some("Details".to_owned()), lines: vec![text], ..Passage::default() };
     Ok(Reply::Private(Post {

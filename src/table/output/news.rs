@@ -41,6 +41,7 @@ worded! {
         TakesUp(name: Name, to: UserId, from: UserId),
         Recounted(holder: Option<Name>, name: Name, from: Option<i64>, to: Value),
         Recounts(lines: Value, reason: Option<Authored>),
+        WrittenBy(name: Name, author: UserId),
         Meanwhile,
         UndoneInPrivate,
         NowStands(lines: Value),

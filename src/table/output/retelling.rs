@@ -63,9 +63,11 @@ pub fn told(post: PostNumber, all: &[Placed]) -> Post {
             Press::Reveal(first.number, last.number, first.entry.seal()),
         ));
     }
-    told.buttons.extend(
-        all.iter().find(is_brief).map(|_| Button::other("Details", Press::Details(post, post))),
-    );
+    // Prose goes out under a character's name, and only its details say who wrote it.
+    let is_prose = |it: &Placed| it.entry.speech().is_some_and(|it| it.voice == Voice::Aloud);
+    if all.iter().any(|it| is_brief(&it) || is_prose(it)) {
+        told.buttons.push(Button::other("Details", Press::Details(post, post)));
+    }
     told
 }
 
