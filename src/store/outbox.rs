@@ -68,6 +68,19 @@ impl Tx<'_> {
         }))
     }
 
+    /// Whether the post has been made, and the message is not too old to be it.
+    pub fn could_tell(
+        &mut self,
+        channel: ChannelId,
+        post: PostNumber,
+        message: MessageId,
+    ) -> Result<bool> {
+        let sql =
+            "SELECT coalesce(message, 0) <= ?3 FROM deliveries WHERE channel = ?1 AND post = ?2
+             UNION ALL SELECT cause <= ?3 FROM outbox WHERE channel = ?1 AND number = ?2";
+        Ok(self.value(sql, (channel, post, message))?.unwrap_or(false))
+    }
+
     pub fn link(
         &mut self,
         server: ServerId,

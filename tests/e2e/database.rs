@@ -81,6 +81,25 @@ async fn a_button_posted_after_a_backup_is_stale_after_its_restore() {
 }
 
 #[tokio::test]
+async fn a_post_that_a_restore_lost_is_not_taken_for_the_one_that_has_its_number() {
+    let mut process = mid_turn().await;
+    process.play("cy /character create name:Gnome").await;
+    assert!(process.run(&["backup", "old.db"]).await.0);
+    process.play("cy /say text:Lost words.").await;
+    process.until_there_are(0, "outbox").await;
+    process.restore("old.db").await;
+    process.play("cy /say text:New words.").await;
+
+    let seat = Seat { user: "cy", channel: "general", roles: &Default::default() };
+    let lost = process.discord.on_post(seat, "Edit post", 1).unwrap();
+    assert!(process.reply_to(lost).await.text().contains("not in my log"));
+    let new = process.discord.on_post(seat, "Edit post", 0).unwrap();
+    let form = process.discord.answer(new).await.unwrap().response.unwrap();
+    assert!(form.to_string().contains("New words."));
+    process.finish().await;
+}
+
+#[tokio::test]
 async fn a_copy_is_made_before_a_migration_and_only_then() {
     let mut process = Process::prepare().await;
     let copies = |process: &Process| {

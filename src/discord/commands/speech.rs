@@ -63,5 +63,6 @@ pub async fn use_as_my_post(ctx: Context<'_>, message: Message) -> Done {
 pub async fn edit_post(ctx: Context<'_>, message: Message) -> Done {
     let footer = message.embeds.last().and_then(|it| it.footer.as_ref());
     let footer = footer.filter(|_| message.author.id == ctx.framework().bot_id());
-    serve(ctx, SpeechRequest::Mend(footer.and_then(|it| render::number_in(&it.text)))).await
+    let post = footer.and_then(|it| render::number_in(&it.text));
+    serve(ctx, SpeechRequest::Mend { message: MessageId(message.id.get()), post }).await
 }

@@ -16,7 +16,15 @@ fn own_words<'a>(table: &OpenTable, entry: &'a Entry) -> Option<&'a Speech> {
 }
 
 /// Opens the form, or asks which of several speeches is meant.
-pub fn offer_mending(table: &mut OpenTable<'_>, post: PostNumber) -> Result<Reply> {
+pub fn offer_mending(
+    table: &mut OpenTable<'_>,
+    message: MessageId,
+    post: PostNumber,
+) -> Result<Reply> {
+    // A restore gives the posts' numbers out again.
+    if !table.tx.could_tell(table.caller.channel, post, message)? {
+        return Err(Denial::LostPost);
+    }
     let all = entries_of(&mut table.tx, table.caller.channel, post)?;
     let own =
         Vec::from_iter(all.iter().filter_map(|it| Some((it.number, own_words(table, &it.entry)?))));

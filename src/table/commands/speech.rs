@@ -31,8 +31,11 @@ pub enum SpeechRequest {
         author: UserId,
         proxied: Option<Typed>,
     },
-    /// `None` for a message that is no post of the bot's.
-    Mend(Option<PostNumber>),
+    Mend {
+        message: MessageId,
+        /// `None` for a message that is no post of the bot's.
+        post: Option<PostNumber>,
+    },
 }
 
 /// What a form for prose is for.
@@ -83,7 +86,9 @@ pub fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Resu
             let speaker = speaker(table, character.as_ref())?;
             speak(table, speaker, text, voice, true)
         }
-        SpeechRequest::Mend(post) => offer_mending(table, post.ok_or(Denial::NothingToMend)?),
+        SpeechRequest::Mend { message, post } => {
+            offer_mending(table, message, post.ok_or(Denial::NothingToMend)?)
+        }
     }
 }
 

@@ -283,6 +283,10 @@ pub enum Denial {
     )]
     NothingToMend,
     #[error(
+        "That message is not in my log: the host has restored an earlier backup, or I have posted it again further down. `/say` posts your words anew."
+    )]
+    LostPost,
+    #[error(
         "Mending a post cannot add, drop or change its inline rolls. {0} For another roll, make a new post."
     )]
     RollsAreFixed(String),
