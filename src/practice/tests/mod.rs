@@ -6,6 +6,7 @@ mod newcomers;
 mod onlookers;
 mod posts;
 mod stage;
+mod turn_order;
 
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;

@@ -100,6 +100,8 @@ worded! {
         CannotGoOn(name: Name, why: Value),
         LeftOut(name: Name, why: Value),
         Reorders(name: Name, order: Value),
+        ActsAgain(name: Name),
+        MissesTheRound(name: Name),
         ClosesTheFiled(name: Name),
         TooMuchAtOnce(most: usize),
     }

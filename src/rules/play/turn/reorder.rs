@@ -82,6 +82,13 @@ pub fn move_in_the_order(
     if is_disturbed {
         start_turn(now, Moment { round, slot: at }, cx);
     }
-    cx.say(Notice::Reorders(slot.name(&now.cast).clone(), turn_order(now)?));
+    let name = slot.name(&now.cast);
+    cx.say(Notice::Reorders(name.clone(), turn_order(now)?));
+    let had_acted = from < up;
+    let is_passed_by = to < at;
+    if round > 0 && from != to && had_acted != is_passed_by {
+        let notice = if had_acted { Notice::ActsAgain } else { Notice::MissesTheRound };
+        cx.say(notice(name.clone()));
+    }
     Ok(())
 }
