@@ -6,7 +6,8 @@ use rusqlite::ToSql;
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId};
 
-const BY_CHANNEL: [&str; 11] = [
+const BY_CHANNEL: &[&str] = &[
+    "places",
     "log",
     "bundles",
     "undo",
@@ -20,7 +21,8 @@ const BY_CHANNEL: [&str; 11] = [
     "tables",
 ];
 /// Orders go with their characters, and links with their campaigns.
-const BY_SERVER: [&str; 10] = [
+const BY_SERVER: &[&str] = &[
+    "visits",
     "games",
     "game_files",
     "characters",
@@ -60,12 +62,12 @@ impl Tx<'_> {
     }
 
     pub fn erase_channel(&mut self, channel: ChannelId) -> Result<()> {
-        self.erase(&BY_CHANNEL, "channel", channel)
+        self.erase(BY_CHANNEL, "channel", channel)
     }
 
     /// What is left once its channels have been erased.
     pub fn erase_server(&mut self, server: ServerId) -> Result<()> {
-        self.erase(&BY_SERVER, "server", server)
+        self.erase(BY_SERVER, "server", server)
     }
 
     fn erase(

@@ -68,6 +68,7 @@ impl Tx<'_> {
             "SELECT user || ' ' || entry FROM log UNION ALL SELECT users FROM bundles UNION ALL SELECT record FROM tables
              UNION ALL SELECT '' || owner FROM characters UNION ALL SELECT '' || owner FROM encounters
              UNION ALL SELECT '' || owner FROM imports UNION ALL SELECT '' || author FROM settings
+             UNION ALL SELECT DISTINCT '' || user FROM visits
              UNION ALL SELECT '' || adder FROM games UNION ALL SELECT concat(user, ' ', cover, ' ', gm) FROM away";
         let (mut all, mut found) = (self.prepare(sql)?, BTreeSet::new());
         for text in all.query_map((), |row| row.get(0))? {

@@ -20,7 +20,8 @@ const ALL: &[(&str, &str)] = &migrations![
     "0008_pace",
     "0009_games",
     "0010_bundles",
-    "0011_daily_storage"
+    "0011_daily_storage",
+    "0012_places"
 ];
 
 pub const LATEST: usize = ALL.len();

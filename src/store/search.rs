@@ -32,7 +32,7 @@ pub struct LogFilter {
     /// Only what the posts from the first of these to the second tell.
     #[serde(skip)]
     pub posts: Option<(PostNumber, PostNumber)>,
-    /// All of a campaign's log but for these channels, in place of one table's. `before` and `after`
+    /// A campaign's log at these tables, in place of one table's. `before` and `after`
     /// are then places in it.
     #[serde(skip)]
     pub campaign: Option<(CampaignId, Vec<ChannelId>)>,
@@ -58,9 +58,9 @@ impl LogFilter {
     fn scope(&self, channel: ChannelId) -> Result<(&'static str, Vec<Value>)> {
         Ok(match &self.campaign {
             None => ("channel = ?1", vec![channel.0.cast_signed().into()]),
-            Some((id, closed)) => (
-                "campaign = ?1 AND +channel NOT IN (SELECT value FROM json_each(?2))",
-                vec![id.0.cast_signed().into(), encode(closed)?.into()],
+            Some((id, tables)) => (
+                "campaign = ?1 AND +channel IN (SELECT value FROM json_each(?2))",
+                vec![id.0.cast_signed().into(), encode(tables)?.into()],
             ),
         })
     }

@@ -62,7 +62,8 @@ impl Tx<'_> {
         let tables: Vec<(ServerId, ChannelId)> = self.rows(sql, [user])?;
         let sql = "SELECT server FROM characters WHERE instr(sheet, ?1) OR owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
              UNION SELECT server FROM portraits WHERE owner = ?1
-             UNION SELECT server FROM campaigns WHERE instr(campaign, ?1)
+             UNION SELECT server FROM campaigns WHERE instr(campaign, ?1) OR instr(tracks, ?1)
+             UNION SELECT server FROM visits WHERE user = ?1
              UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover, gm)
              UNION SELECT server FROM settings WHERE author = ?1 UNION SELECT server FROM games WHERE adder = ?1";
 
@@ -155,11 +156,9 @@ impl Tx<'_> {
         for (mut campaign, _) in self.campaigns_on(server)? {
             campaign.forget(user);
             self.save_campaign(&campaign)?;
-            let mut tracks = self.tracks(campaign.id).unwrap_or_default();
-            if tracks.extract_if(.., |it| it.holder.is_some_and(|it| theirs.contains(&it))).count()
-                > 0
-            {
-                self.save_tracks(campaign.id, &tracks)?;
+            if let Ok(mut tracks) = self.tracks(campaign.id) {
+                tracks.retain(|track| track.holder.is_none_or(|holder| !theirs.contains(&holder)));
+                self.save_tracks(campaign.id, &without_words_of(user, &tracks)?.0)?;
             }
         }
         let sql =
@@ -178,6 +177,7 @@ impl Tx<'_> {
             "DELETE FROM characters WHERE owner = ?",
             "DELETE FROM encounters WHERE owner = ?",
             "DELETE FROM imports WHERE owner = ?",
+            "DELETE FROM visits WHERE user = ?",
             "DELETE FROM portraits WHERE owner = ?",
             "UPDATE settings SET author = -1 WHERE author = ?",
             "DELETE FROM away WHERE ? IN (user, gm)",

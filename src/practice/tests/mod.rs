@@ -4,6 +4,7 @@ mod claims;
 mod names;
 mod newcomers;
 mod onlookers;
+mod places;
 mod posts;
 mod stage;
 mod turn_order;

@@ -51,7 +51,9 @@ impl Tables {
         let campaigns = self.store.read(move |mut tx| tx.campaigns_in(root)).await?;
         let campaign = campaign_meant(campaigns, name.as_ref(), caller.user)?;
         let title = campaign.name.as_str().to_owned();
-        let mut filter = story_of(campaign, caller, edition)?;
+        let reader = caller.clone();
+        let choose = move |mut tx: Tx| Ok(story_of(&mut tx, &campaign, &reader, edition));
+        let mut filter = self.store.read(choose).await??;
         let mut last_read = LogNumber(from.map_or(0, |place| place.0.saturating_sub(1)));
 
         let _one_at_a_time = self.much_memory.lock().await;
@@ -103,13 +105,18 @@ fn campaign_meant(
 }
 
 /// Which of a campaign's channels go into the book.
-fn story_of(mut campaign: Campaign, caller: &Caller, edition: Edition) -> Result<LogFilter> {
-    campaign.private.retain(|(thread, _)| *thread != caller.channel);
-    let mut filter = whole_log(Some(&campaign), caller.user);
-    let (_, left_out) = filter.campaign.as_mut().ok_or(Denial::NotTheirStory)?;
-    // All of a private thread is a secret from those who are not in it.
+fn story_of(
+    tx: &mut Tx,
+    campaign: &Campaign,
+    caller: &Caller,
+    edition: Edition,
+) -> Result<LogFilter> {
+    let mut filter = whole_log(tx, Some(campaign), caller)?;
+    let (_, tables) = filter.campaign.as_mut().ok_or(Denial::NotTheirStory)?;
+    // All of a private thread is a secret, and so is a channel that the GMs have kept to themselves.
     if edition == Edition::Public {
-        left_out.extend(campaign.private.iter().map(|(thread, _)| *thread));
+        let open = tx.tables_in_the_open(caller.server, campaign)?;
+        tables.retain(|table| *table == caller.channel || open.contains(table));
     }
     Ok(filter)
 }

@@ -166,14 +166,14 @@ fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
             .is_empty()
             .then(|| "Nobody yet. `/campaign join` brings your character in.".to_owned()),
     );
-    let closed = campaign.closed_to(table.caller.user);
-    let is_open_to_them = |it: &&(ChannelId, Name)| {
-        it.0 == table.caller.channel || (campaign.has(table.caller.user) && !closed.contains(&it.0))
+    let in_sight = match campaign.has(table.caller.user) {
+        true => table.tx.tables_in_sight(table.caller.visit())?,
+        false => vec![table.caller.channel],
     };
     let open = campaign
         .open
         .iter()
-        .filter(is_open_to_them)
+        .filter(|(channel, _)| in_sight.contains(channel))
         .map(|(channel, name)| format!("**{name}** in {channel}"));
     let mut panels =
         vec![Panel::wide("The party", party), Panel::wide("Being played", open.collect())];

@@ -65,8 +65,8 @@ pub fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply>
     let mut filter =
         LogFilter { conflict: conflict.map(|it| it.ticket), round, ..LogFilter::default() };
     if let Some(typed) = &character {
-        let all =
-            table.tx.characters_in_log(table.caller.channel, &widened(table, filter.clone()))?;
+        let widened = widened(table, filter.clone())?;
+        let all = table.tx.characters_in_log(table.caller.channel, &widened)?;
         let names = std::collections::BTreeSet::from_iter(all.into_iter().map(|it| it.0));
         filter.character =
             Some(pick("character in this log", typed, names, String::as_str)?.into());
@@ -82,14 +82,17 @@ pub fn audience_of(table: &OpenTable, logged: &Logged) -> Audience {
 }
 
 /// In a campaign the log is all of its tables', unless one conflict or scene is asked for.
-fn widened(table: &OpenTable, filter: LogFilter) -> LogFilter {
-    let whole = whole_log(table.campaign.as_ref(), table.caller.user).campaign;
-    LogFilter { campaign: whole.filter(|_| filter.conflict.is_none()), ..filter }
+fn widened(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<LogFilter> {
+    if filter.conflict.is_some() {
+        return Ok(filter);
+    }
+    let whole = whole_log(&mut table.tx, table.campaign.as_ref(), table.caller)?;
+    Ok(LogFilter { campaign: whole.campaign, ..filter })
 }
 
 pub fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Reply> {
     let (server, channel) = (table.caller.server, table.caller.channel);
-    let filter = widened(table, filter);
+    let filter = widened(table, filter)?;
     let (mut found, is_all) = table.tx.entries(channel, &filter, PAGE)?;
     let last = found.last().map(|it| it.place);
     found.retain(|it| audience_of(table, it).knows_of(&it.entry));

@@ -26,8 +26,8 @@ pub fn show_recap(table: &mut OpenTable<'_>, since: Option<Typed>) -> Result<Rep
         .map(|it| span(table, "since", it, Tense::Past))
         .transpose()?
         .map(|it| table.now.wall.as_second() - it.0);
-    let (mut found, is_all) =
-        table.tx.entries(channel, &whole_log(table.campaign.as_ref(), user), MOST_ENTRIES)?;
+    let filter = whole_log(&mut table.tx, table.campaign.as_ref(), table.caller)?;
+    let (mut found, is_all) = table.tx.entries(channel, &filter, MOST_ENTRIES)?;
     let looked = found.len();
     match since {
         Some(since) => found.retain(|it| it.stamp.at.as_second() >= since),

@@ -28,7 +28,7 @@ pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result
             let sheets = match who {
                 Some(who) => entrusted(table, &who)?,
                 None if table.campaign.is_none() => return Err(Denial::SceneForWhom),
-                None => party_sheets(table)?,
+                None => party_at_hand(table)?,
             };
             Direction::Open(
                 Name::new(&name)?,
@@ -61,6 +61,22 @@ pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result
         }
     };
     table.play(Command::Scene(Box::new(direction)))
+}
+
+/// A scene pings its cast, and a ping brings them into a private thread. So there it is by default
+/// for those who have been in it.
+fn party_at_hand(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    let party = party_sheets(table)?;
+    if !table.caller.is_in_a_private_thread || party.is_empty() {
+        return Ok(party);
+    }
+    let mut at_hand = Vec::new();
+    for sheet in party {
+        if table.tx.has_been_at(table.caller.server, sheet.owner, table.caller.channel)? {
+            at_hand.push(sheet);
+        }
+    }
+    if at_hand.is_empty() { Err(Denial::PrivateSceneForWhom) } else { Ok(at_hand) }
 }
 
 /// The saved sheets that a list names. Nobody is made to owe, or is harmed, at a table to which

@@ -14,6 +14,7 @@ pub fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
 pub fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
     let Caller { server, user, .. } = *table.caller;
     let (users, mut tables) = (played_for(table), Vec::new());
+    let in_sight = table.tx.tables_in_sight(table.caller.visit())?;
     for channel in table.tx.waiting_for(server, &users)? {
         let Some(record) = table.tx.table::<Record>(channel).ok().flatten() else {
             let text =
@@ -30,6 +31,11 @@ pub fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
             continue;
         }
         let due = debts.iter().filter_map(|debt| record.deadline(debt, table.now)).min();
+        if !in_sight.contains(&channel) {
+            tables
+                .push((due.unwrap_or(Timestamp::MAX), format!("You are awaited in {channel}.\n")));
+            continue;
+        }
         let now = record.state.conflict().and_then(|it| table.house().situation(it)).ok();
         let paused =
             if now.as_ref().is_some_and(|it| it.paused().is_some()) { " (paused)" } else { "" };

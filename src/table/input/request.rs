@@ -2,7 +2,7 @@
 
 use crate::files::{Format, Import, Row};
 use crate::rules::play::{Correction, Ruling, Summons};
-use crate::store::Address;
+use crate::store::{Address, Visit};
 use crate::table::commands::rolls::difficulty;
 use crate::table::prelude::*;
 
@@ -31,6 +31,12 @@ impl Caller {
     /// The channel or forum that a campaign would take in.
     pub fn root(&self) -> ChannelId {
         self.parent.unwrap_or(self.channel)
+    }
+
+    pub fn visit(&self) -> Visit {
+        let root = self.root();
+        let gate = if self.is_in_a_private_thread { self.channel } else { root };
+        Visit { server: self.server, user: self.user, channel: self.channel, root, gate }
     }
 
     pub fn address(&self) -> Address {

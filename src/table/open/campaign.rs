@@ -1,8 +1,6 @@
 //! A table's part in its campaign. The record holds a copy of the campaign's GMs and bars, which is
 //! taken as a command begins and written back as it ends.
 
-use std::collections::BTreeSet;
-
 use super::undo::forget_steps;
 use crate::rules::play::calls::hand_over;
 use crate::table::prelude::*;
@@ -17,7 +15,7 @@ pub fn applying(campaign: Option<Campaign>, record: &Record) -> Option<Campaign>
 }
 
 pub fn enter(table: &mut OpenTable) {
-    let (record, caller) = (&mut table.record, table.caller);
+    let record = &mut table.record;
     let Some(campaign) = &mut table.campaign else { return record.campaign = None };
     let is_new = record.campaign.replace(campaign.id) != Some(campaign.id);
     if is_new && (record.gms.is_empty() || record.gms.iter().any(|gm| !campaign.gms.contains(gm))) {
@@ -30,14 +28,6 @@ pub fn enter(table: &mut OpenTable) {
     record.tenure = campaign.tenure;
     record.barred = campaign.barred.clone();
     record.is_behind |= record.state.follow_the_party(campaign);
-    if caller.is_in_a_private_thread {
-        match campaign.private.iter_mut().find(|it| it.0 == caller.channel) {
-            Some((_, readers)) => {
-                readers.extend(Some(caller.user).filter(|it| !readers.contains(it)))
-            }
-            None => campaign.private.push((caller.channel, vec![caller.user])),
-        }
-    }
 }
 
 /// The part of entering that writes, which a command that only looks must leave for later.
@@ -56,12 +46,6 @@ pub fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
     campaign.gms = record.gms.clone();
     campaign.tenure = record.tenure;
     campaign.barred = record.barred.clone();
-    let cast = record.state.scene().into_iter().flat_map(|it| &it.cast);
-    for (_, readers) in campaign.private.iter_mut().filter(|it| it.0 == channel) {
-        readers.extend(BTreeSet::from_iter(
-            cast.clone().map(|it| it.user).filter(|it| !readers.contains(it)),
-        ));
-    }
     let here = record.state.chapter().map(|(_, name)| (channel, name.clone()));
     if campaign.open.iter().find(|it| it.0 == channel) != here.as_ref() {
         campaign.open.retain(|it| it.0 != channel);
@@ -91,9 +75,14 @@ pub fn campaign_here<'a>(table: &'a OpenTable) -> Result<&'a Campaign> {
     table.campaign.as_ref().ok_or(Denial::NoCampaign)
 }
 
-/// For one of the campaign's own people, its whole log but for the private threads that they have
-/// not been in. Anyone else reads only this table's.
-pub fn whole_log(campaign: Option<&Campaign>, user: UserId) -> LogFilter {
-    let campaign = campaign.filter(|it| it.has(user)).map(|it| (it.id, it.closed_to(user)));
-    LogFilter { campaign, ..LogFilter::default() }
+/// For one of the campaign's own people, its log at every table that they are known to see. Anyone
+/// else reads only this table's.
+pub fn whole_log(tx: &mut Tx, campaign: Option<&Campaign>, reader: &Caller) -> Stored<LogFilter> {
+    let mut filter = LogFilter::default();
+    if let Some(campaign) = campaign
+        && campaign.has(reader.user)
+    {
+        filter.campaign = Some((campaign.id, tx.tables_in_sight(reader.visit())?));
+    }
+    Ok(filter)
 }

@@ -242,6 +242,10 @@ pub enum Denial {
     BadHeir(Name),
     #[error("Outside a campaign, say whom the scene is for with `who`.")]
     SceneForWhom,
+    #[error(
+        "This thread is private, so say whom the scene is for with `who`. Their players are pinged, which brings them in."
+    )]
+    PrivateSceneForWhom,
     #[error("{0} has no player, and so no post to make. The GM speaks for NPCs with `/say`.")]
     NoPlayer(Name),
     #[error(

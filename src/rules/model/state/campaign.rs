@@ -27,8 +27,6 @@ pub struct Campaign {
     pub former: Vec<CharacterId>,
     /// What is being played, and where.
     pub open: Vec<(ChannelId, Name)>,
-    /// Its private threads, each with those who have been seen there.
-    pub private: Vec<(ChannelId, Vec<UserId>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,11 +53,6 @@ impl Campaign {
         self.gms.contains(&user) || self.played_by(user).next().is_some()
     }
 
-    /// The private threads whose play is not for this reader.
-    pub fn closed_to(&self, user: UserId) -> Vec<ChannelId> {
-        self.private.iter().filter(|(_, readers)| !readers.contains(&user)).map(|it| it.0).collect()
-    }
-
     pub fn admit(&mut self, member: Member) {
         self.asking.retain(|it| it.who != member.who);
         self.former.retain(|it| *it != member.who);
@@ -77,8 +70,7 @@ impl Campaign {
 
     pub fn forget(&mut self, user: UserId) {
         self.part_with(|it| it.player == user);
-        let readers = self.private.iter_mut().map(|it| &mut it.1);
-        readers.chain([&mut self.gms]).for_each(|users| users.retain(|it| *it != user));
+        self.gms.retain(|gm| *gm != user);
     }
 }
 
