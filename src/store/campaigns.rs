@@ -1,8 +1,15 @@
 //! Campaigns, their channels and their tracks.
 
-use super::{Bytes, FORMAT, Result, Tx, decode, encode};
+use super::{Author, Bytes, FORMAT, Result, Tx, decode, encode};
 use crate::ids::{CampaignId, ChannelId, ServerId};
 use crate::rules::model::{Campaign, Counter};
+
+/// The campaign that a channel is part of.
+pub struct Link {
+    pub campaign: Campaign,
+    /// Who made it so.
+    pub author: Author,
+}
 
 /// One that cannot be read is passed over, and `crossroads check` names it.
 fn campaign((id, format, json): (CampaignId, i64, Bytes)) -> Option<Campaign> {
@@ -37,10 +44,12 @@ impl Tx<'_> {
     }
 
     /// The one that is played in a channel.
-    pub(super) fn campaign_in(&mut self, channel: ChannelId) -> Result<Option<Campaign>> {
-        let sql = "SELECT id, format, campaigns.campaign FROM links CROSS JOIN campaigns
+    pub(super) fn link_of(&mut self, channel: ChannelId) -> Result<Option<Link>> {
+        let sql = "SELECT id, format, campaigns.campaign, author FROM links CROSS JOIN campaigns
              ON id = links.campaign WHERE channel = ? AND NOT is_over";
-        Ok(self.row(sql, [channel])?.and_then(campaign))
+        let Some((id, format, json, author)) = self.row(sql, [channel])? else { return Ok(None) };
+        let author = Author::from_column(author);
+        Ok(campaign((id, format, json)).map(|campaign| Link { campaign, author }))
     }
 
     /// The one that is played in a channel, and then those that were, newest first.
@@ -52,9 +61,14 @@ impl Tx<'_> {
         Ok(rows.into_iter().filter_map(campaign).collect())
     }
 
-    pub fn link_channel(&mut self, channel: ChannelId, id: CampaignId) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO links (channel, campaign) VALUES (?, ?)";
-        self.run(sql, (channel, id))
+    pub fn link_channel(
+        &mut self,
+        channel: ChannelId,
+        id: CampaignId,
+        author: Author,
+    ) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO links (channel, campaign, author) VALUES (?, ?, ?)";
+        self.run(sql, (channel, id, author.to_column()))
     }
 
     pub fn unlink_channel(&mut self, channel: ChannelId, id: CampaignId) -> Result<()> {

@@ -21,7 +21,8 @@ const ALL: &[(&str, &str)] = &migrations![
     "0009_games",
     "0010_bundles",
     "0011_daily_storage",
-    "0012_places"
+    "0012_places",
+    "0013_consent"
 ];
 
 pub const LATEST: usize = ALL.len();

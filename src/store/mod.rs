@@ -36,6 +36,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::away::Away;
 pub use self::boards::Board;
+pub use self::campaigns::Link;
 pub use self::characters::Listed;
 pub use self::damage::{Readable, Types};
 pub use self::database::{Database, DatabaseError};

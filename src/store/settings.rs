@@ -19,6 +19,20 @@ pub enum Author {
     Gm(UserId),
 }
 
+impl Author {
+    /// A column has 0 for Manage Server.
+    pub(super) fn to_column(self) -> UserId {
+        match self {
+            Self::ManageServer => UserId::default(),
+            Self::Gm(user) => user,
+        }
+    }
+
+    pub(super) fn from_column(user: UserId) -> Self {
+        if user == UserId::default() { Self::ManageServer } else { Self::Gm(user) }
+    }
+}
+
 impl Tx<'_> {
     /// What is set for the server, and for each of these places.
     pub(super) fn settings(
@@ -26,14 +40,13 @@ impl Tx<'_> {
         server: ServerId,
         places: BTreeSet<ChannelId>,
     ) -> Result<Vec<Set>> {
-        let sql =
-            "SELECT nullif(channel, 0), name, nullif(value, ''), nullif(author, 0) FROM settings
+        let sql = "SELECT nullif(channel, 0), name, nullif(value, ''), author FROM settings
              WHERE server = ? AND channel = ?";
-        let set = |(place, name, value, author): (_, Bytes, Option<Bytes>, Option<_>)| Set {
+        let set = |(place, name, value, author): (_, Bytes, Option<Bytes>, _)| Set {
             place,
             name: name.lossy(),
             value: value.as_ref().map(Bytes::lossy),
-            author: author.map_or(Author::ManageServer, Author::Gm),
+            author: Author::from_column(author),
         };
         let mut found = Vec::new();
         for place in std::iter::once(ChannelId::default()).chain(places) {
@@ -43,12 +56,8 @@ impl Tx<'_> {
     }
 
     pub fn set(&mut self, server: ServerId, set: Set) -> Result<()> {
-        let author = match set.author {
-            Author::ManageServer => UserId::default(),
-            Author::Gm(user) => user,
-        };
         let sql = "INSERT OR REPLACE INTO settings (server, channel, name, value, author) VALUES (?, ?, ?, ?, ?)";
         let (place, value) = (set.place.unwrap_or_default(), set.value.unwrap_or_default());
-        self.run(sql, (server, place, set.name, value, author))
+        self.run(sql, (server, place, set.name, value, set.author.to_column()))
     }
 }

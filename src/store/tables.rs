@@ -4,9 +4,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Away, Bytes, FORMAT, Result, Set, StoreError, Tx, decode, encode};
+use super::{Away, Bytes, FORMAT, Link, Result, Set, StoreError, Tx, decode, encode};
 use crate::ids::{ChannelId, InteractionId, ServerId};
-use crate::rules::model::Campaign;
 
 #[derive(Clone, Copy, Default)]
 pub struct Address {
@@ -27,8 +26,8 @@ pub struct Loaded<T> {
     pub away: Vec<Away>,
     /// The server's own.
     pub games: Vec<crate::ids::GameVersion>,
-    /// The one that is played in this channel, or in this thread's.
-    pub campaign: Option<Campaign>,
+    /// This channel's, or that of the one which this thread belongs to.
+    pub link: Option<Link>,
     /// The interaction has been acted on before.
     pub is_a_repeat: bool,
 }
@@ -74,15 +73,15 @@ impl Tx<'_> {
         let stored = self.record(channel)?;
         let (size, record) = (stored.as_ref().map_or(0, |it| it.1.0.len()), stored.map(decode));
         let root = parent.unwrap_or(channel);
-        let campaign = self.campaign_in(root)?;
-        let home = campaign.as_ref().map_or(root, |it| it.home);
+        let link = self.link_of(root)?;
+        let home = link.as_ref().map_or(root, |link| link.campaign.home);
         let repeat: Option<InteractionId> =
             self.value("SELECT id FROM interactions WHERE id = ?", [id])?;
         Ok(Loaded {
             size,
             is_damaged: matches!(record, Some(Err(_))),
             record: record.and_then(Result::ok),
-            campaign,
+            link,
             settings: self.settings(server, [home, root, channel].into())?,
             away: self.away(server, now)?,
             games: self.column("SELECT version FROM games WHERE server = ?", [server])?,

@@ -180,6 +180,7 @@ impl Tx<'_> {
             "DELETE FROM visits WHERE user = ?",
             "DELETE FROM portraits WHERE owner = ?",
             "UPDATE settings SET author = -1 WHERE author = ?",
+            "UPDATE links SET author = -1 WHERE author = ?",
             "DELETE FROM away WHERE ? IN (user, gm)",
             "UPDATE games SET adder = 0 WHERE adder = ?",
             "UPDATE away SET cover = NULL WHERE cover = ?",

@@ -1,6 +1,7 @@
 //! Seeded random play through the whole bot. A failure prints the script that led to it.
 
 mod claims;
+mod consent;
 mod names;
 mod newcomers;
 mod onlookers;

@@ -5,7 +5,7 @@ use super::party::{join_the_party, leave_the_party, party_sheets, request_button
 use super::settings::{load_settings, store_setting};
 use super::tracks::track_lines;
 use crate::store::Address;
-use crate::table::open::campaign::{campaign_here, enter, finish_entering};
+use crate::table::open::campaign::{campaign_here, enter, finish_entering, would_interrupt};
 use crate::table::prelude::*;
 use crate::text::listed;
 
@@ -68,26 +68,32 @@ pub fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
         .collect())
 }
 
-/// Nobody takes in a channel where another campaign, or another GM's conflict or scene, is on.
+/// Nobody takes in a channel that is another campaign's, or another GM's.
 fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
     require_gm_role(table)?;
-    let Caller { server, user, channel, .. } = *table.caller;
+    let Caller { server, user, manages_server, .. } = *table.caller;
     let root = Address { server, parent: None, channel: table.caller.root() };
     let loaded = table.tx.load::<Record>(root, None, table.now.wall)?;
-    if let Some(campaign) = loaded.campaign {
-        return Err(Denial::CampaignOn(campaign.name));
+    if let Some(link) = loaded.link {
+        return Err(Denial::CampaignOn(link.campaign.name));
     }
-    let above = loaded.record.as_ref().filter(|_| root.channel != channel);
-    let others = above.into_iter().chain([&table.record]).filter(|it| !it.gms.contains(&user));
-    match others.filter_map(|it| it.state.chapter()).next() {
-        Some((_, name)) => Err(Denial::AnothersChannel(name.clone())),
-        None => Ok(()),
+    for record in loaded.record.iter().chain([&table.record]) {
+        if record.gms.contains(&user) {
+            continue;
+        }
+        if let Some((_, name)) = record.state.chapter() {
+            return Err(Denial::AnothersChannel(name.clone()));
+        }
+        if !record.gms.is_empty() && !manages_server {
+            return Err(Denial::AnothersQuietChannel(record.gms.clone()));
+        }
     }
+    Ok(())
 }
 
 /// Has this command go on as one of the campaign's.
 fn take_part(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
-    table.tx.link_channel(table.caller.root(), campaign.id)?;
+    table.tx.link_channel(table.caller.root(), campaign.id, table.caller.author())?;
     if table.record.state.chapter().is_some() {
         table.record.campaign = Some(campaign.id);
     }
@@ -135,7 +141,24 @@ fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Resul
     Ok(table.say(News::CampaignOpens(name, game, gm_line(table).into(), is_again)))
 }
 
+/// A thread's GM agrees to its being part of the campaign around it.
+fn link_the_thread(table: &mut OpenTable<'_>, campaign: Campaign) -> Result<Reply> {
+    if !table.caller.manages_server {
+        table.require_gm()?;
+    }
+    if would_interrupt(&campaign, &table.record) {
+        return Err(Denial::EndBeforeLinking(campaign.name));
+    }
+    let name = campaign.name.clone();
+    take_part(table, campaign)?;
+    Ok(table.say(News::ThreadLinked(name, gm_line(table).into())))
+}
+
 fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
+    if let Some(around) = table.campaign_around.take() {
+        let campaign = pick("campaign of this channel", name, [around], |it| it.name.as_str())?;
+        return link_the_thread(table, campaign);
+    }
     require_a_free_channel(table)?;
     let campaign = pick("campaign of yours", name, own_campaigns(table)?, |it| it.name.as_str())?;
     if table.tx.channels_of(campaign.id)?.len() >= Campaign::MOST_CHANNELS {

@@ -214,8 +214,8 @@ pub fn store_setting(
     name: &str,
     value: Option<String>,
 ) -> Result {
-    let Caller { server, user, manages_server, .. } = *table.caller;
-    let author = if manages_server { Author::ManageServer } else { Author::Gm(user) };
+    let server = table.caller.server;
+    let author = table.caller.author();
     crate::table::open::campaign::wake_the_campaign(table);
     Ok(table.tx.set(server, Set { place, name: name.to_owned(), value, author })?)
 }

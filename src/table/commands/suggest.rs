@@ -233,7 +233,10 @@ fn choices_wanted(
         Wanted::SavedRoll => {
             terms(equippable(table, filled.character)?.rolls.0.into_keys().collect())
         }
-        Wanted::Campaign => plain(own_campaigns(table)?.iter().map(|it| it.name.as_str())),
+        Wanted::Campaign => {
+            let own = own_campaigns(table)?;
+            plain(table.campaign_around.iter().chain(&own).map(|it| it.name.as_str()))
+        }
         Wanted::Counter => plain(track_names(table)?.iter().map(Name::as_str)),
         Wanted::Members => {
             plain(party_sheets(table)?.iter().map(|it| it.name.as_str()).chain(["each"]))

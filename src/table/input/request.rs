@@ -2,7 +2,7 @@
 
 use crate::files::{Format, Import, Row};
 use crate::rules::play::{Correction, Ruling, Summons};
-use crate::store::{Address, Visit};
+use crate::store::{Address, Author, Visit};
 use crate::table::commands::rolls::difficulty;
 use crate::table::prelude::*;
 
@@ -31,6 +31,10 @@ impl Caller {
     /// The channel or forum that a campaign would take in.
     pub fn root(&self) -> ChannelId {
         self.parent.unwrap_or(self.channel)
+    }
+
+    pub fn author(&self) -> Author {
+        if self.manages_server { Author::ManageServer } else { Author::Gm(self.user) }
     }
 
     pub fn visit(&self) -> Visit {

@@ -149,6 +149,13 @@ fn note_regular(table: &mut OpenTable, id: CharacterId) {
 
 /// Makes the caller the GM of a quiet table, with nothing of the last GM's.
 pub fn take_the_table(table: &mut OpenTable<'_>) -> Result {
+    // Otherwise a campaign's GM could take any thread into it, and keep it for good.
+    if table.campaign_around.is_some()
+        && !table.record.gms.is_empty()
+        && !table.caller.manages_server
+    {
+        return Err(Denial::KeptApart(table.record.gms.clone()));
+    }
     let record = &mut table.record;
     record.pass_to(table.caller.user);
     let house = House { games: &table.games, settings: &table.settings };

@@ -3,15 +3,27 @@
 
 use super::undo::forget_steps;
 use crate::rules::play::calls::hand_over;
+use crate::store::{Author, Link};
 use crate::table::prelude::*;
 
-/// The campaign, unless another GM's conflict or scene was on here when it came. That plays out first.
-pub fn applying(campaign: Option<Campaign>, record: &Record) -> Option<Campaign> {
-    let is_theirs =
-        |it: &Campaign| !record.gms.is_empty() && record.gms.iter().all(|gm| it.gms.contains(gm));
-    campaign.filter(|it| {
-        record.campaign == Some(it.id) || record.state.chapter().is_none() || is_theirs(it)
-    })
+/// Whether a table is part of its channel's campaign. One that has a GM joins only if that GM, or
+/// Manage Server, linked the channel, or if they link the table itself later.
+pub fn takes_in(link: &Link, record: &Record) -> bool {
+    if record.campaign == Some(link.campaign.id) {
+        return true;
+    }
+    let is_agreed = match link.author {
+        Author::ManageServer => true,
+        Author::Gm(user) => record.gms.is_empty() || record.gms.contains(&user),
+    };
+    is_agreed && !would_interrupt(&link.campaign, record)
+}
+
+/// Whether someone who is no GM of the campaign has a conflict or a scene on at the table.
+pub fn would_interrupt(campaign: &Campaign, record: &Record) -> bool {
+    let is_the_campaigns =
+        !record.gms.is_empty() && record.gms.iter().all(|gm| campaign.gms.contains(gm));
+    record.state.chapter().is_some() && !is_the_campaigns
 }
 
 pub fn enter(table: &mut OpenTable) {

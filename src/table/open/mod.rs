@@ -36,6 +36,8 @@ pub struct OpenTable<'a> {
     pub caller: &'a Caller,
     pub record: Record,
     pub campaign: Option<Campaign>,
+    /// The campaign of this thread's channel, where the thread is no part of it.
+    pub campaign_around: Option<Campaign>,
     /// As it was loaded.
     stored_campaign: Option<Campaign>,
     /// The scene in which the command arrived.
@@ -114,7 +116,10 @@ impl<'a> OpenTable<'a> {
         dice: &'a mut dyn Dice,
     ) -> Self {
         let (record, away) = (loaded.record.unwrap_or_default(), loaded.away);
-        let campaign = campaign::applying(loaded.campaign, &record);
+        let (campaign, campaign_around) = match loaded.link {
+            Some(link) if campaign::takes_in(&link, &record) => (Some(link.campaign), None),
+            link => (None, link.map(|link| link.campaign)),
+        };
         let layers = Layers::of(caller, loaded.settings, Some(&record), campaign.as_ref());
         let (settings, during) = (layers.in_force(), during(&record.state));
         let mut table = Self {
@@ -123,6 +128,7 @@ impl<'a> OpenTable<'a> {
             away,
             stored_campaign: campaign.clone(),
             campaign,
+            campaign_around,
             scene: record.state.scene().ok().map(|it| it.ticket),
             offered: Vec::new(),
             asks: None,

@@ -63,7 +63,8 @@ fn show(
     let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
     let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall)?;
     let games = &library.games(tx, server, &loaded.games, Some(&record))?;
-    let campaign = loaded.campaign.filter(|it| record.campaign == Some(it.id));
+    let campaign =
+        loaded.link.map(|link| link.campaign).filter(|it| record.campaign == Some(it.id));
     let settings =
         Layers::of(&caller, loaded.settings, Some(&record), campaign.as_ref()).in_force();
     let link = tx.link(server, channel, record.last_summary)?.filter(|_| !conflict.is_gathering());

@@ -207,6 +207,18 @@ pub enum Denial {
     )]
     AnothersChannel(Name),
     #[error(
+        "This channel is run by {}, so only they or Manage Server can make it part of a campaign. If they have finished with it, `/gm claim` it first.",
+        listed(.0)
+    )]
+    AnothersQuietChannel(Vec<UserId>),
+    #[error(
+        "This thread is run by {}, and is no part of the campaign around it. They or Manage Server can bring it in with `/campaign link`.",
+        listed(.0)
+    )]
+    KeptApart(Vec<UserId>),
+    #[error("The GMs of **{0}** would take this thread over. End what is being played here first.")]
+    EndBeforeLinking(Name),
+    #[error(
         "You already run a campaign called {0} on this server. Choose another name, or `/campaign link` this channel to it."
     )]
     CampaignNameTaken(Name),

@@ -33,6 +33,7 @@ worded! {
         CampaignOpens(name: Name, game: GameId, gms: Remark, again: bool),
         CampaignEnds(name: Name, has_open: bool),
         Linked(name: Name, is: bool),
+        ThreadLinked(name: Name, gms: Remark),
         JoinsTheParty(name: Name, player: UserId),
         AsksForTheParty(name: Name, player: UserId),
         TurnedAway(name: Name),
