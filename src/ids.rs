@@ -37,9 +37,11 @@ identifiers! {
     /// Recognises a user's id without holding it.
     Fingerprint,
     CampaignId,
-/// An uploaded picture.
-PortraitId,
-/// A place in a table's outbox.
+    /// The handing over of a character. A later one has a higher id.
+    GiftId,
+    /// An uploaded picture.
+    PortraitId,
+    /// A place in a table's outbox.
     PostNumber,
 }
 

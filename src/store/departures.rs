@@ -23,6 +23,7 @@ const BY_CHANNEL: &[&str] = &[
 /// Orders go with their characters, and links with their campaigns.
 const BY_SERVER: &[&str] = &[
     "visits",
+    "gifts",
     "games",
     "game_files",
     "characters",

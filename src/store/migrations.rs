@@ -22,7 +22,8 @@ const ALL: &[(&str, &str)] = &migrations![
     "0010_bundles",
     "0011_daily_storage",
     "0012_places",
-    "0013_consent"
+    "0013_consent",
+    "0014_gifts"
 ];
 
 pub const LATEST: usize = ALL.len();

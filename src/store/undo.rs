@@ -70,11 +70,31 @@ impl Tx<'_> {
                 let sql = "DELETE FROM undo WHERE channel = ? AND id <= ?";
                 return self.run(sql, (channel, id));
             };
-            let Packed { users, bytes } = pack(step.as_bytes())?;
-            let sql = "UPDATE undo SET step = ?, packed = ? WHERE id = ?";
-            self.run(sql, (users, bytes, id))?;
+            self.replace_step(id, &step)?;
         }
         Ok(())
+    }
+
+    /// Rewrites the newest `most` steps, or all of them.
+    pub fn revise_steps<T: Serialize + DeserializeOwned>(
+        &mut self,
+        channel: ChannelId,
+        most: Option<u32>,
+        mut revise: impl FnMut(&mut T),
+    ) -> Result<()> {
+        let sql = "SELECT id, format, step, packed FROM undo WHERE channel = ?
+             ORDER BY id DESC LIMIT coalesce(?, -1)";
+        for (id, format, json, packed) in self.rows(sql, (channel, most))? {
+            let mut step = read((format, json, packed))?;
+            revise(&mut step);
+            self.replace_step(id, &encode(&step)?)?;
+        }
+        Ok(())
+    }
+
+    fn replace_step(&mut self, id: i64, step: &str) -> Result<()> {
+        let Packed { users, bytes } = pack(step.as_bytes())?;
+        self.run("UPDATE undo SET step = ?, packed = ? WHERE id = ?", (users, bytes, id))
     }
 
     pub fn drop_last_step(&mut self, channel: ChannelId) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod claims;
 mod consent;
+mod gifts;
 mod names;
 mod newcomers;
 mod onlookers;

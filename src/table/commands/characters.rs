@@ -201,6 +201,10 @@ pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>
     let mut reverse = Vec::new();
     for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id.saved()?, edit))) {
         let Some(old) = table.tx.character(id)? else { continue };
+        // The table knows it as someone's who has given it away since.
+        if old.owner != edit.to.owner && !table.is_in_the_party(&old) {
+            continue;
+        }
         let mut new = old.clone();
         edit.apply(&mut new);
         if new.name != old.name {

@@ -9,6 +9,7 @@ use crate::rules::play::cast::forget::forget;
 use crate::store::{Belongings, unless_it_panics, without_words_of};
 
 use crate::sync::lock;
+use crate::table::open::campaign::finish_entering;
 use crate::table::open::commit::commit;
 use crate::table::open::undo::{forget_steps, forget_steps_of};
 use crate::table::prelude::*;
@@ -113,6 +114,7 @@ impl Tables {
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user))?;
         let caller = timekeeper::unasked(&mut tx, server, channel)?;
         let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice)?;
+        finish_entering(&mut table)?;
         match table.record.gms.contains(&user) {
             // Any step may hold a GM's words.
             true => forget_steps(&mut table)?,

@@ -4,6 +4,7 @@ use super::characters::{namesake_of, own_character, own_characters};
 use super::ready_made::offer_characters;
 use super::rolls::usual_saved;
 use crate::files::MOST_CHARACTERS;
+use crate::store::Gift;
 use crate::table::open::campaign::campaign_here;
 use crate::table::prelude::*;
 
@@ -209,24 +210,34 @@ pub fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
     }
     let copy = table.tx.add_character(server, &old)?;
     table.tx.hand_over(who, &new, copy)?;
-    // Any other campaign of the former owner's goes on with the copy.
-    for (mut other, _) in table.tx.campaigns_on(server)? {
-        if Some(other.id) != table.record.campaign && other.player_of(who).is_some() {
-            other.part_with(|it| it.who == who);
-            other.admit(Member { who: copy, player: old.owner });
-            let mut tracks = table.tx.tracks(other.id)?;
-            tracks
-                .iter_mut()
-                .filter(|it| it.holder == Some(who))
-                .for_each(|it| it.holder = Some(copy));
-            table.tx.save_tracks(other.id, &tracks)?;
-            table.tx.save_campaign(&other)?;
-        }
-    }
+    let gift = Gift { campaign: campaign_here(table)?.id, character: who, copy };
+    table.tx.note_gift(server, gift)?;
+    leave_the_copy_in_other_campaigns(table, gift)?;
     change(table, |it| {
         it.offered.retain(|it| it.who != who);
         it.party.iter_mut().filter(|it| it.who == who).for_each(|it| it.player = user);
     });
     table.known_debts = Some(table.debts());
     Ok(say_of(table, &new, News::TakesUp(new.name.clone(), user, old.owner)))
+}
+
+fn leave_the_copy_in_other_campaigns(table: &mut OpenTable<'_>, gift: Gift) -> Result {
+    let substitution = Substitution { old: gift.character, new: gift.copy };
+    for (other, _) in table.tx.campaigns_on(table.caller.server)? {
+        if other.id == gift.campaign {
+            continue;
+        }
+        let mut revised = other.clone();
+        revised.substitute(substitution);
+        if revised == other {
+            continue;
+        }
+        table.tx.save_campaign(&revised)?;
+        let mut tracks = table.tx.tracks(other.id)?;
+        for holder in tracks.iter_mut().filter_map(|track| track.holder.as_mut()) {
+            substitution.in_id(holder);
+        }
+        table.tx.save_tracks(other.id, &tracks)?;
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! A table's part in its campaign. The record holds a copy of the campaign's GMs and bars, which is
 //! taken as a command begins and written back as it ends.
 
+use super::gifts::follow_the_gifts;
 use super::undo::forget_steps;
 use crate::rules::play::calls::hand_over;
 use crate::store::{Author, Link};
@@ -47,7 +48,7 @@ pub fn finish_entering(table: &mut OpenTable<'_>) -> Result {
     if std::mem::take(&mut table.record.has_anothers_steps) {
         forget_steps(table)?;
     }
-    Ok(())
+    follow_the_gifts(table)
 }
 
 /// Stores what the command has changed, and says whether other tables must look at that.

@@ -6,6 +6,7 @@ pub mod batch;
 pub mod campaign;
 pub mod commit;
 pub mod meter;
+pub mod gifts;
 pub mod next;
 pub mod record;
 pub mod telling;

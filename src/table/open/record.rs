@@ -49,6 +49,9 @@ pub struct Record {
     /// Fingerprints, so that a bar outlasts the erasure of the member's id.
     pub barred: Vec<Fingerprint>,
     pub campaign: Option<CampaignId>,
+    /// The last character given away on this server that the table has heard of.
+    #[serde(default)]
+    pub last_gift: GiftId,
     /// A campaign has taken the table from a GM whose undo steps are still stored.
     pub has_anothers_steps: bool,
     /// The party has changed in another thread, and this one has yet to hear who owes what.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock::{Now, PlayTime, for_each_reader};
 use crate::rules::game::MOST_DICE_AT_ONCE;
+use crate::table::open::campaign::finish_entering;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
@@ -132,6 +133,7 @@ fn allow_for_delivery(table: &mut OpenTable<'_>) -> Result {
 
 /// Does what has come due.
 pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
+    finish_entering(table)?;
     wind_timers(table, &table.debts(), false);
     allow_for_delivery(table)?;
     let (now, only_reminds) = (table.now, table.settings.get(&AT_DEADLINE) == Lapse::Remind);

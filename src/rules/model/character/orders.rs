@@ -92,6 +92,10 @@ impl OrderBook {
         self.0.iter_mut().flat_map(|(_, it)| &mut it.orders)
     }
 
+    pub fn holders_mut(&mut self) -> impl Iterator<Item = &mut Holder> {
+        self.0.iter_mut().map(|(holder, _)| holder)
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
         self.0.retain(|(holder, _)| keep(holder));
     }

@@ -68,6 +68,12 @@ impl Campaign {
         self.former.drain(..self.former.len().saturating_sub(Self::MOST_FORMER));
     }
 
+    pub fn substitute(&mut self, substitution: Substitution) {
+        self.offered.retain(|offer| offer.who != substitution.old);
+        let members = self.party.iter_mut().chain(&mut self.asking).map(|member| &mut member.who);
+        members.chain(&mut self.former).for_each(|who| substitution.in_id(who));
+    }
+
     pub fn forget(&mut self, user: UserId) {
         self.part_with(|it| it.player == user);
         self.gms.retain(|gm| *gm != user);

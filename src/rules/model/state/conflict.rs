@@ -113,6 +113,13 @@ impl Conflict {
         if self.round() == 0 { Phrase::SurpriseRound } else { Phrase::Round(self.round()) }
     }
 
+    /// Every action that is kept as it was typed, to be worked out later.
+    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut ActionInput> {
+        let filed = self.ahead.iter_mut().map(|filed| &mut filed.input);
+        let steps = self.routines.iter_mut().flat_map(|routine| &mut routine.steps);
+        filed.chain(steps).chain(self.habits.values_mut().flatten())
+    }
+
     pub fn lodge(&mut self, petition: Petition) {
         self.petitions.retain(|earlier| !petition.plea.supersedes(&earlier.plea));
         self.petitions.push(petition);

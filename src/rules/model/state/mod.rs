@@ -10,6 +10,7 @@ mod ledger;
 mod petition;
 mod positions;
 mod scene;
+mod substitution;
 mod tracks;
 mod turn;
 
@@ -22,8 +23,8 @@ pub use goal::*;
 pub use ledger::*;
 pub use petition::*;
 pub use scene::*;
+pub use substitution::Substitution;
 pub use tracks::*;
-
 pub use turn::*;
 
 use crate::ids::{Ticket, UserId};

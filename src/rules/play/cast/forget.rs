@@ -44,14 +44,7 @@ pub fn forget(state: &mut State, user: UserId, heir: UserId, counters: &mut Coun
     }
     conflict.ahead.retain(|filed| !theirs.contains(&filed.actor));
     conflict.routines.retain(|it| !theirs.contains(&it.actor));
-    let steps =
-        conflict.routines.iter_mut().map(|it| &mut it.steps).chain(conflict.habits.values_mut());
-    conflict
-        .ahead
-        .iter_mut()
-        .map(|it| &mut it.input)
-        .chain(steps.flatten())
-        .for_each(|it| orphans.retarget(it));
+    conflict.inputs_mut().for_each(|input| orphans.retarget(input));
     conflict.petitions.retain(|petition| !petition.is_from(user, &theirs));
     orphans
 }

@@ -1,0 +1,78 @@
+//! One saved sheet in the place of another, wherever a table knows it.
+
+use crate::ids::{CharacterId, Identity};
+use crate::rules::model::{ActionInput, CallKind, Conflict, Plea, State, Thrown};
+
+#[derive(Clone, Copy)]
+pub struct Substitution {
+    pub old: CharacterId,
+    pub new: CharacterId,
+}
+
+impl Substitution {
+    pub fn in_id(self, id: &mut CharacterId) {
+        if *id == self.old {
+            *id = self.new;
+        }
+    }
+
+    pub fn in_identity(self, who: &mut Identity) {
+        if let Identity::Saved(id) = who {
+            self.in_id(id);
+        }
+    }
+
+    pub fn in_targets(self, input: &mut ActionInput) {
+        for target in &mut input.targets {
+            self.in_identity(target);
+        }
+    }
+
+    pub fn in_dice(self, thrown: &mut [Thrown]) {
+        for roller in thrown.iter_mut().filter_map(|dice| dice.occasion.roller.as_mut()) {
+            self.in_identity(roller);
+        }
+    }
+
+    pub fn in_state(self, state: &mut State) {
+        let State { conflict, scene, calls, help, quarrels } = state;
+        if let Some(conflict) = conflict {
+            self.in_conflict(conflict);
+        }
+        for player in scene.iter_mut().flat_map(|scene| &mut scene.cast) {
+            self.in_id(&mut player.who);
+        }
+        for call in calls {
+            if let CallKind::Opposed { by, .. } = &mut call.kind {
+                self.in_identity(&mut by.sheet.id);
+            }
+            for asked in &mut call.asked {
+                self.in_identity(&mut asked.party.sheet.id);
+            }
+        }
+        for help in help {
+            self.in_identity(&mut help.helper);
+            self.in_identity(&mut help.ally);
+        }
+        for party in quarrels.iter_mut().flat_map(|quarrel| &mut quarrel.parties) {
+            self.in_identity(&mut party.sheet.id);
+        }
+    }
+
+    fn in_conflict(self, conflict: &mut Conflict) {
+        for id in conflict.cast.ids() {
+            self.in_identity(&mut conflict.cast[id].sheet.id);
+        }
+        for petition in &mut conflict.petitions {
+            self.in_identity(&mut petition.who);
+            match &mut petition.plea {
+                Plea::Join(entrant) => self.in_identity(&mut entrant.sheet.id),
+                Plea::Edit(_, sheet) => self.in_identity(&mut sheet.id),
+                Plea::Change(..) | Plea::Unread(..) => {}
+            }
+        }
+        for input in conflict.inputs_mut() {
+            self.in_targets(input);
+        }
+    }
+}
