@@ -3,6 +3,7 @@
 mod claims;
 mod consent;
 mod gifts;
+mod mendings;
 mod names;
 mod newcomers;
 mod onlookers;

@@ -19,7 +19,7 @@ use super::gm::rest::rest;
 use super::gm::ruling::{give_ruling, permit};
 use super::orders::absence::{call_turn, lapse};
 use super::orders::attendance::{pause, resume};
-use super::prose::{Utterance, give_back_the_unused, reword, roll_in_the_prose, speak};
+use super::prose::{Utterance, give_back_the_unused, roll_in_the_prose, speak};
 use super::scene::{Direction, direct, go_on_without};
 use super::turn::ahead::{file_ahead, take_back_filed};
 use super::turn::declare::{declare, declare_done};
@@ -58,8 +58,6 @@ pub enum Command {
     BetweenFights(Vec<Sheet>, Box<Move>),
     /// A step for what is kept outside the state, so that it has its place among the rest.
     Mark,
-    /// Whose words, the old and the new.
-    Reword(Identity, Option<Authored>, Authored),
     Oppose(Box<Attempt>),
     AnswerOpposed(Ticket, Box<ActionInput>),
     Assist(Box<Attempt>),
@@ -152,18 +150,14 @@ pub(super) fn played(before: &State, command: Command, cx: &mut Context) -> Resu
             | Command::Roll(_)
             | Command::Speak(_)
             | Command::Mark
-            | Command::Reword(..)
     );
-    let mends = matches!(command, Command::Reword(..));
     obey(&mut state, command, cx)?;
     if moves_play_on {
         lapse_calls(&mut state, &[], cx)?;
         go_on_without(&mut state, &[], cx);
     }
     roll_in_the_prose(&mut state, cx);
-    if !mends {
-        give_back_the_unused(before, &state, cx);
-    }
+    give_back_the_unused(before, &state, cx);
     Ok(state)
 }
 
@@ -190,10 +184,6 @@ fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
         }
         Command::Mark => Ok(()),
         Command::Speak(it) => speak(state, *it, cx),
-        Command::Reword(who, old, new) => {
-            reword(state, who, old, new);
-            Ok(())
-        }
         Command::Oppose(attempt) => oppose(state, &attempt, cx),
         Command::AnswerOpposed(ticket, input) => answer_opposed(state, ticket, Some(&input), cx),
         Command::Assist(attempt) => assist(state, &attempt, cx),

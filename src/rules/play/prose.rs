@@ -1,4 +1,4 @@
-//! What characters say: its inline rolls, mending it, and giving back what was never used.
+//! What characters say: its inline rolls, telling a mending from a second action, and giving back what was never used.
 
 use serde::{Deserialize, Serialize};
 
@@ -171,7 +171,7 @@ fn unposted(now: &Conflict) -> impl Iterator<Item = (ActorId, &Authored)> {
 }
 
 /// Whatever dropped them, words that were waiting and have not been posted go back to their author.
-pub(super) fn give_back_the_unused(before: &State, after: &State, cx: &mut Context) {
+pub fn give_back_the_unused(before: &State, after: &State, cx: &mut Context) {
     let Ok(before) = before.conflict() else { return };
     for (id, words) in unposted(before) {
         let waits = after.conflict().is_ok_and(|now| unposted(now).any(|it| it.1 == words));
@@ -223,19 +223,4 @@ pub fn repeated<'a>(now: &'a Situation, id: ActorId, input: &ActionInput) -> Opt
     earlier.retain(|it| action.repeats(it));
     let mended = earlier.iter().rfind(|it| it.description.is_some()).or(earlier.last());
     mended.copied().filter(|it| it.description != input.description)
-}
-
-/// Puts new words in the place of a character's old ones, wherever their turn holds them.
-pub(super) fn reword(state: &mut State, who: Identity, old: Option<Authored>, new: Authored) {
-    let Some(now) = &mut state.conflict else { return };
-    let id = now.cast.seat_of(who);
-    let mut theirs = now.turn.actions.iter_mut().filter(|it| Some(it.actor) == id);
-    if let Some(declared) = theirs.rfind(|it| it.action.description == old) {
-        return declared.action.description = Some(new);
-    }
-    if let Some(filed) =
-        now.ahead.iter_mut().find(|it| Some(it.actor) == id && it.action.description == old)
-    {
-        (filed.input.description, filed.action.description) = (Some(new.clone()), Some(new));
-    }
 }

@@ -195,7 +195,12 @@ impl Play {
         let house = House { games: &GAMES, settings: &self.settings };
         let cx = Context::new(house, self.counters.clone(), &mut self.dice);
         let Stepped { state, counters, traces, source } = run(&self.state, &self.history, cx)?;
-        self.history.push(Played { before: self.state.clone(), thrown: traces.thrown, source });
+        self.history.push(Played {
+            before: self.state.clone(),
+            thrown: traces.thrown,
+            source,
+            mendings: Vec::new(),
+        });
         self.take(state, counters, &traces.events);
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::rules::play::view::tokens::whole_map;
 use crate::table::commands::settings;
 use crate::table::input::finding::own_to_play;
 use crate::table::open::access::{Touch, bring_own, take_the_table};
-use crate::table::open::undo::forget_steps;
+use crate::table::open::steps::forget_steps;
 use crate::table::prelude::*;
 
 pub fn conflict_command(table: &mut OpenTable<'_>, it: ConflictRequest) -> Result<Reply> {

@@ -11,7 +11,7 @@ use crate::store::{Belongings, unless_it_panics, without_words_of};
 use crate::sync::lock;
 use crate::table::open::campaign::finish_entering;
 use crate::table::open::commit::commit;
-use crate::table::open::undo::{forget_steps, forget_steps_of};
+use crate::table::open::steps::{forget_steps, forget_steps_of};
 use crate::table::prelude::*;
 use crate::table::time::timekeeper;
 

@@ -6,7 +6,8 @@ use crate::report::label;
 use crate::rules::play::gm::overrule::removable;
 use crate::table::commands::settings::{GM_ROLE, GmRole};
 use crate::table::open::access::{bring_the_called, take_the_table};
-use crate::table::open::undo::{correct_roll, undo};
+use crate::table::open::correction::correct_roll;
+use crate::table::open::undo::undo;
 use crate::table::prelude::*;
 use crate::table::time::deadlines::extend_deadlines;
 

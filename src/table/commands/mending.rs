@@ -1,6 +1,7 @@
 //! Changing the words of a post. It is no step of play, so it costs nothing and throws no die.
 
 use crate::store::Logged;
+use crate::table::open::steps::mend_in_play;
 use crate::table::output::pages::fits_in_a_message;
 use crate::table::output::retelling::{entries_of, told};
 use crate::table::prelude::*;
@@ -112,8 +113,7 @@ fn mend(
         }
         table.retold.insert(post);
     }
-    table.record.state = table.run(Command::Reword(who.0, Some(old), new))?.state;
-    Ok(())
+    mend_in_play(table, Mending { who: who.0, old: Some(old), new })
 }
 
 /// A speech's inline rolls are logged just after it, and are spoilers as its new words have them.

@@ -11,6 +11,7 @@ use crate::rules::play::turn::defend::attacks_on;
 use crate::table::input::draft::ask;
 use crate::table::open::access::{bring_own, bring_the_called};
 use crate::table::open::acting::{declarer, defender};
+use crate::table::open::steps::mend_in_play;
 use crate::table::prelude::*;
 
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
@@ -81,14 +82,14 @@ fn reword(table: &mut OpenTable<'_>, id: ActorId, input: &ActionInput) -> Result
         (action.description.clone(), &now.cast[id].sheet, must_file_ahead(&now, id));
     let (who, name) = (sheet.id, sheet.name.as_str().into());
     if is_filed {
-        table.record.state = table.run(Command::Reword(who, old, new))?.state;
+        mend_in_play(table, Mending { who, old, new })?;
     } else if !mend_if_posted(
         table,
         |it| it.who.0 == who && Some(&it.words) == old.as_ref(),
         &new.text,
     )? {
         // It had no words, or somebody else's.
-        table.record.state = table.run(Command::Reword(who, old, new.clone()))?.state;
+        mend_in_play(table, Mending { who, old, new: new.clone() })?;
         return write(table, Writing::TurnOf(name), new.text).map(Some);
     }
     Ok(Some(Reply::note(MENDED)))

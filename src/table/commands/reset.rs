@@ -2,7 +2,7 @@
 
 use crate::files::Import;
 use crate::store::{Readable, Types};
-use crate::table::open::undo::{Step, forget_steps};
+use crate::table::open::steps::{Step, forget_steps};
 use crate::table::prelude::*;
 
 pub const STORED_TYPES: Types = Types {

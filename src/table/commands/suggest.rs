@@ -31,7 +31,7 @@ use crate::table::commands::{help, log, settings};
 use crate::table::input::finding::{characters_of, players_here, regulars_here};
 use crate::table::open::access::bring_the_called;
 use crate::table::open::acting::{declarer, defender};
-use crate::table::open::undo::correctable_rolls;
+use crate::table::open::correction::correctable_rolls;
 use crate::table::prelude::*;
 
 /// What kind of thing an option takes.

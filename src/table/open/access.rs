@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::undo::forget_steps;
+use super::steps::forget_steps;
 use crate::rules::play::calls::hand_over;
 use crate::store::Stamp;
 use crate::table::commands::settings::load_settings;

@@ -2,7 +2,7 @@
 //! taken as a command begins and written back as it ends.
 
 use super::gifts::follow_the_gifts;
-use super::undo::forget_steps;
+use super::steps::forget_steps;
 use crate::rules::play::calls::hand_over;
 use crate::store::{Author, Link};
 use crate::table::prelude::*;

@@ -1,6 +1,6 @@
 //! When a character is given away in one campaign, every other table goes on with the giver's copy.
 
-use super::undo::Step;
+use super::steps::Step;
 use crate::table::prelude::*;
 
 pub fn follow_the_gifts(table: &mut OpenTable<'_>) -> Result {

@@ -5,10 +5,12 @@ pub mod acting;
 pub mod batch;
 pub mod campaign;
 pub mod commit;
-pub mod meter;
+pub mod correction;
 pub mod gifts;
+pub mod meter;
 pub mod next;
 pub mod record;
+pub mod steps;
 pub mod telling;
 pub mod undo;
 
@@ -25,11 +27,11 @@ use crate::store::{Away, Loaded};
 use crate::table::commands::settings::Layers;
 use crate::table::library::Library;
 use crate::table::open::access::Touch;
-use crate::table::open::undo::Step;
+use crate::table::open::steps::Step;
 use crate::table::prelude::*;
 use crate::table::time::away::keep_the_absences_here;
 use access::note_regulars;
-use undo::remember_step;
+use steps::remember_step;
 
 pub struct OpenTable<'a> {
     pub tx: Tx<'a>,
@@ -280,6 +282,7 @@ impl<'a> OpenTable<'a> {
                 entries,
                 corrected,
                 recounts,
+                mendings: Vec::new(),
             },
         )?;
         Ok(PUBLIC)

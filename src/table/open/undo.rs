@@ -1,68 +1,15 @@
-//! The steps that are kept: taking one back, and correcting a roll in one.
-
-use std::ops::Range;
-
-use serde::{Deserialize, Serialize};
+//! `/gm undo`: taking back the latest step.
 
 use super::during;
-use crate::rules::play::gm::correct::correct;
+use super::steps::{DEPTH, Step, mend_in_play};
+use crate::dice::Random;
+use crate::rules::game::Context;
+use crate::rules::play::prose::give_back_the_unused;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
-use crate::rules::play::{Correction, Played, Source};
 use crate::store::Logged;
 use crate::table::commands::characters::save_edits;
 use crate::table::commands::tracks::take_back;
 use crate::table::prelude::*;
-
-/// At the least. All those of this round and the last are kept too, up to `MOST_STEPS`.
-const DEPTH: u32 = 30;
-const MOST_STEPS: u32 = 500;
-/// How much play a correction goes over again, in log entries, so that it holds up no other table.
-const MOST_REPLAYED: u64 = 3000;
-/// A table so large that its steps would take more keeps fewer of them.
-const MOST_BYTES: usize = 4_000_000;
-
-/// What it takes to go back over one command.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Step {
-    pub before: State,
-    /// `None` for a step that format 1 stored.
-    pub source: Option<Source>,
-    /// What takes back its changes to saved sheets.
-    pub edits: Vec<Edit>,
-    pub thrown: Vec<Thrown>,
-    pub rolls: Vec<RollNumber>,
-    pub entries: Range<LogNumber>,
-    /// The earlier entries whose rolls it corrected.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub corrected: Vec<LogNumber>,
-    /// What it changed in the campaign's tracks.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub recounts: Vec<Recount>,
-}
-
-pub fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
-    let [last, this] = table.record.steps;
-    let replayed = if let Some(Source::Correction(tapes)) = &step.source { tapes.len() } else { 0 };
-    let this = this.max(replayed.try_into().unwrap_or(MOST_STEPS)).min(MOST_STEPS) + 1;
-    table.record.steps = match during(&step.before) {
-        None => [0, 0],
-        round if round == during(&table.record.state) => [last, this],
-        _ => [this, 0],
-    };
-    let most = (last + this).clamp(DEPTH, MOST_STEPS);
-    Ok(table.tx.push_step(table.caller.channel, step, most, MOST_BYTES)?)
-}
-
-pub fn forget_steps(table: &mut OpenTable<'_>) -> Result {
-    Ok(table.tx.trim_steps(table.caller.channel, 0)?)
-}
-
-/// Takes a user's requests to join out of the steps, and forgets any step that still holds
-/// something of theirs.
-pub fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
-    let without_them = |step: &mut Step| step.before.drop_requests_of(user);
-    Ok(table.tx.rewrite_steps(table.caller.channel, user, without_them)?)
-}
 
 pub fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     table.require_gm()?;
@@ -97,7 +44,10 @@ pub fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     if during(&before) != during(&table.record.state) {
         table.record.steps[1] += table.record.steps[0];
     }
-    table.record.state = before;
+    let taken_back = std::mem::replace(&mut table.record.state, before);
+    for mending in step.mendings {
+        mend_in_play(table, mending)?;
+    }
     table.record.counters.keep_undone(step.thrown);
 
     // Taking back what was done for someone who was late gives them another chance.
@@ -110,51 +60,17 @@ pub fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
     if !surprises.is_nothing() {
         table.say(News::NowStands(surprises));
     }
+    give_back_the_filed(table, &taken_back);
     let summary =
         table.latest().ok().filter(|_| touched_the_conflict).map(|it| outlook_in_mid_turn(&it));
     Ok(summary.map_or(reply, |summary| table.show(summary)))
 }
 
-/// The latest rolls, newest first.
-pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
-    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100)?;
-    let rolls = found.iter().filter(|it| it.validity == Validity::Stands).filter_map(
-        |Logged { entry, stamp, .. }| {
-            let roll = table.audience_during(stamp).roll_of(entry);
-            let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
-            let note = Phrase::Total(whose, roll.and_then(|it| it.totals.first().copied()));
-            Some(Choice::noted(entry.number()?.to_string(), note))
-        },
-    );
-    Ok(rolls.collect())
-}
-
-pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> Result<Reply> {
-    table.require_gm()?;
-    let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
-    let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
-    let steps: Vec<Step> = table.tx.steps(table.caller.channel)?;
-    let (mut logged, mut since) = (0, table.record.last_entry);
-    let within_reach =
-        steps.into_iter().map_while(|Step { before, thrown, source, entries, .. }| {
-            let is_first = logged == 0;
-            (logged, since) = (logged + entries.end.0 - entries.start.0, entries.start);
-            Some(Played { before, thrown, source: source? })
-                .filter(|_| is_first || logged <= MOST_REPLAYED)
-        });
-    let mut history = Vec::from_iter(within_reach);
-    history.reverse();
-    let mut ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
-    let channel = table.caller.channel;
-    ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected)?;
-    table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true)?);
-    // What has no turn's message to go in is told with the GM's change.
-    for event in &mut table.events {
-        if let Event::Entry(entry) = event
-            && table.record.cards.iter().all(|it| Some(it.of) != entry.passing.turn)
-        {
-            entry.spell_out();
-        }
-    }
-    table.take_step(ran)
+/// Words that the step filed for later are in no post, so they go back to their author.
+fn give_back_the_filed(table: &mut OpenTable, taken_back: &State) {
+    let mut dice = Random;
+    let mut cx = Context::new(table.house(), Counters::default(), &mut dice);
+    give_back_the_unused(taken_back, &table.record.state, &mut cx);
+    let unused = cx.traces.events;
+    table.events.extend(unused);
 }

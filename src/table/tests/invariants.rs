@@ -39,7 +39,7 @@ fn play_all(
 /// The dice of each roll that the latest step made, hidden or not.
 async fn dice_thrown(party: &Party) -> Vec<Vec<crate::dice::KeptDie>> {
     let step = party.tables.store.read(|mut tx| tx.last_step(CHANNEL)).await;
-    let step: crate::table::open::undo::Step = step.unwrap().unwrap();
+    let step: crate::table::open::steps::Step = step.unwrap().unwrap();
     step.thrown.into_iter().map(|it| it.faces).collect()
 }
 

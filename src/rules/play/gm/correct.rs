@@ -3,6 +3,7 @@
 use super::replay::{Played, Replayed, Source, replay, tapes_from};
 use crate::rules::game::prelude::*;
 use crate::rules::play::Stepped;
+use crate::rules::play::prose::give_back_the_unused;
 use crate::rules::play::view::changes::changes_since;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 
@@ -46,6 +47,7 @@ pub fn correct(
     ));
     cx.traces.corrected.push(roll);
     tell_the_differences(&old, &new, number, &mut cx);
+    give_back_the_unused(state, &new.state, &mut cx);
     show_where_things_stand(state, &new, &mut cx)?;
     cx.counters.skip(Ticket(new.counters.tickets), RollNumber(new.counters.rolls));
     cx.counters.keep_undone(new.unused.into_iter().filter(|it| !it.faces.is_empty()).collect());

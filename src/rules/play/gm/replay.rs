@@ -11,6 +11,8 @@ pub struct Played {
     pub before: State,
     pub thrown: Vec<Thrown>,
     pub source: Source,
+    /// The words that were mended between it and the next.
+    pub mendings: Vec<Mending>,
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -75,18 +77,22 @@ pub fn replay(
     let counters = Counters { spare: Vec::new(), ..cx.counters.clone() };
     let mut so_far =
         Replayed { state, counters, events: Vec::new(), tapes: Vec::new(), unused: Vec::new() };
-    for (Played { before, source, .. }, tape) in history.iter().zip(&mut tapes) {
-        let (Source::Command(given), Some(own)) = (source, tape.take()) else {
-            so_far.tapes.push(None);
-            continue;
-        };
-        let is_needed = must.is_some() && own.iter().any(|it| it.number == must);
-        // A roll may now come in a later step than it did.
-        so_far.unused.splice(..0, own);
-        so_far.state.follow(before);
-        match so_far.play(given, before, cx.house.games, dice) {
-            Err(refusal) if is_needed => return Err(refusal),
-            tape => so_far.tapes.push(tape.ok()),
+    for (step, tape) in history.iter().zip(&mut tapes) {
+        let mut thrown = None;
+        if let (Source::Command(given), Some(own)) = (&step.source, tape.take()) {
+            let is_needed = must.is_some() && own.iter().any(|it| it.number == must);
+            // A roll may now come in a later step than it did.
+            so_far.unused.splice(..0, own);
+            so_far.state.follow(&step.before);
+            match so_far.play(given, &step.before, cx.house.games, dice) {
+                Ok(dice) => thrown = Some(dice),
+                Err(refusal) if is_needed => return Err(refusal),
+                Err(_) => {}
+            }
+        }
+        so_far.tapes.push(thrown);
+        for mending in &step.mendings {
+            mending.apply(&mut so_far.state);
         }
     }
     Ok(so_far)

@@ -1,0 +1,57 @@
+//! `/gm outcome`: playing the steps since a roll again.
+
+use super::steps::Step;
+use crate::rules::play::gm::correct::correct;
+use crate::rules::play::{Correction, Played};
+use crate::store::Logged;
+use crate::table::prelude::*;
+
+/// How much play a correction goes over again, in log entries, so that it holds up no other table.
+const MOST_REPLAYED: u64 = 3000;
+
+/// The latest rolls, newest first.
+pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
+    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100)?;
+    let rolls = found.iter().filter(|it| it.validity == Validity::Stands).filter_map(
+        |Logged { entry, stamp, .. }| {
+            let roll = table.audience_during(stamp).roll_of(entry);
+            let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
+            let note = Phrase::Total(whose, roll.and_then(|it| it.totals.first().copied()));
+            Some(Choice::noted(entry.number()?.to_string(), note))
+        },
+    );
+    Ok(rolls.collect())
+}
+
+pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> Result<Reply> {
+    table.require_gm()?;
+    let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
+    let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
+    let steps: Vec<Step> = table.tx.steps(table.caller.channel)?;
+    let mut history = Vec::new();
+    let mut logged = 0;
+    let mut since = table.record.last_entry;
+    for Step { before, thrown, source, entries, mendings, .. } in steps {
+        logged += entries.end.0 - entries.start.0;
+        let Some(source) = source else { break };
+        if logged > MOST_REPLAYED && !history.is_empty() {
+            break;
+        }
+        since = entries.start;
+        history.push(Played { before, thrown, source, mendings });
+    }
+    history.reverse();
+    let mut ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
+    let channel = table.caller.channel;
+    ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected)?;
+    table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true)?);
+    // What has no turn's message to go in is told with the GM's change.
+    for event in &mut table.events {
+        if let Event::Entry(entry) = event
+            && table.record.cards.iter().all(|it| Some(it.of) != entry.passing.turn)
+        {
+            entry.spell_out();
+        }
+    }
+    table.take_step(ran)
+}
