@@ -39,6 +39,8 @@ identifiers! {
     CampaignId,
     /// The handing over of a character. A later one has a higher id.
     GiftId,
+    /// A lessening of a saved sheet's harm. A later one has a higher id.
+    HealingId,
     /// An uploaded picture.
     PortraitId,
     /// A place in a table's outbox.

@@ -31,6 +31,7 @@ pub fn encode(press: &Press) -> String {
         Press::Clear(Holding::Game(version)) => format!("1:remove-game:{}", version.0),
         Press::Clear(Holding::GamesOf(user)) => format!("1:clear-games:{}", user.0),
         Press::Clear(Holding::PicturesOf(user)) => format!("1:clear-pictures:{}", user.0),
+        Press::Undo(entry) => format!("1:undo:{}", entry.0),
         Press::Import(ticket) => one("import", ticket),
         Press::Log(LogFilter { before, conflict, round, character, .. }) => {
             let [before, conflict, round] =
@@ -107,6 +108,7 @@ pub fn decode(id: &str) -> Option<Press> {
         "remove-game" => Press::Clear(Holding::Game(GameVersion(ticket?.0))),
         "clear-games" => Press::Clear(Holding::GamesOf(UserId(ticket?.0))),
         "clear-pictures" => Press::Clear(Holding::PicturesOf(UserId(ticket?.0))),
+        "undo" => Press::Undo(LogNumber(ticket?.0)),
         "import" => Press::Import(ticket?),
         "log" => {
             let mut parts = argument?.splitn(3, ':');
@@ -185,6 +187,7 @@ mod tests {
             ("1:remove-game:7", Press::Clear(Holding::Game(GameVersion(7)))),
             ("1:clear-games:7", Press::Clear(Holding::GamesOf(UserId(7)))),
             ("1:clear-pictures:7", Press::Clear(Holding::PicturesOf(UserId(7)))),
+            ("1:undo:7", Press::Undo(LogNumber(7))),
             ("1:join:7", Press::Join(ticket)),
             ("1:join-as:7:Odo", Press::JoinAs(Some(ticket), Newcomer::ReadyMade("Odo".into()))),
             ("1:join-as::Odo", Press::JoinAs(None, Newcomer::ReadyMade("Odo".into()))),

@@ -23,7 +23,8 @@ const ALL: &[(&str, &str)] = &migrations![
     "0011_daily_storage",
     "0012_places",
     "0013_consent",
-    "0014_gifts"
+    "0014_gifts",
+    "0015_healings"
 ];
 
 pub const LATEST: usize = ALL.len();

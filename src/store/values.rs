@@ -24,7 +24,7 @@ macro_rules! integers {
 }
 
 integers!(UserId, ServerId, ChannelId, InteractionId, MessageId);
-integers!(CharacterId, CampaignId, GiftId, PortraitId, GameVersion, Fingerprint);
+integers!(CharacterId, CampaignId, GiftId, HealingId, PortraitId, GameVersion, Fingerprint);
 integers!(Ticket, LogNumber, PostNumber, PlayTime);
 
 /// Text that may be damaged, and so is not yet taken for UTF-8.

@@ -51,6 +51,7 @@ pub use self::commands::tracks::{TrackChange, TrackRequest};
 pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::input::press::{Press, Span};
 pub use self::input::request::*;
+pub use self::open::undo::Undoing;
 pub use self::output::board::{BoardState, Refresh};
 pub use self::output::edition::Edition;
 pub use self::output::limit::Limit;

@@ -5,7 +5,7 @@ use crate::discord::Context;
 use crate::discord::caller::roles;
 use crate::ids::UserId;
 use crate::rules::play::{Correction, Ruling, Summons};
-use crate::table::{GmRequest, Request};
+use crate::table::{GmRequest, Request, Undoing};
 use crate::text::{Authored, Typed};
 
 /// The GM's tools
@@ -113,8 +113,14 @@ async fn resolve(ctx: Context<'_>) -> Done {
 
 /// Take back the last step, in public
 #[poise::command(slash_command)]
-async fn undo(ctx: Context<'_>) -> Done {
-    serve(ctx, GmRequest::Undo).await
+async fn undo(
+    ctx: Context<'_>,
+    #[description = "Even past a later post, or leaving what has changed since"] anyway: Option<
+        bool,
+    >,
+) -> Done {
+    let how = if anyway == Some(true) { Undoing::Anyway } else { Undoing::Truly };
+    serve(ctx, GmRequest::Undo(how)).await
 }
 
 /// Add a co-GM for this channel

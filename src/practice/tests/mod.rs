@@ -6,6 +6,7 @@ mod gifts;
 mod mendings;
 mod names;
 mod newcomers;
+mod obstacles;
 mod onlookers;
 mod places;
 mod posts;

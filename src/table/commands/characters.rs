@@ -9,6 +9,7 @@ use crate::rules::game::{set_ability, set_weapon, sheet_card};
 use crate::rules::play::calls::free_roll::save_roll;
 use crate::table::input::finding::{Known, Nearness, candidates_in_private, owned_by, sheet_of};
 use crate::table::open::access::Touch;
+use crate::table::open::saved_sheets::save_edits;
 use crate::table::prelude::*;
 use crate::text::look_alike;
 
@@ -128,7 +129,7 @@ pub fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Ty
 }
 
 /// A saved character's new name must tell them from their owner's others, and from their companions.
-fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
+pub fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
     let Some(id) = sheet.id.saved() else { return Ok(()) };
     if let Some(name) = namesake_of(table, sheet)? {
         return Err(Denial::Duplicate(name));
@@ -194,31 +195,6 @@ fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<R
             Ok(show_card(table, &new, note))
         }
     }
-}
-
-/// Edits those of the sheets that are still kept, and returns the edits that would undo that.
-pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>> {
-    let mut reverse = Vec::new();
-    for (id, edit) in edits.iter().filter_map(|edit| Some((edit.to.id.saved()?, edit))) {
-        let Some(old) = table.tx.character(id)? else { continue };
-        // The table knows it as someone's who has given it away since.
-        if old.owner != edit.to.owner && !table.is_in_the_party(&old) {
-            continue;
-        }
-        let mut new = old.clone();
-        edit.apply(&mut new);
-        if new.name != old.name {
-            match require_a_free_name(table, &new) {
-                Err(Denial::Store(error)) => return Err(error.into()),
-                // Another character has taken it in the meantime.
-                Err(_) => new.name = old.name.clone(),
-                Ok(()) => {}
-            }
-        }
-        table.tx.save_character(id, &new)?;
-        reverse.insert(0, Edit { from: new, to: old });
-    }
-    Ok(reverse)
 }
 
 fn delete_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {

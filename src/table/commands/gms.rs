@@ -23,7 +23,7 @@ pub fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply
         GmRequest::Bar { user, remove } => bar_member(table, user, remove),
         // It must work without a record, so it never comes to a sitting.
         GmRequest::Reset => Err(Denial::Stale),
-        GmRequest::Undo => undo(table),
+        GmRequest::Undo(how) => undo(table, how),
         GmRequest::Extend { by } => extend_deadlines(table, &by),
         GmRequest::Outcome { roll, correction } => correct_roll(table, &roll, correction),
         GmRequest::Next => {

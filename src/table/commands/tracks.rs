@@ -39,6 +39,7 @@ struct Tally {
     visible: Vec<Counter>,
     party: Vec<Sheet>,
     is_gm: bool,
+    audience: Audience,
     ticket: Ticket,
     /// Of a track that is made secret now.
     keepers: Keepers,
@@ -57,13 +58,15 @@ impl Tally {
         let (id, is_gm) = (campaign_here(table)?.id, table.is_gm());
         let mut visible = table.tx.tracks(id)?;
         let gm = Audience::GmOf(table.caller.user, table.record.tenure);
-        visible.retain(|it| it.is_known_to(if is_gm { gm } else { Audience::Table }));
+        let audience = if is_gm { gm } else { Audience::Table };
+        visible.retain(|it| it.is_known_to(audience));
         // Of two with one name a GM means the secret one, so that no secret is told by mistake.
         visible.sort_by_key(|it| !it.is_secret);
         Ok(Self {
             visible,
             party: party_sheets(table)?,
             is_gm,
+            audience,
             ticket: table.record.counters.ticket(),
             keepers: table.record.keepers(),
         })
@@ -87,6 +90,11 @@ impl Tally {
                 .map(|at| holder(&self.party[at]))
                 .collect()),
         }
+    }
+
+    fn name_of(&self, holder: Option<CharacterId>) -> Option<Name> {
+        let sheet = self.party.iter().find(|sheet| sheet.id.saved() == holder)?;
+        Some(sheet.name.clone())
     }
 
     fn held_by(&self, holder: &Holder) -> impl Iterator<Item = &Counter> {
@@ -266,30 +274,49 @@ pub fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result
     }
 }
 
+/// The first track that has moved too far, since these changes, for them to be taken back.
+pub fn track_in_the_way(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<Option<News>> {
+    if recounts.is_empty() {
+        return Ok(None);
+    }
+    let mut all = table.tx.tracks(campaign_here(table)?.id)?;
+    let Some(stuck) = recounts.iter().rev().find(|&it| !it.clone().reversed().apply(&mut all))
+    else {
+        return Ok(None);
+    };
+    let tally = Tally::of(table)?;
+    let was = stuck.to.as_ref().or(stuck.from.as_ref());
+    let Some(was) = was.filter(|was| was.is_known_to(tally.audience)) else {
+        return Ok(Some(News::ATrackHasChanged));
+    };
+    let now = tally.visible.iter().find(|now| now.is(was)).map(Counter::shown);
+    Ok(Some(News::TrackHasChanged(tally.name_of(was.holder), was.name.clone(), now.into())))
+}
+
 /// Returns a line for each public track that other threads have moved meanwhile.
 pub fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Value> {
     let recounts = Vec::from_iter(recounts.into_iter().rev().map(Recount::reversed));
     if recount(table, &recounts)? == 0 {
         return Ok(Value::default());
     }
-    let Tally { visible, party, .. } = Tally::of(table)?;
+    let tally = Tally::of(table)?;
     let is_a_surprise = |now: &&Counter| {
         !now.is_secret
             && recounts.iter().flat_map(|it| &it.to).any(|it| it.is(now) && it.value != now.value)
     };
     let line = |it: &Counter| {
-        let holder =
-            party.iter().find(|sheet| sheet.id.saved() == it.holder).map(|it| it.name.clone());
-        News::Recounted(holder, it.name.clone(), None, it.shown().into())
+        News::Recounted(tally.name_of(it.holder), it.name.clone(), None, it.shown().into())
     };
-    Ok(Value::all(visible.iter().filter(is_a_surprise).map(line)))
+    Ok(Value::all(tally.visible.iter().filter(is_a_surprise).map(line)))
 }
 
 /// Changes the campaign's tracks, and says how many it now has.
 fn recount(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<usize> {
     let Some(id) = table.record.campaign.filter(|_| !recounts.is_empty()) else { return Ok(0) };
     let mut all = table.tx.tracks(id)?;
-    recounts.iter().for_each(|it| it.apply(&mut all));
+    for recount in recounts {
+        recount.apply(&mut all);
+    }
     Ok(table.tx.save_tracks(id, &all).map(|()| all.len())?)
 }
 

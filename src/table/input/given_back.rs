@@ -20,7 +20,10 @@ impl GivenBack {
     }
 
     pub fn with(self, refusal: &Denial) -> Post {
-        Post { buttons: self.buttons, ..Post::refusal(refusal, self.words) }
+        Post {
+            buttons: [self.buttons, refusal.buttons()].concat(),
+            ..Post::refusal(refusal, self.words)
+        }
     }
 }
 

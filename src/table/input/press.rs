@@ -20,6 +20,7 @@ use crate::table::commands::ready_made::{Newcomer, join_as_new};
 use crate::table::commands::reset::reset_table;
 use crate::table::commands::rosters::import_roster;
 use crate::table::commands::speech::write;
+use crate::table::open::undo::undo;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 
@@ -70,6 +71,8 @@ pub enum Press {
     /// With the last entry that the log had when it was offered.
     Reset(LogNumber),
     Clear(Holding),
+    /// With the first entry of a step that cannot be taken back truly.
+    Undo(LogNumber),
     Draft(Ticket, DraftStep),
 }
 
@@ -108,6 +111,7 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
         Press::Reveal(first, last, seal) => reveal(table, first, last, seal),
         Press::Reset(offered_at) => reset_table(table, offered_at),
         Press::Clear(holding) => holdings::clear(table, holding),
+        Press::Undo(step) => undo(table, Undoing::AnywayFrom(step)),
         Press::Draft(ticket, step) => continue_draft(table, ticket, step),
         Press::Join(conflict) => {
             require_still(table, |now| now.ticket == conflict)?;

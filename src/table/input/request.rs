@@ -112,7 +112,7 @@ pub enum GmRequest {
     Call { who: Typed, summons: Summons },
     Rest { who: Typed, wounds: Option<u32> },
     Extend { by: Typed },
-    Undo,
+    Undo(Undoing),
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
     Claim,
     Reset,
@@ -244,7 +244,9 @@ impl Request {
     /// Whether it is one of `/gm`, which steps in even before a conflict has begun.
     pub fn is_a_gms_tool(&self) -> bool {
         use Ruling::{Adjust, Damage, Effect, Permit, Range, Resolve, Trigger};
-        let Self::Ruling(it) = self else { return matches!(self, Self::Gm(_)) };
+        let Self::Ruling(it) = self else {
+            return matches!(self, Self::Gm(_) | Self::Press(Press::Undo(_)));
+        };
         matches!(
             it,
             Adjust { .. }
@@ -267,7 +269,7 @@ impl Request {
             Self::Map(request) => !matches!(request, MapRequest::Show),
             Self::Ruling(ruling) => !matches!(ruling, Ruling::Pause | Ruling::BreakDown),
             Self::Conflict(request) => matches!(request, ConflictRequest::Remove { .. }),
-            Self::Character(_) | Self::Settings(_) => true,
+            Self::Character(_) | Self::Settings(_) | Self::Press(Press::Undo(_)) => true,
             _ => false,
         }
     }

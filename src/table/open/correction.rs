@@ -1,9 +1,10 @@
 //! `/gm outcome`: playing the steps since a roll again.
 
+use super::saved_sheets::first_healed;
 use super::steps::Step;
 use crate::rules::play::gm::correct::correct;
-use crate::rules::play::{Correction, Played};
-use crate::store::Logged;
+use crate::rules::play::{Correction, Played, Source};
+use crate::store::{Healing, Logged};
 use crate::table::prelude::*;
 
 /// How much play a correction goes over again, in log entries, so that it holds up no other table.
@@ -28,6 +29,7 @@ pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> R
     let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
     let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
     let steps: Vec<Step> = table.tx.steps(table.caller.channel)?;
+    let last_healings = Vec::from_iter(steps.iter().map(|step| step.last_healing));
     let mut history = Vec::new();
     let mut logged = 0;
     let mut since = table.record.last_entry;
@@ -43,6 +45,17 @@ pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> R
     history.reverse();
     let mut ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
     let channel = table.caller.channel;
+    require_sight_of(table, since, number)?;
+    if let Source::Correction(replayed) = &ran.source
+        && let Some(&last_healing) = last_healings.get(replayed.len().saturating_sub(1))
+    {
+        let in_the_conflict =
+            ran.state.latest().ok().map(|it| Healing { channel, conflict: Some(it.ticket) });
+        if let Some(sheet) = first_healed(table, &ran.traces.edits, last_healing, in_the_conflict)?
+        {
+            return Err(Denial::HealedSince(sheet.name));
+        }
+    }
     ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected)?;
     table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true)?);
     // What has no turn's message to go in is told with the GM's change.
@@ -54,4 +67,16 @@ pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> R
         }
     }
     table.take_step(ran)
+}
+
+/// A correction tells the roll again, which would open it to a GM who took over after it was made.
+fn require_sight_of(table: &mut OpenTable<'_>, since: LogNumber, roll: RollNumber) -> Result {
+    let gm = Audience::GmOf(table.caller.user, table.record.tenure);
+    for number in table.tx.tellings(table.caller.channel, since, &[roll])? {
+        let logged = table.tx.entry(table.caller.channel, number)?;
+        if logged.is_some_and(|logged| !gm.sees_all_of(&logged.entry)) {
+            return Err(Denial::EarlierGmsSecret);
+        }
+    }
+    Ok(())
 }

@@ -9,7 +9,9 @@ pub mod correction;
 pub mod gifts;
 pub mod meter;
 pub mod next;
+pub mod obstacles;
 pub mod record;
+pub mod saved_sheets;
 pub mod steps;
 pub mod telling;
 pub mod undo;
@@ -17,7 +19,6 @@ pub mod undo;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::commands::characters::save_edits;
 use super::commands::orders::{drop_the_copies_orders, fetch_orders};
 use crate::clock::Now;
 use crate::dice::Dice;
@@ -31,6 +32,7 @@ use crate::table::open::steps::Step;
 use crate::table::prelude::*;
 use crate::table::time::away::keep_the_absences_here;
 use access::note_regulars;
+use saved_sheets::{note_healings, save_edits};
 use steps::remember_step;
 
 pub struct OpenTable<'a> {
@@ -60,6 +62,8 @@ pub struct OpenTable<'a> {
     pub asks: Option<(Vec<Button>, Vec<UserId>)>,
     /// Buttons for the command's sender.
     pub offered: Vec<Button>,
+    /// It has taken a step, or taken one back.
+    pub has_stepped: bool,
     /// It has set other tables' alarms.
     pub wakes_others: bool,
     /// The conflict and round in which the command arrived.
@@ -137,6 +141,7 @@ impl<'a> OpenTable<'a> {
             asks: None,
             retold: BTreeSet::new(),
             alerts: BTreeSet::new(),
+            has_stepped: false,
             wakes_others: false,
             tx,
             caller,
@@ -269,6 +274,12 @@ impl<'a> OpenTable<'a> {
         self.alerts.extend(next::alerts(self, &before));
         edits.retain(|edit| self.may(Touch::Change, &edit.to));
         let edits = save_edits(self, &edits)?;
+        // A correction takes harm back, which is no healing.
+        if matches!(source, Source::Command(_)) {
+            note_healings(self, &edits, before.conflict().ok())?;
+        }
+        let last_healing = self.tx.last_healing()?;
+        self.has_stepped = true;
         drop_the_copies_orders(self, &before);
         fetch_orders(self)?;
         remember_step(
@@ -283,6 +294,7 @@ impl<'a> OpenTable<'a> {
                 corrected,
                 recounts,
                 mendings: Vec::new(),
+                last_healing,
             },
         )?;
         Ok(PUBLIC)

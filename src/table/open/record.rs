@@ -19,6 +19,9 @@ pub struct Record {
     pub tenure: Tenure,
     pub counters: Counters,
     pub last_entry: LogNumber,
+    /// The last entry of the last command that took a step, or took one back.
+    #[serde(default)]
+    pub last_stepped: LogNumber,
     pub last_post: PostNumber,
     /// At most one for each user.
     pub drafts: Vec<Draft>,

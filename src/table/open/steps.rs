@@ -34,6 +34,9 @@ pub struct Step {
     /// The words that were mended between it and the next.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mendings: Vec<Mending>,
+    /// As it ended.
+    #[serde(default)]
+    pub last_healing: HealingId,
 }
 
 pub fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {

@@ -127,6 +127,9 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
         }
     }
 
+    if table.has_stepped {
+        table.record.last_stepped = table.record.last_entry;
+    }
     table.tx.bundle_if_due(channel, logged, table.record.last_entry)?;
 
     for sheaf in sheaves.into_iter().filter(|it| it.number > posted) {

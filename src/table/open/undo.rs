@@ -1,46 +1,121 @@
 //! `/gm undo`: taking back the latest step.
 
 use super::during;
+use super::obstacles::Obstacles;
+use super::saved_sheets::{healed_by, save_edits};
 use super::steps::{DEPTH, Step, mend_in_play};
 use crate::dice::Random;
 use crate::rules::game::Context;
+use crate::rules::play::Source;
 use crate::rules::play::prose::give_back_the_unused;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::store::Logged;
-use crate::table::commands::characters::save_edits;
 use crate::table::commands::tracks::take_back;
 use crate::table::prelude::*;
 
-pub fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
+/// How far the GM has agreed to go.
+#[derive(Clone, Copy, Debug)]
+pub enum Undoing {
+    /// Only if the last thing that happened is a step, and all of it can be taken back.
+    Truly,
+    /// Whatever stands in the way is left as it is.
+    Anyway,
+    /// The same, if the step that begins with this entry is still the latest.
+    AnywayFrom(LogNumber),
+}
+
+pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
     table.require_gm()?;
     let channel = table.caller.channel;
-    let step: Step = table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(DEPTH))?;
-    if !step.recounts.is_empty() && table.campaign.is_none() {
-        return Err(Denial::NoCampaign);
+    let mut step: Step = table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(DEPTH))?;
+    let first = what_it_began_with(table, &step)?;
+    let obstacles = Obstacles::to(table, &step)?;
+    match how {
+        Undoing::Truly if obstacles.later_post.is_some() || obstacles.leave_something() => {
+            return Err(in_the_way(obstacles, first.as_ref(), step.entries.start));
+        }
+        Undoing::AnywayFrom(offered) if offered != step.entries.start => return Err(Denial::Stale),
+        _ => {}
     }
     table.tx.drop_last_step(channel)?;
-    let mut is_private = false;
-    let mut first = Fact::from(Phrase::Lines(Value::default()));
-    // Words are not taken back, so it is named by the first thing that was done.
-    for number in (step.entries.start.0..step.entries.end.0).take(2).map(LogNumber) {
-        let Some(Logged { entry, .. }) = table.tx.entry(channel, number)? else { break };
-        is_private = !Audience::Table.knows_of(&entry);
-        first = Audience::Table.entry(&entry).into_inner().into_owned();
-        if entry.speech().is_none() {
-            break;
-        }
-    }
-    table.retold.extend(table.tx.mark_undone(channel, step.entries)?);
+    table.has_stepped = true;
+    table.retold.extend(table.tx.mark_undone(channel, step.entries.clone())?);
     table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false)?);
-
-    save_edits(table, &step.edits)?;
-    let surprises = take_back(table, step.recounts)?;
+    step.edits.retain(|edit| !obstacles.hold(edit.to.id));
+    put_back_the_sheets(table, &step)?;
+    let surprises = match obstacles.track {
+        None => take_back(table, std::mem::take(&mut step.recounts))?,
+        Some(_) => Value::default(),
+    };
+    let is_private = first.as_ref().is_some_and(|entry| !Audience::Table.knows_of(entry));
     if is_private && table.record.state == step.before {
         return Ok(table.say(Fact::Private(News::UndoneInPrivate.into())));
     }
+
+    let rolls = Value::all(step.rolls.iter().copied().map(Phrase::Roll));
+    let taken_back = put_back_the_state(table, step)?;
+    let absent = table.absent();
+    let waits = table.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
+    let first = match &first {
+        Some(entry) => Audience::Table.entry(entry).into_inner().into_owned(),
+        None => Phrase::Lines(Value::default()).into(),
+    };
+    table.say(Fact::Undone(Box::new(first), News::Undone(rolls, waits).into()));
+    if obstacles.leave_something() {
+        table.say(News::LeftAsItIs(!obstacles.sheets.is_empty(), obstacles.track.is_some()));
+    }
+    if !surprises.is_nothing() {
+        table.say(News::NowStands(surprises));
+    }
+    give_back_the_filed(table, &taken_back);
+    if table.record.state.conflict != taken_back.conflict
+        && let Ok(now) = table.latest()
+    {
+        let summary = outlook_in_mid_turn(&now);
+        table.show(summary);
+    }
+    Ok(PUBLIC)
+}
+
+/// Words are not taken back, so a step is named by the first thing that was done.
+fn what_it_began_with(table: &mut OpenTable<'_>, step: &Step) -> Result<Option<Entry>> {
+    let mut first = None;
+    for number in (step.entries.start.0..step.entries.end.0).take(2).map(LogNumber) {
+        let Some(Logged { entry, .. }) = table.tx.entry(table.caller.channel, number)? else {
+            break;
+        };
+        if first.insert(entry).speech().is_none() {
+            break;
+        }
+    }
+    Ok(first)
+}
+
+fn in_the_way(obstacles: Obstacles, first: Option<&Entry>, step: LogNumber) -> Denial {
+    let told = first.map(|entry| report::fact(Audience::Table.entry(entry), Detail::Brief));
+    let first_line = told.and_then(|told| told.lines().next().map(str::to_owned));
+    let leaves_something = obstacles.leave_something();
+    let why = News::InTheWay(
+        obstacles.lines().into(),
+        first_line.map(Value::Finished).into(),
+        leaves_something,
+    );
+    Denial::InTheWay { why: why.into(), step }
+}
+
+fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &Step) -> Result {
+    if matches!(step.source, Some(Source::Command(_))) {
+        for id in healed_by(&step.edits) {
+            table.tx.drop_last_healing(id, table.caller.channel)?;
+        }
+    }
+    save_edits(table, &step.edits).map(drop)
+}
+
+/// Returns the state that it replaces.
+fn put_back_the_state(table: &mut OpenTable<'_>, step: Step) -> Result<State> {
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
-    let touched_the_conflict = table.record.state.latest().ok() != before.latest().ok();
     if during(&before) != during(&table.record.state) {
         table.record.steps[1] += table.record.steps[0];
     }
@@ -52,18 +127,8 @@ pub fn undo(table: &mut OpenTable<'_>) -> Result<Reply> {
 
     // Taking back what was done for someone who was late gives them another chance.
     let debts = table.debts();
-    table.record.silent.retain(|&user| debts.iter().all(|it| it.by != Seat::Player(user)));
-    let absent = table.absent();
-    let waits = table.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
-    let rest = News::Undone(Value::all(step.rolls.into_iter().map(Phrase::Roll)), waits);
-    let reply = table.say(Fact::Undone(Box::new(first), rest.into()));
-    if !surprises.is_nothing() {
-        table.say(News::NowStands(surprises));
-    }
-    give_back_the_filed(table, &taken_back);
-    let summary =
-        table.latest().ok().filter(|_| touched_the_conflict).map(|it| outlook_in_mid_turn(&it));
-    Ok(summary.map_or(reply, |summary| table.show(summary)))
+    table.record.silent.retain(|&user| debts.iter().all(|debt| debt.by != Seat::Player(user)));
+    Ok(taken_back)
 }
 
 /// Words that the step filed for later are in no post, so they go back to their author.

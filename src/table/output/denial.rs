@@ -326,6 +326,15 @@ pub enum Denial {
         "There is nothing to undo. Undo reaches back {0} steps or to the start of the last round, within the latest conflict. `/gm adjust` changes any number."
     )]
     NothingToUndo(u32),
+    /// With the first entry of the step.
+    #[error("{}", markdown(why.clone()))]
+    InTheWay { why: Remark, step: LogNumber },
+    #[error(
+        "{0} has been healed since that roll, outside its conflict, so I cannot tell what a different result would have left. Nothing was changed. `/gm adjust` moves any number."
+    )]
+    HealedSince(Name),
+    #[error("That roll is a secret from before you took over, so it is not yours to correct.")]
+    EarlierGmsSecret,
 
     #[error("`{name}` cannot be “{typed}”. It takes {}.", markdown(expected.clone()))]
     BadValue { name: &'static str, typed: Typed, expected: Remark },
@@ -365,4 +374,14 @@ pub enum Denial {
     NotTheirSettings,
     #[error("This is not a thread. Leave `scope` out to mean this channel.")]
     NotAThread,
+}
+
+impl Denial {
+    /// What would work instead.
+    pub fn buttons(&self) -> Vec<Button> {
+        match self {
+            Self::InTheWay { step, .. } => vec![Button::main("Undo anyway", Press::Undo(*step))],
+            _ => Vec::new(),
+        }
+    }
 }

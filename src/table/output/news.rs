@@ -45,6 +45,14 @@ worded! {
         WrittenBy(name: Name, author: UserId),
         Meanwhile,
         UndoneInPrivate,
+        InTheWay(obstacles: Value, step: Value, leaves_something: bool),
+        PostIsNoStep(speaker: Name),
+        IsNoStep(line: Value),
+        HasHealed(name: Name),
+        SheetHasChanged(name: Name),
+        TrackHasChanged(holder: Option<Name>, name: Name, now: Value),
+        ATrackHasChanged,
+        LeftAsItIs(sheets: bool, tracks: bool),
         NowStands(lines: Value),
     }
 }

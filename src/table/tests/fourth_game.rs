@@ -127,7 +127,7 @@ async fn a_game_made_at_run_time_is_played_to_victory() {
     assert!(party.play(GM, throw()).await.contains("**Miss**"));
 
     // The GM's tools need nothing from the game.
-    party.play(GM, Request::Gm(GmRequest::Undo)).await;
+    party.play(GM, Request::Gm(GmRequest::Undo(crate::table::Undoing::Truly))).await;
     assert!(party.play(GM, throw()).await.contains("1d6 (3)"));
 
     let said = party.play(PLAYERS[0], throw()).await;

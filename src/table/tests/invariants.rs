@@ -88,7 +88,7 @@ proptest! {
                 return;
             }
             let first = dice_thrown(party).await;
-            party.play(GM, Request::Gm(GmRequest::Undo)).await;
+            party.play(GM, Request::Gm(GmRequest::Undo(Undoing::Truly))).await;
             let Snapshot { record, sheets, .. } = party.stored().await;
             assert_eq!((record.state, sheets), (before.record.state, before.sheets), "{request:?}");
             party.send(user, request.clone()).await;

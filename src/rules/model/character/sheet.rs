@@ -112,6 +112,31 @@ pub struct Edit {
 }
 
 impl Edit {
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from }
+    }
+
+    pub fn moves_harm(&self) -> bool {
+        self.from.harm != self.to.harm
+    }
+
+    pub fn heals(&self) -> bool {
+        self.from
+            .harm
+            .iter()
+            .any(|(track, was)| self.to.harm.get(track).is_none_or(|now| now < was))
+    }
+
+    /// Whether the sheet still has all that this would change, so that nothing later is overwritten.
+    pub fn fits(&self, sheet: &Sheet) -> bool {
+        let mut there_and_back = sheet.clone();
+        self.apply(&mut there_and_back);
+        self.clone().reversed().apply(&mut there_and_back);
+        // Effects come back in another order.
+        let effects = std::mem::replace(&mut there_and_back.effects, sheet.effects.clone());
+        there_and_back == *sheet && effects.len() == sheet.effects.len()
+    }
+
     pub fn apply(&self, sheet: &mut Sheet) {
         let Self { from, to } = self;
         patch(&mut sheet.name, &from.name, &to.name);

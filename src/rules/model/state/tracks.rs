@@ -65,25 +65,36 @@ impl Counter {
 
 impl Recount {
     /// It moves a counter by the difference, so that what was counted since in another thread stays.
-    pub fn apply(&self, all: &mut Vec<Counter>) {
-        let [was, now] = [&self.from, &self.to].map(|it| it.as_ref().map_or(0, |it| it.value));
-        let key = self.from.as_ref().or(self.to.as_ref());
-        let Some(at) = all.iter().position(|it| key.is_some_and(|key| key.is(it))) else {
-            return all.extend(self.to.clone().filter(|_| self.from.is_none()));
-        };
-        let mut counter = all[at].clone();
-        match (&self.from, &self.to) {
-            (from, _) if from.as_ref().is_none_or(|it| it.set_by != counter.set_by) => return,
-            (_, None) if counter.value == was => return drop(all.remove(at)),
-            (Some(from), Some(to)) => {
-                counter.max = if from.max == to.max { counter.max } else { to.max };
-                counter.is_secret = to.is_secret;
-                counter.keepers = to.keepers.clone();
-                counter.set_by = to.set_by;
+    /// Says whether there was room for all of it.
+    pub fn apply(&self, all: &mut Vec<Counter>) -> bool {
+        let Some(from) = &self.from else {
+            let Some(new) = &self.to else { return true };
+            let is_free = !all.iter().any(|other| other.is(new));
+            if is_free {
+                all.push(new.clone());
             }
-            _ => {}
+            return is_free;
+        };
+        let Some(at) = all.iter().position(|it| it.is(from) && it.set_by == from.set_by) else {
+            return false;
+        };
+        let now = &all[at];
+        if self.to.is_none() && now.value == from.value {
+            all.remove(at);
+            return true;
         }
-        all[at] = counter.at(counter.value + now - was);
+        let mut moved = now.clone();
+        if let Some(to) = &self.to {
+            moved.max = if from.max == to.max { now.max } else { to.max };
+            moved.is_secret = to.is_secret;
+            moved.keepers = to.keepers.clone();
+            moved.set_by = to.set_by;
+        }
+        let aim = self.to.as_ref().map_or(0, |to| to.value);
+        let value = now.value + aim - from.value;
+        let is_overdrawn = value < 0 && now.value >= 0 && aim >= 0;
+        all[at] = moved.at(value);
+        all[at].value == value && !is_overdrawn
     }
 
     pub fn reversed(self) -> Self {
@@ -107,21 +118,39 @@ mod tests {
         })
     }
 
+    fn after_taking_back(
+        first: [Option<Counter>; 2],
+        later: [Option<Counter>; 2],
+    ) -> Option<Vec<Counter>> {
+        let mut all = Vec::from_iter(first[0].clone());
+        let [first, later] = [first, later].map(|[from, to]| Recount { from, to });
+        assert!(first.apply(&mut all) && later.apply(&mut all));
+        first.reversed().apply(&mut all).then_some(all)
+    }
+
     #[test]
     fn taking_a_change_back_leaves_the_later_ones() {
-        let set = gold(1).map(|it| Counter { set_by: Ticket(1), ..it });
         for (first, later, left) in [
-            ((gold(10), gold(15)), (gold(15), gold(12)), gold(7)),
-            ((None, gold(10)), (gold(10), gold(13)), gold(3)),
-            ((None, gold(10)), (gold(10), gold(10)), None),
-            ((gold(10), None), (None, gold(4)), gold(4)),
-            ((gold(3), gold(4)), (gold(4), set.clone()), set),
-            ((gold(10), gold(15)), (gold(15), None), None),
+            ([gold(10), gold(15)], [gold(15), gold(12)], gold(7)),
+            ([None, gold(10)], [gold(10), gold(13)], gold(3)),
+            ([None, gold(10)], [gold(10), gold(10)], None),
         ] {
-            let mut all = Vec::from_iter(first.0.clone());
-            let [first, later] = [first, later].map(|(from, to)| Recount { from, to });
-            [first.clone(), later, first.reversed()].iter().for_each(|it| it.apply(&mut all));
-            assert_eq!(all, Vec::from_iter(left));
+            assert_eq!(after_taking_back(first, later), Some(Vec::from_iter(left)));
+        }
+    }
+
+    #[test]
+    fn what_has_been_spent_set_or_removed_since_cannot_be_taken_back() {
+        let set = gold(1).map(|it| Counter { set_by: Ticket(1), ..it });
+        let capped = |value| gold(value).map(|it| Counter { max: Some(3), ..it });
+        for (first, later) in [
+            ([gold(0), gold(2)], [gold(2), gold(1)]),
+            ([capped(2), capped(0)], [capped(0), capped(3)]),
+            ([gold(10), None], [None, gold(4)]),
+            ([gold(3), gold(4)], [gold(4), set]),
+            ([gold(10), gold(15)], [gold(15), None]),
+        ] {
+            assert_eq!(after_taking_back(first, later), None);
         }
     }
 }
