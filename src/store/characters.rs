@@ -55,6 +55,12 @@ impl Tx<'_> {
         Ok(self.rows(sql, (encode(&ids)?, server))?.into_iter().map(listed).collect())
     }
 
+    /// Those of them who have not been deleted.
+    pub fn characters_kept(&mut self, ids: &[CharacterId]) -> Result<Vec<CharacterId>> {
+        let sql = "SELECT id FROM characters WHERE id IN (SELECT value FROM json_each(?))";
+        self.column(sql, [encode(&ids)?])
+    }
+
     /// Fills in the folded names that a migration has left out.
     pub(super) fn fold_names(&mut self) -> Result<()> {
         let sql = "SELECT id, owner, name, npc FROM characters WHERE folded IS NULL";

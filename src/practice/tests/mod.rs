@@ -11,6 +11,7 @@ mod onlookers;
 mod places;
 mod posts;
 mod stage;
+mod tracks;
 mod turn_order;
 
 use rand::rngs::StdRng;

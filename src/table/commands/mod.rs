@@ -34,6 +34,7 @@ pub mod speaker;
 pub mod speech;
 pub mod suggest;
 pub mod todo;
+pub mod track_room;
 pub mod tracks;
 pub mod turns;
 

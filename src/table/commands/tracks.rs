@@ -2,12 +2,10 @@
 
 use super::party::{means_the_party, party_sheets};
 use super::rolls::usual_saved;
+use super::track_room::{drop_the_deleted, require_room_for};
 use crate::table::open::campaign::campaign_here;
 use crate::table::prelude::*;
 use crate::text::pick_many;
-
-/// So that no player uses up the campaign's.
-const MOST_OF_A_PLAYERS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub enum TrackRequest {
@@ -257,21 +255,15 @@ pub fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result
         changed.extend(tally.recounts(&name, holder, &change)?);
     }
     changed.retain(|(_, it)| it.from != it.to);
-    let crowds = |(holder, it): &(Holder, Recount)| {
-        !tally.is_gm && it.from.is_none() && tally.held_by(holder).count() >= MOST_OF_A_PLAYERS
-    };
-    let is_crowded = changed.iter().any(crowds);
-    let recounts = Vec::from_iter(changed.iter().map(|it| it.1.clone()));
-    match recount(table, &recounts)? {
-        _ if changed.is_empty() => Err(Denial::TrackUnchanged),
-        count
-            if is_crowded
-                || (count > Counter::MOST && recounts.iter().any(|it| it.from.is_none())) =>
-        {
-            Err(Denial::TooManyTracks(Counter::MOST, MOST_OF_A_PLAYERS))
-        }
-        _ => tell(table, changed, reason),
+    if changed.is_empty() {
+        return Err(Denial::TrackUnchanged);
     }
+    let recounts = Vec::from_iter(changed.iter().map(|(_, recount)| recount.clone()));
+    let all = recount(table, &recounts)?;
+    for made in recounts.iter().filter(|it| it.from.is_none()).filter_map(|it| it.to.as_ref()) {
+        require_room_for(table, made, &all)?;
+    }
+    tell(table, changed, reason)
 }
 
 /// The first track that has moved too far, since these changes, for them to be taken back.
@@ -296,9 +288,10 @@ pub fn track_in_the_way(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Resu
 /// Returns a line for each public track that other threads have moved meanwhile.
 pub fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Value> {
     let recounts = Vec::from_iter(recounts.into_iter().rev().map(Recount::reversed));
-    if recount(table, &recounts)? == 0 {
+    if recounts.is_empty() {
         return Ok(Value::default());
     }
+    recount(table, &recounts)?;
     let tally = Tally::of(table)?;
     let is_a_surprise = |now: &&Counter| {
         !now.is_secret
@@ -310,14 +303,16 @@ pub fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Va
     Ok(Value::all(tally.visible.iter().filter(is_a_surprise).map(line)))
 }
 
-/// Changes the campaign's tracks, and says how many it now has.
-fn recount(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<usize> {
-    let Some(id) = table.record.campaign.filter(|_| !recounts.is_empty()) else { return Ok(0) };
+/// Changes the campaign's tracks, and returns them all.
+fn recount(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<Vec<Counter>> {
+    let id = campaign_here(table)?.id;
     let mut all = table.tx.tracks(id)?;
     for recount in recounts {
         recount.apply(&mut all);
     }
-    Ok(table.tx.save_tracks(id, &all).map(|()| all.len())?)
+    drop_the_deleted(table, &mut all)?;
+    table.tx.save_tracks(id, &all)?;
+    Ok(all)
 }
 
 /// Logs the changes, as a step that the GM can undo.

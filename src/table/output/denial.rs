@@ -266,10 +266,12 @@ pub enum Denial {
     NotTheirStory,
     #[error("There is no story to tell yet. `/say` or `/scene start` begins one.")]
     NoStory,
+    #[error("A campaign can have at most {0} tracks. `/track remove` makes room.")]
+    TooManyTracks(usize),
     #[error(
-        "A campaign can have at most {0} tracks, and a player can give one character {1}. `/track remove` makes room."
+        "A player can give one character {0} tracks, and all of theirs {1}, counting those who have left the party. `/track remove` makes room, or the GM can make it for you."
     )]
-    TooManyTracks(usize, usize),
+    TooManyOwnTracks(usize, usize),
     #[error(
         "Only the GM can change the table's own tracks or keep a secret one. Name your character in `for`."
     )]

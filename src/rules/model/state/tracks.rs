@@ -30,7 +30,6 @@ pub struct Recount {
 }
 
 impl Counter {
-    pub const MOST: usize = 200;
     pub const LARGEST: i64 = 999_999_999;
     const MOST_SEGMENTS: i64 = 12;
 
