@@ -30,6 +30,8 @@ pub use self::bot::{Bot, check_token};
 #[cfg(feature = "practice")]
 pub use self::chores::Chores;
 use self::courier::Courier;
+#[cfg(all(test, feature = "practice"))]
+pub use self::custom_id::decode as decode_custom_id;
 use crate::ids::ServerId;
 use crate::table::Tables;
 

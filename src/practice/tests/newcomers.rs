@@ -1,9 +1,8 @@
 //! Each ready-made encounter, played by people who only ever press the first thing that is offered.
 
+use super::stage::REFUSAL;
 use crate::practice::session::Session;
 use crate::practice::stand_in::{list, text};
-
-const REFUSAL: u32 = 0xE6_7E_22;
 
 /// Plays a line that must not be refused, and returns what was shown and the first label on the sender's newest message.
 fn play(session: &mut Session, line: &str) -> (String, String) {

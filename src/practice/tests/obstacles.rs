@@ -27,7 +27,7 @@ fn a_correction_takes_no_healed_wound_off_a_later_one() {
         stage.play("in town/docks");
         let why = stage.refused("gm /gm outcome roll:3 outcome:Failure");
         assert!(why.contains("Imre has been healed since"), "{why}");
-        stage.shows("ann /character show", "Damage 4");
+        stage.shows("ann /character show", "Damage: 4");
 
         stage.play(&format!("in {place}\ngm /gm undo\ngm /gm undo\nin town/docks"));
         stage
@@ -39,7 +39,7 @@ fn a_correction_takes_no_healed_wound_off_a_later_one() {
 fn wounds_that_only_add_up_are_taken_back_in_any_order() {
     let mut stage = after_a_wound();
     stage.play("in town/chapel\ngm /gm damage who:Imre amount:6\nin town/docks");
-    stage.shows("gm /gm undo\ngm /gm undo\nin town\nann /character show", "Damage 6");
+    stage.shows("gm /gm undo\ngm /gm undo\nin town\nann /character show", "Damage: 6");
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn an_undo_takes_no_healed_wound_off_a_later_one() {
     assert!(stage.refused("gm /gm undo").contains("**Imre** has been healed since"));
     stage.shows("gm press Undo anyway", "stays as it is");
     stage.refused("gm press Undo anyway");
-    stage.shows("in town\nann /character show", "Damage 4");
+    stage.shows("in town\nann /character show", "Damage: 4");
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn can_find(stage: &mut Stage, user: &str, words: &str) -> bool {
         "/campaign export secrets:True",
         "/privacy export",
     ] {
-        stage.play(&format!("{user} {command}"));
+        stage.attempt(&format!("{user} {command}")).unwrap();
     }
     stage.told_to(user).matches(words).count() > seen_before
 }
@@ -25,11 +25,13 @@ fn being_cast_in_a_private_threads_scene_opens_none_of_it() {
         "in town/!cellar
         mention
         gm /scene start name:Heron who:party
-        gm /say as:Sela text:Heron
         ann /say text:I listen.",
     );
     assert!(!can_find(&mut stage, "bo", "Heron"));
     stage.shows("bo /todo", "You are awaited in");
+
+    stage.play("in town/!cellar\ngm /say as:Sela text:Heron");
+    assert!(!can_find(&mut stage, "bo", "Heron"));
     assert!(can_find(&mut stage, "ann", "Heron"));
 }
 

@@ -1,10 +1,11 @@
 //! A practice session, with the questions that a test asks of it.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::properties::mark_of;
 use crate::practice::PracticeError;
 use crate::practice::session::Session;
-use crate::practice::stand_in::ClientError;
+use crate::practice::stand_in::{ClientError, Message, id_of, list, text};
 
 /// The edge of a refusal's embed.
 pub const REFUSAL: u32 = 0xE6_7E_22;
@@ -94,6 +95,43 @@ impl Stage {
         assert!(!shown.contains(words), "“{words}” after\n{}{shown}", self.script);
     }
 
+    /// Each that the bot has registered, by what is typed for it.
+    pub fn slash_commands(&self) -> Vec<(String, Value)> {
+        let mut commands = Vec::new();
+        for top in self.session.stand_in.world().commands.iter().filter(|it| it["type"] != 3) {
+            let name = text(&top["name"]);
+            let below = list(&top["options"]);
+            if below.first().is_some_and(|first| first["type"] == 1) {
+                let path = |command: &Value| format!("/{name} {}", text(&command["name"]));
+                commands.extend(below.iter().map(|command| (path(command), command.clone())));
+            } else {
+                commands.push((format!("/{name}"), top.clone()));
+            }
+        }
+        commands
+    }
+
+    /// For the line's last option.
+    pub fn suggestions(&self, user: &str, line: &str) -> Vec<String> {
+        match self.session.suggestions(user, line) {
+            Ok(found) => found.into_iter().map(|(_, value)| value).collect(),
+            Err(PracticeError::Client(ClientError::Untypable(_))) => Vec::new(),
+            Err(error) => panic!("{}{user} complete {line}\n{error}", self.script),
+        }
+    }
+
+    /// What fills in the form that the user has open: a name if it asks for one, and else their mark.
+    pub fn submission(&self, user: &str) -> Option<String> {
+        let world = self.session.stand_in.world();
+        let last =
+            world.exchanges.values().rfind(|it| it.user == user && it.payload["type"] != 4)?;
+        let form = last.response.as_ref().filter(|response| response["type"] == 9)?;
+        Some(match list(&form["data"]["components"]).len() {
+            1 => format!("{user} submit Does so. {}", mark_of(user)),
+            _ => format!("{user} submit Newt"),
+        })
+    }
+
     /// How many there have been.
     pub fn refusals(&self) -> usize {
         let world = self.session.stand_in.world();
@@ -122,13 +160,13 @@ impl Stage {
     /// All that anyone can read who is let into a channel.
     pub fn posted_in(&self, channel: &str) -> String {
         let world = self.session.stand_in.world();
-        let channel = crate::practice::stand_in::id_of(channel);
+        let channel = id_of(channel);
         let public = world.messages.iter().filter(|message| message.only_for.is_none());
         public.filter(|message| message.channel == channel).map(all_of).collect()
     }
 }
 
-fn all_of(message: &crate::practice::stand_in::Message) -> String {
+fn all_of(message: &Message) -> String {
     let mut files = Vec::new();
     for (name, bytes) in &message.files {
         if !name.ends_with(".png") && !name.ends_with(".jpg") {

@@ -40,6 +40,7 @@ pub enum SpeechRequest {
 
 /// What a form for prose is for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 pub enum Writing {
     /// The turn of whichever of the caller's characters is waited for.
     Turn,

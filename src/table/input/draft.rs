@@ -53,6 +53,7 @@ pub struct Draft {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 pub enum DraftStep {
     /// Places in the whole list of choices.
     Pick(Vec<usize>),

@@ -25,6 +25,7 @@ use crate::table::output::prompt;
 use crate::table::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 pub enum Press {
     /// With the conflict's ticket.
     Join(Ticket),

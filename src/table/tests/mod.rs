@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::commands::erasure::NoCourier as Nowhere;
 use super::prelude::*;
-use crate::rules::games::bundled;
+use crate::game_file::bundled;
 
 // As long as Discord's, so that a search of the database finds nothing else.
 const GM: UserId = UserId(910_000_000_000_000_001);

@@ -20,8 +20,9 @@ fn words(by: UserId) -> Authored {
 
 impl Chooser {
     pub fn command(&mut self, Record { state, counters, .. }: &Record) -> (UserId, Request) {
-        let (games, settings) = (bundled(), Settings::default());
-        let now = House { games: &games, settings: &settings }
+        static GAMES: std::sync::LazyLock<Games> = std::sync::LazyLock::new(bundled);
+        let settings = Settings::default();
+        let now = House { games: &GAMES, settings: &settings }
             .situation(state.latest().unwrap())
             .unwrap();
         match self.pick(&state.debts()).filter(|_| self.0.random_bool(0.65)) {
@@ -93,7 +94,8 @@ impl Chooser {
         let (_, actor) = self.pick(&Vec::from_iter(now.cast.everyone_ever())).unwrap();
         let (character, owner) = (Typed::from(actor.name().as_str()), actor.sheet.owner);
         let (spec, n) = (now.rules.spec, self.0.random_range(1..99));
-        let stat = self.pick(&Vec::from_iter(spec.rolled())).unwrap().name.as_str();
+        // Freeform has only the statistics that its players make up.
+        let stat = self.pick(&Vec::from_iter(spec.rolled())).map_or("Nerve", |it| it.name.as_str());
         let edit = |rename: Option<String>, stats: Option<String>| {
             let with = Particulars { stats: stats.map(Typed::from), avatar: None, portrait: None };
             let (name, rename) = (character.clone(), rename.map(Typed::from));
@@ -132,7 +134,8 @@ impl Chooser {
                 Request::Gm(GmRequest::Outcome { roll, correction })
             }
             10 => {
-                let track = self.pick(&now.spec().tracks[..2]).unwrap().as_str().into();
+                let tracks = Vec::from_iter(now.spec().tracks.iter().take(2));
+                let track = self.pick(&tracks).map_or("Nothing", Term::as_str).into();
                 let (by, reason) = ([-1, 1][n % 2], Some(words(GM)));
                 Request::Ruling(Ruling::Adjust { character, track, by, reason })
             }

@@ -1,0 +1,159 @@
+//! A campaign in each game and kind of conflict, with all that the properties need in it.
+
+use image::{Rgb, RgbImage};
+
+use super::stage::Stage;
+
+/// The campaign's channel, the thread with its fight, and the private thread with its scene.
+pub const HOME: &str = "games";
+pub const KEEP: &str = "games/keep";
+pub const CELLAR: &str = "games/!cellar";
+
+/// Who have a part in it. Ann has two characters.
+pub const THE_TABLE: [&str; 3] = ["gm", "ann", "bo"];
+/// Eve has namesakes of a party member and of a voice of the GM's. Cy has left the party.
+pub const OUTSIDERS: [&str; 2] = ["eve", "cy"];
+
+/// In a whisper, a secret roll, a secret track, the private thread, a linked channel and an unmet
+/// NPC's name. None is for Bo, who is in the party.
+pub const SECRETS: [&str; 7] =
+    ["Osprey", "Plover", "424242", "Merlin", "Buzzard", "Harrier", "Falcon"];
+
+#[derive(Clone, Copy)]
+pub struct Game {
+    pub system: &'static str,
+    pub kind: &'static str,
+    pub stats: &'static str,
+    pub weapon: &'static str,
+    pub ability: &'static str,
+}
+
+const fn combat(system: &'static str, stats: &'static str, weapon: &'static str) -> Game {
+    Game { system, kind: "Combat", stats, weapon, ability: "Sings." }
+}
+
+pub const SOCIAL: Game =
+    Game { kind: "Social", ..combat("Crossroads SF", "S2 P1 Decorum 5", "1 Major") };
+pub const CROSSROADS_SF: Game = Game {
+    ability: "heal 1 Minor",
+    ..combat("Crossroads SF", "B1 A2", "Agility, 1 Major, Medium range, reload 1")
+};
+pub const L_CON: Game = Game {
+    ability: "deal 1 Crush DMG; Stagger, 1 round",
+    ..combat("L-Con", "DEXT 2, STR 4, STM 20", "2 Stab, ranged")
+};
+pub const YZYRRA: Game = combat("Yzyrra", "AGI 2, Stealth 2, HP 40", "1d8, ranged, Doubles: Stun");
+pub const FIFTH_EDITION: Game = combat("5e SRD", "STR 2, HP 40, Slots 3", "damage 1d8, range 5");
+pub const BLADES: Game = combat("Blades in the Dark", "Skirmish 2, Segments 12", "1d6");
+pub const FATE: Game = combat("Fate", "Fight 2", "1d6");
+pub const DUNGEON_WORLD: Game = combat("Dungeon World", "STR 1, HP 40", "1d8");
+pub const FREEFORM: Game = combat("Freeform", "Nerve 2", "1d6");
+/// One that a GM has added.
+pub const LANTERN: Game = combat("Lantern", "Might 2, Wits 1", "1d6");
+
+pub const ALL: [Game; 10] = [
+    SOCIAL,
+    CROSSROADS_SF,
+    L_CON,
+    YZYRRA,
+    FIFTH_EDITION,
+    BLADES,
+    FATE,
+    DUNGEON_WORLD,
+    FREEFORM,
+    LANTERN,
+];
+
+/// A test of this function for each of [`ALL`].
+macro_rules! in_every_game {
+    ($test:ident) => {
+        $crate::practice::tests::games::in_every_game! {
+            $test: social SOCIAL, crossroads_sf CROSSROADS_SF, l_con L_CON, yzyrra YZYRRA,
+            fifth_edition FIFTH_EDITION, blades BLADES, fate FATE, dungeon_world DUNGEON_WORLD,
+            freeform FREEFORM, lantern LANTERN
+        }
+    };
+    ($test:ident: $($name:ident $game:ident),+) => {$(
+        #[test]
+        fn $name() {
+            $test($crate::practice::tests::games::$game);
+        }
+    )+};
+}
+pub(super) use in_every_game;
+
+#[test]
+fn every_kind_of_conflict_of_every_bundled_game_is_among_them() {
+    for game in crate::game_file::bundled().all() {
+        for mode in game.modes() {
+            let (system, kind) = (game.spec().id.0.as_str(), mode.spec().id.to_string());
+            let is_it = |game: &Game| game.system == system && kind.starts_with(game.kind);
+            assert!(ALL.iter().any(is_it), "{system} {kind}");
+        }
+    }
+}
+
+impl Game {
+    /// The fight is gathering, and the stage is in its thread.
+    pub fn campaign(self) -> Stage {
+        let Self { system, kind, stats, weapon, ability } = self;
+        let mut stage = Stage::new();
+        let portraits = [[200, 60, 40], [40, 60, 200]].map(|colour| portrait(&stage, colour));
+        let [red, blue] = &portraits;
+        stage.play(&format!(
+            "gm /game add file:examples/lantern.toml
+            in elsewhere
+            eve /character create name:Innkeeper system:{system}
+            eve /character create name:Elf system:{system}
+            in {HOME}
+            gm /campaign create name:Saga system:{system}
+            gm /character create name:Duke stats:{stats} npc:True portrait:{red}
+            gm /character create name:Count stats:{stats} npc:True portrait:{blue}
+            gm /character create name:Clerk Falcon npc:True
+            ann /character create name:Imp stats:{stats} portrait:{blue}
+            ann /campaign join
+            ann /character create name:Elf stats:{stats} portrait:{red}
+            ann /campaign join
+            bo /character create name:Dwarf stats:{stats}
+            bo /campaign join
+            cy /character create name:Gnome stats:{stats}
+            cy /campaign join
+            gm /track set name:Gold value:5 for:each
+            gm /settings set name:approve-joins value:on
+            in notes
+            gm /campaign link name:Saga
+            gm /say text:Harrier
+            in {CELLAR}
+            mention
+            gm /scene start name:The Offer who:party
+            ann /say as:Imp text:Buzzard
+            in {KEEP}
+            gm /conflict start kind:{kind}
+            cy /conflict join
+            gm /conflict end
+            cy /campaign leave
+            gm /track set name:Merlin value:3 secret:True
+            gm /say as:Innkeeper text:What will it be?
+            ann /whisper as:Elf to:Innkeeper text:Osprey
+            ann /whisper as:Elf to:GM text:Plover
+            ann /roll dice:424242 secret:True
+            gm /conflict start kind:{kind}
+            gm /conflict add name:Duke
+            gm /conflict add name:Count
+            ann /conflict join character:Elf
+            ann /conflict join character:Imp
+            bo /conflict join"
+        ));
+        // Not every game has weapons or abilities.
+        stage.attempt(&format!("ann /character weapon as:Elf name:Bow stats:{weapon}"));
+        stage.attempt(&format!("bo /character ability name:Song text:{ability}"));
+        stage
+    }
+}
+
+/// Returns its path.
+fn portrait(stage: &Stage, colour: [u8; 3]) -> String {
+    let path = stage.session.folder.path().join(format!("{}.png", colour[0]));
+    RgbImage::from_pixel(8, 8, Rgb(colour)).save(&path).unwrap();
+    path.display().to_string()
+}
