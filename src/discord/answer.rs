@@ -130,10 +130,10 @@ impl Line<'_> {
                 }
                 return;
             }
-            Handled::Modal(modal) if !is_late => {
+            Handled::Modal(modal) if !is_late && self.source != Source::Form => {
                 return self.respond(Response::Modal(render::modal(&modal))).await;
             }
-            // A modal can only be a first response.
+            // A modal can only be a first response, and never one to another modal.
             Handled::Modal(modal) => {
                 let buttons = vec![Button::main("Continue", modal.opener())];
                 let post = Post { buttons, ..Post::plain("There is one thing left to fill in.") };

@@ -46,6 +46,7 @@ pub async fn on_event(
     let source = match (interaction, &press) {
         (Interaction::Component(_), Some(Press::Draft(..))) => Source::Menu,
         (_, Some(Press::Log(_) | Press::Help(HelpPage::Menu(_)))) => Source::Page,
+        (Interaction::Modal(_), _) => Source::Form,
         _ => Source::Other,
     };
     let line = Line {
@@ -55,6 +56,10 @@ pub async fn on_event(
         source,
     };
     match press {
+        // With no words, it would be taken for the button that opens the form.
+        Some(Press::Write(_, words)) if source == Source::Form && words.as_str().is_empty() => {
+            line.refuse("That form was blank, so nothing has been posted or changed.").await
+        }
         Some(press) => line.serve_now(framework.user_data, caller, Request::Press(press)).await,
         None => {
             line.refuse(

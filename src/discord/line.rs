@@ -17,6 +17,7 @@ use crate::table::Post;
 pub enum Source {
     Menu,
     Page,
+    Form,
     Other,
 }
 

@@ -35,3 +35,14 @@ fn details_name_whoever_wrote_a_post() {
     stage.play("bo press Write\nbo submit I knew it.");
     stage.shows("eve press Details", "@bo wrote the words of **Sela**.");
 }
+
+#[test]
+fn a_blank_form_is_answered_in_words() {
+    let mut stage = Stage::after(CAMPAIGN);
+    stage.play("ann /say text:Wrong game.");
+    for opener in ["ann menu Edit post", "ann /say"] {
+        stage.play(opener);
+        let why = stage.refused("ann submit \\n");
+        assert!(why.contains("was blank"), "{why}");
+    }
+}
