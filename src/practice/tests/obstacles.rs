@@ -109,3 +109,18 @@ fn a_gm_who_is_going_back_step_by_step_is_not_asked_again() {
     stage.play("bo /say text:One [[1d20]].\nann /say text:Talk.\nbo /say text:Two [[1d20]].");
     stage.shows("eve /roll dice:1d6\ngm /gm undo\ngm /gm undo", "Roll #1 undone");
 }
+
+#[test]
+fn an_undone_inline_die_cannot_be_spent_on_another_roll() {
+    for between in [
+        "/roll dice:1d20 secret:True",
+        "/roll dice:1d20",
+        "/whisper to:GM text:[[1d20]]",
+        "/say text:[[1d8]]",
+    ] {
+        let mut stage = Stage::after(CAMPAIGN);
+        stage.play("gm /scene start name:One\ndice 1\nann /say text:I try [[1d20]]\ngm /gm undo");
+        stage.play(&format!("dice 7 ...\nann {between}"));
+        stage.shows("ann /say text:I try [[1d20]]", "1d20 (1)");
+    }
+}

@@ -130,7 +130,7 @@ impl<'a> Context<'a> {
 
     /// A correction makes no roll for a player that they had not made.
     pub fn may_throw(&self, occasion: &Occasion) -> bool {
-        let was_made = |again: &Again| again.dice.iter().any(|it| it.occasion == *occasion);
+        let was_made = |again: &Again| again.dice.iter().any(|it| it.occasion.recurs_as(occasion));
         self.has_dice() && self.again.as_ref().is_none_or(was_made)
     }
 
@@ -145,11 +145,14 @@ impl<'a> Context<'a> {
 
     fn kept(&mut self, occasion: Occasion, owed: &[Purpose]) -> Thrown {
         let again = self.again.as_mut().and_then(|again| {
-            let at = again.dice.iter().position(|it| it.occasion == occasion)?;
+            let at = again.dice.iter().position(|it| it.occasion.recurs_as(&occasion))?;
             Some(again.dice.remove(at))
         });
         again.unwrap_or_else(|| {
-            let faces = self.counters.take_spare(&occasion, owed);
+            let faces = match occasion.purpose {
+                Purpose::Loose(_) => self.counters.take_loose(&occasion),
+                _ => self.counters.take_spare(&occasion, owed),
+            };
             Thrown { occasion, faces, number: None, amendment: Amendment::default() }
         })
     }
@@ -161,7 +164,14 @@ impl<'a> Context<'a> {
     ) -> (T, Vec<KeptDie>) {
         let mut tape = Tape::new(kept.faces, self.dice);
         let result = throw(&mut tape);
-        let [faces, unwanted] = tape.finish();
+        let [faces, mut unwanted] = tape.finish();
+        let is_loose = matches!(kept.occasion.purpose, Purpose::Loose(_));
+        if is_loose && self.again.is_none() && !unwanted.is_empty() {
+            let faces = std::mem::take(&mut unwanted);
+            let occasion = kept.occasion.clone();
+            let spare = Thrown { occasion, faces, number: None, amendment: Amendment::default() };
+            self.counters.keep_undone(vec![spare]);
+        }
         kept.faces = [&faces[..], &unwanted].concat();
         self.traces.thrown.push(kept);
         self.traces.dice_used += faces.len();

@@ -188,7 +188,12 @@ impl<'a> Situation<'a> {
     }
 
     pub fn occasion(&self, id: ActorId, purpose: Purpose) -> Occasion {
-        Occasion { moment: self.turn.moment, roller: Some(self.cast[id].sheet.id), purpose }
+        Occasion {
+            moment: self.turn.moment,
+            roller: Some(self.cast[id].sheet.id),
+            purpose,
+            showing: Showing::Plain,
+        }
     }
 
     /// Tells one character's attacks apart in a way that outlasts an undo, as tickets do not.

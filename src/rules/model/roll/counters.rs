@@ -45,6 +45,19 @@ pub struct Occasion {
     /// `None` for a team, the world, or dice that are nobody's.
     pub roller: Option<Identity>,
     pub purpose: Purpose,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub showing: Showing,
+}
+
+/// An undone roll's dice go only to a roll that is shown in the same way, so that none is spent on the side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Showing {
+    #[default]
+    Plain,
+    /// In the words of a post.
+    Inline,
+    /// In secret, or in a whisper.
+    Unseen,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +79,12 @@ pub enum Purpose {
 impl Occasion {
     /// Outside the turns.
     pub fn aside(roller: Option<Identity>, purpose: Purpose) -> Self {
-        Self { moment: Moment::default(), roller, purpose }
+        Self { moment: Moment::default(), roller, purpose, showing: Showing::Plain }
+    }
+
+    /// Whether a step that is played again has come to the same roll. Format 2 kept no `showing`.
+    pub fn recurs_as(&self, other: &Self) -> bool {
+        self.moment == other.moment && self.roller == other.roller && self.purpose == other.purpose
     }
 }
 
@@ -113,8 +131,10 @@ impl Counters {
     /// that is no longer `owed`.
     pub fn take_spare(&mut self, occasion: &Occasion, owed: &[Purpose]) -> Vec<KeptDie> {
         let same_turn = |spare: &Thrown| {
-            let Occasion { moment, roller, purpose } = &spare.occasion;
-            (*moment, roller) == (occasion.moment, &occasion.roller)
+            let Occasion { moment, roller, purpose, showing } = &spare.occasion;
+            *moment == occasion.moment
+                && *roller == occasion.roller
+                && *showing == occasion.showing
                 && !owed.contains(purpose)
                 && purpose.is_the_rollers()
                 && occasion.purpose.is_the_rollers()
@@ -122,5 +142,11 @@ impl Counters {
         let exact = self.spare.iter().position(|spare| spare.occasion == *occasion);
         let at = exact.or_else(|| self.spare.iter().position(same_turn));
         at.map(|at| self.spare.remove(at).faces).unwrap_or_default()
+    }
+
+    /// Loose dice are for no one roll, so each waits for the next die of its size.
+    pub fn take_loose(&mut self, occasion: &Occasion) -> Vec<KeptDie> {
+        let theirs = self.spare.extract_if(.., |spare| spare.occasion == *occasion);
+        theirs.flat_map(|spare| spare.faces).collect()
     }
 }

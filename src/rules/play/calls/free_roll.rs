@@ -65,6 +65,14 @@ impl FreeRoll {
         self.dice.is_none() || self.stat.is_some()
     }
 
+    fn showing(&self) -> Showing {
+        match &self.inline {
+            _ if self.secret => Showing::Unseen,
+            Some(_) => Showing::Inline,
+            None => Showing::Plain,
+        }
+    }
+
     pub fn is_graded(&self) -> bool {
         self.against.is_some() || self.is_a_skill_roll()
     }
@@ -209,6 +217,7 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
         Some(sheet) => Occasion::aside(Some(sheet.id), Purpose::Called),
         None => Occasion::aside(None, Purpose::Loose(by.user.fingerprint())),
     };
+    let occasion = Occasion { showing: roll.showing(), ..occasion };
     let (made, number, faces) = cx.throw_numbered(occasion, &[], throw);
     let (throws, world, ruled) = made?;
     if ruled.is_some() && !roll.is_graded() {
