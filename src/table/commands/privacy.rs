@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::store::Belongings;
+use crate::store::{Belongings, Logged};
 use crate::table::output::transcript;
 use crate::table::prelude::*;
 use crate::text::plural;
@@ -118,13 +118,20 @@ fn export(mut tx: Tx, user: UserId, belongings: &Belongings, now: Timestamp) -> 
             theirs.portraits.insert(id, encoded);
         }
         for &(_, channel) in belongings.tables.iter().filter(|(at, _)| *at == server) {
+            // A GM may have spoken as their character where they cannot see.
+            let is_in_sight = tx.has_been_at(server, user, channel)?;
             let filter = LogFilter { user: Some(user), ..LogFilter::default() };
             let most = if room == 0 { 0 } else { MOST_ENTRIES };
             let (found, is_all) = tx.entries(channel, &filter, most)?;
             let mut log = Vec::new();
-            let found = Vec::from_iter(
-                found.into_iter().filter(|it| Audience::Player(user).knows_of(&it.entry)),
-            );
+            let may_read = |logged: &Logged| {
+                (is_in_sight || logged.stamp.user == user)
+                    && Audience::Player(user).knows_of(&logged.entry)
+            };
+            let found = Vec::from_iter(found.into_iter().filter(may_read));
+            if found.is_empty() && !is_in_sight {
+                continue;
+            }
             for logged in &found {
                 let entry =
                     to_raw_value(&transcript::entry(server, logged, Audience::Player(user)))?;
@@ -179,9 +186,15 @@ fn kept_on(tx: &mut Tx, server: ServerId, user: UserId, now: Timestamp) -> Store
     let mut campaigns = Vec::new();
     for (it, is_over) in tx.campaigns_on(server)?.into_iter().filter(|it| it.0.has(user)) {
         let (party, gm) = (Vec::from_iter(it.played_by(user)), it.gms.contains(&user));
-        let mut tracks = tx.tracks(it.id)?;
-        tracks
-            .retain(|it| gm || (!it.is_secret && it.holder.is_some_and(|it| party.contains(&it))));
+        let audience = if gm { Audience::GmOf(user, it.tenure) } else { Audience::Table };
+        let mut tracks = Vec::new();
+        for track in tx.tracks(it.id)? {
+            let is_theirs = gm || track.holder.is_some_and(|holder| party.contains(&holder));
+            if is_theirs && track.is_known_to(audience) {
+                // The keepers are other people's ids.
+                tracks.push(Counter { keepers: Keepers::default(), ..track });
+            }
+        }
         campaigns.push(
             json!({ "name": it.name, "over": is_over, "gm": gm, "party": party, "tracks": tracks }),
         );
