@@ -1,7 +1,7 @@
 //! `/character import` and `/character export`
 
 use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
-use crate::store::ImportKey;
+use crate::store::{Healing, ImportKey};
 use crate::table::prelude::*;
 use crate::text::{listed, plural};
 
@@ -69,6 +69,12 @@ pub fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply>
         let name = fold(new.name.as_str());
         if names.iter().position(|other| *other == name).map(|at| &saved[at]) != old.as_ref() {
             return Err(Denial::StaleImport);
+        }
+        if let Some(from) = old
+            && let Some(id) = new.id.saved()
+            && (Edit { from, to: new.clone() }).heals()
+        {
+            table.tx.note_healing(id, Healing { channel: table.caller.channel, conflict: None })?;
         }
         let id = match new.id.saved() {
             Some(id) => table.tx.save_character(id, &new).map(|()| id)?,
