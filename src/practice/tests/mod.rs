@@ -2,6 +2,7 @@
 
 mod claims;
 mod consent;
+mod errands;
 mod games;
 mod gifts;
 mod mendings;

@@ -4,19 +4,29 @@ use super::gms::removals;
 use super::scenes::entrusted;
 use crate::rules::play::Ruling;
 use crate::rules::play::gm::between::interlude;
+use crate::table::open::errands::{all_of, pass_on, play_the_rest};
 use crate::table::prelude::*;
 
-pub fn rule(table: &mut OpenTable<'_>, mut ruling: Ruling) -> Result<Reply> {
+pub fn rule(table: &mut OpenTable<'_>, ruling: Ruling) -> Result<Reply> {
     table.require_gm()?;
-    let (Ruling::Damage { who, .. }
-    | Ruling::Adjust { character: who, .. }
-    | Ruling::Effect { character: who, .. }) = &mut ruling
-    else {
-        return Err(Refusal::NoConflict.into());
+    let (who, reason) = match &ruling {
+        Ruling::Adjust { character, reason, .. } => (character, reason.as_ref()),
+        Ruling::Damage { who, .. } | Ruling::Effect { character: who, .. } => (who, None),
+        _ => return Err(Refusal::NoConflict.into()),
     };
     let sheets = entrusted(table, who)?;
-    *who = all_of(&sheets);
-    play(table, sheets, Move::Gm(ruling))
+    let sheets = pass_on(table, sheets, reason, |fighters| {
+        let mut theirs = aimed_at(&ruling, fighters);
+        if let Ruling::Adjust { reason, .. } = &mut theirs {
+            *reason = None;
+        }
+        Request::Ruling(theirs)
+    })?;
+    if sheets.is_empty() && !table.errands.is_empty() {
+        return Ok(PUBLIC);
+    }
+    let ruling = aimed_at(&ruling, names_on(&sheets));
+    play_the_rest(table, Command::BetweenFights(sheets, Box::new(Move::Gm(ruling))))
 }
 
 pub fn remove_effect(
@@ -26,24 +36,31 @@ pub fn remove_effect(
 ) -> Result<Reply> {
     table.require_gm()?;
     let sheets = entrusted(table, character)?;
-    let removal = removals(&interlude(&sheets, table.house())?, &all_of(&sheets), effect)?;
-    play(table, sheets, removal)
-}
-
-/// Their whole names, which mean the same in the interlude.
-fn all_of(sheets: &[Sheet]) -> Typed {
-    Vec::from_iter(sheets.iter().map(|it| it.name.as_str())).join(", ").into()
-}
-
-fn play(table: &mut OpenTable<'_>, sheets: Vec<Sheet>, it: Move) -> Result<Reply> {
-    for (channel, _) in table.campaign.iter().flat_map(|it| it.open.clone()).collect::<Vec<_>>() {
-        let record = table.tx.table::<Record>(channel).ok().flatten().unwrap_or_default();
-        let fights = |it: &&Sheet| {
-            record.state.conflict().is_ok_and(|now| now.is_underway() && now.playing(it).is_some())
-        };
-        if let Some(sheet) = sheets.iter().find(fights) {
-            return Err(Denial::FightsElsewhere(sheet.name.clone(), channel));
-        }
+    let sheets = pass_on(table, sheets, None, |character| {
+        Request::Gm(GmRequest::RemoveEffect { character, effect: effect.clone() })
+    })?;
+    if sheets.is_empty() && !table.errands.is_empty() {
+        return Ok(PUBLIC);
     }
-    table.play(Command::BetweenFights(sheets, Box::new(it)))
+    match removals(&interlude(&sheets, table.house())?, &names_on(&sheets), effect) {
+        Ok(removal) => play_the_rest(table, Command::BetweenFights(sheets, Box::new(removal))),
+        // It was meant for those who are fighting.
+        Err(_) if !table.errands.is_empty() => Ok(PUBLIC),
+        Err(why) => Err(why),
+    }
+}
+
+fn names_on(sheets: &[Sheet]) -> Typed {
+    all_of(sheets.iter().map(|sheet| &sheet.name))
+}
+
+fn aimed_at(ruling: &Ruling, names: Typed) -> Ruling {
+    let mut aimed = ruling.clone();
+    if let Ruling::Damage { who, .. }
+    | Ruling::Adjust { character: who, .. }
+    | Ruling::Effect { character: who, .. } = &mut aimed
+    {
+        *who = names;
+    }
+    aimed
 }

@@ -8,6 +8,7 @@ use crate::rules::play::prose::check_prose;
 use crate::rules::play::{Attempt, Summons};
 use crate::table::input::finding::{Known, Nearness, candidates_for, sheet_of};
 use crate::table::open::access::{Touch, bring_the_called};
+use crate::table::open::errands::{pass_on, play_the_rest};
 use crate::table::prelude::*;
 use crate::text::{closest, pieces};
 
@@ -189,20 +190,27 @@ pub fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Res
 
 pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, by: Option<u32>) -> Result<Reply> {
     table.require_gm()?;
-    let mut sheets = Vec::new();
+    let (mut fighters, mut others) = (Vec::new(), Vec::new());
     for Party { sheet, .. } in parties_named(table, who)? {
         let is_hurt_here = table.situation().is_ok_and(|now| hurt_here(&now, &sheet).is_some());
         if !is_hurt_here && !table.may(Touch::Change, &sheet) {
             return Err(Denial::NotEntrusted(sheet.name));
         }
-        // A conflict with no by of its own holds a copy that may be behind the saved sheet.
+        // A conflict with no harm of its own holds a copy that may be behind the saved sheet.
         let saved = match sheet.id.saved() {
             Some(id) => table.tx.character(id)?,
             None => None,
         };
-        sheets.push(saved.unwrap_or(sheet));
+        let group = if is_hurt_here { &mut fighters } else { &mut others };
+        group.push(saved.unwrap_or(sheet));
     }
-    table.play(Command::Rest(sheets, by))
+    let others =
+        pass_on(table, others, None, |who| Request::Gm(GmRequest::Rest { who, wounds: by }))?;
+    let sheets = [fighters, others].concat();
+    if sheets.is_empty() && !table.errands.is_empty() {
+        return Ok(PUBLIC);
+    }
+    play_the_rest(table, Command::Rest(sheets, by))
 }
 
 /// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.

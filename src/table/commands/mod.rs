@@ -62,7 +62,6 @@ use turns::declare_nothing_more;
 pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     if !request.only_looks() {
         finish_entering(table)?;
-        table.tx.note_visit(table.caller.visit())?;
     }
     let is_gathering = table.conflict().is_ok_and(Conflict::is_gathering);
     let is_in_play = request.is_a_gms_tool() || (table.during.is_some() && !is_gathering);

@@ -129,6 +129,9 @@ impl Tables {
         let decided = || {
             let (secrecy, is_an_onlooker) = (request.secrecy(), table.is_an_onlooker());
             let meter = Meter::for_a_command(&mut table, &request)?;
+            if !request.only_looks() {
+                table.tx.note_visit(caller.visit())?;
+            }
             let reply = decide(&mut table, request)?;
             if is_an_onlooker
                 && !table.events.is_empty()
@@ -143,17 +146,30 @@ impl Tables {
                 return Err(Denial::CannotPost(caller.bot_lacks.clone()));
             }
             table.tx.note_interaction(id, now.wall)?;
-            let committed =
-                Box::new(commit(table, Some(meter), id, is_secret, &self.earliest_alarm)?);
-            Ok(Decided::Something { reply, committed, is_secret, trouble })
+            let errands = std::mem::take(&mut table.errands);
+            let committed = commit(table, Some(meter), id, is_secret, &self.earliest_alarm)?;
+            Ok((reply, committed, is_secret, errands))
         };
-        match decided() {
-            Ok(decided) => Ok(decided),
-            Err(Denial::Store(error)) => Err(error),
+        let (reply, mut committed, is_secret, errands) = match decided() {
+            Ok(decided) => decided,
+            Err(Denial::Store(error)) => return Err(error),
             Err(refusal) => {
-                Ok(Decided::Nothing(Handled::Refused(given_back.with(&refusal).warning(trouble))))
+                let refusal = given_back.with(&refusal).warning(trouble);
+                return Ok(Decided::Nothing(Handled::Refused(refusal)));
+            }
+        };
+        for errand in errands {
+            let channel = errand.channel;
+            match self.run_errand(tx, errand, &caller, id, &mut *dice) {
+                Ok(owed) => committed.owed.extend(owed),
+                Err(Denial::Store(error)) => return Err(error),
+                Err(why) => {
+                    let refusal = Post::plain(format!("Nothing was done in {channel}: {why}"));
+                    committed.receipt = Post::joined(committed.receipt, Some(refusal));
+                }
             }
         }
+        Ok(Decided::Something { reply, committed: Box::new(committed), is_secret, trouble })
     }
 }
 

@@ -6,6 +6,7 @@ pub mod batch;
 pub mod campaign;
 pub mod commit;
 pub mod correction;
+pub mod errands;
 pub mod gifts;
 pub mod meter;
 pub mod next;
@@ -62,6 +63,7 @@ pub struct OpenTable<'a> {
     pub asks: Option<(Vec<Button>, Vec<UserId>)>,
     /// Buttons for the command's sender.
     pub offered: Vec<Button>,
+    pub errands: Vec<errands::Errand>,
     /// It has taken a step, or taken one back.
     pub has_stepped: bool,
     /// It has set other tables' alarms.
@@ -138,6 +140,7 @@ impl<'a> OpenTable<'a> {
             campaign_around,
             scene: record.state.scene().ok().map(|it| it.ticket),
             offered: Vec::new(),
+            errands: Vec::new(),
             asks: None,
             retold: BTreeSet::new(),
             alerts: BTreeSet::new(),

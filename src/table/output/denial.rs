@@ -28,8 +28,6 @@ pub enum Denial {
         "That preview is out of date, so nothing was imported. `/character import` the file again."
     )]
     StaleImport,
-    #[error("{0} is in a conflict in {1}, which has its own copy of the sheet. Do it there.")]
-    FightsElsewhere(Name, ChannelId),
     #[error("Someone is already playing {0} here. Press **Join** again for those who are left.")]
     Claimed(Typed),
     #[error("A GM can mark only a player as away. Choose a person who plays at your table.")]

@@ -43,6 +43,7 @@ worded! {
         Recounted(holder: Option<Name>, name: Name, from: Option<i64>, to: Value),
         Recounts(lines: Value, reason: Option<Authored>),
         WrittenBy(name: Name, author: UserId),
+        PassedOn(fighters: Vec<Name>, table: Value, reason: Option<Authored>),
         Meanwhile,
         UndoneInPrivate,
         InTheWay(obstacles: Value, step: Value, leaves_something: bool),
