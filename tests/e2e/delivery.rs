@@ -93,7 +93,8 @@ async fn a_summary_that_is_filtered_out_still_pings() {
     let mut process = mid_turn().await;
     process.fail("POST channels", Some((400, 200_000)), false);
     process.play("gm /gm next").await;
-    assert!(process.until_said("Discord blocked a post").await.text().contains("your turn"));
+    let notice = process.until_said("Discord blocked a post").await.text();
+    assert!(notice.contains("your turn") && !notice.contains("AutoMod"), "{notice}");
     assert!(process.play("ann press Status").await.contains("Elf and Dwarf to declare"));
     process.finish().await;
 }

@@ -97,8 +97,7 @@ impl Post {
 
     /// Says that this post was blocked, with its pings and none of anyone's text.
     pub fn in_place_of_rejected(&self) -> Self {
-        let why =
-            "Discord blocked a post of mine here, perhaps by AutoMod. What it said still stands.";
+        let why = "Discord blocked a post of mine here. What it said still stands.";
         let buttons = vec![Button::other("Status", Press::Status)];
         Self {
             pings: self.pings.clone(),
