@@ -56,10 +56,15 @@ pub fn forget_steps(table: &mut OpenTable<'_>) -> Result {
     Ok(table.tx.trim_steps(table.caller.channel, 0)?)
 }
 
-/// Takes a user's requests to join out of the steps, and forgets any step that still holds
-/// something of theirs.
+/// Takes a user's requests to join and their absence out of the steps, and forgets any step that
+/// still holds something of theirs.
 pub fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
-    let without_them = |step: &mut Step| step.before.drop_requests_of(user);
+    let without_them = |step: &mut Step| {
+        step.before.drop_requests_of(user);
+        if let Some(Source::Command(given)) = &mut step.source {
+            given.absent.retain(|seat| *seat != Seat::Player(user));
+        }
+    };
     Ok(table.tx.rewrite_steps(table.caller.channel, user, without_them)?)
 }
 
