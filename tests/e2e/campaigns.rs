@@ -78,7 +78,8 @@ async fn a_long_story_comes_in_files_that_discord_accepts_with_every_post_once()
         .sql(
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2999)
             INSERT INTO log SELECT 7, i, conflict, round, user, at, undone, format, entry, i, campaign, place + i
-            FROM n, log WHERE instr(entry, 'Marker')",
+            FROM n, log WHERE instr(entry, 'Marker');
+            INSERT INTO places SELECT 7, server, root, root FROM places LIMIT 1",
         )
         .await;
     process.send("bo /campaign export");
@@ -126,7 +127,8 @@ async fn a_story_too_long_for_one_export_goes_on_from_where_it_stopped() {
         .sql(
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1599)
             INSERT INTO log SELECT 7, i, conflict, round, user, at, undone, format, entry, i, campaign, place + i
-            FROM n, log WHERE instr(entry, 'Marker')",
+            FROM n, log WHERE instr(entry, 'Marker');
+            INSERT INTO places SELECT 7, server, root, root FROM places LIMIT 1",
         )
         .await;
     process.send("bo /campaign export");
