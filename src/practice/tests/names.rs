@@ -117,3 +117,29 @@ fn a_rename_makes_no_double_in_a_party_wherever_it_is_sent() {
     }
     stage.play("ann /character edit name:Imre rename:IMRE");
 }
+
+#[test]
+fn taking_the_name_of_a_gms_character_brings_no_whisper() {
+    let introductions = [
+        "gm /say as:Innkeeper text:Welcome.",
+        "in town/inn\ngm /say as:Innkeeper text:Welcome.\nin town",
+        "gm /conflict start\ngm /conflict add name:Innkeeper\ngm /conflict end",
+    ];
+    let takings = [
+        "eve /character create name:Innkeeper\neve /campaign join",
+        "bo /character edit name:Sela rename:Innkeeper",
+    ];
+    for introduction in introductions {
+        for taking in takings {
+            let mut stage = Stage::after(CAMPAIGN);
+            stage.play(introduction);
+            stage.play(taking);
+            let why = stage.refused("ann /whisper to:Innkeeper text:Heron");
+            let numbered = why.split(['“', '”']).find(|part| part.contains('#')).unwrap();
+            stage.play(&format!("ann /whisper to:{numbered} text:Plover"));
+            let user = taking.split(' ').next().unwrap();
+            let log = stage.play(&format!("{user} /log"));
+            assert!(log.contains("Plover") && !log.contains("Heron"), "{log}");
+        }
+    }
+}

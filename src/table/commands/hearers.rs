@@ -67,10 +67,37 @@ fn name_for_the_gm(table: &mut OpenTable<'_>, piece: &Typed) -> Result<Option<Na
     if [GM, "the GM", "DM"].iter().any(|word| same(word, piece.as_str())) {
         return Ok(Some(Name::fixed("the GM")));
     }
-    let Some(voice) = table.record.voice(piece).cloned() else { return Ok(None) };
-    let is_in_the_conflict = table.conflict().is_ok_and(|it| it.cast.named(&voice).is_some());
-    let is_a_member = members_here(table)?.iter().any(|it| same(it.name.as_str(), voice.as_str()));
-    Ok(if is_in_the_conflict || is_a_member { None } else { Some(voice) })
+    let Some(name) = gms_character_called(table, piece) else { return Ok(None) };
+    // Anyone can join under a name that they have seen, or take it by a rename.
+    let is_called_so = |other: &Name| same(other.as_str(), name.as_str());
+    let is_a_players_here =
+        table.present().any(|(_, actor)| actor.seat() != Seat::Gm && is_called_so(actor.name()));
+    let member =
+        members_here(table)?.into_iter().find(|member| same(member.name.as_str(), piece.as_str()));
+    if let Some(member) = member {
+        return Err(Denial::HearerInDoubt(
+            name,
+            format!(", or “{} #{}” for the player's", member.name, member.id.0),
+        ));
+    }
+    if is_a_players_here {
+        return Err(Denial::HearerInDoubt(name, String::new()));
+    }
+    Ok(Some(name))
+}
+
+/// A voice that the GM has used in this campaign or at this table, or an NPC of its last conflict.
+fn gms_character_called(table: &OpenTable, typed: &Typed) -> Option<Name> {
+    let mut names = Vec::from_iter(&table.record.voices);
+    names.extend(table.campaign.iter().flat_map(|campaign| &campaign.voices));
+    if let Ok(conflict) = table.record.state.latest() {
+        let npcs = conflict
+            .cast
+            .everyone_ever()
+            .filter(|(_, actor)| actor.sheet.npc && actor.seat() == Seat::Gm);
+        names.extend(npcs.map(|(_, actor)| actor.name()));
+    }
+    names.into_iter().find(|name| same(name.as_str(), typed.as_str())).cloned()
 }
 
 fn is_a_group(table: &OpenTable, piece: &Typed) -> bool {

@@ -6,6 +6,7 @@ use crate::table::prelude::*;
 use crate::text::look_alike;
 
 pub const NARRATOR: &str = "Narrator";
+const MOST_VOICES: usize = 100;
 
 pub struct Speaker {
     pub name: Name,
@@ -94,7 +95,19 @@ pub fn note_voice(table: &mut OpenTable<'_>, speaker: &Speaker) -> Result {
         return Ok(());
     }
     if regulars_here(table)?.iter().all(|it| !look_alike(it.name.as_str(), name.as_str())) {
-        table.record.note_voice(name.clone());
+        add_voice(&mut table.record.voices, name);
+        if let Some(campaign) = &mut table.campaign {
+            add_voice(&mut campaign.voices, name);
+        }
     }
     Ok(())
+}
+
+/// The one that has gone longest unused makes way.
+fn add_voice(voices: &mut Vec<Name>, name: &Name) {
+    voices.retain(|voice| !same(voice.as_str(), name.as_str()));
+    voices.push(name.clone());
+    if voices.len() > MOST_VOICES {
+        voices.remove(0);
+    }
 }

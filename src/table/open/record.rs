@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use super::telling::Card;
-use crate::rules::play::calls::remember;
 use crate::store::Wait;
 use crate::table::commands::orders::Offer;
 use crate::table::input::draft::Draft;
@@ -84,12 +83,6 @@ impl Record {
 
     pub fn voice(&self, name: &Typed) -> Option<&Name> {
         self.voices.iter().find(|voice| same(voice.as_str(), name.as_str()))
-    }
-
-    pub fn note_voice(&mut self, name: Name) {
-        const MOST_VOICES: usize = 100;
-        self.voices.retain(|voice| !same(voice.as_str(), name.as_str()));
-        remember(&mut self.voices, name, MOST_VOICES);
     }
 
     /// The people whose debt it is.

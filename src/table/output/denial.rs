@@ -289,6 +289,10 @@ pub enum Denial {
     #[error("There is no GM here to whisper to. Name characters in `to`.")]
     NoGmToHear,
     #[error(
+        "The GM has a character called {0}, and so has a player. Whisper to “GM” for the GM's{1}."
+    )]
+    HearerInDoubt(Name, String),
+    #[error(
         "That is not your message. Use it on one that you wrote, or that a proxy bot posted under your character's name."
     )]
     NotYourMessage,

@@ -25,6 +25,8 @@ pub struct Campaign {
     pub offered: Vec<Member>,
     /// Those who have left, and whose sheets its GMs may no longer change.
     pub former: Vec<CharacterId>,
+    /// The names that its GMs have spoken under, at any of its tables. They are never listed.
+    pub voices: Vec<Name>,
     /// What is being played, and where.
     pub open: Vec<(ChannelId, Name)>,
 }
