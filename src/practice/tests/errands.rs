@@ -55,3 +55,24 @@ fn the_gm_hears_of_what_the_fight_refuses_and_undoes_nothing_else_unasked() {
     assert!(stage.refused("gm /gm undo").contains("Undo anyway"));
     stage.shows("bo /character show", "Damage: 3");
 }
+
+#[test]
+fn effects_given_and_taken_while_a_fight_gathers_are_in_it() {
+    let mut stage = Stage::after(CAMPAIGN);
+    stage.play(
+        "gm /gm effect character:Imre effect:Soaked
+        in town/docks
+        gm /conflict start
+        gm /conflict add name:Rat
+        ann /conflict join
+        in town
+        gm /gm effect character:Imre effect:Cursed
+        gm /gm effect character:Imre effect:Soaked remove:True
+        in town/docks
+        gm /conflict begin first:Players",
+    );
+    for lines in ["gm /standing", "gm /conflict end\nann /character show"] {
+        let shown = stage.play(lines);
+        assert!(shown.contains("Cursed") && !shown.contains("Soaked"), "{shown}");
+    }
+}

@@ -45,8 +45,14 @@ pub fn refresh(now: &mut Situation, saved: &[Sheet], cx: &mut Context) {
     for sheet in saved {
         if let Some(id) = now.playing(sheet).filter(|&id| check_name(now, id, sheet).is_ok()) {
             let actor = &mut now.cast[id];
+            let (old, new) = (&actor.sheet.effects, &sheet.effects);
+            let lost = old.iter().filter(|effect| !new.contains(effect)).cloned().map(Change::Lose);
+            let gained =
+                new.iter().filter(|effect| !old.contains(effect)).cloned().map(Change::Gain);
+            let changes = Vec::from_iter(lost.chain(gained));
             actor.sheet = actor.disguise(sheet.clone());
             actor.copied_with.iter_mut().for_each(|harm| harm.clone_from(&sheet.harm));
+            now.impose(Impact::all(id, changes), cx);
         }
     }
     for id in now.cast.ids() {
