@@ -76,3 +76,11 @@ fn effects_given_and_taken_while_a_fight_gathers_are_in_it() {
         assert!(shown.contains("Cursed") && !shown.contains("Soaked"), "{shown}");
     }
 }
+
+#[test]
+fn an_undo_says_that_the_part_in_the_fight_would_stand() {
+    let mut stage = with_a_fight_elsewhere();
+    stage.play("gm /gm damage who:party amount:3");
+    assert!(stage.refused("gm /gm undo").contains("another thread"));
+    stage.hides("gm press Undo anyway\nbo /character show", "Damage");
+}

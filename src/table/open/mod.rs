@@ -298,6 +298,7 @@ impl<'a> OpenTable<'a> {
                 recounts,
                 mendings: Vec::new(),
                 last_healing,
+                has_errands: !self.errands.is_empty(),
             },
         )?;
         Ok(PUBLIC)

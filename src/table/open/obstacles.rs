@@ -13,8 +13,8 @@ const MOST_QUOTED: usize = 200;
 
 #[derive(Default)]
 pub struct Obstacles {
-    /// The GM may well mean this, which is no step.
-    pub later_post: Option<News>,
+    /// The GM may well mean this, which is no step of this table's.
+    pub other_meaning: Option<News>,
     /// Each saved sheet that can no longer be put back, and why.
     pub sheets: Vec<(Identity, News)>,
     pub track: Option<News>,
@@ -37,7 +37,9 @@ impl Obstacles {
             sheets.push((sheet.id, why(sheet.name)));
         }
         let track = track_in_the_way(table, &step.recounts)?;
-        Ok(Self { later_post: later_post(table, step)?, sheets, track })
+        let other_meaning =
+            later_post(table, step)?.or(step.has_errands.then_some(News::PartlyPassedOn));
+        Ok(Self { other_meaning, sheets, track })
     }
 
     pub fn leave_something(&self) -> bool {
@@ -50,7 +52,7 @@ impl Obstacles {
 
     pub fn lines(self) -> Vec<News> {
         let sheets = self.sheets.into_iter().map(|(_, why)| why);
-        self.later_post.into_iter().chain(sheets).chain(self.track).collect()
+        self.other_meaning.into_iter().chain(sheets).chain(self.track).collect()
     }
 }
 

@@ -37,6 +37,9 @@ pub struct Step {
     /// As it ended.
     #[serde(default)]
     pub last_healing: HealingId,
+    /// Some of its command went to a fight at another table.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_errands: bool,
 }
 
 pub fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {

@@ -31,7 +31,7 @@ pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
     let first = what_it_began_with(table, &step)?;
     let obstacles = Obstacles::to(table, &step)?;
     match how {
-        Undoing::Truly if obstacles.later_post.is_some() || obstacles.leave_something() => {
+        Undoing::Truly if obstacles.other_meaning.is_some() || obstacles.leave_something() => {
             return Err(in_the_way(obstacles, first.as_ref(), step.entries.start));
         }
         Undoing::AnywayFrom(offered) if offered != step.entries.start => return Err(Denial::Stale),

@@ -44,6 +44,7 @@ worded! {
         Recounts(lines: Value, reason: Option<Authored>),
         WrittenBy(name: Name, author: UserId),
         PassedOn(fighters: Vec<Name>, table: Value, reason: Option<Authored>),
+        PartlyPassedOn,
         Meanwhile,
         UndoneInPrivate,
         InTheWay(obstacles: Value, step: Value, leaves_something: bool),
