@@ -149,6 +149,18 @@ impl Game {
         stage.attempt(&format!("bo /character ability name:Song text:{ability}"));
         stage
     }
+
+    /// Random play may have renamed or removed anyone, so each line is only tried.
+    pub fn fight_again_if_it_is_over(self, stage: &mut Stage) {
+        let Self { kind, stats, .. } = self;
+        let opening = stage.attempt(&format!("gm /conflict start kind:{kind}")).unwrap();
+        if opening.contains("is open") {
+            stage.attempt(&format!("gm /conflict add name:Rat stats:{stats}"));
+            stage.attempt("ann /conflict join");
+            stage.attempt("bo /conflict join");
+        }
+        stage.attempt("gm /conflict begin");
+    }
 }
 
 /// Returns its path.

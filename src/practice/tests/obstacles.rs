@@ -98,7 +98,7 @@ fn an_undo_straight_after_what_is_no_step_takes_back_nothing_unasked() {
         let mut stage = Stage::after(CAMPAIGN);
         stage.play(&format!("bo /say text:Sela jumps [[1d20]].\n{stray}"));
         let why = stage.refused("gm /gm undo");
-        assert!(why.contains("The last thing here is") && why.contains("Roll #1"), "{why}");
+        assert!(why.contains("Nothing has been undone") && why.contains("Roll #1"), "{why}");
         stage.shows("gm press Undo anyway", "Roll #1 undone");
     }
 }

@@ -10,6 +10,7 @@ use super::properties::mark_of;
 use super::stage::Stage;
 
 const MOVES: usize = 200;
+const BREATHERS: usize = 4;
 const MOVES_OF_OUTSIDERS: usize = 60;
 
 in_every_game!(play_at_random);
@@ -34,11 +35,12 @@ fn play_at_random(game: Game) {
         let mut stage = game.campaign();
         begin(&mut stage, &mut monkey);
         let_the_outsiders_meddle(&mut stage, seed);
-        for _ in 0..2 {
-            for _ in 0..MOVES / 2 {
+        for _ in 0..BREATHERS {
+            for _ in 0..MOVES / BREATHERS {
                 make_a_move(&mut stage, &mut monkey);
             }
             assert_can_move_on(&mut stage);
+            game.fight_again_if_it_is_over(&mut stage);
         }
         let turns = stage.posted_in(KEEP).matches("turn ends").count();
         assert!(turns > 2, "{}the play was too shallow to prove much", stage.script);
@@ -96,7 +98,7 @@ fn make_a_move(stage: &mut Stage, monkey: &mut Monkey) {
     }
     let user = monkey.one_of("gm|gm|ann|bo");
     let line = match monkey.random.random_range(0..200) {
-        0 => return drop(stage.attempt("restart")),
+        0 => return drop(stage.play(&format!("restart\n{}", monkey.dice()))),
         1..4 => return drop(stage.attempt("clock 25 hours")),
         4..8 => format!("{user} menu {}", monkey.one_of("Edit post|Edit post ^1")),
         8..10 => format!("{user} menu Use as my post | Nods [[d6]]. {}", mark_of(&user)),
