@@ -52,7 +52,9 @@ pub fn refresh(now: &mut Situation, saved: &[Sheet], cx: &mut Context) {
             let changes = Vec::from_iter(lost.chain(gained));
             actor.sheet = actor.disguise(sheet.clone());
             actor.copied_with.iter_mut().for_each(|harm| harm.clone_from(&sheet.harm));
-            now.impose(Impact::all(id, changes), cx);
+            if !changes.is_empty() {
+                now.impose(Impact::all(id, changes), cx);
+            }
         }
     }
     for id in now.cast.ids() {
