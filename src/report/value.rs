@@ -3,8 +3,8 @@
 use super::wording::{WORDING, Writer, markdown};
 use crate::dice::Mods;
 use crate::rules::model::{
-    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Rolls, Throw, Told, Until, Value, Verb,
-    What,
+    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Phrase, Rolls, Throw, Told, Until,
+    Value, Verb, What,
 };
 use crate::text::{
     Authored, Escaped, Minus, counted, excerpt, listed, opening, quoted, signed, with_results,
@@ -176,8 +176,12 @@ fn effect(effect: &Effect, writer: Writer) -> String {
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
 pub fn landings(all: &[Landing]) -> String {
-    let each = all.iter().map(|Landing { on, changes, is_hidden, .. }| {
-        let changes = counted(changes.iter().map(|it| change(it, *is_hidden, Writer::Markdown)));
+    let each = all.iter().map(|Landing { on, changes, is_hidden, is_out }| {
+        let mut changes =
+            counted(changes.iter().map(|it| change(it, *is_hidden, Writer::Markdown)));
+        if changes.is_empty() && *is_out {
+            changes.push(markdown(Phrase::InAction(false)));
+        }
         format!("{}: {}", on.1, changes.join(", "))
     });
     each.collect::<Vec<_>>().join("; ")
@@ -185,17 +189,22 @@ pub fn landings(all: &[Landing]) -> String {
 
 pub(super) fn change(change: &Change, is_hidden: bool, writer: Writer) -> String {
     match change {
+        Change::Move(track, 0) => format!("{track} unchanged"),
         Change::Move(track, by) if is_hidden => {
             format!("{} {track}", if *by < 0 { "loses" } else { "gains" })
         }
         Change::Move(track, by) => format!("{track} {}", signed(*by)),
         Change::Restore(track, by) => format!("up to {by} {track} restored"),
         Change::Gain(it) => effect(it, writer),
-        Change::Lose(it) => format!("no longer {}", effect(it, writer)),
-        Change::Harm { track, piercing: 0 } => format!("{track} +1"),
+        Change::Lose(it) => writer.remark(&Phrase::NoLonger(it.clone()).into()),
+        // It has yet to land, and armour may take it.
         Change::Harm { track, piercing } if matches!(writer, Writer::Story) => {
-            format!("{track} +1, piercing {piercing}")
+            let tier = track.as_str().trim_end_matches(" wounds");
+            let piercing =
+                if *piercing > 0 { format!(", piercing {piercing}") } else { String::new() };
+            format!("1 {tier} damage{piercing}")
         }
+        Change::Harm { track, piercing: 0 } => format!("{track} +1"),
         Change::Harm { track, piercing } => format!("{track} +1 at p{piercing}"),
         Change::Damage(it) if matches!(writer, Writer::Story) && !is_hidden => damage(
             &Damage {

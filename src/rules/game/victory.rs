@@ -22,8 +22,20 @@ fn opponents_of<'a>(
     all().filter(move |(_, it)| !it.is_an_object || !has_others)
 }
 
+/// Someone who is Out of Action only for a time is not beaten.
+pub fn once_all_are_back<'a>(now: &'a Situation) -> Situation<'a> {
+    let mut then = now.trial();
+    for (id, actor) in now.cast.present() {
+        if actor.condition.effects.iter().any(Effect::is_a_time_out) {
+            then.cast[id].condition.effects.retain(|effect| !effect.is_a_time_out());
+        }
+    }
+    then
+}
+
 /// Whether nobody who can act has an opponent left.
 pub fn is_unopposed(now: &Situation) -> bool {
+    let now = &once_all_are_back(now);
     let mut acting = now.cast.present().filter(|(id, _)| now.is_able(*id));
     acting
         .next()
@@ -32,6 +44,7 @@ pub fn is_unopposed(now: &Situation) -> bool {
 
 /// Protecting someone comes before any other way to win.
 pub fn verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
+    let now = &once_all_are_back(now);
     let Some(ward) = now.goal.protect.map(|id| &now.cast[id]) else {
         return now.mode.verdict(now, round_is_over);
     };

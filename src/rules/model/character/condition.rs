@@ -177,6 +177,21 @@ impl Effect {
         }
     }
 
+    /// Whether it is the same effect, though its end may have come nearer.
+    pub fn is_still(&self, earlier: &Self) -> bool {
+        let ends_alike = match (earlier.until, self.until) {
+            (Until::EndOfNextTurn, Until::EndOfTurn) => true,
+            (Until::Moment(was), Until::Moment(is)) => was.round == is.round,
+            (was, is) => was == is,
+        };
+        self.what == earlier.what && ends_alike
+    }
+
+    /// Whether it keeps its bearer Out of Action, and will end by itself.
+    pub fn is_a_time_out(&self) -> bool {
+        self.name() == Some(Shared::OutOfAction) && self.until != Until::Removed
+    }
+
     /// Which of a game's named effects this is, if it is one.
     pub fn name<V: Vocabulary>(&self) -> Option<V> {
         if let What::Named(name) = &self.what { name.read() } else { None }

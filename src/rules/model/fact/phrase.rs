@@ -169,5 +169,10 @@ worded! {
         StepAt(action: Value, target: Value),
         Rolls(total: i64),
         AnyOrder,
+        NoLonger(effect: Effect),
+        Graded(verdict: Value, outcome: Term),
+        AnsweredWith(outcome: Term, aim: Option<Term>),
+        /// Sums, which a brief channel leaves to the details.
+        Working(lines: Value),
     }
 }

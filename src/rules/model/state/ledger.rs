@@ -106,19 +106,67 @@ impl Ledger {
         }
         let mut falls = Vec::new();
         for ((batch, id), changes) in batches {
-            let actor = &mut cast[id];
-            let then = self.sheets.iter().find(|(after, whose, _)| *whose == id && batch < *after);
-            let now = then.map(|(.., sheet)| std::mem::replace(&mut actor.sheet, sheet.clone()));
-            let was_in_action = in_action(actor);
-            land(actor, &changes);
-            changes.into_iter().for_each(|change| actor.condition.take(change));
-            if was_in_action && !in_action(actor) {
+            let was_in_action =
+                self.on_the_sheet_of(batch, id, &mut cast[id], |actor| in_action(actor));
+            let is_in_action = self.on_the_sheet_of(batch, id, &mut cast[id], |actor| {
+                apply(actor, &changes, &land);
+                in_action(actor)
+            });
+            if was_in_action && !is_in_action {
                 falls.push(id);
             }
-            now.into_iter().for_each(|sheet| actor.sheet = sheet);
         }
         falls.sort_unstable();
         falls
+    }
+
+    /// A character just before the lines that `wanted` picks landed, and as those alone left them.
+    pub fn around(
+        &self,
+        cast: &Cast,
+        id: ActorId,
+        wanted: impl Fn(Cause) -> bool,
+        land: impl Fn(&mut Actor, &[&Change]),
+    ) -> (Actor, Actor) {
+        let mut earlier: BTreeMap<u32, Vec<&Change>> = BTreeMap::new();
+        let mut theirs: BTreeMap<u32, Vec<&Change>> = BTreeMap::new();
+        for line in &self.lines {
+            let Some(batch) = line.batch else { continue };
+            let batches = if wanted(line.cause) { &mut theirs } else { &mut earlier };
+            for Impact(_, change) in line.impacts.iter().filter(|impact| impact.0 == id) {
+                batches.entry(batch).or_default().push(change);
+            }
+        }
+        let first = theirs.keys().next().copied().unwrap_or(u32::MAX);
+        earlier.retain(|&batch, _| batch < first);
+
+        let mut actor = cast[id].clone();
+        if let Some(condition) = self.before.get(&id) {
+            actor.condition = condition.clone();
+        }
+        let mut after = |batches: BTreeMap<u32, Vec<&Change>>| {
+            for (batch, changes) in batches {
+                self.on_the_sheet_of(batch, id, &mut actor, |actor| apply(actor, &changes, &land));
+            }
+            actor.clone()
+        };
+        (after(earlier), after(theirs))
+    }
+
+    /// Gives a character, for a moment, the sheet that they had when a batch landed.
+    fn on_the_sheet_of<T>(
+        &self,
+        batch: u32,
+        id: ActorId,
+        actor: &mut Actor,
+        work: impl FnOnce(&mut Actor) -> T,
+    ) -> T {
+        let then = self.sheets.iter().find(|(after, whose, _)| *whose == id && batch < *after);
+        let Some((.., sheet)) = then else { return work(actor) };
+        let newest = std::mem::replace(&mut actor.sheet, sheet.clone());
+        let result = work(actor);
+        actor.sheet = newest;
+        result
     }
 
     /// The impacts of the lines that `wanted` picks, of those that have landed or those waiting.
@@ -141,5 +189,13 @@ impl Ledger {
     /// Everyone whom the turn has touched, as they were before it.
     pub fn before(&self) -> &BTreeMap<ActorId, Condition> {
         &self.before
+    }
+}
+
+/// `land` moves the tracks, which is the game's part.
+fn apply(actor: &mut Actor, changes: &[&Change], land: impl Fn(&mut Actor, &[&Change])) {
+    land(actor, changes);
+    for change in changes {
+        actor.condition.take(change);
     }
 }

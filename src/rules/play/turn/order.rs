@@ -66,9 +66,14 @@ pub fn round_ends_before(now: &Situation, next: Moment) -> bool {
 
 /// Starts the first turn, from `from` onward, in which anyone can act.
 pub fn start_turn(now: &mut Situation, mut from: Moment, cx: &mut Context) {
-    // Each pass but the last uses up an effect, so this ends.
+    // Each pass but the last uses up an effect or brings its end nearer, so this ends.
     let (next, first) = loop {
         let Some((next, id)) = next_to_act(now, from) else {
+            if let Some((awaited, _)) = next_to_act(&once_all_are_back(now), from) {
+                expire(now, awaited, 0, cx);
+                from = Moment { slot: awaited.slot + 1, ..awaited };
+                continue;
+            }
             let reason = Phrase::NobodyLeft.into();
             return finish(now, Verdict { result: Ending::Drawn, reason }, cx);
         };

@@ -1,5 +1,7 @@
 //! How a character differs from how they were.
 
+use std::collections::BTreeSet;
+
 use crate::rules::game::prelude::*;
 
 /// A line for each character who is no longer as they were.
@@ -13,36 +15,145 @@ pub fn change_line(now: &Situation, id: ActorId, was: &Condition) -> Option<Valu
 
 /// `None` if there are none.
 pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value> {
-    let (actor, mut outward) = (&now.cast[id], Vec::<Value>::new());
-    let tracks = now.tracks_of(id).cloned().filter_map(|track| {
-        let [old, new] = [was, &actor.condition].map(|it| it.tracks.get(&track).map_or(0, |n| *n));
-        (old != new).then(|| Phrase::Shift(track, Some(old), new))
-    });
-    let squares = was.place.zip(actor.condition.place).map(|(old, new)| (old.square, new.square));
-    let moved = squares.filter(|(old, new)| old != new);
-    outward.extend(
-        moved.map(|(old, new)| Value::secret_if(now.is_concealed(id), Phrase::Moved(old, new))),
-    );
-    outward.extend((was.gaps != actor.condition.gaps).then(|| Phrase::Regrouped.into()));
-    let mut gained = now.effects(id, &actor.condition);
-    for old in now.effects(id, was) {
-        if let Some(at) = gained.iter().position(|new| *new == old) {
-            gained.remove(at);
-        }
+    let actor = &now.cast[id];
+    let is = &actor.condition;
+    let moves = track_moves(now, id, was, is);
+    let tracks =
+        Value::commas(moves.into_iter().map(|it| Phrase::Shift(it.track, Some(it.from), it.to)));
+
+    let mut outward = Vec::new();
+    if let Some((from, to)) = was.place.zip(is.place)
+        && from.square != to.square
+    {
+        outward.push(Value::secret_if(now.is_concealed(id), Phrase::Moved(from.square, to.square)));
     }
-    gained.retain(|it| it.name() != Some(Shared::OutOfAction));
+    if was.gaps != is.gaps {
+        outward.push(Phrase::Regrouped.into());
+    }
+    let EffectChanges { gained, lost } = effect_changes(now, id, was, is);
     outward.extend(tallied(&gained));
-    let before = Actor { condition: was.clone(), ..actor.clone() };
-    let [was_in, is_in] = [&before, actor].map(|it| now.mode.in_action(it));
-    outward.extend((was_in != is_in).then(|| Phrase::InAction(is_in).into()));
-    let tracks = Value::commas(tracks);
-    (!tracks.is_nothing() || !outward.is_empty()).then(|| {
-        outward.insert(0, now.secret_of(id, tracks));
-        Value::List(outward)
-    })
+    outward.extend(lost.into_iter().map(|effect| Phrase::NoLonger(effect).into()));
+    let was_in_action = now.mode.in_action(&Actor { condition: was.clone(), ..actor.clone() });
+    match (was_in_action, now.mode.in_action(actor)) {
+        (true, false) => outward.push(out_of_action(now, id)),
+        (false, true) => outward.push(Phrase::InAction(true).into()),
+        _ => {}
+    }
+    if tracks.is_nothing() && outward.is_empty() {
+        return None;
+    }
+    outward.insert(0, now.secret_of(id, tracks));
+    Some(Value::List(outward))
 }
 
-/// What some impacts come to, for each character whom they touch.
+/// For one who is Out of Action: with when that ends, if it will end by itself.
+pub fn out_of_action(now: &Situation, id: ActorId) -> Value {
+    let timer = now.cast[id].condition.effects.iter().rfind(|effect| effect.is_a_time_out());
+    match timer {
+        Some(effect) if once_all_are_back(now).stands(id) => effect.clone().into(),
+        _ => Phrase::InAction(false).into(),
+    }
+}
+
+struct TrackMove {
+    track: Term,
+    from: i32,
+    to: i32,
+}
+
+fn track_moves(now: &Situation, id: ActorId, was: &Condition, is: &Condition) -> Vec<TrackMove> {
+    let mut moves = Vec::new();
+    for track in now.tracks_of(id) {
+        let from = was.tracks.get(track).copied().unwrap_or(0);
+        let to = is.tracks.get(track).copied().unwrap_or(0);
+        if from != to {
+            moves.push(TrackMove { track: track.clone(), from, to });
+        }
+    }
+    moves
+}
+
+/// Out of Action is in neither, since it is told apart.
+struct EffectChanges {
+    gained: Vec<Effect>,
+    lost: Vec<Effect>,
+}
+
+fn effect_changes(now: &Situation, id: ActorId, was: &Condition, is: &Condition) -> EffectChanges {
+    let mut gained = now.effects(id, is);
+    let mut lost = Vec::new();
+    for old in now.effects(id, was) {
+        match gained.iter().position(|new| new.is_still(&old)) {
+            Some(at) => drop(gained.remove(at)),
+            None => lost.push(old),
+        }
+    }
+    let is_dead = gained.iter().any(|effect| effect.name() == Some(Shared::Dead));
+    lost.retain(|old| {
+        let is_renewed = gained.iter().any(|new| new.what == old.what);
+        // The action that uses one of these up is all there is to tell of it.
+        let is_used_up =
+            old.until == Until::NextAction || matches!(old.what, What::Progress { .. });
+        !is_dead && !is_renewed && !is_used_up && old.name() != Some(Shared::OutOfAction)
+    });
+    gained.retain(|effect| effect.name() != Some(Shared::OutOfAction));
+    EffectChanges { gained, lost }
+}
+
+/// What the landed lines that `wanted` picks have really done to each character whom they touch.
+pub fn what_landed(now: &Situation, wanted: impl Fn(Cause) -> bool) -> Vec<Landing> {
+    let impacts = now.ledger.impacts(true, &wanted);
+    let mut all = Vec::new();
+    for id in BTreeSet::from_iter(impacts.iter().map(|impact| impact.0)) {
+        let meant = Vec::from_iter(impacts.iter().filter(|it| it.0 == id).map(|it| &it.1));
+        let land = |actor: &mut Actor, changes: &[&Change]| now.mode.land(actor, changes);
+        let (before, after) = now.ledger.around(&now.cast, id, &wanted, land);
+        let changes = real_changes(now, id, &meant, &before.condition, &after.condition);
+        let is_out = now.mode.in_action(&before) && !now.mode.in_action(&after);
+        if is_out || !changes.is_empty() {
+            all.push(Landing {
+                on: now.cast[id].named(),
+                changes,
+                is_hidden: now.is_hidden(id),
+                is_out,
+            });
+        }
+    }
+    all
+}
+
+fn real_changes(
+    now: &Situation,
+    id: ActorId,
+    meant: &[&Change],
+    was: &Condition,
+    is: &Condition,
+) -> Vec<Change> {
+    let blows = Vec::from_iter(meant.iter().filter_map(|change| change.damage()));
+    let moves = track_moves(now, id, was, is);
+    let dealt: i32 = blows.iter().map(|blow| blow.through.unwrap_or(blow.amount)).sum();
+    let is_just_the_damage = matches!(&moves[..], [only] if only.from - only.to == dealt && Some(&only.track) == now.spec().tracks.first());
+    // The table sees a blow land on one whose numbers are hidden, but not which track takes it.
+    let blows_say_it_all = !blows.is_empty() && (is_just_the_damage || now.is_hidden(id));
+
+    let mut changes = Vec::from_iter(blows.into_iter().cloned().map(Change::Damage));
+    if !blows_say_it_all {
+        changes.extend(moves.iter().map(|it| Change::Move(it.track.clone(), it.to - it.from)));
+    }
+    for track in now.tracks_of(id).filter(|_| moves.is_empty()) {
+        let is_aimed_at = |change: &&Change| matches!(change, Change::Move(it, _) | Change::Restore(it, _) if it == track);
+        if meant.iter().any(is_aimed_at) {
+            changes.push(Change::Move(track.clone(), 0));
+        }
+    }
+    let EffectChanges { gained, lost } = effect_changes(now, id, was, is);
+    changes.extend(gained.into_iter().map(Change::Gain));
+    changes.extend(lost.into_iter().map(Change::Lose));
+    changes.extend(meant.iter().filter(|change| change.unread().is_some()).copied().cloned());
+    changes
+}
+
+/// What some impacts that have yet to land are to do to each character whom they touch.
 pub fn landings(now: &Situation, impacts: &[&Impact]) -> Vec<Landing> {
     let mut touched: BTreeMap<ActorId, Vec<Change>> = BTreeMap::new();
     for Impact(id, change) in impacts {

@@ -1,6 +1,6 @@
 //! A conflict at a glance: the summary of a brief channel.
 
-use super::changes::{change_line, tallied};
+use super::changes::{change_line, out_of_action, tallied};
 use super::story::{lost_turns, told};
 use super::summary::{ending, ranges, scoreboard, status};
 use super::tokens::{map_view, token_labels};
@@ -101,7 +101,7 @@ fn standing(
     let held =
         now.held.iter().filter(|it| it.actor == id).map(|it| told(now, id, &it.action).into());
     let score = match now.mode.in_action(actor) {
-        false => Phrase::InAction(false).into(),
+        false => out_of_action(now, id),
         true if now.spec().is_scored => now.secret_of(id, now.score(id)),
         // The table has seen the blows land, but not on which track, nor what is left.
         true if now.is_hidden(id) && !now.is_concealed(id) => {

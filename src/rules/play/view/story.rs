@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::changes::landings;
+use super::changes::{landings, what_landed};
 use crate::rules::game::prelude::*;
 
 /// An NPC keeps its trigger to itself and, while it is Hidden, where it goes.
@@ -123,8 +123,7 @@ pub fn story_of(now: &Situation) -> Vec<Fact> {
             declared.exchanges.iter().map(|it| answering(now, declared, answered(now, it))),
         );
         if now.is_individual() {
-            let impacts = now.ledger.impacts(true, |cause| cause.action() == Some(declared.ticket));
-            let landed = landings(now, &impacts);
+            let landed = what_landed(now, |cause| cause.action() == Some(declared.ticket));
             story.extend((!landed.is_empty()).then_some(Fact::Landed(landed)));
         }
     }
@@ -213,17 +212,14 @@ fn performance(now: &Situation, id: ActorId, action: Option<&Action>, dice: Fell
 
 /// What has landed and what waits. Where blows land as they are struck, how each has left its target.
 fn add_consequences(now: &Situation, it: &mut Performance, wanted: impl Fn(Cause) -> bool) {
-    let [landed, waiting] = [true, false].map(|landed| now.ledger.impacts(landed, &wanted));
-    (it.landed, it.waiting) = (landings(now, &landed), landings(now, &waiting));
+    it.landed = what_landed(now, &wanted);
+    it.waiting = landings(now, &now.ledger.impacts(false, &wanted));
+    let landed = now.ledger.impacts(true, &wanted);
     let moves = landed
         .iter()
         .filter(|it| now.is_individual() && matches!(it.1, Change::Move(..) | Change::Damage(_)));
     for id in BTreeSet::from_iter(moves.map(|impact| impact.0)) {
         let (actor, is_out) = (&now.cast[id], !now.mode.in_action(&now.cast[id]));
-        it.landed
-            .iter_mut()
-            .filter(|it| it.on.0 == actor.sheet.id)
-            .for_each(|it| it.is_out = is_out);
         let score = Phrase::Score(actor.name().clone(), now.score(id), is_out).into();
         let outwardly = is_out.then(|| Phrase::IsOut(actor.name().clone())).into();
         it.after.push(match now.is_hidden(id) || now.is_concealed(id) {

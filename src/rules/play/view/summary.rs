@@ -1,6 +1,6 @@
 //! A conflict told as a summary, a status or a scoreboard.
 
-use super::changes::{change_line, landings, tallied};
+use super::changes::{change_line, landings, out_of_action, tallied};
 use super::story::{story_of, told};
 use super::tokens::{map_view, token_labels};
 use crate::rules::game::prelude::*;
@@ -84,7 +84,7 @@ fn team_section(now: &Situation, team: TeamId) -> Section {
 fn standing(now: &Situation, id: ActorId, labels: &[(ActorId, String)]) -> Phrase {
     let actor = &now.cast[id];
     let token = labels.iter().find(|(theirs, _)| *theirs == id).map(|(_, label)| label.into());
-    let out = (!now.mode.in_action(actor)).then(|| Phrase::InAction(false).into());
+    let out = (!now.mode.in_action(actor)).then(|| out_of_action(now, id));
     let mut effects = now.effects(id, &actor.condition);
     effects.retain(|it| it.name() != Some(Shared::OutOfAction));
     let true_name = actor.unseen.as_ref().map(|it| Value::secret_if(true, &it.0));
