@@ -9,8 +9,9 @@ const MOST_CHARACTERS: usize = 1800;
 /// So many mentions fit in that, and are within the 100 that Discord will notify.
 const MOST_USERS: usize = 70;
 
-const NEWS: [(Alert, &str); 4] = [
+const NEWS: [(Alert, &str); 5] = [
     (Alert::Fallen, "your character is Out of Action"),
+    (Alert::Dead, "your character is dead"),
     (Alert::Over, "the conflict is over"),
     (Alert::Asked, "this is for you"),
     (Alert::Missed, "I will not wait for you again until you play, or say `/away back:True`"),

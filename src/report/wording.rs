@@ -103,7 +103,12 @@ impl Writer {
             let is_there = !shown.is_empty() || *value == Value::Flag(true);
             is_whole &= is_there;
             *text += match (choice, value) {
-                (Some((_, many)), Value::List(all)) if all.len() > 1 => many,
+                // With nothing to say for one, it asks only whether there are any.
+                (Some((one, many)), Value::List(all))
+                    if !one.is_empty() && self.lines(all).len() > 1 =>
+                {
+                    many
+                }
                 (Some((this, _)), _) if is_there => this,
                 (Some((_, that)), _) => that,
                 (None, _) => &shown,

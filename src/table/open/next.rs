@@ -8,7 +8,7 @@ use crate::table::time::deadlines::{note_the_ping, wind_timers};
 /// A receipt is one message, and **Details** has the rest.
 const MOST_IN_A_RECEIPT: usize = 4;
 
-/// Those whose characters a step has put Out of Action, or whose conflict it has ended.
+/// Those whose characters a step has killed or put Out of Action, or whose conflict it has ended.
 pub fn alerts(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
     let (Ok(then), Ok(now)) = (before.conflict(), table.latest()) else { return Vec::new() };
     let players = now.cast.present().filter(|_| now.ticket == then.ticket && then.is_underway());
@@ -18,10 +18,17 @@ pub fn alerts(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
         return players.map(|it| it.1).chain(gms).map(|user| (Alert::Over, user)).collect();
     }
     let stood = |id| then.cast.present().any(|(other, it)| other == id && now.mode.in_action(it));
-    players
-        .filter(|&(id, _)| !now.stands(id) && stood(id))
-        .map(|(_, user)| (Alert::Fallen, user))
-        .collect()
+    let mut alerts = Vec::new();
+    for (id, user) in players.filter(|&(id, _)| !now.stands(id)) {
+        let was_alive =
+            then.cast.present().any(|(other, it)| other == id && !it.condition.is_dead());
+        if was_alive && now.cast[id].condition.is_dead() {
+            alerts.push((Alert::Dead, user));
+        } else if stood(id) {
+            alerts.push((Alert::Fallen, user));
+        }
+    }
+    alerts
 }
 
 /// Ends the posts with what is next, where that is news. Returns what only the sender is told.

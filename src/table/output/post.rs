@@ -42,6 +42,7 @@ pub enum Attachment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Alert {
     Fallen,
+    Dead,
     Over,
     /// A request or an offer waits for their answer, and holds nothing up.
     Asked,

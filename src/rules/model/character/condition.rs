@@ -28,6 +28,11 @@ impl Condition {
         self.effects.iter().any(|it| matches!(&it.what, What::Named(n) if n.is(name)))
     }
 
+    /// One game counts it on a track.
+    pub fn is_dead(&self) -> bool {
+        self.has(Shared::Dead) || self.track(Shared::Dead) > 0
+    }
+
     /// Whether it has an effect of that name, of any strength.
     pub fn bears(&self, name: &Term) -> bool {
         self.effects.iter().any(|it| it.what.name() == Some(name))

@@ -13,6 +13,7 @@ use crate::rules::play::cast::sheets::refresh;
 use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::orders::attendance::pause_if_idle;
 use crate::rules::play::view::glance::{close_side, outlook, side_summary};
+use crate::rules::play::view::story::lost_turns;
 use crate::rules::play::view::summary::{scoreboard, turn_summary};
 
 /// `saved` are the entrants' sheets as they now stand.
@@ -93,6 +94,11 @@ pub fn turn_is_finished(now: &Situation) -> bool {
 
 pub fn end_turn(now: &mut Situation, cx: &mut Context) {
     now.phase = Phase::Underway;
+    let is_brief = now.settings.is_brief();
+    // A full channel has this in the turn's summary, and a brief one may have no summary.
+    if is_brief {
+        lost_turns(now).into_iter().for_each(|lost| cx.say(lost));
+    }
     for id in Vec::from_iter(now.cast.ids().filter(|&id| now.is_up(id) && now.stands(id))) {
         let impacts = now.mode.upkeep(now, id, cx);
         if !impacts.is_empty() {
@@ -108,7 +114,6 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
         falls.extend(line.map(Value::from));
     }
     now.land(|_| true);
-    let is_brief = now.settings.is_brief();
     let summary = if is_brief { side_summary(now, falls) } else { turn_summary(now, falls) };
     let acted =
         now.slots().first().and_then(|it| it.actor()).filter(|_| !now.spec().is_in_any_order);

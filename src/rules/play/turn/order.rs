@@ -148,7 +148,11 @@ fn expire(now: &mut Situation, first: Moment, further: usize, cx: &mut Context) 
     let last = Moment { slot: first.slot + further, ..first };
     for id in now.cast.ids() {
         let their_turn = now.slots_at(first, further).iter().any(|slot| slot.holds(id, &now.cast));
+        let was = now.cast[id].condition.clone();
         now.cast[id].condition.effects.retain_mut(|effect| effect.outlasts(last, their_turn));
+        if now.settings.is_brief() && now.cast[id].condition.effects.len() < was.effects.len() {
+            now.unsummed.entry(id).or_insert(was);
+        }
         for unused in Vec::from_iter(now.held.extract_if(.., |held| their_turn && held.actor == id))
         {
             cx.say(Notice::HeldIsLost(now.name_of(id), unused.action.verb));

@@ -1,7 +1,7 @@
 //! A conflict at a glance: the summary of a brief channel.
 
 use super::changes::{change_line, out_of_action, tallied};
-use super::story::{lost_turns, told};
+use super::story::told;
 use super::summary::{ending, ranges, scoreboard, status};
 use super::tokens::{map_view, token_labels};
 use crate::rules::game::prelude::*;
@@ -28,12 +28,6 @@ pub fn side_summary(now: &mut Situation, falls: Vec<Value>) -> Summary {
     for (id, was) in now.ledger.before().clone() {
         now.unsummed.entry(id).or_insert(was);
     }
-    let effects = now
-        .unsummed
-        .iter()
-        .filter_map(|(id, was)| change_line(now, *id, was))
-        .chain(falls)
-        .collect();
     let who = match now.slots() {
         _ if now.spec().is_in_any_order => now.round_name().into(),
         [Slot::Actor(id), ..] => now.cast[now.cast[*id].team].name.clone().into(),
@@ -41,19 +35,17 @@ pub fn side_summary(now: &mut Situation, falls: Vec<Value>) -> Summary {
     };
     let turn = Phrase::TurnEnds(who);
     let title = Phrase::Title(now.name.clone(), turn.into()).into();
-    Summary {
-        title,
-        story: lost_turns(now),
-        effects: Some(effects),
-        is_brief: true,
-        ..Summary::default()
-    }
+    Summary { title, effects: Some(falls), is_brief: true, ..Summary::default() }
 }
 
-/// Ends a side's summary with where everyone stands, now that the next turn has started.
+/// Ends a side's summary with what has changed and where everyone stands, now that the next turn
+/// has started.
 pub fn close_side(now: &mut Situation, summary: Summary) -> Summary {
-    now.unsummed.clear();
-    Summary { sections: sides(now), map: map_view(now, false), ..summary }
+    let unsummed = std::mem::take(&mut now.unsummed);
+    let mut effects =
+        Vec::from_iter(unsummed.iter().filter_map(|(id, was)| change_line(now, *id, was)));
+    effects.extend(summary.effects.into_iter().flatten());
+    Summary { effects: Some(effects), sections: sides(now), map: map_view(now, false), ..summary }
 }
 
 /// A line for each team, and then the distances and the goal where they are news.

@@ -141,11 +141,15 @@ pub fn lost_turns(now: &Situation) -> Vec<Fact> {
         is_up && now.is_able(id) && now.actions_left(id) == 0 && !has_acted
     };
     let stalled = now.cast.present().filter(|(id, _)| is_stalled(*id));
-    stalled
-        .map(|(_, it)| {
-            Phrase::LosesTheTurn(it.name().clone(), it.condition.effects.clone().into()).into()
-        })
-        .collect()
+    let told = |(_, actor): (ActorId, &Actor)| {
+        let costs_actions = |effect: &&Effect| {
+            let alone = Condition { effects: vec![(*effect).clone()], ..Condition::default() };
+            now.mode.actions_lost(&alone) > 0
+        };
+        let causes = Value::all(actor.condition.effects.iter().filter(costs_actions).cloned());
+        Phrase::LosesTheTurn(actor.name().clone(), causes).into()
+    };
+    stalled.map(told).collect()
 }
 
 fn actions_in_order(now: &Conflict) -> Vec<&DeclaredAction> {
