@@ -76,8 +76,10 @@ impl FileGame {
                 )
             })
             .unwrap_or_default();
+        let working = Vec::from_iter(saved.into_iter().chain(lines));
+        let working = (!working.is_empty()).then(|| Phrase::Working(working.into()).into());
         let lines = Vec::from_iter(
-            Some(grade.how).filter(|it| !it.is_nothing()).into_iter().chain(saved).chain(lines),
+            Some(grade.how).filter(|it| !it.is_nothing()).into_iter().chain(working),
         );
         let how =
             if lines.is_empty() { Value::default() } else { Phrase::Lines(lines.into()).into() };

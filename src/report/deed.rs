@@ -1,127 +1,184 @@
-//! One action in a line: what, to whom, and the result.
+//! One action in a line: what, to whom, the result, and the totals.
 
+use super::outcome::Outcome;
 use super::story::mark;
-use super::value::{change, headline, led};
-use super::wording::{WORDING, Writer};
-use crate::ids::{Identity, Ticket};
+use super::value::{headline, led};
+use super::wording::Writer;
+use crate::ids::Ticket;
 use crate::rules::model::*;
-use crate::text::{counted, listed};
+use crate::text::listed;
+
+const AWAITS: &str = "awaits the defence";
 
 /// All that has been told of one declared action.
+#[derive(Default)]
 pub struct Deed {
     pub action: Ticket,
     pub was_rolled: bool,
-    /// A change of plan has taken its place.
+    /// It has been taken back, or a change of plan has taken its place.
     pub is_dropped: bool,
+    /// It is a change that waits for the GM's word.
+    pub is_a_request: bool,
     /// That of the first that was told of it.
     validity: Option<Validity>,
     head: String,
+    /// With the blow, for whoever has yet to answer it.
+    head_while_open: String,
     targets: Vec<Named>,
-    /// Each with the target whom it concerns, unless it is the action's own.
-    results: Vec<(Option<Named>, String)>,
+    outcomes: Vec<Outcome>,
     awaits_answers: bool,
-    /// The targets whose answers stand.
-    answered: Vec<Identity>,
 }
 
 impl Deed {
     pub fn new(action: Ticket) -> Self {
-        let (was_rolled, is_dropped, validity, head, targets, results, awaits_answers, answered) =
-            Default::default();
-        Self {
-            action,
-            was_rolled,
-            is_dropped,
-            validity,
-            head,
-            targets,
-            results,
-            awaits_answers,
-            answered,
-        }
+        Self { action, ..Self::default() }
     }
 
     pub fn add(&mut self, fact: &Fact, validity: Validity) {
         let is_first = self.validity.is_none();
         self.validity.get_or_insert(validity);
-        let (it, target) = match fact {
-            Fact::Declared(_, manner, action) => {
-                self.targets.clone_from(&action.targets);
-                return self.head = match manner {
-                    Manner::Passes => "Passes".to_owned(),
-                    Manner::PassesTheRest => String::new(),
-                    Manner::AsksToChange => {
-                        format!("Asks the GM for a change, to {}", head(action))
-                    }
-                    _ => head(action),
-                };
-            }
-            Fact::Acted(it) => {
+        let (performance, answerer) = match fact {
+            Fact::Declared(_, manner, action) => return self.declare(manner, action, validity),
+            Fact::Acted(performance) => {
                 // Its plan may have been worked out again since.
-                if let Some(action) = &it.action {
-                    (self.head, self.targets) = (head(action), action.targets.clone());
+                if let Some(action) = &performance.action {
+                    self.describe(action);
                 }
                 self.awaits_answers =
-                    it.progress == Progress::Unanswered && validity == Validity::Stands;
-                (it, None)
+                    performance.progress == Progress::Unanswered && validity == Validity::Stands;
+                (performance, None)
             }
-            Fact::Answered(it, _, verb) => {
+            Fact::Answered(performance, _, verb) => {
                 if is_first {
-                    (self.head, self.targets) =
-                        (format!("{verb} at {}", it.who.1), vec![it.who.clone()]);
+                    self.call(format!("{verb} at {}", performance.who.1));
+                    self.targets = vec![performance.who.clone()];
                 }
-                self.answered.extend((validity == Validity::Stands).then_some(it.who.0));
-                (it, Some(it.who.clone()))
+                (performance, Some(&performance.who))
             }
             _ => return,
         };
-        self.was_rolled |= it.roll.is_some();
-        let only = self.targets.first().filter(|_| self.targets.len() == 1);
-        let said = result(it, target.as_ref().or(only));
-        let said = match (validity, &it.roll) {
-            (Validity::Stands, _) => said,
-            (_, Some(roll)) if said.is_empty() => {
-                format!("~~roll {}~~{}", roll.number, mark(validity))
+        self.was_rolled |= performance.roll.is_some();
+        let only_target = self.targets.first().filter(|_| self.targets.len() == 1);
+        self.outcomes.push(Outcome::of(performance, answerer, only_target, validity));
+    }
+
+    fn declare(&mut self, manner: &Manner, action: &Told, validity: Validity) {
+        if *manner == Manner::Withdraws {
+            self.is_dropped |= validity == Validity::Stands;
+            return;
+        }
+        self.describe(action);
+        self.is_a_request = *manner == Manner::AsksToChange;
+        match manner {
+            Manner::Passes => self.call("Passes".to_owned()),
+            Manner::PassesTheRest => self.call(String::new()),
+            Manner::AsksToChange => {
+                self.call(format!("Asks the GM for a change, to {}", self.head))
             }
-            _ if said.is_empty() => said,
-            _ => format!("~~{said}~~{}", mark(validity)),
-        };
-        self.results.extend((!said.is_empty()).then_some((target, said)));
+            _ => {}
+        }
+    }
+
+    fn describe(&mut self, action: &Told) {
+        let (mut open, mut settled) = (action.clone(), action.clone());
+        if action.is_plain {
+            open.course.retain(|part| plan_in(part).is_none_or(states_the_blow));
+            settled.course.retain(|part| plan_in(part).is_none());
+        }
+        self.head = head(&settled);
+        self.head_while_open = head(&open);
+        self.targets.clone_from(&action.targets);
+    }
+
+    fn call(&mut self, head: String) {
+        self.head_while_open.clone_from(&head);
+        self.head = head;
     }
 
     pub fn line(self) -> Option<String> {
-        let head = match self.validity {
-            _ if self.head.is_empty() => return None,
-            Some(Validity::Undone) if self.results.is_empty() => {
-                format!("~~{}~~{}", self.head, mark(Validity::Undone))
+        if self.head.is_empty() {
+            return None;
+        }
+        let own = Vec::from_iter(self.outcomes.iter().filter(|outcome| outcome.answerer.is_none()));
+        if self.targets.len() <= 1 {
+            let awaits = self.targets.iter().any(|target| self.awaits(target));
+            let all = Vec::from_iter(&self.outcomes);
+            return Some(joined(self.shown_head(), &in_words(&all, awaits)));
+        }
+        let mut line = joined(self.shown_head(), &in_words(&own, false));
+        for target in &self.targets {
+            let theirs =
+                Vec::from_iter(self.outcomes.iter().filter(|it| it.answerer == Some(target.0)));
+            let words = in_words(&theirs, self.awaits(target));
+            if !words.is_empty() {
+                line += &format!("\n↳ at {}: {words}", target.1);
             }
-            _ if self.is_dropped => format!("~~{}~~", self.head),
-            _ => self.head,
-        };
-        let is_silent = |target: &&Named| !self.answered.contains(&target.0);
-        let silent =
-            Vec::from_iter(self.targets.iter().filter(is_silent).filter(|_| self.awaits_answers));
-        let open = silent.into_iter().map(|it| (Some(it.clone()), "awaits the defence".to_owned()));
-        let mut results = Vec::from_iter(self.results.iter().cloned().chain(open));
-        let apart =
-            Vec::from_iter(results.extract_if(.., |it| it.0.is_some() && self.targets.len() > 1));
-        // Whether it hit comes before what it cost its maker.
-        results.sort_by_key(|it| it.0.is_none());
-        let own = results.into_iter().map(|it| it.1).reduce(|a, b| a + " · " + &b);
-        let apart = apart
-            .into_iter()
-            .filter_map(|(target, said)| Some(format!("\n↳ at {}: {said}", target?.1)));
-        let joint = |said: &str| {
-            if said.split(" · ").next().is_some_and(|it| it.contains(": ")) {
-                " · "
-            } else {
-                ": "
-            }
-        };
-        Some(
-            head + &own.map(|it| format!("{}{it}", joint(&it))).unwrap_or_default()
-                + &String::from_iter(apart),
-        )
+        }
+        Some(line)
+    }
+
+    fn awaits(&self, target: &Named) -> bool {
+        let is_their_answer =
+            |outcome: &Outcome| outcome.stands() && outcome.answerer == Some(target.0);
+        self.awaits_answers && !self.outcomes.iter().any(is_their_answer)
+    }
+
+    fn shown_head(&self) -> String {
+        if self.validity == Some(Validity::Undone)
+            && self.outcomes.iter().all(|it| it.struck_out().is_none())
+        {
+            return format!("~~{}~~{}", self.head, mark(Validity::Undone));
+        }
+        if self.is_dropped {
+            return format!("~~{}~~", self.head);
+        }
+        let is_open = !self.outcomes.iter().any(Outcome::stands)
+            || self.targets.iter().any(|target| self.awaits(target));
+        if is_open { self.head_while_open.clone() } else { self.head.clone() }
+    }
+}
+
+fn plan_in(part: &Value) -> Option<&Value> {
+    match part {
+        Value::Remark(Remark(_, values))
+            if part.is_worded_as(Phrase::Planned(Value::default())) =>
+        {
+            values.first()
+        }
+        _ => None,
+    }
+}
+
+/// As in `(5 Slash)`. Any other plan of an ordinary attack gives its range, which is arithmetic.
+fn states_the_blow(plan: &Value) -> bool {
+    plan.is_worded_as(Phrase::Bracketed(Value::default()))
+}
+
+/// Whether it hit comes first, then what came of it for its target, and then for its maker.
+fn in_words(outcomes: &[&Outcome], awaits_an_answer: bool) -> String {
+    let has_said_more =
+        outcomes.iter().any(|outcome| !outcome.stands() && !outcome.is_a_bare_roll());
+    let struck = outcomes.iter().filter(|outcome| !(has_said_more && outcome.is_a_bare_roll()));
+    let mut parts = Vec::from_iter(struck.filter_map(|outcome| outcome.struck_out()));
+    let standing = Vec::from_iter(outcomes.iter().filter(|outcome| outcome.stands()));
+    parts.extend(standing.iter().map(|outcome| outcome.verdict.clone()));
+    if awaits_an_answer {
+        parts.push(AWAITS.to_owned());
+    }
+    for outcome in standing.iter().rev() {
+        parts.extend(outcome.consequences.iter().cloned());
+    }
+    parts.push(Outcome::dice_of(standing.into_iter().copied()));
+    parts.retain(|part| !part.is_empty());
+    parts.join(" · ")
+}
+
+fn joined(head: String, words: &str) -> String {
+    let first = words.split(" · ").next().unwrap_or_default();
+    match words {
+        "" => head,
+        _ if first.contains(": ") || first.starts_with('🎲') => format!("{head} · {words}"),
+        _ => format!("{head}: {words}"),
     }
 }
 
@@ -130,68 +187,12 @@ fn head(action: &Told) -> String {
     let (verb, names) = (&action.verb, listed(action.targets.iter().map(|it| &it.1)));
     let at = if names.is_empty() { names } else { format!(" at {names}") };
     let means = action.with.as_ref().filter(|it| it.as_str() != verb.as_str());
-    let is_its_plan = |it: &&Value| matches!(it, Value::Remark(it) if it.0 == Remark::from(Phrase::Planned(Value::default())).0);
-    let course = Vec::from_iter(
-        action.course.iter().filter(|it| !(action.is_plain && is_its_plan(it))).cloned(),
-    );
-    let course = Writer::Markdown.lines(&course).concat();
+    let course = Writer::Markdown.lines(&action.course).concat();
     match means {
         Some(weapon) if action.is_plain => format!("{weapon}{at}{course}"),
         _ if action.nature.is_an_attack() => {
             format!("{verb}{at}{course}{}", led(", with ", &means.into()))
         }
         _ => headline(action) + &led(", with ", &means.into()),
-    }
-}
-
-/// What falls on `subject` needs no name.
-fn result(it: &Performance, subject: Option<&Named>) -> String {
-    let waiting = it.waiting.iter().filter(|_| it.progress != Progress::Unanswered);
-    let mut landings = Vec::from_iter(it.landed.iter().chain(waiting));
-    let is_the_subject = |it: &Landing| subject.is_some_and(|subject| subject.0 == it.on.0);
-    landings.sort_by_key(|it| !is_the_subject(it));
-    let is_an_exchange = subject == Some(&it.who);
-    let gets_through = landings.iter().any(|it| {
-        is_the_subject(it)
-            && it.changes.iter().filter_map(Change::damage).any(|it| it.through != Some(0))
-    });
-    let landings = landings.into_iter().map(|it| {
-        let mut changes =
-            counted(it.changes.iter().map(|what| change(what, it.is_hidden, Writer::Story)));
-        changes.extend(it.is_out.then(|| "**Out of Action**".to_owned()));
-        // After "hits", a gain with no name would read as the attacker's.
-        let is_plain = is_the_subject(it) && !(is_an_exchange && it.changes.iter().any(is_a_gain));
-        if is_plain { changes.join(", ") } else { format!("{}: {}", it.on.1, changes.join(", ")) }
-    });
-    // What an outcome means says more than its name.
-    let verdict =
-        Writer::Markdown.value(if it.branch.is_nothing() { &it.verdict } else { &it.branch }, "");
-    let verdict = match verdict.strip_prefix("is ").filter(|_| gets_through) {
-        Some(stopped) => format!("is partly {stopped}"),
-        None => verdict,
-    };
-    let mut parts = Vec::from_iter(Some(verdict).filter(|it| !it.is_empty()));
-    parts.extend(landings);
-    it.grade.iter().for_each(|grade| kept(&grade.how, &mut parts));
-    parts.join(" · ")
-}
-
-fn is_a_gain(change: &Change) -> bool {
-    match change {
-        Change::Move(_, by) => *by > 0,
-        Change::Gain(effect) => matches!(effect.what, What::Mods(..)),
-        _ => false,
-    }
-}
-
-fn kept(how: &Value, parts: &mut Vec<String>) {
-    match how {
-        Value::Remark(Remark(key, values)) => {
-            parts.extend(WORDING.get(&format!("kept.{}", key.as_str())).cloned());
-            values.iter().for_each(|it| kept(it, parts));
-        }
-        Value::List(values) => values.iter().for_each(|it| kept(it, parts)),
-        Value::Secret(both) => kept(&both[1], parts),
-        _ => {}
     }
 }

@@ -89,6 +89,7 @@ fn declared(name: &Name, manner: &Manner, action: &Told, detail: Detail) -> Stri
         Manner::Declares => format!("**{name}** declares {said}"),
         Manner::Changes => format!("**{name}** changes their action to {said}"),
         Manner::AsksToChange => format!("**{name}** asks to change their locked action to {said}"),
+        Manner::Withdraws => format!("**{name}** does not go on with {}.", headline(action)),
         Manner::Passes => format!("**{name}** passes.{quote}"),
         Manner::PassesTheRest => format!("**{name}** declares nothing more.{quote}"),
         Manner::ProposesToAnswer(other) => {

@@ -6,6 +6,7 @@ mod fact;
 pub mod html;
 mod odds;
 mod orders;
+mod outcome;
 mod story;
 mod summary;
 #[cfg(test)]

@@ -188,7 +188,16 @@ impl Growing {
     /// What has not been rolled gives way to a new plan, and so do its words if that has its own and
     /// no die fell in them.
     fn start_over(&mut self, new: Ticket) {
-        let unrolled = self.deeds().rev().take_while(|it| !it.was_rolled);
+        // A request that the GM has permitted becomes the new plan, words and all.
+        let request = self.deeds().next_back().filter(|deed| deed.is_a_request);
+        let asked = request.map(|request| std::mem::replace(&mut request.action, new));
+        if asked.is_some() {
+            for piece in self.pieces.iter_mut().filter(|piece| piece.action == asked) {
+                piece.action = Some(new);
+            }
+        }
+        let unrolled =
+            self.deeds().rev().take_while(|it| !it.was_rolled).filter(|it| it.action != new);
         let dropped = Vec::from_iter(unrolled.map(|it| {
             it.is_dropped = true;
             Some(it.action)

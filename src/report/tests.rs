@@ -22,7 +22,7 @@ fn all_that_can_be_said_has_words_for_each_of_its_values() {
         WORDING
             .keys()
             .filter(|key| {
-                !["setting.", "stopped.", "kept."].iter().any(|page| key.starts_with(page))
+                !["setting.", "stopped.", "brief."].iter().any(|page| key.starts_with(page))
             })
             .map(String::as_str),
     );

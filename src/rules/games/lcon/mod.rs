@@ -25,6 +25,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         model::Outcome {
             remark: is_a_crit.then(|| Said::CritBonus.into()),
             is_critical: it == Outcome::WonWithACrit,
+            is_notable: is_a_crit,
             ..model::Outcome::new(it, is_failure)
         }
     };

@@ -20,6 +20,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         model::Outcome {
             assistance: Some(assistance),
             is_critical: it == Outcome::GreatSuccess,
+            is_notable: !matches!(it, Outcome::Success | Outcome::Failure),
             ..model::Outcome::new(it, it.degrees() == 0)
         }
     };

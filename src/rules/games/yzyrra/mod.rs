@@ -21,6 +21,7 @@ use said::Said;
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     let outcome = |&it| model::Outcome {
         is_critical: it == Outcome::CriticalHit,
+        is_notable: matches!(it, Outcome::CriticalHit | Outcome::CriticalFailure),
         ..model::Outcome::new(it, it > Outcome::Tie)
     };
     let words =

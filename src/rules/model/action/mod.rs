@@ -222,6 +222,11 @@ impl Action {
             && self.stat == other.stat
     }
 
+    /// Whether it is an attack, and no mere contest.
+    pub fn attacks(&self) -> bool {
+        self.nature == Nature::Aimed || self.plan.cues.contains(&Cue::Attacks)
+    }
+
     pub fn rolls(&self) -> bool {
         self.nature.is_rolled() && self.trigger.is_none()
     }

@@ -158,8 +158,8 @@ impl Entry {
     }
 
     pub fn declaration(&self) -> Option<(&Named, &Told)> {
-        let Fact::Declared(who, _, action) = &self.fact else { return None };
-        Some((who, &**action)).filter(|_| action.verb != Verb::PASS)
+        let Fact::Declared(who, manner, action) = &self.fact else { return None };
+        (action.verb != Verb::PASS && *manner != Manner::Withdraws).then_some((who, &**action))
     }
 
     pub fn speech(&self) -> Option<&Speech> {

@@ -97,6 +97,8 @@ pub enum Manner {
     Passes,
     PassesTheRest,
     ProposesToAnswer(Named),
+    /// It was declared, and will not be done after all.
+    Withdraws,
 }
 
 /// An action or a defence, as the table hears of it.

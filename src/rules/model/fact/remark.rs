@@ -48,6 +48,11 @@ impl Value {
         *self == Self::Flag(false) || matches!(self, Self::List(all) if all.is_empty())
     }
 
+    /// Whether it is that remark, whatever its values.
+    pub fn is_worded_as(&self, model: impl Into<Remark>) -> bool {
+        matches!(self, Self::Remark(Remark(key, _)) if *key == model.into().0)
+    }
+
     pub fn secret_if(is_hidden: bool, value: impl Into<Self>) -> Self {
         if is_hidden {
             Self::Secret(Box::new([value.into(), Self::default()]))

@@ -100,6 +100,8 @@ pub struct Outcome {
     pub is_failure: bool,
     /// It is better than a plain success.
     pub is_critical: bool,
+    /// Its name says more than "hits" or "misses" does.
+    pub is_notable: bool,
     /// What it gives the roll that it assists, in a game that rolls for that.
     pub assistance: Option<Mods>,
     /// What it leaves to the GM, after an opposed roll.
@@ -250,7 +252,14 @@ impl Words {
 
 impl Outcome {
     pub fn new(name: impl Into<Term>, is_failure: bool) -> Self {
-        Self { name: name.into(), is_failure, is_critical: false, assistance: None, remark: None }
+        Self {
+            name: name.into(),
+            is_failure,
+            is_critical: false,
+            is_notable: false,
+            assistance: None,
+            remark: None,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan, file_action}
 use crate::rules::play::turn::defend::{attacks_on, give_answer, owed_exchange};
 use crate::rules::play::turn::hand_back::hand_back;
 use crate::rules::play::turn::waiting::check_waiting;
+use crate::rules::play::view::story::{in_turn, tell_declared};
 
 /// Whether the GM permits something, and with what modifiers.
 type Word = (bool, Option<Mods>);
@@ -99,7 +100,11 @@ pub fn give_ruling(now: &mut Situation, ticket: Ticket, word: Word, cx: &mut Con
             Plea::Edit(id, sheet) => replace_sheet(now, id, *sheet, cx)?,
             Plea::Change(id, action) => {
                 check_waiting(now, id, &action)?;
-                let mut declared = DeclaredAction::new(cx.ticket(), id, *action);
+                let ticket = cx.ticket();
+                if now.settings.is_brief() {
+                    tell_declared(now, id, Manner::Changes, &action, in_turn(now, id, ticket), cx);
+                }
+                let mut declared = DeclaredAction::new(ticket, id, *action);
                 declared.modifiers.extend(changed_plan(cost));
                 file_action(now, declared, true, cx);
             }

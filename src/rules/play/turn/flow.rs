@@ -2,7 +2,7 @@
 
 use super::defend::{answer_the_foregone, excuse_the_unable, give_answer};
 use super::early::ask_ahead;
-use super::hand_back::{hand_back_the_impossible, withdraw};
+use super::hand_back::{hand_back_the_impossible, withdraw_openly};
 use super::instant::set_off_instants;
 use super::order::{about_to_lapse, call_on_those_up, round_ends_before, start_turn};
 use super::proceed::{lock_declarations, proceed};
@@ -72,7 +72,7 @@ fn drop_the_needless(now: &mut Situation, cx: &mut Context) {
     }
     let unfinished =
         now.turn.actions.iter().filter(|it| it.stage != Stage::Done).map(|it| it.actor);
-    Vec::from_iter(unfinished).into_iter().for_each(|id| withdraw(now, id));
+    Vec::from_iter(unfinished).into_iter().for_each(|id| withdraw_openly(now, id, cx));
     now.turn.undeclared.clear();
     let from_a_leaver = |now: &Situation| {
         let (at, attack, it) =

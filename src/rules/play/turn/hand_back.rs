@@ -3,6 +3,7 @@
 use super::waiting::{has_waited, is_behind_a_wait};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::drop_change_of;
+use crate::rules::play::view::story::{in_turn, tell_declared};
 
 /// Takes back what a character has yet to do, and all that it had used up.
 pub fn withdraw(now: &mut Situation, actor: ActorId) {
@@ -12,6 +13,20 @@ pub fn withdraw(now: &mut Situation, actor: ActorId) {
     }
     drop_change_of(now, actor);
     now.replay();
+}
+
+/// The same for good. In a brief channel their lines would otherwise stand as if they had been done.
+pub fn withdraw_openly(now: &mut Situation, actor: ActorId, cx: &mut Context) {
+    for declared in now.turn.actions_of(actor) {
+        if declared.stage != Stage::Done
+            && declared.action.verb != Verb::PASS
+            && now.settings.is_brief()
+        {
+            let place = in_turn(now, actor, declared.ticket);
+            tell_declared(now, actor, Manner::Withdraws, &declared.action, place, cx);
+        }
+    }
+    withdraw(now, actor);
 }
 
 /// Where actions are done as they are declared, it also takes back those since the last roll.
@@ -32,7 +47,7 @@ pub fn start_over(now: &mut Situation, actor: ActorId) {
 }
 
 pub fn hand_back(now: &mut Situation, actor: ActorId, changed_plan: bool, cx: &mut Context) {
-    withdraw(now, actor);
+    withdraw_openly(now, actor, cx);
 
     // Whoever waited to see how things went has no plan to change.
     let changed_plan = changed_plan && now.turn.locked && !has_waited(now, actor);

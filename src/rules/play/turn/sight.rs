@@ -43,8 +43,7 @@ pub fn note_what_it_shows(
     let mut shown = Vec::from_iter(added.map(|it| (roller, it.source.clone())).chain(faced));
     shown.retain(|(id, _)| now.cast[*id].sheet.npc && !now.is_hidden(*id));
     // An attack gives its maker away, once it has caught all its targets unaware.
-    let is_made = !declared.is_open()
-        && (action.nature == Nature::Aimed || action.plan.cues.contains(&Cue::Attacks));
+    let is_made = !declared.is_open() && action.attacks();
     let given_away = Impact::all(
         *actor,
         now.cast[*actor].condition.lose(Shared::Hidden).into_iter().filter(|_| is_made),

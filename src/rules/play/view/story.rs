@@ -78,34 +78,42 @@ pub fn tell_answered(now: &Situation, at: ExchangeAt, cx: &mut Context) {
     ));
 }
 
-/// How an action went for its actor, whoever's roll decided it.
+/// How an action went for its actor, by its own roll or by one exchange.
 fn verdict(now: &Situation, declared: &DeclaredAction, exchange: Option<&Exchange>) -> Value {
-    let outcome = |grade: Option<&Grade>| now.rules.spec.outcome(&grade?.outcome);
-    let theirs = exchange.and_then(|it| it.grade.as_ref());
-    // In some conflicts a defence has an outcome of its own.
-    let (shared, answer) = match theirs.is_some_and(|it| it.opposed.is_some())
-        || declared.action.nature == Nature::Aimed
-    {
-        true => (theirs, None),
-        false => (None, outcome(theirs)),
-    };
-    let Some(own) = outcome(shared.or(declared.grade.as_ref())) else {
+    let action = &declared.action;
+    let grade = exchange.map_or(&declared.grade, |exchange| &exchange.grade);
+    let Some(grade) = grade else {
         let bare = declared
             .roll
             .as_ref()
-            .filter(|it| declared.action.nature == Nature::Rolled && !it.throw.is_hidden);
-        return bare.map(|it| Phrase::Rolls(it.throw.total)).into();
+            .filter(|it| action.nature == Nature::Rolled && !it.throw.is_hidden);
+        return bare.map(|roll| Phrase::Rolls(roll.throw.total)).into();
     };
-    let defence =
-        exchange.filter(|it| it.roll.is_some() && shared.is_some()).and_then(Exchange::defence);
-    match declared.action.nature {
-        Nature::Contested if exchange.is_none() => Value::default(),
-        nature if !nature.is_an_attack() || now.rules.spec.names_its_outcomes => {
-            own.name.clone().into()
-        }
-        _ if own.is_failure => Phrase::Misses(defence.map(|it| it.verb.clone())).into(),
-        _ => Phrase::Hits(own.is_critical, answer.is_some_and(|it| !it.is_failure)).into(),
+    let defence = exchange.filter(|exchange| exchange.roll.is_some()).and_then(Exchange::defence);
+    // In some conflicts a defence has an outcome of its own.
+    if exchange.is_some() && grade.opposed.is_none() && action.nature != Nature::Aimed {
+        let aim = defence.and_then(|defence| defence.aim.clone());
+        return Phrase::AnsweredWith(grade.outcome.clone(), aim).into();
     }
+    let Some(outcome) = now.rules.spec.outcome(&grade.outcome).filter(|_| is_a_blow(now, declared))
+    else {
+        return grade.outcome.clone().into();
+    };
+    let verdict = match outcome.is_failure {
+        true => Phrase::Misses(defence.map(|defence| defence.verb.clone())),
+        false => Phrase::Hits(outcome.is_critical, false),
+    };
+    match outcome.is_notable {
+        true => Phrase::Graded(verdict.into(), outcome.name.clone()).into(),
+        false => verdict.into(),
+    }
+}
+
+/// Only a blow hits or misses. A contest of wits or words is told by its outcome.
+fn is_a_blow(now: &Situation, DeclaredAction { actor, action, .. }: &DeclaredAction) -> bool {
+    let can_wound = now.mode.harm(&now.cast[*actor]).is_some();
+    let is_one = action.nature == Nature::Aimed || (action.attacks() && can_wound);
+    is_one && !now.rules.spec.names_its_outcomes
 }
 
 fn answering(now: &Situation, attack: &DeclaredAction, mut it: Performance) -> Fact {
