@@ -1,7 +1,9 @@
 //! `/gm outcome`: playing the steps since a roll again.
 
+use super::entries;
 use super::saved_sheets::first_healed;
 use super::steps::Step;
+use super::telling::reopen_card;
 use crate::rules::play::gm::correct::correct;
 use crate::rules::play::{Correction, Played, Source};
 use crate::store::{Healing, Logged};
@@ -58,6 +60,7 @@ pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> R
     }
     ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected)?;
     table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true)?);
+    reopen_the_corrected(table, &ran.corrected)?;
     // What has no turn's message to go in is told with the GM's change.
     for event in &mut table.events {
         if let Event::Entry(entry) = event
@@ -67,6 +70,20 @@ pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> R
         }
     }
     table.take_step(ran)
+}
+
+/// The new result goes on the line where the old one is struck out.
+fn reopen_the_corrected(table: &mut OpenTable<'_>, corrected: &[LogNumber]) -> Result {
+    for &number in corrected {
+        let logged = table.tx.entry(table.caller.channel, number)?;
+        let Some(Logged { entry: old, post: Some(post), .. }) = logged else { continue };
+        let retold =
+            entries(&table.events).find(|new| old.action.is_some() && new.action == old.action);
+        if let Some(turn) = retold.and_then(|new| new.passing.turn) {
+            reopen_card(table, turn, post);
+        }
+    }
+    Ok(())
 }
 
 /// A correction tells the roll again, which would open it to a GM who took over after it was made.

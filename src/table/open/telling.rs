@@ -22,6 +22,13 @@ pub struct Card {
     pub has_prose: bool,
 }
 
+/// Lets more be told in the message of a turn that is over.
+pub fn reopen_card(table: &mut OpenTable, turn: TurnOf, post: PostNumber) {
+    if table.record.cards.iter().all(|card| card.of != turn) {
+        table.record.cards.push(Card { of: turn, post, has_prose: false });
+    }
+}
+
 /// What a command has said.
 #[derive(Default)]
 pub struct Telling {
@@ -265,7 +272,10 @@ impl Teller<'_, '_> {
         let stands_alone = super::entries(later).all(|it| it.action != entry.action);
         let speaks = stands_alone && entry.speech().is_some_and(|it| it.who.0 == turn.who);
         let has_prose = speaks || cards.iter().any(|it| it.of == turn && it.has_prose);
-        cards.retain(|it| it.of != turn && (it.of.turn == turn.turn || it.post == post));
+        // A turn's first message closes those of the turns before.
+        let stays_open =
+            |card: &Card| own.is_some() || card.of.turn == turn.turn || card.post == post;
+        cards.retain(|card| card.of != turn && stays_open(card));
         cards.push(Card { of: turn, post, has_prose });
         Ok(Some(at))
     }

@@ -101,7 +101,8 @@ pub fn grade(
         (0..rolls).map(|_| weapon.throw(extra, dice)).unzip();
     let damage = totals.iter().sum::<i32>() * factor as i32;
     let (dealt, guard, value) = overload(target, damage, gear.reach == Reach::Magical, 0);
-    let mut lines = vec![grade.how];
+    let is_overruled = roll.ruled.as_ref().is_some_and(|ruled| ruled.1 != grade.outcome);
+    let mut lines = if is_overruled { Vec::new() } else { vec![grade.how] };
     if times > 0 {
         let rolled = Said::Damage((factor > 1).then_some(factor), each.into(), damage);
         let result = Said::Overload(guard.term(), value, (damage <= value).then_some(dealt));

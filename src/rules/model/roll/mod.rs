@@ -243,7 +243,12 @@ pub struct Grade {
 impl Grade {
     /// With the GM's latest outcome in place of the dice's, if there is one.
     pub fn overruled<'a>(self, rulings: impl IntoIterator<Item = &'a Ruled>) -> Self {
-        Self { outcome: rulings.into_iter().max().map_or(self.outcome, |it| it.1.clone()), ..self }
+        let Some(Ruled(_, outcome)) = rulings.into_iter().max() else { return self };
+        // What was said of the dice's outcome goes with it. Any damage was worked out for the GM's.
+        let is_outdated =
+            *outcome != self.outcome && self.damage.is_none() && self.impacts.is_empty();
+        let how = if is_outdated { Value::default() } else { self.how };
+        Self { outcome: outcome.clone(), how, ..self }
     }
 
     pub fn new(against: i64, outcome: Term) -> Self {
