@@ -34,7 +34,7 @@ fn by(author: UserId, mut effect: Effect) -> Effect {
     effect
 }
 
-fn could_be_given(Effect { what, source, until }: &Effect) -> bool {
+fn could_be_given(Effect { what, source, until, spelling }: &Effect) -> bool {
     let is_short = |term: &Term| Name::new(&term.as_str().into()).is_ok();
     let is_small = |number: &i32| number.unsigned_abs() <= LARGEST_NUMBER;
     let are_small = |mods: &Mods| [mods.advantage, mods.bonus, mods.piercing].iter().all(is_small);
@@ -53,5 +53,5 @@ fn could_be_given(Effect { what, source, until }: &Effect) -> bool {
         }
         _ => true,
     };
-    is_sound && is_short(source) && ends_in_time
+    is_sound && is_short(source) && spelling.iter().all(is_short) && ends_in_time
 }

@@ -230,8 +230,8 @@ impl<'a> Prepared<'a> {
                 .filter(|it| *it.0 == Quantity::Bonus)
                 .map(|it| (it.1, scope.bonus)),
         );
-        let sources =
-            Value::commas(self.modifiers.iter().filter(|it| matches!(it.amount, Amount::Mods(_))));
+        // A file has no words of its own for modifiers.
+        let sources = Spec::default().sources(self.modifiers);
         Throw { statistic: scope.stat.1, sources, given, ..Throw::default() }
     }
 

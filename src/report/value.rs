@@ -3,8 +3,8 @@
 use super::wording::{WORDING, Writer, markdown};
 use crate::dice::Mods;
 use crate::rules::model::{
-    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Phrase, Rolls, Throw, Told, Until,
-    Value, Verb, What,
+    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Phrase, Throw, Told, Until, Value, Verb,
+    What,
 };
 use crate::text::{
     Authored, Escaped, Minus, counted, excerpt, listed, opening, quoted, signed, with_results,
@@ -30,6 +30,9 @@ impl Writer {
             (Value::Words(words), _) => self.words(words, form),
             (Value::User(user), _) => user.to_string(),
             (Value::Dice(working), _) => working.to_string(),
+            (Value::Effect(it), "label") if self == Self::Story => {
+                self.text(&label_with(it, spelled), "")
+            }
             (Value::Effect(it), "label") => self.text(&label(it), ""),
             (Value::Effect(it), _) => effect(it, self),
             (Value::Action(action), "full") => in_full(action),
@@ -126,14 +129,20 @@ pub fn opposed(
 
 /// Raw text that names an effect, for picking it from a list.
 pub fn label(effect: &Effect) -> String {
+    label_with(effect, |mods| mods.to_string())
+}
+
+/// `write` is for modifiers that their game writes in letters.
+fn label_with(effect: &Effect, write: fn(Mods) -> String) -> String {
+    let words = |mods: &Mods| {
+        effect.spelling.as_ref().map_or_else(|| write(*mods), |words| words.as_str().to_owned())
+    };
     match &effect.what {
         What::Mods(mods, _) if effect.until == Until::NextAction => {
-            format!("{mods} on next action")
+            format!("{} on next action", words(mods))
         }
-        What::Mods(mods, Rolls::Actions) => format!("{mods} on actions"),
-        What::Mods(mods, Rolls::Defences) => format!("{mods} on defences"),
-        What::Mods(mods, Rolls::All) => format!("{mods} on all rolls"),
-        What::ModsWith(mods, stat) => format!("{mods} on {}", stat.as_str()),
+        What::Mods(mods, rolls) => format!("{} on {rolls}", words(mods)),
+        What::ModsWith(mods, stat) => format!("{} on {}", words(mods), stat.as_str()),
         What::Stat(stat, by) => format!("{} {}", stat.as_str(), signed(*by)),
         What::Named(name) => name.as_str().to_owned(),
         What::Valued(name, value) => format!("{} {value}", name.as_str()),
@@ -159,12 +168,7 @@ fn spelled(mods: Mods) -> String {
 }
 
 fn effect(effect: &Effect, writer: Writer) -> String {
-    let name = match effect.what {
-        What::Mods(mods, _) | What::ModsWith(mods, _) if matches!(writer, Writer::Story) => {
-            label(effect).replacen(&mods.to_string(), &spelled(mods), 1)
-        }
-        _ => label(effect),
-    };
+    let name = if writer == Writer::Story { label_with(effect, spelled) } else { label(effect) };
     let name = Escaped(&name).to_string();
     let name = if matches!(effect.what, What::Note(_)) { format!("“{name}”") } else { name };
     match effect.until {

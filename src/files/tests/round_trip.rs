@@ -77,7 +77,12 @@ impl Maker {
             _ => What::Note(Authored { by: OWNER, text: self.one_of(&ABILITIES) }),
         };
         let ends = [Until::Removed, Until::NextAction, Until::Moment(Moment { round: 3, slot: 0 })];
-        Effect { what, source: Term::fixed("GM"), until: *ends.choose(&mut self.random).unwrap() }
+        Effect {
+            what,
+            source: Term::fixed("GM"),
+            until: *ends.choose(&mut self.random).unwrap(),
+            spelling: self.random.random_bool(0.5).then(|| Term::fixed("+2")),
+        }
     }
 
     fn sheet(&mut self) -> Sheet {

@@ -122,11 +122,8 @@ impl<'a> Invocation<'a> {
         let timed = clause.rounds.map(|it| lasting(size(&it).unsigned_abs()));
         let as_given = if self.is_the_gms { Until::Removed } else { lasting(1) };
         let gain = |what, usually| {
-            Change::Gain(Effect {
-                what,
-                source: self.name.clone(),
-                until: timed.unwrap_or(usually),
-            })
+            let effect = Effect::new(what, self.name.clone(), timed.unwrap_or(usually));
+            Change::Gain(effect.spelled_for(now.rules.spec))
         };
         Some(match &clause.deed {
             Deed::Deal(amount, kind) => {

@@ -63,7 +63,15 @@ fn removal(now: &Situation, id: ActorId, effect: &Typed) -> Result<Move> {
     held.sort_by(|a, b| a.0.cmp(&b.0));
     held.dedup_by(|a, b| a.0 == b.0);
     let typed = Typed::from(effect.as_str().trim_end_matches('…'));
-    Ok(Move::RemoveEffect(id, pick_word("effect of theirs", &typed, held, |(label, _)| label)?.1))
+    // Any game takes modifiers in letters, whatever its own words for them.
+    let in_letters = Vec::from_iter(
+        held.iter()
+            .map(|(_, it)| (label(&Effect { spelling: None, ..it.effect.clone() }), it.clone())),
+    );
+    let pick =
+        |held| pick_word("effect of theirs", &typed, held, |(label, _): &(String, Implied)| label);
+    let (_, meant) = pick(held).or_else(|miss| pick(in_letters).map_err(|_| miss))?;
+    Ok(Move::RemoveEffect(id, meant))
 }
 
 pub fn play_as_gm(table: &mut OpenTable<'_>, command: Move) -> Result<Reply> {

@@ -37,7 +37,11 @@ fn advantage(modifiers: &[Modifier]) -> i8 {
 
 fn showing(die: impl Into<Value>, shown: i64, modifiers: &[Modifier]) -> Throw {
     let is_crit = shown > 0 && stance(modifiers).is_some_and(|sides| shown == i64::from(sides));
-    Throw { is_crit, ..Throw::add_up(die, shown, modifiers) }
+    Throw {
+        is_crit,
+        sources: super::SPEC.sources(modifiers),
+        ..Throw::add_up(die, shown, modifiers)
+    }
 }
 
 pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {

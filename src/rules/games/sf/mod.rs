@@ -44,6 +44,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
         difficulty: Chosen::By(DIFFICULTY),
         advantage_cap: Some(ADVANTAGE_CAP),
+        writes_mods_in_letters: true,
         reasons: vec![
             ("Inelegant Solution".into(), Some(Mods::advantage(-1))),
             ("size".into(), None),

@@ -147,5 +147,5 @@ pub fn impacts(
 }
 
 fn doubles_effect(name: Term, value: i32) -> Effect {
-    Effect { what: What::Valued(name.clone(), value), source: name, until: Until::EndOfNextTurn }
+    Effect::new(What::Valued(name.clone(), value), name, Until::EndOfNextTurn)
 }

@@ -84,7 +84,7 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
         }
     }
     let throw = Throw::add_up(Said::Chain(links.into(), chain_ends.into()), shown, modifiers);
-    Throw { natural, sources: sources(modifiers), ..throw }
+    Throw { natural, sources: SPEC.sources(modifiers), ..throw }
 }
 
 fn pairs() -> impl Iterator<Item = [u32; 2]> {
@@ -130,11 +130,6 @@ pub fn chances(modifiers: &[Modifier], facing: Facing) -> Chances {
         (Throw { natural: Some(natural), ..Throw::default() }, totals)
     };
     Chances(by_natural.into_iter().map(way).collect())
-}
-
-fn sources(modifiers: &[Modifier]) -> Value {
-    let mods = modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Mods(_)));
-    Value::commas(mods.map(|it| SPEC.spell(it)))
 }
 
 pub fn is_a_critical_failure(throw: &Throw) -> bool {

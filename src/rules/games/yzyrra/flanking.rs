@@ -67,11 +67,11 @@ pub fn flanked(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Actor
 
 pub fn implied(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
     let bloom = |enemy: ActorId| Implied {
-        effect: Effect {
-            what: What::Against(Bloom::Single.term(), enemy, now.name_of(enemy)),
-            source: Term::fixed("flanking"),
-            until: Until::Removed,
-        },
+        effect: Effect::new(
+            What::Against(Bloom::Single.term(), enemy, now.name_of(enemy)),
+            Term::fixed("flanking"),
+            Until::Removed,
+        ),
         lifted_by: vec![Change::Gain(Effect::called(DENIAL, Until::Removed))],
     };
     flanked(now, id, condition).into_iter().map(bloom).collect()

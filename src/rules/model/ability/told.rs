@@ -88,9 +88,8 @@ impl Clause {
                         "the next action".into()
                     }
                     Coverage::NextAction => "the next action".into(),
-                    Coverage::Rolls(Rolls::Actions) => "actions".into(),
-                    Coverage::Rolls(Rolls::Defences) => "defences".into(),
-                    Coverage::Unsaid | Coverage::Rolls(Rolls::All) => "all rolls".into(),
+                    Coverage::Rolls(rolls) => rolls.to_string().into(),
+                    Coverage::Unsaid => Rolls::All.to_string().into(),
                     Coverage::Statistic(stat) => stat,
                 };
                 Gloss::Mods(spec.spell_mods(mods), Some(rolls))

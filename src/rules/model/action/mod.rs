@@ -248,14 +248,18 @@ impl Action {
         }
     }
 
-    pub fn numbers(&self, is_hidden: bool) -> Value {
+    pub fn numbers(&self, spec: &Spec, is_hidden: bool) -> Value {
         let absorb = self.absorb.filter(|most| *most > 0);
         let has_any = absorb.is_some()
             || !self.stated.is_empty()
             || self.stat.is_some()
             || self.against.is_some();
-        let numbers =
-            Phrase::Numbers(Value::all(&self.stated), absorb, self.stat.clone(), self.against);
+        let numbers = Phrase::Numbers(
+            Value::all(self.stated.iter().map(|it| spec.spell(it))),
+            absorb,
+            self.stat.clone(),
+            self.against,
+        );
         has_any.then(|| Value::secret_if(is_hidden, numbers)).into()
     }
 }

@@ -110,6 +110,9 @@ pub struct Effect {
     pub what: What,
     pub source: Term,
     pub until: Until,
+    /// Its modifiers in its game's words, since it is told without the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spelling: Option<Term>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,10 +136,12 @@ pub enum What {
     Note(Authored),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Rolls {
     Actions,
     Defences,
+    #[strum(serialize = "all rolls")]
     All,
 }
 
@@ -155,17 +160,26 @@ pub enum Until {
 }
 
 impl Effect {
+    pub fn new(what: What, source: Term, until: Until) -> Self {
+        Self { what, source, until, spelling: None }
+    }
+
+    pub fn spelled_for(self, spec: &Spec) -> Self {
+        let (What::Mods(mods, _) | What::ModsWith(mods, _)) = self.what else { return self };
+        Self { spelling: spec.words_for(mods), ..self }
+    }
+
     pub fn named(name: impl Vocabulary, until: Until) -> Self {
         Self::called(name.term(), until)
     }
 
     pub fn called(name: Term, until: Until) -> Self {
-        Self { what: What::Named(name.clone()), source: name, until }
+        Self::new(What::Named(name.clone()), name, until)
     }
 
     pub fn on_next_action(advantage: i32, source: Term) -> Self {
         let what = What::Mods(Mods::advantage(advantage), Rolls::Actions);
-        Self { what, source, until: Until::NextAction }
+        Self::new(what, source, Until::NextAction)
     }
 
     /// Whether it is still there once the turn at `now` has started, which may be its bearer's.

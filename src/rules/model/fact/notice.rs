@@ -1,6 +1,5 @@
 //! What the engine tells a table in a line or two.
 
-use crate::dice::Mods;
 use crate::ids::{RollNumber, UserId};
 use crate::rules::model::*;
 use crate::text::{Authored, Name, Typed};
@@ -52,7 +51,7 @@ worded! {
         StandsIn(player: Option<UserId>, is_late: bool, name: Option<Name>),
         TurnCalled,
         CallsSettled,
-        Rules(permits: bool, name: Name, what: Phrase, mods: Option<Mods>),
+        Rules(permits: bool, name: Name, what: Phrase, mods: Option<Value>),
         NoLongerPossible(why: Refusal),
         Grants(name: Name, what: Phrase, mods: Value),
         Corrects(roll: RollNumber, outcome: Value, reroll: Option<RollNumber>),

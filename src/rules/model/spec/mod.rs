@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::Mods;
 use crate::ids::GameVersion;
 use crate::rules::model::*;
-use crate::text::Typed;
+use crate::text::{Typed, listed, signed};
 
 pub use settings::*;
 pub use stats::*;
@@ -63,6 +63,8 @@ pub struct Spec {
     pub advantage_cap: Option<Setting<Between<0, 20>>>,
     /// The reasons that a player can give for a modifier, each with its usual size if it has one.
     pub reasons: Vec<(Term, Option<Mods>)>,
+    /// It writes modifiers as `a1` and `b2`.
+    pub writes_mods_in_letters: bool,
     /// What it takes as `mods`, if that is not the dice notation's own.
     pub mods_advice: Option<Remark>,
     /// Those reasons are the game's names for Advantage, and mean nothing for typed dice.
@@ -216,21 +218,47 @@ impl Spec {
 
     /// A modifier in the game's own words.
     pub fn spell(&self, modifier: &Modifier) -> Value {
-        let is_it =
-            |(_, usual): &&(_, Option<Mods>)| usual.map(Amount::Mods) == Some(modifier.amount);
-        match self.reasons.iter().filter(|_| self.renames_advantage).find(is_it) {
-            Some((name, _)) if *name == modifier.source => {
-                Phrase::Mods(name.clone(), Modifier::STATED).into()
-            }
-            Some((name, _)) => Phrase::Mods(name.clone(), modifier.source.clone()).into(),
-            None => modifier.into(),
-        }
+        let Amount::Mods(mods) = modifier.amount else { return modifier.into() };
+        let words = self.words_for(mods).unwrap_or_else(|| mods.to_string().into());
+        let source =
+            if words == modifier.source { Modifier::STATED } else { modifier.source.clone() };
+        Phrase::Mods(words, source).into()
+    }
+
+    /// Those of a roll's modifiers that are no statistic.
+    pub fn sources(&self, modifiers: &[Modifier]) -> Value {
+        let mods = modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Mods(_)));
+        Value::commas(mods.map(|modifier| self.spell(modifier)))
     }
 
     pub fn spell_mods(&self, mods: Mods) -> Value {
-        let named =
-            self.reasons.iter().find(|(_, usual)| self.renames_advantage && *usual == Some(mods));
-        named.map_or_else(|| mods.into(), |(name, _)| name.into())
+        self.words_for(mods).map_or_else(|| mods.into(), Value::from)
+    }
+
+    /// `Bloom and +2`, or `None` in the game that writes that as `a1 b2`.
+    pub fn words_for(&self, mods: Mods) -> Option<Term> {
+        if self.writes_mods_in_letters {
+            return None;
+        }
+        let advantage = Some(Mods::advantage(mods.advantage));
+        let own_name =
+            self.reasons.iter().find(|(_, usual)| self.renames_advantage && *usual == advantage);
+        let mut parts = Vec::new();
+        match (own_name, mods.advantage) {
+            (Some((name, _)), _) => parts.push(name.as_str().to_owned()),
+            (None, 0) => {}
+            (None, 1) => parts.push("Advantage".to_owned()),
+            (None, -1) => parts.push("Disadvantage".to_owned()),
+            (None, steps @ 2..) => parts.push(format!("Advantage {steps}")),
+            (None, steps) => parts.push(format!("Disadvantage {}", steps.unsigned_abs())),
+        }
+        if mods.bonus != 0 {
+            parts.push(signed(mods.bonus));
+        }
+        if mods.piercing != 0 {
+            parts.push(format!("piercing {}", mods.piercing));
+        }
+        Some(listed(parts).into())
     }
 
     /// `… with Brawn (2), a1 (stated)`

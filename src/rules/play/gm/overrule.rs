@@ -54,9 +54,8 @@ pub fn give_effect(
     };
     invocation.share_out(&mut plan, false);
     let until = rounds.map_or(Until::Removed, |rounds| now.after(rounds));
-    plan.bestows.extend(
-        unread.map(|it| Change::Gain(Effect { what: What::Note(it), source: Modifier::GM, until })),
-    );
+    plan.bestows
+        .extend(unread.map(|it| Change::Gain(Effect::new(What::Note(it), Modifier::GM, until))));
     let (before, mut is_more) = (now.cast.clone(), false);
     for Impact(on, change) in Impact::all(id, plan.bestows.clone()).iter().chain(&plan.also) {
         match change {

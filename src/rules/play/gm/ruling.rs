@@ -77,8 +77,15 @@ pub fn permit(
 
 pub fn give_ruling(now: &mut Situation, ticket: Ticket, word: Word, cx: &mut Context) -> Result {
     let (permitted, mods) = word;
-    let say =
-        |name: &Name, what, mods: Mods| Notice::Rules(permitted, name.clone(), what, mods.if_any());
+    let spec = now.rules.spec;
+    let say = |name: &Name, what, mods: Mods| {
+        Notice::Rules(
+            permitted,
+            name.clone(),
+            what,
+            mods.if_any().map(|mods| spec.spell_mods(mods)),
+        )
+    };
     let granted = mods.unwrap_or_default();
 
     if let Some(at) = now.petitions.iter().position(|petition| petition.ticket == ticket) {

@@ -77,7 +77,10 @@ pub fn close_the_filed(now: &mut Situation, id: ActorId, cx: &mut Context) -> Re
 pub fn filed_lines(now: &Situation, id: ActorId) -> Vec<Phrase> {
     let theirs = now.ahead.iter().filter(|filed| filed.actor == id);
     let mut lines = Vec::from_iter(theirs.map(|it| {
-        Phrase::NextTurn(Told { numbers: it.action.numbers(false), ..it.action.told(&now.cast) })
+        Phrase::NextTurn(Told {
+            numbers: it.action.numbers(now.rules.spec, false),
+            ..it.action.told(&now.cast)
+        })
     }));
     if let Some(it) = now.routines.iter().find(|it| it.actor == id) {
         let step = |it: &ActionInput| {

@@ -36,7 +36,11 @@ pub fn tell_declared(
     place: impl Fn(Entry) -> Entry,
     cx: &mut Context,
 ) {
-    let told = Told { numbers: it.numbers(now.is_hidden(id)), words: None, ..told(now, id, it) };
+    let told = Told {
+        numbers: it.numbers(now.rules.spec, now.is_hidden(id)),
+        words: None,
+        ..told(now, id, it)
+    };
     let fact = Fact::Declared(now.cast[id].named(), how, Box::new(told));
     cx.log(place(Entry::new(fact).about(&now.cast[id].sheet)));
 }

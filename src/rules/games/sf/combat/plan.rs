@@ -170,9 +170,7 @@ pub fn progress(actor: &Actor, task: Task, name: &Term) -> i32 {
 fn set_progress(actor: &Actor, task: Task, name: &Term, done: i32, needed: i32) -> Vec<Change> {
     let mut changes = actor.condition.shed(|what| counted(what, task, name).is_some());
     let what = What::Progress { task: task.term(), item: Some(name.clone()), done, needed };
-    changes.extend(
-        (done > 0)
-            .then(|| Change::Gain(Effect { what, source: task.term(), until: Until::Removed })),
-    );
+    changes
+        .extend((done > 0).then(|| Change::Gain(Effect::new(what, task.term(), Until::Removed))));
     changes
 }

@@ -6,7 +6,7 @@ use crate::rules::games::sf::outcome::Outcome;
 
 fn withdrawn() -> Effect {
     let what = What::Named(Status::Withdrawn.term());
-    Effect { what, source: Act::Manoeuvre.term(), until: Until::NextTurn }
+    Effect::new(what, Act::Manoeuvre.term(), Until::NextTurn)
 }
 
 pub fn of(now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
@@ -56,7 +56,7 @@ fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
         Aim::NextAction => Change::Gain(Effect::on_next_action(by, source)),
         Aim::Defences => {
             let what = What::Mods(Mods::advantage(by), Rolls::Defences);
-            Change::Gain(Effect { what, source, until: Until::NextTurn })
+            Change::Gain(Effect::new(what, source, Until::NextTurn))
         }
         Aim::RestoreDecorum => Change::Restore(Track::Decorum.term(), by),
         Aim::Withdraw => Change::Gain(withdrawn()),
