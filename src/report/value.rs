@@ -217,6 +217,7 @@ pub(super) fn change(change: &Change, is_hidden: bool, writer: Writer) -> String
                 blocked: 0,
                 is_halved: false,
                 absorb: 0,
+                worsened_by: None,
                 ..it.clone()
             },
             false,
@@ -241,8 +242,12 @@ fn damage(it: &Damage, is_hidden: bool) -> String {
             _ => format!("{amount} {kind} damage"),
         };
     }
+    let first = match &it.worsened_by {
+        Some(cause) => Some(format!("{amount} and 1 more for {cause}")),
+        None => (through != amount).then(|| amount.to_string()),
+    };
     let steps = [
-        (through != amount).then(|| amount.to_string()),
+        first,
         (armour > 0).then(|| format!("less armour {armour}")),
         (blocked > 0).then(|| format!("less block {blocked}")),
         is_halved.then(|| "halved".to_owned()),
@@ -250,10 +255,7 @@ fn damage(it: &Damage, is_hidden: bool) -> String {
             .then(|| format!("absorbing up to {absorb}")),
         (through > 0 && absorb >= Damage::ALL).then(|| "absorbing all they can".to_owned()),
     ];
-    let mut steps = Vec::from_iter(steps.into_iter().flatten());
-    if through > amount {
-        steps[0] += &format!(" and {} more", through - amount);
-    }
+    let steps = Vec::from_iter(steps.into_iter().flatten());
     let steps = if steps.is_empty() { String::new() } else { format!(" ({})", steps.join(", ")) };
     if through == 0 {
         format!("no damage{steps}")

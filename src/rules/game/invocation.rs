@@ -76,7 +76,7 @@ impl<'a> Invocation<'a> {
         let survives = || {
             let mut after = actor.clone();
             self.now.mode.land(&mut after, &Vec::from_iter(spent.iter().chain(&payment)));
-            self.now.mode.holds_up(&after)
+            self.now.mode.holds_up(&after) || !self.now.mode.holds_up(actor)
         };
         self.reading
             .costs

@@ -42,6 +42,8 @@ pub fn lexicon() -> Lexicon {
         reaches: Reach::terms(),
         defences: combat::defences(),
         instant: Some(Speed::Instant.term()),
+        passive: vec![Speed::Constant.term(), Speed::Instant.term()],
+        fallen: Some(Affliction::Incapacitated.term()),
         spellings: &[("immobiliz", "immobilis"), ("enfeeble", "feeble"), ("burnt", "burn")],
         adds_damage: true,
         clashes: true,

@@ -75,6 +75,11 @@ pub fn land(Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
             (condition.track(pool) + moved(&pool.term())).clamp(0, maximum(sheet, condition, pool));
         condition.tracks.insert(pool.term(), left);
     }
+    // Whoever is brought round with nothing to heal them would fall again at once.
+    if moved(&Affliction::Incapacitated.term()) < 0 && condition.track(Pool::Stamina) == 0 {
+        let least = maximum(sheet, condition, Pool::Stamina).min(1);
+        condition.tracks.insert(Pool::Stamina.term(), least);
+    }
     let (mut blow, parts) = (Blow::default(), changes.iter().filter_map(|it| it.damage()));
     let unabsorbed: i32 = parts.map(|part| blow.take(condition, part).1).sum();
     condition
@@ -95,11 +100,14 @@ struct Blow {
 }
 
 impl Blow {
+    fn is_worsened(&self, condition: &Condition, damage: &Damage) -> bool {
+        condition.has(Affliction::Feeble) && damage.amount > 0 && !self.has_begun
+    }
+
     /// Feeble, then armour, then the defence, then absorbing. Returns what is left before
     /// absorbing, and after.
     fn take(&mut self, condition: &mut Condition, damage: &Damage) -> (i32, i32) {
-        let amount = damage.amount
-            + i32::from(condition.has(Affliction::Feeble) && damage.amount > 0 && !self.has_begun);
+        let amount = damage.amount + i32::from(self.is_worsened(condition, damage));
         let stopped = (damage.armour + damage.blocked - self.stopped).min(amount).max(0);
         let dealt = if damage.is_halved { (amount - stopped + 1) / 2 } else { amount - stopped };
         let pool = damage.kind.read().unwrap_or(DamageType::Basic).absorbed_by();
@@ -116,6 +124,8 @@ pub fn foresee(condition: &Condition, changes: &mut [Change]) {
     let (mut blow, mut condition) = (Blow::default(), condition.clone());
     for change in changes {
         if let Change::Damage(part) = change {
+            part.worsened_by =
+                blow.is_worsened(&condition, part).then(|| Affliction::Feeble.term());
             part.through = Some(blow.take(&mut condition, part).0);
         }
     }
@@ -129,10 +139,7 @@ pub fn implied(condition: &Condition) -> Vec<Implied> {
         vec![mark.clone(); condition.tracks.get(&mark).map_or(0, |n| *n) as usize]
     });
     each.map(|mark| {
-        let mut lifted_by = vec![Change::Move(mark.clone(), -1)];
-        if mark.is(Affliction::Incapacitated) && condition.track(Pool::Stamina) == 0 {
-            lifted_by.push(Change::Move(Pool::Stamina.term(), 1));
-        }
+        let lifted_by = vec![Change::Move(mark.clone(), -1)];
         Implied { effect: Effect::called(mark, Until::Removed), lifted_by }
     })
     .collect()

@@ -15,6 +15,10 @@ pub struct Lexicon {
     pub defences: Vec<Term>,
     /// The speed of an ability that needs no declaring.
     pub instant: Option<Term>,
+    /// The speeds of those that are never declared, `instant` among them.
+    pub passive: Vec<Term>,
+    /// The status of someone whose tracks have put them Out of Action.
+    pub fallen: Option<Term>,
     /// Other ways to write a word, in small letters.
     pub spellings: &'static [(&'static str, &'static str)],
     /// Damage is counted in points, to which an ability can add.

@@ -261,6 +261,9 @@ pub struct Damage {
     /// How much armour it passes by.
     #[serde(default, skip_serializing_if = "is_default")]
     pub piercing: i32,
+    /// What makes it one more, before anything is taken off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worsened_by: Option<Term>,
     /// What is left of it to absorb or to suffer, once that is known.
     pub through: Option<i32>,
 }

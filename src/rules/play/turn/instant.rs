@@ -16,7 +16,7 @@ pub fn set_off_instants(now: &mut Situation, cx: &mut Context) -> bool {
         if now.cast[id].sheet.abilities.is_empty() {
             continue;
         }
-        let ready = Invocation::all(now, id).filter(|it| it.reading.goes_off() && now.is_able(id));
+        let ready = Invocation::all(now, id).filter(|it| it.reading.goes_off() && can_go_off(*it));
         let ready = Vec::from_iter(ready.map(|it| (it.name.clone(), occasions(it))));
         let met = BTreeMap::from_iter(
             ready.iter().filter(|it| !it.1.is_empty()).map(|(name, all)| (name.clone(), all.len())),
@@ -38,6 +38,21 @@ pub fn set_off_instants(now: &mut Situation, cx: &mut Context) -> bool {
         }
     }
     false
+}
+
+/// It takes no action, so one that waits for its user to fall is not stopped by their falling.
+fn can_go_off(Invocation { now, user, reading, .. }: Invocation) -> bool {
+    let waits_for_the_fall = reading.prerequisites.iter().any(|condition| match condition {
+        Prerequisite::Status(Whom::User, status, true) => {
+            now.rules.spec.lexicon.fallen.as_ref() == Some(status) || status.is(Shared::OutOfAction)
+        }
+        Prerequisite::Track(Requirement::AtMost(track, 0)) => {
+            now.spec().tracks.first() == Some(track)
+        }
+        _ => false,
+    });
+    let actor = &now.cast[user];
+    now.is_able(user) || (waits_for_the_fall && actor.present && !actor.condition.is_dead())
 }
 
 /// One for each time that its conditions now hold, with the attacker who was beaten if there is one.
