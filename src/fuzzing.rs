@@ -110,6 +110,7 @@ pub fn game(bytes: &[u8]) {
                         &sheet,
                         &condition,
                         crate::rules::game::Aspect::Statistic(&stat.name),
+                        &settings,
                     );
                     let throw = game.throw(&modifiers, &settings, &mut InTurn(0));
                     Game::grade(

@@ -220,7 +220,13 @@ impl Game for FileGame {
         })
     }
 
-    fn modifiers(&self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
+    fn modifiers(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        from: Aspect,
+        _: &Settings,
+    ) -> Vec<Modifier> {
         let Aspect::Statistic(name) = from else { return Vec::new() };
         let scope = self.book.scope(Body {
             sheet: Some(sheet),

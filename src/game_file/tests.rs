@@ -160,6 +160,7 @@ fn a_bonus_is_dice_where_the_roll_says_so_and_otherwise_is_added() {
             &Sheet::default(),
             &Condition::default(),
             Aspect::Statistic(&stat.into()),
+            &Settings::default(),
         );
         modifiers.extend(Modifier::unexplained(Mods { bonus: 1, ..Mods::NONE }));
         let throw = game.throw(&modifiers, &settings, &mut dice);

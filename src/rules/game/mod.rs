@@ -55,7 +55,13 @@ pub trait Game: Send + Sync {
     }
 
     /// What a roll gets from one thing about it, and from how its roller is doing.
-    fn modifiers(&self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
+    fn modifiers(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        from: Aspect,
+        _: &Settings,
+    ) -> Vec<Modifier> {
         let Aspect::Statistic(name) = from else { return Vec::new() };
         vec![self.spec().added(sheet, condition, name)]
     }

@@ -180,13 +180,17 @@ impl<'a> Rules<'a> {
         }))
     }
 
+    pub fn modifiers(self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
+        self.game.modifiers(sheet, condition, from, self.settings)
+    }
+
     /// What a character can add to a roll, and what each would add.
     pub fn means(self, sheet: &Sheet, condition: &Condition) -> Vec<Means> {
         let fixed = self.spec.rolled().map(|it| (it.name.clone(), it.short.clone()));
         let all =
             fixed.chain(self.game.skills(&sheet.stats).into_iter().map(|skill| (skill, None)));
         let added = |name: &Term| {
-            Modifier::statistics(&self.game.modifiers(sheet, condition, Aspect::Statistic(name)))
+            Modifier::statistics(&self.modifiers(sheet, condition, Aspect::Statistic(name)))
         };
         all.map(|(name, short)| Means { note: Value::signed(added(&name)), name, short }).collect()
     }
@@ -218,7 +222,7 @@ impl<'a> Rules<'a> {
         // It is typed as a sheet shows it, with its rank or its mark.
         let (name, rest) = (find(&typed.as_str()[..at].into())?, fold(&typed.as_str()[at..]));
         let rank = |sheet: &&Sheet| {
-            Modifier::statistics(&self.game.modifiers(
+            Modifier::statistics(&self.modifiers(
                 sheet,
                 &Condition::default(),
                 Aspect::Statistic(&name),

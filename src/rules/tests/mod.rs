@@ -343,7 +343,7 @@ impl Play {
     pub fn added(&self, who: &str, name: &'static str) -> i32 {
         let (now, id) = (self.now(), self.id(who));
         let from = Aspect::Statistic(&Term::fixed(name));
-        Modifier::statistics(&now.rules.game.modifiers(
+        Modifier::statistics(&now.rules.modifiers(
             &now.cast[id].sheet,
             &now.whole_condition(id),
             from,

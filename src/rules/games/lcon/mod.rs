@@ -84,7 +84,13 @@ impl Game for LCon {
         pools::rest(harm, amount);
     }
 
-    fn modifiers(&self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
+    fn modifiers(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        from: Aspect,
+        _: &Settings,
+    ) -> Vec<Modifier> {
         match from {
             Aspect::Statistic(name) => [affliction::statistic, combat::standing_modifiers]
                 .map(|it| it(sheet, condition, name))

@@ -161,7 +161,7 @@ impl Mode for Combat {
         };
         let gear = Gear::of(sheet, it.with.as_ref());
         let mut modifiers = match &skill {
-            Some(skill) => now.rules.game.modifiers(sheet, condition, Aspect::Statistic(skill)),
+            Some(skill) => now.rules.modifiers(sheet, condition, Aspect::Statistic(skill)),
             None => [attack::accuracy(actor, &gear)]
                 .into_iter()
                 .chain(Bloom::held(condition, None))

@@ -98,12 +98,19 @@ impl Game for Yzyrra {
         })
     }
 
-    fn modifiers(&self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
+    fn modifiers(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        from: Aspect,
+        settings: &Settings,
+    ) -> Vec<Modifier> {
         match from {
-            Aspect::Statistic(name) => {
-                [statistic::modifiers(sheet, condition, name), Bloom::held(condition, None)]
-                    .concat()
-            }
+            Aspect::Statistic(name) => [
+                statistic::modifiers(sheet, condition, name, settings),
+                Bloom::held(condition, None),
+            ]
+            .concat(),
             Aspect::Side { other, .. } => {
                 other.map(|it| Bloom::held(condition, Some(it))).unwrap_or_default()
             }

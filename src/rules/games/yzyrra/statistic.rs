@@ -110,7 +110,12 @@ pub fn skill(stats: &Stats, name: &Term) -> Option<Skill> {
     skills(stats).find(|skill| same(skill.name.as_str(), name.as_str()))
 }
 
-pub fn modifiers(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
+pub fn modifiers(
+    sheet: &Sheet,
+    condition: &Condition,
+    name: &Term,
+    settings: &Settings,
+) -> Vec<Modifier> {
     match skill(&sheet.stats, name) {
         Some(Skill { name, rank, is_crossroad }) => {
             let bloom = is_crossroad
@@ -120,17 +125,26 @@ pub fn modifiers(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modif
                 .chain(bloom)
                 .collect()
         }
-        None => untrained(sheet, condition, name),
+        None => untrained(sheet, condition, name, settings),
     }
 }
 
 /// A name that is none of the sheet's skills.
-fn untrained(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
+fn untrained(
+    sheet: &Sheet,
+    condition: &Condition,
+    name: &Term,
+    settings: &Settings,
+) -> Vec<Modifier> {
     let stat = Statistic::VARIANTS.iter().copied().find(|&stat| same(stat.into(), name.as_str()));
     match (stat, fold(name.as_str()).strip_suffix(" affinity")) {
         (Some(stat), _) => {
             let value = |stat: Statistic| SPEC.stat(sheet, stat) + condition.shift(&stat.term());
+            let evasion = settings.get(&super::EVASION_BASE).0;
             let basis = match stat {
+                Statistic::MeleeEvasion => evasion + value(Statistic::Wits),
+                Statistic::RangedEvasion => evasion + value(Statistic::Agility),
+                Statistic::MagicalEvasion => evasion,
                 Statistic::MeleeAccuracy => value(Statistic::Agility),
                 Statistic::RangedAccuracy => value(Statistic::Wits),
                 _ => 0,

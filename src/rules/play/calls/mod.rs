@@ -53,15 +53,14 @@ impl<'a> Roller<'a> {
 
     /// All that adding a statistic brings to a roll.
     pub fn statistic(&self, name: Option<&Term>) -> Vec<Modifier> {
-        let added =
-            |it| self.rules.game.modifiers(self.sheet, &self.condition, Aspect::Statistic(it));
+        let added = |it| self.rules.modifiers(self.sheet, &self.condition, Aspect::Statistic(it));
         name.map(added).unwrap_or_default()
     }
 
     /// All that the game and their effects give a roll of the game's own.
     pub fn modifiers(&self, stat: Option<&Term>) -> Vec<Modifier> {
         let side = self.side.map(|(is_active, other)| Aspect::Side { is_active, other });
-        let side = side.map(|it| self.rules.game.modifiers(self.sheet, &self.condition, it));
+        let side = side.map(|it| self.rules.modifiers(self.sheet, &self.condition, it));
         let own = [self.statistic(stat), side.unwrap_or_default()].concat();
         let defends = self.side.is_some_and(|(is_active, _)| !is_active);
         let effects = self.condition.modifiers(

@@ -43,7 +43,7 @@ pub fn odds_of_a_roll(
             Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))?;
         let other = if let Some(Opponent::Character(it, ..)) = &opponent { Some(it) } else { None };
         let other = other.and_then(|it| state.conflict().ok()?.playing(it));
-        modifiers.extend(rules.game.modifiers(
+        modifiers.extend(rules.modifiers(
             sheet,
             &condition,
             Aspect::Side { is_active: true, other },
