@@ -81,6 +81,9 @@ impl Mode for SocialConflict {
             let notes = Invocation::new(now, id, spell).with_x(action.spend).plan(action)?;
             action.plan.told = Phrase::Bracketed(notes.into()).into();
         }
+        if action.verb.is(Act::Offensive) {
+            action.plan.cues = vec![Cue::Attacks];
+        }
         Ok(())
     }
 
