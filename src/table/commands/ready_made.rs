@@ -161,10 +161,20 @@ pub fn join_as_new(
         Some(taken_before) => own_character(table, &taken_before)?,
         None => keep_new(table, sheet)?,
     };
-    match conflict {
-        Some(_) => join_as(table, sheet, None),
-        None => join_the_party_as(table, sheet),
-    }
+    let weapon = sheet.weapons.keys().next().filter(|_| !is_ready_made);
+    let note = weapon.map(|name| {
+        Post::plain(format!(
+            "You start with a weapon, **{name}**. `/character weapon` changes it or adds another."
+        ))
+    });
+    let reply = match conflict {
+        Some(_) => join_as(table, sheet, None)?,
+        None => join_the_party_as(table, sheet)?,
+    };
+    Ok(match reply {
+        Reply::Public { aside } => Reply::Public { aside: Post::joined(aside, note) },
+        other => other,
+    })
 }
 
 fn model(game: &GameId) -> Option<&'static Character> {

@@ -145,7 +145,10 @@ impl Legal {
             return Err(Question::one_of(Field::Action, Phrase::WhichAction, verbs));
         };
         let found = pick_word("action", typed, all, |legal| legal.verb.as_str());
-        Ok(found.or_else(|miss| all.iter().find(|it| it.takes_any_name).ok_or(miss))?)
+        match found.or_else(|miss| all.iter().find(|it| it.takes_any_name).ok_or(miss)) {
+            Err(_) if typed.as_str() == Verb::STANCE.as_str() => Err(Refusal::NoStances),
+            found => Ok(found?),
+        }
     }
 
     pub fn choice(&self) -> Choice {

@@ -115,6 +115,7 @@ worded! {
         OddsNeed(is_the_target: bool, choices: Value),
         NoSuchGame(game: GameId),
         NoGear(game: GameId),
+        NoStances,
         NoMods,
         NoChange(name: Name),
         ScorerNeedsATarget,
