@@ -13,6 +13,8 @@ const HEALS: [&str; 12] = [
 ];
 const LOWERS: [&str; 7] = ["reduce", "reduces", "lower", "lowers", "lose", "loses", "decrease"];
 const RAISES: [&str; 5] = ["raise", "raises", "increase", "increases", "boost"];
+const NO_SKILLS: [&str; 9] =
+    ["ap", "heat", "armour", "defences", "avoidance", "actions", "attack", "attacks", "all"];
 
 pub struct Reader<'a> {
     pub spec: &'a Spec,
@@ -105,9 +107,7 @@ impl Reader<'_> {
         let shiftable = self.spec.stats.iter().filter(|it| it.shifts).map(|it| &it.name);
         let stat = named(name, shiftable.chain(self.skills), self.spec).or_else(|| match name {
             _ if !self.spec.takes_any_skill || !is_signed => None,
-            [skill] if !["ap", "heat", "armour", "defences", "actions", "all"].contains(skill) => {
-                coined(skill)
-            }
+            [skill] if !NO_SKILLS.contains(skill) => coined(skill),
             [element, "affinity"] => Some([coined(element)?.as_str(), " affinity"].concat().into()),
             _ => None,
         });
@@ -134,7 +134,12 @@ impl Reader<'_> {
             [] => Coverage::Unsaid,
             ["next"] | ["next", "action"] => Coverage::NextAction,
             ["action" | "actions"] | ["all", "actions"] => Coverage::Rolls(Rolls::Actions),
-            ["defence" | "defences"] | ["all", "defences"] => Coverage::Rolls(Rolls::Defences),
+            ["attack" | "attacks"] | ["all", "attack" | "attacks"] => {
+                Coverage::Rolls(Rolls::Attacks)
+            }
+            ["defence" | "defences" | "avoidance"] | ["all", "defences" | "avoidance"] => {
+                Coverage::Rolls(Rolls::Defences)
+            }
             ["all"] => Coverage::Rolls(Rolls::All),
             _ => Coverage::Statistic(self.statistic(rolls)?),
         };

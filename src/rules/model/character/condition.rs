@@ -66,10 +66,9 @@ impl Condition {
     pub fn modifiers(
         &self,
         own: &[Modifier],
-        defends: bool,
+        roll: Rolls,
         is_the_next_action: bool,
     ) -> Vec<Modifier> {
-        let rolls = if defends { Rolls::Defences } else { Rolls::Actions };
         let adds = |stat: &Term| {
             own.iter().any(|it| {
                 matches!(it.amount, Amount::Statistic(_)) && same(it.source.as_str(), stat.as_str())
@@ -80,7 +79,7 @@ impl Condition {
                 What::Mods(mods, _) if effect.until == Until::NextAction => {
                     is_the_next_action.then_some(mods)
                 }
-                What::Mods(mods, on) => [rolls, Rolls::All].contains(on).then_some(mods),
+                What::Mods(mods, on) => on.covers(roll).then_some(mods),
                 What::ModsWith(mods, stat) => adds(stat).then_some(mods),
                 _ => None,
             };
@@ -140,9 +139,26 @@ pub enum What {
 #[strum(serialize_all = "lowercase")]
 pub enum Rolls {
     Actions,
+    /// These are actions too.
+    Attacks,
     Defences,
     #[strum(serialize = "all rolls")]
     All,
+}
+
+impl Rolls {
+    /// The kind of roll that an action is, or an answer to `attack`.
+    pub fn of(action: &Action, attack: Option<&DeclaredAction>) -> Self {
+        match attack {
+            Some(_) => Self::Defences,
+            None if action.nature.is_an_attack() => Self::Attacks,
+            None => Self::Actions,
+        }
+    }
+
+    pub fn covers(self, roll: Self) -> bool {
+        self == roll || self == Self::All || (self == Self::Actions && roll == Self::Attacks)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -65,7 +65,7 @@ impl<'a> Roller<'a> {
         let defends = self.side.is_some_and(|(is_active, _)| !is_active);
         let effects = self.condition.modifiers(
             &own,
-            defends,
+            if defends { Rolls::Defences } else { Rolls::Actions },
             self.rules.spec.every_roll_is_an_action || self.seat.is_none(),
         );
         [own, effects].concat()

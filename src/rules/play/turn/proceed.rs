@@ -141,6 +141,6 @@ pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
 pub fn modifiers_of(now: &Situation, id: ActorId, action: &Action, vs: Attack) -> Vec<Modifier> {
     let own = now.mode.modifiers(now, id, action, vs);
     let is_an_action = vs.is_none() || now.rules.spec.every_roll_is_an_action;
-    let effects = now.cast[id].condition.modifiers(&own, vs.is_some(), is_an_action);
+    let effects = now.cast[id].condition.modifiers(&own, Rolls::of(action, vs), is_an_action);
     [&own[..], &effects, &action.plan.modifiers, &action.stated].concat()
 }

@@ -183,7 +183,7 @@ pub fn fill(
         let roll = Joined {
             stat: plan::statistic(now, id, action),
             target: None,
-            defends: true,
+            kind: Rolls::Defences,
             x: stated_x,
             may_spend,
         };

@@ -10,7 +10,7 @@ pub struct Joined {
     pub stat: Term,
     /// Whom it attacks, if it is an attack.
     pub target: Option<ActorId>,
-    pub defends: bool,
+    pub kind: Rolls,
     pub x: Option<u8>,
     /// Nothing is spent on a roll that its roller did not choose.
     pub may_spend: bool,
@@ -31,11 +31,10 @@ fn for_its_owner(reading: &Reading) -> impl Iterator<Item = &Deed> {
 }
 
 /// What a deed adds to its owner's roll of `rolled`.
-fn modifier(name: &Term, deed: &Deed, rolled: &Term, defends: bool, x: i32) -> Option<Modifier> {
+fn modifier(name: &Term, deed: &Deed, rolled: &Term, roll: Rolls, x: i32) -> Option<Modifier> {
     let fits = |scope: &Coverage| match scope {
         Coverage::Statistic(stat) => stat == rolled,
-        Coverage::Rolls(Rolls::Defences) => defends,
-        Coverage::Rolls(Rolls::Actions) => !defends,
+        Coverage::Rolls(rolls) => rolls.covers(roll),
         _ => true,
     };
     match deed {
@@ -71,9 +70,7 @@ pub fn join(now: &Situation, id: ActorId, at: &Joined, plan: &mut Plan) -> Vec<T
                     plan.bestows
                         .push(Change::Damage(Damage { amount: amount.at(it.x), ..blow.clone() }));
                 }
-                (deed, ..) => {
-                    plan.modifiers.extend(modifier(name, deed, &at.stat, at.defends, it.x))
-                }
+                (deed, ..) => plan.modifiers.extend(modifier(name, deed, &at.stat, at.kind, it.x)),
             }
         }
         if *plan != before {
@@ -97,7 +94,7 @@ pub fn with_passives(now: &Situation, id: ActorId, which: Trait) -> i32 {
 /// What those that cost nothing add to a roll outside the turns.
 pub fn standing_modifiers(sheet: &Sheet, condition: &Condition, stat: &Term) -> Vec<Modifier> {
     let added = |(name, reading)| {
-        for_its_owner(reading).filter_map(move |it| modifier(name, it, stat, false, 1))
+        for_its_owner(reading).filter_map(move |it| modifier(name, it, stat, Rolls::Actions, 1))
     };
     standing(sheet, condition).into_iter().flat_map(added).collect()
 }

@@ -96,7 +96,7 @@ pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         let roll = Joined {
             stat: statistic(now, id, action),
             target,
-            defends: false,
+            kind: if is_an_attack { Rolls::Attacks } else { Rolls::Actions },
             x: action.spend,
             may_spend: true,
         };
