@@ -47,6 +47,10 @@ pub trait Game: Send + Sync {
     fn describe(&self, _: SheetPart) -> Result<Value> {
         Err(Refusal::NoGear(self.spec().id.clone()))
     }
+    /// Whether the game has no way to play this part of a passive ability by itself.
+    fn leaves_to_the_gm(&self, _: &Reading, _: &Clause) -> bool {
+        false
+    }
     /// Takes lasting harm off a sheet: so much of it, or all.
     fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
         harm.values_mut()

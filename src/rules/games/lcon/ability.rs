@@ -67,24 +67,38 @@ pub fn standing<'a>(sheet: &'a Sheet, condition: &Condition) -> Vec<(&'a Term, &
     passives(sheet).filter(|(_, it)| it.costs.is_empty() && holds(it)).collect()
 }
 
+/// Whether an unread part of a passive ability is taken to come with each attack that wins.
+pub fn follows_a_blow(reading: &Reading, unread: &Clause) -> bool {
+    let is_about_the_target =
+        |it: &Prerequisite| matches!(it, Prerequisite::Status(Whom::Target, ..));
+    let adds_to_a_blow = |it: &Clause| matches!(it.deed, Deed::Deal(..) | Deed::Extra(_));
+    unread.whom == Some(Whom::Target)
+        || reading.prerequisites.iter().any(is_about_the_target)
+        || reading.clauses.iter().any(adds_to_a_blow)
+}
+
+/// The book gives a passive ability no time at which to heal, or to pay for what only stands.
+pub fn needs_a_moment(reading: &Reading, clause: &Clause) -> bool {
+    match &clause.deed {
+        Deed::Heal(..) | Deed::Cure(_) | Deed::NextBlow(_) => true,
+        Deed::Give(..) if clause.harms() => !clause.is_hostile(),
+        Deed::Give(..) => !reading.costs.is_empty(),
+        Deed::Shift(_, stat) => {
+            !clause.harms() && !reading.costs.is_empty() && SPEC.rolled().all(|it| it.name != *stat)
+        }
+        _ => false,
+    }
+}
+
 pub fn describe(ability: &Ability) -> Result<Value> {
     let (speed, reading) = (Speed::of(ability)?, ability.reading(&SPEC));
     let is_a_clash =
         !speed.is_passive() && (reading.is_hostile() || reading.is_only_for_opponents());
     let reach = is_a_clash
         .then(|| Reach::of(reading.reach.as_ref().and_then(Term::read), reading.range).term());
-    // The book gives a passive ability no time at which to heal, or to pay for what only stands.
-    let needs_a_moment = |it: &Clause| match &it.deed {
-        Deed::Heal(..) | Deed::Cure(_) | Deed::NextBlow(_) => true,
-        Deed::Give(..) if it.harms() => !it.is_hostile(),
-        Deed::Give(..) => !reading.costs.is_empty(),
-        Deed::Shift(_, stat) => {
-            !it.harms() && !reading.costs.is_empty() && SPEC.rolled().all(|it| it.name != *stat)
-        }
-        _ => false,
-    };
-    let is_the_gms =
-        speed.is_passive() && !reading.goes_off() && reading.clauses.iter().any(needs_a_moment);
+    let is_the_gms = speed.is_passive()
+        && !reading.goes_off()
+        && reading.clauses.iter().any(|clause| needs_a_moment(reading, clause));
     Ok(Said::Ability(speed.term(), reach, reading.goes_off(), is_the_gms, reading.told(&SPEC))
         .into())
 }

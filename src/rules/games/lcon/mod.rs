@@ -80,6 +80,13 @@ impl Game for LCon {
         })
     }
 
+    fn leaves_to_the_gm(&self, reading: &Reading, clause: &Clause) -> bool {
+        match clause.is_unread() {
+            true => !ability::follows_a_blow(reading, clause),
+            false => ability::needs_a_moment(reading, clause),
+        }
+    }
+
     fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
         pools::rest(harm, amount);
     }

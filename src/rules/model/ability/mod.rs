@@ -40,6 +40,8 @@ pub struct Reading {
     pub mods: Mods,
     pub is_resisted: bool,
     pub is_instant: bool,
+    /// It is never declared.
+    pub is_passive: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,10 +117,24 @@ impl Ability {
     /// `spec` is that of the sheet's own game.
     pub fn reading(&self, spec: &Spec) -> &Reading {
         self.reading.get_or_init(|| {
-            let is_instant = self.speed.as_ref().is_some_and(|it| {
-                pick_word("speed", it, &spec.lexicon.instant, |it| it.as_str()).is_ok()
-            });
-            Arc::new(Reading { is_instant, ..Reading::of(self.text.as_str(), spec, &[]) })
+            let is_among = |speeds: &[Term]| {
+                let typed = self.speed.as_ref();
+                typed.is_some_and(|typed| {
+                    pick_word("speed", typed, speeds, |it| it.as_str()).is_ok()
+                })
+            };
+            let mut reading = Reading::of(self.text.as_str(), spec, &[]);
+            reading.is_instant = is_among(spec.lexicon.instant.as_slice());
+            reading.is_passive = is_among(&spec.lexicon.passive);
+            // What is always there cannot be for the next action alone.
+            for clause in &mut reading.clauses {
+                if let Deed::Mods(_, coverage @ Coverage::Unsaid) = &mut clause.deed
+                    && reading.is_passive
+                {
+                    *coverage = Coverage::Rolls(Rolls::All);
+                }
+            }
+            Arc::new(reading)
         })
     }
 }

@@ -59,6 +59,8 @@ pub struct Actor {
     pub still_counts: bool,
     /// For each Instant ability whose conditions now hold, how many times over they do.
     pub met: BTreeMap<Term, usize>,
+    /// The passive abilities whose unplayed parts the GM has been told of.
+    pub put_to_the_gm: Vec<Term>,
     /// Until its owner brings it, a saved sheet is only copied. This is the harm that it had then.
     pub copied_with: Option<BTreeMap<Term, i32>>,
 }
@@ -89,23 +91,21 @@ impl TeamId {
 
 impl Actor {
     pub fn new(sheet: Sheet, player: Option<UserId>, team: TeamId, condition: Condition) -> Self {
-        let (start, present) = (condition.tracks.clone(), true);
-        let (past, copied_with, is_an_object, unseen, shown, still_counts, met) =
-            Default::default();
         Self {
             sheet,
             player,
             team,
-            present,
-            start,
+            present: true,
+            start: condition.tracks.clone(),
             condition,
-            past,
-            copied_with,
-            is_an_object,
-            unseen,
-            shown,
-            still_counts,
-            met,
+            past: Vec::new(),
+            is_an_object: false,
+            unseen: None,
+            shown: BTreeMap::new(),
+            still_counts: false,
+            met: BTreeMap::new(),
+            put_to_the_gm: Vec::new(),
+            copied_with: None,
         }
     }
 

@@ -103,5 +103,6 @@ worded! {
         MissesTheRound(name: Name),
         ClosesTheFiled(name: Name),
         TooMuchAtOnce(most: usize),
+        LeavesToTheGm(name: Name, ability: Term, parts: Value),
     }
 }

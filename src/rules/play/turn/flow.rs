@@ -5,6 +5,7 @@ use super::early::ask_ahead;
 use super::hand_back::{hand_back_the_impossible, withdraw_openly};
 use super::instant::set_off_instants;
 use super::order::{about_to_lapse, call_on_those_up, round_ends_before, start_turn};
+use super::passive::put_the_unplayed_to_the_gm;
 use super::proceed::{lock_declarations, proceed};
 use crate::rules::game::prelude::*;
 use crate::rules::play::cast::life::finish;
@@ -52,6 +53,7 @@ pub fn set_range(now: &mut Situation, typed: Option<&Typed>) -> Result {
 pub fn advance(now: &mut Situation, cx: &mut Context) {
     while now.is_underway() {
         while set_off_instants(now, cx) {}
+        put_the_unplayed_to_the_gm(now, cx);
         excuse_the_unable(now, cx);
         answer_the_foregone(now, cx);
         drop_the_needless(now, cx);

@@ -12,6 +12,7 @@ pub mod hand_back;
 pub mod instant;
 pub mod onward;
 pub mod order;
+pub mod passive;
 pub mod perform;
 pub mod proceed;
 pub mod reorder;

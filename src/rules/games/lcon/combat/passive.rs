@@ -2,7 +2,7 @@
 
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::SPEC;
-use crate::rules::games::lcon::ability::{passives, standing};
+use crate::rules::games::lcon::ability::{follows_a_blow, passives, standing};
 use crate::rules::games::lcon::statistic::Trait;
 
 /// A roll that they may join.
@@ -62,6 +62,9 @@ pub fn join(now: &Situation, id: ActorId, at: &Joined, plan: &mut Plan) -> Vec<T
         let before = plan.clone();
         for clause in &reading.clauses {
             match (&clause.deed, at.target, plan.bestows.first()) {
+                (Deed::Unread(_), Some(_), _) if follows_a_blow(reading, clause) => {
+                    plan.bestows.push(it.left_to_the_gm(clause))
+                }
                 _ if is_for_the_target(reading, clause) => {
                     plan.bestows.extend(at.target.and(it.change(clause)))
                 }
