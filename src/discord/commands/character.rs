@@ -171,7 +171,7 @@ async fn ability(
     #[description = "What it does, such as: heal 1 Minor; Social -1 for 2 rounds"] text: Option<
         Typed,
     >,
-    #[description = "Such as double or channel 3 (Crossroads SF), 2 AP (Yzyrra), or Instant or Fast (L-Con)"]
+    #[description = "Such as double or passive (Crossroads SF), 2 AP (Yzyrra), or Instant or Fast (L-Con)"]
     speed: Option<Typed>,
     #[description = "Take it off the sheet instead"] remove: Option<bool>,
     #[description = "Whose; by default, your own character"]

@@ -43,6 +43,7 @@ pub fn lexicon() -> Lexicon {
         defences: combat::defences(),
         instant: Some(Speed::Instant.term()),
         passive: vec![Speed::Constant.term(), Speed::Instant.term()],
+        passive_shift: None,
         fallen: Some(Affliction::Incapacitated.term()),
         spellings: &[("immobiliz", "immobilis"), ("enfeeble", "feeble"), ("burnt", "burn")],
         adds_damage: true,

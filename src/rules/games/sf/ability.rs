@@ -3,7 +3,7 @@
 use super::SPEC;
 use super::combat::{self, wounds::Wound};
 use super::said::Said;
-use super::social;
+use super::{passive, social};
 use crate::rules::game::prelude::*;
 
 /// How long it takes to use.
@@ -12,9 +12,14 @@ pub enum Speed {
     Actions(u8),
     /// So many actions of channelling, and then one to release it.
     Channel(i32),
+    /// It is never used, and always there.
+    Passive,
 }
 
 pub fn speed(ability: &Ability) -> Result<Speed> {
+    if ability.reading(&SPEC).is_passive {
+        return Ok(Speed::Passive);
+    }
     let text = ability.speed.as_ref().map(|speed| fold(speed.as_str())).unwrap_or_default();
     let channelled =
         text.strip_prefix("channel").and_then(|n| n.trim_matches([' ', ':']).parse().ok());
@@ -26,6 +31,11 @@ pub fn speed(ability: &Ability) -> Result<Speed> {
     }
 }
 
+/// Those that an action can use.
+pub fn usable(sheet: &Sheet) -> impl Iterator<Item = (&Term, &Ability)> {
+    sheet.abilities.iter().filter(|(_, ability)| !ability.reading(&SPEC).is_passive)
+}
+
 pub fn lexicon() -> Lexicon {
     let (wounds, graces) = (Wound::VARIANTS.iter(), social::Track::terms());
     Lexicon {
@@ -33,6 +43,8 @@ pub fn lexicon() -> Lexicon {
         damage: wounds.map(|it| it.boxes().term()).collect(),
         healed: [Wound::terms(), graces.clone()].concat(),
         spent: graces,
+        passive: vec![Term::fixed("passive"), Term::fixed("constant")],
+        passive_shift: Some(passive::shift),
         ..Lexicon::default()
     }
 }
@@ -41,6 +53,12 @@ pub fn describe(ability: &Ability) -> Result<Value> {
     let speed = match speed(ability)? {
         Speed::Actions(actions) => Phrase::Actions(actions).into(),
         Speed::Channel(actions) => Said::Channelled(actions).into(),
+        Speed::Passive => {
+            let reading = ability.reading(&SPEC);
+            let needs_firing =
+                |it: &Clause| !it.is_unread() && passive::standing(reading, it).is_none();
+            Said::Passive(reading.clauses.iter().any(needs_firing)).into()
+        }
     };
     Ok(Phrase::Joined(speed, ability.reading(&SPEC).told(&SPEC)).into())
 }

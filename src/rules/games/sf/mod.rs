@@ -4,6 +4,7 @@ mod ability;
 mod combat;
 mod order;
 mod outcome;
+mod passive;
 pub mod said;
 mod skill_roll;
 mod social;
@@ -74,6 +75,21 @@ impl Game for CrossroadsSf {
             SheetPart::Weapon(weapon) => Ok(combat::weapon::Weapon::from(weapon).told()),
             SheetPart::Ability(it) => ability::describe(it),
         }
+    }
+
+    fn leaves_to_the_gm(&self, reading: &Reading, clause: &Clause) -> bool {
+        passive::standing(reading, clause).is_none()
+    }
+
+    fn modifiers(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        from: Aspect,
+        _: &Settings,
+    ) -> Vec<Modifier> {
+        let Aspect::Statistic(name) = from else { return Vec::new() };
+        passive::added_on_the_side(vec![SPEC.added(sheet, condition, name)], sheet, condition)
     }
 
     fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {

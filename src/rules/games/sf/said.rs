@@ -18,6 +18,7 @@ worded! {
         Channelled(actions: i32),
         ChannelFirst(actions: i32),
         BadSpeed,
+        Passive(is_fired: bool),
         IsNoAlly,
         HasWithdrawn,
         WouldRepeat(value: Value),

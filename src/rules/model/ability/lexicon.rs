@@ -17,6 +17,8 @@ pub struct Lexicon {
     pub instant: Option<Term>,
     /// The speeds of those that are never declared, `instant` among them.
     pub passive: Vec<Term>,
+    /// How far those move a statistic, in a game where they do so for every purpose.
+    pub passive_shift: Option<fn(&Sheet, &Condition, &Term) -> i32>,
     /// The status of someone whose tracks have put them Out of Action.
     pub fallen: Option<Term>,
     /// Other ways to write a word, in small letters.

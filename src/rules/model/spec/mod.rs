@@ -185,12 +185,16 @@ impl Spec {
 
     /// A statistic as effects have left it.
     pub fn current(&self, actor: &Actor, name: impl Into<Term>) -> i32 {
-        let name = name.into();
-        actor.condition.shift(&name) + self.stat(&actor.sheet, name)
+        self.shifted(&actor.sheet, &actor.condition, &name.into())
+    }
+
+    fn shifted(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> i32 {
+        let passive = self.lexicon.passive_shift.map_or(0, |shift| shift(sheet, condition, name));
+        self.stat(sheet, name) + condition.shift(name) + passive
     }
 
     pub fn added(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Modifier {
-        Modifier::statistic(name.clone(), self.stat(sheet, name) + condition.shift(name))
+        Modifier::statistic(name.clone(), self.shifted(sheet, condition, name))
     }
 
     /// By its name, or by the abbreviation that the sheet has for it.

@@ -76,7 +76,7 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
                 Ok(Speed::Channel(actions)) => Said::ChannelFirst(actions).into(),
                 _ => Value::default(),
             };
-            let abilities = actor.sheet.abilities.iter();
+            let abilities = ability::usable(&actor.sheet);
             let abilities = abilities.map(|(name, it)| Means::new(name.clone(), note(it)));
             let targets = Some(now.anyone(id).several_if(true));
             Legal {

@@ -11,7 +11,7 @@ pub mod weapon;
 pub mod wounds;
 
 use self::weapon::Reach;
-use super::{EFFECTS, SPEC, order};
+use super::{EFFECTS, SPEC, order, passive};
 use crate::rules::game::prelude::*;
 use crate::rules::model;
 use wounds::Wound;
@@ -135,10 +135,11 @@ impl Mode for Combat {
     }
 
     fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
-        match vs {
+        let own = match vs {
             Some(vs) => attack::avoiding(now, id, it, vs.actor),
             None => attack::action_modifiers(now, id, it),
-        }
+        };
+        passive::added_in_a_turn(own, now, id, it, vs)
     }
 
     fn grade(&self, now: &Situation, it: Judged, _: &mut dyn Dice) -> Option<Grade> {

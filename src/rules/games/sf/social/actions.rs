@@ -4,6 +4,7 @@ use super::{Act, Aim, Status};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::REPETITION;
 use crate::rules::games::sf::SPEC;
+use crate::rules::games::sf::ability;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{self, Statistic};
 
@@ -40,8 +41,9 @@ fn rolled(now: &Situation, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal {
         let value = Value::signed(SPEC.current(&now.cast[actor], &name));
         statistic::means(stat, if repeats { Said::WouldRepeat(value).into() } else { value })
     });
-    let abilities =
-        now.cast[actor].sheet.abilities.keys().filter(|_| verb != Act::Defensive).cloned();
+    let abilities = ability::usable(&now.cast[actor].sheet)
+        .filter(|_| verb != Act::Defensive)
+        .map(|(name, _)| name.clone());
     let abilities_have_x = Invocation::all(now, actor).any(|it| it.reading.has_x());
     let aims = aims.iter().map(|aim| aim.term()).chain(abilities).collect();
     Legal {

@@ -92,7 +92,13 @@ impl Mode for SocialConflict {
     }
 
     fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
-        actions::modifiers(now, id, it, vs.is_some())
+        super::passive::added_in_a_turn(
+            actions::modifiers(now, id, it, vs.is_some()),
+            now,
+            id,
+            it,
+            vs,
+        )
     }
 
     fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
