@@ -13,7 +13,7 @@ worded! {
         Capped(sources: Value, cap: u8),
         Tally(sum: i32),
         FourMargins,
-        Weapon(stat: Term, damage: Value, reach: Term, range: Term, piercing: Option<Mods>, shots: Option<i32>, reload: i32, channel: Option<i32>),
+        Weapon(stat: Term, damage: Value, reach: Term, range: Term, mods: Option<Mods>, shots: Option<i32>, reload: i32, channel: Option<i32>),
         Count(count: i32, what: Term),
         Channelled(actions: i32),
         ChannelFirst(actions: i32),

@@ -106,12 +106,9 @@ pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Mo
         (is_shooting_low, Term::fixed("Prone target"), -1),
         (true, Term::fixed("range"), -past.unwrap_or(0)),
     ]);
-    let piercing = action
-        .with
-        .clone()
-        .and_then(|name| Modifier::any(name, Mods { piercing: weapon.piercing, ..Mods::NONE }));
+    let its_own = action.with.clone().and_then(|name| Modifier::any(name, weapon.mods));
     let stat = [statistic(action.stat.clone().unwrap_or(weapon.stat.term()))].into_iter();
-    stat.chain(situation).chain(piercing).collect()
+    stat.chain(situation).chain(its_own).collect()
 }
 
 /// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.

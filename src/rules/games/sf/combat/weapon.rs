@@ -10,7 +10,7 @@ use crate::rules::model;
 pub const UNARMED: Term = Term::fixed("Unarmed");
 
 vocabulary! {
-    enum Number { Range, Reload, Shots, Channel, Piercing, Targets }
+    enum Number { Range, Reload, Shots, Channel, Piercing, Targets, Advantage, Bonus }
 }
 
 vocabulary! {
@@ -27,7 +27,8 @@ pub struct Weapon {
     pub reload: i32,
     pub shots: i32,
     pub channel: i32,
-    pub piercing: i32,
+    /// For each attack with it.
+    pub mods: Mods,
     pub targets: usize,
 }
 
@@ -41,7 +42,13 @@ pub fn parse(typed: &Typed) -> Result<model::Weapon> {
         fillers: &["stat", "statistic", "damage", "dmg", "wound", "wounds"],
         example: "Agility, 1 Major, Medium range, reload 2, p1",
     };
-    let weapon = form.read(&fold(typed.as_str()).replace("very long", "verylong"))?;
+    let (text, mods) = without_mods(&fold(typed.as_str()).replace("very long", "verylong"));
+    let mut weapon = form.read(&text)?;
+    for (name, amount) in [(Number::Advantage, mods.advantage), (Number::Bonus, mods.bonus)] {
+        if amount != 0 {
+            weapon.stats.0.insert(name.term(), amount);
+        }
+    }
     let count = |terms: Vec<Term>| terms.iter().filter(|term| weapon.words.contains(term)).count();
     let ranges =
         count(Band::terms()) + usize::from(weapon.stats.get(&Number::Range.term()).is_some());
@@ -54,6 +61,29 @@ pub fn parse(typed: &Typed) -> Result<model::Weapon> {
         Some((what, _)) => Err(Refusal::StatTwice(Term::fixed(what))),
         None => Ok(weapon),
     }
+}
+
+/// Takes out `a1`, `d1`, `b2`, `n2`, `Advantage` and `Disadvantage`, each between commas or at the
+/// end. Elsewhere `A1 Major` is Agility and a wound.
+fn without_mods(text: &str) -> (String, Mods) {
+    let mut mods = Mods::NONE;
+    let mut pieces = Vec::new();
+    for piece in text.split([',', ';']) {
+        let mut words = Vec::from_iter(piece.split_whitespace());
+        let mut piercing = Vec::new();
+        while let Some(&word) = words.last() {
+            let is_named = word.starts_with(['a', 'd', 'b', 'n', 'p']) && word.len() > 1;
+            match Mods::parse(&word.trim_end_matches('.').into()) {
+                Ok(more) if is_named && more.piercing != 0 => piercing.push(word),
+                Ok(more) if is_named && !more.is_none() => mods = mods + more,
+                _ => break,
+            }
+            words.pop();
+        }
+        pieces.push([words, piercing].concat().join(" "));
+    }
+    pieces.retain(|piece| !piece.is_empty());
+    (pieces.join(", "), mods)
 }
 
 fn specs() -> Vec<StatSpec> {
@@ -94,7 +124,11 @@ impl From<&model::Weapon> for Weapon {
             reload: number(Number::Reload).unwrap_or(shots.is_some().into()),
             shots: shots.unwrap_or(1),
             channel: number(Number::Channel).unwrap_or(0),
-            piercing: number(Number::Piercing).unwrap_or(0),
+            mods: Mods {
+                advantage: number(Number::Advantage).unwrap_or(0),
+                bonus: number(Number::Bonus).unwrap_or(0),
+                piercing: number(Number::Piercing).unwrap_or(0),
+            },
             targets: number(Number::Targets).unwrap_or(1).max(1) as usize,
         }
     }
@@ -121,12 +155,19 @@ impl Weapon {
             self.damage.iter().map(|(wound, count)| Said::Count(*count, wound.boxes().term())),
         );
         let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged }.term();
-        let piercing = Mods { piercing: self.piercing, ..Mods::NONE }.if_any();
         let shots = (self.reload > 0).then_some(self.shots);
         let channel = (self.channel > 0).then_some(self.channel);
         let (stat, range) = (self.stat.term(), self.range.term());
-        let weapon =
-            Said::Weapon(stat, damage, reach, range, piercing, shots, self.reload, channel);
+        let weapon = Said::Weapon(
+            stat,
+            damage,
+            reach,
+            range,
+            self.mods.if_any(),
+            shots,
+            self.reload,
+            channel,
+        );
         Value::commas([
             Value::from(weapon),
             (self.targets > 1).then_some(Gloss::Targets(self.targets)).into(),
@@ -165,6 +206,16 @@ mod tests {
             read("Power, very long, channel 2").unwrap(),
             "Power, 1 Minor, ranged, Very Long, Channel 2"
         );
+    }
+
+    #[test]
+    fn a_weapon_can_carry_modifiers() {
+        for text in ["Agility, a1, p1", "A, p1 a1", "a1 p1, agility", "Agility p1, Advantage"] {
+            assert_eq!(read(text).unwrap(), "Agility, 1 Minor, melee, Touch, a1 p1", "{text}");
+        }
+        let told = read("d1, b2").unwrap();
+        assert_eq!(told, "Brawn, 1 Minor, melee, Touch, d1 b2");
+        assert_eq!(read(&told).unwrap(), told);
     }
 
     #[test]
