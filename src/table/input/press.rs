@@ -160,9 +160,11 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
             roll_for(table, rolls)
         }
         Press::RollNpcs(span) => {
-            let rolls =
-                debts_pressed(table, span, |debt| debt.owed.is_a_roll() && debt.by == Seat::Gm)?;
-            roll_for(table, rolls)
+            let is_an_npcs_roll = |debt: &Debt| debt.owed.is_a_roll() && debt.by == Seat::Gm;
+            debts_pressed(table, span, is_an_npcs_roll)?;
+            // More may have come to be owed since the button was posted, with no new ping.
+            let rolls = table.debts().into_iter().filter(is_an_npcs_roll).map(|debt| debt.ticket);
+            roll_for(table, rolls.collect())
         }
         Press::Defend(span) | Press::Waive(span) => {
             debts_pressed(table, span, |debt| debt.owed.is_an_answer())?;

@@ -1,5 +1,6 @@
 //! Doing something in a conflict, and then going on for as long as nobody need be asked.
 
+use super::defend::owed_exchange;
 use super::flow::{advance, end_turn, turn_is_finished};
 use super::perform::roll_owed;
 use super::sight::unmask;
@@ -73,13 +74,42 @@ pub fn roll_all_owed(state: &mut State, tickets: &[Ticket], cx: &mut Context) ->
         return Ok(());
     }
     within(state, cx, |now, cx| {
+        let npc_rolls = rolls_owed_by_the_gm(now);
+        let is_for_all_npcs =
+            !npc_rolls.is_empty() && npc_rolls.iter().all(|debt| tickets.contains(&debt.ticket));
         for &ticket in tickets {
             if cx.has_dice() {
                 roll_owed(now, ticket, cx);
             }
         }
+        if is_for_all_npcs {
+            roll_what_has_become_owed(now, cx);
+        }
         Ok(())
     })
+}
+
+fn rolls_owed_by_the_gm(now: &Situation) -> Vec<Debt> {
+    let mut debts = now.turn_debts();
+    debts.retain(|debt| debt.by == Seat::Gm && debt.owed.is_a_roll());
+    debts
+}
+
+/// A second attack is made only once the first is settled, and the GM has meant to answer it too.
+fn roll_what_has_become_owed(now: &mut Situation, cx: &mut Context) {
+    loop {
+        while follow_orders(now, cx) {
+            advance(now, cx);
+        }
+        let Some(debt) = rolls_owed_by_the_gm(now).into_iter().next() else { return };
+        let Some(roller) = debt.owed.actor() else { return };
+        let attack = owed_exchange(now, debt.ticket).map(|at| &now.turn.actions[at.action]);
+        let purpose = attack.map_or(Purpose::Action, |attack| now.defence_against(attack));
+        if !cx.may_throw(&now.occasion(roller, purpose)) {
+            return;
+        }
+        roll_owed(now, debt.ticket, cx);
+    }
 }
 
 pub fn settle(state: &mut State, cx: &mut Context) -> Result {

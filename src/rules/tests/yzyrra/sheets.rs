@@ -123,7 +123,7 @@ fn an_affinity_or_an_accuracy_can_be_rolled() {
             &sheet,
             &Condition::default(),
             Aspect::Statistic(&Term::fixed(name)),
-            &Settings::default(),
+            &crate::rules::model::Settings::default(),
         ))
     };
     assert_eq!(["fire affinity", "melee accuracy", "Juggling"].map(added), [4, 3, 0]);
