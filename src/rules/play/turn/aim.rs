@@ -2,8 +2,13 @@
 
 use super::declare::{affordable, read_action};
 use crate::rules::game::prelude::*;
+use crate::rules::play::orders::fallback::fallback;
 
-/// `input` with its target chosen, if it names a rule. Those who are within reach come first.
+/// Each takes a search of the map.
+const MOST_TRIED: usize = 4;
+
+/// `input` with its target chosen, if it names a rule. Those who are within reach come first, and
+/// then those who can be reached in this turn.
 /// Without `cx` no die is thrown, for a mere trial.
 pub fn aimed<'a>(
     now: &Situation,
@@ -34,14 +39,44 @@ pub fn aimed<'a>(
         matches!(read_action(now, id, &at(other)), Ok(_) | Err(Refusal::Missing(_)))
     };
     let wanted = if pick == Pick::Random { ranked.len() } else { 1 };
-    let within_reach = Vec::from_iter(ranked.iter().copied().filter(works).take(wanted));
-    let pool = if within_reach.is_empty() { ranked } else { within_reach };
+    let mut pool = Vec::from_iter(ranked.iter().copied().filter(works).take(wanted));
+    if pool.is_empty() {
+        let mut nearest = ranked.clone();
+        nearest.sort_by_key(|&other| distance(now, id, other));
+        nearest.truncate(MOST_TRIED);
+        let can_be_caught =
+            |other: &ActorId| nearest.contains(other) && closes_in(now, id, &at(*other));
+        pool.extend(ranked.iter().copied().filter(can_be_caught).take(wanted));
+    }
+    if pool.is_empty() {
+        pool = ranked;
+    }
     let face = cx.filter(|_| pick == Pick::Random && pool.len() > 1).map_or(1, |cx| {
         cx.throw(now.occasion(id, Purpose::Order), |dice| dice.roll(pool.len() as u32))
     });
     let chosen =
         pool.get(face as usize - 1).ok_or_else(|| Refusal::NoTargets(legal.verb.clone()))?;
     Ok(Cow::Owned(at(*chosen)))
+}
+
+/// Whether they could close in and make the attack, all in this turn.
+fn closes_in(now: &Situation, id: ActorId, attack: &ActionInput) -> bool {
+    let attack = [attack.clone().unattended()];
+    let mut then = now.trial();
+    while let Some(next) = fallback(&then, id, &attack)
+        && let Ok(action) = read_action(&then, id, &next)
+        && action.cost > 0
+    {
+        if action.nature.is_an_attack() {
+            return true;
+        }
+        for change in &action.plan.sure {
+            then.cast[id].condition.take(change);
+        }
+        let made = DeclaredAction::new(then.turn.ticket, id, action);
+        then.turn.actions.push(DeclaredAction { stage: Stage::Done, ..made });
+    }
+    false
 }
 
 fn is_hostile(now: &Situation, id: ActorId, legal: &Legal, input: &ActionInput) -> bool {
