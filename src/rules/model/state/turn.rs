@@ -96,6 +96,8 @@ pub struct DeclaredAction {
     pub reaction: Option<Reaction>,
     /// The action that set it off.
     pub cause: Option<Ticket>,
+    /// It is a step of a routine, which goes on by itself if its target falls.
+    pub is_routine: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! Taking back what was declared, and handing back what can no longer be done.
 
+use super::routine::rest_of_the_routine;
 use super::waiting::{has_waited, is_behind_a_wait};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::drop_change_of;
@@ -74,6 +75,11 @@ pub fn hand_back_the_impossible(now: &mut Situation, cx: &mut Context) {
         declared.action.targets.retain(|target| !lost.contains(target));
         declared.exchanges.retain(|it| !lost.contains(&it.target));
         let (id, none_left) = (declared.actor, declared.action.targets.is_empty());
+        if none_left && let Some(routine) = rest_of_the_routine(now, id) {
+            hand_back(now, id, now.turn.locked, cx);
+            now.routines.push(routine);
+            continue;
+        }
         let (sheet, lost) = (&now.cast[id].sheet, now.cast.names(&lost).into());
         cx.say_of(sheet, Notice::LostTargets(sheet.name.clone(), lost, none_left));
         if none_left {

@@ -82,6 +82,7 @@ pub fn take_on(now: &mut Situation, mut routine: Routine, cx: &mut Context) -> R
             withdraw_filed(now, id);
         }
         routine.steps[0].replace = false;
+        drop_words_already_said(&mut routine.steps[0], cx);
         let sheet = &now.cast[id].sheet;
         let mut entry =
             Entry::new(Fact::aside(Notice::Files(sheet.name.clone(), replaces))).about(sheet);
@@ -127,12 +128,13 @@ fn next_action(
 fn take_a_step(now: &mut Situation, routine: &mut Routine, cx: &mut Context) -> Result {
     let (id, Some(step)) = (routine.actor, routine.steps.first_mut()) else { return Ok(()) };
     let mut step_now = step.clone();
-    // A group's words are said once, by whoever acts first.
-    let mut said = cx.traces.events.iter().filter_map(Event::speech);
-    step_now.description.take_if(|words| said.any(|it| it.words == *words));
+    drop_words_already_said(&mut step_now, cx);
     let anew = starts_over(now, step.replace);
     let (next, is_the_step) = next_action(&foreseen(now, id, anew), id, &step_now, Some(cx))?;
     declare(now, id, &next, cx)?;
+    if let Some(declared) = now.turn.actions.last_mut().filter(|declared| declared.actor == id) {
+        declared.is_routine = true;
+    }
     cx.routine_work += now.turn.actions.last().map_or(1, |it| it.action.targets.len().max(1));
     let (said, _) = (step.description.take(), std::mem::take(&mut step.replace));
     for other in now.routines.iter_mut().flat_map(|it| &mut it.steps) {
@@ -142,6 +144,55 @@ fn take_a_step(now: &mut Situation, routine: &mut Routine, cx: &mut Context) -> 
         routine.steps.remove(0);
     }
     Ok(())
+}
+
+/// A group's words are said once, by whoever acts first.
+fn drop_words_already_said(step: &mut ActionInput, cx: &Context) {
+    let mut said = cx.traces.events.iter().filter_map(Event::speech);
+    step.description.take_if(|words| said.any(|speech| speech.words == *words));
+}
+
+/// Where a target has fallen, the routine goes on to the next: by its rule, or else the nearest.
+fn pass_over_the_fallen(now: &Situation, routine: &mut Routine) {
+    for step in &mut routine.steps {
+        let Ok(named) = step.targets(&Verb::PASS, &now.cast) else { continue };
+        let has_fallen =
+            |&other: &ActorId| !now.stands(other) && !now.cast.allies(routine.actor, other);
+        if named.is_empty() || !named.iter().all(has_fallen) {
+            continue;
+        }
+        // Some actions are for the fallen.
+        if next_action(now, routine.actor, step, None).is_err() {
+            (step.target, step.targets) = (None, Vec::new());
+            step.pick.get_or_insert(Pick::Nearest);
+        }
+    }
+}
+
+/// What a routine has declared and not yet done, as a routine again. `None` if any was declared by hand.
+pub fn rest_of_the_routine(now: &mut Situation, id: ActorId) -> Option<Routine> {
+    let undone = Vec::from_iter(now.turn.actions_of(id).filter(|it| it.stage != Stage::Done));
+    let (passes, actions): (Vec<&DeclaredAction>, Vec<_>) =
+        undone.into_iter().partition(|it| it.action.verb == Verb::PASS);
+    if actions.iter().any(|declared| !declared.is_routine) {
+        return None;
+    }
+    let (count, ends_the_turn) = (actions.len(), !passes.is_empty());
+    let by_gm = now.cast[id].seat() == Seat::Gm;
+    let habits = now.habits.get_mut(&id)?;
+    let steps = habits.split_off(habits.len().checked_sub(count)?);
+    let mut rest = Routine {
+        actor: id,
+        steps: steps.into_iter().map(|step| ActionInput { by_gm, ..step }).collect(),
+        repeats: false,
+        ends_the_turn,
+    };
+    if let Some(at) = now.routines.iter().position(|routine| routine.actor == id) {
+        let later = now.routines.remove(at);
+        rest.steps.extend(later.steps);
+        (rest.repeats, rest.ends_the_turn) = (later.repeats, later.ends_the_turn);
+    }
+    Some(rest)
 }
 
 /// Takes one step of a routine whose turn has come, and says whether there was one.
@@ -157,6 +208,7 @@ pub fn follow_a_routine(now: &mut Situation, cx: &mut Context) -> bool {
     let mut routine = now.routines.remove(at);
     let (id, has_begun) = (routine.actor, now.turn.actions_of(routine.actor).next().is_some());
     if !routine.steps.is_empty() && now.turn.awaits(id) {
+        pass_over_the_fallen(now, &mut routine);
         let Err(why) = take_a_step(now, &mut routine, cx) else {
             now.routines.insert(at, routine);
             return true;
