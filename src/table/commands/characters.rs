@@ -35,23 +35,24 @@ pub fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Res
             edit_character(table, old, new)
         }
         CharacterRequest::Equip { character, name, item, remove } => {
-            let old = equippable(table, character)?;
-            let (mut new, game) = (old.clone(), table.games.get(&old.system)?);
-            match item {
-                Item::Weapon { .. } if remove => new.remove_weapon(&name)?,
-                Item::Ability { .. } if remove => new.remove_ability(&name)?,
-                Item::Roll { .. } if remove => new.remove_roll(&name)?,
-                Item::Roll { dice } => {
-                    save_roll(&mut new, &Name::new(&name)?, dice, table.house())?
+            let group =
+                character.as_ref().map(|typed| npcs_called(table, typed)).unwrap_or_default();
+            match equippable(table, character) {
+                Err(Denial::Miss(_)) if !group.is_empty() => {
+                    let mut edits = Vec::new();
+                    for id in group {
+                        let old = table.conflict()?.cast[id].true_sheet();
+                        let new = equipped(table, &old, &name, item.clone(), remove)?;
+                        edits.push((id, Move::Edit(id, Box::new(new), true)));
+                    }
+                    table.play(Move::Each(edits, true))
                 }
-                Item::Weapon { stats } => {
-                    set_weapon(game, &mut new, &Name::new(&name)?, stats.as_ref())?
-                }
-                Item::Ability { text, speed } => {
-                    set_ability(game, &mut new, &Name::new(&name)?, text.as_ref(), speed)?
+                old => {
+                    let old = old?;
+                    let new = equipped(table, &old, &name, item, remove)?;
+                    edit_character(table, old, new)
                 }
             }
-            edit_character(table, old, new)
         }
         CharacterRequest::Show { name, owner } => show_sheet(table, name, owner),
         CharacterRequest::List => list_characters(table),
@@ -66,6 +67,35 @@ pub fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Res
         CharacterRequest::Give { name, to, is_bot } => offer_character(table, &name, to, is_bot),
         CharacterRequest::Delete { name } => delete_character(table, &name),
     }
+}
+
+fn equipped(
+    table: &OpenTable,
+    old: &Sheet,
+    name: &Typed,
+    item: Item,
+    remove: bool,
+) -> Result<Sheet> {
+    let (mut new, game) = (old.clone(), table.games.get(&old.system)?);
+    match item {
+        Item::Weapon { .. } if remove => new.remove_weapon(name)?,
+        Item::Ability { .. } if remove => new.remove_ability(name)?,
+        Item::Roll { .. } if remove => new.remove_roll(name)?,
+        Item::Roll { dice } => save_roll(&mut new, &Name::new(name)?, dice, table.house())?,
+        Item::Weapon { stats } => set_weapon(game, &mut new, &Name::new(name)?, stats.as_ref())?,
+        Item::Ability { text, speed } => {
+            set_ability(game, &mut new, &Name::new(name)?, text.as_ref(), speed)?
+        }
+    }
+    Ok(new)
+}
+
+/// The members of a group, if the caller is the GM and plays them all.
+fn npcs_called(table: &OpenTable, typed: &Typed) -> Vec<ActorId> {
+    let Ok(Conflict { cast, .. }) = table.conflict() else { return Vec::new() };
+    let group = cast.find_characters(typed).unwrap_or_default();
+    let are_theirs = table.is_gm() && group.iter().all(|&id| cast[id].seat() == Seat::Gm);
+    if are_theirs { group } else { Vec::new() }
 }
 
 /// Here it also takes the place of whoever was last played.
