@@ -3,6 +3,7 @@
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
 use crate::ids::{CharacterId, GameVersion, LogNumber, PostNumber, Ticket, UserId};
+use crate::rules::model::ActorId;
 use crate::rules::model::ModeId;
 use crate::table::{DraftStep, HelpPage, Holding, LogFilter, Newcomer, Press, Span, Writing};
 use crate::text::Typed;
@@ -61,6 +62,7 @@ pub fn encode(press: &Press) -> String {
         Press::Quarrel(opposed, ModeId::Social) => one("to-social", opposed),
         Press::Quarrel(opposed, ModeId::Combat) => one("to-combat", opposed),
         Press::EndTurn(turn) => one("end-turn", turn),
+        Press::Fire(turn, holder) => format!("1:fire:{}:{}", turn.0, holder.number()),
         Press::Roll(debts) => span("roll", debts),
         Press::RollNpcs(debts) => span("roll-npcs", debts),
         Press::Defend(debts) => span("defend", debts),
@@ -136,6 +138,7 @@ pub fn decode(id: &str) -> Option<Press> {
         "to-social" => Press::Quarrel(ticket?, ModeId::Social),
         "to-combat" => Press::Quarrel(ticket?, ModeId::Combat),
         "end-turn" => Press::EndTurn(ticket?),
+        "fire" => Press::Fire(ticket?, ActorId::nth(argument?.parse().ok()?)),
         "roll" => Press::Roll(span()?),
         "roll-npcs" => Press::RollNpcs(span()?),
         "defend" => Press::Defend(span()?),
@@ -207,6 +210,7 @@ mod tests {
             ("1:to-social:7", Press::Quarrel(ticket, ModeId::Social)),
             ("1:to-combat:7", Press::Quarrel(ticket, ModeId::Combat)),
             ("1:end-turn:7", Press::EndTurn(ticket)),
+            ("1:fire:7:2", Press::Fire(ticket, ActorId::nth(2))),
             ("1:roll:7:9", Press::Roll(span)),
             ("1:roll-npcs:7:9", Press::RollNpcs(span)),
             ("1:defend:7:9", Press::Defend(span)),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::draft::continue_draft;
+use crate::rules::play::Ruling;
 use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::view::summary::status;
 use crate::table::commands::calls::take_up_quarrel;
@@ -43,6 +44,8 @@ pub enum Press {
     Declare(Ticket, Typed),
     StartOver(Ticket),
     EndTurn(Ticket),
+    /// With the turn's ticket, and whose held action it is.
+    Fire(Ticket, ActorId),
     Roll(Span),
     RollNpcs(Span),
     Defend(Span),
@@ -154,6 +157,12 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
             require_still(table, |now| now.turn_ticket() == turn)?;
             debts_pressed(table, Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
             table.play(Move::EndTurn)
+        }
+        Press::Fire(turn, holder) => {
+            require_still(table, |now| now.turn_ticket() == turn && now.held_by(holder).is_some())?;
+            table.require_gm()?;
+            let character = table.conflict()?.name_of(holder).as_str().into();
+            table.play(Move::Gm(Ruling::Trigger { character, target: None, ability: None }))
         }
         Press::Roll(span) => {
             let rolls = debts_pressed(table, span, Debt::is_a_players_roll)?;

@@ -128,16 +128,21 @@ pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
         (!declaring.is_empty()).then(|| format!("{declaring} to declare")),
         names(|owed| matches!(owed, Owed::Roll(_) | Owed::CalledRoll))
             .map(|who| format!("{who} to roll")),
-        names(|owed| matches!(owed, Owed::Defence { .. })).map(|who| format!("{who} to defend{}", against(debts, conflict))),
+        names(|owed| matches!(owed, Owed::Defence { .. }))
+            .map(|who| format!("{who} to defend{}", against(debts, conflict))),
         names(|owed| owed == Owed::Post).map(|who| {
-    let is_the_gms = debts.iter().any(|it| it.owed == Owed::Post && it.by == Seat::Gm);
-    format!("{} to post", if is_the_gms { "the GM" } else { &who })
-}),
-names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
+            let is_the_gms = debts.iter().any(|it| it.owed == Owed::Post && it.by == Seat::Gm);
+            format!("{} to post", if is_the_gms { "the GM" } else { &who })
+        }),
+        names(|owed| owed == Owed::Opposition).map(|who| format!("{who} to oppose")),
         (!matters.is_empty()).then(|| format!("the GM to rule on {}", listed(matters))),
-        names(|owed| owed == Owed::EndOfTurn).map(|_| match conflict.map(|it| listed(it.cast.names(&about_to_lapse(it)))) {
-            Some(holders) if !holders.is_empty() => format!("the GM to fire the held action of {holders} with `/gm trigger`, or else end the turn"),
-            _ => "the GM to end the turn".to_owned(),
+        names(|owed| owed == Owed::EndOfTurn).map(|_| {
+            match conflict.map(|it| listed(it.cast.names(&about_to_lapse(it)))) {
+                Some(holders) if !holders.is_empty() => {
+                    format!("the GM to fire the held action of {holders}, or else end the turn")
+                }
+                _ => "the GM to end the turn".to_owned(),
+            }
         }),
     ];
     format!("Waiting on {}.", parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
@@ -194,9 +199,23 @@ fn turn_buttons(conflict: &Situation, debts: &[Debt], reader: Audience) -> Vec<B
             buttons.push(Button::other("Start over", Press::StartOver(turn)));
         }
     }
+    buttons.extend(fire_buttons(conflict));
     if debts.iter().any(|debt| debt.owed == Owed::EndOfTurn) {
         buttons.push(Button::main("End turn", Press::EndTurn(turn)));
     }
+    buttons
+}
+
+/// For the held actions whose triggers only the GM can see come true.
+fn fire_buttons(conflict: &Situation) -> Vec<Button> {
+    let mut buttons = Vec::new();
+    for Held { actor, action } in &conflict.held {
+        if matches!(action.trigger, Some(Trigger::Words(_))) {
+            let label = format!("Fire {}'s action", conflict.name_of(*actor).as_str());
+            buttons.push(Button::other(label, Press::Fire(conflict.turn_ticket(), *actor)));
+        }
+    }
+    buttons.truncate(MOST_NAMED_RULINGS);
     buttons
 }
 

@@ -80,6 +80,10 @@ impl ActorId {
     pub fn nth(before: usize) -> Self {
         Self(before)
     }
+
+    pub fn number(self) -> usize {
+        self.0
+    }
 }
 
 impl TeamId {

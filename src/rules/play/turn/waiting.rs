@@ -241,7 +241,9 @@ pub fn fire_by_hand(
         held.action.targets = vec![at];
     }
     let named = if let Some(Trigger::Seen { who, .. }) = held.action.trigger { who } else { None };
-    let action = aimed(now, &held, named)?;
+    let opponents = Vec::from_iter(now.opponents(id).allowed());
+    let only_one = opponents.first().copied().filter(|_| opponents.len() == 1);
+    let action = aimed(now, &held, named.or(only_one))?;
     now.held.retain(|held| held.actor != id);
     fire(now, id, action, None, cx);
     Ok(())
