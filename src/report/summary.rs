@@ -33,7 +33,7 @@ impl Panel {
 }
 
 pub fn summary(seen: Seen<Summary>) -> Document {
-    let Summary { title, story, effects, waiting, sections, map, is_brief } = seen.into_inner();
+    let Summary { title, story, effects, waiting, sections, map, is_brief, .. } = seen.into_inner();
     let story = story.iter().map(|fact| told(fact, Detail::Brief)).collect::<Vec<_>>();
     if is_brief {
         let sections = sections.into_iter().map(|it| (markdown(it.heading), it.lines));
@@ -63,7 +63,7 @@ pub fn summary(seen: Seen<Summary>) -> Document {
     }
 }
 
-pub fn panel(Section { heading, lines, narrow }: Section) -> Panel {
+pub fn panel(Section { heading, lines, narrow, .. }: Section) -> Panel {
     Panel { heading: markdown(heading), lines: Writer::Markdown.lines(&lines), narrow }
 }
 

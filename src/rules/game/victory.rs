@@ -115,8 +115,14 @@ pub fn last_side_standing(now: &Situation, round_is_over: bool) -> Option<Verdic
 }
 
 pub fn elimination_stakes(now: &Situation) -> Value {
-    let named = now.goal.eliminate.map(|id| now.cast[id].name().into());
-    let counted = now.goal.eliminations.map(|needed| Phrase::Opponents(needed).into());
-    let ward = now.goal.protect.map(|id| Phrase::Protect(now.name_of(id), now.goal.rounds));
-    Value::all(named.into_iter().chain(counted).map(Phrase::PuttingOutWins).chain(ward))
+    let about = |id: ActorId, stake: Phrase| Value::secret_if(now.cast[id].lurks, stake);
+    let named =
+        now.goal.eliminate.map(|id| about(id, Phrase::PuttingOutWins(now.name_of(id).into())));
+    let counted = now
+        .goal
+        .eliminations
+        .map(|needed| Phrase::PuttingOutWins(Phrase::Opponents(needed).into()).into());
+    let ward =
+        now.goal.protect.map(|id| about(id, Phrase::Protect(now.name_of(id), now.goal.rounds)));
+    Value::all(named.into_iter().chain(counted).chain(ward))
 }

@@ -94,7 +94,7 @@ fn gms_character_called(table: &OpenTable, typed: &Typed) -> Option<Name> {
         let npcs = conflict
             .cast
             .everyone_ever()
-            .filter(|(_, actor)| actor.sheet.npc && actor.seat() == Seat::Gm);
+            .filter(|(_, actor)| actor.sheet.npc && actor.seat() == Seat::Gm && !actor.lurks);
         names.extend(npcs.map(|(_, actor)| actor.name()));
     }
     names.into_iter().find(|name| same(name.as_str(), typed.as_str())).cloned()

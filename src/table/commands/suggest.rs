@@ -382,12 +382,14 @@ fn actor_choices(table: &OpenTable, ids: &[ActorId]) -> Vec<Choice> {
 }
 
 fn cast_choices(table: &OpenTable) -> Vec<Choice> {
-    table.conflict().map_or(Vec::new(), |c| plain(c.cast.present().map(|(_, a)| a.name().as_str())))
+    table
+        .conflict()
+        .map_or(Vec::new(), |c| plain(c.cast.in_sight().map(|(_, a)| a.name().as_str())))
 }
 
 fn team_choices(table: &OpenTable) -> Result<Vec<Choice>> {
     let cast = &table.conflict()?.cast;
-    Ok(plain(cast.teams().map(|team| cast[team].name.as_str())))
+    Ok(plain(cast.teams_in_sight().map(|team| cast[team].name.as_str())))
 }
 
 fn parts(table: &OpenTable, intent: Intent, field: Field, filled: Filled) -> Result<Vec<Choice>> {

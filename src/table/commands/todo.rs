@@ -43,7 +43,8 @@ pub fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
             record.state.chapter().map(|(_, name)| format!("**{name}**{paused} in ")),
         );
         text += &channel.to_string();
-        let waiting = prompt::waiting_on(&debts, now.as_ref());
+        let reader = if record.gms.contains(&user) { Audience::Gm } else { Audience::Player(user) };
+        let waiting = prompt::waiting_on(&debts, now.as_ref(), reader);
         let link = table.tx.link(server, channel, record.last_prompt)?;
         text.extend(link.map(|link| format!(" · [go there]({link})")));
         text += &format!("\n{waiting}\n");

@@ -215,7 +215,9 @@ fn gather(
 ) -> Result<Candidates> {
     let mut all = Vec::new();
     if reach.contains(&Nearness::InTheConflict) {
-        for (id, actor) in table.present() {
+        for (id, actor) in
+            table.conflict().into_iter().flat_map(|conflict| conflict.cast.in_sight())
+        {
             let name = if table.is_gm() { actor.true_name() } else { actor.name() };
             let name = Typed::from(name.as_str());
             all.push((Nearness::InTheConflict, Known::Here(id), name, actor.sheet.owner));

@@ -76,9 +76,12 @@ pub fn say_what_is_next(
     // A public prompt may have no room for their buttons beside other people's.
     let is_crowded_out =
         own.len() < debts.len() && table.settings.is_brief() && receipt != Post::default();
-    if !own.is_empty() && (!is_prompted || is_crowded_out) {
+    // Nor has it anything for a lurker.
+    let has_secret_debts = has_spoken
+        && table.conflict().is_ok_and(|it| own.iter().any(|debt| prompt::is_a_lurkers(debt, it)));
+    if !own.is_empty() && (!is_prompted || is_crowded_out || has_secret_debts) {
         prompt::add_for_the_sender(&mut receipt, table, &own);
-        if is_prompted {
+        if is_prompted && !has_secret_debts {
             receipt.panels.clear();
             receipt.lines.push("You need not wait: these buttons are yours.".to_owned());
         }

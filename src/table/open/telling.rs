@@ -79,6 +79,9 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     let during = table.during.or(during(&table.record.state)).or(scene.map(|it| (it, 0)));
     let stamp =
         Stamp { channel, during, campaign: table.record.campaign, user, at: table.now.wall };
+    if let Ok(conflict) = table.record.state.latest() {
+        Lurkers::of(conflict).hide_in(&mut table.events);
+    }
     let (logged, posted, events) =
         (table.record.last_entry, table.record.last_post, std::mem::take(&mut table.events));
     let (is_brief, mut events) = (table.settings.is_brief(), events.into_iter());
@@ -126,10 +129,9 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
             && placed.entry.action.is_some()
             && placed.entry.number().is_some();
         let is_elsewhere = post.is_none_or(|post| post <= posted);
-        if is_the_replys
-            || (is_elsewhere && !starts_with_the_reply)
-            || !Audience::Table.knows_of(&placed.entry)
-        {
+        let is_private = !Audience::Table.knows_of(&placed.entry);
+        let is_wanted = is_the_replys || (is_elsewhere && !starts_with_the_reply) || is_private;
+        if is_wanted && Audience::Player(user).knows_of(&placed.entry) {
             telling.receipted.push(placed.clone());
         }
     }

@@ -13,6 +13,9 @@ use crate::store::Logged;
 use crate::table::commands::tracks::take_back;
 use crate::table::prelude::*;
 
+/// Of a step's entries, for one that names it.
+const MOST_LOOKED_AT: usize = 100;
+
 /// How far the GM has agreed to go.
 #[derive(Clone, Copy, Debug)]
 pub enum Undoing {
@@ -48,7 +51,12 @@ pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
         Some(_) => Value::default(),
     };
     let is_private = first.as_ref().is_some_and(|entry| !Audience::Table.knows_of(entry));
-    if is_private && table.record.state == step.before {
+    let turn_of = |state: &State| state.conflict().ok().map(Conflict::turn_ticket);
+    if is_private && turn_of(&table.record.state) == turn_of(&step.before) {
+        if table.record.state != step.before {
+            let taken_back = put_back_the_state(table, step)?;
+            give_back_the_filed(table, &taken_back);
+        }
         return Ok(table.say(Fact::Private(News::UndoneInPrivate.into())));
     }
 
@@ -77,15 +85,20 @@ pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
     Ok(PUBLIC)
 }
 
-/// Words are not taken back, so a step is named by the first thing that was done.
+/// A step is named by the first thing that the table saw done. Words are not taken back, so they
+/// name it only if there is nothing else.
 fn what_it_began_with(table: &mut OpenTable<'_>, step: &Step) -> Result<Option<Entry>> {
     let mut first = None;
-    for number in (step.entries.start.0..step.entries.end.0).take(2).map(LogNumber) {
+    for number in (step.entries.start.0..step.entries.end.0).take(MOST_LOOKED_AT).map(LogNumber) {
         let Some(Logged { entry, .. }) = table.tx.entry(table.caller.channel, number)? else {
             break;
         };
-        if first.insert(entry).speech().is_none() {
-            break;
+        let is_public = Audience::Table.knows_of(&entry);
+        if is_public && entry.speech().is_none() {
+            return Ok(Some(entry));
+        }
+        if is_public || first.is_none() {
+            first = Some(entry);
         }
     }
     Ok(first)

@@ -73,7 +73,7 @@ fn show(
         let mut post =
             Post { map: None, lines, ..Post::summary(scoreboard(&situation), Audience::Table) };
         if !conflict.is_over() {
-            post.panels.insert(0, prompt::next(&record, Some(&situation), now));
+            post.panels.insert(0, prompt::next(&record, Some(&situation), now, Audience::Table));
             post.buttons.push(Button::other("Status", Press::Status));
         }
         post
@@ -90,7 +90,7 @@ fn scene_board(scene: &Scene, record: &Record, now: Now) -> Post {
         _ if scene.is_over => post.lines.push("This scene is over.".to_owned()),
         Ok(conflict) => post.lines.push(format!("It goes on after **{}**.", conflict.name)),
         Err(_) => {
-            post.panels.push(prompt::next(record, None, now));
+            post.panels.push(prompt::next(record, None, now, Audience::Table));
             post.buttons.push(prompt::write_button());
         }
     }

@@ -258,7 +258,8 @@ fn leaf(post: &Gathered, audience: Audience) -> Option<Leaf> {
         String::from_iter(marks(it, audience).map(|it| format!("({it}) ")))
             + &report::fact(audience.entry(&it.entry), Detail::Full)
     };
-    let rolls = Vec::from_iter(post.0.iter().filter(|it| it.entry.number().is_some()).map(roll));
+    let is_a_known_roll = |entry: &Entry| entry.number().is_some() && audience.knows_of(entry);
+    let rolls = Vec::from_iter(post.0.iter().filter(|it| is_a_known_roll(&it.entry)).map(roll));
     let portrait = |it: &Passage| it.picture.as_ref()?.portrait();
     let page = html! {
         @for it in &passages {

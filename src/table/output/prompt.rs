@@ -44,7 +44,8 @@ pub fn add_whole(post: &mut Post, table: &OpenTable, debts: &[Debt], reader: Aud
         post.buttons.push(Button::other("Escalate to Combat", Press::Escalate(ended.ticket)));
     }
     if conflict.is_some() || !debts.is_empty() {
-        post.panels.push(next(&table.record, conflict, table.now));
+        post.panels.push(next(&table.record, conflict, table.now, reader));
+        let debts = &known_to(reader, debts, conflict);
         let mut groups = [
             conflict.map(|it| turn_buttons(it, debts, reader)).unwrap_or_default(),
             debt_buttons(debts),
@@ -80,7 +81,20 @@ pub fn write_button() -> Button {
     Button::other("Write", Press::Write(Writing::Turn, Typed::default()))
 }
 
-pub fn next(record: &Record, conflict: Option<&Situation>, now: Now) -> Panel {
+/// Whether a debt concerns an NPC of whom the players do not know.
+pub fn is_a_lurkers(debt: &Debt, conflict: &Conflict) -> bool {
+    conflict.cast.seat_of(debt.who).is_some_and(|id| conflict.cast[id].lurks)
+}
+
+fn known_to(reader: Audience, debts: &[Debt], conflict: Option<&Situation>) -> Vec<Debt> {
+    let mut known = debts.to_vec();
+    if let Some(conflict) = conflict.filter(|_| reader != Audience::Gm) {
+        known.retain(|debt| !is_a_lurkers(debt, conflict));
+    }
+    known
+}
+
+pub fn next(record: &Record, conflict: Option<&Situation>, now: Now, reader: Audience) -> Panel {
     // The names of several who share a turn are in the line below.
     let is_shared = |it: &Situation| it.settings.is_brief() && it.slots().len() > 1;
     let turn =
@@ -88,8 +102,11 @@ pub fn next(record: &Record, conflict: Option<&Situation>, now: Now) -> Panel {
     let heading = turn.map_or("Next".to_owned(), |turn| format!("Next: {}", markdown(turn)));
     let pause =
         conflict.and_then(|it| it.paused()).map(|_| "Paused: no deadline is running.".to_owned());
-    let waiting = [waiting_on(&record.state.debts(), conflict)].into_iter();
-    Panel::wide(heading, waiting.chain(record.deadline_lines(now)).chain(pause).collect())
+    let debts = record.state.debts();
+    let mut lines = vec![waiting_on(&debts, conflict, reader)];
+    lines.extend(record.deadline_lines(&known_to(reader, &debts, conflict), now));
+    lines.extend(pause);
+    Panel::wide(heading, lines)
 }
 
 /// Only the latest failure in a post gets buttons, so that their labels are not ambiguous.
@@ -111,9 +128,13 @@ pub fn names(debts: &[Debt], wanted: fn(Owed) -> bool) -> Vec<&Name> {
     names
 }
 
-pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>) -> String {
+pub fn waiting_on(debts: &[Debt], conflict: Option<&Situation>, reader: Audience) -> String {
     if debts.is_empty() {
         return "Players join, the GM adds the others with `/conflict add`, and then the GM begins.".to_owned();
+    }
+    let debts = &known_to(reader, debts, conflict);
+    if debts.is_empty() {
+        return "Waiting on the GM.".to_owned();
     }
     let names = |wanted| Some(listed(names(debts, wanted))).filter(|names| !names.is_empty());
     let declaring = listed(debts.iter().filter_map(|debt| {
@@ -199,7 +220,7 @@ fn turn_buttons(conflict: &Situation, debts: &[Debt], reader: Audience) -> Vec<B
             buttons.push(Button::other("Start over", Press::StartOver(turn)));
         }
     }
-    buttons.extend(fire_buttons(conflict));
+    buttons.extend(fire_buttons(conflict, reader));
     if debts.iter().any(|debt| debt.owed == Owed::EndOfTurn) {
         buttons.push(Button::main("End turn", Press::EndTurn(turn)));
     }
@@ -207,10 +228,11 @@ fn turn_buttons(conflict: &Situation, debts: &[Debt], reader: Audience) -> Vec<B
 }
 
 /// For the held actions whose triggers only the GM can see come true.
-fn fire_buttons(conflict: &Situation) -> Vec<Button> {
+fn fire_buttons(conflict: &Situation, reader: Audience) -> Vec<Button> {
     let mut buttons = Vec::new();
     for Held { actor, action } in &conflict.held {
-        if matches!(action.trigger, Some(Trigger::Words(_))) {
+        let is_known = reader == Audience::Gm || !conflict.cast[*actor].lurks;
+        if is_known && matches!(action.trigger, Some(Trigger::Words(_))) {
             let label = format!("Fire {}'s action", conflict.name_of(*actor).as_str());
             buttons.push(Button::other(label, Press::Fire(conflict.turn_ticket(), *actor)));
         }
@@ -255,5 +277,5 @@ fn debt_buttons(debts: &[Debt]) -> Vec<Button> {
 }
 
 pub fn what_is_awaited(table: &OpenTable) -> String {
-    waiting_on(&table.debts(), table.situation().ok().as_ref())
+    waiting_on(&table.debts(), table.situation().ok().as_ref(), table.audience())
 }

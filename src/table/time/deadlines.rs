@@ -47,10 +47,9 @@ impl Record {
     }
 
     /// A line for each deadline, with whose it is if they differ. Those a minute apart are told as the earlier.
-    pub fn deadline_lines(&self, now: Now) -> Vec<String> {
+    pub fn deadline_lines(&self, debts: &[Debt], now: Now) -> Vec<String> {
         let mut owing: BTreeMap<Timestamp, Vec<Name>> = BTreeMap::new();
-        let timed =
-            self.state.debts().into_iter().filter_map(|it| Some((self.deadline(&it, now)?, it)));
+        let timed = debts.iter().filter_map(|it| Some((self.deadline(it, now)?, it)));
         let timed = Vec::from_iter(timed);
         for (due, debt) in &timed {
             let near = timed

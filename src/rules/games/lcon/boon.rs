@@ -30,7 +30,7 @@ impl Boon {
         let is_beside = |other: ActorId| {
             other != id && place(other).is_some_and(|there| here.steps(there) <= 1)
         };
-        let team = || cast.members(cast[id].team).map(|(mate, _)| mate);
+        let team = || cast.known().filter(|(_, it)| it.team == cast[id].team).map(|(mate, _)| mate);
         let are_near = |a, b| place(a).zip(place(b)).is_some_and(|(a, b)| a.steps(b) <= UNITY);
         let Square(column, row) = here.square;
         let mut around =
@@ -42,7 +42,7 @@ impl Boon {
             }
             Self::Supported => team().any(|mate| is_beside(mate) && now.is_able(mate)),
             Self::Unbound => {
-                !cast.present().any(|(other, _)| is_beside(other))
+                !cast.known().any(|(other, _)| is_beside(other))
                     && around.all(|square| map.terrain(square) != Some(Terrain::Wall))
             }
             _ => false,

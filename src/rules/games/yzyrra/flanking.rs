@@ -53,7 +53,7 @@ pub fn flanked(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Actor
     else {
         return Vec::new();
     };
-    let others = now.cast.present().filter(|(other, _)| *other != id && now.is_able(*other));
+    let others = now.cast.known().filter(|(other, _)| *other != id && now.is_able(*other));
     let (allies, enemies): (Vec<_>, Vec<_>) = others
         .filter_map(|(other, actor)| Some((other, actor.condition.place?)))
         .partition(|(other, _)| now.cast.allies(id, *other));

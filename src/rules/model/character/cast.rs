@@ -53,6 +53,8 @@ pub struct Actor {
     pub is_an_object: bool,
     /// The true name and picture of one whom the players have not seen. The sheet has neither.
     pub unseen: Option<(Name, Option<Avatar>)>,
+    /// It is unseen, and has done nothing to show the players that it is there at all.
+    pub lurks: bool,
     /// Those of an NPC's numbers that open rolls have shown, as they were then.
     pub shown: BTreeMap<Term, i32>,
     /// They have left without the GM's word, and so are still part of their team's score.
@@ -105,6 +107,7 @@ impl Actor {
             past: Vec::new(),
             is_an_object: false,
             unseen: None,
+            lurks: false,
             shown: BTreeMap::new(),
             still_counts: false,
             met: BTreeMap::new(),
@@ -168,6 +171,26 @@ impl Cast {
         self.everyone_ever().filter(|(_, actor)| actor.present)
     }
 
+    /// Those present of whom the players know. What the map shows of one must not depend on a lurker.
+    pub fn known(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.present().filter(|(_, actor)| !actor.lurks)
+    }
+
+    /// Those present, as far as whoever is asking knows.
+    pub fn in_sight(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.present().filter(|(_, actor)| !(self.keeps_names && actor.lurks))
+    }
+
+    pub fn teams_in_sight(&self) -> impl Iterator<Item = TeamId> {
+        self.teams().filter(|&team| !(self.keeps_names && self.lurks(Slot::Team(team))))
+    }
+
+    /// Whether the players know of nobody in that place of the order.
+    pub fn lurks(&self, slot: Slot) -> bool {
+        let mut theirs = self.present().filter(|(id, _)| slot.holds(*id, self)).peekable();
+        theirs.peek().is_some() && theirs.all(|(_, actor)| actor.lurks)
+    }
+
     pub fn members(&self, team: TeamId) -> impl Iterator<Item = (ActorId, &Actor)> {
         self.present().filter(move |(_, actor)| actor.team == team)
     }
@@ -220,29 +243,26 @@ impl Cast {
         if let Some(id) = self.unseen(typed) {
             return Ok(id);
         }
-        pick("character", typed, self.present(), |(_, a)| a.name().as_str()).map(|(id, _)| id)
+        pick("character", typed, self.in_sight(), |(_, a)| a.name().as_str()).map(|(id, _)| id)
     }
 
     pub fn find_many(&self, typed: &Typed) -> Result<Vec<ActorId>, Miss> {
-        let names: Vec<_> = self.present().map(|(id, a)| (id, a.name().as_str())).collect();
+        let names: Vec<_> = self.in_sight().map(|(id, a)| (id, a.name().as_str())).collect();
         self.unseen(typed).map_or_else(|| pick_many("character", typed, &names), |id| Ok(vec![id]))
     }
 
     pub fn find_team(&self, typed: &Typed) -> Result<TeamId, Miss> {
-        let teams = self.teams().map(|team| (team, self[team].name.as_str()));
+        let teams = self.teams_in_sight().map(|team| (team, self[team].name.as_str()));
         pick("team", typed, teams, |(_, name)| name).map(|(team, _)| team)
     }
 
     /// Whoever is here under that name, or one that looks like it.
     pub fn named(&self, name: &Name) -> Option<ActorId> {
-        self.present()
-            .find(|(_, a)| {
-                [a.name()]
-                    .into_iter()
-                    .chain(a.unseen.as_ref().map(|it| &it.0))
-                    .any(|it| look_alike(it.as_str(), name.as_str()))
-            })
-            .map(|(id, _)| id)
+        let is_alike = |other: &Name| look_alike(other.as_str(), name.as_str());
+        let goes_by_it = |actor: &Actor| {
+            is_alike(actor.name()) || (!self.keeps_names && is_alike(actor.true_name()))
+        };
+        self.in_sight().find(|(_, actor)| goes_by_it(actor)).map(|(id, _)| id)
     }
 
     pub fn names(&self, ids: &[ActorId]) -> Vec<&Name> {

@@ -30,12 +30,12 @@ pub fn means_everyone(typed: &Typed) -> bool {
 impl Cast {
     fn groups(&self) -> Vec<(Group, &str)> {
         let mut all = Vec::from_iter(
-            self.teams().map(|it| (Group::Of(Slot::Team(it)), self[it].name.as_str())),
+            self.teams_in_sight().map(|it| (Group::Of(Slot::Team(it)), self[it].name.as_str())),
         );
         all.extend(Vec::from_iter(
             WORDS.into_iter().filter(|(_, word)| all.iter().all(|it| !same(it.1, word))),
         ));
-        all.retain(|(_, name)| self.present().all(|(_, it)| !same(it.name().as_str(), name)));
+        all.retain(|(_, name)| self.in_sight().all(|(_, it)| !same(it.name().as_str(), name)));
         all
     }
 
@@ -49,7 +49,7 @@ impl Cast {
             return Ok(vec![id]);
         }
         let actors = Vec::from_iter(
-            self.present().map(|(id, it)| (Group::Of(Slot::Actor(id)), it.name().as_str())),
+            self.in_sight().map(|(id, it)| (Group::Of(Slot::Actor(id)), it.name().as_str())),
         );
         // A group's name must not make the start of a character's ambiguous.
         let named = pick_many("character", typed, &actors).or_else(|miss| {
@@ -63,7 +63,7 @@ impl Cast {
             Group::Players => actor.seat() != Seat::Gm,
         };
         let ids = Vec::from_iter(
-            self.present()
+            self.in_sight()
                 .filter(|(id, it)| named.iter().any(|group| holds(group, *id, it)))
                 .map(|it| it.0),
         );

@@ -29,6 +29,8 @@ impl Event {
 pub struct Entry {
     pub(super) fact: Fact,
     pub(super) secret: Option<Secret>,
+    /// Nobody but the GM is to know that there is such an entry.
+    pub(super) is_private: bool,
     pub(super) roll: Option<Rolled>,
     pub character: Option<Name>,
     pub who: Option<Identity>,
@@ -103,9 +105,19 @@ impl Entry {
     pub fn new(fact: impl Into<Fact>) -> Self {
         let mut fact = fact.into();
         let secret = super::seen::has_a_secret(&mut fact).then(Secret::default);
-        let (roll, character, who, owner, is_a_ruling, action, picture, passing) =
-            Default::default();
-        Self { fact, secret, roll, character, who, owner, is_a_ruling, action, picture, passing }
+        Self {
+            fact,
+            secret,
+            is_private: false,
+            roll: None,
+            character: None,
+            who: None,
+            owner: None,
+            is_a_ruling: false,
+            action: None,
+            picture: None,
+            passing: Passing::default(),
+        }
     }
 
     pub fn spoken(sheet: &Sheet, words: Authored, voice: Voice) -> Self {
@@ -264,6 +276,7 @@ pub struct Summary {
     pub map: Option<Picture>,
     /// Each section is then one line.
     pub is_brief: bool,
+    pub lurkers: Lurkers,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -272,6 +285,8 @@ pub struct Section {
     pub lines: Vec<Value>,
     /// Whether it may stand beside another.
     pub narrow: bool,
+    /// The team that it is about.
+    pub team: Option<Name>,
 }
 
 impl Section {
@@ -280,7 +295,7 @@ impl Section {
         lines: impl IntoIterator<Item = T>,
     ) -> Self {
         let lines = lines.into_iter().map(Into::into).collect();
-        Self { heading: heading.into(), lines, narrow: false }
+        Self { heading: heading.into(), lines, narrow: false, team: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod entry;
 mod keepers;
+mod lurkers;
 mod notice;
 mod phrase;
 mod refusal;
@@ -16,6 +17,7 @@ use crate::text::{Authored, Name};
 
 pub use entry::*;
 pub use keepers::{Keepers, Tenure};
+pub use lurkers::Lurkers;
 pub use notice::*;
 pub use phrase::*;
 pub use refusal::*;

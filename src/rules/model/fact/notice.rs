@@ -82,8 +82,10 @@ worded! {
         Applies(words: Authored, changes: Value),
         AnswersAhead(name: Name, attacker: Name),
         AnswerFails(name: Name, why: Value),
+        /// Only in the logs of format 2.
         AddsTheUnseen(names: Value),
         IsSeen(alias: Name, name: Name),
+        ComesIntoSight(name: Name),
         StepsAside(name: Name, square: Value),
         Damages(names: Value, amount: i32, kind: Term, absorb: Value),
         SetsTheRange(these: Value, those: Value, band: Value),

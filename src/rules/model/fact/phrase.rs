@@ -169,6 +169,7 @@ worded! {
         StepAt(action: Value, target: Value),
         Rolls(total: i64),
         AnyOrder,
+        TheGm,
         NoLonger(effect: Effect),
         Graded(verdict: Value, outcome: Term),
         AnsweredWith(outcome: Term, aim: Option<Term>),

@@ -28,6 +28,9 @@ impl<T> Seen<T> {
 
 impl Audience {
     pub fn entry(self, entry: &Entry) -> Seen<Cow<'_, Fact>> {
+        if !self.knows_of(entry) {
+            return Seen(Cow::Owned(Notice::OnlyForTheGm.into()));
+        }
         let mut fact = Cow::Borrowed(&entry.fact);
         if entry.is_secret() {
             let sight = if self.sees_all_of(entry) { Self::Gm } else { self };
@@ -37,6 +40,9 @@ impl Audience {
     }
 
     pub fn summary(self, mut summary: Summary) -> Seen<Summary> {
+        if self != Self::Gm {
+            std::mem::take(&mut summary.lurkers).hide_in_summary(&mut summary);
+        }
         let mut filter = Filter { sight: Some(self), found: false };
         summary.story.iter_mut().for_each(|fact| filter.fact(fact));
         summary.waiting.iter_mut().for_each(|landing| filter.landing(landing));
@@ -75,7 +81,8 @@ impl Audience {
 
     /// Whether this audience may know that there is such an entry.
     pub fn knows_of(self, entry: &Entry) -> bool {
-        !matches!(entry.fact, Fact::Private(_)) || self.sees_all_of(entry)
+        let is_private = entry.is_private || matches!(entry.fact, Fact::Private(_));
+        !is_private || self.sees_all_of(entry)
     }
 
     /// Whether this audience may read more of an entry than the table does.

@@ -21,7 +21,15 @@ impl Conflict {
     }
 
     pub fn who_is_up(&self) -> Value {
-        Value::all(self.slots().iter().map(|slot| slot.name(&self.cast)))
+        if self.only_lurkers_are_up() {
+            return Phrase::TheGm.into();
+        }
+        let known = self.slots().iter().filter(|&&slot| !self.cast.lurks(slot));
+        Value::all(known.map(|slot| slot.name(&self.cast)))
+    }
+
+    pub fn only_lurkers_are_up(&self) -> bool {
+        !self.slots().is_empty() && self.slots().iter().all(|&slot| self.cast.lurks(slot))
     }
 
     /// The point at which something that lasts `rounds` from now ends.

@@ -28,7 +28,8 @@ pub fn escalated<'a>(now: &Situation, cx: &mut Context<'a>) -> Result<Situation<
             ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
         };
         let id = take_seat(&mut next, &entrant, cx.ticket())?;
-        let Actor { condition, unseen, shown, .. } = &mut next.cast[id];
+        let Actor { condition, unseen, lurks, shown, .. } = &mut next.cast[id];
+        *lurks = actor.lurks;
         (condition.place, *unseen, *shown) =
             (actor.condition.place, actor.unseen.clone(), actor.shown.clone());
         condition.effects =

@@ -26,15 +26,7 @@ pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Res
     let score = now.secret_of(first, now.score(first));
     let is_out = !now.mode.in_action(actor);
     let joins = Notice::Joins(names, actor.player, team, score, is_out, actor.is_a_copy());
-    let aliases =
-        actor.unseen.is_some().then(|| Notice::AddsTheUnseen(now.cast.names(&ids).into()));
-    match aliases {
-        Some(aliases) => cx.say_of(
-            &actor.sheet,
-            Phrase::Lines(Value::Secret(Box::new([joins.into(), aliases.into()]))),
-        ),
-        None => cx.say_of(&actor.sheet, joins),
-    }
+    cx.say_of(&actor.sheet, joins);
     ids.into_iter()
         .filter(|_| before.is_underway())
         .for_each(|id| catch_up(now, id, before.cast.ids().all(|it| it != id), cx));
@@ -46,6 +38,8 @@ pub fn bring_in(now: &mut Situation, entrant: &Entrant, cx: &mut Context) -> Res
     if entrant.is_unseen && now.cast[id].unseen.is_none() {
         conceal(now, id, cx);
     }
+    // One who comes back, still unseen, must not be named as they join.
+    now.cast[id].lurks = now.cast[id].unseen.is_some();
     Ok(id)
 }
 
@@ -68,7 +62,13 @@ fn catch_up(now: &mut Situation, id: ActorId, is_new: bool, cx: &mut Context) {
 
 /// A slip in a team's name makes another team, so a near miss is pointed out.
 pub fn introduce(now: &Situation, team: &Name) -> Remark {
-    let near = closest(team.as_str(), now.cast.teams().map(|it| now.cast[it].name.as_str()));
+    let near = closest(
+        team.as_str(),
+        now.cast
+            .teams()
+            .filter(|&it| !now.cast.lurks(Slot::Team(it)))
+            .map(|it| now.cast[it].name.as_str()),
+    );
     Phrase::Team(team.clone(), near.filter(|near| *near != team.as_str()).map(Term::from)).into()
 }
 

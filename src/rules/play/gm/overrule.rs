@@ -76,10 +76,13 @@ pub fn give_effect(
     now.impose(impacts, cx);
     if is_more {
         let changes = Some(changes_since(now, &before)).filter(|it| !it.is_empty());
-        cx.say(Notice::Applies(
-            words.clone(),
-            changes.ok_or(Refusal::NoChange(now.name_of(id)))?.into(),
-        ));
+        cx.say_of(
+            &now.cast[id].sheet,
+            Notice::Applies(
+                words.clone(),
+                changes.ok_or(Refusal::NoChange(now.name_of(id)))?.into(),
+            ),
+        );
     }
     Ok(())
 }

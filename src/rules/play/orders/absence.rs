@@ -15,6 +15,7 @@ use crate::rules::play::turn::flow::{advance, turn_is_finished};
 use crate::rules::play::turn::onward::unattended;
 use crate::rules::play::turn::perform::roll_owed;
 use crate::rules::play::turn::routine::follow_a_routine;
+use crate::rules::play::turn::sight::let_a_lurker_be;
 
 /// So many facts, for whether it has just been said that someone is away.
 const LOOKS_BACK: usize = 20;
@@ -56,6 +57,7 @@ pub fn follow_orders(now: &mut Situation, cx: &mut Context) -> bool {
         && cx.has_dice()
         && (declare_the_filed(now, cx)
             || follow_a_routine(now, cx)
+            || let_a_lurker_be(now, cx)
             || follow_the_first_orders(now, cx)
             || cover_the_absent(now, cx))
 }

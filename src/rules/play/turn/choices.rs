@@ -8,7 +8,7 @@ pub fn choices_for(legal: &Legal, field: Field, actor: ActorId, now: &Situation)
     let cast = &now.cast;
     // Opponents first, as the likelier choice.
     let others = || {
-        let mut others: Vec<_> = cast.present().filter(|(id, _)| *id != actor).collect();
+        let mut others: Vec<_> = cast.in_sight().filter(|(id, _)| *id != actor).collect();
         others.sort_by_key(|(id, _)| (!now.is_able(*id), cast.allies(actor, *id)));
         others.into_iter().map(|(_, other)| other.name().as_str())
     };

@@ -5,6 +5,7 @@ use super::aim::aimed;
 use super::hand_back::start_over;
 use super::resolve::resolve_action;
 use super::routine::remember;
+use super::sight::give_away_any_lurker;
 use super::waiting::{check_waiting, choose_action, is_interrupted, when_fired};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
@@ -173,7 +174,8 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
         (.., true) => Manner::Passes,
         (.., false) => Manner::Declares,
     };
-    let ticket = cx.ticket();
+    give_away_any_lurker(now, id, &action, cx);
+    let (sheet, ticket) = (&now.cast[id].sheet, cx.ticket());
     let is_news = now.turn.actions_of(id).all(|it| it.action.description != action.description);
     cx.narrate(sheet, action.description.as_ref().filter(|_| is_news), in_turn(now, id, ticket));
     tell_declared(now, id, manner, &action, in_turn(now, id, ticket), cx);

@@ -4,7 +4,9 @@ use super::defend::{answer_the_foregone, excuse_the_unable, give_answer};
 use super::early::ask_ahead;
 use super::hand_back::{hand_back_the_impossible, withdraw_openly};
 use super::instant::set_off_instants;
-use super::order::{about_to_lapse, call_on_those_up, round_ends_before, start_turn};
+use super::order::{
+    about_to_lapse, call_on_those_up, next_in_sight, round_ends_before, start_turn,
+};
 use super::passive::put_the_unplayed_to_the_gm;
 use super::proceed::{lock_declarations, proceed};
 use crate::rules::game::prelude::*;
@@ -117,8 +119,9 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
     }
     now.land(|_| true);
     let summary = if is_brief { side_summary(now, falls) } else { turn_summary(now, falls) };
-    let acted =
-        now.slots().first().and_then(|it| it.actor()).filter(|_| !now.spec().is_in_any_order);
+    let acted = now.slots().first().and_then(|it| it.actor());
+    let acted = acted.filter(|_| now.is_individual() && !now.spec().is_in_any_order);
+    let was_a_lurkers = now.only_lurkers_are_up();
     remember_turn(now);
     now.ledger = Ledger::default();
 
@@ -132,10 +135,13 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
             pause_if_idle(now, cx);
         }
     }
-    let next = now.slots().first().and_then(|it| it.actor()).filter(|_| now.is_underway());
+    if was_a_lurkers && now.is_underway() {
+        return;
+    }
+    let next = if now.is_underway() { next_in_sight(now) } else { None };
     if !is_brief {
-        let Summary { sections, map, .. } = scoreboard(now);
-        cx.show(Event::Summary(Summary { sections, map, ..summary }));
+        let Summary { sections, map, lurkers, .. } = scoreboard(now);
+        cx.show(Event::Summary(Summary { sections, map, lurkers, ..summary }));
     } else if acted.zip(next).is_none_or(|(acted, next)| !now.cast.allies(acted, next)) {
         cx.show(Event::Summary(close_side(now, summary)));
     }

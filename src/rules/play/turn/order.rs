@@ -1,5 +1,6 @@
 //! Whose turn it is, whose is next, and what ends as it comes.
 
+use super::sight::lies_in_wait;
 use crate::rules::game::prelude::*;
 use crate::rules::play::cast::life::finish;
 
@@ -43,11 +44,20 @@ fn moments(now: &Situation, from: Moment) -> Vec<Moment> {
 /// Someone who can act at that point.
 fn able_at(now: &Situation, moment: Moment) -> Option<ActorId> {
     let acts = |id| now.slots_at(moment, 0).iter().any(|slot| slot.holds(id, &now.cast));
-    now.cast.present().map(|(id, _)| id).find(|&id| acts(id) && now.is_able(id))
+    now.cast
+        .present()
+        .map(|(id, _)| id)
+        .find(|&id| acts(id) && now.is_able(id) && !lies_in_wait(now, id, moment))
 }
 
 fn next_to_act(now: &Situation, from: Moment) -> Option<(Moment, ActorId)> {
     moments(now, from).into_iter().find_map(|moment| Some((moment, able_at(now, moment)?)))
+}
+
+/// The first who is up, or will be, of whom the players know.
+pub fn next_in_sight(now: &Situation) -> Option<ActorId> {
+    let mut coming = moments(now, now.turn.moment).into_iter().filter_map(|at| able_at(now, at));
+    coming.find(|&id| !now.cast[id].lurks)
 }
 
 fn postponement(now: &Situation, id: ActorId) -> Option<Effect> {
@@ -153,8 +163,12 @@ fn expire(now: &mut Situation, first: Moment, further: usize, cx: &mut Context) 
         if now.settings.is_brief() && now.cast[id].condition.effects.len() < was.effects.len() {
             now.unsummed.entry(id).or_insert(was);
         }
-        for unused in Vec::from_iter(now.held.extract_if(.., |held| their_turn && held.actor == id))
-        {
+        // A lurker whose turn goes by is still waiting for the same thing.
+        let slots = now.slots_at(first, further);
+        let goes_by =
+            lies_in_wait(now, id, first) && slots.iter().all(|&slot| now.cast.lurks(slot));
+        let lapses = |held: &mut Held| their_turn && !goes_by && held.actor == id;
+        for unused in Vec::from_iter(now.held.extract_if(.., lapses)) {
             cx.say(Notice::HeldIsLost(now.name_of(id), unused.action.verb));
         }
     }
@@ -192,7 +206,7 @@ pub fn join_the_order(now: &mut Situation, id: ActorId, cx: &mut Context) {
 /// Those whose held action the next turn would end, and whose trigger only the GM can have seen.
 pub fn about_to_lapse(now: &Situation) -> Vec<ActorId> {
     let unseen = now.held.iter().filter(|it| matches!(it.action.trigger, Some(Trigger::Words(_))));
-    let mut holders = Vec::from_iter(unseen.map(|it| it.actor));
+    let mut holders = Vec::from_iter(unseen.map(|it| it.actor).filter(|&id| !now.cast[id].lurks));
     let from = Moment { slot: now.turn.moment.slot + now.turn.further + 1, ..now.turn.moment };
     if let Some((next, first)) = (!holders.is_empty()).then(|| next_to_act(now, from)).flatten() {
         let slots = now.slots_at(next, block_after(now, next, first));

@@ -15,10 +15,16 @@ pub fn turn_order(now: &Situation) -> Result<Value> {
             now.slots().contains(slot),
         )
     };
-    Ok(Phrase::Lines(Value::all(
-        now.order.iter().filter(|it| is_there(now, it)).zip(1..).map(line),
-    ))
-    .into())
+    let places = Vec::from_iter(now.order.iter().filter(|slot| is_there(now, slot)));
+    let known = Vec::from_iter(places.iter().copied().filter(|slot| !now.cast.lurks(**slot)));
+    let lines = |slots: &[&Slot]| {
+        Phrase::Lines(Value::all(slots.iter().copied().zip(1..).map(line))).into()
+    };
+    if known.len() == places.len() {
+        return Ok(lines(&places));
+    }
+    // A gap in the numbers would give a lurker away.
+    Ok(Value::Secret(Box::new([lines(&places), lines(&known)])))
 }
 
 fn is_there(now: &Situation, slot: &Slot) -> bool {

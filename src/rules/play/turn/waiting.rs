@@ -6,6 +6,7 @@ use super::instant::go_off;
 use super::perform::perform;
 use super::proceed::{finish_unrolled, land_the_sure, next_action};
 use super::resolve::{find_means, resolve_action};
+use super::sight::give_away_any_lurker;
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::changes::changes_since;
 
@@ -200,6 +201,7 @@ fn out_of_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
 
 /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
 fn fire(now: &mut Situation, actor: ActorId, action: Action, by: Attack, cx: &mut Context) {
+    give_away_any_lurker(now, actor, &action, cx);
     let (name, at) = (now.name_of(actor), now.turn.actions.len());
     let notice = match by {
         Some(other) => Notice::Interrupts(name, now.name_of(other.actor)),

@@ -45,7 +45,13 @@ pub fn close_side(now: &mut Situation, summary: Summary) -> Summary {
     let mut effects =
         Vec::from_iter(unsummed.iter().filter_map(|(id, was)| change_line(now, *id, was)));
     effects.extend(summary.effects.into_iter().flatten());
-    Summary { effects: Some(effects), sections: sides(now), map: map_view(now, false), ..summary }
+    Summary {
+        effects: Some(effects),
+        sections: sides(now),
+        map: map_view(now, false),
+        lurkers: Lurkers::of(now),
+        ..summary
+    }
 }
 
 /// A line for each team, and then the distances and the goal where they are news.
@@ -60,7 +66,11 @@ fn sides(now: &Situation) -> Vec<Section> {
         let is_secret = cast.members(team).any(|(id, _)| now.is_hidden(id));
         let score = now.mode.score(now, Slot::Team(team)).map(|it| Value::secret_if(is_secret, it));
         let each = cast.members(team).map(|(id, _)| standing(now, &fresh, id, &labels));
-        Section::wide(Phrase::Side(cast[team].name.clone(), score.into()), each)
+        let name = cast[team].name.clone();
+        Section {
+            team: Some(name.clone()),
+            ..Section::wide(Phrase::Side(name, score.into()), each)
+        }
     };
     let mut sections = Vec::from_iter(cast.teams().map(side));
     if now.is_underway() && now.map.is_none() && !now.spec().bands.is_empty() {

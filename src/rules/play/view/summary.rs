@@ -18,7 +18,13 @@ pub fn scoreboard(now: &Situation) -> Summary {
         Phase::Over(_) => Phrase::Over,
     };
     let title = Phrase::Title(now.name.clone(), stage.into()).into();
-    Summary { title, sections, map: map_view(now, false), ..Summary::default() }
+    Summary {
+        title,
+        sections,
+        map: map_view(now, false),
+        lurkers: Lurkers::of(now),
+        ..Summary::default()
+    }
 }
 
 /// The scoreboard, with this turn so far.
@@ -77,6 +83,7 @@ fn team_section(now: &Situation, team: TeamId) -> Section {
     );
     Section {
         narrow: true,
+        team: Some(cast[team].name.clone()),
         ..Section::wide(Phrase::Dotted(heading), lines.chain(allies.map(Phrase::AlliedWith)))
     }
 }

@@ -88,7 +88,11 @@ pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
     let row = |row| {
         columns.clone().map(|column| map.terrain(Square(column, row)).unwrap_or_default()).collect()
     };
-    let teams = now.cast.teams().map(|it| (it.number(), now.cast[it].name.as_str().to_owned()));
+    let teams = now
+        .cast
+        .teams()
+        .filter(|&team| !now.cast.lurks(Slot::Team(team)))
+        .map(|it| (it.number(), now.cast[it].name.as_str().to_owned()));
     let (origin, tokens, teams) = ((columns.start, rows.start), tokens.collect(), teams.collect());
     let view = MapView { origin, rows: rows.map(row).collect(), tokens, teams, alt: String::new() };
     Some(Picture(view, alt.into()))
