@@ -1,10 +1,15 @@
 //! The whole bot, played through the real serenity client. A failure prints the script that led to it.
 
+mod abilities;
+mod brief;
 mod claims;
 mod consent;
 mod errands;
+mod fights;
 mod games;
 mod gifts;
+mod lines;
+mod lurkers;
 mod mendings;
 mod monkey;
 mod names;
@@ -15,6 +20,7 @@ mod places;
 mod posts;
 mod properties;
 mod random_play;
+mod shortcuts;
 mod stage;
 mod stored;
 mod tour;

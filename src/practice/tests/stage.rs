@@ -56,7 +56,7 @@ impl Stage {
     #[track_caller]
     pub fn play(&mut self, lines: &str) -> String {
         let mut shown = String::new();
-        for line in lines.lines().map(str::trim) {
+        for line in lines.lines().map(str::trim).filter(|line| !line.is_empty()) {
             let refusals = self.refusals();
             shown = self.send(line);
             assert_eq!(self.refusals(), refusals, "{}{shown}", self.script);
