@@ -1,11 +1,11 @@
 //! What came of one side of an action, as a turn's line has it: all but the arithmetic.
 
 use super::story::mark;
-use super::value::change;
+use super::value::changes;
 use super::wording::{WORDING, Writer};
 use crate::ids::{Identity, RollNumber};
 use crate::rules::model::*;
-use crate::text::{Minus, counted};
+use crate::text::Minus;
 
 pub struct Outcome {
     /// `None` for the action's own.
@@ -102,8 +102,7 @@ fn does_damage(landing: &Landing) -> bool {
 
 /// What falls on `subject` needs no name.
 fn landing_in_words(landing: &Landing, subject: Option<&Named>, is_an_answer: bool) -> String {
-    let each = landing.changes.iter().map(|what| change(what, landing.is_hidden, Writer::Story));
-    let mut changes = counted(each);
+    let mut changes = changes(landing, Writer::Story);
     if landing.is_out {
         changes.push("**Out of Action**".to_owned());
     }

@@ -3,8 +3,8 @@
 use super::wording::{WORDING, Writer, markdown};
 use crate::dice::Mods;
 use crate::rules::model::{
-    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Phrase, Throw, Told, Until, Value, Verb,
-    What,
+    Change, Damage, Effect, Gloss, Grade, Landing, Nature, Phrase, Term, Throw, Told, Until, Value,
+    Verb, What,
 };
 use crate::text::{
     Authored, Escaped, Minus, counted, excerpt, listed, opening, quoted, signed, with_results,
@@ -180,9 +180,8 @@ fn effect(effect: &Effect, writer: Writer) -> String {
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
 pub fn landings(all: &[Landing]) -> String {
-    let each = all.iter().map(|Landing { on, changes, is_hidden, is_out }| {
-        let mut changes =
-            counted(changes.iter().map(|it| change(it, *is_hidden, Writer::Markdown)));
+    let each = all.iter().map(|landing @ Landing { on, is_out, .. }| {
+        let mut changes = changes(landing, Writer::Markdown);
         if changes.is_empty() && *is_out {
             changes.push(markdown(Phrase::InAction(false)));
         }
@@ -191,7 +190,41 @@ pub fn landings(all: &[Landing]) -> String {
     each.collect::<Vec<_>>().join("; ")
 }
 
-pub(super) fn change(change: &Change, is_hidden: bool, writer: Writer) -> String {
+/// Blows of one kind are added up, unless the reader is to see how each was worked out.
+pub(super) fn changes(landing: &Landing, writer: Writer) -> Vec<String> {
+    let are_alike = |a: &Change, b: &Change| match (a, b) {
+        (Change::Harm { .. }, _) => a == b,
+        (Change::Damage(a), Change::Damage(b)) => a.kind == b.kind && writer == Writer::Story,
+        _ => false,
+    };
+    let each = landing.changes.chunk_by(are_alike).map(|run| match &run[0] {
+        Change::Harm { track, piercing } => harm(run.len(), track, *piercing, writer),
+        Change::Damage(first) if run.len() > 1 => {
+            let parts = || run.iter().filter_map(Change::damage);
+            let amount = parts().map(|part| part.amount).sum();
+            let through = Some(parts().map(|part| part.through.unwrap_or(part.amount)).sum());
+            change(
+                &Change::Damage(Damage { amount, through, ..first.clone() }),
+                landing.is_hidden,
+                writer,
+            )
+        }
+        other => change(other, landing.is_hidden, writer),
+    });
+    counted(each)
+}
+
+/// It names the blow and no wound, since it has yet to land and armour may take it.
+fn harm(count: usize, track: &Term, piercing: i32, writer: Writer) -> String {
+    let blow = format!("{count} {} damage", track.as_str().trim_end_matches(" wounds"));
+    match (piercing, writer) {
+        (0, _) => blow,
+        (_, Writer::Story) => format!("{blow}, piercing {piercing}"),
+        _ => format!("{blow} at p{piercing}"),
+    }
+}
+
+fn change(change: &Change, is_hidden: bool, writer: Writer) -> String {
     match change {
         Change::Move(track, 0) => format!("{track} unchanged"),
         Change::Move(track, by) if is_hidden => {
@@ -201,15 +234,7 @@ pub(super) fn change(change: &Change, is_hidden: bool, writer: Writer) -> String
         Change::Restore(track, by) => format!("up to {by} {track} restored"),
         Change::Gain(it) => effect(it, writer),
         Change::Lose(it) => writer.remark(&Phrase::NoLonger(it.clone()).into()),
-        // It has yet to land, and armour may take it.
-        Change::Harm { track, piercing } if matches!(writer, Writer::Story) => {
-            let tier = track.as_str().trim_end_matches(" wounds");
-            let piercing =
-                if *piercing > 0 { format!(", piercing {piercing}") } else { String::new() };
-            format!("1 {tier} damage{piercing}")
-        }
-        Change::Harm { track, piercing: 0 } => format!("{track} +1"),
-        Change::Harm { track, piercing } => format!("{track} +1 at p{piercing}"),
+        Change::Harm { track, piercing } => harm(1, track, *piercing, writer),
         Change::Damage(it) if matches!(writer, Writer::Story) && !is_hidden => damage(
             &Damage {
                 amount: it.through.unwrap_or(it.amount),

@@ -111,8 +111,12 @@ pub fn grade(
         lines.push(Phrase::Sentences(Value::List(vec![rolled, result])).into());
         grade.shows.push(guard.term());
     }
-    let wasted = doubles(now, declared).filter(|(effect, _)| is_immune(target, effect));
-    lines.extend(wasted.map(|(effect, _)| Said::Immune(target.name().clone(), effect).into()));
+    if let Some((effect, _)) = doubles(now, declared) {
+        lines.push(match is_immune(target, &effect) {
+            true => Said::Immune(target.name().clone(), effect).into(),
+            false => Said::SetsOff(effect).into(),
+        });
+    }
     let how = Value::from(Phrase::Lines(lines.into()));
     // Its lines mark their own secrets, so they may be shown even where the rest of the grade is not.
     let how = if grade.is_hidden { Value::Secret(Box::new([how.clone(), how])) } else { how };

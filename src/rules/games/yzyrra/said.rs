@@ -11,6 +11,7 @@ worded! {
         Tie,
         TheirCritical(tier: u32),
         TheirComplication,
+        SetsOff(effect: Term),
         Immune(name: Name, effect: Term),
         Affinity(element: Term, by: Value),
         CrossroadSkills(each: Value),
