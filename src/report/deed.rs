@@ -160,7 +160,9 @@ fn in_words(outcomes: &[&Outcome], awaits_an_answer: bool) -> String {
         outcomes.iter().any(|outcome| !outcome.stands() && !outcome.is_a_bare_roll());
     let struck = outcomes.iter().filter(|outcome| !(has_said_more && outcome.is_a_bare_roll()));
     let mut parts = Vec::from_iter(struck.filter_map(|outcome| outcome.struck_out()));
-    let standing = Vec::from_iter(outcomes.iter().filter(|outcome| outcome.stands()));
+    let mut standing = Vec::from_iter(outcomes.iter().filter(|outcome| outcome.stands()));
+    // A corrected roll is told after the answer to it.
+    standing.sort_by_key(|outcome| outcome.answerer.is_some());
     parts.extend(standing.iter().map(|outcome| outcome.verdict.clone()));
     if awaits_an_answer {
         parts.push(AWAITS.to_owned());

@@ -132,3 +132,14 @@ fn only_crossroads_sf_writes_modifiers_in_letters() {
     }
     crossroads_sf("Combat", "", "Players").posts("gm /gm effect character:Elf effect:+2", "b2 on");
 }
+
+#[test]
+fn correcting_an_offensive_tells_its_answer_afresh() {
+    let mut stage = crossroads_sf("Social", "", "Players");
+    stage.play("ann /declare action:Offensive with:Social aim:lower their Decorum description:Ha.");
+    stage.play("dice 4 4 4\nann /roll\ndice 5 5 5\ngm /defend with:Willpower description:Hm.");
+    stage.posts(
+        "gm /gm outcome roll:1 outcome:Great Success",
+        "Great Success · answered with a Success (recover) · Decorum −1 · 🎲 12 against Willpower 15",
+    );
+}

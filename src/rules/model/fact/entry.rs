@@ -198,9 +198,8 @@ impl Entry {
         }
     }
 
-    /// An attack's result for a target who made no roll.
-    pub fn is_a_bare_answer(&self) -> bool {
-        self.roll.is_none() && matches!(self.fact, Fact::Answered(..))
+    pub fn is_an_answer(&self) -> bool {
+        matches!(self.fact, Fact::Answered(..))
     }
 
     pub fn is_a_pass(&self) -> bool {

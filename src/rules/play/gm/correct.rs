@@ -93,8 +93,15 @@ fn tell_the_differences(old: &Replayed, new: &Replayed, corrected: RollNumber, c
             Event::Entry(entry) => {
                 let before =
                     lost.iter().position(|it| it.tells_the_same(entry)).map(|at| lost.remove(at));
-                let follows =
-                    action.is_some() && entry.action == action && entry.is_a_bare_answer();
+                // An answer's dice may stand, though what comes of it has changed.
+                let is_changed = before.is_some_and(|old| !old.says(entry));
+                let follows = action.is_some()
+                    && entry.action == action
+                    && entry.is_an_answer()
+                    && (is_changed || entry.number().is_none());
+                if follows {
+                    cx.traces.corrected.extend(entry.number());
+                }
                 if before.is_none() || follows || entry.number() == Some(corrected) {
                     cx.show(event.clone());
                 }
