@@ -91,3 +91,10 @@ fn a_time_out_of_action_shows_its_end_and_decides_nothing() {
     stage.has_not_posted("is over");
     stage.posts("gm /gm effect character:Orc effect:Out of Action", "is over");
 }
+
+#[test]
+fn a_round_out_of_action_costs_one_turn() {
+    let mut stage = yzyrra("", "Opponents");
+    stage.play("gm /gm effect character:Wight effect:Out of Action rounds:1\nann /done");
+    stage.shows("bo /done", "Next: Round 2 · Wight");
+}

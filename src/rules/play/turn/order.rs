@@ -47,7 +47,18 @@ fn able_at(now: &Situation, moment: Moment) -> Option<ActorId> {
     now.cast
         .present()
         .map(|(id, _)| id)
-        .find(|&id| acts(id) && now.is_able(id) && !lies_in_wait(now, id, moment))
+        .find(|&id| acts(id) && is_able_by(now, id, moment) && !lies_in_wait(now, id, moment))
+}
+
+/// A time Out of Action that ends as their turn comes does not cost them that turn too.
+fn is_able_by(now: &Situation, id: ActorId, moment: Moment) -> bool {
+    let time_outs =
+        Vec::from_iter(now.cast[id].condition.effects.iter().filter(|it| it.is_a_time_out()));
+    if time_outs.is_empty() {
+        return now.is_able(id);
+    }
+    let has_ended = |effect: &&Effect| matches!(effect.until, Until::Moment(end) if end <= moment);
+    time_outs.iter().all(has_ended) && once_all_are_back(now).is_able(id)
 }
 
 fn next_to_act(now: &Situation, from: Moment) -> Option<(Moment, ActorId)> {

@@ -73,9 +73,9 @@ fn sides(now: &Situation) -> Vec<Section> {
         }
     };
     let mut sections = Vec::from_iter(cast.teams().map(side));
-    if now.is_underway() && now.map.is_none() && !now.spec().bands.is_empty() {
-        let shown =
-            Vec::from_iter(cast.ids().filter(|&id| now.stands(id) && !now.is_concealed(id)));
+    let shown = Vec::from_iter(cast.ids().filter(|&id| now.stands(id) && !now.is_concealed(id)));
+    let has_two_sides = shown.iter().any(|&other| !cast.allies(shown[0], other));
+    if has_two_sides && now.is_underway() && now.map.is_none() && !now.spec().bands.is_empty() {
         let are_together =
             shown.iter().all(|&a| shown.iter().all(|&b| now.gap(a, b, &now.spec().bands) == 0));
         let lines = if are_together {
