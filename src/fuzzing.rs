@@ -8,6 +8,7 @@ use crate::dice::{Dice, Notation};
 use crate::files::{self, Format};
 use crate::game_file::{FileGame, bundled};
 use crate::ids::UserId;
+use crate::report::markdown;
 use crate::rules::game::{Game, Games, set_ability, set_weapon, sheet_card};
 use crate::rules::model::{Audience, Refusal, Settings, Sheet};
 use crate::text::{Name, Typed};
@@ -83,9 +84,23 @@ pub fn ability(text: &str) {
     let (text, speed) =
         text.split_once('|').map_or((text, None), |(text, speed)| (text, Some(speed)));
     let speed = speed.filter(|speed| !speed.trim().is_empty());
-    on_each_sheet(|game, sheet, name| {
-        set_ability(game, sheet, name, Some(&text.into()), speed.map(Into::into))
-    });
+    let Ok(name) = Name::new(&"Ann".into()) else { return };
+    // A sheet keeps the text as it is, so exporting it would only slow the search.
+    for game in GAMES.all() {
+        let mut sheet = Sheet::new(UserId(1), name.clone(), game.spec().id.clone(), false);
+        if set_ability(game, &mut sheet, &name, Some(&text.into()), speed.map(Into::into)).is_err()
+        {
+            continue;
+        }
+        for ability in sheet.abilities.values() {
+            let reading = ability.reading(game.spec());
+            assert!(
+                !reading.clauses.is_empty(),
+                "an ability must do something, or leave it to the GM"
+            );
+            markdown(reading.told(game.spec()));
+        }
+    }
 }
 
 pub fn roster(bytes: &[u8]) {
