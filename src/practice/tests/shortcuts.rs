@@ -67,7 +67,7 @@ fn a_group_is_armed_in_one_step() {
 #[test]
 fn a_held_action_that_only_the_gm_can_fire_has_a_button() {
     let mut stage = l_con("", "Players");
-    stage.play("ann /declare action:Attack target:Beast when:the bell rings");
+    stage.play("ann /declare action:Attack when:the bell rings");
     stage.refused("ann press Fire Wren's action");
     stage.posts("gm press Fire Wren's action", "held action is fired by the GM");
     stage.refused("gm press Fire Wren's action");
