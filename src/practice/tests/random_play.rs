@@ -119,7 +119,14 @@ fn make_a_move(stage: &mut Stage, monkey: &mut Monkey) {
 /// Whatever has happened, the GM can bring the turn to its end.
 fn assert_can_move_on(stage: &mut Stage) {
     stage.play(&format!("in {KEEP}"));
-    let shown = [(); 2].map(|()| stage.attempt("gm /gm next").unwrap()).concat();
+    let mut shown = String::new();
+    // Once the campaign has ended, whoever starts a conflict is its GM.
+    for user in THE_TABLE {
+        shown = [(); 2].map(|()| stage.attempt(&format!("{user} /gm next")).unwrap()).concat();
+        if !shown.contains("Only the GM can") {
+            break;
+        }
+    }
     let signs =
         ["turn ends", "calls the end of the turn", "is over", "no conflict", "not begun", "beat"];
     assert!(signs.iter().any(|sign| shown.contains(sign)), "{}{shown}", stage.script);
