@@ -4,6 +4,8 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{listed, signed};
+
 /// `a d b n p`, netted: `a` cancels `d` and `b` cancels `n`, one for one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +24,26 @@ fn is_zero(number: &i32) -> bool {
 
 impl Mods {
     pub const NONE: Self = Self::advantage(0);
+
+    /// `Advantage and +2`, or `Bloom and +2` in a game with its own name for that much Advantage.
+    pub fn in_words(self, name_of_its_advantage: Option<&str>) -> String {
+        let mut parts = Vec::new();
+        match (name_of_its_advantage, self.advantage) {
+            (Some(name), _) => parts.push(name.to_owned()),
+            (None, 0) => {}
+            (None, 1) => parts.push("Advantage".to_owned()),
+            (None, -1) => parts.push("Disadvantage".to_owned()),
+            (None, steps @ 2..) => parts.push(format!("Advantage {steps}")),
+            (None, steps) => parts.push(format!("Disadvantage {}", steps.unsigned_abs())),
+        }
+        if self.bonus != 0 {
+            parts.push(signed(self.bonus));
+        }
+        if self.piercing != 0 {
+            parts.push(format!("piercing {}", self.piercing));
+        }
+        listed(parts)
+    }
 
     /// `aN`, or `dN` when negative.
     pub const fn advantage(advantage: i32) -> Self {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::Mods;
 use crate::ids::GameVersion;
 use crate::rules::model::*;
-use crate::text::{Typed, listed, signed};
+use crate::text::Typed;
 
 pub use settings::*;
 pub use stats::*;
@@ -247,22 +247,7 @@ impl Spec {
         let advantage = Some(Mods::advantage(mods.advantage));
         let own_name =
             self.reasons.iter().find(|(_, usual)| self.renames_advantage && *usual == advantage);
-        let mut parts = Vec::new();
-        match (own_name, mods.advantage) {
-            (Some((name, _)), _) => parts.push(name.as_str().to_owned()),
-            (None, 0) => {}
-            (None, 1) => parts.push("Advantage".to_owned()),
-            (None, -1) => parts.push("Disadvantage".to_owned()),
-            (None, steps @ 2..) => parts.push(format!("Advantage {steps}")),
-            (None, steps) => parts.push(format!("Disadvantage {}", steps.unsigned_abs())),
-        }
-        if mods.bonus != 0 {
-            parts.push(signed(mods.bonus));
-        }
-        if mods.piercing != 0 {
-            parts.push(format!("piercing {}", mods.piercing));
-        }
-        Some(listed(parts).into())
+        Some(mods.in_words(own_name.map(|(name, _)| name.as_str())).into())
     }
 
     /// `… with Brawn (2), a1 (stated)`
