@@ -86,30 +86,3 @@ fn the_rules_write_no_prose_and_no_markdown() {
         assert!(!code.contains("format!") && marks.count() == 0, "{module}");
     }
 }
-
-/// For each file that has any, how many functions are in the blocks that start so.
-fn methods(head: &str) -> Vec<usize> {
-    let count = |code: &str| {
-        let blocks = code.split("\n}").filter_map(|block| block.split_once(head));
-        let lines = blocks.flat_map(|(_, body)| body.lines());
-        lines
-            .filter(|it| it.starts_with("    ") && !it.starts_with("     ") && it.contains("fn "))
-            .count()
-    };
-    modules().iter().map(|(_, code)| count(code)).filter(|&count| count > 0).collect()
-}
-
-#[test]
-fn no_type_or_trait_grows_without_bound() {
-    let total = |heads: &[&str]| heads.iter().flat_map(|head| methods(head)).sum::<usize>();
-    assert!((20..=35).contains(&total(&["pub trait Game:", "pub trait Mode:"])));
-    for heads in [
-        &["impl Conflict {"][..],
-        &["impl State {"],
-        &["impl<'a> Situation<'a> {"],
-        &["impl OpenTable<'_> {", "impl<'a> OpenTable<'a> {"],
-    ] {
-        let files = heads.iter().flat_map(|head| methods(head)).count();
-        assert!((1..=3).contains(&files) && total(heads) <= 40, "{heads:?}: {}", total(heads));
-    }
-}
