@@ -23,7 +23,7 @@ pub struct TeamId(usize);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cast {
-    actors: Vec<Kept<Actor>>,
+    actors: Vec<Actor>,
     teams: Vec<Team>,
     /// A player is asking, for whom a true name must find no more than any other would.
     #[serde(skip)]
@@ -159,7 +159,7 @@ impl Cast {
     }
 
     pub fn everyone_ever(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
-        self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), &**actor))
+        self.actors.iter().enumerate().map(|(at, actor)| (ActorId(at), actor))
     }
 
     /// Of everyone ever.
@@ -298,7 +298,7 @@ impl Cast {
         if self.actors.len() >= MOST_EVER {
             return Err(Refusal::TooManyEver(MOST_EVER));
         }
-        self.actors.push(actor.into());
+        self.actors.push(actor);
         Ok(ActorId(self.actors.len() - 1))
     }
 

@@ -3,7 +3,6 @@
 mod cast;
 mod condition;
 mod groups;
-mod kept;
 mod orders;
 mod requirement;
 mod saved_rolls;
@@ -12,7 +11,6 @@ mod sheet;
 pub use cast::*;
 pub use condition::*;
 pub use groups::*;
-pub use kept::*;
 pub use orders::*;
 pub use requirement::*;
 pub use saved_rolls::*;
