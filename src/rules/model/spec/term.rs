@@ -1,4 +1,5 @@
-use compact_str::CompactString;
+use std::borrow::Cow;
+
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -8,21 +9,20 @@ use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 
 /// One of a game's own words (an action, aim, statistic, track or outcome) in the neutral form
 /// that the engine stores and shows. Each game turns it back into its own enum.
-/// A conflict holds hundreds, so short ones are kept inline.
 #[derive(
     Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display,
 )]
 #[display("{}", Escaped(_0))]
-pub struct Term(CompactString);
+pub struct Term(Cow<'static, str>);
 
 impl Term {
     pub const fn fixed(word: &'static str) -> Self {
-        Self(CompactString::const_new(word))
+        Self(Cow::Borrowed(word))
     }
 
     /// A word of the players' own, such as a weapon's name.
     pub fn named(name: &Name) -> Self {
-        Self(name.as_str().into())
+        Self::from(name.as_str())
     }
 
     pub fn as_str(&self) -> &str {
@@ -74,7 +74,7 @@ impl Term {
 
 impl<T: AsRef<str>> From<T> for Term {
     fn from(word: T) -> Self {
-        Self(word.as_ref().into())
+        Self(Cow::Owned(word.as_ref().to_owned()))
     }
 }
 
