@@ -49,14 +49,12 @@ identifiers! {
 
 /// A character, whatever they are called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(remote = "Self")]
 pub enum Identity {
     /// Made on the spot, for one conflict.
     Local(Ticket),
+    #[serde(untagged)]
     Saved(CharacterId),
 }
-
-crate::bare::bare! { Identity: Saved; visit_u64(id: u64) => Identity::Saved(CharacterId(id)), }
 
 impl Identity {
     /// Of a sheet that has been neither saved nor seated.

@@ -5,7 +5,6 @@
 
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-mod bare;
 mod cli;
 mod clock;
 mod config;

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// A folder imports only from itself and from the rows above it.
-const LAYERS: [&[&str]; 11] = [
-    &["bare"],
+const LAYERS: [&[&str]; 10] = [
     &["ids", "sync"],
     &["text"],
     &["clock", "config", "dice"],

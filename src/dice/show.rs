@@ -15,15 +15,13 @@ use crate::text::{Minus, Typed};
 pub struct Working(Vec<Piece>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
 enum Piece {
     Statistic(Typed),
     Dropped(String),
     Success(String),
+    #[serde(untagged)]
     Notation(String),
 }
-
-crate::bare::bare! { Piece: Notation; visit_str(it: &str) => Piece::Notation(it.to_owned()), }
 
 impl Working {
     pub fn of(notation: impl Display) -> Self {

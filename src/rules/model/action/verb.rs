@@ -7,16 +7,14 @@ use crate::rules::model::*;
 /// Two of these can be spelled alike and still be different things.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, derive_more::Display)]
 #[display("{}", self.term())]
-#[serde(remote = "Self")]
 pub enum Verb {
     BuiltIn(BuiltIn),
     /// One on the actor's sheet.
     Ability(Term),
     /// One of the game's own.
+    #[serde(untagged)]
     Own(Term),
 }
-
-crate::bare::bare! { Verb: Own; visit_str(it: &str) => Verb::Own(it.into()), }
 
 vocabulary! {
     /// What the engine itself handles, in any game that offers it.

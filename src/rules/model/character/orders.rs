@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{CharacterId, Identity};
+use crate::ids::Identity;
 use crate::rules::model::*;
 use crate::text::Typed;
 
@@ -17,18 +17,11 @@ const MOST_ORDERS: usize = 10;
 pub struct OrderBook(Vec<(Holder, Orders)>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
 pub enum Holder {
     /// Every character whom the GM plays, after any orders of their own.
     Npcs,
+    #[serde(untagged)]
     Character(Identity),
-}
-
-crate::bare::bare! {
-    Holder: Character;
-    visit_str(_npcs: &str) => Holder::Npcs,
-    visit_u64(id: u64) => Holder::Character(Identity::Saved(CharacterId(id))),
-    {..} => Holder::Character,
 }
 
 #[apply(stored!)]

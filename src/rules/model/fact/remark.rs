@@ -12,7 +12,6 @@ use crate::text::{Authored, Miss, Name, TextError, Typed};
 pub struct Remark(pub Term, pub Vec<Value>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self")]
 pub enum Value {
     Remark(Remark),
     /// What the GM reads, and what everyone else does.
@@ -27,20 +26,15 @@ pub enum Value {
     Grade(Box<Grade>),
     /// Markdown from outside the rules: an error of `dice` or `text`, or what format 1 stored.
     Finished(String),
+    #[serde(untagged)]
     Flag(bool),
+    #[serde(untagged)]
     Number(i64),
     /// A name, a term, or some of a sheet's text.
+    #[serde(untagged)]
     Word(Term),
+    #[serde(untagged)]
     List(Vec<Value>),
-}
-
-crate::bare::bare! {
-    Value: Flag | Number | Word | List;
-    visit_bool(it: bool) => Value::Flag(it),
-    visit_i64(it: i64) => Value::Number(it),
-    visit_u64(it: u64) => Value::Number(it.cast_signed()),
-    visit_str(it: &str) => Value::Word(it.into()),
-    [..] => Value::List,
 }
 
 impl Value {
