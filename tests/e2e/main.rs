@@ -22,6 +22,7 @@ mod host;
 mod limits;
 mod monitoring;
 mod pictures;
+mod practice;
 mod privacy;
 mod process;
 mod reference;
@@ -31,4 +32,3 @@ mod secrets;
 #[path = "../../src/practice/stand_in/mod.rs"]
 mod stand_in;
 mod storage;
-mod transcripts;

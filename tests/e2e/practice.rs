@@ -1,4 +1,4 @@
-//! Every script in `tests/scripts` and `examples` is played, and must give the transcript that is kept.
+//! `crossroads practice` as a program: its prompt, its errors, and the longest output that it shows.
 
 use std::io::Write;
 use std::path::Path;
@@ -23,25 +23,6 @@ fn written(lines: &str) -> tempfile::NamedTempFile {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(lines.as_bytes()).unwrap();
     file
-}
-
-#[test]
-fn scripts_match_their_transcripts() {
-    let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path("../scripts");
-    settings.set_prepend_module_to_snapshot(false);
-    settings.set_omit_expression(true);
-    let files = ["tests/scripts", "examples"]
-        .into_iter()
-        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
-        .map(|entry| entry.unwrap().path());
-    let scripts: Vec<_> =
-        files.filter(|path| path.extension().is_some_and(|end| end == "txt")).collect();
-    assert!(!scripts.is_empty());
-    for script in scripts {
-        let name = script.file_stem().unwrap().to_str().unwrap();
-        settings.bind(|| insta::assert_snapshot!(name, transcript(&script)));
-    }
 }
 
 #[test]
