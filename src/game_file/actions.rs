@@ -115,12 +115,7 @@ impl Book {
 
     fn bar(&self, now: &Situation, id: ActorId, rule: &ActionRule) -> Worked<Option<Remark>> {
         let scope = self.scope(Body::of(&now.cast[id]));
-        if rule.cost == 0
-            && now
-                .turn
-                .actions_of(id)
-                .any(|it| it.stage == Stage::Done && it.action.verb == rule.name.clone().into())
-        {
+        if rule.cost == 0 && times_this_turn(now, id, &rule.name) > 0 {
             return Ok(Some(said("what costs no action can be done once a turn")));
         }
         if let Some(test) = &rule.test
@@ -166,11 +161,7 @@ impl Book {
             });
         }
         if self.turns.pace.is_some() && self.action(&MOVE.into(), false).is_none() {
-            let moves = now
-                .turn
-                .actions_of(id)
-                .filter(|it| it.stage == Stage::Done && it.action.verb == MOVE.into())
-                .count();
+            let moves = times_this_turn(now, id, &MOVE);
             let most = self.turns.most_moves.or((self.turns.move_cost == 0).then_some(1));
             let bar = most
                 .filter(|&most| moves >= most.into())
@@ -330,6 +321,12 @@ impl Book {
             .flat_map(|it| self.effects_on(it))
             .filter_map(|it| Modifier::any(it.name.clone(), it.mods_against))
     }
+}
+
+/// What is only declared counts too, since in a team's turn nothing is done until all have declared.
+fn times_this_turn(now: &Situation, id: ActorId, name: &Term) -> usize {
+    let verb = Verb::from(name.clone());
+    now.turn.actions_of(id).filter(|declared| declared.action.verb == verb).count()
 }
 
 /// Whom each round of an action's changes calls `target`.
