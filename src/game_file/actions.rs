@@ -212,6 +212,7 @@ impl Book {
                 let squares = own.number(pace).map_err(refuse)?.clamp(0, 999) as i32;
                 (action.plan.sure, action.plan.told) =
                     plain_move(now, id, heading, Gait::Wading, squares)?;
+                action.plan.cues = vec![Cue::Moves];
             } else if verb == ANYTHING.into() {
                 action.targets.retain(|it| *it != id);
                 action.with.take_if(|it| *it == NO_ROLL);
@@ -221,6 +222,9 @@ impl Book {
             }
             return Ok(());
         };
+        if rule.aim == Aim::Enemy {
+            action.plan.cues = vec![Cue::Attacks];
+        }
         if rule.has_both() {
             action.aim = self.stat_of(rule, action);
         }
