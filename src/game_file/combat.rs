@@ -2,7 +2,7 @@
 
 use super::actions::{dice_for_each_target, narrow, targets_of};
 use super::book::{Entry, Order, TRACK};
-use super::rolls::Lowest;
+use super::rolls::{Lowest, is_a_success};
 use super::scope::{Body, Scope};
 use super::sheets::{gained, lasting};
 use super::{FileGame, said};
@@ -45,9 +45,9 @@ impl FileGame {
         });
         let against =
             theirs.map(|it| it.1.throw.total).or(action.against).or(number(measure)).unwrap_or(0);
-        let answered = theirs
-            .zip(defence.as_ref())
-            .map(|(it, grade)| (it.1.throw.total, book.is_a_success(&grade.outcome)));
+        let answered = theirs.zip(defence.as_ref()).map(|((_, roll), grade)| {
+            (roll.throw.total, is_a_success(book, &roll.throw, &grade.outcome))
+        });
         let scope = Scope { against, defence: answered.unwrap_or_default(), ..scope };
         let rulings = roll.ruled.iter().chain(theirs.iter().flat_map(|it| &it.1.ruled));
         let mut grade = scope.grade().overruled(rulings);

@@ -341,6 +341,12 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// By the roll that was thrown, since another may have an outcome of the same name.
+pub fn is_a_success(book: &Book, throw: &Throw, outcome: &Term) -> bool {
+    let Some(roll) = Rolled::of(&throw.given).rule(book) else { return false };
+    roll.outcomes.iter().any(|rule| rule.name == *outcome && rule.is_a_success)
+}
+
 /// A roll outside the turns.
 pub fn grade_alone(book: &Book, throw: &Throw, vs: Against) -> Grade {
     let scope = book.scope(Body::default()).after(throw);
@@ -360,7 +366,7 @@ pub fn grade_alone(book: &Book, throw: &Throw, vs: Against) -> Grade {
         Against::Roll(other) => {
             let theirs =
                 Scope { against: throw.total, ..book.scope(Body::default()).after(other) }.grade();
-            let defence = (other.total, book.is_a_success(&theirs.outcome));
+            let defence = (other.total, is_a_success(book, other, &theirs.outcome));
             Grade::between(
                 throw,
                 other,
@@ -380,15 +386,5 @@ pub fn grade_alone(book: &Book, throw: &Throw, vs: Against) -> Grade {
             .grade()
             .outcome,
         ),
-    }
-}
-
-impl Book {
-    pub fn is_a_success(&self, outcome: &Term) -> bool {
-        self.rolls
-            .iter()
-            .flat_map(|it| &it.outcomes)
-            .find(|it| it.name == *outcome)
-            .is_some_and(|it| it.is_a_success)
     }
 }
