@@ -23,7 +23,8 @@ async fn a_days_storage_runs_out_and_neither_a_restart_nor_an_erasure_renews_it(
         assert!(accepted < 200);
     }
     assert!(accepted > 20, "{accepted}");
-    assert!(process.play("ann /roll dice:d6").await.contains("Roll #"));
+    // In another channel, since a roll here may have to queue behind the whispers.
+    assert!(process.play_in("dice", "ann /roll dice:d6").await.contains("Roll #"));
 
     process.stop("KILL").await;
     process.boot().await;
@@ -33,7 +34,7 @@ async fn a_days_storage_runs_out_and_neither_a_restart_nor_an_erasure_renews_it(
     assert!(process.play(post).await.contains(REFUSAL));
 
     process.sql("UPDATE daily_storage SET day = day - 1").await;
-    assert!(process.play("eve /roll dice:1000d1000").await.contains("Roll #"));
+    assert!(process.play_in("dice", "eve /roll dice:1000d1000").await.contains("Roll #"));
     assert_eq!(process.count("daily_storage").await, 1);
     process.finish().await;
 }
