@@ -99,12 +99,12 @@ impl Deed {
         if self.head.is_empty() {
             return None;
         }
-        let own = Vec::from_iter(self.outcomes.iter().filter(|outcome| outcome.answerer.is_none()));
         if self.targets.len() <= 1 {
             let awaits = self.targets.iter().any(|target| self.awaits(target));
             let all = Vec::from_iter(&self.outcomes);
             return Some(joined(self.shown_head(), &in_words(&all, awaits)));
         }
+        let own = Vec::from_iter(self.outcomes.iter().filter(|outcome| outcome.answerer.is_none()));
         let mut line = joined(self.shown_head(), &in_words(&own, false));
         for target in &self.targets {
             let theirs =

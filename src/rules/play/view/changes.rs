@@ -131,19 +131,20 @@ fn real_changes(
 ) -> Vec<Change> {
     let blows = Vec::from_iter(meant.iter().filter_map(|change| change.damage()));
     let moves = track_moves(now, id, was, is);
-    let dealt: i32 = blows.iter().map(|blow| blow.through.unwrap_or(blow.amount)).sum();
-    let is_just_the_damage = matches!(&moves[..], [only] if only.from - only.to == dealt && Some(&only.track) == now.spec().tracks.first());
     // The table sees a blow land on one whose numbers are hidden, but not which track takes it.
-    let blows_say_it_all = !blows.is_empty() && (is_just_the_damage || now.is_hidden(id));
+    let blows_say_it_all =
+        !blows.is_empty() && (is_just_the_damage(now, &blows, &moves) || now.is_hidden(id));
 
     let mut changes = Vec::from_iter(blows.into_iter().cloned().map(Change::Damage));
     if !blows_say_it_all {
         changes.extend(moves.iter().map(|it| Change::Move(it.track.clone(), it.to - it.from)));
     }
-    for track in now.tracks_of(id).filter(|_| moves.is_empty()) {
-        let is_aimed_at = |change: &&Change| matches!(change, Change::Move(it, _) | Change::Restore(it, _) if it == track);
-        if meant.iter().any(is_aimed_at) {
-            changes.push(Change::Move(track.clone(), 0));
+    // What was meant to move a track and moved none, such as healing at full health, says so.
+    if moves.is_empty() {
+        for track in now.tracks_of(id) {
+            if meant.iter().any(|change| is_aimed_at(change, track)) {
+                changes.push(Change::Move(track.clone(), 0));
+            }
         }
     }
     let EffectChanges { gained, lost } = effect_changes(now, id, was, is);
@@ -151,6 +152,20 @@ fn real_changes(
     changes.extend(lost.into_iter().map(Change::Lose));
     changes.extend(meant.iter().filter(|change| change.unread().is_some()).copied().cloned());
     changes
+}
+
+/// Whether the first track alone has moved, and by just what the blows dealt.
+fn is_just_the_damage(now: &Situation, blows: &[&Damage], moves: &[TrackMove]) -> bool {
+    let [only] = moves else { return false };
+    let dealt: i32 = blows.iter().map(|blow| blow.through.unwrap_or(blow.amount)).sum();
+    now.spec().tracks.first() == Some(&only.track) && only.from - only.to == dealt
+}
+
+fn is_aimed_at(change: &Change, track: &Term) -> bool {
+    match change {
+        Change::Move(moved, _) | Change::Restore(moved, _) => moved == track,
+        _ => false,
+    }
 }
 
 /// What some impacts that have yet to land are to do to each character whom they touch.

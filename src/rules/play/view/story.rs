@@ -103,13 +103,15 @@ fn verdict(now: &Situation, declared: &DeclaredAction, exchange: Option<&Exchang
     else {
         return grade.outcome.clone().into();
     };
-    let verdict = match outcome.is_failure {
-        true => Phrase::Misses(defence.map(|defence| defence.verb.clone())),
-        false => Phrase::Hits(outcome.is_critical, false),
+    let verdict = if outcome.is_failure {
+        Phrase::Misses(defence.map(|defence| defence.verb.clone()))
+    } else {
+        Phrase::Hits(outcome.is_critical, false)
     };
-    match outcome.is_notable {
-        true => Phrase::Graded(verdict.into(), outcome.name.clone()).into(),
-        false => verdict.into(),
+    if outcome.is_notable {
+        Phrase::Graded(verdict.into(), outcome.name.clone()).into()
+    } else {
+        verdict.into()
     }
 }
 
