@@ -121,28 +121,30 @@ fn add(
 ) -> Result<Reply> {
     require_gm_role(table)?;
     let adders = Adders::on_this_server(table)?;
-    let mut known = table.games.all().map(|game| &game.spec().id);
-    let (adder, said) = match known.find(|old| look_alike(old.0.as_str(), id.0.as_str())) {
+    let earlier = table
+        .games
+        .all()
+        .map(|game| &game.spec().id)
+        .find(|old| look_alike(old.0.as_str(), id.0.as_str()));
+    let adder = match earlier {
         Some(old) => {
             let adder = adders.require_it_theirs(old, table.caller)?;
             // Sheets and settings know it by that spelling.
             if old != id {
                 return Err(GameDenial::GameSpeltOtherwise(old.clone()).into());
             }
-            (
-                adder,
-                "This is its new version. Conflicts that are running keep the one that they began with.",
-            )
+            adder
         }
         None => {
             adders.require_a_place(table.caller)?;
-            (
-                table.caller.user,
-                "It is now a choice for `system` on this server, as in `/conflict start` and `/character create`.",
-            )
+            table.caller.user
         }
     };
-    drop(known);
+    let said = if earlier.is_some() {
+        "This is its new version. Conflicts that are running keep the one that they began with."
+    } else {
+        "It is now a choice for `system` on this server, as in `/conflict start` and `/character create`."
+    };
     table.tx.set_game(table.caller.server, id, Some((file, adder)))?;
     Ok(Reply::Private(Post {
         panels: vec![Panel::wide("Odds", odds)],
