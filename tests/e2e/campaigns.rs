@@ -70,18 +70,23 @@ async fn each_reader_gets_a_book_of_what_they_may_see_and_it_loads_nothing() {
     process.finish().await;
 }
 
+/// Of the post that says “Marker”, into another thread of the campaign.
+async fn copy_the_marked_post(process: &Process, copies: usize) {
+    process
+        .sql(&format!(
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {copies})
+            INSERT INTO log SELECT 7, i, conflict, round, user, at, undone, format, entry, i, campaign, place + i
+            FROM n, log WHERE instr(entry, 'Marker');
+            INSERT INTO places SELECT 7, server, root, root FROM places LIMIT 1",
+        ))
+        .await;
+}
+
 #[tokio::test]
 async fn a_long_story_comes_in_files_that_discord_accepts_with_every_post_once() {
     let mut process = under_way().await;
     process.play(&format!("bo /say text:Marker {}", "word ".repeat(790))).await;
-    process
-        .sql(
-            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2999)
-            INSERT INTO log SELECT 7, i, conflict, round, user, at, undone, format, entry, i, campaign, place + i
-            FROM n, log WHERE instr(entry, 'Marker');
-            INSERT INTO places SELECT 7, server, root, root FROM places LIMIT 1",
-        )
-        .await;
+    copy_the_marked_post(&process, 2999).await;
     process.send("bo /campaign export");
     process.until_said("Part 2 of 2").await;
     let files = Vec::from_iter(
@@ -123,14 +128,7 @@ async fn a_story_too_long_for_one_export_goes_on_from_where_it_stopped() {
     let mut process = under_way().await;
     // Each of these signs takes five bytes in a page.
     process.play(&format!("bo /say text:Marker {}", "&".repeat(3990))).await;
-    process
-        .sql(
-            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1599)
-            INSERT INTO log SELECT 7, i, conflict, round, user, at, undone, format, entry, i, campaign, place + i
-            FROM n, log WHERE instr(entry, 'Marker');
-            INSERT INTO places SELECT 7, server, root, root FROM places LIMIT 1",
-        )
-        .await;
+    copy_the_marked_post(&process, 1599).await;
     process.send("bo /campaign export");
     let said = process.until_said("There is more").await.text();
     let from = said.split('`').find(|it| it.starts_with("from:")).unwrap();
