@@ -1,6 +1,7 @@
 //! Who is away from a server.
 
 use jiff::Timestamp;
+use sqlx::query;
 
 use super::{Result, Tx};
 use crate::ids::{ServerId, UserId};
@@ -22,19 +23,30 @@ impl Tx<'_> {
             let until = until.and_then(|second| Timestamp::from_second(second).ok());
             Away { user, until, cover, gm }
         };
-        Ok(self.rows(sql, (server, now.as_second()))?.into_iter().map(away).collect())
+        Ok(self
+            .rows(query(sql).bind(server).bind(now.as_second()))?
+            .into_iter()
+            .map(away)
+            .collect())
     }
 
     pub fn go_away(&mut self, server: ServerId, away: Away) -> Result<()> {
         let sql =
             "INSERT OR REPLACE INTO away (server, user, until, cover, gm) VALUES (?, ?, ?, ?, ?)";
         let until = away.until.map(Timestamp::as_second);
-        self.run(sql, (server, away.user, until, away.cover, away.gm.unwrap_or_default()))
+        self.run(
+            query(sql)
+                .bind(server)
+                .bind(away.user)
+                .bind(until)
+                .bind(away.cover)
+                .bind(away.gm.unwrap_or_default()),
+        )
     }
 
     /// A GM ends only the absence that they marked.
     pub fn come_back(&mut self, server: ServerId, user: UserId, gm: Option<UserId>) -> Result<()> {
         let sql = "DELETE FROM away WHERE server = ? AND user = ? AND gm = coalesce(?, gm)";
-        self.run(sql, (server, user, gm))
+        self.run(query(sql).bind(server).bind(user).bind(gm))
     }
 }

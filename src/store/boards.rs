@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use sqlx::query;
+
 use super::{Result, Tx};
 use crate::clock::PlayTime;
 use crate::ids::{ChannelId, MessageId, ServerId, Ticket};
@@ -20,7 +22,7 @@ pub struct Board {
 impl Tx<'_> {
     pub fn open_board(&mut self, channel: ChannelId, conflict: Ticket) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO boards (channel, conflict) VALUES (?, ?)";
-        self.run(sql, (channel, conflict))
+        self.run(query(sql).bind(channel).bind(conflict))
     }
 
     /// Puts off the boards that are due until `retry`, which holds if the bot dies on the way.
@@ -43,7 +45,7 @@ impl Tx<'_> {
             digest,
             tried_after,
         };
-        Ok(self.rows(sql, (retry, now, most))?.into_iter().map(board).collect())
+        Ok(self.rows(query(sql).bind(retry).bind(now).bind(most))?.into_iter().map(board).collect())
     }
 
     /// It is next `due` then, unless a post since it was `taken` has made it due sooner.
@@ -55,7 +57,16 @@ impl Tx<'_> {
     ) -> Result<()> {
         let sql = "UPDATE boards SET message = ?1, digest = ?2, play_due = coalesce(?3, nullif(play_due, ?4)), tried_after = iif(?3 IS NULL, ?7, tried_after) WHERE channel = ?5 AND conflict = ?6";
         let Board { message, digest, channel, conflict, tried_after, .. } = board;
-        self.run(sql, (message, digest, due, taken, channel, conflict, tried_after))
+        self.run(
+            query(sql)
+                .bind(message)
+                .bind(digest)
+                .bind(due)
+                .bind(taken)
+                .bind(channel)
+                .bind(conflict)
+                .bind(tried_after),
+        )
     }
 
     /// Stored before it is sent, so that after a crash the bot knows to look for it.
@@ -63,12 +74,12 @@ impl Tx<'_> {
         let sql = "UPDATE boards SET tried_after = coalesce(tried_after, (SELECT message FROM deliveries
                 WHERE channel = boards.channel AND message IS NOT NULL ORDER BY post DESC LIMIT 1), 0)
              WHERE channel = ? AND conflict = ?";
-        self.run(sql, (board.channel, board.conflict))
+        self.run(query(sql).bind(board.channel).bind(board.conflict))
     }
 
     pub fn close_board(&mut self, board: &Board) -> Result<()> {
         let sql = "DELETE FROM boards WHERE channel = ? AND conflict = ?";
-        self.run(sql, (board.channel, board.conflict))
+        self.run(query(sql).bind(board.channel).bind(board.conflict))
     }
 
     /// One that has yet to be posted is due `first`. The time always changes, so that `save_board` sees it.
@@ -80,6 +91,8 @@ impl Tx<'_> {
     ) -> Result<()> {
         let sql = "UPDATE boards SET play_due = min(coalesce(play_due - 1, ?1), iif(message ISNULL, ?3, ?1))
              WHERE channel = ?2";
-        channels.iter().try_for_each(|channel| self.run(sql, (due, channel, first)))
+        channels
+            .iter()
+            .try_for_each(|channel| self.run(query(sql).bind(due).bind(channel).bind(first)))
     }
 }

@@ -4,6 +4,7 @@
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
+use sqlx::{AssertSqlSafe, query};
 
 use super::packing::{Packed, pack, unpack};
 use super::{FORMAT, Result, Tx, decode};
@@ -73,17 +74,26 @@ impl Tx<'_> {
         );
         let (first, last) = numbers.into_inner();
         loop {
-            let found: Vec<Batch> = self.rows(&select, (channel, first, last))?;
+            let found: Vec<Batch> = self
+                .rows(query(AssertSqlSafe(select.as_str())).bind(channel).bind(first).bind(last))?;
             let Some(until) = found.iter().map(|it| it.1).max() else { return Ok(()) };
             let is_all = found.iter().map(|it| it.0).sum::<u32>() < MOST_IN_ONE;
             for (.., campaign, text, ends, characters) in found {
                 let Packed { users, bytes } = pack(&text)?;
                 let sql = "INSERT INTO bundles SELECT NULL, ?, ?, e ->> 0, e ->> 1, e ->> 2, e ->> 3, e ->> 4, e ->> 5, e ->> 6, e ->> 7,
                         ?, CAST(? AS TEXT), ? FROM (SELECT ? AS e)";
-                self.run(sql, (channel, campaign, users, characters, bytes, ends))?;
+                self.run(
+                    query(sql)
+                        .bind(channel)
+                        .bind(campaign)
+                        .bind(users)
+                        .bind(characters)
+                        .bind(bytes)
+                        .bind(ends),
+                )?;
             }
             let sql = "DELETE FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = ?";
-            self.run(sql, (channel, first, until, FORMAT))?;
+            self.run(query(sql).bind(channel).bind(first).bind(until).bind(FORMAT))?;
             if is_all {
                 return Ok(());
             }
@@ -100,18 +110,17 @@ impl Tx<'_> {
             "SELECT id, first_number, last_number, packed FROM bundles INDEXED BY bundles_backward
              WHERE channel = ? AND last_number >= ? AND first_number <= ?";
         for (id, first, last, packed) in self.rows::<(i64, LogNumber, LogNumber, Vec<u8>)>(
-            sql,
-            (channel, numbers.start(), numbers.end()),
+            query(sql).bind(channel).bind(numbers.start()).bind(numbers.end()),
         )? {
             // One that is damaged is of no more use as rows.
             let Ok(text) = unpack(&packed) else { continue };
-            self.run("DELETE FROM bundles WHERE id = ?", [id])?;
+            self.run(query("DELETE FROM bundles WHERE id = ?").bind(id))?;
             for line in text.split(|&byte| byte == b'\n') {
                 let sql = "INSERT INTO log (channel, number, conflict, round, user, at, undone, format, post, campaign, place, entry)
                      SELECT ?, h ->> 0, h ->> 1, h ->> 2, h ->> 3, h ->> 4, h ->> 5, h ->> 6, h ->> 7, h ->> 8, h ->> 9, entry
                      FROM (SELECT CAST(substr(line, 1, tab - 1) AS TEXT) AS h, CAST(substr(line, tab + 1) AS TEXT) AS entry
                            FROM (SELECT line, instr(line, x'09') AS tab FROM (SELECT ? AS line)))";
-                self.run(sql, (channel, line))?;
+                self.run(query(sql).bind(channel).bind(line))?;
             }
             numbers = first.min(*numbers.start())..=last.max(*numbers.end());
         }
@@ -120,18 +129,17 @@ impl Tx<'_> {
 
     /// For a database whose log has never been bundled.
     pub(super) fn bundle_everything(&mut self) -> Result<()> {
-        for channel in self.column("SELECT DISTINCT channel FROM log", ())? {
+        for channel in self.column(query("SELECT DISTINCT channel FROM log"))? {
             self.bundle(channel, LogNumber::ALL)?;
         }
         Ok(())
     }
 
     /// Names each bundle, or entry in one, that cannot be read.
-    pub(super) fn damaged_bundles(&self) -> Result<Vec<String>> {
-        let mut all =
-            self.prepare("SELECT channel, first_number, last_number, packed FROM bundles")?;
+    pub(super) fn damaged_bundles(&mut self) -> Result<Vec<String>> {
+        let sql = "SELECT channel, first_number, last_number, packed FROM bundles";
         let mut found = Vec::new();
-        for row in all.query_map((), |row| row.try_into())? {
+        for row in self.stream(query(sql))? {
             let (channel, first, last, packed): (i64, i64, i64, Vec<u8>) = row?;
             let Ok(text) = unpack(&packed) else {
                 found.push(format!(

@@ -1,6 +1,7 @@
 //! Finding the rows that cannot be read, and clearing a table whose record is one.
 
 use serde::de::DeserializeOwned;
+use sqlx::{AssertSqlSafe, query};
 
 use super::packing::unpack;
 use super::upgrade::rewritten;
@@ -60,9 +61,9 @@ impl Types {
 
 impl Tx<'_> {
     /// Names each value that cannot be read, in whichever of the tables this schema has.
-    pub(super) fn damaged_rows(&self, types: &Types) -> Result<Vec<String>> {
+    pub(super) fn damaged_rows(&mut self, types: &Types) -> Result<Vec<String>> {
         let (mut found, own) = (Vec::new(), FORMAT.to_string());
-        let tables: Vec<String> = self.column("SELECT name FROM sqlite_schema", ())?;
+        let tables = self.names_in_schema()?;
         let is_packed = tables.iter().any(|name| name == "bundles");
         let json = types.columns().map(|it| (it.table, it.key, "format", it.name, it.readable));
         let others: [(_, &[&str], &str, _, _); 5] = [
@@ -78,12 +79,11 @@ impl Tx<'_> {
             }
             let key: Vec<String> = key.iter().map(|part| format!("'{part} ' || {part}")).collect();
             let packed = if table == "undo" && is_packed { "packed" } else { "NULL" };
-            let query = format!(
+            let sql = format!(
                 "SELECT {}, {format}, {column}, {packed} FROM {table}",
                 key.join(" || ', ' || ")
             );
-            let mut all = self.prepare(&query)?;
-            for row in all.query_map((), |row| row.try_into())? {
+            for row in self.stream(query(AssertSqlSafe(sql)))? {
                 let (key, format, Bytes(bytes), packed): (String, i64, _, Option<Vec<u8>>) = row?;
                 let bytes = packed.map_or(bytes, |it| unpack(&it).unwrap_or_default());
                 let is_sound = match format {
@@ -108,7 +108,7 @@ impl Tx<'_> {
         let sql =
             "SELECT max(post) FROM (SELECT max(post) AS post FROM deliveries WHERE channel = ?1
              UNION SELECT max(number) FROM outbox WHERE channel = ?1)";
-        let (post,): (Option<PostNumber>,) = self.one(sql, [channel])?;
+        let (post,): (Option<PostNumber>,) = self.one(query(sql).bind(channel))?;
         let (mut filter, mut last, mut roll) = (LogFilter::default(), None, None);
         while roll.is_none() {
             let (found, _) = self.unlinked_entries(channel, &filter, 1000)?;

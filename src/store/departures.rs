@@ -1,7 +1,7 @@
 //! Servers that the bot has been removed from, and channels that are gone.
 
 use jiff::Timestamp;
-use rusqlite::ToSql;
+use sqlx::{AssertSqlSafe, Encode, Sqlite, Type, query};
 
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId};
@@ -40,26 +40,26 @@ impl Tx<'_> {
     /// Every command that stores anything stores its table too.
     pub fn servers(&mut self) -> Result<Vec<ServerId>> {
         let sql = "SELECT server FROM tables UNION SELECT server FROM departures";
-        self.column(sql, ())
+        self.column(query(sql))
     }
 
     pub fn channels(&mut self, server: ServerId) -> Result<Vec<ChannelId>> {
-        self.column("SELECT channel FROM tables WHERE server = ?", [server])
+        self.column(query("SELECT channel FROM tables WHERE server = ?").bind(server))
     }
 
     /// One that is already noted keeps its time.
     pub fn note_departures(&mut self, servers: &[ServerId], at: Timestamp) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO departures (server, at) SELECT value, ? FROM json_each(?)";
-        self.run(sql, (at.as_second(), super::encode(&servers)?))
+        self.run(query(sql).bind(at.as_second()).bind(super::encode(&servers)?))
     }
 
     pub fn cancel_departures(&mut self, servers: &[ServerId]) -> Result<()> {
         let sql = "DELETE FROM departures WHERE server IN (SELECT value FROM json_each(?))";
-        self.run(sql, [super::encode(&servers)?])
+        self.run(query(sql).bind(super::encode(&servers)?))
     }
 
     pub fn departed_before(&mut self, time: Timestamp) -> Result<Vec<ServerId>> {
-        self.column("SELECT server FROM departures WHERE at <= ?", [time.as_second()])
+        self.column(query("SELECT server FROM departures WHERE at <= ?").bind(time.as_second()))
     }
 
     pub fn erase_channel(&mut self, channel: ChannelId) -> Result<()> {
@@ -75,10 +75,12 @@ impl Tx<'_> {
         &mut self,
         tables: &[&'static str],
         column: &'static str,
-        id: impl ToSql,
+        id: impl Copy + for<'q> Encode<'q, Sqlite> + Type<Sqlite>,
     ) -> Result<()> {
         for table in tables {
-            self.run(&format!("DELETE FROM {table} WHERE {column} = ?"), [&id])?;
+            self.run(
+                query(AssertSqlSafe(format!("DELETE FROM {table} WHERE {column} = ?"))).bind(id),
+            )?;
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 
 use jiff::Timestamp;
+use sqlx::query;
 
 use super::packing::ids_in;
 use super::{Bytes, Result, Store, Tx, in_a_thread};
@@ -45,7 +46,7 @@ impl Store {
     pub async fn erasures_owed(&self) -> Result<BTreeSet<Fingerprint>> {
         let mut listed = self.listed_erasures()?;
         if !listed.is_empty() {
-            let done = self.read(|tx| tx.column("SELECT line FROM erasures", ())).await?;
+            let done = self.read(|mut tx| tx.column(query("SELECT line FROM erasures"))).await?;
             let done = HashSet::<i64>::from_iter(done);
             listed.retain(|(at, _)| !done.contains(at));
         }
@@ -57,7 +58,7 @@ impl Store {
         let lines: Vec<i64> =
             listed.filter(|(_, user)| users.contains(user)).map(|(at, _)| at).collect();
         let sql = "INSERT OR IGNORE INTO erasures VALUES (?)";
-        self.write(move |tx| lines.iter().try_for_each(|line| tx.run(sql, [line]))).await
+        self.write(move |tx| lines.iter().try_for_each(|line| tx.run(query(sql).bind(line)))).await
     }
 }
 
@@ -70,9 +71,9 @@ impl Tx<'_> {
              UNION ALL SELECT '' || owner FROM imports UNION ALL SELECT '' || author FROM settings
              UNION ALL SELECT DISTINCT '' || user FROM visits
              UNION ALL SELECT '' || adder FROM games UNION ALL SELECT concat(user, ' ', cover, ' ', gm) FROM away";
-        let (mut all, mut found) = (self.prepare(sql)?, BTreeSet::new());
-        for text in all.query_map((), |row| row.get(0))? {
-            let Bytes(text) = text?;
+        let mut found = BTreeSet::new();
+        for row in self.stream(query(sql))? {
+            let (Bytes(text),) = row?;
             found.extend(ids_in(&text).filter(|user| wanted.contains(&user.fingerprint())));
         }
         Ok(found)

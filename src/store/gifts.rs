@@ -1,5 +1,7 @@
 //! Characters who have been given away, each with the copy that their giver kept.
 
+use sqlx::query;
+
 use super::{Result, Tx};
 use crate::ids::{CampaignId, CharacterId, GiftId, ServerId};
 
@@ -14,13 +16,13 @@ pub struct Gift {
 impl Tx<'_> {
     pub fn note_gift(&mut self, server: ServerId, gift: Gift) -> Result<()> {
         let sql = "INSERT INTO gifts (server, campaign, character, copy) VALUES (?, ?, ?, ?)";
-        self.run(sql, (server, gift.campaign, gift.character, gift.copy))
+        self.run(query(sql).bind(server).bind(gift.campaign).bind(gift.character).bind(gift.copy))
     }
 
     /// Oldest first.
     pub fn gifts_after(&mut self, server: ServerId, last: GiftId) -> Result<Vec<(GiftId, Gift)>> {
         let sql = "SELECT id, campaign, character, copy FROM gifts WHERE server = ? AND id > ? ORDER BY id";
         let gift = |(id, campaign, character, copy)| (id, Gift { campaign, character, copy });
-        Ok(self.rows(sql, (server, last))?.into_iter().map(gift).collect())
+        Ok(self.rows(query(sql).bind(server).bind(last))?.into_iter().map(gift).collect())
     }
 }

@@ -1,5 +1,7 @@
 //! When each saved sheet was healed. Wounds add up in any order, but a healing takes what is there.
 
+use sqlx::query;
+
 use super::{Result, Tx};
 use crate::ids::{ChannelId, CharacterId, HealingId, Ticket};
 
@@ -17,14 +19,14 @@ impl Tx<'_> {
     pub fn note_healing(&mut self, character: CharacterId, healing: Healing) -> Result<()> {
         let sql = "DELETE FROM healings WHERE character = ?1 AND id <=
              (SELECT id FROM healings WHERE character = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)";
-        self.run(sql, (character, MOST_KEPT))?;
+        self.run(query(sql).bind(character).bind(MOST_KEPT))?;
         let sql = "INSERT INTO healings (character, channel, conflict) VALUES (?, ?, ?)";
-        self.run(sql, (character, healing.channel, healing.conflict))
+        self.run(query(sql).bind(character).bind(healing.channel).bind(healing.conflict))
     }
 
     /// Of anyone.
     pub fn last_healing(&mut self) -> Result<HealingId> {
-        self.one("SELECT coalesce(max(id), 0) FROM healings", ()).map(|(id,)| id)
+        self.one(query("SELECT coalesce(max(id), 0) FROM healings")).map(|(id,)| id)
     }
 
     pub fn healings_after(
@@ -33,7 +35,7 @@ impl Tx<'_> {
         last: HealingId,
     ) -> Result<Vec<Healing>> {
         let sql = "SELECT channel, conflict FROM healings WHERE character = ? AND id > ?";
-        let rows = self.rows(sql, (character, last))?;
+        let rows = self.rows(query(sql).bind(character).bind(last))?;
         Ok(rows.into_iter().map(|(channel, conflict)| Healing { channel, conflict }).collect())
     }
 
@@ -41,6 +43,6 @@ impl Tx<'_> {
     pub fn drop_last_healing(&mut self, character: CharacterId, channel: ChannelId) -> Result<()> {
         let sql = "DELETE FROM healings WHERE id =
              (SELECT max(id) FROM healings WHERE character = ? AND channel = ?)";
-        self.run(sql, (character, channel))
+        self.run(query(sql).bind(character).bind(channel))
     }
 }

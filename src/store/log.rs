@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use jiff::Timestamp;
+use sqlx::query;
 
 use super::{FORMAT, Result, Tx, encode};
 use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, RollNumber, Ticket, UserId};
@@ -42,14 +43,26 @@ impl Tx<'_> {
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?10 ISNULL, NULL, 1 + max(
                 coalesce((SELECT max(place) FROM log WHERE campaign = ?10), 0),
                 coalesce((SELECT max(last_place) FROM bundles WHERE campaign = ?10), 0))))";
-        self.run(sql, (channel, number, conflict, round, user, at, FORMAT, entry, post, campaign))
+        self.run(
+            query(sql)
+                .bind(channel)
+                .bind(number)
+                .bind(conflict)
+                .bind(round)
+                .bind(user)
+                .bind(at)
+                .bind(FORMAT)
+                .bind(entry)
+                .bind(post)
+                .bind(campaign),
+        )
     }
 
     /// A scene counts as one too.
     pub fn note_conflict(&mut self, channel: ChannelId, it: PastConflict) -> Result<()> {
         let sql =
             "INSERT OR IGNORE INTO conflicts (channel, ticket, name, system) VALUES (?, ?, ?, ?)";
-        self.run(sql, (channel, it.ticket, it.name.as_str(), it.system))
+        self.run(query(sql).bind(channel).bind(it.ticket).bind(it.name.as_str()).bind(it.system))
     }
 
     /// Oldest first.
@@ -60,7 +73,7 @@ impl Tx<'_> {
             name: name.into(),
             system,
         };
-        Ok(self.rows(sql, [channel])?.into_iter().map(conflict).collect())
+        Ok(self.rows(query(sql).bind(channel))?.into_iter().map(conflict).collect())
     }
 
     pub fn rewrite_entry(
@@ -71,7 +84,7 @@ impl Tx<'_> {
     ) -> Result<()> {
         let (entry, opened) = (encode(entry)?, self.unbundle(channel, number..=number)?);
         let sql = "UPDATE log SET entry = ? WHERE channel = ? AND number = ?";
-        self.run(sql, (entry, channel, number))?;
+        self.run(query(sql).bind(entry).bind(channel).bind(number))?;
         self.bundle(channel, opened)
     }
 
@@ -90,7 +103,7 @@ impl Tx<'_> {
              rolls AS (SELECT * FROM recent WHERE roll IN (SELECT value FROM json_each(?)))
              SELECT number FROM rolls UNION
              SELECT number FROM recent WHERE roll ISNULL AND answers AND action IN (SELECT action FROM rolls WHERE NOT answers)";
-        self.column(sql, (channel, since, encode(&rolls)?))
+        self.column(query(sql).bind(channel).bind(since).bind(encode(&rolls)?))
     }
 
     /// Marks entries as corrected, or takes that back. Returns the posts that tell them.
@@ -105,7 +118,8 @@ impl Tx<'_> {
         }
         let sql = "UPDATE log SET undone = iif(?, 2, 0)
              WHERE channel = ? AND number IN (SELECT value FROM json_each(?)) RETURNING post";
-        let posts: Vec<Option<_>> = self.column(sql, (are, channel, encode(&numbers)?))?;
+        let posts: Vec<Option<_>> =
+            self.column(query(sql).bind(are).bind(channel).bind(encode(&numbers)?))?;
         Ok(posts.into_iter().flatten().collect())
     }
 
@@ -119,7 +133,8 @@ impl Tx<'_> {
         let sql =
         "UPDATE log SET undone = 1 WHERE channel = ? AND number >= ? AND number < ?
          RETURNING iif(json_valid(entry) AND coalesce(entry -> 'roll', entry -> 'action') NOTNULL, post, NULL)";
-        let posts: Vec<Option<_>> = self.column(sql, (channel, numbers.start, numbers.end))?;
+        let posts: Vec<Option<_>> =
+            self.column(query(sql).bind(channel).bind(numbers.start).bind(numbers.end))?;
         Ok(posts.into_iter().flatten().collect())
     }
 }

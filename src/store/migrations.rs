@@ -1,74 +1,105 @@
-//! The schema, step by step.
+//! The schema's migrations, which sqlx embeds from the `migrations` folder and runs at start.
+//!
+//! A new migration is a new file there. A released one is never edited, since each database holds the
+//! checksums of those that it has had. The databases in `tests/fixtures` are the record of each
+//! release, and are never written again.
 
-use rusqlite::Connection;
-use sha2::{Digest, Sha384};
+use futures_executor::block_on;
+use sqlx::migrate::Migrator;
+use sqlx::{SqliteConnection, query};
 
-macro_rules! migrations {
-    ($($name:literal),+ $(,)?) => {
-        [$(($name, include_str!(concat!("../../migrations/", $name, ".sql")))),+]
-    };
+use super::database::Problem;
+use super::{Result, Tx};
+
+static MIGRATOR: Migrator = sqlx::migrate!();
+
+/// The version of the schema that this build uses.
+pub fn latest_version() -> i64 {
+    MIGRATOR.iter().map(|migration| migration.version).max().unwrap_or(0)
 }
 
-const ALL: &[(&str, &str)] = &migrations![
-    "0001_tables",
-    "0002_deadlines",
-    "0003_desk",
-    "0004_departures",
-    "0005_safety",
-    "0006_story",
-    "0007_campaigns",
-    "0008_pace",
-    "0009_games",
-    "0010_bundles",
-    "0011_daily_storage",
-    "0012_places",
-    "0013_consent",
-    "0014_gifts",
-    "0015_healings"
-];
+/// Runs those that a database has not had, each in a transaction of its own.
+pub fn run(connection: &mut SqliteConnection) -> Result<(), Problem> {
+    block_on(MIGRATOR.run(connection)).map_err(Problem::Migration)
+}
 
-pub const LATEST: usize = ALL.len();
-
-/// The table of those that a database has had. Every release looks in it, and refuses a newer database.
-pub const LEDGER: &str = "_sqlx_migrations";
-
-/// Runs those after `version`, each in a transaction with its line in the ledger.
-pub fn run(connection: &mut Connection, version: usize) -> rusqlite::Result<()> {
-    for ((name, sql), version) in ALL.iter().zip(1_usize..).skip(version) {
-        let tx = connection.transaction()?;
-        tx.execute_batch(&format!(
-            "CREATE TABLE IF NOT EXISTS {LEDGER} (
-                version BIGINT PRIMARY KEY,
-                description TEXT NOT NULL,
-                installed_on TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
-                success BOOLEAN NOT NULL,
-                checksum BLOB NOT NULL,
-                execution_time BIGINT NOT NULL
-            ); {sql}"
-        ))?;
-        let line = format!("INSERT INTO {LEDGER} VALUES (?, ?, CURRENT_TIMESTAMP, true, ?, 0)");
-        tx.execute(&line, (version, name, Sha384::digest(sql).as_slice()))?;
-        tx.commit()?;
+/// The last migration that a database has had, or 0 if it is empty.
+///
+/// This refuses a database that the migrator would refuse, but by reading only. So `crossroads check`
+/// can ask, and a start that is refused leaves the file as it was.
+pub fn version_of(connection: &mut SqliteConnection) -> Result<i64, Problem> {
+    let mut tx = Tx::to_read(connection)?;
+    let tables = tx.names_in_schema()?;
+    if tables.is_empty() {
+        return Ok(0);
     }
-    Ok(())
+    if !tables.iter().any(|name| name == "_sqlx_migrations") {
+        return Err(Problem::Foreign);
+    }
+
+    let version = tx.one_value(query("SELECT coalesce(max(version), 0) FROM _sqlx_migrations"))?;
+    if version > latest_version() {
+        return Err(Problem::Newer(version));
+    }
+
+    for migration in MIGRATOR.iter() {
+        let sql = "SELECT checksum FROM _sqlx_migrations WHERE version = ?";
+        let checksum: Option<Vec<u8>> = tx.value(query(sql).bind(migration.version))?;
+        if checksum.is_some_and(|checksum| checksum != *migration.checksum) {
+            return Err(Problem::ChangedMigration(migration.version));
+        }
+    }
+    Ok(version)
+}
+
+impl Tx<'_> {
+    /// The names of the database's tables and indexes.
+    pub(super) fn names_in_schema(&mut self) -> Result<Vec<String>> {
+        self.column(query("SELECT name FROM sqlite_schema"))
+    }
+}
+
+#[cfg(test)]
+pub fn migrated_in_memory() -> SqliteConnection {
+    use sqlx::Connection;
+
+    let mut connection = block_on(SqliteConnection::connect("sqlite::memory:")).unwrap();
+    run(&mut connection).unwrap();
+    connection
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
+    use sqlx::{Connection, Executor};
+
     use super::*;
 
     #[test]
-    fn every_migration_is_listed_and_no_released_one_has_changed() {
-        assert_eq!(std::fs::read_dir("migrations").unwrap().count(), LATEST);
+    fn every_file_in_the_folder_is_a_migration() {
+        assert_eq!(fs::read_dir("migrations").unwrap().count(), MIGRATOR.iter().count());
+    }
+
+    #[test]
+    fn the_databases_of_each_release_can_be_migrated() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("released.db");
-        std::fs::copy("tests/fixtures/2-campaign.db", &path).unwrap();
-        let mut new = Connection::open_in_memory().unwrap();
-        run(&mut new, 0).unwrap();
-        let [released, new] = [Connection::open(path).unwrap(), new].map(|it| {
-            let sql = format!("SELECT group_concat(version || hex(checksum)) FROM {LEDGER}");
-            it.query_row(&sql, (), |row| row.get::<_, String>(0)).unwrap()
-        });
-        assert!(new.starts_with(&released));
+        for name in ["social.db", "1-l-con.db", "2-campaign.db"] {
+            let copy = folder.path().join(name);
+            fs::copy(format!("tests/fixtures/{name}"), &copy).unwrap();
+            let mut connection =
+                block_on(SqliteConnection::connect(copy.to_str().unwrap())).unwrap();
+            assert!(version_of(&mut connection).unwrap() > 0);
+            run(&mut connection).unwrap();
+            assert_eq!(version_of(&mut connection).unwrap(), latest_version());
+        }
+    }
+
+    #[test]
+    fn a_migration_that_has_changed_is_named() {
+        let mut connection = migrated_in_memory();
+        let sql = "UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 3";
+        block_on(connection.execute(sql)).unwrap();
+        assert!(matches!(version_of(&mut connection), Err(Problem::ChangedMigration(3))));
     }
 }

@@ -64,9 +64,8 @@ const FORMAT: i64 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error(transparent)]
-    Sql(#[from] rusqlite::Error),
-
+    #[error("{}", in_sqlites_words(.0))]
+    Sql(#[from] sqlx::Error),
     #[error("stored data cannot be read: {0}")]
     Json(#[from] serde_json::Error),
     #[error("stored data cannot be packed or unpacked: {0}")]
@@ -90,7 +89,19 @@ pub enum StoreError {
 impl StoreError {
     /// Another program has held the database for as long as a command can wait.
     pub fn is_a_lock(&self) -> bool {
-        matches!(self, Self::Sql(it) if it.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy))
+        const SQLITE_BUSY: i32 = 5;
+        let Self::Sql(sqlx::Error::Database(error)) = self else { return false };
+        let extended_code = error.code().and_then(|code| code.parse::<i32>().ok());
+        // The low byte of an extended code is its primary code.
+        extended_code.is_some_and(|code| code & 0xff == SQLITE_BUSY)
+    }
+}
+
+/// SQLite's own message, without the preamble and the code that sqlx adds.
+fn in_sqlites_words(error: &sqlx::Error) -> String {
+    match error.as_database_error() {
+        Some(error) => error.message().to_owned(),
+        None => error.to_string(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sqlx::query;
 
 use super::{Bytes, FORMAT, Result, Tx, decode, encode};
 use crate::clock::PlayTime;
@@ -29,14 +30,14 @@ impl Tx<'_> {
         let (Owing { channel, number, cause, .. }, post) = (owing, encode(&owing.post)?);
         let sql =
             "INSERT INTO outbox (channel, number, cause, format, post) VALUES (?, ?, ?, ?, ?)";
-        self.run(sql, (channel, number, cause, FORMAT, post))
+        self.run(query(sql).bind(channel).bind(number).bind(cause).bind(FORMAT).bind(post))
     }
 
     /// Everything owed, each channel's in order. A post that cannot be read is left where it is.
     pub fn outbox<P: DeserializeOwned>(&mut self) -> Result<Vec<Owing<P>>> {
         let sql =
             "SELECT channel, number, cause, format, post FROM outbox ORDER BY channel, number";
-        let rows = self.rows(sql, ())?.into_iter();
+        let rows = self.rows(query(sql))?.into_iter();
         let owing =
             |(channel, number, cause, format, json): (ChannelId, PostNumber, _, _, Bytes)| {
                 let post = decode((format, json)).inspect_err(|_| {
@@ -52,15 +53,19 @@ impl Tx<'_> {
     pub fn mark_delivered(&mut self, sent: impl Iterator<Item = Delivery>) -> Result<()> {
         for Delivery { channel, post, message, at } in sent {
             let sql = "INSERT OR IGNORE INTO deliveries (channel, post, message, play_at) VALUES (?, ?, ?, ?)";
-            self.run(sql, (channel, post, message, at))?;
-            self.run("DELETE FROM outbox WHERE channel = ? AND number = ?", (channel, post))?;
+            self.run(query(sql).bind(channel).bind(post).bind(message).bind(at))?;
+            self.run(
+                query("DELETE FROM outbox WHERE channel = ? AND number = ?")
+                    .bind(channel)
+                    .bind(post),
+            )?;
         }
         Ok(())
     }
 
     pub fn delivery(&mut self, channel: ChannelId, post: PostNumber) -> Result<Option<Delivery>> {
         let sql = "SELECT message, play_at FROM deliveries WHERE channel = ? AND post = ?";
-        Ok(self.row(sql, (channel, post))?.map(|(message, at)| Delivery {
+        Ok(self.row(query(sql).bind(channel).bind(post))?.map(|(message, at)| Delivery {
             channel,
             post,
             message,
@@ -78,7 +83,7 @@ impl Tx<'_> {
         let sql =
             "SELECT coalesce(message, 0) <= ?3 FROM deliveries WHERE channel = ?1 AND post = ?2
              UNION ALL SELECT cause <= ?3 FROM outbox WHERE channel = ?1 AND number = ?2";
-        Ok(self.value(sql, (channel, post, message))?.unwrap_or(false))
+        Ok(self.value(query(sql).bind(channel).bind(post).bind(message))?.unwrap_or(false))
     }
 
     pub fn link(

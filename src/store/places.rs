@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use sqlx::query;
+
 use super::{Result, Tx, encode};
 use crate::ids::{ChannelId, ServerId, UserId};
 use crate::rules::model::Campaign;
@@ -22,10 +24,12 @@ impl Tx<'_> {
     pub fn note_visit(&mut self, visit: Visit) -> Result<()> {
         let sql = "INSERT INTO places (channel, server, root, gate) VALUES (?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET gate = excluded.gate WHERE gate != excluded.gate";
-        self.run(sql, (visit.channel, visit.server, visit.root, visit.gate))?;
+        self.run(
+            query(sql).bind(visit.channel).bind(visit.server).bind(visit.root).bind(visit.gate),
+        )?;
         let sql =
             "INSERT OR IGNORE INTO visits (server, user, gate) VALUES (?1, ?2, ?3), (?1, ?2, ?4)";
-        self.run(sql, (visit.server, visit.user, visit.gate, visit.root))
+        self.run(query(sql).bind(visit.server).bind(visit.user).bind(visit.gate).bind(visit.root))
     }
 
     /// The tables that the visitor is known to be able to see, by this visit or an earlier one.
@@ -33,7 +37,9 @@ impl Tx<'_> {
         let sql = "SELECT ?3 UNION SELECT channel FROM places WHERE gate IN (
                 SELECT gate FROM visits WHERE server = ?1 AND user = ?2 UNION SELECT ?4
             )";
-        self.column(sql, (visit.server, visit.user, visit.channel, visit.root))
+        self.column(
+            query(sql).bind(visit.server).bind(visit.user).bind(visit.channel).bind(visit.root),
+        )
     }
 
     /// The tables that are no private threads, in the campaign's home or where anyone but its GMs
@@ -47,7 +53,10 @@ impl Tx<'_> {
                 SELECT gate FROM visits WHERE server = ? AND user NOT IN (SELECT value FROM json_each(?))
                 UNION SELECT ?
             )";
-        Ok(self.column(sql, (server, encode(&campaign.gms)?, campaign.home))?.into_iter().collect())
+        Ok(self
+            .column(query(sql).bind(server).bind(encode(&campaign.gms)?).bind(campaign.home))?
+            .into_iter()
+            .collect())
     }
 
     pub fn has_been_at(
@@ -58,6 +67,6 @@ impl Tx<'_> {
     ) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM places JOIN visits USING (server, gate)
              WHERE server = ? AND user = ? AND channel = ?)";
-        self.one(sql, (server, user, table)).map(|(has,)| has)
+        self.one(query(sql).bind(server).bind(user).bind(table)).map(|(has,)| has)
     }
 }

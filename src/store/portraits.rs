@@ -1,5 +1,7 @@
 //! Uploaded pictures, since Discord's own links to them expire.
 
+use sqlx::query;
+
 use super::{Result, Tx};
 use crate::ids::{PortraitId, ServerId, UserId};
 
@@ -17,36 +19,42 @@ impl Tx<'_> {
              AND NOT EXISTS (SELECT 1 FROM characters WHERE server = ?1 AND instr(sheet, 'portrait-' || it.id || '.') AND owner = ?2)
              AND NOT EXISTS (SELECT 1 FROM encounters WHERE server = ?1 AND instr(encounter, 'portrait-' || it.id || '.') AND owner = ?2)
              ORDER BY id DESC LIMIT -1 OFFSET ?3)";
-        self.run(sql, (server, owner, MOST_SPARE))?;
+        self.run(query(sql).bind(server).bind(owner).bind(MOST_SPARE))?;
         let sql = "INSERT INTO portraits (server, owner, picture) VALUES (?, ?, ?) RETURNING id";
-        self.one(sql, (server, owner, jpeg)).map(|(id,)| id)
+        self.one(query(sql).bind(server).bind(owner).bind(jpeg)).map(|(id,)| id)
     }
 
     pub fn portrait(&mut self, id: PortraitId) -> Result<Option<Vec<u8>>> {
-        self.value("SELECT picture FROM portraits WHERE id = ?", [id])
+        self.value(query("SELECT picture FROM portraits WHERE id = ?").bind(id))
     }
 
     pub fn portraits_of(&mut self, server: ServerId, owner: UserId) -> Result<Vec<(u64, Vec<u8>)>> {
         let sql = "SELECT id, picture FROM portraits WHERE server = ? AND owner = ?";
-        self.rows(sql, (server, owner))
+        self.rows(query(sql).bind(server).bind(owner))
     }
 
     pub fn picture_bytes_of(&mut self, server: ServerId, owner: UserId) -> Result<i64> {
         let sql = "SELECT coalesce(sum(length(picture)), 0) FROM portraits WHERE server = ? AND owner = ?";
-        self.one(sql, (server, owner)).map(|(bytes,)| bytes)
+        self.one(query(sql).bind(server).bind(owner)).map(|(bytes,)| bytes)
     }
 
     pub fn picture_bytes_on(&mut self, server: ServerId) -> Result<i64> {
         let sql = "SELECT coalesce(sum(length(picture)), 0) FROM portraits WHERE server = ?";
-        self.one(sql, [server]).map(|(bytes,)| bytes)
+        self.one(query(sql).bind(server)).map(|(bytes,)| bytes)
     }
 
     /// Sheets and posts that name them go without.
     pub fn delete_portraits_of(&mut self, server: ServerId, owner: UserId) -> Result<()> {
-        self.run("DELETE FROM portraits WHERE server = ? AND owner = ?", (server, owner))
+        self.run(
+            query("DELETE FROM portraits WHERE server = ? AND owner = ?").bind(server).bind(owner),
+        )
     }
 
     pub fn portrait_ids_of(&mut self, server: ServerId, owner: UserId) -> Result<Vec<PortraitId>> {
-        self.column("SELECT id FROM portraits WHERE server = ? AND owner = ?", (server, owner))
+        self.column(
+            query("SELECT id FROM portraits WHERE server = ? AND owner = ?")
+                .bind(server)
+                .bind(owner),
+        )
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use rusqlite::params_from_iter;
-use rusqlite::types::Value;
 use serde::{Deserialize, Serialize};
+use sqlx::{QueryBuilder, Sqlite};
 
 use super::bundles::{Heading, LINE, lines};
 use super::packing::unpack;
@@ -53,54 +52,92 @@ pub struct Logged {
     pub post: Option<PostNumber>,
 }
 
+/// The values that a column of `log` may have. A bundle has a `first_` and a `last_` of that column.
+struct ColumnBounds {
+    column: &'static str,
+    least: i64,
+    most: i64,
+}
+
+impl ColumnBounds {
+    fn new(column: &'static str, least: u64, most: u64) -> Self {
+        let signed = |bound| i64::try_from(bound).unwrap_or(i64::MAX);
+        Self { column, least: signed(least), most: signed(most) }
+    }
+}
+
 impl LogFilter {
-    /// The condition that picks a table's log, or a campaign's, and the values of its `?1` and `?2`.
-    fn scope(&self, channel: ChannelId) -> Result<(&'static str, Vec<Value>)> {
-        Ok(match &self.campaign {
-            None => ("channel = ?1", vec![channel.0.cast_signed().into()]),
-            Some((id, tables)) => (
-                "campaign = ?1 AND +channel IN (SELECT value FROM json_each(?2))",
-                vec![id.0.cast_signed().into(), encode(tables)?.into()],
-            ),
-        })
+    /// Adds the condition that picks a table's log, or a campaign's.
+    fn push_scope(&self, sql: &mut QueryBuilder<Sqlite>, channel: ChannelId) -> Result<()> {
+        match &self.campaign {
+            None => {
+                sql.push("channel = ").push_bind(channel);
+            }
+            Some((campaign, channels)) => {
+                sql.push("campaign = ").push_bind(campaign);
+                // The `+` keeps the planner from choosing an index on the channel.
+                sql.push(" AND +channel IN (SELECT value FROM json_each(");
+                sql.push_bind(encode(channels)?).push("))");
+            }
+        }
+        Ok(())
     }
 
-    /// The rows and the bundles that may hold its entries, by how near each begins.
-    fn parts(&self, channel: ChannelId) -> Result<(String, Vec<Value>)> {
-        let key = if self.campaign.is_some() { "place" } else { "number" };
-        let (near, way) = if self.after.is_some() { ("first", "ASC") } else { ("last", "DESC") };
-        // The planner would otherwise go back through the whole log, to save sorting a few rows.
-        let index = match (&self.campaign, self.posts, self.after) {
+    /// The column that orders the log: a table's entries have numbers, and a campaign's have places.
+    fn place_column(&self) -> &'static str {
+        if self.campaign.is_some() { "place" } else { "number" }
+    }
+
+    /// The planner would otherwise go back through the whole log, to save sorting a few rows.
+    fn index_of_bundles(&self) -> &'static str {
+        match (&self.campaign, self.posts, self.after) {
             (None, Some(_), _) => "bundles_by_post",
-            (None, _, Some(_)) => "bundles_forward",
-            (None, _, None) => "bundles_backward",
-            (_, _, Some(_)) => "bundles_forward_in_campaign",
-            (_, _, None) => "bundles_backward_in_campaign",
-        };
-        let (scope, mut values) = self.scope(channel)?;
-        let mut rows =
-            format!("SELECT {key} AS edge, channel, false, {LINE} FROM log WHERE {scope}");
-        let mut bundles = format!(
-            "SELECT {near}_{key}, channel, true, packed FROM bundles INDEXED BY {index} WHERE {scope}"
-        );
-        let places = (
-            self.after.map_or(0, |it| it.0.saturating_add(1)),
-            self.before.map_or(u64::MAX, |it| it.0.saturating_sub(1)),
-        );
-        let bounds = [
-            (key, Some(places)),
-            ("conflict", self.conflict.map(|it| (it.0, it.0))),
-            ("post", self.posts.map(|(first, last)| (first.0, last.0))),
-        ];
-        for (column, ends) in bounds.into_iter().filter_map(|(it, ends)| Some((it, ends?))) {
-            values.extend(
-                <[u64; 2]>::from(ends).map(|it| Value::from(it.try_into().unwrap_or(i64::MAX))),
-            );
-            let (least, most) = (values.len() - 1, values.len());
-            rows += &format!(" AND {column} BETWEEN ?{least} AND ?{most}");
-            bundles += &format!(" AND last_{column} >= ?{least} AND first_{column} <= ?{most}");
+            (None, None, Some(_)) => "bundles_forward",
+            (None, None, None) => "bundles_backward",
+            (Some(_), _, Some(_)) => "bundles_forward_in_campaign",
+            (Some(_), _, None) => "bundles_backward_in_campaign",
         }
-        Ok((format!("{rows} UNION ALL {bundles} ORDER BY edge {way}"), values))
+    }
+
+    fn bounds(&self) -> Vec<ColumnBounds> {
+        let first_place = self.after.map_or(0, |after| after.0.saturating_add(1));
+        let last_place = self.before.map_or(u64::MAX, |before| before.0.saturating_sub(1));
+        let mut bounds = vec![ColumnBounds::new(self.place_column(), first_place, last_place)];
+        if let Some(conflict) = self.conflict {
+            bounds.push(ColumnBounds::new("conflict", conflict.0, conflict.0));
+        }
+        if let Some((first, last)) = self.posts {
+            bounds.push(ColumnBounds::new("post", first.0, last.0));
+        }
+        bounds
+    }
+
+    /// Adds a query for the rows and the bundles that may hold its entries, by how near each begins.
+    fn push_query(&self, sql: &mut QueryBuilder<Sqlite>, channel: ChannelId) -> Result<()> {
+        let place = self.place_column();
+        let index = self.index_of_bundles();
+        let (near_end, order) =
+            if self.after.is_some() { ("first", "ASC") } else { ("last", "DESC") };
+
+        sql.push(format!("SELECT {place} AS edge, channel, false, {LINE} FROM log WHERE "));
+        self.push_scope(sql, channel)?;
+        for ColumnBounds { column, least, most } in self.bounds() {
+            sql.push(format!(" AND {column} >= ")).push_bind(least);
+            sql.push(format!(" AND {column} <= ")).push_bind(most);
+        }
+
+        sql.push(format!(
+            " UNION ALL SELECT {near_end}_{place}, channel, true, packed
+             FROM bundles INDEXED BY {index} WHERE "
+        ));
+        self.push_scope(sql, channel)?;
+        for ColumnBounds { column, least, most } in self.bounds() {
+            sql.push(format!(" AND last_{column} >= ")).push_bind(least);
+            sql.push(format!(" AND first_{column} <= ")).push_bind(most);
+        }
+
+        sql.push(format!(" ORDER BY edge {order}"));
+        Ok(())
     }
 
     fn place_of(&self, it: &Heading) -> LogNumber {
@@ -188,11 +225,13 @@ impl Tx<'_> {
             bearers.extend(all.filter(|it| it.0 == name.as_str()).filter_map(|it| it.1));
         }
         let distance = |place: i64| if filter.after.is_some() { place } else { -place };
-        let (sql, values) = filter.parts(channel)?;
-        let mut parts = self.prepare(&sql)?;
+        let mut sql = QueryBuilder::default();
+        filter.push_query(&mut sql, channel)?;
+        // The stream is left early, which must be done in a part.
+        let mut tx = self.part()?;
         // `cut` is the distance of the nearest entry that there was no room for.
         let (mut found, mut bytes, mut cut) = (BTreeMap::new(), 0, i64::MAX);
-        for part in parts.query_map(params_from_iter(values), |row| row.try_into())? {
+        for part in tx.stream(sql.build())? {
             let (edge, channel, is_packed, Bytes(mut text)) = part?;
             if distance(edge) >= cut {
                 break;
@@ -214,6 +253,7 @@ impl Tx<'_> {
                 (cut, bytes) = (at, bytes - size);
             }
         }
+        tx.commit()?;
         Ok((found.into_values().map(|it| it.0).collect(), cut == i64::MAX))
     }
 
@@ -223,10 +263,15 @@ impl Tx<'_> {
         channel: ChannelId,
         filter: &LogFilter,
     ) -> Result<Vec<(String, Option<Identity>)>> {
-        let (scope, values) = filter.scope(channel)?;
-        let sql = format!("SELECT json_extract(entry, '$.character', '$.who') FROM log WHERE {scope} AND json_valid(entry)
-             UNION SELECT CAST(value AS TEXT) FROM bundles, json_each(characters) WHERE {scope}");
-        let pairs: Vec<Option<Bytes>> = self.column(&sql, params_from_iter(values))?;
+        let mut sql =
+            QueryBuilder::new("SELECT json_extract(entry, '$.character', '$.who') FROM log WHERE ");
+        filter.push_scope(&mut sql, channel)?;
+        sql.push(
+            " AND json_valid(entry)
+             UNION SELECT CAST(value AS TEXT) FROM bundles, json_each(characters) WHERE ",
+        );
+        filter.push_scope(&mut sql, channel)?;
+        let pairs: Vec<Option<Bytes>> = self.column(sql.build())?;
         Ok(pairs.iter().flatten().filter_map(|it| serde_json::from_slice(&it.0).ok()).collect())
     }
 }
@@ -234,4 +279,39 @@ impl Tx<'_> {
 /// One entry that cannot be read, in the place of a bundle that cannot.
 fn lost(place: i64) -> Vec<u8> {
     format!("[{place},null,null,0,0,0,0,null,null,{place}]\t").into_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::migrations::migrated_in_memory;
+
+    /// The steps of SQLite's plan, one to a line.
+    fn plan(filter: &LogFilter) -> String {
+        let mut connection = migrated_in_memory();
+        let mut sql = QueryBuilder::new("EXPLAIN QUERY PLAN ");
+        filter.push_query(&mut sql, ChannelId(1)).unwrap();
+        let steps: Vec<(i64, i64, i64, String)> =
+            Tx::to_read(&mut connection).unwrap().rows(sql.build()).unwrap();
+        steps.into_iter().map(|(_id, _parent, _cost, detail)| detail + "\n").collect()
+    }
+
+    #[test]
+    fn a_log_is_read_in_the_order_of_its_indexes_so_that_a_search_can_stop_early() {
+        for campaign in [None, Some((CampaignId(1), vec![ChannelId(1)]))] {
+            for after in [None, Some(LogNumber(5))] {
+                let filter = LogFilter { campaign: campaign.clone(), after, ..Default::default() };
+                let plan = plan(&filter);
+                assert!(plan.contains("SEARCH log") && plan.contains("SEARCH bundles"), "{plan}");
+                assert!(!plan.contains("TEMP B-TREE"), "{plan}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_bundles_of_a_post_are_found_by_its_number() {
+        let posts = Some((PostNumber(3), PostNumber(4)));
+        let plan = plan(&LogFilter { posts, ..Default::default() });
+        assert!(plan.contains("bundles_by_post (channel=? AND last_post>?)"), "{plan}");
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use sqlx::query;
+
 use super::{Bytes, Result, Tx};
 use crate::ids::{ChannelId, ServerId, UserId};
 
@@ -50,7 +52,7 @@ impl Tx<'_> {
         };
         let mut found = Vec::new();
         for place in std::iter::once(ChannelId::default()).chain(places) {
-            found.extend(self.rows(sql, (server, place))?.into_iter().map(set));
+            found.extend(self.rows(query(sql).bind(server).bind(place))?.into_iter().map(set));
         }
         Ok(found)
     }
@@ -58,6 +60,13 @@ impl Tx<'_> {
     pub fn set(&mut self, server: ServerId, set: Set) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO settings (server, channel, name, value, author) VALUES (?, ?, ?, ?, ?)";
         let (place, value) = (set.place.unwrap_or_default(), set.value.unwrap_or_default());
-        self.run(sql, (server, place, set.name, value, set.author.to_column()))
+        self.run(
+            query(sql)
+                .bind(server)
+                .bind(place)
+                .bind(set.name)
+                .bind(value)
+                .bind(set.author.to_column()),
+        )
     }
 }

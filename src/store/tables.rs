@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sqlx::query;
 
 use super::{Away, Bytes, FORMAT, Link, Result, Set, StoreError, Tx, decode, encode};
 use crate::ids::{ChannelId, InteractionId, ServerId};
@@ -39,8 +40,8 @@ impl<T> Loaded<T> {
 }
 
 impl Tx<'_> {
-    fn record(&self, channel: ChannelId) -> Result<Option<(i64, Bytes)>> {
-        self.row("SELECT format, record FROM tables WHERE channel = ?", [channel])
+    fn record(&mut self, channel: ChannelId) -> Result<Option<(i64, Bytes)>> {
+        self.row(query("SELECT format, record FROM tables WHERE channel = ?").bind(channel))
     }
 
     pub fn table<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Option<T>> {
@@ -58,7 +59,7 @@ impl Tx<'_> {
         let size = record.len();
         let sql = "INSERT INTO tables (channel, server, format, record) VALUES (?, ?, ?, ?)
              ON CONFLICT (channel) DO UPDATE SET format = excluded.format, record = excluded.record";
-        self.run(sql, (channel, server, FORMAT, record))?;
+        self.run(query(sql).bind(channel).bind(server).bind(FORMAT).bind(record))?;
         Ok(size)
     }
 
@@ -76,7 +77,7 @@ impl Tx<'_> {
         let link = self.link_of(root)?;
         let home = link.as_ref().map_or(root, |link| link.campaign.home);
         let repeat: Option<InteractionId> =
-            self.value("SELECT id FROM interactions WHERE id = ?", [id])?;
+            self.value(query("SELECT id FROM interactions WHERE id = ?").bind(id))?;
         Ok(Loaded {
             size,
             is_damaged: matches!(record, Some(Err(_))),
@@ -84,20 +85,20 @@ impl Tx<'_> {
             link,
             settings: self.settings(server, [home, root, channel].into())?,
             away: self.away(server, now)?,
-            games: self.column("SELECT version FROM games WHERE server = ?", [server])?,
+            games: self.column(query("SELECT version FROM games WHERE server = ?").bind(server))?,
             is_a_repeat: repeat.is_some(),
         })
     }
 
     pub fn note_interaction(&mut self, id: InteractionId, now: Timestamp) -> Result<()> {
         let sql = "INSERT INTO interactions (id, at) VALUES (?, ?)";
-        self.run(sql, (id, now.as_second()))
+        self.run(query(sql).bind(id).bind(now.as_second()))
     }
 
     /// Ids rise with time, so this reads only the rows that it deletes.
     pub fn forget_interactions(&mut self, before: Timestamp) -> Result<()> {
         let sql = "DELETE FROM interactions
              WHERE id < (SELECT id FROM interactions WHERE at >= ? ORDER BY id LIMIT 1)";
-        self.run(sql, [before.as_second()])
+        self.run(query(sql).bind(before.as_second()))
     }
 }

@@ -2,11 +2,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
 
-use rusqlite::Connection;
+use futures_executor::block_on;
+use sqlx::{AssertSqlSafe, Connection, Executor, SqliteConnection, query_scalar};
 use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, oneshot};
 
+use super::database::LOCK_TIMEOUT;
 use super::{Database, DatabaseError, Result, StoreError, Tx};
 use crate::sync::lock;
 
@@ -23,11 +26,11 @@ pub struct Store {
 type Job = Box<dyn FnOnce(&mut Writer) + Send>;
 
 /// The one connection that writes, until the store is closed.
-pub struct Writer(Option<Connection>);
+pub struct Writer(Option<SqliteConnection>);
 
 struct Readers {
     database: Database,
-    idle: Mutex<Vec<Connection>>,
+    idle: Mutex<Vec<SqliteConnection>>,
     places: Arc<Semaphore>,
 }
 
@@ -46,7 +49,7 @@ pub async fn in_a_thread<T: Send + 'static>(
 }
 
 impl Writer {
-    fn connection(&mut self) -> Result<&mut Connection> {
+    fn connection(&mut self) -> Result<&mut SqliteConnection> {
         self.0.as_mut().ok_or(StoreError::Closed)
     }
 
@@ -64,11 +67,25 @@ impl Writer {
     /// Says whether it could, without waiting for any reader.
     fn checkpoint(&mut self) -> Result<bool> {
         let connection = self.connection()?;
-        connection.busy_timeout(std::time::Duration::ZERO)?;
-        let is_busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", (), |row| row.get(0));
-        connection.busy_timeout(super::database::BUSY)?;
-        Ok(is_busy.map(|is_busy: bool| !is_busy)?)
+        set_lock_timeout(connection, Duration::ZERO)?;
+        let checkpoint = query_scalar::<_, bool>("PRAGMA wal_checkpoint(TRUNCATE)");
+        let was_blocked = block_on(checkpoint.fetch_one(&mut *connection));
+        set_lock_timeout(connection, LOCK_TIMEOUT)?;
+        Ok(!was_blocked?)
     }
+
+    fn close(&mut self) -> Result<()> {
+        if let Some(connection) = self.0.take() {
+            block_on(connection.close())?;
+        }
+        Ok(())
+    }
+}
+
+fn set_lock_timeout(connection: &mut SqliteConnection, timeout: Duration) -> Result<()> {
+    let sql = format!("PRAGMA busy_timeout = {}", timeout.as_millis());
+    block_on(connection.execute(AssertSqlSafe(sql)))?;
+    Ok(())
 }
 
 impl Store {
@@ -131,7 +148,7 @@ impl Store {
         in_a_thread(move || {
             let _place = place.map_err(|_| StoreError::Closed)?;
             let idle = lock(&readers.idle).pop();
-            let mut connection = idle.map_or_else(|| readers.database.reader(), Ok)?;
+            let mut connection = idle.map_or_else(|| readers.database.connect_reader(), Ok)?;
             let done = work(Tx::to_read(&mut connection)?);
             lock(&readers.idle).push(connection);
             done
@@ -146,7 +163,7 @@ impl Store {
             if self.with_the_writer(Writer::checkpoint).await? {
                 break;
             }
-            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+            tokio::time::sleep(Duration::from_millis(100)).await;
         }
         Ok(())
     }
@@ -155,8 +172,11 @@ impl Store {
     pub async fn close(&self) -> Result<()> {
         let _all = self.readers.places.acquire_many(MOST_READERS).await;
         self.readers.places.close();
-        lock(&self.readers.idle).clear();
+        let readers = std::mem::take(&mut *lock(&self.readers.idle));
+        for reader in readers {
+            reader.close().await?;
+        }
         self.checkpoint().await?;
-        self.with_the_writer(|writer| Ok(writer.0.take())).await.map(drop)
+        self.with_the_writer(Writer::close).await
     }
 }

@@ -1,154 +1,262 @@
-//! A transaction, and one command's part of it.
+//! A transaction, through which every query of the store runs.
+//!
+//! sqlx is asynchronous, and gives each connection a thread of its own. The helpers here block until
+//! that thread answers, which lets a command be a plain function. So a `Tx` belongs on the writer's
+//! thread or a reader's, and never on the runtime's.
+//!
+//! Once a statement has failed, the whole transaction runs no more and commits nothing, whatever its
+//! caller did with the error. After some errors, such as a full disk, SQLite rolls back by itself, and
+//! each later write would then be kept alone. sqlx's own `Transaction` does not guard against that.
 
-use rusqlite::types::FromSql;
-use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row};
+use std::cell::Cell;
+use std::rc::Rc;
+
+use futures_executor::{block_on, block_on_stream};
+use sqlx::sqlite::{SqliteArguments, SqliteRow};
+use sqlx::{Decode, FromRow, Sqlite, SqliteConnection, Type, query};
 
 use super::{Result, StoreError};
 
-/// Unless it is committed, it is rolled back.
+/// A transaction, or a part of one. Unless it is committed, it is rolled back.
 pub struct Tx<'a> {
-    connection: &'a Connection,
-    kind: Kind,
+    connection: &'a mut SqliteConnection,
+    extent: Extent,
     is_committed: bool,
+    /// Shared by a transaction and all of its parts.
+    has_failed: Rc<Cell<bool>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    /// With how many rows the connection had changed when it began.
-    Whole(u64),
-    /// Nothing was written before it, so it is taken back by beginning again. That saves copying each page.
-    FirstPart,
-    LaterPart,
+enum Extent {
+    Whole,
+    /// A savepoint.
+    Part,
 }
 
-/// A tuple, with a field for each column.
-pub(super) trait Columns: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error> {}
+/// A statement and its values, as `sqlx::query(sql).bind(value)` gives them.
+type Query<'q> = sqlx::query::Query<'q, Sqlite, SqliteArguments>;
 
-impl<T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>> Columns for T {}
+/// What a row can be read as: a tuple, or a struct that derives `FromRow`.
+pub(super) trait RowType: for<'r> FromRow<'r, SqliteRow> {}
+
+impl<T: for<'r> FromRow<'r, SqliteRow>> RowType for T {}
+
+/// What one column can be read as.
+pub(super) trait ColumnType: for<'r> Decode<'r, Sqlite> + Type<Sqlite> {}
+
+impl<T: for<'r> Decode<'r, Sqlite> + Type<Sqlite>> ColumnType for T {}
 
 impl<'a> Tx<'a> {
-    pub(super) fn to_read(connection: &'a mut Connection) -> Result<Self> {
+    pub(super) fn to_read(connection: &'a mut SqliteConnection) -> Result<Self> {
         Self::begin(connection, "BEGIN")
     }
 
-    pub(super) fn to_write(connection: &'a mut Connection) -> Result<Self> {
+    /// Takes the write lock at once. A read that became a write later would not wait for the lock.
+    pub(super) fn to_write(connection: &'a mut SqliteConnection) -> Result<Self> {
         Self::begin(connection, "BEGIN IMMEDIATE")
     }
 
-    fn begin(connection: &'a Connection, sql: &str) -> Result<Self> {
-        connection.prepare_cached(sql)?.execute(())?;
-        Ok(Self { connection, kind: Kind::Whole(connection.total_changes()), is_committed: false })
+    fn begin(connection: &'a mut SqliteConnection, sql: &'static str) -> Result<Self> {
+        block_on(query(sql).execute(&mut *connection))?;
+        Ok(Self {
+            connection,
+            extent: Extent::Whole,
+            is_committed: false,
+            has_failed: Rc::default(),
+        })
     }
 
     /// A part that is dropped leaves no trace. One that is committed lasts if the whole does.
     pub fn part(&mut self) -> Result<Tx<'_>> {
-        let kind = match self.kind == Kind::Whole(self.connection.total_changes()) {
-            true => Kind::FirstPart,
-            false => self.run("SAVEPOINT part", ()).map(|()| Kind::LaterPart)?,
-        };
-        Ok(Tx { connection: self.connection, kind, is_committed: false })
+        self.run(query("SAVEPOINT part"))?;
+        Ok(Tx {
+            connection: self.connection,
+            extent: Extent::Part,
+            is_committed: false,
+            has_failed: Rc::clone(&self.has_failed),
+        })
     }
 
     pub fn commit(mut self) -> Result<()> {
-        match self.kind {
-            Kind::Whole(_) => self.run("COMMIT", ())?,
-            Kind::FirstPart => {}
-            Kind::LaterPart => self.run("RELEASE part", ())?,
-        }
+        let sql = match self.extent {
+            Extent::Whole => "COMMIT",
+            Extent::Part => "RELEASE part",
+        };
+        self.run(query(sql))?;
         self.is_committed = true;
         Ok(())
     }
 
-    pub(super) fn prepare(&self, sql: &str) -> Result<CachedStatement<'a>> {
-        // After some errors SQLite rolls back by itself. Each later write would then be kept alone.
-        if self.connection.is_autocommit() {
+    /// Runs a statement for its effect.
+    pub(super) fn run(&mut self, query: Query<'_>) -> Result<()> {
+        self.rows::<()>(query)?;
+        Ok(())
+    }
+
+    pub(super) fn rows<T: RowType>(&mut self, query: Query<'_>) -> Result<Vec<T>> {
+        self.stream(query)?.collect()
+    }
+
+    /// The row of a query that gives at most one.
+    pub(super) fn row<T: RowType>(&mut self, query: Query<'_>) -> Result<Option<T>> {
+        Ok(self.rows(query)?.into_iter().next())
+    }
+
+    /// The row of a query that must give one.
+    pub(super) fn one<T: RowType>(&mut self, query: Query<'_>) -> Result<T> {
+        Ok(self.row(query)?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+
+    /// The first column of every row.
+    pub(super) fn column<T: ColumnType>(&mut self, query: Query<'_>) -> Result<Vec<T>> {
+        let rows: Vec<(T,)> = self.rows(query)?;
+        Ok(rows.into_iter().map(|(value,)| value).collect())
+    }
+
+    /// The first column of a query that gives at most one row.
+    pub(super) fn value<T: ColumnType>(&mut self, query: Query<'_>) -> Result<Option<T>> {
+        Ok(self.column(query)?.into_iter().next())
+    }
+
+    /// The first column of a query that must give one row.
+    pub(super) fn one_value<T: ColumnType>(&mut self, query: Query<'_>) -> Result<T> {
+        Ok(self.value(query)?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+
+    /// The rows as they come, for a result that may not fit in memory.
+    ///
+    /// A caller that stops early must do so in a [`part`](Self::part), and commit the part. sqlx reads
+    /// a few rows ahead, so an error that nobody saw may have rolled the transaction back, and the
+    /// part's commit finds that out.
+    pub(super) fn stream<'t, T: RowType>(
+        &'t mut self,
+        query: Query<'t>,
+    ) -> Result<impl Iterator<Item = Result<T>>> {
+        if self.has_failed.get() {
             return Err(StoreError::RolledBack);
         }
-        Ok(self.connection.prepare_cached(sql)?)
-    }
-
-    pub(super) fn run(&mut self, sql: &str, values: impl Params) -> Result<()> {
-        Ok(self.prepare(sql)?.execute(values).map(drop)?)
-    }
-
-    pub(super) fn rows<T: Columns>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
-        let mut statement = self.prepare(sql)?;
-        Ok(statement.query_map(values, |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
-    }
-
-    pub(super) fn row<T: Columns>(&self, sql: &str, values: impl Params) -> Result<Option<T>> {
-        Ok(self.prepare(sql)?.query_row(values, |row| row.try_into()).optional()?)
-    }
-
-    /// For a query that must give a row.
-    pub(super) fn one<T: Columns>(&self, sql: &str, values: impl Params) -> Result<T> {
-        Ok(self.row(sql, values)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
-    }
-
-    pub(super) fn column<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
-        Ok(self.rows(sql, values)?.into_iter().map(|(it,)| it).collect())
-    }
-
-    pub(super) fn value<T: FromSql>(&self, sql: &str, values: impl Params) -> Result<Option<T>> {
-        Ok(self.row(sql, values)?.map(|(it,)| it))
+        let has_failed = Rc::clone(&self.has_failed);
+        let rows = block_on_stream(query.fetch(&mut *self.connection));
+        Ok(rows.map(move |row| {
+            let row = row.inspect_err(|_| has_failed.set(true))?;
+            // A damaged value is not a failure of the statement, so the transaction can go on.
+            Ok(T::from_row(&row)?)
+        }))
     }
 }
 
 impl Drop for Tx<'_> {
     fn drop(&mut self) {
-        let undo = match self.kind {
-            _ if self.is_committed => return,
-            Kind::Whole(_) => "ROLLBACK",
-            Kind::FirstPart => "ROLLBACK; BEGIN IMMEDIATE",
-            Kind::LaterPart => "ROLLBACK TO part; RELEASE part",
+        if self.is_committed {
+            return;
+        }
+        let sql = match self.extent {
+            Extent::Whole => "ROLLBACK",
+            Extent::Part => "ROLLBACK TO part; RELEASE part",
         };
         // A part that cannot be taken back takes the whole with it.
-        if self.connection.execute_batch(undo).is_err() {
-            self.connection.execute_batch("ROLLBACK").ok();
+        if block_on(query(sql).execute(&mut *self.connection)).is_err() {
+            self.has_failed.set(true);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use sqlx::{Connection, Executor};
+
     use super::*;
 
-    fn numbers() -> Connection {
-        let connection = Connection::open_in_memory().unwrap();
-        connection.execute_batch("CREATE TABLE numbers (n INTEGER UNIQUE)").unwrap();
+    fn table_of_unique_numbers() -> SqliteConnection {
+        let mut connection = block_on(SqliteConnection::connect("sqlite::memory:")).unwrap();
+        block_on(connection.execute("CREATE TABLE numbers (number INTEGER UNIQUE)")).unwrap();
         connection
     }
 
-    fn kept(connection: &mut Connection) -> Vec<u8> {
-        Tx::to_read(connection).unwrap().column("SELECT n FROM numbers", ()).unwrap()
+    fn insert(tx: &mut Tx<'_>, number: u8) -> Result<()> {
+        tx.run(query("INSERT INTO numbers VALUES (?)").bind(number))
+    }
+
+    fn kept(connection: &mut SqliteConnection) -> Vec<u8> {
+        Tx::to_read(connection).unwrap().column(query("SELECT number FROM numbers")).unwrap()
     }
 
     #[test]
-    fn a_part_lasts_only_if_it_and_the_whole_are_committed() {
-        let mut connection = numbers();
-        for whole in [0..4, 4..8] {
-            let mut tx = Tx::to_write(&mut connection).unwrap();
-            for number in whole.clone() {
-                let mut part = tx.part().unwrap();
-                part.run("INSERT INTO numbers VALUES (?)", [number]).unwrap();
-                if number % 2 == 1 {
-                    part.commit().unwrap();
-                }
-            }
-            if whole.start == 4 {
-                tx.commit().unwrap();
+    fn only_the_parts_that_are_committed_last() {
+        let mut connection = table_of_unique_numbers();
+        let mut tx = Tx::to_write(&mut connection).unwrap();
+        for number in 0..4 {
+            let mut part = tx.part().unwrap();
+            insert(&mut part, number).unwrap();
+            if number % 2 == 1 {
+                part.commit().unwrap();
             }
         }
-        assert_eq!(kept(&mut connection), [5, 7]);
+        tx.commit().unwrap();
+        assert_eq!(kept(&mut connection), [1, 3]);
+    }
+
+    #[test]
+    fn a_committed_part_is_lost_with_the_whole() {
+        let mut connection = table_of_unique_numbers();
+        let mut tx = Tx::to_write(&mut connection).unwrap();
+        let mut part = tx.part().unwrap();
+        insert(&mut part, 1).unwrap();
+        part.commit().unwrap();
+        drop(tx);
+        assert!(kept(&mut connection).is_empty());
+    }
+
+    #[test]
+    fn nothing_is_committed_after_a_failure_that_was_ignored() {
+        let mut connection = table_of_unique_numbers();
+        let mut tx = Tx::to_write(&mut connection).unwrap();
+        insert(&mut tx, 1).unwrap();
+        insert(&mut tx, 1).unwrap_err();
+        assert!(matches!(tx.commit(), Err(StoreError::RolledBack)));
+        assert!(kept(&mut connection).is_empty());
+    }
+
+    #[test]
+    fn a_failure_in_a_part_fails_the_whole() {
+        let mut connection = table_of_unique_numbers();
+        let mut tx = Tx::to_write(&mut connection).unwrap();
+        insert(&mut tx, 1).unwrap();
+        insert(&mut tx.part().unwrap(), 1).unwrap_err();
+        tx.commit().unwrap_err();
+        assert!(kept(&mut connection).is_empty());
     }
 
     #[test]
     fn nothing_is_written_once_sqlite_has_rolled_back() {
-        let mut connection = numbers();
+        let mut connection = table_of_unique_numbers();
         let mut tx = Tx::to_write(&mut connection).unwrap();
-        tx.run("INSERT OR ROLLBACK INTO numbers VALUES (1), (1)", ()).unwrap_err();
-        tx.run("INSERT INTO numbers VALUES (2)", ()).unwrap_err();
+        tx.run(query("INSERT OR ROLLBACK INTO numbers VALUES (1), (1)")).unwrap_err();
+        insert(&mut tx, 2).unwrap_err();
         tx.commit().unwrap_err();
-        assert_eq!(kept(&mut connection), [0; 0]);
+        assert!(kept(&mut connection).is_empty());
+    }
+
+    #[test]
+    fn a_value_that_cannot_be_read_does_not_fail_the_transaction() {
+        let mut connection = table_of_unique_numbers();
+        let mut tx = Tx::to_write(&mut connection).unwrap();
+        tx.one_value::<String>(query("SELECT CAST(x'ff' AS TEXT)")).unwrap_err();
+        insert(&mut tx, 1).unwrap();
+        tx.commit().unwrap();
+        assert_eq!(kept(&mut connection), [1]);
+    }
+
+    #[test]
+    fn an_endless_stream_can_be_left_early() {
+        let mut connection = table_of_unique_numbers();
+        let mut tx = Tx::to_write(&mut connection).unwrap();
+        let sql = "WITH endless (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM endless)
+             SELECT n FROM endless";
+        let mut part = tx.part().unwrap();
+        assert_eq!(part.stream::<(i64,)>(query(sql)).unwrap().take(3).count(), 3);
+        part.commit().unwrap();
+        insert(&mut tx, 1).unwrap();
+        tx.commit().unwrap();
+        assert_eq!(kept(&mut connection), [1]);
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sqlx::query;
 
 use super::packing::{Packed, pack, unpack};
 use super::{Bytes, FORMAT, Result, Tx, decode, encode};
@@ -29,26 +30,26 @@ impl Tx<'_> {
         // In this order the new step takes the oldest one's pages.
         self.trim_steps(channel, fit.saturating_sub(1))?;
         let sql = "INSERT INTO undo (channel, format, step, packed) VALUES (?, ?, ?, ?)";
-        self.run(sql, (channel, FORMAT, users, bytes))
+        self.run(query(sql).bind(channel).bind(FORMAT).bind(users).bind(bytes))
     }
 
     /// Forgets all but the newest `keep` steps.
     pub fn trim_steps(&mut self, channel: ChannelId, keep: u32) -> Result<()> {
         let sql = "DELETE FROM undo WHERE channel = ?1 AND id <=
              (SELECT id FROM undo WHERE channel = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)";
-        self.run(sql, (channel, keep))
+        self.run(query(sql).bind(channel).bind(keep))
     }
 
     pub fn last_step<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Option<T>> {
         let sql =
             "SELECT format, step, packed FROM undo WHERE channel = ? ORDER BY id DESC LIMIT 1";
-        self.row::<Row>(sql, [channel])?.map(read).transpose()
+        self.row::<Row>(query(sql).bind(channel))?.map(read).transpose()
     }
 
     /// Newest first.
     pub fn steps<T: DeserializeOwned>(&mut self, channel: ChannelId) -> Result<Vec<T>> {
         let sql = "SELECT format, step, packed FROM undo WHERE channel = ? ORDER BY id DESC";
-        self.rows::<Row>(sql, [channel])?.into_iter().map(read).collect()
+        self.rows::<Row>(query(sql).bind(channel))?.into_iter().map(read).collect()
     }
 
     /// Rewrites each step that names `user`. If it still does, it goes, with all before it.
@@ -60,7 +61,7 @@ impl Tx<'_> {
     ) -> Result<()> {
         let sql = "SELECT id, format, step, packed FROM undo WHERE channel = ? AND instr(step, ?) ORDER BY id DESC";
         for (id, format, json, packed) in
-            self.rows::<(i64, i64, Bytes, Option<Vec<u8>>)>(sql, (channel, user))?
+            self.rows::<(i64, i64, Bytes, Option<Vec<u8>>)>(query(sql).bind(channel).bind(user))?
         {
             let step = read((format, json, packed)).and_then(|mut step| {
                 rewrite(&mut step);
@@ -68,7 +69,7 @@ impl Tx<'_> {
             });
             let Some(step) = step.ok().filter(|step| !step.contains(&user.0.to_string())) else {
                 let sql = "DELETE FROM undo WHERE channel = ? AND id <= ?";
-                return self.run(sql, (channel, id));
+                return self.run(query(sql).bind(channel).bind(id));
             };
             self.replace_step(id, &step)?;
         }
@@ -84,7 +85,7 @@ impl Tx<'_> {
     ) -> Result<()> {
         let sql = "SELECT id, format, step, packed FROM undo WHERE channel = ?
              ORDER BY id DESC LIMIT coalesce(?, -1)";
-        for (id, format, json, packed) in self.rows(sql, (channel, most))? {
+        for (id, format, json, packed) in self.rows(query(sql).bind(channel).bind(most))? {
             let mut step = read((format, json, packed))?;
             revise(&mut step);
             self.replace_step(id, &encode(&step)?)?;
@@ -94,11 +95,16 @@ impl Tx<'_> {
 
     fn replace_step(&mut self, id: i64, step: &str) -> Result<()> {
         let Packed { users, bytes } = pack(step.as_bytes())?;
-        self.run("UPDATE undo SET step = ?, packed = ? WHERE id = ?", (users, bytes, id))
+        self.run(
+            query("UPDATE undo SET step = ?, packed = ? WHERE id = ?")
+                .bind(users)
+                .bind(bytes)
+                .bind(id),
+        )
     }
 
     pub fn drop_last_step(&mut self, channel: ChannelId) -> Result<()> {
         let sql = "DELETE FROM undo WHERE id = (SELECT max(id) FROM undo WHERE channel = ?)";
-        self.run(sql, [channel])
+        self.run(query(sql).bind(channel))
     }
 }

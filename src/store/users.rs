@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
+use sqlx::query;
 
 use super::{Bytes, Result, Tx, decode, encode};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
@@ -59,7 +60,7 @@ impl Tx<'_> {
                 UNION SELECT channel FROM outbox WHERE instr(post, ?1)
                 UNION SELECT channel FROM waits WHERE instr(users, ?1)
             )";
-        let tables: Vec<(ServerId, ChannelId)> = self.rows(sql, [user])?;
+        let tables: Vec<(ServerId, ChannelId)> = self.rows(query(sql).bind(user))?;
         let sql = "SELECT server FROM characters WHERE instr(sheet, ?1) OR owner = ?1 UNION SELECT server FROM encounters WHERE owner = ?1
              UNION SELECT server FROM portraits WHERE owner = ?1
              UNION SELECT server FROM campaigns WHERE instr(campaign, ?1) OR instr(tracks, ?1)
@@ -67,10 +68,11 @@ impl Tx<'_> {
              UNION SELECT server FROM imports WHERE owner = ?1 UNION SELECT server FROM away WHERE ?1 IN (user, cover, gm)
              UNION SELECT server FROM settings WHERE author = ?1 UNION SELECT server FROM games WHERE adder = ?1";
 
-        let servers = self.column(sql, [user])?.into_iter();
+        let servers = self.column(query(sql).bind(user))?.into_iter();
         let servers = servers.chain(tables.iter().map(|(server, _)| *server)).collect();
 
-        let characters = self.column("SELECT id FROM characters WHERE owner = ?", [user])?;
+        let characters =
+            self.column(query("SELECT id FROM characters WHERE owner = ?").bind(user))?;
         Ok(Belongings { servers, tables, characters })
     }
 
@@ -79,7 +81,8 @@ impl Tx<'_> {
         let sql = "SELECT CAST((SELECT total(octet_length(sheet)) + total(octet_length(orders)) FROM characters
                     LEFT JOIN orders ON character = id WHERE server = ?1 AND owner = ?2)
                 + (SELECT total(octet_length(encounter)) FROM encounters WHERE server = ?1 AND owner = ?2) AS INTEGER)";
-        self.one(sql, (server, user)).map(|(bytes,)| bytes)
+        let (bytes,): (u64,) = self.one(query(sql).bind(server).bind(user))?;
+        Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
     }
 
     /// Takes a user off a stretch of a table's log, and says where the next starts, if one does.
@@ -93,24 +96,31 @@ impl Tx<'_> {
         let opened = self.unbundle(channel, from..=next)?;
         // A bundle that could not be opened cannot be rewritten.
         let sql = "DELETE FROM bundles WHERE channel = ? AND last_number >= ? AND first_number <= ? AND instr(users, ?)";
-        self.run(sql, (channel, from, next, user))?;
+        self.run(query(sql).bind(channel).bind(from).bind(next).bind(user))?;
         let sql = "SELECT number, user = ?2, format, entry FROM log
              WHERE channel = ?1 AND number >= ?3 AND number < ?4 AND (user = ?2 OR instr(entry, ?2))";
-        for (number, is_their_command, format, json) in
-            self.rows::<(LogNumber, bool, i64, Bytes)>(sql, (channel, user, from, next))?
-        {
+        for (number, is_their_command, format, json) in self.rows::<(LogNumber, bool, i64, Bytes)>(
+            query(sql).bind(channel).bind(user).bind(from).bind(next),
+        )? {
             let mut entry = decode((format, json)).unwrap_or_else(|_| Entry::new(Notice::Damaged));
             entry.forget(user, is_their_command, without_words_of(user, &entry)?.1);
             let (entry, _) = without_words_of(user, &entry)?;
             let sql = "UPDATE log SET user = iif(user = ?, 0, user), format = ?, entry = ? WHERE channel = ? AND number = ?";
-            self.run(sql, (user, super::FORMAT, encode(&entry)?, channel, number))?;
+            self.run(
+                query(sql)
+                    .bind(user)
+                    .bind(super::FORMAT)
+                    .bind(encode(&entry)?)
+                    .bind(channel)
+                    .bind(number),
+            )?;
         }
         self.bundle(channel, opened)?;
         let sql = "SELECT number FROM log WHERE channel = ?1 AND number >= ?2
              UNION ALL SELECT max(first_number, ?2) FROM bundles WHERE channel = ?1 AND last_number >= ?2 AND instr(users, ?3)
              ORDER BY 1 LIMIT 1";
 
-        self.value(sql, (channel, next, user))
+        self.value(query(sql).bind(channel).bind(next).bind(user))
     }
 
     /// What cannot be read cannot be rewritten, so where it names the user it goes whole.
@@ -121,7 +131,7 @@ impl Tx<'_> {
             "DELETE FROM outbox WHERE channel = ?1 AND instr(post, ?2)",
             "DELETE FROM waits WHERE channel = ?1 AND instr(users, ?2)",
         ] {
-            self.run(statement, (channel, user))?;
+            self.run(query(statement).bind(channel).bind(user))?;
         }
         Ok(())
     }
@@ -133,15 +143,17 @@ impl Tx<'_> {
         forget: impl Fn(&mut P),
     ) -> Result<()> {
         let sql = "SELECT number, format, post FROM outbox WHERE channel = ?";
-        for (number, format, json) in self.rows::<(i64, i64, Bytes)>(sql, [channel])? {
+        for (number, format, json) in self.rows::<(i64, i64, Bytes)>(query(sql).bind(channel))? {
             let Ok(mut post) = decode((format, json)) else {
                 let sql = "DELETE FROM outbox WHERE channel = ? AND number = ?";
-                self.run(sql, (channel, number))?;
+                self.run(query(sql).bind(channel).bind(number))?;
                 continue;
             };
             forget(&mut post);
             let sql = "UPDATE outbox SET format = ?, post = ? WHERE channel = ? AND number = ?";
-            self.run(sql, (super::FORMAT, encode(&post)?, channel, number))?;
+            self.run(
+                query(sql).bind(super::FORMAT).bind(encode(&post)?).bind(channel).bind(number),
+            )?;
         }
         Ok(())
     }
@@ -163,7 +175,7 @@ impl Tx<'_> {
         }
         let sql =
             "SELECT id FROM characters WHERE server = ?1 AND owner != ?2 AND instr(sheet, ?2)";
-        for id in self.column(sql, (server, user))? {
+        for id in self.column(query(sql).bind(server).bind(user))? {
             if let Ok(Some(sheet)) = self.character(id) {
                 self.save_character(id, &without_words_of(user, &sheet)?.0)?;
             }
@@ -185,7 +197,7 @@ impl Tx<'_> {
             "UPDATE games SET adder = 0 WHERE adder = ?",
             "UPDATE away SET cover = NULL WHERE cover = ?",
         ] {
-            self.run(statement, [user])?;
+            self.run(query(statement).bind(user))?;
         }
         Ok(())
     }

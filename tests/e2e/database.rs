@@ -23,10 +23,11 @@ async fn a_second_bot_refuses_to_start_by_any_path() {
 }
 
 #[tokio::test]
-async fn a_newer_database_and_another_programs_are_refused_untouched() {
+async fn a_newer_database_a_differently_migrated_one_and_another_programs_are_refused_untouched() {
     let newer = "INSERT INTO _sqlx_migrations SELECT 999, description, installed_on, success, checksum, 0 FROM _sqlx_migrations LIMIT 1";
     for (change, cause) in [
         (newer, "a newer Crossroads wrote it"),
+        ("UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 3", "migration 3 differs"),
         ("DROP TABLE _sqlx_migrations", "another program's"),
     ] {
         let mut process = Process::start().await;

@@ -8,10 +8,11 @@ mod state;
 mod tests;
 
 use serde_json::Value;
+use sqlx::{AssertSqlSafe, query};
 
 use self::people::People;
 use super::damage::{JsonColumn, Types};
-use super::{Bytes, FORMAT, Result, StoreError, Tx};
+use super::{FORMAT, Result, StoreError, Tx};
 
 /// Rows in memory at once. A record can take a megabyte.
 const PAGE: usize = 50;
@@ -26,7 +27,7 @@ pub(super) fn rewritten(table: &str, json: &[u8], people: &People) -> Option<Str
 impl Tx<'_> {
     /// A row that cannot be read is left as it was, and named. A kill leaves them all as they were.
     pub fn upgrade(&mut self, types: &Types) -> Result<()> {
-        match self.one::<(i64,)>("PRAGMA user_version", ())?.0 {
+        match self.one::<(i64,)>(query("PRAGMA user_version"))?.0 {
             FORMAT => return Ok(()),
             newer @ FORMAT.. => return Err(StoreError::Format(newer)),
             _ => self.fold_names()?,
@@ -36,7 +37,7 @@ impl Tx<'_> {
             self.upgrade_column(column)?;
         }
         self.bundle_everything()?;
-        self.run(&format!("PRAGMA user_version = {FORMAT}"), ())
+        self.run(query(AssertSqlSafe(format!("PRAGMA user_version = {FORMAT}"))))
     }
 
     fn upgrade_column(
@@ -53,7 +54,9 @@ impl Tx<'_> {
         );
         let (mut at, mut people) = ((i64::MIN, i64::MIN), People::default());
         loop {
-            let page = self.rows::<(i64, i64, Bytes)>(&select, at)?;
+            let page = self.rows::<(i64, i64, Vec<u8>)>(
+                query(AssertSqlSafe(select.as_str())).bind(at.0).bind(at.1),
+            )?;
             if page.is_empty() {
                 return Ok(());
             }
@@ -66,10 +69,12 @@ impl Tx<'_> {
                     people = self.people(first, a)?;
                 }
                 at = (a, b);
-                match rewritten(table, &json.0, &people)
+                match rewritten(table, &json, &people)
                     .filter(|new| readable.reads(FORMAT, new.as_bytes()))
                 {
-                    Some(new) => self.run(&update, (new, a, b))?,
+                    Some(new) => {
+                        self.run(query(AssertSqlSafe(update.as_str())).bind(new).bind(a).bind(b))?
+                    }
                     None => {
                         tracing::error!(table, key = ?at, "a row cannot be read, and is set aside")
                     }
@@ -93,9 +98,9 @@ impl Tx<'_> {
             }
             _ => return Ok(People::default()),
         };
-        let (record, saved): (Option<Bytes>, Bytes) = self.one(sql, [id])?;
+        let (record, saved): (Option<Vec<u8>>, Vec<u8>) = self.one(query(sql).bind(id))?;
         let [record, saved] = [record.unwrap_or_default(), saved]
-            .map(|it| serde_json::from_slice(&it.0).unwrap_or_default());
+            .map(|it| serde_json::from_slice(&it).unwrap_or_default());
         Ok(People::of(&record, &saved))
     }
 }

@@ -1,6 +1,8 @@
 //! Repeats, shared transactions, and when a deadline starts.
 
 use serenity::futures::future::join_all;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Executor};
 
 use super::*;
 
@@ -85,10 +87,8 @@ async fn commands_that_share_a_transaction_succeed_and_fail_apart() {
 async fn a_board_with_no_table_holds_up_no_other() {
     let party = Party::begin("Crossroads SF", ModeId::Social, 0).await;
     let sql = "UPDATE boards SET play_due = 1; INSERT INTO boards (channel, conflict, play_due) VALUES (77, 1, 0)";
-    rusqlite::Connection::open(party.folder.path().join("t.db"))
-        .unwrap()
-        .execute_batch(sql)
-        .unwrap();
+    let options = SqliteConnectOptions::new().filename(party.folder.path().join("t.db"));
+    options.connect().await.unwrap().execute(sql).await.unwrap();
     let due = party.tables.due_boards(false).await.unwrap();
     let shown = BTreeMap::from_iter(due.iter().map(|it| (it.board.channel.0, it.post.is_some())));
     assert_eq!(shown, [(CHANNEL.0, true), (77, false)].into());
