@@ -1,50 +1,56 @@
 //! Who is away from a server.
 
 use jiff::Timestamp;
-use sqlx::query;
+use sqlx::{FromRow, query};
 
 use super::{Result, Tx};
 use crate::ids::{ServerId, UserId};
 
+/// One member's absence.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Away {
     pub user: UserId,
     pub until: Option<Timestamp>,
+    /// Who plays for them meanwhile.
     pub cover: Option<UserId>,
-    /// The GM who said so, at whose tables alone it holds.
+    /// The GM who marked them away, at whose tables alone it holds. `None` if they said so themselves.
     pub gm: Option<UserId>,
 }
 
+#[derive(FromRow)]
+struct AwayRow {
+    user: UserId,
+    /// In Unix seconds.
+    until: Option<i64>,
+    cover: Option<UserId>,
+    gm: Option<UserId>,
+}
+
+impl From<AwayRow> for Away {
+    fn from(row: AwayRow) -> Self {
+        let until = row.until.and_then(|second| Timestamp::from_second(second).ok());
+        Self { user: row.user, until, cover: row.cover, gm: row.gm }
+    }
+}
+
 impl Tx<'_> {
+    /// The absences that have not run out.
     pub fn away(&mut self, server: ServerId, now: Timestamp) -> Result<Vec<Away>> {
-        let sql = "SELECT user, until, cover, nullif(gm, 0) FROM away
+        let sql = "SELECT user, until, cover, nullif(gm, 0) AS gm FROM away
              WHERE server = ? AND (until IS NULL OR until > ?)";
-        let away = |(user, until, cover, gm): (_, Option<i64>, _, _)| {
-            let until = until.and_then(|second| Timestamp::from_second(second).ok());
-            Away { user, until, cover, gm }
-        };
-        Ok(self
-            .rows(query(sql).bind(server).bind(now.as_second()))?
-            .into_iter()
-            .map(away)
-            .collect())
+        let rows: Vec<AwayRow> = self.rows(query(sql).bind(server).bind(now.as_second()))?;
+        Ok(rows.into_iter().map(Away::from).collect())
     }
 
     pub fn go_away(&mut self, server: ServerId, away: Away) -> Result<()> {
-        let sql =
-            "INSERT OR REPLACE INTO away (server, user, until, cover, gm) VALUES (?, ?, ?, ?, ?)";
         let until = away.until.map(Timestamp::as_second);
-        self.run(
-            query(sql)
-                .bind(server)
-                .bind(away.user)
-                .bind(until)
-                .bind(away.cover)
-                .bind(away.gm.unwrap_or_default()),
-        )
+        // `gm` is part of the key, so it is 0 in place of NULL.
+        let sql = "INSERT OR REPLACE INTO away (server, user, until, cover, gm)
+             VALUES (?, ?, ?, ?, coalesce(?, 0))";
+        self.run(query(sql).bind(server).bind(away.user).bind(until).bind(away.cover).bind(away.gm))
     }
 
-    /// A GM ends only the absence that they marked.
+    /// Ends the absence that `gm` marked, or with no GM all of a member's absences.
     pub fn come_back(&mut self, server: ServerId, user: UserId, gm: Option<UserId>) -> Result<()> {
         let sql = "DELETE FROM away WHERE server = ? AND user = ? AND gm = coalesce(?, gm)";
         self.run(query(sql).bind(server).bind(user).bind(gm))

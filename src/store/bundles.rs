@@ -1,47 +1,101 @@
-//! The log's older entries, a few dozen to a row. Together they compress to a tenth, and need no
-//! keys of their own. To change one, its bundle is opened into `log` again.
+//! Bundles: a log's older entries, compressed a few dozen to a row.
+//!
+//! Together they take a tenth of the room, and need no keys of their own. Unpacked, a bundle is text
+//! with a line for each entry. Beside the packed bytes are the ranges of its entries, posts and
+//! conflicts, for reading, and the ids of its users, for erasing. To change an entry, its bundle is
+//! opened into rows of `log` again.
 
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
-use sqlx::{AssertSqlSafe, query};
+use sqlx::{AssertSqlSafe, FromRow, query};
 
+use super::json::decode;
 use super::packing::{Packed, pack, unpack};
-use super::{FORMAT, Result, Tx, decode};
-use crate::ids::{ChannelId, LogNumber};
+use super::{FORMAT, Result, Tx};
+use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, Ticket};
 use crate::rules::model::Entry;
 
 /// A table's entries are bundled each time that it has logged this many more.
-const EVERY: u64 = 48;
-const MOST_IN_ONE: u32 = 200;
+const ENTRIES_BETWEEN_BUNDLES: u64 = 48;
+const MOST_ENTRIES_IN_A_BUNDLE: u32 = 200;
 
-/// A row of `log` as a line of a bundle: a [`Heading`], a tab, and the entry.
-pub(super) const LINE: &str =
+/// Makes a line of a row of `log`: its [`EntryColumns`] as a JSON array, a tab, and the entry's JSON.
+pub const LINE_SQL: &str =
     "json_array(number, conflict, round, user, at, undone, format, post, campaign, place)
     || char(9) || replace(entry, char(10), ' ')";
 
-#[derive(Deserialize)]
-pub(super) struct Heading {
-    pub number: u64,
-    pub conflict: Option<u64>,
-    pub round: Option<u32>,
-    pub user: i64,
-    pub at: i64,
-    pub undone: u8,
-    pub format: i64,
-    pub post: Option<u64>,
-    pub campaign: Option<u64>,
-    pub place: Option<u64>,
+/// One entry of a bundle.
+pub struct BundleLine<'a> {
+    pub columns: EntryColumns,
+    pub json: &'a [u8],
 }
 
-/// Rows that are to be bundled: how many, the last, their campaign, their lines, their ends and their characters.
-type Batch = (u32, LogNumber, Option<i64>, Vec<u8>, String, Vec<u8>);
+/// The columns that stood beside an entry in `log`. They are read from an array, so their order is stored.
+#[derive(Deserialize)]
+pub struct EntryColumns {
+    pub number: LogNumber,
+    pub conflict: Option<Ticket>,
+    pub round: Option<u32>,
+    /// Signed, as SQLite wrote it.
+    pub user: i64,
+    /// In Unix seconds.
+    pub at: i64,
+    /// 0 if it stands, 1 if it was undone, and 2 if it was corrected.
+    pub undone: u8,
+    pub format: i64,
+    pub post: Option<PostNumber>,
+    pub campaign: Option<CampaignId>,
+    /// In its campaign's log.
+    pub place: Option<LogNumber>,
+}
 
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = (Heading, &[u8])> {
-    text.split(|&byte| byte == b'\n').filter_map(|line| {
-        let (heading, entry) = line.split_at(line.iter().position(|&byte| byte == b'\t')?);
-        Some((serde_json::from_slice(heading).ok()?, &entry[1..]))
+/// The lines of an unpacked bundle. One whose columns cannot be read is passed over.
+pub fn read_lines(text: &[u8]) -> impl Iterator<Item = BundleLine<'_>> {
+    split_lines(text).filter_map(|(columns, json)| {
+        let columns = serde_json::from_slice(columns).ok()?;
+        Some(BundleLine { columns, json })
     })
+}
+
+/// What each line has before its tab, and after it.
+fn split_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    text.split(|&byte| byte == b'\n').filter_map(|line| {
+        let mut halves = line.splitn(2, |&byte| byte == b'\t');
+        Some((halves.next()?, halves.next()?))
+    })
+}
+
+/// Stands in for a bundle that cannot be unpacked: one entry at `place`, which cannot be read.
+pub fn line_for_a_damaged_bundle(place: i64) -> Vec<u8> {
+    format!("[{place},null,null,0,0,0,0,null,null,{place}]\t").into_bytes()
+}
+
+/// Rows of `log` that are about to become a bundle.
+#[derive(FromRow)]
+struct NewBundle {
+    entries: u32,
+    campaign: Option<CampaignId>,
+    first_number: LogNumber,
+    last_number: LogNumber,
+    first_place: Option<LogNumber>,
+    last_place: Option<LogNumber>,
+    first_post: Option<PostNumber>,
+    last_post: Option<PostNumber>,
+    first_conflict: Option<Ticket>,
+    last_conflict: Option<Ticket>,
+    /// A JSON array of those whom the entries are about, each a name and an identity.
+    characters: Vec<u8>,
+    lines: Vec<u8>,
+}
+
+#[derive(FromRow)]
+struct StoredBundle {
+    id: i64,
+    channel: ChannelId,
+    first_number: LogNumber,
+    last_number: LogNumber,
+    packed: Vec<u8>,
 }
 
 impl Tx<'_> {
@@ -52,79 +106,11 @@ impl Tx<'_> {
         before: LogNumber,
         last: LogNumber,
     ) -> Result<()> {
-        if before.0 / EVERY < last.0 / EVERY {
-            self.bundle(channel, LogNumber(0)..=last)
-        } else {
-            Ok(())
+        let is_due = before.0 / ENTRIES_BETWEEN_BUNDLES < last.0 / ENTRIES_BETWEEN_BUNDLES;
+        if is_due {
+            self.bundle(channel, LogNumber(0)..=last)?;
         }
-    }
-
-    /// An entry that the upgrade set aside stays where it is.
-    pub(super) fn bundle(
-        &mut self,
-        channel: ChannelId,
-        numbers: RangeInclusive<LogNumber>,
-    ) -> Result<()> {
-        let select = format!(
-            "SELECT count(*), max(number), campaign, CAST(group_concat({LINE}, char(10)) AS BLOB),
-                json_array(min(number), max(number), min(place), max(place), min(post), max(post), min(conflict), max(conflict)),
-                CAST(json_group_array(DISTINCT json(iif(json_valid(entry), json_extract(entry, '$.character', '$.who'), NULL))) AS BLOB)
-             FROM (SELECT * FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = {FORMAT} ORDER BY number LIMIT {MOST_IN_ONE})
-             GROUP BY campaign"
-        );
-        let (first, last) = numbers.into_inner();
-        loop {
-            let found: Vec<Batch> = self
-                .rows(query(AssertSqlSafe(select.as_str())).bind(channel).bind(first).bind(last))?;
-            let Some(until) = found.iter().map(|it| it.1).max() else { return Ok(()) };
-            let is_all = found.iter().map(|it| it.0).sum::<u32>() < MOST_IN_ONE;
-            for (.., campaign, text, ends, characters) in found {
-                let Packed { users, bytes } = pack(&text)?;
-                let sql = "INSERT INTO bundles SELECT NULL, ?, ?, e ->> 0, e ->> 1, e ->> 2, e ->> 3, e ->> 4, e ->> 5, e ->> 6, e ->> 7,
-                        ?, CAST(? AS TEXT), ? FROM (SELECT ? AS e)";
-                self.run(
-                    query(sql)
-                        .bind(channel)
-                        .bind(campaign)
-                        .bind(users)
-                        .bind(characters)
-                        .bind(bytes)
-                        .bind(ends),
-                )?;
-            }
-            let sql = "DELETE FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = ?";
-            self.run(query(sql).bind(channel).bind(first).bind(until).bind(FORMAT))?;
-            if is_all {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Puts back into `log` every bundle with one of these entries. Returns them, with all else that it held.
-    pub(super) fn unbundle(
-        &mut self,
-        channel: ChannelId,
-        mut numbers: RangeInclusive<LogNumber>,
-    ) -> Result<RangeInclusive<LogNumber>> {
-        let sql =
-            "SELECT id, first_number, last_number, packed FROM bundles INDEXED BY bundles_backward
-             WHERE channel = ? AND last_number >= ? AND first_number <= ?";
-        for (id, first, last, packed) in self.rows::<(i64, LogNumber, LogNumber, Vec<u8>)>(
-            query(sql).bind(channel).bind(numbers.start()).bind(numbers.end()),
-        )? {
-            // One that is damaged is of no more use as rows.
-            let Ok(text) = unpack(&packed) else { continue };
-            self.run(query("DELETE FROM bundles WHERE id = ?").bind(id))?;
-            for line in text.split(|&byte| byte == b'\n') {
-                let sql = "INSERT INTO log (channel, number, conflict, round, user, at, undone, format, post, campaign, place, entry)
-                     SELECT ?, h ->> 0, h ->> 1, h ->> 2, h ->> 3, h ->> 4, h ->> 5, h ->> 6, h ->> 7, h ->> 8, h ->> 9, entry
-                     FROM (SELECT CAST(substr(line, 1, tab - 1) AS TEXT) AS h, CAST(substr(line, tab + 1) AS TEXT) AS entry
-                           FROM (SELECT line, instr(line, x'09') AS tab FROM (SELECT ? AS line)))";
-                self.run(query(sql).bind(channel).bind(line))?;
-            }
-            numbers = first.min(*numbers.start())..=last.max(*numbers.end());
-        }
-        Ok(numbers)
+        Ok(())
     }
 
     /// For a database whose log has never been bundled.
@@ -135,24 +121,141 @@ impl Tx<'_> {
         Ok(())
     }
 
+    /// Moves these entries from `log` into bundles. One that the upgrade set aside stays where it is.
+    pub(super) fn bundle(
+        &mut self,
+        channel: ChannelId,
+        numbers: RangeInclusive<LogNumber>,
+    ) -> Result<()> {
+        loop {
+            let bundles = self.next_bundles(channel, &numbers)?;
+            let Some(last_bundled) = bundles.iter().map(|bundle| bundle.last_number).max() else {
+                return Ok(());
+            };
+            for bundle in &bundles {
+                self.insert_bundle(channel, bundle)?;
+            }
+            let sql = "DELETE FROM log WHERE channel = ? AND number BETWEEN ? AND ? AND format = ?";
+            self.run(
+                query(sql).bind(channel).bind(numbers.start()).bind(last_bundled).bind(FORMAT),
+            )?;
+
+            let entries: u32 = bundles.iter().map(|bundle| bundle.entries).sum();
+            if entries < MOST_ENTRIES_IN_A_BUNDLE {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The oldest of these entries that are still in `log`, as one bundle for each campaign among them.
+    fn next_bundles(
+        &mut self,
+        channel: ChannelId,
+        numbers: &RangeInclusive<LogNumber>,
+    ) -> Result<Vec<NewBundle>> {
+        let sql = format!(
+            "SELECT count(*) AS entries, campaign,
+                 min(number) AS first_number, max(number) AS last_number,
+                 min(place) AS first_place, max(place) AS last_place,
+                 min(post) AS first_post, max(post) AS last_post,
+                 min(conflict) AS first_conflict, max(conflict) AS last_conflict,
+                 json_group_array(DISTINCT json(
+                     iif(json_valid(entry), json_extract(entry, '$.character', '$.who'), NULL)
+                 )) AS characters,
+                 group_concat({LINE_SQL}, char(10)) AS lines
+             FROM (
+                 SELECT * FROM log
+                 WHERE channel = ? AND number BETWEEN ? AND ? AND format = {FORMAT}
+                 ORDER BY number LIMIT {MOST_ENTRIES_IN_A_BUNDLE}
+             )
+             GROUP BY campaign"
+        );
+        self.rows(query(AssertSqlSafe(sql)).bind(channel).bind(numbers.start()).bind(numbers.end()))
+    }
+
+    fn insert_bundle(&mut self, channel: ChannelId, bundle: &NewBundle) -> Result<()> {
+        let Packed { users, bytes } = pack(&bundle.lines)?;
+        let sql = "INSERT INTO bundles (
+                 channel, campaign, first_number, last_number, first_place, last_place,
+                 first_post, last_post, first_conflict, last_conflict, users, characters, packed
+             ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?)";
+        let insert = query(sql)
+            .bind(channel)
+            .bind(bundle.campaign)
+            .bind(bundle.first_number)
+            .bind(bundle.last_number)
+            .bind(bundle.first_place)
+            .bind(bundle.last_place)
+            .bind(bundle.first_post)
+            .bind(bundle.last_post)
+            .bind(bundle.first_conflict)
+            .bind(bundle.last_conflict)
+            .bind(users)
+            .bind(&bundle.characters)
+            .bind(bytes);
+        self.run(insert)
+    }
+
+    /// Puts back into `log` every bundle that has one of these entries. Returns `numbers`, widened to
+    /// all that those bundles held.
+    pub(super) fn unbundle(
+        &mut self,
+        channel: ChannelId,
+        numbers: RangeInclusive<LogNumber>,
+    ) -> Result<RangeInclusive<LogNumber>> {
+        let (mut first, mut last) = numbers.into_inner();
+        let sql = "SELECT id, channel, first_number, last_number, packed
+             FROM bundles INDEXED BY bundles_backward
+             WHERE channel = ? AND last_number >= ? AND first_number <= ?";
+        let bundles: Vec<StoredBundle> =
+            self.rows(query(sql).bind(channel).bind(first).bind(last))?;
+
+        for bundle in bundles {
+            // A damaged bundle would be of no more use as rows.
+            let Ok(text) = unpack(&bundle.packed) else { continue };
+            self.run(query("DELETE FROM bundles WHERE id = ?").bind(bundle.id))?;
+            self.insert_lines_into_log(channel, &text)?;
+            first = first.min(bundle.first_number);
+            last = last.max(bundle.last_number);
+        }
+        Ok(first..=last)
+    }
+
+    /// The reverse of [`LINE_SQL`].
+    fn insert_lines_into_log(&mut self, channel: ChannelId, text: &[u8]) -> Result<()> {
+        let sql = "INSERT INTO log (
+                 channel, number, conflict, round, user, at, undone, format, post, campaign, place, entry
+             )
+             SELECT channel, array ->> 0, array ->> 1, array ->> 2, array ->> 3, array ->> 4,
+                 array ->> 5, array ->> 6, array ->> 7, array ->> 8, array ->> 9, entry
+             FROM (SELECT ? AS channel, CAST(? AS TEXT) AS array, CAST(? AS TEXT) AS entry)";
+        for (columns, json) in split_lines(text) {
+            self.run(query(sql).bind(channel).bind(columns).bind(json))?;
+        }
+        Ok(())
+    }
+
     /// Names each bundle, or entry in one, that cannot be read.
     pub(super) fn damaged_bundles(&mut self) -> Result<Vec<String>> {
-        let sql = "SELECT channel, first_number, last_number, packed FROM bundles";
-        let mut found = Vec::new();
-        for row in self.stream(query(sql))? {
-            let (channel, first, last, packed): (i64, i64, i64, Vec<u8>) = row?;
-            let Ok(text) = unpack(&packed) else {
-                found.push(format!(
-                    "bundles (channel {channel}, numbers {first} to {last}): packed"
-                ));
-                continue;
-            };
-            let bad =
-                lines(&text).filter(|(it, entry)| decode::<Entry>((it.format, entry)).is_err());
-            found.extend(
-                bad.map(|(it, _)| format!("log (channel {channel}, number {}): entry", it.number)),
-            );
+        let sql = "SELECT id, channel, first_number, last_number, packed FROM bundles";
+        let mut damaged = Vec::new();
+        for bundle in self.stream::<StoredBundle>(query(sql))? {
+            damaged.extend(bundle?.damage());
         }
-        Ok(found)
+        Ok(damaged)
+    }
+}
+
+impl StoredBundle {
+    fn damage(&self) -> Vec<String> {
+        let channel = self.channel.0;
+        let Ok(text) = unpack(&self.packed) else {
+            let numbers = format!("{} to {}", self.first_number.0, self.last_number.0);
+            return vec![format!("bundles (channel {channel}, numbers {numbers}): packed")];
+        };
+        read_lines(&text)
+            .filter(|line| decode::<Entry>(line.columns.format, line.json).is_err())
+            .map(|line| format!("log (channel {channel}, number {}): entry", line.columns.number.0))
+            .collect()
     }
 }

@@ -1,68 +1,92 @@
 //! Campaigns, their channels and their tracks.
+//!
+//! A campaign is one row, which `links` ties to its channels. A campaign that cannot be read is passed
+//! over, and `crossroads check` names it.
 
-use sqlx::query;
+use sqlx::{FromRow, query};
 
-use super::{Author, Bytes, FORMAT, Result, Tx, decode, encode};
-use crate::ids::{CampaignId, ChannelId, ServerId};
+use super::json::{StoredJson, encode};
+use super::{Author, FORMAT, Result, Tx};
+use crate::ids::{CampaignId, ChannelId, ServerId, UserId};
 use crate::rules::model::{Campaign, Counter};
 
 /// The campaign that a channel is part of.
 pub struct Link {
     pub campaign: Campaign,
-    /// Who made it so.
+    /// Who made the channel part of it.
     pub author: Author,
 }
 
-/// One that cannot be read is passed over, and `crossroads check` names it.
-fn campaign((id, format, json): (CampaignId, i64, Bytes)) -> Option<Campaign> {
-    Some(Campaign { id, ..decode((format, json)).ok()? })
+#[derive(FromRow)]
+struct CampaignRow {
+    id: CampaignId,
+    is_over: bool,
+    #[sqlx(flatten)]
+    stored: StoredJson,
+}
+
+impl CampaignRow {
+    fn into_campaign(self) -> Option<Campaign> {
+        let campaign = self.stored.decode().ok()?;
+        Some(Campaign { id: self.id, ..campaign })
+    }
+}
+
+#[derive(FromRow)]
+struct LinkRow {
+    #[sqlx(flatten)]
+    campaign: CampaignRow,
+    author: UserId,
 }
 
 impl Tx<'_> {
-    pub fn add_campaign(&mut self, server: ServerId, it: &Campaign) -> Result<CampaignId> {
+    pub fn add_campaign(&mut self, server: ServerId, campaign: &Campaign) -> Result<CampaignId> {
         let sql = "INSERT INTO campaigns (server, format, campaign) VALUES (?, ?, ?) RETURNING id";
-        self.one(query(sql).bind(server).bind(FORMAT).bind(encode(it)?)).map(|(id,)| id)
+        self.one_value(query(sql).bind(server).bind(FORMAT).bind(encode(campaign)?))
     }
 
-    pub fn save_campaign(&mut self, it: &Campaign) -> Result<()> {
+    pub fn save_campaign(&mut self, campaign: &Campaign) -> Result<()> {
         let sql = "UPDATE campaigns SET format = ?, campaign = ? WHERE id = ?";
-        self.run(query(sql).bind(FORMAT).bind(encode(it)?).bind(it.id))
+        self.run(query(sql).bind(FORMAT).bind(encode(campaign)?).bind(campaign.id))
     }
 
+    /// Ends a campaign, or opens it again.
     pub fn close_campaign(&mut self, id: CampaignId, is_over: bool) -> Result<()> {
         self.run(query("UPDATE campaigns SET is_over = ? WHERE id = ?").bind(is_over).bind(id))
     }
 
-    /// Each with whether it is over, newest first.
+    /// A server's campaigns, newest first, each with whether it is over.
     pub fn campaigns_on(&mut self, server: ServerId) -> Result<Vec<(Campaign, bool)>> {
-        let sql =
-            "SELECT id, format, campaign, is_over FROM campaigns WHERE server = ? ORDER BY id DESC";
-        let rows = self.rows(query(sql).bind(server))?.into_iter();
-        Ok(rows
-            .filter_map(|(id, format, json, is_over)| {
-                Some((campaign((id, format, json))?, is_over))
-            })
-            .collect())
+        let sql = "SELECT id, is_over, format, campaign AS json FROM campaigns
+             WHERE server = ? ORDER BY id DESC";
+        let mut campaigns = Vec::new();
+        for row in self.rows::<CampaignRow>(query(sql).bind(server))? {
+            let is_over = row.is_over;
+            if let Some(campaign) = row.into_campaign() {
+                campaigns.push((campaign, is_over));
+            }
+        }
+        Ok(campaigns)
     }
 
-    /// The one that is played in a channel.
+    /// The campaign that is being played in a channel.
     pub(super) fn link_of(&mut self, channel: ChannelId) -> Result<Option<Link>> {
-        let sql = "SELECT id, format, campaigns.campaign, author FROM links CROSS JOIN campaigns
-             ON id = links.campaign WHERE channel = ? AND NOT is_over";
-        let Some((id, format, json, author)) = self.row(query(sql).bind(channel))? else {
-            return Ok(None);
-        };
-        let author = Author::from_column(author);
-        Ok(campaign((id, format, json)).map(|campaign| Link { campaign, author }))
+        // `CROSS JOIN` makes the planner begin with the channel's links.
+        let sql = "SELECT id, is_over, format, campaigns.campaign AS json, author
+             FROM links CROSS JOIN campaigns ON id = links.campaign
+             WHERE channel = ? AND NOT is_over";
+        let Some(row) = self.row::<LinkRow>(query(sql).bind(channel))? else { return Ok(None) };
+        let author = Author::from_column(row.author);
+        Ok(row.campaign.into_campaign().map(|campaign| Link { campaign, author }))
     }
 
-    /// The one that is played in a channel, and then those that were, newest first.
+    /// The campaign that is being played in a channel, and then those that were, newest first.
     pub fn campaigns_in(&mut self, channel: ChannelId) -> Result<Vec<Campaign>> {
-        let sql =
-            "SELECT id, format, campaigns.campaign FROM links JOIN campaigns ON id = links.campaign
+        let sql = "SELECT id, is_over, format, campaigns.campaign AS json
+             FROM links JOIN campaigns ON id = links.campaign
              WHERE channel = ? ORDER BY is_over, id DESC";
         let rows = self.rows(query(sql).bind(channel))?;
-        Ok(rows.into_iter().filter_map(campaign).collect())
+        Ok(rows.into_iter().filter_map(CampaignRow::into_campaign).collect())
     }
 
     pub fn link_channel(
@@ -85,13 +109,12 @@ impl Tx<'_> {
     }
 
     pub fn tracks(&mut self, id: CampaignId) -> Result<Vec<Counter>> {
-        let sql = "SELECT format, tracks FROM campaigns WHERE id = ?";
-        decode(self.one::<(i64, Bytes)>(query(sql).bind(id))?)
+        let sql = "SELECT format, tracks AS json FROM campaigns WHERE id = ?";
+        self.one::<StoredJson>(query(sql).bind(id))?.decode()
     }
 
     pub fn save_tracks(&mut self, id: CampaignId, tracks: &[Counter]) -> Result<()> {
-        self.run(
-            query("UPDATE campaigns SET tracks = ? WHERE id = ?").bind(encode(&tracks)?).bind(id),
-        )
+        let sql = "UPDATE campaigns SET tracks = ? WHERE id = ?";
+        self.run(query(sql).bind(encode(&tracks)?).bind(id))
     }
 }

@@ -1,31 +1,32 @@
-//! Finding the rows that cannot be read, and clearing a table whose record is one.
+//! Finding the rows that cannot be read, for `crossroads check`.
 
 use serde::de::DeserializeOwned;
-use sqlx::{AssertSqlSafe, query};
+use sqlx::{AssertSqlSafe, FromRow, query};
 
+use super::json::decode;
 use super::packing::unpack;
 use super::upgrade::rewritten;
-use super::{Bytes, FORMAT, LogFilter, Result, Tx, decode};
-use crate::ids::{ChannelId, LogNumber, PostNumber, RollNumber, UserId};
+use super::{FORMAT, Result, Tx};
+use crate::ids::UserId;
 use crate::rules::model::{Campaign, Counter, Encounter, Entry, Orders, Sheet};
 
-/// Whether a value of this format can be read.
+/// A test of whether a stored value can be read, given its format and its bytes.
 #[derive(Clone, Copy)]
 pub struct Readable(fn(i64, &[u8]) -> bool);
 
 impl Readable {
-    const TEXT: Self = Self(|_, bytes| str::from_utf8(bytes).is_ok());
+    const TEXT: Self = Self(|_format, bytes| str::from_utf8(bytes).is_ok());
+
+    pub const fn json<T: DeserializeOwned>() -> Self {
+        Self(|format, json| decode::<T>(format, json).is_ok())
+    }
 
     pub(super) fn reads(self, format: i64, bytes: &[u8]) -> bool {
         self.0(format, bytes)
     }
-
-    pub const fn json<T: DeserializeOwned>() -> Self {
-        Self(|format, json| decode::<T>((format, json)).is_ok())
-    }
 }
 
-/// The stored values whose types belong to the layer above.
+/// The tests for those stored values whose types belong to the layer above the store.
 pub struct Types {
     pub record: Readable,
     pub step: Readable,
@@ -33,17 +34,28 @@ pub struct Types {
     pub import: Readable,
 }
 
-/// A column of JSON, which has `format` beside it.
+/// A column whose values may be unreadable.
 pub(super) struct JsonColumn {
+    /// The SQL table.
     pub table: &'static str,
+    /// The columns that tell its rows apart.
     pub key: &'static [&'static str],
     pub name: &'static str,
     pub readable: Readable,
 }
 
+const fn column(
+    table: &'static str,
+    key: &'static [&'static str],
+    name: &'static str,
+    readable: Readable,
+) -> JsonColumn {
+    JsonColumn { table, key, name, readable }
+}
+
 impl Types {
+    /// Every column of JSON that has `format` beside it.
     pub(super) fn columns(&self) -> [JsonColumn; 10] {
-        let column = |table, key, name, readable| JsonColumn { table, key, name, readable };
         [
             column("tables", &["channel"], "record", self.record),
             column("undo", &["channel", "id"], "step", self.step),
@@ -59,64 +71,90 @@ impl Types {
     }
 }
 
+/// The values that are the same in every format.
+const COLUMNS_WITHOUT_A_FORMAT: [JsonColumn; 5] = [
+    column("waits", &["channel"], "users", Readable::json::<Vec<UserId>>()),
+    column("characters", &["id"], "name", Readable::TEXT),
+    column("encounters", &["rowid"], "name", Readable::TEXT),
+    column("conflicts", &["channel", "ticket"], "name || system", Readable::TEXT),
+    column("settings", &["server", "channel"], "name || value", Readable::TEXT),
+];
+
+/// One value of a column that is being checked.
+#[derive(FromRow)]
+struct CheckedValue {
+    /// Its row's key in words, such as `channel 1, number 2`.
+    label: String,
+    format: i64,
+    bytes: Vec<u8>,
+    /// For an undo step that has been compressed.
+    packed: Option<Vec<u8>>,
+}
+
+impl CheckedValue {
+    /// A value in an older format is sound if the upgrade would make it readable.
+    fn is_sound(&self, column: &JsonColumn) -> bool {
+        let bytes = match &self.packed {
+            Some(packed) => &unpack(packed).unwrap_or_default(),
+            None => &self.bytes,
+        };
+        match self.format {
+            1 => rewritten(column.table, bytes, &Default::default())
+                .is_some_and(|upgraded| column.readable.reads(FORMAT, upgraded.as_bytes())),
+            format => column.readable.reads(format, bytes),
+        }
+    }
+}
+
 impl Tx<'_> {
-    /// Names each value that cannot be read, in whichever of the tables this schema has.
+    /// Names each value that cannot be read. The database may have an older schema, with fewer SQL tables.
     pub(super) fn damaged_rows(&mut self, types: &Types) -> Result<Vec<String>> {
-        let (mut found, own) = (Vec::new(), FORMAT.to_string());
-        let tables = self.names_in_schema()?;
-        let is_packed = tables.iter().any(|name| name == "bundles");
-        let json = types.columns().map(|it| (it.table, it.key, "format", it.name, it.readable));
-        let others: [(_, &[&str], &str, _, _); 5] = [
-            ("waits", &["channel"], &own, "users", Readable::json::<Vec<UserId>>()),
-            ("characters", &["id"], &own, "name", Readable::TEXT),
-            ("encounters", &["rowid"], &own, "name", Readable::TEXT),
-            ("conflicts", &["channel", "ticket"], &own, "name || system", Readable::TEXT),
-            ("settings", &["server", "channel"], &own, "name || value", Readable::TEXT),
-        ];
-        for (table, key, format, column, readable) in json.into_iter().chain(others) {
-            if tables.iter().all(|name| name != table) {
-                continue;
-            }
-            let key: Vec<String> = key.iter().map(|part| format!("'{part} ' || {part}")).collect();
-            let packed = if table == "undo" && is_packed { "packed" } else { "NULL" };
-            let sql = format!(
-                "SELECT {}, {format}, {column}, {packed} FROM {table}",
-                key.join(" || ', ' || ")
-            );
-            for row in self.stream(query(AssertSqlSafe(sql)))? {
-                let (key, format, Bytes(bytes), packed): (String, i64, _, Option<Vec<u8>>) = row?;
-                let bytes = packed.map_or(bytes, |it| unpack(&it).unwrap_or_default());
-                let is_sound = match format {
-                    1 => rewritten(table, &bytes, &Default::default())
-                        .is_some_and(|new| readable.reads(FORMAT, new.as_bytes())),
-                    _ => readable.reads(format, &bytes),
-                };
-                found.extend((!is_sound).then(|| format!("{table} ({key}): {column}")));
+        let schema = self.names_in_schema()?;
+        let exists = |table: &str| schema.iter().any(|name| name == table);
+        // The migration that added bundles also gave undo steps their `packed` column.
+        let has_packing = exists("bundles");
+
+        let mut damaged = Vec::new();
+        for column in types.columns() {
+            if exists(column.table) {
+                let packed = if has_packing && column.table == "undo" { "packed" } else { "NULL" };
+                damaged.extend(self.damaged_values(&column, "format", packed)?);
             }
         }
-        if is_packed {
-            found.extend(self.damaged_bundles()?);
+        for column in COLUMNS_WITHOUT_A_FORMAT {
+            if exists(column.table) {
+                damaged.extend(self.damaged_values(&column, &FORMAT.to_string(), "NULL")?);
+            }
         }
-        Ok(found)
+        if has_packing {
+            damaged.extend(self.damaged_bundles()?);
+        }
+        Ok(damaged)
     }
 
-    /// The last numbers that a table has given out, by everything but its record.
-    pub fn last_numbers(
+    /// `format_sql` and `packed_sql` are the expressions that give those fields of a [`CheckedValue`].
+    fn damaged_values(
         &mut self,
-        channel: ChannelId,
-    ) -> Result<(LogNumber, PostNumber, RollNumber)> {
-        let sql =
-            "SELECT max(post) FROM (SELECT max(post) AS post FROM deliveries WHERE channel = ?1
-             UNION SELECT max(number) FROM outbox WHERE channel = ?1)";
-        let (post,): (Option<PostNumber>,) = self.one(query(sql).bind(channel))?;
-        let (mut filter, mut last, mut roll) = (LogFilter::default(), None, None);
-        while roll.is_none() {
-            let (found, _) = self.unlinked_entries(channel, &filter, 1000)?;
-            let Some(oldest) = found.last() else { break };
-            (filter.before, last) =
-                (Some(oldest.number), last.or(found.first().map(|it| it.number)));
-            roll = found.iter().filter_map(|it| it.entry.number()).max();
+        column: &JsonColumn,
+        format_sql: &str,
+        packed_sql: &str,
+    ) -> Result<Vec<String>> {
+        let JsonColumn { table, key, name, .. } = column;
+        let key_parts: Vec<String> =
+            key.iter().map(|part| format!("'{part} ' || {part}")).collect();
+        let label_sql = key_parts.join(" || ', ' || ");
+        let sql = format!(
+            "SELECT {label_sql} AS label, {format_sql} AS format, {name} AS bytes, {packed_sql} AS packed
+             FROM {table}"
+        );
+
+        let mut damaged = Vec::new();
+        for value in self.stream::<CheckedValue>(query(AssertSqlSafe(sql)))? {
+            let value = value?;
+            if !value.is_sound(column) {
+                damaged.push(format!("{table} ({}): {name}", value.label));
+            }
         }
-        Ok((last.unwrap_or_default(), post.unwrap_or_default(), roll.unwrap_or_default()))
+        Ok(damaged)
     }
 }

@@ -39,13 +39,13 @@ pub struct Database {
 #[error("cannot use the database {}: {problem}", path.display())]
 pub struct DatabaseError {
     path: PathBuf,
-    problem: Problem,
+    problem: DatabaseProblem,
 }
 
 const WRITABLE: &str = "Check that its folder exists and that this user can write to both, or set DATABASE_URL to another path.";
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Problem {
+pub(super) enum DatabaseProblem {
     #[error("{0}. {WRITABLE}")]
     Store(#[from] StoreError),
     #[error("{0}. {WRITABLE}")]
@@ -113,10 +113,10 @@ impl Database {
 
     pub fn back_up(&self, destination: &Path) -> Result<(), DatabaseError> {
         if !self.path().exists() {
-            return Err(self.error(Problem::Missing));
+            return Err(self.error(DatabaseProblem::Missing));
         }
         if destination.exists() {
-            return Err(self.error(Problem::BackupExists(destination.to_owned())));
+            return Err(self.error(DatabaseProblem::BackupExists(destination.to_owned())));
         }
         self.copy_to(destination).map_err(|problem| self.error(problem))
     }
@@ -130,7 +130,7 @@ impl Database {
         with_suffix(&self.path(), suffix)
     }
 
-    pub(super) fn error(&self, problem: Problem) -> DatabaseError {
+    pub(super) fn error(&self, problem: DatabaseProblem) -> DatabaseError {
         DatabaseError { path: self.path(), problem }
     }
 
@@ -156,7 +156,7 @@ impl Database {
             .pragma("temp_store", "MEMORY")
     }
 
-    fn try_open(&self) -> Result<(SqliteConnection, File), Problem> {
+    fn try_open(&self) -> Result<(SqliteConnection, File), DatabaseProblem> {
         let lock_file = self.claim()?;
 
         let version = self.version()?;
@@ -173,24 +173,24 @@ impl Database {
     }
 
     /// The lock is on a file of its own, since closing the database would release SQLite's locks.
-    fn claim(&self) -> Result<File, Problem> {
+    fn claim(&self) -> Result<File, DatabaseProblem> {
         let file = File::options().create(true).append(true).open(self.beside(".lock"))?;
         match file.try_lock() {
             Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => Err(Problem::InUse),
+            Err(TryLockError::WouldBlock) => Err(DatabaseProblem::InUse),
             Err(TryLockError::Error(error)) => Err(error.into()),
         }
     }
 
     /// The version of the database's schema, or 0 if it has yet to be created.
-    fn version(&self) -> Result<i64, Problem> {
+    fn version(&self) -> Result<i64, DatabaseProblem> {
         if !self.path().exists() {
             return Ok(0);
         }
         with_connection(&self.reader_options(), migrations::version_of)
     }
 
-    fn try_check(&self, types: &Types) -> Result<String, Problem> {
+    fn try_check(&self, types: &Types) -> Result<String, DatabaseProblem> {
         let path = self.path();
         if !path.exists() {
             let trial = self.beside(".check");
@@ -210,12 +210,15 @@ impl Database {
     }
 
     /// Copies one instant's contents. The copy gets its name only once it is whole and on the disk.
-    fn copy_to(&self, destination: &Path) -> Result<(), Problem> {
+    fn copy_to(&self, destination: &Path) -> Result<(), DatabaseProblem> {
         let partial = with_suffix(destination, ".partial");
         with_connection(&self.reader_options(), |reader| {
             self.write_copy(reader, &partial, destination).map_err(|error| {
                 fs::remove_file(&partial).ok();
-                Problem::CopyFailed { path: destination.to_owned(), reason: error.to_string() }
+                DatabaseProblem::CopyFailed {
+                    path: destination.to_owned(),
+                    reason: error.to_string(),
+                }
             })
         })
     }
@@ -240,10 +243,10 @@ impl Database {
     }
 }
 
-fn parse_url(url: &str) -> Result<SqliteConnectOptions, Problem> {
+fn parse_url(url: &str) -> Result<SqliteConnectOptions, DatabaseProblem> {
     if !url.starts_with("sqlite:") {
         if url.is_empty() || url == ":memory:" {
-            return Err(Problem::NotAFile);
+            return Err(DatabaseProblem::NotAFile);
         }
         return Ok(SqliteConnectOptions::new().filename(url));
     }
@@ -251,7 +254,7 @@ fn parse_url(url: &str) -> Result<SqliteConnectOptions, Problem> {
     let (location, options) = url.split_once('?').unwrap_or((url, ""));
     for option in options.split_terminator('&') {
         if !ALLOWED_OPTIONS.contains(&option) {
-            return Err(Problem::UnusableOption(option.to_owned()));
+            return Err(DatabaseProblem::UnusableOption(option.to_owned()));
         }
     }
 
@@ -259,7 +262,7 @@ fn parse_url(url: &str) -> Result<SqliteConnectOptions, Problem> {
     // sqlx makes up a name for a database in memory, unless `:memory:` was percent-encoded.
     let file = parsed.get_filename();
     if location.ends_with(":memory:") || file == ":memory:" || file == "" {
-        return Err(Problem::NotAFile);
+        return Err(DatabaseProblem::NotAFile);
     }
     Ok(parsed)
 }
@@ -271,15 +274,15 @@ fn connect(options: &SqliteConnectOptions) -> Result<SqliteConnection> {
 /// Closes the connection before it returns. One that is only dropped closes later, on its own thread.
 fn with_connection<T>(
     options: &SqliteConnectOptions,
-    work: impl FnOnce(&mut SqliteConnection) -> Result<T, Problem>,
-) -> Result<T, Problem> {
+    work: impl FnOnce(&mut SqliteConnection) -> Result<T, DatabaseProblem>,
+) -> Result<T, DatabaseProblem> {
     let mut connection = connect(options)?;
     let outcome = work(&mut connection);
     block_on(connection.close()).map_err(StoreError::Sql)?;
     outcome
 }
 
-fn migrate_and_try_writing(writer: &mut SqliteConnection) -> Result<(), Problem> {
+fn migrate_and_try_writing(writer: &mut SqliteConnection) -> Result<(), DatabaseProblem> {
     migrations::run(writer)?;
     Ok(try_writing(writer)?)
 }
@@ -289,18 +292,18 @@ fn try_writing(connection: &mut SqliteConnection) -> Result<()> {
     Tx::to_write(connection)?.run(query("CREATE TABLE probe (id INTEGER)"))
 }
 
-fn check_contents(connection: &mut SqliteConnection, types: &Types) -> Result<(), Problem> {
+fn check_contents(connection: &mut SqliteConnection, types: &Types) -> Result<(), DatabaseProblem> {
     let integrity_check = query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *connection);
     let verdict: String = block_on(integrity_check).map_err(StoreError::Sql)?;
     if verdict != "ok" {
-        return Err(Problem::Damaged(verdict.replace('\n', " ")));
+        return Err(DatabaseProblem::Damaged(verdict.replace('\n', " ")));
     }
 
     try_writing(connection)?;
 
     let damaged_rows = Tx::to_read(connection)?.damaged_rows(types)?;
     if !damaged_rows.is_empty() {
-        return Err(Problem::DamagedRows(damaged_rows));
+        return Err(DatabaseProblem::DamagedRows(damaged_rows));
     }
     Ok(())
 }
@@ -330,11 +333,11 @@ mod tests {
     #[test]
     fn an_address_under_which_data_might_be_lost_is_refused() {
         for url in ["", ":memory:", "sqlite:", "sqlite::memory:", "sqlite://%3Amemory%3A"] {
-            assert!(matches!(parse_url(url), Err(Problem::NotAFile)), "{url}");
+            assert!(matches!(parse_url(url), Err(DatabaseProblem::NotAFile)), "{url}");
         }
         for option in ["mode=memory", "immutable=1", "vfs=memdb"] {
             let url = format!("sqlite:bot.db?{option}");
-            assert!(matches!(parse_url(&url), Err(Problem::UnusableOption(_))), "{url}");
+            assert!(matches!(parse_url(&url), Err(DatabaseProblem::UnusableOption(_))), "{url}");
         }
     }
 }

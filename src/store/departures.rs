@@ -1,12 +1,14 @@
-//! Servers that the bot has been removed from, and channels that are gone.
+//! Servers that the bot has been removed from, and the erasing of their data.
 
 use jiff::Timestamp;
-use sqlx::{AssertSqlSafe, Encode, Sqlite, Type, query};
+use sqlx::{AssertSqlSafe, query};
 
+use super::json::encode;
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId};
 
-const BY_CHANNEL: &[&str] = &[
+/// The SQL tables whose rows belong to a channel.
+const KEPT_BY_CHANNEL: &[&str] = &[
     "places",
     "log",
     "bundles",
@@ -20,8 +22,10 @@ const BY_CHANNEL: &[&str] = &[
     "conflicts",
     "tables",
 ];
-/// Orders go with their characters, and links with their campaigns.
-const BY_SERVER: &[&str] = &[
+
+/// The SQL tables whose rows belong to a server. Orders and healings are deleted with their characters,
+/// and links with their campaigns.
+const KEPT_BY_SERVER: &[&str] = &[
     "visits",
     "gifts",
     "games",
@@ -37,25 +41,24 @@ const BY_SERVER: &[&str] = &[
 ];
 
 impl Tx<'_> {
-    /// Every command that stores anything stores its table too.
+    /// Every server of which anything is stored, since a command that stores anything stores its table too.
     pub fn servers(&mut self) -> Result<Vec<ServerId>> {
-        let sql = "SELECT server FROM tables UNION SELECT server FROM departures";
-        self.column(query(sql))
+        self.column(query("SELECT server FROM tables UNION SELECT server FROM departures"))
     }
 
     pub fn channels(&mut self, server: ServerId) -> Result<Vec<ChannelId>> {
         self.column(query("SELECT channel FROM tables WHERE server = ?").bind(server))
     }
 
-    /// One that is already noted keeps its time.
-    pub fn note_departures(&mut self, servers: &[ServerId], at: Timestamp) -> Result<()> {
+    /// A departure that is already noted keeps its time.
+    pub fn note_departures(&mut self, servers: &[ServerId], now: Timestamp) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO departures (server, at) SELECT value, ? FROM json_each(?)";
-        self.run(query(sql).bind(at.as_second()).bind(super::encode(&servers)?))
+        self.run(query(sql).bind(now.as_second()).bind(encode(&servers)?))
     }
 
     pub fn cancel_departures(&mut self, servers: &[ServerId]) -> Result<()> {
         let sql = "DELETE FROM departures WHERE server IN (SELECT value FROM json_each(?))";
-        self.run(query(sql).bind(super::encode(&servers)?))
+        self.run(query(sql).bind(encode(&servers)?))
     }
 
     pub fn departed_before(&mut self, time: Timestamp) -> Result<Vec<ServerId>> {
@@ -63,24 +66,18 @@ impl Tx<'_> {
     }
 
     pub fn erase_channel(&mut self, channel: ChannelId) -> Result<()> {
-        self.erase(BY_CHANNEL, "channel", channel)
+        for sql_table in KEPT_BY_CHANNEL {
+            let sql = format!("DELETE FROM {sql_table} WHERE channel = ?");
+            self.run(query(AssertSqlSafe(sql)).bind(channel))?;
+        }
+        Ok(())
     }
 
-    /// What is left once its channels have been erased.
+    /// Erases what is left of a server once its channels have been erased.
     pub fn erase_server(&mut self, server: ServerId) -> Result<()> {
-        self.erase(BY_SERVER, "server", server)
-    }
-
-    fn erase(
-        &mut self,
-        tables: &[&'static str],
-        column: &'static str,
-        id: impl Copy + for<'q> Encode<'q, Sqlite> + Type<Sqlite>,
-    ) -> Result<()> {
-        for table in tables {
-            self.run(
-                query(AssertSqlSafe(format!("DELETE FROM {table} WHERE {column} = ?"))).bind(id),
-            )?;
+        for sql_table in KEPT_BY_SERVER {
+            let sql = format!("DELETE FROM {sql_table} WHERE server = ?");
+            self.run(query(AssertSqlSafe(sql)).bind(server))?;
         }
         Ok(())
     }

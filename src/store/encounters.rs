@@ -2,7 +2,8 @@
 
 use sqlx::query;
 
-use super::{FORMAT, Result, Tx, decode, encode};
+use super::json::{StoredJson, encode};
+use super::{FORMAT, Result, Tx};
 use crate::ids::{ServerId, UserId};
 use crate::rules::model::Encounter;
 
@@ -12,10 +13,11 @@ impl Tx<'_> {
         self.column(query(sql).bind(server).bind(owner))
     }
 
+    /// `name` must be one of [`encounter_names`](Self::encounter_names).
     pub fn encounter(&mut self, server: ServerId, owner: UserId, name: &str) -> Result<Encounter> {
-        let sql =
-            "SELECT format, encounter FROM encounters WHERE server = ? AND owner = ? AND name = ?";
-        decode(self.one::<(i64, String)>(query(sql).bind(server).bind(owner).bind(name))?)
+        let sql = "SELECT format, encounter AS json FROM encounters
+             WHERE server = ? AND owner = ? AND name = ?";
+        self.one::<StoredJson>(query(sql).bind(server).bind(owner).bind(name))?.decode()
     }
 
     pub fn add_encounter(
@@ -24,15 +26,11 @@ impl Tx<'_> {
         owner: UserId,
         encounter: &Encounter,
     ) -> Result<()> {
-        let sql = "INSERT INTO encounters (server, owner, name, format, encounter) VALUES (?, ?, ?, ?, ?)";
-        self.run(
-            query(sql)
-                .bind(server)
-                .bind(owner)
-                .bind(encounter.name.as_str())
-                .bind(FORMAT)
-                .bind(encode(encounter)?),
-        )
+        let name = encounter.name.as_str();
+        let json = encode(encounter)?;
+        let sql = "INSERT INTO encounters (server, owner, name, format, encounter)
+             VALUES (?, ?, ?, ?, ?)";
+        self.run(query(sql).bind(server).bind(owner).bind(name).bind(FORMAT).bind(json))
     }
 
     pub fn delete_encounter(&mut self, server: ServerId, owner: UserId, name: &str) -> Result<()> {

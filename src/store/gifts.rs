@@ -1,16 +1,23 @@
 //! Characters who have been given away, each with the copy that their giver kept.
 
-use sqlx::query;
+use sqlx::{FromRow, query};
 
 use super::{Result, Tx};
 use crate::ids::{CampaignId, CharacterId, GiftId, ServerId};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, FromRow)]
 pub struct Gift {
-    /// Where it was made. That campaign's tables go on with the new owner.
+    /// Where the gift was made. That campaign's tables go on with the new owner, and others with the copy.
     pub campaign: CampaignId,
     pub character: CharacterId,
     pub copy: CharacterId,
+}
+
+#[derive(FromRow)]
+struct GiftRow {
+    id: GiftId,
+    #[sqlx(flatten)]
+    gift: Gift,
 }
 
 impl Tx<'_> {
@@ -21,8 +28,9 @@ impl Tx<'_> {
 
     /// Oldest first.
     pub fn gifts_after(&mut self, server: ServerId, last: GiftId) -> Result<Vec<(GiftId, Gift)>> {
-        let sql = "SELECT id, campaign, character, copy FROM gifts WHERE server = ? AND id > ? ORDER BY id";
-        let gift = |(id, campaign, character, copy)| (id, Gift { campaign, character, copy });
-        Ok(self.rows(query(sql).bind(server).bind(last))?.into_iter().map(gift).collect())
+        let sql = "SELECT id, campaign, character, copy FROM gifts
+             WHERE server = ? AND id > ? ORDER BY id";
+        let rows: Vec<GiftRow> = self.rows(query(sql).bind(server).bind(last))?;
+        Ok(rows.into_iter().map(|row| (row.id, row.gift)).collect())
     }
 }

@@ -1,10 +1,11 @@
-//! The one import that each user may have waiting for their word.
+//! The one import of characters that each user may have previewed and not yet confirmed.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::query;
 
-use super::{FORMAT, Result, Tx, decode, encode};
+use super::json::{StoredJson, encode};
+use super::{FORMAT, Result, Tx};
 use crate::ids::{ChannelId, ServerId, Ticket, UserId};
 
 /// Whose import it is, and which button confirms it.
@@ -17,25 +18,26 @@ pub struct ImportKey {
 }
 
 impl Tx<'_> {
+    /// Replaces any import that the owner had waiting on this server.
     pub fn keep_import(&mut self, key: ImportKey, plan: &impl Serialize) -> Result<()> {
-        let sql = "INSERT OR REPLACE INTO imports (server, owner, channel, ticket, format, plan) VALUES (?, ?, ?, ?, ?, ?)";
-        self.run(
-            query(sql)
-                .bind(key.server)
-                .bind(key.owner)
-                .bind(key.channel)
-                .bind(key.ticket)
-                .bind(FORMAT)
-                .bind(encode(plan)?),
-        )
+        let sql = "INSERT OR REPLACE INTO imports (server, owner, channel, ticket, format, plan)
+             VALUES (?, ?, ?, ?, ?, ?)";
+        let insert = query(sql)
+            .bind(key.server)
+            .bind(key.owner)
+            .bind(key.channel)
+            .bind(key.ticket)
+            .bind(FORMAT)
+            .bind(encode(plan)?);
+        self.run(insert)
     }
 
+    /// Deletes the import, and returns its plan.
     pub fn take_import<T: DeserializeOwned>(&mut self, key: ImportKey) -> Result<Option<T>> {
-        let sql = "DELETE FROM imports WHERE server = ? AND owner = ? AND channel = ? AND ticket = ? RETURNING format, plan";
-        self.row::<(i64, String)>(
-            query(sql).bind(key.server).bind(key.owner).bind(key.channel).bind(key.ticket),
-        )?
-        .map(decode)
-        .transpose()
+        let sql =
+            "DELETE FROM imports WHERE server = ? AND owner = ? AND channel = ? AND ticket = ?
+             RETURNING format, plan AS json";
+        let delete = query(sql).bind(key.server).bind(key.owner).bind(key.channel).bind(key.ticket);
+        self.row(delete)?.map(StoredJson::decode).transpose()
     }
 }

@@ -1,11 +1,15 @@
-//! Writing each table's log. Entries are marked when undone, never removed.
+//! Writing each table's log. Entries are marked when they are undone or corrected, and never removed.
+//!
+//! An entry has a number in its table's log. In a campaign it also has a place in the campaign's one
+//! log, by which recaps and exports read.
 
 use std::ops::Range;
 
 use jiff::Timestamp;
-use sqlx::query;
+use sqlx::{FromRow, query};
 
-use super::{FORMAT, Result, Tx, encode};
+use super::json::encode;
+use super::{FORMAT, Result, Tx};
 use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, RollNumber, Ticket, UserId};
 use crate::rules::model::Entry;
 use crate::text::Typed;
@@ -21,9 +25,11 @@ pub struct Stamp {
     pub at: Timestamp,
 }
 
-#[derive(Clone)]
+/// A conflict or a scene that a table has had, by which its entries can be found.
+#[derive(Clone, FromRow)]
 pub struct PastConflict {
     pub ticket: Ticket,
+    #[sqlx(try_from = "String")]
     pub name: Typed,
     pub system: String,
 }
@@ -36,44 +42,41 @@ impl Tx<'_> {
         post: Option<PostNumber>,
         entry: &Entry,
     ) -> Result<()> {
-        let Stamp { channel, user, campaign, .. } = stamp;
-        let (at, entry, (conflict, round)) =
-            (stamp.at.as_second(), encode(entry)?, stamp.during.unzip());
-        let sql = "INSERT INTO log (channel, number, conflict, round, user, at, format, entry, post, campaign, place)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?10 ISNULL, NULL, 1 + max(
-                coalesce((SELECT max(place) FROM log WHERE campaign = ?10), 0),
-                coalesce((SELECT max(last_place) FROM bundles WHERE campaign = ?10), 0))))";
-        self.run(
-            query(sql)
-                .bind(channel)
-                .bind(number)
-                .bind(conflict)
-                .bind(round)
-                .bind(user)
-                .bind(at)
-                .bind(FORMAT)
-                .bind(entry)
-                .bind(post)
-                .bind(campaign),
-        )
+        let (conflict, round) = stamp.during.unzip();
+        let sql = "INSERT INTO log (
+                 channel, number, conflict, round, user, at, format, entry, post, campaign, place
+             ) VALUES (
+                 ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,
+                 iif(?10 IS NULL, NULL, 1 + max(
+                     coalesce((SELECT max(place) FROM log WHERE campaign = ?10), 0),
+                     coalesce((SELECT max(last_place) FROM bundles WHERE campaign = ?10), 0)
+                 ))
+             )";
+        let insert = query(sql)
+            .bind(stamp.channel)
+            .bind(number)
+            .bind(conflict)
+            .bind(round)
+            .bind(stamp.user)
+            .bind(stamp.at.as_second())
+            .bind(FORMAT)
+            .bind(encode(entry)?)
+            .bind(post)
+            .bind(stamp.campaign);
+        self.run(insert)
     }
 
-    /// A scene counts as one too.
-    pub fn note_conflict(&mut self, channel: ChannelId, it: PastConflict) -> Result<()> {
+    pub fn note_conflict(&mut self, channel: ChannelId, conflict: PastConflict) -> Result<()> {
+        let PastConflict { ticket, name, system } = conflict;
         let sql =
             "INSERT OR IGNORE INTO conflicts (channel, ticket, name, system) VALUES (?, ?, ?, ?)";
-        self.run(query(sql).bind(channel).bind(it.ticket).bind(it.name.as_str()).bind(it.system))
+        self.run(query(sql).bind(channel).bind(ticket).bind(name.as_str()).bind(system))
     }
 
     /// Oldest first.
     pub fn conflicts(&mut self, channel: ChannelId) -> Result<Vec<PastConflict>> {
         let sql = "SELECT ticket, name, system FROM conflicts WHERE channel = ? ORDER BY ticket";
-        let conflict = |(ticket, name, system): (_, String, _)| PastConflict {
-            ticket,
-            name: name.into(),
-            system,
-        };
-        Ok(self.rows(query(sql).bind(channel))?.into_iter().map(conflict).collect())
+        self.rows(query(sql).bind(channel))
     }
 
     pub fn rewrite_entry(
@@ -82,14 +85,15 @@ impl Tx<'_> {
         number: LogNumber,
         entry: &Entry,
     ) -> Result<()> {
-        let (entry, opened) = (encode(entry)?, self.unbundle(channel, number..=number)?);
+        let json = encode(entry)?;
+        let unbundled = self.unbundle(channel, number..=number)?;
         let sql = "UPDATE log SET entry = ? WHERE channel = ? AND number = ?";
-        self.run(query(sql).bind(entry).bind(channel).bind(number))?;
-        self.bundle(channel, opened)
+        self.run(query(sql).bind(json).bind(channel).bind(number))?;
+        self.bundle(channel, unbundled)
     }
 
-    /// The entries from `since` on that still stand and tell these rolls, or what they did to a target
-    /// who made none.
+    /// The entries from `since` on that still stand, and that tell either one of these rolls or what it
+    /// did to a target who did not roll in answer.
     pub fn tellings(
         &mut self,
         channel: ChannelId,
@@ -97,12 +101,21 @@ impl Tx<'_> {
         rolls: &[RollNumber],
     ) -> Result<Vec<LogNumber>> {
         self.unbundle(channel, since..=*LogNumber::ALL.end())?;
-        let sql = "WITH recent AS (SELECT number, entry ->> '$.roll.number' AS roll, entry ->> 'action' AS action,
-                 entry -> '$.fact.Answered' NOTNULL AS answers FROM log
-                 WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)),
-             rolls AS (SELECT * FROM recent WHERE roll IN (SELECT value FROM json_each(?)))
-             SELECT number FROM rolls UNION
-             SELECT number FROM recent WHERE roll ISNULL AND answers AND action IN (SELECT action FROM rolls WHERE NOT answers)";
+        let sql = "WITH recent AS (
+                 SELECT number,
+                     entry ->> '$.roll.number' AS roll,
+                     entry ->> 'action' AS action,
+                     entry -> '$.fact.Answered' IS NOT NULL AS is_an_answer
+                 FROM log
+                 WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)
+             ), rolls AS (
+                 SELECT * FROM recent WHERE roll IN (SELECT value FROM json_each(?))
+             )
+             SELECT number FROM rolls
+             UNION
+             SELECT number FROM recent
+             WHERE roll IS NULL AND is_an_answer
+                 AND action IN (SELECT action FROM rolls WHERE NOT is_an_answer)";
         self.column(query(sql).bind(channel).bind(since).bind(encode(&rolls)?))
     }
 
@@ -111,29 +124,36 @@ impl Tx<'_> {
         &mut self,
         channel: ChannelId,
         numbers: &[LogNumber],
-        are: bool,
+        are_corrected: bool,
     ) -> Result<Vec<PostNumber>> {
-        if let Some((&first, &last)) = numbers.iter().min().zip(numbers.iter().max()) {
-            self.unbundle(channel, first..=last)?;
-        }
+        let Some(&first) = numbers.iter().min() else { return Ok(Vec::new()) };
+        let last = numbers.iter().copied().max().unwrap_or(first);
+        self.unbundle(channel, first..=last)?;
+
         let sql = "UPDATE log SET undone = iif(?, 2, 0)
-             WHERE channel = ? AND number IN (SELECT value FROM json_each(?)) RETURNING post";
-        let posts: Vec<Option<_>> =
-            self.column(query(sql).bind(are).bind(channel).bind(encode(&numbers)?))?;
+             WHERE channel = ? AND number IN (SELECT value FROM json_each(?))
+             RETURNING post";
+        let posts: Vec<Option<PostNumber>> =
+            self.column(query(sql).bind(are_corrected).bind(channel).bind(encode(&numbers)?))?;
         Ok(posts.into_iter().flatten().collect())
     }
 
-    /// Returns the posts that tell a roll or an action among them.
+    /// Returns the posts that tell a roll or an action among these entries.
     pub fn mark_undone(
         &mut self,
         channel: ChannelId,
         numbers: Range<LogNumber>,
     ) -> Result<Vec<PostNumber>> {
         self.unbundle(channel, numbers.start..=numbers.end)?;
-        let sql =
-        "UPDATE log SET undone = 1 WHERE channel = ? AND number >= ? AND number < ?
-         RETURNING iif(json_valid(entry) AND coalesce(entry -> 'roll', entry -> 'action') NOTNULL, post, NULL)";
-        let posts: Vec<Option<_>> =
+
+        let sql = "UPDATE log SET undone = 1
+             WHERE channel = ? AND number >= ? AND number < ?
+             RETURNING iif(
+                 json_valid(entry) AND coalesce(entry -> 'roll', entry -> 'action') IS NOT NULL,
+                 post,
+                 NULL
+             )";
+        let posts: Vec<Option<PostNumber>> =
             self.column(query(sql).bind(channel).bind(numbers.start).bind(numbers.end))?;
         Ok(posts.into_iter().flatten().collect())
     }

@@ -8,7 +8,7 @@ use futures_executor::block_on;
 use sqlx::migrate::Migrator;
 use sqlx::{SqliteConnection, query};
 
-use super::database::Problem;
+use super::database::DatabaseProblem;
 use super::{Result, Tx};
 
 static MIGRATOR: Migrator = sqlx::migrate!();
@@ -19,34 +19,34 @@ pub fn latest_version() -> i64 {
 }
 
 /// Runs those that a database has not had, each in a transaction of its own.
-pub fn run(connection: &mut SqliteConnection) -> Result<(), Problem> {
-    block_on(MIGRATOR.run(connection)).map_err(Problem::Migration)
+pub fn run(connection: &mut SqliteConnection) -> Result<(), DatabaseProblem> {
+    block_on(MIGRATOR.run(connection)).map_err(DatabaseProblem::Migration)
 }
 
 /// The last migration that a database has had, or 0 if it is empty.
 ///
 /// This refuses a database that the migrator would refuse, but by reading only. So `crossroads check`
 /// can ask, and a start that is refused leaves the file as it was.
-pub fn version_of(connection: &mut SqliteConnection) -> Result<i64, Problem> {
+pub fn version_of(connection: &mut SqliteConnection) -> Result<i64, DatabaseProblem> {
     let mut tx = Tx::to_read(connection)?;
     let tables = tx.names_in_schema()?;
     if tables.is_empty() {
         return Ok(0);
     }
     if !tables.iter().any(|name| name == "_sqlx_migrations") {
-        return Err(Problem::Foreign);
+        return Err(DatabaseProblem::Foreign);
     }
 
     let version = tx.one_value(query("SELECT coalesce(max(version), 0) FROM _sqlx_migrations"))?;
     if version > latest_version() {
-        return Err(Problem::Newer(version));
+        return Err(DatabaseProblem::Newer(version));
     }
 
     for migration in MIGRATOR.iter() {
         let sql = "SELECT checksum FROM _sqlx_migrations WHERE version = ?";
         let checksum: Option<Vec<u8>> = tx.value(query(sql).bind(migration.version))?;
         if checksum.is_some_and(|checksum| checksum != *migration.checksum) {
-            return Err(Problem::ChangedMigration(migration.version));
+            return Err(DatabaseProblem::ChangedMigration(migration.version));
         }
     }
     Ok(version)
@@ -100,6 +100,6 @@ mod tests {
         let mut connection = migrated_in_memory();
         let sql = "UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 3";
         block_on(connection.execute(sql)).unwrap();
-        assert!(matches!(version_of(&mut connection), Err(Problem::ChangedMigration(3))));
+        assert!(matches!(version_of(&mut connection), Err(DatabaseProblem::ChangedMigration(3))));
     }
 }

@@ -1,4 +1,12 @@
-//! SQLite. Everything that one command changes goes through one [`Tx`].
+//! The bot's SQLite database, through sqlx.
+//!
+//! [`Store`] runs work on the one thread that writes, or on one of a few that read. The work is a plain
+//! function of a [`Tx`], and each file here adds the queries for one kind of thing to `Tx`.
+//!
+//! All that a command changes is in one transaction: its interaction's id, its table's record, its log
+//! entries, its undo step and the posts that it owes. So a crash keeps all of them or none.
+//!
+//! A **table** here is a channel where people play, unless a comment says "SQL table".
 
 mod away;
 mod boards;
@@ -12,16 +20,21 @@ mod departures;
 mod edits;
 mod encounters;
 mod erasures;
+mod error;
 mod games;
 mod gifts;
 mod healings;
+mod heartbeat;
 mod imports;
+mod json;
 mod log;
+mod log_filter;
 mod migrations;
 mod outbox;
 mod packing;
 mod places;
 mod portraits;
+mod scrubbing;
 mod search;
 mod settings;
 mod tables;
@@ -33,9 +46,6 @@ mod users;
 mod values;
 mod waits;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
 pub use self::away::Away;
 pub use self::boards::Board;
 pub use self::campaigns::Link;
@@ -43,81 +53,25 @@ pub use self::characters::Listed;
 pub use self::damage::{Readable, Types};
 pub use self::database::{Database, DatabaseError};
 pub use self::edits::OwedEdit;
+use self::error::Result;
+pub use self::error::StoreError;
 pub use self::games::GameUses;
 pub use self::gifts::Gift;
 pub use self::healings::Healing;
+pub use self::heartbeat::Heartbeat;
 pub use self::imports::ImportKey;
 pub use self::log::{PastConflict, Stamp};
+pub use self::log_filter::LogFilter;
 pub use self::outbox::{Delivery, Owing};
 pub use self::places::Visit;
-pub use self::search::{LogFilter, Logged};
+pub use self::scrubbing::without_words_of;
+pub use self::search::Logged;
 pub use self::settings::{Author, Set};
 pub use self::tables::{Address, Loaded};
 pub use self::threads::{Store, Writer, in_a_thread, unless_it_panics};
 pub use self::tx::Tx;
-pub use self::users::{Belongings, without_words_of};
-use self::values::Bytes;
-pub use self::waits::{Heartbeat, Wait};
+pub use self::users::Belongings;
+pub use self::waits::Wait;
 
 /// The version of every JSON value that is stored.
 const FORMAT: i64 = 2;
-
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("{}", in_sqlites_words(.0))]
-    Sql(#[from] sqlx::Error),
-    #[error("stored data cannot be read: {0}")]
-    Json(#[from] serde_json::Error),
-    #[error("stored data cannot be packed or unpacked: {0}")]
-    Packing(std::io::Error),
-    #[error("stored data has format {0}, and this version reads format {FORMAT}")]
-    Format(i64),
-    #[error("a table's record cannot be read; `crossroads check` names it")]
-    DamagedTable,
-    #[error("the list of erasures cannot be used: {0}")]
-    Erasures(#[from] std::io::Error),
-    #[error("the transaction that it shared could not begin")]
-    Shared,
-    #[error("an earlier error ended the transaction")]
-    RolledBack,
-    #[error("the bot is stopping")]
-    Closed,
-    #[error("it panicked")]
-    Panic,
-}
-
-impl StoreError {
-    /// Another program has held the database for as long as a command can wait.
-    pub fn is_a_lock(&self) -> bool {
-        const SQLITE_BUSY: i32 = 5;
-        let Self::Sql(sqlx::Error::Database(error)) = self else { return false };
-        let extended_code = error.code().and_then(|code| code.parse::<i32>().ok());
-        // The low byte of an extended code is its primary code.
-        extended_code.is_some_and(|code| code & 0xff == SQLITE_BUSY)
-    }
-}
-
-/// SQLite's own message, without the preamble and the code that sqlx adds.
-fn in_sqlites_words(error: &sqlx::Error) -> String {
-    match error.as_database_error() {
-        Some(error) => error.message().to_owned(),
-        None => error.to_string(),
-    }
-}
-
-type Result<T, E = StoreError> = std::result::Result<T, E>;
-
-fn encode(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value)?)
-}
-
-fn decode<T: DeserializeOwned>((format, json): (i64, impl AsRef<[u8]>)) -> Result<T> {
-    match format {
-        // Sheets are read from a `str`, and a second reader for bytes would be compiled for every type.
-        FORMAT => Ok(serde_json::from_str(
-            str::from_utf8(json.as_ref())
-                .map_err(<serde_json::Error as serde::de::Error>::custom)?,
-        )?),
-        other => Err(StoreError::Format(other)),
-    }
-}

@@ -1,57 +1,45 @@
-//! Compressing what is seldom read again.
+//! Compressing, with zstd, what is seldom read again: undo steps and bundles.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::io;
 
 use zstd::bulk::Compressor;
-use zstd::zstd_safe::CParameter;
 
 use super::{Result, StoreError};
 use crate::ids::UserId;
 
-thread_local! {
-    /// Setting one up takes a third as long as packing an undo step.
-    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
-}
+const COMPRESSION_LEVEL: i32 = 1;
+const FEWEST_DIGITS_IN_AN_ID: usize = 17;
 
+/// Compressed text.
 pub struct Packed {
-    /// The ids in it, with spaces between, for an erasure to search.
+    /// The ids in the text, each followed by a space, so that an erasure can search without unpacking.
     pub users: String,
     pub bytes: Vec<u8>,
 }
 
 pub fn pack(text: &[u8]) -> Result<Packed> {
-    let compress = |compressor: &mut Compressor| {
-        compressor.set_compression_level(1)?;
-        compressor.set_parameter(CParameter::ChecksumFlag(true))?;
-        compressor.compress(text)
-    };
-    let bytes = COMPRESSOR.with_borrow_mut(compress).map_err(StoreError::Packing)?;
-    let users = BTreeSet::from_iter(ids_in(text)).into_iter().map(|it| format!("{} ", it.0));
-    Ok(Packed { users: users.collect(), bytes })
+    let ids: BTreeSet<UserId> = possible_user_ids(text).collect();
+    let users = ids.iter().map(|id| format!("{} ", id.0)).collect();
+    let bytes = compress(text).map_err(StoreError::Packing)?;
+    Ok(Packed { users, bytes })
+}
+
+fn compress(text: &[u8]) -> io::Result<Vec<u8>> {
+    let mut compressor = Compressor::new(COMPRESSION_LEVEL)?;
+    compressor.include_checksum(true)?;
+    compressor.compress(text)
 }
 
 pub fn unpack(bytes: &[u8]) -> Result<Vec<u8>> {
     zstd::decode_all(bytes).map_err(StoreError::Packing)
 }
 
-/// Every number that could be one of Discord's ids, which have 17 digits or more.
-pub fn ids_in(text: &[u8]) -> impl Iterator<Item = UserId> {
-    const SHORTEST: usize = 17;
-    // One of every 17 bytes is enough to look at, until that is a digit.
-    let mut at = SHORTEST - 1;
-    let numbers = std::iter::from_fn(move || {
-        let digits = |bytes: &mut dyn Iterator<Item = &u8>| {
-            bytes.take_while(|it| it.is_ascii_digit()).count()
-        };
-        let (before, after) = text.split_at_checked(at)?;
-        let run = at - digits(&mut before.iter().rev())..at + digits(&mut after.iter());
-        at = run.end + SHORTEST;
-        text.get(run)
-    });
-    numbers
-        .filter(|it| it.len() >= SHORTEST)
-        .filter_map(|it| str::from_utf8(it).ok()?.parse().ok())
+/// Every number in the text that is long enough to be one of Discord's ids.
+pub fn possible_user_ids(text: &[u8]) -> impl Iterator<Item = UserId> {
+    text.split(|byte| !byte.is_ascii_digit())
+        .filter(|digits| digits.len() >= FEWEST_DIGITS_IN_AN_ID)
+        .filter_map(|digits| str::from_utf8(digits).ok()?.parse().ok())
         .map(UserId)
 }
 
@@ -60,18 +48,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_id_is_found_wherever_it_stands() {
-        for (before, between) in (0..40).flat_map(|a| (1..40).map(move |b| (a, b))) {
-            let text = format!(
-                "{}12345678901234567{}876543210987654321",
-                "7,".repeat(before),
-                "x".repeat(between)
-            );
-            let Packed { users, bytes } = pack(text.as_bytes()).unwrap();
-            assert_eq!(
-                (&*users, unpack(&bytes).unwrap()),
-                ("12345678901234567 876543210987654321 ", text.into_bytes())
-            );
-        }
+    fn packed_text_comes_back_whole_and_lists_each_id_once() {
+        let text = b"876543210987654321,7,1234567890123456 <@12345678901234567>x876543210987654321";
+        let Packed { users, bytes } = pack(text).unwrap();
+        assert_eq!(users, "12345678901234567 876543210987654321 ");
+        assert_eq!(unpack(&bytes).unwrap(), text);
     }
 }

@@ -1,20 +1,27 @@
-//! Settings, for a server (no channel) or for one channel or thread.
+//! Settings, for a whole server or for one channel or thread.
+//!
+//! In a row, channel 0 is the whole server, and an empty value is one that has been taken away.
 
 use std::collections::BTreeSet;
 
-use sqlx::query;
+use sqlx::{FromRow, query};
 
-use super::{Bytes, Result, Tx};
+use super::values::LossyText;
+use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId, UserId};
 
-/// One value, as somebody set it or took it away.
+const WHOLE_SERVER: ChannelId = ChannelId(0);
+
+/// One setting in one place, as somebody set it or took it away.
 pub struct Set {
+    /// `None` is the whole server.
     pub place: Option<ChannelId>,
     pub name: String,
     pub value: Option<String>,
     pub author: Author,
 }
 
+/// On whose authority a setting, or a channel's link to a campaign, was made.
 #[derive(Clone, Copy)]
 pub enum Author {
     ManageServer,
@@ -22,51 +29,66 @@ pub enum Author {
 }
 
 impl Author {
-    /// A column has 0 for Manage Server.
+    const MANAGE_SERVER_IN_A_COLUMN: UserId = UserId(0);
+
     pub(super) fn to_column(self) -> UserId {
         match self {
-            Self::ManageServer => UserId::default(),
+            Self::ManageServer => Self::MANAGE_SERVER_IN_A_COLUMN,
             Self::Gm(user) => user,
         }
     }
 
     pub(super) fn from_column(user: UserId) -> Self {
-        if user == UserId::default() { Self::ManageServer } else { Self::Gm(user) }
+        if user == Self::MANAGE_SERVER_IN_A_COLUMN { Self::ManageServer } else { Self::Gm(user) }
+    }
+}
+
+#[derive(FromRow)]
+struct SettingRow {
+    place: Option<ChannelId>,
+    name: LossyText,
+    value: Option<LossyText>,
+    author: UserId,
+}
+
+impl From<SettingRow> for Set {
+    fn from(row: SettingRow) -> Self {
+        Self {
+            place: row.place,
+            name: row.name.0,
+            value: row.value.map(|value| value.0),
+            author: Author::from_column(row.author),
+        }
     }
 }
 
 impl Tx<'_> {
-    /// What is set for the server, and for each of these places.
+    /// What is set for the whole server, and then for each of these channels.
     pub(super) fn settings(
         &mut self,
         server: ServerId,
-        places: BTreeSet<ChannelId>,
+        mut channels: BTreeSet<ChannelId>,
     ) -> Result<Vec<Set>> {
-        let sql = "SELECT nullif(channel, 0), name, nullif(value, ''), author FROM settings
-             WHERE server = ? AND channel = ?";
-        let set = |(place, name, value, author): (_, Bytes, Option<Bytes>, _)| Set {
-            place,
-            name: name.lossy(),
-            value: value.as_ref().map(Bytes::lossy),
-            author: Author::from_column(author),
-        };
-        let mut found = Vec::new();
-        for place in std::iter::once(ChannelId::default()).chain(places) {
-            found.extend(self.rows(query(sql).bind(server).bind(place))?.into_iter().map(set));
+        channels.insert(WHOLE_SERVER);
+        let sql = "SELECT nullif(channel, 0) AS place, name, nullif(value, '') AS value, author
+             FROM settings WHERE server = ? AND channel = ?";
+        let mut settings = Vec::new();
+        for channel in channels {
+            let rows: Vec<SettingRow> = self.rows(query(sql).bind(server).bind(channel))?;
+            settings.extend(rows.into_iter().map(Set::from));
         }
-        Ok(found)
+        Ok(settings)
     }
 
-    pub fn set(&mut self, server: ServerId, set: Set) -> Result<()> {
-        let sql = "INSERT OR REPLACE INTO settings (server, channel, name, value, author) VALUES (?, ?, ?, ?, ?)";
-        let (place, value) = (set.place.unwrap_or_default(), set.value.unwrap_or_default());
-        self.run(
-            query(sql)
-                .bind(server)
-                .bind(place)
-                .bind(set.name)
-                .bind(value)
-                .bind(set.author.to_column()),
-        )
+    pub fn set(&mut self, server: ServerId, setting: Set) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO settings (server, channel, name, value, author)
+             VALUES (?, ?, ?, ?, ?)";
+        let insert = query(sql)
+            .bind(server)
+            .bind(setting.place.unwrap_or(WHOLE_SERVER))
+            .bind(setting.name)
+            .bind(setting.value.unwrap_or_default())
+            .bind(setting.author.to_column());
+        self.run(insert)
     }
 }

@@ -93,7 +93,9 @@ impl<'a> Tx<'a> {
     }
 
     pub(super) fn rows<T: RowType>(&mut self, query: Query<'_>) -> Result<Vec<T>> {
-        self.stream(query)?.collect()
+        // The stream is read to its end even past a damaged value, so that no failure goes unseen.
+        let rows: Vec<Result<T>> = self.stream(query)?.collect();
+        rows.into_iter().collect()
     }
 
     /// The row of a query that gives at most one.

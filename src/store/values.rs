@@ -6,10 +6,13 @@ use sqlx::sqlite::{SqliteArgumentsBuffer, SqliteTypeInfo, SqliteValueRef};
 use sqlx::{Decode, Encode, Sqlite, Type};
 
 use crate::clock::PlayTime;
-use crate::ids::*;
+use crate::ids::{
+    CampaignId, ChannelId, CharacterId, Fingerprint, GameVersion, GiftId, HealingId, InteractionId,
+    LogNumber, MessageId, PortraitId, PostNumber, ServerId, Ticket, UserId,
+};
 
 /// SQLite's integers are signed, so an id goes in bit for bit.
-macro_rules! integers {
+macro_rules! stored_as_integers {
     ($($name:ident),+) => {$(
         impl Type<Sqlite> for $name {
             fn type_info() -> SqliteTypeInfo {
@@ -32,23 +35,36 @@ macro_rules! integers {
     )+};
 }
 
-integers!(UserId, ServerId, ChannelId, InteractionId, MessageId);
-integers!(CharacterId, CampaignId, GiftId, HealingId, PortraitId, GameVersion, Fingerprint);
-integers!(Ticket, LogNumber, PostNumber, PlayTime);
+stored_as_integers!(UserId, ServerId, ChannelId, InteractionId, MessageId);
+stored_as_integers!(
+    CharacterId,
+    CampaignId,
+    GiftId,
+    HealingId,
+    PortraitId,
+    GameVersion,
+    Fingerprint
+);
+stored_as_integers!(Ticket, LogNumber, PostNumber, PlayTime);
 
-/// Text that may be damaged, and so is not yet taken for UTF-8.
-#[derive(Type)]
-#[sqlx(transparent)]
-pub(super) struct Bytes(pub Vec<u8>);
+/// Text in which whatever is not UTF-8 has been replaced, so that one damaged name does not fail a list.
+pub struct LossyText(pub String);
 
-impl Bytes {
-    pub fn lossy(&self) -> String {
-        String::from_utf8_lossy(&self.0).into_owned()
+impl Type<Sqlite> for LossyText {
+    fn type_info() -> SqliteTypeInfo {
+        <String as Type<Sqlite>>::type_info()
     }
 }
 
-impl AsRef<[u8]> for Bytes {
-    fn as_ref(&self) -> &[u8] {
+impl Decode<'_, Sqlite> for LossyText {
+    fn decode(value: SqliteValueRef<'_>) -> Result<Self, BoxDynError> {
+        let bytes = <Vec<u8> as Decode<Sqlite>>::decode(value)?;
+        Ok(Self(String::from_utf8_lossy(&bytes).into_owned()))
+    }
+}
+
+impl AsRef<str> for LossyText {
+    fn as_ref(&self) -> &str {
         &self.0
     }
 }

@@ -1,0 +1,71 @@
+//! Taking one user's id and words out of a value of any type, by way of its JSON.
+//!
+//! Users' words are always stored as `Authored`, an object with the author's id in `by` and the words
+//! in `text`. So they can be found without knowing the type that holds them.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Result;
+use crate::ids::UserId;
+
+/// The id that stands in for an erased user's.
+const NOBODY: u64 = 0;
+
+/// The value with the user's id and words gone, and whether anyone else's words are in it.
+pub fn without_words_of<T: Serialize + DeserializeOwned>(
+    user: UserId,
+    value: &T,
+) -> Result<(T, bool)> {
+    let mut json = serde_json::to_value(value)?;
+    scrub(&mut json, user);
+    // By way of text, since `from_value` would compile each type's reader twice.
+    let scrubbed = serde_json::from_str(&json.to_string())?;
+    Ok((scrubbed, quotes_anyone(&json)))
+}
+
+fn scrub(json: &mut Value, user: UserId) {
+    if let Some(author) = author_of(json) {
+        if *author == user.0 {
+            *json = json!({ "by": NOBODY, "text": "" });
+        }
+        return;
+    }
+    match json {
+        Value::Number(number) if number.as_u64() == Some(user.0) => *json = NOBODY.into(),
+        Value::Array(items) => items.iter_mut().for_each(|item| scrub(item, user)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| scrub(field, user)),
+        _ => {}
+    }
+}
+
+/// Whether there are words in it that have not been erased.
+fn quotes_anyone(json: &Value) -> bool {
+    if let Some(author) = author_of(json) {
+        return *author != NOBODY;
+    }
+    match json {
+        Value::Array(items) => items.iter().any(quotes_anyone),
+        Value::Object(fields) => fields.values().any(quotes_anyone),
+        _ => false,
+    }
+}
+
+/// `None` unless this is an `Authored`.
+fn author_of(json: &Value) -> Option<&Value> {
+    if json["text"].is_string() { json.get("by") } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_users_id_and_words_go_and_anothers_stay() {
+        let theirs = json!({ "owner": 7, "said": [{ "by": 7, "text": "Mine." }] });
+        let scrubbed = json!({ "owner": 0, "said": [{ "by": 0, "text": "" }] });
+        assert_eq!(without_words_of(UserId(7), &theirs).unwrap(), (scrubbed, false));
+        assert_eq!(without_words_of(UserId(8), &theirs).unwrap(), (theirs, true));
+    }
+}
