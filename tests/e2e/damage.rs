@@ -40,7 +40,7 @@ async fn commands_that_need_a_bad_row_fail_alone() {
             "UPDATE characters SET name = CAST(x'ff' AS TEXT), sheet = CAST(x'ff' AS TEXT)",
             "/character show",
         ),
-        // It can be read, and panics when it is used.
+        // This record can be read, and panics when it is used.
         (
             "UPDATE tables SET record = json_set(record, '$.state.conflict.turn.actions[0].actor', 99)",
             "/conflict status",
@@ -48,13 +48,18 @@ async fn commands_that_need_a_bad_row_fail_alone() {
     ] {
         let mut process = mid_turn().await;
         process.sql(damage).await;
+
+        // The failing command is sent among rolls in other channels, so that they share transactions.
         let mut rolls = Vec::new();
-        for n in 0..32 {
-            if n % 4 == 0 {
-                process.send(&format!("{} {command}", ["ann", "bo"][n / 4 % 2]));
+        for roller in 0..32 {
+            if roller % 4 == 0 {
+                let user = if roller % 8 == 0 { "ann" } else { "bo" };
+                process.send(&format!("{user} {command}"));
             }
-            rolls.push(process.send_in(&format!("dice{n}"), &format!("u{n} /roll dice:d6")));
+            let channel = format!("dice{roller}");
+            rolls.push(process.send_in(&channel, &format!("u{roller} /roll dice:d6")));
         }
+
         for id in rolls {
             let said = process.reply_to(id).await.text();
             assert!(said.contains("Roll #1") || said.contains("Done."), "{damage}: {said}");
@@ -70,9 +75,8 @@ async fn erasure_goes_past_a_bad_table_and_manage_server_can_reset_it() {
     process.until_there_are(0, "outbox").await;
     process.sql("UPDATE tables SET record = substr(record, 1, length(record) - 1)").await;
     assert!(process.play("gm /conflict end").await.contains("`/gm reset`"));
-    assert!(
-        process.play("ann /privacy delete\nann press Delete my data").await.contains("deleted")
-    );
+    let said = process.play("ann /privacy delete\nann press Delete my data").await;
+    assert!(said.contains("deleted"), "{said}");
     assert_eq!(process.count(&format!("tables WHERE instr(record, {})", id_of("ann"))).await, 0);
 
     assert!(process.play("gm /gm reset").await.contains("needs Manage Server"));
@@ -83,6 +87,9 @@ async fn erasure_goes_past_a_bad_table_and_manage_server_can_reset_it() {
     assert!(process.play("bo press Waive").await.contains("out of date"));
     assert!(process.play("gm /conflict start").await.contains("is open"));
     assert!(process.play("admin press Reset this table").await.contains("nothing was reset"));
-    assert!(process.run(&["check"]).await.0);
-    assert_eq!(process.finish().await, Vec::from_iter(1..=11));
+
+    let (is_sound, said) = process.run(&["check"]).await;
+    assert!(is_sound, "{said}");
+    let posts = process.finish().await;
+    assert_eq!(posts, (1..=11).collect::<Vec<_>>());
 }

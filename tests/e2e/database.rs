@@ -6,36 +6,44 @@ use crate::delivery::mid_turn;
 use crate::process::Process;
 use crate::stand_in::Seat;
 
-async fn refusal(process: &Process, arguments: &[&str], cause: &str) {
+/// Runs the program with these arguments, and expects it to fail for this cause.
+async fn assert_refused(process: &Process, arguments: &[&str], cause: &str) {
     let (succeeded, said) = process.run(arguments).await;
     assert!(!succeeded && said.contains(cause), "{said}");
+}
+
+async fn back_up(process: &Process, file: &str) {
+    let (succeeded, said) = process.run(&["backup", file]).await;
+    assert!(succeeded, "{said}");
 }
 
 #[tokio::test]
 async fn a_second_bot_refuses_to_start_by_any_path() {
     let mut process = Process::start().await;
-    refusal(&process, &[], "another Crossroads process is using it").await;
+    assert_refused(&process, &[], "another Crossroads process is using it").await;
     std::os::unix::fs::symlink("crossroads.db", process.path("link.db")).unwrap();
     process.env.push(("DATABASE_URL", "sqlite:link.db"));
-    refusal(&process, &[], "another Crossroads process is using it").await;
+    assert_refused(&process, &[], "another Crossroads process is using it").await;
     assert!(process.play("ann /roll").await.contains("Roll #1"));
     process.finish().await;
 }
 
 #[tokio::test]
 async fn a_newer_database_a_differently_migrated_one_and_another_programs_are_refused_untouched() {
-    let newer = "INSERT INTO _sqlx_migrations SELECT 999, description, installed_on, success, checksum, 0 FROM _sqlx_migrations LIMIT 1";
+    let add_a_later_migration = "INSERT INTO _sqlx_migrations
+        SELECT 999, description, installed_on, success, checksum, 0 FROM _sqlx_migrations LIMIT 1";
+    let change_a_checksum = "UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 3";
     for (change, cause) in [
-        (newer, "a newer Crossroads wrote it"),
-        ("UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 3", "migration 3 differs"),
+        (add_a_later_migration, "a newer Crossroads wrote it"),
+        (change_a_checksum, "migration 3 differs"),
         ("DROP TABLE _sqlx_migrations", "another program's"),
     ] {
         let mut process = Process::start().await;
         process.finish().await;
         process.sql(change).await;
         let before = fs::read(process.path("crossroads.db")).unwrap();
-        refusal(&process, &[], cause).await;
-        refusal(&process, &["check"], cause).await;
+        assert_refused(&process, &[], cause).await;
+        assert_refused(&process, &["check"], cause).await;
         assert!(fs::read(process.path("crossroads.db")).unwrap() == before);
     }
 }
@@ -44,13 +52,16 @@ async fn a_newer_database_a_differently_migrated_one_and_another_programs_are_re
 async fn a_backup_of_a_running_bot_restores_to_that_moment() {
     let mut process = mid_turn().await;
     let status = process.play("gm press Status").await;
+
+    let usual_env = process.env.clone();
     process.env.push(("DISCORD_TOKEN", ""));
-    assert!(process.run(&["backup", "it's mine.db"]).await.0);
-    refusal(&process, &["backup", "it's mine.db"], "already exists").await;
-    refusal(&process, &["backup", "no/folder.db"], "could not be written").await;
+    back_up(&process, "it's mine.db").await;
+    assert_refused(&process, &["backup", "it's mine.db"], "already exists").await;
+    assert_refused(&process, &["backup", "no/folder.db"], "could not be written").await;
     process.env.push(("DATABASE_URL", "none.db"));
-    refusal(&process, &["backup", "new.db"], "no such file").await;
-    process.env.truncate(process.env.len() - 2);
+    assert_refused(&process, &["backup", "new.db"], "no such file").await;
+    process.env = usual_env;
+
     process.play("gm /conflict end").await;
     process.restore("it's mine.db").await;
     assert_eq!(process.play("gm press Status").await, status);
@@ -59,24 +70,29 @@ async fn a_backup_of_a_running_bot_restores_to_that_moment() {
     process.finish().await;
 }
 
+/// Posts two buttons: one to permit the joining, and one to reveal the roll.
+async fn ask_to_join_and_roll_in_secret(process: &Process, name: &str) {
+    let lines = format!(
+        "cy /character create name:{name}
+        cy /conflict join
+        cy /roll dice:d6 label:{name} secret:True"
+    );
+    process.play(&lines).await;
+    process.until_there_are(0, "outbox").await;
+}
+
 #[tokio::test]
 async fn a_button_posted_after_a_backup_is_stale_after_its_restore() {
     let mut process = mid_turn().await;
-    assert!(process.run(&["backup", "old.db"]).await.0);
-    for name in ["Gnome", "Troll"] {
-        let ask = format!(
-            "cy /character create name:{name}\ncy /conflict join\ncy /roll dice:d6 label:{name} secret:True"
-        );
-        process.play(&ask).await;
-        process.until_there_are(0, "outbox").await;
-        if name == "Gnome" {
-            process.restore("old.db").await;
-        }
-    }
+    back_up(&process, "old.db").await;
+    ask_to_join_and_roll_in_secret(&process, "Gnome").await;
+    process.restore("old.db").await;
+    ask_to_join_and_roll_in_secret(&process, "Troll").await;
+
     assert!(process.play("gm press Permit Gnome's joining").await.contains("out of date"));
     let seat = Seat { user: "gm", channel: "general", roles: &Default::default() };
-    let old = process.discord.press(seat, &["Reveal"], 1).unwrap();
-    assert!(process.reply_to(old).await.text().contains("out of date"));
+    let old_reveal = process.discord.press(seat, &["Reveal"], 1).unwrap();
+    assert!(process.reply_to(old_reveal).await.text().contains("out of date"));
     assert!(process.play("gm press Reveal").await.contains("Troll"));
     process.finish().await;
 }
@@ -85,7 +101,7 @@ async fn a_button_posted_after_a_backup_is_stale_after_its_restore() {
 async fn a_post_that_a_restore_lost_is_not_taken_for_the_one_that_has_its_number() {
     let mut process = mid_turn().await;
     process.play("cy /character create name:Gnome").await;
-    assert!(process.run(&["backup", "old.db"]).await.0);
+    back_up(&process, "old.db").await;
     process.play("cy /say text:Lost words.").await;
     process.until_there_are(0, "outbox").await;
     process.restore("old.db").await;
@@ -100,26 +116,31 @@ async fn a_post_that_a_restore_lost_is_not_taken_for_the_one_that_has_its_number
     process.finish().await;
 }
 
+/// The names of the copies that were made before migrations.
+fn copies(process: &Process) -> Vec<String> {
+    fs::read_dir(process.home.path())
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.ends_with(".bak"))
+        .collect()
+}
+
 #[tokio::test]
 async fn a_copy_is_made_before_a_migration_and_only_then() {
     let mut process = Process::prepare().await;
-    let copies = |process: &Process| {
-        let names = fs::read_dir(process.home.path())
-            .unwrap()
-            .map(|it| it.unwrap().file_name().into_string().unwrap());
-        Vec::from_iter(names.filter(|name| name.ends_with(".bak")))
-    };
     fs::copy("tests/fixtures/social.db", process.path("crossroads.db")).unwrap();
-    assert!(
-        process.run(&["check"]).await.1.contains("has schema 1, and will be copied and migrated")
-    );
+    let (_, said) = process.run(&["check"]).await;
+    assert!(said.contains("has schema 1, and will be copied and migrated"), "{said}");
+
     for _ in 0..2 {
         process.boot().await;
         process.finish().await;
         assert_eq!(copies(&process), ["crossroads.db.schema-1.bak"]);
     }
+
     fs::rename(process.path("crossroads.db.schema-1.bak"), process.path("crossroads.db")).unwrap();
-    assert_eq!([process.count("_sqlx_migrations").await, process.count("tables").await], [1, 1]);
+    assert_eq!(process.count("_sqlx_migrations").await, 1);
+    assert_eq!(process.count("tables").await, 1);
 }
 
 #[tokio::test]
@@ -136,8 +157,8 @@ async fn check_reports_each_part_and_creates_nothing() {
     process.boot().await;
     process.finish().await;
     let mut bytes = fs::read(process.path("crossroads.db")).unwrap();
-    let end = bytes.len() - 4096;
-    bytes[end..].fill(7);
+    let last_page = bytes.len() - 4096;
+    bytes[last_page..].fill(7);
     fs::write(process.path("crossroads.db"), bytes).unwrap();
     process.env.push(("DISCORD_TOKEN", "wrong.token"));
     let (succeeded, said) = process.run(&["check"]).await;

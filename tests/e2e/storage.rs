@@ -3,9 +3,9 @@
 use crate::delivery::mid_turn;
 use crate::process::Process;
 
-const REFUSAL: &str = "can store 2 MB in a day";
+const DAILY_LIMIT_REFUSAL: &str = "can store 2 MB in a day";
 
-async fn unhurried() -> Process {
+async fn start_with_a_high_flood_limit() -> Process {
     let mut process = Process::prepare().await;
     process.env.push(("FLOOD_LIMIT", "1000"));
     process.boot().await;
@@ -14,11 +14,11 @@ async fn unhurried() -> Process {
 
 #[tokio::test]
 async fn a_days_storage_runs_out_and_neither_a_restart_nor_an_erasure_renews_it() {
-    let mut process = unhurried().await;
-    let post = "eve /whisper to:Elf text:[[1000d1000]][[1000d1000]]";
+    let mut process = start_with_a_high_flood_limit().await;
+    let large_whisper = "eve /whisper to:Elf text:[[1000d1000]][[1000d1000]]";
     process.play("eve /gm claim\neve /character create name:Elf").await;
     let mut accepted = 0;
-    while !process.play(post).await.contains(REFUSAL) {
+    while !process.play(large_whisper).await.contains(DAILY_LIMIT_REFUSAL) {
         accepted += 1;
         assert!(accepted < 200);
     }
@@ -28,10 +28,10 @@ async fn a_days_storage_runs_out_and_neither_a_restart_nor_an_erasure_renews_it(
 
     process.stop("KILL").await;
     process.boot().await;
-    assert!(process.play(post).await.contains(REFUSAL));
+    assert!(process.play(large_whisper).await.contains(DAILY_LIMIT_REFUSAL));
     process.play("eve /privacy delete\neve press Delete my data").await;
     process.play("eve /gm claim\neve /character create name:Elf").await;
-    assert!(process.play(post).await.contains(REFUSAL));
+    assert!(process.play(large_whisper).await.contains(DAILY_LIMIT_REFUSAL));
 
     process.sql("UPDATE daily_storage SET day = day - 1").await;
     assert!(process.play_in("dice", "eve /roll dice:1000d1000").await.contains("Roll #"));
@@ -45,17 +45,17 @@ async fn past_the_limit_play_moves_on_for_a_while_and_can_always_be_ended() {
     process.play("gm /character create name:Spare").await;
     process.sql("UPDATE daily_storage SET bytes = 2100000").await;
     for line in ["gm /say text:Well.", "gm /roll dice:d6", "gm /character create name:Imp"] {
-        assert!(process.play(line).await.contains(REFUSAL), "{line}");
+        assert!(process.play(line).await.contains(DAILY_LIMIT_REFUSAL), "{line}");
     }
     for line in ["gm /todo", "gm /conflict status", "gm /gm next", "gm /gm undo", "gm /gm next"] {
-        assert!(!process.play(line).await.contains(REFUSAL), "{line}");
+        assert!(!process.play(line).await.contains(DAILY_LIMIT_REFUSAL), "{line}");
     }
     process.until_said("turn ends").await;
 
     process.sql("UPDATE daily_storage SET bytes = 4100000").await;
     assert!(process.play("gm /gm next").await.contains("you have used both"));
     for line in ["gm /conflict end", "gm /character delete name:Spare"] {
-        assert!(!process.play(line).await.contains(REFUSAL), "{line}");
+        assert!(!process.play(line).await.contains(DAILY_LIMIT_REFUSAL), "{line}");
     }
     assert_eq!(process.count("characters WHERE instr(sheet, 'Spare')").await, 0);
     process.finish().await;
@@ -75,7 +75,8 @@ async fn pictures_have_a_share_for_each_member_and_a_limit_for_the_server() {
     let said = process.play("eve /character create name:Orc portrait:p.png").await;
     assert!(said.contains("at most 10 MB"), "{said}");
     process.play("ann /character create name:Elf portrait:p.png").await;
-    assert_eq!([process.count("portraits").await, process.count("characters").await], [2, 2]);
+    assert_eq!(process.count("portraits").await, 2);
+    assert_eq!(process.count("characters").await, 2);
 
     process.sql("UPDATE portraits SET picture = zeroblob(200000000) WHERE id = 1").await;
     let said = process.play("ann /character edit name:Elf portrait:p.png").await;
@@ -89,6 +90,7 @@ async fn pictures_have_a_share_for_each_member_and_a_limit_for_the_server() {
     process.finish().await;
 }
 
+/// Adds the tutorial's game under another name, and returns the answer.
 async fn add_game(process: &Process, user: &str, name: &str) -> String {
     let text =
         include_str!("../../examples/lantern.toml").replace("\"Lantern\"", &format!("{name:?}"));
@@ -98,7 +100,7 @@ async fn add_game(process: &Process, user: &str, name: &str) -> String {
 
 #[tokio::test]
 async fn a_member_has_five_places_for_games_and_manage_server_can_clear_them() {
-    let mut process = unhurried().await;
+    let mut process = start_with_a_high_flood_limit().await;
     for name in ["Ash", "Birch", "Cedar", "Damson", "Elm"] {
         assert!(add_game(&process, "eve", name).await.contains("is added"));
         assert!(add_game(&process, "admin", &format!("Old {name}")).await.contains("is added"));
@@ -113,9 +115,10 @@ async fn a_member_has_five_places_for_games_and_manage_server_can_clear_them() {
     assert!(process.play("admin press Remove it anyway").await.contains("is removed"));
     assert!(process.play("admin press Remove it anyway").await.contains("removed since"));
     process.play("admin /gm reset user:@eve\nadmin press Remove their games").await;
-    assert_eq!([process.count("games").await, process.count("game_files").await], [6, 6]);
+    assert_eq!(process.count("games").await, 6);
+    assert_eq!(process.count("game_files").await, 6);
 
-    // Her character is still hers to list, to export beside others, and to delete.
+    // Eve's character in the removed game is still hers to list, to export beside others, and to delete.
     process.play("eve /character create name:Imp").await;
     assert!(process.play("eve /character list").await.contains("Peg"));
     assert!(process.play("eve /character export").await.contains("1 character"));
@@ -126,7 +129,7 @@ async fn a_member_has_five_places_for_games_and_manage_server_can_clear_them() {
 
 #[tokio::test]
 async fn a_game_is_kept_while_a_campaign_a_setting_or_an_encounter_names_it() {
-    for (uses, named) in [
+    for (lines_that_use_it, reason) in [
         ("gm /campaign create name:Dark system:Ash", "the setting `system` of"),
         ("admin /settings set name:system value:Ash scope:Server", "of this server"),
         (
@@ -140,9 +143,9 @@ async fn a_game_is_kept_while_a_campaign_a_setting_or_an_encounter_names_it() {
     ] {
         let mut process = Process::start().await;
         add_game(&process, "gm", "Ash").await;
-        process.play(uses).await;
+        process.play(lines_that_use_it).await;
         let said = process.play("gm /game remove name:Ash").await;
-        assert!(said.contains(named), "{said}");
+        assert!(said.contains(reason), "{said}");
         assert_eq!(process.count("games").await, 1);
         process.play("admin /game remove name:Ash\nadmin press Remove it anyway").await;
         assert_eq!(process.count("settings WHERE value = 'Ash'").await, 0);
