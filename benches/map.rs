@@ -17,7 +17,7 @@ mod rules {
 use criterion::{Criterion, criterion_group, criterion_main};
 use model::{MapView, Terrain, Token};
 
-/// A third of it is terrain, and there is a token for each row.
+/// A square map. A third of its squares have terrain, and there is a token for each row.
 fn busy_map(side: i32) -> MapView {
     let kinds = [Terrain::Wall, Terrain::Difficult, Terrain::Gap];
     let terrain = |column: i32, row: i32| {

@@ -11,24 +11,36 @@ type Database = Mutex<SqliteConnection>;
 /// Stores what it is given
 #[poise::command(slash_command)]
 async fn roll(
-    ctx: poise::Context<'_, Database, Error>,
+    context: poise::Context<'_, Database, Error>,
     #[description = "Anything"] dice: String,
 ) -> Result<(), Error> {
     let insert = sqlx::query("INSERT INTO rolls (dice) VALUES (?)").bind(&dice);
-    insert.execute(&mut *ctx.data().lock().await).await?;
-    ctx.say(dice).await?;
+    insert.execute(&mut *context.data().lock().await).await?;
+    context.say(dice).await?;
     Ok(())
 }
 
-pub async fn run() -> Result<(), Error> {
-    let options = SqliteConnectOptions::new().filename("crossroads.db").create_if_missing(true);
-    let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-    let mut database = options.disable_statement_logging().connect().await?;
+async fn open_database() -> Result<SqliteConnection, Error> {
+    let mut database = SqliteConnectOptions::new()
+        .filename("crossroads.db")
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Full)
+        .disable_statement_logging()
+        .connect()
+        .await?;
     sqlx::query("CREATE TABLE IF NOT EXISTS rolls (dice TEXT)").execute(&mut database).await?;
+    Ok(database)
+}
 
-    let web = reqwest::Client::builder().no_proxy().build()?;
-    let http = HttpBuilder::new(std::env::var("DISCORD_TOKEN")?).client(web);
-    let http = http.proxy(std::env::var("DISCORD_API_URL")?).ratelimiter_disabled(true).build();
+pub async fn run() -> Result<(), Error> {
+    let database = open_database().await?;
+
+    let http = HttpBuilder::new(std::env::var("DISCORD_TOKEN")?)
+        .client(reqwest::Client::builder().no_proxy().build()?)
+        .proxy(std::env::var("DISCORD_API_URL")?)
+        .ratelimiter_disabled(true)
+        .build();
     let gateway = http.get_bot_gateway().await?;
     http.set_application_id(http.get_current_application_info().await?.id);
     let commands = vec![roll()];

@@ -5,79 +5,88 @@ use std::time::{Duration, Instant};
 use serenity::futures::future::join_all;
 
 use crate::heavy::{self, Heavy};
-use crate::stand_in::Seat;
+use crate::stand_in::{Seat, World};
 use crate::subject::Subject;
 
+/// As many commands as the flood limit lets one user send at once.
+const BURST: usize = 50;
+
 pub async fn run() {
-    let burst =
-        |heavy: Heavy| Heavy { lines: heavy.lines.into_iter().cycle().take(50).collect(), ..heavy };
-    let odds = Heavy {
+    println!("\n{:28}{:>6}{:>12}{:>16}{:>12}", "", "sent", "processor", "slowest roll", "peak");
+    for side_size in [8, 15, 30] {
+        measure(heavy::big_turn(side_size)).await;
+    }
+    measure(heavy::long_stun()).await;
+    measure(heavy::worst_game(30)).await;
+    for heavy in heavy::all() {
+        measure(as_a_burst(heavy)).await;
+    }
+    measure(as_a_burst(wide_odds())).await;
+    keystrokes().await;
+}
+
+fn as_a_burst(heavy: Heavy) -> Heavy {
+    Heavy { lines: heavy.lines.into_iter().cycle().take(BURST).collect(), ..heavy }
+}
+
+fn wide_odds() -> Heavy {
+    Heavy {
         name: "wide odds",
         files: Vec::new(),
         before: Vec::new(),
         lines: vec!["eve /odds dice:d10000*d95 against:d10000*d95".to_owned()],
         answer: "",
-    };
-    let turns = [8, 15, 30]
-        .map(heavy::big_turn)
-        .into_iter()
-        .chain([heavy::long_stun(), heavy::worst_game(30)]);
-    println!("\n{:28}{:>6}{:>12}{:>16}{:>12}", "", "sent", "processor", "slowest roll", "peak");
-    for heavy in turns.chain(heavy::all().into_iter().chain([odds]).map(burst)) {
-        measure(&heavy).await;
     }
-    keystrokes().await;
 }
 
-async fn measure(heavy: &Heavy) {
-    let subject = Subject::start(false).await;
-    let process = &subject.process;
-    process.attach(&heavy.files);
-    process.play(&heavy.before.join("\n")).await;
-    subject.settle().await;
-    let used = subject.processor_time();
-    let sent = Vec::from_iter(heavy.lines.iter().map(|line| process.send(line)));
-    let mut slowest = Duration::ZERO;
-    let roll = async {
-        loop {
-            let (start, id) = (Instant::now(), process.send_in("elsewhere", "ann /roll dice:3d6"));
-            process.discord.answer(id).await.unwrap();
-            slowest = slowest.max(start.elapsed());
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
-    };
-    let answered = async {
-        let replies = sent.iter().map(async |&id| {
-            let is_there = |world: &crate::stand_in::World| {
-                world
-                    .message(world.exchanges[&id].reply?)
-                    .filter(|it| it.body["content"] != "Thinking…")
-                    .map(drop)
-            };
-            while process.discord.until(is_there).await.is_none() {}
-        });
-        join_all(replies).await;
+async fn measure(heavy: Heavy) {
+    let bot = Subject::bot().await;
+    bot.process.attach(&heavy.files);
+    bot.process.play(&heavy.before.join("\n")).await;
+    bot.settle().await;
+
+    let processor_before = bot.usage().processor_time();
+    let interactions: Vec<u64> = heavy.lines.iter().map(|line| bot.process.send(line)).collect();
+    let until_all_are_answered = async {
+        join_all(interactions.iter().map(|&id| until_answered(&bot, id))).await;
         // The roll that was in hand may have been the one to wait.
         tokio::time::sleep(Duration::from_secs(1)).await;
     };
-    tokio::select! { () = answered => {}, () = roll => {} }
-    let each = (subject.processor_time() - used).as_millis() / sent.len() as u128;
-    let (slowest, peak) = (slowest.as_millis(), subject.peak_mb());
-    println!("{:28}{:>6}{each:>9} ms{slowest:>13} ms{peak:>9.0} MB", heavy.name, sent.len());
+    let ((), slowest) = bot.slowest_roll_during(until_all_are_answered).await;
+
+    let sent = interactions.len();
+    let ms_each = (bot.usage().processor_time() - processor_before).as_millis() / sent as u128;
+    let slowest_ms = slowest.as_millis();
+    let peak_mb = bot.usage().peak_mb();
+    println!("{:28}{sent:>6}{ms_each:>9} ms{slowest_ms:>13} ms{peak_mb:>9.0} MB", heavy.name);
 }
 
+/// Waits, however long it takes, for a reply that is more than a deferral.
+async fn until_answered(bot: &Subject, interaction: u64) {
+    let is_answered = |world: &World| {
+        let reply = world.message(world.exchanges[&interaction].reply?)?;
+        if reply.body["content"] == "Thinking…" { None } else { Some(()) }
+    };
+    while bot.process.discord.until(is_answered).await.is_none() {}
+}
+
+/// How long a suggestion takes on a server with very many characters.
 async fn keystrokes() {
-    let subject = Subject::start(false).await;
-    let (process, roles) = (&subject.process, Default::default());
+    const KEYSTROKES: u32 = 100;
+    let bot = Subject::bot().await;
+    let process = &bot.process;
     for user in 0..40 {
-        let names: String = (0..500).map(|n| format!("Hero {user:02} of {n:03}\n")).collect();
+        let names: String = (0..500).map(|hero| format!("Hero {user:02} of {hero:03}\n")).collect();
         process.attach(&[("r.csv", format!("Name\n{names}"))]);
         process.play(&format!("u{user} /character import file:r.csv\nu{user} press Import")).await;
     }
-    let (seat, start) = (Seat { user: "u0", channel: "general", roles: &roles }, Instant::now());
-    for _ in 0..100 {
-        let id = process.discord.command(seat, "/character show name:H", true).unwrap();
-        process.discord.answer(id).await.unwrap();
+
+    let seat = Seat { user: "u0", channel: "general", roles: &Default::default() };
+    let start = Instant::now();
+    for _ in 0..KEYSTROKES {
+        let interaction = process.discord.command(seat, "/character show name:H", true).unwrap();
+        process.discord.answer(interaction).await.unwrap();
     }
-    println!("a keystroke among 20,000 characters: {:.1} ms", start.elapsed().as_secs_f64() * 10.0);
+    let ms_each = (start.elapsed() / KEYSTROKES).as_secs_f64() * 1e3;
+    println!("a keystroke among 20,000 characters: {ms_each:.1} ms");
 }
