@@ -6,11 +6,11 @@ use serenity::all::CreateInteractionResponse as Response;
 use tokio::time::timeout;
 
 use super::courier::Courier;
-use super::flood::Errand;
-use super::line::{Line, Source, Way};
+use super::flood_limit::WorkKind;
 use super::render::Message;
+use super::responder::{InteractionSource, Responder, ResponseMethod};
 use super::rest::Rest;
-use super::{Shared, render};
+use super::{Services, render};
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
@@ -22,15 +22,15 @@ const PATIENCE: Duration = Duration::from_millis(1500);
 /// How long a reply waits for the channel's earlier posts, before it joins them in the queue.
 const PATIENCE_WITH_THE_QUEUE: Duration = Duration::from_millis(700);
 
-impl Line<'_> {
-    pub async fn serve_now(&self, shared: &Shared, caller: Option<Caller>, request: Request) {
-        let errand = if request.is_slow() { Errand::Slow } else { Errand::Quick };
+impl Responder<'_> {
+    pub async fn serve_now(&self, services: &Services, caller: Option<Caller>, request: Request) {
+        let errand = if request.is_slow() { WorkKind::Slow } else { WorkKind::Quick };
         let opens =
             caller.clone().filter(|it| it.is_in_a_private_thread && request.may_open_a_conflict());
-        let _busy = shared.work.token();
-        self.serve(shared, caller, errand, async { Ok(request) }).await;
+        let _busy = services.work.token();
+        self.serve(services, caller, errand, async { Ok(request) }).await;
         if let Some(caller) = opens
-            && let Some(advice) = shared.courier.test_access(&caller).await
+            && let Some(advice) = services.courier.test_access(&caller).await
         {
             self.add(Post::plain(format!(
                 "**I cannot post the turn summaries here yet.** {advice}"
@@ -42,9 +42,9 @@ impl Line<'_> {
     /// A request may take time to get ready, and fail, as when it has a file to fetch.
     pub async fn serve(
         &self,
-        shared: &Shared,
+        services: &Services,
         caller: Option<Caller>,
-        errand: Errand,
+        errand: WorkKind,
         request: impl Future<Output = Result<Request, Denial>> + Send + 'static,
     ) {
         let Some(caller) = caller else {
@@ -52,13 +52,13 @@ impl Line<'_> {
                 .refuse("Crossroads works in a server's channels and threads, not here.")
                 .await;
         };
-        let (_busy, came) = (shared.work.token(), Instant::now());
-        let place = shared.floodgate.queue(caller.user, errand);
-        let Some(turn) = place.filter(|_| shared.floodgate.admits(caller.user, came)) else {
-            shared.vitals.floods.inc();
+        let (_busy, came) = (services.work.token(), Instant::now());
+        let place = services.flood_limiter.queue(caller.user, errand);
+        let Some(turn) = place.filter(|_| services.flood_limiter.admits(caller.user, came)) else {
+            services.metrics.floods.inc();
             return self.refuse("That is too many commands at once. Wait ten seconds.").await;
         };
-        let (id, owned, sender) = (InteractionId(self.id.get()), shared.clone(), caller.clone());
+        let (id, owned, sender) = (InteractionId(self.id.get()), services.clone(), caller.clone());
         // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
         let mut decision = tokio::spawn(async move {
             let turn = turn.await;
@@ -71,7 +71,7 @@ impl Line<'_> {
             let answer = answer.unwrap_or_else(|error| owned.fault(&error));
             let prepared = prepare(answer, &owned.tables).await;
             // A slow answer may be a large file, so a member's next waits until this one has gone.
-            let kept_turn = if errand == Errand::Slow { Some(turn) } else { None };
+            let kept_turn = if errand == WorkKind::Slow { Some(turn) } else { None };
             (prepared, kept_turn)
         });
         let (decided, is_late) = match timeout(PATIENCE, &mut decision).await {
@@ -83,24 +83,28 @@ impl Line<'_> {
         };
         let ((answer, messages), _turn) = match decided {
             Ok(prepared) => prepared,
-            Err(_) => (prepare(shared.fault(&StoreError::Panic), &shared.tables).await, None),
+            Err(_) => (prepare(services.fault(&StoreError::Panic), &services.tables).await, None),
         };
-        self.answer(shared, &caller, answer, messages, is_late).await;
-        shared.vitals.answers.observe(came.elapsed().as_secs_f64());
-        if let Some(advice) = shared.note_use(caller.server).await {
+        self.answer(services, &caller, answer, messages, is_late).await;
+        services.metrics.answers.observe(came.elapsed().as_secs_f64());
+        if let Some(advice) = services.note_use(caller.server).await {
             self.add(Post::plain(advice)).await;
         }
     }
 
     async fn answer(
         &self,
-        shared: &Shared,
+        services: &Services,
         caller: &Caller,
         answer: Handled,
         mut messages: Vec<Message>,
         is_late: bool,
     ) {
-        let private = if is_late { Way::FillIn(&shared.patient) } else { Way::PrivateReply };
+        let private = if is_late {
+            ResponseMethod::FillIn(&services.patient)
+        } else {
+            ResponseMethod::PrivateReply
+        };
         let way = match answer {
             Handled::Repeated => return,
             Handled::Public { post, mut turn, is_secret, aside, .. } => {
@@ -108,10 +112,10 @@ impl Line<'_> {
                     && let Ok(Ok(turn)) = timeout(PATIENCE_WITH_THE_QUEUE, &mut turn).await
                 {
                     // Only a character's message is edited soon after.
-                    let courier = Some(&shared.courier).filter(|_| !post.passages.is_empty());
-                    return self.reply(&shared.rest, turn, messages, aside, courier).await;
+                    let courier = Some(&services.courier).filter(|_| !post.passages.is_empty());
+                    return self.reply(&services.rest, turn, messages, aside, courier).await;
                 }
-                let trouble = shared.courier.trouble(caller);
+                let trouble = services.courier.trouble(caller);
                 self.send_all(private, in_place_of(&post, aside, trouble).await).await;
                 if let Ok(turn) = turn.try_recv() {
                     turn.send(None).ok();
@@ -123,14 +127,14 @@ impl Line<'_> {
                     self.defer().await;
                 }
                 // One at a time, so that only one is ever copied.
-                let mut way = Way::FillIn(&shared.patient);
+                let mut way = ResponseMethod::FillIn(&services.patient);
                 for post in posts {
                     self.send_all(way, render::note(&post).await).await;
-                    way = Way::Upload(&shared.patient);
+                    way = ResponseMethod::Upload(&services.patient);
                 }
                 return;
             }
-            Handled::Modal(modal) if !is_late && self.source != Source::Form => {
+            Handled::Modal(modal) if !is_late && self.source != InteractionSource::Form => {
                 return self.respond(Response::Modal(render::modal(&modal))).await;
             }
             // A modal can only be a first response, and never one to another modal.
@@ -144,10 +148,14 @@ impl Line<'_> {
             // The three seconds include the upload.
             Handled::Private(Post { attachment: Some(Attachment::File { .. }), .. }) => {
                 self.defer().await;
-                Way::FillIn(&shared.patient)
+                ResponseMethod::FillIn(&services.patient)
             }
-            Handled::Menu(_) if self.source == Source::Menu => Way::Replacement,
-            Handled::Private(_) if self.source == Source::Page => Way::Replacement,
+            Handled::Menu(_) if self.source == InteractionSource::Menu => {
+                ResponseMethod::Replacement
+            }
+            Handled::Private(_) if self.source == InteractionSource::Page => {
+                ResponseMethod::Replacement
+            }
             _ => private,
         };
         self.send_all(way, messages).await;
@@ -164,7 +172,7 @@ impl Line<'_> {
     ) {
         let is_whole = messages.len() == 1;
         let Some(first) = messages.into_iter().next() else { return };
-        if let Some(message) = self.send(Way::Reply(rest), first).await {
+        if let Some(message) = self.send(ResponseMethod::Reply(rest), first).await {
             if let Some((editor, id)) = editor.zip(message) {
                 editor.note_reply(id, self.token);
             }
@@ -176,7 +184,7 @@ impl Line<'_> {
     }
 
     async fn add(&self, aside: Post) {
-        self.send_all(Way::PrivateFollowUp, render::note(&aside).await).await;
+        self.send_all(ResponseMethod::PrivateFollowUp, render::note(&aside).await).await;
     }
 }
 
@@ -210,10 +218,10 @@ async fn prepare(answer: Handled, tables: &Tables) -> (Handled, Vec<Message>) {
     (answer, messages)
 }
 
-impl Shared {
+impl Services {
     fn fault(&self, error: &StoreError) -> Handled {
         tracing::error!(%error, "a command failed");
-        self.vitals.faults.inc();
+        self.metrics.faults.inc();
         let why = match error {
             StoreError::DamagedTable => {
                 "What I have stored for this channel is damaged. Someone with Manage Server can clear it with `/gm reset`, which keeps the log."

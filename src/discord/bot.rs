@@ -12,14 +12,14 @@ use tokio::net::TcpListener;
 
 use tokio_util::task::TaskTracker;
 
-use super::chores::Chores;
+use super::background::BackgroundTasks;
 use super::courier::Courier;
 use super::events::Events;
-use super::flood::Floodgate;
-use super::gateway::{Gateway, INTENTS, Pulses};
-use super::health::Monitor;
-use super::rest::{Failure, Rest, persist};
-use super::{Never, Shared, commands, components, without_secrets};
+use super::flood_limit::FloodLimiter;
+use super::gateway::{Gateway, GatewayStatus, INTENTS};
+use super::health::HealthServer;
+use super::rest::{Rest, RestError, persist};
+use super::{Never, Services, commands, components, without_secrets};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::dice::Dice;
@@ -54,13 +54,13 @@ pub enum BotError {
     Http(#[from] reqwest::Error),
 }
 
-fn failed(doing: &'static str) -> impl Fn(Failure) -> BotError {
+fn failed(doing: &'static str) -> impl Fn(RestError) -> BotError {
     move |failure| {
         let problem = match failure {
-            Failure::TokenRejected => return BotError::Token,
-            Failure::Unsure(problem) => problem,
-            Failure::RateLimited(_) => "a rate limit".to_owned(),
-            Failure::Blocked(code) | Failure::Gone(code) | Failure::Rejected(code) => {
+            RestError::TokenRejected => return BotError::Token,
+            RestError::Unsure(problem) => problem,
+            RestError::RateLimited(_) => "a rate limit".to_owned(),
+            RestError::Blocked(code) | RestError::Gone(code) | RestError::Rejected(code) => {
                 format!("Discord refused, with code {code}")
             }
         };
@@ -70,8 +70,8 @@ fn failed(doing: &'static str) -> impl Fn(Failure) -> BotError {
 
 pub struct Bot {
     gateway: Gateway,
-    shared: Shared,
-    chores: Option<Chores>,
+    services: Services,
+    chores: Option<BackgroundTasks>,
 }
 
 impl Bot {
@@ -108,7 +108,7 @@ impl Bot {
         // A closed tracker still takes work, and can be waited on whenever it is empty.
         let work = TaskTracker::new();
         work.close();
-        let shared = Shared {
+        let services = Services {
             courier: Courier::start(Arc::clone(&rest), Arc::clone(&tables), work.clone(), backlog),
             tables,
             rest: Arc::clone(&rest),
@@ -117,21 +117,21 @@ impl Bot {
             servers: Arc::default(),
             invite: invite.into(),
             work,
-            floodgate: Arc::new(Floodgate::new(config.flood_limit)),
-            vitals: Arc::default(),
+            flood_limiter: Arc::new(FloodLimiter::new(config.flood_limit)),
+            metrics: Arc::default(),
         };
         let client = ClientBuilder::new_with_http(http(config, id, web), INTENTS).await;
-        let client =
-            client.map_err(|error| failed("connect")(Failure::Unsure(without_secrets(&error))))?;
-        let mut framework = framework(commands, shared.clone());
+        let client = client
+            .map_err(|error| failed("connect")(RestError::Unsure(without_secrets(&error))))?;
+        let mut framework = framework(commands, services.clone());
         framework.init(&client).await;
         let framework = Arc::new(framework);
         let gateway = Gateway {
             client,
             rest,
             framework: framework.clone(),
-            events: Arc::new(Events { shared: shared.clone(), framework }),
-            pulses: Pulses::new(door.shards.max(1)),
+            events: Arc::new(Events { services: services.clone(), framework }),
+            pulses: GatewayStatus::new(door.shards.max(1)),
             next_login: tokio::time::Instant::now().into(),
         };
         if let Some(listener) = listener {
@@ -139,20 +139,21 @@ impl Bot {
                 "serving /health and /metrics at {}",
                 listener.local_addr().map(|at| at.to_string()).unwrap_or_default()
             );
-            let monitor = Monitor { shared: shared.clone(), pulses: gateway.pulses.clone() };
+            let monitor =
+                HealthServer { services: services.clone(), pulses: gateway.pulses.clone() };
             tokio::spawn(monitor.serve(listener));
         }
-        Ok(Self { gateway, chores: Some(Chores(shared.clone())), shared })
+        Ok(Self { gateway, chores: Some(BackgroundTasks(services.clone())), services })
     }
 
     /// From now on the chores are done only when the caller asks.
     #[cfg(feature = "practice")]
-    pub fn hand_over_chores(&mut self) -> Option<Chores> {
+    pub fn hand_over_chores(&mut self) -> Option<BackgroundTasks> {
         self.chores.take()
     }
 
     pub async fn run(self, stop: impl Future<Output = ()>) -> Result<(), BotError> {
-        let Self { gateway, shared, chores } = self;
+        let Self { gateway, services, chores } = self;
         tracing::info!("connecting");
         let chores = async {
             let Some(chores) = chores else { return std::future::pending().await };
@@ -166,19 +167,19 @@ impl Bot {
         let outcome = tokio::select! {
             () = chores => Ok(()),
             refusal = gateway.run() => Err(failed("stay connected")(refusal)),
-            () = shared.courier.token_rejected() => Err(BotError::Token),
+            () = services.courier.token_rejected() => Err(BotError::Token),
             () = stop => Ok(()),
         };
         // Whatever is cut short here is in the outbox, for the next start.
         let finish = async {
-            shared.work.wait().await;
-            shared.courier.flush().await;
-            shared.courier.make_edits(true).await.ok();
-            shared.work.wait().await;
+            services.work.wait().await;
+            services.courier.flush().await;
+            services.courier.make_edits(true).await.ok();
+            services.work.wait().await;
         };
         tokio::time::timeout(GRACE, finish).await.ok();
-        shared.courier.flush().await;
-        if let Err(error) = shared.tables.beat().and_then(|()| shared.tables.close()).await {
+        services.courier.flush().await;
+        if let Err(error) = services.tables.beat().and_then(|()| services.tables.close()).await {
             tracing::warn!(%error, "could not tidy the database");
         }
         tracing::info!("stopped");
@@ -209,9 +210,9 @@ fn http(config: &Config, id: ApplicationId, web: reqwest::Client) -> Http {
 }
 
 fn framework(
-    commands: Vec<poise::Command<Shared, Never>>,
-    shared: Shared,
-) -> poise::Framework<Shared, Never> {
+    commands: Vec<poise::Command<Services, Never>>,
+    services: Services,
+) -> poise::Framework<Services, Never> {
     let options = poise::FrameworkOptions {
         commands,
         initialize_owners: false,
@@ -222,6 +223,6 @@ fn framework(
     };
     poise::Framework::new(options, |_, ready, _| {
         tracing::info!(servers = ready.guilds.len(), "ready");
-        Box::pin(async { Ok(shared) })
+        Box::pin(async { Ok(services) })
     })
 }

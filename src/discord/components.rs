@@ -3,12 +3,12 @@
 use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent, Interaction};
 
 use super::caller::caller_of;
-use super::line::{Line, Source};
-use super::{Never, Shared, custom_id};
+use super::responder::{InteractionSource, Responder};
+use super::{Never, Services, custom_id};
 use crate::table::{DraftStep, HelpPage, Newcomer, Press, Request};
 
 pub async fn on_event(
-    framework: poise::FrameworkContext<'_, Shared, Never>,
+    framework: poise::FrameworkContext<'_, Services, Never>,
     event: &FullEvent,
 ) -> Result<(), Never> {
     let FullEvent::InteractionCreate { interaction } = event else { return Ok(()) };
@@ -44,12 +44,12 @@ pub async fn on_event(
         _ => return Ok(()),
     };
     let source = match (interaction, &press) {
-        (Interaction::Component(_), Some(Press::Draft(..))) => Source::Menu,
-        (_, Some(Press::Log(_) | Press::Help(HelpPage::Menu(_)))) => Source::Page,
-        (Interaction::Modal(_), _) => Source::Form,
-        _ => Source::Other,
+        (Interaction::Component(_), Some(Press::Draft(..))) => InteractionSource::Menu,
+        (_, Some(Press::Log(_) | Press::Help(HelpPage::Menu(_)))) => InteractionSource::Page,
+        (Interaction::Modal(_), _) => InteractionSource::Form,
+        _ => InteractionSource::Other,
     };
-    let line = Line {
+    let line = Responder {
         http: &framework.serenity_context.http,
         id: interaction.id(),
         token: interaction.token(),
@@ -57,7 +57,9 @@ pub async fn on_event(
     };
     match press {
         // With no words, it would be taken for the button that opens the form.
-        Some(Press::Write(_, words)) if source == Source::Form && words.as_str().is_empty() => {
+        Some(Press::Write(_, words))
+            if source == InteractionSource::Form && words.as_str().is_empty() =>
+        {
             line.refuse("That form was blank, so nothing has been posted or changed.").await
         }
         Some(press) => line.serve_now(framework.user_data, caller, Request::Press(press)).await,

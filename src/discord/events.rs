@@ -7,9 +7,9 @@ use serenity::all::{
     Context, Event, Framework, FullEvent, InteractionId, RawEventHandler, UnknownEvent,
 };
 
-use super::chores::note;
-use super::line::{Line, Source};
-use super::{Shared, salvage};
+use super::background::note;
+use super::responder::{InteractionSource, Responder};
+use super::{Services, salvage};
 use crate::ids::{ChannelId, ServerId};
 
 /// A keystroke, which no message can answer.
@@ -17,7 +17,7 @@ const AUTOCOMPLETE: u64 = 4;
 const INTERACTION: &str = "INTERACTION_CREATE";
 
 pub struct Events {
-    pub shared: Shared,
+    pub services: Services,
     pub framework: Arc<dyn Framework>,
 }
 
@@ -29,7 +29,7 @@ impl RawEventHandler for Events {
                 self.salvage(ctx, unread.value).await;
             }
             Event::Unknown(unread) => self.make_do(&unread).await,
-            _ => drop(note("membership", self.shared.keep_track(&event).await)),
+            _ => drop(note("membership", self.services.keep_track(&event).await)),
         }
     }
 }
@@ -52,7 +52,9 @@ impl Events {
             && payload["type"] != AUTOCOMPLETE
         {
             let why = "I couldn't read what Discord sent me, so nothing was changed. Try again; if it goes on, tell the bot's host.";
-            Line { http: &ctx.http, id, token, source: Source::Other }.refuse(why).await;
+            Responder { http: &ctx.http, id, token, source: InteractionSource::Other }
+                .refuse(why)
+                .await;
         }
     }
 
@@ -61,10 +63,10 @@ impl Events {
         self.note_unread(kind, None);
         let Some(id) = value["id"].as_str().and_then(|id| id.parse().ok()) else { return };
         match kind.as_str() {
-            "GUILD_CREATE" => drop(note("membership", self.shared.joined(ServerId(id)).await)),
-            "THREAD_CREATE" => self.shared.courier.wake(ChannelId(id)),
+            "GUILD_CREATE" => drop(note("membership", self.services.joined(ServerId(id)).await)),
+            "THREAD_CREATE" => self.services.courier.wake(ChannelId(id)),
             "CHANNEL_DELETE" | "THREAD_DELETE" => {
-                note("membership", self.shared.tables.stop_waiting(ChannelId(id)).await);
+                note("membership", self.services.tables.stop_waiting(ChannelId(id)).await);
             }
             _ => {}
         }
@@ -73,6 +75,6 @@ impl Events {
     /// Its body may hold a token or a secret, so none of that is logged.
     fn note_unread(&self, kind: &str, field: Option<&str>) {
         tracing::warn!(kind, field, "an event could not be read");
-        self.shared.vitals.unread_events.get_or_create(&[("kind", kind.to_owned())]).inc();
+        self.services.metrics.unread_events.get_or_create(&[("kind", kind.to_owned())]).inc();
     }
 }

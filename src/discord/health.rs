@@ -15,13 +15,13 @@ use prometheus_client::registry::Registry;
 use serde::Serialize;
 use tokio::net::TcpListener;
 
-use super::Shared;
-use super::gateway::Pulses;
+use super::Services;
+use super::gateway::GatewayStatus;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// What the bot counts as it works.
-pub struct Vitals {
+pub struct Metrics {
     pub answers: Histogram,
     pub faults: Counter,
     pub floods: Counter,
@@ -30,7 +30,7 @@ pub struct Vitals {
     pub can_write: AtomicBool,
 }
 
-impl Default for Vitals {
+impl Default for Metrics {
     fn default() -> Self {
         Self {
             answers: Histogram::new([0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 3.0]),
@@ -43,9 +43,9 @@ impl Default for Vitals {
 }
 
 #[derive(Clone)]
-pub(super) struct Monitor {
-    pub shared: Shared,
-    pub pulses: Pulses,
+pub(super) struct HealthServer {
+    pub services: Services,
+    pub pulses: GatewayStatus,
 }
 
 #[derive(Serialize)]
@@ -57,7 +57,7 @@ struct Health {
     outbox_age_seconds: f64,
 }
 
-impl Monitor {
+impl HealthServer {
     pub async fn serve(self, listener: TcpListener) {
         let routes = Router::new().route("/health", get(health)).route("/metrics", get(metrics));
         if let Err(error) = axum::serve(listener, routes.with_state(self)).await {
@@ -66,11 +66,11 @@ impl Monitor {
     }
 
     fn health(&self) -> Health {
-        let (outbox_posts, age) = self.shared.courier.backlog();
+        let (outbox_posts, age) = self.services.courier.backlog();
         Health {
             gateway_connected: self.pulses.connected().is_some(),
             gateway_latency_seconds: self.pulses.latency().as_ref().map(Duration::as_secs_f64),
-            database_writable: self.shared.vitals.can_write.load(Ordering::Relaxed),
+            database_writable: self.services.metrics.can_write.load(Ordering::Relaxed),
             outbox_posts,
             outbox_age_seconds: age.as_secs_f64(),
         }
@@ -78,16 +78,16 @@ impl Monitor {
 }
 
 /// An old outbox is no failure: one locked thread is enough for that, and a restart would not help.
-async fn health(State(monitor): State<Monitor>) -> (StatusCode, Json<Health>) {
+async fn health(State(monitor): State<HealthServer>) -> (StatusCode, Json<Health>) {
     let health = monitor.health();
     let is_well = health.gateway_connected && health.database_writable;
     (if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }, Json(health))
 }
 
 async fn metrics(
-    State(monitor): State<Monitor>,
+    State(monitor): State<HealthServer>,
 ) -> Result<([(HeaderName, &'static str); 1], String), StatusCode> {
-    let (health, vitals) = (monitor.health(), &monitor.shared.vitals);
+    let (health, metrics) = (monitor.health(), &monitor.services.metrics);
     let mut registry = Registry::with_prefix("crossroads");
     for (name, help, value) in [
         (
@@ -117,14 +117,14 @@ async fn metrics(
     registry.register(
         "answer_seconds",
         "From an interaction's arrival until it is answered",
-        vitals.answers.clone(),
+        metrics.answers.clone(),
     );
-    registry.register("faults", "Commands that failed on the bot's side", vitals.faults.clone());
-    registry.register("floods", "Commands refused for coming too fast", vitals.floods.clone());
+    registry.register("faults", "Commands that failed on the bot's side", metrics.faults.clone());
+    registry.register("floods", "Commands refused for coming too fast", metrics.floods.clone());
     registry.register(
         "unread_events",
         "Events from Discord that could not be read",
-        vitals.unread_events.clone(),
+        metrics.unread_events.clone(),
     );
 
     let mut text = String::new();

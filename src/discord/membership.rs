@@ -5,13 +5,13 @@ use serenity::all::{
     ThreadDeleteEvent,
 };
 
-use super::Shared;
-use super::chores::note;
+use super::Services;
+use super::background::note;
 use crate::ids::{ChannelId, ServerId};
 use crate::store::StoreError;
 use crate::sync::lock;
 
-impl Shared {
+impl Services {
     pub(super) async fn keep_track(&self, event: &Event) -> Result<(), StoreError> {
         let tables = &self.tables;
         match event {

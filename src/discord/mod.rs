@@ -1,23 +1,23 @@
 //! Discord's side: slash commands, buttons, suggestions, rendering, and the courier.
 
 mod answer;
+mod background;
 mod bot;
 mod caller;
-mod chores;
 mod commands;
 mod components;
 mod courier;
 mod custom_id;
 mod events;
-mod flood;
+mod flood_limit;
 mod gateway;
 mod health;
-mod line;
 mod membership;
 mod payload;
 mod picture;
 mod pings;
 mod render;
+mod responder;
 mod rest;
 mod salvage;
 
@@ -26,9 +26,9 @@ use std::sync::{Arc, Mutex};
 
 use tokio_util::task::TaskTracker;
 
-pub use self::bot::{Bot, check_token};
 #[cfg(feature = "practice")]
-pub use self::chores::Chores;
+pub use self::background::BackgroundTasks as Chores;
+pub use self::bot::{Bot, check_token};
 use self::courier::Courier;
 #[cfg(all(test, feature = "practice"))]
 pub use self::custom_id::decode as decode_custom_id;
@@ -37,7 +37,7 @@ use crate::table::Tables;
 
 /// What every handler shares.
 #[derive(Clone)]
-struct Shared {
+struct Services {
     tables: Arc<Tables>,
     courier: Courier,
     rest: Arc<rest::Rest>,
@@ -50,13 +50,13 @@ struct Shared {
     invite: Arc<str>,
     /// Work in hand, which a clean stop waits for.
     work: TaskTracker,
-    floodgate: Arc<flood::Floodgate>,
-    vitals: Arc<health::Vitals>,
+    flood_limiter: Arc<flood_limit::FloodLimiter>,
+    metrics: Arc<health::Metrics>,
 }
 
 /// Handlers answer their own errors, so that each gets a reply.
 type Never = std::convert::Infallible;
-type Context<'a> = poise::Context<'a, Shared, Never>;
+type CommandContext<'a> = poise::Context<'a, Services, Never>;
 
 /// An error's status and code. Its own text may hold a URL, and so a token.
 fn without_secrets(error: &serenity::Error) -> String {

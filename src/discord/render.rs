@@ -13,7 +13,7 @@ use tokio::task::spawn_blocking;
 
 use super::payload::Payload;
 use super::pings::Pings;
-use super::rest::{Failure, INVALID_BODY};
+use super::rest::{INVALID_BODY, RestError};
 use super::{custom_id, picture};
 use crate::ids::{PortraitId, PostNumber, UserId};
 use crate::report;
@@ -93,14 +93,14 @@ fn embeds(
 impl Message {
     /// Discord refuses a whole message over any one part, so while it calls this one invalid, a
     /// plainer one is sent.
-    pub async fn send_by<T, F>(mut self, send: impl Fn(Self) -> F) -> Result<T, Failure>
+    pub async fn send_by<T, F>(mut self, send: impl Fn(Self) -> F) -> Result<T, RestError>
     where
-        F: Future<Output = Result<T, Failure>>,
+        F: Future<Output = Result<T, RestError>>,
     {
         loop {
             let plainer = self.without_links().or_else(|| self.words_alone());
             match (send(self).await, plainer) {
-                (Err(Failure::Rejected(INVALID_BODY)), Some(plainer)) => self = plainer,
+                (Err(RestError::Rejected(INVALID_BODY)), Some(plainer)) => self = plainer,
                 (sent, _) => return sent,
             }
         }

@@ -60,18 +60,18 @@ type Bucket = (Method, String);
 pub struct Application {
     pub id: ApplicationId,
     pub name: String,
-    bot: Option<Named<UserId>>,
+    bot: Option<WithId<UserId>>,
 }
 
 #[derive(Deserialize)]
-pub struct Door {
+pub struct GatewayInfo {
     pub url: String,
     pub shards: u32,
-    pub session_start_limit: Logins,
+    pub session_start_limit: SessionStartLimit,
 }
 
 #[derive(Deserialize)]
-pub struct Logins {
+pub struct SessionStartLimit {
     pub remaining: u32,
     /// In milliseconds.
     pub reset_after: u64,
@@ -81,7 +81,7 @@ pub struct Logins {
 pub type History = Vec<(String, MessageId)>;
 
 #[derive(Debug, PartialEq)]
-pub enum Failure {
+pub enum RestError {
     RateLimited(Duration),
     /// It may have been posted all the same.
     Unsure(String),
@@ -96,14 +96,14 @@ pub enum Failure {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Problem {
+struct ErrorBody {
     code: u32,
     retry_after: Option<f64>,
     global: bool,
 }
 
 #[derive(Deserialize)]
-struct Named<T> {
+struct WithId<T> {
     id: T,
 }
 
@@ -114,30 +114,30 @@ struct Callback {
 
 #[derive(Deserialize)]
 struct Resource {
-    message: Named<serenity::all::MessageId>,
+    message: WithId<serenity::all::MessageId>,
 }
 
 /// Only what is needed of a message, so that nothing odd in the rest can spoil it.
 #[derive(Deserialize)]
 struct Posted {
     id: serenity::all::MessageId,
-    author: Named<UserId>,
+    author: WithId<UserId>,
     #[serde(default)]
     embeds: Vec<serde_json::Value>,
 }
 
 /// Waits out whatever passes: a rate limit, a fault of Discord's, or of the network.
-pub async fn persist<T, F>(doing: &str, request: impl Fn() -> F) -> Result<T, Failure>
+pub async fn persist<T, F>(doing: &str, request: impl Fn() -> F) -> Result<T, RestError>
 where
-    F: Future<Output = Result<T, Failure>>,
+    F: Future<Output = Result<T, RestError>>,
 {
     let mut backoff = Duration::from_secs(1);
     loop {
         let (wait, problem) = match request().await {
-            Err(Failure::RateLimited(wait)) => (wait.max(backoff / 2), "a rate limit".to_owned()),
-            Err(Failure::Unsure(problem)) => (backoff, problem),
+            Err(RestError::RateLimited(wait)) => (wait.max(backoff / 2), "a rate limit".to_owned()),
+            Err(RestError::Unsure(problem)) => (backoff, problem),
             // With no code it is not Discord that refuses, but something on the way.
-            Err(Failure::Blocked(0)) => (backoff, "a refusal with no code".to_owned()),
+            Err(RestError::Blocked(0)) => (backoff, "a refusal with no code".to_owned()),
             settled => return settled,
         };
         tracing::warn!(problem, seconds = wait.as_secs(), "could not {doing}, so I will try again");
@@ -163,7 +163,7 @@ impl Rest {
         }
     }
 
-    pub async fn application(&self) -> Result<Application, Failure> {
+    pub async fn application(&self) -> Result<Application, RestError> {
         let application: Application =
             self.get(format!("{}/oauth2/applications/@me", self.base)).await?;
         self.application.get_or_init(|| application.id);
@@ -173,7 +173,7 @@ impl Rest {
         Ok(application)
     }
 
-    pub async fn door(&self) -> Result<Door, Failure> {
+    pub async fn door(&self) -> Result<GatewayInfo, RestError> {
         self.get(format!("{}/gateway/bot", self.base)).await
     }
 
@@ -181,17 +181,17 @@ impl Rest {
         &self,
         id: ApplicationId,
         commands: &[CreateCommand],
-    ) -> Result<(), Failure> {
+    ) -> Result<(), RestError> {
         let url = format!("{}/applications/{id}/commands", self.base);
         self.send(self.web.put(url).json(commands)).await.map(drop)
     }
 
-    async fn get<T: DeserializeOwned>(&self, url: String) -> Result<T, Failure> {
+    async fn get<T: DeserializeOwned>(&self, url: String) -> Result<T, RestError> {
         let response = self.send(self.web.get(url)).await?;
         response
             .json()
             .await
-            .map_err(|_| Failure::Unsure("an answer that could not be read".into()))
+            .map_err(|_| RestError::Unsure("an answer that could not be read".into()))
     }
 
     /// Within a few minutes, Discord answers a nonce that it has had with the first message.
@@ -200,10 +200,10 @@ impl Rest {
         channel: ChannelId,
         message: Message,
         nonce: &str,
-    ) -> Result<Option<MessageId>, Failure> {
+    ) -> Result<Option<MessageId>, RestError> {
         let url = self.messages(channel);
         let post = |message: Message| self.send(message.create(nonce).put_in(self.web.post(&url)));
-        let posted = message.send_by(post).await?.json::<Named<serenity::all::MessageId>>().await;
+        let posted = message.send_by(post).await?.json::<WithId<serenity::all::MessageId>>().await;
         Ok(posted.ok().map(|posted| MessageId(posted.id.get())))
     }
 
@@ -214,7 +214,7 @@ impl Rest {
         id: MessageId,
         message: Message,
         payload: fn(Message) -> Payload,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), RestError> {
         let url = format!("{}/{}", self.messages(channel), id.0);
         let edit = |message| self.send(payload(message).put_in(self.web.patch(&url)));
         message.send_by(edit).await.map(drop)
@@ -226,7 +226,7 @@ impl Rest {
         id: InteractionId,
         token: &str,
         message: Message,
-    ) -> Result<Option<MessageId>, Failure> {
+    ) -> Result<Option<MessageId>, RestError> {
         let url = format!("{}/interactions/{id}/{token}/callback?with_response=true", self.base);
         let response = self.answer(message.reply().put_in(self.web.post(url))).await?;
         let callback = response.json::<Callback>().await;
@@ -241,7 +241,7 @@ impl Rest {
     }
 
     /// What goes by an interaction's token counts toward no limit of the bot's, so it never waits.
-    async fn answer(&self, request: RequestBuilder) -> Result<Response, Failure> {
+    async fn answer(&self, request: RequestBuilder) -> Result<Response, RestError> {
         let response = self.signed(request).send().await.map_err(unsure)?;
         let status = response.status();
         if status.is_success() {
@@ -256,7 +256,7 @@ impl Rest {
         channel: ChannelId,
         id: MessageId,
         pinned: bool,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), RestError> {
         let url = format!("{}/pins/{}", self.messages(channel), id.0);
         self.send(if pinned {
             self.web.put(url).header(CONTENT_LENGTH, 0)
@@ -267,7 +267,7 @@ impl Rest {
         .map(drop)
     }
 
-    pub async fn unarchive(&self, thread: ChannelId) -> Result<(), Failure> {
+    pub async fn unarchive(&self, thread: ChannelId) -> Result<(), RestError> {
         self.send(
             self.web
                 .patch(format!("{}/channels/{}", self.base, thread.0))
@@ -277,11 +277,11 @@ impl Rest {
         .map(drop)
     }
 
-    pub async fn look_up(&self, server: ServerId) -> Result<(), Failure> {
+    pub async fn look_up(&self, server: ServerId) -> Result<(), RestError> {
         self.send(self.web.get(format!("{}/guilds/{}", self.base, server.0))).await.map(drop)
     }
 
-    pub async fn look_in(&self, channel: ChannelId) -> Result<(), Failure> {
+    pub async fn look_in(&self, channel: ChannelId) -> Result<(), RestError> {
         self.send(self.web.get(format!("{}/channels/{}", self.base, channel.0))).await.map(drop)
     }
 
@@ -292,7 +292,7 @@ impl Rest {
         channel: ChannelId,
         mut after: u64,
         wanted: impl Fn(&str) -> bool,
-    ) -> Result<Option<History>, Failure> {
+    ) -> Result<Option<History>, RestError> {
         let mut footers = History::new();
         for number in 0..HISTORY_PAGES {
             let Some(page) =
@@ -325,10 +325,10 @@ impl Rest {
         &self,
         channel: ChannelId,
         query: String,
-    ) -> Result<Option<Vec<Posted>>, Failure> {
+    ) -> Result<Option<Vec<Posted>>, RestError> {
         match self.send(self.web.get(format!("{}?{query}", self.messages(channel)))).await {
             Ok(response) => Ok(response.json().await.ok()),
-            Err(Failure::Blocked(code)) if code != NO_ACCESS => Ok(None),
+            Err(RestError::Blocked(code)) if code != NO_ACCESS => Ok(None),
             Err(failure) => Err(failure),
         }
     }
@@ -361,7 +361,7 @@ impl Rest {
         self.pace.until_ready().await;
     }
 
-    async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
+    async fn send(&self, request: RequestBuilder) -> Result<Response, RestError> {
         let request = self.signed(request).build().map_err(unsure)?;
         let bucket = bucket(&request);
         self.wait_out_limits(&bucket).await?;
@@ -381,20 +381,20 @@ impl Rest {
             return Ok(response);
         }
         let retry_after = header("retry-after");
-        let mut problem: Problem = response.json().await.unwrap_or_default();
+        let mut problem: ErrorBody = response.json().await.unwrap_or_default();
         problem.retry_after = problem.retry_after.or(retry_after);
         let failure = classify(status, &problem);
         match failure {
-            Failure::RateLimited(wait) if problem.global => {
+            RestError::RateLimited(wait) if problem.global => {
                 *lock(&self.quiet_until) = Instant::now() + wait;
             }
-            Failure::RateLimited(wait) => self.note_spent(bucket, wait),
+            RestError::RateLimited(wait) => self.note_spent(bucket, wait),
             _ => {}
         }
         Err(failure)
     }
 
-    async fn wait_out_limits(&self, bucket: &Bucket) -> Result<(), Failure> {
+    async fn wait_out_limits(&self, bucket: &Bucket) -> Result<(), RestError> {
         loop {
             let mut until = *lock(&self.quiet_until);
             if let Some(spent_until) = lock(&self.spent).get(bucket) {
@@ -405,7 +405,7 @@ impl Rest {
                 return Ok(());
             }
             if wait > LONGEST_PAUSE {
-                return Err(Failure::RateLimited(wait));
+                return Err(RestError::RateLimited(wait));
             }
             tokio::time::sleep(wait).await;
         }
@@ -428,8 +428,8 @@ fn quota(limit: NonZeroU32) -> Quota {
 }
 
 /// An address may hold a token.
-fn unsure(error: reqwest::Error) -> Failure {
-    Failure::Unsure(error.without_url().to_string())
+fn unsure(error: reqwest::Error) -> RestError {
+    RestError::Unsure(error.without_url().to_string())
 }
 
 fn seconds(seconds: f64) -> Duration {
@@ -444,22 +444,22 @@ fn bucket(request: &Request) -> Bucket {
 }
 
 /// Goes by Discord's code first, since one code comes with several statuses.
-fn classify(status: StatusCode, problem: &Problem) -> Failure {
+fn classify(status: StatusCode, problem: &ErrorBody) -> RestError {
     match (status, problem.code) {
         (StatusCode::TOO_MANY_REQUESTS, _) => {
-            Failure::RateLimited(seconds(problem.retry_after.unwrap_or(5.0)))
+            RestError::RateLimited(seconds(problem.retry_after.unwrap_or(5.0)))
         }
-        (StatusCode::UNAUTHORIZED, _) => Failure::TokenRejected,
+        (StatusCode::UNAUTHORIZED, _) => RestError::TokenRejected,
         // An unknown channel or server; a repeated nonce whose message was deleted.
-        (_, code @ (10003 | 10004 | 10008)) => Failure::Gone(code),
+        (_, code @ (10003 | 10004 | 10008)) => RestError::Gone(code),
         // A body that is invalid, empty or too large, the wrong kind of channel, or a filter.
         (
             _,
             code @ (50035 | 50006 | 50109 | 40005 | 50045 | 50008 | 50024 | 40058 | 200_000
             | 240_000),
-        ) => Failure::Rejected(code),
-        (_, NOT_THE_AUTHOR) => Failure::Rejected(NOT_THE_AUTHOR),
-        (_, code) if status.is_client_error() && code != 130_000 => Failure::Blocked(code),
-        _ => Failure::Unsure(format!("HTTP {}", status.as_u16())),
+        ) => RestError::Rejected(code),
+        (_, NOT_THE_AUTHOR) => RestError::Rejected(NOT_THE_AUTHOR),
+        (_, code) if status.is_client_error() && code != 130_000 => RestError::Blocked(code),
+        _ => RestError::Unsure(format!("HTTP {}", status.as_u16())),
     }
 }

@@ -1,7 +1,7 @@
 //! `/campaign`
 
-use super::{Done, complete};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete};
+use crate::discord::CommandContext;
 use crate::ids::LogNumber;
 use crate::table::{BookRequest, CampaignRequest, Edition, Request};
 use crate::text::Typed;
@@ -11,70 +11,70 @@ use crate::text::Typed;
     slash_command,
     subcommands("create", "join", "leave", "show", "link", "export", "end")
 )]
-pub async fn campaign(_: Context<'_>) -> Done {
+pub async fn campaign(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(ctx: Context<'_>, request: CampaignRequest) -> Done {
-    super::serve(ctx, Request::Campaign(request)).await
+async fn serve(context: CommandContext<'_>, request: CampaignRequest) -> CommandResult {
+    super::serve(context, Request::Campaign(request)).await
 }
 
 /// Make a campaign of this channel and its threads, or this forum and its posts
 #[poise::command(slash_command)]
 async fn create(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "What to call it"] name: Typed,
     #[description = "The game; by default, this channel's"]
-    #[autocomplete = "complete::system"]
+    #[autocomplete = "autocomplete::system"]
     system: Option<Typed>,
-) -> Done {
-    serve(ctx, CampaignRequest::Create { name, system }).await
+) -> CommandResult {
+    serve(context, CampaignRequest::Create { name, system }).await
 }
 
 /// Bring your character into the party
 #[poise::command(slash_command)]
 async fn join(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "By default, your active character"]
-    #[autocomplete = "complete::own"]
+    #[autocomplete = "autocomplete::own"]
     character: Option<Typed>,
-) -> Done {
-    serve(ctx, CampaignRequest::Join { character }).await
+) -> CommandResult {
+    serve(context, CampaignRequest::Join { character }).await
 }
 
 /// Take your character out of the party; the GM can take out any
 #[poise::command(slash_command)]
 async fn leave(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Who leaves"]
-    #[autocomplete = "complete::members"]
+    #[autocomplete = "autocomplete::members"]
     character: Option<Typed>,
-) -> Done {
-    serve(ctx, CampaignRequest::Leave { character }).await
+) -> CommandResult {
+    serve(context, CampaignRequest::Leave { character }).await
 }
 
 /// Show the party, the tracks and what is being played
 #[poise::command(slash_command)]
-async fn show(ctx: Context<'_>) -> Done {
-    serve(ctx, CampaignRequest::Show).await
+async fn show(context: CommandContext<'_>) -> CommandResult {
+    serve(context, CampaignRequest::Show).await
 }
 
 /// GM: make this channel part of one of your campaigns
 #[poise::command(slash_command)]
 async fn link(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which campaign"]
-    #[autocomplete = "complete::campaign"]
+    #[autocomplete = "autocomplete::campaign"]
     name: Typed,
     #[description = "Take this channel out of it instead"] remove: Option<bool>,
-) -> Done {
-    serve(ctx, CampaignRequest::Link { name, remove: remove.unwrap_or(false) }).await
+) -> CommandResult {
+    serve(context, CampaignRequest::Link { name, remove: remove.unwrap_or(false) }).await
 }
 
 /// The story so far as a book, for a phone or a printer
 #[poise::command(slash_command)]
 async fn export(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Where a very long export said to go on from"]
     #[min = 1]
     from: Option<u32>,
@@ -82,14 +82,14 @@ async fn export(
     #[description = "Add the secrets that you may read; by default it has none"] secrets: Option<
         bool,
     >,
-) -> Done {
+) -> CommandResult {
     let edition = Edition::asked_for(secrets);
     let from = from.map(|place| LogNumber(place.into()));
-    super::serve(ctx, Request::Book(BookRequest { name, from, edition })).await
+    super::serve(context, Request::Book(BookRequest { name, from, edition })).await
 }
 
 /// GM: close the campaign. Its log is kept
 #[poise::command(slash_command)]
-async fn end(ctx: Context<'_>) -> Done {
-    serve(ctx, CampaignRequest::End).await
+async fn end(context: CommandContext<'_>) -> CommandResult {
+    serve(context, CampaignRequest::End).await
 }

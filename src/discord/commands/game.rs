@@ -5,29 +5,29 @@ use std::sync::Arc;
 use serenity::all::Attachment;
 
 use super::character::download;
-use super::{Done, complete};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete};
+use crate::discord::CommandContext;
 use crate::game_file::MOST_BYTES;
 use crate::table::{GameRequest, Request, Upload};
 use crate::text::Typed;
 
 /// Play any game that is written as one file
 #[poise::command(slash_command, subcommands("add", "list", "show", "export", "remove"))]
-pub async fn game(_: Context<'_>) -> Done {
+pub async fn game(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(ctx: Context<'_>, request: GameRequest) -> Done {
-    super::serve(ctx, Request::Game(request)).await
+async fn serve(context: CommandContext<'_>, request: GameRequest) -> CommandResult {
+    super::serve(context, Request::Game(request)).await
 }
 
 /// GM: check a game file and add it to this server, or make it a game's new version
 #[poise::command(slash_command)]
 async fn add(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "A TOML file of up to 64 kB"] file: Attachment,
-) -> Done {
-    let (web, tables) = (ctx.data().web.clone(), Arc::clone(&ctx.data().tables));
+) -> CommandResult {
+    let (web, tables) = (context.data().web.clone(), Arc::clone(&context.data().tables));
     let request = async move {
         let too_large = || vec![0; MOST_BYTES as usize + 1];
         let bytes = download(&web, &file, MOST_BYTES).await?.unwrap_or_else(too_large);
@@ -35,44 +35,44 @@ async fn add(
             tables.in_the_workshop(move || Upload::of(&bytes)).await?,
         )))
     };
-    super::serve_when_ready(ctx, request).await
+    super::serve_when_ready(context, request).await
 }
 
 /// List the games that can be played on this server
 #[poise::command(slash_command)]
-async fn list(ctx: Context<'_>) -> Done {
-    serve(ctx, GameRequest::List).await
+async fn list(context: CommandContext<'_>) -> CommandResult {
+    serve(context, GameRequest::List).await
 }
 
 /// Show a game's statistics, rolls and actions
 #[poise::command(slash_command)]
 async fn show(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which game"]
-    #[autocomplete = "complete::system"]
+    #[autocomplete = "autocomplete::system"]
     name: Typed,
-) -> Done {
-    serve(ctx, GameRequest::Show(name)).await
+) -> CommandResult {
+    serve(context, GameRequest::Show(name)).await
 }
 
 /// Get a game's file, as a start for your own
 #[poise::command(slash_command)]
 async fn export(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which game"]
-    #[autocomplete = "complete::system"]
+    #[autocomplete = "autocomplete::system"]
     name: Typed,
-) -> Done {
-    serve(ctx, GameRequest::Export(name)).await
+) -> CommandResult {
+    serve(context, GameRequest::Export(name)).await
 }
 
 /// Remove a game that you added, and that nothing uses
 #[poise::command(slash_command)]
 async fn remove(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which game"]
-    #[autocomplete = "complete::system"]
+    #[autocomplete = "autocomplete::system"]
     name: Typed,
-) -> Done {
-    serve(ctx, GameRequest::Remove(name)).await
+) -> CommandResult {
+    serve(context, GameRequest::Remove(name)).await
 }

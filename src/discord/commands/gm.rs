@@ -1,7 +1,7 @@
 //! `/gm`
 
-use super::{Done, complete, rule, theirs};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete, rule, theirs};
+use crate::discord::CommandContext;
 use crate::discord::caller::roles;
 use crate::ids::UserId;
 use crate::rules::play::{Correction, Ruling, Summons};
@@ -16,29 +16,29 @@ use crate::text::{Authored, Typed};
         "rest", "resolve", "extend", "undo", "share", "claim", "bar", "reset"
     )
 )]
-pub async fn gm(_: Context<'_>) -> Done {
+pub async fn gm(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(ctx: Context<'_>, request: GmRequest) -> Done {
-    super::serve(ctx, Request::Gm(request)).await
+async fn serve(context: CommandContext<'_>, request: GmRequest) -> CommandResult {
+    super::serve(context, Request::Gm(request)).await
 }
 
 /// Settle all that is owed, by standing orders or defaults, and end the turn
 #[poise::command(slash_command)]
-async fn next(ctx: Context<'_>) -> Done {
-    serve(ctx, GmRequest::Next).await
+async fn next(context: CommandContext<'_>) -> CommandResult {
+    serve(context, GmRequest::Next).await
 }
 
 /// Move one of a character's numbers
 #[poise::command(slash_command)]
 async fn adjust(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Whose"]
-    #[autocomplete = "complete::group"]
+    #[autocomplete = "autocomplete::group"]
     character: Typed,
     #[description = "Which number"]
-    #[autocomplete = "complete::track"]
+    #[autocomplete = "autocomplete::track"]
     track: Typed,
     #[description = "How far, up or down"]
     #[min = -99]
@@ -47,36 +47,36 @@ async fn adjust(
     #[description = "Why, for the table to read"]
     #[max_length = 1000]
     reason: Option<Typed>,
-) -> Done {
-    rule(ctx, Ruling::Adjust { character, track, by, reason: theirs(ctx, reason) }).await
+) -> CommandResult {
+    rule(context, Ruling::Adjust { character, track, by, reason: theirs(context, reason) }).await
 }
 
 /// Correct a roll of this round or the last, and all that followed from it
 #[poise::command(slash_command)]
 async fn outcome(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "The roll's number"]
-    #[autocomplete = "complete::roll"]
+    #[autocomplete = "autocomplete::roll"]
     roll: Typed,
     #[description = "The outcome that stands instead"]
-    #[autocomplete = "complete::outcome"]
+    #[autocomplete = "autocomplete::outcome"]
     outcome: Option<Typed>,
     #[description = "Modifiers to add, keeping the dice"] mods: Option<Typed>,
     #[description = "Throw new dice"] reroll: Option<bool>,
-) -> Done {
+) -> CommandResult {
     let correction = Correction { outcome, mods, reroll: reroll.unwrap_or(false) };
-    serve(ctx, GmRequest::Outcome { roll, correction }).await
+    serve(context, GmRequest::Outcome { roll, correction }).await
 }
 
 /// Give a character a modifier, an effect or a note
 #[poise::command(slash_command)]
 async fn effect(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Who"]
-    #[autocomplete = "complete::group"]
+    #[autocomplete = "autocomplete::group"]
     character: Typed,
     #[description = "Anything that an ability can do, Out of Action, Dead, Hidden, or a note"]
-    #[autocomplete = "complete::effect"]
+    #[autocomplete = "autocomplete::effect"]
     #[max_length = 200]
     effect: Typed,
     #[description = "How many rounds it lasts"]
@@ -84,102 +84,107 @@ async fn effect(
     #[max = 999]
     rounds: Option<u32>,
     #[description = "Take it off instead"] remove: Option<bool>,
-) -> Done {
+) -> CommandResult {
     if remove == Some(true) {
-        return serve(ctx, GmRequest::RemoveEffect { character, effect }).await;
+        return serve(context, GmRequest::RemoveEffect { character, effect }).await;
     }
-    let effect = Authored { by: UserId(ctx.author().id.get()), text: effect };
-    rule(ctx, Ruling::Effect { character, effect, rounds }).await
+    let effect = Authored { by: UserId(context.author().id.get()), text: effect };
+    rule(context, Ruling::Effect { character, effect, rounds }).await
 }
 
 /// Answer what a character waits on you for, or modify their coming roll
 #[poise::command(slash_command)]
 async fn permit(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Who"]
-    #[autocomplete = "complete::petitioner"]
+    #[autocomplete = "autocomplete::petitioner"]
     character: Typed,
     #[description = "Modifiers for the action or defence; b0 for none"] mods: Option<Typed>,
     #[description = "Say no instead"] refuse: Option<bool>,
-) -> Done {
-    rule(ctx, Ruling::Permit { character, mods, refuse: refuse.unwrap_or(false) }).await
+) -> CommandResult {
+    rule(context, Ruling::Permit { character, mods, refuse: refuse.unwrap_or(false) }).await
 }
 
 /// Apply the waiting effects now, before the turn ends
 #[poise::command(slash_command)]
-async fn resolve(ctx: Context<'_>) -> Done {
-    rule(ctx, Ruling::Resolve).await
+async fn resolve(context: CommandContext<'_>) -> CommandResult {
+    rule(context, Ruling::Resolve).await
 }
 
 /// Take back the last step, in public
 #[poise::command(slash_command)]
 async fn undo(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Even past a later post, or leaving what has changed since"] anyway: Option<
         bool,
     >,
-) -> Done {
+) -> CommandResult {
     let how = if anyway == Some(true) { Undoing::Anyway } else { Undoing::Truly };
-    serve(ctx, GmRequest::Undo(how)).await
+    serve(context, GmRequest::Undo(how)).await
 }
 
 /// Add a co-GM for this channel
 #[poise::command(slash_command)]
 async fn share(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Who"] user: serenity::all::User,
     #[description = "Take them off instead"] remove: Option<bool>,
-) -> Done {
-    let member = match ctx {
-        Context::Application(command) => command.interaction.data.resolved.members.get(&user.id),
-        Context::Prefix(_) => None,
+) -> CommandResult {
+    let member = match context {
+        CommandContext::Application(command) => {
+            command.interaction.data.resolved.members.get(&user.id)
+        }
+        CommandContext::Prefix(_) => None,
     };
     let (roles, remove) =
         (member.map_or(Vec::new(), |member| roles(&member.roles)), remove.unwrap_or(false));
-    serve(ctx, GmRequest::Share { user: UserId(user.id.get()), roles, is_bot: user.bot, remove })
-        .await
+    serve(
+        context,
+        GmRequest::Share { user: UserId(user.id.get()), roles, is_bot: user.bot, remove },
+    )
+    .await
 }
 
 /// Keep a member from this table, and take their characters out
 #[poise::command(slash_command)]
 async fn bar(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Who"] user: serenity::all::User,
     #[description = "Let them back instead"] remove: Option<bool>,
-) -> Done {
-    serve(ctx, GmRequest::Bar { user: UserId(user.id.get()), remove: remove.unwrap_or(false) })
+) -> CommandResult {
+    serve(context, GmRequest::Bar { user: UserId(user.id.get()), remove: remove.unwrap_or(false) })
         .await
 }
 
 /// Manage Server: clear a damaged table, or what a member holds. It asks first, and keeps the log
 #[poise::command(slash_command)]
 async fn reset(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Clear this member's pictures or games, and leave the table alone"]
     user: Option<serenity::all::User>,
-) -> Done {
+) -> CommandResult {
     match user {
-        Some(user) => super::serve(ctx, Request::Holdings(UserId(user.id.get()))).await,
-        None => serve(ctx, GmRequest::Reset).await,
+        Some(user) => super::serve(context, Request::Holdings(UserId(user.id.get()))).await,
+        None => serve(context, GmRequest::Reset).await,
     }
 }
 
 /// Become the GM of this channel
 #[poise::command(slash_command)]
-async fn claim(ctx: Context<'_>) -> Done {
-    serve(ctx, GmRequest::Claim).await
+async fn claim(context: CommandContext<'_>) -> CommandResult {
+    serve(context, GmRequest::Claim).await
 }
 
 /// Ask characters for a roll, singly or as a group
 #[poise::command(slash_command)]
 async fn call(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Characters, with commas; in a conflict, teams too"]
-    #[autocomplete = "complete::several"]
+    #[autocomplete = "autocomplete::several"]
     #[max_length = 2500]
     who: Typed,
     #[description = "What they roll"]
-    #[autocomplete = "complete::statistic"]
+    #[autocomplete = "autocomplete::statistic"]
     stat: Typed,
     #[description = "The number to measure it against; by default, the difficulty"]
     #[min = -99]
@@ -187,14 +192,14 @@ async fn call(
     against: Option<i64>,
     #[description = "One result for them all"] group: Option<bool>,
     #[description = "Modifiers for everyone"]
-    #[autocomplete = "complete::mods"]
+    #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "What the roll is for"]
     #[max_length = 1000]
     description: Option<Typed>,
-) -> Done {
+) -> CommandResult {
     serve(
-        ctx,
+        context,
         GmRequest::Call {
             who,
             summons: Summons {
@@ -202,7 +207,7 @@ async fn call(
                 against,
                 mods,
                 group: group.unwrap_or(false),
-                description: super::theirs(ctx, description),
+                description: super::theirs(context, description),
             },
         },
     )
@@ -212,45 +217,45 @@ async fn call(
 /// Fire a held action or an ability, or grant an opportunistic attack
 #[poise::command(slash_command)]
 async fn trigger(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Who holds it"]
-    #[autocomplete = "complete::present"]
+    #[autocomplete = "autocomplete::present"]
     character: Typed,
     #[description = "Whom it is aimed at, if that was left open"]
-    #[autocomplete = "complete::present"]
+    #[autocomplete = "autocomplete::present"]
     target: Option<Typed>,
     #[description = "An ability of theirs to fire instead"]
-    #[autocomplete = "complete::their_ability"]
+    #[autocomplete = "autocomplete::their_ability"]
     ability: Option<Typed>,
-) -> Done {
-    rule(ctx, Ruling::Trigger { character, target, ability }).await
+) -> CommandResult {
+    rule(context, Ruling::Trigger { character, target, ability }).await
 }
 
 /// Set the distance between characters or teams, without a map
 #[poise::command(slash_command)]
 async fn range(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "A character or a team; several with commas"]
-    #[autocomplete = "complete::several"]
+    #[autocomplete = "autocomplete::several"]
     #[max_length = 2500]
     character: Typed,
     #[description = "Whom they are that far from"]
-    #[autocomplete = "complete::several"]
+    #[autocomplete = "autocomplete::several"]
     #[max_length = 2500]
     to: Typed,
     #[description = "How far"]
-    #[autocomplete = "complete::band"]
+    #[autocomplete = "autocomplete::band"]
     band: Typed,
-) -> Done {
-    rule(ctx, Ruling::Range { character, to, band }).await
+) -> CommandResult {
+    rule(context, Ruling::Range { character, to, band }).await
 }
 
 /// A trap or a fall: damage that goes through the game's own armour
 #[poise::command(slash_command)]
 async fn damage(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Characters or teams, with commas"]
-    #[autocomplete = "complete::several"]
+    #[autocomplete = "autocomplete::several"]
     #[max_length = 2500]
     who: Typed,
     #[description = "How many points or wounds"]
@@ -259,35 +264,35 @@ async fn damage(
     amount: i32,
     #[description = "Its type, element or tier; by default, the plainest"]
     #[rename = "type"]
-    #[autocomplete = "complete::damage_type"]
+    #[autocomplete = "autocomplete::damage_type"]
     kind: Option<Typed>,
     #[description = "The most that each absorbs with Strength or Spirit"]
     #[max = 99]
     absorb: Option<u8>,
-) -> Done {
-    rule(ctx, Ruling::Damage { who, amount, kind, absorb }).await
+) -> CommandResult {
+    rule(context, Ruling::Damage { who, amount, kind, absorb }).await
 }
 
 /// Let characters rest and heal
 #[poise::command(slash_command)]
 async fn rest(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Characters, with commas; in a conflict, teams too"]
-    #[autocomplete = "complete::several"]
+    #[autocomplete = "autocomplete::several"]
     #[max_length = 2500]
     who: Typed,
     #[description = "How many wounds or points heal; by default, all"]
     #[max = 999]
     wounds: Option<u32>,
-) -> Done {
-    serve(ctx, GmRequest::Rest { who, wounds }).await
+) -> CommandResult {
+    serve(context, GmRequest::Rest { who, wounds }).await
 }
 
 /// Give everyone who owes something more time
 #[poise::command(slash_command)]
 async fn extend(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "How much, such as 12h or 2 days"] by: Typed,
-) -> Done {
-    serve(ctx, GmRequest::Extend { by }).await
+) -> CommandResult {
+    serve(context, GmRequest::Extend { by }).await
 }

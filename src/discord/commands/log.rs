@@ -1,7 +1,7 @@
 //! `/odds` and `/log`
 
-use super::{Done, complete, serve, theirs};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete, serve, theirs};
+use crate::discord::CommandContext;
 use crate::rules::model::ActionInput;
 use crate::rules::play::FreeRoll;
 use crate::table::{Edition, LogFile, LogFormat, LogRequest, OddsRequest, Request};
@@ -10,33 +10,33 @@ use crate::text::Typed;
 /// The exact chances of a roll or an action. With no options, of what you owe
 #[poise::command(slash_command)]
 pub async fn odds(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Any dice, such as 3d6+2 or 4d6kh3"]
-    #[autocomplete = "complete::dice"]
+    #[autocomplete = "autocomplete::dice"]
     dice: Option<Typed>,
     #[description = "A statistic, for the game's own roll"]
-    #[autocomplete = "complete::statistic"]
+    #[autocomplete = "autocomplete::statistic"]
     stat: Option<Typed>,
     #[description = "Modifiers, such as a1, b2 or Bloom"]
-    #[autocomplete = "complete::mods"]
+    #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "A number, other dice, or a character who opposes you"]
-    #[autocomplete = "complete::visible"]
+    #[autocomplete = "autocomplete::visible"]
     against: Option<Typed>,
     #[description = "An action in this conflict, or the defence that you are weighing"]
-    #[autocomplete = "complete::any_action"]
+    #[autocomplete = "autocomplete::any_action"]
     action: Option<Typed>,
     #[description = "Who the action is aimed at"]
-    #[autocomplete = "complete::target"]
+    #[autocomplete = "autocomplete::target"]
     target: Option<Typed>,
     #[description = "The statistic, weapon or ability that you would use"]
-    #[autocomplete = "complete::with"]
+    #[autocomplete = "autocomplete::with"]
     with: Option<Typed>,
     #[description = "The other side's defence or statistic; by default, their best"]
-    #[autocomplete = "complete::answer"]
+    #[autocomplete = "autocomplete::answer"]
     defence: Option<Typed>,
     #[description = "As for /roll; helping does not change the roll's own odds"]
-    #[autocomplete = "complete::visible"]
+    #[autocomplete = "autocomplete::visible"]
     assist: Option<Typed>,
     #[description = "A title for the answer"]
     #[max_length = 1000]
@@ -44,9 +44,9 @@ pub async fn odds(
     #[description = "As for /roll; odds are always private"] secret: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
-    #[autocomplete = "complete::acting"]
+    #[autocomplete = "autocomplete::acting"]
     character: Option<Typed>,
-) -> Done {
+) -> CommandResult {
     // Taken so that any `/roll` can be sent as `/odds`.
     let _ = assist;
     let roll = FreeRoll {
@@ -54,13 +54,16 @@ pub async fn odds(
         stat,
         mods,
         against: None,
-        label: theirs(ctx, label),
+        label: theirs(context, label),
         secret: secret.unwrap_or(false),
         inline: None,
     };
     let input = ActionInput { action, target, with, ..ActionInput::default() };
-    serve(ctx, Request::Odds(Box::new(OddsRequest { roll, against, character, input, defence })))
-        .await
+    serve(
+        context,
+        Request::Odds(Box::new(OddsRequest { roll, against, character, input, defence })),
+    )
+    .await
 }
 
 #[derive(poise::ChoiceParameter)]
@@ -75,34 +78,34 @@ enum FileChoice {
 /// Privately: what has happened since your last post, and what you owe
 #[poise::command(slash_command)]
 pub async fn recap(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "How far back instead, such as 3 days or 2 weeks"] since: Option<Typed>,
-) -> Done {
-    serve(ctx, Request::Recap { since }).await
+) -> CommandResult {
+    serve(context, Request::Recap { since }).await
 }
 
 /// The last rolls and actions here, or a whole conflict as a file
 #[poise::command(slash_command)]
 pub async fn log(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Only this character's"]
-    #[autocomplete = "complete::visible"]
+    #[autocomplete = "autocomplete::visible"]
     character: Option<Typed>,
     #[description = "Only this round, of the latest conflict unless you name another"]
     #[max = 99999]
     round: Option<u32>,
     #[description = "Only this conflict or scene, current or past"]
-    #[autocomplete = "complete::past_conflict"]
+    #[autocomplete = "autocomplete::past_conflict"]
     conflict: Option<Typed>,
     #[description = "Attach it all as a file"] file: Option<FileChoice>,
     #[description = "Add to the file the secrets that you may read; by default it has none"]
     secrets: Option<bool>,
-) -> Done {
+) -> CommandResult {
     let edition = Edition::asked_for(secrets);
     let file = file.map(|file| match file {
         FileChoice::Markdown => LogFile::Transcript(LogFormat::Markdown),
         FileChoice::Json => LogFile::Transcript(LogFormat::Json),
         FileChoice::Html => LogFile::Book,
     });
-    serve(ctx, Request::Log(LogRequest { character, round, conflict, file, edition })).await
+    serve(context, Request::Log(LogRequest { character, round, conflict, file, edition })).await
 }

@@ -1,7 +1,7 @@
 //! `/map`
 
-use super::{Done, complete, rule};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete, rule};
+use crate::discord::CommandContext;
 use crate::rules::model::Terrain;
 use crate::rules::play::Ruling;
 use crate::table::{MapRequest, Request};
@@ -9,12 +9,12 @@ use crate::text::Typed;
 
 /// The conflict's battle map
 #[poise::command(slash_command, subcommands("create", "place", "terrain", "show"))]
-pub async fn map(_: Context<'_>) -> Done {
+pub async fn map(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(ctx: Context<'_>, request: MapRequest) -> Done {
-    super::serve(ctx, Request::Map(request)).await
+async fn serve(context: CommandContext<'_>, request: MapRequest) -> CommandResult {
+    super::serve(context, Request::Map(request)).await
 }
 
 #[derive(poise::ChoiceParameter)]
@@ -28,7 +28,7 @@ enum TerrainChoice {
 /// GM: lay out a map, in place of any that is there
 #[poise::command(slash_command)]
 async fn create(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Squares across"]
     #[min = 2]
     #[max = 52]
@@ -37,44 +37,44 @@ async fn create(
     #[min = 2]
     #[max = 52]
     height: i32,
-) -> Done {
-    rule(ctx, Ruling::CreateMap { width, height }).await
+) -> CommandResult {
+    rule(context, Ruling::CreateMap { width, height }).await
 }
 
 /// Put a character on a square: the GM at any time, a player before it begins
 #[poise::command(slash_command)]
 async fn place(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Who"]
-    #[autocomplete = "complete::present"]
+    #[autocomplete = "autocomplete::present"]
     character: Typed,
     #[description = "A square, such as C4; the top left one of a large creature"] at: Typed,
     #[description = "2 for a creature of 2 × 2 squares"]
     #[min = 1]
     #[max = 2]
     size: Option<i32>,
-) -> Done {
-    serve(ctx, MapRequest::Place { character, at, size }).await
+) -> CommandResult {
+    serve(context, MapRequest::Place { character, at, size }).await
 }
 
 /// GM: mark walls, difficult ground or gaps, or clear them
 #[poise::command(slash_command)]
 async fn terrain(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Squares and rectangles, such as A1, B2:D5"] squares: Typed,
     #[description = "What is there"] kind: TerrainChoice,
-) -> Done {
+) -> CommandResult {
     let kind = match kind {
         TerrainChoice::Wall => Terrain::Wall,
         TerrainChoice::Difficult => Terrain::Difficult,
         TerrainChoice::Gap => Terrain::Gap,
         TerrainChoice::Open => Terrain::Open,
     };
-    rule(ctx, Ruling::Paint { squares, kind }).await
+    rule(context, Ruling::Paint { squares, kind }).await
 }
 
 /// Show the whole map
 #[poise::command(slash_command)]
-async fn show(ctx: Context<'_>) -> Done {
-    serve(ctx, MapRequest::Show).await
+async fn show(context: CommandContext<'_>) -> CommandResult {
+    serve(context, MapRequest::Show).await
 }

@@ -2,9 +2,9 @@
 
 #![allow(clippy::too_many_arguments, reason = "poise takes each option as an argument")]
 
+mod autocomplete;
 mod campaign;
 mod character;
-mod complete;
 mod conflict;
 mod game;
 mod gm;
@@ -25,18 +25,18 @@ use serenity::all::{
 };
 
 use super::caller::caller_of;
-use super::flood::Errand;
-use super::line::{Line, Source};
+use super::flood_limit::WorkKind;
 use super::render::NOTE_MARK;
-use super::{Context, Never, Shared};
+use super::responder::{InteractionSource, Responder};
+use super::{CommandContext, Never, Services};
 use crate::ids::UserId;
 use crate::rules::play::Ruling;
 use crate::table::{Denial, Request};
 use crate::text::{Authored, Typed};
 
-type Done = Result<(), Never>;
+type CommandResult = Result<(), Never>;
 
-pub fn all() -> Vec<Command<Shared, Never>> {
+pub fn all() -> Vec<Command<Services, Never>> {
     let players = [
         play::roll(),
         play::declare(),
@@ -77,46 +77,54 @@ pub fn all() -> Vec<Command<Shared, Never>> {
     players.into_iter().chain(families).map(in_servers).collect()
 }
 
-fn line<'a>(ctx: &'a serenity::all::Context, interaction: &'a CommandInteraction) -> Line<'a> {
-    Line { http: &ctx.http, id: interaction.id, token: &interaction.token, source: Source::Other }
+fn line<'a>(
+    context: &'a serenity::all::Context,
+    interaction: &'a CommandInteraction,
+) -> Responder<'a> {
+    Responder {
+        http: &context.http,
+        id: interaction.id,
+        token: &interaction.token,
+        source: InteractionSource::Other,
+    }
 }
 
-async fn serve(ctx: Context<'_>, request: Request) -> Done {
-    if let Context::Application(command) = ctx {
+async fn serve(context: CommandContext<'_>, request: Request) -> CommandResult {
+    if let CommandContext::Application(command) = context {
         let caller = caller_of!(command.interaction);
-        line(ctx.serenity_context(), command.interaction)
-            .serve_now(ctx.data(), caller, request)
+        line(context.serenity_context(), command.interaction)
+            .serve_now(context.data(), caller, request)
             .await;
     }
     Ok(())
 }
 
 async fn serve_when_ready(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     request: impl Future<Output = Result<Request, Denial>> + Send + 'static,
-) -> Done {
-    if let Context::Application(command) = ctx {
+) -> CommandResult {
+    if let CommandContext::Application(command) = context {
         let caller = caller_of!(command.interaction);
-        line(ctx.serenity_context(), command.interaction)
-            .serve(ctx.data(), caller, Errand::Slow, request)
+        line(context.serenity_context(), command.interaction)
+            .serve(context.data(), caller, WorkKind::Slow, request)
             .await;
     }
     Ok(())
 }
 
 /// poise only logs these, which would leave the user with no answer.
-pub async fn on_error(error: FrameworkError<'_, Shared, Never>) {
-    let (ctx, interaction) = match (&error, error.ctx()) {
+pub async fn on_error(error: FrameworkError<'_, Services, Never>) {
+    let (context, interaction) = match (&error, error.ctx()) {
         (FrameworkError::UnknownInteraction { interaction, .. }, _) => {
             (error.serenity_context(), *interaction)
         }
-        (_, Some(Context::Application(command))) => {
+        (_, Some(CommandContext::Application(command))) => {
             (command.serenity_context(), command.interaction)
         }
         _ => return,
     };
     tracing::warn!(command = interaction.data.name, "a command could not be read");
-    line(ctx, interaction)
+    line(context, interaction)
         .refuse(
             "I couldn't read that command. Reload Discord to get the current ones, and try again.",
         )
@@ -131,11 +139,11 @@ fn without_note(text: &str) -> Typed {
 #[serenity::async_trait]
 impl SlashArgument for Typed {
     async fn extract(
-        ctx: &serenity::all::Context,
+        context: &serenity::all::Context,
         interaction: &CommandInteraction,
         value: &ResolvedValue<'_>,
     ) -> Result<Self, SlashArgError> {
-        Ok(without_note(&String::extract(ctx, interaction, value).await?))
+        Ok(without_note(&String::extract(context, interaction, value).await?))
     }
 
     fn create(option: CreateCommandOption) -> CreateCommandOption {
@@ -144,10 +152,10 @@ impl SlashArgument for Typed {
 }
 
 /// An option's free text, as the sender's own words.
-fn theirs(ctx: Context<'_>, text: Option<Typed>) -> Option<Authored> {
-    text.map(|text| Authored { by: UserId(ctx.author().id.get()), text })
+fn theirs(context: CommandContext<'_>, text: Option<Typed>) -> Option<Authored> {
+    text.map(|text| Authored { by: UserId(context.author().id.get()), text })
 }
 
-async fn rule(ctx: Context<'_>, ruling: Ruling) -> Done {
-    serve(ctx, Request::Ruling(ruling)).await
+async fn rule(context: CommandContext<'_>, ruling: Ruling) -> CommandResult {
+    serve(context, Request::Ruling(ruling)).await
 }

@@ -1,7 +1,7 @@
 //! The players' commands.
 
-use super::{Done, complete, serve, theirs};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete, serve, theirs};
+use crate::discord::CommandContext;
 use crate::rules::model::{ActionInput, Verb};
 use crate::rules::play::FreeRoll;
 use crate::table::{Form, Intent, Request, RollRequest};
@@ -10,21 +10,21 @@ use crate::text::Typed;
 /// Roll dice or a statistic. With no options, roll what you owe
 #[poise::command(slash_command)]
 pub async fn roll(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Any dice, such as 3d6+2, 4d6kh3 or 3d6 + Brawn a1"]
-    #[autocomplete = "complete::dice"]
+    #[autocomplete = "autocomplete::dice"]
     dice: Option<Typed>,
     #[description = "A statistic, for the game's own roll"]
-    #[autocomplete = "complete::statistic"]
+    #[autocomplete = "autocomplete::statistic"]
     stat: Option<Typed>,
     #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
-    #[autocomplete = "complete::mods"]
+    #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "A number, or a character who then opposes you"]
-    #[autocomplete = "complete::visible"]
+    #[autocomplete = "autocomplete::visible"]
     against: Option<Typed>,
     #[description = "The ally whom this roll helps"]
-    #[autocomplete = "complete::visible"]
+    #[autocomplete = "autocomplete::visible"]
     assist: Option<Typed>,
 
     #[description = "What the roll is for; describes an Opposed Action or an Assist"]
@@ -33,52 +33,52 @@ pub async fn roll(
     #[description = "Show the result only to you and the GM"] secret: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
-    #[autocomplete = "complete::acting"]
+    #[autocomplete = "autocomplete::acting"]
     character: Option<Typed>,
-) -> Done {
+) -> CommandResult {
     let roll = FreeRoll {
         dice,
         stat,
         mods,
         against: None,
-        label: theirs(ctx, label),
+        label: theirs(context, label),
         secret: secret.unwrap_or(false),
         inline: None,
     };
-    serve(ctx, Request::Roll(RollRequest { roll, against, assist, character })).await
+    serve(context, Request::Roll(RollRequest { roll, against, assist, character })).await
 }
 
 /// Declare an action for this turn, or change what you declared
 #[poise::command(slash_command)]
 pub async fn declare(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "What kind of action"]
-    #[autocomplete = "complete::action"]
+    #[autocomplete = "autocomplete::action"]
     action: Typed,
     #[description = "Who it is aimed at; several with commas; or nearest, weakest, random or spread"]
-    #[autocomplete = "complete::target"]
+    #[autocomplete = "autocomplete::target"]
     #[max_length = 2500]
     target: Option<Typed>,
     #[description = "The statistic, weapon or ability that you use"]
-    #[autocomplete = "complete::with"]
+    #[autocomplete = "autocomplete::with"]
     with: Option<Typed>,
     #[description = "What it is meant to achieve"]
-    #[autocomplete = "complete::aim"]
+    #[autocomplete = "autocomplete::aim"]
     aim: Option<Typed>,
     #[description = "What you do, and to what end"]
     #[max_length = 6000]
     description: Option<Typed>,
     #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
-    #[autocomplete = "complete::mods"]
+    #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "A square, or toward or away from a character"]
-    #[autocomplete = "complete::to"]
+    #[autocomplete = "autocomplete::to"]
     to: Option<Typed>,
     #[description = "Squares on the way; for a Leap, where it takes off and lands"] via: Option<
         Typed,
     >,
     #[description = "A trigger that holds the action, such as: someone charges"]
-    #[autocomplete = "complete::when"]
+    #[autocomplete = "autocomplete::when"]
     when: Option<Typed>,
     #[description = "An ability's x, or how many actions to put into a Channel or Reload"]
     #[min = 1]
@@ -93,30 +93,30 @@ pub async fn declare(
     #[description = "Start this turn's declarations over"] replace: Option<bool>,
     #[description = "Which of your characters; or several with commas, a team, or all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "complete::actors"]
+    #[autocomplete = "autocomplete::actors"]
     character: Option<Typed>,
     #[description = "The number that a roll with no opponent must reach"]
     #[min = -99]
     #[max = 999]
     against: Option<i64>,
     #[description = "Another statistic, for this one attack"]
-    #[autocomplete = "complete::statistic"]
+    #[autocomplete = "autocomplete::statistic"]
     stat: Option<Typed>,
     #[description = "How many times; 0 for as often as the turn allows"]
     #[max = 20]
     times: Option<u8>,
     #[description = "End the turn after it"] done: Option<bool>,
-) -> Done {
+) -> CommandResult {
     let input = ActionInput {
         action: Some(action),
         target,
         with,
         aim,
-        description: theirs(ctx, description),
+        description: theirs(context, description),
         mods,
         to,
         via,
-        when: theirs(ctx, when),
+        when: theirs(context, when),
         spend,
         absorb,
         cost,
@@ -131,110 +131,114 @@ pub async fn declare(
         ends_the_turn: done.unwrap_or(false),
         ..Form::new(Intent::Declare, input)
     };
-    serve(ctx, Request::Act(form.into())).await
+    serve(context, Request::Act(form.into())).await
 }
 
 /// Answer an attack or an Opposed Action
 #[poise::command(slash_command)]
 pub async fn defend(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "How you defend, or Waive"]
-    #[autocomplete = "complete::defence"]
+    #[autocomplete = "autocomplete::defence"]
     action: Option<Typed>,
     #[description = "The statistic or gear that you use"]
-    #[autocomplete = "complete::defence_with"]
+    #[autocomplete = "autocomplete::defence_with"]
     with: Option<Typed>,
     #[description = "Which attack; by default the oldest"]
-    #[autocomplete = "complete::attack"]
+    #[autocomplete = "autocomplete::attack"]
     against: Option<Typed>,
     #[description = "What it is meant to achieve"]
-    #[autocomplete = "complete::defence_aim"]
+    #[autocomplete = "autocomplete::defence_aim"]
     aim: Option<Typed>,
     #[description = "What you do, and to what end"]
     #[max_length = 6000]
     description: Option<Typed>,
     #[description = "Modifiers, such as a1, b2, inelegant or size d1"]
-    #[autocomplete = "complete::mods"]
+    #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "The most damage to absorb with Strength or Spirit"]
     #[max = 99]
     absorb: Option<u8>,
     #[description = "Which of your characters; or several with commas, a team, or all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "complete::actors"]
+    #[autocomplete = "autocomplete::actors"]
     character: Option<Typed>,
     #[description = "A defensive ability's x; by default, the least that stops the blow"]
     #[min = 1]
     #[max = 99]
     spend: Option<u8>,
     #[description = "Another statistic, for this one defence, which the GM permits"]
-    #[autocomplete = "complete::statistic"]
+    #[autocomplete = "autocomplete::statistic"]
     stat: Option<Typed>,
-) -> Done {
+) -> CommandResult {
     let input = ActionInput {
         action,
         with,
         aim,
-        description: theirs(ctx, description),
+        description: theirs(context, description),
         mods,
         absorb,
         spend,
         stat,
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) }.into()))
-        .await
+    serve(
+        context,
+        Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) }.into()),
+    )
+    .await
 }
 
 /// Declare nothing more this turn
 #[poise::command(slash_command)]
 pub async fn done(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which of your characters; or several with commas, a team, or all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "complete::actors"]
+    #[autocomplete = "autocomplete::actors"]
     character: Option<Typed>,
-) -> Done {
-    serve(ctx, Request::Done { character }).await
+) -> CommandResult {
+    serve(context, Request::Done { character }).await
 }
 
 /// Show the scoreboard
 #[poise::command(slash_command)]
-pub async fn standing(ctx: Context<'_>) -> Done {
-    serve(ctx, Request::Standing).await
+pub async fn standing(context: CommandContext<'_>) -> CommandResult {
+    serve(context, Request::Standing).await
 }
 
 /// How to play, in five lines or by topic
 #[poise::command(slash_command)]
 pub async fn help(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "A rule or a part of the bot"]
-    #[autocomplete = "complete::topic"]
+    #[autocomplete = "autocomplete::topic"]
     topic: Option<Typed>,
-) -> Done {
-    serve(ctx, Request::Help { topic }).await
+) -> CommandResult {
+    serve(context, Request::Help { topic }).await
 }
 
 /// Take a stance
 #[poise::command(slash_command)]
 pub async fn stance(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which"]
-    #[autocomplete = "complete::stance"]
+    #[autocomplete = "autocomplete::stance"]
     stance: Typed,
     #[description = "The defence that a Defensive stance favours"]
-    #[autocomplete = "complete::stance_with"]
+    #[autocomplete = "autocomplete::stance_with"]
     with: Option<Typed>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
-    #[autocomplete = "complete::acting"]
+    #[autocomplete = "autocomplete::acting"]
     character: Option<Typed>,
-) -> Done {
+) -> CommandResult {
     let input = ActionInput {
         action: Some(Verb::STANCE.as_str().into()),
         aim: Some(stance),
         with,
         ..ActionInput::default()
     };
-    serve(ctx, Request::Act(Form { character, ..Form::new(Intent::Declare, input) }.into())).await
+    serve(context, Request::Act(Form { character, ..Form::new(Intent::Declare, input) }.into()))
+        .await
 }

@@ -1,19 +1,19 @@
 //! `/settings`
 
-use super::{Done, complete};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete};
+use crate::discord::CommandContext;
 use crate::ids::RoleId;
 use crate::table::{Request, Scope, SettingsRequest};
 use crate::text::Typed;
 
 /// House rules for a server, a channel or a thread
 #[poise::command(slash_command, subcommands("show", "set", "reset"))]
-pub async fn settings(_: Context<'_>) -> Done {
+pub async fn settings(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(ctx: Context<'_>, request: SettingsRequest) -> Done {
-    super::serve(ctx, Request::Settings(request)).await
+async fn serve(context: CommandContext<'_>, request: SettingsRequest) -> CommandResult {
+    super::serve(context, Request::Settings(request)).await
 }
 
 #[derive(poise::ChoiceParameter)]
@@ -35,36 +35,36 @@ impl From<ScopeChoice> for Scope {
 
 /// List the settings in force here
 #[poise::command(slash_command)]
-async fn show(ctx: Context<'_>) -> Done {
-    serve(ctx, SettingsRequest::Show).await
+async fn show(context: CommandContext<'_>) -> CommandResult {
+    serve(context, SettingsRequest::Show).await
 }
 
 /// Change a setting
 #[poise::command(slash_command)]
 async fn set(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which setting"]
-    #[autocomplete = "complete::setting"]
+    #[autocomplete = "autocomplete::setting"]
     name: Typed,
     #[description = "Its new value"]
-    #[autocomplete = "complete::setting_value"]
+    #[autocomplete = "autocomplete::setting_value"]
     value: Option<Typed>,
     #[description = "Where it holds; by default, here"] scope: Option<ScopeChoice>,
     #[description = "In place of a value, for gm-role"] role: Option<serenity::all::Role>,
-) -> Done {
+) -> CommandResult {
     let role = role.map(|role| RoleId(role.id.get()).to_string().into());
     let value = role.or(value).unwrap_or_default();
-    serve(ctx, SettingsRequest::Set { name, value, scope: scope.map(Into::into) }).await
+    serve(context, SettingsRequest::Set { name, value, scope: scope.map(Into::into) }).await
 }
 
 /// Take a setting away, so that the wider one or the default holds
 #[poise::command(slash_command)]
 async fn reset(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which setting"]
-    #[autocomplete = "complete::setting"]
+    #[autocomplete = "autocomplete::setting"]
     name: Typed,
     #[description = "Where it holds; by default, here"] scope: Option<ScopeChoice>,
-) -> Done {
-    serve(ctx, SettingsRequest::Reset { name, scope: scope.map(Into::into) }).await
+) -> CommandResult {
+    serve(context, SettingsRequest::Reset { name, scope: scope.map(Into::into) }).await
 }

@@ -1,26 +1,31 @@
 //! `/track`
 
-use super::{Done, complete, theirs};
-use crate::discord::Context;
+use super::{CommandResult, autocomplete, theirs};
+use crate::discord::CommandContext;
 use crate::table::{Request, TrackChange, TrackRequest};
 use crate::text::Typed;
 
 /// Count anything in a campaign: XP, gold, potions, a clock
 #[poise::command(slash_command, subcommands("set", "change", "give", "show", "remove"))]
-pub async fn track(_: Context<'_>) -> Done {
+pub async fn track(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
 async fn serve(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     name: Typed,
     holders: Option<Typed>,
     change: TrackChange,
     reason: Option<Typed>,
-) -> Done {
+) -> CommandResult {
     super::serve(
-        ctx,
-        Request::Track(TrackRequest::Change { name, holders, change, reason: theirs(ctx, reason) }),
+        context,
+        Request::Track(TrackRequest::Change {
+            name,
+            holders,
+            change,
+            reason: theirs(context, reason),
+        }),
     )
     .await
 }
@@ -28,9 +33,9 @@ async fn serve(
 /// Make a track, or set one outright
 #[poise::command(slash_command)]
 async fn set(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "complete::counter"]
+    #[autocomplete = "autocomplete::counter"]
     name: Typed,
     #[description = "What it stands at; a new one starts at 0"]
     #[min = -999_999_999]
@@ -42,23 +47,23 @@ async fn set(
     max: Option<i64>,
     #[description = "Party members with commas, or each; by default your own, or for a GM the table's"]
     #[rename = "for"]
-    #[autocomplete = "complete::members"]
+    #[autocomplete = "autocomplete::members"]
     #[max_length = 2500]
     holders: Option<Typed>,
     #[description = "Whether only the GM can see it"] secret: Option<bool>,
     #[description = "Why, for the table to read"]
     #[max_length = 1000]
     reason: Option<Typed>,
-) -> Done {
-    serve(ctx, name, holders, TrackChange::Set { value, max, secret }, reason).await
+) -> CommandResult {
+    serve(context, name, holders, TrackChange::Set { value, max, secret }, reason).await
 }
 
 /// Move a track up or down
 #[poise::command(slash_command)]
 async fn change(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "complete::counter"]
+    #[autocomplete = "autocomplete::counter"]
     name: Typed,
     #[description = "How far, up or down"]
     #[min = -999_999_999]
@@ -66,25 +71,25 @@ async fn change(
     by: i64,
     #[description = "Party members with commas, or each; by default your own, or for a GM the table's"]
     #[rename = "for"]
-    #[autocomplete = "complete::members"]
+    #[autocomplete = "autocomplete::members"]
     #[max_length = 2500]
     holders: Option<Typed>,
     #[description = "Why, for the table to read"]
     #[max_length = 1000]
     reason: Option<Typed>,
-) -> Done {
-    serve(ctx, name, holders, TrackChange::By(by), reason).await
+) -> CommandResult {
+    serve(context, name, holders, TrackChange::By(by), reason).await
 }
 
 /// Pass some of what a track counts to someone else
 #[poise::command(slash_command)]
 async fn give(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "complete::counter"]
+    #[autocomplete = "autocomplete::counter"]
     name: Typed,
     #[description = "A party member, or the table"]
-    #[autocomplete = "complete::members"]
+    #[autocomplete = "autocomplete::members"]
     to: Typed,
     #[description = "How much; by default, 1"]
     #[min = 1]
@@ -92,40 +97,41 @@ async fn give(
     amount: Option<i64>,
     #[description = "Who gives; by default your own character, or for a GM the table"]
     #[rename = "as"]
-    #[autocomplete = "complete::members"]
+    #[autocomplete = "autocomplete::members"]
     holder: Option<Typed>,
     #[description = "Why, for the table to read"]
     #[max_length = 1000]
     reason: Option<Typed>,
-) -> Done {
-    serve(ctx, name, holder, TrackChange::Give { to, amount: amount.unwrap_or(1) }, reason).await
+) -> CommandResult {
+    serve(context, name, holder, TrackChange::Give { to, amount: amount.unwrap_or(1) }, reason)
+        .await
 }
 
 /// List the tracks
 #[poise::command(slash_command)]
 async fn show(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Whose; by default, everyone's and the table's"]
     #[rename = "for"]
-    #[autocomplete = "complete::members"]
+    #[autocomplete = "autocomplete::members"]
     #[max_length = 2500]
     holders: Option<Typed>,
-) -> Done {
-    super::serve(ctx, Request::Track(TrackRequest::Show { holders })).await
+) -> CommandResult {
+    super::serve(context, Request::Track(TrackRequest::Show { holders })).await
 }
 
 /// Stop counting something
 #[poise::command(slash_command)]
 async fn remove(
-    ctx: Context<'_>,
+    context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "complete::counter"]
+    #[autocomplete = "autocomplete::counter"]
     name: Typed,
     #[description = "Party members with commas, or each; by default your own, or for a GM the table's"]
     #[rename = "for"]
-    #[autocomplete = "complete::members"]
+    #[autocomplete = "autocomplete::members"]
     #[max_length = 2500]
     holders: Option<Typed>,
-) -> Done {
-    serve(ctx, name, holders, TrackChange::Remove, None).await
+) -> CommandResult {
+    serve(context, name, holders, TrackChange::Remove, None).await
 }

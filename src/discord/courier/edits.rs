@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::Courier;
-use crate::discord::chores::note;
+use crate::discord::background::note;
 use crate::discord::render::{self, Message};
-use crate::discord::rest::{ARCHIVED, Failure, UNKNOWN_MESSAGE};
+use crate::discord::rest::{ARCHIVED, RestError, UNKNOWN_MESSAGE};
 use crate::ids::MessageId;
 use crate::store::{OwedEdit, StoreError};
 use crate::sync::lock;
@@ -64,24 +64,24 @@ impl Courier {
 
     async fn make(&self, edit: &OwedEdit, mut post: Post) -> Retold {
         let mut sent = self.retell(edit, &post).await;
-        if sent == Err(Failure::Blocked(ARCHIVED))
+        if sent == Err(RestError::Blocked(ARCHIVED))
             && self.0.rest.unarchive(edit.channel).await.is_ok()
         {
             sent = self.retell(edit, &post).await;
         }
-        if matches!(sent, Err(Failure::Blocked(_))) && post.drop_files() {
+        if matches!(sent, Err(RestError::Blocked(_))) && post.drop_files() {
             sent = self.retell(edit, &post).await;
         }
         match sent {
             Ok(()) => Retold::Shown,
-            Err(Failure::Gone(UNKNOWN_MESSAGE) | Failure::Rejected(_)) => {
+            Err(RestError::Gone(UNKNOWN_MESSAGE) | RestError::Rejected(_)) => {
                 Retold::Lost(Box::new(post))
             }
-            Err(Failure::Gone(code)) => {
+            Err(RestError::Gone(code)) => {
                 self.0.note_if_deleted(edit.channel, code).await;
                 Retold::Shown
             }
-            Err(Failure::RateLimited(wait)) => {
+            Err(RestError::RateLimited(wait)) => {
                 Retold::Behind(i64::try_from(wait.as_secs() + 1).ok())
             }
             Err(failure) => {
@@ -98,7 +98,7 @@ impl Courier {
 
     /// A post of several messages is left as it is. Only an undo or a correction changes one, and
     /// each of those has a post of its own.
-    async fn retell(&self, edit: &OwedEdit, post: &Post) -> Result<(), Failure> {
+    async fn retell(&self, edit: &OwedEdit, post: &Post) -> Result<(), RestError> {
         let messages = render::post(post, Some(edit.post), &self.0.tables).await;
         let (Some(id), Ok([message])) = (edit.message, <[_; 1]>::try_from(messages)) else {
             return Ok(());

@@ -1,8 +1,8 @@
 //! Empties the outbox: each channel's posts in order, and no channel held up by another.
 
-mod board;
+mod boards;
 mod edits;
-mod lane;
+mod posts;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Mutex};
@@ -15,8 +15,8 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
-use self::lane::Trouble;
-use super::rest::{Failure, NO_ACCESS, Rest};
+use self::posts::DelayCause;
+use super::rest::{NO_ACCESS, Rest, RestError};
 use crate::ids::{ChannelId, ServerId};
 use crate::store::{Delivery, Owing};
 use crate::sync::lock;
@@ -34,7 +34,7 @@ struct Depot {
     tables: Arc<Tables>,
     work: TaskTracker,
     /// A channel has a lane, and a task that drives it, only while it is owed something.
-    lanes: Mutex<HashMap<ChannelId, Lane>>,
+    lanes: Mutex<HashMap<ChannelId, ChannelQueue>>,
     /// The channels whose edits are in hand.
     editing: Mutex<HashSet<ChannelId>>,
     replies: Mutex<edits::Replies>,
@@ -46,27 +46,27 @@ struct Depot {
 }
 
 #[derive(Default)]
-struct Lane {
-    queue: VecDeque<Parcel>,
+struct ChannelQueue {
+    queue: VecDeque<QueuedPost>,
     /// A new command here is a reason to try a stuck channel again.
     wake: Arc<Notify>,
     /// Given up while the lane waits, so that a stuck channel holds up no clean stop.
     busy: Option<TaskTrackerToken>,
     /// Why nothing can be posted.
-    trouble: Option<Trouble>,
+    trouble: Option<DelayCause>,
     has_had_a_summary: bool,
     /// When the post in hand was first owed.
     since: Option<Timestamp>,
     driver: Option<AbortHandle>,
 }
 
-struct Parcel {
+struct QueuedPost {
     owing: Owing<Arc<Post>>,
-    origin: Origin,
+    origin: PostOrigin,
     since: Timestamp,
 }
 
-enum Origin {
+enum PostOrigin {
     Fresh,
     /// It goes as a command's reply, if that is still waiting when its turn comes.
     Reply(oneshot::Sender<Clearance>),
@@ -97,7 +97,7 @@ impl Courier {
         }));
         for owing in backlog {
             let since = owing.cause.time();
-            courier.queue(Parcel { owing, origin: Origin::Backlog, since });
+            courier.queue(QueuedPost { owing, origin: PostOrigin::Backlog, since });
         }
         let clerk = courier.clone();
         tokio::spawn(async move {
@@ -150,15 +150,15 @@ impl Courier {
     /// What to do about it, if the bot cannot get in where the caller is. Permissions do not show that.
     pub async fn test_access(&self, caller: &Caller) -> Option<&'static str> {
         let refusal = self.0.rest.look_in(caller.channel).await;
-        (refusal == Err(Failure::Blocked(NO_ACCESS)))
-            .then(|| Trouble::Blocked(NO_ACCESS).advice(caller))
+        (refusal == Err(RestError::Blocked(NO_ACCESS)))
+            .then(|| DelayCause::Blocked(NO_ACCESS).advice(caller))
     }
 
     /// `None` if Discord does not say.
     pub async fn is_in(&self, server: ServerId) -> Option<bool> {
         match self.0.rest.look_up(server).await {
             Ok(()) => Some(true),
-            Err(Failure::Gone(UNKNOWN_SERVER) | Failure::Blocked(NO_ACCESS)) => Some(false),
+            Err(RestError::Gone(UNKNOWN_SERVER) | RestError::Blocked(NO_ACCESS)) => Some(false),
             Err(_) => None,
         }
     }
@@ -188,18 +188,18 @@ impl Courier {
             Ok(Some(Receipt { message, is_whole: true })) => {
                 return self.0.note_sent(&owing, message);
             }
-            Ok(None) => Origin::Fresh,
-            _ => Origin::Backlog,
+            Ok(None) => PostOrigin::Fresh,
+            _ => PostOrigin::Backlog,
         };
-        self.queue(Parcel { owing, origin, since: Timestamp::now() });
+        self.queue(QueuedPost { owing, origin, since: Timestamp::now() });
     }
 
-    fn queue(&self, parcel: Parcel) {
+    fn queue(&self, parcel: QueuedPost) {
         let channel = parcel.owing.channel;
         let mut lanes = lock(&self.0.lanes);
         let lane = lanes.entry(channel).or_insert_with(|| {
             let driver = tokio::spawn(Arc::clone(&self.0).drive(channel)).abort_handle();
-            Lane { driver: Some(driver), ..Lane::default() }
+            ChannelQueue { driver: Some(driver), ..ChannelQueue::default() }
         });
         lane.has_had_a_summary |= parcel.owing.post.tone == Tone::Summary;
         lane.queue.push_back(parcel);
@@ -222,8 +222,8 @@ impl Postbox for Courier {
 
     fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Clearance>>) {
         // Where the bot may never be able to post, only a summary is worth keeping replies back for.
-        let may_be_passed = |lane: &Lane| {
-            matches!(lane.trouble, Some(Trouble::Blocked(_))) && !lane.has_had_a_summary
+        let may_be_passed = |lane: &ChannelQueue| {
+            matches!(lane.trouble, Some(DelayCause::Blocked(_))) && !lane.has_had_a_summary
         };
         let reply = match reply {
             Some(call) if lock(&self.0.lanes).get(&owing.channel).is_some_and(may_be_passed) => {
@@ -232,9 +232,9 @@ impl Postbox for Courier {
             }
             other => other,
         };
-        self.queue(Parcel {
+        self.queue(QueuedPost {
             owing,
-            origin: reply.map_or(Origin::Fresh, Origin::Reply),
+            origin: reply.map_or(PostOrigin::Fresh, PostOrigin::Reply),
             since: Timestamp::now(),
         });
     }

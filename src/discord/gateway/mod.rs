@@ -16,7 +16,7 @@ use serenity::all::{
 use tokio::sync::{Mutex, Notify, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use crate::discord::rest::{Failure, Logins, Rest, persist};
+use crate::discord::rest::{Rest, RestError, SessionStartLimit, persist};
 use crate::discord::without_secrets;
 
 /// The one intent tells of servers and channels that come and go.
@@ -34,7 +34,7 @@ const FEW_LOGINS: u32 = 100;
 const LOGINS_KEPT_BACK: u32 = 10;
 
 #[derive(Clone, Copy, Default)]
-struct Pulse {
+struct ShardStatus {
     /// When the last heartbeat that was acknowledged was sent.
     acked: Option<Instant>,
     latency: Option<Duration>,
@@ -42,19 +42,19 @@ struct Pulse {
 
 /// What is known of each shard.
 #[derive(Clone)]
-pub struct Pulses {
-    shards: watch::Sender<Vec<Pulse>>,
+pub struct GatewayStatus {
+    shards: watch::Sender<Vec<ShardStatus>>,
     wanted: Arc<Notify>,
 }
 
-fn last_ack(shards: &[Pulse]) -> Option<Instant> {
+fn last_ack(shards: &[ShardStatus]) -> Option<Instant> {
     shards.iter().map(|pulse| pulse.acked).min().flatten()
 }
 
-impl Pulses {
+impl GatewayStatus {
     pub fn new(shards: u32) -> Self {
         Self {
-            shards: watch::Sender::new(vec![Pulse::default(); shards as usize]),
+            shards: watch::Sender::new(vec![ShardStatus::default(); shards as usize]),
             wanted: Arc::default(),
         }
     }
@@ -80,10 +80,10 @@ impl Pulses {
     }
 
     fn start_over(&self, shards: u32) {
-        self.shards.send_replace(vec![Pulse::default(); shards as usize]);
+        self.shards.send_replace(vec![ShardStatus::default(); shards as usize]);
     }
 
-    fn note(&self, shard: ShardId, change: impl FnOnce(&mut Pulse)) {
+    fn note(&self, shard: ShardId, change: impl FnOnce(&mut ShardStatus)) {
         self.shards.send_modify(|all| all.get_mut(shard.0 as usize).map_or((), change));
     }
 }
@@ -93,7 +93,7 @@ pub struct Gateway {
     pub rest: Arc<Rest>,
     pub framework: Arc<dyn Framework>,
     pub events: Arc<dyn RawEventHandler>,
-    pub pulses: Pulses,
+    pub pulses: GatewayStatus,
     pub next_login: Mutex<Instant>,
 }
 
@@ -105,41 +105,41 @@ enum Login {
 
 /// Why every shard stops.
 #[derive(derive_more::From)]
-enum Ending {
+enum Interruption {
     #[from]
-    Refused(Failure),
+    Refused(RestError),
     Resharded(u32),
 }
 
 impl Gateway {
     /// Keeps every shard connected, until Discord refuses the bot for good.
-    pub async fn run(&self) -> Failure {
+    pub async fn run(&self) -> RestError {
         // A shard that ends asks serenity's queue for another, which then waits here for ever.
         std::mem::forget(Arc::clone(&self.client.ws_url).lock_owned().await);
         loop {
             let total = self.pulses.shard_count();
             let shards = (0..total).map(|id| self.keep(ShardInfo { id: ShardId(id), total }));
             match try_join_all(shards).await {
-                Err(Ending::Refused(failure)) => return failure,
-                Err(Ending::Resharded(shards)) => {
+                Err(Interruption::Refused(failure)) => return failure,
+                Err(Interruption::Resharded(shards)) => {
                     tracing::info!(shards, "Discord wants another number of shards");
                     self.pulses.start_over(shards);
                 }
-                Ok(_) => return Failure::Rejected(0),
+                Ok(_) => return RestError::Rejected(0),
             }
         }
     }
 
-    async fn keep(&self, info: ShardInfo) -> Result<Infallible, Ending> {
+    async fn keep(&self, info: ShardInfo) -> Result<Infallible, Interruption> {
         let mut backoff = Duration::ZERO;
         loop {
             let shard = match persist("open the gateway", || self.log_in(info)).await? {
                 Login::Open(shard) => shard,
-                Login::Resharded(shards) => return Err(Ending::Resharded(shards)),
+                Login::Resharded(shards) => return Err(Interruption::Resharded(shards)),
             };
             let began = Instant::now();
             session::attend(self, *shard).await?;
-            self.pulses.note(info.id, |pulse| *pulse = Pulse::default());
+            self.pulses.note(info.id, |pulse| *pulse = ShardStatus::default());
             if began.elapsed() > LONGEST_BACKOFF {
                 backoff = Duration::ZERO;
             }
@@ -154,7 +154,7 @@ impl Gateway {
     }
 
     /// Discord resets the token at the 1,000th login in a day, so each one asks how many are left.
-    async fn log_in(&self, info: ShardInfo) -> Result<Login, Failure> {
+    async fn log_in(&self, info: ShardInfo) -> Result<Login, RestError> {
         let mut next_login = self.next_login.lock().await;
         sleep_until(*next_login).await;
         let door = self.rest.door().await?;
@@ -162,7 +162,7 @@ impl Gateway {
         if door.shards.max(1) != info.total {
             return Ok(Login::Resharded(door.shards.max(1)));
         }
-        let Logins { remaining, reset_after } = door.session_start_limit;
+        let SessionStartLimit { remaining, reset_after } = door.session_start_limit;
         if remaining < FEW_LOGINS {
             let wait = Duration::from_millis(reset_after)
                 / remaining.saturating_sub(LOGINS_KEPT_BACK).max(1);
@@ -181,9 +181,9 @@ impl Gateway {
             None,
         );
         let opened =
-            timeout(GIVE_UP, opening).await.map_err(|_| Failure::Unsure("timed out".into()))?;
+            timeout(GIVE_UP, opening).await.map_err(|_| RestError::Unsure("timed out".into()))?;
         *next_login = Instant::now() + BETWEEN_LOGINS;
-        let shard = opened.map_err(|error| Failure::Unsure(without_secrets(&error)))?;
+        let shard = opened.map_err(|error| RestError::Unsure(without_secrets(&error)))?;
         Ok(Login::Open(Box::new(shard)))
     }
 }

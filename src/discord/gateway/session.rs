@@ -18,7 +18,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{ACK_WITHIN, GIVE_UP, Gateway, PULSE};
-use crate::discord::rest::Failure;
+use crate::discord::rest::RestError;
 
 /// How often the runner's thread shows that it still yields.
 const BETWEEN_SIGNS: Duration = Duration::from_millis(500);
@@ -48,7 +48,7 @@ impl RawEventHandler for Dispatches {
 }
 
 /// Runs one session to its end.
-pub async fn attend(gateway: &Gateway, shard: Shard) -> Result<(), Failure> {
+pub async fn attend(gateway: &Gateway, shard: Shard) -> Result<(), RestError> {
     let id = shard.shard_info().id;
     let manager = &gateway.client.shard_manager;
     let dispatches =
@@ -79,7 +79,7 @@ pub async fn attend(gateway: &Gateway, shard: Shard) -> Result<(), Failure> {
 }
 
 /// Stops the runner once nobody watches for signs.
-async fn run(mut runner: ShardRunner, sign: watch::Sender<()>) -> Result<(), Failure> {
+async fn run(mut runner: ShardRunner, sign: watch::Sender<()>) -> Result<(), RestError> {
     let give_signs = async {
         while sign.send(()).is_ok() {
             sleep(BETWEEN_SIGNS).await;
@@ -92,9 +92,9 @@ async fn run(mut runner: ShardRunner, sign: watch::Sender<()>) -> Result<(), Fai
         ended = Box::pin(runner.run()) => match ended {
             Ok(()) => Ok(()),
             Err(serenity::Error::Gateway(GatewayError::InvalidAuthentication)) => {
-                Err(Failure::TokenRejected)
+                Err(RestError::TokenRejected)
             }
-            Err(_) => Err(Failure::Rejected(0)),
+            Err(_) => Err(RestError::Rejected(0)),
         },
     }
 }

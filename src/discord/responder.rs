@@ -7,30 +7,30 @@ use serenity::all::{
 use serenity::builder::Builder;
 
 use super::render::{self, Message};
-use super::rest::{Failure, INVALID_BODY, Rest};
+use super::rest::{INVALID_BODY, Rest, RestError};
 use super::without_secrets;
 use crate::ids::MessageId;
 use crate::table::Post;
 
 /// What an interaction came from. A private menu or page is replaced by the next.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum InteractionSource {
     Menu,
     Page,
     Form,
     Other,
 }
 
-pub struct Line<'a> {
+pub struct Responder<'a> {
     pub http: &'a Http,
     pub id: api::InteractionId,
     pub token: &'a str,
-    pub source: Source,
+    pub source: InteractionSource,
 }
 
 /// Where a message goes.
 #[derive(Clone, Copy)]
-pub enum Way<'a> {
+pub enum ResponseMethod<'a> {
     Reply(&'a Rest),
     PrivateReply,
     /// In place of the message that the interaction came from.
@@ -42,9 +42,10 @@ pub enum Way<'a> {
     Upload(&'a Http),
 }
 
-impl Line<'_> {
+impl Responder<'_> {
     pub async fn refuse(&self, why: &str) {
-        self.send_all(Way::PrivateReply, render::note(&Post::refusal(&why, None)).await).await;
+        self.send_all(ResponseMethod::PrivateReply, render::note(&Post::refusal(&why, None)).await)
+            .await;
     }
 
     pub async fn defer(&self) {
@@ -57,33 +58,45 @@ impl Line<'_> {
     }
 
     /// The first goes that `way`, and the rest follow it in private.
-    pub async fn send_all(&self, mut way: Way<'_>, messages: Vec<Message>) {
+    pub async fn send_all(&self, mut way: ResponseMethod<'_>, messages: Vec<Message>) {
         for message in messages {
             if self.send(way, message).await.is_none() {
                 return;
             }
-            way = Way::PrivateFollowUp;
+            way = ResponseMethod::PrivateFollowUp;
         }
     }
 
     /// `None` if it may not have arrived. A public reply comes back with its id.
-    pub async fn send(&self, way: Way<'_>, message: Message) -> Option<Option<MessageId>> {
+    pub async fn send(
+        &self,
+        way: ResponseMethod<'_>,
+        message: Message,
+    ) -> Option<Option<MessageId>> {
         arrival(message.send_by(|message| self.attempt(way, message)).await)
     }
 
-    async fn attempt(&self, way: Way<'_>, message: Message) -> Result<Option<MessageId>, Failure> {
+    async fn attempt(
+        &self,
+        way: ResponseMethod<'_>,
+        message: Message,
+    ) -> Result<Option<MessageId>, RestError> {
         let follow_up = async |http: &Http, message: Message| {
             message.follow_up().ephemeral(true).execute(http, (None, self.token)).await.map(drop)
         };
         let sent = match way {
-            Way::Reply(rest) => return rest.reply(self.id, self.token, message).await,
-            Way::PrivateReply => {
+            ResponseMethod::Reply(rest) => return rest.reply(self.id, self.token, message).await,
+            ResponseMethod::PrivateReply => {
                 self.call_back(Response::Message(message.response().ephemeral(true))).await
             }
-            Way::Replacement => self.call_back(Response::UpdateMessage(message.response())).await,
-            Way::FillIn(patient) => message.edit().execute(patient, self.token).await.map(drop),
-            Way::PrivateFollowUp => follow_up(self.http, message).await,
-            Way::Upload(patient) => follow_up(patient, message).await,
+            ResponseMethod::Replacement => {
+                self.call_back(Response::UpdateMessage(message.response())).await
+            }
+            ResponseMethod::FillIn(patient) => {
+                message.edit().execute(patient, self.token).await.map(drop)
+            }
+            ResponseMethod::PrivateFollowUp => follow_up(self.http, message).await,
+            ResponseMethod::Upload(patient) => follow_up(patient, message).await,
         };
         sent.map(|()| None).map_err(failure)
     }
@@ -93,17 +106,17 @@ impl Line<'_> {
     }
 }
 
-fn failure(error: serenity::Error) -> Failure {
+fn failure(error: serenity::Error) -> RestError {
     match &error {
         serenity::Error::Http(HttpError::UnsuccessfulRequest(response))
             if response.error.code == INVALID_BODY as isize =>
         {
-            Failure::Rejected(INVALID_BODY)
+            RestError::Rejected(INVALID_BODY)
         }
-        _ => Failure::Unsure(without_secrets(&error)),
+        _ => RestError::Unsure(without_secrets(&error)),
     }
 }
 
-fn arrival<T>(result: Result<T, Failure>) -> Option<T> {
+fn arrival<T>(result: Result<T, RestError>) -> Option<T> {
     result.inspect_err(|problem| tracing::warn!(?problem, "an answer did not arrive")).ok()
 }

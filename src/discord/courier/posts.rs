@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::sync::oneshot;
 
-use super::{Depot, Origin, Parcel};
-use crate::discord::chores::note;
+use super::{Depot, PostOrigin, QueuedPost};
+use crate::discord::background::note;
 use crate::discord::render::{self, Message};
-use crate::discord::rest::{ARCHIVED, Failure, History, NO_ACCESS, UNKNOWN_CHANNEL};
+use crate::discord::rest::{ARCHIVED, History, NO_ACCESS, RestError, UNKNOWN_CHANNEL};
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, Owing};
 use crate::sync::lock;
@@ -25,14 +25,14 @@ const LOCKED: u32 = 160_005;
 const NO_UPLOADS: u32 = 400_001;
 
 #[derive(Clone, Copy)]
-pub enum Trouble {
+pub enum DelayCause {
     Slowed,
     Unanswered,
     /// With Discord's code.
     Blocked(u32),
 }
 
-impl Trouble {
+impl DelayCause {
     pub fn advice(self, caller: &Caller) -> &'static str {
         match self {
             Self::Slowed => "Discord has asked me to slow down.",
@@ -70,7 +70,7 @@ impl Depot {
         self.has_sent.notify_one();
     }
 
-    fn next_parcel(&self, channel: ChannelId) -> Option<Parcel> {
+    fn next_parcel(&self, channel: ChannelId) -> Option<QueuedPost> {
         let mut lanes = lock(&self.lanes);
         let lane = lanes.get_mut(&channel)?;
         let parcel = lane.queue.pop_front();
@@ -83,13 +83,13 @@ impl Depot {
 
     async fn deliver(
         &self,
-        Parcel { mut owing, origin, .. }: Parcel,
+        QueuedPost { mut owing, origin, .. }: QueuedPost,
         history: &mut History,
     ) -> Option<MessageId> {
         let (mut sent, mut in_doubt) = match origin {
-            Origin::Fresh => (Vec::new(), false),
-            Origin::Backlog => (Vec::new(), true),
-            Origin::Reply(call) => {
+            PostOrigin::Fresh => (Vec::new(), false),
+            PostOrigin::Backlog => (Vec::new(), true),
+            PostOrigin::Reply(call) => {
                 let (turn, arrived) = oneshot::channel();
                 let is_waiting = call.send(turn).is_ok();
                 match arrived.await {
@@ -109,52 +109,52 @@ impl Depot {
             let backoff =
                 |first: Duration| first.saturating_mul(1 << failures.min(16)).min(LONGEST_WAIT);
             match failure {
-                Failure::RateLimited(wait) => {
+                RestError::RateLimited(wait) => {
                     // Discord bans an address that earns too many of these, so each waits longer.
                     let wait = wait.max(backoff(FIRST_RETRY / 5).min(LONGEST_WAIT_WHEN_LIMITED));
                     let is_long = wait > FIRST_RETRY_WHEN_BLOCKED;
-                    self.report(owing.channel, is_long.then_some(Trouble::Slowed));
+                    self.report(owing.channel, is_long.then_some(DelayCause::Slowed));
                     tokio::time::sleep(wait).await;
                 }
-                Failure::Unsure(problem) => {
+                RestError::Unsure(problem) => {
                     tracing::warn!(channel, post, problem, "a post may not have arrived");
                     in_doubt = true;
-                    self.report(owing.channel, (failures >= 3).then_some(Trouble::Unanswered));
+                    self.report(owing.channel, (failures >= 3).then_some(DelayCause::Unanswered));
                     self.pause(owing.channel, backoff(FIRST_RETRY)).await;
                 }
-                Failure::Blocked(ARCHIVED) if !unarchived => {
+                RestError::Blocked(ARCHIVED) if !unarchived => {
                     unarchived = true;
                     self.rest.unarchive(owing.channel).await.ok();
                 }
                 // It may be only files that are not allowed, and the words say where everyone is.
-                Failure::Blocked(NO_PERMISSION | NO_UPLOADS)
+                RestError::Blocked(NO_PERMISSION | NO_UPLOADS)
                     if owing.post.map.is_some() || !owing.post.portraits().is_empty() =>
                 {
                     Arc::make_mut(&mut owing.post).drop_files();
                 }
-                Failure::Blocked(code) => {
+                RestError::Blocked(code) => {
                     tracing::warn!(
                         channel,
                         post,
                         code,
                         "not allowed to post, so the backlog waits"
                     );
-                    self.report(owing.channel, Some(Trouble::Blocked(code)));
+                    self.report(owing.channel, Some(DelayCause::Blocked(code)));
                     self.pause(owing.channel, backoff(FIRST_RETRY_WHEN_BLOCKED)).await;
                 }
-                Failure::Rejected(code) if !replaced => {
+                RestError::Rejected(code) if !replaced => {
                     tracing::error!(channel, post, code, "a post was rejected");
                     owing.post = Arc::new(owing.post.in_place_of_rejected());
                     (sent, replaced) = (Vec::new(), true);
                     // Its own cause would repeat the nonce of a part that did arrive.
                     owing.cause.0 += 1;
                 }
-                Failure::Rejected(code) | Failure::Gone(code) => {
+                RestError::Rejected(code) | RestError::Gone(code) => {
                     tracing::error!(channel, post, code, "a post can never be sent");
                     self.note_if_deleted(owing.channel, code).await;
                     return None;
                 }
-                Failure::TokenRejected => {
+                RestError::TokenRejected => {
                     self.token_rejected.cancel();
                     self.pause(owing.channel, LONGEST_WAIT).await;
                 }
@@ -170,7 +170,7 @@ impl Depot {
         owing: &Owing<Arc<Post>>,
         sent: &mut Vec<Option<MessageId>>,
         history: Option<&mut History>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), RestError> {
         let messages = render::post(&owing.post, Some(owing.number), &self.tables).await;
         let mut may_repeat = false;
         if let Some((posted, last)) = history.zip(messages.last().and_then(|it| it.footer.as_ref()))
@@ -206,7 +206,7 @@ impl Depot {
         }
     }
 
-    fn report(&self, channel: ChannelId, trouble: Option<Trouble>) {
+    fn report(&self, channel: ChannelId, trouble: Option<DelayCause>) {
         if let Some(lane) = lock(&self.lanes).get_mut(&channel) {
             lane.trouble = trouble;
         }

@@ -13,15 +13,15 @@ use crate::sync::lock;
 const WINDOW: Duration = Duration::from_secs(10);
 
 /// A sliding window. A token bucket would let twice the limit through in its first ten seconds.
-pub struct Floodgate {
+pub struct FloodLimiter {
     limit: NonZeroU32,
     recent: Mutex<Recent>,
-    lines: Mutex<HashMap<(UserId, Errand), Weak<Semaphore>>>,
+    lines: Mutex<HashMap<(UserId, WorkKind), Weak<Semaphore>>>,
 }
 
 /// Each user has one of each kind in hand at a time, so that their burst keeps nobody else waiting.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Errand {
+pub enum WorkKind {
     Quick,
     Slow,
     Keystroke,
@@ -34,7 +34,7 @@ struct Recent {
     counts: HashMap<UserId, u32>,
 }
 
-impl Floodgate {
+impl FloodLimiter {
     pub fn new(limit: NonZeroU32) -> Self {
         Self { limit, recent: Mutex::default(), lines: Mutex::default() }
     }
@@ -43,7 +43,7 @@ impl Floodgate {
     pub fn queue(
         &self,
         user: UserId,
-        errand: Errand,
+        errand: WorkKind,
     ) -> Option<impl Future<Output = impl Sized + use<>> + use<>> {
         let mut lines = lock(&self.lines);
         lines.retain(|_, line| line.strong_count() > 0);
@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn it_counts_each_users_last_ten_seconds_and_then_forgets_them() {
-        let (gate, start) = (Floodgate::new(NonZeroU32::new(2).unwrap()), Instant::now());
+        let (gate, start) = (FloodLimiter::new(NonZeroU32::new(2).unwrap()), Instant::now());
         let admits =
             |(user, second)| gate.admits(UserId(user), start + Duration::from_secs(second));
         let sent = [(1, 0), (1, 6), (1, 9), (2, 9), (1, 10), (1, 15), (1, 16), (3, 30)];
@@ -89,12 +89,12 @@ mod tests {
     #[tokio::test]
     async fn a_users_errands_wait_only_for_their_own_of_that_kind() {
         use futures_util::FutureExt;
-        let gate = Floodgate::new(NonZeroU32::new(2).unwrap());
-        let first = gate.queue(UserId(1), Errand::Slow).unwrap().await;
-        let mut second = Box::pin(gate.queue(UserId(1), Errand::Slow).unwrap());
+        let gate = FloodLimiter::new(NonZeroU32::new(2).unwrap());
+        let first = gate.queue(UserId(1), WorkKind::Slow).unwrap().await;
+        let mut second = Box::pin(gate.queue(UserId(1), WorkKind::Slow).unwrap());
         assert!(second.as_mut().now_or_never().is_none());
-        assert!(gate.queue(UserId(1), Errand::Slow).is_none());
-        for (user, errand) in [(1, Errand::Quick), (2, Errand::Slow)] {
+        assert!(gate.queue(UserId(1), WorkKind::Slow).is_none());
+        for (user, errand) in [(1, WorkKind::Quick), (2, WorkKind::Slow)] {
             assert!(gate.queue(UserId(user), errand).unwrap().now_or_never().is_some());
         }
         drop(first);

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 
 use super::Courier;
 use crate::discord::render::{self, BOARD, Message};
-use crate::discord::rest::{Failure, UNKNOWN_MESSAGE};
+use crate::discord::rest::{RestError, UNKNOWN_MESSAGE};
 use crate::ids::MessageId;
 use crate::store::StoreError;
 use crate::table::{BoardState, Refresh};
@@ -22,11 +22,11 @@ impl Courier {
         let refresh = async |refresh: Refresh| {
             let state = match self.show(&refresh).await {
                 Ok(shown) => shown.map_or(BoardState::Left, BoardState::Shown),
-                Err(Failure::RateLimited(wait)) => {
+                Err(RestError::RateLimited(wait)) => {
                     BoardState::Behind(i64::try_from(wait.as_secs() + 1).ok())
                 }
-                Err(Failure::Unsure(_)) => BoardState::Behind(None),
-                Err(Failure::Gone(code)) => {
+                Err(RestError::Unsure(_)) => BoardState::Behind(None),
+                Err(RestError::Gone(code)) => {
                     self.0.note_if_deleted(refresh.board.channel, code).await;
                     BoardState::Left
                 }
@@ -43,12 +43,12 @@ impl Courier {
     async fn show(
         &self,
         Refresh { board, post, is_over, .. }: &Refresh,
-    ) -> Result<Option<MessageId>, Failure> {
+    ) -> Result<Option<MessageId>, RestError> {
         let (rest, Some(post)) = (&self.0.rest, post) else { return Ok(None) };
-        let message = async || render::board(post).await.ok_or(Failure::Rejected(0));
+        let message = async || render::board(post).await.ok_or(RestError::Rejected(0));
         if let Some(id) = board.message {
             match rest.edit(board.channel, id, message().await?, Message::rewrite).await {
-                Err(Failure::Gone(UNKNOWN_MESSAGE)) if !is_over => {}
+                Err(RestError::Gone(UNKNOWN_MESSAGE)) if !is_over => {}
                 edited => return edited.map(|()| Some(id)),
             }
         }

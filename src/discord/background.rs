@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::Shared;
-use super::gateway::Pulses;
+use super::Services;
+use super::gateway::GatewayStatus;
 use crate::store::StoreError;
 
 const TICK: Duration = Duration::from_secs(1);
@@ -12,16 +12,16 @@ const HOUR: Duration = Duration::from_secs(3600);
 const TICKS_A_HEARTBEAT: u64 = 30;
 
 #[derive(Clone)]
-pub struct Chores(pub(super) Shared);
+pub struct BackgroundTasks(pub(super) Services);
 
 pub fn note<T>(chore: &'static str, result: Result<T, StoreError>) -> Option<T> {
     result.inspect_err(|error| tracing::warn!(%error, chore, "a chore failed")).ok()
 }
 
-impl Chores {
+impl BackgroundTasks {
     /// Nobody is late while they cannot reach the bot, so it keeps time only while it is connected.
-    pub(super) async fn keep_time(&self, pulses: &Pulses) {
-        let Shared { tables, courier, vitals, .. } = &self.0;
+    pub(super) async fn keep_time(&self, pulses: &GatewayStatus) {
+        let Services { tables, courier, metrics, .. } = &self.0;
         let (mut ticks, mut last_ack) = (0, None);
         loop {
             let may_ring = tables.may_ring() && pulses.confirm().await;
@@ -31,7 +31,7 @@ impl Chores {
             }
             if ack.is_some() && ticks % TICKS_A_HEARTBEAT == 0 {
                 let is_stored = note("heartbeat", tables.beat().await).is_some();
-                vitals.can_write.store(is_stored, Ordering::Relaxed);
+                metrics.can_write.store(is_stored, Ordering::Relaxed);
             }
             ticks = if ack.is_some() { ticks + 1 } else { 0 };
             let next_tick = tokio::time::Instant::now() + TICK;
@@ -74,7 +74,7 @@ impl Chores {
     /// of each stretch.
     #[cfg(feature = "practice")]
     pub async fn pass(&self, mut seconds: i64, passed: impl Fn(i64)) -> Result<(), StoreError> {
-        let Shared { tables, courier, work, .. } = &self.0;
+        let Services { tables, courier, work, .. } = &self.0;
         loop {
             work.wait().await;
             courier.flush().await;

@@ -4,8 +4,8 @@ use serenity::all::{CreateAutocompleteResponse, ResolvedValue, Unresolved};
 
 use super::without_note;
 use crate::discord::caller::caller_of;
-use crate::discord::flood::Errand;
-use crate::discord::{Context, render};
+use crate::discord::flood_limit::WorkKind;
+use crate::discord::{CommandContext, render};
 use crate::ids::UserId;
 use crate::rules::model::{Duty, Field};
 use crate::table::{Filled, Intent, Wanted};
@@ -13,8 +13,8 @@ use crate::table::{Filled, Intent, Wanted};
 /// poise wants a function for each option.
 macro_rules! completers {
     ($($name:ident => $wanted:expr),+ $(,)?) => {$(
-        pub async fn $name(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-            suggest(ctx, $wanted, typed).await
+        pub async fn $name(context: CommandContext<'_>, typed: &str) -> CreateAutocompleteResponse {
+            suggest(context, $wanted, typed).await
         }
     )+};
 }
@@ -84,11 +84,15 @@ completers! {
     answer => Wanted::Answer,
 }
 
-async fn suggest(ctx: Context<'_>, wanted: Wanted, typed: &str) -> CreateAutocompleteResponse {
+async fn suggest(
+    context: CommandContext<'_>,
+    wanted: Wanted,
+    typed: &str,
+) -> CreateAutocompleteResponse {
     let none = CreateAutocompleteResponse::new();
-    let Context::Application(command) = ctx else { return none };
+    let CommandContext::Application(command) = context else { return none };
     let Some(caller) = caller_of!(command.interaction) else { return none };
-    let Some(turn) = ctx.data().floodgate.queue(caller.user, Errand::Keystroke) else {
+    let Some(turn) = context.data().flood_limiter.queue(caller.user, WorkKind::Keystroke) else {
         return none;
     };
     let _turn = turn.await;
@@ -110,7 +114,8 @@ async fn suggest(ctx: Context<'_>, wanted: Wanted, typed: &str) -> CreateAutocom
             _ => None,
         }),
     };
-    let choices = ctx.data().tables.suggest(&caller, wanted, &without_note(typed), filled).await;
+    let choices =
+        context.data().tables.suggest(&caller, wanted, &without_note(typed), filled).await;
     let choices =
         choices.inspect_err(|error| tracing::warn!(%error, "no suggestions")).unwrap_or_default();
     none.set_choices(render::suggestions(choices))
