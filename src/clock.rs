@@ -1,3 +1,9 @@
+//! The bot's clocks: the time of day, and play time.
+//!
+//! Deadlines are kept in play time, which follows a monotonic clock, and stands still while players
+//! cannot reach the bot. So setting the system's clock moves no deadline, and an outage moves them
+//! all at once. Play time is stored every 30 s, and the next start goes on from there.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Instant;
@@ -5,97 +11,10 @@ use std::time::Instant;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-/// A longer gap between heartbeats is an outage.
+/// A longer gap between two beats of the play clock is an outage.
 const LONGEST_GAP: SignedDuration = SignedDuration::from_secs(90);
 
-/// The time of day, and a steady clock that nobody can set. Practice can move both forward.
-#[derive(Clone, Debug)]
-pub struct Clock {
-    started: Instant,
-    seconds_ahead: Arc<AtomicI64>,
-}
-
-impl Default for Clock {
-    fn default() -> Self {
-        Self { started: Instant::now(), seconds_ahead: Arc::default() }
-    }
-}
-
-impl Clock {
-    fn ahead(&self) -> SignedDuration {
-        SignedDuration::from_secs(self.seconds_ahead.load(Ordering::Relaxed))
-    }
-
-    pub fn now(&self) -> Timestamp {
-        Timestamp::now().checked_add(self.ahead()).unwrap_or(Timestamp::MAX)
-    }
-
-    pub fn read(&self) -> Reading {
-        let elapsed = SignedDuration::try_from(self.started.elapsed()).unwrap_or_default();
-        Reading { wall: self.now(), steady: elapsed.saturating_add(self.ahead()) }
-    }
-
-    #[cfg(feature = "practice")]
-    pub fn skip(&self, time: SignedDuration) {
-        self.seconds_ahead.fetch_add(time.as_secs(), Ordering::Relaxed);
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Reading {
-    pub wall: Timestamp,
-    steady: SignedDuration,
-}
-
-/// Play time, which goes on by the steady clock from the last moment that players could reach the bot.
-#[derive(Clone, Copy)]
-pub struct PlayClock {
-    last: Reading,
-    /// Unix time less play time, at that moment.
-    lost: i64,
-    is_stopped: bool,
-}
-
-impl PlayClock {
-    pub fn start(last: Reading, lost: i64) -> Self {
-        Self { last, lost, is_stopped: false }
-    }
-
-    /// Whatever the wall clock shows beyond the time that counts is lost.
-    fn counting(&self, counted: SignedDuration, wall: Timestamp) -> Now {
-        let counted = if self.is_stopped { SignedDuration::ZERO } else { counted };
-        let beyond = wall.duration_since(self.last.wall).saturating_sub(counted);
-        Now {
-            wall,
-            play: PlayTime(wall.as_second() - self.lost - beyond.as_secs_f64().round() as i64),
-        }
-    }
-
-    pub fn at(&self, now: Reading) -> Now {
-        self.counting((now.steady - self.last.steady).min(LONGEST_GAP), now.wall)
-    }
-
-    /// Players can reach the bot now.
-    pub fn beat(&mut self, now: Reading) {
-        let gap = Some(now.steady - self.last.steady).filter(|gap| *gap <= LONGEST_GAP);
-        *self = Self::start(now, self.counting(gap.unwrap_or_default(), now.wall).lost());
-    }
-
-    /// They cannot, and may not have since the last beat.
-    pub fn stop(&mut self) {
-        self.is_stopped = true;
-    }
-
-    /// So much time has been skipped with the bot up.
-    #[cfg(feature = "practice")]
-    pub fn skip(&mut self, time: SignedDuration) {
-        let wall = self.last.wall.checked_add(time).unwrap_or(Timestamp::MAX);
-        self.last = Reading { wall, steady: self.last.steady.saturating_add(time) };
-    }
-}
-
-/// Seconds on a clock that stands still while the bot is down. Deadlines are kept on it, so an
-/// outage moves them all at once.
+/// Seconds on a clock that stands still while the bot is down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayTime(pub i64);
 
@@ -107,7 +26,7 @@ impl std::ops::Add<i64> for PlayTime {
     }
 }
 
-/// One instant on both clocks.
+/// One instant, as the time of day and as play time.
 #[derive(Clone, Copy)]
 pub struct Now {
     pub wall: Timestamp,
@@ -115,18 +34,111 @@ pub struct Now {
 }
 
 impl Now {
+    /// How many seconds play time is behind Unix time.
     pub fn lost(self) -> i64 {
         self.wall.as_second() - self.play.0
     }
 
-    /// When a play time will come, if the bot stays up.
+    /// The time of day at which a play time will come, if the bot stays up.
     pub fn on_the_wall(self, time: PlayTime) -> Timestamp {
-        Timestamp::from_second(self.wall.as_second() + (time.0 - self.play.0))
-            .unwrap_or(Timestamp::MAX)
+        let seconds_to_go = time.0 - self.play.0;
+        Timestamp::from_second(self.wall.as_second() + seconds_to_go).unwrap_or(Timestamp::MAX)
     }
 }
 
-/// A time that Discord shows in each reader's own zone.
+/// The system's time of day, and a monotonic clock that nobody can set. Practice can move both forward.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    started: Instant,
+    seconds_skipped: Arc<AtomicI64>,
+}
+
+/// What a [`Clock`] shows at one instant.
+#[derive(Clone, Copy)]
+pub struct ClockReading {
+    pub wall: Timestamp,
+    /// Since the clock was made.
+    monotonic: SignedDuration,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { started: Instant::now(), seconds_skipped: Arc::default() }
+    }
+}
+
+impl Clock {
+    pub fn now(&self) -> Timestamp {
+        Timestamp::now().checked_add(self.skipped()).unwrap_or(Timestamp::MAX)
+    }
+
+    pub fn read(&self) -> ClockReading {
+        let elapsed = SignedDuration::try_from(self.started.elapsed()).unwrap_or_default();
+        ClockReading { wall: self.now(), monotonic: elapsed.saturating_add(self.skipped()) }
+    }
+
+    #[cfg(feature = "practice")]
+    pub fn skip(&self, time: SignedDuration) {
+        self.seconds_skipped.fetch_add(time.as_secs(), Ordering::Relaxed);
+    }
+
+    fn skipped(&self) -> SignedDuration {
+        SignedDuration::from_secs(self.seconds_skipped.load(Ordering::Relaxed))
+    }
+}
+
+/// Works out play time, by counting on from the last moment at which players could reach the bot.
+#[derive(Clone, Copy)]
+pub struct PlayClock {
+    last_beat: ClockReading,
+    /// How far play time was behind Unix time at the last beat.
+    seconds_lost: i64,
+    is_stopped: bool,
+}
+
+impl PlayClock {
+    pub fn start(reading: ClockReading, seconds_lost: i64) -> Self {
+        Self { last_beat: reading, seconds_lost, is_stopped: false }
+    }
+
+    pub fn at(&self, reading: ClockReading) -> Now {
+        let gap = reading.monotonic - self.last_beat.monotonic;
+        self.after_playing(gap.min(LONGEST_GAP), reading.wall)
+    }
+
+    /// Notes that players can reach the bot now.
+    pub fn beat(&mut self, reading: ClockReading) {
+        let gap = reading.monotonic - self.last_beat.monotonic;
+        let played = if gap <= LONGEST_GAP { gap } else { SignedDuration::ZERO };
+        let now = self.after_playing(played, reading.wall);
+        *self = Self::start(reading, now.lost());
+    }
+
+    /// Notes that players cannot reach the bot, and may not have been able to since the last beat.
+    pub fn stop(&mut self) {
+        self.is_stopped = true;
+    }
+
+    /// Counts time that the [`Clock`] has skipped as played, however long it is.
+    #[cfg(feature = "practice")]
+    pub fn skip(&mut self, time: SignedDuration) {
+        self.last_beat = ClockReading {
+            wall: self.last_beat.wall.checked_add(time).unwrap_or(Timestamp::MAX),
+            monotonic: self.last_beat.monotonic.saturating_add(time),
+        };
+    }
+
+    /// The instant `wall`, if only `played` of the time since the last beat counts. A stopped clock
+    /// counts none of it.
+    fn after_playing(&self, played: SignedDuration, wall: Timestamp) -> Now {
+        let played = if self.is_stopped { SignedDuration::ZERO } else { played };
+        let newly_lost = wall.duration_since(self.last_beat.wall).saturating_sub(played);
+        let seconds_newly_lost = newly_lost.as_secs_f64().round() as i64;
+        Now { wall, play: PlayTime(wall.as_second() - self.seconds_lost - seconds_newly_lost) }
+    }
+}
+
+/// Markup for a time, which Discord shows in each reader's own zone.
 pub fn for_each_reader(time: Timestamp) -> String {
     format!("<t:{0}:f> (<t:{0}:R>)", time.as_second())
 }
@@ -135,10 +147,11 @@ pub fn for_each_reader(time: Timestamp) -> String {
 mod tests {
     use super::*;
 
-    fn reading(wall: i64, steady: i64) -> Reading {
-        let (wall, steady) =
-            (Timestamp::from_second(wall).unwrap(), SignedDuration::from_secs(steady));
-        Reading { wall, steady }
+    fn reading(wall: i64, monotonic: i64) -> ClockReading {
+        ClockReading {
+            wall: Timestamp::from_second(wall).unwrap(),
+            monotonic: SignedDuration::from_secs(monotonic),
+        }
     }
 
     #[test]

@@ -9,11 +9,12 @@ use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
-const FILE: &str = "config.toml";
-const FLOOD_LIMIT: NonZeroU32 = NonZeroU32::MIN.saturating_add(49);
-const REQUEST_LIMIT: NonZeroU32 = NonZeroU32::MIN.saturating_add(49);
+const CONFIG_FILE: &str = "config.toml";
+const DEFAULT_DATABASE_URL: &str = "crossroads.db";
+const DEFAULT_FLOOD_LIMIT: NonZeroU32 = NonZeroU32::new(50).unwrap();
+const DEFAULT_REQUEST_LIMIT: NonZeroU32 = NonZeroU32::new(50).unwrap();
 
-/// It has no `Debug`, so the token cannot be logged by accident.
+/// All that the bot needs to run. It has no `Debug`, so the token cannot be logged by accident.
 pub struct Config {
     pub token: String,
     pub database_url: String,
@@ -35,18 +36,29 @@ pub enum LogFormat {
     Json,
 }
 
-/// Each key as it was given, before it is read.
-pub struct Sources(File);
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
+/// Each key's text as it was given, before it is parsed. A command that needs only one key can read
+/// that, even if the others are wrong.
+pub struct RawConfig {
     discord_token: Option<String>,
     database_url: Option<String>,
     discord_api_url: Option<String>,
     log_level: Option<String>,
     log_format: Option<String>,
     health_address: Option<String>,
+    flood_limit: Option<String>,
+    request_limit: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigFile {
+    discord_token: Option<String>,
+    database_url: Option<String>,
+    discord_api_url: Option<String>,
+    log_level: Option<String>,
+    log_format: Option<String>,
+    health_address: Option<String>,
+    // A number may be written with quotes or without.
     flood_limit: Option<toml::Value>,
     request_limit: Option<toml::Value>,
 }
@@ -65,7 +77,7 @@ pub enum ConfigError {
     Unreadable(&'static str, std::io::Error),
     #[error(".env has a line that is not NAME=value. Put quotes round a value that holds spaces.")]
     Dotenv,
-    #[error("{FILE}, line {line}: {problem}. config.example.toml explains every key.")]
+    #[error("{CONFIG_FILE}, line {line}: {problem}. config.example.toml explains every key.")]
     Toml { line: usize, problem: String },
     #[error(
         "DISCORD_API_URL must be an http:// or https:// address, such as http://127.0.0.1:3000. Leave it out to use Discord itself."
@@ -85,138 +97,184 @@ pub enum ConfigError {
     RequestLimit(String),
 }
 
-impl Sources {
+impl RawConfig {
     pub fn load() -> Result<Self, ConfigError> {
-        // Parse errors quote the line, which may hold the token, so they are never shown whole.
-        match dotenvy::from_path(".env") {
-            Err(dotenvy::Error::Io(error)) if error.kind() == ErrorKind::NotFound => {}
-            Err(dotenvy::Error::Io(error)) => return Err(ConfigError::Unreadable(".env", error)),
-            other => other.map_err(|_| ConfigError::Dotenv)?,
-        }
-        let text = match std::fs::read_to_string(FILE) {
+        load_dotenv()?;
+        let toml = match std::fs::read_to_string(CONFIG_FILE) {
+            Ok(toml) => toml,
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            other => other.map_err(|error| ConfigError::Unreadable(FILE, error))?,
+            Err(error) => return Err(ConfigError::Unreadable(CONFIG_FILE, error)),
         };
-        Self::read(&text, |name| std::env::var(name).ok())
+        Self::merge(&toml, |name| std::env::var(name).ok())
     }
 
-    fn read(text: &str, env: impl Fn(&str) -> Option<String>) -> Result<Self, ConfigError> {
-        let file: File = toml::from_str(text).map_err(|error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            let line = before.filter(|&byte| byte == b'\n').count() + 1;
-            ConfigError::Toml { line, problem: error.message().trim().replace('\n', "; ") }
-        })?;
-        let value = |name, in_file| {
-            let given = env(name).into_iter().chain(in_file);
-            given.map(|value: String| value.trim().to_owned()).find(|value| !value.is_empty())
-        };
-
-        let number = |name, in_file: Option<toml::Value>| {
-            let text = in_file.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from));
-            value(name, text).map(toml::Value::from)
-        };
-        Ok(Self(File {
-            discord_token: value("DISCORD_TOKEN", file.discord_token),
-            database_url: value("DATABASE_URL", file.database_url),
-            discord_api_url: value("DISCORD_API_URL", file.discord_api_url),
-            log_level: value("LOG_LEVEL", file.log_level),
-            log_format: value("LOG_FORMAT", file.log_format),
-            health_address: value("HEALTH_ADDRESS", file.health_address),
-            flood_limit: number("FLOOD_LIMIT", file.flood_limit),
-            request_limit: number("REQUEST_LIMIT", file.request_limit),
-        }))
+    /// Takes each key from the environment, or from the file if it is missing or blank there.
+    fn merge(
+        toml: &str,
+        environment: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self, ConfigError> {
+        let file = ConfigFile::parse(toml)?;
+        let key = |name, in_file| unless_blank(environment(name)).or(unless_blank(in_file));
+        Ok(Self {
+            discord_token: key("DISCORD_TOKEN", file.discord_token),
+            database_url: key("DATABASE_URL", file.database_url),
+            discord_api_url: key("DISCORD_API_URL", file.discord_api_url),
+            log_level: key("LOG_LEVEL", file.log_level),
+            log_format: key("LOG_FORMAT", file.log_format),
+            health_address: key("HEALTH_ADDRESS", file.health_address),
+            flood_limit: key("FLOOD_LIMIT", file.flood_limit.map(without_quotes)),
+            request_limit: key("REQUEST_LIMIT", file.request_limit.map(without_quotes)),
+        })
     }
 
-    pub fn database_url(&self) -> &str {
-        self.0.database_url.as_deref().unwrap_or("crossroads.db")
-    }
-
-    pub fn health_address(&self) -> Result<Option<SocketAddr>, ConfigError> {
-        parsed(self.0.health_address.as_deref(), ConfigError::HealthAddress)
-    }
-
-    pub fn config(&self) -> Result<Config, ConfigError> {
-        let Self(given) = self;
-        let token = given.discord_token.as_deref().ok_or(ConfigError::NoToken)?;
-        let token = token.trim_matches(['"', '\'']).trim_start_matches("Bot ").to_owned();
-        if !token.chars().all(|c| c.is_ascii_graphic()) {
-            return Err(ConfigError::MalformedToken);
-        }
-        let api_url = parsed::<Url>(given.discord_api_url.as_deref(), |_| ConfigError::ApiUrl)?;
-        if api_url.as_ref().is_some_and(|url| !matches!(url.scheme(), "http" | "https")) {
-            return Err(ConfigError::ApiUrl);
-        }
-        let [flood_limit, request_limit] = [&given.flood_limit, &given.request_limit]
-            .map(|it| it.as_ref().and_then(toml::Value::as_str));
+    pub fn parse(&self) -> Result<Config, ConfigError> {
+        let token = self.token()?;
+        let api_url = self.api_url()?;
+        let log_level = parse_key(&self.log_level, ConfigError::LogLevel)?;
+        let log_format = parse_key(&self.log_format, ConfigError::LogFormat)?;
+        let health_address = self.health_address()?;
+        let flood_limit = parse_key(&self.flood_limit, ConfigError::FloodLimit)?;
+        let request_limit = parse_key(&self.request_limit, ConfigError::RequestLimit)?;
         Ok(Config {
             token,
             database_url: self.database_url().to_owned(),
             api_url,
-            log_level: parsed(given.log_level.as_deref(), ConfigError::LogLevel)?
-                .unwrap_or(LevelFilter::INFO),
-            log_format: parsed(given.log_format.as_deref(), ConfigError::LogFormat)?
-                .unwrap_or(LogFormat::Text),
-            health_address: self.health_address()?,
-            flood_limit: parsed(flood_limit, ConfigError::FloodLimit)?.unwrap_or(FLOOD_LIMIT),
-            request_limit: parsed(request_limit, ConfigError::RequestLimit)?
-                .unwrap_or(REQUEST_LIMIT),
+            log_level: log_level.unwrap_or(LevelFilter::INFO),
+            log_format: log_format.unwrap_or(LogFormat::Text),
+            health_address,
+            flood_limit: flood_limit.unwrap_or(DEFAULT_FLOOD_LIMIT),
+            request_limit: request_limit.unwrap_or(DEFAULT_REQUEST_LIMIT),
+        })
+    }
+
+    pub fn database_url(&self) -> &str {
+        self.database_url.as_deref().unwrap_or(DEFAULT_DATABASE_URL)
+    }
+
+    pub fn health_address(&self) -> Result<Option<SocketAddr>, ConfigError> {
+        parse_key(&self.health_address, ConfigError::HealthAddress)
+    }
+
+    /// Forgives the quotes and the `Bot ` that are often pasted with a token.
+    fn token(&self) -> Result<String, ConfigError> {
+        let given = self.discord_token.as_deref().ok_or(ConfigError::NoToken)?;
+        let token = given.trim_matches(['"', '\'']).trim_start_matches("Bot ");
+        if !token.chars().all(|character| character.is_ascii_graphic()) {
+            return Err(ConfigError::MalformedToken);
+        }
+        Ok(token.to_owned())
+    }
+
+    fn api_url(&self) -> Result<Option<Url>, ConfigError> {
+        let Some(given) = &self.discord_api_url else { return Ok(None) };
+        match Url::parse(given) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
+            _ => Err(ConfigError::ApiUrl),
+        }
+    }
+}
+
+impl ConfigFile {
+    /// TOML's own error quotes the line, which may hold the token, so only its number is kept.
+    fn parse(toml: &str) -> Result<Self, ConfigError> {
+        toml::from_str(toml).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let earlier_lines = toml.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+            let problem = error.message().trim().replace('\n', "; ");
+            ConfigError::Toml { line: earlier_lines + 1, problem }
         })
     }
 }
 
-fn parsed<T: FromStr>(
-    given: Option<&str>,
-    fault: fn(String) -> ConfigError,
+/// Adds the keys of `.env`, if there is one, to the environment, where they are not set already.
+fn load_dotenv() -> Result<(), ConfigError> {
+    match dotenvy::from_path(".env") {
+        Ok(()) => Ok(()),
+        Err(dotenvy::Error::Io(error)) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(dotenvy::Error::Io(error)) => Err(ConfigError::Unreadable(".env", error)),
+        // This error quotes the line, which may hold the token.
+        Err(_) => Err(ConfigError::Dotenv),
+    }
+}
+
+/// The value, trimmed, if anything is left of it.
+fn unless_blank(value: Option<String>) -> Option<String> {
+    match value?.trim() {
+        "" => None,
+        trimmed => Some(trimmed.to_owned()),
+    }
+}
+
+fn without_quotes(value: toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
+
+/// `error` is given the text that could not be parsed.
+fn parse_key<T: FromStr>(
+    given: &Option<String>,
+    error: fn(String) -> ConfigError,
 ) -> Result<Option<T>, ConfigError> {
-    given.map(|text| text.parse().map_err(|_| fault(text.to_owned()))).transpose()
+    let Some(text) = given else { return Ok(None) };
+    text.parse().map(Some).map_err(|_| error(text.clone()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn token(name: &str) -> Option<String> {
-        (name == "DISCORD_TOKEN").then(|| "Bot from.env".to_owned())
+    /// An environment that has nothing else.
+    fn only_a_token(name: &str) -> Option<String> {
+        match name {
+            "DISCORD_TOKEN" => Some("Bot from.env".to_owned()),
+            _ => None,
+        }
+    }
+
+    /// The example's keys, including those that it has commented out.
+    fn uncommented_example() -> String {
+        let lines = include_str!("../config.example.toml").lines();
+        let keys = lines.filter(|line| line.contains(" = "));
+        keys.map(|line| format!("{}\n", line.trim_start_matches("# "))).collect()
     }
 
     #[test]
     fn the_environment_wins() {
-        let config = Sources::read("discord_token = 'file'\ndatabase_url = 'x.db'", token)
-            .unwrap()
-            .config()
-            .unwrap();
-        assert_eq!((config.token.as_str(), config.database_url.as_str()), ("from.env", "x.db"));
+        let toml = "discord_token = 'file'\ndatabase_url = 'x.db'";
+        let config = RawConfig::merge(toml, only_a_token).unwrap().parse().unwrap();
+        assert_eq!(config.token, "from.env");
+        assert_eq!(config.database_url, "x.db");
     }
 
     #[test]
     fn the_example_holds_every_key_and_each_is_read() {
-        let keys =
-            include_str!("../config.example.toml").lines().filter(|line| line.contains(" = "));
-        let text: String =
-            keys.map(|line| format!("{}\n", line.trim_start_matches("# "))).collect();
-        let File {
-            discord_token,
-            database_url,
-            discord_api_url,
-            log_level,
-            log_format,
-            health_address,
-            flood_limit,
-            request_limit,
-        } = toml::from_str(&text).unwrap();
-        assert!(
-            [discord_token, database_url, discord_api_url, log_level, log_format, health_address]
-                .iter()
-                .all(Option::is_some)
-                && flood_limit.and(request_limit).is_some()
-        );
-        assert_eq!(Sources::read(&text, token).unwrap().config().unwrap().flood_limit, FLOOD_LIMIT);
+        let toml = uncommented_example();
+        // With no `..`, a new key does not compile until it is named here.
+        let ConfigFile {
+            discord_token: Some(_),
+            database_url: Some(_),
+            discord_api_url: Some(_),
+            log_level: Some(_),
+            log_format: Some(_),
+            health_address: Some(_),
+            flood_limit: Some(_),
+            request_limit: Some(_),
+        } = ConfigFile::parse(&toml).unwrap()
+        else {
+            panic!("config.example.toml lacks a key");
+        };
+
+        let config = RawConfig::merge(&toml, only_a_token).unwrap().parse().unwrap();
+        assert_eq!(config.flood_limit, DEFAULT_FLOOD_LIMIT);
     }
 
     #[test]
     fn a_broken_line_is_named_but_not_quoted() {
-        let error =
-            Sources::read("\ndiscord_token = hunter2.secret", token).err().unwrap().to_string();
-        assert!(error.contains("line 2") && !error.contains("hunter2"), "{error}");
+        let toml = "\ndiscord_token = hunter2.secret";
+        let error = RawConfig::merge(toml, only_a_token).err().unwrap().to_string();
+        assert!(error.contains("line 2"), "{error}");
+        assert!(!error.contains("hunter2"), "{error}");
     }
 }

@@ -1,19 +1,20 @@
 //! Identifiers that every layer shares.
 
-use jiff::Timestamp;
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+/// Declares each name as a type of its own around a `u64`.
 macro_rules! identifiers {
     ($($(#[$doc:meta])* $name:ident),+ $(,)?) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Serialize, Deserialize)]
         pub struct $name(pub u64);
-
-        )+};
+    )+};
 }
 
 identifiers! {
@@ -22,7 +23,8 @@ identifiers! {
     ServerId,
     /// A channel, thread or forum post: one table.
     ChannelId,
-    InteractionId, MessageId,
+    InteractionId,
+    MessageId,
     /// A saved sheet.
     CharacterId,
     /// Names a conflict, a turn, an action or something owed. A table never issues one twice,
@@ -57,64 +59,85 @@ pub enum Identity {
 }
 
 impl Identity {
-    /// Of a sheet that has been neither saved nor seated.
+    /// The identity of a sheet that has been neither saved nor put in a conflict.
     pub const NEW: Self = Self::Local(Ticket(0));
 
     pub fn saved(self) -> Option<CharacterId> {
-        if let Self::Saved(id) = self { Some(id) } else { None }
+        match self {
+            Self::Saved(id) => Some(id),
+            Self::Local(_) => None,
+        }
+    }
+}
+
+impl Default for Identity {
+    fn default() -> Self {
+        Self::NEW
+    }
+}
+
+/// The start of 2015, in milliseconds of Unix time.
+const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
+/// Above so many low bits, a Discord id is the time of its making, in milliseconds since the epoch.
+const BITS_BELOW_THE_TIME: u32 = 22;
+
+impl InteractionId {
+    /// The lowest id that Discord could have issued at that time.
+    pub fn at(time: Timestamp) -> Self {
+        let milliseconds = (time.as_millisecond() - DISCORD_EPOCH_MS).max(0);
+        Self(milliseconds.cast_unsigned() << BITS_BELOW_THE_TIME)
+    }
+
+    /// When Discord issued it.
+    pub fn time(self) -> Timestamp {
+        let milliseconds = (self.0 >> BITS_BELOW_THE_TIME).cast_signed();
+        Timestamp::from_millisecond(DISCORD_EPOCH_MS + milliseconds).unwrap_or_default()
+    }
+}
+
+impl Ticket {
+    /// The lowest ticket to issue at that time. Tickets keep up with the clock, so those issued
+    /// after a backup are not issued again after its restore.
+    pub fn first_at(time: Timestamp) -> Self {
+        Self(InteractionId::at(time).0 >> BITS_BELOW_THE_TIME)
+    }
+}
+
+impl LogNumber {
+    /// Every place that the database can hold.
+    pub const ALL: RangeInclusive<Self> = Self(0)..=Self(i64::MAX as u64);
+}
+
+impl UserId {
+    /// Stands for anyone who has had their data deleted.
+    pub const ERASED: Self = Self(0);
+
+    /// The first eight bytes of the id's hash.
+    pub fn fingerprint(self) -> Fingerprint {
+        let digest: [u8; 32] = Sha256::digest(self.0.to_be_bytes()).into();
+        let mut first_bytes = [0; 8];
+        first_bytes.copy_from_slice(&digest[..8]);
+        Fingerprint(u64::from_be_bytes(first_bytes))
+    }
+
+    /// The text, with each mention of this user replaced by the words for an erased one.
+    pub fn unnamed_in(self, text: &str) -> String {
+        text.replace(&self.to_string(), &Self::ERASED.to_string())
     }
 }
 
 impl ChannelId {
-    /// A jump to a message here.
+    /// The address of a message in this channel.
     pub fn link(self, server: ServerId, message: MessageId) -> String {
         format!("https://discord.com/channels/{}/{}/{}", server.0, self.0, message.0)
     }
 }
 
-const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
-
-impl InteractionId {
-    /// The lowest id that Discord could have issued then.
-    pub fn at(time: Timestamp) -> Self {
-        Self((time.as_millisecond() - DISCORD_EPOCH_MS).max(0).cast_unsigned() << 22)
-    }
-
-    pub fn time(self) -> Timestamp {
-        Timestamp::from_millisecond((self.0 >> 22).cast_signed() + DISCORD_EPOCH_MS)
-            .unwrap_or_default()
-    }
-}
-
-impl Ticket {
-    /// Tickets keep up with the clock, so those issued after a backup are not issued again after
-    /// its restore.
-    pub fn first_at(time: Timestamp) -> Self {
-        Self(InteractionId::at(time).0 >> 22)
-    }
-}
-
-impl UserId {
-    pub fn fingerprint(self) -> Fingerprint {
-        let digest = Sha256::digest(self.0.to_be_bytes());
-        Fingerprint(digest.iter().take(8).fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
-    }
-
-    pub fn unnamed_in(self, text: &str) -> String {
-        text.replace(&self.to_string(), &Self::default().to_string())
-    }
-}
-
-impl Display for ChannelId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "<#{}>", self.0)
-    }
-}
+// A user, a role or a channel is displayed as Discord's markup for mentioning it.
 
 impl Display for UserId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // It stands for someone who has had their data deleted.
-        if *self == Self::default() {
+        if *self == Self::ERASED {
             return f.write_str("a former player");
         }
         write!(f, "<@{}>", self.0)
@@ -127,18 +150,14 @@ impl Display for RoleId {
     }
 }
 
+impl Display for ChannelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<#{}>", self.0)
+    }
+}
+
 impl Display for RollNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#{}", self.0)
     }
-}
-
-impl Default for Identity {
-    fn default() -> Self {
-        Self::NEW
-    }
-}
-
-impl LogNumber {
-    pub const ALL: std::ops::RangeInclusive<Self> = Self(0)..=Self(i64::MAX as u64);
 }

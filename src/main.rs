@@ -1,3 +1,5 @@
+//! The `crossroads` program. All of it is in the library.
+
 fn main() -> std::process::ExitCode {
     crossroads::main()
 }
