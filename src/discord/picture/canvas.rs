@@ -1,126 +1,157 @@
-//! Shapes and text, with a font of our own so that a host needs none.
+//! A surface for shapes and text. The DejaVu font is compiled in, so that a host needs none.
 
-use ab_glyph::{Font, FontRef, OutlineCurve, Point};
 use std::sync::LazyLock;
-use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
+
+use ab_glyph::{Font, FontRef, GlyphId, OutlineCurve};
+use tiny_skia::{
+    Color, FillRule, Paint, Path, PathBuilder, Pixmap, Point, Rect, Stroke, Transform,
+};
 
 pub type Rgb = [u8; 3];
 
-pub const PAPER: Rgb = [0xf6, 0xf3, 0xea];
 pub const INK: Rgb = [0x1a, 0x1a, 0x1a];
+const PAPER: Rgb = [0xf6, 0xf3, 0xea];
 
 static FONT: LazyLock<Option<FontRef<'static>>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans_condensed::bold()).ok());
+/// The height of the font's capitals, in ems.
+const CAP_HEIGHT: f32 = 0.73;
+/// What a font gives for a character that it lacks.
+const MISSING_GLYPH: GlyphId = GlyphId(0);
 
+/// All lengths are in pixels, and the origin is at the top left.
 pub struct Canvas {
     pixmap: Pixmap,
     font: &'static FontRef<'static>,
 }
 
-fn colour([red, green, blue]: Rgb) -> Color {
-    Color::from_rgba8(red, green, blue, 0xff)
+#[derive(Clone, Copy)]
+pub struct TextStyle {
+    pub size: f32,
+    /// Longer text is drawn smaller, to fit.
+    pub max_width: f32,
+    pub colour: Rgb,
+    pub is_centred: bool,
 }
 
-fn paint(rgb: Rgb, anti_alias: bool) -> Paint<'static> {
-    let mut paint = Paint { anti_alias, ..Paint::default() };
-    paint.set_color(colour(rgb));
-    paint
+impl TextStyle {
+    pub fn left_aligned(size: f32, max_width: f32) -> Self {
+        Self { size, max_width, colour: INK, is_centred: false }
+    }
+
+    pub fn centred(size: f32, max_width: f32) -> Self {
+        Self { size, max_width, colour: INK, is_centred: true }
+    }
+}
+
+pub fn point(x: f32, y: f32) -> Point {
+    Point { x, y }
 }
 
 impl Canvas {
     pub fn new(width: f32, height: f32) -> Option<Self> {
         let mut pixmap = Pixmap::new(width as u32, height as u32)?;
-        pixmap.fill(colour(PAPER));
+        pixmap.fill(opaque(PAPER));
         Some(Self { pixmap, font: FONT.as_ref()? })
     }
 
-    /// Every pixel is opaque, so the premultiplied bytes are the plain ones.
-    pub fn png(&self) -> Option<Vec<u8>> {
-        let pixmap = &self.pixmap;
+    pub fn to_png(&self) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
+        let mut encoder = png::Encoder::new(&mut bytes, self.pixmap.width(), self.pixmap.height());
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         // Trying every filter takes longer than the drawing, and this one suits a grid.
         encoder.set_filter(png::Filter::Paeth);
+
         let mut writer = encoder.write_header().ok()?;
-        writer.write_image_data(pixmap.data()).and_then(|()| writer.finish()).ok()?;
+        // Every pixel is opaque, so the premultiplied bytes are the plain ones.
+        writer.write_image_data(self.pixmap.data()).ok()?;
+        writer.finish().ok()?;
         Some(bytes)
     }
 
-    /// Without the characters that the font lacks.
+    /// The text without the characters that the font lacks.
     pub fn legible(&self, text: &str) -> String {
-        text.chars().filter(|&c| self.font.glyph_id(c).0 != 0).collect()
+        text.chars().filter(|&character| self.font.glyph_id(character) != MISSING_GLYPH).collect()
     }
 
-    pub fn fill(&mut self, path: &Path, rgb: Rgb) {
-        self.pixmap.fill_path(
-            path,
-            &paint(rgb, true),
-            FillRule::Winding,
-            Transform::identity(),
-            None,
-        );
+    pub fn fill(&mut self, path: &Path, colour: Rgb) {
+        self.pixmap.fill_path(path, &paint(colour), FillRule::Winding, Transform::identity(), None);
     }
 
-    pub fn block(&mut self, [x, y, width, height]: [f32; 4], rgb: Rgb) {
-        if let Some(rect) = Rect::from_xywh(x, y, width, height) {
-            self.pixmap.fill_rect(rect, &paint(rgb, false), Transform::identity(), None);
+    /// Its edges are not smoothed, so that neighbours meet without a seam.
+    pub fn fill_rectangle(&mut self, top_left: Point, width: f32, height: f32, colour: Rgb) {
+        let Some(rectangle) = Rect::from_xywh(top_left.x, top_left.y, width, height) else {
+            return;
+        };
+        let paint = Paint { anti_alias: false, ..paint(colour) };
+        self.pixmap.fill_rect(rectangle, &paint, Transform::identity(), None);
+    }
+
+    pub fn stroke(&mut self, path: &Path, width: f32, colour: Rgb) {
+        let stroke = Stroke { width, ..Stroke::default() };
+        self.pixmap.stroke_path(path, &paint(colour), &stroke, Transform::identity(), None);
+    }
+
+    /// Draws a line of text. `anchor` is half-way up its capitals, at its left end or its centre.
+    pub fn text(&mut self, text: &str, anchor: Point, style: TextStyle) {
+        // The outline is in the font's own units, in which y grows upward.
+        let mut outline = PathBuilder::new();
+        let mut width = 0.0;
+        for character in text.chars() {
+            let glyph = self.font.glyph_id(character);
+            self.trace_glyph(&mut outline, glyph, width);
+            width += self.font.h_advance_unscaled(glyph);
         }
+        let Some(outline) = outline.finish() else { return };
+        let Some(em) = self.font.units_per_em() else { return };
+
+        let scale = (style.size / em).min(style.max_width / width);
+        let left = if style.is_centred { anchor.x - width * scale / 2.0 } else { anchor.x };
+        let baseline = anchor.y + em * scale * CAP_HEIGHT / 2.0;
+        let to_pixels = Transform::from_row(scale, 0.0, 0.0, -scale, left, baseline);
+        self.pixmap.fill_path(&outline, &paint(style.colour), FillRule::Winding, to_pixels, None);
     }
 
-    pub fn stroke(&mut self, path: Option<Path>, width: f32, rgb: Rgb) {
-        if let Some(path) = path {
-            self.pixmap.stroke_path(
-                &path,
-                &paint(rgb, true),
-                &Stroke { width, ..Stroke::default() },
-                Transform::identity(),
-                None,
-            );
-        }
-    }
+    /// Adds a glyph's curves to a path, moved to the right by `left`.
+    fn trace_glyph(&self, path: &mut PathBuilder, glyph: GlyphId, left: f32) {
+        let Some(outline) = self.font.outline(glyph) else { return };
+        let mut previous_end = None;
+        for curve in outline.curves {
+            let (OutlineCurve::Line(start, end)
+            | OutlineCurve::Quad(start, _, end)
+            | OutlineCurve::Cubic(start, _, _, end)) = curve;
+            if previous_end != Some(start) {
+                path.move_to(left + start.x, start.y);
+            }
+            previous_end = Some(end);
 
-    /// Draws text with its middle at `y`, smaller than `size` if it must be to fit `room`.
-    pub fn text(
-        &mut self,
-        text: &str,
-        (x, y): (f32, f32),
-        size: f32,
-        room: f32,
-        rgb: Rgb,
-        centred: bool,
-    ) {
-        /// Of the em, in this font.
-        const CAP_HEIGHT: f32 = 0.73;
-        let (mut path, mut pen) = (PathBuilder::new(), 0.0);
-        for glyph in text.chars().map(|c| self.font.glyph_id(c)) {
-            let mut last = None;
-            for curve in self.font.outline(glyph).into_iter().flat_map(|outline| outline.curves) {
-                let (from, to) = match curve {
-                    OutlineCurve::Line(a, z)
-                    | OutlineCurve::Quad(a, _, z)
-                    | OutlineCurve::Cubic(a, _, _, z) => (a, z),
-                };
-                let at = |point: Point| (pen + point.x, point.y);
-                if last.replace(to) != Some(from) {
-                    path.move_to(at(from).0, from.y);
+            match curve {
+                OutlineCurve::Line(..) => path.line_to(left + end.x, end.y),
+                OutlineCurve::Quad(_, control, _) => {
+                    path.quad_to(left + control.x, control.y, left + end.x, end.y);
                 }
-                match curve {
-                    OutlineCurve::Line(..) => path.line_to(at(to).0, to.y),
-                    OutlineCurve::Quad(_, b, _) => path.quad_to(at(b).0, b.y, at(to).0, to.y),
-                    OutlineCurve::Cubic(_, b, c, _) => {
-                        path.cubic_to(at(b).0, b.y, at(c).0, c.y, at(to).0, to.y)
-                    }
+                OutlineCurve::Cubic(_, first, second, _) => {
+                    path.cubic_to(
+                        left + first.x,
+                        first.y,
+                        left + second.x,
+                        second.y,
+                        left + end.x,
+                        end.y,
+                    );
                 }
             }
-            pen += self.font.h_advance_unscaled(glyph);
         }
-        let (Some(path), Some(em)) = (path.finish(), self.font.units_per_em()) else { return };
-        let scale = (size / em).min(room / pen);
-        let left = if centred { x - pen * scale / 2.0 } else { x };
-        let place =
-            Transform::from_row(scale, 0.0, 0.0, -scale, left, y + em * scale * CAP_HEIGHT / 2.0);
-        self.pixmap.fill_path(&path, &paint(rgb, true), FillRule::Winding, place, None);
     }
+}
+
+fn opaque([red, green, blue]: Rgb) -> Color {
+    Color::from_rgba8(red, green, blue, 0xff)
+}
+
+fn paint(colour: Rgb) -> Paint<'static> {
+    let mut paint = Paint { anti_alias: true, ..Paint::default() };
+    paint.set_color(opaque(colour));
+    paint
 }
