@@ -1,136 +1,139 @@
 //! A [`Press`] as a component's `custom_id`: `format:kind[:number[:argument]]`.
 //!
+//! The format is 1. The number may be empty, and the argument may hold more colons.
+//!
 //! Buttons outlive releases, so a kind, once posted, keeps its meaning for good.
 
+use std::str::FromStr;
+
 use crate::ids::{CharacterId, GameVersion, LogNumber, PostNumber, Ticket, UserId};
-use crate::rules::model::ActorId;
-use crate::rules::model::ModeId;
+use crate::rules::model::{ActorId, ModeId};
 use crate::table::{DraftStep, HelpPage, Holding, LogFilter, Newcomer, Press, Span, Writing};
 use crate::text::Typed;
 
+const FORMAT_PREFIX: &str = "1:";
+
+/// What a user picks in a menu or types in a modal is no part of the id.
 pub fn encode(press: &Press) -> String {
-    let span = |kind, Span(first, last): &Span| format!("1:{kind}:{}:{}", first.0, last.0);
-    let one = |kind, ticket: &Ticket| format!("1:{kind}:{}", ticket.0);
-    match press {
-        Press::Status => "1:status".to_owned(),
-        Press::Admit(who, true) => format!("1:admit:{}", who.0),
-        Press::Admit(who, false) => format!("1:turn-away:{}", who.0),
-        Press::Accept(who) => format!("1:accept:{}", who.0),
-        Press::More => "1:more".to_owned(),
-        Press::Details(first, last) => format!("1:details:{}:{}", first.0, last.0),
-        Press::Write(Writing::Turn, _) => "1:write".to_owned(),
-        Press::Write(Writing::TurnOf(name), _) => format!("1:write::{}", name.as_str()),
-        Press::Write(Writing::As(name), _) => format!("1:say::{}", name.as_str()),
-        Press::Write(Writing::Mending(entry), _) => format!("1:mend:{}", entry.0),
-        Press::Write(Writing::Again(turn), _) => one("again", turn),
-        Press::Forget => "1:forget".to_owned(),
-        Press::Reveal(first, last, seal) => {
-            let seal = seal.map(|seal| format!(":{}", seal.0)).unwrap_or_default();
-            format!("1:reveal:{}:{}{seal}", first.0, last.0)
+    let id = match press {
+        Press::Status => "status".to_owned(),
+        Press::Admit(character, true) => format!("admit:{}", character.0),
+        Press::Admit(character, false) => format!("turn-away:{}", character.0),
+        Press::Accept(character) => format!("accept:{}", character.0),
+        Press::More => "more".to_owned(),
+        Press::Details(first, last) => format!("details:{}:{}", first.0, last.0),
+        Press::Write(Writing::Turn, _) => "write".to_owned(),
+        Press::Write(Writing::TurnOf(name), _) => format!("write::{}", name.as_str()),
+        Press::Write(Writing::As(name), _) => format!("say::{}", name.as_str()),
+        Press::Write(Writing::Mending(entry), _) => format!("mend:{}", entry.0),
+        Press::Write(Writing::Again(turn), _) => format!("again:{}", turn.0),
+        Press::Forget => "forget".to_owned(),
+        Press::Reveal(first, last, None) => format!("reveal:{}:{}", first.0, last.0),
+        Press::Reveal(first, last, Some(seal)) => {
+            format!("reveal:{}:{}:{}", first.0, last.0, seal.0)
         }
-        Press::Reset(entry) => format!("1:reset:{}", entry.0),
-        Press::Clear(Holding::Game(version)) => format!("1:remove-game:{}", version.0),
-        Press::Clear(Holding::GamesOf(user)) => format!("1:clear-games:{}", user.0),
-        Press::Clear(Holding::PicturesOf(user)) => format!("1:clear-pictures:{}", user.0),
-        Press::Undo(entry) => format!("1:undo:{}", entry.0),
-        Press::Import(ticket) => one("import", ticket),
-        Press::Log(LogFilter { before, conflict, round, character, .. }) => {
-            let [before, conflict, round] =
-                [before.map(|it| it.0), conflict.map(|it| it.0), round.map(u64::from)]
-                    .map(|number| number.map(|it| it.to_string()).unwrap_or_default());
-            format!(
-                "1:log:{before}:{conflict}:{round}:{}",
-                character.as_ref().map_or("", Typed::as_str)
-            )
-        }
-        Press::Join(conflict) => one("join", conflict),
-        Press::JoinAs(conflict, newcomer) => {
-            let conflict = conflict.map(|it| it.0.to_string()).unwrap_or_default();
-            match newcomer {
-                Newcomer::ReadyMade(name) => format!("1:join-as:{conflict}:{}", name.as_str()),
-                Newcomer::Own { .. } => format!("1:join-as:{conflict}"),
-            }
-        }
-        Press::JoinTheParty => "1:join-party".to_owned(),
-        Press::Start(name) => format!("1:start::{}", name.as_str()),
-        Press::Help(HelpPage::Topic(name)) => format!("1:help::{}", name.as_str()),
-        Press::Help(HelpPage::Menu(from)) => format!("1:topics:{from}"),
-        Press::Begin(conflict) => one("begin", conflict),
-        Press::Declare(turn, verb) => format!("1:declare:{}:{}", turn.0, verb.as_str()),
-        Press::StartOver(turn) => one("start-over", turn),
-        Press::Escalate(conflict) => one("escalate", conflict),
-        Press::Quarrel(opposed, ModeId::Social) => one("to-social", opposed),
-        Press::Quarrel(opposed, ModeId::Combat) => one("to-combat", opposed),
-        Press::EndTurn(turn) => one("end-turn", turn),
-        Press::Fire(turn, holder) => format!("1:fire:{}:{}", turn.0, holder.number()),
-        Press::Roll(debts) => span("roll", debts),
-        Press::RollNpcs(debts) => span("roll-npcs", debts),
-        Press::Defend(debts) => span("defend", debts),
-        Press::Waive(debts) => span("waive", debts),
-        Press::Permit(debts) => span("permit", debts),
-        Press::Refuse(debt) => one("refuse", debt),
-        Press::Adopt(offer) => one("adopt", offer),
-        Press::Draft(draft, DraftStep::Pick(_)) => one("pick", draft),
-        Press::Draft(draft, DraftStep::Page(page)) => format!("1:page:{}:{page}", draft.0),
-        Press::Draft(draft, DraftStep::Continue) => one("continue", draft),
-        Press::Draft(draft, DraftStep::Describe(_)) => one("describe", draft),
+        Press::Reset(entry) => format!("reset:{}", entry.0),
+        Press::Clear(Holding::Game(version)) => format!("remove-game:{}", version.0),
+        Press::Clear(Holding::GamesOf(user)) => format!("clear-games:{}", user.0),
+        Press::Clear(Holding::PicturesOf(user)) => format!("clear-pictures:{}", user.0),
+        Press::Undo(entry) => format!("undo:{}", entry.0),
+        Press::Import(import) => format!("import:{}", import.0),
+        Press::Log(filter) => encode_log_filter(filter),
+        Press::Join(conflict) => format!("join:{}", conflict.0),
+        Press::JoinAs(conflict, newcomer) => encode_join_as(*conflict, newcomer),
+        Press::JoinTheParty => "join-party".to_owned(),
+        Press::Start(name) => format!("start::{}", name.as_str()),
+        Press::Help(HelpPage::Topic(name)) => format!("help::{}", name.as_str()),
+        Press::Help(HelpPage::Menu(first_topic)) => format!("topics:{first_topic}"),
+        Press::Begin(conflict) => format!("begin:{}", conflict.0),
+        Press::Declare(turn, verb) => format!("declare:{}:{}", turn.0, verb.as_str()),
+        Press::StartOver(turn) => format!("start-over:{}", turn.0),
+        Press::Escalate(conflict) => format!("escalate:{}", conflict.0),
+        Press::Quarrel(opposed, ModeId::Social) => format!("to-social:{}", opposed.0),
+        Press::Quarrel(opposed, ModeId::Combat) => format!("to-combat:{}", opposed.0),
+        Press::EndTurn(turn) => format!("end-turn:{}", turn.0),
+        Press::Fire(turn, holder) => format!("fire:{}:{}", turn.0, holder.number()),
+        Press::Roll(debts) => encode_span("roll", debts),
+        Press::RollNpcs(debts) => encode_span("roll-npcs", debts),
+        Press::Defend(debts) => encode_span("defend", debts),
+        Press::Waive(debts) => encode_span("waive", debts),
+        Press::Permit(debts) => encode_span("permit", debts),
+        Press::Refuse(debt) => format!("refuse:{}", debt.0),
+        Press::Adopt(offer) => format!("adopt:{}", offer.0),
+        Press::Draft(draft, DraftStep::Pick(_)) => format!("pick:{}", draft.0),
+        Press::Draft(draft, DraftStep::Page(page)) => format!("page:{}:{page}", draft.0),
+        Press::Draft(draft, DraftStep::Continue) => format!("continue:{}", draft.0),
+        Press::Draft(draft, DraftStep::Describe(_)) => format!("describe:{}", draft.0),
+    };
+    format!("{FORMAT_PREFIX}{id}")
+}
+
+fn encode_span(kind: &str, Span(first, last): &Span) -> String {
+    format!("{kind}:{}:{}", first.0, last.0)
+}
+
+fn encode_log_filter(filter: &LogFilter) -> String {
+    let before = number_or_nothing(filter.before.map(|entry| entry.0));
+    let conflict = number_or_nothing(filter.conflict.map(|conflict| conflict.0));
+    let round = number_or_nothing(filter.round.map(u64::from));
+    let character = filter.character.as_ref().map_or("", Typed::as_str);
+    format!("log:{before}:{conflict}:{round}:{character}")
+}
+
+fn encode_join_as(conflict: Option<Ticket>, newcomer: &Newcomer) -> String {
+    let conflict = number_or_nothing(conflict.map(|conflict| conflict.0));
+    match newcomer {
+        Newcomer::ReadyMade(name) => format!("join-as:{conflict}:{}", name.as_str()),
+        Newcomer::Own { .. } => format!("join-as:{conflict}"),
     }
+}
+
+fn number_or_nothing(number: Option<u64>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
 }
 
 /// What a menu or modal holds arrives beside its id, and is left empty here.
 pub fn decode(id: &str) -> Option<Press> {
-    let mut parts = id.strip_prefix("1:")?.splitn(3, ':');
+    let mut parts = id.strip_prefix(FORMAT_PREFIX)?.splitn(3, ':');
     let kind = parts.next()?;
-    let ticket = parts.next().and_then(|number| number.parse().ok()).map(Ticket);
+    let number: Option<u64> = parse(parts.next());
     let argument = parts.next();
-    let span = || Some(Span(ticket?, Ticket(argument?.parse().ok()?)));
-    Some(match kind {
+
+    let ticket = number.map(Ticket);
+    let span = || Some(Span(ticket?, Ticket(parse(argument)?)));
+    let write = |writing| Press::Write(writing, Typed::default());
+    let press = match kind {
         "status" => Press::Status,
-        "admit" | "turn-away" => Press::Admit(CharacterId(ticket?.0), kind == "admit"),
-        "accept" => Press::Accept(CharacterId(ticket?.0)),
+        "admit" => Press::Admit(CharacterId(number?), true),
+        "turn-away" => Press::Admit(CharacterId(number?), false),
+        "accept" => Press::Accept(CharacterId(number?)),
         "more" => Press::More,
-        "details" => Press::Details(PostNumber(ticket?.0), PostNumber(argument?.parse().ok()?)),
-        "write" => Press::Write(
-            argument.map(Typed::from).map_or(Writing::Turn, Writing::TurnOf),
-            Typed::default(),
-        ),
-        "say" => Press::Write(Writing::As(argument?.into()), Typed::default()),
-        "mend" => Press::Write(Writing::Mending(LogNumber(ticket?.0)), Typed::default()),
-        "again" => Press::Write(Writing::Again(ticket?), Typed::default()),
+        "details" => Press::Details(PostNumber(number?), PostNumber(parse(argument)?)),
+        "write" => match argument {
+            Some(name) => write(Writing::TurnOf(name.into())),
+            None => write(Writing::Turn),
+        },
+        "say" => write(Writing::As(argument?.into())),
+        "mend" => write(Writing::Mending(LogNumber(number?))),
+        "again" => write(Writing::Again(ticket?)),
         "forget" => Press::Forget,
-        "reveal" => {
-            let mut numbers = argument?.split(':').map_while(|number| number.parse().ok());
-            Press::Reveal(
-                LogNumber(ticket?.0),
-                LogNumber(numbers.next()?),
-                numbers.next().map(Ticket),
-            )
-        }
-        "reset" => Press::Reset(LogNumber(ticket?.0)),
-        "remove-game" => Press::Clear(Holding::Game(GameVersion(ticket?.0))),
-        "clear-games" => Press::Clear(Holding::GamesOf(UserId(ticket?.0))),
-        "clear-pictures" => Press::Clear(Holding::PicturesOf(UserId(ticket?.0))),
-        "undo" => Press::Undo(LogNumber(ticket?.0)),
+        "reveal" => decode_reveal(LogNumber(number?), argument?)?,
+        "reset" => Press::Reset(LogNumber(number?)),
+        "remove-game" => Press::Clear(Holding::Game(GameVersion(number?))),
+        "clear-games" => Press::Clear(Holding::GamesOf(UserId(number?))),
+        "clear-pictures" => Press::Clear(Holding::PicturesOf(UserId(number?))),
+        "undo" => Press::Undo(LogNumber(number?)),
         "import" => Press::Import(ticket?),
-        "log" => {
-            let mut parts = argument?.splitn(3, ':');
-            Press::Log(LogFilter {
-                before: ticket.map(|it| LogNumber(it.0)),
-                conflict: parts.next()?.parse().ok().map(Ticket),
-                round: parts.next()?.parse().ok(),
-                character: Some(parts.next()?).filter(|name| !name.is_empty()).map(Typed::from),
-                ..LogFilter::default()
-            })
-        }
+        "log" => Press::Log(decode_log_filter(number.map(LogNumber), argument?)?),
         "join" => Press::Join(ticket?),
-        "join-as" => Press::JoinAs(
-            ticket,
-            argument.map_or(Newcomer::form(), |name| Newcomer::ReadyMade(name.into())),
-        ),
+        "join-as" => match argument {
+            Some(name) => Press::JoinAs(ticket, Newcomer::ReadyMade(name.into())),
+            None => Press::JoinAs(ticket, Newcomer::form()),
+        },
         "join-party" => Press::JoinTheParty,
         "start" => Press::Start(argument?.into()),
         "help" => Press::Help(HelpPage::Topic(argument?.into())),
-        "topics" => Press::Help(HelpPage::Menu(ticket?.0.try_into().ok()?)),
+        "topics" => Press::Help(HelpPage::Menu(number?.try_into().ok()?)),
         "begin" => Press::Begin(ticket?),
         "declare" => Press::Declare(ticket?, argument?.into()),
         "start-over" => Press::StartOver(ticket?),
@@ -138,7 +141,7 @@ pub fn decode(id: &str) -> Option<Press> {
         "to-social" => Press::Quarrel(ticket?, ModeId::Social),
         "to-combat" => Press::Quarrel(ticket?, ModeId::Combat),
         "end-turn" => Press::EndTurn(ticket?),
-        "fire" => Press::Fire(ticket?, ActorId::nth(argument?.parse().ok()?)),
+        "fire" => Press::Fire(ticket?, ActorId::nth(parse(argument)?)),
         "roll" => Press::Roll(span()?),
         "roll-npcs" => Press::RollNpcs(span()?),
         "defend" => Press::Defend(span()?),
@@ -147,11 +150,36 @@ pub fn decode(id: &str) -> Option<Press> {
         "refuse" => Press::Refuse(ticket?),
         "adopt" => Press::Adopt(ticket?),
         "pick" => Press::Draft(ticket?, DraftStep::Pick(Vec::new())),
-        "page" => Press::Draft(ticket?, DraftStep::Page(argument?.parse().ok()?)),
+        "page" => Press::Draft(ticket?, DraftStep::Page(parse(argument)?)),
         "continue" => Press::Draft(ticket?, DraftStep::Continue),
         "describe" => Press::Draft(ticket?, DraftStep::Describe(Typed::default())),
         _ => return None,
-    })
+    };
+    Some(press)
+}
+
+/// The argument is `last[:seal]`.
+fn decode_reveal(first: LogNumber, argument: &str) -> Option<Press> {
+    let mut parts = argument.split(':');
+    let last = LogNumber(parse(parts.next())?);
+    let seal = parse(parts.next()).map(Ticket);
+    Some(Press::Reveal(first, last, seal))
+}
+
+/// The argument is `conflict:round:character`, of which any may be empty.
+fn decode_log_filter(before: Option<LogNumber>, argument: &str) -> Option<LogFilter> {
+    let mut parts = argument.splitn(3, ':');
+    let conflict = parts.next()?.parse().ok().map(Ticket);
+    let round = parts.next()?.parse().ok();
+    let character = match parts.next()? {
+        "" => None,
+        name => Some(Typed::from(name)),
+    };
+    Some(LogFilter { before, conflict, round, character, ..LogFilter::default() })
+}
+
+fn parse<T: FromStr>(part: Option<&str>) -> Option<T> {
+    part?.parse().ok()
 }
 
 #[cfg(test)]
@@ -160,7 +188,8 @@ mod tests {
 
     #[test]
     fn posted_ids_keep_their_meaning() {
-        let (ticket, span) = (Ticket(7), Span(Ticket(7), Ticket(9)));
+        let ticket = Ticket(7);
+        let span = Span(Ticket(7), Ticket(9));
         for (id, press) in [
             ("1:status", Press::Status),
             ("1:more", Press::More),
@@ -217,12 +246,14 @@ mod tests {
             ("1:waive:7:9", Press::Waive(span)),
             ("1:permit:7:9", Press::Permit(span)),
             ("1:refuse:7", Press::Refuse(ticket)),
+            ("1:adopt:7", Press::Adopt(ticket)),
             ("1:pick:7", Press::Draft(ticket, DraftStep::Pick(Vec::new()))),
             ("1:page:7:2", Press::Draft(ticket, DraftStep::Page(2))),
             ("1:continue:7", Press::Draft(ticket, DraftStep::Continue)),
             ("1:describe:7", Press::Draft(ticket, DraftStep::Describe(Typed::default()))),
         ] {
-            assert_eq!((encode(&press).as_str(), decode(id)), (id, Some(press)));
+            assert_eq!(encode(&press), id);
+            assert_eq!(decode(id), Some(press));
         }
     }
 
