@@ -1,211 +1,260 @@
-//! Deciding an interaction, and answering it within Discord's three seconds.
+//! Having an interaction decided, and answering it within Discord's three seconds.
+//!
+//! A public post is in the outbox by the time that it is answered. When its turn in the channel
+//! comes, it goes back as the interaction's response, while the courier holds the channel's later
+//! posts. The courier posts it instead if the command carried a secret, if its turn has not come in
+//! 0.7 s, if the response fails, or if the process dies.
+//!
+//! A decision that takes over 1.5 s is deferred privately, and the courier posts its public part.
+//! An answer with a file is always deferred, since the three seconds include the upload.
+//!
+//! While a channel's posts are stuck, each sender sees their own post in private, with the reason.
 
 use std::time::{Duration, Instant};
 
-use serenity::all::CreateInteractionResponse as Response;
+use serenity::all::CreateInteractionResponse;
+use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::courier::Courier;
-use super::flood_limit::WorkKind;
-use super::render::Message;
+use super::flood_limit::{QueuePermit, QueuePlace, WorkKind};
+use super::render::OutgoingMessage;
 use super::responder::{InteractionSource, Responder, ResponseMethod};
-use super::rest::Rest;
-use super::{Services, render};
+use super::{Services, render, wording};
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
-    Attachment, Button, Caller, Clearance, Denial, Handled, Post, Postbox, Receipt, Request, Tables,
+    Attachment, Button, Caller, Clearance, Denial, Handled, Modal, Post, Postbox, Receipt, Request,
+    Tables,
 };
 
-/// Past this, a private "thinking" buys time, and the courier posts the public part.
-const PATIENCE: Duration = Duration::from_millis(1500);
+/// How long a decision may take before the interaction is deferred.
+const DEFER_AFTER: Duration = Duration::from_millis(1500);
 /// How long a reply waits for the channel's earlier posts, before it joins them in the queue.
-const PATIENCE_WITH_THE_QUEUE: Duration = Duration::from_millis(700);
+const LONGEST_WAIT_TO_REPLY: Duration = Duration::from_millis(700);
+
+/// What was decided, ready to be sent.
+struct RenderedAnswer {
+    handled: Handled,
+    /// Empty for an answer that is not sent as these messages, such as a modal.
+    messages: Vec<OutgoingMessage>,
+    /// While this is held, the sender's next slow command waits.
+    permit: Option<QueuePermit>,
+}
+
+/// Whether an interaction's one first response is still to be given.
+#[derive(Clone, Copy, PartialEq)]
+enum FirstResponse {
+    Unused,
+    /// It was a private "thinking", which the answer must fill in.
+    Deferred,
+}
 
 impl Responder<'_> {
-    pub async fn serve_now(&self, services: &Services, caller: Option<Caller>, request: Request) {
-        let errand = if request.is_slow() { WorkKind::Slow } else { WorkKind::Quick };
-        let opens =
-            caller.clone().filter(|it| it.is_in_a_private_thread && request.may_open_a_conflict());
+    /// Decides a request and answers it. There is no `caller` outside a server.
+    pub async fn serve(&self, services: &Services, caller: Option<Caller>, request: Request) {
+        let kind = if request.is_slow() { WorkKind::Slow } else { WorkKind::Quick };
+        let may_open_a_conflict = request.may_open_a_conflict();
         let _busy = services.work.token();
-        self.serve(services, caller, errand, async { Ok(request) }).await;
-        if let Some(caller) = opens
-            && let Some(advice) = services.courier.test_access(&caller).await
+        self.serve_when_ready(services, caller.as_ref(), kind, async { Ok(request) }).await;
+
+        // Permissions do not show whether the bot has been let into a private thread.
+        if let Some(caller) = caller
+            && caller.is_in_a_private_thread
+            && may_open_a_conflict
+            && let Some(advice) = services.courier.advice_if_shut_out(&caller).await
         {
-            self.add(Post::plain(format!(
-                "**I cannot post the turn summaries here yet.** {advice}"
-            )))
-            .await;
+            self.follow_up(Post::plain(wording::cannot_post_summaries(advice))).await;
         }
     }
 
-    /// A request may take time to get ready, and fail, as when it has a file to fetch.
-    pub async fn serve(
+    /// Serves a request that may take time to get ready, or fail to, as when it has a file to fetch.
+    pub async fn serve_when_ready(
         &self,
         services: &Services,
-        caller: Option<Caller>,
-        errand: WorkKind,
+        caller: Option<&Caller>,
+        kind: WorkKind,
         request: impl Future<Output = Result<Request, Denial>> + Send + 'static,
     ) {
         let Some(caller) = caller else {
-            return self
-                .refuse("Crossroads works in a server's channels and threads, not here.")
-                .await;
+            return self.refuse(wording::NOT_IN_A_SERVER).await;
         };
-        let (_busy, came) = (services.work.token(), Instant::now());
-        let place = services.flood_limiter.queue(caller.user, errand);
-        let Some(turn) = place.filter(|_| services.flood_limiter.admits(caller.user, came)) else {
+        let _busy = services.work.token();
+        let arrived = Instant::now();
+        let Some(place) = services.flood_limiter.admit_command(caller.user, kind, arrived) else {
             services.metrics.floods.inc();
-            return self.refuse("That is too many commands at once. Wait ten seconds.").await;
+            return self.refuse(wording::TOO_MANY_COMMANDS).await;
         };
-        let (id, owned, sender) = (InteractionId(self.id.get()), services.clone(), caller.clone());
-        // A task of its own, so that a panic is an answer too. Drawing a map counts toward the wait.
-        let mut decision = tokio::spawn(async move {
-            let turn = turn.await;
-            let answer = match request.await {
-                Ok(request) => {
-                    owned.tables.handle(id, &sender, request, owned.courier.postbox()).await
-                }
-                Err(why) => Ok(Handled::Refused(Post::refusal(&why, None))),
-            };
-            let answer = answer.unwrap_or_else(|error| owned.fault(&error));
-            let prepared = prepare(answer, &owned.tables).await;
-            // A slow answer may be a large file, so a member's next waits until this one has gone.
-            let kept_turn = if errand == WorkKind::Slow { Some(turn) } else { None };
-            (prepared, kept_turn)
-        });
-        let (decided, is_late) = match timeout(PATIENCE, &mut decision).await {
-            Ok(decided) => (decided, false),
+
+        // The decision has a task of its own, so that a panic is answered too.
+        let id = InteractionId(self.id.get());
+        let deciding = decide(services.clone(), id, caller.clone(), place, request);
+        let (answer, first_response) = self.wait_or_defer(services, tokio::spawn(deciding)).await;
+
+        let RenderedAnswer { handled, messages, permit: _permit } = answer;
+        self.answer(services, caller, handled, messages, first_response).await;
+        services.metrics.answer_seconds.observe(arrived.elapsed().as_secs_f64());
+
+        if let Some(advice) = services.note_use_of_server(caller.server).await {
+            self.follow_up(Post::plain(advice)).await;
+        }
+    }
+
+    /// Waits for a decision, and defers the interaction if that takes too long.
+    async fn wait_or_defer(
+        &self,
+        services: &Services,
+        mut decision: JoinHandle<RenderedAnswer>,
+    ) -> (RenderedAnswer, FirstResponse) {
+        let mut first_response = FirstResponse::Unused;
+        let decided = match timeout(DEFER_AFTER, &mut decision).await {
+            Ok(decided) => decided,
             Err(_) => {
                 self.defer().await;
-                (decision.await, true)
+                first_response = FirstResponse::Deferred;
+                decision.await
             }
         };
-        let ((answer, messages), _turn) = match decided {
-            Ok(prepared) => prepared,
-            Err(_) => (prepare(services.fault(&StoreError::Panic), &services.tables).await, None),
+        let answer = match decided {
+            Ok(answer) => answer,
+            Err(_) => {
+                let refusal = report_failure(services, &StoreError::Panic);
+                render_answer(refusal, &services.tables).await
+            }
         };
-        self.answer(services, &caller, answer, messages, is_late).await;
-        services.metrics.answers.observe(came.elapsed().as_secs_f64());
-        if let Some(advice) = services.note_use(caller.server).await {
-            self.add(Post::plain(advice)).await;
-        }
+        (answer, first_response)
     }
 
     async fn answer(
         &self,
         services: &Services,
         caller: &Caller,
-        answer: Handled,
-        mut messages: Vec<Message>,
-        is_late: bool,
+        handled: Handled,
+        messages: Vec<OutgoingMessage>,
+        first_response: FirstResponse,
     ) {
-        let private = if is_late {
-            ResponseMethod::FillIn(&services.patient)
-        } else {
-            ResponseMethod::PrivateReply
-        };
-        let way = match answer {
-            Handled::Repeated => return,
+        let is_deferred = first_response == FirstResponse::Deferred;
+        let fill_in = ResponseMethod::FillIn(&services.upload_client);
+        let privately = if is_deferred { fill_in } else { ResponseMethod::PrivateReply };
+
+        match handled {
+            Handled::Repeated => {}
             Handled::Public { post, mut turn, is_secret, aside, .. } => {
-                if !(is_secret || is_late)
-                    && let Ok(Ok(turn)) = timeout(PATIENCE_WITH_THE_QUEUE, &mut turn).await
+                if !is_secret
+                    && !is_deferred
+                    && let Ok(Ok(clearance)) = timeout(LONGEST_WAIT_TO_REPLY, &mut turn).await
                 {
-                    // Only a character's message is edited soon after.
-                    let courier = Some(&services.courier).filter(|_| !post.passages.is_empty());
-                    return self.reply(&services.rest, turn, messages, aside, courier).await;
+                    return self.reply(services, clearance, &post, messages, aside).await;
                 }
-                let trouble = services.courier.trouble(caller);
-                self.send_all(private, in_place_of(&post, aside, trouble).await).await;
-                if let Ok(turn) = turn.try_recv() {
-                    turn.send(None).ok();
+                let delay = services.courier.trouble(caller);
+                self.send_all(privately, acknowledgement(&post, aside, delay).await).await;
+                // If the post's turn came meanwhile, the courier is told that it was not sent.
+                if let Ok(clearance) = turn.try_recv() {
+                    clearance.send(None).ok();
                 }
-                return;
             }
             Handled::Files(posts) => {
-                if !is_late {
+                if !is_deferred {
                     self.defer().await;
                 }
-                // One at a time, so that only one is ever copied.
-                let mut way = ResponseMethod::FillIn(&services.patient);
-                for post in posts {
-                    self.send_all(way, render::note(&post).await).await;
-                    way = ResponseMethod::Upload(&services.patient);
-                }
-                return;
-            }
-            Handled::Modal(modal) if !is_late && self.source != InteractionSource::Form => {
-                return self.respond(Response::Modal(render::modal(&modal))).await;
+                self.send_files(services, posts).await;
             }
             // A modal can only be a first response, and never one to another modal.
-            Handled::Modal(modal) => {
-                let buttons = vec![Button::main("Continue", modal.opener())];
-                let post = Post { buttons, ..Post::plain("There is one thing left to fill in.") };
-                messages = render::note(&post).await;
-                private
+            Handled::Modal(modal) if is_deferred || self.source == InteractionSource::Form => {
+                self.send_all(privately, offer_to_open(&modal).await).await;
             }
-            _ if is_late => private,
-            // The three seconds include the upload.
+            Handled::Modal(modal) => {
+                self.respond(CreateInteractionResponse::Modal(render::modal(&modal))).await;
+            }
+            _ if is_deferred => self.send_all(fill_in, messages).await,
             Handled::Private(Post { attachment: Some(Attachment::File { .. }), .. }) => {
                 self.defer().await;
-                ResponseMethod::FillIn(&services.patient)
+                self.send_all(fill_in, messages).await;
             }
             Handled::Menu(_) if self.source == InteractionSource::Menu => {
-                ResponseMethod::Replacement
+                self.send_all(ResponseMethod::Replacement, messages).await;
             }
             Handled::Private(_) if self.source == InteractionSource::Page => {
-                ResponseMethod::Replacement
+                self.send_all(ResponseMethod::Replacement, messages).await;
             }
-            _ => private,
-        };
-        self.send_all(way, messages).await;
-    }
-
-    /// Only the first of a long post's messages is the reply. The courier sends the rest.
-    async fn reply(
-        &self,
-        rest: &Rest,
-        turn: Clearance,
-        messages: Vec<Message>,
-        aside: Option<Post>,
-        editor: Option<&Courier>,
-    ) {
-        let is_whole = messages.len() == 1;
-        let Some(first) = messages.into_iter().next() else { return };
-        if let Some(message) = self.send(ResponseMethod::Reply(rest), first).await {
-            if let Some((editor, id)) = editor.zip(message) {
-                editor.note_reply(id, self.token);
-            }
-            turn.send(Some(Receipt { message, is_whole })).ok();
-            if let Some(aside) = aside {
-                self.add(aside).await;
+            Handled::Private(_) | Handled::Refused(_) | Handled::Menu(_) => {
+                self.send_all(privately, messages).await;
             }
         }
     }
 
-    async fn add(&self, aside: Post) {
-        self.send_all(ResponseMethod::PrivateFollowUp, render::note(&aside).await).await;
+    /// Sends the first of a post's messages as the public reply. The courier sends any others.
+    async fn reply(
+        &self,
+        services: &Services,
+        clearance: Clearance,
+        post: &Post,
+        messages: Vec<OutgoingMessage>,
+        aside: Option<Post>,
+    ) {
+        let is_whole = messages.len() == 1;
+        let Some(first) = messages.into_iter().next() else { return };
+        // Dropping the clearance leaves the courier to find out whether the reply arrived.
+        let Ok(message) = self.send(ResponseMethod::PublicReply(&services.rest), first).await
+        else {
+            return;
+        };
+
+        // Only a character's message is likely to be edited while the token lasts.
+        if let Some(message) = message
+            && !post.passages.is_empty()
+        {
+            services.courier.remember_reply_token(message, self.token);
+        }
+        clearance.send(Some(Receipt { message, is_whole })).ok();
+        if let Some(aside) = aside {
+            self.follow_up(aside).await;
+        }
+    }
+
+    /// Renders and sends one post at a time, so that only one file is ever copied.
+    async fn send_files(&self, services: &Services, posts: Vec<Post>) {
+        let mut method = ResponseMethod::FillIn(&services.upload_client);
+        for post in posts {
+            self.send_all(method, render::note(&post).await).await;
+            method = ResponseMethod::FileFollowUp(&services.upload_client);
+        }
+    }
+
+    async fn follow_up(&self, note: Post) {
+        self.send_all(ResponseMethod::PrivateFollowUp, render::note(&note).await).await;
     }
 }
 
-/// What the sender is told of a post that the courier sends. If that is held up, they see it now.
-async fn in_place_of(post: &Post, aside: Option<Post>, trouble: Option<&str>) -> Vec<Message> {
-    let held = trouble.map(|_| {
-        let (title, lines) = (post.title.clone(), post.lines.clone());
-        let (passages, panels) = (post.passages.clone(), post.panels.clone());
-        Post { passages, title, lines, panels, ..Post::default() }.warning(trouble)
-    });
-    let done = (held.is_none() && aside.is_none())
-        .then(|| Post::plain("Done. It follows in the channel."));
-    let mut messages = Vec::new();
-    for post in [held, aside, done].into_iter().flatten() {
-        messages.extend(render::note(&post).await);
+/// Decides a request once the sender's earlier ones are done. It renders the answer too, so that
+/// drawing a map counts toward the time before deferring.
+async fn decide(
+    services: Services,
+    id: InteractionId,
+    caller: Caller,
+    place: QueuePlace,
+    request: impl Future<Output = Result<Request, Denial>>,
+) -> RenderedAnswer {
+    let is_slow = place.kind == WorkKind::Slow;
+    let permit = place.wait().await;
+
+    let handled = match request.await {
+        Ok(request) => {
+            services.tables.handle(id, &caller, request, services.courier.postbox()).await
+        }
+        Err(denial) => Ok(Handled::Refused(Post::refusal(&denial, None))),
+    };
+    let handled = handled.unwrap_or_else(|error| report_failure(&services, &error));
+
+    let mut answer = render_answer(handled, &services.tables).await;
+    // A slow answer may be a large file, so the sender's next one waits until this one has gone.
+    if is_slow {
+        answer.permit = Some(permit);
     }
-    messages
+    answer
 }
 
-async fn prepare(answer: Handled, tables: &Tables) -> (Handled, Vec<Message>) {
-    let messages = match &answer {
+async fn render_answer(handled: Handled, tables: &Tables) -> RenderedAnswer {
+    let messages = match &handled {
         Handled::Public { post, number, is_secret: false, .. } => {
             render::post(post, Some(*number), tables).await
         }
@@ -215,21 +264,52 @@ async fn prepare(answer: Handled, tables: &Tables) -> (Handled, Vec<Message>) {
             Vec::new()
         }
     };
-    (answer, messages)
+    RenderedAnswer { handled, messages, permit: None }
 }
 
-impl Services {
-    fn fault(&self, error: &StoreError) -> Handled {
-        tracing::error!(%error, "a command failed");
-        self.metrics.faults.inc();
-        let why = match error {
-            StoreError::DamagedTable => {
-                "What I have stored for this channel is damaged. Someone with Manage Server can clear it with `/gm reset`, which keeps the log."
-            }
-            _ => {
-                "Something went wrong on my side, and nothing was changed. Try again; if it goes on, tell the bot's host."
-            }
+/// Logs and counts a failure on the bot's side, and gives the refusal that tells the sender.
+fn report_failure(services: &Services, error: &StoreError) -> Handled {
+    tracing::error!(%error, "a command failed");
+    services.metrics.faults.inc();
+    let reason = match error {
+        StoreError::DamagedTable => wording::DAMAGED_TABLE,
+        _ => wording::INTERNAL_ERROR,
+    };
+    Handled::Refused(Post::refusal(&reason, None))
+}
+
+/// What the sender is told in private when the courier is to send their post. `delay` is why the
+/// channel's posts are held up, if they are.
+async fn acknowledgement(
+    post: &Post,
+    aside: Option<Post>,
+    delay: Option<&str>,
+) -> Vec<OutgoingMessage> {
+    let mut notes = Vec::new();
+    if delay.is_some() {
+        let preview = Post {
+            title: post.title.clone(),
+            passages: post.passages.clone(),
+            lines: post.lines.clone(),
+            panels: post.panels.clone(),
+            ..Post::default()
         };
-        Handled::Refused(Post::refusal(&why, None))
+        notes.push(preview.warning(delay));
     }
+    notes.extend(aside);
+    if notes.is_empty() {
+        notes.push(Post::plain(wording::POST_FOLLOWS));
+    }
+
+    let mut messages = Vec::new();
+    for note in notes {
+        messages.extend(render::note(&note).await);
+    }
+    messages
+}
+
+/// A button that opens the modal, for when the modal itself cannot be the response.
+async fn offer_to_open(modal: &Modal) -> Vec<OutgoingMessage> {
+    let buttons = vec![Button::main(wording::OPEN_FORM_BUTTON, modal.opener())];
+    render::note(&Post { buttons, ..Post::plain(wording::FORM_REMAINS) }).await
 }

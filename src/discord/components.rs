@@ -1,74 +1,90 @@
-//! Buttons, menus and modals.
+//! Turning the use of a button, a menu or a modal into a [`Press`], and serving it.
 
-use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, FullEvent, Interaction};
+use std::convert::Infallible;
+
+use serenity::all::{
+    ActionRowComponent, ComponentInteraction, ComponentInteractionDataKind, FullEvent, Interaction,
+    ModalInteraction,
+};
 
 use super::caller::caller_of;
 use super::responder::{InteractionSource, Responder};
-use super::{Never, Services, custom_id};
+use super::{Services, custom_id, wording};
 use crate::table::{DraftStep, HelpPage, Newcomer, Press, Request};
+use crate::text::Typed;
 
 pub async fn on_event(
-    framework: poise::FrameworkContext<'_, Services, Never>,
+    framework: poise::FrameworkContext<'_, Services, Infallible>,
     event: &FullEvent,
-) -> Result<(), Never> {
+) -> Result<(), Infallible> {
     let FullEvent::InteractionCreate { interaction } = event else { return Ok(()) };
     let (caller, press) = match interaction {
-        Interaction::Component(component) => {
-            let mut press = custom_id::decode(&component.data.custom_id);
-            if let Some(Press::Draft(_, DraftStep::Pick(places))) = &mut press
-                && let ComponentInteractionDataKind::StringSelect { values } = &component.data.kind
-            {
-                places.extend(values.iter().filter_map(|value| value.parse::<usize>().ok()));
-            }
-            (caller_of!(component), press)
-        }
-        Interaction::Modal(modal) => {
-            let mut press = custom_id::decode(&modal.data.custom_id);
-            let inputs = modal.data.components.iter().flat_map(|row| &row.components);
-            let typed = inputs.filter_map(|it| match it {
-                ActionRowComponent::InputText(input) => {
-                    Some(input.value.as_deref().unwrap_or_default().into())
-                }
-                _ => None,
-            });
-            let fields = match &mut press {
-                Some(Press::Draft(_, DraftStep::Describe(words)) | Press::Write(_, words)) => {
-                    vec![words]
-                }
-                Some(Press::JoinAs(_, Newcomer::Own { name, stats })) => vec![name, stats],
-                _ => Vec::new(),
-            };
-            fields.into_iter().zip(typed).for_each(|(field, typed)| *field = typed);
-            (caller_of!(modal), press)
-        }
+        Interaction::Component(component) => (caller_of!(component), read_component(component)),
+        Interaction::Modal(modal) => (caller_of!(modal), read_modal(modal)),
         _ => return Ok(()),
     };
-    let source = match (interaction, &press) {
-        (Interaction::Component(_), Some(Press::Draft(..))) => InteractionSource::Menu,
-        (_, Some(Press::Log(_) | Press::Help(HelpPage::Menu(_)))) => InteractionSource::Page,
-        (Interaction::Modal(_), _) => InteractionSource::Form,
-        _ => InteractionSource::Other,
-    };
-    let line = Responder {
+    let source = source_of(interaction, press.as_ref());
+    let responder = Responder {
         http: &framework.serenity_context.http,
         id: interaction.id(),
         token: interaction.token(),
         source,
     };
+
     match press {
-        // With no words, it would be taken for the button that opens the form.
+        None => responder.refuse(wording::UNKNOWN_BUTTON).await,
+        // With no words, a form would be taken for the button that opens it.
         Some(Press::Write(_, words))
             if source == InteractionSource::Form && words.as_str().is_empty() =>
         {
-            line.refuse("That form was blank, so nothing has been posted or changed.").await
+            responder.refuse(wording::BLANK_FORM).await;
         }
-        Some(press) => line.serve_now(framework.user_data, caller, Request::Press(press)).await,
-        None => {
-            line.refuse(
-                "I don't know that button. `/conflict status` has buttons for what is owed now.",
-            )
-            .await
-        }
+        Some(press) => responder.serve(framework.user_data, caller, Request::Press(press)).await,
     }
     Ok(())
+}
+
+/// The press of a button, or of a menu with whatever was picked from it.
+fn read_component(component: &ComponentInteraction) -> Option<Press> {
+    let mut press = custom_id::decode(&component.data.custom_id)?;
+    if let Press::Draft(_, DraftStep::Pick(picked)) = &mut press
+        && let ComponentInteractionDataKind::StringSelect { values } = &component.data.kind
+    {
+        picked.extend(values.iter().filter_map(|value| value.parse::<usize>().ok()));
+    }
+    Some(press)
+}
+
+/// The press of a modal, with whatever was typed in it.
+fn read_modal(modal: &ModalInteraction) -> Option<Press> {
+    let mut press = custom_id::decode(&modal.data.custom_id)?;
+    let fields = match &mut press {
+        Press::Draft(_, DraftStep::Describe(words)) | Press::Write(_, words) => vec![words],
+        Press::JoinAs(_, Newcomer::Own { name, stats }) => vec![name, stats],
+        _ => Vec::new(),
+    };
+    for (field, text) in fields.into_iter().zip(typed_texts(modal)) {
+        *field = text;
+    }
+    Some(press)
+}
+
+/// What each of a modal's text inputs holds, in order.
+fn typed_texts(modal: &ModalInteraction) -> Vec<Typed> {
+    let mut texts = Vec::new();
+    for component in modal.data.components.iter().flat_map(|row| &row.components) {
+        if let ActionRowComponent::InputText(input) = component {
+            texts.push(input.value.as_deref().unwrap_or_default().into());
+        }
+    }
+    texts
+}
+
+fn source_of(interaction: &Interaction, press: Option<&Press>) -> InteractionSource {
+    match (interaction, press) {
+        (Interaction::Component(_), Some(Press::Draft(..))) => InteractionSource::Menu,
+        (_, Some(Press::Log(_) | Press::Help(HelpPage::Menu(_)))) => InteractionSource::Page,
+        (Interaction::Modal(_), _) => InteractionSource::Form,
+        _ => InteractionSource::Other,
+    }
 }

@@ -1,4 +1,6 @@
-//! The gateway's events as they come, including those that serenity cannot read.
+//! Handling the gateway's raw events, including those that serenity cannot read.
+//!
+//! An interaction that serenity can read goes to poise, and needs nothing here.
 
 use std::sync::Arc;
 
@@ -7,74 +9,84 @@ use serenity::all::{
     Context, Event, Framework, FullEvent, InteractionId, RawEventHandler, UnknownEvent,
 };
 
-use super::background::note;
+use super::background::log_failure;
 use super::responder::{InteractionSource, Responder};
-use super::{Services, salvage};
+use super::{Services, salvage, wording};
 use crate::ids::{ChannelId, ServerId};
 
-/// A keystroke, which no message can answer.
+const INTERACTION_CREATE: &str = "INTERACTION_CREATE";
+/// The type of an interaction that asks for suggestions, which no message can answer.
 const AUTOCOMPLETE: u64 = 4;
-const INTERACTION: &str = "INTERACTION_CREATE";
 
-pub struct Events {
+pub struct EventHandler {
     pub services: Services,
     pub framework: Arc<dyn Framework>,
 }
 
 #[serenity::async_trait]
-impl RawEventHandler for Events {
-    async fn raw_event(&self, ctx: Context, event: Event) {
+impl RawEventHandler for EventHandler {
+    async fn raw_event(&self, context: Context, event: Event) {
         match event {
-            Event::Unknown(unread) if unread.kind == INTERACTION => {
-                self.salvage(ctx, unread.value).await;
+            Event::Unknown(unread) if unread.kind == INTERACTION_CREATE => {
+                self.on_unread_interaction(context, unread.value).await;
             }
-            Event::Unknown(unread) => self.make_do(&unread).await,
-            _ => drop(note("membership", self.services.keep_track(&event).await)),
+            Event::Unknown(unread) => self.on_unread_event(&unread).await,
+            _ => {
+                log_failure("membership", self.services.track_membership(&event).await);
+            }
         }
     }
 }
 
-impl Events {
-    async fn salvage(&self, ctx: Context, payload: Value) {
-        let odd_field = salvage::read(&payload).err();
-        let payload = salvage::without_the_unused(payload);
-        let field = match salvage::read(&payload) {
+impl EventHandler {
+    /// Reads the interaction again without the fields that the bot never uses.
+    async fn on_unread_interaction(&self, context: Context, payload: Value) {
+        let odd_field = salvage::read_interaction(&payload).err();
+        let payload = salvage::without_unused_fields(payload);
+        match salvage::read_interaction(&payload) {
             Ok(interaction) => {
                 tracing::info!(field = odd_field, "read past an odd field of an interaction");
                 let event = FullEvent::InteractionCreate { interaction };
-                return self.framework.dispatch(ctx, event).await;
+                self.framework.dispatch(context, event).await;
             }
-            Err(field) => field,
-        };
-        self.note_unread(INTERACTION, Some(&field));
-        if let Ok(id) = serde_json::from_value::<InteractionId>(payload["id"].clone())
-            && let Some(token) = payload["token"].as_str()
-            && payload["type"] != AUTOCOMPLETE
-        {
-            let why = "I couldn't read what Discord sent me, so nothing was changed. Try again; if it goes on, tell the bot's host.";
-            Responder { http: &ctx.http, id, token, source: InteractionSource::Other }
-                .refuse(why)
-                .await;
+            Err(field) => {
+                self.report_unread(INTERACTION_CREATE, Some(&field));
+                refuse_unread_interaction(&context, &payload).await;
+            }
         }
     }
 
-    /// Of the other events, the bot needs only the id.
-    async fn make_do(&self, UnknownEvent { kind, value, .. }: &UnknownEvent) {
-        self.note_unread(kind, None);
-        let Some(id) = value["id"].as_str().and_then(|id| id.parse().ok()) else { return };
-        match kind.as_str() {
-            "GUILD_CREATE" => drop(note("membership", self.services.joined(ServerId(id)).await)),
-            "THREAD_CREATE" => self.services.courier.wake(ChannelId(id)),
+    /// Of an event that is not an interaction, the bot needs only the id.
+    async fn on_unread_event(&self, event: &UnknownEvent) {
+        self.report_unread(&event.kind, None);
+        let Some(id) = event.value["id"].as_str().and_then(|id| id.parse().ok()) else { return };
+        match event.kind.as_str() {
+            "GUILD_CREATE" => {
+                log_failure("membership", self.services.note_joined(ServerId(id)).await);
+            }
+            "THREAD_CREATE" => self.services.courier.retry_now(ChannelId(id)),
             "CHANNEL_DELETE" | "THREAD_DELETE" => {
-                note("membership", self.services.tables.stop_waiting(ChannelId(id)).await);
+                log_failure("membership", self.services.tables.stop_waiting(ChannelId(id)).await);
             }
             _ => {}
         }
     }
 
-    /// Its body may hold a token or a secret, so none of that is logged.
-    fn note_unread(&self, kind: &str, field: Option<&str>) {
+    /// An event's body may hold a token or a secret, so none of it is logged.
+    fn report_unread(&self, kind: &str, field: Option<&str>) {
         tracing::warn!(kind, field, "an event could not be read");
         self.services.metrics.unread_events.get_or_create(&[("kind", kind.to_owned())]).inc();
+    }
+}
+
+/// Tells the sender, if enough of the interaction can be read for that.
+async fn refuse_unread_interaction(context: &Context, payload: &Value) {
+    if let Ok(id) = serde_json::from_value::<InteractionId>(payload["id"].clone())
+        && let Some(token) = payload["token"].as_str()
+        && payload["type"] != AUTOCOMPLETE
+    {
+        let responder =
+            Responder { http: &context.http, id, token, source: InteractionSource::Other };
+        responder.refuse(wording::UNREADABLE_INTERACTION).await;
     }
 }

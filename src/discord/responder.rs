@@ -1,122 +1,129 @@
-//! The way back to whoever sent an interaction: its first response, and what follows that.
+//! Sending messages back to whoever sent an interaction: its first response, and what follows that.
 
 use serenity::all::{
-    self as api, CreateInteractionResponse as Response, CreateInteractionResponseMessage, Http,
-    HttpError,
+    CreateInteractionResponse, CreateInteractionResponseMessage, Http, InteractionId,
 };
 use serenity::builder::Builder;
 
-use super::render::{self, Message};
-use super::rest::{INVALID_BODY, Rest, RestError};
-use super::without_secrets;
+use super::render::{self, OutgoingMessage};
+use super::rest::{Rest, RestError};
 use crate::ids::MessageId;
 use crate::table::Post;
 
-/// What an interaction came from. A private menu or page is replaced by the next.
-#[derive(Clone, Copy, PartialEq)]
-pub enum InteractionSource {
-    Menu,
-    Page,
-    Form,
-    Other,
-}
-
+/// The means of answering one interaction.
 pub struct Responder<'a> {
     pub http: &'a Http,
-    pub id: api::InteractionId,
+    pub id: InteractionId,
     pub token: &'a str,
     pub source: InteractionSource,
 }
 
-/// Where a message goes.
+/// What an interaction came from, as far as that changes how it is answered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InteractionSource {
+    /// A draft's private menu, which its next menu replaces.
+    Menu,
+    /// A private page of the log or the help, which the next page replaces.
+    Page,
+    /// A modal, which cannot be answered with another.
+    Form,
+    Other,
+}
+
+/// How a message is sent. A method that may carry a large file holds the client for uploads.
 #[derive(Clone, Copy)]
 pub enum ResponseMethod<'a> {
-    Reply(&'a Rest),
+    PublicReply(&'a Rest),
     PrivateReply,
     /// In place of the message that the interaction came from.
     Replacement,
-    /// In place of "thinking", through a client that has time for a file.
+    /// In place of the "thinking" of a deferred interaction.
     FillIn(&'a Http),
     PrivateFollowUp,
-    /// The same, through that client.
-    Upload(&'a Http),
+    FileFollowUp(&'a Http),
 }
 
 impl Responder<'_> {
-    pub async fn refuse(&self, why: &str) {
-        self.send_all(ResponseMethod::PrivateReply, render::note(&Post::refusal(&why, None)).await)
-            .await;
+    pub async fn refuse(&self, reason: &str) {
+        let messages = render::note(&Post::refusal(&reason, None)).await;
+        self.send_all(ResponseMethod::PrivateReply, messages).await;
     }
 
+    /// Shows the sender a private "thinking", which buys time for the answer.
     pub async fn defer(&self) {
-        self.respond(Response::Defer(CreateInteractionResponseMessage::new().ephemeral(true)))
-            .await;
+        let thinking = CreateInteractionResponseMessage::new().ephemeral(true);
+        self.respond(CreateInteractionResponse::Defer(thinking)).await;
     }
 
-    pub async fn respond(&self, response: Response) {
-        arrival(self.call_back(response).await.map_err(failure));
+    /// Gives a first response that is not a message.
+    pub async fn respond(&self, response: CreateInteractionResponse) {
+        if let Err(error) = self.send_response(response).await {
+            log_lost_answer(&RestError::from_serenity(&error));
+        }
     }
 
-    /// The first goes that `way`, and the rest follow it in private.
-    pub async fn send_all(&self, mut way: ResponseMethod<'_>, messages: Vec<Message>) {
+    /// Sends the first message by `method`, and the rest as private follow-ups. It stops at a failure.
+    pub async fn send_all(&self, mut method: ResponseMethod<'_>, messages: Vec<OutgoingMessage>) {
         for message in messages {
-            if self.send(way, message).await.is_none() {
+            if self.send(method, message).await.is_err() {
                 return;
             }
-            way = ResponseMethod::PrivateFollowUp;
+            method = ResponseMethod::PrivateFollowUp;
         }
     }
 
-    /// `None` if it may not have arrived. A public reply comes back with its id.
+    /// Sends a message, and logs any failure. Only a public reply comes back with its id.
     pub async fn send(
         &self,
-        way: ResponseMethod<'_>,
-        message: Message,
-    ) -> Option<Option<MessageId>> {
-        arrival(message.send_by(|message| self.attempt(way, message)).await)
+        method: ResponseMethod<'_>,
+        message: OutgoingMessage,
+    ) -> Result<Option<MessageId>, RestError> {
+        let sent = message.send_with_fallbacks(|message| self.send_once(method, message)).await;
+        sent.inspect_err(log_lost_answer)
     }
 
-    async fn attempt(
+    async fn send_once(
         &self,
-        way: ResponseMethod<'_>,
-        message: Message,
+        method: ResponseMethod<'_>,
+        message: OutgoingMessage,
     ) -> Result<Option<MessageId>, RestError> {
-        let follow_up = async |http: &Http, message: Message| {
-            message.follow_up().ephemeral(true).execute(http, (None, self.token)).await.map(drop)
-        };
-        let sent = match way {
-            ResponseMethod::Reply(rest) => return rest.reply(self.id, self.token, message).await,
+        let sent = match method {
+            ResponseMethod::PublicReply(rest) => {
+                return rest.reply(self.id, self.token, message).await;
+            }
             ResponseMethod::PrivateReply => {
-                self.call_back(Response::Message(message.response().ephemeral(true))).await
+                let reply = message.into_response().ephemeral(true);
+                self.send_response(CreateInteractionResponse::Message(reply)).await
             }
             ResponseMethod::Replacement => {
-                self.call_back(Response::UpdateMessage(message.response())).await
+                let replacement = message.into_response();
+                self.send_response(CreateInteractionResponse::UpdateMessage(replacement)).await
             }
-            ResponseMethod::FillIn(patient) => {
-                message.edit().execute(patient, self.token).await.map(drop)
+            ResponseMethod::FillIn(upload_client) => {
+                message.into_response_edit().execute(upload_client, self.token).await.map(drop)
             }
-            ResponseMethod::PrivateFollowUp => follow_up(self.http, message).await,
-            ResponseMethod::Upload(patient) => follow_up(patient, message).await,
+            ResponseMethod::PrivateFollowUp => self.send_follow_up(self.http, message).await,
+            ResponseMethod::FileFollowUp(upload_client) => {
+                self.send_follow_up(upload_client, message).await
+            }
         };
-        sent.map(|()| None).map_err(failure)
+        match sent {
+            Ok(()) => Ok(None),
+            Err(error) => Err(RestError::from_serenity(&error)),
+        }
     }
 
-    async fn call_back(&self, response: Response) -> serenity::Result<()> {
+    async fn send_response(&self, response: CreateInteractionResponse) -> serenity::Result<()> {
         response.execute(self.http, (self.id, self.token)).await
     }
-}
 
-fn failure(error: serenity::Error) -> RestError {
-    match &error {
-        serenity::Error::Http(HttpError::UnsuccessfulRequest(response))
-            if response.error.code == INVALID_BODY as isize =>
-        {
-            RestError::Rejected(INVALID_BODY)
-        }
-        _ => RestError::Unsure(without_secrets(&error)),
+    async fn send_follow_up(&self, http: &Http, message: OutgoingMessage) -> serenity::Result<()> {
+        let follow_up = message.into_follow_up().ephemeral(true);
+        follow_up.execute(http, (None, self.token)).await?;
+        Ok(())
     }
 }
 
-fn arrival<T>(result: Result<T, RestError>) -> Option<T> {
-    result.inspect_err(|problem| tracing::warn!(?problem, "an answer did not arrive")).ok()
+fn log_lost_answer(problem: &RestError) {
+    tracing::warn!(?problem, "an answer did not arrive");
 }

@@ -1,14 +1,13 @@
 //! Reading an interaction that serenity could not, by leaving out what the bot never uses.
 //!
 //! serenity is stricter than Discord about such things as a user's decoration or a link's preview.
+//! The lists here name the fields that are kept, so a field that comes into use must be added to one.
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use serenity::all::{
-    CommandInteraction, ComponentInteraction, Interaction, InteractionType, ModalInteraction,
-};
+use serenity::all::{Interaction, InteractionType};
 
-const INTERACTION: &[&str] = &[
+const INTERACTION_FIELDS: &[&str] = &[
     "id",
     "application_id",
     "type",
@@ -25,8 +24,8 @@ const INTERACTION: &[&str] = &[
     "locale",
     "attachment_size_limit",
 ];
-const USER: &[&str] = &["id", "username", "global_name", "bot"];
-const MEMBER: &[&str] = &[
+const USER_FIELDS: &[&str] = &["id", "username", "global_name", "bot"];
+const MEMBER_FIELDS: &[&str] = &[
     "user",
     "nick",
     "roles",
@@ -36,11 +35,11 @@ const MEMBER: &[&str] = &[
     "mute",
     "flags",
 ];
-const CHANNEL: &[&str] = &["id", "type", "name", "parent_id", "permissions"];
-const ROLE: &[&str] =
+const CHANNEL_FIELDS: &[&str] = &["id", "type", "name", "parent_id", "permissions"];
+const ROLE_FIELDS: &[&str] =
     &["id", "name", "color", "colors", "hoist", "managed", "permissions", "position"];
-const ATTACHMENT: &[&str] = &["id", "filename", "size", "url", "proxy_url", "content_type"];
-const MESSAGE: &[&str] = &[
+const ATTACHMENT_FIELDS: &[&str] = &["id", "filename", "size", "url", "proxy_url", "content_type"];
+const MESSAGE_FIELDS: &[&str] = &[
     "id",
     "channel_id",
     "author",
@@ -55,103 +54,97 @@ const MESSAGE: &[&str] = &[
     "embeds",
     "attachments",
 ];
-const EMBED: &[&str] = &["title", "description", "footer"];
+const EMBED_FIELDS: &[&str] = &["title", "description", "footer"];
 
 /// The error is the path of the field that could not be read.
-pub fn read(payload: &Value) -> Result<Interaction, String> {
+pub fn read_interaction(payload: &Value) -> Result<Interaction, String> {
     match read_as(&payload["type"]) {
-        Ok(InteractionType::Command) => {
-            read_as::<CommandInteraction>(payload).map(Interaction::Command)
-        }
-        Ok(InteractionType::Autocomplete) => {
-            read_as::<CommandInteraction>(payload).map(Interaction::Autocomplete)
-        }
-        Ok(InteractionType::Component) => {
-            read_as::<ComponentInteraction>(payload).map(Interaction::Component)
-        }
-        Ok(InteractionType::Modal) => read_as::<ModalInteraction>(payload).map(Interaction::Modal),
+        Ok(InteractionType::Command) => read_as(payload).map(Interaction::Command),
+        Ok(InteractionType::Autocomplete) => read_as(payload).map(Interaction::Autocomplete),
+        Ok(InteractionType::Component) => read_as(payload).map(Interaction::Component),
+        Ok(InteractionType::Modal) => read_as(payload).map(Interaction::Modal),
         _ => Err("type".to_owned()),
     }
 }
 
 fn read_as<T: DeserializeOwned>(payload: &Value) -> Result<T, String> {
-    serde_path_to_error::deserialize(payload).map_err(|error| {
-        let path = error.path();
-        let cause = error.inner().to_string();
-        // Any other cause may quote the value, which could be a secret.
-        if cause.starts_with("missing field") {
-            format!("{path}: {cause}")
-        } else {
-            path.to_string()
-        }
-    })
+    serde_path_to_error::deserialize(payload).map_err(|error| describe_without_values(&error))
 }
 
-pub fn without_the_unused(mut payload: Value) -> Value {
-    keep(&mut payload, INTERACTION);
-    empty(&mut payload, "entitlements");
-    trim(&mut payload, "/user", user);
-    trim(&mut payload, "/member", member);
-    trim(&mut payload, "/channel", channel);
-    trim(&mut payload, "/message", message);
-    trim_each(&mut payload, "/data/resolved/users", user);
-    trim_each(&mut payload, "/data/resolved/members", member);
-    trim_each(&mut payload, "/data/resolved/channels", channel);
-    trim_each(&mut payload, "/data/resolved/messages", message);
-    trim_each(&mut payload, "/data/resolved/attachments", attachment);
-    trim_each(&mut payload, "/data/resolved/roles", |role| keep(role, ROLE));
+/// Gives the cause only for a missing field. Any other may quote a value, which could be a secret.
+fn describe_without_values(error: &serde_path_to_error::Error<serde_json::Error>) -> String {
+    let path = error.path();
+    let cause = error.inner().to_string();
+    if cause.starts_with("missing field") { format!("{path}: {cause}") } else { path.to_string() }
+}
+
+pub fn without_unused_fields(mut payload: Value) -> Value {
+    keep_only(&mut payload, INTERACTION_FIELDS);
+    set_to_an_empty_list(&mut payload, "entitlements");
+    trim_at(&mut payload, "/user", trim_user);
+    trim_at(&mut payload, "/member", trim_member);
+    trim_at(&mut payload, "/channel", trim_channel);
+    trim_at(&mut payload, "/message", trim_message);
+    trim_each_at(&mut payload, "/data/resolved/users", trim_user);
+    trim_each_at(&mut payload, "/data/resolved/members", trim_member);
+    trim_each_at(&mut payload, "/data/resolved/channels", trim_channel);
+    trim_each_at(&mut payload, "/data/resolved/messages", trim_message);
+    trim_each_at(&mut payload, "/data/resolved/attachments", trim_attachment);
+    trim_each_at(&mut payload, "/data/resolved/roles", |role| keep_only(role, ROLE_FIELDS));
     payload
 }
 
-fn user(user: &mut Value) {
-    keep(user, USER);
+fn trim_user(user: &mut Value) {
+    keep_only(user, USER_FIELDS);
 }
 
-fn member(member: &mut Value) {
-    keep(member, MEMBER);
-    trim(member, "/user", user);
+fn trim_member(member: &mut Value) {
+    keep_only(member, MEMBER_FIELDS);
+    trim_at(member, "/user", trim_user);
 }
 
-fn channel(channel: &mut Value) {
-    keep(channel, CHANNEL);
+fn trim_channel(channel: &mut Value) {
+    keep_only(channel, CHANNEL_FIELDS);
 }
 
-fn attachment(attachment: &mut Value) {
-    keep(attachment, ATTACHMENT);
+fn trim_attachment(attachment: &mut Value) {
+    keep_only(attachment, ATTACHMENT_FIELDS);
 }
 
-fn message(message: &mut Value) {
-    keep(message, MESSAGE);
-    empty(message, "mentions");
-    empty(message, "mention_roles");
-    trim(message, "/author", user);
-    trim_each(message, "/attachments", attachment);
-    trim_each(message, "/embeds", |embed| keep(embed, EMBED));
+fn trim_message(message: &mut Value) {
+    keep_only(message, MESSAGE_FIELDS);
+    set_to_an_empty_list(message, "mentions");
+    set_to_an_empty_list(message, "mention_roles");
+    trim_at(message, "/author", trim_user);
+    trim_each_at(message, "/attachments", trim_attachment);
+    trim_each_at(message, "/embeds", |embed| keep_only(embed, EMBED_FIELDS));
 }
 
-fn keep(object: &mut Value, names: &[&str]) {
+fn keep_only(object: &mut Value, names: &[&str]) {
     if let Value::Object(fields) = object {
         fields.retain(|name, _| names.contains(&name.as_str()));
     }
 }
 
-/// For a list that serenity requires.
-fn empty(object: &mut Value, name: &str) {
+/// For a list that the bot never uses, but serenity requires.
+fn set_to_an_empty_list(object: &mut Value, name: &str) {
     if let Value::Object(fields) = object {
         fields.insert(name.to_owned(), json!([]));
     }
 }
 
-fn trim(parent: &mut Value, path: &str, how: fn(&mut Value)) {
-    if let Some(part) = parent.pointer_mut(path) {
-        how(part);
+/// Trims the value at a JSON pointer, if there is one.
+fn trim_at(parent: &mut Value, pointer: &str, trim: fn(&mut Value)) {
+    if let Some(value) = parent.pointer_mut(pointer) {
+        trim(value);
     }
 }
 
-fn trim_each(parent: &mut Value, path: &str, how: fn(&mut Value)) {
-    match parent.pointer_mut(path) {
-        Some(Value::Array(items)) => items.iter_mut().for_each(how),
-        Some(Value::Object(by_id)) => by_id.values_mut().for_each(how),
+/// Trims each value in the list or map at a JSON pointer.
+fn trim_each_at(parent: &mut Value, pointer: &str, trim: fn(&mut Value)) {
+    match parent.pointer_mut(pointer) {
+        Some(Value::Array(items)) => items.iter_mut().for_each(trim),
+        Some(Value::Object(by_id)) => by_id.values_mut().for_each(trim),
         _ => {}
     }
 }

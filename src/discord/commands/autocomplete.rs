@@ -1,16 +1,17 @@
-//! Autocomplete.
+//! Suggestions for an option, as a user types it.
 
-use serenity::all::{CreateAutocompleteResponse, ResolvedValue, Unresolved};
+use serenity::all::{CreateAutocompleteResponse, ResolvedOption, ResolvedValue, Unresolved};
 
-use super::without_note;
+use super::{CommandContext, user_id, without_note};
 use crate::discord::caller::caller_of;
 use crate::discord::flood_limit::WorkKind;
-use crate::discord::{CommandContext, render};
+use crate::discord::render;
 use crate::ids::UserId;
 use crate::rules::model::{Duty, Field};
 use crate::table::{Filled, Intent, Wanted};
+use crate::text::Typed;
 
-/// poise wants a function for each option.
+/// Defines a function for each kind of suggestion, which options name in `#[autocomplete = "…"]`.
 macro_rules! completers {
     ($($name:ident => $wanted:expr),+ $(,)?) => {$(
         pub async fn $name(context: CommandContext<'_>, typed: &str) -> CreateAutocompleteResponse {
@@ -20,18 +21,18 @@ macro_rules! completers {
 }
 
 completers! {
-    own => Wanted::OwnCharacter,
-    editable => Wanted::Editable,
-    acting => Wanted::Acting,
-    visible => Wanted::Visible,
-    addable => Wanted::Addable,
-    present => Wanted::Present,
-    several => Wanted::Several,
+    own_character => Wanted::OwnCharacter,
+    editable_character => Wanted::Editable,
+    acting_character => Wanted::Acting,
+    visible_character => Wanted::Visible,
+    addable_character => Wanted::Addable,
+    present_character => Wanted::Present,
+    several_characters => Wanted::Several,
     weapon => Wanted::Weapon,
     ability => Wanted::Ability,
     saved_roll => Wanted::SavedRoll,
     campaign => Wanted::Campaign,
-    counter => Wanted::Counter,
+    campaign_track => Wanted::Counter,
     members => Wanted::Members,
     speaker => Wanted::Speaker,
     hearers => Wanted::Hearers,
@@ -44,8 +45,8 @@ completers! {
     their_ability => Wanted::TheirAbility,
     stance => Wanted::Stance(Field::Aim),
     stance_with => Wanted::Stance(Field::With),
-    to => Wanted::Part(Intent::Declare, Field::To),
-    when => Wanted::Part(Intent::Declare, Field::When),
+    destination => Wanted::Part(Intent::Declare, Field::To),
+    trigger => Wanted::Part(Intent::Declare, Field::When),
     team => Wanted::Team,
     team_to_join => Wanted::TeamToJoin,
     scorer => Wanted::Scorer,
@@ -58,7 +59,7 @@ completers! {
     attack => Wanted::Part(Intent::Defend, Field::Attack),
     defence_with => Wanted::Part(Intent::Defend, Field::With),
     defence_aim => Wanted::Part(Intent::Defend, Field::Aim),
-    holder => Wanted::Holder,
+    order_holder => Wanted::Holder,
     ordered_defence => Wanted::Order(Duty::Defence, Field::Action),
     ordered_defence_with => Wanted::Order(Duty::Defence, Field::With),
     ordered_defence_aim => Wanted::Order(Duty::Defence, Field::Aim),
@@ -81,7 +82,7 @@ completers! {
     encounter_to_start => Wanted::EncounterToStart,
     past_conflict => Wanted::PastConflict,
     any_action => Wanted::AnyAction,
-    answer => Wanted::Answer,
+    opposing_answer => Wanted::Answer,
 }
 
 async fn suggest(
@@ -89,34 +90,47 @@ async fn suggest(
     wanted: Wanted,
     typed: &str,
 ) -> CreateAutocompleteResponse {
-    let none = CreateAutocompleteResponse::new();
-    let CommandContext::Application(command) = context else { return none };
-    let Some(caller) = caller_of!(command.interaction) else { return none };
-    let Some(turn) = context.data().flood_limiter.queue(caller.user, WorkKind::Keystroke) else {
-        return none;
+    let response = CreateAutocompleteResponse::new();
+    let services = context.data();
+    let CommandContext::Application(command) = context else { return response };
+    let Some(caller) = caller_of!(command.interaction) else { return response };
+    let Some(place) = services.flood_limiter.join_queue(caller.user, WorkKind::Keystroke) else {
+        return response;
     };
-    let _turn = turn.await;
-    let option = |name| {
-        command.args.iter().find_map(|option| match option.value {
-            ResolvedValue::String(text) if option.name == name => Some(without_note(text)),
-            _ => None,
-        })
-    };
-    let character = option("as").or_else(|| option("character"));
-    let filled = Filled {
-        character,
-        action: option("action"),
-        against: option("against"),
-        name: option("name"),
-        owner: command.args.iter().filter(|it| it.name == "owner").find_map(|it| match it.value {
-            ResolvedValue::User(user, _) => Some(UserId(user.id.get())),
-            ResolvedValue::Unresolved(Unresolved::User(user)) => Some(UserId(user.get())),
-            _ => None,
-        }),
-    };
-    let choices =
-        context.data().tables.suggest(&caller, wanted, &without_note(typed), filled).await;
-    let choices =
-        choices.inspect_err(|error| tracing::warn!(%error, "no suggestions")).unwrap_or_default();
-    none.set_choices(render::suggestions(choices))
+    let _permit = place.wait().await;
+
+    let filled = filled_options(command.args);
+    match services.tables.suggest(&caller, wanted, &without_note(typed), filled).await {
+        Ok(choices) => response.set_choices(render::suggestions(&choices)),
+        Err(error) => {
+            tracing::warn!(%error, "no suggestions");
+            response
+        }
+    }
+}
+
+/// The options that the user has filled in already, as far as they bear on suggestions.
+fn filled_options(options: &[ResolvedOption<'_>]) -> Filled {
+    Filled {
+        character: text_option(options, "as").or_else(|| text_option(options, "character")),
+        action: text_option(options, "action"),
+        against: text_option(options, "against"),
+        name: text_option(options, "name"),
+        owner: user_option(options, "owner"),
+    }
+}
+
+fn text_option(options: &[ResolvedOption<'_>], name: &str) -> Option<Typed> {
+    match options.iter().find(|option| option.name == name)?.value {
+        ResolvedValue::String(text) => Some(without_note(text)),
+        _ => None,
+    }
+}
+
+fn user_option(options: &[ResolvedOption<'_>], name: &str) -> Option<UserId> {
+    match options.iter().find(|option| option.name == name)?.value {
+        ResolvedValue::User(user, _) => Some(user_id(user)),
+        ResolvedValue::Unresolved(Unresolved::User(id)) => Some(UserId(id.get())),
+        _ => None,
+    }
 }

@@ -1,7 +1,6 @@
-//! `/campaign`
+//! `/campaign`, which ties channels and threads into one story.
 
-use super::{CommandResult, autocomplete};
-use crate::discord::CommandContext;
+use super::{CommandContext, CommandResult, autocomplete, serve};
 use crate::ids::LogNumber;
 use crate::table::{BookRequest, CampaignRequest, Edition, Request};
 use crate::text::Typed;
@@ -15,8 +14,8 @@ pub async fn campaign(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: CampaignRequest) -> CommandResult {
-    super::serve(context, Request::Campaign(request)).await
+async fn serve_campaign(context: CommandContext<'_>, request: CampaignRequest) -> CommandResult {
+    serve(context, Request::Campaign(request)).await
 }
 
 /// Make a campaign of this channel and its threads, or this forum and its posts
@@ -28,7 +27,7 @@ async fn create(
     #[autocomplete = "autocomplete::system"]
     system: Option<Typed>,
 ) -> CommandResult {
-    serve(context, CampaignRequest::Create { name, system }).await
+    serve_campaign(context, CampaignRequest::Create { name, system }).await
 }
 
 /// Bring your character into the party
@@ -36,10 +35,10 @@ async fn create(
 async fn join(
     context: CommandContext<'_>,
     #[description = "By default, your active character"]
-    #[autocomplete = "autocomplete::own"]
+    #[autocomplete = "autocomplete::own_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    serve(context, CampaignRequest::Join { character }).await
+    serve_campaign(context, CampaignRequest::Join { character }).await
 }
 
 /// Take your character out of the party; the GM can take out any
@@ -50,13 +49,13 @@ async fn leave(
     #[autocomplete = "autocomplete::members"]
     character: Option<Typed>,
 ) -> CommandResult {
-    serve(context, CampaignRequest::Leave { character }).await
+    serve_campaign(context, CampaignRequest::Leave { character }).await
 }
 
 /// Show the party, the tracks and what is being played
 #[poise::command(slash_command)]
 async fn show(context: CommandContext<'_>) -> CommandResult {
-    serve(context, CampaignRequest::Show).await
+    serve_campaign(context, CampaignRequest::Show).await
 }
 
 /// GM: make this channel part of one of your campaigns
@@ -68,7 +67,7 @@ async fn link(
     name: Typed,
     #[description = "Take this channel out of it instead"] remove: Option<bool>,
 ) -> CommandResult {
-    serve(context, CampaignRequest::Link { name, remove: remove.unwrap_or(false) }).await
+    serve_campaign(context, CampaignRequest::Link { name, remove: remove.unwrap_or(false) }).await
 }
 
 /// The story so far as a book, for a phone or a printer
@@ -85,11 +84,11 @@ async fn export(
 ) -> CommandResult {
     let edition = Edition::asked_for(secrets);
     let from = from.map(|place| LogNumber(place.into()));
-    super::serve(context, Request::Book(BookRequest { name, from, edition })).await
+    serve(context, Request::Book(BookRequest { name, from, edition })).await
 }
 
 /// GM: close the campaign. Its log is kept
 #[poise::command(slash_command)]
 async fn end(context: CommandContext<'_>) -> CommandResult {
-    serve(context, CampaignRequest::End).await
+    serve_campaign(context, CampaignRequest::End).await
 }

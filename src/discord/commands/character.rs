@@ -1,14 +1,12 @@
-//! `/character`
-
-use std::sync::Arc;
+//! `/character`, which keeps a user's sheets.
 
 use serenity::all::{Attachment, User};
 
-use super::{CommandResult, autocomplete};
-use crate::discord::CommandContext;
+use super::download::download;
+use super::{CommandContext, CommandResult, autocomplete, serve, serve_when_ready, user_id};
+use crate::discord::Services;
 use crate::discord::picture::portrait;
 use crate::files::{self, Format, MOST_BYTES, RosterError};
-use crate::ids::UserId;
 use crate::table::{CharacterRequest, Denial, Item, Limit, Particulars, Request};
 use crate::text::Typed;
 
@@ -24,28 +22,35 @@ pub async fn character(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: CharacterRequest) -> CommandResult {
-    super::serve(context, Request::Character(request)).await
+async fn serve_character(context: CommandContext<'_>, request: CharacterRequest) -> CommandResult {
+    serve(context, Request::Character(request)).await
 }
 
-async fn serve_with(
+/// Serves the request that `make_request` builds around the JPEG of an uploaded portrait, if any.
+async fn serve_with_portrait(
     context: CommandContext<'_>,
-    portrait: Option<Attachment>,
-    request: impl FnOnce(Option<Vec<u8>>) -> CharacterRequest + Send + 'static,
+    upload: Option<Attachment>,
+    make_request: impl FnOnce(Option<Vec<u8>>) -> CharacterRequest + Send + 'static,
 ) -> CommandResult {
-    let Some(file) = portrait else { return serve(context, request(None)).await };
-    let (web, tables) = (context.data().web.clone(), Arc::clone(&context.data().tables));
-    let request = async move {
-        let bytes =
-            download(&web, &file, portrait::MOST_UPLOADED).await?.ok_or(Limit::LargePortrait)?;
-        let _one_at_a_time = tables.much_memory.lock().await;
-        let jpeg = tables
-            .in_the_workshop(move || portrait::shrink(&bytes))
-            .await
-            .map_err(|_| Denial::NoPicture)??;
-        Ok(Request::Character(request(Some(jpeg))))
+    let Some(file) = upload else {
+        return serve_character(context, make_request(None)).await;
     };
-    super::serve_when_ready(context, request).await
+    let services = context.data().clone();
+    let request = async move {
+        let jpeg = fetch_portrait(&services, &file).await?;
+        Ok(Request::Character(make_request(Some(jpeg))))
+    };
+    serve_when_ready(context, request).await
+}
+
+async fn fetch_portrait(services: &Services, file: &Attachment) -> Result<Vec<u8>, Denial> {
+    let bytes = download(&services.download_client, file, portrait::MOST_UPLOADED_BYTES).await?;
+    let bytes = bytes.ok_or(Limit::LargePortrait)?;
+
+    let _one_at_a_time = services.tables.much_memory.lock().await;
+    let shrunk = services.tables.in_the_workshop(move || portrait::shrink(&bytes)).await;
+    // The work itself fails only if a decoder panics.
+    shrunk.unwrap_or(Err(Denial::NoPicture))
 }
 
 /// Make a character
@@ -59,17 +64,16 @@ async fn create(
     system: Option<Typed>,
     #[description = "An NPC, whose sheet players cannot look up"] npc: Option<bool>,
     #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
-
     #[description = "A picture to upload, of up to 8 MB"] portrait: Option<Attachment>,
 ) -> CommandResult {
     let npc = npc.unwrap_or(false);
-    let request = move |portrait| CharacterRequest::Create {
+    let make_request = move |portrait| CharacterRequest::Create {
         name,
         system,
         npc,
         with: Particulars { stats, avatar, portrait },
     };
-    serve_with(context, portrait, request).await
+    serve_with_portrait(context, portrait, make_request).await
 }
 
 /// Look at a sheet
@@ -77,18 +81,18 @@ async fn create(
 async fn show(
     context: CommandContext<'_>,
     #[description = "By default, your own character"]
-    #[autocomplete = "autocomplete::visible"]
+    #[autocomplete = "autocomplete::visible_character"]
     name: Option<Typed>,
     #[description = "Whose, to tell namesakes apart"] owner: Option<User>,
 ) -> CommandResult {
-    let owner = owner.map(|user| UserId(user.id.get()));
-    serve(context, CharacterRequest::Show { name, owner }).await
+    let owner = owner.as_ref().map(user_id);
+    serve_character(context, CharacterRequest::Show { name, owner }).await
 }
 
 /// List your characters
 #[poise::command(slash_command)]
 async fn list(context: CommandContext<'_>) -> CommandResult {
-    serve(context, CharacterRequest::List).await
+    serve_character(context, CharacterRequest::List).await
 }
 
 /// Choose your active character
@@ -96,10 +100,10 @@ async fn list(context: CommandContext<'_>) -> CommandResult {
 async fn choose(
     context: CommandContext<'_>,
     #[description = "Which"]
-    #[autocomplete = "autocomplete::own"]
+    #[autocomplete = "autocomplete::own_character"]
     name: Typed,
 ) -> CommandResult {
-    serve(context, CharacterRequest::Use { name }).await
+    serve_character(context, CharacterRequest::Use { name }).await
 }
 
 /// Change a sheet
@@ -107,20 +111,19 @@ async fn choose(
 async fn edit(
     context: CommandContext<'_>,
     #[description = "Whose"]
-    #[autocomplete = "autocomplete::editable"]
+    #[autocomplete = "autocomplete::editable_character"]
     name: Typed,
     #[description = "The statistics to change; the rest stay"] stats: Option<Typed>,
     #[description = "A new name"] rename: Option<Typed>,
     #[description = "A picture's https:// address, or none"] avatar: Option<Typed>,
-
     #[description = "A picture to upload, of up to 8 MB"] portrait: Option<Attachment>,
 ) -> CommandResult {
-    let request = move |portrait| CharacterRequest::Edit {
+    let make_request = move |portrait| CharacterRequest::Edit {
         name,
         rename,
         with: Particulars { stats, avatar, portrait },
     };
-    serve_with(context, portrait, request).await
+    serve_with_portrait(context, portrait, make_request).await
 }
 
 /// Delete one of your characters
@@ -128,10 +131,10 @@ async fn edit(
 async fn delete(
     context: CommandContext<'_>,
     #[description = "Which"]
-    #[autocomplete = "autocomplete::own"]
+    #[autocomplete = "autocomplete::own_character"]
     name: Typed,
 ) -> CommandResult {
-    serve(context, CharacterRequest::Delete { name }).await
+    serve_character(context, CharacterRequest::Delete { name }).await
 }
 
 /// Put a weapon, a piece of gear or an attack spell on a sheet
@@ -146,19 +149,12 @@ async fn weapon(
     #[description = "Take it off the sheet instead"] remove: Option<bool>,
     #[description = "Whose; by default, your own character"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::editable"]
+    #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    serve(
-        context,
-        CharacterRequest::Equip {
-            character,
-            name,
-            item: Item::Weapon { stats },
-            remove: remove.unwrap_or(false),
-        },
-    )
-    .await
+    let item = Item::Weapon { stats };
+    let remove = remove.unwrap_or(false);
+    serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
 
 /// Put an ability on a sheet
@@ -176,19 +172,12 @@ async fn ability(
     #[description = "Take it off the sheet instead"] remove: Option<bool>,
     #[description = "Whose; by default, your own character"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::editable"]
+    #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    serve(
-        context,
-        CharacterRequest::Equip {
-            character,
-            name,
-            item: Item::Ability { text, speed },
-            remove: remove.unwrap_or(false),
-        },
-    )
-    .await
+    let item = Item::Ability { text, speed };
+    let remove = remove.unwrap_or(false);
+    serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
 
 /// Save dice under a name, for /roll and for [[inline rolls]]
@@ -202,11 +191,12 @@ async fn roll(
     #[description = "Take it off the sheet instead"] remove: Option<bool>,
     #[description = "Whose; by default, your own character"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::editable"]
+    #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let (item, remove) = (Item::Roll { dice }, remove.unwrap_or(false));
-    serve(context, CharacterRequest::Equip { character, name, item, remove }).await
+    let item = Item::Roll { dice };
+    let remove = remove.unwrap_or(false);
+    serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
 
 /// Hand a party member to another player, who then accepts. The former player keeps a copy
@@ -218,8 +208,8 @@ async fn give(
     name: Typed,
     #[description = "Who is to play them"] user: User,
 ) -> CommandResult {
-    serve(context, CharacterRequest::Give { name, to: UserId(user.id.get()), is_bot: user.bot })
-        .await
+    let request = CharacterRequest::Give { name, to: user_id(&user), is_bot: user.bot };
+    serve_character(context, request).await
 }
 
 /// Create or change characters from a file, after a preview
@@ -231,35 +221,22 @@ async fn import(
     #[autocomplete = "autocomplete::system"]
     system: Option<Typed>,
 ) -> CommandResult {
-    let (web, tables) = (context.data().web.clone(), Arc::clone(&context.data().tables));
-    let request = async move {
-        let bytes = download(&web, &file, MOST_BYTES).await?.ok_or(RosterError::TooLarge)?;
-        let read = tables.in_the_workshop(move || files::read(&file.filename, &bytes));
-        let rows = read.await.map_err(|_| RosterError::NotText)??;
-        Ok(Request::Character(CharacterRequest::Import { rows, system }))
-    };
-    super::serve_when_ready(context, request).await
+    let services = context.data().clone();
+    serve_when_ready(context, import_request(services, file, system)).await
 }
 
-/// serenity's own download has no timeout and no limit. `None` is a file of more than `most` bytes.
-pub async fn download(
-    web: &reqwest::Client,
-    file: &Attachment,
-    most: u32,
-) -> Result<Option<Vec<u8>>, RosterError> {
-    if file.size > most {
-        return Ok(None);
-    }
-    let response = web.get(&file.url).send().await.and_then(reqwest::Response::error_for_status);
-    let mut response = response.map_err(|_| RosterError::Unfetched)?;
-    let mut bytes = Vec::with_capacity(file.size as usize);
-    while let Some(chunk) = response.chunk().await.map_err(|_| RosterError::Unfetched)? {
-        bytes.extend(chunk);
-        if bytes.len() > most as usize {
-            return Ok(None);
-        }
-    }
-    Ok(Some(bytes))
+async fn import_request(
+    services: Services,
+    file: Attachment,
+    system: Option<Typed>,
+) -> Result<Request, Denial> {
+    let bytes = download(&services.download_client, &file, MOST_BYTES).await?;
+    let bytes = bytes.ok_or(RosterError::TooLarge)?;
+
+    let read = services.tables.in_the_workshop(move || files::read(&file.filename, &bytes)).await;
+    // The work itself fails only if a parser panics.
+    let rows = read.unwrap_or(Err(RosterError::NotText))?;
+    Ok(Request::Character(CharacterRequest::Import { rows, system }))
 }
 
 #[derive(poise::ChoiceParameter)]
@@ -283,5 +260,5 @@ async fn export(
         Some(FormatChoice::Toml) => Format::Toml,
         Some(FormatChoice::Json) => Format::Json,
     };
-    serve(context, CharacterRequest::Export { format }).await
+    serve_character(context, CharacterRequest::Export { format }).await
 }

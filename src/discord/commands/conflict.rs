@@ -1,10 +1,8 @@
-//! `/conflict`
+//! `/conflict`, which opens, runs and ends a conflict.
 
 use serenity::all::User;
 
-use super::{CommandResult, autocomplete, rule};
-use crate::discord::CommandContext;
-use crate::ids::UserId;
+use super::{CommandContext, CommandResult, autocomplete, serve, serve_ruling, user_id};
 use crate::rules::model::{GoalInput, ModeId, Opening};
 use crate::rules::play::Ruling;
 use crate::table::{Addition, ConflictRequest, NewConflict, Request};
@@ -22,19 +20,19 @@ pub async fn conflict(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: ConflictRequest) -> CommandResult {
-    super::serve(context, Request::Conflict(request)).await
+async fn serve_conflict(context: CommandContext<'_>, request: ConflictRequest) -> CommandResult {
+    serve(context, Request::Conflict(request)).await
 }
 
-/// Choices travel as places in this list, so a new one goes last.
+/// Discord sends a choice as its place in this list, so a new one goes last.
 #[derive(poise::ChoiceParameter)]
 enum KindChoice {
     Social,
     Combat,
 }
 
-#[derive(PartialEq, poise::ChoiceParameter)]
-enum Breakdown {
+#[derive(poise::ChoiceParameter)]
+enum BreakdownChoice {
     Combat,
     Failure,
 }
@@ -64,8 +62,8 @@ async fn start(
         KindChoice::Combat => ModeId::Combat,
     });
     let goal = GoalInput { target, rounds, ..GoalInput::default() };
-    serve(context, ConflictRequest::Start(NewConflict { kind, system, name, goal, encounter }))
-        .await
+    let conflict = NewConflict { kind, system, name, goal, encounter };
+    serve_conflict(context, ConflictRequest::Start(conflict)).await
 }
 
 /// GM: keep this conflict's NPCs, teams, map and goal, to start from later
@@ -77,7 +75,7 @@ async fn save(
     name: Typed,
     #[description = "Delete the encounter of that name instead"] remove: Option<bool>,
 ) -> CommandResult {
-    serve(context, ConflictRequest::Save { name, remove: remove.unwrap_or(false) }).await
+    serve_conflict(context, ConflictRequest::Save { name, remove: remove.unwrap_or(false) }).await
 }
 
 /// Bring your character into the conflict
@@ -85,13 +83,13 @@ async fn save(
 async fn join(
     context: CommandContext<'_>,
     #[description = "By default, your active character"]
-    #[autocomplete = "autocomplete::own"]
+    #[autocomplete = "autocomplete::own_character"]
     character: Option<Typed>,
     #[description = "By default, Players"]
     #[autocomplete = "autocomplete::team_to_join"]
     team: Option<Typed>,
 ) -> CommandResult {
-    serve(context, ConflictRequest::Join { character, team }).await
+    serve_conflict(context, ConflictRequest::Join { character, team }).await
 }
 
 /// GM: add a saved character, or an NPC made on the spot
@@ -99,7 +97,7 @@ async fn join(
 async fn add(
     context: CommandContext<'_>,
     #[description = "A saved character, or a new name"]
-    #[autocomplete = "autocomplete::addable"]
+    #[autocomplete = "autocomplete::addable_character"]
     name: Typed,
     #[description = "By default, Opponents"]
     #[autocomplete = "autocomplete::team_to_join"]
@@ -113,13 +111,16 @@ async fn add(
     #[description = "A door or a console, with no turn and no defence"] object: Option<bool>,
     #[description = "An NPC whom the players cannot see yet"] hidden: Option<bool>,
 ) -> CommandResult {
-    let owner = owner.map(|user| UserId(user.id.get()));
-    let (is_an_object, is_unseen) = (object == Some(true), hidden == Some(true));
-    serve(
-        context,
-        ConflictRequest::Add(Addition { name, team, stats, count, owner, is_an_object, is_unseen }),
-    )
-    .await
+    let addition = Addition {
+        name,
+        team,
+        stats,
+        count,
+        owner: owner.as_ref().map(user_id),
+        is_an_object: object.unwrap_or(false),
+        is_unseen: hidden.unwrap_or(false),
+    };
+    serve_conflict(context, ConflictRequest::Add(addition)).await
 }
 
 /// GM: begin the first turn
@@ -130,7 +131,7 @@ async fn begin(
     #[autocomplete = "autocomplete::team"]
     first: Option<Typed>,
     #[description = "Characters or teams caught unprepared, for a Surprise Round"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     surprised: Option<Typed>,
     #[description = "What the surprised roll: Agility, Social or Cognisance"]
@@ -140,7 +141,7 @@ async fn begin(
     #[autocomplete = "autocomplete::band"]
     range: Option<Typed>,
 ) -> CommandResult {
-    serve(context, ConflictRequest::Begin(Opening { first, surprised, stat, range })).await
+    serve_conflict(context, ConflictRequest::Begin(Opening { first, surprised, stat, range })).await
 }
 
 /// GM: set how the conflict is won
@@ -159,26 +160,23 @@ async fn goal(
     #[max = 9999]
     rounds: Option<u32>,
     #[description = "Putting this character Out of Action wins; none for nobody"]
-    #[autocomplete = "autocomplete::present"]
+    #[autocomplete = "autocomplete::present_character"]
     eliminate: Option<Typed>,
     #[description = "Putting this many opponents Out of Action wins; 0 for none"]
     #[max = 59]
     eliminations: Option<u32>,
     #[description = "Their side wins by keeping them In Action for the rounds, and loses if they fall"]
-    #[autocomplete = "autocomplete::present"]
+    #[autocomplete = "autocomplete::present_character"]
     protect: Option<Typed>,
 ) -> CommandResult {
-    rule(
-        context,
-        Ruling::Goal(GoalInput { target, scorer, rounds, eliminate, eliminations, protect }),
-    )
-    .await
+    let goal = GoalInput { target, scorer, rounds, eliminate, eliminations, protect };
+    serve_ruling(context, Ruling::Goal(goal)).await
 }
 
 /// Show this turn so far, the scores and who is waited on
 #[poise::command(slash_command)]
 async fn status(context: CommandContext<'_>) -> CommandResult {
-    serve(context, ConflictRequest::Status).await
+    serve_conflict(context, ConflictRequest::Status).await
 }
 
 /// Take your character out of the conflict; the GM can take out any
@@ -186,10 +184,10 @@ async fn status(context: CommandContext<'_>) -> CommandResult {
 async fn remove(
     context: CommandContext<'_>,
     #[description = "Who leaves"]
-    #[autocomplete = "autocomplete::present"]
+    #[autocomplete = "autocomplete::present_character"]
     character: Typed,
 ) -> CommandResult {
-    serve(context, ConflictRequest::Remove { character }).await
+    serve_conflict(context, ConflictRequest::Remove { character }).await
 }
 
 /// GM: make two teams allies, who win together
@@ -204,7 +202,7 @@ async fn ally(
     with: Typed,
     #[description = "Take the first team out of the alliance instead"] remove: Option<bool>,
 ) -> CommandResult {
-    rule(context, Ruling::Ally { team, with, end: remove.unwrap_or(false) }).await
+    serve_ruling(context, Ruling::Ally { team, with, end: remove.unwrap_or(false) }).await
 }
 
 /// GM: end the conflict now
@@ -215,14 +213,14 @@ async fn end(
     #[autocomplete = "autocomplete::team"]
     winner: Option<Typed>,
 ) -> CommandResult {
-    rule(context, Ruling::End { winner }).await
+    serve_ruling(context, Ruling::End { winner }).await
 }
 
 /// GM: communication breaks down, into Combat or into failure
 #[poise::command(slash_command)]
 async fn escalate(
     context: CommandContext<'_>,
-    #[description = "By default, Combat with the same teams"] outcome: Option<Breakdown>,
+    #[description = "By default, Combat with the same teams"] outcome: Option<BreakdownChoice>,
     #[description = "The team that strikes first, which begins the Combat at once"]
     #[autocomplete = "autocomplete::team"]
     first: Option<Typed>,
@@ -230,17 +228,19 @@ async fn escalate(
     #[autocomplete = "autocomplete::band"]
     range: Option<Typed>,
 ) -> CommandResult {
-    let opening = Opening { first, range, ..Opening::default() };
     match outcome {
-        Some(Breakdown::Failure) => rule(context, Ruling::BreakDown).await,
-        _ => serve(context, ConflictRequest::Escalate(opening)).await,
+        Some(BreakdownChoice::Failure) => serve_ruling(context, Ruling::BreakDown).await,
+        Some(BreakdownChoice::Combat) | None => {
+            let opening = Opening { first, range, ..Opening::default() };
+            serve_conflict(context, ConflictRequest::Escalate(opening)).await
+        }
     }
 }
 
 /// GM: stop the deadlines, and my standing in for anyone
 #[poise::command(slash_command)]
 async fn pause(context: CommandContext<'_>) -> CommandResult {
-    rule(context, Ruling::Pause).await
+    serve_ruling(context, Ruling::Pause).await
 }
 
 /// Show the turn order. The GM can move someone in it
@@ -260,14 +260,14 @@ async fn order(
     initiative: Option<i64>,
 ) -> CommandResult {
     if character.is_none() && position.is_none() && initiative.is_none() {
-        return serve(context, ConflictRequest::Order).await;
+        return serve_conflict(context, ConflictRequest::Order).await;
     }
-    rule(context, Ruling::Order { character: character.unwrap_or_default(), position, initiative })
-        .await
+    let character = character.unwrap_or_default();
+    serve_ruling(context, Ruling::Order { character, position, initiative }).await
 }
 
 /// End a pause, with a fresh deadline for all that is owed
 #[poise::command(slash_command)]
 async fn resume(context: CommandContext<'_>) -> CommandResult {
-    serve(context, ConflictRequest::Resume).await
+    serve_conflict(context, ConflictRequest::Resume).await
 }

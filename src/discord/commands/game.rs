@@ -1,14 +1,12 @@
-//! `/game`
-
-use std::sync::Arc;
+//! `/game`, which manages a server's game files.
 
 use serenity::all::Attachment;
 
-use super::character::download;
-use super::{CommandResult, autocomplete};
-use crate::discord::CommandContext;
+use super::download::download;
+use super::{CommandContext, CommandResult, autocomplete, serve, serve_when_ready};
+use crate::discord::Services;
 use crate::game_file::MOST_BYTES;
-use crate::table::{GameRequest, Request, Upload};
+use crate::table::{Denial, GameRequest, Request, Upload};
 use crate::text::Typed;
 
 /// Play any game that is written as one file
@@ -17,8 +15,8 @@ pub async fn game(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: GameRequest) -> CommandResult {
-    super::serve(context, Request::Game(request)).await
+async fn serve_game(context: CommandContext<'_>, request: GameRequest) -> CommandResult {
+    serve(context, Request::Game(request)).await
 }
 
 /// GM: check a game file and add it to this server, or make it a game's new version
@@ -27,21 +25,23 @@ async fn add(
     context: CommandContext<'_>,
     #[description = "A TOML file of up to 64 kB"] file: Attachment,
 ) -> CommandResult {
-    let (web, tables) = (context.data().web.clone(), Arc::clone(&context.data().tables));
-    let request = async move {
-        let too_large = || vec![0; MOST_BYTES as usize + 1];
-        let bytes = download(&web, &file, MOST_BYTES).await?.unwrap_or_else(too_large);
-        Ok(Request::Game(GameRequest::Add(
-            tables.in_the_workshop(move || Upload::of(&bytes)).await?,
-        )))
+    serve_when_ready(context, add_request(context.data().clone(), file)).await
+}
+
+async fn add_request(services: Services, file: Attachment) -> Result<Request, Denial> {
+    let bytes = match download(&services.download_client, &file, MOST_BYTES).await? {
+        Some(bytes) => bytes,
+        // A stand-in that is also too large, so that the game's own check words the refusal.
+        None => vec![0; MOST_BYTES as usize + 1],
     };
-    super::serve_when_ready(context, request).await
+    let upload = services.tables.in_the_workshop(move || Upload::of(&bytes)).await?;
+    Ok(Request::Game(GameRequest::Add(upload)))
 }
 
 /// List the games that can be played on this server
 #[poise::command(slash_command)]
 async fn list(context: CommandContext<'_>) -> CommandResult {
-    serve(context, GameRequest::List).await
+    serve_game(context, GameRequest::List).await
 }
 
 /// Show a game's statistics, rolls and actions
@@ -52,7 +52,7 @@ async fn show(
     #[autocomplete = "autocomplete::system"]
     name: Typed,
 ) -> CommandResult {
-    serve(context, GameRequest::Show(name)).await
+    serve_game(context, GameRequest::Show(name)).await
 }
 
 /// Get a game's file, as a start for your own
@@ -63,7 +63,7 @@ async fn export(
     #[autocomplete = "autocomplete::system"]
     name: Typed,
 ) -> CommandResult {
-    serve(context, GameRequest::Export(name)).await
+    serve_game(context, GameRequest::Export(name)).await
 }
 
 /// Remove a game that you added, and that nothing uses
@@ -74,5 +74,5 @@ async fn remove(
     #[autocomplete = "autocomplete::system"]
     name: Typed,
 ) -> CommandResult {
-    serve(context, GameRequest::Remove(name)).await
+    serve_game(context, GameRequest::Remove(name)).await
 }

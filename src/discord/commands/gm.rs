@@ -1,9 +1,10 @@
-//! `/gm`
+//! `/gm`, the GM's rulings and tools.
 
-use super::{CommandResult, autocomplete, rule, theirs};
-use crate::discord::CommandContext;
-use crate::discord::caller::roles;
-use crate::ids::UserId;
+use serenity::all::User;
+
+use super::{CommandContext, CommandResult, authored, autocomplete, serve, serve_ruling, user_id};
+use crate::discord::caller::role_ids;
+use crate::ids::RoleId;
 use crate::rules::play::{Correction, Ruling, Summons};
 use crate::table::{GmRequest, Request, Undoing};
 use crate::text::{Authored, Typed};
@@ -20,14 +21,14 @@ pub async fn gm(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: GmRequest) -> CommandResult {
-    super::serve(context, Request::Gm(request)).await
+async fn serve_gm(context: CommandContext<'_>, request: GmRequest) -> CommandResult {
+    serve(context, Request::Gm(request)).await
 }
 
 /// Settle all that is owed, by standing orders or defaults, and end the turn
 #[poise::command(slash_command)]
 async fn next(context: CommandContext<'_>) -> CommandResult {
-    serve(context, GmRequest::Next).await
+    serve_gm(context, GmRequest::Next).await
 }
 
 /// Move one of a character's numbers
@@ -48,7 +49,8 @@ async fn adjust(
     #[max_length = 1000]
     reason: Option<Typed>,
 ) -> CommandResult {
-    rule(context, Ruling::Adjust { character, track, by, reason: theirs(context, reason) }).await
+    let reason = authored(context, reason);
+    serve_ruling(context, Ruling::Adjust { character, track, by, reason }).await
 }
 
 /// Correct a roll of this round or the last, and all that followed from it
@@ -65,7 +67,7 @@ async fn outcome(
     #[description = "Throw new dice"] reroll: Option<bool>,
 ) -> CommandResult {
     let correction = Correction { outcome, mods, reroll: reroll.unwrap_or(false) };
-    serve(context, GmRequest::Outcome { roll, correction }).await
+    serve_gm(context, GmRequest::Outcome { roll, correction }).await
 }
 
 /// Give a character a modifier, an effect or a note
@@ -86,10 +88,10 @@ async fn effect(
     #[description = "Take it off instead"] remove: Option<bool>,
 ) -> CommandResult {
     if remove == Some(true) {
-        return serve(context, GmRequest::RemoveEffect { character, effect }).await;
+        return serve_gm(context, GmRequest::RemoveEffect { character, effect }).await;
     }
-    let effect = Authored { by: UserId(context.author().id.get()), text: effect };
-    rule(context, Ruling::Effect { character, effect, rounds }).await
+    let effect = Authored { by: user_id(context.author()), text: effect };
+    serve_ruling(context, Ruling::Effect { character, effect, rounds }).await
 }
 
 /// Answer what a character waits on you for, or modify their coming roll
@@ -102,13 +104,14 @@ async fn permit(
     #[description = "Modifiers for the action or defence; b0 for none"] mods: Option<Typed>,
     #[description = "Say no instead"] refuse: Option<bool>,
 ) -> CommandResult {
-    rule(context, Ruling::Permit { character, mods, refuse: refuse.unwrap_or(false) }).await
+    let refuse = refuse.unwrap_or(false);
+    serve_ruling(context, Ruling::Permit { character, mods, refuse }).await
 }
 
 /// Apply the waiting effects now, before the turn ends
 #[poise::command(slash_command)]
 async fn resolve(context: CommandContext<'_>) -> CommandResult {
-    rule(context, Ruling::Resolve).await
+    serve_ruling(context, Ruling::Resolve).await
 }
 
 /// Take back the last step, in public
@@ -119,41 +122,44 @@ async fn undo(
         bool,
     >,
 ) -> CommandResult {
-    let how = if anyway == Some(true) { Undoing::Anyway } else { Undoing::Truly };
-    serve(context, GmRequest::Undo(how)).await
+    let undoing = if anyway == Some(true) { Undoing::Anyway } else { Undoing::Truly };
+    serve_gm(context, GmRequest::Undo(undoing)).await
 }
 
 /// Add a co-GM for this channel
 #[poise::command(slash_command)]
 async fn share(
     context: CommandContext<'_>,
-    #[description = "Who"] user: serenity::all::User,
+    #[description = "Who"] user: User,
     #[description = "Take them off instead"] remove: Option<bool>,
 ) -> CommandResult {
-    let member = match context {
-        CommandContext::Application(command) => {
-            command.interaction.data.resolved.members.get(&user.id)
-        }
-        CommandContext::Prefix(_) => None,
+    let request = GmRequest::Share {
+        user: user_id(&user),
+        roles: roles_of(context, &user),
+        is_bot: user.bot,
+        remove: remove.unwrap_or(false),
     };
-    let (roles, remove) =
-        (member.map_or(Vec::new(), |member| roles(&member.roles)), remove.unwrap_or(false));
-    serve(
-        context,
-        GmRequest::Share { user: UserId(user.id.get()), roles, is_bot: user.bot, remove },
-    )
-    .await
+    serve_gm(context, request).await
+}
+
+/// The roles of a user who is named in one of the command's options.
+fn roles_of(context: CommandContext<'_>, user: &User) -> Vec<RoleId> {
+    let CommandContext::Application(command) = context else { return Vec::new() };
+    match command.interaction.data.resolved.members.get(&user.id) {
+        Some(member) => role_ids(&member.roles),
+        None => Vec::new(),
+    }
 }
 
 /// Keep a member from this table, and take their characters out
 #[poise::command(slash_command)]
 async fn bar(
     context: CommandContext<'_>,
-    #[description = "Who"] user: serenity::all::User,
+    #[description = "Who"] user: User,
     #[description = "Let them back instead"] remove: Option<bool>,
 ) -> CommandResult {
-    serve(context, GmRequest::Bar { user: UserId(user.id.get()), remove: remove.unwrap_or(false) })
-        .await
+    let remove = remove.unwrap_or(false);
+    serve_gm(context, GmRequest::Bar { user: user_id(&user), remove }).await
 }
 
 /// Manage Server: clear a damaged table, or what a member holds. It asks first, and keeps the log
@@ -161,18 +167,18 @@ async fn bar(
 async fn reset(
     context: CommandContext<'_>,
     #[description = "Clear this member's pictures or games, and leave the table alone"]
-    user: Option<serenity::all::User>,
+    user: Option<User>,
 ) -> CommandResult {
     match user {
-        Some(user) => super::serve(context, Request::Holdings(UserId(user.id.get()))).await,
-        None => serve(context, GmRequest::Reset).await,
+        Some(user) => serve(context, Request::Holdings(user_id(&user))).await,
+        None => serve_gm(context, GmRequest::Reset).await,
     }
 }
 
 /// Become the GM of this channel
 #[poise::command(slash_command)]
 async fn claim(context: CommandContext<'_>) -> CommandResult {
-    serve(context, GmRequest::Claim).await
+    serve_gm(context, GmRequest::Claim).await
 }
 
 /// Ask characters for a roll, singly or as a group
@@ -180,7 +186,7 @@ async fn claim(context: CommandContext<'_>) -> CommandResult {
 async fn call(
     context: CommandContext<'_>,
     #[description = "Characters, with commas; in a conflict, teams too"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     who: Typed,
     #[description = "What they roll"]
@@ -198,20 +204,14 @@ async fn call(
     #[max_length = 1000]
     description: Option<Typed>,
 ) -> CommandResult {
-    serve(
-        context,
-        GmRequest::Call {
-            who,
-            summons: Summons {
-                stat,
-                against,
-                mods,
-                group: group.unwrap_or(false),
-                description: super::theirs(context, description),
-            },
-        },
-    )
-    .await
+    let summons = Summons {
+        stat,
+        against,
+        mods,
+        group: group.unwrap_or(false),
+        description: authored(context, description),
+    };
+    serve_gm(context, GmRequest::Call { who, summons }).await
 }
 
 /// Fire a held action or an ability, or grant an opportunistic attack
@@ -219,16 +219,16 @@ async fn call(
 async fn trigger(
     context: CommandContext<'_>,
     #[description = "Who holds it"]
-    #[autocomplete = "autocomplete::present"]
+    #[autocomplete = "autocomplete::present_character"]
     character: Typed,
     #[description = "Whom it is aimed at, if that was left open"]
-    #[autocomplete = "autocomplete::present"]
+    #[autocomplete = "autocomplete::present_character"]
     target: Option<Typed>,
     #[description = "An ability of theirs to fire instead"]
     #[autocomplete = "autocomplete::their_ability"]
     ability: Option<Typed>,
 ) -> CommandResult {
-    rule(context, Ruling::Trigger { character, target, ability }).await
+    serve_ruling(context, Ruling::Trigger { character, target, ability }).await
 }
 
 /// Set the distance between characters or teams, without a map
@@ -236,18 +236,18 @@ async fn trigger(
 async fn range(
     context: CommandContext<'_>,
     #[description = "A character or a team; several with commas"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     character: Typed,
     #[description = "Whom they are that far from"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     to: Typed,
     #[description = "How far"]
     #[autocomplete = "autocomplete::band"]
     band: Typed,
 ) -> CommandResult {
-    rule(context, Ruling::Range { character, to, band }).await
+    serve_ruling(context, Ruling::Range { character, to, band }).await
 }
 
 /// A trap or a fall: damage that goes through the game's own armour
@@ -255,7 +255,7 @@ async fn range(
 async fn damage(
     context: CommandContext<'_>,
     #[description = "Characters or teams, with commas"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     who: Typed,
     #[description = "How many points or wounds"]
@@ -270,7 +270,7 @@ async fn damage(
     #[max = 99]
     absorb: Option<u8>,
 ) -> CommandResult {
-    rule(context, Ruling::Damage { who, amount, kind, absorb }).await
+    serve_ruling(context, Ruling::Damage { who, amount, kind, absorb }).await
 }
 
 /// Let characters rest and heal
@@ -278,14 +278,14 @@ async fn damage(
 async fn rest(
     context: CommandContext<'_>,
     #[description = "Characters, with commas; in a conflict, teams too"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     who: Typed,
     #[description = "How many wounds or points heal; by default, all"]
     #[max = 999]
     wounds: Option<u32>,
 ) -> CommandResult {
-    serve(context, GmRequest::Rest { who, wounds }).await
+    serve_gm(context, GmRequest::Rest { who, wounds }).await
 }
 
 /// Give everyone who owes something more time
@@ -294,5 +294,5 @@ async fn extend(
     context: CommandContext<'_>,
     #[description = "How much, such as 12h or 2 days"] by: Typed,
 ) -> CommandResult {
-    serve(context, GmRequest::Extend { by }).await
+    serve_gm(context, GmRequest::Extend { by }).await
 }

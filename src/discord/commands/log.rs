@@ -1,7 +1,6 @@
-//! `/odds` and `/log`
+//! `/odds`, `/recap` and `/log`, which only look.
 
-use super::{CommandResult, autocomplete, serve, theirs};
-use crate::discord::CommandContext;
+use super::{CommandContext, CommandResult, authored, autocomplete, serve};
 use crate::rules::model::ActionInput;
 use crate::rules::play::FreeRoll;
 use crate::table::{Edition, LogFile, LogFormat, LogRequest, OddsRequest, Request};
@@ -21,7 +20,7 @@ pub async fn odds(
     #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "A number, other dice, or a character who opposes you"]
-    #[autocomplete = "autocomplete::visible"]
+    #[autocomplete = "autocomplete::visible_character"]
     against: Option<Typed>,
     #[description = "An action in this conflict, or the defence that you are weighing"]
     #[autocomplete = "autocomplete::any_action"]
@@ -33,10 +32,10 @@ pub async fn odds(
     #[autocomplete = "autocomplete::with"]
     with: Option<Typed>,
     #[description = "The other side's defence or statistic; by default, their best"]
-    #[autocomplete = "autocomplete::answer"]
+    #[autocomplete = "autocomplete::opposing_answer"]
     defence: Option<Typed>,
     #[description = "As for /roll; helping does not change the roll's own odds"]
-    #[autocomplete = "autocomplete::visible"]
+    #[autocomplete = "autocomplete::visible_character"]
     assist: Option<Typed>,
     #[description = "A title for the answer"]
     #[max_length = 1000]
@@ -44,35 +43,23 @@ pub async fn odds(
     #[description = "As for /roll; odds are always private"] secret: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::acting"]
+    #[autocomplete = "autocomplete::acting_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    // Taken so that any `/roll` can be sent as `/odds`.
+    // The option exists only so that any `/roll` can be sent as `/odds`.
     let _ = assist;
     let roll = FreeRoll {
         dice,
         stat,
         mods,
         against: None,
-        label: theirs(context, label),
+        label: authored(context, label),
         secret: secret.unwrap_or(false),
         inline: None,
     };
     let input = ActionInput { action, target, with, ..ActionInput::default() };
-    serve(
-        context,
-        Request::Odds(Box::new(OddsRequest { roll, against, character, input, defence })),
-    )
-    .await
-}
-
-#[derive(poise::ChoiceParameter)]
-enum FileChoice {
-    Markdown,
-    #[name = "JSON"]
-    Json,
-    #[name = "HTML"]
-    Html,
+    let request = OddsRequest { roll, against, character, input, defence };
+    serve(context, Request::Odds(Box::new(request))).await
 }
 
 /// Privately: what has happened since your last post, and what you owe
@@ -84,12 +71,21 @@ pub async fn recap(
     serve(context, Request::Recap { since }).await
 }
 
+#[derive(poise::ChoiceParameter)]
+enum FileChoice {
+    Markdown,
+    #[name = "JSON"]
+    Json,
+    #[name = "HTML"]
+    Html,
+}
+
 /// The last rolls and actions here, or a whole conflict as a file
 #[poise::command(slash_command)]
 pub async fn log(
     context: CommandContext<'_>,
     #[description = "Only this character's"]
-    #[autocomplete = "autocomplete::visible"]
+    #[autocomplete = "autocomplete::visible_character"]
     character: Option<Typed>,
     #[description = "Only this round, of the latest conflict unless you name another"]
     #[max = 99999]

@@ -1,7 +1,6 @@
-//! `/map`
+//! `/map`, which lays out a conflict's grid.
 
-use super::{CommandResult, autocomplete, rule};
-use crate::discord::CommandContext;
+use super::{CommandContext, CommandResult, autocomplete, serve, serve_ruling};
 use crate::rules::model::Terrain;
 use crate::rules::play::Ruling;
 use crate::table::{MapRequest, Request};
@@ -13,8 +12,8 @@ pub async fn map(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: MapRequest) -> CommandResult {
-    super::serve(context, Request::Map(request)).await
+async fn serve_map(context: CommandContext<'_>, request: MapRequest) -> CommandResult {
+    serve(context, Request::Map(request)).await
 }
 
 #[derive(poise::ChoiceParameter)]
@@ -38,7 +37,7 @@ async fn create(
     #[max = 52]
     height: i32,
 ) -> CommandResult {
-    rule(context, Ruling::CreateMap { width, height }).await
+    serve_ruling(context, Ruling::CreateMap { width, height }).await
 }
 
 /// Put a character on a square: the GM at any time, a player before it begins
@@ -46,7 +45,7 @@ async fn create(
 async fn place(
     context: CommandContext<'_>,
     #[description = "Who"]
-    #[autocomplete = "autocomplete::present"]
+    #[autocomplete = "autocomplete::present_character"]
     character: Typed,
     #[description = "A square, such as C4; the top left one of a large creature"] at: Typed,
     #[description = "2 for a creature of 2 × 2 squares"]
@@ -54,7 +53,7 @@ async fn place(
     #[max = 2]
     size: Option<i32>,
 ) -> CommandResult {
-    serve(context, MapRequest::Place { character, at, size }).await
+    serve_map(context, MapRequest::Place { character, at, size }).await
 }
 
 /// GM: mark walls, difficult ground or gaps, or clear them
@@ -70,11 +69,11 @@ async fn terrain(
         TerrainChoice::Gap => Terrain::Gap,
         TerrainChoice::Open => Terrain::Open,
     };
-    rule(context, Ruling::Paint { squares, kind }).await
+    serve_ruling(context, Ruling::Paint { squares, kind }).await
 }
 
 /// Show the whole map
 #[poise::command(slash_command)]
 async fn show(context: CommandContext<'_>) -> CommandResult {
-    serve(context, MapRequest::Show).await
+    serve_map(context, MapRequest::Show).await
 }

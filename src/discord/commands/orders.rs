@@ -1,10 +1,10 @@
-//! `/orders`, `/away` and `/todo`
+//! `/orders`, `/away` and `/todo`, for playing at one's own pace.
 
-use super::{CommandResult, autocomplete, serve, theirs};
-use crate::discord::CommandContext;
-use crate::ids::UserId;
+use serenity::all::User;
+
+use super::{CommandContext, CommandResult, authored, autocomplete, serve, user_id};
 use crate::rules::model::{ActionInput, Duty};
-use crate::table::{OrdersRequest, Request};
+use crate::table::{AwayRequest, OrdersRequest, Request};
 use crate::text::Typed;
 
 /// What your character does without being asked. Only you and the GM see these
@@ -20,7 +20,7 @@ async fn autoroll(
     #[description = "Whether to"] on: bool,
     #[description = "Whose; a GM can say all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::holder"]
+    #[autocomplete = "autocomplete::order_holder"]
     character: Option<Typed>,
 ) -> CommandResult {
     serve(context, Request::Orders { character, request: OrdersRequest::Autoroll(on) }).await
@@ -54,7 +54,7 @@ async fn defence(
     >,
     #[description = "Whose; a GM can say all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::holder"]
+    #[autocomplete = "autocomplete::order_holder"]
     character: Option<Typed>,
     #[description = "A defensive ability's x; by default, the least that stops the blow"]
     #[min = 1]
@@ -62,20 +62,17 @@ async fn defence(
     spend: Option<u8>,
 ) -> CommandResult {
     let duty = if wait == Some(true) { Duty::DefenceAtTheDeadline } else { Duty::Defence };
-    let input = Box::new(ActionInput {
+    let input = ActionInput {
         action,
         with,
         aim,
-        description: theirs(context, description),
+        description: authored(context, description),
         absorb,
         spend,
         ..ActionInput::default()
-    });
-    serve(
-        context,
-        Request::Orders { character, request: OrdersRequest::Give { duty, input, requirements } },
-    )
-    .await
+    };
+    let request = OrdersRequest::Give { duty, input: Box::new(input), requirements };
+    serve(context, Request::Orders { character, request }).await
 }
 
 /// Set my action for when I miss the deadline or am away
@@ -103,25 +100,20 @@ async fn fallback(
     requirements: Option<Typed>,
     #[description = "Whose; a GM can say all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::holder"]
+    #[autocomplete = "autocomplete::order_holder"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let input = Box::new(ActionInput {
+    let input = ActionInput {
         action: Some(action),
         target,
         with,
         aim,
-        description: theirs(context, description),
+        description: authored(context, description),
         ..ActionInput::default()
-    });
-    serve(
-        context,
-        Request::Orders {
-            character,
-            request: OrdersRequest::Give { duty: Duty::Fallback, input, requirements },
-        },
-    )
-    .await
+    };
+    let request =
+        OrdersRequest::Give { duty: Duty::Fallback, input: Box::new(input), requirements };
+    serve(context, Request::Orders { character, request }).await
 }
 
 /// Show my orders, and what I have filed for my next turn
@@ -130,7 +122,7 @@ async fn show(
     context: CommandContext<'_>,
     #[description = "Whose; a GM can say all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::holder"]
+    #[autocomplete = "autocomplete::order_holder"]
     character: Option<Typed>,
 ) -> CommandResult {
     serve(context, Request::Orders { character, request: OrdersRequest::Show }).await
@@ -142,7 +134,7 @@ async fn clear(
     context: CommandContext<'_>,
     #[description = "Whose; a GM can say all NPCs"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::holder"]
+    #[autocomplete = "autocomplete::order_holder"]
     character: Option<Typed>,
 ) -> CommandResult {
     serve(context, Request::Orders { character, request: OrdersRequest::Clear }).await
@@ -155,23 +147,18 @@ pub async fn away(
     #[description = "How long, such as 3 days or until Monday; by default, until you are back"]
     #[rename = "for"]
     period: Option<Typed>,
-    #[description = "Who plays your characters meanwhile"] cover: Option<serenity::all::User>,
+    #[description = "Who plays your characters meanwhile"] cover: Option<User>,
     #[description = "End your absence now"] back: Option<bool>,
-    #[description = "GM: the player to mark as away, at your own tables"] user: Option<
-        serenity::all::User,
-    >,
+    #[description = "GM: the player to mark as away, at your own tables"] user: Option<User>,
 ) -> CommandResult {
-    let [cover, user] = [cover, user].map(|it| it.map(|user| (UserId(user.id.get()), user.bot)));
-    serve(
-        context,
-        Request::Away(crate::table::AwayRequest {
-            user,
-            period,
-            cover,
-            back: back.unwrap_or(false),
-        }),
-    )
-    .await
+    let id_and_is_bot = |user: User| (user_id(&user), user.bot);
+    let request = AwayRequest {
+        user: user.map(id_and_is_bot),
+        period,
+        cover: cover.map(id_and_is_bot),
+        back: back.unwrap_or(false),
+    };
+    serve(context, Request::Away(request)).await
 }
 
 /// List, privately, all that you owe on this server

@@ -1,7 +1,7 @@
-//! The players' commands.
+//! The players' everyday commands: `/roll`, `/declare`, `/defend`, `/stance`, `/done`, `/standing`
+//! and `/help`.
 
-use super::{CommandResult, autocomplete, serve, theirs};
-use crate::discord::CommandContext;
+use super::{CommandContext, CommandResult, authored, autocomplete, serve};
 use crate::rules::model::{ActionInput, Verb};
 use crate::rules::play::FreeRoll;
 use crate::table::{Form, Intent, Request, RollRequest};
@@ -21,19 +21,18 @@ pub async fn roll(
     #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "A number, or a character who then opposes you"]
-    #[autocomplete = "autocomplete::visible"]
+    #[autocomplete = "autocomplete::visible_character"]
     against: Option<Typed>,
     #[description = "The ally whom this roll helps"]
-    #[autocomplete = "autocomplete::visible"]
+    #[autocomplete = "autocomplete::visible_character"]
     assist: Option<Typed>,
-
     #[description = "What the roll is for; describes an Opposed Action or an Assist"]
     #[max_length = 6000]
     label: Option<Typed>,
     #[description = "Show the result only to you and the GM"] secret: Option<bool>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::acting"]
+    #[autocomplete = "autocomplete::acting_character"]
     character: Option<Typed>,
 ) -> CommandResult {
     let roll = FreeRoll {
@@ -41,7 +40,7 @@ pub async fn roll(
         stat,
         mods,
         against: None,
-        label: theirs(context, label),
+        label: authored(context, label),
         secret: secret.unwrap_or(false),
         inline: None,
     };
@@ -72,13 +71,13 @@ pub async fn declare(
     #[autocomplete = "autocomplete::mods"]
     mods: Option<Typed>,
     #[description = "A square, or toward or away from a character"]
-    #[autocomplete = "autocomplete::to"]
+    #[autocomplete = "autocomplete::destination"]
     to: Option<Typed>,
     #[description = "Squares on the way; for a Leap, where it takes off and lands"] via: Option<
         Typed,
     >,
     #[description = "A trigger that holds the action, such as: someone charges"]
-    #[autocomplete = "autocomplete::when"]
+    #[autocomplete = "autocomplete::trigger"]
     when: Option<Typed>,
     #[description = "An ability's x, or how many actions to put into a Channel or Reload"]
     #[min = 1]
@@ -112,11 +111,11 @@ pub async fn declare(
         target,
         with,
         aim,
-        description: theirs(context, description),
+        description: authored(context, description),
         mods,
         to,
         via,
-        when: theirs(context, when),
+        when: authored(context, when),
         spend,
         absorb,
         cost,
@@ -175,18 +174,15 @@ pub async fn defend(
         action,
         with,
         aim,
-        description: theirs(context, description),
+        description: authored(context, description),
         mods,
         absorb,
         spend,
         stat,
         ..ActionInput::default()
     };
-    serve(
-        context,
-        Request::Act(Form { character, against, ..Form::new(Intent::Defend, input) }.into()),
-    )
-    .await
+    let form = Form { character, against, ..Form::new(Intent::Defend, input) };
+    serve(context, Request::Act(form.into())).await
 }
 
 /// Declare nothing more this turn
@@ -230,7 +226,7 @@ pub async fn stance(
     with: Option<Typed>,
     #[description = "Which of your characters, if more than one could"]
     #[rename = "as"]
-    #[autocomplete = "autocomplete::acting"]
+    #[autocomplete = "autocomplete::acting_character"]
     character: Option<Typed>,
 ) -> CommandResult {
     let input = ActionInput {
@@ -239,6 +235,6 @@ pub async fn stance(
         with,
         ..ActionInput::default()
     };
-    serve(context, Request::Act(Form { character, ..Form::new(Intent::Declare, input) }.into()))
-        .await
+    let form = Form { character, ..Form::new(Intent::Declare, input) };
+    serve(context, Request::Act(form.into())).await
 }

@@ -1,7 +1,6 @@
-//! `/privacy`
+//! `/privacy`, which shows and erases what is kept about a user.
 
-use super::{CommandResult, serve};
-use crate::discord::CommandContext;
+use super::{CommandContext, CommandResult, serve};
 use crate::table::{PrivacyRequest, Request};
 
 /// What the bot keeps about you, on every server

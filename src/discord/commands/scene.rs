@@ -1,7 +1,6 @@
-//! `/scene`
+//! `/scene`, for play between conflicts.
 
-use super::{CommandResult, autocomplete};
-use crate::discord::CommandContext;
+use super::{CommandContext, CommandResult, autocomplete, serve};
 use crate::table::{Request, SceneRequest};
 use crate::text::Typed;
 
@@ -11,8 +10,8 @@ pub async fn scene(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: SceneRequest) -> CommandResult {
-    super::serve(context, Request::Scene(request)).await
+async fn serve_scene(context: CommandContext<'_>, request: SceneRequest) -> CommandResult {
+    serve(context, Request::Scene(request)).await
 }
 
 /// GM: open a scene here
@@ -24,11 +23,11 @@ async fn start(
     #[max_length = 6000]
     description: Option<Typed>,
     #[description = "Characters, with commas; by default, the whole party"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     who: Option<Typed>,
 ) -> CommandResult {
-    serve(context, SceneRequest::Start { name, text: description, who }).await
+    serve_scene(context, SceneRequest::Start { name, text: description, who }).await
 }
 
 /// GM: bring more characters into the scene. Players can take their own out
@@ -36,12 +35,12 @@ async fn start(
 async fn cast(
     context: CommandContext<'_>,
     #[description = "Characters, with commas"]
-    #[autocomplete = "autocomplete::several"]
+    #[autocomplete = "autocomplete::several_characters"]
     #[max_length = 2500]
     who: Typed,
     #[description = "Take them out instead"] remove: Option<bool>,
 ) -> CommandResult {
-    serve(context, SceneRequest::Cast { who, remove: remove.unwrap_or(false) }).await
+    serve_scene(context, SceneRequest::Cast { who, remove: remove.unwrap_or(false) }).await
 }
 
 /// GM: end the scene
@@ -52,5 +51,5 @@ async fn end(
     #[max_length = 6000]
     description: Option<Typed>,
 ) -> CommandResult {
-    serve(context, SceneRequest::End { text: description }).await
+    serve_scene(context, SceneRequest::End { text: description }).await
 }

@@ -1,7 +1,8 @@
-//! `/settings`
+//! `/settings`, for house rules.
 
-use super::{CommandResult, autocomplete};
-use crate::discord::CommandContext;
+use serenity::all::Role;
+
+use super::{CommandContext, CommandResult, autocomplete, serve};
 use crate::ids::RoleId;
 use crate::table::{Request, Scope, SettingsRequest};
 use crate::text::Typed;
@@ -12,8 +13,8 @@ pub async fn settings(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(context: CommandContext<'_>, request: SettingsRequest) -> CommandResult {
-    super::serve(context, Request::Settings(request)).await
+async fn serve_settings(context: CommandContext<'_>, request: SettingsRequest) -> CommandResult {
+    serve(context, Request::Settings(request)).await
 }
 
 #[derive(poise::ChoiceParameter)]
@@ -36,7 +37,7 @@ impl From<ScopeChoice> for Scope {
 /// List the settings in force here
 #[poise::command(slash_command)]
 async fn show(context: CommandContext<'_>) -> CommandResult {
-    serve(context, SettingsRequest::Show).await
+    serve_settings(context, SettingsRequest::Show).await
 }
 
 /// Change a setting
@@ -50,11 +51,14 @@ async fn set(
     #[autocomplete = "autocomplete::setting_value"]
     value: Option<Typed>,
     #[description = "Where it holds; by default, here"] scope: Option<ScopeChoice>,
-    #[description = "In place of a value, for gm-role"] role: Option<serenity::all::Role>,
+    #[description = "In place of a value, for gm-role"] role: Option<Role>,
 ) -> CommandResult {
-    let role = role.map(|role| RoleId(role.id.get()).to_string().into());
-    let value = role.or(value).unwrap_or_default();
-    serve(context, SettingsRequest::Set { name, value, scope: scope.map(Into::into) }).await
+    let value = match role {
+        Some(role) => Typed::from(RoleId(role.id.get()).to_string()),
+        None => value.unwrap_or_default(),
+    };
+    let scope = scope.map(Scope::from);
+    serve_settings(context, SettingsRequest::Set { name, value, scope }).await
 }
 
 /// Take a setting away, so that the wider one or the default holds
@@ -66,5 +70,5 @@ async fn reset(
     name: Typed,
     #[description = "Where it holds; by default, here"] scope: Option<ScopeChoice>,
 ) -> CommandResult {
-    serve(context, SettingsRequest::Reset { name, scope: scope.map(Into::into) }).await
+    serve_settings(context, SettingsRequest::Reset { name, scope: scope.map(Scope::from) }).await
 }

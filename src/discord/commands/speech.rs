@@ -1,18 +1,18 @@
 //! `/say`, `/whisper`, and the commands on a message.
 //!
-//! Prose may be as long as Discord allows an option, so that too much is refused by the bot, which
-//! gives the words back.
+//! An option for prose is as long as Discord allows. So it is the bot that refuses too much, and it
+//! gives the user their words back.
 
 use serenity::all::Message;
 
-use super::{CommandResult, autocomplete};
-use crate::discord::{CommandContext, render};
-use crate::ids::{MessageId, UserId};
+use super::{CommandContext, CommandResult, autocomplete, serve, user_id};
+use crate::discord::render::footer;
+use crate::ids::{MessageId, PostNumber};
 use crate::table::{Request, SpeechRequest};
 use crate::text::Typed;
 
-async fn serve(context: CommandContext<'_>, request: SpeechRequest) -> CommandResult {
-    super::serve(context, Request::Speak(request)).await
+async fn serve_speech(context: CommandContext<'_>, request: SpeechRequest) -> CommandResult {
+    serve(context, Request::Speak(request)).await
 }
 
 /// Post in character. With no text, it opens a form with room for paragraphs
@@ -27,7 +27,7 @@ pub async fn say(
     #[autocomplete = "autocomplete::speaker"]
     character: Option<Typed>,
 ) -> CommandResult {
-    serve(context, SpeechRequest::Say { text, character }).await
+    serve_speech(context, SpeechRequest::Say { text, character }).await
 }
 
 /// Say something that only some characters and the GM can read
@@ -46,26 +46,34 @@ pub async fn whisper(
     #[autocomplete = "autocomplete::speaker"]
     character: Option<Typed>,
 ) -> CommandResult {
-    serve(context, SpeechRequest::Whisper { to, text, character }).await
+    serve_speech(context, SpeechRequest::Whisper { to, text, character }).await
 }
 
 #[poise::command(context_menu_command = "Use as my post")]
 pub async fn use_as_my_post(context: CommandContext<'_>, message: Message) -> CommandResult {
-    let is_a_proxys = message.webhook_id.is_some() || message.author.bot;
-    let proxied = (is_a_proxys && message.author.id != context.framework().bot_id())
-        .then(|| message.author.name.into());
-    let (text, author) = (message.content.into(), UserId(message.author.id.get()));
-    serve(
-        context,
-        SpeechRequest::Adopt { message: MessageId(message.id.get()), text, author, proxied },
-    )
-    .await
+    // A proxy such as PluralKit posts a user's words under a character's name.
+    let is_automated = message.webhook_id.is_some() || message.author.bot;
+    let is_proxied = is_automated && !is_the_bots_own(context, &message);
+    let request = SpeechRequest::Adopt {
+        message: MessageId(message.id.get()),
+        text: message.content.into(),
+        author: user_id(&message.author),
+        proxied: if is_proxied { Some(message.author.name.into()) } else { None },
+    };
+    serve_speech(context, request).await
 }
 
 #[poise::command(context_menu_command = "Edit post")]
 pub async fn edit_post(context: CommandContext<'_>, message: Message) -> CommandResult {
-    let footer = message.embeds.last().and_then(|it| it.footer.as_ref());
-    let footer = footer.filter(|_| message.author.id == context.framework().bot_id());
-    let post = footer.and_then(|it| render::number_in(&it.text));
-    serve(context, SpeechRequest::Mend { message: MessageId(message.id.get()), post }).await
+    let post = if is_the_bots_own(context, &message) { post_number(&message) } else { None };
+    serve_speech(context, SpeechRequest::Mend { message: MessageId(message.id.get()), post }).await
+}
+
+fn is_the_bots_own(context: CommandContext<'_>, message: &Message) -> bool {
+    message.author.id == context.framework().bot_id()
+}
+
+fn post_number(message: &Message) -> Option<PostNumber> {
+    let last_embed = message.embeds.last()?;
+    footer::post_number(&last_embed.footer.as_ref()?.text)
 }

@@ -1,7 +1,6 @@
-//! `/track`
+//! `/track`, which counts things in a campaign.
 
-use super::{CommandResult, autocomplete, theirs};
-use crate::discord::CommandContext;
+use super::{CommandContext, CommandResult, authored, autocomplete, serve};
 use crate::table::{Request, TrackChange, TrackRequest};
 use crate::text::Typed;
 
@@ -11,23 +10,15 @@ pub async fn track(_: CommandContext<'_>) -> CommandResult {
     Ok(())
 }
 
-async fn serve(
+async fn serve_change(
     context: CommandContext<'_>,
     name: Typed,
     holders: Option<Typed>,
     change: TrackChange,
     reason: Option<Typed>,
 ) -> CommandResult {
-    super::serve(
-        context,
-        Request::Track(TrackRequest::Change {
-            name,
-            holders,
-            change,
-            reason: theirs(context, reason),
-        }),
-    )
-    .await
+    let reason = authored(context, reason);
+    serve(context, Request::Track(TrackRequest::Change { name, holders, change, reason })).await
 }
 
 /// Make a track, or set one outright
@@ -35,7 +26,7 @@ async fn serve(
 async fn set(
     context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "autocomplete::counter"]
+    #[autocomplete = "autocomplete::campaign_track"]
     name: Typed,
     #[description = "What it stands at; a new one starts at 0"]
     #[min = -999_999_999]
@@ -55,7 +46,7 @@ async fn set(
     #[max_length = 1000]
     reason: Option<Typed>,
 ) -> CommandResult {
-    serve(context, name, holders, TrackChange::Set { value, max, secret }, reason).await
+    serve_change(context, name, holders, TrackChange::Set { value, max, secret }, reason).await
 }
 
 /// Move a track up or down
@@ -63,7 +54,7 @@ async fn set(
 async fn change(
     context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "autocomplete::counter"]
+    #[autocomplete = "autocomplete::campaign_track"]
     name: Typed,
     #[description = "How far, up or down"]
     #[min = -999_999_999]
@@ -78,7 +69,7 @@ async fn change(
     #[max_length = 1000]
     reason: Option<Typed>,
 ) -> CommandResult {
-    serve(context, name, holders, TrackChange::By(by), reason).await
+    serve_change(context, name, holders, TrackChange::By(by), reason).await
 }
 
 /// Pass some of what a track counts to someone else
@@ -86,7 +77,7 @@ async fn change(
 async fn give(
     context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "autocomplete::counter"]
+    #[autocomplete = "autocomplete::campaign_track"]
     name: Typed,
     #[description = "A party member, or the table"]
     #[autocomplete = "autocomplete::members"]
@@ -103,8 +94,8 @@ async fn give(
     #[max_length = 1000]
     reason: Option<Typed>,
 ) -> CommandResult {
-    serve(context, name, holder, TrackChange::Give { to, amount: amount.unwrap_or(1) }, reason)
-        .await
+    let change = TrackChange::Give { to, amount: amount.unwrap_or(1) };
+    serve_change(context, name, holder, change, reason).await
 }
 
 /// List the tracks
@@ -117,7 +108,7 @@ async fn show(
     #[max_length = 2500]
     holders: Option<Typed>,
 ) -> CommandResult {
-    super::serve(context, Request::Track(TrackRequest::Show { holders })).await
+    serve(context, Request::Track(TrackRequest::Show { holders })).await
 }
 
 /// Stop counting something
@@ -125,7 +116,7 @@ async fn show(
 async fn remove(
     context: CommandContext<'_>,
     #[description = "Which track"]
-    #[autocomplete = "autocomplete::counter"]
+    #[autocomplete = "autocomplete::campaign_track"]
     name: Typed,
     #[description = "Party members with commas, or each; by default your own, or for a GM the table's"]
     #[rename = "for"]
@@ -133,5 +124,5 @@ async fn remove(
     #[max_length = 2500]
     holders: Option<Typed>,
 ) -> CommandResult {
-    serve(context, name, holders, TrackChange::Remove, None).await
+    serve_change(context, name, holders, TrackChange::Remove, None).await
 }

@@ -1,79 +1,113 @@
 //! Keeping the pinned boards up to date. Play never waits for one.
+//!
+//! A board is edited three seconds after a summary, and in mid-turn it gathers changes for ten
+//! minutes. None is started while a post or an edit is waiting for the bot's allowance of requests.
+//!
+//! A board that was deleted is found out at its next edit, and posted again. If the fate of that
+//! post is unknown, the next try looks for the board in the channel's history first.
 
 use futures_util::future::join_all;
 
-use super::Courier;
-use crate::discord::render::{self, BOARD, Message};
-use crate::discord::rest::{RestError, UNKNOWN_MESSAGE};
+use super::{Courier, Urgency, seconds_until_retry};
+use crate::discord::render::{self, OutgoingMessage, footer};
+use crate::discord::rest::{History, RestError, code};
 use crate::ids::MessageId;
 use crate::store::StoreError;
-use crate::table::{BoardState, Refresh};
+use crate::table::{BoardState, Post, Refresh};
 
 impl Courier {
-    /// Says whether any was due.
-    pub async fn refresh_boards(&self, early: bool) -> Result<bool, StoreError> {
-        if self.0.rest.is_pressed() && !early {
+    /// Refreshes the boards that are due, and says whether there were any.
+    pub async fn refresh_boards(&self, urgency: Urgency) -> Result<bool, StoreError> {
+        if urgency == Urgency::WhenDue && self.rest.is_busy() {
             return Ok(false);
         }
-        let due = self.0.tables.due_boards(early).await?;
+        let due = self.tables.due_boards(urgency == Urgency::Early).await?;
         if due.is_empty() {
             return Ok(false);
         }
-        let refresh = async |refresh: Refresh| {
-            let state = match self.show(&refresh).await {
-                Ok(shown) => shown.map_or(BoardState::Left, BoardState::Shown),
-                Err(RestError::RateLimited(wait)) => {
-                    BoardState::Behind(i64::try_from(wait.as_secs() + 1).ok())
-                }
-                Err(RestError::Unsure(_)) => BoardState::Behind(None),
-                Err(RestError::Gone(code)) => {
-                    self.0.note_if_deleted(refresh.board.channel, code).await;
-                    BoardState::Left
-                }
-                Err(_) => BoardState::Left,
-            };
-            if let Some(id) = refresh.board.message.filter(|_| refresh.is_over) {
-                self.0.rest.pin(refresh.board.channel, id, false).await.ok();
-            }
-            (refresh, state)
-        };
-        self.0.tables.save_boards(join_all(due.into_iter().map(refresh)).await).await.map(|()| true)
+
+        let states = join_all(due.iter().map(|refresh| self.refresh_board(refresh))).await;
+        self.tables.save_boards(due.into_iter().zip(states).collect()).await?;
+        Ok(true)
     }
 
-    async fn show(
-        &self,
-        Refresh { board, post, is_over, .. }: &Refresh,
-    ) -> Result<Option<MessageId>, RestError> {
-        let (rest, Some(post)) = (&self.0.rest, post) else { return Ok(None) };
-        let message = async || render::board(post).await.ok_or(RestError::Rejected(0));
-        if let Some(id) = board.message {
-            match rest.edit(board.channel, id, message().await?, Message::rewrite).await {
-                Err(RestError::Gone(UNKNOWN_MESSAGE)) if !is_over => {}
-                edited => return edited.map(|()| Some(id)),
+    async fn refresh_board(&self, refresh: &Refresh) -> BoardState {
+        let channel = refresh.board.channel;
+        let state = match self.show_board(refresh).await {
+            Ok(Some(message)) => BoardState::Shown(message),
+            Err(RestError::RateLimited(wait)) => BoardState::Behind(seconds_until_retry(wait)),
+            Err(RestError::Unsure(_)) => BoardState::Behind(None),
+            Err(RestError::Gone(code)) => {
+                self.note_if_channel_deleted(channel, code).await;
+                BoardState::Left
+            }
+            Ok(None) | Err(_) => BoardState::Left,
+        };
+
+        if refresh.is_over
+            && let Some(message) = refresh.board.message
+        {
+            self.rest.unpin(channel, message).await.ok();
+        }
+        state
+    }
+
+    /// Edits the board's message, or gives it a new one. `None` if there is nothing new to show, or
+    /// the message's id is not known.
+    async fn show_board(&self, refresh: &Refresh) -> Result<Option<MessageId>, RestError> {
+        let Some(post) = &refresh.post else { return Ok(None) };
+        let channel = refresh.board.channel;
+
+        if let Some(message) = refresh.board.message {
+            match self.rest.replace_message(channel, message, render_board(post).await?).await {
+                Ok(()) => return Ok(Some(message)),
+                // Someone deleted it, and it is still needed.
+                Err(RestError::Gone(code::UNKNOWN_MESSAGE)) if !refresh.is_over => {}
+                Err(error) => return Err(error),
             }
         }
-        let is_a_board = |footer: &str| footer.starts_with(BOARD);
-        let history = match board.tried_after {
-            Some(after) => rest.history(board.channel, after.0, is_a_board).await?,
-            None => Some(Vec::new()),
-        };
-        if let Some(&(_, id)) = history.iter().flatten().find(|(footer, _)| is_a_board(footer)) {
-            rest.edit(board.channel, id, message().await?, Message::rewrite).await?;
-            rest.pin(board.channel, id, true).await.ok();
-            return Ok(Some(id));
+
+        let message = self.find_or_post_board(refresh, post).await?;
+        if let Some(message) = message {
+            self.rest.pin(channel, message).await.ok();
         }
-        // The same until it is replaced, so that a post whose answer was lost is not made twice.
-        let nonce = format!(
-            "b{:016x}{:08x}",
-            board.message.map_or(board.channel.0, |old| old.0),
-            board.conflict.0 & 0xffff_ffff
-        );
-        let message = message().await?;
-        let message = if history.is_none() { message.perhaps_repeated() } else { message };
-        let id = rest.post(board.channel, message, &nonce).await?;
-        if let Some(id) = id {
-            rest.pin(board.channel, id, true).await.ok();
-        }
-        Ok(id)
+        Ok(message)
     }
+
+    /// Uses the message of an earlier try, if the history shows one.
+    async fn find_or_post_board(
+        &self,
+        refresh: &Refresh,
+        post: &Post,
+    ) -> Result<Option<MessageId>, RestError> {
+        let channel = refresh.board.channel;
+        let history = match refresh.board.tried_after {
+            Some(after) => self.rest.history(channel, after.0, footer::names_a_board).await?,
+            None => Some(History::default()),
+        };
+
+        let mut message = render_board(post).await?;
+        match history {
+            Some(history) => {
+                if let Some(found) = history.find(footer::names_a_board) {
+                    self.rest.replace_message(channel, found, message).await?;
+                    return Ok(Some(found));
+                }
+            }
+            None => message.mark_as_a_possible_repeat(),
+        }
+        self.rest.post(channel, message, &nonce(refresh)).await
+    }
+}
+
+async fn render_board(post: &Post) -> Result<OutgoingMessage, RestError> {
+    render::board(post).await.ok_or(RestError::Rejected(code::NONE))
+}
+
+/// It stays the same until the board has a new message, so a post whose answer was lost is not made twice.
+fn nonce(refresh: &Refresh) -> String {
+    let board = &refresh.board;
+    let replaced_id = board.message.map_or(board.channel.0, |message| message.0);
+    let conflict = board.conflict.0 & 0xffff_ffff;
+    format!("b{replaced_id:016x}{conflict:08x}")
 }

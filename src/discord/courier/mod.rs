@@ -1,112 +1,111 @@
-//! Empties the outbox: each channel's posts in order, and no channel held up by another.
+//! The courier, which sends what is in the outbox, and keeps posted messages up to date.
+//!
+//! Every public message is a row of the outbox, a command's own reply included. The courier gives
+//! each channel a queue and a task of its own, so a channel's posts go in order, and no channel
+//! holds up another. `posts` sends one post, whatever goes wrong. The rows of sent posts are cleared
+//! about once a second, in one write.
+//!
+//! A post that may be a command's reply waits in the queue like any other. When its turn comes, the
+//! courier gives the command a [`Clearance`], and holds the later posts until it hears how the reply
+//! went. A reply may pass posts that are stuck for want of a permission, since that may never be
+//! given, but it never passes a summary.
+//!
+//! `edits` and `boards` change messages that are already posted. They have no place in the queues.
+//!
+//! Answers to interactions do not count toward the bot's allowance of requests. So a post goes as a
+//! command's reply where it can, and is then edited through that interaction's token.
 
 mod boards;
 mod edits;
 mod posts;
+mod queue;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::sync::{Notify, oneshot};
-use tokio::task::AbortHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tokio_util::task::task_tracker::TaskTrackerToken;
 
-use self::posts::DelayCause;
-use super::rest::{NO_ACCESS, Rest, RestError};
-use crate::ids::{ChannelId, ServerId};
+use self::edits::ReplyTokens;
+use self::queue::{ChannelQueue, DelayCause, PostOrigin, QueuedPost};
+use super::background::log_failure;
+use super::rest::{Rest, RestError, code};
+use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, Owing};
 use crate::sync::lock;
 use crate::table::{Caller, Clearance, Post, Postbox, Receipt, Tables, Tone};
 
-/// Sent posts are cleared together. After a crash, the channel's history accounts for them.
+/// How long sent posts gather before they are cleared from the outbox. After a crash in that time,
+/// the channel's history shows that they were sent.
 const CLEARING_DELAY: Duration = Duration::from_secs(1);
-const UNKNOWN_SERVER: u32 = 10004;
 
+/// A row of the outbox.
+type OutboxPost = Owing<Arc<Post>>;
+
+/// A clone is the same courier.
 #[derive(Clone)]
-pub struct Courier(Arc<Depot>);
-
-struct Depot {
+pub struct Courier {
     rest: Arc<Rest>,
     tables: Arc<Tables>,
+    /// Work in progress, which a clean stop waits for.
     work: TaskTracker,
-    /// A channel has a lane, and a task that drives it, only while it is owed something.
-    lanes: Mutex<HashMap<ChannelId, ChannelQueue>>,
-    /// The channels whose edits are in hand.
-    editing: Mutex<HashSet<ChannelId>>,
-    replies: Mutex<edits::Replies>,
-    /// Each with whether it is a summary.
-    sent: Mutex<Vec<(Delivery, bool)>>,
-    has_sent: Notify,
-    flushing: tokio::sync::Mutex<()>,
+    /// A channel has a queue, and a task that empties it, only while it is owed a post.
+    queues: Arc<Mutex<HashMap<ChannelId, ChannelQueue>>>,
+    sent: Arc<SentPosts>,
+    channels_being_edited: Arc<Mutex<HashSet<ChannelId>>>,
+    reply_tokens: Arc<Mutex<ReplyTokens>>,
     token_rejected: CancellationToken,
 }
 
+/// The posts that have been sent, but are still in the outbox.
 #[derive(Default)]
-struct ChannelQueue {
-    queue: VecDeque<QueuedPost>,
-    /// A new command here is a reason to try a stuck channel again.
-    wake: Arc<Notify>,
-    /// Given up while the lane waits, so that a stuck channel holds up no clean stop.
-    busy: Option<TaskTrackerToken>,
-    /// Why nothing can be posted.
-    trouble: Option<DelayCause>,
-    has_had_a_summary: bool,
-    /// When the post in hand was first owed.
-    since: Option<Timestamp>,
-    driver: Option<AbortHandle>,
+struct SentPosts {
+    /// Each with whether it is a summary.
+    deliveries: Mutex<Vec<(Delivery, bool)>>,
+    needs_clearing: Notify,
+    /// Held while they are cleared, so that none is cleared twice.
+    clearing: tokio::sync::Mutex<()>,
 }
 
-struct QueuedPost {
-    owing: Owing<Arc<Post>>,
-    origin: PostOrigin,
-    since: Timestamp,
+/// Whether edits and boards wait for more changes to gather, as they usually do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Urgency {
+    WhenDue,
+    Early,
 }
 
-enum PostOrigin {
-    Fresh,
-    /// It goes as a command's reply, if that is still waiting when its turn comes.
-    Reply(oneshot::Sender<Clearance>),
-    /// It may have been sent already, as by an earlier run.
-    Backlog,
+/// The posts that are waiting, in all channels.
+pub struct Backlog {
+    pub posts: usize,
+    pub longest_wait: Duration,
 }
 
 impl Courier {
+    /// `left_over` is what an earlier run committed, and may not have sent.
     pub fn start(
         rest: Arc<Rest>,
         tables: Arc<Tables>,
         work: TaskTracker,
-        backlog: Vec<Owing<Arc<Post>>>,
+        left_over: Vec<OutboxPost>,
     ) -> Self {
-        let (lanes, editing, replies, sent, has_sent, flushing, token_rejected) =
-            Default::default();
-        let courier = Self(Arc::new(Depot {
+        let courier = Self {
             rest,
             tables,
             work,
-            lanes,
-            editing,
-            replies,
-            sent,
-            has_sent,
-            flushing,
-            token_rejected,
-        }));
-        for owing in backlog {
-            let since = owing.cause.time();
-            courier.queue(QueuedPost { owing, origin: PostOrigin::Backlog, since });
+            queues: Arc::default(),
+            sent: Arc::default(),
+            channels_being_edited: Arc::default(),
+            reply_tokens: Arc::default(),
+            token_rejected: CancellationToken::new(),
+        };
+        for owing in left_over {
+            let owed_since = owing.cause.time();
+            courier.enqueue(QueuedPost { owing, origin: PostOrigin::PerhapsSent, owed_since });
         }
-        let clerk = courier.clone();
-        tokio::spawn(async move {
-            loop {
-                clerk.0.has_sent.notified().await;
-                tokio::time::sleep(CLEARING_DELAY).await;
-                clerk.flush().await;
-            }
-        });
+        tokio::spawn(courier.clone().keep_clearing_sent_posts());
         courier
     }
 
@@ -114,128 +113,137 @@ impl Courier {
         Arc::new(self.clone())
     }
 
-    pub async fn token_rejected(&self) {
-        self.0.token_rejected.cancelled().await;
+    pub async fn wait_for_token_rejection(&self) {
+        self.token_rejected.cancelled().await;
     }
 
-    /// How many posts are waiting, and how long the oldest has.
-    pub fn backlog(&self) -> (usize, Duration) {
-        let lanes = lock(&self.0.lanes);
-        let posts =
-            lanes.values().map(|lane| lane.queue.len() + usize::from(lane.since.is_some())).sum();
-        let oldest = lanes.values().filter_map(|lane| lane.since).min();
-        (
-            posts,
-            oldest
-                .and_then(|since| Timestamp::now().duration_since(since).try_into().ok())
-                .unwrap_or_default(),
-        )
+    pub fn backlog(&self) -> Backlog {
+        let queues = lock(&self.queues);
+        let posts = queues.values().map(ChannelQueue::unsent_count).sum();
+        let oldest = queues.values().filter_map(|queue| queue.current_owed_since).min();
+        let longest_wait = match oldest {
+            Some(since) => Timestamp::now().duration_since(since).try_into().unwrap_or_default(),
+            None => Duration::ZERO,
+        };
+        Backlog { posts, longest_wait }
     }
 
     /// Gives up on a channel whose posts have been erased.
     pub fn abandon(&self, channel: ChannelId) {
-        if let Some(driver) = lock(&self.0.lanes).remove(&channel).and_then(|lane| lane.driver) {
-            driver.abort();
+        if let Some(queue) = lock(&self.queues).remove(&channel) {
+            queue.task.abort();
         }
     }
 
-    /// The bot has been let into a channel, so whatever is held there is tried again.
-    pub fn wake(&self, channel: ChannelId) {
-        if let Some(lane) = lock(&self.0.lanes).get_mut(&channel) {
-            lane.busy.get_or_insert_with(|| self.0.work.token());
-            lane.wake.notify_waiters();
+    /// Tries a stuck channel again at once, as when the bot has been let into it.
+    pub fn retry_now(&self, channel: ChannelId) {
+        if let Some(queue) = lock(&self.queues).get_mut(&channel) {
+            queue.wake(&self.work);
         }
     }
 
-    /// What to do about it, if the bot cannot get in where the caller is. Permissions do not show that.
-    pub async fn test_access(&self, caller: &Caller) -> Option<&'static str> {
-        let refusal = self.0.rest.look_in(caller.channel).await;
-        (refusal == Err(RestError::Blocked(NO_ACCESS)))
-            .then(|| DelayCause::Blocked(NO_ACCESS).advice(caller))
-    }
-
-    /// `None` if Discord does not say.
-    pub async fn is_in(&self, server: ServerId) -> Option<bool> {
-        match self.0.rest.look_up(server).await {
-            Ok(()) => Some(true),
-            Err(RestError::Gone(UNKNOWN_SERVER) | RestError::Blocked(NO_ACCESS)) => Some(false),
-            Err(_) => None,
+    /// Asks Discord whether the bot can get in where the caller is, and says what to do if not.
+    pub async fn advice_if_shut_out(&self, caller: &Caller) -> Option<&'static str> {
+        match self.rest.check_channel(caller.channel).await {
+            Err(RestError::Blocked(code::NO_ACCESS)) => {
+                Some(DelayCause::Blocked(code::NO_ACCESS).advice(caller))
+            }
+            _ => None,
         }
     }
 
     /// Clears what has been sent from the outbox.
-    pub async fn flush(&self) {
-        let _one_at_a_time = self.0.flushing.lock().await;
-        let sent = lock(&self.0.sent).clone();
-        let count = sent.len();
+    pub async fn clear_sent_posts(&self) {
+        let _one_at_a_time = self.sent.clearing.lock().await;
+        let deliveries = lock(&self.sent.deliveries).clone();
+        let count = deliveries.len();
         if count == 0 {
             return;
         }
-        match self.0.tables.clear(sent).await {
-            Ok(()) => drop(lock(&self.0.sent).drain(..count)),
+        match self.tables.clear(deliveries).await {
+            Ok(()) => {
+                // More may have been sent during the write.
+                lock(&self.sent.deliveries).drain(..count);
+            }
             Err(error) => {
                 tracing::warn!(%error, "could not clear the outbox");
-                self.0.has_sent.notify_one();
+                self.sent.needs_clearing.notify_one();
             }
         }
     }
 
-    /// Gives a reply its turn at once. Whatever of it is not sent that way joins the queue.
-    async fn let_pass(self, owing: Owing<Arc<Post>>, call: oneshot::Sender<Clearance>) {
-        let (turn, arrived) = oneshot::channel();
-        call.send(turn).ok();
-        let origin = match arrived.await {
-            Ok(Some(Receipt { message, is_whole: true })) => {
-                return self.0.note_sent(&owing, message);
-            }
-            Ok(None) => PostOrigin::Fresh,
-            _ => PostOrigin::Backlog,
-        };
-        self.queue(QueuedPost { owing, origin, since: Timestamp::now() });
+    async fn keep_clearing_sent_posts(self) {
+        loop {
+            self.sent.needs_clearing.notified().await;
+            tokio::time::sleep(CLEARING_DELAY).await;
+            self.clear_sent_posts().await;
+        }
     }
 
-    fn queue(&self, parcel: QueuedPost) {
-        let channel = parcel.owing.channel;
-        let mut lanes = lock(&self.0.lanes);
-        let lane = lanes.entry(channel).or_insert_with(|| {
-            let driver = tokio::spawn(Arc::clone(&self.0).drive(channel)).abort_handle();
-            ChannelQueue { driver: Some(driver), ..ChannelQueue::default() }
-        });
-        lane.has_had_a_summary |= parcel.owing.post.tone == Tone::Summary;
-        lane.queue.push_back(parcel);
-        lane.busy.get_or_insert_with(|| self.0.work.token());
-        lane.wake.notify_waiters();
+    /// Marks a post for clearing. `message` is its first message, if that is known.
+    fn note_sent(&self, owing: &OutboxPost, message: Option<MessageId>) {
+        let at = self.tables.now().play;
+        let delivery = Delivery { channel: owing.channel, post: owing.number, message, at };
+        let is_a_summary = owing.post.tone == Tone::Summary;
+        lock(&self.sent.deliveries).push((delivery, is_a_summary));
+        self.sent.needs_clearing.notify_one();
+    }
+
+    /// Stops a channel's deadlines if an error says that it is gone. The gateway's own word of a
+    /// deletion is lost if it comes between sessions.
+    async fn note_if_channel_deleted(&self, channel: ChannelId, error_code: u32) {
+        if error_code == code::UNKNOWN_CHANNEL {
+            log_failure("a deleted channel", self.tables.stop_waiting(channel).await);
+        }
+    }
+
+    fn may_a_reply_pass(&self, channel: ChannelId) -> bool {
+        lock(&self.queues).get(&channel).is_some_and(ChannelQueue::may_be_passed)
+    }
+
+    /// Clears a reply to go at once. Whatever of the post is not sent that way joins the queue.
+    async fn let_reply_pass(self, owing: OutboxPost, command: oneshot::Sender<Clearance>) {
+        let (clearance, receipt) = oneshot::channel();
+        command.send(clearance).ok();
+        let origin = match receipt.await {
+            Ok(Some(Receipt { message, is_whole: true })) => {
+                return self.note_sent(&owing, message);
+            }
+            Ok(None) => PostOrigin::New,
+            Ok(Some(Receipt { is_whole: false, .. })) | Err(_) => PostOrigin::PerhapsSent,
+        };
+        self.enqueue(QueuedPost { owing, origin, owed_since: Timestamp::now() });
     }
 }
 
 impl Postbox for Courier {
-    fn waiting(&self, channel: ChannelId) -> usize {
-        lock(&self.0.lanes).get(&channel).map_or(0, |lane| lane.queue.len())
-    }
-
-    /// Being asked is a sign that someone is there, who may have put it right.
-    fn trouble(&self, caller: &Caller) -> Option<&'static str> {
-        let lanes = lock(&self.0.lanes);
-        let lane = lanes.get(&caller.channel)?;
-        lane.trouble.inspect(|_| lane.wake.notify_waiters()).map(|trouble| trouble.advice(caller))
-    }
-
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Clearance>>) {
-        // Where the bot may never be able to post, only a summary is worth keeping replies back for.
-        let may_be_passed = |lane: &ChannelQueue| {
-            matches!(lane.trouble, Some(DelayCause::Blocked(_))) && !lane.has_had_a_summary
-        };
-        let reply = match reply {
-            Some(call) if lock(&self.0.lanes).get(&owing.channel).is_some_and(may_be_passed) => {
-                self.0.work.spawn(self.clone().let_pass(owing, call));
+    fn accept(&self, owing: OutboxPost, reply: Option<oneshot::Sender<Clearance>>) {
+        let origin = match reply {
+            Some(command) if self.may_a_reply_pass(owing.channel) => {
+                self.work.spawn(self.clone().let_reply_pass(owing, command));
                 return;
             }
-            other => other,
+            Some(command) => PostOrigin::Reply(command),
+            None => PostOrigin::New,
         };
-        self.queue(QueuedPost {
-            owing,
-            origin: reply.map_or(PostOrigin::Fresh, PostOrigin::Reply),
-            since: Timestamp::now(),
-        });
+        self.enqueue(QueuedPost { owing, origin, owed_since: Timestamp::now() });
     }
+
+    fn waiting(&self, channel: ChannelId) -> usize {
+        lock(&self.queues).get(&channel).map_or(0, |queue| queue.posts.len())
+    }
+
+    fn trouble(&self, caller: &Caller) -> Option<&'static str> {
+        let queues = lock(&self.queues);
+        let queue = queues.get(&caller.channel)?;
+        let cause = queue.delay?;
+        // Someone is in the channel, who may have put it right.
+        queue.retry.notify_waiters();
+        Some(cause.advice(caller))
+    }
+}
+
+/// A rate limit's wait, rounded up to the whole seconds in which edits and boards are put off.
+fn seconds_until_retry(wait: Duration) -> Option<i64> {
+    i64::try_from(wait.as_secs() + 1).ok()
 }

@@ -1,236 +1,238 @@
-//! Sending one channel's posts, each once, whatever goes wrong.
+//! Sending one post exactly once, whatever goes wrong.
+//!
+//! Each message has a nonce, and its post's number in its footer. When a post's fate is unknown, the
+//! courier reads up to 1,000 messages after the interaction that caused it, and sends only what is
+//! not there. If it cannot read them, the nonce stops a repeat for a few minutes, and the footer says
+//! that the message may be one.
+//!
+//! | Discord says | The courier |
+//! |---|---|
+//! | No requests remaining | Waits for the reset before the next on that route |
+//! | 429 | Waits for `retry_after`, as does all else on that route and channel, and longer if it comes again. All channels wait if the limit is global. |
+//! | 5xx, or nothing in 10 s | Checks the history and tries again, from 0.5 s, doubling up to 30 minutes |
+//! | An archived thread | Reopens it, once |
+//! | No permission, or a locked thread | Tries without its pictures, if they may be the cause. Then keeps the backlog, and tries again from 5 s, at the channel's next post, or when it is brought into the thread. |
+//! | The message is invalid or filtered | If invalid, sends it without its avatar, then as its words alone. Failing that, or if filtered, sends a notice with the same pings. |
+//! | The channel is gone | Drops the post, and stops waiting there |
+//! | 401 | Stops the bot |
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::oneshot;
 
-use super::{Depot, PostOrigin, QueuedPost};
-use crate::discord::background::note;
-use crate::discord::render::{self, Message};
-use crate::discord::rest::{ARCHIVED, History, NO_ACCESS, RestError, UNKNOWN_CHANNEL};
-use crate::ids::{ChannelId, MessageId};
-use crate::store::{Delivery, Owing};
-use crate::sync::lock;
-use crate::table::{Caller, Post, Receipt, Tone};
+use super::queue::{DelayCause, PostOrigin};
+use super::{Courier, OutboxPost};
+use crate::discord::render::{self, OutgoingMessage};
+use crate::discord::rest::{History, RestError, code};
+use crate::ids::MessageId;
+use crate::table::Receipt;
 
-const FIRST_RETRY: Duration = Duration::from_millis(500);
-const FIRST_RETRY_WHEN_BLOCKED: Duration = Duration::from_secs(5);
+const FIRST_WAIT_WHEN_UNSURE: Duration = Duration::from_millis(500);
+const FIRST_WAIT_WHEN_BLOCKED: Duration = Duration::from_secs(5);
+const FIRST_WAIT_WHEN_LIMITED: Duration = Duration::from_millis(100);
 const LONGEST_WAIT_WHEN_LIMITED: Duration = Duration::from_secs(30);
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
+/// Users are told of a rate limit only if its wait is longer than this.
+const LONGEST_UNREPORTED_WAIT: Duration = Duration::from_secs(5);
+/// Users are told that Discord is not answering only after so many failures.
+const UNREPORTED_FAILURES: u32 = 3;
 
-const NO_PERMISSION: u32 = 50013;
-
-const LOCKED: u32 = 160_005;
-const NO_UPLOADS: u32 = 400_001;
-
-#[derive(Clone, Copy)]
-pub enum DelayCause {
-    Slowed,
-    Unanswered,
-    /// With Discord's code.
-    Blocked(u32),
+/// A post that is being sent, and how far it has got.
+struct PostInFlight {
+    owing: OutboxPost,
+    /// An entry for each of its messages that has been sent, with the id if that is known.
+    sent_parts: Vec<Option<MessageId>>,
+    /// Whether more of it may be in the channel than `sent_parts` shows.
+    is_in_doubt: bool,
+    failures: u32,
+    has_tried_unarchiving: bool,
+    /// Whether Discord rejected the real post, so that this is now a notice in its place.
+    is_a_notice: bool,
 }
 
-impl DelayCause {
-    pub fn advice(self, caller: &Caller) -> &'static str {
-        match self {
-            Self::Slowed => "Discord has asked me to slow down.",
-            Self::Unanswered => "Discord is not answering me.",
-            Self::Blocked(ARCHIVED | LOCKED) => {
-                "This thread is locked or archived, and needs reopening."
-            }
-            Self::Blocked(NO_ACCESS)
-                if caller.is_in_a_private_thread && caller.bot_lacks.is_empty() =>
-            {
-                "This is a private thread. To bring me in, mention me in a message here."
-            }
-            Self::Blocked(_) => {
-                "I need View Channel, Embed Links, and Send Messages (in a thread, Send Messages in Threads)."
-            }
-        }
-    }
-}
-
-impl Depot {
-    pub(super) async fn drive(self: Arc<Self>, channel: ChannelId) {
-        // After a crash, one page accounts for many posts.
-        let mut history = History::new();
-        while let Some(parcel) = self.next_parcel(channel) {
-            let (owing, message) = (parcel.owing.clone(), self.deliver(parcel, &mut history).await);
-            self.report(channel, None);
-            self.note_sent(&owing, message);
-        }
-    }
-
-    pub(super) fn note_sent(&self, owing: &Owing<Arc<Post>>, message: Option<MessageId>) {
-        let (channel, post, at) = (owing.channel, owing.number, self.tables.now().play);
-        lock(&self.sent)
-            .push((Delivery { channel, post, message, at }, owing.post.tone == Tone::Summary));
-        self.has_sent.notify_one();
-    }
-
-    fn next_parcel(&self, channel: ChannelId) -> Option<QueuedPost> {
-        let mut lanes = lock(&self.lanes);
-        let lane = lanes.get_mut(&channel)?;
-        let parcel = lane.queue.pop_front();
-        lane.since = parcel.as_ref().map(|parcel| parcel.since);
-        if parcel.is_none() {
-            lanes.remove(&channel);
-        }
-        parcel
-    }
-
-    async fn deliver(
+impl Courier {
+    /// Tries until the post is sent or never can be. Gives its first message's id, if that is known.
+    pub(super) async fn deliver(
         &self,
-        QueuedPost { mut owing, origin, .. }: QueuedPost,
+        owing: OutboxPost,
+        origin: PostOrigin,
         history: &mut History,
     ) -> Option<MessageId> {
-        let (mut sent, mut in_doubt) = match origin {
-            PostOrigin::Fresh => (Vec::new(), false),
-            PostOrigin::Backlog => (Vec::new(), true),
-            PostOrigin::Reply(call) => {
-                let (turn, arrived) = oneshot::channel();
-                let is_waiting = call.send(turn).is_ok();
-                match arrived.await {
-                    Ok(None) => (Vec::new(), false),
+        let mut post = PostInFlight::new(owing);
+        match origin {
+            PostOrigin::New => {}
+            PostOrigin::PerhapsSent => post.is_in_doubt = true,
+            PostOrigin::Reply(command) => {
+                let (clearance, receipt) = oneshot::channel();
+                let was_command_waiting = command.send(clearance).is_ok();
+                match receipt.await {
                     Ok(Some(Receipt { message, is_whole: true })) => return message,
-                    Ok(Some(Receipt { message, is_whole: false })) => (vec![message], false),
+                    Ok(Some(Receipt { message, is_whole: false })) => post.sent_parts.push(message),
+                    Ok(None) => {}
                     // A reply that failed may still have arrived, with only its answer lost.
-                    Err(_) => (Vec::new(), is_waiting),
+                    Err(_) => post.is_in_doubt = was_command_waiting,
                 }
             }
-        };
-        let (mut failures, mut replaced, mut unarchived) = (0_u32, false, false);
-        while let Err(failure) =
-            self.attempt(&owing, &mut sent, in_doubt.then_some(&mut *history)).await
-        {
-            let (channel, post) = (owing.channel.0, owing.number.0);
-            let backoff =
-                |first: Duration| first.saturating_mul(1 << failures.min(16)).min(LONGEST_WAIT);
-            match failure {
-                RestError::RateLimited(wait) => {
-                    // Discord bans an address that earns too many of these, so each waits longer.
-                    let wait = wait.max(backoff(FIRST_RETRY / 5).min(LONGEST_WAIT_WHEN_LIMITED));
-                    let is_long = wait > FIRST_RETRY_WHEN_BLOCKED;
-                    self.report(owing.channel, is_long.then_some(DelayCause::Slowed));
-                    tokio::time::sleep(wait).await;
-                }
-                RestError::Unsure(problem) => {
-                    tracing::warn!(channel, post, problem, "a post may not have arrived");
-                    in_doubt = true;
-                    self.report(owing.channel, (failures >= 3).then_some(DelayCause::Unanswered));
-                    self.pause(owing.channel, backoff(FIRST_RETRY)).await;
-                }
-                RestError::Blocked(ARCHIVED) if !unarchived => {
-                    unarchived = true;
-                    self.rest.unarchive(owing.channel).await.ok();
-                }
-                // It may be only files that are not allowed, and the words say where everyone is.
-                RestError::Blocked(NO_PERMISSION | NO_UPLOADS)
-                    if owing.post.map.is_some() || !owing.post.portraits().is_empty() =>
-                {
-                    Arc::make_mut(&mut owing.post).drop_files();
-                }
-                RestError::Blocked(code) => {
-                    tracing::warn!(
-                        channel,
-                        post,
-                        code,
-                        "not allowed to post, so the backlog waits"
-                    );
-                    self.report(owing.channel, Some(DelayCause::Blocked(code)));
-                    self.pause(owing.channel, backoff(FIRST_RETRY_WHEN_BLOCKED)).await;
-                }
-                RestError::Rejected(code) if !replaced => {
-                    tracing::error!(channel, post, code, "a post was rejected");
-                    owing.post = Arc::new(owing.post.in_place_of_rejected());
-                    (sent, replaced) = (Vec::new(), true);
-                    // Its own cause would repeat the nonce of a part that did arrive.
-                    owing.cause.0 += 1;
-                }
-                RestError::Rejected(code) | RestError::Gone(code) => {
-                    tracing::error!(channel, post, code, "a post can never be sent");
-                    self.note_if_deleted(owing.channel, code).await;
-                    return None;
-                }
-                RestError::TokenRejected => {
-                    self.token_rejected.cancel();
-                    self.pause(owing.channel, LONGEST_WAIT).await;
-                }
-            }
-            failures = failures.saturating_add(1);
         }
-        sent.into_iter().flatten().next()
+
+        while let Err(error) = self.send_remaining_parts(&mut post, history).await {
+            if self.recover(&mut post, error).await.is_break() {
+                return None;
+            }
+            post.failures = post.failures.saturating_add(1);
+        }
+        post.sent_parts.into_iter().flatten().next()
     }
 
-    /// `history` is given when the post may be there already.
-    async fn attempt(
+    async fn send_remaining_parts(
         &self,
-        owing: &Owing<Arc<Post>>,
-        sent: &mut Vec<Option<MessageId>>,
-        history: Option<&mut History>,
+        post: &mut PostInFlight,
+        history: &mut History,
     ) -> Result<(), RestError> {
-        let messages = render::post(&owing.post, Some(owing.number), &self.tables).await;
+        let channel = post.owing.channel;
+        let messages = render::post(&post.owing.post, Some(post.owing.number), &self.tables).await;
+
         let mut may_repeat = false;
-        if let Some((posted, last)) = history.zip(messages.last().and_then(|it| it.footer.as_ref()))
+        if post.is_in_doubt
+            && let Some(last_footer) = messages.last().and_then(|last| last.footer.as_deref())
         {
-            if posted.iter().all(|(footer, _)| footer != last) {
-                let read = self
-                    .rest
-                    .history(owing.channel, owing.cause.0, |footer| footer == last)
-                    .await?;
-                (may_repeat, *posted) = (read.is_none(), read.unwrap_or_default());
+            if history.with_footer(last_footer).is_none() {
+                let is_the_last = |footer: &str| footer == last_footer;
+                let read = self.rest.history(channel, post.owing.cause.0, is_the_last).await?;
+                may_repeat = read.is_none();
+                *history = read.unwrap_or_default();
             }
-            let id_of = |message: &Message| {
-                posted
-                    .iter()
-                    .find(|(footer, _)| Some(footer) == message.footer.as_ref())
-                    .map(|(_, id)| *id)
-            };
-            if let Some(last) = messages.iter().rposition(|message| id_of(message).is_some()) {
-                *sent = messages.iter().take(last + 1).map(id_of).collect();
-            }
+            post.note_parts_found(&messages, history);
         }
-        for message in messages.into_iter().skip(sent.len()) {
-            let message = if may_repeat { message.perhaps_repeated() } else { message };
-            sent.push(self.rest.post(owing.channel, message, &nonce(owing, sent.len())).await?);
+
+        for mut message in messages.into_iter().skip(post.sent_parts.len()) {
+            if may_repeat {
+                message.mark_as_a_possible_repeat();
+            }
+            let id = self.rest.post(channel, message, &post.next_nonce()).await?;
+            post.sent_parts.push(id);
         }
         Ok(())
     }
 
-    /// The gateway's word of a deletion is lost if it comes between sessions.
-    pub(super) async fn note_if_deleted(&self, channel: ChannelId, code: u32) {
-        if code == UNKNOWN_CHANNEL {
-            note("a deleted channel", self.tables.stop_waiting(channel).await);
+    /// Does what this module's table says of an error. `Break` means that there is no next try.
+    async fn recover(&self, post: &mut PostInFlight, error: RestError) -> ControlFlow<()> {
+        let channel = post.owing.channel;
+        match error {
+            RestError::RateLimited(wait) => self.wait_out_rate_limit(post, wait).await,
+            RestError::Unsure(problem) => self.wait_after_no_answer(post, &problem).await,
+            RestError::Blocked(code::THREAD_ARCHIVED) if !post.has_tried_unarchiving => {
+                post.has_tried_unarchiving = true;
+                self.rest.unarchive(channel).await.ok();
+            }
+            // It may be only files that are not allowed, and the words say where everyone is.
+            RestError::Blocked(code::NO_PERMISSION | code::NO_UPLOADS) if post.has_pictures() => {
+                Arc::make_mut(&mut post.owing.post).drop_files();
+            }
+            RestError::Blocked(code) => self.wait_while_blocked(post, code).await,
+            RestError::Rejected(code) if !post.is_a_notice => {
+                let number = post.owing.number;
+                tracing::error!(channel = channel.0, post = number.0, code, "a post was rejected");
+                post.replace_with_a_notice();
+            }
+            RestError::Rejected(code) | RestError::Gone(code) => {
+                let post = post.owing.number.0;
+                tracing::error!(channel = channel.0, post, code, "a post can never be sent");
+                self.note_if_channel_deleted(channel, code).await;
+                return ControlFlow::Break(());
+            }
+            RestError::TokenRejected => {
+                self.token_rejected.cancel();
+                self.pause(channel, LONGEST_WAIT).await;
+            }
         }
+        ControlFlow::Continue(())
     }
 
-    fn report(&self, channel: ChannelId, trouble: Option<DelayCause>) {
-        if let Some(lane) = lock(&self.lanes).get_mut(&channel) {
-            lane.trouble = trouble;
-        }
+    /// Discord bans an address that meets too many rate limits, so each one waits longer.
+    async fn wait_out_rate_limit(&self, post: &PostInFlight, asked_for: Duration) {
+        let backoff = post.backoff(FIRST_WAIT_WHEN_LIMITED).min(LONGEST_WAIT_WHEN_LIMITED);
+        let wait = asked_for.max(backoff);
+        let delay =
+            if wait > LONGEST_UNREPORTED_WAIT { Some(DelayCause::RateLimited) } else { None };
+        self.set_delay(post.owing.channel, delay);
+        tokio::time::sleep(wait).await;
     }
 
-    /// Waits out `time`, or until the channel's next command.
-    async fn pause(&self, channel: ChannelId, time: Duration) {
-        let earliest = tokio::time::Instant::now() + FIRST_RETRY;
-        let woken = lock(&self.lanes).get_mut(&channel).map(|lane| {
-            lane.busy = None;
-            Arc::clone(&lane.wake).notified_owned()
-        });
-        if let Some(woken) = woken {
-            tokio::time::timeout(time, woken).await.ok();
-            // However many commands come, a stuck channel is not tried in a tight loop.
-            tokio::time::sleep_until(earliest).await;
-        }
-        if let Some(lane) = lock(&self.lanes).get_mut(&channel) {
-            lane.busy.get_or_insert_with(|| self.work.token());
-        }
+    async fn wait_after_no_answer(&self, post: &mut PostInFlight, problem: &str) {
+        let OutboxPost { channel, number, .. } = post.owing;
+        tracing::warn!(
+            channel = channel.0,
+            post = number.0,
+            problem,
+            "a post may not have arrived"
+        );
+        post.is_in_doubt = true;
+        let delay =
+            if post.failures >= UNREPORTED_FAILURES { Some(DelayCause::NoAnswer) } else { None };
+        self.set_delay(channel, delay);
+        self.pause(channel, post.backoff(FIRST_WAIT_WHEN_UNSURE)).await;
+    }
+
+    async fn wait_while_blocked(&self, post: &PostInFlight, code: u32) {
+        let OutboxPost { channel, number, .. } = post.owing;
+        tracing::warn!(
+            channel = channel.0,
+            post = number.0,
+            code,
+            "not allowed to post, so the backlog waits"
+        );
+        self.set_delay(channel, Some(DelayCause::Blocked(code)));
+        self.pause(channel, post.backoff(FIRST_WAIT_WHEN_BLOCKED)).await;
     }
 }
 
-/// Nonces are shared by all of a bot's channels, and have at most 25 characters.
-fn nonce(owing: &Owing<Arc<Post>>, part: usize) -> String {
-    format!("{:016x}{:05x}{:04x}", owing.cause.0, owing.number.0 & 0xf_ffff, part & 0xffff)
+impl PostInFlight {
+    fn new(owing: OutboxPost) -> Self {
+        Self {
+            owing,
+            sent_parts: Vec::new(),
+            is_in_doubt: false,
+            failures: 0,
+            has_tried_unarchiving: false,
+            is_a_notice: false,
+        }
+    }
+
+    /// Counts as sent every message up to the last one that the history shows.
+    fn note_parts_found(&mut self, messages: &[OutgoingMessage], history: &History) {
+        let find = |message: &OutgoingMessage| history.with_footer(message.footer.as_deref()?);
+        let mut found: Vec<Option<MessageId>> = messages.iter().map(find).collect();
+        if let Some(last_found) = found.iter().rposition(Option::is_some) {
+            found.truncate(last_found + 1);
+            self.sent_parts = found;
+        }
+    }
+
+    /// Nonces are shared by all of a bot's channels, and have at most 25 characters.
+    fn next_nonce(&self) -> String {
+        let cause = self.owing.cause.0;
+        let number = self.owing.number.0 & 0xf_ffff;
+        let part = self.sent_parts.len() & 0xffff;
+        format!("{cause:016x}{number:05x}{part:04x}")
+    }
+
+    /// `first_wait`, doubled for each failure so far.
+    fn backoff(&self, first_wait: Duration) -> Duration {
+        first_wait.saturating_mul(1 << self.failures.min(16)).min(LONGEST_WAIT)
+    }
+
+    fn has_pictures(&self) -> bool {
+        self.owing.post.map.is_some() || !self.owing.post.portraits().is_empty()
+    }
+
+    fn replace_with_a_notice(&mut self) {
+        self.owing.post = Arc::new(self.owing.post.in_place_of_rejected());
+        self.sent_parts.clear();
+        self.is_a_notice = true;
+        // With the same cause, the notice would repeat the nonce of a part that did arrive.
+        self.owing.cause.0 += 1;
+    }
 }

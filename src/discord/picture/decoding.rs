@@ -9,7 +9,7 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 
 use crate::table::{Denial, Limit};
 
-/// In bytes: the file, the pixels, and what the decoder needs on the way.
+/// In bytes, for the file, the pixels, and what the decoder needs on the way.
 const MOST_MEMORY: u64 = 100_000_000;
 /// A decoder keeps a few whole rows.
 const LONGEST_SIDE: u32 = 30_000;
@@ -18,140 +18,201 @@ const MOST_IN_A_PNGS_CHUNKS: u64 = 4_000_000;
 
 pub struct Decoded {
     pub picture: DynamicImage,
-    /// What turns it upright.
+    /// What turns the picture upright.
     pub orientation: Orientation,
 }
 
 pub fn decode(file: &[u8]) -> Result<Decoded, Denial> {
-    let format = image::guess_format(file).map_err(refusal)?;
-    let mut limits = Limits::default();
-    limits.max_image_width = Some(LONGEST_SIDE);
-    limits.max_image_height = Some(LONGEST_SIDE);
-    limits.max_alloc = Some(match format {
-        ImageFormat::Png => MOST_IN_A_PNGS_CHUNKS,
-        // A GIF's frame may be larger than its screen.
-        _ => MOST_MEMORY / 4,
-    });
+    let format = image::guess_format(file).map_err(denial_for)?;
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
-    reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(refusal)?;
+    reader.limits(limits_for(format));
+    let mut decoder = reader.into_decoder().map_err(denial_for)?;
 
     let (width, height) = decoder.dimensions();
     let pixels = u64::from(width) * u64::from(height);
     if pixels == 0 {
         return Err(Denial::NoPicture);
     }
-    let buffers = match format {
-        ImageFormat::Jpeg => file.len() as u64 + jpeg_coefficients(file, pixels),
-        ImageFormat::WebP => webp_buffers(file, pixels),
-        ImageFormat::Gif => MOST_MEMORY / 2,
-        _ => 0,
-    };
-    if file.len() as u64 + decoder.total_bytes() + buffers > MOST_MEMORY {
+    let memory = file.len() as u64 + decoder.total_bytes() + buffer_bytes(file, format, pixels);
+    if memory > MOST_MEMORY {
         return Err(Limit::LargePortrait.into());
     }
-    let orientation = decoder.orientation().map_err(refusal)?;
-    Ok(Decoded { picture: DynamicImage::from_decoder(decoder).map_err(refusal)?, orientation })
+
+    let orientation = decoder.orientation().map_err(denial_for)?;
+    let picture = DynamicImage::from_decoder(decoder).map_err(denial_for)?;
+    Ok(Decoded { picture, orientation })
 }
 
-fn refusal(error: ImageError) -> Denial {
+fn limits_for(format: ImageFormat) -> Limits {
+    let mut limits = Limits::default();
+    limits.max_image_width = Some(LONGEST_SIDE);
+    limits.max_image_height = Some(LONGEST_SIDE);
+    limits.max_alloc = match format {
+        ImageFormat::Png => Some(MOST_IN_A_PNGS_CHUNKS),
+        // A GIF's frame may be larger than its screen.
+        _ => Some(MOST_MEMORY / 4),
+    };
+    limits
+}
+
+fn denial_for(error: ImageError) -> Denial {
     match error {
         ImageError::Limits(_) => Limit::LargePortrait.into(),
         _ => Denial::NoPicture,
     }
 }
 
-/// A camera's JPEG comes in one pass. One in several is held whole until the last, at two bytes a
-/// sample.
-fn jpeg_coefficients(file: &[u8], pixels: u64) -> u64 {
-    const MOST_COMPONENTS: u64 = 4;
-    match JpegLayout::of(file) {
-        Some(JpegLayout { is_one_pass: true, .. }) => 0,
-        Some(JpegLayout { samples, densest, .. }) => 2 * pixels * samples / densest.max(1),
-        None => 2 * pixels * MOST_COMPONENTS,
+/// The most memory that a decoder needs besides the pixels that it returns.
+fn buffer_bytes(file: &[u8], format: ImageFormat, pixels: u64) -> u64 {
+    match format {
+        ImageFormat::Jpeg => file.len() as u64 + jpeg_coefficient_bytes(file, pixels),
+        ImageFormat::WebP => webp_buffer_bytes(file, pixels),
+        ImageFormat::Gif => MOST_MEMORY / 2,
+        _ => 0,
     }
 }
 
+/// A camera's JPEG comes in one pass. One that comes in several is held whole until the last.
+fn jpeg_coefficient_bytes(file: &[u8], pixels: u64) -> u64 {
+    const BYTES_A_SAMPLE: u64 = 2;
+    const MOST_COMPONENTS: u64 = 4;
+    let Some(layout) = JpegLayout::read(file) else {
+        return BYTES_A_SAMPLE * pixels * MOST_COMPONENTS;
+    };
+    if layout.is_one_pass {
+        return 0;
+    }
+    BYTES_A_SAMPLE * pixels * layout.total_blocks / layout.densest_blocks.max(1)
+}
+
+/// How a JPEG's samples are arranged. Its components, such as brightness and colour, may cover the
+/// same area with different numbers of blocks. The densest has a sample for every pixel.
 struct JpegLayout {
     is_one_pass: bool,
-    /// The blocks of all its components that cover one area, and those of the densest alone.
-    samples: u64,
-    densest: u64,
+    total_blocks: u64,
+    densest_blocks: u64,
+}
+
+/// The header of a JPEG's frame.
+struct JpegFrame<'a> {
+    is_progressive: bool,
+    /// Three bytes each: an id, the sampling factors, and a table's number.
+    components: &'a [u8],
+}
+
+/// The bytes that say what each segment of a JPEG is.
+mod marker {
+    pub const BASELINE_FRAME: u8 = 0xc0;
+    pub const EXTENDED_FRAME: u8 = 0xc1;
+    pub const PROGRESSIVE_FRAME: u8 = 0xc2;
+    pub const HUFFMAN_TABLE: u8 = 0xc4;
+    pub const SCAN: u8 = 0xda;
+    pub const QUANTISATION_TABLE: u8 = 0xdb;
+    pub const RESTART_INTERVAL: u8 = 0xdd;
+    pub const FIRST_APPLICATION: u8 = 0xe0;
+    pub const LAST_APPLICATION: u8 = 0xef;
+    pub const COMMENT: u8 = 0xfe;
 }
 
 impl JpegLayout {
-    /// From the headers of its frame and its first scan.
-    fn of(file: &[u8]) -> Option<Self> {
-        const SEQUENTIAL: [u8; 2] = [0xc0, 0xc1];
-        const PROGRESSIVE: u8 = 0xc2;
-        const SCAN: u8 = 0xda;
+    /// Reads the segments as far as the first scan. `None` if anything about them is unusual.
+    fn read(file: &[u8]) -> Option<Self> {
+        // The first two bytes only mark the start.
         let mut rest = file.get(2..)?;
         let mut frame = None;
         loop {
-            let &[0xff, marker, high, low, ..] = rest else { return None };
-            let end = 2 + usize::from(u16::from_be_bytes([high, low]));
+            // A segment's length counts its own two bytes, but not the marker's two.
+            let &[0xff, kind, length_high, length_low, ..] = rest else { return None };
+            let end = 2 + usize::from(u16::from_be_bytes([length_high, length_low]));
             let body = rest.get(4..end)?;
             rest = rest.get(end..)?;
-            match marker {
-                _ if SEQUENTIAL.contains(&marker) || marker == PROGRESSIVE => {
-                    if frame.replace((marker, body.get(6..)?)).is_some() {
-                        return None;
-                    }
+
+            match kind {
+                marker::BASELINE_FRAME | marker::EXTENDED_FRAME | marker::PROGRESSIVE_FRAME
+                    if frame.is_none() =>
+                {
+                    let is_progressive = kind == marker::PROGRESSIVE_FRAME;
+                    frame = Some(JpegFrame { is_progressive, components: body.get(6..)? });
                 }
-                SCAN => {
-                    let (kind, components) = frame?;
-                    let blocks = |factors: u8| u64::from(factors >> 4) * u64::from(factors & 15);
-                    let each = Vec::from_iter(components.chunks_exact(3).map(|it| blocks(it[1])));
-                    return Some(Self {
-                        is_one_pass: kind != PROGRESSIVE
-                            && usize::from(*body.first()?) == each.len(),
-                        samples: each.iter().sum(),
-                        densest: *each.iter().max()?,
-                    });
-                }
-                // Tables, comments and what applications add.
-                0xc4 | 0xdb | 0xdd | 0xe0..=0xef | 0xfe => {}
+                marker::SCAN => return Self::of_frame(&frame?, body),
+                marker::HUFFMAN_TABLE
+                | marker::QUANTISATION_TABLE
+                | marker::RESTART_INTERVAL
+                | marker::FIRST_APPLICATION..=marker::LAST_APPLICATION
+                | marker::COMMENT => {}
                 _ => return None,
             }
         }
     }
+
+    fn of_frame(frame: &JpegFrame, first_scan: &[u8]) -> Option<Self> {
+        let (components, _) = frame.components.as_chunks();
+        let mut blocks = Vec::new();
+        for &[_id, factors, _table] in components {
+            let across = u64::from(factors >> 4);
+            let down = u64::from(factors & 0xf);
+            blocks.push(across * down);
+        }
+
+        // A scan begins with the number of components that it holds.
+        let is_one_pass =
+            !frame.is_progressive && usize::from(*first_scan.first()?) == blocks.len();
+        Some(Self {
+            is_one_pass,
+            total_blocks: blocks.iter().sum(),
+            densest_blocks: *blocks.iter().max()?,
+        })
+    }
 }
 
-fn webp_buffers(file: &[u8], pixels: u64) -> u64 {
-    let for_each_pixel = match file.get(12..16) {
+fn webp_buffer_bytes(file: &[u8], pixels: u64) -> u64 {
+    let first_chunk = file.get(12..16);
+    let bytes_a_pixel = match first_chunk {
+        // Lossy.
         Some(b"VP8 ") => 2,
+        // Lossless.
         Some(b"VP8L") => 5,
         // It may be animated, or have its transparency apart.
         _ => 14,
     };
     // A lossy frame is decoded at the size that it claims, before that is compared with the picture's.
-    let mut largest = pixels;
-    for header in file.windows(18) {
-        if let [b'V', b'P', b'8', b' ', .., a, b, c, d] = *header {
-            let side = |low, high| u64::from(u16::from_le_bytes([low, high]) & 0x3fff);
-            largest = largest.max(side(a, b) * side(c, d));
+    pixels.max(largest_lossy_webp_frame(file)) * bytes_a_pixel
+}
+
+/// The most pixels that anything in the file which looks like a lossy frame's header claims.
+fn largest_lossy_webp_frame(file: &[u8]) -> u64 {
+    const HEADER_BYTES: usize = 18;
+    let side = |low, high| u64::from(u16::from_le_bytes([low, high]) & 0x3fff);
+
+    let mut largest = 0;
+    for header in file.windows(HEADER_BYTES) {
+        if let [b'V', b'P', b'8', b' ', .., width_low, width_high, height_low, height_high] =
+            *header
+        {
+            largest = largest.max(side(width_low, width_high) * side(height_low, height_high));
         }
     }
-    largest * for_each_pixel
+    largest
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use image::{GrayImage, RgbImage};
 
     use super::*;
 
-    fn saved(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    pub fn saved(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
         let mut file = Cursor::new(Vec::new());
         picture.into().write_to(&mut file, format).unwrap();
         file.into_inner()
     }
 
     /// A small JPEG whose header claims another size and kind.
-    fn jpeg(width: u16, height: u16, marker: u8) -> Vec<u8> {
+    fn jpeg(width: u16, height: u16, frame_marker: u8) -> Vec<u8> {
         let mut file = saved(RgbImage::new(8, 8), ImageFormat::Jpeg);
-        let frame = file.windows(2).position(|it| it == [0xff, 0xc0]).unwrap();
-        file[frame + 1] = marker;
+        let frame =
+            file.windows(2).position(|pair| pair == [0xff, marker::BASELINE_FRAME]).unwrap();
+        file[frame + 1] = frame_marker;
         file[frame + 5..frame + 7].copy_from_slice(&height.to_be_bytes());
         file[frame + 7..frame + 9].copy_from_slice(&width.to_be_bytes());
         file
@@ -163,10 +224,10 @@ mod tests {
 
     #[test]
     fn a_phones_photograph_fits_unless_it_comes_in_several_passes() {
-        assert!(!is_too_large(&jpeg(6000, 4000, 0xc0)));
-        assert!(is_too_large(&jpeg(6000, 4000, 0xc2)));
-        assert!(!is_too_large(&jpeg(4000, 2500, 0xc2)));
-        assert!(is_too_large(&jpeg(7000, 5000, 0xc0)));
+        assert!(!is_too_large(&jpeg(6000, 4000, marker::BASELINE_FRAME)));
+        assert!(is_too_large(&jpeg(6000, 4000, marker::PROGRESSIVE_FRAME)));
+        assert!(!is_too_large(&jpeg(4000, 2500, marker::PROGRESSIVE_FRAME)));
+        assert!(is_too_large(&jpeg(7000, 5000, marker::BASELINE_FRAME)));
     }
 
     #[test]

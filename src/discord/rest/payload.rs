@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use serenity::all::CreateAttachment;
 
-/// The kind of first response that is a message.
-const REPLY: u8 = 4;
+/// The type of an interaction's first response that is a message.
+const MESSAGE_RESPONSE: u8 = 4;
 
 pub struct Payload {
     json: Value,
@@ -15,8 +15,8 @@ pub struct Payload {
 }
 
 impl Payload {
-    /// serenity numbers files only in the requests that it sends itself. The list goes even when
-    /// it is empty, since an edit without one leaves the old files on the message.
+    /// Lists the files in the message, which serenity does only in the requests that it sends
+    /// itself. Even an empty list is sent, since an edit without one leaves the old files there.
     pub fn new(message: impl Serialize, files: Vec<CreateAttachment>) -> Self {
         let mut attachments = Vec::new();
         for (number, file) in files.iter().enumerate() {
@@ -29,11 +29,12 @@ impl Payload {
         Self { json, files }
     }
 
-    /// As an interaction's first response.
+    /// Wraps the message as an interaction's first response.
     pub fn into_reply(self) -> Self {
-        Self { json: json!({ "type": REPLY, "data": self.json }), ..self }
+        Self { json: json!({ "type": MESSAGE_RESPONSE, "data": self.json }), ..self }
     }
 
+    /// Makes this the request's body: JSON, or a form if there are files.
     pub fn put_in(self, request: RequestBuilder) -> RequestBuilder {
         if self.files.is_empty() {
             return request.json(&self.json);

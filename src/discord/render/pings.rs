@@ -2,45 +2,48 @@
 
 use std::collections::BTreeSet;
 
+use crate::discord::wording;
 use crate::ids::UserId;
-use crate::table::{Alert, Post};
+use crate::table::Post;
 
 const MOST_CHARACTERS: usize = 1800;
-/// So many mentions fit in that, and are within the 100 that Discord will notify.
+/// So many mentions fit in [`MOST_CHARACTERS`], and are within the 100 that Discord will notify.
 const MOST_USERS: usize = 70;
-
-const NEWS: [(Alert, &str); 5] = [
-    (Alert::Fallen, "your character is Out of Action"),
-    (Alert::Dead, "your character is dead"),
-    (Alert::Over, "the conflict is over"),
-    (Alert::Asked, "this is for you"),
-    (Alert::Missed, "I will not wait for you again until you play, or say `/away back:True`"),
-];
 
 #[derive(Default)]
 pub struct Pings {
     /// A set, since Discord refuses a message that lists anyone twice.
     pub users: BTreeSet<UserId>,
+    /// A line for each piece of news, which mentions those whom it is for.
     pub lines: Vec<String>,
 }
 
 impl Pings {
     pub fn of(post: &Post) -> Self {
         let mut pings = Self::default();
-        for (wanted, news) in NEWS {
-            let alerted = post.alerts.iter().filter(|(alert, _)| *alert == wanted);
-            pings.tell(alerted.map(|(_, user)| *user), news);
+        for (kind, news) in wording::ALERTS {
+            let alerts = post.alerts.iter().filter(|(alert, _)| *alert == kind);
+            pings.add_line(alerts.map(|(_, user)| *user), news);
         }
-        pings.tell(post.pings.iter().copied(), "your turn");
+        pings.add_line(post.pings.iter().copied(), wording::YOUR_TURN);
 
-        let size: usize = pings.lines.iter().map(String::len).sum();
-        if size > MOST_CHARACTERS || pings.users.len() > MOST_USERS {
-            return pings.in_one_line();
+        let length: usize = pings.lines.iter().map(String::len).sum();
+        if length > MOST_CHARACTERS || pings.users.len() > MOST_USERS {
+            return Self::for_a_crowd(pings.users);
         }
         pings
     }
 
-    fn tell(&mut self, users: impl Iterator<Item = UserId>, news: &str) {
+    /// One line for everyone, for when their own lines would not fit.
+    fn for_a_crowd(users: BTreeSet<UserId>) -> Self {
+        let news = wording::news_for_a_crowd(users.len().saturating_sub(MOST_USERS));
+        let mut pings = Self::default();
+        pings.add_line(users.into_iter().take(MOST_USERS), &news);
+        pings
+    }
+
+    /// Adds nothing if there are no `users`.
+    fn add_line(&mut self, users: impl Iterator<Item = UserId>, news: &str) {
         let mut mentions = Vec::new();
         for user in users {
             self.users.insert(user);
@@ -53,22 +56,12 @@ impl Pings {
             self.lines.push(format!("{}, {news}.", mentions.join(" ")));
         }
     }
-
-    /// For a crowd, whose own lines would not fit.
-    fn in_one_line(self) -> Self {
-        let news = match self.users.len().saturating_sub(MOST_USERS) {
-            0 => "there is news for you".to_owned(),
-            others => format!("there is news for you and {others} more"),
-        };
-        let mut pings = Self::default();
-        pings.tell(self.users.into_iter().take(MOST_USERS), &news);
-        pings
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::table::Alert;
 
     #[test]
     fn a_user_is_named_once_for_each_piece_of_news() {
@@ -82,11 +75,12 @@ mod tests {
     #[test]
     fn a_crowd_fits_in_a_message() {
         for (count, ending) in [(60, "for you."), (120, "and 50 more.")] {
-            let users = Vec::from_iter((0..count).map(|number| UserId(u64::MAX - number)));
+            let users: Vec<_> = (0..count).map(|number| UserId(u64::MAX - number)).collect();
             let alerts = users.iter().map(|user| (Alert::Fallen, *user)).collect();
             let pings = Pings::of(&Post { pings: users, alerts, ..Post::default() });
             let content = pings.lines.join("\n");
-            assert!(content.len() <= MOST_CHARACTERS && content.ends_with(ending), "{content}");
+            assert!(content.len() <= MOST_CHARACTERS, "{content}");
+            assert!(content.ends_with(ending), "{content}");
             assert_eq!(pings.users.len(), content.matches("<@").count());
         }
     }
