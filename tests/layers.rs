@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 
 /// A folder imports only from itself and from the rows above it.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 12] = [
     &["ids", "sync"],
     &["text"],
     &["clock", "config", "dice"],
     &["rules/model"],
     &["rules/game"],
     &["rules/play", "rules/games/sf", "rules/games/lcon", "rules/games/yzyrra"],
-    &["rules/games", "report"],
-    &["files", "game_file", "store"],
+    &["rules/games"],
+    &["game_file"],
+    &["report"],
+    &["files", "store"],
     &["table"],
     &["discord"],
 ];

@@ -254,7 +254,7 @@ impl Book {
                 && !scope.holds(Some(test)).map_err(refuse)?
             {
                 let why = said(format!("it needs {}", Typed::from(&test.text)));
-                return Err(Refusal::Barred(now.name_of(id), verb, why));
+                return Err(Refusal::Barred { name: now.name_of(id), verb, why });
             }
             let settled = roll
                 .into_iter()

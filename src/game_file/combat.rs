@@ -331,17 +331,19 @@ impl Mode for FileGame {
                 self.book.consequences(now, &effect.each_turn, scope, [id, id], dice, most_dice)
             });
             let moves = impacts.iter().filter(|_| lines.is_empty()).filter_map(|it| match &it.1 {
-                Change::Move(track, by) => Some(Phrase::Pair(track.clone(), Value::signed(*by))),
+                Change::Move(track, by) => {
+                    Some(Phrase::Pair { name: track.clone(), value: Value::signed(*by) })
+                }
                 _ => None,
             });
             let moves = now.secret_of(id, Value::commas(moves));
             let dice = Phrase::Lines(Value::all(lines.into_iter().chain([moves])));
             cx.say_of(
                 &actor.sheet,
-                Fact::aside(Phrase::Labelled(
-                    said(format!("{} on **{}**", effect.name, actor.name())).into(),
-                    dice.into(),
-                )),
+                Fact::aside(Phrase::Labelled {
+                    name: said(format!("{} on **{}**", effect.name, actor.name())).into(),
+                    value: dice.into(),
+                }),
             );
             all.extend(impacts);
         }
@@ -355,11 +357,17 @@ impl Mode for FileGame {
                 *actor.condition.tracks.get(&it.name)?,
                 self.book.bounds(at, Body::of(actor)).ok()?,
             );
-            (least < most && (most, value) != (0, 0))
-                .then(|| Phrase::Gauge(it.name.clone(), value, narrow(most)))
+            (least < most && (most, value) != (0, 0)).then(|| Phrase::Gauge {
+                track: it.name.clone(),
+                value,
+                most: narrow(most),
+            })
         };
         let own = self.book.own_numbers(&actor.sheet.stats).filter_map(|(name, _)| {
-            Some(Phrase::Pair(name.clone(), (*actor.condition.tracks.get(name)?).into()))
+            Some(Phrase::Pair {
+                name: name.clone(),
+                value: (*actor.condition.tracks.get(name)?).into(),
+            })
         });
         Some(Value::commas(self.book.tracks.iter().enumerate().filter_map(gauge).chain(own)))
     }

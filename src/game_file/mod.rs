@@ -154,5 +154,5 @@ fn mode_of(book: &Book) -> ModeSpec {
 
 /// Markdown of our own, as the rules say things.
 fn said(markdown: impl std::fmt::Display) -> Remark {
-    Phrase::Joined(Value::Finished(markdown.to_string()), Value::default()).into()
+    Phrase::Joined { first: Value::Finished(markdown.to_string()), second: Value::default() }.into()
 }

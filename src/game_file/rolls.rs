@@ -257,11 +257,11 @@ impl<'a> Prepared<'a> {
             }
             let mut workings = workings.into_iter();
             return Ok(Throw {
-                working: Phrase::Sum(
-                    workings.next().into(),
-                    Value::all(workings),
-                    Value::default(),
-                )
+                working: Phrase::Sum {
+                    dice: workings.next().into(),
+                    statistics: Value::all(workings),
+                    flat: Value::default(),
+                }
                 .into(),
                 ..throw
             });

@@ -209,13 +209,18 @@ impl Game for FileGame {
                     .filter(|it| self.spec.stats.iter().all(|spec| spec.name != *it.0))
                     .map(|(name, it)| (name, i64::from(*it)));
                 Phrase::Dotted(Value::all(
-                    worked.chain(others).map(|(name, it)| Phrase::Pair(name.clone(), it.into())),
+                    worked
+                        .chain(others)
+                        .map(|(name, it)| Phrase::Pair { name: name.clone(), value: it.into() }),
                 ))
                 .into()
             }
-            SheetPart::Weapon(weapon) => Value::commas(self.book.fields.iter().map(|it| {
-                Phrase::Pair(it.0.clone(), Term::from(field_of(Some(weapon), it).raw()).into())
-            })),
+            SheetPart::Weapon(weapon) => {
+                Value::commas(self.book.fields.iter().map(|it| Phrase::Pair {
+                    name: it.0.clone(),
+                    value: Term::from(field_of(Some(weapon), it).raw()).into(),
+                }))
+            }
             SheetPart::Ability(it) => Typed::from(it.text.as_str()).into(),
         })
     }

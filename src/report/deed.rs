@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::story::mark;
 use super::value::{headline, led};
-use super::wording::Writer;
+use super::writer::Writer;
 use crate::ids::Ticket;
 use crate::rules::model::*;
 use crate::text::listed;

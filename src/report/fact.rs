@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::value::{headline, in_full, landings, led, opposed, quote, shown};
-use super::wording::Writer::Markdown;
-use super::wording::markdown;
+use super::writer::Writer::Markdown;
+use super::writer::markdown;
 use crate::rules::model::{
     Detail, Fact, Grade, Landing, Manner, Named, Notice, Performance, Phrase, Progress, Seen,
     SideRoll, Speech, Told, Value, Verb, Voice,
@@ -197,7 +197,7 @@ fn landed(lead: &str, all: &[Landing]) -> String {
 fn rolled(roll: &SideRoll, detail: Detail) -> String {
     let SideRoll { number, heading, throws, after, secret_of, .. } = roll;
     if let Some(user) = *secret_of {
-        return markdown(Notice::RollsInSecret(*number, user));
+        return markdown(Notice::RollsInSecret { roll: *number, user });
     }
     let veiled = |text: String| if roll.is_a_spoiler { behind_bars(&text) } else { text };
     let head = Markdown.remark(heading);

@@ -4,15 +4,18 @@
 mod deed;
 mod fact;
 pub mod html;
+pub mod messages;
 mod odds;
 mod orders;
 mod outcome;
 mod story;
 mod summary;
+mod template;
 #[cfg(test)]
 mod tests;
 mod value;
 mod wording;
+mod writer;
 
 pub use fact::fact;
 pub use odds::{Chart, charts};
@@ -20,4 +23,5 @@ pub use orders::orders;
 pub use story::{Medium, Passage, story, story_in};
 pub use summary::{Document, Panel, panel, picture, summary};
 pub use value::label;
-pub use wording::{about_setting, markdown, plain};
+pub use wording::about_setting;
+pub use writer::{markdown, plain};

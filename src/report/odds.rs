@@ -1,6 +1,6 @@
 //! Chances as bar charts.
 
-use super::wording::plain;
+use super::writer::plain;
 use crate::dice::Spread;
 use crate::rules::model::{Outcome, Tally};
 use crate::text::Minus;

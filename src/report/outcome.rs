@@ -2,7 +2,8 @@
 
 use super::story::mark;
 use super::value::changes;
-use super::wording::{WORDING, Writer};
+use super::wording::stopped_by;
+use super::writer::Writer;
 use crate::ids::{Identity, RollNumber};
 use crate::rules::model::*;
 use crate::text::Minus;
@@ -152,9 +153,7 @@ fn defence(performance: &Performance) -> String {
     }
     // Where there is only one way to answer, what it is rolled with says more.
     let name = match with {
-        Some(with) if !WORDING.contains_key(&format!("stopped.{}", verb.as_str())) => {
-            with.to_string()
-        }
+        Some(with) if stopped_by(verb.as_str()).is_none() => with.to_string(),
         _ => verb.to_string(),
     };
     format!("{name} {}", total(performance)).trim_end().to_owned()
@@ -170,11 +169,7 @@ fn add_remarks(how: &Value, parts: &mut Vec<String>) {
             return values.iter().for_each(|value| add_remarks(value, parts));
         }
         Value::List(values) => return values.iter().for_each(|value| add_remarks(value, parts)),
-        Value::Remark(Remark(key, values)) => {
-            let brief = format!("brief.{}", key.as_str());
-            let key = if WORDING.contains_key(&brief) { brief.into() } else { key.clone() };
-            Writer::Story.remark(&Remark(key, values.clone()))
-        }
+        Value::Remark(remark) => Writer::Story.brief_remark(remark),
         other => Writer::Story.value(other, ""),
     };
     if !words.is_empty() {

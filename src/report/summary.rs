@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fact::told;
 use super::value::landings;
-use super::wording::{Writer, markdown, plain};
+use super::writer::{Writer, markdown, plain};
 use crate::rules::model::{Detail, MapView, Picture, Remark, Section, Seen, Summary, Term, Value};
 use crate::text::excerpt;
 

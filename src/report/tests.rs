@@ -1,38 +1,34 @@
 use std::collections::BTreeSet;
 
-use super::wording::WORDING;
+use super::template::Template;
+use super::wording::{SIGNATURES, TEXTS, Wording};
 use super::*;
-use crate::rules::games::{lcon, sf, yzyrra};
-use crate::rules::model::{Audience, Detail, Fact, ModeId, Notice, Phrase, Refusal};
+use crate::rules::model::{Audience, Detail, Fact, ModeId};
 use crate::rules::tests::Play;
 
 #[test]
 fn all_that_can_be_said_has_words_for_each_of_its_values() {
-    let pages = [
-        Notice::FORMS,
-        Phrase::FORMS,
-        crate::rules::model::Gloss::FORMS,
-        Refusal::FORMS,
-        crate::table::News::FORMS,
-        sf::said::Said::FORMS,
-        lcon::said::Said::FORMS,
-        yzyrra::said::Said::FORMS,
-    ];
-    let mut spare = BTreeSet::from_iter(
-        WORDING
-            .keys()
-            .filter(|key| {
-                !["setting.", "stopped.", "brief."].iter().any(|page| key.starts_with(page))
-            })
-            .map(String::as_str),
-    );
-    for (key, values) in pages.concat() {
-        assert!(spare.remove(key), "{key} has no words");
-        let blanks = WORDING[key].split('{').skip(1).filter_map(|it| it.split([':', '}']).next());
-        let used = BTreeSet::from_iter(blanks.map(|it| it.parse::<usize>().unwrap()));
-        assert_eq!(used, (0..values.len()).collect(), "{key} has {values:?}");
+    for signature in SIGNATURES.iter().copied().flatten() {
+        let key = signature.key;
+        let wording = Wording::of(key).unwrap_or_else(|| panic!("{key} has no sound wording"));
+        let names = BTreeSet::from_iter(signature.value_names.iter().copied());
+        assert_eq!(BTreeSet::from_iter(wording.full.fields()), names, "{key}");
+        for field in wording.brief.iter().flat_map(Template::fields) {
+            assert!(names.contains(field), "the brief {key} asks for {field}");
+        }
     }
-    assert_eq!(spare, BTreeSet::new());
+}
+
+#[test]
+fn no_line_of_wording_is_left_over() {
+    for key in TEXTS.keys() {
+        let is_used = match key.split_once('.').unwrap() {
+            ("setting" | "stopped", _) => true,
+            ("brief", key) => Wording::of(key).is_some_and(|wording| wording.brief.is_some()),
+            _ => Wording::of(key).is_some(),
+        };
+        assert!(is_used, "{key}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The words for each kind of value: actions, dice, effects and changes.
 
-use super::wording::{WORDING, Writer, markdown};
+use super::wording::stopped_by;
+use super::writer::{Writer, markdown};
 use crate::dice::Mods;
 use crate::rules::model::{
     Change, Damage, Effect, Gloss, Grade, Landing, Nature, Phrase, Term, Throw, Told, Until, Value,
@@ -49,9 +50,7 @@ impl Writer {
             (_, "quote") => quoted(text),
             (_, "prose") => quoted(&with_results(text, &[])),
             (_, "opening") => Escaped(&opening(text, BRIEF)).to_string(),
-            (_, "stopped") => {
-                WORDING.get(&format!("stopped.{text}")).map_or("misses", String::as_str).to_owned()
-            }
+            (_, "stopped") => stopped_by(text).unwrap_or("misses").to_owned(),
             (_, "brief") => Escaped(&excerpt(text, BRIEF)).to_string(),
             _ => Escaped(text).to_string(),
         }
@@ -183,7 +182,7 @@ pub fn landings(all: &[Landing]) -> String {
     let each = all.iter().map(|landing @ Landing { on, is_out, .. }| {
         let mut changes = changes(landing, Writer::Markdown);
         if changes.is_empty() && *is_out {
-            changes.push(markdown(Phrase::InAction(false)));
+            changes.push(markdown(Phrase::InAction { is: false }));
         }
         format!("{}: {}", on.1, changes.join(", "))
     });

@@ -26,10 +26,6 @@ use crate::ids::{ChannelId, InteractionId, MessageId, PortraitId, PostNumber};
 use crate::rules::game::Games;
 use crate::store::{Delivery, Owing, Store, StoreError, Tx, Writer, in_a_thread};
 
-pub use self::output::denial::Denial;
-#[cfg(test)]
-pub use self::output::news::News;
-
 pub use self::commands::additions::Addition;
 pub use self::commands::book::BookRequest;
 pub use self::commands::campaigns::CampaignRequest;
@@ -53,6 +49,7 @@ pub use self::input::press::{Press, Span};
 pub use self::input::request::*;
 pub use self::open::undo::Undoing;
 pub use self::output::board::{BoardState, Refresh};
+pub use self::output::denial::Denial;
 pub use self::output::edition::Edition;
 pub use self::output::limit::Limit;
 pub use self::output::pages::{Embed, pages};

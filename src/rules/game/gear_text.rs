@@ -17,7 +17,7 @@ impl GearForm {
     pub fn read(&self, folded: &str) -> Result<Weapon> {
         let mut weapon = Weapon::default();
         for part in folded.split([',', ';']) {
-            let unreadable = || Refusal::Gear(part.into(), self.example);
+            let unreadable = || Refusal::Gear { typed: part.into(), example: self.example };
             let mut tokens = self.tokens(part).into_iter().peekable();
             while let Some(token) = tokens.next() {
                 let spelled = self

@@ -35,12 +35,12 @@ pub fn roll_initiative(
         stat.map(|it| now.rules.modifiers(sheet, &now.whole_condition(id), Aspect::Statistic(it)));
     let mut roll = now.throw(id, Purpose::Order, with.unwrap_or_default(), cx);
     roll.throw.is_hidden |= now.cast[id].unseen.is_some();
-    let told = Notice::RollsForOrder(
-        roll.number,
-        now.name_of(id),
-        Phrase::TurnOrder.into(),
-        roll.throw.clone().into(),
-    );
+    let told = Notice::RollsForOrder {
+        roll: roll.number,
+        name: now.name_of(id),
+        why: Phrase::TurnOrder.into(),
+        throw: roll.throw.clone().into(),
+    };
     cx.say_roll(sheet, Fact::aside(told), Some(&roll), None);
     roll.throw
 }

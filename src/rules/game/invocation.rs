@@ -59,7 +59,7 @@ impl<'a> Invocation<'a> {
         let unmet = self.unmet(target).into_iter().find(is_seen).map(|it| Gloss::Needs(it.told()));
         let unpaid = || {
             (!self.can_pay(spent))
-                .then(|| Gloss::CannotPay(self.price(), self.now.score(self.user)))
+                .then(|| Gloss::CannotPay { price: self.price(), score: self.now.score(self.user) })
         };
         unmet.or_else(unpaid).map(Remark::from)
     }
@@ -102,10 +102,10 @@ impl<'a> Invocation<'a> {
 
     pub fn price(self) -> Value {
         Value::all(
-            self.reading
-                .costs
-                .iter()
-                .map(|(by, track)| Gloss::Amount(by.at(self.x).into(), track.clone())),
+            self.reading.costs.iter().map(|(by, track)| Gloss::Amount {
+                amount: by.at(self.x).into(),
+                of: track.clone(),
+            }),
         )
     }
 
@@ -211,7 +211,11 @@ impl<'a> Invocation<'a> {
             targets.iter().copied().map(Some).chain(targets.is_empty().then_some(None)),
         );
         if let Some(why) = each.iter().find_map(|&target| self.bar(target, &plan.sure)) {
-            return Err(Refusal::Barred(now.name_of(user), Verb::Ability(self.name.clone()), why));
+            return Err(Refusal::Barred {
+                name: now.name_of(user),
+                verb: Verb::Ability(self.name.clone()),
+                why,
+            });
         }
         require_at_most(reading.targets.unwrap_or(MOST_ACTORS), verb, targets)?;
         for (&other, range) in
@@ -243,7 +247,11 @@ impl<'a> Invocation<'a> {
 }
 
 pub fn require_at_most(most: usize, verb: &Verb, targets: &[ActorId]) -> Result {
-    if targets.len() > most { Err(Refusal::TooManyTargets(verb.clone(), most)) } else { Ok(()) }
+    if targets.len() > most {
+        Err(Refusal::TooManyTargets { verb: verb.clone(), most })
+    } else {
+        Ok(())
+    }
 }
 
 /// What uses up the extra damage that waits for a character's next attack.
@@ -271,11 +279,11 @@ impl Situation<'_> {
     pub fn deliver(&self, on: ActorId, changes: impl IntoIterator<Item = Change>) -> Vec<Impact> {
         let Actor { condition, .. } = &self.cast[on];
         let playable = changes.into_iter().map(|change| match change {
-            Change::Heal(track, by) if !condition.tracks.contains_key(&track) => {
-                Change::Unread(Gloss::Heals(by.abs().into(), track, by < 0).into())
-            }
+            Change::Heal(track, by) if !condition.tracks.contains_key(&track) => Change::Unread(
+                Gloss::Heals { amount: by.abs().into(), track, is_lost: by < 0 }.into(),
+            ),
             Change::Damage(it) if self.mode.harm(&self.cast[on]).is_none() => {
-                Change::Unread(Gloss::Deals(it.amount.into(), it.kind).into())
+                Change::Unread(Gloss::Deals { amount: it.amount.into(), kind: it.kind }.into())
             }
             other => other,
         });

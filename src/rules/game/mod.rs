@@ -78,7 +78,7 @@ pub trait Game: Send + Sync {
     fn group(&self, outcomes: &[&Term]) -> (Term, Remark) {
         let passed = outcomes.iter().filter(|it| !self.spec().is_failure(it)).count();
         let outcome = &self.spec().words.verdicts[usize::from(2 * passed < outcomes.len())];
-        (outcome.clone(), Phrase::Passing(passed, outcomes.len()).into())
+        (outcome.clone(), Phrase::Passing { passed, all: outcomes.len() }.into())
     }
 }
 
@@ -156,7 +156,8 @@ pub trait Mode: Send + Sync {
     }
     /// How to win.
     fn stakes(&self, now: &Situation) -> Value {
-        Phrase::LastSideWins(now.goal.rounds_to_lead(), elimination_stakes(now)).into()
+        Phrase::LastSideWins { rounds: now.goal.rounds_to_lead(), others: elimination_stakes(now) }
+            .into()
     }
 }
 

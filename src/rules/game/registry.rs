@@ -127,7 +127,7 @@ impl<'a> Rules<'a> {
     pub fn mode(self, id: Option<ModeId>) -> Result<&'a dyn Mode> {
         let mode =
             self.game.modes().into_iter().find(|mode| id.is_none_or(|id| mode.spec().id == id));
-        mode.ok_or_else(|| Refusal::Unsupported(self.spec.id.clone(), false))
+        mode.ok_or_else(|| Refusal::Unsupported { game: self.spec.id.clone(), is_assisting: false })
     }
 
     pub fn hides_gm_rolls(self) -> bool {
@@ -135,8 +135,11 @@ impl<'a> Rules<'a> {
     }
 
     pub fn require(self, sheet: &Sheet) -> Result {
-        let other =
-            || Refusal::OtherGame(sheet.name.clone(), sheet.system.clone(), self.spec.id.clone());
+        let other = || Refusal::OtherGame {
+            name: sheet.name.clone(),
+            theirs: sheet.system.clone(),
+            ours: self.spec.id.clone(),
+        };
         if sheet.system == self.spec.id { Ok(()) } else { Err(other()) }
     }
 
@@ -238,12 +241,12 @@ impl<'a> Rules<'a> {
         };
         match number {
             Some(number) if sheets.is_empty() || sheets.iter().any(|it| rank(it) != number) => {
-                Err(Refusal::RankOrMods(
+                Err(Refusal::RankOrMods {
                     name,
-                    Value::Finished(
+                    mods: Value::Finished(
                         [if number < 0 { "" } else { "+" }, &number.to_string()].concat(),
                     ),
-                ))
+                })
             }
             _ if mark.map_or(number.is_some(), is_a_mark) => Ok(name),
             _ => find(typed),

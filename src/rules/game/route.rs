@@ -58,10 +58,13 @@ pub fn plain_move(
     let (stops, end) = stops_on_the_way(now, &ground, heading, allowance)?;
     match price(&ground, &stops)? {
         0 => Err(Refusal::NoProgress(start)),
-        cost if cost > allowance => Err(Refusal::TooFar(end, cost, allowance)),
+        cost if cost > allowance => Err(Refusal::TooFar { end, cost, allowance }),
         _ => {
             require_free(&ground, end)?;
-            Ok((vec![Change::Place(Some(ground.start.at(end)))], Phrase::FromTo(start, end).into()))
+            Ok((
+                vec![Change::Place(Some(ground.start.at(end)))],
+                Phrase::FromTo { from: start, to: end }.into(),
+            ))
         }
     }
 }

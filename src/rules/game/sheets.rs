@@ -52,7 +52,10 @@ fn items<'a>(game: &dyn Game, sheet: &'a Sheet) -> BTreeMap<&'a Term, Value> {
 pub fn sheet_changes(game: &dyn Game, sheet: &Sheet, new: &Sheet) -> Value {
     let (had, has, mut changes) = (items(game, sheet), items(game, new), Vec::new());
     changes.extend((sheet.name != new.name).then(|| Phrase::NowCalled(new.name.clone())));
-    changes.extend((sheet.avatar != new.avatar).then(|| Phrase::NewAvatar(sheet.avatar.is_some())));
+    changes.extend(
+        (sheet.avatar != new.avatar)
+            .then(|| Phrase::NewAvatar { replaces: sheet.avatar.is_some() }),
+    );
     changes.extend((sheet.rolls != new.rolls).then_some(Phrase::OtherRolls));
     if !Audience::Table.sees(sheet) {
         changes.extend((sheet.stats != new.stats || had != has).then_some(Phrase::OtherGear));
@@ -62,12 +65,16 @@ pub fn sheet_changes(game: &dyn Game, sheet: &Sheet, new: &Sheet) -> Value {
     let lost = lost.chain(sheet.stats.0.keys().filter(|name| new.stats.get(name).is_none()));
     changes.extend(lost.cloned().map(Phrase::Without));
     let gained = has.iter().filter(|(name, told)| had.get(*name) != Some(told));
-    changes.extend(gained.map(|(&name, told)| Phrase::Item(name.clone(), told.clone())));
+    changes.extend(
+        gained.map(|(&name, told)| Phrase::Item { name: name.clone(), description: told.clone() }),
+    );
     let moved =
         new.stats.0.iter().filter(|(name, now)| game.spec().stated(sheet, name) != Some(**now));
-    changes.extend(
-        moved.map(|(name, now)| Phrase::Shift(name.clone(), game.spec().stated(sheet, name), *now)),
-    );
+    changes.extend(moved.map(|(name, now)| Phrase::Shift {
+        name: name.clone(),
+        from: game.spec().stated(sheet, name),
+        to: *now,
+    }));
     changes.into()
 }
 
@@ -80,23 +87,25 @@ pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Sec
         let shown = specs.filter_map(|spec| {
             let value = sheet.stats.get(&spec.name).or(spec.default)?;
             let value = if rolled { Value::signed(value) } else { value.into() };
-            Some(Phrase::Pair(spec.name.clone(), value))
+            Some(Phrase::Pair { name: spec.name.clone(), value })
         });
         Phrase::Dotted(Value::all(shown)).into()
     };
     let lines = [group(true), group(false)]
         .into_iter()
         .chain(game.describe(SheetPart::Stats(&sheet.stats)).ok());
-    let items = items(game, sheet)
-        .into_iter()
-        .map(|(name, told)| Phrase::Labelled(Phrase::Bold(name.into()).into(), told));
+    let items = items(game, sheet).into_iter().map(|(name, told)| Phrase::Labelled {
+        name: Phrase::Bold(name.into()).into(),
+        value: told,
+    });
     vec![
         Section::wide(Phrase::Statistics, lines),
         Section::wide(Phrase::Items, items),
         Section::wide(
             Phrase::SavedRolls,
-            sheet.rolls.0.iter().map(|(name, dice)| {
-                Phrase::Labelled(Phrase::Bold(name.into()).into(), dice.into())
+            sheet.rolls.0.iter().map(|(name, dice)| Phrase::Labelled {
+                name: Phrase::Bold(name.into()).into(),
+                value: dice.into(),
             }),
         ),
         Section::wide(Phrase::Unhealed, sheet.unhealed()),

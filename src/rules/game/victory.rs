@@ -58,7 +58,7 @@ pub fn verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
     match is_out_of_rounds(now, round_is_over) && ward.present {
         true => Some(Verdict {
             result: Ending::Won(ward.team),
-            reason: Phrase::WasKeptSafe(ward.name().clone(), now.round()).into(),
+            reason: Phrase::WasKeptSafe { name: ward.name().clone(), rounds: now.round() }.into(),
         }),
         false => now.mode.verdict(now, round_is_over),
     }
@@ -122,7 +122,9 @@ pub fn elimination_stakes(now: &Situation) -> Value {
         .goal
         .eliminations
         .map(|needed| Phrase::PuttingOutWins(Phrase::Opponents(needed).into()).into());
-    let ward =
-        now.goal.protect.map(|id| about(id, Phrase::Protect(now.name_of(id), now.goal.rounds)));
+    let ward = now
+        .goal
+        .protect
+        .map(|id| about(id, Phrase::Protect { name: now.name_of(id), rounds: now.goal.rounds }));
     Value::all(named.into_iter().chain(counted).chain(ward))
 }

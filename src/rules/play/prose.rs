@@ -108,7 +108,7 @@ fn dice_in(text: &str, by: &Thrower, house: House) -> Result<usize> {
 }
 
 fn in_brackets(text: &str, why: Refusal) -> Refusal {
-    Refusal::Inline(crate::text::excerpt(text, 80).into(), why.into())
+    Refusal::Inline { typed: crate::text::excerpt(text, 80).into(), why: why.into() }
 }
 
 fn thrower(words: &Authored, sheet: &Sheet) -> Thrower {

@@ -36,7 +36,7 @@ pub fn direct(state: &mut State, direction: Direction, cx: &mut Context) -> Resu
             if cast.len() > MOST_ACTORS {
                 return Err(Refusal::TooManyActors(MOST_ACTORS));
             }
-            cx.say(Notice::SceneOpens(name.clone(), names(&cast)));
+            cx.say(Notice::SceneOpens { name: name.clone(), cast: names(&cast) });
             words.map_or(Ok(()), |it| speak(state, it, cx))?;
             let scene = state.scene.insert(Scene {
                 ticket: cx.ticket(),
@@ -57,7 +57,7 @@ pub fn direct(state: &mut State, direction: Direction, cx: &mut Context) -> Resu
                     Refusal::TooManyActors(MOST_ACTORS)
                 });
             }
-            cx.say(Notice::EntersTheScene(names(&new), true));
+            cx.say(Notice::EntersTheScene { names: names(&new), enters: true });
             let is_their_beat = !scene.waits_for_the_gm();
             scene.cast.extend(
                 new.into_iter().map(|it| Player { owes: is_their_beat.then(|| cx.ticket()), ..it }),
@@ -69,7 +69,7 @@ pub fn direct(state: &mut State, direction: Direction, cx: &mut Context) -> Resu
             if gone.is_empty() {
                 return Err(Refusal::CastUnchanged);
             }
-            cx.say(Notice::EntersTheScene(names(&gone), false));
+            cx.say(Notice::EntersTheScene { names: names(&gone), enters: false });
         }
         Direction::End(words) => {
             let name = state.scene()?.name.clone();
@@ -123,7 +123,8 @@ pub(super) fn go_on_without(state: &mut State, overdue: &[Ticket], cx: &mut Cont
             .take_if(|_| is_late || cx.absent.contains(&Seat::Player(player.user)))
             .is_some()
         {
-            let notice = Notice::GoesOnWithout(player.user, is_late, player.name.clone());
+            let notice =
+                Notice::GoesOnWithout { player: player.user, is_late, name: player.name.clone() };
             // An absence would otherwise be told again in every beat.
             cx.say(if is_late { notice.into() } else { Fact::aside(notice) });
         }
@@ -133,7 +134,7 @@ pub(super) fn go_on_without(state: &mut State, overdue: &[Ticket], cx: &mut Cont
 /// `/gm next`
 pub(super) fn call_the_beat(state: &mut State, cx: &mut Context) -> Result {
     let scene = running(state)?;
-    cx.say(Notice::BeatCalled(scene.waits_for_the_gm()));
+    cx.say(Notice::BeatCalled { begins: scene.waits_for_the_gm() });
     match scene.waits_for_the_gm() {
         true => next_beat(scene, cx),
         false => scene.cast.iter_mut().for_each(|it| it.owes = None),

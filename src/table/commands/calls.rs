@@ -129,7 +129,7 @@ pub fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         let attempt = Attempt { by, other, input: form.input.clone() };
         let reply = table.play(Command::Oppose(Box::new(attempt)))?;
         if is_blank {
-            table.say(News::BlankSheet(name, owner));
+            table.say(News::BlankSheet { name, owner });
         }
         return Ok(reply);
     }

@@ -43,12 +43,12 @@ pub fn campaign_command(table: &mut OpenTable<'_>, request: CampaignRequest) -> 
             if let Some(campaign) = table.campaign.take() {
                 table.tx.save_campaign(&campaign)?;
             }
-            Ok(table.say(News::Linked(name, false)))
+            Ok(table.say(News::Linked { name, is: false }))
         }
         CampaignRequest::End => {
             let Campaign { id, name, open, .. } = run_here(table)?;
             table.tx.close_campaign(id, true)?;
-            Ok(table.say(News::CampaignEnds(name, !open.is_empty())))
+            Ok(table.say(News::CampaignEnds { name, has_open: !open.is_empty() }))
         }
     }
 }
@@ -138,7 +138,7 @@ fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Resul
     store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned()))?;
     take_part(table, campaign)?;
     table.asks = Some((vec![super::party::join_button()], Vec::new()));
-    Ok(table.say(News::CampaignOpens(name, game, gm_line(table).into(), is_again)))
+    Ok(table.say(News::CampaignOpens { name, game, gms: gm_line(table).into(), again: is_again }))
 }
 
 /// A thread's GM agrees to its being part of the campaign around it.
@@ -151,7 +151,7 @@ fn link_the_thread(table: &mut OpenTable<'_>, campaign: Campaign) -> Result<Repl
     }
     let name = campaign.name.clone();
     take_part(table, campaign)?;
-    Ok(table.say(News::ThreadLinked(name, gm_line(table).into())))
+    Ok(table.say(News::ThreadLinked { name, gms: gm_line(table).into() }))
 }
 
 fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
@@ -166,16 +166,15 @@ fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
     }
     let name = campaign.name.clone();
     take_part(table, campaign)?;
-    Ok(table.say(News::Linked(name, true)))
+    Ok(table.say(News::Linked { name, is: true }))
 }
 
 fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
     let (campaign, sheets) = (campaign_here(table)?.clone(), party_sheets(table)?);
     let member = |it: &Sheet| {
-        let harm = it
-            .harm
-            .iter()
-            .map(|(track, amount)| News::Unhealed(track.clone(), (*amount).into()).into());
+        let harm = it.harm.iter().map(|(track, amount)| {
+            News::Unhealed { track: track.clone(), amount: (*amount).into() }.into()
+        });
         let state = Value::all(harm.chain(it.effects.iter().cloned().map(Value::from)));
         markdown(Phrase::Dotted(Value::all([
             Phrase::Bold((&it.name).into()).into(),

@@ -104,7 +104,7 @@ pub fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<Reply> 
         .layers
         .left_by_others(&table.record.gms, settings::all(&table.games, Some(table.rules()?.spec)));
     if table.campaign.is_none() {
-        table.say(News::Gms(table.record.gms.clone(), left_by_others));
+        table.say(News::Gms { gms: table.record.gms.clone(), left_by_others });
     }
     bring_the_scenes_cast(table).map(|()| PUBLIC)
 }

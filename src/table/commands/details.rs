@@ -28,7 +28,7 @@ pub fn show_details(
         let line = match logged.entry.speech() {
             // The words are in the post. A moderator needs to know whose they are.
             Some(speech) if speech.first_words.is_none() => {
-                markdown(News::WrittenBy(speech.who.1.clone(), speech.words.by))
+                markdown(News::WrittenBy { name: speech.who.1.clone(), author: speech.words.by })
             }
             _ => {
                 let marks = String::from_iter(marks(logged, audience).map(|it| format!("({it}) ")));

@@ -117,7 +117,7 @@ fn check_gm_role(table: &OpenTable, roles: &[RoleId]) -> Result {
 }
 
 pub fn gm_line(table: &OpenTable) -> News {
-    News::Gms(table.record.gms.clone(), Value::default())
+    News::Gms { gms: table.record.gms.clone(), left_by_others: Value::default() }
 }
 
 fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
@@ -135,7 +135,7 @@ fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     if !had_none && !table.caller.manages_server {
         return Err(Denial::Takeover);
     }
-    let notice = News::TakesOver(user, name, before, had_none);
+    let notice = News::TakesOver { user, conflict: name, from: before, had_none };
     table.known_debts = Some(table.debts());
     Ok(table.say(notice))
 }
@@ -149,7 +149,7 @@ fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Result<R
         (true, false) => return Err(Denial::NotBarred(user)),
         (true, true) => {
             barred.retain(|it| *it != mark);
-            return Ok(table.say(News::Barred(user, false)));
+            return Ok(table.say(News::Barred { user, is: false }));
         }
         (false, true) => return Err(Denial::AlreadyBarred(user)),
         (false, false) if table.record.gms.contains(&user) => return Err(Denial::BarsAGm(user)),
@@ -158,7 +158,7 @@ fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Result<R
         }
         (false, false) => barred.push(mark),
     }
-    table.say(News::Barred(user, true));
+    table.say(News::Barred { user, is: true });
     table.record.state.drop_requests_of(user);
     table.campaign.iter_mut().for_each(|it| it.part_with(|it| it.player == user));
     table.record.state.scene.iter_mut().for_each(|it| it.cast.retain(|it| it.user != user));

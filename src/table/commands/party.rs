@@ -98,7 +98,7 @@ pub fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Repl
         it.asking.drain(..it.asking.len().saturating_sub(Campaign::MOST_MEMBERS));
     });
     table.asks = Some((buttons_for(&sheet), table.record.gms.clone()));
-    Ok(table.say(News::AsksForTheParty(sheet.name, player)))
+    Ok(table.say(News::AsksForTheParty { name: sheet.name, player }))
 }
 
 fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Reply> {
@@ -110,7 +110,11 @@ fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Repl
         return Err(Denial::SpeaksAsAnother(sheet.name));
     }
     change(table, |it| it.admit(member));
-    Ok(say_of(table, &sheet, News::JoinsTheParty(sheet.name.clone(), member.player)))
+    Ok(say_of(
+        table,
+        &sheet,
+        News::JoinsTheParty { name: sheet.name.clone(), player: member.player },
+    ))
 }
 
 fn say_of(table: &mut OpenTable, sheet: &Sheet, news: News) -> Reply {
@@ -184,7 +188,7 @@ pub fn offer_character(
         it.offered.push(Member { who, player: to });
     });
     table.asks = Some((vec![Button::main("Accept", Press::Accept(who))], vec![to]));
-    Ok(table.say(News::Offers(sheet.name, to)))
+    Ok(table.say(News::Offers { name: sheet.name, to }))
 }
 
 pub fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
@@ -218,7 +222,7 @@ pub fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
         it.party.iter_mut().filter(|it| it.who == who).for_each(|it| it.player = user);
     });
     table.known_debts = Some(table.debts());
-    Ok(say_of(table, &new, News::TakesUp(new.name.clone(), user, old.owner)))
+    Ok(say_of(table, &new, News::TakesUp { name: new.name.clone(), to: user, from: old.owner }))
 }
 
 fn leave_the_copy_in_other_campaigns(table: &mut OpenTable<'_>, gift: Gift) -> Result {

@@ -118,7 +118,7 @@ impl Layers {
     /// `**off**, set for this server`
     fn describe(&self, setting: &dyn AnySetting) -> Remark {
         let scope = self.nearest(setting).map(|(scope, _)| scope.to_string());
-        News::InForce(Value::Finished(setting.value(&self.in_force())), scope).into()
+        News::InForce { value: Value::Finished(setting.value(&self.in_force())), scope }.into()
     }
 
     /// A line about the house rules that some other GM has left here, if there are any.
@@ -131,10 +131,10 @@ impl Layers {
             it.name() != Games::SETTING
                 && self.nearest(*it).is_some_and(|(_, set)| !answers_to(gms, set))
         });
-        Value::all(
-            theirs
-                .map(|it| News::HouseRule(it.name(), Value::Finished(it.value(&self.in_force())))),
-        )
+        Value::all(theirs.map(|it| News::HouseRule {
+            name: it.name(),
+            value: Value::Finished(it.value(&self.in_force())),
+        }))
     }
 }
 
@@ -201,10 +201,14 @@ fn set_setting(
     let is_idle =
         all(&table.games, Some(spec)).all(|it| it.name() != name).then(|| spec.id.clone());
     Ok(table.say(match value {
-        Some(it) => {
-            News::Set(name, Value::Finished(it), scope, is_shadowed.then_some(now), is_idle)
-        }
-        None => News::Unset(name, scope, now),
+        Some(it) => News::Set {
+            name,
+            value: Value::Finished(it),
+            scope,
+            here: is_shadowed.then_some(now),
+            idle_in: is_idle,
+        },
+        None => News::Unset { name, scope, here: now },
     }))
 }
 

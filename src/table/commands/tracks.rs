@@ -282,7 +282,11 @@ pub fn track_in_the_way(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Resu
         return Ok(Some(News::ATrackHasChanged));
     };
     let now = tally.visible.iter().find(|now| now.is(was)).map(Counter::shown);
-    Ok(Some(News::TrackHasChanged(tally.name_of(was.holder), was.name.clone(), now.into())))
+    Ok(Some(News::TrackHasChanged {
+        holder: tally.name_of(was.holder),
+        name: was.name.clone(),
+        now: now.into(),
+    }))
 }
 
 /// Returns a line for each public track that other threads have moved meanwhile.
@@ -297,8 +301,11 @@ pub fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Va
         !now.is_secret
             && recounts.iter().flat_map(|it| &it.to).any(|it| it.is(now) && it.value != now.value)
     };
-    let line = |it: &Counter| {
-        News::Recounted(tally.name_of(it.holder), it.name.clone(), None, it.shown().into())
+    let line = |it: &Counter| News::Recounted {
+        holder: tally.name_of(it.holder),
+        name: it.name.clone(),
+        from: None,
+        to: it.shown().into(),
     };
     Ok(Value::all(tally.visible.iter().filter(is_a_surprise).map(line)))
 }
@@ -329,16 +336,16 @@ fn tell(
             let was = from.as_ref().filter(|it| {
                 it.is_secret == is_secret && to.as_ref().is_some_and(|to| to.value != it.value)
             });
-            Some(News::Recounted(
-                holder.clone().map(|it| it.1),
-                counter.name.clone(),
-                was.map(|it| it.value),
-                to.as_ref().map(Counter::shown).into(),
-            ))
+            Some(News::Recounted {
+                holder: holder.clone().map(|it| it.1),
+                name: counter.name.clone(),
+                from: was.map(|it| it.value),
+                to: to.as_ref().map(Counter::shown).into(),
+            })
         };
         let lines = Value::all(changed.iter().filter_map(line));
         if !lines.is_nothing() {
-            let news = Remark::from(News::Recounts(lines, reason.clone()));
+            let news = Remark::from(News::Recounts { lines, reason: reason.clone() });
             table.say(if is_secret { Fact::Private(news) } else { Fact::Notice(news) });
         }
     }

@@ -19,7 +19,8 @@ pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
         |Logged { entry, stamp, .. }| {
             let roll = table.audience_during(stamp).roll_of(entry);
             let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
-            let note = Phrase::Total(whose, roll.and_then(|it| it.totals.first().copied()));
+            let note =
+                Phrase::Total { whose, total: roll.and_then(|it| it.totals.first().copied()) };
             Some(Choice::noted(entry.number()?.to_string(), note))
         },
     );

@@ -45,8 +45,11 @@ pub fn pass_on(
         }
         let request = request(all_of(&fighters));
         table.errands.push(Errand { channel, parent: record.parent, request });
-        let passed_on =
-            News::PassedOn(fighters, Value::Finished(channel.to_string()), reason.cloned());
+        let passed_on = News::PassedOn {
+            fighters,
+            table: Value::Finished(channel.to_string()),
+            reason: reason.cloned(),
+        };
         table.say(Fact::Private(passed_on.into()));
     }
     Ok(sheets)

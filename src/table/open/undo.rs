@@ -68,9 +68,12 @@ pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
         Some(entry) => Audience::Table.entry(entry).into_inner().into_owned(),
         None => Phrase::Lines(Value::default()).into(),
     };
-    table.say(Fact::Undone(Box::new(first), News::Undone(rolls, waits).into()));
+    table.say(Fact::Undone(Box::new(first), News::Undone { rolls, waits }.into()));
     if obstacles.leave_something() {
-        table.say(News::LeftAsItIs(!obstacles.sheets.is_empty(), obstacles.track.is_some()));
+        table.say(News::LeftAsItIs {
+            sheets: !obstacles.sheets.is_empty(),
+            tracks: obstacles.track.is_some(),
+        });
     }
     if !surprises.is_nothing() {
         table.say(News::NowStands(surprises));
@@ -108,11 +111,11 @@ fn in_the_way(obstacles: Obstacles, first: Option<&Entry>, step: LogNumber) -> D
     let told = first.map(|entry| report::fact(Audience::Table.entry(entry), Detail::Brief));
     let first_line = told.and_then(|told| told.lines().next().map(str::to_owned));
     let leaves_something = obstacles.leave_something();
-    let why = News::InTheWay(
-        obstacles.lines().into(),
-        first_line.map(Value::Finished).into(),
+    let why = News::InTheWay {
+        obstacles: obstacles.lines().into(),
+        step: first_line.map(Value::Finished).into(),
         leaves_something,
-    );
+    };
     Denial::InTheWay { why: why.into(), step }
 }
 

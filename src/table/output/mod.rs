@@ -6,7 +6,6 @@ pub mod denial;
 pub mod edition;
 pub mod game_denial;
 pub mod limit;
-pub mod news;
 pub mod pages;
 pub mod post;
 pub mod prompt;

@@ -105,7 +105,7 @@ impl Mode for Fight {
 
     fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
         let left = now.cast[of.actor()?].condition.track(Word::Warmth);
-        Some(Phrase::Gauge(Word::Warmth.term(), left, 2).into())
+        Some(Phrase::Gauge { track: Word::Warmth.term(), value: left, most: 2 }.into())
     }
 }
 

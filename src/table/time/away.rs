@@ -65,7 +65,7 @@ pub fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply>
     }
     table.wakes_others = true;
     let until = until.map(|at| Value::Finished(for_each_reader(at)));
-    table.say(News::Away(user, until.into(), away.cover, gm));
+    table.say(News::Away { user, until: until.into(), cover: away.cover, gm });
     if away.cover.is_some() {
         let others = table.debts().into_iter().filter(|debt| debt.by != Seat::Player(user));
         table.known_debts = Some(others.collect());

@@ -57,7 +57,7 @@ impl SettingValue for Deadline {
     }
 
     fn expected() -> Remark {
-        News::APeriod(true).into()
+        News::APeriod { or_off: true }.into()
     }
 }
 

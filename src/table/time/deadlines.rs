@@ -170,7 +170,7 @@ pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     }
     let is_a_scene = table.conflict().is_err() && table.record.state.scene().is_ok();
     remind(table, &overdue, News::Overdue);
-    remind(table, &nudged, |names| News::NearlyDue(!only_reminds && !is_a_scene, names));
+    remind(table, &nudged, |names| News::NearlyDue { acts: !only_reminds && !is_a_scene, names });
     let is_timed = table.settings.get(&DEADLINE).0.is_some()
         && !table.conflict().is_ok_and(|it| it.paused().is_some());
     let lacks_a_timer =
@@ -204,7 +204,7 @@ fn remind(table: &mut OpenTable, tickets: &[Ticket], news: impl FnOnce(Value) ->
 
 /// From the option `name`.
 pub fn period(name: &'static str, typed: Typed) -> Result<Period> {
-    let expected = News::APeriod(false).into();
+    let expected = News::APeriod { or_off: false }.into();
     Period::read(&typed).ok_or(Denial::BadValue { name, typed, expected })
 }
 

@@ -100,6 +100,12 @@ pub fn describe(ability: &Ability) -> Result<Value> {
     let is_the_gms = speed.is_passive()
         && !reading.goes_off()
         && reading.clauses.iter().any(|clause| needs_a_moment(reading, clause));
-    Ok(Said::Ability(speed.term(), reach, reading.goes_off(), is_the_gms, reading.told(&SPEC))
-        .into())
+    Ok(Said::Ability {
+        speed: speed.term(),
+        reach,
+        goes_off: reading.goes_off(),
+        is_the_gms,
+        reading: reading.told(&SPEC),
+    }
+    .into())
 }

@@ -80,7 +80,7 @@ pub fn decide(active: &Throw, reactive: &Throw, dice: &mut dyn Dice) -> Grade {
             break;
         }
         let (ours, theirs) = (dice.roll(CHECK_DIE), dice.roll(CHECK_DIE));
-        pairs.push(Said::Versus(ours, theirs));
+        pairs.push(Said::Versus { ours, theirs });
         order = ours.cmp(&theirs);
     }
     let outcome = match order {

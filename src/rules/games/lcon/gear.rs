@@ -152,8 +152,12 @@ impl From<&Weapon> for Gear {
 impl Gear {
     pub fn told(&self) -> Value {
         let Self { damage, reach, range, ref stat, targets, block, armour } = *self;
-        let attack =
-            damage.map(|(amount, kind)| Said::Attack(amount, kind.term(), reach.term(), range));
+        let attack = damage.map(|(amount, kind)| Said::Attack {
+            damage: amount,
+            kind: kind.term(),
+            reach: reach.term(),
+            range,
+        });
         let aim = [
             stat.as_ref().map(|it| Gloss::RolledWith(it.into())),
             (targets > 1).then_some(Gloss::Targets(targets)),

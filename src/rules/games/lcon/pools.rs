@@ -147,7 +147,9 @@ pub fn implied(condition: &Condition) -> Vec<Implied> {
 
 pub fn score(Actor { sheet, condition, .. }: &Actor) -> Value {
     let pools = [(Pool::Stamina, "STM"), (Pool::Strength, "STR"), (Pool::Spirit, "SPR")];
-    Value::commas(pools.map(|(pool, short)| {
-        Phrase::Gauge(Term::fixed(short), condition.track(pool), maximum(sheet, condition, pool))
+    Value::commas(pools.map(|(pool, short)| Phrase::Gauge {
+        track: Term::fixed(short),
+        value: condition.track(pool),
+        most: maximum(sheet, condition, pool),
     }))
 }

@@ -7,8 +7,8 @@ worded! {
         NoDie,
         HigherStatistic,
         TieBreak(pairs: Value),
-        Versus(ours: u32, theirs: u32),
-        World(working: Value, total: i64),
+        Versus { ours: u32, theirs: u32 },
+        World { working: Value, total: i64 },
         CritBonus,
 
         Block(amount: i32),
@@ -32,8 +32,14 @@ worded! {
         LessDamage,
         HalfDamage,
         LoserTakesIt,
-        Ability(speed: Term, reach: Option<Term>, goes_off: bool, is_the_gms: bool, reading: Value),
-        Attack(damage: i32, kind: Term, reach: Term, range: Option<i32>),
+        Ability {
+            speed: Term,
+            reach: Option<Term>,
+            goes_off: bool,
+            is_the_gms: bool,
+            reading: Value,
+        },
+        Attack { damage: i32, kind: Term, reach: Term, range: Option<i32> },
         ModsAdvice,
     }
 }

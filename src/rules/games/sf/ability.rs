@@ -57,8 +57,8 @@ pub fn describe(ability: &Ability) -> Result<Value> {
             let reading = ability.reading(&SPEC);
             let needs_firing =
                 |it: &Clause| !it.is_unread() && passive::standing(reading, it).is_none();
-            Said::Passive(reading.clauses.iter().any(needs_firing)).into()
+            Said::Passive { is_fired: reading.clauses.iter().any(needs_firing) }.into()
         }
     };
-    Ok(Phrase::Joined(speed, ability.reading(&SPEC).told(&SPEC)).into())
+    Ok(Phrase::Joined { first: speed, second: ability.reading(&SPEC).told(&SPEC) }.into())
 }

@@ -123,9 +123,18 @@ fn roll(
     let (source, bonus) = bonus.unzip();
     let score = bonus.unwrap_or(Average::of([0])).plus(die.total() + more);
 
-    let shown =
-        Said::OrderRoll(die.working(), source.into(), bonus.map(Working::of), Working::of(score));
-    let told = Notice::RollsForOrder(number, name.clone(), why, Value::secret_if(is_hidden, shown));
+    let shown = Said::OrderRoll {
+        die: die.working(),
+        source: source.into(),
+        bonus: bonus.map(Working::of),
+        score: Working::of(score),
+    };
+    let told = Notice::RollsForOrder {
+        roll: number,
+        name: name.clone(),
+        why,
+        throw: Value::secret_if(is_hidden, shown),
+    };
     let throw = Throw { total: die.total(), ..Throw::default() };
     cx.log(Entry::new(Fact::aside(told)).rolled(number, &faces, [(&throw, None)]));
     score

@@ -20,11 +20,16 @@ pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -
         Modifier::flat(modifiers),
         modifiers.iter().filter(|it| matches!(it.amount, Amount::Statistic(_))),
     );
-    throw.working =
-        Phrase::Sum(pool.working().into(), Value::all(statistics), flat.if_any().into()).into();
+    throw.working = Phrase::Sum {
+        dice: pool.working().into(),
+        statistics: Value::all(statistics),
+        flat: flat.if_any().into(),
+    }
+    .into();
     throw.total = flat.adjust(pool.total() + throw.statistic);
     if i32::from(advantage) != Modifier::net(modifiers).advantage {
-        throw.sources = Said::Capped(throw.sources, advantage.unsigned_abs()).into();
+        throw.sources =
+            Said::Capped { sources: throw.sources, cap: advantage.unsigned_abs() }.into();
     }
     throw
 }

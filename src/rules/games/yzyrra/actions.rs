@@ -81,8 +81,10 @@ fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
     let contested = || strain(now, id, verb.term()).against(Nature::Contested, now.opponents(id));
     match verb {
         Act::Attack => {
-            let note =
-                |it: Gear| Phrase::Labelled(Phrase::Points(it.speed.cost()).into(), it.told());
+            let note = |it: Gear| Phrase::Labelled {
+                name: Phrase::Points(it.speed.cost()).into(),
+                value: it.told(),
+            };
             let means =
                 Gear::weapons(&actor.sheet).map(|(name, it)| Means::new(name, note(it))).collect();
             let armed = Legal {

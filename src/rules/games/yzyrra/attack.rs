@@ -104,8 +104,16 @@ pub fn grade(
     let is_overruled = roll.ruled.as_ref().is_some_and(|ruled| ruled.1 != grade.outcome);
     let mut lines = if is_overruled { Vec::new() } else { vec![grade.how] };
     if times > 0 {
-        let rolled = Said::Damage((factor > 1).then_some(factor), each.into(), damage);
-        let result = Said::Overload(guard.term(), value, (damage <= value).then_some(dealt));
+        let rolled = Said::Damage {
+            factor: (factor > 1).then_some(factor),
+            dice: each.into(),
+            total: damage,
+        };
+        let result = Said::Overload {
+            guard: guard.term(),
+            value,
+            halved: (damage <= value).then_some(dealt),
+        };
         let [rolled, result] =
             [(declared.actor, rolled), (id, result)].map(|(whose, it)| now.secret_of(whose, it));
         lines.push(Phrase::Sentences(Value::List(vec![rolled, result])).into());
@@ -113,7 +121,7 @@ pub fn grade(
     }
     if let Some((effect, _)) = doubles(now, declared) {
         lines.push(match is_immune(target, &effect) {
-            true => Said::Immune(target.name().clone(), effect).into(),
+            true => Said::Immune { name: target.name().clone(), effect }.into(),
             false => Said::SetsOff(effect).into(),
         });
     }

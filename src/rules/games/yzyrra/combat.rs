@@ -262,8 +262,15 @@ impl Mode for Combat {
     fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
         let Actor { sheet, condition, .. } = &now.cast[of.actor()?];
         let (hp, heat) = (Statistic::Hp, Track::Heat);
-        let hp = Phrase::Gauge(hp.term(), condition.track(hp), SPEC.stat(sheet, hp));
-        Some(Value::commas([hp, Phrase::Pair(heat.term(), condition.track(heat).into())]))
+        let hp = Phrase::Gauge {
+            track: hp.term(),
+            value: condition.track(hp),
+            most: SPEC.stat(sheet, hp),
+        };
+        Some(Value::commas([
+            hp,
+            Phrase::Pair { name: heat.term(), value: condition.track(heat).into() },
+        ]))
     }
 }
 

@@ -76,14 +76,18 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
         let widened = bloom.take();
         let is_doubles = matched([a, b], widened).is_some();
         let by = widened.filter(|_| is_doubles && a != b).map(Bloom::term);
-        links.push(Said::Link(a, b, is_doubles, by));
+        links.push(Said::Link { first: a, second: b, is_doubles, bloom: by });
         shown += i64::from(a + b);
         natural.get_or_insert(a + b);
         if !is_doubles {
             break;
         }
     }
-    let throw = Throw::add_up(Said::Chain(links.into(), chain_ends.into()), shown, modifiers);
+    let throw = Throw::add_up(
+        Said::Chain { links: links.into(), end: chain_ends.into() },
+        shown,
+        modifiers,
+    );
     Throw { natural, sources: SPEC.sources(modifiers), ..throw }
 }
 
@@ -143,7 +147,9 @@ pub fn tier(throw: &Throw, minimum: u32) -> Option<u32> {
 
 pub fn criticals(throw: &Throw, grade: Grade) -> Grade {
     let (outcome, how) = match tier(throw, MINIMUM_CRITICAL) {
-        Some(tier) => (Outcome::CriticalSuccess, Said::Tier(tier, MINIMUM_CRITICAL + tier - 1)),
+        Some(tier) => {
+            (Outcome::CriticalSuccess, Said::Tier { tier, natural: MINIMUM_CRITICAL + tier - 1 })
+        }
         None if is_a_critical_failure(throw) => (Outcome::CriticalFailure, Said::Complication),
         None => return grade,
     };

@@ -90,10 +90,10 @@ impl Game for Yzyrra {
         Ok(match part {
             SheetPart::Stats(stats) => Phrase::Lines(statistic::describe(stats).into()).into(),
             SheetPart::Weapon(weapon) => Gear::from(weapon).told(),
-            SheetPart::Ability(it) => Phrase::Joined(
-                Phrase::Points(actions::price(it)?).into(),
-                it.reading(&SPEC).told(&SPEC),
-            )
+            SheetPart::Ability(it) => Phrase::Joined {
+                first: Phrase::Points(actions::price(it)?).into(),
+                second: it.reading(&SPEC).told(&SPEC),
+            }
             .into(),
         })
     }

@@ -164,7 +164,7 @@ fn key(tokens: &[&Token], heading: Option<Entry>) -> Result<Term> {
             Err(Refusal::because(Said::WhichRating(name)))
         }
         (None, _, Some(near)) if heading.is_none() => {
-            Err(Refusal::because(Said::DidYouMean(near.name.clone(), name)))
+            Err(Refusal::because(Said::DidYouMean { statistic: near.name.clone(), name }))
         }
         (kind, ..) => Ok(kind.or(heading).unwrap_or(Entry::Skill).key(&name)),
     }

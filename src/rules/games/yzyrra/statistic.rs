@@ -167,7 +167,7 @@ pub fn describe(stats: &Stats) -> Vec<Value> {
     let line = |kind: Entry, heading: fn(Value) -> Said| {
         let ranks = kind.all(stats).map(|(name, value)| match kind {
             Entry::Immunity => Value::from(name),
-            _ => Phrase::Pair(name, Value::signed(value)).into(),
+            _ => Phrase::Pair { name, value: Value::signed(value) }.into(),
         });
         Some(Value::all(ranks)).filter(|all| !all.is_nothing()).map(heading).into()
     };

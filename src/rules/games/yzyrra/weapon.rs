@@ -137,29 +137,29 @@ impl Gear {
         let (reach, speed) = (self.reach.term(), self.speed.term());
         let weapon = self.damage.as_ref().map(|it| {
             let Self { minimum_critical, range, .. } = *self;
-            Said::Weapon(
-                Value::all(it.dice.iter().map(|&(count, sides)| Said::Dice(count, sides))),
-                signed(it.bonus),
+            Said::Weapon {
+                dice: Value::all(it.dice.iter().map(|&(count, sides)| Said::Dice { count, sides })),
+                bonus: signed(it.bonus),
                 reach,
                 speed,
-                minimum_critical,
+                critical: minimum_critical,
                 range,
-            )
+            }
         });
-        let accuracy = (self.accuracy != 0)
-            .then(|| Phrase::Pair(Number::Accuracy.term(), Value::signed(self.accuracy)));
+        let accuracy = (self.accuracy != 0).then(|| Phrase::Pair {
+            name: Number::Accuracy.term(),
+            value: Value::signed(self.accuracy),
+        });
         let named = [(ELEMENT, &self.element), (DOUBLES, &self.doubles)]
             .map(|(lead, name)| name.as_ref().map(|name| [lead, name.as_str()].concat()).into());
-        let affinities = self
-            .affinities
-            .iter()
-            .map(|(element, by)| Said::Affinity(element.clone(), Value::signed(*by)).into());
-        let targets =
-            (self.targets > 1).then(|| Phrase::Pair(Number::Targets.term(), self.targets.into()));
-        let guards = self
-            .guards
-            .iter()
-            .map(|(guard, by)| Phrase::Pair(guard.clone(), Value::signed(*by)).into());
+        let affinities = self.affinities.iter().map(|(element, by)| {
+            Said::Affinity { element: element.clone(), by: Value::signed(*by) }.into()
+        });
+        let targets = (self.targets > 1)
+            .then(|| Phrase::Pair { name: Number::Targets.term(), value: self.targets.into() });
+        let guards = self.guards.iter().map(|(guard, by)| {
+            Phrase::Pair { name: guard.clone(), value: Value::signed(*by) }.into()
+        });
         Value::commas(
             [Value::from(weapon), accuracy.into(), targets.into()]
                 .into_iter()

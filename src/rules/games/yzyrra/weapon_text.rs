@@ -20,7 +20,7 @@ pub fn parse(typed: &Typed) -> Result<Weapon> {
     for (part, tokens) in
         words::parts(&text.replace("- ", "-").replace("+ ", "+").replace("+d", "+1d").into())
     {
-        let unreadable = || Refusal::Gear(part.clone(), EXAMPLE);
+        let unreadable = || Refusal::Gear { typed: part.clone(), example: EXAMPLE };
         let mut tokens = tokens.ok_or_else(unreadable)?;
         tokens.retain(|token| !token.is(&["effect"]));
         // After its own word and comma, an effect can have any name.

@@ -4,20 +4,20 @@ use crate::rules::model::*;
 
 worded! {
     "ability": pub enum Gloss {
-        Whole(aim: Value, needs: Value, costs: Value, applied: Value, left: Value),
-        Sum(times_x: Option<i32>, has_x: bool, fixed: Value),
-        Amount(amount: Value, of: Term),
-        Deals(amount: Value, kind: Term),
-        Extra(amount: Value, is_later: bool),
+        Whole { aim: Value, needs: Value, costs: Value, applied: Value, left: Value },
+        Sum { times_x: Option<i32>, has_x: bool, fixed: Value },
+        Amount { amount: Value, of: Term },
+        Deals { amount: Value, kind: Term },
+        Extra { amount: Value, is_later: bool },
         Blocks(amount: Value),
-        Heals(amount: Value, track: Term, is_lost: bool),
-        Gives(status: Term, value: Value, against: Option<Term>),
+        Heals { amount: Value, track: Term, is_lost: bool },
+        Gives { status: Term, value: Value, against: Option<Term> },
         Cures(status: Term),
-        Shifts(stat: Term, is_down: bool, by: Value),
-        Mods(mods: Value, rolls: Option<Term>),
-        Clause(deed: Value, on_its_user: bool, on_the_team: bool, rounds: Value, is_one: bool),
-        Has(is_the_target: bool, is: bool, status: Term),
-        Bound(track: Term, is_low: bool, bound: i32),
+        Shifts { stat: Term, is_down: bool, by: Value },
+        Mods { mods: Value, rolls: Option<Term> },
+        Clause { deed: Value, on_its_user: bool, on_the_team: bool, rounds: Value, is_one: bool },
+        Has { is_the_target: bool, is: bool, status: Term },
+        Bound { track: Term, is_low: bool, bound: i32 },
         Wins(defence: Term),
         Range(range: i32),
         Targets(most: usize),
@@ -28,7 +28,7 @@ worded! {
         GmAllows(parts: Value),
         For(price: Value),
         Needs(what: Value),
-        CannotPay(price: Value, score: Value),
+        CannotPay { price: Value, score: Value },
     }
 }
 
@@ -39,11 +39,11 @@ impl From<Magnitude> for Value {
             if magnitude.is_negative() { magnitude.negated() } else { magnitude };
         match times_x {
             0 => fixed.into(),
-            _ => Gloss::Sum(
-                Some(times_x).filter(|it| *it != 1),
-                true,
-                (fixed != 0).then(|| Self::signed(fixed)).into(),
-            )
+            _ => Gloss::Sum {
+                times_x: Some(times_x).filter(|it| *it != 1),
+                has_x: true,
+                fixed: (fixed != 0).then(|| Self::signed(fixed)).into(),
+            }
             .into(),
         }
     }
@@ -53,13 +53,14 @@ impl Prerequisite {
     pub fn told(&self) -> Value {
         match self {
             Self::Status(whom, name, is) => {
-                Gloss::Has(*whom == Whom::Target, *is, name.clone()).into()
+                Gloss::Has { is_the_target: *whom == Whom::Target, is: *is, status: name.clone() }
+                    .into()
             }
             Self::Track(Requirement::AtMost(track, bound)) => {
-                Gloss::Bound(track.clone(), true, *bound).into()
+                Gloss::Bound { track: track.clone(), is_low: true, bound: *bound }.into()
             }
             Self::Track(Requirement::AtLeast(track, bound)) => {
-                Gloss::Bound(track.clone(), false, *bound).into()
+                Gloss::Bound { track: track.clone(), is_low: false, bound: *bound }.into()
             }
             Self::Wins(defence) | Self::Track(Requirement::Attack(defence)) => {
                 Gloss::Wins(defence.clone()).into()
@@ -72,16 +73,22 @@ impl Prerequisite {
 impl Clause {
     pub fn told(&self, spec: &Spec) -> Value {
         let deed = match self.deed.clone() {
-            Deed::Deal(amount, kind) => Gloss::Deals(amount.into(), kind),
-            Deed::Extra(amount) => Gloss::Extra(amount.into(), false),
-            Deed::NextBlow(amount) => Gloss::Extra(amount.into(), true),
+            Deed::Deal(amount, kind) => Gloss::Deals { amount: amount.into(), kind },
+            Deed::Extra(amount) => Gloss::Extra { amount: amount.into(), is_later: false },
+            Deed::NextBlow(amount) => Gloss::Extra { amount: amount.into(), is_later: true },
             Deed::Block(amount) => Gloss::Blocks(amount.into()),
-            Deed::Heal(amount, track) => Gloss::Heals(amount.into(), track, amount.is_negative()),
-            Deed::Give(status, value, against) => {
-                Gloss::Gives(status.name, value.into(), against.map(|it| it.as_str().into()))
+            Deed::Heal(amount, track) => {
+                Gloss::Heals { amount: amount.into(), track, is_lost: amount.is_negative() }
             }
+            Deed::Give(status, value, against) => Gloss::Gives {
+                status: status.name,
+                value: value.into(),
+                against: against.map(|it| it.as_str().into()),
+            },
             Deed::Cure(status) => Gloss::Cures(status),
-            Deed::Shift(by, stat) => Gloss::Shifts(stat, by.is_negative(), by.into()),
+            Deed::Shift(by, stat) => {
+                Gloss::Shifts { stat, is_down: by.is_negative(), by: by.into() }
+            }
             Deed::Mods(mods, scope) => {
                 let rolls = match scope {
                     Coverage::Unsaid if self.rounds.is_none() && !spec.lexicon.clashes => {
@@ -92,14 +99,20 @@ impl Clause {
                     Coverage::Unsaid => Rolls::All.to_string().into(),
                     Coverage::Statistic(stat) => stat,
                 };
-                Gloss::Mods(spec.spell_mods(mods), Some(rolls))
+                Gloss::Mods { mods: spec.spell_mods(mods), rolls: Some(rolls) }
             }
             Deed::Unread(text) => return Phrase::Quoted(text.as_str().into()).into(),
         };
         let [user, team] = [Whom::User, Whom::Team].map(|it| self.whom == Some(it));
         let is_one = self.rounds.is_some_and(|it| it.times_x == 0 && it.fixed == 1);
-        Gloss::Clause(deed.into(), user, team, self.rounds.filter(|_| !is_one).into(), is_one)
-            .into()
+        Gloss::Clause {
+            deed: deed.into(),
+            on_its_user: user,
+            on_the_team: team,
+            rounds: self.rounds.filter(|_| !is_one).into(),
+            is_one,
+        }
+        .into()
     }
 }
 
@@ -125,12 +138,14 @@ impl Reading {
             .map(Prerequisite::told)
             .chain(unread.into_iter().map(|it| it.told(spec)));
         let costs = Value::all(
-            self.costs.iter().map(|(by, track)| Gloss::Amount((*by).into(), track.clone())),
+            self.costs
+                .iter()
+                .map(|(by, track)| Gloss::Amount { amount: (*by).into(), of: track.clone() }),
         );
         let (needs, applied) = (
             Value::all(seen.into_iter().map(Prerequisite::told)),
             Value::all(read.into_iter().map(|it| it.told(spec))),
         );
-        Gloss::Whole(Value::all(aim), needs, costs, applied, Value::all(left)).into()
+        Gloss::Whole { aim: Value::all(aim), needs, costs, applied, left: Value::all(left) }.into()
     }
 }

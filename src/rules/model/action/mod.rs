@@ -254,12 +254,12 @@ impl Action {
             || !self.stated.is_empty()
             || self.stat.is_some()
             || self.against.is_some();
-        let numbers = Phrase::Numbers(
-            Value::all(self.stated.iter().map(|it| spec.spell(it))),
+        let numbers = Phrase::Numbers {
+            mods: Value::all(self.stated.iter().map(|it| spec.spell(it))),
             absorb,
-            self.stat.clone(),
-            self.against,
-        );
+            stat: self.stat.clone(),
+            against: self.against,
+        };
         has_any.then(|| Value::secret_if(is_hidden, numbers)).into()
     }
 }

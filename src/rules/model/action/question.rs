@@ -58,7 +58,9 @@ impl Question {
     pub fn as_a_refusal(&self) -> Refusal {
         let choices = Value::all(self.choices.iter().map(|choice| &choice.name));
         match self.field {
-            Field::Target | Field::With => Refusal::OddsNeed(self.field == Field::Target, choices),
+            Field::Target | Field::With => {
+                Refusal::OddsNeed { is_the_target: self.field == Field::Target, choices }
+            }
             _ => Refusal::OddsNeedMore,
         }
     }

@@ -96,7 +96,11 @@ impl Trigger {
             Self::Words(ref words) => Phrase::HeldFor(words.clone()),
             Self::Seen { who, cue, at_me } => {
                 let phrase = PHRASES.iter().find(|(_, known)| *known == cue).map_or("", |it| it.0);
-                Phrase::HeldUntil(who.map(|id| cast[id].name().clone()), Term::fixed(phrase), at_me)
+                Phrase::HeldUntil {
+                    who: who.map(|id| cast[id].name().clone()),
+                    cue: Term::fixed(phrase),
+                    at_them: at_me,
+                }
             }
         }
     }

@@ -93,7 +93,7 @@ impl Sheet {
     pub fn unhealed(&self) -> Vec<Phrase> {
         self.harm
             .iter()
-            .map(|(track, amount)| Phrase::Labelled(track.into(), (*amount).into()))
+            .map(|(track, amount)| Phrase::Labelled { name: track.into(), value: (*amount).into() })
             .collect()
     }
 }

@@ -121,29 +121,50 @@ impl<T: Into<Self>> From<Vec<T>> for Value {
     }
 }
 
-/// Declares things to say. Each has a line in the table `$page` of `report`'s wording, where `{0}`
-/// is its first value.
+/// The key of one thing that can be said, and what its wording calls each of its values.
+pub struct Signature {
+    pub key: &'static str,
+    pub value_names: &'static [&'static str],
+}
+
+/// Declares things to say. Each variant has a line in the table `$page` of `report`'s wording,
+/// which asks for its fields by name. Values are stored in the order of the fields, so a variant
+/// that has been logged keeps that order, and can gain fields only at the end.
 macro_rules! worded {
-    ($(#[$meta:meta])* $page:literal: $vis:vis enum $name:ident {
-        $($(#[$doc:meta])* $variant:ident $(($($field:ident: $type:ty),+))?),+ $(,)?
-    }) => {
+    (
+        $(#[$meta:meta])*
+        $page:literal: $vis:vis enum $name:ident {
+            $(
+                $(#[$doc:meta])*
+                $variant:ident
+                $(($only_field:ident: $only_type:ty))?
+                $({ $($field:ident: $type:ty),+ $(,)? })?
+            ),+ $(,)?
+        }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
-        $vis enum $name { $($(#[$doc])* $variant $(($($type),+))?),+ }
+        $vis enum $name {
+            $($(#[$doc])* $variant $(($only_type))? $({ $($field: $type),+ })?),+
+        }
 
-        #[cfg(test)]
         impl $name {
-            /// Each key, with the names of its values.
-            pub const FORMS: &[(&str, &[&str])] =
-                &[$((concat!($page, ".", stringify!($variant)), &[$($(stringify!($field)),+)?])),+];
+            pub const SIGNATURES: &[$crate::rules::model::Signature] = &[$(
+                $crate::rules::model::Signature {
+                    key: concat!($page, ".", stringify!($variant)),
+                    value_names: &[$(stringify!($only_field))? $($(stringify!($field)),+)?],
+                }
+            ),+];
         }
 
         impl From<$name> for $crate::rules::model::Remark {
             fn from(said: $name) -> Self {
-                match said {$($name::$variant $(($($field),+))? => Self(
-                    $crate::rules::model::Term::fixed(concat!($page, ".", stringify!($variant))),
-                    vec![$($($field.into()),+)?],
-                )),+}
+                match said {$(
+                    $name::$variant $(($only_field))? $({ $($field),+ })? => Self(
+                        $crate::rules::model::Term::fixed(concat!($page, ".", stringify!($variant))),
+                        vec![$($only_field.into())? $($($field.into()),+)?],
+                    )
+                ),+}
             }
         }
 

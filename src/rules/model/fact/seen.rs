@@ -164,7 +164,7 @@ impl Filter {
             Fact::Rolled(roll) => {
                 let roller = roll.secret_of.filter(|_| !is_confided);
                 if let Some(user) = roller.filter(|_| self.withholds(&mut true)) {
-                    return *fact = Notice::RollsInSecret(roll.number, user).into();
+                    return *fact = Notice::RollsInSecret { roll: roll.number, user }.into();
                 }
                 roll.secret_of.take_if(|_| self.sight.is_some());
                 for (throw, grade) in &mut roll.throws {

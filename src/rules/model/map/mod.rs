@@ -26,7 +26,7 @@ impl Map {
     pub fn new(width: i32, height: i32) -> Result<Self> {
         let sides = 2..=MOST_SQUARES_A_SIDE;
         if !sides.contains(&width) || !sides.contains(&height) {
-            return Err(Refusal::MapSize(2, MOST_SQUARES_A_SIDE));
+            return Err(Refusal::MapSize { low: 2, high: MOST_SQUARES_A_SIDE });
         }
         Ok(Self { width, height, terrain: vec![Terrain::Open; (width * height) as usize] })
     }
@@ -50,7 +50,7 @@ impl Map {
     }
 
     pub fn check(&self, square: Square) -> Result<Square> {
-        self.index(square).map(|_| square).ok_or(Refusal::OffMap(square, self.corner()))
+        self.index(square).map(|_| square).ok_or(Refusal::OffMap { square, corner: self.corner() })
     }
 
     pub fn paint(&mut self, square: Square, terrain: Terrain) {

@@ -45,10 +45,14 @@ pub enum Amount {
 impl From<&Modifier> for Value {
     fn from(Modifier { source, amount, .. }: &Modifier) -> Self {
         Self::from(match *amount {
-            Amount::Statistic(value) => Phrase::Statistic(source.clone(), value),
-            Amount::Mods(mods) => Phrase::Mods(mods.to_string().into(), source.clone()),
+            Amount::Statistic(value) => Phrase::Statistic { source: source.clone(), value },
+            Amount::Mods(mods) => {
+                Phrase::Mods { mods: mods.to_string().into(), source: source.clone() }
+            }
             Amount::Given(..) => return Self::default(),
-            Amount::Die(sides) => Phrase::Die(Some(sides).filter(|it| *it > 0), source.clone()),
+            Amount::Die(sides) => {
+                Phrase::Die { sides: Some(sides).filter(|it| *it > 0), source: source.clone() }
+            }
         })
     }
 }
@@ -61,7 +65,7 @@ impl Modifier {
         let parse = |text: String| {
             Mods::parse(&text.into()).map_err(|why| match &spec.mods_advice {
                 Some(advice) if why != DiceError::DiceInMods => {
-                    Refusal::Mods(typed.clone(), advice.clone())
+                    Refusal::Mods { typed: typed.clone(), advice: advice.clone() }
                 }
                 _ => why.into(),
             })
@@ -191,11 +195,11 @@ impl Throw {
         let statistics = modifiers.iter().filter(|it| matches!(it.amount, Amount::Statistic(_)));
         let sources = modifiers.iter().filter(|it| matches!(it.amount, Amount::Mods(_)));
         Self {
-            working: Phrase::Sum(
-                dice.into(),
-                Value::all(statistics),
-                (flat.bonus != 0).then(|| Value::signed(flat.bonus)).into(),
-            )
+            working: Phrase::Sum {
+                dice: dice.into(),
+                statistics: Value::all(statistics),
+                flat: (flat.bonus != 0).then(|| Value::signed(flat.bonus)).into(),
+            }
             .into(),
             total: shown + statistic + i64::from(flat.bonus),
             sources: Value::commas(sources),

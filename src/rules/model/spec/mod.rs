@@ -226,7 +226,7 @@ impl Spec {
         let words = self.words_for(mods).unwrap_or_else(|| mods.to_string().into());
         let source =
             if words == modifier.source { Modifier::STATED } else { modifier.source.clone() };
-        Phrase::Mods(words, source).into()
+        Phrase::Mods { mods: words, source }.into()
     }
 
     /// Those of a roll's modifiers that are no statistic.
@@ -252,10 +252,12 @@ impl Spec {
 
     /// `… with Brawn (2), a1 (stated)`
     pub fn with(&self, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
-        Phrase::With(
-            what.into(),
-            Value::all(modifiers.iter().map(|it| self.spell(it)).filter(|it| !it.is_nothing())),
-        )
+        Phrase::With {
+            what: what.into(),
+            modifiers: Value::all(
+                modifiers.iter().map(|it| self.spell(it)).filter(|it| !it.is_nothing()),
+            ),
+        }
         .into()
     }
 }

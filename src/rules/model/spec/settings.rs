@@ -129,7 +129,7 @@ impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
     }
 
     fn expected() -> Remark {
-        Phrase::WholeNumber(LOW, HIGH).into()
+        Phrase::WholeNumber { low: LOW, high: HIGH }.into()
     }
 }
 

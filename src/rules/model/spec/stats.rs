@@ -75,7 +75,8 @@ impl Stats {
         let (mut stats, example) =
             (Self::default(), |at: usize| specs.get(at).map(|it| it.name.clone()));
         while !rest.is_empty() {
-            let unreadable = Refusal::Stats(rest.into(), example(0), example(1));
+            let unreadable =
+                Refusal::Stats { typed: rest.into(), first: example(0), second: example(1) };
             let pair = if numbers_first {
                 (number, gap, name).map(|(n, (), name)| (name, n)).parse_next(&mut rest)
             } else {

@@ -106,7 +106,8 @@ impl Conflict {
 
     /// `Round 2 · Players`
     pub fn whose_turn(&self) -> Option<Phrase> {
-        self.is_underway().then(|| Phrase::TurnOf(self.round_name().into(), self.who_is_up()))
+        self.is_underway()
+            .then(|| Phrase::TurnOf { round: self.round_name().into(), who: self.who_is_up() })
     }
 
     pub fn round_name(&self) -> Phrase {

@@ -64,7 +64,7 @@ impl Debt {
     pub fn stood_in_for(&self, is_late: bool) -> Notice {
         let player = if let Seat::Player(user) = self.by { Some(user) } else { None };
         let is_the_gms_own = matches!(self.owed, Owed::Ruling(_) | Owed::EndOfTurn);
-        Notice::StandsIn(player, is_late, (!is_the_gms_own).then(|| self.name.clone()))
+        Notice::StandsIn { player, is_late, name: (!is_the_gms_own).then(|| self.name.clone()) }
     }
 
     /// A roll with nothing left to choose, which a player owes.

@@ -66,9 +66,9 @@ impl Conflict {
         };
         let name = self.name_of(target);
         match here.steps(there) {
-            steps if steps > reach => Err(Refusal::OutOfReach(name, steps, reach)),
+            steps if steps > reach => Err(Refusal::OutOfReach { name, steps, reach }),
             _ if !map.in_sight(here, there) => {
-                Err(Refusal::OutOfSight(name, here.square, there.square))
+                Err(Refusal::OutOfSight { name, from: here.square, to: there.square })
             }
             _ => Ok(()),
         }

@@ -58,7 +58,7 @@ impl Counter {
         let segments = drawn.map(|max| {
             String::from_iter((0..max).map(|at| if at < self.value { '■' } else { '□' }))
         });
-        Phrase::Count(segments.into(), self.value, self.max)
+        Phrase::Count { segments: segments.into(), value: self.value, max: self.max }
     }
 }
 

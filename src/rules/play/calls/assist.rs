@@ -16,7 +16,7 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         let now = cx.house.situation(conflict)?;
         let is_an_action =
             now.mode.legal(&now, id, None).iter().any(|it| it.verb.as_str() == "Assist");
-        return Err(Refusal::AssistInConflict(theirs, is_an_action));
+        return Err(Refusal::AssistInConflict { name: theirs, is_an_action });
     }
     if state.help.iter().any(|help| (help.helper, help.ally) == (sheet.id, ally.id)) {
         return Err(Refusal::AlreadyAssisted(name));
@@ -34,19 +34,30 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
             !game.skills(&sheet.stats).iter().any(|it| same(it.as_str(), skill.as_str()))
         };
         if let Some(untrained) = [sheet, ally].into_iter().find(lacks) {
-            return Err(Refusal::Untrained(gift.source, untrained.name.clone(), skill));
+            return Err(Refusal::Untrained {
+                gift: gift.source,
+                name: untrained.name.clone(),
+                skill,
+            });
         }
         let roll = spec.words.roll.clone();
-        let told = Notice::Helps(name.clone(), theirs, skill, roll, gift.source.clone());
+        let told = Notice::Helps {
+            name: name.clone(),
+            ally: theirs,
+            skill,
+            roll,
+            gift: gift.source.clone(),
+        };
         cx.say_of(sheet, told);
         (Modifier::net(&[gift]), with)
     } else {
         let roll = roller.roll(state, with.as_ref(), &stated, cx);
         let grade = roller.rules.judge(&roll.throw, None, None, cx.dice).overruled(&roll.ruled);
         let mods = spec.outcome(&grade.outcome).and_then(|it| it.assistance);
-        let mods = mods.ok_or_else(|| Refusal::Unsupported(spec.id.clone(), true))?;
-        let gain = Phrase::AssistGives(theirs.clone(), mods.if_any());
-        let told = headed(Phrase::Assists(name.clone(), theirs), Some(gain));
+        let mods =
+            mods.ok_or_else(|| Refusal::Unsupported { game: spec.id.clone(), is_assisting: true })?;
+        let gain = Phrase::AssistGives { ally: theirs.clone(), mods: mods.if_any() };
+        let told = headed(Phrase::Assists { name: name.clone(), ally: theirs }, Some(gain));
         roller.tell(told, &roll, Some(&grade), cx);
         roller.bear(state, &roll, cx)?;
         (mods, None)

@@ -128,7 +128,7 @@ impl FreeRoll {
         });
         let mut notation = parsed.map_err(|error| match (&error, unknown.take()) {
             (DiceError::Unreadable { advice, .. }, Some(why)) if advice.is_empty() => {
-                Refusal::InDice(error.into(), why.into())
+                Refusal::InDice { dice: error.into(), why: why.into() }
             }
             _ => error.into(),
         })?;
@@ -190,8 +190,12 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
                 for more in
                     more_dice.iter().map(|it| it.roll(dice)).next().transpose()?.unwrap_or_default()
                 {
-                    own.working =
-                        Phrase::Sum(own.working, more.working().into(), Value::default()).into();
+                    own.working = Phrase::Sum {
+                        dice: own.working,
+                        statistics: more.working().into(),
+                        flat: Value::default(),
+                    }
+                    .into();
                     own.total += more.total;
                 }
                 vec![own]
@@ -227,7 +231,7 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     let name = by.sheet.as_ref().map(|sheet| sheet.name.clone());
     let labels =
         saved.into_iter().map(Value::from).chain(label.into_iter().chain(comment).map(Value::from));
-    let heading = Phrase::Roller(name, by.user, Value::all(labels)).into();
+    let heading = Phrase::Roller { name, user: by.user, labels: Value::all(labels) }.into();
     // The table could not otherwise tell this from a roll against the GM's own number.
     after.extend(
         roll.against

@@ -21,8 +21,11 @@ pub fn oppose(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
     let contest = &roller.rules.spec.words.contest;
     let action = resolve_alone(&roller.any_statistic(contest), input, roller.rules.spec)?;
     let roll = roller.roll(state, action.with.as_ref(), &action.stated, cx);
-    let heading =
-        Phrase::Contests(by.sheet.name.clone(), contest.clone(), other.sheet.name.clone());
+    let heading = Phrase::Contests {
+        name: by.sheet.name.clone(),
+        contest: contest.clone(),
+        other: other.sheet.name.clone(),
+    };
     cx.narrate(&by.sheet, action.description.as_ref(), std::convert::identity);
     roller.tell(headed(heading, None), &roll, None, cx);
     let asked = vec![Asked::new(cx.ticket(), other.clone())];
@@ -75,14 +78,14 @@ pub fn answer_opposed(
     grade.is_hidden |= throw.is_hidden;
 
     let [name, other] = [&party, &by].map(|it| it.sheet.name.clone());
-    let verdict = Phrase::Attempt(other.clone(), grade.clone());
+    let verdict = Phrase::Attempt { name: other.clone(), grade: grade.clone() };
     cx.narrate(&party.sheet, action.description.as_ref(), std::convert::identity);
     match &roll {
         Some(roll) => {
-            let told = headed(Phrase::Opposes(name, other), Some(verdict));
+            let told = headed(Phrase::Opposes { name, other }, Some(verdict));
             roller.tell(told, roll, Some(&grade), cx);
         }
-        None => cx.say_of(&party.sheet, Notice::DoesNotOppose(name, other, verdict)),
+        None => cx.say_of(&party.sheet, Notice::DoesNotOppose { name, other, verdict }),
     }
     spec.outcome(&grade.outcome)
         .and_then(|it| it.remark.clone())
@@ -116,7 +119,7 @@ pub fn quarrel(
     {
         let is_a_copy = sheet.id.saved().is_some() && sheet.owner != gm;
         if is_a_copy && sheet.npc {
-            cx.say(Notice::OnlyTheirsToBring(sheet.owner, sheet.name));
+            cx.say(Notice::OnlyTheirsToBring { owner: sheet.owner, name: sheet.name });
             continue;
         }
         let player = player.filter(|&player| !(sheet.npc && player == gm));

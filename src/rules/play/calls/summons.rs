@@ -37,8 +37,22 @@ pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Conte
     let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
     let (mods, theirs) = (Value::all(&modifiers), world_line(world.clone()));
     cx.say(match rules.spec.is_absolute {
-        true => Notice::CallsOutright(what, names, stat.clone(), mods, description),
-        false => Notice::Calls(what, names, stat.clone(), shown, mods, theirs, description),
+        true => Notice::CallsOutright {
+            what,
+            who: names,
+            stat: stat.clone(),
+            mods,
+            what_for: description,
+        },
+        false => Notice::Calls {
+            what,
+            who: names,
+            stat: stat.clone(),
+            against: shown,
+            mods,
+            world: theirs,
+            what_for: description,
+        },
     });
     let asked = who.into_iter().map(|party| Asked::new(cx.ticket(), party)).collect();
     state
@@ -74,16 +88,16 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
     else {
         return roller.bear(state, &roll, cx);
     };
-    let each =
-        Value::all(asked.iter().map(|it| {
-            Phrase::Labelled(it.party.sheet.name.clone().into(), it.outcome.clone().into())
-        }));
+    let each = Value::all(asked.iter().map(|it| Phrase::Labelled {
+        name: it.party.sheet.name.clone().into(),
+        value: it.outcome.clone().into(),
+    }));
     if group {
         let (outcome, how) = roller.rules.game.group(&outcomes);
         let what = roller.rules.spec.words.group.clone();
-        cx.say(Notice::GroupRolled(what, stat, outcome, how, each));
+        cx.say(Notice::GroupRolled { what, stat, outcome, how, each });
     } else if outcomes.len() > 1 {
-        cx.say(Notice::AllRolled(stat, each));
+        cx.say(Notice::AllRolled { stat, each });
     }
     state.calls.remove(at);
     roller.bear(state, &roll, cx)
@@ -107,11 +121,11 @@ pub fn modify_call(state: &mut State, who: &Typed, mods: &Typed, cx: &mut Contex
     let rules = cx.house.rules(&asked.party.sheet.system)?;
     let mods = Modifier::granted(mods, rules.spec)?.if_any().ok_or(Refusal::NoMods)?;
     asked.granted = asked.granted + mods;
-    cx.say(Notice::Grants(
-        asked.party.sheet.name.clone(),
-        Phrase::TheirRoll,
-        rules.spec.spell_mods(mods),
-    ));
+    cx.say(Notice::Grants {
+        name: asked.party.sheet.name.clone(),
+        what: Phrase::TheirRoll,
+        mods: rules.spec.spell_mods(mods),
+    });
     Ok(true)
 }
 

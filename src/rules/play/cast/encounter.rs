@@ -25,7 +25,7 @@ pub fn encounter_of(now: &Conflict, name: Name, owner: UserId) -> (Encounter, Ph
     let (width, height) = now.map.as_ref().map(|map| (map.width, map.height)).unzip();
     let is_cut =
         now.cast.everyone_ever().any(|(id, _)| now.goal.names(id) && renumbered(id).is_none());
-    let told = Phrase::Kept(kept.len(), width, height, is_cut);
+    let told = Phrase::Kept { npcs: kept.len(), width, height, is_cut };
     let (game_id, mode_id) = (now.game_id.clone(), now.mode_id);
     let (teams, map) = (now.cast.emptied(), now.map.clone());
     (

@@ -25,7 +25,14 @@ pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Res
     let team = introduce(&before, &now.cast[actor.team].name);
     let score = now.secret_of(first, now.score(first));
     let is_out = !now.mode.in_action(actor);
-    let joins = Notice::Joins(names, actor.player, team, score, is_out, actor.is_a_copy());
+    let joins = Notice::Joins {
+        names,
+        player: actor.player,
+        team,
+        score,
+        is_out,
+        is_a_copy: actor.is_a_copy(),
+    };
     cx.say_of(&actor.sheet, joins);
     ids.into_iter()
         .filter(|_| before.is_underway())
@@ -69,7 +76,11 @@ pub fn introduce(now: &Situation, team: &Name) -> Remark {
             .filter(|&it| !now.cast.lurks(Slot::Team(it)))
             .map(|it| now.cast[it].name.as_str()),
     );
-    Phrase::Team(team.clone(), near.filter(|near| *near != team.as_str()).map(Term::from)).into()
+    Phrase::Team {
+        name: team.clone(),
+        near: near.filter(|near| *near != team.as_str()).map(Term::from),
+    }
+    .into()
 }
 
 pub fn take_seat(now: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Result<ActorId> {

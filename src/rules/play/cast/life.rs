@@ -50,7 +50,12 @@ pub fn open<'a>(
 }
 
 pub fn announce(now: &Situation, cx: &mut Context) {
-    cx.say(Notice::Open(now.name.clone(), now.game_id.clone(), now.mode_id, now.mode.stakes(now)));
+    cx.say(Notice::Open {
+        conflict: now.name.clone(),
+        game: now.game_id.clone(),
+        mode: now.mode_id,
+        stakes: now.mode.stakes(now),
+    });
 }
 
 pub fn set_goal(now: &mut Situation, input: &GoalInput, cx: &mut Context) -> Result {
@@ -81,7 +86,7 @@ pub fn end_conflict(now: &mut Situation, winner: Option<&Typed>, cx: &mut Contex
 }
 
 pub fn finish(now: &mut Situation, verdict: Verdict, cx: &mut Context) {
-    cx.say(Notice::Over(now.name.clone(), verdict.headline(&now.cast)));
+    cx.say(Notice::Over { conflict: now.name.clone(), verdict: verdict.headline(&now.cast) });
     for (_, actor) in now.cast.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
         if actor.condition.tracks != actor.start && now.mode.harm(actor).is_some() {
             cx.say(Notice::NeverBrought(actor.name().clone()));

@@ -10,7 +10,7 @@ pub fn create_map(now: &mut Situation, width: i32, height: i32, cx: &mut Context
     let lifted = now.cast.everyone_ever().map(|(id, _)| Impact(id, Change::Place(None)));
     now.impose(Vec::from_iter(lifted), cx);
     place_newcomers(now, cx);
-    cx.say(Notice::NewMap(old.is_some(), width, height));
+    cx.say(Notice::NewMap { replaces: old.is_some(), width, height });
     show_map(now, cx)
 }
 
@@ -21,7 +21,11 @@ pub fn paint(now: &mut Situation, squares: &Typed, terrain: Terrain, cx: &mut Co
         painted.extend(map.check(first)?.rectangle(map.check(last)?));
     }
     painted.iter().for_each(|&square| map.paint(square, terrain));
-    cx.say(Notice::Painted(painted.len(), word(terrain), squares.clone()));
+    cx.say(Notice::Painted {
+        count: painted.len(),
+        terrain: word(terrain),
+        squares: squares.clone(),
+    });
     let caught =
         now.placed().filter(|(_, place)| place.squares().any(|square| painted.contains(&square)));
     let caught = Value::all(
@@ -50,17 +54,17 @@ pub fn place_token(
     if let Some((other, _)) =
         now.placed().find(|(other, theirs)| *other != id && theirs.steps(place) == 0)
     {
-        return Err(Refusal::Occupied(place.square, now.name_of(other)));
+        return Err(Refusal::Occupied { square: place.square, name: now.name_of(other) });
     }
     let ground = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
     let secret = |value: Value| Value::secret_if(now.is_concealed(id), value);
     cx.say_of(
         &actor.sheet,
-        Notice::Placed(
-            actor.name().clone(),
-            secret(place.square.into()),
-            secret(ground.map(word).into()),
-        ),
+        Notice::Placed {
+            name: actor.name().clone(),
+            square: secret(place.square.into()),
+            terrain: secret(ground.map(word).into()),
+        },
     );
     now.impose(vec![Impact(id, Change::Place(Some(place)))], cx);
     show_map(now, cx)
@@ -119,10 +123,10 @@ pub fn step_aside(now: &mut Situation, cx: &mut Context) {
     for (id, place) in all {
         let is_shared = now.placed().any(|(other, theirs)| other != id && theirs.steps(place) == 0);
         if let Some(aside) = is_shared.then(|| free_place(now, id, place)).flatten() {
-            cx.say(Notice::StepsAside(
-                now.name_of(id),
-                Value::secret_if(now.is_concealed(id), aside.square),
-            ));
+            cx.say(Notice::StepsAside {
+                name: now.name_of(id),
+                square: Value::secret_if(now.is_concealed(id), aside.square),
+            });
             now.impose(vec![Impact(id, Change::Place(Some(aside)))], cx);
         }
     }

@@ -40,7 +40,10 @@ pub fn ask_to_join(now: &mut Situation, entrant: Entrant, cx: &mut Context) -> R
     let team = introduce(now, &trial.cast[trial.cast[id].team].name);
     let changes =
         now.known(sheet).map(|id| sheet_changes(now.rules.game, &now.cast[id].sheet, sheet));
-    cx.say_of(sheet, Notice::AsksToJoin(sheet.name.clone(), team, changes.into()));
+    cx.say_of(
+        sheet,
+        Notice::AsksToJoin { name: sheet.name.clone(), team, changes: changes.into() },
+    );
     lodge_petition(now, &sheet.clone(), Plea::Join(Box::new(entrant)), cx);
     Ok(())
 }

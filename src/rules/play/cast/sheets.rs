@@ -12,7 +12,10 @@ pub fn ask_to_edit(now: &mut Situation, id: ActorId, to: Sheet, cx: &mut Context
     check_name(now, id, &sheet)?;
     cx.say_of(
         &old,
-        Notice::AsksForASheet(old.name.clone(), sheet_changes(now.rules.game, &old, &sheet)),
+        Notice::AsksForASheet {
+            name: old.name.clone(),
+            changes: sheet_changes(now.rules.game, &old, &sheet),
+        },
     );
     lodge_petition(now, &old, Plea::Edit(id, Box::new(sheet)), cx);
     Ok(())
@@ -24,7 +27,7 @@ pub fn replace_sheet(now: &mut Situation, id: ActorId, sheet: Sheet, cx: &mut Co
     let old = &now.cast[id].sheet;
     let sheet = sheet.faring_as(old);
     let changes = sheet_changes(now.rules.game, old, &sheet);
-    cx.say_of(&sheet, Notice::NewSheet(old.name.clone(), changes));
+    cx.say_of(&sheet, Notice::NewSheet { name: old.name.clone(), changes });
     cx.traces.edits.push(Edit { from: old.clone(), to: sheet.clone() });
     now.change_sheet(id, sheet);
     Ok(())

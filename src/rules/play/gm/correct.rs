@@ -40,11 +40,11 @@ pub fn correct(
     new.state.follow(state);
 
     let is_secret = entries(&new).any(|it| it.number() == Some(number) && it.is_secret());
-    cx.say(Notice::Corrects(
+    cx.say(Notice::Corrects {
         roll,
-        Value::secret_if(is_secret, ruled),
-        (number != roll).then_some(number),
-    ));
+        outcome: Value::secret_if(is_secret, ruled),
+        reroll: (number != roll).then_some(number),
+    });
     cx.traces.corrected.push(roll);
     tell_the_differences(&old, &new, number, &mut cx);
     give_back_the_unused(state, &new.state, &mut cx);
@@ -114,7 +114,7 @@ fn tell_the_differences(old: &Replayed, new: &Replayed, corrected: RollNumber, c
     }
     cx.traces.corrected.extend(lost.iter().filter_map(|it| it.number()));
     for (Named(_, name), action) in lost.iter().filter_map(|it| it.declaration()) {
-        cx.say(Notice::TakenBack(name.clone(), action.verb.clone()));
+        cx.say(Notice::TakenBack { name: name.clone(), verb: action.verb.clone() });
     }
     let rolls = Value::all(new.unused.iter().filter_map(|it| it.number).map(Phrase::Roll));
     if !rolls.is_nothing() {

@@ -27,7 +27,7 @@ pub fn put_at_range(
     now.impose(Vec::from_iter(moves), cx);
     let is_secret = these.iter().chain(&those).any(|&id| now.is_concealed(id));
     let [these, those] = [these, those].map(|ids| now.cast.names(&ids).into());
-    cx.say(Notice::SetsTheRange(these, those, Value::secret_if(is_secret, band)));
+    cx.say(Notice::SetsTheRange { these, those, band: Value::secret_if(is_secret, band) });
     Ok(())
 }
 
@@ -51,7 +51,10 @@ pub fn deal_damage(
         Term::find_or_coin("type of damage", it, kinds, *takes_any_skill)
     })?;
     if absorb.is_some() && !lexicon.clashes {
-        return Err(Refusal::Unwanted(Term::fixed("Damage in this game"), "absorb"));
+        return Err(Refusal::Unwanted {
+            what: Term::fixed("Damage in this game"),
+            option: "absorb",
+        });
     }
     let blow = |&id: &ActorId| {
         // Those who are down absorb all that they can, since any more is death.
@@ -64,12 +67,12 @@ pub fn deal_damage(
     };
     let (impacts, before) = (Vec::from_iter(ids.iter().flat_map(blow)), now.cast.clone());
     let is_secret = ids.iter().any(|&id| now.is_hidden(id));
-    cx.say(Notice::Damages(
-        now.cast.names(&ids).into(),
+    cx.say(Notice::Damages {
+        names: now.cast.names(&ids).into(),
         amount,
         kind,
-        Value::secret_if(is_secret, absorb),
-    ));
+        absorb: Value::secret_if(is_secret, absorb),
+    });
     tell_the_blows(now, &impacts, cx);
     now.impose(impacts, cx);
     let changes = changes_since(now, &before);

@@ -19,8 +19,8 @@ pub fn adjust(
     let before = now.cast[id].clone();
     now.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);
     let changes = changes_in(now, id, &before.condition);
-    let changes = changes.ok_or_else(|| Refusal::Unmoved(before.name().clone(), track))?;
-    cx.say_of(&before.sheet, Notice::Adjusts(before.name().clone(), changes, reason));
+    let changes = changes.ok_or_else(|| Refusal::Unmoved { name: before.name().clone(), track })?;
+    cx.say_of(&before.sheet, Notice::Adjusts { name: before.name().clone(), changes, reason });
     Ok(())
 }
 
@@ -67,7 +67,11 @@ pub fn give_effect(
             }
             Change::Gain(it) => cx.say_of(
                 &now.cast[*on].sheet,
-                Notice::Gives(now.name_of(*on), it.clone(), matches!(it.what, What::Note(_))),
+                Notice::Gives {
+                    name: now.name_of(*on),
+                    effect: it.clone(),
+                    is_a_note: matches!(it.what, What::Note(_)),
+                },
             ),
             _ => is_more = true,
         }
@@ -78,10 +82,10 @@ pub fn give_effect(
         let changes = Some(changes_since(now, &before)).filter(|it| !it.is_empty());
         cx.say_of(
             &now.cast[id].sheet,
-            Notice::Applies(
-                words.clone(),
-                changes.ok_or(Refusal::NoChange(now.name_of(id)))?.into(),
-            ),
+            Notice::Applies {
+                words: words.clone(),
+                changes: changes.ok_or(Refusal::NoChange(now.name_of(id)))?.into(),
+            },
         );
     }
     Ok(())
@@ -119,7 +123,7 @@ fn read_effect(
 }
 
 pub fn remove_effect(now: &mut Situation, id: ActorId, it: Implied, cx: &mut Context) -> Result {
-    cx.say_of(&now.cast[id].sheet, Notice::Takes(it.effect, now.name_of(id)));
+    cx.say_of(&now.cast[id].sheet, Notice::Takes { effect: it.effect, name: now.name_of(id) });
     now.impose(Impact::all(id, it.lifted_by), cx);
     Ok(())
 }

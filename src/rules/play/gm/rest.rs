@@ -20,7 +20,7 @@ pub fn rest(state: &mut State, sheets: &[Sheet], amount: Option<u32>, cx: &mut C
         cx.house.games.get(&to.system)?.rest(&mut to.harm, amount);
         if to != *from {
             let left = Value::secret_if(cx.house.hides(&to), to.unhealed());
-            cx.say_of(&to, Notice::Heals(to.name.clone(), left));
+            cx.say_of(&to, Notice::Heals { name: to.name.clone(), left });
             cx.traces.edits.push(Edit { from: from.clone(), to });
             healed = true;
         }
@@ -44,5 +44,7 @@ fn rest_actor(now: &mut Situation, id: ActorId, amount: Option<u32>, cx: &mut Co
     let before = actor.condition.clone();
     now.impose(moves, cx);
     let changes = changes_in(now, id, &before);
-    changes.map(|it| cx.say_of(&sheet, Notice::Rests(sheet.name.clone(), it))).is_some()
+    changes
+        .map(|it| cx.say_of(&sheet, Notice::Rests { name: sheet.name.clone(), changes: it }))
+        .is_some()
 }

@@ -61,7 +61,7 @@ pub fn permit(
             let was_lifted = lift_the_changed_plan(now, id);
             match mods.if_any().map(|mods| modify_next_roll(now, id, mods)) {
                 Some(Some(what)) => {
-                    cx.say(Notice::Grants(name, what, now.rules.spec.spell_mods(mods)))
+                    cx.say(Notice::Grants { name, what, mods: now.rules.spec.spell_mods(mods) })
                 }
                 Some(None) => return Err(Refusal::NothingToModify(name)),
                 None if was_lifted => cx.say(Notice::LiftsTheChangedPlan(name)),
@@ -78,13 +78,11 @@ pub fn permit(
 pub fn give_ruling(now: &mut Situation, ticket: Ticket, word: Word, cx: &mut Context) -> Result {
     let (permitted, mods) = word;
     let spec = now.rules.spec;
-    let say = |name: &Name, what, mods: Mods| {
-        Notice::Rules(
-            permitted,
-            name.clone(),
-            what,
-            mods.if_any().map(|mods| spec.spell_mods(mods)),
-        )
+    let say = |name: &Name, what, mods: Mods| Notice::Rules {
+        permits: permitted,
+        name: name.clone(),
+        what,
+        mods: mods.if_any().map(|mods| spec.spell_mods(mods)),
     };
     let granted = mods.unwrap_or_default();
 
@@ -98,7 +96,9 @@ pub fn give_ruling(now: &mut Situation, ticket: Ticket, word: Word, cx: &mut Con
                 say(&name, Phrase::AChangeOfAction, cost)
             }
             Plea::Change(..) => say(&name, Phrase::AChangeOfAction, Mods::NONE),
-            Plea::Unread(_, what) => Notice::HasRuledOn(name, what.clone(), permitted),
+            Plea::Unread(_, what) => {
+                Notice::HasRuledOn { name, what: what.clone(), stands: permitted }
+            }
         });
         match plea {
             _ if !permitted => {}

@@ -50,7 +50,7 @@ pub fn odds_of_a_roll(
         ));
     }
     let what = match &roll.dice {
-        Some(dice) => Phrase::DiceAnd(dice.clone(), roll.stat.clone()),
+        Some(dice) => Phrase::DiceAnd { dice: dice.clone(), stat: roll.stat.clone() },
         None => Phrase::ARoll(rules.spec.words.roll.clone()),
     };
     lines.insert(0, rules.spec.with(what, &modifiers));

@@ -94,14 +94,22 @@ fn odds_of_action(
     let headline = declared.action.told(&now.cast);
     let (line, ours) = match (&declared.roll, declared.stage) {
         (Some(roll), _) => (
-            Phrase::Does(name.clone(), headline.into(), Some(roll.throw.total)),
+            Phrase::Does {
+                name: name.clone(),
+                what: headline.into(),
+                total: Some(roll.throw.total),
+            },
             Chances::certain(&roll.throw),
         ),
         (None, _) => {
             let own = modifiers_of(&now, declared.actor, &declared.action, None);
             let modifiers = [own, declared.modifiers.clone()].concat();
             (
-                Phrase::Does(name.clone(), rules.spec.with(headline, &modifiers), None),
+                Phrase::Does {
+                    name: name.clone(),
+                    what: rules.spec.with(headline, &modifiers),
+                    total: None,
+                },
                 rules.chances(&modifiers, facing)?,
             )
         }
@@ -110,7 +118,7 @@ fn odds_of_action(
         return Err(Refusal::NoDefence(declared.action.verb));
     }
     let mut odds = Odds { lines: vec![line.into()], tallies: Vec::new() };
-    let heading = Phrase::Whose(name, declared.action.verb.clone().into());
+    let heading = Phrase::Whose { name, what: declared.action.verb.clone().into() };
     let own = match declared.action.nature {
         Nature::Rolled if rules.spec.world.is_some() => {
             rules.odds_against(&ours, declared.action.against)?
@@ -133,7 +141,7 @@ fn odds_of_action(
             Some(grade)
         });
         let heading = if is_the_defenders {
-            Phrase::Whose(now.name_of(target), Phrase::ADefence.into())
+            Phrase::Whose { name: now.name_of(target), what: Phrase::ADefence.into() }
         } else {
             heading
         };
@@ -174,7 +182,7 @@ fn supposed_answer(
         named.or_else(|| completed(the_usual_way)).map_or_else(|| read(&input), Ok)?;
     let modifiers = action.rolls().then(|| defence_modifiers(now, at, &action));
     let said = now.rules.spec.with(action.verb.clone(), modifiers.as_deref().unwrap_or_default());
-    let said = Phrase::Does(now.name_of(target), said, None);
+    let said = Phrase::Does { name: now.name_of(target), what: said, total: None };
     let chances = modifiers.map(|it: Vec<Modifier>| now.rules.chances(&it, Facing::Roll));
     exchange.answer = Answer::Given(action);
     Ok((exchange, said, chances.transpose()?))

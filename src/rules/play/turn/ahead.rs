@@ -35,7 +35,7 @@ pub fn file_ahead(now: &mut Situation, id: ActorId, it: &ActionInput, cx: &mut C
         return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }
     let mut entry =
-        Entry::new(Fact::aside(Notice::Files(sheet.name.clone(), replaces))).about(sheet);
+        Entry::new(Fact::aside(Notice::Files { name: sheet.name.clone(), replaces })).about(sheet);
     entry.passing.is_a_filing = true;
     cx.log(entry);
     let input = it.matched(&action, &now.cast);
@@ -87,14 +87,17 @@ pub fn filed_lines(now: &Situation, id: ActorId) -> Vec<Phrase> {
             let named =
                 it.targets.iter().filter_map(|&who| Some(now.name_of(now.cast.seat_of(who)?)));
             let target = it.target.clone().or(it.pick.map(|it| it.word().into()));
-            Phrase::StepAt(it.action.clone().into(), target.map_or(Value::all(named), Value::from))
+            Phrase::StepAt {
+                action: it.action.clone().into(),
+                target: target.map_or(Value::all(named), Value::from),
+            }
         };
         let steps = if it.steps.is_empty() {
             Value::all([Verb::PASS])
         } else {
             Value::all(it.steps.iter().map(step))
         };
-        lines.push(Phrase::Routine(steps, it.repeats, it.ends_the_turn));
+        lines.push(Phrase::Routine { steps, repeats: it.repeats, ends: it.ends_the_turn });
     } else if !lines.is_empty()
         && let left @ 1.. = on_their_turn(now, id, false).actions_left(id)
     {
@@ -113,7 +116,7 @@ pub fn declare_the_filed(now: &mut Situation, cx: &mut Context) -> bool {
         withdraw_filed(now, actor);
     } else if let Err(why) = declare(now, actor, &input, cx) {
         let (name, why) = (now.name_of(actor), now.secret_of(actor, why));
-        let notice = Notice::FiledFails(name, action.verb, why);
+        let notice = Notice::FiledFails { name, verb: action.verb, why };
         cx.say_of(&now.cast[actor].sheet, notice);
         withdraw_filed(now, actor);
     }

@@ -34,7 +34,7 @@ pub fn require_their_turn(now: &Situation, id: ActorId) -> Result {
     now.require_underway()?;
     let name = now.name_of(id);
     if !now.is_up(id) {
-        return Err(Refusal::NotTheirTurn(name, now.who_is_up()));
+        return Err(Refusal::NotTheirTurn { name, up: now.who_is_up() });
     }
     let has_acted = now.turn.actions_of(id).next().is_some();
     let can_change =
@@ -78,7 +78,8 @@ pub fn affordable(now: &Situation, id: ActorId) -> Vec<Legal> {
     {
         legal.bar = Some(match left {
             0 => Phrase::AllDeclared.into(),
-            _ => Phrase::Unaffordable(now.measure(legal.cost), now.measure(left)).into(),
+            _ => Phrase::Unaffordable { cost: now.measure(legal.cost), left: now.measure(left) }
+                .into(),
         });
     }
     all
@@ -87,7 +88,7 @@ pub fn affordable(now: &Situation, id: ActorId) -> Vec<Legal> {
 pub fn too_costly(now: &Situation, action: &Action, left: u8) -> Refusal {
     let [cost, left] = [action.cost, left].map(|it| Box::new(now.measure(it)));
     let counts_the_wait = action.trigger.is_some() && !now.is_individual();
-    Refusal::TooCostly(action.verb.clone(), cost, left, counts_the_wait)
+    Refusal::TooCostly { verb: action.verb.clone(), cost, left, counts_the_wait }
 }
 
 /// `2 AP`, for a character who is part of the way through an individual turn.
@@ -133,7 +134,7 @@ fn within_their_means(
     {
         let is_affordable = |it: &&Choice| {
             let input = ActionInput { with: Some(it.name.clone()), ..input.clone() };
-            !matches!(read_action(now, id, &input), Err(Refusal::TooCostly(..)))
+            !matches!(read_action(now, id, &input), Err(Refusal::TooCostly { .. }))
         };
         let affordable = Vec::from_iter(choices.iter().filter(is_affordable).cloned());
         if !affordable.is_empty() {

@@ -18,7 +18,10 @@ pub fn attacks_on(now: &Conflict, id: ActorId) -> Vec<(Ticket, Choice)> {
         let roll = declared.roll.as_ref().filter(|roll| !roll.throw.is_hidden);
         let number = roll.map(|it| it.number.to_string()).unwrap_or_default();
         let name = [now.cast[declared.actor].name().as_str(), &number].join(" ");
-        let note = Phrase::Total(declared.action.verb.term(), roll.map(|roll| roll.throw.total));
+        let note = Phrase::Total {
+            whose: declared.action.verb.term(),
+            total: roll.map(|roll| roll.throw.total),
+        };
         attacks.push((ticket, Choice::noted(name, note)));
     }
     attacks.sort_by_key(|(ticket, _)| *ticket);
@@ -52,7 +55,7 @@ pub fn read_defence(now: &Situation, at: ExchangeAt, input: &ActionInput) -> Res
         (typed, ..) => Legal::find(&legal, typed.as_ref())?,
     };
     if let Some(why) = chosen.bar.clone() {
-        return Err(Refusal::Barred(now.name_of(id), chosen.verb.clone(), why));
+        return Err(Refusal::Barred { name: now.name_of(id), verb: chosen.verb.clone(), why });
     }
     let mut action = resolve_action(chosen, input, id, now)?;
     now.mode.plan(now, id, &mut action, Some(&now.turn.actions[at.action]))?;

@@ -23,7 +23,7 @@ pub fn for_each<T>(
         return Err(why.clone());
     }
     for (id, why) in failures {
-        let told = Notice::LeftOut(now.name_of(id), why.into()).into();
+        let told = Notice::LeftOut { name: now.name_of(id), why: why.into() }.into();
         cx.say(if by_gm { Fact::Private(told) } else { Fact::Notice(told) });
     }
     Ok(())

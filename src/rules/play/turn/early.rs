@@ -40,9 +40,11 @@ pub fn ask_ahead(now: &mut Situation, cx: &mut Context) {
 pub fn keep_ready(now: &mut Situation, at: ExchangeAt, defence: Action, cx: &mut Context) {
     let (sheet, attacker) =
         (&now.cast[now.turn.exchange(at).target].sheet, now.turn.actions[at.action].actor);
-    let mut entry =
-        Entry::new(Fact::aside(Notice::AnswersAhead(sheet.name.clone(), now.name_of(attacker))))
-            .about(sheet);
+    let mut entry = Entry::new(Fact::aside(Notice::AnswersAhead {
+        name: sheet.name.clone(),
+        attacker: now.name_of(attacker),
+    }))
+    .about(sheet);
     entry.passing.is_a_filing = true;
     cx.log(entry);
     now.turn.exchange_mut(at).answer = Answer::Ready(cx.ticket(), defence);
@@ -62,7 +64,8 @@ pub fn give_a_ready_answer(now: &mut Situation, cx: &mut Context) -> bool {
         .into_iter()
         .find(|it| it.verb == defence.verb)
         .and_then(|it| it.bar);
-    let barred = bar.map(|why| Err(Refusal::Barred(now.name_of(id), defence.verb.clone(), why)));
+    let barred = bar
+        .map(|why| Err(Refusal::Barred { name: now.name_of(id), verb: defence.verb.clone(), why }));
     match barred.unwrap_or_else(|| now.mode.plan(now, id, &mut defence, Some(attack))) {
         Ok(()) => {
             narrate_defence(now, at, &defence, cx);
@@ -71,7 +74,7 @@ pub fn give_a_ready_answer(now: &mut Situation, cx: &mut Context) -> bool {
         Err(why) => {
             cx.say_of(
                 &now.cast[id].sheet,
-                Notice::AnswerFails(now.name_of(id), now.secret_of(id, why)),
+                Notice::AnswerFails { name: now.name_of(id), why: now.secret_of(id, why) },
             );
             now.turn.exchange_mut(at).answer = Answer::Owed(cx.ticket());
         }

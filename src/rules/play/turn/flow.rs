@@ -35,7 +35,7 @@ pub fn begin(now: &mut Situation, opening: &Opening, saved: &[Sheet], cx: &mut C
     let [surprise, order] = [&now.surprise, &now.order]
         .map(|slots| Value::all(slots.iter().map(|slot| slot.name(&now.cast))));
     let order = if now.spec().is_in_any_order { Phrase::AnyOrder.into() } else { order };
-    cx.say(Notice::Begins(now.name.clone(), surprise, order));
+    cx.say(Notice::Begins { conflict: now.name.clone(), surprise, order });
     now.phase = Phase::Underway;
     start_turn(now, Moment::default(), cx);
     cx.show(Event::Summary(outlook(now)));

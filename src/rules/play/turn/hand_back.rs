@@ -59,7 +59,10 @@ pub fn hand_back_for(now: &mut Situation, declared: usize, why: &Refusal, cx: &m
     let DeclaredAction { actor, ref action, .. } = now.turn.actions[declared];
     let sheet = &now.cast[actor].sheet;
     let why = now.secret_of(actor, why.clone());
-    cx.say_of(sheet, Notice::HandedBack(sheet.name.clone(), action.verb.clone(), why));
+    cx.say_of(
+        sheet,
+        Notice::HandedBack { name: sheet.name.clone(), verb: action.verb.clone(), why },
+    );
     hand_back(now, actor, true, cx);
 }
 
@@ -81,7 +84,10 @@ pub fn hand_back_the_impossible(now: &mut Situation, cx: &mut Context) {
             continue;
         }
         let (sheet, lost) = (&now.cast[id].sheet, now.cast.names(&lost).into());
-        cx.say_of(sheet, Notice::LostTargets(sheet.name.clone(), lost, none_left));
+        cx.say_of(
+            sheet,
+            Notice::LostTargets { name: sheet.name.clone(), lost, are_all: none_left },
+        );
         if none_left {
             hand_back(now, id, now.turn.locked, cx);
         }

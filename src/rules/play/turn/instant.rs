@@ -99,7 +99,10 @@ pub fn go_off(
     }
     let impacts =
         [Impact::all(id, it.payment()), now.deliver_all(&plan, &[other.unwrap_or(id)])].concat();
-    cx.say_of(&now.cast[id].sheet, Notice::GoesOff(now.name_of(id), name.clone(), by_hand));
+    cx.say_of(
+        &now.cast[id].sheet,
+        Notice::GoesOff { name: now.name_of(id), ability: name.clone(), by_hand },
+    );
     let before = now.cast.clone();
     owe_the_unread(now, id, &impacts, cx);
     let unread = impacts.iter().filter_map(|it| it.1.unread().cloned());

@@ -146,7 +146,7 @@ fn postpone(now: &mut Situation, at: Moment, id: ActorId, cx: &mut Context) -> O
         make_room_after(now, next, at);
     }
     let [name, other] = [id, other].map(|id| now.name_of(id));
-    cx.say(Notice::Postponed(name, effect, other));
+    cx.say(Notice::Postponed { name, effect, after: other });
     Some(if next.round == at.round { at } else { Moment { slot: 0, ..next } })
 }
 
@@ -180,7 +180,7 @@ fn expire(now: &mut Situation, first: Moment, further: usize, cx: &mut Context) 
             lies_in_wait(now, id, first) && slots.iter().all(|&slot| now.cast.lurks(slot));
         let lapses = |held: &mut Held| their_turn && !goes_by && held.actor == id;
         for unused in Vec::from_iter(now.held.extract_if(.., lapses)) {
-            cx.say(Notice::HeldIsLost(now.name_of(id), unused.action.verb));
+            cx.say(Notice::HeldIsLost { name: now.name_of(id), verb: unused.action.verb });
         }
     }
 }

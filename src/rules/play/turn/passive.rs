@@ -15,7 +15,14 @@ pub fn put_the_unplayed_to_the_gm(now: &mut Situation, cx: &mut Context) {
             now.cast[id].put_to_the_gm.push(name.clone());
             let sheet = now.cast[id].sheet.clone();
             let parts = now.secret_of(id, parts);
-            cx.say_of(&sheet, Notice::LeavesToTheGm(sheet.name.clone(), name, parts.clone()));
+            cx.say_of(
+                &sheet,
+                Notice::LeavesToTheGm {
+                    name: sheet.name.clone(),
+                    ability: name,
+                    parts: parts.clone(),
+                },
+            );
             lodge_petition(now, &sheet, Plea::Unread(id, parts), cx);
         }
     }

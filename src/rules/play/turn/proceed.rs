@@ -70,7 +70,7 @@ fn bar_on(now: &Situation, at: usize) -> Option<Refusal> {
     let why = affordable(&then, *actor).into_iter().find(|legal| legal.verb == action.verb)?.bar;
     let (name, verb) = (now.name_of(*actor), action.verb.clone());
     let is_too_dear = action.cost > left && action.trigger.is_none();
-    let barred = why.map(|why| Refusal::Barred(name, verb, why));
+    let barred = why.map(|why| Refusal::Barred { name, verb, why });
     barred.or_else(|| is_too_dear.then(|| too_costly(now, action, left)))
 }
 
@@ -108,7 +108,11 @@ pub fn obstacle(now: &Situation, at: usize) -> Option<Phrase> {
 pub fn stop_action(now: &mut Situation, at: usize, why: Phrase, cx: &mut Context) {
     let DeclaredAction { ticket, actor, action, .. } = now.turn.actions.remove(at);
     if action.verb != Verb::PASS {
-        let stopped = Entry::new(Notice::Stopped(now.name_of(actor), action.verb.clone(), why));
+        let stopped = Entry::new(Notice::Stopped {
+            name: now.name_of(actor),
+            verb: action.verb.clone(),
+            why,
+        });
         cx.log(in_turn(now, actor, ticket)(stopped));
         now.turn.stopped.push((actor, action.verb));
     }

@@ -8,12 +8,12 @@ pub fn turn_order(now: &Situation) -> Result<Value> {
     now.require_underway()?;
     let line = |(slot, place): (&Slot, u32)| {
         let total = slot.actor().and_then(|id| Some(now.secret_of(id, *now.initiative.get(&id)?)));
-        Phrase::PlaceInOrder(
+        Phrase::PlaceInOrder {
             place,
-            slot.name(&now.cast).clone(),
-            total.into(),
-            now.slots().contains(slot),
-        )
+            name: slot.name(&now.cast).clone(),
+            total: total.into(),
+            is_up: now.slots().contains(slot),
+        }
     };
     let places = Vec::from_iter(now.order.iter().filter(|slot| is_there(now, slot)));
     let known = Vec::from_iter(places.iter().copied().filter(|slot| !now.cast.lurks(**slot)));
@@ -59,7 +59,7 @@ pub fn move_in_the_order(
                 |it: &Slot| it.actor().and_then(|it| now.initiative.get(&it)) >= Some(&total);
             now.order.iter().rposition(is_ahead).map_or(0, |at| at + 1)
         }
-        _ => return Err(Refusal::PositionOrInitiative(!now.initiative.is_empty())),
+        _ => return Err(Refusal::PositionOrInitiative { is_rolled: !now.initiative.is_empty() }),
     };
     now.order.insert(to, slot);
     // Timed effects stay with the turns in which they began.
@@ -89,7 +89,7 @@ pub fn move_in_the_order(
         start_turn(now, Moment { round, slot: at }, cx);
     }
     let name = slot.name(&now.cast);
-    cx.say(Notice::Reorders(name.clone(), turn_order(now)?));
+    cx.say(Notice::Reorders { name: name.clone(), order: turn_order(now)? });
     let had_acted = from < up;
     let is_passed_by = to < at;
     if round > 0 && from != to && had_acted != is_passed_by {

@@ -28,7 +28,7 @@ pub fn resolve_action(
         ("absorb", input.absorb.is_some_and(|most| most > 0) && legal.absorb.is_none()),
     ];
     if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
-        return Err(Refusal::Unwanted(legal.verb.term(), option));
+        return Err(Refusal::Unwanted { what: legal.verb.term(), option });
     }
     if input.when.is_some() && !legal.can_be_held {
         return Err(Refusal::CannotBeHeld(legal.verb.clone()));
@@ -81,7 +81,7 @@ fn ask_for_the_rest(
     let guided = input.guided;
     if action.aim.is_none() {
         if guided && legal.aims.len() > 1 {
-            return ask(Field::Aim, Phrase::WhichAim(legal.needs_description));
+            return ask(Field::Aim, Phrase::WhichAim { is_described: legal.needs_description });
         }
         action.aim = legal.aims.first().cloned();
     }
@@ -122,7 +122,7 @@ fn ask_for_the_rest(
                     .retain(|it| now.cast.identities(meant).iter().any(|who| it.who == Some(*who)));
                 return Err(Refusal::Missing(Question {
                     field: Field::Target,
-                    prompt: Phrase::WhichTarget(many).into(),
+                    prompt: Phrase::WhichTarget { many }.into(),
                     choices,
                     many,
                 }));
@@ -188,7 +188,11 @@ fn given_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<
     if let Some((id, why)) =
         ids.iter().find_map(|&id| Some((id, targets.bar(id, input.by_gm && !input.unattended)?)))
     {
-        return Err(Refusal::BadTarget(cast[id].name().clone(), legal.verb.clone(), why.clone()));
+        return Err(Refusal::BadTarget {
+            name: cast[id].name().clone(),
+            verb: legal.verb.clone(),
+            why: why.clone(),
+        });
     }
     require_at_most(if targets.many { MOST_ACTORS } else { 1 }, &legal.verb, &ids).map(|()| ids)
 }
@@ -202,7 +206,7 @@ pub fn find_means(legal: &Legal, typed: &Typed) -> Result<Term> {
 /// Resolves an input that can name no target, aim or place.
 pub fn resolve_alone(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
     if input.aim.is_some() {
-        return Err(Refusal::Unwanted(legal.verb.term(), "aim"));
+        return Err(Refusal::Unwanted { what: legal.verb.term(), option: "aim" });
     }
     let action = given(legal, input, spec)?;
     if action.with.is_none() && !legal.means.is_empty() {

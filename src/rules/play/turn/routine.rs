@@ -85,7 +85,8 @@ pub fn take_on(now: &mut Situation, mut routine: Routine, cx: &mut Context) -> R
         drop_words_already_said(&mut routine.steps[0], cx);
         let sheet = &now.cast[id].sheet;
         let mut entry =
-            Entry::new(Fact::aside(Notice::Files(sheet.name.clone(), replaces))).about(sheet);
+            Entry::new(Fact::aside(Notice::Files { name: sheet.name.clone(), replaces }))
+                .about(sheet);
         entry.passing.is_a_filing = true;
         cx.log(entry);
     } else {
@@ -214,7 +215,7 @@ pub fn follow_a_routine(now: &mut Situation, cx: &mut Context) -> bool {
             return true;
         };
         if !has_begun || !routine.repeats {
-            let told = Notice::CannotGoOn(now.name_of(id), now.secret_of(id, why));
+            let told = Notice::CannotGoOn { name: now.name_of(id), why: now.secret_of(id, why) };
             cx.say_of(&now.cast[id].sheet, told);
         }
         if !has_begun {

@@ -31,7 +31,7 @@ pub fn unmask(now: &mut Situation, cx: &mut Context) {
             let notice = if was_lurking {
                 Notice::ComesIntoSight(name)
             } else {
-                Notice::IsSeen(alias, name)
+                Notice::IsSeen { alias, name }
             };
             cx.say_of(sheet, notice);
         }

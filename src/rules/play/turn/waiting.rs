@@ -31,7 +31,7 @@ pub fn choose_action<'a>(
         chosen = Legal::find(legal, Some(&find_means(chosen, with)?.as_str().into()))?;
     }
     if let Some(why) = chosen.bar.clone() {
-        return Err(Refusal::Barred(now.name_of(id), chosen.verb.clone(), why));
+        return Err(Refusal::Barred { name: now.name_of(id), verb: chosen.verb.clone(), why });
     }
     if chosen.verb != Verb::READY {
         return Ok(chosen);
@@ -103,7 +103,7 @@ pub fn end_wait(now: &mut Situation, id: ActorId, wait: &Action, cx: &mut Contex
         now.land(|cause| cause.action().is_some_and(|declared| theirs.contains(&declared)));
         let lines = changes_since(now, &before);
         let [name, ally] = [id, ally].map(|id| now.name_of(id));
-        cx.say(Notice::Waited(name, ally, lines.into()));
+        cx.say(Notice::Waited { name, ally, changes: lines.into() });
     }
 }
 
@@ -124,7 +124,7 @@ pub fn fire_triggers(now: &mut Situation, at: usize, when: When, cx: &mut Contex
             Some(Err(why)) if when == When::After => {
                 // To say so of an NPC would give its trigger away.
                 if !now.cast[held.actor].sheet.npc {
-                    cx.say(Notice::StaysHeld(now.name_of(held.actor), why.into()));
+                    cx.say(Notice::StaysHeld { name: now.name_of(held.actor), why: why.into() });
                 }
                 next += 1;
             }
@@ -181,12 +181,12 @@ fn aimed(now: &Situation, held: &Held, at: Option<ActorId>) -> Result<Action> {
         .find(|it| it.verb == action.verb)
         .and_then(|it| it.bar)
     {
-        return Err(Refusal::Barred(name, action.verb, why));
+        return Err(Refusal::Barred { name, verb: action.verb, why });
     }
     let mut declared = DeclaredAction::new(now.turn.ticket, held.actor, action);
     if let Some(&gone) = lost_targets(now, &declared).first() {
         let (name, verb) = (now.name_of(gone), declared.action.verb);
-        return Err(Refusal::BadTarget(name, verb, Phrase::IsNotOpenToIt.into()));
+        return Err(Refusal::BadTarget { name, verb, why: Phrase::IsNotOpenToIt.into() });
     }
     now.mode.plan(now, held.actor, &mut declared.action, None)?;
     Ok(declared.action)
@@ -204,8 +204,8 @@ fn fire(now: &mut Situation, actor: ActorId, action: Action, by: Attack, cx: &mu
     give_away_any_lurker(now, actor, &action, cx);
     let (name, at) = (now.name_of(actor), now.turn.actions.len());
     let notice = match by {
-        Some(other) => Notice::Interrupts(name, now.name_of(other.actor)),
-        None => Notice::Fired(name, action.was_held),
+        Some(other) => Notice::Interrupts { name, other: now.name_of(other.actor) },
+        None => Notice::Fired { name, was_held: action.was_held },
     };
     cx.say_of(&now.cast[actor].sheet, notice);
     let rolls = action.rolls();
@@ -263,11 +263,11 @@ pub fn fire_ability(
     let it = pick("ability of theirs", name, Invocation::all(now, id), |it| it.name.as_str())?;
     let (name, target) = (it.name.clone(), at.map(|typed| now.cast.find(typed)).transpose()?);
     if !it.can_pay(&[]) {
-        return Err(Refusal::Barred(
-            now.name_of(id),
-            Verb::Ability(name),
-            Gloss::CannotPay(it.price(), now.score(id)).into(),
-        ));
+        return Err(Refusal::Barred {
+            name: now.name_of(id),
+            verb: Verb::Ability(name),
+            why: Gloss::CannotPay { price: it.price(), score: now.score(id) }.into(),
+        });
     }
     let is_it = |it: &Legal| {
         it.verb != Verb::ABILITY

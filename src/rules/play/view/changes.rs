@@ -10,7 +10,7 @@ pub fn changes_since(now: &Situation, before: &Cast) -> Vec<Value> {
 }
 
 pub fn change_line(now: &Situation, id: ActorId, was: &Condition) -> Option<Value> {
-    Some(Phrase::Changed(now.name_of(id), changes_in(now, id, was)?).into())
+    Some(Phrase::Changed { name: now.name_of(id), changes: changes_in(now, id, was)? }.into())
 }
 
 /// `None` if there are none.
@@ -18,14 +18,20 @@ pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value
     let actor = &now.cast[id];
     let is = &actor.condition;
     let moves = track_moves(now, id, was, is);
-    let tracks =
-        Value::commas(moves.into_iter().map(|it| Phrase::Shift(it.track, Some(it.from), it.to)));
+    let tracks = Value::commas(moves.into_iter().map(|it| Phrase::Shift {
+        name: it.track,
+        from: Some(it.from),
+        to: it.to,
+    }));
 
     let mut outward = Vec::new();
     if let Some((from, to)) = was.place.zip(is.place)
         && from.square != to.square
     {
-        outward.push(Value::secret_if(now.is_concealed(id), Phrase::Moved(from.square, to.square)));
+        outward.push(Value::secret_if(
+            now.is_concealed(id),
+            Phrase::Moved { from: from.square, to: to.square },
+        ));
     }
     if was.gaps != is.gaps {
         outward.push(Phrase::Regrouped.into());
@@ -36,7 +42,7 @@ pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value
     let was_in_action = now.mode.in_action(&Actor { condition: was.clone(), ..actor.clone() });
     match (was_in_action, now.mode.in_action(actor)) {
         (true, false) => outward.push(out_of_action(now, id)),
-        (false, true) => outward.push(Phrase::InAction(true).into()),
+        (false, true) => outward.push(Phrase::InAction { is: true }.into()),
         _ => {}
     }
     if tracks.is_nothing() && outward.is_empty() {
@@ -51,7 +57,7 @@ pub fn out_of_action(now: &Situation, id: ActorId) -> Value {
     let timer = now.cast[id].condition.effects.iter().rfind(|effect| effect.is_a_time_out());
     match timer {
         Some(effect) if once_all_are_back(now).stands(id) => effect.clone().into(),
-        _ => Phrase::InAction(false).into(),
+        _ => Phrase::InAction { is: false }.into(),
     }
 }
 
@@ -208,7 +214,7 @@ pub fn tallied(effects: &[Effect]) -> impl Iterator<Item = Value> {
     };
     effects.chunk_by(move |a, b| a.what == b.what && shown(a) == shown(b)).map(|run| match run {
         [only] => only.clone().into(),
-        several => Phrase::Times(several[0].clone().into(), several.len()).into(),
+        several => Phrase::Times { value: several[0].clone().into(), count: several.len() }.into(),
     })
 }
 

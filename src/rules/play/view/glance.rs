@@ -34,7 +34,7 @@ pub fn side_summary(now: &mut Situation, falls: Vec<Value>) -> Summary {
         _ => now.who_is_up(),
     };
     let turn = Phrase::TurnEnds(who);
-    let title = Phrase::Title(now.name.clone(), turn.into()).into();
+    let title = Phrase::Title { conflict: now.name.clone(), stage: turn.into() }.into();
     Summary { title, effects: Some(falls), is_brief: true, ..Summary::default() }
 }
 
@@ -69,7 +69,7 @@ fn sides(now: &Situation) -> Vec<Section> {
         let name = cast[team].name.clone();
         Section {
             team: Some(name.clone()),
-            ..Section::wide(Phrase::Side(name, score.into()), each)
+            ..Section::wide(Phrase::Side { team: name, score: score.into() }, each)
         }
     };
     let mut sections = Vec::from_iter(cast.teams().map(side));
@@ -112,7 +112,7 @@ fn standing(
         true => now.secret_of(id, wear(now.score(id), &fresh.score(id))),
     };
     let notes = Value::all([score].into_iter().chain(tallied(&effects)).chain(held));
-    Phrase::Glance(now.name_of(id), token, square.into(), notes)
+    Phrase::Glance { name: now.name_of(id), token, square: square.into(), notes }
 }
 
 /// The parts of a score that are not as they would be on a fresh sheet.

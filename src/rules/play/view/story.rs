@@ -97,7 +97,7 @@ fn verdict(now: &Situation, declared: &DeclaredAction, exchange: Option<&Exchang
     // In some conflicts a defence has an outcome of its own.
     if exchange.is_some() && grade.opposed.is_none() && action.nature != Nature::Aimed {
         let aim = defence.and_then(|defence| defence.aim.clone());
-        return Phrase::AnsweredWith(grade.outcome.clone(), aim).into();
+        return Phrase::AnsweredWith { outcome: grade.outcome.clone(), aim }.into();
     }
     let Some(outcome) = now.rules.spec.outcome(&grade.outcome).filter(|_| is_a_blow(now, declared))
     else {
@@ -106,10 +106,10 @@ fn verdict(now: &Situation, declared: &DeclaredAction, exchange: Option<&Exchang
     let verdict = if outcome.is_failure {
         Phrase::Misses(defence.map(|defence| defence.verb.clone()))
     } else {
-        Phrase::Hits(outcome.is_critical, false)
+        Phrase::Hits { is_critical: outcome.is_critical, is_answered: false }
     };
     if outcome.is_notable {
-        Phrase::Graded(verdict.into(), outcome.name.clone()).into()
+        Phrase::Graded { verdict: verdict.into(), outcome: outcome.name.clone() }.into()
     } else {
         verdict.into()
     }
@@ -143,7 +143,7 @@ pub fn story_of(now: &Situation) -> Vec<Fact> {
     }
     story.extend(lost_turns(now));
     for (id, verb) in &now.turn.stopped {
-        story.push(Phrase::CameToNothing(now.name_of(*id), verb.clone()).into());
+        story.push(Phrase::CameToNothing { name: now.name_of(*id), verb: verb.clone() }.into());
     }
     story
 }
@@ -161,7 +161,7 @@ pub fn lost_turns(now: &Situation) -> Vec<Fact> {
             now.mode.actions_lost(&alone) > 0
         };
         let causes = Value::all(actor.condition.effects.iter().filter(costs_actions).cloned());
-        Phrase::LosesTheTurn(actor.name().clone(), causes).into()
+        Phrase::LosesTheTurn { name: actor.name().clone(), effects: causes }.into()
     };
     stalled.map(told).collect()
 }
@@ -238,7 +238,8 @@ fn add_consequences(now: &Situation, it: &mut Performance, wanted: impl Fn(Cause
         .filter(|it| now.is_individual() && matches!(it.1, Change::Move(..) | Change::Damage(_)));
     for id in BTreeSet::from_iter(moves.map(|impact| impact.0)) {
         let (actor, is_out) = (&now.cast[id], !now.mode.in_action(&now.cast[id]));
-        let score = Phrase::Score(actor.name().clone(), now.score(id), is_out).into();
+        let score =
+            Phrase::Score { name: actor.name().clone(), score: now.score(id), is_out }.into();
         let outwardly = is_out.then(|| Phrase::IsOut(actor.name().clone())).into();
         it.after.push(match now.is_hidden(id) || now.is_concealed(id) {
             true => Value::Secret(Box::new([score, outwardly])),

@@ -17,7 +17,7 @@ pub fn scoreboard(now: &Situation) -> Summary {
         Phase::Underway | Phase::TurnCalled => now.round_name(),
         Phase::Over(_) => Phrase::Over,
     };
-    let title = Phrase::Title(now.name.clone(), stage.into()).into();
+    let title = Phrase::Title { conflict: now.name.clone(), stage: stage.into() }.into();
     Summary {
         title,
         sections,
@@ -41,7 +41,10 @@ pub fn turn_summary(now: &Situation, falls: Vec<Value>) -> Summary {
     effects.extend(falls);
     // That nothing changed would itself give a hidden number away.
     effects.extend(before.keys().any(|&id| now.is_hidden(id)).then(Value::default));
-    let title = Phrase::Title(now.name.clone(), Phrase::TurnEnds(now.whose_turn().into()).into());
+    let title = Phrase::Title {
+        conflict: now.name.clone(),
+        stage: Phrase::TurnEnds(now.whose_turn().into()).into(),
+    };
     let story = story_of(now);
     Summary { title: title.into(), story, effects: Some(effects), ..Summary::default() }
 }
@@ -78,9 +81,10 @@ fn team_section(now: &Situation, team: TeamId) -> Section {
     let score = now.mode.score(now, Slot::Team(team)).map(|it| Value::secret_if(is_secret, it));
     let heading = Value::all([cast[team].name.clone().into(), Value::from(score)]);
     let left = cast.counted(team).filter(|(_, it)| !it.present);
-    let lines = lines.chain(
-        left.map(|(id, _)| Phrase::HasLeft(now.name_of(id), now.secret_of(id, now.score(id)))),
-    );
+    let lines = lines.chain(left.map(|(id, _)| Phrase::HasLeft {
+        name: now.name_of(id),
+        score: now.secret_of(id, now.score(id)),
+    }));
     Section {
         narrow: true,
         team: Some(cast[team].name.clone()),
@@ -101,7 +105,7 @@ fn standing(now: &Situation, id: ActorId, labels: &[(ActorId, String)]) -> Phras
     let notes = Value::List(what.chain(out).chain(tallied(&effects)).chain(held).collect());
     let (score, place) = (now.secret_of(id, now.score(id)), actor.condition.place);
     let square = place.map(|it| Value::secret_if(now.is_concealed(id), it.square));
-    Phrase::Standing(now.name_of(id), token, square.into(), score, notes)
+    Phrase::Standing { name: now.name_of(id), token, square: square.into(), score, notes }
 }
 
 /// Who stands together, and how far apart the groups are.
@@ -121,7 +125,8 @@ pub(super) fn ranges(now: &Situation) -> Section {
         }
     }
     let called = |group: &[ActorId]| {
-        Phrase::Group(now.cast[group[0]].name().clone(), group.len() > 1).into()
+        Phrase::Group { leader: now.cast[group[0]].name().clone(), has_others: group.len() > 1 }
+            .into()
     };
     let together = groups.iter().filter(|group| group.len() > 1);
     let together = together.map(|group| Phrase::Together(now.cast.names(group).into()));
@@ -131,8 +136,14 @@ pub(super) fn ranges(now: &Situation) -> Section {
         others.sort_unstable();
         let cut = others.drain(others.len().min(MOST_IN_FULL)..).next();
         let band = |step: i32| bands[step as usize].clone();
-        let ranges = others.iter().map(|(step, other)| Phrase::RangeTo(band(*step), called(other)));
-        Phrase::Apart(called(group), Value::all(ranges), cut.map(|(step, _)| band(step)))
+        let ranges = others
+            .iter()
+            .map(|(step, other)| Phrase::RangeTo { band: band(*step), group: called(other) });
+        Phrase::Apart {
+            group: called(group),
+            ranges: Value::all(ranges),
+            rest: cut.map(|(step, _)| band(step)),
+        }
     });
     Section::wide(Phrase::Ranges, together.chain(apart))
 }

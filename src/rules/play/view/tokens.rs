@@ -82,9 +82,12 @@ pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
                 (mark_on(now, id).map(|it| it.as_str().to_owned()), now.stands(id));
             Some(Token { label, team: team.number(), column, row, size, in_action, mark })
         });
-    let whereabouts =
-        placed().map(|(id, place)| Phrase::Token(now.name_of(id), place.square, mark_on(now, id)));
-    let alt = Phrase::Map(map.width, map.height, Value::all(whereabouts));
+    let whereabouts = placed().map(|(id, place)| Phrase::Token {
+        name: now.name_of(id),
+        square: place.square,
+        mark: mark_on(now, id),
+    });
+    let alt = Phrase::Map { width: map.width, height: map.height, tokens: Value::all(whereabouts) };
     let row = |row| {
         columns.clone().map(|column| map.terrain(Square(column, row)).unwrap_or_default()).collect()
     };

@@ -165,7 +165,7 @@ impl Mode for Combat {
             None if it.action.nature == Nature::Contested => None,
             None => {
                 let world = now.rules.challenge(it.action.against, dice)?;
-                let how = Said::World(world.working.clone(), world.total).into();
+                let how = Said::World { working: world.working.clone(), total: world.total }.into();
                 Some(Grade { how, ..now.rules.judge(throw, None, Some(&world), dice) })
             }
         }

@@ -60,11 +60,11 @@ pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         most_targets = ability.reading.targets.unwrap_or(most_targets);
     } else if let Some(stance) = action.aim.as_ref().and_then(Term::read::<Stance>) {
         if stance == Stance::of(&actor.condition) {
-            return Err(Refusal::Barred(
-                actor.name().clone(),
-                Verb::STANCE,
-                Said::AlreadyIn(stance.term()).into(),
-            ));
+            return Err(Refusal::Barred {
+                name: actor.name().clone(),
+                verb: Verb::STANCE,
+                why: Said::AlreadyIn(stance.term()).into(),
+            });
         }
         action.plan.sure =
             [stance.take(&actor.condition), Boon::Steady.give(&actor.condition, Until::Removed)]
@@ -107,7 +107,9 @@ pub fn fill(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     }
     let blows = action.plan.bestows.iter().filter_map(Change::damage);
     let notes = Value::all(
-        blows.map(|it| Gloss::Amount(it.amount.into(), it.kind.clone()).into()).chain(notes),
+        blows
+            .map(|it| Gloss::Amount { amount: it.amount.into(), of: it.kind.clone() }.into())
+            .chain(notes),
     );
     if !notes.is_nothing() {
         action.plan.told = Phrase::Bracketed(notes).into();
@@ -138,11 +140,11 @@ fn invoke(ability: Invocation, action: &mut Action) -> Result<Vec<Value>> {
         && action.nature == Nature::Contested
         && Speed::named(sheet, Some(name)) != Some(Speed::Fast);
     if is_rolled && !action.was_held && actions::is_out_of_rolls(now, user, |_| true) {
-        return Err(Refusal::Barred(
-            now.name_of(user),
-            action.verb.clone(),
-            Said::OutOfRolls.into(),
-        ));
+        return Err(Refusal::Barred {
+            name: now.name_of(user),
+            verb: action.verb.clone(),
+            why: Said::OutOfRolls.into(),
+        });
     }
     Ok(notes)
 }

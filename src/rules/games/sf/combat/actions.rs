@@ -135,7 +135,7 @@ fn bar(now: &Situation, id: ActorId, verb: Act, legal: &Legal) -> Option<Said> {
         _ if is_prone && verb != Act::Crawl && (is_a_move || verb == Act::Jump) => Said::Prone,
         Act::Activate if legal.means.is_empty() => Said::NoAbility,
         Act::Channel | Act::Reload if legal.means.is_empty() => {
-            Said::NothingToWorkOn(verb == Act::Channel)
+            Said::NothingToWorkOn { is_channelling: verb == Act::Channel }
         }
         Act::Wait if now.actions_left(id) == 1 => Said::TooLateToWait,
         Act::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {

@@ -29,7 +29,10 @@ pub fn charge(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         let Way { changes, .. } = by_bands(now, id, Act::Charge, &heading)?;
         let step = range::step(now, id, target);
         if weapon.bands_past(Band::of_step(step - 1)).is_none() {
-            return impossible(Said::ChargeClosesOneBand(name.clone(), Band::of_step(step).term()));
+            return impossible(Said::ChargeClosesOneBand {
+                name: name.clone(),
+                band: Band::of_step(step).term(),
+            });
         }
         (action.plan.sure, action.plan.cues) = (changes, vec![Cue::Moves, Cue::Charges]);
         return Ok(());
@@ -47,13 +50,13 @@ pub fn charge(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         Some((is_too_far, if is_too_far { 0 } else { past }, metres, end.spread(start.square), end))
     });
     let Some((is_too_far, _, metres, _, end)) = ends.min() else {
-        return impossible(Said::NoLineToCharge(start.square, name.clone()));
+        return impossible(Said::NoLineToCharge { from: start.square, name: name.clone() });
     };
     if is_too_far {
-        return impossible(Said::ChargeTooFar(end, metres, allowance));
+        return impossible(Said::ChargeTooFar { end, metres, allowance });
     }
     (action.plan.sure, action.plan.cues) =
         (vec![Change::Place(Some(start.at(end)))], vec![Cue::Moves, Cue::Charges]);
-    action.plan.told = Said::Way(start.square, end, metres, allowance).into();
+    action.plan.told = Said::Way { from: start.square, to: end, metres, allowance }.into();
     Ok(())
 }

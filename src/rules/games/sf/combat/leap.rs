@@ -44,7 +44,7 @@ pub fn leap(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     let extra = course.width.map(|width| width - free);
     if let Some(width) = course.width.filter(|width| width - free > Outcome::GreatSuccess.degrees())
     {
-        return impossible(Said::LeapTooWide(width, free));
+        return impossible(Said::LeapTooWide { width, free });
     }
     let needs_a_roll = extra.is_none_or(|extra| extra > 0) || course.onward.is_some();
     (action.cost, action.nature) =
@@ -64,13 +64,17 @@ pub fn leap(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         let is_short = course.width.is_some_and(|width| width > reach);
         let (mut changes, told) = match goes_on {
             _ if is_short => (Vec::new(), Said::FallsShort(reach)),
-            Some(onward) => (onward.clone(), Said::Lands(true)),
+            Some(onward) => (onward.clone(), Said::Lands { goes_on: true }),
             None if course.width.is_none() => (Vec::new(), Said::Clears(reach)),
-            None => (course.landed.clone(), Said::Lands(false)),
+            None => (course.landed.clone(), Said::Lands { goes_on: false }),
         };
         changes.extend(keep_running(actor, is_running && goes_on.is_some() && !is_short));
         changes.extend(falls.then(|| Change::Gain(Effect::named(Status::Prone, Until::Removed))));
-        Branch { outcome: outcome.term(), changes, told: Said::Leapt(told.into(), falls).into() }
+        Branch {
+            outcome: outcome.term(),
+            changes,
+            told: Said::Leapt { how: told.into(), falls }.into(),
+        }
     };
     action.plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
     Ok(())
@@ -100,19 +104,27 @@ fn on_the_map(ground: &Ground, heading: &Heading, verb: Act, actor: &Actor) -> R
         })
     };
     if flight < 2 || take_off.line(landing).any(is_walled) || ground.entry(landing).is_none() {
-        return impossible(Said::NoFlight(take_off, landing));
+        return impossible(Said::NoFlight { from: take_off, to: landing });
     }
     [take_off, landing, end].into_iter().try_for_each(|square| require_free(ground, square))?;
     let onward = ground
         .cost(landing, &[ground.map.check(end)?])
-        .or_else(|_| impossible(Said::NoWayOn(landing, end)))?;
+        .or_else(|_| impossible(Said::NoWayOn { from: landing, to: end }))?;
     let metres = (run_up + flight + onward) * METRES_A_SQUARE;
     if metres > allowance {
-        return impossible(Said::TooFar(Some(end), metres, verb.term(), allowance, None));
+        return impossible(Said::TooFar {
+            end: Some(end),
+            metres,
+            verb: verb.term(),
+            allowance,
+            advice: None,
+        });
     }
     let width = (flight - 1) * METRES_A_SQUARE;
     let at = |square| vec![Change::Place(Some(ground.start.at(square)))];
-    let told = Said::Leap(take_off, width, landing, (end != landing).then_some(end)).into();
+    let told =
+        Said::Leap { from: take_off, width, to: landing, onward: (end != landing).then_some(end) }
+            .into();
     let onward = (end != landing).then(|| at(end));
     Ok(Course { width: Some(width), short: at(take_off), landed: at(landing), onward, told })
 }
@@ -121,7 +133,9 @@ pub fn jump() -> Vec<Branch> {
     let branch = |&outcome: &Outcome| {
         let told = match outcome {
             Outcome::GreatSuccess => Said::JumpsHigh,
-            Outcome::Success | Outcome::PartialSuccess => Said::Jumps(outcome != Outcome::Success),
+            Outcome::Success | Outcome::PartialSuccess => {
+                Said::Jumps { barely: outcome != Outcome::Success }
+            }
             Outcome::CompensatingFailure | Outcome::Failure => Said::JumpsLow,
         };
         Branch { outcome: outcome.term(), changes: Vec::new(), told: told.into() }

@@ -69,7 +69,7 @@ pub fn travel(now: &Situation, id: ActorId, verb: Act, action: &mut Action) -> R
         let branch = |outcome: &Outcome| {
             let is_made = outcome.degrees() > 0;
             let changes = if is_made { changes.clone() } else { Vec::new() };
-            Branch { outcome: outcome.term(), changes, told: Said::Climb(is_made).into() }
+            Branch { outcome: outcome.term(), changes, told: Said::Climb { is_made }.into() }
         };
         plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
         return Ok(());
@@ -107,7 +107,7 @@ pub fn way(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result
     }
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
-        return impossible(Said::GoesNowhere(verb.term(), start));
+        return impossible(Said::GoesNowhere { verb: verb.term(), square: start });
     }
     require_free(&ground, end)?;
     if metres > allowance {
@@ -115,10 +115,16 @@ pub fn way(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result
             .filter(|_| verb == Act::Run)
             .map(|squares| squares * METRES_A_SQUARE);
         let advice = walked.filter(|&it| it <= allowance).map(|_| Said::StopsARun.into());
-        return impossible(Said::TooFar(Some(end), metres, verb.term(), allowance, advice));
+        return impossible(Said::TooFar {
+            end: Some(end),
+            metres,
+            verb: verb.term(),
+            allowance,
+            advice,
+        });
     }
     let changes = vec![Change::Place(Some(ground.start.at(end)))];
-    let told = Said::Way(start, end, metres, allowance).into();
+    let told = Said::Way { from: start, to: end, metres, allowance }.into();
     Ok(Way { changes, told, bogged: ground.is_difficult(end) })
 }
 
@@ -147,14 +153,17 @@ pub fn by_bands(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> R
     let (name, step) = (now.cast[other].name(), range::step(now, id, other));
     let next = (step + direction * bands).clamp(0, FARTHEST);
     if next == step {
-        return impossible(Said::AlreadyAt(name.clone(), Band::of_step(step).term()));
+        return impossible(Said::AlreadyAt {
+            name: name.clone(),
+            band: Band::of_step(step).term(),
+        });
     }
     let (allowance, needed) = (allowance(actor, verb), Band::of_step(step.max(next)).metres());
     if allowance == 0 || (matches!(verb, Act::Walk | Act::Crawl) && allowance < needed) {
-        return impossible(Said::BandTooDeep(verb.term(), allowance, needed));
+        return impossible(Said::BandTooDeep { verb: verb.term(), allowance, depth: needed });
     }
     let way =
         if direction < 0 { Phrase::Toward(name.clone()) } else { Phrase::AwayFrom(name.clone()) };
-    let told = Said::ByBands(way, Band::of_step(next).term()).into();
+    let told = Said::ByBands { way, band: Band::of_step(next).term() }.into();
     Ok(Way { changes: range::reposition(now, id, other, next), told, bogged: false })
 }

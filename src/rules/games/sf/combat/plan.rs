@@ -72,7 +72,11 @@ fn attack(now: &Situation, id: ActorId, action: &mut Action) -> Result {
     if let Some((band, target)) = farthest(now, id, &action.targets)? {
         if weapon.bands_past(band).is_none() {
             let with = action.with.clone().unwrap_or(UNARMED);
-            return Err(Refusal::because(Said::OutOfRange(now.name_of(target), band.term(), with)));
+            return Err(Refusal::because(Said::OutOfRange {
+                name: now.name_of(target),
+                band: band.term(),
+                weapon: with,
+            }));
         }
         action.plan.told = Said::AtRange(band.term()).into();
     }
@@ -109,11 +113,11 @@ fn activate(now: &Situation, id: ActorId, action: &mut Action) -> Result {
         && let Some((band, target)) = farthest(now, id, &action.targets)?
         && Band::of_metres(metres).is_some_and(|reach| band > reach.max(Band::Adjacent))
     {
-        return Err(Refusal::because(Said::OutOfRange(
-            now.name_of(target),
-            band.term(),
-            name.clone(),
-        )));
+        return Err(Refusal::because(Said::OutOfRange {
+            name: now.name_of(target),
+            band: band.term(),
+            weapon: name.clone(),
+        }));
     }
     action.plan.told = Phrase::Bracketed(spell.plan(action)?.into()).into();
     action.nature =
@@ -126,7 +130,7 @@ fn activate(now: &Situation, id: ActorId, action: &mut Action) -> Result {
 fn release(actor: &Actor, name: &Term, action: &mut Action) -> Result {
     let (done, needed) = (progress(actor, Task::Channelled, name), channel_needed(actor, name));
     if done < needed {
-        return Err(Refusal::because(Said::NotChannelled(name.clone(), done, needed)));
+        return Err(Refusal::because(Said::NotChannelled { name: name.clone(), done, needed }));
     }
     action.plan.sure.extend(set_progress(actor, Task::Channelled, name, 0, needed));
     Ok(())
@@ -142,7 +146,7 @@ fn work_on(actor: &Actor, verb: Act, action: &mut Action) {
     let before = progress(actor, task, &name);
     action.cost = action.cost.min(u8::try_from(needed - before).unwrap_or(1)).max(1);
     let done = (before + i32::from(action.cost)).min(needed);
-    action.plan.told = Said::Progress(done, needed).into();
+    action.plan.told = Said::Progress { done, needed }.into();
     action.plan.sure = match task {
         Task::Reloaded if done >= needed => [Task::Reloaded, Task::Fired]
             .map(|task| set_progress(actor, task, &name, 0, 0))

@@ -40,10 +40,14 @@ pub fn between(now: &Situation, a: ActorId, b: ActorId) -> Result<Band> {
     };
     let (name, metres) = (now.cast[b].name(), here.steps(there) * METRES_A_SQUARE);
     if !map.in_sight(here, there) {
-        return Err(Refusal::OutOfSight(name.clone(), here.square, there.square));
+        return Err(Refusal::OutOfSight {
+            name: name.clone(),
+            from: here.square,
+            to: there.square,
+        });
     }
     Band::of_metres(metres)
-        .ok_or_else(|| Refusal::because(Said::PastAllRange(name.clone(), metres)))
+        .ok_or_else(|| Refusal::because(Said::PastAllRange { name: name.clone(), metres }))
 }
 
 /// Puts the mover at `to` steps from `other`. Each band doubles the last, so from there anyone else

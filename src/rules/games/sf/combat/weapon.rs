@@ -152,22 +152,24 @@ impl Weapon {
 
     pub fn told(&self) -> Value {
         let damage = Value::all(
-            self.damage.iter().map(|(wound, count)| Said::Count(*count, wound.boxes().term())),
+            self.damage
+                .iter()
+                .map(|(wound, count)| Said::Count { count: *count, what: wound.boxes().term() }),
         );
         let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged }.term();
         let shots = (self.reload > 0).then_some(self.shots);
         let channel = (self.channel > 0).then_some(self.channel);
         let (stat, range) = (self.stat.term(), self.range.term());
-        let weapon = Said::Weapon(
+        let weapon = Said::Weapon {
             stat,
             damage,
             reach,
             range,
-            self.mods.if_any(),
+            mods: self.mods.if_any(),
             shots,
-            self.reload,
+            reload: self.reload,
             channel,
-        );
+        };
         Value::commas([
             Value::from(weapon),
             (self.targets > 1).then_some(Gloss::Targets(self.targets)).into(),

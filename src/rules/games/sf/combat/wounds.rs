@@ -126,8 +126,8 @@ pub fn score(actor: &Actor) -> Value {
             );
             match boxes {
                 ..=0 => None,
-                1..=MOST_DRAWN => Some(Phrase::Pair(name.term(), drawn.into())),
-                _ => Some(Phrase::Gauge(name.term(), marked, boxes)),
+                1..=MOST_DRAWN => Some(Phrase::Pair { name: name.term(), value: drawn.into() }),
+                _ => Some(Phrase::Gauge { track: name.term(), value: marked, most: boxes }),
             }
         });
     let rows = Value::all(rows);

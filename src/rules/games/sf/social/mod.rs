@@ -163,8 +163,10 @@ impl Mode for SocialConflict {
             Happening::Rolled(_) => None,
             Happening::Fell => {
                 let (fallen, loss) = (&now.cast[id], Change::Move(Track::Standing.term(), -1));
-                let said =
-                    Said::Disgraced(fallen.name().clone(), now.cast[fallen.team].name.clone());
+                let said = Said::Disgraced {
+                    name: fallen.name().clone(),
+                    team: now.cast[fallen.team].name.clone(),
+                };
                 let losers = now.cast.everyone_ever().filter(|(other, it)| {
                     it.team == fallen.team && (it.present || it.still_counts || *other == id)
                 });
@@ -174,7 +176,8 @@ impl Mode for SocialConflict {
     }
 
     fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        let pair = |track: Track, value: i64| Phrase::Pair(track.term(), value.into());
+        let pair =
+            |track: Track, value: i64| Phrase::Pair { name: track.term(), value: value.into() };
         Some(match of {
             Slot::Team(team) => {
                 pair(Track::Standing, victory::team_standing(&now.cast, team)).into()

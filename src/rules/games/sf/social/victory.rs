@@ -20,7 +20,9 @@ pub fn verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
     if let Some(target) = goal.target {
         let reached =
             scores(cast, goal.scorer).into_iter().filter(|score| score.standing >= target.into());
-        claims.extend(reached.map(|s| (s.team, Said::Reached(s.name, s.standing).into())));
+        claims.extend(
+            reached.map(|s| (s.team, Said::Reached { name: s.name, standing: s.standing }.into())),
+        );
     }
     claims.retain(|(team, _)| live.contains(team));
 
@@ -32,8 +34,13 @@ pub fn verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
         let best = scores.iter().map(|score| score.standing).max();
 
         scores.retain(|score| Some(score.standing) == best);
-        let told =
-            |it: Score| (it.team, Said::HadTheBest(it.name, now.round(), it.standing).into());
+        let told = |it: Score| {
+            (
+                it.team,
+                Said::HadTheBest { name: it.name, rounds: now.round(), standing: it.standing }
+                    .into(),
+            )
+        };
         claims.extend(scores.into_iter().map(told));
     }
 
@@ -80,12 +87,16 @@ fn scores(cast: &Cast, scorer: Scorer) -> Vec<Score> {
 pub fn stakes(now: &Situation) -> Value {
     let (cast, goal) = (&now.cast, &now.goal);
     let target = goal.target.map(|target| match goal.scorer {
-        Scorer::AnyTeam | Scorer::AnyCharacter => Said::FirstTo(target, is_individual(goal.scorer)),
-        Scorer::Team(team) => Said::WinsItFor(target, cast[team].name.clone()),
-        Scorer::Character(id) => Said::WinsAt(cast[id].name().clone(), target),
+        Scorer::AnyTeam | Scorer::AnyCharacter => {
+            Said::FirstTo { standing: target, is_a_character: is_individual(goal.scorer) }
+        }
+        Scorer::Team(team) => Said::WinsItFor { standing: target, team: cast[team].name.clone() },
+        Scorer::Character(id) => Said::WinsAt { name: cast[id].name().clone(), standing: target },
     });
-    let rounds =
-        goal.rounds_to_lead().map(|rounds| Said::BestAfter(rounds, is_individual(goal.scorer)));
+    let rounds = goal.rounds_to_lead().map(|rounds| Said::BestAfter {
+        round: rounds,
+        is_a_character: is_individual(goal.scorer),
+    });
     let ways =
         vec![target.into(), rounds.into(), Phrase::Sentences(elimination_stakes(now)).into()];
     Said::Stakes(Phrase::Sentences(Value::List(ways)).into()).into()

@@ -1,0 +1,126 @@
+//! Filling a remark's values into its line of wording.
+
+use std::fmt::{self, Display};
+
+use super::template::{Part, Template};
+use super::wording::Wording;
+use crate::rules::model::{Refusal, Remark, Value};
+use crate::text::{listed, listed_or};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Writer {
+    Markdown,
+    /// Markdown for a reader who has not learnt the notation.
+    Story,
+    Plain,
+}
+
+/// Whatever in it is still marked as secret is left out.
+pub fn markdown(value: impl Into<Value>) -> String {
+    Writer::Markdown.value(&value.into(), "")
+}
+
+pub fn plain(value: &Value) -> String {
+    Writer::Plain.value(value, "")
+}
+
+impl Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&markdown(self.clone()))
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// A remark's values, by the names that its wording has for them.
+#[derive(Clone, Copy)]
+struct Fields<'a> {
+    names: &'a [&'a str],
+    values: &'a [Value],
+}
+
+impl<'a> Fields<'a> {
+    /// `None` for a field that was added after the remark was stored.
+    fn get(self, field: &str) -> Option<&'a Value> {
+        self.values.get(self.names.iter().position(|name| *name == field)?)
+    }
+}
+
+/// A template with its blanks filled in.
+struct Filled {
+    text: String,
+    has_every_value: bool,
+}
+
+impl Writer {
+    pub fn remark(self, Remark(key, values): &Remark) -> String {
+        let Some(wording) = Wording::of(key.as_str()) else {
+            return format!("{key}: {}", self.list(values, ", "));
+        };
+        self.fill(&wording.full, Fields { names: wording.value_names, values }).text
+    }
+
+    /// As a turn's line has it, which may be shorter, or nothing.
+    pub fn brief_remark(self, remark @ Remark(key, values): &Remark) -> String {
+        match Wording::of(key.as_str()) {
+            Some(Wording { value_names, brief: Some(brief), .. }) => {
+                self.fill(brief, Fields { names: value_names, values }).text
+            }
+            _ => self.remark(remark),
+        }
+    }
+
+    fn fill(self, Template(parts): &Template, fields: Fields) -> Filled {
+        let mut text = String::new();
+        let mut has_every_value = true;
+        for part in parts {
+            match part {
+                Part::Words(words) => text += words,
+                Part::Blank { field, form } => {
+                    let Some(value) = fields.get(field) else { continue };
+                    let shown = self.value(value, form);
+                    has_every_value &= is_there(value, &shown);
+                    text += &shown;
+                }
+                Part::Choice { field, this, that } => {
+                    let Some(value) = fields.get(field) else { continue };
+                    let is_there = is_there(value, &self.value(value, ""));
+                    has_every_value &= is_there;
+                    // With nothing to say for one, it asks only whether there are any.
+                    let wants_the_plural = !this.is_empty() && self.is_several(value);
+                    text += if is_there && !wants_the_plural { this } else { that };
+                }
+                Part::Optional(inner) => {
+                    let filled = self.fill(inner, fields);
+                    if filled.has_every_value {
+                        text += &filled.text;
+                    }
+                }
+            }
+        }
+        Filled { text, has_every_value }
+    }
+
+    fn is_several(self, value: &Value) -> bool {
+        matches!(value, Value::List(items) if self.lines(items).len() > 1)
+    }
+
+    pub fn list(self, values: &[Value], form: &str) -> String {
+        let items = self.lines(values);
+        match form {
+            "" => listed(items),
+            "or" => listed_or(items),
+            between => items.join(between),
+        }
+    }
+
+    /// Those that say anything.
+    pub fn lines(self, values: &[Value]) -> Vec<String> {
+        values.iter().map(|value| self.value(value, "")).filter(|line| !line.is_empty()).collect()
+    }
+}
+
+/// A true flag is there, though it shows nothing.
+fn is_there(value: &Value, shown: &str) -> bool {
+    !shown.is_empty() || *value == Value::Flag(true)
+}
