@@ -120,21 +120,10 @@ pub fn game(bytes: &[u8]) {
             for mode in game.modes() {
                 let condition = mode.enter(&sheet, &settings);
                 for stat in &Game::spec(&game).stats {
-                    let modifiers = Game::modifiers(
-                        &game,
-                        &sheet,
-                        &condition,
-                        crate::rules::game::Aspect::Statistic(&stat.name),
-                        &settings,
-                    );
+                    let modifiers =
+                        game.statistic_modifiers(&sheet, &condition, &stat.name, &settings);
                     let throw = game.throw(&modifiers, &settings, &mut InTurn(0));
-                    Game::grade(
-                        &game,
-                        &throw,
-                        crate::rules::game::Against::Number(7),
-                        &settings,
-                        &mut InTurn(0),
-                    );
+                    game.grade_against_number(&throw, 7, &settings);
                 }
             }
             sheet_card(&game, &sheet, Audience::Gm);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::effect;
 use crate::ids::PortraitId;
 use crate::report::plain;
-use crate::rules::game::{Game, SheetPart};
+use crate::rules::game::Game;
 use crate::rules::model::{Avatar, Sheet, Stats, Term};
 use crate::text::{Typed, fold};
 
@@ -206,9 +206,7 @@ pub(super) fn cells_of((game, sheet): (&dyn Game, &Sheet)) -> Vec<(Column, Strin
     }
     for ((name, weapon), number) in weapons.iter().zip(1..) {
         cells.push((Column::Weapon(number, Part::Name), name.as_str().to_owned()));
-        if let Ok(text) = game.describe(SheetPart::Weapon(weapon)) {
-            cells.push((Column::Weapon(number, Part::Text), plain(&text)));
-        }
+        cells.push((Column::Weapon(number, Part::Text), plain(&game.describe_weapon(weapon))));
     }
     for ((name, ability), number) in abilities.iter().zip(1..) {
         cells.push((Column::Ability(number, Part::Name), name.as_str().to_owned()));

@@ -9,7 +9,7 @@ use super::effect;
 use super::node::Node;
 use super::{Format, MOST_CHARACTERS, MOST_LISTED, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
 use crate::report::plain;
-use crate::rules::game::{Game, SheetPart};
+use crate::rules::game::Game;
 use crate::rules::model::{Sheet, Term};
 use crate::text::{Escaped, Typed, excerpt, fold};
 
@@ -220,8 +220,7 @@ fn character<'a>(&(game, sheet): &(&dyn Game, &'a Sheet)) -> Character<'a> {
         lasting_effects: effects.iter().map(effect::write).collect(),
     };
     for (name, weapon) in weapons {
-        let text = game.describe(SheetPart::Weapon(weapon)).map(|text| plain(&text));
-        character.weapons.insert(name, text.unwrap_or_default());
+        character.weapons.insert(name, plain(&game.describe_weapon(weapon)));
     }
     for (name, ability) in abilities {
         let speed = ability.speed.as_ref().map(|speed| speed.as_str());

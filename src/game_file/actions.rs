@@ -288,7 +288,7 @@ impl Book {
         now: &Situation,
         id: ActorId,
         action: &Action,
-        vs: Attack,
+        vs: Option<&DeclaredAction>,
     ) -> Result<Vec<Modifier>> {
         let other = vs.map(|it| it.actor).or(action.targets.first().copied());
         let scope = self.scope_of(now, id, action, other.or(Some(id)));

@@ -22,7 +22,7 @@ impl FileGame {
     fn judge(
         &self,
         now: &Situation,
-        (declared, answer): Judged,
+        (declared, answer): (&DeclaredAction, Option<&Exchange>),
         target: Option<ActorId>,
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
@@ -189,8 +189,11 @@ impl Mode for FileGame {
         })
     }
 
-    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
-        let Some(attack) = attack else { return self.book.on_their_turn(now, id) };
+    fn legal_actions(&self, now: &Situation, id: ActorId) -> Vec<Legal> {
+        self.book.on_their_turn(now, id)
+    }
+
+    fn legal_defences(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Vec<Legal> {
         // A standing order asks with no attack in mind.
         let listed = self.book.action(&attack.action.verb, false).map(|it| &it.1.defences);
         let defences = self
@@ -209,8 +212,8 @@ impl Mode for FileGame {
         each.chain([Legal::plain(Verb::WAIVE)]).collect()
     }
 
-    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
-        if attack.is_some() { Ok(()) } else { self.book.plan(now, id, action) }
+    fn plan_action(&self, now: &Situation, id: ActorId, action: &mut Action) -> Result {
+        self.book.plan(now, id, action)
     }
 
     fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
@@ -222,8 +225,7 @@ impl Mode for FileGame {
     }
 
     /// Whichever defence has the highest statistic.
-    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
-        let Prompt::Unanswered(attack) = prompt else { return None };
+    fn default_defence(&self, now: &Situation, id: ActorId, attack: &DeclaredAction) -> Action {
         let (book, own) = (&self.book, Body::of(&now.cast[id]));
         let listed = book
             .action(&attack.action.verb, false)
@@ -240,24 +242,42 @@ impl Mode for FileGame {
         let best = ways.min_by_key(|(_, stat)| {
             std::cmp::Reverse(stat.and_then(|&it| book.value(it, own).ok()).unwrap_or(0))
         });
-        best.map(|(it, stat)| {
+        best.map_or(Action::plain(Verb::WAIVE), |(it, stat)| {
             Action::rolled(it.name.clone(), stat.map(|&it| book.name_of(it).clone()))
         })
     }
 
-    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
-        self.book.modifiers(now, id, it, vs).unwrap_or_default()
+    fn action_modifiers(&self, now: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
+        self.book.modifiers(now, id, action, None).unwrap_or_default()
     }
 
-    fn grade(
+    fn defence_modifiers(
         &self,
         now: &Situation,
-        judged @ (declared, answer): Judged,
+        id: ActorId,
+        defence: &Action,
+        attack: &DeclaredAction,
+    ) -> Vec<Modifier> {
+        self.book.modifiers(now, id, defence, Some(attack)).unwrap_or_default()
+    }
+
+    fn grade_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
-        if let Some(answer) = answer {
-            return self.judge(now, judged, Some(answer.target), dice);
-        }
+        self.judge(situation, (attack, Some(exchange)), Some(exchange.target), dice)
+    }
+
+    fn grade_action(
+        &self,
+        now: &Situation,
+        declared: &DeclaredAction,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let judged = (declared, None);
         if declared.action.nature == Nature::Contested || !declared.exchanges.is_empty() {
             return None;
         }
@@ -273,13 +293,21 @@ impl Mode for FileGame {
         )
     }
 
-    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+    fn impacts_of_exchange(
+        &self,
+        _: &Situation,
+        _: &DeclaredAction,
+        exchange: &Exchange,
+    ) -> Vec<Impact> {
+        exchange.grade.iter().flat_map(|grade| grade.impacts.clone()).collect()
+    }
+
+    fn impacts_waiting(&self, now: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
         let (DeclaredAction { actor, action, roll, grade, .. }, book) = (declared, &self.book);
         let rolled =
             |grade: &Option<Grade>| grade.iter().flat_map(|it| it.impacts.clone()).collect();
-        match (part, book.action(&action.verb, false)) {
-            (Part::Exchange(it), _) => rolled(&it.grade),
-            (Part::Waiting, Some((_, rule))) if rule.roll.is_none() => {
+        match book.action(&action.verb, false) {
+            Some((_, rule)) if rule.roll.is_none() => {
                 let each = |target: Option<ActorId>| {
                     let scope = book.scope_of(now, *actor, action, target);
                     let scope =
@@ -297,8 +325,7 @@ impl Mode for FileGame {
                 };
                 targets_of(rule, *actor, action).into_iter().flat_map(each).collect()
             }
-            (Part::Waiting, _) => rolled(grade),
-            (Part::AtOnce, _) => Vec::new(),
+            _ => rolled(grade),
         }
     }
 
@@ -350,8 +377,7 @@ impl Mode for FileGame {
         all
     }
 
-    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        let actor = &now.cast[of.actor()?];
+    fn score(&self, actor: &Actor) -> Value {
         let gauge = |(at, it): (usize, &super::book::Track)| {
             let (value, (least, most)) = (
                 *actor.condition.tracks.get(&it.name)?,
@@ -369,6 +395,6 @@ impl Mode for FileGame {
                 value: (*actor.condition.tracks.get(name)?).into(),
             })
         });
-        Some(Value::commas(self.book.tracks.iter().enumerate().filter_map(gauge).chain(own)))
+        Value::commas(self.book.tracks.iter().enumerate().filter_map(gauge).chain(own))
     }
 }

@@ -347,6 +347,12 @@ pub fn is_a_success(book: &Book, throw: &Throw, outcome: &Term) -> bool {
     roll.outcomes.iter().any(|rule| rule.name == *outcome && rule.is_a_success)
 }
 
+pub enum Against<'a> {
+    Number(i64),
+    Roll(&'a Throw),
+    Waived,
+}
+
 /// A roll outside the turns.
 pub fn grade_alone(book: &Book, throw: &Throw, vs: Against) -> Grade {
     let scope = book.scope(Body::default()).after(throw);

@@ -192,47 +192,47 @@ impl Game for FileGame {
         Ok(weapon)
     }
 
-    fn describe(&self, part: SheetPart) -> Result<Value> {
-        Ok(match part {
-            SheetPart::Stats(stats) => {
-                let sheet = Sheet { stats: stats.clone(), ..Sheet::default() };
-                let body = Body { sheet: Some(&sheet), ..Body::default() };
-                let unsaid = self.book.entries().filter(|(entry, name)| {
-                    !matches!(entry, Entry::Stat(_)) && stats.get(name).is_none()
-                });
-                let worked = unsaid
-                    .filter_map(|(entry, name)| Some((name, self.book.value(entry, body).ok()?)));
-                // What an older version of the game had is still the sheet's.
-                let others = stats
-                    .0
-                    .iter()
-                    .filter(|it| self.spec.stats.iter().all(|spec| spec.name != *it.0))
-                    .map(|(name, it)| (name, i64::from(*it)));
-                Phrase::Dotted(Value::all(
-                    worked
-                        .chain(others)
-                        .map(|(name, it)| Phrase::Pair { name: name.clone(), value: it.into() }),
-                ))
-                .into()
-            }
-            SheetPart::Weapon(weapon) => {
-                Value::commas(self.book.fields.iter().map(|it| Phrase::Pair {
-                    name: it.0.clone(),
-                    value: Term::from(field_of(Some(weapon), it).raw()).into(),
-                }))
-            }
-            SheetPart::Ability(it) => Typed::from(it.text.as_str()).into(),
-        })
+    fn describe_stats(&self, stats: &Stats) -> Value {
+        let sheet = Sheet { stats: stats.clone(), ..Sheet::default() };
+        let body = Body { sheet: Some(&sheet), ..Body::default() };
+        let unsaid = self
+            .book
+            .entries()
+            .filter(|(entry, name)| !matches!(entry, Entry::Stat(_)) && stats.get(name).is_none());
+        let worked =
+            unsaid.filter_map(|(entry, name)| Some((name, self.book.value(entry, body).ok()?)));
+        // What an older version of the game had is still the sheet's.
+        let others = stats
+            .0
+            .iter()
+            .filter(|it| self.spec.stats.iter().all(|spec| spec.name != *it.0))
+            .map(|(name, it)| (name, i64::from(*it)));
+        Phrase::Dotted(Value::all(
+            worked
+                .chain(others)
+                .map(|(name, it)| Phrase::Pair { name: name.clone(), value: it.into() }),
+        ))
+        .into()
     }
 
-    fn modifiers(
+    fn describe_weapon(&self, weapon: &Weapon) -> Value {
+        Value::commas(self.book.fields.iter().map(|it| Phrase::Pair {
+            name: it.0.clone(),
+            value: Term::from(field_of(Some(weapon), it).raw()).into(),
+        }))
+    }
+
+    fn describe_ability(&self, it: &Ability) -> Result<Value> {
+        Ok(Typed::from(it.text.as_str()).into())
+    }
+
+    fn statistic_modifiers(
         &self,
         sheet: &Sheet,
         condition: &Condition,
-        from: Aspect,
+        name: &Term,
         _: &Settings,
     ) -> Vec<Modifier> {
-        let Aspect::Statistic(name) = from else { return Vec::new() };
         let scope = self.book.scope(Body {
             sheet: Some(sheet),
             condition: Some(condition),
@@ -252,8 +252,22 @@ impl Game for FileGame {
         super::chances::chances(&self.book, of)
     }
 
-    fn grade(&self, throw: &Throw, vs: Against, _: &Settings, _: &mut dyn Dice) -> Grade {
-        rolls::grade_alone(&self.book, throw, vs)
+    fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
+        rolls::grade_alone(&self.book, throw, rolls::Against::Number(number))
+    }
+
+    fn grade_against_throw(
+        &self,
+        throw: &Throw,
+        answer: &Throw,
+        _: &Settings,
+        _: &mut dyn Dice,
+    ) -> Grade {
+        rolls::grade_alone(&self.book, throw, rolls::Against::Roll(answer))
+    }
+
+    fn grade_unopposed(&self, throw: &Throw, _: &Settings) -> Grade {
+        rolls::grade_alone(&self.book, throw, rolls::Against::Waived)
     }
 }
 

@@ -155,11 +155,11 @@ fn a_bonus_is_dice_where_the_roll_says_so_and_otherwise_is_added() {
         ("Fate", "Fight", vec![1, 1, 1, 2], -2, "Failure"),
     ] {
         let (game, settings, mut dice) = (game(name), Settings::default(), Loaded(faces.into()));
-        let mut modifiers = Game::modifiers(
+        let mut modifiers = Game::statistic_modifiers(
             &game,
             &Sheet::default(),
             &Condition::default(),
-            Aspect::Statistic(&stat.into()),
+            &stat.into(),
             &Settings::default(),
         );
         modifiers.extend(Modifier::unexplained(Mods { bonus: 1, ..Mods::NONE }));
@@ -167,7 +167,7 @@ fn a_bonus_is_dice_where_the_roll_says_so_and_otherwise_is_added() {
         assert_eq!(
             (
                 throw.total,
-                rolls::grade_alone(&game.book, &throw, Against::Number(0)).outcome,
+                rolls::grade_alone(&game.book, &throw, rolls::Against::Number(0)).outcome,
                 dice.0.len()
             ),
             (total, outcome.into(), 0),

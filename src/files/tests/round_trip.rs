@@ -10,7 +10,7 @@ use strum::VariantArray;
 use crate::dice::Mods;
 use crate::files::{Format, plan, read, write};
 use crate::ids::{Identity, PortraitId, UserId};
-use crate::rules::game::{Game, Games, House, SheetPart, set_ability, set_weapon};
+use crate::rules::game::{Game, Games, House, set_ability, set_weapon};
 use crate::rules::model::{Avatar, Effect, Moment, Rolls, Settings, Sheet, Term, Until, What};
 use crate::rules::play::calls::free_roll::save_roll;
 use crate::text::{Authored, Name, Typed};
@@ -143,7 +143,7 @@ fn fields(game: &dyn Game, sheet: &Sheet) -> Vec<(&'static str, String, bool)> {
     // A weapon comes back with its usual values spelt out, so it is compared as it is shown.
     let mut shown = Vec::new();
     for (name, weapon) in weapons {
-        shown.push((name, game.describe(SheetPart::Weapon(weapon)).unwrap()));
+        shown.push((name, game.describe_weapon(weapon)));
     }
     vec![
         ("name", format!("{name:?}"), true),

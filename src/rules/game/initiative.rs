@@ -31,8 +31,7 @@ pub fn roll_initiative(
     cx: &mut Context,
 ) -> Throw {
     let (sheet, stat) = (&now.cast[id].sheet, stat.or(now.spec().initiative.as_ref()));
-    let with =
-        stat.map(|it| now.rules.modifiers(sheet, &now.whole_condition(id), Aspect::Statistic(it)));
+    let with = stat.map(|it| now.rules.statistic_modifiers(sheet, &now.whole_condition(id), it));
     let mut roll = now.throw(id, Purpose::Order, with.unwrap_or_default(), cx);
     roll.throw.is_hidden |= now.cast[id].unseen.is_some();
     let told = Notice::RollsForOrder {

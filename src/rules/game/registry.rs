@@ -159,15 +159,9 @@ impl<'a> Rules<'a> {
     }
 
     /// Judges a throw against the world's if there is one, or else a number.
-    pub fn judge(
-        self,
-        throw: &Throw,
-        against: Option<i64>,
-        world: Option<&Throw>,
-        dice: &mut dyn Dice,
-    ) -> Grade {
+    pub fn judge(self, throw: &Throw, against: Option<i64>, world: Option<&Throw>) -> Grade {
         let number = world.map_or(self.difficulty(against), |world| world.total);
-        let grade = self.game.grade(throw, Against::Number(number), self.settings, dice);
+        let grade = self.game.grade_against_number(throw, number, self.settings);
         Grade { is_hidden: world.is_some_and(|world| world.is_hidden), ..grade }
     }
 
@@ -178,13 +172,18 @@ impl<'a> Rules<'a> {
     /// The chances of a roll against a number, or against the world's roll where there is one.
     pub fn odds_against(self, roll: &Chances, against: Option<i64>) -> Result<Vec<(Outcome, f64)>> {
         let world = self.world(against).map(|it| self.chances(&it, Facing::Roll)).transpose()?;
-        Ok(roll.judged(world.as_ref(), self.spec, |ours, world, dice| {
-            Some(self.judge(ours, against, world, dice))
+        Ok(roll.judged(world.as_ref(), self.spec, |ours, world, _| {
+            Some(self.judge(ours, against, world))
         }))
     }
 
-    pub fn modifiers(self, sheet: &Sheet, condition: &Condition, from: Aspect) -> Vec<Modifier> {
-        self.game.modifiers(sheet, condition, from, self.settings)
+    pub fn statistic_modifiers(
+        self,
+        sheet: &Sheet,
+        condition: &Condition,
+        statistic: &Term,
+    ) -> Vec<Modifier> {
+        self.game.statistic_modifiers(sheet, condition, statistic, self.settings)
     }
 
     /// What a character can add to a roll, and what each would add.
@@ -192,9 +191,8 @@ impl<'a> Rules<'a> {
         let fixed = self.spec.rolled().map(|it| (it.name.clone(), it.short.clone()));
         let all =
             fixed.chain(self.game.skills(&sheet.stats).into_iter().map(|skill| (skill, None)));
-        let added = |name: &Term| {
-            Modifier::statistics(&self.modifiers(sheet, condition, Aspect::Statistic(name)))
-        };
+        let added =
+            |name: &Term| Modifier::statistics(&self.statistic_modifiers(sheet, condition, name));
         all.map(|(name, short)| Means { note: Value::signed(added(&name)), name, short }).collect()
     }
 
@@ -225,11 +223,7 @@ impl<'a> Rules<'a> {
         // It is typed as a sheet shows it, with its rank or its mark.
         let (name, rest) = (find(&typed.as_str()[..at].into())?, fold(&typed.as_str()[at..]));
         let rank = |sheet: &&Sheet| {
-            Modifier::statistics(&self.modifiers(
-                sheet,
-                &Condition::default(),
-                Aspect::Statistic(&name),
-            ))
+            Modifier::statistics(&self.statistic_modifiers(sheet, &Condition::default(), &name))
         };
         let number = rest.split(['(', ')']).find_map(|it| it.replace(' ', "").parse::<i32>().ok());
         let mark =

@@ -27,7 +27,7 @@ pub fn set_ability(
         .or(old.as_ref().map(|old| old.text.clone()))
         .ok_or(Refusal::NoAbilityText)?;
     let ability = Ability::new(text, speed.or(old.and_then(|old| old.speed)));
-    game.describe(SheetPart::Ability(&ability))?;
+    game.describe_ability(&ability)?;
     check_item_name(game, name, &sheet.weapons)?;
     put(&mut sheet.abilities, name, ability)
 }
@@ -42,10 +42,14 @@ fn check_item_name<T>(game: &dyn Game, name: &Name, others: &BTreeMap<Term, T>) 
 
 /// Each weapon and ability, by name, as its game describes it.
 fn items<'a>(game: &dyn Game, sheet: &'a Sheet) -> BTreeMap<&'a Term, Value> {
-    let weapons = sheet.weapons.iter().map(|(name, it)| (name, SheetPart::Weapon(it)));
-    let all =
-        weapons.chain(sheet.abilities.iter().map(|(name, it)| (name, SheetPart::Ability(it))));
-    all.map(|(name, part)| (name, game.describe(part).unwrap_or_else(Value::from))).collect()
+    let mut items = BTreeMap::new();
+    for (name, weapon) in &sheet.weapons {
+        items.insert(name, game.describe_weapon(weapon));
+    }
+    for (name, ability) in &sheet.abilities {
+        items.insert(name, game.describe_ability(ability).unwrap_or_else(Value::from));
+    }
+    items
 }
 
 /// What the table may know of the differences between this sheet and `new`.
@@ -91,9 +95,7 @@ pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Sec
         });
         Phrase::Dotted(Value::all(shown)).into()
     };
-    let lines = [group(true), group(false)]
-        .into_iter()
-        .chain(game.describe(SheetPart::Stats(&sheet.stats)).ok());
+    let lines = [group(true), group(false), game.describe_stats(&sheet.stats)];
     let items = items(game, sheet).into_iter().map(|(name, told)| Phrase::Labelled {
         name: Phrase::Bold(name.into()).into(),
         value: told,

@@ -66,7 +66,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn score(&self, id: ActorId) -> Value {
-        self.mode.score(self, Slot::Actor(id)).into()
+        self.mode.score(&self.cast[id])
     }
 
     pub fn measure(&self, cost: u8) -> Value {

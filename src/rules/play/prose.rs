@@ -217,7 +217,7 @@ pub fn repeated<'a>(now: &'a Situation, id: ActorId, input: &ActionInput) -> Opt
     let mut trial = now.trial();
     trial.turn.actions.retain(|it| it.actor != id);
     let trial = if files { on_their_turn(now, id, true) } else { trial };
-    let legal = now.mode.legal(&trial, id, None);
+    let legal = now.mode.legal_actions(&trial, id);
     let action =
         resolve_action(choose_action(&trial, id, &legal, input).ok()?, input, id, &trial).ok()?;
     earlier.retain(|it| action.repeats(it));

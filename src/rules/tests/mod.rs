@@ -22,9 +22,7 @@ use super::play::{Command, Move, Stepped, step};
 use crate::dice::Loaded;
 use crate::ids::{RollNumber, UserId};
 use crate::report;
-use crate::rules::game::{
-    Aspect, Context, Game, Games, House, Rules, Situation, set_ability, set_weapon,
-};
+use crate::rules::game::{Context, Game, Games, House, Rules, Situation, set_ability, set_weapon};
 use crate::rules::games::bundled;
 use crate::rules::model::{
     ActionInput, ActorId, Audience, Conflict, Counters, Detail, Entrant, Entry, Event, GoalInput,
@@ -342,8 +340,8 @@ impl Play {
     /// What a statistic adds to a roll outside the turns.
     pub fn added(&self, who: &str, name: &'static str) -> i32 {
         let (now, id) = (self.now(), self.id(who));
-        let from = Aspect::Statistic(&Term::fixed(name));
-        Modifier::statistics(&now.rules.modifiers(
+        let from = &Term::fixed(name);
+        Modifier::statistics(&now.rules.statistic_modifiers(
             &now.cast[id].sheet,
             &now.whole_condition(id),
             from,

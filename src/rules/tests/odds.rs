@@ -6,7 +6,7 @@ use super::{GAMES, Play, game, input, rules};
 use crate::dice::Mods;
 use crate::ids::UserId;
 use crate::report;
-use crate::rules::game::{Against, House};
+use crate::rules::game::House;
 use crate::rules::model::{
     Amount, Audience, Facing, ModeId, Modifier, Odds, Opening, Origin, Outcome, Settings, State,
     Term, Throw,
@@ -75,7 +75,7 @@ fn a_plain_roll_of_each_game_has_the_odds_of_its_dice() {
         let played = enumerate(5e-9, |dice| {
             let throw = system.game.throw(&modifiers, &settings, dice);
             let world = system.challenge(against, dice);
-            system.judge(&throw, against, world.as_ref(), dice).outcome.as_str().to_owned()
+            system.judge(&throw, against, world.as_ref()).outcome.as_str().to_owned()
         });
         let chances = system.chances(&modifiers, Facing::Number).unwrap();
         assert_alike(&tally(&system.odds_against(&chances, against).unwrap()), &played, 2e-5);
@@ -113,7 +113,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
             for (reactive, q) in &answers {
                 // A tie may be settled by more dice.
                 for (outcome, r) in enumerate(5e-7, |dice| {
-                    system.grade(&active, Against::Roll(reactive), &settings, dice).outcome
+                    system.grade_against_throw(&active, reactive, &settings, dice).outcome
                 }) {
                     *played.entry(outcome.as_str().to_owned()).or_default() += p * q * r;
                 }
@@ -122,7 +122,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
         let [active, reactive] =
             [&ours, &theirs].map(|side| system.chances(side, Facing::Roll, &settings).unwrap());
         let bars = active.judged(Some(&reactive), system.spec(), |a, b, dice| {
-            Some(system.grade(a, Against::Roll(b?), &settings, dice))
+            Some(system.grade_against_throw(a, b?, &settings, dice))
         });
         assert_alike(&tally(&bars), &played, within);
         assert!((bars.iter().map(|bar| bar.1).sum::<f64>() - 1.0).abs() < 1e-11);

@@ -49,14 +49,27 @@ impl Game for Snowballs {
         Ok(Chances::of_totals(die.adjusted(Modifier::statistics(of).into(), Modifier::flat(of))))
     }
 
-    fn grade(&self, throw: &Throw, vs: Against, _: &Settings, _: &mut dyn Dice) -> Grade {
-        let outcome = |least| if throw.total >= least { Word::Hit } else { Word::Miss }.term();
-        match vs {
-            Against::Number(least) => Grade::new(least, outcome(least)),
-            Against::Roll(other) => Grade::between(throw, other, outcome(other.total)),
-            Against::Waived => Grade::waived(throw.total, Word::Hit.term()),
-        }
+    fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
+        Grade::new(number, outcome(throw, number))
     }
+
+    fn grade_against_throw(
+        &self,
+        throw: &Throw,
+        answer: &Throw,
+        _: &Settings,
+        _: &mut dyn Dice,
+    ) -> Grade {
+        Grade::between(throw, answer, outcome(throw, answer.total))
+    }
+
+    fn grade_unopposed(&self, throw: &Throw, _: &Settings) -> Grade {
+        Grade::waived(throw.total, Word::Hit.term())
+    }
+}
+
+fn outcome(throw: &Throw, needed: i64) -> Term {
+    if throw.total >= needed { Word::Hit.term() } else { Word::Miss.term() }
 }
 
 impl Mode for Fight {
@@ -76,25 +89,32 @@ impl Mode for Fight {
         initiative(now, opening, cx)
     }
 
-    fn legal(&self, now: &Situation, id: ActorId, _: Attack) -> Vec<Legal> {
+    fn legal_actions(&self, now: &Situation, id: ActorId) -> Vec<Legal> {
         let throw = Legal::plain(Word::Throw.term()).against(Nature::Aimed, now.opponents(id));
         vec![throw, Legal::plain(Verb::PASS)]
     }
 
-    fn modifiers(&self, now: &Situation, id: ActorId, _: &Action, _: Attack) -> Vec<Modifier> {
+    fn action_modifiers(&self, now: &Situation, id: ActorId, _: &Action) -> Vec<Modifier> {
         let Actor { sheet, condition, .. } = &now.cast[id];
         vec![now.rules.spec.added(sheet, condition, &Word::Aim.term())]
     }
 
-    fn grade(&self, now: &Situation, (it, _): Judged, dice: &mut dyn Dice) -> Option<Grade> {
-        Some(now.rules.judge(&it.roll.as_ref()?.throw, None, None, dice))
+    fn grade_action(
+        &self,
+        situation: &Situation,
+        declared: &DeclaredAction,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
+        Some(situation.rules.judge(&declared.roll.as_ref()?.throw, None, None))
     }
 
-    fn impacts(&self, _: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+    fn impacts_at_once(&self, _: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
         let hits = declared.grade.as_ref().is_some_and(|grade| grade.outcome.is(Word::Hit));
-        let struck =
-            declared.action.targets.iter().filter(|_| hits && matches!(part, Part::AtOnce));
-        struck.map(|&id| Impact(id, Change::Move(Word::Warmth.term(), -1))).collect()
+        if !hits {
+            return Vec::new();
+        }
+        let chill = |&target| Impact(target, Change::Move(Word::Warmth.term(), -1));
+        declared.action.targets.iter().map(chill).collect()
     }
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
@@ -103,9 +123,9 @@ impl Mode for Fight {
         }
     }
 
-    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        let left = now.cast[of.actor()?].condition.track(Word::Warmth);
-        Some(Phrase::Gauge { track: Word::Warmth.term(), value: left, most: 2 }.into())
+    fn score(&self, actor: &Actor) -> Value {
+        let value = actor.condition.track(Word::Warmth);
+        Phrase::Gauge { track: Word::Warmth.term(), value, most: 2 }.into()
     }
 }
 

@@ -72,12 +72,12 @@ impl Game for LCon {
         gear::parse(typed)
     }
 
-    fn describe(&self, part: SheetPart) -> Result<Value> {
-        Ok(match part {
-            SheetPart::Stats(_) => Value::default(),
-            SheetPart::Weapon(weapon) => gear::Gear::from(weapon).told(),
-            SheetPart::Ability(it) => ability::describe(it)?,
-        })
+    fn describe_weapon(&self, weapon: &Weapon) -> Value {
+        gear::Gear::from(weapon).told()
+    }
+
+    fn describe_ability(&self, ability: &Ability) -> Result<Value> {
+        ability::describe(ability)
     }
 
     fn leaves_to_the_gm(&self, reading: &Reading, clause: &Clause) -> bool {
@@ -91,19 +91,20 @@ impl Game for LCon {
         pools::rest(harm, amount);
     }
 
-    fn modifiers(
+    fn statistic_modifiers(
         &self,
         sheet: &Sheet,
         condition: &Condition,
-        from: Aspect,
+        statistic: &Term,
         _: &Settings,
     ) -> Vec<Modifier> {
-        match from {
-            Aspect::Statistic(name) => [affliction::statistic, combat::standing_modifiers]
-                .map(|it| it(sheet, condition, name))
-                .concat(),
-            Aspect::Side { is_active, .. } => vec![Stance::of(condition).die(is_active)],
-        }
+        let mut modifiers = affliction::statistic(sheet, condition, statistic);
+        modifiers.extend(combat::standing_modifiers(sheet, condition, statistic));
+        modifiers
+    }
+
+    fn opposed_modifiers(&self, condition: &Condition, opposition: Opposition) -> Vec<Modifier> {
+        vec![Stance::of(condition).die(opposition.is_active)]
     }
 
     fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
@@ -114,13 +115,23 @@ impl Game for LCon {
         Ok(clash::chances(modifiers)?)
     }
 
-    fn grade(&self, throw: &Throw, against: Against, _: &Settings, dice: &mut dyn Dice) -> Grade {
-        match against {
-            Against::Number(it) if throw.total >= it => Grade::new(it, Outcome::Passed.term()),
-            Against::Number(it) => Grade::new(it, Outcome::Failed.term()),
-            Against::Roll(other) => clash::decide(throw, other, dice),
-            Against::Waived => clash::unopposed(throw),
-        }
+    fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
+        let outcome = if throw.total >= number { Outcome::Passed } else { Outcome::Failed };
+        Grade::new(number, outcome.term())
+    }
+
+    fn grade_against_throw(
+        &self,
+        throw: &Throw,
+        answer: &Throw,
+        _: &Settings,
+        dice: &mut dyn Dice,
+    ) -> Grade {
+        clash::decide(throw, answer, dice)
+    }
+
+    fn grade_unopposed(&self, throw: &Throw, _: &Settings) -> Grade {
+        clash::unopposed(throw)
     }
 }
 

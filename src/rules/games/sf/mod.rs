@@ -69,27 +69,26 @@ impl Game for CrossroadsSf {
         combat::weapon::parse(typed)
     }
 
-    fn describe(&self, part: SheetPart) -> Result<Value> {
-        match part {
-            SheetPart::Stats(_) => Ok(Value::default()),
-            SheetPart::Weapon(weapon) => Ok(combat::weapon::Weapon::from(weapon).told()),
-            SheetPart::Ability(it) => ability::describe(it),
-        }
+    fn describe_weapon(&self, weapon: &model::Weapon) -> Value {
+        combat::weapon::Weapon::from(weapon).told()
+    }
+
+    fn describe_ability(&self, ability: &Ability) -> Result<Value> {
+        ability::describe(ability)
     }
 
     fn leaves_to_the_gm(&self, reading: &Reading, clause: &Clause) -> bool {
         passive::standing(reading, clause).is_none()
     }
 
-    fn modifiers(
+    fn statistic_modifiers(
         &self,
         sheet: &Sheet,
         condition: &Condition,
-        from: Aspect,
+        statistic: &Term,
         _: &Settings,
     ) -> Vec<Modifier> {
-        let Aspect::Statistic(name) = from else { return Vec::new() };
-        passive::added_on_the_side(vec![SPEC.added(sheet, condition, name)], sheet, condition)
+        passive::added_on_the_side(vec![SPEC.added(sheet, condition, statistic)], sheet, condition)
     }
 
     fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
@@ -104,18 +103,26 @@ impl Game for CrossroadsSf {
         Ok(skill_roll::chances(modifiers, settings)?)
     }
 
-    fn grade(&self, throw: &Throw, vs: Against, settings: &Settings, _: &mut dyn Dice) -> Grade {
-        match vs {
-            Against::Number(number) => skill_roll::grade(throw.total, Some(number), settings),
-            Against::Roll(other) => {
-                let grade = skill_roll::grade(throw.total, Some(other.total), settings);
-                Grade::between(throw, other, grade.outcome)
-            }
-            Against::Waived => skill_roll::waived(throw.total, settings),
-        }
+    fn grade_against_number(&self, throw: &Throw, number: i64, settings: &Settings) -> Grade {
+        skill_roll::grade(throw.total, Some(number), settings)
     }
 
-    fn group(&self, outcomes: &[&Term]) -> (Term, Remark) {
+    fn grade_against_throw(
+        &self,
+        throw: &Throw,
+        answer: &Throw,
+        settings: &Settings,
+        _: &mut dyn Dice,
+    ) -> Grade {
+        let grade = skill_roll::grade(throw.total, Some(answer.total), settings);
+        Grade::between(throw, answer, grade.outcome)
+    }
+
+    fn grade_unopposed(&self, throw: &Throw, settings: &Settings) -> Grade {
+        skill_roll::waived(throw.total, settings)
+    }
+
+    fn grade_group(&self, outcomes: &[&Term]) -> GroupGrade {
         let worth = |outcome: &&Term| match outcome.read() {
             Some(Outcome::GreatSuccess) => 2,
             Some(Outcome::Success) => 1,
@@ -128,7 +135,7 @@ impl Game for CrossroadsSf {
             0 => Outcome::PartialSuccess,
             ..0 => Outcome::Failure,
         };
-        (outcome.term(), Said::Tally(sum).into())
+        GroupGrade { outcome: outcome.term(), how: Said::Tally(sum).into() }
     }
 }
 

@@ -44,7 +44,7 @@ pub fn added_in_a_turn(
     now: &Situation,
     id: ActorId,
     action: &Action,
-    attack: Attack,
+    attack: Option<&DeclaredAction>,
 ) -> Vec<Modifier> {
     let other = attack.map(|attack| attack.actor).or(action.targets.first().copied());
     let target = other.map(|other| &now.cast[other].condition);

@@ -123,15 +123,16 @@ impl Mode for Combat {
         lost.fold(0, u8::saturating_add)
     }
 
-    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
-        let answers = |_| {
-            vec![actions::strain(now, id, SPEC.words.answer.clone()), Legal::plain(Verb::WAIVE)]
-        };
-        attack.map_or_else(|| actions::on_their_turn(now, id), answers)
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(situation, id)
     }
 
-    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
-        if attack.is_some() { Ok(()) } else { actions::plan(now, id, action) }
+    fn legal_defences(&self, situation: &Situation, id: ActorId, _: &DeclaredAction) -> Vec<Legal> {
+        vec![actions::strain(situation, id, SPEC.words.answer.clone()), Legal::plain(Verb::WAIVE)]
+    }
+
+    fn plan_action(&self, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+        actions::plan(situation, id, action)
     }
 
     fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
@@ -141,83 +142,102 @@ impl Mode for Combat {
         if is_beyond { Distance::Beyond } else { Distance::Within }
     }
 
-    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
-        match prompt {
-            Prompt::Opportunity(target) => Some(first_that_reaches(now, id, target)),
-            Prompt::Unanswered(attack) => Some(best_answer(&now.cast[id], attack)),
-            Prompt::Attack(_) => None,
-        }
+    fn opportunity_action(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        target: Option<ActorId>,
+    ) -> Option<Action> {
+        Some(first_that_reaches(situation, id, target))
     }
 
-    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
-        let actor @ Actor { sheet, condition, .. } = &now.cast[id];
-        let ability = Invocation::of(now, id, it).filter(|_| it.verb.ability().is_some());
-        let skill = match ability {
-            Some(ability) => {
-                it.stat.clone().or(ability.reading.stat.clone()).or(better_statistic(actor))
+    fn default_defence(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Action {
+        best_answer(&situation.cast[id], attack)
+    }
+
+    fn action_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        action: &Action,
+    ) -> Vec<Modifier> {
+        roll_modifiers(situation, id, action, &action.targets)
+    }
+
+    fn defence_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        defence: &Action,
+        attack: &DeclaredAction,
+    ) -> Vec<Modifier> {
+        roll_modifiers(situation, id, defence, &[attack.actor])
+    }
+
+    fn grade_action(
+        &self,
+        situation: &Situation,
+        declared: &DeclaredAction,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let throw = &declared.roll.as_ref()?.throw;
+        let action = &declared.action;
+        match action.nature {
+            Nature::Aimed if declared.exchanges.is_empty() => {
+                attack::grade(situation, declared, *action.targets.first()?, dice)
             }
-            None if it.nature == Nature::Aimed => it.stat.clone(),
-            None => it.with.clone(),
-        };
-        let gear = Gear::of(sheet, it.with.as_ref());
-        let mut modifiers = match &skill {
-            Some(skill) => now.rules.modifiers(sheet, condition, Aspect::Statistic(skill)),
-            None => [attack::accuracy(actor, &gear)]
-                .into_iter()
-                .chain(Bloom::held(condition, None))
-                .collect(),
-        };
-        if it.nature == Nature::Aimed && skill.is_some() && gear.accuracy != 0 {
-            modifiers.push(Modifier::statistic(Term::fixed("Accuracy"), gear.accuracy));
-        }
-
-        // One roll serves for every target, so it has only the Bloom that it has against them all.
-        let enemies = vs.map_or(it.targets.clone(), |declared| vec![declared.actor]);
-        let whole = now.whole_condition(id);
-        let blooms = enemies.into_iter().map(|it| Bloom::held(&whole, Some(it)));
-        modifiers.extend(blooms.min_by_key(|it| Bloom::of(it)).unwrap_or_default());
-        modifiers
-    }
-
-    fn grade(&self, now: &Situation, (it, answer): Judged, dice: &mut dyn Dice) -> Option<Grade> {
-        let throw = &it.roll.as_ref()?.throw;
-
-        match (it.action.nature, answer.map(|answer| &answer.roll)) {
-            (Nature::Aimed, _) => match (answer, &it.action.targets[..]) {
-                (Some(one), _) => Some(Grade {
-                    opposed: Some(throw.total),
-                    ..attack::grade(now, it, one.target, dice)?
-                }),
-                (None, &[first, ..]) if it.exchanges.is_empty() => {
-                    attack::grade(now, it, first, dice)
-                }
-                (None, _) => None,
-            },
-            (_, Some(Some(answer))) => Some(first_roll::contest(throw, &answer.throw)),
-            (_, Some(None)) => {
-                Some(now.rules.game.grade(throw, Against::Waived, now.settings, dice))
-            }
-            (Nature::Contested, None) => None,
-            (_, None) => Some(now.rules.judge(throw, it.action.against, None, dice)),
+            Nature::Aimed | Nature::Contested => None,
+            _ => Some(situation.rules.judge(throw, action.against, None)),
         }
     }
 
-    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+    fn grade_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let throw = &attack.roll.as_ref()?.throw;
+        if attack.action.nature == Nature::Aimed {
+            let grade = attack::grade(situation, attack, exchange.target, dice)?;
+            return Some(Grade { opposed: Some(throw.total), ..grade });
+        }
+        Some(match &exchange.roll {
+            Some(answer) => first_roll::contest(throw, &answer.throw),
+            None => situation.rules.game.grade_unopposed(throw, situation.settings),
+        })
+    }
+
+    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
         let DeclaredAction { action, exchanges, grade, .. } = declared;
-        let is_won = |it: &Exchange| {
-            it.grade.as_ref().is_some_and(|it| it.outcome.read() < Some(first_roll::Outcome::Tie))
-        };
-        match (part, action.nature, &action.targets[..]) {
-            (Part::AtOnce, Nature::Unrolled, targets) => now.deliver_all(&action.plan, targets),
-            (Part::AtOnce, Nature::Aimed, &[target]) if exchanges.is_empty() => {
-                attack::impacts(now, declared, target, grade.as_ref())
+        match (action.nature, &action.targets[..]) {
+            (Nature::Unrolled, targets) => situation.deliver_all(&action.plan, targets),
+            (Nature::Aimed, &[target]) if exchanges.is_empty() => {
+                attack::impacts(situation, declared, target, grade.as_ref())
             }
-            (Part::Exchange(it), Nature::Aimed, _) => {
-                attack::impacts(now, declared, it.target, it.grade.as_ref())
-            }
-            (Part::Exchange(it), ..) if is_won(it) => now.deliver_on_a_win(declared, it),
             _ => Vec::new(),
         }
+    }
+
+    fn impacts_of_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+    ) -> Vec<Impact> {
+        let grade = exchange.grade.as_ref();
+        if attack.action.nature == Nature::Aimed {
+            return attack::impacts(situation, attack, exchange.target, grade);
+        }
+        let is_won =
+            grade.is_some_and(|grade| grade.outcome.read() < Some(first_roll::Outcome::Tie));
+        if is_won { situation.deliver_on_a_win(attack, exchange) } else { Vec::new() }
     }
 
     fn receive(&self, now: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
@@ -247,9 +267,8 @@ impl Mode for Combat {
         received.collect()
     }
 
-    fn react(&self, _: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
-        let Happening::Rolled(roll) = to else { return None };
-        Some((None, vec![succumbs(id, roll)?]))
+    fn impacts_of_roll(&self, roller: ActorId, roll: &Roll) -> Vec<Impact> {
+        succumbs(roller, roll).into_iter().collect()
     }
 
     fn land(&self, Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
@@ -259,18 +278,14 @@ impl Mode for Combat {
         }
     }
 
-    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        let Actor { sheet, condition, .. } = &now.cast[of.actor()?];
+    fn score(&self, Actor { sheet, condition, .. }: &Actor) -> Value {
         let (hp, heat) = (Statistic::Hp, Track::Heat);
         let hp = Phrase::Gauge {
             track: hp.term(),
             value: condition.track(hp),
             most: SPEC.stat(sheet, hp),
         };
-        Some(Value::commas([
-            hp,
-            Phrase::Pair { name: heat.term(), value: condition.track(heat).into() },
-        ]))
+        Value::commas([hp, Phrase::Pair { name: heat.term(), value: condition.track(heat).into() }])
     }
 }
 
@@ -287,4 +302,34 @@ fn best_answer(actor: &Actor, attack: &DeclaredAction) -> Action {
     let is_theirs = |skill: &Term| super::statistic::skill(&actor.sheet.stats, skill).is_some();
     let with = attack.action.with.clone().filter(is_theirs).or(better_statistic(actor));
     Action::rolled(SPEC.words.answer.clone(), with)
+}
+
+/// For an action or a defence, made against `enemies`.
+fn roll_modifiers(now: &Situation, id: ActorId, it: &Action, enemies: &[ActorId]) -> Vec<Modifier> {
+    let actor @ Actor { sheet, condition, .. } = &now.cast[id];
+    let ability = Invocation::of(now, id, it).filter(|_| it.verb.ability().is_some());
+    let skill = match ability {
+        Some(ability) => {
+            it.stat.clone().or(ability.reading.stat.clone()).or(better_statistic(actor))
+        }
+        None if it.nature == Nature::Aimed => it.stat.clone(),
+        None => it.with.clone(),
+    };
+    let gear = Gear::of(sheet, it.with.as_ref());
+    let mut modifiers = match &skill {
+        Some(skill) => now.rules.statistic_modifiers(sheet, condition, skill),
+        None => [attack::accuracy(actor, &gear)]
+            .into_iter()
+            .chain(Bloom::held(condition, None))
+            .collect(),
+    };
+    if it.nature == Nature::Aimed && skill.is_some() && gear.accuracy != 0 {
+        modifiers.push(Modifier::statistic(Term::fixed("Accuracy"), gear.accuracy));
+    }
+
+    // One roll serves for every target, so it has only the Bloom that it has against them all.
+    let whole = now.whole_condition(id);
+    let blooms = enemies.iter().map(|&it| Bloom::held(&whole, Some(it)));
+    modifiers.extend(blooms.min_by_key(|it| Bloom::of(it)).unwrap_or_default());
+    modifiers
 }

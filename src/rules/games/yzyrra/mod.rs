@@ -86,34 +86,36 @@ impl Game for Yzyrra {
         weapon_text::parse(typed)
     }
 
-    fn describe(&self, part: SheetPart) -> Result<Value> {
-        Ok(match part {
-            SheetPart::Stats(stats) => Phrase::Lines(statistic::describe(stats).into()).into(),
-            SheetPart::Weapon(weapon) => Gear::from(weapon).told(),
-            SheetPart::Ability(it) => Phrase::Joined {
-                first: Phrase::Points(actions::price(it)?).into(),
-                second: it.reading(&SPEC).told(&SPEC),
-            }
-            .into(),
-        })
+    fn describe_stats(&self, stats: &Stats) -> Value {
+        Phrase::Lines(statistic::describe(stats).into()).into()
     }
 
-    fn modifiers(
+    fn describe_weapon(&self, weapon: &Weapon) -> Value {
+        Gear::from(weapon).told()
+    }
+
+    fn describe_ability(&self, ability: &Ability) -> Result<Value> {
+        let price = Phrase::Points(actions::price(ability)?).into();
+        let reading = ability.reading(&SPEC).told(&SPEC);
+        Ok(Phrase::Joined { first: price, second: reading }.into())
+    }
+
+    fn statistic_modifiers(
         &self,
         sheet: &Sheet,
         condition: &Condition,
-        from: Aspect,
+        statistic: &Term,
         settings: &Settings,
     ) -> Vec<Modifier> {
-        match from {
-            Aspect::Statistic(name) => [
-                statistic::modifiers(sheet, condition, name, settings),
-                Bloom::held(condition, None),
-            ]
-            .concat(),
-            Aspect::Side { other, .. } => {
-                other.map(|it| Bloom::held(condition, Some(it))).unwrap_or_default()
-            }
+        let mut modifiers = statistic::modifiers(sheet, condition, statistic, settings);
+        modifiers.extend(Bloom::held(condition, None));
+        modifiers
+    }
+
+    fn opposed_modifiers(&self, condition: &Condition, opposition: Opposition) -> Vec<Modifier> {
+        match opposition.opponent {
+            Some(opponent) => Bloom::held(condition, Some(opponent)),
+            None => Vec::new(),
         }
     }
 
@@ -125,18 +127,23 @@ impl Game for Yzyrra {
         Ok(first_roll::chances(modifiers, facing))
     }
 
-    fn grade(&self, throw: &Throw, against: Against, _: &Settings, _: &mut dyn Dice) -> Grade {
-        match against {
-            Against::Number(number) => {
-                let outcome =
-                    if throw.total >= number { Outcome::Success } else { Outcome::Failure };
-                first_roll::criticals(throw, Grade::new(number, outcome.term()))
-            }
-            Against::Roll(other) => first_roll::contest(throw, other),
-            Against::Waived => {
-                first_roll::criticals(throw, Grade::waived(throw.total, Outcome::Success.term()))
-            }
-        }
+    fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
+        let outcome = if throw.total >= number { Outcome::Success } else { Outcome::Failure };
+        first_roll::criticals(throw, Grade::new(number, outcome.term()))
+    }
+
+    fn grade_against_throw(
+        &self,
+        throw: &Throw,
+        answer: &Throw,
+        _: &Settings,
+        _: &mut dyn Dice,
+    ) -> Grade {
+        first_roll::contest(throw, answer)
+    }
+
+    fn grade_unopposed(&self, throw: &Throw, _: &Settings) -> Grade {
+        first_roll::criticals(throw, Grade::waived(throw.total, Outcome::Success.term()))
     }
 }
 

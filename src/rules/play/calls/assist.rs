@@ -15,7 +15,7 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
     {
         let now = cx.house.situation(conflict)?;
         let is_an_action =
-            now.mode.legal(&now, id, None).iter().any(|it| it.verb.as_str() == "Assist");
+            now.mode.legal_actions(&now, id).iter().any(|it| it.verb.as_str() == "Assist");
         return Err(Refusal::AssistInConflict { name: theirs, is_an_action });
     }
     if state.help.iter().any(|help| (help.helper, help.ally) == (sheet.id, ally.id)) {
@@ -52,7 +52,7 @@ pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result 
         (Modifier::net(&[gift]), with)
     } else {
         let roll = roller.roll(state, with.as_ref(), &stated, cx);
-        let grade = roller.rules.judge(&roll.throw, None, None, cx.dice).overruled(&roll.ruled);
+        let grade = roller.rules.judge(&roll.throw, None, None).overruled(&roll.ruled);
         let mods = spec.outcome(&grade.outcome).and_then(|it| it.assistance);
         let mods =
             mods.ok_or_else(|| Refusal::Unsupported { game: spec.id.clone(), is_assisting: true })?;

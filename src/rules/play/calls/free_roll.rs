@@ -210,8 +210,7 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
         let graded =
             if roll.is_graded() { notation.as_ref().map_or(1, Notation::repeats) } else { 0 };
         let judged = throws.into_iter().enumerate().map(|(at, throw)| {
-            let grade =
-                (at < graded).then(|| rules.judge(&throw, roll.against, world.as_ref(), dice));
+            let grade = (at < graded).then(|| rules.judge(&throw, roll.against, world.as_ref()));
             (Throw { is_hidden, ..throw }, grade.map(|it| it.overruled(ruled)))
         });
         Result::<_>::Ok((Vec::from_iter(judged), world, ruled.clone()))

@@ -28,8 +28,7 @@ pub struct Roller<'a> {
     pub condition: Condition,
     seat: Option<ActorId>,
     is_hidden: bool,
-    /// Whether they begin an opposed roll or answer it, and the other side's seat.
-    side: Option<(bool, Option<ActorId>)>,
+    opposition: Option<Opposition>,
 }
 
 impl<'a> Roller<'a> {
@@ -43,26 +42,27 @@ impl<'a> Roller<'a> {
         });
         let is_hidden = rolls_out_of_sight(state, house, sheet);
         let rules = house.rules(&sheet.system)?;
-        Ok(Self { rules, sheet, condition, seat, is_hidden, side: None })
+        Ok(Self { rules, sheet, condition, seat, is_hidden, opposition: None })
     }
 
     pub fn facing(self, other: Option<&Sheet>, is_active: bool, state: &State) -> Self {
         let other = other.and_then(|it| state.conflict().ok()?.playing(it));
-        Self { side: Some((is_active, other)), ..self }
+        Self { opposition: Some(Opposition { is_active, opponent: other }), ..self }
     }
 
     /// All that adding a statistic brings to a roll.
     pub fn statistic(&self, name: Option<&Term>) -> Vec<Modifier> {
-        let added = |it| self.rules.modifiers(self.sheet, &self.condition, Aspect::Statistic(it));
+        let added = |it| self.rules.statistic_modifiers(self.sheet, &self.condition, it);
         name.map(added).unwrap_or_default()
     }
 
     /// All that the game and their effects give a roll of the game's own.
     pub fn modifiers(&self, stat: Option<&Term>) -> Vec<Modifier> {
-        let side = self.side.map(|(is_active, other)| Aspect::Side { is_active, other });
-        let side = side.map(|it| self.rules.modifiers(self.sheet, &self.condition, it));
-        let own = [self.statistic(stat), side.unwrap_or_default()].concat();
-        let defends = self.side.is_some_and(|(is_active, _)| !is_active);
+        let mut own = self.statistic(stat);
+        if let Some(opposition) = self.opposition {
+            own.extend(self.rules.game.opposed_modifiers(&self.condition, opposition));
+        }
+        let defends = self.opposition.is_some_and(|opposition| !opposition.is_active);
         let effects = self.condition.modifiers(
             &own,
             if defends { Rolls::Defences } else { Rolls::Actions },

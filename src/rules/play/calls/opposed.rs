@@ -71,9 +71,11 @@ pub fn answer_opposed(
     let granted = asked.iter().filter_map(|it| Modifier::ruling(it.granted));
     let given = Vec::from_iter(action.stated.iter().cloned().chain(granted));
     let roll = action.rolls().then(|| roller.roll(state, action.with.as_ref(), &given, cx));
-    let against = roll.as_ref().map_or(Against::Waived, |roll| Against::Roll(&roll.throw));
     let occasion = Occasion::aside(Some(by.sheet.id), Purpose::TieBreak);
-    let grade = cx.throw(occasion, |dice| game.grade(&throw, against, settings, dice));
+    let grade = cx.throw(occasion, |dice| match &roll {
+        Some(answer) => game.grade_against_throw(&throw, &answer.throw, settings, dice),
+        None => game.grade_unopposed(&throw, settings),
+    });
     let mut grade = grade.overruled(ruled.iter().chain(roll.iter().flat_map(|it| &it.ruled)));
     grade.is_hidden |= throw.is_hidden;
 

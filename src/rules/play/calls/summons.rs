@@ -73,10 +73,8 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
     let theirs = state.calls[at].asked.iter().filter(|it| it.ticket == ticket);
     modifiers.extend(theirs.filter_map(|it| Modifier::ruling(it.granted)));
     let roll = roller.roll(state, Some(&stat), &modifiers, cx);
-    let grade = roller
-        .rules
-        .judge(&roll.throw, Some(against), world.as_ref(), cx.dice)
-        .overruled(&roll.ruled);
+    let grade =
+        roller.rules.judge(&roll.throw, Some(against), world.as_ref()).overruled(&roll.ruled);
     roller.tell(headed(Phrase::Called(sheet.name.clone()), None), &roll, Some(&grade), cx);
 
     let asked = &mut state.calls[at].asked;
@@ -93,7 +91,7 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
         value: it.outcome.clone().into(),
     }));
     if group {
-        let (outcome, how) = roller.rules.game.group(&outcomes);
+        let GroupGrade { outcome, how } = roller.rules.game.grade_group(&outcomes);
         let what = roller.rules.spec.words.group.clone();
         cx.say(Notice::GroupRolled { what, stat, outcome, how, each });
     } else if outcomes.len() > 1 {

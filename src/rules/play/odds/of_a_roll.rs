@@ -39,15 +39,12 @@ pub fn odds_of_a_roll(
     let facing = if opponent.is_some() { Facing::Roll } else { Facing::Number };
     if opponent.is_some() && notation.is_none() {
         let blank = Sheet::new(by.user, Name::fixed(""), by.game.clone(), false);
-        let Roller { sheet, condition, .. } =
+        let Roller { condition, .. } =
             Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))?;
         let other = if let Some(Opponent::Character(it, ..)) = &opponent { Some(it) } else { None };
         let other = other.and_then(|it| state.conflict().ok()?.playing(it));
-        modifiers.extend(rules.modifiers(
-            sheet,
-            &condition,
-            Aspect::Side { is_active: true, other },
-        ));
+        let opposition = Opposition { is_active: true, opponent: other };
+        modifiers.extend(rules.game.opposed_modifiers(&condition, opposition));
     }
     let what = match &roll.dice {
         Some(dice) => Phrase::DiceAnd { dice: dice.clone(), stat: roll.stat.clone() },
@@ -90,7 +87,7 @@ pub fn odds_of_a_roll(
     };
     ours.check_size(&theirs)?;
     let chances = ours.judged(Some(&theirs), rules.spec, |ours, theirs, dice| {
-        Some(rules.game.grade(ours, Against::Roll(theirs?), rules.settings, dice))
+        Some(rules.game.grade_against_throw(ours, theirs?, rules.settings, dice))
     });
     Ok(Odds { lines, tallies: vec![Tally::Outcomes(Phrase::Against(against), chances)] })
 }

@@ -125,7 +125,7 @@ fn odds_of_action(
         }
         _ => ours.judged(None, rules.spec, |throw, _, dice| {
             declared.roll = Some(roll_of(throw));
-            now.mode.grade(&now, (&declared, None), dice)
+            now.mode.grade_action(&now, &declared, dice)
         }),
     };
     odds.tallies.push(Tally::Outcomes(heading.clone(), own));
@@ -136,7 +136,7 @@ fn odds_of_action(
         let mut is_the_defenders = false;
         let bars = ours.judged(theirs.as_ref(), rules.spec, |ours, theirs, dice: &mut dyn Dice| {
             (declared.roll, exchange.roll) = (Some(roll_of(ours)), theirs.map(roll_of));
-            let grade = now.mode.grade(&now, (&declared, Some(&exchange)), dice)?;
+            let grade = now.mode.grade_exchange(&now, &declared, &exchange, dice)?;
             is_the_defenders = grade.opposed.is_none();
             Some(grade)
         });

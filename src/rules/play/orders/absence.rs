@@ -214,7 +214,7 @@ fn in_force<'a>(
     now: &Situation,
     book: &'a OrderBook,
     id: ActorId,
-    attack: Attack,
+    attack: Option<&DeclaredAction>,
 ) -> Vec<&'a StandingOrder> {
     let holds = |requirement: &'a Requirement| match requirement {
         Requirement::AtMost(..) | Requirement::AtLeast(..) => {

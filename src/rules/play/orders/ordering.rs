@@ -69,9 +69,12 @@ pub fn read_order(
 /// What an order can name, whether or not it could be done now.
 pub fn orderable(now: &Situation, id: ActorId, duty: Duty) -> Vec<Legal> {
     let trial = on_their_turn(now, id, true);
+    if duty == Duty::Fallback {
+        return now.mode.legal_actions(&trial, id);
+    }
     let any_attack = DeclaredAction {
         stage: Stage::Done,
         ..DeclaredAction::new(now.ticket, id, Action::plain(Verb::PASS))
     };
-    now.mode.legal(&trial, id, (duty != Duty::Fallback).then_some(&any_attack))
+    now.mode.legal_defences(&trial, id, &any_attack)
 }

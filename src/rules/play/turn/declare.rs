@@ -72,7 +72,7 @@ pub fn foreseen<'a>(now: &'a Situation, id: ActorId, starts_over: bool) -> Situa
 }
 
 pub fn affordable(now: &Situation, id: ActorId) -> Vec<Legal> {
-    let (mut all, left) = (now.mode.legal(now, id, None), now.actions_left(id));
+    let (mut all, left) = (now.mode.legal_actions(now, id), now.actions_left(id));
     for legal in
         all.iter_mut().filter(|legal| legal.cost.max(u8::from(legal.verb == Verb::PASS)) > left)
     {
@@ -112,7 +112,7 @@ pub fn read_action(now: &Situation, id: ActorId, input: &ActionInput) -> Result<
         // It is the last of an individual turn. In a team's, the wait takes an action of its own.
         action.cost = if now.is_individual() { cost.max(left) } else { cost + 1 };
     } else {
-        now.mode.plan(now, id, &mut action, None)?;
+        now.mode.plan_action(now, id, &mut action)?;
     }
     if action.cost > left {
         return Err(too_costly(now, &action, left));
@@ -184,7 +184,7 @@ pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut C
         lodge_petition(now, &sheet.clone(), Plea::Change(id, Box::new(action)), cx);
         return Ok(());
     }
-    if let Some((Some(remark), _)) = now.mode.react(now, id, Happening::Declared(&action)) {
+    if let Some(remark) = now.mode.remark_on_declaration(now, id, &action) {
         cx.say(remark);
     }
     let has_changed =

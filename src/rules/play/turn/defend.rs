@@ -2,7 +2,7 @@
 
 use super::early::{give_a_ready_answer, keep_ready};
 use super::instant::set_off_instants;
-use super::perform::{judge_action, post_parts, roll_action, spend};
+use super::perform::{judge_exchange, post_parts, roll_action, spend};
 use super::proceed::{modifiers_of, stop_action};
 use super::resolve::resolve_action;
 use super::sight::note_what_it_shows;
@@ -32,7 +32,7 @@ pub fn attacks_on(now: &Conflict, id: ActorId) -> Vec<(Ticket, Choice)> {
 pub fn legal_defences(now: &Situation, ticket: Ticket) -> Vec<Legal> {
     owed_exchange(now, ticket).map_or_else(Vec::new, |at| {
         let (declared, target) = (&now.turn.actions[at.action], now.turn.exchange(at).target);
-        now.mode.legal(now, target, Some(declared))
+        now.mode.legal_defences(now, target, declared)
     })
 }
 
@@ -48,7 +48,7 @@ pub fn defend(now: &mut Situation, attack: Ticket, it: &ActionInput, cx: &mut Co
 
 pub fn read_defence(now: &Situation, at: ExchangeAt, input: &ActionInput) -> Result<Action> {
     let id = now.turn.exchange(at).target;
-    let legal = now.mode.legal(now, id, Some(&now.turn.actions[at.action]));
+    let legal = now.mode.legal_defences(now, id, &now.turn.actions[at.action]);
     let mut real = legal.iter().filter(|legal| legal.verb != Verb::WAIVE && legal.bar.is_none());
     let chosen = match (&input.action, real.next(), real.next()) {
         (None, Some(only), None) => only,
@@ -58,7 +58,7 @@ pub fn read_defence(now: &Situation, at: ExchangeAt, input: &ActionInput) -> Res
         return Err(Refusal::Barred { name: now.name_of(id), verb: chosen.verb.clone(), why });
     }
     let mut action = resolve_action(chosen, input, id, now)?;
-    now.mode.plan(now, id, &mut action, Some(&now.turn.actions[at.action]))?;
+    now.mode.plan_defence(now, id, &mut action, &now.turn.actions[at.action])?;
     Ok(action)
 }
 
@@ -125,7 +125,7 @@ pub fn answer_the_foregone(now: &mut Situation, cx: &mut Context) {
     let foregone = |now: &Situation| {
         let mut open = now.turn.live_exchanges();
         open.find_map(|(at, attack, it)| {
-            Some((at, now.mode.reflex(now, it.target, Prompt::Attack(attack))?))
+            Some((at, now.mode.forced_defence(now, it.target, attack)?))
         })
     };
     loop {
@@ -139,15 +139,15 @@ pub fn answer_the_foregone(now: &mut Situation, cx: &mut Context) {
 }
 
 pub fn settle_exchange(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {
-    let judged = (&now.turn.actions[at.action], Some(now.turn.exchange(at)));
-    now.turn.exchange_mut(at).grade = judge_action(now, judged, cx);
+    let grade = judge_exchange(now, &now.turn.actions[at.action], now.turn.exchange(at), cx);
+    now.turn.exchange_mut(at).grade = grade;
     post_parts(now, at.action, Some(at.exchange), cx);
     tell_answered(now, at, cx);
     note_what_it_shows(now, at.action, Some(at.exchange), cx);
 }
 
 pub fn can_defend(now: &Situation, declared: &DeclaredAction, target: ActorId) -> bool {
-    now.is_able(target) && !now.mode.legal(now, target, Some(declared)).is_empty()
+    now.is_able(target) && !now.mode.legal_defences(now, target, declared).is_empty()
 }
 
 /// It is asked after every answer, so it looks again only at targets whose condition has changed.

@@ -19,7 +19,7 @@ pub fn ask_ahead(now: &mut Situation, cx: &mut Context) {
                 && !cx.absent.contains(&now.cast[id].seat())
                 && !orders.any(|it| it.duty == Duty::Defence && it.kind == now.mode_id)
                 && can_defend(now, attack, id)
-                && now.mode.reflex(now, id, Prompt::Attack(attack)).is_none()
+                && now.mode.forced_defence(now, id, attack).is_none()
         };
         asked.extend(
             attack
@@ -60,13 +60,13 @@ pub fn give_a_ready_answer(now: &mut Situation, cx: &mut Context) -> bool {
     let Some((at, attack, id, mut defence)) = ready else { return false };
     let bar = now
         .mode
-        .legal(now, id, Some(attack))
+        .legal_defences(now, id, attack)
         .into_iter()
         .find(|it| it.verb == defence.verb)
         .and_then(|it| it.bar);
     let barred = bar
         .map(|why| Err(Refusal::Barred { name: now.name_of(id), verb: defence.verb.clone(), why }));
-    match barred.unwrap_or_else(|| now.mode.plan(now, id, &mut defence, Some(attack))) {
+    match barred.unwrap_or_else(|| now.mode.plan_defence(now, id, &mut defence, attack)) {
         Ok(()) => {
             narrate_defence(now, at, &defence, cx);
             give_answer(now, at, defence, cx)

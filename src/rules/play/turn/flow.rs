@@ -113,9 +113,9 @@ pub fn end_turn(now: &mut Situation, cx: &mut Context) {
     now.ledger.land(|_| true);
     let mut falls = Vec::new();
     for fallen in now.replay() {
-        let Some((line, impacts)) = now.mode.react(now, fallen, Happening::Fell) else { continue };
-        now.ledger.post(Cause::Direct(cx.ticket()), impacts);
-        falls.extend(line.map(Value::from));
+        let Some(price) = now.mode.price_of_a_fall(now, fallen) else { continue };
+        now.ledger.post(Cause::Direct(cx.ticket()), price.impacts);
+        falls.push(price.remark.into());
     }
     now.land(|_| true);
     let summary = if is_brief { side_summary(now, falls) } else { turn_summary(now, falls) };

@@ -103,7 +103,7 @@ pub fn lost_targets(now: &Situation, declared: &DeclaredAction) -> Vec<ActorId> 
         lost.retain(|&id| !now.is_able(id) || has_changed_sides(id) || now.is_undetected(id));
     }
     if !lost.is_empty() {
-        let legal = now.mode.legal(now, declared.actor, None);
+        let legal = now.mode.legal_actions(now, declared.actor);
         let targets =
             legal.iter().filter(|l| l.verb == declared.action.verb).flat_map(|l| &l.targets);
         let targets = Vec::from_iter(targets);

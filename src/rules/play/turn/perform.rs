@@ -76,7 +76,7 @@ pub fn roll_action(now: &mut Situation, at: usize, cx: &mut Context) {
     let modifiers = [&modifiers_of(now, actor, action, None)[..], given].concat();
     now.turn.actions[at].roll = Some(now.throw(actor, Purpose::Action, modifiers, cx));
     spend(now, actor, cx);
-    now.turn.actions[at].grade = judge_action(now, (&now.turn.actions[at], None), cx);
+    now.turn.actions[at].grade = judge_action(now, &now.turn.actions[at], cx);
     post_parts(now, at, None, cx);
     tell_acted(now, at, cx);
     note_what_it_shows(now, at, None, cx);
@@ -92,27 +92,41 @@ pub fn spend(now: &mut Situation, id: ActorId, cx: &mut Context) {
 
 /// What a roll does to its roller, whatever it was for.
 pub fn aftermath(now: &Situation, id: ActorId, roll: Option<&Roll>) -> Vec<Impact> {
-    let sequel = roll.and_then(|roll| now.mode.react(now, id, Happening::Rolled(roll)));
-    sequel.map(|(_, impacts)| impacts).unwrap_or_default()
+    roll.map(|roll| now.mode.impacts_of_roll(id, roll)).unwrap_or_default()
 }
 
-/// Judges an action, or one target's answer to it.
-pub fn judge_action(
-    now: &Situation,
-    it @ (declared, answer): Judged,
-    cx: &mut Context,
+fn judge_action(
+    situation: &Situation,
+    declared: &DeclaredAction,
+    context: &mut Context,
 ) -> Option<Grade> {
-    let occasion = now.occasion(answer.map_or(declared.actor, |it| it.target), Purpose::TieBreak);
-    let grade = cx.throw(occasion, |dice| now.mode.grade(now, it, dice))?;
-    let (own, theirs) = (declared.roll.as_ref(), answer.and_then(|it| it.roll.as_ref()));
-    let judged = [own.filter(|_| answer.is_none() || grade.opposed.is_some()), theirs];
+    let occasion = situation.occasion(declared.actor, Purpose::TieBreak);
+    let grade =
+        context.throw(occasion, |dice| situation.mode.grade_action(situation, declared, dice))?;
+    Some(grade.overruled(declared.roll.iter().flat_map(|roll| &roll.ruled)))
+}
+
+/// Judges an attack against one target, once they have answered or cannot.
+pub fn judge_exchange(
+    situation: &Situation,
+    attack: &DeclaredAction,
+    exchange: &Exchange,
+    context: &mut Context,
+) -> Option<Grade> {
+    let occasion = situation.occasion(exchange.target, Purpose::TieBreak);
+    let mut grade = context
+        .throw(occasion, |dice| situation.mode.grade_exchange(situation, attack, exchange, dice))?;
+
     // A defence is set against the attack's total, or shares its outcome.
-    let is_hidden = grade.is_hidden
-        || answer.is_some() && judged.iter().chain([&own]).flatten().any(|it| it.throw.is_hidden);
-    Some(
-        Grade { is_hidden, ..grade }
-            .overruled(judged.into_iter().flatten().flat_map(|it| &it.ruled)),
-    )
+    grade.is_hidden |= attack.roll.iter().chain(&exchange.roll).any(|roll| roll.throw.is_hidden);
+
+    let mut rulings = Vec::new();
+    let is_the_attacks_outcome = grade.opposed.is_some();
+    if is_the_attacks_outcome {
+        rulings.extend(attack.roll.iter().flat_map(|roll| &roll.ruled));
+    }
+    rulings.extend(exchange.roll.iter().flat_map(|roll| &roll.ruled));
+    Some(grade.overruled(rulings))
 }
 
 /// Enters what follows from an action as it now stands, and lands what need not wait. With `only`,
@@ -130,20 +144,7 @@ pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>, cx: &mut 
                 .map(|it| Cause::Exchange(declared.ticket, it.target)),
         ),
     );
-    let own = [(Cause::AtOnce(ticket), Part::AtOnce), (Cause::Waiting(ticket), Part::Waiting)];
-    let exchanges =
-        declared.exchanges.iter().enumerate().filter(|(at, _)| only.is_none_or(|it| it == *at));
-    let exchanges = exchanges.map(|(_, c)| (Cause::Exchange(ticket, c.target), Part::Exchange(c)));
-    let parts = own.into_iter().chain(exchanges);
-    let lines = parts.map(|(cause, part)| {
-        let own = match part {
-            Part::AtOnce => aftermath(now, declared.actor, declared.roll.as_ref()),
-            Part::Exchange(it) => aftermath(now, it.target, it.roll.as_ref()),
-            Part::Waiting => Vec::new(),
-        };
-        (cause, [now.mode.impacts(now, declared, part), own].concat())
-    });
-    for (cause, impacts) in lines.collect::<Vec<_>>() {
+    for (cause, impacts) in ledger_lines(now, declared, only) {
         if !open.contains(&cause) {
             owe_the_unread(now, actor, &impacts, cx);
         }
@@ -158,6 +159,29 @@ pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>, cx: &mut 
             |cause: Cause| is_prompt && cause.action() == Some(ticket) && !open.contains(&cause);
         now.land(|cause| cause == Cause::AtOnce(ticket) || is_due(cause));
     }
+}
+
+/// What follows from an action, by its cause. With `only`, that is the one exchange to look at.
+fn ledger_lines(
+    situation: &Situation,
+    declared: &DeclaredAction,
+    only: Option<usize>,
+) -> Vec<(Cause, Vec<Impact>)> {
+    let mode = situation.mode;
+    let mut at_once = mode.impacts_at_once(situation, declared);
+    at_once.extend(aftermath(situation, declared.actor, declared.roll.as_ref()));
+    let mut lines = vec![
+        (Cause::AtOnce(declared.ticket), at_once),
+        (Cause::Waiting(declared.ticket), mode.impacts_waiting(situation, declared)),
+    ];
+    for (index, exchange) in declared.exchanges.iter().enumerate() {
+        if only.is_none_or(|only| only == index) {
+            let mut impacts = mode.impacts_of_exchange(situation, declared, exchange);
+            impacts.extend(aftermath(situation, exchange.target, exchange.roll.as_ref()));
+            lines.push((Cause::Exchange(declared.ticket, exchange.target), impacts));
+        }
+    }
+    lines
 }
 
 /// Lands everything but attacks that are still to be answered. Says whether there was any.

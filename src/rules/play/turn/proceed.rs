@@ -48,7 +48,7 @@ fn set_out(now: &mut Situation, at: usize, cx: &mut Context) {
     }
     if action.trigger.is_none() && action.verb != Verb::PASS {
         let cost = action.cost;
-        if let Err(why) = now.mode.plan(now, actor, &mut action, None) {
+        if let Err(why) = now.mode.plan_action(now, actor, &mut action) {
             return hand_back_for(now, at, &why, cx);
         }
         now.turn.actions[at].action = Action { cost, ..action };
@@ -142,8 +142,16 @@ pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
 }
 
 /// What the rules, the plan, effects and the player give an action, or a defence against `vs`.
-pub fn modifiers_of(now: &Situation, id: ActorId, action: &Action, vs: Attack) -> Vec<Modifier> {
-    let own = now.mode.modifiers(now, id, action, vs);
+pub fn modifiers_of(
+    now: &Situation,
+    id: ActorId,
+    action: &Action,
+    vs: Option<&DeclaredAction>,
+) -> Vec<Modifier> {
+    let own = match vs {
+        Some(attack) => now.mode.defence_modifiers(now, id, action, attack),
+        None => now.mode.action_modifiers(now, id, action),
+    };
     let is_an_action = vs.is_none() || now.rules.spec.every_roll_is_an_action;
     let effects = now.cast[id].condition.modifiers(&own, Rolls::of(action, vs), is_an_action);
     [&own[..], &effects, &action.plan.modifiers, &action.stated].concat()

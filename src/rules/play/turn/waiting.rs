@@ -110,7 +110,7 @@ pub fn end_wait(now: &mut Situation, id: ActorId, wait: &Action, cx: &mut Contex
 /// Checks what cannot change before the trigger comes, which distances can.
 pub fn when_fired(now: &Situation, id: ActorId, action: &Action) -> Result<Action> {
     let mut trial = Action { targets: Vec::new(), heading: None, ..action.clone() };
-    now.mode.plan(now, id, &mut trial, None)?;
+    now.mode.plan_action(now, id, &mut trial)?;
     Ok(trial)
 }
 
@@ -155,7 +155,7 @@ fn is_set_off(now: &Situation, held: &Held, declared: &DeclaredAction, when: Whe
     let is_a_defence = declared.action.targets.contains(&held.actor)
         && now
             .mode
-            .reflex(now, held.actor, Prompt::Attack(declared))
+            .forced_defence(now, held.actor, declared)
             .is_some_and(|defence| defence.was_held);
     let is_seen = now.cast.allies(held.actor, mover) || !now.is_undetected(mover);
     is_them
@@ -188,7 +188,7 @@ fn aimed(now: &Situation, held: &Held, at: Option<ActorId>) -> Result<Action> {
         let (name, verb) = (now.name_of(gone), declared.action.verb);
         return Err(Refusal::BadTarget { name, verb, why: Phrase::IsNotOpenToIt.into() });
     }
-    now.mode.plan(now, held.actor, &mut declared.action, None)?;
+    now.mode.plan_action(now, held.actor, &mut declared.action)?;
     Ok(declared.action)
 }
 
@@ -196,11 +196,17 @@ fn aimed(now: &Situation, held: &Held, at: Option<ActorId>) -> Result<Action> {
 fn out_of_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
     let mut trial = now.trial();
     trial.turn.actions.retain(|it| it.actor != id);
-    now.mode.legal(&trial, id, None)
+    now.mode.legal_actions(&trial, id)
 }
 
 /// Nothing is left to choose, so it is rolled at once and nobody waits for its holder.
-fn fire(now: &mut Situation, actor: ActorId, action: Action, by: Attack, cx: &mut Context) {
+fn fire(
+    now: &mut Situation,
+    actor: ActorId,
+    action: Action,
+    by: Option<&DeclaredAction>,
+    cx: &mut Context,
+) {
     give_away_any_lurker(now, actor, &action, cx);
     let (name, at) = (now.name_of(actor), now.turn.actions.len());
     let notice = match by {
@@ -234,9 +240,10 @@ pub fn fire_by_hand(
     if !now.is_able(id) {
         return Err(Refusal::OutOfAction(name.clone()));
     }
-    let action = now.held_by(id).cloned().or_else(|| {
-        now.mode.reflex(now, id, Prompt::Opportunity(at)).filter(|_| now.is_underway())
-    });
+    let action = now
+        .held_by(id)
+        .cloned()
+        .or_else(|| now.mode.opportunity_action(now, id, at).filter(|_| now.is_underway()));
     let mut held =
         Held { actor: id, action: action.ok_or_else(|| Refusal::NothingHeld(name.clone()))? };
     if let Some(at) = at {

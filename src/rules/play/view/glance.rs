@@ -64,7 +64,7 @@ fn sides(now: &Situation) -> Vec<Section> {
     let labels = if now.map.is_some() { token_labels(now) } else { Vec::new() };
     let side = |team| {
         let is_secret = cast.members(team).any(|(id, _)| now.is_hidden(id));
-        let score = now.mode.score(now, Slot::Team(team)).map(|it| Value::secret_if(is_secret, it));
+        let score = now.mode.team_score(now, team).map(|it| Value::secret_if(is_secret, it));
         let each = cast.members(team).map(|(id, _)| standing(now, &fresh, id, &labels));
         let name = cast[team].name.clone();
         Section {

@@ -78,7 +78,7 @@ fn team_section(now: &Situation, team: TeamId) -> Section {
     let allies =
         Some(Value::all(allies.map(|ally| &cast[ally].name))).filter(|it| !it.is_nothing());
     let is_secret = cast.members(team).any(|(id, _)| now.is_hidden(id));
-    let score = now.mode.score(now, Slot::Team(team)).map(|it| Value::secret_if(is_secret, it));
+    let score = now.mode.team_score(now, team).map(|it| Value::secret_if(is_secret, it));
     let heading = Value::all([cast[team].name.clone().into(), Value::from(score)]);
     let left = cast.counted(team).filter(|(_, it)| !it.present);
     let lines = lines.chain(left.map(|(id, _)| Phrase::HasLeft {

@@ -1,6 +1,6 @@
 use super::{ashoq, fight};
 use crate::dice::{Dice, Loaded};
-use crate::rules::game::{Against, Game};
+use crate::rules::game::Game;
 use crate::rules::model::{Grade, Modifier, Settings, Throw};
 
 fn game() -> &'static dyn Game {
@@ -8,7 +8,7 @@ fn game() -> &'static dyn Game {
 }
 
 fn judge(throw: &Throw, against: i64) -> Grade {
-    game().grade(throw, Against::Number(against), &Settings::default(), &mut Loaded::default())
+    game().grade_against_number(throw, against, &Settings::default())
 }
 
 fn throw(mods: &str, faces: &[u32]) -> Throw {

@@ -1,6 +1,5 @@
 use crate::dice::Mods;
 use crate::ids::UserId;
-use crate::rules::game::{Aspect, SheetPart};
 use crate::rules::model::{Condition, Modifier, Refusal, Sheet, Term};
 use crate::rules::tests::game;
 use crate::text::Name;
@@ -18,7 +17,7 @@ fn weapon(text: &str) -> String {
     let game = game("Yzyrra");
     game.read_weapon(&text.into()).map_or_else(
         |why| why.to_string(),
-        |weapon| crate::report::plain(&game.describe(SheetPart::Weapon(&weapon)).unwrap()),
+        |weapon| crate::report::plain(&game.describe_weapon(&weapon)),
     )
 }
 
@@ -119,10 +118,10 @@ fn a_doubles_effect_takes_any_name() {
 fn an_affinity_or_an_accuracy_can_be_rolled() {
     let sheet = sheet(&["AGI 3, Fire affinity 4"]).unwrap();
     let added = |name| {
-        Modifier::statistics(&game("Yzyrra").modifiers(
+        Modifier::statistics(&game("Yzyrra").statistic_modifiers(
             &sheet,
             &Condition::default(),
-            Aspect::Statistic(&Term::fixed(name)),
+            &Term::fixed(name),
             &crate::rules::model::Settings::default(),
         ))
     };

@@ -6,17 +6,6 @@ use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::clash::Outcome;
 use crate::rules::games::lcon::gear::DamageType;
 
-pub fn of(now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
-    let action = &declared.action;
-    match part {
-        Part::AtOnce if action.nature == Nature::Unrolled => {
-            now.deliver_all(&action.plan, &action.targets)
-        }
-        Part::Exchange(exchange) => between(now, declared, exchange).unwrap_or_default(),
-        Part::AtOnce | Part::Waiting => Vec::new(),
-    }
-}
-
 /// How a blow finds its target.
 #[derive(Default)]
 struct Landing {
@@ -27,7 +16,11 @@ struct Landing {
     absorb: i32,
 }
 
-fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Option<Vec<Impact>> {
+pub fn between(
+    now: &Situation,
+    declared: &DeclaredAction,
+    exchange: &Exchange,
+) -> Option<Vec<Impact>> {
     let outcome: Outcome = exchange.grade.as_ref()?.outcome.read()?;
     let (attacker, target, attack, answer) =
         (declared.actor, exchange.target, &declared.action, exchange.defence());

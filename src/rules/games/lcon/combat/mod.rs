@@ -112,7 +112,18 @@ impl Mode for Combat {
             .collect()
     }
 
-    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, _: Attack) -> Vec<Modifier> {
+    /// Either side of a clash rolls in the same way.
+    fn defence_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        defence: &Action,
+        _: &DeclaredAction,
+    ) -> Vec<Modifier> {
+        self.action_modifiers(situation, id, defence)
+    }
+
+    fn action_modifiers(&self, now: &Situation, id: ActorId, it: &Action) -> Vec<Modifier> {
         let Actor { sheet, condition, .. } = &now.cast[id];
         let mut modifiers = affliction::statistic(sheet, condition, &plan::statistic(now, id, it));
 
@@ -122,23 +133,52 @@ impl Mode for Combat {
         modifiers
     }
 
-    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
-        impacts::of(now, declared, part)
+    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let action = &declared.action;
+        if action.nature != Nature::Unrolled {
+            return Vec::new();
+        }
+        situation.deliver_all(&action.plan, &action.targets)
+    }
+
+    fn impacts_of_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+    ) -> Vec<Impact> {
+        impacts::between(situation, attack, exchange).unwrap_or_default()
     }
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         pools::land(actor, changes);
     }
 
-    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
-        attack.map_or_else(|| actions::on_their_turn(now, id), |it| defence::legal(now, it, id))
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(situation, id)
     }
 
-    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
-        match attack {
-            Some(attack) => defence::fill(now, attack, id, action, true),
-            None => plan::fill(now, id, action),
-        }
+    fn legal_defences(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Vec<Legal> {
+        defence::legal(situation, attack, id)
+    }
+
+    fn plan_action(&self, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+        plan::fill(situation, id, action)
+    }
+
+    fn plan_defence(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        defence: &mut Action,
+        attack: &DeclaredAction,
+    ) -> Result {
+        defence::fill(situation, attack, id, defence, true)
     }
 
     fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
@@ -149,26 +189,52 @@ impl Mode for Combat {
         }
     }
 
-    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
-        match prompt {
-            Prompt::Attack(attack) => defence::foregone(now, attack, id),
-            Prompt::Unanswered(attack) => Some(defence::best(now, attack, id)),
-            Prompt::Opportunity(_) => None,
-        }
+    fn forced_defence(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Option<Action> {
+        defence::foregone(situation, attack, id)
     }
 
-    fn grade(&self, now: &Situation, (it, answer): Judged, dice: &mut dyn Dice) -> Option<Grade> {
-        let throw = &it.roll.as_ref()?.throw;
-        match answer.map(|it| &it.roll) {
-            Some(Some(answer)) => Some(clash::decide(throw, &answer.throw, dice)),
-            Some(None) => Some(clash::unopposed(throw)),
-            None if it.action.nature == Nature::Contested => None,
-            None => {
-                let world = now.rules.challenge(it.action.against, dice)?;
-                let how = Said::World { working: world.working.clone(), total: world.total }.into();
-                Some(Grade { how, ..now.rules.judge(throw, None, Some(&world), dice) })
-            }
+    fn default_defence(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Action {
+        defence::best(situation, attack, id)
+    }
+
+    /// A check is set against the world's own roll.
+    fn grade_action(
+        &self,
+        situation: &Situation,
+        declared: &DeclaredAction,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade> {
+        if declared.action.nature == Nature::Contested {
+            return None;
         }
+        let throw = &declared.roll.as_ref()?.throw;
+        let world = situation.rules.challenge(declared.action.against, dice)?;
+        let how = Said::World { working: world.working.clone(), total: world.total }.into();
+        Some(Grade { how, ..situation.rules.judge(throw, None, Some(&world)) })
+    }
+
+    fn grade_exchange(
+        &self,
+        _: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let throw = &attack.roll.as_ref()?.throw;
+        Some(match &exchange.roll {
+            Some(answer) => clash::decide(throw, &answer.throw, dice),
+            None => clash::unopposed(throw),
+        })
     }
 
     fn receive(&self, now: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
@@ -193,7 +259,7 @@ impl Mode for Combat {
         received
     }
 
-    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        Some(pools::score(&now.cast[of.actor()?]))
+    fn score(&self, actor: &Actor) -> Value {
+        pools::score(actor)
     }
 }

@@ -111,13 +111,9 @@ pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Mo
     stat.chain(situation).chain(its_own).collect()
 }
 
-/// An attack has no outcome until it is answered. Against someone who cannot roll, it faces the difficulty.
-pub fn grade(now: &Situation, (declared, exchange): Judged) -> Option<Grade> {
+/// Against someone who cannot roll, an attack faces the difficulty.
+pub fn grade(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Option<Grade> {
     let total = declared.roll.as_ref()?.throw.total;
-    let Some(exchange) = exchange else {
-        return (declared.action.nature != Nature::Contested)
-            .then(|| skill_roll::grade(total, declared.action.against, now.settings));
-    };
     if exchange.roll.is_none()
         && (exchange.defence().is_some() || !now.cast[exchange.target].present)
     {

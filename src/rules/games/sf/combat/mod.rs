@@ -100,12 +100,21 @@ impl Mode for Combat {
         order::decide(now, opening, cx)
     }
 
-    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
-        attack.map_or_else(|| actions::on_their_turn(now, id), |it| attack::avoidances(now, it, id))
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(situation, id)
     }
 
-    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
-        if attack.is_some() { Ok(()) } else { plan::fill(now, id, action) }
+    fn legal_defences(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Vec<Legal> {
+        attack::avoidances(situation, attack, id)
+    }
+
+    fn plan_action(&self, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+        plan::fill(situation, id, action)
     }
 
     fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
@@ -120,9 +129,13 @@ impl Mode for Combat {
         }
     }
 
-    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
-        let Prompt::Unanswered(attack) = prompt else { return None };
-        Some(attack::best_avoidance(now, attack, id))
+    fn default_defence(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Action {
+        attack::best_avoidance(situation, attack, id)
     }
 
     fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
@@ -134,38 +147,70 @@ impl Mode for Combat {
         vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
     }
 
-    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
-        let own = match vs {
-            Some(vs) => attack::avoiding(now, id, it, vs.actor),
-            None => attack::action_modifiers(now, id, it),
-        };
-        passive::added_in_a_turn(own, now, id, it, vs)
+    fn action_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        action: &Action,
+    ) -> Vec<Modifier> {
+        let modifiers = attack::action_modifiers(situation, id, action);
+        passive::added_in_a_turn(modifiers, situation, id, action, None)
     }
 
-    fn grade(&self, now: &Situation, it: Judged, _: &mut dyn Dice) -> Option<Grade> {
-        attack::grade(now, it)
+    fn defence_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        defence: &Action,
+        attack: &DeclaredAction,
+    ) -> Vec<Modifier> {
+        let modifiers = attack::avoiding(situation, id, defence, attack.actor);
+        passive::added_in_a_turn(modifiers, situation, id, defence, Some(attack))
     }
 
-    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
-        let DeclaredAction { actor, action, .. } = declared;
-        if let Part::Exchange(exchange) = part {
-            return attack::impacts(now, declared, exchange);
+    /// An attack has no outcome until it is answered.
+    fn grade_action(
+        &self,
+        situation: &Situation,
+        declared: &DeclaredAction,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
+        if declared.action.nature == Nature::Contested {
+            return None;
         }
-        let mut all =
-            Impact::all(*actor, declared.branch().into_iter().flat_map(|it| it.changes.clone()));
-        if action.nature == Nature::Unrolled {
-            all.extend(now.deliver_all(&action.plan, &action.targets));
-        } else if action.verb.is(Act::Assist) {
-            let mods = declared
-                .grade
-                .as_ref()
-                .and_then(|it| SPEC.outcome(&it.outcome)?.assistance?.if_any());
-            let help = mods
-                .map(|it| Change::Gain(Effect::on_next_action(it.advantage, Act::Assist.term())));
-            all.extend(action.targets.iter().flat_map(|&ally| Impact::all(ally, help.clone())));
-        }
-        all.retain(|Impact(on, _)| (on == actor) == matches!(part, Part::AtOnce));
-        all
+        let total = declared.roll.as_ref()?.throw.total;
+        Some(super::skill_roll::grade(total, declared.action.against, situation.settings))
+    }
+
+    fn grade_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
+        attack::grade(situation, attack, exchange)
+    }
+
+    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let mut impacts = unopposed_impacts(situation, declared);
+        impacts.retain(|Impact(on, _)| *on == declared.actor);
+        impacts
+    }
+
+    fn impacts_waiting(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let mut impacts = unopposed_impacts(situation, declared);
+        impacts.retain(|Impact(on, _)| *on != declared.actor);
+        impacts
+    }
+
+    fn impacts_of_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+    ) -> Vec<Impact> {
+        attack::impacts(situation, attack, exchange)
     }
 
     fn receive(&self, _: &Situation, _: ActorId, changes: Vec<Change>) -> Vec<Change> {
@@ -189,7 +234,31 @@ impl Mode for Combat {
         wounds::starting(sheet)
     }
 
-    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        Some(wounds::score(&now.cast[of.actor()?]))
+    fn score(&self, actor: &Actor) -> Value {
+        wounds::score(actor)
     }
+}
+
+/// What an action does to anyone, whatever its targets answer.
+fn unopposed_impacts(situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+    let DeclaredAction { actor, action, grade, .. } = declared;
+    let mut impacts = Vec::new();
+    if let Some(branch) = declared.branch() {
+        impacts.extend(Impact::all(*actor, branch.changes.clone()));
+    }
+    if action.nature == Nature::Unrolled {
+        impacts.extend(situation.deliver_all(&action.plan, &action.targets));
+    } else if action.verb.is(Act::Assist)
+        && let Some(mods) = grade.as_ref().and_then(assistance)
+    {
+        let help = Effect::on_next_action(mods.advantage, Act::Assist.term());
+        for &ally in &action.targets {
+            impacts.push(Impact(ally, Change::Gain(help.clone())));
+        }
+    }
+    impacts
+}
+
+fn assistance(grade: &Grade) -> Option<Mods> {
+    SPEC.outcome(&grade.outcome)?.assistance?.if_any()
 }

@@ -9,26 +9,22 @@ fn withdrawn() -> Effect {
     Effect::new(what, Act::Manoeuvre.term(), Until::NextTurn)
 }
 
-pub fn of(now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
+/// What an action does to anyone, whatever its targets answer.
+pub fn unopposed(now: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
     let Some(outcome) = Outcome::of(declared.grade.as_ref()) else { return Vec::new() };
-    let actor = declared.actor;
-    match part {
-        Part::Exchange(exchange) => between(now, declared, outcome, exchange),
-        // Hoist by your own petard: once, however many the targets.
-        Part::AtOnce if declared.action.verb.is(Act::Offensive) => match outcome {
-            Outcome::PartialSuccess | Outcome::Failure => vec![shift(actor, Track::Decorum, -1)],
-            _ => outcome.aftermath(actor).into_iter().collect(),
-        },
-        _ if declared.action.verb.is(Act::Offensive) => Vec::new(),
-        Part::AtOnce | Part::Waiting => {
-            let help = |&ally: &ActorId| {
-                let usual = aim(&declared.action).and_then(|aim| manoeuvre(ally, aim, outcome));
-                usual.into_iter().chain(spell(now, declared, ally, outcome.degrees()))
-            };
-            let all = declared.action.targets.iter().flat_map(help).chain(outcome.aftermath(actor));
-            all.filter(|Impact(on, _)| (*on == actor) == matches!(part, Part::AtOnce)).collect()
+    let DeclaredAction { actor, action, .. } = declared;
+    let mut impacts = Vec::new();
+    if !action.verb.is(Act::Offensive) {
+        for &ally in &action.targets {
+            impacts.extend(aim(action).and_then(|aim| manoeuvre(ally, aim, outcome)));
+            impacts.extend(spell(now, declared, ally, outcome.degrees()));
         }
+    } else if matches!(outcome, Outcome::PartialSuccess | Outcome::Failure) {
+        // Hoist by your own petard: once, however many the targets.
+        return vec![shift(*actor, Track::Decorum, -1)];
     }
+    impacts.extend(outcome.aftermath(*actor));
+    impacts
 }
 
 /// An ability takes hold on any success that the target does not recover from.
@@ -66,12 +62,8 @@ fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
 }
 
 /// One Offensive Action against one target, with that target's defence.
-fn between(
-    now: &Situation,
-    declared: &DeclaredAction,
-    outcome: Outcome,
-    exchange: &Exchange,
-) -> Vec<Impact> {
+pub fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
+    let Some(outcome) = Outcome::of(declared.grade.as_ref()) else { return Vec::new() };
     let (attacker, defender) = (declared.actor, exchange.target);
     let mut force = outcome.degrees();
     let mut impacts = Vec::new();

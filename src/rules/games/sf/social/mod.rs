@@ -65,17 +65,17 @@ impl Mode for SocialConflict {
         order::decide(now, opening, cx)
     }
 
-    fn legal(&self, now: &Situation, id: ActorId, attack: Attack) -> Vec<Legal> {
-        if attack.is_some() {
-            actions::in_defence(now, id)
-        } else {
-            actions::on_their_turn(now, id)
-        }
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+        actions::on_their_turn(situation, id)
+    }
+
+    fn legal_defences(&self, situation: &Situation, id: ActorId, _: &DeclaredAction) -> Vec<Legal> {
+        actions::in_defence(situation, id)
     }
 
     /// An aim that is not one of the game's own is an ability on the sheet.
-    fn plan(&self, now: &Situation, id: ActorId, action: &mut Action, attack: Attack) -> Result {
-        let aim = action.aim.as_ref().filter(|_| attack.is_none());
+    fn plan_action(&self, now: &Situation, id: ActorId, action: &mut Action) -> Result {
+        let aim = action.aim.as_ref();
         if let Some(spell) = aim.and_then(|aim| now.cast[id].sheet.abilities.get_key_value(aim)) {
             action.plan = Plan::default();
             let notes = Invocation::new(now, id, spell).with_x(action.spend).plan(action)?;
@@ -87,22 +87,50 @@ impl Mode for SocialConflict {
         Ok(())
     }
 
-    fn reflex(&self, now: &Situation, id: ActorId, prompt: Prompt) -> Option<Action> {
-        matches!(prompt, Prompt::Unanswered(_)).then(|| actions::best_defence(now, id))
+    fn default_defence(&self, situation: &Situation, id: ActorId, _: &DeclaredAction) -> Action {
+        actions::best_defence(situation, id)
     }
 
-    fn modifiers(&self, now: &Situation, id: ActorId, it: &Action, vs: Attack) -> Vec<Modifier> {
-        super::passive::added_in_a_turn(
-            actions::modifiers(now, id, it, vs.is_some()),
-            now,
-            id,
-            it,
-            vs,
-        )
+    fn action_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        action: &Action,
+    ) -> Vec<Modifier> {
+        let modifiers = actions::modifiers(situation, id, action, false);
+        super::passive::added_in_a_turn(modifiers, situation, id, action, None)
     }
 
-    fn impacts(&self, now: &Situation, declared: &DeclaredAction, part: Part) -> Vec<Impact> {
-        impacts::of(now, declared, part)
+    fn defence_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        defence: &Action,
+        attack: &DeclaredAction,
+    ) -> Vec<Modifier> {
+        let modifiers = actions::modifiers(situation, id, defence, true);
+        super::passive::added_in_a_turn(modifiers, situation, id, defence, Some(attack))
+    }
+
+    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let mut impacts = impacts::unopposed(situation, declared);
+        impacts.retain(|Impact(on, _)| *on == declared.actor);
+        impacts
+    }
+
+    fn impacts_waiting(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let mut impacts = impacts::unopposed(situation, declared);
+        impacts.retain(|Impact(on, _)| *on != declared.actor);
+        impacts
+    }
+
+    fn impacts_of_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+    ) -> Vec<Impact> {
+        impacts::between(situation, attack, exchange)
     }
 
     fn enter(&self, sheet: &Sheet, settings: &Settings) -> Condition {
@@ -123,14 +151,32 @@ impl Mode for SocialConflict {
         actor.condition.track(Track::Decorum) > 0
     }
 
-    fn grade(&self, now: &Situation, (it, answer): Judged, _: &mut dyn Dice) -> Option<Grade> {
-        let attack = it.roll.as_ref()?.throw.total;
-        let difficulty = now.settings.get(&DIFFICULTY).0.into();
-        let Some(answer) = answer else {
-            return Some(skill_roll::grade(attack, it.action.against, now.settings));
-        };
-        let total = answer.roll.as_ref()?.throw.total;
-        Some(skill_roll::grade(total, Some(attack.max(difficulty)), now.settings))
+    fn grade_action(
+        &self,
+        situation: &Situation,
+        declared: &DeclaredAction,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let total = declared.roll.as_ref()?.throw.total;
+        Some(skill_roll::grade(total, declared.action.against, situation.settings))
+    }
+
+    /// The outcome is the defence's, which must beat both the attack and the difficulty.
+    fn grade_exchange(
+        &self,
+        situation: &Situation,
+        attack: &DeclaredAction,
+        exchange: &Exchange,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
+        let attack_total = attack.roll.as_ref()?.throw.total;
+        let defence_total = exchange.roll.as_ref()?.throw.total;
+        let difficulty = situation.settings.get(&DIFFICULTY).0.into();
+        Some(skill_roll::grade(
+            defence_total,
+            Some(attack_total.max(difficulty)),
+            situation.settings,
+        ))
     }
 
     fn receive(&self, _: &Situation, _: ActorId, changes: Vec<Change>) -> Vec<Change> {
@@ -157,35 +203,42 @@ impl Mode for SocialConflict {
         }
     }
 
-    fn react(&self, now: &Situation, id: ActorId, to: Happening) -> Option<Sequel> {
-        match to {
-            Happening::Declared(action) => Some((actions::remark(now, id, action), Vec::new())),
-            Happening::Rolled(_) => None,
-            Happening::Fell => {
-                let (fallen, loss) = (&now.cast[id], Change::Move(Track::Standing.term(), -1));
-                let said = Said::Disgraced {
-                    name: fallen.name().clone(),
-                    team: now.cast[fallen.team].name.clone(),
-                };
-                let losers = now.cast.everyone_ever().filter(|(other, it)| {
-                    it.team == fallen.team && (it.present || it.still_counts || *other == id)
-                });
-                Some((Some(said.into()), losers.map(|(id, _)| Impact(id, loss.clone())).collect()))
-            }
-        }
+    fn remark_on_declaration(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        action: &Action,
+    ) -> Option<Remark> {
+        actions::remark(situation, id, action)
     }
 
-    fn score(&self, now: &Situation, of: Slot) -> Option<Value> {
-        let pair =
-            |track: Track, value: i64| Phrase::Pair { name: track.term(), value: value.into() };
-        Some(match of {
-            Slot::Team(team) => {
-                pair(Track::Standing, victory::team_standing(&now.cast, team)).into()
+    /// The whole team loses a point of Standing.
+    fn price_of_a_fall(&self, situation: &Situation, fallen: ActorId) -> Option<PriceOfAFall> {
+        let team = situation.cast[fallen].team;
+        let mut impacts = Vec::new();
+        for (id, actor) in situation.cast.everyone_ever() {
+            if actor.team == team && (actor.present || actor.still_counts || id == fallen) {
+                impacts.push(Impact(id, Change::Move(Track::Standing.term(), -1)));
             }
-            Slot::Actor(id) => Value::commas(
-                Track::VARIANTS.iter().map(|&it| pair(it, now.cast[id].condition.track(it).into())),
-            ),
-        })
+        }
+        let remark = Said::Disgraced {
+            name: situation.name_of(fallen),
+            team: situation.cast[team].name.clone(),
+        };
+        Some(PriceOfAFall { remark: remark.into(), impacts })
+    }
+
+    fn score(&self, actor: &Actor) -> Value {
+        let pair = |&track: &Track| Phrase::Pair {
+            name: track.term(),
+            value: actor.condition.track(track).into(),
+        };
+        Value::commas(Track::VARIANTS.iter().map(pair))
+    }
+
+    fn team_score(&self, situation: &Situation, team: TeamId) -> Option<Value> {
+        let standing = victory::team_standing(&situation.cast, team);
+        Some(Phrase::Pair { name: Track::Standing.term(), value: standing.into() }.into())
     }
 
     fn verdict(&self, now: &Situation, round_is_over: bool) -> Option<Verdict> {

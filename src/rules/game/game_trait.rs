@@ -1,0 +1,117 @@
+//! The questions that the engine asks a game about its sheets and its rolls.
+
+use super::prelude::*;
+
+/// A game's sheets and rolls. What is constant about it is in its [`Spec`].
+pub trait Game: Send + Sync {
+    fn spec(&self) -> &Spec;
+
+    /// Its kinds of conflict. The first is the default.
+    fn modes(&self) -> Vec<&dyn Mode>;
+
+    /// Changes the statistics that `typed` names, and leaves the rest.
+    fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result {
+        let changed = Stats::parse(typed, &self.spec().stats)?;
+        stats.0.extend(changed.0);
+        Ok(())
+    }
+
+    /// Whatever a sheet's numbers hold beyond the game's fixed statistics, for showing the sheet.
+    fn describe_stats(&self, _: &Stats) -> Value {
+        Value::default()
+    }
+
+    /// What a sheet can add to a roll beyond the game's fixed statistics.
+    fn skills(&self, _: &Stats) -> Vec<Term> {
+        Vec::new()
+    }
+
+    fn read_weapon(&self, _: &Typed) -> Result<Weapon> {
+        Err(Refusal::NoGear(self.spec().id.clone()))
+    }
+
+    /// In words that `read_weapon` takes.
+    fn describe_weapon(&self, _: &Weapon) -> Value {
+        Value::default()
+    }
+
+    /// Which parts of an ability the bot applies and which are the GM's, or why it cannot be kept.
+    fn describe_ability(&self, _: &Ability) -> Result<Value> {
+        Err(Refusal::NoGear(self.spec().id.clone()))
+    }
+
+    /// Whether the game has no way to play this part of a passive ability by itself.
+    fn leaves_to_the_gm(&self, _: &Reading, _: &Clause) -> bool {
+        false
+    }
+
+    /// Takes lasting harm off a sheet: so much of it, or all.
+    fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
+        for left in harm.values_mut() {
+            *left = left.saturating_sub_unsigned(amount.unwrap_or(u32::MAX));
+        }
+        harm.retain(|_, left| *left > 0);
+    }
+
+    /// All that adding a statistic brings to a roll.
+    fn statistic_modifiers(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        statistic: &Term,
+        _: &Settings,
+    ) -> Vec<Modifier> {
+        vec![self.spec().added(sheet, condition, statistic)]
+    }
+
+    /// What a roll gets from being one side of an opposed roll outside the turns.
+    fn opposed_modifiers(&self, _: &Condition, _: Opposition) -> Vec<Modifier> {
+        Vec::new()
+    }
+
+    /// Makes the game's own roll.
+    fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
+
+    /// Every way in which `throw` can fall.
+    fn chances(&self, of: &[Modifier], facing: Facing, settings: &Settings) -> Result<Chances>;
+
+    fn grade_against_number(&self, throw: &Throw, number: i64, settings: &Settings) -> Grade;
+
+    /// The outcome for whoever began an opposed roll. `dice` are for breaking a tie.
+    fn grade_against_throw(
+        &self,
+        throw: &Throw,
+        answer: &Throw,
+        settings: &Settings,
+        dice: &mut dyn Dice,
+    ) -> Grade;
+
+    /// The outcome of a throw that the other side saw, and chose not to oppose.
+    fn grade_unopposed(&self, throw: &Throw, settings: &Settings) -> Grade;
+
+    /// The outcome of a group's rolls. Half must succeed, unless a game says otherwise.
+    fn grade_group(&self, outcomes: &[&Term]) -> GroupGrade {
+        let spec = self.spec();
+        let passed = outcomes.iter().filter(|outcome| !spec.is_failure(outcome)).count();
+        let [success, failure] = &spec.words.verdicts;
+        let outcome = if 2 * passed >= outcomes.len() { success } else { failure };
+        let how = Phrase::Passing { passed, all: outcomes.len() };
+        GroupGrade { outcome: outcome.clone(), how: how.into() }
+    }
+}
+
+/// One side's part in an opposed roll outside the turns.
+#[derive(Clone, Copy)]
+pub struct Opposition {
+    /// This side begins it, and the other answers.
+    pub is_active: bool,
+    /// The other side, if they are in the table's conflict.
+    pub opponent: Option<ActorId>,
+}
+
+/// How a group's rolls went together.
+pub struct GroupGrade {
+    pub outcome: Term,
+    /// How the single outcomes come to that.
+    pub how: Remark,
+}

@@ -1,0 +1,248 @@
+//! The questions that the engine asks a game while it runs a conflict.
+
+use super::prelude::*;
+
+/// One kind of conflict in one game. The engine runs the turns, and asks these questions.
+pub trait Mode: Send + Sync {
+    fn spec(&self) -> &ModeSpec;
+
+    // Characters.
+
+    /// How a character is as they come in.
+    fn enter(&self, sheet: &Sheet, settings: &Settings) -> Condition;
+
+    /// Whether their tracks leave them In Action.
+    fn holds_up(&self, actor: &Actor) -> bool;
+
+    /// How much more they can take, for telling who is the weakest.
+    fn vigour(&self, actor: &Actor) -> i32 {
+        let Some(first_track) = self.spec().tracks.first() else { return 0 };
+        actor.condition.tracks.get(first_track).copied().unwrap_or(0)
+    }
+
+    /// What stays on the sheet afterwards, in a kind of conflict that leaves anything.
+    fn harm(&self, _: &Actor) -> Option<BTreeMap<Term, i32>> {
+        None
+    }
+
+    /// The effects that a character has by being in this condition, and where they are.
+    fn implied(&self, _: &Situation, _: ActorId, _: &Condition) -> Vec<Implied> {
+        Vec::new()
+    }
+
+    /// A character's numbers, as a summary shows them.
+    fn score(&self, actor: &Actor) -> Value;
+
+    /// A team's numbers, where teams have any.
+    fn team_score(&self, _: &Situation, _: TeamId) -> Option<Value> {
+        None
+    }
+
+    // Turns.
+
+    fn order(
+        &self,
+        situation: &Situation,
+        opening: &Opening,
+        context: &mut Context,
+    ) -> Result<TurnOrder>;
+
+    /// How much of this turn a character's condition has cost them.
+    fn actions_lost(&self, _: &Condition) -> u8 {
+        0
+    }
+
+    /// What befalls a character as their turn ends.
+    fn upkeep(&self, _: &Situation, _: ActorId, _: &mut Context) -> Vec<Impact> {
+        Vec::new()
+    }
+
+    // Actions.
+
+    /// What a character can do on their turn.
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal>;
+
+    /// Checks an action against the ground and the gear, and fills in its plan.
+    fn plan_action(&self, _: &Situation, _: ActorId, _: &mut Action) -> Result {
+        Ok(())
+    }
+
+    /// How a character's action reaches `other`, where they both now stand.
+    fn range(&self, _: &Situation, _: ActorId, _: &Action, _other: ActorId) -> Distance {
+        Distance::Within
+    }
+
+    /// A word of warning for an action that has just been declared, and can still be changed.
+    fn remark_on_declaration(&self, _: &Situation, _: ActorId, _: &Action) -> Option<Remark> {
+        None
+    }
+
+    /// What a character who holds no action does when the GM has them act out of turn.
+    fn opportunity_action(
+        &self,
+        _: &Situation,
+        _: ActorId,
+        _target: Option<ActorId>,
+    ) -> Option<Action> {
+        None
+    }
+
+    /// What the game's rules give an action's roll.
+    fn action_modifiers(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        action: &Action,
+    ) -> Vec<Modifier>;
+
+    /// How an action that has been rolled went. `None` if that is settled for each target apart.
+    fn grade_action(
+        &self,
+        situation: &Situation,
+        declared: &DeclaredAction,
+        dice: &mut dyn Dice,
+    ) -> Option<Grade>;
+
+    /// What takes effect as soon as an action is done.
+    fn impacts_at_once(&self, _: &Situation, _: &DeclaredAction) -> Vec<Impact> {
+        Vec::new()
+    }
+
+    /// What an action does whatever its targets answer, and may wait for the end of the turn.
+    fn impacts_waiting(&self, _: &Situation, _: &DeclaredAction) -> Vec<Impact> {
+        Vec::new()
+    }
+
+    // Defences.
+
+    /// Which of the `kinds_of_attack` an attack is, besides its verb and its aim.
+    fn kinds_of(&self, _: &Situation, _attack: &DeclaredAction) -> Vec<Term> {
+        Vec::new()
+    }
+
+    /// The ways in which a target can answer an attack. With none, they are not asked.
+    fn legal_defences(&self, _: &Situation, _: ActorId, _attack: &DeclaredAction) -> Vec<Legal> {
+        Vec::new()
+    }
+
+    /// Checks a defence against its attack and the gear, and fills in its plan.
+    fn plan_defence(
+        &self,
+        _: &Situation,
+        _: ActorId,
+        _defence: &mut Action,
+        _attack: &DeclaredAction,
+    ) -> Result {
+        Ok(())
+    }
+
+    /// A defence about which there is nothing left to choose. One that `was_held` uses that up.
+    fn forced_defence(
+        &self,
+        _: &Situation,
+        _: ActorId,
+        _attack: &DeclaredAction,
+    ) -> Option<Action> {
+        None
+    }
+
+    /// The best ordinary defence, for a target who does not choose.
+    fn default_defence(&self, _: &Situation, _: ActorId, _attack: &DeclaredAction) -> Action {
+        Action::plain(Verb::WAIVE)
+    }
+
+    /// What the game's rules give a defence's roll.
+    fn defence_modifiers(
+        &self,
+        _: &Situation,
+        _: ActorId,
+        _defence: &Action,
+        _attack: &DeclaredAction,
+    ) -> Vec<Modifier> {
+        Vec::new()
+    }
+
+    /// How an attack went against one target, once they have answered or cannot.
+    fn grade_exchange(
+        &self,
+        _: &Situation,
+        _attack: &DeclaredAction,
+        _: &Exchange,
+        _: &mut dyn Dice,
+    ) -> Option<Grade> {
+        None
+    }
+
+    /// What passes between an attacker and one target, given the answer so far.
+    fn impacts_of_exchange(
+        &self,
+        _: &Situation,
+        _attack: &DeclaredAction,
+        _: &Exchange,
+    ) -> Vec<Impact> {
+        Vec::new()
+    }
+
+    // Consequences.
+
+    /// What any roll of the game's own does to its roller, in the turns or beside them.
+    fn impacts_of_roll(&self, _roller: ActorId, _: &Roll) -> Vec<Impact> {
+        Vec::new()
+    }
+
+    /// What some changes come to as they reach a character: through armour, or onto a track.
+    fn receive(&self, _: &Situation, _: ActorId, changes: Vec<Change>) -> Vec<Change> {
+        changes
+    }
+
+    /// Applies changes to the tracks that arrive together. Their order must not matter.
+    fn land(&self, actor: &mut Actor, changes: &[&Change]);
+
+    /// What follows from a character's going Out of Action in the turn that is ending.
+    fn price_of_a_fall(&self, _: &Situation, _fallen: ActorId) -> Option<PriceOfAFall> {
+        None
+    }
+
+    // Winning.
+
+    fn verdict(&self, situation: &Situation, round_is_over: bool) -> Option<Verdict> {
+        last_side_standing(situation, round_is_over)
+    }
+
+    /// How to win.
+    fn stakes(&self, situation: &Situation) -> Value {
+        let rounds = situation.goal.rounds_to_lead();
+        Phrase::LastSideWins { rounds, others: elimination_stakes(situation) }.into()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Distance {
+    Within,
+    /// Past its range, and still possible.
+    Stretched,
+    Beyond,
+}
+
+/// What a character's fall costs, beyond their own place in the conflict.
+pub struct PriceOfAFall {
+    /// For the turn's summary.
+    pub remark: Remark,
+    pub impacts: Vec<Impact>,
+}
+
+impl dyn Mode + '_ {
+    /// All that the table is told of someone whose numbers are hidden.
+    pub fn is_hurt(&self, actor: &Actor) -> bool {
+        let condition = Condition { tracks: actor.start.clone(), ..Condition::default() };
+        let as_they_started = Actor { condition, ..actor.clone() };
+        self.vigour(actor) < self.vigour(&as_they_started)
+    }
+
+    /// By their tracks, and by the GM's word.
+    pub fn in_action(&self, actor: &Actor) -> bool {
+        self.holds_up(actor)
+            && !actor.condition.has(Shared::OutOfAction)
+            && !actor.condition.has(Shared::Dead)
+    }
+}
