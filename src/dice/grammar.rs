@@ -22,6 +22,7 @@ use winnow::combinator::{alt, delimited, not, opt, preceded, terminated};
 use winnow::error::EmptyError;
 use winnow::token::{one_of, take_till, take_while};
 
+use super::names::{Names, Operand, leading_name};
 use super::tokens::{advantage, count, die, limit, modifier, real_die, size, step, test};
 use super::tree::{Die, End, Expr, Group, Mix, Notation, Operator, Step};
 use super::{
@@ -47,13 +48,13 @@ impl Notation {
 
     /// One roll and no more, which may be a bare statistic.
     pub fn formula(text: &str, statistics: Statistics<'_>) -> Result<Self, DiceError> {
+        Reader::new(&normalise(text)?, statistics).only_roll()
+    }
+
+    /// The same, with a game's own names in it.
+    pub fn with_names(text: &str, names: &mut dyn Names) -> Result<Self, DiceError> {
         let text = normalise(text)?;
-        let mut reader = Reader::new(&text, statistics);
-        match reader.roll(true)? {
-            _ if !reader.rest.trim().is_empty() => Err(reader.stuck("")),
-            roll if roll.repeats > 1 => Err(DiceError::Several),
-            roll => Ok(roll),
-        }
+        Reader { names: Some(names), ..Reader::new(&text, NONE) }.only_roll()
     }
 
     /// Advice is tried out by reading it, so it must not be advised on in turn.
@@ -162,6 +163,8 @@ struct Reader<'a> {
     text: &'a str,
     rest: &'a str,
     statistics: Statistics<'a>,
+    /// In a game's formula, these take the place of `statistics`.
+    names: Option<&'a mut dyn Names>,
     depth: usize,
     groups: Vec<Group>,
     mixes: Vec<Mix>,
@@ -178,6 +181,7 @@ impl<'a> Reader<'a> {
             text,
             rest: text,
             statistics,
+            names: None,
             depth: 0,
             groups,
             mixes,
@@ -197,6 +201,17 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn only_roll(mut self) -> Result<Notation, DiceError> {
+        let roll = self.roll(true)?;
+        if !self.rest.trim().is_empty() {
+            return Err(self.stuck(""));
+        }
+        if roll.repeats > 1 {
+            return Err(DiceError::Several);
+        }
+        Ok(roll)
+    }
+
     fn roll(&mut self, may_be_a_name: bool) -> Result<Notation, DiceError> {
         // Between spaces, `×` multiplies, as it does in the working.
         let times =
@@ -206,7 +221,9 @@ impl<'a> Reader<'a> {
             return Err(DiceError::Repeats);
         }
         let mut leading = Mods::NONE;
-        while let Some(mods) = self.take(preceded(not(die), modifier)) {
+        while self.name_at(self.rest).is_none()
+            && let Some(mods) = self.take(preceded(not(die), modifier))
+        {
             leading = leading + mods;
         }
         self.doubt(
@@ -279,6 +296,13 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self) -> Result<Expr, DiceError> {
+        match self.operand()? {
+            Some(Operand::Number { label, value }) => {
+                return Ok(Expr::Statistic { name: label, value });
+            }
+            Some(Operand::Dice(text)) => return self.named_dice(&text),
+            None => {}
+        }
         let start = self.rest;
         let name =
             alt((delimited('[', take_till(1.., ']'), ']'), take_while(1.., char::is_alphabetic)));
@@ -316,10 +340,52 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The name with which `text` starts, in a game's formula.
+    fn name_at(&self, text: &'a str) -> Option<&'a str> {
+        leading_name(text.trim_start(), self.names.as_deref()?)
+    }
+
+    /// Reads the name that comes next, in a game's formula.
+    fn operand(&mut self) -> Result<Option<Operand>, DiceError> {
+        let Some(name) = self.name_at(self.rest) else { return Ok(None) };
+        let Some(operand) = self.names.as_mut().and_then(|names| names.look_up(name)) else {
+            return Err(self.stuck(""));
+        };
+        self.rest = &self.rest.trim_start()[name.len()..];
+        Ok(Some(operand))
+    }
+
+    /// The dice that a name stands for. One plain group takes the steps that follow the name.
+    fn named_dice(&mut self, text: &str) -> Result<Expr, DiceError> {
+        let mut inner = Reader::new(text, NONE);
+        inner.groups = std::mem::take(&mut self.groups);
+        inner.mixes = std::mem::take(&mut self.mixes);
+        let expr = inner.sum()?;
+        if !inner.rest.trim().is_empty() {
+            return Err(inner.stuck(""));
+        }
+        self.groups = inner.groups;
+        self.mixes = inner.mixes;
+        self.mods = self.mods + inner.mods;
+        match expr {
+            _ if !text.chars().all(char::is_alphanumeric) => Ok(Expr::Brackets(Box::new(expr))),
+            Expr::Dice(index) => self.steps(index),
+            number => Ok(number),
+        }
+    }
+
     fn brackets(&mut self) -> Result<Expr, DiceError> {
         let before = self.groups.len();
         let inner = Expr::Brackets(Box::new(self.nested(false, Self::sum)?));
         self.take(')').ok_or_else(|| self.stuck(UNCLOSED))?;
+        // In `(Level)weapon.die`, the name gives the die.
+        let before_the_name = self.rest;
+        if let Some(Operand::Dice(text)) = self.operand()?
+            && let Ok(die) = die.parse(&text)
+        {
+            return self.dice(0, die, Some(inner));
+        }
+        self.rest = before_the_name;
         // `(3d6+2)d1` is Disadvantage, and so is any `d` that is too small for a usual die.
         let least = if self.groups.is_empty() {
             1
@@ -397,6 +463,12 @@ impl<'a> Reader<'a> {
             successes: None,
         });
         self.doubt(Doubt::TensAndUnits, matches!(die, Die::Sided(66 | 666)));
+        self.steps(index)
+    }
+
+    /// Reads all that follows one group of dice.
+    fn steps(&mut self, index: usize) -> Result<Expr, DiceError> {
+        let count = self.groups[index].count;
         loop {
             if let Some(step) = self.take(step) {
                 self.doubt(Doubt::LimitsEachDie, matches!(step, Step::Limit(..)) && count != 1);
@@ -419,6 +491,10 @@ impl<'a> Reader<'a> {
 
     /// Reads one modifier, if one is next. Advantage goes to the latest dice.
     fn modifier(&mut self) -> Result<bool, DiceError> {
+        if self.rest.trim_start().strip_prefix('+').is_some_and(|next| self.name_at(next).is_some())
+        {
+            return Ok(false);
+        }
         // After a plus, `d4` is a die.
         let is_in_a_list = self.is_in_a_list;
         let joint = alt((

@@ -1,10 +1,12 @@
 //! Dice notation: text → [`Notation`] → [`Rolled`] → [`Working`], or → [`Spread`]. It knows no game.
 
 mod advice;
+mod arithmetic;
 mod doubt;
 mod error;
 mod grammar;
 mod mods;
+mod names;
 mod odds;
 mod pool;
 mod rolled;
@@ -18,14 +20,16 @@ mod tokens;
 mod tree;
 mod words;
 
+pub use arithmetic::Arithmetic;
 pub use doubt::Doubt;
 pub use error::DiceError;
 pub use mods::Mods;
+pub use names::{Names, Operand, is_notation, leading_name};
 pub use pool::Pool;
 pub use show::Working;
 #[cfg(any(test, feature = "practice"))]
 pub use source::Loaded;
-pub use source::{Dice, KeptDie, Random, Tape};
+pub use source::{Dice, KeptDie, Ones, Random, Tape};
 pub use spread::Spread;
 pub use sum::Sum;
 pub use tree::Notation;

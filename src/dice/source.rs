@@ -16,6 +16,15 @@ impl Dice for Random {
     }
 }
 
+/// Every die shows 1. It is for trying whether an expression can be worked out.
+pub struct Ones;
+
+impl Dice for Ones {
+    fn roll(&mut self, _: u32) -> u32 {
+        1
+    }
+}
+
 /// Shows the faces it was given, in order, and is fair once they run out.
 #[cfg(any(test, feature = "practice"))]
 #[derive(Default)]
