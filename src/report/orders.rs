@@ -31,9 +31,9 @@ fn order(order: &StandingOrder, cast: &Cast) -> String {
         description.clone().map(|words| format!("“{}”", words.text)),
     ];
     let requirements = listed(order.requirements.iter().map(|requirement| match requirement {
-        Requirement::Attack(kind) => format!("the attack is “{kind}”"),
         Requirement::AtMost(track, bound) => format!("{track} ≤ {bound}"),
         Requirement::AtLeast(track, bound) => format!("{track} ≥ {bound}"),
+        other => super::markdown(other.told()),
     }));
     let what = if order.is_a_defence() { "Defence" } else { "Fallback" };
     let word = if requirements.is_empty() { "" } else { " if " };

@@ -36,7 +36,7 @@ impl<'a> Invocation<'a> {
     }
 
     /// Those that do not hold, or are not known to.
-    pub fn unmet(self, target: Option<ActorId>) -> Vec<&'a Prerequisite> {
+    pub fn unmet(self, target: Option<ActorId>) -> Vec<&'a Requirement> {
         if self.reading.prerequisites.is_empty() {
             return Vec::new();
         }
@@ -45,16 +45,16 @@ impl<'a> Invocation<'a> {
         self.reading
             .prerequisites
             .iter()
-            .filter(|it| !it.holds(self.now.rules.spec, &user, target.as_ref()))
+            .filter(|it| !Conditions::new(self.now.rules.spec, &user, target.as_ref()).meet(it))
             .collect()
     }
 
     /// Why it cannot be used, on top of what is `spent`. What only the GM can judge is no bar.
     pub fn bar(self, target: Option<ActorId>, spent: &[Change]) -> Option<Remark> {
-        let is_seen = |it: &&Prerequisite| match it {
-            Prerequisite::Status(Whom::Target, ..) => target.is_some(),
-            Prerequisite::Status(..) | Prerequisite::Track(_) => true,
-            Prerequisite::Wins(_) | Prerequisite::Unread(_) => false,
+        let is_seen = |it: &&Requirement| match it {
+            Requirement::Status { whom: Whom::Target, .. } => target.is_some(),
+            Requirement::Wins(_) | Requirement::Unread(_) => false,
+            _ => true,
         };
         let unmet = self.unmet(target).into_iter().find(is_seen).map(|it| Gloss::Needs(it.told()));
         let unpaid = || {
@@ -233,9 +233,9 @@ impl<'a> Invocation<'a> {
         let is_a_contest = reading.is_hostile() || reading.clauses.iter().any(Clause::is_unread);
         self.share_out(plan, is_a_contest && self.is_opposed(targets));
         let is_unseen =
-            |it: &&Prerequisite| matches!(it, Prerequisite::Unread(_) | Prerequisite::Wins(_));
+            |it: &&Requirement| matches!(it, Requirement::Unread(_) | Requirement::Wins(_));
         let unseen =
-            Value::all(self.unmet(None).into_iter().filter(is_unseen).map(Prerequisite::told));
+            Value::all(self.unmet(None).into_iter().filter(is_unseen).map(Requirement::told));
         plan.needs_a_ruling = !unseen.is_nothing();
         let is_open = !now.is_hidden(user);
         let price = (!reading.costs.is_empty() && is_open).then(|| Gloss::For(self.price()));

@@ -64,14 +64,16 @@ pub fn passives(sheet: &Sheet) -> impl Iterator<Item = (&Term, &Reading)> {
 
 /// Those of them that cost nothing, and whose conditions hold.
 pub fn standing<'a>(sheet: &'a Sheet, condition: &Condition) -> Vec<(&'a Term, &'a Reading)> {
-    let holds = |it: &Reading| it.prerequisites.iter().all(|it| it.holds(&SPEC, condition, None));
+    let holds = |it: &Reading| {
+        it.prerequisites.iter().all(|it| Conditions::new(&SPEC, condition, None).meet(it))
+    };
     passives(sheet).filter(|(_, it)| it.costs.is_empty() && holds(it)).collect()
 }
 
 /// Whether an unread part of a passive ability is taken to come with each attack that wins.
 pub fn follows_a_blow(reading: &Reading, unread: &Clause) -> bool {
     let is_about_the_target =
-        |it: &Prerequisite| matches!(it, Prerequisite::Status(Whom::Target, ..));
+        |it: &Requirement| matches!(it, Requirement::Status { whom: Whom::Target, .. });
     let adds_to_a_blow = |it: &Clause| matches!(it.deed, Deed::Deal(..) | Deed::Extra(_));
     unread.whom == Some(Whom::Target)
         || reading.prerequisites.iter().any(is_about_the_target)

@@ -23,7 +23,10 @@ fn in_force(sheet: &Sheet, condition: &Condition, target: Option<&Condition>) ->
     for (name, ability) in &sheet.abilities {
         let reading = ability.reading(&SPEC);
         if !reading.is_passive
-            || !reading.prerequisites.iter().all(|it| it.holds(&SPEC, condition, target))
+            || !reading
+                .prerequisites
+                .iter()
+                .all(|it| Conditions::new(&SPEC, condition, target).meet(it))
         {
             continue;
         }

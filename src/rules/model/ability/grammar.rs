@@ -66,7 +66,9 @@ impl Reading {
             return self.costs.extend(costs);
         }
         let whom = whole.whom.unwrap_or(Whom::User);
-        let has = |words, is| Some(Prerequisite::Status(whom, status(words, spec)?.name, is));
+        let has = |words, is| {
+            Some(Requirement::Status { whom, name: status(words, spec)?.name, is_borne: is })
+        };
         let bound = || {
             let track =
                 |typed: &Typed| {
@@ -78,20 +80,17 @@ impl Reading {
                     named(&words, lexicon.healed.iter().chain(&lexicon.spent), spec)
                         .ok_or(Refusal::NoAbilityText)
                 };
-            Requirement::bound(&whole.text, track)
-                .ok()
-                .filter(|_| whom == Whom::User)
-                .map(Prerequisite::Track)
+            Requirement::bound(&whole.text, track).ok().filter(|_| whom == Whom::User)
         };
         let read = match &words[..] {
             _ if whom == Whom::Team => None,
             ["successful" | "win" | "wins" | "winning" | "won", defence @ ..] => {
-                named(defence, &lexicon.defences, spec).map(Prerequisite::Wins)
+                named(defence, &lexicon.defences, spec).map(Requirement::Wins)
             }
             ["not" | "unless", rest @ ..] => has(rest, false),
             words => has(words, true).or_else(bound),
         };
-        self.prerequisites.push(read.unwrap_or(Prerequisite::Unread(phrase)));
+        self.prerequisites.push(read.unwrap_or(Requirement::Unread(phrase)));
     }
 
     fn read_effect(&mut self, effect: Typed, reader: &Reader) {

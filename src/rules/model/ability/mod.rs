@@ -14,7 +14,7 @@ pub use self::lexicon::*;
 pub use self::told::Gloss;
 use crate::dice::Mods;
 use crate::rules::model::*;
-use crate::text::{Prose, Typed, pick_word, same};
+use crate::text::{Prose, Typed, pick_word};
 
 /// As it stands on a sheet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct Ability {
 /// What a text comes to.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
-    pub prerequisites: Vec<Prerequisite>,
+    pub prerequisites: Vec<Requirement>,
     pub costs: Vec<(Magnitude, Term)>,
     pub clauses: Vec<Clause>,
     pub reach: Option<Term>,
@@ -42,17 +42,6 @@ pub struct Reading {
     pub is_instant: bool,
     /// It is never declared.
     pub is_passive: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Prerequisite {
-    /// That someone has a status, or that they do not.
-    Status(Whom, Term, bool),
-    Track(Requirement),
-    /// Its user has just won with this defence.
-    Wins(Term),
-    /// It holds on the GM's word, or while its user has the GM's note in the same words.
-    Unread(Typed),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +78,7 @@ pub enum Coverage {
     Statistic(Term),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Whom {
     User,
     Target,
@@ -200,7 +189,7 @@ impl Reading {
     pub fn follows_a_win(&self) -> Option<&Term> {
         self.prerequisites
             .iter()
-            .find_map(|it| if let Prerequisite::Wins(defence) = it { Some(defence) } else { None })
+            .find_map(|it| if let Requirement::Wins(defence) = it { Some(defence) } else { None })
     }
 
     /// Whether it happens by itself as its conditions come true. Any other Instant ability needs a
@@ -212,26 +201,11 @@ impl Reading {
             _ => !it.is_hostile(),
         };
         let is_about_its_user =
-            |it: &Prerequisite| !matches!(it, Prerequisite::Status(Whom::Target, ..));
+            |it: &Requirement| !matches!(it, Requirement::Status { whom: Whom::Target, .. });
         let is_prompted =
             !self.prerequisites.is_empty() && self.prerequisites.iter().all(is_about_its_user);
         self.is_instant
             && (self.follows_a_win().is_some()
                 || is_prompted && self.clauses.iter().any(stands_alone))
-    }
-}
-
-impl Prerequisite {
-    /// The conditions have their implied effects. A win is an event, and never a state.
-    pub fn holds(&self, spec: &Spec, user: &Condition, target: Option<&Condition>) -> bool {
-        match self {
-            Self::Status(whom, name, is) => {
-                let whose = if *whom == Whom::Target { target } else { Some(user) };
-                whose.is_some_and(|it| spec.lexicon.holds(it, name) == *is)
-            }
-            Self::Track(bound) => bound.holds_of(user),
-            Self::Wins(_) => false,
-            Self::Unread(words) => user.effects.iter().any(|it| matches!(&it.what, What::Note(note) if same(note.text.as_str(), words.as_str()))),
-        }
     }
 }

@@ -19,6 +19,10 @@ worded! {
         Has { is_the_target: bool, is: bool, status: Term },
         Bound { track: Term, is_low: bool, bound: i32 },
         Wins(defence: Term),
+        AttackIs(kind: Term),
+        DefenceSucceeds,
+        Compares { left: String, sign: &'static str, right: String },
+        Not(requirement: Value),
         Range(range: i32),
         Targets(most: usize),
         RolledWith(what: Value),
@@ -45,27 +49,6 @@ impl From<Magnitude> for Value {
                 fixed: (fixed != 0).then(|| Self::signed(fixed)).into(),
             }
             .into(),
-        }
-    }
-}
-
-impl Prerequisite {
-    pub fn told(&self) -> Value {
-        match self {
-            Self::Status(whom, name, is) => {
-                Gloss::Has { is_the_target: *whom == Whom::Target, is: *is, status: name.clone() }
-                    .into()
-            }
-            Self::Track(Requirement::AtMost(track, bound)) => {
-                Gloss::Bound { track: track.clone(), is_low: true, bound: *bound }.into()
-            }
-            Self::Track(Requirement::AtLeast(track, bound)) => {
-                Gloss::Bound { track: track.clone(), is_low: false, bound: *bound }.into()
-            }
-            Self::Wins(defence) | Self::Track(Requirement::Attack(defence)) => {
-                Gloss::Wins(defence.clone()).into()
-            }
-            Self::Unread(text) => Phrase::Quoted(text.as_str().into()).into(),
         }
     }
 }
@@ -131,11 +114,11 @@ impl Reading {
             (self.mods.piercing == Damage::ALL).then_some(Gloss::IgnoresArmour),
         ];
         let (unseen, seen): (Vec<_>, Vec<_>) =
-            self.prerequisites.iter().partition(|it| matches!(it, Prerequisite::Unread(_)));
+            self.prerequisites.iter().partition(|it| matches!(it, Requirement::Unread(_)));
         let (unread, read): (Vec<_>, Vec<_>) = self.clauses.iter().partition(|it| it.is_unread());
         let left = unseen
             .into_iter()
-            .map(Prerequisite::told)
+            .map(Requirement::told)
             .chain(unread.into_iter().map(|it| it.told(spec)));
         let costs = Value::all(
             self.costs
@@ -143,7 +126,7 @@ impl Reading {
                 .map(|(by, track)| Gloss::Amount { amount: (*by).into(), of: track.clone() }),
         );
         let (needs, applied) = (
-            Value::all(seen.into_iter().map(Prerequisite::told)),
+            Value::all(seen.into_iter().map(Requirement::told)),
             Value::all(read.into_iter().map(|it| it.told(spec))),
         );
         Gloss::Whole { aim: Value::all(aim), needs, costs, applied, left: Value::all(left) }.into()

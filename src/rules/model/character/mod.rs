@@ -4,7 +4,6 @@ mod cast;
 mod condition;
 mod groups;
 mod orders;
-mod requirement;
 mod saved_rolls;
 mod sheet;
 
@@ -12,6 +11,5 @@ pub use cast::*;
 pub use condition::*;
 pub use groups::*;
 pub use orders::*;
-pub use requirement::*;
 pub use saved_rolls::*;
 pub use sheet::*;

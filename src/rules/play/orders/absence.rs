@@ -216,21 +216,16 @@ fn in_force<'a>(
     id: ActorId,
     attack: Option<&DeclaredAction>,
 ) -> Vec<&'a StandingOrder> {
-    let holds = |requirement: &'a Requirement| match requirement {
-        Requirement::AtMost(..) | Requirement::AtLeast(..) => {
-            requirement.holds_of(&now.cast[id].condition)
-        }
-        Requirement::Attack(kind) => attack.is_some_and(|it| {
-            it.action.verb == Verb::Own(kind.clone())
-                || it.action.aim.as_ref() == Some(kind)
-                || now.mode.kinds_of(now, it).contains(kind)
-        }),
+    let attack_kinds = attack.map(|attack| kinds_of(now, attack)).unwrap_or_default();
+    let conditions = Conditions {
+        attack_kinds: &attack_kinds,
+        ..Conditions::new(now.rules.spec, &now.cast[id].condition, None)
     };
     let all = book.layers(&now.cast[id]).flat_map(|orders| &orders.orders);
     all.filter(|it| {
         it.kind == now.mode_id
             && it.is_a_defence() == attack.is_some()
-            && it.requirements.iter().all(holds)
+            && it.requirements.iter().all(|requirement| conditions.meet(requirement))
     })
     .collect()
 }
@@ -251,4 +246,14 @@ pub fn lapse(state: &mut State, overdue: &[Ticket], cx: &mut Context) -> Result 
         }
         Ok(())
     })
+}
+
+/// All that an order can tell an attack by.
+fn kinds_of(situation: &Situation, attack: &DeclaredAction) -> Vec<Term> {
+    let mut kinds = situation.mode.kinds_of(situation, attack);
+    if let Verb::Own(verb) = &attack.action.verb {
+        kinds.push(verb.clone());
+    }
+    kinds.extend(attack.action.aim.clone());
+    kinds
 }

@@ -43,12 +43,10 @@ pub fn set_off_instants(now: &mut Situation, cx: &mut Context) -> bool {
 /// It takes no action, so one that waits for its user to fall is not stopped by their falling.
 fn can_go_off(Invocation { now, user, reading, .. }: Invocation) -> bool {
     let waits_for_the_fall = reading.prerequisites.iter().any(|condition| match condition {
-        Prerequisite::Status(Whom::User, status, true) => {
+        Requirement::Status { whom: Whom::User, name: status, is_borne: true } => {
             now.rules.spec.lexicon.fallen.as_ref() == Some(status) || status.is(Shared::OutOfAction)
         }
-        Prerequisite::Track(Requirement::AtMost(track, 0)) => {
-            now.spec().tracks.first() == Some(track)
-        }
+        Requirement::AtMost(track, 0) => now.spec().tracks.first() == Some(track),
         _ => false,
     });
     let actor = &now.cast[user];
@@ -58,7 +56,7 @@ fn can_go_off(Invocation { now, user, reading, .. }: Invocation) -> bool {
 /// One for each time that its conditions now hold, with the attacker who was beaten if there is one.
 fn occasions(it: Invocation) -> Vec<Option<ActorId>> {
     let holds = |other: Option<ActorId>| {
-        it.unmet(other).iter().all(|it| matches!(it, Prerequisite::Wins(_)))
+        it.unmet(other).iter().all(|it| matches!(it, Requirement::Wins(_)))
     };
     let Some(defence) = it.reading.follows_a_win() else {
         return Vec::from_iter((holds(None) && it.can_pay(&[])).then_some(None));

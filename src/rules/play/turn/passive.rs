@@ -36,8 +36,8 @@ fn unplayed_parts(ability: Invocation) -> Option<(Term, Value)> {
     let mut parts = Vec::new();
     for condition in ability.unmet(None) {
         match condition {
-            Prerequisite::Unread(_) => parts.push(condition.told()),
-            Prerequisite::Status(Whom::Target, ..) => {}
+            Requirement::Unread(_) => parts.push(condition.told()),
+            Requirement::Status { whom: Whom::Target, .. } => {}
             _ => return None,
         }
     }

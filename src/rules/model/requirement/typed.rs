@@ -1,16 +1,7 @@
-//! The `if` of a standing order.
-
-use serde::{Deserialize, Serialize};
+//! Reading a requirement as a player types it, in an order's `if` or in an ability.
 
 use crate::rules::model::*;
 use crate::text::{Typed, fold, pick_word};
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Requirement {
-    Attack(Term),
-    AtMost(Term, i32),
-    AtLeast(Term, i32),
-}
 
 impl Requirement {
     /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, several with commas or `and`.
@@ -20,9 +11,19 @@ impl Requirement {
         let mut requirements = parts
             .map(|part| Self::read(part.trim_start_matches("if "), specs, defends))
             .collect::<Result<Vec<_>, _>>()?;
-        requirements.sort();
+        // Two orders with the same requirements must be seen to have them.
+        requirements.sort_by_cached_key(Self::place_in_an_order);
         requirements.dedup();
         Ok(requirements)
+    }
+
+    fn place_in_an_order(&self) -> (u8, Term, i32) {
+        match self {
+            Self::Attack(kind) => (0, kind.clone(), 0),
+            Self::AtMost(track, bound) => (1, track.clone(), *bound),
+            Self::AtLeast(track, bound) => (2, track.clone(), *bound),
+            _ => Default::default(),
+        }
     }
 
     fn read(text: &str, (spec, mode): (&Spec, &ModeSpec), is_a_defence: bool) -> Result<Self> {
@@ -58,15 +59,6 @@ impl Requirement {
         let bound = i32::from(digits.parse::<u16>().map_err(|_| unreadable())?) + step;
         let track = track(&bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)))?;
         Ok(if is_low { Self::AtMost(track, bound) } else { Self::AtLeast(track, bound) })
-    }
-
-    /// One about an attack says nothing of a condition.
-    pub fn holds_of(&self, Condition { tracks, .. }: &Condition) -> bool {
-        match self {
-            Self::AtMost(track, bound) => tracks.get(track).is_some_and(|value| value <= bound),
-            Self::AtLeast(track, bound) => tracks.get(track).is_some_and(|value| value >= bound),
-            Self::Attack(_) => false,
-        }
     }
 }
 
