@@ -10,6 +10,7 @@ mod clock;
 mod config;
 mod dice;
 mod discord;
+mod document;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
