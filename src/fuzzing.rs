@@ -120,9 +120,8 @@ pub fn game(bytes: &[u8]) {
             for mode in game.modes() {
                 let condition = mode.enter(&sheet, &settings);
                 for stat in &Game::spec(&game).stats {
-                    let modifiers =
-                        game.statistic_modifiers(&sheet, &condition, &stat.name, &settings);
-                    let throw = game.throw(&modifiers, &settings, &mut InTurn(0));
+                    let request = game.request(&sheet, &condition, Some(&stat.name), &settings);
+                    let throw = game.throw(&request, &settings, &mut InTurn(0));
                     game.grade_against_number(&throw, 7, &settings);
                 }
             }

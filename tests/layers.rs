@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&[&str]; 12] = [
     &["ids", "sync"],
     &["text"],
-    &["clock", "config", "dice"],
+    &["clock", "config", "dice", "document"],
     &["rules/model"],
     &["rules/game"],
     &["rules/play", "rules/games/sf", "rules/games/lcon", "rules/games/yzyrra"],
@@ -80,7 +80,8 @@ fn a_folder_imports_only_from_those_above_it() {
 
 #[test]
 fn the_rules_write_no_prose_and_no_markdown() {
-    for (module, code) in modules().into_iter().filter(|(name, _)| name.starts_with("rules")) {
+    let is_rules = |name: &str| name.starts_with("rules") || name.starts_with("game_file");
+    for (module, code) in modules().into_iter().filter(|(name, _)| is_rules(name)) {
         let code = code.replace("'\"'", "");
         let literals = code.split('"').skip(1).step_by(2);
         let marks = literals.filter(|it| ["**", "`", "~~"].iter().any(|mark| it.contains(mark)));

@@ -13,7 +13,6 @@ mod rolled;
 mod show;
 mod source;
 mod spread;
-mod sum;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -31,7 +30,6 @@ pub use show::Working;
 pub use source::Loaded;
 pub use source::{Dice, KeptDie, Ones, Random, Tape};
 pub use spread::Spread;
-pub use sum::Sum;
 pub use tree::Notation;
 
 const MOST_CHARACTERS: usize = 200;

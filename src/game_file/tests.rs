@@ -1,5 +1,11 @@
-use super::*;
+//! Reading game files, and the odds of those that come with the bot.
+
+use super::play::{Subject, of_one_roll};
+use super::read::{Known, requirement};
+use super::{BUNDLED, FileGame, bundled};
 use crate::dice::Loaded;
+use crate::report::odds_of_each_roll;
+use crate::rules::game::prelude::*;
 
 /// The tutorial's two parts.
 fn lantern() -> [String; 2] {
@@ -12,7 +18,7 @@ fn game(name: &str) -> FileGame {
     let all = BUNDLED.map(|text| {
         FileGame::read(text.as_bytes()).unwrap_or_else(|why| panic!("{text:.60}\n{why}"))
     });
-    all.into_iter().find(|it| it.book.name.as_str() == name).unwrap()
+    all.into_iter().find(|it| it.ruleset().name.as_str() == name).unwrap()
 }
 
 fn faults(text: &str) -> String {
@@ -35,8 +41,10 @@ fn the_bundled_games_have_their_known_odds() {
         ("Fate", 0, 0, 81.0, &[5.0, 26.0, 19.0, 31.0]),
         ("Dungeon World", 0, 1, 36.0, &[10.0, 16.0, 10.0]),
     ] {
-        let odds =
-            Vec::from_iter(game(name).odds(roll, stat).unwrap().into_iter().map(|it| it.1 * of));
+        let game = game(name);
+        let ruleset = game.ruleset();
+        let chances = of_one_roll(ruleset, Game::spec(&game), &ruleset.rolls[roll], stat).unwrap();
+        let odds: Vec<f64> = chances.into_iter().map(|(_, chance)| chance * of).collect();
         assert!(
             odds.len() == ways.len() && odds.iter().zip(ways).all(|(a, b)| (a - b).abs() < 1e-9),
             "{name} {stat}: {odds:?}"
@@ -123,18 +131,40 @@ then.Hti = ["target.Might -= 1", "target gets Shaken", "run away", "target.Healt
 
 #[test]
 fn values_that_double_at_each_step_are_refused() {
-    let name = |n: u8| format!("Q{}", "z".repeat(n.into()));
-    let derived = (1..38).map(|n| format!("{} = \"{1} + {1}\"\n", name(n), name(n - 1)));
-    let said = faults(&format!(
-        "version = 1\nname = \"A\"\n[stats]\nQ = 1\n[derived]\n{}",
-        String::from_iter(derived)
-    ));
+    let name = |letter: char, step: usize| format!("{letter}{}", "z".repeat(step));
+    let mut file = "version = 1\nname = \"A\"\n[stats]\nQ = 1\nV = 1\n[derived]\n".to_owned();
+    for step in 1..38 {
+        let sum = format!("{} + {}", name('Q', step - 1), name('V', step - 1));
+        file += &format!("{} = \"{sum}\"\n{} = \"{sum}\"\n", name('Q', step), name('V', step));
+    }
+    let said = faults(&file);
     assert!(said.contains("more than 200 names"), "{said}");
 }
 
 #[test]
+fn a_name_means_what_the_file_says_wherever_it_stands() {
+    let total = |dice: &str, faces: &[u32]| {
+        let file = format!(
+            "version = 1\nname = \"A\"\n[stats]\nDiscipline = {{ default = 2, short = \"DIS\" }}\n\
+             \"Hit dice\" = 3\n[weapons]\ndie = \"d6\"\ndamage = \"1d4+1\"\n[rolls.r]\ndice = \"{dice}\""
+        );
+        let game = FileGame::read(file.as_bytes()).unwrap();
+        let mut dice = Loaded(faces.iter().copied().collect());
+        let throw = game.throw(&RollRequest::default(), &Settings::default(), &mut dice);
+        assert!(dice.0.is_empty() && throw.fault.is_none());
+        throw.total
+    };
+    assert_eq!(total("1d6 + DIS", &[4]), 6);
+    assert_eq!(total("1d6 disadvantage", &[4, 3]), 3);
+    assert_eq!(total("self.[Hit dice] * 2", &[]), 6);
+    assert_eq!(total("2 * weapon.damage", &[3]), 8);
+    assert_eq!(total("weapon.die! + 1", &[6, 2]), 9);
+    assert_eq!(total("(DIS)weapon.die", &[5, 2]), 7);
+}
+
+#[test]
 fn conditions_join_and_compare() {
-    let mut book = FileGame::read(lantern()[1].as_bytes()).unwrap().book;
+    let game = FileGame::read(lantern()[1].as_bytes()).unwrap();
     for (text, holds) in [
         ("Health == 8 and not (Might > 0 or [Wits] != 0)", true),
         ("(Might + 1) * 2 >= 3", false),
@@ -142,8 +172,8 @@ fn conditions_join_and_compare() {
         ("not self has Shaken", true),
         ("Might != 0 and 1 / Might > 0", false),
     ] {
-        let test = book.test(text, formula::Place::SHEET).unwrap();
-        assert_eq!(book.scope(scope::Body::default()).holds(Some(&test)), Ok(holds), "{text}");
+        let read = requirement(text, Known::on_a_sheet(game.ruleset())).unwrap();
+        assert_eq!(read.requirement.holds(&Subject::blank(game.ruleset())), Ok(holds), "{text}");
     }
 }
 
@@ -154,25 +184,21 @@ fn a_bonus_is_dice_where_the_roll_says_so_and_otherwise_is_added() {
         ("Dungeon World", "STR", vec![3, 3], 7, "Weak hit"),
         ("Fate", "Fight", vec![1, 1, 1, 2], -2, "Failure"),
     ] {
-        let (game, settings, mut dice) = (game(name), Settings::default(), Loaded(faces.into()));
-        let mut modifiers = Game::statistic_modifiers(
-            &game,
-            &Sheet::default(),
-            &Condition::default(),
-            &stat.into(),
-            &Settings::default(),
-        );
-        modifiers.extend(Modifier::unexplained(Mods { bonus: 1, ..Mods::NONE }));
-        let throw = game.throw(&modifiers, &settings, &mut dice);
+        let game = game(name);
+        let settings = Settings::default();
+        let mut dice = Loaded(faces.into());
+        let mut request =
+            game.request(&Sheet::default(), &Condition::default(), Some(&stat.into()), &settings);
+        request.modifiers.extend(Modifier::unexplained(Mods { bonus: 1, ..Mods::NONE }));
+
+        let throw = game.throw(&request, &settings, &mut dice);
+        assert_eq!(throw.total, total, "{name}");
         assert_eq!(
-            (
-                throw.total,
-                rolls::grade_alone(&game.book, &throw, rolls::Against::Number(0)).outcome,
-                dice.0.len()
-            ),
-            (total, outcome.into(), 0),
+            game.grade_against_number(&throw, 0, &settings).outcome,
+            outcome.into(),
             "{name}"
         );
+        assert!(dice.0.is_empty(), "{name}");
     }
 }
 

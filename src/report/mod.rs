@@ -3,6 +3,7 @@
 
 mod deed;
 mod fact;
+mod game_file;
 pub mod html;
 pub mod messages;
 mod odds;
@@ -18,6 +19,7 @@ mod wording;
 mod writer;
 
 pub use fact::fact;
+pub use game_file::odds_of_each_roll;
 pub use odds::{Chart, charts};
 pub use orders::orders;
 pub use story::{Medium, Passage, story, story_in};

@@ -230,6 +230,7 @@ fn change(change: &Change, is_hidden: bool, writer: Writer) -> String {
             format!("{} {track}", if *by < 0 { "loses" } else { "gains" })
         }
         Change::Move(track, by) => format!("{track} {}", signed(*by)),
+        Change::Set { track, .. } => format!("{track} changes"),
         Change::Restore(track, by) => format!("up to {by} {track} restored"),
         Change::Gain(it) => effect(it, writer),
         Change::Lose(it) => writer.remark(&Phrase::NoLonger(it.clone()).into()),

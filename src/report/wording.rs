@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use super::messages::news::News;
 use super::template::Template;
+use crate::game_file;
 use crate::rules::games::{lcon, sf, yzyrra};
 use crate::rules::model::{Gloss, Notice, Phrase, Refusal, Signature};
 
@@ -17,6 +18,7 @@ const PAGES: &[&str] = &[
     include_str!("wording/setting.toml"),
     include_str!("wording/story.toml"),
     include_str!("wording/table.toml"),
+    include_str!("wording/game_file.toml"),
     include_str!("wording/lcon.toml"),
     include_str!("wording/sf.toml"),
     include_str!("wording/yzyrra.toml"),
@@ -28,6 +30,9 @@ pub(super) const SIGNATURES: &[&[Signature]] = &[
     Phrase::SIGNATURES,
     Refusal::SIGNATURES,
     News::SIGNATURES,
+    game_file::FileProblem::SIGNATURES,
+    game_file::Said::SIGNATURES,
+    game_file::ManualPart::SIGNATURES,
     lcon::said::Said::SIGNATURES,
     sf::said::Said::SIGNATURES,
     yzyrra::said::Said::SIGNATURES,

@@ -12,6 +12,7 @@ use sqlx::{AssertSqlSafe, FromRow, query};
 
 use super::json::decode;
 use super::packing::{Packed, pack, unpack};
+use super::upgrade::upgraded_bundled_entry;
 use super::{FORMAT, Result, Tx};
 use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, Ticket};
 use crate::rules::model::Entry;
@@ -29,6 +30,16 @@ pub const LINE_SQL: &str =
 pub struct BundleLine<'a> {
     pub columns: EntryColumns,
     pub json: &'a [u8],
+}
+
+impl BundleLine<'_> {
+    /// One of an older format is sound if the upgrade would make it readable.
+    fn is_sound(&self) -> bool {
+        match self.columns.format {
+            1..FORMAT => upgraded_bundled_entry(self.json).is_some(),
+            format => decode::<Entry>(format, self.json).is_ok(),
+        }
+    }
 }
 
 /// The columns that stood beside an entry in `log`. They are read from an array, so their order is stored.
@@ -64,6 +75,14 @@ fn split_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
         let mut halves = line.splitn(2, |&byte| byte == b'\t');
         Some((halves.next()?, halves.next()?))
     })
+}
+
+/// A line's [`EntryColumns`], with [`FORMAT`] as their `format`.
+fn in_todays_format(columns: &[u8]) -> Option<serde_json::Value> {
+    const PLACE_OF_THE_FORMAT: usize = 6;
+    let mut columns: serde_json::Value = serde_json::from_slice(columns).ok()?;
+    *columns.get_mut(PLACE_OF_THE_FORMAT)? = FORMAT.into();
+    Some(columns)
 }
 
 /// Stands in for a bundle that cannot be unpacked: one entry at `place`, which cannot be read.
@@ -235,6 +254,28 @@ impl Tx<'_> {
         Ok(())
     }
 
+    /// Brings every bundled entry to today's format. One that `upgrade` cannot read stays as it is.
+    pub(super) fn rewrite_bundles(
+        &mut self,
+        upgrade: impl Fn(&[u8]) -> Option<String>,
+    ) -> Result<()> {
+        for id in self.column::<i64>(query("SELECT id FROM bundles"))? {
+            let packed: Vec<u8> =
+                self.one_value(query("SELECT packed FROM bundles WHERE id = ?").bind(id))?;
+            let Ok(text) = unpack(&packed) else { continue };
+            let mut lines = Vec::new();
+            for (columns, json) in split_lines(&text) {
+                lines.push(match in_todays_format(columns).zip(upgrade(json)) {
+                    Some((columns, json)) => format!("{columns}\t{json}").into_bytes(),
+                    None => [columns, json].join(&b'\t'),
+                });
+            }
+            let Packed { bytes, .. } = pack(&lines.join(&b'\n'))?;
+            self.run(query("UPDATE bundles SET packed = ? WHERE id = ?").bind(bytes).bind(id))?;
+        }
+        Ok(())
+    }
+
     /// Names each bundle, or entry in one, that cannot be read.
     pub(super) fn damaged_bundles(&mut self) -> Result<Vec<String>> {
         let sql = "SELECT id, channel, first_number, last_number, packed FROM bundles";
@@ -254,7 +295,7 @@ impl StoredBundle {
             return vec![format!("bundles (channel {channel}, numbers {numbers}): packed")];
         };
         read_lines(&text)
-            .filter(|line| decode::<Entry>(line.columns.format, line.json).is_err())
+            .filter(|line| !line.is_sound())
             .map(|line| format!("log (channel {channel}, number {}): entry", line.columns.number.0))
             .collect()
     }

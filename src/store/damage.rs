@@ -1,32 +1,34 @@
 //! Finding the rows that cannot be read, for `crossroads check`.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::{AssertSqlSafe, FromRow, query};
 
-use super::json::decode;
+use super::json::{decode, encode};
 use super::packing::unpack;
-use super::upgrade::rewritten;
+use super::upgrade::upgraded;
 use super::{FORMAT, Result, Tx};
 use crate::ids::UserId;
 use crate::rules::model::{Campaign, Counter, Encounter, Entry, Orders, Sheet};
 
-/// A test of whether a stored value can be read, given its format and its bytes.
+/// The type of a stored value, as far as the store needs it: for reading the value and writing it again.
 #[derive(Clone, Copy)]
-pub struct Readable(fn(i64, &[u8]) -> bool);
+pub struct Readable(fn(&[u8]) -> Option<String>);
 
 impl Readable {
-    const TEXT: Self = Self(|_format, bytes| str::from_utf8(bytes).is_ok());
+    const TEXT: Self = Self(|bytes| str::from_utf8(bytes).ok().map(str::to_owned));
 
-    pub const fn json<T: DeserializeOwned>() -> Self {
-        Self(|format, json| decode::<T>(format, json).is_ok())
+    pub const fn json<T: Serialize + DeserializeOwned>() -> Self {
+        Self(|json| encode(&decode::<T>(FORMAT, json).ok()?).ok())
     }
 
-    pub(super) fn reads(self, format: i64, bytes: &[u8]) -> bool {
-        self.0(format, bytes)
+    /// `None` if it cannot be read.
+    pub(super) fn written_again(self, bytes: &[u8]) -> Option<String> {
+        self.0(bytes)
     }
 }
 
-/// The tests for those stored values whose types belong to the layer above the store.
+/// The types of those stored values that belong to the layer above the store.
 pub struct Types {
     pub record: Readable,
     pub step: Readable,
@@ -99,9 +101,9 @@ impl CheckedValue {
             None => &self.bytes,
         };
         match self.format {
-            1 => rewritten(column.table, bytes, &Default::default())
-                .is_some_and(|upgraded| column.readable.reads(FORMAT, upgraded.as_bytes())),
-            format => column.readable.reads(format, bytes),
+            FORMAT => column.readable.written_again(bytes).is_some(),
+            older @ 1..FORMAT => upgraded(column, older, bytes, &Default::default()).is_some(),
+            _ => false,
         }
     }
 }

@@ -74,4 +74,4 @@ pub use self::users::Belongings;
 pub use self::waits::Wait;
 
 /// The version of every JSON value that is stored.
-const FORMAT: i64 = 2;
+const FORMAT: i64 = 3;

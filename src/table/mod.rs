@@ -38,7 +38,7 @@ pub use self::commands::odds::OddsRequest;
 pub use self::commands::privacy::PrivacyRequest;
 pub use self::commands::ready_made::Newcomer;
 pub use self::commands::reset::STORED_TYPES;
-pub use self::commands::rolls::RollRequest;
+pub use self::commands::rolls::RollCommand;
 pub use self::commands::scenes::SceneRequest;
 pub use self::commands::settings::Scope;
 pub use self::commands::speech::{SpeechRequest, Writing};

@@ -4,7 +4,7 @@
 use super::{CommandContext, CommandResult, authored, autocomplete, serve};
 use crate::rules::model::{ActionInput, Verb};
 use crate::rules::play::FreeRoll;
-use crate::table::{Form, Intent, Request, RollRequest};
+use crate::table::{Form, Intent, Request, RollCommand};
 use crate::text::Typed;
 
 /// Roll dice or a statistic. With no options, roll what you owe
@@ -44,7 +44,7 @@ pub async fn roll(
         secret: secret.unwrap_or(false),
         inline: None,
     };
-    serve(context, Request::Roll(RollRequest { roll, against, assist, character })).await
+    serve(context, Request::Roll(RollCommand { roll, against, assist, character })).await
 }
 
 /// Declare an action for this turn, or change what you declared

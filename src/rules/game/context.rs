@@ -93,15 +93,21 @@ impl<'a> Context<'a> {
         rules: Rules,
         occasion: Occasion,
         owed: &[Purpose],
-        mut modifiers: Vec<Modifier>,
+        mut request: RollRequest,
         is_hidden: bool,
     ) -> Roll {
         let ((throw, ruled), number, faces) =
             self.throw_numbered(occasion, owed, |dice, amendment| {
-                modifiers.extend(Modifier::ruling(amendment.mods));
-                (rules.game.throw(&modifiers, rules.settings, dice), amendment.ruled.clone())
+                request.modifiers.extend(Modifier::ruling(amendment.mods));
+                (rules.game.throw(&request, rules.settings, dice), amendment.ruled.clone())
             });
-        Roll { number, faces, modifiers, throw: Throw { is_hidden, ..throw }, ruled }
+        Roll {
+            number,
+            faces,
+            modifiers: request.modifiers,
+            throw: Throw { is_hidden, ..throw },
+            ruled,
+        }
     }
 
     pub fn show(&mut self, event: Event) {

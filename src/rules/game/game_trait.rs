@@ -9,6 +9,11 @@ pub trait Game: Send + Sync {
     /// Its kinds of conflict. The first is the default.
     fn modes(&self) -> Vec<&dyn Mode>;
 
+    /// Its page of the manual, which `/help` serves by its `##` headings.
+    fn manual(&self) -> Value {
+        Value::default()
+    }
+
     /// Changes the statistics that `typed` names, and leaves the rest.
     fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result {
         let changed = Stats::parse(typed, &self.spec().stats)?;
@@ -64,16 +69,39 @@ pub trait Game: Send + Sync {
         vec![self.spec().added(sheet, condition, statistic)]
     }
 
+    /// A character's roll outside the turns, with a statistic or without.
+    fn request(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        statistic: Option<&Term>,
+        settings: &Settings,
+    ) -> RollRequest {
+        let Some(statistic) = statistic else { return RollRequest::default() };
+        RollRequest::usual(self.statistic_modifiers(sheet, condition, statistic, settings))
+    }
+
     /// What a roll gets from being one side of an opposed roll outside the turns.
     fn opposed_modifiers(&self, _: &Condition, _: Opposition) -> Vec<Modifier> {
         Vec::new()
     }
 
     /// Makes the game's own roll.
-    fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw;
+    fn throw(&self, request: &RollRequest, settings: &Settings, dice: &mut dyn Dice) -> Throw;
 
     /// Every way in which `throw` can fall.
-    fn chances(&self, of: &[Modifier], facing: Facing, settings: &Settings) -> Result<Chances>;
+    fn chances(
+        &self,
+        request: &RollRequest,
+        facing: Facing,
+        settings: &Settings,
+    ) -> Result<Chances>;
+
+    /// The number that a throw is set against, where nobody states one and the game's
+    /// [`Difficulty`] is no number.
+    fn own_difficulty(&self, _: &Throw) -> i64 {
+        0
+    }
 
     fn grade_against_number(&self, throw: &Throw, number: i64, settings: &Settings) -> Grade;
 

@@ -30,9 +30,8 @@ pub fn roll_initiative(
     stat: Option<&Term>,
     cx: &mut Context,
 ) -> Throw {
-    let (sheet, stat) = (&now.cast[id].sheet, stat.or(now.spec().initiative.as_ref()));
-    let with = stat.map(|it| now.rules.statistic_modifiers(sheet, &now.whole_condition(id), it));
-    let mut roll = now.throw(id, Purpose::Order, with.unwrap_or_default(), cx);
+    let sheet = &now.cast[id].sheet;
+    let mut roll = now.throw(id, Purpose::Order, now.mode.initiative_request(now, id, stat), cx);
     roll.throw.is_hidden |= now.cast[id].unseen.is_some();
     let told = Notice::RollsForOrder {
         roll: roll.number,

@@ -47,6 +47,21 @@ pub trait Mode: Send + Sync {
         context: &mut Context,
     ) -> Result<TurnOrder>;
 
+    /// A character's roll for their place in the order, with any statistic that the GM has named.
+    fn initiative_request(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        statistic: Option<&Term>,
+    ) -> RollRequest {
+        let statistic = statistic.or(self.spec().initiative.as_ref());
+        situation.rules.request(
+            &situation.cast[id].sheet,
+            &situation.whole_condition(id),
+            statistic,
+        )
+    }
+
     /// How much of this turn a character's condition has cost them.
     fn actions_lost(&self, _: &Condition) -> u8 {
         0
@@ -87,13 +102,8 @@ pub trait Mode: Send + Sync {
         None
     }
 
-    /// What the game's rules give an action's roll.
-    fn action_modifiers(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        action: &Action,
-    ) -> Vec<Modifier>;
+    /// An action's roll, with what the game's rules give it. The engine adds effects and `mods`.
+    fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest;
 
     /// How an action that has been rolled went. `None` if that is settled for each target apart.
     fn grade_action(
@@ -151,15 +161,15 @@ pub trait Mode: Send + Sync {
         Action::plain(Verb::WAIVE)
     }
 
-    /// What the game's rules give a defence's roll.
-    fn defence_modifiers(
+    /// A defence's roll, with what the game's rules give it.
+    fn defence_request(
         &self,
         _: &Situation,
         _: ActorId,
         _defence: &Action,
         _attack: &DeclaredAction,
-    ) -> Vec<Modifier> {
-        Vec::new()
+    ) -> RollRequest {
+        RollRequest::default()
     }
 
     /// How an attack went against one target, once they have answered or cannot.

@@ -143,38 +143,64 @@ impl<'a> Rules<'a> {
         if sheet.system == self.spec.id { Ok(()) } else { Err(other()) }
     }
 
-    pub fn difficulty(self, against: Option<i64>) -> i64 {
-        against.unwrap_or(self.settings.chosen(&self.spec.difficulty).0.into())
+    /// The number that a plain roll must reach: the one that is stated, or else the game's.
+    /// `None` where that differs from roller to roller, or there is none.
+    pub fn difficulty(self, stated: Option<i64>) -> Option<i64> {
+        match &self.spec.difficulty {
+            Difficulty::Number(usual) => {
+                Some(stated.unwrap_or(self.settings.chosen(usual).0.into()))
+            }
+            Difficulty::RollersOwn => stated,
+            Difficulty::None => None,
+        }
     }
 
-    /// What the world's own roll adds, in a game where a plain roll faces one and not a number.
-    pub fn world(self, against: Option<i64>) -> Option<[Modifier; 1]> {
-        let added = i32::try_from(self.difficulty(against)).unwrap_or_default();
-        Some([Modifier::statistic(self.spec.world.clone()?, added)])
+    /// The world's own roll, in a game where a plain roll faces one and not a number.
+    pub fn world_request(self, stated: Option<i64>) -> Option<RollRequest> {
+        let name = self.spec.world.clone()?;
+        let added = i32::try_from(self.difficulty(stated)?).unwrap_or_default();
+        Some(RollRequest::usual(vec![Modifier::statistic(name, added)]))
     }
 
-    pub fn challenge(self, against: Option<i64>, dice: &mut dyn Dice) -> Option<Throw> {
-        let world = self.game.throw(&self.world(against)?, self.settings, dice);
-        Some(Throw { is_hidden: self.hides_gm_rolls(), ..world })
+    pub fn throw_for_the_world(self, stated: Option<i64>, dice: &mut dyn Dice) -> Option<Throw> {
+        let throw = self.game.throw(&self.world_request(stated)?, self.settings, dice);
+        Some(Throw { is_hidden: self.hides_gm_rolls(), ..throw })
     }
 
     /// Judges a throw against the world's if there is one, or else a number.
-    pub fn judge(self, throw: &Throw, against: Option<i64>, world: Option<&Throw>) -> Grade {
-        let number = world.map_or(self.difficulty(against), |world| world.total);
-        let grade = self.game.grade_against_number(throw, number, self.settings);
-        Grade { is_hidden: world.is_some_and(|world| world.is_hidden), ..grade }
+    pub fn judge(self, throw: &Throw, stated: Option<i64>, world: Option<&Throw>) -> Grade {
+        let (number, is_hidden) = match (world, self.difficulty(stated)) {
+            (Some(world), _) => (world.total, world.is_hidden),
+            (None, Some(number)) => (number, false),
+            (None, None) => {
+                let is_from_the_sheet = matches!(self.spec.difficulty, Difficulty::RollersOwn);
+                let own = stated.unwrap_or_else(|| self.game.own_difficulty(throw));
+                (own, is_from_the_sheet && throw.is_hidden)
+            }
+        };
+        Grade { is_hidden, ..self.game.grade_against_number(throw, number, self.settings) }
     }
 
-    pub fn chances(self, modifiers: &[Modifier], facing: Facing) -> Result<Chances> {
-        self.game.chances(modifiers, facing, self.settings)
+    pub fn chances(self, request: &RollRequest, facing: Facing) -> Result<Chances> {
+        self.game.chances(request, facing, self.settings)
     }
 
     /// The chances of a roll against a number, or against the world's roll where there is one.
-    pub fn odds_against(self, roll: &Chances, against: Option<i64>) -> Result<Vec<(Outcome, f64)>> {
-        let world = self.world(against).map(|it| self.chances(&it, Facing::Roll)).transpose()?;
-        Ok(roll.judged(world.as_ref(), self.spec, |ours, world, _| {
-            Some(self.judge(ours, against, world))
+    pub fn odds_against(self, roll: &Chances, stated: Option<i64>) -> Result<Vec<(Outcome, f64)>> {
+        let world = self.world_request(stated);
+        let world = world.map(|request| self.chances(&request, Facing::Roll)).transpose()?;
+        Ok(roll.judged(world.as_ref(), self.spec, |throw, world, _| {
+            Some(self.judge(throw, stated, world))
         }))
+    }
+
+    pub fn request(
+        self,
+        sheet: &Sheet,
+        condition: &Condition,
+        statistic: Option<&Term>,
+    ) -> RollRequest {
+        self.game.request(sheet, condition, statistic, self.settings)
     }
 
     pub fn statistic_modifiers(

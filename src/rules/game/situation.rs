@@ -181,10 +181,10 @@ impl<'a> Situation<'a> {
     }
 
     /// Makes the game's own roll, with the dice of the same roll if that was undone.
-    pub fn throw(&self, id: ActorId, why: Purpose, with: Vec<Modifier>, cx: &mut Context) -> Roll {
+    pub fn throw(&self, id: ActorId, why: Purpose, request: RollRequest, cx: &mut Context) -> Roll {
         let open = self.turn.exchanges().filter(|(.., it)| it.target == id && it.is_open());
         let owed = Vec::from_iter(open.map(|(_, attack, _)| self.defence_against(attack)));
-        cx.roll(self.rules, self.occasion(id, why), &owed, with, self.is_hidden(id))
+        cx.roll(self.rules, self.occasion(id, why), &owed, request, self.is_hidden(id))
     }
 
     pub fn occasion(&self, id: ActorId, purpose: Purpose) -> Occasion {

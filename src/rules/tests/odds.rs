@@ -8,8 +8,8 @@ use crate::ids::UserId;
 use crate::report;
 use crate::rules::game::House;
 use crate::rules::model::{
-    Amount, Audience, Facing, ModeId, Modifier, Odds, Opening, Origin, Outcome, Settings, State,
-    Term, Throw,
+    Amount, Audience, Facing, ModeId, Modifier, Odds, Opening, Origin, Outcome, RollRequest,
+    Settings, State, Term, Throw,
 };
 use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
 use crate::rules::play::odds::of_an_action::odds_in_conflict;
@@ -70,14 +70,15 @@ fn a_plain_roll_of_each_game_has_the_odds_of_its_dice() {
         ("Yzyrra", 1, -2, Some(30)),
         ("Yzyrra", 2, 0, Some(41)),
     ] {
-        let (system, modifiers) = (rules(name, &settings), modifiers(2, advantage, bonus, None));
+        let system = rules(name, &settings);
+        let request = RollRequest::usual(modifiers(2, advantage, bonus, None));
         // No chain that is cut short could still fail these numbers.
         let played = enumerate(5e-9, |dice| {
-            let throw = system.game.throw(&modifiers, &settings, dice);
-            let world = system.challenge(against, dice);
+            let throw = system.game.throw(&request, &settings, dice);
+            let world = system.throw_for_the_world(against, dice);
             system.judge(&throw, against, world.as_ref()).outcome.as_str().to_owned()
         });
-        let chances = system.chances(&modifiers, Facing::Number).unwrap();
+        let chances = system.chances(&request, Facing::Number).unwrap();
         assert_alike(&tally(&system.odds_against(&chances, against).unwrap()), &played, 2e-5);
     }
 }
@@ -96,7 +97,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
         let throws = |side: &[Modifier]| {
             let facts = enumerate(5e-7, |dice| {
                 let Throw { total, statistic, is_crit, natural, .. } =
-                    system.throw(side, &settings, dice);
+                    system.throw(&RollRequest::usual(side.to_vec()), &settings, dice);
                 (total, statistic, is_crit, natural)
             });
             let throw = |(total, statistic, is_crit, natural)| Throw {
@@ -119,8 +120,9 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
                 }
             }
         }
-        let [active, reactive] =
-            [&ours, &theirs].map(|side| system.chances(side, Facing::Roll, &settings).unwrap());
+        let [active, reactive] = [&ours, &theirs].map(|side| {
+            system.chances(&RollRequest::usual(side.clone()), Facing::Roll, &settings).unwrap()
+        });
         let bars = active.judged(Some(&reactive), system.spec(), |a, b, dice| {
             Some(system.grade_against_throw(a, b?, &settings, dice))
         });

@@ -2,7 +2,8 @@
 
 use super::gms::require_gm_role;
 use super::help::manual_of;
-use crate::game_file::{Faults, FileGame, odds_of_each_roll};
+use crate::game_file::{Fault, Faults, FileGame};
+use crate::report::odds_of_each_roll;
 use crate::rules::game::Game;
 use crate::store::GameUses;
 use crate::table::output::game_denial::GameDenial;
@@ -46,9 +47,7 @@ impl Upload {
                     odds: odds_of_each_roll(&game, MOST_ODDS),
                 }
             }),
-            Err(Faults(all)) => {
-                Self::Faulty(all.into_iter().map(|it| Faults(vec![it]).to_string()).collect())
-            }
+            Err(Faults(all)) => Self::Faulty(all.iter().map(Fault::to_string).collect()),
         }
     }
 }
@@ -95,7 +94,7 @@ pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<R
         GameRequest::List => list(table),
         GameRequest::Show(name) => {
             let game = table.games.get(&table.games.find(&name)?)?;
-            Ok(Reply::Private(manual_of(game.spec())))
+            Ok(Reply::Private(manual_of(game)))
         }
         GameRequest::Export(name) => export(table, &name),
         GameRequest::Remove(name) => remove(table, &name),

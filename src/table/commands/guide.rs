@@ -29,8 +29,8 @@ pub fn show_page(table: &OpenTable, page: HelpPage) -> Result<Reply> {
         HelpPage::Topic(name) => return show_help(table, name),
         HelpPage::Menu(from) => from,
     };
-    let mut topics = contents(table.rules()?.spec).concat().into_iter().skip(from);
-    let mut buttons = Vec::from_iter(topics.by_ref().take(MENU).map(topic_button));
+    let mut topics = contents(table.rules()?.game).concat().into_iter().skip(from);
+    let mut buttons = Vec::from_iter(topics.by_ref().take(MENU).map(|topic| topic_button(&topic)));
     buttons.extend(
         topics
             .next()
@@ -51,7 +51,7 @@ pub fn show_first_page(table: &OpenTable) -> Result<Reply> {
         .push(Button::other(format!("{} rules", game.0.as_str()), Press::Help(HelpPage::Menu(0))));
     buttons.push(Button::other(
         "Using the bot",
-        Press::Help(HelpPage::Menu(contents(table.rules()?.spec)[0].len())),
+        Press::Help(HelpPage::Menu(contents(table.rules()?.game)[0].len())),
     ));
     Ok(Reply::Private(Post { buttons, ..Post::titled("What you can do here", lines) }))
 }

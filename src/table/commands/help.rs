@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::rules::game::Game;
 use crate::table::commands::settings;
 use crate::table::prelude::*;
 use crate::text::listed;
@@ -19,31 +20,32 @@ const PAGES: [&str; 7] = [
 /// For a word, which many sections may speak of.
 const MOST_SECTIONS: usize = 3;
 
-struct Chapter<'a> {
-    name: &'a str,
+struct Chapter {
+    name: String,
     /// Its paragraphs and list items, with a blank one wherever the page has an empty line.
     passages: Vec<String>,
 }
 
-impl Chapter<'_> {
+impl Chapter {
     fn is_for_authors(&self) -> bool {
         FOR_AUTHORS.contains(&format!("\n## {}\n", self.name))
     }
 }
 
 /// The game's own come first.
-fn sections(spec: &Spec) -> Vec<Chapter<'_>> {
+fn sections(game: &dyn Game) -> Vec<Chapter> {
+    let manual = markdown(game.manual());
     let sections =
-        [&*spec.manual].into_iter().chain(PAGES).flat_map(|page| page.split("\n## ").skip(1));
+        [manual.as_str()].into_iter().chain(PAGES).flat_map(|page| page.split("\n## ").skip(1));
     sections
         .filter_map(|section| section.split_once('\n'))
-        .map(|(name, text)| Chapter { name, passages: passages(text) })
+        .map(|(name, text)| Chapter { name: name.to_owned(), passages: passages(text) })
         .collect()
 }
 
 /// How many of them are the game's own.
-fn own_sections(spec: &Spec) -> usize {
-    spec.manual.matches("\n## ").count()
+fn own_sections(game: &dyn Game) -> usize {
+    markdown(game.manual()).matches("\n## ").count()
 }
 
 /// Discord keeps every line break, so wrapped lines are joined again.
@@ -64,15 +66,19 @@ fn passages(text: &str) -> Vec<String> {
 }
 
 /// A game's section and a shared one of the same name are one topic.
-fn topics<'a>(sections: &[Chapter<'a>]) -> Vec<&'a str> {
+fn topics(sections: &[Chapter]) -> Vec<String> {
     let mut seen = std::collections::BTreeSet::new();
-    sections.iter().map(|section| section.name).filter(|name| seen.insert(*name)).collect()
+    sections
+        .iter()
+        .map(|section| section.name.clone())
+        .filter(|name| seen.insert(name.clone()))
+        .collect()
 }
 
 /// The sections, and then the game's own words.
-pub fn names(spec: &Spec) -> Vec<String> {
-    let mut names = Vec::from_iter(topics(&sections(spec)).into_iter().map(str::to_owned));
-    for word in &spec.glossary {
+pub fn names(game: &dyn Game) -> Vec<String> {
+    let mut names = topics(&sections(game));
+    for word in &game.spec().glossary {
         if !names.iter().any(|name| same(name, word.as_str())) {
             names.push(word.as_str().to_owned());
         }
@@ -92,15 +98,15 @@ fn mentions(text: &str, word: &str) -> usize {
 }
 
 /// What the manual says of a word, in the sections that have most to say first.
-fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
+fn about(word: &str, game: &dyn Game) -> Vec<Chapter> {
     let word = fold(word);
     let defines = |passage: &String| {
         let lead = passage.strip_prefix("- ").and_then(|item| item.split(':').next());
         lead.is_some_and(|lead| lead.len() < 40 && mentions(lead, &word) > 0)
     };
-    let (own, mut found) = (own_sections(spec), Vec::new());
-    for (at, mut section) in sections(spec).into_iter().enumerate() {
-        let is_its_subject = mentions(section.name, &word) > 0;
+    let (own, mut found) = (own_sections(game), Vec::new());
+    for (at, mut section) in sections(game).into_iter().enumerate() {
+        let is_its_subject = mentions(&section.name, &word) > 0;
         let count: usize = section.passages.iter().map(|passage| mentions(passage, &word)).sum();
         let is_defined = section.passages.iter().any(defines);
         let is_a_command = section.passages.iter().any(|it| it.contains(&format!("`/{word}")));
@@ -118,25 +124,25 @@ fn about<'a>(word: &str, spec: &'a Spec) -> Vec<Chapter<'a>> {
 }
 
 /// A file game's whole page, or a built-in game's first steps.
-pub fn manual_of(spec: &Spec) -> Post {
-    let own = if spec.file.is_some() { own_sections(spec) } else { 1 };
-    let panels = sections(spec).into_iter().take(own).map(|it| Panel::wide(it.name, it.passages));
-    Post { panels: panels.collect(), ..Post::titled(spec.id.to_string(), Vec::new()) }
+pub fn manual_of(game: &dyn Game) -> Post {
+    let own = if game.spec().file.is_some() { own_sections(game) } else { 1 };
+    let panels = sections(game).into_iter().take(own).map(|it| Panel::wide(it.name, it.passages));
+    Post { panels: panels.collect(), ..Post::titled(game.spec().id.to_string(), Vec::new()) }
 }
 
 /// The names of the game's own sections, and of all the others.
-pub fn contents(spec: &Spec) -> [Vec<&str>; 2] {
-    let mut own = topics(&sections(spec));
-    let others = own.split_off(own_sections(spec).min(own.len()));
+pub fn contents(game: &dyn Game) -> [Vec<String>; 2] {
+    let mut own = topics(&sections(game));
+    let others = own.split_off(own_sections(game).min(own.len()));
     [own, others]
 }
 
 pub fn show_help(table: &OpenTable, typed: Typed) -> Result<Reply> {
-    let spec = table.rules()?.spec;
+    let game = table.rules()?.game;
 
-    let (names, sections) = (names(spec), sections(spec));
+    let (names, sections) = (names(game), sections(game));
     let is_in_the_manual =
-        fold(typed.as_str()).len() > 2 && !about(typed.as_str(), spec).is_empty();
+        fold(typed.as_str()).len() > 2 && !about(typed.as_str(), game).is_empty();
     let name = match pick_word("topic", &typed, &names, |name| name.as_str()) {
         Ok(name) => Typed::from(name),
         Err(_) if is_in_the_manual => typed,
@@ -147,13 +153,13 @@ pub fn show_help(table: &OpenTable, typed: Typed) -> Result<Reply> {
     if whole.peek().is_some() {
         post.lines = whole.flat_map(|section| with_settings(table, section)).collect();
     } else {
-        let mut found = about(name.as_str(), spec);
+        let mut found = about(name.as_str(), game);
         let rest = found.split_off(found.len().min(MOST_SECTIONS));
         post.panels = found
             .iter()
-            .map(|section| Panel::wide(section.name, with_settings(table, section)))
+            .map(|section| Panel::wide(&section.name, with_settings(table, section)))
             .collect();
-        let rest = (!rest.is_empty()).then(|| listed(rest.iter().map(|section| section.name)));
+        let rest = (!rest.is_empty()).then(|| listed(rest.iter().map(|section| &section.name)));
         post.panels.extend(rest.map(|rest| Panel::wide("Also in", vec![rest])));
     }
 
@@ -187,17 +193,19 @@ fn with_settings(table: &OpenTable, section: &Chapter) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::games::{lcon, sf, yzyrra};
+    use crate::rules::games::bundled;
+    use crate::rules::games::lcon::LCon;
 
     #[test]
     fn each_game_explains_its_own_words_and_settings() {
         let mut unexplained = Vec::new();
-        for spec in [&*sf::SPEC, &yzyrra::SPEC, &lcon::SPEC] {
+        for game in bundled().all() {
+            let spec = game.spec();
             let settings = spec.settings.iter().map(|setting| format!("`{}`", setting.name()));
             let words = spec.glossary.iter().map(|word| word.as_str().to_owned()).chain(settings);
             unexplained.extend(
                 words
-                    .filter(|word| about(word, spec).is_empty())
+                    .filter(|word| about(word, game).is_empty())
                     .map(|word| format!("{}: {word}", spec.id)),
             );
         }
@@ -206,12 +214,12 @@ mod tests {
 
     #[test]
     fn a_word_leads_with_the_passage_that_defines_it() {
-        assert_eq!(about("away", &lcon::SPEC)[0].name, "Deadlines and absence");
-        assert!(about("initiative", &lcon::SPEC).iter().all(|it| !it.is_for_authors()));
-        assert!(about("advantage-cap", &lcon::SPEC)[0].is_for_authors());
-        let found = about("feeble", &lcon::SPEC);
+        assert_eq!(about("away", &LCon)[0].name, "Deadlines and absence");
+        assert!(about("initiative", &LCon).iter().all(|it| !it.is_for_authors()));
+        assert!(about("advantage-cap", &LCon)[0].is_for_authors());
+        let found = about("feeble", &LCon);
         assert_eq!(
-            (found[0].name, &found[0].passages[0][..22]),
+            (found[0].name.as_str(), &found[0].passages[0][..22]),
             ("Afflictions", "- Feeble: takes 1 more")
         );
     }

@@ -15,15 +15,15 @@ pub fn difficulty(typed: &Typed) -> Option<i64> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct RollRequest {
+pub struct RollCommand {
     pub roll: FreeRoll,
     pub against: Option<Typed>,
     pub assist: Option<Typed>,
     pub character: Option<Typed>,
 }
 
-pub fn roll_command(table: &mut OpenTable<'_>, request: RollRequest) -> Result<Reply> {
-    let RollRequest { mut roll, against, assist, character } = request;
+pub fn roll_command(table: &mut OpenTable<'_>, request: RollCommand) -> Result<Reply> {
+    let RollCommand { mut roll, against, assist, character } = request;
     roll.against = against.as_ref().and_then(difficulty);
     let opposer = against.clone().filter(|_| roll.against.is_none());
     let (intent, other) = match (opposer, assist) {

@@ -353,7 +353,7 @@ fn choices_wanted(
         Wanted::SettingValue => {
             plain(settings::find(table, &table.games, &filled.name.unwrap_or_default())?.choices())
         }
-        Wanted::Topic => plain(help::names(table.rules()?.spec)),
+        Wanted::Topic => plain(help::names(table.rules()?.game)),
         Wanted::Encounter => plain(encounter_names(table)?),
         Wanted::EncounterToStart => plain(startable_encounters(table)?),
         Wanted::PastConflict => log::choices(&table.tx.conflicts(table.caller.channel)?),

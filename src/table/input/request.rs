@@ -52,7 +52,7 @@ impl Caller {
 /// with whether they are a bot.
 #[derive(Clone, Debug)]
 pub enum Request {
-    Roll(RollRequest),
+    Roll(RollCommand),
     Act(Box<Form>),
     Speak(SpeechRequest),
     Campaign(CampaignRequest),
@@ -219,7 +219,7 @@ impl Request {
                 Some(LARGEST_TABLE / 2)
             }
             Self::Act(form) if form.intent == Intent::Oppose => Some(LARGEST_TABLE / 2),
-            Self::Roll(RollRequest { against: Some(other), .. }) if difficulty(other).is_none() => {
+            Self::Roll(RollCommand { against: Some(other), .. }) if difficulty(other).is_none() => {
                 Some(LARGEST_TABLE / 2)
             }
             Self::Act(_)

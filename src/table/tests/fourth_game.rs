@@ -21,7 +21,7 @@ impl Snowballs {
         let spec = Spec {
             stats: vec![StatSpec::rolled(Word::Aim.term(), None)],
             outcomes: vec![Outcome::new(Word::Hit, false), Outcome::new(Word::Miss, true)],
-            difficulty: Chosen::Always(Between(4)),
+            difficulty: Difficulty::Number(Chosen::Always(Between(4))),
             ..Spec::new(name)
         };
         let fight = ModeSpec::new(ModeId::Combat, Pace::Individual, 1, vec![Word::Warmth.term()]);
@@ -39,14 +39,17 @@ impl Game for Snowballs {
         vec![&self.fight]
     }
 
-    fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
+    fn throw(&self, request: &RollRequest, _: &Settings, dice: &mut dyn Dice) -> Throw {
         let die = Pool::plain(1, 6, 0, dice);
-        Throw::add_up(die.working(), die.total(), modifiers)
+        Throw::add_up(die.working(), die.total(), &request.modifiers)
     }
 
-    fn chances(&self, of: &[Modifier], _: Facing, _: &Settings) -> Result<Chances> {
+    fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
         let die = Spread::plain(1, 6, 0)?;
-        Ok(Chances::of_totals(die.adjusted(Modifier::statistics(of).into(), Modifier::flat(of))))
+        Ok(Chances::of_totals(die.adjusted(
+            Modifier::statistics(&request.modifiers).into(),
+            Modifier::flat(&request.modifiers),
+        )))
     }
 
     fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
@@ -94,9 +97,9 @@ impl Mode for Fight {
         vec![throw, Legal::plain(Verb::PASS)]
     }
 
-    fn action_modifiers(&self, now: &Situation, id: ActorId, _: &Action) -> Vec<Modifier> {
+    fn action_request(&self, now: &Situation, id: ActorId, _: &Action) -> RollRequest {
         let Actor { sheet, condition, .. } = &now.cast[id];
-        vec![now.rules.spec.added(sheet, condition, &Word::Aim.term())]
+        RollRequest::usual(vec![now.rules.spec.added(sheet, condition, &Word::Aim.term())])
     }
 
     fn grade_action(

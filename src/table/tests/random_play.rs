@@ -50,7 +50,7 @@ impl Chooser {
             (_, Some(at)) => form(Intent::Defend, self.input(user, |it| read_defence(now, at, it))),
             (Owed::Ruling(_), _) => Request::Press(Press::Permit(Span::one(debt.ticket))),
             (Owed::EndOfTurn, _) => Request::Gm(GmRequest::Next),
-            _ => Request::Roll(RollRequest::default()),
+            _ => Request::Roll(RollCommand::default()),
         };
         (user, request)
     }

@@ -31,7 +31,6 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
     };
     let effects = [affliction::Affliction::terms(), boon::Boon::terms(), Stance::terms()].concat();
     Spec {
-        manual: include_str!("../../../../docs/l-con.md").into(),
         glossary: [combat::verbs(), effects, gear::DamageType::terms()].concat(),
         words: Words::new(["check", "Clash", "Clash", "team check", "Passed", "Failed"]),
         stats: statistic::sheet(),
@@ -48,7 +47,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
             Arc::new(RESIST_STAT),
         ],
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
-        difficulty: Chosen::By(TIME),
+        difficulty: Difficulty::Number(Chosen::By(TIME)),
         world: Some(Term::fixed("Time")),
         gm_rolls: Chosen::By(GM_ROLLS),
         every_roll_is_an_action: true,
@@ -66,6 +65,10 @@ impl Game for LCon {
 
     fn modes(&self) -> Vec<&dyn Mode> {
         vec![&combat::Combat]
+    }
+
+    fn manual(&self) -> Value {
+        Value::Finished(include_str!("../../../../docs/l-con.md").to_owned())
     }
 
     fn read_weapon(&self, typed: &Typed) -> Result<Weapon> {
@@ -107,12 +110,12 @@ impl Game for LCon {
         vec![Stance::of(condition).die(opposition.is_active)]
     }
 
-    fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
-        clash::throw(modifiers, dice)
+    fn throw(&self, request: &RollRequest, _: &Settings, dice: &mut dyn Dice) -> Throw {
+        clash::throw(&request.modifiers, dice)
     }
 
-    fn chances(&self, modifiers: &[Modifier], _: Facing, _: &Settings) -> Result<Chances> {
-        Ok(clash::chances(modifiers)?)
+    fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
+        Ok(clash::chances(&request.modifiers)?)
     }
 
     fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {

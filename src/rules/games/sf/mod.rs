@@ -26,7 +26,6 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         }
     };
     Spec {
-        manual: include_str!("../../../../docs/crossroads-sf.md").into(),
         glossary: [social::glossary(), combat::glossary()].concat(),
         words: Words::new([
             "roll",
@@ -43,7 +42,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         harms: [combat::wounds::tracks(), vec![Shared::Dead.term()]].concat(),
         settings: settings(),
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
-        difficulty: Chosen::By(DIFFICULTY),
+        difficulty: Difficulty::Number(Chosen::By(DIFFICULTY)),
         advantage_cap: Some(ADVANTAGE_CAP),
         writes_mods_in_letters: true,
         reasons: vec![
@@ -63,6 +62,10 @@ impl Game for CrossroadsSf {
 
     fn modes(&self) -> Vec<&dyn Mode> {
         vec![&social::SocialConflict, &combat::Combat]
+    }
+
+    fn manual(&self) -> Value {
+        Value::Finished(include_str!("../../../../docs/crossroads-sf.md").to_owned())
     }
 
     fn read_weapon(&self, typed: &Typed) -> Result<model::Weapon> {
@@ -95,12 +98,12 @@ impl Game for CrossroadsSf {
         combat::wounds::rest(harm, amount);
     }
 
-    fn throw(&self, modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
-        skill_roll::throw(modifiers, settings, dice)
+    fn throw(&self, request: &RollRequest, settings: &Settings, dice: &mut dyn Dice) -> Throw {
+        skill_roll::throw(&request.modifiers, settings, dice)
     }
 
-    fn chances(&self, modifiers: &[Modifier], _: Facing, settings: &Settings) -> Result<Chances> {
-        Ok(skill_roll::chances(modifiers, settings)?)
+    fn chances(&self, request: &RollRequest, _: Facing, settings: &Settings) -> Result<Chances> {
+        Ok(skill_roll::chances(&request.modifiers, settings)?)
     }
 
     fn grade_against_number(&self, throw: &Throw, number: i64, settings: &Settings) -> Grade {

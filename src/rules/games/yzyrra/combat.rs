@@ -160,23 +160,18 @@ impl Mode for Combat {
         best_answer(&situation.cast[id], attack)
     }
 
-    fn action_modifiers(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        action: &Action,
-    ) -> Vec<Modifier> {
-        roll_modifiers(situation, id, action, &action.targets)
+    fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
+        RollRequest::usual(roll_modifiers(situation, id, action, &action.targets))
     }
 
-    fn defence_modifiers(
+    fn defence_request(
         &self,
         situation: &Situation,
         id: ActorId,
         defence: &Action,
         attack: &DeclaredAction,
-    ) -> Vec<Modifier> {
-        roll_modifiers(situation, id, defence, &[attack.actor])
+    ) -> RollRequest {
+        RollRequest::usual(roll_modifiers(situation, id, defence, &[attack.actor]))
     }
 
     fn grade_action(

@@ -28,7 +28,6 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
         ["Doubles", "Overload", "Heat", "Reckless", "Stun", "Accuracy", "Evasion"].map(Term::fixed);
     let reserved = vec![weapon::UNARMED, Verb::PASS.term(), Verb::ABILITY.term()];
     Spec {
-        manual: include_str!("../../../../docs/yzyrra.md").into(),
         glossary: [actions::Act::terms(), Bloom::terms(), words.into()].concat(),
         words: Words::new([
             "strain",
@@ -52,7 +51,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
             Arc::new(GM_ROLLS),
         ],
         outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
-        difficulty: Chosen::By(TARGET_NUMBER),
+        difficulty: Difficulty::Number(Chosen::By(TARGET_NUMBER)),
         reasons: [Bloom::Double, Bloom::Single].map(|it| (it.term(), Some(it.mods()))).into(),
         renames_advantage: true,
         mods_advice: Some(Said::ModsAdvice.into()),
@@ -72,6 +71,10 @@ impl Game for Yzyrra {
 
     fn modes(&self) -> Vec<&dyn Mode> {
         vec![&combat::Combat]
+    }
+
+    fn manual(&self) -> Value {
+        Value::Finished(include_str!("../../../../docs/yzyrra.md").to_owned())
     }
 
     fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result {
@@ -119,12 +122,12 @@ impl Game for Yzyrra {
         }
     }
 
-    fn throw(&self, modifiers: &[Modifier], _: &Settings, dice: &mut dyn Dice) -> Throw {
-        first_roll::throw(modifiers, dice)
+    fn throw(&self, request: &RollRequest, _: &Settings, dice: &mut dyn Dice) -> Throw {
+        first_roll::throw(&request.modifiers, dice)
     }
 
-    fn chances(&self, modifiers: &[Modifier], facing: Facing, _: &Settings) -> Result<Chances> {
-        Ok(first_roll::chances(modifiers, facing))
+    fn chances(&self, request: &RollRequest, facing: Facing, _: &Settings) -> Result<Chances> {
+        Ok(first_roll::chances(&request.modifiers, facing))
     }
 
     fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {

@@ -236,6 +236,11 @@ impl Effect {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
     Move(Term, i32),
+    /// Puts a track at a value, before any moves that land with it.
+    Set {
+        track: Term,
+        to: i32,
+    },
     /// Raises a track, but not past its starting value.
     Restore(Term, i32),
     Gain(Effect),
@@ -291,6 +296,13 @@ impl Change {
 
     pub fn damage(&self) -> Option<&Damage> {
         if let Self::Damage(it) = self { Some(it) } else { None }
+    }
+
+    /// With a `Set` told as the move that it would be for someone in this condition.
+    pub fn as_a_move(&self, condition: &Condition) -> Self {
+        let Self::Set { track, to } = self else { return self.clone() };
+        let from = condition.tracks.get(track).copied().unwrap_or(0);
+        Self::Move(track.clone(), to - from)
     }
 
     /// How far some changes move one track, in all.

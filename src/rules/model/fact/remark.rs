@@ -102,7 +102,7 @@ values! {
     Working => |it| Self::Dice(it);
     Effect => |it| Self::Effect(Box::new(it));
     Told => |it| Self::Action(Box::new(it));
-    Throw => |it| Self::Throw(Box::new(it));
+    Throw => |it| Self::Throw(Box::new(it.for_the_log()));
     Grade => |it| Self::Grade(Box::new(it));
     Box<Value> => |it| *it;
     Question => |it| it.prompt;

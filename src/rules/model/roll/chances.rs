@@ -14,7 +14,7 @@ pub struct Odds {
 #[derive(Clone, Debug)]
 pub enum Tally {
     Totals(Spread),
-    Outcomes(Phrase, Vec<(Outcome, f64)>),
+    Outcomes(Remark, Vec<(Outcome, f64)>),
 }
 
 /// Every way in which a roll can fall. Each throw stands for all that differ from it only in total.

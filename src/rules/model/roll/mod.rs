@@ -2,9 +2,11 @@
 
 mod chances;
 mod counters;
+mod request;
 
 pub use chances::*;
 pub use counters::*;
+pub use request::*;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,8 +40,6 @@ pub enum Amount {
     Mods(Mods),
     /// The die to throw, where a game has several. With 0 sides there is none.
     Die(u32),
-    /// A value that the roll's dice or outcomes go by, under a key of its game's. It is not shown.
-    Given(u16, i64),
 }
 
 impl From<&Modifier> for Value {
@@ -49,7 +49,6 @@ impl From<&Modifier> for Value {
             Amount::Mods(mods) => {
                 Phrase::Mods { mods: mods.to_string().into(), source: source.clone() }
             }
-            Amount::Given(..) => return Self::default(),
             Amount::Die(sides) => {
                 Phrase::Die { sides: Some(sides).filter(|it| *it > 0), source: source.clone() }
             }
@@ -161,7 +160,7 @@ impl Modifier {
     pub fn net(modifiers: &[Self]) -> Mods {
         let mods = modifiers.iter().filter_map(|modifier| match modifier.amount {
             Amount::Mods(mods) => Some(mods),
-            Amount::Statistic(_) | Amount::Die(_) | Amount::Given(..) => None,
+            Amount::Statistic(_) | Amount::Die(_) => None,
         });
         mods.sum()
     }
@@ -180,8 +179,13 @@ pub struct Throw {
     pub is_crit: bool,
     /// What the first dice showed, in a game whose criticals go by that.
     pub natural: Option<u32>,
-    /// What else its game judges it by, under that game's keys.
-    pub given: Vec<(u16, i64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: RollKind,
+    /// What else it is judged by: the roller's numbers as they were, and what the dice showed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: RollValues,
+    /// For [`RollKind::Amounts`]: for each target, what each change with dice came to.
+    pub amounts: Vec<Vec<i64>>,
     /// Why it could not be worked out.
     pub fault: Option<Remark>,
     /// Only the GM may know its numbers.
@@ -189,6 +193,11 @@ pub struct Throw {
 }
 
 impl Throw {
+    /// Without what only its game needs, to judge it.
+    pub fn for_the_log(self) -> Self {
+        Self { kind: RollKind::Usual, values: RollValues::default(), amounts: Vec::new(), ..self }
+    }
+
     /// Adds the statistics and the flat mods to what the dice show.
     pub fn add_up(dice: impl Into<Value>, shown: i64, modifiers: &[Modifier]) -> Self {
         let (statistic, flat) = (Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
@@ -217,6 +226,17 @@ pub struct Roll {
     pub modifiers: Vec<Modifier>,
     pub throw: Throw,
     pub ruled: Option<Ruled>,
+}
+
+impl Roll {
+    /// One that is only imagined, for reckoning odds. It has no number.
+    pub fn supposed(throw: &Throw) -> Self {
+        Self { throw: throw.clone(), ..Self::default() }
+    }
+
+    pub fn is_supposed(&self) -> bool {
+        self.number == RollNumber::default()
+    }
 }
 
 #[apply(stored!)]

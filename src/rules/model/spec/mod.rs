@@ -4,7 +4,6 @@ mod settings;
 mod stats;
 mod term;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -35,9 +34,7 @@ pub enum ModeId {
 pub struct Spec {
     pub id: GameId,
     pub file: Option<GameFile>,
-    /// The game's page of the manual, which `/help` serves by its headings.
-    pub manual: Cow<'static, str>,
-    /// The game's own words for things that are done or suffered, each of which `manual` explains.
+    /// The game's own words for things that are done or suffered, each of which its manual explains.
     pub glossary: Vec<Term>,
     pub words: Words,
     pub lexicon: Lexicon,
@@ -53,11 +50,8 @@ pub struct Spec {
     pub outcomes: Vec<Outcome>,
     /// An attack is told by its outcome's name, and not as a hit or a miss.
     pub names_its_outcomes: bool,
-    /// What a plain roll is set against, unless the command says.
-    pub difficulty: Chosen<Between<0, 99>>,
-    /// A plain roll's outcome is read off its dice, and no number is told with it.
-    pub is_absolute: bool,
-    /// What that number is called, in a game where the world adds it to a roll of its own.
+    pub difficulty: Difficulty,
+    /// What the difficulty is called, in a game where the world adds it to a roll of its own.
     pub world: Option<Term>,
     pub gm_rolls: Chosen<Visibility>,
     pub advantage_cap: Option<Setting<Between<0, 20>>>,
@@ -75,6 +69,18 @@ pub struct Spec {
     pub typed_like_its_own: Option<(Term, Remark)>,
     /// What a helper gives without a roll, if both have the skill.
     pub trained_help: Option<Modifier>,
+}
+
+/// What a plain roll is set against, unless the command says.
+#[derive(Default)]
+pub enum Difficulty {
+    /// The same number for everyone.
+    Number(Chosen<Between<0, 99>>),
+    /// A number of the roller's own, as where one must roll under a statistic.
+    RollersOwn,
+    /// The outcome is read off the dice, and no number is told with it.
+    #[default]
+    None,
 }
 
 /// What a game was read from.

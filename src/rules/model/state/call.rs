@@ -23,8 +23,19 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CallKind {
-    Called { stat: Term, modifiers: Vec<Modifier>, against: i64, group: bool, world: Option<Throw> },
-    Opposed { by: Box<Party>, throw: Throw, ruled: Option<Ruled> },
+    Called {
+        stat: Term,
+        modifiers: Vec<Modifier>,
+        /// `None` where each roller has a number of their own, or none.
+        against: Option<i64>,
+        group: bool,
+        world: Option<Throw>,
+    },
+    Opposed {
+        by: Box<Party>,
+        throw: Throw,
+        ruled: Option<Ruled>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

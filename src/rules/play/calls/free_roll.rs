@@ -35,8 +35,8 @@ pub struct Readied<'a> {
     pub rules: Rules<'a>,
     /// The character whose roll it is, if it is the game's own.
     pub roller: Option<Roller<'a>>,
-    /// For typed dice, these are already part of the notation.
-    pub modifiers: Vec<Modifier>,
+    /// For typed dice, its modifiers are already part of the notation.
+    pub request: RollRequest,
     /// `None` for the game's own roll.
     pub notation: Option<Notation>,
     /// The dice that `mods` adds to the game's own roll.
@@ -101,12 +101,14 @@ impl FreeRoll {
         let added = added.unwrap_or_default();
         let Some(typed) = &self.dice else {
             let roller = roller.filter(|it| it.rules.spec.id == rules.spec.id);
-            let own = roller.as_ref().map(|it| it.modifiers(stat.as_ref()));
-            let modifiers = [own.unwrap_or_default(), stated].concat();
+            let mut request =
+                roller.as_ref().map(|it| it.request(stat.as_ref())).unwrap_or_default();
+            request.modifiers.extend(stated);
+            request.against = self.against;
             return Ok(Readied {
                 rules,
                 roller,
-                modifiers,
+                request,
                 notation: None,
                 more_dice: more_dice.map(|it| Notation::plain(&it)).transpose()?,
                 notes: Vec::new(),
@@ -156,7 +158,7 @@ impl FreeRoll {
         Ok(Readied {
             rules,
             roller: None,
-            modifiers: stated,
+            request: RollRequest { against: self.against, ..RollRequest::usual(stated) },
             notation: Some(notation),
             more_dice: None,
             notes,
@@ -167,23 +169,18 @@ impl FreeRoll {
 
 pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Context) -> Result {
     let label = Authored::checked(roll.label.as_ref())?;
-    let Readied { rules, roller, mut modifiers, mut notation, more_dice, notes: mut after, saved } =
+    let Readied { rules, roller, mut request, mut notation, more_dice, notes: mut after, saved } =
         roll.ready(state, by, cx.house)?;
     let is_hidden =
         by.sheet.as_ref().is_some_and(|sheet| rolls_out_of_sight(state, cx.house, sheet));
     let throw = |dice: &mut dyn Dice, Amendment { mods, ruled }: &Amendment| {
-        modifiers.extend(Modifier::ruling(*mods));
-        let plain = Throw {
-            sources: Value::commas(
-                modifiers.iter().filter(|it| !matches!(it.amount, Amount::Given(..))),
-            ),
-            ..Throw::default()
-        };
+        request.modifiers.extend(Modifier::ruling(*mods));
+        let plain = Throw { sources: Value::commas(&request.modifiers), ..Throw::default() };
         let typed =
             |working: Working, total| Throw { working: working.into(), total, ..plain.clone() };
         let throws = match &mut notation {
             None => {
-                let mut own = rules.game.throw(&modifiers, rules.settings, dice);
+                let mut own = rules.game.throw(&request, rules.settings, dice);
                 if let Some(why) = own.fault {
                     return Err(Refusal::because(why));
                 }
@@ -205,13 +202,15 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
                 notation.roll(dice)?.iter().map(|it| typed(it.working(), it.total)).collect()
             }
         };
-        let world = roll.is_graded().then(|| rules.challenge(roll.against, dice)).flatten();
+        let world =
+            roll.is_graded().then(|| rules.throw_for_the_world(request.against, dice)).flatten();
         // The second roll of `d20; 2d6` is damage, as a rule, and has no outcome.
         let graded =
             if roll.is_graded() { notation.as_ref().map_or(1, Notation::repeats) } else { 0 };
         let judged = throws.into_iter().enumerate().map(|(at, throw)| {
-            let grade = (at < graded).then(|| rules.judge(&throw, roll.against, world.as_ref()));
-            (Throw { is_hidden, ..throw }, grade.map(|it| it.overruled(ruled)))
+            let throw = Throw { is_hidden, ..throw };
+            let grade = (at < graded).then(|| rules.judge(&throw, request.against, world.as_ref()));
+            (throw.for_the_log(), grade.map(|it| it.overruled(ruled)))
         });
         Result::<_>::Ok((Vec::from_iter(judged), world, ruled.clone()))
     };
@@ -255,7 +254,7 @@ pub fn roll_freely(state: &mut State, roll: &FreeRoll, by: &Thrower, cx: &mut Co
     cx.log(by.sheet.iter().filter(|_| !roll.secret).fold(entry, Entry::about));
     let own = roller.filter(|_| !by.is_an_onlooker).zip(throws.into_iter().next());
     own.map_or(Ok(()), |(roller, (throw, _))| {
-        roller.bear(state, &Roll { number, faces, modifiers, throw, ruled }, cx)
+        roller.bear(state, &Roll { number, faces, modifiers: request.modifiers, throw, ruled }, cx)
     })
 }
 

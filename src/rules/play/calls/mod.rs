@@ -56,19 +56,20 @@ impl<'a> Roller<'a> {
         name.map(added).unwrap_or_default()
     }
 
-    /// All that the game and their effects give a roll of the game's own.
-    pub fn modifiers(&self, stat: Option<&Term>) -> Vec<Modifier> {
-        let mut own = self.statistic(stat);
+    /// The game's own roll, with all that the game and their effects give it.
+    pub fn request(&self, stat: Option<&Term>) -> RollRequest {
+        let mut request = self.rules.request(self.sheet, &self.condition, stat);
         if let Some(opposition) = self.opposition {
-            own.extend(self.rules.game.opposed_modifiers(&self.condition, opposition));
+            request
+                .modifiers
+                .extend(self.rules.game.opposed_modifiers(&self.condition, opposition));
         }
         let defends = self.opposition.is_some_and(|opposition| !opposition.is_active);
-        let effects = self.condition.modifiers(
-            &own,
-            if defends { Rolls::Defences } else { Rolls::Actions },
-            self.rules.spec.every_roll_is_an_action || self.seat.is_none(),
-        );
-        [own, effects].concat()
+        let rolls = if defends { Rolls::Defences } else { Rolls::Actions };
+        let is_the_next_action = self.rules.spec.every_roll_is_an_action || self.seat.is_none();
+        let from_effects = self.condition.modifiers(&request.modifiers, rolls, is_the_next_action);
+        request.modifiers.extend(from_effects);
+        request
     }
 
     /// Takes the help that waits for them. What needs no roll to give is no use in a fight.
@@ -126,13 +127,16 @@ impl<'a> Roller<'a> {
         given: &[Modifier],
         cx: &mut Context,
     ) -> Roll {
-        let modifiers = [&self.modifiers(stat), given, &self.take_help(state, stat)].concat();
+        let mut request = self.request(stat);
+        request.modifiers.extend_from_slice(given);
+        request.modifiers.extend(self.take_help(state, stat));
         let occasion = Occasion::aside(Some(self.sheet.id), Purpose::Called);
-        cx.roll(self.rules, occasion, &[], modifiers, self.is_hidden)
+        cx.roll(self.rules, occasion, &[], request, self.is_hidden)
     }
 
     pub fn tell(&self, told: SideRoll, roll: &Roll, grade: Option<&Grade>, cx: &mut Context) {
-        let (number, throws) = (roll.number, vec![(roll.throw.clone(), grade.cloned())]);
+        let (number, throws) =
+            (roll.number, vec![(roll.throw.clone().for_the_log(), grade.cloned())]);
         let fact = Fact::Rolled(Box::new(SideRoll { number, throws, ..told }));
         cx.say_roll(self.sheet, fact, Some(roll), grade);
     }

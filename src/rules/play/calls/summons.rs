@@ -29,14 +29,15 @@ pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Conte
     require_room(state)?;
 
     // One roll for the world faces them all.
-    let world =
-        cx.throw(Occasion::aside(None, Purpose::Order), |dice| rules.challenge(against, dice));
-    let against = world.as_ref().map_or(rules.difficulty(against), |world| world.total);
+    let world = cx.throw(Occasion::aside(None, Purpose::Order), |dice| {
+        rules.throw_for_the_world(against, dice)
+    });
+    let against = world.as_ref().map(|world| world.total).or(rules.difficulty(against));
     let shown = Value::secret_if(world.as_ref().is_some_and(|world| world.is_hidden), against);
     let what = if group { &rules.spec.words.group } else { &rules.spec.words.roll }.clone();
     let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
     let (mods, theirs) = (Value::all(&modifiers), world_line(world.clone()));
-    cx.say(match rules.spec.is_absolute {
+    cx.say(match against.is_none() {
         true => Notice::CallsOutright {
             what,
             who: names,
@@ -73,8 +74,7 @@ pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Resul
     let theirs = state.calls[at].asked.iter().filter(|it| it.ticket == ticket);
     modifiers.extend(theirs.filter_map(|it| Modifier::ruling(it.granted)));
     let roll = roller.roll(state, Some(&stat), &modifiers, cx);
-    let grade =
-        roller.rules.judge(&roll.throw, Some(against), world.as_ref()).overruled(&roll.ruled);
+    let grade = roller.rules.judge(&roll.throw, against, world.as_ref()).overruled(&roll.ruled);
     roller.tell(headed(Phrase::Called(sheet.name.clone()), None), &roll, Some(&grade), cx);
 
     let asked = &mut state.calls[at].asked;

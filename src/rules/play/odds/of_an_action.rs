@@ -5,13 +5,9 @@ use crate::rules::play::orders::absence::complete;
 use crate::rules::play::turn::ahead::{filed_roll, on_their_turn};
 use crate::rules::play::turn::declare::{foreseen, read_action, starts_over};
 use crate::rules::play::turn::defend::{
-    attacks_on, can_defend, defence_modifiers, owed_exchange, read_defence,
+    attacks_on, can_defend, defence_request, owed_exchange, read_defence,
 };
-use crate::rules::play::turn::proceed::modifiers_of;
-
-fn roll_of(throw: &Throw) -> Roll {
-    Roll { throw: throw.clone(), ..Roll::default() }
-}
+use crate::rules::play::turn::proceed::declared_request;
 
 /// For a character who owes a defence, `input` is that defence. For anyone else it is an action,
 /// or else the one that they have declared. `None` means that there is neither.
@@ -102,15 +98,14 @@ fn odds_of_action(
             Chances::certain(&roll.throw),
         ),
         (None, _) => {
-            let own = modifiers_of(&now, declared.actor, &declared.action, None);
-            let modifiers = [own, declared.modifiers.clone()].concat();
+            let request = declared_request(&now, &declared);
             (
                 Phrase::Does {
                     name: name.clone(),
-                    what: rules.spec.with(headline, &modifiers),
+                    what: rules.spec.with(headline, &request.modifiers),
                     total: None,
                 },
-                rules.chances(&modifiers, facing)?,
+                rules.chances(&request, facing)?,
             )
         }
     };
@@ -124,18 +119,19 @@ fn odds_of_action(
             rules.odds_against(&ours, declared.action.against)?
         }
         _ => ours.judged(None, rules.spec, |throw, _, dice| {
-            declared.roll = Some(roll_of(throw));
+            declared.roll = Some(Roll::supposed(throw));
             now.mode.grade_action(&now, &declared, dice)
         }),
     };
-    odds.tallies.push(Tally::Outcomes(heading.clone(), own));
+    odds.tallies.push(Tally::Outcomes(heading.clone().into(), own));
 
     if let Some(target) = target.filter(|_| facing == Facing::Roll) {
         let (mut exchange, said, theirs) = supposed_answer(&mut now, at, target, answer)?;
         odds.lines.push(said.into());
         let mut is_the_defenders = false;
         let bars = ours.judged(theirs.as_ref(), rules.spec, |ours, theirs, dice: &mut dyn Dice| {
-            (declared.roll, exchange.roll) = (Some(roll_of(ours)), theirs.map(roll_of));
+            (declared.roll, exchange.roll) =
+                (Some(Roll::supposed(ours)), theirs.map(Roll::supposed));
             let grade = now.mode.grade_exchange(&now, &declared, &exchange, dice)?;
             is_the_defenders = grade.opposed.is_none();
             Some(grade)
@@ -145,7 +141,7 @@ fn odds_of_action(
         } else {
             heading
         };
-        odds.tallies.push(Tally::Outcomes(heading, bars));
+        odds.tallies.push(Tally::Outcomes(heading.into(), bars));
     }
 
     let unseen =
@@ -180,10 +176,11 @@ fn supposed_answer(
     let named = input.action.is_some().then(|| completed(input.clone())).flatten();
     let action: Action =
         named.or_else(|| completed(the_usual_way)).map_or_else(|| read(&input), Ok)?;
-    let modifiers = action.rolls().then(|| defence_modifiers(now, at, &action));
-    let said = now.rules.spec.with(action.verb.clone(), modifiers.as_deref().unwrap_or_default());
+    let request = action.rolls().then(|| defence_request(now, at, &action));
+    let modifiers = request.as_ref().map(|request| &request.modifiers[..]);
+    let said = now.rules.spec.with(action.verb.clone(), modifiers.unwrap_or_default());
     let said = Phrase::Does { name: now.name_of(target), what: said, total: None };
-    let chances = modifiers.map(|it: Vec<Modifier>| now.rules.chances(&it, Facing::Roll));
+    let chances = request.map(|request| now.rules.chances(&request, Facing::Roll));
     exchange.answer = Answer::Given(action);
     Ok((exchange, said, chances.transpose()?))
 }

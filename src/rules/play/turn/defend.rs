@@ -3,7 +3,7 @@
 use super::early::{give_a_ready_answer, keep_ready};
 use super::instant::set_off_instants;
 use super::perform::{judge_exchange, post_parts, roll_action, spend};
-use super::proceed::{modifiers_of, stop_action};
+use super::proceed::{request_for, stop_action};
 use super::resolve::resolve_action;
 use super::sight::note_what_it_shows;
 use crate::rules::game::prelude::*;
@@ -97,8 +97,8 @@ pub fn give_answer(now: &mut Situation, at: ExchangeAt, action: Action, cx: &mut
     }
     let (purpose, id) =
         (now.defence_against(&now.turn.actions[at.action]), now.turn.exchange(at).target);
-    let modifiers = action.rolls().then(|| defence_modifiers(now, at, &action));
-    let roll = modifiers.map(|modifiers| now.throw(id, purpose, modifiers, cx));
+    let roll =
+        action.rolls().then(|| now.throw(id, purpose, defence_request(now, at, &action), cx));
     if roll.is_some() && now.rules.spec.every_roll_is_an_action {
         spend(now, id, cx);
     }
@@ -107,11 +107,12 @@ pub fn give_answer(now: &mut Situation, at: ExchangeAt, action: Action, cx: &mut
     settle_exchange(now, at, cx);
 }
 
-pub fn defence_modifiers(now: &Situation, at: ExchangeAt, defence: &Action) -> Vec<Modifier> {
-    let (attack, exchange) = (&now.turn.actions[at.action], now.turn.exchange(at));
-    let mut modifiers = modifiers_of(now, exchange.target, defence, Some(attack));
-    modifiers.extend(Modifier::ruling(exchange.granted));
-    modifiers
+pub fn defence_request(situation: &Situation, at: ExchangeAt, defence: &Action) -> RollRequest {
+    let attack = &situation.turn.actions[at.action];
+    let exchange = situation.turn.exchange(at);
+    let mut request = request_for(situation, exchange.target, defence, Some(attack));
+    request.modifiers.extend(Modifier::ruling(exchange.granted));
+    request
 }
 
 fn roll_if_it_waited(now: &mut Situation, at: ExchangeAt, cx: &mut Context) {

@@ -2,7 +2,7 @@
 
 use super::defend::{give_answer, settle_exchange};
 use super::flow::advance;
-use super::proceed::{modifiers_of, next_action, obstacle, stop_action};
+use super::proceed::{declared_request, next_action, obstacle, stop_action};
 use super::sight::note_what_it_shows;
 use super::waiting::{When, fire_triggers};
 use crate::rules::game::prelude::*;
@@ -72,9 +72,9 @@ pub fn perform(now: &mut Situation, at: usize, cx: &mut Context) {
 }
 
 pub fn roll_action(now: &mut Situation, at: usize, cx: &mut Context) {
-    let DeclaredAction { actor, ref action, modifiers: ref given, .. } = now.turn.actions[at];
-    let modifiers = [&modifiers_of(now, actor, action, None)[..], given].concat();
-    now.turn.actions[at].roll = Some(now.throw(actor, Purpose::Action, modifiers, cx));
+    let actor = now.turn.actions[at].actor;
+    let request = declared_request(now, &now.turn.actions[at]);
+    now.turn.actions[at].roll = Some(now.throw(actor, Purpose::Action, request, cx));
     spend(now, actor, cx);
     now.turn.actions[at].grade = judge_action(now, &now.turn.actions[at], cx);
     post_parts(now, at, None, cx);

@@ -141,18 +141,32 @@ pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
     }
 }
 
-/// What the rules, the plan, effects and the player give an action, or a defence against `vs`.
-pub fn modifiers_of(
-    now: &Situation,
+/// The roll for an action, or for a defence against `attack`, with all that the rules, effects, its
+/// plan and its player give it.
+pub fn request_for(
+    situation: &Situation,
     id: ActorId,
     action: &Action,
-    vs: Option<&DeclaredAction>,
-) -> Vec<Modifier> {
-    let own = match vs {
-        Some(attack) => now.mode.defence_modifiers(now, id, action, attack),
-        None => now.mode.action_modifiers(now, id, action),
+    attack: Option<&DeclaredAction>,
+) -> RollRequest {
+    let mut request = match attack {
+        Some(attack) => situation.mode.defence_request(situation, id, action, attack),
+        None => situation.mode.action_request(situation, id, action),
     };
-    let is_an_action = vs.is_none() || now.rules.spec.every_roll_is_an_action;
-    let effects = now.cast[id].condition.modifiers(&own, Rolls::of(action, vs), is_an_action);
-    [&own[..], &effects, &action.plan.modifiers, &action.stated].concat()
+    let is_the_next_action = attack.is_none() || situation.rules.spec.every_roll_is_an_action;
+    let condition = &situation.cast[id].condition;
+    let from_effects =
+        condition.modifiers(&request.modifiers, Rolls::of(action, attack), is_the_next_action);
+    request.modifiers.extend(from_effects);
+    request.modifiers.extend_from_slice(&action.plan.modifiers);
+    request.modifiers.extend_from_slice(&action.stated);
+    request.against = action.against;
+    request
+}
+
+/// With what the GM has added since it was declared.
+pub fn declared_request(situation: &Situation, declared: &DeclaredAction) -> RollRequest {
+    let mut request = request_for(situation, declared.actor, &declared.action, None);
+    request.modifiers.extend_from_slice(&declared.modifiers);
+    request
 }

@@ -177,7 +177,11 @@ fn is_aimed_at(change: &Change, track: &Term) -> bool {
 /// What some impacts that have yet to land are to do to each character whom they touch.
 pub fn landings(now: &Situation, impacts: &[&Impact]) -> Vec<Landing> {
     let mut touched: BTreeMap<ActorId, Vec<Change>> = BTreeMap::new();
-    for Impact(id, change) in impacts {
+    for (index, impact @ Impact(id, change)) in impacts.iter().enumerate() {
+        if matches!(change, Change::Set { .. }) && impacts[..index].contains(impact) {
+            continue;
+        }
+        let change = &change.as_a_move(&now.cast[*id].condition);
         // An action's own words say where it leads, and losing an effect is only book-keeping.
         if matches!(change, Change::Place(_) | Change::Gap(..) | Change::Lose(_)) {
             continue;

@@ -221,7 +221,7 @@ fn performance(now: &Situation, id: ActorId, action: Option<&Action>, dice: Fell
     let roll = roll.clone().map(|it| Roll {
         faces: Vec::new(),
         modifiers: Vec::new(),
-        throw: Throw { given: Vec::new(), ..it.throw },
+        throw: it.throw.for_the_log(),
         ..it
     });
     let grade = grade.clone().map(|it| Grade { impacts: Vec::new(), ..it });
@@ -233,9 +233,10 @@ fn add_consequences(now: &Situation, it: &mut Performance, wanted: impl Fn(Cause
     it.landed = what_landed(now, &wanted);
     it.waiting = landings(now, &now.ledger.impacts(false, &wanted));
     let landed = now.ledger.impacts(true, &wanted);
-    let moves = landed
-        .iter()
-        .filter(|it| now.is_individual() && matches!(it.1, Change::Move(..) | Change::Damage(_)));
+    let moves = landed.iter().filter(|it| {
+        now.is_individual()
+            && matches!(it.1, Change::Move(..) | Change::Set { .. } | Change::Damage(_))
+    });
     for id in BTreeSet::from_iter(moves.map(|impact| impact.0)) {
         let (actor, is_out) = (&now.cast[id], !now.mode.in_action(&now.cast[id]));
         let score =

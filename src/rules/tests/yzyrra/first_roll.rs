@@ -1,7 +1,7 @@
 use super::{ashoq, fight};
 use crate::dice::{Dice, Loaded};
 use crate::rules::game::Game;
-use crate::rules::model::{Grade, Modifier, Settings, Throw};
+use crate::rules::model::{Grade, Modifier, RollRequest, Settings, Throw};
 
 fn game() -> &'static dyn Game {
     crate::rules::tests::game("Yzyrra")
@@ -13,7 +13,11 @@ fn judge(throw: &Throw, against: i64) -> Grade {
 
 fn throw(mods: &str, faces: &[u32]) -> Throw {
     let modifiers = Modifier::stated(Some(&mods.into()), game().spec()).unwrap();
-    game().throw(&modifiers, &Settings::default(), &mut Loaded(faces.iter().copied().collect()))
+    game().throw(
+        &RollRequest::usual(modifiers),
+        &Settings::default(),
+        &mut Loaded(faces.iter().copied().collect()),
+    )
 }
 
 #[test]
@@ -54,7 +58,7 @@ fn dice_that_always_match_still_stop() {
             5
         }
     }
-    assert_eq!(game().throw(&[], &Settings::default(), &mut Fives).total, 300);
+    assert_eq!(game().throw(&RollRequest::default(), &Settings::default(), &mut Fives).total, 300);
 }
 
 #[test]

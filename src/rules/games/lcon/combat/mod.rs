@@ -113,24 +113,24 @@ impl Mode for Combat {
     }
 
     /// Either side of a clash rolls in the same way.
-    fn defence_modifiers(
+    fn defence_request(
         &self,
         situation: &Situation,
         id: ActorId,
         defence: &Action,
         _: &DeclaredAction,
-    ) -> Vec<Modifier> {
-        self.action_modifiers(situation, id, defence)
+    ) -> RollRequest {
+        self.action_request(situation, id, defence)
     }
 
-    fn action_modifiers(&self, now: &Situation, id: ActorId, it: &Action) -> Vec<Modifier> {
+    fn action_request(&self, now: &Situation, id: ActorId, it: &Action) -> RollRequest {
         let Actor { sheet, condition, .. } = &now.cast[id];
         let mut modifiers = affliction::statistic(sheet, condition, &plan::statistic(now, id, it));
 
         // Stances apply to clashes only. A dasher who defends does so in their own turn.
         let is_active = !it.was_held && now.is_up(id);
         modifiers.extend((!it.verb.is(Act::Check)).then(|| Stance::of(condition).die(is_active)));
-        modifiers
+        RollRequest::usual(modifiers)
     }
 
     fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
@@ -218,7 +218,7 @@ impl Mode for Combat {
             return None;
         }
         let throw = &declared.roll.as_ref()?.throw;
-        let world = situation.rules.challenge(declared.action.against, dice)?;
+        let world = situation.rules.throw_for_the_world(declared.action.against, dice)?;
         let how = Said::World { working: world.working.clone(), total: world.total }.into();
         Some(Grade { how, ..situation.rules.judge(throw, None, Some(&world)) })
     }

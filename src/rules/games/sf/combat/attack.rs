@@ -49,7 +49,7 @@ pub fn best_avoidance(now: &Situation, attack: &DeclaredAction, target: ActorId)
     let worth = |modifier: Modifier| match modifier.amount {
         Amount::Statistic(value) => 4 * i64::from(value),
         Amount::Mods(mods) => 7 * i64::from(mods.advantage),
-        Amount::Die(_) | Amount::Given(..) => 0,
+        Amount::Die(_) => 0,
     };
     let ways = Avoidance::VARIANTS.iter().rev().map(|way| way.action());
     let best = ways.max_by_key(|way| {

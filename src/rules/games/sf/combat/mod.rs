@@ -147,25 +147,26 @@ impl Mode for Combat {
         vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
     }
 
-    fn action_modifiers(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        action: &Action,
-    ) -> Vec<Modifier> {
+    fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
         let modifiers = attack::action_modifiers(situation, id, action);
-        passive::added_in_a_turn(modifiers, situation, id, action, None)
+        RollRequest::usual(passive::added_in_a_turn(modifiers, situation, id, action, None))
     }
 
-    fn defence_modifiers(
+    fn defence_request(
         &self,
         situation: &Situation,
         id: ActorId,
         defence: &Action,
         attack: &DeclaredAction,
-    ) -> Vec<Modifier> {
+    ) -> RollRequest {
         let modifiers = attack::avoiding(situation, id, defence, attack.actor);
-        passive::added_in_a_turn(modifiers, situation, id, defence, Some(attack))
+        RollRequest::usual(passive::added_in_a_turn(
+            modifiers,
+            situation,
+            id,
+            defence,
+            Some(attack),
+        ))
     }
 
     /// An attack has no outcome until it is answered.

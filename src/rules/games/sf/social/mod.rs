@@ -91,25 +91,26 @@ impl Mode for SocialConflict {
         actions::best_defence(situation, id)
     }
 
-    fn action_modifiers(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        action: &Action,
-    ) -> Vec<Modifier> {
+    fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
         let modifiers = actions::modifiers(situation, id, action, false);
-        super::passive::added_in_a_turn(modifiers, situation, id, action, None)
+        RollRequest::usual(super::passive::added_in_a_turn(modifiers, situation, id, action, None))
     }
 
-    fn defence_modifiers(
+    fn defence_request(
         &self,
         situation: &Situation,
         id: ActorId,
         defence: &Action,
         attack: &DeclaredAction,
-    ) -> Vec<Modifier> {
+    ) -> RollRequest {
         let modifiers = actions::modifiers(situation, id, defence, true);
-        super::passive::added_in_a_turn(modifiers, situation, id, defence, Some(attack))
+        RollRequest::usual(super::passive::added_in_a_turn(
+            modifiers,
+            situation,
+            id,
+            defence,
+            Some(attack),
+        ))
     }
 
     fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::json::{at, everywhere, fill, list, rename, set, take};
 use super::people::{People, new_id};
 use super::rows::input;
+use crate::store::upgrade::json::{at, everywhere, fill, list, rename, set, take};
 
 pub fn upgrade(state: &mut Value, people: &People) {
     let people = &people.during(&state["conflict"]);

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::json::{at, fill, list, rename, set, take};
 use super::people::{People, new_id};
 use super::state;
 use super::state::{authored, kept_dice};
+use crate::store::upgrade::json::{at, fill, list, rename, set, take};
 
 pub fn upgrade(table: &str, value: &mut Value, people: &People) {
     match table {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::json::list;
+use crate::store::upgrade::json::list;
 use crate::text::fold;
 
 /// Those whom one table's rows may name.

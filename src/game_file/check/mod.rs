@@ -1,0 +1,44 @@
+//! The faults that show only once a whole file has been read.
+
+mod lookups;
+
+pub use self::lookups::lookups;
+use super::fault::{Fault, FileProblem, quoted};
+use super::ruleset::{Assignment, ConsequenceKind, Ruleset, TrackRule};
+
+/// With the size of a file, this bounds the memory that a server's games take.
+const MOST_FORMULAS: usize = 2000;
+
+pub fn size(ruleset: &Ruleset) -> Result<(), FileProblem> {
+    let found = ruleset.count_formulas();
+    if found > MOST_FORMULAS {
+        return Err(FileProblem::TooManyExpressions { most: MOST_FORMULAS, found });
+    }
+    Ok(())
+}
+
+/// A track that is added to must have room to rise.
+pub fn tracks_can_rise(ruleset: &Ruleset) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for track in &ruleset.tracks {
+        let least = track.min.as_ref().map_or("0", |min| &min.text);
+        let is_fixed = track.max.is_none() && track.start.text == least;
+        if is_fixed && is_added_to(track, ruleset) && !is_paid_from(track, ruleset) {
+            faults
+                .push(Fault::at(track.line, FileProblem::CannotRise(quoted(track.name.as_str()))));
+        }
+    }
+    faults
+}
+
+fn is_added_to(rule: &TrackRule, ruleset: &Ruleset) -> bool {
+    ruleset.consequences().any(|consequence| {
+        matches!(&consequence.kind, ConsequenceKind::Track { track, assignment: Assignment::Add, .. } if *track == rule.name)
+    })
+}
+
+/// Then it is meant to start higher, on the sheets that have any of it.
+fn is_paid_from(rule: &TrackRule, ruleset: &Ruleset) -> bool {
+    let mut payments = ruleset.actions.iter().flat_map(|action| &action.payments);
+    payments.any(|payment| payment.track == rule.name)
+}

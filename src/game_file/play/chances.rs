@@ -1,0 +1,125 @@
+//! Every way in which a file game's roll can fall.
+
+use super::said::Said;
+use super::throw::{before_the_dice, notation, shown_by};
+use crate::dice::Notation;
+use crate::game_file::ruleset::Ruleset;
+use crate::rules::game::prelude::*;
+
+/// About how many throws are tried before giving up.
+const MOST_EFFORT: usize = 300_000;
+/// A throw of so many dice counts as one more.
+const DICE_FOR_AN_EFFORT: usize = 12;
+const MOST_RESULTS: usize = 400;
+
+/// All that a roll's outcomes can tell about one way for its dice to fall.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fall {
+    total: i64,
+    /// The value of each thing that the outcomes ask about the dice.
+    shown: Vec<i64>,
+}
+
+/// Each result stands alone, since a file's outcomes need not follow the total.
+pub fn chances(ruleset: &Ruleset, request: &RollRequest) -> Result<Chances> {
+    let roll = ruleset.roll(&request.kind).ok_or(Refusal::because(Said::NoOutcomes))?;
+    let notation = notation(ruleset, request)?;
+    let mut asked = Vec::new();
+    for quantity in roll.quantities_in_the_outcomes() {
+        if quantity.is_on_the_dice() && !asked.contains(&quantity) {
+            asked.push(quantity);
+        }
+    }
+
+    let falls =
+        if asked.is_empty() { by_total(&notation)? } else { by_trying_each(&notation, &asked)? };
+    if falls.len() > MOST_RESULTS {
+        return Err(DiceError::TooInvolved.into());
+    }
+
+    let blank = before_the_dice(ruleset, request);
+    let mut chances = Vec::new();
+    for (Fall { total, shown }, chance) in falls {
+        let mut throw = blank.clone();
+        for (quantity, value) in asked.iter().zip(shown) {
+            throw.values.set(quantity.clone(), RollValue::Number(value));
+        }
+        chances.push((throw, Spread::from_iter([(total, chance)])));
+    }
+    Ok(Chances(chances))
+}
+
+fn by_total(notation: &Notation) -> Result<BTreeMap<Fall, f64>, DiceError> {
+    let spread = notation.spread()?;
+    Ok(spread.iter().map(|(total, chance)| (Fall { total, shown: Vec::new() }, chance)).collect())
+}
+
+fn by_trying_each(
+    notation: &Notation,
+    asked: &[Quantity],
+) -> Result<BTreeMap<Fall, f64>, DiceError> {
+    let mut falls = BTreeMap::new();
+    let mut dice = Odometer::default();
+    let mut effort = 0;
+    loop {
+        let rolled = match notation.roll(&mut dice) {
+            Ok(mut rolls) => rolls.swap_remove(0),
+            Err(DiceError::TooManyDice) => return Err(DiceError::TooInvolved),
+            Err(other) => return Err(other),
+        };
+        let all_shown = shown_by(&rolled.faces());
+        let value_of = |wanted| {
+            all_shown.iter().find(|(quantity, _)| quantity == wanted).map_or(0, |(_, value)| *value)
+        };
+        let fall = Fall { total: rolled.total, shown: asked.iter().map(value_of).collect() };
+        *falls.entry(fall).or_default() += dice.chance();
+
+        effort += 1 + (dice.wheels.len() + asked.len()) / DICE_FOR_AN_EFFORT;
+        if effort > MOST_EFFORT {
+            return Err(DiceError::TooInvolved);
+        }
+        if !dice.turn() {
+            return Ok(falls);
+        }
+    }
+}
+
+/// Dice that show each way in which they can fall, one throw after another.
+#[derive(Default)]
+struct Odometer {
+    /// One for each die of the throw.
+    wheels: Vec<Wheel>,
+    /// How many of them this throw has read.
+    read: usize,
+}
+
+struct Wheel {
+    face: u32,
+    sides: u32,
+}
+
+impl Dice for Odometer {
+    fn roll(&mut self, sides: u32) -> u32 {
+        if self.read == self.wheels.len() {
+            self.wheels.push(Wheel { face: 1, sides });
+        }
+        self.read += 1;
+        self.wheels[self.read - 1].face
+    }
+}
+
+impl Odometer {
+    /// Of fair dice falling just as these stand.
+    fn chance(&self) -> f64 {
+        1.0 / self.wheels.iter().map(|wheel| f64::from(wheel.sides)).product::<f64>()
+    }
+
+    /// Says whether there is another way.
+    fn turn(&mut self) -> bool {
+        self.read = 0;
+        while self.wheels.pop_if(|wheel| wheel.face >= wheel.sides).is_some() {}
+        let Some(last) = self.wheels.last_mut() else { return false };
+        last.face += 1;
+        true
+    }
+}

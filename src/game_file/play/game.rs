@@ -1,0 +1,99 @@
+//! A file game's answers about sheets and rolls.
+
+use super::scope::Scope;
+use super::subject::Subject;
+use super::{FileGame, chances, grade, request, sheets, throw, weapons};
+use crate::game_file::manual;
+use crate::rules::game::prelude::*;
+
+impl Game for FileGame {
+    fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    fn modes(&self) -> Vec<&dyn Mode> {
+        vec![self]
+    }
+
+    fn manual(&self) -> Value {
+        manual::page(&self.ruleset).into()
+    }
+
+    fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result {
+        *stats = sheets::read_stats(&self.ruleset, &self.spec, typed, stats)?;
+        Ok(())
+    }
+
+    fn describe_stats(&self, stats: &Stats) -> Value {
+        sheets::describe_stats(&self.ruleset, &self.spec, stats)
+    }
+
+    fn skills(&self, stats: &Stats) -> Vec<Term> {
+        sheets::skills(&self.ruleset, stats)
+    }
+
+    fn read_weapon(&self, typed: &Typed) -> Result<Weapon> {
+        if self.ruleset.weapon_fields.is_empty() {
+            return Err(Refusal::NoGear(self.spec.id.clone()));
+        }
+        weapons::read(typed, &self.ruleset.weapon_fields)
+    }
+
+    fn describe_weapon(&self, weapon: &Weapon) -> Value {
+        weapons::describe(weapon, &self.ruleset.weapon_fields)
+    }
+
+    fn describe_ability(&self, ability: &Ability) -> Result<Value> {
+        Ok(Typed::from(ability.text.as_str()).into())
+    }
+
+    fn statistic_modifiers(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        statistic: &Term,
+        _: &Settings,
+    ) -> Vec<Modifier> {
+        vec![request::added(statistic, Subject::new(&self.ruleset, sheet, condition))]
+    }
+
+    fn request(
+        &self,
+        sheet: &Sheet,
+        condition: &Condition,
+        statistic: Option<&Term>,
+        _: &Settings,
+    ) -> RollRequest {
+        request::usual(Scope::new(Subject::new(&self.ruleset, sheet, condition)), statistic)
+    }
+
+    fn throw(&self, request: &RollRequest, _: &Settings, dice: &mut dyn Dice) -> Throw {
+        throw::throw(&self.ruleset, request, dice)
+    }
+
+    fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
+        chances::chances(&self.ruleset, request)
+    }
+
+    fn own_difficulty(&self, throw: &Throw) -> i64 {
+        grade::own_difficulty(&self.ruleset, throw)
+    }
+
+    fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
+        grade::against_number(&self.ruleset, throw, number)
+    }
+
+    fn grade_against_throw(
+        &self,
+        throw: &Throw,
+        answer: &Throw,
+        _: &Settings,
+        _: &mut dyn Dice,
+    ) -> Grade {
+        grade::against_throw(&self.ruleset, throw, answer)
+    }
+
+    fn grade_unopposed(&self, throw: &Throw, _: &Settings) -> Grade {
+        grade::unopposed(&self.ruleset, throw)
+    }
+}

@@ -1,0 +1,182 @@
+//! Throwing a file game's dice, from a request alone.
+
+use super::said::Said;
+use super::scope::{MOST_DICE_IN_A_LIST, Scope};
+use crate::dice::{KeptDie, Notation, Tape};
+use crate::game_file::ruleset::{RollRule, Ruleset};
+use crate::rules::game::prelude::*;
+
+/// The most dice that Advantage adds, in a roll that sets no limit.
+const USUAL_ADVANTAGE_CAP: i32 = 20;
+
+/// One that cannot be worked out comes back with its `fault`.
+pub fn throw(ruleset: &Ruleset, request: &RollRequest, dice: &mut dyn Dice) -> Throw {
+    let thrown = match &request.kind {
+        RollKind::Amounts(action) => throw_amounts(ruleset, request, action, dice),
+        _ => throw_roll(ruleset, request, dice),
+    };
+    thrown.unwrap_or_else(|why| {
+        let fault = Remark::from(Said::RollFails(why));
+        Throw {
+            working: fault.clone().into(),
+            fault: Some(fault),
+            ..before_the_dice(ruleset, request)
+        }
+    })
+}
+
+/// A throw with all that its outcomes may ask, but for what its dice show.
+pub fn before_the_dice(ruleset: &Ruleset, request: &RollRequest) -> Throw {
+    let roll = ruleset.roll(&request.kind);
+    let asked = roll.map(RollRule::quantities_in_the_outcomes).unwrap_or_default();
+    let mut values = RollValues::default();
+    for (quantity, value) in request.values.iter().filter(|(quantity, _)| asked.contains(quantity))
+    {
+        values.set(quantity.clone(), value.clone());
+    }
+    let scope = scope_of(ruleset, request);
+    if scope.bonus != 0 {
+        values.set(Quantity::Bonus, RollValue::Number(scope.bonus));
+    }
+    Throw {
+        kind: request.kind.clone(),
+        values,
+        statistic: scope.stat,
+        // A file has no words of its own for modifiers.
+        sources: Spec::default().sources(&request.modifiers),
+        ..Throw::default()
+    }
+}
+
+/// The dice of a roll, with its modifiers.
+pub fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, DiceError> {
+    let scope = scope_of(ruleset, request);
+    let roll = ruleset.roll(&request.kind);
+    let mut notation = match (&request.kind, roll) {
+        (RollKind::Typed(dice), _) => typed_notation(dice, &request.values)?,
+        (_, Some(roll)) => first_dice_that_fit(roll, scope)?,
+        (_, None) => return Err(DiceError::NoDice),
+    };
+
+    // Where low is good, Advantage and bonuses bring the roll down.
+    let direction = if roll.is_some_and(|roll| roll.is_under) { -1 } else { 1 };
+    if notation.has_dice() {
+        let advantage = Modifier::net(&request.modifiers).advantage;
+        notation.modify(Mods::advantage(advantage.saturating_mul(direction)))?;
+    }
+    notation.cap_advantage(roll.and_then(|roll| roll.advantage_cap).unwrap_or(USUAL_ADVANTAGE_CAP));
+
+    // A roll that names the bonus has its own use for it, such as more dice.
+    let uses_the_bonus =
+        roll.is_some_and(|roll| roll.quantities_in_the_dice().contains(&Quantity::Bonus));
+    if scope.bonus != 0 && !uses_the_bonus {
+        notation.add("modifiers".into(), scope.bonus * i64::from(direction));
+    }
+    Ok(notation)
+}
+
+/// What an expression can ask about some faces, each of which comes with whether it was kept.
+pub fn shown_by(faces: &[(i64, bool)]) -> Vec<(Quantity, i64)> {
+    let kept = || faces.iter().filter(|(_, is_kept)| *is_kept).map(|(face, _)| *face);
+    let mut shown = vec![
+        (Quantity::Natural, kept().sum()),
+        (Quantity::Highest, kept().max().unwrap_or(0)),
+        (Quantity::Lowest, kept().min().unwrap_or(0)),
+    ];
+    let mut counts = BTreeMap::new();
+    for (face, _) in faces {
+        *counts.entry(*face).or_default() += 1;
+    }
+    shown.extend(counts.into_iter().map(|(face, count)| (Quantity::Count(face), count)));
+    shown
+}
+
+fn scope_of<'a>(ruleset: &'a Ruleset, request: &'a RollRequest) -> Scope<'a> {
+    let modifiers = &request.modifiers;
+    let statistic =
+        modifiers.iter().find(|modifier| matches!(modifier.amount, Amount::Statistic(_)));
+    Scope {
+        settled: Some(&request.values),
+        settled_of_the_target: request.targets.first(),
+        stat_name: statistic.map_or("no statistic", |modifier| modifier.source.as_str()),
+        stat: Modifier::statistics(modifiers).into(),
+        bonus: Modifier::net(modifiers).bonus.into(),
+        ..Scope::blank(ruleset)
+    }
+}
+
+fn first_dice_that_fit(roll: &RollRule, scope: Scope) -> Result<Notation, DiceError> {
+    for dice in &roll.dice {
+        if scope.meets(&dice.when)? {
+            return scope.notation(&dice.formula);
+        }
+    }
+    Err(DiceError::NoDice)
+}
+
+fn typed_notation(dice: &Typed, values: &RollValues) -> Result<Notation, DiceError> {
+    Notation::formula(dice.as_str(), &|typed| {
+        for (quantity, value) in values.iter() {
+            if let Quantity::Number { name, .. } = quantity
+                && same(name.as_str(), typed.as_str())
+            {
+                return Ok((name.as_str().into(), value.number()));
+            }
+        }
+        Err(String::new())
+    })
+}
+
+fn throw_roll(
+    ruleset: &Ruleset,
+    request: &RollRequest,
+    dice: &mut dyn Dice,
+) -> Result<Throw, DiceError> {
+    let notation = notation(ruleset, request)?;
+    let rolled = notation.roll(dice)?.swap_remove(0);
+    let mut throw = before_the_dice(ruleset, request);
+    for (quantity, value) in shown_by(&rolled.faces()) {
+        throw.values.set(quantity, RollValue::Number(value));
+    }
+    Ok(Throw { working: rolled.working().into(), total: rolled.total, ..throw })
+}
+
+/// The dice fall once, and each target's own numbers are then put to them. The working that is
+/// shown is the first target's.
+fn throw_amounts(
+    ruleset: &Ruleset,
+    request: &RollRequest,
+    action: &Term,
+    dice: &mut dyn Dice,
+) -> Result<Throw, DiceError> {
+    let rule = ruleset.action(&action.clone().into()).ok_or(DiceError::NoDice)?;
+    let mut throw = before_the_dice(ruleset, request);
+    let mut fallen: Vec<Vec<KeptDie>> = rule.dice_amounts().map(|_| Vec::new()).collect();
+    let mut workings = Vec::new();
+
+    for target in &request.targets {
+        let scope = Scope { settled_of_the_target: Some(target), ..scope_of(ruleset, request) };
+        let is_the_first = throw.amounts.is_empty();
+        let mut dice_left = MOST_DICE_IN_A_LIST;
+        let mut totals = Vec::new();
+        for (amount, fallen) in rule.dice_amounts().zip(&mut fallen) {
+            let mut tape = Tape::new(std::mem::take(fallen), dice);
+            let thrown = scope.throw_amount(amount, &mut tape, &mut dice_left)?;
+            *fallen = tape.finish().concat();
+            totals.push(thrown.total);
+            if is_the_first {
+                throw.total = throw.total.saturating_add(thrown.total);
+                workings.extend(thrown.working);
+            }
+        }
+        throw.amounts.push(totals);
+    }
+
+    let mut workings = workings.into_iter();
+    let sum = Phrase::Sum {
+        dice: workings.next().into(),
+        statistics: Value::all(workings),
+        flat: Value::default(),
+    };
+    Ok(Throw { working: sum.into(), ..throw })
+}
