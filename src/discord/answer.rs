@@ -23,8 +23,8 @@ use super::{Services, render, wording};
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
-    Attachment, Button, Caller, Clearance, Denial, Handled, Modal, Post, Postbox, Receipt, Request,
-    Tables,
+    Attachment, Button, Caller, Clearance, Handled, Modal, Post, Postbox, Receipt, Request,
+    TableError, Tables,
 };
 
 /// How long a decision may take before the interaction is deferred.
@@ -73,7 +73,7 @@ impl Responder<'_> {
         services: &Services,
         caller: Option<&Caller>,
         kind: WorkKind,
-        request: impl Future<Output = Result<Request, Denial>> + Send + 'static,
+        request: impl Future<Output = Result<Request, TableError>> + Send + 'static,
     ) {
         let Some(caller) = caller else {
             return self.refuse(wording::NOT_IN_A_SERVER).await;
@@ -232,7 +232,7 @@ async fn decide(
     id: InteractionId,
     caller: Caller,
     place: QueuePlace,
-    request: impl Future<Output = Result<Request, Denial>>,
+    request: impl Future<Output = Result<Request, TableError>>,
 ) -> RenderedAnswer {
     let is_slow = place.kind == WorkKind::Slow;
     let permit = place.wait().await;

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::messages::news::News;
+use super::messages;
 use super::template::Template;
 use crate::game_file;
 use crate::rules::games::{lcon, sf, yzyrra};
@@ -14,10 +14,13 @@ const PAGES: &[&str] = &[
     include_str!("wording/ability.toml"),
     include_str!("wording/notice.toml"),
     include_str!("wording/phrase.toml"),
+    include_str!("wording/post.toml"),
     include_str!("wording/refusal.toml"),
+    include_str!("wording/reply.toml"),
     include_str!("wording/setting.toml"),
     include_str!("wording/story.toml"),
     include_str!("wording/table.toml"),
+    include_str!("wording/denial.toml"),
     include_str!("wording/game_file.toml"),
     include_str!("wording/lcon.toml"),
     include_str!("wording/sf.toml"),
@@ -29,7 +32,12 @@ pub(super) const SIGNATURES: &[&[Signature]] = &[
     Notice::SIGNATURES,
     Phrase::SIGNATURES,
     Refusal::SIGNATURES,
-    News::SIGNATURES,
+    messages::denial::Denial::SIGNATURES,
+    messages::game_denial::GameDenial::SIGNATURES,
+    messages::limit::Limit::SIGNATURES,
+    messages::news::News::SIGNATURES,
+    messages::post::PostText::SIGNATURES,
+    messages::reply::ReplyText::SIGNATURES,
     game_file::FileProblem::SIGNATURES,
     game_file::Said::SIGNATURES,
     game_file::ManualPart::SIGNATURES,

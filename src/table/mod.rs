@@ -1,6 +1,7 @@
 //! One channel's commands, one at a time: who may do this, load, decide, commit.
 
 mod commands;
+mod error;
 mod input;
 mod library;
 mod open;
@@ -44,14 +45,13 @@ pub use self::commands::settings::Scope;
 pub use self::commands::speech::{SpeechRequest, Writing};
 pub use self::commands::suggest::{Filled, Wanted};
 pub use self::commands::tracks::{TrackChange, TrackRequest};
+pub use self::error::TableError;
 pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
 pub use self::input::press::{Press, Span};
 pub use self::input::request::*;
 pub use self::open::undo::Undoing;
 pub use self::output::board::{BoardState, Refresh};
-pub use self::output::denial::Denial;
 pub use self::output::edition::Edition;
-pub use self::output::limit::Limit;
 pub use self::output::pages::{Embed, pages};
 pub use self::output::post::{Alert, Attachment, Button, Post, Style, Tone};
 pub use self::output::retelling::Retold;
@@ -229,7 +229,7 @@ impl Tables {
             Ok(Reply::Then(it)) => return Ok(Looked::Then(*it)),
             Ok(Reply::Private(post)) => Handled::Private(post.warning(trouble)),
             Ok(_) => Handled::Repeated,
-            Err(Denial::Store(error)) => return Err(error),
+            Err(TableError::Store(error)) => return Err(error),
             Err(refusal) => Handled::Refused(Post::refusal(&refusal, None).warning(trouble)),
         }))
     }

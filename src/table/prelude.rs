@@ -1,13 +1,14 @@
 //! The words that a table's commands are written in.
 
 pub(super) use super::Stored;
+pub use super::error::{Result, TableError};
 pub use super::open::record::Record;
 pub use super::open::{OpenTable, PUBLIC, Reply};
-pub use super::output::denial::{Denial, Result};
 pub use super::*;
 pub use crate::ids::*;
 pub(crate) use crate::report;
 pub use crate::report::messages::news::News;
+pub use crate::report::messages::{Markdown, denial::Denial, limit::Limit};
 pub use crate::report::{Panel, markdown};
 pub use crate::rules::game::{Games, House, Situation};
 pub use crate::rules::model::*;

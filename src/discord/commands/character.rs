@@ -7,7 +7,9 @@ use super::{CommandContext, CommandResult, autocomplete, serve, serve_when_ready
 use crate::discord::Services;
 use crate::discord::picture::portrait;
 use crate::files::{self, Format, MOST_BYTES, RosterError};
-use crate::table::{CharacterRequest, Denial, Item, Limit, Particulars, Request};
+use crate::report::messages::denial::Denial;
+use crate::report::messages::limit::Limit;
+use crate::table::{CharacterRequest, Item, Particulars, Request, TableError};
 use crate::text::Typed;
 
 /// Your characters on this server
@@ -43,14 +45,14 @@ async fn serve_with_portrait(
     serve_when_ready(context, request).await
 }
 
-async fn fetch_portrait(services: &Services, file: &Attachment) -> Result<Vec<u8>, Denial> {
+async fn fetch_portrait(services: &Services, file: &Attachment) -> Result<Vec<u8>, TableError> {
     let bytes = download(&services.download_client, file, portrait::MOST_UPLOADED_BYTES).await?;
     let bytes = bytes.ok_or(Limit::LargePortrait)?;
 
     let _one_at_a_time = services.tables.much_memory.lock().await;
     let shrunk = services.tables.in_the_workshop(move || portrait::shrink(&bytes)).await;
     // The work itself fails only if a decoder panics.
-    shrunk.unwrap_or(Err(Denial::NoPicture))
+    shrunk.unwrap_or(Err(Denial::NoPicture.into()))
 }
 
 /// Make a character
@@ -229,7 +231,7 @@ async fn import_request(
     services: Services,
     file: Attachment,
     system: Option<Typed>,
-) -> Result<Request, Denial> {
+) -> Result<Request, TableError> {
     let bytes = download(&services.download_client, &file, MOST_BYTES).await?;
     let bytes = bytes.ok_or(RosterError::TooLarge)?;
 

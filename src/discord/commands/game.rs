@@ -6,7 +6,7 @@ use super::download::download;
 use super::{CommandContext, CommandResult, autocomplete, serve, serve_when_ready};
 use crate::discord::Services;
 use crate::game_file::MOST_BYTES;
-use crate::table::{Denial, GameRequest, Request, Upload};
+use crate::table::{GameRequest, Request, TableError, Upload};
 use crate::text::Typed;
 
 /// Play any game that is written as one file
@@ -28,7 +28,7 @@ async fn add(
     serve_when_ready(context, add_request(context.data().clone(), file)).await
 }
 
-async fn add_request(services: Services, file: Attachment) -> Result<Request, Denial> {
+async fn add_request(services: Services, file: Attachment) -> Result<Request, TableError> {
     let bytes = match download(&services.download_client, &file, MOST_BYTES).await? {
         Some(bytes) => bytes,
         // A stand-in that is also too large, so that the game's own check words the refusal.

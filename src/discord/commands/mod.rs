@@ -37,7 +37,7 @@ use super::responder::{InteractionSource, Responder};
 use super::{Services, wording};
 use crate::ids::UserId;
 use crate::rules::play::Ruling;
-use crate::table::{Denial, Request};
+use crate::table::{Request, TableError};
 use crate::text::{Authored, Typed};
 
 /// The longest text that an option takes, unless it sets its own `max_length`.
@@ -107,7 +107,7 @@ async fn serve_ruling(context: CommandContext<'_>, ruling: Ruling) -> CommandRes
 /// Serves a request that must first be got ready, as by fetching a file.
 async fn serve_when_ready(
     context: CommandContext<'_>,
-    request: impl Future<Output = Result<Request, Denial>> + Send + 'static,
+    request: impl Future<Output = Result<Request, TableError>> + Send + 'static,
 ) -> CommandResult {
     if let CommandContext::Application(command) = context {
         let caller = caller_of!(command.interaction);

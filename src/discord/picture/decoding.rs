@@ -7,7 +7,9 @@ use std::io::Cursor;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use crate::table::{Denial, Limit};
+use crate::report::messages::denial::Denial;
+use crate::report::messages::limit::Limit;
+use crate::table::TableError;
 
 /// In bytes, for the file, the pixels, and what the decoder needs on the way.
 const MOST_MEMORY: u64 = 100_000_000;
@@ -22,7 +24,7 @@ pub struct Decoded {
     pub orientation: Orientation,
 }
 
-pub fn decode(file: &[u8]) -> Result<Decoded, Denial> {
+pub fn decode(file: &[u8]) -> Result<Decoded, TableError> {
     let format = image::guess_format(file).map_err(denial_for)?;
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
     reader.limits(limits_for(format));
@@ -31,7 +33,7 @@ pub fn decode(file: &[u8]) -> Result<Decoded, Denial> {
     let (width, height) = decoder.dimensions();
     let pixels = u64::from(width) * u64::from(height);
     if pixels == 0 {
-        return Err(Denial::NoPicture);
+        return Err(Denial::NoPicture.into());
     }
     let memory = file.len() as u64 + decoder.total_bytes() + buffer_bytes(file, format, pixels);
     if memory > MOST_MEMORY {
@@ -55,10 +57,10 @@ fn limits_for(format: ImageFormat) -> Limits {
     limits
 }
 
-fn denial_for(error: ImageError) -> Denial {
+fn denial_for(error: ImageError) -> TableError {
     match error {
         ImageError::Limits(_) => Limit::LargePortrait.into(),
-        _ => Denial::NoPicture,
+        _ => Denial::NoPicture.into(),
     }
 }
 
@@ -219,7 +221,7 @@ pub(super) mod tests {
     }
 
     fn is_too_large(file: &[u8]) -> bool {
-        matches!(decode(file), Err(Denial::Limit(Limit::LargePortrait)))
+        matches!(decode(file), Err(TableError::Limit(Limit::LargePortrait)))
     }
 
     #[test]

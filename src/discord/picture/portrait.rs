@@ -4,7 +4,8 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, RgbImage, Rgba, RgbaImage, imageops};
 
 use super::decoding::{Decoded, decode};
-use crate::table::Denial;
+use crate::report::messages::denial::Denial;
+use crate::table::TableError;
 
 pub const MOST_UPLOADED_BYTES: u32 = 8 << 20;
 const MOST_STORED_BYTES: usize = 20_000;
@@ -16,7 +17,7 @@ const QUALITIES: [u8; 4] = [85, 60, 30, 10];
 const BACKDROP: Rgba<u8> = Rgba([128, 128, 128, 255]);
 
 /// Makes a small JPEG, which has nothing of the file but its pixels.
-pub fn shrink(file: &[u8]) -> Result<Vec<u8>, Denial> {
+pub fn shrink(file: &[u8]) -> Result<Vec<u8>, TableError> {
     let Decoded { picture, orientation } = decode(file)?;
     let mut thumbnail = picture.thumbnail(SIDE, SIDE);
     drop(picture);
@@ -30,7 +31,7 @@ pub fn shrink(file: &[u8]) -> Result<Vec<u8>, Denial> {
             return Ok(jpeg);
         }
     }
-    Err(Denial::NoPicture)
+    Err(Denial::NoPicture.into())
 }
 
 fn on_the_backdrop(picture: DynamicImage) -> RgbImage {
@@ -72,7 +73,7 @@ mod tests {
         let png = saved(GrayImage::new(9, 9), ImageFormat::Png);
         let cut_short = &png[..45];
         for bytes in [b"<svg/>".as_slice(), b"", cut_short] {
-            assert!(matches!(shrink(bytes), Err(Denial::NoPicture)));
+            assert!(matches!(shrink(bytes), Err(TableError::Denied(Denial::NoPicture))));
         }
     }
 }

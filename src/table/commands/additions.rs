@@ -25,7 +25,7 @@ pub fn add_to_conflict(table: &mut OpenTable<'_>, request: Addition) -> Result<R
     for (name, count) in names {
         let total = entrants.len() + count.or(request.count).unwrap_or(1) as usize;
         if count.zip(request.count).is_some_and(|(a, b)| a != b) || count == Some(0) {
-            return Err(Denial::WhichCount);
+            return Err(Denial::WhichCount.into());
         } else if total > MOST_ACTORS {
             return Err(Refusal::TooManyActors(MOST_ACTORS).into());
         }
@@ -71,7 +71,7 @@ fn entrants_for(
         };
     }
     if (is_an_object || is_unseen) && !sheet.npc {
-        return Err(Denial::NotAnNpc(sheet.name));
+        return Err(Denial::NotAnNpc(sheet.name).into());
     }
     let names = match count {
         1 => vec![sheet.name.clone()],
@@ -184,7 +184,11 @@ fn read_list(typed: &Typed) -> Result<Vec<(Typed, Option<u32>)>> {
         let spelt = parts.iter().map(|it| {
             leading(it).map_or((*it).to_owned(), |(name, count)| format!("{name} x{count}"))
         });
-        return Err(Denial::OneOrSeveral(typed.clone(), Vec::from_iter(spelt).join("; ").into()));
+        return Err(Denial::OneOrSeveral {
+            as_one: typed.clone(),
+            as_several: Vec::from_iter(spelt).join("; ").into(),
+        }
+        .into());
     }
     let each = parts.into_iter().map(|it| {
         counted(it).map_or((it.into(), None), |(name, count)| (name.into(), Some(count)))
@@ -224,7 +228,11 @@ mod tests {
             ("Vex, Queen of Ash", "Vex:1 Queen of Ash:1"),
             ("3 Orcs", "Orcs:3"),
         ] {
-            let Err(Denial::OneOrSeveral(one, several)) = read(typed) else { panic!("{typed}") };
+            let Err(TableError::Denied(Denial::OneOrSeveral { as_one: one, as_several: several })) =
+                read(typed)
+            else {
+                panic!("{typed}")
+            };
             assert_eq!(read(several.as_str()).unwrap(), as_several);
             assert_eq!(read(&format!("\"{}\"", one.as_str())).unwrap(), format!("{typed}:1"));
         }

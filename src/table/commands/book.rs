@@ -35,7 +35,7 @@ impl Tables {
     ) -> Stored<Handled> {
         match self.story_files(caller, request).await {
             Ok(posts) => Ok(Handled::Files(posts)),
-            Err(Denial::Store(error)) => Err(error),
+            Err(TableError::Store(error)) => Err(error),
             Err(why) => Ok(Handled::Refused(Post::refusal(&why, None))),
         }
     }
@@ -98,7 +98,7 @@ fn campaign_meant(
 ) -> Result<Campaign> {
     campaigns.sort_by_key(|campaign| !campaign.has(user));
     let Some(name) = name else {
-        return campaigns.into_iter().next().ok_or(Denial::NoCampaign);
+        return campaigns.into_iter().next().ok_or(Denial::NoCampaign.into());
     };
     campaigns.retain(|campaign| campaign.has(user));
     Ok(pick("campaign of yours here", name, campaigns, |campaign| campaign.name.as_str())?)
@@ -163,7 +163,7 @@ pub fn one_chapter(
         if posts.len() > 1 {
             return Err(Limit::LargeFile.into());
         }
-        posts.pop().map(Reply::Private).ok_or(Denial::NoStory)
+        posts.pop().map(Reply::Private).ok_or(Denial::NoStory.into())
     }))
 }
 

@@ -49,7 +49,7 @@ pub fn parties_within(
         candidates.0.retain(|it| it.nearness == Nearness::InTheConflict || is_clear(&it.label));
     }
     let named = match (candidates.several(typed), table.conflict()) {
-        (Err(Denial::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => {
+        (Err(TableError::Miss(miss)), Ok(conflict)) if !miss.is_ambiguous() => {
             let ids = conflict.cast.find_characters(typed).map_err(|_| miss)?;
             ids.into_iter().map(Known::Here).collect()
         }
@@ -97,11 +97,11 @@ pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
         (Ok(found), _) => match party_known(table, found.known)? {
             // Whoever is GM here could read its statistics from the roll.
             Party { sheet, player: Some(_) } if table.house().hides(&sheet) => {
-                Err(Denial::NoOpposer(typed.clone()))
+                Err(Denial::NoOpposer(typed.clone()).into())
             }
             party => Ok(party),
         },
-        (Err(Denial::Miss(miss)), gm) if !miss.is_ambiguous() && !is_a_slip => {
+        (Err(TableError::Miss(miss)), gm) if !miss.is_ambiguous() && !is_a_slip => {
             let &gm = gm.filter(|_| is_a_name).ok_or(Denial::NoOpposer(typed.clone()))?;
             let sheet = Sheet::new(gm, Name::new(typed)?, table.game(None)?, true);
             Ok(Party { sheet, player: None })
@@ -113,7 +113,7 @@ pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
 /// An Opposed Action or an Assist.
 pub fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     if table.is_an_onlooker() {
-        return Err(Denial::Onlooker);
+        return Err(Denial::Onlooker.into());
     }
     let sheet = match &form.character {
         Some(typed) => sheet_to_roll_as(table, typed)?,
@@ -194,7 +194,7 @@ pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, by: Option<u32>) -> Resu
     for Party { sheet, .. } in parties_named(table, who)? {
         let is_hurt_here = table.situation().is_ok_and(|now| hurt_here(&now, &sheet).is_some());
         if !is_hurt_here && !table.may(Touch::Change, &sheet) {
-            return Err(Denial::NotEntrusted(sheet.name));
+            return Err(Denial::NotEntrusted(sheet.name).into());
         }
         // A conflict with no harm of its own holds a copy that may be behind the saved sheet.
         let saved = match sheet.id.saved() {
@@ -216,7 +216,7 @@ pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, by: Option<u32>) -> Resu
 /// Turns a failed Opposed Action into a conflict. Where there is no GM, the presser becomes it.
 pub fn take_up_quarrel(table: &mut OpenTable<'_>, it: Ticket, kind: ModeId) -> Result<Reply> {
     if !table.record.state.has_quarrel(it) {
-        return Err(Denial::Stale);
+        return Err(Denial::Stale.into());
     }
     if !table.record.gms.is_empty() {
         table.require_gm()?;

@@ -30,7 +30,7 @@ pub fn campaign_command(table: &mut OpenTable<'_>, request: CampaignRequest) -> 
             let Campaign { id, name, home, open, .. } =
                 pick("campaign here", &name, [run_here(table)?], |it| it.name.as_str())?;
             if home == table.caller.root() {
-                return Err(Denial::NotLinked(name));
+                return Err(Denial::NotLinked(name).into());
             }
             table.tx.unlink_channel(table.caller.root(), id)?;
             for (channel, _) in open {
@@ -75,17 +75,17 @@ fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
     let root = Address { server, parent: None, channel: table.caller.root() };
     let loaded = table.tx.load::<Record>(root, None, table.now.wall)?;
     if let Some(link) = loaded.link {
-        return Err(Denial::CampaignOn(link.campaign.name));
+        return Err(Denial::CampaignOn(link.campaign.name).into());
     }
     for record in loaded.record.iter().chain([&table.record]) {
         if record.gms.contains(&user) {
             continue;
         }
         if let Some((_, name)) = record.state.chapter() {
-            return Err(Denial::AnothersChannel(name.clone()));
+            return Err(Denial::AnothersChannel(name.clone()).into());
         }
         if !record.gms.is_empty() && !manages_server {
-            return Err(Denial::AnothersQuietChannel(record.gms.clone()));
+            return Err(Denial::AnothersQuietChannel(record.gms.clone()).into());
         }
     }
     Ok(())
@@ -107,7 +107,7 @@ fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Resul
     require_a_free_channel(table)?;
     let (user, home) = (table.caller.user, table.caller.root());
     if own_campaigns(table)?.iter().any(|it| same(it.name.as_str(), name.as_str())) {
-        return Err(Denial::CampaignNameTaken(name));
+        return Err(Denial::CampaignNameTaken(name).into());
     }
     let last = table.tx.campaigns_in(home)?.into_iter().find(|it| {
         it.home == home && it.gms.contains(&user) && same(it.name.as_str(), name.as_str())
@@ -147,7 +147,7 @@ fn link_the_thread(table: &mut OpenTable<'_>, campaign: Campaign) -> Result<Repl
         table.require_gm()?;
     }
     if would_interrupt(&campaign, &table.record) {
-        return Err(Denial::EndBeforeLinking(campaign.name));
+        return Err(Denial::EndBeforeLinking(campaign.name).into());
     }
     let name = campaign.name.clone();
     take_part(table, campaign)?;
@@ -162,7 +162,7 @@ fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
     require_a_free_channel(table)?;
     let campaign = pick("campaign of yours", name, own_campaigns(table)?, |it| it.name.as_str())?;
     if table.tx.channels_of(campaign.id)?.len() >= Campaign::MOST_CHANNELS {
-        return Err(Denial::TooManyLinks(Campaign::MOST_CHANNELS));
+        return Err(Denial::TooManyLinks(Campaign::MOST_CHANNELS).into());
     }
     let name = campaign.name.clone();
     take_part(table, campaign)?;

@@ -38,7 +38,7 @@ pub fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Res
             let group =
                 character.as_ref().map(|typed| npcs_called(table, typed)).unwrap_or_default();
             match equippable(table, character) {
-                Err(Denial::Miss(_)) if !group.is_empty() => {
+                Err(TableError::Miss(_)) if !group.is_empty() => {
                     let mut edits = Vec::new();
                     for id in group {
                         let old = table.conflict()?.cast[id].true_sheet();
@@ -114,7 +114,7 @@ fn own_listing(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Listed> {
 
 pub fn own_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     let listed = own_listing(table, typed)?;
-    table.tx.character(listed.id)?.ok_or(Denial::NoCharacter)
+    table.tx.character(listed.id)?.ok_or(Denial::NoCharacter.into())
 }
 
 /// One of the caller's own or, for the GM, an NPC that was made on the spot.
@@ -147,7 +147,7 @@ pub fn equippable(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result
     let usual = usual_sheet(table)?.ok_or(Denial::NoCharacter)?;
     let Some(id) = usual.id.saved() else { return Ok(usual) };
     let saved = table.tx.character(id)?;
-    saved.filter(|saved| saved.owner == table.caller.user).ok_or(Denial::NoCharacter)
+    saved.filter(|saved| saved.owner == table.caller.user).ok_or(Denial::NoCharacter.into())
 }
 
 /// Another of the owner's characters that already has this sheet's name.
@@ -162,7 +162,7 @@ pub fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Ty
 pub fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
     let Some(id) = sheet.id.saved() else { return Ok(()) };
     if let Some(name) = namesake_of(table, sheet)? {
-        return Err(Denial::Duplicate(name));
+        return Err(Denial::Duplicate(name).into());
     }
     for (campaign, _) in table.tx.campaigns_on(table.caller.server)? {
         if campaign.player_of(id).is_none() {
@@ -171,7 +171,11 @@ pub fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
         let party = Vec::from_iter(campaign.party.iter().map(|member| member.who));
         for companion in table.tx.characters_among(table.caller.server, &party)? {
             if companion.id != id && look_alike(companion.name.as_str(), sheet.name.as_str()) {
-                return Err(Denial::NameInTheParty(companion.name, campaign.name));
+                return Err(Denial::NameInTheParty {
+                    name: companion.name,
+                    campaign: campaign.name,
+                }
+                .into());
             }
         }
     }
@@ -181,10 +185,10 @@ pub fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
 /// Saves a new character. A player's becomes their active one.
 pub fn keep_new(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
     if let Some(name) = namesake_of(table, &sheet)? {
-        return Err(Denial::Duplicate(name));
+        return Err(Denial::Duplicate(name).into());
     }
     if own_characters(table)?.len() >= MOST_CHARACTERS {
-        return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
+        return Err(Denial::TooManyCharacters(MOST_CHARACTERS).into());
     }
     let id = table.tx.add_character(table.caller.server, &sheet)?;
     if !sheet.npc {
@@ -208,7 +212,7 @@ fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<R
             table.play(Move::Edit(id, Box::new(new), by_gm))?;
             Ok(Reply::Public { aside })
         }
-        _ if old == new => Err(Denial::NoEdit),
+        _ if old == new => Err(Denial::NoEdit.into()),
         _ => {
             save_edits(table, &[Edit { from: old, to: new.clone() }])?;
             let note = match table
@@ -230,12 +234,12 @@ fn edit_character(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<R
 fn delete_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
     let sheet = own_character(table, typed)?;
     if table.conflict().is_ok_and(|conflict| conflict.playing(&sheet).is_some()) {
-        return Err(Denial::InConflict(sheet.name));
+        return Err(Denial::InConflict(sheet.name).into());
     }
     if let Some(id) = sheet.id.saved() {
         for (campaign, is_over) in table.tx.campaigns_on(table.caller.server)? {
             if !is_over && campaign.player_of(id).is_some() {
-                return Err(Denial::InTheParty(sheet.name, campaign.name));
+                return Err(Denial::InTheParty { name: sheet.name, campaign: campaign.name }.into());
             }
         }
         table.tx.delete_character(id)?;
@@ -262,8 +266,8 @@ fn show_sheet(
         (Some(typed), None) => {
             let reach = Nearness::InTheConflict..=Nearness::Visitor;
             let known = match candidates_in_private(table, &typed, reach)?.one(&typed) {
-                Err(Denial::Miss(miss)) if !miss.is_ambiguous() => {
-                    return Err(Denial::NotHere(miss));
+                Err(TableError::Miss(miss)) if !miss.is_ambiguous() => {
+                    return Err(Denial::NotHere(miss).into());
                 }
                 found => found?.known,
             };
@@ -307,7 +311,7 @@ fn revise(table: &mut OpenTable<'_>, sheet: &mut Sheet, with: Particulars) -> Re
     with.stats.iter().try_for_each(|it| game.read_stats(it, &mut sheet.stats))?;
     let Caller { server, user, .. } = *table.caller;
     match (with.avatar, with.portrait) {
-        (Some(_), Some(_)) => return Err(Denial::TwoPictures),
+        (Some(_), Some(_)) => return Err(Denial::TwoPictures.into()),
         (Some(link), None) => sheet.avatar = Avatar::parse(&link)?,
         (None, Some(jpeg)) => {
             sheet.avatar = Avatar::of_portrait(table.tx.add_portrait(server, user, &jpeg)?)

@@ -167,7 +167,7 @@ pub fn escalate_conflict(table: &mut OpenTable<'_>, how: Opening) -> Result<Repl
 fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Reply> {
     let (cast, by_gm) = (&table.conflict()?.cast, table.is_gm());
     if means_everyone(character) && cast.find(character).is_err() {
-        return Err(Denial::RemovesEveryone);
+        return Err(Denial::RemovesEveryone.into());
     }
     if let Some(group) = group_named(table, Some(character))? {
         return table.play(Move::Each(
@@ -182,7 +182,7 @@ fn remove_character(table: &mut OpenTable<'_>, character: &Typed) -> Result<Repl
         return table.play(Move::Remove(id, true));
     }
     let id = table.named_actor(character).map_err(|denial| match denial {
-        Denial::NotYours(name) => Denial::NotYoursToRemove(name),
+        TableError::Denied(Denial::NotYours(name)) => Denial::NotYoursToRemove(name).into(),
         other => other,
     })?;
     table.play(Move::Remove(id, by_gm))

@@ -72,7 +72,7 @@ pub fn reveal(
             table.tx.entry(table.caller.channel, number)?.ok_or(Denial::Stale)?;
         if number == first {
             if entry.is_secret() && entry.seal() != seal {
-                return Err(Denial::Stale);
+                return Err(Denial::Stale.into());
             }
             refusal = entry.speech().map_or(refusal, |_| Denial::NotForThem);
             // One command made them all.
@@ -82,5 +82,9 @@ pub fn reveal(
         entries.extend(Some(entry).filter(|it| audience.is_in_on(it)));
     }
     let passages = report::story(entries.iter().map(|it| (it, Validity::Stands)), audience);
-    if passages.is_empty() { Err(refusal) } else { Ok(Reply::Private(Post::telling(passages))) }
+    if passages.is_empty() {
+        Err(refusal.into())
+    } else {
+        Ok(Reply::Private(Post::telling(passages)))
+    }
 }

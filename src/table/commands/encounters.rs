@@ -32,7 +32,7 @@ pub fn save_encounter(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> 
     match old {
         Some(old) => table.tx.delete_encounter(server, user, old)?,
         None if names.len() >= MOST_ENCOUNTERS => {
-            return Err(Denial::TooManyEncounters(MOST_ENCOUNTERS));
+            return Err(Denial::TooManyEncounters(MOST_ENCOUNTERS).into());
         }
         None => {}
     }
@@ -74,10 +74,15 @@ pub fn saved_encounter(
     if system.is_some_and(|it| *it != encounter.game_id)
         || kind.is_some_and(|it| it != encounter.mode_id)
     {
-        return Err(Denial::OtherEncounter(encounter.name, encounter.game_id, encounter.mode_id));
+        return Err(Denial::OtherEncounter {
+            name: encounter.name,
+            game: encounter.game_id,
+            kind: encounter.mode_id,
+        }
+        .into());
     }
     if encounter.map.is_some() && !table.caller.bot_can_attach {
-        Err(Denial::CannotAttach)
+        Err(Denial::CannotAttach.into())
     } else {
         Ok(encounter)
     }

@@ -74,7 +74,9 @@ impl Tables {
                 let erase = || tables.erase_at(writer.begin()?, server, channel, user, &theirs);
                 match unless_it_panics(erase) {
                     Ok(owed) => owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
-                    Err(Denial::Store(error @ (StoreError::Sql(_) | StoreError::RolledBack))) => {
+                    Err(TableError::Store(
+                        error @ (StoreError::Sql(_) | StoreError::RolledBack),
+                    )) => {
                         return Err(error);
                     }
                     Err(_) => writer.write(|tx| tx.erase_from_damaged(channel, user))?,

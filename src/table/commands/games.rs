@@ -3,10 +3,11 @@
 use super::gms::require_gm_role;
 use super::help::manual_of;
 use crate::game_file::{Fault, Faults, FileGame};
+use crate::report::messages::game_denial::GameDenial;
+use crate::report::messages::reply::ReplyText;
 use crate::report::odds_of_each_roll;
 use crate::rules::game::Game;
 use crate::store::GameUses;
-use crate::table::output::game_denial::GameDenial;
 use crate::table::prelude::*;
 use crate::text::{listed, look_alike, plural};
 
@@ -78,7 +79,11 @@ impl Adders {
     fn require_a_place(&self, caller: &Caller) -> Result {
         let theirs = self.0.iter().filter(|(_, adder)| *adder == caller.user).count();
         if theirs >= MOST_FOR_A_MEMBER && !caller.manages_server {
-            return Err(Limit::MembersGames(MOST_FOR_A_MEMBER, MOST_GAMES).into());
+            return Err(Limit::MembersGames {
+                for_a_member: MOST_FOR_A_MEMBER,
+                for_a_server: MOST_GAMES,
+            }
+            .into());
         }
         if self.0.len() >= MOST_GAMES {
             return Err(Limit::TooManyGames(MOST_GAMES).into());
@@ -191,7 +196,7 @@ fn remove(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
     let Some(uses) = uses_of(table, &id)? else { return remove_whatever_uses_it(table, &id) };
     let version = table.games.get(&id)?.spec().version();
     let Some(version) = version.filter(|_| table.caller.manages_server) else {
-        return Err(GameDenial::GameInUse(id, uses).into());
+        return Err(GameDenial::GameInUse { game: id, uses: Markdown(uses) }.into());
     };
     let buttons = vec![Button::main("Remove it anyway", Press::Clear(Holding::Game(version)))];
     let question = format!("**{id}** is in use, by {uses}. {WHAT_REMOVAL_DOES}");
@@ -210,7 +215,7 @@ pub fn remove_version(table: &mut OpenTable<'_>, version: GameVersion) -> Result
 
 fn remove_whatever_uses_it(table: &mut OpenTable<'_>, id: &GameId) -> Result<Reply> {
     table.tx.remove_game(table.caller.server, id)?;
-    Ok(Reply::note(format!("**{id}** is removed.")))
+    Ok(Reply::note(markdown(ReplyText::GameRemoved(id.clone()))))
 }
 
 pub fn games_added_by(table: &mut OpenTable<'_>, user: UserId) -> Result<Vec<GameId>> {

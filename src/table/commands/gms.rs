@@ -22,7 +22,7 @@ pub fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply
         }
         GmRequest::Bar { user, remove } => bar_member(table, user, remove),
         // It must work without a record, so it never comes to a sitting.
-        GmRequest::Reset => Err(Denial::Stale),
+        GmRequest::Reset => Err(Denial::Stale.into()),
         GmRequest::Undo(how) => undo(table, how),
         GmRequest::Extend { by } => extend_deadlines(table, &by),
         GmRequest::Outcome { roll, correction } => correct_roll(table, &roll, correction),
@@ -102,7 +102,7 @@ pub fn require_the_table(table: &OpenTable) -> Result {
     if table.caller.bot_lacks.is_empty() {
         Ok(())
     } else {
-        Err(Denial::BotLacks(table.caller.bot_lacks.clone()))
+        Err(Denial::BotLacks(table.caller.bot_lacks.clone()).into())
     }
 }
 
@@ -110,7 +110,7 @@ fn check_gm_role(table: &OpenTable, roles: &[RoleId]) -> Result {
     match table.settings.get(&GM_ROLE) {
         // Everyone has the role whose id is the server's, though no member lists it.
         GmRole(Some(role)) if !roles.contains(&role) && role.0 != table.caller.server.0 => {
-            Err(Denial::NeedsRole(role))
+            Err(Denial::NeedsRole(role).into())
         }
         _ => Ok(()),
     }
@@ -123,7 +123,7 @@ pub fn gm_line(table: &OpenTable) -> News {
 fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     let user = table.caller.user;
     if table.is_gm() {
-        return Err(Denial::AlreadyGm(user));
+        return Err(Denial::AlreadyGm(user).into());
     }
     require_gm_role(table)?;
     let Some(name) = what_is_held(table) else {
@@ -133,7 +133,7 @@ fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     let before = table.record.pass_to(user);
     let had_none = before.is_empty();
     if !had_none && !table.caller.manages_server {
-        return Err(Denial::Takeover);
+        return Err(Denial::Takeover.into());
     }
     let notice = News::TakesOver { user, conflict: name, from: before, had_none };
     table.known_debts = Some(table.debts());
@@ -146,15 +146,17 @@ fn bar_member(table: &mut OpenTable<'_>, user: UserId, remove: bool) -> Result<R
     }
     let (barred, mark) = (&mut table.record.barred, user.fingerprint());
     match (remove, barred.contains(&mark)) {
-        (true, false) => return Err(Denial::NotBarred(user)),
+        (true, false) => return Err(Denial::NotBarred(user).into()),
         (true, true) => {
             barred.retain(|it| *it != mark);
             return Ok(table.say(News::Barred { user, is: false }));
         }
-        (false, true) => return Err(Denial::AlreadyBarred(user)),
-        (false, false) if table.record.gms.contains(&user) => return Err(Denial::BarsAGm(user)),
+        (false, true) => return Err(Denial::AlreadyBarred(user).into()),
+        (false, false) if table.record.gms.contains(&user) => {
+            return Err(Denial::BarsAGm(user).into());
+        }
         (false, false) if barred.len() >= MOST_BARRED => {
-            return Err(Denial::TooManyBarred(MOST_BARRED));
+            return Err(Denial::TooManyBarred(MOST_BARRED).into());
         }
         (false, false) => barred.push(mark),
     }
@@ -179,12 +181,12 @@ fn share_the_table(
 ) -> Result<Reply> {
     table.require_gm()?;
     match (remove, table.record.gms.contains(&user), table.record.gms.len()) {
-        (true, false, _) => return Err(Denial::NotAGm(user)),
-        (true, true, 1) => return Err(Denial::LastGm),
+        (true, false, _) => return Err(Denial::NotAGm(user).into()),
+        (true, true, 1) => return Err(Denial::LastGm.into()),
         (true, true, _) => table.record.gms.retain(|gm| *gm != user),
-        (false, true, _) => return Err(Denial::AlreadyGm(user)),
-        (false, false, _) if is_bot => return Err(Denial::BotGm),
-        (false, false, MOST_GMS..) => return Err(Denial::TooManyGms(MOST_GMS)),
+        (false, true, _) => return Err(Denial::AlreadyGm(user).into()),
+        (false, false, _) if is_bot => return Err(Denial::BotGm.into()),
+        (false, false, MOST_GMS..) => return Err(Denial::TooManyGms(MOST_GMS).into()),
         (false, false, _) => {
             check_gm_role(table, roles)?;
             table.record.gms.push(user);

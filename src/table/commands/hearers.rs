@@ -18,7 +18,7 @@ pub fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
     for piece in names_in(table, to, furthest)? {
         if let Some(name) = name_for_the_gm(table, &piece)? {
             if table.record.gms.is_empty() {
-                return Err(Denial::NoGmToHear);
+                return Err(Denial::NoGmToHear.into());
             }
             add_once(&mut names, name);
             continue;
@@ -75,13 +75,14 @@ fn name_for_the_gm(table: &mut OpenTable<'_>, piece: &Typed) -> Result<Option<Na
     let member =
         members_here(table)?.into_iter().find(|member| same(member.name.as_str(), piece.as_str()));
     if let Some(member) = member {
-        return Err(Denial::HearerInDoubt(
+        return Err(Denial::HearerInDoubt {
             name,
-            format!(", or “{} #{}” for the player's", member.name, member.id.0),
-        ));
+            advice: Markdown(format!(", or “{} #{}” for the player's", member.name, member.id.0)),
+        }
+        .into());
     }
     if is_a_players_here {
-        return Err(Denial::HearerInDoubt(name, String::new()));
+        return Err(Denial::HearerInDoubt { name, advice: Markdown(String::new()) }.into());
     }
     Ok(Some(name))
 }

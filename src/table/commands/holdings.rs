@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::games::{WHAT_REMOVAL_DOES, games_added_by, remove_version, uses_of};
-use crate::table::output::game_denial::GameDenial;
+use crate::report::messages::game_denial::GameDenial;
 use crate::table::prelude::*;
 
 /// What a button clears.

@@ -24,7 +24,7 @@ pub fn offer_mending(
 ) -> Result<Reply> {
     // A restore gives the posts' numbers out again.
     if !table.tx.could_tell(table.caller.channel, post, message)? {
-        return Err(Denial::LostPost);
+        return Err(Denial::LostPost.into());
     }
     let all = entries_of(&mut table.tx, table.caller.channel, post)?;
     let own =
@@ -38,7 +38,7 @@ pub fn offer_mending(
         )
     };
     match own[..] {
-        [] => Err(Denial::NothingToMend),
+        [] => Err(Denial::NothingToMend.into()),
         [(number, _)] => mend_post(table, number, None),
         _ => Ok(Reply::Private(Post {
             buttons: own.iter().take(MOST_OFFERED).map(button).collect(),
@@ -98,18 +98,19 @@ fn mend(
     if rolls(&new) != rolls(&old) {
         let kept =
             listed(old.rolls().into_iter().map(|it| Escaped(&format!("[[{it}]]")).to_string()));
-        return Err(Denial::RollsAreFixed(if kept.is_empty() {
+        return Err(Denial::RollsAreFixed(Markdown(if kept.is_empty() {
             "This one has none.".to_owned()
         } else {
             format!("Keep {kept}, in that order.")
-        }));
+        }))
+        .into());
     }
     entry.reword(new.text.clone());
     table.tx.rewrite_entry(channel, number, &entry)?;
     move_the_spoiler_bars(table, number, &old, &new)?;
     if let Some(post) = post {
         if !fits_in_a_message(&told(post, &entries_of(&mut table.tx, channel, post)?)) {
-            return Err(Denial::TooLongToMend);
+            return Err(Denial::TooLongToMend.into());
         }
         table.retold.insert(post);
     }

@@ -87,10 +87,10 @@ pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
         || !table.retold.is_empty()
         || matches!(reply, Reply::Menu(_) | Reply::Modal(_));
     if leads_to_a_post && table.caller.is_muted {
-        return Err(Denial::Muted);
+        return Err(Denial::Muted.into());
     }
     if leads_to_a_post && is_barred {
-        return Err(Denial::Barred);
+        return Err(Denial::Barred.into());
     }
     if let Some(before) = kept
         && table.tx.bytes_of(table.caller.server, table.caller.user)? > before.max(MOST_KEPT)
@@ -117,7 +117,7 @@ fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
         Request::Orders { character, request } => orders_command(table, character, request),
         Request::Away(request) => go_away(table, request),
         // It belongs to no one table, so it never comes to a sitting.
-        Request::Privacy(_) | Request::Book { .. } => Err(Denial::Stale),
+        Request::Privacy(_) | Request::Book { .. } => Err(Denial::Stale.into()),
         Request::Campaign(request) => campaigns::campaign_command(table, request),
         Request::Scene(request) => scenes::scene_command(table, request),
         Request::Track(request) => tracks::track_command(table, request),
@@ -137,7 +137,7 @@ fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
         Request::Log(request) => show_log(table, request),
         Request::Conflict(request) => conflict_command(table, request),
         Request::Ruling(Ruling::CreateMap { .. }) if !table.caller.bot_can_attach => {
-            Err(Denial::CannotAttach)
+            Err(Denial::CannotAttach.into())
         }
         Request::Ruling(ruling) => play_as_gm(table, Move::Gm(ruling)),
         Request::Gm(request) => gm_command(table, request),

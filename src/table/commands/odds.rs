@@ -41,7 +41,7 @@ pub fn show_odds(table: &mut OpenTable<'_>, request: OddsRequest) -> Result<Repl
     let label = Authored::checked(request.roll.label.as_ref())?;
     let in_the_conflict = odds_in_the_conflict(table, &request)?;
     let on_the_side = match odds_on_the_side(table, request) {
-        Err(Denial::Store(error)) => return Err(error.into()),
+        Err(TableError::Store(error)) => return Err(error.into()),
         other => other,
     };
     let (games, settings) = (table.games.clone(), table.settings.clone());
@@ -61,7 +61,7 @@ fn odds_in_the_conflict(
 ) -> Result<Option<Sum<Option<Odds>>>> {
     let is_an_action = *input != ActionInput::default() || (defence.is_some() && against.is_none());
     match (is_an_action, roll.dice.is_some() || roll.stat.is_some() || against.is_some()) {
-        (true, true) => return Err(Denial::OddsOfBoth),
+        (true, true) => return Err(Denial::OddsOfBoth.into()),
         (false, true) => return Ok(None),
         _ => {}
     }
@@ -79,7 +79,7 @@ fn odds_in_the_conflict(
     Ok(Some(Box::new(move |house| {
         match odds_in_conflict(&house.situation(&conflict)?, id, &input, defence.as_ref(), audience)
         {
-            Ok(None) if is_an_action => Err(Denial::OddsOfNothing),
+            Ok(None) if is_an_action => Err(Denial::OddsOfNothing.into()),
             Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),
             odds => Ok(odds?),
         }
@@ -95,7 +95,7 @@ fn odds_on_the_side(
         .as_ref()
         .is_some_and(|typed| roll.against.is_none() && Opponent::dice(typed).is_none());
     if defence.is_some() && !is_a_character {
-        return Err(Denial::NobodyDefends);
+        return Err(Denial::NobodyDefends.into());
     }
     let opponent = match against.filter(|_| roll.against.is_none()) {
         None => None,

@@ -63,7 +63,7 @@ pub fn holder_meant(table: &OpenTable, typed: Option<&Typed>) -> Result<(Holder,
     let id = table.one_of(typed, seated(own).collect())?;
     match table.is_gm() || cast[id].seat() == own {
         true => Ok((Holder::of(&cast[id]), id)),
-        false => Err(Denial::NotYourOrders(cast[id].name().clone())),
+        false => Err(Denial::NotYourOrders(cast[id].name().clone()).into()),
     }
 }
 
@@ -104,7 +104,7 @@ fn orders_for(
     request: OrdersRequest,
 ) -> Result<Reply> {
     let (holder, id) = holder_meant(table, character.as_ref()).map_err(|denial| match denial {
-        Denial::Rules(Refusal::Missing(_)) => Denial::WhoseOrders,
+        TableError::Rules(Refusal::Missing(_)) => Denial::WhoseOrders.into(),
         other => other,
     })?;
     if holder != Holder::Npcs && !matches!(request, OrdersRequest::Show) {
@@ -251,7 +251,7 @@ pub fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
     let (id, actor) =
         table.present().find(|(_, actor)| Holder::of(actor) == holder).ok_or(Denial::Stale)?;
     if actor.seat() != Seat::Player(table.caller.user) {
-        return Err(Denial::NotYourOrders(actor.name().clone()));
+        return Err(Denial::NotYourOrders(actor.name().clone()).into());
     }
     let mut orders = table.record.orders.get(&holder).cloned().unwrap_or_default();
     match order {

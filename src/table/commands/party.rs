@@ -36,15 +36,15 @@ fn own_member(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<(Chara
     }
     let sheet = match (typed, &sheets[..]) {
         (Some(typed), _) => pick("party member", typed, sheets, |it| it.name.as_str())?,
-        (None, []) => return Err(Denial::NotInTheParty),
+        (None, []) => return Err(Denial::NotInTheParty.into()),
         (None, [only]) => only.clone(),
         (None, _) => {
-            return Err(Denial::WhichOfYours(sheets.into_iter().map(|it| it.name).collect()));
+            return Err(Denial::WhichOfYours(sheets.into_iter().map(|it| it.name).collect()).into());
         }
     };
     match sheet.id.saved().filter(|_| sheet.owner == user || table.is_gm()) {
         Some(id) => Ok((id, sheet)),
-        None => Err(Denial::NotYourMember(sheet.name)),
+        None => Err(Denial::NotYourMember(sheet.name).into()),
     }
 }
 
@@ -83,7 +83,7 @@ pub fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Repl
     let who =
         sheet.id.saved().filter(|_| !sheet.npc).ok_or(Denial::NpcInTheParty(sheet.name.clone()))?;
     if campaign.party.iter().chain(&campaign.asking).any(|it| it.who == who) {
-        return Err(Denial::AlreadyInTheParty(sheet.name));
+        return Err(Denial::AlreadyInTheParty(sheet.name).into());
     }
     let must_ask =
         table.settings.is_on(&APPROVE_JOINS) || campaign.played_by(player).count() >= MOST_UNASKED;
@@ -104,10 +104,10 @@ pub fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Repl
 fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Reply> {
     let party = party_sheets(table)?;
     if party.len() >= Campaign::MOST_MEMBERS {
-        return Err(Denial::PartyFull(Campaign::MOST_MEMBERS));
+        return Err(Denial::PartyFull(Campaign::MOST_MEMBERS).into());
     }
     if party.iter().any(|it| crate::text::look_alike(it.name.as_str(), sheet.name.as_str())) {
-        return Err(Denial::SpeaksAsAnother(sheet.name));
+        return Err(Denial::SpeaksAsAnother(sheet.name).into());
     }
     change(table, |it| it.admit(member));
     Ok(say_of(
@@ -181,7 +181,7 @@ pub fn offer_character(
 ) -> Result<Reply> {
     let (who, sheet) = own_member(table, Some(name))?;
     if is_bot || to == sheet.owner || table.bars(to) {
-        return Err(Denial::BadHeir(sheet.name));
+        return Err(Denial::BadHeir(sheet.name).into());
     }
     change(table, |it| {
         it.offered.retain(|it| it.who != who);
@@ -197,14 +197,18 @@ pub fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
         *campaign_here(table)?.offered.iter().find(|it| it.who == who).ok_or(Denial::Stale)?;
     let old = table.tx.character(who)?.ok_or(Denial::Stale)?;
     if offer.player != user {
-        return Err(Denial::NotOwed(format!("{} is offered to {}.", old.name, offer.player)));
+        return Err(Denial::NotOwed(Markdown(format!(
+            "{} is offered to {}.",
+            old.name, offer.player
+        )))
+        .into());
     }
     let mut new = Sheet { owner: user, ..old.clone() };
     if let Some(name) = namesake_of(table, &new)? {
-        return Err(Denial::Duplicate(name));
+        return Err(Denial::Duplicate(name).into());
     }
     if own_characters(table)?.len() >= MOST_CHARACTERS {
-        return Err(Denial::TooManyCharacters(MOST_CHARACTERS));
+        return Err(Denial::TooManyCharacters(MOST_CHARACTERS).into());
     }
     // A portrait goes when its uploader's data does.
     if let Some(id) = old.avatar.as_ref().and_then(Avatar::portrait)

@@ -17,7 +17,7 @@ use crate::table::prelude::*;
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
 pub fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {
     match attempt_form(table, &mut form) {
-        Err(Denial::Rules(Refusal::Missing(question))) => ask(table, form, question),
+        Err(TableError::Rules(Refusal::Missing(question))) => ask(table, form, question),
         decided => decided,
     }
 }
@@ -42,7 +42,7 @@ fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         Intent::Declare => declarer(table, form.character.as_ref())?,
         Intent::Defend => match opposition_meant(table, form)? {
             Some(debt) => return answer_opposition(table, debt, form),
-            None if table.conflict().is_err() => return Err(Denial::NothingToAnswer),
+            None if table.conflict().is_err() => return Err(Denial::NothingToAnswer.into()),
             None => defender(table, form.character.as_ref(), form.within)?,
         },
     };

@@ -136,7 +136,7 @@ pub fn join_as_new(
         Newcomer::ReadyMade(name) => {
             match free.into_iter().find(|it| it.name.as_str() == name.as_str()) {
                 Some(it) => it.sheet(table, &system, false)?,
-                None => return Err(Denial::Claimed(name)),
+                None => return Err(Denial::Claimed(name).into()),
             }
         }
         Newcomer::Own { ref name, .. } if name.as_str().is_empty() => {

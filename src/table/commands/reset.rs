@@ -31,10 +31,10 @@ pub fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<R
     let Caller { channel, user, manages_server, .. } = *table.caller;
     let (last_entry, last_post, last_roll) = table.tx.last_numbers(channel)?;
     if !manages_server {
-        return Err(Denial::NotTheirsToReset);
+        return Err(Denial::NotTheirsToReset.into());
     }
     if last_entry != offered_at {
-        return Err(Denial::StaleReset);
+        return Err(Denial::StaleReset.into());
     }
     (table.record.last_entry, table.record.last_post) = (last_entry, last_post);
     table.record.counters.skip(Ticket::default(), last_roll);

@@ -28,10 +28,10 @@ pub fn roll_command(table: &mut OpenTable<'_>, request: RollCommand) -> Result<R
     let opposer = against.clone().filter(|_| roll.against.is_none());
     let (intent, other) = match (opposer, assist) {
         (None, None) => return side_roll(table, roll, character),
-        _ if roll.dice.is_some() || roll.secret => return Err(Denial::NotASkillRoll),
+        _ if roll.dice.is_some() || roll.secret => return Err(Denial::NotASkillRoll.into()),
         (Some(opposer), None) => (Intent::Oppose, opposer),
         (None, Some(ally)) if against.is_none() => (Intent::Assist, ally),
-        _ => return Err(Denial::NotASkillRoll),
+        _ => return Err(Denial::NotASkillRoll.into()),
     };
     let FreeRoll { stat: with, mods, label: description, .. } = roll;
     let input = ActionInput { with, mods, description, ..ActionInput::default() };
@@ -137,7 +137,7 @@ fn roll_what_is_owed(
         None => table.own_actors(),
     };
     if owes(Owed::is_a_roll) && *roll != FreeRoll::default() {
-        Err(Denial::Frozen)
+        Err(Denial::Frozen.into())
     } else if !tickets.is_empty() {
         roll_for(table, tickets).map(Some)
     } else if owes(Owed::is_an_answer) {
@@ -145,15 +145,15 @@ fn roll_what_is_owed(
             Form::new(Intent::Defend, ActionInput { guided: true, ..ActionInput::default() });
         act(table, Form { character: who.clone(), ..form }).map(Some)
     } else if owes(|owed| matches!(owed, Owed::Declaration(_))) {
-        Err(Denial::DeclareFirst)
+        Err(Denial::DeclareFirst.into())
     } else if table
         .conflict()
         .is_ok_and(|conflict| actors.iter().any(|&id| conflict.has_a_roll_coming(id)))
     {
-        Err(Denial::NotYet(prompt::what_is_awaited(table)))
+        Err(Denial::NotYet(Markdown(prompt::what_is_awaited(table))).into())
     } else if *roll == FreeRoll::default() && !actors.is_empty() && table.conflict()?.is_underway()
     {
-        Err(Denial::NoRollOwed)
+        Err(Denial::NoRollOwed.into())
     } else {
         Ok(None)
     }

@@ -68,7 +68,7 @@ pub fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply>
     for Import { old, new } in imports {
         let name = fold(new.name.as_str());
         if names.iter().position(|other| *other == name).map(|at| &saved[at]) != old.as_ref() {
-            return Err(Denial::StaleImport);
+            return Err(Denial::StaleImport.into());
         }
         if let Some(from) = old
             && let Some(id) = new.id.saved()
@@ -136,7 +136,7 @@ fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Post> {
     let bytes = files::write(games, format, sheets)?;
     let count = plural(sheets.len() as u32, "character");
     let said = match bytes.len() {
-        _ if sheets.is_empty() => return Err(Denial::NothingToExport),
+        _ if sheets.is_empty() => return Err(Denial::NothingToExport.into()),
         size if size > Attachment::MOST_BYTES => return Err(Limit::LargeFile.into()),
         size if size > MOST_BYTES as usize => {
             format!("{count}. It is over 1 MB, so split it before you import it.")
@@ -151,7 +151,7 @@ fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Post> {
 fn check_room(imports: &[Import], saved: &[Sheet]) -> Result<usize> {
     let new = imports.iter().filter(|import| import.old.is_none()).count();
     if saved.len() + new > MOST_CHARACTERS {
-        Err(Denial::TooManyCharacters(MOST_CHARACTERS))
+        Err(Denial::TooManyCharacters(MOST_CHARACTERS).into())
     } else {
         Ok(new)
     }

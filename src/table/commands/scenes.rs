@@ -27,7 +27,7 @@ pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result
             table.require_gm()?;
             let sheets = match who {
                 Some(who) => entrusted(table, &who)?,
-                None if table.campaign.is_none() => return Err(Denial::SceneForWhom),
+                None if table.campaign.is_none() => return Err(Denial::SceneForWhom.into()),
                 None => party_at_hand(table)?,
             };
             Direction::Open(
@@ -50,7 +50,7 @@ pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result
             if let Some(other) = cast.iter().find(|it| {
                 named.contains(&it.who) && it.user != table.caller.user && !table.is_gm()
             }) {
-                return Err(Denial::NotYourMember(other.name.clone()));
+                return Err(Denial::NotYourMember(other.name.clone()).into());
             }
             Direction::Remove(named)
         }
@@ -76,7 +76,7 @@ fn party_at_hand(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
             at_hand.push(sheet);
         }
     }
-    if at_hand.is_empty() { Err(Denial::PrivateSceneForWhom) } else { Ok(at_hand) }
+    if at_hand.is_empty() { Err(Denial::PrivateSceneForWhom.into()) } else { Ok(at_hand) }
 }
 
 /// The saved sheets that a list names. Nobody is made to owe, or is harmed, at a table to which
@@ -84,7 +84,7 @@ fn party_at_hand(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
 pub fn entrusted(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
     let sheets = Vec::from_iter(parties_named(table, who)?.into_iter().map(|it| it.sheet));
     match sheets.iter().find(|it| !table.may(Touch::Change, it)) {
-        Some(stranger) => Err(Denial::NotEntrusted(stranger.name.clone())),
+        Some(stranger) => Err(Denial::NotEntrusted(stranger.name.clone()).into()),
         None => Ok(sheets),
     }
 }
@@ -92,9 +92,13 @@ pub fn entrusted(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
 fn cast_of(sheets: Vec<Sheet>) -> Result<Vec<Player>> {
     let player = |it: Sheet| match it.id.saved().filter(|_| !it.npc) {
         Some(who) => Ok(Player { who, name: it.name, user: it.owner, owes: None }),
-        None => Err(Denial::NoPlayer(it.name)),
+        None => Err(Denial::NoPlayer(it.name).into()),
     };
-    if sheets.is_empty() { Err(Denial::NoParty) } else { sheets.into_iter().map(player).collect() }
+    if sheets.is_empty() {
+        Err(Denial::NoParty.into())
+    } else {
+        sheets.into_iter().map(player).collect()
+    }
 }
 
 /// Into a conflict that has just opened: all whose sheets are for its game.

@@ -185,7 +185,7 @@ fn set_setting(
         (Scope::Server, _) => None,
         (Scope::Campaign, _) => Some(campaign_here(table)?.home),
         (Scope::Channel, Some(parent)) => Some(parent),
-        (Scope::Thread, None) => return Err(Denial::NotAThread),
+        (Scope::Thread, None) => return Err(Denial::NotAThread.into()),
         (Scope::Channel | Scope::Thread, _) => Some(caller.channel),
     };
     may_change(table, name, place)?;
@@ -246,5 +246,5 @@ fn may_change(table: &mut OpenTable<'_>, name: &str, place: Option<ChannelId>) -
         Some(campaign) => campaign.gms.clone(),
         None => table.tx.table::<Record>(channel)?.unwrap_or_default().gms,
     };
-    if gms.contains(&table.caller.user) { Ok(()) } else { Err(Denial::NotTheirSettings) }
+    if gms.contains(&table.caller.user) { Ok(()) } else { Err(Denial::NotTheirSettings.into()) }
 }

@@ -34,12 +34,14 @@ pub fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speak
         return speaker_for_a_gm(table, typed);
     }
     let sheet = match typed {
-        Some(typed) if look_alike(typed.as_str(), NARRATOR) => return Err(Denial::NotTheNarrator),
+        Some(typed) if look_alike(typed.as_str(), NARRATOR) => {
+            return Err(Denial::NotTheNarrator.into());
+        }
         Some(typed) => sheet_to_roll_as(table, typed)?,
         None => usual_sheet(table)?.ok_or(Denial::NoCharacter)?,
     };
     if passes_for_another(table, &sheet)? {
-        return Err(Denial::SpeaksAsAnother(sheet.name));
+        return Err(Denial::SpeaksAsAnother(sheet.name).into());
     }
     Ok(Speaker::of(sheet))
 }
@@ -56,7 +58,7 @@ fn speaker_for_a_gm(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<
         return Ok(Speaker::narrator());
     }
     let sheet = match sheet_to_roll_as(table, typed) {
-        Err(Denial::Miss(miss)) if !miss.is_ambiguous() => return Speaker::made_up(typed),
+        Err(TableError::Miss(miss)) if !miss.is_ambiguous() => return Speaker::made_up(typed),
         found => found?,
     };
     // The start of a player's character's name may be the whole of a new one.

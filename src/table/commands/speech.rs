@@ -75,10 +75,10 @@ pub fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Resu
             let character = match proxied {
                 Some(name) => Some(proxied_as(table, &name)?),
                 None if author == table.caller.user => waited_for(table),
-                None => return Err(Denial::NotYourMessage),
+                None => return Err(Denial::NotYourMessage.into()),
             };
             if text.as_str().is_empty() {
-                return Err(Denial::NoText);
+                return Err(Denial::NoText.into());
             }
             let voice = Voice::Posted(table.caller.channel.link(table.caller.server, message));
             if mend_if_posted(table, |it| it.voice == voice, &text)? {
@@ -163,7 +163,7 @@ fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
             .strip_prefix(&fold(name.as_str()))
             .is_some_and(|tag| !tag.trim_start().starts_with(char::is_alphanumeric))
     };
-    names.into_iter().find(is_it).ok_or(Denial::NotYourMessage)
+    names.into_iter().find(is_it).ok_or(Denial::NotYourMessage.into())
 }
 
 fn utterance(

@@ -119,7 +119,7 @@ impl Tables {
         let text = typed.clone();
         let choices = move |table: &mut OpenTable| choices_wanted(table, wanted, &text, filled);
         let choices = match self.look_at(caller, choices).await? {
-            Err(Denial::Store(error)) => return Err(error),
+            Err(TableError::Store(error)) => return Err(error),
             other => other.unwrap_or_default(),
         };
         use Wanted::{Mods, Order, Part, Several};
@@ -418,7 +418,9 @@ fn parts(table: &OpenTable, intent: Intent, field: Field, filled: Filled) -> Res
     });
     let id = match who(first.as_ref().or(filled.character.as_ref())) {
         // `as` is often filled in last, so go by the first who could act.
-        Err(Denial::Rules(Refusal::Missing(asked))) => who(asked.choices.first().map(|c| &c.name))?,
+        Err(TableError::Rules(Refusal::Missing(asked))) => {
+            who(asked.choices.first().map(|c| &c.name))?
+        }
         other => other?,
     };
     let legal = match (intent, field) {

@@ -18,7 +18,7 @@ pub fn require_room_for(table: &mut OpenTable<'_>, new: &Counter, all: &[Counter
         is_held_here && (!track.is_secret || track.keepers.tenure == campaign.tenure)
     };
     if all.iter().filter(is_in_play).count() > MOST_IN_PLAY {
-        return Err(Denial::TooManyTracks(MOST_IN_PLAY));
+        return Err(Denial::TooManyTracks(MOST_IN_PLAY).into());
     }
     if table.is_gm() {
         return Ok(());
@@ -29,7 +29,11 @@ pub fn require_room_for(table: &mut OpenTable<'_>, new: &Counter, all: &[Counter
     let own = own_characters(table)?;
     let of_the_player: usize = own.iter().map(|listed| open_tracks_of(Some(listed.id))).sum();
     if open_tracks_of(new.holder) > MOST_OF_A_CHARACTER || of_the_player > MOST_OF_A_PLAYER {
-        return Err(Denial::TooManyOwnTracks(MOST_OF_A_CHARACTER, MOST_OF_A_PLAYER));
+        return Err(Denial::TooManyOwnTracks {
+            for_one: MOST_OF_A_CHARACTER,
+            for_all: MOST_OF_A_PLAYER,
+        }
+        .into());
     }
     Ok(())
 }

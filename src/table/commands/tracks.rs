@@ -79,7 +79,7 @@ impl Tally {
             {
                 Ok(vec![None])
             }
-            () if self.party.is_empty() => Err(Denial::NoParty),
+            () if self.party.is_empty() => Err(Denial::NoParty.into()),
             () if !is_a_name && means_the_party(typed) => {
                 Ok(self.party.iter().map(holder).collect())
             }
@@ -121,16 +121,18 @@ impl Tally {
             value: 0,
             ..it.clone()
         });
-        let counter = own
-            .clone()
-            .or(started)
-            .ok_or_else(|| Denial::NoSuchTrack(called(holder), name.as_str().into()))?;
+        let counter = own.clone().or(started).ok_or_else(|| Denial::NoSuchTrack {
+            holder: Markdown(called(holder)),
+            typed: name.as_str().into(),
+        })?;
         Ok((own, counter))
     }
 
     fn require(&self, name: &Name, holder: &Holder) -> Result<Counter> {
-        self.find(name, holder)
-            .ok_or_else(|| Denial::NoSuchTrack(called(holder), name.as_str().into()))
+        self.find(name, holder).ok_or_else(|| {
+            Denial::NoSuchTrack { holder: Markdown(called(holder)), typed: name.as_str().into() }
+                .into()
+        })
     }
 
     fn recounts(
@@ -141,7 +143,7 @@ impl Tally {
     ) -> Result<Vec<(Holder, Recount)>> {
         let (from, to) = match *change {
             TrackChange::Set { secret: Some(true), .. } if !self.is_gm => {
-                return Err(Denial::NotYourTrack);
+                return Err(Denial::NotYourTrack.into());
             }
             TrackChange::Set { value, max, secret } => {
                 let old = self.find(name, &holder);
@@ -167,7 +169,7 @@ impl Tally {
                     new.set_by = self.ticket;
                 }
                 if let Some(max) = new.max.filter(|_| value.is_some_and(|it| it != new.value)) {
-                    return Err(Denial::PastItsMax(max));
+                    return Err(Denial::PastItsMax(max).into());
                 }
                 // Revealed or hidden, it takes the place of any other of that name.
                 let namesake =
@@ -187,7 +189,12 @@ impl Tally {
                     self.require(name, &holder).map(|it| (Some(it.clone()), it))?
                 };
                 if !self.is_gm && by < 0 && start.value + by < 0 {
-                    return Err(Denial::NotEnough(called(&holder), name.clone(), start.value));
+                    return Err(Denial::NotEnough {
+                        holder: Markdown(called(&holder)),
+                        track: name.clone(),
+                        has: start.value,
+                    }
+                    .into());
                 }
                 (old, Some(start.at(start.value + by)))
             }
@@ -198,12 +205,18 @@ impl Tally {
                 let (left, given) = (own.at(own.value - amount), theirs.at(theirs.value + amount));
                 return match () {
                     () if heir == holder => Err(Refusal::Themselves.into()),
-                    () if own.value < amount => {
-                        Err(Denial::NotEnough(called(&holder), name.clone(), own.value))
+                    () if own.value < amount => Err(Denial::NotEnough {
+                        holder: Markdown(called(&holder)),
+                        track: name.clone(),
+                        has: own.value,
                     }
-                    () if given.value - theirs.value < amount => {
-                        Err(Denial::NoRoom(called(&heir), name.clone(), given.value - theirs.value))
+                    .into()),
+                    () if given.value - theirs.value < amount => Err(Denial::NoRoom {
+                        holder: Markdown(called(&heir)),
+                        track: name.clone(),
+                        room: given.value - theirs.value,
                     }
+                    .into()),
                     () => Ok(vec![
                         (holder, Recount { from: Some(own), to: Some(left) }),
                         (heir, Recount { from: had, to: Some(given) }),
@@ -229,7 +242,7 @@ pub fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result
     };
     let tally = Tally::of(table)?;
     if table.is_an_onlooker() {
-        return Err(Denial::Onlooker);
+        return Err(Denial::Onlooker.into());
     }
     let holders = match &holders {
         Some(typed) => tally.named(typed)?,
@@ -245,18 +258,20 @@ pub fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result
     };
     let (mut changed, gives) = (Vec::new(), matches!(change, TrackChange::Give { .. }));
     if gives && holders.len() > 1 {
-        return Err(Denial::OneAtATime);
+        return Err(Denial::OneAtATime.into());
     }
     for holder in holders {
         let player = holder.as_ref().and_then(|it| table.campaign.as_ref()?.player_of(it.0));
         if !tally.is_gm && !player.is_some_and(|it| table.sits(Seat::Player(it))) {
-            return Err(holder.map_or(Denial::NotYourTrack, |it| Denial::NotYourMember(it.1)));
+            return Err(holder
+                .map_or(Denial::NotYourTrack, |it| Denial::NotYourMember(it.1))
+                .into());
         }
         changed.extend(tally.recounts(&name, holder, &change)?);
     }
     changed.retain(|(_, it)| it.from != it.to);
     if changed.is_empty() {
-        return Err(Denial::TrackUnchanged);
+        return Err(Denial::TrackUnchanged.into());
     }
     let recounts = Vec::from_iter(changed.iter().map(|(_, recount)| recount.clone()));
     let all = recount(table, &recounts)?;

@@ -105,7 +105,7 @@ pub fn defend_together(
             (input.description, input.unattended) = (None, true);
         }
     }
-    if moves.is_empty() { Err(Denial::NothingToAnswer) } else { play_each(table, moves) }
+    if moves.is_empty() { Err(Denial::NothingToAnswer.into()) } else { play_each(table, moves) }
 }
 
 /// Without `as`, it is said for all of the caller's characters who have yet to declare, or else

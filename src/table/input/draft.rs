@@ -186,7 +186,7 @@ impl Draft {
 
 pub fn ask(table: &mut OpenTable, form: Form, question: Question) -> Result<Reply> {
     if question.choices.is_empty() && !matches!(question.field, Field::Description | Field::To) {
-        return Err(Denial::NothingToChoose);
+        return Err(Denial::NothingToChoose.into());
     }
     let user = table.caller.user;
     let turn = table.conflict().map(Conflict::turn_ticket).unwrap_or_default();

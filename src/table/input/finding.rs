@@ -93,13 +93,13 @@ impl Candidates {
     }
 
     /// Namesakes are offered with their owners.
-    fn explain(&self, miss: Miss) -> Denial {
+    fn explain(&self, miss: Miss) -> TableError {
         let owned = |label: &Typed| {
             let owner = self.0.iter().find(|it| it.label == *label)?.namesake_of?;
-            Some(format!("“{label}” of {owner}"))
+            Some(Markdown(format!("“{label}” of {owner}")))
         };
         match miss.candidates().iter().map(owned).collect() {
-            Some(namesakes) if miss.is_ambiguous() => Denial::Namesakes(namesakes),
+            Some(namesakes) if miss.is_ambiguous() => Denial::Namesakes(namesakes).into(),
             _ => miss.into(),
         }
     }
@@ -243,6 +243,6 @@ fn gather(
 pub fn sheet_of(table: &mut OpenTable<'_>, known: Known) -> Result<Sheet> {
     match known {
         Known::Here(id) => Ok(table.conflict()?.cast[id].sheet.clone()),
-        Known::Saved(id) => table.tx.character(id)?.ok_or(Denial::NoCharacter),
+        Known::Saved(id) => table.tx.character(id)?.ok_or(Denial::NoCharacter.into()),
     }
 }

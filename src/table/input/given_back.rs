@@ -19,7 +19,7 @@ impl GivenBack {
         }
     }
 
-    pub fn with(self, refusal: &Denial) -> Post {
+    pub fn with(self, refusal: &TableError) -> Post {
         Post {
             buttons: [self.buttons, refusal.buttons()].concat(),
             ..Post::refusal(refusal, self.words)

@@ -108,7 +108,7 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
         Press::Details(first, last) => show_details(table, first, last),
         Press::Write(what, words) => write(table, what, words),
         // It belongs to no one table, so it never comes to a sitting.
-        Press::Forget => Err(Denial::Stale),
+        Press::Forget => Err(Denial::Stale.into()),
         Press::Log(filter) => log_page(table, filter),
         Press::Import(ticket) => import_roster(table, ticket),
         Press::Adopt(offer) => adopt(table, offer),
@@ -150,7 +150,7 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
         Press::Escalate(conflict) => {
             match table.latest().is_ok_and(|it| it.ticket == conflict && invites_escalation(&it)) {
                 true => escalate_conflict(table, Opening::default()),
-                false => Err(Denial::Stale),
+                false => Err(Denial::Stale.into()),
             }
         }
         Press::EndTurn(turn) => {
@@ -191,7 +191,7 @@ fn give_rulings(table: &mut OpenTable<'_>, span: Span, permitted: bool) -> Resul
 }
 
 pub fn require_still(table: &OpenTable, holds: impl FnOnce(&Conflict) -> bool) -> Result {
-    if table.conflict().is_ok_and(holds) { Ok(()) } else { Err(Denial::Stale) }
+    if table.conflict().is_ok_and(holds) { Ok(()) } else { Err(Denial::Stale.into()) }
 }
 
 /// Those of a button's debts that are still open and are the presser's to answer.
@@ -200,8 +200,8 @@ fn debts_pressed(table: &OpenTable, span: Span, wanted: fn(&Debt) -> bool) -> Re
     open.retain(|debt| span.holds(debt.ticket) && wanted(debt));
     let theirs: Vec<Ticket> = open.iter().filter(|d| table.sits(d.by)).map(|d| d.ticket).collect();
     match (open.is_empty(), theirs.is_empty()) {
-        (true, _) => Err(Denial::Stale),
-        (false, true) => Err(Denial::NotOwed(prompt::what_is_awaited(table))),
+        (true, _) => Err(Denial::Stale.into()),
+        (false, true) => Err(Denial::NotOwed(Markdown(prompt::what_is_awaited(table))).into()),
         (false, false) => Ok(theirs),
     }
 }
@@ -217,5 +217,5 @@ fn more_buttons(table: &OpenTable) -> Result<Reply> {
     let debts = if own.is_empty() || table.is_gm() { table.debts() } else { own };
     prompt::add_whole(&mut post, table, &debts, table.audience());
     post.buttons.extend(offers_to(table));
-    if post.panels.is_empty() { Err(Denial::NothingOwed) } else { Ok(Reply::Private(post)) }
+    if post.panels.is_empty() { Err(Denial::NothingOwed.into()) } else { Ok(Reply::Private(post)) }
 }

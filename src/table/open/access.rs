@@ -154,7 +154,7 @@ pub fn take_the_table(table: &mut OpenTable<'_>) -> Result {
         && !table.record.gms.is_empty()
         && !table.caller.manages_server
     {
-        return Err(Denial::KeptApart(table.record.gms.clone()));
+        return Err(Denial::KeptApart(table.record.gms.clone()).into());
     }
     let record = &mut table.record;
     record.pass_to(table.caller.user);

@@ -12,8 +12,8 @@ impl OpenTable<'_> {
     pub fn require_gm(&self) -> Result {
         match &self.record.gms[..] {
             _ if self.is_gm() => Ok(()),
-            [] => Err(Denial::NoGm),
-            gms => Err(Denial::NotGm(gms.to_vec())),
+            [] => Err(Denial::NoGm.into()),
+            gms => Err(Denial::NotGm(gms.to_vec()).into()),
         }
     }
 
@@ -99,7 +99,7 @@ impl OpenTable<'_> {
         if self.is_gm() || self.sits(cast[id].seat()) {
             Ok(id)
         } else {
-            Err(Denial::NotYours(cast[id].name().clone()))
+            Err(Denial::NotYours(cast[id].name().clone()).into())
         }
     }
 
@@ -109,7 +109,7 @@ impl OpenTable<'_> {
             (Some(typed), _) => self.named_actor(typed),
             (None, [only]) => Ok(*only),
             // The rules will say why this one cannot.
-            (None, []) => self.own_actors().first().copied().ok_or(Denial::NotPlaying),
+            (None, []) => self.own_actors().first().copied().ok_or(Denial::NotPlaying.into()),
             (None, several) => {
                 let names =
                     cast.names(several).into_iter().map(|name| Choice::plain(name.as_str()));
@@ -157,7 +157,7 @@ pub fn named_actors(table: &OpenTable, typed: &Typed) -> Result<Vec<ActorId>> {
         .into_iter()
         .partition(|&id| stands_in || table.sits(cast[id].seat()));
     match others.first().filter(|_| own.is_empty()) {
-        Some(&id) => Err(Denial::NotYours(cast[id].name().clone())),
+        Some(&id) => Err(Denial::NotYours(cast[id].name().clone()).into()),
         None => Ok(own),
     }
 }

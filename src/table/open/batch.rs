@@ -137,13 +137,13 @@ impl Tables {
                 && !table.events.is_empty()
                 && postbox.waiting(caller.channel) >= MOST_WAITING_FOR_ONLOOKERS
             {
-                return Err(Denial::Crowded);
+                return Err(Denial::Crowded.into());
             }
             let is_secret =
                 carried_a_secret(&table, secrecy) && matches!(reply, Reply::Public { .. });
             // A post that cannot be sent would hold up every reply after it.
             if is_secret && !caller.bot_lacks.is_empty() && table.conflict().is_err() {
-                return Err(Denial::CannotPost(caller.bot_lacks.clone()));
+                return Err(Denial::CannotPost(caller.bot_lacks.clone()).into());
             }
             table.tx.note_interaction(id, now.wall)?;
             let errands = std::mem::take(&mut table.errands);
@@ -152,7 +152,7 @@ impl Tables {
         };
         let (reply, mut committed, is_secret, errands) = match decided() {
             Ok(decided) => decided,
-            Err(Denial::Store(error)) => return Err(error),
+            Err(TableError::Store(error)) => return Err(error),
             Err(refusal) => {
                 let refusal = given_back.with(&refusal).warning(trouble);
                 return Ok(Decided::Nothing(Handled::Refused(refusal)));
@@ -162,7 +162,7 @@ impl Tables {
             let channel = errand.channel;
             match self.run_errand(tx, errand, &caller, id, &mut *dice) {
                 Ok(owed) => committed.owed.extend(owed),
-                Err(Denial::Store(error)) => return Err(error),
+                Err(TableError::Store(error)) => return Err(error),
                 Err(why) => {
                     let refusal = Post::plain(format!("Nothing was done in {channel}: {why}"));
                     committed.receipt = Post::joined(committed.receipt, Some(refusal));

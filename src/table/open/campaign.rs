@@ -85,7 +85,7 @@ pub fn wake_the_campaign(table: &mut OpenTable) {
 }
 
 pub fn campaign_here<'a>(table: &'a OpenTable) -> Result<&'a Campaign> {
-    table.campaign.as_ref().ok_or(Denial::NoCampaign)
+    table.campaign.as_ref().ok_or(Denial::NoCampaign.into())
 }
 
 /// For one of the campaign's own people, its log at every table that they are known to see. Anyone

@@ -56,7 +56,7 @@ pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> R
             ran.state.latest().ok().map(|it| Healing { channel, conflict: Some(it.ticket) });
         if let Some(sheet) = first_healed(table, &ran.traces.edits, last_healing, in_the_conflict)?
         {
-            return Err(Denial::HealedSince(sheet.name));
+            return Err(Denial::HealedSince(sheet.name).into());
         }
     }
     ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected)?;
@@ -93,7 +93,7 @@ fn require_sight_of(table: &mut OpenTable<'_>, since: LogNumber, roll: RollNumbe
     for number in table.tx.tellings(table.caller.channel, since, &[roll])? {
         let logged = table.tx.entry(table.caller.channel, number)?;
         if logged.is_some_and(|logged| !gm.sees_all_of(&logged.entry)) {
-            return Err(Denial::EarlierGmsSecret);
+            return Err(Denial::EarlierGmsSecret.into());
         }
     }
     Ok(())

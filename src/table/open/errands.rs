@@ -64,7 +64,7 @@ pub fn all_of<'a>(names: impl IntoIterator<Item = &'a Name>) -> Typed {
 /// though this one has nothing to do.
 pub fn play_the_rest(table: &mut OpenTable<'_>, command: Command) -> Result<Reply> {
     match table.play(command) {
-        Err(Denial::Rules(why)) if !table.errands.is_empty() => {
+        Err(TableError::Rules(why)) if !table.errands.is_empty() => {
             Ok(Reply::Public { aside: Some(Post::plain(format!("As for the others: {why}"))) })
         }
         played => played,

@@ -23,7 +23,7 @@ pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>
         edit.apply(&mut new);
         if new.name != old.name {
             match require_a_free_name(table, &new) {
-                Err(Denial::Store(error)) => return Err(error.into()),
+                Err(TableError::Store(error)) => return Err(error.into()),
                 // Another character has taken it in the meantime.
                 Err(_) => new.name = old.name.clone(),
                 Ok(()) => {}

@@ -37,7 +37,9 @@ pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
         Undoing::Truly if obstacles.other_meaning.is_some() || obstacles.leave_something() => {
             return Err(in_the_way(obstacles, first.as_ref(), step.entries.start));
         }
-        Undoing::AnywayFrom(offered) if offered != step.entries.start => return Err(Denial::Stale),
+        Undoing::AnywayFrom(offered) if offered != step.entries.start => {
+            return Err(Denial::Stale.into());
+        }
         _ => {}
     }
     table.tx.drop_last_step(channel)?;
@@ -107,7 +109,7 @@ fn what_it_began_with(table: &mut OpenTable<'_>, step: &Step) -> Result<Option<E
     Ok(first)
 }
 
-fn in_the_way(obstacles: Obstacles, first: Option<&Entry>, step: LogNumber) -> Denial {
+fn in_the_way(obstacles: Obstacles, first: Option<&Entry>, step: LogNumber) -> TableError {
     let told = first.map(|entry| report::fact(Audience::Table.entry(entry), Detail::Brief));
     let first_line = told.and_then(|told| told.lines().next().map(str::to_owned));
     let leaves_something = obstacles.leave_something();
@@ -116,7 +118,7 @@ fn in_the_way(obstacles: Obstacles, first: Option<&Entry>, step: LogNumber) -> D
         step: first_line.map(Value::Finished).into(),
         leaves_something,
     };
-    Denial::InTheWay { why: why.into(), step }
+    TableError::InTheWay { why: why.into(), step }
 }
 
 fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &Step) -> Result {

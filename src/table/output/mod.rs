@@ -2,10 +2,7 @@
 
 pub mod board;
 pub mod book;
-pub mod denial;
 pub mod edition;
-pub mod game_denial;
-pub mod limit;
 pub mod pages;
 pub mod post;
 pub mod prompt;

@@ -36,23 +36,27 @@ pub fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply>
     if gm.is_some() {
         table.require_gm()?;
         if is_bot || table.record.gms.contains(&user) {
-            return Err(Denial::NotAPlayer);
+            return Err(Denial::NotAPlayer.into());
         }
     }
     let was_silent = table.record.silent.extract_if(.., |it| *it == user).count() > 0;
     if back {
         if period.is_some() || cover.is_some() {
-            return Err(Denial::AwayAndBack);
+            return Err(Denial::AwayAndBack.into());
         }
         let all = table.tx.away(server, table.now.wall)?;
         if !was_silent && !all.iter().any(|it| it.user == user && (gm.is_none() || it.gm == gm)) {
-            return Err(if gm.is_some() { Denial::NotMarkedAway(user) } else { Denial::NotAway });
+            return Err(if gm.is_some() {
+                Denial::NotMarkedAway(user).into()
+            } else {
+                Denial::NotAway.into()
+            });
         }
         table.tx.come_back(server, user, gm)?;
         return Ok(table.say(News::Back(user)));
     }
     if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
-        return Err(Denial::BadCover);
+        return Err(Denial::BadCover.into());
     }
     let period = period.map(|it| deadlines::span(table, "for", it, Tense::Future)).transpose()?;
     let until = period.map(|period| table.now.on_the_wall(table.now.play + period.0));

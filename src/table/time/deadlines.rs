@@ -108,7 +108,7 @@ pub fn extend_deadlines(table: &mut OpenTable, by: &Typed) -> Result<Reply> {
     table.require_gm()?;
     let by = period("by", by.clone())?;
     if table.record.timers.is_empty() {
-        return Err(Denial::NoDeadline);
+        return Err(Denial::NoDeadline.into());
     }
     for timer in &mut table.record.timers {
         timer.due = timer.due.max(table.now.play);
@@ -205,7 +205,7 @@ fn remind(table: &mut OpenTable, tickets: &[Ticket], news: impl FnOnce(Value) ->
 /// From the option `name`.
 pub fn period(name: &'static str, typed: Typed) -> Result<Period> {
     let expected = News::APeriod { or_off: false }.into();
-    Period::read(&typed).ok_or(Denial::BadValue { name, typed, expected })
+    Period::read(&typed).ok_or(Denial::BadValue { name, typed, expected }.into())
 }
 
 /// The same, or the time to or since a moment, by default in the zone of `skip-weekends` or else in UTC.
@@ -220,7 +220,10 @@ pub fn span(table: &OpenTable, name: &'static str, typed: Typed, tense: Tense) -
     };
     match readings(&typed, &table.now.wall.to_zoned_datetime(zone), tense)[..] {
         [only] => Ok(only.gap),
-        [one, other, ..] => Err(Denial::WhichDate(spelt(one), spelt(other))),
-        [] => Err(Denial::BadValue { name, typed, expected: News::APeriodOrADay.into() }),
+        [one, other, ..] => {
+            Err(Denial::WhichDate { one: Markdown(spelt(one)), other: Markdown(spelt(other)) }
+                .into())
+        }
+        [] => Err(Denial::BadValue { name, typed, expected: News::APeriodOrADay.into() }.into()),
     }
 }

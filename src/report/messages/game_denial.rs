@@ -1,0 +1,16 @@
+//! Why `/game`, or the clearing of a member's games and pictures, stopped.
+
+use super::Markdown;
+use crate::rules::model::*;
+
+worded! {
+    "game-denial": pub enum GameDenial {
+        BundledGame(game: GameId),
+        AnothersGame(game: GameId),
+        GameSpeltOtherwise(game: GameId),
+        NoGameFile(game: GameId),
+        GameInUse { game: GameId, uses: Markdown },
+        ChangedSince,
+        NotTheirsToClear,
+    }
+}

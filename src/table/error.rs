@@ -1,0 +1,51 @@
+//! Why a command stopped.
+
+use crate::files::RosterError;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::game_denial::GameDenial;
+use crate::report::messages::limit::Limit;
+use crate::report::messages::post::PostText;
+use crate::table::prelude::*;
+use crate::text::{Miss, TextError};
+
+pub type Result<T = (), E = TableError> = std::result::Result<T, E>;
+
+/// All but `Store` are refusals, which the sender is told in private.
+#[derive(Debug, thiserror::Error)]
+pub enum TableError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Rules(#[from] Refusal),
+    #[error(transparent)]
+    Miss(#[from] Miss),
+    #[error(transparent)]
+    Text(#[from] TextError),
+    #[error(transparent)]
+    Roster(#[from] RosterError),
+    #[error(transparent)]
+    Denied(#[from] Denial),
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    #[error(transparent)]
+    Game(#[from] GameDenial),
+    /// Something has happened since the step that an undo would take back.
+    #[error("{}", markdown(why.clone()))]
+    InTheWay {
+        why: Remark,
+        /// Its first entry.
+        step: LogNumber,
+    },
+}
+
+impl TableError {
+    /// What would work instead.
+    pub fn buttons(&self) -> Vec<Button> {
+        match self {
+            Self::InTheWay { step, .. } => {
+                vec![Button::main(markdown(PostText::UndoAnyway), Press::Undo(*step))]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
