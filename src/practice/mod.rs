@@ -3,7 +3,7 @@
 mod markup;
 mod prompt;
 mod screen;
-mod script;
+mod script_line;
 mod session;
 mod stand_in;
 #[cfg(test)]
@@ -12,7 +12,7 @@ mod tests;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use self::session::Session;
+use self::session::PracticeSession;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PracticeError {
@@ -37,10 +37,10 @@ pub enum PracticeError {
 }
 
 pub fn run(script: Option<&Path>) -> Result<(), PracticeError> {
-    let Some(path) = script else { return prompt::run(Session::start()?) };
+    let Some(path) = script else { return prompt::run(PracticeSession::start()?) };
     let text = std::fs::read_to_string(path)
         .map_err(|source| PracticeError::Script { path: path.into(), source })?;
-    let (mut session, mut out) = (Session::start()?, std::io::stdout().lock());
+    let (mut session, mut out) = (PracticeSession::start()?, std::io::stdout().lock());
     session.stand_in.world().folder = path.parent().map(Path::to_owned).unwrap_or_default();
     for (line, number) in text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
         if !line.starts_with("expect ") {

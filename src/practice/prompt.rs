@@ -8,11 +8,11 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 
 use super::PracticeError;
-use super::script::USAGE;
-use super::session::Session;
+use super::script_line::USAGE;
+use super::session::PracticeSession;
 use super::stand_in::{next_words, text};
 
-pub fn run(mut session: Session) -> Result<(), PracticeError> {
+pub fn run(mut session: PracticeSession) -> Result<(), PracticeError> {
     let mut out = std::io::stdout();
     session.screen.styled = out.is_terminal();
     session.screen.folder = Some(session.folder.path().into());
@@ -22,7 +22,7 @@ pub fn run(mut session: Session) -> Result<(), PracticeError> {
     )?;
     let config =
         Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
-    let mut editor: Editor<Session, DefaultHistory> = Editor::with_config(config)?;
+    let mut editor: Editor<PracticeSession, DefaultHistory> = Editor::with_config(config)?;
     editor.set_helper(Some(session));
     while let Some(prompt) =
         editor.helper().map(|session| format!("{} in #{}> ", session.user, session.channel))
@@ -39,7 +39,7 @@ pub fn run(mut session: Session) -> Result<(), PracticeError> {
     Ok(())
 }
 
-impl Session {
+impl PracticeSession {
     /// Where the completion starts, and what could stand there.
     fn completions(&self, line: &str) -> (usize, Vec<String>) {
         let starting = |start: usize, mut words: Vec<String>| {
@@ -80,7 +80,7 @@ impl Session {
     }
 }
 
-impl Completer for Session {
+impl Completer for PracticeSession {
     type Candidate = String;
 
     fn complete(
@@ -93,13 +93,13 @@ impl Completer for Session {
     }
 }
 
-impl rustyline::hint::Hinter for Session {
+impl rustyline::hint::Hinter for PracticeSession {
     type Hint = String;
 }
 
-impl rustyline::highlight::Highlighter for Session {}
-impl rustyline::validate::Validator for Session {}
-impl rustyline::Helper for Session {}
+impl rustyline::highlight::Highlighter for PracticeSession {}
+impl rustyline::validate::Validator for PracticeSession {}
+impl rustyline::Helper for PracticeSession {}
 
 #[cfg(test)]
 mod tests {
@@ -107,7 +107,7 @@ mod tests {
 
     #[test]
     fn tab_completes_commands_options_values_and_buttons() {
-        let mut session = Session::start().unwrap();
+        let mut session = PracticeSession::start().unwrap();
         session.play("gm /conflict start").unwrap();
         for (line, whole) in [
             ("/conf", "/conflict "),

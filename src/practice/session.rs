@@ -11,14 +11,14 @@ use tracing::level_filters::LevelFilter;
 
 use super::PracticeError;
 use super::screen::Screen;
-use super::script::{Act, Line};
+use super::script_line::{ScriptLine, UserAction};
 use super::stand_in::{Seat, StandIn, id_of, list, operate, text};
 use crate::clock::Clock;
 use crate::config::{Config, LogFormat};
 use crate::dice::Loaded;
 use crate::discord::{Bot, Chores};
 
-pub struct Session {
+pub struct PracticeSession {
     /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
     bot: Option<(Runtime, Chores)>,
     pub runtime: Runtime,
@@ -33,7 +33,7 @@ pub struct Session {
     last_shown: String,
 }
 
-impl Session {
+impl PracticeSession {
     pub fn start() -> Result<Self, PracticeError> {
         let runtime = Runtime::new()?;
         let mut session = Self {
@@ -91,26 +91,26 @@ impl Session {
     /// Plays one line, and returns what the channel then shows.
     pub fn play(&mut self, line: &str) -> Result<String, PracticeError> {
         let (mut aside, mut seconds) = (String::new(), 0);
-        match Line::parse(line, &self.user.clone())? {
-            Line::Nothing => return Ok(aside),
-            Line::Expect(words)
+        match ScriptLine::parse(line, &self.user.clone())? {
+            ScriptLine::Nothing => return Ok(aside),
+            ScriptLine::Expect(words)
                 if self.last_shown.to_lowercase().contains(&words.to_lowercase()) =>
             {
                 return Ok(aside);
             }
-            Line::Expect(words) => return Err(PracticeError::Unsaid(words.to_owned())),
-            Line::In(channel) => {
+            ScriptLine::Expect(words) => return Err(PracticeError::Unsaid(words.to_owned())),
+            ScriptLine::In(channel) => {
                 self.screen.learn(channel);
                 self.channel = channel.to_owned();
             }
-            Line::Dice(faces) => crate::sync::lock(&self.dice).0 = faces.into(),
-            Line::Restart(down) => {
+            ScriptLine::Dice(faces) => crate::sync::lock(&self.dice).0 = faces.into(),
+            ScriptLine::Restart(down) => {
                 self.stop();
                 self.clock.skip(down);
                 self.stand_in.world().seconds_ahead += down.as_secs().unsigned_abs();
                 self.boot()?;
             }
-            Line::Board { delete } => {
+            ScriptLine::Board { delete } => {
                 let (mut world, channel) = (self.stand_in.world(), id_of(&self.channel));
                 let at = world
                     .messages
@@ -124,20 +124,20 @@ impl Session {
                     aside = self.screen.message(&world, &world.messages[at]);
                 }
             }
-            Line::Mention => self.stand_in.mention(&self.channel),
-            Line::Mute(user) => {
+            ScriptLine::Mention => self.stand_in.mention(&self.channel),
+            ScriptLine::Mute(user) => {
                 self.stand_in.world().muted.insert(user.to_lowercase());
             }
-            Line::Unmute(user) => {
+            ScriptLine::Unmute(user) => {
                 self.stand_in.world().muted.remove(&user.to_lowercase());
             }
-            Line::Clock(time) => seconds = time.as_secs(),
-            Line::Permission { bit, denied } => {
+            ScriptLine::Clock(time) => seconds = time.as_secs(),
+            ScriptLine::Permission { bit, denied } => {
                 let mut world = self.stand_in.world();
                 let bits = world.denied.entry(id_of(&self.channel)).or_default();
                 *bits = if denied { *bits | bit } else { *bits & !bit };
             }
-            Line::User(user, act) => {
+            ScriptLine::User(user, act) => {
                 self.user = user.to_lowercase();
                 self.screen.learn(user);
                 line.split_whitespace()
@@ -163,11 +163,11 @@ impl Session {
     }
 
     /// Returns what the user sees besides messages.
-    fn act(&mut self, act: Act<'_>) -> Result<String, PracticeError> {
+    fn act(&mut self, act: UserAction<'_>) -> Result<String, PracticeError> {
         let seat = self.seat(&self.user);
         let id = match act {
-            Act::Command(line) => self.stand_in.command(seat, line, false)?,
-            Act::Press { labels, skip } => {
+            UserAction::Command(line) => self.stand_in.command(seat, line, false)?,
+            UserAction::Press { labels, skip } => {
                 if self.is_under_more(&labels) && skip == 0 {
                     self.runtime.block_on(self.stand_in.answer(self.stand_in.press(
                         seat,
@@ -177,12 +177,12 @@ impl Session {
                 }
                 self.stand_in.press(seat, &labels, skip)?
             }
-            Act::Menu { command, text: Some(text), name, .. } => {
+            UserAction::Menu { command, text: Some(text), name, .. } => {
                 self.stand_in.on_new_message(seat, command, text, name)?
             }
-            Act::Menu { command, skip, .. } => self.stand_in.on_post(seat, command, skip)?,
-            Act::Submit(words) => self.stand_in.submit(seat, &words.replace("\\n", "\n"))?,
-            Act::Complete(line) => {
+            UserAction::Menu { command, skip, .. } => self.stand_in.on_post(seat, command, skip)?,
+            UserAction::Submit(words) => self.stand_in.submit(seat, &words.replace("\\n", "\n"))?,
+            UserAction::Complete(line) => {
                 let labels: Vec<String> = self
                     .suggestions(&self.user, line)?
                     .into_iter()
@@ -193,7 +193,7 @@ impl Session {
                     labels.join(" | ").replace('\u{2003}', " ")
                 ));
             }
-            Act::Has(role) => {
+            UserAction::Has(role) => {
                 self.screen.learn(role);
                 self.roles.entry(self.user.clone()).or_default().push(role.to_owned());
                 return Ok(String::new());
@@ -257,7 +257,7 @@ mod tests {
 
     const SPEAKING: u64 = VIEW_CHANNEL | SEND_MESSAGES | SEND_MESSAGES_IN_THREADS;
 
-    fn last_permissions(session: &Session) -> u64 {
+    fn last_permissions(session: &PracticeSession) -> u64 {
         let world = session.stand_in.world();
         let (_, exchange) = world.exchanges.last_key_value().unwrap();
         text(&exchange.payload["member"]["permissions"]).parse().unwrap()
@@ -265,7 +265,7 @@ mod tests {
 
     #[test]
     fn a_muted_member_can_press_a_button_and_send_no_command() {
-        let mut session = Session::start().unwrap();
+        let mut session = PracticeSession::start().unwrap();
         session.play("gm /conflict start").unwrap();
         session.play("mute Ann").unwrap();
         for line in ["ann /roll", "ann complete /help topic:", "ann menu Use as my post | Hello."] {

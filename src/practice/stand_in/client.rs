@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::kinds::interaction::{AUTOCOMPLETE, COMMAND, COMPONENT, MODAL};
-use super::world::{Exchange, Message, World, list, text, user};
-use super::{StandIn, id_of, schema};
+use super::world::{Message, SentInteraction, World, list, text, user};
+use super::{StandIn, id_of, typed_command};
 
 const PRIVATE_THREAD: u8 = 12;
 
@@ -62,8 +62,9 @@ impl World {
 impl StandIn {
     /// Each of these sends an interaction, and returns its id without waiting for an answer.
     pub fn command(&self, seat: Seat<'_>, line: &str, typing: bool) -> Result<u64, ClientError> {
-        let data =
-            schema::compose(&self.world().commands, line, typing, |user| seat.roles_of(user));
+        let data = typed_command::compose(&self.world().commands, line, typing, |user| {
+            seat.roles_of(user)
+        });
         let mut data = data.map_err(ClientError::Untypable)?;
         let files = data["resolved"].get_mut("attachments").and_then(Value::as_object_mut);
         files
@@ -222,7 +223,7 @@ impl StandIn {
         }
     }
 
-    pub async fn answer(&self, id: u64) -> Result<Exchange, ClientError> {
+    pub async fn answer(&self, id: u64) -> Result<SentInteraction, ClientError> {
         let answered =
             self.until(|world| world.exchanges.get(&id).filter(|e| e.response.is_some()).cloned());
         answered.await.ok_or(ClientError::Unanswered)
@@ -272,7 +273,9 @@ impl StandIn {
             })
             .ok_or(ClientError::Unanswered)?;
         let (user, source) = (seat.user.to_owned(), source.map(|message| message.id));
-        world.exchanges.insert(id, Exchange { user, payload, source, response: None, reply: None });
+        world
+            .exchanges
+            .insert(id, SentInteraction { user, payload, source, response: None, reply: None });
         Ok(id)
     }
 }

@@ -9,10 +9,10 @@ use super::permissions::{
     ATTACH_FILES, EMBED_LINKS, PIN_MESSAGES, READ_MESSAGE_HISTORY, SEND_MESSAGES,
     SEND_MESSAGES_IN_THREADS,
 };
-use super::refusal::Refused;
-use super::request::{Body, Upload};
-use super::rest::Reply;
-use super::world::{Exchange, Files, Message, PRIVATE, World, list, text};
+use super::request::{RequestBody, UploadedFile};
+use super::rest::RestResult;
+use super::rest_error::RestError;
+use super::world::{Files, Message, PRIVATE, SentInteraction, World, list, text};
 
 const NONCE_SECONDS: u64 = 120;
 const MOST_PINS: usize = 250;
@@ -24,7 +24,7 @@ pub enum Pinning {
 }
 
 impl World {
-    pub(super) fn post(&mut self, channel: u64, body: Body) -> Reply {
+    pub(super) fn post(&mut self, channel: u64, body: RequestBody) -> RestResult {
         let is_a_thread = self.parents.contains_key(&channel);
         let send = if is_a_thread { SEND_MESSAGES_IN_THREADS } else { SEND_MESSAGES };
         self.require(channel, send | EMBED_LINKS | needed_for_files(&body))?;
@@ -35,7 +35,7 @@ impl World {
             && now + 1 < last + interval
         {
             let problem = "a post came before its rate limit was over";
-            return Err(self.violation(problem, Refused::RATE_LIMITED));
+            return Err(self.violation(problem, RestError::RATE_LIMITED));
         }
         let nonce = &body.json["nonce"];
         if body.json["enforce_nonce"] == true
@@ -51,9 +51,9 @@ impl World {
     pub(super) fn store(
         &mut self,
         channel: u64,
-        answers: Option<&Exchange>,
-        body: Body,
-    ) -> Result<&Message, Refused> {
+        answers: Option<&SentInteraction>,
+        body: RequestBody,
+    ) -> Result<&Message, RestError> {
         let route = if answers.is_some() { Route::Answer } else { Route::Channel };
         let files = by_name(&body.uploads);
         self.check(checks::message(&body.json, route, &body.uploads, &files))?;
@@ -69,19 +69,19 @@ impl World {
         }
         message.body = body.json;
         self.messages.push(message);
-        self.messages.last().ok_or(Refused::UNKNOWN_MESSAGE)
+        self.messages.last().ok_or(RestError::UNKNOWN_MESSAGE)
     }
 
-    pub(super) fn edit_post(&mut self, channel: u64, id: u64, body: Body) -> Reply {
+    pub(super) fn edit_post(&mut self, channel: u64, id: u64, body: RequestBody) -> RestResult {
         self.public_message(channel, id)?;
         self.require(channel, needed_for_files(&body))?;
         self.edit(id, body)
     }
 
     /// What an edit leaves out stays as it was, its files included.
-    pub(super) fn edit(&mut self, id: u64, body: Body) -> Reply {
+    pub(super) fn edit(&mut self, id: u64, body: RequestBody) -> RestResult {
         let at = self.messages.iter().rposition(|message| message.id == id);
-        let at = at.ok_or(Refused::UNKNOWN_MESSAGE)?;
+        let at = at.ok_or(RestError::UNKNOWN_MESSAGE)?;
         let mut edited = self.messages[at].clone();
         if body.json.get("attachments").is_some() {
             edited.files.clear();
@@ -101,31 +101,31 @@ impl World {
     }
 
     /// What can be told only from the message as it will stand.
-    fn check_whole(&mut self, body: &Value, files: &Files) -> Result<(), Refused> {
+    fn check_whole(&mut self, body: &Value, files: &Files) -> Result<(), RestError> {
         if checks::is_empty(body, files) {
-            return Err(self.violation("the message is empty", Refused::EMPTY_MESSAGE));
+            return Err(self.violation("the message is empty", RestError::EMPTY_MESSAGE));
         }
         // No violation, since the bot cannot know which addresses Discord dislikes.
         if list(&body["embeds"]).iter().any(has_an_unlikely_picture) {
-            return Err(Refused::INVALID_BODY);
+            return Err(RestError::INVALID_BODY);
         }
         Ok(())
     }
 
-    pub(super) fn pin(&mut self, channel: u64, id: u64, pinning: Pinning) -> Reply {
+    pub(super) fn pin(&mut self, channel: u64, id: u64, pinning: Pinning) -> RestResult {
         self.require(channel, PIN_MESSAGES)?;
         let is_another_pin = |it: &&Message| it.is_pinned && it.channel == channel && it.id != id;
         let pins = self.messages.iter().filter(is_another_pin).count();
         let message = self.public_message(channel, id)?;
         if pinning == Pinning::Pin && pins >= MOST_PINS {
-            return Err(Refused::TOO_MANY_PINS);
+            return Err(RestError::TOO_MANY_PINS);
         }
         message.is_pinned = pinning == Pinning::Pin;
         Ok(Value::Null)
     }
 
     /// The first messages after an id, or else the latest; newest first.
-    pub(super) fn history(&mut self, channel: u64, query: &Value) -> Reply {
+    pub(super) fn history(&mut self, channel: u64, query: &Value) -> RestResult {
         self.check(checks::history(query))?;
         if !self.bot_has(channel, READ_MESSAGE_HISTORY) {
             return Ok(json!([]));
@@ -151,21 +151,21 @@ impl World {
     }
 
     /// A channel's routes find neither a private reply nor another channel's message.
-    fn public_message(&mut self, channel: u64, id: u64) -> Result<&mut Message, Refused> {
+    fn public_message(&mut self, channel: u64, id: u64) -> Result<&mut Message, RestError> {
         let found = self.messages.iter_mut().rfind(|it| it.id == id && it.is_public_in(channel));
-        found.ok_or(Refused::UNKNOWN_MESSAGE)
+        found.ok_or(RestError::UNKNOWN_MESSAGE)
     }
 
-    fn require(&self, channel: u64, permissions: u64) -> Result<(), Refused> {
-        if self.bot_has(channel, permissions) { Ok(()) } else { Err(Refused::NO_PERMISSION) }
+    fn require(&self, channel: u64, permissions: u64) -> Result<(), RestError> {
+        if self.bot_has(channel, permissions) { Ok(()) } else { Err(RestError::NO_PERMISSION) }
     }
 }
 
-fn needed_for_files(body: &Body) -> u64 {
+fn needed_for_files(body: &RequestBody) -> u64 {
     if body.uploads.is_empty() { 0 } else { ATTACH_FILES }
 }
 
-fn by_name(uploads: &[Upload]) -> Files {
+fn by_name(uploads: &[UploadedFile]) -> Files {
     uploads.iter().map(|upload| (upload.filename.clone(), upload.bytes.clone())).collect()
 }
 

@@ -9,10 +9,10 @@ mod gateway;
 mod kinds;
 mod messages;
 pub mod permissions;
-mod refusal;
 mod request;
 mod rest;
-mod schema;
+mod rest_error;
+mod typed_command;
 pub mod world;
 
 use axum::serve::ListenerExt;
@@ -26,7 +26,7 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 pub use self::client::{ClientError, Seat, operate};
-pub use self::schema::{id_of, next_words};
+pub use self::typed_command::{id_of, next_words};
 pub use self::world::{Message, World, list, text};
 
 /// Far longer than anything takes. It only turns a hang into an error.

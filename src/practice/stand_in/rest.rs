@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::messages::Pinning;
 use super::permissions::VIEW_CHANNEL;
-use super::refusal::Refused;
-use super::request::{Body, Unread};
+use super::request::{RequestBody, UnreadableBody};
+use super::rest_error::RestError;
 use super::world::{Message, World, list, text, user};
 use super::{StandIn, checks, id_of};
 
@@ -20,14 +20,14 @@ use super::{StandIn, checks, id_of};
 const IN_FLIGHT: Duration = Duration::from_secs(1);
 const USUAL_RETRY_AFTER: Duration = Duration::from_millis(50);
 
-pub(super) type Reply = Result<Value, Refused>;
+pub(super) type RestResult = Result<Value, RestError>;
 
-struct Call {
+struct RestRequest {
     /// `METHOD path`
     line: String,
     query: Value,
     has_the_token: bool,
-    body: Result<Body, Unread>,
+    body: Result<RequestBody, UnreadableBody>,
 }
 
 pub async fn serve(
@@ -38,11 +38,11 @@ pub async fn serve(
     request: Request,
 ) -> Response {
     let token = request.headers().get("authorization");
-    let call = Call {
+    let call = RestRequest {
         line: format!("{method} {path}"),
         query: json!(query),
         has_the_token: token.is_some_and(|given| *given == format!("Bot {}", StandIn::TOKEN)),
-        body: Body::read(request).await,
+        body: RequestBody::read(request).await,
     };
     let is_a_post = method == Method::POST && path.starts_with("channels/");
     let reply = stand_in.world().take(call, &stand_in.gateway_url());
@@ -58,7 +58,7 @@ pub async fn serve(
             (limit, Json(value)).into_response()
         }
         (Ok(value), _) => Json(value).into_response(),
-        (Err(Refused(status, code)), _) => {
+        (Err(RestError(status, code)), _) => {
             let status = StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST);
             let retry_after = world.retry_after.unwrap_or(USUAL_RETRY_AFTER).as_secs_f64();
             let problem = json!({ "code": code, "message": "refused", "retry_after": retry_after });
@@ -76,13 +76,13 @@ pub async fn download(
     world.attached.remove(&id).ok_or(StatusCode::NOT_FOUND)
 }
 
-fn number(text: &str) -> Result<u64, Refused> {
-    text.parse().map_err(|_| Refused::NOT_FOUND)
+fn number(text: &str) -> Result<u64, RestError> {
+    text.parse().map_err(|_| RestError::NOT_FOUND)
 }
 
 impl World {
     /// `None` is never answered.
-    fn take(&mut self, call: Call, gateway: &str) -> Option<Reply> {
+    fn take(&mut self, call: RestRequest, gateway: &str) -> Option<RestResult> {
         self.requests.push(call.line.clone());
         let Some(at) = self.faults.iter().position(|fault| call.line.starts_with(&fault.route))
         else {
@@ -96,38 +96,46 @@ impl World {
             self.admit(call, gateway).ok();
         }
         let (status, code) = fault.status?;
-        Some(Err(Refused(status, code)))
+        Some(Err(RestError(status, code)))
     }
 
-    fn admit(&mut self, call: Call, gateway: &str) -> Reply {
+    fn admit(&mut self, call: RestRequest, gateway: &str) -> RestResult {
         let parts = Vec::from_iter(call.line.split([' ', '/']));
         if parts == ["GET", "gateway"] {
             return Ok(json!({ "url": gateway }));
         }
         // An interaction's own token is in the path.
         if !call.has_the_token && !matches!(parts[..], [_, "interactions" | "webhooks", ..]) {
-            return Err(Refused::UNAUTHORIZED);
+            return Err(RestError::UNAUTHORIZED);
         }
         if let (Some(since), Some(wait)) = (self.limited_since.get(&call.line), self.retry_after)
             && (IN_FLIGHT..wait).contains(&since.elapsed())
         {
             let problem = format!("{} came before its retry_after was over", call.line);
-            return Err(self.violation(problem, Refused::RATE_LIMITED));
+            return Err(self.violation(problem, RestError::RATE_LIMITED));
         }
         match call.body {
             Ok(body) => self.route(&parts, &call.query, body, gateway),
-            Err(Unread::Cut) => Err(Refused::INVALID_BODY),
-            Err(Unread::Malformed(problem)) => Err(self.violation(problem, Refused::INVALID_BODY)),
+            Err(UnreadableBody::Cut) => Err(RestError::INVALID_BODY),
+            Err(UnreadableBody::Malformed(problem)) => {
+                Err(self.violation(problem, RestError::INVALID_BODY))
+            }
         }
     }
 
-    fn route(&mut self, parts: &[&str], query: &Value, body: Body, gateway: &str) -> Reply {
+    fn route(
+        &mut self,
+        parts: &[&str],
+        query: &Value,
+        body: RequestBody,
+        gateway: &str,
+    ) -> RestResult {
         match *parts {
             [method, "channels", channel, ref rest @ ..] => {
                 self.route_in_a_channel(method, number(channel)?, rest, query, body)
             }
             [_, "applications" | "webhooks", id, ..] if number(id)? != id_of("bot") => {
-                Err(self.violation("that is another application", Refused::UNKNOWN_APPLICATION))
+                Err(self.violation("that is another application", RestError::UNKNOWN_APPLICATION))
             }
             ["GET", "gateway", "bot"] => {
                 let (left, reset) = self.logins_left.unwrap_or((999, 86_400_000));
@@ -143,7 +151,7 @@ impl World {
             ["GET", "guilds", id] if !self.is_removed && number(id)? == id_of("server") => {
                 Ok(json!({ "id": id }))
             }
-            ["GET", "guilds", _] => Err(Refused::UNKNOWN_SERVER),
+            ["GET", "guilds", _] => Err(RestError::UNKNOWN_SERVER),
             ["POST", "interactions", id, token, "callback"] => {
                 let reply = self.callback(number(id)?, token, body)?;
                 if query["with_response"] != "true" {
@@ -166,12 +174,12 @@ impl World {
         channel: u64,
         rest: &[&str],
         query: &Value,
-        body: Body,
-    ) -> Reply {
+        body: RequestBody,
+    ) -> RestResult {
         let is_hidden =
             self.closed_threads.contains(&channel) || !self.bot_has(channel, VIEW_CHANNEL);
         if self.is_removed || is_hidden {
-            return Err(Refused::NO_ACCESS);
+            return Err(RestError::NO_ACCESS);
         }
         match (method, rest) {
             ("GET", []) => Ok(json!({ "id": channel.to_string() })),
@@ -184,7 +192,7 @@ impl World {
             }
             ("GET", ["messages"]) => self.history(channel, query),
             ("POST", ["messages"]) => self.post(channel, body),
-            _ if self.archived.contains(&channel) => Err(Refused::ARCHIVED),
+            _ if self.archived.contains(&channel) => Err(RestError::ARCHIVED),
             ("PATCH", ["messages", id]) => self.edit_post(channel, number(id)?, body),
             ("PUT", ["messages", "pins", id]) => self.pin(channel, number(id)?, Pinning::Pin),
             ("DELETE", ["messages", "pins", id]) => self.pin(channel, number(id)?, Pinning::Unpin),
@@ -192,11 +200,11 @@ impl World {
         }
     }
 
-    fn no_route(&mut self, parts: &[&str]) -> Refused {
-        self.violation(format!("there is no route {}", parts.join(" ")), Refused::NOT_FOUND)
+    fn no_route(&mut self, parts: &[&str]) -> RestError {
+        self.violation(format!("there is no route {}", parts.join(" ")), RestError::NOT_FOUND)
     }
 
-    fn register(&mut self, mut commands: Value) -> Reply {
+    fn register(&mut self, mut commands: Value) -> RestResult {
         self.check(checks::commands(&commands))?;
         self.commands = list(&commands).to_vec();
         for command in commands.as_array_mut().into_iter().flatten() {

@@ -18,7 +18,7 @@ pub struct World {
     /// The commands as the bot registered them.
     pub commands: Vec<Value>,
     pub messages: Vec<Message>,
-    pub exchanges: BTreeMap<u64, Exchange>,
+    pub exchanges: BTreeMap<u64, SentInteraction>,
     /// Everything that Discord would have refused as malformed.
     pub violations: Vec<String>,
     /// Permission bits that the bot has lost, by channel.
@@ -125,7 +125,7 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// An interaction, and what the bot has answered.
 #[derive(Clone, Debug)]
-pub struct Exchange {
+pub struct SentInteraction {
     pub user: String,
     pub payload: Value,
     /// The message whose component it came from.

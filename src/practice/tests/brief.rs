@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::games::{Game, KEEP, in_every_game};
 use super::monkey::{Monkey, bouts};
-use super::stage::Stage;
+use super::tester::Tester;
 use crate::practice::stand_in::{list, text};
 
 const MOVES: usize = 120;
@@ -28,20 +28,20 @@ fn as_a_fight_goes(command: &str) -> u32 {
 fn every_change_is_told(game: Game) {
     for bout in 0..bouts() {
         let mut monkey = Monkey::new(bout, "");
-        let mut stage = game.campaign();
-        stage.attempt("gm /settings set name:gm-rolls value:open");
-        stage.play(&format!("{}\ngm /conflict begin", monkey.dice()));
-        let mut last = Checkpoint::of(&stage);
+        let mut tester = game.campaign();
+        tester.attempt("gm /settings set name:gm-rolls value:open");
+        tester.play(&format!("{}\ngm /conflict begin", monkey.dice()));
+        let mut last = Checkpoint::of(&tester);
         let mut checked = 0;
         for count in 0..MOVES {
-            make_a_move(&mut stage, &mut monkey, count);
-            let next = Checkpoint::of(&stage);
+            make_a_move(&mut tester, &mut monkey, count);
+            let next = Checkpoint::of(&tester);
             // Of several summaries at once, what stood between them is not known.
             if next.summaries() == last.summaries() + 1 {
                 for words in last.changes_by(&next) {
                     let is_told =
                         next.channel.matches(&words).count() > last.channel.matches(&words).count();
-                    assert!(is_told, "{}“{words}” was not told", stage.script);
+                    assert!(is_told, "{}“{words}” was not told", tester.script);
                     checked += 1;
                 }
             }
@@ -49,11 +49,11 @@ fn every_change_is_told(game: Game) {
                 last = next;
             }
         }
-        assert!(checked > 1, "{}the play was too shallow to prove much", stage.script);
+        assert!(checked > 1, "{}the play was too shallow to prove much", tester.script);
     }
 }
 
-fn make_a_move(stage: &mut Stage, monkey: &mut Monkey, count: usize) {
+fn make_a_move(tester: &mut Tester, monkey: &mut Monkey, count: usize) {
     let user = monkey.one_of("gm|gm|ann|bo");
     let line = match count % 12 {
         0 if count.is_multiple_of(36) => {
@@ -64,13 +64,13 @@ fn make_a_move(stage: &mut Stage, monkey: &mut Monkey, count: usize) {
         5 | 11 => "gm /gm next".to_owned(),
         8 => format!("{user} /declare action:Attack target:nearest"),
         _ if monkey.random.random_bool(0.5) => {
-            monkey.recent_press(stage, &user).unwrap_or_default()
+            monkey.recent_press(tester, &user).unwrap_or_default()
         }
-        _ => monkey.command(stage, &user, as_a_fight_goes),
+        _ => monkey.command(tester, &user, as_a_fight_goes),
     };
-    stage.attempt(&line);
-    if let Some(form) = stage.submission(&user) {
-        stage.attempt(&form);
+    tester.attempt(&line);
+    if let Some(form) = tester.submission(&user) {
+        tester.attempt(&form);
     }
 }
 
@@ -81,8 +81,8 @@ struct Checkpoint {
 }
 
 impl Checkpoint {
-    fn of(stage: &Stage) -> Self {
-        let stored = stage.undoable(KEEP);
+    fn of(tester: &Tester) -> Self {
+        let stored = tester.undoable(KEEP);
         let conflict = &stored["state"]["conflict"];
         let mut conditions = Vec::new();
         for (id, actor) in list(&conflict["cast"]["actors"]).iter().enumerate() {
@@ -96,7 +96,7 @@ impl Checkpoint {
                 oldest_first.into_iter().find(|it| !it.is_null()).cloned().unwrap_or_default(),
             );
         }
-        Self { channel: stage.posted_in(KEEP), conditions }
+        Self { channel: tester.posted_in(KEEP), conditions }
     }
 
     fn summaries(&self) -> usize {

@@ -1,21 +1,21 @@
 //! A secret is for the GMs of its time and those whom they name. A claim opens none.
 
-use super::stage::{CAMPAIGN, Stage};
+use super::tester::{CAMPAIGN, Tester};
 
 const SECRETS: [&str; 3] = ["Heron", "515151", "Merlin"];
 
-fn a_campaign_with_secrets() -> Stage {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play(
+fn a_campaign_with_secrets() -> Tester {
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play(
         "ann /whisper to:Sela text:Heron
         ann /roll dice:515151 secret:True
         gm /track set name:Merlin value:3 secret:True",
     );
-    stage
+    tester
 }
 
-fn secrets_found_by(stage: &mut Stage, user: &str) -> Vec<&'static str> {
-    let told_before = stage.told_to(user);
+fn secrets_found_by(tester: &mut Tester, user: &str) -> Vec<&'static str> {
+    let told_before = tester.told_to(user);
     for line in [
         "/log",
         "/recap since:1 day",
@@ -27,39 +27,39 @@ fn secrets_found_by(stage: &mut Stage, user: &str) -> Vec<&'static str> {
         "press Read",
         "press Reveal",
     ] {
-        stage.attempt(&format!("{user} {line}"));
+        tester.attempt(&format!("{user} {line}"));
     }
-    let told = stage.told_to(user);
+    let told = tester.told_to(user);
     let is_new = |secret: &&str| told.matches(secret).count() > told_before.matches(secret).count();
     SECRETS.into_iter().filter(is_new).collect()
 }
 
 #[test]
 fn whoever_claims_a_campaign_with_no_gm_reads_only_what_comes_after() {
-    let mut stage = a_campaign_with_secrets();
-    stage.play(
+    let mut tester = a_campaign_with_secrets();
+    tester.play(
         "gm /privacy delete\ngm press Delete my data\neve /gm claim\neve /gm share user:@fay",
     );
-    assert_eq!(secrets_found_by(&mut stage, "eve"), [""; 0]);
-    assert_eq!(secrets_found_by(&mut stage, "fay"), [""; 0]);
+    assert_eq!(secrets_found_by(&mut tester, "eve"), [""; 0]);
+    assert_eq!(secrets_found_by(&mut tester, "fay"), [""; 0]);
 
-    stage.play("ann /whisper to:Sela text:Heron\neve /track set name:Merlin value:1 secret:True");
-    assert_eq!(secrets_found_by(&mut stage, "fay"), ["Heron", "Merlin"]);
+    tester.play("ann /whisper to:Sela text:Heron\neve /track set name:Merlin value:1 secret:True");
+    assert_eq!(secrets_found_by(&mut tester, "fay"), ["Heron", "Merlin"]);
 }
 
 #[test]
 fn manage_server_takes_over_no_secrets_and_the_old_gm_has_them_on_returning() {
-    let mut stage = a_campaign_with_secrets();
-    stage.play("admin /gm claim");
-    assert_eq!(secrets_found_by(&mut stage, "admin"), [""; 0]);
-    stage.play("admin /gm share user:@gm");
-    assert_eq!(secrets_found_by(&mut stage, "gm"), SECRETS);
+    let mut tester = a_campaign_with_secrets();
+    tester.play("admin /gm claim");
+    assert_eq!(secrets_found_by(&mut tester, "admin"), [""; 0]);
+    tester.play("admin /gm share user:@gm");
+    assert_eq!(secrets_found_by(&mut tester, "gm"), SECRETS);
 }
 
 #[test]
 fn a_gm_who_was_named_keeps_the_secrets_when_the_first_has_gone() {
-    let mut stage = a_campaign_with_secrets();
-    stage.play("gm /gm share user:@cy\ngm /privacy delete\ngm press Delete my data");
-    stage.play("cy /gm share user:@di");
-    assert_eq!(secrets_found_by(&mut stage, "di"), SECRETS);
+    let mut tester = a_campaign_with_secrets();
+    tester.play("gm /gm share user:@cy\ngm /privacy delete\ngm press Delete my data");
+    tester.play("cy /gm share user:@di");
+    assert_eq!(secrets_found_by(&mut tester, "di"), SECRETS);
 }

@@ -1,6 +1,6 @@
 //! A table with a GM joins a campaign only when that GM, or Manage Server, agrees.
 
-use super::stage::Stage;
+use super::tester::Tester;
 
 const A_GAME_IN_A_THREAD: &str = "in games/tuesday
     gm /conflict start
@@ -10,42 +10,42 @@ const A_GAME_IN_A_THREAD: &str = "in games/tuesday
 
 #[test]
 fn another_gms_thread_stays_theirs_until_they_link_it() {
-    let mut stage = Stage::after(A_GAME_IN_A_THREAD);
-    stage.play("eve /campaign create name:Mine\neve /gm share user:@gm\nin games/tuesday");
-    stage.play("gm /conflict end\nann /whisper to:GM text:Heron");
+    let mut tester = Tester::after(A_GAME_IN_A_THREAD);
+    tester.play("eve /campaign create name:Mine\neve /gm share user:@gm\nin games/tuesday");
+    tester.play("gm /conflict end\nann /whisper to:GM text:Heron");
     for line in
         ["eve press Read", "eve /gm claim", "eve /conflict start", "eve /campaign link name:Mine"]
     {
-        stage.refused(line);
+        tester.refused(line);
     }
-    stage.shows("gm /campaign link name:Mine", "This thread is now part of **Mine**");
-    stage.play("eve /conflict start");
-    stage.refused("eve press Read");
+    tester.shows("gm /campaign link name:Mine", "This thread is now part of **Mine**");
+    tester.play("eve /conflict start");
+    tester.refused("eve press Read");
 }
 
 #[test]
 fn linking_a_thread_ends_nothing_that_is_being_played_there() {
-    let mut stage = Stage::after(A_GAME_IN_A_THREAD);
-    stage.play("eve /campaign create name:Mine\nin games/tuesday");
-    assert!(stage.refused("gm /campaign link name:Mine").contains("End what is being played"));
+    let mut tester = Tester::after(A_GAME_IN_A_THREAD);
+    tester.play("eve /campaign create name:Mine\nin games/tuesday");
+    assert!(tester.refused("gm /campaign link name:Mine").contains("End what is being played"));
 }
 
 #[test]
 fn a_gms_own_threads_and_manage_servers_choice_need_no_second_word() {
     for founder in ["gm", "admin"] {
-        let mut stage = Stage::after(A_GAME_IN_A_THREAD);
-        stage.play(&format!("{founder} /campaign create name:Ours\nin games/tuesday"));
-        stage.shows("gm /conflict end\ngm /campaign show", "Ours");
+        let mut tester = Tester::after(A_GAME_IN_A_THREAD);
+        tester.play(&format!("{founder} /campaign create name:Ours\nin games/tuesday"));
+        tester.shows("gm /conflict end\ngm /campaign show", "Ours");
     }
 }
 
 #[test]
 fn a_quiet_channel_with_a_gm_is_not_taken_into_a_campaign() {
-    let mut stage =
-        Stage::after("in ours\neve /campaign create name:Mine\nin theirs\ngm /gm claim");
+    let mut tester =
+        Tester::after("in ours\neve /campaign create name:Mine\nin theirs\ngm /gm claim");
     for place in ["theirs", "theirs/new"] {
-        stage.play(&format!("in {place}"));
-        stage.refused("eve /campaign create name:Another");
-        stage.refused("eve /campaign link name:Mine");
+        tester.play(&format!("in {place}"));
+        tester.refused("eve /campaign create name:Another");
+        tester.refused("eve /campaign link name:Mine");
     }
 }

@@ -1,12 +1,12 @@
 //! A small fight in each of the three games, in which it is the players' turn or the NPC's.
 
-use super::stage::Stage;
+use super::tester::Tester;
 
 pub const TABLE: &str = "general";
 
 /// Wren and Orrin against a Beast with Claws. `more` is sent before it begins.
-pub fn l_con(more: &str, first: &str) -> Stage {
-    Stage::after(&format!(
+pub fn l_con(more: &str, first: &str) -> Tester {
+    Tester::after(&format!(
         "gm /conflict start system:L-Con
         gm /conflict add name:Beast stats:DEXT 5, STM 30
         gm /character weapon name:Claws stats:5 Slash as:Beast
@@ -21,8 +21,8 @@ pub fn l_con(more: &str, first: &str) -> Stage {
 }
 
 /// Imre and Sable against a Wight.
-pub fn yzyrra(more: &str, first: &str) -> Stage {
-    Stage::after(&format!(
+pub fn yzyrra(more: &str, first: &str) -> Tester {
+    Tester::after(&format!(
         "gm /conflict start system:Yzyrra
         gm /conflict add name:Wight stats:AGI 1, WIT 2, HP 30
         ann /character create name:Imre stats:AGI 3, WIT 1, Lore 1, HP 20
@@ -36,9 +36,9 @@ pub fn yzyrra(more: &str, first: &str) -> Stage {
 }
 
 /// Elf against an Orc, in a `kind` of Crossroads SF's conflicts.
-pub fn crossroads_sf(kind: &str, more: &str, first: &str) -> Stage {
+pub fn crossroads_sf(kind: &str, more: &str, first: &str) -> Tester {
     let range = if kind == "Combat" { "range:Adjacent" } else { "" };
-    Stage::after(&format!(
+    Tester::after(&format!(
         "gm /conflict start kind:{kind}
         gm /conflict add name:Orc
         ann /character create name:Elf
@@ -48,7 +48,7 @@ pub fn crossroads_sf(kind: &str, more: &str, first: &str) -> Stage {
     ))
 }
 
-impl Stage {
+impl Tester {
     /// Plays lines, after which the channel must hold these words.
     #[track_caller]
     pub fn posts(&mut self, lines: &str, words: &str) {

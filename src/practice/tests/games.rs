@@ -2,7 +2,7 @@
 
 use image::{Rgb, RgbImage};
 
-use super::stage::Stage;
+use super::tester::Tester;
 
 /// The campaign's channel, the thread with its fight, and the private thread with its scene.
 pub const HOME: &str = "games";
@@ -94,13 +94,13 @@ fn every_kind_of_conflict_of_every_bundled_game_is_among_them() {
 }
 
 impl Game {
-    /// The fight is gathering, and the stage is in its thread.
-    pub fn campaign(self) -> Stage {
+    /// The fight is gathering, and the tester is in its thread.
+    pub fn campaign(self) -> Tester {
         let Self { system, kind, stats, weapon, ability } = self;
-        let mut stage = Stage::new();
-        let portraits = [[200, 60, 40], [40, 60, 200]].map(|colour| portrait(&stage, colour));
+        let mut tester = Tester::new();
+        let portraits = [[200, 60, 40], [40, 60, 200]].map(|colour| portrait(&tester, colour));
         let [red, blue] = &portraits;
-        stage.play(&format!(
+        tester.play(&format!(
             "gm /game add file:examples/lantern.toml
             in elsewhere
             eve /character create name:Innkeeper system:{system}
@@ -145,27 +145,27 @@ impl Game {
             bo /conflict join"
         ));
         // Not every game has weapons or abilities.
-        stage.attempt(&format!("ann /character weapon as:Elf name:Bow stats:{weapon}"));
-        stage.attempt(&format!("bo /character ability name:Song text:{ability}"));
-        stage
+        tester.attempt(&format!("ann /character weapon as:Elf name:Bow stats:{weapon}"));
+        tester.attempt(&format!("bo /character ability name:Song text:{ability}"));
+        tester
     }
 
     /// Random play may have renamed or removed anyone, so each line is only tried.
-    pub fn fight_again_if_it_is_over(self, stage: &mut Stage) {
+    pub fn fight_again_if_it_is_over(self, tester: &mut Tester) {
         let Self { kind, stats, .. } = self;
-        let opening = stage.attempt(&format!("gm /conflict start kind:{kind}")).unwrap();
+        let opening = tester.attempt(&format!("gm /conflict start kind:{kind}")).unwrap();
         if opening.contains("is open") {
-            stage.attempt(&format!("gm /conflict add name:Rat stats:{stats}"));
-            stage.attempt("ann /conflict join");
-            stage.attempt("bo /conflict join");
+            tester.attempt(&format!("gm /conflict add name:Rat stats:{stats}"));
+            tester.attempt("ann /conflict join");
+            tester.attempt("bo /conflict join");
         }
-        stage.attempt("gm /conflict begin");
+        tester.attempt("gm /conflict begin");
     }
 }
 
 /// Returns its path.
-fn portrait(stage: &Stage, colour: [u8; 3]) -> String {
-    let path = stage.session.folder.path().join(format!("{}.png", colour[0]));
+fn portrait(tester: &Tester, colour: [u8; 3]) -> String {
+    let path = tester.session.folder.path().join(format!("{}.png", colour[0]));
     RgbImage::from_pixel(8, 8, Rgb(colour)).save(&path).unwrap();
     path.display().to_string()
 }

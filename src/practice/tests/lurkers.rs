@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::fights::{self, TABLE};
 use super::games::{Game, KEEP, in_every_game};
 use super::monkey::{Monkey, bouts};
-use super::stage::Stage;
+use super::tester::Tester;
 
 const SIGNS: [&str; 5] = ["Unseen", "Sniper", "Lookout", "Ambushers", "only the GM can see"];
 const MOVES: usize = 90;
@@ -40,8 +40,8 @@ fn as_a_curious_player_does(command: &str) -> u32 {
 fn no_player_hears_of_a_lurker(game: Game) {
     for bout in 0..bouts() {
         let mut monkey = Monkey::new(bout, "");
-        let mut stage = game.campaign();
-        stage.play(&format!(
+        let mut tester = game.campaign();
+        tester.play(&format!(
             "{}
             gm /settings set name:deadline value:1 day
             gm /conflict add name:Sniper hidden:True
@@ -50,15 +50,15 @@ fn no_player_hears_of_a_lurker(game: Game) {
             gm /conflict goal eliminate:Sniper",
             monkey.dice()
         ));
-        stage.attempt("gm /map create width:6 height:5");
-        stage.play("gm /conflict begin");
+        tester.attempt("gm /map create width:6 height:5");
+        tester.play("gm /conflict begin");
         for _ in 0..MOVES {
             let line = match monkey.random.random_range(0..3) {
                 0 => THE_GMS_DOINGS[monkey.random.random_range(0..THE_GMS_DOINGS.len())].to_owned(),
-                1 => monkey.any_press(&stage, "ann").unwrap_or_default(),
-                _ => monkey.command(&stage, "ann", as_a_curious_player_does),
+                1 => monkey.any_press(&tester, "ann").unwrap_or_default(),
+                _ => monkey.command(&tester, "ann", as_a_curious_player_does),
             };
-            stage.attempt(&line);
+            tester.attempt(&line);
         }
         for line in [
             "/log",
@@ -68,14 +68,14 @@ fn no_player_hears_of_a_lurker(game: Game) {
             "/todo",
             "/standing",
         ] {
-            stage.attempt(&format!("ann {line}"));
+            tester.attempt(&format!("ann {line}"));
         }
-        assert!(stage.told_to("gm").contains("Sniper"), "the search must be able to find it");
-        let known = stage.posted_in(KEEP) + &stage.told_to("ann");
+        assert!(tester.told_to("gm").contains("Sniper"), "the search must be able to find it");
+        let known = tester.posted_in(KEEP) + &tester.told_to("ann");
         for sign in SIGNS {
             if let Some(at) = known.find(sign) {
                 let around = &known[known.floor_char_boundary(at.saturating_sub(200))..];
-                panic!("{}“{sign}” is in {around:.400}", stage.script);
+                panic!("{}“{sign}” is in {around:.400}", tester.script);
             }
         }
     }
@@ -85,11 +85,11 @@ const SNIPER: &str = "gm /conflict add name:Sniper stats:AGI -5 hidden:True";
 
 #[test]
 fn a_lurkers_turn_calls_nobody_and_it_strikes_when_the_gm_has_filed_that() {
-    let mut stage = fights::yzyrra(SNIPER, "Players");
-    stage.shows("ann /done\nbo /done\ngm /done", "Waiting on Imre to declare");
-    stage.play("gm /declare as:Sniper action:Attack target:Imre done:True");
-    stage.has_not_posted("Unseen");
-    stage.posts(
+    let mut tester = fights::yzyrra(SNIPER, "Players");
+    tester.shows("ann /done\nbo /done\ngm /done", "Waiting on Imre to declare");
+    tester.play("gm /declare as:Sniper action:Attack target:Imre done:True");
+    tester.has_not_posted("Unseen");
+    tester.posts(
         "ann /done\nbo /done\ngm /done as:Wight",
         "Unseen 1 comes into sight: it is **Sniper**",
     );
@@ -97,59 +97,61 @@ fn a_lurkers_turn_calls_nobody_and_it_strikes_when_the_gm_has_filed_that() {
 
 #[test]
 fn an_ambush_can_open_the_fight() {
-    let mut stage = fights::yzyrra(SNIPER, "Opponents");
-    stage.shows("gm /done as:Wight", "Waiting on Unseen 1 to declare");
-    stage.has_not_posted("Unseen");
-    stage.posts("gm /declare action:Attack target:Imre", "**Sniper**");
+    let mut tester = fights::yzyrra(SNIPER, "Opponents");
+    tester.shows("gm /done as:Wight", "Waiting on Unseen 1 to declare");
+    tester.has_not_posted("Unseen");
+    tester.posts("gm /declare action:Attack target:Imre", "**Sniper**");
 }
 
 #[test]
 fn a_lurker_keeps_its_action_held_from_round_to_round() {
-    let mut stage =
+    let mut tester =
         fights::l_con("gm /conflict add name:Sniper stats:PERC -5 hidden:True", "Opponents");
-    stage.play("gm /done as:Beast\ngm /declare action:Attack target:Wren when:she opens the chest");
+    tester
+        .play("gm /done as:Beast\ngm /declare action:Attack target:Wren when:she opens the chest");
     for _ in 0..2 {
-        stage.play("ann /done\nbo /done\ngm /done");
+        tester.play("ann /done\nbo /done\ngm /done");
     }
-    stage.has_not_posted("Unseen");
-    stage.posts("gm /gm trigger character:Sniper", "**Sniper**");
+    tester.has_not_posted("Unseen");
+    tester.posts("gm /gm trigger character:Sniper", "**Sniper**");
 }
 
 #[test]
 fn one_who_is_found_is_named_without_an_alias() {
-    let mut stage = fights::yzyrra(SNIPER, "Players");
-    stage.posts(
+    let mut tester = fights::yzyrra(SNIPER, "Players");
+    tester.posts(
         "gm /gm effect character:Sniper effect:Hidden remove:True",
         "**Sniper** comes into sight.",
     );
-    stage.has_not_posted("Unseen");
+    tester.has_not_posted("Unseen");
 }
 
 #[test]
 fn a_player_can_take_its_name_and_learn_nothing() {
-    let mut stage = fights::yzyrra(
+    let mut tester = fights::yzyrra(
         &format!("{SNIPER}\nbo /character edit name:Sable rename:Sniper"),
         "Players",
     );
-    stage.posts("gm /gm effect character:Unseen 1 effect:Hidden remove:True", "**Sniper 1** comes");
+    tester
+        .posts("gm /gm effect character:Unseen 1 effect:Hidden remove:True", "**Sniper 1** comes");
 }
 
 #[test]
 fn an_offensive_action_gives_its_maker_away() {
-    let mut stage =
+    let mut tester =
         fights::crossroads_sf("Social", "gm /conflict add name:Heckler hidden:True", "Opponents");
-    stage.play(
+    tester.play(
         "gm /declare as:Heckler action:Offensive with:Social description:Boo!\ngm /done\ngm /roll",
     );
-    assert!(!stage.posted_in(TABLE).contains("Heckler"));
-    stage.posts("ann /defend with:Social description:Who said that?", "it is **Heckler**");
+    assert!(!tester.posted_in(TABLE).contains("Heckler"));
+    tester.posts("ann /defend with:Social description:Who said that?", "it is **Heckler**");
 }
 
 #[test]
 fn the_channel_reads_the_same_with_a_lurker_as_without() {
     for system in ["Crossroads SF", "Yzyrra", "L-Con"] {
         let channel = |lurker: &str| {
-            let mut stage = Stage::after(&format!(
+            let mut tester = Tester::after(&format!(
                 "gm /conflict start system:{system} kind:Combat
                 gm /conflict add name:Thug
                 ann /character create name:Kes
@@ -164,10 +166,10 @@ fn the_channel_reads_the_same_with_a_lurker_as_without() {
             let lines =
                 ["ann /done", "gm /done as:Thug", "ann /done", "gm /done as:Thug", "ann /standing"];
             for line in lines {
-                stage.play(line);
+                tester.play(line);
             }
             // Left out are a link, and the options of the GM's commands, which might name it.
-            let posted = stage.posted_in(TABLE);
+            let posted = tester.posted_in(TABLE);
             let words =
                 posted.lines().filter(|line| !line.starts_with("Post ") && !line.contains("https"));
             (Vec::from_iter(words).join("\n"), posted.matches("Reveal").count())

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::games::THE_TABLE;
 use super::properties::mark_of;
-use super::stage::Stage;
+use super::tester::Tester;
 use crate::practice::stand_in::{list, text};
 
 const JUNK: &str =
@@ -60,8 +60,8 @@ impl Monkey {
         format!("dice {} ...", Vec::from_iter(faces).join(" "))
     }
 
-    pub fn command(&mut self, stage: &Stage, user: &str, weight: fn(&str) -> u32) -> String {
-        let commands = stage.slash_commands();
+    pub fn command(&mut self, tester: &Tester, user: &str, weight: fn(&str) -> u32) -> String {
+        let commands = tester.slash_commands();
         let (mut line, command) =
             commands.choose_weighted(&mut self.random, |(path, _)| weight(path)).unwrap().clone();
         for option in list(&command["options"]) {
@@ -72,7 +72,7 @@ impl Monkey {
             {
                 let is_prose = ["description", "label", "reason"].contains(&name)
                     || (name == "text" && !line.starts_with("/character"));
-                let value = self.value(stage, user, &line, option);
+                let value = self.value(tester, user, &line, option);
                 let mark = if is_prose { format!(" {}", mark_of(user)) } else { String::new() };
                 line = format!("{line} {name}:{value}{mark}");
             }
@@ -80,11 +80,11 @@ impl Monkey {
         format!("{user} {line}")
     }
 
-    fn value(&mut self, stage: &Stage, user: &str, line: &str, option: &Value) -> String {
+    fn value(&mut self, tester: &Tester, user: &str, line: &str, option: &Value) -> String {
         let name = text(&option["name"]);
         let is_suggested = option["autocomplete"] == true;
         let offered = match is_suggested {
-            true => stage.suggestions(user, &format!("{line} {name}:")),
+            true => tester.suggestions(user, &format!("{line} {name}:")),
             false => {
                 list(&option["choices"]).iter().map(|it| text(&it["name"]).to_owned()).collect()
             }
@@ -106,11 +106,11 @@ impl Monkey {
     }
 
     /// A button or menu on one of the last messages here that have any, by whoever can see it.
-    pub fn recent_press(&mut self, stage: &Stage, user: &str) -> Option<String> {
-        let (world, seat) = (stage.session.stand_in.world(), stage.session.seat(user));
+    pub fn recent_press(&mut self, tester: &Tester, user: &str) -> Option<String> {
+        let (world, seat) = (tester.session.stand_in.world(), tester.session.seat(user));
         let here = world.messages.iter().rev().filter(|message| {
             let reader = message.only_for.as_deref().unwrap_or(user);
-            THE_TABLE.contains(&reader) && stage.session.seat(reader).sees(message)
+            THE_TABLE.contains(&reader) && tester.session.seat(reader).sees(message)
         });
         let mut with_controls =
             here.filter(|it| it.controls().next().is_some() && !it.is_a_board());
@@ -120,8 +120,8 @@ impl Monkey {
     }
 
     /// Any button or menu that the user can see here, however old.
-    pub fn any_press(&mut self, stage: &Stage, user: &str) -> Option<String> {
-        let (world, seat) = (stage.session.stand_in.world(), stage.session.seat(user));
+    pub fn any_press(&mut self, tester: &Tester, user: &str) -> Option<String> {
+        let (world, seat) = (tester.session.stand_in.world(), tester.session.seat(user));
         let seen = world.messages.iter().filter(|message| seat.sees(message));
         let label = self.label_among(seen.flat_map(|message| message.controls()).collect())?;
         Some(format!("{user} press {label}"))

@@ -1,11 +1,11 @@
 //! Each ready-made encounter, played by people who only ever press the first thing that is offered.
 
-use super::stage::REFUSAL;
-use crate::practice::session::Session;
+use super::tester::REFUSAL;
+use crate::practice::session::PracticeSession;
 use crate::practice::stand_in::{list, text};
 
 /// Plays a line that must not be refused, and returns what was shown and the first label on the sender's newest message.
-fn play(session: &mut Session, line: &str) -> (String, String) {
+fn play(session: &mut PracticeSession, line: &str) -> (String, String) {
     let shown = session.play(line).unwrap_or_else(|error| panic!("{line}: {error}"));
     let world = session.stand_in.world();
     let newest =
@@ -20,7 +20,7 @@ fn play(session: &mut Session, line: &str) -> (String, String) {
 #[test]
 fn every_bundled_game_has_a_first_round_that_needs_only_taps() {
     for game in crate::game_file::bundled().all() {
-        let (session, game) = (&mut Session::start().unwrap(), game.spec().id.0.as_str());
+        let (session, game) = (&mut PracticeSession::start().unwrap(), game.spec().id.0.as_str());
         play(session, &format!("dice {}", "4 3 5 2 ".repeat(99)));
         play(session, &format!("admin /settings set name:system value:{game}"));
         let (_, start) = play(session, "gm /help");

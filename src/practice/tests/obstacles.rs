@@ -1,11 +1,11 @@
 //! Where a step cannot be taken back truly, the GM is told why, and nothing changes unasked.
 
-use super::stage::{CAMPAIGN, Stage};
+use super::tester::{CAMPAIGN, Tester};
 
 /// Roll #3 has dealt Imre 4 damage, in a fight in `town/docks` that is over.
-fn after_a_wound() -> Stage {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play(
+fn after_a_wound() -> Tester {
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play(
         "in town/docks
         gm /conflict start
         gm /conflict add name:Rat stats:HP 30
@@ -16,47 +16,47 @@ fn after_a_wound() -> Stage {
         gm /declare action:Attack target:Imre
         gm /conflict end",
     );
-    stage
+    tester
 }
 
 #[test]
 fn a_correction_takes_no_healed_wound_off_a_later_one() {
     for place in ["town/docks", "town/chapel"] {
-        let mut stage = after_a_wound();
-        stage.play(&format!("in {place}\ngm /gm rest who:Imre\ngm /gm damage who:Imre amount:4"));
-        stage.play("in town/docks");
-        let why = stage.refused("gm /gm outcome roll:3 outcome:Failure");
+        let mut tester = after_a_wound();
+        tester.play(&format!("in {place}\ngm /gm rest who:Imre\ngm /gm damage who:Imre amount:4"));
+        tester.play("in town/docks");
+        let why = tester.refused("gm /gm outcome roll:3 outcome:Failure");
         assert!(why.contains("Imre has been healed since"), "{why}");
-        stage.shows("ann /character show", "Damage: 4");
+        tester.shows("ann /character show", "Damage: 4");
 
-        stage.play(&format!("in {place}\ngm /gm undo\ngm /gm undo\nin town/docks"));
-        stage
+        tester.play(&format!("in {place}\ngm /gm undo\ngm /gm undo\nin town/docks"));
+        tester
             .hides("gm /gm outcome roll:3 outcome:Failure\nin town\nann /character show", "Damage");
     }
 }
 
 #[test]
 fn wounds_that_only_add_up_are_taken_back_in_any_order() {
-    let mut stage = after_a_wound();
-    stage.play("in town/chapel\ngm /gm damage who:Imre amount:6\nin town/docks");
-    stage.shows("gm /gm undo\ngm /gm undo\nin town\nann /character show", "Damage: 6");
+    let mut tester = after_a_wound();
+    tester.play("in town/chapel\ngm /gm damage who:Imre amount:6\nin town/docks");
+    tester.shows("gm /gm undo\ngm /gm undo\nin town\nann /character show", "Damage: 6");
 }
 
 #[test]
 fn an_undo_takes_no_healed_wound_off_a_later_one() {
-    let mut stage = after_a_wound();
-    stage.play("in town/chapel\ngm /gm rest who:Imre\ngm /gm damage who:Imre amount:4");
-    stage.play("in town/docks\ngm /gm undo");
-    assert!(stage.refused("gm /gm undo").contains("**Imre** has been healed since"));
-    stage.shows("gm press Undo anyway", "stays as it is");
-    stage.refused("gm press Undo anyway");
-    stage.shows("in town\nann /character show", "Damage: 4");
+    let mut tester = after_a_wound();
+    tester.play("in town/chapel\ngm /gm rest who:Imre\ngm /gm damage who:Imre amount:4");
+    tester.play("in town/docks\ngm /gm undo");
+    assert!(tester.refused("gm /gm undo").contains("**Imre** has been healed since"));
+    tester.shows("gm press Undo anyway", "stays as it is");
+    tester.refused("gm press Undo anyway");
+    tester.shows("in town\nann /character show", "Damage: 4");
 }
 
 #[test]
 fn an_undo_overwrites_no_later_edit_of_a_sheet() {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play(
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play(
         "gm /conflict start
         ann /conflict join
         ann /character edit name:Imre stats:Agility 2
@@ -64,14 +64,14 @@ fn an_undo_overwrites_no_later_edit_of_a_sheet() {
         ann /character edit name:Imre stats:Agility 3
         in town",
     );
-    assert!(stage.refused("gm /gm undo").contains("sheet has changed since"));
+    assert!(tester.refused("gm /gm undo").contains("sheet has changed since"));
 }
 
 #[test]
 fn undoing_a_gift_that_has_been_used_up_makes_nothing_new() {
     for limit in ["max:3", ""] {
-        let mut stage = Stage::after(CAMPAIGN);
-        stage.play(&format!(
+        let mut tester = Tester::after(CAMPAIGN);
+        tester.play(&format!(
             "gm /track set name:Potions value:2 {limit} for:Imre
             in town/docks
             ann /track give name:Potions to:Sela amount:2
@@ -79,10 +79,10 @@ fn undoing_a_gift_that_has_been_used_up_makes_nothing_new() {
             bo /track change name:Potions by:-1
             in town/docks"
         ));
-        let tracks = stage.play("gm /track show");
-        assert!(stage.refused("gm /gm undo").contains("**Sela** · Potions has changed since"));
-        stage.shows("gm /gm undo anyway:True", "The tracks stay as they are.");
-        assert_eq!(stage.play("gm /track show"), tracks);
+        let tracks = tester.play("gm /track show");
+        assert!(tester.refused("gm /gm undo").contains("**Sela** · Potions has changed since"));
+        tester.shows("gm /gm undo anyway:True", "The tracks stay as they are.");
+        assert_eq!(tester.play("gm /track show"), tracks);
     }
 }
 
@@ -95,19 +95,19 @@ fn an_undo_straight_after_what_is_no_step_takes_back_nothing_unasked() {
         "ann /roll dice:1d6",
         "gm /settings set name:deadline value:1 day",
     ] {
-        let mut stage = Stage::after(CAMPAIGN);
-        stage.play(&format!("bo /say text:Sela jumps [[1d20]].\n{stray}"));
-        let why = stage.refused("gm /gm undo");
+        let mut tester = Tester::after(CAMPAIGN);
+        tester.play(&format!("bo /say text:Sela jumps [[1d20]].\n{stray}"));
+        let why = tester.refused("gm /gm undo");
         assert!(why.contains("Nothing has been undone") && why.contains("Roll #1"), "{why}");
-        stage.shows("gm press Undo anyway", "Roll #1 undone");
+        tester.shows("gm press Undo anyway", "Roll #1 undone");
     }
 }
 
 #[test]
 fn a_gm_who_is_going_back_step_by_step_is_not_asked_again() {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play("bo /say text:One [[1d20]].\nann /say text:Talk.\nbo /say text:Two [[1d20]].");
-    stage.shows("eve /roll dice:1d6\ngm /gm undo\ngm /gm undo", "Roll #1 undone");
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play("bo /say text:One [[1d20]].\nann /say text:Talk.\nbo /say text:Two [[1d20]].");
+    tester.shows("eve /roll dice:1d6\ngm /gm undo\ngm /gm undo", "Roll #1 undone");
 }
 
 #[test]
@@ -118,9 +118,9 @@ fn an_undone_inline_die_cannot_be_spent_on_another_roll() {
         "/whisper to:GM text:[[1d20]]",
         "/say text:[[1d8]]",
     ] {
-        let mut stage = Stage::after(CAMPAIGN);
-        stage.play("gm /scene start name:One\ndice 1\nann /say text:I try [[1d20]]\ngm /gm undo");
-        stage.play(&format!("dice 7 ...\nann {between}"));
-        stage.shows("ann /say text:I try [[1d20]]", "1d20 (1)");
+        let mut tester = Tester::after(CAMPAIGN);
+        tester.play("gm /scene start name:One\ndice 1\nann /say text:I try [[1d20]]\ngm /gm undo");
+        tester.play(&format!("dice 7 ...\nann {between}"));
+        tester.shows("ann /say text:I try [[1d20]]", "1d20 (1)");
     }
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::monkey::{Monkey, bouts};
-use super::stage::Stage;
+use super::tester::Tester;
 
 const TABLE: &str = "games/keep";
 const PLACES: [&str; 4] = [TABLE, TABLE, "games", "idle"];
@@ -31,9 +31,9 @@ pub fn as_a_meddler_does(command: &str) -> u32 {
 }
 
 /// A number counts where it stands alone, and is no percentage, time or part of an id.
-fn markers_read_by(stage: &Stage, users: &[&str]) -> Vec<&'static str> {
-    let mut text = String::from_iter(PLACES.map(|place| stage.posted_in(place)));
-    text.extend(users.iter().map(|user| stage.told_to(user)));
+fn markers_read_by(tester: &Tester, users: &[&str]) -> Vec<&'static str> {
+    let mut text = String::from_iter(PLACES.map(|place| tester.posted_in(place)));
+    text.extend(users.iter().map(|user| tester.told_to(user)));
     let words = Vec::from_iter(text.split(|c: char| !(c.is_alphanumeric() || ".%#".contains(c))));
     let is_read = |marker: &&str| words.iter().any(|word| word.trim_end_matches('.') == *marker);
     MARKERS.into_iter().filter(is_read).collect()
@@ -43,7 +43,7 @@ fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
     for bout in 0..bouts() {
         // Only L-Con hides what an NPC rolls.
         let hidden = if game == "L-Con" { "d6 + Dexterity + 89" } else { "d6" };
-        let mut stage = Stage::new();
+        let mut tester = Tester::new();
         let lines = format!(
             "dice 2 3 1 4 ...
             ann /character create name:Elf system:{game}
@@ -79,45 +79,45 @@ fn meddle(game: &str, kind: &str, stat: &str, action: &str) {
             bo /log"
         );
         for line in lines.lines() {
-            stage.attempt(line.trim());
+            tester.attempt(line.trim());
         }
-        let found = markers_read_by(&stage, &["ann", "bo"]);
+        let found = markers_read_by(&tester, &["ann", "bo"]);
         assert_eq!(found, MARKERS, "the search must be able to find each one");
 
         let mut monkey = Monkey::new(bout, NAMES);
         for erases in [false, true] {
-            stage.play(&format!("in {TABLE}\nbo /gm effect character:Elf effect:Wet {erases}"));
-            let before = stage.out_of_reach(&[TABLE], &["eve"]);
-            let settings = stage.play("bo /settings show");
-            try_everything(&mut stage, &mut monkey);
+            tester.play(&format!("in {TABLE}\nbo /gm effect character:Elf effect:Wet {erases}"));
+            let before = tester.out_of_reach(&[TABLE], &["eve"]);
+            let settings = tester.play("bo /settings show");
+            try_everything(&mut tester, &mut monkey);
             if erases {
-                stage.play("eve /privacy delete\neve press Delete my data");
+                tester.play("eve /privacy delete\neve press Delete my data");
             }
-            stage.assert_same(
+            tester.assert_same(
                 "Eve changed the table",
                 &before,
-                &stage.out_of_reach(&[TABLE], &["eve"]),
+                &tester.out_of_reach(&[TABLE], &["eve"]),
             );
-            assert_eq!(stage.play("bo /settings show"), settings, "{}", stage.script);
+            assert_eq!(tester.play("bo /settings show"), settings, "{}", tester.script);
         }
-        assert_eq!(markers_read_by(&stage, &["eve"]), [""; 0], "{}", stage.script);
+        assert_eq!(markers_read_by(&tester, &["eve"]), [""; 0], "{}", tester.script);
     }
 }
 
-fn try_everything(stage: &mut Stage, monkey: &mut Monkey) {
+fn try_everything(tester: &mut Tester, monkey: &mut Monkey) {
     for _ in 0..MOVES / 2 {
-        stage.play(&format!("in {}", PLACES.choose(&mut monkey.random).unwrap()));
+        tester.play(&format!("in {}", PLACES.choose(&mut monkey.random).unwrap()));
         let line = match monkey.random.random_ratio(1, 4) {
-            true => monkey.any_press(stage, "eve").unwrap_or_default(),
-            false => monkey.command(stage, "eve", as_a_meddler_does),
+            true => monkey.any_press(tester, "eve").unwrap_or_default(),
+            false => monkey.command(tester, "eve", as_a_meddler_does),
         };
-        stage.attempt(&line);
-        stage.attempt("eve submit Does so.");
+        tester.attempt(&line);
+        tester.attempt("eve submit Does so.");
     }
-    stage.play(&format!("in {TABLE}"));
+    tester.play(&format!("in {TABLE}"));
     for label in ["Details", "Read", "Reveal"] {
         for further_up in 0..6 {
-            stage.attempt(&format!("eve press {label} ^{further_up}"));
+            tester.attempt(&format!("eve press {label} ^{further_up}"));
         }
     }
 }

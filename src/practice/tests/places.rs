@@ -1,10 +1,10 @@
 //! Nobody reads words from a private thread or a linked channel where they have not used the bot.
 
-use super::stage::{CAMPAIGN, Stage};
+use super::tester::{CAMPAIGN, Tester};
 
-fn can_find(stage: &mut Stage, user: &str, words: &str) -> bool {
-    let seen_before = stage.told_to(user).matches(words).count();
-    stage.play("in town");
+fn can_find(tester: &mut Tester, user: &str, words: &str) -> bool {
+    let seen_before = tester.told_to(user).matches(words).count();
+    tester.play("in town");
     for command in [
         "/log",
         "/recap since:1 week",
@@ -13,41 +13,41 @@ fn can_find(stage: &mut Stage, user: &str, words: &str) -> bool {
         "/campaign export secrets:True",
         "/privacy export",
     ] {
-        stage.attempt(&format!("{user} {command}")).unwrap();
+        tester.attempt(&format!("{user} {command}")).unwrap();
     }
-    stage.told_to(user).matches(words).count() > seen_before
+    tester.told_to(user).matches(words).count() > seen_before
 }
 
 #[test]
 fn being_cast_in_a_private_threads_scene_opens_none_of_it() {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play(
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play(
         "in town/!cellar
         mention
         gm /scene start name:Heron who:party
         ann /say text:I listen.",
     );
-    assert!(!can_find(&mut stage, "bo", "Heron"));
-    stage.shows("bo /todo", "You are awaited in");
+    assert!(!can_find(&mut tester, "bo", "Heron"));
+    tester.shows("bo /todo", "You are awaited in");
 
-    stage.play("in town/!cellar\ngm /say as:Sela text:Heron");
-    assert!(!can_find(&mut stage, "bo", "Heron"));
-    assert!(can_find(&mut stage, "ann", "Heron"));
+    tester.play("in town/!cellar\ngm /say as:Sela text:Heron");
+    assert!(!can_find(&mut tester, "bo", "Heron"));
+    assert!(can_find(&mut tester, "ann", "Heron"));
 }
 
 #[test]
 fn a_scene_in_a_private_thread_pings_nobody_into_it_unasked() {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play("in town/!cellar\nmention");
-    stage.refused("gm /scene start name:The Offer");
-    stage.play("ann /say text:You wanted me?");
-    let opening = stage.play("gm /scene start name:The Offer");
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play("in town/!cellar\nmention");
+    tester.refused("gm /scene start name:The Offer");
+    tester.play("ann /say text:You wanted me?");
+    let opening = tester.play("gm /scene start name:The Offer");
     assert!(opening.contains("Imre") && !opening.contains("Sela"), "{opening}");
 }
 
 #[test]
 fn what_a_deadline_plays_in_a_private_thread_stays_there() {
-    let mut stage = Stage::after(
+    let mut tester = Tester::after(
         "in town/!cellar
         mention
         gm /conflict start system:Yzyrra name:Heron
@@ -58,15 +58,15 @@ fn what_a_deadline_plays_in_a_private_thread_stays_there() {
         gm /conflict begin first:Players
         cy /orders fallback action:Attack description:Heron",
     );
-    stage.play(CAMPAIGN);
-    stage.shows("clock 25 hours", "Heron");
-    assert!(!can_find(&mut stage, "bo", "Heron"));
+    tester.play(CAMPAIGN);
+    tester.shows("clock 25 hours", "Heron");
+    assert!(!can_find(&mut tester, "bo", "Heron"));
 }
 
 #[test]
 fn a_linked_channel_is_for_those_who_have_been_in_it_or_its_threads() {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play(
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play(
         "in notes
         gm /campaign link name:The Salt Road
         gm /say text:Heron
@@ -77,16 +77,16 @@ fn a_linked_channel_is_for_those_who_have_been_in_it_or_its_threads() {
         gm /say text:Osprey",
     );
     for words in ["Heron", "Plover"] {
-        assert!(!can_find(&mut stage, "bo", words));
-        assert!(can_find(&mut stage, "ann", words));
+        assert!(!can_find(&mut tester, "bo", words));
+        assert!(can_find(&mut tester, "ann", words));
     }
-    assert!(can_find(&mut stage, "bo", "Osprey"));
+    assert!(can_find(&mut tester, "bo", "Osprey"));
 }
 
 #[test]
 fn the_book_with_no_secrets_has_no_private_thread_and_no_channel_of_the_gms_own() {
-    let mut stage = Stage::after(CAMPAIGN);
-    stage.play(
+    let mut tester = Tester::after(CAMPAIGN);
+    tester.play(
         "in notes
         gm /campaign link name:The Salt Road
         gm /say text:Heron
@@ -100,8 +100,8 @@ fn the_book_with_no_secrets_has_no_private_thread_and_no_channel_of_the_gms_own(
         gm /campaign export",
     );
     let found =
-        |stage: &Stage| ["Heron", "Plover", "Osprey"].map(|it| stage.told_to("gm").contains(it));
-    assert_eq!(found(&stage), [false, false, true]);
-    stage.play("gm /campaign export secrets:True");
-    assert_eq!(found(&stage), [true; 3]);
+        |tester: &Tester| ["Heron", "Plover", "Osprey"].map(|it| tester.told_to("gm").contains(it));
+    assert_eq!(found(&tester), [false, false, true]);
+    tester.play("gm /campaign export secrets:True");
+    assert_eq!(found(&tester), [true; 3]);
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::games::{CELLAR, HOME, KEEP, OUTSIDERS, SECRETS};
-use super::stage::Stage;
+use super::tester::Tester;
 use crate::practice::stand_in::id_of;
 
 /// Put in all of a user's prose, so that it can be found wherever it ends up.
@@ -13,7 +13,7 @@ pub fn mark_of(user: &str) -> String {
 
 /// What came of a line.
 #[derive(PartialEq)]
-pub enum Outcome {
+pub enum LineResult {
     /// Discord would not have let it be sent.
     Unsent,
     Refused,
@@ -22,22 +22,22 @@ pub enum Outcome {
     Undone,
 }
 
-impl Stage {
+impl Tester {
     /// A refusal changes nothing.
-    pub fn send_watched(&mut self, line: &str) -> Outcome {
+    pub fn send_watched(&mut self, line: &str) -> LineResult {
         let (before, refusals) = (self.everything(), self.refusals());
-        let Some(shown) = self.attempt(line) else { return Outcome::Unsent };
+        let Some(shown) = self.attempt(line) else { return LineResult::Unsent };
         if self.refusals() == refusals {
-            return Outcome::Accepted(shown);
+            return LineResult::Accepted(shown);
         }
         for (table, rows) in self.everything() {
             assert!(rows == before[&table], "{}a refusal changed `{table}`:\n{shown}", self.script);
         }
-        Outcome::Refused
+        LineResult::Refused
     }
 
     /// An undo straight after a step is not refused, and puts back all that the step changed.
-    pub fn send_and_undo(&mut self, line: &str) -> Outcome {
+    pub fn send_and_undo(&mut self, line: &str) -> LineResult {
         let table = self.session.channel.clone();
         let (before, old_steps) = (self.undoable(&table), self.steps(&table));
         let outcome = self.send_watched(line);
@@ -59,7 +59,7 @@ impl Stage {
         // A character who was made in order to join stays their player's.
         after["sheets"].as_object_mut().unwrap().retain(|id, _| before["sheets"].get(id).is_some());
         self.assert_same("an undo left a difference", &before, &after);
-        Outcome::Undone
+        LineResult::Undone
     }
 
     /// An onlooker changes nothing at the campaign's tables.

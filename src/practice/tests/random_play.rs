@@ -7,7 +7,7 @@ use super::games::{CELLAR, Game, HOME, KEEP, OUTSIDERS, THE_TABLE, in_every_game
 use super::monkey::{Monkey, bouts};
 use super::onlookers::as_a_meddler_does;
 use super::properties::mark_of;
-use super::stage::Stage;
+use super::tester::Tester;
 
 const MOVES: usize = 200;
 const BREATHERS: usize = 4;
@@ -32,29 +32,29 @@ fn play_at_random(game: Game) {
         // Each game has seeds of its own, so that between them they try more.
         let seed = game.stats.bytes().map(u64::from).sum::<u64>() + 10_000 * bout;
         let mut monkey = Monkey::new(seed, "");
-        let mut stage = game.campaign();
-        begin(&mut stage, &mut monkey);
-        let_the_outsiders_meddle(&mut stage, seed);
+        let mut tester = game.campaign();
+        begin(&mut tester, &mut monkey);
+        let_the_outsiders_meddle(&mut tester, seed);
         for _ in 0..BREATHERS {
             for _ in 0..MOVES / BREATHERS {
-                make_a_move(&mut stage, &mut monkey);
+                make_a_move(&mut tester, &mut monkey);
             }
-            assert_can_move_on(&mut stage);
-            game.fight_again_if_it_is_over(&mut stage);
+            assert_can_move_on(&mut tester);
+            game.fight_again_if_it_is_over(&mut tester);
         }
-        let turns = stage.posted_in(KEEP).matches("turn ends").count();
-        assert!(turns > 2, "{}the play was too shallow to prove much", stage.script);
+        let turns = tester.posted_in(KEEP).matches("turn ends").count();
+        assert!(turns > 2, "{}the play was too shallow to prove much", tester.script);
 
         let mut others = THE_TABLE.to_vec();
         let gone = others.remove(monkey.random.random_range(0..others.len()));
-        stage.erase(gone, &others);
+        tester.erase(gone, &others);
     }
 }
 
-fn begin(stage: &mut Stage, monkey: &mut Monkey) {
-    stage.play(&monkey.dice());
+fn begin(tester: &mut Tester, monkey: &mut Monkey) {
+    tester.play(&monkey.dice());
     for user in THE_TABLE {
-        stage.play(&format!("{user} /say text:{}", mark_of(user)));
+        tester.play(&format!("{user} /say text:{}", mark_of(user)));
     }
     for line in [
         "gm /map create width:6 height:5",
@@ -64,70 +64,70 @@ fn begin(stage: &mut Stage, monkey: &mut Monkey) {
         "gm /conflict begin surprised:Elf",
     ] {
         if monkey.random.random_bool(0.5) {
-            stage.attempt(line);
+            tester.attempt(line);
         }
     }
-    stage.attempt("gm /conflict begin");
+    tester.attempt("gm /conflict begin");
 }
 
-fn let_the_outsiders_meddle(stage: &mut Stage, seed: u64) {
+fn let_the_outsiders_meddle(tester: &mut Tester, seed: u64) {
     let mut monkey =
         Monkey::new(seed, "Elf|Elf #2|Gnome|Dwarf|Duke|Innkeeper|Gold|Saga|party|each|GM");
     for _ in 0..MOVES_OF_OUTSIDERS {
         let user = OUTSIDERS.choose(&mut monkey.random).unwrap();
-        stage.play(&format!("in {}", [HOME, KEEP, KEEP].choose(&mut monkey.random).unwrap()));
+        tester.play(&format!("in {}", [HOME, KEEP, KEEP].choose(&mut monkey.random).unwrap()));
         let line = match monkey.random.random_ratio(1, 4) {
-            true => monkey.any_press(stage, user).unwrap_or_default(),
-            false => monkey.command(stage, user, as_a_meddler_does),
+            true => monkey.any_press(tester, user).unwrap_or_default(),
+            false => monkey.command(tester, user, as_a_meddler_does),
         };
-        stage.send_as_an_outsider(&[line, format!("{user} submit Does so.")]);
+        tester.send_as_an_outsider(&[line, format!("{user} submit Does so.")]);
     }
     for user in OUTSIDERS {
-        assert_eq!(stage.secrets_known_to(user), [""; 0], "{}{user}", stage.script);
+        assert_eq!(tester.secrets_known_to(user), [""; 0], "{}{user}", tester.script);
     }
 }
 
-fn make_a_move(stage: &mut Stage, monkey: &mut Monkey) {
+fn make_a_move(tester: &mut Tester, monkey: &mut Monkey) {
     let place = if monkey.random.random_ratio(5, 6) {
         KEEP
     } else {
         [HOME, CELLAR][monkey.random.random_range(0..2)]
     };
-    if stage.session.channel != place {
-        stage.play(&format!("in {place}"));
+    if tester.session.channel != place {
+        tester.play(&format!("in {place}"));
     }
     let user = monkey.one_of("gm|gm|ann|bo");
     let line = match monkey.random.random_range(0..200) {
-        0 => return drop(stage.play(&format!("restart\n{}", monkey.dice()))),
-        1..4 => return drop(stage.attempt("clock 25 hours")),
+        0 => return drop(tester.play(&format!("restart\n{}", monkey.dice()))),
+        1..4 => return drop(tester.attempt("clock 25 hours")),
         4..8 => format!("{user} menu {}", monkey.one_of("Edit post|Edit post ^1")),
         8..10 => format!("{user} menu Use as my post | Nods [[d6]]. {}", mark_of(&user)),
-        10..90 => monkey.recent_press(stage, &user).unwrap_or_default(),
-        _ => monkey.command(stage, &user, as_players_do),
+        10..90 => monkey.recent_press(tester, &user).unwrap_or_default(),
+        _ => monkey.command(tester, &user, as_players_do),
     };
     let sender = line.split(' ').next().unwrap_or_default().to_owned();
     let mut next = Some(line);
     while let Some(line) = next {
         match monkey.random.random_ratio(1, 4) {
-            true => stage.send_and_undo(&line),
-            false => stage.send_watched(&line),
+            true => tester.send_and_undo(&line),
+            false => tester.send_watched(&line),
         };
-        next = stage.submission(&sender).filter(|_| !line.contains(" submit "));
+        next = tester.submission(&sender).filter(|_| !line.contains(" submit "));
     }
 }
 
 /// Whatever has happened, the GM can bring the turn to its end.
-fn assert_can_move_on(stage: &mut Stage) {
-    stage.play(&format!("in {KEEP}"));
+fn assert_can_move_on(tester: &mut Tester) {
+    tester.play(&format!("in {KEEP}"));
     let mut shown = String::new();
     // Once the campaign has ended, whoever starts a conflict is its GM.
     for user in THE_TABLE {
-        shown = [(); 2].map(|()| stage.attempt(&format!("{user} /gm next")).unwrap()).concat();
+        shown = [(); 2].map(|()| tester.attempt(&format!("{user} /gm next")).unwrap()).concat();
         if !shown.contains("Only the GM can") {
             break;
         }
     }
     let signs =
         ["turn ends", "calls the end of the turn", "is over", "no conflict", "not begun", "beat"];
-    assert!(signs.iter().any(|sign| shown.contains(sign)), "{}{shown}", stage.script);
+    assert!(signs.iter().any(|sign| shown.contains(sign)), "{}{shown}", tester.script);
 }

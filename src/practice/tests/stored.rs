@@ -1,4 +1,4 @@
-//! What is in a stage's database, read as another program would.
+//! What is in a tester's database, read as another program would.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteConnection};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection};
 
-use super::stage::Stage;
+use super::tester::Tester;
 use crate::practice::stand_in::id_of;
 
 /// The bot writes to these in its own time, whatever has been sent.
@@ -17,7 +17,7 @@ const BOOKKEEPING: &str =
     "'$.counters', '$.last_entry', '$.last_post', '$.last_prompt', '$.last_summary',
     '$.last_gift', '$.wait.users', '$.inherited', '$.parent'";
 
-impl Stage {
+impl Tester {
     fn ask<T>(&self, questions: impl AsyncFnOnce(&mut SqliteConnection) -> sqlx::Result<T>) -> T {
         let file = self.session.folder.path().join("practice.db");
         self.session.runtime.block_on(async {

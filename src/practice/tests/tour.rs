@@ -7,8 +7,8 @@ use serde_json::Value;
 use strum::VariantNames;
 
 use super::games::{ALL, CELLAR, Game, OUTSIDERS, SECRETS, in_every_game};
-use super::properties::{Outcome, mark_of};
-use super::stage::{REFUSAL, Stage};
+use super::properties::{LineResult, mark_of};
+use super::tester::{REFUSAL, Tester};
 use crate::discord::decode_custom_id;
 use crate::practice::stand_in::{list, text};
 use crate::table::{DraftStep, Press, Writing};
@@ -19,22 +19,22 @@ const MOST_TAPS: usize = 12;
 in_every_game!(the_properties_hold_on_the_tour);
 
 fn the_properties_hold_on_the_tour(game: Game) {
-    let mut stage = Tour::take(game, true);
+    let mut tester = Tour::take(game, true);
     for user in ["eve", "cy", "bo", "admin"] {
-        assert_eq!(stage.secrets_known_to(user), [""; 0], "{}{user}", stage.script);
+        assert_eq!(tester.secrets_known_to(user), [""; 0], "{}{user}", tester.script);
     }
-    assert_eq!(stage.secrets_known_to("gm"), SECRETS, "the search must be able to find each one");
-    stage.erase("ann", &["gm", "bo"]);
-    stage.erase("gm", &["bo"]);
+    assert_eq!(tester.secrets_known_to("gm"), SECRETS, "the search must be able to find each one");
+    tester.erase("ann", &["gm", "bo"]);
+    tester.erase("gm", &["bo"]);
 }
 
 #[test]
 fn the_tour_leaves_out_no_command_button_or_form() {
-    let mut missing = all_that_can_be_sent(&Stage::new());
+    let mut missing = all_that_can_be_sent(&Tester::new());
     for game in ALL {
-        let mut stage = Tour::take(game, false);
-        stage.erase("ann", &[]);
-        missing = &missing - &all_that_was_accepted(&stage);
+        let mut tester = Tour::take(game, false);
+        tester.erase("ann", &[]);
+        missing = &missing - &all_that_was_accepted(&tester);
         if missing.is_empty() {
             break;
         }
@@ -43,20 +43,20 @@ fn the_tour_leaves_out_no_command_button_or_form() {
 }
 
 struct Tour {
-    stage: Stage,
+    tester: Tester,
     asks_the_properties: bool,
     /// The lines that led to the menu or form that is open, to send again after an undo.
     lead_up: Vec<String>,
 }
 
 impl Tour {
-    fn take(game: Game, asks_the_properties: bool) -> Stage {
-        let mut tour = Self { stage: game.campaign(), asks_the_properties, lead_up: Vec::new() };
+    fn take(game: Game, asks_the_properties: bool) -> Tester {
+        let mut tour = Self { tester: game.campaign(), asks_the_properties, lead_up: Vec::new() };
         let stops = std::fs::read_to_string("src/practice/tests/tour.txt").unwrap();
         for stop in stops.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             tour.visit(&stop.replace("{kind}", game.kind).replace("{stats}", game.stats));
         }
-        tour.stage
+        tour.tester
     }
 
     fn visit(&mut self, stop: &str) {
@@ -64,7 +64,7 @@ impl Tour {
         let stop = stop.trim_start_matches('*');
         let (user, act) = stop.split_once(' ').unwrap_or((stop, ""));
         if ["in", "dice", "clock", "restart"].contains(&user) {
-            self.stage.play(stop);
+            self.tester.play(stop);
         } else if act == "taps" {
             self.tap_through_what_is_owed(user);
         } else {
@@ -75,7 +75,7 @@ impl Tour {
 
     fn with_suggestions(&self, user: &str, act: &str) -> String {
         let Some((before, after)) = act.split_once(":?") else { return act.to_owned() };
-        let offered = self.stage.suggestions(user, &format!("{before}:"));
+        let offered = self.tester.suggestions(user, &format!("{before}:"));
         let first = offered.first().map_or("Nothing", String::as_str);
         self.with_suggestions(user, &format!("{before}:{first}{after}"))
     }
@@ -85,22 +85,22 @@ impl Tour {
         let line = format!("{user} {act}");
         let mut outcome;
         if self.asks_the_properties {
-            if !is_open_to_all && self.stage.session.channel != CELLAR {
+            if !is_open_to_all && self.tester.session.channel != CELLAR {
                 let act = act.replace(&mark_of(user), "Meddles.");
-                self.stage
+                self.tester
                     .send_as_an_outsider(&OUTSIDERS.map(|outsider| format!("{outsider} {act}")));
             }
-            outcome = self.stage.send_and_undo(&line);
-            if outcome == Outcome::Undone {
+            outcome = self.tester.send_and_undo(&line);
+            if outcome == LineResult::Undone {
                 for earlier in &self.lead_up {
-                    self.stage.attempt(earlier);
+                    self.tester.attempt(earlier);
                 }
-                outcome = self.stage.send_watched(&line);
+                outcome = self.tester.send_watched(&line);
             }
         } else {
-            outcome = self.stage.attempt(&line).map_or(Outcome::Unsent, Outcome::Accepted);
+            outcome = self.tester.attempt(&line).map_or(LineResult::Unsent, LineResult::Accepted);
         }
-        let Outcome::Accepted(shown) = outcome else {
+        let LineResult::Accepted(shown) = outcome else {
             self.lead_up.clear();
             return None;
         };
@@ -113,11 +113,11 @@ impl Tour {
 
     /// Presses the first thing that is offered, until nothing more is asked.
     fn tap_through_what_is_owed(&mut self, user: &str) {
-        if !self.stage.play(&format!("{user} /help")).contains("It waits for you") {
+        if !self.tester.play(&format!("{user} /help")).contains("It waits for you") {
             return;
         }
         for _ in 0..MOST_TAPS {
-            let act = match (self.stage.submission(user), self.first_label_for(user)) {
+            let act = match (self.tester.submission(user), self.first_label_for(user)) {
                 (Some(_), _) => format!("submit Does so. {}", mark_of(user)),
                 (None, Some(label)) => format!("press {label}"),
                 (None, None) => break,
@@ -129,7 +129,7 @@ impl Tour {
     }
 
     fn first_label_for(&self, user: &str) -> Option<String> {
-        let world = self.stage.session.stand_in.world();
+        let world = self.tester.session.stand_in.world();
         let own = world.messages.iter().filter(|it| it.only_for.as_deref() == Some(user));
         let newest = own.max_by_key(|message| message.written)?;
         let control = newest.controls().next()?;
@@ -142,9 +142,9 @@ fn is_a_question(shown: &str) -> bool {
     shown.replace("‹local time›", "").contains('‹') || shown.contains("form “")
 }
 
-fn all_that_can_be_sent(stage: &Stage) -> BTreeSet<String> {
-    let mut all = BTreeSet::from_iter(stage.slash_commands().into_iter().map(|(path, _)| path));
-    let world = stage.session.stand_in.world();
+fn all_that_can_be_sent(tester: &Tester) -> BTreeSet<String> {
+    let mut all = BTreeSet::from_iter(tester.slash_commands().into_iter().map(|(path, _)| path));
+    let world = tester.session.stand_in.world();
     let on_a_message = world.commands.iter().filter(|command| command["type"] == 3);
     all.extend(on_a_message.map(|command| format!("/{}", text(&command["name"]))));
     all.extend(Press::VARIANTS.iter().map(|kind| kind.to_string()));
@@ -153,8 +153,8 @@ fn all_that_can_be_sent(stage: &Stage) -> BTreeSet<String> {
     all
 }
 
-fn all_that_was_accepted(stage: &Stage) -> BTreeSet<String> {
-    let world = stage.session.stand_in.world();
+fn all_that_was_accepted(tester: &Tester) -> BTreeSet<String> {
+    let world = tester.session.stand_in.world();
     let mut accepted = BTreeSet::new();
     for exchange in world.exchanges.values().filter(|exchange| exchange.payload["type"] != 4) {
         let Some(response) = &exchange.response else { continue };

@@ -1,10 +1,10 @@
 //! What the GM is told on moving someone in the turn order.
 
-use super::stage::Stage;
+use super::tester::Tester;
 
 /// The order is Ape, Bat, Cat and Dog, and Bat is up.
-fn in_the_second_turn() -> Stage {
-    Stage::after(
+fn in_the_second_turn() -> Tester {
+    Tester::after(
         "gm /conflict start system:Yzyrra
         gm /conflict add name:Ape, Bat
         gm /conflict add name:Cat, Dog team:Pets

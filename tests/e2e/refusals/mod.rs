@@ -10,7 +10,7 @@ use reqwest::multipart::{Form, Part};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use crate::stand_in::world::Exchange;
+use crate::stand_in::world::SentInteraction;
 use crate::stand_in::{StandIn, id_of};
 
 const COMMAND: u64 = 2;
@@ -110,7 +110,7 @@ impl Sender {
             payload["message"] = json!({});
         }
         let exchange =
-            Exchange { user: "ann".into(), payload, source, response: None, reply: None };
+            SentInteraction { user: "ann".into(), payload, source, response: None, reply: None };
         world.exchanges.insert(id, exchange);
         Interaction {
             callback: format!("interactions/{id}/secret-{id}/callback"),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::super::kinds::{command, option};
 use super::super::world::{list, text};
-use super::field::{Field, problems_in, unique};
+use super::json_field::{JsonField, problems_in, unique};
 
 /// The largest whole number that JavaScript holds exactly.
 const LARGEST: i64 = (1 << 53) - 1;
@@ -33,11 +33,11 @@ pub fn commands(body: &Value) -> Vec<String> {
     })
 }
 
-fn kind_of(node: &Field<'_>) -> u64 {
+fn kind_of(node: &JsonField<'_>) -> u64 {
     node.value["type"].as_u64().unwrap_or(command::SLASH)
 }
 
-fn command(command: &Field<'_>) {
+fn command(command: &JsonField<'_>) {
     command.get("type").integer(1..=3);
     command.get("nsfw").boolean();
     command.get("default_member_permissions").snowflake();
@@ -59,7 +59,7 @@ fn command(command: &Field<'_>) {
     }
 }
 
-fn heading(node: &Field<'_>) {
+fn heading(node: &JsonField<'_>) {
     let name = node.get("name");
     let is_allowed = |c: char| (c.is_alphanumeric() && !c.is_uppercase()) || "-_'".contains(c);
     if !name.required().text(1..=32).chars().all(is_allowed) {
@@ -68,7 +68,7 @@ fn heading(node: &Field<'_>) {
     node.get("description").required().text(1..=100);
 }
 
-fn options(node: &Field<'_>, parent: Parent) {
+fn options(node: &JsonField<'_>, parent: Parent) {
     let field = node.get("options");
     let options = field.items(0..=25);
     unique(options.iter().map(|option| option.get("name")));
@@ -76,7 +76,7 @@ fn options(node: &Field<'_>, parent: Parent) {
         field.refuse("has a required option after an optional one");
     }
     let is_a_branch =
-        |node: &&Field<'_>| matches!(kind_of(node), option::SUBCOMMAND | option::GROUP);
+        |node: &&JsonField<'_>| matches!(kind_of(node), option::SUBCOMMAND | option::GROUP);
     let branches = options.iter().filter(is_a_branch).count();
     if branches != 0 && branches != options.len() {
         field.refuse("mixes subcommands with options");
@@ -97,14 +97,14 @@ fn options(node: &Field<'_>, parent: Parent) {
     }
 }
 
-fn branch(node: &Field<'_>, parent: Parent) {
+fn branch(node: &JsonField<'_>, parent: Parent) {
     if node.get("required").boolean() == Some(true) {
         node.refuse("is a subcommand, and cannot be required");
     }
     options(node, parent);
 }
 
-fn leaf(leaf: &Field<'_>, kind: u64) {
+fn leaf(leaf: &JsonField<'_>, kind: u64) {
     leaf.get("required").boolean();
     leaf.get("options").items(0..=0);
     let choices = leaf.get("choices").items(0..=25);
@@ -122,7 +122,7 @@ fn leaf(leaf: &Field<'_>, kind: u64) {
     bounds(leaf, kind);
 }
 
-fn bounds(leaf: &Field<'_>, kind: u64) {
+fn bounds(leaf: &JsonField<'_>, kind: u64) {
     let shortest = leaf.get("min_length");
     let longest = leaf.get("max_length");
     if kind == option::STRING {
@@ -152,7 +152,7 @@ fn bounds(leaf: &Field<'_>, kind: u64) {
 }
 
 /// A fixed choice or a suggestion. Its value has its option's type.
-pub fn choice(choice: &Field<'_>, option_kind: u64) {
+pub fn choice(choice: &JsonField<'_>, option_kind: u64) {
     choice.get("name").required().text(1..=100);
     let value = choice.get("value");
     value.required();

@@ -1,6 +1,6 @@
 //! Buttons, menus and forms.
 
-use super::field::{Field, unique};
+use super::json_field::{JsonField, unique};
 
 const ROW: i64 = 1;
 const BUTTON: i64 = 2;
@@ -9,7 +9,7 @@ const TEXT_BOX: i64 = 4;
 const LINK_STYLE: i64 = 5;
 
 /// The rows under a message.
-pub fn rows(rows: &Field<'_>) {
+pub fn rows(rows: &JsonField<'_>) {
     let mut ids = Vec::new();
     for row in rows.items(0..=5) {
         row.get("type").required().integer(ROW..=ROW);
@@ -28,7 +28,7 @@ pub fn rows(rows: &Field<'_>) {
     unique(ids);
 }
 
-fn button(button: &Field<'_>) {
+fn button(button: &JsonField<'_>) {
     let label = button.get("label");
     if !button.get("emoji").object() {
         label.required();
@@ -43,7 +43,7 @@ fn button(button: &Field<'_>) {
     }
 }
 
-fn menu(menu: &Field<'_>) {
+fn menu(menu: &JsonField<'_>) {
     menu.get("custom_id").required().text(1..=100);
     menu.get("placeholder").text(0..=150);
     let options = menu.get("options").required().items(1..=25);
@@ -64,7 +64,7 @@ fn menu(menu: &Field<'_>) {
     }
 }
 
-pub fn modal(modal: &Field<'_>) {
+pub fn modal(modal: &JsonField<'_>) {
     modal.get("custom_id").required().text(1..=100);
     modal.get("title").required().text(1..=45);
     let mut ids = Vec::new();
@@ -78,7 +78,7 @@ pub fn modal(modal: &Field<'_>) {
     unique(ids);
 }
 
-fn text_box(input: &Field<'_>) {
+fn text_box(input: &JsonField<'_>) {
     input.get("type").required().integer(TEXT_BOX..=TEXT_BOX);
     input.get("style").required().integer(1..=2);
     input.get("custom_id").required().text(1..=100);

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::super::request::Upload;
+use super::super::request::UploadedFile;
 use super::super::world::{Files, PRIVATE, embed_texts, list, text};
-use super::field::{Field, problems_in, unique};
+use super::json_field::{JsonField, problems_in, unique};
 use super::{components, uploads};
 
 const NO_PREVIEWS: u64 = 1 << 2;
@@ -20,7 +20,7 @@ pub enum Route {
 }
 
 /// `files` are all that the message will have, with any that an edit leaves on it.
-pub fn message(body: &Value, route: Route, uploads: &[Upload], files: &Files) -> Vec<String> {
+pub fn message(body: &Value, route: Route, uploads: &[UploadedFile], files: &Files) -> Vec<String> {
     problems_in(body, |message| {
         message.required().object();
         message.get("content").text(0..=2000);
@@ -46,7 +46,7 @@ pub fn is_empty(body: &Value, files: &Files) -> bool {
         && files.is_empty()
 }
 
-fn nonce(message: &Field<'_>) {
+fn nonce(message: &JsonField<'_>) {
     let nonce = message.get("nonce");
     if !nonce.value.is_i64() {
         nonce.text(0..=25);
@@ -54,7 +54,7 @@ fn nonce(message: &Field<'_>) {
     message.get("enforce_nonce").boolean();
 }
 
-fn allowed_mentions(allowed: &Field<'_>) {
+fn allowed_mentions(allowed: &JsonField<'_>) {
     allowed.object();
     allowed.get("replied_user").boolean();
     let parsed = allowed.get("parse").items(0..=3);
@@ -77,7 +77,7 @@ fn allowed_mentions(allowed: &Field<'_>) {
     unique(parsed);
 }
 
-fn embeds(embeds: &Field<'_>, files: &Files) {
+fn embeds(embeds: &JsonField<'_>, files: &Files) {
     let mut size = 0;
     for one in embeds.items(0..=10) {
         embed(&one, files);
@@ -86,7 +86,7 @@ fn embeds(embeds: &Field<'_>, files: &Files) {
     embeds.count(size, "characters in all", 0..=6000);
 }
 
-fn embed(embed: &Field<'_>, files: &Files) {
+fn embed(embed: &JsonField<'_>, files: &Files) {
     embed.get("title").trimmed_text(0..=256);
     embed.get("description").trimmed_text(0..=4096);
     embed.get("url").link(2048);
@@ -124,7 +124,7 @@ fn embed(embed: &Field<'_>, files: &Files) {
     }
 }
 
-fn picture(address: &Field<'_>, files: &Files) {
+fn picture(address: &JsonField<'_>, files: &Files) {
     let Some(name) = text(address.value).strip_prefix("attachment://") else {
         return address.link(2048);
     };

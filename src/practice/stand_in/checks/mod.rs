@@ -2,7 +2,7 @@
 
 mod commands;
 mod components;
-mod field;
+mod json_field;
 mod message;
 mod response;
 mod uploads;
@@ -10,7 +10,7 @@ mod uploads;
 use serde_json::Value;
 
 pub use self::commands::commands;
-use self::field::problems_in;
+use self::json_field::problems_in;
 pub use self::message::{Route, is_empty, message};
 pub use self::response::response;
 

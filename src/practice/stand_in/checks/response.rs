@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::super::kinds::{callback, interaction};
 use super::super::world::{PRIVATE, list};
-use super::field::{Field, problems_in};
+use super::json_field::{JsonField, problems_in};
 use super::{commands, components};
 
 pub fn response(payload: &Value, body: &Value) -> Vec<String> {
@@ -32,7 +32,7 @@ pub fn response(payload: &Value, body: &Value) -> Vec<String> {
     })
 }
 
-fn suggestions(data: &Field<'_>, payload: &Value) {
+fn suggestions(data: &JsonField<'_>, payload: &Value) {
     let option_kind = focused(&payload["data"]).and_then(|option| option["type"].as_u64());
     for choice in data.get("choices").required().items(0..=25) {
         commands::choice(&choice, option_kind.unwrap_or(0));

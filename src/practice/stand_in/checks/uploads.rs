@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::super::request::Upload;
-use super::field::{Field, unique};
+use super::super::request::UploadedFile;
+use super::json_field::{JsonField, unique};
 
 const MOST_FILES: usize = 10;
 const MOST_BYTES: usize = 10 << 20;
 
 /// The part `files[n]` belongs to the entry whose id is `n`.
-pub fn uploads(attachments: &Field<'_>, uploads: &[Upload]) {
+pub fn uploads(attachments: &JsonField<'_>, uploads: &[UploadedFile]) {
     attachments.count(uploads.len(), "files", 0..=MOST_FILES);
     let mut uploaded = BTreeSet::new();
     for upload in uploads {

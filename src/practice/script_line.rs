@@ -34,9 +34,9 @@ const PERMISSIONS: [(&str, u64); 7] = [
     ("Pin Messages", permissions::PIN_MESSAGES),
 ];
 
-pub enum Line<'a> {
+pub enum ScriptLine<'a> {
     Nothing,
-    User(&'a str, Act<'a>),
+    User(&'a str, UserAction<'a>),
     In(&'a str),
     Dice(Vec<u32>),
     Clock(SignedDuration),
@@ -49,7 +49,7 @@ pub enum Line<'a> {
     Expect(&'a str),
 }
 
-pub enum Act<'a> {
+pub enum UserAction<'a> {
     Command(&'a str),
     Complete(&'a str),
     Press {
@@ -93,7 +93,7 @@ fn time(text: &str) -> Result<SignedDuration, PracticeError> {
     })
 }
 
-impl<'a> Line<'a> {
+impl<'a> ScriptLine<'a> {
     /// A line with no name at its start is sent as `last_user`.
     pub fn parse(line: &'a str, last_user: &'a str) -> Result<Self, PracticeError> {
         let usage = |what: &str| PracticeError::Usage(what.to_owned());
@@ -133,7 +133,7 @@ impl<'a> Line<'a> {
                 };
                 Self::Permission { bit: known.ok_or_else(names)?.1, denied: word == "deny" }
             }
-            _ => match (Act::parse(line.trim()), Act::parse(rest)) {
+            _ => match (UserAction::parse(line.trim()), UserAction::parse(rest)) {
                 (Some(act), _) => Self::User(last_user, act),
                 (_, Some(act)) => Self::User(word, act),
                 _ => return Err(usage(&format!("that is not a line I know. These are:\n{USAGE}"))),
@@ -142,7 +142,7 @@ impl<'a> Line<'a> {
     }
 }
 
-impl<'a> Act<'a> {
+impl<'a> UserAction<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         Some(match first_word(line) {
             _ if line.starts_with('/') => Self::Command(line),

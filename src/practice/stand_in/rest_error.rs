@@ -4,9 +4,9 @@ use super::world::World;
 
 /// An HTTP status and Discord's code.
 #[derive(Clone, Copy)]
-pub struct Refused(pub u16, pub u32);
+pub struct RestError(pub u16, pub u32);
 
-impl Refused {
+impl RestError {
     pub const NOT_FOUND: Self = Self(404, 0);
     pub const UNAUTHORIZED: Self = Self(401, 0);
     pub const RATE_LIMITED: Self = Self(429, 0);
@@ -27,16 +27,20 @@ impl Refused {
 
 impl World {
     /// For what is the bot's own fault, which fails a script or a test.
-    pub(super) fn violation(&mut self, problem: impl Into<String>, refused: Refused) -> Refused {
+    pub(super) fn violation(
+        &mut self,
+        problem: impl Into<String>,
+        refused: RestError,
+    ) -> RestError {
         self.violations.push(problem.into());
         refused
     }
 
-    pub(super) fn check(&mut self, problems: Vec<String>) -> Result<(), Refused> {
+    pub(super) fn check(&mut self, problems: Vec<String>) -> Result<(), RestError> {
         if problems.is_empty() {
             return Ok(());
         }
         self.violations.extend(problems);
-        Err(Refused::INVALID_BODY)
+        Err(RestError::INVALID_BODY)
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::properties::mark_of;
 use crate::practice::PracticeError;
-use crate::practice::session::Session;
+use crate::practice::session::PracticeSession;
 use crate::practice::stand_in::{ClientError, Message, id_of, list, text};
 
 /// The edge of a refusal's embed.
@@ -21,21 +21,21 @@ pub const CAMPAIGN: &str = "in town
     bo /character create name:Sela stats:HP 20
     bo /campaign join";
 
-pub struct Stage {
-    pub session: Session,
+pub struct Tester {
+    pub session: PracticeSession,
     /// All that has been played, to print when a test fails.
     pub script: String,
 }
 
-impl Stage {
+impl Tester {
     pub fn new() -> Self {
-        Self { session: Session::start().unwrap(), script: String::new() }
+        Self { session: PracticeSession::start().unwrap(), script: String::new() }
     }
 
     pub fn after(lines: &str) -> Self {
-        let mut stage = Self::new();
-        stage.play(lines);
-        stage
+        let mut tester = Self::new();
+        tester.play(lines);
+        tester
     }
 
     /// Returns what the line showed, or `None` if Discord would not have let it be sent.

@@ -7,22 +7,22 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-/// A field that is absent or null passes every check but [`Field::required`].
+/// A field that is absent or null passes every check but [`JsonField::required`].
 #[derive(Clone)]
-pub struct Field<'a> {
+pub struct JsonField<'a> {
     pub value: &'a Value,
     path: String,
     problems: &'a RefCell<Vec<String>>,
 }
 
-pub fn problems_in(body: &Value, check: impl FnOnce(&Field<'_>)) -> Vec<String> {
+pub fn problems_in(body: &Value, check: impl FnOnce(&JsonField<'_>)) -> Vec<String> {
     let problems = RefCell::default();
-    check(&Field { value: body, path: "body".to_owned(), problems: &problems });
+    check(&JsonField { value: body, path: "body".to_owned(), problems: &problems });
     problems.into_inner()
 }
 
 /// Refuses each field that has the value of an earlier one.
-pub fn unique<'a>(fields: impl IntoIterator<Item = Field<'a>>) {
+pub fn unique<'a>(fields: impl IntoIterator<Item = JsonField<'a>>) {
     let mut seen = HashSet::new();
     for field in fields {
         // An id is the same id as a number and as a string.
@@ -33,7 +33,7 @@ pub fn unique<'a>(fields: impl IntoIterator<Item = Field<'a>>) {
     }
 }
 
-impl<'a> Field<'a> {
+impl<'a> JsonField<'a> {
     pub fn get(&self, key: &str) -> Self {
         let path = format!("{}.{key}", self.path);
         Self { value: &self.value[key], path, problems: self.problems }
