@@ -1,22 +1,29 @@
 //! Text that people type, and how it is matched and shown.
 //!
-//! Messages are Markdown. Every type here that holds a user's text
-//! escapes it in `Display`, so it cannot become markup by accident. `as_str` gives the raw text,
-//! for places that show no Markdown, such as buttons and suggestions.
+//! Messages are Markdown. Every type here that holds a user's text escapes it in `Display`, so it
+//! cannot become markup by accident. `as_str` gives the raw text, for places that show no Markdown,
+//! such as buttons and suggestions. Only what a character says or does keeps its Markdown.
 
+mod authored;
+mod english;
+mod folding;
+mod inline_rolls;
+mod lists;
 mod markdown;
-mod matching;
-mod prose;
+mod name;
+mod picking;
+mod spoilers;
 mod typed;
+mod typos;
 
-pub use markdown::{
-    Escaped, Minus, counted, excerpt, is_an_override, listed, listed_or, plural, signed,
-};
-pub use matching::{
-    Miss, closest, fold, is_a_slip_for, look_alike, pick, pick_many, pick_word, pieces, plain_sign,
-    same,
-};
-pub use prose::{
-    behind_bars, inline_rolls, opening, quoted, spoilered_rolls, unmasked, verbatim, with_results,
-};
-pub use typed::{Authored, Name, Prose, TextError, Typed};
+pub use authored::Authored;
+pub use english::{Minus, counted, excerpt, listed, listed_or, plural, signed};
+pub use folding::{fold, look_alike, plain_sign, same};
+pub use inline_rolls::{inline_rolls, with_results};
+pub use lists::{pick_many, pieces};
+pub use markdown::{Escaped, is_an_override, unmasked, verbatim};
+pub use name::Name;
+pub use picking::{Miss, pick, pick_word};
+pub use spoilers::{behind_bars, opening, quoted, spoilered_rolls};
+pub use typed::{Prose, TextError, Typed};
+pub use typos::{closest, is_a_slip_for};
