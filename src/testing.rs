@@ -1,62 +1,89 @@
 //! What the unit tests share.
 
-use crate::dice::Dice;
-use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::dice::Dice;
 
 /// The same cases on every run, so that a failure repeats.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(36), failure_persistence: None, ..Config::default() }
 }
 
-/// Runs `throw` on every sequence of faces that it can draw, and adds up the chance of each result.
-/// A sequence less likely than `cut` is not followed further.
-pub fn enumerate<T: Ord>(cut: f64, throw: impl Fn(&mut dyn Dice) -> T) -> BTreeMap<T, f64> {
-    struct Odometer {
-        wheels: Vec<(u32, u32)>,
-        at: usize,
-        chance: f64,
-        cut: f64,
-        spare: u32,
-    }
-    impl Dice for Odometer {
-        fn roll(&mut self, sides: u32) -> u32 {
-            if self.chance / f64::from(sides) < self.cut {
-                // Faces that go round in turn end any chain, and the same way each time.
-                self.spare += 1;
-                return self.spare % sides + 1;
-            }
-            if self.at == self.wheels.len() {
-                self.wheels.push((1, sides));
-            }
-            (self.at, self.chance) = (self.at + 1, self.chance / f64::from(sides));
-            self.wheels[self.at - 1].0
-        }
-    }
-    let (mut tally, mut wheels) = (BTreeMap::new(), Vec::new());
-    loop {
-        let mut dice = Odometer { wheels, at: 0, chance: 1.0, cut, spare: 0 };
-        let result = throw(&mut dice);
-        *tally.entry(result).or_default() += dice.chance;
-        wheels = dice.wheels;
-        while wheels.pop_if(|(face, sides)| face == sides).is_some() {}
-        match wheels.last_mut() {
-            Some((face, _)) => *face += 1,
-            None => return tally,
-        }
-    }
-}
-
-/// No chance in either differs from the other's by more than `within`.
+/// No chance in either differs from the other's by more than `tolerance`.
 #[track_caller]
 pub fn assert_alike<T: Ord + Debug>(
     ours: &BTreeMap<T, f64>,
     theirs: &BTreeMap<T, f64>,
-    within: f64,
+    tolerance: f64,
 ) {
-    for key in ours.keys().chain(theirs.keys()) {
-        let [a, b] = [ours, theirs].map(|it| it.get(key).unwrap_or(&0.0));
-        assert!((a - b).abs() <= within, "{key:?}: {a} is not {b}");
+    for result in ours.keys().chain(theirs.keys()) {
+        let our_chance = ours.get(result).unwrap_or(&0.0);
+        let their_chance = theirs.get(result).unwrap_or(&0.0);
+        let difference = (our_chance - their_chance).abs();
+        assert!(difference <= tolerance, "{result:?}: {our_chance} is not {their_chance}");
+    }
+}
+
+/// Runs `throw` on every sequence of faces that it can draw, and adds up the chance of each result.
+/// A sequence less likely than `least_chance` is not followed further.
+pub fn enumerate<T: Ord>(
+    least_chance: f64,
+    throw: impl Fn(&mut dyn Dice) -> T,
+) -> BTreeMap<T, f64> {
+    let mut chances = BTreeMap::new();
+    let mut sequence = Vec::new();
+    loop {
+        let mut dice = SequencedDice { sequence, drawn: 0, chance: 1.0, least_chance, filler: 0 };
+        let result = throw(&mut dice);
+        *chances.entry(result).or_default() += dice.chance;
+
+        // Count up, as an odometer does: the last die that can show more goes on to its next face.
+        sequence = dice.sequence;
+        while sequence.last().is_some_and(|die| die.face == die.sides) {
+            sequence.pop();
+        }
+        match sequence.last_mut() {
+            Some(die) => die.face += 1,
+            None => return chances,
+        }
+    }
+}
+
+/// Dice that show a given sequence of faces, and then lengthen it with 1s.
+struct SequencedDice {
+    sequence: Vec<SequencedDie>,
+    /// How many of the sequence have been drawn.
+    drawn: usize,
+    /// The chance that fair dice would have shown the same so far.
+    chance: f64,
+    least_chance: f64,
+    /// Counts the dice that are drawn once the sequence is too unlikely to follow.
+    filler: u32,
+}
+
+struct SequencedDie {
+    face: u32,
+    sides: u32,
+}
+
+impl Dice for SequencedDice {
+    fn roll(&mut self, sides: u32) -> u32 {
+        let chance = self.chance / f64::from(sides);
+        if chance < self.least_chance {
+            // Faces that go round in turn end any chain of rerolls, and the same way each time.
+            self.filler += 1;
+            return self.filler % sides + 1;
+        }
+
+        if self.drawn == self.sequence.len() {
+            self.sequence.push(SequencedDie { face: 1, sides });
+        }
+        let face = self.sequence[self.drawn].face;
+        self.drawn += 1;
+        self.chance = chance;
+        face
     }
 }
