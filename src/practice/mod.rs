@@ -1,18 +1,29 @@
 //! `crossroads practice`: the real bot, a stand-in for Discord, and a prompt or a script.
+//!
+//! The prompt and a script both hand their lines to a [`PracticeSession`]. It acts each one out on
+//! the stand-in, waits for the bot, and returns what the channel then shows.
 
 mod markup;
 mod prompt;
 mod screen;
+mod script;
 mod script_line;
 mod session;
 mod stand_in;
 #[cfg(test)]
 mod tests;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use self::session::PracticeSession;
+
+/// Plays the script at this path, or else gives a prompt.
+pub fn run(script: Option<&Path>) -> Result<(), PracticeError> {
+    match script {
+        Some(path) => script::run(path),
+        None => prompt::run(PracticeSession::start()?),
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum PracticeError {
@@ -36,23 +47,16 @@ pub enum PracticeError {
     Prompt(#[from] rustyline::error::ReadlineError),
 }
 
-pub fn run(script: Option<&Path>) -> Result<(), PracticeError> {
-    let Some(path) = script else { return prompt::run(PracticeSession::start()?) };
-    let text = std::fs::read_to_string(path)
-        .map_err(|source| PracticeError::Script { path: path.into(), source })?;
-    let (mut session, mut out) = (PracticeSession::start()?, std::io::stdout().lock());
-    session.stand_in.world().folder = path.parent().map(Path::to_owned).unwrap_or_default();
-    for (line, number) in text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
-        if !line.starts_with("expect ") {
-            writeln!(out, "{line}")?;
-        }
-        let shown = session.play(line);
-        write!(
-            out,
-            "{}",
-            shown
-                .map_err(|error| PracticeError::AtLine { line: number, source: Box::new(error) })?
-        )?;
+impl PracticeError {
+    fn usage(advice: impl Into<String>) -> Self {
+        Self::Usage(advice.into())
     }
-    Ok(())
+
+    fn bot(cause: impl ToString) -> Self {
+        Self::Bot(cause.to_string())
+    }
+
+    fn at_line(self, line: usize) -> Self {
+        Self::AtLine { line, source: Box::new(self) }
+    }
 }

@@ -10,72 +10,107 @@ use rustyline::{CompletionType, Config, Editor};
 use super::PracticeError;
 use super::script_line::USAGE;
 use super::session::PracticeSession;
-use super::stand_in::{next_words, text};
+use super::stand_in::{Message, entries_of, next_words, text};
 
+const GREETING: &str =
+    "Crossroads practice. Nothing is kept. Tab completes, Ctrl-D leaves, and /help starts you off.";
+
+/// Plays each line that is typed, and goes on after one that fails.
 pub fn run(mut session: PracticeSession) -> Result<(), PracticeError> {
     let mut out = std::io::stdout();
-    session.screen.styled = out.is_terminal();
+    session.screen.is_styled = out.is_terminal();
     session.screen.folder = Some(session.folder.path().into());
-    writeln!(
-        out,
-        "Crossroads practice. Nothing is kept. Tab completes, Ctrl-D leaves, and /help starts you off.\n\n{USAGE}\n"
-    )?;
+    writeln!(out, "{GREETING}\n\n{USAGE}\n")?;
+
+    // The editor owns the session, since it asks the session for completions.
     let config =
         Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
     let mut editor: Editor<PracticeSession, DefaultHistory> = Editor::with_config(config)?;
     editor.set_helper(Some(session));
-    while let Some(prompt) =
-        editor.helper().map(|session| format!("{} in #{}> ", session.user, session.channel))
-    {
+
+    while let Some(session) = editor.helper() {
+        let prompt = format!("{} in #{}> ", session.user, session.channel);
         let line = match editor.readline(&prompt) {
+            Ok(line) => line,
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
-            other => other?,
+            Err(error) => return Err(error.into()),
         };
-        match editor.helper_mut().map(|session| session.play(&line)).transpose() {
-            Ok(shown) => write!(out, "{}", shown.unwrap_or_default())?,
+        let Some(session) = editor.helper_mut() else { break };
+        match session.play(&line) {
+            Ok(shown) => write!(out, "{}", shown.text)?,
             Err(error) => writeln!(out, "  {error}")?,
         }
     }
     Ok(())
 }
 
+/// What Tab offers: any of `words` could replace the line from `start` on.
+#[derive(Default)]
+struct Completions {
+    start: usize,
+    words: Vec<String>,
+}
+
+impl Completions {
+    /// Those of `words` that begin with what the line has from `start` on.
+    fn matching(line: &str, start: usize, mut words: Vec<String>) -> Self {
+        let typed = line[start..].to_lowercase();
+        words.retain(|word| word.to_lowercase().starts_with(&typed));
+        Self { start, words }
+    }
+}
+
 impl PracticeSession {
-    /// Where the completion starts, and what could stand there.
-    fn completions(&self, line: &str) -> (usize, Vec<String>) {
-        let starting = |start: usize, mut words: Vec<String>| {
-            words.retain(|word| word.to_lowercase().starts_with(&line[start..].to_lowercase()));
-            (start, words)
-        };
-        let named =
-            line.split(' ').next().filter(|word| !word.starts_with('/') && *word != "press");
-        let user = named.map_or(self.user.clone(), str::to_lowercase);
-        let Some(slash) = line.find('/').filter(|&at| at == 0 || line[..at].ends_with(' ')) else {
-            let labels =
-                line.find("press ").map(|at| starting(at + "press ".len(), self.labels(&user)));
-            return labels.unwrap_or_default();
-        };
-        let word = line.rfind(' ').map_or(0, |space| space + 1).max(slash + 1);
-        let (start, words) =
-            starting(word, next_words(&self.stand_in.world().commands, &line[slash..word]));
-        match line.rfind(':').filter(|_| words.is_empty()) {
-            Some(colon) => {
-                let suggested = self.suggestions(&user, &line[slash..]).unwrap_or_default();
-                (colon + 1, suggested.into_iter().map(|(_, value)| value).collect())
-            }
-            None => (start, words),
+    fn completions(&self, line: &str) -> Completions {
+        const PRESS: &str = "press ";
+        let user = self.sender_of(line);
+        if let Some(slash) = line.find('/')
+            && (slash == 0 || line[..slash].ends_with(' '))
+        {
+            return self.complete_command(&user, line, slash);
         }
+        if let Some(press) = line.find(PRESS) {
+            return Completions::matching(line, press + PRESS.len(), self.newest_labels(&user));
+        }
+        Completions::default()
     }
 
-    /// The labels on the newest message that has any.
-    fn labels(&self, user: &str) -> Vec<String> {
+    fn sender_of(&self, line: &str) -> String {
+        let first_word = line.split(' ').next().unwrap_or_default();
+        if first_word.starts_with('/') || first_word == "press" {
+            return self.user.clone();
+        }
+        first_word.to_lowercase()
+    }
+
+    /// Offers the words that the bot has registered, or else asks it for suggestions.
+    fn complete_command(&self, user: &str, line: &str, slash: usize) -> Completions {
+        let word_start = match line.rfind(' ') {
+            Some(space) if space > slash => space + 1,
+            _ => slash + 1,
+        };
+        let words = next_words(&self.stand_in.world().commands, &line[slash..word_start]);
+        let registered = Completions::matching(line, word_start, words);
+
+        if registered.words.is_empty()
+            && let Some(colon) = line.rfind(':')
+        {
+            let suggestions = self.suggestions(user, &line[slash..]).unwrap_or_default();
+            let words = suggestions.into_iter().map(|suggestion| suggestion.value).collect();
+            return Completions { start: colon + 1, words };
+        }
+        registered
+    }
+
+    /// The labels on the newest message that has any, apart from the board.
+    fn newest_labels(&self, user: &str) -> Vec<String> {
         let world = self.stand_in.world();
-        let newest = world
-            .messages
-            .iter()
-            .rfind(|m| self.seat(user).sees(m) && !m.is_a_board() && m.controls().next().is_some());
-        let controls = newest.into_iter().flat_map(|message| message.controls());
-        let entries = controls
-            .flat_map(|c| c["options"].as_array().map_or(std::slice::from_ref(c), Vec::as_slice));
+        let member = self.member(user);
+        let offers_labels = |message: &&Message| {
+            member.sees(message) && !message.is_a_board() && message.has_controls()
+        };
+        let Some(newest) = world.messages.iter().rfind(offers_labels) else { return Vec::new() };
+        let entries = newest.controls().flat_map(entries_of);
         entries.map(|entry| text(&entry["label"]).to_owned()).collect()
     }
 }
@@ -86,10 +121,11 @@ impl Completer for PracticeSession {
     fn complete(
         &self,
         line: &str,
-        at: usize,
+        cursor: usize,
         _: &rustyline::Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok(self.completions(&line[..at]))
+        let Completions { start, words } = self.completions(&line[..cursor]);
+        Ok((start, words))
     }
 }
 
@@ -117,7 +153,7 @@ mod tests {
             ("/roll stat:will", "/roll stat:Willpower"),
             ("ann press j", "ann press Join"),
         ] {
-            let (start, words) = session.completions(line);
+            let Completions { start, words } = session.completions(line);
             assert_eq!(format!("{}{}", &line[..start], words[0]), whole);
         }
     }

@@ -1,152 +1,200 @@
 //! Messages as lines of a terminal.
 
 use std::collections::{BTreeMap, HashMap};
-
 use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::stand_in::{Message, World, id_of, list, text};
+use super::markup;
+use super::stand_in::{Message, World, id_of, list, text, text_boxes};
 
+/// The colour of the embed in which the bot refuses something.
+const REFUSAL_COLOUR: u32 = 0xE6_7E_22;
+
+/// Shows each message once, and again whenever it has been edited.
 #[derive(Default)]
 pub struct Screen {
     /// Show Markdown as terminal styles. A transcript keeps it as the bot sent it.
-    pub styled: bool,
-    /// Where to save pictures, for someone who can open them.
+    pub is_styled: bool,
+    /// Where to save attachments, for someone who can open them.
     pub folder: Option<PathBuf>,
+    /// The names of users, roles and channels, by id.
     names: BTreeMap<u64, String>,
-    /// How often each message had been edited when it was last shown.
-    shown: HashMap<u64, u32>,
+    /// How often each message had been edited when it was last shown, by id.
+    edits_shown: HashMap<u64, u32>,
+}
+
+/// What a line brought to the screen.
+#[derive(Debug, Default)]
+pub struct Shown {
+    pub text: String,
+    pub has_a_refusal: bool,
 }
 
 impl Screen {
-    /// Remembers a user's or role's name, to show in place of their id.
-    pub fn learn(&mut self, name: &str) {
+    /// Remembers a name, to show in place of its id.
+    pub fn learn_name(&mut self, name: &str) {
         self.names.entry(id_of(name)).or_insert_with(|| name.to_owned());
     }
 
-    /// The messages that are new or have changed, apart from boards.
-    pub fn news(&mut self, world: &World) -> String {
-        let is_news = |message: &&Message| {
-            !message.is_a_board()
-                && self.shown.insert(message.id, message.edits) != Some(message.edits)
-        };
-        let mut news: Vec<&Message> = world.messages.iter().filter(is_news).collect();
-        // A private reply and the courier's posts travel apart, and either may arrive first.
-        news.sort_by_key(|it| it.only_for.is_some());
-        news.into_iter().map(|message| self.message(world, message)).collect()
-    }
-
-    pub fn modal(response: &Value) -> String {
-        let data = &response["data"];
-        let field = |row: &Value| {
-            let input = &row["components"][0];
-            text(&input["label"]).to_owned()
-                + &String::from_iter(text(&input["value"]).lines().map(|it| format!("\n  ┃ {it}")))
-        };
-        let label = Vec::from_iter(list(&data["components"]).iter().map(field)).join(" | ");
-        if response["type"] == 9 {
-            format!("  form “{}”: {label}\n", text(&data["title"]))
-        } else {
-            String::new()
+    /// Remembers each `@name` in a line.
+    pub fn learn_mentions(&mut self, line: &str) {
+        for word in line.split_whitespace() {
+            if let Some((_, name)) = word.split_once('@') {
+                self.learn_name(name);
+            }
         }
     }
 
-    pub fn message(&self, world: &World, message: &Message) -> String {
-        let mut lines =
-            Vec::from_iter(message.only_for.iter().map(|user| format!("(only {user} sees this)")));
-        lines.extend(
-            (message.edits > 0 && message.only_for.is_none() && !message.is_a_board())
-                .then(|| "(edited)".to_owned()),
-        );
-        lines.extend(message.is_pinned.then(|| "(pinned)".to_owned()));
-        lines.extend(text(&message.body["content"]).lines().map(|line| self.line(line)));
-        for (at, embed) in message.embeds().iter().enumerate() {
-            lines.extend((at > 0).then(|| "┠".to_owned()));
-            let heading = |value| {
-                Some(text(value)).filter(|text| !text.is_empty()).map(|text| format!("**{text}**"))
-            };
-            let mut parts = Vec::from_iter(embed["author"]["name"].as_str().map(str::to_owned));
-            parts.extend(heading(&embed["title"]));
-            parts.push(text(&embed["description"]).to_owned());
-            for field in list(&embed["fields"]) {
-                parts.extend(heading(&field["name"]));
-                parts.extend(text(&field["value"]).lines().map(|line| format!("  {line}")));
+    /// The messages that are new or have changed, apart from boards.
+    pub fn show_news(&mut self, world: &World) -> Shown {
+        let mut news = Vec::new();
+        for message in &world.messages {
+            let was_shown = self.edits_shown.get(&message.id) == Some(&message.edits);
+            if !was_shown && !message.is_a_board() {
+                self.edits_shown.insert(message.id, message.edits);
+                news.push(message);
             }
-            parts.extend(embed["thumbnail"]["url"].as_str().map(|url| format!("(picture: {url})")));
-            lines.extend(
-                parts
-                    .iter()
-                    .flat_map(|part| part.lines())
-                    .map(|line| format!("┃ {}", self.line(line))),
-            );
+        }
+        // A private reply and the courier's posts travel apart, and either may arrive first.
+        news.sort_by_key(|message| !message.is_public());
+
+        Shown {
+            text: news.iter().map(|message| self.show_message(world, message)).collect(),
+            has_a_refusal: news.iter().any(|message| is_a_refusal(&message.body)),
+        }
+    }
+
+    /// A form's title, and the label of each box with any text that is already in it.
+    pub fn show_form(form: &Value) -> String {
+        let mut boxes = Vec::new();
+        for text_box in text_boxes(form) {
+            let mut shown = text(&text_box["label"]).to_owned();
+            for line in text(&text_box["value"]).lines() {
+                shown += &format!("\n  ┃ {line}");
+            }
+            boxes.push(shown);
+        }
+        format!("  form “{}”: {}\n", text(&form["title"]), boxes.join(" | "))
+    }
+
+    pub fn show_message(&self, world: &World, message: &Message) -> String {
+        let mut lines = notes_on(message);
+        for line in text(&message.body["content"]).lines() {
+            lines.push(self.show_line(line));
+        }
+        for (index, embed) in message.embeds().iter().enumerate() {
+            if index > 0 {
+                lines.push("┠".to_owned());
+            }
+            for line in embed_parts(embed).iter().flat_map(|part| part.lines()) {
+                lines.push(format!("┃ {}", self.show_line(line)));
+            }
         }
         for (name, bytes) in &message.files {
-            let file = list(&message.body["attachments"])
-                .iter()
-                .find(|it| it["filename"] == **name)
-                .unwrap_or(&Value::Null);
-            let path =
-                self.folder.as_ref().map(|folder| folder.join(format!("{}-{name}", message.id)));
-            let saved = path.filter(|path| std::fs::write(path, bytes).is_ok());
-            let name = saved.map_or(name.clone(), |path| path.display().to_string());
-            lines.push(
-                file["description"]
-                    .as_str()
-                    .map_or_else(|| format!("(file: {name})"), |alt| format!("┃ ({name}: {alt})")),
-            );
+            lines.push(self.show_file(message, name, bytes));
         }
-        let controls: Vec<String> = message.controls().map(control).collect();
-        lines.extend((!controls.is_empty()).then(|| controls.join(" ")));
-        lines
-            .iter()
-            .map(|line| format!("  {}\n", world.in_words(line.trim_end(), message)))
-            .collect::<String>()
-            + "\n"
+        if message.has_controls() {
+            let controls: Vec<String> = message.controls().map(show_control).collect();
+            lines.push(controls.join(" "));
+        }
+
+        let mut shown = String::new();
+        for line in lines {
+            shown += &format!("  {}\n", markup::in_words(line.trim_end(), message, world));
+        }
+        shown + "\n"
     }
 
-    fn line(&self, line: &str) -> String {
-        let named = self.names.iter().fold(line.to_owned(), |line, (id, name)| {
-            let name = format!("@{name}");
-            line.replace(&format!("<@{id}>"), &name)
-                .replace(&format!("<@&{id}>"), &name)
-                .replace(&format!("<#{id}>"), &name.replacen('@', "#", 1))
-        });
-        if self.styled { styled(&named) } else { named }
+    fn show_line(&self, line: &str) -> String {
+        let mut line = line.to_owned();
+        for (id, name) in &self.names {
+            line = line
+                .replace(&format!("<@{id}>"), &format!("@{name}"))
+                .replace(&format!("<@&{id}>"), &format!("@{name}"))
+                .replace(&format!("<#{id}>"), &format!("#{name}"));
+        }
+        if self.is_styled { markup::in_terminal_styles(&line) } else { line }
+    }
+
+    /// Names the file, by the path at which it has been saved if there is a folder for that.
+    fn show_file(&self, message: &Message, name: &str, bytes: &[u8]) -> String {
+        let mut location = name.to_owned();
+        if let Some(folder) = &self.folder {
+            let path = folder.join(format!("{}-{name}", message.id));
+            if std::fs::write(&path, bytes).is_ok() {
+                location = path.display().to_string();
+            }
+        }
+        match alt_text(message, name) {
+            Some(alt_text) => format!("┃ ({location}: {alt_text})"),
+            None => format!("(file: {location})"),
+        }
     }
 }
 
-fn control(control: &Value) -> String {
-    let entry = |entry: &Value| match text(&entry["description"]) {
-        "" => text(&entry["label"]).to_owned(),
-        note => format!("{} ({note})", text(&entry["label"])),
-    };
-    match control["options"].as_array() {
-        Some(options) => format!("‹{}›", options.iter().map(entry).collect::<Vec<_>>().join(" | ")),
-        None => format!("[{}]", entry(control)),
-    }
+pub fn is_a_refusal(message_body: &Value) -> bool {
+    message_body["embeds"][0]["color"] == REFUSAL_COLOUR
 }
 
-/// The few marks that the bot uses, each with the codes that turn its style on and off.
-fn styled(mut rest: &str) -> String {
-    let mut marks = [
-        ("**", [1, 22], false),
-        ("~~", [9, 29], false),
-        ("__", [4, 24], false),
-        ("`", [36, 39], false),
+/// What Discord's client says about a message, around its text.
+fn notes_on(message: &Message) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(user) = &message.only_for {
+        notes.push(format!("(only {user} sees this)"));
+    } else if message.edits > 0 && !message.is_a_board() {
+        notes.push("(edited)".to_owned());
+    }
+    if message.is_pinned {
+        notes.push("(pinned)".to_owned());
+    }
+    notes
+}
+
+/// An embed's texts from top to bottom. A part may have several lines, or none.
+fn embed_parts(embed: &Value) -> Vec<String> {
+    let mut parts = vec![
+        text(&embed["author"]["name"]).to_owned(),
+        bold(text(&embed["title"])),
+        text(&embed["description"]).to_owned(),
     ];
-    let mut shown = String::new();
-    while !rest.is_empty() {
-        if let Some((mark, codes, is_on)) =
-            marks.iter_mut().find(|(mark, ..)| rest.starts_with(mark))
-        {
-            shown += &format!("\x1b[{}m", codes[usize::from(*is_on)]);
-            (*is_on, rest) = (!*is_on, &rest[mark.len()..]);
-        } else {
-            let mut chars = rest.strip_prefix('\\').unwrap_or(rest).chars();
-            shown.extend(chars.next().filter(|c| !c.is_control()));
-            rest = chars.as_str();
+    for field in list(&embed["fields"]) {
+        parts.push(bold(text(&field["name"])));
+        for line in text(&field["value"]).lines() {
+            parts.push(format!("  {line}"));
         }
     }
-    shown + "\x1b[0m"
+    if let Some(url) = embed["thumbnail"]["url"].as_str() {
+        parts.push(format!("(picture: {url})"));
+    }
+    parts
+}
+
+fn bold(heading: &str) -> String {
+    if heading.is_empty() { String::new() } else { format!("**{heading}**") }
+}
+
+fn alt_text<'a>(message: &'a Message, filename: &str) -> Option<&'a str> {
+    let attachments = list(&message.body["attachments"]);
+    let attachment = attachments.iter().find(|attachment| attachment["filename"] == filename)?;
+    attachment["description"].as_str()
+}
+
+/// `[Button]`, or `‹One entry | Another›` for a menu.
+fn show_control(control: &Value) -> String {
+    match control["options"].as_array() {
+        Some(entries) => {
+            let entries: Vec<String> = entries.iter().map(show_entry).collect();
+            format!("‹{}›", entries.join(" | "))
+        }
+        None => format!("[{}]", show_entry(control)),
+    }
+}
+
+fn show_entry(entry: &Value) -> String {
+    let label = text(&entry["label"]);
+    match text(&entry["description"]) {
+        "" => label.to_owned(),
+        description => format!("{label} ({description})"),
+    }
 }

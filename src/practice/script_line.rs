@@ -34,21 +34,49 @@ const PERMISSIONS: [(&str, u64); 7] = [
     ("Pin Messages", permissions::PIN_MESSAGES),
 ];
 
+/// How many times `dice 6 5 ...` gives its faces.
+const DICE_REPEATS: usize = 1000;
+const HOURS_IN_A_CENTURY: i64 = 100 * 366 * 24;
+
+/// One line, parsed. [`USAGE`] says what each kind does.
 pub enum ScriptLine<'a> {
+    /// A blank line or a comment.
     Nothing,
-    User(&'a str, UserAction<'a>),
-    In(&'a str),
-    Dice(Vec<u32>),
+    User {
+        name: &'a str,
+        action: UserAction<'a>,
+    },
+    In {
+        channel: &'a str,
+    },
+    Dice {
+        faces: Vec<u32>,
+    },
     Clock(SignedDuration),
-    Permission { bit: u64, denied: bool },
-    Mute(&'a str),
-    Unmute(&'a str),
-    Restart(SignedDuration),
-    Board { delete: bool },
+    Deny {
+        permission: u64,
+    },
+    Allow {
+        permission: u64,
+    },
+    Mute {
+        user: &'a str,
+    },
+    Unmute {
+        user: &'a str,
+    },
+    Restart {
+        downtime: SignedDuration,
+    },
+    ShowBoard,
+    DeleteBoard,
     Mention,
-    Expect(&'a str),
+    Expect {
+        words: &'a str,
+    },
 }
 
+/// What follows a user's name. `skip` is how many newer messages to pass over.
 pub enum UserAction<'a> {
     Command(&'a str),
     Complete(&'a str),
@@ -57,109 +85,142 @@ pub enum UserAction<'a> {
         skip: usize,
     },
     Submit(&'a str),
-    /// On a new message with this text, posted by a proxy bot if it has a name; or else on a post.
-    Menu {
+    /// A message command, on a message that the user posts, or that a proxy bot posts for them.
+    MenuOnNewMessage {
         command: &'a str,
-        text: Option<&'a str>,
-        name: Option<&'a str>,
+        text: &'a str,
+        proxy_name: Option<&'a str>,
+    },
+    /// A message command, on one of the bot's posts.
+    MenuOnPost {
+        command: &'a str,
         skip: usize,
     },
-    Has(&'a str),
+    HasRole(&'a str),
 }
 
-fn first_word(line: &str) -> (&str, &str) {
-    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+impl<'a> ScriptLine<'a> {
+    /// A line with no name at its start is sent as `last_user`.
+    pub fn parse(line: &'a str, last_user: &'a str) -> Result<Self, PracticeError> {
+        let line = line.trim();
+        if line.is_empty() || line.starts_with('#') {
+            return Ok(Self::Nothing);
+        }
+
+        let (word, rest) = split_first_word(line);
+        Ok(match word {
+            "in" if !rest.is_empty() => Self::In { channel: rest },
+            "dice" => Self::Dice { faces: parse_faces(rest)? },
+            "clock" => Self::Clock(parse_duration(rest)?),
+            "deny" => Self::Deny { permission: parse_permission(word, rest)? },
+            "allow" => Self::Allow { permission: parse_permission(word, rest)? },
+            "mute" if is_one_name(rest) => Self::Mute { user: rest },
+            "unmute" if is_one_name(rest) => Self::Unmute { user: rest },
+            "restart" if rest.is_empty() => Self::Restart { downtime: SignedDuration::ZERO },
+            "restart" => Self::Restart { downtime: parse_duration(rest)? },
+            "board" if rest.is_empty() => Self::ShowBoard,
+            "board" if rest == "delete" => Self::DeleteBoard,
+            "mention" if rest.is_empty() => Self::Mention,
+            "expect" => Self::Expect { words: rest },
+            _ => Self::parse_user_line(line, last_user)?,
+        })
+    }
+
+    fn parse_user_line(line: &'a str, last_user: &'a str) -> Result<Self, PracticeError> {
+        if let Some(action) = UserAction::parse(line) {
+            return Ok(Self::User { name: last_user, action });
+        }
+        let (name, rest) = split_first_word(line);
+        if let Some(action) = UserAction::parse(rest) {
+            return Ok(Self::User { name, action });
+        }
+        Err(PracticeError::usage(format!("that is not a line I know. These are:\n{USAGE}")))
+    }
+}
+
+impl<'a> UserAction<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        if text.starts_with('/') {
+            return Some(Self::Command(text));
+        }
+        let (verb, rest) = split_first_word(text);
+        if rest.is_empty() {
+            return None;
+        }
+        match verb {
+            "complete" => Some(Self::Complete(rest)),
+            "submit" => Some(Self::Submit(rest)),
+            "has" => Some(Self::HasRole(rest)),
+            "press" => {
+                let (labels, skip) = split_off_skip(rest);
+                Some(Self::Press { labels: split_at_bars(labels).collect(), skip })
+            }
+            "menu" => Self::parse_menu(rest),
+            _ => None,
+        }
+    }
+
+    fn parse_menu(text: &'a str) -> Option<Self> {
+        let (text, skip) = split_off_skip(text);
+        let mut parts = split_at_bars(text);
+        let command = parts.next()?;
+        Some(match parts.next() {
+            Some(text) => Self::MenuOnNewMessage { command, text, proxy_name: parts.next() },
+            None => Self::MenuOnPost { command, skip },
+        })
+    }
+}
+
+fn split_first_word(text: &str) -> (&str, &str) {
+    match text.split_once(char::is_whitespace) {
+        Some((word, rest)) => (word, rest.trim()),
+        None => (text, ""),
+    }
+}
+
+fn split_at_bars(text: &str) -> impl Iterator<Item = &str> {
+    text.split(" | ").map(str::trim)
+}
+
+/// `Defend ^1` is `Defend`, with one message to skip.
+fn split_off_skip(text: &str) -> (&str, usize) {
+    if let Some((rest, number)) = text.rsplit_once(" ^")
+        && let Ok(skip) = number.parse()
+    {
+        return (rest, skip);
+    }
+    (text, 0)
 }
 
 fn is_one_name(text: &str) -> bool {
     !text.is_empty() && !text.starts_with('/') && !text.contains(char::is_whitespace)
 }
 
-/// `Defend ^1`
-fn further_up(text: &str) -> (&str, usize) {
-    text.rsplit_once(" ^")
-        .and_then(|(rest, skip)| Some((rest, skip.parse().ok()?)))
-        .unwrap_or((text, 0))
+fn parse_faces(text: &str) -> Result<Vec<u32>, PracticeError> {
+    let words = text.trim_end_matches('.').split([' ', ',']).filter(|word| !word.is_empty());
+    let Ok(faces) = words.map(str::parse).collect::<Result<Vec<u32>, _>>() else {
+        return Err(PracticeError::usage("dice takes faces, as in: dice 6 5 4"));
+    };
+    Ok(if text.ends_with("...") { faces.repeat(DICE_REPEATS) } else { faces })
 }
 
-fn time(text: &str) -> Result<SignedDuration, PracticeError> {
-    let time =
-        text.parse().and_then(|span: Span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
-    let time = time
-        .ok()
-        .filter(|time| (0..100 * 366 * 24).contains(&time.as_hours()) && time.is_positive());
-    time.ok_or_else(|| {
-        PracticeError::Usage("that takes a time to move forward, as in: clock 2 days".to_owned())
-    })
-}
-
-impl<'a> ScriptLine<'a> {
-    /// A line with no name at its start is sent as `last_user`.
-    pub fn parse(line: &'a str, last_user: &'a str) -> Result<Self, PracticeError> {
-        let usage = |what: &str| PracticeError::Usage(what.to_owned());
-        let (word, rest) = first_word(line.trim());
-        Ok(match word {
-            _ if word.is_empty() || word.starts_with('#') => Self::Nothing,
-            "in" if !rest.is_empty() => Self::In(rest),
-            "restart" if rest.is_empty() => Self::Restart(SignedDuration::ZERO),
-            "mention" if rest.is_empty() => Self::Mention,
-            "mute" if is_one_name(rest) => Self::Mute(rest),
-            "unmute" if is_one_name(rest) => Self::Unmute(rest),
-            "expect" => Self::Expect(rest),
-            "dice" => {
-                let times = if rest.ends_with("...") { 1000 } else { 1 };
-                let faces = rest
-                    .trim_end_matches('.')
-                    .split([' ', ','])
-                    .filter(|face| !face.is_empty())
-                    .map(str::parse);
-                Self::Dice(
-                    faces
-                        .collect::<Result<Vec<u32>, _>>()
-                        .map_err(|_| usage("dice takes faces, as in: dice 6 5 4"))?
-                        .repeat(times),
-                )
-            }
-            "clock" => Self::Clock(time(rest)?),
-            "restart" => Self::Restart(time(rest)?),
-            "board" if ["", "delete"].contains(&rest) => Self::Board { delete: !rest.is_empty() },
-            "deny" | "allow" => {
-                let known = PERMISSIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest));
-                let names = || {
-                    usage(&format!(
-                        "{word} takes one of: {}",
-                        PERMISSIONS.map(|(name, _)| name).join(", ")
-                    ))
-                };
-                Self::Permission { bit: known.ok_or_else(names)?.1, denied: word == "deny" }
-            }
-            _ => match (UserAction::parse(line.trim()), UserAction::parse(rest)) {
-                (Some(act), _) => Self::User(last_user, act),
-                (_, Some(act)) => Self::User(word, act),
-                _ => return Err(usage(&format!("that is not a line I know. These are:\n{USAGE}"))),
-            },
-        })
+fn parse_duration(text: &str) -> Result<SignedDuration, PracticeError> {
+    if let Ok(span) = text.parse::<Span>()
+        && let Ok(duration) = span.to_duration(SpanRelativeTo::days_are_24_hours())
+        && duration.is_positive()
+        && duration.as_hours() < HOURS_IN_A_CENTURY
+    {
+        return Ok(duration);
     }
+    Err(PracticeError::usage("that takes a time to move forward, as in: clock 2 days"))
 }
 
-impl<'a> UserAction<'a> {
-    fn parse(line: &'a str) -> Option<Self> {
-        Some(match first_word(line) {
-            _ if line.starts_with('/') => Self::Command(line),
-            (_, "") => return None,
-            ("complete", rest) => Self::Complete(rest),
-            ("submit", rest) => Self::Submit(rest),
-            ("has", rest) => Self::Has(rest),
-            ("press", rest) => {
-                let (labels, skip) = further_up(rest);
-                Self::Press { labels: labels.split(" | ").map(str::trim).collect(), skip }
-            }
-            ("menu", rest) => {
-                let (rest, skip) = further_up(rest);
-                let mut parts = rest.split(" | ").map(str::trim);
-                Self::Menu { command: parts.next()?, text: parts.next(), name: parts.next(), skip }
-            }
-            _ => return None,
-        })
+fn parse_permission(verb: &str, typed: &str) -> Result<u64, PracticeError> {
+    for (name, permission) in PERMISSIONS {
+        if name.eq_ignore_ascii_case(typed) {
+            return Ok(permission);
+        }
     }
+    let names = PERMISSIONS.map(|(name, _)| name).join(", ");
+    Err(PracticeError::usage(format!("{verb} takes one of: {names}")))
 }

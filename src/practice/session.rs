@@ -4,33 +4,53 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
 
+use jiff::SignedDuration;
+use serde_json::Value;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
-
 use tracing::level_filters::LevelFilter;
 
 use super::PracticeError;
-use super::screen::Screen;
+use super::screen::{Screen, Shown};
 use super::script_line::{ScriptLine, UserAction};
-use super::stand_in::{Seat, StandIn, id_of, list, operate, text};
+use super::stand_in::world::SentInteraction;
+use super::stand_in::{LabelMatch, Message, Seat, StandIn, World, id_of, list, press_data, text};
 use crate::clock::Clock;
 use crate::config::{Config, LogFormat};
 use crate::dice::Loaded;
 use crate::discord::{Bot, Chores};
 
+/// The real bot on a throwaway database, played a line at a time.
 pub struct PracticeSession {
-    /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
-    bot: Option<(Runtime, Chores)>,
+    bot: Option<RunningBot>,
+    /// The stand-in runs on this.
     pub runtime: Runtime,
     pub stand_in: StandIn,
+    /// Holds the database.
     pub folder: TempDir,
     dice: Arc<Mutex<Loaded>>,
     clock: Clock,
     pub screen: Screen,
-    roles: BTreeMap<String, Vec<String>>,
+    roles_by_user: BTreeMap<String, Vec<String>>,
+    /// Where the next line is sent.
     pub channel: String,
+    /// Who spoke last.
     pub user: String,
+    /// What an `expect` looks in.
     last_shown: String,
+}
+
+struct RunningBot {
+    /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
+    runtime: Runtime,
+    /// The session runs these after each line, so that a transcript does not depend on timing.
+    chores: Chores,
+}
+
+/// One entry of the list that Discord shows while an option is being typed.
+pub struct OptionSuggestion {
+    pub label: String,
+    pub value: String,
 }
 
 impl PracticeSession {
@@ -44,208 +64,257 @@ impl PracticeSession {
             dice: Arc::default(),
             clock: Clock::default(),
             screen: Screen::default(),
-            roles: BTreeMap::new(),
+            roles_by_user: BTreeMap::new(),
             channel: "general".to_owned(),
             user: "gm".to_owned(),
             last_shown: String::new(),
         };
-        session.screen.learn("general");
-        session.boot()?;
+        session.screen.learn_name("general");
+        session.start_bot()?;
         Ok(session)
     }
 
-    fn stop(&mut self) {
-        if let Some((runtime, chores)) = self.bot.take() {
-            drop(runtime);
-            self.runtime.block_on(chores.let_go());
+    /// Plays one line, and returns what the channel then shows.
+    pub fn play(&mut self, line: &str) -> Result<Shown, PracticeError> {
+        // What the line shows that is no new message: a form, suggestions or the board.
+        let mut aside = String::new();
+        let mut time_to_pass = SignedDuration::ZERO;
+
+        let last_user = self.user.clone();
+        match ScriptLine::parse(line, &last_user)? {
+            ScriptLine::Nothing => return Ok(Shown::default()),
+            ScriptLine::Expect { words } => {
+                self.check_was_said(words)?;
+                return Ok(Shown::default());
+            }
+            ScriptLine::User { name, action } => {
+                self.user = name.to_lowercase();
+                self.screen.learn_name(name);
+                self.screen.learn_mentions(line);
+                aside = self.perform(action)?;
+            }
+            ScriptLine::In { channel } => {
+                self.screen.learn_name(channel);
+                self.channel = channel.to_owned();
+            }
+            ScriptLine::Dice { faces } => crate::sync::lock(&self.dice).0 = faces.into(),
+            ScriptLine::Clock(duration) => time_to_pass = duration,
+            ScriptLine::Deny { permission } => {
+                self.stand_in.world().deny(id_of(&self.channel), permission);
+            }
+            ScriptLine::Allow { permission } => {
+                self.stand_in.world().allow(id_of(&self.channel), permission);
+            }
+            ScriptLine::Mute { user } => {
+                self.stand_in.world().muted.insert(user.to_lowercase());
+            }
+            ScriptLine::Unmute { user } => {
+                self.stand_in.world().muted.remove(&user.to_lowercase());
+            }
+            ScriptLine::Restart { downtime } => self.restart_bot(downtime)?,
+            ScriptLine::ShowBoard => aside = self.show_board()?,
+            ScriptLine::DeleteBoard => self.delete_board()?,
+            ScriptLine::Mention => self.stand_in.mention(&self.channel),
+        }
+
+        self.run_chores(time_to_pass)?;
+        self.check_for_violations()?;
+        let mut shown = self.screen.show_news(&self.stand_in.world());
+        shown.text.insert_str(0, &aside);
+        self.last_shown.clone_from(&shown.text);
+        Ok(shown)
+    }
+
+    /// The user, as a member who is in the present channel.
+    pub fn member<'a>(&'a self, user: &'a str) -> Seat<'a> {
+        Seat { user, channel: &self.channel, roles: &self.roles_by_user }
+    }
+
+    /// What the bot suggests for the command's last option.
+    pub fn suggestions(
+        &self,
+        user: &str,
+        command: &str,
+    ) -> Result<Vec<OptionSuggestion>, PracticeError> {
+        let id = self.stand_in.send_keystroke(self.member(user), command)?;
+        let response = self.wait_for_answer(id)?.response.unwrap_or_default();
+
+        let mut suggestions = Vec::new();
+        for choice in list(&response["data"]["choices"]) {
+            let label = text(&choice["name"]).to_owned();
+            let value = text(&choice["value"]).to_owned();
+            suggestions.push(OptionSuggestion { label, value });
+        }
+        Ok(suggestions)
+    }
+
+    fn start_bot(&mut self) -> Result<(), PracticeError> {
+        self.stand_in.world().sessions.clear();
+        let config = self.bot_config()?;
+        let runtime = Runtime::new()?;
+        let started = runtime.block_on(Bot::start(&config, self.dice.clone(), self.clock.clone()));
+        // A violation says more than the failure that it led to.
+        self.check_for_violations()?;
+        let mut bot = started.map_err(PracticeError::bot)?;
+
+        let chores = bot.hand_over_chores();
+        runtime.spawn(bot.run(std::future::pending()));
+        self.bot = chores.map(|chores| RunningBot { runtime, chores });
+
+        let first_shard = self.stand_in.until(|world| world.sessions.get(&0).cloned());
+        match self.runtime.block_on(first_shard) {
+            Some(_) => Ok(()),
+            None => Err(PracticeError::bot("it never connected")),
         }
     }
 
-    fn boot(&mut self) -> Result<(), PracticeError> {
-        let failed = |error: &dyn std::error::Error| PracticeError::Bot(error.to_string());
-        self.stop();
-        self.stand_in.world().sessions.clear();
-        let config = Config {
+    fn bot_config(&self) -> Result<Config, PracticeError> {
+        Ok(Config {
             token: StandIn::TOKEN.to_owned(),
             database_url: self.folder.path().join("practice.db").to_string_lossy().into_owned(),
-            api_url: Some(self.stand_in.url.parse().map_err(|error| failed(&error))?),
+            api_url: Some(self.stand_in.url.parse().map_err(PracticeError::bot)?),
             log_level: LevelFilter::ERROR,
             log_format: LogFormat::Text,
             health_address: None,
             // A script types faster than any person.
             flood_limit: NonZeroU32::MAX,
             request_limit: NonZeroU32::MAX,
-        };
-        let runtime = Runtime::new()?;
-        let started = runtime.block_on(Bot::start(&config, self.dice.clone(), self.clock.clone()));
-        self.check()?;
-        let mut bot = started.map_err(|error| failed(&error))?;
-        let chores = bot.hand_over_chores();
-        runtime.spawn(bot.run(std::future::pending()));
-        self.bot = chores.map(|chores| (runtime, chores));
-        let connected =
-            self.runtime.block_on(self.stand_in.until(|world| world.sessions.get(&0).map(drop)));
-        connected.ok_or_else(|| PracticeError::Bot("it never connected".to_owned()))
-    }
-
-    /// Plays one line, and returns what the channel then shows.
-    pub fn play(&mut self, line: &str) -> Result<String, PracticeError> {
-        let (mut aside, mut seconds) = (String::new(), 0);
-        match ScriptLine::parse(line, &self.user.clone())? {
-            ScriptLine::Nothing => return Ok(aside),
-            ScriptLine::Expect(words)
-                if self.last_shown.to_lowercase().contains(&words.to_lowercase()) =>
-            {
-                return Ok(aside);
-            }
-            ScriptLine::Expect(words) => return Err(PracticeError::Unsaid(words.to_owned())),
-            ScriptLine::In(channel) => {
-                self.screen.learn(channel);
-                self.channel = channel.to_owned();
-            }
-            ScriptLine::Dice(faces) => crate::sync::lock(&self.dice).0 = faces.into(),
-            ScriptLine::Restart(down) => {
-                self.stop();
-                self.clock.skip(down);
-                self.stand_in.world().seconds_ahead += down.as_secs().unsigned_abs();
-                self.boot()?;
-            }
-            ScriptLine::Board { delete } => {
-                let (mut world, channel) = (self.stand_in.world(), id_of(&self.channel));
-                let at = world
-                    .messages
-                    .iter()
-                    .rposition(|message| message.channel == channel && message.is_a_board());
-                let at =
-                    at.ok_or_else(|| PracticeError::Usage("there is no board here".to_owned()))?;
-                if delete {
-                    world.messages.remove(at);
-                } else {
-                    aside = self.screen.message(&world, &world.messages[at]);
-                }
-            }
-            ScriptLine::Mention => self.stand_in.mention(&self.channel),
-            ScriptLine::Mute(user) => {
-                self.stand_in.world().muted.insert(user.to_lowercase());
-            }
-            ScriptLine::Unmute(user) => {
-                self.stand_in.world().muted.remove(&user.to_lowercase());
-            }
-            ScriptLine::Clock(time) => seconds = time.as_secs(),
-            ScriptLine::Permission { bit, denied } => {
-                let mut world = self.stand_in.world();
-                let bits = world.denied.entry(id_of(&self.channel)).or_default();
-                *bits = if denied { *bits | bit } else { *bits & !bit };
-            }
-            ScriptLine::User(user, act) => {
-                self.user = user.to_lowercase();
-                self.screen.learn(user);
-                line.split_whitespace()
-                    .filter_map(|word| word.split_once('@'))
-                    .for_each(|(_, name)| self.screen.learn(name));
-                aside = self.act(act)?;
-            }
-        }
-        if let Some((runtime, chores)) = &self.bot {
-            let passed =
-                |seconds: i64| self.stand_in.world().seconds_ahead += seconds.unsigned_abs();
-            runtime
-                .block_on(chores.pass(seconds, passed))
-                .map_err(|error| PracticeError::Bot(error.to_string()))?;
-        }
-        self.check()?;
-        self.last_shown = aside + &self.screen.news(&self.stand_in.world());
-        Ok(self.last_shown.clone())
-    }
-
-    pub fn seat<'a>(&'a self, user: &'a str) -> Seat<'a> {
-        Seat { user, channel: &self.channel, roles: &self.roles }
-    }
-
-    /// Returns what the user sees besides messages.
-    fn act(&mut self, act: UserAction<'_>) -> Result<String, PracticeError> {
-        let seat = self.seat(&self.user);
-        let id = match act {
-            UserAction::Command(line) => self.stand_in.command(seat, line, false)?,
-            UserAction::Press { labels, skip } => {
-                if self.is_under_more(&labels) && skip == 0 {
-                    self.runtime.block_on(self.stand_in.answer(self.stand_in.press(
-                        seat,
-                        &["More"],
-                        0,
-                    )?))?;
-                }
-                self.stand_in.press(seat, &labels, skip)?
-            }
-            UserAction::Menu { command, text: Some(text), name, .. } => {
-                self.stand_in.on_new_message(seat, command, text, name)?
-            }
-            UserAction::Menu { command, skip, .. } => self.stand_in.on_post(seat, command, skip)?,
-            UserAction::Submit(words) => self.stand_in.submit(seat, &words.replace("\\n", "\n"))?,
-            UserAction::Complete(line) => {
-                let labels: Vec<String> = self
-                    .suggestions(&self.user, line)?
-                    .into_iter()
-                    .map(|(label, _)| label)
-                    .collect();
-                return Ok(format!(
-                    "  suggests: {}\n",
-                    labels.join(" | ").replace('\u{2003}', " ")
-                ));
-            }
-            UserAction::Has(role) => {
-                self.screen.learn(role);
-                self.roles.entry(self.user.clone()).or_default().push(role.to_owned());
-                return Ok(String::new());
-            }
-        };
-        let response = self.runtime.block_on(self.stand_in.answer(id));
-        self.check()?;
-        Ok(response?.response.as_ref().map(Screen::modal).unwrap_or_default())
-    }
-
-    /// Whether a person would look there: the newest prompt has **More**, and the label is on
-    /// nothing since, nor on any public message.
-    fn is_under_more(&self, labels: &[&str]) -> bool {
-        let (world, seat) = (self.stand_in.world(), self.seat(&self.user));
-        let seen = Vec::from_iter(world.messages.iter().filter(|it| seat.sees(it)));
-        let more = seen.iter().rposition(|it| it.controls().any(|it| it["custom_id"] == "1:more"));
-        more.is_some_and(|more| {
-            // An older post's buttons for declaring are most likely of an earlier turn.
-            let is_of_a_turn = |it: &serde_json::Value| {
-                ["1:declare:", "1:start-over:"]
-                    .iter()
-                    .any(|kind| text(&it["custom_id"]).starts_with(kind))
-            };
-            !seen.iter().enumerate().any(|(at, message)| {
-                let mut meant =
-                    message.controls().filter(|it| operate(it, labels, false).is_some());
-                meant.any(|it| at >= more || (message.only_for.is_none() && !is_of_a_turn(it)))
-            })
         })
     }
 
-    /// The label and value of each suggestion for the line's last option.
-    pub fn suggestions(
-        &self,
-        user: &str,
-        line: &str,
-    ) -> Result<Vec<(String, String)>, PracticeError> {
-        let id = self.stand_in.command(self.seat(user), line, true)?;
-        let response =
-            self.runtime.block_on(self.stand_in.answer(id))?.response.unwrap_or_default();
-        let choices = list(&response["data"]["choices"]).iter();
-        Ok(choices
-            .map(|choice| (text(&choice["name"]).to_owned(), text(&choice["value"]).to_owned()))
-            .collect())
+    fn restart_bot(&mut self, downtime: SignedDuration) -> Result<(), PracticeError> {
+        if let Some(bot) = self.bot.take() {
+            drop(bot.runtime);
+            self.runtime.block_on(bot.chores.let_go());
+        }
+        self.clock.skip(downtime);
+        self.stand_in.world().seconds_ahead += downtime.as_secs().unsigned_abs();
+        self.start_bot()
     }
 
-    fn check(&self) -> Result<(), PracticeError> {
-        match std::mem::take(&mut self.stand_in.world().violations) {
-            none if none.is_empty() => Ok(()),
-            violations => Err(PracticeError::Violations(violations)),
+    /// Lets the bot send all that it owes, while its clock and the stand-in's move on together.
+    fn run_chores(&self, time_to_pass: SignedDuration) -> Result<(), PracticeError> {
+        let Some(bot) = &self.bot else { return Ok(()) };
+        let keep_up = |seconds: i64| self.stand_in.world().seconds_ahead += seconds.unsigned_abs();
+        let chores = bot.chores.pass(time_to_pass.as_secs(), keep_up);
+        bot.runtime.block_on(chores).map_err(PracticeError::bot)
+    }
+
+    /// Returns what the user sees besides messages.
+    fn perform(&mut self, action: UserAction<'_>) -> Result<String, PracticeError> {
+        let member = self.member(&self.user);
+        let id = match action {
+            UserAction::Command(command) => self.stand_in.send_command(member, command)?,
+            UserAction::Press { labels, skip } => self.press(member, &labels, skip)?,
+            UserAction::MenuOnNewMessage { command, text, proxy_name } => {
+                self.stand_in.on_new_message(member, command, text, proxy_name)?
+            }
+            UserAction::MenuOnPost { command, skip } => {
+                self.stand_in.on_post(member, command, skip)?
+            }
+            UserAction::Submit(words) => {
+                self.stand_in.submit(member, &words.replace("\\n", "\n"))?
+            }
+            UserAction::Complete(command) => return self.show_suggestions(command),
+            UserAction::HasRole(role) => {
+                self.screen.learn_name(role);
+                self.roles_by_user.entry(self.user.clone()).or_default().push(role.to_owned());
+                return Ok(String::new());
+            }
+        };
+
+        let answered = self.wait_for_answer(id);
+        // A violation says more than the silence that it led to.
+        self.check_for_violations()?;
+        Ok(answered?.form().map(Screen::show_form).unwrap_or_default())
+    }
+
+    fn press(&self, member: Seat<'_>, labels: &[&str], skip: usize) -> Result<u64, PracticeError> {
+        if skip == 0 && is_under_more(&self.stand_in.world(), member, labels) {
+            let more = self.stand_in.press(member, &["More"], 0)?;
+            self.wait_for_answer(more)?;
+        }
+        Ok(self.stand_in.press(member, labels, skip)?)
+    }
+
+    fn wait_for_answer(&self, interaction_id: u64) -> Result<SentInteraction, PracticeError> {
+        Ok(self.runtime.block_on(self.stand_in.answer(interaction_id))?)
+    }
+
+    fn show_suggestions(&self, command: &str) -> Result<String, PracticeError> {
+        const EM_SPACE: char = '\u{2003}';
+        let suggestions = self.suggestions(&self.user, command)?;
+        let labels: Vec<String> = suggestions.into_iter().map(|entry| entry.label).collect();
+        Ok(format!("  suggests: {}\n", labels.join(" | ").replace(EM_SPACE, " ")))
+    }
+
+    fn show_board(&self) -> Result<String, PracticeError> {
+        let world = self.stand_in.world();
+        let index = self.index_of_board(&world)?;
+        Ok(self.screen.show_message(&world, &world.messages[index]))
+    }
+
+    fn delete_board(&self) -> Result<(), PracticeError> {
+        let mut world = self.stand_in.world();
+        let index = self.index_of_board(&world)?;
+        world.messages.remove(index);
+        Ok(())
+    }
+
+    fn index_of_board(&self, world: &World) -> Result<usize, PracticeError> {
+        let channel = id_of(&self.channel);
+        let is_the_board = |message: &Message| message.channel == channel && message.is_a_board();
+        let index = world.messages.iter().rposition(is_the_board);
+        index.ok_or_else(|| PracticeError::usage("there is no board here"))
+    }
+
+    fn check_was_said(&self, words: &str) -> Result<(), PracticeError> {
+        if !self.last_shown.to_lowercase().contains(&words.to_lowercase()) {
+            return Err(PracticeError::Unsaid(words.to_owned()));
+        }
+        Ok(())
+    }
+
+    fn check_for_violations(&self) -> Result<(), PracticeError> {
+        let violations = std::mem::take(&mut self.stand_in.world().violations);
+        if !violations.is_empty() {
+            return Err(PracticeError::Violations(violations));
+        }
+        Ok(())
+    }
+}
+
+/// Whether a person would look for the labels under **More**: a prompt has that button, and the
+/// labels are on nothing since, nor on an older public message.
+fn is_under_more(world: &World, member: Seat<'_>, labels: &[&str]) -> bool {
+    let seen: Vec<&Message> =
+        world.messages.iter().filter(|message| member.sees(message)).collect();
+    let Some(prompt_index) = seen.iter().rposition(|message| has_a_more_button(message)) else {
+        return false;
+    };
+
+    for (index, message) in seen.iter().enumerate() {
+        for control in message.controls() {
+            if press_data(control, labels, LabelMatch::Part).is_none() {
+                continue;
+            }
+            // An older post's buttons for declaring are most likely of an earlier turn.
+            let lasts = message.is_public() && !is_for_declaring(control);
+            if index >= prompt_index || lasts {
+                return false;
+            }
         }
     }
+    true
+}
+
+fn has_a_more_button(message: &Message) -> bool {
+    message.controls().any(|control| control["custom_id"] == "1:more")
+}
+
+fn is_for_declaring(control: &Value) -> bool {
+    let custom_id = text(&control["custom_id"]);
+    custom_id.starts_with("1:declare:") || custom_id.starts_with("1:start-over:")
 }
 
 #[cfg(test)]
@@ -259,8 +328,8 @@ mod tests {
 
     fn last_permissions(session: &PracticeSession) -> u64 {
         let world = session.stand_in.world();
-        let (_, exchange) = world.exchanges.last_key_value().unwrap();
-        text(&exchange.payload["member"]["permissions"]).parse().unwrap()
+        let (_, interaction) = world.exchanges.last_key_value().unwrap();
+        text(&interaction.payload["member"]["permissions"]).parse().unwrap()
     }
 
     #[test]

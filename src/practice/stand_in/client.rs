@@ -1,15 +1,20 @@
 //! What a person can do in Discord's client: type, press, pick and submit.
+//!
+//! Each of those sends an interaction, and returns its id without waiting for the bot.
+//! [`StandIn::answer`] does the waiting.
 
-use super::world::Signal;
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::controls::{LabelMatch, press_data, submission_data};
+use super::json::{text, user_json};
 use super::kinds::interaction::{AUTOCOMPLETE, COMMAND, COMPONENT, MODAL};
-use super::world::{Message, SentInteraction, World, list, text, user};
-use super::{StandIn, id_of, typed_command};
+use super::kinds::{self, command};
+use super::world::{SentInteraction, Signal, World};
+use super::{Message, StandIn, id_of, typed_command};
 
-const PRIVATE_THREAD: u8 = 12;
+const MOST_BYTES_IN_AN_ATTACHMENT: u64 = 10 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
@@ -19,8 +24,8 @@ pub enum ClientError {
     Unanswered,
 }
 
-/// A user in a channel. `admin` has Manage Server, `general/ambush` is a thread, and
-/// `general/!plot` a private one.
+/// A member of the server, in a channel. `admin` has Manage Server, `general/ambush` is a thread,
+/// and `general/!plot` a private one.
 #[derive(Clone, Copy)]
 pub struct Seat<'a> {
     pub user: &'a str,
@@ -30,274 +35,297 @@ pub struct Seat<'a> {
 }
 
 impl Seat<'_> {
-    fn roles_of(&self, user: &str) -> Value {
-        self.roles.get(user).into_iter().flatten().map(|role| id_of(role).to_string()).collect()
-    }
-
     pub fn sees(&self, message: &Message) -> bool {
         message.channel == id_of(self.channel)
-            && message.only_for.as_ref().is_none_or(|only| only == self.user)
+            && message.only_for.as_ref().is_none_or(|reader| reader == self.user)
     }
-}
 
-fn kind_of(channel: &str) -> u8 {
-    match channel.split_once('/') {
-        None => 0,
-        Some((_, thread)) if thread.starts_with('!') => PRIVATE_THREAD,
-        Some(_) => 11,
-    }
-}
-
-impl World {
-    fn enter(&mut self, channel: &str) {
-        if let Some((parent, _)) = channel.split_once('/')
-            && self.parents.insert(id_of(channel), id_of(parent)).is_none()
-            && kind_of(channel) == PRIVATE_THREAD
-        {
-            self.closed_threads.insert(id_of(channel));
-        }
+    pub(super) fn role_ids_of(&self, user: &str) -> Vec<String> {
+        let roles = self.roles.get(user).into_iter().flatten();
+        roles.map(|role| id_of(role).to_string()).collect()
     }
 }
 
 impl StandIn {
-    /// Each of these sends an interaction, and returns its id without waiting for an answer.
-    pub fn command(&self, seat: Seat<'_>, line: &str, typing: bool) -> Result<u64, ClientError> {
-        let data = typed_command::compose(&self.world().commands, line, typing, |user| {
-            seat.roles_of(user)
-        });
+    pub fn send_command(&self, member: Seat<'_>, line: &str) -> Result<u64, ClientError> {
+        let data = typed_command::command_data(&self.world().commands, line, member);
         let mut data = data.map_err(ClientError::Untypable)?;
-        let files = data["resolved"].get_mut("attachments").and_then(Value::as_object_mut);
-        files
-            .into_iter()
-            .flat_map(|files| files.values_mut())
-            .try_for_each(|file| self.upload(file))?;
-        self.send(seat, if typing { AUTOCOMPLETE } else { COMMAND }, data, None)
+        self.upload_attachments(&mut data)?;
+        self.send(member, COMMAND, data, None)
     }
 
-    /// Takes the newest file of that name that the bot has sent, or else one from the disk.
-    fn upload(&self, file: &mut Value) -> Result<(), ClientError> {
-        let (mut world, name) = (self.world(), text(&file["filename"]).to_owned());
-        let sent =
-            world.messages.iter().rev().find_map(|message| message.files.get(&name).cloned());
-        let bytes = sent.map_or_else(|| std::fs::read(world.folder.join(&name)), Ok);
-        let bytes = bytes
-            .map_err(|error| ClientError::Untypable(format!("cannot read {name}: {error}")))?;
-        let id = world.next_id();
-        let url = Value::from(format!("{}/attachments/{id}", self.url));
-        (file["size"], file["proxy_url"], file["url"]) = (bytes.len().into(), url.clone(), url);
-        world.attached.insert(id, bytes);
-        Ok(())
+    /// Asks for suggestions for the last option of a command that is still being typed.
+    pub fn send_keystroke(&self, member: Seat<'_>, line: &str) -> Result<u64, ClientError> {
+        let data = typed_command::keystroke_data(&self.world().commands, line, member);
+        let mut data = data.map_err(ClientError::Untypable)?;
+        self.upload_attachments(&mut data)?;
+        self.send(member, AUTOCOMPLETE, data, None)
     }
 
-    /// Uses the newest button or menu with these labels, passing over `skip` newer messages that have it.
-    pub fn press(&self, seat: Seat<'_>, labels: &[&str], skip: usize) -> Result<u64, ClientError> {
-        let world = self.world();
-        let seen = || world.messages.iter().rev().filter(|message| seat.sees(message));
-        let uses = |exactly| {
-            seen().filter_map(move |m| {
-                Some((m.clone(), m.controls().find_map(|c| operate(c, labels, exactly))?))
-            })
-        };
-        let found = uses(true).nth(skip).or_else(|| uses(false).nth(skip));
-        drop(world);
-        let unseen =
-            || ClientError::Untypable(format!("{} sees no “{}”", seat.user, labels.join(" | ")));
-        let (message, data) = found.ok_or_else(unseen)?;
-        self.send(seat, COMPONENT, data, Some(&message))
+    #[allow(dead_code, reason = "only tests of the real process call it")]
+    pub fn command(&self, member: Seat<'_>, line: &str, typing: bool) -> Result<u64, ClientError> {
+        if typing { self.send_keystroke(member, line) } else { self.send_command(member, line) }
     }
 
-    /// Uses a message command on a message that is posted for it: the user's own, or a proxy bot's under `name`.
+    /// Uses the newest button or menu with these labels, after `skip` newer messages that have them.
+    pub fn press(
+        &self,
+        member: Seat<'_>,
+        labels: &[&str],
+        skip: usize,
+    ) -> Result<u64, ClientError> {
+        for matching in [LabelMatch::Whole, LabelMatch::Part] {
+            let found = self.world().find_control(member, labels, matching, skip);
+            if let Some((message, data)) = found {
+                return self.send(member, COMPONENT, data, Some(&message));
+            }
+        }
+        Err(ClientError::Untypable(format!("{} sees no “{}”", member.user, labels.join(" | "))))
+    }
+
+    /// Posts a message, as the member or by a proxy bot, and uses a message command on it.
     pub fn on_new_message(
         &self,
-        seat: Seat<'_>,
-        command: &str,
+        member: Seat<'_>,
+        command_name: &str,
         words: &str,
-        name: Option<&str>,
+        proxy_name: Option<&str>,
     ) -> Result<u64, ClientError> {
-        let id = self.world().next_id();
-        let author = name.map_or(
-            user(seat.user),
-            |name| json!({ "id": id_of("proxy").to_string(), "username": name, "bot": true }),
-        );
         let message = Message {
-            id,
-            channel: id_of(seat.channel),
+            id: self.world().next_id(),
+            channel: id_of(member.channel),
             body: json!({ "content": words }),
             ..Message::default()
         };
-        let mut wire = message.wire();
-        wire["author"] = author;
-        self.on_message(seat, command, wire)
-    }
-
-    /// Uses a message command on the newest post with prose in it, passing over `skip` of them.
-    pub fn on_post(&self, seat: Seat<'_>, command: &str, skip: usize) -> Result<u64, ClientError> {
-        let has_prose = |it: &&Message| {
-            it.only_for.is_none() && it.embeds().iter().any(|it| it.get("author").is_some())
-        };
-        let post = self
-            .world()
-            .messages
-            .iter()
-            .rev()
-            .filter(|it| seat.sees(it))
-            .filter(has_prose)
-            .nth(skip)
-            .map(Message::wire);
-        self.on_message(
-            seat,
-            command,
-            post.ok_or_else(|| {
-                ClientError::Untypable("there is no post with prose here".to_owned())
-            })?,
-        )
-    }
-
-    fn on_message(
-        &self,
-        seat: Seat<'_>,
-        command: &str,
-        message: Value,
-    ) -> Result<u64, ClientError> {
-        let is_it =
-            |it: &&Value| it["type"] == 3 && text(&it["name"]).eq_ignore_ascii_case(command);
-        let name = self.world().commands.iter().find(is_it).map(|it| it["name"].clone());
-        let name = name.ok_or_else(|| {
-            ClientError::Untypable(format!("there is no message command “{command}”"))
-        })?;
-        let data = json!({
-            "id": id_of(command).to_string(), "name": name, "type": 3,
-            "target_id": message["id"], "resolved": { "messages": { text(&message["id"]): message } },
-        });
-        self.send(seat, COMMAND, data, None)
-    }
-
-    /// Fills in the modal that the user's last interaction opened.
-    pub fn submit(&self, seat: Seat<'_>, words: &str) -> Result<u64, ClientError> {
-        let world = self.world();
-        let last = world
-            .exchanges
-            .values()
-            .rfind(|e| e.user == seat.user && e.payload["type"] != AUTOCOMPLETE);
-        let modal = last.and_then(|e| e.response.clone()).filter(|response| response["type"] == 9);
-        let source = last.and_then(|exchange| world.message(exchange.source?)).cloned();
-        drop(world);
-        let modal = modal
-            .ok_or_else(|| ClientError::Untypable(format!("{} has no form open", seat.user)))?;
-        let (fields, mut rows) = (list(&modal["data"]["components"]), Vec::new());
-        let mut parts =
-            words.splitn(fields.len(), '|').map(|it| if fields.len() > 1 { it.trim() } else { it });
-        for input in fields.iter().map(|row| &row["components"][0]) {
-            let words = parts.next().unwrap_or(text(&input["value"]));
-            let (least, most) = (
-                usize::from(input["required"] != false),
-                input["max_length"].as_u64().unwrap_or(4000) as usize,
-            );
-            if !(least..=most).contains(&words.chars().count()) {
-                return Err(ClientError::Untypable(format!(
-                    "the form takes from {least} to {most} characters"
-                )));
+        let mut target = message.to_json();
+        target["author"] = match proxy_name {
+            Some(name) => {
+                json!({ "id": id_of("proxy").to_string(), "username": name, "bot": true })
             }
-            rows.push(json!({ "type": 1, "components": [{ "type": 4, "custom_id": input["custom_id"], "value": words }] }));
-        }
-        self.send(
-            seat,
-            MODAL,
-            json!({ "custom_id": modal["data"]["custom_id"], "components": rows }),
-            source.as_ref(),
-        )
+            None => user_json(member.user),
+        };
+        self.send_message_command(member, command_name, target)
+    }
+
+    /// Uses a message command on the newest post with prose in it, after `skip` newer ones.
+    pub fn on_post(
+        &self,
+        member: Seat<'_>,
+        command_name: &str,
+        skip: usize,
+    ) -> Result<u64, ClientError> {
+        let world = self.world();
+        let newest_first = world.messages.iter().rev();
+        let mut posts = newest_first.filter(|message| member.sees(message) && has_prose(message));
+        let Some(post) = posts.nth(skip) else {
+            return Err(ClientError::Untypable("there is no post with prose here".to_owned()));
+        };
+        let target = post.to_json();
+        drop(world);
+        self.send_message_command(member, command_name, target)
+    }
+
+    /// Fills in the form that the member's last interaction opened.
+    pub fn submit(&self, member: Seat<'_>, words: &str) -> Result<u64, ClientError> {
+        let no_form = || ClientError::Untypable(format!("{} has no form open", member.user));
+        let opener = self.world().last_interaction_of(member.user).cloned().ok_or_else(no_form)?;
+        let form = opener.form().ok_or_else(no_form)?;
+
+        let data = submission_data(form, words).map_err(ClientError::Untypable)?;
+        let source = opener.source.and_then(|id| self.world().message(id).cloned());
+        self.send(member, MODAL, data, source.as_ref())
     }
 
     /// Mentioning the bot in a private thread brings it in.
     pub fn mention(&self, channel: &str) {
         let mut world = self.world();
-        world.enter(channel);
-        let thread = json!({
-            "id": id_of(channel).to_string(), "guild_id": id_of("server").to_string(),
-            "type": kind_of(channel), "name": channel,
-        });
-        if world.closed_threads.remove(&id_of(channel))
-            && let Some(gateway) = world.session_of(id_of(channel))
-        {
+        world.create_if_a_new_thread(channel);
+        let was_closed = world.closed_threads.remove(&id_of(channel));
+        if was_closed && let Some(gateway) = world.session_of(id_of(channel)) {
+            let thread = json!({
+                "id": id_of(channel).to_string(),
+                "guild_id": id_of("server").to_string(),
+                "type": kind_of_channel(channel),
+                "name": channel,
+            });
             gateway.send(Signal::Dispatch("THREAD_CREATE", thread)).ok();
         }
     }
 
+    /// Waits for the bot's first response to an interaction.
     pub async fn answer(&self, id: u64) -> Result<SentInteraction, ClientError> {
-        let answered =
-            self.until(|world| world.exchanges.get(&id).filter(|e| e.response.is_some()).cloned());
-        answered.await.ok_or(ClientError::Unanswered)
+        let if_answered = |world: &World| {
+            let interaction = world.exchanges.get(&id)?;
+            if interaction.response.is_some() { Some(interaction.clone()) } else { None }
+        };
+        self.until(if_answered).await.ok_or(ClientError::Unanswered)
     }
 
+    /// Gives each file that a command names an address, from which the bot can download it.
+    fn upload_attachments(&self, data: &mut Value) -> Result<(), ClientError> {
+        let Some(Value::Object(attachments)) = data["resolved"].get_mut("attachments") else {
+            return Ok(());
+        };
+        let mut world = self.world();
+        for attachment in attachments.values_mut() {
+            let bytes = world.read_file(text(&attachment["filename"]))?;
+            let id = world.next_id();
+            let url = format!("{}/attachments/{id}", self.url);
+            attachment["size"] = json!(bytes.len());
+            attachment["url"] = json!(url);
+            attachment["proxy_url"] = json!(url);
+            world.attached.insert(id, bytes);
+        }
+        Ok(())
+    }
+
+    fn send_message_command(
+        &self,
+        member: Seat<'_>,
+        command_name: &str,
+        target: Value,
+    ) -> Result<u64, ClientError> {
+        let is_the_command = |registered: &&Value| {
+            registered["type"] == command::ON_A_MESSAGE
+                && text(&registered["name"]).eq_ignore_ascii_case(command_name)
+        };
+        let Some(registered) = self.world().commands.iter().find(is_the_command).cloned() else {
+            let problem = format!("there is no message command “{command_name}”");
+            return Err(ClientError::Untypable(problem));
+        };
+        let data = json!({
+            "id": id_of(command_name).to_string(),
+            "name": registered["name"],
+            "type": command::ON_A_MESSAGE,
+            "target_id": target["id"],
+            "resolved": { "messages": { text(&target["id"]): target } },
+        });
+        self.send(member, COMMAND, data, None)
+    }
+
+    /// `source` is the message whose button or menu led to the interaction.
     fn send(
         &self,
-        seat: Seat<'_>,
+        member: Seat<'_>,
         kind: u64,
         data: Value,
         source: Option<&Message>,
     ) -> Result<u64, ClientError> {
         let mut world = self.world();
         // A command is typed in the message box, which a muted member lacks.
-        if matches!(kind, COMMAND | AUTOCOMPLETE) && world.muted.contains(seat.user) {
-            return Err(ClientError::Untypable(format!("{} is muted", seat.user)));
+        if matches!(kind, COMMAND | AUTOCOMPLETE) && world.muted.contains(member.user) {
+            return Err(ClientError::Untypable(format!("{} is muted", member.user)));
         }
-        let (id, channel) = (world.next_id(), id_of(seat.channel));
-        let parent = seat.channel.split_once('/').map(|(parent, _)| id_of(parent));
-        world.enter(seat.channel);
-        let granted = world.bot_permissions(channel);
-        let permissions = world.member_permissions(seat.user);
-        let mut payload = json!({
-            "id": id.to_string(), "token": format!("secret-{id}"), "type": kind, "data": data, "version": 1,
-            "application_id": id_of("bot").to_string(), "app_permissions": granted.to_string(),
-            "guild_id": world.server_of(channel).to_string(), "channel_id": channel.to_string(),
-            "channel": {
-                "id": channel.to_string(), "type": kind_of(seat.channel),
-                "parent_id": parent.unwrap_or(id_of("category")).to_string(),
-            },
-            "member": {
-                "user": user(seat.user), "roles": seat.roles_of(seat.user), "permissions": permissions.to_string(),
-                "deaf": false, "mute": false, "flags": 0,
-            },
-            "locale": "en-GB", "entitlements": [], "attachment_size_limit": 10 << 20,
-        });
+        world.create_if_a_new_thread(member.channel);
+
+        let id = world.next_id();
+        let mut payload = world.interaction_json(id, member, kind, data);
         if let Some(message) = source {
-            payload["message"] = message.wire();
+            payload["message"] = message.to_json();
         }
-        if let Some(oddity) = world.oddity {
-            oddity(&mut payload);
+        if let Some(make_odd) = world.oddity {
+            make_odd(&mut payload);
         }
-        world
-            .session_of(channel)
-            .and_then(|gateway| {
-                gateway.send(Signal::Dispatch("INTERACTION_CREATE", payload.clone())).ok()
-            })
-            .ok_or(ClientError::Unanswered)?;
-        let (user, source) = (seat.user.to_owned(), source.map(|message| message.id));
-        world
-            .exchanges
-            .insert(id, SentInteraction { user, payload, source, response: None, reply: None });
+
+        let gateway = world.session_of(id_of(member.channel)).ok_or(ClientError::Unanswered)?;
+        let event = Signal::Dispatch("INTERACTION_CREATE", payload.clone());
+        gateway.send(event).map_err(|_| ClientError::Unanswered)?;
+
+        let interaction = SentInteraction {
+            user: member.user.to_owned(),
+            payload,
+            source: source.map(|message| message.id),
+            response: None,
+            reply: None,
+        };
+        world.exchanges.insert(id, interaction);
         Ok(id)
     }
 }
 
-/// The interaction's data, if this button or menu has all the labels.
-pub fn operate(control: &Value, labels: &[&str], exactly: bool) -> Option<Value> {
-    let entries =
-        control["options"].as_array().map_or(std::slice::from_ref(control), Vec::as_slice);
-    let find = |wanted: &&str| {
-        let wanted = wanted.to_lowercase();
-        entries.iter().find(|entry| {
-            let label = text(&entry["label"]).to_lowercase();
-            if exactly { label == wanted } else { label.contains(&wanted) }
+impl World {
+    /// The message that has a control with these labels, and the data of a press on that control.
+    fn find_control(
+        &self,
+        member: Seat<'_>,
+        labels: &[&str],
+        matching: LabelMatch,
+        skip: usize,
+    ) -> Option<(Message, Value)> {
+        let seen = self.messages.iter().rev().filter(|message| member.sees(message));
+        let mut matches = seen.filter_map(|message| {
+            let data =
+                message.controls().find_map(|control| press_data(control, labels, matching))?;
+            Some((message.clone(), data))
+        });
+        matches.nth(skip)
+    }
+
+    /// The newest file of that name that the bot has sent, or else one from the disk.
+    fn read_file(&self, name: &str) -> Result<Vec<u8>, ClientError> {
+        if let Some(sent) = self.messages.iter().rev().find_map(|message| message.files.get(name)) {
+            return Ok(sent.clone());
+        }
+        std::fs::read(self.folder.join(name))
+            .map_err(|error| ClientError::Untypable(format!("cannot read {name}: {error}")))
+    }
+
+    /// A thread exists from when it is first used, and the bot is not in a new private one.
+    fn create_if_a_new_thread(&mut self, channel: &str) {
+        let Some(parent) = parent_of(channel) else { return };
+        let is_new = self.parents.insert(id_of(channel), id_of(parent)).is_none();
+        if is_new && kind_of_channel(channel) == kinds::channel::PRIVATE_THREAD {
+            self.closed_threads.insert(id_of(channel));
+        }
+    }
+
+    fn interaction_json(&self, id: u64, member: Seat<'_>, kind: u64, data: Value) -> Value {
+        let channel = id_of(member.channel);
+        let parent = id_of(parent_of(member.channel).unwrap_or("category"));
+        json!({
+            "id": id.to_string(),
+            "token": format!("secret-{id}"),
+            "type": kind,
+            "data": data,
+            "version": 1,
+            "application_id": id_of("bot").to_string(),
+            "app_permissions": self.bot_permissions(channel).to_string(),
+            "guild_id": self.server_of(channel).to_string(),
+            "channel_id": channel.to_string(),
+            "channel": {
+                "id": channel.to_string(),
+                "type": kind_of_channel(member.channel),
+                "parent_id": parent.to_string(),
+            },
+            "member": {
+                "user": user_json(member.user),
+                "roles": member.role_ids_of(member.user),
+                "permissions": self.member_permissions(member.user).to_string(),
+                "deaf": false,
+                "mute": false,
+                "flags": 0,
+            },
+            "locale": "en-GB",
+            "entitlements": [],
+            "attachment_size_limit": MOST_BYTES_IN_AN_ATTACHMENT,
         })
-    };
-    let picked = labels.iter().map(find).collect::<Option<Vec<_>>>()?;
-    let values: Vec<&Value> = picked.iter().filter_map(|entry| entry.get("value")).collect();
-    let most = if list(&control["options"]).is_empty() {
-        1
-    } else {
-        control["max_values"].as_u64().unwrap_or(1)
-    };
-    (picked.len() as u64 <= most)
-        .then(|| json!({ "custom_id": control["custom_id"], "component_type": control["type"], "values": values }))
+    }
+}
+
+fn parent_of(channel: &str) -> Option<&str> {
+    let (parent, _thread) = channel.split_once('/')?;
+    Some(parent)
+}
+
+fn kind_of_channel(channel: &str) -> u64 {
+    match channel.split_once('/') {
+        None => kinds::channel::TEXT,
+        Some((_, thread)) if thread.starts_with('!') => kinds::channel::PRIVATE_THREAD,
+        Some(_) => kinds::channel::PUBLIC_THREAD,
+    }
+}
+
+/// Prose is posted in an embed that has its speaker as the author.
+fn has_prose(message: &Message) -> bool {
+    message.is_public() && message.embeds().iter().any(|embed| embed.get("author").is_some())
 }

@@ -10,7 +10,8 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
-use super::world::{Heartbeat, Signal, text, user};
+use super::json::{text, user_json};
+use super::world::{Heartbeat, Signal};
 use super::{StandIn, id_of};
 
 /// Server members, presences and message content.
@@ -18,10 +19,16 @@ const PRIVILEGED_INTENTS: u64 = 1 << 1 | 1 << 8 | 1 << 15;
 const MOST_BYTES: usize = 4096;
 const MOST_FRAMES_A_MINUTE: usize = 120;
 
+// A frame's opcodes.
+const DISPATCH: u64 = 0;
 const HEARTBEAT: u64 = 1;
 const IDENTIFY: u64 = 2;
 const RESUME: u64 = 6;
+const INVALID_SESSION: u64 = 9;
+const HELLO: u64 = 10;
+const HEARTBEAT_RECEIVED: u64 = 11;
 
+// The codes with which the gateway closes.
 const UNKNOWN_OPCODE: u16 = 4001;
 const UNREADABLE: u16 = 4002;
 const WRONG_TOKEN: u16 = 4004;
@@ -32,13 +39,15 @@ const NO_SUCH_SHARD: u16 = 4010;
 const TOO_FEW_SHARDS: u16 = 4011;
 const INTENT_NOT_ALLOWED: u16 = 4014;
 
-struct Connection {
+/// One of the bot's sockets.
+struct GatewayConnection {
     stand_in: StandIn,
+    /// Given to the world once the bot has identified, so that events can be sent here.
     signals: UnboundedSender<Signal>,
     /// The number of the last dispatch, once there is a session.
     sequence: Option<u64>,
     /// When each of the last minute's frames came.
-    frames: VecDeque<Instant>,
+    frame_times: VecDeque<Instant>,
 }
 
 pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade) -> Response {
@@ -48,42 +57,51 @@ pub async fn upgrade(State(stand_in): State<StandIn>, upgrade: WebSocketUpgrade)
     if stand_in.world().is_stalled {
         return std::future::pending().await;
     }
-    upgrade.on_upgrade(|socket| async move {
-        let (signals, receiver) = mpsc::unbounded_channel();
-        let mut connection =
-            Connection { stand_in, signals, sequence: None, frames: VecDeque::new() };
-        connection.converse(socket, receiver).await;
-        let Connection { stand_in, signals, .. } = connection;
-        stand_in.world().sessions.retain(|_, session| !session.same_channel(&signals));
-        stand_in.changed.send_replace(());
-    })
+    upgrade.on_upgrade(|socket| run_connection(stand_in, socket))
+}
+
+async fn run_connection(stand_in: StandIn, socket: WebSocket) {
+    let (signals, receiver) = mpsc::unbounded_channel();
+    let mut connection = GatewayConnection {
+        stand_in: stand_in.clone(),
+        signals: signals.clone(),
+        sequence: None,
+        frame_times: VecDeque::new(),
+    };
+    connection.serve(socket, receiver).await;
+
+    stand_in.world().sessions.retain(|_, session| !session.same_channel(&signals));
+    stand_in.announce_change();
 }
 
 fn frame(payload: Value) -> Message {
     Message::text(payload.to_string())
 }
 
+fn invalid_session() -> Message {
+    frame(json!({ "op": INVALID_SESSION, "d": false }))
+}
+
 fn close(code: u16) -> Message {
     Message::Close(Some(CloseFrame { code, reason: "".into() }))
 }
 
-impl Connection {
-    async fn converse(
+impl GatewayConnection {
+    /// Answers frames and obeys signals, until the socket has closed.
+    async fn serve(
         &mut self,
         mut socket: WebSocket,
         mut receiver: UnboundedReceiver<Signal>,
     ) -> Option<()> {
-        socket
-            .send(frame(json!({ "op": 10, "d": { "heartbeat_interval": 45_000 } })))
-            .await
-            .ok()?;
+        let hello = json!({ "op": HELLO, "d": { "heartbeat_interval": 45_000 } });
+        socket.send(frame(hello)).await.ok()?;
         loop {
             let next = tokio::select! {
                 signal = receiver.recv() => match signal? {
-                    Signal::Dispatch(kind, data) => self.dispatch(kind, data),
+                    Signal::Dispatch(event, data) => self.dispatch(event, data),
                     Signal::Close(code) => close(code),
                     Signal::CloseWithNoCode => Message::Close(None),
-                    Signal::Invalidate => frame(json!({ "op": 9, "d": false })),
+                    Signal::Invalidate => invalid_session(),
                     Signal::Cut => return None,
                 },
                 received = socket.recv() => match received?.ok()? {
@@ -91,7 +109,7 @@ impl Connection {
                     _ => continue,
                 },
             };
-            self.stand_in.changed.send_replace(());
+            self.stand_in.announce_change();
             let is_the_last = matches!(next, Message::Close(_));
             socket.send(next).await.ok()?;
             if is_the_last {
@@ -102,10 +120,10 @@ impl Connection {
         }
     }
 
-    fn dispatch(&mut self, kind: &str, data: Value) -> Message {
+    fn dispatch(&mut self, event: &str, data: Value) -> Message {
         let sequence = self.sequence.unwrap_or(0) + 1;
         self.sequence = Some(sequence);
-        frame(json!({ "op": 0, "t": kind, "s": sequence, "d": data }))
+        frame(json!({ "op": DISPATCH, "t": event, "s": sequence, "d": data }))
     }
 
     fn violation(&self, problem: &str, code: u16) -> Message {
@@ -114,9 +132,9 @@ impl Connection {
     }
 
     fn answer(&mut self, payload: &str) -> Message {
-        self.frames.retain(|came| came.elapsed() < Duration::from_secs(60));
-        self.frames.push_back(Instant::now());
-        if self.frames.len() > MOST_FRAMES_A_MINUTE {
+        self.frame_times.retain(|time| time.elapsed() < Duration::from_secs(60));
+        self.frame_times.push_back(Instant::now());
+        if self.frame_times.len() > MOST_FRAMES_A_MINUTE {
             return self.violation("too many frames came in a minute", TOO_FAST);
         }
         if payload.len() > MOST_BYTES {
@@ -144,7 +162,7 @@ impl Connection {
             return self.violation("a heartbeat is ahead of the dispatches", WRONG_SEQUENCE);
         }
         self.stand_in.world().heartbeats.push(Heartbeat { carried, due: self.sequence });
-        frame(json!({ "op": 11 }))
+        frame(json!({ "op": HEARTBEAT_RECEIVED }))
     }
 
     fn identify(&mut self, data: &Value) -> Message {
@@ -156,8 +174,9 @@ impl Connection {
         if shard >= shards {
             return self.violation("the shard is not one of its total", NO_SUCH_SHARD);
         }
+
         let mut world = self.stand_in.world();
-        if shards <= world.more_shards {
+        if shards < world.shard_count() {
             return close(TOO_FEW_SHARDS);
         }
         world.sessions.insert(shard, self.signals.clone());
@@ -168,9 +187,14 @@ impl Connection {
             servers.push(json!({ "id": id_of("server").to_string(), "unavailable": true }));
         }
         drop(world);
+
         let ready = json!({
-            "v": 10, "user": user("bot"), "session_id": shard.to_string(), "shard": data["shard"],
-            "guilds": servers, "resume_gateway_url": self.stand_in.gateway_url(),
+            "v": 10,
+            "user": user_json("bot"),
+            "session_id": shard.to_string(),
+            "shard": data["shard"],
+            "guilds": servers,
+            "resume_gateway_url": self.stand_in.gateway_url(),
             "application": { "id": id_of("bot").to_string(), "flags": 0 },
         });
         self.dispatch("READY", ready)
@@ -179,7 +203,7 @@ impl Connection {
     /// A session's id is its shard's number.
     fn resume(&mut self, data: &Value) -> Message {
         let Ok(shard) = text(&data["session_id"]).parse() else {
-            return frame(json!({ "op": 9, "d": false }));
+            return invalid_session();
         };
         let mut world = self.stand_in.world();
         world.sessions.insert(shard, self.signals.clone());

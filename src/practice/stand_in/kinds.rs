@@ -7,6 +7,7 @@ pub mod interaction {
     pub const MODAL: u64 = 5;
 }
 
+/// The first response to an interaction.
 pub mod callback {
     pub const MESSAGE: u64 = 4;
     pub const DEFERRED_MESSAGE: u64 = 5;
@@ -32,4 +33,17 @@ pub mod option {
     pub const ROLE: u64 = 8;
     pub const NUMBER: u64 = 10;
     pub const ATTACHMENT: u64 = 11;
+}
+
+pub mod component {
+    pub const ROW: i64 = 1;
+    pub const BUTTON: i64 = 2;
+    pub const MENU: i64 = 3;
+    pub const TEXT_BOX: i64 = 4;
+}
+
+pub mod channel {
+    pub const TEXT: u64 = 0;
+    pub const PUBLIC_THREAD: u64 = 11;
+    pub const PRIVATE_THREAD: u64 = 12;
 }

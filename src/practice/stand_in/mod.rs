@@ -1,37 +1,49 @@
 //! A stand-in for Discord on loopback: a gateway, the routes that the bot uses, and their limits.
 //!
+//! All that it remembers is one [`World`]. People change that through `client`, and the bot through
+//! `gateway` and `rest`. A request that is the bot's own fault is noted as a violation.
+//!
 //! It depends on nothing else in the crate, so that tests of the real process can share it.
 
-mod answers;
+mod channel_routes;
 mod checks;
 mod client;
+mod controls;
 mod gateway;
-mod kinds;
-mod messages;
+mod interaction_routes;
+mod json;
+pub mod kinds;
+mod message;
 pub mod permissions;
+mod refusal;
 mod request;
 mod rest;
-mod rest_error;
+pub mod snowflake;
 mod typed_command;
 pub mod world;
 
-use axum::serve::ListenerExt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{any, get};
+use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
-pub use self::client::{ClientError, Seat, operate};
-pub use self::typed_command::{id_of, next_words};
-pub use self::world::{Message, World, list, text};
+pub use self::client::{ClientError, Seat};
+pub use self::controls::{LabelMatch, entries_of, press_data, text_boxes};
+pub use self::json::{list, text};
+pub use self::message::Message;
+pub use self::snowflake::id_of;
+pub use self::typed_command::next_words;
+pub use self::world::World;
 
 /// Far longer than anything takes. It only turns a hang into an error.
 const GIVE_UP: Duration = Duration::from_secs(60);
 
+/// A handle on a running stand-in.
 #[derive(Clone)]
 pub struct StandIn {
     pub url: String,
@@ -46,18 +58,18 @@ impl StandIn {
     pub async fn start() -> std::io::Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}", listener.local_addr()?);
-        let stand_in = Self { url, world: Arc::default(), changed: watch::channel(()).0 };
+        let stand_in = Self { url, world: Arc::default(), changed: watch::Sender::new(()) };
+
         let routes = Router::new()
             .route("/gateway", get(gateway::upgrade))
             .route("/attachments/{id}", get(rest::download))
-            .route("/api/v10/{*path}", any(rest::serve));
-        tokio::spawn(
-            axum::serve(
-                listener.tap_io(|stream| drop(stream.set_nodelay(true))),
-                routes.layer(DefaultBodyLimit::disable()).with_state(stand_in.clone()),
-            )
-            .into_future(),
-        );
+            .route("/api/v10/{*path}", any(rest::serve))
+            .layer(DefaultBodyLimit::disable())
+            .with_state(stand_in.clone());
+        let listener = listener.tap_io(|stream| {
+            stream.set_nodelay(true).ok();
+        });
+        tokio::spawn(axum::serve(listener, routes).into_future());
         Ok(stand_in)
     }
 
@@ -68,7 +80,7 @@ impl StandIn {
     /// Waits until `probe` finds what it is looking for. `None` means that it never did.
     pub async fn until<T>(&self, probe: impl Fn(&World) -> Option<T>) -> Option<T> {
         let mut changes = self.changed.subscribe();
-        let found = async {
+        let search = async {
             loop {
                 if let Some(found) = probe(&self.world()) {
                     return Some(found);
@@ -76,6 +88,11 @@ impl StandIn {
                 changes.changed().await.ok()?;
             }
         };
-        tokio::time::timeout(GIVE_UP, found).await.ok().flatten()
+        tokio::time::timeout(GIVE_UP, search).await.ok().flatten()
+    }
+
+    /// Has everyone who waits in [`Self::until`] look again.
+    fn announce_change(&self) {
+        self.changed.send_replace(());
     }
 }

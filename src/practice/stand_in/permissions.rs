@@ -21,6 +21,15 @@ const INVITED_WITH: u64 = VIEW_CHANNEL
     | PIN_MESSAGES;
 
 impl World {
+    /// Takes a permission from the bot in one channel.
+    pub fn deny(&mut self, channel: u64, permission: u64) {
+        *self.denied.entry(channel).or_default() |= permission;
+    }
+
+    pub fn allow(&mut self, channel: u64, permission: u64) {
+        *self.denied.entry(channel).or_default() &= !permission;
+    }
+
     pub(super) fn member_permissions(&self, user: &str) -> u64 {
         let mut permissions = VIEW_CHANNEL | READ_MESSAGE_HISTORY;
         if !self.muted.contains(user) {

@@ -5,6 +5,8 @@ use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header::{CONTENT_TYPE, HeaderName, USER_AGENT};
 use serde_json::Value;
 
+const MOST_BYTES: usize = 25 << 20;
+
 #[derive(Default)]
 pub struct RequestBody {
     pub json: Value,
@@ -29,18 +31,18 @@ impl RequestBody {
         if !header(&request, USER_AGENT).starts_with("DiscordBot (") {
             return Err(UnreadableBody::Malformed("the User-Agent is not a bot's"));
         }
-        let kind = header(&request, CONTENT_TYPE).to_owned();
-        if kind.starts_with("multipart/form-data") {
+        let content_type = header(&request, CONTENT_TYPE).to_owned();
+        if content_type.starts_with("multipart/form-data") {
             return Self::read_form(request).await;
         }
         let bytes = Bytes::from_request(request, &()).await.map_err(|_| UnreadableBody::Cut)?;
         if bytes.is_empty() {
             return Ok(Self::default());
         }
-        if !kind.starts_with("application/json") {
+        if !content_type.starts_with("application/json") {
             return Err(UnreadableBody::Malformed("the Content-Type is neither JSON nor a form"));
         }
-        Ok(Self { json: parse(&bytes)?, uploads: Vec::new() })
+        Ok(Self { json: parse_json(&bytes)?, uploads: Vec::new() })
     }
 
     async fn read_form(request: Request) -> Result<Self, UnreadableBody> {
@@ -57,7 +59,7 @@ impl RequestBody {
                 Some(filename) => {
                     body.uploads.push(UploadedFile { part, filename, bytes: bytes.into() })
                 }
-                None if part == "payload_json" => body.json = parse(&bytes)?,
+                None if part == "payload_json" => body.json = parse_json(&bytes)?,
                 None => {
                     return Err(UnreadableBody::Malformed(
                         "a part is neither a file nor payload_json",
@@ -65,7 +67,7 @@ impl RequestBody {
                 }
             }
         }
-        if size > 25 << 20 {
+        if size > MOST_BYTES {
             return Err(UnreadableBody::Malformed("the request is over 25 MiB"));
         }
         Ok(body)
@@ -76,6 +78,6 @@ fn header(request: &Request, name: HeaderName) -> &str {
     request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 
-fn parse(bytes: &[u8]) -> Result<Value, UnreadableBody> {
+fn parse_json(bytes: &[u8]) -> Result<Value, UnreadableBody> {
     serde_json::from_slice(bytes).map_err(|_| UnreadableBody::Malformed("the body is not JSON"))
 }

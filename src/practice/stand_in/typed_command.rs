@@ -1,180 +1,269 @@
-//! Reading a typed slash command against the commands that the bot registered.
+//! Reading a typed slash command against the commands that the bot registered, as Discord's client
+//! does. An error says why the client would not send the line.
 
 use serde_json::{Value, json};
 
-use super::kinds::option::{ATTACHMENT, BOOLEAN, INTEGER, ROLE, STRING, USER};
-use super::world::{list, text, user};
+use super::client::Seat;
+use super::id_of;
+use super::json::{list, text, user_json};
+use super::kinds::command::SLASH;
+use super::kinds::option::{ATTACHMENT, BOOLEAN, GROUP, INTEGER, ROLE, STRING, SUBCOMMAND, USER};
 
-/// The same id for the same name on every run, by FNV-1a.
-pub fn id_of(name: &str) -> u64 {
-    let hash = name.to_lowercase().bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    });
-    hash >> 6 | 1 << 58
-}
+/// The most that a string option takes, unless it says otherwise.
+const LONGEST_STRING: u64 = 6000;
 
-fn has_subcommands(node: &Value) -> bool {
-    list(&node["options"]).iter().any(|option| matches!(option["type"].as_u64(), Some(1 | 2)))
-}
-
-fn names(nodes: &[Value]) -> Vec<String> {
-    nodes.iter().map(|node| text(&node["name"]).to_owned()).collect()
-}
-
-/// Follows the command's words, and returns the path and the rest of the line. Where a word is
-/// missing or unknown, it returns the words that could stand there.
-fn descend<'a, 'b>(
-    commands: &'a [Value],
-    line: &'b str,
-) -> Result<(Vec<&'a Value>, &'b str), Vec<String>> {
-    let (mut path, mut siblings, mut rest) = (Vec::new(), commands, line.trim_start_matches('/'));
-    loop {
-        let (word, after) = rest.trim_start().split_once(' ').unwrap_or((rest.trim_start(), ""));
-        let node = siblings.iter().find(|node| text(&node["name"]).eq_ignore_ascii_case(word));
-        let node = node.ok_or_else(|| names(siblings))?;
-        path.push(node);
-        if !has_subcommands(node) {
-            return Ok((path, after));
-        }
-        (siblings, rest) = (list(&node["options"]), after);
-    }
-}
-
-/// An option's value runs up to the next word that is an option's name and a colon.
-fn split<'a>(options: &'a [Value], rest: &str) -> Result<Vec<(&'a Value, String)>, String> {
-    let mut given: Vec<(&Value, String)> = Vec::new();
-    for word in rest.split(' ') {
-        let starts = word.split_once(':').and_then(|(name, value)| {
-            let is_unused = |option: &&Value| !given.iter().any(|(other, _)| other == option);
-            Some((options.iter().filter(is_unused).find(|option| option["name"] == name)?, value))
-        });
-        match (starts, given.last_mut()) {
-            (Some((option, value)), _) => given.push((option, value.to_owned())),
-            (None, Some((_, value))) => value.extend([" ", word]),
-            (None, None) if word.is_empty() => {}
-            (None, None) => {
-                return Err(format!(
-                    "“{word}” is not one of its options: {}",
-                    names(options).join(": ") + ":"
-                ));
-            }
+/// The data of the interaction that sends this line.
+pub fn command_data(commands: &[Value], line: &str, member: Seat<'_>) -> Result<Value, String> {
+    let command = TypedCommand::find(commands, line).map_err(expected_one_of)?;
+    let given = command.given_options()?;
+    for option in command.unused_options(&given) {
+        if option["required"] == true {
+            return Err(format!("it needs {}:", text(&option["name"])));
         }
     }
-    Ok(given)
+
+    let mut resolver = OptionResolver::new(member);
+    let options = resolver.resolve_all(&given)?;
+    Ok(command.into_data(options, resolver.resolved))
 }
 
-/// The interaction's data. With `typing`, it asks for suggestions for the last option.
-pub(super) fn compose(
-    commands: &[Value],
-    line: &str,
-    typing: bool,
-    roles_of: impl Fn(&str) -> Value,
-) -> Result<Value, String> {
-    let (path, rest) = descend(commands, line)
-        .map_err(|words| format!("expected one of: {}", words.join(", ")))?;
-    let declared = path.last().map_or(&[][..], |leaf| list(&leaf["options"]));
-    let mut given = split(declared, rest)?;
-    let focus = if typing {
-        given.pop().filter(|(option, _)| option["autocomplete"] == true)
-    } else {
-        None
-    };
-    if typing && focus.is_none() {
+/// The data of the interaction that asks for suggestions for this line's last option.
+pub fn keystroke_data(commands: &[Value], line: &str, member: Seat<'_>) -> Result<Value, String> {
+    let command = TypedCommand::find(commands, line).map_err(expected_one_of)?;
+    let mut given = command.given_options()?;
+    let Some(focused) = given.pop_if(|last| last.option["autocomplete"] == true) else {
         return Err("the last option has no suggestions".to_owned());
-    }
-    let is_missing = |option: &&Value| {
-        option["required"] == true && !given.iter().any(|(other, _)| other == option)
     };
-    if let Some(missing) = declared.iter().find(is_missing).filter(|_| !typing) {
-        return Err(format!("it needs {}:", text(&missing["name"])));
-    }
 
-    let (mut options, mut resolved) = (Vec::new(), json!({}));
-    for (option, typed) in given {
-        let value = value(option, typed.trim(), &mut resolved, &roles_of);
-        let value =
-            value.map_err(|expected| format!("{}: takes {expected}", text(&option["name"])))?;
-        options.push(json!({ "name": option["name"], "type": option["type"], "value": value }));
-    }
-    options.extend(focus.map(|(o, typed)| json!({ "name": o["name"], "type": o["type"], "value": typed, "focused": true })));
-    for node in path.iter().skip(1).rev() {
-        options = vec![json!({ "name": node["name"], "type": node["type"], "options": options })];
-    }
-    let name = path.first().map_or("", |top| text(&top["name"]));
-    Ok(
-        json!({ "id": id_of(name).to_string(), "name": name, "type": 1, "options": options, "resolved": resolved }),
-    )
-}
-
-/// Checks a value as Discord's client would, or says what the option takes.
-fn value(
-    option: &Value,
-    typed: &str,
-    resolved: &mut Value,
-    roles_of: impl Fn(&str) -> Value,
-) -> Result<Value, String> {
-    let (choices, name) = (list(&option["choices"]), typed.trim_start_matches('@'));
-    let bound = |key: &str, or: f64| option[key].as_f64().unwrap_or(or);
-    let id = id_of(name).to_string();
-    match option["type"].as_u64().unwrap_or(0) {
-        _ if !choices.is_empty() => {
-            let choice =
-                choices.iter().find(|choice| text(&choice["name"]).eq_ignore_ascii_case(typed));
-            choice.map(|choice| choice["value"].clone()).ok_or_else(|| names(choices).join(" or "))
-        }
-        STRING => {
-            let most = bound("max_length", 6000.0);
-            let fits = (1.0..=most).contains(&(typed.chars().count() as f64));
-            fits.then(|| typed.into()).ok_or_else(|| format!("from 1 to {most} characters"))
-        }
-        INTEGER => {
-            let (low, high) = (bound("min_value", f64::MIN), bound("max_value", f64::MAX));
-            let number = typed.parse::<i64>().ok().filter(|n| (low..=high).contains(&(*n as f64)));
-            number.map(Value::from).ok_or_else(|| format!("a whole number from {low} to {high}"))
-        }
-        BOOLEAN => typed
-            .to_lowercase()
-            .parse::<bool>()
-            .map(Value::from)
-            .map_err(|_| "True or False".to_owned()),
-        USER => {
-            resolved["users"][&id] = user(name);
-            resolved["members"][&id] = json!({ "roles": roles_of(name), "flags": 0 });
-            Ok(id.into())
-        }
-        ROLE => {
-            resolved["roles"][&id] = json!({
-                "id": id, "name": name, "color": 0, "colors": { "primary_color": 0 }, "position": 1, "flags": 0,
-                "permissions": "0", "hoist": false, "managed": false, "mentionable": true,
-            });
-            Ok(id.into())
-        }
-        ATTACHMENT => {
-            resolved["attachments"][&id] = json!({ "id": id, "filename": typed });
-            Ok(id.into())
-        }
-        other => Err(format!("a value of type {other}, which cannot be typed here")),
-    }
+    let mut resolver = OptionResolver::new(member);
+    let mut options = resolver.resolve_all(&given)?;
+    options.push(json!({
+        "name": focused.option["name"],
+        "type": focused.option["type"],
+        "value": focused.typed,
+        "focused": true,
+    }));
+    Ok(command.into_data(options, resolver.resolved))
 }
 
 /// The subcommands, option names and fixed choices that could follow `line`.
 pub fn next_words(commands: &[Value], line: &str) -> Vec<String> {
-    let (path, rest) = match descend(commands, line) {
-        Ok(found) => found,
-        Err(words) => return words.into_iter().map(|word| word + " ").collect(),
+    let command = match TypedCommand::find(commands, line) {
+        Ok(command) => command,
+        Err(expected) => return expected.into_iter().map(|word| format!("{word} ")).collect(),
     };
-    let options = path.last().map_or(&[][..], |leaf| list(&leaf["options"]));
-    let given = split(options, rest).unwrap_or_default();
-    let unused = options.iter().filter(|option| !given.iter().any(|(other, _)| other == option));
-    let words = unused.flat_map(|option| {
+    let given = command.given_options().unwrap_or_default();
+
+    let mut words = Vec::new();
+    for option in command.unused_options(&given) {
         let name = text(&option["name"]);
-        let values = if option["type"] == BOOLEAN {
-            vec!["True".to_owned()]
+        let choices = list(&option["choices"]);
+        if option["type"] == BOOLEAN {
+            words.push(format!("{name}:True"));
+        } else if choices.is_empty() {
+            words.push(format!("{name}:"));
         } else {
-            names(list(&option["choices"]))
-        };
-        let values = if values.is_empty() { vec![String::new()] } else { values };
-        values.into_iter().map(move |value| format!("{name}:{value}"))
-    });
-    words.collect()
+            words.extend(names_of(choices).iter().map(|choice| format!("{name}:{choice}")));
+        }
+    }
+    words
+}
+
+/// A line whose first words have been found among the registered commands.
+struct TypedCommand<'a> {
+    /// The command, and then any group and subcommand.
+    path: Vec<&'a Value>,
+    /// The options that the last of those takes.
+    options: &'a [Value],
+    /// The line after the words of `path`.
+    rest: &'a str,
+}
+
+/// A registered option, and what was typed for it.
+struct GivenOption<'a> {
+    option: &'a Value,
+    typed: String,
+}
+
+impl<'a> TypedCommand<'a> {
+    /// Where a word is missing or unknown, the error has the words that could stand there.
+    fn find(commands: &'a [Value], line: &'a str) -> Result<Self, Vec<&'a str>> {
+        let mut path = Vec::new();
+        let mut candidates = commands;
+        let mut rest = line.trim_start_matches('/');
+        loop {
+            rest = rest.trim_start();
+            let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
+            let is_named = |node: &&Value| text(&node["name"]).eq_ignore_ascii_case(word);
+            let node = candidates.iter().find(is_named).ok_or_else(|| names_of(candidates))?;
+            path.push(node);
+            rest = after;
+
+            let options = list(&node["options"]);
+            if !options.iter().any(is_a_subcommand_or_group) {
+                return Ok(Self { path, options, rest });
+            }
+            candidates = options;
+        }
+    }
+
+    /// An option's value runs up to the next word that is an unused option's name and a colon.
+    fn given_options(&self) -> Result<Vec<GivenOption<'a>>, String> {
+        let mut given = Vec::new();
+        for word in self.rest.split(' ') {
+            if let Some(next) = self.option_begun_by(word, &given) {
+                given.push(next);
+            } else if let Some(last) = given.last_mut() {
+                last.typed += &format!(" {word}");
+            } else if !word.is_empty() {
+                let names = names_of(self.options).join(": ");
+                return Err(format!("“{word}” is not one of its options: {names}:"));
+            }
+        }
+        Ok(given)
+    }
+
+    fn option_begun_by(&self, word: &str, given: &[GivenOption<'a>]) -> Option<GivenOption<'a>> {
+        let (name, typed) = word.split_once(':')?;
+        let option =
+            self.unused_options(given).into_iter().find(|option| option["name"] == name)?;
+        Some(GivenOption { option, typed: typed.to_owned() })
+    }
+
+    fn unused_options(&self, given: &[GivenOption<'a>]) -> Vec<&'a Value> {
+        let is_given = |option: &Value| given.iter().any(|given| given.option == option);
+        self.options.iter().filter(|option| !is_given(option)).collect()
+    }
+
+    /// Nests the options under their subcommand, and that under its group.
+    fn into_data(self, mut options: Vec<Value>, resolved: Value) -> Value {
+        for node in self.path.iter().skip(1).rev() {
+            options =
+                vec![json!({ "name": node["name"], "type": node["type"], "options": options })];
+        }
+        let name = self.path.first().map_or("", |command| text(&command["name"]));
+        json!({
+            "id": id_of(name).to_string(),
+            "name": name,
+            "type": SLASH,
+            "options": options,
+            "resolved": resolved,
+        })
+    }
+}
+
+/// Turns what was typed into values.
+struct OptionResolver<'a> {
+    member: Seat<'a>,
+    /// The users, roles and files that the values name by id.
+    resolved: Value,
+}
+
+impl<'a> OptionResolver<'a> {
+    fn new(member: Seat<'a>) -> Self {
+        Self { member, resolved: json!({}) }
+    }
+
+    fn resolve_all(&mut self, given: &[GivenOption<'_>]) -> Result<Vec<Value>, String> {
+        let mut options = Vec::new();
+        for GivenOption { option, typed } in given {
+            let name = text(&option["name"]);
+            let value = self
+                .resolve(option, typed.trim())
+                .map_err(|expected| format!("{name}: takes {expected}"))?;
+            options.push(json!({ "name": name, "type": option["type"], "value": value }));
+        }
+        Ok(options)
+    }
+
+    /// An error says what the option takes.
+    fn resolve(&mut self, option: &Value, typed: &str) -> Result<Value, String> {
+        let choices = list(&option["choices"]);
+        if !choices.is_empty() {
+            return parse_choice(choices, typed);
+        }
+
+        let name = typed.trim_start_matches('@');
+        let id = id_of(name).to_string();
+        match option["type"].as_u64().unwrap_or(0) {
+            STRING => parse_string(option, typed),
+            INTEGER => parse_integer(option, typed),
+            BOOLEAN => parse_boolean(typed),
+            USER => {
+                let roles = self.member.role_ids_of(name);
+                self.resolved["users"][&id] = user_json(name);
+                self.resolved["members"][&id] = json!({ "roles": roles, "flags": 0 });
+                Ok(id.into())
+            }
+            ROLE => {
+                self.resolved["roles"][&id] = role_json(name);
+                Ok(id.into())
+            }
+            ATTACHMENT => {
+                self.resolved["attachments"][&id] = json!({ "id": id, "filename": typed });
+                Ok(id.into())
+            }
+            other => Err(format!("a value of type {other}, which cannot be typed here")),
+        }
+    }
+}
+
+fn parse_choice(choices: &[Value], typed: &str) -> Result<Value, String> {
+    match choices.iter().find(|choice| text(&choice["name"]).eq_ignore_ascii_case(typed)) {
+        Some(choice) => Ok(choice["value"].clone()),
+        None => Err(names_of(choices).join(" or ")),
+    }
+}
+
+fn parse_string(option: &Value, typed: &str) -> Result<Value, String> {
+    let most = option["max_length"].as_u64().unwrap_or(LONGEST_STRING);
+    if typed.is_empty() || typed.chars().count() as u64 > most {
+        return Err(format!("from 1 to {most} characters"));
+    }
+    Ok(typed.into())
+}
+
+fn parse_integer(option: &Value, typed: &str) -> Result<Value, String> {
+    // poise registers even a whole number's bounds as floats.
+    let lowest = option["min_value"].as_f64().unwrap_or(f64::MIN);
+    let highest = option["max_value"].as_f64().unwrap_or(f64::MAX);
+    match typed.parse::<i64>() {
+        Ok(number) if (lowest..=highest).contains(&(number as f64)) => Ok(number.into()),
+        _ => Err(format!("a whole number from {lowest} to {highest}")),
+    }
+}
+
+fn parse_boolean(typed: &str) -> Result<Value, String> {
+    match typed.to_lowercase().as_str() {
+        "true" => Ok(true.into()),
+        "false" => Ok(false.into()),
+        _ => Err("True or False".to_owned()),
+    }
+}
+
+fn role_json(name: &str) -> Value {
+    json!({
+        "id": id_of(name).to_string(),
+        "name": name,
+        "color": 0,
+        "colors": { "primary_color": 0 },
+        "position": 1,
+        "flags": 0,
+        "permissions": "0",
+        "hoist": false,
+        "managed": false,
+        "mentionable": true,
+    })
+}
+
+fn is_a_subcommand_or_group(option: &Value) -> bool {
+    option["type"] == SUBCOMMAND || option["type"] == GROUP
+}
+
+fn names_of(nodes: &[Value]) -> Vec<&str> {
+    nodes.iter().map(|node| text(&node["name"])).collect()
+}
+
+fn expected_one_of(words: Vec<&str>) -> String {
+    format!("expected one of: {}", words.join(", "))
 }

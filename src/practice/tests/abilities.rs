@@ -70,7 +70,7 @@ fn a_modifier_on_attacks_is_for_no_other_roll() {
         "ann /declare action:Jump with:Agility\nann /declare action:Quick Attack\ndice 2 ...",
     );
     tester.posts("ann /roll", "🎲 6");
-    tester.posts("", "🎲 11");
+    tester.has_posted("🎲 11");
 }
 
 #[test]

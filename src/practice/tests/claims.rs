@@ -14,6 +14,7 @@ fn a_campaign_with_secrets() -> Tester {
     tester
 }
 
+/// The secrets that any command or button now shows the user.
 fn secrets_found_by(tester: &mut Tester, user: &str) -> Vec<&'static str> {
     let told_before = tester.told_to(user);
     for line in [
@@ -40,8 +41,8 @@ fn whoever_claims_a_campaign_with_no_gm_reads_only_what_comes_after() {
     tester.play(
         "gm /privacy delete\ngm press Delete my data\neve /gm claim\neve /gm share user:@fay",
     );
-    assert_eq!(secrets_found_by(&mut tester, "eve"), [""; 0]);
-    assert_eq!(secrets_found_by(&mut tester, "fay"), [""; 0]);
+    assert!(secrets_found_by(&mut tester, "eve").is_empty());
+    assert!(secrets_found_by(&mut tester, "fay").is_empty());
 
     tester.play("ann /whisper to:Sela text:Heron\neve /track set name:Merlin value:1 secret:True");
     assert_eq!(secrets_found_by(&mut tester, "fay"), ["Heron", "Merlin"]);
@@ -51,7 +52,7 @@ fn whoever_claims_a_campaign_with_no_gm_reads_only_what_comes_after() {
 fn manage_server_takes_over_no_secrets_and_the_old_gm_has_them_on_returning() {
     let mut tester = a_campaign_with_secrets();
     tester.play("admin /gm claim");
-    assert_eq!(secrets_found_by(&mut tester, "admin"), [""; 0]);
+    assert!(secrets_found_by(&mut tester, "admin").is_empty());
     tester.play("admin /gm share user:@gm");
     assert_eq!(secrets_found_by(&mut tester, "gm"), SECRETS);
 }

@@ -1,10 +1,11 @@
-//! A small fight in each of the three games, in which it is the players' turn or the NPC's.
+//! A small fight in each of the three games. In each, `more` is sent before the fight begins, and
+//! `first` is the team that starts.
 
 use super::tester::Tester;
 
 pub const TABLE: &str = "general";
 
-/// Wren and Orrin against a Beast with Claws. `more` is sent before it begins.
+/// Wren and Orrin against a Beast with Claws.
 pub fn l_con(more: &str, first: &str) -> Tester {
     Tester::after(&format!(
         "gm /conflict start system:L-Con
@@ -53,13 +54,17 @@ impl Tester {
     #[track_caller]
     pub fn posts(&mut self, lines: &str, words: &str) {
         self.play(lines);
+        self.has_posted(words);
+    }
+
+    #[track_caller]
+    pub fn has_posted(&self, words: &str) {
         let channel = self.posted_in(TABLE);
         assert!(channel.contains(words), "no “{words}” after\n{}{channel}", self.script);
     }
 
     #[track_caller]
     pub fn has_not_posted(&self, words: &str) {
-        let channel = self.posted_in(TABLE);
-        assert!(!channel.contains(words), "“{words}” after\n{}{channel}", self.script);
+        self.assert_absent(words, &self.posted_in(TABLE));
     }
 }

@@ -5,12 +5,12 @@ use image::{Rgb, RgbImage};
 use super::tester::Tester;
 
 /// The campaign's channel, the thread with its fight, and the private thread with its scene.
-pub const HOME: &str = "games";
-pub const KEEP: &str = "games/keep";
-pub const CELLAR: &str = "games/!cellar";
+pub const HOME_CHANNEL: &str = "games";
+pub const FIGHT_THREAD: &str = "games/keep";
+pub const PRIVATE_THREAD: &str = "games/!cellar";
 
-/// Who have a part in it. Ann has two characters.
-pub const THE_TABLE: [&str; 3] = ["gm", "ann", "bo"];
+/// Those who have a part in the campaign. Ann has two characters.
+pub const INSIDERS: [&str; 3] = ["gm", "ann", "bo"];
 /// Eve has namesakes of a party member and of a voice of the GM's. Cy has left the party.
 pub const OUTSIDERS: [&str; 2] = ["eve", "cy"];
 
@@ -19,8 +19,9 @@ pub const OUTSIDERS: [&str; 2] = ["eve", "cy"];
 pub const SECRETS: [&str; 7] =
     ["Osprey", "Plover", "424242", "Merlin", "Buzzard", "Harrier", "Falcon"];
 
+/// A kind of conflict in a game, and what a character can be given in it.
 #[derive(Clone, Copy)]
-pub struct Game {
+pub struct SampleGame {
     pub system: &'static str,
     pub kind: &'static str,
     pub stats: &'static str,
@@ -28,30 +29,32 @@ pub struct Game {
     pub ability: &'static str,
 }
 
-const fn combat(system: &'static str, stats: &'static str, weapon: &'static str) -> Game {
-    Game { system, kind: "Combat", stats, weapon, ability: "Sings." }
+const fn combat(system: &'static str, stats: &'static str, weapon: &'static str) -> SampleGame {
+    SampleGame { system, kind: "Combat", stats, weapon, ability: "Sings." }
 }
 
-pub const SOCIAL: Game =
-    Game { kind: "Social", ..combat("Crossroads SF", "S2 P1 Decorum 5", "1 Major") };
-pub const CROSSROADS_SF: Game = Game {
+pub const SOCIAL: SampleGame =
+    SampleGame { kind: "Social", ..combat("Crossroads SF", "S2 P1 Decorum 5", "1 Major") };
+pub const CROSSROADS_SF: SampleGame = SampleGame {
     ability: "heal 1 Minor",
     ..combat("Crossroads SF", "B1 A2", "Agility, 1 Major, Medium range, reload 1")
 };
-pub const L_CON: Game = Game {
+pub const L_CON: SampleGame = SampleGame {
     ability: "deal 1 Crush DMG; Stagger, 1 round",
     ..combat("L-Con", "DEXT 2, STR 4, STM 20", "2 Stab, ranged")
 };
-pub const YZYRRA: Game = combat("Yzyrra", "AGI 2, Stealth 2, HP 40", "1d8, ranged, Doubles: Stun");
-pub const FIFTH_EDITION: Game = combat("5e SRD", "STR 2, HP 40, Slots 3", "damage 1d8, range 5");
-pub const BLADES: Game = combat("Blades in the Dark", "Skirmish 2, Segments 12", "1d6");
-pub const FATE: Game = combat("Fate", "Fight 2", "1d6");
-pub const DUNGEON_WORLD: Game = combat("Dungeon World", "STR 1, HP 40", "1d8");
-pub const FREEFORM: Game = combat("Freeform", "Nerve 2", "1d6");
+pub const YZYRRA: SampleGame =
+    combat("Yzyrra", "AGI 2, Stealth 2, HP 40", "1d8, ranged, Doubles: Stun");
+pub const FIFTH_EDITION: SampleGame =
+    combat("5e SRD", "STR 2, HP 40, Slots 3", "damage 1d8, range 5");
+pub const BLADES: SampleGame = combat("Blades in the Dark", "Skirmish 2, Segments 12", "1d6");
+pub const FATE: SampleGame = combat("Fate", "Fight 2", "1d6");
+pub const DUNGEON_WORLD: SampleGame = combat("Dungeon World", "STR 1, HP 40", "1d8");
+pub const FREEFORM: SampleGame = combat("Freeform", "Nerve 2", "1d6");
 /// One that a GM has added.
-pub const LANTERN: Game = combat("Lantern", "Might 2, Wits 1", "1d6");
+pub const LANTERN: SampleGame = combat("Lantern", "Might 2, Wits 1", "1d6");
 
-pub const ALL: [Game; 10] = [
+pub const SAMPLE_GAMES: [SampleGame; 10] = [
     SOCIAL,
     CROSSROADS_SF,
     L_CON,
@@ -64,7 +67,7 @@ pub const ALL: [Game; 10] = [
     LANTERN,
 ];
 
-/// A test of this function for each of [`ALL`].
+/// Makes a test of this function for each of [`SAMPLE_GAMES`].
 macro_rules! in_every_game {
     ($test:ident) => {
         $crate::practice::tests::games::in_every_game! {
@@ -86,26 +89,28 @@ pub(super) use in_every_game;
 fn every_kind_of_conflict_of_every_bundled_game_is_among_them() {
     for game in crate::game_file::bundled().all() {
         for mode in game.modes() {
-            let (system, kind) = (game.spec().id.0.as_str(), mode.spec().id.to_string());
-            let is_it = |game: &Game| game.system == system && kind.starts_with(game.kind);
-            assert!(ALL.iter().any(is_it), "{system} {kind}");
+            let system = game.spec().id.0.as_str();
+            let kind = mode.spec().id.to_string();
+            let covers =
+                |sample: &SampleGame| sample.system == system && kind.starts_with(sample.kind);
+            assert!(SAMPLE_GAMES.iter().any(covers), "{system} {kind}");
         }
     }
 }
 
-impl Game {
-    /// The fight is gathering, and the tester is in its thread.
+impl SampleGame {
+    /// Sets the campaign up. Its fight is then gathering, and the tester is in that thread.
     pub fn campaign(self) -> Tester {
         let Self { system, kind, stats, weapon, ability } = self;
         let mut tester = Tester::new();
-        let portraits = [[200, 60, 40], [40, 60, 200]].map(|colour| portrait(&tester, colour));
-        let [red, blue] = &portraits;
+        let red = save_portrait(&tester, "red.png", Rgb([200, 60, 40]));
+        let blue = save_portrait(&tester, "blue.png", Rgb([40, 60, 200]));
         tester.play(&format!(
             "gm /game add file:examples/lantern.toml
             in elsewhere
             eve /character create name:Innkeeper system:{system}
             eve /character create name:Elf system:{system}
-            in {HOME}
+            in {HOME_CHANNEL}
             gm /campaign create name:Saga system:{system}
             gm /character create name:Duke stats:{stats} npc:True portrait:{red}
             gm /character create name:Count stats:{stats} npc:True portrait:{blue}
@@ -123,11 +128,11 @@ impl Game {
             in notes
             gm /campaign link name:Saga
             gm /say text:Harrier
-            in {CELLAR}
+            in {PRIVATE_THREAD}
             mention
             gm /scene start name:The Offer who:party
             ann /say as:Imp text:Buzzard
-            in {KEEP}
+            in {FIGHT_THREAD}
             gm /conflict start kind:{kind}
             cy /conflict join
             gm /conflict end
@@ -153,8 +158,8 @@ impl Game {
     /// Random play may have renamed or removed anyone, so each line is only tried.
     pub fn fight_again_if_it_is_over(self, tester: &mut Tester) {
         let Self { kind, stats, .. } = self;
-        let opening = tester.attempt(&format!("gm /conflict start kind:{kind}")).unwrap();
-        if opening.contains("is open") {
+        let opening = tester.send(&format!("gm /conflict start kind:{kind}"));
+        if opening.text.contains("is open") {
             tester.attempt(&format!("gm /conflict add name:Rat stats:{stats}"));
             tester.attempt("ann /conflict join");
             tester.attempt("bo /conflict join");
@@ -163,9 +168,9 @@ impl Game {
     }
 }
 
-/// Returns its path.
-fn portrait(tester: &Tester, colour: [u8; 3]) -> String {
-    let path = tester.session.folder.path().join(format!("{}.png", colour[0]));
-    RgbImage::from_pixel(8, 8, Rgb(colour)).save(&path).unwrap();
+/// Returns the file's path.
+fn save_portrait(tester: &Tester, filename: &str, colour: Rgb<u8>) -> String {
+    let path = tester.session.folder.path().join(filename);
+    RgbImage::from_pixel(8, 8, colour).save(&path).unwrap();
     path.display().to_string()
 }

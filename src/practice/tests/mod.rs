@@ -1,28 +1,31 @@
 //! The whole bot, played through the real serenity client. A failure prints the script that led to it.
 
-mod abilities;
-mod brief;
-mod claims;
-mod consent;
-mod errands;
+// What the tests are written with.
+mod database;
 mod fights;
 mod games;
+mod properties;
+mod random_user;
+mod tester;
+
+// The tests, a file for each subject.
+mod abilities;
+mod action_lines;
+mod claims;
+mod consent;
+mod edited_words;
+mod fights_elsewhere;
 mod gifts;
-mod lines;
-mod lurkers;
-mod mendings;
-mod monkey;
+mod hidden_npcs;
 mod names;
 mod newcomers;
-mod obstacles;
 mod onlookers;
 mod places;
 mod posts;
-mod properties;
 mod random_play;
 mod shortcuts;
-mod stored;
-mod tester;
+mod told_changes;
 mod tour;
 mod tracks;
 mod turn_order;
+mod undo_obstacles;

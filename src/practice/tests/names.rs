@@ -70,7 +70,7 @@ fn the_start_of_a_name_gives_away_no_npc_whom_the_table_has_not_met() {
         "gm /conflict start",
         "gm /conflict join character:Clerk",
     ] {
-        tester.attempt(line).unwrap();
+        tester.send(line);
     }
     assert!(!tester.posted_in("town").contains("Forged"));
     tester.shows("gm /character show name:Clerk", "Forged");

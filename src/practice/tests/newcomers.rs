@@ -1,64 +1,73 @@
 //! Each ready-made encounter, played by people who only ever press the first thing that is offered.
 
-use super::tester::REFUSAL;
-use crate::practice::session::PracticeSession;
-use crate::practice::stand_in::{list, text};
+use super::tester::{Tester, has_a_menu_or_form};
 
-/// Plays a line that must not be refused, and returns what was shown and the first label on the sender's newest message.
-fn play(session: &mut PracticeSession, line: &str) -> (String, String) {
-    let shown = session.play(line).unwrap_or_else(|error| panic!("{line}: {error}"));
-    let world = session.stand_in.world();
-    let newest =
-        world.messages.iter().filter(|it| it.only_for.is_some()).max_by_key(|it| it.written);
-    assert!(newest.is_none_or(|it| it.embeds()[0]["color"] != REFUSAL), "{line}\n{shown}");
-    let first = newest
-        .and_then(|it| it.controls().next())
-        .map(|it| list(&it["options"]).first().unwrap_or(it));
-    (shown, first.map_or("", |it| text(&it["label"])).to_owned())
-}
+/// Far more visits than a round takes.
+const MOST_VISITS: usize = 400;
 
 #[test]
 fn every_bundled_game_has_a_first_round_that_needs_only_taps() {
     for game in crate::game_file::bundled().all() {
-        let (session, game) = (&mut PracticeSession::start().unwrap(), game.spec().id.0.as_str());
-        play(session, &format!("dice {}", "4 3 5 2 ".repeat(99)));
-        play(session, &format!("admin /settings set name:system value:{game}"));
-        let (_, start) = play(session, "gm /help");
-        play(session, &format!("gm press {start}"));
-        let mut users = vec!["gm".to_owned()];
-        loop {
-            let user = format!("p{}", users.len());
-            let (_, first) = play(session, &format!("{user} press Join"));
-            let mut shown = play(session, &format!("{user} press {first}")).0;
-            if first == "Make my own" {
-                shown = play(session, &format!("{user} submit Newt")).0;
-            }
-            assert!(shown.contains("joins Players"), "{game}: {shown}");
-            users.push(user);
-            if first == "Make my own" {
-                break;
-            }
-        }
-        assert!(users.len() > 4, "{game} has few ready-made characters");
-        let mut story = play(session, "gm press Begin").0;
-        for user in users.iter().cycle().take(400) {
-            let (mut shown, mut first) = play(session, &format!("{user} /help"));
-            let mut is_asked = shown.contains("It waits for you");
-            while is_asked {
-                let tap = if shown.contains("form “") {
-                    "submit Does so.".to_owned()
-                } else {
-                    format!("press {first}")
-                };
-                (shown, first) = play(session, &format!("{user} {tap}"));
-                is_asked = shown.contains('‹') || shown.contains("form “");
-                story += &shown;
-            }
-            if story.contains("Round 2") || story.contains("Victory") {
-                break;
-            }
-        }
+        let system = game.spec().id.0.as_str();
+        let mut tester = Tester::after(&format!(
+            "dice 4 3 5 2 ...
+            admin /settings set name:system value:{system}
+            gm /help"
+        ));
+        press_the_first(&mut tester, "gm");
 
-        assert!(story.contains("Round 2") || story.contains("Victory"), "{game}: {story}");
+        let mut users = vec!["gm".to_owned()];
+        users.extend(join_as_each_character(&mut tester));
+        assert!(users.len() > 4, "{system} has few ready-made characters");
+
+        let is_past_round_one =
+            |story: &str| story.contains("Round 2") || story.contains("Victory");
+        let mut story = tester.play("gm press Begin");
+        for user in users.iter().cycle().take(MOST_VISITS) {
+            story += &do_what_is_owed(&mut tester, user);
+            if is_past_round_one(&story) {
+                break;
+            }
+        }
+        assert!(is_past_round_one(&story), "{system}: {story}");
     }
+}
+
+/// A new user takes each ready-made character, and one more makes their own. Returns the users.
+fn join_as_each_character(tester: &mut Tester) -> Vec<String> {
+    let mut users = Vec::new();
+    loop {
+        let user = format!("p{}", users.len() + 1);
+        users.push(user.clone());
+        tester.play(&format!("{user} press Join"));
+        let label = tester.first_label_for(&user).unwrap();
+        if label == "Make my own" {
+            tester.shows(&format!("{user} press {label}\n{user} submit Newt"), "joins Players");
+            return users;
+        }
+        tester.shows(&format!("{user} press {label}"), "joins Players");
+    }
+}
+
+/// Starts from `/help`, and taps until nothing more is asked. Returns all that the taps showed.
+fn do_what_is_owed(tester: &mut Tester, user: &str) -> String {
+    let mut story = String::new();
+    if !tester.play(&format!("{user} /help")).contains("It waits for you") {
+        return story;
+    }
+    loop {
+        let shown = match tester.submission(user) {
+            Some(submission) => tester.play(&submission),
+            None => press_the_first(tester, user),
+        };
+        story += &shown;
+        if !has_a_menu_or_form(&shown) {
+            return story;
+        }
+    }
+}
+
+fn press_the_first(tester: &mut Tester, user: &str) -> String {
+    let label = tester.first_label_for(user).unwrap();
+    tester.play(&format!("{user} press {label}"))
 }

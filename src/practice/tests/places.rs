@@ -2,6 +2,7 @@
 
 use super::tester::{CAMPAIGN, Tester};
 
+/// Whether any command that looks back shows the user these words.
 fn can_find(tester: &mut Tester, user: &str, words: &str) -> bool {
     let seen_before = tester.told_to(user).matches(words).count();
     tester.play("in town");
@@ -13,7 +14,7 @@ fn can_find(tester: &mut Tester, user: &str, words: &str) -> bool {
         "/campaign export secrets:True",
         "/privacy export",
     ] {
-        tester.attempt(&format!("{user} {command}")).unwrap();
+        tester.send(&format!("{user} {command}"));
     }
     tester.told_to(user).matches(words).count() > seen_before
 }
@@ -99,9 +100,10 @@ fn the_book_with_no_secrets_has_no_private_thread_and_no_channel_of_the_gms_own(
         in town
         gm /campaign export",
     );
-    let found =
-        |tester: &Tester| ["Heron", "Plover", "Osprey"].map(|it| tester.told_to("gm").contains(it));
-    assert_eq!(found(&tester), [false, false, true]);
+    let book = tester.told_to("gm");
+    assert!(book.contains("Osprey") && !book.contains("Heron") && !book.contains("Plover"));
+
     tester.play("gm /campaign export secrets:True");
-    assert_eq!(found(&tester), [true; 3]);
+    let books = tester.told_to("gm");
+    assert!(books.contains("Heron") && books.contains("Plover"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::games::{CELLAR, HOME, KEEP, OUTSIDERS, SECRETS};
+use super::games::{FIGHT_THREAD, HOME_CHANNEL, OUTSIDERS, PRIVATE_THREAD, SECRETS};
 use super::tester::Tester;
 use crate::practice::stand_in::id_of;
 
@@ -17,44 +17,50 @@ pub enum LineResult {
     /// Discord would not have let it be sent.
     Unsent,
     Refused,
+    /// With what it showed.
     Accepted(String),
     /// It was a step, and the GM has taken it back.
     Undone,
 }
 
 impl Tester {
-    /// A refusal changes nothing.
-    pub fn send_watched(&mut self, line: &str) -> LineResult {
-        let (before, refusals) = (self.everything(), self.refusals());
+    /// Sends a line, and checks that a refusal changes nothing.
+    pub fn send_checking_refusal(&mut self, line: &str) -> LineResult {
+        let before = self.rows_by_table();
         let Some(shown) = self.attempt(line) else { return LineResult::Unsent };
-        if self.refusals() == refusals {
-            return LineResult::Accepted(shown);
+        if !shown.has_a_refusal {
+            return LineResult::Accepted(shown.text);
         }
-        for (table, rows) in self.everything() {
-            assert!(rows == before[&table], "{}a refusal changed `{table}`:\n{shown}", self.script);
+        for (table, rows) in self.rows_by_table() {
+            let is_unchanged = rows == before[&table];
+            assert!(is_unchanged, "{}a refusal changed `{table}`:\n{}", self.script, shown.text);
         }
         LineResult::Refused
     }
 
-    /// An undo straight after a step is not refused, and puts back all that the step changed.
+    /// Sends a line, and if it was a step, checks that an undo straight after is not refused and
+    /// puts back all that the step changed.
     pub fn send_and_undo(&mut self, line: &str) -> LineResult {
         let table = self.session.channel.clone();
-        let (before, old_steps) = (self.undoable(&table), self.steps(&table));
-        let outcome = self.send_watched(line);
-        let steps = self.steps(&table);
-        let new_steps = steps.iter().filter(|id| Some(*id) > old_steps.last()).count();
+        let before = self.undoable(&table);
+        let last_old_step = self.undo_steps(&table).last().copied();
+        let result = self.send_checking_refusal(line);
+
+        let steps = self.undo_steps(&table);
+        let new_steps = steps.iter().filter(|&&step| Some(step) > last_old_step).count();
         // A command that opens a conflict forgets the earlier steps, and an undo is no step.
-        if new_steps == 0 || old_steps.last().is_some_and(|last| !steps.contains(last)) {
-            return outcome;
+        let has_lost_a_step = last_old_step.is_some_and(|step| !steps.contains(&step));
+        if new_steps == 0 || has_lost_a_step {
+            return result;
         }
         for _ in 0..new_steps {
-            let refusals = self.refusals();
-            let shown = self.attempt("gm /gm undo").unwrap();
-            if shown.contains("Only the GM can do that") {
-                return outcome;
+            let shown = self.send("gm /gm undo");
+            if shown.text.contains("Only the GM can do that") {
+                return result;
             }
-            assert_eq!(self.refusals(), refusals, "{}{shown}", self.script);
+            assert!(!shown.has_a_refusal, "{}{}", self.script, shown.text);
         }
+
         let mut after = self.undoable(&table);
         // A character who was made in order to join stays their player's.
         after["sheets"].as_object_mut().unwrap().retain(|id, _| before["sheets"].get(id).is_some());
@@ -62,37 +68,43 @@ impl Tester {
         LineResult::Undone
     }
 
-    /// An onlooker changes nothing at the campaign's tables.
+    /// Sends outsiders' lines, and checks that they change nothing at the campaign's tables.
     pub fn send_as_an_outsider(&mut self, lines: &[String]) {
-        let before = self.out_of_reach(&[HOME, KEEP, CELLAR], &OUTSIDERS);
+        let tables = [HOME_CHANNEL, FIGHT_THREAD, PRIVATE_THREAD];
+        let before = self.out_of_reach(&tables, &OUTSIDERS);
         for line in lines {
             self.attempt(line);
         }
-        let after = self.out_of_reach(&[HOME, KEEP, CELLAR], &OUTSIDERS);
+        let after = self.out_of_reach(&tables, &OUTSIDERS);
         self.assert_same("an outsider changed the table", &before, &after);
     }
 
-    /// Of all that a user has been told, and all that has been posted where anyone can read it.
+    /// The secrets that a user has been told, or that have been posted where anyone can read them.
     pub fn secrets_known_to(&self, user: &str) -> Vec<&'static str> {
-        let read = self.told_to(user) + &self.posted_in(HOME) + &self.posted_in(KEEP);
-        SECRETS.into_iter().filter(|secret| read.contains(secret)).collect()
+        let readable =
+            self.told_to(user) + &self.posted_in(HOME_CHANNEL) + &self.posted_in(FIGHT_THREAD);
+        SECRETS.into_iter().filter(|secret| readable.contains(secret)).collect()
     }
 
-    /// Erasure takes all of one user's words and their id, and none of anyone else's words.
-    pub fn erase(&mut self, gone: &str, others: &[&str]) {
-        let words_of = |logs: &str, user: &str| logs.matches(&mark_of(user)).count();
+    #[track_caller]
+    pub fn assert_knows_no_secret(&self, user: &str) {
+        let known = self.secrets_known_to(user);
+        assert!(known.is_empty(), "{}{user} knows {known:?}", self.script);
+    }
+
+    /// Erases a user, and checks that their words and their id go, and that the others' words stay.
+    pub fn erase(&mut self, user: &str, others: &[&str]) {
+        let marks_of = |author: &str, logs: &str| logs.matches(&mark_of(author)).count();
         let before = self.logs();
-        assert!(words_of(&before, gone) > 0, "{}{gone} has written nothing to erase", self.script);
-        self.play(&format!("{gone} /privacy delete\n{gone} press Delete my data"));
-        let (after, bytes) = (self.logs(), self.bytes());
-        for trace in [mark_of(gone), id_of(gone).to_string()] {
-            if let Some(at) = bytes.find(&trace) {
-                let around = &bytes[bytes.floor_char_boundary(at.saturating_sub(300))..];
-                panic!("{}{trace} is left in {around:.500}", self.script);
-            }
-        }
+        assert!(marks_of(user, &before) > 0, "{}{user} has written nothing to erase", self.script);
+
+        self.play(&format!("{user} /privacy delete\n{user} press Delete my data"));
+        let after = self.logs();
+        let on_disk = self.files_as_text();
+        self.assert_absent(&mark_of(user), &on_disk);
+        self.assert_absent(&id_of(user).to_string(), &on_disk);
         for other in others {
-            assert_eq!(words_of(&after, other), words_of(&before, other), "{}{other}", self.script);
+            assert_eq!(marks_of(other, &after), marks_of(other, &before), "{}{other}", self.script);
         }
     }
 
@@ -103,17 +115,24 @@ impl Tester {
     }
 }
 
+/// The path to the first value that differs, and how it does.
 fn first_difference(before: &Value, after: &Value) -> Option<String> {
     if before == after {
         return None;
     }
-    let within = match (before, after) {
-        (Value::Object(old), Value::Object(new)) => old.keys().chain(new.keys()).find_map(|key| {
-            Some(format!(".{key}{}", first_difference(&before[key], &after[key])?))
-        }),
-        (Value::Array(old), Value::Array(new)) => (0..old.len().max(new.len()))
-            .find_map(|at| Some(format!("[{at}]{}", first_difference(&before[at], &after[at])?))),
-        _ => None,
-    };
-    within.or_else(|| Some(format!(": {before} became {after}")))
+    if let (Value::Object(old), Value::Object(new)) = (before, after) {
+        for key in old.keys().chain(new.keys()) {
+            if let Some(difference) = first_difference(&before[key], &after[key]) {
+                return Some(format!(".{key}{difference}"));
+            }
+        }
+    }
+    if let (Value::Array(old), Value::Array(new)) = (before, after) {
+        for index in 0..old.len().max(new.len()) {
+            if let Some(difference) = first_difference(&before[index], &after[index]) {
+                return Some(format!("[{index}]{difference}"));
+            }
+        }
+    }
+    Some(format!(": {before} became {after}"))
 }

@@ -1,21 +1,22 @@
 //! Seeded random play in a campaign, with the properties asked of every move.
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
 
-use super::games::{CELLAR, Game, HOME, KEEP, OUTSIDERS, THE_TABLE, in_every_game};
-use super::monkey::{Monkey, bouts};
-use super::onlookers::as_a_meddler_does;
+use super::games::{
+    FIGHT_THREAD, HOME_CHANNEL, INSIDERS, OUTSIDERS, PRIVATE_THREAD, SampleGame, in_every_game,
+};
 use super::properties::mark_of;
+use super::random_user::{RandomUser, runs};
 use super::tester::Tester;
 
 const MOVES: usize = 200;
-const BREATHERS: usize = 4;
+/// How often the play stops to check that the GM can move it on.
+const CHECKPOINTS: usize = 4;
 const MOVES_OF_OUTSIDERS: usize = 60;
 
 in_every_game!(play_at_random);
 
-fn as_players_do(command: &str) -> u32 {
+fn weight_for_a_player(command: &str) -> u32 {
     match command {
         // The erasure is saved for the end, and a GM who has gone can undo nothing.
         "/privacy delete" | "/gm share" => 0,
@@ -27,33 +28,33 @@ fn as_players_do(command: &str) -> u32 {
     }
 }
 
-fn play_at_random(game: Game) {
-    for bout in 0..bouts() {
+fn play_at_random(game: SampleGame) {
+    for run in 0..runs() {
         // Each game has seeds of its own, so that between them they try more.
-        let seed = game.stats.bytes().map(u64::from).sum::<u64>() + 10_000 * bout;
-        let mut monkey = Monkey::new(seed, "");
+        let seed = game.stats.bytes().map(u64::from).sum::<u64>() + 10_000 * run;
+        let mut random_user = RandomUser::new(seed);
         let mut tester = game.campaign();
-        begin(&mut tester, &mut monkey);
+        begin(&mut tester, &mut random_user);
         let_the_outsiders_meddle(&mut tester, seed);
-        for _ in 0..BREATHERS {
-            for _ in 0..MOVES / BREATHERS {
-                make_a_move(&mut tester, &mut monkey);
+        for _ in 0..CHECKPOINTS {
+            for _ in 0..MOVES / CHECKPOINTS {
+                make_a_move(&mut tester, &mut random_user);
             }
             assert_can_move_on(&mut tester);
             game.fight_again_if_it_is_over(&mut tester);
         }
-        let turns = tester.posted_in(KEEP).matches("turn ends").count();
+        let turns = tester.posted_in(FIGHT_THREAD).matches("turn ends").count();
         assert!(turns > 2, "{}the play was too shallow to prove much", tester.script);
 
-        let mut others = THE_TABLE.to_vec();
-        let gone = others.remove(monkey.random.random_range(0..others.len()));
-        tester.erase(gone, &others);
+        let mut others = INSIDERS.to_vec();
+        let erased = others.remove(random_user.random.random_range(0..others.len()));
+        tester.erase(erased, &others);
     }
 }
 
-fn begin(tester: &mut Tester, monkey: &mut Monkey) {
-    tester.play(&monkey.dice());
-    for user in THE_TABLE {
+fn begin(tester: &mut Tester, random_user: &mut RandomUser) {
+    tester.play(&random_user.dice());
+    for user in INSIDERS {
         tester.play(&format!("{user} /say text:{}", mark_of(user)));
     }
     for line in [
@@ -63,7 +64,7 @@ fn begin(tester: &mut Tester, monkey: &mut Monkey) {
         "gm /conflict add name:Wolf team:Wolves",
         "gm /conflict begin surprised:Elf",
     ] {
-        if monkey.random.random_bool(0.5) {
+        if random_user.random.random_bool(0.5) {
             tester.attempt(line);
         }
     }
@@ -71,58 +72,84 @@ fn begin(tester: &mut Tester, monkey: &mut Monkey) {
 }
 
 fn let_the_outsiders_meddle(tester: &mut Tester, seed: u64) {
-    let mut monkey =
-        Monkey::new(seed, "Elf|Elf #2|Gnome|Dwarf|Duke|Innkeeper|Gold|Saga|party|each|GM");
+    const GUESSES: &[&str] = &[
+        "Elf",
+        "Elf #2",
+        "Gnome",
+        "Dwarf",
+        "Duke",
+        "Innkeeper",
+        "Gold",
+        "Saga",
+        "party",
+        "each",
+        "GM",
+    ];
+    let mut random_user = RandomUser::guessing(seed, GUESSES);
     for _ in 0..MOVES_OF_OUTSIDERS {
-        let user = OUTSIDERS.choose(&mut monkey.random).unwrap();
-        tester.play(&format!("in {}", [HOME, KEEP, KEEP].choose(&mut monkey.random).unwrap()));
-        let line = match monkey.random.random_ratio(1, 4) {
-            true => monkey.any_press(tester, user).unwrap_or_default(),
-            false => monkey.command(tester, user, as_a_meddler_does),
-        };
+        let user = random_user.one_of(&OUTSIDERS);
+        let channel = random_user.one_of(&[HOME_CHANNEL, FIGHT_THREAD, FIGHT_THREAD]);
+        tester.play(&format!("in {channel}"));
+        let line = random_user.meddling(tester, user);
         tester.send_as_an_outsider(&[line, format!("{user} submit Does so.")]);
     }
     for user in OUTSIDERS {
-        assert_eq!(tester.secrets_known_to(user), [""; 0], "{}{user}", tester.script);
+        tester.assert_knows_no_secret(user);
     }
 }
 
-fn make_a_move(tester: &mut Tester, monkey: &mut Monkey) {
-    let place = if monkey.random.random_ratio(5, 6) {
-        KEEP
+fn make_a_move(tester: &mut Tester, random_user: &mut RandomUser) {
+    let channel = if random_user.random.random_ratio(5, 6) {
+        FIGHT_THREAD
     } else {
-        [HOME, CELLAR][monkey.random.random_range(0..2)]
+        [HOME_CHANNEL, PRIVATE_THREAD][random_user.random.random_range(0..2)]
     };
-    if tester.session.channel != place {
-        tester.play(&format!("in {place}"));
+    if tester.session.channel != channel {
+        tester.play(&format!("in {channel}"));
     }
-    let user = monkey.one_of("gm|gm|ann|bo");
-    let line = match monkey.random.random_range(0..200) {
-        0 => return drop(tester.play(&format!("restart\n{}", monkey.dice()))),
-        1..4 => return drop(tester.attempt("clock 25 hours")),
-        4..8 => format!("{user} menu {}", monkey.one_of("Edit post|Edit post ^1")),
-        8..10 => format!("{user} menu Use as my post | Nods [[d6]]. {}", mark_of(&user)),
-        10..90 => monkey.recent_press(tester, &user).unwrap_or_default(),
-        _ => monkey.command(tester, &user, as_players_do),
+
+    let user = random_user.one_of(&["gm", "gm", "ann", "bo"]);
+    let line = match random_user.random.random_range(0..200) {
+        0 => {
+            tester.play(&format!("restart\n{}", random_user.dice()));
+            return;
+        }
+        1..4 => {
+            tester.attempt("clock 25 hours");
+            return;
+        }
+        4..8 => format!("{user} menu {}", random_user.one_of(&["Edit post", "Edit post ^1"])),
+        8..10 => format!("{user} menu Use as my post | Nods [[d6]]. {}", mark_of(user)),
+        10..90 => random_user.recent_press(tester, user).unwrap_or_default(),
+        _ => random_user.command(tester, user, weight_for_a_player),
     };
-    let sender = line.split(' ').next().unwrap_or_default().to_owned();
-    let mut next = Some(line);
-    while let Some(line) = next {
-        match monkey.random.random_ratio(1, 4) {
-            true => tester.send_and_undo(&line),
-            false => tester.send_watched(&line),
-        };
-        next = tester.submission(&sender).filter(|_| !line.contains(" submit "));
+    send_and_sometimes_undo(tester, random_user, &line);
+
+    // A press may be by another user, who alone could see the button.
+    let sender = line.split(' ').next().unwrap_or_default();
+    if let Some(submission) = tester.submission(sender) {
+        send_and_sometimes_undo(tester, random_user, &submission);
+    }
+}
+
+fn send_and_sometimes_undo(tester: &mut Tester, random_user: &mut RandomUser, line: &str) {
+    if random_user.random.random_ratio(1, 4) {
+        tester.send_and_undo(line);
+    } else {
+        tester.send_checking_refusal(line);
     }
 }
 
 /// Whatever has happened, the GM can bring the turn to its end.
 fn assert_can_move_on(tester: &mut Tester) {
-    tester.play(&format!("in {KEEP}"));
+    tester.play(&format!("in {FIGHT_THREAD}"));
     let mut shown = String::new();
     // Once the campaign has ended, whoever starts a conflict is its GM.
-    for user in THE_TABLE {
-        shown = [(); 2].map(|()| tester.attempt(&format!("{user} /gm next")).unwrap()).concat();
+    for user in INSIDERS {
+        let next = format!("{user} /gm next");
+        // The first may only settle rolls that were called for.
+        shown = tester.send(&next).text;
+        shown += &tester.send(&next).text;
         if !shown.contains("Only the GM can") {
             break;
         }

@@ -12,7 +12,12 @@ fn roll_for_npcs_answers_attacks_that_waited_behind_another() {
 
 #[test]
 fn spread_walks_past_nobody_who_can_be_attacked() {
-    let field = "bo /character create name:Odo
+    let mut tester = Tester::after(
+        "gm /conflict start kind:Combat
+        gm /conflict add name:Orc
+        ann /character create name:Elf
+        ann /conflict join
+        bo /character create name:Odo
         bo /conflict join
         gm /conflict add name:Goblin
         gm /map create width:14 height:4
@@ -21,15 +26,9 @@ fn spread_walks_past_nobody_who_can_be_attacked() {
         gm /map place character:Orc at:L2
         gm /map place character:Goblin at:N2
         gm /map place character:Odo at:K2
-        gm /map place character:Elf at:A2";
-    let mut tester = Tester::after(&format!(
-        "gm /conflict start kind:Combat
-        gm /conflict add name:Orc
-        ann /character create name:Elf
-        ann /conflict join
-        {field}
-        gm /conflict begin first:Opponents"
-    ));
+        gm /map place character:Elf at:A2
+        gm /conflict begin first:Opponents",
+    );
     tester.posts(
         "gm /declare action:Attack as:all NPCs target:spread times:0 done:True",
         "Odo to defend against Orc and Goblin",

@@ -4,11 +4,10 @@ use serde_json::{Value, json};
 
 use super::properties::mark_of;
 use crate::practice::PracticeError;
+use crate::practice::screen::Shown;
 use crate::practice::session::PracticeSession;
-use crate::practice::stand_in::{ClientError, Message, id_of, list, text};
-
-/// The edge of a refusal's embed.
-pub const REFUSAL: u32 = 0xE6_7E_22;
+use crate::practice::stand_in::kinds::{command, option};
+use crate::practice::stand_in::{ClientError, Message, entries_of, id_of, list, text, text_boxes};
 
 const SIGNS_OF_A_FAULT: [&str; 3] =
     ["went wrong on my side", "couldn't read that command", "Discord blocked"];
@@ -27,6 +26,13 @@ pub struct Tester {
     pub script: String,
 }
 
+/// A command or subcommand that the bot has registered.
+pub struct SlashCommand {
+    /// What is typed for it, such as `/gm undo`.
+    pub path: String,
+    pub options: Vec<Value>,
+}
+
 impl Tester {
     pub fn new() -> Self {
         Self { session: PracticeSession::start().unwrap(), script: String::new() }
@@ -38,47 +44,50 @@ impl Tester {
         tester
     }
 
-    /// Returns what the line showed, or `None` if Discord would not have let it be sent.
-    pub fn attempt(&mut self, line: &str) -> Option<String> {
+    /// Plays a line that may be refused. `None` means that Discord would not have let it be sent.
+    pub fn attempt(&mut self, line: &str) -> Option<Shown> {
         let shown = match self.session.play(line) {
             Ok(shown) => shown,
-            Err(PracticeError::Client(ClientError::Untypable(_))) => return None,
+            Err(PracticeError::Client(ClientError::Untypable(_))) => {
+                // A press may have tried **More** first. Its answer is no part of the next line's.
+                self.session.screen.show_news(&self.session.stand_in.world());
+                return None;
+            }
             Err(error) => panic!("{}{line}\n{error}", self.script),
         };
         self.script += &format!("{line}\n");
         for sign in SIGNS_OF_A_FAULT {
-            assert!(!shown.contains(sign), "{}{shown}", self.script);
+            assert!(!shown.text.contains(sign), "{}{}", self.script, shown.text);
         }
         Some(shown)
+    }
+
+    /// Plays a line that may be refused, but that Discord must let through.
+    #[track_caller]
+    pub fn send(&mut self, line: &str) -> Shown {
+        match self.attempt(line) {
+            Some(shown) => shown,
+            None => panic!("{}{line}\ncannot be sent", self.script),
+        }
     }
 
     /// Plays lines of which none may be refused, and returns what the last showed.
     #[track_caller]
     pub fn play(&mut self, lines: &str) -> String {
-        let mut shown = String::new();
+        let mut shown = Shown::default();
         for line in lines.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let refusals = self.refusals();
             shown = self.send(line);
-            assert_eq!(self.refusals(), refusals, "{}{shown}", self.script);
+            assert!(!shown.has_a_refusal, "{}{}", self.script, shown.text);
         }
-        shown
+        shown.text
     }
 
     /// Plays a line that must be refused, and returns why it was.
     #[track_caller]
     pub fn refused(&mut self, line: &str) -> String {
-        let refusals = self.refusals();
         let shown = self.send(line);
-        assert_eq!(self.refusals(), refusals + 1, "{}{shown}", self.script);
-        shown
-    }
-
-    #[track_caller]
-    fn send(&mut self, line: &str) -> String {
-        match self.attempt(line) {
-            Some(shown) => shown,
-            None => panic!("{}{line}\ncannot be sent", self.script),
-        }
+        assert!(shown.has_a_refusal, "{}{}", self.script, shown.text);
+        shown.text
     }
 
     /// Plays lines of which the last must show these words.
@@ -95,48 +104,55 @@ impl Tester {
         assert!(!shown.contains(words), "“{words}” after\n{}{shown}", self.script);
     }
 
-    /// Each that the bot has registered, by what is typed for it.
-    pub fn slash_commands(&self) -> Vec<(String, Value)> {
+    pub fn slash_commands(&self) -> Vec<SlashCommand> {
         let mut commands = Vec::new();
-        for top in self.session.stand_in.world().commands.iter().filter(|it| it["type"] != 3) {
-            let name = text(&top["name"]);
-            let below = list(&top["options"]);
-            if below.first().is_some_and(|first| first["type"] == 1) {
-                let path = |command: &Value| format!("/{name} {}", text(&command["name"]));
-                commands.extend(below.iter().map(|command| (path(command), command.clone())));
-            } else {
-                commands.push((format!("/{name}"), top.clone()));
+        for registered in &self.session.stand_in.world().commands {
+            if registered["type"] == command::ON_A_MESSAGE {
+                continue;
+            }
+            let path = format!("/{}", text(&registered["name"]));
+            let options = list(&registered["options"]);
+            if registered["options"][0]["type"] != option::SUBCOMMAND {
+                commands.push(SlashCommand { path, options: options.to_vec() });
+                continue;
+            }
+            for subcommand in options {
+                commands.push(SlashCommand {
+                    path: format!("{path} {}", text(&subcommand["name"])),
+                    options: list(&subcommand["options"]).to_vec(),
+                });
             }
         }
         commands
     }
 
-    /// For the line's last option.
+    /// The values that are suggested for the line's last option.
     pub fn suggestions(&self, user: &str, line: &str) -> Vec<String> {
         match self.session.suggestions(user, line) {
-            Ok(found) => found.into_iter().map(|(_, value)| value).collect(),
+            Ok(suggestions) => suggestions.into_iter().map(|suggestion| suggestion.value).collect(),
             Err(PracticeError::Client(ClientError::Untypable(_))) => Vec::new(),
             Err(error) => panic!("{}{user} complete {line}\n{error}", self.script),
         }
     }
 
-    /// What fills in the form that the user has open: a name if it asks for one, and else their mark.
+    /// A line that fills in the form that the user has open: with their mark if it asks for prose,
+    /// and else with a name.
     pub fn submission(&self, user: &str) -> Option<String> {
         let world = self.session.stand_in.world();
-        let last =
-            world.exchanges.values().rfind(|it| it.user == user && it.payload["type"] != 4)?;
-        let form = last.response.as_ref().filter(|response| response["type"] == 9)?;
-        Some(match list(&form["data"]["components"]).len() {
+        let form = world.last_interaction_of(user)?.form()?;
+        Some(match text_boxes(form).len() {
             1 => format!("{user} submit Does so. {}", mark_of(user)),
             _ => format!("{user} submit Newt"),
         })
     }
 
-    /// How many there have been.
-    pub fn refusals(&self) -> usize {
+    /// The first button or menu entry on the user's newest private message.
+    pub fn first_label_for(&self, user: &str) -> Option<String> {
         let world = self.session.stand_in.world();
-        let first_embeds = world.messages.iter().filter_map(|message| message.embeds().first());
-        first_embeds.filter(|embed| embed["color"] == REFUSAL).count()
+        let private = world.messages.iter().filter(|message| is_only_for(message, user));
+        let newest = private.max_by_key(|message| message.written)?;
+        let first_entry = entries_of(newest.controls().next()?).first()?;
+        Some(text(&first_entry["label"]).to_owned())
     }
 
     /// Every message, option, file, form and suggestion that was for this user alone.
@@ -144,12 +160,12 @@ impl Tester {
         let world = self.session.stand_in.world();
         let mut told = String::new();
         for message in &world.messages {
-            if message.only_for.as_deref() == Some(user) {
-                told += &all_of(message);
+            if is_only_for(message, user) {
+                told += &readable_text(message);
             }
         }
-        for exchange in world.exchanges.values().filter(|exchange| exchange.user == user) {
-            if let Some(response) = &exchange.response {
+        for interaction in world.exchanges.values().filter(|interaction| interaction.user == user) {
+            if let Some(response) = &interaction.response {
                 let data = &response["data"];
                 told += &json!([data["choices"], data["title"], data["components"]]).to_string();
             }
@@ -161,18 +177,37 @@ impl Tester {
     pub fn posted_in(&self, channel: &str) -> String {
         let world = self.session.stand_in.world();
         let channel = id_of(channel);
-        let public = world.messages.iter().filter(|message| message.only_for.is_none());
-        public.filter(|message| message.channel == channel).map(all_of).collect()
+        let posts = world.messages.iter().filter(|message| message.is_public_in(channel));
+        posts.map(readable_text).collect()
+    }
+
+    /// Fails with the text around `words`, if `text` has them.
+    #[track_caller]
+    pub fn assert_absent(&self, words: &str, text: &str) {
+        if let Some(position) = text.find(words) {
+            let around = &text[text.floor_char_boundary(position.saturating_sub(300))..];
+            panic!("{}“{words}” is in {around:.500}", self.script);
+        }
     }
 }
 
-fn all_of(message: &Message) -> String {
+pub fn has_a_menu_or_form(shown: &str) -> bool {
+    shown.replace("‹local time›", "").contains('‹') || shown.contains("form “")
+}
+
+fn is_only_for(message: &Message, user: &str) -> bool {
+    message.only_for.as_deref() == Some(user)
+}
+
+/// A message's text, its labels, its files other than pictures, and the options that it answers.
+fn readable_text(message: &Message) -> String {
     let mut files = Vec::new();
     for (name, bytes) in &message.files {
         if !name.ends_with(".png") && !name.ends_with(".jpg") {
             files.push(String::from_utf8_lossy(bytes));
         }
     }
-    let labels = Vec::from_iter(message.controls().map(|it| [&it["label"], &it["options"]]));
+    let labels: Vec<_> =
+        message.controls().map(|control| [&control["label"], &control["options"]]).collect();
     format!("{} {}\n", message.text(), json!([message.options, labels, files]))
 }

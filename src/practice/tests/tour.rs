@@ -6,11 +6,13 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use strum::VariantNames;
 
-use super::games::{ALL, CELLAR, Game, OUTSIDERS, SECRETS, in_every_game};
+use super::games::{OUTSIDERS, PRIVATE_THREAD, SAMPLE_GAMES, SECRETS, SampleGame, in_every_game};
 use super::properties::{LineResult, mark_of};
-use super::tester::{REFUSAL, Tester};
+use super::tester::{Tester, has_a_menu_or_form};
 use crate::discord::decode_custom_id;
-use crate::practice::stand_in::{list, text};
+use crate::practice::screen::is_a_refusal;
+use crate::practice::stand_in::kinds::{command, option};
+use crate::practice::stand_in::text;
 use crate::table::{DraftStep, Press, Writing};
 
 /// More than any action asks.
@@ -18,10 +20,10 @@ const MOST_TAPS: usize = 12;
 
 in_every_game!(the_properties_hold_on_the_tour);
 
-fn the_properties_hold_on_the_tour(game: Game) {
-    let mut tester = Tour::take(game, true);
+fn the_properties_hold_on_the_tour(game: SampleGame) {
+    let mut tester = Tour::take(game, Checks::Properties);
     for user in ["eve", "cy", "bo", "admin"] {
-        assert_eq!(tester.secrets_known_to(user), [""; 0], "{}{user}", tester.script);
+        tester.assert_knows_no_secret(user);
     }
     assert_eq!(tester.secrets_known_to("gm"), SECRETS, "the search must be able to find each one");
     tester.erase("ann", &["gm", "bo"]);
@@ -31,8 +33,8 @@ fn the_properties_hold_on_the_tour(game: Game) {
 #[test]
 fn the_tour_leaves_out_no_command_button_or_form() {
     let mut missing = all_that_can_be_sent(&Tester::new());
-    for game in ALL {
-        let mut tester = Tour::take(game, false);
+    for game in SAMPLE_GAMES {
+        let mut tester = Tour::take(game, Checks::None);
         tester.erase("ann", &[]);
         missing = &missing - &all_that_was_accepted(&tester);
         if missing.is_empty() {
@@ -44,14 +46,28 @@ fn the_tour_leaves_out_no_command_button_or_form() {
 
 struct Tour {
     tester: Tester,
-    asks_the_properties: bool,
+    checks: Checks,
     /// The lines that led to the menu or form that is open, to send again after an undo.
     lead_up: Vec<String>,
 }
 
+/// What is checked at each stop.
+#[derive(Clone, Copy)]
+enum Checks {
+    None,
+    Properties,
+}
+
+/// Who may do what a stop does.
+#[derive(Clone, Copy, PartialEq)]
+enum OpenTo {
+    Anyone,
+    Insiders,
+}
+
 impl Tour {
-    fn take(game: Game, asks_the_properties: bool) -> Tester {
-        let mut tour = Self { tester: game.campaign(), asks_the_properties, lead_up: Vec::new() };
+    fn take(game: SampleGame, checks: Checks) -> Tester {
+        let mut tour = Self { tester: game.campaign(), checks, lead_up: Vec::new() };
         let stops = std::fs::read_to_string("src/practice/tests/tour.txt").unwrap();
         for stop in stops.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             tour.visit(&stop.replace("{kind}", game.kind).replace("{stats}", game.stats));
@@ -60,55 +76,63 @@ impl Tour {
     }
 
     fn visit(&mut self, stop: &str) {
-        let is_open_to_all = stop.starts_with('*');
+        let open_to = if stop.starts_with('*') { OpenTo::Anyone } else { OpenTo::Insiders };
         let stop = stop.trim_start_matches('*');
-        let (user, act) = stop.split_once(' ').unwrap_or((stop, ""));
-        if ["in", "dice", "clock", "restart"].contains(&user) {
-            self.tester.play(stop);
-        } else if act == "taps" {
-            self.tap_through_what_is_owed(user);
-        } else {
-            let act = self.with_suggestions(user, &act.replace("{words}", &mark_of(user)));
-            self.send(user, &act, is_open_to_all);
+        match stop.split_once(' ') {
+            None | Some(("in" | "dice" | "clock" | "restart", _)) => {
+                self.tester.play(stop);
+            }
+            Some((user, "taps")) => self.tap_through_what_is_owed(user),
+            Some((user, action)) => {
+                let action =
+                    self.with_suggestions(user, &action.replace("{words}", &mark_of(user)));
+                self.send(user, &action, open_to);
+            }
         }
     }
 
-    fn with_suggestions(&self, user: &str, act: &str) -> String {
-        let Some((before, after)) = act.split_once(":?") else { return act.to_owned() };
-        let offered = self.tester.suggestions(user, &format!("{before}:"));
-        let first = offered.first().map_or("Nothing", String::as_str);
+    /// Puts the first suggestion in the place of each `:?`.
+    fn with_suggestions(&self, user: &str, action: &str) -> String {
+        let Some((before, after)) = action.split_once(":?") else { return action.to_owned() };
+        let suggestions = self.tester.suggestions(user, &format!("{before}:"));
+        let first = suggestions.first().map_or("Nothing", String::as_str);
         self.with_suggestions(user, &format!("{before}:{first}{after}"))
     }
 
-    /// Returns what it showed, if it was accepted.
-    fn send(&mut self, user: &str, act: &str, is_open_to_all: bool) -> Option<String> {
-        let line = format!("{user} {act}");
-        let mut outcome;
-        if self.asks_the_properties {
-            if !is_open_to_all && self.tester.session.channel != CELLAR {
-                let act = act.replace(&mark_of(user), "Meddles.");
-                self.tester
-                    .send_as_an_outsider(&OUTSIDERS.map(|outsider| format!("{outsider} {act}")));
-            }
-            outcome = self.tester.send_and_undo(&line);
-            if outcome == LineResult::Undone {
-                for earlier in &self.lead_up {
-                    self.tester.attempt(earlier);
+    fn send(&mut self, user: &str, action: &str, open_to: OpenTo) {
+        let line = format!("{user} {action}");
+        let shown = match self.checks {
+            Checks::None => self.tester.attempt(&line).map(|shown| shown.text),
+            Checks::Properties => {
+                // The outsiders cannot get into the private thread.
+                if open_to == OpenTo::Insiders && self.tester.session.channel != PRIVATE_THREAD {
+                    let action = action.replace(&mark_of(user), "Meddles.");
+                    let lines = OUTSIDERS.map(|outsider| format!("{outsider} {action}"));
+                    self.tester.send_as_an_outsider(&lines);
                 }
-                outcome = self.tester.send_watched(&line);
+                self.send_undo_and_send_again(&line)
             }
-        } else {
-            outcome = self.tester.attempt(&line).map_or(LineResult::Unsent, LineResult::Accepted);
-        }
-        let LineResult::Accepted(shown) = outcome else {
-            self.lead_up.clear();
-            return None;
         };
-        match is_a_question(&shown) {
-            true => self.lead_up.push(line),
-            false => self.lead_up.clear(),
+        if shown.is_some_and(|shown| has_a_menu_or_form(&shown)) {
+            self.lead_up.push(line);
+        } else {
+            self.lead_up.clear();
         }
-        Some(shown)
+    }
+
+    /// Returns what the line showed, if it was accepted.
+    fn send_undo_and_send_again(&mut self, line: &str) -> Option<String> {
+        let mut result = self.tester.send_and_undo(line);
+        if result == LineResult::Undone {
+            for earlier in &self.lead_up {
+                self.tester.attempt(earlier);
+            }
+            result = self.tester.send_checking_refusal(line);
+        }
+        match result {
+            LineResult::Accepted(shown) => Some(shown),
+            LineResult::Unsent | LineResult::Refused | LineResult::Undone => None,
+        }
     }
 
     /// Presses the first thing that is offered, until nothing more is asked.
@@ -117,71 +141,74 @@ impl Tour {
             return;
         }
         for _ in 0..MOST_TAPS {
-            let act = match (self.tester.submission(user), self.first_label_for(user)) {
-                (Some(_), _) => format!("submit Does so. {}", mark_of(user)),
-                (None, Some(label)) => format!("press {label}"),
-                (None, None) => break,
+            let action = if self.tester.submission(user).is_some() {
+                format!("submit Does so. {}", mark_of(user))
+            } else if let Some(label) = self.tester.first_label_for(user) {
+                format!("press {label}")
+            } else {
+                break;
             };
-            if !self.send(user, &act, false).is_some_and(|shown| is_a_question(&shown)) {
+            self.send(user, &action, OpenTo::Insiders);
+            if self.lead_up.is_empty() {
                 break;
             }
         }
     }
-
-    fn first_label_for(&self, user: &str) -> Option<String> {
-        let world = self.tester.session.stand_in.world();
-        let own = world.messages.iter().filter(|it| it.only_for.as_deref() == Some(user));
-        let newest = own.max_by_key(|message| message.written)?;
-        let control = newest.controls().next()?;
-        Some(text(&list(&control["options"]).first().unwrap_or(control)["label"]).to_owned())
-    }
 }
 
-/// Whether it is a menu or a form.
-fn is_a_question(shown: &str) -> bool {
-    shown.replace("‹local time›", "").contains('‹') || shown.contains("form “")
-}
-
+/// A name for each command and for each kind of button and form.
 fn all_that_can_be_sent(tester: &Tester) -> BTreeSet<String> {
-    let mut all = BTreeSet::from_iter(tester.slash_commands().into_iter().map(|(path, _)| path));
-    let world = tester.session.stand_in.world();
-    let on_a_message = world.commands.iter().filter(|command| command["type"] == 3);
-    all.extend(on_a_message.map(|command| format!("/{}", text(&command["name"]))));
-    all.extend(Press::VARIANTS.iter().map(|kind| kind.to_string()));
-    all.extend(Writing::VARIANTS.iter().map(|kind| format!("Write {kind}")));
-    all.extend(DraftStep::VARIANTS.iter().map(|kind| format!("Draft {kind}")));
-    all
-}
-
-fn all_that_was_accepted(tester: &Tester) -> BTreeSet<String> {
-    let world = tester.session.stand_in.world();
-    let mut accepted = BTreeSet::new();
-    for exchange in world.exchanges.values().filter(|exchange| exchange.payload["type"] != 4) {
-        let Some(response) = &exchange.response else { continue };
-        // To open a form is not yet to send it.
-        let opens_a_form = response["type"] == 9;
-        let is_refused = response["data"]["embeds"][0]["color"] == REFUSAL;
-        let data = &exchange.payload["data"];
-        match decode_custom_id(text(&data["custom_id"])) {
-            _ if is_refused => {}
-            None => drop(accepted.insert(path_of(data))),
-            Some(Press::Write(writing, _)) if !opens_a_form || writing == Writing::Turn => {
-                accepted.extend(["Write".to_owned(), format!("Write {}", <&str>::from(writing))]);
-            }
-            Some(Press::Write(..)) => {}
-            Some(Press::Draft(_, step)) => {
-                accepted.extend(["Draft".to_owned(), format!("Draft {}", <&str>::from(step))]);
-            }
-            Some(press) => drop(accepted.insert(<&str>::from(press).to_owned())),
+    let mut names = BTreeSet::new();
+    names.extend(tester.slash_commands().into_iter().map(|command| command.path));
+    for registered in &tester.session.stand_in.world().commands {
+        if registered["type"] == command::ON_A_MESSAGE {
+            names.insert(path_of(registered));
         }
     }
-    accepted
+    names.extend(Press::VARIANTS.iter().map(|kind| kind.to_string()));
+    names.extend(Writing::VARIANTS.iter().map(|kind| format!("Write {kind}")));
+    names.extend(DraftStep::VARIANTS.iter().map(|kind| format!("Draft {kind}")));
+    names
+}
+
+/// Those of the same names that have been sent, and not refused.
+fn all_that_was_accepted(tester: &Tester) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for interaction in tester.session.stand_in.world().exchanges.values() {
+        let Some(response) = &interaction.response else { continue };
+        if interaction.is_a_keystroke() || is_a_refusal(&response["data"]) {
+            continue;
+        }
+        let data = &interaction.payload["data"];
+        let Some(press) = decode_custom_id(text(&data["custom_id"])) else {
+            names.insert(path_of(data));
+            continue;
+        };
+
+        let opens_a_form = interaction.form().is_some();
+        match press {
+            // To open a form is not yet to send it.
+            Press::Write(writing, _) if opens_a_form && writing != Writing::Turn => {}
+            Press::Write(writing, _) => {
+                names.extend(["Write".to_owned(), format!("Write {}", <&str>::from(writing))]);
+            }
+            Press::Draft(_, step) => {
+                names.extend(["Draft".to_owned(), format!("Draft {}", <&str>::from(step))]);
+            }
+            _ => {
+                names.insert(<&str>::from(press).to_owned());
+            }
+        }
+    }
+    names
 }
 
 fn path_of(command: &Value) -> String {
-    let first = &command["options"][0];
-    match first["type"] == 1 {
-        true => format!("/{} {}", text(&command["name"]), text(&first["name"])),
-        false => format!("/{}", text(&command["name"])),
+    let name = text(&command["name"]);
+    let first_option = &command["options"][0];
+    if first_option["type"] == option::SUBCOMMAND {
+        format!("/{name} {}", text(&first_option["name"]))
+    } else {
+        format!("/{name}")
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use serenity::futures::{SinkExt, StreamExt};
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{letters, with};
+use super::{letters, replaced};
 use crate::stand_in::StandIn;
 
 async fn close_code_after(discord: &StandIn, frames: &[Value]) -> u16 {
@@ -30,14 +30,14 @@ async fn each_wrong_frame_has_its_close_code() {
     discord.world().more_shards = 1;
     for (frames, code) in [
         (vec![identify.clone(), heartbeat.clone()], 4001),
-        (vec![with(&identify, "d.padding", letters(2048))], 4002),
-        (vec![with(&identify, "d.token", json!("another"))], 4004),
+        (vec![replaced(&identify, "d.padding", letters(2048))], 4002),
+        (vec![replaced(&identify, "d.token", json!("another"))], 4004),
         (vec![identify.clone(), identify.clone()], 4005),
-        (vec![identify.clone(), with(&heartbeat, "d", json!(2))], 4007),
+        (vec![identify.clone(), replaced(&heartbeat, "d", json!(2))], 4007),
         (vec![heartbeat; 121], 4008),
-        (vec![with(&identify, "d.shard", json!([2, 2]))], 4010),
-        (vec![with(&identify, "d.shard", json!([0, 1]))], 4011),
-        (vec![with(&identify, "d.intents", json!(1 << 15))], 4014),
+        (vec![replaced(&identify, "d.shard", json!([2, 2]))], 4010),
+        (vec![replaced(&identify, "d.shard", json!([0, 1]))], 4011),
+        (vec![replaced(&identify, "d.intents", json!(1 << 15))], 4014),
     ] {
         assert_eq!(close_code_after(&discord, &frames).await, code);
     }

@@ -10,19 +10,23 @@ use reqwest::multipart::{Form, Part};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
+use crate::stand_in::snowflake::TIME_SHIFT;
 use crate::stand_in::world::SentInteraction;
 use crate::stand_in::{StandIn, id_of};
 
+// The kinds of interaction, by Discord's numbers.
 const COMMAND: u64 = 2;
 const PRESS: u64 = 3;
 const KEYSTROKE: u64 = 4;
 const FORM: u64 = 5;
 
-struct Sender {
+/// Sends the stand-in whatever a test likes, as the bot.
+struct FakeBot {
     discord: StandIn,
-    web: reqwest::Client,
+    http: reqwest::Client,
 }
 
+/// What the stand-in made of a request.
 #[derive(Debug)]
 struct Verdict {
     /// Discord's code, if it refused.
@@ -50,14 +54,14 @@ impl Verdict {
     }
 }
 
-impl Sender {
+impl FakeBot {
     async fn start() -> Self {
-        let web = reqwest::Client::builder().no_proxy().user_agent("DiscordBot (test, 1)");
-        Self { discord: StandIn::start().await.unwrap(), web: web.build().unwrap() }
+        let http = reqwest::Client::builder().no_proxy().user_agent("DiscordBot (test, 1)");
+        Self { discord: StandIn::start().await.unwrap(), http: http.build().unwrap() }
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.web.request(method, format!("{}/api/v10/{path}", self.discord.url));
+        let request = self.http.request(method, format!("{}/api/v10/{path}", self.discord.url));
         request.header("authorization", format!("Bot {}", StandIn::TOKEN))
     }
 
@@ -73,7 +77,7 @@ impl Sender {
         self.send(self.request(method, path).json(body)).await
     }
 
-    /// Each file is its part's name and its own.
+    /// Each file is given as the name of its part of the form, and its filename.
     async fn form(
         &self,
         method: Method,
@@ -90,15 +94,16 @@ impl Sender {
 
     /// Posts a message, and returns its path.
     async fn post(&self) -> String {
-        let posted = self.json(Method::POST, &messages(), &json!({ "content": "Hello" })).await;
-        format!("{}/{}", messages(), posted.accepted()["id"].as_str().unwrap())
+        let posted =
+            self.json(Method::POST, &messages_path(), &json!({ "content": "Hello" })).await;
+        format!("{}/{}", messages_path(), posted.accepted()["id"].as_str().unwrap())
     }
 
     /// An interaction that waits for its answer. A press comes from the newest message.
-    fn interaction(&self, kind: u64) -> Interaction {
+    fn interaction(&self, kind: u64) -> AnswerPaths {
         let mut world = self.discord.world();
         // From an hour ahead, so that no slow machine takes it past its three seconds.
-        let id = world.next_id() + (3_600_000 << 22);
+        let id = world.next_id() + (3_600_000 << TIME_SHIFT);
         let focused = json!({ "options": [{ "type": 3, "focused": true }] });
         let mut payload = json!({
             "type": kind, "token": format!("secret-{id}"), "data": { "options": [focused] },
@@ -109,10 +114,10 @@ impl Sender {
             source = world.messages.last().map(|message| message.id);
             payload["message"] = json!({});
         }
-        let exchange =
+        let sent =
             SentInteraction { user: "ann".into(), payload, source, response: None, reply: None };
-        world.exchanges.insert(id, exchange);
-        Interaction {
+        world.exchanges.insert(id, sent);
+        AnswerPaths {
             callback: format!("interactions/{id}/secret-{id}/callback"),
             webhook: format!("webhooks/{}/secret-{id}", id_of("bot")),
         }
@@ -123,26 +128,31 @@ impl Sender {
     }
 }
 
-/// The paths by which it is answered.
-struct Interaction {
+/// The paths by which an interaction is answered.
+struct AnswerPaths {
     callback: String,
     webhook: String,
 }
 
-fn messages() -> String {
+fn messages_path() -> String {
     format!("channels/{}/messages", id_of("general"))
 }
 
+/// A string of so many characters, each of two bytes, so that a count of bytes would be wrong.
 fn letters(count: usize) -> Value {
     "é".repeat(count).into()
 }
 
-fn many(count: usize, item: impl Fn(usize) -> Value) -> Value {
+/// Makes a value of a given length, count or size.
+type MakeValue = fn(usize) -> Value;
+
+/// A list of so many items, each made from its index.
+fn list_of(count: usize, item: impl Fn(usize) -> Value) -> Value {
     (0..count).map(item).collect()
 }
 
 /// A copy with another value at a path such as `embeds.0.title`.
-fn with(body: &Value, path: &str, value: Value) -> Value {
+fn replaced(body: &Value, path: &str, value: Value) -> Value {
     let mut changed = body.clone();
     let mut place = &mut changed;
     for step in path.split('.') {

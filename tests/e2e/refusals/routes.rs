@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::json;
 
-use super::{COMMAND, Sender, messages};
+use super::{COMMAND, FakeBot, messages_path};
 use crate::process::eventually;
 use crate::stand_in::id_of;
 use crate::stand_in::permissions::{ATTACH_FILES, PIN_MESSAGES, VIEW_CHANNEL};
@@ -17,27 +17,27 @@ fn pin_of(posted: &str) -> String {
 
 #[tokio::test]
 async fn a_request_must_say_what_it_is() {
-    let sender = Sender::start().await;
-    let post = || sender.request(Method::POST, &messages());
+    let bot = FakeBot::start().await;
+    let post = || bot.request(Method::POST, &messages_path());
     let hello = json!({ "content": "Hello" });
-    sender.send(post().json(&hello).header("user-agent", "curl")).await.invalid("User-Agent");
-    sender.send(post().body(hello.to_string())).await.invalid("Content-Type");
+    bot.send(post().json(&hello).header("user-agent", "curl")).await.invalid("User-Agent");
+    bot.send(post().body(hello.to_string())).await.invalid("Content-Type");
     let broken = post().header("content-type", "application/json").body("{");
-    sender.send(broken).await.invalid("not JSON");
-    sender.json(Method::PUT, "applications/5/commands", &json!([])).await.refused_with(10002);
+    bot.send(broken).await.invalid("not JSON");
+    bot.json(Method::PUT, "applications/5/commands", &json!([])).await.refused_with(10002);
 
     let thread = format!("channels/{}", id_of("general"));
-    sender.json(Method::PATCH, &thread, &json!({ "archived": "no" })).await.invalid("archived");
-    let unknown = sender.json(Method::POST, &format!("{thread}/typing"), &hello).await;
+    bot.json(Method::PATCH, &thread, &json!({ "archived": "no" })).await.invalid("archived");
+    let unknown = bot.json(Method::POST, &format!("{thread}/typing"), &hello).await;
     assert_eq!(unknown.violations, ["there is no route POST channels typing"]);
 }
 
 #[tokio::test]
 async fn the_history_is_read_in_pages_from_one_place() {
-    let sender = Sender::start().await;
-    let posted = [sender.post().await, sender.post().await, sender.post().await];
+    let bot = FakeBot::start().await;
+    let posted = [bot.post().await, bot.post().await, bot.post().await];
     let read = async |query: &str| {
-        sender.send(sender.request(Method::GET, &format!("{}?{query}", messages()))).await
+        bot.send(bot.request(Method::GET, &format!("{}?{query}", messages_path()))).await
     };
     for (query, newest) in [("limit=1", &posted[2]), ("limit=2&after=1", &posted[1])] {
         let page = read(query).await.accepted();
@@ -51,39 +51,38 @@ async fn the_history_is_read_in_pages_from_one_place() {
 
 #[tokio::test]
 async fn a_channel_has_only_its_own_public_messages() {
-    let sender = Sender::start().await;
-    let elsewhere = sender.post().await.replace(&id_of("general").to_string(), "5");
+    let bot = FakeBot::start().await;
+    let elsewhere = bot.post().await.replace(&id_of("general").to_string(), "5");
     let reply = json!({ "type": 4, "data": { "content": "Psst", "flags": 64 } });
-    sender.respond(COMMAND, &reply).await.accepted();
-    let private = format!("{}/{}", messages(), sender.discord.world().messages[1].id);
+    bot.respond(COMMAND, &reply).await.accepted();
+    let private = format!("{}/{}", messages_path(), bot.discord.world().messages[1].id);
     for path in [elsewhere, private] {
-        sender.json(Method::PATCH, &path, &json!({ "content": "New" })).await.refused_with(10008);
-        sender.send(sender.request(Method::PUT, &pin_of(&path))).await.refused_with(10008);
+        bot.json(Method::PATCH, &path, &json!({ "content": "New" })).await.refused_with(10008);
+        bot.send(bot.request(Method::PUT, &pin_of(&path))).await.refused_with(10008);
     }
 }
 
 #[tokio::test]
 async fn edits_and_pins_need_permission_and_an_open_thread() {
-    let sender = Sender::start().await;
-    let posted = sender.post().await;
-    let edit = async || sender.form(Method::PATCH, &posted, &json!({}), &[("files[0]", "a")]).await;
-    let pin = async || sender.send(sender.request(Method::PUT, &pin_of(&posted))).await;
+    let bot = FakeBot::start().await;
+    let posted = bot.post().await;
+    let edit = async || bot.form(Method::PATCH, &posted, &json!({}), &[("files[0]", "a")]).await;
+    let pin = async || bot.send(bot.request(Method::PUT, &pin_of(&posted))).await;
     for (denied, code) in [(ATTACH_FILES | PIN_MESSAGES, 50013), (VIEW_CHANNEL, 50001)] {
-        sender.discord.world().denied.insert(id_of("general"), denied);
+        bot.discord.world().denied.insert(id_of("general"), denied);
         edit().await.refused_with(code);
         pin().await.refused_with(code);
     }
-    sender.discord.world().denied.clear();
-    sender.discord.world().archived.insert(id_of("general"));
+    bot.discord.world().denied.clear();
+    bot.discord.world().archived.insert(id_of("general"));
     edit().await.refused_with(50083);
     pin().await.refused_with(50083);
 }
 
 #[tokio::test]
 async fn a_channel_has_250_pins() {
-    let sender = Sender::start().await;
-    let pin_another =
-        async || sender.send(sender.request(Method::PUT, &pin_of(&sender.post().await))).await;
+    let bot = FakeBot::start().await;
+    let pin_another = async || bot.send(bot.request(Method::PUT, &pin_of(&bot.post().await))).await;
     for _ in 0..250 {
         pin_another().await.accepted();
     }
@@ -92,16 +91,13 @@ async fn a_channel_has_250_pins() {
 
 #[tokio::test]
 async fn a_request_that_ignores_retry_after_is_a_violation() {
-    let sender = Sender::start().await;
-    let route = format!("POST {}", messages());
-    sender.discord.world().retry_after = Some(Duration::from_secs(3600));
-    sender.discord.world().faults.push(Fault {
-        route,
-        status: Some((429, 0)),
-        after_storing: false,
-    });
+    let bot = FakeBot::start().await;
+    let route = format!("POST {}", messages_path());
+    bot.discord.world().retry_after = Some(Duration::from_secs(3600));
+    bot.discord.world().faults.push(Fault { route, status: Some((429, 0)), after_storing: false });
     eventually("the violation", async || {
-        let verdict = sender.json(Method::POST, &messages(), &json!({ "content": "Hello" })).await;
+        let verdict =
+            bot.json(Method::POST, &messages_path(), &json!({ "content": "Hello" })).await;
         verdict.violations.iter().any(|problem| problem.contains("before its retry_after"))
     })
     .await;

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::super::json::{list, text};
 use super::super::kinds::{command, option};
-use super::super::world::{list, text};
-use super::json_field::{JsonField, problems_in, unique};
+use super::json_field::{JsonField, problems_in, refuse_repeats};
 
 /// The largest whole number that JavaScript holds exactly.
 const LARGEST: i64 = (1 << 53) - 1;
@@ -13,7 +13,7 @@ const MOST_OF_EACH_KIND: [(u64, usize); 3] =
 
 /// What a list of options is under, which decides what it may hold.
 #[derive(Clone, Copy)]
-enum Parent {
+enum OptionParent {
     Command,
     Group,
     Subcommand,
@@ -23,12 +23,13 @@ pub fn commands(body: &Value) -> Vec<String> {
     problems_in(body, |body| {
         let commands = body.required().items(0..=130);
         for (kind, most) in MOST_OF_EACH_KIND {
-            let alike = Vec::from_iter(commands.iter().filter(|command| kind_of(command) == kind));
+            let alike: Vec<_> =
+                commands.iter().filter(|command| kind_of(command) == kind).collect();
             body.count(alike.len(), "commands of one kind", 0..=most);
-            unique(alike.iter().map(|command| command.get("name")));
+            refuse_repeats(alike.iter().map(|command| command.get("name")));
         }
-        for one in &commands {
-            command(one);
+        for command in &commands {
+            check_command(command);
         }
     })
 }
@@ -37,7 +38,7 @@ fn kind_of(node: &JsonField<'_>) -> u64 {
     node.value["type"].as_u64().unwrap_or(command::SLASH)
 }
 
-fn command(command: &JsonField<'_>) {
+fn check_command(command: &JsonField<'_>) {
     command.get("type").integer(1..=3);
     command.get("nsfw").boolean();
     command.get("default_member_permissions").snowflake();
@@ -46,12 +47,12 @@ fn command(command: &JsonField<'_>) {
         for place in &places {
             place.integer(0..=highest);
         }
-        unique(places);
+        refuse_repeats(places);
     }
     if kind_of(command) == command::SLASH {
-        heading(command);
-        options(command, Parent::Command);
-        command.count(size(command.value), "characters in all", 0..=8000);
+        check_heading(command);
+        check_options(command, OptionParent::Command);
+        command.count(characters_in(command.value), "characters in all", 0..=8000);
     } else {
         command.get("name").required().text(1..=32);
         command.get("description").text(0..=0);
@@ -59,19 +60,22 @@ fn command(command: &JsonField<'_>) {
     }
 }
 
-fn heading(node: &JsonField<'_>) {
+/// The name and description of a command or an option.
+fn check_heading(node: &JsonField<'_>) {
     let name = node.get("name");
-    let is_allowed = |c: char| (c.is_alphanumeric() && !c.is_uppercase()) || "-_'".contains(c);
+    let is_allowed = |letter: char| {
+        (letter.is_alphanumeric() && !letter.is_uppercase()) || "-_'".contains(letter)
+    };
     if !name.required().text(1..=32).chars().all(is_allowed) {
         name.refuse(format_args!("cannot be {}", name.value));
     }
     node.get("description").required().text(1..=100);
 }
 
-fn options(node: &JsonField<'_>, parent: Parent) {
+fn check_options(node: &JsonField<'_>, parent: OptionParent) {
     let field = node.get("options");
     let options = field.items(0..=25);
-    unique(options.iter().map(|option| option.get("name")));
+    refuse_repeats(options.iter().map(|option| option.get("name")));
     if !options.is_sorted_by_key(|option| option.value["required"] != true) {
         field.refuse("has a required option after an optional one");
     }
@@ -83,28 +87,31 @@ fn options(node: &JsonField<'_>, parent: Parent) {
     }
     for child in &options {
         child.get("type").required().integer(1..=11);
-        heading(child);
+        check_heading(child);
         match (parent, kind_of(child)) {
-            (Parent::Command, option::GROUP) => branch(child, Parent::Group),
-            (Parent::Command | Parent::Group, option::SUBCOMMAND) => {
-                branch(child, Parent::Subcommand);
+            (OptionParent::Command, option::GROUP) => check_branch(child, OptionParent::Group),
+            (OptionParent::Command | OptionParent::Group, option::SUBCOMMAND) => {
+                check_branch(child, OptionParent::Subcommand);
             }
-            (Parent::Group, _) | (Parent::Subcommand, option::SUBCOMMAND | option::GROUP) => {
+            (OptionParent::Group, _)
+            | (OptionParent::Subcommand, option::SUBCOMMAND | option::GROUP) => {
                 child.refuse("cannot be nested here");
             }
-            (_, kind) => leaf(child, kind),
+            (_, kind) => check_leaf(child, kind),
         }
     }
 }
 
-fn branch(node: &JsonField<'_>, parent: Parent) {
+/// A subcommand or a group.
+fn check_branch(node: &JsonField<'_>, parent: OptionParent) {
     if node.get("required").boolean() == Some(true) {
         node.refuse("is a subcommand, and cannot be required");
     }
-    options(node, parent);
+    check_options(node, parent);
 }
 
-fn leaf(leaf: &JsonField<'_>, kind: u64) {
+/// An option that takes a value.
+fn check_leaf(leaf: &JsonField<'_>, kind: u64) {
     leaf.get("required").boolean();
     leaf.get("options").items(0..=0);
     let choices = leaf.get("choices").items(0..=25);
@@ -116,13 +123,13 @@ fn leaf(leaf: &JsonField<'_>, kind: u64) {
     if !is_typed && (has_suggestions || !choices.is_empty()) {
         leaf.refuse("is of a type that has no choices or autocomplete");
     }
-    for one in &choices {
-        choice(one, kind);
+    for choice in &choices {
+        check_choice(choice, kind);
     }
-    bounds(leaf, kind);
+    check_bounds(leaf, kind);
 }
 
-fn bounds(leaf: &JsonField<'_>, kind: u64) {
+fn check_bounds(leaf: &JsonField<'_>, kind: u64) {
     let shortest = leaf.get("min_length");
     let longest = leaf.get("max_length");
     if kind == option::STRING {
@@ -152,7 +159,7 @@ fn bounds(leaf: &JsonField<'_>, kind: u64) {
 }
 
 /// A fixed choice or a suggestion. Its value has its option's type.
-pub fn choice(choice: &JsonField<'_>, option_kind: u64) {
+pub fn check_choice(choice: &JsonField<'_>, option_kind: u64) {
     choice.get("name").required().text(1..=100);
     let value = choice.get("value");
     value.required();
@@ -166,13 +173,13 @@ pub fn choice(choice: &JsonField<'_>, option_kind: u64) {
 }
 
 /// The text of a command, an option or a choice, with all that is under it.
-fn size(node: &Value) -> usize {
+fn characters_in(node: &Value) -> usize {
     let mut total = 0;
     for key in ["name", "description", "value"] {
         total += text(&node[key]).chars().count();
     }
     for child in list(&node["options"]).iter().chain(list(&node["choices"])) {
-        total += size(child);
+        total += characters_in(child);
     }
     total
 }

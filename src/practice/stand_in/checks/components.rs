@@ -1,15 +1,12 @@
 //! Buttons, menus and forms.
 
-use super::json_field::{JsonField, unique};
+use super::super::kinds::component::{BUTTON, MENU, ROW, TEXT_BOX};
+use super::json_field::{JsonField, refuse_repeats};
 
-const ROW: i64 = 1;
-const BUTTON: i64 = 2;
-const MENU: i64 = 3;
-const TEXT_BOX: i64 = 4;
 const LINK_STYLE: i64 = 5;
 
 /// The rows under a message.
-pub fn rows(rows: &JsonField<'_>) {
+pub fn check_rows(rows: &JsonField<'_>) {
     let mut ids = Vec::new();
     for row in rows.items(0..=5) {
         row.get("type").required().integer(ROW..=ROW);
@@ -18,17 +15,17 @@ pub fn rows(rows: &JsonField<'_>) {
             ids.push(control.get("custom_id"));
             control.get("disabled").boolean();
             match control.get("type").required().integer(BUTTON..=MENU) {
-                Some(BUTTON) => button(control),
+                Some(BUTTON) => check_button(control),
                 Some(MENU) if controls.len() > 1 => control.refuse("is a menu that shares its row"),
-                Some(MENU) => menu(control),
+                Some(MENU) => check_menu(control),
                 _ => {}
             }
         }
     }
-    unique(ids);
+    refuse_repeats(ids);
 }
 
-fn button(button: &JsonField<'_>) {
+fn check_button(button: &JsonField<'_>) {
     let label = button.get("label");
     if !button.get("emoji").object() {
         label.required();
@@ -43,7 +40,7 @@ fn button(button: &JsonField<'_>) {
     }
 }
 
-fn menu(menu: &JsonField<'_>) {
+fn check_menu(menu: &JsonField<'_>) {
     menu.get("custom_id").required().text(1..=100);
     menu.get("placeholder").text(0..=150);
     let options = menu.get("options").required().items(1..=25);
@@ -56,7 +53,7 @@ fn menu(menu: &JsonField<'_>) {
             chosen += 1;
         }
     }
-    unique(options.iter().map(|option| option.get("value")));
+    refuse_repeats(options.iter().map(|option| option.get("value")));
     let most = menu.get("max_values").integer(1..=options.len() as i64).unwrap_or(1);
     menu.get("min_values").integer(0..=most);
     if chosen > most {
@@ -64,21 +61,21 @@ fn menu(menu: &JsonField<'_>) {
     }
 }
 
-pub fn modal(modal: &JsonField<'_>) {
+pub fn check_modal(modal: &JsonField<'_>) {
     modal.get("custom_id").required().text(1..=100);
     modal.get("title").required().text(1..=45);
     let mut ids = Vec::new();
     for row in modal.get("components").required().items(1..=5) {
         row.get("type").required().integer(ROW..=ROW);
         for input in row.get("components").required().items(1..=1) {
-            text_box(&input);
+            check_text_box(&input);
             ids.push(input.get("custom_id"));
         }
     }
-    unique(ids);
+    refuse_repeats(ids);
 }
 
-fn text_box(input: &JsonField<'_>) {
+fn check_text_box(input: &JsonField<'_>) {
     input.get("type").required().integer(TEXT_BOX..=TEXT_BOX);
     input.get("style").required().integer(1..=2);
     input.get("custom_id").required().text(1..=100);

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
+/// A method named for a kind of value refuses any other kind, and any value outside `allowed`.
 /// A field that is absent or null passes every check but [`JsonField::required`].
 #[derive(Clone)]
 pub struct JsonField<'a> {
@@ -15,6 +16,7 @@ pub struct JsonField<'a> {
     problems: &'a RefCell<Vec<String>>,
 }
 
+/// Runs `check` on a request's body, and returns what it refused.
 pub fn problems_in(body: &Value, check: impl FnOnce(&JsonField<'_>)) -> Vec<String> {
     let problems = RefCell::default();
     check(&JsonField { value: body, path: "body".to_owned(), problems: &problems });
@@ -22,7 +24,7 @@ pub fn problems_in(body: &Value, check: impl FnOnce(&JsonField<'_>)) -> Vec<Stri
 }
 
 /// Refuses each field that has the value of an earlier one.
-pub fn unique<'a>(fields: impl IntoIterator<Item = JsonField<'a>>) {
+pub fn refuse_repeats<'a>(fields: impl IntoIterator<Item = JsonField<'a>>) {
     let mut seen = HashSet::new();
     for field in fields {
         // An id is the same id as a number and as a string.
@@ -60,27 +62,29 @@ impl<'a> JsonField<'a> {
         }
     }
 
-    fn typed<T>(&self, read: Option<T>, kind: &str) -> Option<T> {
+    /// Passes on what was read, and refuses a value that could not be read as `kind`.
+    fn expect_kind<T>(&self, read: Option<T>, kind: &str) -> Option<T> {
         if self.is_given() && read.is_none() {
             self.refuse(format_args!("is not {kind}"));
         }
         read
     }
 
+    /// Refuses the field if it has too few or too many of something.
     pub fn count(&self, count: usize, unit: &str, allowed: RangeInclusive<usize>) {
         if !allowed.contains(&count) {
             self.refuse(format_args!("has {count} {unit}, outside {allowed:?}"));
         }
     }
 
-    /// Says whether there is one to look into.
+    /// Returns whether there is an object to look into.
     pub fn object(&self) -> bool {
-        self.typed(self.value.as_object(), "an object").is_some()
+        self.expect_kind(self.value.as_object(), "an object").is_some()
     }
 
     /// Spaces count toward the most, and not toward the least.
     pub fn text(&self, allowed: RangeInclusive<usize>) -> &'a str {
-        let Some(text) = self.typed(self.value.as_str(), "a string") else { return "" };
+        let Some(text) = self.expect_kind(self.value.as_str(), "a string") else { return "" };
         let length = if text.trim().is_empty() { 0 } else { text.chars().count() };
         self.count(length, "characters", allowed);
         text
@@ -88,13 +92,15 @@ impl<'a> JsonField<'a> {
 
     /// For an embed's text, which Discord trims before it measures.
     pub fn trimmed_text(&self, allowed: RangeInclusive<usize>) {
-        if let Some(text) = self.typed(self.value.as_str(), "a string") {
+        if let Some(text) = self.expect_kind(self.value.as_str(), "a string") {
             self.count(text.trim().chars().count(), "characters", allowed);
         }
     }
 
     pub fn items(&self, allowed: RangeInclusive<usize>) -> Vec<Self> {
-        let Some(values) = self.typed(self.value.as_array(), "a list") else { return Vec::new() };
+        let Some(values) = self.expect_kind(self.value.as_array(), "a list") else {
+            return Vec::new();
+        };
         self.count(values.len(), "items", allowed);
         let mut items = Vec::new();
         for (index, value) in values.iter().enumerate() {
@@ -107,7 +113,7 @@ impl<'a> JsonField<'a> {
     /// `3.0` is whole too, and is how poise sends a bound.
     pub fn integer(&self, allowed: RangeInclusive<i64>) -> Option<i64> {
         let whole = self.value.as_f64().filter(|number| number.fract() == 0.0);
-        let number = self.typed(whole, "a whole number")? as i64;
+        let number = self.expect_kind(whole, "a whole number")? as i64;
         if !allowed.contains(&number) {
             self.refuse(format_args!("is {number}, outside {allowed:?}"));
         }
@@ -115,11 +121,11 @@ impl<'a> JsonField<'a> {
     }
 
     pub fn number(&self) -> Option<f64> {
-        self.typed(self.value.as_f64(), "a number")
+        self.expect_kind(self.value.as_f64(), "a number")
     }
 
     pub fn boolean(&self) -> Option<bool> {
-        self.typed(self.value.as_bool(), "true or false")
+        self.expect_kind(self.value.as_bool(), "true or false")
     }
 
     pub fn snowflake(&self) -> Option<u64> {
@@ -127,11 +133,11 @@ impl<'a> JsonField<'a> {
             Value::String(digits) => digits.parse().ok(),
             other => other.as_u64(),
         };
-        self.typed(id, "an id")
+        self.expect_kind(id, "an id")
     }
 
     pub fn flags(&self, allowed: u64) {
-        let flags = self.typed(self.value.as_u64(), "a set of flags").unwrap_or(0);
+        let flags = self.expect_kind(self.value.as_u64(), "a set of flags").unwrap_or(0);
         if flags & !allowed != 0 {
             self.refuse(format_args!("has {}, which cannot be set here", flags & !allowed));
         }

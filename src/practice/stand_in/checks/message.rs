@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use super::super::json::{list, text};
+use super::super::message::{FilesByName, PRIVATE, embed_texts};
 use super::super::request::UploadedFile;
-use super::super::world::{Files, PRIVATE, embed_texts, list, text};
-use super::json_field::{JsonField, problems_in, unique};
+use super::json_field::{JsonField, problems_in, refuse_repeats};
 use super::{components, uploads};
 
 const NO_PREVIEWS: u64 = 1 << 2;
@@ -13,40 +14,45 @@ const PICTURE_ENDINGS: [&str; 5] = [".png", ".jpg", ".jpeg", ".webp", ".gif"];
 
 /// How a message is sent, which decides the flags that it may have.
 #[derive(Clone, Copy)]
-pub enum Route {
+pub enum MessageRoute {
     Channel,
     Answer,
     Edit,
 }
 
 /// `files` are all that the message will have, with any that an edit leaves on it.
-pub fn message(body: &Value, route: Route, uploads: &[UploadedFile], files: &Files) -> Vec<String> {
+pub fn message(
+    body: &Value,
+    route: MessageRoute,
+    uploads: &[UploadedFile],
+    files: &FilesByName,
+) -> Vec<String> {
     problems_in(body, |message| {
         message.required().object();
         message.get("content").text(0..=2000);
         message.get("tts").boolean();
         message.get("sticker_ids").items(0..=3);
         message.get("flags").flags(match route {
-            Route::Channel => NO_PREVIEWS | SILENT,
-            Route::Answer => NO_PREVIEWS | SILENT | PRIVATE,
-            Route::Edit => NO_PREVIEWS,
+            MessageRoute::Channel => NO_PREVIEWS | SILENT,
+            MessageRoute::Answer => NO_PREVIEWS | SILENT | PRIVATE,
+            MessageRoute::Edit => NO_PREVIEWS,
         });
-        nonce(message);
-        allowed_mentions(&message.get("allowed_mentions"));
-        embeds(&message.get("embeds"), files);
-        components::rows(&message.get("components"));
-        uploads::uploads(&message.get("attachments"), uploads);
+        check_nonce(message);
+        check_allowed_mentions(&message.get("allowed_mentions"));
+        check_embeds(&message.get("embeds"), files);
+        components::check_rows(&message.get("components"));
+        uploads::check_uploads(&message.get("attachments"), uploads);
     })
 }
 
-pub fn is_empty(body: &Value, files: &Files) -> bool {
+pub fn is_empty(body: &Value, files: &FilesByName) -> bool {
     text(&body["content"]).trim().is_empty()
         && list(&body["embeds"]).is_empty()
         && list(&body["components"]).is_empty()
         && files.is_empty()
 }
 
-fn nonce(message: &JsonField<'_>) {
+fn check_nonce(message: &JsonField<'_>) {
     let nonce = message.get("nonce");
     if !nonce.value.is_i64() {
         nonce.text(0..=25);
@@ -54,7 +60,7 @@ fn nonce(message: &JsonField<'_>) {
     message.get("enforce_nonce").boolean();
 }
 
-fn allowed_mentions(allowed: &JsonField<'_>) {
+fn check_allowed_mentions(allowed: &JsonField<'_>) {
     allowed.object();
     allowed.get("replied_user").boolean();
     let parsed = allowed.get("parse").items(0..=3);
@@ -72,21 +78,21 @@ fn allowed_mentions(allowed: &JsonField<'_>) {
         if !ids.is_empty() && parsed.iter().any(|parsed| parsed.value == kind) {
             listed.refuse("is given, though parse has the same kind");
         }
-        unique(ids);
+        refuse_repeats(ids);
     }
-    unique(parsed);
+    refuse_repeats(parsed);
 }
 
-fn embeds(embeds: &JsonField<'_>, files: &Files) {
+fn check_embeds(embeds: &JsonField<'_>, files: &FilesByName) {
     let mut size = 0;
-    for one in embeds.items(0..=10) {
-        embed(&one, files);
-        size += embed_texts(one.value).map(|text| text.trim().chars().count()).sum::<usize>();
+    for embed in embeds.items(0..=10) {
+        check_embed(&embed, files);
+        size += embed_texts(embed.value).map(|text| text.trim().chars().count()).sum::<usize>();
     }
     embeds.count(size, "characters in all", 0..=6000);
 }
 
-fn embed(embed: &JsonField<'_>, files: &Files) {
+fn check_embed(embed: &JsonField<'_>, files: &FilesByName) {
     embed.get("title").trimmed_text(0..=256);
     embed.get("description").trimmed_text(0..=4096);
     embed.get("url").link(2048);
@@ -100,17 +106,17 @@ fn embed(embed: &JsonField<'_>, files: &Files) {
     if author.object() {
         author.get("name").required().trimmed_text(1..=256);
         author.get("url").link(2048);
-        picture(&author.get("icon_url"), files);
+        check_picture(&author.get("icon_url"), files);
     }
     let footer = embed.get("footer");
     if footer.object() {
         footer.get("text").required().trimmed_text(1..=2048);
-        picture(&footer.get("icon_url"), files);
+        check_picture(&footer.get("icon_url"), files);
     }
     let mut has_a_picture = false;
     for place in [embed.get("image"), embed.get("thumbnail")] {
         if place.object() {
-            picture(place.get("url").required(), files);
+            check_picture(place.get("url").required(), files);
             has_a_picture = true;
         }
     }
@@ -124,7 +130,7 @@ fn embed(embed: &JsonField<'_>, files: &Files) {
     }
 }
 
-fn picture(address: &JsonField<'_>, files: &Files) {
+fn check_picture(address: &JsonField<'_>, files: &FilesByName) {
     let Some(name) = text(address.value).strip_prefix("attachment://") else {
         return address.link(2048);
     };
@@ -135,7 +141,7 @@ fn picture(address: &JsonField<'_>, files: &Files) {
         address.refuse("names a file that is no picture");
     }
     // Discord renames such a file, and the address then finds nothing.
-    if !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+    if !name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter)) {
         address.refuse("names a file whose name Discord would change");
     }
 }

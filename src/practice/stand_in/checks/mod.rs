@@ -11,7 +11,7 @@ use serde_json::Value;
 
 pub use self::commands::commands;
 use self::json_field::problems_in;
-pub use self::message::{Route, is_empty, message};
+pub use self::message::{MessageRoute, is_empty, message};
 pub use self::response::response;
 
 /// A change to a thread. The bot only ever reopens one.

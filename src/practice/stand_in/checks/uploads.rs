@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::super::request::UploadedFile;
-use super::json_field::{JsonField, unique};
+use super::json_field::{JsonField, refuse_repeats};
 
 const MOST_FILES: usize = 10;
 const MOST_BYTES: usize = 10 << 20;
 
 /// The part `files[n]` belongs to the entry whose id is `n`.
-pub fn uploads(attachments: &JsonField<'_>, uploads: &[UploadedFile]) {
+pub fn check_uploads(attachments: &JsonField<'_>, uploads: &[UploadedFile]) {
     attachments.count(uploads.len(), "files", 0..=MOST_FILES);
     let mut uploaded = BTreeSet::new();
     for upload in uploads {
@@ -32,7 +32,7 @@ pub fn uploads(attachments: &JsonField<'_>, uploads: &[UploadedFile]) {
         entry.get("description").text(0..=1024);
         listed.extend(entry.get("id").required().snowflake());
     }
-    unique(entries.iter().map(|entry| entry.get("id")));
+    refuse_repeats(entries.iter().map(|entry| entry.get("id")));
     for number in listed.difference(&uploaded) {
         attachments.refuse(format_args!("lists {number}, and there is no files[{number}]"));
     }

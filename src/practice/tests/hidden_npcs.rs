@@ -3,15 +3,16 @@
 use rand::RngExt;
 
 use super::fights::{self, TABLE};
-use super::games::{Game, KEEP, in_every_game};
-use super::monkey::{Monkey, bouts};
+use super::games::{FIGHT_THREAD, SampleGame, in_every_game};
+use super::random_user::{RandomUser, runs};
 use super::tester::Tester;
 
+/// Any of these would give a hidden NPC away.
 const SIGNS: [&str; 5] = ["Unseen", "Sniper", "Lookout", "Ambushers", "only the GM can see"];
 const MOVES: usize = 90;
 
-/// None of these is the lurkers' acting on anyone, or their being found.
-const THE_GMS_DOINGS: [&str; 12] = [
+/// None of these is a hidden NPC's acting on anyone, or its being found.
+const GM_LINES: [&str; 12] = [
     "gm /gm next",
     "gm /gm next",
     "gm /gm next",
@@ -26,9 +27,9 @@ const THE_GMS_DOINGS: [&str; 12] = [
     "clock 25 hours",
 ];
 
-in_every_game!(no_player_hears_of_a_lurker);
+in_every_game!(no_player_hears_of_a_hidden_npc);
 
-fn as_a_curious_player_does(command: &str) -> u32 {
+fn weight_for_a_curious_player(command: &str) -> u32 {
     match command {
         "/declare" | "/odds" | "/log" | "/recap" | "/conflict order" | "/whisper" => 8,
         "/privacy delete" => 0,
@@ -37,9 +38,9 @@ fn as_a_curious_player_does(command: &str) -> u32 {
     }
 }
 
-fn no_player_hears_of_a_lurker(game: Game) {
-    for bout in 0..bouts() {
-        let mut monkey = Monkey::new(bout, "");
+fn no_player_hears_of_a_hidden_npc(game: SampleGame) {
+    for run in 0..runs() {
+        let mut random_user = RandomUser::new(run);
         let mut tester = game.campaign();
         tester.play(&format!(
             "{}
@@ -48,15 +49,15 @@ fn no_player_hears_of_a_lurker(game: Game) {
             gm /conflict add name:Lookout team:Ambushers hidden:True
             gm /conflict ally team:Ambushers with:Opponents
             gm /conflict goal eliminate:Sniper",
-            monkey.dice()
+            random_user.dice()
         ));
         tester.attempt("gm /map create width:6 height:5");
         tester.play("gm /conflict begin");
         for _ in 0..MOVES {
-            let line = match monkey.random.random_range(0..3) {
-                0 => THE_GMS_DOINGS[monkey.random.random_range(0..THE_GMS_DOINGS.len())].to_owned(),
-                1 => monkey.any_press(&tester, "ann").unwrap_or_default(),
-                _ => monkey.command(&tester, "ann", as_a_curious_player_does),
+            let line = match random_user.random.random_range(0..3) {
+                0 => GM_LINES[random_user.random.random_range(0..GM_LINES.len())].to_owned(),
+                1 => random_user.any_press(&tester, "ann").unwrap_or_default(),
+                _ => random_user.command(&tester, "ann", weight_for_a_curious_player),
             };
             tester.attempt(&line);
         }
@@ -71,12 +72,9 @@ fn no_player_hears_of_a_lurker(game: Game) {
             tester.attempt(&format!("ann {line}"));
         }
         assert!(tester.told_to("gm").contains("Sniper"), "the search must be able to find it");
-        let known = tester.posted_in(KEEP) + &tester.told_to("ann");
+        let known = tester.posted_in(FIGHT_THREAD) + &tester.told_to("ann");
         for sign in SIGNS {
-            if let Some(at) = known.find(sign) {
-                let around = &known[known.floor_char_boundary(at.saturating_sub(200))..];
-                panic!("{}“{sign}” is in {around:.400}", tester.script);
-            }
+            tester.assert_absent(sign, &known);
         }
     }
 }
@@ -84,7 +82,7 @@ fn no_player_hears_of_a_lurker(game: Game) {
 const SNIPER: &str = "gm /conflict add name:Sniper stats:AGI -5 hidden:True";
 
 #[test]
-fn a_lurkers_turn_calls_nobody_and_it_strikes_when_the_gm_has_filed_that() {
+fn a_hidden_npcs_turn_calls_nobody_and_it_strikes_when_the_gm_has_filed_that() {
     let mut tester = fights::yzyrra(SNIPER, "Players");
     tester.shows("ann /done\nbo /done\ngm /done", "Waiting on Imre to declare");
     tester.play("gm /declare as:Sniper action:Attack target:Imre done:True");
@@ -104,7 +102,7 @@ fn an_ambush_can_open_the_fight() {
 }
 
 #[test]
-fn a_lurker_keeps_its_action_held_from_round_to_round() {
+fn a_hidden_npc_keeps_its_action_held_from_round_to_round() {
     let mut tester =
         fights::l_con("gm /conflict add name:Sniper stats:PERC -5 hidden:True", "Opponents");
     tester
@@ -148,34 +146,39 @@ fn an_offensive_action_gives_its_maker_away() {
 }
 
 #[test]
-fn the_channel_reads_the_same_with_a_lurker_as_without() {
+fn the_channel_reads_the_same_with_a_hidden_npc_as_without() {
+    let sniper = "gm /conflict add name:Sniper hidden:True\ngm /map place character:Sniper at:D2";
     for system in ["Crossroads SF", "Yzyrra", "L-Con"] {
-        let channel = |lurker: &str| {
-            let mut tester = Tester::after(&format!(
-                "gm /conflict start system:{system} kind:Combat
-                gm /conflict add name:Thug
-                ann /character create name:Kes
-                ann /conflict join
-                gm /map create width:5 height:3
-                gm /map place character:Thug at:B2
-                gm /map place character:Kes at:C2
-                {lurker}
-                dice 3 4 ...
-                gm /conflict begin first:Players"
-            ));
-            let lines =
-                ["ann /done", "gm /done as:Thug", "ann /done", "gm /done as:Thug", "ann /standing"];
-            for line in lines {
-                tester.play(line);
-            }
-            // Left out are a link, and the options of the GM's commands, which might name it.
-            let posted = tester.posted_in(TABLE);
-            let words =
-                posted.lines().filter(|line| !line.starts_with("Post ") && !line.contains("https"));
-            (Vec::from_iter(words).join("\n"), posted.matches("Reveal").count())
-        };
-        let lurker =
-            "gm /conflict add name:Sniper hidden:True\ngm /map place character:Sniper at:D2";
-        assert_eq!(channel(lurker), channel(""));
+        let with = channel_after_two_rounds(system, sniper);
+        let without = channel_after_two_rounds(system, "");
+        assert_eq!(comparable_lines(&with), comparable_lines(&without));
+        assert_eq!(with.matches("Reveal").count(), without.matches("Reveal").count());
     }
+}
+
+/// `more` is sent before the fight begins.
+fn channel_after_two_rounds(system: &str, more: &str) -> String {
+    let tester = Tester::after(&format!(
+        "gm /conflict start system:{system} kind:Combat
+        gm /conflict add name:Thug
+        ann /character create name:Kes
+        ann /conflict join
+        gm /map create width:5 height:3
+        gm /map place character:Thug at:B2
+        gm /map place character:Kes at:C2
+        {more}
+        dice 3 4 ...
+        gm /conflict begin first:Players
+        ann /done
+        gm /done as:Thug
+        ann /done
+        gm /done as:Thug
+        ann /standing"
+    ));
+    tester.posted_in(TABLE)
+}
+
+/// Leaves out links, and the footers, which have the options of the GM's commands after them.
+fn comparable_lines(channel: &str) -> Vec<&str> {
+    channel.lines().filter(|line| !line.starts_with("Post ") && !line.contains("https")).collect()
 }

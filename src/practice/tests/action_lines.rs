@@ -35,7 +35,7 @@ fn a_blow_that_has_yet_to_land_is_no_wound() {
         "dice 3 3 4\nann /defend action:Dodge",
         "hits · 1 Minor damage · 🎲 13 against Dodge 10",
     );
-    tester.posts("", "Armour hits 0 → 1");
+    tester.has_posted("Armour hits 0 → 1");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_death_is_told_and_its_player_is_called() {
     let mut tester = l_con("", "Opponents");
     tester.play("gm /gm damage who:Orrin amount:10");
     tester.posts("gm /declare action:Finish Off with:Claws target:Orrin", "Dead");
-    tester.posts("", "your character is dead");
+    tester.has_posted("your character is dead");
 }
 
 #[test]
