@@ -35,6 +35,8 @@ pub enum PracticeError {
     Usage(String),
     #[error("nothing just said holds “{0}”")]
     Unsaid(String),
+    #[error("the bot refused a line of set-up:\n{0}")]
+    SetupRefused(String),
     #[error("Discord would have refused the bot: {}", .0.join("; "))]
     Violations(Vec<String>),
     #[error("the bot did not start: {0}")]

@@ -16,8 +16,13 @@ pub fn run(path: &Path) -> Result<(), PracticeError> {
     session.stand_in.world().folder = path.parent().map(Path::to_owned).unwrap_or_default();
 
     let mut transcript = std::io::stdout().lock();
-    let lines = script.trim_start_matches(BYTE_ORDER_MARK).lines().map(str::trim);
-    for (number, line) in (1..).zip(lines) {
+    let mut lines = (1..).zip(script.trim_start_matches(BYTE_ORDER_MARK).lines().map(str::trim));
+    while let Some((number, line)) = lines.next() {
+        if line == "setup" {
+            play_setup(&mut session, number, &mut lines)?;
+            writeln!(transcript, "(set-up)")?;
+            continue;
+        }
         if !line.starts_with("expect ") {
             writeln!(transcript, "{line}")?;
         }
@@ -25,4 +30,23 @@ pub fn run(path: &Path) -> Result<(), PracticeError> {
         write!(transcript, "{}", shown.text)?;
     }
     Ok(())
+}
+
+/// Plays the numbered lines up to `end`. Nobody reads what they show, so a refusal is an error.
+fn play_setup<'a>(
+    session: &mut PracticeSession,
+    opening_number: usize,
+    lines: impl Iterator<Item = (usize, &'a str)>,
+) -> Result<(), PracticeError> {
+    for (number, line) in lines {
+        if line == "end" {
+            return Ok(());
+        }
+        let shown = session.play(line).map_err(|error| error.at_line(number))?;
+        if shown.has_a_refusal {
+            let refusal = shown.text.trim_end().to_owned();
+            return Err(PracticeError::SetupRefused(refusal).at_line(number));
+        }
+    }
+    Err(PracticeError::usage("this setup has no end").at_line(opening_number))
 }

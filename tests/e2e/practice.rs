@@ -8,75 +8,120 @@ fn practice(script: &Path) -> Output {
     Command::new(env!("CARGO_BIN_EXE_crossroads")).arg("practice").arg(script).output().unwrap()
 }
 
-fn transcript(script: &Path) -> String {
-    let output = practice(script);
-    assert!(
-        output.status.success(),
-        "{}: {}",
-        script.display(),
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
+fn play(lines: &str) -> Output {
+    let mut script = tempfile::NamedTempFile::new().unwrap();
+    script.write_all(lines.as_bytes()).unwrap();
+    practice(script.path())
 }
 
-fn written(lines: &str) -> tempfile::NamedTempFile {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(lines.as_bytes()).unwrap();
-    file
+#[track_caller]
+fn transcript_of(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
 fn the_readme_shows_a_real_transcript() {
     let readme = include_str!("../../README.md");
-    let real = transcript(Path::new("tests/scripts/by-phone.txt"));
-    let shown =
-        Vec::from_iter(readme.split("```text\n").skip(1).filter_map(|it| it.split("```").next()));
-    assert!(!shown.is_empty() && shown.iter().all(|it| real.contains(it.trim_end())));
+    let transcript = transcript_of(practice(Path::new("tests/scripts/by-phone.txt")));
+    let blocks: Vec<&str> = readme.split("```text\n").skip(1).collect();
+    assert!(!blocks.is_empty());
+    for block in blocks {
+        let (excerpt, _) = block.split_once("```").unwrap();
+        assert!(transcript.contains(excerpt.trim_end()), "{excerpt}");
+    }
 }
 
 #[test]
 fn sixty_characters_with_the_longest_names_and_descriptions_fit() {
-    // Every mark is escaped, which doubles its length.
-    let name = |n: usize| format!("{}{n:02}", "*".repeat(38));
-    let words = format!("{}END", "_🎲".repeat(498) + "_");
-    let mut script = format!(
-        "admin /settings set name:detail value:full\ngm /conflict start name:{}\n",
-        name(99)
-    );
-    for n in 0..60 {
-        let team = name(if n < 30 { 70 } else { 70 + n % 11 + 1 });
-        script +=
-            &format!("p{n} /character create name:{}\np{n} /conflict join team:{team}\n", name(n));
+    let script = the_largest_turn();
+
+    let brief = transcript_of(play(&script));
+    let summary = &brief[brief.find("turn ends").unwrap()..];
+    for number in 0..60 {
+        assert!(summary.contains(&format!("*{number:02}")), "{number} is not in the brief scores");
+    }
+
+    let full =
+        transcript_of(play(&format!("admin /settings set name:detail value:full\n{script}")));
+    let summary = &full[full.find("turn ends").unwrap()..];
+    for number in 0..60 {
+        let score = format!("{number:02}**: Standing");
+        assert!(summary.contains(&score), "{number} is not in the scores");
+    }
+    // A line for each target: one player has 3, two have all 30, and the other 27 have one.
+    assert_eq!(summary.matches("↳").count(), 3 + 2 * 30 + 27);
+}
+
+/// As long as a name can be, and twice that once its marks are escaped.
+fn longest_name(number: usize) -> String {
+    format!("{}{number:02}", "*".repeat(38))
+}
+
+/// A script in which a team of 30 acts against 30 others, who are in 11 teams.
+fn the_largest_turn() -> String {
+    let words = format!("{}_END", "_🎲".repeat(498));
+    let first_team = longest_name(70);
+
+    let mut script = format!("gm /conflict start name:{}\n", longest_name(99));
+    for number in 0..60 {
+        let team = if number < 30 { first_team.clone() } else { longest_name(71 + number % 11) };
+        script += &format!("p{number} /character create name:{}\n", longest_name(number));
+        script += &format!("p{number} /conflict join team:{team}\n");
     }
     script += &format!(
-        "gm /conflict add name:One more\nexpect at most 60\ngm /conflict begin first:{}\n",
-        name(70)
+        "gm /conflict add name:One more
+        expect at most 60
+        gm /conflict begin first:{first_team}
+        p0 press Offensive
+        p0 press raise
+        p0 press 30 | 31
+        p0 press More
+        p0 press 59
+        p0 press Continue
+        p0 press Social
+        p0 submit {words}
+        expect 31 and
+        expect END\n"
     );
-    let everyone: Vec<_> = (30..60).map(name).collect();
-    script += "p0 press Offensive\np0 press raise\np0 press 30 | 31\np0 press More\np0 press 59\np0 press Continue\n";
-    script += &format!("p0 press Social\np0 submit {words}\nexpect 31 and\nexpect END\n");
-    for n in 1..30 {
-        let targets = if n < 3 { everyone.join(", ") } else { name(30 + n) };
+
+    let opponents: Vec<String> = (30..60).map(longest_name).collect();
+    for number in 1..30 {
+        let targets = if number < 3 { opponents.join(", ") } else { longest_name(30 + number) };
         script += &format!(
-            "p{n} /declare action:Offensive target:{targets} with:S description:{words}\nexpect END\n"
+            "p{number} /declare action:Offensive target:{targets} with:S description:{words}
+            expect END\n"
         );
     }
     script += &format!(
-        "p1 /roll\np30 /defend with:W description:{words}\nexpect END\np5 press Status\ngm /gm next\n"
+        "p1 /roll
+        p30 /defend with:W description:{words}
+        expect END
+        p5 press Status
+        gm /gm next\n"
     );
-    let brief = transcript(written(script.split_once('\n').unwrap().1).path());
-    let summary = &brief[brief.find("turn ends").unwrap()..];
-    assert!(
-        (0..60).all(|n| summary.contains(&format!("*{n:02}"))),
-        "someone was cut from the brief scores"
-    );
-    let shown = transcript(written(&script).path());
-    let summary = &shown[shown.find("turn ends").unwrap()..];
-    assert!(
-        (0..60).all(|n| summary.contains(&format!("{n:02}**: Standing"))),
-        "someone was cut from the scores"
-    );
-    assert_eq!(summary.matches("↳").count(), 3 + 2 * 30 + 27);
+    script
+}
+
+#[test]
+fn set_up_is_played_and_not_printed() {
+    let transcript = transcript_of(play(
+        "setup
+          ann /character create name:Elf stats:Agility 2
+          expect Saved
+          dice 6 5 4
+        end
+        ann /roll stat:Agility",
+    ));
+    assert!(transcript.starts_with("(set-up)\nann /roll stat:Agility\n"), "{transcript}");
+    assert!(transcript.contains("(6, 5, 4) + Agility (2)"), "{transcript}");
+    assert!(!transcript.contains("Saved"), "{transcript}");
+}
+
+#[test]
+fn a_user_can_be_called_setup_or_end() {
+    let transcript = transcript_of(play("setup /roll dice:d6\nend /roll dice:d6"));
+    assert!(transcript.contains("@setup") && transcript.contains("@end"), "{transcript}");
 }
 
 #[test]
@@ -89,8 +134,12 @@ fn a_script_stops_at_its_first_fault_and_names_the_line() {
         ),
         ("ann /gm adjust character:Elf", "it needs track:"),
         ("ann press Join", "ann sees no “Join”"),
+        ("setup\ngm /gm claim\nann /gm next\nend", "line 3: the bot refused a line of set-up"),
+        ("setup\nann /roll dice:1\nexpect Decorum\nend", "line 3: nothing just said"),
+        ("ann /roll\nsetup\nann /roll", "line 2: this setup has no end"),
+        ("ann /roll\nend", "line 2: that is not a line I know"),
     ] {
-        let output = practice(written(script).path());
+        let output = play(script);
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && said.contains(cause), "{said}");
     }
