@@ -117,7 +117,7 @@ async fn the_exported_log_is_what_it_was_before_the_upgrade() {
     }
 }
 
-const UNCONVERTED: &str = "(SELECT format FROM log UNION ALL SELECT format FROM tables UNION ALL SELECT format FROM characters UNION ALL SELECT format FROM undo) WHERE format = 1";
+const UNCONVERTED: &str = "(SELECT format FROM log UNION ALL SELECT format FROM tables UNION ALL SELECT format FROM characters UNION ALL SELECT format FROM undo UNION ALL SELECT format FROM campaigns) WHERE format < 3";
 
 #[tokio::test]
 async fn every_step_that_format_1_stored_can_be_undone() {
@@ -170,10 +170,10 @@ async fn an_unreadable_row_is_set_aside_and_a_newer_format_is_refused() {
     assert_eq!(process.count(UNCONVERTED).await, 1);
     process.finish().await;
 
-    process.sql("PRAGMA user_version = 3").await;
+    process.sql("PRAGMA user_version = 4").await;
     let (has_started, said) = process.run(&[]).await;
     assert!(
-        !has_started && said.contains("has format 3, and this version reads format 2"),
+        !has_started && said.contains("has format 4, and this version reads format 3"),
         "{said}"
     );
 }
@@ -184,6 +184,7 @@ async fn an_unreadable_row_is_set_aside_and_a_newer_format_is_refused() {
 async fn a_campaign_as_format_2_stores_it() {
     let mut process = open("2-campaign").await;
     assert!(process.run(&["check"]).await.0 && process.count("bundles").await > 0);
+    assert_eq!(process.count(UNCONVERTED).await, 0);
     let mut shown = Vec::new();
     for line in ["gm /campaign show", "gm /track show", "ann /character show", "gm /game list"] {
         shown.push(process.play(line).await);
@@ -205,5 +206,31 @@ async fn a_campaign_as_format_2_stores_it() {
     assert!(
         ["I palm the key.", "She swings.", "data:image/jpeg"].iter().all(|it| book.contains(it))
     );
+    process.finish().await;
+}
+
+/// Each throw's outcome turns on what format 2 kept under numbers: the faces, the bonus, and a
+/// statistic that has changed since. `tests/fixtures/2-throws.txt` is how it was made.
+#[tokio::test]
+async fn a_file_games_throws_are_judged_as_release_2_would_have() {
+    let mut process = prepare("2-throws").await;
+    assert!(process.run(&["check"]).await.0);
+    process.boot().await;
+    assert_eq!(process.count(UNCONVERTED).await, 0);
+
+    // An attack that waits for its defence, in the record and then from an undo step.
+    for _ in 0..2 {
+        process.play("gm /defend action:Waive").await;
+        let standing = process.play("gm /standing").await;
+        assert!(standing.contains("Health 3/10"), "{standing}");
+        process.play("gm /gm undo\ngm /gm undo").await;
+    }
+
+    let said = process.play_in("opposed", "bo /defend action:Waive").await;
+    assert!(said.contains("Doubles"), "{said}");
+    let said = process.play_in("blades", "bo /defend action:Waive").await;
+    assert!(said.contains("Critical"), "{said}");
+    let said = process.play_in("called", "ann /roll").await;
+    assert!(said.contains("against 10"), "{said}");
     process.finish().await;
 }
