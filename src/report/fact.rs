@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::value::{headline, in_full, landings, led, opposed, quote, shown};
-use super::writer::Writer::Markdown;
+use super::writer::ValueWriter::Markdown;
 use super::writer::markdown;
 use crate::rules::model::{
     Detail, Fact, Grade, Landing, Manner, Named, Notice, Performance, Phrase, Progress, Seen,

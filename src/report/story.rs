@@ -1,6 +1,6 @@
 //! A post's entries as passages: a character's name and prose, and then the bot's own lines.
 
-use super::deed::Deed;
+use super::action_line::ActionLine;
 use super::fact::{preamble, told};
 use super::value::{led, shown};
 use crate::ids::Ticket;
@@ -21,31 +21,31 @@ pub struct Passage {
 
 /// A passage to which later entries may still add.
 #[derive(Default)]
-struct Growing {
+struct OpenPassage {
     medium: Medium,
     who: Option<Named>,
     picture: Option<Avatar>,
-    pieces: Vec<Piece>,
-    items: Vec<Item>,
+    pieces: Vec<ProseBlock>,
+    items: Vec<BotLine>,
 }
 
 /// One speech.
-struct Piece {
+struct ProseBlock {
     action: Option<Ticket>,
     text: String,
     /// Of its inline rolls. `None` shows the text as it was typed.
     results: Option<Vec<String>>,
 }
 
-impl Piece {
+impl ProseBlock {
     fn has_rolls(&self) -> bool {
         self.results.as_ref().is_some_and(|it| !it.is_empty())
     }
 }
 
-enum Item {
+enum BotLine {
     Line(String),
-    Deed(Deed),
+    ActionLine(ActionLine),
 }
 
 /// Where a story is read.
@@ -69,7 +69,7 @@ pub fn story_in<'a>(
     entries: impl IntoIterator<Item = (&'a Entry, Validity)>,
     audience: Audience,
 ) -> Vec<Passage> {
-    let (mut all, mut speaking) = (Vec::<Growing>::new(), 0);
+    let (mut all, mut speaking) = (Vec::<OpenPassage>::new(), 0);
     for (entry, validity) in entries {
         let fact = audience.entry(entry).into_inner();
         let whose = match &*fact {
@@ -87,7 +87,7 @@ pub fn story_in<'a>(
             None => all.len().checked_sub(1),
         };
         let at = at.unwrap_or_else(|| {
-            all.push(Growing { medium, who: whose.cloned(), ..Growing::default() });
+            all.push(OpenPassage { medium, who: whose.cloned(), ..OpenPassage::default() });
             all.len() - 1
         });
         if whose.is_some() && entry.picture.is_some() {
@@ -96,10 +96,10 @@ pub fn story_in<'a>(
         speaking = if entry.speech().is_some() { at } else { speaking };
         all[at].add(&fact, entry.action, validity);
     }
-    all.into_iter().map(Growing::finish).collect()
+    all.into_iter().map(OpenPassage::finish).collect()
 }
 
-impl Growing {
+impl OpenPassage {
     fn add(&mut self, fact: &Fact, action: Option<Ticket>, validity: Validity) {
         match (fact, action) {
             (Fact::Spoken(speech), _) => self.speak(speech, action),
@@ -113,22 +113,22 @@ impl Growing {
                     self.start_over(action);
                 }
                 if !self.deeds().any(|it| it.action == action) {
-                    self.items.push(Item::Deed(Deed::new(action)));
+                    self.items.push(BotLine::ActionLine(ActionLine::new(action)));
                 }
                 self.deeds().filter(|it| it.action == action).for_each(|it| it.add(fact, validity));
             }
             _ => {
                 let mut text = told(fact, Detail::Full);
                 text.insert_str(text.find('\n').unwrap_or(text.len()), mark(validity));
-                self.items.push(Item::Line(text));
+                self.items.push(BotLine::Line(text));
             }
         }
     }
 
-    fn deeds(&mut self) -> impl DoubleEndedIterator<Item = &mut Deed> {
+    fn deeds(&mut self) -> impl DoubleEndedIterator<Item = &mut ActionLine> {
         self.items
             .iter_mut()
-            .filter_map(|it| if let Item::Deed(deed) = it { Some(deed) } else { None })
+            .filter_map(|it| if let BotLine::ActionLine(deed) = it { Some(deed) } else { None })
     }
 
     fn speak(&mut self, speech: &Speech, action: Option<Ticket>) {
@@ -140,15 +140,15 @@ impl Growing {
                 .map(|_| "-# Mended after the dice fell. `/log` has the first words.".to_owned()),
             Voice::Posted(_) if self.medium == Medium::Page => None,
             Voice::Posted(link) => {
-                return self.items.push(Item::Line(format!("[Their post]({link})")));
+                return self.items.push(BotLine::Line(format!("[Their post]({link})")));
             }
             Voice::Whispered(..) | Voice::Unused => Some(preamble(speech)),
         };
-        self.items.extend(line.map(Item::Line));
+        self.items.extend(line.map(BotLine::Line));
         if !speech.is_secret && !text.is_empty() {
             // As when an undone action is declared again.
             self.pieces.retain(|it| it.text != text || it.has_rolls());
-            self.pieces.push(Piece {
+            self.pieces.push(ProseBlock {
                 action,
                 text,
                 results: (speech.voice != Voice::Unused).then(Vec::new),
@@ -182,7 +182,7 @@ impl Growing {
         } else {
             format!("🎲 {}{told}", roll.number)
         };
-        self.items.push(Item::Line(line));
+        self.items.push(BotLine::Line(line));
     }
 
     /// What has not been rolled gives way to a new plan, and so do its words if that has its own and
@@ -215,8 +215,8 @@ impl Growing {
         let mut lines: Vec<String> = Vec::new();
         for item in self.items {
             match item {
-                Item::Deed(deed) => lines.extend(deed.line()),
-                Item::Line(text) => {
+                BotLine::ActionLine(deed) => lines.extend(deed.line()),
+                BotLine::Line(text) => {
                     // An entry of several lines stands apart from the next.
                     let is_long = |last: &String| last.contains('\n') || text.contains('\n');
                     lines.extend(lines.last().is_some_and(is_long).then(String::new));

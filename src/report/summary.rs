@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::fact::told;
 use super::value::landings;
-use super::writer::{Writer, markdown, plain};
+use super::writer::{ValueWriter, markdown, plain};
 use crate::rules::model::{Detail, MapView, Picture, Remark, Section, Seen, Summary, Term, Value};
 use crate::text::excerpt;
 
 const MOST_ALT_TEXT: usize = 1000;
 
 #[derive(Debug)]
-pub struct Document {
+pub struct SummaryText {
     pub title: String,
     pub story: Vec<String>,
     pub panels: Vec<Panel>,
@@ -32,7 +32,7 @@ impl Panel {
     }
 }
 
-pub fn summary(seen: Seen<Summary>) -> Document {
+pub fn summary(seen: Seen<Summary>) -> SummaryText {
     let Summary { title, story, effects, waiting, sections, map, is_brief, .. } = seen.into_inner();
     let story = story.iter().map(|fact| told(fact, Detail::Brief)).collect::<Vec<_>>();
     if is_brief {
@@ -42,7 +42,7 @@ pub fn summary(seen: Seen<Summary>) -> Document {
             .into_iter()
             .chain(all.filter_map(|(heading, lines)| in_a_line(&heading, lines)))
             .collect();
-        return Document {
+        return SummaryText {
             title: markdown(title),
             story,
             panels: Vec::new(),
@@ -51,11 +51,11 @@ pub fn summary(seen: Seen<Summary>) -> Document {
     }
     let effects = effects.map(|lines| match lines.is_empty() {
         true => Panel::wide("Now in effect", vec!["Nothing changes.".to_owned()]),
-        false => Panel::wide("Now in effect", Writer::Markdown.lines(&lines)),
+        false => Panel::wide("Now in effect", ValueWriter::Markdown.lines(&lines)),
     });
     let waiting = (!waiting.is_empty())
         .then(|| Panel::wide("Waiting for the end of the turn", vec![landings(&waiting)]));
-    Document {
+    SummaryText {
         title: markdown(title),
         story: story.iter().flat_map(|told| told.lines()).map(str::to_owned).collect(),
         panels: effects.into_iter().chain(waiting).chain(sections.into_iter().map(panel)).collect(),
@@ -64,7 +64,7 @@ pub fn summary(seen: Seen<Summary>) -> Document {
 }
 
 pub fn panel(Section { heading, lines, narrow, .. }: Section) -> Panel {
-    Panel { heading: markdown(heading), lines: Writer::Markdown.lines(&lines), narrow }
+    Panel { heading: markdown(heading), lines: ValueWriter::Markdown.lines(&lines), narrow }
 }
 
 pub fn picture(Picture(view, alt): Picture) -> MapView {
@@ -81,10 +81,10 @@ fn in_a_line(heading: &str, items: Vec<Value>) -> Option<String> {
     };
     let subject =
         |item: &Value| if let Value::Remark(it) = item { it.1.first().cloned() } else { None };
-    let said = |item: &Value| Writer::Story.value(&of(item, Term::fixed("x").into()), "");
+    let said = |item: &Value| ValueWriter::Story.value(&of(item, Term::fixed("x").into()), "");
     let runs = items
         .chunk_by(|a, b| said(a) == said(b))
         .map(|run| of(&run[0], Value::all(run.iter().map(subject))));
-    let line = Writer::Story.list(&Vec::from_iter(runs), " · ").replace("**", "");
+    let line = ValueWriter::Story.list(&Vec::from_iter(runs), " · ").replace("**", "");
     (!line.is_empty()).then(|| format!("**{heading}**: {line}"))
 }

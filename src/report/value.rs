@@ -1,7 +1,7 @@
 //! The words for each kind of value: actions, dice, effects and changes.
 
 use super::wording::stopped_by;
-use super::writer::{Writer, markdown};
+use super::writer::{ValueWriter, markdown};
 use crate::dice::Mods;
 use crate::rules::model::{
     Change, Damage, Effect, Gloss, Grade, Landing, Nature, Phrase, Term, Throw, Told, Until, Value,
@@ -14,7 +14,7 @@ use crate::text::{
 /// Of words that have already been posted whole.
 const BRIEF: usize = 160;
 
-impl Writer {
+impl ValueWriter {
     pub fn value(self, value: &Value, form: &str) -> String {
         match (value, form) {
             (_, "clause") => self.value(value, "").trim_end_matches('.').to_owned(),
@@ -63,12 +63,12 @@ impl Writer {
 
 /// A value, with `lead` before it if it says anything.
 pub fn led(lead: &str, value: &Value) -> String {
-    let text = Writer::Markdown.value(value, "");
+    let text = ValueWriter::Markdown.value(value, "");
     if text.is_empty() { text } else { format!("{lead}{text}") }
 }
 
 pub fn quote(words: Option<&Authored>) -> String {
-    words.map(|words| Writer::Markdown.words(words, "prose")).unwrap_or_default()
+    words.map(|words| ValueWriter::Markdown.words(words, "prose")).unwrap_or_default()
 }
 
 /// `Offensive against Elf and Dwarf (lower their Decorum)`
@@ -81,7 +81,7 @@ pub fn headline(Told { verb, targets, nature, course, with, .. }: &Told) -> Stri
     };
     let names = listed(targets.iter().map(|target| &target.1));
     let targets = if names.is_empty() { names } else { format!(" {toward} {names}") };
-    format!("{verb}{targets}{}", Writer::Markdown.lines(course).concat())
+    format!("{verb}{targets}{}", ValueWriter::Markdown.lines(course).concat())
 }
 
 /// The headline with the statistic, the stated mods and the whole description.
@@ -150,7 +150,7 @@ fn label_with(effect: &Effect, write: fn(Mods) -> String) -> String {
             let item = item.as_ref().map(|item| format!("{} ", item.as_str()));
             format!("{}{} {done}/{needed}", item.unwrap_or_default(), task.as_str())
         }
-        What::Note(note) => Writer::Plain.words(note, ""),
+        What::Note(note) => ValueWriter::Plain.words(note, ""),
     }
 }
 
@@ -166,8 +166,9 @@ fn spelled(mods: Mods) -> String {
     listed(parts.into_iter().flatten())
 }
 
-fn effect(effect: &Effect, writer: Writer) -> String {
-    let name = if writer == Writer::Story { label_with(effect, spelled) } else { label(effect) };
+fn effect(effect: &Effect, writer: ValueWriter) -> String {
+    let name =
+        if writer == ValueWriter::Story { label_with(effect, spelled) } else { label(effect) };
     let name = Escaped(&name).to_string();
     let name = if matches!(effect.what, What::Note(_)) { format!("“{name}”") } else { name };
     match effect.until {
@@ -180,7 +181,7 @@ fn effect(effect: &Effect, writer: Writer) -> String {
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
 pub fn landings(all: &[Landing]) -> String {
     let each = all.iter().map(|landing @ Landing { on, is_out, .. }| {
-        let mut changes = changes(landing, Writer::Markdown);
+        let mut changes = changes(landing, ValueWriter::Markdown);
         if changes.is_empty() && *is_out {
             changes.push(markdown(Phrase::InAction { is: false }));
         }
@@ -190,10 +191,10 @@ pub fn landings(all: &[Landing]) -> String {
 }
 
 /// Blows of one kind are added up, unless the reader is to see how each was worked out.
-pub(super) fn changes(landing: &Landing, writer: Writer) -> Vec<String> {
+pub(super) fn changes(landing: &Landing, writer: ValueWriter) -> Vec<String> {
     let are_alike = |a: &Change, b: &Change| match (a, b) {
         (Change::Harm { .. }, _) => a == b,
-        (Change::Damage(a), Change::Damage(b)) => a.kind == b.kind && writer == Writer::Story,
+        (Change::Damage(a), Change::Damage(b)) => a.kind == b.kind && writer == ValueWriter::Story,
         _ => false,
     };
     let each = landing.changes.chunk_by(are_alike).map(|run| match &run[0] {
@@ -214,16 +215,16 @@ pub(super) fn changes(landing: &Landing, writer: Writer) -> Vec<String> {
 }
 
 /// It names the blow and no wound, since it has yet to land and armour may take it.
-fn harm(count: usize, track: &Term, piercing: i32, writer: Writer) -> String {
+fn harm(count: usize, track: &Term, piercing: i32, writer: ValueWriter) -> String {
     let blow = format!("{count} {} damage", track.as_str().trim_end_matches(" wounds"));
     match (piercing, writer) {
         (0, _) => blow,
-        (_, Writer::Story) => format!("{blow}, piercing {piercing}"),
+        (_, ValueWriter::Story) => format!("{blow}, piercing {piercing}"),
         _ => format!("{blow} at p{piercing}"),
     }
 }
 
-fn change(change: &Change, is_hidden: bool, writer: Writer) -> String {
+fn change(change: &Change, is_hidden: bool, writer: ValueWriter) -> String {
     match change {
         Change::Move(track, 0) => format!("{track} unchanged"),
         Change::Move(track, by) if is_hidden => {
@@ -235,7 +236,7 @@ fn change(change: &Change, is_hidden: bool, writer: Writer) -> String {
         Change::Gain(it) => effect(it, writer),
         Change::Lose(it) => writer.remark(&Phrase::NoLonger(it.clone()).into()),
         Change::Harm { track, piercing } => harm(1, track, *piercing, writer),
-        Change::Damage(it) if matches!(writer, Writer::Story) && !is_hidden => damage(
+        Change::Damage(it) if matches!(writer, ValueWriter::Story) && !is_hidden => damage(
             &Damage {
                 amount: it.through.unwrap_or(it.amount),
                 armour: 0,

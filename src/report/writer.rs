@@ -8,7 +8,7 @@ use crate::rules::model::{Refusal, Remark, Value};
 use crate::text::{listed, listed_or};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Writer {
+pub(super) enum ValueWriter {
     Markdown,
     /// Markdown for a reader who has not learnt the notation.
     Story,
@@ -17,11 +17,11 @@ pub(super) enum Writer {
 
 /// Whatever in it is still marked as secret is left out.
 pub fn markdown(value: impl Into<Value>) -> String {
-    Writer::Markdown.value(&value.into(), "")
+    ValueWriter::Markdown.value(&value.into(), "")
 }
 
 pub fn plain(value: &Value) -> String {
-    Writer::Plain.value(value, "")
+    ValueWriter::Plain.value(value, "")
 }
 
 impl Display for Refusal {
@@ -52,7 +52,7 @@ struct Filled {
     has_every_value: bool,
 }
 
-impl Writer {
+impl ValueWriter {
     pub fn remark(self, Remark(key, values): &Remark) -> String {
         let Some(wording) = Wording::of(key.as_str()) else {
             return format!("{key}: {}", self.list(values, ", "));

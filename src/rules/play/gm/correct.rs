@@ -1,6 +1,6 @@
 //! The GM's correction of one roll. Play since then is gone over again, and the differences told.
 
-use super::replay::{Played, Replayed, Source, replay, tapes_from};
+use super::replay::{Played, Replayed, StepSource, replay, tapes_from};
 use crate::rules::game::prelude::*;
 use crate::rules::play::Stepped;
 use crate::rules::play::prose::give_back_the_unused;
@@ -51,7 +51,7 @@ pub fn correct(
     show_where_things_stand(state, &new, &mut cx)?;
     cx.counters.skip(Ticket(new.counters.tickets), RollNumber(new.counters.rolls));
     cx.counters.keep_undone(new.unused.into_iter().filter(|it| !it.faces.is_empty()).collect());
-    let source = Source::Correction(new.tapes);
+    let source = StepSource::Correction(new.tapes);
     Ok(Stepped { state: new.state, counters: cx.counters, traces: cx.traces, source })
 }
 

@@ -6,25 +6,27 @@ use crate::rules::game::prelude::*;
 use crate::rules::play::command::played;
 use crate::rules::play::{Command, Move};
 
+pub use self::{RecordedCommand as Given, StepSource as Source};
+
 /// One step of play, as it is kept.
 pub struct Played {
     pub before: State,
     pub thrown: Vec<Thrown>,
-    pub source: Source,
+    pub source: StepSource,
     /// The words that were mended between it and the next.
     pub mendings: Vec<Mending>,
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub enum Source {
-    Command(Box<Given>),
+pub enum StepSource {
+    Command(Box<RecordedCommand>),
     /// With the dice of each step just before it that it played again.
-    Correction(Vec<Tape>),
+    Correction(Vec<StepDice>),
 }
 
 /// A command, and all that it depended on besides the state and the dice.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Given {
+pub struct RecordedCommand {
     pub command: Command,
     pub tickets: Range<u64>,
     pub orders: OrderBook,
@@ -33,24 +35,24 @@ pub struct Given {
 }
 
 /// One step's dice. `None` for a step that no longer stands.
-pub type Tape = Option<Vec<Thrown>>;
+pub type StepDice = Option<Vec<Thrown>>;
 
 /// How the steps went this time.
 pub struct Replayed {
     pub state: State,
     pub counters: Counters,
     pub events: Vec<Event>,
-    pub tapes: Vec<Tape>,
+    pub tapes: Vec<StepDice>,
     /// The dice of rolls that were not made this time.
     pub unused: Vec<Thrown>,
 }
 
 /// Where to start from to reach a roll, and the dice from there on as they now stand.
-pub fn tapes_from(history: &[Played], roll: RollNumber) -> Option<(usize, Vec<Tape>)> {
+pub fn tapes_from(history: &[Played], roll: RollNumber) -> Option<(usize, Vec<StepDice>)> {
     // A step that a correction played again no longer starts from the state that was kept with it.
-    let (mut tapes, mut is_a_start) = (Vec::<Tape>::new(), Vec::new());
+    let (mut tapes, mut is_a_start) = (Vec::<StepDice>::new(), Vec::new());
     for (at, step) in history.iter().enumerate() {
-        let Source::Correction(revised) = &step.source else {
+        let StepSource::Correction(revised) = &step.source else {
             tapes.push(Some(step.thrown.clone()));
             is_a_start.push(true);
             continue;
@@ -60,7 +62,7 @@ pub fn tapes_from(history: &[Played], roll: RollNumber) -> Option<(usize, Vec<Ta
         is_a_start.push(false);
         is_a_start[(at + 1).saturating_sub(revised.len())..].fill(false);
     }
-    let holds = |tape: &Tape| tape.iter().flatten().any(|it| it.number == Some(roll));
+    let holds = |tape: &StepDice| tape.iter().flatten().any(|it| it.number == Some(roll));
     let start = is_a_start[..=tapes.iter().position(holds)?].iter().rposition(|is| *is)?;
     Some((start, tapes.split_off(start)))
 }
@@ -68,7 +70,7 @@ pub fn tapes_from(history: &[Played], roll: RollNumber) -> Option<(usize, Vec<Ta
 /// A step that is refused this time is left out, unless it is the one that `must` names.
 pub fn replay(
     history: &[Played],
-    mut tapes: Vec<Tape>,
+    mut tapes: Vec<StepDice>,
     must: Option<RollNumber>,
     cx: &Context,
     dice: &mut dyn Dice,
@@ -79,7 +81,7 @@ pub fn replay(
         Replayed { state, counters, events: Vec::new(), tapes: Vec::new(), unused: Vec::new() };
     for (step, tape) in history.iter().zip(&mut tapes) {
         let mut thrown = None;
-        if let (Source::Command(given), Some(own)) = (&step.source, tape.take()) {
+        if let (StepSource::Command(given), Some(own)) = (&step.source, tape.take()) {
             let is_needed = must.is_some() && own.iter().any(|it| it.number == must);
             // A roll may now come in a later step than it did.
             so_far.unused.splice(..0, own);
@@ -105,7 +107,7 @@ impl Replayed {
     /// Returns the dice that it threw. Nothing changes if it is refused.
     fn play(
         &mut self,
-        given: &Given,
+        given: &RecordedCommand,
         before: &State,
         games: &Games,
         dice: &mut dyn Dice,

@@ -10,7 +10,7 @@ use crate::rules::play::turn::waiting::check_waiting;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 
 /// Whether the GM permits something, and with what modifiers.
-type Word = (bool, Option<Mods>);
+type Decision = (bool, Option<Mods>);
 
 pub fn lodge_petition(now: &mut Situation, whose: &Sheet, plea: Plea, cx: &mut Context) {
     now.lodge(Petition { ticket: cx.ticket(), who: whose.id, name: whose.name.clone(), plea });
@@ -75,7 +75,12 @@ pub fn permit(
     }
 }
 
-pub fn give_ruling(now: &mut Situation, ticket: Ticket, word: Word, cx: &mut Context) -> Result {
+pub fn give_ruling(
+    now: &mut Situation,
+    ticket: Ticket,
+    word: Decision,
+    cx: &mut Context,
+) -> Result {
     let (permitted, mods) = word;
     let spec = now.rules.spec;
     let say = |name: &Name, what, mods: Mods| Notice::Rules {

@@ -3,12 +3,12 @@
 use super::story::mark;
 use super::value::changes;
 use super::wording::stopped_by;
-use super::writer::Writer;
+use super::writer::ValueWriter;
 use crate::ids::{Identity, RollNumber};
 use crate::rules::model::*;
 use crate::text::Minus;
 
-pub struct Outcome {
+pub struct PerformanceResult {
     /// `None` for the action's own.
     pub answerer: Option<Identity>,
     pub verdict: String,
@@ -19,7 +19,7 @@ pub struct Outcome {
     validity: Validity,
 }
 
-impl Outcome {
+impl PerformanceResult {
     pub fn of(
         performance: &Performance,
         answerer: Option<&Named>,
@@ -103,7 +103,7 @@ fn does_damage(landing: &Landing) -> bool {
 
 /// What falls on `subject` needs no name.
 fn landing_in_words(landing: &Landing, subject: Option<&Named>, is_an_answer: bool) -> String {
-    let mut changes = changes(landing, Writer::Story);
+    let mut changes = changes(landing, ValueWriter::Story);
     if landing.is_out {
         changes.push("**Out of Action**".to_owned());
     }
@@ -126,8 +126,8 @@ fn is_a_gain(change: &Change) -> bool {
 }
 
 fn verdict(performance: &Performance, gets_through: bool) -> String {
-    let verdict = Writer::Markdown.value(&performance.verdict, "");
-    let meaning = Writer::Markdown.value(&performance.branch, "");
+    let verdict = ValueWriter::Markdown.value(&performance.verdict, "");
+    let meaning = ValueWriter::Markdown.value(&performance.branch, "");
     // What an outcome means says more than its name.
     let verdict = if meaning.is_empty() { verdict } else { meaning };
     match verdict.strip_prefix("is ") {
@@ -169,8 +169,8 @@ fn add_remarks(how: &Value, parts: &mut Vec<String>) {
             return values.iter().for_each(|value| add_remarks(value, parts));
         }
         Value::List(values) => return values.iter().for_each(|value| add_remarks(value, parts)),
-        Value::Remark(remark) => Writer::Story.brief_remark(remark),
-        other => Writer::Story.value(other, ""),
+        Value::Remark(remark) => ValueWriter::Story.brief_remark(remark),
+        other => ValueWriter::Story.value(other, ""),
     };
     if !words.is_empty() {
         parts.push(words.trim_end_matches('.').to_owned());

@@ -1,9 +1,9 @@
 //! One action in a line: what, to whom, the result, and the totals.
 
-use super::outcome::Outcome;
+use super::performance_result::PerformanceResult;
 use super::story::mark;
 use super::value::{headline, led};
-use super::writer::Writer;
+use super::writer::ValueWriter;
 use crate::ids::Ticket;
 use crate::rules::model::*;
 use crate::text::listed;
@@ -12,7 +12,7 @@ const AWAITS: &str = "awaits the defence";
 
 /// All that has been told of one declared action.
 #[derive(Default)]
-pub struct Deed {
+pub struct ActionLine {
     pub action: Ticket,
     pub was_rolled: bool,
     /// It has been taken back, or a change of plan has taken its place.
@@ -25,11 +25,11 @@ pub struct Deed {
     /// With the blow, for whoever has yet to answer it.
     head_while_open: String,
     targets: Vec<Named>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<PerformanceResult>,
     awaits_answers: bool,
 }
 
-impl Deed {
+impl ActionLine {
     pub fn new(action: Ticket) -> Self {
         Self { action, ..Self::default() }
     }
@@ -59,7 +59,7 @@ impl Deed {
         };
         self.was_rolled |= performance.roll.is_some();
         let only_target = self.targets.first().filter(|_| self.targets.len() == 1);
-        self.outcomes.push(Outcome::of(performance, answerer, only_target, validity));
+        self.outcomes.push(PerformanceResult::of(performance, answerer, only_target, validity));
     }
 
     fn declare(&mut self, manner: &Manner, action: &Told, validity: Validity) {
@@ -119,7 +119,7 @@ impl Deed {
 
     fn awaits(&self, target: &Named) -> bool {
         let is_their_answer =
-            |outcome: &Outcome| outcome.stands() && outcome.answerer == Some(target.0);
+            |outcome: &PerformanceResult| outcome.stands() && outcome.answerer == Some(target.0);
         self.awaits_answers && !self.outcomes.iter().any(is_their_answer)
     }
 
@@ -132,7 +132,7 @@ impl Deed {
         if self.is_dropped {
             return format!("~~{}~~", self.head);
         }
-        let is_open = !self.outcomes.iter().any(Outcome::stands)
+        let is_open = !self.outcomes.iter().any(PerformanceResult::stands)
             || self.targets.iter().any(|target| self.awaits(target));
         if is_open { self.head_while_open.clone() } else { self.head.clone() }
     }
@@ -155,7 +155,7 @@ fn states_the_blow(plan: &Value) -> bool {
 }
 
 /// Whether it hit comes first, then what came of it for its target, and then for its maker.
-fn in_words(outcomes: &[&Outcome], awaits_an_answer: bool) -> String {
+fn in_words(outcomes: &[&PerformanceResult], awaits_an_answer: bool) -> String {
     let has_said_more =
         outcomes.iter().any(|outcome| !outcome.stands() && !outcome.is_a_bare_roll());
     let struck = outcomes.iter().filter(|outcome| !(has_said_more && outcome.is_a_bare_roll()));
@@ -170,7 +170,7 @@ fn in_words(outcomes: &[&Outcome], awaits_an_answer: bool) -> String {
     for outcome in standing.iter().rev() {
         parts.extend(outcome.consequences.iter().cloned());
     }
-    parts.push(Outcome::dice_of(standing.into_iter().copied()));
+    parts.push(PerformanceResult::dice_of(standing.into_iter().copied()));
     parts.retain(|part| !part.is_empty());
     parts.join(" · ")
 }
@@ -189,7 +189,7 @@ fn head(action: &Told) -> String {
     let (verb, names) = (&action.verb, listed(action.targets.iter().map(|it| &it.1)));
     let at = if names.is_empty() { names } else { format!(" at {names}") };
     let means = action.with.as_ref().filter(|it| it.as_str() != verb.as_str());
-    let course = Writer::Markdown.lines(&action.course).concat();
+    let course = ValueWriter::Markdown.lines(&action.course).concat();
     match means {
         Some(weapon) if action.is_plain => format!("{weapon}{at}{course}"),
         _ if action.nature.is_an_attack() => {
