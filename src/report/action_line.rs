@@ -1,31 +1,36 @@
-//! One action in a line: what, to whom, the result, and the totals.
+//! One action in a line, as a brief channel tells it: what, to whom, the result, and the totals.
+//!
+//! ```text
+//! Sword at Wolf: hits · 3 Slash damage · 🎲 12 against Dodge 7
+//! ```
+//!
+//! The line gathers every fact about the action: its declaration, its roll, and each target's
+//! answer. What has been undone or corrected stays on it, struck out. With several targets, each
+//! has a further line for their answer.
 
-use super::performance_result::PerformanceResult;
-use super::story::mark;
-use super::value::{headline, led};
-use super::writer::ValueWriter;
-use crate::ids::Ticket;
+use super::action::{line_heading, name_of};
+use super::performance_result::{LinePart, PerformanceResult, dice_part};
+use super::validity::struck_out;
+use crate::ids::{Identity, Ticket};
 use crate::rules::model::*;
-use crate::text::listed;
-
-const AWAITS: &str = "awaits the defence";
 
 /// All that has been told of one declared action.
 #[derive(Default)]
 pub struct ActionLine {
     pub action: Ticket,
     pub was_rolled: bool,
-    /// It has been taken back, or a change of plan has taken its place.
+    /// The action has been taken back, or a change of plan has taken its place.
     pub is_dropped: bool,
-    /// It is a change that waits for the GM's word.
+    /// The action is a change of plan that waits for the GM's word.
     pub is_a_request: bool,
-    /// That of the first that was told of it.
-    validity: Option<Validity>,
-    head: String,
-    /// With the blow, for whoever has yet to answer it.
-    head_while_open: String,
+    /// `None` until a fact has been added.
+    validity_of_first_fact: Option<Validity>,
+    /// Empty for an action that gets no line.
+    heading: String,
+    /// The heading with the blow, as in `(5 Slash)`, for whoever has yet to answer it.
+    heading_while_open: String,
     targets: Vec<Named>,
-    outcomes: Vec<PerformanceResult>,
+    results: Vec<PerformanceResult>,
     awaits_answers: bool,
 }
 
@@ -35,109 +40,135 @@ impl ActionLine {
     }
 
     pub fn add(&mut self, fact: &Fact, validity: Validity) {
-        let is_first = self.validity.is_none();
-        self.validity.get_or_insert(validity);
-        let (performance, answerer) = match fact {
-            Fact::Declared(_, manner, action) => return self.declare(manner, action, validity),
-            Fact::Acted(performance) => {
-                // Its plan may have been worked out again since.
-                if let Some(action) = &performance.action {
-                    self.describe(action);
-                }
-                self.awaits_answers =
-                    performance.progress == Progress::Unanswered && validity == Validity::Stands;
-                (performance, None)
-            }
-            Fact::Answered(performance, _, verb) => {
-                if is_first {
-                    self.call(format!("{verb} at {}", performance.who.1));
-                    self.targets = vec![performance.who.clone()];
-                }
-                (performance, Some(&performance.who))
-            }
-            _ => return,
-        };
-        self.was_rolled |= performance.roll.is_some();
-        let only_target = self.targets.first().filter(|_| self.targets.len() == 1);
-        self.outcomes.push(PerformanceResult::of(performance, answerer, only_target, validity));
-    }
-
-    fn declare(&mut self, manner: &Manner, action: &Told, validity: Validity) {
-        if *manner == Manner::Withdraws {
-            self.is_dropped |= validity == Validity::Stands;
-            return;
+        let is_the_first_fact = self.validity_of_first_fact.is_none();
+        if is_the_first_fact {
+            self.validity_of_first_fact = Some(validity);
         }
-        self.describe(action);
-        self.is_a_request = *manner == Manner::AsksToChange;
-        match manner {
-            Manner::Passes => self.call("Passes".to_owned()),
-            Manner::PassesTheRest => self.call(String::new()),
-            Manner::AsksToChange => {
-                self.call(format!("Asks the GM for a change, to {}", self.head))
+
+        match fact {
+            Fact::Declared(_, manner, action) => self.add_declaration(manner, action, validity),
+            Fact::Acted(performance) => self.add_performance(performance, validity),
+            Fact::Answered(answer, _, attack) => {
+                // The attack itself was told in an earlier message.
+                if is_the_first_fact {
+                    self.set_heading(format!("{attack} at {}", name_of(&answer.who)));
+                    self.targets = vec![answer.who.clone()];
+                }
+                self.was_rolled |= answer.roll.is_some();
+                self.results.push(PerformanceResult::of_an_answer(answer, validity));
             }
             _ => {}
         }
     }
 
-    fn describe(&mut self, action: &Told) {
-        let (mut open, mut settled) = (action.clone(), action.clone());
-        if action.is_plain {
-            open.course.retain(|part| plan_in(part).is_none_or(states_the_blow));
-            settled.course.retain(|part| plan_in(part).is_none());
-        }
-        self.head = head(&settled);
-        self.head_while_open = head(&open);
-        self.targets.clone_from(&action.targets);
-    }
-
-    fn call(&mut self, head: String) {
-        self.head_while_open.clone_from(&head);
-        self.head = head;
-    }
-
-    pub fn line(self) -> Option<String> {
-        if self.head.is_empty() {
+    /// `None` for an action that gets no line.
+    pub fn finish(self) -> Option<String> {
+        if self.heading.is_empty() {
             return None;
         }
+
         if self.targets.len() <= 1 {
-            let awaits = self.targets.iter().any(|target| self.awaits(target));
-            let all = Vec::from_iter(&self.outcomes);
-            return Some(joined(self.shown_head(), &in_words(&all, awaits)));
+            let results: Vec<&PerformanceResult> = self.results.iter().collect();
+            let parts = parts_of(&results, self.awaits_any_answer());
+            return Some(join_to_heading(self.shown_heading(), &parts));
         }
-        let own = Vec::from_iter(self.outcomes.iter().filter(|outcome| outcome.answerer.is_none()));
-        let mut line = joined(self.shown_head(), &in_words(&own, false));
-        for target in &self.targets {
-            let theirs =
-                Vec::from_iter(self.outcomes.iter().filter(|it| it.answerer == Some(target.0)));
-            let words = in_words(&theirs, self.awaits(target));
-            if !words.is_empty() {
-                line += &format!("\n↳ at {}: {words}", target.1);
+
+        let own_parts = parts_of(&self.results_of(None), false);
+        let mut line = join_to_heading(self.shown_heading(), &own_parts);
+        for target @ Named(identity, name) in &self.targets {
+            let parts = parts_of(&self.results_of(Some(*identity)), self.awaits_answer_of(target));
+            if !parts.is_empty() {
+                line += &format!("\n↳ at {name}: {}", LinePart::join(&parts));
             }
         }
         Some(line)
     }
 
-    fn awaits(&self, target: &Named) -> bool {
-        let is_their_answer =
-            |outcome: &PerformanceResult| outcome.stands() && outcome.answerer == Some(target.0);
-        self.awaits_answers && !self.outcomes.iter().any(is_their_answer)
+    fn add_declaration(&mut self, manner: &Manner, action: &Told, validity: Validity) {
+        if *manner == Manner::Withdraws {
+            self.is_dropped |= validity == Validity::Stands;
+            return;
+        }
+
+        self.describe(action);
+        self.is_a_request = *manner == Manner::AsksToChange;
+        match manner {
+            Manner::Passes => self.set_heading("Passes".to_owned()),
+            Manner::PassesTheRest => self.set_heading(String::new()),
+            Manner::AsksToChange => {
+                self.set_heading(format!("Asks the GM for a change, to {}", self.heading));
+            }
+            _ => {}
+        }
     }
 
-    fn shown_head(&self) -> String {
-        if self.validity == Some(Validity::Undone)
-            && self.outcomes.iter().all(|it| it.struck_out().is_none())
-        {
-            return format!("~~{}~~{}", self.head, mark(Validity::Undone));
+    fn add_performance(&mut self, performance: &Performance, validity: Validity) {
+        // Its plan may have been worked out again since it was declared.
+        if let Some(action) = &performance.action {
+            self.describe(action);
+        }
+        self.awaits_answers =
+            performance.progress == Progress::Unanswered && validity == Validity::Stands;
+        self.was_rolled |= performance.roll.is_some();
+
+        let only_target = match self.targets.as_slice() {
+            [only_target] => Some(only_target),
+            _ => None,
+        };
+        self.results.push(PerformanceResult::of_an_action(performance, only_target, validity));
+    }
+
+    /// Takes the headings and the targets from an action.
+    fn describe(&mut self, action: &Told) {
+        let mut while_open = action.clone();
+        let mut once_settled = action.clone();
+        if action.is_plain {
+            while_open.course.retain(|part| plan_in(part).is_none_or(states_the_blow));
+            once_settled.course.retain(|part| plan_in(part).is_none());
+        }
+        self.heading = line_heading(&once_settled);
+        self.heading_while_open = line_heading(&while_open);
+        self.targets.clone_from(&action.targets);
+    }
+
+    fn set_heading(&mut self, heading: String) {
+        self.heading_while_open.clone_from(&heading);
+        self.heading = heading;
+    }
+
+    fn shown_heading(&self) -> String {
+        let strikes_out_a_result = self.results.iter().any(|result| result.struck_out().is_some());
+        if self.validity_of_first_fact == Some(Validity::Undone) && !strikes_out_a_result {
+            return struck_out(&self.heading, Validity::Undone);
         }
         if self.is_dropped {
-            return format!("~~{}~~", self.head);
+            return format!("~~{}~~", self.heading);
         }
-        let is_open = !self.outcomes.iter().any(PerformanceResult::stands)
-            || self.targets.iter().any(|target| self.awaits(target));
-        if is_open { self.head_while_open.clone() } else { self.head.clone() }
+
+        let has_a_result = self.results.iter().any(PerformanceResult::stands);
+        if has_a_result && !self.awaits_any_answer() {
+            self.heading.clone()
+        } else {
+            self.heading_while_open.clone()
+        }
+    }
+
+    /// One target's answers, or with `None`, the action's own results.
+    fn results_of(&self, answerer: Option<Identity>) -> Vec<&PerformanceResult> {
+        self.results.iter().filter(|result| result.answerer == answerer).collect()
+    }
+
+    fn awaits_any_answer(&self) -> bool {
+        self.targets.iter().any(|target| self.awaits_answer_of(target))
+    }
+
+    fn awaits_answer_of(&self, Named(target, _): &Named) -> bool {
+        let has_answered = self.results_of(Some(*target)).iter().any(|result| result.stands());
+        self.awaits_answers && !has_answered
     }
 }
 
+/// What a part of an action's course says of its plan, if that is what the part is.
 fn plan_in(part: &Value) -> Option<&Value> {
     match part {
         Value::Remark(Remark(_, values))
@@ -154,47 +185,41 @@ fn states_the_blow(plan: &Value) -> bool {
     plan.is_worded_as(Phrase::Bracketed(Value::default()))
 }
 
-/// Whether it hit comes first, then what came of it for its target, and then for its maker.
-fn in_words(outcomes: &[&PerformanceResult], awaits_an_answer: bool) -> String {
-    let has_said_more =
-        outcomes.iter().any(|outcome| !outcome.stands() && !outcome.is_a_bare_roll());
-    let struck = outcomes.iter().filter(|outcome| !(has_said_more && outcome.is_a_bare_roll()));
-    let mut parts = Vec::from_iter(struck.filter_map(|outcome| outcome.struck_out()));
-    let mut standing = Vec::from_iter(outcomes.iter().filter(|outcome| outcome.stands()));
-    // A corrected roll is told after the answer to it.
-    standing.sort_by_key(|outcome| outcome.answerer.is_some());
-    parts.extend(standing.iter().map(|outcome| outcome.verdict.clone()));
+/// What is struck out comes first. Then whether the action hit, what came of it for its target
+/// and then for its maker, and last the dice.
+fn parts_of(results: &[&PerformanceResult], awaits_an_answer: bool) -> Vec<LinePart> {
+    let mut standing = results.to_vec();
+    standing.retain(|result| result.stands());
+    // A corrected roll is logged after the answer to it, and must be told before.
+    standing.sort_by_key(|result| result.answerer.is_some());
+
+    let mut parts = struck_out_parts(results);
+    parts.extend(standing.iter().filter_map(|result| result.verdict.clone()));
     if awaits_an_answer {
-        parts.push(AWAITS.to_owned());
+        parts.push(LinePart::continuing("awaits the defence".to_owned()));
     }
-    for outcome in standing.iter().rev() {
-        parts.extend(outcome.consequences.iter().cloned());
+    for result in standing.iter().rev() {
+        parts.extend(result.consequences.iter().cloned());
     }
-    parts.push(PerformanceResult::dice_of(standing.into_iter().copied()));
-    parts.retain(|part| !part.is_empty());
-    parts.join(" · ")
+    parts.extend(dice_part(&standing));
+    parts
 }
 
-fn joined(head: String, words: &str) -> String {
-    let first = words.split(" · ").next().unwrap_or_default();
-    match words {
-        "" => head,
-        _ if first.contains(": ") || first.starts_with('🎲') => format!("{head} · {words}"),
-        _ => format!("{head}: {words}"),
+/// A bare roll is struck out only if nothing more telling is.
+fn struck_out_parts(results: &[&PerformanceResult]) -> Vec<LinePart> {
+    let mut lapsed = results.to_vec();
+    lapsed.retain(|result| !result.stands());
+    if lapsed.iter().any(|result| !result.is_a_bare_roll()) {
+        lapsed.retain(|result| !result.is_a_bare_roll());
     }
+    lapsed.iter().filter_map(|result| result.struck_out()).collect()
 }
 
-/// `Sword at Wolf`, `Charge with Sword at Wolf from A1 to C3`
-fn head(action: &Told) -> String {
-    let (verb, names) = (&action.verb, listed(action.targets.iter().map(|it| &it.1)));
-    let at = if names.is_empty() { names } else { format!(" at {names}") };
-    let means = action.with.as_ref().filter(|it| it.as_str() != verb.as_str());
-    let course = ValueWriter::Markdown.lines(&action.course).concat();
-    match means {
-        Some(weapon) if action.is_plain => format!("{weapon}{at}{course}"),
-        _ if action.nature.is_an_attack() => {
-            format!("{verb}{at}{course}{}", led(", with ", &means.into()))
-        }
-        _ => headline(action) + &led(", with ", &means.into()),
+/// `Sword at Wolf: hits`, but `Rally · Elf: Standing +1`.
+fn join_to_heading(heading: String, parts: &[LinePart]) -> String {
+    match parts.first() {
+        None => heading,
+        Some(first) if first.stands_apart => format!("{heading} · {}", LinePart::join(parts)),
+        Some(_) => format!("{heading}: {}", LinePart::join(parts)),
     }
 }

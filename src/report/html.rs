@@ -1,114 +1,185 @@
-//! Discord's Markdown as HTML that holds no markup of its author's, and points nowhere.
+//! Discord's Markdown as HTML, for an exported book.
+//!
+//! The text is users' own, so no markup, link or image of theirs gets through: their HTML is shown
+//! as text, and a link or an image as its words alone.
 
 use maud::{Markup, PreEscaped};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd};
 
-const SPOILER: &str = r#"<span class="spoiler" tabindex="0">"#;
+const SPOILER_MARK: &str = "||";
+const SPOILER_TAG: &str = r#"<span class="spoiler" tabindex="0">"#;
+
 /// Of quotations and lists. Each level turns one typed mark into some 25 bytes of tags.
-const DEEPEST: usize = 8;
+const MOST_NESTING: usize = 8;
 
 pub fn html(markdown: &str) -> Markup {
-    // Discord has no definitions of links and no indented code, and so would show these as text.
-    let lines = markdown.lines().map(|it| it.trim_start().trim_start_matches("-# "));
-    let source = Vec::from_iter(lines).join("\n").replace("]:", "]\\:");
-    let (mut marks_left, mut is_a_spoiler, mut events) =
-        (markdown.matches("||").count() / 2 * 2, false, Vec::new());
-    let mut depth = 0;
-    for (event, at) in Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH).into_offset_iter() {
-        let Some(event) = no_deeper(event, &mut depth) else { continue };
-        let is_underlined = source[at].starts_with("__");
-        let (text, is_code) = match event {
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => (text, false),
-            Event::Code(text) => (text, true),
-            other => {
-                events.extend(in_place_of(other, is_underlined));
-                continue;
+    let source = as_commonmark(markdown);
+    let parser = Parser::new_ext(&source, Options::ENABLE_STRIKETHROUGH);
+
+    let mut page = SafeEvents::for_text(markdown);
+    for (event, span) in parser.into_offset_iter() {
+        // Discord underlines what CommonMark would make strong with underscores.
+        let is_underlined = source[span].starts_with("__");
+        match page.limit_nesting(event) {
+            Some(Event::Text(text) | Event::Html(text) | Event::InlineHtml(text)) => {
+                page.push_text(&text);
             }
-        };
-        for (nth, part) in text.splitn(if is_code { 1 } else { marks_left + 1 }, "||").enumerate() {
-            if nth > 0 {
-                (marks_left, is_a_spoiler) = (marks_left - 1, !is_a_spoiler);
-            }
-            // Each stretch is wrapped by itself, so that a spoiler can cross italics and paragraphs.
-            let wraps = is_a_spoiler && !part.is_empty();
-            let part = part.to_owned().into();
-            events.extend(wraps.then(|| Event::InlineHtml(SPOILER.into())));
-            events.push(if is_code { Event::Code(part) } else { Event::Text(part) });
-            events.extend(wraps.then(|| Event::InlineHtml("</span>".into())));
+            Some(Event::Code(code)) => page.push_code(code),
+            Some(markup) => page.events.extend(safe_markup(markup, is_underlined)),
+            None => {}
         }
     }
-    let mut page = String::new();
-    pulldown_cmark::html::push_html(&mut page, events.into_iter());
-    PreEscaped(page)
+
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, page.events.into_iter());
+    PreEscaped(html)
 }
 
-/// Past the deepest level, a quotation or an item of a list is left as the mark that began it.
-fn no_deeper<'a>(event: Event<'a>, depth: &mut usize) -> Option<Event<'a>> {
-    match event {
-        Event::Start(Tag::BlockQuote(_) | Tag::List(_)) => *depth += 1,
-        Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_)) => {
-            *depth = depth.saturating_sub(1);
-            return if *depth < DEEPEST { Some(event) } else { None };
+/// Discord has no indented code and no definitions of links, so those must stay text. CommonMark
+/// has no small print, so that loses its mark.
+fn as_commonmark(markdown: &str) -> String {
+    let lines: Vec<&str> =
+        markdown.lines().map(|line| line.trim_start().trim_start_matches("-# ")).collect();
+    lines.join("\n").replace("]:", "]\\:")
+}
+
+/// The events that are to become HTML, and where the text so far has left off.
+struct SafeEvents<'a> {
+    events: Vec<Event<'a>>,
+    nesting: usize,
+    /// Only marks that come in pairs count. An odd one at the end is text.
+    spoiler_marks_left: usize,
+    is_in_a_spoiler: bool,
+}
+
+impl<'a> SafeEvents<'a> {
+    fn for_text(markdown: &str) -> Self {
+        let pairs = markdown.matches(SPOILER_MARK).count() / 2;
+        Self {
+            events: Vec::new(),
+            nesting: 0,
+            spoiler_marks_left: pairs * 2,
+            is_in_a_spoiler: false,
         }
-        _ => {}
     }
-    match event {
-        _ if *depth <= DEEPEST => Some(event),
-        Event::Start(Tag::BlockQuote(_)) => Some(Event::Text(">".into())),
-        Event::Start(Tag::Item) => Some(Event::Text("- ".into())),
-        Event::Start(Tag::List(_)) | Event::End(TagEnd::Item) => None,
-        _ => Some(event),
+
+    /// Past the deepest level, a quotation or an item of a list is left as the mark that began it.
+    fn limit_nesting(&mut self, event: Event<'a>) -> Option<Event<'a>> {
+        if matches!(event, Event::Start(Tag::BlockQuote(_) | Tag::List(_))) {
+            self.nesting += 1;
+        }
+        let is_too_deep = self.nesting > MOST_NESTING;
+        if matches!(event, Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_))) {
+            self.nesting = self.nesting.saturating_sub(1);
+        }
+
+        if !is_too_deep {
+            return Some(event);
+        }
+        match event {
+            Event::Start(Tag::BlockQuote(_)) => Some(Event::Text(">".into())),
+            Event::Start(Tag::Item) => Some(Event::Text("- ".into())),
+            Event::Start(Tag::List(_))
+            | Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_) | TagEnd::Item) => None,
+            other => Some(other),
+        }
+    }
+
+    fn push_text(&mut self, text: &str) {
+        let mut rest = text;
+        while self.spoiler_marks_left > 0
+            && let Some((before_mark, after_mark)) = rest.split_once(SPOILER_MARK)
+        {
+            self.push_stretch(before_mark);
+            self.spoiler_marks_left -= 1;
+            self.is_in_a_spoiler = !self.is_in_a_spoiler;
+            rest = after_mark;
+        }
+        self.push_stretch(rest);
+    }
+
+    /// Text with no spoiler's mark in it.
+    fn push_stretch(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.push_shown(Event::Text(text.to_owned().into()));
+        }
+    }
+
+    /// A spoiler's mark means nothing inside code.
+    fn push_code(&mut self, code: CowStr<'a>) {
+        self.push_shown(Event::Code(code));
+    }
+
+    /// Each stretch is wrapped by itself, so that a spoiler can cross italics and paragraphs.
+    fn push_shown(&mut self, event: Event<'a>) {
+        if self.is_in_a_spoiler {
+            self.events.extend([our_tag(SPOILER_TAG), event, our_tag("</span>")]);
+        } else {
+            self.events.push(event);
+        }
     }
 }
 
-fn in_place_of(event: Event, is_underlined: bool) -> Option<Event> {
-    let own = |tag: &'static str| Event::InlineHtml(tag.into());
-    Some(match event {
-        Event::SoftBreak => Event::HardBreak,
+/// What takes the place of an event that is not text. `None` drops it.
+fn safe_markup(event: Event, is_underlined: bool) -> Option<Event> {
+    match event {
+        Event::SoftBreak => Some(Event::HardBreak),
         Event::Start(Tag::Link { .. } | Tag::Image { .. })
-        | Event::End(TagEnd::Link | TagEnd::Image) => return None,
-        Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
-        Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+        | Event::End(TagEnd::Link | TagEnd::Image) => None,
+        Event::Start(Tag::HtmlBlock) => Some(Event::Start(Tag::Paragraph)),
+        Event::End(TagEnd::HtmlBlock) => Some(Event::End(TagEnd::Paragraph)),
         // The book's own headings are its chapters.
-        Event::Start(Tag::Heading { .. }) => own(r#"<p class="heading">"#),
-        Event::End(TagEnd::Heading(_)) => own("</p>"),
-        Event::Start(Tag::Strong) if is_underlined => own("<u>"),
-        Event::End(TagEnd::Strong) if is_underlined => own("</u>"),
-        other => other,
-    })
+        Event::Start(Tag::Heading { .. }) => Some(our_tag(r#"<p class="heading">"#)),
+        Event::End(TagEnd::Heading(_)) => Some(our_tag("</p>")),
+        Event::Start(Tag::Strong) if is_underlined => Some(our_tag("<u>")),
+        Event::End(TagEnd::Strong) if is_underlined => Some(our_tag("</u>")),
+        other => Some(other),
+    }
+}
+
+fn our_tag<'a>(tag: &'static str) -> Event<'a> {
+    Event::InlineHtml(tag.into())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn assert_shown_as(typed: &str, paragraph: &str) {
+        assert_eq!(html(typed).into_string(), format!("<p>{paragraph}</p>\n"));
+    }
+
     #[test]
-    fn prose_keeps_its_markdown_and_nothing_else() {
-        let spoiler = |text| format!("{SPOILER}{text}</span>");
-        for (typed, shown) in [
-            (
-                "*a* **b** __c__ ~~d~~\ne",
-                "<em>a</em> <strong>b</strong> <u>c</u> <del>d</del><br />\ne".to_owned(),
-            ),
-            ("||a *b*|| c ||", format!("{}<em>{}</em> c ||", spoiler("a "), spoiler("b"))),
-            ("<script>alert(1)</script>", "&lt;script&gt;alert(1)&lt;/script&gt;".to_owned()),
-            (
-                "![a](https://x.test/p.png) [b](javascript:c) <https://x.test>",
-                "a b https://x.test".to_owned(),
-            ),
-            ("[Wren]: hello", "[Wren]: hello".to_owned()),
-        ] {
-            assert_eq!(html(typed).0, format!("<p>{shown}</p>\n"));
-        }
+    fn prose_keeps_discords_markdown() {
+        assert_shown_as(
+            "*a* **b** __c__ ~~d~~\ne",
+            "<em>a</em> <strong>b</strong> <u>c</u> <del>d</del><br />\ne",
+        );
+        assert_shown_as("[Wren]: hello", "[Wren]: hello");
+    }
+
+    #[test]
+    fn a_spoiler_crosses_italics_and_an_odd_mark_is_text() {
+        let expected = format!("{SPOILER_TAG}a </span><em>{SPOILER_TAG}b</span></em> c ||");
+        assert_shown_as("||a *b*|| c ||", &expected);
+    }
+
+    #[test]
+    fn no_tag_link_or_image_gets_through() {
+        assert_shown_as("<script>alert(1)</script>", "&lt;script&gt;alert(1)&lt;/script&gt;");
+        assert_shown_as(
+            "![a](https://x.test/p.png) [b](javascript:c) <https://x.test>",
+            "a b https://x.test",
+        );
     }
 
     #[test]
     fn marks_nest_only_so_deep_and_every_tag_is_closed() {
         for marks in [">", "- ", "1. ", "> - "] {
-            let page = html(&(marks.repeat(900) + "end")).0;
+            let page = html(&(marks.repeat(900) + "end")).into_string();
             let count = |tag: &str| page.matches(tag).count();
-            assert_eq!(count("<blockquote>") + count("<li>"), DEEPEST, "{marks}");
-            assert_eq!(count("</blockquote>") + count("</li>"), DEEPEST, "{marks}");
+            assert_eq!(count("<blockquote>") + count("<li>"), MOST_NESTING, "{marks}");
+            assert_eq!(count("</blockquote>") + count("</li>"), MOST_NESTING, "{marks}");
             assert!(page.contains("end"));
         }
     }

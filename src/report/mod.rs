@@ -1,29 +1,37 @@
 //! Facts into words. It gives Markdown, in which users' text is escaped, or plain text for the
 //! places that show none.
 
+mod action;
 mod action_line;
+mod effect;
 mod fact;
 mod game_file;
 pub mod html;
+mod landing;
 pub mod messages;
 mod odds;
 mod orders;
+mod passage;
+mod performance;
 mod performance_result;
 mod story;
 mod summary;
 mod template;
 #[cfg(test)]
 mod tests;
+mod throw;
+mod validity;
 mod value;
 mod wording;
 mod writer;
 
+pub use effect::label;
 pub use fact::fact;
 pub use game_file::odds_of_each_roll;
 pub use odds::{Chart, charts};
 pub use orders::orders;
-pub use story::{Medium, Passage, story, story_in};
+pub use passage::{Medium, Passage};
+pub use story::{story, story_in};
 pub use summary::{Panel, SummaryText as Document, panel, picture, summary};
-pub use value::label;
 pub use wording::about_setting;
 pub use writer::{markdown, plain};

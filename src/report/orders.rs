@@ -1,44 +1,83 @@
-//! Standing orders in words.
+//! A character's standing orders in words.
 
-use super::value::led;
-use crate::rules::model::{
-    ActionInput, Cast, Duty, ModeId, Orders, Phrase, Requirement, StandingOrder, Value,
-};
+use super::writer::markdown;
+use crate::ids::Identity;
+use crate::rules::model::{Cast, Duty, ModeId, Orders, Requirement, StandingOrder};
 use crate::text::{Typed, listed};
 
-/// A line for each that holds in this kind of conflict.
+/// A line for each order that holds in this kind of conflict.
 pub fn orders(orders: &Orders, mode: ModeId, cast: &Cast) -> Vec<String> {
-    let autoroll =
-        orders.autoroll.map(|on| format!("**Autoroll**: {}", if on { "on" } else { "off" }));
-    let standing = orders.orders.iter().filter(|order| order.kind == mode);
-    autoroll.into_iter().chain(standing.map(|it| order(it, cast))).collect()
+    let mut lines = Vec::new();
+    if let Some(is_on) = orders.autoroll {
+        lines.push(format!("**Autoroll**: {}", if is_on { "on" } else { "off" }));
+    }
+    for order in &orders.orders {
+        if order.kind == mode {
+            lines.push(order_line(order, cast));
+        }
+    }
+    lines
 }
 
-fn order(order: &StandingOrder, cast: &Cast) -> String {
-    let ActionInput { action, targets, aim, description, absorb, spend, pick, .. } = &order.input;
-    let targets =
-        Value::all(targets.iter().filter_map(|&who| Some(cast[cast.seat_of(who)?].name())));
-    let means = Vec::from_iter(order.means().iter().map(Typed::to_string));
-    let parts = [
-        Some(action.as_ref().map_or("the best ordinary one".to_owned(), Typed::to_string)),
-        (!targets.is_nothing()).then(|| led("on ", &Phrase::Commas(targets).into())),
-        pick.map(|it| format!("target `{}`", it.word())),
-        aim.as_ref().map(Typed::to_string),
-        (!means.is_empty()).then(|| format!("with {}", means.join(", then "))),
-        spend.map(|x| format!("spending {x}")),
-        absorb.filter(|most| *most > 0).map(|most| format!("absorbing up to {most}")),
-        Some(if order.duty == Duty::Defence { "at once" } else { "at the deadline" }.to_owned()),
-        description.clone().map(|words| format!("“{}”", words.text)),
-    ];
-    let requirements = listed(order.requirements.iter().map(|requirement| match requirement {
+/// `**Defence** if Health ≤ 3: Dodge · at once`
+fn order_line(order: &StandingOrder, cast: &Cast) -> String {
+    let kind = if order.is_a_defence() { "Defence" } else { "Fallback" };
+    let instructions = instructions(order, cast).join(" · ");
+    let requirements = listed(order.requirements.iter().map(requirement_in_words));
+    if requirements.is_empty() {
+        format!("**{kind}**: {instructions}")
+    } else {
+        format!("**{kind}** if {requirements}: {instructions}")
+    }
+}
+
+/// What is to be done, to whom, how and when.
+fn instructions(order: &StandingOrder, cast: &Cast) -> Vec<String> {
+    let input = &order.input;
+    let mut parts = vec![match &input.action {
+        Some(action) => action.to_string(),
+        None => "the best ordinary one".to_owned(),
+    }];
+
+    let targets = names_in_the_cast(&input.targets, cast);
+    if !targets.is_empty() {
+        parts.push(format!("on {}", targets.join(", ")));
+    }
+    if let Some(pick) = input.pick {
+        parts.push(format!("target `{}`", pick.word()));
+    }
+    if let Some(aim) = &input.aim {
+        parts.push(aim.to_string());
+    }
+
+    let means: Vec<String> = order.means().iter().map(Typed::to_string).collect();
+    if !means.is_empty() {
+        parts.push(format!("with {}", means.join(", then ")));
+    }
+    if let Some(amount) = input.spend {
+        parts.push(format!("spending {amount}"));
+    }
+    if let Some(most @ 1..) = input.absorb {
+        parts.push(format!("absorbing up to {most}"));
+    }
+
+    let when = if order.duty == Duty::Defence { "at once" } else { "at the deadline" };
+    parts.push(when.to_owned());
+    if let Some(description) = &input.description {
+        parts.push(format!("“{}”", description.text));
+    }
+    parts
+}
+
+fn names_in_the_cast(characters: &[Identity], cast: &Cast) -> Vec<String> {
+    let actors = characters.iter().filter_map(|&character| cast.seat_of(character));
+    actors.map(|id| markdown(cast[id].name())).collect()
+}
+
+fn requirement_in_words(requirement: &Requirement) -> String {
+    match requirement {
         Requirement::AtMost(track, bound) => format!("{track} ≤ {bound}"),
         Requirement::AtLeast(track, bound) => format!("{track} ≥ {bound}"),
-        other => super::markdown(other.told()),
-    }));
-    let what = if order.is_a_defence() { "Defence" } else { "Fallback" };
-    let word = if requirements.is_empty() { "" } else { " if " };
-    format!(
-        "**{what}**{word}{requirements}: {}",
-        Vec::from_iter(parts.into_iter().flatten()).join(" · ")
-    )
+        other => markdown(other.told()),
+    }
 }

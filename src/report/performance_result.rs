@@ -1,50 +1,102 @@
-//! What came of one side of an action, as a turn's line has it: all but the arithmetic.
+//! What came of an action, or of one answer to it, as the action's line has it.
+//!
+//! The line leaves out arithmetic. It has every remark on how a roll was judged, but those that
+//! the `brief` table of `wording/story.toml` shortens or drops.
 
-use super::story::mark;
-use super::value::changes;
-use super::wording::stopped_by;
+use super::action::name_of;
+use super::performance::visible_total;
+use super::validity::struck_out;
+use super::value::{public_side, without_a_full_stop};
+use super::wording::{TEXTS, stopped_by};
 use super::writer::ValueWriter;
 use crate::ids::{Identity, RollNumber};
 use crate::rules::model::*;
 use crate::text::Minus;
 
 pub struct PerformanceResult {
-    /// `None` for the action's own.
+    /// `None` for the action's own result.
     pub answerer: Option<Identity>,
-    pub verdict: String,
-    pub consequences: Vec<String>,
-    /// `12` for an action, and `Dodge 7` for an answer. A hidden total is left out.
-    dice: String,
+    /// Whether the action hit, or else its outcome.
+    pub verdict: Option<LinePart>,
+    pub consequences: Vec<LinePart>,
+    /// What a rolled answer is called, such as `Dodge`.
+    defence: Option<String>,
+    /// `None` if it is hidden, or the verdict gives it.
+    total: Option<i64>,
     roll: Option<RollNumber>,
     validity: Validity,
 }
 
+/// What stands between two dots on an action's line.
+#[derive(Clone)]
+pub struct LinePart {
+    text: String,
+    /// It would read badly after a colon, since it has one of its own or opens with a die.
+    pub stands_apart: bool,
+}
+
+impl LinePart {
+    /// A part that can go on from a heading and its colon.
+    pub fn continuing(text: String) -> Self {
+        Self { text, stands_apart: false }
+    }
+
+    pub fn join(parts: &[Self]) -> String {
+        let texts: Vec<&str> = parts.iter().map(|part| part.text.as_str()).collect();
+        texts.join(" · ")
+    }
+}
+
 impl PerformanceResult {
-    pub fn of(
+    pub fn of_an_action(
         performance: &Performance,
-        answerer: Option<&Named>,
         only_target: Option<&Named>,
         validity: Validity,
     ) -> Self {
-        let subject = answerer.or(only_target);
-        let landings = landings_of(performance, subject);
+        let target = only_target.map(|Named(identity, _)| *identity);
+
         let mut consequences = Vec::new();
-        if answerer.is_some() && performance.action.is_some() && performance.roll.is_none() {
-            consequences.push("undefended".to_owned());
+        for landing in known_landings(performance, target) {
+            consequences.extend(landing_part(landing, !is_on(landing, target)));
         }
-        for landing in &landings {
-            consequences.push(landing_in_words(landing, subject, answerer.is_some()));
+        Self::new(performance, target, consequences, validity)
+    }
+
+    pub fn of_an_answer(answer: &Performance, validity: Validity) -> Self {
+        let Named(answerer, _) = answer.who;
+        let target = Some(answerer);
+
+        let mut consequences = Vec::new();
+        if answer.action.is_some() && answer.roll.is_none() {
+            consequences.push(LinePart::continuing("undefended".to_owned()));
         }
+        for landing in known_landings(answer, target) {
+            // After "hits", a gain with no name would read as the attacker's.
+            let needs_a_name = !is_on(landing, target) || landing.changes.iter().any(is_a_gain);
+            consequences.extend(landing_part(landing, needs_a_name));
+        }
+
+        let defence = name_of_the_defence(answer);
+        Self { answerer: target, defence, ..Self::new(answer, target, consequences, validity) }
+    }
+
+    /// Adds what is the same for an action and an answer. `target` is whom the line is about.
+    fn new(
+        performance: &Performance,
+        target: Option<Identity>,
+        mut consequences: Vec<LinePart>,
+        validity: Validity,
+    ) -> Self {
         if let Some(grade) = &performance.grade {
-            add_remarks(&grade.how, &mut consequences);
+            consequences.extend(remarks_in(&grade.how).into_iter().map(LinePart::continuing));
         }
-        let gets_through =
-            landings.iter().any(|landing| is_on(landing, subject) && does_damage(landing));
+        let verdict_gives_the_total = performance.verdict.is_worded_as(Phrase::Rolls(0));
         Self {
-            answerer: answerer.map(|named| named.0),
-            verdict: verdict(performance, gets_through),
+            answerer: None,
+            verdict: verdict_part(performance, target),
             consequences,
-            dice: if answerer.is_some() { defence(performance) } else { total(performance) },
+            defence: None,
+            total: if verdict_gives_the_total { None } else { visible_total(performance) },
             roll: performance.roll.as_ref().map(|roll| roll.number),
             validity,
         }
@@ -55,66 +107,73 @@ impl PerformanceResult {
     }
 
     pub fn is_a_bare_roll(&self) -> bool {
-        self.verdict.is_empty() && self.consequences.is_empty()
+        self.verdict.is_none() && self.consequences.is_empty()
     }
 
     /// `None` while it stands, or if there is nothing to strike out.
-    pub fn struck_out(&self) -> Option<String> {
+    pub fn struck_out(&self) -> Option<LinePart> {
         if self.stands() {
             return None;
         }
-        let mut parts = vec![self.verdict.clone()];
-        parts.extend(self.consequences.iter().cloned());
-        parts.retain(|part| !part.is_empty());
-        let words =
-            if parts.is_empty() { format!("roll {}", self.roll?) } else { parts.join(" · ") };
-        Some(format!("~~{words}~~{}", mark(self.validity)))
-    }
-
-    /// `🎲 12 against Dodge 7`
-    pub fn dice_of<'a>(outcomes: impl Iterator<Item = &'a Self>) -> String {
-        let mut words = String::new();
-        for outcome in outcomes.filter(|outcome| !outcome.dice.is_empty()) {
-            let lead = if outcome.answerer.is_some() { " against " } else { " " };
-            words = words + lead + &outcome.dice;
+        let mut parts: Vec<LinePart> =
+            self.verdict.iter().chain(&self.consequences).cloned().collect();
+        if parts.is_empty() {
+            parts.push(LinePart::continuing(format!("roll {}", self.roll?)));
         }
-        let has_a_total = words.contains(|letter: char| letter.is_ascii_digit());
-        if has_a_total { format!("🎲{words}") } else { words.trim_start().to_owned() }
+        Some(LinePart {
+            text: struck_out(&LinePart::join(&parts), self.validity),
+            stands_apart: parts.first()?.stands_apart,
+        })
     }
 }
 
-/// Those on `subject` come first. What waits for an answer is not yet known.
-fn landings_of<'a>(performance: &'a Performance, subject: Option<&Named>) -> Vec<&'a Landing> {
-    let mut landings = Vec::from_iter(&performance.landed);
+/// `🎲 12 against Dodge 7`. With both totals hidden, that is only `against Dodge`.
+pub fn dice_part(results: &[&PerformanceResult]) -> Option<LinePart> {
+    let has_a_total = results.iter().any(|result| result.total.is_some());
+
+    let mut words = Vec::new();
+    if has_a_total {
+        words.push("🎲".to_owned());
+    }
+    for result in results {
+        if let Some(defence) = &result.defence {
+            words.push(format!("against {defence}"));
+        }
+        if let Some(total) = result.total {
+            words.push(Minus(total).to_string());
+        }
+    }
+
+    if words.is_empty() {
+        return None;
+    }
+    Some(LinePart { text: words.join(" "), stands_apart: has_a_total })
+}
+
+/// `None` for an answer with no roll.
+fn name_of_the_defence(answer: &Performance) -> Option<String> {
+    let (Some(defence), Some(_)) = (&answer.action, &answer.roll) else { return None };
+    // Where there is only one way to answer, what it is rolled with says more.
+    let is_one_of_several_ways = stopped_by(defence.verb.as_str()).is_some();
+    match &defence.with {
+        Some(means) if !is_one_of_several_ways => Some(means.to_string()),
+        _ => Some(defence.verb.to_string()),
+    }
+}
+
+/// Those on `target` come first. What waits for an answer is not yet known.
+fn known_landings(performance: &Performance, target: Option<Identity>) -> Vec<&Landing> {
+    let mut landings: Vec<&Landing> = performance.landed.iter().collect();
     if performance.progress != Progress::Unanswered {
         landings.extend(&performance.waiting);
     }
-    landings.sort_by_key(|landing| !is_on(landing, subject));
+    landings.sort_by_key(|landing| !is_on(landing, target));
     landings
 }
 
-fn is_on(landing: &Landing, subject: Option<&Named>) -> bool {
-    subject.is_some_and(|subject| subject.0 == landing.on.0)
-}
-
-fn does_damage(landing: &Landing) -> bool {
-    landing.changes.iter().filter_map(Change::damage).any(|damage| damage.through != Some(0))
-}
-
-/// What falls on `subject` needs no name.
-fn landing_in_words(landing: &Landing, subject: Option<&Named>, is_an_answer: bool) -> String {
-    let mut changes = changes(landing, ValueWriter::Story);
-    if landing.is_out {
-        changes.push("**Out of Action**".to_owned());
-    }
-    let changes = changes.join(", ");
-    // After "hits", a gain with no name would read as the attacker's.
-    let could_mislead = is_an_answer && landing.changes.iter().any(is_a_gain);
-    if is_on(landing, subject) && !could_mislead {
-        changes
-    } else {
-        format!("{}: {changes}", landing.on.1)
-    }
+fn is_on(landing: &Landing, target: Option<Identity>) -> bool {
+    let Named(identity, _) = landing.on;
+    target == Some(identity)
 }
 
 fn is_a_gain(change: &Change) -> bool {
@@ -125,68 +184,121 @@ fn is_a_gain(change: &Change) -> bool {
     }
 }
 
-fn verdict(performance: &Performance, gets_through: bool) -> String {
-    let verdict = ValueWriter::Markdown.value(&performance.verdict, "");
-    let meaning = ValueWriter::Markdown.value(&performance.branch, "");
+/// `3 Slash damage`, or `Wolf: 3 Slash damage`.
+fn landing_part(landing: &Landing, needs_a_name: bool) -> Option<LinePart> {
+    let mut changes = ValueWriter::Story.changes(landing);
+    if landing.is_out {
+        changes.push("**Out of Action**".to_owned());
+    }
+    let changes = changes.join(", ");
+
+    if needs_a_name {
+        let text = format!("{}: {changes}", name_of(&landing.on));
+        return Some(LinePart { text, stands_apart: true });
+    }
+    if changes.is_empty() {
+        return None;
+    }
+    let stands_apart = landing.changes.iter().filter_map(Change::unread).any(quotes_a_colon);
+    Some(LinePart { text: changes, stands_apart })
+}
+
+/// Whether there is a colon in any of the words that a value takes from a sheet or a game file.
+fn quotes_a_colon(value: &Value) -> bool {
+    match value {
+        Value::Word(word) => word.as_str().contains(": "),
+        Value::Remark(Remark(_, values)) | Value::List(values) => values.iter().any(quotes_a_colon),
+        Value::Secret(sides) => quotes_a_colon(public_side(sides)),
+        _ => false,
+    }
+}
+
+fn verdict_part(performance: &Performance, target: Option<Identity>) -> Option<LinePart> {
     // What an outcome means says more than its name.
-    let verdict = if meaning.is_empty() { verdict } else { meaning };
-    match verdict.strip_prefix("is ") {
-        Some(stopped) if gets_through => format!("is partly {stopped}"),
-        _ => verdict,
+    let meaning = ValueWriter::Markdown.value(&performance.branch);
+    if !meaning.is_empty() {
+        return Some(LinePart::continuing(meaning));
     }
+
+    let mut verdict = performance.verdict.clone();
+    if damage_gets_through(performance, target) {
+        make_a_stop_partial(&mut verdict);
+    }
+    let text = ValueWriter::Markdown.value(&verdict);
+    if text.is_empty() {
+        return None;
+    }
+    Some(LinePart { text, stands_apart: quotes_a_colon(&verdict) })
 }
 
-fn total(performance: &Performance) -> String {
-    let is_the_verdict = performance.verdict.is_worded_as(Phrase::Rolls(0));
-    match &performance.roll {
-        Some(roll) if !roll.throw.is_hidden && !is_the_verdict => {
-            Minus(roll.throw.total).to_string()
+fn damage_gets_through(performance: &Performance, target: Option<Identity>) -> bool {
+    let mut landings = known_landings(performance, target);
+    landings.retain(|landing| is_on(landing, target));
+    let changes = landings.iter().flat_map(|landing| &landing.changes);
+    changes.filter_map(Change::damage).any(|damage| damage.through != Some(0))
+}
+
+/// Has a verdict of `is dodged` read `is partly dodged`, and leaves any other as it is.
+fn make_a_stop_partial(verdict: &mut Value) {
+    let graded = Phrase::Graded { verdict: Value::default(), outcome: Term::default() };
+    let is_graded = verdict.is_worded_as(graded);
+    let is_a_miss = verdict.is_worded_as(Phrase::Misses(None));
+    let Value::Remark(Remark(_, values)) = verdict else { return };
+
+    match values.first_mut() {
+        Some(ungraded_verdict) if is_graded => make_a_stop_partial(ungraded_verdict),
+        Some(Value::Word(defence)) if is_a_miss => {
+            if let Some(words) = TEXTS.get(&format!("partly-stopped.{}", defence.as_str())) {
+                *verdict = Value::Finished(words.clone());
+            }
         }
-        _ => String::new(),
+        _ => {}
     }
 }
 
-fn defence(performance: &Performance) -> String {
-    let Some(Told { verb, with, .. }) = &performance.action else { return String::new() };
-    if performance.roll.is_none() {
-        return String::new();
-    }
-    // Where there is only one way to answer, what it is rolled with says more.
-    let name = match with {
-        Some(with) if stopped_by(verb.as_str()).is_none() => with.to_string(),
-        _ => verb.to_string(),
-    };
-    format!("{name} {}", total(performance)).trim_end().to_owned()
-}
-
-/// All that a game says of how a roll was judged, but what the `brief` page shortens or leaves out.
-fn add_remarks(how: &Value, parts: &mut Vec<String>) {
-    let is_a_passage = how.is_worded_as(Phrase::Sentences(Value::default()))
+/// Each thing that a game says of how a roll was judged, in its brief wording.
+fn remarks_in(how: &Value) -> Vec<String> {
+    let is_several_remarks = how.is_worded_as(Phrase::Sentences(Value::default()))
         || how.is_worded_as(Phrase::Lines(Value::default()));
-    let words = match how {
-        Value::Secret(both) => return add_remarks(&both[1], parts),
-        Value::Remark(Remark(_, values)) if is_a_passage => {
-            return values.iter().for_each(|value| add_remarks(value, parts));
+    let sentence = match how {
+        Value::Secret(sides) => return remarks_in(public_side(sides)),
+        Value::List(values) => return values.iter().flat_map(remarks_in).collect(),
+        Value::Remark(Remark(_, values)) if is_several_remarks => {
+            return values.iter().flat_map(remarks_in).collect();
         }
-        Value::List(values) => return values.iter().for_each(|value| add_remarks(value, parts)),
         Value::Remark(remark) => ValueWriter::Story.brief_remark(remark),
-        other => ValueWriter::Story.value(other, ""),
+        other => ValueWriter::Story.value(other),
     };
-    if !words.is_empty() {
-        parts.push(words.trim_end_matches('.').to_owned());
-    }
+    if sentence.is_empty() { Vec::new() } else { vec![without_a_full_stop(&sentence)] }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::markdown;
 
     #[test]
     fn a_remark_is_told_unless_it_is_marked_as_arithmetic() {
         let lines =
             [Phrase::NothingComesOfIt, Phrase::Working("1d6 (4)".into()), Phrase::CannotAct];
-        let mut parts = Vec::new();
-        add_remarks(&Phrase::Lines(Value::all(lines)).into(), &mut parts);
-        assert_eq!(parts, ["Nothing comes of the exchange", "They cannot act"]);
+        let remarks = remarks_in(&Phrase::Lines(Value::all(lines)).into());
+        assert_eq!(remarks, ["Nothing comes of the exchange", "They cannot act"]);
+    }
+
+    #[test]
+    fn only_a_defence_with_words_of_its_own_stops_an_attack_in_part() {
+        let stopped_with = |defence| Phrase::Misses(Some(Term::fixed(defence).into()));
+        let in_part = |verdict: Phrase| {
+            let mut verdict = Value::from(verdict);
+            make_a_stop_partial(&mut verdict);
+            markdown(verdict)
+        };
+        let outcome = Term::fixed("Failure");
+        let graded = Phrase::Graded { verdict: stopped_with("Parry").into(), outcome };
+
+        assert_eq!(in_part(stopped_with("Dodge")), "is partly dodged");
+        assert_eq!(in_part(graded), "is partly parried (Failure)");
+        assert_eq!(in_part(stopped_with("Duck")), "misses");
+        assert_eq!(in_part(Phrase::Misses(None)), "misses");
     }
 }

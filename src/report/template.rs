@@ -11,6 +11,8 @@
 //! | `{field:?this\|that}` | `this` for a true flag, a list of one, or a value that is there |
 //! | `[, with {mods}]` | Nothing at all if a value inside is missing or false |
 //! | `[[`, `]]`, `{{`, `}}` | One bracket |
+//!
+//! A noun starts with a letter, and what goes between a list's items does not.
 
 use winnow::combinator::{alt, delimited, opt, preceded, repeat};
 use winnow::error::EmptyError;
@@ -24,9 +26,38 @@ pub struct Template(pub Vec<Part>);
 #[derive(Debug, PartialEq)]
 pub enum Part {
     Words(String),
-    Blank { field: String, form: String },
+    Blank { field: String, form: ValueForm },
     Choice { field: String, this: String, that: String },
     Optional(Template),
+}
+
+/// How a blank asks for its value to be written. A value of a kind that the form is not for is
+/// written as usual.
+#[derive(Debug, PartialEq)]
+pub enum ValueForm {
+    Usual,
+    /// Any value, without its full stop.
+    Clause,
+    /// A list, as `a, b or c`.
+    Alternatives,
+    /// A list, with this between its items.
+    SeparatedBy(String),
+    /// A number, followed by this noun or its plural.
+    CountOf(String),
+    /// Text, as a block quotation.
+    Quote,
+    /// The same, for text that may have inline rolls in it.
+    Prose,
+    /// The start of some text.
+    Brief,
+    /// The same, for prose, whose spoilers must not show.
+    Opening,
+    /// The name of a defence, as what it does to an attack.
+    Stopped,
+    /// An action, with its numbers and its description.
+    Full,
+    /// An effect, without how long it lasts.
+    Label,
 }
 
 impl Template {
@@ -52,6 +83,26 @@ impl Template {
     }
 }
 
+impl ValueForm {
+    /// Reads what follows the colon in a blank.
+    fn parse(form: &str) -> Self {
+        match form {
+            "" => Self::Usual,
+            "clause" => Self::Clause,
+            "or" => Self::Alternatives,
+            "quote" => Self::Quote,
+            "prose" => Self::Prose,
+            "brief" => Self::Brief,
+            "opening" => Self::Opening,
+            "stopped" => Self::Stopped,
+            "full" => Self::Full,
+            "label" => Self::Label,
+            noun if noun.starts_with(char::is_alphabetic) => Self::CountOf(noun.to_owned()),
+            separator => Self::SeparatedBy(separator.to_owned()),
+        }
+    }
+}
+
 fn template(input: &mut &str) -> Parsed<Template, EmptyError> {
     let optional = delimited('[', template, ']').map(Part::Optional);
     repeat(0.., alt((words, blank, optional))).map(Template).parse_next(input)
@@ -73,6 +124,18 @@ fn blank(input: &mut &str) -> Parsed<Part, EmptyError> {
     let form = form.unwrap_or_default();
     Ok(match form.strip_prefix('?').and_then(|choice| choice.split_once('|')) {
         Some((this, that)) => Part::Choice { field, this: this.to_owned(), that: that.to_owned() },
-        None => Part::Blank { field, form: form.to_owned() },
+        None => Part::Blank { field, form: ValueForm::parse(form) },
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_noun_is_told_from_a_separator_by_its_first_character() {
+        assert_eq!(ValueForm::parse("action point"), ValueForm::CountOf("action point".into()));
+        assert_eq!(ValueForm::parse(", or else "), ValueForm::SeparatedBy(", or else ".into()));
+        assert_eq!(ValueForm::parse("or"), ValueForm::Alternatives);
+    }
 }

@@ -5,23 +5,24 @@ use std::fmt::{self, Display};
 use super::template::{Part, Template};
 use super::wording::Wording;
 use crate::rules::model::{Refusal, Remark, Value};
-use crate::text::{listed, listed_or};
 
+/// Writes values for one kind of reader. `value.rs` has the words for each kind of value.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ValueWriter {
     Markdown,
     /// Markdown for a reader who has not learnt the notation.
     Story,
+    /// Raw text, for the places that show no Markdown.
     Plain,
 }
 
-/// Whatever in it is still marked as secret is left out.
+/// Whatever in the value is still marked as secret is left out.
 pub fn markdown(value: impl Into<Value>) -> String {
-    ValueWriter::Markdown.value(&value.into(), "")
+    ValueWriter::Markdown.value(&value.into())
 }
 
 pub fn plain(value: &Value) -> String {
-    ValueWriter::Plain.value(value, "")
+    ValueWriter::Plain.value(value)
 }
 
 impl Display for Refusal {
@@ -55,12 +56,12 @@ struct Filled {
 impl ValueWriter {
     pub fn remark(self, Remark(key, values): &Remark) -> String {
         let Some(wording) = Wording::of(key.as_str()) else {
-            return format!("{key}: {}", self.list(values, ", "));
+            return format!("{key}: {}", self.lines(values).join(", "));
         };
         self.fill(&wording.full, Fields { names: wording.value_names, values }).text
     }
 
-    /// As a turn's line has it, which may be shorter, or nothing.
+    /// A remark as an action's line has it, which may be shorter, or nothing.
     pub fn brief_remark(self, remark @ Remark(key, values): &Remark) -> String {
         match Wording::of(key.as_str()) {
             Some(Wording { value_names, brief: Some(brief), .. }) => {
@@ -78,13 +79,13 @@ impl ValueWriter {
                 Part::Words(words) => text += words,
                 Part::Blank { field, form } => {
                     let Some(value) = fields.get(field) else { continue };
-                    let shown = self.value(value, form);
+                    let shown = self.value_as(value, form);
                     has_every_value &= is_there(value, &shown);
                     text += &shown;
                 }
                 Part::Choice { field, this, that } => {
                     let Some(value) = fields.get(field) else { continue };
-                    let is_there = is_there(value, &self.value(value, ""));
+                    let is_there = is_there(value, &self.value(value));
                     has_every_value &= is_there;
                     // With nothing to say for one, it asks only whether there are any.
                     let wants_the_plural = !this.is_empty() && self.is_several(value);
@@ -105,18 +106,9 @@ impl ValueWriter {
         matches!(value, Value::List(items) if self.lines(items).len() > 1)
     }
 
-    pub fn list(self, values: &[Value], form: &str) -> String {
-        let items = self.lines(values);
-        match form {
-            "" => listed(items),
-            "or" => listed_or(items),
-            between => items.join(between),
-        }
-    }
-
-    /// Those that say anything.
+    /// Each of the values that says anything.
     pub fn lines(self, values: &[Value]) -> Vec<String> {
-        values.iter().map(|value| self.value(value, "")).filter(|line| !line.is_empty()).collect()
+        values.iter().map(|value| self.value(value)).filter(|line| !line.is_empty()).collect()
     }
 }
 

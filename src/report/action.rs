@@ -1,0 +1,76 @@
+//! The words for an action or a defence, apart from what came of it.
+
+use super::template::ValueForm;
+use super::value::{prefixed, quoted_prose};
+use super::writer::ValueWriter;
+use crate::rules::model::{Named, Nature, Told, Verb};
+use crate::text::{Name, listed};
+
+/// `Offensive against Elf and Dwarf (lower their Decorum)`
+pub fn headline(action: &Told) -> String {
+    format!("{}{}{}", action.verb, targets_after(preposition(action), action), course(action))
+}
+
+/// The headline with the statistic, the stated mods and the whole description.
+pub fn action_in_full(action: &Told) -> String {
+    let mut text = headline(action);
+    text += &prefixed(", with ", &action.with.clone().into());
+    text += &ValueWriter::Markdown.value(&action.numbers);
+    if let Some(description) = &action.words {
+        text += &quoted_prose(description);
+    }
+    text
+}
+
+/// How an action's line opens: `Sword at Wolf`, `Charge at Wolf from A1 to C3, with Sword`.
+pub fn line_heading(action: &Told) -> String {
+    let verb = &action.verb;
+    let at_targets = targets_after("at", action);
+    let course = course(action);
+    let means = action.with.as_ref().filter(|means| means.as_str() != verb.as_str());
+
+    if let Some(weapon) = means
+        && action.is_plain
+    {
+        return format!("{weapon}{at_targets}{course}");
+    }
+    let with_means = prefixed(", with ", &means.into());
+    if action.nature.is_an_attack() {
+        format!("{verb}{at_targets}{course}{with_means}")
+    } else {
+        headline(action) + &with_means
+    }
+}
+
+/// ` · “Keeps calm.”`: the start of its description, if it has one.
+pub fn gist(action: &Told) -> String {
+    let Some(description) = &action.words else { return String::new() };
+    format!(" · “{}”", ValueWriter::Markdown.users_words(description, &ValueForm::Opening))
+}
+
+fn preposition(action: &Told) -> &'static str {
+    let uses_an_ability = action.with.is_some() || matches!(action.verb, Verb::Ability(_));
+    if action.nature.is_an_attack() || action.nature == Nature::Guarding {
+        "against"
+    } else if action.nature == Nature::Unrolled && uses_an_ability {
+        // An ability may help or harm.
+        "on"
+    } else {
+        "for"
+    }
+}
+
+/// ` against Elf and Dwarf`, or nothing if there are no targets.
+fn targets_after(preposition: &str, action: &Told) -> String {
+    let names = listed(action.targets.iter().map(name_of));
+    if names.is_empty() { names } else { format!(" {preposition} {names}") }
+}
+
+pub fn name_of(Named(_, name): &Named) -> &Name {
+    name
+}
+
+/// Its aim, its plan and its trigger, each of which brings its own space or comma.
+fn course(action: &Told) -> String {
+    ValueWriter::Markdown.lines(&action.course).concat()
+}
