@@ -7,7 +7,7 @@ pub mod summons;
 
 use super::turn::onward::unattended;
 use super::turn::perform::{aftermath, spend};
-use super::view::changes::landings;
+use super::view::landings::expected_landings;
 use crate::rules::game::prelude::*;
 
 const MOST_CALLS: usize = 20;
@@ -99,7 +99,7 @@ impl<'a> Roller<'a> {
             if spends {
                 spend(now, id, cx);
             }
-            let landed = landings(now, &Vec::from_iter(&impacts));
+            let landed = expected_landings(now, &impacts);
             if !landed.is_empty() {
                 cx.say(Fact::Landed(landed));
             }

@@ -1,77 +1,92 @@
 //! How a character differs from how they were.
 
-use std::collections::BTreeSet;
-
+pub use super::landings::tell_the_blows;
 use crate::rules::game::prelude::*;
 
 /// A line for each character who is no longer as they were.
-pub fn changes_since(now: &Situation, before: &Cast) -> Vec<Value> {
-    before.everyone_ever().filter_map(|(id, was)| change_line(now, id, &was.condition)).collect()
+pub fn changes_since(situation: &Situation, before: &Cast) -> Vec<Value> {
+    let actors = before.everyone_ever();
+    actors.filter_map(|(id, actor)| change_line(situation, id, &actor.condition)).collect()
 }
 
-pub fn change_line(now: &Situation, id: ActorId, was: &Condition) -> Option<Value> {
-    Some(Phrase::Changed { name: now.name_of(id), changes: changes_in(now, id, was)? }.into())
+/// A character's changes, under their name. `None` if there are none.
+pub fn change_line(situation: &Situation, id: ActorId, before: &Condition) -> Option<Value> {
+    let changes = changes_in(situation, id, before)?;
+    Some(Phrase::Changed { name: situation.name_of(id), changes }.into())
 }
 
-/// `None` if there are none.
-pub fn changes_in(now: &Situation, id: ActorId, was: &Condition) -> Option<Value> {
-    let actor = &now.cast[id];
-    let is = &actor.condition;
-    let moves = track_moves(now, id, was, is);
-    let tracks = Value::commas(moves.into_iter().map(|it| Phrase::Shift {
-        name: it.track,
-        from: Some(it.from),
-        to: it.to,
-    }));
-
-    let mut outward = Vec::new();
-    if let Some((from, to)) = was.place.zip(is.place)
-        && from.square != to.square
-    {
-        outward.push(Value::secret_if(
-            now.is_concealed(id),
-            Phrase::Moved { from: from.square, to: to.square },
-        ));
-    }
-    if was.gaps != is.gaps {
-        outward.push(Phrase::Regrouped.into());
-    }
-    let EffectChanges { gained, lost } = effect_changes(now, id, was, is);
-    outward.extend(tallied(&gained));
-    outward.extend(lost.into_iter().map(|effect| Phrase::NoLonger(effect).into()));
-    let was_in_action = now.mode.in_action(&Actor { condition: was.clone(), ..actor.clone() });
-    match (was_in_action, now.mode.in_action(actor)) {
-        (true, false) => outward.push(out_of_action(now, id)),
-        (false, true) => outward.push(Phrase::InAction { is: true }.into()),
-        _ => {}
-    }
-    if tracks.is_nothing() && outward.is_empty() {
+/// A list of a character's changes, with their tracks first. `None` if there are none.
+pub fn changes_in(situation: &Situation, id: ActorId, before: &Condition) -> Option<Value> {
+    let moves = track_moves(situation, id, before, &situation.cast[id].condition);
+    let outward_changes = outward_changes(situation, id, before);
+    if moves.is_empty() && outward_changes.is_empty() {
         return None;
     }
-    outward.insert(0, now.secret_of(id, tracks));
-    Some(Value::List(outward))
+
+    let shift = |TrackMove { track, from, to }| Phrase::Shift { name: track, from: Some(from), to };
+    let tracks = Value::commas(moves.into_iter().map(shift));
+    let mut changes = vec![situation.secret_of(id, tracks)];
+    changes.extend(outward_changes);
+    Some(Value::List(changes))
 }
 
-/// For one who is Out of Action: with when that ends, if it will end by itself.
-pub fn out_of_action(now: &Situation, id: ActorId) -> Value {
-    let timer = now.cast[id].condition.effects.iter().rfind(|effect| effect.is_a_time_out());
-    match timer {
-        Some(effect) if once_all_are_back(now).stands(id) => effect.clone().into(),
+/// What shows even of someone whose numbers are hidden: their place, their effects, and whether
+/// they are In Action.
+fn outward_changes(situation: &Situation, id: ActorId, before: &Condition) -> Vec<Value> {
+    let actor = &situation.cast[id];
+    let after = &actor.condition;
+    let mut changes = Vec::new();
+
+    if let (Some(from), Some(to)) = (before.place, after.place)
+        && from.square != to.square
+    {
+        let moved = Phrase::Moved { from: from.square, to: to.square };
+        changes.push(Value::secret_if(situation.is_concealed(id), moved));
+    }
+    if before.gaps != after.gaps {
+        changes.push(Phrase::Regrouped.into());
+    }
+
+    let EffectChanges { gained, lost } = effect_changes(situation, id, before, after);
+    changes.extend(counted_effects(&gained));
+    changes.extend(lost.into_iter().map(|effect| Phrase::NoLonger(effect).into()));
+
+    let actor_before = Actor { condition: before.clone(), ..actor.clone() };
+    let was_in_action = situation.mode.in_action(&actor_before);
+    let is_in_action = situation.mode.in_action(actor);
+    if was_in_action && !is_in_action {
+        changes.push(out_of_action(situation, id));
+    } else if is_in_action && !was_in_action {
+        changes.push(Phrase::InAction { is: true }.into());
+    }
+    changes
+}
+
+/// Says that someone is Out of Action, with when that ends if it will end by itself.
+pub(super) fn out_of_action(situation: &Situation, id: ActorId) -> Value {
+    let effects = &situation.cast[id].condition.effects;
+    match effects.iter().rfind(|effect| effect.is_a_time_out()) {
+        Some(time_out) if once_all_are_back(situation).stands(id) => time_out.clone().into(),
         _ => Phrase::InAction { is: false }.into(),
     }
 }
 
-struct TrackMove {
-    track: Term,
-    from: i32,
-    to: i32,
+pub(super) struct TrackMove {
+    pub track: Term,
+    pub from: i32,
+    pub to: i32,
 }
 
-fn track_moves(now: &Situation, id: ActorId, was: &Condition, is: &Condition) -> Vec<TrackMove> {
+pub(super) fn track_moves(
+    situation: &Situation,
+    id: ActorId,
+    before: &Condition,
+    after: &Condition,
+) -> Vec<TrackMove> {
     let mut moves = Vec::new();
-    for track in now.tracks_of(id) {
-        let from = was.tracks.get(track).copied().unwrap_or(0);
-        let to = is.tracks.get(track).copied().unwrap_or(0);
+    for track in situation.tracks_of(id) {
+        let from = before.tracks.get(track).copied().unwrap_or(0);
+        let to = after.tracks.get(track).copied().unwrap_or(0);
         if from != to {
             moves.push(TrackMove { track: track.clone(), from, to });
         }
@@ -79,153 +94,59 @@ fn track_moves(now: &Situation, id: ActorId, was: &Condition, is: &Condition) ->
     moves
 }
 
-/// Out of Action is in neither, since it is told apart.
-struct EffectChanges {
-    gained: Vec<Effect>,
-    lost: Vec<Effect>,
+/// Those worth telling. Out of Action is in neither list, since it is told apart.
+pub(super) struct EffectChanges {
+    pub gained: Vec<Effect>,
+    pub lost: Vec<Effect>,
 }
 
-fn effect_changes(now: &Situation, id: ActorId, was: &Condition, is: &Condition) -> EffectChanges {
-    let mut gained = now.effects(id, is);
+pub(super) fn effect_changes(
+    situation: &Situation,
+    id: ActorId,
+    before: &Condition,
+    after: &Condition,
+) -> EffectChanges {
+    let mut gained = situation.effects(id, after);
     let mut lost = Vec::new();
-    for old in now.effects(id, was) {
-        match gained.iter().position(|new| new.is_still(&old)) {
-            Some(at) => drop(gained.remove(at)),
-            None => lost.push(old),
+    for old_effect in situation.effects(id, before) {
+        if let Some(index) = gained.iter().position(|effect| effect.is_still(&old_effect)) {
+            gained.remove(index);
+        } else {
+            lost.push(old_effect);
         }
     }
-    let is_dead = gained.iter().any(|effect| effect.name() == Some(Shared::Dead));
-    lost.retain(|old| {
-        let is_renewed = gained.iter().any(|new| new.what == old.what);
-        // The action that uses one of these up is all there is to tell of it.
-        let is_used_up =
-            old.until == Until::NextAction || matches!(old.what, What::Progress { .. });
-        !is_dead && !is_renewed && !is_used_up && old.name() != Some(Shared::OutOfAction)
-    });
+
+    lost.retain(|effect| is_a_loss_worth_telling(effect, &gained));
     gained.retain(|effect| effect.name() != Some(Shared::OutOfAction));
     EffectChanges { gained, lost }
 }
 
-/// What the landed lines that `wanted` picks have really done to each character whom they touch.
-pub fn what_landed(now: &Situation, wanted: impl Fn(Cause) -> bool) -> Vec<Landing> {
-    let impacts = now.ledger.impacts(true, &wanted);
-    let mut all = Vec::new();
-    for id in BTreeSet::from_iter(impacts.iter().map(|impact| impact.0)) {
-        let meant = Vec::from_iter(impacts.iter().filter(|it| it.0 == id).map(|it| &it.1));
-        let land = |actor: &mut Actor, changes: &[&Change]| now.mode.land(actor, changes);
-        let (before, after) = now.ledger.around(&now.cast, id, &wanted, land);
-        let changes = real_changes(now, id, &meant, &before.condition, &after.condition);
-        let is_out = now.mode.in_action(&before) && !now.mode.in_action(&after);
-        if is_out || !changes.is_empty() {
-            all.push(Landing {
-                on: now.cast[id].named(),
-                changes,
-                is_hidden: now.is_hidden(id),
-                is_out,
-            });
-        }
-    }
-    all
+fn is_a_loss_worth_telling(lost: &Effect, gained: &[Effect]) -> bool {
+    let has_died = gained.iter().any(|effect| effect.name() == Some(Shared::Dead));
+    let is_renewed = gained.iter().any(|effect| effect.what == lost.what);
+    // The action that uses one of these up is all there is to tell of it.
+    let is_used_up = lost.until == Until::NextAction || matches!(lost.what, What::Progress { .. });
+    !has_died && !is_renewed && !is_used_up && lost.name() != Some(Shared::OutOfAction)
 }
 
-fn real_changes(
-    now: &Situation,
-    id: ActorId,
-    meant: &[&Change],
-    was: &Condition,
-    is: &Condition,
-) -> Vec<Change> {
-    let blows = Vec::from_iter(meant.iter().filter_map(|change| change.damage()));
-    let moves = track_moves(now, id, was, is);
-    // The table sees a blow land on one whose numbers are hidden, but not which track takes it.
-    let blows_say_it_all =
-        !blows.is_empty() && (is_just_the_damage(now, &blows, &moves) || now.is_hidden(id));
-
-    let mut changes = Vec::from_iter(blows.into_iter().cloned().map(Change::Damage));
-    if !blows_say_it_all {
-        changes.extend(moves.iter().map(|it| Change::Move(it.track.clone(), it.to - it.from)));
-    }
-    // What was meant to move a track and moved none, such as healing at full health, says so.
-    if moves.is_empty() {
-        for track in now.tracks_of(id) {
-            if meant.iter().any(|change| is_aimed_at(change, track)) {
-                changes.push(Change::Move(track.clone(), 0));
-            }
-        }
-    }
-    let EffectChanges { gained, lost } = effect_changes(now, id, was, is);
-    changes.extend(gained.into_iter().map(Change::Gain));
-    changes.extend(lost.into_iter().map(Change::Lose));
-    changes.extend(meant.iter().filter(|change| change.unread().is_some()).copied().cloned());
-    changes
-}
-
-/// Whether the first track alone has moved, and by just what the blows dealt.
-fn is_just_the_damage(now: &Situation, blows: &[&Damage], moves: &[TrackMove]) -> bool {
-    let [only] = moves else { return false };
-    let dealt: i32 = blows.iter().map(|blow| blow.through.unwrap_or(blow.amount)).sum();
-    now.spec().tracks.first() == Some(&only.track) && only.from - only.to == dealt
-}
-
-fn is_aimed_at(change: &Change, track: &Term) -> bool {
-    match change {
-        Change::Move(moved, _) | Change::Restore(moved, _) => moved == track,
-        _ => false,
-    }
-}
-
-/// What some impacts that have yet to land are to do to each character whom they touch.
-pub fn landings(now: &Situation, impacts: &[&Impact]) -> Vec<Landing> {
-    let mut touched: BTreeMap<ActorId, Vec<Change>> = BTreeMap::new();
-    for (index, impact @ Impact(id, change)) in impacts.iter().enumerate() {
-        if matches!(change, Change::Set { .. }) && impacts[..index].contains(impact) {
-            continue;
-        }
-        let change = &change.as_a_move(&now.cast[*id].condition);
-        // An action's own words say where it leads, and losing an effect is only book-keeping.
-        if matches!(change, Change::Place(_) | Change::Gap(..) | Change::Lose(_)) {
-            continue;
-        }
-        let changes = touched.entry(*id).or_default();
-        let earlier = changes.iter_mut().find_map(|earlier| match (earlier, change) {
-            (Change::Move(a, sum), Change::Move(b, by))
-                if a == b && sum.signum() == by.signum() =>
-            {
-                Some((sum, by))
-            }
-            _ => None,
+/// Neighbours that would read alike become one, with their count.
+pub(super) fn counted_effects(effects: &[Effect]) -> Vec<Value> {
+    let mut values = Vec::new();
+    for run in effects.chunk_by(read_alike) {
+        values.push(match run {
+            [only] => only.clone().into(),
+            [first, ..] => Phrase::Times { value: first.clone().into(), count: run.len() }.into(),
+            [] => continue,
         });
-        match earlier {
-            Some((sum, by)) => *sum += by,
-            None => changes.push(change.clone()),
-        }
     }
-    let on = |id: ActorId| now.cast[id].named();
-    let landing = |(id, changes)| Landing {
-        on: on(id),
-        changes,
-        is_hidden: now.is_hidden(id),
-        is_out: false,
-    };
-    touched.into_iter().map(landing).collect()
+    values
 }
 
-/// Neighbours that look alike become one.
-pub fn tallied(effects: &[Effect]) -> impl Iterator<Item = Value> {
-    let shown = |it: &Effect| match it.until {
-        Until::Moment(end) => Until::Moment(Moment { slot: 0, ..end }),
-        until => until,
+/// Of the moment at which an effect ends, only the round is shown.
+fn read_alike(effect: &Effect, other: &Effect) -> bool {
+    let end_alike = match (effect.until, other.until) {
+        (Until::Moment(end), Until::Moment(other_end)) => end.round == other_end.round,
+        (until, other_until) => until == other_until,
     };
-    effects.chunk_by(move |a, b| a.what == b.what && shown(a) == shown(b)).map(|run| match run {
-        [only] => only.clone().into(),
-        several => Phrase::Times { value: several[0].clone().into(), count: several.len() }.into(),
-    })
-}
-
-/// For damage that no roll tells of. Players see a blow even where they cannot see what is left.
-pub fn tell_the_blows(now: &Situation, impacts: &[Impact], cx: &mut Context) {
-    let blows = landings(now, &Vec::from_iter(impacts.iter().filter(|it| it.1.damage().is_some())));
-    if !blows.is_empty() {
-        cx.say(Fact::Landed(blows));
-    }
+    effect.what == other.what && end_alike
 }

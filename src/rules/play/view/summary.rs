@@ -1,149 +1,113 @@
-//! A conflict told as a summary, a status or a scoreboard.
+//! A conflict told in full: as a scoreboard, a status, or the summary of a turn.
 
-use super::changes::{change_line, landings, out_of_action, tallied};
-use super::story::{story_of, told};
-use super::tokens::{map_view, token_labels};
+use super::changes::change_line;
+use super::landings::waiting_landings;
+use super::ranges::ranges_section;
+use super::standing::{full_standing, team_score};
+use super::story::story_of_the_turn;
+use super::tokens::{MapExtent, TokenLabels, map_picture, token_labels};
 use crate::rules::game::prelude::*;
 
-pub fn scoreboard(now: &Situation) -> Summary {
-    let mut sections = Vec::from_iter(now.cast.teams().map(|team| team_section(now, team)));
-    if now.is_underway() {
-        sections.extend((now.map.is_none() && !now.spec().bands.is_empty()).then(|| ranges(now)));
-        sections.extend(order_section(now));
+/// Every team's numbers, the ranges, the order and the goal.
+pub fn scoreboard(situation: &Situation) -> Summary {
+    let labels = token_labels(situation);
+    let mut sections: Vec<Section> =
+        situation.cast.teams().map(|team| team_section(situation, team, &labels)).collect();
+    sections.extend(ranges_section(situation));
+    if situation.is_underway() && situation.is_individual() {
+        sections.push(order_section(situation));
     }
-    sections.push(ending(now));
-    let stage = match now.phase {
+    sections.push(goal_or_verdict(situation));
+
+    let stage = match situation.phase {
         Phase::Gathering => Phrase::Gathering,
-        Phase::Underway | Phase::TurnCalled => now.round_name(),
+        Phase::Underway | Phase::TurnCalled => situation.round_name(),
         Phase::Over(_) => Phrase::Over,
     };
-    let title = Phrase::Title { conflict: now.name.clone(), stage: stage.into() }.into();
     Summary {
-        title,
+        title: title(situation, stage),
         sections,
-        map: map_view(now, false),
-        lurkers: Lurkers::of(now),
+        map: map_picture(situation, MapExtent::AroundTheTokens),
+        lurkers: Lurkers::of(situation),
         ..Summary::default()
     }
 }
 
 /// The scoreboard, with this turn so far.
-pub fn status(now: &Situation) -> Summary {
-    let waiting = landings(now, &now.ledger.impacts(false, |_| true));
-    Summary { story: story_of(now), waiting, ..scoreboard(now) }
+pub fn status(situation: &Situation) -> Summary {
+    let waiting = waiting_landings(situation, |_| true);
+    Summary { story: story_of_the_turn(situation), waiting, ..scoreboard(situation) }
 }
 
-/// The turn that is ending, without the scoreboard.
-pub fn turn_summary(now: &Situation, falls: Vec<Value>) -> Summary {
-    let before = now.ledger.before();
-    let mut effects =
-        Vec::from_iter(before.iter().filter_map(|(id, was)| change_line(now, *id, was)));
+/// The turn that is ending, without the scoreboard. `falls` tells what its falls have cost.
+pub fn turn_summary(situation: &Situation, falls: Vec<Value>) -> Summary {
+    let as_the_turn_began = situation.ledger.before();
+    let mut effects = Vec::new();
+    for (&id, before) in as_the_turn_began {
+        effects.extend(change_line(situation, id, before));
+    }
     effects.extend(falls);
-    // That nothing changed would itself give a hidden number away.
-    effects.extend(before.keys().any(|&id| now.is_hidden(id)).then(Value::default));
-    let title = Phrase::Title {
-        conflict: now.name.clone(),
-        stage: Phrase::TurnEnds(now.whose_turn().into()).into(),
-    };
-    let story = story_of(now);
-    Summary { title: title.into(), story, effects: Some(effects), ..Summary::default() }
+    // "Nothing changes" would itself give a hidden number away, so an empty line stands in its way.
+    if as_the_turn_began.keys().any(|&id| situation.is_hidden(id)) {
+        effects.push(Value::default());
+    }
+
+    Summary {
+        title: title(situation, Phrase::TurnEnds(situation.whose_turn().into())),
+        story: story_of_the_turn(situation),
+        effects: Some(effects),
+        ..Summary::default()
+    }
 }
 
-/// How it has ended, or how it is won.
-pub(super) fn ending(now: &Situation) -> Section {
-    match &now.phase {
+pub(super) fn title(conflict: &Conflict, stage: Phrase) -> Remark {
+    Phrase::Title { conflict: conflict.name.clone(), stage: stage.into() }.into()
+}
+
+/// How the conflict is won, or how it has ended.
+pub(super) fn goal_or_verdict(situation: &Situation) -> Section {
+    match &situation.phase {
         Phase::Over(verdict) => {
-            Section::wide(verdict.headline(&now.cast), [verdict.reason.clone()])
+            Section::wide(verdict.headline(&situation.cast), [verdict.reason.clone()])
         }
-        _ => Section::wide(Phrase::Goal, [now.mode.stakes(now)]),
+        _ => Section::wide(Phrase::Goal, [situation.mode.stakes(situation)]),
     }
 }
 
-fn order_section(now: &Situation) -> Option<Section> {
-    let is_in_play = |slot: &&Slot| {
-        now.cast.present().any(|(id, _)| slot.holds(id, &now.cast) && now.is_able(id))
-    };
-    let names = now.order.iter().filter(is_in_play).map(|slot| match slot.name(&now.cast) {
-        name if now.slots().contains(slot) => Phrase::Bold(name.into()).into(),
-        name => Value::from(name),
-    });
-    now.is_individual().then(|| Section::wide(Phrase::Order, [Phrase::Sequence(Value::all(names))]))
+/// Those who can still act, with whoever is up in bold.
+fn order_section(situation: &Situation) -> Section {
+    let cast = &situation.cast;
+    let mut names = Vec::new();
+    for slot in &situation.order {
+        let can_act = cast.present().any(|(id, _)| slot.holds(id, cast) && situation.is_able(id));
+        if !can_act {
+            continue;
+        }
+        let name = Value::from(slot.name(cast));
+        let is_up = situation.slots().contains(slot);
+        names.push(if is_up { Phrase::Bold(name).into() } else { name });
+    }
+    Section::wide(Phrase::Order, [Phrase::Sequence(Value::List(names))])
 }
 
-fn team_section(now: &Situation, team: TeamId) -> Section {
-    let cast = &now.cast;
-    let labels = if now.map.is_some() { token_labels(now) } else { Vec::new() };
-    let lines = cast.members(team).map(|(id, _)| standing(now, id, &labels));
+fn team_section(situation: &Situation, team: TeamId, labels: &TokenLabels) -> Section {
+    let cast = &situation.cast;
+    let mut lines: Vec<Phrase> =
+        cast.members(team).map(|(id, _)| full_standing(situation, id, labels)).collect();
+    for (id, actor) in cast.counted(team) {
+        if !actor.present {
+            let score = situation.secret_of(id, situation.score(id));
+            lines.push(Phrase::HasLeft { name: situation.name_of(id), score });
+        }
+    }
+
     let allies = cast.teams().filter(|&other| other != team && cast.allied(other, team));
-    let allies =
-        Some(Value::all(allies.map(|ally| &cast[ally].name))).filter(|it| !it.is_nothing());
-    let is_secret = cast.members(team).any(|(id, _)| now.is_hidden(id));
-    let score = now.mode.team_score(now, team).map(|it| Value::secret_if(is_secret, it));
-    let heading = Value::all([cast[team].name.clone().into(), Value::from(score)]);
-    let left = cast.counted(team).filter(|(_, it)| !it.present);
-    let lines = lines.chain(left.map(|(id, _)| Phrase::HasLeft {
-        name: now.name_of(id),
-        score: now.secret_of(id, now.score(id)),
-    }));
-    Section {
-        narrow: true,
-        team: Some(cast[team].name.clone()),
-        ..Section::wide(Phrase::Dotted(heading), lines.chain(allies.map(Phrase::AlliedWith)))
+    let names_of_allies: Vec<&Name> = allies.map(|ally| &cast[ally].name).collect();
+    if !names_of_allies.is_empty() {
+        lines.push(Phrase::AlliedWith(names_of_allies.into()));
     }
-}
 
-fn standing(now: &Situation, id: ActorId, labels: &[(ActorId, String)]) -> Phrase {
-    let actor = &now.cast[id];
-    let token = labels.iter().find(|(theirs, _)| *theirs == id).map(|(_, label)| label.into());
-    let out = (!now.mode.in_action(actor)).then(|| out_of_action(now, id));
-    let mut effects = now.effects(id, &actor.condition);
-    effects.retain(|it| it.name() != Some(Shared::OutOfAction));
-    let true_name = actor.unseen.as_ref().map(|it| Value::secret_if(true, &it.0));
-    let what = true_name.into_iter().chain(actor.is_an_object.then(|| Phrase::AnObject.into()));
-    let held = now.held.iter().filter(|it| it.actor == id);
-    let held = held.map(|it| told(now, id, &it.action).into());
-    let notes = Value::List(what.chain(out).chain(tallied(&effects)).chain(held).collect());
-    let (score, place) = (now.secret_of(id, now.score(id)), actor.condition.place);
-    let square = place.map(|it| Value::secret_if(now.is_concealed(id), it.square));
-    Phrase::Standing { name: now.name_of(id), token, square: square.into(), score, notes }
-}
-
-/// Who stands together, and how far apart the groups are.
-pub(super) fn ranges(now: &Situation) -> Section {
-    let bands = &now.spec().bands;
-    const MOST_IN_FULL: usize = 5;
-    let mut groups: Vec<Vec<ActorId>> = Vec::new();
-    let shown =
-        Vec::from_iter(now.cast.ids().filter(|&id| now.stands(id) && !now.is_concealed(id)));
-    // A group's members are each as far from everyone as the others are, so one line is true of all.
-    let are_together =
-        |a, b| shown.iter().all(|&other| now.gap(a, other, bands) == now.gap(b, other, bands));
-    for &id in &shown {
-        match groups.iter_mut().find(|group| are_together(group[0], id)) {
-            Some(group) => group.push(id),
-            None => groups.push(vec![id]),
-        }
-    }
-    let called = |group: &[ActorId]| {
-        Phrase::Group { leader: now.cast[group[0]].name().clone(), has_others: group.len() > 1 }
-            .into()
-    };
-    let together = groups.iter().filter(|group| group.len() > 1);
-    let together = together.map(|group| Phrase::Together(now.cast.names(group).into()));
-    let apart = groups.iter().enumerate().skip(1).map(|(at, group)| {
-        let mut others: Vec<_> =
-            groups[..at].iter().map(|other| (now.gap(group[0], other[0], bands), other)).collect();
-        others.sort_unstable();
-        let cut = others.drain(others.len().min(MOST_IN_FULL)..).next();
-        let band = |step: i32| bands[step as usize].clone();
-        let ranges = others
-            .iter()
-            .map(|(step, other)| Phrase::RangeTo { band: band(*step), group: called(other) });
-        Phrase::Apart {
-            group: called(group),
-            ranges: Value::all(ranges),
-            rest: cut.map(|(step, _)| band(step)),
-        }
-    });
-    Section::wide(Phrase::Ranges, together.chain(apart))
+    let name = &cast[team].name;
+    let heading = Phrase::Dotted(Value::List(vec![name.into(), team_score(situation, team)]));
+    Section { narrow: true, team: Some(name.clone()), ..Section::wide(heading, lines) }
 }

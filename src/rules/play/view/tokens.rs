@@ -1,102 +1,200 @@
 //! The map as it is shown: its window, its tokens and their labels.
 
+use std::ops::Range;
+
 use super::summary::scoreboard;
 use crate::rules::game::prelude::*;
 
-/// A summary's picture shows at least this many squares a side, and all the creatures.
-const WINDOW: i32 = 20;
+/// A summary's picture shows at least this many squares a side.
+const LEAST_WINDOW: i32 = 20;
 
-/// Letters that suit a folded name, best first, and then any at all.
-fn initials(name: &str, is_short: bool) -> impl Iterator<Item = String> {
-    // The map's font has the Latin, Greek and Cyrillic alphabets.
-    let mut letters =
-        name.trim_start_matches("the ").chars().filter(|&c| c.is_alphabetic() && c < '\u{500}');
-    let first = letters.next().map(|c| c.to_uppercase().to_string());
-    let own: Vec<String> = letters
-        .map(|second| first.iter().flat_map(|it| it.chars()).chain([second]).collect())
-        .collect();
-    let any = ('A'..='Z')
-        .rev()
-        .flat_map(|first| ('a'..='z').map(move |second| String::from_iter([first, second])));
-    first.clone().filter(|_| is_short).into_iter().chain(own).chain(first).chain(any)
+/// And this many beyond the outermost creatures.
+const MARGIN: i32 = 3;
+
+/// The map's font has the Latin, Greek and Cyrillic alphabets, which end here.
+const END_OF_THE_FONT: char = '\u{500}';
+
+/// How much of a map a picture shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MapExtent {
+    Whole,
+    AroundTheTokens,
 }
 
-pub fn whole_map(now: &Situation) -> Result<Summary> {
-    Ok(Summary { map: Some(map_view(now, true).ok_or(Refusal::NoMap)?), ..scoreboard(now) })
+pub(super) type TokenLabels = BTreeMap<ActorId, String>;
+
+/// The scoreboard, with all of the map.
+pub fn whole_map(situation: &Situation) -> Result<Summary> {
+    let picture = map_picture(situation, MapExtent::Whole).ok_or(Refusal::NoMap)?;
+    Ok(Summary { map: Some(picture), ..scoreboard(situation) })
+}
+
+pub fn map_view(situation: &Situation, is_whole: bool) -> Option<Picture> {
+    map_picture(situation, if is_whole { MapExtent::Whole } else { MapExtent::AroundTheTokens })
+}
+
+/// `None` if there is no map. Nobody who is concealed is on it.
+pub fn map_picture(situation: &Situation, extent: MapExtent) -> Option<Picture> {
+    let map = situation.map.as_ref()?;
+    let mut columns = 0..map.width;
+    let mut rows = 0..map.height;
+    if extent == MapExtent::AroundTheTokens {
+        let occupied = || places_in_sight(situation).flat_map(|(_, place)| place.squares());
+        columns = window(map.width, occupied().map(|Square(column, _)| column).collect());
+        rows = window(map.height, occupied().map(|Square(_, row)| row).collect());
+    }
+
+    let origin = (columns.start, rows.start);
+    let mut terrain = Vec::new();
+    for row in rows {
+        let terrain_at = |column| map.terrain(Square(column, row)).unwrap_or_default();
+        terrain.push(columns.clone().map(terrain_at).collect());
+    }
+
+    let view = MapView {
+        origin,
+        rows: terrain,
+        tokens: tokens(situation),
+        teams: known_teams(&situation.cast),
+        alt: String::new(),
+    };
+    Some(Picture(view, description(situation, map).into()))
+}
+
+fn places_in_sight(situation: &Situation) -> impl Iterator<Item = (ActorId, Place)> {
+    situation.placed().filter(|(id, _)| !situation.is_concealed(*id))
+}
+
+/// The columns or the rows to show, of the map's `length`, with those that are occupied in the middle.
+fn window(length: i32, occupied: Vec<i32>) -> Range<i32> {
+    let lowest = occupied.iter().copied().min().unwrap_or(0);
+    let highest = occupied.iter().copied().max().unwrap_or(0);
+    let needed = highest - lowest + 1 + 2 * MARGIN;
+
+    let size = needed.max(LEAST_WINDOW).min(length);
+    let start = ((lowest + highest + 1 - size) / 2).clamp(0, length - size);
+    start..start + size
+}
+
+fn tokens(situation: &Situation) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    for (id, label) in token_labels(situation) {
+        let actor = &situation.cast[id];
+        if !actor.present || situation.is_concealed(id) {
+            continue;
+        }
+        let Some(Place { square: Square(column, row), size }) = actor.condition.place else {
+            continue;
+        };
+        tokens.push(Token {
+            label,
+            team: actor.team.number(),
+            column,
+            row,
+            size,
+            in_action: situation.stands(id),
+            mark: mark_on(situation, id).map(|mark| mark.as_str().to_owned()),
+        });
+    }
+    tokens
+}
+
+/// The number and name of each team, but for those that the players do not yet know of.
+fn known_teams(cast: &Cast) -> Vec<(usize, String)> {
+    let known = cast.teams().filter(|&team| !cast.lurks(Slot::Team(team)));
+    known.map(|team| (team.number(), cast[team].name.as_str().to_owned())).collect()
+}
+
+/// For someone who cannot see the picture.
+fn description(situation: &Situation, map: &Map) -> Phrase {
+    let mut tokens = Vec::new();
+    for (id, place) in places_in_sight(situation) {
+        let name = situation.name_of(id);
+        tokens.push(Phrase::Token { name, square: place.square, mark: mark_on(situation, id) });
+    }
+    Phrase::Map { width: map.width, height: map.height, tokens: Value::all(tokens) }
+}
+
+/// A token has a star for any of its mode's `marks`, and the first of them names the star.
+fn mark_on(situation: &Situation, id: ActorId) -> Option<Term> {
+    let marks = &situation.spec().marks;
+    let name_of_the_star = marks.first()?;
+    let effects = situation.effects(id, &situation.cast[id].condition);
+    let is_marked = effects.iter().any(|effect| match &effect.what {
+        What::Named(name) | What::Against(name, ..) => marks.contains(name),
+        _ => false,
+    });
+    is_marked.then(|| name_of_the_star.clone())
+}
+
+/// The letters that are taken by one name, or by all the names that differ only in their number.
+struct LabelStem {
+    name: String,
+    numbering: Numbering,
+    letters: String,
 }
 
 /// A short label for each token, which stays the same as others come and go: `El` for Elf, and
 /// `O·1` and `O·2` for numbered Orcs, or `Og·1` once the Orcs have the O. None reads as a square.
-pub fn token_labels(now: &Situation) -> Vec<(ActorId, String)> {
-    let mut stems: Vec<((String, bool), String)> = Vec::new();
-    let mut label = |name: &str| {
-        let name = fold(name);
-        let numbered = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok());
-        let (stem, number) = numbered.unwrap_or((&name, ""));
-        let key = (stem.to_owned(), number.is_empty());
-        if !stems.iter().any(|(known, _)| *known == key) {
-            let is_free = |letters: &String| stems.iter().all(|(_, taken)| taken != letters);
-            let letters = initials(stem, !number.is_empty()).find(is_free);
-            stems.push((key.clone(), letters.unwrap_or_default()));
-        }
-        stems.iter().find(|(known, _)| *known == key).map(|(_, letters)| {
-            [letters.as_str(), if number.is_empty() { "" } else { "·" }, number].concat()
-        })
-    };
-    now.cast
-        .everyone_ever()
-        .filter_map(|(id, actor)| Some((id, label(actor.name().as_str())?)))
-        .collect()
+/// With no map there are none.
+pub(super) fn token_labels(situation: &Situation) -> TokenLabels {
+    let mut labels = TokenLabels::new();
+    if situation.map.is_none() {
+        return labels;
+    }
+
+    let mut stems = Vec::new();
+    for (id, actor) in situation.cast.everyone_ever() {
+        let name = fold(actor.name().as_str());
+        let label = match name.rsplit_once(' ') {
+            Some((stem, number)) if number.parse::<u8>().is_ok() => {
+                letters_for(stem, Numbering::Numbered, &mut stems) + "·" + number
+            }
+            _ => letters_for(&name, Numbering::Unnumbered, &mut stems),
+        };
+        labels.insert(id, label);
+    }
+    labels
 }
 
-fn mark_on(now: &Situation, id: ActorId) -> Option<Term> {
-    let marks = &now.spec().marks;
-    let is_marked = |it: &Effect| matches!(&it.what, What::Named(name) | What::Against(name, ..) if marks.contains(name));
-    marks
-        .first()
-        .filter(|_| now.effects(id, &now.cast[id].condition).iter().any(is_marked))
-        .cloned()
+#[derive(Clone, Copy, PartialEq)]
+enum Numbering {
+    Numbered,
+    Unnumbered,
 }
 
-pub fn map_view(now: &Situation, whole: bool) -> Option<Picture> {
-    let map = now.map.as_ref()?;
-    let placed = || now.placed().filter(|(id, _)| !now.is_concealed(*id));
-    let window = |length: i32, along: fn(Square) -> i32| {
-        let used = || placed().flat_map(|(_, place)| place.squares()).map(along);
-        let (low, high) = (used().min().unwrap_or(0), used().max().unwrap_or(0));
-        let span = if whole { length } else { (high - low + 7).max(WINDOW).min(length) };
-        let first = ((low + high + 1 - span) / 2).clamp(0, length - span);
-        first..first + span
-    };
-    let columns = window(map.width, |square| square.0);
-    let rows = window(map.height, |square| square.1);
-    let labels = token_labels(now);
+/// The letters that a name has already, or else the best that are free, which it then takes.
+fn letters_for(name: &str, numbering: Numbering, stems: &mut Vec<LabelStem>) -> String {
+    if let Some(stem) = stems.iter().find(|stem| stem.name == name && stem.numbering == numbering) {
+        return stem.letters.clone();
+    }
 
-    let tokens = labels
-        .into_iter()
-        .filter(|(id, _)| now.cast[*id].present && !now.is_concealed(*id))
-        .filter_map(|(id, label)| {
-            let Place { square: Square(column, row), size } = now.cast[id].condition.place?;
-            let team = now.cast[id].team;
-            let (mark, in_action) =
-                (mark_on(now, id).map(|it| it.as_str().to_owned()), now.stands(id));
-            Some(Token { label, team: team.number(), column, row, size, in_action, mark })
-        });
-    let whereabouts = placed().map(|(id, place)| Phrase::Token {
-        name: now.name_of(id),
-        square: place.square,
-        mark: mark_on(now, id),
-    });
-    let alt = Phrase::Map { width: map.width, height: map.height, tokens: Value::all(whereabouts) };
-    let row = |row| {
-        columns.clone().map(|column| map.terrain(Square(column, row)).unwrap_or_default()).collect()
-    };
-    let teams = now
-        .cast
-        .teams()
-        .filter(|&team| !now.cast.lurks(Slot::Team(team)))
-        .map(|it| (it.number(), now.cast[it].name.as_str().to_owned()));
-    let (origin, tokens, teams) = ((columns.start, rows.start), tokens.collect(), teams.collect());
-    let view = MapView { origin, rows: rows.map(row).collect(), tokens, teams, alt: String::new() };
-    Some(Picture(view, alt.into()))
+    let is_free = |letters: &String| stems.iter().all(|stem| stem.letters != *letters);
+    let mut candidates = initials(name, numbering).into_iter().chain(any_two_letters());
+    let letters = candidates.find(is_free).unwrap_or_default();
+    stems.push(LabelStem { name: name.to_owned(), numbering, letters: letters.clone() });
+    letters
+}
+
+/// Letters that suit a folded name, best first. A number leaves less room, so one letter is best.
+fn initials(name: &str, numbering: Numbering) -> Vec<String> {
+    let characters = name.trim_start_matches("the ").chars();
+    let mut letters =
+        characters.filter(|&letter| letter.is_alphabetic() && letter < END_OF_THE_FONT);
+    let Some(first) = letters.next() else { return Vec::new() };
+    let initial = first.to_uppercase().to_string();
+
+    let mut candidates: Vec<String> =
+        letters.map(|second| initial.clone() + &second.to_string()).collect();
+    match numbering {
+        Numbering::Numbered => candidates.insert(0, initial),
+        Numbering::Unnumbered => candidates.push(initial),
+    }
+    candidates
+}
+
+/// From `Za`, since few names would want those.
+fn any_two_letters() -> impl Iterator<Item = String> {
+    let starting_with = |first| ('a'..='z').map(move |second| [first, second].iter().collect());
+    ('A'..='Z').rev().flat_map(starting_with)
 }

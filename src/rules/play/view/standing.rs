@@ -1,0 +1,105 @@
+//! How one character stands: their line in a scoreboard, and their shorter one in a glance.
+
+use super::changes::{counted_effects, out_of_action};
+use super::performance::told_action;
+use super::tokens::TokenLabels;
+use crate::rules::game::prelude::*;
+
+/// With all of their numbers.
+pub fn full_standing(situation: &Situation, id: ActorId, labels: &TokenLabels) -> Phrase {
+    let actor = &situation.cast[id];
+    let mut notes = Vec::new();
+    if let Some((true_name, _)) = &actor.unseen {
+        notes.push(Value::secret_if(true, true_name));
+    }
+    if actor.is_an_object {
+        notes.push(Phrase::AnObject.into());
+    }
+    if !situation.mode.in_action(actor) {
+        notes.push(out_of_action(situation, id));
+    }
+    notes.extend(effects_and_held_actions(situation, id));
+
+    Phrase::Standing {
+        name: situation.name_of(id),
+        token: labels.get(&id).map(Term::from),
+        square: square_of(situation, id),
+        score: situation.secret_of(id, situation.score(id)),
+        notes: Value::List(notes),
+    }
+}
+
+/// With only the numbers that are news.
+pub fn brief_standing(situation: &Situation, id: ActorId, labels: &TokenLabels) -> Phrase {
+    let mut notes = vec![brief_score(situation, id)];
+    notes.extend(effects_and_held_actions(situation, id));
+
+    Phrase::Glance {
+        name: situation.name_of(id),
+        token: labels.get(&id).map(Term::from),
+        square: square_of(situation, id),
+        notes: Value::List(notes),
+    }
+}
+
+/// Nothing, where teams have no numbers. It is secret if any member's numbers are.
+pub fn team_score(situation: &Situation, team: TeamId) -> Value {
+    let Some(score) = situation.mode.team_score(situation, team) else { return Value::default() };
+    let is_secret = situation.cast.members(team).any(|(id, _)| situation.is_hidden(id));
+    Value::secret_if(is_secret, score)
+}
+
+fn square_of(situation: &Situation, id: ActorId) -> Value {
+    match situation.cast[id].condition.place {
+        Some(place) => Value::secret_if(situation.is_concealed(id), place.square),
+        None => Value::default(),
+    }
+}
+
+fn effects_and_held_actions(situation: &Situation, id: ActorId) -> Vec<Value> {
+    let mut effects = situation.effects(id, &situation.cast[id].condition);
+    effects.retain(|effect| effect.name() != Some(Shared::OutOfAction));
+
+    let mut notes = counted_effects(&effects);
+    for held in &situation.held {
+        if held.actor == id {
+            notes.push(told_action(situation, id, &held.action).into());
+        }
+    }
+    notes
+}
+
+fn brief_score(situation: &Situation, id: ActorId) -> Value {
+    let actor = &situation.cast[id];
+    if !situation.mode.in_action(actor) {
+        out_of_action(situation, id)
+    } else if situation.spec().is_scored {
+        situation.secret_of(id, situation.score(id))
+    } else if situation.is_hidden(id) && !situation.is_concealed(id) {
+        // The table has seen the blows land, but not on which track, nor what is left.
+        if situation.mode.is_hurt(actor) { Phrase::Hurt.into() } else { Value::default() }
+    } else {
+        situation.secret_of(id, worn_parts_of_the_score(situation, actor))
+    }
+}
+
+/// The parts of a score that are not as they would be for the same character unhurt.
+fn worn_parts_of_the_score(situation: &Situation, actor: &Actor) -> Value {
+    let unhurt_sheet = Sheet { harm: BTreeMap::new(), ..actor.sheet.clone() };
+    let condition = situation.mode.enter(&unhurt_sheet, situation.settings);
+    let unhurt_score = situation.mode.score(&Actor { condition, ..actor.clone() });
+
+    let mut parts = parts_of(&situation.mode.score(actor)).to_vec();
+    parts.retain(|part| !parts_of(&unhurt_score).contains(part));
+    if parts.is_empty() { Phrase::Unhurt.into() } else { Value::commas(parts) }
+}
+
+/// A score of several numbers is a remark that holds one list. Any other is all one part.
+fn parts_of(score: &Value) -> &[Value] {
+    if let Value::Remark(Remark(_, values)) = score
+        && let [Value::List(parts)] = values.as_slice()
+    {
+        return parts;
+    }
+    std::slice::from_ref(score)
+}
