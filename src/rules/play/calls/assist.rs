@@ -1,68 +1,104 @@
-//! Assisting an ally's roll.
+//! Assisting an ally's roll. The help waits in the table's state until the ally rolls.
 
-use super::{Attempt, MOST_REMEMBERED, headed, remember};
+use super::roller::Roller;
+use super::{Attempt, push_and_drop_the_oldest};
 use crate::rules::game::prelude::*;
 use crate::rules::play::turn::resolve::resolve_alone;
 
-pub fn assist(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result {
-    let (sheet, ally) = (&attempt.by.sheet, &attempt.other.sheet);
-    let [name, theirs] = [sheet, ally].map(|it| it.name.clone());
-    if let Some((conflict, id)) = state
-        .conflict()
-        .ok()
-        .filter(|it| it.is_underway())
-        .and_then(|it| Some((it, it.playing(ally)?)))
-    {
-        let now = cx.house.situation(conflict)?;
-        let is_an_action =
-            now.mode.legal_actions(&now, id).iter().any(|it| it.verb.as_str() == "Assist");
-        return Err(Refusal::AssistInConflict { name: theirs, is_an_action });
+const ASSIST: Term = Term::fixed("Assist");
+const MOST_HELP_WAITING: usize = 60;
+
+pub fn assist(state: &mut State, attempt: &Attempt, context: &mut Context) -> Result {
+    let helper = &attempt.by.sheet;
+    let ally = &attempt.other.sheet;
+    require_out_of_the_fight(ally, state, context.house)?;
+    if state.help.iter().any(|help| help.helper == helper.id && help.ally == ally.id) {
+        return Err(Refusal::AlreadyAssisted(helper.name.clone()));
     }
-    if state.help.iter().any(|help| (help.helper, help.ally) == (sheet.id, ally.id)) {
-        return Err(Refusal::AlreadyAssisted(name));
-    }
-    let roller = attempt.roller(state, cx.house)?;
-    let Rules { game, spec, .. } = roller.rules;
-    let legal = Legal {
-        needs_description: spec.trained_help.is_none(),
-        ..roller.any_statistic(&Term::fixed("Assist"))
+
+    let roller = attempt.roller(state, context.house)?;
+    let spec = roller.rules.spec;
+    let needs_description = spec.trained_help.is_none();
+    let legal = Legal { needs_description, ..roller.legal_roll(&ASSIST) };
+    let action = resolve_alone(&legal, &attempt.input, spec)?;
+    context.narrate(helper, action.description.as_ref(), std::convert::identity);
+
+    let help = match (&spec.trained_help, &action.with) {
+        (Some(gift), Some(skill)) => help_by_training(&roller, ally, skill, gift, context)?,
+        _ => help_by_a_roll(&roller, ally, &action, state, context)?,
     };
-    let Action { with, stated, description, .. } = resolve_alone(&legal, &attempt.input, spec)?;
-    cx.narrate(sheet, description.as_ref(), std::convert::identity);
-    let (mods, only) = if let Some((gift, skill)) = spec.trained_help.clone().zip(with.clone()) {
-        let lacks = |sheet: &&Sheet| {
-            !game.skills(&sheet.stats).iter().any(|it| same(it.as_str(), skill.as_str()))
-        };
-        if let Some(untrained) = [sheet, ally].into_iter().find(lacks) {
+    push_and_drop_the_oldest(&mut state.help, help, MOST_HELP_WAITING);
+    Ok(())
+}
+
+/// Someone in a conflict that is under way is helped in its turns, if at all.
+fn require_out_of_the_fight(ally: &Sheet, state: &State, house: House) -> Result {
+    if let Ok(conflict) = state.conflict()
+        && conflict.is_underway()
+        && let Some(id) = conflict.playing(ally)
+    {
+        let situation = house.situation(conflict)?;
+        let actions = situation.mode.legal_actions(&situation, id);
+        let is_an_action = actions.iter().any(|legal| legal.verb.term() == ASSIST);
+        return Err(Refusal::AssistInConflict { name: ally.name.clone(), is_an_action });
+    }
+    Ok(())
+}
+
+/// In some games, two who are trained in the same skill help each other with no roll.
+fn help_by_training(
+    helper: &Roller,
+    ally: &Sheet,
+    skill: &Term,
+    gift: &Modifier,
+    context: &mut Context,
+) -> Result<Help> {
+    for sheet in [helper.sheet, ally] {
+        let skills = helper.rules.game.skills(&sheet.stats);
+        if !skills.iter().any(|known| same(known.as_str(), skill.as_str())) {
             return Err(Refusal::Untrained {
-                gift: gift.source,
-                name: untrained.name.clone(),
-                skill,
+                gift: gift.source.clone(),
+                name: sheet.name.clone(),
+                skill: skill.clone(),
             });
         }
-        let roll = spec.words.roll.clone();
-        let told = Notice::Helps {
-            name: name.clone(),
-            ally: theirs,
-            skill,
-            roll,
-            gift: gift.source.clone(),
-        };
-        cx.say_of(sheet, told);
-        (Modifier::net(&[gift]), with)
-    } else {
-        let roll = roller.roll(state, with.as_ref(), &stated, cx);
-        let grade = roller.rules.judge(&roll.throw, None, None).overruled(&roll.ruled);
-        let mods = spec.outcome(&grade.outcome).and_then(|it| it.assistance);
-        let mods =
-            mods.ok_or_else(|| Refusal::Unsupported { game: spec.id.clone(), is_assisting: true })?;
-        let gain = Phrase::AssistGives { ally: theirs.clone(), mods: mods.if_any() };
-        let told = headed(Phrase::Assists { name: name.clone(), ally: theirs }, Some(gain));
-        roller.tell(told, &roll, Some(&grade), cx);
-        roller.bear(state, &roll, cx)?;
-        (mods, None)
+    }
+
+    let notice = Notice::Helps {
+        name: helper.sheet.name.clone(),
+        ally: ally.name.clone(),
+        skill: skill.clone(),
+        roll: helper.rules.spec.words.roll.clone(),
+        gift: gift.source.clone(),
     };
-    let help = Help { helper: sheet.id, name, ally: ally.id, mods, only };
-    remember(&mut state.help, help, MOST_REMEMBERED);
-    Ok(())
+    context.say_of(helper.sheet, notice);
+
+    let mods = Modifier::net(std::slice::from_ref(gift));
+    Ok(Help { only: Some(skill.clone()), ..help_for_any_roll(helper.sheet, ally, mods) })
+}
+
+/// The outcome of the helper's roll says how much the ally gains.
+fn help_by_a_roll(
+    helper: &Roller,
+    ally: &Sheet,
+    action: &Action,
+    state: &mut State,
+    context: &mut Context,
+) -> Result<Help> {
+    let spec = helper.rules.spec;
+    let roll = helper.roll(state, action.with.as_ref(), &action.stated, context);
+    let grade = helper.rules.judge(&roll.throw, None, None).overruled(&roll.ruled);
+    let Some(mods) = spec.outcome(&grade.outcome).and_then(|outcome| outcome.assistance) else {
+        return Err(Refusal::Unsupported { game: spec.id.clone(), is_assisting: true });
+    };
+
+    let heading = Phrase::Assists { name: helper.sheet.name.clone(), ally: ally.name.clone() };
+    let gain = Phrase::AssistGives { ally: ally.name.clone(), mods: mods.if_any() };
+    helper.log_roll(heading, &roll, Some(&grade), Some(gain), context);
+    helper.apply_aftermath(state, &roll, context)?;
+    Ok(help_for_any_roll(helper.sheet, ally, mods))
+}
+
+fn help_for_any_roll(helper: &Sheet, ally: &Sheet, mods: Mods) -> Help {
+    Help { helper: helper.id, name: helper.name.clone(), ally: ally.id, mods, only: None }
 }

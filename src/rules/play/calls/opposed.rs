@@ -1,48 +1,63 @@
 //! Opposed Actions, and the conflicts that a failed one can start.
+//!
+//! The one who acts rolls at once, and their throw waits in a [`Call`] for the other's answer.
 
-use super::{Attempt, Roller, headed, remember, require_room};
+use super::roller::Roller;
+use super::{Attempt, push_and_drop_the_oldest, require_room_for_a_call};
 use crate::rules::game::prelude::*;
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::life::{Start, start};
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::turn::resolve::resolve_alone;
 
-pub fn oppose(state: &mut State, attempt: &Attempt, cx: &mut Context) -> Result {
-    let Attempt { by, other, input } = attempt;
-    let is_the_same = |call: &Call| {
-        matches!(&call.kind, CallKind::Opposed { by: first, .. } if first.sheet.is(&by.sheet))
-            && call.asked.iter().any(|asked| asked.party.sheet.is(&other.sheet))
-    };
-    if state.calls.iter().any(is_the_same) {
-        return Err(Refusal::StillOpposing(other.sheet.name.clone()));
+const MOST_QUARRELS: usize = 5;
+
+/// Makes the first roll of an Opposed Action.
+pub fn oppose(state: &mut State, attempt: &Attempt, context: &mut Context) -> Result {
+    let actor = &attempt.by.sheet;
+    let opponent = &attempt.other.sheet;
+    if state.calls.iter().any(|call| is_opposed_action_between(call, actor, opponent)) {
+        return Err(Refusal::StillOpposing(opponent.name.clone()));
     }
-    require_room(state)?;
-    let roller = attempt.roller(state, cx.house)?.facing(Some(&other.sheet), true, state);
-    let contest = &roller.rules.spec.words.contest;
-    let action = resolve_alone(&roller.any_statistic(contest), input, roller.rules.spec)?;
-    let roll = roller.roll(state, action.with.as_ref(), &action.stated, cx);
+    require_room_for_a_call(state)?;
+
+    let roller = attempt.roller(state, context.house)?.acting_against(opponent, state);
+    let spec = roller.rules.spec;
+    let action = resolve_alone(&roller.legal_roll(&spec.words.contest), &attempt.input, spec)?;
+    let roll = roller.roll(state, action.with.as_ref(), &action.stated, context);
+
     let heading = Phrase::Contests {
-        name: by.sheet.name.clone(),
-        contest: contest.clone(),
-        other: other.sheet.name.clone(),
+        name: actor.name.clone(),
+        contest: spec.words.contest.clone(),
+        other: opponent.name.clone(),
     };
-    cx.narrate(&by.sheet, action.description.as_ref(), std::convert::identity);
-    roller.tell(headed(heading, None), &roll, None, cx);
-    let asked = vec![Asked::new(cx.ticket(), other.clone())];
+    context.narrate(actor, action.description.as_ref(), std::convert::identity);
+    roller.log_roll(heading, &roll, None, None, context);
+
+    let asked = vec![Asked::new(context.ticket(), attempt.other.clone())];
     let kind = CallKind::Opposed {
-        by: Box::new(by.clone()),
+        by: Box::new(attempt.by.clone()),
         throw: roll.throw.clone(),
         ruled: roll.ruled.clone(),
     };
     state.calls.push(Call { kind, asked });
-    roller.bear(state, &roll, cx)
+    roller.apply_aftermath(state, &roll, context)
+}
+
+fn is_opposed_action_between(call: &Call, actor: &Sheet, opponent: &Sheet) -> bool {
+    let CallKind::Opposed { by, .. } = &call.kind else { return false };
+    by.sheet.is(actor) && call.asked.iter().any(|asked| asked.party.sheet.is(opponent))
 }
 
 /// The ways to answer the Opposed Action that `ticket` names. The usual one is first.
 pub fn oppositions(state: &State, house: House, ticket: Ticket) -> Result<Vec<Legal>> {
-    let (_, party) = state.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
-    let roller = Roller::new(state, house, &party.sheet)?;
-    Ok(vec![roller.any_statistic(&roller.rules.spec.words.answer), Legal::plain(Verb::WAIVE)])
+    let (_, answerer) = state.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
+    let roller = Roller::new(state, house, &answerer.sheet)?;
+    Ok(ways_to_answer(&roller).into())
+}
+
+fn ways_to_answer(roller: &Roller) -> [Legal; 2] {
+    [roller.legal_roll(&roller.rules.spec.words.answer), Legal::plain(Verb::WAIVE)]
 }
 
 /// With no `input`, they oppose with their best statistic.
@@ -50,83 +65,153 @@ pub fn answer_opposed(
     state: &mut State,
     ticket: Ticket,
     input: Option<&ActionInput>,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    let (at, party) = state.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
-    let ways = oppositions(state, cx.house, ticket)?;
-    let roller = Roller::new(state, cx.house, &party.sheet)?;
-    let Rules { game, spec, settings } = roller.rules;
-    let action = match input {
-        Some(input) if input.action.is_some() => {
-            resolve_alone(Legal::find(&ways, input.action.as_ref())?, input, spec)?
-        }
-        Some(input) => resolve_alone(&ways[0], input, spec)?,
-        None => Action::rolled(ways[0].verb.clone(), roller.best_statistic()),
-    };
-    let Call { kind: CallKind::Opposed { by, throw, ruled }, asked } = state.calls.remove(at)
-    else {
+    let (call_index, answerer) = state.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
+    let roller = Roller::new(state, context.house, &answerer.sheet)?;
+    let answer = read_answer(&roller, input)?;
+
+    let Call { kind, asked } = state.calls.remove(call_index);
+    let CallKind::Opposed { by: actor, throw, ruled } = kind else {
         return Err(Refusal::NobodyCalled);
     };
-    let roller = roller.facing(Some(&by.sheet), false, state);
-    let granted = asked.iter().filter_map(|it| Modifier::ruling(it.granted));
-    let given = Vec::from_iter(action.stated.iter().cloned().chain(granted));
-    let roll = action.rolls().then(|| roller.roll(state, action.with.as_ref(), &given, cx));
-    let occasion = Occasion::aside(Some(by.sheet.id), Purpose::TieBreak);
-    let grade = cx.throw(occasion, |dice| match &roll {
-        Some(answer) => game.grade_against_throw(&throw, &answer.throw, settings, dice),
-        None => game.grade_unopposed(&throw, settings),
-    });
-    let mut grade = grade.overruled(ruled.iter().chain(roll.iter().flat_map(|it| &it.ruled)));
-    grade.is_hidden |= throw.is_hidden;
+    let roller = roller.answering(&actor.sheet, state);
+    let mut answering_roll = None;
+    if answer.rolls() {
+        let mut modifiers = answer.stated.clone();
+        modifiers.extend(asked.iter().filter_map(|asked| Modifier::ruling(asked.granted)));
+        answering_roll = Some(roller.roll(state, answer.with.as_ref(), &modifiers, context));
+    }
 
-    let [name, other] = [&party, &by].map(|it| it.sheet.name.clone());
-    let verdict = Phrase::Attempt { name: other.clone(), grade: grade.clone() };
-    cx.narrate(&party.sheet, action.description.as_ref(), std::convert::identity);
-    match &roll {
+    let first_roll = FirstRoll { actor: &actor.sheet, throw, ruled };
+    let grade = first_roll.grade_against(answering_roll.as_ref(), roller.rules, context);
+    context.narrate(&answerer.sheet, answer.description.as_ref(), std::convert::identity);
+    log_answer(&roller, answering_roll.as_ref(), &actor.sheet, &grade, context);
+
+    if state.conflict().is_err() && roller.rules.spec.is_failure(&grade.outcome) {
+        let quarrel = Quarrel { ticket, parties: [*actor, answerer.clone()] };
+        offer_a_quarrel(quarrel, roller.rules, state, context);
+    }
+    match answering_roll {
+        Some(roll) => roller.apply_aftermath(state, &roll, context),
+        None => Ok(()),
+    }
+}
+
+fn read_answer(roller: &Roller, input: Option<&ActionInput>) -> Result<Action> {
+    let ways = ways_to_answer(roller);
+    let [usual_way, _] = &ways;
+    let Some(input) = input else {
+        return Ok(Action::rolled(usual_way.verb.clone(), roller.best_statistic()));
+    };
+
+    let way = match &input.action {
+        Some(typed) => Legal::find(&ways, Some(typed))?,
+        None => usual_way,
+    };
+    resolve_alone(way, input, roller.rules.spec)
+}
+
+/// The roll that began an Opposed Action.
+struct FirstRoll<'a> {
+    actor: &'a Sheet,
+    throw: Throw,
+    ruled: Option<Ruled>,
+}
+
+impl FirstRoll<'_> {
+    /// `answer` is `None` if the other side has waived theirs.
+    fn grade_against(&self, answer: Option<&Roll>, rules: Rules, context: &mut Context) -> Grade {
+        let Rules { game, settings, .. } = rules;
+        let tie_break = Occasion::aside(Some(self.actor.id), Purpose::TieBreak);
+        let grade = context.throw(tie_break, |dice| match answer {
+            Some(answer) => game.grade_against_throw(&self.throw, &answer.throw, settings, dice),
+            None => game.grade_unopposed(&self.throw, settings),
+        });
+
+        // The GM may have corrected the outcome by either roll's number.
+        let ruled_on_the_answer = answer.and_then(|roll| roll.ruled.as_ref());
+        let mut grade = grade.overruled(self.ruled.iter().chain(ruled_on_the_answer));
+        grade.is_hidden |= self.throw.is_hidden;
+        grade
+    }
+}
+
+fn log_answer(
+    answerer: &Roller,
+    roll: Option<&Roll>,
+    actor: &Sheet,
+    grade: &Grade,
+    context: &mut Context,
+) {
+    let name = answerer.sheet.name.clone();
+    let other = actor.name.clone();
+    let verdict = Phrase::Attempt { name: actor.name.clone(), grade: grade.clone() };
+    match roll {
         Some(roll) => {
-            let told = headed(Phrase::Opposes { name, other }, Some(verdict));
-            roller.tell(told, roll, Some(&grade), cx);
+            let heading = Phrase::Opposes { name, other };
+            answerer.log_roll(heading, roll, Some(grade), Some(verdict), context);
         }
-        None => cx.say_of(&party.sheet, Notice::DoesNotOppose { name, other, verdict }),
+        None => context.say_of(answerer.sheet, Notice::DoesNotOppose { name, other, verdict }),
     }
-    spec.outcome(&grade.outcome)
-        .and_then(|it| it.remark.clone())
-        .into_iter()
-        .for_each(|it| cx.say(it));
-    if state.conflict().is_err() && spec.is_failure(&grade.outcome) {
-        cx.say(Notice::MayQuarrel);
-        cx.show(Event::Quarrel(ticket, game.modes().iter().map(|mode| mode.spec().id).collect()));
-        remember(&mut state.quarrels, Quarrel { ticket, parties: [*by, party.clone()] }, 5);
+
+    if let Some(outcome) = answerer.rules.spec.outcome(&grade.outcome)
+        && let Some(remark) = &outcome.remark
+    {
+        context.say(remark.clone());
     }
-    roll.map_or(Ok(()), |roll| roller.bear(state, &roll, cx))
+}
+
+/// Lets the GM turn a failed Opposed Action into any of the game's kinds of conflict.
+fn offer_a_quarrel(quarrel: Quarrel, rules: Rules, state: &mut State, context: &mut Context) {
+    let modes = rules.game.modes().iter().map(|mode| mode.spec().id).collect();
+    context.say(Notice::MayQuarrel);
+    context.show(Event::Quarrel(quarrel.ticket, modes));
+    push_and_drop_the_oldest(&mut state.quarrels, quarrel, MOST_QUARRELS);
 }
 
 /// Opens a conflict between the two sides of a failed Opposed Action.
 pub fn quarrel(
     state: &mut State,
-    over: Ticket,
+    ticket: Ticket,
     mode: ModeId,
     gm: UserId,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    let quarrel =
-        state.quarrels.iter().find(|it| it.ticket == over).ok_or(Refusal::NobodyCalled)?;
-    let mut parties = quarrel.parties.clone();
+    let quarrel = state.quarrels.iter().find(|quarrel| quarrel.ticket == ticket);
+    let mut parties = quarrel.ok_or(Refusal::NobodyCalled)?.parties.clone();
     parties.sort_by_key(|party| party.sheet.npc);
-    let (name, goal, encounter) = Default::default();
-    let game = parties[0].sheet.system.clone();
-    start(state, &Start { game, mode: Some(mode), name, goal, encounter }, cx)?;
-    for (Party { sheet, player }, team) in
-        parties.into_iter().zip([Entrant::PLAYERS, Entrant::OPPONENTS])
-    {
-        let is_a_copy = sheet.id.saved().is_some() && sheet.owner != gm;
-        if is_a_copy && sheet.npc {
-            cx.say(Notice::OnlyTheirsToBring { owner: sheet.owner, name: sheet.name });
-            continue;
-        }
-        let player = player.filter(|&player| !(sheet.npc && player == gm));
-        let entrant = Entrant { is_a_copy, ..Entrant::new(sheet, player, Name::fixed(team)) };
-        within(state, cx, |now, cx| admit(now, &[entrant], cx))?;
+    let [on_the_players_team, opponent] = parties;
+
+    let new_conflict = Start {
+        game: on_the_players_team.sheet.system.clone(),
+        mode: Some(mode),
+        name: None,
+        goal: GoalInput::default(),
+        encounter: None,
+    };
+    start(state, &new_conflict, context)?;
+    bring_in(on_the_players_team, Name::fixed(Entrant::PLAYERS), gm, state, context)?;
+    bring_in(opponent, Name::fixed(Entrant::OPPONENTS), gm, state, context)
+}
+
+/// Someone else's saved character comes in as a copy, and someone else's NPC not at all.
+fn bring_in(
+    party: Party,
+    team: Name,
+    gm: UserId,
+    state: &mut State,
+    context: &mut Context,
+) -> Result {
+    let Party { sheet, player } = party;
+    let is_a_copy = sheet.id.saved().is_some() && sheet.owner != gm;
+    if is_a_copy && sheet.npc {
+        context.say(Notice::OnlyTheirsToBring { owner: sheet.owner, name: sheet.name });
+        return Ok(());
     }
-    Ok(())
+
+    let is_the_gms_npc = sheet.npc && player == Some(gm);
+    let player = if is_the_gms_npc { None } else { player };
+    let entrant = Entrant { is_a_copy, ..Entrant::new(sheet, player, team) };
+    within(state, context, |situation, context| admit(situation, &[entrant], context))
 }

@@ -1,140 +1,181 @@
 //! The GM's calls for single rolls and Group Actions.
 
+use std::collections::BTreeSet;
+
 use super::opposed::answer_opposed;
-use super::{Roller, headed, require_room, world_line};
+use super::roller::Roller;
+use super::{require_room_for_a_call, world_line};
 use crate::rules::game::prelude::*;
 
-/// `/gm call`
+/// The roll that the GM asks for with `/gm call`, as it was typed.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Summons {
     pub stat: Typed,
     pub mods: Option<Typed>,
     pub against: Option<i64>,
+    /// The rolls together have one outcome.
     pub group: bool,
     /// What the roll is for.
     pub description: Option<Authored>,
 }
 
-pub fn call(state: &mut State, who: Vec<Party>, summons: Summons, cx: &mut Context) -> Result {
-    let Summons { stat, mods, against, group, description } = summons;
-    let description = Authored::checked(description.as_ref())?;
-    let sheets = Vec::from_iter(who.iter().map(|party| &party.sheet));
-    let rules = cx.house.rules(&sheets.first().ok_or(Refusal::NobodyCalled)?.system)?;
-    sheets.iter().try_for_each(|sheet| rules.require(sheet))?;
-    if who.len() > MOST_ACTORS {
+/// Asks each of `parties` for the same roll.
+pub fn call(
+    state: &mut State,
+    parties: Vec<Party>,
+    summons: Summons,
+    context: &mut Context,
+) -> Result {
+    let what_for = Authored::checked(summons.description.as_ref())?;
+    let sheets: Vec<&Sheet> = parties.iter().map(|party| &party.sheet).collect();
+    let rules = rules_shared_by(&sheets, context.house)?;
+    if parties.len() > MOST_ACTORS {
         return Err(Refusal::TooManyActors(MOST_ACTORS));
     }
-    let stat = rules.find_rolled(&sheets, &stat, true)?;
-    let modifiers = Modifier::stated(mods.as_ref(), rules.spec)?;
-    require_room(state)?;
+    let statistic = rules.find_rolled(&sheets, &summons.stat, true)?;
+    let modifiers = Modifier::stated(summons.mods.as_ref(), rules.spec)?;
+    require_room_for_a_call(state)?;
 
     // One roll for the world faces them all.
-    let world = cx.throw(Occasion::aside(None, Purpose::Order), |dice| {
-        rules.throw_for_the_world(against, dice)
+    let world = context.throw(Occasion::aside(None, Purpose::Order), |dice| {
+        rules.throw_for_the_world(summons.against, dice)
     });
-    let against = world.as_ref().map(|world| world.total).or(rules.difficulty(against));
-    let shown = Value::secret_if(world.as_ref().is_some_and(|world| world.is_hidden), against);
-    let what = if group { &rules.spec.words.group } else { &rules.spec.words.roll }.clone();
-    let names = Value::all(sheets.iter().map(|sheet| &sheet.name));
-    let (mods, theirs) = (Value::all(&modifiers), world_line(world.clone()));
-    cx.say(match against.is_none() {
-        true => Notice::CallsOutright {
-            what,
-            who: names,
-            stat: stat.clone(),
-            mods,
-            what_for: description,
-        },
-        false => Notice::Calls {
-            what,
-            who: names,
-            stat: stat.clone(),
-            against: shown,
-            mods,
-            world: theirs,
-            what_for: description,
-        },
+    let against = match &world {
+        Some(world) => Some(world.total),
+        None => rules.difficulty(summons.against),
+    };
+
+    let words = &rules.spec.words;
+    let what = if summons.group { words.group.clone() } else { words.roll.clone() };
+    let who = Value::all(sheets.iter().map(|sheet| &sheet.name));
+    let stat = statistic.clone();
+    let mods = Value::all(&modifiers);
+    context.say(match against {
+        None => Notice::CallsOutright { what, who, stat, mods, what_for },
+        Some(number) => {
+            let is_hidden = world.as_ref().is_some_and(|world| world.is_hidden);
+            let against = Value::secret_if(is_hidden, number);
+            let world = world.clone().map(world_line).into();
+            Notice::Calls { what, who, stat, against, mods, world, what_for }
+        }
     });
-    let asked = who.into_iter().map(|party| Asked::new(cx.ticket(), party)).collect();
-    state
-        .calls
-        .push(Call { kind: CallKind::Called { stat, modifiers, against, group, world }, asked });
+
+    let kind =
+        CallKind::Called { stat: statistic, modifiers, against, group: summons.group, world };
+    let asked = parties.into_iter().map(|party| Asked::new(context.ticket(), party)).collect();
+    state.calls.push(Call { kind, asked });
     Ok(())
 }
 
-/// Makes a called roll, or opposes with the character's best statistic.
-pub fn answer_call(state: &mut State, ticket: Ticket, cx: &mut Context) -> Result {
-    let Some((at, Party { sheet, .. })) = state.find_asked(ticket) else { return Ok(()) };
-    let CallKind::Called { stat, mut modifiers, against, group, world } =
-        state.calls[at].kind.clone()
-    else {
-        return answer_opposed(state, ticket, None, cx);
-    };
-    let roller = Roller::new(state, cx.house, &sheet)?;
-    let theirs = state.calls[at].asked.iter().filter(|it| it.ticket == ticket);
-    modifiers.extend(theirs.filter_map(|it| Modifier::ruling(it.granted)));
-    let roll = roller.roll(state, Some(&stat), &modifiers, cx);
-    let grade = roller.rules.judge(&roll.throw, against, world.as_ref()).overruled(&roll.ruled);
-    roller.tell(headed(Phrase::Called(sheet.name.clone()), None), &roll, Some(&grade), cx);
-
-    let asked = &mut state.calls[at].asked;
-    asked
-        .iter_mut()
-        .filter(|it| it.ticket == ticket)
-        .for_each(|it| it.outcome = Some(grade.outcome.clone()));
-    let Some(outcomes) = Option::<Vec<_>>::from_iter(asked.iter().map(|it| it.outcome.as_ref()))
-    else {
-        return roller.bear(state, &roll, cx);
-    };
-    let each = Value::all(asked.iter().map(|it| Phrase::Labelled {
-        name: it.party.sheet.name.clone().into(),
-        value: it.outcome.clone().into(),
-    }));
-    if group {
-        let GroupGrade { outcome, how } = roller.rules.game.grade_group(&outcomes);
-        let what = roller.rules.spec.words.group.clone();
-        cx.say(Notice::GroupRolled { what, stat, outcome, how, each });
-    } else if outcomes.len() > 1 {
-        cx.say(Notice::AllRolled { stat, each });
+fn rules_shared_by<'a>(sheets: &[&Sheet], house: House<'a>) -> Result<Rules<'a>> {
+    let first = sheets.first().ok_or(Refusal::NobodyCalled)?;
+    let rules = house.rules(&first.system)?;
+    for sheet in sheets {
+        rules.require(sheet)?;
     }
-    state.calls.remove(at);
-    roller.bear(state, &roll, cx)
+    Ok(rules)
+}
+
+/// Makes a called roll, or opposes with the character's best statistic. A ticket that belongs to no
+/// call is ignored.
+pub fn answer_call(state: &mut State, ticket: Ticket, context: &mut Context) -> Result {
+    let Some((call_index, Party { sheet, .. })) = state.find_asked(ticket) else { return Ok(()) };
+    let call = &state.calls[call_index];
+    let CallKind::Called { stat, mut modifiers, against, world, .. } = call.kind.clone() else {
+        return answer_opposed(state, ticket, None, context);
+    };
+    if let Some(asked) = call.asked.iter().find(|asked| asked.ticket == ticket) {
+        modifiers.extend(Modifier::ruling(asked.granted));
+    }
+
+    let roller = Roller::new(state, context.house, &sheet)?;
+    let roll = roller.roll(state, Some(&stat), &modifiers, context);
+    let grade = roller.rules.judge(&roll.throw, against, world.as_ref()).overruled(&roll.ruled);
+    roller.log_roll(Phrase::Called(sheet.name.clone()), &roll, Some(&grade), None, context);
+
+    let call = &mut state.calls[call_index];
+    if let Some(asked) = call.asked.iter_mut().find(|asked| asked.ticket == ticket) {
+        asked.outcome = Some(grade.outcome);
+    }
+    if call.asked.iter().all(|asked| asked.outcome.is_some()) {
+        sum_up(state.calls.remove(call_index), roller.rules, context);
+    }
+    roller.apply_aftermath(state, &roll, context)
+}
+
+/// Tells how a call went, now that everyone has rolled. One roll alone has said it all already.
+fn sum_up(call: Call, rules: Rules, context: &mut Context) {
+    let CallKind::Called { stat, group: is_a_group_action, .. } = call.kind else { return };
+    let outcomes: Vec<&Term> =
+        call.asked.iter().filter_map(|asked| asked.outcome.as_ref()).collect();
+    let each = Value::all(call.asked.iter().map(|asked| Phrase::Labelled {
+        name: asked.party.sheet.name.clone().into(),
+        value: asked.outcome.clone().into(),
+    }));
+
+    if is_a_group_action {
+        let GroupGrade { outcome, how } = rules.game.grade_group(&outcomes);
+        let what = rules.spec.words.group.clone();
+        context.say(Notice::GroupRolled { what, stat, outcome, how, each });
+    } else if outcomes.len() > 1 {
+        context.say(Notice::AllRolled { stat, each });
+    }
 }
 
 /// Adds `mods` to a roll that a character owes outside the turns, and says whether they owe one.
-pub fn modify_call(state: &mut State, who: &Typed, mods: &Typed, cx: &mut Context) -> Result<bool> {
-    let cast = state.conflict().map(|it| &it.cast).ok();
-    let seated = cast.and_then(|cast| Some(cast[cast.find(who).ok()?].sheet.id));
-    let mut owing = Vec::from_iter(state.calls.iter_mut().flat_map(|call| &mut call.asked));
-    owing.retain(|it| it.outcome.is_none() && seated.is_none_or(|id| id == it.party.sheet.id));
-    let names = std::collections::BTreeSet::from_iter(
-        owing.iter().map(|it| it.party.sheet.name.as_str().to_owned()),
-    );
-    let name = pick("character", who, names, String::as_str).ok();
-    let Some(asked) =
-        owing.into_iter().find(|it| Some(it.party.sheet.name.as_str()) == name.as_deref())
-    else {
-        return Ok(false);
-    };
-    let rules = cx.house.rules(&asked.party.sheet.system)?;
-    let mods = Modifier::granted(mods, rules.spec)?.if_any().ok_or(Refusal::NoMods)?;
+pub fn modify_call(
+    state: &mut State,
+    character: &Typed,
+    mods: &Typed,
+    context: &mut Context,
+) -> Result<bool> {
+    let Some(asked) = roll_owed_by(character, state) else { return Ok(false) };
+    let spec = context.house.rules(&asked.party.sheet.system)?.spec;
+    let mods = Modifier::granted(mods, spec)?.if_any().ok_or(Refusal::NoMods)?;
+
     asked.granted = asked.granted + mods;
-    cx.say(Notice::Grants {
+    context.say(Notice::Grants {
         name: asked.party.sheet.name.clone(),
         what: Phrase::TheirRoll,
-        mods: rules.spec.spell_mods(mods),
+        mods: spec.spell_mods(mods),
     });
     Ok(true)
 }
 
+/// The first roll that a character owes. A name that fits someone in the conflict means only them.
+fn roll_owed_by<'a>(character: &Typed, state: &'a mut State) -> Option<&'a mut Asked> {
+    let in_the_conflict = identity_in_the_conflict(character, state);
+    let mut owing: Vec<&mut Asked> =
+        state.calls.iter_mut().flat_map(|call| &mut call.asked).collect();
+    owing.retain(|asked| asked.outcome.is_none());
+    if let Some(identity) = in_the_conflict {
+        owing.retain(|asked| asked.party.sheet.id == identity);
+    }
+
+    let names: BTreeSet<String> =
+        owing.iter().map(|asked| asked.party.sheet.name.as_str().to_owned()).collect();
+    let name = pick("character", character, names, String::as_str).ok()?;
+    owing.into_iter().find(|asked| asked.party.sheet.name.as_str() == name)
+}
+
+fn identity_in_the_conflict(character: &Typed, state: &State) -> Option<Identity> {
+    let cast = &state.conflict().ok()?.cast;
+    let id = cast.find(character).ok()?;
+    Some(cast[id].sheet.id)
+}
+
 /// Makes the called rolls that are overdue, and those of people who are away.
-pub fn lapse_calls(state: &mut State, overdue: &[Ticket], cx: &mut Context) -> Result {
-    let is_paused = state.conflict().is_ok_and(|conflict| conflict.paused().is_some());
-    for debt in Vec::from_iter(state.calls.iter().flat_map(Call::debts).filter(|_| !is_paused)) {
+pub fn lapse_calls(state: &mut State, overdue: &[Ticket], context: &mut Context) -> Result {
+    if state.conflict().is_ok_and(|conflict| conflict.paused().is_some()) {
+        return Ok(());
+    }
+
+    let debts: Vec<Debt> = state.calls.iter().flat_map(Call::debts).collect();
+    for debt in debts {
         let is_overdue = overdue.contains(&debt.ticket);
-        if is_overdue || cx.absent.contains(&debt.by) {
-            cx.say(debt.stood_in_for(is_overdue));
-            answer_call(state, debt.ticket, cx)?;
+        if is_overdue || context.absent.contains(&debt.by) {
+            context.say(debt.stood_in_for(is_overdue));
+            answer_call(state, debt.ticket, context)?;
         }
     }
     Ok(())

@@ -1,114 +1,184 @@
-//! The odds of a roll outside the turns.
+//! The odds of a roll outside the turns: its totals, or its outcomes against a number or a roll.
 
-use super::of_an_action::known_to;
+use super::known::known_to;
 use crate::dice::Notation;
 use crate::rules::game::prelude::*;
-use crate::rules::play::calls::Roller;
-use crate::rules::play::calls::free_roll::{FreeRoll, Readied, Thrower};
+use crate::rules::play::calls::free_roll::{FreeRoll, Thrower};
+use crate::rules::play::calls::ready_roll::ReadyRoll;
+use crate::rules::play::calls::roller::{Roller, actor_playing};
 
 /// The other side of an opposed roll.
 pub enum Opponent {
     Dice(Typed),
-    /// With the statistic that they answer with, and who is asking.
+    /// Their sheet, the statistic that they answer with, and who is asking.
     Character(Box<Sheet>, Option<Typed>, Audience),
 }
 
 impl Opponent {
-    /// Text that is dice and nothing else.
+    /// `None` unless the text is dice and nothing else.
     pub fn dice(typed: &Typed) -> Option<Self> {
-        plain_dice(typed).ok().map(|_| Self::Dice(typed.clone()))
+        Notation::plain(typed.as_str()).ok()?;
+        Some(Self::Dice(typed.clone()))
     }
 }
 
-fn plain_dice(typed: &Typed) -> Result<Notation> {
-    Ok(Notation::plain(typed.as_str())?)
+/// The roll that an opponent would make.
+struct OpposingRoll {
+    name: Value,
+    chances: Chances,
+    /// What has been assumed about it.
+    lines: Vec<Value>,
 }
 
 pub fn odds_of_a_roll(
     mut state: State,
     roll: &FreeRoll,
-    by: &Thrower,
+    thrower: &Thrower,
     opponent: Option<Opponent>,
     house: House,
 ) -> Result<Odds> {
-    let Readied { rules, mut request, notation, more_dice, notes: mut lines, .. } =
-        roll.ready(&mut state, by, house)?;
-    if more_dice.is_some() {
+    let mut ready = roll.ready(&mut state, thrower, house)?;
+    let rules = ready.rules;
+    if ready.more_dice.is_some() {
         return Err(DiceError::DiceInMods.into());
     }
-    let facing = if opponent.is_some() { Facing::Roll } else { Facing::Number };
-    if opponent.is_some() && notation.is_none() {
-        let blank = Sheet::new(by.user, Name::fixed(""), by.game.clone(), false);
-        let Roller { condition, .. } =
-            Roller::new(&state, house, by.sheet.as_ref().unwrap_or(&blank))?;
-        let other = if let Some(Opponent::Character(it, ..)) = &opponent { Some(it) } else { None };
-        let other = other.and_then(|it| state.conflict().ok()?.playing(it));
-        let opposition = Opposition { is_active: true, opponent: other };
-        request.modifiers.extend(rules.game.opposed_modifiers(&condition, opposition));
+    if let Some(opponent) = &opponent
+        && ready.notation.is_none()
+    {
+        let modifiers = modifiers_for_facing(opponent, thrower, &state, rules, house)?;
+        ready.request.modifiers.extend(modifiers);
     }
-    let what = match &roll.dice {
-        Some(dice) => Phrase::DiceAnd { dice: dice.clone(), stat: roll.stat.clone() },
-        None => Phrase::ARoll(rules.spec.words.roll.clone()),
-    };
-    lines.insert(0, rules.spec.with(what, &request.modifiers));
-    let ours = match notation.map(|notation| notation.spread()).transpose()? {
-        Some(spread) if opponent.is_none() && !roll.is_graded() => {
-            return Ok(Odds { lines, tallies: vec![Tally::Totals(spread)] });
-        }
-        Some(spread) => Chances::of_totals(spread),
-        None => rules.chances(&request, facing)?,
-    };
-    let (against, theirs) = match opponent {
-        None => {
-            let heading =
-                match (rules.world_request(request.against), rules.difficulty(request.against)) {
-                    (Some(world), _) => {
-                        Phrase::Against(rules.spec.with(Phrase::TheGmsRoll, &world.modifiers))
-                    }
-                    (None, Some(number)) => Phrase::Against(number.into()),
-                    (None, None) => Phrase::Outcomes,
-                };
-            let chances = rules.odds_against(&ours, request.against)?;
-            return Ok(Odds { lines, tallies: vec![Tally::Outcomes(heading.into(), chances)] });
-        }
-        Some(Opponent::Dice(typed)) => {
-            (Value::from(&typed), Chances::of_totals(plain_dice(&typed)?.spread()?))
-        }
-        Some(Opponent::Character(sheet, stat, audience)) => {
-            rules.require(&sheet)?;
-            let answer = opposing(
-                state,
-                [&sheet, by.sheet.as_ref().unwrap_or(&sheet)],
-                stat.as_ref(),
-                audience,
-                house,
-            )?;
-            lines.push(rules.spec.with(Phrase::Answers(sheet.name.clone()), &answer.modifiers));
-            lines.extend(audience.caveat(&sheet));
-            (sheet.name.into(), rules.chances(&answer, facing)?)
+
+    let mut lines = describe(roll, &ready);
+    let tally = match opponent {
+        None => tally_unopposed(roll, &ready)?,
+        Some(opponent) => {
+            let ours = chances_of(&ready, Facing::Roll)?;
+            let theirs = opposing_roll(opponent, thrower, &state, rules, house)?;
+            let outcomes = outcomes_against(&ours, &theirs.chances, rules)?;
+            lines.extend(theirs.lines);
+            Tally::Outcomes(Phrase::Against(theirs.name).into(), outcomes)
         }
     };
-    ours.check_size(&theirs)?;
-    let chances = ours.judged(Some(&theirs), rules.spec, |ours, theirs, dice| {
-        Some(rules.game.grade_against_throw(ours, theirs?, rules.settings, dice))
-    });
-    Ok(Odds { lines, tallies: vec![Tally::Outcomes(Phrase::Against(against).into(), chances)] })
+    Ok(Odds { lines, tallies: vec![tally] })
 }
 
-/// What a character would oppose with, as far as the audience can know. By default, their best.
-fn opposing(
-    state: State,
-    [sheet, other]: [&Sheet; 2],
-    stat: Option<&Typed>,
+/// What the game adds to its own roll when that begins an Opposed Action.
+fn modifiers_for_facing(
+    opponent: &Opponent,
+    thrower: &Thrower,
+    state: &State,
+    rules: Rules,
+    house: House,
+) -> Result<Vec<Modifier>> {
+    let blank_sheet = Sheet::new(thrower.user, Name::fixed(""), thrower.game.clone(), false);
+    let roller = Roller::new(state, house, thrower.sheet.as_ref().unwrap_or(&blank_sheet))?;
+    let opponent = match opponent {
+        Opponent::Character(sheet, ..) => actor_playing(sheet, state),
+        Opponent::Dice(_) => None,
+    };
+    let opposition = Opposition { is_active: true, opponent };
+    Ok(rules.game.opposed_modifiers(&roller.condition, opposition))
+}
+
+fn describe(roll: &FreeRoll, ready: &ReadyRoll) -> Vec<Value> {
+    let spec = ready.rules.spec;
+    let what = match &roll.dice {
+        Some(dice) => Phrase::DiceAnd { dice: dice.clone(), stat: roll.stat.clone() },
+        None => Phrase::ARoll(spec.words.roll.clone()),
+    };
+    let mut lines = vec![spec.with(what, &ready.request.modifiers)];
+    lines.extend(ready.notes.iter().cloned());
+    lines
+}
+
+fn chances_of(ready: &ReadyRoll, facing: Facing) -> Result<Chances> {
+    match &ready.notation {
+        Some(notation) => Ok(Chances::of_totals(notation.spread()?)),
+        None => ready.rules.chances(&ready.request, facing),
+    }
+}
+
+fn tally_unopposed(roll: &FreeRoll, ready: &ReadyRoll) -> Result<Tally> {
+    if let Some(notation) = &ready.notation
+        && !roll.is_graded()
+    {
+        return Ok(Tally::Totals(notation.spread()?));
+    }
+
+    let rules = ready.rules;
+    let heading = if let Some(world) = rules.world_request(roll.against) {
+        Phrase::Against(rules.spec.with(Phrase::TheGmsRoll, &world.modifiers))
+    } else if let Some(number) = rules.difficulty(roll.against) {
+        Phrase::Against(number.into())
+    } else {
+        Phrase::Outcomes
+    };
+    let chances = chances_of(ready, Facing::Number)?;
+    Ok(Tally::Outcomes(heading.into(), rules.odds_against(&chances, roll.against)?))
+}
+
+fn outcomes_against(ours: &Chances, theirs: &Chances, rules: Rules) -> Result<Vec<(Outcome, f64)>> {
+    ours.check_size(theirs)?;
+    Ok(ours.judged(Some(theirs), rules.spec, |our_throw, their_throw, dice| {
+        Some(rules.game.grade_against_throw(our_throw, their_throw?, rules.settings, dice))
+    }))
+}
+
+fn opposing_roll(
+    opponent: Opponent,
+    thrower: &Thrower,
+    state: &State,
+    rules: Rules,
+    house: House,
+) -> Result<OpposingRoll> {
+    match opponent {
+        Opponent::Dice(typed) => {
+            let chances = Chances::of_totals(Notation::plain(typed.as_str())?.spread()?);
+            Ok(OpposingRoll { name: typed.into(), chances, lines: Vec::new() })
+        }
+        Opponent::Character(sheet, statistic, audience) => {
+            rules.require(&sheet)?;
+            let actor = thrower.sheet.as_ref().unwrap_or(&sheet);
+            let request =
+                answering_request(&sheet, statistic.as_ref(), actor, audience, state, house)?;
+
+            let answers = Phrase::Answers(sheet.name.clone());
+            let mut lines = vec![rules.spec.with(answers, &request.modifiers)];
+            lines.extend(audience.caveat(&sheet));
+            let chances = rules.chances(&request, Facing::Roll)?;
+            Ok(OpposingRoll { name: sheet.name.into(), chances, lines })
+        }
+    }
+}
+
+/// How `answerer` would oppose `actor`, as far as the audience can know. With no `statistic`, they
+/// use their best.
+fn answering_request(
+    answerer: &Sheet,
+    statistic: Option<&Typed>,
+    actor: &Sheet,
     audience: Audience,
+    state: &State,
     house: House,
 ) -> Result<RollRequest> {
-    let now = state.conflict.as_ref().map(|it| house.situation(it)).transpose()?;
-    let conflict = now.map(|now| known_to(&now, audience).conflict.into_owned());
-    let seated = conflict.as_ref().and_then(|it| Some(it.cast[it.playing(sheet)?].sheet.clone()));
-    let sheet = seated.filter(|_| !audience.sees(sheet)).unwrap_or(audience.assume(sheet));
-    let state = State { conflict, ..State::default() };
-    let roller = Roller::new(&state, house, &sheet)?.facing(Some(other), false, &state);
-    let stat = stat.map(|typed| roller.rules.find_rolled(&[&sheet], typed, true)).transpose()?;
-    Ok(roller.request(stat.or_else(|| roller.best_statistic()).as_ref()))
+    let mut known_state = State::default();
+    let mut known_sheet = audience.assume(answerer);
+    if let Some(conflict) = &state.conflict {
+        let known = known_to(&house.situation(conflict)?, audience);
+        // The conflict's copy of an unseen sheet has what open rolls have shown.
+        if !audience.sees(answerer)
+            && let Some(id) = known.playing(answerer)
+        {
+            known_sheet = known.cast[id].sheet.clone();
+        }
+        known_state.conflict = Some(known.conflict.into_owned());
+    }
+
+    let roller = Roller::new(&known_state, house, &known_sheet)?.answering(actor, &known_state);
+    let statistic = match statistic {
+        Some(typed) => Some(roller.rules.find_rolled(&[&known_sheet], typed, true)?),
+        None => roller.best_statistic(),
+    };
+    Ok(roller.request(statistic.as_ref()))
 }

@@ -1,5 +1,9 @@
 //! The odds of an action in a conflict, and of the defence against it.
+//!
+//! The action and the defence are put into a copy of the conflict, where the game judges every way
+//! in which their dice could fall.
 
+use super::known::known_to;
 use crate::rules::game::prelude::*;
 use crate::rules::play::orders::absence::complete;
 use crate::rules::play::turn::ahead::{filed_roll, on_their_turn};
@@ -9,198 +13,284 @@ use crate::rules::play::turn::defend::{
 };
 use crate::rules::play::turn::proceed::declared_request;
 
+/// One action whose odds are wanted.
+struct SupposedAction<'a> {
+    /// The conflict as the audience knows it, with the action among its turn's.
+    situation: Situation<'a>,
+    action_index: usize,
+    /// `None` for the action's first target.
+    target: Option<ActorId>,
+    /// What has been said of the target's defence.
+    defence: ActionInput,
+}
+
+/// How a target would answer.
+struct SupposedAnswer {
+    exchange: Exchange,
+    line: Phrase,
+    /// `None` if they would make no roll.
+    chances: Option<Chances>,
+}
+
 /// For a character who owes a defence, `input` is that defence. For anyone else it is an action,
-/// or else the one that they have declared. `None` means that there is neither.
+/// or else the one that they have declared or filed. `None` means that there is no such action.
 pub fn odds_in_conflict(
-    now: &Situation,
+    situation: &Situation,
     id: ActorId,
     input: &ActionInput,
     defence: Option<&Typed>,
     audience: Audience,
 ) -> Result<Option<Odds>> {
-    let mut known = known_to(now, audience);
-    let mut answer = ActionInput { action: defence.cloned(), ..ActionInput::default() };
-    let attack = attacks_on(now, id).first().and_then(|(ticket, _)| owed_exchange(now, *ticket));
-    let is_an_action = input.target.is_some()
-        || (input.action.is_some()
-            && !matches!(supposing(&known, id, input), Err(Refusal::Miss(_))));
-    let (at, target) = match attack.filter(|_| !is_an_action) {
-        Some(at) => {
-            answer =
-                ActionInput { action: input.action.clone().or(answer.action), ..input.clone() };
-            (at.action, Some(id))
+    let known = known_to(situation, audience);
+    let named_defence = ActionInput { action: defence.cloned(), ..ActionInput::default() };
+
+    let supposed = if let Some(attack) = attack_to_answer(situation, id)
+        && !describes_an_action(&known, id, input)
+    {
+        let action = input.action.clone().or(named_defence.action);
+        let defence = ActionInput { action, ..input.clone() };
+        SupposedAction { situation: known, action_index: attack.action, target: Some(id), defence }
+    } else if input.action.is_some() {
+        let situation = with_action_declared(&known, id, input)?;
+        let action_index = situation.turn.actions.len() - 1;
+        SupposedAction { situation, action_index, target: None, defence: named_defence }
+    } else if let Some(action_index) = pending_roll(situation, id) {
+        if input.with.is_some() || input.mods.is_some() {
+            return Err(Refusal::OddsOfTheDeclared);
         }
-        None if input.action.is_some() => {
-            known = supposing(&known, id, input)?;
-            (known.turn.actions.len() - 1, None)
-        }
-        None => {
-            let is_pending = |declared: &DeclaredAction| {
-                declared.actor == id && declared.action.rolls() && declared.is_open()
-            };
-            let Some(at) = now.turn.position(is_pending) else {
-                let Some(mut filed) = filed_roll(now, id).cloned() else { return Ok(None) };
-                (filed.with, filed.mods) =
-                    (input.with.clone().or(filed.with), input.mods.clone().or(filed.mods));
-                return odds_in_conflict(now, id, &filed, defence, audience);
-            };
-            if input.with.is_some() || input.mods.is_some() {
-                return Err(Refusal::OddsOfTheDeclared);
-            }
-            let open = now.turn.actions[at].exchanges.iter().find(|exchange| exchange.is_open());
-            let named = input.target.as_ref().map(|typed| now.cast.find(typed)).transpose()?;
-            (at, named.or(open.map(|exchange| exchange.target)))
-        }
+        let target = target_meant(situation, action_index, input)?;
+        SupposedAction { situation: known, action_index, target, defence: named_defence }
+    } else if let Some(filed) = filed_roll(situation, id) {
+        let with = input.with.clone().or(filed.with.clone());
+        let mods = input.mods.clone().or(filed.mods.clone());
+        let input = ActionInput { with, mods, ..filed.clone() };
+        return odds_in_conflict(situation, id, &input, defence, audience);
+    } else {
+        return Ok(None);
     };
-    odds_of_action(known, at, target, answer, audience).map(Some)
+    Ok(Some(supposed.odds(audience)?))
+}
+
+fn attack_to_answer(situation: &Situation, id: ActorId) -> Option<ExchangeAt> {
+    let &(ticket, _) = attacks_on(situation, id).first()?;
+    owed_exchange(situation, ticket)
+}
+
+/// Someone who owes a defence may still ask about an action, by naming a target or the action.
+fn describes_an_action(situation: &Situation, id: ActorId, input: &ActionInput) -> bool {
+    if input.target.is_some() {
+        return true;
+    }
+    input.action.is_some()
+        && !matches!(with_action_declared(situation, id, input), Err(Refusal::Miss(_)))
+}
+
+/// The index of a character's first action that rolls and is not yet settled.
+fn pending_roll(situation: &Situation, id: ActorId) -> Option<usize> {
+    let turn = &situation.turn;
+    turn.position(|declared| declared.actor == id && declared.action.rolls() && declared.is_open())
+}
+
+/// The target who is named, or else the first who has yet to answer.
+fn target_meant(
+    situation: &Situation,
+    action_index: usize,
+    input: &ActionInput,
+) -> Result<Option<ActorId>> {
+    if let Some(typed) = &input.target {
+        return Ok(Some(situation.cast.find(typed)?));
+    }
+    let mut exchanges = situation.turn.actions[action_index].exchanges.iter();
+    Ok(exchanges.find(|exchange| exchange.is_open()).map(|exchange| exchange.target))
 }
 
 /// The conflict with an action declared last: now if the character still can, or else next turn.
-fn supposing<'a>(now: &Situation<'a>, id: ActorId, input: &ActionInput) -> Result<Situation<'a>> {
-    let read = |trial: Situation<'a>| {
-        read_action(&trial, id, &input.unattended()).map(|action| (trial, action))
+fn with_action_declared<'a>(
+    situation: &Situation<'a>,
+    id: ActorId,
+    input: &ActionInput,
+) -> Result<Situation<'a>> {
+    let input = input.unattended();
+    let replaces_earlier_actions = starts_over(situation, false);
+    let is_declaring = situation.is_declaring(id);
+    let mut trial = if is_declaring {
+        foreseen(situation, id, replaces_earlier_actions).detached(situation)
+    } else {
+        on_their_turn(situation, id, replaces_earlier_actions)
     };
-    let (mut trial, action) = match now.is_declaring(id) {
-        true => read(foreseen(now, id, starts_over(now, false)).detached(now))?,
-        // After what they have filed if there is room, and else in its place.
-        false => read(on_their_turn(now, id, starts_over(now, false)))
-            .or_else(|_| read(on_their_turn(now, id, true)))?,
-    };
+
+    let mut action = read_action(&trial, id, &input);
+    if action.is_err() && !is_declaring {
+        // There may be no room after what they have filed, so try it in place of that.
+        trial = on_their_turn(situation, id, true);
+        action = read_action(&trial, id, &input);
+    }
+    let action = action?;
     if !action.rolls() {
         return Err(Refusal::NoOdds(action.verb));
     }
+
     trial.turn.actions.push(DeclaredAction::new(Ticket::default(), id, action));
     Ok(trial)
 }
 
-fn odds_of_action(
-    mut now: Situation,
-    at: usize,
-    target: Option<ActorId>,
-    answer: ActionInput,
-    audience: Audience,
-) -> Result<Odds> {
-    let (mut declared, rules) = (now.turn.actions[at].clone(), now.rules);
-    let target = target
-        .or(declared.action.targets.first().copied())
-        .filter(|_| declared.action.nature.is_an_attack());
-    let facing =
-        if declared.action.nature == Nature::Contested { Facing::Roll } else { Facing::Number };
-    let name = now.name_of(declared.actor);
-    let headline = declared.action.told(&now.cast);
-    let (line, ours) = match (&declared.roll, declared.stage) {
-        (Some(roll), _) => (
-            Phrase::Does {
-                name: name.clone(),
-                what: headline.into(),
-                total: Some(roll.throw.total),
-            },
-            Chances::certain(&roll.throw),
-        ),
-        (None, _) => {
-            let request = declared_request(&now, &declared);
-            (
-                Phrase::Does {
-                    name: name.clone(),
-                    what: rules.spec.with(headline, &request.modifiers),
-                    total: None,
-                },
-                rules.chances(&request, facing)?,
-            )
-        }
-    };
-    if answer.action.is_some() && (facing != Facing::Roll || target.is_none()) {
-        return Err(Refusal::NoDefence(declared.action.verb));
-    }
-    let mut odds = Odds { lines: vec![line.into()], tallies: Vec::new() };
-    let heading = Phrase::Whose { name, what: declared.action.verb.clone().into() };
-    let own = match declared.action.nature {
-        Nature::Rolled if rules.spec.world.is_some() => {
-            rules.odds_against(&ours, declared.action.against)?
-        }
-        _ => ours.judged(None, rules.spec, |throw, _, dice| {
-            declared.roll = Some(Roll::supposed(throw));
-            now.mode.grade_action(&now, &declared, dice)
-        }),
-    };
-    odds.tallies.push(Tally::Outcomes(heading.clone().into(), own));
+impl SupposedAction<'_> {
+    fn odds(mut self, audience: Audience) -> Result<Odds> {
+        let declared = self.situation.turn.actions[self.action_index].clone();
+        let nature = declared.action.nature;
+        let first_target = declared.action.targets.first().copied();
+        let target = if nature.is_an_attack() { self.target.or(first_target) } else { None };
+        let defender = if nature == Nature::Contested { target } else { None };
 
-    if let Some(target) = target.filter(|_| facing == Facing::Roll) {
-        let (mut exchange, said, theirs) = supposed_answer(&mut now, at, target, answer)?;
-        odds.lines.push(said.into());
-        let mut is_the_defenders = false;
-        let bars = ours.judged(theirs.as_ref(), rules.spec, |ours, theirs, dice: &mut dyn Dice| {
-            (declared.roll, exchange.roll) =
-                (Some(Roll::supposed(ours)), theirs.map(Roll::supposed));
-            let grade = now.mode.grade_exchange(&now, &declared, &exchange, dice)?;
-            is_the_defenders = grade.opposed.is_none();
-            Some(grade)
-        });
-        let heading = if is_the_defenders {
-            Phrase::Whose { name: now.name_of(target), what: Phrase::ADefence.into() }
-        } else {
-            heading
-        };
-        odds.tallies.push(Tally::Outcomes(heading.into(), bars));
+        let (line, chances) = describe_roll(&self.situation, &declared)?;
+        if self.defence.action.is_some() && defender.is_none() {
+            return Err(Refusal::NoDefence(declared.action.verb));
+        }
+        let mut lines = vec![line.into()];
+        let mut tallies = vec![tally_of_the_action(&self.situation, &declared, &chances)?];
+
+        if let Some(defender) = defender {
+            let answer = self.suppose_an_answer(defender)?;
+            tallies.push(tally_of_the_exchange(&self.situation, &declared, &chances, &answer));
+            lines.push(answer.line.into());
+        }
+
+        // The odds rest on the target's sheet, and on the actor's until they have rolled.
+        let caveat_about = |id: ActorId| audience.caveat(&self.situation.cast[id].sheet);
+        lines.extend(target.and_then(caveat_about));
+        if declared.roll.is_none() {
+            lines.extend(caveat_about(declared.actor));
+        }
+        Ok(Odds { lines, tallies })
     }
 
-    let unseen =
-        target.into_iter().chain(now.turn.actions[at].roll.is_none().then_some(declared.actor));
-    odds.lines.extend(unseen.filter_map(|id| audience.caveat(&now.cast[id].sheet)));
-    Ok(odds)
+    /// Makes `defender`'s the action's only exchange, and works out their defence.
+    fn suppose_an_answer(&mut self, defender: ActorId) -> Result<SupposedAnswer> {
+        let exchanges = &mut self.situation.turn.actions[self.action_index].exchanges;
+        let real_exchange = exchanges.iter().find(|exchange| exchange.target == defender);
+        let granted = real_exchange.map_or(Mods::NONE, |exchange| exchange.granted);
+        let mut exchange = Exchange { granted, ..Exchange::new(defender, Answer::Unable) };
+        *exchanges = vec![exchange.clone()];
+
+        let situation = &self.situation;
+        let name = situation.name_of(defender);
+        if !can_defend(situation, &situation.turn.actions[self.action_index], defender) {
+            return Ok(SupposedAnswer {
+                exchange,
+                line: Phrase::CannotAnswer(name),
+                chances: None,
+            });
+        }
+
+        let exchange_at = ExchangeAt { action: self.action_index, exchange: 0 };
+        let defence = read_supposed_defence(situation, exchange_at, &self.defence)?;
+        let mut modifiers = Vec::new();
+        let mut chances = None;
+        if defence.rolls() {
+            let request = defence_request(situation, exchange_at, &defence);
+            chances = Some(situation.rules.chances(&request, Facing::Roll)?);
+            modifiers = request.modifiers;
+        }
+
+        let what = situation.rules.spec.with(defence.verb.clone(), &modifiers);
+        exchange.answer = Answer::Given(defence);
+        Ok(SupposedAnswer { exchange, line: Phrase::Does { name, what, total: None }, chances })
+    }
 }
 
-/// How a target would answer, a few words for it, and the chances of their roll if they make one.
-fn supposed_answer(
-    now: &mut Situation,
-    declared: usize,
-    target: ActorId,
-    input: ActionInput,
-) -> Result<(Exchange, Phrase, Option<Chances>)> {
-    let owed = now.turn.actions[declared].exchanges.iter().find(|it| it.target == target);
-    let granted = owed.map_or(Mods::NONE, |it| it.granted);
-    let mut exchange = Exchange { granted, ..Exchange::new(target, Answer::Unable) };
-    now.turn.actions[declared].exchanges = vec![exchange.clone()];
-    let (at, attack) = (ExchangeAt { action: declared, exchange: 0 }, &now.turn.actions[declared]);
-    if !can_defend(now, attack, target) {
-        return Ok((exchange, Phrase::CannotAnswer(now.name_of(target)), None));
+/// The defence that is named, or else the usual one. Any choice that is left open gets its default.
+fn read_supposed_defence(
+    situation: &Situation,
+    exchange_at: ExchangeAt,
+    input: &ActionInput,
+) -> Result<Action> {
+    let read = |input: &ActionInput| read_defence(situation, exchange_at, &input.unattended());
+    if input.action.is_some()
+        && let Some((_, defence)) = complete(input.clone(), &read)
+    {
+        return Ok(defence);
     }
-    let usual = now.mode.default_defence(now, target, attack);
-    let read = |input: &ActionInput| read_defence(now, at, &input.unattended());
-    let completed = |input: ActionInput| complete(input, &read).map(|(_, action)| action);
-    // Where there is one way to defend, people name its statistic.
-    let action = Some(usual.verb.as_str().into());
-    let with = input.action.clone().or(input.with.clone());
-    let with = with.or(usual.with.map(|with| with.as_str().into()));
-    let the_usual_way = ActionInput { action, with, ..input.clone() };
-    let named = input.action.is_some().then(|| completed(input.clone())).flatten();
-    let action: Action =
-        named.or_else(|| completed(the_usual_way)).map_or_else(|| read(&input), Ok)?;
-    let request = action.rolls().then(|| defence_request(now, at, &action));
-    let modifiers = request.as_ref().map(|request| &request.modifiers[..]);
-    let said = now.rules.spec.with(action.verb.clone(), modifiers.unwrap_or_default());
-    let said = Phrase::Does { name: now.name_of(target), what: said, total: None };
-    let chances = request.map(|request| now.rules.chances(&request, Facing::Roll));
-    exchange.answer = Answer::Given(action);
-    Ok((exchange, said, chances.transpose()?))
+
+    let attack = &situation.turn.actions[exchange_at.action];
+    let defender = situation.turn.exchange(exchange_at).target;
+    let usual = situation.mode.default_defence(situation, defender, attack);
+    let usual_means = usual.with.map(|means| means.as_str().into());
+    let the_usual_way = ActionInput {
+        action: Some(usual.verb.as_str().into()),
+        // Where there is one way to defend, people name its statistic in place of it.
+        with: input.action.clone().or(input.with.clone()).or(usual_means),
+        ..input.clone()
+    };
+    match complete(the_usual_way, &read) {
+        Some((_, defence)) => Ok(defence),
+        None => read(input),
+    }
 }
 
-/// A copy to reckon odds from, with no number in it that the audience may not know.
-pub fn known_to<'a>(now: &Situation<'a>, audience: Audience) -> Situation<'a> {
-    let mut known = now.clone();
-    known.ledger = Ledger::default();
-    for (id, actor) in now.cast.everyone_ever().filter(|(_, actor)| !audience.sees(&actor.sheet)) {
-        known.cast[id].sheet =
-            Sheet { stats: Stats(actor.shown.clone()), ..audience.assume(&actor.sheet) };
-        if now.is_hidden(id) {
-            known.cast[id].condition.effects.retain(|effect| matches!(effect.what, What::Named(_)));
-        }
-        for declared in known.turn.actions.iter_mut().filter(|declared| declared.actor == id) {
-            declared.roll.take_if(|roll| roll.throw.is_hidden);
-            (declared.action.plan, declared.action.stated, declared.modifiers) = Default::default();
-            (declared.action.stat, declared.action.against) = (None, None);
-            declared.stage = if declared.roll.is_some() { declared.stage } else { Stage::Declared };
-        }
+/// A line that says what is rolled, and its chances. A roll that has been made is certain.
+fn describe_roll(situation: &Situation, declared: &DeclaredAction) -> Result<(Phrase, Chances)> {
+    let name = situation.name_of(declared.actor);
+    let action = declared.action.told(&situation.cast);
+    if let Some(roll) = &declared.roll {
+        let line = Phrase::Does { name, what: action.into(), total: Some(roll.throw.total) };
+        return Ok((line, Chances::certain(&roll.throw)));
     }
-    known
+
+    let request = declared_request(situation, declared);
+    let what = situation.rules.spec.with(action, &request.modifiers);
+    let is_contested = declared.action.nature == Nature::Contested;
+    let facing = if is_contested { Facing::Roll } else { Facing::Number };
+    Ok((Phrase::Does { name, what, total: None }, situation.rules.chances(&request, facing)?))
+}
+
+/// The outcomes of the action's own roll. There are none if it is settled for each target apart.
+fn tally_of_the_action(
+    situation: &Situation,
+    declared: &DeclaredAction,
+    chances: &Chances,
+) -> Result<Tally> {
+    let rules = situation.rules;
+    let faces_the_world = declared.action.nature == Nature::Rolled && rules.spec.world.is_some();
+    let outcomes = if faces_the_world {
+        rules.odds_against(chances, declared.action.against)?
+    } else {
+        let mut rolled = declared.clone();
+        chances.judged(None, rules.spec, |throw, _, dice| {
+            rolled.roll = Some(Roll::supposed(throw));
+            situation.mode.grade_action(situation, &rolled, dice)
+        })
+    };
+    Ok(Tally::Outcomes(whose_action(situation, declared).into(), outcomes))
+}
+
+fn tally_of_the_exchange(
+    situation: &Situation,
+    attack: &DeclaredAction,
+    chances: &Chances,
+    answer: &SupposedAnswer,
+) -> Tally {
+    let mut rolled_attack = attack.clone();
+    let mut exchange = answer.exchange.clone();
+    // In some conflicts the outcome is the defence's own, which only a grade can tell.
+    let mut is_the_defences_outcome = false;
+    let judge = |attack_throw: &Throw, defence_throw: Option<&Throw>, dice: &mut dyn Dice| {
+        rolled_attack.roll = Some(Roll::supposed(attack_throw));
+        exchange.roll = defence_throw.map(Roll::supposed);
+        let grade = situation.mode.grade_exchange(situation, &rolled_attack, &exchange, dice)?;
+        is_the_defences_outcome = grade.opposed.is_none();
+        Some(grade)
+    };
+    let outcomes = chances.judged(answer.chances.as_ref(), situation.rules.spec, judge);
+
+    let heading = if is_the_defences_outcome {
+        Phrase::Whose { name: situation.name_of(exchange.target), what: Phrase::ADefence.into() }
+    } else {
+        whose_action(situation, attack)
+    };
+    Tally::Outcomes(heading.into(), outcomes)
+}
+
+fn whose_action(situation: &Situation, declared: &DeclaredAction) -> Phrase {
+    let name = situation.name_of(declared.actor);
+    Phrase::Whose { name, what: declared.action.verb.clone().into() }
 }

@@ -1,0 +1,46 @@
+//! Saving dice on a sheet under a name, for free rolls to use.
+
+use super::free_roll::{FreeRoll, Thrower};
+use crate::rules::game::prelude::*;
+
+/// The dice take the place of any of that name.
+pub fn save_roll(sheet: &mut Sheet, name: &Name, dice: Option<Typed>, house: House) -> Result {
+    let rules = house.rules(&sheet.system)?;
+    if names_a_statistic(name, sheet, rules) || !SavedRolls::can_be_called(name) {
+        return Err(Refusal::RollNameTaken(name.clone()));
+    }
+
+    // Written out now, so that no saved roll ever leads to another.
+    let dice = dice.ok_or(Refusal::NoDiceToSave)?;
+    let (dice, _) = sheet.rolls.written_out(&dice);
+    require_rollable(&dice, sheet, house)?;
+
+    let SavedRolls(saved_rolls) = &mut sheet.rolls;
+    saved_rolls.retain(|other, _| !same(other.as_str(), name.as_str()));
+    if saved_rolls.len() >= SavedRolls::MOST {
+        return Err(Refusal::TooManySaved(SavedRolls::MOST));
+    }
+    saved_rolls.insert(Term::named(name), dice);
+    Ok(())
+}
+
+fn names_a_statistic(name: &Name, sheet: &Sheet, rules: Rules) -> bool {
+    let name = name.as_str();
+    let found = rules.find_rolled(&[sheet], &Typed::from(name), false);
+    found.is_ok_and(|statistic| same(statistic.as_str(), name))
+        || rules.spec.rolled().any(|statistic| statistic.is_called(name))
+}
+
+/// Reads the dice as `/roll` would, on a sheet with no saved rolls.
+fn require_rollable(dice: &Typed, sheet: &Sheet, house: House) -> Result {
+    let thrower = Thrower {
+        user: sheet.owner,
+        game: sheet.system.clone(),
+        sheet: Some(Sheet { rolls: SavedRolls::default(), ..sheet.clone() }),
+        is_an_onlooker: true,
+        is_a_gm: false,
+    };
+    let roll = FreeRoll { dice: Some(dice.clone()), ..FreeRoll::default() };
+    roll.ready(&mut State::default(), &thrower, house)?;
+    Ok(())
+}
