@@ -1,12 +1,18 @@
-//! The GM's correction of one roll. Play since then is gone over again, and the differences told.
+//! The GM's correction of one roll.
+//!
+//! The steps since the roll are played again twice (see `replay.rs`): as they went, and with the
+//! roll amended. The second run gives the new state, and the differences between the two runs'
+//! facts are what is told. So nothing needs to know how to take itself back.
 
-use super::replay::{Played, Replayed, StepSource, replay, tapes_from};
+use super::replay::{Played, Replay, Replayed, StepSource};
+use crate::dice::Random;
 use crate::rules::game::prelude::*;
 use crate::rules::play::Stepped;
 use crate::rules::play::prose::give_back_the_unused;
 use crate::rules::play::view::changes::changes_since;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 
+/// What the GM wants changed about a roll, as it was typed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Correction {
     pub outcome: Option<Typed>,
@@ -14,137 +20,212 @@ pub struct Correction {
     pub reroll: bool,
 }
 
+/// What a correction has made of its roll.
+struct AmendedRoll {
+    /// A reroll has a new one.
+    number: RollNumber,
+    ruled_outcome: Option<Term>,
+}
+
 /// `history` is the latest steps, oldest first, which led to `state`.
 pub fn correct(
     state: &State,
     history: &[Played],
     roll: RollNumber,
-    how: &Correction,
-    mut cx: Context,
+    correction: &Correction,
+    mut context: Context,
 ) -> Result<Stepped> {
-    let (start, mut tapes) = tapes_from(history, roll).ok_or(Refusal::NoSuchRoll(roll))?;
-    let history = &history[start..];
-    let old = replay(history, tapes.clone(), None, &cx, &mut crate::dice::Random)?;
-    let game =
-        entries(&old).find(|it| it.number() == Some(roll)).and_then(|it| it.passing.game.as_ref());
-    let conflict = state.conflict().ok().map(|it| &it.game_id);
-    let usual = &cx.house.games.chosen(cx.house.settings).spec().id;
-    let rules = cx.house.rules(game.or(conflict).unwrap_or(usual))?;
-    let thrown = tapes.iter_mut().flatten().flatten().find(|it| it.number == Some(roll));
-    let (number, ruled) =
-        amend(thrown.ok_or(Refusal::NoSuchRoll(roll))?, how, rules.spec, &mut cx)?;
-    let mut unused = crate::dice::Random;
-    let then = Context::new(cx.house, cx.counters.clone(), &mut unused);
-    let occasion = Occasion::aside(None, Purpose::Correction);
-    let mut new = cx.throw(occasion, |dice| replay(history, tapes, Some(number), &then, dice))?;
-    new.state.follow(state);
+    let games = context.house.games;
+    let mut replay = Replay::back_to(roll, history).ok_or(Refusal::NoSuchRoll(roll))?;
+    let old_run = replay.run(None, games, &context.counters, &mut Random)?;
 
-    let is_secret = entries(&new).any(|it| it.number() == Some(number) && it.is_secret());
-    cx.say(Notice::Corrects {
-        roll,
-        outcome: Value::secret_if(is_secret, ruled),
-        reroll: (number != roll).then_some(number),
-    });
-    cx.traces.corrected.push(roll);
-    tell_the_differences(&old, &new, number, &mut cx);
-    give_back_the_unused(state, &new.state, &mut cx);
-    show_where_things_stand(state, &new, &mut cx)?;
-    cx.counters.skip(Ticket(new.counters.tickets), RollNumber(new.counters.rolls));
-    cx.counters.keep_undone(new.unused.into_iter().filter(|it| !it.faces.is_empty()).collect());
-    let source = StepSource::Correction(new.tapes);
-    Ok(Stepped { state: new.state, counters: cx.counters, traces: cx.traces, source })
+    let spec = rules_of_the_roll(roll, &old_run, state, context.house)?.spec;
+    let thrown = replay.dice_of(roll).ok_or(Refusal::NoSuchRoll(roll))?;
+    let amended = amend(thrown, roll, correction, spec, &mut context)?;
+
+    let counters = context.counters.clone();
+    let mut new_run = context.throw(Occasion::aside(None, Purpose::Correction), |dice| {
+        replay.run(Some(amended.number), games, &counters, dice)
+    })?;
+    new_run.state.follow(state);
+
+    announce(roll, &amended, &new_run, &mut context);
+    tell_the_differences(&old_run, &new_run, amended.number, &mut context);
+    give_back_the_unused(state, &new_run.state, &mut context);
+    if let (Ok(old_conflict), Ok(new_conflict)) = (state.latest(), new_run.state.latest()) {
+        record_the_difference_in_harm(old_conflict, new_conflict, &mut context);
+        show_where_things_stand(old_conflict, new_conflict, &new_run.events, &mut context)?;
+    }
+
+    let Context { mut counters, traces, .. } = context;
+    counters.skip(Ticket(new_run.counters.tickets), RollNumber(new_run.counters.rolls));
+    // Rolls that were not made this time are undone, so their rollers get those dice again.
+    new_run.unused_dice.retain(|thrown| !thrown.faces.is_empty());
+    counters.keep_undone(new_run.unused_dice);
+
+    let source = StepSource::Correction(new_run.dice_by_step);
+    Ok(Stepped { state: new_run.state, counters, traces, source })
 }
 
-/// Returns the roll's number from now on, and any outcome that is ruled.
+/// The roller's game, or else the conflict's, or else the table's.
+fn rules_of_the_roll<'a>(
+    roll: RollNumber,
+    run: &Replayed,
+    state: &State,
+    house: House<'a>,
+) -> Result<Rules<'a>> {
+    let rollers_game = run.entry_of(roll).and_then(|entry| entry.passing.game.as_ref());
+    let conflicts_game = state.conflict().ok().map(|conflict| &conflict.game_id);
+    let tables_game = &house.games.chosen(house.settings).spec().id;
+    house.rules(rollers_game.or(conflicts_game).unwrap_or(tables_game))
+}
+
+/// Writes a correction into the record of the roll's dice, from which the roll is made again.
 fn amend(
     thrown: &mut Thrown,
-    how: &Correction,
+    roll: RollNumber,
+    correction: &Correction,
     spec: &Spec,
-    cx: &mut Context,
-) -> Result<(RollNumber, Option<Term>)> {
-    let outcome = |typed| pick_word("outcome", typed, &spec.outcomes, |it| it.name.as_str());
-    let outcome = how.outcome.as_ref().map(outcome).transpose()?.map(|it| it.name.clone());
-    let mods =
-        how.mods.as_ref().map(|it| Modifier::granted(it, spec)).transpose()?.unwrap_or_default();
-    let old = thrown.number.unwrap_or_default();
-    let Thrown { occasion, faces, number, amendment } = thrown;
-    match (&outcome, mods.is_none(), how.reroll) {
-        (None, true, false) => return Err(Refusal::NoCorrection),
-        (Some(_), ..) if occasion.purpose == Purpose::Order => return Err(Refusal::NoOutcome(old)),
-        (.., true) => {
-            (*faces, *number, amendment.ruled) = (Vec::new(), Some(cx.counters.roll_number()), None)
-        }
-        _ => {}
+    context: &mut Context,
+) -> Result<AmendedRoll> {
+    let ruled_outcome = match &correction.outcome {
+        Some(typed) => Some(find_outcome(typed, spec)?),
+        None => None,
+    };
+    let mods = match &correction.mods {
+        Some(typed) => Modifier::granted(typed, spec)?,
+        None => Mods::NONE,
+    };
+    if ruled_outcome.is_none() && mods.is_none() && !correction.reroll {
+        return Err(Refusal::NoCorrection);
     }
-    amendment.mods = amendment.mods + mods;
-    amendment.ruled = outcome.clone().map(|it| Ruled(cx.ticket(), it)).or(amendment.ruled.take());
-    Ok((number.unwrap_or(old), outcome))
+    if ruled_outcome.is_some() && thrown.occasion.purpose == Purpose::Order {
+        return Err(Refusal::NoOutcome(roll));
+    }
+
+    let mut number = roll;
+    if correction.reroll {
+        number = context.counters.roll_number();
+        thrown.number = Some(number);
+        thrown.faces.clear();
+        thrown.amendment.ruled = None;
+    }
+    thrown.amendment.mods = thrown.amendment.mods + mods;
+    if let Some(outcome) = &ruled_outcome {
+        thrown.amendment.ruled = Some(Ruled(context.ticket(), outcome.clone()));
+    }
+    Ok(AmendedRoll { number, ruled_outcome })
 }
 
-fn entries(of: &Replayed) -> impl Iterator<Item = &Entry> {
-    of.events.iter().filter_map(|it| if let Event::Entry(entry) = it { Some(entry) } else { None })
+fn find_outcome(typed: &Typed, spec: &Spec) -> Result<Term> {
+    let outcome = pick_word("outcome", typed, &spec.outcomes, |outcome| outcome.name.as_str())?;
+    Ok(outcome.name.clone())
 }
 
-fn tell_the_differences(old: &Replayed, new: &Replayed, corrected: RollNumber, cx: &mut Context) {
-    let mut lost = Vec::from_iter(entries(old));
-    let action = entries(new).find(|it| it.number() == Some(corrected)).and_then(|it| it.action);
-    for event in &new.events {
-        match event {
+fn announce(roll: RollNumber, amended: &AmendedRoll, new_run: &Replayed, context: &mut Context) {
+    let is_secret =
+        new_run.entries().any(|entry| entry.number() == Some(amended.number) && entry.is_secret());
+    context.say(Notice::Corrects {
+        roll,
+        outcome: Value::secret_if(is_secret, amended.ruled_outcome.clone()),
+        reroll: (amended.number != roll).then_some(amended.number),
+    });
+    context.traces.corrected.push(roll);
+}
+
+/// Tells the corrected roll, whatever is new in the new run, and then what is gone from the old.
+fn tell_the_differences(
+    old_run: &Replayed,
+    new_run: &Replayed,
+    corrected_roll: RollNumber,
+    context: &mut Context,
+) {
+    let corrected_action = new_run.entry_of(corrected_roll).and_then(|entry| entry.action);
+    let mut unmatched: Vec<&Entry> = old_run.entries().collect();
+
+    for event in &new_run.events {
+        let is_news = match event {
             Event::Entry(entry) => {
-                let before =
-                    lost.iter().position(|it| it.tells_the_same(entry)).map(|at| lost.remove(at));
-                // An answer's dice may stand, though what comes of it has changed.
-                let is_changed = before.is_some_and(|old| !old.says(entry));
-                let follows = action.is_some()
-                    && entry.action == action
-                    && entry.is_an_answer()
-                    && (is_changed || entry.number().is_none());
-                if follows {
-                    cx.traces.corrected.extend(entry.number());
+                let old_entry = take_the_match(entry, &mut unmatched);
+                let is_a_changed_answer = corrected_action
+                    .is_some_and(|action| is_a_changed_answer_to(action, entry, old_entry));
+                if is_a_changed_answer {
+                    context.traces.corrected.extend(entry.number());
                 }
-                if before.is_none() || follows || entry.number() == Some(corrected) {
-                    cx.show(event.clone());
-                }
+                old_entry.is_none() || is_a_changed_answer || entry.number() == Some(corrected_roll)
             }
-            Event::Quarrel(it, _) if new.state.has_quarrel(*it) && !old.state.has_quarrel(*it) => {
-                cx.show(event.clone())
+            Event::Quarrel(ticket, _) => {
+                new_run.state.has_quarrel(*ticket) && !old_run.state.has_quarrel(*ticket)
             }
-            _ => {}
+            Event::Summary(_) | Event::Map(_) => false,
+        };
+        if is_news {
+            context.show(event.clone());
         }
     }
-    cx.traces.corrected.extend(lost.iter().filter_map(|it| it.number()));
-    for (Named(_, name), action) in lost.iter().filter_map(|it| it.declaration()) {
-        cx.say(Notice::TakenBack { name: name.clone(), verb: action.verb.clone() });
+    tell_what_is_gone(&unmatched, &new_run.unused_dice, context);
+}
+
+/// Takes out of `old_entries` the one that told the same as `entry`.
+fn take_the_match<'a>(entry: &Entry, old_entries: &mut Vec<&'a Entry>) -> Option<&'a Entry> {
+    let index = old_entries.iter().position(|old_entry| old_entry.tells_the_same(entry))?;
+    Some(old_entries.remove(index))
+}
+
+/// An answer's dice may stand, though what comes of them has changed. One with no dice is always
+/// told again with its action.
+fn is_a_changed_answer_to(action: Ticket, entry: &Entry, old_entry: Option<&Entry>) -> bool {
+    let answers_the_action = entry.action == Some(action) && entry.is_an_answer();
+    let has_changed = old_entry.is_some_and(|old_entry| !old_entry.says(entry));
+    answers_the_action && (has_changed || entry.number().is_none())
+}
+
+fn tell_what_is_gone(lost_entries: &[&Entry], unused_dice: &[Thrown], context: &mut Context) {
+    for entry in lost_entries {
+        context.traces.corrected.extend(entry.number());
+        if let Some((Named(_, name), action)) = entry.declaration() {
+            context.say(Notice::TakenBack { name: name.clone(), verb: action.verb.clone() });
+        }
     }
-    let rolls = Value::all(new.unused.iter().filter_map(|it| it.number).map(Phrase::Roll));
-    if !rolls.is_nothing() {
-        cx.say(Notice::NoLongerStand(rolls));
+
+    let lost_rolls: Vec<Phrase> =
+        unused_dice.iter().filter_map(|thrown| thrown.number).map(Phrase::Roll).collect();
+    if !lost_rolls.is_empty() {
+        context.say(Notice::NoLongerStand(lost_rolls.into()));
     }
 }
 
-/// It also takes the difference in harm to the saved sheets.
-fn show_where_things_stand(old: &State, new: &Replayed, cx: &mut Context) -> Result {
-    let (Ok(old), Ok(conflict)) = (old.latest(), new.state.latest()) else { return Ok(()) };
-    for (_, Actor { sheet: from, .. }) in old.cast.everyone_ever() {
-        let to = conflict
-            .cast
-            .seat_of(from.id)
-            .map(|id| &conflict.cast[id].sheet.harm)
-            .filter(|harm| **harm != from.harm);
-        cx.traces.edits.extend(to.map(|harm| Edit {
-            from: from.clone(),
-            to: Sheet { harm: harm.clone(), ..from.clone() },
-        }));
+/// The saved sheets have the old run's harm on them.
+fn record_the_difference_in_harm(old: &Conflict, new: &Conflict, context: &mut Context) {
+    for (_, Actor { sheet, .. }) in old.cast.everyone_ever() {
+        let Some(id) = new.cast.seat_of(sheet.id) else { continue };
+        let harm = &new.cast[id].sheet.harm;
+        if *harm != sheet.harm {
+            let corrected = Sheet { harm: harm.clone(), ..sheet.clone() };
+            context.traces.edits.push(Edit { from: sheet.clone(), to: corrected });
+        }
     }
-    let now = cx.house.situation(conflict)?;
-    let is_the_same_cast = old.ticket == now.ticket && old.cast.ids().eq(now.cast.ids());
-    let changes = if is_the_same_cast { changes_since(&now, &old.cast) } else { Vec::new() };
-    let has_a_summary = new.events.iter().any(|it| matches!(it, Event::Summary(_)));
-    if has_a_summary && !changes.is_empty() {
-        cx.say(Notice::NowStands(changes.into()));
+}
+
+/// A new summary is due if a turn has ended since the roll, or play is now at another point.
+fn show_where_things_stand(
+    old: &Conflict,
+    new: &Conflict,
+    new_events: &[Event],
+    context: &mut Context,
+) -> Result {
+    let situation = context.house.situation(new)?;
+    let has_a_summary = new_events.iter().any(|event| matches!(event, Event::Summary(_)));
+    let is_the_same_cast = old.ticket == new.ticket && old.cast.ids().eq(new.cast.ids());
+
+    if has_a_summary && is_the_same_cast {
+        let changes = changes_since(&situation, &old.cast);
+        if !changes.is_empty() {
+            context.say(Notice::NowStands(changes.into()));
+        }
     }
-    if has_a_summary || old.turn.moment != now.turn.moment || old.phase != now.phase {
-        cx.show(Event::Summary(outlook_in_mid_turn(&now)));
+    if has_a_summary || old.turn.moment != new.turn.moment || old.phase != new.phase {
+        context.show(Event::Summary(outlook_in_mid_turn(&situation)));
     }
     Ok(())
 }

@@ -1,26 +1,42 @@
 //! Playing the steps since a roll again, with the same choices and the same dice.
+//!
+//! Each step is stored with the state before it, its dice, its command, and the orders and settings
+//! that it was played by. A replay starts from one such state and gives each command again. A roll
+//! gets the dice that fell on the same occasion, and a command issues the tickets that it did.
+//!
+//! Once a roll has been amended, later commands may meet a different game:
+//!
+//! - A command that is now refused is left out.
+//! - A turn that now waits for more than it did is ended by default, so that the next can be played.
+//! - A command that names debts is given the debts that now stand in their places.
+//!
+//! A correction is a step too. It stores the dice with which it played the earlier steps, and those
+//! take the place of the steps' own in any later replay.
 
 use std::ops::Range;
 
+pub use self::{RecordedCommand as Given, StepSource as Source};
 use crate::rules::game::prelude::*;
 use crate::rules::play::command::played;
 use crate::rules::play::{Command, Move};
 
-pub use self::{RecordedCommand as Given, StepSource as Source};
+/// So many turns may come between two steps that once followed each other.
+const MOST_MISSED_TURNS: usize = MOST_ACTORS;
 
 /// One step of play, as it is kept.
 pub struct Played {
     pub before: State,
     pub thrown: Vec<Thrown>,
     pub source: StepSource,
-    /// The words that were mended between it and the next.
+    /// The words that were mended between this step and the next.
     pub mendings: Vec<Mending>,
 }
 
+/// What a step came from.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum StepSource {
     Command(Box<RecordedCommand>),
-    /// With the dice of each step just before it that it played again.
+    /// With the dice of the steps that it played again, oldest first, up to the one just before it.
     Correction(Vec<StepDice>),
 }
 
@@ -28,163 +44,280 @@ pub enum StepSource {
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct RecordedCommand {
     pub command: Command,
+    /// The tickets that it issued.
     pub tickets: Range<u64>,
     pub orders: OrderBook,
     pub absent: Vec<Seat>,
     pub settings: Settings,
 }
 
-/// One step's dice. `None` for a step that no longer stands.
+/// One step's dice. `None` for a step that is not to be played again: a correction, or a command
+/// that a correction has left out.
 pub type StepDice = Option<Vec<Thrown>>;
+
+/// Some steps that are ready to be played again, oldest first.
+pub struct Replay<'a> {
+    steps: Vec<StepToReplay<'a>>,
+}
+
+struct StepToReplay<'a> {
+    kept: &'a Played,
+    /// As the corrections so far have left them.
+    dice: StepDice,
+    /// Whether the state that was kept with it is still the state before it. That is not so once a
+    /// correction has played it again from an earlier step.
+    can_start_a_replay: bool,
+}
 
 /// How the steps went this time.
 pub struct Replayed {
     pub state: State,
     pub counters: Counters,
     pub events: Vec<Event>,
-    pub tapes: Vec<StepDice>,
-    /// The dice of rolls that were not made this time.
-    pub unused: Vec<Thrown>,
+    pub dice_by_step: Vec<StepDice>,
+    /// The dice of rolls that have not been made this time.
+    pub unused_dice: Vec<Thrown>,
 }
 
-/// Where to start from to reach a roll, and the dice from there on as they now stand.
-pub fn tapes_from(history: &[Played], roll: RollNumber) -> Option<(usize, Vec<StepDice>)> {
-    // A step that a correction played again no longer starts from the state that was kept with it.
-    let (mut tapes, mut is_a_start) = (Vec::<StepDice>::new(), Vec::new());
-    for (at, step) in history.iter().enumerate() {
-        let StepSource::Correction(revised) = &step.source else {
-            tapes.push(Some(step.thrown.clone()));
-            is_a_start.push(true);
-            continue;
-        };
-        let lost = revised.len().saturating_sub(at);
-        tapes.splice(at + lost - revised.len().., revised[lost..].iter().cloned().chain([None]));
-        is_a_start.push(false);
-        is_a_start[(at + 1).saturating_sub(revised.len())..].fill(false);
-    }
-    let holds = |tape: &StepDice| tape.iter().flatten().any(|it| it.number == Some(roll));
-    let start = is_a_start[..=tapes.iter().position(holds)?].iter().rposition(|is| *is)?;
-    Some((start, tapes.split_off(start)))
-}
-
-/// A step that is refused this time is left out, unless it is the one that `must` names.
-pub fn replay(
-    history: &[Played],
-    mut tapes: Vec<StepDice>,
-    must: Option<RollNumber>,
-    cx: &Context,
-    dice: &mut dyn Dice,
-) -> Result<Replayed> {
-    let state = history.first().map(|it| it.before.clone()).unwrap_or_default();
-    let counters = Counters { spare: Vec::new(), ..cx.counters.clone() };
-    let mut so_far =
-        Replayed { state, counters, events: Vec::new(), tapes: Vec::new(), unused: Vec::new() };
-    for (step, tape) in history.iter().zip(&mut tapes) {
-        let mut thrown = None;
-        if let (StepSource::Command(given), Some(own)) = (&step.source, tape.take()) {
-            let is_needed = must.is_some() && own.iter().any(|it| it.number == must);
-            // A roll may now come in a later step than it did.
-            so_far.unused.splice(..0, own);
-            so_far.state.follow(&step.before);
-            match so_far.play(given, &step.before, cx.house.games, dice) {
-                Ok(dice) => thrown = Some(dice),
-                Err(refusal) if is_needed => return Err(refusal),
-                Err(_) => {}
+impl<'a> Replay<'a> {
+    /// The fewest of the latest steps that include a roll. `None` if `history` does not reach it.
+    pub fn back_to(roll: RollNumber, history: &'a [Played]) -> Option<Self> {
+        let mut steps = Vec::new();
+        for kept in history {
+            match &kept.source {
+                StepSource::Command(_) => {
+                    let dice = Some(kept.thrown.clone());
+                    steps.push(StepToReplay { kept, dice, can_start_a_replay: true });
+                }
+                StepSource::Correction(revised_dice) => {
+                    apply_correction(&mut steps, revised_dice);
+                    steps.push(StepToReplay { kept, dice: None, can_start_a_replay: false });
+                }
             }
         }
-        so_far.tapes.push(thrown);
-        for mending in &step.mendings {
-            mending.apply(&mut so_far.state);
-        }
+
+        let step_of_the_roll = steps.iter().position(|step| step.has_roll(roll))?;
+        let start = steps[..=step_of_the_roll].iter().rposition(|step| step.can_start_a_replay)?;
+        Some(Self { steps: steps.split_off(start) })
     }
-    Ok(so_far)
+
+    /// The record of a roll's dice, for amending it before the steps are played.
+    pub fn dice_of(&mut self, roll: RollNumber) -> Option<&mut Thrown> {
+        let mut all_dice = self.steps.iter_mut().filter_map(|step| step.dice.as_mut()).flatten();
+        all_dice.find(|thrown| thrown.number == Some(roll))
+    }
+
+    /// A step that is refused this time is left out, unless it has the `corrected_roll`: then its
+    /// refusal is the result. `fresh_dice` are for whatever was not thrown before.
+    pub fn run(
+        &self,
+        corrected_roll: Option<RollNumber>,
+        games: &Games,
+        counters: &Counters,
+        fresh_dice: &mut dyn Dice,
+    ) -> Result<Replayed> {
+        let mut replayed = Replayed {
+            state: self.steps.first().map(|step| step.kept.before.clone()).unwrap_or_default(),
+            // Dice that an undo has given back are for new rolls, and not for these.
+            counters: Counters { spare: Vec::new(), ..counters.clone() },
+            events: Vec::new(),
+            dice_by_step: Vec::new(),
+            unused_dice: Vec::new(),
+        };
+
+        for step in &self.steps {
+            let is_essential = corrected_roll.is_some_and(|roll| step.has_roll(roll));
+            let dice = match replayed.play_step(step, games, fresh_dice) {
+                Ok(dice) => dice,
+                Err(refusal) if is_essential => return Err(refusal),
+                Err(_) => None,
+            };
+            replayed.dice_by_step.push(dice);
+
+            for mending in &step.kept.mendings {
+                mending.apply(&mut replayed.state);
+            }
+        }
+        Ok(replayed)
+    }
 }
 
-/// So many turns may come between two steps that once followed each other.
-const MOST_MISSED_TURNS: usize = MOST_ACTORS;
+impl StepToReplay<'_> {
+    fn has_roll(&self, roll: RollNumber) -> bool {
+        self.dice.iter().flatten().any(|thrown| thrown.number == Some(roll))
+    }
+}
+
+/// Gives the last of `steps` the dice with which a correction played them. It counts back from the
+/// newest, since the oldest that were played may have dropped out of the history.
+fn apply_correction(steps: &mut [StepToReplay], revised_dice: &[StepDice]) {
+    for (step, dice) in steps.iter_mut().rev().zip(revised_dice.iter().rev()) {
+        step.dice.clone_from(dice);
+    }
+
+    let all_but_the_first = revised_dice.len().saturating_sub(1);
+    for step in steps.iter_mut().rev().take(all_but_the_first) {
+        step.can_start_a_replay = false;
+    }
+}
 
 impl Replayed {
-    /// Returns the dice that it threw. Nothing changes if it is refused.
-    fn play(
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.events.iter().filter_map(|event| match event {
+            Event::Entry(entry) => Some(entry),
+            _ => None,
+        })
+    }
+
+    pub fn entry_of(&self, roll: RollNumber) -> Option<&Entry> {
+        self.entries().find(|entry| entry.number() == Some(roll))
+    }
+
+    /// Returns the dice that the step has thrown this time.
+    fn play_step(
         &mut self,
-        given: &RecordedCommand,
-        before: &State,
+        step: &StepToReplay,
         games: &Games,
-        dice: &mut dyn Dice,
+        fresh_dice: &mut dyn Dice,
+    ) -> Result<StepDice> {
+        let (StepSource::Command(recorded), Some(dice)) = (&step.kept.source, &step.dice) else {
+            return Ok(None);
+        };
+        // Earlier steps' unused dice stay on offer, since a roll may now come later than it did.
+        self.unused_dice.splice(..0, dice.iter().cloned());
+        self.state.follow(&step.kept.before);
+
+        let thrown = self.play_command(recorded, &step.kept.before, games, fresh_dice)?;
+        Ok(Some(thrown))
+    }
+
+    /// `old_state` is what the command met when it was first given. Nothing changes if it is refused.
+    fn play_command(
+        &mut self,
+        recorded: &RecordedCommand,
+        old_state: &State,
+        games: &Games,
+        fresh_dice: &mut dyn Dice,
     ) -> Result<Vec<Thrown>> {
-        let house = House { games, settings: &given.settings };
-        let again = Again { tickets: 0..0, dice: self.unused.clone() };
-        let mut cx = Context::new(house, self.counters.clone(), dice).playing_again(again);
-        (cx.orders, cx.absent) = (&given.orders, &given.absent);
-        let mut state = self.state.clone();
-        if is_part_of_a_turn(&given.command) {
-            // What the correction has left owing gets its default, so that later play can stand.
-            for _ in 0..MOST_MISSED_TURNS {
-                if point_of(&state)
-                    .zip(point_of(before))
-                    .is_none_or(|(now, then)| now.0 != then.0 || now >= then)
-                {
-                    break;
-                }
-                state = played(&state, Move::EndTurn.into(), &mut cx)?;
-            }
-            if point_of(&state) != point_of(before) && !is_an_answer(&given.command) {
-                return Err(Refusal::NothingWaiting);
-            }
-        }
-        let dice = cx.again.take().map(|it| it.dice).unwrap_or_default();
-        let mut cx = cx.playing_again(Again { tickets: given.tickets.clone(), dice });
-        self.state = played(&state, carried_over(&given.command, before, &state)?, &mut cx)?;
-        self.events.append(&mut cx.traces.events);
-        (self.counters, self.unused) =
-            (cx.counters, cx.again.map(|it| it.dice).unwrap_or_default());
-        Ok(cx.traces.thrown)
+        let house = House { games, settings: &recorded.settings };
+        let mut context = Context::new(house, self.counters.clone(), fresh_dice);
+        context.orders = &recorded.orders;
+        context.absent = &recorded.absent;
+
+        // Turns that must be ended first were no part of the command, so they issue new tickets.
+        context = context.playing_again(Again { tickets: 0..0, dice: self.unused_dice.clone() });
+        let state = catch_up(self.state.clone(), &recorded.command, old_state, &mut context)?;
+
+        let dice = take_unused_dice(&mut context);
+        context = context.playing_again(Again { tickets: recorded.tickets.clone(), dice });
+        let command = with_present_tickets(&recorded.command, old_state, &state)?;
+        self.state = played(&state, command, &mut context)?;
+
+        self.unused_dice = take_unused_dice(&mut context);
+        self.counters = context.counters;
+        self.events.append(&mut context.traces.events);
+        Ok(context.traces.thrown)
     }
 }
 
-fn point_of(state: &State) -> Option<(Ticket, Moment)> {
-    state.conflict().ok().filter(|it| it.is_underway()).map(|it| (it.ticket, it.turn.moment))
+fn take_unused_dice(context: &mut Context) -> Vec<Thrown> {
+    context.again.take().map(|again| again.dice).unwrap_or_default()
 }
 
-fn is_part_of_a_turn(command: &Command) -> bool {
+/// Brings play to the turn in which a command was first given, if it belongs to a turn. What the
+/// correction has left owing gets its default on the way, so that later play can stand.
+fn catch_up(
+    mut state: State,
+    command: &Command,
+    old_state: &State,
+    context: &mut Context,
+) -> Result<State> {
+    if !is_only_for_its_turn(command) && !answers_any_debts(command) {
+        return Ok(state);
+    }
+
+    let its_turn = PointInPlay::of(old_state);
+    for _ in 0..MOST_MISSED_TURNS {
+        match (PointInPlay::of(&state), its_turn) {
+            (Some(this_turn), Some(its_turn)) if this_turn.is_before(its_turn) => {
+                state = played(&state, Move::EndTurn.into(), context)?;
+            }
+            _ => break,
+        }
+    }
+
+    if is_only_for_its_turn(command) && PointInPlay::of(&state) != its_turn {
+        return Err(Refusal::NothingWaiting);
+    }
+    Ok(state)
+}
+
+fn is_only_for_its_turn(command: &Command) -> bool {
     use Move::{Declare, Defend, Done, EndTurn};
-    is_an_answer(command)
-        || matches!(
-            command,
-            Command::Settle | Command::Move(Declare(..) | Defend(..) | Done(_) | EndTurn)
-        )
+    matches!(command, Command::Settle | Command::Move(Declare(..) | Defend(..) | Done(_) | EndTurn))
 }
 
-/// Whether it may answer something that is owed outside the turns.
-fn is_an_answer(command: &Command) -> bool {
+/// These may answer debts outside the turns too, so they are tried even if their turn is gone.
+fn answers_any_debts(command: &Command) -> bool {
     matches!(command, Command::RollOwed(_) | Command::Lapse(_))
 }
 
+/// One turn of one conflict.
+#[derive(Clone, Copy, PartialEq)]
+struct PointInPlay {
+    conflict: Ticket,
+    moment: Moment,
+}
+
+impl PointInPlay {
+    /// `None` unless a conflict is under way.
+    fn of(state: &State) -> Option<Self> {
+        let conflict = state.conflict().ok()?;
+        let point = Self { conflict: conflict.ticket, moment: conflict.turn.moment };
+        conflict.is_underway().then_some(point)
+    }
+
+    fn is_before(self, other: Self) -> bool {
+        self.conflict == other.conflict && self.moment < other.moment
+    }
+}
+
 /// The command, for the debts that now stand where those that it named did.
-fn carried_over(command: &Command, then: &State, now: &State) -> Result<Command> {
+fn with_present_tickets(command: &Command, old_state: &State, state: &State) -> Result<Command> {
+    let old_debts = old_state.debts();
+    let debts = state.debts();
+    let counterpart = |ticket: Ticket| counterpart_of(ticket, &old_debts, &debts);
+
     let mut command = command.clone();
-    let (old, new) = (then.debts(), now.debts());
-    let counterpart = |ticket: &Ticket| {
-        let debt = old.iter().find(|it| it.ticket == *ticket)?;
-        let alike = |all: &[Debt]| {
-            Vec::from_iter(
-                all.iter()
-                    .filter(|it| (it.owed, it.who) == (debt.owed, debt.who))
-                    .map(|it| it.ticket),
-            )
-        };
-        let (old, new) = (alike(&old), alike(&new));
-        let nth = old.iter().position(|it| it == ticket)?;
-        new.iter().find(|it| *it == ticket).or(new.get(nth)).copied()
-    };
     match &mut command {
-        Command::RollOwed(all) | Command::Lapse(all) | Command::Move(Move::Rule(all, _)) => {
-            *all = all.iter().filter_map(counterpart).collect();
+        Command::RollOwed(tickets)
+        | Command::Lapse(tickets)
+        | Command::Move(Move::Rule(tickets, _)) => {
+            *tickets = tickets.iter().copied().filter_map(counterpart).collect();
         }
-        Command::AnswerOpposed(it, _) | Command::Move(Move::Defend(it, _)) => {
-            *it = counterpart(it).ok_or(Refusal::NothingWaiting)?;
+        Command::AnswerOpposed(ticket, _) | Command::Move(Move::Defend(ticket, _)) => {
+            *ticket = counterpart(*ticket).ok_or(Refusal::NothingWaiting)?;
         }
         _ => {}
     }
     Ok(command)
+}
+
+/// Among a character's debts of one kind: the same ticket if it is still there, or else the one in
+/// the same place.
+fn counterpart_of(ticket: Ticket, old_debts: &[Debt], debts: &[Debt]) -> Option<Ticket> {
+    let old_debt = old_debts.iter().find(|debt| debt.ticket == ticket)?;
+    let candidates = tickets_of_debts_like(old_debt, debts);
+    if candidates.contains(&ticket) {
+        return Some(ticket);
+    }
+
+    let old_tickets = tickets_of_debts_like(old_debt, old_debts);
+    let place = old_tickets.iter().position(|&old_ticket| old_ticket == ticket)?;
+    candidates.get(place).copied()
+}
+
+fn tickets_of_debts_like(model: &Debt, debts: &[Debt]) -> Vec<Ticket> {
+    let alike = debts.iter().filter(|debt| debt.owed == model.owed && debt.who == model.who);
+    alike.map(|debt| debt.ticket).collect()
 }
