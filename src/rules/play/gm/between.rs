@@ -7,35 +7,51 @@ use crate::rules::game::prelude::*;
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::turn::onward::Act;
 
-/// They are all on one team, in the kind of conflict that leaves harm.
-pub fn interlude<'a>(sheets: &[Sheet], house: House<'a>) -> Result<Situation<'a>> {
-    let first = sheets.first().ok_or(Refusal::NobodyCalled)?;
-    let rules = house.rules(&first.system)?;
-    let mode = rules.mode(Some(ModeId::Combat))?.spec();
-    let conflict = Conflict::new(Ticket::default(), Name::default(), first.system.clone(), mode);
-    let mut now = house.to_change(Cow::Owned(conflict))?;
-    let team = now.cast.team(&Name::fixed(Entrant::PLAYERS))?;
-    for sheet in sheets {
-        rules.require(sheet)?;
-        let actor = Actor::new(sheet.clone(), Some(sheet.owner), team, now.entering(sheet));
-        now.cast.push(actor)?;
+/// Does `act` to these characters. It is refused if it leaves nothing on their sheets.
+pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl Act) -> Result {
+    let mut situation = interlude(sheets, context.house)?;
+    act(&mut situation, context)?;
+
+    for id in situation.cast.ids() {
+        record_effects(&mut situation.cast[id], context);
     }
-    (now.phase, now.turn.moment.round) = (Phase::Underway, 1);
-    Ok(now)
+    record_harm(&mut situation, context);
+    if context.traces.edits.is_empty() {
+        return Err(Refusal::DoesNotLast);
+    }
+    Ok(())
 }
 
-pub fn between_fights(sheets: &[Sheet], cx: &mut Context, act: impl Act) -> Result {
-    let mut now = interlude(sheets, cx.house)?;
-    act(&mut now, cx)?;
-    for id in now.cast.ids() {
-        let Actor { sheet, condition, .. } = &mut now.cast[id];
-        // Death is a harm, and an effect against someone needs them beside it.
-        let lasts =
-            |it: &&Effect| it.name() != Some(Shared::Dead) && !matches!(it.what, What::Against(..));
-        let from = sheet.clone();
-        sheet.effects = condition.effects.iter().filter(lasts).cloned().collect();
-        cx.traces.edits.extend((*sheet != from).then(|| Edit { from, to: sheet.clone() }));
+/// A conflict that is never stored, with everyone on one team, of the kind that leaves harm.
+pub fn interlude<'a>(sheets: &[Sheet], house: House<'a>) -> Result<Situation<'a>> {
+    let game = &sheets.first().ok_or(Refusal::NobodyCalled)?.system;
+    let rules = house.rules(game)?;
+    let combat = rules.mode(Some(ModeId::Combat))?.spec();
+    let conflict = Conflict::new(Ticket::default(), Name::default(), game.clone(), combat);
+    let mut situation = house.to_change(Cow::Owned(conflict))?;
+
+    let team = situation.cast.team(&Name::fixed(Entrant::PLAYERS))?;
+    for sheet in sheets {
+        rules.require(sheet)?;
+        let actor = Actor::new(sheet.clone(), Some(sheet.owner), team, situation.entering(sheet));
+        situation.cast.push(actor)?;
     }
-    record_harm(&mut now, cx);
-    if cx.traces.edits.is_empty() { Err(Refusal::DoesNotLast) } else { Ok(()) }
+
+    situation.phase = Phase::Underway;
+    situation.turn.moment.round = 1;
+    Ok(situation)
+}
+
+fn record_effects(actor: &mut Actor, context: &mut Context) {
+    let before = actor.sheet.clone();
+    actor.sheet.effects.clone_from(&actor.condition.effects);
+    actor.sheet.effects.retain(stays_on_a_sheet);
+    if actor.sheet != before {
+        context.traces.edits.push(Edit { from: before, to: actor.sheet.clone() });
+    }
+}
+
+/// Death is kept as harm, and an effect against someone needs them beside it.
+fn stays_on_a_sheet(effect: &Effect) -> bool {
+    effect.name() != Some(Shared::Dead) && !matches!(effect.what, What::Against(..))
 }

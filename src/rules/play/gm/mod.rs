@@ -1,4 +1,4 @@
-//! The GM's word.
+//! What only the GM can do: rule on what waits, change things outright, and correct a roll.
 
 pub mod between;
 pub mod correct;

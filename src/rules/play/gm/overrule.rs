@@ -1,151 +1,195 @@
-//! The GM's direct changes: tracks, effects, and effects brought forward.
+//! The GM's direct changes: moving a track, giving or removing an effect, and landing what waits.
 
 use crate::rules::game::prelude::*;
 use crate::rules::play::turn::perform::land_the_settled;
 use crate::rules::play::view::changes::{changes_in, changes_since};
 
+/// On one character.
 const MOST_EFFECTS: usize = 20;
 
+/// Moves one of a character's tracks.
 pub fn adjust(
-    now: &mut Situation,
+    situation: &mut Situation,
     id: ActorId,
     track: &Typed,
     by: i32,
     reason: Option<&Authored>,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    let track = now.rules.spec.find_track(now.tracks_of(id), track)?;
+    let track = situation.rules.spec.find_track(situation.tracks_of(id), track)?;
     let reason = Authored::checked(reason)?;
-    let before = now.cast[id].clone();
-    now.impose(vec![Impact(id, Change::Move(track.clone(), by))], cx);
-    let changes = changes_in(now, id, &before.condition);
-    let changes = changes.ok_or_else(|| Refusal::Unmoved { name: before.name().clone(), track })?;
-    cx.say_of(&before.sheet, Notice::Adjusts { name: before.name().clone(), changes, reason });
+
+    let before = situation.cast[id].clone();
+    situation.impose(vec![Impact(id, Change::Move(track.clone(), by))], context);
+
+    let name = before.name().clone();
+    let Some(changes) = changes_in(situation, id, &before.condition) else {
+        return Err(Refusal::Unmoved { name, track });
+    };
+    context.say_of(&before.sheet, Notice::Adjusts { name, changes, reason });
     Ok(())
 }
 
-/// It takes whatever an ability's effects can say. The rest is a note.
+/// `words` can say whatever an ability's effects can. The rest becomes a note on the character.
 pub fn give_effect(
-    now: &mut Situation,
+    situation: &mut Situation,
     id: ActorId,
     words: &Authored,
     rounds: Option<u32>,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    let (mut reading, unread) = read_effect(now, id, words)?;
-    let timed = rounds.map(|it| Magnitude { fixed: i32::try_from(it).unwrap_or(1), times_x: 0 });
-    for clause in &mut reading.clauses {
-        if timed.is_some() && !clause.deed.can_be_timed() {
-            return Err(Refusal::TimelessEffect(clause.told(now.rules.spec)));
+    let plan = plan_effect(situation, id, words, rounds)?;
+    let mut planned = Impact::all(id, plan.bestows.clone());
+    planned.extend(plan.also.iter().cloned());
+
+    let mut does_more_than_give_effects = false;
+    for Impact(bearer, change) in planned {
+        let Change::Gain(effect) = change else {
+            does_more_than_give_effects = true;
+            continue;
+        };
+        let bearer = &situation.cast[bearer];
+        if bearer.condition.effects.len() + plan.bestows.len().max(1) > MOST_EFFECTS {
+            return Err(Refusal::TooManyEffects(MOST_EFFECTS));
         }
-        if let Deed::Give(.., Some(against)) = &clause.deed {
-            now.cast.find(against)?;
-        }
-        clause.rounds = timed.or(clause.rounds);
+        let is_a_note = matches!(effect.what, What::Note(_));
+        let name = bearer.name().clone();
+        context.say_of(&bearer.sheet, Notice::Gives { name, effect, is_a_note });
     }
-    let mut plan = Plan::default();
+
+    let before = situation.cast.clone();
+    let impacts = situation.deliver_all(&plan, &[id]);
+    situation.impose(impacts, context);
+
+    if does_more_than_give_effects {
+        let changes = changes_since(situation, &before);
+        if changes.is_empty() {
+            return Err(Refusal::NoChange(situation.name_of(id)));
+        }
+        let notice = Notice::Applies { words: words.clone(), changes: changes.into() };
+        context.say_of(&situation.cast[id].sheet, notice);
+    }
+    Ok(())
+}
+
+/// Plans the words as an ability that the character uses on themselves.
+fn plan_effect(
+    situation: &Situation,
+    id: ActorId,
+    words: &Authored,
+    rounds: Option<u32>,
+) -> Result<Plan> {
+    let EffectReading { mut reading, note } = read_effect(situation, id, words)?;
+    for clause in &mut reading.clauses {
+        if let Some(rounds) = rounds {
+            if !clause.deed.can_be_timed() {
+                return Err(Refusal::TimelessEffect(clause.told(situation.rules.spec)));
+            }
+            clause.rounds = Some(Magnitude { fixed: rounds.try_into().unwrap_or(1), times_x: 0 });
+        }
+        if let Deed::Give(.., Some(opponent)) = &clause.deed {
+            situation.cast.find(opponent)?;
+        }
+    }
+
     let invocation = Invocation {
-        now,
+        now: situation,
         user: id,
         name: &Modifier::GM,
         reading: &reading,
         x: 1,
         is_the_gms: true,
     };
+    let mut plan = Plan::default();
     invocation.share_out(&mut plan, false);
-    let until = rounds.map_or(Until::Removed, |rounds| now.after(rounds));
-    plan.bestows
-        .extend(unread.map(|it| Change::Gain(Effect::new(What::Note(it), Modifier::GM, until))));
-    let (before, mut is_more) = (now.cast.clone(), false);
-    for Impact(on, change) in Impact::all(id, plan.bestows.clone()).iter().chain(&plan.also) {
-        match change {
-            Change::Gain(_)
-                if now.cast[*on].condition.effects.len() + plan.bestows.len().max(1)
-                    > MOST_EFFECTS =>
-            {
-                return Err(Refusal::TooManyEffects(MOST_EFFECTS));
-            }
-            Change::Gain(it) => cx.say_of(
-                &now.cast[*on].sheet,
-                Notice::Gives {
-                    name: now.name_of(*on),
-                    effect: it.clone(),
-                    is_a_note: matches!(it.what, What::Note(_)),
-                },
-            ),
-            _ => is_more = true,
-        }
+
+    if let Some(note) = note {
+        let until = rounds.map_or(Until::Removed, |rounds| situation.after(rounds));
+        plan.bestows.push(Change::Gain(Effect::new(What::Note(note), Modifier::GM, until)));
     }
-    let impacts = now.deliver_all(&plan, &[id]);
-    now.impose(impacts, cx);
-    if is_more {
-        let changes = Some(changes_since(now, &before)).filter(|it| !it.is_empty());
-        cx.say_of(
-            &now.cast[id].sheet,
-            Notice::Applies {
-                words: words.clone(),
-                changes: changes.ok_or(Refusal::NoChange(now.name_of(id)))?.into(),
-            },
-        );
-    }
-    Ok(())
+    Ok(plan)
 }
 
-/// What the bot can apply, and the words of the rest.
-fn read_effect(
-    now: &Situation,
-    id: ActorId,
-    words: &Authored,
-) -> Result<(Reading, Option<Authored>)> {
+/// The GM's words for an effect, split into what the bot can apply and what it can only note.
+struct EffectReading {
+    reading: Reading,
+    note: Option<Authored>,
+}
+
+fn read_effect(situation: &Situation, id: ActorId, words: &Authored) -> Result<EffectReading> {
     Authored::checked(Some(words))?;
-    let skills = now.rules.game.skills(&now.cast[id].sheet.stats);
-    let mut reading = Reading::of(words.text.as_str(), now.rules.spec, &skills);
-    let unread =
-        reading.clauses.extract_if(.., |it| matches!(it.deed, Deed::Unread(_) | Deed::Block(_)));
-    let unread = Vec::from_iter(
-        unread.filter_map(|it| if let Deed::Unread(text) = it.deed { Some(text) } else { None }),
-    );
-    for text in &unread {
-        let text = fold(text.as_str());
-        if let Some((_, rolls)) = text
-            .split_once(" on ")
-            .filter(|(mods, _)| Mods::parse(&(*mods).into()).is_ok_and(|it| !it.is_none()))
-        {
-            return Err(Refusal::EffectOn(rolls.into()));
+    let skills = situation.rules.game.skills(&situation.cast[id].sheet.stats);
+    let mut reading = Reading::of(words.text.as_str(), situation.rules.spec, &skills);
+
+    let mut unread_phrases = Vec::new();
+    for clause in &reading.clauses {
+        if let Deed::Unread(phrase) = &clause.deed {
+            refuse_mods_on_unknown_rolls(phrase)?;
+            unread_phrases.push(phrase.as_str().to_owned());
         }
     }
-    if reading.clauses.is_empty() || !reading.prerequisites.is_empty() || !reading.costs.is_empty()
-    {
-        return Ok((Reading::default(), Some(words.clone())));
+    // A block means something only in a defence.
+    reading.clauses.retain(|clause| !matches!(clause.deed, Deed::Unread(_) | Deed::Block(_)));
+
+    let has_strings_attached = !reading.prerequisites.is_empty() || !reading.costs.is_empty();
+    if reading.clauses.is_empty() || has_strings_attached {
+        return Ok(EffectReading { reading: Reading::default(), note: Some(words.clone()) });
     }
-    let text = Vec::from_iter(unread.iter().map(Typed::as_str)).join(", ");
-    Ok((reading, (!text.is_empty()).then(|| Authored { by: words.by, text: text.into() })))
+
+    let unread = unread_phrases.join(", ");
+    let note =
+        if unread.is_empty() { None } else { Some(Authored { by: words.by, text: unread.into() }) };
+    Ok(EffectReading { reading, note })
 }
 
-pub fn remove_effect(now: &mut Situation, id: ActorId, it: Implied, cx: &mut Context) -> Result {
-    cx.say_of(&now.cast[id].sheet, Notice::Takes { effect: it.effect, name: now.name_of(id) });
-    now.impose(Impact::all(id, it.lifted_by), cx);
+/// As a note, `a1 on climbing` would look like a modifier and never be applied.
+fn refuse_mods_on_unknown_rolls(unread_phrase: &Typed) -> Result {
+    if let Some((mods, rolls)) = fold(unread_phrase.as_str()).split_once(" on ")
+        && Mods::parse(&mods.into()).is_ok_and(|mods| !mods.is_none())
+    {
+        return Err(Refusal::EffectOn(rolls.into()));
+    }
     Ok(())
 }
 
-pub fn removable(now: &Situation, id: ActorId) -> Vec<Implied> {
-    let condition = &now.cast[id].condition;
-    let held = condition.effects.iter().map(|effect| Implied {
-        effect: effect.clone(),
-        lifted_by: vec![Change::Lose(effect.clone())],
-    });
-    held.chain(now.mode.implied(now, id, condition)).collect()
+/// Every effect that a character has, held or implied, with what would take it away.
+pub fn removable(situation: &Situation, id: ActorId) -> Vec<Implied> {
+    let condition = &situation.cast[id].condition;
+    let mut effects = Vec::new();
+    for effect in &condition.effects {
+        let lifted_by = vec![Change::Lose(effect.clone())];
+        effects.push(Implied { effect: effect.clone(), lifted_by });
+    }
+    effects.extend(situation.mode.implied(situation, id, condition));
+    effects
+}
+
+pub fn remove_effect(
+    situation: &mut Situation,
+    id: ActorId,
+    Implied { effect, lifted_by }: Implied,
+    context: &mut Context,
+) -> Result {
+    let name = situation.name_of(id);
+    context.say_of(&situation.cast[id].sheet, Notice::Takes { effect, name });
+    situation.impose(Impact::all(id, lifted_by), context);
+    Ok(())
 }
 
 /// Lands the waiting effects now, before the turn ends.
-pub fn land_waiting(now: &mut Situation, cx: &mut Context) -> Result {
-    now.require_underway()?;
-    let before = now.cast.clone();
-    if !land_the_settled(now) {
+pub fn land_waiting(situation: &mut Situation, context: &mut Context) -> Result {
+    situation.require_underway()?;
+    let before = situation.cast.clone();
+    if !land_the_settled(situation) {
         return Err(Refusal::NothingWaiting);
     }
-    let lines = changes_since(now, &before);
-    cx.say(Notice::LandsNow);
-    cx.say(if lines.is_empty() { Notice::NothingLands } else { Notice::Landed(lines.into()) });
+
+    let changes = changes_since(situation, &before);
+    context.say(Notice::LandsNow);
+    if changes.is_empty() {
+        context.say(Notice::NothingLands);
+    } else {
+        context.say(Notice::Landed(changes.into()));
+    }
     Ok(())
 }

@@ -5,46 +5,73 @@ use crate::rules::play::cast::sheets::{hurt_here, moves};
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::view::changes::changes_in;
 
-pub fn rest(state: &mut State, sheets: &[Sheet], amount: Option<u32>, cx: &mut Context) -> Result {
-    let fight = state.conflict().ok().map(|it| cx.house.situation(it)).transpose()?;
-    let (mut fighters, mut healed) = (Vec::new(), false);
-    for from in sheets {
-        if let Some(id) = fight.as_ref().and_then(|it| hurt_here(it, from)) {
-            fighters.push(id);
-            continue;
-        }
-        let mut to = from.clone();
-        if to.harm.contains_key(&Shared::Dead.term()) {
-            continue;
-        }
-        cx.house.games.get(&to.system)?.rest(&mut to.harm, amount);
-        if to != *from {
-            let left = Value::secret_if(cx.house.hides(&to), to.unhealed());
-            cx.say_of(&to, Notice::Heals { name: to.name.clone(), left });
-            cx.traces.edits.push(Edit { from: from.clone(), to });
-            healed = true;
+/// Heals `amount` of each character's lasting harm, or all of it. Someone whose harm is in this
+/// table's conflict is healed there, and anyone else on their sheet.
+pub fn rest(
+    state: &mut State,
+    sheets: &[Sheet],
+    amount: Option<u32>,
+    context: &mut Context,
+) -> Result {
+    let situation = match state.conflict() {
+        Ok(conflict) => Some(context.house.situation(conflict)?),
+        Err(_) => None,
+    };
+
+    let mut has_healed_anyone = false;
+    let mut fighters = Vec::new();
+    for sheet in sheets {
+        match situation.as_ref().and_then(|situation| hurt_here(situation, sheet)) {
+            Some(id) => fighters.push(id),
+            None => has_healed_anyone |= rest_on_the_sheet(sheet, amount, context)?,
         }
     }
+
     if !fighters.is_empty() {
-        within(state, cx, |now, cx| {
-            fighters.iter().for_each(|&id| healed |= rest_actor(now, id, amount, cx));
+        within(state, context, |situation, context| {
+            for &id in &fighters {
+                has_healed_anyone |= rest_in_the_conflict(situation, id, amount, context);
+            }
             Ok(())
         })?;
     }
-    if healed { Ok(()) } else { Err(Refusal::Unharmed) }
+    if has_healed_anyone { Ok(()) } else { Err(Refusal::Unharmed) }
 }
 
 /// Says whether there was anything to heal.
-fn rest_actor(now: &mut Situation, id: ActorId, amount: Option<u32>, cx: &mut Context) -> bool {
-    let actor = &now.cast[id];
-    let mut sheet = Sheet { harm: now.mode.harm(actor).unwrap_or_default(), ..actor.sheet.clone() };
-    now.rules.game.rest(&mut sheet.harm, amount);
-    let rested = now.mode.enter(&sheet, now.settings).tracks;
-    let moves = Impact::all(id, moves(&actor.condition.tracks, rested));
+fn rest_on_the_sheet(sheet: &Sheet, amount: Option<u32>, context: &mut Context) -> Result<bool> {
+    if sheet.harm.contains_key(&Shared::Dead.term()) {
+        return Ok(false);
+    }
+    let mut rested = sheet.clone();
+    context.house.games.get(&sheet.system)?.rest(&mut rested.harm, amount);
+    if rested == *sheet {
+        return Ok(false);
+    }
+
+    let left = Value::secret_if(context.house.hides(&rested), rested.unhealed());
+    context.say_of(&rested, Notice::Heals { name: rested.name.clone(), left });
+    context.traces.edits.push(Edit { from: sheet.clone(), to: rested });
+    Ok(true)
+}
+
+/// Moves their tracks to where a rested sheet would start them. Says whether anything changed.
+fn rest_in_the_conflict(
+    situation: &mut Situation,
+    id: ActorId,
+    amount: Option<u32>,
+    context: &mut Context,
+) -> bool {
+    let actor = &situation.cast[id];
+    let harm = situation.mode.harm(actor).unwrap_or_default();
+    let mut rested = Sheet { harm, ..actor.sheet.clone() };
+    situation.rules.game.rest(&mut rested.harm, amount);
+
     let before = actor.condition.clone();
-    now.impose(moves, cx);
-    let changes = changes_in(now, id, &before);
-    changes
-        .map(|it| cx.say_of(&sheet, Notice::Rests { name: sheet.name.clone(), changes: it }))
-        .is_some()
+    let rested_tracks = situation.mode.enter(&rested, situation.settings).tracks;
+    situation.impose(Impact::all(id, moves(&before.tracks, rested_tracks)), context);
+
+    let Some(changes) = changes_in(situation, id, &before) else { return false };
+    context.say_of(&rested, Notice::Rests { name: rested.name.clone(), changes });
+    true
 }

@@ -1,4 +1,6 @@
-//! What waits for the GM's word.
+//! What waits for the GM's word: a petition, a proposed defence, or a proposed action.
+//!
+//! Each is a debt of the GM's, and is answered by its ticket.
 
 use crate::rules::game::prelude::*;
 use crate::rules::play::cast::join::admit;
@@ -10,183 +12,319 @@ use crate::rules::play::turn::waiting::check_waiting;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 
 /// Whether the GM permits something, and with what modifiers.
-type Decision = (bool, Option<Mods>);
-
-pub fn lodge_petition(now: &mut Situation, whose: &Sheet, plea: Plea, cx: &mut Context) {
-    now.lodge(Petition { ticket: cx.ticket(), who: whose.id, name: whose.name.clone(), plea });
+#[derive(Clone, Copy)]
+pub struct Decision {
+    pub is_permitted: bool,
+    pub mods: Option<Mods>,
 }
 
-pub fn requested_sheet(now: &Conflict, id: ActorId) -> Option<&Sheet> {
-    now.petitions.iter().find_map(|petition| match &petition.plea {
+impl From<(bool, Option<Mods>)> for Decision {
+    fn from((is_permitted, mods): (bool, Option<Mods>)) -> Self {
+        Self { is_permitted, mods }
+    }
+}
+
+impl Decision {
+    /// Tells the decision on a character's `what`, with the mods that their roll gets from it.
+    fn notice(self, name: Name, what: Phrase, mods: Mods, spec: &Spec) -> Notice {
+        let mods = mods.if_any().map(|mods| spec.spell_mods(mods));
+        Notice::Rules { permits: self.is_permitted, name, what, mods }
+    }
+}
+
+/// Answers all that a character waits on the GM for, or else adds `mods` to their next roll.
+pub fn permit(
+    situation: &mut Situation,
+    character: &Typed,
+    mods: Option<&Typed>,
+    refuse: bool,
+    context: &mut Context,
+) -> Result {
+    let mods = mods.map(|typed| Modifier::granted(typed, situation.rules.spec)).transpose()?;
+    let Named(identity, name) = find_actor_or_petitioner(situation, character)?;
+    if refuse && mods.is_some() {
+        return Err(Refusal::ModsOnRuling);
+    }
+
+    let mut rulings = rulings_owed(situation);
+    rulings.retain(|ruling| ruling.who == identity);
+    if mods.is_some() {
+        // A ruling on what came of an action has no roll left to modify.
+        rulings.retain(|ruling| ruling.owed != Owed::Ruling(Matter::Result));
+    }
+    if rulings.is_empty() {
+        return match mods {
+            Some(mods) => grant_mods(situation, identity, name, mods, context),
+            None => Err(Refusal::NothingToPermit(name)),
+        };
+    }
+
+    if !rulings.iter().all(|ruling| can_wait(situation, ruling)) {
+        // A new sheet never rides in on an action's approval.
+        rulings.retain(|ruling| !can_wait(situation, ruling));
+    } else if mods.is_some() {
+        return Err(Refusal::ModsOnRuling);
+    }
+    for ruling in rulings {
+        give_ruling(situation, ruling.ticket, Decision { is_permitted: !refuse, mods }, context)?;
+    }
+    Ok(())
+}
+
+fn rulings_owed(situation: &Situation) -> Vec<Debt> {
+    let mut debts = situation.debts();
+    debts.retain(|debt| debt.owed.is_a_ruling());
+    debts
+}
+
+/// Someone who asks to join is not yet in the cast.
+fn find_actor_or_petitioner(situation: &Situation, character: &Typed) -> Result<Named> {
+    let mut candidates: Vec<Named> =
+        situation.cast.present().map(|(_, actor)| actor.named()).collect();
+    for ruling in rulings_owed(situation) {
+        if candidates.iter().all(|Named(_, name)| *name != ruling.name) {
+            candidates.push(Named(ruling.who, ruling.name));
+        }
+    }
+    Ok(pick("character", character, candidates, |Named(_, name)| name.as_str())?)
+}
+
+/// Whether a ruling is on a petition that the turn can go on without.
+fn can_wait(situation: &Situation, ruling: &Debt) -> bool {
+    let mut petitions = situation.petitions.iter();
+    petitions.any(|petition| petition.ticket == ruling.ticket && !petition.holds_the_turn())
+}
+
+/// Adds to a character's next roll. The GM's own mods take the place of the usual cost of a change
+/// of plan, so mods that come to nothing only lift that.
+fn grant_mods(
+    situation: &mut Situation,
+    identity: Identity,
+    name: Name,
+    mods: Mods,
+    context: &mut Context,
+) -> Result {
+    let Some(id) = situation.cast.seat_of(identity) else {
+        return Err(Refusal::NothingToModify(name));
+    };
+    let has_lifted_a_cost = lift_the_cost_of_a_changed_plan(situation, id);
+
+    if !mods.is_none() {
+        let Some(what) = modify_next_roll(situation, id, mods) else {
+            return Err(Refusal::NothingToModify(name));
+        };
+        context.say(Notice::Grants { name, what, mods: situation.rules.spec.spell_mods(mods) });
+    } else if has_lifted_a_cost {
+        context.say(Notice::LiftsTheChangedPlan(name));
+    } else {
+        return Err(Refusal::NoMods);
+    }
+    Ok(())
+}
+
+/// Says whether there was such a cost, on an action to come or on one that has yet to be rolled.
+fn lift_the_cost_of_a_changed_plan(situation: &mut Situation, id: ActorId) -> bool {
+    let mut had_a_cost = false;
+    for undeclared in &mut situation.turn.undeclared {
+        if undeclared.actor == id {
+            had_a_cost |= undeclared.changed_plan;
+            undeclared.changed_plan = false;
+        }
+    }
+    for declared in &mut situation.turn.actions {
+        if declared.actor == id && declared.roll.is_none() {
+            had_a_cost |= declared.modifiers.iter().any(is_the_cost_of_a_changed_plan);
+            declared.modifiers.retain(|modifier| !is_the_cost_of_a_changed_plan(modifier));
+        }
+    }
+    had_a_cost
+}
+
+/// A declared action's own modifiers are that cost, and what the GM has added.
+fn is_the_cost_of_a_changed_plan(modifier: &Modifier) -> bool {
+    modifier.origin != Origin::Ruling
+}
+
+/// Says which roll that is: a defence that they owe, or else an action. `None` if they have neither.
+fn modify_next_roll(situation: &mut Situation, id: ActorId, mods: Mods) -> Option<Phrase> {
+    if let Some(&(ticket, _)) = attacks_on(situation, id).first()
+        && let Some(exchange_at) = owed_exchange(situation, ticket)
+    {
+        let exchange = situation.turn.exchange_mut(exchange_at);
+        exchange.granted = exchange.granted + mods;
+        return Some(Phrase::ADefence);
+    }
+
+    let unrolled = situation.turn.actions.iter_mut().find(|declared| {
+        declared.actor == id && declared.action.rolls() && declared.roll.is_none()
+    })?;
+    unrolled.modifiers.extend(Modifier::ruling(mods));
+    Some(Phrase::AnAction)
+}
+
+/// Answers whatever waits under `ticket`. If nothing does, nothing happens.
+pub fn give_ruling(
+    situation: &mut Situation,
+    ticket: Ticket,
+    decision: impl Into<Decision>,
+    context: &mut Context,
+) -> Result {
+    let decision = decision.into();
+    if let Some(index) = situation.petitions.iter().position(|petition| petition.ticket == ticket) {
+        let petition = situation.petitions.remove(index);
+        rule_on_a_petition(situation, petition, decision, context)?;
+    } else if let Some((exchange_at, defence)) = proposed_defence(situation, ticket) {
+        rule_on_a_defence(situation, exchange_at, defence, decision, context);
+    } else if let Some(index) = situation.turn.position(|declared| declared.ticket == ticket) {
+        rule_on_an_action(situation, index, decision, context);
+    }
+    Ok(())
+}
+
+/// A ruling's default answer: the matter stands as proposed, if it still can.
+pub fn let_stand(situation: &mut Situation, ticket: Ticket, context: &mut Context) {
+    let decision = Decision { is_permitted: true, mods: None };
+    if let Err(refusal) = give_ruling(situation, ticket, decision, context) {
+        context.say(Notice::NoLongerPossible(refusal));
+    }
+}
+
+fn rule_on_a_petition(
+    situation: &mut Situation,
+    Petition { name, plea, .. }: Petition,
+    decision: Decision,
+    context: &mut Context,
+) -> Result {
+    let spec = situation.rules.spec;
+    let cost_of_a_change = decision.mods.unwrap_or(CHANGED_PLAN);
+    context.say(match &plea {
+        Plea::Join(_) => decision.notice(name, Phrase::ARequestToJoin, Mods::NONE, spec),
+        Plea::Edit(..) => decision.notice(name, Phrase::ANewSheet, Mods::NONE, spec),
+        Plea::Change(_, action) if decision.is_permitted && action.rolls() => {
+            decision.notice(name, Phrase::AChangeOfAction, cost_of_a_change, spec)
+        }
+        Plea::Change(..) => decision.notice(name, Phrase::AChangeOfAction, Mods::NONE, spec),
+        Plea::Unread(_, what) => {
+            Notice::HasRuledOn { name, what: what.clone(), stands: decision.is_permitted }
+        }
+    });
+    if !decision.is_permitted {
+        return Ok(());
+    }
+
+    match plea {
+        Plea::Join(entrant) => admit(situation, &[*entrant], context),
+        Plea::Edit(id, sheet) => replace_sheet(situation, id, *sheet, context),
+        Plea::Change(id, action) => {
+            change_action(situation, id, *action, cost_of_a_change, context)
+        }
+        Plea::Unread(..) => Ok(()),
+    }
+}
+
+/// Puts `action` in the place of a character's locked ones.
+fn change_action(
+    situation: &mut Situation,
+    id: ActorId,
+    action: Action,
+    cost: Mods,
+    context: &mut Context,
+) -> Result {
+    check_waiting(situation, id, &action)?;
+    let ticket = context.ticket();
+    if situation.settings.is_brief() {
+        let in_their_turn = in_turn(situation, id, ticket);
+        tell_declared(situation, id, Manner::Changes, &action, in_their_turn, context);
+    }
+
+    let mut declared = DeclaredAction::new(ticket, id, action);
+    declared.modifiers.extend(changed_plan(cost));
+    file_action(situation, declared, true, context);
+    Ok(())
+}
+
+fn proposed_defence(situation: &Situation, ticket: Ticket) -> Option<(ExchangeAt, Action)> {
+    for (exchange_at, _, exchange) in situation.turn.exchanges() {
+        if let Answer::Proposed(proposal, defence) = &exchange.answer
+            && *proposal == ticket
+        {
+            return Some((exchange_at, defence.clone()));
+        }
+    }
+    None
+}
+
+/// A target whose defence is refused owes another.
+fn rule_on_a_defence(
+    situation: &mut Situation,
+    exchange_at: ExchangeAt,
+    defence: Action,
+    decision: Decision,
+    context: &mut Context,
+) {
+    let granted = decision.mods.unwrap_or_default();
+    let name = situation.name_of(situation.turn.exchange(exchange_at).target);
+    context.say(decision.notice(name, Phrase::ADefence, granted, situation.rules.spec));
+
+    let exchange = situation.turn.exchange_mut(exchange_at);
+    exchange.granted = exchange.granted + granted;
+    exchange.answer = Answer::Owed(context.ticket());
+    if decision.is_permitted {
+        give_answer(situation, exchange_at, defence, context);
+    }
+}
+
+/// An action that is refused is handed back, to be declared again.
+fn rule_on_an_action(
+    situation: &mut Situation,
+    action_index: usize,
+    decision: Decision,
+    context: &mut Context,
+) {
+    let granted = decision.mods.unwrap_or_default();
+    let declared = &mut situation.turn.actions[action_index];
+    let actor = declared.actor;
+    let was_a_changed_plan = declared.modifiers.iter().any(is_the_cost_of_a_changed_plan);
+    declared.stage = Stage::Declared;
+    declared.modifiers.extend(Modifier::ruling(granted));
+
+    let name = situation.name_of(actor);
+    context.say(decision.notice(name, Phrase::AnAction, granted, situation.rules.spec));
+    if !decision.is_permitted {
+        hand_back(situation, actor, was_a_changed_plan, context);
+    }
+}
+
+pub fn lodge_petition(situation: &mut Situation, sheet: &Sheet, plea: Plea, context: &mut Context) {
+    let ticket = context.ticket();
+    situation.lodge(Petition { ticket, who: sheet.id, name: sheet.name.clone(), plea });
+}
+
+/// The GM owes a ruling on whatever in these impacts the bot could not apply. It holds nobody up.
+pub fn owe_the_unread(
+    situation: &mut Situation,
+    actor: ActorId,
+    impacts: &[Impact],
+    context: &mut Context,
+) {
+    let mut unread: Vec<Value> =
+        impacts.iter().filter_map(|Impact(_, change)| change.unread()).cloned().collect();
+    unread.dedup();
+    if !unread.is_empty() {
+        let sheet = situation.cast[actor].sheet.clone();
+        lodge_petition(situation, &sheet, Plea::Unread(actor, unread.into()), context);
+    }
+}
+
+/// The new sheet that a character has asked for, if that request is waiting.
+pub fn requested_sheet(conflict: &Conflict, id: ActorId) -> Option<&Sheet> {
+    conflict.petitions.iter().find_map(|petition| match &petition.plea {
         Plea::Edit(actor, sheet) if *actor == id => Some(&**sheet),
         _ => None,
     })
 }
 
-pub fn drop_change_of(now: &mut Situation, id: ActorId) {
-    now.petitions.retain(|petition| !petition.changes_action_of(id));
-}
-
-/// Answers all that a character waits on the GM for, or else adds `mods` to their next roll.
-pub fn permit(
-    now: &mut Situation,
-    character: &Typed,
-    mods: Option<&Typed>,
-    refuse: bool,
-    cx: &mut Context,
-) -> Result {
-    let mods = mods.map(|typed| Modifier::granted(typed, now.rules.spec)).transpose()?;
-    let rulings: Vec<_> = now.debts().into_iter().filter(|d| d.owed.is_a_ruling()).collect();
-    let mut named: Vec<_> = now.cast.present().map(|(_, it)| (it.sheet.id, it.name())).collect();
-    for ruling in &rulings {
-        if named.iter().all(|(_, name)| **name != ruling.name) {
-            named.push((ruling.who, &ruling.name));
-        }
-    }
-    let (who, name) = pick("character", character, named, |(_, name)| name.as_str())?;
-    let name = name.clone();
-    let is_meant =
-        |it: &&Debt| it.who == who && (mods.is_none() || it.owed != Owed::Ruling(Matter::Result));
-    let mut theirs: Vec<_> = rulings.iter().filter(is_meant).collect();
-    let is_paperwork =
-        |ticket| now.petitions.iter().any(|p| p.ticket == ticket && !p.holds_the_turn());
-    // A new sheet never rides in on an action's approval.
-    if !theirs.iter().all(|ruling| is_paperwork(ruling.ticket)) {
-        theirs.retain(|ruling| !is_paperwork(ruling.ticket));
-    }
-    match mods {
-        Some(_) if refuse => Err(Refusal::ModsOnRuling),
-        Some(mods) if theirs.is_empty() => {
-            let id = now.cast.seat_of(who).ok_or(Refusal::NothingToModify(name.clone()))?;
-            let was_lifted = lift_the_changed_plan(now, id);
-            match mods.if_any().map(|mods| modify_next_roll(now, id, mods)) {
-                Some(Some(what)) => {
-                    cx.say(Notice::Grants { name, what, mods: now.rules.spec.spell_mods(mods) })
-                }
-                Some(None) => return Err(Refusal::NothingToModify(name)),
-                None if was_lifted => cx.say(Notice::LiftsTheChangedPlan(name)),
-                None => return Err(Refusal::NoMods),
-            }
-            Ok(())
-        }
-        Some(_) if theirs.iter().all(|r| is_paperwork(r.ticket)) => Err(Refusal::ModsOnRuling),
-        None if theirs.is_empty() => Err(Refusal::NothingToPermit(name)),
-        _ => theirs.iter().try_for_each(|it| give_ruling(now, it.ticket, (!refuse, mods), cx)),
-    }
-}
-
-pub fn give_ruling(
-    now: &mut Situation,
-    ticket: Ticket,
-    word: Decision,
-    cx: &mut Context,
-) -> Result {
-    let (permitted, mods) = word;
-    let spec = now.rules.spec;
-    let say = |name: &Name, what, mods: Mods| Notice::Rules {
-        permits: permitted,
-        name: name.clone(),
-        what,
-        mods: mods.if_any().map(|mods| spec.spell_mods(mods)),
-    };
-    let granted = mods.unwrap_or_default();
-
-    if let Some(at) = now.petitions.iter().position(|petition| petition.ticket == ticket) {
-        let Petition { name, plea, .. } = now.petitions.remove(at);
-        let cost = mods.unwrap_or(CHANGED_PLAN);
-        cx.say(match &plea {
-            Plea::Join(_) => say(&name, Phrase::ARequestToJoin, Mods::NONE),
-            Plea::Edit(..) => say(&name, Phrase::ANewSheet, Mods::NONE),
-            Plea::Change(_, it) if permitted && it.rolls() => {
-                say(&name, Phrase::AChangeOfAction, cost)
-            }
-            Plea::Change(..) => say(&name, Phrase::AChangeOfAction, Mods::NONE),
-            Plea::Unread(_, what) => {
-                Notice::HasRuledOn { name, what: what.clone(), stands: permitted }
-            }
-        });
-        match plea {
-            _ if !permitted => {}
-            Plea::Unread(..) => {}
-            Plea::Join(entrant) => admit(now, &[*entrant], cx)?,
-            Plea::Edit(id, sheet) => replace_sheet(now, id, *sheet, cx)?,
-            Plea::Change(id, action) => {
-                check_waiting(now, id, &action)?;
-                let ticket = cx.ticket();
-                if now.settings.is_brief() {
-                    tell_declared(now, id, Manner::Changes, &action, in_turn(now, id, ticket), cx);
-                }
-                let mut declared = DeclaredAction::new(ticket, id, *action);
-                declared.modifiers.extend(changed_plan(cost));
-                file_action(now, declared, true, cx);
-            }
-        }
-    } else if let Some((at, action)) = proposed_defence(now, ticket) {
-        let name = now.cast[now.turn.exchange(at).target].name();
-        cx.say(say(name, Phrase::ADefence, granted));
-        let exchange = now.turn.exchange_mut(at);
-        (exchange.granted, exchange.answer) =
-            (exchange.granted + granted, Answer::Owed(cx.ticket()));
-        if permitted {
-            give_answer(now, at, action, cx);
-        }
-    } else if let Some(declared) =
-        now.turn.actions.iter_mut().find(|declared| declared.ticket == ticket)
-    {
-        let actor = declared.actor;
-        let had_changed = declared.modifiers.iter().any(|m| m.origin != Origin::Ruling);
-        declared.stage = Stage::Declared;
-        declared.modifiers.extend(Modifier::ruling(granted));
-        cx.say(say(now.cast[actor].name(), Phrase::AnAction, granted));
-        if !permitted {
-            hand_back(now, actor, had_changed, cx);
-        }
-    }
-    Ok(())
-}
-
-/// A ruling's default answer: it stands as proposed, if it still can.
-pub fn let_stand(now: &mut Situation, ticket: Ticket, cx: &mut Context) {
-    if let Err(refusal) = give_ruling(now, ticket, (true, None), cx) {
-        cx.say(Notice::NoLongerPossible(refusal));
-    }
-}
-
-fn proposed_defence(now: &Situation, ticket: Ticket) -> Option<(ExchangeAt, Action)> {
-    now.turn.exchanges().find_map(|(at, _, exchange)| match &exchange.answer {
-        Answer::Proposed(proposed, action) if *proposed == ticket => Some((at, action.clone())),
-        _ => None,
-    })
-}
-
-/// Says which roll that is.
-fn modify_next_roll(now: &mut Situation, id: ActorId, mods: Mods) -> Option<Phrase> {
-    if let Some(at) = attacks_on(now, id).first().and_then(|it| owed_exchange(now, it.0)) {
-        let exchange = now.turn.exchange_mut(at);
-        exchange.granted = exchange.granted + mods;
-        return Some(Phrase::ADefence);
-    }
-    let at = now.turn.position(|it| it.actor == id && it.action.rolls() && it.roll.is_none())?;
-    now.turn.actions[at].modifiers.extend(Modifier::ruling(mods));
-    Some(Phrase::AnAction)
-}
-
-/// The GM's own modifiers take the place of the usual cost. Says whether there was one.
-fn lift_the_changed_plan(now: &mut Situation, id: ActorId) -> bool {
-    let Turn { undeclared, actions, .. } = &mut now.turn;
-    let coming = undeclared.iter_mut().filter(|it| it.actor == id);
-    let coming = coming.map(|it| usize::from(std::mem::take(&mut it.changed_plan)));
-    let unrolled = actions.iter_mut().filter(|it| it.actor == id && it.roll.is_none());
-    let lifted =
-        unrolled.map(|it| it.modifiers.extract_if(.., |it| it.origin != Origin::Ruling).count());
-    coming.chain(lifted).sum::<usize>() > 0
-}
-
-/// Whatever in these the bot could not apply is owed by the GM, and holds nobody up.
-pub fn owe_the_unread(now: &mut Situation, user: ActorId, impacts: &[Impact], cx: &mut Context) {
-    let mut unread = Vec::from_iter(impacts.iter().filter_map(|it| it.1.unread().cloned()));
-    unread.dedup();
-    if !unread.is_empty() {
-        lodge_petition(now, &now.cast[user].sheet.clone(), Plea::Unread(user, unread.into()), cx);
-    }
+/// Drops a character's request to change their action.
+pub fn drop_change_of(situation: &mut Situation, id: ActorId) {
+    situation.petitions.retain(|petition| !petition.changes_action_of(id));
 }
