@@ -1,4 +1,8 @@
 //! Opening a scene, its beats, and ending it.
+//!
+//! A scene is play between conflicts. It is part of a table's state, and adds its posts to the
+//! debts. In each beat every player of the cast owes a post, and then the GM does. A scene waits
+//! while a conflict is on.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,138 +10,189 @@ use super::prose::{Utterance, speak};
 use crate::ids::CharacterId;
 use crate::rules::game::prelude::*;
 
+/// A command about a scene.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Direction {
-    /// With the words that set it.
+    /// Its name, its cast, and the words that set it.
     Open(Name, Vec<Player>, Option<Utterance>),
     Add(Vec<Player>),
     Remove(Vec<CharacterId>),
+    /// With the words that close it.
     End(Option<Utterance>),
 }
 
-fn running(state: &mut State) -> Result<&mut Scene> {
-    state.scene.as_mut().filter(|it| !it.is_over).ok_or(Refusal::NoScene)
-}
-
-fn names(cast: &[Player]) -> Value {
-    Value::all(cast.iter().map(|it| &it.name))
-}
-
-pub fn direct(state: &mut State, direction: Direction, cx: &mut Context) -> Result {
+pub fn direct(state: &mut State, direction: Direction, context: &mut Context) -> Result {
     match direction {
-        Direction::Open(name, cast, words) => {
-            if let Some((_, name)) = state.chapter() {
-                return Err(if state.conflict().is_ok() {
-                    Refusal::ConflictOn(name.clone())
-                } else {
-                    Refusal::SceneOn(name.clone())
-                });
-            }
-            if cast.len() > MOST_ACTORS {
-                return Err(Refusal::TooManyActors(MOST_ACTORS));
-            }
-            cx.say(Notice::SceneOpens { name: name.clone(), cast: names(&cast) });
-            words.map_or(Ok(()), |it| speak(state, it, cx))?;
-            let scene = state.scene.insert(Scene {
-                ticket: cx.ticket(),
-                name,
-                cast,
-                beat: Ticket::default(),
-                is_over: false,
-            });
-            next_beat(scene, cx);
-        }
-        Direction::Add(mut new) => {
-            let scene = running(state)?;
-            new.retain(|new| scene.cast.iter().all(|it| it.who != new.who));
-            if new.is_empty() || scene.cast.len() + new.len() > MOST_ACTORS {
-                return Err(if new.is_empty() {
-                    Refusal::CastUnchanged
-                } else {
-                    Refusal::TooManyActors(MOST_ACTORS)
-                });
-            }
-            cx.say(Notice::EntersTheScene { names: names(&new), enters: true });
-            let is_their_beat = !scene.waits_for_the_gm();
-            scene.cast.extend(
-                new.into_iter().map(|it| Player { owes: is_their_beat.then(|| cx.ticket()), ..it }),
-            );
-        }
-        Direction::Remove(who) => {
-            let gone =
-                Vec::from_iter(running(state)?.cast.extract_if(.., |it| who.contains(&it.who)));
-            if gone.is_empty() {
-                return Err(Refusal::CastUnchanged);
-            }
-            cx.say(Notice::EntersTheScene { names: names(&gone), enters: false });
-        }
-        Direction::End(words) => {
-            let name = state.scene()?.name.clone();
-            if let Ok(conflict) = state.conflict() {
-                return Err(Refusal::EndTheConflictFirst(conflict.name.clone()));
-            }
-            running(state)?.is_over = true;
-            words.map_or(Ok(()), |it| speak(state, it, cx))?;
-            cx.say(Notice::SceneEnds(name));
-        }
+        Direction::Open(name, cast, narration) => open(state, name, cast, narration, context),
+        Direction::Add(newcomers) => add_to_the_cast(state, newcomers, context),
+        Direction::Remove(leavers) => remove_from_the_cast(state, &leavers, context),
+        Direction::End(narration) => end(state, narration, context),
+    }
+}
+
+fn open(
+    state: &mut State,
+    name: Name,
+    cast: Vec<Player>,
+    narration: Option<Utterance>,
+    context: &mut Context,
+) -> Result {
+    if let Ok(conflict) = state.conflict() {
+        return Err(Refusal::ConflictOn(conflict.name.clone()));
+    }
+    if let Ok(scene) = state.scene() {
+        return Err(Refusal::SceneOn(scene.name.clone()));
+    }
+    if cast.len() > MOST_ACTORS {
+        return Err(Refusal::TooManyActors(MOST_ACTORS));
+    }
+
+    context.say(Notice::SceneOpens { name: name.clone(), cast: names_of(&cast) });
+    if let Some(narration) = narration {
+        speak(state, narration, context)?;
+    }
+
+    let ticket = context.ticket();
+    let mut scene = Scene { ticket, name, cast, beat: Ticket::default(), is_over: false };
+    begin_a_beat(&mut scene, context);
+    state.scene = Some(scene);
+    Ok(())
+}
+
+fn add_to_the_cast(state: &mut State, mut newcomers: Vec<Player>, context: &mut Context) -> Result {
+    let scene = running_scene(state)?;
+    newcomers.retain(|newcomer| scene.cast.iter().all(|player| player.who != newcomer.who));
+    if newcomers.is_empty() {
+        return Err(Refusal::CastUnchanged);
+    }
+    if scene.cast.len() + newcomers.len() > MOST_ACTORS {
+        return Err(Refusal::TooManyActors(MOST_ACTORS));
+    }
+
+    context.say(Notice::EntersTheScene { names: names_of(&newcomers), enters: true });
+    let players_are_posting = !scene.waits_for_the_gm();
+    for newcomer in newcomers {
+        let owes = if players_are_posting { Some(context.ticket()) } else { None };
+        scene.cast.push(Player { owes, ..newcomer });
     }
     Ok(())
 }
 
-fn next_beat(scene: &mut Scene, cx: &mut Context) {
-    scene.cast.iter_mut().for_each(|it| it.owes = Some(cx.ticket()));
-    scene.beat = cx.ticket();
+fn remove_from_the_cast(
+    state: &mut State,
+    leavers: &[CharacterId],
+    context: &mut Context,
+) -> Result {
+    let cast = &mut running_scene(state)?.cast;
+    let gone: Vec<Player> = cast.extract_if(.., |player| leavers.contains(&player.who)).collect();
+    if gone.is_empty() {
+        return Err(Refusal::CastUnchanged);
+    }
+    context.say(Notice::EntersTheScene { names: names_of(&gone), enters: false });
+    Ok(())
 }
 
-/// The scene, if it is what is being played.
-fn in_play(state: &mut State) -> Option<&mut Scene> {
-    let is_suspended = state.conflict().is_ok();
-    running(state).ok().filter(|_| !is_suspended)
+fn end(state: &mut State, narration: Option<Utterance>, context: &mut Context) -> Result {
+    let name = state.scene()?.name.clone();
+    if let Ok(conflict) = state.conflict() {
+        return Err(Refusal::EndTheConflictFirst(conflict.name.clone()));
+    }
+
+    running_scene(state)?.is_over = true;
+    if let Some(narration) = narration {
+        speak(state, narration, context)?;
+    }
+    context.say(Notice::SceneEnds(name));
+    Ok(())
 }
 
 /// Only the GM's post that is owed begins a beat. Any other is talk in the middle of one.
-pub(super) fn note_a_post(state: &mut State, who: Identity, by_gm: bool, cx: &mut Context) {
-    let Some(scene) = in_play(state) else { return };
-    match scene.cast.iter().position(|it| Identity::Saved(it.who) == who) {
-        Some(at) => scene.cast[at].owes = None,
-        None if by_gm && scene.waits_for_the_gm() => next_beat(scene, cx),
-        None => {}
+pub(super) fn note_a_post(
+    state: &mut State,
+    speaker: Identity,
+    by_gm: bool,
+    context: &mut Context,
+) {
+    let Some(scene) = scene_in_play(state) else { return };
+    let player = scene.cast.iter_mut().find(|player| Identity::Saved(player.who) == speaker);
+    if let Some(player) = player {
+        player.owes = None;
+    } else if by_gm && scene.waits_for_the_gm() {
+        begin_a_beat(scene, context);
     }
 }
 
-/// A conflict hands back to the GM, who says what it has left.
-pub(super) fn suspend(state: &mut State, cx: &mut Context) {
-    if let Ok(scene) = running(state) {
-        scene.cast.iter_mut().for_each(|it| it.owes = None);
-        scene.beat = cx.ticket();
+/// Ends the players' part of the beat as a conflict begins. The GM will post first afterwards, to
+/// say what the conflict has left.
+pub(super) fn suspend(state: &mut State, context: &mut Context) {
+    if let Ok(scene) = running_scene(state) {
+        excuse_the_players(scene);
+        scene.beat = context.ticket();
     }
 }
 
 /// Nobody can write for those who are late or away, so the beat goes on without them. The GM is
 /// only ever reminded.
-pub(super) fn go_on_without(state: &mut State, overdue: &[Ticket], cx: &mut Context) {
-    for player in in_play(state).into_iter().flat_map(|it| &mut it.cast) {
-        let is_late = player.owes.is_some_and(|it| overdue.contains(&it));
-        if player
-            .owes
-            .take_if(|_| is_late || cx.absent.contains(&Seat::Player(player.user)))
-            .is_some()
-        {
-            let notice =
-                Notice::GoesOnWithout { player: player.user, is_late, name: player.name.clone() };
-            // An absence would otherwise be told again in every beat.
-            cx.say(if is_late { notice.into() } else { Fact::aside(notice) });
+pub(super) fn go_on_without(state: &mut State, overdue: &[Ticket], context: &mut Context) {
+    let Some(scene) = scene_in_play(state) else { return };
+    for player in &mut scene.cast {
+        let Some(ticket) = player.owes else { continue };
+        let is_late = overdue.contains(&ticket);
+        let is_away = context.absent.contains(&Seat::Player(player.user));
+        if !is_late && !is_away {
+            continue;
         }
+
+        player.owes = None;
+        let name = player.name.clone();
+        let notice = Notice::GoesOnWithout { player: player.user, is_late, name };
+        // An absence would otherwise be told again in every beat.
+        context.say(if is_late { notice.into() } else { Fact::aside(notice) });
     }
 }
 
-/// `/gm next`
-pub(super) fn call_the_beat(state: &mut State, cx: &mut Context) -> Result {
-    let scene = running(state)?;
-    cx.say(Notice::BeatCalled { begins: scene.waits_for_the_gm() });
-    match scene.waits_for_the_gm() {
-        true => next_beat(scene, cx),
-        false => scene.cast.iter_mut().for_each(|it| it.owes = None),
+/// `/gm next`: stops waiting for the players, or for the GM's own post.
+pub(super) fn call_the_beat(state: &mut State, context: &mut Context) -> Result {
+    let scene = running_scene(state)?;
+    let begins = scene.waits_for_the_gm();
+    context.say(Notice::BeatCalled { begins });
+    if begins {
+        begin_a_beat(scene, context);
+    } else {
+        excuse_the_players(scene);
     }
     Ok(())
+}
+
+fn begin_a_beat(scene: &mut Scene, context: &mut Context) {
+    for player in &mut scene.cast {
+        player.owes = Some(context.ticket());
+    }
+    scene.beat = context.ticket();
+}
+
+fn excuse_the_players(scene: &mut Scene) {
+    for player in &mut scene.cast {
+        player.owes = None;
+    }
+}
+
+/// The scene that has not ended, though it may be waiting for a conflict to.
+fn running_scene(state: &mut State) -> Result<&mut Scene> {
+    match &mut state.scene {
+        Some(scene) if !scene.is_over => Ok(scene),
+        _ => Err(Refusal::NoScene),
+    }
+}
+
+/// The running scene, unless a conflict is on.
+fn scene_in_play(state: &mut State) -> Option<&mut Scene> {
+    if state.conflict().is_ok() {
+        return None;
+    }
+    running_scene(state).ok()
+}
+
+fn names_of(players: &[Player]) -> Value {
+    Value::all(players.iter().map(|player| &player.name))
 }
