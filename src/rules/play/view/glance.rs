@@ -7,7 +7,8 @@ use super::changes::change_line;
 use super::ranges::brief_ranges_section;
 use super::standing::{brief_standing, team_score};
 use super::summary::{goal_or_verdict, scoreboard, status, title};
-use super::tokens::{MapExtent, TokenLabels, map_picture, token_labels};
+use super::token_labels::{TokenLabels, token_labels};
+use super::tokens::{MapExtent, map_picture};
 use crate::rules::game::prelude::*;
 
 /// Where things stand, at the length that the table has chosen.
@@ -20,7 +21,8 @@ pub fn outlook_in_mid_turn(situation: &Situation) -> Summary {
     if situation.settings.is_brief() { glance(situation) } else { status(situation) }
 }
 
-/// Begins a side's summary, as each of its turns ends. `falls` tells what the turn's falls have cost.
+/// Begins a side's summary, as each of its turns ends. `falls` has a line for what each
+/// character's going Out of Action has cost.
 pub fn side_summary(situation: &mut Situation, falls: Vec<Value>) -> Summary {
     for (id, before) in situation.ledger.before().clone() {
         situation.unsummed.entry(id).or_insert(before);

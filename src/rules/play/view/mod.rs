@@ -10,4 +10,5 @@ mod ranges;
 mod standing;
 pub mod story;
 pub mod summary;
+mod token_labels;
 pub mod tokens;

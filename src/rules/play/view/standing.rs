@@ -2,7 +2,7 @@
 
 use super::changes::{counted_effects, out_of_action};
 use super::performance::told_action;
-use super::tokens::TokenLabels;
+use super::token_labels::TokenLabels;
 use crate::rules::game::prelude::*;
 
 /// With all of their numbers.

@@ -5,7 +5,8 @@ use super::landings::waiting_landings;
 use super::ranges::ranges_section;
 use super::standing::{full_standing, team_score};
 use super::story::story_of_the_turn;
-use super::tokens::{MapExtent, TokenLabels, map_picture, token_labels};
+use super::token_labels::{TokenLabels, token_labels};
+use super::tokens::{MapExtent, map_picture};
 use crate::rules::game::prelude::*;
 
 /// Every team's numbers, the ranges, the order and the goal.
@@ -39,7 +40,8 @@ pub fn status(situation: &Situation) -> Summary {
     Summary { story: story_of_the_turn(situation), waiting, ..scoreboard(situation) }
 }
 
-/// The turn that is ending, without the scoreboard. `falls` tells what its falls have cost.
+/// The turn that is ending, without the scoreboard. `falls` has a line for what each character's
+/// going Out of Action has cost.
 pub fn turn_summary(situation: &Situation, falls: Vec<Value>) -> Summary {
     let as_the_turn_began = situation.ledger.before();
     let mut effects = Vec::new();

@@ -1,18 +1,16 @@
-//! The map as it is shown: its window, its tokens and their labels.
+//! The map as it is shown: which part of it, and the tokens on it.
 
 use std::ops::Range;
 
 use super::summary::scoreboard;
+use super::token_labels::token_labels;
 use crate::rules::game::prelude::*;
 
 /// A summary's picture shows at least this many squares a side.
 const LEAST_WINDOW: i32 = 20;
 
-/// And this many beyond the outermost creatures.
+/// It also shows this many squares beyond the outermost creatures.
 const MARGIN: i32 = 3;
-
-/// The map's font has the Latin, Greek and Cyrillic alphabets, which end here.
-const END_OF_THE_FONT: char = '\u{500}';
 
 /// How much of a map a picture shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,8 +18,6 @@ pub enum MapExtent {
     Whole,
     AroundTheTokens,
 }
-
-pub(super) type TokenLabels = BTreeMap<ActorId, String>;
 
 /// The scoreboard, with all of the map.
 pub fn whole_map(situation: &Situation) -> Result<Summary> {
@@ -65,7 +61,7 @@ fn places_in_sight(situation: &Situation) -> impl Iterator<Item = (ActorId, Plac
     situation.placed().filter(|(id, _)| !situation.is_concealed(*id))
 }
 
-/// The columns or the rows to show, of the map's `length`, with those that are occupied in the middle.
+/// Which of the map's `length` columns or rows to show, with the occupied ones in the middle.
 fn window(length: i32, occupied: Vec<i32>) -> Range<i32> {
     let lowest = occupied.iter().copied().min().unwrap_or(0);
     let highest = occupied.iter().copied().max().unwrap_or(0);
@@ -125,76 +121,4 @@ fn mark_on(situation: &Situation, id: ActorId) -> Option<Term> {
         _ => false,
     });
     is_marked.then(|| name_of_the_star.clone())
-}
-
-/// The letters that are taken by one name, or by all the names that differ only in their number.
-struct LabelStem {
-    name: String,
-    numbering: Numbering,
-    letters: String,
-}
-
-/// A short label for each token, which stays the same as others come and go: `El` for Elf, and
-/// `O·1` and `O·2` for numbered Orcs, or `Og·1` once the Orcs have the O. None reads as a square.
-/// With no map there are none.
-pub(super) fn token_labels(situation: &Situation) -> TokenLabels {
-    let mut labels = TokenLabels::new();
-    if situation.map.is_none() {
-        return labels;
-    }
-
-    let mut stems = Vec::new();
-    for (id, actor) in situation.cast.everyone_ever() {
-        let name = fold(actor.name().as_str());
-        let label = match name.rsplit_once(' ') {
-            Some((stem, number)) if number.parse::<u8>().is_ok() => {
-                letters_for(stem, Numbering::Numbered, &mut stems) + "·" + number
-            }
-            _ => letters_for(&name, Numbering::Unnumbered, &mut stems),
-        };
-        labels.insert(id, label);
-    }
-    labels
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Numbering {
-    Numbered,
-    Unnumbered,
-}
-
-/// The letters that a name has already, or else the best that are free, which it then takes.
-fn letters_for(name: &str, numbering: Numbering, stems: &mut Vec<LabelStem>) -> String {
-    if let Some(stem) = stems.iter().find(|stem| stem.name == name && stem.numbering == numbering) {
-        return stem.letters.clone();
-    }
-
-    let is_free = |letters: &String| stems.iter().all(|stem| stem.letters != *letters);
-    let mut candidates = initials(name, numbering).into_iter().chain(any_two_letters());
-    let letters = candidates.find(is_free).unwrap_or_default();
-    stems.push(LabelStem { name: name.to_owned(), numbering, letters: letters.clone() });
-    letters
-}
-
-/// Letters that suit a folded name, best first. A number leaves less room, so one letter is best.
-fn initials(name: &str, numbering: Numbering) -> Vec<String> {
-    let characters = name.trim_start_matches("the ").chars();
-    let mut letters =
-        characters.filter(|&letter| letter.is_alphabetic() && letter < END_OF_THE_FONT);
-    let Some(first) = letters.next() else { return Vec::new() };
-    let initial = first.to_uppercase().to_string();
-
-    let mut candidates: Vec<String> =
-        letters.map(|second| initial.clone() + &second.to_string()).collect();
-    match numbering {
-        Numbering::Numbered => candidates.insert(0, initial),
-        Numbering::Unnumbered => candidates.push(initial),
-    }
-    candidates
-}
-
-/// From `Za`, since few names would want those.
-fn any_two_letters() -> impl Iterator<Item = String> {
-    let starting_with = |first| ('a'..='z').map(move |second| [first, second].iter().collect());
-    ('A'..='Z').rev().flat_map(starting_with)
 }
