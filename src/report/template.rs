@@ -21,10 +21,10 @@ use winnow::{Parser, Result as Parsed};
 
 /// A line of wording, taken apart.
 #[derive(Debug, PartialEq)]
-pub struct Template(pub Vec<Part>);
+pub struct Template(pub Vec<TemplatePart>);
 
 #[derive(Debug, PartialEq)]
-pub enum Part {
+pub enum TemplatePart {
     Words(String),
     Blank { field: String, form: ValueForm },
     Choice { field: String, this: String, that: String },
@@ -72,11 +72,11 @@ impl Template {
         let mut fields = Vec::new();
         for part in &self.0 {
             match part {
-                Part::Words(_) => {}
-                Part::Blank { field, .. } | Part::Choice { field, .. } => {
+                TemplatePart::Words(_) => {}
+                TemplatePart::Blank { field, .. } | TemplatePart::Choice { field, .. } => {
                     fields.push(field.as_str())
                 }
-                Part::Optional(inner) => fields.extend(inner.fields()),
+                TemplatePart::Optional(inner) => fields.extend(inner.fields()),
             }
         }
         fields
@@ -104,17 +104,17 @@ impl ValueForm {
 }
 
 fn template(input: &mut &str) -> Parsed<Template, EmptyError> {
-    let optional = delimited('[', template, ']').map(Part::Optional);
+    let optional = delimited('[', template, ']').map(TemplatePart::Optional);
     repeat(0.., alt((words, blank, optional))).map(Template).parse_next(input)
 }
 
-fn words(input: &mut &str) -> Parsed<Part, EmptyError> {
+fn words(input: &mut &str) -> Parsed<TemplatePart, EmptyError> {
     let bracket = alt(("[[".value("["), "]]".value("]"), "{{".value("{"), "}}".value("}")));
     let plain = take_till(1.., ['[', ']', '{', '}']);
-    alt((bracket, plain)).map(|words: &str| Part::Words(words.to_owned())).parse_next(input)
+    alt((bracket, plain)).map(|words: &str| TemplatePart::Words(words.to_owned())).parse_next(input)
 }
 
-fn blank(input: &mut &str) -> Parsed<Part, EmptyError> {
+fn blank(input: &mut &str) -> Parsed<TemplatePart, EmptyError> {
     let field = take_till(1.., [':', '}']);
     let form = opt(preceded(':', take_till(0.., '}')));
     let (field, form): (&str, Option<&str>) =
@@ -123,8 +123,10 @@ fn blank(input: &mut &str) -> Parsed<Part, EmptyError> {
     let field = field.to_owned();
     let form = form.unwrap_or_default();
     Ok(match form.strip_prefix('?').and_then(|choice| choice.split_once('|')) {
-        Some((this, that)) => Part::Choice { field, this: this.to_owned(), that: that.to_owned() },
-        None => Part::Blank { field, form: ValueForm::parse(form) },
+        Some((this, that)) => {
+            TemplatePart::Choice { field, this: this.to_owned(), that: that.to_owned() }
+        }
+        None => TemplatePart::Blank { field, form: ValueForm::parse(form) },
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::template::{Part, Template};
+use super::template::{Template, TemplatePart};
 use super::wording::Wording;
 use crate::rules::model::{Refusal, Remark, Value};
 
@@ -48,7 +48,7 @@ impl<'a> Fields<'a> {
 }
 
 /// A template with its blanks filled in.
-struct Filled {
+struct FilledTemplate {
     text: String,
     has_every_value: bool,
 }
@@ -71,19 +71,19 @@ impl ValueWriter {
         }
     }
 
-    fn fill(self, Template(parts): &Template, fields: Fields) -> Filled {
+    fn fill(self, Template(parts): &Template, fields: Fields) -> FilledTemplate {
         let mut text = String::new();
         let mut has_every_value = true;
         for part in parts {
             match part {
-                Part::Words(words) => text += words,
-                Part::Blank { field, form } => {
+                TemplatePart::Words(words) => text += words,
+                TemplatePart::Blank { field, form } => {
                     let Some(value) = fields.get(field) else { continue };
                     let shown = self.value_as(value, form);
                     has_every_value &= is_there(value, &shown);
                     text += &shown;
                 }
-                Part::Choice { field, this, that } => {
+                TemplatePart::Choice { field, this, that } => {
                     let Some(value) = fields.get(field) else { continue };
                     let is_there = is_there(value, &self.value(value));
                     has_every_value &= is_there;
@@ -91,7 +91,7 @@ impl ValueWriter {
                     let wants_the_plural = !this.is_empty() && self.is_several(value);
                     text += if is_there && !wants_the_plural { this } else { that };
                 }
-                Part::Optional(inner) => {
+                TemplatePart::Optional(inner) => {
                     let filled = self.fill(inner, fields);
                     if filled.has_every_value {
                         text += &filled.text;
@@ -99,7 +99,7 @@ impl ValueWriter {
                 }
             }
         }
-        Filled { text, has_every_value }
+        FilledTemplate { text, has_every_value }
     }
 
     fn is_several(self, value: &Value) -> bool {

@@ -45,6 +45,7 @@ struct FreeRollResult {
     ruled: Option<Ruled>,
 }
 
+/// Reads, throws and logs a free roll. A character's own roll then has its usual aftermath.
 pub fn roll_freely(
     state: &mut State,
     roll: &FreeRoll,

@@ -127,7 +127,7 @@ impl<'a> ReadyRoll<'a> {
 
         let mut notes = Vec::new();
         if let Some(setting) = &rules.spec.advantage_cap {
-            let cap = rules.settings.get(setting).0;
+            let Between(cap) = rules.settings.get(setting);
             let was_over_the_cap = notation.cap_advantage(cap);
             if was_over_the_cap {
                 notes.push(Phrase::AdvantageCapped(cap).into());

@@ -7,7 +7,7 @@
 //! Once a roll has been amended, later commands may meet a different game:
 //!
 //! - A command that is now refused is left out.
-//! - A turn that now waits for more than it did is ended by default, so that the next can be played.
+//! - A turn that now waits for more than it did is ended with default answers.
 //! - A command that names debts is given the debts that now stand in their places.
 //!
 //! A correction is a step too. It stores the dice with which it played the earlier steps, and those
@@ -191,7 +191,7 @@ impl Replayed {
         Ok(Some(thrown))
     }
 
-    /// `old_state` is what the command met when it was first given. Nothing changes if it is refused.
+    /// `old_state` is what the command met the first time. Nothing changes if it is refused.
     fn play_command(
         &mut self,
         recorded: &RecordedCommand,

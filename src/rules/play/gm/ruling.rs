@@ -145,7 +145,7 @@ fn is_the_cost_of_a_changed_plan(modifier: &Modifier) -> bool {
     modifier.origin != Origin::Ruling
 }
 
-/// Says which roll that is: a defence that they owe, or else an action. `None` if they have neither.
+/// Says which roll that is: a defence that they owe, or else an action. `None` if neither.
 fn modify_next_roll(situation: &mut Situation, id: ActorId, mods: Mods) -> Option<Phrase> {
     if let Some(&(ticket, _)) = attacks_on(situation, id).first()
         && let Some(exchange_at) = owed_exchange(situation, ticket)
