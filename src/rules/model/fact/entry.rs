@@ -4,25 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
-use crate::rules::model::*;
+use crate::rules::model::{
+    Avatar, Fact, GameId, Grade, Keepers, Manner, Named, Notice, Roll, Sheet, Speech, Tenure, Term,
+    Throw, Told, Verb, Voice, apply, is_default, stored,
+};
 use crate::text::{Authored, Name, Typed};
-
-#[derive(Clone, Debug, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "nearly every event is an entry")]
-pub enum Event {
-    Entry(Entry),
-    Summary(Summary),
-    /// To go with what was just said.
-    Map(Picture),
-    /// A failed Opposed Action that the GM may turn into one of these kinds of conflict.
-    Quarrel(Ticket, Vec<ModeId>),
-}
-
-impl Event {
-    pub fn speech(&self) -> Option<&Speech> {
-        if let Self::Entry(entry) = self { entry.speech() } else { None }
-    }
-}
 
 /// One fact, as it is kept in a table's log.
 #[apply(stored!)]
@@ -262,42 +248,3 @@ impl Entry {
         }
     }
 }
-
-/// Where a conflict stands, for someone who has read nothing before it.
-#[derive(Clone, Debug, PartialEq, Default)]
-pub struct Summary {
-    pub title: Remark,
-    pub story: Vec<Fact>,
-    /// What a turn that has ended came to.
-    pub effects: Option<Vec<Value>>,
-    pub waiting: Vec<Landing>,
-    pub sections: Vec<Section>,
-    pub map: Option<Picture>,
-    /// Each section is then one line.
-    pub is_brief: bool,
-    pub lurkers: Lurkers,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Section {
-    pub heading: Value,
-    pub lines: Vec<Value>,
-    /// Whether it may stand beside another.
-    pub narrow: bool,
-    /// The team that it is about.
-    pub team: Option<Name>,
-}
-
-impl Section {
-    pub fn wide<T: Into<Value>>(
-        heading: impl Into<Value>,
-        lines: impl IntoIterator<Item = T>,
-    ) -> Self {
-        let lines = lines.into_iter().map(Into::into).collect();
-        Self { heading: heading.into(), lines, narrow: false, team: None }
-    }
-}
-
-/// A map, and what to say of it to someone who cannot see it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Picture(pub MapView, pub Remark);

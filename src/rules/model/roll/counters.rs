@@ -1,10 +1,8 @@
 //! A table's numbers, and the dice that an undo gives back.
 
-use serde::{Deserialize, Serialize};
-
-use crate::dice::{KeptDie, Mods};
-use crate::ids::{Fingerprint, Identity, RollNumber, Ticket};
-use crate::rules::model::{Moment, *};
+use crate::dice::KeptDie;
+use crate::ids::{RollNumber, Ticket};
+use crate::rules::model::{Occasion, Purpose, Thrown, apply, stored};
 
 /// What an undo must not take back.
 #[apply(stored!)]
@@ -14,84 +12,6 @@ pub struct Counters {
     pub rolls: u64,
     /// The dice of undone rolls, which their rollers get again.
     pub spare: Vec<Thrown>,
-}
-
-/// The dice of one roll, or of something that is settled without a number of its own.
-#[apply(stored!)]
-pub struct Thrown {
-    pub occasion: Occasion,
-    pub faces: Vec<KeptDie>,
-    pub number: Option<RollNumber>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub amendment: Amendment,
-}
-
-/// What the GM has changed about a roll after it was made.
-#[apply(stored!)]
-#[derive(Default)]
-pub struct Amendment {
-    pub mods: Mods,
-    pub ruled: Option<Ruled>,
-}
-
-/// An outcome in place of the dice's. Where two rolls share one outcome, the later ticket holds.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Ruled(pub Ticket, pub Term);
-
-/// Who rolled, when, and for what.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Occasion {
-    pub moment: Moment,
-    /// `None` for a team, the world, or dice that are nobody's.
-    pub roller: Option<Identity>,
-    pub purpose: Purpose,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub showing: Showing,
-}
-
-/// An undone roll's dice go only to a roll that is shown in the same way, so that none is spent on the side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Showing {
-    #[default]
-    Plain,
-    /// In the words of a post.
-    Inline,
-    /// In secret, or in a whisper.
-    Unseen,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Purpose {
-    Order,
-    Action,
-    /// Against this attacker, after so many earlier attacks of theirs.
-    Defence(Identity, usize),
-    /// A roll outside the turns.
-    Called,
-    /// The dice that settle an outcome, such as a tie-break.
-    TieBreak,
-    /// The further dice of a correction.
-    Correction,
-    /// Dice that a member throws with no character.
-    Loose(Fingerprint),
-}
-
-impl Occasion {
-    /// Outside the turns.
-    pub fn aside(roller: Option<Identity>, purpose: Purpose) -> Self {
-        Self { moment: Moment::default(), roller, purpose, showing: Showing::Plain }
-    }
-
-    /// Whether a step that is played again has come to the same roll. Format 2 kept no `showing`.
-    pub fn recurs_as(&self, other: &Self) -> bool {
-        self.moment == other.moment && self.roller == other.roller && self.purpose == other.purpose
-    }
-}
-
-impl Purpose {
-    pub fn is_the_rollers(&self) -> bool {
-        !matches!(self, Self::Order | Self::TieBreak | Self::Correction | Self::Loose(_))
-    }
 }
 
 impl Counters {

@@ -2,221 +2,25 @@
 
 mod chances;
 mod counters;
+mod grade;
+mod modifier;
+mod occasion;
+mod recorded_dice;
 mod request;
+mod throw;
 
-pub use chances::*;
-pub use counters::*;
-pub use request::*;
+pub use chances::{Chances, Facing, Odds, Tally};
+pub use counters::Counters;
+pub use grade::Grade;
+pub use modifier::{Amount, Modifier, Origin};
+pub use occasion::{Occasion, Purpose, Showing};
+pub use recorded_dice::{Amendment, Ruled, Thrown};
+pub use request::{RollKind, RollRequest, RollValue, RollValues};
+pub use throw::Throw;
 
-use serde::{Deserialize, Serialize};
-
-use crate::dice::{DiceError, KeptDie, Mods};
+use crate::dice::KeptDie;
 use crate::ids::RollNumber;
-use crate::rules::model::*;
-use crate::text::{Typed, fold};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Modifier {
-    pub source: Term,
-    pub amount: Amount,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub origin: Origin,
-}
-
-/// Who put a modifier on this roll. An effect is the rules', whoever gave it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Origin {
-    #[default]
-    Rules,
-    /// The player, without saying why.
-    Stated,
-    /// The GM, for this roll alone.
-    Ruling,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Amount {
-    Statistic(i32),
-    Mods(Mods),
-    /// The die to throw, where a game has several. With 0 sides there is none.
-    Die(u32),
-}
-
-impl From<&Modifier> for Value {
-    fn from(Modifier { source, amount, .. }: &Modifier) -> Self {
-        Self::from(match *amount {
-            Amount::Statistic(value) => Phrase::Statistic { source: source.clone(), value },
-            Amount::Mods(mods) => {
-                Phrase::Mods { mods: mods.to_string().into(), source: source.clone() }
-            }
-            Amount::Die(sides) => {
-                Phrase::Die { sides: Some(sides).filter(|it| *it > 0), source: source.clone() }
-            }
-        })
-    }
-}
-
-impl Modifier {
-    /// Reads a player's `mods`. A part between commas may name its reason: `inelegant`, `size a1`.
-    pub fn stated(typed: Option<&Typed>, spec: &Spec) -> Result<Vec<Self>> {
-        let Some(typed) = typed else { return Ok(Vec::new()) };
-        let (mut named, mut rest) = (Vec::new(), Vec::new());
-        let parse = |text: String| {
-            Mods::parse(&text.into()).map_err(|why| match &spec.mods_advice {
-                Some(advice) if why != DiceError::DiceInMods => {
-                    Refusal::Mods { typed: typed.clone(), advice: advice.clone() }
-                }
-                _ => why.into(),
-            })
-        };
-        for part in typed.as_str().split([',', ';']) {
-            let words = fold(part);
-            // `Double-Bloom`, and not `size -1`.
-            let joined = |(name, _): &(Term, _)| fold(name.as_str()).replace(' ', "-");
-            let words = spec
-                .reasons
-                .iter()
-                .map(joined)
-                .fold(words, |words, it| words.replace(&it, &it.replace('-', " ")));
-            let reason = spec.reasons.iter().cloned().find_map(|(source, usual)| {
-                let name = fold(source.as_str());
-                let word = [name.as_str(), name.split(' ').next()?]
-                    .into_iter()
-                    .find(|word| words.contains(word))?;
-                Some((words.replacen(word, " ", 1), source, usual))
-            });
-            let Some((others, source, usual)) = reason else {
-                rest.push(part);
-                continue;
-            };
-            let others = others.replace(['(', ')', ':'], " ");
-            // A number with no sign is the reason's size.
-            let size = others.split_whitespace().find(|it| {
-                it.trim_start_matches('x').parse::<u8>().is_ok() && !it.starts_with('+')
-            });
-            let size = size.filter(|_| !others.contains("adv") && !others.contains("dis"));
-            let given = parse(
-                Vec::from_iter(others.split_whitespace().filter(|it| Some(*it) != size)).join(" "),
-            )?;
-            let size = size.and_then(|it| it.trim_start_matches('x').parse::<i32>().ok());
-            let usual = usual.map(|it| {
-                size.map_or(it, |n| Mods {
-                    advantage: it.advantage.signum() * n,
-                    bonus: it.bonus.signum() * n,
-                    ..it
-                })
-            });
-            // A signed number beside a boon is a further modifier.
-            let is_beside = given.advantage == 0 && usual.is_some_and(|usual| usual.advantage > 0);
-            named.extend(Self::unexplained(given).filter(|_| is_beside));
-            let mods = Some(given).filter(|mods| !mods.is_none() && !is_beside).or(usual);
-            named.push(Self::mods(source.clone(), mods.ok_or(Refusal::ReasonNeedsMods(source))?));
-        }
-        named.extend(Self::unexplained(parse(rest.join(","))?));
-        Ok(named)
-    }
-
-    /// Reads the GM's `mods`, which are shown as the GM's whatever their reason.
-    pub fn granted(typed: &Typed, spec: &Spec) -> Result<Mods> {
-        Ok(Self::net(&Self::stated(Some(typed), spec)?))
-    }
-
-    pub const STATED: Term = Term::fixed("stated");
-    pub const GM: Term = Term::fixed("GM");
-
-    pub fn statistic(source: Term, value: i32) -> Self {
-        Self { source, amount: Amount::Statistic(value), origin: Origin::Rules }
-    }
-
-    pub fn mods(source: Term, mods: Mods) -> Self {
-        Self { source, amount: Amount::Mods(mods), origin: Origin::Rules }
-    }
-
-    /// Nothing, if there are no mods.
-    pub fn any(source: Term, mods: Mods) -> Option<Self> {
-        (!mods.is_none()).then(|| Self::mods(source, mods))
-    }
-
-    pub fn unexplained(mods: Mods) -> Option<Self> {
-        Some(Self { origin: Origin::Stated, ..Self::any(Self::STATED, mods)? })
-    }
-
-    pub fn ruling(mods: Mods) -> Option<Self> {
-        Some(Self { origin: Origin::Ruling, ..Self::any(Self::GM, mods)? })
-    }
-
-    pub fn statistics(modifiers: &[Self]) -> i32 {
-        modifiers
-            .iter()
-            .map(|modifier| if let Amount::Statistic(value) = modifier.amount { value } else { 0 })
-            .sum()
-    }
-
-    /// The mods that apply to the total, and not to the dice.
-    pub fn flat(modifiers: &[Self]) -> Mods {
-        Mods { advantage: 0, ..Self::net(modifiers) }
-    }
-
-    pub fn net(modifiers: &[Self]) -> Mods {
-        let mods = modifiers.iter().filter_map(|modifier| match modifier.amount {
-            Amount::Mods(mods) => Some(mods),
-            Amount::Statistic(_) | Amount::Die(_) => None,
-        });
-        mods.sum()
-    }
-}
-
-/// Dice and modifiers, worked out.
-#[apply(stored!)]
-#[derive(Default)]
-pub struct Throw {
-    pub working: Value,
-    pub total: i64,
-    /// Where each of the mods came from.
-    pub sources: Value,
-    /// What its statistics added.
-    pub statistic: i64,
-    pub is_crit: bool,
-    /// What the first dice showed, in a game whose criticals go by that.
-    pub natural: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub kind: RollKind,
-    /// What else it is judged by: the roller's numbers as they were, and what the dice showed.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub values: RollValues,
-    /// For [`RollKind::Amounts`]: for each target, what each change with dice came to.
-    pub amounts: Vec<Vec<i64>>,
-    /// Why it could not be worked out.
-    pub fault: Option<Remark>,
-    /// Only the GM may know its numbers.
-    pub is_hidden: bool,
-}
-
-impl Throw {
-    /// Without what only its game needs, to judge it.
-    pub fn for_the_log(self) -> Self {
-        Self { kind: RollKind::Usual, values: RollValues::default(), amounts: Vec::new(), ..self }
-    }
-
-    /// Adds the statistics and the flat mods to what the dice show.
-    pub fn add_up(dice: impl Into<Value>, shown: i64, modifiers: &[Modifier]) -> Self {
-        let (statistic, flat) = (Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
-        let statistics = modifiers.iter().filter(|it| matches!(it.amount, Amount::Statistic(_)));
-        let sources = modifiers.iter().filter(|it| matches!(it.amount, Amount::Mods(_)));
-        Self {
-            working: Phrase::Sum {
-                dice: dice.into(),
-                statistics: Value::all(statistics),
-                flat: (flat.bonus != 0).then(|| Value::signed(flat.bonus)).into(),
-            }
-            .into(),
-            total: shown + statistic + i64::from(flat.bonus),
-            sources: Value::commas(sources),
-            statistic,
-            ..Self::default()
-        }
-    }
-}
+use crate::rules::model::{apply, stored};
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -236,57 +40,5 @@ impl Roll {
 
     pub fn is_supposed(&self) -> bool {
         self.number == RollNumber::default()
-    }
-}
-
-#[apply(stored!)]
-#[derive(Default)]
-pub struct Grade {
-    pub against: i64,
-    pub outcome: Term,
-    /// The other side's total, when it is their roll that this judges.
-    pub opposed: Option<i64>,
-    /// The other side chose not to roll, so the outcome may be better than the numbers give.
-    pub waived: bool,
-    /// Only the GM may know `against`, or for an opposed roll, either number or how it was settled.
-    pub is_hidden: bool,
-    /// What else went into it, such as a tie-break.
-    pub how: Value,
-    /// The damage, in a game that rolls for it.
-    pub damage: Option<i32>,
-    /// All that follows from it, in a game that rolls for that.
-    pub impacts: Vec<Impact>,
-    /// Its outcome does not go by `against`.
-    pub is_absolute: bool,
-    /// The numbers on its target's sheet that the table can work out from it.
-    #[serde_with(skip_apply)]
-    #[serde(skip)]
-    pub shows: Vec<Term>,
-}
-
-impl Grade {
-    /// With the GM's latest outcome in place of the dice's, if there is one.
-    pub fn overruled<'a>(self, rulings: impl IntoIterator<Item = &'a Ruled>) -> Self {
-        let Some(Ruled(_, outcome)) = rulings.into_iter().max() else { return self };
-        // What was said of the dice's outcome goes with it. Any damage was worked out for the GM's.
-        let is_outdated =
-            *outcome != self.outcome && self.damage.is_none() && self.impacts.is_empty();
-        let how = if is_outdated { Value::default() } else { self.how };
-        Self { outcome: outcome.clone(), how, ..self }
-    }
-
-    pub fn new(against: i64, outcome: Term) -> Self {
-        Self { against, outcome, ..Self::default() }
-    }
-
-    /// The outcome of a total that the other side chose not to oppose.
-    pub fn waived(total: i64, outcome: Term) -> Self {
-        Self { opposed: Some(total), waived: true, ..Self::new(0, outcome) }
-    }
-
-    /// The active side's outcome in an opposed roll.
-    pub fn between(active: &Throw, reactive: &Throw, outcome: Term) -> Self {
-        let is_hidden = active.is_hidden || reactive.is_hidden;
-        Self { opposed: Some(active.total), is_hidden, ..Self::new(reactive.total, outcome) }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::*;
+use crate::rules::model::{ActorId, Cast, Refusal, Result, TeamId};
 use crate::text::{Typed, fold, pick};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,34 +92,5 @@ impl Scorer {
             (Self::Team(team), [name.as_str(), suffix].concat())
         });
         any.map(|(it, name)| (it, name.into())).into_iter().chain(teams).chain(actors).collect()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Verdict {
-    pub result: Ending,
-    pub reason: Value,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
-    /// Won by this team, with its allies.
-    Won(TeamId),
-    Drawn,
-    Undecided,
-}
-
-impl Verdict {
-    pub fn headline(&self, cast: &Cast) -> Remark {
-        Remark::from(match self.result {
-            Ending::Won(winner) => {
-                let mut side: Vec<_> =
-                    cast.teams().filter(|&team| cast.allied(team, winner)).collect();
-                side.extend(side.is_empty().then_some(winner));
-                Phrase::Victory(Value::all(side.into_iter().map(|team| &cast[team].name)))
-            }
-            Ending::Drawn => Phrase::Draw,
-            Ending::Undecided => Phrase::NoWinner,
-        })
     }
 }

@@ -1,0 +1,19 @@
+use crate::ids::Ticket;
+use crate::rules::model::{Entry, ModeId, Picture, Speech, Summary};
+
+#[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every event is an entry")]
+pub enum Event {
+    Entry(Entry),
+    Summary(Summary),
+    /// To go with what was just said.
+    Map(Picture),
+    /// A failed Opposed Action that the GM may turn into one of these kinds of conflict.
+    Quarrel(Ticket, Vec<ModeId>),
+}
+
+impl Event {
+    pub fn speech(&self) -> Option<&Speech> {
+        if let Self::Entry(entry) = self { entry.speech() } else { None }
+    }
+}

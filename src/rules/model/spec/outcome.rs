@@ -1,0 +1,30 @@
+use crate::dice::Mods;
+use crate::rules::model::{Remark, Term};
+
+/// One of the ways in which a game's rolls can turn out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub name: Term,
+    pub is_failure: bool,
+    /// It is better than a plain success.
+    pub is_critical: bool,
+    /// Its name says more than "hits" or "misses" does.
+    pub is_notable: bool,
+    /// What it gives the roll that it assists, in a game that rolls for that.
+    pub assistance: Option<Mods>,
+    /// What it leaves to the GM, after an opposed roll.
+    pub remark: Option<Remark>,
+}
+
+impl Outcome {
+    pub fn new(name: impl Into<Term>, is_failure: bool) -> Self {
+        Self {
+            name: name.into(),
+            is_failure,
+            is_critical: false,
+            is_notable: false,
+            assistance: None,
+            remark: None,
+        }
+    }
+}
