@@ -1,23 +1,16 @@
-//! Exact chances. A game says how its dice can fall, and its own rules then judge each way.
+//! Exact chances.
+//!
+//! A game gives the chance of each throw, and the code that judges its real rolls then sorts those
+//! throws into outcomes. So the odds cannot disagree with the rules.
 
 use crate::dice::{Dice, DiceError, Spread};
-use crate::rules::model::*;
+use crate::rules::model::{Grade, Outcome, Result, Spec, Term, Throw};
 
-/// An answer to `/odds`.
-#[derive(Debug, Default)]
-pub struct Odds {
-    /// What was assumed.
-    pub lines: Vec<Value>,
-    pub tallies: Vec<Tally>,
-}
+/// The most totals that either side of a contest may have.
+const MOST_TOTALS: usize = 2000;
 
-#[derive(Clone, Debug)]
-pub enum Tally {
-    Totals(Spread),
-    Outcomes(Remark, Vec<(Outcome, f64)>),
-}
-
-/// Every way in which a roll can fall. Each throw stands for all that differ from it only in total.
+/// Every way in which a roll can fall. Each throw here stands for all that differ from it only in
+/// their total, and has the chance of each of those totals beside it.
 pub struct Chances(pub Vec<(Throw, Spread)>);
 
 /// What a roll is set against, which decides how much about its dice can matter.
@@ -27,70 +20,42 @@ pub enum Facing {
     Roll,
 }
 
-/// Stands in for dice that break a tie, which favour neither side: high and low in turn.
-struct Toss {
-    is_high: bool,
-    was_needed: bool,
-}
-
-impl Dice for Toss {
-    fn roll(&mut self, sides: u32) -> u32 {
-        (self.is_high, self.was_needed) = (!self.is_high, true);
-        if self.is_high { sides } else { 1 }
-    }
-}
-
-/// The outcome, for either result of a tie-break.
-type Verdict = [Option<Term>; 2];
-
-fn verdict(mut judge: impl FnMut(&mut dyn Dice) -> Option<Grade>) -> Verdict {
-    let mut toss = Toss { is_high: false, was_needed: false };
-    let first = judge(&mut toss).map(|grade| grade.outcome);
-    let second = match toss.was_needed {
-        true => judge(&mut Toss { is_high: true, ..toss }).map(|grade| grade.outcome),
-        false => first.clone(),
-    };
-    [first, second]
-}
-
 impl Chances {
+    /// For a roll of which nothing matters but the total.
     pub fn of_totals(spread: Spread) -> Self {
         Self(vec![(Throw::default(), spread)])
     }
 
+    /// For a roll that has been made already.
     pub fn certain(throw: &Throw) -> Self {
         Self(vec![(throw.clone(), Spread::certain(throw.total))])
     }
 
-    /// The chance of each outcome. Without `other`, `judge` is given no second throw.
+    /// Each outcome that can happen, with its chance. `judge` is given a throw of this roll, one of
+    /// the `opposing` roll if there is one, and dice for breaking a tie.
     pub fn judged(
         &self,
-        other: Option<&Self>,
+        opposing: Option<&Self>,
         spec: &Spec,
         mut judge: impl FnMut(&Throw, Option<&Throw>, &mut dyn Dice) -> Option<Grade>,
     ) -> Vec<(Outcome, f64)> {
-        let mut tally = Vec::from_iter(spec.outcomes.iter().map(|it| (it.clone(), 0.0)));
-        let theirs = other
-            .map_or(vec![(None, 1.0)], |other| other.each().map(|(it, p)| (Some(it), p)).collect());
-        for (kind, spread) in &self.0 {
-            let (mut ours, totals) = (kind.clone(), Vec::from_iter(spread.iter()));
-            for (theirs, weight) in &theirs {
-                let mut at = |total| {
-                    ours.total = total;
-                    verdict(|dice| judge(&ours, theirs.as_ref(), dice))
+        let opposing_throws = match opposing {
+            Some(opposing) => opposing.throws().map(|(throw, odds)| (Some(throw), odds)).collect(),
+            None => vec![(None, 1.0)],
+        };
+
+        let mut tally: Vec<_> =
+            spec.outcomes.iter().map(|outcome| (outcome.clone(), 0.0)).collect();
+        for (throw, spread) in &self.0 {
+            let mut throw = throw.clone();
+            let totals: Vec<_> = spread.iter().collect();
+            for (opposing_throw, opposing_chance) in &opposing_throws {
+                let judge_total = |total| {
+                    throw.total = total;
+                    Judgement::of(|dice| judge(&throw, opposing_throw.as_ref(), dice))
                 };
-                // A higher total never does worse, so each outcome's totals lie together.
-                let mut rest = &totals[..];
-                while let Some(&(lowest, _)) = rest.first() {
-                    let found = at(lowest);
-                    let alike;
-                    (alike, rest) = rest
-                        .split_at(rest.partition_point(|&(total, _)| at(total) == found).max(1));
-                    let chance = weight * alike.iter().map(|(_, chance)| chance).sum::<f64>();
-                    for (outcome, sum) in &mut tally {
-                        let halves = found.iter().flatten().filter(|it| **it == outcome.name);
-                        *sum += chance / 2.0 * halves.count() as f64;
-                    }
+                for (judgement, chance) in judge_each_total(&totals, judge_total) {
+                    judgement.add_to(&mut tally, opposing_chance * chance);
                 }
             }
         }
@@ -99,15 +64,84 @@ impl Chances {
     }
 
     /// Refuses a contest of typed dice that would take too long to judge.
-    pub fn check_size(&self, other: &Self) -> Result<(), DiceError> {
-        let [ours, theirs] = [self, other]
-            .map(|it| it.0.iter().map(|(_, spread)| spread.iter().count()).sum::<usize>());
-        if ours.max(theirs) > 2000 { Err(DiceError::TooInvolved) } else { Ok(()) }
+    pub fn check_size(&self, opposing: &Self) -> Result<(), DiceError> {
+        if self.count_totals() > MOST_TOTALS || opposing.count_totals() > MOST_TOTALS {
+            return Err(DiceError::TooInvolved);
+        }
+        Ok(())
     }
 
-    fn each(&self) -> impl Iterator<Item = (Throw, f64)> {
-        self.0.iter().flat_map(|(kind, spread)| {
-            spread.iter().map(|(total, chance)| (Throw { total, ..kind.clone() }, chance))
+    fn count_totals(&self) -> usize {
+        self.0.iter().map(|(_, spread)| spread.iter().count()).sum()
+    }
+
+    /// Every throw, with its chance.
+    fn throws(&self) -> impl Iterator<Item = (Throw, f64)> {
+        self.0.iter().flat_map(|(throw, spread)| {
+            spread.iter().map(|(total, chance)| (Throw { total, ..throw.clone() }, chance))
         })
+    }
+}
+
+/// Each judgement that some totals come to, with the sum of their chances. `totals` are lowest
+/// first.
+///
+/// A higher total never does worse, so the totals of one judgement lie together. A binary search
+/// finds where each run of them ends, and most totals need never be judged.
+fn judge_each_total(
+    totals: &[(i64, f64)],
+    mut judge: impl FnMut(i64) -> Judgement,
+) -> Vec<(Judgement, f64)> {
+    let mut judgements = Vec::new();
+    let mut unjudged = totals;
+    while let Some(&(lowest, _)) = unjudged.first() {
+        let judgement = judge(lowest);
+        let run_length = unjudged.partition_point(|&(total, _)| judge(total) == judgement).max(1);
+        let (run, higher) = unjudged.split_at(run_length);
+        judgements.push((judgement, run.iter().map(|(_, chance)| chance).sum()));
+        unjudged = higher;
+    }
+    judgements
+}
+
+/// A throw's outcome, for each way in which a tie-break could go. With no tie, the two are alike.
+#[derive(PartialEq)]
+struct Judgement([Option<Term>; 2]);
+
+impl Judgement {
+    fn of(mut judge: impl FnMut(&mut dyn Dice) -> Option<Grade>) -> Self {
+        let mut high_first = TieBreakDice { is_high_next: true, were_thrown: false };
+        let one_way = judge(&mut high_first).map(|grade| grade.outcome);
+        if !high_first.were_thrown {
+            return Self([one_way.clone(), one_way]);
+        }
+
+        let mut low_first = TieBreakDice { is_high_next: false, were_thrown: false };
+        let other_way = judge(&mut low_first).map(|grade| grade.outcome);
+        Self([one_way, other_way])
+    }
+
+    /// A tie-break favours neither side, so each of its two outcomes gets half of the chance.
+    fn add_to(&self, tally: &mut [(Outcome, f64)], chance: f64) {
+        for (outcome, sum) in tally {
+            let halves = self.0.iter().flatten().filter(|name| **name == outcome.name).count();
+            *sum += chance / 2.0 * halves as f64;
+        }
+    }
+}
+
+/// Stands in for the dice that break a tie. It shows its highest face and its lowest in turn, so
+/// one side wins at once.
+struct TieBreakDice {
+    is_high_next: bool,
+    were_thrown: bool,
+}
+
+impl Dice for TieBreakDice {
+    fn roll(&mut self, sides: u32) -> u32 {
+        let face = if self.is_high_next { sides } else { 1 };
+        self.is_high_next = !self.is_high_next;
+        self.were_thrown = true;
+        face
     }
 }

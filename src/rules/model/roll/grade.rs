@@ -1,43 +1,44 @@
+//! How a throw went.
+
 use crate::rules::model::{Impact, Ruled, Term, Throw, Value, apply, stored};
 
+/// The judgement of a throw: its outcome, and what it was set against.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Grade {
+    /// The number to reach, or the defender's total in an opposed roll.
     pub against: i64,
+    /// The name of one of the game's outcomes. In an opposed roll, it is the active side's.
     pub outcome: Term,
-    /// The other side's total, when it is their roll that this judges.
+    /// In an opposed roll, the active side's total.
     pub opposed: Option<i64>,
-    /// The other side chose not to roll, so the outcome may be better than the numbers give.
+    /// The defender chose not to roll, so the outcome may be better than the numbers give.
     pub waived: bool,
     /// Only the GM may know `against`, or for an opposed roll, either number or how it was settled.
     pub is_hidden: bool,
-    /// What else went into it, such as a tie-break.
+    /// What else went into the outcome, such as a tie-break.
     pub how: Value,
     /// The damage, in a game that rolls for it.
     pub damage: Option<i32>,
-    /// All that follows from it, in a game that rolls for that.
+    /// All that follows from the outcome, in a game that rolls for that.
     pub impacts: Vec<Impact>,
-    /// Its outcome does not go by `against`.
+    /// The outcome does not go by `against`, which is therefore not told.
     pub is_absolute: bool,
-    /// The numbers on its target's sheet that the table can work out from it.
+    /// The numbers on the target's sheet that the table can work out from this grade.
     #[serde_with(skip_apply)]
     #[serde(skip)]
     pub shows: Vec<Term>,
 }
 
 impl Grade {
-    /// With the GM's latest outcome in place of the dice's, if there is one.
-    pub fn overruled<'a>(self, rulings: impl IntoIterator<Item = &'a Ruled>) -> Self {
-        let Some(Ruled(_, outcome)) = rulings.into_iter().max() else { return self };
-        // What was said of the dice's outcome goes with it. Any damage was worked out for the GM's.
-        let is_outdated =
-            *outcome != self.outcome && self.damage.is_none() && self.impacts.is_empty();
-        let how = if is_outdated { Value::default() } else { self.how };
-        Self { outcome: outcome.clone(), how, ..self }
-    }
-
     pub fn new(against: i64, outcome: Term) -> Self {
         Self { against, outcome, ..Self::default() }
+    }
+
+    /// The active side's outcome in an opposed roll.
+    pub fn between(active: &Throw, reactive: &Throw, outcome: Term) -> Self {
+        let is_hidden = active.is_hidden || reactive.is_hidden;
+        Self { opposed: Some(active.total), is_hidden, ..Self::new(reactive.total, outcome) }
     }
 
     /// The outcome of a total that the other side chose not to oppose.
@@ -45,9 +46,17 @@ impl Grade {
         Self { opposed: Some(total), waived: true, ..Self::new(0, outcome) }
     }
 
-    /// The active side's outcome in an opposed roll.
-    pub fn between(active: &Throw, reactive: &Throw, outcome: Term) -> Self {
-        let is_hidden = active.is_hidden || reactive.is_hidden;
-        Self { opposed: Some(active.total), is_hidden, ..Self::new(reactive.total, outcome) }
+    /// With the GM's latest outcome in place of the dice's, if the GM has given any.
+    pub fn overruled<'a>(mut self, rulings: impl IntoIterator<Item = &'a Ruled>) -> Self {
+        let Some(Ruled(_, ruled_outcome)) = rulings.into_iter().max() else { return self };
+
+        // `how` explains the dice's outcome, and goes with it. But if there is damage or there are
+        // impacts, it explains those, which were worked out for the GM's outcome.
+        let has_consequences = self.damage.is_some() || !self.impacts.is_empty();
+        if *ruled_outcome != self.outcome && !has_consequences {
+            self.how = Value::default();
+        }
+        self.outcome = ruled_outcome.clone();
+        self
     }
 }

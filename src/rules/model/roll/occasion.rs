@@ -1,3 +1,5 @@
+//! How a roll is recognised when it comes round again, after an undo or in a correction.
+
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Fingerprint, Identity};
@@ -6,6 +8,7 @@ use crate::rules::model::{Moment, is_default};
 /// Who rolled, when, and for what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Occasion {
+    /// The turn.
     pub moment: Moment,
     /// `None` for a team, the world, or dice that are nobody's.
     pub roller: Option<Identity>,
@@ -14,7 +17,26 @@ pub struct Occasion {
     pub showing: Showing,
 }
 
-/// An undone roll's dice go only to a roll that is shown in the same way, so that none is spent on the side.
+/// What some dice were thrown for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// A place in the turn order.
+    Order,
+    Action,
+    /// A defence against this attacker, after so many earlier attacks of theirs.
+    Defence(Identity, usize),
+    /// A character's roll outside the turns.
+    Called,
+    /// The dice that settle an outcome, such as a tie-break.
+    TieBreak,
+    /// The further dice of a correction.
+    Correction,
+    /// Dice that this user throws with no character.
+    Loose(Fingerprint),
+}
+
+/// How a roll is shown. An undone roll's dice go only to a roll that is shown in the same way, so
+/// that a player cannot use up bad dice where it does not matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Showing {
     #[default]
@@ -25,36 +47,31 @@ pub enum Showing {
     Unseen,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Purpose {
-    Order,
-    Action,
-    /// Against this attacker, after so many earlier attacks of theirs.
-    Defence(Identity, usize),
-    /// A roll outside the turns.
-    Called,
-    /// The dice that settle an outcome, such as a tie-break.
-    TieBreak,
-    /// The further dice of a correction.
-    Correction,
-    /// Dice that a member throws with no character.
-    Loose(Fingerprint),
-}
-
 impl Occasion {
-    /// Outside the turns.
+    /// A roll outside the turns.
     pub fn aside(roller: Option<Identity>, purpose: Purpose) -> Self {
         Self { moment: Moment::default(), roller, purpose, showing: Showing::Plain }
     }
 
-    /// Whether a step that is played again has come to the same roll. Format 2 kept no `showing`.
+    /// Whether a step that is played again has come to the same roll. `showing` is left out, since
+    /// format 2 did not keep it.
     pub fn recurs_as(&self, other: &Self) -> bool {
         self.moment == other.moment && self.roller == other.roller && self.purpose == other.purpose
+    }
+
+    /// Whether this roll may have the dice of another that was undone: both are one character's,
+    /// in one turn, and are shown alike.
+    pub(super) fn can_take_the_dice_of(&self, undone: &Self) -> bool {
+        self.moment == undone.moment
+            && self.roller == undone.roller
+            && self.showing == undone.showing
+            && self.purpose.is_a_characters_attempt()
+            && undone.purpose.is_a_characters_attempt()
     }
 }
 
 impl Purpose {
-    pub fn is_the_rollers(&self) -> bool {
-        !matches!(self, Self::Order | Self::TieBreak | Self::Correction | Self::Loose(_))
+    fn is_a_characters_attempt(&self) -> bool {
+        matches!(self, Self::Action | Self::Defence(..) | Self::Called)
     }
 }

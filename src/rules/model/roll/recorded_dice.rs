@@ -1,10 +1,13 @@
+//! The dice that a step has thrown. They are kept so that the step can be played again with the
+//! same dice after a correction, and so that an undo gives nobody a second try.
+
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{KeptDie, Mods};
 use crate::ids::{RollNumber, Ticket};
 use crate::rules::model::{Occasion, Term, apply, is_default, stored};
 
-/// The dice of one roll, or of something that is settled without a number of its own.
+/// The dice of one roll, or of something that has no roll number, such as a tie-break.
 #[apply(stored!)]
 pub struct Thrown {
     pub occasion: Occasion,
@@ -18,10 +21,12 @@ pub struct Thrown {
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Amendment {
+    /// On top of the roll's own.
     pub mods: Mods,
     pub ruled: Option<Ruled>,
 }
 
-/// An outcome in place of the dice's. Where two rolls share one outcome, the later ticket holds.
+/// An outcome that the GM has put in place of the dice's, with a ticket to say when. An attack and
+/// its defence share one outcome, so if both have been ruled on, the later ticket holds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Ruled(pub Ticket, pub Term);

@@ -1,15 +1,15 @@
-//! Asking for a roll.
+//! Asking a game for a roll. Rolls in and out of a conflict are asked for in the same way.
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::*;
+use crate::rules::model::{Modifier, Quantity, Term};
 use crate::text::Typed;
 
 /// All that decides a roll but the dice. A game throws it, or gives its chances, from this alone.
 #[derive(Clone, Debug, Default)]
 pub struct RollRequest {
     pub kind: RollKind,
-    /// The roller's numbers that its dice and its outcomes name.
+    /// The roller's numbers that the roll's dice and outcomes name.
     pub values: RollValues,
     /// The same of each target, in the action's order.
     pub targets: Vec<RollValues>,
@@ -18,12 +18,13 @@ pub struct RollRequest {
     pub against: Option<i64>,
 }
 
-/// Which of its game's rolls it is.
+/// Which of its game's rolls a roll is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum RollKind {
     /// The one that `/roll` makes, which in many games is the only one.
     #[default]
     Usual,
+    /// Another, by the name that its game file gives it.
     Named(Term),
     /// For a place in the order, in a game that has a roll of its own for that.
     Initiative,
@@ -33,15 +34,16 @@ pub enum RollKind {
     Typed(Typed),
 }
 
-/// What some names were worth at one moment.
+/// What the names in a roll's formulas were worth at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RollValues(Vec<(Quantity, RollValue)>);
 
+/// What one name was worth.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, derive_more::Display)]
 #[serde(untagged)]
 pub enum RollValue {
     Number(i64),
-    /// A weapon's.
+    /// A weapon's dice, such as `2d6`.
     Dice(String),
 }
 
@@ -66,7 +68,7 @@ impl RollValues {
         self.iter().find(|(quantity, _)| *quantity == wanted).map(|(_, value)| value)
     }
 
-    /// It takes the place of any value that the quantity had.
+    /// Replaces any value that the quantity had.
     pub fn set(&mut self, quantity: Quantity, value: RollValue) {
         self.0.retain(|(other, _)| *other != quantity);
         self.0.push((quantity, value));

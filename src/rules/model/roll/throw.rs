@@ -1,17 +1,21 @@
+//! What the dice and the modifiers come to.
+
 use crate::rules::model::{
-    Amount, Modifier, Phrase, Remark, RollKind, RollValues, Value, apply, is_default, stored,
+    Modifier, Phrase, Remark, RollKind, RollValues, Value, apply, is_default, stored,
 };
 
-/// Dice and modifiers, worked out.
+/// Dice and modifiers, added up. It has yet to be judged against anything.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Throw {
+    /// The sum as it is shown: the dice, the statistics and any bonus.
     pub working: Value,
     pub total: i64,
     /// Where each of the mods came from.
     pub sources: Value,
     /// What its statistics added.
     pub statistic: i64,
+    /// The dice themselves make it a critical.
     pub is_crit: bool,
     /// What the first dice showed, in a game whose criticals go by that.
     pub natural: Option<u32>,
@@ -22,34 +26,33 @@ pub struct Throw {
     pub values: RollValues,
     /// For [`RollKind::Amounts`]: for each target, what each change with dice came to.
     pub amounts: Vec<Vec<i64>>,
-    /// Why it could not be worked out.
+    /// Why it could not be worked out, as when a game file's formula divides by zero.
     pub fault: Option<Remark>,
     /// Only the GM may know its numbers.
     pub is_hidden: bool,
 }
 
 impl Throw {
-    /// Without what only its game needs, to judge it.
-    pub fn for_the_log(self) -> Self {
-        Self { kind: RollKind::Usual, values: RollValues::default(), amounts: Vec::new(), ..self }
-    }
-
-    /// Adds the statistics and the flat mods to what the dice show.
-    pub fn add_up(dice: impl Into<Value>, shown: i64, modifiers: &[Modifier]) -> Self {
-        let (statistic, flat) = (Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
-        let statistics = modifiers.iter().filter(|it| matches!(it.amount, Amount::Statistic(_)));
-        let sources = modifiers.iter().filter(|it| matches!(it.amount, Amount::Mods(_)));
+    /// Adds the statistics and the bonus to `dice_total`. `dice` is how the dice are to be shown.
+    pub fn add_up(dice: impl Into<Value>, dice_total: i64, modifiers: &[Modifier]) -> Self {
+        let statistic = i64::from(Modifier::statistics(modifiers));
+        let bonus = Modifier::net(modifiers).bonus;
+        let working = Phrase::Sum {
+            dice: dice.into(),
+            statistics: Value::all(modifiers.iter().filter(|modifier| modifier.is_a_statistic())),
+            flat: if bonus == 0 { Value::default() } else { Value::signed(bonus) },
+        };
         Self {
-            working: Phrase::Sum {
-                dice: dice.into(),
-                statistics: Value::all(statistics),
-                flat: (flat.bonus != 0).then(|| Value::signed(flat.bonus)).into(),
-            }
-            .into(),
-            total: shown + statistic + i64::from(flat.bonus),
-            sources: Value::commas(sources),
+            working: working.into(),
+            total: dice_total + statistic + i64::from(bonus),
+            sources: Value::commas(modifiers.iter().filter(|modifier| modifier.is_mods())),
             statistic,
             ..Self::default()
         }
+    }
+
+    /// Without the parts that are needed only to judge it.
+    pub fn for_the_log(self) -> Self {
+        Self { kind: RollKind::Usual, values: RollValues::default(), amounts: Vec::new(), ..self }
     }
 }

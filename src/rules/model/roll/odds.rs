@@ -1,0 +1,21 @@
+//! What `/odds` answers with.
+
+use crate::dice::Spread;
+use crate::rules::model::{Outcome, Remark, Value};
+
+/// An answer to `/odds`.
+#[derive(Debug, Default)]
+pub struct Odds {
+    /// What is being rolled, and what was assumed.
+    pub lines: Vec<Value>,
+    pub tallies: Vec<Tally>,
+}
+
+/// One table of chances.
+#[derive(Clone, Debug)]
+pub enum Tally {
+    /// The chance of each total, for a roll that is set against nothing.
+    Totals(Spread),
+    /// A heading, and each outcome with its chance from 0 to 1.
+    Outcomes(Remark, Vec<(Outcome, f64)>),
+}
