@@ -1,3 +1,5 @@
+//! The description of a game: its sheets, its rolls and its words.
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,49 +12,69 @@ use crate::rules::model::{
 };
 use crate::text::Typed;
 
-/// A game's name, by which it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default, derive_more::Display)]
-pub struct GameId(pub Term);
-
+/// All that is constant about one game, in any kind of conflict and outside them.
 #[derive(Default)]
 pub struct Spec {
     pub id: GameId,
+    /// `None` for a game that is written in Rust.
     pub file: Option<GameFile>,
-    /// The game's own words for things that are done or suffered, each of which its manual explains.
+    /// The game's own words for things that are done or suffered. Its manual explains each.
     pub glossary: Vec<Term>,
     pub words: Words,
+    /// The words that its abilities are written in.
     pub lexicon: Lexicon,
+    /// The settings that it brings to a table.
+    pub settings: Vec<Arc<dyn AnySetting>>,
+
+    // Sheets.
     pub stats: Vec<StatSpec>,
-    /// Skills take any name, and anyone may attempt any.
+    /// Skills take any name, and anyone may attempt any skill.
     pub takes_any_skill: bool,
-    /// What a weapon or ability cannot be called.
+    /// The names that a weapon or an ability may not have.
     pub reserved: Vec<Term>,
     /// The tracks that stay on a sheet between conflicts.
     pub harms: Vec<Term>,
-    pub settings: Vec<Arc<dyn AnySetting>>,
-    /// Best first.
+
+    // Rolls.
+    /// How its rolls can turn out, best first.
     pub outcomes: Vec<Outcome>,
     /// An attack is told by its outcome's name, and not as a hit or a miss.
     pub names_its_outcomes: bool,
     pub difficulty: Difficulty,
-    /// What the difficulty is called, in a game where the world adds it to a roll of its own.
+    /// What the difficulty is called, in a game where the GM adds it to a roll for the world.
     pub world: Option<Term>,
+    /// Whether players see the GM's dice, and NPCs' numbers.
     pub gm_rolls: Chosen<Visibility>,
+    /// A defence, or a roll outside the turns, uses up an effect that is for the "next action".
+    pub every_roll_is_an_action: bool,
+    /// Dice that a player might type in place of the game's own roll, and a warning of what such
+    /// a roll lacks.
+    pub typed_like_its_own: Option<(Term, Remark)>,
+
+    // Modifiers.
+    /// The most net Advantage or Disadvantage that a roll can have.
     pub advantage_cap: Option<Setting<Between<0, 20>>>,
     /// The reasons that a player can give for a modifier, each with its usual size if it has one.
     pub reasons: Vec<(Term, Option<Mods>)>,
-    /// It writes modifiers as `a1` and `b2`.
-    pub writes_mods_in_letters: bool,
-    /// What it takes as `mods`, if that is not the dice notation's own.
-    pub mods_advice: Option<Remark>,
-    /// Those reasons are the game's names for Advantage, and mean nothing for typed dice.
+    /// The `reasons` are the game's names for Advantage, and mean nothing for typed dice.
     pub renames_advantage: bool,
-    /// A defence or a roll on the side is a "next action" too.
-    pub every_roll_is_an_action: bool,
-    /// Typed dice that look like the game's own roll, and what they lack of it.
-    pub typed_like_its_own: Option<(Term, Remark)>,
-    /// What a helper gives without a roll, if both have the skill.
+    /// Modifiers are written as `a1` and `b2`, and not in words.
+    pub writes_mods_in_letters: bool,
+    /// How to type `mods`, in a game whose way is not the dice notation's.
+    pub mods_advice: Option<Remark>,
+    /// What a helper gives without a roll, if both characters have the skill.
     pub trained_help: Option<Modifier>,
+}
+
+/// A game's name, by which it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default, derive_more::Display)]
+pub struct GameId(pub Term);
+
+/// The TOML that a game was read from.
+#[derive(Clone, Debug)]
+pub struct GameFile {
+    pub version: GameVersion,
+    pub text: Arc<str>,
 }
 
 /// What a plain roll is set against, unless the command says.
@@ -67,22 +89,27 @@ pub enum Difficulty {
     None,
 }
 
-/// What a game was read from.
-#[derive(Clone, Debug)]
-pub struct GameFile {
-    pub version: GameVersion,
-    pub text: Arc<str>,
-}
-
-/// What a game calls its rolls.
+/// What a game calls the rolls that are made outside the turns.
 #[derive(Default)]
 pub struct Words {
+    /// One character's roll against a difficulty: "check".
     pub roll: Term,
+    /// A roll against another character's: "Contest".
     pub contest: Term,
+    /// The other character's side of a contest: "Oppose".
     pub answer: Term,
+    /// Several characters' rolls, with one result for them all: "team check".
     pub group: Term,
-    /// For a group that succeeds, and one that fails.
+    /// The result of a group that succeeds, and of one that fails.
     pub verdicts: [Term; 2],
+}
+
+impl Words {
+    /// From the words in the order of the fields.
+    pub fn new(words: [&'static str; 6]) -> Self {
+        let [roll, contest, answer, group, success, failure] = words.map(Term::fixed);
+        Self { roll, contest, answer, group, verdicts: [success, failure] }
+    }
 }
 
 impl Spec {
@@ -93,50 +120,60 @@ impl Spec {
     }
 
     pub fn version(&self) -> Option<GameVersion> {
-        self.file.as_ref().map(|it| it.version)
+        self.file.as_ref().map(|file| file.version)
     }
 
-    /// What a sheet says, or else the usual value, if there is one.
-    pub fn stated(&self, sheet: &Sheet, name: &Term) -> Option<i32> {
-        sheet.stats.get(name).or_else(|| self.stats.iter().find(|spec| spec.name == *name)?.default)
+    // Statistics.
+
+    fn stat_spec(&self, name: &Term) -> Option<&StatSpec> {
+        self.stats.iter().find(|stat| stat.name == *name)
     }
 
+    /// The statistics that can be added to a roll.
     pub fn rolled(&self) -> impl Iterator<Item = &StatSpec> + Clone {
-        self.stats.iter().filter(|it| it.rolled)
+        self.stats.iter().filter(|stat| stat.rolled)
     }
 
+    /// A statistic as the sheet has it, or else the game's default, if there is one.
+    pub fn stated(&self, sheet: &Sheet, name: &Term) -> Option<i32> {
+        sheet.stats.get(name).or_else(|| self.stat_spec(name)?.default)
+    }
+
+    /// A statistic before any effects. It is 0 if neither the sheet nor the game gives it.
     pub fn stat(&self, sheet: &Sheet, name: impl Into<Term>) -> i32 {
         self.stated(sheet, &name.into()).unwrap_or(0)
     }
 
-    /// A statistic as effects have left it.
+    /// A statistic as effects and passive abilities have left it.
     pub fn current(&self, actor: &Actor, name: impl Into<Term>) -> i32 {
-        self.shifted(&actor.sheet, &actor.condition, &name.into())
+        self.shifted_stat(&actor.sheet, &actor.condition, &name.into())
     }
 
-    fn shifted(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> i32 {
-        let passive = self.lexicon.passive_shift.map_or(0, |shift| shift(sheet, condition, name));
-        self.stat(sheet, name) + condition.shift(name) + passive
-    }
-
+    /// The modifier that adds a statistic's current value to a roll.
     pub fn added(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Modifier {
-        Modifier::statistic(name.clone(), self.shifted(sheet, condition, name))
+        Modifier::statistic(name.clone(), self.shifted_stat(sheet, condition, name))
     }
 
-    /// By its name, or by the abbreviation that the sheet has for it.
+    fn shifted_stat(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> i32 {
+        let from_passive_abilities = match self.lexicon.passive_shift {
+            Some(passive_shift) => passive_shift(sheet, condition, name),
+            None => 0,
+        };
+        self.stat(sheet, name) + condition.shift(name) + from_passive_abilities
+    }
+
+    /// Picks one of `tracks` by its name, or by the abbreviation that sheets have for it.
     pub fn find_track<'a>(
         &'a self,
         tracks: impl IntoIterator<Item = &'a Term>,
         typed: &Typed,
     ) -> Result<Term> {
-        let short = |track: &Term| self.stats.iter().find(|it| it.name == *track)?.spellings().1;
-        Ok(Term::find(
-            "track",
-            typed,
-            Vec::from_iter(tracks.into_iter().map(|it| (it, short(it)))),
-        )?
-        .clone())
+        let abbreviation = |track| self.stat_spec(track).and_then(StatSpec::abbreviation);
+        let spellings = tracks.into_iter().map(|track| (track, abbreviation(track)));
+        Ok(Term::find("track", typed, spellings)?.clone())
     }
+
+    // Outcomes.
 
     pub fn outcome(&self, name: &Term) -> Option<&Outcome> {
         self.outcomes.iter().find(|outcome| outcome.name == *name)
@@ -146,51 +183,53 @@ impl Spec {
         self.outcome(name).is_some_and(|outcome| outcome.is_failure)
     }
 
-    /// A modifier in the game's own words.
+    // Modifiers, in the game's own words.
+
+    /// One modifier, with where it came from.
     pub fn spell(&self, modifier: &Modifier) -> Value {
         let Amount::Mods(mods) = modifier.amount else { return modifier.into() };
         let words = self.words_for(mods).unwrap_or_else(|| mods.to_string().into());
+        // `Bloom (Bloom)` would say nothing.
         let source =
             if words == modifier.source { Modifier::STATED } else { modifier.source.clone() };
         Phrase::Mods { mods: words, source }.into()
     }
 
-    /// Those of a roll's modifiers that are no statistic.
+    /// A list of a roll's modifiers, without its statistics and its die.
     pub fn sources(&self, modifiers: &[Modifier]) -> Value {
-        let mods = modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Mods(_)));
+        let mods = modifiers.iter().filter(|modifier| modifier.is_mods());
         Value::commas(mods.map(|modifier| self.spell(modifier)))
     }
 
+    /// Mods alone, with no source.
     pub fn spell_mods(&self, mods: Mods) -> Value {
-        self.words_for(mods).map_or_else(|| mods.into(), Value::from)
+        match self.words_for(mods) {
+            Some(words) => words.into(),
+            None => mods.into(),
+        }
     }
 
-    /// `Bloom and +2`, or `None` in the game that writes that as `a1 b2`.
+    /// `Bloom and +2`, or `None` in a game that writes that as `a1 b2`.
     pub fn words_for(&self, mods: Mods) -> Option<Term> {
         if self.writes_mods_in_letters {
             return None;
         }
-        let advantage = Some(Mods::advantage(mods.advantage));
-        let own_name =
-            self.reasons.iter().find(|(_, usual)| self.renames_advantage && *usual == advantage);
-        Some(mods.in_words(own_name.map(|(name, _)| name.as_str())).into())
+        Some(mods.in_words(self.name_for_advantage(mods.advantage)).into())
+    }
+
+    /// The game's own name for just so much Advantage, if it has one.
+    fn name_for_advantage(&self, advantage: i32) -> Option<&str> {
+        if !self.renames_advantage {
+            return None;
+        }
+        let wanted = Some(Mods::advantage(advantage));
+        let (name, _) = self.reasons.iter().find(|(_, usual_size)| *usual_size == wanted)?;
+        Some(name.as_str())
     }
 
     /// `… with Brawn (2), a1 (stated)`
     pub fn with(&self, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
-        Phrase::With {
-            what: what.into(),
-            modifiers: Value::all(
-                modifiers.iter().map(|it| self.spell(it)).filter(|it| !it.is_nothing()),
-            ),
-        }
-        .into()
-    }
-}
-
-impl Words {
-    pub fn new(words: [&'static str; 6]) -> Self {
-        let [roll, contest, answer, group, success, failure] = words.map(Term::fixed);
-        Self { roll, contest, answer, group, verdicts: [success, failure] }
+        let modifiers = Value::all(modifiers.iter().map(|modifier| self.spell(modifier)));
+        Phrase::With { what: what.into(), modifiers }.into()
     }
 }

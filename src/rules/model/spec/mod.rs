@@ -1,4 +1,12 @@
 //! What is constant about a game.
+//!
+//! The engine knows no game. All that it needs of one is either data, which is here, or a question
+//! of the two traits in `rules::game`. Games keep no state of their own.
+//!
+//! - A [`Spec`] describes a game as a whole, and a [`ModeSpec`] one of its kinds of conflict.
+//! - A [`Term`] is one of a game's own words, as the engine stores it.
+//! - A [`StatSpec`] describes one number of a sheet, and [`Stats`] are one sheet's values.
+//! - A [`Setting`] is a rule that a table may choose, and [`Settings`] are one table's choices.
 
 mod game_spec;
 mod mode_spec;

@@ -1,7 +1,9 @@
+//! The results that a game's rolls can have.
+
 use crate::dice::Mods;
 use crate::rules::model::{Remark, Term};
 
-/// One of the ways in which a game's rolls can turn out.
+/// One of the ways in which a game's rolls can turn out, such as a Partial Success.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     pub name: Term,
@@ -10,9 +12,9 @@ pub struct Outcome {
     pub is_critical: bool,
     /// Its name says more than "hits" or "misses" does.
     pub is_notable: bool,
-    /// What it gives the roll that it assists, in a game that rolls for that.
+    /// What an Assist with this outcome gives the ally, in a game that rolls to assist.
     pub assistance: Option<Mods>,
-    /// What it leaves to the GM, after an opposed roll.
+    /// What this outcome of an opposed roll leaves for the GM to decide.
     pub remark: Option<Remark>,
 }
 

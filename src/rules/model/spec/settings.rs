@@ -1,28 +1,45 @@
-//! Typed settings, and the ones that all games share.
+//! The rules that a table may choose, and the ones that all games share.
+//!
+//! Values are stored as text. A [`Setting`] knows its type, and reads the text as it is asked for.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use crate::rules::model::*;
+use serde::{Deserialize, Serialize};
+
+use crate::rules::model::{Phrase, Remark, Result, Value, Vocabulary, vocabulary};
 use crate::text::{Typed, fold, pick_word};
 
+/// One rule that a table may choose, whose values are of type `T`.
+pub struct Setting<T> {
+    /// As users type it, and as it is stored.
+    pub name: &'static str,
+    pub default: T,
+}
+
+/// A turn ends as soon as nothing is owed. Otherwise the GM ends it.
 pub const AUTO_END_TURN: Setting<Switch> = Setting { name: "auto-end-turn", default: Switch::On };
 
+/// Players' declarations and defences wait for the GM.
 pub const APPROVE_ACTIONS: Setting<Switch> =
     Setting { name: "approve-actions", default: Switch::Off };
+
+/// Joining a campaign's party waits for the GM.
+pub const APPROVE_JOINS: Setting<Switch> = Setting { name: "approve-joins", default: Switch::Off };
 
 pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: Visibility::Open };
 
 pub const DETAIL: Setting<Detail> = Setting { name: "detail", default: Detail::Brief };
-pub const APPROVE_JOINS: Setting<Switch> = Setting { name: "approve-joins", default: Switch::Off };
+
 /// For the games whose characters take turns one by one.
 pub const TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
 
 /// The values in force at one table, by name, each as its [`SettingValue`] writes it.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings(pub BTreeMap<String, String>);
 
 impl Settings {
+    /// The table's value, or the default if the table has none that can be read.
     pub fn get<T: SettingValue>(&self, setting: &Setting<T>) -> T {
         let stored = self.0.get(setting.name).and_then(|text| T::read(&text.into()));
         stored.unwrap_or_else(|| setting.default.clone())
@@ -44,28 +61,15 @@ impl Settings {
     }
 }
 
-/// What a game either fixes, or leaves to a setting.
+/// A value that a game either fixes, or leaves to a setting.
 pub enum Chosen<T> {
     Always(T),
     By(Setting<T>),
 }
 
-pub struct Setting<T> {
-    pub name: &'static str,
-
-    pub default: T,
-}
-
-pub trait SettingValue: Clone + Display + Send + Sync {
-    fn read(typed: &Typed) -> Option<Self>;
-
-    fn choices() -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Completes "It takes …".
-    fn expected() -> Remark {
-        takes_one_of(Self::choices())
+impl<T: Default> Default for Chosen<T> {
+    fn default() -> Self {
+        Self::Always(T::default())
     }
 }
 
@@ -73,9 +77,13 @@ pub trait SettingValue: Clone + Display + Send + Sync {
 pub trait AnySetting: Send + Sync {
     fn name(&self) -> &'static str;
 
+    /// Its value at a table, as text.
     fn value(&self, settings: &Settings) -> String;
+
+    /// The values to suggest. A setting with no list of values suggests its default.
     fn choices(&self) -> Vec<String>;
-    /// The value as it is stored, or what the setting takes instead.
+
+    /// The typed value as it is to be stored, or else what the setting takes instead.
     fn check(&self, typed: &Typed) -> Result<String, Remark>;
 }
 
@@ -89,20 +97,35 @@ impl<T: SettingValue> AnySetting for Setting<T> {
     }
 
     fn choices(&self) -> Vec<String> {
-        Some(T::choices()).filter(|all| !all.is_empty()).unwrap_or(vec![self.default.to_string()])
+        let choices = T::choices();
+        if choices.is_empty() { vec![self.default.to_string()] } else { choices }
     }
 
     fn check(&self, typed: &Typed) -> Result<String, Remark> {
-        T::read(typed).map(|value| value.to_string()).ok_or_else(T::expected)
+        let value = T::read(typed).ok_or_else(T::expected)?;
+        Ok(value.to_string())
     }
 }
 
-vocabulary! {
-    pub enum Switch { On = "on", Off = "off" }
+/// A type that a setting can have. It must be able to read what it displays.
+pub trait SettingValue: Clone + Display + Send + Sync {
+    fn read(typed: &Typed) -> Option<Self>;
+
+    /// Every value, if they can be listed.
+    fn choices() -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Completes "It takes …".
+    fn expected() -> Remark {
+        takes_one_of(Self::choices())
+    }
 }
 
-vocabulary! { pub enum Detail { Brief = "brief", Full = "full" } }
-vocabulary! { pub enum Turns { Single = "single", Blocks = "blocks" }
+/// Completes "It takes …" with a list of values.
+pub fn takes_one_of(choices: Vec<String>) -> Remark {
+    let choices = choices.into_iter().map(|choice| Phrase::Code(choice.into()));
+    Phrase::OneOf(Value::all(choices)).into()
 }
 
 impl<V: Vocabulary + Display + Send + Sync> SettingValue for V {
@@ -120,12 +143,14 @@ impl<V: Vocabulary + Display + Send + Sync> SettingValue for V {
     }
 }
 
+/// A setting's value that is a whole number from `LOW` to `HIGH`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display, Default)]
 pub struct Between<const LOW: i32, const HIGH: i32>(pub i32);
 
 impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
     fn read(typed: &Typed) -> Option<Self> {
-        fold(typed.as_str()).parse().ok().filter(|n| (LOW..=HIGH).contains(n)).map(Self)
+        let number = fold(typed.as_str()).parse().ok()?;
+        if (LOW..=HIGH).contains(&number) { Some(Self(number)) } else { None }
     }
 
     fn expected() -> Remark {
@@ -133,17 +158,48 @@ impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
     }
 }
 
-vocabulary! { #[derive(Default)] pub enum Visibility { Hidden = "hidden", #[default] Open = "open" } }
 vocabulary! {
-    #[derive(Default)]
-    pub enum Timing { EndOfTurn = "end-of-turn", #[default] Immediate = "immediate" }
-}
-
-impl<T: Default> Default for Chosen<T> {
-    fn default() -> Self {
-        Self::Always(T::default())
+    pub enum Switch {
+        On = "on",
+        Off = "off",
     }
 }
-pub fn takes_one_of(choices: Vec<String>) -> Remark {
-    Phrase::OneOf(Value::all(choices.into_iter().map(|it| Phrase::Code(it.into())))).into()
+
+vocabulary! {
+    /// How much of a turn is told in the channel.
+    pub enum Detail {
+        /// A turn is one message, and its dice are behind a button.
+        Brief = "brief",
+        /// All the arithmetic is posted.
+        Full = "full",
+    }
+}
+
+vocabulary! {
+    /// Whether characters share turns.
+    pub enum Turns {
+        Single = "single",
+        /// Allies who are next to each other in the order share a turn.
+        Blocks = "blocks",
+    }
+}
+
+vocabulary! {
+    /// Whether players see the GM's dice, and NPCs' statistics and totals.
+    #[derive(Default)]
+    pub enum Visibility {
+        Hidden = "hidden",
+        #[default]
+        Open = "open",
+    }
+}
+
+vocabulary! {
+    /// When an action's results land on other characters.
+    #[derive(Default)]
+    pub enum Timing {
+        EndOfTurn = "end-of-turn",
+        #[default]
+        Immediate = "immediate",
+    }
 }

@@ -1,54 +1,69 @@
+//! The description of one number on a sheet.
+
 use std::ops::RangeInclusive;
 
 use crate::rules::model::{Result, Sheet, Term};
 use crate::text::{Miss, Typed, same};
 
+/// The values that a statistic can have, unless its game says otherwise.
 pub const STATISTIC: RangeInclusive<i32> = -99..=99;
 
-/// A number that a game's sheets can hold.
+/// A number that a game's sheets, or its weapons, can hold.
 #[derive(Clone, Debug)]
 pub struct StatSpec {
     pub name: Term,
+    /// Its abbreviation.
     pub short: Option<Term>,
-    /// `None` when a setting decides, for a sheet that does not say.
+    /// Its value on a sheet that does not give it. `None` when a setting or a rule decides.
     pub default: Option<i32>,
     pub range: RangeInclusive<i32>,
-    /// Whether it is added to rolls.
+    /// Whether it can be added to a roll.
     pub rolled: bool,
-    /// Whether an effect can move it.
+    /// Whether an effect can raise or lower it.
     pub shifts: bool,
 }
 
 impl StatSpec {
-    /// A whole number that belongs to something other than a character.
+    /// A plain number: it has no default, is added to no roll, and is moved by no effect.
     pub fn count(name: Term, short: Option<&str>, range: RangeInclusive<i32>) -> Self {
         let short = short.map(Term::from);
         Self { name, short, default: None, range, rolled: false, shifts: false }
     }
 
-    pub fn size() -> Self {
-        Self::count(Sheet::SIZE, None, 1..=2)
-    }
-
-    /// One that is added to rolls.
+    /// A statistic that is added to rolls.
     pub fn rolled(name: Term, short: Option<&str>) -> Self {
         Self { default: Some(0), rolled: true, shifts: true, ..Self::count(name, short, STATISTIC) }
     }
 
+    /// [`Sheet::SIZE`], for a game that lets characters be large.
+    pub fn size() -> Self {
+        Self::count(Sheet::SIZE, None, 1..=2)
+    }
+
+    pub(super) fn abbreviation(&self) -> Option<&str> {
+        self.short.as_ref().map(Term::as_str)
+    }
+
+    /// Its name and its abbreviation, as [`Term::find`] takes them.
     pub fn spellings(&self) -> (&Term, Option<&str>) {
-        (&self.name, self.short.as_ref().map(Term::as_str))
+        (&self.name, self.abbreviation())
     }
 
+    /// Whether the text is the whole of its name or of its abbreviation.
     pub fn is_called(&self, text: &str) -> bool {
-        same(self.name.as_str(), text)
-            || self.short.as_ref().is_some_and(|it| same(it.as_str(), text))
+        same(self.name.as_str(), text) || self.abbreviation().is_some_and(|short| same(short, text))
     }
 
+    /// For reading a change to this number, which may be negative even if the number may not.
     pub fn as_a_shift(&self) -> Self {
         Self { range: STATISTIC, ..self.clone() }
     }
 
-    pub fn find<'a>(all: impl IntoIterator<Item = &'a Self>, it: &Typed) -> Result<&'a Term, Miss> {
-        Term::find("statistic", it, all.into_iter().map(Self::spellings))
+    /// The name of the statistic that was typed.
+    pub fn find<'a>(
+        specs: impl IntoIterator<Item = &'a Self>,
+        typed: &Typed,
+    ) -> Result<&'a Term, Miss> {
+        Term::find("statistic", typed, specs.into_iter().map(Self::spellings))
     }
 }

@@ -1,3 +1,8 @@
+//! A game's own words, in the one form that the engine stores.
+//!
+//! A game written in Rust declares its words as enums, with [`vocabulary!`]. It hands them to the
+//! engine as [`Term`]s, and turns them back with [`Term::read`].
+
 use std::borrow::Cow;
 
 use derive_more::Display;
@@ -7,8 +12,8 @@ use strum::VariantArray;
 use crate::rules::model::Result;
 use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 
-/// One of a game's own words (an action, aim, statistic, track or outcome) in the neutral form
-/// that the engine stores and shows. Each game turns it back into its own enum.
+/// One of a game's own words: an action, an aim, a statistic, a track or an outcome.
+/// It is displayed with its Markdown escaped, since it may be a user's.
 #[derive(
     Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display,
 )]
@@ -16,6 +21,7 @@ use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 pub struct Term(Cow<'static, str>);
 
 impl Term {
+    /// A word that is written in the code.
     pub const fn fixed(word: &'static str) -> Self {
         Self(Cow::Borrowed(word))
     }
@@ -29,23 +35,7 @@ impl Term {
         &self.0
     }
 
-    /// Picks by abbreviation (`S`, `[S]`) or else by name.
-    pub fn find<'a>(
-        what: &'static str,
-        typed: &Typed,
-        terms: impl IntoIterator<Item = (&'a Self, Option<&'a str>)>,
-    ) -> Result<&'a Self, Miss> {
-        let terms: Vec<_> = terms.into_iter().collect();
-        let bare = Typed::from(typed.as_str().replace(['[', ']'], ""));
-        let abbreviates = |short: &str| short.eq_ignore_ascii_case(bare.as_str());
-        let by_name = || terms.iter().map(|(term, _)| *term);
-        match terms.iter().find(|(_, short)| short.is_some_and(abbreviates)) {
-            Some((term, _)) => Ok(term),
-            None => pick_word(what, typed, by_name(), |term| term.as_str())
-                .or_else(|_| pick_word(what, &bare, by_name(), |term| term.as_str())),
-        }
-    }
-
+    /// The word of vocabulary `V` that is spelled this way, if there is one.
     pub fn read<V: Vocabulary>(&self) -> Option<V> {
         V::VARIANTS.iter().copied().find(|&word| self.is(word))
     }
@@ -54,21 +44,46 @@ impl Term {
         self.as_str() == word.into()
     }
 
-    /// Where any name will do, one that is neither known nor a slip for one stands for itself.
-    pub fn find_or_coin<'a>(
-        what: &'static str,
+    /// Picks a term by its abbreviation (`S`, `[S]`), or else by its name. `spellings` has each
+    /// term with its abbreviation, and `noun` is what an error calls them.
+    pub fn find<'a>(
+        noun: &'static str,
         typed: &Typed,
-        terms: impl Iterator<Item = (&'a Self, Option<&'a str>)> + Clone,
-        any_will_do: bool,
-    ) -> Result<Self> {
-        let is_a_slip =
-            || terms.clone().any(|(term, _)| is_a_slip_for(typed.as_str(), term.as_str()));
-        match Self::find(what, typed, terms.clone()) {
-            Err(miss) if any_will_do && !miss.is_ambiguous() && !is_a_slip() => {
-                Ok(Self::named(&Name::new(typed)?))
+        spellings: impl IntoIterator<Item = (&'a Self, Option<&'a str>)>,
+    ) -> Result<&'a Self, Miss> {
+        let unbracketed = Typed::from(typed.as_str().replace(['[', ']'], ""));
+        let mut terms = Vec::new();
+        for (term, abbreviation) in spellings {
+            if abbreviation.is_some_and(|short| short.eq_ignore_ascii_case(unbracketed.as_str())) {
+                return Ok(term);
             }
-            found => Ok(found?.clone()),
+            terms.push(term);
         }
+
+        let by_name = |name| pick_word(noun, name, terms.iter().copied(), |term| term.as_str());
+        by_name(typed).or_else(|_| by_name(&unbracketed))
+    }
+
+    /// As [`Self::find`]. But if `any_name_will_do`, a name that is neither known nor a typo for a
+    /// known one becomes a new term.
+    pub fn find_or_coin<'a>(
+        noun: &'static str,
+        typed: &Typed,
+        mut spellings: impl Iterator<Item = (&'a Self, Option<&'a str>)> + Clone,
+        any_name_will_do: bool,
+    ) -> Result<Self> {
+        let miss = match Self::find(noun, typed, spellings.clone()) {
+            Ok(term) => return Ok(term.clone()),
+            Err(miss) => miss,
+        };
+        if !any_name_will_do || miss.is_ambiguous() {
+            return Err(miss.into());
+        }
+        let is_a_typo = spellings.any(|(term, _)| is_a_slip_for(typed.as_str(), term.as_str()));
+        if is_a_typo {
+            return Err(miss.into());
+        }
+        Ok(Self::named(&Name::new(typed)?))
     }
 }
 
@@ -90,6 +105,7 @@ pub trait Vocabulary: Copy + Into<&'static str> + VariantArray {
         Term::fixed(self.into())
     }
 
+    /// Every word, in the order of the enum.
     fn terms() -> Vec<Term> {
         Self::VARIANTS.iter().map(|word| word.term()).collect()
     }
@@ -97,15 +113,20 @@ pub trait Vocabulary: Copy + Into<&'static str> + VariantArray {
 
 impl<V: Copy + Into<&'static str> + VariantArray> Vocabulary for V {}
 
-/// Declares a [`Vocabulary`]. A word is spelled as its variant unless it says otherwise.
+/// Declares a [`Vocabulary`]. A word is spelled as its variant, unless `= "spelling"` follows it.
 macro_rules! vocabulary {
-    ($(#[$meta:meta])* $vis:vis enum $name:ident {
-        $($(#[$doc:meta])* $word:ident $(= $spelling:literal)?),+ $(,)?
-    }) => {
+    (
+        $(#[$meta:meta])*
+        $vis:vis enum $name:ident {
+            $($(#[$doc:meta])* $word:ident $(= $spelling:literal)?),+ $(,)?
+        }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[derive(strum::IntoStaticStr, strum::VariantArray, strum::Display)]
-                $vis enum $name { $($(#[$doc])* $(#[strum(serialize = $spelling)])? $word),+ }
+        $vis enum $name {
+            $($(#[$doc])* $(#[strum(serialize = $spelling)])? $word),+
+        }
 
         impl From<$name> for $crate::rules::model::Term {
             fn from(word: $name) -> Self {
@@ -118,7 +139,6 @@ macro_rules! vocabulary {
                 Self::Word(word.into())
             }
         }
-
     };
 }
 pub(crate) use vocabulary;
